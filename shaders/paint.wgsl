@@ -1,0 +1,74 @@
+// Edits tiles in place: a workgroup to a patch, a lane to a row.
+
+struct Edit {
+    tile: Placed,
+    left: u32,
+    right: u32,
+    top: u32,
+    bottom: u32,
+    // Where its rows start in `given`, if the brush uses them.
+    first_row: u32,
+}
+
+struct Painting {
+    first_edit: u32,
+    brush: u32,
+    seed: vec2<u32>,
+    threshold: u32,
+}
+
+@group(0) @binding(0) var<uniform> painting: Painting;
+@group(0) @binding(1) var<storage> edits: array<Edit>;
+@group(0) @binding(2) var<storage> given: array<Row>;
+@group(0) @binding(3) var<storage, read_write> cells: array<vec4<u32>>;
+@group(0) @binding(4) var<storage, read_write> sides: array<u32>;
+
+fn is_alive(keys: vec2<u32>, x: i32) -> u32 {
+    return u32(cell_key(keys, x).y >> 1u < painting.threshold);
+}
+
+fn soup(tile: Placed, y: u32, words: vec4<u32>) -> vec4<u32> {
+    let keys = row_keys(painting.seed, tile.y + i32(y));
+    var alive = vec4(0u);
+    for (var bit = 1u; bit <= BANDS; bit++) {
+        alive |= vec4(
+            is_alive(keys, cell_x(tile, words.x, bit)),
+            is_alive(keys, cell_x(tile, words.y, bit)),
+            is_alive(keys, cell_x(tile, words.z, bit)),
+            is_alive(keys, cell_x(tile, words.w, bit)),
+        ) << vec4(bit);
+    }
+    return alive;
+}
+
+fn painted(edit: Edit, y: u32, old: Row) -> Row {
+    let area = span(edit.left, edit.right);
+    switch painting.brush {
+        case SET: {
+            return either(old, given[edit.first_row + y - edit.top]);
+        }
+        case FLIP: {
+            return differing(old, given[edit.first_row + y - edit.top]);
+        }
+        case SOUP: {
+            let fresh = Row(soup(edit.tile, y, EVEN_WORDS), soup(edit.tile, y, ODD_WORDS));
+            return either(without(old, area), both(fresh, area));
+        }
+        case CLEAR, default: {
+            return without(old, area);
+        }
+    }
+}
+
+@compute @workgroup_size(TILE)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) y: u32) {
+    let edit = edits[painting.first_edit + group.x];
+    if y < edit.top || y >= edit.bottom {
+        return;
+    }
+    let slot = edit.tile.slot;
+    let row = painted(edit, y, Row(cells[even_index(slot, y)], cells[odd_index(slot, y)]));
+    cells[even_index(slot, y)] = row.even;
+    cells[odd_index(slot, y)] = row.odd;
+    sides[sides_index(slot, y)] = sides_of(row, edit.tile.width);
+}

@@ -1,0 +1,55 @@
+//! The list of keys and mouse gestures.
+
+use egui::{Grid, ScrollArea, Ui};
+
+use crate::app::keys;
+
+const GESTURES: [(&str, &str); 6] = [
+    ("Click", "Flip a cell"),
+    ("Drag", "Paint or erase a line"),
+    ("Shift+drag", "Select"),
+    ("Wheel, pinch", "Zoom about the pointer"),
+    ("Right or middle drag", "Pan"),
+    ("Arrows", "Pan"),
+];
+
+/// Returns whether it was closed.
+pub fn show(ui: &mut Ui) -> bool {
+    let room = ui.ctx().content_rect().size() - egui::vec2(60.0, 150.0);
+    ui.set_max_width(room.x.min(700.0));
+    ui.heading("Keys and mouse");
+    let [file, edit, control, view] = keys::bindings().map(|(title, bindings)| {
+        (
+            title,
+            bindings
+                .iter()
+                .map(|binding| (binding.hints(ui.ctx()).join("  or  "), binding.label))
+                .collect::<Vec<_>>(),
+        )
+    });
+    let mouse = ("Mouse", GESTURES.map(|(gesture, effect)| (gesture.to_owned(), effect)).to_vec());
+    ScrollArea::both().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 28.0;
+            for (index, column) in
+                [vec![mouse, control, view], vec![edit, file]].into_iter().enumerate()
+            {
+                Grid::new(index).spacing([16.0, 1.0]).min_row_height(17.0).show(ui, |ui| {
+                    column.into_iter().for_each(|(title, rows)| section(ui, title, rows))
+                });
+            }
+        });
+    });
+    ui.button("Close").clicked()
+}
+
+fn section(ui: &mut Ui, title: &str, rows: Vec<(String, &str)>) {
+    ui.colored_label(crate::app::theme::accent(ui.ctx().theme()), title);
+    ui.end_row();
+    for (keys, effect) in rows {
+        ui.strong(keys);
+        ui.label(effect.trim_end_matches('…'));
+        ui.end_row();
+    }
+    ui.end_row();
+}

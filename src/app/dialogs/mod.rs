@@ -1,0 +1,145 @@
+//! The modal dialogs.
+
+mod help;
+mod new_board;
+mod widgets;
+
+use std::path::Path;
+
+use egui::{Frame, Id, Modal, RichText, Ui};
+
+use super::action::Action;
+use super::files::Purpose;
+use super::simulation::{Command, Edit, Status};
+use super::workbench::Workbench;
+use crate::Identity;
+use new_board::NewBoard;
+use widgets::{ask, confirm_or_cancel, rule_menu};
+
+pub enum Dialog {
+    NewBoard(NewBoard),
+    Rule(String),
+    GoTo(String),
+    /// For desktops that have no file dialog.
+    Path(String, Purpose),
+    /// The action would discard drawing.
+    Unsaved(Action),
+    /// The answer, once there is one.
+    Identify(Option<Result<Identity, String>>),
+    Help,
+}
+
+impl Dialog {
+    pub fn new_board(status: &Status) -> Self {
+        Self::NewBoard(NewBoard::like(status))
+    }
+}
+
+impl Workbench {
+    pub(super) fn show_dialog(&mut self) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let context = self.context.clone();
+        let frame = Frame::window(&context.global_style());
+        let modal = Modal::new(Id::unique(std::mem::discriminant(&dialog)))
+            .frame(frame)
+            .show(&context, |ui| self.show_contents(ui, &mut dialog));
+        let is_done = modal.inner || modal.should_close();
+        if is_done && matches!(dialog, Dialog::Identify(None)) {
+            self.send(Command::StopIdentifying);
+        }
+        if is_done {
+            context.request_repaint();
+        } else {
+            self.dialog.get_or_insert(dialog);
+        }
+    }
+
+    /// Returns whether the dialog is done.
+    fn show_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog) -> bool {
+        ui.set_max_width(380.0);
+        match dialog {
+            Dialog::NewBoard(form) => {
+                form.show(ui, &self.engine).conclude(|setup| self.act(Action::Replace(setup)))
+            }
+            Dialog::Rule(text) => {
+                ask(ui, "Change the rule", text);
+                rule_menu(ui, text);
+                confirm_or_cancel(ui, "Change", text.parse())
+                    .conclude(|rule| self.send(Command::Edit(Edit::Rule(rule))))
+            }
+            Dialog::GoTo(text) => {
+                ask(ui, "Go to generation", text);
+                let generation = parse_generation(text, self.status.generation)
+                    .ok_or("A generation such as 1000, or +100 or -100 from here");
+                confirm_or_cancel(ui, "Go", generation)
+                    .conclude(|generation| self.send(Command::GoTo(generation)))
+            }
+            Dialog::Path(text, purpose) => {
+                let opens = matches!(purpose, Purpose::Open);
+                ask(ui, if opens { "Open a file" } else { "Save to a file" }, text);
+                let path = Path::new(text.trim());
+                let verb = if opens {
+                    "Open"
+                } else if path.exists() {
+                    "Replace"
+                } else {
+                    "Save"
+                };
+                let path = if text.trim().is_empty() {
+                    Err("The file's path")
+                } else {
+                    Ok(path.to_owned())
+                };
+                confirm_or_cancel(ui, verb, path)
+                    .conclude(|path| self.use_file(purpose.clone(), path))
+            }
+            Dialog::Unsaved(action) => self.show_unsaved(ui, action),
+            Dialog::Identify(answer) => show_identity(ui, answer.as_ref()),
+            Dialog::Help => help::show(ui),
+        }
+    }
+
+    fn show_unsaved(&mut self, ui: &mut Ui, action: &Action) -> bool {
+        ui.heading("Save your drawing?");
+        ui.label("The board has edits that are not saved.");
+        ui.add_space(6.0);
+        let [save, discard, cancel] = ui
+            .horizontal(|ui| ["Save…", "Discard", "Cancel"].map(|label| ui.button(label).clicked()))
+            .inner;
+        if save {
+            self.choose_file(Purpose::Save { then: Some(action.clone()) });
+        } else if discard {
+            self.act_without_asking(action.clone());
+        }
+        save || discard || cancel
+    }
+}
+
+fn show_identity(ui: &mut Ui, answer: Option<&Result<Identity, String>>) -> bool {
+    ui.heading("Identify");
+    match answer {
+        None => _ = ui.label("Looking for a repeat…"),
+        Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error),
+        Some(Ok(identity)) => {
+            let sentence = identity.to_string();
+            ui.strong(sentence[..1].to_uppercase() + &sentence[1..]);
+            if let Some(code) = &identity.apgcode {
+                ui.add(egui::Label::new(RichText::new(code).monospace()).truncate());
+                if ui.button("Copy the apgcode").clicked() {
+                    ui.ctx().copy_text(code.clone());
+                }
+            }
+        }
+    }
+    ui.add_space(6.0);
+    ui.button(if answer.is_some() { "Close" } else { "Cancel" }).clicked()
+}
+
+fn parse_generation(text: &str, current: u64) -> Option<u64> {
+    let digits = text.replace([',', '_', ' '], "");
+    match (digits.strip_prefix('+'), digits.strip_prefix('-')) {
+        (Some(ahead), _) => current.checked_add(ahead.parse().ok()?),
+        (_, Some(back)) => current.checked_sub(back.parse().ok()?),
+        _ => digits.parse().ok(),
+    }
+}

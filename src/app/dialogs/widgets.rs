@@ -1,0 +1,73 @@
+//! The parts that dialogs share.
+
+use std::fmt::Display;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Button, ComboBox, Key, TextEdit, Ui};
+
+use crate::rule::names::NAMED_RULES;
+
+pub enum Verdict<T> {
+    Undecided,
+    Cancelled,
+    Confirmed(T),
+}
+
+impl<T> Verdict<T> {
+    /// Hands on a confirmed value, and says whether the dialog is done.
+    pub fn conclude(self, confirmed: impl FnOnce(T)) -> bool {
+        let is_done = !matches!(self, Self::Undecided);
+        if let Self::Confirmed(value) = self {
+            confirmed(value);
+        }
+        is_done
+    }
+}
+
+/// A heading, and a line of text that is ready to be typed over.
+pub fn ask(ui: &mut Ui, heading: &str, text: &mut String) {
+    ui.heading(heading);
+    let mut field = TextEdit::singleline(text).desired_width(f32::INFINITY).show(ui);
+    if ui.memory(|memory| memory.focused().is_none()) && !field.response.lost_focus() {
+        field.response.request_focus();
+        field.state.cursor.set_char_range(Some(CCursorRange::two(
+            CCursor::new(0),
+            CCursor::new(text.chars().count()),
+        )));
+        field.state.store(ui.ctx(), field.response.id);
+    }
+}
+
+pub fn rule_menu(ui: &mut Ui, text: &mut String) {
+    ComboBox::from_id_salt("named rules").selected_text("Well-known rules").height(400.0).show_ui(
+        ui,
+        |ui| {
+            for (name, spelling) in NAMED_RULES {
+                ui.selectable_value(text, spelling.to_owned(), name);
+            }
+        },
+    );
+}
+
+/// The closing buttons. If what was entered is not valid, it says why instead of confirming.
+pub fn confirm_or_cancel<T>(
+    ui: &mut Ui,
+    verb: &str,
+    entered: Result<T, impl Display>,
+) -> Verdict<T> {
+    if let Err(reason) = &entered {
+        ui.colored_label(ui.visuals().warn_fg_color, reason.to_string());
+    }
+    ui.add_space(6.0);
+    let buttons = ui.horizontal(|ui| {
+        let confirm = Button::new(verb).fill(ui.visuals().selection.bg_fill);
+        (ui.add_enabled(entered.is_ok(), confirm).clicked(), ui.button("Cancel").clicked())
+    });
+    match (buttons.inner, entered) {
+        ((_, true), _) => Verdict::Cancelled,
+        ((clicked, _), Ok(value)) if clicked || ui.input(|input| input.key_pressed(Key::Enter)) => {
+            Verdict::Confirmed(value)
+        }
+        _ => Verdict::Undecided,
+    }
+}

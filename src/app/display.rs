@@ -1,0 +1,178 @@
+//! The native window, its surface, and the drawing of one frame.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use wgpu::CurrentSurfaceTexture;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::workbench::Workbench;
+use crate::backend::gpu::{Gpu, adapter};
+use crate::render::view::ScreenPass;
+
+pub struct Display {
+    pub gpu: Arc<Gpu>,
+    pub window: Arc<Window>,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    input: egui_winit::State,
+    controls: egui_wgpu::Renderer,
+    board: ScreenPass,
+    title: String,
+}
+
+impl Display {
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        context: &egui::Context,
+        adapter_name: Option<&str>,
+    ) -> Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title("gpulife")
+            .with_inner_size(LogicalSize::new(1100, 760))
+            .with_min_inner_size(LogicalSize::new(320, 240))
+            .with_visible(false);
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        let handle = Box::new(event_loop.owned_display_handle());
+        let instance =
+            wgpu::Instance::new(adapter::instance_descriptor().with_display_handle(handle));
+        let surface = instance.create_surface(window.clone()).map_err(|_| adapter::none_found())?;
+        let mut adapters = adapter::all(&instance);
+        adapters.retain(|adapter| adapter.is_surface_supported(&surface));
+        let adapter = adapter::choose(adapters, adapter_name)?;
+        let gpu = Gpu::open(&adapter)?;
+
+        let mut configuration =
+            surface.get_default_config(&adapter, 1, 1).context("the adapter cannot draw on it")?;
+        configuration.format =
+            egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&adapter).formats)?;
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        let largest_texture = gpu.device.limits().max_texture_dimension_2d as usize;
+        let scale = window.scale_factor() as f32;
+        Ok(Self {
+            input: egui_winit::State::new(
+                context.clone(),
+                egui::ViewportId::ROOT,
+                &window,
+                Some(scale),
+                None,
+                Some(largest_texture),
+            ),
+            controls: egui_wgpu::Renderer::new(
+                &gpu.device,
+                configuration.format,
+                Default::default(),
+            ),
+            board: ScreenPass::new(gpu.clone(), configuration.format)?,
+            gpu,
+            window,
+            instance,
+            surface,
+            configuration,
+            is_configured: false,
+            title: String::new(),
+        })
+    }
+
+    pub fn take_in(&mut self, event: &WindowEvent) {
+        if self.input.on_window_event(&self.window, event).repaint {
+            self.window.request_redraw();
+        }
+    }
+
+    pub fn draw(&mut self, workbench: &mut Workbench) -> Result<()> {
+        self.gpu.check()?;
+        let context = self.input.egui_ctx().clone();
+        if std::mem::take(&mut workbench.wants_clipboard) {
+            let text = self.input.clipboard_text().unwrap_or_default();
+            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+        }
+        let mut output =
+            context.run_ui(self.input.take_egui_input(&self.window), |ui| workbench.show(ui));
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        if self.title != workbench.title() {
+            self.title = workbench.title();
+            self.window.set_title(&self.title);
+        }
+
+        for (id, changes) in output.textures_delta.set.drain() {
+            for change in changes {
+                self.controls.update_texture(&self.gpu.device, &self.gpu.queue, id, &change);
+            }
+        }
+        if let Some(frame) = self.next_frame()? {
+            let shapes = context.tessellate(output.shapes, output.pixels_per_point);
+            self.paint(frame, workbench, &shapes, output.pixels_per_point);
+        }
+        for id in output.textures_delta.free.drain() {
+            self.controls.free_texture(&id);
+        }
+        Ok(())
+    }
+
+    fn paint(
+        &mut self,
+        frame: wgpu::SurfaceTexture,
+        workbench: &Workbench,
+        shapes: &[egui::ClippedPrimitive],
+        pixels_per_point: f32,
+    ) {
+        let (device, queue) = (&self.gpu.device, &self.gpu.queue);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [self.configuration.width, self.configuration.height],
+            pixels_per_point,
+        };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        // It returns commands only for paint callbacks, and there are none.
+        self.controls.update_buffers(device, queue, &mut encoder, shapes, &screen);
+        let target = frame.texture.create_view(&Default::default());
+        let mut pass = self.board.draw(&mut encoder, &target, &workbench.scene()).forget_lifetime();
+        self.controls.render(&mut pass, shapes, &screen);
+        drop(pass);
+        self.gpu.submit(encoder);
+        self.window.pre_present_notify();
+        queue.present(frame);
+    }
+
+    /// `None` if this frame has to be skipped.
+    fn next_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let largest = self.gpu.device.limits().max_texture_dimension_2d;
+        let size = self.window.inner_size();
+        let (width, height) = (size.width.min(largest), size.height.min(largest));
+        if width == 0 || height == 0 {
+            return Ok(None);
+        }
+        if !self.is_configured
+            || (width, height) != (self.configuration.width, self.configuration.height)
+        {
+            (self.configuration.width, self.configuration.height) = (width, height);
+            let _others_wait = self.gpu.hold_submissions();
+            self.surface.configure(&self.gpu.device, &self.configuration);
+            self.is_configured = true;
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) => return Ok(Some(frame)),
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.is_configured = false;
+                return Ok(Some(frame));
+            }
+            // winit says when the window shows again.
+            CurrentSurfaceTexture::Occluded => return Ok(None),
+            CurrentSurfaceTexture::Timeout => {}
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => {
+                self.is_configured = false
+            }
+            CurrentSurfaceTexture::Lost => {
+                self.surface = self.instance.create_surface(self.window.clone())?;
+                self.is_configured = false;
+            }
+        }
+        self.window.request_redraw();
+        Ok(None)
+    }
+}

@@ -1,0 +1,126 @@
+//! What pressing and dragging on the board means. It knows cells, and nothing of windows.
+
+use super::simulation::{Command, Edit};
+use crate::render::view::Camera;
+use crate::{Cells, Rect, Result};
+
+/// A paste smaller than this on screen could land unseen.
+const SMALLEST_VISIBLE_PASTE: f64 = 3.0;
+
+pub type Cell = (i64, i64);
+
+#[derive(Default)]
+pub struct Editor {
+    pub selection: Option<Rect>,
+    /// A paste or a stamp that follows the pointer, with its top-left at the origin.
+    pub floating: Option<Cells>,
+    drag: Option<Drag>,
+}
+
+#[derive(Clone, Copy)]
+enum Drag {
+    Drawing { last: Cell },
+    Selecting { from: Cell },
+}
+
+/// The press was refused, because its effect would be too small to see.
+#[derive(Debug, PartialEq)]
+pub struct TooFarOut;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Turn {
+    Clockwise,
+    Anticlockwise,
+    FlipAcross,
+    FlipDown,
+}
+
+impl Editor {
+    pub fn press(
+        &mut self,
+        cell: Cell,
+        shift: bool,
+        camera: &Camera,
+        board: Rect,
+    ) -> Result<Option<Command>, TooFarOut> {
+        if let Some(area) = self.floating_area(cell) {
+            if !camera.shows_single_cells()
+                && f64::from(area.width.max(area.height)) * camera.pixels_per_cell()
+                    < SMALLEST_VISIBLE_PASTE
+            {
+                return Err(TooFarOut);
+            }
+            // One that does not fit is refused by the board, and stays in hand for another try.
+            let cells = if shift || !board.contains(area) {
+                self.floating.clone()
+            } else {
+                self.floating.take()
+            };
+            return Ok(cells.map(|cells| Command::Edit(Edit::Paste { cells, area })));
+        }
+        if shift {
+            self.drag = Some(Drag::Selecting { from: cell });
+            return Ok(self.drag_to(cell, board));
+        }
+        if !camera.shows_single_cells() {
+            return Err(TooFarOut);
+        }
+        self.drag = Some(Drag::Drawing { last: cell });
+        Ok(Some(Command::Draw(vec![cell])))
+    }
+
+    pub fn drag_to(&mut self, cell: Cell, board: Rect) -> Option<Command> {
+        match self.drag.as_mut()? {
+            Drag::Selecting { from } => {
+                self.selection =
+                    Rect::of_cell(*from).union(Rect::of_cell(cell)).intersection(board);
+                None
+            }
+            Drag::Drawing { last } if *last == cell => None,
+            Drag::Drawing { last } => {
+                Some(Command::Draw(line(std::mem::replace(last, cell), cell)))
+            }
+        }
+    }
+
+    pub fn release(&mut self) -> Option<Command> {
+        matches!(self.drag.take()?, Drag::Drawing { .. }).then_some(Command::EndStroke)
+    }
+
+    pub fn is_drawing(&self) -> bool {
+        matches!(self.drag, Some(Drag::Drawing { .. }))
+    }
+
+    /// Where the floating cells would land, centred on `cell`.
+    pub fn floating_area(&self, (x, y): Cell) -> Option<Rect> {
+        let bounds = self.floating.as_ref()?.bounds()?;
+        Some(bounds.moved(x - i64::from(bounds.width / 2), y - i64::from(bounds.height / 2)))
+    }
+
+    pub fn turn(&mut self, turn: Turn) -> Result<()> {
+        if let Some(cells) = &mut self.floating {
+            *cells = cells.transformed(|x, y| match turn {
+                Turn::Clockwise => (-y, x),
+                Turn::Anticlockwise => (y, -x),
+                Turn::FlipAcross => (-x, y),
+                Turn::FlipDown => (x, -y),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Drops the floating cells, or else the selection.
+    pub fn cancel(&mut self) {
+        if self.floating.take().is_none() {
+            self.selection = None;
+        }
+    }
+}
+
+/// The cells after `from` up to `to`, each touching the one before.
+fn line(from: Cell, to: Cell) -> Vec<Cell> {
+    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+    let steps = dx.abs().max(dy.abs());
+    let along = |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps);
+    (1..=steps).map(|step| (from.0 + along(dx, step), from.1 + along(dy, step))).collect()
+}

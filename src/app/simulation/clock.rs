@@ -1,0 +1,86 @@
+//! How many generations are due, whatever the frame rate.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use crate::tile::HALO;
+use crate::words;
+
+const GENERATIONS_PER_SECOND: [u64; 14] =
+    [1, 2, 5, 10, 20, 30, 60, 120, 250, 500, 1000, 5000, 20_000, 100_000];
+/// At full speed, a board that is all asleep jumps this far at a time.
+const LONGEST_JUMP: u64 = 1 << 16;
+/// Faster speeds take several generations at a time rather than wake more often than this.
+const SHORTEST_TICK: Duration = Duration::from_millis(15);
+/// A board that cannot keep up does not race to make up more lost time than this.
+const LONGEST_ARREARS: f64 = 0.25;
+
+/// A rung on the ladder of speeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Speed(pub usize);
+
+impl Speed {
+    pub const FASTEST: Self = Self(GENERATIONS_PER_SECOND.len());
+
+    fn per_second(self) -> Option<u64> {
+        GENERATIONS_PER_SECOND.get(self.0).copied()
+    }
+}
+
+/// Ten generations a second.
+impl Default for Speed {
+    fn default() -> Self {
+        Self(3)
+    }
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.per_second() {
+            Some(rate) => write!(f, "{} gen/s", words::count(rate)),
+            None => write!(f, "full speed"),
+        }
+    }
+}
+
+pub struct Clock {
+    pub speed: Speed,
+    owed: f64,
+    last_look: Instant,
+}
+
+impl Clock {
+    pub fn new(speed: Speed, now: Instant) -> Self {
+        Self { speed, owed: 0.0, last_look: now }
+    }
+
+    pub fn due(&mut self, now: Instant) -> u64 {
+        let Some(rate) = self.speed.per_second().map(|rate| rate as f64) else {
+            return LONGEST_JUMP;
+        };
+        self.owed = (self.owed + rate * (now - self.last_look).as_secs_f64())
+            .min(1.0 + rate * LONGEST_ARREARS);
+        self.last_look = now;
+        let batch = self.batch();
+        self.owed as u64 / batch * batch
+    }
+
+    pub fn note_done(&mut self, generations: u64) {
+        self.owed = (self.owed - generations as f64).max(0.0);
+    }
+
+    pub fn next_due(&self) -> Instant {
+        let wait = self
+            .speed
+            .per_second()
+            .map_or(0.0, |rate| (self.batch() as f64 - self.owed).max(0.0) / rate as f64);
+        self.last_look + Duration::from_secs_f64(wait)
+    }
+
+    /// Whole passes where it can, because they are the cheapest and let blinkers sleep.
+    fn batch(&self) -> u64 {
+        let per_tick = (self.speed.per_second().unwrap_or(1) as f64 * SHORTEST_TICK.as_secs_f64())
+            .ceil() as u64;
+        if per_tick >= u64::from(HALO) { per_tick.next_multiple_of(HALO.into()) } else { per_tick }
+    }
+}

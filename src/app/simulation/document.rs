@@ -1,0 +1,251 @@
+//! The open board, with its past: edits, undo, and going back in time.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::detector::Detector;
+use super::history::{self, Change, History};
+use crate::board::Saved;
+use crate::pattern::{Anchor, Header, rle};
+use crate::setup::{Setup, Soup};
+use crate::{Board, Cells, Engine, Error, Notes, Rect, Result, Rule};
+
+const MOST_COPIED_BYTES: u64 = 16 << 20;
+/// A replay leaves a waypoint this far short of its end, so that stepping back again is quick.
+const WAYPOINT_DISTANCE: u64 = 256;
+
+pub enum Edit {
+    /// The cells' bounds start at the origin, and `area` is where they go.
+    Paste {
+        cells: Cells,
+        area: Rect,
+    },
+    Erase(Rect),
+    Fill(Rect, Soup),
+    Rule(Rule),
+    Clear,
+}
+
+/// An unbroken stretch of generations, with no edit in it.
+struct Run {
+    /// `None` if there was no room to keep it.
+    start: Option<Arc<Saved>>,
+    waypoint: Option<Saved>,
+    /// Generations before this are a replay.
+    replay_end: u64,
+}
+
+struct Stroke {
+    paints_alive: bool,
+    flipped: Vec<(i64, i64)>,
+}
+
+pub struct Document {
+    pub board: Board,
+    pub name: String,
+    pub has_unsaved_edits: bool,
+    pub history: History,
+    pub detector: Detector,
+    notes: Notes,
+    /// The board as it was when it first ran.
+    start: Option<Arc<Saved>>,
+    run: Option<Run>,
+    stroke: Option<Stroke>,
+}
+
+impl Document {
+    pub fn open(engine: &Engine, setup: &Setup) -> Result<Self> {
+        let (board, notes) = setup.build(engine)?;
+        let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
+        let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
+        let (history, detector) = Default::default();
+        Ok(Self {
+            board,
+            name,
+            has_unsaved_edits: false,
+            history,
+            detector,
+            notes,
+            start: None,
+            run: None,
+            stroke: None,
+        })
+    }
+
+    pub fn save(&mut self, path: &Path) -> Result<()> {
+        self.board.save(path, &self.notes)?;
+        (self.name, self.has_unsaved_edits) = (file_name(path), false);
+        Ok(())
+    }
+
+    /// `area` as plain RLE, for the clipboard.
+    pub fn copy(&self, area: Rect) -> Result<String> {
+        if (area.area() / 8).min(self.board.memory()) > MOST_COPIED_BYTES {
+            return Err(Error::Invalid(
+                "that is too much for the clipboard; save the board instead".to_owned(),
+            ));
+        }
+        let (header, mut text) = (
+            Header { rule: Some(self.board.rule()), anchor: Anchor::Loose, ..Header::default() },
+            Vec::new(),
+        );
+        rle::write(&mut text, &header, area, self.board.bands(area))?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    pub fn is_drawing(&self) -> bool {
+        self.stroke.is_some()
+    }
+
+    pub fn can_undo_everything(&self) -> bool {
+        self.board.memory() <= history::BUDGET && Saved::has_room_for(&self.board)
+    }
+
+    /// Continues the stroke, or starts one by flipping the first of `cells`.
+    pub fn draw(&mut self, mut cells: Vec<(i64, i64)>) -> Result<()> {
+        cells.retain(|&cell| self.board.size().rect().contains(Rect::of_cell(cell)));
+        let Some(area) = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union) else {
+            return Ok(());
+        };
+        let alive: rustc_hash::FxHashSet<_> = self.board.read(area)?.iter().collect();
+        let stroke = self.stroke.get_or_insert(Stroke {
+            paints_alive: !alive.contains(&cells[0]),
+            flipped: Vec::new(),
+        });
+        cells.retain(|cell| alive.contains(cell) != stroke.paints_alive);
+        self.board.flip(&Cells::from_points(cells.iter().copied())?)?;
+        stroke.flipped.extend(cells);
+        self.note_edit();
+        Ok(())
+    }
+
+    pub fn end_stroke(&mut self) -> Result<()> {
+        if let Some(stroke) = self.stroke.take() {
+            self.history.record(Some(Change::Flipped(Cells::from_points(stroke.flipped)?)));
+        }
+        Ok(())
+    }
+
+    pub fn edit(&mut self, edit: Edit) -> Result<()> {
+        let board = &mut self.board;
+        let before = match edit {
+            Edit::Paste { area, .. } | Edit::Erase(area) | Edit::Fill(area, _) => {
+                Change::area(board, area)?
+            }
+            Edit::Rule(_) => Some(Change::Rule(board.rule())),
+            Edit::Clear => Change::state(board)?,
+        };
+        match edit {
+            Edit::Paste { area, .. } if !board.size().rect().contains(area) => {
+                return Err(Error::Invalid(format!(
+                    "the paste is {} x {}, and does not fit on the board there",
+                    area.width, area.height
+                )));
+            }
+            Edit::Paste { cells, area } => board.paste(&cells, area.x, area.y)?,
+            Edit::Erase(area) => board.erase(area)?,
+            Edit::Fill(area, Soup { density, seed }) => board.fill_soup(area, density, seed)?,
+            Edit::Rule(rule) => board.set_rule(rule),
+            Edit::Clear => board.clear()?,
+        }
+        self.history.record(before);
+        self.note_edit();
+        Ok(())
+    }
+
+    pub fn undo(&mut self) -> Result<()> {
+        if !self.history.undo.is_empty() {
+            // Taking back a run alone loses no drawing.
+            self.has_unsaved_edits |= self.run.is_none();
+            self.end_run();
+        }
+        self.history.undo(&mut self.board)
+    }
+
+    pub fn redo(&mut self) -> Result<()> {
+        if !self.history.redo.is_empty() {
+            self.note_edit();
+        }
+        self.history.redo(&mut self.board)
+    }
+
+    /// Advances by a batch of at most `most`, and says whether the board was just seen to repeat.
+    pub fn advance(&mut self, most: u64) -> Result<bool> {
+        if self.run.is_none() {
+            self.run = Some(self.start_run()?);
+        }
+        let Some(run) = &mut self.run else { return Ok(false) };
+        let to_replay = run.replay_end.saturating_sub(self.board.generation());
+        if to_replay == 0 {
+            return self.detector.advance(&mut self.board, most, run.start.as_ref());
+        }
+        let to_waypoint = to_replay.checked_sub(WAYPOINT_DISTANCE).filter(|&distance| distance > 0);
+        if Some(self.board.advance(most.min(to_waypoint.unwrap_or(to_replay)))?) == to_waypoint {
+            run.waypoint = Saved::copy_of(&self.board)?;
+        }
+        Ok(false)
+    }
+
+    /// Goes back to a kept state at or before `generation`. Advancing from there replays the rest.
+    pub fn rewind_for(&mut self, generation: u64) -> Result<()> {
+        let is_early = |saved: &&Saved| saved.generation() <= generation;
+        if let Some(run) = &mut self.run
+            && let Some(saved) =
+                run.waypoint.as_ref().filter(is_early).or(run.start.as_deref().filter(is_early))
+        {
+            saved.restore(&mut self.board)?;
+            (run.replay_end, self.detector) = (generation, Detector::default());
+            return Ok(());
+        }
+        let earlier = self
+            .history
+            .state_up_to(generation)
+            .or(self.start.as_ref().filter(|start| is_early(&&***start)));
+        let (Some(earlier), true) = (earlier.cloned(), self.can_undo_everything()) else {
+            return Err(Error::Invalid(format!(
+                "generation {generation} is further back than this board remembers"
+            )));
+        };
+        self.jump_to(&earlier)
+    }
+
+    pub fn reset(&mut self) -> Result<()> {
+        match self.start.clone() {
+            Some(start) if start.generation() < self.board.generation() => self.jump_to(&start),
+            _ => Ok(()),
+        }
+    }
+
+    fn jump_to(&mut self, saved: &Saved) -> Result<()> {
+        self.end_run();
+        self.history.record(Change::state(&self.board)?);
+        saved.restore(&mut self.board)
+    }
+
+    fn start_run(&mut self) -> Result<Run> {
+        let is_first =
+            self.start.as_ref().is_none_or(|start| self.board.generation() <= start.generation());
+        self.start.take_if(|_| is_first);
+        let start =
+            if is_first { Some(Saved::of(&self.board)?) } else { Saved::copy_of(&self.board)? }
+                .map(Arc::new);
+        if is_first {
+            self.start.clone_from(&start);
+        }
+        self.history.record(start.clone().map(Change::State));
+        Ok(Run { start, waypoint: None, replay_end: 0 })
+    }
+
+    fn note_edit(&mut self) {
+        self.has_unsaved_edits = true;
+        self.end_run();
+    }
+
+    fn end_run(&mut self) {
+        (self.run, self.detector) = (None, Detector::default());
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

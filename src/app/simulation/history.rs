@@ -1,0 +1,123 @@
+//! Undo and redo, within a budget of memory.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::board::Saved;
+use crate::{Board, Cells, Rect, Result, Rule};
+
+/// The oldest steps are forgotten to stay within this.
+pub const BUDGET: u64 = 512 << 20;
+const MOST_STEPS: usize = 1000;
+
+/// What to put back. Doing so yields the change that takes it away again.
+pub enum Change {
+    Flipped(Cells),
+    Area(Rect, Cells),
+    Rule(Rule),
+    State(Arc<Saved>),
+}
+
+impl Change {
+    /// The whole board as it is now, if there is room to keep it.
+    pub fn state(board: &Board) -> Result<Option<Self>> {
+        let copy = if board.memory() <= BUDGET { Saved::copy_of(board)? } else { None };
+        Ok(copy.map(|copy| Self::State(copy.into())))
+    }
+
+    /// The cells in `area` as they are now, if there is room to keep them.
+    pub fn area(board: &Board, area: Rect) -> Result<Option<Self>> {
+        let is_small = (area.area() / 8).min(board.memory()) <= BUDGET / 16;
+        if is_small { Ok(Some(Self::Area(area, board.read(area)?))) } else { Self::state(board) }
+    }
+
+    fn bytes(&self) -> u64 {
+        match self {
+            Self::Flipped(cells) | Self::Area(_, cells) => cells.bytes(),
+            Self::Rule(_) => 0,
+            Self::State(saved) => saved.memory(),
+        }
+    }
+
+    fn apply(&self, board: &mut Board) -> Result<Option<Self>> {
+        let inverse = match self {
+            Self::Flipped(cells) => Some(Self::Flipped(cells.clone())),
+            Self::Area(area, _) => Self::area(board, *area)?,
+            Self::Rule(_) => Some(Self::Rule(board.rule())),
+            Self::State(_) => Self::state(board)?,
+        };
+        match self {
+            Self::Flipped(cells) => board.flip(cells)?,
+            Self::Area(area, cells) => {
+                board.erase(*area).and_then(|()| board.paste(cells, 0, 0))?
+            }
+            Self::Rule(rule) => board.set_rule(*rule),
+            Self::State(saved) => saved.restore(board)?,
+        }
+        Ok(inverse)
+    }
+}
+
+#[derive(Default)]
+pub struct History {
+    pub undo: Steps,
+    pub redo: Steps,
+}
+
+#[derive(Default)]
+pub struct Steps(VecDeque<Change>);
+
+impl Steps {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A step that could not be kept cuts off all before it.
+    fn push(&mut self, change: Option<Change>) {
+        match change {
+            Some(change) => self.0.push_back(change),
+            None => self.0.clear(),
+        }
+    }
+
+    fn apply_last(&mut self, board: &mut Board, opposite: &mut Self) -> Result<()> {
+        if let Some(change) = self.0.back() {
+            opposite.push(change.apply(board)?);
+            self.0.pop_back();
+        }
+        Ok(())
+    }
+}
+
+impl History {
+    pub fn record(&mut self, change: Option<Change>) {
+        self.redo.0.clear();
+        self.undo.push(change);
+        self.trim();
+    }
+
+    pub fn undo(&mut self, board: &mut Board) -> Result<()> {
+        self.undo.apply_last(board, &mut self.redo).inspect(|()| self.trim())
+    }
+
+    pub fn redo(&mut self, board: &mut Board) -> Result<()> {
+        self.redo.apply_last(board, &mut self.undo).inspect(|()| self.trim())
+    }
+
+    /// The most recently kept state that is not after `generation`.
+    pub fn state_up_to(&self, generation: u64) -> Option<&Arc<Saved>> {
+        self.undo.0.iter().rev().find_map(|change| match change {
+            Change::State(saved) if saved.generation() <= generation => Some(saved),
+            _ => None,
+        })
+    }
+
+    fn trim(&mut self) {
+        let bytes = |history: &Self| {
+            history.undo.0.iter().chain(&history.redo.0).map(Change::bytes).sum::<u64>()
+        };
+        while self.undo.0.len() > MOST_STEPS || bytes(self) > BUDGET {
+            self.undo.0.pop_front().or_else(|| self.redo.0.pop_front());
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What the window and the simulation say to each other.
+
+use std::path::PathBuf;
+
+use super::{Edit, Periodicity, Speed};
+use crate::render::palette::Palette;
+use crate::render::view::{Picture, Sight};
+use crate::setup::Setup;
+use crate::{Cells, Edge, Identity, Rect, Rule, Size};
+
+/// A board up to this size opens whole. A larger one opens on its pattern.
+const SMALL_BOARD_SIDE: u32 = 256;
+const EMPTY_VIEW: Rect = Rect { x: -50, y: -35, width: 100, height: 70 };
+
+pub enum Command {
+    Open {
+        setup: Setup,
+        run: bool,
+    },
+    Save(PathBuf),
+    Export(PathBuf, Palette),
+
+    /// More cells of a stroke. Its first cell is flipped, and the rest are made like it.
+    Draw(Vec<(i64, i64)>),
+    EndStroke,
+    Edit(Edit),
+    Copy {
+        area: Rect,
+        cut: bool,
+    },
+    /// Reads pasted text.
+    Parse(String),
+    Undo,
+    Redo,
+
+    RunOrPause,
+    SetSpeed(Speed),
+    Step,
+    StepBack,
+    GoTo(u64),
+    Reset,
+
+    PauseWhenPeriodic(bool),
+    /// The whole board, or these cells alone on the open board.
+    Identify(Option<Rect>),
+    StopIdentifying,
+    Look(Option<Sight>),
+}
+
+pub enum Event {
+    Opened,
+    Saved(PathBuf),
+    Copied(String),
+    Parsed(Cells),
+    Identified(Result<Identity, String>),
+    Notice(String),
+    Failed(String),
+}
+
+#[derive(Clone)]
+pub struct Status {
+    pub name: String,
+    pub size: Size,
+    pub edge: Edge,
+    pub rule: Rule,
+
+    /// These three are of one moment, which on a huge board may be a little before the picture's.
+    pub generation: u64,
+    pub population: u64,
+    pub bounds: Option<Rect>,
+    /// Generations, and the population at each.
+    pub populations: Vec<(u64, u64)>,
+    pub picture: Option<Picture>,
+
+    pub is_running: bool,
+    pub target: Option<u64>,
+    pub generations_per_second: f64,
+    pub cell_updates_per_second: f64,
+    pub periodicity: Periodicity,
+
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// Whether the board is small enough for clearing or resetting it to be undone.
+    pub can_undo_everything: bool,
+    pub has_unsaved_edits: bool,
+    pub commands_done: u64,
+}
+
+impl Status {
+    /// What to show of a board that has just been opened.
+    pub fn opening_view(&self) -> Rect {
+        let board = self.size.rect();
+        if board.width.max(board.height) <= SMALL_BOARD_SIDE {
+            board
+        } else {
+            self.bounds.unwrap_or(EMPTY_VIEW)
+        }
+    }
+}

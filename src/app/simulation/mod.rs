@@ -1,0 +1,90 @@
+//! The thread that owns the board. The window sends it commands, and reads its latest status.
+
+mod clock;
+mod detector;
+mod document;
+mod history;
+mod messages;
+mod reporter;
+mod task;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread::{self, JoinHandle};
+
+use crate::setup::Setup;
+use crate::{Engine, Result};
+pub use clock::Speed;
+pub use detector::Periodicity;
+use document::Document;
+pub use document::Edit;
+pub use messages::{Command, Event, Status};
+use reporter::Reporter;
+use worker::Worker;
+
+pub struct Simulation {
+    commands: mpsc::Sender<Command>,
+    commands_sent: u64,
+    /// The number of the last command that may change cells.
+    last_edit: u64,
+    mailbox: Arc<Mutex<Mailbox>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Mailbox {
+    status: Option<Status>,
+    events: Vec<Event>,
+}
+
+impl Simulation {
+    /// `wake` is called whenever there is news.
+    pub fn start(
+        engine: &Engine,
+        setup: &Setup,
+        paused: bool,
+        wake: impl Fn() + Send + 'static,
+    ) -> Result<Self> {
+        let (mailbox, (commands, inbox)) = (Arc::<Mutex<Mailbox>>::default(), mpsc::channel());
+        let reporter = Reporter::new(engine, mailbox.clone(), Box::new(wake))?;
+        let worker = Worker::new(Document::open(engine, setup)?, reporter, !paused)?;
+        let thread = thread::Builder::new()
+            .name("simulation".to_owned())
+            .spawn(move || worker.run(&inbox))?;
+        Ok(Self { commands, commands_sent: 0, last_edit: 0, mailbox, thread: Some(thread) })
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.commands_sent += 1;
+        if matches!(command, Command::Draw(_) | Command::Edit(_) | Command::Copy { cut: true, .. })
+        {
+            self.last_edit = self.commands_sent;
+        }
+        // The thread ends only when this is dropped.
+        _ = self.commands.send(command);
+    }
+
+    /// Whether some edit is too recent for `status` to know of it.
+    pub fn has_edits_on_the_way(&self, status: &Status) -> bool {
+        self.last_edit > status.commands_done
+    }
+
+    pub fn status(&self) -> Status {
+        let mailbox = self.mailbox.lock().unwrap_or_else(PoisonError::into_inner);
+        mailbox.status.clone().expect("the worker reports before it starts")
+    }
+
+    pub fn events(&self) -> Vec<Event> {
+        std::mem::take(&mut self.mailbox.lock().unwrap_or_else(PoisonError::into_inner).events)
+    }
+}
+
+/// Lets a save that is under way finish.
+impl Drop for Simulation {
+    fn drop(&mut self) {
+        self.commands = mpsc::channel().0;
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}

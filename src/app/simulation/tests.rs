@@ -1,0 +1,91 @@
+use std::time::{Duration, Instant};
+
+use super::clock::{Clock, Speed};
+use super::document::{Document, Edit};
+use crate::setup::{Setup, Soup};
+use crate::testing::{all_cells, board, cells, rule};
+use crate::{Engine, Rect};
+
+fn open(name: &str) -> Document {
+    Document::open(&Engine::cpu(), &Setup { pattern: Some(name.into()), ..Setup::default() })
+        .unwrap()
+}
+
+fn run_to(document: &mut Document, generation: u64) {
+    while document.board.generation() < generation {
+        document.advance(generation - document.board.generation()).unwrap();
+    }
+}
+
+#[test]
+fn every_kind_of_change_is_undone_and_redone_exactly() {
+    let area = Rect { x: -3, y: -3, width: 3, height: 3 };
+    let changes: [&dyn Fn(&mut Document); 8] = [
+        &|document| document.draw(vec![(9, 9), (9, 10)]).and(document.end_stroke()).unwrap(),
+        &|document| run_to(document, 50),
+        &|document| {
+            document.edit(Edit::Fill(area.grown(9), Soup { density: 0.5, seed: 1 })).unwrap()
+        },
+        &|document| document.edit(Edit::Erase(area.grown(2))).unwrap(),
+        &|document| document.edit(Edit::Paste { cells: cells("glider"), area }).unwrap(),
+        &|document| document.edit(Edit::Rule(rule("HighLife"))).unwrap(),
+        &|document| document.reset().unwrap(),
+        &|document| document.edit(Edit::Clear).unwrap(),
+    ];
+    let state = |document: &Document| (format!("{:?}", document.board), all_cells(&document.board));
+    let mut document = open("acorn");
+    let mut states = vec![state(&document)];
+    for change in changes {
+        change(&mut document);
+        assert_ne!(Some(&state(&document)), states.last());
+        states.push(state(&document));
+    }
+    for earlier in states.iter().rev().skip(1) {
+        document.undo().unwrap();
+        assert_eq!(&state(&document), earlier);
+    }
+    for later in &states[1..] {
+        document.redo().unwrap();
+        assert_eq!(&state(&document), later);
+    }
+}
+
+#[test]
+fn going_back_replays_to_the_same_cells() {
+    let mut document = open("acorn");
+    run_to(&mut document, 1000);
+    for generation in [999, 998, 700, 3, 0] {
+        document.rewind_for(generation).unwrap();
+        run_to(&mut document, generation);
+        let mut expected = board(&Engine::cpu(), "acorn");
+        expected.step(generation).unwrap();
+        assert_eq!(all_cells(&document.board), all_cells(&expected));
+    }
+}
+
+#[test]
+fn the_oldest_steps_are_forgotten() {
+    let mut document = open("block");
+    for x in 10..1020 {
+        document.draw(vec![(x, 0)]).and(document.end_stroke()).unwrap();
+    }
+    (0..1010).for_each(|_| document.undo().unwrap());
+    assert_eq!(document.board.population().unwrap(), 4 + 10);
+}
+
+#[test]
+fn the_speed_does_not_depend_on_how_often_the_clock_is_read() {
+    for milliseconds in [1, 16, 200] {
+        for (speed, in_ten_seconds) in [(Speed::default(), 100), (Speed(10), 10_000)] {
+            let start = Instant::now();
+            let mut clock = Clock::new(speed, start);
+            let tick = |tick: u64| {
+                let due = clock.due(start + Duration::from_millis(tick * milliseconds));
+                clock.note_done(due);
+                due
+            };
+            let done: u64 = (1..=10_000 / milliseconds).map(tick).sum();
+            assert!(done.abs_diff(in_ten_seconds) <= in_ten_seconds / 100, "{done} at {speed}");
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The simulation thread's loop: obey commands, step a little, report, and sleep when there is
+//! nothing to do.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::clock::Clock;
+use super::document::Document;
+use super::reporter::{Doing, Reporter};
+use super::task::Task;
+use super::{Command, Edit, Event, Speed};
+use crate::render::image;
+use crate::{Board, Edge, Error, Identity, Pattern, Rect, Result, Size};
+
+const TASK_POLL: Duration = Duration::from_millis(30);
+
+pub struct Worker {
+    document: Document,
+    reporter: Reporter,
+    doing: Doing,
+    clock: Clock,
+    pauses_when_periodic: bool,
+    identification: Option<Task<Result<Identity>>>,
+}
+
+impl Worker {
+    pub fn new(document: Document, mut reporter: Reporter, is_running: bool) -> Result<Self> {
+        let doing = Doing { is_running, target: None, commands_done: 0 };
+        reporter.report(&document, doing, true)?;
+        let clock = Clock::new(Speed::default(), Instant::now());
+        Ok(Self {
+            document,
+            reporter,
+            doing,
+            clock,
+            pauses_when_periodic: false,
+            identification: None,
+        })
+    }
+
+    /// Returns when the window has gone.
+    pub fn run(mut self, inbox: &Receiver<Command>) {
+        loop {
+            let wait = self
+                .next_due()
+                .map_or(Duration::MAX, |time| time.saturating_duration_since(Instant::now()));
+            let first = match inbox.recv_timeout(wait) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                received => received.ok(),
+            };
+            let mut has_news = false;
+            for command in first.into_iter().chain(inbox.try_iter()) {
+                has_news |= !matches!(command, Command::Look(_));
+                self.doing.commands_done += 1;
+                if let Err(error) = self.obey(command) {
+                    self.reporter.events.push(Event::Failed(error.to_string()));
+                }
+            }
+            let doing_before = (self.doing.is_running, self.doing.target);
+            if let Err(error) = self.step() {
+                self.pause();
+                self.reporter.events.push(Event::Failed(format!(
+                    "stopped at generation {}: {error}",
+                    self.document.board.generation()
+                )));
+            }
+            has_news |= self.document.detector.poll()
+                || doing_before != (self.doing.is_running, self.doing.target);
+            if let Some(answer) = Task::collect(&mut self.identification) {
+                self.reporter
+                    .events
+                    .push(Event::Identified(answer.map_err(|error| error.to_string())));
+            }
+            if let Err(error) = self.reporter.report(&self.document, self.doing, has_news) {
+                self.pause();
+                self.reporter.report_failure(&error, &self.document, self.doing);
+            }
+        }
+    }
+
+    fn next_due(&self) -> Option<Instant> {
+        let stepping = match self.doing {
+            _ if self.document.is_drawing() => None,
+            Doing { target: Some(_), .. } => Some(Instant::now()),
+            Doing { is_running, .. } => is_running.then(|| self.clock.next_due()),
+        };
+        let has_task = self.identification.is_some() || self.document.detector.is_busy();
+        [stepping, self.reporter.next_due(), has_task.then(|| Instant::now() + TASK_POLL)]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    /// One batch. The board waits while a stroke is drawn, so that the line stays whole.
+    fn step(&mut self) -> Result<()> {
+        let before = self.document.board.generation();
+        let most = match self.doing {
+            _ if self.document.is_drawing() => 0,
+            Doing { target: Some(target), .. } => target.saturating_sub(before),
+            Doing { is_running: true, .. } => self.clock.due(Instant::now()),
+            Doing { .. } => 0,
+        };
+        if most > 0 {
+            self.reporter.note_step();
+            let has_repeated = self.document.advance(most)?;
+            self.clock.note_done(self.document.board.generation() - before);
+            self.doing.is_running &= !(has_repeated && self.pauses_when_periodic);
+        }
+        self.doing.target.take_if(|target| *target <= self.document.board.generation());
+        Ok(())
+    }
+
+    fn obey(&mut self, command: Command) -> Result<()> {
+        if !matches!(command, Command::Draw(_) | Command::Look(_) | Command::SetSpeed(_)) {
+            self.document.end_stroke()?;
+        }
+        let latest = self.doing.target.unwrap_or(self.document.board.generation());
+        match command {
+            Command::Open { setup, run } => {
+                self.document = Document::open(self.document.board.engine(), &setup)?;
+                self.pause();
+                self.doing.is_running = run;
+                self.reporter.note_new_board();
+                self.reporter.events.push(Event::Opened);
+            }
+            Command::Save(path) => {
+                let path = with_default_extension(path, "rle")?;
+                self.document.save(&path).map_err(|error| cannot_write(&path, &error))?;
+                self.reporter.events.push(Event::Saved(path));
+            }
+            Command::Export(path, palette) => {
+                let path = with_default_extension(path, "png")?;
+                image::save_png(&self.document.board, &path, &palette)
+                    .map_err(|error| cannot_write(&path, &error))?;
+                self.reporter.events.push(Event::Notice(format!("Exported {}", path.display())));
+            }
+
+            Command::Draw(cells) => self.change(|document| document.draw(cells))?,
+            Command::EndStroke => {}
+            Command::Edit(Edit::Clear) => {
+                self.pause_and_change(|document| document.edit(Edit::Clear))?
+            }
+            Command::Edit(edit) => self.change(|document| document.edit(edit))?,
+            Command::Copy { area, cut } => {
+                self.reporter.events.push(Event::Copied(self.document.copy(area)?));
+                if cut {
+                    self.change(|document| document.edit(Edit::Erase(area)))?;
+                }
+            }
+            Command::Parse(text) => self
+                .parse(&text)
+                .map_err(|error| Error::Invalid(format!("cannot paste: {error}")))?,
+            Command::Undo => self.pause_and_change(Document::undo)?,
+            Command::Redo => self.pause_and_change(Document::redo)?,
+
+            Command::RunOrPause => {
+                self.doing.is_running =
+                    self.doing.target.take().is_none() && !self.doing.is_running;
+                self.clock = Clock::new(self.clock.speed, Instant::now());
+            }
+            Command::SetSpeed(speed) => self.clock = Clock::new(speed, Instant::now()),
+            Command::Step => self.go_to(latest.saturating_add(1))?,
+            Command::StepBack => self.go_to(latest.saturating_sub(1))?,
+            Command::GoTo(generation) => self.go_to(generation)?,
+            Command::Reset => self.pause_and_change(Document::reset)?,
+
+            Command::PauseWhenPeriodic(pauses) => self.pauses_when_periodic = pauses,
+            Command::Identify(area) => match self.board_to_identify(area) {
+                Ok(board) => {
+                    self.identification =
+                        Some(Task::start(|stop| board.identify(Identity::DEFAULT_LIMIT, stop)))
+                }
+                Err(error) => self.reporter.events.push(Event::Identified(Err(error.to_string()))),
+            },
+            Command::StopIdentifying => self.identification = None,
+            Command::Look(sight) => self.reporter.sight = sight,
+        }
+        Ok(())
+    }
+
+    fn pause(&mut self) {
+        (self.doing.is_running, self.doing.target) = (false, None);
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
+        self.reporter.note_edit();
+        change(&mut self.document)
+    }
+
+    fn pause_and_change(&mut self, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
+        self.pause();
+        self.change(change)
+    }
+
+    fn go_to(&mut self, generation: u64) -> Result<()> {
+        self.pause();
+        if generation < self.document.board.generation() {
+            self.document.rewind_for(generation)?;
+            self.reporter.note_rewind();
+        }
+        self.doing.target = Some(generation);
+        Ok(())
+    }
+
+    fn parse(&mut self, text: &str) -> Result<()> {
+        let pattern: Pattern = text.parse()?;
+        if pattern.cells.is_empty() {
+            return Err(Error::Invalid("the pattern has no live cells".to_owned()));
+        }
+        self.reporter.events.push(Event::Parsed(pattern.cells.at_origin()?));
+        let other_rule = pattern.header.rule.filter(|&rule| rule != self.document.board.rule());
+        let notices = other_rule
+            .map(|rule| format!("This pattern is for {rule}, which is not the board's rule"));
+        self.reporter.events.extend(
+            pattern
+                .header
+                .warnings
+                .iter()
+                .map(|&warning| warning.to_owned())
+                .chain(notices)
+                .map(Event::Notice),
+        );
+        Ok(())
+    }
+
+    fn board_to_identify(&self, area: Option<Rect>) -> Result<Board> {
+        let board = &self.document.board;
+        let Some(area) = area else { return board.try_clone() };
+        let mut alone = Board::new(board.engine(), Size::OPEN, Edge::Torus, board.rule())?;
+        alone.paste(&board.read(area)?, 0, 0)?;
+        Ok(alone)
+    }
+}
+
+/// The file dialog asked about replacing the name that was typed, and not this one.
+fn with_default_extension(path: PathBuf, extension: &str) -> Result<PathBuf> {
+    if path.extension().is_some() {
+        return Ok(path);
+    }
+    let path = path.with_extension(extension);
+    if path.exists() {
+        Err(Error::Invalid(format!("{} exists; type its whole name to replace it", path.display())))
+    } else {
+        Ok(path)
+    }
+}
+
+fn cannot_write(path: &Path, error: &Error) -> Error {
+    Error::Invalid(format!("cannot write {}: {error}", path.display()))
+}

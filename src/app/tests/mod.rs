@@ -1,0 +1,2 @@
+mod editor;
+mod workbench;

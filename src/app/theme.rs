@@ -1,0 +1,65 @@
+//! How the controls look.
+
+use egui::{Color32, CornerRadius, Theme, vec2};
+
+use crate::render::palette::{self, Colour, Palette};
+
+pub fn install(context: &egui::Context) {
+    context.set_theme(Theme::Dark);
+    for (theme, panel, text, selection) in [
+        (
+            Theme::Dark,
+            Color32::from_rgb(26, 29, 32),
+            Color32::from_gray(205),
+            Color32::from_rgb(22, 96, 52),
+        ),
+        (
+            Theme::Light,
+            Color32::from_rgb(245, 246, 247),
+            Color32::from_gray(35),
+            Color32::from_rgb(170, 224, 188),
+        ),
+    ] {
+        context.style_mut_of(theme, |style| {
+            style.spacing.button_padding = vec2(9.0, 4.0);
+            style.spacing.item_spacing = vec2(7.0, 6.0);
+            style.spacing.window_margin = 14.into();
+            style.interaction.selectable_labels = false;
+            let visuals = &mut style.visuals;
+            (visuals.panel_fill, visuals.window_fill, visuals.selection.bg_fill) =
+                (panel, panel, selection);
+            visuals.selection.stroke.color = text;
+            visuals.widgets.noninteractive.fg_stroke.color = text;
+            visuals.widgets.inactive.fg_stroke.color = text;
+            for widget in [
+                &mut visuals.widgets.inactive,
+                &mut visuals.widgets.hovered,
+                &mut visuals.widgets.active,
+            ] {
+                widget.corner_radius = CornerRadius::same(4);
+            }
+        });
+    }
+}
+
+pub fn palette(theme: Theme) -> Palette {
+    match theme {
+        Theme::Dark => palette::DARK,
+        Theme::Light => palette::LIGHT,
+    }
+}
+
+/// For the graph and other highlights.
+pub fn accent(theme: Theme) -> Color32 {
+    match theme {
+        Theme::Dark => Color32::from_rgb(70, 220, 110),
+        Theme::Light => Color32::from_rgb(20, 125, 60),
+    }
+}
+
+pub const SELECTION: Color32 = Color32::from_rgb(60, 150, 255);
+pub const FLOATING: Color32 = Color32::from_rgb(255, 150, 30);
+
+pub fn colour([red, green, blue]: Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}

@@ -1,0 +1,106 @@
+//! Three-input gates on vectors, and the row sums that circuits start from.
+
+use std::cell::Cell;
+
+use fearless_simd::prelude::*;
+
+use super::plane::{BAND_ROWS, Column, LANES, Plane, WORDS};
+use crate::rule::circuit::{MAJORITY, PARITY};
+
+/// One word of the same row of every band.
+#[repr(align(64))]
+#[derive(Clone, Copy, Default)]
+pub struct Line(pub [u32; LANES]);
+
+/// Applies a gate to three columns of lines, each given by its start, and stores it in a fourth.
+pub type GateLoop<S> = fn(S, &mut [Line], [usize; 3], usize);
+
+// Defines `formula` and `loop_for`.
+include!(concat!(env!("OUT_DIR"), "/gates.rs"));
+
+/// Bit `a + 2b + 4c` of `TABLE`, for each bit of the inputs.
+#[inline(always)]
+pub fn gate<S: Simd, const TABLE: i32>(simd: S, a: S::u32s, b: S::u32s, c: S::u32s) -> S::u32s {
+    // Left to fuse formulas by itself, the compiler uses about twice as many instructions.
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = simd.level().as_avx512() {
+        let load =
+            |words: S::u32s| fearless_simd::u32x16::from_slice(avx512, words.as_slice()).into();
+        // SAFETY: holding an `Avx512` token proves that this CPU has the instruction.
+        let result = unsafe {
+            std::arch::x86_64::_mm512_ternarylogic_epi32::<TABLE>(load(c), load(b), load(a))
+        };
+        return S::u32s::from_slice(
+            simd,
+            fearless_simd::u32x16::simd_from(avx512, result).as_slice(),
+        );
+    }
+    formula::<S, TABLE>(a, b, c)
+}
+
+fn gate_loop<S: Simd, const TABLE: i32>(
+    simd: S,
+    lines: &mut [Line],
+    inputs: [usize; 3],
+    output: usize,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            // The output may be one of the inputs.
+            let lines = Cell::from_mut(lines).as_slice_of_cells();
+            let column = |start: usize| &lines[start..][..BAND_ROWS];
+            let (inputs, output) = (inputs.map(column), column(output));
+            for row in 0..BAND_ROWS {
+                let mut result = Line([0; LANES]);
+                for lane in (0..LANES).step_by(S::u32s::LEN) {
+                    let load = |input: usize| {
+                        S::u32s::from_slice(
+                            simd,
+                            &inputs[input][row].get().0[lane..][..S::u32s::LEN],
+                        )
+                    };
+                    gate::<S, TABLE>(simd, load(0), load(1), load(2))
+                        .store_slice(&mut result.0[lane..][..S::u32s::LEN]);
+                }
+                output[row].set(result);
+            }
+        },
+    );
+}
+
+/// Cells with their neighbours in the row, and the two bits of each such trio's sum.
+#[derive(Clone, Copy)]
+pub struct Trio<S: Simd> {
+    pub west: S::u32s,
+    pub centre: S::u32s,
+    pub east: S::u32s,
+    pub ones: S::u32s,
+    pub twos: S::u32s,
+}
+
+/// A column and those beside it. The first and last words find one neighbour by a shift.
+pub struct Columns<'a, const WEST_SHIFT: u32, const EAST_SHIFT: u32>([&'a Column; 3]);
+
+impl<'a, const WEST_SHIFT: u32, const EAST_SHIFT: u32> Columns<'a, WEST_SHIFT, EAST_SHIFT> {
+    #[inline(always)]
+    pub fn around(plane: &'a Plane, word: usize) -> Self {
+        Self([&plane.0[(word + WORDS - 1) % WORDS], &plane.0[word], &plane.0[(word + 1) % WORDS]])
+    }
+
+    /// The trios of one vector, which starts at index `at` of the column.
+    #[inline(always)]
+    pub fn trio<S: Simd>(&self, simd: S, at: usize) -> Trio<S> {
+        let west = S::u32s::from_slice(simd, &self.0[0].0[at..][..S::u32s::LEN]) << WEST_SHIFT;
+        let centre = S::u32s::from_slice(simd, &self.0[1].0[at..][..S::u32s::LEN]);
+        let east = S::u32s::from_slice(simd, &self.0[2].0[at..][..S::u32s::LEN]) >> EAST_SHIFT;
+        let ones = gate::<S, { PARITY as i32 }>(simd, west, centre, east);
+        let twos = gate::<S, { MAJORITY as i32 }>(simd, west, centre, east);
+        Trio { west, centre, east, ones, twos }
+    }
+}
+
+// Above a band's first row is the last row of the lane before, and below its last row is the
+// first of the lane after. The outermost lanes read the wrong rows, which spoils only the halo.
+pub const ABOVE_FIRST_ROW: usize = (BAND_ROWS - 1) * LANES - 1;
+pub const BELOW_LAST_ROW: usize = 1;

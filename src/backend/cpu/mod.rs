@@ -1,0 +1,149 @@
+//! The CPU engine: the shader's algorithm, with vector lanes for invocations and the first-level
+//! cache for registers.
+//!
+//! Tiles step in place. Only their rims, which are all that neighbours read, ping-pong.
+
+mod compiled;
+mod gate;
+mod interpreter;
+mod paint;
+mod pass;
+mod plane;
+mod prefetch;
+mod slab;
+mod tally;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::{Activity, Backend, Batch, Brush, Job, NO_TILE, Patch, Placed, Slot, Tally};
+use crate::tile::TileRows;
+use crate::{Edge, Error, Result, Rule};
+use pass::{Stepper, Work};
+use plane::{Rim, Tile};
+use slab::Slab;
+
+/// Fewer tiles than this are not worth waking another thread for.
+const FEWEST_TILES_PER_TASK: usize = 8;
+/// Only a task's first tile is not prefetched, so long tasks are quicker.
+const MOST_TILES_PER_TASK: usize = 64;
+const TILE_PASSES_PER_THREAD: usize = 2048;
+
+pub struct CpuBackend {
+    level: Level,
+    tiles: Slab<Tile>,
+    /// The current rims, and those that the next pass writes.
+    rims: [Slab<Rim>; 2],
+    stepper: Stepper,
+    jobs: Vec<Job>,
+}
+
+impl CpuBackend {
+    pub fn new(level: Level) -> Self {
+        let stepper = Stepper::new(level, Rule::default(), Edge::default());
+        Self { level, tiles: Slab::default(), rims: Default::default(), stepper, jobs: Vec::new() }
+    }
+
+    pub fn bytes_for(slots: u64) -> u64 {
+        slots * (size_of::<Tile>() + 2 * size_of::<Rim>()) as u64
+    }
+
+    fn run(&mut self, batch: Batch) {
+        let slots = || self.jobs.iter().map(Job::slot);
+        let mut tiles = self.tiles.pick_mut(slots());
+        let task = (self.jobs.len() / (16 * rayon::current_num_threads()))
+            .clamp(FEWEST_TILES_PER_TASK, MOST_TILES_PER_TASK);
+        for parity in batch.parities() {
+            let [rims, new_rims] = &mut self.rims;
+            let mut new_rims = new_rims.pick_mut(slots());
+            let rim = |slot| if slot == NO_TILE { &Rim::EMPTY } else { &rims[slot] };
+            let work = (self.jobs.par_chunks(task))
+                .zip(tiles.par_chunks_mut(task))
+                .zip(new_rims.par_chunks_mut(task));
+            work.for_each(|((jobs, tiles), new_rims)| {
+                let work = jobs.iter().zip(tiles).zip(new_rims).map(|((job, tile), new_rim)| {
+                    Work { job, tile, rims: job.slots.map(rim), new_rim }
+                });
+                self.stepper.advance(work, parity..parity + batch.generations);
+            });
+            self.rims.swap(0, 1);
+        }
+    }
+}
+
+impl Backend for CpuBackend {
+    fn resize(&mut self, slots: u32) -> Result<()> {
+        let before = self.tiles.len();
+        let mut resize = |slots| {
+            self.tiles.resize(slots)?;
+            self.rims.iter_mut().try_for_each(|rims| rims.resize(slots))
+        };
+        let resized = resize(slots as usize).or_else(|error| resize(before).and(Err(error)));
+        resized
+            .map_err(|_| Error::OutOfMemory { needed: Self::bytes_for(slots.into()), limit: None })
+    }
+
+    fn duplicate(&self) -> Result<Box<dyn Backend>> {
+        let mut copy = Self { stepper: self.stepper.clone(), ..Self::new(self.level) };
+        copy.resize(self.tiles.len() as u32)?;
+        copy.tiles.copy_from(&self.tiles);
+        for (to, from) in copy.rims.iter_mut().zip(&self.rims) {
+            to.copy_from(from);
+        }
+        Ok(Box::new(copy))
+    }
+
+    fn set_rule(&mut self, rule: Rule, edge: Edge) {
+        self.stepper = Stepper::new(self.level, rule, edge);
+    }
+
+    fn reach(&self) -> u32 {
+        32
+    }
+
+    fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()> {
+        self.jobs = jobs;
+        Ok(())
+    }
+
+    fn passes_per_batch(&self) -> u32 {
+        (TILE_PASSES_PER_THREAD * rayon::current_num_threads()).div_ceil(self.jobs.len().max(1))
+            as u32
+    }
+
+    fn step(&mut self, batch: Batch) -> Result<()> {
+        if self.jobs.len() <= FEWEST_TILES_PER_TASK {
+            self.run(batch);
+        } else {
+            // Entering the pool once keeps its threads awake from pass to pass.
+            rayon::scope(|_| self.run(batch));
+        }
+        Ok(())
+    }
+
+    fn finish(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn survey(&self, slots: &[Slot]) -> Result<Vec<Activity>> {
+        Ok(slots.iter().map(|&slot| self.tiles[slot].activity).collect())
+    }
+
+    fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {
+        let slots = || patches.iter().map(|patch| patch.tile.slot);
+        let work = (patches, self.tiles.pick_mut(slots()), self.rims[0].pick_mut(slots()));
+        work.into_par_iter()
+            .for_each(|(patch, tile, rim)| paint::paint(self.level, patch, brush, tile, rim));
+        Ok(())
+    }
+
+    fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>> {
+        Ok(slots.iter().map(|&slot| self.tiles[slot].cells.tile_rows()).collect())
+    }
+
+    fn tally(&self, tiles: &[Placed], with_hash: bool) -> Result<Tally> {
+        let of_tile =
+            |placed: &Placed| tally::tally(self.level, placed, &self.tiles[placed.slot], with_hash);
+        Ok(tiles.par_iter().with_min_len(64).map(of_tile).reduce(Tally::default, Tally::merged))
+    }
+}

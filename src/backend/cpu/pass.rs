@@ -1,0 +1,194 @@
+//! One pass over one tile: fill the halo, run the generations, keep the inside.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
+use std::{array, mem};
+
+use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+
+use super::gate::Line;
+use super::interpreter::Program;
+use super::plane::{BAND_ROWS, ExtentFinder, Plane, Rim, Tile, WORDS, move_bit, place_in_byte};
+use super::{compiled, prefetch};
+use crate::backend::{Activity, Job};
+use crate::rule::circuit::Circuit;
+use crate::rule::table::Table;
+use crate::tile::{self, HALO};
+use crate::{Edge, Rule};
+
+/// A thread's working memory.
+struct Scratch {
+    planes: Box<[Plane; 2]>,
+    wires: Vec<Line>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> =
+        RefCell::new(Scratch { planes: Box::new(bytemuck::Zeroable::zeroed()), wires: Vec::new() });
+}
+
+/// All that a pass over one tile reads and writes.
+pub struct Work<'a> {
+    pub job: &'a Job,
+    pub tile: &'a mut Tile,
+    pub rims: [&'a Rim; 9],
+    pub new_rim: &'a mut Rim,
+}
+
+impl Work<'_> {
+    /// The other rims have just been read for the tile before.
+    fn prefetch(&self, part: usize, parts: usize) {
+        let [_, _, north_east, _, _, east, _, _, south_east] = self.rims;
+        prefetch::share_of(self.tile, part, parts);
+        prefetch::share_of(self.new_rim, part, parts);
+        prefetch::share_of(east, part, parts);
+        prefetch::share_of(&north_east.bottom, part, parts);
+        prefetch::share_of(&south_east.top, part, parts);
+    }
+}
+
+#[derive(Clone)]
+enum Kernel {
+    Compiled(compiled::Generation),
+    Interpreted(Arc<Program>),
+}
+
+impl Kernel {
+    fn new(table: Table) -> Self {
+        match compiled::find(table) {
+            Some(generation) => Self::Compiled(generation),
+            None => Self::Interpreted(Program::new(&Circuit::for_table(table)).into()),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Stepper {
+    level: Level,
+    /// For even and for odd generations.
+    kernels: [Kernel; 2],
+    edge: Edge,
+}
+
+impl Stepper {
+    pub fn new(level: Level, rule: Rule, edge: Edge) -> Self {
+        let [even, odd] = rule.stored_tables();
+        let first = Kernel::new(even);
+        let second = if odd == even { first.clone() } else { Kernel::new(odd) };
+        Self { level, kernels: [first, second], edge }
+    }
+
+    /// Only the length and the parity of `generations` matter.
+    pub fn advance<'a>(&self, work: impl Iterator<Item = Work<'a>>, generations: Range<u32>) {
+        let mut work = work.peekable();
+        SCRATCH.with_borrow_mut(|scratch| {
+            while let Some(this) = work.next() {
+                self.advance_one(this, work.peek(), generations.clone(), scratch);
+            }
+        });
+    }
+
+    fn advance_one(
+        &self,
+        Work { job, tile, rims, new_rim }: Work,
+        upcoming: Option<&Work>,
+        generations: Range<u32>,
+        scratch: &mut Scratch,
+    ) {
+        let [current, next] = &mut *scratch.planes;
+        let (mut current, mut next) = (current, next);
+        dispatch!(self.level, simd => load_with_halo(simd, job, &tile.cells, rims, current));
+        for (index, generation) in generations.clone().enumerate() {
+            if let Some(upcoming) = upcoming {
+                upcoming.prefetch(index, generations.len());
+            }
+            if job.walls != 0 {
+                apply_walls(job, self.edge, current);
+            }
+            match &self.kernels[generation as usize % 2] {
+                Kernel::Compiled(generation) => generation(self.level, current, next),
+                Kernel::Interpreted(program) => {
+                    program.generation(self.level, current, next, &mut scratch.wires)
+                }
+            }
+            mem::swap(&mut current, &mut next);
+        }
+        dispatch!(self.level, simd => keep_inside(simd, job, current, tile, new_rim));
+    }
+}
+
+#[inline(always)]
+fn load_with_halo<S: Simd>(simd: S, job: &Job, cells: &Plane, rims: [&Rim; 9], to: &mut Plane) {
+    let [north_west, north, north_east, west, _, east, south_west, south, south_east] = rims;
+    let east_halo = HALO + job.width;
+    for (word, (to, cells)) in to.0.iter_mut().zip(&cells.0).enumerate() {
+        let (from_bit, to_bit) = (place_in_byte(word, east_halo), tile::first_bit(word, east_halo));
+        for row in 0..BAND_ROWS {
+            let from_west = move_bit(west.sides.load(simd, row), 8 + word as u32, 0);
+            let from_east = move_bit(east.sides.load(simd, row), from_bit, to_bit);
+            to.store(row, cells.load(simd, row) | from_west | from_east);
+        }
+    }
+    for i in 0..HALO as usize {
+        let above = [&north_west.bottom[i], &north.bottom[i], &north_east.bottom[i]];
+        let below = [&south_west.top[i], &south.top[i], &south_east.top[i]];
+        for (row, [west, middle, east]) in
+            [(i as u32, above), (HALO + job.height + i as u32, below)]
+        {
+            let with_corners = array::from_fn(|word| {
+                let from_east = (east.sides >> place_in_byte(word, east_halo) & 1)
+                    << tile::first_bit(word, east_halo);
+                middle.cells[word] | west.sides >> (8 + word) & 1 | from_east
+            });
+            to.set_row(row, with_corners);
+        }
+    }
+}
+
+/// Sets the ring of cells just beyond the board's walls. What lies further out cannot get past it.
+fn apply_walls(job: &Job, edge: Edge, plane: &mut Plane) {
+    let reflected = u32::from(edge == Edge::Mirror);
+    let columns = [
+        (Job::WEST_WALL, HALO - 1, HALO),
+        (Job::EAST_WALL, HALO + job.width, HALO + job.width - 1),
+    ];
+    for (_, outside, inside) in columns.into_iter().filter(|(wall, ..)| job.walls & wall != 0) {
+        let [to, from] = plane
+            .0
+            .get_disjoint_mut([outside as usize % WORDS, inside as usize % WORDS])
+            .expect("neighbours are in different words");
+        for (to, from) in to.0.iter_mut().zip(&from.0) {
+            *to = *to & !(1 << (outside / 8)) | (from >> (inside / 8) & reflected) << (outside / 8);
+        }
+    }
+    let rows = [
+        (Job::NORTH_WALL, HALO - 1, HALO),
+        (Job::SOUTH_WALL, HALO + job.height, HALO + job.height - 1),
+    ];
+    for (_, outside, inside) in rows.into_iter().filter(|(wall, ..)| job.walls & wall != 0) {
+        plane.set_row(outside, plane.row(inside).map(|word| word * reflected));
+    }
+}
+
+#[inline(always)]
+fn keep_inside<S: Simd>(simd: S, job: &Job, stepped: &Plane, tile: &mut Tile, rim: &mut Rim) {
+    let (mut live, mut changed) = (ExtentFinder::new(simd), ExtentFinder::new(simd));
+    let columns = tile::span(0..job.width);
+    let band_tops = u32x16::from_fn(simd, |lane| ((lane * BAND_ROWS) as u32).wrapping_sub(HALO));
+    for row in 0..BAND_ROWS {
+        let is_inside = (band_tops + row as u32).simd_lt(job.height);
+        let rows = is_inside.select(u32x16::splat(simd, !0), u32x16::splat(simd, 0));
+        let (mut any_live, mut any_changed) = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
+        for (word, &columns) in columns.iter().enumerate() {
+            let cells = stepped.0[word].load(simd, row) & rows & columns;
+            any_live |= cells;
+            any_changed |= cells ^ tile.cells.0[word].load(simd, row);
+            tile.cells.0[word].store(row, cells);
+        }
+        live.add(row, any_live);
+        changed.add(row, any_changed);
+    }
+    tile.activity = Activity { live: live.extent(), changed: changed.extent() };
+    rim.refresh(simd, &tile.cells, job.width, job.height);
+}

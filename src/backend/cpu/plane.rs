@@ -1,0 +1,153 @@
+//! How the CPU engine lays out a tile and its halo.
+//!
+//! The 256 rows are cut into 16 bands of 16 rows, one band to a vector lane. A vector holds the
+//! same word of the same row of every band. A cell's neighbours above and below are then in the
+//! vectors before and after it, as those to its sides are in the words before and after it.
+
+use std::array;
+
+use bytemuck::Zeroable;
+use fearless_simd::{prelude::*, u32x16};
+
+use crate::backend::Activity;
+use crate::tile::{self, Extent, HALO, Row, TileRows};
+
+pub const LANES: usize = 16;
+pub const BAND_ROWS: usize = 16;
+pub const WORDS: usize = 8;
+
+/// One word of each of the 256 rows.
+#[repr(align(64))]
+#[derive(Clone, Copy, Zeroable)]
+pub struct Column(pub [u32; BAND_ROWS * LANES]);
+
+impl Column {
+    /// Where a row is. Rows are counted from the top of the halo.
+    #[inline(always)]
+    pub fn index(row: u32) -> usize {
+        (row as usize % BAND_ROWS) * LANES + row as usize / BAND_ROWS % LANES
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, band_row: usize) -> u32x16<S> {
+        u32x16::from_slice(simd, &self.0[band_row * LANES..][..LANES])
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, band_row: usize, words: u32x16<S>) {
+        words.store_slice(&mut self.0[band_row * LANES..][..LANES]);
+    }
+}
+
+#[derive(Clone, Copy, Zeroable)]
+pub struct Plane(pub [Column; WORDS]);
+
+impl Plane {
+    #[inline(always)]
+    pub fn row(&self, row: u32) -> Row {
+        array::from_fn(|word| self.0[word].0[Column::index(row)])
+    }
+
+    #[inline(always)]
+    pub fn set_row(&mut self, row: u32, words: Row) {
+        for (column, word) in self.0.iter_mut().zip(words) {
+            column.0[Column::index(row)] = word;
+        }
+    }
+
+    pub fn tile_rows(&self) -> TileRows {
+        array::from_fn(|y| self.row(HALO + y as u32))
+    }
+}
+
+#[derive(Clone, Copy, Zeroable)]
+pub struct Tile {
+    /// Between passes the halo is all dead.
+    pub cells: Plane,
+    pub activity: Activity,
+}
+
+/// The outer eight cells of a tile, all round.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Rim {
+    /// Each row's first eight cells in the low byte, and its last eight in the next.
+    pub sides: Column,
+    pub top: [RimRow; HALO as usize],
+    pub bottom: [RimRow; HALO as usize],
+}
+
+#[derive(Clone, Copy, Zeroable)]
+pub struct RimRow {
+    pub cells: Row,
+    pub sides: u32,
+}
+
+impl Rim {
+    pub const EMPTY: Self = {
+        let rows = [RimRow { cells: [0; _], sides: 0 }; _];
+        Self { sides: Column([0; _]), top: rows, bottom: rows }
+    };
+
+    #[inline(always)]
+    pub fn refresh<S: Simd>(&mut self, simd: S, cells: &Plane, width: u32, height: u32) {
+        for band_row in 0..BAND_ROWS {
+            let mut sides = u32x16::splat(simd, 0);
+            for (word, column) in cells.0.iter().enumerate() {
+                let words = column.load(simd, band_row);
+                sides |= move_bit(words, 1, word as u32);
+                sides |=
+                    move_bit(words, tile::first_bit(word, width), 8 + place_in_byte(word, width));
+            }
+            self.sides.store(band_row, sides);
+        }
+        for i in 0..HALO {
+            let rim_row =
+                |row| RimRow { cells: cells.row(row), sides: self.sides.0[Column::index(row)] };
+            (self.top[i as usize], self.bottom[i as usize]) =
+                (rim_row(HALO + i), rim_row(height + i));
+        }
+    }
+}
+
+/// Which of the eight cells from `position` on lies in `word`.
+#[inline(always)]
+pub fn place_in_byte(word: usize, position: u32) -> u32 {
+    (word as u32).wrapping_sub(position) % 8
+}
+
+/// Bit `from` of each word, alone, at bit `to`.
+#[inline(always)]
+pub fn move_bit<S: Simd>(words: u32x16<S>, from: u32, to: u32) -> u32x16<S> {
+    let moved = if from > to { words >> (from - to) } else { words << (to - from) };
+    moved & (1 << to)
+}
+
+/// Collects the `Extent` of the set bits of a plane's vectors.
+pub struct ExtentFinder<S: Simd> {
+    /// The upper and the lower eight rows of each band.
+    halves: [u32x16<S>; 2],
+}
+
+impl<S: Simd> ExtentFinder<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { halves: [u32x16::splat(simd, 0); 2] }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, band_row: usize, words: u32x16<S>) {
+        if band_row < BAND_ROWS / 2 { self.halves[0] |= words } else { self.halves[1] |= words }
+    }
+
+    #[inline(always)]
+    pub fn extent(&self) -> Extent {
+        let [upper, lower] = self.halves.map(|half| half.to_array());
+        let (mut columns, mut rows) = (0, 0);
+        for lane in 0..LANES {
+            columns |= upper[lane] | lower[lane];
+            rows |= (u32::from(upper[lane] != 0) | u32::from(lower[lane] != 0) << 1) << (2 * lane);
+        }
+        // The first bit of each is the halo.
+        Extent { columns: columns >> 1, rows: rows >> 1 }
+    }
+}

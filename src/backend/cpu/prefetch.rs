@@ -1,0 +1,25 @@
+//! Asks for the next tile's memory while this one's generations keep the processor busy.
+
+use std::ptr;
+
+const CACHE_LINE: usize = 64;
+
+/// Starts loading share `part` of `parts` of `item`. Asking for all of it at once would stall.
+#[inline(always)]
+pub fn share_of<T>(item: &T, part: usize, parts: usize) {
+    let lines = size_of::<T>().div_ceil(CACHE_LINE);
+    for line in lines * part / parts..lines * (part + 1) / parts {
+        prefetch(ptr::from_ref(item).cast::<i8>().wrapping_add(line * CACHE_LINE));
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn prefetch(address: *const i8) {
+    use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+    // SAFETY: every x86-64 processor has SSE, and a prefetch accesses no memory.
+    unsafe { _mm_prefetch::<_MM_HINT_T1>(address) }
+}
+
+/// Stable Rust has no prefetch for other processors.
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch(_: *const i8) {}

@@ -1,0 +1,65 @@
+//! An array of slots that grows without moving them, and fails instead of aborting.
+
+use std::collections::TryReserveError;
+use std::ops::Index;
+
+use bytemuck::Zeroable;
+
+use crate::backend::Slot;
+
+const CHUNK: usize = 256;
+
+pub struct Slab<T> {
+    chunks: Vec<Vec<T>>,
+}
+
+impl<T> Default for Slab<T> {
+    fn default() -> Self {
+        Self { chunks: Vec::new() }
+    }
+}
+
+impl<T: Copy + Zeroable> Slab<T> {
+    pub fn len(&self) -> usize {
+        self.chunks.iter().map(Vec::len).sum()
+    }
+
+    pub fn resize(&mut self, length: usize) -> Result<(), TryReserveError> {
+        self.chunks.resize_with(length.div_ceil(CHUNK), Vec::new);
+        let wanted = |index: usize| (length - index * CHUNK).min(CHUNK);
+        // Reserving everything before touching any of it makes a refusal quick.
+        for (index, chunk) in self.chunks.iter_mut().enumerate() {
+            chunk.try_reserve_exact(wanted(index).saturating_sub(chunk.len()))?;
+        }
+        for (index, chunk) in self.chunks.iter_mut().enumerate() {
+            chunk.resize(wanted(index), T::zeroed());
+        }
+        Ok(())
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        for (to, from) in self.chunks.iter_mut().zip(&other.chunks) {
+            to.copy_from_slice(from);
+        }
+    }
+
+    /// The items in `slots`, which must increase.
+    pub fn pick_mut(&mut self, slots: impl Iterator<Item = Slot>) -> Vec<&mut T> {
+        let mut items = self.chunks.iter_mut().flatten();
+        let mut next = 0;
+        let pick = |slot: Slot| {
+            let skipped = slot - next;
+            next = slot + 1;
+            items.nth(skipped as usize).expect("the slot exists")
+        };
+        slots.map(pick).collect()
+    }
+}
+
+impl<T> Index<Slot> for Slab<T> {
+    type Output = T;
+
+    fn index(&self, slot: Slot) -> &T {
+        &self.chunks[slot as usize / CHUNK][slot as usize % CHUNK]
+    }
+}

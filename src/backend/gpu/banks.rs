@@ -1,0 +1,167 @@
+//! The buffers that hold the cells.
+//!
+//! A binding is limited in size, so slots are split between banks. Each bank has two buffers that
+//! ping-pong. Inside a bank, slot 0 is always empty, the tiles follow, and last come the ghosts:
+//! room for copies of neighbours that live in other banks.
+
+use std::ops::Range;
+
+use super::Gpu;
+use super::stream::{STORAGE, Stream};
+use crate::Result;
+use crate::backend::Slot;
+use crate::tile::{TILE, TileRows};
+
+pub const CELL_BYTES: u64 = size_of::<TileRows>() as u64;
+const SIDE_BYTES: u64 = TILE as u64 * 4;
+
+/// Growing a bank needs room for its old and its new buffers at once.
+const LARGEST_BUFFER: u64 = 1 << 30;
+
+/// One generation of a bank's tiles.
+#[derive(Clone)]
+pub struct Buffers {
+    pub cells: wgpu::Buffer,
+    /// A word for each row, from which the tiles beside it fill their halos.
+    pub sides: wgpu::Buffer,
+}
+
+#[derive(Clone)]
+pub struct Bank {
+    pub current: Buffers,
+    pub other: Buffers,
+    layout: Layout,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Layout {
+    tiles: u32,
+    ghosts: u32,
+}
+
+impl Layout {
+    fn slots(self) -> u64 {
+        u64::from(1 + self.tiles + self.ghosts)
+    }
+}
+
+impl Bank {
+    fn new(gpu: &Gpu, layout: Layout) -> Result<Self> {
+        let buffers = || -> Result<_> {
+            let cells = gpu.buffer("cells", layout.slots() * CELL_BYTES, STORAGE)?;
+            Ok(Buffers { cells, sides: gpu.buffer("sides", layout.slots() * SIDE_BYTES, STORAGE)? })
+        };
+        Ok(Self { current: buffers()?, other: buffers()?, layout })
+    }
+
+    pub fn ghost_slots(&self) -> Range<Slot> {
+        1 + self.layout.tiles..1 + self.layout.tiles + self.layout.ghosts
+    }
+
+    fn copy_from(&self, old: &Self, stream: &mut Stream) -> Result<()> {
+        let slots = u64::from(1 + self.layout.tiles.min(old.layout.tiles));
+        stream.submit(|encoder| {
+            for (from, to) in [(&old.current, &self.current), (&old.other, &self.other)] {
+                encoder.copy_buffer_to_buffer(&from.cells, 0, &to.cells, 0, slots * CELL_BYTES);
+                encoder.copy_buffer_to_buffer(&from.sides, 0, &to.sides, 0, slots * SIDE_BYTES);
+            }
+        })
+    }
+}
+
+pub struct Banks {
+    tiles_per_bank: u32,
+    pub banks: Vec<Bank>,
+}
+
+impl Banks {
+    pub fn new(tiles_per_bank: u32) -> Self {
+        Self { tiles_per_bank, banks: Vec::new() }
+    }
+
+    /// The most tiles that fit one of this GPU's bindings, along with their ghosts.
+    pub fn largest(gpu: &Gpu) -> u32 {
+        let limits = gpu.device.limits();
+        let bytes =
+            limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(LARGEST_BUFFER);
+        let slots = (bytes / CELL_BYTES) as u32;
+        slots - 1 - ghosts_for(slots)
+    }
+
+    /// The bank of one of the board's slots, and its slot there.
+    pub fn locate(&self, slot: Slot) -> (usize, Slot) {
+        ((slot / self.tiles_per_bank) as usize, 1 + slot % self.tiles_per_bank)
+    }
+
+    /// Cuts a list that is in order of slot into the part for each bank.
+    pub fn split<T>(&self, items: &[T], slot: impl Fn(&T) -> Slot) -> Vec<(&Bank, Range<u32>)> {
+        let bank = |item: &T| self.locate(slot(item)).0;
+        let mut end = 0;
+        let parts = items.chunk_by(|a, b| bank(a) == bank(b)).map(|part| {
+            end += part.len() as u32;
+            (&self.banks[bank(&part[0])], end - part.len() as u32..end)
+        });
+        parts.collect()
+    }
+
+    pub fn bytes_for(&self, tiles: u64) -> u64 {
+        let (full_banks, rest) = (
+            tiles / u64::from(self.tiles_per_bank),
+            (tiles % u64::from(self.tiles_per_bank)) as u32,
+        );
+        let slots = |in_bank| if in_bank == 0 { 0 } else { self.layout(in_bank, tiles).slots() };
+        (full_banks * slots(self.tiles_per_bank) + slots(rest)) * 2 * (CELL_BYTES + SIDE_BYTES)
+    }
+
+    pub fn resize(&mut self, gpu: &Gpu, stream: &mut Stream, tiles: u32) -> Result<()> {
+        let bank = |(index, first): (usize, u32)| {
+            let layout = self.layout((tiles - first).min(self.tiles_per_bank), tiles.into());
+            match self.banks.get(index) {
+                Some(old) if old.layout == layout => Ok(old.clone()),
+                Some(old) => {
+                    Bank::new(gpu, layout).and_then(|new| new.copy_from(old, stream).map(|()| new))
+                }
+                None => Bank::new(gpu, layout),
+            }
+        };
+        self.banks = (0..tiles)
+            .step_by(self.tiles_per_bank as usize)
+            .enumerate()
+            .map(bank)
+            .collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    pub fn duplicate(&self, gpu: &Gpu, stream: &mut Stream) -> Result<Self> {
+        let copy = |old: &Bank| {
+            Bank::new(gpu, old.layout).and_then(|new| new.copy_from(old, stream).map(|()| new))
+        };
+        Ok(Self { banks: self.banks.iter().map(copy).collect::<Result<_>>()?, ..*self })
+    }
+
+    pub fn swap(&mut self) {
+        for bank in &mut self.banks {
+            std::mem::swap(&mut bank.current, &mut bank.other);
+        }
+    }
+
+    fn layout(&self, in_bank: u32, in_all: u64) -> Layout {
+        Layout {
+            tiles: in_bank,
+            ghosts: if in_all > self.tiles_per_bank.into() { ghosts_for(in_bank) } else { 0 },
+        }
+    }
+}
+
+/// At least enough for the neighbours of one tile.
+fn ghosts_for(tiles: u32) -> u32 {
+    (tiles / 64).max(8)
+}
+
+/// Puts a tile's rows back in order. `shaders/common/tile.wgsl` says why they are not.
+pub fn rows_in_order(stored: &[[u32; 4]; 2 * TILE as usize]) -> TileRows {
+    std::array::from_fn(|y| {
+        let even = y % 8 * (TILE as usize / 8) + y / 8;
+        std::array::from_fn(|word| stored[even + word % 2 * TILE as usize][word / 2])
+    })
+}

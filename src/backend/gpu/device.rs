@@ -1,0 +1,137 @@
+//! An open GPU, shared by every board on it, and what becomes of its failures.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use bytemuck::Pod;
+use wgpu::BufferUsages;
+
+use super::adapter;
+use super::kernel::Kernels;
+use crate::{Error, Result};
+
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub info: wgpu::AdapterInfo,
+    pub(super) kernels: Kernels,
+    /// The first thing that went wrong. After it, no result can be trusted.
+    fault: Arc<OnceLock<String>>,
+    submitting: Mutex<()>,
+}
+
+impl Gpu {
+    /// Opens the best adapter whose name contains `name`.
+    pub fn find(name: Option<&str>) -> Result<Arc<Self>> {
+        let instance = wgpu::Instance::new(adapter::instance_descriptor());
+        Self::open(&adapter::choose(adapter::all(&instance), name)?)
+    }
+
+    /// Opens `adapter` with all its limits, and with subgroups if it has them.
+    pub fn open(adapter: &wgpu::Adapter) -> Result<Arc<Self>> {
+        Self::open_with(adapter, adapter.features() & wgpu::Features::SUBGROUP, adapter.limits())
+    }
+
+    pub fn open_with(
+        adapter: &wgpu::Adapter,
+        features: wgpu::Features,
+        limits: wgpu::Limits,
+    ) -> Result<Arc<Self>> {
+        let info = adapter.get_info();
+        let unusable = |why: &dyn std::fmt::Display| {
+            Error::NoAdapter(format!("cannot use {}: {why}", info.name))
+        };
+        if limits.max_storage_buffers_per_shader_stage < 5
+            || limits.max_compute_invocations_per_workgroup < 256
+        {
+            return Err(unusable(&"it needs 5 storage buffers and workgroups of 256"));
+        }
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: features,
+            required_limits: limits,
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| unusable(&error))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+        device.set_device_lost_callback(move |reason, message| {
+            _ = on_loss
+                .set(format!("the device was lost ({reason:?}) {message}").trim_end().to_owned());
+        });
+        Ok(Arc::new(Self {
+            device,
+            queue,
+            info,
+            kernels: Kernels::default(),
+            fault,
+            submitting: Mutex::new(()),
+        }))
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(Error::Gpu(fault.clone())))
+    }
+
+    /// Records that the GPU can no longer be trusted.
+    pub(super) fn fail(&self, reason: impl ToString) -> Error {
+        Error::Gpu(self.fault.get_or_init(|| reason.to_string()).clone())
+    }
+
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        let _turn = self.hold_submissions();
+        self.queue.submit([encoder.finish()])
+    }
+
+    /// Keeps other threads from submitting. Configuring a surface fails if one does meanwhile.
+    pub fn hold_submissions(&self) -> MutexGuard<'_, ()> {
+        self.submitting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        self.check()?;
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        // wgpu panics if the device is lost during the wait.
+        match panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
+            Ok(Ok(_)) => self.check(),
+            Ok(Err(error)) => Err(self.fail(error)),
+            Err(_) => Err(self.fail("the device was lost")),
+        }
+    }
+
+    /// A zeroed buffer.
+    pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
+        if size > self.device.limits().max_buffer_size {
+            return Err(Error::OutOfMemory { needed: size, limit: None });
+        }
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.allocate(size, |device| device.create_buffer(&descriptor))
+    }
+
+    /// A buffer that holds `items` from the next submission on. It is never empty.
+    pub fn upload<T: Pod>(
+        &self,
+        label: &str,
+        items: &[T],
+        usage: BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        let size = size_of_val(items).max(size_of::<T>()) as u64;
+        let buffer = self.buffer(label, size, usage | BufferUsages::COPY_DST)?;
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        Ok(buffer)
+    }
+
+    /// Makes running out of memory in `create` an error that leaves the device usable.
+    pub fn allocate<T>(&self, bytes: u64, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let created = create(&self.device);
+        match pollster::block_on(scope.pop()) {
+            Some(_) => Err(Error::OutOfMemory { needed: bytes, limit: None }),
+            None => self.check().map(|()| created),
+        }
+    }
+}

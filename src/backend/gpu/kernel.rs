@@ -1,0 +1,90 @@
+//! Compute pipelines, compiled when first needed.
+//!
+//! All have the same form: binding 0 is a small uniform that changes with each dispatch, then
+//! come the storage buffers that are read, then those that are written.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::shader::Shader;
+
+/// A session that tries rule after rule should not keep them all.
+const MOST_KEPT: usize = 64;
+
+#[derive(Clone)]
+pub struct Kernel {
+    pub pipeline: wgpu::ComputePipeline,
+    pub layout: wgpu::BindGroupLayout,
+}
+
+#[derive(Default)]
+pub struct Kernels(Mutex<HashMap<(Shader, bool), Kernel>>);
+
+impl Kernels {
+    /// `checked` keeps wgpu's run-time checks on indices and loops.
+    pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> Kernel {
+        let mut kernels = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if kernels.len() > MOST_KEPT {
+            kernels.retain(|(shader, _), _| !matches!(shader, Shader::Step(_)));
+        }
+        kernels.entry((shader, checked)).or_insert_with(|| compile(device, shader, checked)).clone()
+    }
+}
+
+fn compile(device: &wgpu::Device, shader: Shader, checked: bool) -> Kernel {
+    let label = format!("{shader:?}");
+    let label = Some(label.as_str());
+    let source = wgpu::ShaderModuleDescriptor {
+        label,
+        source: wgpu::ShaderSource::Wgsl(shader.source().into()),
+    };
+    let checks = if checked {
+        wgpu::ShaderRuntimeChecks::checked()
+    } else {
+        wgpu::ShaderRuntimeChecks::unchecked()
+    };
+    // SAFETY: the shaders are our own. Every loop has a fixed bound or uses up the bits of a word,
+    // every divisor is a constant, and every index comes from a slot or a list that the host made
+    // for these buffers. The checks stop compilers from keeping a tile in registers.
+    let module = unsafe { device.create_shader_module_trusted(source, checks) };
+
+    let (read, written) = shader.storage_buffers();
+    let entry = |binding| {
+        let ty = match binding {
+            0 => wgpu::BufferBindingType::Uniform,
+            _ => wgpu::BufferBindingType::Storage { read_only: binding <= read },
+        };
+        let ty = wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset: binding == 0,
+            min_binding_size: None,
+        };
+        wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty,
+            count: None,
+        }
+    };
+    let entries: Vec<_> = (0..=read + written).map(entry).collect();
+    let layout = device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let layouts = wgpu::PipelineLayoutDescriptor {
+        label,
+        bind_group_layouts: &[Some(&layout)],
+        immediate_size: 0,
+    };
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout: Some(&device.create_pipeline_layout(&layouts)),
+        module: &module,
+        entry_point: None,
+        // Every shader writes its workgroup memory before it reads it.
+        compilation_options: wgpu::PipelineCompilationOptions {
+            constants: &[],
+            zero_initialize_workgroup_memory: false,
+        },
+        cache: None,
+    });
+    Kernel { pipeline, layout }
+}

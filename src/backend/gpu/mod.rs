@@ -1,0 +1,294 @@
+//! The GPU engine: each operation of a backend as dispatches of one of the shaders.
+
+pub mod adapter;
+mod banks;
+mod device;
+mod kernel;
+mod pace;
+mod records;
+mod seams;
+pub mod shader;
+mod shape;
+mod stream;
+#[cfg(test)]
+pub(crate) mod tests;
+pub mod tuning;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Activity, Backend, Batch, Brush, Job, Patch, Placed, Slot, Tally};
+use crate::tile::{HALO, Row, TileRows};
+use crate::{Edge, Error, Result, Rule};
+use banks::{Banks, CELL_BYTES};
+pub use device::Gpu;
+pub use pace::{Pace, TILE_ACCESS};
+use records::{Edit, Painting, Pass, Tallying, Totals};
+use seams::Group;
+use shader::{BrushCode, Shader, StepVariant};
+pub use shape::Shape;
+use stream::{Bound, STORAGE, Stream};
+
+/// What working out a key for every cell of a tile costs, next to `TILE_ACCESS`.
+const KEYED_ACCESS: u32 = 8 * TILE_ACCESS;
+
+const FEW_TILES: u64 = 512;
+
+/// How to use a GPU.
+#[derive(Clone)]
+pub struct GpuSetup {
+    pub gpu: Arc<Gpu>,
+    pub shape: Shape,
+    pub shape_for_few_tiles: Shape,
+    pub tiles_per_bank: u32,
+    /// Whether shaders keep wgpu's run-time checks, which cost most of their speed.
+    pub checked: bool,
+}
+
+impl GpuSetup {
+    pub fn new(gpu: Arc<Gpu>) -> Self {
+        let shape = tuning::recall(&gpu).unwrap_or_else(|| Shape::default_for(&gpu));
+        let shape_for_few_tiles = shape.for_few_tiles();
+        Self {
+            shape,
+            shape_for_few_tiles,
+            tiles_per_bank: Banks::largest(&gpu),
+            checked: false,
+            gpu,
+        }
+    }
+
+    /// Uses `shape` however many tiles are awake.
+    pub fn with_only(&self, shape: Shape) -> Self {
+        Self { shape, shape_for_few_tiles: shape, ..self.clone() }
+    }
+
+    pub fn bytes_for(&self, slots: u64) -> u64 {
+        Banks::new(self.tiles_per_bank).bytes_for(slots)
+    }
+
+    pub fn shape_for(&self, tiles: u64) -> Shape {
+        if tiles < FEW_TILES { self.shape_for_few_tiles } else { self.shape }
+    }
+}
+
+pub struct GpuBackend {
+    setup: GpuSetup,
+    variant: StepVariant,
+    banks: Banks,
+    stream: Mutex<Stream>,
+    schedule: Option<Schedule>,
+}
+
+/// The jobs, as they are on the GPU.
+struct Schedule {
+    jobs: wgpu::Buffer,
+    crossings: wgpu::Buffer,
+    groups: Vec<Group>,
+}
+
+/// For each group, the kernels that fetch its ghosts and the one that steps it.
+type PassKernels = Vec<(Vec<Bound>, Bound)>;
+
+impl GpuBackend {
+    pub fn new(setup: GpuSetup) -> Result<Self> {
+        let skips_branches = !adapter::is_software(&setup.gpu.info);
+        Ok(Self {
+            variant: StepVariant {
+                rule: Rule::default(),
+                edge: Edge::default(),
+                shape: setup.shape,
+                skips_branches,
+            },
+            banks: Banks::new(setup.tiles_per_bank),
+            stream: Stream::new(setup.gpu.clone(), setup.checked)?.into(),
+            schedule: None,
+            setup,
+        })
+    }
+
+    /// Each buffer of current cells that holds some of `tiles`, and those tiles as it numbers them.
+    pub fn buffers_holding(&self, tiles: &[Placed]) -> Vec<(&wgpu::Buffer, Vec<Placed>)> {
+        let parts = self.banks.split(tiles, |tile| tile.slot).into_iter().map(|(bank, range)| {
+            (&bank.current.cells, range.map(|index| self.in_bank(tiles[index as usize])).collect())
+        });
+        parts.collect()
+    }
+
+    fn in_bank(&self, tile: Placed) -> Placed {
+        Placed { slot: self.banks.locate(tile.slot).1, ..tile }
+    }
+
+    fn stream(&self) -> MutexGuard<'_, Stream> {
+        self.stream.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn bind_pass(&self, schedule: &Schedule) -> PassKernels {
+        let stream = self.stream();
+        let bind = |shader, list, from: &banks::Buffers, to: &banks::Buffers| {
+            stream.bind(shader, &[list, &from.cells, &from.sides, &to.cells, &to.sides])
+        };
+        let kernels = schedule.groups.iter().map(|group| {
+            let bank = &self.banks.banks[group.bank];
+            let import = |(source, _): &(usize, _)| {
+                bind(
+                    Shader::Ghosts,
+                    &schedule.crossings,
+                    &self.banks.banks[*source].current,
+                    &bank.current,
+                )
+            };
+            let step = bind(Shader::Step(self.variant), &schedule.jobs, &bank.current, &bank.other);
+            (group.imports.iter().map(import).collect(), step)
+        });
+        kernels.collect()
+    }
+}
+
+impl Backend for GpuBackend {
+    fn resize(&mut self, slots: u32) -> Result<()> {
+        let needed = self.setup.bytes_for(slots.into());
+        let stream = self.stream.get_mut().unwrap_or_else(PoisonError::into_inner);
+        self.banks.resize(&self.setup.gpu, stream, slots).map_err(|error| match error {
+            Error::OutOfMemory { .. } => Error::OutOfMemory { needed, limit: None },
+            other => other,
+        })
+    }
+
+    fn duplicate(&self) -> Result<Box<dyn Backend>> {
+        let banks = self.banks.duplicate(&self.setup.gpu, &mut self.stream())?;
+        let copy = Self { variant: self.variant, banks, ..Self::new(self.setup.clone())? };
+        copy.stream().pace = self.stream().pace;
+        Ok(Box::new(copy))
+    }
+
+    fn set_rule(&mut self, rule: Rule, edge: Edge) {
+        self.variant = StepVariant { rule, edge, ..self.variant };
+        self.stream().pace = Pace::default();
+    }
+
+    fn reach(&self) -> u32 {
+        // Real GPUs have lanes to spare, and lose more by stopping for a survey.
+        if adapter::is_software(&self.setup.gpu.info) { 64 } else { 192 }
+    }
+
+    fn set_jobs(&mut self, mut jobs: Vec<Job>) -> Result<()> {
+        self.variant.shape = self.setup.shape_for(jobs.len() as u64);
+        let (groups, crossings) = seams::group(&self.banks, &mut jobs);
+        let jobs = self.stream().upload("jobs", &jobs)?;
+        let crossings = self.stream().upload("crossings", &crossings)?;
+        self.schedule = Some(Schedule { jobs, crossings, groups });
+        Ok(())
+    }
+
+    fn passes_per_batch(&self) -> u32 {
+        let jobs = self
+            .schedule
+            .as_ref()
+            .and_then(|schedule| schedule.groups.last())
+            .map_or(1, |last| last.jobs.end);
+        (self.stream().pace.work_per_submission / (TILE_ACCESS + HALO) / jobs).max(1)
+    }
+
+    fn step(&mut self, batch: Batch) -> Result<()> {
+        let Some(schedule) = &self.schedule else { return Ok(()) };
+        let mut there_and_back: [Option<PassKernels>; 2] = [None, None];
+        for (pass, parity) in batch.parities().enumerate() {
+            let kernels = there_and_back[pass % 2].get_or_insert_with(|| self.bind_pass(schedule));
+            let mut stream = self.stream();
+            for (group, (imports, step)) in schedule.groups.iter().zip(kernels) {
+                for ((_, crossings), import) in group.imports.iter().zip(imports) {
+                    stream.dispatch(import, crossings.clone(), TILE_ACCESS, |first| first)?;
+                }
+                let pass = |first_job| Pass { first_job, generations: batch.generations, parity };
+                stream.dispatch(step, group.jobs.clone(), TILE_ACCESS + batch.generations, pass)?;
+            }
+            drop(stream);
+            self.banks.swap();
+        }
+        self.stream().flush()
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.stream().read::<u8>(&[]).map(drop)
+    }
+
+    fn survey(&self, slots: &[Slot]) -> Result<Vec<Activity>> {
+        let mut stream = self.stream();
+        let in_banks: Vec<Slot> = slots.iter().map(|&slot| self.banks.locate(slot).1).collect();
+        let list = stream.upload("surveyed", &in_banks)?;
+        let activities = self.setup.gpu.buffer(
+            "activities",
+            (slots.len() * size_of::<Activity>()) as u64,
+            STORAGE,
+        )?;
+        for (bank, range) in self.banks.split(slots, |&slot| slot) {
+            let bound = stream.bind(
+                Shader::Survey,
+                &[&list, &bank.current.cells, &bank.other.cells, &activities],
+            );
+            stream.dispatch(&bound, range, TILE_ACCESS, |first| first)?;
+        }
+        stream.read(&[(&activities, 0..activities.size())])
+    }
+
+    fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {
+        let (mut edits, mut rows) = (Vec::new(), Vec::<Row>::new());
+        for Patch { tile, columns, rows: lines, cells } in patches {
+            let (left, right, top, bottom) = (columns.start, columns.end, lines.start, lines.end);
+            edits.push(Edit {
+                tile: self.in_bank(*tile),
+                left,
+                right,
+                top,
+                bottom,
+                first_row: rows.len() as u32,
+            });
+            rows.extend(cells.iter().map(|row| [0, 2, 4, 6, 1, 3, 5, 7].map(|word| row[word])));
+        }
+        let (code, seed, threshold, work) = match brush {
+            Brush::Set => (BrushCode::Set, [0; 2], 0, TILE_ACCESS),
+            Brush::Flip => (BrushCode::Flip, [0; 2], 0, TILE_ACCESS),
+            Brush::Clear => (BrushCode::Clear, [0; 2], 0, TILE_ACCESS),
+            Brush::Soup { seed, threshold } => (BrushCode::Soup, seed.0, threshold, KEYED_ACCESS),
+        };
+        let painting =
+            |first_edit| Painting { first_edit, brush: code as u32, seed, threshold, padding: 0 };
+
+        let mut stream = self.stream();
+        let (edits, rows) = (stream.upload("edits", &edits)?, stream.upload("given rows", &rows)?);
+        for (bank, range) in self.banks.split(patches, |patch| patch.tile.slot) {
+            let bound = stream
+                .bind(Shader::Paint, &[&edits, &rows, &bank.current.cells, &bank.current.sides]);
+            stream.dispatch(&bound, range, work, painting)?;
+        }
+        stream.flush()
+    }
+
+    fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>> {
+        let source = |&slot: &Slot| {
+            let (bank, slot) = self.banks.locate(slot);
+            let start = u64::from(slot) * CELL_BYTES;
+            (&self.banks.banks[bank].current.cells, start..start + CELL_BYTES)
+        };
+        let vectors: Vec<[u32; 4]> =
+            self.stream().read(&slots.iter().map(source).collect::<Vec<_>>())?;
+        Ok(vectors.as_chunks().0.iter().map(banks::rows_in_order).collect())
+    }
+
+    fn tally(&self, tiles: &[Placed], with_hash: bool) -> Result<Tally> {
+        let mut stream = self.stream();
+        let totals = stream.upload("totals", &[Totals::empty()])?;
+        let work = if with_hash { KEYED_ACCESS } else { TILE_ACCESS };
+        for (cells, tiles) in self.buffers_holding(tiles) {
+            let bound =
+                stream.bind(Shader::Tally, &[&stream.upload("tallied", &tiles)?, cells, &totals]);
+            let tallying = |first_tile| Tallying { first_tile, with_hash: with_hash.into() };
+            stream.dispatch(&bound, 0..tiles.len() as u32, work, tallying)?;
+        }
+        Ok(stream.read::<Totals>(&[(&totals, 0..totals.size())])?[0].tally())
+    }
+
+    fn as_gpu(&self) -> Option<&GpuBackend> {
+        Some(self)
+    }
+}

@@ -1,0 +1,77 @@
+//! The structs that the host hands to shaders, or gets back. Each has a namesake in WGSL.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::Rect;
+use crate::backend::{Placed, Tally};
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Pass {
+    pub first_job: u32,
+    pub generations: u32,
+    pub parity: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Edit {
+    pub tile: Placed,
+    pub left: u32,
+    pub right: u32,
+    pub top: u32,
+    pub bottom: u32,
+    pub first_row: u32,
+}
+
+#[repr(C, align(8))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Painting {
+    pub first_edit: u32,
+    pub brush: u32,
+    pub seed: [u32; 2],
+    pub threshold: u32,
+    pub padding: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Tallying {
+    pub first_tile: u32,
+    pub with_hash: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Totals {
+    pub population_low: u32,
+    pub population_high: u32,
+    pub hash_low: u32,
+    pub hash_high: u32,
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
+}
+
+impl Totals {
+    pub fn empty() -> Self {
+        Self { left: i32::MAX, top: i32::MAX, right: i32::MIN, bottom: i32::MIN, ..Self::zeroed() }
+    }
+
+    pub fn tally(self) -> Tally {
+        let join = |low, high| u64::from(high) << 32 | u64::from(low);
+        let population = join(self.population_low, self.population_high);
+        let bounds = Rect::from_edges(
+            self.left.into(),
+            self.top.into(),
+            self.right.into(),
+            self.bottom.into(),
+        );
+        Tally {
+            population,
+            bounds: (population > 0).then_some(bounds),
+            hash: join(self.hash_low, self.hash_high),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Carries tiles across the seams between banks.
+//!
+//! A dispatch sees one bank. Before it runs, the neighbours that its tiles have in other banks are
+//! copied into that bank's ghost slots. Jobs run in groups whose ghosts fit.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::banks::Banks;
+use crate::backend::{Job, NO_TILE, Slot};
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Crossing {
+    pub source: Slot,
+    pub ghost: Slot,
+}
+
+pub struct Group {
+    pub bank: usize,
+    pub jobs: Range<u32>,
+    /// The bank that each range of crossings copies from.
+    pub imports: Vec<(usize, Range<u32>)>,
+}
+
+/// Groups `jobs`, and renumbers their slots as their banks know them.
+pub fn group(banks: &Banks, jobs: &mut [Job]) -> (Vec<Group>, Vec<Crossing>) {
+    let (mut groups, mut crossings) = (Vec::new(), Vec::new());
+    let mut start = 0;
+    while let Some(first) = jobs.get(start) {
+        let bank = banks.locate(first.slot()).0;
+        let ghost_slots = banks.banks[bank].ghost_slots();
+        let is_foreign = |slot: &Slot| *slot != NO_TILE && banks.locate(*slot).0 != bank;
+
+        let mut ghosts = std::collections::BTreeMap::new();
+        let mut end = start;
+        for job in &mut jobs[start..] {
+            let arriving =
+                job.slots.iter().filter(|slot| is_foreign(slot) && !ghosts.contains_key(*slot));
+            if is_foreign(&job.slot()) || ghosts.len() + arriving.count() > ghost_slots.len() {
+                break;
+            }
+            for slot in &mut job.slots {
+                let next_ghost = ghost_slots.start + ghosts.len() as Slot;
+                *slot = match *slot {
+                    NO_TILE => 0,
+                    foreign if is_foreign(&foreign) => *ghosts.entry(foreign).or_insert(next_ghost),
+                    own => banks.locate(own).1,
+                };
+            }
+            end += 1;
+        }
+
+        let mut imports: Vec<(usize, Range<u32>)> = Vec::new();
+        for (slot, ghost) in ghosts {
+            let (source_bank, source) = banks.locate(slot);
+            let index = crossings.len() as u32;
+            crossings.push(Crossing { source, ghost });
+            match imports.last_mut() {
+                Some((last_bank, range)) if *last_bank == source_bank => range.end += 1,
+                _ => imports.push((source_bank, index..index + 1)),
+            }
+        }
+        groups.push(Group { bank, jobs: start as u32..end as u32, imports });
+        start = end;
+    }
+    (groups, crossings)
+}

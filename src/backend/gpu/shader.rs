@@ -1,0 +1,125 @@
+//! Joins the files under `shaders/` into modules. Only constants and circuits are generated.
+
+use super::Shape;
+use crate::backend::Job;
+use crate::key::HASH_SEED;
+use crate::rule::circuit::{Circuit, formula};
+use crate::rule::table::Table;
+use crate::tile::{HALO, TILE};
+use crate::{Edge, Rule};
+
+macro_rules! wgsl {
+    ($($name:literal),+) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))),+)
+    };
+}
+
+/// How `paint.wgsl` numbers the brushes.
+#[derive(Clone, Copy)]
+pub enum BrushCode {
+    Set,
+    Flip,
+    Clear,
+    Soup,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shader {
+    Step(StepVariant),
+    Ghosts,
+    Paint,
+    Survey,
+    Tally,
+    Receipt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StepVariant {
+    pub rule: Rule,
+    pub edge: Edge,
+    pub shape: Shape,
+    /// Software adapters run both sides of every branch, so testing first only adds work.
+    pub skips_branches: bool,
+}
+
+impl Shader {
+    pub fn source(self) -> String {
+        let own = match self {
+            Self::Step(variant) => return with_tile_layout(&variant.source()),
+            Self::Ghosts => wgsl!("ghosts"),
+            Self::Paint => wgsl!("common/key", "paint"),
+            Self::Survey => wgsl!("survey"),
+            Self::Tally => wgsl!("common/key", "tally"),
+            Self::Receipt => wgsl!("receipt"),
+        };
+        with_tile_layout(own)
+    }
+
+    /// How many storage buffers it reads, and how many it then writes, from binding 1 on.
+    pub fn storage_buffers(self) -> (u32, u32) {
+        match self {
+            Self::Step(_) | Self::Ghosts => (3, 2),
+            Self::Paint => (2, 2),
+            Self::Survey => (3, 1),
+            Self::Tally => (2, 1),
+            Self::Receipt => (0, 1),
+        }
+    }
+}
+
+/// `source`, with `common/tile.wgsl` and the constants that it shares with the host.
+pub fn with_tile_layout(source: &str) -> String {
+    let constants = [
+        ("TILE", TILE),
+        ("HALO", HALO),
+        ("WEST_WALL", Job::WEST_WALL),
+        ("EAST_WALL", Job::EAST_WALL),
+        ("NORTH_WALL", Job::NORTH_WALL),
+        ("SOUTH_WALL", Job::SOUTH_WALL),
+        ("SET", BrushCode::Set as u32),
+        ("FLIP", BrushCode::Flip as u32),
+        ("CLEAR", BrushCode::Clear as u32),
+        ("SOUP", BrushCode::Soup as u32),
+    ];
+    let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
+    let [low, high] = HASH_SEED.0;
+    format!("{constants}const HASH_SEED = vec2({low}u, {high}u);\n{}{source}", wgsl!("common/tile"))
+}
+
+impl StepVariant {
+    fn source(self) -> String {
+        let [even_table, odd_table] = self.rule.stored_tables();
+        let (even_body, even_gates) = circuit(even_table);
+        let alternates = odd_table != even_table;
+        let (odd_body, odd_gates) =
+            if alternates { circuit(odd_table) } else { (even_body.clone(), 0) };
+        let shape = self.shape.for_circuit(even_gates + odd_gates);
+        let switches = [
+            ("WALLED", self.edge != Edge::Torus),
+            ("MIRROR", self.edge == Edge::Mirror),
+            ("ALTERNATES", alternates),
+            ("SKIPS_BRANCHES", self.skips_branches),
+        ];
+        let signature = "(above: Trio, middle: Trio, below: Trio) -> vec4<u32>";
+        [
+            format!("const ROWS = {}u;\n", shape.rows).as_str(),
+            &switches.map(|(name, value)| format!("const {name} = {value};\n")).concat(),
+            &format!("fn after_even{signature} {{\n{even_body}}}\n"),
+            &format!("fn after_odd{signature} {{\n{odd_body}}}\n"),
+            if shape.shuffles { wgsl!("exchange/subgroup") } else { wgsl!("exchange/workgroup") },
+            wgsl!("life", "walls", "step"),
+        ]
+        .concat()
+    }
+}
+
+/// The body of a function that applies `table`, and how many gates it has.
+fn circuit(table: Table) -> (String, usize) {
+    let circuit = Circuit::for_table(table);
+    let (gates, output) = if table == Table::life() {
+        (String::new(), "life(above, middle, below)".to_owned())
+    } else {
+        circuit.source(|gate, inputs| formula::expression(gate, &inputs, '~'))
+    };
+    (format!("{gates}    return {output};\n"), circuit.gates.len())
+}

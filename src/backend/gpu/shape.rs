@@ -1,0 +1,82 @@
+//! The step kernel's parameters, and a sound choice of them for each class of adapter.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Gpu, adapter};
+use crate::tile::{HALO, TILE};
+
+const NVIDIA: u32 = 0x10de;
+const INTEL: u32 = 0x8086;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Shape {
+    /// Rows of the tile that each lane keeps in registers, at eight registers a row.
+    pub rows: u32,
+    /// Whether lanes trade rows by subgroup shuffles, rather than through workgroup memory.
+    pub shuffles: bool,
+}
+
+impl Shape {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let both_ways = |rows| [false, true].map(|shuffles| Self { rows, shuffles });
+        [1, 2, 4, 8, 16, 32].into_iter().flat_map(both_ways)
+    }
+
+    /// Every shape that `gpu` can run.
+    pub fn candidates(gpu: &Gpu) -> Vec<Self> {
+        Self::all().filter(|shape| shape.runs_on(gpu)).collect()
+    }
+
+    pub fn default_for(gpu: &Gpu) -> Self {
+        let rows = match gpu.info.vendor {
+            // Workgroup memory is very slow there, and eight lanes fill a vector.
+            _ if adapter::is_software(&gpu.info) => 32,
+            // One warp holds the whole tile.
+            NVIDIA => 8,
+            // A lane has only 64 to 128 registers.
+            INTEL => 2,
+            // 64 lanes fill one of AMD's waves, and two of Apple's.
+            _ => 4,
+        };
+        Self { rows, shuffles: Self { rows, shuffles: true }.runs_on(gpu) }
+    }
+
+    /// The kernel holds a copy of the circuit for each word of each row, so a large circuit gets
+    /// fewer rows, or it would take minutes to compile.
+    pub fn for_circuit(self, gates: usize) -> Self {
+        match gates {
+            0..=12 => self,
+            13..=32 => self.with_at_most(8),
+            _ => self.with_at_most(1),
+        }
+    }
+
+    /// With few tiles, more lanes to a tile finish sooner, and compile sooner.
+    pub fn for_few_tiles(self) -> Self {
+        self.with_at_most(4)
+    }
+
+    fn with_at_most(self, rows: u32) -> Self {
+        if rows >= self.rows { self } else { Self { rows, shuffles: false } }
+    }
+
+    fn lanes(self) -> u32 {
+        (TILE + 2 * HALO) / self.rows
+    }
+
+    fn runs_on(self, gpu: &Gpu) -> bool {
+        let is_one_subgroup =
+            [gpu.info.subgroup_min_size, gpu.info.subgroup_max_size] == [self.lanes(); 2];
+        !self.shuffles
+            || is_one_subgroup && gpu.device.features().contains(wgpu::Features::SUBGROUP)
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let exchange = if self.shuffles { "subgroup shuffles" } else { "workgroup memory" };
+        f.pad(&format!("{} lanes x {} rows, {exchange}", self.lanes(), self.rows))
+    }
+}

@@ -1,0 +1,205 @@
+//! A board's line to the GPU: dispatches go out in short submissions, and results come back.
+
+use std::ops::Range;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use bytemuck::Pod;
+use wgpu::BufferUsages;
+
+use super::Gpu;
+use super::pace::Pace;
+use super::shader::Shader;
+use crate::Result;
+
+/// Each dispatch has this much of the uniform buffer: the alignment that every adapter accepts.
+const UNIFORM_STRIDE: usize = 256;
+const MOST_DISPATCHES: usize = 256;
+const RECEIPT_BYTES: u64 = 4;
+
+pub const STORAGE: BufferUsages =
+    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
+
+/// A kernel with its buffers.
+#[derive(Clone)]
+pub struct Bound {
+    pipeline: wgpu::ComputePipeline,
+    buffers: wgpu::BindGroup,
+}
+
+/// Bytes of a buffer to read back.
+pub type Source<'a> = (&'a wgpu::Buffer, Range<u64>);
+
+struct InFlight {
+    index: wgpu::SubmissionIndex,
+    work: u32,
+    started: Instant,
+}
+
+pub struct Stream {
+    gpu: Arc<Gpu>,
+    checked: bool,
+    pub pace: Pace,
+    uniforms: wgpu::Buffer,
+    /// What the next submission will hold.
+    dispatches: Vec<(Bound, u32)>,
+    uniform_bytes: Vec<u8>,
+    work: u32,
+    /// The GPU's count of submissions, and ours.
+    receipts: wgpu::Buffer,
+    submissions: u32,
+    in_flight: Option<InFlight>,
+}
+
+impl Stream {
+    pub fn new(gpu: Arc<Gpu>, checked: bool) -> Result<Self> {
+        let uniform_size = ((MOST_DISPATCHES + 1) * UNIFORM_STRIDE) as u64;
+        Ok(Self {
+            uniforms: gpu.buffer(
+                "uniforms",
+                uniform_size,
+                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            )?,
+            receipts: gpu.buffer("receipts", RECEIPT_BYTES, STORAGE)?,
+            gpu,
+            checked,
+            pace: Pace::default(),
+            dispatches: Vec::new(),
+            uniform_bytes: Vec::new(),
+            work: 0,
+            submissions: 0,
+            in_flight: None,
+        })
+    }
+
+    pub fn upload<T: Pod>(&self, label: &str, items: &[T]) -> Result<wgpu::Buffer> {
+        self.gpu.upload(label, items, STORAGE)
+    }
+
+    pub fn bind(&self, shader: Shader, storage: &[&wgpu::Buffer]) -> Bound {
+        let kernel = self.gpu.kernels.get(&self.gpu.device, shader, self.checked);
+        let uniform = self
+            .uniforms
+            .slice(..UNIFORM_STRIDE as u64)
+            .try_into()
+            .expect("the slice is not empty");
+        let resources =
+            [uniform].into_iter().chain(storage.iter().map(|buffer| buffer.as_entire_binding()));
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: None, layout: &kernel.layout, entries: &entries };
+        Bound { pipeline: kernel.pipeline, buffers: self.gpu.device.create_bind_group(&descriptor) }
+    }
+
+    /// Runs one workgroup for each of `items`, in as many dispatches and submissions as it takes.
+    /// `uniform` gets the first item of each dispatch. The last may wait for `flush`.
+    pub fn dispatch<U: Pod>(
+        &mut self,
+        bound: &Bound,
+        mut items: Range<u32>,
+        work_per_item: u32,
+        uniform: impl Fn(u32) -> U,
+    ) -> Result<()> {
+        let most_workgroups = self.gpu.device.limits().max_compute_workgroups_per_dimension;
+        while !items.is_empty() {
+            let room =
+                self.pace.work_per_submission.saturating_sub(self.work).div_ceil(work_per_item);
+            let count = (items.len() as u32).min(room.max(1)).min(most_workgroups);
+            self.uniform_bytes.extend(bytemuck::bytes_of(&uniform(items.start)));
+            self.dispatches.push((bound.clone(), count));
+            self.uniform_bytes.resize(self.dispatches.len() * UNIFORM_STRIDE, 0);
+            self.work += count * work_per_item;
+            items.start += count;
+            if self.work >= self.pace.work_per_submission
+                || self.dispatches.len() == MOST_DISPATCHES
+            {
+                self.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        if self.dispatches.is_empty() { Ok(()) } else { self.submit(|_| {}) }
+    }
+
+    /// Submits the waiting dispatches and then `commands`. It waits for the submission before, so
+    /// the GPU always has the next one to start on, and no more than that.
+    pub fn submit(&mut self, commands: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
+        self.gpu.check()?;
+        self.gpu.queue.write_buffer(&self.uniforms, 0, &self.uniform_bytes);
+        self.uniform_bytes.clear();
+        self.dispatches.push((self.bind(Shader::Receipt, &[&self.receipts]), 1));
+        self.submissions = self.submissions.wrapping_add(1);
+
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for (index, (bound, workgroups)) in self.dispatches.drain(..).enumerate() {
+            pass.set_pipeline(&bound.pipeline);
+            pass.set_bind_group(0, &bound.buffers, &[(index * UNIFORM_STRIDE) as u32]);
+            pass.dispatch_workgroups(workgroups, 1, 1);
+        }
+        drop(pass);
+        commands(&mut encoder);
+        let index = self.gpu.submit(encoder);
+        self.wait()?;
+        self.in_flight =
+            Some(InFlight { index, work: std::mem::take(&mut self.work), started: Instant::now() });
+        Ok(())
+    }
+
+    pub fn wait(&mut self) -> Result<()> {
+        let Some(InFlight { index, work, started }) = self.in_flight.take() else {
+            return self.gpu.check();
+        };
+        let arrived = started.elapsed();
+        self.gpu.wait_for(index)?;
+        // If it was done long before we looked, the time says nothing.
+        let took = started.elapsed().max(Duration::from_micros(1));
+        if work > 0 && (took > arrived * 2 || took < Pace::TARGET) {
+            self.pace.observe(work, took);
+        }
+        Ok(())
+    }
+
+    /// Finishes all work, and returns `sources` end to end.
+    pub fn read<T: Pod>(&mut self, sources: &[Source]) -> Result<Vec<T>> {
+        let receipts = self.receipts.clone();
+        let sources = || sources.iter().cloned().chain([(&receipts, 0..RECEIPT_BYTES)]);
+        let size = sources().map(|(_, bytes)| bytes.end - bytes.start).sum();
+        let staging =
+            self.gpu.buffer("staging", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
+        let (sender, receiver) = mpsc::channel();
+        self.submit(|encoder| {
+            let mut offset = 0;
+            for (buffer, bytes) in sources() {
+                encoder.copy_buffer_to_buffer(
+                    buffer,
+                    bytes.start,
+                    &staging,
+                    offset,
+                    bytes.end - bytes.start,
+                );
+                offset += bytes.end - bytes.start;
+            }
+            encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |result| {
+                _ = sender.send(result)
+            });
+        })?;
+        self.wait()?;
+
+        receiver
+            .recv()
+            .map_err(|error| self.gpu.fail(error))?
+            .map_err(|error| self.gpu.fail(error))?;
+        let mapped = staging.get_mapped_range(..).map_err(|error| self.gpu.fail(error))?;
+        let (data, receipt) = mapped.split_at((size - RECEIPT_BYTES) as usize);
+        if receipt != self.submissions.to_le_bytes() {
+            return Err(self.gpu.fail("the driver dropped some work"));
+        }
+        Ok(bytemuck::pod_collect_to_vec(data))
+    }
+}

@@ -1,0 +1,163 @@
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+use super::records::{Edit, Painting, Pass, Tallying, Totals};
+use super::seams::Crossing;
+use super::shader::{Shader, StepVariant};
+use super::{Gpu, GpuSetup, Shape, adapter};
+use crate::backend::{Activity, Job, Placed};
+use crate::board::tests::scenario::Scenario;
+use crate::testing::{GLIDER, board, rule, size, soup};
+use crate::tile::Extent;
+use crate::{Edge, Engine, Error};
+
+const OTHER_SHADERS: [Shader; 5] =
+    [Shader::Ghosts, Shader::Paint, Shader::Survey, Shader::Tally, Shader::Receipt];
+
+pub fn validated(source: &str, capabilities: Capabilities) -> naga::Module {
+    let module = naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    if let Err(error) = Validator::new(ValidationFlags::all(), capabilities).validate(&module) {
+        panic!("{}", error.emit_to_string(source));
+    }
+    module
+}
+
+/// The size of a WGSL struct, and the name and offset of each member.
+pub fn layout(source: &str, name: &str) -> (usize, Vec<(String, usize)>) {
+    let module = validated(source, Capabilities::empty());
+    let found = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name));
+    let Some(naga::TypeInner::Struct { members, span }) = found.map(|(_, ty)| &ty.inner) else {
+        panic!("the shader has no struct {name}");
+    };
+    let member =
+        |member: &naga::StructMember| (member.name.clone().unwrap(), member.offset as usize);
+    (*span as usize, members.iter().map(member).collect())
+}
+
+macro_rules! assert_same_layout {
+    ($source:expr, $name:ident { $($field:ident),+ }) => {
+        let fields = vec![$((stringify!($field).to_owned(), std::mem::offset_of!($name, $field))),+];
+        assert_eq!(
+            $crate::backend::gpu::tests::layout(&$source, stringify!($name)),
+            (size_of::<$name>(), fields)
+        );
+    };
+}
+#[cfg(feature = "app")]
+pub(crate) use assert_same_layout;
+
+fn step_variant(rule_name: &str, edge: Edge, shape: Shape) -> StepVariant {
+    StepVariant { rule: rule(rule_name), edge, shape, skips_branches: true }
+}
+
+#[test]
+fn every_shader_variant_is_valid() {
+    for shader in OTHER_SHADERS {
+        validated(&shader.source(), Capabilities::empty());
+    }
+    for shape in Shape::all() {
+        let needs = if shape.shuffles { Capabilities::SUBGROUP } else { Capabilities::empty() };
+        for (edge, skips_branches) in Edge::ALL.into_iter().flat_map(|e| [(e, false), (e, true)]) {
+            for rule in ["Life", "tlife", "B036/S125", "B/S"] {
+                let variant = StepVariant { skips_branches, ..step_variant(rule, edge, shape) };
+                validated(&Shader::Step(variant).source(), needs);
+            }
+        }
+    }
+}
+
+#[test]
+fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
+    let shape = Shape { rows: 4, shuffles: false };
+    let step = Shader::Step(step_variant("Life", Edge::Torus, shape)).source();
+    let [ghosts, paint, survey, tally, _] = OTHER_SHADERS.map(Shader::source);
+    assert_same_layout!(step, Job { slots, width, height, north_height, walls });
+    assert_same_layout!(step, Pass { first_job, generations, parity });
+    assert_same_layout!(ghosts, Crossing { source, ghost });
+    assert_same_layout!(paint, Placed { slot, x, y, width, height });
+    assert_same_layout!(paint, Edit { tile, left, right, top, bottom, first_row });
+    assert_same_layout!(paint, Painting { first_edit, brush, seed, threshold });
+    assert_same_layout!(survey, Extent { columns, rows });
+    assert_same_layout!(survey, Activity { live, changed });
+    assert_same_layout!(tally, Tallying { first_tile, with_hash });
+    assert_same_layout!(
+        tally,
+        Totals { population_low, population_high, hash_low, hash_high, left, top, right, bottom }
+    );
+}
+
+/// A device of its own on the best adapter of `backends`, with no optional features.
+fn plain_device(backends: wgpu::Backends, limits: wgpu::Limits) -> GpuSetup {
+    let descriptor = wgpu::InstanceDescriptor { backends, ..adapter::instance_descriptor() };
+    let found = adapter::choose(adapter::all(&wgpu::Instance::new(descriptor)), None);
+    let adapter =
+        found.unwrap_or_else(|error| panic!("{error}; GL needs libegl1 and libgl1-mesa-dri"));
+    GpuSetup::new(Gpu::open_with(&adapter, wgpu::Features::empty(), limits).unwrap())
+}
+
+fn check_against_reference(setup: &GpuSetup) {
+    let engines =
+        [setup.clone(), GpuSetup { tiles_per_bank: 2, ..setup.clone() }].map(Engine::on_gpu);
+    for (edge, name) in [(Edge::Torus, "Life"), (Edge::Dead, "B036/S125"), (Edge::Mirror, "tlife")]
+    {
+        Scenario::of_soup(size(483, 250), edge, rule(name)).check(&engines);
+    }
+}
+
+#[test]
+fn the_default_limits_and_no_features_are_enough() {
+    check_against_reference(&plain_device(wgpu::Backends::all(), wgpu::Limits::default()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_gl_backend_gives_the_same_cells() {
+    let setup = plain_device(wgpu::Backends::GL, wgpu::Limits::default());
+    assert_eq!(setup.gpu.info.backend, wgpu::Backend::Gl);
+    check_against_reference(&setup);
+}
+
+#[test]
+fn work_is_split_to_fit_the_limits_on_workgroups_and_bindings() {
+    let limits = wgpu::Limits {
+        max_compute_workgroups_per_dimension: 5,
+        max_storage_buffer_binding_size: 256 << 10,
+        ..wgpu::Limits::default()
+    };
+    let cramped = Engine::on_gpu(plain_device(wgpu::Backends::all(), limits));
+    let [on_gpu, on_cpu] = [cramped, Engine::cpu()].map(|engine| {
+        let mut board = soup(&engine, size(2400, 2000), 5);
+        board.step(30).unwrap();
+        board.summary().unwrap()
+    });
+    assert_eq!(on_gpu, on_cpu);
+}
+
+#[test]
+fn a_buffer_that_the_device_refuses_leaves_the_board_whole() {
+    let limits = wgpu::Limits { max_buffer_size: 1 << 20, ..wgpu::Limits::default() };
+    let setup = GpuSetup { tiles_per_bank: 10_000, ..plain_device(wgpu::Backends::all(), limits) };
+    let mut board = board(&Engine::on_gpu(setup), GLIDER);
+    let refusal = board.fill_soup(size(5000, 5000).rect(), 0.5, 1).unwrap_err();
+    assert!(matches!(refusal, Error::OutOfMemory { limit: None, .. }), "{refusal}");
+    board.step(400).unwrap();
+    assert_eq!(board.summary().unwrap().bounds.map(|at| (at.x, at.y)), Some((100, 100)));
+}
+
+#[test]
+fn a_lost_device_gives_an_error_and_never_an_answer() {
+    let setup = plain_device(wgpu::Backends::all(), wgpu::Limits::default());
+    let mut board = soup(&Engine::on_gpu(setup.clone()), size(1000, 1000), 1);
+    board.advance(64).unwrap();
+    setup.gpu.device.destroy();
+    let failures = [
+        board.step(100).err(),
+        board.summary().err(),
+        board.read(board.size().rect()).err(),
+        board.toggle(0, 0).err(),
+        board.try_clone().err(),
+    ];
+    for failure in failures {
+        assert!(matches!(failure, Some(Error::Gpu(_))), "{failure:?}");
+    }
+}

@@ -1,0 +1,170 @@
+//! What a board asks of the hardware: a handful of operations on numbered tiles.
+//!
+//! A backend knows nothing of where tiles lie or which are awake. The board tells it.
+
+pub mod cpu;
+pub mod gpu;
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::key::Seed;
+use crate::tile::{Extent, Row, TileRows};
+use crate::{Edge, Rect, Result, Rule};
+
+/// A place in a backend's storage. A slot that holds no tile is all dead cells.
+pub type Slot = u32;
+
+/// Stands for a neighbour that is empty, or beyond a wall.
+pub const NO_TILE: Slot = Slot::MAX;
+
+/// Lists of slots are always in increasing order.
+pub trait Backend: Send + Sync {
+    /// Keeps the cells of the slots that remain. If it fails, nothing has changed.
+    fn resize(&mut self, slots: u32) -> Result<()>;
+
+    /// A copy of the cells, with the same rule and no jobs.
+    fn duplicate(&self) -> Result<Box<dyn Backend>>;
+
+    fn set_rule(&mut self, rule: Rule, edge: Edge);
+
+    /// How many generations ahead to wake tiles. More means fewer surveys but more idle work.
+    fn reach(&self) -> u32;
+
+    /// Sets the tiles that `step` advances.
+    fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()>;
+
+    /// How many passes over the jobs take about a hundredth of a second.
+    fn passes_per_batch(&self) -> u32;
+
+    /// May return before the work is done. Everything else waits its turn.
+    fn step(&mut self, batch: Batch) -> Result<()>;
+
+    /// Returns when all work is done.
+    fn finish(&self) -> Result<()>;
+
+    fn survey(&self, slots: &[Slot]) -> Result<Vec<Activity>>;
+
+    fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()>;
+
+    fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>>;
+
+    fn tally(&self, tiles: &[Placed], with_hash: bool) -> Result<Tally>;
+
+    fn as_gpu(&self) -> Option<&gpu::GpuBackend> {
+        None
+    }
+}
+
+/// One tile to advance, and where its halo comes from.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Job {
+    /// The three by three tiles round this one, row by row.
+    pub slots: [Slot; 9],
+    pub width: u32,
+    pub height: u32,
+    pub north_height: u32,
+    /// The sides at which the board ends, as a sum of the `WALL` constants.
+    pub walls: u32,
+}
+
+impl Job {
+    pub const WEST_WALL: u32 = 1;
+    pub const EAST_WALL: u32 = 2;
+    pub const NORTH_WALL: u32 = 4;
+    pub const SOUTH_WALL: u32 = 8;
+
+    pub fn slot(&self) -> Slot {
+        self.slots[4]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Batch {
+    pub passes: u32,
+    /// In each pass: at most `HALO`.
+    pub generations: u32,
+    pub first_generation: u64,
+}
+
+impl Batch {
+    /// Whether each pass starts at an even (0) or an odd (1) generation.
+    fn parities(self) -> impl Iterator<Item = u32> {
+        (0..self.passes)
+            .map(move |pass| ((self.first_generation % 2) as u32 + pass * self.generations) % 2)
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Activity {
+    pub live: Extent,
+    /// By the last pass. Edits since then may or may not be included.
+    pub changed: Extent,
+}
+
+/// A tile, and the cells of the board that it covers.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Placed {
+    pub slot: Slot,
+    pub x: i32,
+    pub y: i32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Placed {
+    pub fn rect(&self) -> Rect {
+        Rect { x: self.x.into(), y: self.y.into(), width: self.width, height: self.height }
+    }
+
+    /// The tile's own columns and rows that lie in `area`, which must touch it.
+    pub fn part_in(&self, area: Rect) -> [Range<u32>; 2] {
+        let part = self.rect().intersection(area).expect("the area touches the tile");
+        let (left, top) =
+            ((part.x - i64::from(self.x)) as u32, (part.y - i64::from(self.y)) as u32);
+        [left..left + part.width, top..top + part.height]
+    }
+}
+
+/// The part of one tile that an edit touches.
+pub struct Patch {
+    pub tile: Placed,
+    pub columns: Range<u32>,
+    pub rows: Range<u32>,
+    /// One for each of `rows`, if the brush uses cells.
+    pub cells: Vec<Row>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Brush {
+    /// Brings the patch's cells to life.
+    Set,
+    /// Flips the patch's cells.
+    Flip,
+    /// Kills every cell in the patch's rectangle.
+    Clear,
+    /// Replaces the patch's rectangle with soup.
+    Soup { seed: Seed, threshold: u32 },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub population: u64,
+    pub bounds: Option<Rect>,
+    /// 0 unless it was asked for.
+    pub hash: u64,
+}
+
+impl Tally {
+    fn merged(self, other: Self) -> Self {
+        Self {
+            population: self.population + other.population,
+            bounds: self.bounds.into_iter().chain(other.bounds).reduce(Rect::union),
+            hash: self.hash ^ other.hash,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The memory that an engine's boards may take between them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::{Error, Result};
+
+/// wgpu cannot say how much memory a card has, so allocations are left to fail. This bound only
+/// lets hopeless requests fail at once.
+const LARGEST_CARD: u64 = 256 << 30;
+
+pub struct Budget {
+    limit: u64,
+    used: AtomicU64,
+}
+
+impl Budget {
+    pub fn new(limit: u64) -> Arc<Self> {
+        Arc::new(Self { limit, used: AtomicU64::new(0) })
+    }
+
+    /// Three quarters of the memory that is free now.
+    pub fn of_host() -> Arc<Self> {
+        let Ok(mut system) = sysinfo::System::new() else { return Self::new(u64::MAX) };
+        system.refresh_memory();
+        let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+        Self::new(system.available_memory().min(container) / 4 * 3)
+    }
+
+    pub fn of_card() -> Arc<Self> {
+        Self::new(LARGEST_CARD)
+    }
+
+    pub fn spare(&self) -> u64 {
+        self.limit - self.used.load(Ordering::Relaxed)
+    }
+}
+
+/// One board's share of a budget, returned when it is dropped.
+pub struct Lease {
+    budget: Arc<Budget>,
+    bytes: u64,
+}
+
+impl Lease {
+    pub fn new(budget: Arc<Budget>) -> Self {
+        Self { budget, bytes: 0 }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Fails if the lease could not grow to `bytes`.
+    pub fn check(&self, bytes: u64) -> Result<()> {
+        let used = self.budget.used.load(Ordering::Relaxed);
+        self.total_with(used, bytes).map(drop)
+    }
+
+    pub fn resize(&mut self, bytes: u64) -> Result<()> {
+        let update = |used| self.total_with(used, bytes).ok();
+        if let Err(used) =
+            self.budget.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, update)
+        {
+            self.total_with(used, bytes)?;
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    fn total_with(&self, used: u64, bytes: u64) -> Result<u64> {
+        let (needed, limit) = ((used - self.bytes).saturating_add(bytes), self.budget.limit);
+        if needed <= limit {
+            Ok(needed)
+        } else {
+            Err(Error::OutOfMemory { needed, limit: Some(limit) })
+        }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.budget.used.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,130 @@
+//! Which backend boards run on, and how much memory they may take between them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::budget::Budget;
+use super::grid::Grid;
+use crate::backend::Backend;
+use crate::backend::cpu::CpuBackend;
+use crate::backend::gpu::{Gpu, GpuBackend, GpuSetup, adapter};
+use crate::{Edge, Error, Result, Size};
+
+/// Something to run boards on. Every engine gives the same cells and the same hashes.
+///
+/// Clones share one device and one memory limit.
+#[derive(Clone)]
+pub struct Engine {
+    pub(super) kind: Kind,
+    pub(super) budget: Arc<Budget>,
+}
+
+#[derive(Clone)]
+pub(super) enum Kind {
+    Gpu(GpuSetup),
+    Cpu(Level),
+    Reference,
+}
+
+impl Engine {
+    /// The best hardware GPU, or the CPU engine if there is none.
+    pub fn auto() -> Self {
+        let instance = wgpu::Instance::new(adapter::instance_descriptor());
+        let hardware = adapter::all(&instance)
+            .into_iter()
+            .filter(|found| !adapter::is_software(&found.get_info()));
+        let gpu = adapter::choose(hardware.collect(), None).and_then(|adapter| Gpu::open(&adapter));
+        gpu.inspect_err(|error| log::info!("{error}"))
+            .map_or_else(|_| Self::cpu(), |gpu| Self::on_gpu(GpuSetup::new(gpu)))
+    }
+
+    /// The best adapter whose name contains `name`, even if it is a software adapter.
+    pub fn gpu(name: Option<&str>) -> Result<Self, Error> {
+        Ok(Self::on_gpu(GpuSetup::new(Gpu::find(name)?)))
+    }
+
+    /// SIMD and threads. It needs no graphics driver.
+    pub fn cpu() -> Self {
+        Self::on_cpu(Level::new())
+    }
+
+    /// One cell at a time: very slow, and obviously right.
+    pub fn reference() -> Self {
+        Self { kind: Kind::Reference, budget: Budget::of_host() }
+    }
+
+    /// Limits the memory that the cells of all this engine's future boards take together.
+    pub fn with_memory_limit(self, bytes: u64) -> Self {
+        Self { budget: Budget::new(bytes), ..self }
+    }
+
+    /// `gpu`, `cpu` or `reference`.
+    pub fn name(&self) -> &'static str {
+        match self.kind {
+            Kind::Gpu(_) => "gpu",
+            Kind::Cpu(_) => "cpu",
+            Kind::Reference => "reference",
+        }
+    }
+
+    /// The graphics adapter's name, if this engine uses one.
+    pub fn adapter(&self) -> Option<&str> {
+        self.gpu_setup().map(|setup| setup.gpu.info.name.as_str())
+    }
+
+    pub(crate) fn on_gpu(setup: GpuSetup) -> Self {
+        let has_own_memory = setup.gpu.info.device_type == wgpu::DeviceType::DiscreteGpu;
+        Self {
+            budget: if has_own_memory { Budget::of_card() } else { Budget::of_host() },
+            kind: Kind::Gpu(setup),
+        }
+    }
+
+    pub(crate) fn on_cpu(level: Level) -> Self {
+        Self { kind: Kind::Cpu(level), budget: Budget::of_host() }
+    }
+
+    pub(crate) fn gpu_setup(&self) -> Option<&GpuSetup> {
+        match &self.kind {
+            Kind::Gpu(setup) => Some(setup),
+            _ => None,
+        }
+    }
+
+    /// What a board of `size` takes with life everywhere.
+    pub(crate) fn memory_for_full_board(&self, size: Size) -> u64 {
+        self.memory_for(Grid::new(size, Edge::Torus).tile_count())
+    }
+
+    pub(super) fn memory_for(&self, tiles: u64) -> u64 {
+        match &self.kind {
+            Kind::Gpu(setup) => setup.bytes_for(tiles),
+            Kind::Cpu(_) | Kind::Reference => CpuBackend::bytes_for(tiles),
+        }
+    }
+
+    /// What is left of the memory limit.
+    pub(crate) fn spare_memory(&self) -> u64 {
+        self.budget.spare()
+    }
+
+    pub(super) fn backend(&self) -> Result<Box<dyn Backend>> {
+        Ok(match &self.kind {
+            Kind::Gpu(setup) => Box::new(GpuBackend::new(setup.clone())?),
+            Kind::Cpu(level) => Box::new(CpuBackend::new(*level)),
+            // It only stores the cells between generations.
+            Kind::Reference => Box::new(CpuBackend::new(Level::new())),
+        })
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine")
+            .field("name", &self.name())
+            .field("adapter", &self.adapter())
+            .finish()
+    }
+}

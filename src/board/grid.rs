@@ -1,0 +1,161 @@
+//! Cuts a board of any size into tiles, and says which lie next to which.
+
+use std::ops::{Range, RangeInclusive};
+
+use crate::backend::{Job, Placed, Slot};
+use crate::tile::{Extent, HALO, TILE};
+use crate::{Edge, Rect, Size};
+
+/// Which tile. The order is reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub row: u32,
+    pub column: u32,
+}
+
+/// The tiles along one side. All are full size but the last, which is never narrower than a halo:
+/// if need be it takes cells from the one before. A halo then never spans two tiles.
+#[derive(Clone, Copy)]
+struct Axis {
+    origin: i64,
+    length: u32,
+    count: u32,
+    last_start: u32,
+    wraps: bool,
+}
+
+impl Axis {
+    fn new(origin: i64, length: u32, wraps: bool) -> Self {
+        let count = length.div_ceil(TILE);
+        let last_start = ((count - 1) * TILE).min(length.saturating_sub(HALO));
+        Self { origin, length, count, last_start, wraps }
+    }
+
+    /// The cells of a tile, counted from the board's first.
+    fn cells(self, tile: u32) -> Range<u32> {
+        if tile == self.count - 1 {
+            self.last_start..self.length
+        } else {
+            tile * TILE..((tile + 1) * TILE).min(self.last_start)
+        }
+    }
+
+    fn tile_at(self, cell: u32) -> u32 {
+        if cell >= self.last_start { self.count - 1 } else { cell / TILE }
+    }
+
+    fn tiles_between(self, start: i64, end: i64) -> RangeInclusive<u32> {
+        self.tile_at((start - self.origin) as u32)..=self.tile_at((end - 1 - self.origin) as u32)
+    }
+
+    /// The tiles before, at and after `tile`, unless a wall is in the way.
+    fn around(self, tile: u32) -> [Option<u32>; 3] {
+        let last = self.count - 1;
+        let before = if tile > 0 { Some(tile - 1) } else { self.wraps.then_some(last) };
+        let after = if tile < last { Some(tile + 1) } else { self.wraps.then_some(0) };
+        [before, Some(tile), after]
+    }
+
+    /// The tiles within `reach` of some of the cells of `tile`. Some may come twice.
+    fn near(self, tile: u32, cells: Range<u32>, reach: u32) -> impl Iterator<Item = u32> + Clone {
+        let (offset, length) = (i64::from(self.cells(tile).start), i64::from(self.length));
+        let (start, end) = (
+            offset + i64::from(cells.start) - i64::from(reach),
+            offset + i64::from(cells.end + reach),
+        );
+        let laps = if self.wraps { -1..=1 } else { 0..=0 };
+        let pieces =
+            laps.map(move |lap| ((start + lap * length).max(0), (end + lap * length).min(length)));
+        pieces
+            .filter(|(start, end)| start < end)
+            .flat_map(move |(start, end)| self.tile_at(start as u32)..=self.tile_at(end as u32 - 1))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Grid {
+    across: Axis,
+    down: Axis,
+}
+
+impl Grid {
+    pub fn new(size: Size, edge: Edge) -> Self {
+        let (board, wraps) = (size.rect(), edge == Edge::Torus);
+        Self {
+            across: Axis::new(board.x, board.width, wraps),
+            down: Axis::new(board.y, board.height, wraps),
+        }
+    }
+
+    pub fn tile_count(self) -> u64 {
+        u64::from(self.across.count) * u64::from(self.down.count)
+    }
+
+    /// A torus narrower than a halo can fill only that much of one.
+    pub fn longest_pass(self) -> u32 {
+        if self.across.wraps { HALO.min(self.across.length).min(self.down.length) } else { HALO }
+    }
+
+    pub fn placed(self, key: Key, slot: Slot) -> Placed {
+        let (columns, rows) = (self.across.cells(key.column), self.down.cells(key.row));
+        let (x, y) = (
+            self.across.origin as i32 + columns.start as i32,
+            self.down.origin as i32 + rows.start as i32,
+        );
+        Placed { slot, x, y, width: columns.len() as u32, height: rows.len() as u32 }
+    }
+
+    /// The tile of a cell on the board.
+    pub fn key_at(self, x: i64, y: i64) -> Key {
+        Key {
+            row: self.down.tile_at((y - self.down.origin) as u32),
+            column: self.across.tile_at((x - self.across.origin) as u32),
+        }
+    }
+
+    /// How many tiles an area of the board touches.
+    pub fn count_in(self, area: Rect) -> u64 {
+        let (first, last) =
+            (self.key_at(area.x, area.y), self.key_at(area.right() - 1, area.bottom() - 1));
+        u64::from(last.column - first.column + 1) * u64::from(last.row - first.row + 1)
+    }
+
+    /// The tiles that an area of the board touches, in reading order.
+    pub fn keys_in(self, area: Rect) -> impl Iterator<Item = Key> {
+        keys(
+            self.down.tiles_between(area.y, area.bottom()),
+            self.across.tiles_between(area.x, area.right()),
+        )
+    }
+
+    /// The tiles within `reach` of part of a tile. Some may come twice.
+    pub fn keys_near(self, key: Key, part: Extent, reach: u32) -> impl Iterator<Item = Key> {
+        let [columns, rows] = part.ranges();
+        keys(self.down.near(key.row, rows, reach), self.across.near(key.column, columns, reach))
+    }
+
+    pub fn job(self, key: Key, slot_of: impl Fn(Option<Key>) -> Slot) -> Job {
+        let (columns, rows) = (self.across.around(key.column), self.down.around(key.row));
+        let slots = std::array::from_fn(|i| {
+            slot_of(rows[i / 3].zip(columns[i % 3]).map(|(row, column)| Key { row, column }))
+        });
+        let sides = [
+            (columns[0], Job::WEST_WALL),
+            (columns[2], Job::EAST_WALL),
+            (rows[0], Job::NORTH_WALL),
+            (rows[2], Job::SOUTH_WALL),
+        ];
+        let walls =
+            sides.iter().filter(|(neighbour, _)| neighbour.is_none()).map(|(_, wall)| wall).sum();
+        let north_height = rows[0].map_or(TILE, |row| self.down.cells(row).len() as u32);
+        let Placed { width, height, .. } = self.placed(key, slots[4]);
+        Job { slots, width, height, north_height, walls }
+    }
+}
+
+fn keys(
+    rows: impl Iterator<Item = u32>,
+    columns: impl Iterator<Item = u32> + Clone,
+) -> impl Iterator<Item = Key> {
+    rows.flat_map(move |row| columns.clone().map(move |column| Key { row, column }))
+}

@@ -1,0 +1,102 @@
+//! Makes a board for a pattern, and puts the pattern where Golly would.
+
+use std::io::Read;
+
+use super::{Board, Engine};
+use crate::pattern::{Anchor, Source};
+use crate::{Edge, Error, Notes, Pattern, Rect, Result, Rule, Size};
+
+/// Settings that take the place of a pattern file's own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// Without it or the file's, the board is [`Size::OPEN`].
+    pub size: Option<Size>,
+    /// Without it or the file's, the board is a torus.
+    pub edge: Option<Edge>,
+    /// Without it or the file's, the rule is Life.
+    pub rule: Option<Rule>,
+}
+
+impl Board {
+    /// A board that holds `pattern`, at the pattern's generation.
+    pub fn with_pattern(engine: &Engine, pattern: Pattern, overrides: Overrides) -> Result<Self> {
+        Self::from_source(engine, pattern.into(), overrides)
+    }
+
+    /// Reads any format that [`Pattern::read`] does. A snapshot goes straight onto the board, so
+    /// it may be larger than a `Pattern` can be.
+    pub fn open(engine: &Engine, input: impl Read, overrides: Overrides) -> Result<(Self, Notes)> {
+        let source = Source::open(input, overrides.rule.is_some())?;
+        let notes = source.header.notes.clone();
+        Ok((Self::from_source(engine, source, overrides)?, notes))
+    }
+
+    pub(crate) fn from_source(
+        engine: &Engine,
+        source: Source,
+        overrides: Overrides,
+    ) -> Result<Self> {
+        let mut board = Self::empty_for(engine, &source, overrides)?;
+        board.take_in(source)?;
+        Ok(board)
+    }
+
+    pub(crate) fn empty_for(
+        engine: &Engine,
+        source: &Source,
+        overrides: Overrides,
+    ) -> Result<Self> {
+        let header = &source.header;
+        let size = overrides.size.or(header.size).unwrap_or(Size::OPEN);
+        let edge = overrides.edge.or(header.edge).unwrap_or_default();
+        let mut board =
+            Self::new(engine, size, edge, overrides.rule.or(header.rule).unwrap_or_default())?;
+        board.generation = header.generation;
+        Ok(board)
+    }
+
+    /// Adds the source's cells to those that are here.
+    pub(crate) fn take_in(&mut self, source: Source) -> Result<()> {
+        for warning in &source.header.warnings {
+            log::warn!("{warning}");
+        }
+        for part in source.parts {
+            let cells = part?;
+            let (dx, dy) =
+                offset(source.header.anchor, cells.bounds().unwrap_or_default(), self.size)?;
+            self.paste(&cells, dx, dy)?;
+        }
+        Ok(())
+    }
+}
+
+/// How far to move cells with these `bounds`.
+fn offset(anchor: Anchor, bounds: Rect, size: Size) -> Result<(i64, i64)> {
+    let board = size.rect();
+    let corner = |start, length| if length == Size::LONGEST_SIDE { 0 } else { start };
+    let (dx, dy) = match anchor {
+        Anchor::Fixed => return Ok((0, 0)),
+        Anchor::Loose => (0, 0),
+        Anchor::Boxed { .. } if size == Size::OPEN => (0, 0),
+        Anchor::Boxed { width, height }
+            if (1..=board.width.into()).contains(&width)
+                && (1..=board.height.into()).contains(&height) =>
+        {
+            (-(width as i64 / 2), -(height as i64 / 2))
+        }
+        Anchor::Boxed { .. } => (corner(board.x, board.width), corner(board.y, board.height)),
+    };
+    if board.contains(bounds.moved(dx, dy)) {
+        Ok((dx, dy))
+    } else if bounds.width <= board.width && bounds.height <= board.height {
+        // Golly would crop here. The file names no position, so centring loses nothing.
+        Ok((-bounds.x - i64::from(bounds.width / 2), -bounds.y - i64::from(bounds.height / 2)))
+    } else {
+        Err(Error::DoesNotFit {
+            board: size,
+            needed_width: bounds.width.into(),
+            needed_height: bounds.height.into(),
+        })
+    }
+}

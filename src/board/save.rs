@@ -1,0 +1,108 @@
+//! Writes a board out, a few rows of tiles at a time.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use flate2::write::GzEncoder;
+
+use super::Board;
+use crate::atomic_file::AtomicFile;
+use crate::pattern::{Header, macrocell, picture, rle, snapshot};
+use crate::{Edge, Error, Notes, Result, Rule, Size};
+
+/// Golly cuts longer lines of a plaintext file.
+const WIDEST_FOR_GOLLY: u32 = 20_000;
+
+/// A way to write a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `.rle`, with the position, generation, rule and board.
+    Rle,
+    /// `.cells`: only the shape and the notes.
+    Plaintext,
+    /// `.mc`, with the position, generation, rule and board.
+    Macrocell,
+    /// `.gpulife`: everything, compressed and checksummed.
+    Snapshot,
+}
+
+impl Format {
+    /// The format that a file's name asks for, and whether it is gzipped.
+    pub(crate) fn of_path(path: &Path) -> Result<(Self, bool)> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let stem = name.strip_suffix(".gz");
+        let format = match stem.unwrap_or(&name).rsplit_once('.') {
+            Some((_, "rle")) => Self::Rle,
+            Some((_, "cells")) => Self::Plaintext,
+            Some((_, "mc")) => Self::Macrocell,
+            Some((_, "gpulife")) => Self::Snapshot,
+            _ => return Err(Error::Invalid("a pattern file's name ends in .rle, .cells, .mc or .gpulife, with .gz to compress it".to_owned())),
+        };
+        Ok((format, stem.is_some()))
+    }
+}
+
+impl Board {
+    /// Saves in the format that the extension names, gzipped if `.gz` follows it. The file is
+    /// replaced all at once, so a failure leaves the old one whole.
+    pub fn save(&self, path: impl AsRef<Path>, notes: &Notes) -> Result<()> {
+        let (format, gzipped) = Format::of_path(path.as_ref())?;
+        self.save_as(path.as_ref(), format, gzipped, notes)
+    }
+
+    /// Writes the live cells, and as much else as `format` holds.
+    pub fn write(&self, out: impl Write, format: Format, notes: &Notes) -> Result<()> {
+        let header = Header {
+            notes: notes.clone(),
+            rule: Some(self.rule),
+            size: Some(self.size),
+            edge: Some(self.edge),
+            generation: self.generation,
+            ..Header::default()
+        };
+        let bounds = self.census()?.1.unwrap_or_default();
+        self.warn_of_losses(format, bounds.width);
+        let (mut out, bands) = (BufWriter::with_capacity(1 << 16, out), self.bands(bounds));
+        match format {
+            Format::Rle => rle::write(&mut out, &header, bounds, bands)?,
+            Format::Plaintext => picture::write(&mut out, notes, bounds, bands)?,
+            Format::Macrocell => macrocell::write(&mut out, &header, bands)?,
+            Format::Snapshot => snapshot::write(&mut out, &header, bands)?,
+        }
+        Ok(out.flush()?)
+    }
+
+    pub(crate) fn save_as(
+        &self,
+        path: &Path,
+        format: Format,
+        gzipped: bool,
+        notes: &Notes,
+    ) -> Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        if gzipped {
+            let mut encoder = GzEncoder::new(&mut file, flate2::Compression::fast());
+            self.write(&mut encoder as &mut dyn io::Write, format, notes)?;
+            encoder.finish()?;
+        } else {
+            self.write(&mut file as &mut dyn io::Write, format, notes)?;
+        }
+        Ok(file.commit()?)
+    }
+
+    fn warn_of_losses(&self, format: Format, width: u32) {
+        match format {
+            Format::Plaintext if width >= WIDEST_FOR_GOLLY => {
+                log::warn!("Golly misreads a .cells file this wide")
+            }
+            Format::Plaintext if self.rule != Rule::default() || self.size != Size::OPEN => {
+                log::warn!("a .cells file does not keep the rule or the board's size");
+            }
+            Format::Rle | Format::Macrocell if self.edge == Edge::Mirror => {
+                log::warn!("Golly has no mirrored edge, and will run this file with dead edges");
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! A state to come back to: a copy on the engine, or a temporary file where that does not fit.
+
+use std::io::BufReader;
+
+use tempfile::NamedTempFile;
+
+use super::{Board, Format, Overrides, Summary};
+use crate::{Error, Notes, Result};
+
+pub struct Saved {
+    generation: u64,
+    state: State,
+}
+
+enum State {
+    Copy(Box<Board>),
+    File(NamedTempFile, Summary),
+}
+
+impl Saved {
+    pub fn of(board: &Board) -> Result<Self> {
+        if let Some(copy) = Self::copy_of(board)? {
+            return Ok(copy);
+        }
+        let mut file = NamedTempFile::with_prefix("gpulife-")?;
+        board.write(&mut file, Format::Snapshot, &Notes::default())?;
+        Ok(Self { generation: board.generation, state: State::File(file, board.summary()?) })
+    }
+
+    /// Whether a copy would fit, and leave the board room to grow.
+    pub fn has_room_for(board: &Board) -> bool {
+        let growth = board.engine.memory_for_full_board(board.size).saturating_sub(board.memory());
+        board.engine.spare_memory() >= board.memory() + growth.min(4 * board.memory())
+    }
+
+    /// `None` if there is no room for a copy.
+    pub fn copy_of(board: &Board) -> Result<Option<Self>> {
+        if !Self::has_room_for(board) {
+            return Ok(None);
+        }
+        match board.try_clone() {
+            Ok(copy) => {
+                Ok(Some(Self { generation: board.generation, state: State::Copy(copy.into()) }))
+            }
+            Err(Error::OutOfMemory { .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// What it takes on the engine.
+    pub fn memory(&self) -> u64 {
+        if let State::Copy(copy) = &self.state { copy.memory() } else { 0 }
+    }
+
+    /// Whether `matches` compares cells, rather than hashes.
+    pub fn is_exact(&self) -> bool {
+        matches!(self.state, State::Copy(_))
+    }
+
+    pub fn matches(&self, board: &Board) -> Result<bool> {
+        match &self.state {
+            State::Copy(copy) => {
+                Ok(copy.census()? == board.census()? && copy.has_same_cells(board)?)
+            }
+            State::File(_, summary) => Ok(*summary == board.summary()?),
+        }
+    }
+
+    /// Puts `board` back in the saved state. If that fails, the board is lost.
+    pub fn restore(&self, board: &mut Board) -> Result<()> {
+        let cell_updates = board.cell_updates;
+        board.clear()?;
+        let restored = match &self.state {
+            State::Copy(copy) => copy.try_clone(),
+            State::File(file, _) => {
+                Board::open(&board.engine, BufReader::new(file.reopen()?), Overrides::default())
+                    .map(|(board, _)| board)
+            }
+        };
+        // Any other out-of-memory error promises a whole board.
+        *board = restored.map_err(|error| {
+            Error::Invalid(format!("cannot go back to generation {}: {error}", self.generation))
+        })?;
+        board.cell_updates = cell_updates;
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! Decides which tiles are awake.
+//!
+//! Suppose the last pass was of g generations. A cell that it did not change, and that is more
+//! than r from any that it did, is the same again after every further g generations, up to r: no
+//! news travels faster than a cell a generation. So a plan wakes the tiles within r of a change,
+//! and is good for r generations with no word from the backend.
+//!
+//! A tile that does not exist is just an empty one asleep. Waking it allocates it, and an empty
+//! tile that falls asleep is freed.
+
+use rustc_hash::FxHashSet;
+
+use super::grid::Key;
+use super::tiles::Tiles;
+use crate::Result;
+use crate::backend::{Activity, NO_TILE, Slot};
+use crate::tile::Extent;
+
+/// With every tile awake nothing can go wrong, so a survey only looks for a chance to sleep.
+const FULL_BOARD_REACH: u64 = 2048;
+
+#[derive(Clone, Default)]
+pub struct Schedule {
+    /// By slot, as last surveyed.
+    live: Vec<Extent>,
+    /// Edits since the plan was made.
+    edits: Vec<(Slot, Extent)>,
+    /// In order. These and the edited tiles are the only ones whose two buffers can differ.
+    awake: Vec<Slot>,
+    awake_cells: u64,
+    /// The `Tiles::version` for which the backend has `awake` as its jobs.
+    jobs_version: Option<u64>,
+    /// The plan holds for this many more generations, in passes of a multiple of `stride`.
+    generations_left: u64,
+    stride: u32,
+    /// The length of the last pass, if what it left unchanged would stay so under another.
+    last_pass: Option<u32>,
+    /// Keeps all tiles awake for ever, to measure what the bookkeeping costs.
+    pub never_sleeps: bool,
+}
+
+impl Schedule {
+    pub fn note_edit(&mut self, slot: Slot, part: Extent) {
+        self.edits.push((slot, part));
+        self.generations_left = 0;
+    }
+
+    /// Under a new rule, anything alive may change.
+    pub fn note_new_rule(&mut self) {
+        self.last_pass = None;
+        self.generations_left = 0;
+    }
+
+    /// `repeatable` is false if the next pass of this length would apply different circuits.
+    pub fn note_passes(&mut self, length: u32, passes: u64, repeatable: bool) {
+        self.generations_left = self.generations_left.saturating_sub(u64::from(length) * passes);
+        self.last_pass = repeatable.then_some(length);
+    }
+
+    /// The cells that each generation really computes.
+    pub fn awake_cells(&self) -> u64 {
+        self.awake_cells
+    }
+
+    pub fn idle_generations(&mut self, tiles: &Tiles) -> Result<Option<u64>> {
+        let is_idle = self.survey(tiles)?.is_empty();
+        Ok(self.last_pass.filter(|_| is_idle).map(u64::from))
+    }
+
+    /// Gives the backend its jobs, and says for how many passes of `length` they hold.
+    pub fn prepare(&mut self, tiles: &mut Tiles, length: u32) -> Result<u64> {
+        let holds = self.generations_left >= length.into() && length.is_multiple_of(self.stride);
+        if !holds || self.jobs_version != Some(tiles.version) {
+            self.plan(tiles, length)?;
+        }
+        Ok(self.generations_left / u64::from(length))
+    }
+
+    /// If it fails, it can be tried again.
+    fn plan(&mut self, tiles: &mut Tiles, length: u32) -> Result<()> {
+        self.generations_left = 0;
+        let mut stirring = self.survey(tiles)?;
+        let keeps_sleeping = self.last_pass.is_some_and(|last| length.is_multiple_of(last));
+        if !keeps_sleeping {
+            let alive = tiles.all().map(|tile| (tile.slot, self.live[tile.slot as usize]));
+            stirring.extend(alive.filter(|(_, live)| !live.is_empty()));
+        }
+
+        let reach = tiles.backend.reach();
+        let (mut is_awake, missing) = within_reach(tiles, &stirring, reach);
+        if self.never_sleeps {
+            is_awake.fill(true);
+        }
+        self.awake.retain(|&slot| {
+            let is_spent = !is_awake[slot as usize] && self.live[slot as usize].is_empty();
+            if is_spent {
+                tiles.remove(slot);
+            }
+            !is_spent
+        });
+        tiles.add(&missing)?;
+        tiles.trim()?;
+
+        let woken = tiles
+            .all()
+            .map(|tile| tile.slot)
+            .filter(|&slot| is_awake.get(slot as usize) == Some(&true));
+        let mut awake: Vec<Slot> =
+            woken.chain(missing.iter().filter_map(|&key| tiles.slot(key))).collect();
+        awake.sort_unstable();
+        awake.dedup();
+        self.assign_jobs(tiles, awake)?;
+
+        self.edits.clear();
+        (self.generations_left, self.stride) = match self.awake.len() as u64 {
+            all if all == tiles.grid.tile_count() => {
+                (if self.never_sleeps { u64::MAX } else { FULL_BOARD_REACH }, 1)
+            }
+            0 if keeps_sleeping => (u64::MAX, length),
+            0 => (u64::MAX, 1),
+            _ => (reach.into(), if keeps_sleeping { length } else { 1 }),
+        };
+        Ok(())
+    }
+
+    /// Updates `live`, and returns every part of a tile that has changed.
+    fn survey(&mut self, tiles: &Tiles) -> Result<Vec<(Slot, Extent)>> {
+        let mut slots: Vec<Slot> =
+            self.awake.iter().copied().chain(self.edits.iter().map(|&(slot, _)| slot)).collect();
+        slots.sort_unstable();
+        slots.dedup();
+        self.live.resize(tiles.slot_limit(), Extent::default());
+        let activities =
+            if slots.is_empty() { Vec::new() } else { tiles.backend.survey(&slots)? };
+        let mut changes = self.edits.clone();
+        for (slot, Activity { live, changed }) in slots.into_iter().zip(activities) {
+            self.live[slot as usize] = live;
+            if !changed.is_empty() {
+                changes.push((slot, changed));
+            }
+        }
+        Ok(changes)
+    }
+
+    fn assign_jobs(&mut self, tiles: &mut Tiles, awake: Vec<Slot>) -> Result<()> {
+        let is_unchanged = self.jobs_version.take() == Some(tiles.version) && awake == self.awake;
+        self.awake = awake;
+        if !is_unchanged {
+            let slot_of = |key: Option<Key>| key.and_then(|key| tiles.slot(key)).unwrap_or(NO_TILE);
+            let jobs: Vec<_> =
+                self.awake.iter().map(|&slot| tiles.grid.job(tiles.key(slot), slot_of)).collect();
+            self.awake_cells = jobs.iter().map(|job| u64::from(job.width * job.height)).sum();
+            tiles.backend.set_jobs(jobs)?;
+        }
+        self.jobs_version = Some(tiles.version);
+        Ok(())
+    }
+}
+
+/// The tiles within `reach` of `parts`: a flag for each slot, and those that have no slot yet.
+fn within_reach(tiles: &Tiles, parts: &[(Slot, Extent)], reach: u32) -> (Vec<bool>, Vec<Key>) {
+    let mut is_near = vec![false; tiles.slot_limit()];
+    for &(slot, _) in parts {
+        is_near[slot as usize] = true;
+    }
+    if is_near.iter().filter(|&&near| near).count() as u64 == tiles.grid.tile_count() {
+        return (is_near, Vec::new());
+    }
+    let mut missing = FxHashSet::default();
+    for key in
+        parts.iter().flat_map(|&(slot, part)| tiles.grid.keys_near(tiles.key(slot), part, reach))
+    {
+        match tiles.slot(key) {
+            Some(slot) => is_near[slot as usize] = true,
+            None => _ = missing.insert(key),
+        }
+    }
+    let mut missing: Vec<Key> = missing.into_iter().collect();
+    missing.sort_unstable();
+    (is_near, missing)
+}

@@ -1,0 +1,80 @@
+use fearless_simd::Level;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::scenario::{Scenario, any_rule, any_scenario};
+use crate::backend::gpu::{GpuSetup, Shape};
+use crate::testing::{both_engines, gpu, gpu_engine, rule, seeded, size};
+use crate::{Edge, Engine};
+
+/// The CPU engine with each instruction set that this machine has.
+fn cpu_engines() -> Vec<Engine> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let older = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let older = [None];
+    let levels = [best, Level::baseline()].into_iter().chain(older.into_iter().flatten());
+    levels.map(Engine::on_cpu).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn the_cpu_engine_matches_under_any_rule(scenario in any_scenario(any_rule().boxed())) {
+        scenario.check(&cpu_engines());
+    }
+
+    /// Few rules, because each is a shader to compile.
+    #[test]
+    fn the_gpu_engine_matches_at_any_size_and_across_buffers(
+        scenario in any_scenario(select(vec![rule("Life"), rule("B036/S125")]).boxed()),
+        tiles_per_bank in 1..5u32,
+    ) {
+        scenario.check(&[gpu_engine(), Engine::on_gpu(GpuSetup { tiles_per_bank, ..gpu() })]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn the_gpu_engine_matches_under_any_rule(scenario in any_scenario(any_rule().boxed())) {
+        scenario.check(&[gpu_engine()]);
+    }
+}
+
+#[test]
+fn every_tiny_board_matches() {
+    for edge in Edge::ALL {
+        for (width, height) in (1..=9).flat_map(|width| [1, 2, 3, 8].map(|height| (width, height)))
+        {
+            Scenario::of_soup(size(width, height), edge, rule("Life")).check(&both_engines());
+        }
+    }
+}
+
+#[test]
+fn every_kernel_shape_matches() {
+    let setup = gpu();
+    let shaped = |shape| Engine::on_gpu(setup.with_only(shape));
+    let engines: Vec<Engine> = Shape::candidates(&setup.gpu).into_iter().map(shaped).collect();
+    for edge in Edge::ALL {
+        Scenario::of_soup(size(483, 271), edge, rule("Life")).check(&engines);
+    }
+}
+
+#[test]
+fn shaders_match_with_their_run_time_checks_on() {
+    let engine = Engine::on_gpu(GpuSetup { checked: true, tiles_per_bank: 2, ..gpu() });
+    for edge in Edge::ALL {
+        Scenario::of_soup(size(245, 250), edge, rule("HighLife"))
+            .check(std::slice::from_ref(&engine));
+    }
+}
+
+#[test]
+fn the_reference_engine_is_the_reference() {
+    Scenario::of_soup(size(250, 9), Edge::Mirror, rule("B03/S23")).check(&[Engine::reference()]);
+}

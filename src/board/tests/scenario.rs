@@ -1,0 +1,188 @@
+//! Random boards with random things done to them, and a model that says what must come of it.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::key::{HASH_SEED, Seed, soup_threshold};
+use crate::testing::{all_cells, rule, size};
+use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size, Summary, reference};
+
+/// Round the halo's width, the words' and the tiles'.
+const SEAMS: [u32; 10] = [2, 8, 16, 32, 64, 232, 240, 248, 480, 488];
+
+#[derive(Clone, Debug)]
+pub enum Move {
+    Step(u64),
+    Toggle(i64, i64),
+    Paste(Cells),
+    Erase(Rect),
+    Soup(Rect, f64, u64),
+    Rule(Rule),
+    CarryOnWithCopy,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub size: Size,
+    pub edge: Edge,
+    pub rule: Rule,
+    pub moves: Vec<Move>,
+}
+
+impl Scenario {
+    /// A full soup, stepped by whole and broken passes, with an edit between them.
+    pub fn of_soup(size: Size, edge: Edge, rule: Rule) -> Self {
+        let board = size.rect();
+        let moves = vec![
+            Move::Soup(board, 0.4, 7),
+            Move::Step(11),
+            Move::Toggle(board.x, board.bottom() - 1),
+            Move::Step(8),
+        ];
+        Self { size, edge, rule, moves }
+    }
+
+    /// Plays it on each engine, and compares with the model after every move.
+    pub fn check(&self, engines: &[Engine]) {
+        let new = |engine| Board::new(engine, self.size, self.edge, self.rule).unwrap();
+        let mut boards: Vec<Board> = engines.iter().map(new).collect();
+        let mut model = Model { cells: Cells::default(), rule: self.rule, generation: 0 };
+        for (index, next) in self.moves.iter().enumerate() {
+            model.play(next, self.size, self.edge);
+            let summary = summary_of(&model.cells);
+            for (number, board) in boards.iter_mut().enumerate() {
+                play(board, next);
+                let place = format!("{board:?} on engine {number}, after move {index}");
+                assert_eq!(all_cells(board), model.cells, "{place}");
+                assert_eq!(board.summary().unwrap(), summary, "{place}");
+                assert_eq!(board.generation(), model.generation, "{place}");
+            }
+        }
+    }
+}
+
+fn play(board: &mut Board, next: &Move) {
+    match *next {
+        Move::Step(generations) => board.step(generations).unwrap(),
+        Move::Toggle(x, y) => board.toggle(x, y).unwrap(),
+        Move::Paste(ref cells) => board.paste(cells, 0, 0).unwrap(),
+        Move::Erase(area) => board.erase(area).unwrap(),
+        Move::Soup(area, density, seed) => board.fill_soup(area, density, seed).unwrap(),
+        Move::Rule(rule) => board.set_rule(rule),
+        Move::CarryOnWithCopy => *board = board.try_clone().unwrap(),
+    }
+}
+
+struct Model {
+    cells: Cells,
+    rule: Rule,
+    generation: u64,
+}
+
+impl Model {
+    fn play(&mut self, next: &Move, size: Size, edge: Edge) {
+        match *next {
+            Move::Step(generations) => {
+                for _ in 0..generations {
+                    self.cells =
+                        reference::step(&self.cells, size, edge, self.rule, self.generation)
+                            .unwrap();
+                    self.generation += 1;
+                }
+            }
+            Move::Toggle(x, y) => {
+                self.edit(|cells| _ = cells.remove(&(x, y)) || cells.insert((x, y)))
+            }
+            Move::Paste(ref pasted) => self.edit(|cells| cells.extend(pasted.iter())),
+            Move::Erase(area) => self.play(&Move::Soup(area, 0.0, 0), size, edge),
+            Move::Soup(area, density, seed) => self.edit(|cells| {
+                cells.retain(|&cell| !area.contains(Rect::of_cell(cell)));
+                cells.extend(soup(area, density, seed));
+            }),
+            Move::Rule(rule) => self.rule = rule,
+            Move::CarryOnWithCopy => {}
+        }
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut BTreeSet<(i64, i64)>)) {
+        let mut cells = self.cells.iter().collect();
+        change(&mut cells);
+        self.cells = Cells::from_points(cells).unwrap();
+    }
+}
+
+fn soup(area: Rect, density: f64, seed: u64) -> impl Iterator<Item = (i64, i64)> {
+    let all =
+        (area.y..area.bottom()).flat_map(move |y| (area.x..area.right()).map(move |x| (x, y)));
+    all.filter(move |&cell| key(Seed::new(seed), cell) >> 33 < soup_threshold(density).into())
+}
+
+fn key(seed: Seed, (x, y): (i64, i64)) -> u64 {
+    let [low, high] = seed.row(y as u32).at(x as u32);
+    u64::from(high) << 32 | u64::from(low)
+}
+
+pub fn summary_of(cells: &Cells) -> Summary {
+    let hash = cells.iter().fold(0, |hash, cell| hash ^ key(HASH_SEED, cell));
+    Summary { population: cells.population(), bounds: cells.bounds(), hash }
+}
+
+/// Any rule at all: totalistic, with or without B0, non-totalistic or a random table.
+pub fn any_rule() -> impl Strategy<Value = Rule> {
+    let digits = |set: u16| -> String {
+        (0..9).filter(|count| set >> count & 1 == 1).map(|count| count.to_string()).collect()
+    };
+    let others = ["Life", "HighLife", "tlife", "B2-a/S12", "B2/S34H", "B13/S012V"];
+    prop_oneof![
+        4 => (0..512u16, 0..512u16)
+            .prop_map(move |(born, stays)| rule(&format!("B{}/S{}", digits(born), digits(stays)))),
+        4 => select(others.map(rule).to_vec()),
+        1 => "MAP[A-Za-z0-9+/]{85}A".prop_map(|text| rule(&text)),
+    ]
+}
+
+pub fn any_edge() -> impl Strategy<Value = Edge> {
+    select(Edge::ALL.to_vec())
+}
+
+fn any_side() -> impl Strategy<Value = u32> {
+    prop_oneof![
+        1 => 1..=9u32,
+        4 => (select(SEAMS.to_vec()), 0..3u32).prop_map(|(seam, nudge)| seam + nudge - 1),
+        1 => 1..500u32,
+    ]
+}
+
+fn any_area(board: Rect) -> impl Strategy<Value = Rect> {
+    let corner = move || (board.x..board.right(), board.y..board.bottom()).prop_map(Rect::of_cell);
+    (corner(), corner()).prop_map(|(one, other)| one.union(other))
+}
+
+fn any_move(board: Rect, rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Move> {
+    let scattered = |(area, seed)| Move::Paste(Cells::from_points(soup(area, 0.1, seed)).unwrap());
+    prop_oneof![
+        6 => (0..=26u64).prop_map(Move::Step),
+        1 => any_area(board).prop_map(|area| Move::Toggle(area.x, area.y)),
+        1 => (any_area(board), any::<u64>()).prop_map(scattered),
+        1 => any_area(board).prop_map(Move::Erase),
+        1 => (any_area(board), 0.0..=1.0, any::<u64>())
+            .prop_map(|(area, density, seed)| Move::Soup(area, density, seed)),
+        1 => rules.prop_map(Move::Rule),
+        1 => Just(Move::CarryOnWithCopy),
+    ]
+}
+
+/// A board that starts as a soup, so that every seam is in use.
+pub fn any_scenario(rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Scenario> {
+    let start = (any_side(), any_side(), any_edge(), rules.clone(), any::<u64>());
+    start.prop_flat_map(move |(width, height, edge, rule, seed)| {
+        let size = size(width, height);
+        let moves = prop::collection::vec(any_move(size.rect(), rules.clone()), 3..8);
+        moves.prop_map(move |mut moves| {
+            moves.insert(0, Move::Soup(size.rect(), 0.4, seed));
+            Scenario { size, edge, rule, moves }
+        })
+    })
+}

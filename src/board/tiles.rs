@@ -1,0 +1,171 @@
+//! Which tiles exist, and in which of the backend's slots. An empty tile has none.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::Engine;
+use super::budget::Lease;
+use super::grid::{Grid, Key};
+use crate::backend::{Backend, Placed, Slot};
+use crate::{Error, Rect, Result};
+
+const FEWEST_SLOTS: u64 = 16;
+
+pub struct Tiles {
+    engine: Engine,
+    pub grid: Grid,
+    pub backend: Box<dyn Backend>,
+    lease: Lease,
+    slots: FxHashMap<Key, Slot>,
+    /// By slot, up to the last one in use.
+    keys: Vec<Option<Key>>,
+    /// The gaps in `keys`. Filling the lowest first lets the storage shrink.
+    gaps: BTreeSet<Slot>,
+    capacity: u64,
+    /// Changes whenever a tile comes or goes, or the storage moves.
+    pub version: u64,
+}
+
+impl Tiles {
+    pub fn new(engine: &Engine, grid: Grid) -> Result<Self> {
+        let (backend, lease) = (engine.backend()?, Lease::new(engine.budget.clone()));
+        let (slots, keys, gaps) = Default::default();
+        Ok(Self {
+            engine: engine.clone(),
+            grid,
+            backend,
+            lease,
+            slots,
+            keys,
+            gaps,
+            capacity: 0,
+            version: 0,
+        })
+    }
+
+    pub fn duplicate(&self) -> Result<Self> {
+        let (engine, mut lease) = (self.engine.clone(), Lease::new(self.engine.budget.clone()));
+        lease.resize(self.lease.bytes())?;
+        let (slots, keys, gaps) = (self.slots.clone(), self.keys.clone(), self.gaps.clone());
+        let (backend, version) = (self.backend.duplicate()?, self.version + 1);
+        Ok(Self { engine, backend, lease, slots, keys, gaps, version, ..*self })
+    }
+
+    pub fn count(&self) -> u64 {
+        self.slots.len() as u64
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.lease.bytes()
+    }
+
+    /// One more than the highest slot in use.
+    pub fn slot_limit(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn slot(&self, key: Key) -> Option<Slot> {
+        self.slots.get(&key).copied()
+    }
+
+    pub fn key(&self, slot: Slot) -> Key {
+        self.keys[slot as usize].expect("the slot is in use")
+    }
+
+    /// In order of slot.
+    pub fn all(&self) -> impl Iterator<Item = Placed> {
+        (0..).zip(&self.keys).filter_map(|(slot, key)| Some(self.grid.placed((*key)?, slot)))
+    }
+
+    /// The tiles that touch an area of the board, in order of slot.
+    pub fn within(&self, area: Rect) -> Vec<Placed> {
+        if self.grid.count_in(area) >= self.count() {
+            return self.all().filter(|tile| tile.rect().intersection(area).is_some()).collect();
+        }
+        let present =
+            self.grid.keys_in(area).filter_map(|key| Some(self.grid.placed(key, self.slot(key)?)));
+        let mut tiles: Vec<Placed> = present.collect();
+        tiles.sort_unstable_by_key(|tile| tile.slot);
+        tiles
+    }
+
+    /// Fails if this many tiles could never fit.
+    pub fn check_room(&self, tiles: u64) -> Result<()> {
+        let needed = self.engine.memory_for(tiles);
+        self.lease.check(needed)?;
+        if tiles < Slot::MAX.into() {
+            Ok(())
+        } else {
+            Err(Error::OutOfMemory { needed, limit: None })
+        }
+    }
+
+    /// Gives slots to `keys`, which are distinct and have none yet: to all of them or to none.
+    pub fn add(&mut self, keys: &[Key]) -> Result<()> {
+        let needed = self.count() + keys.len() as u64;
+        if needed > self.capacity {
+            self.grow(needed)?;
+        }
+        for &key in keys {
+            let slot = self.gaps.pop_first().unwrap_or(self.keys.len() as Slot);
+            self.keys.resize(self.keys.len().max(slot as usize + 1), None);
+            self.keys[slot as usize] = Some(key);
+            self.slots.insert(key, slot);
+            self.version += 1;
+        }
+        Ok(())
+    }
+
+    /// Frees a tile that is empty in both buffers.
+    pub fn remove(&mut self, slot: Slot) {
+        self.slots.remove(&self.key(slot));
+        self.keys[slot as usize] = None;
+        self.gaps.insert(slot);
+        while self.keys.pop_if(|key| key.is_none()).is_some() {
+            self.gaps.pop_last();
+        }
+        self.version += 1;
+    }
+
+    pub fn remove_all(&mut self) -> Result<()> {
+        (self.slots, self.keys, self.gaps) = Default::default();
+        self.resize(0)
+    }
+
+    /// Hands memory back if most of it lies unused.
+    pub fn trim(&mut self) -> Result<()> {
+        let enough = (self.keys.len() as u64 * 2).max(FEWEST_SLOTS);
+        if enough * 2 > self.capacity {
+            return Ok(());
+        }
+        match self.resize(enough) {
+            Err(Error::OutOfMemory { .. }) => Ok(()),
+            other => other,
+        }
+    }
+
+    /// Takes extra room if it can, so that a growing pattern is not copied at every step.
+    fn grow(&mut self, needed: u64) -> Result<()> {
+        self.check_room(needed)?;
+        for extra in [self.capacity / 2, self.capacity / 16] {
+            let roomy = (self.capacity + extra).max(FEWEST_SLOTS).min(self.grid.tile_count());
+            if roomy > needed && self.resize(roomy).is_ok() {
+                return Ok(());
+            }
+        }
+        self.resize(needed)
+    }
+
+    fn resize(&mut self, capacity: u64) -> Result<()> {
+        let before = self.lease.bytes();
+        self.lease.resize(self.engine.memory_for(capacity))?;
+        if let Err(error) = self.backend.resize(capacity as u32) {
+            self.lease.resize(before)?;
+            return Err(error);
+        }
+        self.capacity = capacity;
+        self.version += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+//! `gpulife adapters`
+
+use anyhow::Result;
+use serde_json::json;
+use wgpu::DeviceType;
+
+use super::console::Style;
+use crate::backend::gpu::adapter;
+
+pub fn run(style: Style) -> Result<()> {
+    let adapters = adapter::all(&wgpu::Instance::new(adapter::instance_descriptor()));
+    let (mut objects, mut lines) = (Vec::new(), Vec::new());
+    for info in adapters.iter().map(wgpu::Adapter::get_info) {
+        let kind = match info.device_type {
+            DeviceType::DiscreteGpu => "discrete",
+            DeviceType::IntegratedGpu => "integrated",
+            DeviceType::VirtualGpu => "virtual",
+            DeviceType::Cpu => "software",
+            DeviceType::Other => "other",
+        };
+        let (api, driver) =
+            (info.backend.to_string(), format!("{} {}", info.driver, info.driver_info));
+        lines.push(format!("{}: {kind}, {api}, {}", info.name, driver.trim()));
+        objects.push(json!({"name": info.name, "kind": kind, "api": api, "driver": driver.trim()}));
+    }
+    if adapters.is_empty() {
+        log::warn!("{}", adapter::none_found());
+        lines.push("none".to_owned());
+    }
+    style.print(&json!({"adapters": objects}), lines.join("\n"))
+}

@@ -1,0 +1,276 @@
+//! `gpulife bench`
+
+use std::num::NonZeroU64;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::console::{self, Style};
+use super::interrupt;
+use crate::backend::gpu::{Gpu, GpuSetup, Shape, adapter, tuning};
+use crate::tile::TILE;
+use crate::{Board, Edge, Engine, Error, Rule, Size, Summary, words};
+
+const REPEATS: usize = 5;
+const SHORTEST_RUN: Duration = Duration::from_millis(200);
+/// Engines are compared after this many generations, unless `-g` is given.
+const CHECKED_GENERATIONS: u64 = 43;
+/// The reference's board is at most this large: still several tiles, with a ragged edge.
+const REFERENCE_SIDE: u32 = 301;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gpulife bench\n  gpulife bench --size 65536 --json\n  gpulife bench --tune"
+)]
+pub struct Arguments {
+    /// The soup's size: N or WxH
+    #[arg(long, default_value = "8192")]
+    size: Size,
+    /// Generations in each timed run [default: enough for a fifth of a second]
+    #[arg(short, long, value_name = "N")]
+    generations: Option<NonZeroU64>,
+    /// What lies beyond the border: torus, dead or mirror
+    #[arg(long, default_value_t)]
+    edge: Edge,
+    /// The rule to step under
+    #[arg(long, default_value_t)]
+    rule: Rule,
+    /// Part of a graphics adapter's name
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// Measure every kernel shape on this adapter, and remember the fastest
+    #[arg(long)]
+    tune: bool,
+    #[command(flatten)]
+    style: Style,
+}
+
+struct Entrant {
+    name: String,
+    engine: Engine,
+    size: Size,
+    generations_per_call: u64,
+}
+
+impl Entrant {
+    fn soup(&self, size: Size, arguments: &Arguments) -> Result<Board> {
+        let mut board = Board::new(&self.engine, size, arguments.edge, arguments.rule)?;
+        board.fill_soup(size.rect(), 0.5, 1)?;
+        board.never_sleep();
+        Ok(board)
+    }
+
+    fn time(&self, board: &mut Board, generations: u64) -> Result<Duration> {
+        let (started, target) = (Instant::now(), board.generation_after(generations)?);
+        while board.generation() < target {
+            board.advance((target - board.generation()).min(self.generations_per_call))?;
+        }
+        board.finish()?;
+        Ok(started.elapsed())
+    }
+
+    fn measure(&self, small: Size, arguments: &Arguments) -> Result<Measurement> {
+        let mut board = self.soup(small, arguments)?;
+        self.time(&mut board, CHECKED_GENERATIONS)?;
+        let on_small_board = board.summary()?;
+
+        // This run is also the warm-up.
+        let mut board = self.soup(self.size, arguments)?;
+        let fixed =
+            arguments.generations.map(NonZeroU64::get).filter(|_| self.size == arguments.size);
+        self.time(&mut board, fixed.unwrap_or(CHECKED_GENERATIONS))?;
+        let on_own_board = board.summary()?;
+
+        let mut generations = fixed.unwrap_or(8);
+        while fixed.is_none() && self.time(&mut board, generations)? < SHORTEST_RUN {
+            generations *= 2;
+        }
+        let rate = |_| {
+            let before = board.cell_updates();
+            let seconds = self.time(&mut board, generations)?.as_secs_f64();
+            Ok((board.cell_updates() - before) as f64 / seconds)
+        };
+        let mut rates = (0..REPEATS).map(rate).collect::<Result<Vec<_>>>()?;
+        rates.sort_by(f64::total_cmp);
+        Ok(Measurement { on_small_board, on_own_board, generations, rates })
+    }
+}
+
+struct Measurement {
+    on_small_board: Summary,
+    on_own_board: Summary,
+    generations: u64,
+    /// In increasing order.
+    rates: Vec<f64>,
+}
+
+impl Measurement {
+    fn median(&self) -> f64 {
+        self.rates[REPEATS / 2]
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    interrupt::listen()?;
+    let mut setup = match Gpu::find(arguments.adapter.as_deref()) {
+        Err(Error::NoAdapter(reason)) if arguments.adapter.is_none() && !arguments.tune => {
+            log::warn!("{reason}");
+            None
+        }
+        found => Some(GpuSetup::new(found?)),
+    };
+    if let Some(setup) = &mut setup {
+        // The small board must check the kernel that is timed.
+        let tiles = |side: u32| u64::from(side.div_ceil(TILE));
+        *setup = setup.with_only(
+            setup.shape_for(tiles(arguments.size.width()) * tiles(arguments.size.height())),
+        );
+    }
+    let small = Size::new(
+        arguments.size.width().min(REFERENCE_SIDE),
+        arguments.size.height().min(REFERENCE_SIDE),
+    )?;
+    let shapes = setup
+        .as_ref()
+        .filter(|_| arguments.tune)
+        .map(|setup| Shape::candidates(&setup.gpu))
+        .unwrap_or_default();
+    let entrants = entrants(setup.as_ref(), &shapes, arguments.size, small);
+
+    let spinner = console::spinner("measuring");
+    let results = entrants
+        .iter()
+        .map(|entrant| entrant.measure(small, arguments))
+        .collect::<Result<Vec<_>>>()?;
+    spinner.finish_and_clear();
+    check_agreement(&entrants, &results)?;
+
+    let fastest = shapes.iter().zip(&results).max_by(|a, b| a.1.median().total_cmp(&b.1.median()));
+    if let (Some(setup), Some((&shape, _))) = (&mut setup, fastest) {
+        setup.shape = shape;
+        log::warn!(
+            "the fastest shape is remembered in {}",
+            tuning::remember(&setup.gpu, shape)?.display()
+        );
+    }
+    report(arguments, setup.as_ref(), &entrants, &results)
+}
+
+/// The GPU comes first, in each of `shapes` if there are any, and the reference last.
+fn entrants(setup: Option<&GpuSetup>, shapes: &[Shape], size: Size, small: Size) -> Vec<Entrant> {
+    let entrant = |name: &str, engine| Entrant {
+        name: name.to_owned(),
+        engine,
+        size,
+        generations_per_call: u64::MAX,
+    };
+    let mut entrants = Vec::new();
+    if let Some(setup) = setup {
+        let shaped =
+            |&shape: &Shape| entrant(&shape.to_string(), Engine::on_gpu(setup.with_only(shape)));
+        entrants.extend(shapes.iter().map(shaped));
+        if shapes.is_empty() {
+            let engine = Engine::on_gpu(setup.clone());
+            entrants.push(entrant("gpu", engine.clone()));
+            entrants.push(Entrant {
+                generations_per_call: 1,
+                ..entrant("gpu, one generation a dispatch", engine)
+            });
+        }
+    }
+    entrants.push(entrant("cpu", Engine::cpu()));
+    entrants.push(Entrant { size: small, ..entrant("reference", Engine::reference()) });
+    entrants
+}
+
+fn check_agreement(entrants: &[Entrant], results: &[Measurement]) -> Result<()> {
+    let reference = &results[results.len() - 1];
+    for (entrant, result) in entrants.iter().zip(results) {
+        ensure!(
+            result.on_small_board == reference.on_small_board,
+            "{} disagrees with the reference",
+            entrant.name
+        );
+        let agrees =
+            entrant.size != entrants[0].size || result.on_own_board == results[0].on_own_board;
+        ensure!(
+            agrees,
+            "{} disagrees with {} on the {} soup",
+            entrant.name,
+            entrants[0].name,
+            entrant.size
+        );
+    }
+    Ok(())
+}
+
+fn report(
+    arguments: &Arguments,
+    setup: Option<&GpuSetup>,
+    entrants: &[Entrant],
+    results: &[Measurement],
+) -> Result<()> {
+    let is_software = setup.map(|setup| adapter::is_software(&setup.gpu.info));
+    let mut about = vec![(
+        "board",
+        format!(
+            "{} {}, {}, 50% soup, nothing skipped",
+            arguments.size, arguments.edge, arguments.rule
+        ),
+    )];
+    if let Some(GpuSetup { gpu, shape, .. }) = setup {
+        let caveat =
+            if is_software == Some(true) { " - SOFTWARE: these are not a GPU's rates" } else { "" };
+        about.push(("adapter", format!("{}, {}{caveat}", gpu.info.name, gpu.info.backend)));
+        about.push(("kernel", shape.to_string()));
+    }
+    about.push(("threads", rayon::current_num_threads().to_string()));
+
+    let mut rows = vec![(
+        "engine",
+        format!("cell updates a second: median of {REPEATS} (slowest to fastest)"),
+    )];
+    let mut objects = Vec::new();
+    for (entrant, result) in entrants.iter().zip(results) {
+        let (slowest, median, fastest) =
+            (result.rates[0], result.median(), result.rates[REPEATS - 1]);
+        let smaller = if entrant.size == arguments.size {
+            String::new()
+        } else {
+            format!(" on {}", entrant.size)
+        };
+        rows.push((
+            &entrant.name,
+            format!(
+                "{:>6} ({} to {}){smaller}",
+                words::rate(median),
+                words::rate(slowest),
+                words::rate(fastest)
+            ),
+        ));
+        objects.push(json!({
+            "name": entrant.name,
+            "width": entrant.size.width(),
+            "height": entrant.size.height(),
+            "generations": result.generations,
+            "cell_updates_per_second": median,
+            "slowest": slowest,
+            "fastest": fastest,
+            "hash": format!("{:016x}", result.on_own_board.hash),
+        }));
+    }
+    let json = json!({
+        "rule": arguments.rule.to_string(),
+        "edge": arguments.edge.to_string(),
+        "adapter": setup.map(|setup| &setup.gpu.info.name),
+        "software": is_software,
+        "shape": setup.map(|setup| setup.shape.to_string()),
+        "threads": rayon::current_num_threads(),
+        "engines": objects,
+    });
+    arguments.style.print(
+        &json,
+        format!("{}\n\n{}\n\nAll engines agree.", console::table(&about), console::table(&rows)),
+    )
+}

@@ -1,0 +1,91 @@
+//! Printing results, notices and progress.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::time::Duration;
+use std::{env, panic};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use log::{Level, LevelFilter};
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Style {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Style {
+    pub fn print(self, json: &serde_json::Value, text: impl Display) -> Result<()> {
+        if self.json { print(json) } else { print(text) }
+    }
+}
+
+/// Sets up the process. No other thread may be running yet.
+pub fn prepare(headless: bool) {
+    if headless && cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // Without it, Mesa prints an "error" about a Wayland socket that we do not need.
+        // SAFETY: this is the only thread, so nothing else is reading the environment.
+        unsafe { env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+
+    env_logger::Builder::new()
+        .filter_module("gpulife", LevelFilter::Warn)
+        .parse_default_env()
+        .format(|out, record| match record.level() {
+            Level::Error => writeln!(out, "error: {}", record.args()),
+            Level::Warn => writeln!(out, "note: {}", record.args()),
+            _ => writeln!(out, "{}: {}", record.target(), record.args()),
+        })
+        .init();
+
+    // wgpu reports a lost device by panicking. The engine catches that, and reports it in words.
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|message| message.contains("Device::poll")) {
+            report(panic);
+        }
+    }));
+}
+
+pub fn print(line: impl Display) -> Result<()> {
+    quiet_if_closed(writeln!(io::stdout(), "{line}")).context("cannot write to standard output")
+}
+
+/// A reader that has left, as `head` does, has all it wants.
+pub fn quiet_if_closed(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
+}
+
+/// Lines of a label and a value, with the values aligned.
+pub fn table(rows: &[(&str, String)]) -> String {
+    let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+    rows.iter()
+        .map(|(label, value)| format!("{label:width$}  {value}"))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// It shows only on a terminal, and is wiped when dropped.
+pub fn progress(generations: Option<u64>) -> ProgressBar {
+    match generations {
+        Some(length) => styled(
+            ProgressBar::new(length),
+            "{bar:30} {human_pos} of {human_len} generations, {eta} left",
+        ),
+        None => styled(ProgressBar::no_length(), "{spinner} {human_pos} generations"),
+    }
+}
+
+pub fn spinner(message: &'static str) -> ProgressBar {
+    let spinner = styled(ProgressBar::no_length(), "{spinner} {msg}").with_message(message);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
+}
+
+fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
+}

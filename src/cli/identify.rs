@@ -1,0 +1,72 @@
+//! `gpulife identify`
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::board_options::BoardOptions;
+use super::console::{self, Style};
+use super::{interrupt, usage_error};
+use crate::{Identity, Kind, words};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gpulife identify loafer\n  gpulife identify mystery.rle -g 100000 --json"
+)]
+pub struct Arguments {
+    /// How many generations to look for an answer
+    #[arg(short, long, value_name = "N", default_value_t = Identity::DEFAULT_LIMIT)]
+    generations: u64,
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    board: BoardOptions,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.board.pattern.is_none() && arguments.board.soup.is_none() {
+        return Err(usage_error("there is nothing to identify: give a pattern"));
+    }
+    interrupt::listen()?;
+    let engine = arguments.board.engine()?;
+    let (board, _) = arguments.board.setup().build(&engine)?;
+    arguments.board.announce(&engine);
+    let spinner = console::spinner("looking for a repeat");
+    let identity = board.identify(arguments.generations, interrupt::stop_flag())?;
+    spinner.finish_and_clear();
+
+    let evidence = match identity.kind {
+        Kind::Dies | Kind::StillLife | Kind::Oscillator | Kind::Spaceship => Some("cells"),
+        Kind::Settles | Kind::Grows => Some("population"),
+        Kind::Unknown => None,
+    };
+    let (dx, dy) = identity.displacement.unzip();
+    let json = json!({
+        "kind": identity.kind.to_string(),
+        "period": identity.period,
+        "onset": identity.onset,
+        "population": identity.population,
+        "dx": dx,
+        "dy": dy,
+        "speed": identity.speed(),
+        "apgcode": identity.apgcode,
+        "evidence": evidence,
+        "examined": identity.examined,
+    });
+    let rows = [
+        ("kind", Some(identity.kind.to_string())),
+        ("period", identity.period.map(words::count)),
+        ("onset", identity.onset.map(words::count)),
+        ("population", Some(words::count(identity.population))),
+        (
+            "dx, dy",
+            identity
+                .displacement
+                .filter(|_| identity.kind == Kind::Spaceship)
+                .map(|(dx, dy)| format!("{dx}, {dy}")),
+        ),
+        ("apgcode", identity.apgcode.clone()),
+    ];
+    let rows: Vec<_> =
+        rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect();
+    arguments.style.print(&json, format!("{identity}\n\n{}", console::table(&rows)))
+}

@@ -1,0 +1,94 @@
+//! The command line. Results go to standard output, and everything else to standard error.
+
+mod adapters;
+mod bench;
+mod board_options;
+mod console;
+mod identify;
+mod interrupt;
+mod outputs;
+mod patterns;
+mod run;
+mod shader;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::Error;
+
+const EXAMPLES: &str = "\
+Examples:
+  gpulife                                     open the window on a small scene
+  gpulife gosper-gun                          open a built-in pattern, or a file
+  gpulife --soup 0.5 --size 32768             watch a billion cells
+  gpulife run acorn -g 5206 -o acorn.png      run with no window, and save a picture
+  gpulife identify xq4_153                    say what a pattern is
+  gpulife bench                               measure this machine";
+
+/// Conway's Game of Life on huge boards
+#[derive(Parser)]
+#[command(name = "gpulife", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Advance a board with no window
+    Run(run::Arguments),
+    /// Say what a pattern is: still life, oscillator, spaceship, gun...
+    Identify(identify::Arguments),
+    /// Measure every engine on this machine, and check that they agree
+    Bench(bench::Arguments),
+    /// List the graphics adapters
+    Adapters(console::Style),
+    /// List the built-in patterns
+    Patterns(console::Style),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the step kernel's WGSL, for a shader compiler to look at
+    #[command(hide = true)]
+    Shader(shader::Arguments),
+}
+
+/// Runs the program. It must be called before any other thread starts.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    console::prepare(arguments.command.is_some());
+    let outcome = match arguments.command {
+        None => window::run(arguments.window),
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Identify(arguments)) => identify::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Adapters(style)) => adapters::run(style),
+        Some(Command::Patterns(style)) => patterns::run(style),
+        Some(Command::Completions { shell }) => completions(shell),
+        Some(Command::Shader(arguments)) => shader::run(&arguments),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
+    log::error!("{error:#}");
+    if matches!(error.downcast_ref(), Some(Error::Cancelled)) {
+        interrupt::EXIT_CODE.into()
+    } else {
+        ExitCode::FAILURE
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "gpulife", &mut script);
+    console::print(String::from_utf8_lossy(&script))
+}
+
+/// An error that exits as bad usage does.
+fn usage_error(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()
+}

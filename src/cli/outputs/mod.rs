@@ -1,0 +1,161 @@
+//! The files that `run` writes, along the way and at the end.
+
+mod checkpoint;
+mod options;
+mod statistics;
+
+use std::io;
+use std::num::NonZeroU64;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::{console, usage_error};
+use crate::render::animation::{Animation, MOST_FRAMES};
+use crate::render::{image, palette};
+use crate::{Board, Error, Format, Notes};
+use checkpoint::Checkpoint;
+use options::Kind;
+pub use options::OutputOptions;
+use statistics::Statistics;
+
+/// Statistics or an animation that fails is dropped, so that half of it never replaces the old file.
+pub struct Outputs<'a> {
+    options: &'a OutputOptions,
+    notes: Notes,
+    checkpoint: Option<Checkpoint<'a>>,
+    statistics: Option<(&'a Path, Statistics)>,
+    animations: Vec<(&'a Path, Animation)>,
+    /// Generations between samples, if anything takes them.
+    every: Option<u64>,
+    last_sample: Option<u64>,
+    time_spent: Duration,
+    has_failed: bool,
+}
+
+impl<'a> Outputs<'a> {
+    pub fn start(
+        options: &'a OutputOptions,
+        board: &Board,
+        notes: Notes,
+        target: Option<u64>,
+    ) -> Result<Self> {
+        let animations: Vec<_> =
+            options.of_kind(Kind::Gif).map(|path| (path, Animation::new(path, board))).collect();
+        let takes_samples = options.stats.is_some() || !animations.is_empty();
+        let given_every = options.every.map(NonZeroU64::get);
+        let every = given_every.or(takes_samples.then_some(1));
+        let frames = target.zip(every).map(|(target, every)| (target - board.generation()) / every);
+        if !animations.is_empty() && frames.is_none_or(|frames| frames > MOST_FRAMES) {
+            return Err(usage_error(format!(
+                "a GIF has at most {MOST_FRAMES} frames, so it needs a -g of at most {MOST_FRAMES} times --every"
+            )));
+        }
+        let checkpoint =
+            |path| Checkpoint::start(path, given_every, board).with_context(|| cannot_write(path));
+        let statistics = |path| {
+            anyhow::Ok((path, Statistics::start(path, board).with_context(|| cannot_write(path))?))
+        };
+        Ok(Self {
+            checkpoint: options.checkpoint.as_deref().map(checkpoint).transpose()?,
+            statistics: options.stats.as_deref().map(statistics).transpose()?,
+            options,
+            notes,
+            animations,
+            every,
+            last_sample: None,
+            time_spent: Duration::ZERO,
+            has_failed: false,
+        })
+    }
+
+    pub fn time_spent(&self) -> Duration {
+        self.time_spent
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    /// Samples fall on multiples of `every`, so a resumed run takes the same ones.
+    pub fn generations_until_due(&self, board: &Board) -> u64 {
+        self.every.map_or(u64::MAX, |every| every - board.generation() % every)
+    }
+
+    /// Writes whatever is due at this generation.
+    pub fn record(&mut self, board: &Board) -> Result<()> {
+        let wants_sample = self.every.is_some_and(|every| {
+            board.generation().is_multiple_of(every) || self.last_sample.is_none()
+        });
+        let wants_checkpoint = self.checkpoint.as_ref().is_some_and(|it| it.is_due(board));
+        if !wants_sample && !wants_checkpoint {
+            return Ok(());
+        }
+        board.finish()?;
+        let started = Instant::now();
+        let mut result = if wants_sample { self.sample(board) } else { Ok(()) };
+        if wants_checkpoint {
+            result = result.and(self.publish_statistics()).and(self.save_checkpoint(board));
+        }
+        self.time_spent += started.elapsed();
+        result.inspect_err(|_| self.has_failed = true)
+    }
+
+    /// Tries every file, whatever becomes of the others, and returns the first failure.
+    pub fn finish(mut self, board: &Board) -> Result<()> {
+        let _spinner = (!self.options.uses_standard_output()).then(|| console::spinner("saving"));
+        let mut results = vec![self.save_checkpoint(board)];
+        for path in &self.options.output {
+            let written = match Kind::of(path) {
+                Some(Kind::Pattern(_)) => board.save(path, &self.notes),
+                Some(Kind::Png) => image::save_png(board, path, &palette::DARK),
+                Some(Kind::StandardOutput) => self.print(board),
+                Some(Kind::Gif) | None => continue,
+            };
+            results.push(written.with_context(|| cannot_write(path)));
+        }
+        results.extend([self.sample(board), self.publish_statistics()]);
+        for (path, animation) in self.animations {
+            results.push(animation.finish().with_context(|| cannot_write(path)));
+        }
+        results.into_iter().collect()
+    }
+
+    fn print(&self, board: &Board) -> crate::Result<()> {
+        match board.write(io::stdout(), Format::Rle, &self.notes) {
+            Err(Error::Io(error)) => Ok(console::quiet_if_closed(Err(error))?),
+            other => other,
+        }
+    }
+
+    fn sample(&mut self, board: &Board) -> Result<()> {
+        if self.last_sample.replace(board.generation()) == Some(board.generation()) {
+            return Ok(());
+        }
+        if let Some((path, mut statistics)) = self.statistics.take() {
+            statistics.add_row(board).with_context(|| cannot_write(path))?;
+            self.statistics = Some((path, statistics));
+        }
+        for (path, mut animation) in std::mem::take(&mut self.animations) {
+            animation.add_frame(board).with_context(|| cannot_write(path))?;
+            self.animations.push((path, animation));
+        }
+        Ok(())
+    }
+
+    fn publish_statistics(&mut self) -> Result<()> {
+        let Some((path, statistics)) = self.statistics.take() else { return Ok(()) };
+        self.statistics = Some((path, statistics.publish().with_context(|| cannot_write(path))?));
+        Ok(())
+    }
+
+    fn save_checkpoint(&mut self, board: &Board) -> Result<()> {
+        let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
+        checkpoint.save(board, &self.notes).with_context(|| cannot_write(checkpoint.path))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

@@ -1,0 +1,100 @@
+//! Which files the user asks for, and whether they can be written.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::cannot_write;
+use crate::Format;
+use crate::atomic_file::{self, AtomicFile};
+use crate::cli::console::Style;
+use crate::cli::usage_error;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output options")]
+pub struct OutputOptions {
+    /// Save the result as .rle, .cells, .mc or .gpulife (with .gz to compress), .png or .gif;
+    /// - prints RLE. May be given more than once
+    #[arg(short, long, value_name = "FILE")]
+    pub(super) output: Vec<PathBuf>,
+
+    /// Record generation, population, bounds and hash as CSV
+    #[arg(long, value_name = "FILE")]
+    pub(super) stats: Option<PathBuf>,
+
+    /// Keep a snapshot up to date, to resume from
+    #[arg(long, value_name = "FILE")]
+    pub(super) checkpoint: Option<PathBuf>,
+
+    /// Generations between GIF frames, statistics and checkpoints [default: 1; a minute for checkpoints]
+    #[arg(long, value_name = "K")]
+    pub(super) every: Option<NonZeroU64>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    StandardOutput,
+    Pattern(Format),
+    Png,
+    Gif,
+}
+
+impl Kind {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            _ if path == "-" => Some(Self::StandardOutput),
+            Some(extension) if extension == "png" => Some(Self::Png),
+            Some(extension) if extension == "gif" => Some(Self::Gif),
+            _ => Format::of_path(path).ok().map(|(format, _)| Self::Pattern(format)),
+        }
+    }
+}
+
+impl OutputOptions {
+    pub fn uses_standard_output(&self) -> bool {
+        self.of_kind(Kind::StandardOutput).next().is_some()
+    }
+
+    /// Fails now for what would otherwise fail, or destroy something, after the run.
+    pub fn check(&self, style: Style, input: Option<&Path>) -> Result<()> {
+        if let Some(mistake) = self.mistake(style, input) {
+            return Err(usage_error(mistake));
+        }
+        let files = self.output.iter().chain(&self.stats).chain(&self.checkpoint);
+        files.filter(|path| *path != "-").try_for_each(|path| {
+            AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
+        })
+    }
+
+    pub(super) fn of_kind(&self, wanted: Kind) -> impl Iterator<Item = &Path> {
+        self.output.iter().map(PathBuf::as_path).filter(move |path| Kind::of(path) == Some(wanted))
+    }
+
+    fn mistake(&self, style: Style, input: Option<&Path>) -> Option<String> {
+        let (stats, checkpoint) = (self.stats.as_deref(), self.checkpoint.as_deref());
+        let has_other_use = |path| {
+            let target = |path| atomic_file::target(path).ok();
+            Kind::of(path).is_some()
+                || input.into_iter().chain(checkpoint).any(|other| target(other) == target(path))
+        };
+        let can_resume =
+            |kind| matches!(kind, Kind::Pattern(format) if format != Format::Plaintext);
+        let uses_every = stats.or(checkpoint).or(self.of_kind(Kind::Gif).next()).is_some();
+
+        if let Some(path) = self.output.iter().find(|path| Kind::of(path).is_none()) {
+            let formats = ".rle, .cells, .mc or .gpulife (each with or without .gz), .png or .gif";
+            Some(format!("{}: the name must end in {formats}", path.display()))
+        } else if style.json && self.uses_standard_output() {
+            Some("--json and -o - both need standard output".to_owned())
+        } else if self.every.is_some() && !uses_every {
+            Some("--every needs --stats, --checkpoint or -o FILE.gif".to_owned())
+        } else if stats.is_some_and(has_other_use) {
+            Some("--stats needs a file of its own, such as growth.csv".to_owned())
+        } else if !checkpoint.and_then(Kind::of).is_none_or(can_resume) {
+            Some("--checkpoint needs a file to resume from, such as night.gpulife".to_owned())
+        } else {
+            None
+        }
+    }
+}

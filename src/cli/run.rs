@@ -1,0 +1,190 @@
+//! `gpulife run`
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::board_options::BoardOptions;
+use super::console::{self, Style};
+use super::outputs::{OutputOptions, Outputs};
+use super::{interrupt, usage_error};
+use crate::board::Saved;
+use crate::period::Watch;
+use crate::{Board, Cycle, Error, Size, words};
+
+const EXAMPLES: &str = "\
+Examples:
+  gpulife run --soup 0.5 --size 16384 -g 1000
+  gpulife run gun.rle -g 30000 -o later.rle --json
+  gpulife run r-pentomino -g 1200 --every 10 -o film.gif --stats growth.csv
+  gpulife run classic --until-periodic
+  gpulife run --soup 0.5 --to 1000000 --checkpoint night.gpulife";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// How many generations to advance
+    #[arg(short, long, value_name = "N", required_unless_present_any = ["to", "until_periodic"])]
+    generations: Option<u64>,
+
+    /// Advance to this generation instead, as when resuming from a checkpoint
+    #[arg(long, value_name = "GENERATION", conflicts_with = "generations")]
+    to: Option<u64>,
+
+    /// Stop once the board repeats, and report its period and onset; -g is then the limit
+    #[arg(long)]
+    until_periodic: bool,
+
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    outputs: OutputOptions,
+    #[command(flatten)]
+    board: BoardOptions,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.board.pattern.is_none() && arguments.board.soup.is_none() {
+        return Err(usage_error("there is nothing to run: give a pattern, or --soup DENSITY"));
+    }
+    interrupt::listen()?;
+    arguments.outputs.check(arguments.style, arguments.board.pattern.as_deref())?;
+    let engine = arguments.board.engine()?;
+    let (mut board, notes) = arguments.board.setup().build(&engine)?;
+    let target = target(arguments, &board)?;
+    let stop = interrupt::stop_flag();
+    let mut outputs = Outputs::start(&arguments.outputs, &board, notes, target)?;
+    arguments.board.announce(&engine);
+    if target.is_none() && board.size() == Size::OPEN {
+        log::warn!("on the open board, what moves or grows never repeats; `identify` names those");
+    }
+
+    board.finish()?;
+    let started = Instant::now();
+    let outcome = advance(&mut board, target, arguments.until_periodic, &mut outputs, stop);
+    let board_is_worth_keeping = outcome.as_ref().err().is_none_or(|error| {
+        outputs.has_failed()
+            || matches!(error.downcast_ref(), Some(Error::Cancelled | Error::OutOfMemory { .. }))
+    });
+    if !board_is_worth_keeping {
+        return outcome.map(drop);
+    }
+    board.finish()?;
+    let stepping = started.elapsed().saturating_sub(outputs.time_spent());
+
+    let written = outputs.finish(&board);
+    let search = arguments.until_periodic.then(|| outcome.as_ref().ok().copied().flatten());
+    if search.flatten().is_some_and(|cycle| !cycle.confirmed) {
+        log::warn!("copies of the board did not fit in memory, so the period rests on the hash");
+    }
+    if !arguments.outputs.uses_standard_output() {
+        report(&board, stepping, search, arguments.style)?;
+    } else if let Some(cycle) = search {
+        log::warn!("period {}", period_in_words(cycle));
+    }
+    written?;
+    outcome
+        .map(drop)
+        .map_err(|error| error.context(format!("stopped at generation {}", board.generation())))
+}
+
+fn target(arguments: &Arguments, board: &Board) -> Result<Option<u64>> {
+    match (arguments.generations, arguments.to) {
+        (Some(generations), _) => Ok(Some(board.generation_after(generations)?)),
+        (_, Some(to)) if to < board.generation() => {
+            Err(usage_error(format!("the pattern is already at generation {}", board.generation())))
+        }
+        (_, to) => Ok(to),
+    }
+}
+
+fn advance(
+    board: &mut Board,
+    target: Option<u64>,
+    until_periodic: bool,
+    outputs: &mut Outputs,
+    stop: &AtomicBool,
+) -> Result<Option<Cycle>> {
+    let first = board.generation();
+    let progress = console::progress(target.map(|target| target - first));
+    let mut watch =
+        if until_periodic { Some((Watch::new(board)?, Saved::of(board)?)) } else { None };
+    let target = target.unwrap_or(u64::MAX);
+    outputs.record(board)?;
+    while board.generation() < target {
+        let most = (target - board.generation()).min(outputs.generations_until_due(board));
+        let cycle = match &mut watch {
+            _ if stop.load(Ordering::Relaxed) => return Err(Error::Cancelled.into()),
+            Some((watch, start)) => watch.advance_and_confirm(board, most, start, stop)?,
+            None => board.advance(most).map(|_| None)?,
+        };
+        if cycle.is_some() {
+            return Ok(cycle);
+        }
+        outputs.record(board)?;
+        progress.set_position(board.generation() - first);
+    }
+    Ok(watch.map_or(Ok(None), |(mut watch, start)| watch.finish(board, &start, stop))?)
+}
+
+/// `search` is what `--until-periodic` found, if it was given.
+fn report(
+    board: &Board,
+    stepping: Duration,
+    search: Option<Option<Cycle>>,
+    style: Style,
+) -> Result<()> {
+    let (summary, engine, size) = (board.summary()?, board.engine(), board.size());
+    let seconds = stepping.as_secs_f64();
+    let rate = board.cell_updates() as f64 / seconds.max(1e-9);
+    let hash = format!("{:016x}", summary.hash);
+    let mut json = json!({
+        "generation": board.generation(),
+        "population": summary.population,
+        "hash": hash,
+        "width": size.width(),
+        "height": size.height(),
+        "rule": board.rule().to_string(),
+        "edge": board.edge().to_string(),
+        "bounding_box": summary.bounds.map(|b| json!({"x": b.x, "y": b.y, "width": b.width, "height": b.height})),
+        "backend": engine.name(),
+        "adapter": engine.adapter(),
+        "seconds": seconds,
+        "cell_updates_per_second": rate,
+        "memory_bytes": board.memory(),
+    });
+    let shape =
+        if size == Size::OPEN { "open".to_owned() } else { format!("{size} {}", board.edge()) };
+    let mut rows = vec![
+        ("generation", words::count(board.generation())),
+        ("population", words::count(summary.population)),
+        (
+            "bounds",
+            summary.bounds.map_or("none".to_owned(), |b| {
+                format!("{}x{} from ({}, {})", b.width, b.height, b.x, b.y)
+            }),
+        ),
+        ("hash", hash),
+        ("board", format!("{shape}, {}, in {}", board.rule(), bytesize::ByteSize(board.memory()))),
+        (
+            "engine",
+            engine.adapter().map_or(engine.name().to_owned(), |adapter| format!("gpu, {adapter}")),
+        ),
+        ("time", format!("{seconds:.3} s, {} cell updates a second", words::rate(rate))),
+    ];
+    if let Some(cycle) = search {
+        json["period"] = json!(cycle.map(|cycle| cycle.period));
+        json["onset"] = json!(cycle.map(|cycle| cycle.onset));
+        json["confirmed"] = json!(cycle.map(|cycle| cycle.confirmed));
+        rows.insert(2, ("period", period_in_words(cycle)));
+    }
+    style.print(&json, console::table(&rows))
+}
+
+fn period_in_words(cycle: Option<Cycle>) -> String {
+    cycle.map_or("not found before the run ended".to_owned(), |Cycle { period, onset, .. }| {
+        format!("{}, from generation {}", words::count(period), words::count(onset))
+    })
+}

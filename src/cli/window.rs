@@ -1,0 +1,38 @@
+//! `gpulife` with no command: the window.
+
+use anyhow::Result;
+
+use super::board_options::BoardOptions;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Open the window paused
+    #[arg(long)]
+    paused: bool,
+    #[command(flatten)]
+    board: BoardOptions,
+}
+
+#[cfg(feature = "app")]
+pub fn run(Arguments { paused, board }: Arguments) -> Result<()> {
+    use super::board_options::Backend;
+
+    if matches!(board.backend, Backend::Cpu | Backend::Reference) {
+        return Err(super::usage_error(
+            "the window always uses the gpu backend; `gpulife run` has the others",
+        ));
+    }
+    super::interrupt::listen()?;
+    let memory_limit = board.max_memory.map(|limit| limit.as_u64());
+    crate::app::run(crate::app::Launch {
+        setup: board.setup(),
+        paused,
+        adapter: board.adapter,
+        memory_limit,
+    })
+}
+
+#[cfg(not(feature = "app"))]
+pub fn run(_: Arguments) -> Result<()> {
+    anyhow::bail!("this gpulife was built without the window; `gpulife run` works without one")
+}

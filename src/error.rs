@@ -1,0 +1,78 @@
+//! The library's one error type.
+
+use bytesize::ByteSize;
+
+use crate::{RuleError, Size};
+
+/// A result whose error is this crate's.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Everything that can go wrong. Each message is complete, and written for the user.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A rule is malformed, or of a family that gpulife does not run.
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+
+    /// Text is not a pattern.
+    #[error("line {line}, column {column}: {reason}")]
+    #[non_exhaustive]
+    Syntax {
+        /// Counted from 1.
+        line: u64,
+        /// Counted from 1.
+        column: u64,
+        /// What is wrong there.
+        reason: String,
+    },
+
+    /// A value or a file is unusable, or past one of the limits in the manual.
+    #[error("{0}")]
+    Invalid(String),
+
+    /// Cells lie outside the board. Nothing was changed.
+    #[error("the pattern does not fit a board of {board}; it needs {needed_width}x{needed_height}")]
+    #[non_exhaustive]
+    DoesNotFit {
+        /// The board's size.
+        board: Size,
+        /// The least width that would hold the cells.
+        needed_width: u64,
+        /// The least height that would hold the cells.
+        needed_height: u64,
+    },
+
+    /// The cells need more memory than there is. The board is whole, at the generation it reached.
+    #[error("out of memory: the cells need at least {}, {}", ByteSize(*needed), shortfall(*limit))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// In bytes.
+        needed: u64,
+        /// The engine's limit in bytes, or `None` if the machine ran out below it.
+        limit: Option<u64>,
+    },
+
+    /// There is no suitable graphics adapter.
+    #[error("{0}")]
+    NoAdapter(String),
+
+    /// The GPU failed or was lost, and the cells on it with it.
+    #[error("the GPU failed, and the board on it is lost: {0}")]
+    Gpu(String),
+
+    /// The caller asked for the work to stop.
+    #[error("interrupted")]
+    Cancelled,
+
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+fn shortfall(limit: Option<u64>) -> String {
+    match limit {
+        Some(limit) => format!("and the limit is {}", ByteSize(limit)),
+        None => "which the machine could not give".to_owned(),
+    }
+}

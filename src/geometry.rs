@@ -1,0 +1,181 @@
+//! Sizes, rectangles and edges, in Golly's coordinates: x grows right, y grows down, and the
+//! middle of a board is (0, 0).
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// A board's width and height in cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    width: u32,
+    height: u32,
+}
+
+impl Size {
+    pub(crate) const LONGEST_SIDE: u32 = 1 << 30;
+
+    /// The open board, 2^30 a side, on which a pattern behaves as on the infinite plane.
+    pub const OPEN: Self = Self { width: Self::LONGEST_SIDE, height: Self::LONGEST_SIDE };
+
+    /// Fails unless each side is from 1 to 2^30.
+    pub fn new(width: u32, height: u32) -> Result<Self> {
+        if [width, height].iter().all(|side| (1..=Self::LONGEST_SIDE).contains(side)) {
+            Ok(Self { width, height })
+        } else {
+            Err(Self::invalid())
+        }
+    }
+
+    /// Cells across.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// Cells down.
+    pub fn height(self) -> u32 {
+        self.height
+    }
+
+    /// All the cells of a board of this size. Its top-left is (-⌊width/2⌋, -⌊height/2⌋).
+    pub fn rect(self) -> Rect {
+        let Self { width, height } = self;
+        Rect { x: -i64::from(width / 2), y: -i64::from(height / 2), width, height }
+    }
+
+    fn invalid() -> Error {
+        Error::Invalid(format!(
+            "a size is N or WxH, with each side from 1 to {}",
+            Self::LONGEST_SIDE
+        ))
+    }
+}
+
+/// Reads `N` or `WxH`.
+impl FromStr for Size {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let side = |text: &str| text.trim().parse().map_err(|_| Self::invalid());
+        Self::new(side(width)?, side(height)?)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// What a cell on the border sees beyond it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Edge {
+    /// The far side of the board.
+    #[default]
+    Torus,
+    /// Dead cells.
+    Dead,
+    /// The nearest cell on the board.
+    Mirror,
+}
+
+impl Edge {
+    pub(crate) const ALL: [Self; 3] = [Self::Torus, Self::Dead, Self::Mirror];
+}
+
+impl FromStr for Edge {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let edge = Self::ALL.into_iter().find(|edge| text.eq_ignore_ascii_case(&edge.to_string()));
+        edge.ok_or_else(|| Error::Invalid("an edge is torus, dead or mirror".to_owned()))
+    }
+}
+
+impl fmt::Display for Edge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Torus => "torus",
+            Self::Dead => "dead",
+            Self::Mirror => "mirror",
+        })
+    }
+}
+
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: i64,
+    /// The top row.
+    pub y: i64,
+    /// Cells across.
+    pub width: u32,
+    /// Cells down.
+    pub height: u32,
+}
+
+impl Rect {
+    /// `right` and `bottom` lie just outside it.
+    pub(crate) fn from_edges(x: i64, y: i64, right: i64, bottom: i64) -> Self {
+        let length = |length: i64| length.clamp(0, u32::MAX.into()) as u32;
+        Self {
+            x,
+            y,
+            width: length(right.saturating_sub(x)),
+            height: length(bottom.saturating_sub(y)),
+        }
+    }
+
+    pub(crate) fn of_cell((x, y): (i64, i64)) -> Self {
+        Self { x, y, width: 1, height: 1 }
+    }
+
+    pub(crate) fn right(self) -> i64 {
+        self.x.saturating_add(self.width.into())
+    }
+
+    pub(crate) fn bottom(self) -> i64 {
+        self.y.saturating_add(self.height.into())
+    }
+
+    pub(crate) fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    /// The share of its cells that `population` makes up.
+    pub(crate) fn density(self, population: u64) -> f64 {
+        population as f64 / self.area() as f64
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        let common = Self::from_edges(self.x.max(other.x), self.y.max(other.y), right, bottom);
+        (common.area() > 0).then_some(common)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self::from_edges(self.x.min(other.x), self.y.min(other.y), right, bottom)
+    }
+
+    pub(crate) fn contains(self, other: Self) -> bool {
+        self.intersection(other) == Some(other)
+    }
+
+    pub(crate) fn moved(self, dx: i64, dy: i64) -> Self {
+        Self { x: self.x.saturating_add(dx), y: self.y.saturating_add(dy), ..self }
+    }
+
+    pub(crate) fn grown(self, margin: i64) -> Self {
+        Self::from_edges(
+            self.x - margin,
+            self.y - margin,
+            self.right() + margin,
+            self.bottom() + margin,
+        )
+    }
+}

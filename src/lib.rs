@@ -1,0 +1,59 @@
+//! Conway's Game of Life, and its relatives, on huge boards.
+//!
+//! A [`Board`] runs on an [`Engine`]: a compute shader, or SIMD and threads where there is no GPU.
+//! Both give exactly the same cells.
+//!
+//! ```
+//! use gpulife::{Board, Engine, Overrides, Pattern};
+//!
+//! let pattern: Pattern = "b2o$2o$bo!".parse()?;
+//! let mut board = Board::with_pattern(&Engine::auto(), pattern, Overrides::default())?;
+//! board.step(1103)?;
+//! assert_eq!(board.population()?, 116);
+//! # Ok::<(), gpulife::Error>(())
+//! ```
+//!
+//! Notices, such as that a format cannot hold all of a board, go to the [`log`] crate.
+
+#![warn(missing_docs)]
+#![cfg_attr(not(feature = "app"), allow(dead_code, reason = "some helpers serve only the window"))]
+
+#[cfg(feature = "app")]
+mod app;
+mod atomic_file;
+mod backend;
+mod board;
+mod cli;
+mod error;
+mod geometry;
+mod key;
+mod pattern;
+mod period;
+mod reference;
+mod render;
+mod rule;
+mod setup;
+#[cfg(test)]
+mod testing;
+mod tile;
+mod words;
+
+pub use board::{Board, Engine, Format, Overrides, Summary};
+pub use error::{Error, Result};
+pub use geometry::{Edge, Rect, Size};
+pub use pattern::{Cells, Notes, Pattern};
+pub use period::{Cycle, Identity, Kind};
+pub use rule::{Rule, RuleError};
+
+/// What this package's own binary and benchmarks need. It is not part of the public API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cli::main;
+    #[cfg(feature = "app")]
+    pub use crate::render::view::Offscreen;
+
+    /// Turns off sleeping, allocation and surveys, to measure what they cost.
+    pub fn never_sleep(board: &mut crate::Board) {
+        board.never_sleep();
+    }
+}

@@ -1,0 +1,5 @@
+//! The `gpulife` program.
+
+fn main() -> std::process::ExitCode {
+    gpulife::internal::main()
+}

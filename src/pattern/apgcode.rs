@@ -1,0 +1,115 @@
+//! Catagolue's codes, such as `xq4_153`: strips five cells high, a character to a column.
+
+use std::collections::BTreeMap;
+
+use super::lines::Lines;
+use super::preamble::Preamble;
+use super::{Cells, CellsBuilder, Pattern};
+use crate::Result;
+
+const STRIP_HEIGHT: i64 = 5;
+const LONGEST_GAP: i64 = 39;
+
+pub fn is_code(text: &str) -> bool {
+    let Some((prefix, _)) = text.split_once('_') else { return false };
+    let number = ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind));
+    let has_no_cells =
+        ["yl", "ov", "zz", "methuselah", "messless", "megasized"].iter().any(|kind| {
+            prefix
+                .strip_prefix(kind)
+                .is_some_and(|rest| rest.bytes().all(|symbol| symbol.is_ascii_digit()))
+        });
+    number.is_some_and(|number| number.parse::<u64>().is_ok()) || has_no_cells
+}
+
+pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
+    let code = lines.text().into_owned();
+    let (prefix, strips) = code.split_once('_').unwrap_or_default();
+    if !prefix.starts_with('x') {
+        return Err(lines.error("only xs, xp and xq codes hold cells"));
+    }
+    let mut cells = CellsBuilder::default();
+    let (mut x, mut y) = (0, 0);
+    let mut symbols = strips.char_indices().map(|(index, symbol)| {
+        let digit = symbol.to_digit(36).filter(|_| !symbol.is_ascii_uppercase()).map(i64::from);
+        digit.ok_or_else(|| {
+            lines.unexpected(lines.indent() + prefix.len() + 1 + index, "0 to 9 or a to z")
+        })
+    });
+    while let Some(digit) = symbols.next().transpose()? {
+        match digit {
+            32 => x += 2,
+            33 => x += 3,
+            34 => {
+                x += 4 + symbols
+                    .next()
+                    .ok_or_else(|| lines.error("the code ends in the middle of a gap"))??
+            }
+            35 => (x, y) = (0, y + STRIP_HEIGHT),
+            column => {
+                (0..STRIP_HEIGHT)
+                    .filter(|row| column >> row & 1 == 1)
+                    .try_for_each(|row| cells.add_run(x, y + row, 1))?;
+                x += 1;
+            }
+        }
+    }
+    let cells = cells.finish()?;
+    if cells.is_empty() && prefix != "xs0" {
+        return Err(lines.error("the code holds no cells"));
+    }
+    while lines.next_line()? {
+        if lines.first_symbol().is_some() {
+            return Err(lines.error("expected nothing after the apgcode"));
+        }
+    }
+    Ok(Pattern { header: preamble.finish()?, cells })
+}
+
+/// The part after the underscore: the shortest over all phases and orientations, and of those
+/// the first in character order.
+pub fn canonical(phases: &[Cells]) -> String {
+    let orientations = (0..8).flat_map(|orientation| {
+        let sign = move |bit: u8| if orientation & bit == 0 { 1 } else { -1 };
+        let orient = move |(x, y)| {
+            if orientation & 4 == 0 {
+                (x * sign(1), y * sign(2))
+            } else {
+                (y * sign(1), x * sign(2))
+            }
+        };
+        phases.iter().map(move |phase| encode(&phase.iter().map(orient).collect::<Vec<_>>()))
+    });
+    orientations.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()
+}
+
+fn encode(points: &[(i64, i64)]) -> String {
+    let left = points.iter().map(|&(x, _)| x).min().unwrap_or(0);
+    let top = points.iter().map(|&(_, y)| y).min().unwrap_or(0);
+    let mut columns = BTreeMap::<(i64, i64), i64>::new();
+    for (x, y) in points {
+        *columns.entry(((y - top) / STRIP_HEIGHT, x - left)).or_default() |=
+            1 << ((y - top) % STRIP_HEIGHT);
+    }
+    let digit = |value: i64| char::from_digit(value as u32, 36).expect("it is under 36");
+    let (mut code, mut current_strip, mut next_x) = (String::new(), 0, 0);
+    for ((strip, x), column) in columns {
+        while current_strip < strip {
+            code.push('z');
+            (current_strip, next_x) = (current_strip + 1, 0);
+        }
+        while next_x < x {
+            let gap = (x - next_x).min(LONGEST_GAP);
+            match gap {
+                1 => code.push('0'),
+                2 => code.push('w'),
+                3 => code.push('x'),
+                _ => code.extend(['y', digit(gap - 4)]),
+            }
+            next_x += gap;
+        }
+        code.push(digit(column));
+        next_x += 1;
+    }
+    code
+}

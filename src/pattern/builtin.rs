@@ -1,0 +1,97 @@
+//! The classic patterns that gpulife knows by name.
+
+use super::{Anchor, Cells, Pattern};
+use crate::Size;
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// RLE or an apgcode.
+    cells: &'static str,
+}
+
+/// The scene of the first launch, as x and y from the top-left of an 80 by 60 torus.
+const CLASSIC_SCENE: [&[(i64, i64)]; 3] = [
+    &[(7, 5), (5, 6), (7, 6), (6, 7), (7, 7)],
+    &[(30, 21), (31, 21), (32, 21)],
+    &[(51, 40), (50, 41), (52, 41), (50, 42), (52, 42), (51, 43)],
+];
+
+const fn builtin(name: &'static str, description: &'static str, cells: &'static str) -> Builtin {
+    Builtin { name, description, cells }
+}
+
+pub const CLASSIC: Builtin = builtin("classic", "the first scene, on an 80 x 60 torus", "");
+
+#[rustfmt::skip]
+pub static ALL: [Builtin; 33] = [
+    CLASSIC,
+    builtin("block", "still life", "xs4_33"),
+    builtin("beehive", "still life", "xs6_696"),
+    builtin("loaf", "still life", "xs7_2596"),
+    builtin("boat", "still life", "xs5_253"),
+    builtin("tub", "still life", "xs4_252"),
+    builtin("pond", "still life", "xs8_6996"),
+    builtin("eater", "still life that eats gliders", "xs7_178c"),
+    builtin("blinker", "oscillator, period 2", "3o!"),
+    builtin("toad", "oscillator, period 2", "b3o$3o!"),
+    builtin("beacon", "oscillator, period 2", "2o$2o$2b2o$2b2o!"),
+    builtin("clock", "oscillator, period 2", "2bo$obo$bobo$bo!"),
+    builtin("pulsar", "oscillator, period 3", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"),
+    builtin("octagon", "oscillator, period 5", "3b2o$2bo2bo$bo4bo$o6bo$o6bo$bo4bo$2bo2bo$3b2o!"),
+    builtin("figure-eight", "oscillator, period 8", "3o$3o$3o$3b3o$3b3o$3b3o!"),
+    builtin("koks-galaxy", "oscillator, period 8", "6ob2o$6ob2o$7b2o$2o5b2o$2o5b2o$2o5b2o$2o$2ob6o$2ob6o!"),
+    builtin("tumbler", "oscillator, period 14", "bo5bo$obo3bobo$o2bobo2bo$2bo3bo$2b2ob2o!"),
+    builtin("pentadecathlon", "oscillator, period 15", "2bo4bo$2ob4ob2o$2bo4bo!"),
+    builtin("queen-bee-shuttle", "oscillator, period 30", "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!"),
+    builtin("glider", "spaceship, c/4 diagonal", "bo$2bo$3o!"),
+    builtin("lwss", "spaceship, c/2 orthogonal, light", "bo2bo$o$o3bo$4o!"),
+    builtin("mwss", "spaceship, c/2 orthogonal, middle", "3bo$bo3bo$o$o4bo$5o!"),
+    builtin("hwss", "spaceship, c/2 orthogonal, heavy", "3b2o$bo4bo$o$o5bo$6o!"),
+    builtin("loafer", "spaceship, c/7 orthogonal", "b2o2bob2o$o2bo2b2o$bobo$2bo$8bo$6b3o$5bo$6bo$7b2o!"),
+    builtin("copperhead", "spaceship, c/10 orthogonal", "b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!"),
+    builtin("r-pentomino", "methuselah, settles at 1103", "b2o$2o$bo!"),
+    builtin("pi-heptomino", "methuselah, settles at 173", "3o$obo$obo!"),
+    builtin("diehard", "methuselah, dies at 130", "6bo$2o$bo3b3o!"),
+    builtin("acorn", "methuselah, settles at 5206", "bo$3bo$2o2b3o!"),
+    builtin("rabbits", "methuselah, settles at 17331", "o3b3o$3o2bo$bo!"),
+    builtin("gosper-gun", "glider gun, period 30",
+        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"),
+    builtin("simkin-gun", "glider gun, period 120",
+        "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo!"),
+    builtin("switch-engine", "ten cells that lay blocks for ever", "6bo$4bob2o$4bobo$4bo$2bo$obo!"),
+];
+
+/// Case and punctuation do not matter.
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    let simplified = |name: &str| name.to_lowercase().replace(['-', '_', ' ', '\''], "");
+    ALL.iter().find(|builtin| simplified(builtin.name) == simplified(name))
+}
+
+impl Builtin {
+    pub fn pattern(&self) -> Pattern {
+        let mut pattern = if self.name == CLASSIC.name { classic() } else { centred(self.cells) };
+        pattern.header.notes.name = Some(self.name.to_owned());
+        pattern
+    }
+}
+
+fn centred(text: &str) -> Pattern {
+    let mut pattern: Pattern = text.parse().expect("built-in patterns parse");
+    let bounds = pattern.cells.bounds().unwrap_or_default();
+    pattern.header.anchor =
+        Anchor::Boxed { width: bounds.width.into(), height: bounds.height.into() };
+    pattern
+}
+
+fn classic() -> Pattern {
+    let size = Size::new(80, 60).expect("it is within the limits");
+    let board = size.rect();
+    let cells = Cells::from_points(
+        CLASSIC_SCENE.concat().into_iter().map(|(x, y)| (board.x + x, board.y + y)),
+    );
+    Pattern {
+        header: super::Header { size: Some(size), ..Default::default() },
+        cells: cells.expect("they are near the origin"),
+    }
+}

@@ -1,0 +1,242 @@
+//! A set of live cells on the host: about a bit a cell where dense, and nothing where empty.
+
+use std::{fmt, iter, mem};
+
+use bytesize::ByteSize;
+
+use crate::{Error, Rect, Result};
+
+/// No cell lies further than this from the origin, along either axis.
+pub const FARTHEST: i64 = 1 << 30;
+
+/// The most memory that one set takes: room for a dense pattern 90,000 cells a side.
+pub const MOST_BYTES: u64 = 1 << 30;
+
+/// A set of live cells.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Cells {
+    /// In reading order.
+    strips: Vec<Strip>,
+    /// None is zero, which makes equal sets equal field by field.
+    words: Vec<u64>,
+}
+
+/// Words that follow one another in a row. Bit 0 of a word is its westmost cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Strip {
+    place: Place,
+    length: u32,
+}
+
+/// Where a word is. The order is reading order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    y: i32,
+    /// In words of 64 cells.
+    column: i32,
+}
+
+impl Cells {
+    /// The cells at `points`, in any order. Fails if one is more than 2^30 from the origin.
+    pub fn from_points(points: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        let mut builder = CellsBuilder::default();
+        for (x, y) in points {
+            builder.add_run(x, y, 1)?;
+        }
+        builder.finish()
+    }
+
+    /// How many cells there are.
+    pub fn population(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The smallest rectangle that holds them all, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.strip_bounds().reduce(Rect::union)
+    }
+
+    /// Each cell's x and y, in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
+        self.runs().flat_map(|(x, y, length)| (x..x + length).map(move |x| (x, y)))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        (size_of_val(&*self.strips) + size_of_val(&*self.words)) as u64
+    }
+
+    /// The x and y of the first cell of each unbroken strip of non-empty words, and the words.
+    pub(crate) fn strips(&self) -> impl Iterator<Item = (i64, i64, &[u64])> {
+        let mut rest = self.words.as_slice();
+        self.strips.iter().map(move |strip| {
+            let words;
+            (words, rest) = rest.split_at(strip.length as usize);
+            (i64::from(strip.place.column) * 64, i64::from(strip.place.y), words)
+        })
+    }
+
+    /// From the first live cell of each strip to its last.
+    pub(crate) fn strip_bounds(&self) -> impl Iterator<Item = Rect> {
+        self.strips().map(|(x, y, words)| {
+            let left = x + i64::from(words[0].trailing_zeros());
+            let right =
+                x + words.len() as i64 * 64 - i64::from(words[words.len() - 1].leading_zeros());
+            Rect::from_edges(left, y, right, y + 1)
+        })
+    }
+
+    /// The x and y of bit 0 of each non-empty word, and the word.
+    pub(crate) fn words(&self) -> impl Iterator<Item = (i64, i64, u64)> {
+        self.strips().flat_map(|(x, y, words)| {
+            iter::zip((x..).step_by(64), words).map(move |(x, &word)| (x, y, word))
+        })
+    }
+
+    /// The x, y and length of runs of live cells. A run is cut wherever a word ends.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (i64, i64, i64)> {
+        self.words().flat_map(|(x, y, mut word)| {
+            iter::from_fn(move || {
+                (word != 0).then(|| {
+                    let start = word.trailing_zeros();
+                    let length = (word >> start).trailing_ones();
+                    word &= word.wrapping_add(1 << start);
+                    (x + i64::from(start), y, i64::from(length))
+                })
+            })
+        })
+    }
+
+    pub(crate) fn moved(&self, dx: i64, dy: i64) -> Result<Self> {
+        let mut builder = CellsBuilder::default();
+        for (x, y, word) in self.words() {
+            builder.add_word(x + dx, y + dy, word)?;
+        }
+        builder.finish()
+    }
+
+    /// The same shape, with the top-left of its bounds at the origin.
+    pub(crate) fn at_origin(&self) -> Result<Self> {
+        let bounds = self.bounds().unwrap_or_default();
+        self.moved(-bounds.x, -bounds.y)
+    }
+
+    /// The shape turned or mirrored, with the top-left of its bounds at the origin.
+    pub(crate) fn transformed(&self, transform: impl Fn(i64, i64) -> (i64, i64)) -> Result<Self> {
+        Self::from_points(self.at_origin()?.iter().map(|(x, y)| transform(x, y)))?.at_origin()
+    }
+
+    fn last_place(&self) -> Option<Place> {
+        let Strip { place, length } = self.strips.last()?;
+        Some(Place { y: place.y, column: place.column + *length as i32 - 1 })
+    }
+}
+
+impl fmt::Debug for Cells {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} cells, from ", self.population())?;
+        f.debug_list().entries(self.iter().take(20)).finish()
+    }
+}
+
+/// Collects cells in any order, and fastest in reading order.
+#[derive(Default)]
+pub struct CellsBuilder {
+    in_order: Cells,
+    strays: Vec<(Place, u64)>,
+}
+
+impl From<Cells> for CellsBuilder {
+    fn from(in_order: Cells) -> Self {
+        Self { in_order, strays: Vec::new() }
+    }
+}
+
+impl CellsBuilder {
+    pub fn add_run(&mut self, x: i64, y: i64, length: i64) -> Result<()> {
+        let end = x.saturating_add(length);
+        if x < -FARTHEST || end > FARTHEST {
+            return Err(too_far());
+        }
+        (x..end)
+            .step_by(64)
+            .try_for_each(|x| self.add_word(x, y, u64::MAX >> (64 - (end - x).min(64))))
+    }
+
+    /// Adds 64 cells, of which bit 0 is at `x`.
+    #[inline]
+    pub fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
+        let shifted = u128::from(word) << (x & 63);
+        self.add_aligned(x >> 6, y, shifted as u64)?;
+        self.add_aligned((x >> 6) + 1, y, (shifted >> 64) as u64)
+    }
+
+    #[inline]
+    fn add_aligned(&mut self, column: i64, y: i64, word: u64) -> Result<()> {
+        if word == 0 {
+            return Ok(());
+        }
+        if !(-FARTHEST / 64..FARTHEST / 64).contains(&column) || !(-FARTHEST..FARTHEST).contains(&y)
+        {
+            return Err(too_far());
+        }
+        self.add(Place { y: y as i32, column: column as i32 }, word)
+    }
+
+    fn add(&mut self, place: Place, word: u64) -> Result<()> {
+        let cells = &mut self.in_order;
+        let last = cells.last_place();
+        match (cells.strips.last_mut(), cells.words.last_mut()) {
+            (_, Some(last_word)) if last == Some(place) => *last_word |= word,
+            _ if last > Some(place) => self.strays.push((place, word)),
+            (Some(strip), _) if last == Some(Place { column: place.column - 1, ..place }) => {
+                strip.length += 1;
+                cells.words.push(word);
+            }
+            _ => {
+                cells.strips.push(Strip { place, length: 1 });
+                cells.words.push(word);
+            }
+        }
+        if self.in_order.bytes() + size_of_val(&*self.strays) as u64 >= MOST_BYTES {
+            return Err(too_many(MOST_BYTES));
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Cells> {
+        let mut strays = mem::take(&mut self.strays);
+        if strays.is_empty() {
+            return Ok(self.in_order);
+        }
+        strays.sort_unstable_by_key(|&(place, _)| place);
+        let mut strays = strays.into_iter().peekable();
+        let mut merged = Self::default();
+        // Every stray comes before the last word that was in order.
+        for (x, y, word) in self.in_order.words() {
+            let place = Place { y: y as i32, column: (x / 64) as i32 };
+            while let Some((place, word)) = strays.next_if(|&(stray, _)| stray <= place) {
+                merged.add(place, word)?;
+            }
+            merged.add(place, word)?;
+        }
+        Ok(merged.in_order)
+    }
+}
+
+pub fn too_far() -> Error {
+    Error::Invalid(format!(
+        "the pattern reaches more than {FARTHEST} cells from the origin, which is the limit"
+    ))
+}
+
+pub fn too_many(needed: u64) -> Error {
+    Error::Invalid(format!(
+        "the pattern's cells need {} or more, and the limit for a pattern is {}",
+        ByteSize(needed),
+        ByteSize(MOST_BYTES)
+    ))
+}

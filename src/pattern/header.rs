@@ -1,0 +1,115 @@
+//! Everything that a file says besides its cells.
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+
+use super::rule_line::RuleLine;
+use crate::{Edge, Rule, RuleError, Size};
+
+/// Golly cuts a line at 20,000 bytes, and would read the rest of a longer comment as cells.
+const LONGEST_COMMENT_LINE: usize = 4000;
+
+/// What people have written about a pattern. Saving keeps it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Notes {
+    /// What it is called.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// The other comments, a line each.
+    pub comments: Vec<String>,
+}
+
+impl Notes {
+    /// Writes the name, author and comments, with every line behind its prefix.
+    pub(crate) fn write(
+        &self,
+        out: &mut impl Write,
+        [name, author, comment]: [&str; 3],
+    ) -> io::Result<()> {
+        let labelled = [
+            (name, self.name.as_slice()),
+            (author, self.author.as_slice()),
+            (comment, &self.comments),
+        ];
+        for (prefix, texts) in labelled {
+            for line in texts.iter().flat_map(|text| text.split(['\n', '\r'])) {
+                let symbols: Vec<char> = line
+                    .chars()
+                    .map(|c| if c.is_control() && c != '\t' { ' ' } else { c })
+                    .collect();
+                let pieces = symbols.chunks(LONGEST_COMMENT_LINE).map(String::from_iter);
+                for piece in pieces.chain(line.is_empty().then(String::new)) {
+                    writeln!(out, "{}", format!("{prefix}{piece}").trim_end())?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What the cells' coordinates mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Anchor {
+    /// They are positions on the board.
+    #[default]
+    Fixed,
+    /// They start from the corner of an RLE header's box, which is centred on a bounded board.
+    Boxed { width: u64, height: u64 },
+    /// They start from (0, 0) only for want of anything better.
+    Loose,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Header {
+    pub notes: Notes,
+    pub rule: Option<Rule>,
+    pub size: Option<Size>,
+    pub edge: Option<Edge>,
+    pub generation: u64,
+    pub anchor: Anchor,
+    /// Whether cells have more states, of which the odd ones are alive.
+    pub has_history: bool,
+    /// Ways in which the run may differ from what the file's author saw.
+    pub warnings: Vec<&'static str>,
+    /// The user has given another rule, so the file's need not be one that gpulife runs.
+    pub rule_is_overridden: bool,
+}
+
+impl Header {
+    pub fn set_rule_line(&mut self, text: &str) -> Result<(), RuleError> {
+        let line = RuleLine::parse(text, self.rule_is_overridden)?;
+        (self.rule, self.has_history) = (Some(line.rule), line.has_history);
+        self.size = line.grid.map(|(size, _)| size);
+        self.edge = self.edge.or(line.grid.map(|(_, edge)| edge));
+        Ok(())
+    }
+
+    /// The rule and the board, as Golly writes them.
+    pub fn rule_line(&self) -> RuleLine {
+        RuleLine {
+            rule: self.rule.unwrap_or_default(),
+            grid: self.size.zip(self.edge),
+            has_history: false,
+        }
+    }
+
+    /// Whether a cell in `state` is alive.
+    pub fn flatten(&mut self, state: u64) -> Result<bool, String> {
+        if state > 1 && !self.has_history {
+            return Err(format!("a cell has state {state}, but the rule has only two states"));
+        }
+        if state == 6 {
+            self.warn("state 6 cells, which kill their neighbours, are now plain dead cells");
+        }
+        Ok(state % 2 == 1)
+    }
+
+    pub fn warn(&mut self, warning: &'static str) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}

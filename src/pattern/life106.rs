@@ -1,0 +1,25 @@
+//! Life 1.06: one live cell a line, as `x y`.
+
+use super::lines::Lines;
+use super::preamble::{Preamble, pair};
+use super::{Anchor, CellsBuilder, Pattern};
+use crate::Result;
+
+pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
+    let mut cells = CellsBuilder::default();
+    loop {
+        match lines.first_symbol() {
+            None => {}
+            Some(b'#') => preamble.read(lines)?,
+            Some(_) => {
+                let (x, y) =
+                    pair(&lines.text()).ok_or_else(|| lines.error("expected a cell's x and y"))?;
+                cells.add_run(x, y, 1)?;
+            }
+        }
+        if !lines.next_line()? {
+            preamble.header.anchor = Anchor::Fixed;
+            return Ok(Pattern { header: preamble.finish()?, cells: cells.finish()? });
+        }
+    }
+}

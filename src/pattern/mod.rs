@@ -1,0 +1,72 @@
+//! Patterns: cells with what their file says about them, and a module for each format.
+
+pub(crate) mod apgcode;
+pub(crate) mod builtin;
+mod cells;
+mod gzip;
+mod header;
+mod life106;
+mod lines;
+pub(crate) mod macrocell;
+pub(crate) mod picture;
+mod preamble;
+pub(crate) mod rle;
+pub(crate) mod rule_line;
+pub(crate) mod snapshot;
+mod source;
+#[cfg(test)]
+mod tests;
+
+use std::io::Read;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+pub use cells::Cells;
+pub(crate) use cells::CellsBuilder;
+pub use header::Notes;
+pub(crate) use header::{Anchor, Header};
+pub(crate) use source::Source;
+
+/// The contents of a pattern file.
+///
+/// ```
+/// let glider: gpulife::Pattern = "bo$2bo$3o!".parse()?;
+/// assert_eq!(glider.cells().population(), 5);
+/// # Ok::<(), gpulife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub(crate) header: Header,
+    pub(crate) cells: Cells,
+}
+
+impl Pattern {
+    /// Reads any format that gpulife knows, gzipped or not. The content decides which it is.
+    pub fn read(input: impl Read) -> Result<Self> {
+        Source::open(input, false)?.into_pattern()
+    }
+
+    /// One of the patterns that `gpulife patterns` lists.
+    pub fn builtin(name: &str) -> Option<Self> {
+        builtin::find(name).map(builtin::Builtin::pattern)
+    }
+
+    /// The live cells, where the file puts them on the open board.
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    /// The name, author and comments.
+    pub fn notes(&self) -> &Notes {
+        &self.header.notes
+    }
+}
+
+/// Reads the text of a file, or an apgcode.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::read(text.as_bytes())
+    }
+}

@@ -1,0 +1,104 @@
+//! The `#` and `!` lines of text formats. They come before anything says which format it is.
+
+use super::lines::Lines;
+use super::{Anchor, Header};
+use crate::{Error, Result};
+
+/// Comments past this are dropped. The wordiest public pattern has a hundredth of it.
+const MOST_COMMENT_BYTES: usize = 4 << 20;
+
+#[derive(Default)]
+pub struct Preamble {
+    pub header: Header,
+    /// From `#CXRLE`.
+    pub position: Option<(i64, i64)>,
+    /// From `#P`, which only Life 1.05 heeds.
+    pub block: Option<(i64, i64)>,
+    pub says_life: bool,
+    /// What was wrong with a `#R` line. It does not matter if an RLE header names the rule.
+    pub bad_rule: Option<Error>,
+    past_the_top: bool,
+    comment_bytes: usize,
+}
+
+impl Preamble {
+    pub fn new(rule_is_overridden: bool) -> Self {
+        Self {
+            header: Header { rule_is_overridden, anchor: Anchor::Loose, ..Header::default() },
+            ..Self::default()
+        }
+    }
+
+    /// Takes in the current line, which starts with `#` or `!`.
+    pub fn read(&mut self, lines: &Lines) -> Result<()> {
+        let line = lines.text();
+        let (tag, rest) = line.split_once([' ', '\t']).unwrap_or((&line, ""));
+        match tag {
+            // Golly heeds these only at the very top.
+            "#CXRLE" if self.past_the_top => {}
+            "#CXRLE" => {
+                return self
+                    .read_extension(rest)
+                    .ok_or_else(|| lines.error("expected #CXRLE Pos=x,y Gen=n"));
+            }
+            "#Life" | "#LIFE" => self.says_life = true,
+            "#MCell" => return Err(lines.error("MCell files are not supported")),
+            "#N" if self.says_life => {}
+            "#N" | "!Name:" if self.header.notes.name.is_none() => {
+                self.header.notes.name = Some(rest.trim().to_owned())
+            }
+            "#O" | "!Author:" if self.header.notes.author.is_none() => {
+                self.header.notes.author = Some(rest.trim().to_owned())
+            }
+            "#P" => self.block = Some(pair(rest).ok_or_else(|| lines.error("expected #P x y"))?),
+            "#R" | "#r" if pair(rest).is_some() => {}
+            "#R" | "#r" => {
+                self.bad_rule =
+                    self.header.set_rule_line(rest).err().map(|error| lines.error(error))
+            }
+            "#C" | "#c" | "#D" | "#N" | "#O" | "#" | "!" => self.add_comment(rest),
+            _ => self.add_comment(line.strip_prefix("#C").unwrap_or(&line[1..])),
+        }
+        self.past_the_top = true;
+        Ok(())
+    }
+
+    pub fn add_comment(&mut self, text: &str) {
+        if text.contains("PASTE") {
+            self.header.warn(
+                "the file's LifeViewer script pastes cells as it runs, which gpulife does not do",
+            );
+        }
+        self.comment_bytes += size_of::<String>() + text.len();
+        if self.comment_bytes <= MOST_COMMENT_BYTES {
+            self.header.notes.comments.push(text.to_owned());
+        } else {
+            self.header.warn("comments past the first 4 MiB were dropped");
+        }
+    }
+
+    pub fn finish(self) -> Result<Header> {
+        self.bad_rule.map_or(Ok(self.header), Err)
+    }
+
+    fn read_extension(&mut self, fields: &str) -> Option<()> {
+        let fields = fields.replace(", ", ",").replace(" =", "=").replace("= ", "=");
+        for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
+            match key {
+                "Pos" => self.position = Some(pair(value)?),
+                "Gen" => self.header.generation = value.parse().ok()?,
+                "Edge" => self.header.edge = Some(value.parse().ok()?),
+                _ => {}
+            }
+        }
+        Some(())
+    }
+}
+
+/// Two integers, with blanks or a comma between them.
+pub fn pair(text: &str) -> Option<(i64, i64)> {
+    let (x, y) = text.trim().split_once([' ', '\t', ','])?;
+    // Anything too large for this is also too far from the origin, and is refused as that.
+    let number = |text: &str| text.trim().parse::<i64>().ok().map(|n| n.clamp(-1 << 40, 1 << 40));
+    number(x).zip(number(y))
+}

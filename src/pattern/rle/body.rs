@@ -1,0 +1,120 @@
+//! Decodes the runs of an RLE file as they stream in.
+
+use crate::Result;
+use crate::pattern::cells::FARTHEST;
+use crate::pattern::lines::Lines;
+use crate::pattern::{Cells, CellsBuilder, Header};
+
+const LONGEST_RUN: i64 = 2 * FARTHEST;
+
+pub struct Body {
+    cells: CellsBuilder,
+    left: i64,
+    y: i64,
+    /// Short runs gather in a word, whose first `used` cells from `word_x` on are known.
+    word_x: i64,
+    word: u64,
+    used: i64,
+    /// The digits so far, which a line break may split. 0 if there are none.
+    count: i64,
+}
+
+impl Body {
+    pub fn new((left, y): (i64, i64)) -> Self {
+        Self { cells: CellsBuilder::default(), left, y, word_x: left, word: 0, used: 0, count: 0 }
+    }
+
+    /// Reads the current piece of text from `start`. Returns the index after the `!`, if it is there.
+    pub fn read(
+        &mut self,
+        lines: &Lines,
+        start: usize,
+        header: &mut Header,
+    ) -> Result<Option<usize>> {
+        let text = lines.bytes();
+        let mut index = start;
+        while let Some(&symbol) = text.get(index) {
+            match symbol {
+                b'b' | b'o' => self.add_run(symbol == b'o')?,
+                b'0'..=b'9' => {
+                    self.count = self.count * 10 + i64::from(symbol - b'0');
+                    if !(1..=LONGEST_RUN).contains(&self.count) {
+                        return Err(lines.error_at(
+                            index,
+                            format!("a count is from 1 to {LONGEST_RUN}, with no leading 0"),
+                        ));
+                    }
+                }
+                b'$' => {
+                    self.flush()?;
+                    (self.word_x, self.y) = (self.left, self.y.saturating_add(self.take_count()));
+                }
+                b'!' if self.count == 0 => return Ok(Some(index + 1)),
+                b' ' | b'\t' => {}
+                _ => {
+                    let (state, length) = state_at(&text[index..])
+                        .ok_or_else(|| lines.unexpected(index, "b, o, $ or a count"))?;
+                    self.add_run(
+                        header
+                            .flatten(state.into())
+                            .map_err(|reason| lines.error_at(index, reason))?,
+                    )?;
+                    index += length - 1;
+                }
+            }
+            index += 1;
+        }
+        Ok(None)
+    }
+
+    pub fn finish(mut self, lines: &Lines) -> Result<Cells> {
+        if self.count != 0 {
+            return Err(lines.error("the file ends in the middle of a run"));
+        }
+        self.flush()?;
+        self.cells.finish()
+    }
+
+    #[inline]
+    fn add_run(&mut self, alive: bool) -> Result<()> {
+        let length = self.take_count();
+        if self.used + length > 64 {
+            self.flush()?;
+        }
+        if length > 64 {
+            if alive {
+                self.cells.add_run(self.word_x, self.y, length)?;
+            }
+            self.word_x = (self.word_x + length).min(2 * LONGEST_RUN);
+        } else {
+            self.word |= (u64::MAX * u64::from(alive)) >> (64 - length) << self.used;
+            self.used += length;
+        }
+        Ok(())
+    }
+
+    fn take_count(&mut self) -> i64 {
+        std::mem::take(&mut self.count).max(1)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.cells.add_word(self.word_x, self.y, self.word)?;
+        (self.word_x, self.word, self.used) = (self.word_x + self.used, 0, 0);
+        Ok(())
+    }
+}
+
+/// The state that `text` starts with, and how many letters spell it.
+fn state_at(text: &[u8]) -> Option<(u16, usize)> {
+    let number = |letter: u8, first: u8| u16::from(letter - first) + 1;
+    match *text {
+        [b'.', ..] => Some((0, 1)),
+        [letter @ b'A'..=b'X', ..] => Some((number(letter, b'A'), 1)),
+        [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
+            Some((24 * number(prefix, b'p') + number(letter, b'A'), 2))
+        }
+        // Wikis mark live cells with these.
+        [b'p'..=b'z', ..] => Some((1, 1)),
+        _ => None,
+    }
+}

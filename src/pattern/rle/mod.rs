@@ -1,0 +1,118 @@
+//! Run-length encoding, the usual format: `x = 3, y = 3, rule = B3/S23` and then `bo$2bo$3o!`.
+
+mod body;
+mod write;
+
+use super::lines::Lines;
+use super::preamble::Preamble;
+use super::{Anchor, Pattern};
+use crate::Result;
+use body::Body;
+pub use write::write;
+
+pub(super) fn is_header(line: &str) -> bool {
+    value_of("x", line).is_some()
+}
+
+/// Whether a line can only be the start of a body that has no header.
+pub(super) fn is_body(line: &str) -> bool {
+    let items = line.split_inclusive('!').next().unwrap_or_default();
+    items.bytes().all(|symbol| b"0123456789bo$!.Axyz \t".contains(&symbol))
+        && items.contains(|symbol: char| symbol.is_ascii_digit() || "$!".contains(symbol))
+        && items.contains(['b', 'o', 'A', '$'])
+}
+
+pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
+    let has_header = is_header(&lines.text());
+    let mut start = if has_header { read_header(lines, &mut preamble)? } else { 0 };
+    if let Some(error) = preamble.bad_rule.take() {
+        return Err(error);
+    }
+    let promised_rows = match preamble.header.anchor {
+        Anchor::Boxed { width: 1.., height } => height,
+        _ => 0,
+    };
+    if preamble.position.is_some() {
+        preamble.header.anchor = Anchor::Fixed;
+    }
+
+    let mut body = Body::new(preamble.position.unwrap_or_default());
+    let end = loop {
+        let is_comment = lines.starts_line() && lines.first_symbol() == Some(b'#');
+        if !is_comment && let Some(end) = body.read(lines, start, &mut preamble.header)? {
+            break Some(end);
+        }
+        start = 0;
+        if !if is_comment { lines.next_line()? } else { lines.next_piece()? } {
+            break None;
+        }
+    };
+    let cells = body.finish(lines)?;
+    let top = preamble.position.unwrap_or_default().1;
+    let rows = cells.bounds().map_or(0, |bounds| bounds.bottom().abs_diff(top));
+    match end {
+        _ if !has_header && cells.is_empty() => return Err(lines.error("there are no cells here")),
+        Some(end) => read_afterword(lines, end, &mut preamble)?,
+        None if promised_rows > 0 && cells.is_empty() => {
+            return Err(lines.error("the file ends before its cells"));
+        }
+        None if rows < promised_rows => preamble.header.warn(
+            "the file seems cut short: it has no final '!', and fewer rows than its header says",
+        ),
+        None => {}
+    }
+    Ok(Pattern { header: preamble.finish()?, cells })
+}
+
+/// Returns where the header ends. Text copied from a web page may have the body on the same line.
+fn read_header(lines: &Lines, preamble: &mut Preamble) -> Result<usize> {
+    let line = String::from_utf8_lossy(lines.bytes());
+    let error = |rest: &str, reason: &dyn ToString| {
+        lines.error_at(line.len() - rest.trim_start().len(), reason.to_string())
+    };
+    let number = |key, text| {
+        let malformed = || error(text, &"expected a header such as x = 3, y = 3, rule = B3/S23");
+        let value = value_of(key, text).ok_or_else(malformed)?;
+        let rest = value.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+        let number = value[..value.len() - rest.len()].parse::<u64>().map_err(|_| malformed())?;
+        Result::<_>::Ok((number, rest.trim_start_matches([' ', '\t', ','])))
+    };
+    let (width, rest) = number("x", &line)?;
+    let (height, mut rest) = number("y", rest)?;
+    preamble.header.anchor = Anchor::Boxed { width, height };
+
+    if let Some(value) = value_of("rule", rest) {
+        // A rule may have blanks in it, as in "Day & Night", or the body may follow it.
+        let (first_word, after) = value.split_at(value.find([' ', '\t']).unwrap_or(value.len()));
+        let mut set_rule =
+            |text: &str| preamble.header.set_rule_line(text.trim_end().trim_end_matches(','));
+        rest = if !after.contains(['$', '!']) && set_rule(value).is_ok() || value.is_empty() {
+            ""
+        } else {
+            set_rule(first_word).map_err(|reason| error(value, &reason))?;
+            after
+        };
+        preamble.bad_rule = None;
+    }
+    Ok(line.len() - rest.len())
+}
+
+/// What follows `key =` at the start of `text`.
+fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
+    let (found, rest) = text.trim_start().split_at_checked(key.len())?;
+    found.eq_ignore_ascii_case(key).then_some(rest.trim_start().strip_prefix('=')?.trim_start())
+}
+
+/// Whatever follows the `!` is comment.
+fn read_afterword(lines: &mut Lines, mut start: usize, preamble: &mut Preamble) -> Result<()> {
+    loop {
+        let text = String::from_utf8_lossy(lines.bytes()[start..].trim_ascii());
+        if !text.is_empty() {
+            preamble.add_comment(text.strip_prefix("#C ").unwrap_or(&text));
+        }
+        start = 0;
+        if !lines.next_line()? {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Writes RLE that carries the position, generation, rule and board.
+
+use std::io::{self, Write};
+
+use crate::pattern::{Anchor, Cells, Header};
+use crate::{Edge, Rect, Result};
+
+const LINE_LENGTH: usize = 70;
+
+/// `bands` are the cells, all within `bounds`, from the top down.
+pub fn write(
+    out: &mut impl Write,
+    header: &Header,
+    bounds: Rect,
+    bands: impl Iterator<Item = Result<Cells>>,
+) -> Result<()> {
+    if header.anchor == Anchor::Fixed {
+        write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
+        if header.generation > 0 {
+            write!(out, " Gen={}", header.generation)?;
+        }
+        writeln!(out, "{}", if header.edge == Some(Edge::Mirror) { " Edge=mirror" } else { "" })?;
+    }
+    header.notes.write(out, ["#N ", "#O ", "#C "])?;
+    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, header.rule_line())?;
+
+    let mut items = Items { out, line: [0; _], length: 0 };
+    // The live run that is not yet written, because the next may continue it.
+    let (mut start, mut end, mut row) = (bounds.x, bounds.x, bounds.y);
+    for band in bands {
+        band?.runs().try_for_each(|(x, y, length)| {
+            if (x, y) != (end, row) {
+                items.add(end - start, b'o')?;
+                if y != row {
+                    items.add(y - row, b'$')?;
+                    (end, row) = (bounds.x, y);
+                }
+                items.add(x - end, b'b')?;
+                start = x;
+            }
+            end = x + length;
+            io::Result::Ok(())
+        })?;
+    }
+    items.add(end - start, b'o')?;
+    items.add(1, b'!')?;
+    Ok(items.end_line()?)
+}
+
+/// Wraps lines between items.
+struct Items<'a, W> {
+    out: &'a mut W,
+    line: [u8; LINE_LENGTH + 1],
+    length: usize,
+}
+
+impl<W: Write> Items<'_, W> {
+    #[inline(always)]
+    fn add(&mut self, count: i64, tag: u8) -> io::Result<()> {
+        match count {
+            0 => return Ok(()),
+            // Nearly all of a soup, so it avoids a branch that could not be predicted.
+            1..=9 => {
+                self.make_room(2)?;
+                self.line[self.length] = b'0' + count as u8;
+                self.length += usize::from(count > 1);
+            }
+            _ => {
+                let digits = count.ilog10() as usize + 1;
+                self.make_room(digits + 1)?;
+                write!(&mut self.line[self.length..], "{count}")?;
+                self.length += digits;
+            }
+        }
+        self.line[self.length] = tag;
+        self.length += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, bytes: usize) -> io::Result<()> {
+        if self.length + bytes > LINE_LENGTH { self.end_line() } else { Ok(()) }
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        self.line[self.length] = b'\n';
+        self.out.write_all(&self.line[..=std::mem::take(&mut self.length)])
+    }
+}

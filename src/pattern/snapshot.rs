@@ -1,0 +1,162 @@
+//! The `.gpulife` snapshot: a whole board, compressed and checksummed. `docs/formats.md` specifies it.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cells, CellsBuilder, Header, Notes, Source};
+use crate::{Error, Rect, Result, Size};
+
+pub const MAGIC: [u8; 8] = *b"\x89GPULIFE";
+const VERSION: u32 = 1;
+const LONGEST_DESCRIPTION: u32 = 64 << 20;
+const PART_BYTES: u64 = 8 << 20;
+/// Soup hardly compresses, so speed matters more than effort.
+const COMPRESSION_LEVEL: i32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Description {
+    width: u32,
+    height: u32,
+    edge: String,
+    rule: String,
+    generation: u64,
+    #[serde(flatten)]
+    notes: Notes,
+}
+
+pub fn write(
+    out: &mut impl Write,
+    header: &Header,
+    bands: impl Iterator<Item = Result<Cells>>,
+) -> Result<()> {
+    let size = header.size.unwrap_or(Size::OPEN);
+    let description = Description {
+        width: size.width(),
+        height: size.height(),
+        edge: header.edge.unwrap_or_default().to_string(),
+        rule: header.rule.unwrap_or_default().to_string(),
+        generation: header.generation,
+        notes: header.notes.clone(),
+    };
+    let description = serde_json::to_vec(&description).map_err(io::Error::from)?;
+    let opening =
+        [&MAGIC[..], &VERSION.to_le_bytes(), &(description.len() as u32).to_le_bytes()].concat();
+    for block in [opening, description] {
+        out.write_all(&block)?;
+        out.write_all(&checksum(&block))?;
+    }
+
+    let mut encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
+    encoder.include_checksum(true)?;
+    let mut body = BufWriter::new(encoder);
+    for band in bands {
+        for (x, y, words) in band?.strips() {
+            body.write_all(
+                [words.len() as i32, x as i32, y as i32].map(i32::to_le_bytes).as_flattened(),
+            )?;
+            words.iter().try_for_each(|word| body.write_all(&word.to_le_bytes()))?;
+        }
+    }
+    body.write_all(&0u32.to_le_bytes())?;
+    body.into_inner().map_err(io::Error::from)?.finish()?;
+    Ok(())
+}
+
+pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
+    let opening = checked_block(&mut input, 16)?;
+    let [_, _, version, length] =
+        [0, 1, 2, 3].map(|index| u32::from_le_bytes(opening.as_chunks().0[index]));
+    if version > VERSION {
+        return Err(Error::Invalid(format!(
+            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {VERSION}"
+        )));
+    }
+    if length > LONGEST_DESCRIPTION {
+        return Err(damaged("its description is too long"));
+    }
+    let description: Description =
+        serde_json::from_slice(&checked_block(&mut input, length)?).map_err(damaged)?;
+    let size = Size::new(description.width, description.height).map_err(damaged)?;
+    let header = Header {
+        notes: description.notes,
+        rule: Some(description.rule.parse().map_err(damaged)?),
+        size: Some(size),
+        edge: Some(description.edge.parse().map_err(damaged)?),
+        generation: description.generation,
+        ..Header::default()
+    };
+
+    let mut body = Some(BufReader::new(zstd::Decoder::new(input)?));
+    let parts = std::iter::from_fn(move || {
+        let part = read_part(body.as_mut()?, size.rect());
+        body.take_if(|_| !matches!(part, Ok((_, false))));
+        Some(part.map(|(cells, _)| cells))
+    });
+    Ok(Source { header, parts: Box::new(parts) })
+}
+
+/// Some more strips, and whether they were the last.
+fn read_part(body: &mut impl BufRead, board: Rect) -> Result<(Cells, bool)> {
+    let mut cells = CellsBuilder::default();
+    let (mut bytes, mut is_last) = (0, false);
+    while bytes < PART_BYTES && !is_last {
+        let length = u32::from_le_bytes(take(body)?);
+        is_last = length == 0;
+        if is_last {
+            // Reading to the end is what makes zstd verify its checksum.
+            if !body.fill_buf().map_err(diagnose)?.is_empty() {
+                return Err(damaged("there is data after its end"));
+            }
+        } else {
+            let (x, y) = (i32::from_le_bytes(take(body)?), i32::from_le_bytes(take(body)?));
+            for x in (i64::from(x)..).step_by(64).take(length as usize) {
+                let word = u64::from_le_bytes(take(body)?);
+                if word == 0 {
+                    return Err(damaged("a word has no cells"));
+                }
+                cells.add_word(x, y.into(), word).map_err(damaged)?;
+            }
+            bytes += 12 + 8 * u64::from(length);
+        }
+    }
+    let cells = cells.finish()?;
+    if cells.bounds().is_some_and(|bounds| !board.contains(bounds)) {
+        return Err(damaged("it has cells outside its board"));
+    }
+    Ok((cells, is_last))
+}
+
+fn checked_block(input: &mut impl Read, length: u32) -> Result<Vec<u8>> {
+    let mut block = vec![0; length as usize];
+    input.read_exact(&mut block).map_err(diagnose)?;
+    if take(input)? == checksum(&block) {
+        Ok(block)
+    } else {
+        Err(damaged("its header's checksum is wrong"))
+    }
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum().to_le_bytes()
+}
+
+fn take<const N: usize>(input: &mut impl Read) -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    input.read_exact(&mut bytes).map_err(diagnose)?;
+    Ok(bytes)
+}
+
+fn diagnose(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => Error::Invalid("the snapshot is truncated".to_owned()),
+        _ if error.raw_os_error().is_some() => error.into(),
+        _ => damaged(error),
+    }
+}
+
+fn damaged(reason: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!("the snapshot is damaged: {reason}"))
+}

@@ -1,0 +1,102 @@
+//! Tells formats apart by their content.
+
+use std::io::{self, Read};
+
+use super::gzip::{self, Inflater};
+use super::lines::Lines;
+use super::preamble::Preamble;
+use super::{
+    Cells, CellsBuilder, Header, Pattern, apgcode, life106, macrocell, picture, rle, snapshot,
+};
+use crate::{Error, Result};
+
+/// A pattern whose cells may still be on their way. A snapshot comes in many parts, so that a
+/// board can take it in with no second copy. Every other format comes in one.
+pub struct Source<'a> {
+    pub header: Header,
+    pub parts: Box<dyn Iterator<Item = Result<Cells>> + 'a>,
+}
+
+impl<'a> Source<'a> {
+    pub fn open(input: impl Read + 'a, rule_is_overridden: bool) -> Result<Self> {
+        let (mut start, mut input) = peek(input)?;
+        if start.starts_with(&gzip::MAGIC) {
+            (start, input) = peek(Inflater::new(input))?;
+        }
+        if !start.is_empty() && snapshot::MAGIC.starts_with(&start) {
+            return snapshot::read(input);
+        }
+        if start.starts_with(b"PK\x03\x04") {
+            return Err(Error::Invalid(
+                "this is a zip archive; unpack it, and open a pattern from inside".to_owned(),
+            ));
+        }
+        let mut lines = Lines::new(input);
+        let pattern = read_text(&mut lines, Preamble::new(rule_is_overridden))?;
+        // gzip checks its checksum only at the very end.
+        while lines.next_piece()? {}
+        Ok(pattern.into())
+    }
+
+    pub fn into_pattern(mut self) -> Result<Pattern> {
+        let first = self.parts.next().transpose()?.unwrap_or_default();
+        let mut builder = CellsBuilder::from(first);
+        for part in self.parts {
+            part?.words().try_for_each(|(x, y, word)| builder.add_word(x, y, word))?;
+        }
+        Ok(Pattern { header: self.header, cells: builder.finish()? })
+    }
+}
+
+impl From<Pattern> for Source<'_> {
+    fn from(pattern: Pattern) -> Self {
+        Self { header: pattern.header, parts: Box::new([Ok(pattern.cells)].into_iter()) }
+    }
+}
+
+/// The first few bytes, and the whole input.
+fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+    let mut start = Vec::new();
+    input.by_ref().take(snapshot::MAGIC.len() as u64).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(io::Cursor::new(start).chain(input))))
+}
+
+fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
+    // In a plaintext file, blank lines after the comments are empty rows.
+    let mut empty_rows = None;
+    while lines.next_line()? {
+        match lines.first_symbol() {
+            None => empty_rows = empty_rows.map(|rows| rows + 1),
+            Some(symbol @ (b'#' | b'!')) => {
+                preamble.read(lines)?;
+                empty_rows = (symbol == b'!').then_some(0);
+            }
+            Some(_) => return read_cells(lines, preamble, empty_rows.unwrap_or(0)),
+        }
+    }
+    if preamble.says_life {
+        return Ok(Pattern { header: preamble.finish()?, cells: Cells::default() });
+    }
+    Err(lines.error("there is no pattern here, only blank lines and comments"))
+}
+
+/// Reads on from the first line that is not a comment.
+fn read_cells(lines: &mut Lines, preamble: Preamble, empty_rows: i64) -> Result<Pattern> {
+    let line = lines.text().into_owned();
+    if line.starts_with("[M2]") {
+        macrocell::read(lines, preamble)
+    } else if apgcode::is_code(&line) {
+        apgcode::read(lines, preamble)
+    } else if picture::is_row(&line) {
+        picture::read(lines, preamble, empty_rows)
+    } else if rle::is_header(&line) || !preamble.says_life && rle::is_body(&line) {
+        rle::read(lines, preamble)
+    } else if preamble.says_life {
+        life106::read(lines, preamble)
+    } else {
+        let stray =
+            lines.bytes().iter().position(|symbol| !b" \t.O*0123456789bo$".contains(symbol));
+        let expected = "a pattern (RLE, plaintext, Life 1.05 or 1.06, macrocell or an apgcode)";
+        Err(lines.unexpected(stray.unwrap_or(lines.indent()), expected))
+    }
+}

@@ -1,0 +1,107 @@
+//! What `identify` finds, and how it is put into words.
+
+use std::fmt;
+
+/// What a pattern turns out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// No cell is left.
+    Dies,
+    /// It stops changing.
+    StillLife,
+    /// It repeats in place.
+    Oscillator,
+    /// It repeats somewhere else.
+    Spaceship,
+    /// Its population repeats while gliders escape. This is evidence, not proof.
+    Settles,
+    /// Its population rises by the same amount in every period. This is evidence, not proof.
+    Grows,
+    /// None of these, as far as the search went.
+    Unknown,
+}
+
+/// The name that the JSON output uses, such as `still_life`.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Dies => "dies",
+            Self::StillLife => "still_life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Settles => "settles",
+            Self::Grows => "grows",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// The result of [`Board::identify`](crate::Board::identify). It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// What it is.
+    pub kind: Kind,
+    /// Of the cells, or for [`Kind::Settles`] and [`Kind::Grows`] of the population.
+    pub period: Option<u64>,
+    /// The generation from which it is that.
+    pub onset: Option<u64>,
+    /// At the onset, or else at the last generation examined.
+    pub population: u64,
+    /// How far the cells move right and down in a period, if they repeat.
+    pub displacement: Option<(i64, i64)>,
+    /// Catagolue's code for a still life, oscillator or spaceship, unless it is huge.
+    pub apgcode: Option<String>,
+    /// The last generation examined.
+    pub examined: u64,
+}
+
+impl Identity {
+    /// A limit for [`Board::identify`](crate::Board::identify) that is enough for the classic methuselahs.
+    pub const DEFAULT_LIMIT: u64 = 40_000;
+
+    /// A spaceship's speed as Life users write it: `c/4 diagonal`, `(2,1)c/6`.
+    pub fn speed(&self) -> Option<String> {
+        let ((dx, dy), period) =
+            self.displacement.zip(self.period).filter(|_| self.kind == Kind::Spaceship)?;
+        let (long, short) = (dx.abs().max(dy.abs()) as u64, dx.abs().min(dy.abs()) as u64);
+        if short != 0 && short != long {
+            return Some(format!("({long},{short})c/{period}"));
+        }
+        let common = (1..=long)
+            .rfind(|&factor| long.is_multiple_of(factor) && period.is_multiple_of(factor))?;
+        let unless_one =
+            |prefix, number| if number == 1 { String::new() } else { format!("{prefix}{number}") };
+        let direction = if short == 0 { "orthogonal" } else { "diagonal" };
+        Some(format!(
+            "{}c{} {direction}",
+            unless_one("", long / common),
+            unless_one("/", period / common)
+        ))
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { population, examined, .. } = self;
+        let (period, onset) = (self.period.unwrap_or(0), self.onset.unwrap_or(0));
+        let from = if onset > 0 { format!(", from generation {onset}") } else { String::new() };
+        let evidence = format!("judged from the population up to generation {examined}");
+        match self.kind {
+            Kind::Dies => write!(f, "dies at generation {onset}"),
+            Kind::StillLife => write!(f, "still life of {population} cells{from}"),
+            Kind::Oscillator => write!(f, "oscillator with period {period}{from}"),
+            Kind::Spaceship => write!(
+                f,
+                "spaceship, {}, with period {period}{from}",
+                self.speed().unwrap_or_default()
+            ),
+            Kind::Settles => {
+                write!(f, "settles at generation {onset} with {population} cells ({evidence})")
+            }
+            Kind::Grows => write!(f, "grows with period {period}{from} ({evidence})"),
+            Kind::Unknown => write!(f, "unknown: nothing repeated up to generation {examined}"),
+        }
+    }
+}

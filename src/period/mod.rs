@@ -1,0 +1,15 @@
+//! Finding out that a board repeats, and what a pattern is.
+
+mod cycle;
+mod identify;
+mod identity;
+mod series;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub use cycle::Cycle;
+#[cfg(feature = "app")]
+pub(crate) use cycle::confirm;
+pub use identity::{Identity, Kind};
+pub(crate) use watch::Watch;

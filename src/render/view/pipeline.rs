@@ -1,0 +1,97 @@
+//! What the two render passes have in common.
+
+use crate::backend::gpu::Gpu;
+
+/// A pipeline for one `fragment` entry point of `source`, drawing triangle strips.
+pub fn pipeline(
+    gpu: &Gpu,
+    fragment: &str,
+    source: &str,
+    instances: Option<wgpu::VertexBufferLayout>,
+    target: wgpu::ColorTargetState,
+) -> wgpu::RenderPipeline {
+    let (label, source) = (Some(fragment), wgpu::ShaderSource::Wgsl(source.into()));
+    let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    let buffers: Vec<_> = instances.into_iter().map(Some).collect();
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label,
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &buffers,
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(fragment),
+            compilation_options: Default::default(),
+            targets: &[Some(target)],
+        }),
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+/// Both shaders read a uniform and one other resource.
+pub fn bind(
+    gpu: &Gpu,
+    pipeline: &wgpu::RenderPipeline,
+    uniform: &wgpu::Buffer,
+    resource: wgpu::BindingResource,
+) -> wgpu::BindGroup {
+    let entries = [
+        wgpu::BindGroupEntry { binding: 0, resource: uniform.as_entire_binding() },
+        wgpu::BindGroupEntry { binding: 1, resource },
+    ];
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &pipeline.get_bind_group_layout(0),
+        entries: &entries,
+    })
+}
+
+/// Draws on top of what `target` holds. A new texture holds zeros.
+pub fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: target,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(attachment)],
+        ..Default::default()
+    })
+}
+
+/// A texture to draw into and read from.
+pub fn canvas(
+    gpu: &Gpu,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+) -> crate::Result<wgpu::Texture> {
+    use wgpu::TextureUsages as Usages;
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("canvas"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: Usages::RENDER_ATTACHMENT | Usages::TEXTURE_BINDING | Usages::COPY_SRC,
+        view_formats: &[],
+    };
+    let bytes = u64::from(width * height * format.block_copy_size(None).unwrap_or(4));
+    gpu.allocate(bytes, |device| device.create_texture(&descriptor))
+}

@@ -1,0 +1,117 @@
+//! The render pass that fills the window: `shaders/screen.wgsl`.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::BufferUsages;
+
+use super::{Camera, Picture, pipeline};
+use crate::backend::gpu::Gpu;
+use crate::render::palette::{self, Colour, FAINTEST, Palette};
+use crate::{Rect, Result};
+
+pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
+
+/// Further off screen than this, where an edge lies makes no difference.
+const FAR_AWAY: f64 = 1e6;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Screen {
+    pub alive: [f32; 4],
+    pub dead: [f32; 4],
+    pub grid: [f32; 4],
+    pub border: [f32; 4],
+    pub outside: [f32; 4],
+    pub board_start: [f32; 2],
+    pub board_end: [f32; 2],
+    pub texture_start: [f32; 2],
+    pub grid_start: [f32; 2],
+    pub pixels_per_texel: f32,
+    pub pixels_per_cell: f32,
+    pub faintest: f32,
+    pub full_density: f32,
+}
+
+pub struct Scene<'a> {
+    pub camera: Camera,
+    /// Where in the target the camera's viewport starts, in pixels.
+    pub corner: [f64; 2],
+    pub board: Rect,
+    pub palette: Palette,
+    /// Within the live cells' bounds.
+    pub mean_density: f64,
+    /// It may have been drawn for an earlier position of the camera.
+    pub picture: Option<&'a Picture>,
+}
+
+pub struct ScreenPass {
+    gpu: Arc<Gpu>,
+    close_up: wgpu::RenderPipeline,
+    far_out: wgpu::RenderPipeline,
+    uniform: wgpu::Buffer,
+    blank: wgpu::TextureView,
+}
+
+impl ScreenPass {
+    /// `format` takes sRGB values as they are.
+    pub fn new(gpu: Arc<Gpu>, format: wgpu::TextureFormat) -> Result<Self> {
+        Ok(Self {
+            close_up: pipeline::pipeline(&gpu, "close_up", SOURCE, None, format.into()),
+            far_out: pipeline::pipeline(&gpu, "far_out", SOURCE, None, format.into()),
+            uniform: gpu.upload("screen", &[Screen::zeroed()], BufferUsages::UNIFORM)?,
+            blank: pipeline::canvas(&gpu, [1, 1], wgpu::TextureFormat::R16Float)?
+                .create_view(&Default::default()),
+            gpu,
+        })
+    }
+
+    /// Fills all of `target`, and returns the pass so that more can be drawn on top.
+    pub fn draw<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        scene: &Scene,
+    ) -> wgpu::RenderPass<'a> {
+        self.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&scene.uniform()));
+        let texture = wgpu::BindingResource::TextureView(
+            scene.picture.map_or(&self.blank, |picture| &picture.texture),
+        );
+        let has_blocks = scene.picture.is_some_and(|picture| picture.sight.level > 0);
+        let chosen = if has_blocks { &self.far_out } else { &self.close_up };
+        let mut pass = pipeline::begin(encoder, target);
+        pass.set_pipeline(chosen);
+        pass.set_bind_group(0, &pipeline::bind(&self.gpu, chosen, &self.uniform, texture), &[]);
+        pass.draw(0..3, 0..1);
+        pass
+    }
+}
+
+impl Scene<'_> {
+    fn uniform(&self) -> Screen {
+        let Self { camera, board, palette, .. } = self;
+        let colour = |[red, green, blue]: Colour| {
+            [red, green, blue, 255].map(|part| f32::from(part) / 255.0)
+        };
+        let pixel = |cell| [0, 1].map(|axis| self.corner[axis] + camera.pixel_of(cell)[axis]);
+        let nearby = |cell| pixel(cell).map(|at| at.clamp(-FAR_AWAY, FAR_AWAY) as f32);
+        let (area, level) =
+            self.picture.map_or((*board, 0), |picture| (picture.sight.area, picture.sight.level));
+        let scale = camera.pixels_per_cell();
+        Screen {
+            alive: colour(palette.alive),
+            dead: colour(palette.dead),
+            grid: colour(palette.grid),
+            border: colour(palette.border),
+            outside: colour(palette.outside),
+            board_start: nearby((board.x, board.y)),
+            board_end: nearby((board.right(), board.bottom())),
+            texture_start: pixel((area.x, area.y)).map(|at| at as f32),
+            grid_start: pixel((0, 0)).map(|at| (at.rem_euclid(scale) - scale) as f32),
+            pixels_per_texel: (scale * f64::from(1u32 << level)) as f32,
+            pixels_per_cell: scale as f32,
+            faintest: FAINTEST,
+            full_density: palette::full_density(self.mean_density, 1 << level),
+        }
+    }
+}

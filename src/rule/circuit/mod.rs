@@ -1,0 +1,112 @@
+//! Bit-sliced circuits: a rule as a short list of three-input gates, applied to whole words.
+//!
+//! A circuit reads three rows. Of each it gets the west, centre and east cells, and the two bits
+//! of their sum, which the engines work out once per row and share between three outputs.
+
+pub mod formula;
+mod search;
+
+use super::table::Table;
+
+const ROWS: [&str; 3] = ["above", "middle", "below"];
+const PARTS: [&str; 5] = ["west", "centre", "east", "ones", "twos"];
+pub const INPUTS: usize = ROWS.len() * PARTS.len();
+
+/// An input, or from `INPUTS` on the output of a gate.
+pub type Wire = usize;
+
+const CENTRE: Wire = 6;
+const ONES: [Wire; 3] = [3, 8, 13];
+const TWOS: [Wire; 3] = [4, 9, 14];
+
+pub const PARITY: u8 = 0x96;
+pub const MAJORITY: u8 = 0xe8;
+
+/// Any function of three wires that is 0 when they all are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gate {
+    pub inputs: [Wire; 3],
+    /// Bit `a + 2b + 4c` is the output for inputs `a`, `b` and `c`.
+    pub table: u8,
+}
+
+impl Gate {
+    const fn new(table: u8, inputs: [Wire; 3]) -> Self {
+        Self { inputs, table }
+    }
+
+    fn output(self, wires: &[Table]) -> Table {
+        let cases = (0..8).filter(|case| self.table >> case & 1 == 1);
+        cases.fold(Table::default(), |on, case| on | where_inputs_are(case, self.inputs, wires))
+    }
+}
+
+/// B3/S23 in six gates. Simulated annealing over six-gate circuits found it, and of those it
+/// found this one has the fewest two-input operations. The quick search needs seven.
+const LIFE: [Gate; 6] = [
+    Gate::new(PARITY, ONES),
+    Gate::new(0x7e, ONES),
+    Gate::new(0x28, [ONES[2], TWOS[0], TWOS[2]]),
+    Gate::new(0x34, [INPUTS + 2, TWOS[1], INPUTS + 1]),
+    Gate::new(0xd6, [INPUTS + 3, TWOS[0], TWOS[2]]),
+    Gate::new(0x54, [INPUTS + 4, INPUTS, CENTRE]),
+];
+
+#[derive(Clone, Debug)]
+pub struct Circuit {
+    pub gates: Vec<Gate>,
+    pub output: Wire,
+}
+
+impl Circuit {
+    /// A small circuit for `table`, under which empty space must stay empty.
+    pub fn for_table(table: Table) -> Self {
+        assert!(!table.get(0), "B0 rules are stored relative to their background");
+        if table == Table::life() {
+            Self { gates: LIFE.to_vec(), output: INPUTS + LIFE.len() - 1 }
+        } else {
+            search::smallest(table)
+        }
+    }
+
+    /// One `let` per gate and the name of the output, as both Rust and WGSL spell them.
+    pub fn source(&self, expression: impl Fn(u8, [String; 3]) -> String) -> (String, String) {
+        let statements = self.gates.iter().zip(INPUTS..).map(|(gate, wire)| {
+            format!("    let {} = {};\n", name(wire), expression(gate.table, gate.inputs.map(name)))
+        });
+        (statements.collect(), name(self.output))
+    }
+
+    #[cfg(test)]
+    pub fn table(&self) -> Table {
+        let mut wires = input_tables();
+        for gate in &self.gates {
+            wires.push(gate.output(&wires));
+        }
+        wires[self.output]
+    }
+}
+
+fn name(wire: Wire) -> String {
+    match wire.checked_sub(INPUTS) {
+        Some(gate) => format!("gate{gate}"),
+        None => format!("{}.{}", ROWS[wire / PARTS.len()], PARTS[wire % PARTS.len()]),
+    }
+}
+
+fn input_tables() -> Vec<Table> {
+    let input = |wire: Wire| {
+        Table::from_fn(|cells| {
+            let row = (cells >> (6 - wire / PARTS.len() * 3) & 7) as u32;
+            let parts = [row >> 2, row >> 1, row, row.count_ones(), row.count_ones() >> 1];
+            parts[wire % PARTS.len()] & 1 == 1
+        })
+    };
+    (0..INPUTS).map(input).collect()
+}
+
+/// The neighbourhoods in which `inputs` have the values of the bits of `case`.
+fn where_inputs_are(case: u8, inputs: [Wire; 3], wires: &[Table]) -> Table {
+    let [a, b, c] = [0, 1, 2].map(|i| wires[inputs[i]].or_inverse(case >> i & 1 == 1));
+    a & b & c
+}

@@ -1,0 +1,254 @@
+//! Finds a small circuit for any truth table, in milliseconds.
+//!
+//! Each attempt asks whether one more gate on the wires it has would do. If not, it splits the
+//! neighbourhoods on some wire, solves one half, and joins that to a solution of what is left.
+//! The splits are random with a fixed seed, and the cheapest attempt wins.
+
+use super::{CENTRE, Circuit, Gate, INPUTS, MAJORITY, ONES, PARITY, TWOS, Wire};
+use super::{formula, input_tables, where_inputs_are};
+use crate::rule::table::{self, MOORE, Table};
+
+/// Pairs of wires to try before settling for the best circuit so far.
+const EFFORT: usize = 400_000;
+const MOST_ATTEMPTS: usize = 400;
+
+/// Two full adders on the row sums, and then the twos and fours bits of the nine cells' sum.
+const COUNTER: [Gate; 6] = [
+    Gate::new(PARITY, ONES),
+    Gate::new(MAJORITY, ONES),
+    Gate::new(PARITY, TWOS),
+    Gate::new(MAJORITY, TWOS),
+    Gate::new(0x66, [INPUTS + 1, INPUTS + 2, INPUTS + 2]),
+    Gate::new(0x78, [INPUTS + 1, INPUTS + 2, INPUTS + 3]),
+];
+
+pub fn smallest(target: Table) -> Circuit {
+    let mut start = Draft { gates: Vec::new(), wires: input_tables(), counts_only: true };
+    for gate in COUNTER {
+        start.add(gate);
+    }
+    let mut search = Search { random: fastrand::Rng::with_seed(1), pairs_tried: 0 };
+
+    // Most other rules are a B/S rule with a few exceptions, so that rule is a useful wire.
+    let by_count = nearest_totalistic(target);
+    let (mut draft, mut output) = search.best_of_many(&start, by_count);
+    if by_count != target {
+        draft.counts_only = false;
+        (draft, output) = search.best_of_many(&draft, target);
+    }
+    draft.pruned(output)
+}
+
+fn nearest_totalistic(target: Table) -> Table {
+    let class = |cells: usize| {
+        (cells & MOORE).count_ones() as usize * 2 + usize::from(cells & table::CENTRE != 0)
+    };
+    let mut votes = [0; 18];
+    for cells in 0..512 {
+        votes[class(cells)] += if target.get(cells) { 1 } else { -1 };
+    }
+    Table::from_fn(|cells| votes[class(cells)] > 0)
+}
+
+#[derive(Clone)]
+struct Draft {
+    gates: Vec<Gate>,
+    wires: Vec<Table>,
+    /// Whether to ignore single neighbours, which cannot help a B/S rule.
+    counts_only: bool,
+}
+
+impl Draft {
+    fn add(&mut self, gate: Gate) -> Wire {
+        self.wires.push(gate.output(&self.wires));
+        self.gates.push(gate);
+        self.wires.len() - 1
+    }
+
+    /// The wires worth building on: the first and the latest, 64 at most.
+    fn usable(&self) -> Vec<Wire> {
+        let useful = |&wire: &Wire| {
+            let is_early_or_late = wire < 32 || wire + 32 >= self.wires.len();
+            is_early_or_late && (!self.counts_only || wire == CENTRE || wire >= INPUTS)
+        };
+        (0..self.wires.len()).filter(useful).collect()
+    }
+
+    /// The cheapest gate on `inputs` that meets `goal`. The caller knows that there is one.
+    fn fit(&self, mut inputs: [Wire; 3], goal: Goal) -> Gate {
+        let (mut on, mut off) = (0u8, 0u8);
+        for case in 0..8 {
+            let cases = goal.care & where_inputs_are(case, inputs, &self.wires);
+            on |= u8::from(!(cases & goal.target).is_empty()) << case;
+            off |= u8::from(!(cases & !goal.target).is_empty()) << case;
+        }
+        let fits = |table: &u8| {
+            [(on, off), (off, on)].contains(&(table & (on | off), !table & (on | off)))
+        };
+        let tables = (0..=254).step_by(2).filter(fits);
+        let table =
+            tables.min_by_key(|&table| formula::cost(table)).expect("the inputs decide the goal");
+        for (position, input) in inputs.iter_mut().enumerate() {
+            if !formula::reads(table, position) {
+                *input = CENTRE;
+            }
+        }
+        Gate { inputs, table }
+    }
+
+    fn pruned(&self, output: Wire) -> Circuit {
+        let mut needed = vec![false; self.wires.len()];
+        needed[..INPUTS].fill(true);
+        needed[output] = true;
+        for (index, gate) in self.gates.iter().enumerate().rev() {
+            for input in gate.inputs {
+                needed[input] |= needed[INPUTS + index];
+            }
+        }
+        let renumbered = |wire: Wire| needed[..wire].iter().filter(|&&kept| kept).count();
+        let kept = self.gates.iter().zip(&needed[INPUTS..]).filter(|(_, kept)| **kept);
+        let gates =
+            kept.map(|(gate, _)| Gate::new(gate.table, gate.inputs.map(renumbered))).collect();
+        Circuit { gates, output: renumbered(output) }
+    }
+}
+
+/// A wire meets a goal if, wherever `care` is set, it equals `target` or it equals the opposite.
+#[derive(Clone, Copy)]
+struct Goal {
+    target: Table,
+    care: Table,
+}
+
+impl Goal {
+    fn within(self, part: Table) -> Self {
+        Self { care: self.care & part, ..self }
+    }
+
+    fn is_met_by(self, wire: Table) -> bool {
+        let wrong = (wire ^ self.target) & self.care;
+        wrong.is_empty() || wrong == self.care
+    }
+
+    fn is_constant(self) -> bool {
+        self.is_met_by(Table::default())
+    }
+
+    /// Gini impurity: 0 if constant, and larger the more mixed.
+    fn impurity(self) -> f64 {
+        let (all, on) = (self.care.count(), (self.care & self.target).count());
+        f64::from(on * (all - on)) / f64::from(all.max(1))
+    }
+
+    /// What is still undecided once the values of `a` and `b` are known.
+    fn undecided_by(self, a: Table, b: Table) -> Table {
+        let parts = [a & b, a & !b, !a & b, !a & !b].map(|part| self.within(part));
+        parts
+            .into_iter()
+            .filter(|part| !part.is_constant())
+            .fold(Table::default(), |all, part| all | part.care)
+    }
+}
+
+struct Search {
+    random: fastrand::Rng,
+    pairs_tried: usize,
+}
+
+impl Search {
+    fn best_of_many(&mut self, start: &Draft, target: Table) -> (Draft, Wire) {
+        self.pairs_tried = 0;
+        let attempts = (0..MOST_ATTEMPTS).map_while(|_| {
+            (self.pairs_tried < EFFORT).then(|| {
+                let mut draft = start.clone();
+                let output = self.meet(&mut draft, Goal { target, care: !Table::default() });
+                (draft, output)
+            })
+        });
+        let cost = |(draft, output): &(Draft, Wire)| -> u32 {
+            draft.pruned(*output).gates.iter().map(|gate| 12 + formula::cost(gate.table)).sum()
+        };
+        attempts.min_by_key(cost).expect("there is always one attempt")
+    }
+
+    fn meet(&mut self, draft: &mut Draft, goal: Goal) -> Wire {
+        let usable = draft.usable();
+        if let Some(&wire) = usable.iter().find(|&&wire| goal.is_met_by(draft.wires[wire])) {
+            return wire;
+        }
+        if let Some(gate) = self.single_gate(draft, &usable, goal) {
+            return draft.add(gate);
+        }
+
+        let selector = self.selector(draft, &usable, goal);
+        let selected = draft.wires[selector];
+        let halves = [goal.within(selected), goal.within(!selected)];
+        let helper = if halves.iter().any(|half| half.is_constant()) {
+            let left = |&wire: &Wire| {
+                goal.undecided_by(selected, draft.wires[wire]).count() + self.random.u32(..4)
+            };
+            usable.iter().copied().min_by_key(left).expect("there are wires")
+        } else {
+            let half = halves[self.random.usize(..2)];
+            self.meet(draft, half)
+        };
+
+        // The last gate can undo an exclusive-or with the helper, so either target will do.
+        let flip = if self.random.u8(..4) == 0 { draft.wires[helper] } else { Table::default() };
+        let rest = Goal {
+            target: goal.target ^ flip,
+            care: goal.undecided_by(selected, draft.wires[helper]),
+        };
+        let rest = self.meet(draft, rest);
+        let gate = draft.fit([selector, helper, rest], goal);
+        draft.add(gate)
+    }
+
+    /// A wire that splits the goal into two simpler ones.
+    fn selector(&mut self, draft: &Draft, usable: &[Wire], goal: Goal) -> Wire {
+        let noise = self.random.f64().powi(2);
+        let scored = usable.iter().filter_map(|&wire| {
+            let halves = [goal.within(draft.wires[wire]), goal.within(!draft.wires[wire])];
+            let impurity = halves[0].impurity() + halves[1].impurity();
+            let splits = halves.iter().all(|half| !half.care.is_empty());
+            splits.then(|| (wire, impurity * (1.0 + noise * self.random.f64())))
+        });
+        scored.min_by(|a, b| a.1.total_cmp(&b.1)).expect("some input tells two cases apart").0
+    }
+
+    /// The cheapest single gate that meets `goal`. For each pair of inputs, all third inputs are
+    /// tried at once, a bit apiece.
+    fn single_gate(&mut self, draft: &Draft, usable: &[Wire], goal: Goal) -> Option<Gate> {
+        let values = |cells| {
+            usable.iter().rev().fold(0, |bits, &w| bits << 1 | u64::from(draft.wires[w].get(cells)))
+        };
+        let cared_for = (0..512).filter(|&cells| goal.care.get(cells));
+        let mut cases: Vec<(u64, bool)> =
+            cared_for.map(|cells| (values(cells), goal.target.get(cells))).collect();
+        cases.sort_unstable();
+        cases.dedup();
+        self.random.shuffle(&mut cases);
+
+        let pairs = (0..usable.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let gates = pairs.filter_map(|(a, b)| {
+            self.pairs_tried += 1;
+            let mut thirds = u64::MAX >> (64 - usable.len());
+            // A third input must differ between an on and an off case that `a` and `b` confuse.
+            let mut always = [[u64::MAX; 2]; 4];
+            let mut never = always;
+            for &(values, on) in &cases {
+                let class = (values >> a & 1 | (values >> b & 1) << 1) as usize;
+                let (always, never) = (&mut always[class], &mut never[class]);
+                always[usize::from(on)] &= values;
+                never[usize::from(on)] &= !values;
+                let one_sided = always[0] & never[0] | always[1] & never[1];
+                thirds &= always[0] & never[1] | always[1] & never[0] | one_sided;
+                if thirds == 0 {
+                    return None;
+                }
+            }
+            Some(draft.fit([usable[a], usable[b], usable[thirds.trailing_zeros() as usize]], goal))
+        });
+        gates.take(8).min_by_key(|gate| formula::cost(gate.table))
+    }
+}

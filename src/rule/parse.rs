@@ -1,0 +1,161 @@
+//! Reads rule strings, and names the families of rules that gpulife does not run.
+
+use base64::Engine as _;
+use base64::alphabet::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+
+use super::table::{ALL_CELLS, CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
+use super::{hensel, names};
+
+/// Hensel's longest rule, with every letter spelled out, has about 120 characters.
+const LONGEST_RULE: usize = 500;
+
+/// Why a string is not a rule that gpulife runs.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("rule \"{}\": {reason}", rule.escape_debug())]
+pub struct RuleError {
+    rule: String,
+    reason: String,
+}
+
+impl RuleError {
+    pub(crate) fn new(rule: &str, reason: impl Into<String>) -> Self {
+        Self { rule: rule.trim().chars().take(100).collect(), reason: reason.into() }
+    }
+}
+
+pub fn table(text: &str) -> Result<Table, RuleError> {
+    let compact: String = names::spelling(text).unwrap_or(text).split_whitespace().collect();
+    let lower = compact.to_ascii_lowercase();
+    let parsed = if compact.is_empty() || compact.len() > LONGEST_RULE {
+        Err("expected a rule such as B3/S23".to_owned())
+    } else if lower.starts_with("map") {
+        map(&compact[3..])
+    } else if let Some(family) = unsupported_family(&lower) {
+        Err(format!("{family} rules are not supported"))
+    } else {
+        birth_and_survival(&lower)
+    };
+    parsed.map_err(|reason| RuleError::new(text, reason))
+}
+
+fn unsupported_family(rule: &str) -> Option<&'static str> {
+    let numbered = |prefix| {
+        rule.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let commas = rule.matches(',').count();
+    if rule.ends_with("investigator") {
+        Some("Investigator")
+    } else if numbered('r') && commas > 0 || commas == 4 {
+        Some("Larger than Life")
+    } else if numbered('g')
+        || rule.matches(['/', '_']).count() == 2
+        || rule.contains("brain")
+        || rule == "starwars"
+    {
+        Some("Generations")
+    } else if numbered('w') {
+        Some("Wolfram's one-dimensional")
+    } else {
+        None
+    }
+}
+
+fn map(data: &str) -> Result<Table, String> {
+    const BASE64: GeneralPurpose =
+        GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+    let data = data.trim_end_matches('=');
+    let cells_read = match data.len() {
+        86 => ALL_CELLS,
+        22 => HEXAGONAL | CENTRE,
+        6 => VON_NEUMANN | CENTRE,
+        _ if data.rsplit_once('/').is_some_and(|(_, states)| states.parse::<u16>().is_ok()) => {
+            return Err("Generations rules are not supported".to_owned());
+        }
+        other => return Err(format!("MAP needs 86, 22 or 6 characters, not {other}")),
+    };
+    let bytes = BASE64.decode(data).map_err(|_| "MAP data must be base64")?;
+    Ok(Table::from_fn(|cells| {
+        let bits = (0..9).rev().filter(|bit| cells_read >> bit & 1 == 1);
+        let entry = bits.fold(0, |entry, bit| entry << 1 | cells >> bit & 1);
+        bytes[entry / 8] >> (7 - entry % 8) & 1 == 1
+    }))
+}
+
+fn birth_and_survival(rule: &str) -> Result<Table, String> {
+    let (rule, neighbours) = match (rule.strip_suffix('v'), rule.strip_suffix('h')) {
+        (Some(rule), _) => (rule, VON_NEUMANN),
+        (_, Some(rule)) => (rule, HEXAGONAL),
+        _ => (rule, MOORE),
+    };
+    let (birth, survival) = halves(rule).ok_or(
+        "expected a rule such as B3/S23, or a name such as HighLife; rule tables are not supported",
+    )?;
+    let (birth, survival) = (terms(birth, neighbours)?, terms(survival, neighbours)?);
+    Ok(Table::from_fn(|cells| {
+        let terms = if cells & CENTRE == 0 { &birth } else { &survival };
+        terms.iter().any(|term| term.matches(cells & neighbours))
+    }))
+}
+
+/// Splits a rule into birth and survival. Without the letters, survival comes first.
+fn halves(rule: &str) -> Option<(&str, &str)> {
+    let second_label = || rule.rfind(['b', 's']).filter(|&at| at > 0).map(|at| rule.split_at(at));
+    let (first, second) = match rule.split_once(['/', '_']).or_else(second_label) {
+        Some(both) => both,
+        None if rule.starts_with(['b', 's']) => (rule, ""),
+        None => return None,
+    };
+    let birth_first = first.starts_with('b') || second.starts_with('s');
+    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
+    let birth = birth.strip_prefix('b').unwrap_or(birth);
+    let survival = survival.strip_prefix('s').unwrap_or(survival);
+    let is_counts = |half: &str| half.chars().next().is_none_or(|c| c.is_ascii_digit());
+    (is_counts(birth) && is_counts(survival)).then_some((birth, survival))
+}
+
+/// A count of neighbours, narrowed to some shapes or to all but some.
+struct Term {
+    count: u32,
+    letters: String,
+    negated: bool,
+}
+
+impl Term {
+    fn matches(&self, neighbours: usize) -> bool {
+        let listed =
+            || hensel::letter(neighbours).is_some_and(|letter| self.letters.contains(letter));
+        neighbours.count_ones() == self.count
+            && (self.letters.is_empty() || listed() != self.negated)
+    }
+}
+
+fn terms(half: &str, neighbours: usize) -> Result<Vec<Term>, String> {
+    let most = neighbours.count_ones();
+    let mut terms: Vec<Term> = Vec::new();
+    for symbol in half.chars() {
+        match (symbol.to_digit(10), terms.last_mut()) {
+            (Some(count), _) if count > most => {
+                return Err(format!("a cell has at most {most} neighbours"));
+            }
+            (Some(count), _) => terms.push(Term { count, letters: String::new(), negated: false }),
+            _ if neighbours != MOORE => return Err("V and H rules take only digits".to_owned()),
+            (None, Some(term)) if symbol == '-' && term.letters.is_empty() && !term.negated => {
+                term.negated = true
+            }
+            (None, Some(term))
+                if hensel::shapes(term.count).any(|(letter, _)| letter == symbol) =>
+            {
+                term.letters.push(symbol);
+            }
+            (None, term) => {
+                let count = term.map_or(0, |term| term.count);
+                return Err(format!("{symbol:?} is not a shape of {count} neighbours"));
+            }
+        }
+    }
+    if terms.iter().any(|term| term.negated && term.letters.is_empty()) {
+        return Err("'-' must be followed by letters".to_owned());
+    }
+    Ok(terms)
+}

@@ -1,0 +1,79 @@
+//! Truth tables over the three by three neighbourhood.
+
+use std::array;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+// A neighbourhood is a number with one bit per cell, in the order that MAP strings use.
+pub const NW: usize = 256;
+pub const N: usize = 128;
+pub const NE: usize = 64;
+pub const W: usize = 32;
+pub const CENTRE: usize = 16;
+pub const E: usize = 8;
+pub const SW: usize = 4;
+pub const S: usize = 2;
+pub const SE: usize = 1;
+
+pub const ALL_CELLS: usize = 511;
+pub const MOORE: usize = ALL_CELLS ^ CENTRE;
+pub const HEXAGONAL: usize = MOORE ^ NE ^ SW;
+pub const VON_NEUMANN: usize = N | W | E | S;
+
+/// One bit for each of the 512 neighbourhoods.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Table(pub [u64; 8]);
+
+impl Table {
+    pub fn from_fn(mut entry: impl FnMut(usize) -> bool) -> Self {
+        Self(array::from_fn(|word| {
+            (0..64).fold(0, |bits, bit| bits | u64::from(entry(word * 64 + bit)) << bit)
+        }))
+    }
+
+    pub fn life() -> Self {
+        Self::from_fn(|cells| match (cells & MOORE).count_ones() {
+            2 => cells & CENTRE != 0,
+            neighbours => neighbours == 3,
+        })
+    }
+
+    pub fn get(&self, neighbourhood: usize) -> bool {
+        self.0[neighbourhood / 64] >> (neighbourhood % 64) & 1 == 1
+    }
+
+    pub fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    /// This table if `keep`, else its complement.
+    pub fn or_inverse(self, keep: bool) -> Self {
+        if keep { self } else { !self }
+    }
+}
+
+macro_rules! bitwise {
+    ($trait:ident, $method:ident) => {
+        impl $trait for Table {
+            type Output = Self;
+
+            fn $method(self, other: Self) -> Self {
+                Self(array::from_fn(|word| self.0[word].$method(other.0[word])))
+            }
+        }
+    };
+}
+bitwise!(BitAnd, bitand);
+bitwise!(BitOr, bitor);
+bitwise!(BitXor, bitxor);
+
+impl Not for Table {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.map(u64::not))
+    }
+}

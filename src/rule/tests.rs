@@ -1,0 +1,138 @@
+use super::circuit::{Circuit, formula};
+use super::table::{CENTRE, E, N, NE, SW, Table, W};
+use super::{Rule, hensel, names};
+
+const LIFE_MAP: &str =
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+fn random_table(random: &mut fastrand::Rng) -> Table {
+    Table::from_fn(|_| random.bool())
+}
+
+#[test]
+fn every_spelling_of_life_is_life() {
+    let padded = format!("{LIFE_MAP}==");
+    let spellings = [
+        "B3/S23",
+        "b3s23",
+        "S23/B3",
+        "s23b3",
+        "23/3",
+        " b3 / s32 ",
+        "B3_S23",
+        "B3/23",
+        "Conway's Life",
+    ];
+    for text in spellings.into_iter().chain(["LIFE", "B3aceijknqry/S23", LIFE_MAP, &padded]) {
+        assert_eq!(rule(text), Rule::default(), "{text}");
+    }
+}
+
+#[test]
+fn rules_are_spelled_canonically() {
+    for (text, canonical) in [
+        ("/2", "B2/S"),
+        ("B3", "B3/S"),
+        ("S8", "B/S8"),
+        ("day and night", "B3678/S34678"),
+        ("b3s2acekn34q", "B3/S2-i34q"),
+        ("B2-ace/S1-c", "B2ikn/S1e"),
+        ("b13/s012v", "B13/S012V"),
+        ("34/2h", "B2/S34H"),
+        ("b08s08", "B08/S08"),
+    ] {
+        assert_eq!(rule(text).to_string(), canonical);
+    }
+    for (name, spelling) in names::NAMED_RULES {
+        assert_eq!(rule(name).to_string(), spelling);
+    }
+}
+
+#[test]
+fn any_table_survives_being_spelled() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20 {
+        let original = Rule { table: random_table(&mut random) };
+        assert_eq!(rule(&original.to_string()), original);
+    }
+}
+
+#[test]
+fn letters_name_every_shape_and_its_rotations() {
+    for cells in (0..512usize).filter(|cells| cells & CENTRE == 0) {
+        assert_eq!(hensel::letter(cells).is_none(), cells.count_ones() % 8 == 0);
+    }
+    let tlife = rule("tlife");
+    assert!(!tlife.next_state(CENTRE | W | E));
+    assert!(tlife.next_state(CENTRE | N | E));
+    assert!(tlife.next_state(CENTRE | N | NE | E | SW));
+}
+
+#[test]
+fn other_families_and_mistakes_are_refused_with_the_cause() {
+    for (text, cause) in [
+        ("/2/3", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("g3b2s", "Generations"),
+        (&format!("{LIFE_MAP}/3"), "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("5,34,45,34,58", "Larger than Life"),
+        ("WireWorld", "rule tables"),
+        ("Banks-I", "rule tables"),
+        ("W110", "Wolfram"),
+        ("StateInvestigator", "Investigator"),
+        ("B9/S23", "at most 8"),
+        ("B5/S2V", "at most 4"),
+        ("B2z/S", "'z' is not a shape of 2"),
+        ("B2-/S", "followed by letters"),
+        ("B3/B3", "expected a rule"),
+        ("MAPabc", "86, 22 or 6"),
+        ("", "expected a rule"),
+        ("23", "expected a rule"),
+    ] {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{text}: {message}");
+    }
+}
+
+#[test]
+fn b0_rules_are_stored_as_golly_stores_them() {
+    assert_eq!(rule("AntiLife").stored_tables(), [Table::life(); 2]);
+    assert_eq!(
+        rule("B03/S23").stored_tables(),
+        [rule("B1245678/S0145678").table, rule("B56/S58").table]
+    );
+}
+
+#[test]
+fn circuits_compute_their_tables() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut digits = || -> String { ('0'..='8').filter(|_| random.bool()).collect() };
+    let mut rules: Vec<Rule> =
+        (0..30).map(|_| rule(&format!("B{}/S{}", digits(), digits()))).collect();
+    rules.extend(names::NAMED_RULES.map(|(name, _)| rule(name)));
+    rules.extend(["B/S", "B/S012345678", "B2/S34H", "B1/S1V", "B2-a/S12"].map(rule));
+    rules.extend((0..3).map(|_| Rule { table: random_table(&mut random) }));
+    for table in rules.iter().flat_map(Rule::stored_tables) {
+        assert_eq!(Circuit::for_table(table).table(), table);
+    }
+}
+
+#[test]
+fn common_circuits_are_small() {
+    for (name, most) in [("Life", 6), ("HighLife", 9), ("tlife", 20)] {
+        let gates = Circuit::for_table(rule(name).table).gates.len();
+        assert!(gates <= most, "{name} has {gates} gates");
+    }
+}
+
+#[test]
+fn formulas_are_short() {
+    let names = ["a", "b", "c"].map(String::from);
+    assert_eq!(formula::expression(0x22, &names, '~'), "(a & ~b)");
+    assert!((0..=254).step_by(2).all(|table| formula::cost(table) < 20));
+}

@@ -1,0 +1,79 @@
+//! What the user asks a new board to hold: a pattern from somewhere, a soup, or both.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::pattern::{Source, apgcode};
+use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, Size};
+
+const SOUP_SIDE: u32 = 4096;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Soup {
+    pub density: f64,
+    pub seed: u64,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Setup {
+    /// A file, `-` for standard input, a built-in name or an apgcode.
+    pub pattern: Option<PathBuf>,
+    pub soup: Option<Soup>,
+    pub overrides: Overrides,
+}
+
+impl Setup {
+    pub fn build(&self, engine: &Engine) -> Result<(Board, Notes)> {
+        let source = match &self.pattern {
+            Some(name) => {
+                find(name, self.overrides.rule.is_some()).map_err(|error| self.blame(error))?
+            }
+            None => Source { header: Default::default(), parts: Box::new(std::iter::empty()) },
+        };
+        let mut overrides = self.overrides;
+        if self.soup.is_some() && overrides.size.or(source.header.size).is_none() {
+            overrides.size = Some(Size::new(SOUP_SIDE, SOUP_SIDE)?);
+        }
+        let mut board = Board::empty_for(engine, &source, overrides)?;
+        if let Some(Soup { density, seed }) = self.soup {
+            if board.generation() > 0 {
+                let reason = "--soup would add cells to a run under way; leave it out to resume";
+                return Err(self.blame(Error::Invalid(reason.to_owned())));
+            }
+            board.fill_soup(board.size().rect(), density, seed)?;
+        }
+        let notes = source.header.notes.clone();
+        board.take_in(source).map_err(|error| self.blame(error))?;
+        Ok((board, notes))
+    }
+
+    /// Puts the pattern's name in front of an error.
+    fn blame(&self, error: Error) -> Error {
+        match self.pattern.as_deref() {
+            _ if matches!(error, Error::Gpu(_)) => error,
+            Some(name) if name == "-" => Error::Invalid(format!("standard input: {error}")),
+            Some(name) => Error::Invalid(format!("{}: {error}", name.display())),
+            None => error,
+        }
+    }
+}
+
+/// A file comes before a built-in pattern of the same name.
+fn find(name: &Path, rule_is_overridden: bool) -> Result<Source<'static>> {
+    let text = name.to_string_lossy();
+    if text == "-" {
+        Source::open(io::stdin(), rule_is_overridden)
+    } else if let Some(pattern) = Pattern::builtin(&text).filter(|_| !name.is_file()) {
+        Ok(pattern.into())
+    } else if apgcode::is_code(&text) && !name.is_file() && name.extension().is_none() {
+        Ok(text.parse::<Pattern>()?.into())
+    } else {
+        match File::open(name) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::Invalid(
+                "no such file or built-in pattern; `gpulife patterns` lists those".to_owned(),
+            )),
+            opened => Source::open(opened?, rule_is_overridden),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What the unit tests share.
+
+use std::sync::{Arc, OnceLock};
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::backend::gpu::{Gpu, GpuSetup};
+use crate::{Board, Cells, Edge, Engine, Overrides, Pattern, Rule, Size};
+
+pub const GLIDER: &str = "bo$2bo$3o!";
+
+/// With no adapter this fails, and says what to install.
+pub fn gpu() -> GpuSetup {
+    static GPU: OnceLock<Arc<Gpu>> = OnceLock::new();
+    let open = || Gpu::find(None).unwrap_or_else(|error| panic!("{error}"));
+    GpuSetup::new(GPU.get_or_init(open).clone())
+}
+
+pub fn gpu_engine() -> Engine {
+    Engine::on_gpu(gpu())
+}
+
+pub fn both_engines() -> [Engine; 2] {
+    [Engine::cpu(), gpu_engine()]
+}
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1970),
+        max_shrink_time: 30_000,
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+pub fn size(width: u32, height: u32) -> Size {
+    Size::new(width, height).unwrap()
+}
+
+pub fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+/// A built-in name, or the text of a file.
+pub fn pattern(text: &str) -> Pattern {
+    Pattern::builtin(text).unwrap_or_else(|| text.parse().unwrap())
+}
+
+pub fn cells(text: &str) -> Cells {
+    pattern(text).cells
+}
+
+pub fn points<const N: usize>(points: [(i64, i64); N]) -> Cells {
+    Cells::from_points(points).unwrap()
+}
+
+pub fn board(engine: &Engine, text: &str) -> Board {
+    Board::with_pattern(engine, pattern(text), Overrides::default()).unwrap()
+}
+
+pub fn torus(engine: &Engine, text: &str, size: Size) -> Board {
+    let overrides = Overrides { size: Some(size), ..Overrides::default() };
+    Board::with_pattern(engine, pattern(text), overrides).unwrap()
+}
+
+pub fn soup(engine: &Engine, size: Size, seed: u64) -> Board {
+    let mut board = Board::new(engine, size, Edge::Torus, Rule::default()).unwrap();
+    board.fill_soup(size.rect(), 0.5, seed).unwrap();
+    board
+}
+
+pub fn all_cells(board: &Board) -> Cells {
+    board.read(board.size().rect()).unwrap()
+}

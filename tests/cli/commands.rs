@@ -1,0 +1,132 @@
+use assert_cmd::assert::OutputAssertExt;
+use serde_json::json;
+
+use crate::{Folder, assert_has, assert_says, json_of, stdout_of, without_graphics};
+
+#[test]
+fn run_reports_the_same_on_every_backend() {
+    let folder = Folder::new();
+    let reports = ["gpu", "cpu", "reference"].map(|backend| {
+        let report = folder.json(&format!(
+            "run --soup 35% --seed 9 --size 301x77 --edge dead --rule HighLife -g 21 --backend {backend}"
+        ));
+        assert_eq!(report["backend"], backend);
+        assert_eq!(report["adapter"].is_string(), backend == "gpu");
+        assert!(report["seconds"].is_f64() && report["cell_updates_per_second"].as_f64() > Some(0.0));
+        report
+    });
+    let expected = json!({
+        "generation": 21, "width": 301, "height": 77, "rule": "B36/S23", "edge": "dead",
+        "hash": reports[2]["hash"], "population": reports[2]["population"],
+        "bounding_box": {"x": -150, "y": -38, "width": 301, "height": 77},
+    });
+    reports.iter().for_each(|report| assert_has(report, &expected));
+}
+
+#[test]
+fn a_pattern_is_a_file_a_name_an_apgcode_or_standard_input() {
+    let folder = Folder::new();
+    folder.write("misnamed.cells", "x=3,y=3\nbo$2bo$3o");
+    let expected = json!({"population": 5, "width": 1 << 30, "edge": "torus"});
+    for pattern in ["misnamed.cells", "Glider", "xq4_153"] {
+        assert_has(&folder.json(&format!("run {pattern} -g 4")), &expected);
+    }
+    let mut piped = assert_cmd::Command::from_std(folder.command("run - -g 4 --json"));
+    assert_has(&json_of(&piped.write_stdin(".O\n..O\nOOO").assert().success()), &expected);
+}
+
+#[test]
+fn an_empty_board_has_no_bounding_box_and_a_soup_has_a_default_size() {
+    let folder = Folder::new();
+    assert_has(&folder.json("run diehard -g 130"), &json!({"population": 0, "bounding_box": null}));
+    assert_has(
+        &folder.json("run --soup 1 -g 0"),
+        &json!({"width": 4096, "population": 4096 * 4096}),
+    );
+}
+
+#[test]
+fn with_no_driver_auto_says_so_and_gpu_says_what_to_install() {
+    let folder = Folder::new();
+    let auto = without_graphics(&mut folder.command("run acorn -g 5206 --json")).assert().success();
+    assert_says(&auto, "using the CPU engine");
+    assert_has(&json_of(&auto), &json!({"backend": "cpu", "population": 633}));
+
+    let gpu = without_graphics(&mut folder.command("run acorn -g 1 --backend gpu")).assert();
+    assert_says(&gpu.code(1), "mesa-vulkan-drivers");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_the_window_points_to_run() {
+    let folder = Folder::new();
+    assert_says(&without_graphics(&mut folder.command("glider")).assert().code(1), "gpulife run");
+}
+
+#[test]
+fn until_periodic_reports_a_period_or_the_limit() {
+    let folder = Folder::new();
+    assert_has(&folder.json("run classic --until-periodic"), &json!({"period": 960, "onset": 0}));
+    assert_has(
+        &folder.json("run classic --until-periodic -g 959"),
+        &json!({"period": null, "onset": null, "generation": 959}),
+    );
+    assert_says(&folder.run("run classic --until-periodic -o -").success(), "period 960");
+}
+
+#[test]
+fn identify_answers_in_json_and_in_words() {
+    let folder = Folder::new();
+    let ship = json!({
+        "kind": "spaceship", "period": 4, "onset": 0, "population": 5, "dx": 1, "dy": 1,
+        "apgcode": "xq4_153", "speed": "c/4 diagonal", "evidence": "cells",
+    });
+    assert_has(&folder.json("identify glider"), &ship);
+    let gun = json!({"kind": "grows", "period": 30, "apgcode": null, "evidence": "population"});
+    assert_has(&folder.json("identify gosper-gun --backend cpu"), &gun);
+    assert!(stdout_of(&folder.run("identify diehard")).starts_with("dies at generation 130"));
+}
+
+#[test]
+fn bench_measures_four_engines_that_agree() {
+    let report = Folder::new().json("bench --size 250x100 -g 16");
+    let engines = report["engines"].as_array().unwrap();
+    assert_eq!(engines.len(), 4);
+    for engine in engines {
+        assert_eq!(engine["hash"], engines[0]["hash"]);
+        assert!(engine["slowest"].as_f64() <= engine["cell_updates_per_second"].as_f64());
+    }
+    assert!(report["adapter"].is_string() && report["software"].is_boolean());
+}
+
+#[test]
+fn tuning_is_remembered_and_a_damaged_record_means_the_default() {
+    let folder = Folder::new();
+    let shape = || folder.json("bench --size 64 -g 8")["shape"].clone();
+    let default = shape();
+    folder.json("bench --size 64 -g 8 --tune");
+    let mut record: serde_json::Value = folder.read("cache/tuning.json").parse().unwrap();
+    let mut remember = |rows: u32| {
+        let entry = record.as_object_mut().unwrap().values_mut().next().unwrap();
+        *entry = json!({"rows": rows, "shuffles": false});
+        folder.write("cache/tuning.json", &record.to_string());
+    };
+    remember(1);
+    assert_eq!(shape(), "256 lanes x 1 rows, workgroup memory");
+    remember(3);
+    assert_eq!(shape(), default);
+    folder.write("cache/tuning.json", "{\"half");
+    assert_eq!(shape(), default);
+}
+
+#[test]
+fn adapters_patterns_help_and_completions_are_listed() {
+    let folder = Folder::new();
+    let name = folder.json("adapters")["adapters"][0]["name"].as_str().unwrap().to_owned();
+    let mut chosen = folder.command("run block -g 1 --json --adapter");
+    assert_eq!(json_of(&chosen.arg(name.to_uppercase()).assert().success())["adapter"], name);
+
+    assert!(folder.json("patterns")["patterns"].as_array().unwrap().len() >= 30);
+    assert!(stdout_of(&folder.run("--help").success()).contains("Examples:"));
+    assert!(stdout_of(&folder.run("completions bash").success()).contains("--until-periodic"));
+}

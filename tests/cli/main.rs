@@ -1,0 +1,86 @@
+//! The headless commands, through the real binary.
+
+mod commands;
+mod faults;
+mod outputs;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use assert_cmd::assert::{Assert, OutputAssertExt};
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder to run the program in.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: &str) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        self.prepared(Command::new(env!("CARGO_BIN_EXE_gpulife")), arguments)
+    }
+
+    /// The program, after the shell has run `first`.
+    #[cfg(unix)]
+    fn command_after(&self, first: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{first}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_gpulife")]);
+        self.prepared(shell, arguments)
+    }
+
+    fn prepared(&self, mut command: Command, arguments: &str) -> Command {
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("GPULIFE_CACHE_DIR", self.path("cache"));
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Assert {
+        self.command(arguments).assert()
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> Value {
+        json_of(&self.run(&format!("{arguments} --json")).success())
+    }
+}
+
+fn json_of(done: &Assert) -> Value {
+    serde_json::from_slice(&done.get_output().stdout).unwrap()
+}
+
+fn stdout_of(done: &Assert) -> String {
+    String::from_utf8_lossy(&done.get_output().stdout).into_owned()
+}
+
+#[track_caller]
+fn assert_says(done: &Assert, words: &str) {
+    let said = String::from_utf8_lossy(&done.get_output().stderr);
+    assert!(said.contains(words) && !said.contains("panicked"), "expected {words:?} in: {said}");
+}
+
+#[track_caller]
+fn assert_has(actual: &Value, expected: &Value) {
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(actual.get(key), Some(value), "{key} in {actual}");
+    }
+}
+
+/// As on a machine with no graphics driver and no display.
+fn without_graphics(command: &mut Command) -> &mut Command {
+    command.env("WGPU_BACKEND", "noop").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY")
+}

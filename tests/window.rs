@@ -1,0 +1,157 @@
+//! The real window, on a virtual X display, driven by xdotool.
+
+#![cfg(all(feature = "app", target_os = "linux"))]
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+const INSTALL: &str = "this test needs Debian's xvfb and xdotool; scripts/test installs them";
+/// Only a hung window takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+struct Desktop {
+    _server: Running,
+    display: String,
+}
+
+impl Desktop {
+    fn start() -> Self {
+        let mut command = Command::new("Xvfb");
+        command.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1280x900x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ]);
+        let mut server = Running(command.stdout(Stdio::piped()).spawn().expect(INSTALL));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        Self { _server: server, display: format!(":{}", number.trim()) }
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        command.env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+
+    /// Runs xdotool's `commands` on the window.
+    fn xdotool(&self, commands: &str) -> String {
+        let mut xdotool = self.command("xdotool");
+        xdotool.args(["search", "--onlyvisible", "--name", "gpulife"]).args(commands.split(' '));
+        String::from_utf8_lossy(&xdotool.output().expect(INSTALL).stdout).into_owned()
+    }
+
+    /// As a keyboard would, rather than as a message to the window.
+    fn press(&self, key: &str) {
+        assert!(self.command("xdotool").args(["key", key]).status().unwrap().success());
+    }
+
+    #[track_caller]
+    fn wait_for_title(&self, is_wanted: impl Fn(&str) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let title = self.xdotool("getwindowname");
+            if is_wanted(title.trim()) {
+                return;
+            }
+            assert!(Instant::now() < deadline, "the title stays {title:?}");
+            sleep(Duration::from_millis(50));
+        }
+    }
+
+    #[track_caller]
+    fn wait_for(&self, generation: u64, population: u64) {
+        self.wait_for_title(|title| {
+            title.ends_with(&format!("generation {generation} - population {population}"))
+        });
+    }
+}
+
+#[test]
+fn the_first_launch_runs_and_can_be_edited_resized_and_left() {
+    let desktop = Desktop::start();
+    let mut app = Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).spawn().unwrap());
+    desktop.wait_for_title(|title| {
+        title.ends_with("population 14") && !title.contains("generation 0")
+    });
+    desktop.xdotool("windowfocus --sync");
+    desktop.press("ctrl+r");
+    desktop.wait_for(0, 14);
+    desktop.press("Tab");
+    desktop.wait_for(1, 14);
+
+    desktop.xdotool("mousemove --window %1 700 200");
+    assert!(desktop.command("xdotool").args(["click", "1"]).status().unwrap().success());
+    desktop.wait_for(1, 15);
+
+    for change in ["windowsize 330 250", "windowsize 1200 800"] {
+        desktop.xdotool(change);
+    }
+    desktop.press("Tab");
+    desktop.wait_for(2, 14);
+
+    desktop.press("ctrl+q");
+    sleep(Duration::from_millis(500));
+    assert_eq!(app.0.try_wait().unwrap(), None, "it must ask about the unsaved cell");
+}
+
+#[test]
+fn a_paused_pattern_waits_and_quitting_is_clean() {
+    let desktop = Desktop::start();
+    let mut command = desktop.command(env!("CARGO_BIN_EXE_gpulife"));
+    let mut app = Running(command.args(["gosper-gun", "--paused"]).spawn().unwrap());
+    desktop.wait_for(0, 36);
+    desktop.xdotool("windowfocus --sync");
+    desktop.press("space");
+    desktop.wait_for_title(|title| title.contains("generation") && !title.contains("generation 0"));
+    desktop.press("ctrl+q");
+    assert!(app.0.wait().unwrap().success());
+}
+
+#[test]
+fn memory_stays_level_from_frame_to_frame() {
+    let desktop = Desktop::start();
+    let app = Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).spawn().unwrap());
+    let number_after = |label, text: &str| {
+        text.split_once(label)?.1.split_whitespace().next()?.parse::<u64>().ok()
+    };
+    let kilobytes = || {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", app.0.id())).unwrap();
+        number_after("RssAnon:", &status).unwrap()
+    };
+    let stays_level_for_20_generations = |_| {
+        let now = number_after("generation", &desktop.xdotool("getwindowname")).unwrap();
+        let before = kilobytes();
+        desktop.wait_for_title(|title| number_after("generation", title) >= Some(now + 20));
+        kilobytes() < before + 1000
+    };
+    desktop.wait_for_title(|title| number_after("generation", title) > Some(0));
+    // A leak shows every time. A late shader compilation shows only once.
+    assert!((0..5).any(stays_level_for_20_generations));
+}
+
+#[test]
+fn with_no_adapter_the_window_points_to_run() {
+    let desktop = Desktop::start();
+    let mut command = desktop.command(env!("CARGO_BIN_EXE_gpulife"));
+    let done = command.env("WGPU_BACKEND", "noop").output().unwrap();
+    let said = String::from_utf8_lossy(&done.stderr);
+    assert_eq!(done.status.code(), Some(1));
+    assert!(said.contains("no graphics adapter") && said.contains("gpulife run"), "{said}");
+}
