@@ -1,0 +1,25 @@
+//! `cargo bench`, or `cargo bench -- step/cpu` for a part. `docs/performance.md` has the results.
+
+mod common;
+#[cfg(feature = "app")]
+mod drawing;
+mod files;
+mod overheads;
+mod stepping;
+
+use criterion::Criterion;
+use gpulife::Engine;
+
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    let gpu = common::gpu();
+    for engine in [&Engine::cpu(), &gpu] {
+        stepping::measure(&mut criterion, engine);
+        overheads::on_a_dense_soup(&mut criterion, engine);
+        overheads::on_small_patterns(&mut criterion, engine);
+    }
+    files::measure(&mut criterion);
+    #[cfg(feature = "app")]
+    drawing::measure(&mut criterion, &gpu);
+    criterion.final_summary();
+}

@@ -1,0 +1,52 @@
+//! What sleeping tiles, the open board and the period search cost, each beside a run without.
+
+use std::sync::atomic::AtomicBool;
+
+use criterion::{BatchSize, Criterion};
+use gpulife::{Board, Edge, Engine, Overrides, Pattern, Rule};
+
+use crate::common::{group, soup, square};
+
+/// Too few for any tile of the soup to fall asleep.
+const SOUP_GENERATIONS: u64 = 960;
+
+pub fn on_a_dense_soup(criterion: &mut Criterion, engine: &Engine) {
+    let mut group = group(criterion, &format!("soup/{}", engine.name()));
+    let mut measure = |name: &str, run: fn(&mut Board)| {
+        let fresh = || soup(engine, square(8192), Edge::Torus, Rule::default());
+        group.bench_function(name, |bencher| {
+            bencher.iter_batched_ref(fresh, run, BatchSize::PerIteration)
+        });
+    };
+    measure("no bookkeeping", |board| {
+        gpulife::internal::never_sleep(board);
+        board.step(SOUP_GENERATIONS).unwrap();
+    });
+    measure("as usual", |board| board.step(SOUP_GENERATIONS).unwrap());
+    measure("watching for a period", |board| {
+        assert_eq!(
+            board.run_until_periodic(SOUP_GENERATIONS, &AtomicBool::new(false)).unwrap(),
+            None
+        );
+        board.step(0).unwrap();
+    });
+}
+
+pub fn on_small_patterns(criterion: &mut Criterion, engine: &Engine) {
+    let mut group = group(criterion, &format!("sparse/{}", engine.name()));
+    for (name, generations, population) in
+        [("gosper-gun", 30_000, 5036), ("acorn", 5206, 633), ("rabbits", 17_331, 1744)]
+    {
+        for (board_name, size) in [("million", Some(square(1_000_000))), ("open", None)] {
+            let mut overrides = Overrides::default();
+            overrides.size = size;
+            let run = || {
+                let pattern = Pattern::builtin(name).unwrap();
+                let mut board = Board::with_pattern(engine, pattern, overrides).unwrap();
+                board.step(generations).unwrap();
+                assert_eq!(board.population().unwrap(), population);
+            };
+            group.bench_function(format!("{name} {board_name}"), |bencher| bencher.iter(run));
+        }
+    }
+}
