@@ -1,4 +1,4 @@
-// Edits tiles in place: a workgroup to a patch, a lane to a row.
+// Edits tiles in place: a workgroup to a patch, a lane to a quad of rows.
 
 struct Edit {
     tile: Placed,
@@ -21,7 +21,7 @@ struct Painting {
 @group(0) @binding(1) var<storage> edits: array<Edit>;
 @group(0) @binding(2) var<storage> given: array<Row>;
 @group(0) @binding(3) var<storage, read_write> cells: array<vec4<u32>>;
-@group(0) @binding(4) var<storage, read_write> sides: array<u32>;
+@group(0) @binding(4) var<storage, read_write> sides: array<Sides>;
 
 fn is_alive(keys: vec2<u32>, x: i32) -> u32 {
     return u32(cell_key(keys, x).y >> 1u < painting.threshold);
@@ -60,15 +60,15 @@ fn painted(edit: Edit, y: u32, old: Row) -> Row {
     }
 }
 
-@compute @workgroup_size(TILE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) y: u32) {
+@compute @workgroup_size(QUADS)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) quad: u32) {
     let edit = edits[painting.first_edit + group.x];
-    if y < edit.top || y >= edit.bottom {
-        return;
-    }
     let slot = edit.tile.slot;
-    let row = painted(edit, y, Row(cells[even_index(slot, y)], cells[odd_index(slot, y)]));
-    cells[even_index(slot, y)] = row.even;
-    cells[odd_index(slot, y)] = row.odd;
-    sides[sides_index(slot, y)] = sides_of(row, edit.tile.width);
+    for (var y = max(quad * QUAD, edit.top); y < min(quad * QUAD + QUAD, edit.bottom); y++) {
+        let old = Row(cells[even_index(slot, y)], cells[odd_index(slot, y)]);
+        let row = painted(edit, y, old);
+        cells[even_index(slot, y)] = row.even;
+        cells[odd_index(slot, y)] = row.odd;
+        sides[sides_index(slot, y)] ^= sides_of(differing(old, row), y, edit.tile.width);
+    }
 }

@@ -2,8 +2,8 @@
 // registers, ROWS rows to a lane. Each generation spoils one more ring of the halo, and the tile
 // inside stays exact.
 //
-// Joined with `walls.wgsl`, one of `exchange/`, and the rule's circuits `after_even` and
-// `after_odd`. The two differ only for B0 rules.
+// Joined with `transfer.wgsl`, `walls.wgsl`, one of `exchange/`, and the rule's circuits
+// `after_even` and `after_odd`. The two differ only for B0 rules.
 
 struct Job {
     // Slots of the three by three tiles round this one, row by row. Slot 0 is always empty.
@@ -25,9 +25,9 @@ struct Pass {
 @group(0) @binding(0) var<uniform> this_pass: Pass;
 @group(0) @binding(1) var<storage> jobs: array<Job>;
 @group(0) @binding(2) var<storage> cells: array<vec4<u32>>;
-@group(0) @binding(3) var<storage> sides: array<u32>;
+@group(0) @binding(3) var<storage> sides: array<Sides>;
 @group(0) @binding(4) var<storage, read_write> new_cells: array<vec4<u32>>;
-@group(0) @binding(5) var<storage, read_write> new_sides: array<u32>;
+@group(0) @binding(5) var<storage, read_write> new_sides: array<Sides>;
 
 const LANES = (TILE + 2u * HALO) / ROWS;
 
@@ -41,18 +41,16 @@ struct Beyond {
 // unroll it and keep the rows in registers.
 alias Band = array<Row, ROWS>;
 
+// An even word and the odd one after it. A row is four pairs.
+alias Pair = vec2<u32>;
+
 // Cells with their neighbours in the row, and the two bits of each such trio's sum.
 struct Trio {
-    west: vec4<u32>,
-    centre: vec4<u32>,
-    east: vec4<u32>,
-    ones: vec4<u32>,
-    twos: vec4<u32>,
-}
-
-struct SummedRow {
-    even: Trio,
-    odd: Trio,
+    west: Pair,
+    centre: Pair,
+    east: Pair,
+    ones: Pair,
+    twos: Pair,
 }
 
 fn west_neighbours(row: Row) -> Row {
@@ -64,18 +62,16 @@ fn east_neighbours(row: Row) -> Row {
 }
 
 // An even cell and the odd one after it are in both their trios, so they are added once.
-fn summed(row: Row) -> SummedRow {
-    let west = west_neighbours(row).even;
-    let east = east_neighbours(row).odd;
-    let one = row.even ^ row.odd;
-    let two = row.even & row.odd;
-    return SummedRow(
-        Trio(west, row.even, row.odd, one ^ west, two | (one & west)),
-        Trio(row.even, row.odd, east, one ^ east, two | (one & east)),
-    );
+fn summed(row: Row, pair: u32) -> Trio {
+    let even = row.even[pair];
+    let odd = row.odd[pair];
+    let outer = Pair(west_neighbours(row).even[pair], east_neighbours(row).odd[pair]);
+    let one = Pair(even ^ odd);
+    let two = Pair(even & odd);
+    return Trio(Pair(outer.x, even), Pair(even, odd), Pair(odd, outer.y), one ^ outer, two | (one & outer));
 }
 
-fn next_cells(above: Trio, middle: Trio, below: Trio, odd_generation: bool) -> vec4<u32> {
+fn next_cells(above: Trio, middle: Trio, below: Trio, odd_generation: bool) -> Pair {
     if ALTERNATES && odd_generation {
         return after_odd(above, middle, below);
     }
@@ -89,46 +85,27 @@ fn row_below(band: ptr<function, Band>, beyond: Beyond, i: u32) -> Row {
     return (*band)[(i + 1u) % ROWS];
 }
 
-fn advance(band: ptr<function, Band>, beyond: Beyond, odd_generation: bool) {
-    var above = summed(beyond.above);
-    var middle = summed((*band)[0]);
+fn next_column(band: ptr<function, Band>, beyond: Beyond, pair: u32, odd_generation: bool) -> array<Pair, ROWS> {
+    var column: array<Pair, ROWS>;
+    var above = summed(beyond.above, pair);
+    var middle = summed((*band)[0], pair);
     for (var i = 0u; i < ROWS; i++) {
-        let below = summed(row_below(band, beyond, i));
-        (*band)[i] = Row(
-            next_cells(above.even, middle.even, below.even, odd_generation),
-            next_cells(above.odd, middle.odd, below.odd, odd_generation),
-        );
+        let below = summed(row_below(band, beyond, i), pair);
+        column[i] = next_cells(above, middle, below, odd_generation);
         above = middle;
         middle = below;
     }
+    return column;
 }
 
-// Row `y` of the tile, which may lie in the halo, with the halo cells on either side of it.
-fn load_row(job: Job, y: i32) -> Row {
-    var slots = vec3(job.slots[3], job.slots[4], job.slots[5]);
-    var source_y = u32(y);
-    if y < 0 {
-        slots = vec3(job.slots[0], job.slots[1], job.slots[2]);
-        source_y += job.north_height;
-    } else if y >= i32(job.height) {
-        slots = vec3(job.slots[6], job.slots[7], job.slots[8]);
-        source_y -= job.height;
-    }
-    // Rows past the halo of a short tile never matter, but must be read from somewhere.
-    source_y = min(source_y, TILE - 1u);
-    let own = Row(cells[even_index(slots.y, source_y)], cells[odd_index(slots.y, source_y)]);
-    let west = row_with_byte(sides[sides_index(slots.x, source_y)] >> 8u, 0u);
-    let east = row_with_byte(sides[sides_index(slots.z, source_y)], HALO + job.width);
-    return either(own, either(west, east));
-}
-
-fn store_row(job: Job, y: i32, with_halo: Row) {
-    let row = both(with_halo, span(0u, job.width));
-    let row_sides = sides_of(row, job.width);
-    if u32(y) < job.height {
-        new_cells[even_index(job.slots[4], u32(y))] = row.even;
-        new_cells[odd_index(job.slots[4], u32(y))] = row.odd;
-        new_sides[sides_index(job.slots[4], u32(y))] = row_sides;
+// Going down one pair at a time holds a quarter of the sums that whole rows would.
+fn advance(band: ptr<function, Band>, beyond: Beyond, odd_generation: bool) {
+    var a = next_column(band, beyond, 0u, odd_generation);
+    var b = next_column(band, beyond, 1u, odd_generation);
+    var c = next_column(band, beyond, 2u, odd_generation);
+    var d = next_column(band, beyond, 3u, odd_generation);
+    for (var i = 0u; i < ROWS; i++) {
+        (*band)[i] = Row(vec4(a[i].x, b[i].x, c[i].x, d[i].x), vec4(a[i].y, b[i].y, c[i].y, d[i].y));
     }
 }
 
@@ -139,9 +116,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, invocation: Invocation) {
     let top = i32(lane * ROWS) - i32(HALO);
 
     var band: Band;
-    for (var i = 0u; i < ROWS; i++) {
-        band[i] = load_row(job, top + i32(i));
-    }
+    load_band(job, top, &band);
     for (var generation = 0u; generation < this_pass.generations; generation++) {
         var beyond = exchange(lane, band[0], band[ROWS - 1u]);
         if WALLED && (job.walls != 0u || !SKIPS_BRANCHES) {
@@ -149,7 +124,5 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, invocation: Invocation) {
         }
         advance(&band, beyond, (this_pass.parity + generation) % 2u == 1u);
     }
-    for (var i = 0u; i < ROWS; i++) {
-        store_row(job, top + i32(i), band[i]);
-    }
+    store_band(job, lane, top, &band);
 }

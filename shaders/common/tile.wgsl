@@ -6,6 +6,10 @@ struct Row {
     odd: vec4<u32>,  // words 1, 3, 5, 7
 }
 
+// The first eight cells (x) and the last eight (y) of a quad of rows, a byte to a row. It is all
+// that the tiles on either side need of those rows.
+alias Sides = vec2<u32>;
+
 // A tile, and the cells of the board that it covers.
 struct Placed {
     slot: u32,
@@ -18,18 +22,24 @@ struct Placed {
 const EVEN_WORDS = vec4(0u, 2u, 4u, 6u);
 const ODD_WORDS = vec4(1u, 3u, 5u, 7u);
 const BANDS = TILE / 8u;
+const QUAD = 4u;
+const QUADS = TILE / QUAD;
 
 // Rows eight apart are adjacent in memory, so that lanes of eight rows each load side by side.
-fn sides_index(slot: u32, y: u32) -> u32 {
-    return slot * TILE + (y % 8u) * BANDS + y / 8u;
-}
-
 fn even_index(slot: u32, y: u32) -> u32 {
     return slot * 2u * TILE + (y % 8u) * BANDS + y / 8u;
 }
 
 fn odd_index(slot: u32, y: u32) -> u32 {
     return even_index(slot, y) + TILE;
+}
+
+fn sides_index(slot: u32, y: u32) -> u32 {
+    return slot * QUADS + y / QUAD;
+}
+
+fn sides_shift(y: u32) -> vec2<u32> {
+    return vec2(y % QUAD * 8u);
 }
 
 fn both(a: Row, b: Row) -> Row {
@@ -88,7 +98,7 @@ fn row_with_byte(byte: u32, position: u32) -> Row {
     return Row(even << first_bits(EVEN_WORDS, position), odd << first_bits(ODD_WORDS, position));
 }
 
-// A row's first and last eight cells: all that the tiles beside it need of it.
-fn sides_of(row: Row, width: u32) -> u32 {
-    return byte_at(row, HALO) | (byte_at(row, width) << 8u);
+// What row `y` adds to the sides of its quad.
+fn sides_of(row: Row, y: u32, width: u32) -> Sides {
+    return Sides(byte_at(row, HALO), byte_at(row, width)) << sides_shift(y);
 }

@@ -13,7 +13,7 @@ use crate::backend::Slot;
 use crate::tile::{TILE, TileRows};
 
 pub const CELL_BYTES: u64 = size_of::<TileRows>() as u64;
-const SIDE_BYTES: u64 = TILE as u64 * 4;
+const SIDE_BYTES: u64 = TILE as u64 * 2;
 
 /// Growing a bank needs room for its old and its new buffers at once.
 const LARGEST_BUFFER: u64 = 1 << 30;
@@ -22,7 +22,7 @@ const LARGEST_BUFFER: u64 = 1 << 30;
 #[derive(Clone)]
 pub struct Buffers {
     pub cells: wgpu::Buffer,
-    /// A word for each row, from which the tiles beside it fill their halos.
+    /// Two bytes for each row, from which the tiles beside it fill their halos.
     pub sides: wgpu::Buffer,
 }
 

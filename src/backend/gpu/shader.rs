@@ -100,14 +100,14 @@ impl StepVariant {
             ("ALTERNATES", alternates),
             ("SKIPS_BRANCHES", self.skips_branches),
         ];
-        let signature = "(above: Trio, middle: Trio, below: Trio) -> vec4<u32>";
+        let signature = "(above: Trio, middle: Trio, below: Trio) -> Pair";
         [
             format!("const ROWS = {}u;\n", shape.rows).as_str(),
             &switches.map(|(name, value)| format!("const {name} = {value};\n")).concat(),
             &format!("fn after_even{signature} {{\n{even_body}}}\n"),
             &format!("fn after_odd{signature} {{\n{odd_body}}}\n"),
             if shape.shuffles { wgsl!("exchange/subgroup") } else { wgsl!("exchange/workgroup") },
-            wgsl!("life", "walls", "step"),
+            wgsl!("life", "transfer", "walls", "step"),
         ]
         .concat()
     }
