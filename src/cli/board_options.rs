@@ -99,8 +99,11 @@ impl BoardOptions {
     }
 }
 
+/// An unbounded suffix, such as `:T0,0`, asks for the open board in place of the file's.
 fn rule_line(text: &str) -> Result<RuleLine, RuleError> {
-    RuleLine::parse(text, false)
+    let line = RuleLine::parse(text, false)?;
+    let open = text.contains(':').then_some((Size::OPEN, Edge::Torus));
+    Ok(RuleLine { grid: line.grid.or(open), ..line })
 }
 
 fn density(text: &str) -> Result<f64, &'static str> {

@@ -24,6 +24,18 @@ fn run_reports_the_same_on_every_backend() {
 }
 
 #[test]
+fn a_rule_replaces_the_files_board_only_if_it_has_a_suffix() {
+    let folder = Folder::new();
+    folder.write("boxed.rle", "x = 3, y = 1, rule = B3/S23:P9,9\n3o!");
+    for (rule, width, edge) in
+        [("Life", 9, "dead"), ("Life:T20,20", 20, "torus"), ("Life:T0,0", 1 << 30, "torus")]
+    {
+        let report = folder.json(&format!("run boxed.rle -g 1 --backend cpu --rule {rule}"));
+        assert_has(&report, &json!({"width": width, "edge": edge, "population": 3}));
+    }
+}
+
+#[test]
 fn a_pattern_is_a_file_a_name_an_apgcode_or_standard_input() {
     let folder = Folder::new();
     folder.write("misnamed.cells", "x=3,y=3\nbo$2bo$3o");
