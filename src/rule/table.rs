@@ -46,7 +46,7 @@ impl Table {
     }
 
     pub fn is_empty(self) -> bool {
-        self == Self::default()
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     /// This table if `keep`, else its complement.

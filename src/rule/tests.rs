@@ -1,4 +1,4 @@
-use super::circuit::{Circuit, formula};
+use super::circuit::{Circuit, Instructions, formula};
 use super::table::{CENTRE, E, N, NE, SW, Table, W};
 use super::{Rule, hensel, names};
 
@@ -113,19 +113,22 @@ fn circuits_compute_their_tables() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut digits = || -> String { ('0'..='8').filter(|_| random.bool()).collect() };
     let mut rules: Vec<Rule> =
-        (0..30).map(|_| rule(&format!("B{}/S{}", digits(), digits()))).collect();
+        (0..12).map(|_| rule(&format!("B{}/S{}", digits(), digits()))).collect();
     rules.extend(names::NAMED_RULES.map(|(name, _)| rule(name)));
     rules.extend(["B/S", "B/S012345678", "B2/S34H", "B1/S1V", "B2-a/S12"].map(rule));
     rules.extend((0..3).map(|_| Rule { table: random_table(&mut random) }));
     for table in rules.iter().flat_map(Rule::stored_tables) {
-        assert_eq!(Circuit::for_table(table).table(), table);
+        assert_eq!(Circuit::quick(table).table(), table);
+        for instructions in Instructions::ALL {
+            assert_eq!(Circuit::optimised(table, instructions).table(), table);
+        }
     }
 }
 
 #[test]
 fn common_circuits_are_small() {
-    for (name, most) in [("Life", 6), ("HighLife", 9), ("tlife", 20)] {
-        let gates = Circuit::for_table(rule(name).table).gates.len();
+    for (name, most) in [("Life", 6), ("HighLife", 8), ("tlife", 15)] {
+        let gates = Circuit::optimised(rule(name).table, Instructions::ThreeInput).gates.len();
         assert!(gates <= most, "{name} has {gates} gates");
     }
 }

@@ -58,7 +58,7 @@ impl Kernel {
     fn new(table: Table) -> Self {
         match compiled::find(table) {
             Some(generation) => Self::Compiled(generation),
-            None => Self::Interpreted(Program::new(&Circuit::for_table(table)).into()),
+            None => Self::Interpreted(Program::new(&Circuit::quick(table)).into()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Shape;
 use crate::backend::Job;
 use crate::key::HASH_SEED;
-use crate::rule::circuit::{Circuit, formula};
+use crate::rule::circuit::{Circuit, Instructions, formula};
 use crate::rule::table::Table;
 use crate::tile::{HALO, TILE};
 use crate::{Edge, Rule};
@@ -115,7 +115,7 @@ impl StepVariant {
 
 /// The body of a function that applies `table`, and how many gates it has.
 fn circuit(table: Table) -> (String, usize) {
-    let circuit = Circuit::for_table(table);
+    let circuit = Circuit::optimised(table, Instructions::TwoInput);
     let (gates, output) = if table == Table::life() {
         (String::new(), "life(above, middle, below)".to_owned())
     } else {

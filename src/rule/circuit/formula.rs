@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-const INPUT_TABLES: [u8; 3] = [0xaa, 0xcc, 0xf0];
+pub const INPUT_TABLES: [u8; 3] = [0xaa, 0xcc, 0xf0];
 
 #[derive(Clone, Copy)]
 enum Formula {

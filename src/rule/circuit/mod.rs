@@ -3,6 +3,7 @@
 //! A circuit reads three rows. Of each it gets the west, centre and east cells, and the two bits
 //! of their sum, which the engines work out once per row and share between three outputs.
 
+mod anneal;
 pub mod formula;
 mod search;
 
@@ -35,6 +36,16 @@ impl Gate {
         Self { inputs, table }
     }
 
+    /// An input that the gate ignores must not keep another gate alive.
+    fn without_unread_inputs(mut self) -> Self {
+        for (position, input) in self.inputs.iter_mut().enumerate() {
+            if !formula::reads(self.table, position) {
+                *input = CENTRE;
+            }
+        }
+        self
+    }
+
     fn output(self, wires: &[Table]) -> Table {
         let cases = (0..8).filter(|case| self.table >> case & 1 == 1);
         cases.fold(Table::default(), |on, case| on | where_inputs_are(case, self.inputs, wires))
@@ -52,6 +63,19 @@ const LIFE: [Gate; 6] = [
     Gate::new(0x54, [INPUTS + 4, INPUTS, CENTRE]),
 ];
 
+/// The bitwise instructions that a processor has, which decide what a circuit costs on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Instructions {
+    /// Only and, or and exclusive-or: AVX2, NEON, and AMD's and Apple's GPUs.
+    TwoInput,
+    /// Any gate in one instruction: AVX-512, and NVIDIA's GPUs.
+    ThreeInput,
+}
+
+impl Instructions {
+    pub const ALL: [Self; 2] = [Self::TwoInput, Self::ThreeInput];
+}
+
 #[derive(Clone, Debug)]
 pub struct Circuit {
     pub gates: Vec<Gate>,
@@ -60,13 +84,22 @@ pub struct Circuit {
 
 impl Circuit {
     /// A small circuit for `table`, under which empty space must stay empty.
-    pub fn for_table(table: Table) -> Self {
+    pub fn quick(table: Table) -> Self {
         assert!(!table.get(0), "B0 rules are stored relative to their background");
         if table == Table::life() {
             Self { gates: LIFE.to_vec(), output: INPUTS + LIFE.len() - 1 }
         } else {
             search::smallest(table)
         }
+    }
+
+    /// The quick circuit, made as cheap in `instructions` as a twentieth of a second allows.
+    pub fn optimised(table: Table, instructions: Instructions) -> Self {
+        let quick = Self::quick(table);
+        if table == Table::life() {
+            return quick;
+        }
+        anneal::anneal(quick, instructions, search::nearest_totalistic(table) == table)
     }
 
     /// One `let` per gate and the name of the output, as both Rust and WGSL spell them.
@@ -77,13 +110,51 @@ impl Circuit {
         (statements.collect(), name(self.output))
     }
 
+    /// The rule that it computes.
     #[cfg(test)]
     pub fn table(&self) -> Table {
-        let mut wires = input_tables();
+        self.wires(&input_tables())[self.output]
+    }
+
+    /// The value of every wire.
+    fn wires(&self, inputs: &[Table]) -> Vec<Table> {
+        let mut wires = inputs.to_vec();
         for gate in &self.gates {
             wires.push(gate.output(&wires));
         }
-        wires[self.output]
+        wires
+    }
+
+    /// Four for each instruction.
+    pub fn cost(&self, instructions: Instructions) -> u32 {
+        let cost = |gate: &Gate| match instructions {
+            Instructions::TwoInput => formula::cost(gate.table),
+            Instructions::ThreeInput => 4,
+        };
+        self.gates.iter().map(cost).sum()
+    }
+
+    /// Only the gates that the output needs, each after those that it reads.
+    fn pruned(&self) -> Self {
+        let mut kept = Vec::new();
+        let output = self.keep(self.output, &mut vec![None; self.gates.len()], &mut kept);
+        Self { gates: kept, output }
+    }
+
+    /// Adds the gates behind `wire` to `kept`, and returns the wire's number there.
+    fn keep(&self, wire: Wire, new_wires: &mut [Option<Wire>], kept: &mut Vec<Gate>) -> Wire {
+        let Some(index) = wire.checked_sub(INPUTS) else { return wire };
+        if let Some(known) = new_wires[index] {
+            return known;
+        }
+        let Gate { inputs, table } = self.gates[index];
+        let inputs = inputs.map(|input| self.keep(input, new_wires, kept));
+        let copied = formula::INPUT_TABLES.iter().position(|&copy| copy == table);
+        let new_wire = copied.map(|position| inputs[position]).unwrap_or_else(|| {
+            kept.push(Gate { inputs, table });
+            INPUTS + kept.len() - 1
+        });
+        *new_wires[index].insert(new_wire)
     }
 }
 

@@ -9,7 +9,7 @@ use super::{formula, input_tables, where_inputs_are};
 use crate::rule::table::{self, MOORE, Table};
 
 /// Pairs of wires to try before settling for the best circuit so far.
-const EFFORT: usize = 400_000;
+const EFFORT: usize = 100_000;
 const MOST_ATTEMPTS: usize = 400;
 
 /// Two full adders on the row sums, and then the twos and fours bits of the nine cells' sum.
@@ -39,7 +39,7 @@ pub fn smallest(target: Table) -> Circuit {
     draft.pruned(output)
 }
 
-fn nearest_totalistic(target: Table) -> Table {
+pub fn nearest_totalistic(target: Table) -> Table {
     let class = |cells: usize| {
         (cells & MOORE).count_ones() as usize * 2 + usize::from(cells & table::CENTRE != 0)
     };
@@ -75,7 +75,7 @@ impl Draft {
     }
 
     /// The cheapest gate on `inputs` that meets `goal`. The caller knows that there is one.
-    fn fit(&self, mut inputs: [Wire; 3], goal: Goal) -> Gate {
+    fn fit(&self, inputs: [Wire; 3], goal: Goal) -> Gate {
         let (mut on, mut off) = (0u8, 0u8);
         for case in 0..8 {
             let cases = goal.care & where_inputs_are(case, inputs, &self.wires);
@@ -88,28 +88,11 @@ impl Draft {
         let tables = (0..=254).step_by(2).filter(fits);
         let table =
             tables.min_by_key(|&table| formula::cost(table)).expect("the inputs decide the goal");
-        for (position, input) in inputs.iter_mut().enumerate() {
-            if !formula::reads(table, position) {
-                *input = CENTRE;
-            }
-        }
-        Gate { inputs, table }
+        Gate { inputs, table }.without_unread_inputs()
     }
 
     fn pruned(&self, output: Wire) -> Circuit {
-        let mut needed = vec![false; self.wires.len()];
-        needed[..INPUTS].fill(true);
-        needed[output] = true;
-        for (index, gate) in self.gates.iter().enumerate().rev() {
-            for input in gate.inputs {
-                needed[input] |= needed[INPUTS + index];
-            }
-        }
-        let renumbered = |wire: Wire| needed[..wire].iter().filter(|&&kept| kept).count();
-        let kept = self.gates.iter().zip(&needed[INPUTS..]).filter(|(_, kept)| **kept);
-        let gates =
-            kept.map(|(gate, _)| Gate::new(gate.table, gate.inputs.map(renumbered))).collect();
-        Circuit { gates, output: renumbered(output) }
+        Circuit { gates: self.gates.clone(), output }.pruned()
     }
 }
 
