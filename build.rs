@@ -7,7 +7,7 @@ mod rule;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-use rule::circuit::{Circuit, formula};
+use rule::circuit::{Circuit, Gate, formula};
 use rule::table::Table;
 
 fn main() -> io::Result<()> {
@@ -48,8 +48,9 @@ fn circuits() -> String {
     }
     let (mut types, mut arms) = (String::new(), String::new());
     for (index, &table) in tables.iter().enumerate() {
-        let (gates, output) = Circuit::quick(table)
-            .source(|table, [a, b, c]| format!("gate::<S, {table}>(simd, {a}, {b}, {c})"));
+        let (gates, output) = Circuit::quick(table).source(|Gate { table, .. }, [a, b, c]| {
+            format!("gate::<S, {table}>(simd, {a}, {b}, {c})")
+        });
         types += &format!(
             "struct Named{index};
 impl Compiled for Named{index} {{

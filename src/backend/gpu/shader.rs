@@ -119,7 +119,7 @@ fn circuit(table: Table) -> (String, usize) {
     let (gates, output) = if table == Table::life() {
         (String::new(), "life(above, middle, below)".to_owned())
     } else {
-        circuit.source(|gate, inputs| formula::expression(gate, &inputs, '~'))
+        circuit.source(|gate, inputs| formula::expression(gate.table, &inputs, '~'))
     };
     (format!("{gates}    return {output};\n"), circuit.gates.len())
 }

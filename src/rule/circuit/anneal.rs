@@ -31,6 +31,11 @@ pub fn anneal(start: Circuit, instructions: Instructions, counts_only: bool) -> 
         Instructions::ThreeInput => 1.5,
     };
     let cost = |circuit: &Circuit| f64::from(circuit.cost(instructions));
+    // The way to a circuit that fuses well leads through some that do not.
+    let score = |circuit: &Circuit| match instructions {
+        Instructions::TwoInput => circuit.cost(instructions),
+        Instructions::ThreeInput => circuit.cost_when_fused(),
+    };
     let (mut best, mut current) = (start.clone(), start);
     while annealer.pairs_tried < EFFORT && !current.gates.is_empty() {
         let temperature = hottest * (1.0 - 0.7 * annealer.pairs_tried as f64 / EFFORT as f64);
@@ -38,7 +43,7 @@ pub fn anneal(start: Circuit, instructions: Instructions, counts_only: bool) -> 
         if annealer.random.f64() < ((cost(&current) - cost(&next)) / temperature).exp() {
             current = next;
         }
-        if cost(&current) < cost(&best) {
+        if score(&current) < score(&best) {
             best = current.clone();
         }
     }
@@ -89,7 +94,7 @@ impl Annealer {
                 let pool = if self.random.bool() { &old_inputs[..] } else { &candidates };
                 pool[self.random.usize(..pool.len())]
             });
-            let spare = Gate::new(self.random.u8(1..128) * 2, inputs).without_unread_inputs();
+            let spare = Gate::new(self.random.u8(1..128) * 2, inputs).simplified();
             candidates.push(wires.len());
             wires.push(spare.output(&wires));
             circuit.gates.push(spare);
@@ -142,7 +147,7 @@ impl Annealer {
         let tries = if self.instructions == Instructions::TwoInput { 3 } else { 1 };
         let tables = (0..tries).map(|_| on | self.random.u8(..) & !off);
         let table = tables.min_by_key(|&table| formula::cost(table)).expect("there is one try");
-        Gate::new(table, inputs).without_unread_inputs()
+        Gate::new(table, inputs).simplified()
     }
 }
 

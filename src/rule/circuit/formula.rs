@@ -13,12 +13,45 @@ enum Formula {
     Operation(Operation, u8, u8),
 }
 
-#[derive(Clone, Copy)]
-enum Operation {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Operation {
     Xor,
     And,
     Or,
+    /// The first operand, and not the second.
     AndNot,
+    /// Not the first operand, and the second.
+    NotAnd,
+}
+
+impl Operation {
+    pub const ALL: [Self; 5] = [Self::Xor, Self::And, Self::Or, Self::AndNot, Self::NotAnd];
+
+    pub fn apply(self, a: u8, b: u8) -> u8 {
+        match self {
+            Self::Xor => a ^ b,
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::AndNot => a & !b,
+            Self::NotAnd => !a & b,
+        }
+    }
+
+    /// Some GPUs spend an extra instruction on a "not".
+    pub fn cost(self) -> u32 {
+        if matches!(self, Self::AndNot | Self::NotAnd) { 5 } else { 4 }
+    }
+
+    /// In parentheses, in a language whose bitwise "not" is `not`.
+    pub fn expression(self, a: &str, b: &str, not: char) -> String {
+        match self {
+            Self::Xor => format!("({a} ^ {b})"),
+            Self::And => format!("({a} & {b})"),
+            Self::Or => format!("({a} | {b})"),
+            Self::AndNot => format!("({a} & {not}{b})"),
+            Self::NotAnd => format!("({not}{a} & {b})"),
+        }
+    }
 }
 
 /// The cost and formula for each table. Odd tables, which turn empty space on, have none.
@@ -34,15 +67,8 @@ static SHORTEST: LazyLock<[Option<(u32, Formula)>; 256]> = LazyLock::new(|| {
         for (&(a, cost_a), &(b, cost_b)) in
             known.iter().flat_map(|a| known.iter().map(move |b| (a, b)))
         {
-            // Some GPUs spend an extra instruction on the "not".
-            let results = [
-                (Operation::Xor, a ^ b, 4),
-                (Operation::And, a & b, 4),
-                (Operation::Or, a | b, 4),
-                (Operation::AndNot, a & !b, 5),
-            ];
-            for (operation, table, own_cost) in results {
-                let cost = cost_a + cost_b + own_cost;
+            for operation in Operation::ALL {
+                let (table, cost) = (operation.apply(a, b), cost_a + cost_b + operation.cost());
                 let entry = &mut best[usize::from(table)];
                 if entry.is_none_or(|(known_cost, _)| cost < known_cost) {
                     *entry = Some((cost, Formula::Operation(operation, a, b)));
@@ -64,16 +90,20 @@ pub fn cost(table: u8) -> u32 {
 
 /// The gate as a parenthesised expression, in a language whose bitwise "not" is `not`.
 pub fn expression(table: u8, inputs: &[String; 3], not: char) -> String {
+    evaluate(table, inputs, &mut |operation, a, b| operation.expression(&a, &b, not))
+}
+
+/// Works through the gate's formula, with `operate` doing each operation.
+pub fn evaluate<T: Clone>(
+    table: u8,
+    inputs: &[T; 3],
+    operate: &mut impl FnMut(Operation, T, T) -> T,
+) -> T {
     match shortest(table).1 {
         Formula::Input(input) => inputs[input].clone(),
         Formula::Operation(operation, a, b) => {
-            let (a, b) = (expression(a, inputs, not), expression(b, inputs, not));
-            match operation {
-                Operation::Xor => format!("({a} ^ {b})"),
-                Operation::And => format!("({a} & {b})"),
-                Operation::Or => format!("({a} | {b})"),
-                Operation::AndNot => format!("({a} & {not}{b})"),
-            }
+            let (a, b) = (evaluate(a, inputs, operate), evaluate(b, inputs, operate));
+            operate(operation, a, b)
         }
     }
 }
@@ -82,4 +112,8 @@ pub fn expression(table: u8, inputs: &[String; 3], not: char) -> String {
 pub fn reads(table: u8, input: usize) -> bool {
     let high = INPUT_TABLES[input];
     (table & high) >> (1 << input) != table & !high
+}
+
+pub fn reads_all(table: u8) -> bool {
+    (0..3).all(|input| reads(table, input))
 }

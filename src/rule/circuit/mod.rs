@@ -6,6 +6,7 @@
 mod anneal;
 pub mod formula;
 mod search;
+mod totalistic;
 
 use super::table::Table;
 
@@ -36,8 +37,14 @@ impl Gate {
         Self { inputs, table }
     }
 
-    /// An input that the gate ignores must not keep another gate alive.
-    fn without_unread_inputs(mut self) -> Self {
+    /// The same gate, reading no wire twice. An input that it ignores keeps no other gate alive.
+    fn simplified(mut self) -> Self {
+        for (first, second) in [(0, 1), (0, 2), (1, 2)] {
+            if self.inputs[first] == self.inputs[second] {
+                let as_if = |case: u8| case & !(1 << second) | (case >> first & 1) << second;
+                self.table = (0..8).map(|case| (self.table >> as_if(case) & 1) << case).sum();
+            }
+        }
         for (position, input) in self.inputs.iter_mut().enumerate() {
             if !formula::reads(self.table, position) {
                 *input = CENTRE;
@@ -93,19 +100,24 @@ impl Circuit {
         }
     }
 
-    /// The quick circuit, made as cheap in `instructions` as a twentieth of a second allows.
+    /// A circuit that is as cheap in `instructions` as a tenth of a second allows.
     pub fn optimised(table: Table, instructions: Instructions) -> Self {
-        let quick = Self::quick(table);
         if table == Table::life() {
-            return quick;
+            return Self::quick(table);
         }
-        anneal::anneal(quick, instructions, search::nearest_totalistic(table) == table)
+        let is_totalistic = search::nearest_totalistic(table) == table;
+        let has_exact_search = is_totalistic && instructions == Instructions::ThreeInput;
+        (has_exact_search.then(|| totalistic::smallest(table)).flatten())
+            .unwrap_or_else(|| anneal::anneal(Self::quick(table), instructions, is_totalistic))
     }
 
     /// One `let` per gate and the name of the output, as both Rust and WGSL spell them.
-    pub fn source(&self, expression: impl Fn(u8, [String; 3]) -> String) -> (String, String) {
+    pub fn source(
+        &self,
+        mut expression: impl FnMut(Gate, [String; 3]) -> String,
+    ) -> (String, String) {
         let statements = self.gates.iter().zip(INPUTS..).map(|(gate, wire)| {
-            format!("    let {} = {};\n", name(wire), expression(gate.table, gate.inputs.map(name)))
+            format!("    let {} = {};\n", name(wire), expression(*gate, gate.inputs.map(name)))
         });
         (statements.collect(), name(self.output))
     }
@@ -125,13 +137,19 @@ impl Circuit {
         wires
     }
 
-    /// Four for each instruction.
+    /// About four for each instruction.
     pub fn cost(&self, instructions: Instructions) -> u32 {
         let cost = |gate: &Gate| match instructions {
             Instructions::TwoInput => formula::cost(gate.table),
             Instructions::ThreeInput => 4,
         };
         self.gates.iter().map(cost).sum()
+    }
+
+    /// NVIDIA's compiler takes a two-input gate for a part of the gates that read it, and those
+    /// then often need two instructions.
+    fn cost_when_fused(&self) -> u32 {
+        self.gates.iter().map(|gate| if formula::reads_all(gate.table) { 4 } else { 7 }).sum()
     }
 
     /// Only the gates that the output needs, each after those that it reads.

@@ -88,7 +88,7 @@ impl Draft {
         let tables = (0..=254).step_by(2).filter(fits);
         let table =
             tables.min_by_key(|&table| formula::cost(table)).expect("the inputs decide the goal");
-        Gate { inputs, table }.without_unread_inputs()
+        Gate { inputs, table }.simplified()
     }
 
     fn pruned(&self, output: Wire) -> Circuit {
