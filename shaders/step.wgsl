@@ -2,8 +2,8 @@
 // registers, ROWS rows to a lane. Each generation spoils one more ring of the halo, and the tile
 // inside stays exact.
 //
-// Joined with `transfer.wgsl`, `walls.wgsl`, one of `exchange/`, and the rule's circuits
-// `after_even` and `after_odd`. The two differ only for B0 rules.
+// Joined with `transfer.wgsl`, `walls.wgsl`, one file each of `exchange/` and `gates/`, and the
+// rule's circuits `after_even` and `after_odd`. The two differ only for B0 rules.
 
 struct Job {
     // Slots of the three by three tiles round this one, row by row. Slot 0 is always empty.
@@ -61,14 +61,11 @@ fn east_neighbours(row: Row) -> Row {
     return Row(row.odd, vec4(row.even.yzw, row.even.x >> 1u));
 }
 
-// An even cell and the odd one after it are in both their trios, so they are added once.
-fn summed(row: Row, pair: u32) -> Trio {
-    let even = row.even[pair];
-    let odd = row.odd[pair];
-    let outer = Pair(west_neighbours(row).even[pair], east_neighbours(row).odd[pair]);
-    let one = Pair(even ^ odd);
-    let two = Pair(even & odd);
-    return Trio(Pair(outer.x, even), Pair(even, odd), Pair(odd, outer.y), one ^ outer, two | (one & outer));
+fn trio(row: Row, pair: u32) -> Trio {
+    let centre = Pair(row.even[pair], row.odd[pair]);
+    let west = Pair(west_neighbours(row).even[pair], centre.x);
+    let east = Pair(centre.y, east_neighbours(row).odd[pair]);
+    return summed(west, centre, east);
 }
 
 fn next_cells(above: Trio, middle: Trio, below: Trio, odd_generation: bool) -> Pair {
@@ -87,10 +84,10 @@ fn row_below(band: ptr<function, Band>, beyond: Beyond, i: u32) -> Row {
 
 fn next_column(band: ptr<function, Band>, beyond: Beyond, pair: u32, odd_generation: bool) -> array<Pair, ROWS> {
     var column: array<Pair, ROWS>;
-    var above = summed(beyond.above, pair);
-    var middle = summed((*band)[0], pair);
+    var above = trio(beyond.above, pair);
+    var middle = trio((*band)[0], pair);
     for (var i = 0u; i < ROWS; i++) {
-        let below = summed(row_below(band, beyond, i), pair);
+        let below = trio(row_below(band, beyond, i), pair);
         column[i] = next_cells(above, middle, below, odd_generation);
         above = middle;
         middle = below;

@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::console;
 use crate::backend::gpu::Shape;
 use crate::backend::gpu::shader::{Shader, StepVariant};
+use crate::rule::circuit::Instructions;
 use crate::{Edge, Rule};
 
 #[derive(clap::Args)]
@@ -15,14 +16,21 @@ pub struct Arguments {
     /// Trade rows by subgroup shuffles
     #[arg(long)]
     shuffles: bool,
+    /// Spell circuits for gates of 2 or 3 inputs [default: 3 in NVIDIA's shape, --rows 8 --shuffles]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(2..=3))]
+    gate_inputs: Option<u8>,
     #[arg(long, default_value_t)]
     rule: Rule,
     #[arg(long, default_value_t)]
     edge: Edge,
 }
 
-pub fn run(&Arguments { rows, shuffles, rule, edge }: &Arguments) -> Result<()> {
-    let shape = Shape { rows, shuffles };
+pub fn run(&Arguments { rows, shuffles, gate_inputs, rule, edge }: &Arguments) -> Result<()> {
+    let instructions = match (gate_inputs, rows, shuffles) {
+        (Some(3), ..) | (None, 8, true) => Instructions::ThreeInput,
+        _ => Instructions::TwoInput,
+    };
+    let shape = Shape { rows, shuffles, instructions };
     ensure!(Shape::all().any(|known| known == shape), "--rows is a power of two up to 32");
     console::print(Shader::Step(StepVariant { rule, edge, shape, skips_branches: true }).source())
 }

@@ -127,7 +127,7 @@ fn circuits_compute_their_tables() {
 
 #[test]
 fn common_circuits_are_small() {
-    for (name, most) in [("Life", 6), ("HighLife", 8), ("tlife", 15)] {
+    for (name, most) in [("Life", 6), ("HighLife", 8), ("Day & Night", 7), ("tlife", 15)] {
         let gates = Circuit::optimised(rule(name).table, Instructions::ThreeInput).gates.len();
         assert!(gates <= most, "{name} has {gates} gates");
     }

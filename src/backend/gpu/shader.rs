@@ -3,6 +3,7 @@
 use super::Shape;
 use crate::backend::Job;
 use crate::key::HASH_SEED;
+use crate::rule::circuit::spelling::Speller;
 use crate::rule::circuit::{Circuit, Instructions, formula};
 use crate::rule::table::Table;
 use crate::tile::{HALO, TILE};
@@ -89,10 +90,13 @@ pub fn with_tile_layout(source: &str) -> String {
 impl StepVariant {
     fn source(self) -> String {
         let [even_table, odd_table] = self.rule.stored_tables();
-        let (even_body, even_gates) = circuit(even_table);
+        let (even_body, even_gates) = circuit(even_table, self.shape.instructions);
         let alternates = odd_table != even_table;
-        let (odd_body, odd_gates) =
-            if alternates { circuit(odd_table) } else { (even_body.clone(), 0) };
+        let (odd_body, odd_gates) = if alternates {
+            circuit(odd_table, self.shape.instructions)
+        } else {
+            (even_body.clone(), 0)
+        };
         let shape = self.shape.for_circuit(even_gates + odd_gates);
         let switches = [
             ("WALLED", self.edge != Edge::Torus),
@@ -107,19 +111,30 @@ impl StepVariant {
             &format!("fn after_even{signature} {{\n{even_body}}}\n"),
             &format!("fn after_odd{signature} {{\n{odd_body}}}\n"),
             if shape.shuffles { wgsl!("exchange/subgroup") } else { wgsl!("exchange/workgroup") },
-            wgsl!("life", "transfer", "walls", "step"),
+            match shape.instructions {
+                Instructions::TwoInput => wgsl!("gates/two_input"),
+                Instructions::ThreeInput => wgsl!("gates/three_input"),
+            },
+            wgsl!("transfer", "walls", "step"),
         ]
         .concat()
     }
 }
 
 /// The body of a function that applies `table`, and how many gates it has.
-fn circuit(table: Table) -> (String, usize) {
-    let circuit = Circuit::optimised(table, Instructions::TwoInput);
-    let (gates, output) = if table == Table::life() {
-        (String::new(), "life(above, middle, below)".to_owned())
-    } else {
-        circuit.source(|gate, inputs| formula::expression(gate.table, &inputs, '~'))
+fn circuit(table: Table, instructions: Instructions) -> (String, usize) {
+    let circuit = Circuit::optimised(table, instructions);
+    let (gates, output) = match instructions {
+        Instructions::TwoInput if table == Table::life() => {
+            (String::new(), "life(above, middle, below)".to_owned())
+        }
+        Instructions::TwoInput => {
+            circuit.source(|gate, inputs| formula::expression(gate.table, &inputs, '~'))
+        }
+        Instructions::ThreeInput => {
+            let mut speller = Speller::new(&circuit);
+            circuit.source(|gate, inputs| speller.expression(gate, &inputs))
+        }
     };
     (format!("{gates}    return {output};\n"), circuit.gates.len())
 }

@@ -2,26 +2,30 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Gpu, adapter};
+use crate::rule::circuit::Instructions;
 use crate::tile::{HALO, TILE};
 
 const NVIDIA: u32 = 0x10de;
 const INTEL: u32 = 0x8086;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     /// Rows of the tile that each lane keeps in registers, at eight registers a row.
     pub rows: u32,
     /// Whether lanes trade rows by subgroup shuffles, rather than through workgroup memory.
     pub shuffles: bool,
+    /// What the circuits are searched and spelled for.
+    pub instructions: Instructions,
 }
 
 impl Shape {
     pub fn all() -> impl Iterator<Item = Self> {
-        let both_ways = |rows| [false, true].map(|shuffles| Self { rows, shuffles });
-        [1, 2, 4, 8, 16, 32].into_iter().flat_map(both_ways)
+        let both_ways = |rows| [false, true].map(|shuffles| (rows, shuffles));
+        let both_spellings = |(rows, shuffles)| {
+            Instructions::ALL.map(|instructions| Self { rows, shuffles, instructions })
+        };
+        [1, 2, 4, 8, 16, 32].into_iter().flat_map(both_ways).flat_map(both_spellings)
     }
 
     /// Every shape that `gpu` can run.
@@ -40,7 +44,12 @@ impl Shape {
             // 64 lanes fill one of AMD's waves, and two of Apple's.
             _ => 4,
         };
-        Self { rows, shuffles: Self { rows, shuffles: true }.runs_on(gpu) }
+        let instructions = match gpu.info.vendor {
+            NVIDIA => Instructions::ThreeInput,
+            _ => Instructions::TwoInput,
+        };
+        let shuffling = Self { rows, shuffles: true, instructions };
+        Self { shuffles: shuffling.runs_on(gpu), ..shuffling }
     }
 
     /// The kernel holds a copy of the circuit for each word of each row, so a large circuit gets
@@ -59,7 +68,7 @@ impl Shape {
     }
 
     fn with_at_most(self, rows: u32) -> Self {
-        if rows >= self.rows { self } else { Self { rows, shuffles: false } }
+        if rows >= self.rows { self } else { Self { rows, shuffles: false, ..self } }
     }
 
     fn lanes(self) -> u32 {
@@ -77,6 +86,10 @@ impl Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let exchange = if self.shuffles { "subgroup shuffles" } else { "workgroup memory" };
-        f.pad(&format!("{} lanes x {} rows, {exchange}", self.lanes(), self.rows))
+        let gates = match self.instructions {
+            Instructions::TwoInput => "",
+            Instructions::ThreeInput => ", three-input gates",
+        };
+        f.pad(&format!("{} lanes x {} rows, {exchange}{gates}", self.lanes(), self.rows))
     }
 }

@@ -68,7 +68,7 @@ fn every_shader_variant_is_valid() {
 
 #[test]
 fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
-    let shape = Shape { rows: 4, shuffles: false };
+    let shape = Shape::all().next().unwrap();
     let step = Shader::Step(step_variant("Life", Edge::Torus, shape)).source();
     let [ghosts, paint, survey, tally, _] = OTHER_SHADERS.map(Shader::source);
     assert_same_layout!(step, Job { slots, width, height, north_height, walls });

@@ -4,15 +4,33 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Gpu, Shape};
 use crate::Result;
 use crate::atomic_file::AtomicFile;
+use crate::rule::circuit::Instructions;
 
-type Record = BTreeMap<String, Shape>;
+type Record = BTreeMap<String, Entry>;
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    rows: u32,
+    shuffles: bool,
+    /// Without it, the adapter's default holds.
+    three_input_gates: Option<bool>,
+}
 
 /// The remembered shape, unless the record is missing or damaged.
 pub fn recall(gpu: &Gpu) -> Option<Shape> {
-    read().remove(&key(gpu)).filter(|shape| Shape::candidates(gpu).contains(shape))
+    let Entry { rows, shuffles, three_input_gates } = read().remove(&key(gpu))?;
+    let instructions = match three_input_gates {
+        Some(true) => Instructions::ThreeInput,
+        Some(false) => Instructions::TwoInput,
+        None => Shape::default_for(gpu).instructions,
+    };
+    Some(Shape { rows, shuffles, instructions })
+        .filter(|shape| Shape::candidates(gpu).contains(shape))
 }
 
 /// Returns the record's path.
@@ -20,7 +38,9 @@ pub fn remember(gpu: &Gpu, shape: Shape) -> Result<PathBuf> {
     let path =
         path().ok_or_else(|| io::Error::other("there is no home folder; set GPULIFE_CACHE_DIR"))?;
     let mut record = read();
-    record.insert(key(gpu), shape);
+    let three_input_gates = Some(shape.instructions == Instructions::ThreeInput);
+    record
+        .insert(key(gpu), Entry { rows: shape.rows, shuffles: shape.shuffles, three_input_gates });
     path.parent().map(fs::create_dir_all).transpose()?;
     let mut file = AtomicFile::create(&path)?;
     serde_json::to_writer_pretty(&mut file, &record).map_err(io::Error::from)?;

@@ -4,6 +4,7 @@ use proptest::sample::select;
 
 use super::scenario::{Scenario, any_rule, any_scenario};
 use crate::backend::gpu::{GpuSetup, Shape};
+use crate::rule::circuit::Instructions;
 use crate::testing::{both_engines, gpu, gpu_engine, rule, seeded, size};
 use crate::{Edge, Engine};
 
@@ -40,8 +41,13 @@ proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
-    fn the_gpu_engine_matches_under_any_rule(scenario in any_scenario(any_rule().boxed())) {
-        scenario.check(&[gpu_engine()]);
+    fn the_gpu_engine_matches_under_any_rule_in_either_spelling(
+        scenario in any_scenario(any_rule().boxed()),
+    ) {
+        let spelled_for = |instructions| {
+            Engine::on_gpu(gpu().with_only(Shape { rows: 2, shuffles: false, instructions }))
+        };
+        scenario.check(&Instructions::ALL.map(spelled_for));
     }
 }
 
@@ -59,7 +65,10 @@ fn every_tiny_board_matches() {
 fn every_kernel_shape_matches() {
     let setup = gpu();
     let shaped = |shape| Engine::on_gpu(setup.with_only(shape));
-    let engines: Vec<Engine> = Shape::candidates(&setup.gpu).into_iter().map(shaped).collect();
+    // How circuits are spelled has no bearing on the rest, and has a test of its own.
+    let shapes = Shape::candidates(&setup.gpu).into_iter();
+    let engines: Vec<Engine> =
+        shapes.filter(|shape| shape.instructions == setup.shape.instructions).map(shaped).collect();
     for edge in Edge::ALL {
         Scenario::of_soup(size(483, 271), edge, rule("Life")).check(&engines);
     }

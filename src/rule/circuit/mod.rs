@@ -6,6 +6,7 @@
 mod anneal;
 pub mod formula;
 mod search;
+pub mod spelling;
 mod totalistic;
 
 use super::table::Table;

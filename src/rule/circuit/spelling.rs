@@ -1,0 +1,195 @@
+//! Spells a circuit so that a compiler with three-input gates makes each gate one instruction.
+//!
+//! WGSL has only two-input operators, so the compiler has to fuse them back into gates. NVIDIA's
+//! does so on three conditions, found by reading its output:
+//!
+//! - The formula is a chain, in which each right-hand operand reads at most two of the inputs.
+//! - No part of the formula is also part of another gate's, for this cell or one near it. The
+//!   compiler keeps a term with two readers as an instruction of its own.
+//! - No exclusive-or undoes part of another. The compiler would simplify across the two gates.
+
+use std::array;
+use std::cell::LazyCell;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::formula::{self, Operation};
+use super::{Circuit, Gate, INPUTS, input_tables};
+use crate::rule::table::{ALL_CELLS, CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
+
+/// A first term, and operations that each bring in one more. Terms are given by their tables.
+#[derive(Clone)]
+struct Chain {
+    first: u8,
+    links: Vec<(Operation, u8)>,
+}
+
+/// One operation of a chain. Its operands and its result are tables over the gate's inputs.
+struct Step {
+    operation: Operation,
+    left: u8,
+    right: u8,
+    result: u8,
+}
+
+impl Chain {
+    fn steps(&self) -> Vec<Step> {
+        let mut steps = Vec::new();
+        let mut operate = |operation: Operation, left, right| {
+            let result = operation.apply(left, right);
+            steps.push(Step { operation, left, right, result });
+            result
+        };
+        let mut so_far = formula::evaluate(self.first, &formula::INPUT_TABLES, &mut operate);
+        for &(operation, term) in &self.links {
+            let term = formula::evaluate(term, &formula::INPUT_TABLES, &mut operate);
+            so_far = operate(operation, so_far, term);
+        }
+        steps
+    }
+
+    fn cost(&self) -> u32 {
+        let links = self.links.iter().map(|&(link, term)| link.cost() + formula::cost(term));
+        formula::cost(self.first) + links.sum::<u32>()
+    }
+
+    fn expression(&self, inputs: &[String; 3]) -> String {
+        let spelled = |term| formula::expression(term, inputs, '~');
+        let linked = |so_far: String, &(operation, term): &(Operation, u8)| {
+            operation.expression(&so_far, &spelled(term), '~')
+        };
+        self.links.iter().fold(spelled(self.first), linked)
+    }
+}
+
+/// For each gate's table, the chains of up to two links that compute it, shortest first.
+static CHAINS: LazyLock<Vec<Vec<Chain>>> = LazyLock::new(|| {
+    let is_term = |&table: &u8| !formula::reads_all(table);
+    let terms: Vec<u8> = (2..=254).step_by(2).filter(is_term).collect();
+    let mut by_table = vec![Vec::new(); 256];
+    let mut longest: Vec<(u8, Chain)> =
+        terms.iter().map(|&first| (first, Chain { first, links: Vec::new() })).collect();
+    for links_left in (0..=2).rev() {
+        let mut longer = Vec::new();
+        for (table, chain) in longest {
+            for operation in Operation::ALL.into_iter().filter(|_| links_left > 0) {
+                for &term in &terms {
+                    let links = [&chain.links[..], &[(operation, term)]].concat();
+                    longer.push((operation.apply(table, term), Chain { links, ..chain }));
+                }
+            }
+            by_table[usize::from(table)].push(chain);
+        }
+        longest = longer;
+    }
+    by_table.iter_mut().for_each(|chains| {
+        chains.sort_by_cached_key(Chain::cost);
+        // The compiler would only shorten a much longer chain, in some way of its own.
+        let least = chains.first().map_or(0, Chain::cost);
+        chains.retain(|chain| chain.cost() <= least + 6);
+    });
+    by_table
+});
+
+/// Remembers the terms in use, so that each gate of one circuit can avoid the others'.
+pub struct Speller {
+    wires: Vec<Table>,
+    /// The values of all wires and terms, each moved to the corner.
+    taken: HashSet<Table>,
+    /// The result and the two operands of every exclusive-or so far.
+    xors: Vec<[Table; 3]>,
+}
+
+impl Speller {
+    pub fn new(circuit: &Circuit) -> Self {
+        let wires = circuit.wires(&input_tables());
+        // The row sums in `shaders/gates/three_input.wgsl` are made of these.
+        let [west, centre, east] = [wires[0], wires[1], wires[2]];
+        let in_sums = [west ^ east, west & east, west | east, centre | (west & east)];
+        let xors = wires[..INPUTS]
+            .chunks(INPUTS / 3)
+            .flat_map(|row| [[row[0] ^ row[2], row[0], row[2]], [row[3], row[1], row[0] ^ row[2]]]);
+        let taken = wires.iter().copied().chain(in_sums).map(in_corner).collect();
+        Self { taken, xors: xors.collect(), wires }
+    }
+
+    /// `gate` as a WGSL expression, where its inputs are called `names`.
+    pub fn expression(&mut self, gate: Gate, names: &[String; 3]) -> String {
+        if !formula::reads_all(gate.table) {
+            return formula::expression(gate.table, names, '~');
+        }
+        let values: [LazyCell<_, _>; 256] = array::from_fn(|part| {
+            let wires = &self.wires;
+            LazyCell::new(move || {
+                let value = Gate::new(part as u8, gate.inputs).output(wires);
+                (value, in_corner(value))
+            })
+        });
+        let terms = |chain: &Chain| -> Vec<Table> {
+            let results = chain.steps().into_iter().map(|step| step.result);
+            results
+                .filter(|&part| part != gate.table)
+                .map(|part| values[usize::from(part)].1)
+                .collect()
+        };
+        let xors = |chain: &Chain| -> Vec<[Table; 3]> {
+            let xors = chain.steps().into_iter().filter(|step| step.operation == Operation::Xor);
+            xors.map(|step| {
+                [step.result, step.left, step.right].map(|part| values[usize::from(part)].0)
+            })
+            .collect()
+        };
+        let faults = |chain: &Chain| {
+            let terms = terms(chain);
+            let is_shared =
+                |&i: &usize| self.taken.contains(&terms[i]) || terms[..i].contains(&terms[i]);
+            let cancelling = xors(chain).into_iter().filter(|&[_, a, b]| self.cancels(a, b));
+            // A last exclusive-or may merge with one in the gate that reads this one.
+            let ends_in_xor = chain.links.last().is_some_and(|link| link.0 == Operation::Xor);
+            2 * ((0..terms.len()).filter(is_shared).count() + cancelling.count())
+                + usize::from(ends_in_xor)
+        };
+        let chains = &CHAINS[usize::from(gate.table)];
+        let chain =
+            chains.iter().min_by_key(|chain| faults(chain)).expect("every gate has a chain");
+        let (terms, xors) = (terms(chain), xors(chain));
+        self.taken.extend(terms);
+        self.xors.extend(xors);
+        chain.expression(names)
+    }
+
+    /// Whether something drops out of `a ^ b`.
+    fn cancels(&self, a: Table, b: Table) -> bool {
+        let in_b = self.xor_tree(b);
+        self.xor_tree(a).iter().any(|part| in_b.contains(part))
+    }
+
+    /// `value`, and all that went into it by exclusive-ors alone.
+    fn xor_tree(&self, value: Table) -> Vec<Table> {
+        let mut parts = vec![value];
+        for [result, a, b] in self.xors.iter().rev() {
+            if parts.contains(result) {
+                parts.extend([a, b]);
+            }
+        }
+        parts
+    }
+}
+
+/// A term moved as far north and west as the cells that it reads allow. Two terms that then agree
+/// are the same term, as worked out for two cells near each other.
+fn in_corner(mut term: Table) -> Table {
+    let ignores = |term: Table, cells: usize| {
+        (0..=ALL_CELLS)
+            .all(|neighbourhood| term.get(neighbourhood) == term.get(neighbourhood & !cells))
+    };
+    for _ in 0..2 {
+        if ignores(term, NW | N | NE) {
+            term = Table::from_fn(|cells| term.get(cells >> 3));
+        }
+        if ignores(term, NW | W | SW) {
+            term = Table::from_fn(|cells| term.get(cells >> 1 & (N | NE | CENTRE | E | S | SE)));
+        }
+    }
+    term
+}
