@@ -1,9 +1,9 @@
-// Advances tiles by up to HALO generations. A workgroup holds one tile and its halo in
-// registers, ROWS rows to a lane. Each generation spoils one more ring of the halo, and the tile
-// inside stays exact.
+// Advances tiles by several generations. A workgroup holds a window of 256 by 256 cells in
+// registers, ROWS rows to a lane. Each generation spoils one more ring of the window's halo, and
+// the cells inside stay exact.
 //
-// Joined with `transfer.wgsl`, `walls.wgsl`, one file each of `exchange/` and `gates/`, and the
-// rule's circuits `after_even` and `after_odd`. The two differ only for B0 rules.
+// Joined with `walls.wgsl`, one file each of `transfer/`, `exchange/` and `gates/`, and the rule's
+// circuits `after_even` and `after_odd`. The two differ only for B0 rules.
 
 struct Job {
     // Slots of the three by three tiles round this one, row by row. Slot 0 is always empty.
@@ -15,8 +15,15 @@ struct Job {
     walls: u32,
 }
 
+// What a workgroup holds. Its first column and row are counted from the tile's.
+struct Window {
+    job: Job,
+    left: i32,
+    top: i32,
+}
+
 struct Pass {
-    first_job: u32,
+    first_window: u32,
     generations: u32,
     // Of the first generation.
     parity: u32,
@@ -26,8 +33,6 @@ struct Pass {
 @group(0) @binding(1) var<storage> jobs: array<Job>;
 @group(0) @binding(2) var<storage> cells: array<vec4<u32>>;
 @group(0) @binding(3) var<storage> sides: array<Sides>;
-@group(0) @binding(4) var<storage, read_write> new_cells: array<vec4<u32>>;
-@group(0) @binding(5) var<storage, read_write> new_sides: array<Sides>;
 
 const LANES = (TILE + 2u * HALO) / ROWS;
 
@@ -108,18 +113,18 @@ fn advance(band: ptr<function, Band>, beyond: Beyond, odd_generation: bool) {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, invocation: Invocation) {
-    let job = jobs[this_pass.first_job + group.x];
+    let window = window_of(this_pass.first_window + group.x);
     let lane = invocation.lane;
-    let top = i32(lane * ROWS) - i32(HALO);
+    let top = window.top + i32(lane * ROWS);
 
     var band: Band;
-    load_band(job, top, &band);
+    load_band(window, top, &band);
     for (var generation = 0u; generation < this_pass.generations; generation++) {
         var beyond = exchange(lane, band[0], band[ROWS - 1u]);
-        if WALLED && (job.walls != 0u || !SKIPS_BRANCHES) {
-            apply_walls(job, top, &band, &beyond);
+        if WALLED && (window.job.walls != 0u || !SKIPS_BRANCHES) {
+            apply_walls(window.job, top, &band, &beyond);
         }
         advance(&band, beyond, (this_pass.parity + generation) % 2u == 1u);
     }
-    store_band(job, lane, top, &band);
+    store_band(window, lane, top, &band);
 }

@@ -79,6 +79,11 @@ impl Job {
     pub fn slot(&self) -> Slot {
         self.slots[4]
     }
+
+    /// Whether the step kernel's cheap way of loading and storing can take it.
+    pub fn is_aligned(&self) -> bool {
+        [self.width, self.height, self.north_height].iter().all(|side| side.is_multiple_of(8))
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -23,14 +23,21 @@ pub struct Arguments {
     rule: Rule,
     #[arg(long, default_value_t)]
     edge: Edge,
+    /// For a board with a side that is not a multiple of eight
+    #[arg(long)]
+    ragged: bool,
 }
 
-pub fn run(&Arguments { rows, shuffles, gate_inputs, rule, edge }: &Arguments) -> Result<()> {
+pub fn run(
+    &Arguments { rows, shuffles, gate_inputs, rule, edge, ragged }: &Arguments,
+) -> Result<()> {
     let instructions = match (gate_inputs, rows, shuffles) {
         (Some(3), ..) | (None, 8, true) => Instructions::ThreeInput,
         _ => Instructions::TwoInput,
     };
     let shape = Shape { rows, shuffles, instructions };
     ensure!(Shape::all().any(|known| known == shape), "--rows is a power of two up to 32");
-    console::print(Shader::Step(StepVariant { rule, edge, shape, skips_branches: true }).source())
+    console::print(
+        Shader::Step(StepVariant { rule, edge, shape, ragged, skips_branches: true }).source(),
+    )
 }

@@ -97,6 +97,7 @@ impl GpuBackend {
                 rule: Rule::default(),
                 edge: Edge::default(),
                 shape: setup.shape,
+                ragged: false,
                 skips_branches,
             },
             banks: Banks::new(setup.tiles_per_bank),
@@ -173,6 +174,7 @@ impl Backend for GpuBackend {
 
     fn set_jobs(&mut self, mut jobs: Vec<Job>) -> Result<()> {
         self.variant.shape = self.setup.shape_for(jobs.len() as u64);
+        self.variant.ragged = !jobs.iter().all(Job::is_aligned);
         let (groups, crossings) = seams::group(&self.banks, &mut jobs);
         let jobs = self.stream().upload("jobs", &jobs)?;
         let crossings = self.stream().upload("crossings", &crossings)?;
@@ -199,7 +201,8 @@ impl Backend for GpuBackend {
                 for ((_, crossings), import) in group.imports.iter().zip(imports) {
                     stream.dispatch(import, crossings.clone(), TILE_ACCESS, |first| first)?;
                 }
-                let pass = |first_job| Pass { first_job, generations: batch.generations, parity };
+                let pass =
+                    |first_window| Pass { first_window, generations: batch.generations, parity };
                 stream.dispatch(step, group.jobs.clone(), TILE_ACCESS + batch.generations, pass)?;
             }
             drop(stream);

@@ -8,7 +8,7 @@ use crate::backend::{Placed, Tally};
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Pass {
-    pub first_job: u32,
+    pub first_window: u32,
     pub generations: u32,
     pub parity: u32,
 }

@@ -39,6 +39,8 @@ pub struct StepVariant {
     pub rule: Rule,
     pub edge: Edge,
     pub shape: Shape,
+    /// Whether some tile has a side that is not a multiple of eight.
+    pub ragged: bool,
     /// Software adapters run both sides of every branch, so testing first only adds work.
     pub skips_branches: bool,
 }
@@ -101,6 +103,7 @@ impl StepVariant {
         let switches = [
             ("WALLED", self.edge != Edge::Torus),
             ("MIRROR", self.edge == Edge::Mirror),
+            ("RAGGED", self.ragged),
             ("ALTERNATES", alternates),
             ("SKIPS_BRANCHES", self.skips_branches),
         ];
@@ -115,7 +118,7 @@ impl StepVariant {
                 Instructions::TwoInput => wgsl!("gates/two_input"),
                 Instructions::ThreeInput => wgsl!("gates/three_input"),
             },
-            wgsl!("transfer", "walls", "step"),
+            wgsl!("transfer/source", "transfer/tile", "walls", "step"),
         ]
         .concat()
     }

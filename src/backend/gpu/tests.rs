@@ -47,7 +47,7 @@ macro_rules! assert_same_layout {
 pub(crate) use assert_same_layout;
 
 fn step_variant(rule_name: &str, edge: Edge, shape: Shape) -> StepVariant {
-    StepVariant { rule: rule(rule_name), edge, shape, skips_branches: true }
+    StepVariant { rule: rule(rule_name), edge, shape, ragged: true, skips_branches: true }
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     let step = Shader::Step(step_variant("Life", Edge::Torus, shape)).source();
     let [ghosts, paint, survey, tally, _] = OTHER_SHADERS.map(Shader::source);
     assert_same_layout!(step, Job { slots, width, height, north_height, walls });
-    assert_same_layout!(step, Pass { first_job, generations, parity });
+    assert_same_layout!(step, Pass { first_window, generations, parity });
     assert_same_layout!(ghosts, Crossing { source, ghost });
     assert_same_layout!(paint, Placed { slot, x, y, width, height });
     assert_same_layout!(paint, Edit { tile, left, right, top, bottom, first_row });

@@ -72,6 +72,8 @@ fn every_kernel_shape_matches() {
     for edge in Edge::ALL {
         Scenario::of_soup(size(483, 271), edge, rule("Life")).check(&engines);
     }
+    // With sides that are multiples of eight, the kernel loads and stores in another way.
+    Scenario::of_soup(size(496, 264), Edge::Torus, rule("Life")).check(&engines);
     // The halo beside a tile is stored four rows to a word, which these heights cut at every row.
     for height in (1..=8).chain(249..=252) {
         Scenario::of_soup(size(20, height), Edge::Torus, rule("Life")).check(&engines);

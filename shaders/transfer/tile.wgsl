@@ -1,0 +1,175 @@
+// A window of one tile and a halo of HALO cells: fills a lane's rows, and writes back those inside
+// the tile.
+//
+// A tile is `aligned` if its sides, and the height of the tile above, are multiples of eight, as
+// nearly all are. Then a quad of rows comes from one tile, and no cell changes its word on the way
+// to a halo. The flag is a constant in every call, so the compiler drops the other case's code.
+//
+// The rows are written out one by one. NVIDIA's compiler does not unroll loops this large in
+// time, and then keeps the whole band on the stack.
+
+@group(0) @binding(4) var<storage, read_write> new_cells: array<vec4<u32>>;
+@group(0) @binding(5) var<storage, read_write> new_sides: array<Sides>;
+
+// How many rows of a quad one lane holds.
+const HELD = min(ROWS, QUAD);
+
+fn window_of(index: u32) -> Window {
+    return Window(jobs[index], -i32(HALO), -i32(HALO));
+}
+
+fn is_aligned(job: Job) -> bool {
+    return !RAGGED || (SKIPS_BRANCHES && (job.width | job.height | job.north_height) % 8u == 0u);
+}
+
+// For each word, the bit that holds the last of its cells in the tile.
+fn last_bits(job: Job, aligned: bool) -> Row {
+    let whole = vec4(job.width / 8u);
+    return choose(aligned, Row(whole, whole), Row(first_bits(EVEN_WORDS, job.width), first_bits(ODD_WORDS, job.width)));
+}
+
+// Rotates each byte left.
+fn turned(bytes: u32, places: u32) -> u32 {
+    let moved_up = 0x01010101u * ((0xffu << places) & 0xffu);
+    return ((bytes << places) & moved_up) | ((bytes >> (8u - places)) & ~moved_up);
+}
+
+fn facing_sides(source: Source) -> Sides {
+    return Sides(sides[sides_index(source.slots.x, source.y)].y, sides[sides_index(source.slots.z, source.y)].x);
+}
+
+// The west and east halo of the quad that row `y` is in. Bit w of a row's byte belongs in word w.
+fn load_halo(job: Job, y: i32, aligned: bool) -> Sides {
+    if aligned {
+        return facing_sides(source_of(job, y));
+    }
+    // Next to a tile whose height is not a multiple of four, it spans two stored quads.
+    let first = source_of(job, y & -i32(QUAD));
+    let last = source_of(job, y | i32(QUAD - 1u));
+    let halo = (facing_sides(first) >> sides_shift(first.y)) | (facing_sides(last) << (24u - sides_shift(last.y)));
+    return Sides(halo.x, turned(halo.y, job.width % 8u));
+}
+
+// Four words, each with the bit of `halo` that `places` names added at either end.
+fn with_halo(words: vec4<u32>, halo: Sides, places: vec4<u32>, last: vec4<u32>) -> vec4<u32> {
+    let west = (vec4(halo.x) >> places) & vec4(1u);
+    // Shifting up and back down with the sign fills a word with one bit.
+    let east = vec4<u32>(vec4<i32>(vec4(halo.y) << (31u - places)) >> vec4(31u));
+    return words | west | (east & (vec4(2u) << last));
+}
+
+// Row `i` of the quad that starts at `y`.
+fn load_row(job: Job, y: i32, i: u32, halo: Sides, aligned: bool) -> Row {
+    var source = source_of(job, y + i32(i));
+    if aligned {
+        source = source_of(job, y);
+        source.y = (source.y & ~(HELD - 1u)) | i;
+    }
+    let last = last_bits(job, aligned);
+    return Row(
+        with_halo(cells[even_index(source.slots.y, source.y)], halo, i * 8u + EVEN_WORDS, last.even),
+        with_halo(cells[odd_index(source.slots.y, source.y)], halo, i * 8u + ODD_WORDS, last.odd),
+    );
+}
+
+fn load_quad(job: Job, top: i32, first: u32, aligned: bool, band: ptr<function, Band>) {
+    let y = top + i32(first);
+    let halo = load_halo(job, y, aligned) >> sides_shift(u32(y));
+    (*band)[first] = load_row(job, y, 0u, halo, aligned);
+    if HELD > 1u {
+        (*band)[first + 1u] = load_row(job, y, 1u, halo, aligned);
+    }
+    if HELD > 2u {
+        (*band)[first + 2u] = load_row(job, y, 2u, halo, aligned);
+        (*band)[first + 3u] = load_row(job, y, 3u, halo, aligned);
+    }
+}
+
+fn load_quads(job: Job, top: i32, aligned: bool, band: ptr<function, Band>) {
+    load_quad(job, top, 0u, aligned, band);
+    if ROWS > QUAD {
+        load_quad(job, top, QUAD, aligned, band);
+    }
+    // Only software adapters hold more rows, and Mesa unrolls a loop over the whole array.
+    for (var i = 0u; i < ROWS; i++) {
+        if i >= 2u * QUAD && i % QUAD == 0u {
+            load_quad(job, top, i, aligned, band);
+        }
+    }
+}
+
+fn load_band(window: Window, top: i32, band: ptr<function, Band>) {
+    if is_aligned(window.job) {
+        load_quads(window.job, top, true, band);
+    } else {
+        load_quads(window.job, top, false, band);
+    }
+}
+
+// One bit of each word as byte `i` of a word. `bits` says which.
+fn collected(row: Row, bits: Row, i: u32) -> u32 {
+    let even = ((row.even >> bits.even) & vec4(1u)) << (i * 8u + EVEN_WORDS);
+    let odd = ((row.odd >> bits.odd) & vec4(1u)) << (i * 8u + ODD_WORDS);
+    return any_word(even) | any_word(odd);
+}
+
+// Stores row `i` of the quad that starts at `y`, and returns its part of the sides.
+fn store_row(job: Job, y: u32, i: u32, stepped: Row, aligned: bool) -> Sides {
+    let last = last_bits(job, aligned);
+    let row = both(stepped, Row((vec4(2u) << last.even) - 2u, (vec4(2u) << last.odd) - 2u));
+    let is_inside = select(y + i, y, aligned) < job.height;
+    if is_inside {
+        new_cells[even_index(job.slots[4], y + i)] = row.even;
+        new_cells[odd_index(job.slots[4], y + i)] = row.odd;
+    }
+    let part = Sides(collected(row, Row(vec4(1u), vec4(1u)), i), collected(row, last, i));
+    return select(Sides(), part, is_inside || aligned);
+}
+
+// Where lanes hold less than a quad, each hands its sides up until the quad's first has them all.
+fn gathered(lane: u32, part: Sides) -> Sides {
+    var whole = part;
+    for (var rows = ROWS; rows < QUAD; rows += ROWS) {
+        whole |= exchange(lane, Row(whole.xyxy, vec4(0u)), Row()).below.even.xy;
+    }
+    return whole;
+}
+
+fn store_quad(job: Job, lane: u32, top: i32, first: u32, aligned: bool, band: ptr<function, Band>) {
+    let y = u32(top) + first;
+    var part = store_row(job, y, 0u, (*band)[first], aligned);
+    if HELD > 1u {
+        part |= store_row(job, y, 1u, (*band)[first + 1u], aligned);
+    }
+    if HELD > 2u {
+        part |= store_row(job, y, 2u, (*band)[first + 2u], aligned);
+        part |= store_row(job, y, 3u, (*band)[first + 3u], aligned);
+    }
+    if !aligned {
+        part.y = turned(part.y, 8u - job.width % 8u);
+    }
+    let quad = gathered(lane, part << sides_shift(y));
+    if y % QUAD == 0u && y < job.height {
+        new_sides[sides_index(job.slots[4], y)] = quad;
+    }
+}
+
+fn store_quads(job: Job, lane: u32, top: i32, aligned: bool, band: ptr<function, Band>) {
+    store_quad(job, lane, top, 0u, aligned, band);
+    if ROWS > QUAD {
+        store_quad(job, lane, top, QUAD, aligned, band);
+    }
+    for (var i = 0u; i < ROWS; i++) {
+        if i >= 2u * QUAD && i % QUAD == 0u {
+            store_quad(job, lane, top, i, aligned, band);
+        }
+    }
+}
+
+fn store_band(window: Window, lane: u32, top: i32, band: ptr<function, Band>) {
+    if is_aligned(window.job) {
+        store_quads(window.job, lane, top, true, band);
+    } else {
+        store_quads(window.job, lane, top, false, band);
+    }
+}
