@@ -111,6 +111,17 @@ fn advance(band: ptr<function, Band>, beyond: Beyond, odd_generation: bool) {
     }
 }
 
+fn run_generations(window: Window, lane: u32, top: i32, walled: bool, band: ptr<function, Band>) {
+    let ring = ring_of(window, top);
+    for (var generation = 0u; generation < this_pass.generations; generation++) {
+        var beyond = exchange(lane, (*band)[0], (*band)[ROWS - 1u]);
+        if walled {
+            apply_walls(ring, band, &beyond);
+        }
+        advance(band, beyond, (this_pass.parity + generation) % 2u == 1u);
+    }
+}
+
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, invocation: Invocation) {
     let window = window_of(this_pass.first_window + group.x);
@@ -119,12 +130,11 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, invocation: Invocation) {
 
     var band: Band;
     load_band(window, top, &band);
-    for (var generation = 0u; generation < this_pass.generations; generation++) {
-        var beyond = exchange(lane, band[0], band[ROWS - 1u]);
-        if WALLED && (window.job.walls != 0u || !SKIPS_BRANCHES) {
-            apply_walls(window.job, top, &band, &beyond);
-        }
-        advance(&band, beyond, (this_pass.parity + generation) % 2u == 1u);
+    // A loop of its own keeps the walls' cost from the tiles that touch none.
+    if WALLED && (window.job.walls != 0u || !SKIPS_BRANCHES) {
+        run_generations(window, lane, top, true, &band);
+    } else {
+        run_generations(window, lane, top, false, &band);
     }
     store_band(window, lane, top, &band);
 }

@@ -1,33 +1,73 @@
 // Dead and mirrored edges. Before each generation, the ring of cells just beyond the board is
 // set as the edge demands. What lies further out cannot get past that ring.
 
-fn ring_column(job: Job, wall: u32, position: u32) -> Row {
-    return row_with_byte(u32((job.walls & wall) != 0u), position);
+struct Ring {
+    // Masks of its columns. They are empty where the window has no wall.
+    west: Row,
+    east: Row,
+    // Its rows, counted from the lane's first.
+    north: i32,
+    south: i32,
 }
 
-fn walled_row(job: Job, y: i32, above: Row, own: Row, below: Row) -> Row {
-    let west = ring_column(job, WEST_WALL, HALO - 1u);
-    let east = ring_column(job, EAST_WALL, HALO + job.width);
-    let beyond_north = y == -1 && (job.walls & NORTH_WALL) != 0u;
-    let beyond_south = y == i32(job.height) && (job.walls & SOUTH_WALL) != 0u;
+const NO_ROW = -1000;
+
+fn ring_column(window: Window, wall: u32, x: i32) -> Row {
+    let position = u32(x - window.left);
+    let bit = vec4(u32((window.job.walls & wall) != 0u && position < 256u) << (position / 8u % 32u));
+    let word = vec4(position % 8u);
+    return Row(select(vec4(0u), bit, word == EVEN_WORDS), select(vec4(0u), bit, word == ODD_WORDS));
+}
+
+fn ring_of(window: Window, top: i32) -> Ring {
+    let job = window.job;
+    return Ring(
+        ring_column(window, WEST_WALL, -1),
+        ring_column(window, EAST_WALL, i32(job.width)),
+        select(NO_ROW, -1 - top, (job.walls & NORTH_WALL) != 0u),
+        select(NO_ROW, i32(job.height) - top, (job.walls & SOUTH_WALL) != 0u),
+    );
+}
+
+fn walled_row(ring: Ring, i: i32, above: Row, own: Row, below: Row) -> Row {
+    let columns = either(ring.west, ring.east);
     if !MIRROR {
-        let whole_row = vec4(select(0u, ~0u, beyond_north || beyond_south));
-        return without(own, either(either(west, east), Row(whole_row, whole_row)));
+        let whole_row = vec4(select(0u, ~0u, i == ring.north || i == ring.south));
+        return without(own, either(columns, Row(whole_row, whole_row)));
     }
-    let row = choose(beyond_north, below, choose(beyond_south, above, own));
-    let reflections = either(both(west, east_neighbours(row)), both(east, west_neighbours(row)));
-    return either(without(row, either(west, east)), reflections);
+    let row = choose(i == ring.north, below, choose(i == ring.south, above, own));
+    let reflections = either(both(ring.west, east_neighbours(row)), both(ring.east, west_neighbours(row)));
+    return either(without(row, columns), reflections);
 }
 
-fn apply_walls(job: Job, top: i32, band: ptr<function, Band>, beyond: ptr<function, Beyond>) {
+// Sets row `i`, if the lane holds that many, and returns what it was.
+fn apply_to_row(ring: Ring, i: u32, above: Row, band: ptr<function, Band>, beyond: Beyond) -> Row {
+    if i >= ROWS {
+        return above;
+    }
+    let own = (*band)[i];
+    (*band)[i] = walled_row(ring, i32(i), above, own, row_below(band, beyond, i));
+    return own;
+}
+
+fn apply_to_quad(ring: Ring, first: u32, above: Row, band: ptr<function, Band>, beyond: Beyond) -> Row {
+    var row = apply_to_row(ring, first, above, band, beyond);
+    row = apply_to_row(ring, first + 1u, row, band, beyond);
+    row = apply_to_row(ring, first + 2u, row, band, beyond);
+    return apply_to_row(ring, first + 3u, row, band, beyond);
+}
+
+// The first rows are written out, for the reason that `transfer/tile.wgsl` gives.
+fn apply_walls(ring: Ring, band: ptr<function, Band>, beyond: ptr<function, Beyond>) {
     let first = (*band)[0];
-    var above = (*beyond).above;
+    var last = apply_to_quad(ring, 0u, (*beyond).above, band, *beyond);
+    last = apply_to_quad(ring, QUAD, last, band, *beyond);
     for (var i = 0u; i < ROWS; i++) {
-        let own = (*band)[i];
-        (*band)[i] = walled_row(job, top + i32(i), above, own, row_below(band, *beyond, i));
-        above = own;
+        if i >= 2u * QUAD {
+            last = apply_to_row(ring, i, last, band, *beyond);
+        }
     }
     // A mirror's ring row that is not next to this lane's rows does not matter to it.
-    (*beyond).above = walled_row(job, top - 1, first, (*beyond).above, first);
-    (*beyond).below = walled_row(job, top + i32(ROWS), above, (*beyond).below, above);
+    (*beyond).above = walled_row(ring, -1, (*beyond).above, (*beyond).above, first);
+    (*beyond).below = walled_row(ring, i32(ROWS), last, (*beyond).below, (*beyond).below);
 }

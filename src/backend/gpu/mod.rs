@@ -73,7 +73,8 @@ impl GpuSetup {
 
 pub struct GpuBackend {
     setup: GpuSetup,
-    variant: StepVariant,
+    rule: Rule,
+    edge: Edge,
     banks: Banks,
     stream: Mutex<Stream>,
     schedule: Option<Schedule>,
@@ -84,6 +85,9 @@ struct Schedule {
     jobs: wgpu::Buffer,
     crossings: wgpu::Buffer,
     groups: Vec<Group>,
+    shape: Shape,
+    has_walls: bool,
+    ragged: bool,
 }
 
 /// For each group, the kernels that fetch its ghosts and the one that steps it.
@@ -91,15 +95,9 @@ type PassKernels = Vec<(Vec<Bound>, Bound)>;
 
 impl GpuBackend {
     pub fn new(setup: GpuSetup) -> Result<Self> {
-        let skips_branches = !adapter::is_software(&setup.gpu.info);
         Ok(Self {
-            variant: StepVariant {
-                rule: Rule::default(),
-                edge: Edge::default(),
-                shape: setup.shape,
-                ragged: false,
-                skips_branches,
-            },
+            rule: Rule::default(),
+            edge: Edge::default(),
             banks: Banks::new(setup.tiles_per_bank),
             stream: Stream::new(setup.gpu.clone(), setup.checked)?.into(),
             schedule: None,
@@ -123,8 +121,19 @@ impl GpuBackend {
         self.stream.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The simplest kernel that can do these jobs.
+    fn variant_for(&self, schedule: &Schedule) -> StepVariant {
+        StepVariant {
+            rule: self.rule,
+            edge: if schedule.has_walls { self.edge } else { Edge::Torus },
+            shape: schedule.shape,
+            ragged: schedule.ragged,
+            skips_branches: !adapter::is_software(&self.setup.gpu.info),
+        }
+    }
+
     fn bind_pass(&self, schedule: &Schedule) -> PassKernels {
-        let stream = self.stream();
+        let (stream, variant) = (self.stream(), self.variant_for(schedule));
         let bind = |shader, list, from: &banks::Buffers, to: &banks::Buffers| {
             stream.bind(shader, &[list, &from.cells, &from.sides, &to.cells, &to.sides])
         };
@@ -138,7 +147,7 @@ impl GpuBackend {
                     &bank.current,
                 )
             };
-            let step = bind(Shader::Step(self.variant), &schedule.jobs, &bank.current, &bank.other);
+            let step = bind(Shader::Step(variant), &schedule.jobs, &bank.current, &bank.other);
             (group.imports.iter().map(import).collect(), step)
         });
         kernels.collect()
@@ -157,13 +166,14 @@ impl Backend for GpuBackend {
 
     fn duplicate(&self) -> Result<Box<dyn Backend>> {
         let banks = self.banks.duplicate(&self.setup.gpu, &mut self.stream())?;
-        let copy = Self { variant: self.variant, banks, ..Self::new(self.setup.clone())? };
+        let copy =
+            Self { rule: self.rule, edge: self.edge, banks, ..Self::new(self.setup.clone())? };
         copy.stream().pace = self.stream().pace;
         Ok(Box::new(copy))
     }
 
     fn set_rule(&mut self, rule: Rule, edge: Edge) {
-        self.variant = StepVariant { rule, edge, ..self.variant };
+        (self.rule, self.edge) = (rule, edge);
         self.stream().pace = Pace::default();
     }
 
@@ -173,12 +183,13 @@ impl Backend for GpuBackend {
     }
 
     fn set_jobs(&mut self, mut jobs: Vec<Job>) -> Result<()> {
-        self.variant.shape = self.setup.shape_for(jobs.len() as u64);
-        self.variant.ragged = !jobs.iter().all(Job::is_aligned);
+        let shape = self.setup.shape_for(jobs.len() as u64);
+        let has_walls = jobs.iter().any(|job| job.walls != 0);
+        let ragged = !jobs.iter().all(Job::is_aligned);
         let (groups, crossings) = seams::group(&self.banks, &mut jobs);
         let jobs = self.stream().upload("jobs", &jobs)?;
         let crossings = self.stream().upload("crossings", &crossings)?;
-        self.schedule = Some(Schedule { jobs, crossings, groups });
+        self.schedule = Some(Schedule { jobs, crossings, groups, shape, has_walls, ragged });
         Ok(())
     }
 
