@@ -7,6 +7,7 @@ mod kernel;
 mod pace;
 mod records;
 mod seams;
+mod setup;
 pub mod shader;
 mod shape;
 mod stream;
@@ -14,7 +15,7 @@ mod stream;
 pub(crate) mod tests;
 pub mod tuning;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Activity, Backend, Batch, Brush, Job, Patch, Placed, Slot, Tally};
 use crate::tile::{HALO, Row, TileRows};
@@ -24,52 +25,13 @@ pub use device::Gpu;
 pub use pace::{Pace, TILE_ACCESS};
 use records::{Edit, Painting, Pass, Tallying, Totals};
 use seams::Group;
+pub use setup::GpuSetup;
 use shader::{BrushCode, Shader, StepVariant};
 pub use shape::Shape;
 use stream::{Bound, STORAGE, Stream};
 
 /// What working out a key for every cell of a tile costs, next to `TILE_ACCESS`.
 const KEYED_ACCESS: u32 = 8 * TILE_ACCESS;
-
-const FEW_TILES: u64 = 512;
-
-/// How to use a GPU.
-#[derive(Clone)]
-pub struct GpuSetup {
-    pub gpu: Arc<Gpu>,
-    pub shape: Shape,
-    pub shape_for_few_tiles: Shape,
-    pub tiles_per_bank: u32,
-    /// Whether shaders keep wgpu's run-time checks, which cost most of their speed.
-    pub checked: bool,
-}
-
-impl GpuSetup {
-    pub fn new(gpu: Arc<Gpu>) -> Self {
-        let shape = tuning::recall(&gpu).unwrap_or_else(|| Shape::default_for(&gpu));
-        let shape_for_few_tiles = shape.for_few_tiles();
-        Self {
-            shape,
-            shape_for_few_tiles,
-            tiles_per_bank: Banks::largest(&gpu),
-            checked: false,
-            gpu,
-        }
-    }
-
-    /// Uses `shape` however many tiles are awake.
-    pub fn with_only(&self, shape: Shape) -> Self {
-        Self { shape, shape_for_few_tiles: shape, ..self.clone() }
-    }
-
-    pub fn bytes_for(&self, slots: u64) -> u64 {
-        Banks::new(self.tiles_per_bank).bytes_for(slots)
-    }
-
-    pub fn shape_for(&self, tiles: u64) -> Shape {
-        if tiles < FEW_TILES { self.shape_for_few_tiles } else { self.shape }
-    }
-}
 
 pub struct GpuBackend {
     setup: GpuSetup,
@@ -128,7 +90,7 @@ impl GpuBackend {
             edge: if schedule.has_walls { self.edge } else { Edge::Torus },
             shape: schedule.shape,
             ragged: schedule.ragged,
-            skips_branches: !adapter::is_software(&self.setup.gpu.info),
+            skips_branches: self.setup.profile.skips_branches,
         }
     }
 
@@ -178,8 +140,7 @@ impl Backend for GpuBackend {
     }
 
     fn reach(&self) -> u32 {
-        // Real GPUs have lanes to spare, and lose more by stopping for a survey.
-        if adapter::is_software(&self.setup.gpu.info) { 64 } else { 192 }
+        self.setup.profile.reach
     }
 
     fn set_jobs(&mut self, mut jobs: Vec<Job>) -> Result<()> {

@@ -1,0 +1,66 @@
+//! How to use a GPU: every setting that depends on the kind of adapter.
+
+use std::sync::Arc;
+
+use super::banks::Banks;
+use super::{Gpu, Shape, adapter, tuning};
+
+const FEW_TILES: u64 = 512;
+
+#[derive(Clone)]
+pub struct GpuSetup {
+    pub gpu: Arc<Gpu>,
+    pub shape: Shape,
+    pub shape_for_few_tiles: Shape,
+    pub profile: Profile,
+    pub tiles_per_bank: u32,
+    /// Whether shaders keep wgpu's run-time checks, which cost most of their speed.
+    pub checked: bool,
+}
+
+/// What differs between a real GPU and a software adapter. Any adapter can run either profile.
+#[derive(Clone, Copy, Debug)]
+pub struct Profile {
+    /// Software adapters run both sides of every branch, so testing first only adds work.
+    pub skips_branches: bool,
+    /// How many generations ahead to wake tiles. Real GPUs have lanes to spare, and lose more to
+    /// each survey.
+    pub reach: u32,
+}
+
+impl Profile {
+    pub const HARDWARE: Self = Self { skips_branches: true, reach: 192 };
+    pub const SOFTWARE: Self = Self { skips_branches: false, reach: 64 };
+
+    fn default_for(gpu: &Gpu) -> Self {
+        if adapter::is_software(&gpu.info) { Self::SOFTWARE } else { Self::HARDWARE }
+    }
+}
+
+impl GpuSetup {
+    pub fn new(gpu: Arc<Gpu>) -> Self {
+        let shape = tuning::recall(&gpu).unwrap_or_else(|| Shape::default_for(&gpu));
+        let shape_for_few_tiles = shape.for_few_tiles();
+        Self {
+            shape,
+            shape_for_few_tiles,
+            profile: Profile::default_for(&gpu),
+            tiles_per_bank: Banks::largest(&gpu),
+            checked: false,
+            gpu,
+        }
+    }
+
+    /// Uses `shape` however many tiles are awake.
+    pub fn with_only(&self, shape: Shape) -> Self {
+        Self { shape, shape_for_few_tiles: shape, ..self.clone() }
+    }
+
+    pub fn bytes_for(&self, slots: u64) -> u64 {
+        Banks::new(self.tiles_per_bank).bytes_for(slots)
+    }
+
+    pub fn shape_for(&self, tiles: u64) -> Shape {
+        if tiles < FEW_TILES { self.shape_for_few_tiles } else { self.shape }
+    }
+}
