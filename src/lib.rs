@@ -23,6 +23,7 @@ mod app;
 mod atomic_file;
 mod backend;
 mod board;
+mod cache;
 mod cli;
 mod error;
 mod geometry;

@@ -2,6 +2,7 @@
 //!
 //! A backend knows nothing of where tiles lie or which are awake. The board tells it.
 
+mod circuits;
 pub mod cpu;
 pub mod gpu;
 

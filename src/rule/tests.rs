@@ -118,9 +118,9 @@ fn circuits_compute_their_tables() {
     rules.extend(["B/S", "B/S012345678", "B2/S34H", "B1/S1V", "B2-a/S12"].map(rule));
     rules.extend((0..3).map(|_| Rule { table: random_table(&mut random) }));
     for table in rules.iter().flat_map(Rule::stored_tables) {
-        assert_eq!(Circuit::quick(table).table(), table);
+        assert!(Circuit::quick(table).computes(table));
         for instructions in Instructions::ALL {
-            assert_eq!(Circuit::optimised(table, instructions).table(), table);
+            assert!(Circuit::optimised(table, instructions).computes(table));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Joins the files under `shaders/` into modules. Only constants and circuits are generated.
 
 use super::Shape;
-use crate::backend::Job;
+use crate::backend::{Job, circuits};
 use crate::key::HASH_SEED;
 use crate::rule::circuit::spelling::Speller;
-use crate::rule::circuit::{Circuit, Instructions, formula};
+use crate::rule::circuit::{Instructions, formula};
 use crate::rule::table::Table;
 use crate::tile::{HALO, TILE};
 use crate::{Edge, Rule};
@@ -126,7 +126,7 @@ impl StepVariant {
 
 /// The body of a function that applies `table`, and how many gates it has.
 fn circuit(table: Table, instructions: Instructions) -> (String, usize) {
-    let circuit = Circuit::optimised(table, instructions);
+    let circuit = circuits::optimised(table, instructions);
     let (gates, output) = match instructions {
         Instructions::TwoInput if table == Table::life() => {
             (String::new(), "life(above, middle, below)".to_owned())

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::{env, fs, io};
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Gpu, Shape};
-use crate::Result;
 use crate::atomic_file::AtomicFile;
 use crate::rule::circuit::Instructions;
+use crate::{Result, cache};
 
 type Record = BTreeMap<String, Entry>;
 
@@ -59,6 +59,5 @@ fn key(gpu: &Gpu) -> String {
 }
 
 fn path() -> Option<PathBuf> {
-    let usual = || Some(directories::ProjectDirs::from("", "", "gpulife")?.cache_dir().to_owned());
-    Some(env::var_os("GPULIFE_CACHE_DIR").map(PathBuf::from).or_else(usual)?.join("tuning.json"))
+    Some(cache::folder()?.join("tuning.json"))
 }

@@ -123,10 +123,13 @@ impl Circuit {
         (statements.collect(), name(self.output))
     }
 
-    /// The rule that it computes.
-    #[cfg(test)]
-    pub fn table(&self) -> Table {
-        self.wires(&input_tables())[self.output]
+    /// Whether it is well formed, and gives `table` for every neighbourhood.
+    pub fn computes(&self, table: Table) -> bool {
+        let is_sound = |(gate, wire): (&Gate, Wire)| {
+            gate.table & 1 == 0 && gate.inputs.iter().all(|&input| input < wire)
+        };
+        self.gates.iter().zip(INPUTS..).all(is_sound)
+            && self.wires(&input_tables()).get(self.output) == Some(&table)
     }
 
     /// The value of every wire.

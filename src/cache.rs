@@ -1,0 +1,98 @@
+//! Results that are slow to work out and safe to lose, kept in the user's cache folder.
+//!
+//! Nothing here fails. An entry that is missing, damaged or cannot be written is worked out again.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::{cmp, env};
+
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+
+/// Someone who tries rule after rule should not fill their disk.
+const MOST_ENTRIES: usize = 256;
+
+pub fn folder() -> Option<PathBuf> {
+    let usual = || Some(directories::ProjectDirs::from("", "", "gpulife")?.cache_dir().to_owned());
+    env::var_os("GPULIFE_CACHE_DIR").map(PathBuf::from).or_else(usual)
+}
+
+/// One file in the cache. It is gzipped for the sake of the checksum.
+pub struct Entry(PathBuf);
+
+impl Entry {
+    /// Each `kind` has a folder of its own.
+    pub fn new(kind: &str, key: impl Hash) -> Option<Self> {
+        let mut hasher = DefaultHasher::new();
+        (env!("CARGO_PKG_VERSION"), key).hash(&mut hasher);
+        Some(Self(folder()?.join(kind).join(format!("{:016x}.gz", hasher.finish()))))
+    }
+
+    pub fn load(&self) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        GzDecoder::new(File::open(&self.0).ok()?).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    pub fn store(&self, bytes: &[u8]) {
+        if let Err(error) = self.write(bytes) {
+            log::info!("cannot write {}: {error}", self.0.display());
+        }
+    }
+
+    fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        let folder = self.0.parent().expect("an entry is in a folder");
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::NamedTempFile::new_in(folder)?;
+        let mut encoder = GzEncoder::new(draft, flate2::Compression::fast());
+        encoder.write_all(bytes)?;
+        encoder.finish()?.persist(&self.0)?;
+
+        // GPULIFE_CACHE_DIR may name a folder that holds other things too.
+        let is_entry = |file: &fs::DirEntry| {
+            let name = file.file_name();
+            let digits = name.to_str().and_then(|name| name.strip_suffix(".gz"));
+            digits.is_some_and(|it| it.len() == 16 && u64::from_str_radix(it, 16).is_ok())
+        };
+        let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter(is_entry).collect();
+        files.sort_by_cached_key(|file| {
+            cmp::Reverse(file.metadata().and_then(|it| it.modified()).ok())
+        });
+        files.iter().skip(MOST_ENTRIES).try_for_each(|oldest| fs::remove_file(oldest.path()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_entry_is_a_missing_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let entry = Entry(folder.path().join("new/entry.gz"));
+        assert_eq!(entry.load(), None);
+        entry.store(b"a compiled pipeline");
+        assert_eq!(entry.load().unwrap(), b"a compiled pipeline");
+
+        let whole = fs::read(&entry.0).unwrap();
+        let mut flipped = whole.clone();
+        flipped[15] ^= 1;
+        for damaged in [&whole[..whole.len() - 3], &flipped] {
+            fs::write(&entry.0, damaged).unwrap();
+            assert_eq!(entry.load(), None);
+        }
+    }
+
+    #[test]
+    fn old_entries_make_way_and_other_files_stay() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("notes.gz"), "mine").unwrap();
+        for key in 0..MOST_ENTRIES + 10 {
+            Entry(folder.path().join(format!("{key:016x}.gz"))).store(b"circuit");
+        }
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), MOST_ENTRIES + 1);
+        assert!(folder.path().join("notes.gz").exists());
+    }
+}
