@@ -132,6 +132,27 @@ fn tuning_is_remembered_and_a_damaged_record_means_the_default() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn pipelines_and_circuits_are_kept_and_a_damaged_cache_changes_nothing() {
+    let folder = Folder::new();
+    let hash = || folder.json("run acorn --rule B37/S23 -g 50 --backend gpu")["hash"].clone();
+    let kept = || -> Vec<_> {
+        let files_in = |name| std::fs::read_dir(folder.path(name)).unwrap();
+        let files = ["cache/circuits", "cache/pipelines"].into_iter().flat_map(files_in);
+        files.map(|file| file.unwrap().path()).collect()
+    };
+    let first = hash();
+    let written_at = |file| std::fs::metadata(file).unwrap().modified().unwrap();
+    let circuit_was_written = written_at(kept()[0].clone());
+    assert_eq!(hash(), first);
+    assert_eq!(written_at(kept()[0].clone()), circuit_was_written);
+
+    kept().iter().for_each(|file| std::fs::write(file, "damaged").unwrap());
+    assert_eq!(hash(), first);
+    assert!(kept().iter().all(|file| std::fs::read(file).unwrap() != b"damaged"));
+}
+
+#[test]
 fn adapters_patterns_help_and_completions_are_listed() {
     let folder = Folder::new();
     let name = folder.json("adapters")["adapters"][0]["name"].as_str().unwrap().to_owned();

@@ -27,9 +27,10 @@ impl Gpu {
         Self::open(&adapter::choose(adapter::all(&instance), name)?)
     }
 
-    /// Opens `adapter` with all its limits, and with subgroups if it has them.
+    /// Opens `adapter` with all its limits, and with the optional features that it has.
     pub fn open(adapter: &wgpu::Adapter) -> Result<Arc<Self>> {
-        Self::open_with(adapter, adapter.features() & wgpu::Features::SUBGROUP, adapter.limits())
+        let useful = wgpu::Features::SUBGROUP | wgpu::Features::PIPELINE_CACHE;
+        Self::open_with(adapter, adapter.features() & useful, adapter.limits())
     }
 
     pub fn open_with(

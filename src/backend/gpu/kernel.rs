@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
+use super::pipeline_cache::PipelineCache;
 use super::shader::Shader;
 
 /// A session that tries rule after rule should not keep them all.
@@ -34,10 +35,10 @@ impl Kernels {
 fn compile(device: &wgpu::Device, shader: Shader, checked: bool) -> Kernel {
     let label = format!("{shader:?}");
     let label = Some(label.as_str());
-    let source = wgpu::ShaderModuleDescriptor {
-        label,
-        source: wgpu::ShaderSource::Wgsl(shader.source().into()),
-    };
+    let source = shader.source();
+    let cache = PipelineCache::open(device, &source, checked);
+    let source =
+        wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
     let checks = if checked {
         wgpu::ShaderRuntimeChecks::checked()
     } else {
@@ -84,7 +85,10 @@ fn compile(device: &wgpu::Device, shader: Shader, checked: bool) -> Kernel {
             constants: &[],
             zero_initialize_workgroup_memory: false,
         },
-        cache: None,
+        cache: cache.as_ref().map(|kept| &kept.cache),
     });
+    if let Some(cache) = cache {
+        cache.save();
+    }
     Kernel { pipeline, layout }
 }

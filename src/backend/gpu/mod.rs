@@ -5,6 +5,7 @@ mod banks;
 mod device;
 mod kernel;
 mod pace;
+mod pipeline_cache;
 mod records;
 mod seams;
 mod setup;
