@@ -3,6 +3,7 @@
 pub mod adapter;
 mod banks;
 mod device;
+mod job_lists;
 mod kernel;
 mod pace;
 mod pipeline_cache;
@@ -23,9 +24,9 @@ use crate::tile::{HALO, Row, TileRows};
 use crate::{Edge, Error, Result, Rule};
 use banks::{Banks, CELL_BYTES};
 pub use device::Gpu;
+use job_lists::{JobLists, UploadedGroup};
 pub use pace::{Pace, TILE_ACCESS};
 use records::{Edit, Painting, Pass, Tallying, Totals};
-use seams::Group;
 pub use setup::GpuSetup;
 use shader::{BrushCode, Shader, StepVariant};
 pub use shape::Shape;
@@ -40,17 +41,7 @@ pub struct GpuBackend {
     edge: Edge,
     banks: Banks,
     stream: Mutex<Stream>,
-    schedule: Option<Schedule>,
-}
-
-/// The jobs, as they are on the GPU.
-struct Schedule {
-    jobs: wgpu::Buffer,
-    crossings: wgpu::Buffer,
-    groups: Vec<Group>,
-    shape: Shape,
-    has_walls: bool,
-    ragged: bool,
+    jobs: JobLists,
 }
 
 /// For each group, the kernels that fetch its ghosts and the one that steps it.
@@ -63,7 +54,7 @@ impl GpuBackend {
             edge: Edge::default(),
             banks: Banks::new(setup.tiles_per_bank),
             stream: Stream::new(setup.gpu.clone(), setup.checked)?.into(),
-            schedule: None,
+            jobs: JobLists::default(),
             setup,
         })
     }
@@ -85,34 +76,36 @@ impl GpuBackend {
     }
 
     /// The simplest kernel that can do these jobs.
-    fn variant_for(&self, schedule: &Schedule) -> StepVariant {
+    fn simplest_variant(&self) -> StepVariant {
         StepVariant {
             rule: self.rule,
-            edge: if schedule.has_walls { self.edge } else { Edge::Torus },
-            shape: schedule.shape,
-            ragged: schedule.ragged,
+            edge: if self.jobs.has_walls { self.edge } else { Edge::Torus },
+            shape: self.setup.shape_for(self.jobs.count.into()),
+            ragged: self.jobs.ragged,
             skips_branches: self.setup.profile.skips_branches,
         }
     }
 
-    fn bind_pass(&self, schedule: &Schedule) -> PassKernels {
-        let (stream, variant) = (self.stream(), self.variant_for(schedule));
+    fn bind_pass(&self, variant: StepVariant) -> PassKernels {
+        let stream = self.stream();
         let bind = |shader, list, from: &banks::Buffers, to: &banks::Buffers| {
             stream.bind(shader, &[list, &from.cells, &from.sides, &to.cells, &to.sides])
         };
-        let kernels = schedule.groups.iter().map(|group| {
-            let bank = &self.banks.banks[group.bank];
-            let import = |(source, _): &(usize, _)| {
-                bind(
-                    Shader::Ghosts,
-                    &schedule.crossings,
-                    &self.banks.banks[*source].current,
-                    &bank.current,
-                )
-            };
-            let step = bind(Shader::Step(variant), &schedule.jobs, &bank.current, &bank.other);
-            (group.imports.iter().map(import).collect(), step)
-        });
+        let kernels = self.jobs.groups.iter().map(
+            |UploadedGroup { bank, jobs, crossings, imports, .. }| {
+                let bank = &self.banks.banks[*bank];
+                let import = |(source, _): &(usize, _)| {
+                    bind(
+                        Shader::Ghosts,
+                        crossings,
+                        &self.banks.banks[*source].current,
+                        &bank.current,
+                    )
+                };
+                let step = bind(Shader::Step(variant), jobs, &bank.current, &bank.other);
+                (imports.iter().map(import).collect(), step)
+            },
+        );
         kernels.collect()
     }
 }
@@ -144,39 +137,32 @@ impl Backend for GpuBackend {
         self.setup.profile.reach
     }
 
-    fn set_jobs(&mut self, mut jobs: Vec<Job>) -> Result<()> {
-        let shape = self.setup.shape_for(jobs.len() as u64);
-        let has_walls = jobs.iter().any(|job| job.walls != 0);
-        let ragged = !jobs.iter().all(Job::is_aligned);
-        let (groups, crossings) = seams::group(&self.banks, &mut jobs);
-        let jobs = self.stream().upload("jobs", &jobs)?;
-        let crossings = self.stream().upload("crossings", &crossings)?;
-        self.schedule = Some(Schedule { jobs, crossings, groups, shape, has_walls, ragged });
+    fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()> {
+        // The old lists go first, to leave their room to the new.
+        self.jobs = JobLists::default();
+        let lists = JobLists::upload(jobs, &self.banks, &mut self.stream())?;
+        self.jobs = lists;
         Ok(())
     }
 
     fn passes_per_batch(&self) -> u32 {
-        let jobs = self
-            .schedule
-            .as_ref()
-            .and_then(|schedule| schedule.groups.last())
-            .map_or(1, |last| last.jobs.end);
-        (self.stream().pace.work_per_submission / (TILE_ACCESS + HALO) / jobs).max(1)
+        (self.stream().pace.work_per_submission / (TILE_ACCESS + HALO) / self.jobs.count.max(1))
+            .max(1)
     }
 
     fn step(&mut self, batch: Batch) -> Result<()> {
-        let Some(schedule) = &self.schedule else { return Ok(()) };
+        let variant = self.simplest_variant();
         let mut there_and_back: [Option<PassKernels>; 2] = [None, None];
         for (pass, parity) in batch.parities().enumerate() {
-            let kernels = there_and_back[pass % 2].get_or_insert_with(|| self.bind_pass(schedule));
+            let kernels = there_and_back[pass % 2].get_or_insert_with(|| self.bind_pass(variant));
             let mut stream = self.stream();
-            for (group, (imports, step)) in schedule.groups.iter().zip(kernels) {
+            for (group, (imports, step)) in self.jobs.groups.iter().zip(kernels) {
                 for ((_, crossings), import) in group.imports.iter().zip(imports) {
                     stream.dispatch(import, crossings.clone(), TILE_ACCESS, |first| first)?;
                 }
                 let pass =
                     |first_window| Pass { first_window, generations: batch.generations, parity };
-                stream.dispatch(step, group.jobs.clone(), TILE_ACCESS + batch.generations, pass)?;
+                stream.dispatch(step, 0..group.count, TILE_ACCESS + batch.generations, pass)?;
             }
             drop(stream);
             self.banks.swap();
@@ -190,21 +176,21 @@ impl Backend for GpuBackend {
 
     fn survey(&self, slots: &[Slot]) -> Result<Vec<Activity>> {
         let mut stream = self.stream();
-        let in_banks: Vec<Slot> = slots.iter().map(|&slot| self.banks.locate(slot).1).collect();
-        let list = stream.upload("surveyed", &in_banks)?;
-        let activities = self.setup.gpu.buffer(
-            "activities",
-            (slots.len() * size_of::<Activity>()) as u64,
-            STORAGE,
-        )?;
+        let mut results = Vec::new();
         for (bank, range) in self.banks.split(slots, |&slot| slot) {
+            let in_bank: Vec<Slot> =
+                range.map(|index| self.banks.locate(slots[index as usize]).1).collect();
+            let list = stream.upload("surveyed", &in_bank)?;
+            let bytes = (in_bank.len() * size_of::<Activity>()) as u64;
+            let activities = self.setup.gpu.buffer("activities", bytes, STORAGE)?;
             let bound = stream.bind(
                 Shader::Survey,
                 &[&list, &bank.current.cells, &bank.other.cells, &activities],
             );
-            stream.dispatch(&bound, range, TILE_ACCESS, |first| first)?;
+            stream.dispatch(&bound, 0..in_bank.len() as u32, TILE_ACCESS, |first| first)?;
+            results.push(activities);
         }
-        stream.read(&[(&activities, 0..activities.size())])
+        stream.read(&results.iter().map(|result| (result, 0..result.size())).collect::<Vec<_>>())
     }
 
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {

@@ -19,14 +19,16 @@ pub struct Crossing {
 
 pub struct Group {
     pub bank: usize,
-    pub jobs: Range<u32>,
+    /// With their slots as the bank numbers them.
+    pub jobs: Vec<Job>,
+    pub crossings: Vec<Crossing>,
     /// The bank that each range of crossings copies from.
     pub imports: Vec<(usize, Range<u32>)>,
 }
 
-/// Groups `jobs`, and renumbers their slots as their banks know them.
-pub fn group(banks: &Banks, jobs: &mut [Job]) -> (Vec<Group>, Vec<Crossing>) {
-    let (mut groups, mut crossings) = (Vec::new(), Vec::new());
+/// A group's lists are much smaller than its bank, so they fit a binding whatever the board's size.
+pub fn group(banks: &Banks, jobs: &mut [Job]) -> Vec<Group> {
+    let mut groups = Vec::new();
     let mut start = 0;
     while let Some(first) = jobs.get(start) {
         let bank = banks.locate(first.slot()).0;
@@ -52,6 +54,7 @@ pub fn group(banks: &Banks, jobs: &mut [Job]) -> (Vec<Group>, Vec<Crossing>) {
             end += 1;
         }
 
+        let mut crossings = Vec::new();
         let mut imports: Vec<(usize, Range<u32>)> = Vec::new();
         for (slot, ghost) in ghosts {
             let (source_bank, source) = banks.locate(slot);
@@ -62,8 +65,8 @@ pub fn group(banks: &Banks, jobs: &mut [Job]) -> (Vec<Group>, Vec<Crossing>) {
                 _ => imports.push((source_bank, index..index + 1)),
             }
         }
-        groups.push(Group { bank, jobs: start as u32..end as u32, imports });
+        groups.push(Group { bank, jobs: jobs[start..end].to_vec(), crossings, imports });
         start = end;
     }
-    (groups, crossings)
+    groups
 }

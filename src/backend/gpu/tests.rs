@@ -7,7 +7,7 @@ use super::{Gpu, GpuSetup, Shape, adapter};
 use crate::backend::{Activity, Job, Placed};
 use crate::board::tests::scenario::Scenario;
 use crate::testing::{GLIDER, board, rule, size, soup};
-use crate::tile::Extent;
+use crate::tile::{Extent, TILE};
 use crate::{Edge, Engine, Error};
 
 const OTHER_SHADERS: [Shader; 5] =
@@ -128,6 +128,21 @@ fn work_is_split_to_fit_the_limits_on_workgroups_and_bindings() {
     let [on_gpu, on_cpu] = [cramped, Engine::cpu()].map(|engine| {
         let mut board = soup(&engine, size(2400, 2000), 5);
         board.step(30).unwrap();
+        board.summary().unwrap()
+    });
+    assert_eq!(on_gpu, on_cpu);
+}
+
+#[test]
+fn lists_of_tiles_may_be_longer_than_a_binding() {
+    let binding = 256 << 10;
+    let limits = wgpu::Limits { max_storage_buffer_binding_size: binding, ..Default::default() };
+    let cramped = Engine::on_gpu(plain_device(wgpu::Backends::all(), limits));
+    // A survey's result is the smallest record that there is one of for each tile.
+    let tiles = binding as u32 / size_of::<Activity>() as u32 + 1;
+    let [on_gpu, on_cpu] = [cramped, Engine::cpu()].map(|engine| {
+        let mut board = soup(&engine, size(8, tiles * TILE), 5);
+        board.step(1).unwrap();
         board.summary().unwrap()
     });
     assert_eq!(on_gpu, on_cpu);

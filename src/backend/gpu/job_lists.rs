@@ -1,0 +1,51 @@
+//! The jobs of a pass, as they are on the GPU.
+
+use std::ops::Range;
+
+use super::banks::Banks;
+use super::seams::{self, Group};
+use super::stream::Stream;
+use crate::Result;
+use crate::backend::Job;
+
+#[derive(Default)]
+pub struct JobLists {
+    pub groups: Vec<UploadedGroup>,
+    pub count: u32,
+    /// Whether any tile touches a wall.
+    pub has_walls: bool,
+    /// Whether any tile is not aligned.
+    pub ragged: bool,
+}
+
+/// A `Group` whose lists are in buffers.
+pub struct UploadedGroup {
+    pub bank: usize,
+    pub count: u32,
+    pub jobs: wgpu::Buffer,
+    pub crossings: wgpu::Buffer,
+    pub imports: Vec<(usize, Range<u32>)>,
+}
+
+impl JobLists {
+    pub fn upload(mut jobs: Vec<Job>, banks: &Banks, stream: &mut Stream) -> Result<Self> {
+        let upload = |Group { bank, jobs, crossings, imports }| {
+            Ok(UploadedGroup {
+                bank,
+                count: jobs.len() as u32,
+                jobs: stream.upload("jobs", &jobs)?,
+                crossings: stream.upload("crossings", &crossings)?,
+                imports,
+            })
+        };
+        Ok(Self {
+            groups: seams::group(banks, &mut jobs)
+                .into_iter()
+                .map(upload)
+                .collect::<Result<_>>()?,
+            count: jobs.len() as u32,
+            has_walls: jobs.iter().any(|job| job.walls != 0),
+            ragged: !jobs.iter().all(Job::is_aligned),
+        })
+    }
+}
