@@ -18,6 +18,9 @@ const SIDE_BYTES: u64 = TILE as u64 * 2;
 /// Growing a bank needs room for its old and its new buffers at once.
 const LARGEST_BUFFER: u64 = 1 << 30;
 
+/// Several of the blocks in which wgpu takes memory for uploads.
+const ROOM_FOR_TRANSFERS: u64 = 128 << 20;
+
 /// One generation of a bank's tiles.
 #[derive(Clone)]
 pub struct Buffers {
@@ -124,11 +127,15 @@ impl Banks {
                 None => Bank::new(gpu, layout),
             }
         };
-        self.banks = (0..tiles)
+        let banks: Vec<Bank> = (0..tiles)
             .step_by(self.tiles_per_bank as usize)
             .enumerate()
             .map(bank)
             .collect::<Result<_>>()?;
+        if bytes_of(&banks) > bytes_of(&self.banks) {
+            check_headroom(gpu, &banks)?;
+        }
+        self.banks = banks;
         Ok(())
     }
 
@@ -136,7 +143,9 @@ impl Banks {
         let copy = |old: &Bank| {
             Bank::new(gpu, old.layout).and_then(|new| new.copy_from(old, stream).map(|()| new))
         };
-        Ok(Self { banks: self.banks.iter().map(copy).collect::<Result<_>>()?, ..*self })
+        let banks: Vec<Bank> = self.banks.iter().map(copy).collect::<Result<_>>()?;
+        check_headroom(gpu, &banks)?;
+        Ok(Self { banks, ..*self })
     }
 
     pub fn swap(&mut self) {
@@ -151,6 +160,22 @@ impl Banks {
             ghosts: if in_all > self.tiles_per_bank.into() { ghosts_for(in_bank) } else { 0 },
         }
     }
+}
+
+fn bytes_of(banks: &[Bank]) -> u64 {
+    banks.iter().map(|bank| bank.layout.slots()).sum::<u64>() * 2 * (CELL_BYTES + SIDE_BYTES)
+}
+
+/// Fails unless the card has room to work on `banks`: for lists of their tiles, for uploads and for
+/// reading cells back. If an upload finds no room, wgpu loses the device, and the board with it.
+fn check_headroom(gpu: &Gpu, banks: &[Bank]) -> Result<()> {
+    let bytes = bytes_of(banks);
+    let headroom = bytes.min(ROOM_FOR_TRANSFERS) + bytes / 64;
+    let piece = gpu.device.limits().max_buffer_size.min(LARGEST_BUFFER);
+    let pieces = (0..headroom).step_by(piece as usize).map(|start| piece.min(headroom - start));
+    // They are never used, so nothing is spent on clearing them.
+    let held: Result<Vec<_>> = pieces.map(|size| gpu.buffer("headroom", size, STORAGE)).collect();
+    held.map(drop)
 }
 
 /// At least enough for the neighbours of one tile.

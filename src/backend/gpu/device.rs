@@ -18,6 +18,9 @@ pub struct Gpu {
     /// The first thing that went wrong. After it, no result can be trusted.
     fault: Arc<OnceLock<String>>,
     submitting: Mutex<()>,
+    /// Makes it act as a card with only this many bytes.
+    #[cfg(test)]
+    pub capacity: OnceLock<u64>,
 }
 
 impl Gpu {
@@ -70,6 +73,8 @@ impl Gpu {
             kernels: Kernels::default(),
             fault,
             submitting: Mutex::new(()),
+            #[cfg(test)]
+            capacity: OnceLock::new(),
         }))
     }
 
@@ -126,8 +131,17 @@ impl Gpu {
         Ok(buffer)
     }
 
+    #[cfg(test)]
+    pub fn bytes_in_use(&self) -> u64 {
+        self.device.generate_allocator_report().expect("Vulkan reports").total_allocated_bytes
+    }
+
     /// Makes running out of memory in `create` an error that leaves the device usable.
     pub fn allocate<T>(&self, bytes: u64, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+        #[cfg(test)]
+        if self.capacity.get().is_some_and(|&capacity| self.bytes_in_use() + bytes > capacity) {
+            return Err(Error::OutOfMemory { needed: bytes, limit: None });
+        }
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let created = create(&self.device);
         match pollster::block_on(scope.pop()) {

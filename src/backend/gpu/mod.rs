@@ -242,8 +242,8 @@ impl Backend for GpuBackend {
         let totals = stream.upload("totals", &[Totals::empty()])?;
         let work = if with_hash { KEYED_ACCESS } else { TILE_ACCESS };
         for (cells, tiles) in self.buffers_holding(tiles) {
-            let bound =
-                stream.bind(Shader::Tally, &[&stream.upload("tallied", &tiles)?, cells, &totals]);
+            let list = stream.upload("tallied", &tiles)?;
+            let bound = stream.bind(Shader::Tally, &[&list, cells, &totals]);
             let tallying = |first_tile| Tallying { first_tile, with_hash: with_hash.into() };
             stream.dispatch(&bound, 0..tiles.len() as u32, work, tallying)?;
         }

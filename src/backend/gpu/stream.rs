@@ -15,6 +15,8 @@ use crate::Result;
 /// Each dispatch has this much of the uniform buffer: the alignment that every adapter accepts.
 const UNIFORM_STRIDE: usize = 256;
 const MOST_DISPATCHES: usize = 256;
+/// Uploads wait in memory that both sides can reach, of which many cards have only 256 MiB.
+const MOST_STAGED_BYTES: usize = 8 << 20;
 const RECEIPT_BYTES: u64 = 4;
 
 pub const STORAGE: BufferUsages =
@@ -45,6 +47,7 @@ pub struct Stream {
     dispatches: Vec<(Bound, u32)>,
     uniform_bytes: Vec<u8>,
     work: u32,
+    staged_bytes: usize,
     /// The GPU's count of submissions, and ours.
     receipts: wgpu::Buffer,
     submissions: u32,
@@ -67,12 +70,17 @@ impl Stream {
             dispatches: Vec::new(),
             uniform_bytes: Vec::new(),
             work: 0,
+            staged_bytes: 0,
             submissions: 0,
             in_flight: None,
         })
     }
 
-    pub fn upload<T: Pod>(&self, label: &str, items: &[T]) -> Result<wgpu::Buffer> {
+    pub fn upload<T: Pod>(&mut self, label: &str, items: &[T]) -> Result<wgpu::Buffer> {
+        if self.staged_bytes > MOST_STAGED_BYTES {
+            self.submit(|_| {})?;
+        }
+        self.staged_bytes += size_of_val(items);
         self.gpu.upload(label, items, STORAGE)
     }
 
@@ -132,6 +140,7 @@ impl Stream {
         self.gpu.check()?;
         self.gpu.queue.write_buffer(&self.uniforms, 0, &self.uniform_bytes);
         self.uniform_bytes.clear();
+        self.staged_bytes = 0;
         self.dispatches.push((self.bind(Shader::Receipt, &[&self.receipts]), 1));
         self.submissions = self.submissions.wrapping_add(1);
 

@@ -8,7 +8,7 @@ use crate::backend::{Activity, Job, Placed};
 use crate::board::tests::scenario::Scenario;
 use crate::testing::{GLIDER, board, rule, size, soup};
 use crate::tile::{Extent, TILE};
-use crate::{Edge, Engine, Error};
+use crate::{Board, Edge, Engine, Error, Format, Notes, Overrides, Rect, Size};
 
 const OTHER_SHADERS: [Shader; 5] =
     [Shader::Ghosts, Shader::Paint, Shader::Survey, Shader::Tally, Shader::Receipt];
@@ -157,6 +157,29 @@ fn a_buffer_that_the_device_refuses_leaves_the_board_whole() {
     assert!(matches!(refusal, Error::OutOfMemory { limit: None, .. }), "{refusal}");
     board.step(400).unwrap();
     assert_eq!(board.summary().unwrap().bounds.map(|at| (at.x, at.y)), Some((100, 100)));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_board_that_fills_the_card_can_still_be_stepped_and_saved() {
+    let setup =
+        GpuSetup { tiles_per_bank: 16, ..plain_device(wgpu::Backends::VULKAN, Default::default()) };
+    setup.gpu.capacity.set(setup.gpu.bytes_in_use() + (12 << 20)).unwrap();
+    let empty = |engine| Board::new(&engine, Size::OPEN, Edge::Torus, rule("Life")).unwrap();
+    let (mut board, mut on_cpu) = (empty(Engine::on_gpu(setup)), empty(Engine::cpu()));
+    let refusal = (0..).find_map(|patch| {
+        let area = Rect { x: patch % 10 * 1000, y: patch / 10 * 1000, width: 500, height: 500 };
+        let filled = board.fill_soup(area, 0.1, 1);
+        filled.and_then(|()| on_cpu.fill_soup(area, 0.1, 1)).err()
+    });
+    assert!(matches!(refusal, Some(Error::OutOfMemory { limit: None, .. })), "{refusal:?}");
+    assert!(matches!(board.step(1), Ok(()) | Err(Error::OutOfMemory { .. })));
+    on_cpu.step(board.generation()).unwrap();
+
+    let mut checkpoint = Vec::new();
+    board.write(&mut checkpoint, Format::Snapshot, &Notes::default()).unwrap();
+    let (resumed, _) = Board::open(&Engine::cpu(), &checkpoint[..], Overrides::default()).unwrap();
+    assert_eq!(resumed.summary().unwrap(), on_cpu.summary().unwrap());
 }
 
 #[test]
