@@ -1,3 +1,4 @@
+use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::records::{Edit, Painting, Pass, Tallying, Totals};
@@ -13,12 +14,29 @@ use crate::{Board, Edge, Engine, Error, Format, Notes, Overrides, Rect, Size};
 const OTHER_SHADERS: [Shader; 5] =
     [Shader::Ghosts, Shader::Paint, Shader::Survey, Shader::Tally, Shader::Receipt];
 
+/// Checks `source`, and that it translates to the languages of Metal and DirectX 12.
 pub fn validated(source: &str, capabilities: Capabilities) -> naga::Module {
     let module = naga::front::wgsl::parse_str(source)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    if let Err(error) = Validator::new(ValidationFlags::all(), capabilities).validate(&module) {
-        panic!("{}", error.emit_to_string(source));
-    }
+    let info = Validator::new(ValidationFlags::all(), capabilities)
+        .validate(&module)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+
+    // The oldest versions with which wgpu offers these capabilities.
+    let (lang_version, shader_model) = if capabilities.contains(Capabilities::SUBGROUP) {
+        ((2, 1), hlsl::ShaderModel::V6_0)
+    } else {
+        ((2, 0), hlsl::ShaderModel::V5_1)
+    };
+    let options = msl::Options { lang_version, ..Default::default() };
+    let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+    assert!(metal.entry_point_names.iter().all(Result::is_ok), "{:?}", metal.entry_point_names);
+
+    let options = hlsl::Options { shader_model, ..Default::default() };
+    let written = hlsl::Writer::new(String::new(), &options, &Default::default())
+        .write(&module, &info, None)
+        .unwrap();
+    assert!(written.entry_point_names.iter().all(Result::is_ok), "{:?}", written.entry_point_names);
     module
 }
 
@@ -51,16 +69,19 @@ fn step_variant(rule_name: &str, edge: Edge, shape: Shape) -> StepVariant {
 }
 
 #[test]
-fn every_shader_variant_is_valid() {
+fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     for shader in OTHER_SHADERS {
         validated(&shader.source(), Capabilities::empty());
     }
     for shape in Shape::all() {
         let needs = if shape.shuffles { Capabilities::SUBGROUP } else { Capabilities::empty() };
-        for (edge, skips_branches) in Edge::ALL.into_iter().flat_map(|e| [(e, false), (e, true)]) {
-            for rule in ["Life", "tlife", "B036/S125", "B/S"] {
-                let variant = StepVariant { skips_branches, ..step_variant(rule, edge, shape) };
-                validated(&Shader::Step(variant).source(), needs);
+        let check = |variant| validated(&Shader::Step(variant).source(), needs);
+        for rule in ["tlife", "B036/S125", "B/S"] {
+            check(step_variant(rule, Edge::Torus, shape));
+        }
+        for edge in Edge::ALL {
+            for [ragged, skips_branches] in [[false; 2], [false, true], [true, false], [true; 2]] {
+                check(StepVariant { ragged, skips_branches, ..step_variant("Life", edge, shape) });
             }
         }
     }
