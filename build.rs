@@ -1,4 +1,4 @@
-//! Compiles the named rules' circuits into the CPU engine, which has no compiler at run time.
+//! Compiles the named rules' circuits into the CPU engine, so that they are fast on any processor.
 
 #[path = "src/rule/mod.rs"]
 #[allow(dead_code, reason = "the library uses the rest")]

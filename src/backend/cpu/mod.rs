@@ -6,6 +6,9 @@
 mod compiled;
 mod gate;
 mod interpreter;
+#[cfg(target_arch = "x86_64")]
+mod jit;
+mod kernel;
 mod paint;
 mod pass;
 mod plane;

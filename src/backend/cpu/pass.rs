@@ -2,18 +2,15 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::Arc;
 use std::{array, mem};
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
 use super::gate::Line;
-use super::interpreter::Program;
+use super::kernel::Kernel;
 use super::plane::{BAND_ROWS, ExtentFinder, Plane, Rim, Tile, WORDS, move_bit, place_in_byte};
-use super::{compiled, prefetch};
+use super::prefetch;
 use crate::backend::{Activity, Job};
-use crate::rule::circuit::Circuit;
-use crate::rule::table::Table;
 use crate::tile::{self, HALO};
 use crate::{Edge, Rule};
 
@@ -49,21 +46,6 @@ impl Work<'_> {
 }
 
 #[derive(Clone)]
-enum Kernel {
-    Compiled(compiled::Generation),
-    Interpreted(Arc<Program>),
-}
-
-impl Kernel {
-    fn new(table: Table) -> Self {
-        match compiled::find(table) {
-            Some(generation) => Self::Compiled(generation),
-            None => Self::Interpreted(Program::new(&Circuit::quick(table)).into()),
-        }
-    }
-}
-
-#[derive(Clone)]
 pub struct Stepper {
     level: Level,
     /// For even and for odd generations.
@@ -74,8 +56,8 @@ pub struct Stepper {
 impl Stepper {
     pub fn new(level: Level, rule: Rule, edge: Edge) -> Self {
         let [even, odd] = rule.stored_tables();
-        let first = Kernel::new(even);
-        let second = if odd == even { first.clone() } else { Kernel::new(odd) };
+        let first = Kernel::new(level, even);
+        let second = if odd == even { first.clone() } else { Kernel::new(level, odd) };
         Self { level, kernels: [first, second], edge }
     }
 
@@ -106,12 +88,8 @@ impl Stepper {
             if job.walls != 0 {
                 apply_walls(job, self.edge, current);
             }
-            match &self.kernels[generation as usize % 2] {
-                Kernel::Compiled(generation) => generation(self.level, current, next),
-                Kernel::Interpreted(program) => {
-                    program.generation(self.level, current, next, &mut scratch.wires)
-                }
-            }
+            let kernel = &self.kernels[generation as usize % 2];
+            kernel.generation(self.level, current, next, &mut scratch.wires);
             mem::swap(&mut current, &mut next);
         }
         dispatch!(self.level, simd => keep_inside(simd, job, current, tile, new_rim));

@@ -1,0 +1,51 @@
+//! The three ways to run a rule's circuit over a plane, and the choice between them.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::compiled;
+use super::gate::Line;
+use super::interpreter::Program;
+#[cfg(target_arch = "x86_64")]
+use super::jit::MachineCode;
+use super::plane::Plane;
+use crate::backend::circuits;
+use crate::rule::circuit::Instructions;
+use crate::rule::table::Table;
+
+#[derive(Clone)]
+pub enum Kernel {
+    /// By the build script, for the named rules.
+    Compiled(compiled::Generation),
+    #[cfg(target_arch = "x86_64")]
+    CompiledAtRunTime(Arc<MachineCode>),
+    Interpreted(Arc<Program>),
+}
+
+impl Kernel {
+    pub fn new(level: Level, table: Table) -> Self {
+        if let Some(generation) = compiled::find(table) {
+            return Self::Compiled(generation);
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(code) = MachineCode::new(level, table) {
+            return Self::CompiledAtRunTime(code.into());
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = level;
+        // The interpreter's time goes by the gate, whatever the processor.
+        Self::Interpreted(
+            Program::new(&circuits::optimised(table, Instructions::ThreeInput)).into(),
+        )
+    }
+
+    pub fn generation(&self, level: Level, from: &Plane, to: &mut Plane, scratch: &mut Vec<Line>) {
+        match self {
+            Self::Compiled(generation) => generation(level, from, to),
+            #[cfg(target_arch = "x86_64")]
+            Self::CompiledAtRunTime(code) => code.generation(from, to, scratch),
+            Self::Interpreted(program) => program.generation(level, from, to, scratch),
+        }
+    }
+}
