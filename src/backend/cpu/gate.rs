@@ -20,6 +20,10 @@ include!(concat!(env!("OUT_DIR"), "/gates.rs"));
 
 /// Bit `a + 2b + 4c` of `TABLE`, for each bit of the inputs.
 #[inline(always)]
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    allow(unused_variables, reason = "only AVX-512 needs `simd`")
+)]
 pub fn gate<S: Simd, const TABLE: i32>(simd: S, a: S::u32s, b: S::u32s, c: S::u32s) -> S::u32s {
     // Left to fuse formulas by itself, the compiler uses about twice as many instructions.
     #[cfg(target_arch = "x86_64")]
