@@ -8,6 +8,7 @@ use wgpu::BufferUsages;
 
 use super::adapter;
 use super::kernel::Kernels;
+use super::trial::Trials;
 use crate::{Error, Result};
 
 pub struct Gpu {
@@ -15,6 +16,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
     pub(super) kernels: Kernels,
+    pub trials: Trials,
     /// The first thing that went wrong. After it, no result can be trusted.
     fault: Arc<OnceLock<String>>,
     submitting: Mutex<()>,
@@ -71,6 +73,7 @@ impl Gpu {
             queue,
             info,
             kernels: Kernels::default(),
+            trials: Trials::default(),
             fault,
             submitting: Mutex::new(()),
             #[cfg(test)]

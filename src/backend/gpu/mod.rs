@@ -15,6 +15,7 @@ mod shape;
 mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
+mod trial;
 pub mod tuning;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -86,6 +87,25 @@ impl GpuBackend {
         }
     }
 
+    fn run(&mut self, variant: StepVariant, batch: Batch) -> Result<()> {
+        let mut there_and_back: [Option<PassKernels>; 2] = [None, None];
+        for (pass, parity) in batch.parities().enumerate() {
+            let kernels = there_and_back[pass % 2].get_or_insert_with(|| self.bind_pass(variant));
+            let mut stream = self.stream();
+            for (group, (imports, step)) in self.jobs.groups.iter().zip(kernels) {
+                for ((_, crossings), import) in group.imports.iter().zip(imports) {
+                    stream.dispatch(import, crossings.clone(), TILE_ACCESS, |first| first)?;
+                }
+                let pass =
+                    |first_window| Pass { first_window, generations: batch.generations, parity };
+                stream.dispatch(step, 0..group.count, TILE_ACCESS + batch.generations, pass)?;
+            }
+            drop(stream);
+            self.banks.swap();
+        }
+        self.stream().flush()
+    }
+
     fn bind_pass(&self, variant: StepVariant) -> PassKernels {
         let stream = self.stream();
         let bind = |shader, list, from: &banks::Buffers, to: &banks::Buffers| {
@@ -151,23 +171,8 @@ impl Backend for GpuBackend {
     }
 
     fn step(&mut self, batch: Batch) -> Result<()> {
-        let variant = self.simplest_variant();
-        let mut there_and_back: [Option<PassKernels>; 2] = [None, None];
-        for (pass, parity) in batch.parities().enumerate() {
-            let kernels = there_and_back[pass % 2].get_or_insert_with(|| self.bind_pass(variant));
-            let mut stream = self.stream();
-            for (group, (imports, step)) in self.jobs.groups.iter().zip(kernels) {
-                for ((_, crossings), import) in group.imports.iter().zip(imports) {
-                    stream.dispatch(import, crossings.clone(), TILE_ACCESS, |first| first)?;
-                }
-                let pass =
-                    |first_window| Pass { first_window, generations: batch.generations, parity };
-                stream.dispatch(step, 0..group.count, TILE_ACCESS + batch.generations, pass)?;
-            }
-            drop(stream);
-            self.banks.swap();
-        }
-        self.stream().flush()
+        let variant = self.setup.gpu.trials.working(&self.setup, self.simplest_variant())?;
+        self.run(variant, batch)
     }
 
     fn finish(&self) -> Result<()> {

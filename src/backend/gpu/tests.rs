@@ -7,7 +7,7 @@ use super::shader::{Shader, StepVariant};
 use super::{Gpu, GpuSetup, Shape, adapter};
 use crate::backend::{Activity, Job, Placed};
 use crate::board::tests::scenario::Scenario;
-use crate::testing::{GLIDER, board, rule, size, soup};
+use crate::testing::{GLIDER, board, gpu, rule, size, soup};
 use crate::tile::{Extent, TILE};
 use crate::{Board, Edge, Engine, Error, Format, Notes, Overrides, Rect, Size};
 
@@ -136,6 +136,21 @@ fn the_gl_backend_gives_the_same_cells() {
     let setup = plain_device(wgpu::Backends::GL, wgpu::Limits::default());
     assert_eq!(setup.gpu.info.backend, wgpu::Backend::Gl);
     check_against_reference(&setup);
+}
+
+#[test]
+fn shuffles_give_way_if_the_subgroup_is_not_what_was_reported() {
+    let setup = gpu();
+    // No subgroup has 256 lanes.
+    let shuffles = setup.gpu.device.features().contains(wgpu::Features::SUBGROUP);
+    let shape = Shape { rows: 1, shuffles, ..setup.shape };
+    let working = setup.gpu.trials.working(&setup, step_variant("Life", Edge::Torus, shape));
+    assert_eq!(working.unwrap().shape, Shape { shuffles: false, ..shape });
+    Scenario::of_soup(size(250, 30), Edge::Torus, rule("Life"))
+        .check(&[Engine::on_gpu(setup.with_only(shape))]);
+
+    let sound = step_variant("Life", Edge::Torus, Shape::default_for(&setup.gpu));
+    assert_eq!(setup.gpu.trials.working(&setup, sound).unwrap(), sound);
 }
 
 #[test]
