@@ -1,6 +1,7 @@
 //! The native window, its surface, and the drawing of one frame.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use wgpu::CurrentSurfaceTexture;
@@ -12,6 +13,9 @@ use winit::window::Window;
 use super::workbench::Workbench;
 use crate::backend::gpu::{Gpu, adapter};
 use crate::render::view::ScreenPass;
+
+/// How soon to try again for a frame that could not be drawn.
+const RETRY: Duration = Duration::from_millis(50);
 
 pub struct Display {
     pub gpu: Arc<Gpu>,
@@ -88,6 +92,13 @@ impl Display {
     pub fn draw(&mut self, workbench: &mut Workbench) -> Result<()> {
         self.gpu.check()?;
         let context = self.input.egui_ctx().clone();
+        // Threads take turns at OpenGL, and wgpu panics if a compiler keeps one waiting for seconds.
+        let gpu = self.gpu.clone();
+        let turn = (gpu.info.backend == wgpu::Backend::Gl).then(|| gpu.trials.hold_off());
+        if matches!(turn, Some(None)) {
+            context.request_repaint_after(RETRY);
+            return Ok(());
+        }
         if std::mem::take(&mut workbench.wants_clipboard) {
             let text = self.input.clipboard_text().unwrap_or_default();
             self.input.egui_input_mut().events.push(egui::Event::Paste(text));

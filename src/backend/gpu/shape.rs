@@ -44,6 +44,8 @@ impl Shape {
             // 64 lanes fill one of AMD's waves, and two of Apple's.
             _ => 4,
         };
+        // On OpenGL every other thread waits for the compiler, so the kernel is kept small.
+        let rows = if gpu.info.backend == wgpu::Backend::Gl { rows.min(4) } else { rows };
         let instructions = match gpu.info.vendor {
             NVIDIA => Instructions::ThreeInput,
             _ => Instructions::TwoInput,
