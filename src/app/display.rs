@@ -147,7 +147,7 @@ impl Display {
         drop(pass);
         self.gpu.submit(encoder);
         self.window.pre_present_notify();
-        queue.present(frame);
+        self.gpu.recoverably(|| queue.present(frame));
     }
 
     /// `None` if this frame has to be skipped.
@@ -163,10 +163,16 @@ impl Display {
         {
             (self.configuration.width, self.configuration.height) = (width, height);
             let _others_wait = self.gpu.hold_submissions();
-            self.surface.configure(&self.gpu.device, &self.configuration);
-            self.is_configured = true;
+            let configure = || self.surface.configure(&self.gpu.device, &self.configuration);
+            self.is_configured = self.gpu.recoverably(configure).is_some();
         }
-        match self.surface.get_current_texture() {
+        let acquire = || self.gpu.recoverably(|| self.surface.get_current_texture());
+        match self
+            .is_configured
+            .then(acquire)
+            .flatten()
+            .unwrap_or(CurrentSurfaceTexture::Validation)
+        {
             CurrentSurfaceTexture::Success(frame) => return Ok(Some(frame)),
             CurrentSurfaceTexture::Suboptimal(frame) => {
                 self.is_configured = false;
@@ -175,8 +181,11 @@ impl Display {
             // winit says when the window shows again.
             CurrentSurfaceTexture::Occluded => return Ok(None),
             CurrentSurfaceTexture::Timeout => {}
-            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => {
-                self.is_configured = false
+            CurrentSurfaceTexture::Outdated => self.is_configured = false,
+            CurrentSurfaceTexture::Validation => {
+                self.is_configured = false;
+                self.input.egui_ctx().request_repaint_after(RETRY);
+                return Ok(None);
             }
             CurrentSurfaceTexture::Lost => {
                 self.surface = self.instance.create_surface(self.window.clone())?;

@@ -85,6 +85,15 @@ impl Gpu {
         self.fault.get().map_or(Ok(()), |fault| Err(Error::Gpu(fault.clone())))
     }
 
+    /// Runs `action`, whose failure does no harm to any board, as with a window's surface. `None`
+    /// if wgpu found it invalid.
+    pub fn recoverably<T>(&self, action: impl FnOnce() -> T) -> Option<T> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let result = action();
+        let error = pollster::block_on(scope.pop()).inspect(|error| log::info!("{error}"));
+        error.is_none().then_some(result)
+    }
+
     /// Records that the GPU can no longer be trusted.
     pub(super) fn fail(&self, reason: impl ToString) -> Error {
         Error::Gpu(self.fault.get_or_init(|| reason.to_string()).clone())

@@ -219,6 +219,17 @@ fn a_board_that_fills_the_card_can_still_be_stepped_and_saved() {
 }
 
 #[test]
+fn an_invalid_call_is_a_lasting_fault_unless_it_is_made_recoverably() {
+    let gpu = plain_device(wgpu::Backends::all(), wgpu::Limits::default()).gpu;
+    let unwritable = gpu.buffer("unwritable", 4, wgpu::BufferUsages::STORAGE).unwrap();
+    let invalid = || gpu.queue.write_buffer(&unwritable, 0, &[0; 4]);
+    assert_eq!((gpu.recoverably(invalid), gpu.recoverably(|| 1)), (None, Some(1)));
+    assert!(gpu.check().is_ok());
+    invalid();
+    assert!(gpu.check().is_err());
+}
+
+#[test]
 fn a_lost_device_gives_an_error_and_never_an_answer() {
     let setup = plain_device(wgpu::Backends::all(), wgpu::Limits::default());
     let mut board = soup(&Engine::on_gpu(setup.clone()), size(1000, 1000), 1);
