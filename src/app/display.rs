@@ -147,7 +147,7 @@ impl Display {
         drop(pass);
         self.gpu.submit(encoder);
         self.window.pre_present_notify();
-        self.gpu.recoverably(|| queue.present(frame));
+        self.gpu.recoverably(|| self.gpu.screen_waits.during(|| queue.present(frame)));
     }
 
     /// `None` if this frame has to be skipped.

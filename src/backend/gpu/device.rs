@@ -8,6 +8,7 @@ use wgpu::BufferUsages;
 
 use super::adapter;
 use super::kernel::Kernels;
+use super::pace::ScreenWaits;
 use super::trial::Trials;
 use crate::{Error, Result};
 
@@ -17,6 +18,7 @@ pub struct Gpu {
     pub info: wgpu::AdapterInfo,
     pub(super) kernels: Kernels,
     pub trials: Trials,
+    pub screen_waits: ScreenWaits,
     /// The first thing that went wrong. After it, no result can be trusted.
     fault: Arc<OnceLock<String>>,
     submitting: Mutex<()>,
@@ -74,6 +76,7 @@ impl Gpu {
             info,
             kernels: Kernels::default(),
             trials: Trials::default(),
+            screen_waits: ScreenWaits::default(),
             fault,
             submitting: Mutex::new(()),
             #[cfg(test)]

@@ -2,7 +2,8 @@
 //!
 //! Submissions that short never trip a driver's watchdog, and let the window's frames in between.
 
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 /// What reading and writing one tile costs. Each generation that it steps adds one.
 pub const TILE_ACCESS: u32 = 8;
@@ -35,9 +36,55 @@ impl Pace {
     }
 }
 
+/// Notes when the window waits for the screen. wgpu then holds a lock that waiting for the GPU
+/// needs too, so work seems to take longer than it did.
+#[derive(Default)]
+pub struct ScreenWaits(Mutex<Option<ScreenWait>>);
+
+#[derive(Clone, Copy)]
+struct ScreenWait {
+    start: Instant,
+    end: Option<Instant>,
+}
+
+impl ScreenWaits {
+    pub fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        *self.latest() = Some(ScreenWait { start, end: None });
+        let result = wait();
+        *self.latest() = Some(ScreenWait { start, end: Some(Instant::now()) });
+        result
+    }
+
+    /// How long work took that was under way from `started` and was seen to be done at `ended`.
+    /// Where a wait leaves that in doubt, it is the time that changes the pace least.
+    pub fn work_time(&self, started: Instant, ended: Instant) -> Duration {
+        let waited = self.latest().map_or(Duration::ZERO, |ScreenWait { start, end }| {
+            end.unwrap_or(ended).min(ended).saturating_duration_since(start.max(started))
+        });
+        let longest = (ended - started).max(Duration::from_micros(1));
+        Pace::TARGET.clamp(longest - waited, longest)
+    }
+
+    fn latest(&self) -> MutexGuard<'_, Option<ScreenWait>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_wait_for_the_screen_is_not_the_gpus_time() {
+        let (origin, milliseconds) = (Instant::now(), Duration::from_millis);
+        let at = |time| origin + milliseconds(time);
+        let waits = ScreenWaits(Some(ScreenWait { start: at(100), end: Some(at(116)) }).into());
+        assert_eq!(waits.work_time(at(98), at(116)), Pace::TARGET);
+        assert_eq!(waits.work_time(at(113), at(116)), milliseconds(3));
+        assert_eq!(waits.work_time(at(60), at(116)), milliseconds(40));
+        assert_eq!(waits.work_time(at(120), at(150)), milliseconds(30));
+    }
 
     #[test]
     fn submissions_settle_at_the_target_on_slow_and_fast_adapters() {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use bytemuck::Pod;
 use wgpu::BufferUsages;
@@ -167,7 +167,7 @@ impl Stream {
         let arrived = started.elapsed();
         self.gpu.wait_for(index)?;
         // If it was done long before we looked, the time says nothing.
-        let took = started.elapsed().max(Duration::from_micros(1));
+        let took = self.gpu.screen_waits.work_time(started, Instant::now());
         if work > 0 && (took > arrived * 2 || took < Pace::TARGET) {
             self.pace.observe(work, took);
         }

@@ -102,7 +102,8 @@ impl DensityPass {
                 drop(pass);
                 let started = Instant::now();
                 self.gpu.wait_for(self.gpu.submit(encoder))?;
-                self.pace.observe(count * TILE_ACCESS, started.elapsed());
+                let took = self.gpu.screen_waits.work_time(started, Instant::now());
+                self.pace.observe(count * TILE_ACCESS, took);
                 first += count;
             }
         }
