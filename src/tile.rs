@@ -22,6 +22,8 @@ use std::ops::Range;
 
 pub const TILE: u32 = 240;
 pub const HALO: u32 = 8;
+/// No tile is narrower or shorter than this, unless the whole board is.
+pub const DEEP_HALO: u32 = 64;
 
 /// A row as it is stored, dealt round eight words.
 pub type Row = [u32; 8];

@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::backend::{Job, Placed, Slot};
-use crate::tile::{Extent, HALO, TILE};
+use crate::tile::{DEEP_HALO, Extent, HALO, TILE};
 use crate::{Edge, Rect, Size};
 
 /// Which tile. The order is reading order.
@@ -13,8 +13,8 @@ pub struct Key {
     pub column: u32,
 }
 
-/// The tiles along one side. All are full size but the last, which is never narrower than a halo:
-/// if need be it takes cells from the one before. A halo then never spans two tiles.
+/// The tiles along one side. All are full size but the last, which is never narrower than a deep
+/// halo: if need be it takes cells from the one before. A halo then never spans two tiles.
 #[derive(Clone, Copy)]
 struct Axis {
     origin: i64,
@@ -27,7 +27,7 @@ struct Axis {
 impl Axis {
     fn new(origin: i64, length: u32, wraps: bool) -> Self {
         let count = length.div_ceil(TILE);
-        let last_start = ((count - 1) * TILE).min(length.saturating_sub(HALO));
+        let last_start = ((count - 1) * TILE).min(length.saturating_sub(DEEP_HALO) / 8 * 8);
         Self { origin, length, count, last_start, wraps }
     }
 

@@ -10,7 +10,7 @@ use crate::testing::{all_cells, rule, size};
 use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size, Summary, reference};
 
 /// Round the halo's width, the words' and the tiles'.
-const SEAMS: [u32; 10] = [2, 8, 16, 32, 64, 232, 240, 248, 480, 488];
+const SEAMS: [u32; 12] = [2, 8, 16, 32, 64, 120, 232, 240, 248, 304, 480, 488];
 
 #[derive(Clone, Debug)]
 pub enum Move {
