@@ -10,6 +10,7 @@ struct Job {
     slots: array<u32, 9>,
     width: u32,
     height: u32,
+    west_width: u32,
     north_height: u32,
     // The sides at which the board ends.
     walls: u32,

@@ -11,7 +11,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::key::Seed;
-use crate::tile::{Extent, Row, TileRows};
+use crate::tile::{DEEP_HALO, Extent, HALO, Row, TileRows};
 use crate::{Edge, Rect, Result, Rule};
 
 /// A place in a backend's storage. A slot that holds no tile is all dead cells.
@@ -66,6 +66,7 @@ pub struct Job {
     pub slots: [Slot; 9],
     pub width: u32,
     pub height: u32,
+    pub west_width: u32,
     pub north_height: u32,
     /// The sides at which the board ends, as a sum of the `WALL` constants.
     pub walls: u32,
@@ -79,6 +80,13 @@ impl Job {
 
     pub fn slot(&self) -> Slot {
         self.slots[4]
+    }
+
+    /// How many cells of halo its neighbours can fill, on every side. A tile that is smaller than
+    /// `DEEP_HALO` is its own neighbour, or has walls.
+    pub fn deepest_halo(&self) -> u32 {
+        let limit = |side: u32, wall| if self.walls & wall == 0 { side } else { DEEP_HALO };
+        DEEP_HALO.min(limit(self.width, Self::WEST_WALL)).min(limit(self.height, Self::NORTH_WALL))
     }
 
     /// Whether the step kernel's cheap way of loading and storing can take it.
@@ -96,10 +104,17 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Whether each pass starts at an even (0) or an odd (1) generation.
-    fn parities(self) -> impl Iterator<Item = u32> {
-        (0..self.passes)
-            .map(move |pass| ((self.first_generation % 2) as u32 + pass * self.generations) % 2)
+    /// The generations of each pass, counted so that only their parity is true. Whole passes are
+    /// joined into ones of up to `longest`, except for the last, whose changes a survey reports.
+    fn passes(self, longest: u32) -> impl Iterator<Item = Range<u32>> {
+        let most_joined = if self.generations == HALO { (longest / HALO).max(1) } else { 1 };
+        let (mut left, mut start) = (self.passes, (self.first_generation % 2) as u32);
+        std::iter::from_fn(move || {
+            let joined = left.checked_sub(1)?.clamp(1, most_joined);
+            let pass = start..start + joined * self.generations;
+            (left, start) = (left - joined, pass.end % 2);
+            Some(pass)
+        })
     }
 }
 
@@ -172,5 +187,20 @@ impl Tally {
             bounds: self.bounds.into_iter().chain(other.bounds).reduce(Rect::union),
             hash: self.hash ^ other.hash,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_passes_are_joined_and_never_the_last() {
+        let passes = |passes, generations, longest| -> Vec<Range<u32>> {
+            Batch { passes, generations, first_generation: 7 }.passes(longest).collect()
+        };
+        assert_eq!(passes(12, 8, 64), [1..65, 1..25, 1..9]);
+        assert_eq!(passes(4, 8, 20), [1..17, 1..9, 1..9]);
+        assert_eq!(passes(3, 5, 64), [1..6, 0..5, 1..6]);
     }
 }

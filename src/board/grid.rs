@@ -147,9 +147,10 @@ impl Grid {
         ];
         let walls =
             sides.iter().filter(|(neighbour, _)| neighbour.is_none()).map(|(_, wall)| wall).sum();
+        let west_width = columns[0].map_or(TILE, |column| self.across.cells(column).len() as u32);
         let north_height = rows[0].map_or(TILE, |row| self.down.cells(row).len() as u32);
         let Placed { width, height, .. } = self.placed(key, slots[4]);
-        Job { slots, width, height, north_height, walls }
+        Job { slots, width, height, west_width, north_height, walls }
     }
 }
 

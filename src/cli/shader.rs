@@ -26,10 +26,13 @@ pub struct Arguments {
     /// For a board with a side that is not a multiple of eight
     #[arg(long)]
     ragged: bool,
+    /// For a small board: a quarter of a tile to a workgroup, and at most 2 rows to a lane
+    #[arg(long)]
+    quarters: bool,
 }
 
 pub fn run(
-    &Arguments { rows, shuffles, gate_inputs, rule, edge, ragged }: &Arguments,
+    &Arguments { rows, shuffles, gate_inputs, rule, edge, ragged, quarters }: &Arguments,
 ) -> Result<()> {
     let instructions = match (gate_inputs, rows, shuffles) {
         (Some(3), ..) | (None, 8, true) => Instructions::ThreeInput,
@@ -37,7 +40,6 @@ pub fn run(
     };
     let shape = Shape { rows, shuffles, instructions };
     ensure!(Shape::all().any(|known| known == shape), "--rows is a power of two up to 32");
-    console::print(
-        Shader::Step(StepVariant { rule, edge, shape, ragged, skips_branches: true }).source(),
-    )
+    let by_tiles = StepVariant { rule, edge, shape, quarters: false, ragged, skips_branches: true };
+    console::print(Shader::Step(if quarters { by_tiles.by_quarters() } else { by_tiles }).source())
 }

@@ -20,7 +20,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::{Activity, Backend, Batch, Brush, Job, NO_TILE, Patch, Placed, Slot, Tally};
-use crate::tile::TileRows;
+use crate::tile::{HALO, TileRows};
 use crate::{Edge, Error, Result, Rule};
 use pass::{Stepper, Work};
 use plane::{Rim, Tile};
@@ -56,7 +56,7 @@ impl CpuBackend {
         let mut tiles = self.tiles.pick_mut(slots());
         let task = (self.jobs.len() / (16 * rayon::current_num_threads()))
             .clamp(FEWEST_TILES_PER_TASK, MOST_TILES_PER_TASK);
-        for parity in batch.parities() {
+        for generations in batch.passes(HALO) {
             let [rims, new_rims] = &mut self.rims;
             let mut new_rims = new_rims.pick_mut(slots());
             let rim = |slot| if slot == NO_TILE { &Rim::EMPTY } else { &rims[slot] };
@@ -67,7 +67,7 @@ impl CpuBackend {
                 let work = jobs.iter().zip(tiles).zip(new_rims).map(|((job, tile), new_rim)| {
                     Work { job, tile, rims: job.slots.map(rim), new_rim }
                 });
-                self.stepper.advance(work, parity..parity + batch.generations);
+                self.stepper.advance(work, generations.clone());
             });
             self.rims.swap(0, 1);
         }

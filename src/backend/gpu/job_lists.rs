@@ -16,6 +16,7 @@ pub struct JobLists {
     pub has_walls: bool,
     /// Whether any tile is not aligned.
     pub ragged: bool,
+    pub deepest_halo: u32,
 }
 
 /// A `Group` whose lists are in buffers.
@@ -46,6 +47,7 @@ impl JobLists {
             count: jobs.len() as u32,
             has_walls: jobs.iter().any(|job| job.walls != 0),
             ragged: !jobs.iter().all(Job::is_aligned),
+            deepest_halo: jobs.iter().map(Job::deepest_halo).min().unwrap_or(0),
         })
     }
 }

@@ -28,7 +28,7 @@ pub use device::Gpu;
 use job_lists::{JobLists, UploadedGroup};
 pub use pace::{Pace, TILE_ACCESS};
 use records::{Edit, Painting, Pass, Tallying, Totals};
-pub use setup::GpuSetup;
+pub use setup::{GpuSetup, Profile};
 use shader::{BrushCode, Shader, StepVariant};
 pub use shape::Shape;
 use stream::{Bound, STORAGE, Stream};
@@ -76,29 +76,42 @@ impl GpuBackend {
         self.stream.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn is_quartered(&self) -> bool {
+        self.jobs.count <= self.setup.profile.most_quartered && self.jobs.deepest_halo >= 2 * HALO
+    }
+
     /// The simplest kernel that can do these jobs.
     fn simplest_variant(&self) -> StepVariant {
-        StepVariant {
+        let by_tiles = StepVariant {
             rule: self.rule,
             edge: if self.jobs.has_walls { self.edge } else { Edge::Torus },
             shape: self.setup.shape_for(self.jobs.count.into()),
+            quarters: false,
             ragged: self.jobs.ragged,
             skips_branches: self.setup.profile.skips_branches,
-        }
+        };
+        if self.is_quartered() { by_tiles.by_quarters() } else { by_tiles }
     }
 
     fn run(&mut self, variant: StepVariant, batch: Batch) -> Result<()> {
         let mut there_and_back: [Option<PassKernels>; 2] = [None, None];
-        for (pass, parity) in batch.parities().enumerate() {
+        let (windows_per_job, longest) =
+            if variant.quarters { (4, self.jobs.deepest_halo) } else { (1, HALO) };
+        for (pass, range) in batch.passes(longest).enumerate() {
+            let (parity, generations) = (range.start, range.len() as u32);
             let kernels = there_and_back[pass % 2].get_or_insert_with(|| self.bind_pass(variant));
             let mut stream = self.stream();
             for (group, (imports, step)) in self.jobs.groups.iter().zip(kernels) {
                 for ((_, crossings), import) in group.imports.iter().zip(imports) {
                     stream.dispatch(import, crossings.clone(), TILE_ACCESS, |first| first)?;
                 }
-                let pass =
-                    |first_window| Pass { first_window, generations: batch.generations, parity };
-                stream.dispatch(step, 0..group.count, TILE_ACCESS + batch.generations, pass)?;
+                let pass = |first_window| Pass { first_window, generations, parity };
+                stream.dispatch(
+                    step,
+                    0..group.count * windows_per_job,
+                    TILE_ACCESS + generations,
+                    pass,
+                )?;
             }
             drop(stream);
             self.banks.swap();
@@ -166,8 +179,9 @@ impl Backend for GpuBackend {
     }
 
     fn passes_per_batch(&self) -> u32 {
-        (self.stream().pace.work_per_submission / (TILE_ACCESS + HALO) / self.jobs.count.max(1))
-            .max(1)
+        let work_per_job =
+            if self.is_quartered() { 4 * (TILE_ACCESS / 8 + HALO) } else { TILE_ACCESS + HALO };
+        (self.stream().pace.work_per_submission / work_per_job / self.jobs.count.max(1)).max(1)
     }
 
     fn step(&mut self, batch: Batch) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::banks::Banks;
-use super::{Gpu, Shape, adapter, tuning};
+use super::{Gpu, Shape, tuning};
 
 const FEW_TILES: u64 = 512;
 
@@ -26,14 +26,21 @@ pub struct Profile {
     /// How many generations ahead to wake tiles. Real GPUs have lanes to spare, and lose more to
     /// each survey.
     pub reach: u32,
+    /// Up to this many awake tiles are stepped by quarters. `transfer/quarter.wgsl` says why.
+    pub most_quartered: u32,
 }
 
 impl Profile {
-    pub const HARDWARE: Self = Self { skips_branches: true, reach: 192 };
-    pub const SOFTWARE: Self = Self { skips_branches: false, reach: 64 };
+    pub const HARDWARE: Self = Self { skips_branches: true, reach: 192, most_quartered: 36 };
+    pub const SOFTWARE: Self = Self { skips_branches: false, reach: 64, most_quartered: 0 };
 
     fn default_for(gpu: &Gpu) -> Self {
-        if adapter::is_software(&gpu.info) { Self::SOFTWARE } else { Self::HARDWARE }
+        match gpu.info.device_type {
+            wgpu::DeviceType::Cpu => Self::SOFTWARE,
+            wgpu::DeviceType::DiscreteGpu => Self::HARDWARE,
+            // It has fewer idle cores to give to the extra work.
+            _ => Self { most_quartered: 4, ..Self::HARDWARE },
+        }
     }
 }
 
@@ -51,9 +58,10 @@ impl GpuSetup {
         }
     }
 
-    /// Uses `shape` however many tiles are awake.
+    /// Uses `shape`, on whole tiles, however many are awake.
     pub fn with_only(&self, shape: Shape) -> Self {
-        Self { shape, shape_for_few_tiles: shape, ..self.clone() }
+        let profile = Profile { most_quartered: 0, ..self.profile };
+        Self { shape, shape_for_few_tiles: shape, profile, ..self.clone() }
     }
 
     pub fn bytes_for(&self, slots: u64) -> u64 {

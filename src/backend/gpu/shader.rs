@@ -6,7 +6,7 @@ use crate::key::HASH_SEED;
 use crate::rule::circuit::spelling::Speller;
 use crate::rule::circuit::{Instructions, formula};
 use crate::rule::table::Table;
-use crate::tile::{HALO, TILE};
+use crate::tile::{DEEP_HALO, HALO, TILE};
 use crate::{Edge, Rule};
 
 macro_rules! wgsl {
@@ -39,6 +39,8 @@ pub struct StepVariant {
     pub rule: Rule,
     pub edge: Edge,
     pub shape: Shape,
+    /// Whether a workgroup takes a quarter of a tile with a deep halo, rather than a whole one.
+    pub quarters: bool,
     /// Whether some tile has a side that is not a multiple of eight.
     pub ragged: bool,
     /// Software adapters run both sides of every branch, so testing first only adds work.
@@ -75,6 +77,7 @@ pub fn with_tile_layout(source: &str) -> String {
     let constants = [
         ("TILE", TILE),
         ("HALO", HALO),
+        ("DEEP_HALO", DEEP_HALO),
         ("WEST_WALL", Job::WEST_WALL),
         ("EAST_WALL", Job::EAST_WALL),
         ("NORTH_WALL", Job::NORTH_WALL),
@@ -90,6 +93,11 @@ pub fn with_tile_layout(source: &str) -> String {
 }
 
 impl StepVariant {
+    /// The kernel that does the same jobs by quarters, up to `DEEP_HALO` generations a dispatch.
+    pub fn by_quarters(self) -> Self {
+        Self { quarters: true, shape: self.shape.for_quarters(), ragged: true, ..self }
+    }
+
     fn source(self) -> String {
         let [even_table, odd_table] = self.rule.stored_tables();
         let (even_body, even_gates) = circuit(even_table, self.shape.instructions);
@@ -118,7 +126,8 @@ impl StepVariant {
                 Instructions::TwoInput => wgsl!("gates/two_input"),
                 Instructions::ThreeInput => wgsl!("gates/three_input"),
             },
-            wgsl!("transfer/source", "transfer/tile", "walls", "step"),
+            if self.quarters { wgsl!("transfer/quarter") } else { wgsl!("transfer/tile") },
+            wgsl!("transfer/source", "walls", "step"),
         ]
         .concat()
     }

@@ -69,6 +69,11 @@ impl Shape {
         self.with_at_most(4)
     }
 
+    /// There are few quarters, so they are spread over many lanes.
+    pub fn for_quarters(self) -> Self {
+        self.with_at_most(2)
+    }
+
     fn with_at_most(self, rows: u32) -> Self {
         if rows >= self.rows { self } else { Self { rows, shuffles: false, ..self } }
     }

@@ -65,7 +65,14 @@ macro_rules! assert_same_layout {
 pub(crate) use assert_same_layout;
 
 fn step_variant(rule_name: &str, edge: Edge, shape: Shape) -> StepVariant {
-    StepVariant { rule: rule(rule_name), edge, shape, ragged: true, skips_branches: true }
+    StepVariant {
+        rule: rule(rule_name),
+        edge,
+        shape,
+        quarters: false,
+        ragged: true,
+        skips_branches: true,
+    }
 }
 
 #[test]
@@ -80,6 +87,9 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
             check(step_variant(rule, Edge::Torus, shape));
         }
         for edge in Edge::ALL {
+            if shape == shape.for_quarters() {
+                check(step_variant("Life", edge, shape).by_quarters());
+            }
             for [ragged, skips_branches] in [[false; 2], [false, true], [true, false], [true; 2]] {
                 check(StepVariant { ragged, skips_branches, ..step_variant("Life", edge, shape) });
             }
@@ -92,7 +102,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     let shape = Shape::all().next().unwrap();
     let step = Shader::Step(step_variant("Life", Edge::Torus, shape)).source();
     let [ghosts, paint, survey, tally, _] = OTHER_SHADERS.map(Shader::source);
-    assert_same_layout!(step, Job { slots, width, height, north_height, walls });
+    assert_same_layout!(step, Job { slots, width, height, west_width, north_height, walls });
     assert_same_layout!(step, Pass { first_window, generations, parity });
     assert_same_layout!(ghosts, Crossing { source, ghost });
     assert_same_layout!(paint, Placed { slot, x, y, width, height });

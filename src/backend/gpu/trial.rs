@@ -90,5 +90,6 @@ fn lay_out_soup(backend: &mut dyn Backend, variant: StepVariant) -> Result<()> {
     backend.resize(1)?;
     backend.set_rule(variant.rule, variant.edge);
     backend.paint(&[patch], Brush::Soup { seed: Seed::new(0), threshold: soup_threshold(0.4) })?;
-    backend.set_jobs(vec![Job { slots, width: side, height: side, north_height: side, walls }])
+    let job = Job { slots, width: side, height: side, west_width: side, north_height: side, walls };
+    backend.set_jobs(vec![job])
 }
