@@ -20,6 +20,9 @@ pub type Slot = u32;
 /// Stands for a neighbour that is empty, or beyond a wall.
 pub const NO_TILE: Slot = Slot::MAX;
 
+/// Waits for the result of a survey, which has an `Activity` for each slot.
+pub type Survey = Box<dyn FnOnce() -> Result<Vec<Activity>>>;
+
 /// Lists of slots are always in increasing order.
 pub trait Backend: Send + Sync {
     /// Keeps the cells of the slots that remain. If it fails, nothing has changed.
@@ -45,7 +48,8 @@ pub trait Backend: Send + Sync {
     /// Returns when all work is done.
     fn finish(&self) -> Result<()>;
 
-    fn survey(&self, slots: &[Slot]) -> Result<Vec<Activity>>;
+    /// Looks at the tiles as the work so far leaves them. More work may follow before the answer.
+    fn survey(&self, slots: &[Slot]) -> Result<Survey>;
 
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()>;
 

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::grid::Key;
 use super::tiles::Tiles;
 use crate::Result;
-use crate::backend::{Activity, NO_TILE, Slot};
+use crate::backend::{Activity, NO_TILE, Slot, Survey};
 use crate::tile::Extent;
 
 /// With every tile awake nothing can go wrong, so a survey only looks for a chance to sleep.
@@ -37,6 +37,12 @@ pub struct Schedule {
     last_pass: Option<u32>,
     /// Keeps all tiles awake for ever, to measure what the bookkeeping costs.
     pub never_sleeps: bool,
+}
+
+pub struct StartedSurvey {
+    slots: Vec<Slot>,
+    /// `None` if there are no slots.
+    result: Option<Survey>,
 }
 
 impl Schedule {
@@ -63,7 +69,7 @@ impl Schedule {
     }
 
     pub fn idle_generations(&mut self, tiles: &Tiles) -> Result<Option<u64>> {
-        let is_idle = self.survey(tiles)?.is_empty();
+        let is_idle = self.finish_survey(tiles, self.start_survey(tiles)?)?.is_empty();
         Ok(self.last_pass.filter(|_| is_idle).map(u64::from))
     }
 
@@ -71,23 +77,23 @@ impl Schedule {
     pub fn prepare(&mut self, tiles: &mut Tiles, length: u32) -> Result<u64> {
         let holds = self.generations_left >= length.into() && length.is_multiple_of(self.stride);
         if !holds || self.jobs_version != Some(tiles.version) {
-            self.plan(tiles, length)?;
+            self.generations_left = 0;
+            self.plan(tiles, self.start_survey(tiles)?, length)?;
         }
         Ok(self.generations_left / u64::from(length))
     }
 
     /// If it fails, it can be tried again.
-    fn plan(&mut self, tiles: &mut Tiles, length: u32) -> Result<()> {
-        self.generations_left = 0;
-        let mut stirring = self.survey(tiles)?;
+    fn plan(&mut self, tiles: &mut Tiles, survey: StartedSurvey, length: u32) -> Result<()> {
+        let mut changed_regions = self.finish_survey(tiles, survey)?;
         let keeps_sleeping = self.last_pass.is_some_and(|last| length.is_multiple_of(last));
         if !keeps_sleeping {
             let alive = tiles.all().map(|tile| (tile.slot, self.live[tile.slot as usize]));
-            stirring.extend(alive.filter(|(_, live)| !live.is_empty()));
+            changed_regions.extend(alive.filter(|(_, live)| !live.is_empty()));
         }
 
         let reach = tiles.backend.reach();
-        let (mut is_awake, missing) = within_reach(tiles, &stirring, reach);
+        let (mut is_awake, missing) = within_reach(tiles, &changed_regions, reach);
         if self.never_sleeps {
             is_awake.fill(true);
         }
@@ -123,15 +129,24 @@ impl Schedule {
         Ok(())
     }
 
-    /// Updates `live`, and returns every part of a tile that has changed.
-    fn survey(&mut self, tiles: &Tiles) -> Result<Vec<(Slot, Extent)>> {
+    fn start_survey(&self, tiles: &Tiles) -> Result<StartedSurvey> {
         let mut slots: Vec<Slot> =
             self.awake.iter().copied().chain(self.edits.iter().map(|&(slot, _)| slot)).collect();
         slots.sort_unstable();
         slots.dedup();
+        let result = (!slots.is_empty()).then(|| tiles.backend.survey(&slots)).transpose()?;
+        Ok(StartedSurvey { slots, result })
+    }
+
+    /// Updates `live`, and returns every part of a tile that has changed.
+    fn finish_survey(
+        &mut self,
+        tiles: &Tiles,
+        survey: StartedSurvey,
+    ) -> Result<Vec<(Slot, Extent)>> {
+        let StartedSurvey { slots, result } = survey;
         self.live.resize(tiles.slot_limit(), Extent::default());
-        let activities =
-            if slots.is_empty() { Vec::new() } else { tiles.backend.survey(&slots)? };
+        let activities = result.map_or(Ok(Vec::new()), |wait| wait())?;
         let mut changes = self.edits.clone();
         for (slot, Activity { live, changed }) in slots.into_iter().zip(activities) {
             self.live[slot as usize] = live;

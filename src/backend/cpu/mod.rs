@@ -19,7 +19,7 @@ mod tally;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::{Activity, Backend, Batch, Brush, Job, NO_TILE, Patch, Placed, Slot, Tally};
+use super::{Backend, Batch, Brush, Job, NO_TILE, Patch, Placed, Slot, Survey, Tally};
 use crate::tile::{HALO, TileRows};
 use crate::{Edge, Error, Result, Rule};
 use pass::{Stepper, Work};
@@ -128,8 +128,9 @@ impl Backend for CpuBackend {
         Ok(())
     }
 
-    fn survey(&self, slots: &[Slot]) -> Result<Vec<Activity>> {
-        Ok(slots.iter().map(|&slot| self.tiles[slot].activity).collect())
+    fn survey(&self, slots: &[Slot]) -> Result<Survey> {
+        let activities = slots.iter().map(|&slot| self.tiles[slot].activity).collect();
+        Ok(Box::new(|| Ok(activities)))
     }
 
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {

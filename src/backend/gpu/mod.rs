@@ -20,7 +20,7 @@ pub mod tuning;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Activity, Backend, Batch, Brush, Job, Patch, Placed, Slot, Tally};
+use super::{Activity, Backend, Batch, Brush, Job, Patch, Placed, Slot, Survey, Tally};
 use crate::tile::{HALO, Row, TileRows};
 use crate::{Edge, Error, Result, Rule};
 use banks::{Banks, CELL_BYTES};
@@ -193,7 +193,7 @@ impl Backend for GpuBackend {
         self.stream().read::<u8>(&[]).map(drop)
     }
 
-    fn survey(&self, slots: &[Slot]) -> Result<Vec<Activity>> {
+    fn survey(&self, slots: &[Slot]) -> Result<Survey> {
         let mut stream = self.stream();
         let mut results = Vec::new();
         for (bank, range) in self.banks.split(slots, |&slot| slot) {
@@ -209,7 +209,9 @@ impl Backend for GpuBackend {
             stream.dispatch(&bound, 0..in_bank.len() as u32, TILE_ACCESS, |first| first)?;
             results.push(activities);
         }
-        stream.read(&results.iter().map(|result| (result, 0..result.size())).collect::<Vec<_>>())
+        let sources: Vec<_> = results.iter().map(|result| (result, 0..result.size())).collect();
+        let reading = stream.start_reading(&sources)?;
+        Ok(Box::new(|| reading.finish()))
     }
 
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {

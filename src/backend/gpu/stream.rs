@@ -176,6 +176,13 @@ impl Stream {
 
     /// Finishes all work, and returns `sources` end to end.
     pub fn read<T: Pod>(&mut self, sources: &[Source]) -> Result<Vec<T>> {
+        let reading = self.start_reading(sources)?;
+        self.wait()?;
+        reading.finish()
+    }
+
+    /// Asks for `sources` as they will be after the work so far. More work may follow at once.
+    pub fn start_reading(&mut self, sources: &[Source]) -> Result<Reading> {
         let receipts = self.receipts.clone();
         let sources = || sources.iter().cloned().chain([(&receipts, 0..RECEIPT_BYTES)]);
         let size = sources().map(|(_, bytes)| bytes.end - bytes.start).sum();
@@ -198,16 +205,31 @@ impl Stream {
                 _ = sender.send(result)
             });
         })?;
-        self.wait()?;
+        let submission = self.in_flight.as_ref().expect("it has just been submitted").index.clone();
+        let (gpu, receipt) = (self.gpu.clone(), self.submissions);
+        Ok(Reading { gpu, submission, staging, is_mapped: receiver, receipt })
+    }
+}
 
-        receiver
-            .recv()
-            .map_err(|error| self.gpu.fail(error))?
-            .map_err(|error| self.gpu.fail(error))?;
-        let mapped = staging.get_mapped_range(..).map_err(|error| self.gpu.fail(error))?;
-        let (data, receipt) = mapped.split_at((size - RECEIPT_BYTES) as usize);
-        if receipt != self.submissions.to_le_bytes() {
-            return Err(self.gpu.fail("the driver dropped some work"));
+/// Bytes on their way back from the GPU.
+pub struct Reading {
+    gpu: Arc<Gpu>,
+    submission: wgpu::SubmissionIndex,
+    /// The bytes, and then the GPU's count of submissions, which must equal `receipt`.
+    staging: wgpu::Buffer,
+    is_mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    receipt: u32,
+}
+
+impl Reading {
+    pub fn finish<T: Pod>(self) -> Result<Vec<T>> {
+        let Self { gpu, submission, staging, is_mapped, receipt } = self;
+        gpu.wait_for(submission)?;
+        is_mapped.recv().map_err(|error| gpu.fail(error))?.map_err(|error| gpu.fail(error))?;
+        let mapped = staging.get_mapped_range(..).map_err(|error| gpu.fail(error))?;
+        let (data, count) = mapped.split_at(mapped.len() - RECEIPT_BYTES as usize);
+        if count != receipt.to_le_bytes() {
+            return Err(gpu.fail("the driver dropped some work"));
         }
         Ok(bytemuck::pod_collect_to_vec(data))
     }
