@@ -36,6 +36,9 @@ pub trait Backend: Send + Sync {
     /// How many generations ahead to wake tiles. More means fewer surveys but more idle work.
     fn reach(&self) -> u32;
 
+    /// How many generations it can step by itself while the host plans. At most half the reach.
+    fn lead(&self) -> u32;
+
     /// Sets the tiles that `step` advances.
     fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()>;
 

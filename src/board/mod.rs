@@ -169,8 +169,10 @@ impl Board {
         let length = most.min(self.tiles.grid.longest_pass().into()) as u32;
         let mut passes =
             self.schedule.prepare(&mut self.tiles, length)?.min(most / u64::from(length));
+        let mut survey = None;
         if self.schedule.awake_cells() > 0 {
             passes = passes.min(self.tiles.backend.passes_per_batch().into());
+            survey = self.schedule.survey_ahead(&self.tiles, length, passes)?;
             let batch = Batch {
                 passes: passes as u32,
                 generations: length,
@@ -185,6 +187,9 @@ impl Board {
         );
         let generations = passes * u64::from(length);
         self.cell_updates += u128::from(self.schedule.awake_cells()) * u128::from(generations);
+        if let Some(survey) = survey {
+            self.schedule.plan_ahead(&mut self.tiles, survey, length, passes)?;
+        }
         Ok(generations)
     }
 

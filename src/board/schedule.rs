@@ -5,6 +5,10 @@
 //! news travels faster than a cell a generation. So a plan wakes the tiles within r of a change,
 //! and is good for r generations with no word from the backend.
 //!
+//! A GPU would stand idle while the host surveys and plans. So the survey is taken before the last
+//! batch of a plan, and the next plan is made while that batch runs. Its r generations then count
+//! from the survey.
+//!
 //! A tile that does not exist is just an empty one asleep. Waking it allocates it, and an empty
 //! tile that falls asleep is freed.
 
@@ -12,9 +16,9 @@ use rustc_hash::FxHashSet;
 
 use super::grid::Key;
 use super::tiles::Tiles;
-use crate::Result;
 use crate::backend::{Activity, NO_TILE, Slot, Survey};
 use crate::tile::Extent;
+use crate::{Error, Result};
 
 /// With every tile awake nothing can go wrong, so a survey only looks for a chance to sleep.
 const FULL_BOARD_REACH: u64 = 2048;
@@ -80,7 +84,43 @@ impl Schedule {
             self.generations_left = 0;
             self.plan(tiles, self.start_survey(tiles)?, length)?;
         }
-        Ok(self.generations_left / u64::from(length))
+        // The plan's last batch must be short enough to have a survey before it.
+        let (length, lead) = (u64::from(length), u64::from(tiles.backend.lead()));
+        let passes = self.generations_left / length;
+        Ok(if passes > lead / length { passes - lead / length } else { passes })
+    }
+
+    /// Starts the next plan's survey, if these passes are the last of this plan and leave the
+    /// survey's findings good.
+    pub fn survey_ahead(
+        &self,
+        tiles: &Tiles,
+        length: u32,
+        passes: u64,
+    ) -> Result<Option<StartedSurvey>> {
+        let is_last_batch = self.generations_left / u64::from(length) == passes
+            && self.generations_left <= tiles.backend.lead().into();
+        (is_last_batch && self.last_pass == Some(length))
+            .then(|| self.start_survey(tiles))
+            .transpose()
+    }
+
+    /// Makes the next plan from a survey that is now `passes` old.
+    pub fn plan_ahead(
+        &mut self,
+        tiles: &mut Tiles,
+        survey: StartedSurvey,
+        length: u32,
+        passes: u64,
+    ) -> Result<()> {
+        self.generations_left = 0;
+        match self.plan(tiles, survey, length) {
+            Ok(()) => self.generations_left -= u64::from(length) * passes,
+            // The run may end here. If it goes on, `prepare` tries again and reports it.
+            Err(Error::OutOfMemory { .. }) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
     }
 
     /// If it fails, it can be tried again.

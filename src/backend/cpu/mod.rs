@@ -104,6 +104,10 @@ impl Backend for CpuBackend {
         32
     }
 
+    fn lead(&self) -> u32 {
+        0
+    }
+
     fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()> {
         self.jobs = jobs;
         Ok(())

@@ -170,6 +170,10 @@ impl Backend for GpuBackend {
         self.setup.profile.reach
     }
 
+    fn lead(&self) -> u32 {
+        if self.setup.profile.plans_ahead { self.reach() / 2 } else { 0 }
+    }
+
     fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()> {
         // The old lists go first, to leave their room to the new.
         self.jobs = JobLists::default();

@@ -26,13 +26,18 @@ pub struct Profile {
     /// How many generations ahead to wake tiles. Real GPUs have lanes to spare, and lose more to
     /// each survey.
     pub reach: u32,
+    /// Whether the host plans while the adapter steps. It takes twice the surveys, and gains nothing
+    /// if they share the same cores.
+    pub plans_ahead: bool,
     /// Up to this many awake tiles are stepped by quarters. `transfer/quarter.wgsl` says why.
     pub most_quartered: u32,
 }
 
 impl Profile {
-    pub const HARDWARE: Self = Self { skips_branches: true, reach: 192, most_quartered: 36 };
-    pub const SOFTWARE: Self = Self { skips_branches: false, reach: 64, most_quartered: 0 };
+    pub const HARDWARE: Self =
+        Self { skips_branches: true, reach: 192, plans_ahead: true, most_quartered: 36 };
+    pub const SOFTWARE: Self =
+        Self { skips_branches: false, reach: 64, plans_ahead: false, most_quartered: 0 };
 
     fn default_for(gpu: &Gpu) -> Self {
         match gpu.info.device_type {
