@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::backend::gpu::{Gpu, GpuSetup};
+use crate::backend::gpu::{Gpu, GpuSetup, Profile};
 use crate::{Board, Cells, Edge, Engine, Overrides, Pattern, Rule, Size};
 
 pub const GLIDER: &str = "bo$2bo$3o!";
@@ -14,6 +14,11 @@ pub fn gpu() -> GpuSetup {
     static GPU: OnceLock<Arc<Gpu>> = OnceLock::new();
     let open = || Gpu::find(None).unwrap_or_else(|error| panic!("{error}"));
     GpuSetup::new(GPU.get_or_init(open).clone())
+}
+
+/// As a real GPU is set up, whatever the adapter.
+pub fn gpu_as_hardware() -> GpuSetup {
+    GpuSetup { profile: Profile::HARDWARE, ..gpu() }
 }
 
 pub fn gpu_engine() -> Engine {

@@ -1,4 +1,5 @@
 mod against_reference;
+mod hardware;
 mod hash;
 mod memory;
 mod published;
