@@ -1,7 +1,8 @@
 //! `gpulife bench`
 
+mod measure;
+
 use std::num::NonZeroU64;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -10,12 +11,9 @@ use super::console::{self, Style};
 use super::interrupt;
 use crate::backend::gpu::{Gpu, GpuSetup, Shape, adapter, tuning};
 use crate::tile::TILE;
-use crate::{Board, Edge, Engine, Error, Rule, Size, Summary, words};
+use crate::{Edge, Engine, Error, Rule, Size, Summary, words};
+use measure::{CHECKED_GENERATIONS, REPEATS, Rates, Soup};
 
-const REPEATS: usize = 5;
-const SHORTEST_RUN: Duration = Duration::from_millis(200);
-/// Engines are compared after this many generations, unless `-g` is given.
-const CHECKED_GENERATIONS: u64 = 43;
 /// The reference's board is at most this large: still several tiles, with a ragged edge.
 const REFERENCE_SIDE: u32 = 301;
 
@@ -54,61 +52,28 @@ struct Entrant {
 }
 
 impl Entrant {
-    fn soup(&self, size: Size, arguments: &Arguments) -> Result<Board> {
-        let mut board = Board::new(&self.engine, size, arguments.edge, arguments.rule)?;
-        board.fill_soup(size.rect(), 0.5, 1)?;
-        board.never_sleep();
-        Ok(board)
-    }
-
-    fn time(&self, board: &mut Board, generations: u64) -> Result<Duration> {
-        let (started, target) = (Instant::now(), board.generation_after(generations)?);
-        while board.generation() < target {
-            board.advance((target - board.generation()).min(self.generations_per_call))?;
-        }
-        board.finish()?;
-        Ok(started.elapsed())
-    }
-
     fn measure(&self, small: Size, arguments: &Arguments) -> Result<Measurement> {
-        let mut board = self.soup(small, arguments)?;
-        self.time(&mut board, CHECKED_GENERATIONS)?;
+        let soup =
+            |size| Soup { size, edge: arguments.edge, rule: arguments.rule }.on(&self.engine);
+        let mut board = soup(small)?;
+        measure::time(&mut board, CHECKED_GENERATIONS, self.generations_per_call)?;
         let on_small_board = board.summary()?;
 
         // This run is also the warm-up.
-        let mut board = self.soup(self.size, arguments)?;
+        let mut board = soup(self.size)?;
         let fixed =
             arguments.generations.map(NonZeroU64::get).filter(|_| self.size == arguments.size);
-        self.time(&mut board, fixed.unwrap_or(CHECKED_GENERATIONS))?;
+        measure::time(&mut board, fixed.unwrap_or(CHECKED_GENERATIONS), self.generations_per_call)?;
         let on_own_board = board.summary()?;
-
-        let mut generations = fixed.unwrap_or(8);
-        while fixed.is_none() && self.time(&mut board, generations)? < SHORTEST_RUN {
-            generations *= 2;
-        }
-        let rate = |_| {
-            let before = board.cell_updates();
-            let seconds = self.time(&mut board, generations)?.as_secs_f64();
-            Ok((board.cell_updates() - before) as f64 / seconds)
-        };
-        let mut rates = (0..REPEATS).map(rate).collect::<Result<Vec<_>>>()?;
-        rates.sort_by(f64::total_cmp);
-        Ok(Measurement { on_small_board, on_own_board, generations, rates })
+        let rates = Rates::measure(&mut board, fixed, self.generations_per_call)?;
+        Ok(Measurement { on_small_board, on_own_board, rates })
     }
 }
 
 struct Measurement {
     on_small_board: Summary,
     on_own_board: Summary,
-    generations: u64,
-    /// In increasing order.
-    rates: Vec<f64>,
-}
-
-impl Measurement {
-    fn median(&self) -> f64 {
-        self.rates[REPEATS / 2]
-    }
+    rates: Rates,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -146,7 +111,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     spinner.finish_and_clear();
     check_agreement(&entrants, &results)?;
 
-    let fastest = shapes.iter().zip(&results).max_by(|a, b| a.1.median().total_cmp(&b.1.median()));
+    let fastest =
+        shapes.iter().zip(&results).max_by(|a, b| a.1.rates.median.total_cmp(&b.1.rates.median));
     if let (Some(setup), Some((&shape, _))) = (&mut setup, fastest) {
         setup.shape = shape;
         log::warn!(
@@ -233,8 +199,7 @@ fn report(
     )];
     let mut objects = Vec::new();
     for (entrant, result) in entrants.iter().zip(results) {
-        let (slowest, median, fastest) =
-            (result.rates[0], result.median(), result.rates[REPEATS - 1]);
+        let Rates { generations, slowest, median, fastest } = result.rates;
         let smaller = if entrant.size == arguments.size {
             String::new()
         } else {
@@ -253,7 +218,7 @@ fn report(
             "name": entrant.name,
             "width": entrant.size.width(),
             "height": entrant.size.height(),
-            "generations": result.generations,
+            "generations": generations,
             "cell_updates_per_second": median,
             "slowest": slowest,
             "fastest": fastest,

@@ -1,0 +1,73 @@
+//! Times one engine on one soup.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::{Board, Edge, Engine, Rule, Size};
+
+pub const REPEATS: usize = 5;
+/// Engines are compared after this many generations, unless `-g` is given.
+pub const CHECKED_GENERATIONS: u64 = 43;
+const SHORTEST_RUN: Duration = Duration::from_millis(200);
+
+/// A board that is half alive, and on which nothing sleeps.
+#[derive(Clone, Copy)]
+pub struct Soup {
+    pub size: Size,
+    pub edge: Edge,
+    pub rule: Rule,
+}
+
+impl Soup {
+    pub const DENSITY: f64 = 0.5;
+    pub const SEED: u64 = 1;
+
+    pub fn on(self, engine: &Engine) -> crate::Result<Board> {
+        let mut board = Board::new(engine, self.size, self.edge, self.rule)?;
+        board.fill_soup(self.size.rect(), Self::DENSITY, Self::SEED)?;
+        board.never_sleep();
+        Ok(board)
+    }
+}
+
+/// Cell updates a second.
+pub struct Rates {
+    /// In each timed run.
+    pub generations: u64,
+    pub slowest: f64,
+    pub median: f64,
+    pub fastest: f64,
+}
+
+impl Rates {
+    /// Runs of `fixed` generations, or else of enough to time well. The board must be warmed up.
+    pub fn measure(
+        board: &mut Board,
+        fixed: Option<u64>,
+        generations_per_call: u64,
+    ) -> Result<Self> {
+        let mut generations = fixed.unwrap_or(8);
+        while fixed.is_none() && time(board, generations, generations_per_call)? < SHORTEST_RUN {
+            generations *= 2;
+        }
+        let rate = |_| {
+            let before = board.cell_updates();
+            let seconds = time(board, generations, generations_per_call)?.as_secs_f64();
+            Ok((board.cell_updates() - before) as f64 / seconds)
+        };
+        let mut rates = (0..REPEATS).map(rate).collect::<Result<Vec<_>>>()?;
+        rates.sort_by(f64::total_cmp);
+        let [slowest, median, fastest] = [0, REPEATS / 2, REPEATS - 1].map(|rank| rates[rank]);
+        Ok(Self { generations, slowest, median, fastest })
+    }
+}
+
+pub fn time(board: &mut Board, generations: u64, generations_per_call: u64) -> Result<Duration> {
+    let (started, target) = (Instant::now(), board.generation_after(generations)?);
+    while board.generation() < target {
+        board.advance((target - board.generation()).min(generations_per_call))?;
+    }
+    board.finish()?;
+    Ok(started.elapsed())
+}
