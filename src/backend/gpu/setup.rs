@@ -69,6 +69,15 @@ impl GpuSetup {
         Self { shape, shape_for_few_tiles: shape, profile, ..self.clone() }
     }
 
+    /// Steps a board of up to `tiles` tiles with the kernel that so many would get.
+    pub fn always_as_for(&self, tiles: u64) -> Self {
+        if tiles <= self.profile.most_quartered.into() {
+            Self { profile: self.profile, ..self.with_only(self.shape_for(tiles).for_quarters()) }
+        } else {
+            self.with_only(self.shape_for(tiles))
+        }
+    }
+
     pub fn bytes_for(&self, slots: u64) -> u64 {
         Banks::new(self.tiles_per_bank).bytes_for(slots)
     }

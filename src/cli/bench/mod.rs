@@ -85,13 +85,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
         found => Some(GpuSetup::new(found?)),
     };
-    if let Some(setup) = &mut setup {
-        // The small board must check the kernel that is timed.
-        let tiles = |side: u32| u64::from(side.div_ceil(TILE));
-        *setup = setup.with_only(
-            setup.shape_for(tiles(arguments.size.width()) * tiles(arguments.size.height())),
-        );
-    }
+    // The small board must check the kernel that is timed.
+    let tiles = |side: u32| u64::from(side.div_ceil(TILE));
+    let tiles = tiles(arguments.size.width()) * tiles(arguments.size.height());
+    setup = setup.map(|setup| setup.always_as_for(tiles));
     let small = Size::new(
         arguments.size.width().min(REFERENCE_SIDE),
         arguments.size.height().min(REFERENCE_SIDE),
@@ -185,11 +182,13 @@ fn report(
             arguments.size, arguments.edge, arguments.rule
         ),
     )];
-    if let Some(GpuSetup { gpu, shape, .. }) = setup {
+    if let Some(GpuSetup { gpu, shape, profile, .. }) = setup {
         let caveat =
             if is_software == Some(true) { " - SOFTWARE: these are not a GPU's rates" } else { "" };
         about.push(("adapter", format!("{}, {}{caveat}", gpu.info.name, gpu.info.backend)));
-        about.push(("kernel", shape.to_string()));
+        let is_quartered = profile.most_quartered > 0 && !arguments.tune;
+        let windows = if is_quartered { ", a quarter of a tile at a time" } else { "" };
+        about.push(("kernel", format!("{shape}{windows}")));
     }
     about.push(("threads", rayon::current_num_threads().to_string()));
 
