@@ -112,6 +112,26 @@ fn bench_measures_four_engines_that_agree() {
 }
 
 #[test]
+fn the_report_names_the_hardware_and_goes_up_to_the_largest_board_that_fits() {
+    let report = Folder::new().json("bench --report --max-memory 1MiB -g 8");
+    assert!(["processor", "adapter", "driver"].iter().all(|key| report[key].is_string()));
+    let boards = report["boards"].as_array().unwrap();
+    assert_eq!(boards[0]["width"], 1024);
+    // 7 by 7 tiles fit, and 8 by 8 do not.
+    assert!((1600..=1680).contains(&boards[1]["width"].as_u64().unwrap()), "{report}");
+    assert!(boards.iter().any(|board| board["edge"] == "mirror"));
+    assert!(boards.iter().any(|board| board["rule"] == "B36/S23"));
+    for engine in ["gpu", "cpu"] {
+        assert!(
+            boards
+                .iter()
+                .all(|board| board[engine]["cell_updates_per_second"].as_f64() > Some(0.0))
+        );
+        assert!(report["start_up_seconds"][engine]["again"].is_f64());
+    }
+}
+
+#[test]
 fn tuning_is_remembered_and_a_damaged_record_means_the_default() {
     let folder = Folder::new();
     let shape = || folder.json("bench --size 64 -g 8")["shape"].clone();

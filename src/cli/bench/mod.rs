@@ -1,10 +1,12 @@
 //! `gpulife bench`
 
 mod measure;
+mod report;
 
 use std::num::NonZeroU64;
 
 use anyhow::{Result, ensure};
+use bytesize::ByteSize;
 use serde_json::json;
 
 use super::console::{self, Style};
@@ -16,10 +18,11 @@ use measure::{CHECKED_GENERATIONS, REPEATS, Rates, Soup};
 
 /// The reference's board is at most this large: still several tiles, with a ragged edge.
 const REFERENCE_SIDE: u32 = 301;
+const SOFTWARE_CAVEAT: &str = " - SOFTWARE: these are not a GPU's rates";
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gpulife bench\n  gpulife bench --size 65536 --json\n  gpulife bench --tune"
+    after_help = "Examples:\n  gpulife bench\n  gpulife bench --size 65536 --json\n  gpulife bench --tune\n  gpulife bench --report"
 )]
 pub struct Arguments {
     /// The soup's size: N or WxH
@@ -40,6 +43,12 @@ pub struct Arguments {
     /// Measure every kernel shape on this adapter, and remember the fastest
     #[arg(long)]
     tune: bool,
+    /// Measure sizes up to the largest that fits, edges, rules and start-up, as one table
+    #[arg(long, conflicts_with_all = ["size", "edge", "rule", "tune"])]
+    report: bool,
+    /// The most that the report's largest board may take [default: what fits the machine]
+    #[arg(long, value_name = "SIZE", requires = "report")]
+    max_memory: Option<ByteSize>,
     #[command(flatten)]
     style: Style,
 }
@@ -85,6 +94,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
         found => Some(GpuSetup::new(found?)),
     };
+    if arguments.report {
+        return report::run(arguments, setup.as_ref());
+    }
     // The small board must check the kernel that is timed.
     let tiles = |side: u32| u64::from(side.div_ceil(TILE));
     let tiles = tiles(arguments.size.width()) * tiles(arguments.size.height());
@@ -117,7 +129,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             tuning::remember(&setup.gpu, shape)?.display()
         );
     }
-    report(arguments, setup.as_ref(), &entrants, &results)
+    print(arguments, setup.as_ref(), &entrants, &results)
 }
 
 /// The GPU comes first, in each of `shapes` if there are any, and the reference last.
@@ -168,7 +180,7 @@ fn check_agreement(entrants: &[Entrant], results: &[Measurement]) -> Result<()> 
     Ok(())
 }
 
-fn report(
+fn print(
     arguments: &Arguments,
     setup: Option<&GpuSetup>,
     entrants: &[Entrant],
@@ -183,8 +195,7 @@ fn report(
         ),
     )];
     if let Some(GpuSetup { gpu, shape, profile, .. }) = setup {
-        let caveat =
-            if is_software == Some(true) { " - SOFTWARE: these are not a GPU's rates" } else { "" };
+        let caveat = if is_software == Some(true) { SOFTWARE_CAVEAT } else { "" };
         about.push(("adapter", format!("{}, {}{caveat}", gpu.info.name, gpu.info.backend)));
         let is_quartered = profile.most_quartered > 0 && !arguments.tune;
         let windows = if is_quartered { ", a quarter of a tile at a time" } else { "" };

@@ -1,0 +1,204 @@
+//! `gpulife bench --report`: all that is worth knowing of one machine, as one table.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::measure::{CHECKED_GENERATIONS, REPEATS, Rates, Soup};
+use super::{Arguments, SOFTWARE_CAVEAT};
+use crate::backend::gpu::{GpuSetup, adapter};
+use crate::cli::console;
+use crate::{Board, Edge, Engine, Error, Rect, Rule, Size, words};
+
+const SIDES: [u32; 4] = [1024, 4096, 16_384, 65_536];
+/// Edges and rules are measured at this size, which fills any GPU.
+const USUAL_SIDE: u32 = 16_384;
+/// A B/S rule and a Hensel rule that the CPU engine has compiled in, and one of each that it has not.
+const RULES: [&str; 4] = ["B36/S23", "B3/S2-i34q", "B37/S238", "B2n3/S23-q"];
+/// More than a tile, and quick for the reference stepper.
+const PATCH_SIDE: u32 = 350;
+
+/// The GPU's figure, if there is one, and the CPU's.
+type BothEngines<T> = [Option<T>; 2];
+
+struct Row {
+    soup: Soup,
+    rates: BothEngines<Rates>,
+}
+
+pub fn run(arguments: &Arguments, setup: Option<&GpuSetup>) -> Result<()> {
+    let limited = |engine: Engine| match arguments.max_memory {
+        Some(limit) => engine.with_memory_limit(limit.as_u64()),
+        None => engine,
+    };
+    let engines =
+        [setup.cloned().map(Engine::on_gpu), Some(Engine::cpu())].map(|it| it.map(limited));
+    let spinner = console::spinner("finding the largest board");
+    let largest = largest_side(engines.iter().flatten().next().expect("there is a CPU"))?;
+
+    let mut rows = Vec::new();
+    for soup in soups(largest)? {
+        spinner.set_message(format!("measuring {}", name(soup)));
+        let mut rates = [None, None];
+        for (engine, rate) in engines.iter().zip(&mut rates) {
+            *rate = engine.as_ref().map(|it| measure(soup, it, arguments)).transpose()?.flatten();
+        }
+        rows.push(Row { soup, rates });
+    }
+    spinner.set_message("measuring the start-up");
+    let on_gpu = setup.map(|setup| start_up(&["--adapter", &setup.gpu.info.name])).transpose()?;
+    let start_ups = [on_gpu, Some(start_up(&["--backend", "cpu"])?)];
+    spinner.finish_and_clear();
+    print(arguments, setup, &rows, start_ups)
+}
+
+fn square(side: u32) -> crate::Result<Soup> {
+    Ok(Soup { size: Size::new(side, side)?, edge: Edge::Torus, rule: Rule::default() })
+}
+
+/// A card does not say how much memory it has, so ever smaller boards are tried until one runs.
+fn largest_side(engine: &Engine) -> Result<u32> {
+    let mut side = Size::LONGEST_SIDE;
+    loop {
+        match square(side)?.on(engine).and_then(|mut board| board.step(1)) {
+            Err(Error::OutOfMemory { .. }) if side > 16 => side = (side - side / 32 - 1) / 8 * 8,
+            outcome => return Ok(outcome.map(|()| side)?),
+        }
+    }
+}
+
+fn soups(largest: u32) -> Result<Vec<Soup>> {
+    let sides = SIDES.into_iter().filter(|&side| side < largest).chain([largest]);
+    let mut soups = sides.map(square).collect::<crate::Result<Vec<_>>>()?;
+    let side = USUAL_SIDE.min(largest);
+    let usual = square(side)?;
+    soups.push(Soup { size: Size::new(side - 1, side - 3)?, ..usual });
+    soups.extend([Edge::Dead, Edge::Mirror].map(|edge| Soup { edge, ..usual }));
+    for rule in RULES {
+        soups.push(Soup { rule: rule.parse()?, ..usual });
+    }
+    Ok(soups)
+}
+
+/// `None` if the soup does not fit this engine.
+fn measure(soup: Soup, engine: &Engine, arguments: &Arguments) -> Result<Option<Rates>> {
+    let mut board = match soup.on(engine) {
+        Err(Error::OutOfMemory { .. }) => return Ok(None),
+        made => made?,
+    };
+    // This is also the warm-up.
+    board.step(CHECKED_GENERATIONS)?;
+    let is_right = last_corner_is_right(&board)?;
+    ensure!(is_right, "the {} engine has wrong cells on {}", engine.name(), name(soup));
+    Ok(Some(Rates::measure(&mut board, arguments.generations.map(u64::from), u64::MAX)?))
+}
+
+/// A second copy of the largest board would not fit. But a soup's cells depend only on where they
+/// are, so the reference stepper can work out a patch by itself.
+fn last_corner_is_right(board: &Board) -> Result<bool> {
+    let (whole, side) = (board.size().rect(), i64::from(PATCH_SIDE));
+    let (right, bottom) = (whole.right(), whole.bottom());
+    let patch =
+        Rect::from_edges((right - side).max(whole.x), (bottom - side).max(whole.y), right, bottom);
+    let mut alone = Board::new(&Engine::reference(), Size::OPEN, Edge::Torus, board.rule())?;
+    alone.fill_soup(patch, Soup::DENSITY, Soup::SEED)?;
+    alone.step(board.generation())?;
+    let unspoilt = patch.grown(-(board.generation() as i64));
+    Ok(alone.read(unspoilt)? == board.read(unspoilt)?)
+}
+
+/// Seconds from launch to a result: with gpulife's cache empty, and then with it filled.
+fn start_up(engine_options: &[&str]) -> Result<[f64; 2]> {
+    let cache = tempfile::tempdir()?;
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["run", "glider", "-g", "100"]).args(engine_options);
+    command.env("GPULIFE_CACHE_DIR", cache.path()).stdout(Stdio::null());
+    let mut launch = || {
+        let started = Instant::now();
+        ensure!(command.status()?.success(), "{command:?} failed");
+        Ok(started.elapsed().as_secs_f64())
+    };
+    Ok([launch()?, launch()?])
+}
+
+fn name(Soup { size, edge, rule }: Soup) -> String {
+    format!("{size} {edge}, {rule}")
+}
+
+fn processor() -> String {
+    let system = sysinfo::System::new().map(|mut system| {
+        system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
+        system
+    });
+    let brand =
+        system.ok().and_then(|system| Some(system.cpus().first()?.brand().trim().to_owned()));
+    brand.unwrap_or_else(|| std::env::consts::ARCH.to_owned())
+}
+
+fn print(
+    arguments: &Arguments,
+    setup: Option<&GpuSetup>,
+    rows: &[Row],
+    start_ups: BothEngines<[f64; 2]>,
+) -> Result<()> {
+    let info = setup.map(|setup| &setup.gpu.info);
+    let driver = info.map(|info| format!("{} {}", info.driver, info.driver_info).trim().to_owned());
+    let (processor, threads) = (processor(), rayon::current_num_threads());
+    let mut about = vec![
+        ("gpulife", format!("{}, on {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS)),
+        ("processor", format!("{processor}, {threads} threads")),
+    ];
+    if let (Some(GpuSetup { gpu, shape, .. }), Some(driver)) = (setup, &driver) {
+        let caveat = if adapter::is_software(&gpu.info) { SOFTWARE_CAVEAT } else { "" };
+        about.push((
+            "adapter",
+            format!("{}, {}, {driver}{caveat}", gpu.info.name, gpu.info.backend),
+        ));
+        about.push(("kernel", shape.to_string()));
+    }
+
+    let columns = |cells: BothEngines<String>| {
+        cells.map(|cell| format!("{:>9}", cell.as_deref().unwrap_or("-"))).concat()
+    };
+    let heading = format!("cell updates a second, median of {REPEATS}");
+    let mut lines = vec![(heading, columns(["gpu", "cpu"].map(|it| Some(it.to_owned()))))];
+    lines.extend(rows.iter().map(|Row { soup, rates }| {
+        (name(*soup), columns(rates.each_ref().map(|it| Some(words::rate(it.as_ref()?.median)))))
+    }));
+    for (launch, label) in ["start-up, the first time", "start-up, again"].into_iter().enumerate() {
+        let seconds = start_ups.map(|times| Some(format!("{:.3} s", times?[launch])));
+        lines.push((label.to_owned(), columns(seconds)));
+    }
+    let lines: Vec<_> = lines.iter().map(|(label, cells)| (&label[..], cells.clone())).collect();
+
+    let of_rates = |rates: &Rates| json!({"cell_updates_per_second": rates.median, "slowest": rates.slowest, "fastest": rates.fastest});
+    let of_row = |Row { soup, rates: [gpu, cpu] }: &Row| {
+        json!({
+            "width": soup.size.width(),
+            "height": soup.size.height(),
+            "edge": soup.edge.to_string(),
+            "rule": soup.rule.to_string(),
+            "gpu": gpu.as_ref().map(of_rates),
+            "cpu": cpu.as_ref().map(of_rates),
+        })
+    };
+    let [gpu, cpu] =
+        start_ups.map(|it| it.map(|[first, again]| json!({"first": first, "again": again})));
+    let json = json!({
+        "processor": processor,
+        "threads": threads,
+        "adapter": info.map(|info| &info.name),
+        "driver": driver,
+        "software": info.map(adapter::is_software),
+        "shape": setup.map(|setup| setup.shape.to_string()),
+        "boards": rows.iter().map(of_row).collect::<Vec<Value>>(),
+        "start_up_seconds": {"gpu": gpu, "cpu": cpu},
+    });
+    let (about, lines) = (console::table(&about), console::table(&lines));
+    arguments.style.print(
+        &json,
+        format!("{about}\n\n{lines}\n\nA patch of every board agrees with the reference."),
+    )
+}
