@@ -9,6 +9,7 @@ mod interrupt;
 mod outputs;
 mod patterns;
 mod run;
+mod selftest;
 mod shader;
 mod window;
 
@@ -45,6 +46,8 @@ enum Command {
     Identify(identify::Arguments),
     /// Measure every engine on this machine, and check that they agree
     Bench(bench::Arguments),
+    /// Check that a graphics adapter gets every cell right
+    Selftest(selftest::Arguments),
     /// List the graphics adapters
     Adapters(console::Style),
     /// List the built-in patterns
@@ -65,6 +68,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Identify(arguments)) => identify::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Selftest(arguments)) => selftest::run(&arguments),
         Some(Command::Adapters(style)) => adapters::run(style),
         Some(Command::Patterns(style)) => patterns::run(style),
         Some(Command::Completions { shell }) => completions(shell),

@@ -132,6 +132,21 @@ fn the_report_names_the_hardware_and_goes_up_to_the_largest_board_that_fits() {
 }
 
 #[test]
+fn selftest_passes_on_this_adapter_and_fails_with_none() {
+    let folder = Folder::new();
+    let report = folder.json("selftest");
+    let checks = report["checks"].as_array().unwrap();
+    assert!(report["passed"] == true && checks.iter().all(|check| check["passed"] == true));
+    for subject in ["shape", "edge", "rule", "seams", "sleeping"] {
+        assert!(checks.iter().any(|check| check["name"].as_str().unwrap().starts_with(subject)));
+    }
+    assert_says(
+        &without_graphics(&mut folder.command("selftest")).assert().code(1),
+        "no graphics adapter",
+    );
+}
+
+#[test]
 fn tuning_is_remembered_and_a_damaged_record_means_the_default() {
     let folder = Folder::new();
     let shape = || folder.json("bench --size 64 -g 8")["shape"].clone();

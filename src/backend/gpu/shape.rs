@@ -74,7 +74,7 @@ impl Shape {
         self.with_at_most(2)
     }
 
-    fn with_at_most(self, rows: u32) -> Self {
+    pub fn with_at_most(self, rows: u32) -> Self {
         if rows >= self.rows { self } else { Self { rows, shuffles: false, ..self } }
     }
 

@@ -1,0 +1,173 @@
+//! The boards that `selftest` runs on both engines.
+
+use anyhow::{Result, ensure};
+
+use crate::backend::gpu::{GpuSetup, Profile, Shape};
+use crate::{Board, Edge, Engine, Pattern, Rect, Rule, Size};
+
+/// One of each kind that takes another way through the circuits or the kernel.
+const RULES: [(&str, &str); 7] = [
+    ("birth and survival", "B3678/S34678"),
+    ("Hensel", "B3/S2-i34q"),
+    ("hexagonal", "B2/S34H"),
+    ("von Neumann", "B13/S012V"),
+    ("B0, flashing", "B036/S125"),
+    ("B0, with S8", "B0123478/S34678"),
+    (
+        "MAP",
+        "MAPBzB3qN9K1oU8wYf0c2Lx5eTgHs7mZjA4uRvD6bXyQpIkM+nWlC/tEaOhGdS1Vi8Fr3Jz9NoKw0YfPcUxT5q2LA",
+    ),
+];
+
+pub struct Check {
+    pub name: String,
+    setup: GpuSetup,
+    sizes: Vec<Size>,
+    edge: Edge,
+    rule: Rule,
+    script: &'static [Action],
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    FillBoard,
+    Paste(&'static str, i64, i64),
+    /// A toggle in the last corner, and a hole and a patch of soup astride the middle.
+    Edit,
+    Step(u64),
+    CarryOnWithCopy,
+}
+
+/// Whole passes, broken ones, and enough at once to be joined into deep ones.
+const SOUP: &[Action] = &[Action::FillBoard, Action::Step(11), Action::Edit, Action::Step(88)];
+
+/// The still things fall asleep. The ship wakes tiles, frees them, and runs into the blinker.
+const SPARSE: &[Action] = &[
+    Action::Paste("lwss", 0, 0),
+    Action::Paste("blinker", -400, 1),
+    Action::Paste("pulsar", 2000, 2000),
+    Action::Paste("block", -3000, 700),
+    Action::Step(640),
+    Action::CarryOnWithCopy,
+    Action::Step(403),
+    Action::Edit,
+    Action::Step(200),
+];
+
+pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
+    // The first has whole, aligned and ragged tiles side by side. The second gets the plain kernel.
+    let (ragged, aligned) = (Size::new(731, 509)?, Size::new(720, 488)?);
+    let check = |name: String, setup: GpuSetup, sizes: &[Size]| Check {
+        name,
+        setup,
+        sizes: sizes.to_vec(),
+        edge: Edge::Torus,
+        rule: Rule::default(),
+        script: SOUP,
+    };
+    // Every GPU's shape is this small. A software adapter's would take too long to compile so often.
+    let usual = setup.shape.with_at_most(8);
+    let for_large_boards = setup.with_only(usual);
+    let for_few_tiles = setup.with_only(setup.shape_for_few_tiles);
+    let by_quarters = GpuSetup { profile: Profile::HARDWARE, ..setup.clone() };
+    let tiny = [Size::new(1, 1)?, Size::new(7, 5)?, Size::new(20, 250)?];
+    let small = [ragged, Size::new(100, 23)?];
+
+    let shaped = |shape: Shape| check(format!("shape: {shape}"), setup.with_only(shape), &[ragged]);
+    let mut shapes = Shape::candidates(&setup.gpu);
+    // How circuits are spelled has no bearing on the rest, so one shape tries the other way.
+    shapes.retain(|&shape| {
+        shape.instructions == usual.instructions
+            || Shape { instructions: usual.instructions, ..shape } == usual
+    });
+    let mut checks: Vec<Check> = shapes.into_iter().map(shaped).collect();
+    for edge in Edge::ALL {
+        let kinds = [
+            ("large boards' kernel", &for_large_boards, &[ragged, aligned][..]),
+            ("small boards, by quarters", &by_quarters, &small),
+            ("tiny boards", &for_few_tiles, &tiny),
+        ];
+        checks.extend(kinds.map(|(kind, setup, sizes)| Check {
+            edge,
+            ..check(format!("edge: {edge}, {kind}"), setup.clone(), sizes)
+        }));
+    }
+    for (kind, rule) in RULES {
+        let life = check(format!("rule: {kind}"), for_large_boards.clone(), &[aligned]);
+        checks.push(Check { rule: rule.parse()?, ..life });
+    }
+    for (kind, setup) in [("whole tiles", for_few_tiles), ("by quarters", by_quarters)] {
+        let split = GpuSetup { tiles_per_bank: 3, ..setup.clone() };
+        checks.push(check(format!("seams between banks: {kind}"), split.clone(), &[ragged]));
+        for (banks, setup) in [("one bank", setup), ("several banks", split)] {
+            let soup = check(format!("sleeping: {kind}, {banks}"), setup, &[Size::OPEN]);
+            checks.push(Check { script: SPARSE, ..soup });
+        }
+    }
+    checks.push(check(
+        "thousands of tiles".to_owned(),
+        setup.clone(),
+        &[Size::new(12_000, 12_000)?],
+    ));
+    Ok(checks)
+}
+
+impl Check {
+    pub fn run(&self) -> Result<()> {
+        for &size in &self.sizes {
+            let new = |engine| Board::new(&engine, size, self.edge, self.rule);
+            let (mut on_gpu, mut on_cpu) =
+                (new(Engine::on_gpu(self.setup.clone()))?, new(Engine::cpu())?);
+            for action in self.script {
+                action.apply(&mut on_gpu)?;
+                action.apply(&mut on_cpu)?;
+                compare(&on_gpu, &on_cpu)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Action {
+    fn apply(self, board: &mut Board) -> crate::Result<()> {
+        let whole = board.size().rect();
+        match self {
+            Self::FillBoard => board.fill_soup(whole, 0.4, 1),
+            Self::Paste(name, x, y) => {
+                board.paste(&Pattern::builtin(name).expect("it is built in").cells, x, y)
+            }
+            Self::Edit => {
+                board.toggle(whole.right() - 1, whole.bottom() - 1)?;
+                board.erase(Rect { x: -150, y: -20, width: 300, height: 9 })?;
+                board.fill_soup(Rect { x: -5, y: -130, width: 21, height: 260 }, 0.3, 2)
+            }
+            Self::Step(generations) => board.step(generations),
+            Self::CarryOnWithCopy => board.try_clone().map(|copy| *board = copy),
+        }
+    }
+}
+
+fn compare(on_gpu: &Board, on_cpu: &Board) -> Result<()> {
+    let place = format!("on {} at generation {}", on_gpu.size(), on_gpu.generation());
+    ensure!(on_gpu.has_same_cells(on_cpu)?, "the cells differ {place}");
+    ensure!(
+        on_gpu.summary()? == on_cpu.summary()?,
+        "the population, bounds or hash differ {place}"
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{both_engines, size, soup};
+
+    #[test]
+    fn one_wrong_cell_fails_a_check() {
+        let [on_cpu, mut on_gpu] = both_engines().map(|engine| soup(&engine, size(500, 300), 1));
+        assert!(compare(&on_gpu, &on_cpu).is_ok());
+        on_gpu.toggle(249, 149).unwrap();
+        let message = compare(&on_gpu, &on_cpu).unwrap_err().to_string();
+        assert_eq!(message, "the cells differ on 500x300 at generation 0");
+    }
+}

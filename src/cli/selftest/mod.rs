@@ -1,0 +1,50 @@
+//! `gpulife selftest`
+
+mod checks;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::console::{self, Style};
+use super::interrupt;
+use crate::backend::gpu::{Gpu, GpuSetup};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Part of a graphics adapter's name
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    interrupt::listen()?;
+    let setup = GpuSetup::new(Gpu::find(arguments.adapter.as_deref())?);
+    let checks = checks::all(&setup)?;
+    let spinner = console::spinner("checking");
+    let faults: Vec<Option<String>> = (checks.iter())
+        .inspect(|check| spinner.set_message(check.name.clone()))
+        .map(|check| check.run().err().map(|error| format!("{error:#}")))
+        .collect();
+    spinner.finish_and_clear();
+
+    let info = &setup.gpu.info;
+    let (mut rows, mut objects) = (Vec::new(), Vec::new());
+    for (check, fault) in checks.iter().zip(&faults) {
+        let verdict = fault.as_ref().map_or("ok".to_owned(), |fault| format!("FAILED: {fault}"));
+        rows.push((&check.name[..], verdict));
+        objects.push(json!({"name": check.name, "passed": fault.is_none(), "error": fault}));
+    }
+    let failed = faults.iter().flatten().count();
+    let json = json!({"adapter": info.name, "passed": failed == 0, "checks": objects});
+    let heading = format!("{}, {}, {} {}", info.name, info.backend, info.driver, info.driver_info);
+    let verdict = if failed == 0 { "\n\nEvery cell agrees with the CPU engine." } else { "" };
+    arguments.style.print(&json, format!("{heading}\n\n{}{verdict}", console::table(&rows)))?;
+    ensure!(
+        failed == 0,
+        "{failed} of {} checks failed, so use --backend cpu for now",
+        checks.len()
+    );
+    Ok(())
+}
