@@ -11,6 +11,7 @@ mod patterns;
 mod run;
 mod selftest;
 mod shader;
+mod suggestion;
 mod window;
 
 use std::process::ExitCode;
@@ -61,6 +62,11 @@ enum Command {
 
 /// Runs the program. It must be called before any other thread starts.
 pub fn main() -> ExitCode {
+    if let Some(first) = std::env::args_os().nth(1)
+        && let Some(error) = suggestion::for_mistyped_command(Arguments::command(), &first)
+    {
+        error.exit();
+    }
     let arguments = Arguments::parse();
     console::prepare(arguments.command.is_some());
     let outcome = match arguments.command {

@@ -55,6 +55,34 @@ fn bad_usage_exits_with_2_and_failures_with_1() {
 }
 
 #[test]
+fn a_mistyped_command_gets_a_suggestion() {
+    for (arguments, command) in [
+        ("rnu glider -g 5", "run"),
+        ("Run glider -g 5", "run"),
+        ("idnetify glider", "identify"),
+        ("ident glider", "identify"),
+        ("benchmark", "bench"),
+        ("adaptors", "adapters"),
+        ("pattern --json", "patterns"),
+        ("hlep", "help"),
+    ] {
+        assert_says(&Folder::new().run(arguments).code(2), &format!("exists: '{command}'"));
+    }
+}
+
+/// Other systems have a display whatever the environment says.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_pattern_is_not_taken_for_a_mistyped_command() {
+    let folder = Folder::new();
+    folder.write("runs", "3o!");
+    for pattern in ["runs", "run.rle", "beacon", "xq4_153", "-"] {
+        let done = crate::without_graphics(&mut folder.command(pattern)).assert();
+        assert_says(&done.code(1), "window");
+    }
+}
+
+#[test]
 fn a_path_that_cannot_be_written_fails_before_the_run() {
     for (option, name) in [("-o", "a.rle"), ("--stats", "a.csv"), ("--checkpoint", "a.gpulife")] {
         let done = Folder::new().run(&format!("run {FOR_EVER} {option} no/such/{name}"));
