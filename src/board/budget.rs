@@ -24,7 +24,9 @@ impl Budget {
         let Ok(mut system) = sysinfo::System::new() else { return Self::new(u64::MAX) };
         system.refresh_memory();
         let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        Self::new(system.available_memory().min(container) / 4 * 3)
+        // On macOS, sysinfo's `available_memory` counts the pages that other programs are using.
+        let free = system.total_memory().saturating_sub(system.used_memory());
+        Self::new(free.min(container) / 4 * 3)
     }
 
     pub fn of_card() -> Arc<Self> {
