@@ -51,6 +51,8 @@ impl Workbench {
         }
         let dialog = rfd::AsyncFileDialog::new().set_file_name(purpose.suggested_name());
         let dialog = match purpose {
+            // macOS merges all filters into one list of extensions, where "*" matches nothing.
+            Purpose::Open if cfg!(target_os = "macos") => dialog,
             Purpose::Open => dialog
                 .add_filter(
                     "Patterns",

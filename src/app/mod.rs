@@ -17,7 +17,7 @@ mod tests;
 mod theme;
 mod workbench;
 
-use std::panic;
+use std::panic::{self, AssertUnwindSafe};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
@@ -62,10 +62,15 @@ pub fn run(mut launch: Launch) -> Result<()> {
 }
 
 fn event_loop() -> Result<EventLoop<Repaint>> {
+    let mut builder = EventLoop::with_user_event();
+    // The default menu takes Cmd+Q and ends the process, with no question about unsaved drawing.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+
     // winit panics if a keyboard library is missing. That should read like any other failure.
     let report = panic::take_hook();
     panic::set_hook(Box::new(|panic| log::info!("{panic}")));
-    let built = panic::catch_unwind(|| EventLoop::with_user_event().build());
+    let built = panic::catch_unwind(AssertUnwindSafe(|| builder.build()));
     panic::set_hook(report);
     match built {
         Ok(Ok(event_loop)) => Ok(event_loop),

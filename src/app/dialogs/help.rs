@@ -8,7 +8,7 @@ const GESTURES: [(&str, &str); 6] = [
     ("Click", "Flip a cell"),
     ("Drag", "Paint or erase a line"),
     ("Shift+drag", "Select"),
-    ("Wheel, pinch", "Zoom about the pointer"),
+    (if cfg!(target_os = "macos") { "Wheel, pinch" } else { "Wheel" }, "Zoom about the pointer"),
     ("Right or middle drag", "Pan"),
     ("Arrows", "Pan"),
 ];
