@@ -1,8 +1,10 @@
 //! Files that replace their old contents all at once, so that a kill or a full disk loses nothing.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -25,12 +27,18 @@ impl AtomicFile {
             if !old.is_file() {
                 return Err(io::Error::other("it is not a regular file"));
             }
-            fs::OpenOptions::new().write(true).open(&path)?;
+            // A rename would ignore the file's own permissions. Other errors here may pass, as
+            // when a program on Windows has the file open.
+            if let Err(error) = File::options().write(true).open(&path)
+                && error.kind() == ErrorKind::PermissionDenied
+            {
+                return Err(error);
+            }
         }
         let folder = path.parent().unwrap_or(&path);
         let draft = tempfile::Builder::new()
             .prefix(".gpulife-")
-            .make_in(folder, |path| fs::File::create_new(path))?;
+            .make_in(folder, |path| File::create_new(path))?;
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
@@ -38,9 +46,10 @@ impl AtomicFile {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        let draft = self.draft.into_inner()?;
-        draft.as_file().sync_all()?;
-        draft.persist(&self.path)?;
+        let mut draft = self.draft.into_inner()?;
+        sync(draft.as_file())?;
+        rename(draft.path(), &self.path)?;
+        draft.disable_cleanup(true);
         Ok(())
     }
 }
@@ -53,4 +62,24 @@ impl Write for AtomicFile {
     fn flush(&mut self) -> io::Result<()> {
         self.draft.flush()
     }
+}
+
+/// Waits until the file is on disk. On macOS `sync_all` is F_FULLFSYNC, which SMB shares refuse.
+fn sync(file: &File) -> io::Result<()> {
+    cfg_select! {
+        unix => Ok(rustix::fs::fsync(file)?),
+        _ => file.sync_all(),
+    }
+}
+
+/// Tries for some seconds, because on Windows it fails while a virus scanner or a sync client has
+/// either file open.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    for milliseconds in [10, 50, 250, 1000, 2000] {
+        if fs::rename(from, to).is_ok() {
+            return Ok(());
+        }
+        thread::sleep(Duration::from_millis(milliseconds));
+    }
+    fs::rename(from, to)
 }
