@@ -99,6 +99,9 @@ impl Board {
             Format::Plaintext if self.rule != Rule::default() || self.size != Size::OPEN => {
                 log::warn!("a .cells file does not keep the rule or the board's size");
             }
+            Format::Macrocell if self.rule.alternates() => {
+                log::warn!("Golly cannot open a .mc file whose rule has B0 but not S8; use .rle");
+            }
             Format::Rle | Format::Macrocell if self.edge == Edge::Mirror => {
                 log::warn!("Golly has no mirrored edge, and will run this file with dead edges");
             }

@@ -4,7 +4,7 @@ use std::io::BufReader;
 use assert_cmd::assert::OutputAssertExt;
 use serde_json::json;
 
-use crate::{Folder, assert_has, stdout_of, without_graphics};
+use crate::{Folder, assert_has, assert_says, stdout_of, without_graphics};
 
 #[test]
 fn every_saved_format_carries_on_with_the_same_run() {
@@ -16,6 +16,14 @@ fn every_saved_format_carries_on_with_the_same_run() {
         folder.json(&format!("{start} -g 13 -o {name}"));
         assert_has(&folder.json(&format!("run {name} --to 40 --backend cpu")), &expected);
     }
+}
+
+#[test]
+fn a_macrocell_file_that_golly_cannot_open_gets_a_notice() {
+    let folder = Folder::new();
+    let save = |rule| folder.run(&format!("run glider --rule {rule} -g 0 --backend cpu -o a.mc"));
+    assert_says(&save("B03/S23").success(), "Golly cannot open");
+    save("B03/S238").success().stderr("");
 }
 
 #[test]
