@@ -1,5 +1,7 @@
 //! Asking a board what is on it.
 
+use std::array;
+
 use super::Board;
 use crate::backend::{Placed, Slot, Tally};
 use crate::pattern::CellsBuilder;
@@ -8,6 +10,9 @@ use crate::{Cells, Rect, Result};
 
 /// Keeps each read-back to a few megabytes.
 const TILES_AT_ONCE: usize = 512;
+/// A longer row of tiles is cut into as many as this many bands. Each band reads every tile of the
+/// row again, so more would save little memory for much time.
+const MOST_BANDS_PER_ROW: usize = 16;
 
 /// A whole board in a few numbers, worked out where the cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +41,10 @@ impl Board {
     /// The live cells in `area`.
     pub fn read(&self, area: Rect) -> Result<Cells> {
         let mut builder = CellsBuilder::default();
-        for band in self.tile_bands(area) {
-            self.read_band(&band, area, &mut builder)?;
+        for tiles in self.tile_groups(area) {
+            for band in bands_of(&tiles, area) {
+                self.read_into(&mut builder, &tiles, band)?;
+            }
         }
         builder.finish()
     }
@@ -47,12 +54,20 @@ impl Board {
         self.tally(false).map(|tally| (tally.population, tally.bounds))
     }
 
-    /// The live cells in `area`, a few rows of tiles at a time from the top.
+    /// The live cells in `area`, in bands of whole rows from the top down.
     pub(crate) fn bands(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.tile_bands(area).into_iter().map(move |band| {
-            let mut builder = CellsBuilder::default();
-            self.read_band(&band, area, &mut builder)?;
-            builder.finish()
+        self.tile_groups(area).into_iter().flat_map(move |tiles| {
+            bands_of(&tiles, area).into_iter().map(move |band| self.read_part(&tiles, band))
+        })
+    }
+
+    /// The live cells in `area`, a few megabytes at a time. On a very wide board this is quicker
+    /// than `bands`, but the cells do not come in reading order.
+    pub(crate) fn blocks(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
+        self.tile_groups(area).into_iter().flat_map(move |tiles| {
+            (0..tiles.len()).step_by(TILES_AT_ONCE).map(move |first| {
+                self.read_part(&tiles[first..tiles.len().min(first + TILES_AT_ONCE)], area)
+            })
         })
     }
 
@@ -81,40 +96,47 @@ impl Board {
         self.tiles.backend.tally(&self.tiles.all().collect::<Vec<_>>(), with_hash)
     }
 
-    /// The tiles that touch `area`, in reading order, in groups of whole rows.
-    fn tile_bands(&self, area: Rect) -> Vec<Vec<Placed>> {
+    /// The tiles that touch `area`, in reading order, in groups of whole rows. Only a group of one
+    /// row has more than `TILES_AT_ONCE`.
+    fn tile_groups(&self, area: Rect) -> Vec<Vec<Placed>> {
         let mut tiles = area
             .intersection(self.size.rect())
             .map(|area| self.tiles.within(area))
             .unwrap_or_default();
         tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
-        let mut bands: Vec<Vec<Placed>> = Vec::new();
+        let mut groups: Vec<Vec<Placed>> = Vec::new();
         for row in tiles.chunk_by(|a, b| a.y == b.y) {
-            match bands.last_mut() {
-                Some(band) if band.len() + row.len() <= TILES_AT_ONCE => band.extend(row),
-                _ => bands.push(row.to_vec()),
+            match groups.last_mut() {
+                Some(group) if group.len() + row.len() <= TILES_AT_ONCE => group.extend(row),
+                _ => groups.push(row.to_vec()),
             }
         }
-        bands
+        groups
     }
 
-    fn read_band(&self, band: &[Placed], area: Rect, builder: &mut CellsBuilder) -> Result<()> {
-        let contents = self.read_tiles(band)?;
-        let parts = band
-            .iter()
-            .zip(&contents)
-            .map(|(tile, rows)| (tile, rows, tile::span(tile.part_in(area)[0].clone())));
-        for row_of_tiles in parts.collect::<Vec<_>>().chunk_by(|a, b| a.0.y == b.0.y) {
+    fn read_part(&self, tiles: &[Placed], area: Rect) -> Result<Cells> {
+        let mut builder = CellsBuilder::default();
+        self.read_into(&mut builder, tiles, area)?;
+        builder.finish()
+    }
+
+    /// Adds the cells of `tiles` that lie in `area`. The tiles all touch it, and are in reading order.
+    fn read_into(&self, builder: &mut CellsBuilder, tiles: &[Placed], area: Rect) -> Result<()> {
+        let mut parts: Vec<(&Placed, Vec<Row>)> = Vec::with_capacity(tiles.len());
+        for tiles in tiles.chunks(TILES_AT_ONCE) {
+            for (tile, rows) in tiles.iter().zip(&self.read_tiles(tiles)?) {
+                let [columns, lines] = tile.part_in(area);
+                let mask = tile::span(columns);
+                let masked = |y: u32| array::from_fn(|word| rows[y as usize][word] & mask[word]);
+                parts.push((tile, lines.map(masked).collect()));
+            }
+        }
+        for row_of_tiles in parts.chunk_by(|a, b| a.0.y == b.0.y) {
             let [_, lines] = row_of_tiles[0].0.part_in(area);
-            for y in lines {
-                for (tile, rows, mask) in
-                    row_of_tiles.iter().filter(|(_, rows, _)| rows[y as usize] != Row::default())
-                {
-                    let plain = tile::gather(std::array::from_fn(|word| {
-                        rows[y as usize][word] & mask[word]
-                    }));
-                    for (x, word) in (i64::from(tile.x) - i64::from(HALO)..).step_by(64).zip(plain)
-                    {
+            for (index, y) in lines.enumerate() {
+                for (tile, rows) in row_of_tiles.iter().filter(|it| it.1[index] != Row::default()) {
+                    let columns = (i64::from(tile.x) - i64::from(HALO)..).step_by(64);
+                    for (x, word) in columns.zip(tile::gather(rows[index])) {
                         builder.add_word(x, i64::from(tile.y) + i64::from(y), word)?;
                     }
                 }
@@ -139,4 +161,14 @@ impl Board {
         }
         Ok(contents)
     }
+}
+
+/// Cuts the part of `area` that a group of tiles holds into bands that are small enough to read.
+fn bands_of(tiles: &[Placed], area: Rect) -> Vec<Rect> {
+    let top = area.y.max(tiles[0].rect().y);
+    let bottom = area.bottom().min(tiles[tiles.len() - 1].rect().bottom());
+    let count = tiles.len().div_ceil(TILES_AT_ONCE).min(MOST_BANDS_PER_ROW);
+    let height = ((bottom - top) as usize).div_ceil(count);
+    let band = |y: i64| Rect { y, height: (height as i64).min(bottom - y) as u32, ..area };
+    (top..bottom).step_by(height).map(band).collect()
 }

@@ -63,12 +63,12 @@ impl Board {
         };
         let bounds = self.census()?.1.unwrap_or_default();
         self.warn_of_losses(format, bounds.width);
-        let (mut out, bands) = (BufWriter::with_capacity(1 << 16, out), self.bands(bounds));
+        let mut out = BufWriter::with_capacity(1 << 16, out);
         match format {
-            Format::Rle => rle::write(&mut out, &header, bounds, bands)?,
-            Format::Plaintext => picture::write(&mut out, notes, bounds, bands)?,
-            Format::Macrocell => macrocell::write(&mut out, &header, bands)?,
-            Format::Snapshot => snapshot::write(&mut out, &header, bands)?,
+            Format::Rle => rle::write(&mut out, &header, bounds, self.bands(bounds))?,
+            Format::Plaintext => picture::write(&mut out, notes, bounds, self.bands(bounds))?,
+            Format::Macrocell => macrocell::write(&mut out, &header, self.bands(bounds))?,
+            Format::Snapshot => snapshot::write(&mut out, &header, self.blocks(bounds))?,
         }
         Ok(out.flush()?)
     }

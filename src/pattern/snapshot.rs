@@ -28,7 +28,7 @@ struct Description {
 pub fn write(
     out: &mut impl Write,
     header: &Header,
-    bands: impl Iterator<Item = Result<Cells>>,
+    blocks: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
     let size = header.size.unwrap_or(Size::OPEN);
     let description = Description {
@@ -50,8 +50,8 @@ pub fn write(
     let mut encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
     encoder.include_checksum(true)?;
     let mut body = BufWriter::new(encoder);
-    for band in bands {
-        for (x, y, words) in band?.strips() {
+    for block in blocks {
+        for (x, y, words) in block?.strips() {
             body.write_all(
                 [words.len() as i32, x as i32, y as i32].map(i32::to_le_bytes).as_flattened(),
             )?;

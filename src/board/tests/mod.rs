@@ -3,5 +3,6 @@ mod hardware;
 mod hash;
 mod memory;
 mod published;
+mod saving;
 pub mod scenario;
 mod sparse;

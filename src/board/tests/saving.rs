@@ -1,0 +1,102 @@
+//! Whatever is saved reads back, and saving takes little memory.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::scenario::{any_edge, any_rule};
+use crate::testing::{all_cells, both_engines, seeded, size, soup};
+use crate::{Board, Cells, Engine, Notes, Overrides, Pattern, Rect, Result, Size};
+
+/// A board of this size with patches of soup anywhere on it, each at most `patch` in size.
+fn any_board(size: Size, patch: Size, densities: &[f64]) -> impl Strategy<Value = Board> + use<> {
+    let side = |longest: u32| longest.div_ceil(2)..=longest;
+    let sides = (side(patch.width()), side(patch.height()));
+    let patch = (sides, any::<(u32, u32)>(), select(densities.to_vec()));
+    (any_edge(), any_rule(), any::<u64>(), prop::collection::vec(patch, 1..4)).prop_map(
+        move |(edge, rule, seed, patches)| {
+            let mut board = Board::new(&Engine::cpu(), size, edge, rule).unwrap();
+            board.generation = seed;
+            for ((width, height), (across, down), density) in patches {
+                let dx = across % (size.width() - width + 1);
+                let dy = down % (size.height() - height + 1);
+                let area = Rect { width, height, ..size.rect() }.moved(dx.into(), dy.into());
+                board.fill_soup(area, density, seed).unwrap();
+            }
+            board
+        },
+    )
+}
+
+fn assert_every_format_reads_back(board: &Board) {
+    let (folder, cells) = (tempfile::tempdir().unwrap(), all_cells(board));
+    let saved = |name: &str| {
+        let path = folder.path().join(name);
+        board.save(&path, &Notes::default()).map(|()| std::fs::File::open(path).unwrap())
+    };
+    for gzip in ["", ".gz"] {
+        for name in ["a.rle", "a.mc", "a.gpulife"].map(|name| format!("{name}{gzip}")) {
+            let file = saved(&name).unwrap();
+            let (read, _) = Board::open(board.engine(), file, Overrides::default()).unwrap();
+            assert_eq!(format!("{read:?}"), format!("{board:?}"), "{name}");
+            assert!(read.has_same_cells(board).unwrap(), "{name}");
+        }
+        let plaintext = saved(&format!("a.cells{gzip}"));
+        if cells.bounds().unwrap_or_default().area() > 4 << 30 {
+            assert!(plaintext.unwrap_err().to_string().contains("the limit is 4.0 GiB"));
+        } else {
+            let read = Pattern::read(plaintext.unwrap()).unwrap();
+            assert_eq!(read.cells, cells.at_origin().unwrap(), "a.cells{gzip}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn a_sparse_board_reads_back(
+        open in any_board(Size::OPEN, size(300, 300), &[0.001, 0.02]),
+        bounded in any_board(size(3001, 2000), size(1000, 1000), &[0.00001, 0.001]),
+    ) {
+        assert_every_format_reads_back(&open);
+        assert_every_format_reads_back(&bounded);
+    }
+
+    #[test]
+    fn a_dense_board_reads_back(board in any_board(size(701, 500), size(701, 500), &[0.5, 1.0])) {
+        assert_every_format_reads_back(&board);
+    }
+
+    /// Its rows have more tiles than are read at once.
+    #[test]
+    fn a_very_wide_board_reads_back(
+        board in any_board(size(400_001, 5), size(300_000, 5), &[0.001, 0.5, 1.0]),
+    ) {
+        assert_every_format_reads_back(&board);
+    }
+
+    #[test]
+    fn a_very_tall_board_reads_back(
+        board in any_board(size(3, 200_001), size(3, 200_001), &[0.001, 0.5, 1.0]),
+    ) {
+        assert_every_format_reads_back(&board);
+    }
+}
+
+#[test]
+fn a_very_wide_board_is_read_in_small_parts() {
+    for engine in both_engines() {
+        let board = soup(&engine, size(500_000, 49), 1);
+        let (area, summary) = (board.size().rect(), board.summary().unwrap());
+        let bands: Vec<Cells> = board.bands(area).collect::<Result<_>>().unwrap();
+        let blocks: Vec<Cells> = board.blocks(area).collect::<Result<_>>().unwrap();
+        assert!(bands.iter().flat_map(Cells::words).is_sorted_by_key(|(x, y, _)| (y, x)));
+        for parts in [bands, blocks] {
+            assert!(parts.iter().all(|part| part.bytes() < area.area() / 8 / 4));
+            let mut rebuilt =
+                Board::new(&engine, board.size(), board.edge(), board.rule()).unwrap();
+            parts.iter().for_each(|part| rebuilt.flip(part).unwrap());
+            assert_eq!(rebuilt.summary().unwrap(), summary);
+        }
+    }
+}
