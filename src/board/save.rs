@@ -67,7 +67,7 @@ impl Board {
         match format {
             Format::Rle => rle::write(&mut out, &header, bounds, self.bands(bounds))?,
             Format::Plaintext => picture::write(&mut out, notes, bounds, self.bands(bounds))?,
-            Format::Macrocell => macrocell::write(&mut out, &header, self.bands(bounds))?,
+            Format::Macrocell => macrocell::write(&mut out, &header, bounds, self.bands(bounds))?,
             Format::Snapshot => snapshot::write(&mut out, &header, self.blocks(bounds))?,
         }
         Ok(out.flush()?)

@@ -1,21 +1,28 @@
-//! Builds a macrocell tree from the leaves up.
+//! Builds a macrocell tree from the leaves up, as the cells come in from the top down.
+//!
+//! Each level holds only its current row of squares. When the cells move on past that row, its
+//! squares are written, and their numbers go into the row of the level above.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
-use std::io::{self, Write};
+use std::io::Write;
+use std::mem;
 
 use rustc_hash::FxHashMap;
 
 use super::LEAF_LEVEL;
 use crate::pattern::{Cells, Header};
-use crate::{Edge, Result};
+use crate::{Edge, Rect, Result};
 
-/// The squares of one level, by row and column. Square (0, 0) starts at cell (0, 1).
-type Squares<T> = BTreeMap<(i32, i32), T>;
+/// Only this many squares are remembered, to bound the memory. One that has been forgotten is
+/// written again, which makes the file longer but no less right.
+const MOST_REMEMBERED: usize = 400_000;
 
+/// `bands` are the cells, all within `bounds`, from the top down.
 pub fn write(
     out: &mut impl Write,
     header: &Header,
+    bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
     writeln!(out, "[M2] (gpulife)\n#R {}", header.rule_line())?;
@@ -27,62 +34,126 @@ pub fn write(
     }
     header.notes.write(out, ["#N ", "#O ", "#C "])?;
 
-    let mut leaves = Squares::<u64>::new();
+    let mut tree = Tree::around(bounds, out);
     for band in bands {
-        for (x, y, word) in band?.words() {
-            for (column, byte) in
-                (x as i32 / 8..).zip(word.to_le_bytes()).filter(|&(_, byte)| byte != 0)
-            {
-                *leaves.entry(((y - 1) as i32 >> 3, column)).or_default() |=
-                    u64::from(byte) << (((y - 1) & 7) * 8);
+        band?.words().try_for_each(|(x, y, word)| tree.add_word(x, y, word))?;
+    }
+    tree.finish()
+}
+
+/// The squares of one row of a level that have cells so far, by column.
+#[derive(Clone, Default)]
+struct Row<T> {
+    index: i64,
+    squares: BTreeMap<i32, T>,
+}
+
+struct Tree<'a, W> {
+    out: &'a mut W,
+    /// Half the root's side. Rows and columns are counted from the root's top-left.
+    half: i64,
+    /// Eight leaves side by side share an entry, which has a word for each of their rows.
+    leaves: Row<[u64; 8]>,
+    /// The children's numbers, from the level above the leaves up to the root's.
+    branches: Vec<Row<[u32; 4]>>,
+    leaf_numbers: FxHashMap<u64, u32>,
+    /// Children's numbers imply their level, so one map serves all levels.
+    branch_numbers: FxHashMap<[u32; 4], u32>,
+    nodes_written: u32,
+}
+
+impl<'a, W: Write> Tree<'a, W> {
+    fn around(bounds: Rect, out: &'a mut W) -> Self {
+        let reach = [-bounds.x, bounds.right(), 1 - bounds.y, bounds.bottom() - 1];
+        let half = (reach.into_iter().fold(8, i64::max) as u64).next_power_of_two();
+        let root_level = half.ilog2() + 1;
+        Self {
+            out,
+            half: half as i64,
+            leaves: Row::default(),
+            branches: vec![Row::default(); (root_level - LEAF_LEVEL) as usize],
+            leaf_numbers: FxHashMap::default(),
+            branch_numbers: FxHashMap::default(),
+            nodes_written: 0,
+        }
+    }
+
+    fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
+        let y = y - 1 + self.half;
+        if y / 8 != self.leaves.index {
+            self.write_leaves()?;
+            self.leaves.index = y / 8;
+        }
+        let first_column = ((x + self.half) / 8) as i32;
+        self.leaves.squares.entry(first_column).or_default()[y as usize % 8] = word;
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.write_leaves()?;
+        (0..self.branches.len()).try_for_each(|height| self.write_branches(height))
+    }
+
+    fn write_leaves(&mut self) -> Result<()> {
+        for (first_column, words) in mem::take(&mut self.leaves.squares) {
+            for (byte, column) in (0..8).zip(first_column..) {
+                let cells = u64::from_le_bytes(words.map(|word| word.to_le_bytes()[byte]));
+                if cells == 0 {
+                    continue;
+                }
+                let number = number_of(cells, &mut self.leaf_numbers, self.nodes_written + 1);
+                if number > self.nodes_written {
+                    self.nodes_written = number;
+                    write_leaf(self.out, cells)?;
+                }
+                self.add_child(0, self.leaves.index, column, number)?;
             }
         }
+        Ok(())
     }
 
-    let mut count = 0;
-    let mut nodes = number(leaves, &mut count, |cells| writeln!(out, "{}", leaf(cells)))?;
-    for level in LEAF_LEVEL + 1.. {
-        // The root is centred on the origin, where every other node has a corner on its own grid.
-        let is_root =
-            nodes.keys().all(|(row, column)| (-1..=0).contains(row) && (-1..=0).contains(column));
-        let mut parents = Squares::<[u32; 4]>::new();
-        for ((row, column), node) in nodes {
-            let (row, column) = (row + i32::from(is_root), column + i32::from(is_root));
-            parents.entry((row >> 1, column >> 1)).or_default()
-                [((row & 1) * 2 + (column & 1)) as usize] = node;
+    /// `height` is an index into `branches`.
+    fn write_branches(&mut self, height: usize) -> Result<()> {
+        for (column, children) in mem::take(&mut self.branches[height].squares) {
+            let number = number_of(children, &mut self.branch_numbers, self.nodes_written + 1);
+            if number > self.nodes_written {
+                self.nodes_written = number;
+                let (level, [nw, ne, sw, se]) = (LEAF_LEVEL + 1 + height as u32, children);
+                writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+            }
+            if height + 1 < self.branches.len() {
+                self.add_child(height + 1, self.branches[height].index, column, number)?;
+            }
         }
-        nodes = number(parents, &mut count, |[nw, ne, sw, se]| {
-            writeln!(out, "{level} {nw} {ne} {sw} {se}")
-        })?;
-        if is_root {
-            break;
-        }
+        Ok(())
     }
-    Ok(())
-}
 
-/// Writes each distinct square once, and replaces every square by its line's number.
-fn number<T: Copy + Eq + Hash>(
-    squares: Squares<T>,
-    count: &mut u32,
-    mut write: impl FnMut(T) -> io::Result<()>,
-) -> io::Result<Squares<u32>> {
-    let mut numbers = FxHashMap::default();
-    let numbered = squares.into_iter().map(|(place, square)| {
-        let number = *numbers.entry(square).or_insert(*count + 1);
-        if number > *count {
-            *count = number;
-            write(square)?;
+    /// Gives the node at `row` and `column` of its own level to its parent, at `height`.
+    fn add_child(&mut self, height: usize, row: i64, column: i32, number: u32) -> Result<()> {
+        if row / 2 != self.branches[height].index {
+            self.write_branches(height)?;
+            self.branches[height].index = row / 2;
         }
-        Ok((place, number))
-    });
-    numbered.collect()
+        let parent = self.branches[height].squares.entry(column / 2).or_default();
+        parent[row as usize % 2 * 2 + column as usize % 2] = number;
+        Ok(())
+    }
 }
 
-fn leaf(cells: u64) -> String {
-    let rows = (0..=cells.ilog2() / 8).map(|y| (cells >> (8 * y)) as u8);
-    let row = |bits: u8| {
-        (0..8 - bits.leading_zeros()).map(move |x| if bits >> x & 1 == 1 { '*' } else { '.' })
-    };
-    rows.flat_map(|bits| row(bits).chain(['$'])).collect()
+/// The number of the line that has this square already, or else `next`.
+fn number_of<T: Eq + Hash>(square: T, numbers: &mut FxHashMap<T, u32>, next: u32) -> u32 {
+    if numbers.len() == MOST_REMEMBERED {
+        numbers.clear();
+    }
+    *numbers.entry(square).or_insert(next)
+}
+
+fn write_leaf(out: &mut impl Write, cells: u64) -> Result<()> {
+    for bits in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
+        let mut row: [u8; 9] = std::array::from_fn(|x| b".*"[usize::from(*bits) >> x & 1]);
+        let length = 8 - bits.leading_zeros() as usize;
+        row[length] = b'$';
+        out.write_all(&row[..=length])?;
+    }
+    Ok(out.write_all(b"\n")?)
 }

@@ -3,7 +3,7 @@ use proptest::sample::select;
 
 use crate::board::tests::scenario::{any_edge, any_rule};
 use crate::pattern::apgcode;
-use crate::testing::{GLIDER, all_cells, board, cells, pattern, seeded, size};
+use crate::testing::{GLIDER, all_cells, board, cells, pattern, seeded, size, soup};
 use crate::{Board, Cells, Engine, Format, Notes, Overrides, Pattern, Size};
 
 const TEXT_FORMATS: [Format; 3] = [Format::Rle, Format::Plaintext, Format::Macrocell];
@@ -79,6 +79,20 @@ fn rle_is_written_as_golly_writes_it() {
     board.fill_soup(board.size().rect(), 0.5, 1).unwrap();
     let soup = written(&board, Format::Rle, &Notes::default());
     assert!(soup.split(|&byte| byte == b'\n').all(|line| line.len() <= 70));
+}
+
+#[test]
+fn a_macrocell_file_has_each_square_once_and_the_root_last() {
+    let twins = board(&Engine::cpu(), "#CXRLE Pos=0,1\nx = 19, y = 3\nbo15bo$2bo15bo$3o13b3o!");
+    let expected = "[M2] (gpulife)\n#R B3/S23\n.*$..*$***$\n4 1 0 0 0\n5 2 2 0 0\n6 0 0 0 3\n";
+    assert_eq!(written(&twins, Format::Macrocell, &Notes::default()), expected.as_bytes());
+}
+
+#[test]
+fn a_macrocell_file_with_more_squares_than_are_remembered_reads_back() {
+    let board = soup(&Engine::cpu(), size(5200, 5200), 1);
+    let read = Pattern::read(&*written(&board, Format::Macrocell, &Notes::default())).unwrap();
+    assert_eq!(read.cells, all_cells(&board));
 }
 
 #[test]
