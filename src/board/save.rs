@@ -3,10 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use flate2::write::GzEncoder;
-
 use super::Board;
 use crate::atomic_file::AtomicFile;
+use crate::pattern::gzip::Deflater;
 use crate::pattern::{Header, macrocell, picture, rle, snapshot};
 use crate::{Edge, Error, Notes, Result, Rule, Size};
 
@@ -82,7 +81,7 @@ impl Board {
     ) -> Result<()> {
         let mut file = AtomicFile::create(path)?;
         if gzipped {
-            let mut encoder = GzEncoder::new(&mut file, flate2::Compression::fast());
+            let mut encoder = Deflater::new(&mut file);
             self.write(&mut encoder as &mut dyn io::Write, format, notes)?;
             encoder.finish()?;
         } else {

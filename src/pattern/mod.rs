@@ -3,7 +3,7 @@
 pub(crate) mod apgcode;
 pub(crate) mod builtin;
 mod cells;
-mod gzip;
+pub(crate) mod gzip;
 mod header;
 mod life106;
 mod lines;

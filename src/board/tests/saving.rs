@@ -100,3 +100,15 @@ fn a_very_wide_board_is_read_in_small_parts() {
         }
     }
 }
+
+#[test]
+fn a_file_that_compresses_very_well_is_not_taken_for_a_gzip_bomb() {
+    let cells = Cells::from_points((0..17_001).map(|y| (if y == 0 { 0 } else { 17_000 }, y)));
+    let (cells, folder) = (cells.unwrap(), tempfile::tempdir().unwrap());
+    let mut board = crate::testing::board(&Engine::cpu(), "o!");
+    board.paste(&cells, 0, 0).unwrap();
+    let path = folder.path().join("sparse.cells.gz");
+    board.save(&path, &Notes::default()).unwrap();
+    assert!(path.metadata().unwrap().len() < 17_001 * 17_001 / 100);
+    assert_eq!(Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells, cells);
+}
