@@ -1,6 +1,7 @@
 //! The board: everything about Life that is the same on every backend.
 
 mod budget;
+mod capacity;
 mod edit;
 mod engine;
 mod grid;

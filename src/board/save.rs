@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Board;
 use crate::atomic_file::AtomicFile;
 use crate::pattern::gzip::Deflater;
-use crate::pattern::{Header, macrocell, picture, rle, snapshot};
+use crate::pattern::{Header, Limits, macrocell, picture, rle, snapshot};
 use crate::{Edge, Error, Notes, Result, Rule, Size};
 
 /// Golly cuts longer lines of a plaintext file.
@@ -50,8 +50,19 @@ impl Board {
         self.save_as(path.as_ref(), format, gzipped, notes)
     }
 
-    /// Writes the live cells, and as much else as `format` holds.
+    /// Writes the live cells, and as much else as `format` holds. It fails if the result would be
+    /// too large to read back. A snapshot holds any board.
     pub fn write(&self, out: impl Write, format: Format, notes: &Notes) -> Result<()> {
+        self.write_within(Limits::STANDARD, out, format, notes)
+    }
+
+    pub(super) fn write_within(
+        &self,
+        limits: Limits,
+        out: impl Write,
+        format: Format,
+        notes: &Notes,
+    ) -> Result<()> {
         let header = Header {
             notes: notes.clone(),
             rule: Some(self.rule),
@@ -60,13 +71,17 @@ impl Board {
             generation: self.generation,
             ..Header::default()
         };
-        let bounds = self.census()?.1.unwrap_or_default();
+        let (population, bounds) = self.census()?;
+        let bounds = bounds.unwrap_or_default();
+        self.check_cells_fit_in(format, population, bounds, limits)?;
         self.warn_of_losses(format, bounds.width);
         let mut out = BufWriter::with_capacity(1 << 16, out);
         match format {
             Format::Rle => rle::write(&mut out, &header, bounds, self.bands(bounds))?,
             Format::Plaintext => picture::write(&mut out, notes, bounds, self.bands(bounds))?,
-            Format::Macrocell => macrocell::write(&mut out, &header, bounds, self.bands(bounds))?,
+            Format::Macrocell => {
+                macrocell::write(&mut out, &header, bounds, self.bands(bounds), limits)?
+            }
             Format::Snapshot => snapshot::write(&mut out, &header, self.blocks(bounds))?,
         }
         Ok(out.flush()?)

@@ -6,6 +6,7 @@ mod cells;
 pub(crate) mod gzip;
 mod header;
 mod life106;
+mod limits;
 mod lines;
 pub(crate) mod macrocell;
 pub(crate) mod picture;
@@ -25,6 +26,7 @@ pub use cells::Cells;
 pub(crate) use cells::CellsBuilder;
 pub use header::Notes;
 pub(crate) use header::{Anchor, Header};
+pub(crate) use limits::Limits;
 pub(crate) use source::Source;
 
 /// The contents of a pattern file.

@@ -82,12 +82,6 @@ pub fn write(
     bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
-    if bounds.area() > MOST_WRITTEN {
-        let (needed, limit) = (ByteSize(bounds.area()), ByteSize(MOST_WRITTEN));
-        return Err(Error::Invalid(format!(
-            "a .cells file would take {needed}, and the limit is {limit}; use .rle"
-        )));
-    }
     // Golly knows the format by a comment on the first line.
     if *notes == Notes::default() {
         writeln!(out, "!")?;
@@ -110,4 +104,15 @@ pub fn write(
         }
     }
     Ok(out.write_all(if next_x == bounds.x { b".\n" } else { b"\n" })?)
+}
+
+/// Fails if plaintext would be too long to write.
+pub fn check_size(bounds: Rect) -> Result<()> {
+    if bounds.area() > MOST_WRITTEN {
+        let (needed, limit) = (ByteSize(bounds.area()), ByteSize(MOST_WRITTEN));
+        return Err(Error::Invalid(format!(
+            "a .cells file would take {needed}, and the limit is {limit}; use .rle"
+        )));
+    }
+    Ok(())
 }

@@ -40,6 +40,10 @@ pub fn write(
         notes: header.notes.clone(),
     };
     let description = serde_json::to_vec(&description).map_err(io::Error::from)?;
+    if description.len() > LONGEST_DESCRIPTION as usize {
+        let limit = bytesize::ByteSize(LONGEST_DESCRIPTION.into());
+        return Err(Error::Invalid(format!("a snapshot's notes take at most {limit}")));
+    }
     let opening =
         [&MAGIC[..], &VERSION.to_le_bytes(), &(description.len() as u32).to_le_bytes()].concat();
     for block in [opening, description] {

@@ -2,10 +2,12 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use rustc_hash::FxHashSet;
 
 use super::scenario::{any_edge, any_rule};
+use crate::pattern::Limits;
 use crate::testing::{all_cells, both_engines, seeded, size, soup};
-use crate::{Board, Cells, Engine, Notes, Overrides, Pattern, Rect, Result, Size};
+use crate::{Board, Cells, Engine, Format, Notes, Overrides, Pattern, Rect, Result, Size};
 
 /// A board of this size with patches of soup anywhere on it, each at most `patch` in size.
 fn any_board(size: Size, patch: Size, densities: &[f64]) -> impl Strategy<Value = Board> + use<> {
@@ -111,4 +113,55 @@ fn a_file_that_compresses_very_well_is_not_taken_for_a_gzip_bomb() {
     board.save(&path, &Notes::default()).unwrap();
     assert!(path.metadata().unwrap().len() < 17_001 * 17_001 / 100);
     assert_eq!(Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells, cells);
+}
+
+fn is_written(board: &Board, format: Format, limits: Limits) -> bool {
+    let written = board.write_within(limits, std::io::sink(), format, &Notes::default());
+    written.inspect_err(|error| assert!(error.to_string().contains(".gpulife"), "{error}")).is_ok()
+}
+
+fn written(board: &Board, format: Format) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    board.write(&mut bytes, format, &Notes::default()).unwrap();
+    bytes
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn a_writer_refuses_exactly_the_cells_that_a_reader_would(
+        board in any_board(size(1001, 700), size(600, 300), &[0.01, 0.5, 1.0]),
+    ) {
+        let within = |packed_bytes| Limits { packed_bytes, ..Limits::STANDARD };
+        for format in [Format::Rle, Format::Plaintext, Format::Macrocell] {
+            let needed = Pattern::read(&*written(&board, format)).unwrap().cells.bytes();
+            prop_assert!(is_written(&board, format, within(needed + 1)), "{:?}", format);
+            prop_assert!(!is_written(&board, format, within(needed)), "{:?}", format);
+        }
+        prop_assert!(is_written(&board, Format::Snapshot, within(1)));
+    }
+
+    #[test]
+    fn a_macrocell_file_is_refused_exactly_when_its_tree_is_too_large(
+        board in any_board(size(1001, 700), size(600, 300), &[0.01, 0.5, 1.0]),
+    ) {
+        let text = String::from_utf8(written(&board, Format::Macrocell)).unwrap();
+        let nodes = text.lines().filter(|line| !line.starts_with(['[', '#'])).count() as u64;
+        let leaf_of = |(x, y): (i64, i64)| (x >> 3, (y - 1) >> 3);
+        let leaves: FxHashSet<_> = all_cells(&board).iter().map(leaf_of).collect();
+        let enough = Limits { nodes, leaves: leaves.len() as u64, ..Limits::STANDARD };
+        prop_assert!(is_written(&board, Format::Macrocell, enough));
+        let few_nodes = Limits { nodes: nodes - 1, ..enough };
+        prop_assert!(!is_written(&board, Format::Macrocell, few_nodes));
+        let few_leaves = Limits { leaves: enough.leaves - 1, ..enough };
+        prop_assert!(!is_written(&board, Format::Macrocell, few_leaves));
+    }
+}
+
+#[test]
+fn notes_too_long_for_a_snapshot_are_refused() {
+    let notes = Notes { comments: vec!["a".repeat(64 << 20)], ..Notes::default() };
+    let written = soup(&Engine::cpu(), size(9, 9), 1).write(Vec::new(), Format::Snapshot, &notes);
+    assert!(written.unwrap_err().to_string().contains("at most 64.0 MiB"));
 }

@@ -2,13 +2,13 @@
 
 use super::LEAF_LEVEL;
 use crate::Result;
-use crate::pattern::cells::{MOST_BYTES, too_many};
+use crate::pattern::cells::too_many;
 use crate::pattern::lines::Lines;
 use crate::pattern::preamble::Preamble;
-use crate::pattern::{Anchor, CellsBuilder, Header, Pattern};
+use crate::pattern::{Anchor, CellsBuilder, Header, Limits, Pattern};
 
 const HIGHEST_LEVEL: u32 = 62;
-const MOST_NODES: usize = 1 << 25;
+const MOST_NODES: usize = Limits::STANDARD.nodes as usize;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -45,9 +45,8 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
     }
 
     let root = nodes[nodes.len() - 1];
-    let needed = root.leaves.saturating_mul(size_of::<u64>() as u64);
-    if needed >= MOST_BYTES {
-        return Err(too_many(needed));
+    if root.leaves > Limits::STANDARD.leaves {
+        return Err(too_many(root.leaves.saturating_mul(size_of::<u64>() as u64)));
     }
     let mut cells = CellsBuilder::default();
     if root.leaves > 0 {

@@ -11,8 +11,8 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use super::LEAF_LEVEL;
-use crate::pattern::{Cells, Header};
-use crate::{Edge, Rect, Result};
+use crate::pattern::{Cells, Header, Limits};
+use crate::{Edge, Error, Rect, Result, words};
 
 /// Only this many squares are remembered, to bound the memory. One that has been forgotten is
 /// written again, which makes the file longer but no less right.
@@ -24,6 +24,7 @@ pub fn write(
     header: &Header,
     bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
+    limits: Limits,
 ) -> Result<()> {
     writeln!(out, "[M2] (gpulife)\n#R {}", header.rule_line())?;
     if header.generation > 0 {
@@ -37,8 +38,10 @@ pub fn write(
     let mut tree = Tree::around(bounds, out);
     for band in bands {
         band?.words().try_for_each(|(x, y, word)| tree.add_word(x, y, word))?;
+        tree.check(limits)?;
     }
-    tree.finish()
+    tree.finish()?;
+    tree.check(limits)
 }
 
 /// The squares of one row of a level that have cells so far, by column.
@@ -60,6 +63,8 @@ struct Tree<'a, W> {
     /// Children's numbers imply their level, so one map serves all levels.
     branch_numbers: FxHashMap<[u32; 4], u32>,
     nodes_written: u32,
+    /// With repeats.
+    leaves_seen: u64,
 }
 
 impl<'a, W: Write> Tree<'a, W> {
@@ -75,6 +80,7 @@ impl<'a, W: Write> Tree<'a, W> {
             leaf_numbers: FxHashMap::default(),
             branch_numbers: FxHashMap::default(),
             nodes_written: 0,
+            leaves_seen: 0,
         }
     }
 
@@ -89,9 +95,22 @@ impl<'a, W: Write> Tree<'a, W> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<()> {
+    fn finish(&mut self) -> Result<()> {
         self.write_leaves()?;
         (0..self.branches.len()).try_for_each(|height| self.write_branches(height))
+    }
+
+    fn check(&self, Limits { nodes, leaves, .. }: Limits) -> Result<()> {
+        let limit = if u64::from(self.nodes_written) > nodes {
+            format!("{} nodes", words::count(nodes))
+        } else if self.leaves_seen > leaves {
+            format!("{} occupied 8 by 8 squares", words::count(leaves))
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(format!(
+            "a .mc file would have more than {limit}, which is the limit; use .gpulife"
+        )))
     }
 
     fn write_leaves(&mut self) -> Result<()> {
@@ -101,6 +120,7 @@ impl<'a, W: Write> Tree<'a, W> {
                 if cells == 0 {
                     continue;
                 }
+                self.leaves_seen += 1;
                 let number = number_of(cells, &mut self.leaf_numbers, self.nodes_written + 1);
                 if number > self.nodes_written {
                     self.nodes_written = number;

@@ -1,0 +1,50 @@
+//! Whether a format can hold a board, so that gpulife never writes a file that it would refuse.
+
+use bytesize::ByteSize;
+
+use super::{Board, Format};
+use crate::pattern::{Limits, picture};
+use crate::tile::TILE;
+use crate::{Error, Rect, Result};
+
+/// A row of a tile touches at most five words, which make at most three strips.
+const MOST_PACKED_BYTES_PER_TILE: u64 = TILE as u64 * (5 * 8 + 3 * 12);
+
+impl Board {
+    /// Fails if the cells are too many for `format`. Only writing can count a macrocell file's nodes.
+    pub(super) fn check_cells_fit_in(
+        &self,
+        format: Format,
+        population: u64,
+        bounds: Rect,
+        limits: Limits,
+    ) -> Result<()> {
+        if format == Format::Plaintext {
+            picture::check_size(bounds)?;
+        }
+        let surely_fits = self.tile_count() * MOST_PACKED_BYTES_PER_TILE < limits.packed_bytes;
+        if format == Format::Snapshot || surely_fits {
+            return Ok(());
+        }
+        let check = |bytes: u64| {
+            if bytes < limits.packed_bytes {
+                return Ok(());
+            }
+            Err(Error::Invalid(format!(
+                "the cells would take more than {} to read back, which is the limit for every format but .gpulife",
+                ByteSize(limits.packed_bytes)
+            )))
+        };
+        check(population / 8)?;
+        let mut bytes = 0;
+        for band in self.bands(bounds) {
+            // Plaintext is read back from column 0, which packs the cells into other words.
+            bytes += match format {
+                Format::Plaintext => band?.moved(-bounds.x, 0)?.bytes(),
+                _ => band?.bytes(),
+            };
+            check(bytes)?;
+        }
+        Ok(())
+    }
+}
