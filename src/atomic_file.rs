@@ -1,7 +1,7 @@
 //! Files that replace their old contents all at once, so that a kill or a full disk loses nothing.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
@@ -10,7 +10,24 @@ use tempfile::NamedTempFile;
 
 /// The file that writing to `path` replaces. Through a link, it is the one at the far end.
 pub fn target(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+    fs::canonicalize(path).or_else(|_| {
+        let path = std::path::absolute(path)?;
+        let folder = path.parent().and_then(|folder| fs::canonicalize(folder).ok());
+        Ok(folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name)))
+    })
+}
+
+/// A name that no file has, made of `path`, `label`, a number if need be, and `ending`: such as
+/// `a.csv.old`, and then `a.csv.old.2`.
+pub fn unused_name(path: &Path, label: &str, ending: &str) -> PathBuf {
+    let mut name = path.with_added_extension(format!("{label}{ending}"));
+    for number in 2u64.. {
+        if fs::symlink_metadata(&name).is_err() {
+            break;
+        }
+        name = path.with_added_extension(format!("{label}.{number}{ending}"));
+    }
+    name
 }
 
 /// Dropped without `commit`, it leaves the old file as it was.
@@ -45,11 +62,38 @@ impl AtomicFile {
         Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), path })
     }
 
-    pub fn commit(self) -> io::Result<()> {
-        let mut draft = self.draft.into_inner()?;
-        sync(draft.as_file())?;
-        rename(draft.path(), &self.path)?;
-        draft.disable_cleanup(true);
+    /// Puts the draft in the old file's place. If that fails, it may be tried again.
+    pub fn commit(&mut self) -> io::Result<()> {
+        self.sync()?;
+        self.take_place()
+    }
+
+    /// Like `commit`, but first renames the old file, unless the draft begins with all of it. A
+    /// rename is done all at once, and needs no room on the disk.
+    pub fn commit_with_backup(&mut self) -> io::Result<()> {
+        self.sync()?;
+        if self.path.is_file() && !starts_with(self.draft.get_ref().path(), &self.path) {
+            let backup = unused_name(&self.path, "old", "");
+            rename(&self.path, &backup)?;
+            log::warn!("the earlier {} is kept as {}", self.path.display(), backup.display());
+        }
+        self.take_place()
+    }
+
+    /// Waits until all that was written is on disk.
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.draft.flush()?;
+        let file = self.draft.get_ref().as_file();
+        // On macOS `sync_all` is F_FULLFSYNC, which SMB shares refuse.
+        cfg_select! {
+            unix => Ok(rustix::fs::fsync(file)?),
+            _ => file.sync_all(),
+        }
+    }
+
+    fn take_place(&mut self) -> io::Result<()> {
+        rename(self.draft.get_ref().path(), &self.path)?;
+        self.draft.get_mut().disable_cleanup(true);
         Ok(())
     }
 }
@@ -64,12 +108,11 @@ impl Write for AtomicFile {
     }
 }
 
-/// Waits until the file is on disk. On macOS `sync_all` is F_FULLFSYNC, which SMB shares refuse.
-fn sync(file: &File) -> io::Result<()> {
-    cfg_select! {
-        unix => Ok(rustix::fs::fsync(file)?),
-        _ => file.sync_all(),
-    }
+/// False if either file cannot be read.
+fn starts_with(path: &Path, prefix: &Path) -> bool {
+    let bytes = |path| File::open(path).map(|file| BufReader::new(file).bytes().map(Result::ok));
+    let (Ok(mut whole), Ok(mut prefix)) = (bytes(path), bytes(prefix)) else { return false };
+    prefix.all(|byte| byte.is_some() && whole.next() == Some(byte))
 }
 
 /// Tries for some seconds, because on Windows it fails while a virus scanner or a sync client has

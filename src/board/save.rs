@@ -47,7 +47,7 @@ impl Board {
     /// replaced all at once, so a failure leaves the old one whole.
     pub fn save(&self, path: impl AsRef<Path>, notes: &Notes) -> Result<()> {
         let (format, gzipped) = Format::of_path(path.as_ref())?;
-        self.save_as(path.as_ref(), format, gzipped, notes)
+        Ok(self.draft(path.as_ref(), format, gzipped, notes)?.commit()?)
     }
 
     /// Writes the live cells, and as much else as `format` holds. It fails if the result would be
@@ -87,13 +87,14 @@ impl Board {
         Ok(out.flush()?)
     }
 
-    pub(crate) fn save_as(
+    /// Writes a file that is ready to take the place of `path`.
+    pub(crate) fn draft(
         &self,
         path: &Path,
         format: Format,
         gzipped: bool,
         notes: &Notes,
-    ) -> Result<()> {
+    ) -> Result<AtomicFile> {
         let mut file = AtomicFile::create(path)?;
         if gzipped {
             let mut encoder = Deflater::new(&mut file);
@@ -102,7 +103,7 @@ impl Board {
         } else {
             self.write(&mut file as &mut dyn io::Write, format, notes)?;
         }
-        Ok(file.commit()?)
+        Ok(file)
     }
 
     fn warn_of_losses(&self, format: Format, width: u32) {

@@ -55,7 +55,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (mut board, notes) = arguments.board.setup().build(&engine)?;
     let target = target(arguments, &board)?;
     let stop = interrupt::stop_flag();
-    let mut outputs = Outputs::start(&arguments.outputs, &board, notes, target)?;
+    let input = arguments.board.pattern.as_deref();
+    let mut outputs = Outputs::start(&arguments.outputs, input, &board, notes, target)?;
     arguments.board.announce(&engine);
     if target.is_none() && board.size() == Size::OPEN {
         log::warn!("on the open board, what moves or grows never repeats; `identify` names those");

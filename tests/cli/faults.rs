@@ -204,15 +204,6 @@ fn statistics_outlast_a_kill_and_carry_on_when_resumed() {
 }
 
 #[test]
-fn starting_again_puts_a_later_checkpoint_aside() {
-    let folder = Folder::new();
-    folder.json("run acorn -g 500 --checkpoint c.gpulife");
-    assert_says(&folder.run("run acorn -g 5 --checkpoint c.gpulife").success(), "c.gpulife.old");
-    assert_eq!(folder.json("run c.gpulife.old -g 0")["generation"], 500);
-    assert_eq!(folder.json("run c.gpulife -g 0")["generation"], 5);
-}
-
-#[test]
 fn a_closed_pipe_is_quiet() {
     for arguments in ["run --soup 0.5 --size 999 -g 1 --backend cpu -o -", "patterns"] {
         let (reader, writer) = std::io::pipe().unwrap();

@@ -1,5 +1,6 @@
 //! The headless commands, through the real binary.
 
+mod backups;
 mod commands;
 mod faults;
 mod outputs;
@@ -29,6 +30,16 @@ impl Folder {
 
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Those of its files, in order.
+    fn names(&self) -> Vec<String> {
+        let entries = self.0.path().read_dir().unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().display().to_string()).collect();
+        names.retain(|name| name != "cache");
+        names.sort();
+        names
     }
 
     fn command(&self, arguments: &str) -> Command {

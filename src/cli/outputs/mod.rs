@@ -1,5 +1,6 @@
 //! The files that `run` writes, along the way and at the end.
 
+mod board_file;
 mod checkpoint;
 mod options;
 mod statistics;
@@ -15,6 +16,7 @@ use super::{console, usage_error};
 use crate::render::animation::{Animation, MOST_FRAMES};
 use crate::render::{image, palette};
 use crate::{Board, Error, Format, Notes};
+use board_file::BoardFile;
 use checkpoint::Checkpoint;
 use options::Kind;
 pub use options::OutputOptions;
@@ -35,8 +37,10 @@ pub struct Outputs<'a> {
 }
 
 impl<'a> Outputs<'a> {
+    /// `input` is the pattern that `board` was made from.
     pub fn start(
         options: &'a OutputOptions,
+        input: Option<&Path>,
         board: &Board,
         notes: Notes,
         target: Option<u64>,
@@ -53,12 +57,12 @@ impl<'a> Outputs<'a> {
             )));
         }
         let checkpoint =
-            |path| Checkpoint::start(path, given_every, board).with_context(|| cannot_write(path));
+            |path| Checkpoint::new(BoardFile::checkpoint(path, board, input), given_every, board);
         let statistics = |path| {
             anyhow::Ok((path, Statistics::start(path, board).with_context(|| cannot_write(path))?))
         };
         Ok(Self {
-            checkpoint: options.checkpoint.as_deref().map(checkpoint).transpose()?,
+            checkpoint: options.checkpoint.as_deref().map(checkpoint),
             statistics: options.stats.as_deref().map(statistics).transpose()?,
             options,
             notes,
@@ -107,13 +111,15 @@ impl<'a> Outputs<'a> {
         let _spinner = (!self.options.uses_standard_output()).then(|| console::spinner("saving"));
         let mut results = vec![self.save_checkpoint(board)];
         for path in &self.options.output {
-            let written = match Kind::of(path) {
-                Some(Kind::Pattern(_)) => board.save(path, &self.notes),
-                Some(Kind::Png) => image::save_png(board, path, &palette::DARK),
-                Some(Kind::StandardOutput) => self.print(board),
+            let failed = || cannot_write(path);
+            results.push(match Kind::of(path) {
+                Some(Kind::Pattern(_)) => BoardFile::output(path).save(board, &self.notes),
+                Some(Kind::Png) => {
+                    image::save_png(board, path, &palette::DARK).with_context(failed)
+                }
+                Some(Kind::StandardOutput) => self.print(board).with_context(failed),
                 Some(Kind::Gif) | None => continue,
-            };
-            results.push(written.with_context(|| cannot_write(path)));
+            });
         }
         results.extend([self.sample(board), self.publish_statistics()]);
         for (path, animation) in self.animations {
@@ -152,7 +158,7 @@ impl<'a> Outputs<'a> {
 
     fn save_checkpoint(&mut self, board: &Board) -> Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
-        checkpoint.save(board, &self.notes).with_context(|| cannot_write(checkpoint.path))
+        checkpoint.save(board, &self.notes)
     }
 }
 

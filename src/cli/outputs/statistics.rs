@@ -44,8 +44,8 @@ impl Statistics {
 
     /// Makes the rows so far, and those to come, outlast a kill.
     pub fn publish(mut self) -> Result<Self> {
-        if let Sink::Draft(draft) = self.sink {
-            draft.commit()?;
+        if let Sink::Draft(mut draft) = self.sink {
+            draft.commit_with_backup()?;
             self.sink = Sink::Published(File::options().append(true).open(&self.path)?);
         }
         Ok(self)
