@@ -80,14 +80,24 @@ impl AtomicFile {
         self.take_place()
     }
 
+    /// Gives the draft another name, and leaves the old file alone.
+    pub fn commit_as(&mut self, path: &Path) -> io::Result<()> {
+        self.path = path.to_owned();
+        self.commit()
+    }
+
+    /// For writing with no buffer. It stays the same file when the draft is committed.
+    pub fn as_file(&self) -> &File {
+        self.draft.get_ref().as_file()
+    }
+
     /// Waits until all that was written is on disk.
     pub fn sync(&mut self) -> io::Result<()> {
         self.draft.flush()?;
-        let file = self.draft.get_ref().as_file();
         // On macOS `sync_all` is F_FULLFSYNC, which SMB shares refuse.
         cfg_select! {
-            unix => Ok(rustix::fs::fsync(file)?),
-            _ => file.sync_all(),
+            unix => Ok(rustix::fs::fsync(self.as_file())?),
+            _ => self.as_file().sync_all(),
         }
     }
 

@@ -17,6 +17,9 @@ pub fn listen() -> anyhow::Result<()> {
         flag::register_conditional_shutdown(signal, EXIT_CODE.into(), HAS_NOTHING_TO_SAVE.clone())?;
         flag::register(signal, STOP.clone())?;
     }
+    // Passing `ulimit -f` would kill the process. With a handler, it only fails the write.
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     Ok(())
 }
 

@@ -22,12 +22,12 @@ use options::Kind;
 pub use options::OutputOptions;
 use statistics::Statistics;
 
-/// Statistics or an animation that fails is dropped, so that half of it never replaces the old file.
 pub struct Outputs<'a> {
     options: &'a OutputOptions,
     notes: Notes,
     checkpoint: Option<Checkpoint<'a>>,
-    statistics: Option<(&'a Path, Statistics)>,
+    statistics: Option<Statistics<'a>>,
+    /// One that fails is dropped, so that half of it never replaces the old file.
     animations: Vec<(&'a Path, Animation)>,
     /// Generations between samples, if anything takes them.
     every: Option<u64>,
@@ -58,9 +58,7 @@ impl<'a> Outputs<'a> {
         }
         let checkpoint =
             |path| Checkpoint::new(BoardFile::checkpoint(path, board, input), given_every, board);
-        let statistics = |path| {
-            anyhow::Ok((path, Statistics::start(path, board).with_context(|| cannot_write(path))?))
-        };
+        let statistics = |path| Statistics::start(path, board);
         Ok(Self {
             checkpoint: options.checkpoint.as_deref().map(checkpoint),
             statistics: options.stats.as_deref().map(statistics).transpose()?,
@@ -109,7 +107,10 @@ impl<'a> Outputs<'a> {
     /// Tries every file, whatever becomes of the others, and returns the first failure.
     pub fn finish(mut self, board: &Board) -> Result<()> {
         let _spinner = (!self.options.uses_standard_output()).then(|| console::spinner("saving"));
-        let mut results = vec![self.save_checkpoint(board)];
+        // The rows come first, so that no checkpoint is ever ahead of them.
+        let mut results = vec![self.sample(board)];
+        results.extend(self.statistics.take().map(Statistics::finish));
+        results.push(self.save_checkpoint(board));
         for path in &self.options.output {
             let failed = || cannot_write(path);
             results.push(match Kind::of(path) {
@@ -121,7 +122,6 @@ impl<'a> Outputs<'a> {
                 Some(Kind::Gif) | None => continue,
             });
         }
-        results.extend([self.sample(board), self.publish_statistics()]);
         for (path, animation) in self.animations {
             results.push(animation.finish().with_context(|| cannot_write(path)));
         }
@@ -139,21 +139,18 @@ impl<'a> Outputs<'a> {
         if self.last_sample.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
-        if let Some((path, mut statistics)) = self.statistics.take() {
-            statistics.add_row(board).with_context(|| cannot_write(path))?;
-            self.statistics = Some((path, statistics));
-        }
-        for (path, mut animation) in std::mem::take(&mut self.animations) {
-            animation.add_frame(board).with_context(|| cannot_write(path))?;
-            self.animations.push((path, animation));
-        }
-        Ok(())
+        let mut results = Vec::from_iter(self.statistics.as_mut().map(|it| it.add_row(board)));
+        self.animations.retain_mut(|(path, animation)| {
+            let added = animation.add_frame(board).with_context(|| cannot_write(path));
+            let is_whole = added.is_ok();
+            results.push(added);
+            is_whole
+        });
+        results.into_iter().collect()
     }
 
     fn publish_statistics(&mut self) -> Result<()> {
-        let Some((path, statistics)) = self.statistics.take() else { return Ok(()) };
-        self.statistics = Some((path, statistics.publish().with_context(|| cannot_write(path))?));
-        Ok(())
+        self.statistics.as_mut().map_or(Ok(()), Statistics::publish)
     }
 
     fn save_checkpoint(&mut self, board: &Board) -> Result<()> {

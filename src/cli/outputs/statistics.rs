@@ -1,62 +1,122 @@
 //! The CSV file of `--stats`.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::Path;
 
-use crate::atomic_file::AtomicFile;
-use crate::{Board, Rect, Result, Summary};
+use anyhow::{Context, Result};
 
-pub struct Statistics {
-    path: PathBuf,
-    sink: Sink,
+use super::cannot_write;
+use crate::atomic_file::{self, AtomicFile};
+use crate::{Board, Rect, Summary, words};
+
+const HEADER: &str = "generation,population,x,y,width,height,hash";
+
+pub struct Statistics<'a> {
+    path: &'a Path,
+    file: AtomicFile,
+    /// Whether it has replaced the old file. It goes on growing there.
+    is_published: bool,
+    /// In bytes, to the end of the last whole row.
+    length: u64,
 }
 
-enum Sink {
-    Draft(AtomicFile),
-    /// It has replaced the old file, and grows by whole rows.
-    Published(File),
-}
-
-impl Statistics {
-    /// If the old file has a row for this very state, the run is being resumed, and the rows
-    /// before that one are kept.
-    pub fn start(path: &Path, board: &Board) -> Result<Self> {
-        let mut draft = AtomicFile::create(path)?;
-        let old_rows = || {
-            let old = File::open(path).into_iter().flat_map(|file| BufReader::new(file).lines());
-            old.map_while(io::Result::ok).skip(1)
+impl<'a> Statistics<'a> {
+    /// If the old file's rows lead up to `board`, the run is being resumed, and they are kept.
+    pub fn start(path: &'a Path, board: &Board) -> Result<Self> {
+        let start = || {
+            let mut file = AtomicFile::create(path)?;
+            writeln!(file, "{HEADER}")?;
+            let kept = rows_leading_up_to(board, path)?;
+            lines_of(path).skip(1).take(kept).try_for_each(|old| writeln!(file, "{old}"))?;
+            file.flush()?;
+            let length = file.as_file().metadata()?.len();
+            anyhow::Ok(Self { path, file, is_published: false, length })
         };
-        let first = row(board)?;
-        let kept = old_rows().position(|old| old == first).unwrap_or(0);
-        writeln!(draft, "generation,population,x,y,width,height,hash")?;
-        old_rows().take(kept).try_for_each(|old| writeln!(draft, "{old}"))?;
-        Ok(Self { path: path.to_owned(), sink: Sink::Draft(draft) })
+        start().with_context(|| cannot_write(path))
     }
 
+    /// No row waits in a buffer, so a failure loses only this one, which a resumed run begins with.
     pub fn add_row(&mut self, board: &Board) -> Result<()> {
-        let out: &mut dyn Write = match &mut self.sink {
-            Sink::Draft(draft) => draft,
-            Sink::Published(file) => file,
-        };
-        Ok(out.write_all((row(board)? + "\n").as_bytes())?)
+        let (row, mut file) = (row(board)? + "\n", self.file.as_file());
+        if let Err(error) = file.write_all(row.as_bytes()) {
+            // If even this fails, resuming drops the torn row.
+            _ = file.set_len(self.length).and_then(|()| file.seek(SeekFrom::End(0)));
+            return Err(error).with_context(|| cannot_write(self.path));
+        }
+        self.length += row.len() as u64;
+        Ok(())
     }
 
-    /// Makes the rows so far, and those to come, outlast a kill.
-    pub fn publish(mut self) -> Result<Self> {
-        if let Sink::Draft(mut draft) = self.sink {
-            draft.commit_with_backup()?;
-            self.sink = Sink::Published(File::options().append(true).open(&self.path)?);
+    /// Makes the rows so far outlast a power cut, and those to come a kill.
+    pub fn publish(&mut self) -> Result<()> {
+        let done =
+            if self.is_published { self.file.sync() } else { self.file.commit_with_backup() };
+        self.is_published |= done.is_ok();
+        done.with_context(|| cannot_write(self.path))
+    }
+
+    /// If the old file cannot be replaced, the rows go beside it.
+    pub fn finish(mut self) -> Result<()> {
+        let Err(error) = self.publish() else { return Ok(()) };
+        let rescue = atomic_file::unused_name(self.path, "rescue", ".csv");
+        if !self.is_published && self.file.commit_as(&rescue).is_ok() {
+            anyhow::bail!("{error:#}; the rows are saved in {} instead", rescue.display());
         }
-        Ok(self)
+        Err(error)
     }
 }
 
-fn row(board: &Board) -> Result<String> {
+fn row(board: &Board) -> crate::Result<String> {
     let Summary { population, bounds, hash } = board.summary()?;
     let bounds = match bounds {
         Some(Rect { x, y, width, height }) => format!("{x},{y},{width},{height}"),
         None => ",,,".to_owned(),
     };
     Ok(format!("{},{population},{bounds},{hash:016x}", board.generation()))
+}
+
+/// `None` if the row is not whole.
+fn generation_of(row: &str) -> Option<u64> {
+    let fields: Vec<&str> = row.split(',').collect();
+    let &[generation, _, _, _, _, _, hash] = fields.as_slice() else { return None };
+    generation.parse().ok().filter(|_| hash.len() == 16)
+}
+
+/// How many of the file's rows are earlier states of the run that `board` is in.
+fn rows_leading_up_to(board: &Board, path: &Path) -> crate::Result<usize> {
+    let now = board.generation();
+    let (mut count, mut last, mut spacing, mut is_torn) = (0, None, 1, false);
+    for old in lines_of(path).skip(1) {
+        match generation_of(&old) {
+            Some(generation) if generation < now => {
+                spacing = spacing.max(generation.saturating_sub(last.unwrap_or(generation)));
+                (count, last) = (count + 1, Some(generation));
+            }
+            Some(_) => return Ok(if old == row(board)? { count } else { 0 }),
+            None => {
+                is_torn = true;
+                break;
+            }
+        }
+    }
+    // No row is left to compare with the board, as when a failed write is what stopped the run.
+    match last {
+        Some(last) if now - last == spacing => Ok(count),
+        Some(last) if is_torn => {
+            let [last, now] = [last, now].map(words::count);
+            log::warn!(
+                "{} was cut short, and has no rows between {last} and {now}",
+                path.display()
+            );
+            Ok(count)
+        }
+        _ => Ok(0),
+    }
+}
+
+/// A missing file has no lines.
+fn lines_of(path: &Path) -> impl Iterator<Item = String> {
+    let lines = File::open(path).into_iter().flat_map(|file| BufReader::new(file).lines());
+    lines.map_while(io::Result::ok)
 }
