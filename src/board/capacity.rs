@@ -1,17 +1,35 @@
 //! Whether a format can hold a board, so that gpulife never writes a file that it would refuse.
 
+use std::io;
+
 use bytesize::ByteSize;
 
 use super::{Board, Format};
-use crate::pattern::{Limits, picture};
+use crate::pattern::{Header, Limits, macrocell, picture};
 use crate::tile::TILE;
 use crate::{Error, Rect, Result};
 
 /// A row of a tile touches at most five words, which make at most three strips.
 const MOST_PACKED_BYTES_PER_TILE: u64 = TILE as u64 * (5 * 8 + 3 * 12);
+/// A tile touches at most 31² leaves, 16² + 9² + 5² + 3² nodes just above them, and four nodes of
+/// each higher level.
+const MOST_NODES_PER_TILE: u64 = 1500;
 
 impl Board {
-    /// Fails if the cells are too many for `format`. Only writing can count a macrocell file's nodes.
+    /// Fails if `write` would refuse the board as it is now. Only a board of billions of cells
+    /// takes long to check.
+    pub(crate) fn check_fits_in(&self, format: Format, limits: Limits) -> Result<()> {
+        let (population, bounds) = self.census()?;
+        let bounds = bounds.unwrap_or_default();
+        self.check_cells_fit_in(format, population, bounds, limits)?;
+        if format == Format::Macrocell && self.tile_count() * MOST_NODES_PER_TILE > limits.nodes {
+            let header = Header::default();
+            macrocell::write(&mut io::sink(), &header, bounds, self.bands(bounds), limits)?;
+        }
+        Ok(())
+    }
+
+    /// All of `check_fits_in` but for a macrocell file's nodes, which only writing can count.
     pub(super) fn check_cells_fit_in(
         &self,
         format: Format,

@@ -129,6 +129,41 @@ fn a_write_that_fails_half_way_leaves_the_old_file() {
 }
 
 #[test]
+fn a_format_that_cannot_hold_the_board_gives_way_to_a_snapshot() {
+    let folder = Folder::new();
+    folder.write("far.rle", "2o$2o100000$100000b2o$100000b2o!");
+    folder.write("a.cells", "old");
+    for rescue in ["a.cells.rescue.gpulife", "a.cells.rescue.2.gpulife"] {
+        let done = folder.run("run far.rle -g 9 -o a.cells --backend cpu").code(1);
+        assert_says(&done, "a.cells cannot hold the board as it is now");
+        assert_says(&done, &format!("saved in {rescue}"));
+        let saved = folder.json(&format!("run {rescue} -g 0 --backend cpu"));
+        assert_has(&saved, &json!({"generation": 9, "population": 8}));
+    }
+    assert_eq!(folder.read("a.cells"), "old");
+}
+
+#[test]
+fn a_board_that_shrinks_in_time_is_saved_as_asked() {
+    let folder = Folder::new();
+    folder.write("far.rle", "2o$2o100000$100000bo!");
+    assert_says(&folder.run("run far.rle -g 1 -o a.cells").success(), "cannot hold the board");
+    assert_eq!(folder.read("a.cells"), "!\nOO\nOO\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_snapshot_is_saved_where_there_is_no_room_for_the_output() {
+    let (folder, arguments) = (Folder::new(), "run --soup 0.5 --size 200 -g 0 --backend cpu");
+    let done = folder.command_after("ulimit -f 20", &format!("{arguments} -o a.rle")).assert();
+    assert_says(&done.code(1), "saved in a.rle.rescue.gpulife");
+    assert_eq!(
+        folder.json("run a.rle.rescue.gpulife -g 0")["hash"],
+        folder.json(arguments)["hash"]
+    );
+}
+
+#[test]
 #[cfg(unix)]
 fn a_signal_stops_at_a_whole_generation_and_writes_everything() {
     for signal in ["-INT", "-TERM"] {

@@ -1,19 +1,21 @@
 //! A file that the board is saved in, by `-o` or `--checkpoint`.
 
-use std::fs::File;
-use std::path::Path;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 
 use super::cannot_write;
-use crate::pattern::{Header, Source};
-use crate::{Board, Format, Notes, Size, atomic_file};
+use crate::pattern::{Header, Limits, Source};
+use crate::{Board, Error, Format, Notes, Size, atomic_file};
 
 pub struct BoardFile<'a> {
     path: &'a Path,
     format: Format,
     gzipped: bool,
     backup: Backup,
+    /// The snapshot that holds the board because the last save failed.
+    rescue: Option<PathBuf>,
 }
 
 /// Whether the file that is there now is kept when it is replaced.
@@ -49,11 +51,41 @@ impl<'a> BoardFile<'a> {
 
     fn new(path: &'a Path, backup: Backup) -> Self {
         let (format, gzipped) = Format::of_path(path).unwrap_or((Format::Snapshot, false));
-        Self { path, format, gzipped, backup }
+        Self { path, format, gzipped, backup, rescue: None }
     }
 
+    /// It is no error yet, because the board may shrink before it is saved.
+    pub fn warn_if_too_small_for(&self, board: &Board) {
+        if let Err(error) = board.check_fits_in(self.format, Limits::STANDARD) {
+            log::warn!(
+                "{} cannot hold the board as it is now ({error}); unless that changes, a snapshot will be saved instead",
+                self.path.display()
+            );
+        }
+    }
+
+    /// If it fails, it saves a snapshot instead if it can, and the error says where.
     pub fn save(&mut self, board: &Board, notes: &Notes) -> Result<()> {
-        self.replace(board, notes).with_context(|| cannot_write(self.path))
+        match self.replace(board, notes) {
+            Ok(()) => {
+                // It is out of date now, and harmless if it stays.
+                _ = self.rescue.take().map(fs::remove_file);
+                Ok(())
+            }
+            Err(error) => Err(self.rescue(board, notes, &error)),
+        }
+    }
+
+    /// Tries to save a snapshot beside the file, and returns the error to show for `failure`.
+    pub fn rescue(&mut self, board: &Board, notes: &Notes, failure: &Error) -> anyhow::Error {
+        let unused = || atomic_file::unused_name(self.path, "rescue", ".gpulife");
+        let path = self.rescue.clone().unwrap_or_else(unused);
+        let mut message = format!("{}: {failure}", cannot_write(self.path));
+        if board.save(&path, notes).is_ok() {
+            message += &format!(". The board is saved in {} instead", path.display());
+            self.rescue = Some(path);
+        }
+        anyhow!(message)
     }
 
     fn replace(&mut self, board: &Board, notes: &Notes) -> crate::Result<()> {

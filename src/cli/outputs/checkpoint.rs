@@ -10,7 +10,7 @@ use crate::{Board, Notes};
 const USUAL_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct Checkpoint<'a> {
-    file: BoardFile<'a>,
+    pub file: BoardFile<'a>,
     every: Option<u64>,
     last_generation: u64,
     last_time: Instant,

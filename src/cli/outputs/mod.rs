@@ -59,8 +59,15 @@ impl<'a> Outputs<'a> {
         let checkpoint =
             |path| Checkpoint::new(BoardFile::checkpoint(path, board, input), given_every, board);
         let statistics = |path| Statistics::start(path, board);
+        let checkpoint = options.checkpoint.as_deref().map(checkpoint);
+        if target != Some(board.generation()) {
+            checkpoint.iter().for_each(|it| it.file.warn_if_too_small_for(board));
+            for path in options.board_files() {
+                BoardFile::output(path).warn_if_too_small_for(board);
+            }
+        }
         Ok(Self {
-            checkpoint: options.checkpoint.as_deref().map(checkpoint),
+            checkpoint,
             statistics: options.stats.as_deref().map(statistics).transpose()?,
             options,
             notes,
@@ -112,13 +119,12 @@ impl<'a> Outputs<'a> {
         results.extend(self.statistics.take().map(Statistics::finish));
         results.push(self.save_checkpoint(board));
         for path in &self.options.output {
-            let failed = || cannot_write(path);
             results.push(match Kind::of(path) {
                 Some(Kind::Pattern(_)) => BoardFile::output(path).save(board, &self.notes),
                 Some(Kind::Png) => {
-                    image::save_png(board, path, &palette::DARK).with_context(failed)
+                    image::save_png(board, path, &palette::DARK).with_context(|| cannot_write(path))
                 }
-                Some(Kind::StandardOutput) => self.print(board).with_context(failed),
+                Some(Kind::StandardOutput) => self.print(board),
                 Some(Kind::Gif) | None => continue,
             });
         }
@@ -128,11 +134,13 @@ impl<'a> Outputs<'a> {
         results.into_iter().collect()
     }
 
-    fn print(&self, board: &Board) -> crate::Result<()> {
-        match board.write(io::stdout(), Format::Rle, &self.notes) {
-            Err(Error::Io(error)) => Ok(console::quiet_if_closed(Err(error))?),
+    fn print(&self, board: &Board) -> Result<()> {
+        let printed = match board.write(io::stdout(), Format::Rle, &self.notes) {
+            Err(Error::Io(error)) => console::quiet_if_closed(Err(error)).map_err(Error::from),
             other => other,
-        }
+        };
+        let mut stand_in = BoardFile::output(Path::new("stdout"));
+        printed.map_err(|error| stand_in.rescue(board, &self.notes, &error))
     }
 
     fn sample(&mut self, board: &Board) -> Result<()> {

@@ -71,6 +71,12 @@ impl OutputOptions {
         self.output.iter().map(PathBuf::as_path).filter(move |path| Kind::of(path) == Some(wanted))
     }
 
+    /// The files of `-o` that hold cells, rather than pictures.
+    pub(super) fn board_files(&self) -> impl Iterator<Item = &Path> {
+        let holds_cells = |path: &&Path| matches!(Kind::of(path), Some(Kind::Pattern(_)));
+        self.output.iter().map(PathBuf::as_path).filter(holds_cells)
+    }
+
     fn mistake(&self, style: Style, input: Option<&Path>) -> Option<String> {
         let (stats, checkpoint) = (self.stats.as_deref(), self.checkpoint.as_deref());
         let has_other_use = |path| {

@@ -61,7 +61,7 @@ impl<'a> Statistics<'a> {
         let Err(error) = self.publish() else { return Ok(()) };
         let rescue = atomic_file::unused_name(self.path, "rescue", ".csv");
         if !self.is_published && self.file.commit_as(&rescue).is_ok() {
-            anyhow::bail!("{error:#}; the rows are saved in {} instead", rescue.display());
+            anyhow::bail!("{error:#}. The rows are saved in {} instead", rescue.display());
         }
         Err(error)
     }
