@@ -227,6 +227,30 @@ fn a_run_under_nohup_outlives_its_terminal() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_checkpoint_that_fails_does_not_end_the_run() {
+    use std::fs;
+    use std::io::{BufRead, BufReader};
+
+    let folder = Folder::new();
+    let arguments = format!("run {FOR_EVER} --checkpoint c.gpulife --every 999");
+    let mut child = folder.command(&arguments).stderr(Stdio::piped()).spawn().unwrap();
+    let mut notices = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    wait_for_file(&folder, "c.gpulife", &mut child);
+
+    // A folder in the file's place stands for anything that keeps it from being replaced.
+    let path = folder.path("c.gpulife");
+    while fs::remove_file(&path).and_then(|()| fs::create_dir(&path)).is_err() {}
+    assert!(notices.next().unwrap().contains("saved in c.gpulife.rescue.gpulife"));
+    fs::remove_dir(&path).unwrap();
+    assert!(notices.next().unwrap().contains("checkpoints are saved again"));
+
+    send("-INT", &child);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(folder.names(), ["c.gpulife"]);
+}
+
+#[test]
 fn statistics_outlast_a_kill_and_carry_on_when_resumed() {
     let (folder, files) = (Folder::new(), "--checkpoint c.gpulife --stats s.csv --every 100");
     let mut child = folder.command(&format!("run {FOR_EVER} {files}")).spawn().unwrap();

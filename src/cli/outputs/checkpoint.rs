@@ -30,8 +30,8 @@ impl<'a> Checkpoint<'a> {
     }
 
     pub fn save(&mut self, board: &Board, notes: &Notes) -> Result<()> {
-        self.file.save(board, notes)?;
+        let result = self.file.save(board, notes);
         (self.last_generation, self.last_time) = (board.generation(), Instant::now());
-        Ok(())
+        result
     }
 }

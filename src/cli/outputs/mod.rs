@@ -34,6 +34,7 @@ pub struct Outputs<'a> {
     last_sample: Option<u64>,
     time_spent: Duration,
     has_failed: bool,
+    last_checkpoint_failed: bool,
 }
 
 impl<'a> Outputs<'a> {
@@ -76,6 +77,7 @@ impl<'a> Outputs<'a> {
             last_sample: None,
             time_spent: Duration::ZERO,
             has_failed: false,
+            last_checkpoint_failed: false,
         })
     }
 
@@ -103,9 +105,9 @@ impl<'a> Outputs<'a> {
         }
         board.finish()?;
         let started = Instant::now();
-        let mut result = if wants_sample { self.sample(board) } else { Ok(()) };
+        let result = if wants_sample { self.sample(board) } else { Ok(()) };
         if wants_checkpoint {
-            result = result.and(self.publish_statistics()).and(self.save_checkpoint(board));
+            self.keep_progress(board);
         }
         self.time_spent += started.elapsed();
         result.inspect_err(|_| self.has_failed = true)
@@ -157,8 +159,18 @@ impl<'a> Outputs<'a> {
         results.into_iter().collect()
     }
 
-    fn publish_statistics(&mut self) -> Result<()> {
-        self.statistics.as_mut().map_or(Ok(()), Statistics::publish)
+    /// A failure here does not end the run. It may pass, and stopping would save nothing.
+    fn keep_progress(&mut self, board: &Board) {
+        let published = self.statistics.as_mut().map_or(Ok(()), Statistics::publish);
+        let result = self.save_checkpoint(board).and(published);
+        match &result {
+            Err(error) if !self.last_checkpoint_failed => {
+                log::warn!("{error:#}. The run goes on, and tries again at each checkpoint");
+            }
+            Ok(()) if self.last_checkpoint_failed => log::warn!("checkpoints are saved again"),
+            _ => {}
+        }
+        self.last_checkpoint_failed = result.is_err();
     }
 
     fn save_checkpoint(&mut self, board: &Board) -> Result<()> {
