@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 use rayon::prelude::*;
 
-use super::image::Frame;
+use super::frame::Frame;
 use super::palette::DARK;
 use crate::atomic_file::AtomicFile;
 use crate::{Board, Cells, Error, Rect, Result};
