@@ -1,84 +1,110 @@
 //! Records a run as an animated GIF.
+//!
+//! Every frame shows the same area. Unless that is the whole board from the start, it is known only
+//! at the end, because the pattern may grow or move. Until then each frame waits in a temporary
+//! file, as counts of cells in blocks that add up exactly to those of the final scale.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use bytesize::ByteSize;
 use rayon::prelude::*;
 
 use super::frame::Frame;
 use super::palette::DARK;
-use crate::atomic_file::AtomicFile;
-use crate::{Board, Cells, Error, Rect, Result};
+use crate::atomic_file::{self, AtomicFile};
+use crate::{Board, Rect, Result};
 
 pub const MOST_FRAMES: u64 = 10_000;
 const LONGEST_SIDE: u32 = 1024;
 const HUNDREDTHS_PER_FRAME: u16 = 6;
-const FRAMES_AT_ONCE: usize = 64;
-const MOST_HELD_BYTES: u64 = 1 << 30;
+/// Each takes up to 10 MB while it is being compressed.
+const FRAMES_AT_ONCE: usize = 4;
+const SPOOL_COMPRESSION_LEVEL: i32 = 1;
 
-pub struct Animation {
-    path: PathBuf,
-    board: Rect,
-    /// Every frame shows the same area. Until that is known to be the whole board, frames wait
-    /// here, because the pattern may yet grow or move.
-    held: Vec<Cells>,
-    held_bytes: u64,
-    live: Option<Rect>,
-    film: Option<Film>,
+pub struct Animation(Recording);
+
+enum Recording {
+    WholeBoard(Film),
+    LivePart(Spool),
 }
 
 impl Animation {
-    pub fn new(path: &Path, board: &Board) -> Self {
-        Self {
-            path: path.to_owned(),
-            board: board.size().rect(),
-            held: Vec::new(),
-            held_bytes: 0,
-            live: None,
-            film: None,
-        }
+    pub fn new(path: &Path, board: &Board) -> Result<Self> {
+        let whole = board.size().rect();
+        Ok(Self(if Frame::area_to_show(whole, board.census()?.1) == whole {
+            Recording::WholeBoard(Film::new(path, Frame::new(whole, LONGEST_SIDE))?)
+        } else {
+            Recording::LivePart(Spool::new(path, whole)?)
+        }))
     }
 
     pub fn add_frame(&mut self, board: &Board) -> Result<()> {
-        if self.film.is_none() {
-            self.live = self.live.into_iter().chain(board.census()?.1).reduce(Rect::union);
-            if Frame::area_to_show(self.board, self.live) == self.board {
-                self.film = Some(self.start_film()?);
-            }
+        match &mut self.0 {
+            Recording::WholeBoard(film) => film.add(&film.compressed(&film.frame.count(board)?)),
+            Recording::LivePart(spool) => spool.add(board),
         }
-        if let Some(film) = &mut self.film {
-            return film.add(&film.compressed(board.bands(self.board))?);
-        }
-        let cells = board.read(self.board)?;
-        self.held_bytes += cells.bytes();
-        if self.held_bytes > MOST_HELD_BYTES {
-            return Err(Error::Invalid(format!(
-                "the frames need more than {}; take fewer",
-                ByteSize(MOST_HELD_BYTES)
-            )));
-        }
-        self.held.push(cells);
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let film = match self.0 {
+            Recording::WholeBoard(film) => film,
+            Recording::LivePart(spool) => spool.into_film()?,
+        };
+        Ok(film.encoder.into_inner().map_err(io::Error::other)?.commit()?)
+    }
+}
+
+/// Frames that wait for the film's area to be known.
+struct Spool {
+    film_path: PathBuf,
+    board: Rect,
+    /// All that has been alive so far.
+    live: Option<Rect>,
+    frames: Vec<Frame>,
+    /// Those of every frame, end to end.
+    counts: zstd::Encoder<'static, File>,
+}
+
+impl Spool {
+    fn new(film_path: &Path, board: Rect) -> Result<Self> {
+        // It goes beside the film, because the system's temporary folder may be in memory.
+        let film_path = atomic_file::target(film_path)?;
+        let file = tempfile::tempfile_in(film_path.parent().unwrap_or(&film_path))?;
+        let counts = zstd::Encoder::new(file, SPOOL_COMPRESSION_LEVEL)?;
+        Ok(Self { film_path, board, live: None, frames: Vec::new(), counts })
+    }
+
+    fn add(&mut self, board: &Board) -> Result<()> {
+        let live_now = board.census()?.1;
+        self.live = self.live.into_iter().chain(live_now).reduce(Rect::union);
+        let so_far = self.frame_so_far();
+        let frame = so_far.part(live_now.unwrap_or(Rect::of_cell((so_far.area.x, so_far.area.y))));
+        self.counts.write_all(bytemuck::cast_slice(&frame.count(board)?))?;
+        self.frames.push(frame);
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        let film = self.film.take().map_or_else(|| self.start_film(), Ok)?;
-        Ok(film.encoder.into_inner().map_err(io::Error::other)?.commit()?)
+    fn frame_so_far(&self) -> Frame {
+        Frame::aligned(Frame::area_to_show(self.board, self.live), self.board, LONGEST_SIDE)
     }
 
-    fn start_film(&mut self) -> Result<Film> {
-        let frame = Frame::new(Frame::area_to_show(self.board, self.live), LONGEST_SIDE);
-        let (width, height) = frame.size();
-        let file = AtomicFile::create(&self.path)?;
-        let mut encoder = gif::Encoder::new(file, width as u16, height as u16, &DARK.ramp())
-            .map_err(io::Error::other)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let mut film = Film { frame, encoder };
-        for some in std::mem::take(&mut self.held).chunks(FRAMES_AT_ONCE) {
-            let compress = |cells: &Cells| film.compressed([Ok(cells.clone())].into_iter());
-            let frames: Vec<_> = some.par_iter().map(compress).collect::<Result<_>>()?;
-            frames.iter().try_for_each(|frame| film.add(frame))?;
+    fn into_film(self) -> Result<Film> {
+        let mut film = Film::new(&self.film_path, self.frame_so_far())?;
+        let mut file = self.counts.finish()?;
+        file.rewind()?;
+        let mut spooled = zstd::Decoder::new(file)?;
+        let mut read = |frame: &Frame| {
+            let mut counts = vec![0u32; frame.blocks().iter().product()];
+            spooled.read_exact(bytemuck::cast_slice_mut(&mut counts)).map(|()| (*frame, counts))
+        };
+        for frames in self.frames.chunks(FRAMES_AT_ONCE) {
+            let frames: Vec<_> = frames.iter().map(&mut read).collect::<io::Result<_>>()?;
+            let compressed: Vec<_> = frames
+                .into_par_iter()
+                .map(|(frame, counts)| film.compressed(&film.frame.recount(frame, &counts)))
+                .collect();
+            compressed.iter().try_for_each(|frame| film.add(frame))?;
         }
         Ok(film)
     }
@@ -90,20 +116,22 @@ struct Film {
 }
 
 impl Film {
-    fn compressed(
-        &self,
-        bands: impl Iterator<Item = Result<Cells>>,
-    ) -> Result<gif::Frame<'static>> {
+    fn new(path: &Path, frame: Frame) -> Result<Self> {
+        let (file, (width, height)) = (AtomicFile::create(path)?, frame.size());
+        let mut encoder = gif::Encoder::new(file, width as u16, height as u16, &DARK.ramp())
+            .map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Self { frame, encoder })
+    }
+
+    fn compressed(&self, counts: &[u32]) -> gif::Frame<'static> {
+        let population = counts.iter().map(|&count| u64::from(count)).sum();
+        let pixels = self.frame.pixels(counts, self.frame.area.density(population));
         let (width, height) = self.frame.size();
-        let mut frame = gif::Frame::from_indexed_pixels(
-            width as u16,
-            height as u16,
-            self.frame.draw(bands)?,
-            None,
-        );
+        let mut frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, pixels, None);
         frame.delay = HUNDREDTHS_PER_FRAME;
         frame.make_lzw_pre_encoded();
-        Ok(frame)
+        frame
     }
 
     fn add(&mut self, compressed: &gif::Frame) -> Result<()> {

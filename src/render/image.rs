@@ -1,6 +1,6 @@
 //! Draws a board into a PNG file, with no GPU and no display.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::frame::Frame;
@@ -9,11 +9,12 @@ use crate::atomic_file::AtomicFile;
 use crate::{Board, Result};
 
 const LONGEST_PNG_SIDE: u32 = 4096;
+/// Keeps the counts in memory to a few megabytes.
+const ROWS_AT_ONCE: u32 = 256;
 
 pub fn save_png(board: &Board, path: &Path, palette: &Palette) -> Result<()> {
-    let area = Frame::area_to_show(board.size().rect(), board.census()?.1);
-    let frame = Frame::new(area, LONGEST_PNG_SIDE);
-    let pixels = frame.draw(board.bands(area))?;
+    let (population, live) = board.census()?;
+    let frame = Frame::new(Frame::area_to_show(board.size().rect(), live), LONGEST_PNG_SIDE);
 
     let mut file = AtomicFile::create(path)?;
     let (width, height) = frame.size();
@@ -21,6 +22,11 @@ pub fn save_png(board: &Board, path: &Path, palette: &Palette) -> Result<()> {
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.ramp());
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
-    writer.write_image_data(&pixels).and_then(|()| writer.finish()).map_err(io::Error::from)?;
+    let mut rows = writer.stream_writer().map_err(io::Error::from)?;
+    for slice in frame.slices(ROWS_AT_ONCE) {
+        rows.write_all(&slice.pixels(&slice.count(board)?, frame.area.density(population)))?;
+    }
+    rows.finish().map_err(io::Error::from)?;
+    writer.finish().map_err(io::Error::from)?;
     Ok(file.commit()?)
 }

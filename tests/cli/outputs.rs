@@ -90,3 +90,33 @@ fn an_animation_has_a_frame_for_each_sample_and_room_for_the_whole_run() {
     assert_eq!(frames.len(), 6);
     assert!(frames.windows(2).all(|pair| pair[0] != pair[1] && lit(&pair[0]) == lit(&pair[1])));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_frames_of_an_animation_do_not_wait_in_memory() {
+    let folder = Folder::new();
+    // Stripes stay alive under this rule, and 100 frames of their cells would take 100 MiB.
+    folder
+        .write("stripes.rle", &format!("x = 0, y = 0, rule = B/S012\n{}!", "8192o2$".repeat(1024)));
+    let arguments = "run stripes.rle -g 100 -o s.gif --backend cpu";
+    let mut command = folder.command_after("ulimit -d 80000", arguments);
+    command.env("RAYON_NUM_THREADS", "2").assert().success();
+    let decoder = gif::DecodeOptions::new().read_info(File::open(folder.path("s.gif")).unwrap());
+    let frames: Vec<_> = decoder.unwrap().into_iter().map(Result::unwrap).collect();
+    assert_eq!(frames.len(), 101);
+    assert!(frames.iter().all(|frame| frame.width <= 1024 && frame.buffer.contains(&0)));
+    assert!(
+        frames[0].buffer == frames[100].buffer && frames[0].buffer.iter().any(|&shade| shade > 0)
+    );
+    assert_eq!(folder.names(), ["s.gif", "stripes.rle"]);
+}
+
+#[test]
+fn an_animation_of_a_pattern_that_dies_ends_with_an_empty_frame() {
+    let folder = Folder::new();
+    folder.json("run diehard -g 140 --every 70 -o d.gif --backend cpu");
+    let decoder = gif::DecodeOptions::new().read_info(File::open(folder.path("d.gif")).unwrap());
+    let is_lit = |frame: gif::Frame| frame.buffer.iter().any(|&shade| shade > 0);
+    let lit: Vec<_> = decoder.unwrap().into_iter().map(Result::unwrap).map(is_lit).collect();
+    assert_eq!(lit, [true, true, false]);
+}

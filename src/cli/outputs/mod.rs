@@ -46,8 +46,11 @@ impl<'a> Outputs<'a> {
         notes: Notes,
         target: Option<u64>,
     ) -> Result<Self> {
+        let animation = |path| {
+            anyhow::Ok((path, Animation::new(path, board).with_context(|| cannot_write(path))?))
+        };
         let animations: Vec<_> =
-            options.of_kind(Kind::Gif).map(|path| (path, Animation::new(path, board))).collect();
+            options.of_kind(Kind::Gif).map(animation).collect::<Result<_>>()?;
         let takes_samples = options.stats.is_some() || !animations.is_empty();
         let given_every = options.every.map(NonZeroU64::get);
         let every = given_every.or(takes_samples.then_some(1));
