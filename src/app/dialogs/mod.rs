@@ -4,7 +4,7 @@ mod help;
 mod new_board;
 mod widgets;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Frame, Id, Modal, RichText, Ui};
 
@@ -22,6 +22,8 @@ pub enum Dialog {
     GoTo(String),
     /// For desktops that have no file dialog.
     Path(String, Purpose),
+    /// The typed path is that of another file.
+    Replace(PathBuf, Purpose),
     /// The action would discard drawing.
     Unsaved(Action),
     /// The answer, once there is one.
@@ -77,26 +79,33 @@ impl Workbench {
             Dialog::Path(text, purpose) => {
                 let opens = matches!(purpose, Purpose::Open);
                 ask(ui, if opens { "Open a file" } else { "Save to a file" }, text);
-                let path = Path::new(text.trim());
-                let verb = if opens {
-                    "Open"
-                } else if path.exists() {
-                    "Replace"
-                } else {
-                    "Save"
+                let path = match text.trim() {
+                    "" => Err("The file's path"),
+                    path => Ok(PathBuf::from(path)),
                 };
-                let path = if text.trim().is_empty() {
-                    Err("The file's path")
-                } else {
-                    Ok(path.to_owned())
-                };
-                confirm_or_cancel(ui, verb, path)
-                    .conclude(|path| self.use_file(purpose.clone(), path))
+                confirm_or_cancel(ui, if opens { "Open" } else { "Save" }, path)
+                    .conclude(|path| self.use_typed_path(purpose.clone(), path))
             }
+            Dialog::Replace(path, purpose) => self.show_replace(ui, path, purpose),
             Dialog::Unsaved(action) => self.show_unsaved(ui, action),
             Dialog::Identify(answer) => show_identity(ui, answer.as_ref()),
             Dialog::Help => help::show(ui),
         }
+    }
+
+    /// Enter does not answer it, because that key may still be down from the dialog before.
+    fn show_replace(&mut self, ui: &mut Ui, path: &Path, purpose: &Purpose) -> bool {
+        ui.heading("Replace the file?");
+        ui.label(format!("{} already exists.", path.display()));
+        ui.add_space(6.0);
+        let [replace, cancel] =
+            ui.horizontal(|ui| ["Replace", "Cancel"].map(|label| ui.button(label).clicked())).inner;
+        if replace {
+            self.use_file(purpose.clone(), path.to_owned());
+        } else if cancel {
+            self.dialog = Some(Dialog::Path(path.display().to_string(), purpose.clone()));
+        }
+        replace || cancel
     }
 
     fn show_unsaved(&mut self, ui: &mut Ui, action: &Action) -> bool {

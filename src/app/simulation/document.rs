@@ -1,6 +1,6 @@
 //! The open board, with its past: edits, undo, and going back in time.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::detector::Detector;
@@ -43,6 +43,8 @@ struct Stroke {
 pub struct Document {
     pub board: Board,
     pub name: String,
+    /// The file that it was opened from, or last saved to.
+    pub file: Option<PathBuf>,
     pub has_unsaved_edits: bool,
     pub history: History,
     pub detector: Detector,
@@ -62,6 +64,7 @@ impl Document {
         Ok(Self {
             board,
             name,
+            file: setup.pattern.clone().filter(|path| path.is_file()),
             has_unsaved_edits: false,
             history,
             detector,
@@ -75,6 +78,7 @@ impl Document {
     pub fn save(&mut self, path: &Path) -> Result<()> {
         self.board.save(path, &self.notes)?;
         (self.name, self.has_unsaved_edits) = (file_name(path), false);
+        self.file = Some(path.to_owned());
         Ok(())
     }
 

@@ -60,6 +60,8 @@ pub enum Event {
 #[derive(Clone)]
 pub struct Status {
     pub name: String,
+    /// The file that the board was opened from, or last saved to.
+    pub file: Option<PathBuf>,
     pub size: Size,
     pub edge: Edge,
     pub rule: Rule,

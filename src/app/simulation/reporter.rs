@@ -181,6 +181,7 @@ impl Reporter {
         let (board, (generation, population, bounds)) = (&document.board, self.count);
         let status = Status {
             name: document.name.clone(),
+            file: document.file.clone(),
             size: board.size(),
             edge: board.edge(),
             rule: board.rule(),

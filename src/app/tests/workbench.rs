@@ -228,6 +228,54 @@ fn unsaved_drawing_is_not_discarded_without_asking() {
 }
 
 #[test]
+fn a_typed_path_starts_as_the_open_file_and_replaces_no_other_unasked() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("glider")));
+    let [first, two] = ["pattern.rle", "two.rle"].map(|name| folder.path().join(name));
+    let text_of = |path: &Path| std::fs::read_to_string(path).unwrap();
+    let start_saving = |window: &mut Window| {
+        window.workbench().ask_for_typed_path(Purpose::Save { then: None });
+        window.wait_for_text("Save to a file");
+    };
+    start_saving(&mut window);
+    window.answer(first.to_str().unwrap());
+    window.wait_for_text("Saved");
+    let glider = text_of(&first);
+
+    std::fs::write(&two, "2o!").unwrap();
+    window.drop_file(&two);
+    window.wait_for(0, 2);
+    start_saving(&mut window);
+    window.key(Modifiers::NONE, Key::Enter);
+    window.wait(|_| text_of(&two).starts_with("#CXRLE"));
+
+    start_saving(&mut window);
+    window.answer(first.to_str().unwrap());
+    window.wait_for_text("already exists");
+    window.key(Modifiers::NONE, Key::Enter);
+    window.choose("Cancel");
+    window.wait_for_text("Save to a file");
+    assert_eq!(text_of(&first), glider);
+
+    window.key(Modifiers::NONE, Key::Enter);
+    window.wait_for_text("already exists");
+    window.0.get_by_label("Replace").click();
+    window.wait(|_| text_of(&first) == text_of(&two));
+}
+
+#[test]
+fn a_typed_path_asks_before_a_picture_replaces_another() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    std::fs::write(folder.path().join("two.rle"), "2o!").unwrap();
+    std::fs::write(folder.path().join("two.png"), "old").unwrap();
+    window.drop_file(&folder.path().join("two.rle"));
+    window.wait_for(0, 2);
+    window.workbench().ask_for_typed_path(Purpose::Export);
+    window.wait_for_text("Save to a file");
+    window.key(Modifiers::NONE, Key::Enter);
+    window.wait_for_text("two.png already exists");
+}
+
+#[test]
 fn the_library_is_searched_and_stamped() {
     let mut window = Window::open(None);
     window.choose("Library");
