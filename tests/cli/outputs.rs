@@ -120,3 +120,15 @@ fn an_animation_of_a_pattern_that_dies_ends_with_an_empty_frame() {
     let lit: Vec<_> = decoder.unwrap().into_iter().map(Result::unwrap).map(is_lit).collect();
     assert_eq!(lit, [true, true, false]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_very_wide_board_is_saved_in_little_more_memory_than_it_takes() {
+    let folder = Folder::new();
+    // The board takes 92 MiB, and one more copy of its cells would take 57 MiB.
+    let arguments =
+        "run --soup 1 --size 2000000x240 -g 0 --backend cpu -o a.gpulife -o a.rle -o a.mc";
+    let mut command = folder.command_after("ulimit -d 145000", arguments);
+    command.env("RAYON_NUM_THREADS", "2").assert().success();
+    assert_eq!(folder.names(), ["a.gpulife", "a.mc", "a.rle"]);
+}

@@ -68,6 +68,10 @@ proptest! {
     fn a_dense_board_reads_back(board in any_board(size(701, 500), size(701, 500), &[0.5, 1.0])) {
         assert_every_format_reads_back(&board);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(3))]
 
     /// Its rows have more tiles than are read at once.
     #[test]
