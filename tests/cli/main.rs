@@ -4,6 +4,7 @@ mod backups;
 mod commands;
 mod faults;
 mod outputs;
+mod statistics;
 
 use std::path::PathBuf;
 use std::process::Command;
