@@ -144,6 +144,15 @@ fn a_format_that_cannot_hold_the_board_gives_way_to_a_snapshot() {
 }
 
 #[test]
+fn every_output_that_fails_is_reported() {
+    let folder = Folder::new();
+    folder.write("far.rle", "o100000$100000bo!");
+    let done = folder.run("run far.rle -g 0 -o a.cells -o b.cells --backend cpu").code(1);
+    assert_says(&done, "saved in a.cells.rescue.gpulife");
+    assert_says(&done, "saved in b.cells.rescue.gpulife");
+}
+
+#[test]
 fn a_board_that_shrinks_in_time_is_saved_as_asked() {
     let folder = Folder::new();
     folder.write("far.rle", "2o$2o100000$100000bo!");

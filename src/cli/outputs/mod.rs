@@ -116,7 +116,8 @@ impl<'a> Outputs<'a> {
         result.inspect_err(|_| self.has_failed = true)
     }
 
-    /// Tries every file, whatever becomes of the others, and returns the first failure.
+    /// Tries every file, whatever becomes of the others. It returns the last failure, and prints
+    /// those before it, because each may say where its work was saved instead.
     pub fn finish(mut self, board: &Board) -> Result<()> {
         let _spinner = (!self.options.uses_standard_output()).then(|| console::spinner("saving"));
         // The rows come first, so that no checkpoint is ever ahead of them.
@@ -136,7 +137,10 @@ impl<'a> Outputs<'a> {
         for (path, animation) in self.animations {
             results.push(animation.finish().with_context(|| cannot_write(path)));
         }
-        results.into_iter().collect()
+        let mut failures: Vec<_> = results.into_iter().filter_map(Result::err).collect();
+        let last = failures.pop();
+        failures.iter().for_each(|failure| log::error!("{failure:#}"));
+        last.map_or(Ok(()), Err)
     }
 
     fn print(&self, board: &Board) -> Result<()> {
