@@ -1,6 +1,6 @@
 //! `gpulife run`
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -10,7 +10,6 @@ use super::board_options::BoardOptions;
 use super::console::{self, Style};
 use super::outputs::{OutputOptions, Outputs};
 use super::{interrupt, usage_error};
-use crate::board::Saved;
 use crate::period::Watch;
 use crate::{Board, Cycle, Error, Size, words};
 
@@ -110,24 +109,12 @@ fn advance(
 ) -> Result<Option<Cycle>> {
     let first = board.generation();
     let progress = console::progress(target.map(|target| target - first));
-    let mut watch =
-        if until_periodic { Some((Watch::new(board)?, Saved::of(board)?)) } else { None };
-    let target = target.unwrap_or(u64::MAX);
-    outputs.record(board)?;
-    while board.generation() < target {
-        let most = (target - board.generation()).min(outputs.generations_until_due(board));
-        let cycle = match &mut watch {
-            _ if stop.load(Ordering::Relaxed) => return Err(Error::Cancelled.into()),
-            Some((watch, start)) => watch.advance_and_confirm(board, most, start, stop)?,
-            None => board.advance(most).map(|_| None)?,
-        };
-        if cycle.is_some() {
-            return Ok(cycle);
-        }
+    let watch = until_periodic.then(|| Watch::new(board)).transpose()?;
+    board.run_in_batches(target.unwrap_or(u64::MAX), watch, stop, |board| {
         outputs.record(board)?;
         progress.set_position(board.generation() - first);
-    }
-    Ok(watch.map_or(Ok(None), |(mut watch, start)| watch.finish(board, &start, stop))?)
+        Ok(outputs.generations_until_due(board))
+    })
 }
 
 /// `search` is what `--until-periodic` found, if it was given.

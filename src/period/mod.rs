@@ -3,6 +3,7 @@
 mod cycle;
 mod identify;
 mod identity;
+mod search;
 mod series;
 #[cfg(test)]
 mod tests;

@@ -111,7 +111,9 @@ fn a_collision_never_becomes_a_period() {
     let weakly = |mut board: Board, limit| {
         let mut watch = Watch::new(&board).unwrap();
         watch.hash_mask = 0xff;
-        let cycle = board.run_with_watch(watch, limit, &KEEP_GOING).unwrap();
+        let cycle =
+            board.run_in_batches::<Error>(limit, Some(watch), &KEEP_GOING, |_| Ok(u64::MAX));
+        let cycle = cycle.unwrap();
         (cycle.map(|cycle| (cycle.period, cycle.onset)), board.population().unwrap())
     };
     assert_eq!(weakly(board(&Engine::cpu(), "r-pentomino"), 1103), (None, 116));

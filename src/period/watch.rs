@@ -78,21 +78,6 @@ impl Watch {
         self.sample(board, elapsed.is_multiple_of(self.spacing))
     }
 
-    /// [`advance`](Self::advance), and then [`confirm`] if there is a suspicion.
-    pub fn advance_and_confirm(
-        &mut self,
-        board: &mut Board,
-        most: u64,
-        start: &Saved,
-        stop: &AtomicBool,
-    ) -> Result<Option<Cycle>> {
-        if stop.load(Ordering::Relaxed) {
-            return Err(Error::Cancelled);
-        }
-        self.advance(board, most)?
-            .map_or(Ok(None), |distance| confirm(board, distance, start, stop))
-    }
-
     /// At the limit of a run, looks for a cycle that closed between the samples.
     pub fn finish(
         &mut self,
@@ -160,33 +145,5 @@ impl Watch {
                 .retain(|_, kept| (*kept - self.first_generation).is_multiple_of(self.spacing));
         }
         Ok(earlier.map(|earlier| generation - earlier))
-    }
-}
-
-impl Board {
-    /// Advances until the board is seen to repeat, or by `limit` generations, whichever is first.
-    ///
-    /// It stops where the repeat was noticed, which may be past the end of the first cycle. Setting
-    /// `stop` ends it with [`Error::Cancelled`], and the board at a whole generation.
-    pub fn run_until_periodic(&mut self, limit: u64, stop: &AtomicBool) -> Result<Option<Cycle>> {
-        let watch = Watch::new(self)?;
-        self.run_with_watch(watch, limit, stop)
-    }
-
-    pub(super) fn run_with_watch(
-        &mut self,
-        mut watch: Watch,
-        limit: u64,
-        stop: &AtomicBool,
-    ) -> Result<Option<Cycle>> {
-        let (start, end) = (Saved::of(self)?, self.generation().saturating_add(limit));
-        while self.generation() < end {
-            if let Some(cycle) =
-                watch.advance_and_confirm(self, end - self.generation(), &start, stop)?
-            {
-                return Ok(Some(cycle));
-            }
-        }
-        watch.finish(self, &start, stop)
     }
 }
