@@ -3,6 +3,7 @@
 mod cycle;
 mod identify;
 mod identity;
+mod sampling;
 mod search;
 mod series;
 #[cfg(test)]

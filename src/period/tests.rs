@@ -10,7 +10,7 @@ use crate::pattern::builtin;
 use crate::testing::{
     GLIDER, all_cells, board, both_engines, cells, rule, seeded, size, soup, torus,
 };
-use crate::{Board, Cycle, Engine, Error, Identity, Kind, reference};
+use crate::{Board, Cycle, Edge, Engine, Error, Identity, Kind, Rect, reference};
 
 static KEEP_GOING: AtomicBool = AtomicBool::new(false);
 
@@ -79,7 +79,7 @@ fn known_periods_are_found() {
 }
 
 #[test]
-fn a_period_far_longer_than_the_table_of_hashes_is_exact() {
+fn a_period_far_longer_than_the_spacing_of_the_samples_is_exact() {
     let mut board = torus(&Engine::cpu(), GLIDER, size(101, 103));
     assert_eq!(period_and_onset(&mut board, u64::MAX), Some((4 * 101 * 103, 0)));
 }
@@ -90,7 +90,7 @@ fn an_odd_period_is_found_between_sparse_samples() {
     for engine in both_engines() {
         let mut board = board(&engine, "tumbler");
         board.paste(&cells("diehard"), 100, 0).unwrap();
-        (1..10).for_each(|i| board.paste(&cells("block"), 0, 500 * i).unwrap());
+        (1..20).for_each(|i| board.paste(&cells("block"), 0, 500 * i).unwrap());
         let mut cut_short = board.try_clone().unwrap();
         assert_eq!(period_and_onset(&mut board.try_clone().unwrap(), 144), Some((14, 130)));
         assert_eq!(period_and_onset(&mut board, u64::MAX), Some((14, 130)));
@@ -100,10 +100,57 @@ fn an_odd_period_is_found_between_sparse_samples() {
 }
 
 #[test]
-fn a_large_board_at_rest_is_noticed_before_its_first_sample() {
-    let mut board = board(&Engine::cpu(), "diehard");
-    (1..500).for_each(|i| board.paste(&cells("blinker"), 0, 500 * i).unwrap());
-    assert_eq!(period_and_onset(&mut board, 400), Some((2, 130)));
+fn a_long_odd_period_is_noticed_before_it_has_come_round_again() {
+    for (width, period) in [(23, 2047), (29, 16_383)] {
+        let mut board =
+            board(&Engine::cpu(), &format!("x = 1, y = 1, rule = B3/S5:T{width},1\no!"));
+        let expected = by_memory(&board, 20_000).unwrap();
+        assert_eq!(period_and_onset(&mut board, u64::MAX), Some(expected));
+        assert_eq!(expected.0, period);
+        assert!(board.generation() < 2 * period, "{board:?}");
+    }
+}
+
+/// The pattern, with a block in each of 450 other tiles.
+fn on_a_large_board(text: &str) -> Board {
+    let mut board = board(&Engine::cpu(), text);
+    (1..=450).for_each(|i| board.paste(&cells("block"), 100, 480 * i).unwrap());
+    board
+}
+
+#[test]
+fn a_large_board_is_seen_to_repeat_within_a_few_periods() {
+    for (text, period, latest) in [("pulsar", 3, 48), ("tumbler", 14, 72)] {
+        let mut board = on_a_large_board(text);
+        assert_eq!(period_and_onset(&mut board, u64::MAX), Some((period, 0)), "{text}");
+        assert!(board.generation() <= latest, "{text}: {board:?}");
+    }
+}
+
+#[test]
+fn a_long_odd_period_is_noticed_between_sparse_samples() {
+    let (width, period) = (23, 2047);
+    let mut stripe =
+        Board::new(&Engine::cpu(), size(width, 5000), Edge::Torus, rule("B3/S5")).unwrap();
+    stripe.fill_soup(Rect { width: 1, ..stripe.size().rect() }, 1.0, 0).unwrap();
+    assert_eq!(period_and_onset(&mut stripe, u64::MAX).map(|(period, _)| period), Some(period));
+    assert!(stripe.generation() < 3 * period, "{stripe:?}");
+}
+
+#[test]
+fn a_large_board_reports_a_cycle_that_closes_just_before_the_limit() {
+    for (text, period, onset) in [("tumbler", 14, 0), ("diehard", 1, 130), ("3o$bo!", 2, 9)] {
+        let found = |limit| period_and_onset(&mut on_a_large_board(text), limit);
+        assert_eq!(found(onset + period), Some((period, onset)), "{text}");
+        assert_eq!(found(onset + period - 1), None, "{text}");
+    }
+}
+
+#[test]
+fn a_large_board_that_has_just_died_down_is_seen_to_be_at_rest() {
+    let mut board = on_a_large_board("block");
+    (1..=450).for_each(|i| board.toggle(110, 480 * i).unwrap());
+    assert_eq!(period_and_onset(&mut board, 40), Some((1, 1)));
 }
 
 #[test]

@@ -1,81 +1,65 @@
-//! Notices that a running board has been here before, from a bounded number of hashes.
-//!
-//! The hash is sampled at even spacing, and the samples are kept. When too many have piled up,
-//! every other one is dropped and the spacing doubles. Even spacing alone could take
-//! `spacing × period` generations to meet an odd period, so now and then a *sweep* looks up every
-//! generation for one spacing, which is sure to meet a kept sample of any cycle.
+//! Notices that a running board has been here before, by hashing it when [`Sampling`] says to.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cycle::{Cycle, confirm};
+use super::sampling::{Effort, Sampling};
 use crate::board::Saved;
 use crate::{Board, Error, Result};
 
-const MOST_SAMPLES: usize = 1024;
-
-/// A hash costs as much as some 25 generations, so a large board can afford few.
-const FEW_TILES: u64 = 4;
+/// A board of up to this many tiles is watched closely.
+const FEW_TILES: u64 = 16;
+/// A hash costs as much as some 25 generations, and more on a fresh soup. A board of over this many
+/// tiles is therefore not hashed while it is dying down.
 const MANY_TILES: u64 = 400;
-/// These are multiples of the common periods, which therefore need no sweep.
-const SPACING_FOR_SOME_TILES: u64 = 120;
-const SPACING_FOR_MANY_TILES: u64 = 480;
 
 pub struct Watch {
     first_generation: u64,
-    /// The generation of each kept hash.
+    sampling: Sampling,
+    /// The generation of each sample, by its hash.
     samples: FxHashMap<u64, u64>,
-    spacing: u64,
-    /// Counted from the first generation, as is `sweep_end`.
-    next_sweep: u64,
-    sweep_end: u64,
-    /// From when on a sweep is cheap enough, next to the run so far.
-    affordable_from: u64,
+    /// The samples' populations. Counting is quicker than hashing, and rules out most of a sweep.
+    populations: FxHashSet<u64>,
+    lowest_population: Option<u64>,
+    /// Whether the last sample's population was well under every earlier one, as a young soup's is.
+    /// Such a board is unlikely to be in a cycle yet.
+    is_dying_down: bool,
     /// Tests weaken the hash with it.
     pub(super) hash_mask: u64,
 }
 
 impl Watch {
     pub fn new(board: &Board) -> Result<Self> {
-        let is_large = board.tile_count() > MANY_TILES;
-        let spacing = match board.tile_count() {
-            ..=FEW_TILES => 1,
-            _ if is_large => SPACING_FOR_MANY_TILES,
-            _ => SPACING_FOR_SOME_TILES,
-        };
-        let affordable_from = if is_large { spacing * MOST_SAMPLES as u64 } else { 0 };
         let mut watch = Self {
             first_generation: board.generation(),
+            sampling: Sampling::new(effort_for(board)),
             samples: FxHashMap::default(),
-            spacing,
-            next_sweep: affordable_from.max(64 * spacing),
-            sweep_end: 0,
-            affordable_from,
+            populations: FxHashSet::default(),
+            lowest_population: None,
+            is_dying_down: false,
             hash_mask: u64::MAX,
         };
-        // A fresh soup has ten times the cells to hash that it soon will have.
-        if !is_large {
-            watch.sample(board, true)?;
-        }
+        watch.take_sample(board)?;
         Ok(watch)
     }
 
     /// Advances by a batch of at most `most` generations. If the hash then is one seen before, it
     /// returns how many generations before. That is only a suspicion until [`confirm`] agrees.
     pub fn advance(&mut self, board: &mut Board, most: u64) -> Result<Option<u64>> {
-        let before = self.elapsed(board);
-        let until_sample =
-            if before < self.sweep_end { 1 } else { self.spacing - before % self.spacing };
-        if board.advance(most.min(until_sample))? < until_sample {
+        let until_look = self.sampling.until_next_look(self.elapsed(board));
+        if board.advance(most.min(until_look))? < until_look {
             return Ok(None);
         }
         let elapsed = self.elapsed(board);
-        if elapsed >= self.next_sweep {
-            (self.sweep_end, self.next_sweep) =
-                (elapsed.saturating_add(self.spacing), elapsed.saturating_mul(2));
+        if !self.sampling.is_sample(elapsed) {
+            return self.look_up(board);
         }
-        self.sample(board, elapsed.is_multiple_of(self.spacing))
+        let distance = self.take_sample(board)?;
+        let effort = effort_for(board);
+        self.sampling.plan(elapsed, effort, effort == Effort::Generous || !self.is_dying_down);
+        Ok(distance)
     }
 
     /// At the limit of a run, looks for a cycle that closed between the samples.
@@ -85,17 +69,17 @@ impl Watch {
         start: &Saved,
         stop: &AtomicBool,
     ) -> Result<Option<Cycle>> {
-        let limit = board.generation();
-        if self.spacing == 1 || board.generation_after(self.spacing).is_err() {
+        let (limit, spacing) = (board.generation(), self.sampling.spacing());
+        if spacing == 1 || self.elapsed(board) == 0 || board.generation_after(spacing).is_err() {
             return Ok(None);
         }
-        let found = if self.elapsed(board) >= self.affordable_from {
+        let found = if board.tile_count() > MANY_TILES && self.is_dying_down {
+            board.idle_generations()?.map_or(Ok(None), |idle| confirm(board, idle, start, stop))
+        } else {
             let end = Saved::of(board)?;
             let found = self.sweep(board, start, stop);
             end.restore(board)?;
             found
-        } else {
-            board.idle_generations()?.map_or(Ok(None), |idle| confirm(board, idle, start, stop))
         };
         Ok(found?.filter(|cycle| cycle.onset + cycle.period <= limit))
     }
@@ -106,14 +90,16 @@ impl Watch {
         start: &Saved,
         stop: &AtomicBool,
     ) -> Result<Option<Cycle>> {
-        let hash = self.hash(board)?;
-        self.samples.entry(hash).or_insert(board.generation());
-        for _ in 0..self.spacing {
+        // A short cycle may have begun since the last sample.
+        let summary = board.summary()?;
+        self.populations.insert(summary.population);
+        self.samples.entry(self.key(board, summary.hash)).or_insert(board.generation());
+        for _ in 0..self.sampling.spacing() {
             if stop.load(Ordering::Relaxed) {
                 return Err(Error::Cancelled);
             }
             board.advance(1)?;
-            if let Some(distance) = self.sample(board, false)?
+            if let Some(distance) = self.look_up(board)?
                 && let Some(cycle) = confirm(board, distance, start, stop)?
             {
                 return Ok(Some(cycle));
@@ -122,28 +108,42 @@ impl Watch {
         Ok(None)
     }
 
+    /// Keeps the board's hash, and says how long ago a sample had the same one.
+    fn take_sample(&mut self, board: &Board) -> Result<Option<u64>> {
+        let population = board.population()?;
+        let lowest = self.lowest_population.unwrap_or(population);
+        self.is_dying_down = population < lowest - lowest / 128;
+        let is_first = self.lowest_population.replace(lowest.min(population)).is_none();
+        // Whether the board will die down is not known at the first sample.
+        if board.tile_count() > MANY_TILES && (is_first || self.is_dying_down) {
+            return Ok(None);
+        }
+        self.populations.insert(population);
+        let key = self.key(board, board.summary()?.hash);
+        let earlier = self.samples.insert(key, board.generation());
+        Ok(earlier.map(|earlier| board.generation() - earlier))
+    }
+
+    /// How long ago a sample had the board's hash.
+    fn look_up(&self, board: &Board) -> Result<Option<u64>> {
+        if !self.populations.contains(&board.population()?) {
+            return Ok(None);
+        }
+        let earlier = self.samples.get(&self.key(board, board.summary()?.hash));
+        Ok(earlier.map(|earlier| board.generation() - earlier))
+    }
+
+    fn key(&self, board: &Board, hash: u64) -> u64 {
+        // Under a flashing background, the same stored cells at the other parity are another state.
+        let parity = u64::from(board.rule().alternates()) & board.generation();
+        hash & self.hash_mask ^ parity
+    }
+
     fn elapsed(&self, board: &Board) -> u64 {
         board.generation() - self.first_generation
     }
+}
 
-    fn hash(&self, board: &Board) -> Result<u64> {
-        // Under a flashing background, the same stored cells at the other parity are another state.
-        let parity = u64::from(board.rule().alternates()) & board.generation();
-        Ok(board.summary()?.hash & self.hash_mask ^ parity)
-    }
-
-    fn sample(&mut self, board: &Board, keep: bool) -> Result<Option<u64>> {
-        let (hash, generation) = (self.hash(board)?, board.generation());
-        let earlier = if keep {
-            self.samples.insert(hash, generation)
-        } else {
-            self.samples.get(&hash).copied()
-        };
-        if self.samples.len() > MOST_SAMPLES && keep {
-            self.spacing *= 2;
-            self.samples
-                .retain(|_, kept| (*kept - self.first_generation).is_multiple_of(self.spacing));
-        }
-        Ok(earlier.map(|earlier| generation - earlier))
-    }
+fn effort_for(board: &Board) -> Effort {
+    if board.tile_count() <= FEW_TILES { Effort::Generous } else { Effort::Thrifty }
 }

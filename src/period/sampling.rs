@@ -1,0 +1,119 @@
+//! At which generations to hash a board, so that few hashes meet a cycle of any period.
+//!
+//! *Samples* are taken some spacing apart, and kept. They soon meet a period that divides the
+//! spacing, but could take `spacing × period` generations to meet another. So now and then a
+//! *sweep* looks up every generation for one spacing. If the board has closed a cycle, one of those
+//! generations is a whole period after a sample. This is the baby-step giant-step method, and as
+//! there the spacing follows the square root of the distance covered.
+
+/// Each is a multiple of the one before, and after the last they double. From 8 on they are whole
+/// passes, which let tiles sleep, and 120 is a multiple of the common periods.
+const SPACINGS: [u64; 6] = [1, 2, 4, 8, 24, 120];
+
+/// How closely a board can be watched without slowing it much.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// The board is so small that thousands of hashes go unnoticed.
+    Generous,
+    /// Hashes are a real part of the run's time.
+    Thrifty,
+}
+
+/// It counts generations from the start of the watch.
+pub struct Sampling {
+    spacing: u64,
+    sweep_end: u64,
+    last_sweep: u64,
+}
+
+impl Sampling {
+    pub fn new(effort: Effort) -> Self {
+        Self { spacing: spacing_at(0, effort), sweep_end: 0, last_sweep: 0 }
+    }
+
+    /// No two samples so far are further apart than this.
+    pub fn spacing(&self) -> u64 {
+        self.spacing
+    }
+
+    /// How many generations it is to the next sample, or to the next step of a sweep.
+    pub fn until_next_look(&self, elapsed: u64) -> u64 {
+        if elapsed < self.sweep_end { 1 } else { self.spacing - elapsed % self.spacing }
+    }
+
+    pub fn is_sample(&self, elapsed: u64) -> bool {
+        elapsed.is_multiple_of(self.spacing)
+    }
+
+    /// Plans what follows the sample at `elapsed`. A sweep that is due waits until `may_sweep`.
+    pub fn plan(&mut self, elapsed: u64, effort: Effort, may_sweep: bool) {
+        self.spacing = self.spacing.max(spacing_at(elapsed, effort));
+        let between_sweeps = match effort {
+            Effort::Generous => self.last_sweep / 8,
+            Effort::Thrifty => self.last_sweep,
+        };
+        if may_sweep && elapsed - self.last_sweep >= between_sweeps.max(2 * self.spacing) {
+            (self.last_sweep, self.sweep_end) = (elapsed, elapsed.saturating_add(self.spacing));
+        }
+    }
+}
+
+fn spacing_at(elapsed: u64, effort: Effort) -> u64 {
+    let most = match effort {
+        Effort::Generous => (2 * elapsed.isqrt()).min(elapsed / 512),
+        Effort::Thrifty if elapsed < 240 => 24,
+        Effort::Thrifty => (2 * elapsed.isqrt()).max(120),
+    };
+    let doubled = (1..).map(|doublings| SPACINGS[SPACINGS.len() - 1] << doublings);
+    SPACINGS.into_iter().chain(doubled).take_while(|&spacing| spacing <= most).last().unwrap_or(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use rustc_hash::FxHashSet;
+
+    use super::{Effort, Sampling};
+
+    /// When a cycle is noticed, and how many hashes that takes.
+    fn notice(onset: u64, period: u64, effort: Effort) -> (u64, u64) {
+        let state = |elapsed: u64| elapsed.min(onset) + elapsed.saturating_sub(onset) % period;
+        let (mut sampling, mut samples) = (Sampling::new(effort), FxHashSet::from_iter([0]));
+        let (mut elapsed, mut hashes) = (0, 0);
+        loop {
+            elapsed += sampling.until_next_look(elapsed);
+            hashes += 1;
+            if samples.contains(&state(elapsed)) {
+                return (elapsed, hashes);
+            }
+            if sampling.is_sample(elapsed) {
+                samples.insert(state(elapsed));
+                sampling.plan(elapsed, effort, true);
+            }
+        }
+    }
+
+    #[test]
+    fn every_period_is_noticed_soon_after_it_closes() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut number = |bits| {
+            let bits = random.u32(0..=bits);
+            random.u64(..1 << bits)
+        };
+        let long: Vec<_> = (0..400).map(|_| (number(22), 1 + number(22))).collect();
+        for (onset, period) in (1..2100).map(|period| (0, period)).chain(long) {
+            let closed = onset + period;
+            let (noticed, _) = notice(onset, period, Effort::Generous);
+            assert!(noticed <= closed + closed / 7, "{period} from {onset}: {noticed}");
+            let (noticed, _) = notice(onset, period, Effort::Thrifty);
+            assert!(noticed <= 2 * closed + closed / 8 + 360, "{period} from {onset}: {noticed}");
+        }
+    }
+
+    #[test]
+    fn hashes_become_a_small_part_of_a_long_run() {
+        for (effort, most) in [(Effort::Generous, 1_000_000), (Effort::Thrifty, 200_000)] {
+            let (_, hashes) = notice(100_000_000, 1, effort);
+            assert!(hashes < most, "{effort:?}: {hashes}");
+        }
+    }
+}
