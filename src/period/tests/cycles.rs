@@ -4,15 +4,13 @@ use std::sync::atomic::AtomicBool;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::Watch;
+use super::KEEP_GOING;
 use crate::board::tests::scenario::any_edge;
-use crate::pattern::builtin;
+use crate::period::Watch;
 use crate::testing::{
     GLIDER, all_cells, board, both_engines, cells, rule, seeded, size, soup, torus,
 };
-use crate::{Board, Cycle, Edge, Engine, Error, Identity, Kind, Rect, reference};
-
-static KEEP_GOING: AtomicBool = AtomicBool::new(false);
+use crate::{Board, Cycle, Edge, Engine, Error, Rect, reference};
 
 fn period_and_onset(board: &mut Board, limit: u64) -> Option<(u64, u64)> {
     let cycle = board.run_until_periodic(limit, &KEEP_GOING).unwrap()?;
@@ -32,10 +30,6 @@ fn by_memory(board: &Board, limit: u64) -> Option<(u64, u64)> {
             reference::step(&cells, board.size(), board.edge(), board.rule(), generation).unwrap();
     }
     None
-}
-
-fn identify(text: &str) -> Identity {
-    board(&Engine::cpu(), text).identify(Identity::DEFAULT_LIMIT, &KEEP_GOING).unwrap()
 }
 
 proptest! {
@@ -183,88 +177,4 @@ fn searches_can_be_stopped() {
     let (mut board, stop) = (board(&Engine::cpu(), "acorn"), AtomicBool::new(true));
     assert!(matches!(board.run_until_periodic(u64::MAX, &stop), Err(Error::Cancelled)));
     assert!(matches!(board.identify(u64::MAX, &stop), Err(Error::Cancelled)));
-}
-
-#[test]
-fn a_glider_is_the_same_spaceship_on_both_engines() {
-    for engine in both_engines() {
-        let found = board(&engine, GLIDER).identify(100, &KEEP_GOING).unwrap();
-        assert_eq!((found.kind, found.period, found.onset), (Kind::Spaceship, Some(4), Some(0)));
-        assert_eq!((found.displacement, found.apgcode.as_deref()), (Some((1, 1)), Some("xq4_153")));
-    }
-}
-
-#[test]
-fn apgcodes_are_canonical() {
-    for (text, code) in [
-        ("2o$2o!", "xs4_33"),
-        ("2o$obo$2bo$2b2o!", "xs7_178c"),
-        ("3o!", "xp2_7"),
-        ("lwss", "xq4_6frc"),
-        ("pentadecathlon", "xp15_4r4z4r4"),
-        ("loafer", "xq7_3nw17862z6952"),
-        ("2o$o!", "xs4_33"),
-    ] {
-        assert_eq!(identify(text).apgcode.as_deref(), Some(code), "{text}");
-    }
-}
-
-#[test]
-fn a_rule_that_is_not_isotropic_gives_no_apgcode() {
-    let code = |rule| identify(&format!("x = 3, y = 3, rule = {rule}\n3o$o$bo!")).apgcode;
-    assert_eq!(code("B/S123456H"), None);
-    assert_eq!(code("B/S01234V").as_deref(), Some("xs5_153"));
-}
-
-#[test]
-fn speeds_are_written_as_life_users_write_them() {
-    let glider = identify(GLIDER);
-    for (displacement, period, speed) in [
-        ((-1, 1), 4, "c/4 diagonal"),
-        ((0, -2), 4, "c/2 orthogonal"),
-        ((2, 0), 5, "2c/5 orthogonal"),
-        ((-1, -2), 6, "(2,1)c/6"),
-        ((1, 0), 1, "c orthogonal"),
-    ] {
-        let ship =
-            Identity { displacement: Some(displacement), period: Some(period), ..glider.clone() };
-        assert_eq!(ship.speed().as_deref(), Some(speed));
-    }
-}
-
-#[test]
-fn every_built_in_pattern_is_what_its_description_says() {
-    for builtin in builtin::ALL.iter().filter(|builtin| builtin.name != "classic") {
-        let found = identify(builtin.name);
-        let (period, onset) = (found.period.unwrap_or(0), found.onset.unwrap_or(0));
-        let expected = match found.kind {
-            Kind::StillLife if onset == 0 => "still life".to_owned(),
-            Kind::Oscillator if onset == 0 => format!("oscillator, period {period}"),
-            Kind::Spaceship if onset == 0 => format!("spaceship, {}", found.speed().unwrap()),
-            Kind::Oscillator | Kind::Settles => format!("methuselah, settles at {onset}"),
-            Kind::Dies => format!("methuselah, dies at {onset}"),
-            Kind::Grows if builtin.name == "switch-engine" => "ten cells".to_owned(),
-            Kind::Grows => format!("glider gun, period {period}"),
-            _ => panic!("{}: {found}", builtin.name),
-        };
-        assert!(builtin.description.starts_with(&expected), "{}: {found}", builtin.name);
-    }
-}
-
-#[test]
-fn evidence_from_the_population_is_labelled_and_the_limit_is_reported() {
-    let settled = identify("r-pentomino");
-    assert_eq!((settled.kind, settled.onset, settled.population), (Kind::Settles, Some(1103), 116));
-    assert!(settled.to_string().contains("judged from the population"));
-
-    let cut_short = board(&Engine::cpu(), "r-pentomino").identify(500, &KEEP_GOING).unwrap();
-    assert_eq!((cut_short.kind, cut_short.period, cut_short.examined), (Kind::Unknown, None, 500));
-}
-
-#[test]
-fn a_glider_on_its_way_to_a_crash_has_not_settled() {
-    let mut board = board(&Engine::cpu(), GLIDER);
-    board.paste(&cells("block"), 400, 401).unwrap();
-    let found = board.identify(Identity::DEFAULT_LIMIT, &KEEP_GOING).unwrap();
-    assert!(found.onset > Some(1500), "{found}");
 }
