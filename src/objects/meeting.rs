@@ -1,0 +1,47 @@
+//! Whether and when two objects will touch.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::{Object, TOUCHING, least_common_multiple};
+
+impl Object {
+    /// The first time from now on at which the two touch, if nothing else disturbs them.
+    pub fn first_meeting(&self, other: &Self) -> Option<u64> {
+        self.times_near(other).find(|&time| self.touches(other, time)).map(|time| time as u64)
+    }
+
+    /// A range of times that holds the first meeting, if there is one.
+    fn times_near(&self, other: &Self) -> Range<i64> {
+        let (mine, theirs) = (self.extent().grown(TOUCHING), other.extent());
+        // On each axis, the extents overlap while mine has gained on theirs by between two amounts.
+        let gains = [
+            (theirs.x - mine.right(), theirs.right() - mine.x),
+            (theirs.y - mine.bottom(), theirs.bottom() - mine.y),
+        ];
+        let (mut start, mut end) = (0.0, f64::INFINITY);
+        for (axis, (least, most)) in gains.into_iter().enumerate() {
+            let speed = self.velocity()[axis] - other.velocity()[axis];
+            if speed != 0.0 {
+                let (one, another) = (least as f64 / speed, most as f64 / speed);
+                (start, end) = (one.min(another).max(start), one.max(another).min(end));
+            } else if least > 0 || most < 0 {
+                return 0..0;
+            }
+        }
+        if end.is_infinite() {
+            // They move as one, so they do all that they ever will in one common period.
+            let period = least_common_multiple(self.orbit.period(), other.orbit.period());
+            return 0..period.expect("an orbit is short enough to store") as i64;
+        }
+        start.floor() as i64..end.ceil() as i64
+    }
+
+    fn touches(&self, other: &Self, time: i64) -> bool {
+        let near = || -TOUCHING..=TOUCHING;
+        let theirs: FxHashSet<_> = other.cells_at(time).collect();
+        self.cells_at(time)
+            .any(|(x, y)| near().any(|dy| near().any(|dx| theirs.contains(&(x + dx, y + dy)))))
+    }
+}

@@ -1,0 +1,37 @@
+//! Takes a pattern on the open plane apart into objects: still lifes, oscillators and spaceships.
+//!
+//! Two live cells can affect the same cell only if they *touch*: if they are at most two apart on
+//! both axes. So sets of cells that never touch each evolve as they would alone. [`Separation`]
+//! finds such sets, runs each alone until it repeats, and says whether any will ever touch another.
+
+mod grouping;
+mod meeting;
+mod object;
+mod orbit;
+mod separation;
+#[cfg(test)]
+mod tests;
+
+pub use object::Object;
+pub use orbit::Orbit;
+pub use separation::Separation;
+
+use crate::Rect;
+
+/// A cell's x and y.
+pub type Point = (i64, i64);
+
+/// Cells at most this far apart have a neighbour in common.
+const TOUCHING: i64 = 2;
+
+pub fn bounds(cells: &[Point]) -> Rect {
+    cells.iter().copied().map(Rect::of_cell).reduce(Rect::union).unwrap_or_default()
+}
+
+pub fn least_common_multiple(a: u64, b: u64) -> Option<u64> {
+    let (mut divisor, mut rest) = (a, b);
+    while rest != 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (a / divisor).checked_mul(b)
+}

@@ -1,0 +1,124 @@
+//! Runs a few cells alone on the open plane, to see whether they come back.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::{Point, bounds};
+use crate::pattern::apgcode;
+use crate::rule::table::Table;
+use crate::{Cells, Rect, Rule};
+
+/// Every phase of a still life, an oscillator or a spaceship.
+pub struct Orbit {
+    /// A generation each, in sorted order.
+    phases: Vec<Vec<Point>>,
+    displacement: Point,
+    /// The smallest rectangle round all the phases.
+    envelope: Rect,
+    rule: Rule,
+    first_generation: u64,
+}
+
+impl Orbit {
+    /// All the phases together have at most this many cells.
+    pub const MOST_CELLS: usize = 1 << 20;
+
+    /// The orbit that `cells` are in at `generation`, if they come back to their shape within
+    /// `longest_period`.
+    pub fn of(
+        mut cells: Vec<Point>,
+        rule: Rule,
+        generation: u64,
+        longest_period: u64,
+    ) -> Option<Self> {
+        cells.sort_unstable();
+        let (start, first_shape, tables) = (*cells.first()?, shape(&cells), rule.stored_tables());
+        let (mut phases, mut total, mut seen) = (Vec::new(), 0, FxHashSet::default());
+        for age in 1..=longest_period {
+            total += cells.len();
+            if total > Self::MOST_CELLS {
+                return None;
+            }
+            let next = step(&cells, tables[((generation % 2 + age - 1) % 2) as usize]);
+            phases.push(std::mem::replace(&mut cells, next));
+            let (x, y) = *cells.first()?;
+            // Under a flashing background, the same cells at the other parity are another state.
+            if rule.alternates() && age % 2 == 1 {
+                continue;
+            }
+            let shape = shape(&cells);
+            if shape == first_shape {
+                let envelope = phases.iter().map(|phase| bounds(phase)).reduce(Rect::union)?;
+                let displacement = (x - start.0, y - start.1);
+                return Some(Self {
+                    phases,
+                    displacement,
+                    envelope,
+                    rule,
+                    first_generation: generation,
+                });
+            }
+            // Cells that have fallen into another cycle will not come back.
+            if !seen.insert(FxBuildHasher.hash_one(shape)) {
+                return None;
+            }
+        }
+        None
+    }
+
+    pub fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+
+    /// How far it moves right and down in a period.
+    pub fn displacement(&self) -> Point {
+        self.displacement
+    }
+
+    pub fn phases(&self) -> &[Vec<Point>] {
+        &self.phases
+    }
+
+    pub fn envelope(&self) -> Rect {
+        self.envelope
+    }
+
+    /// Catagolue's code. It may be of the cells turned, so only an isotropic rule has one.
+    pub fn apgcode(&self) -> Option<String> {
+        if !self.rule.is_isotropic() {
+            return None;
+        }
+        // A flashing background shows the pattern inverted at odd generations.
+        let is_upright = |age: u64| !self.rule.alternates() || age % 2 == self.first_generation % 2;
+        let upright = (0..).zip(&self.phases).filter(|&(age, _)| is_upright(age));
+        let phases = upright.map(|(_, phase)| Cells::from_points(shape(phase)).ok());
+        let strips = apgcode::canonical(&phases.collect::<Option<Vec<_>>>()?);
+        Some(match (self.period(), self.displacement) {
+            (1, (0, 0)) => format!("xs{}_{strips}", self.phases[0].len()),
+            (period, (0, 0)) => format!("xp{period}_{strips}"),
+            (period, _) => format!("xq{period}_{strips}"),
+        })
+    }
+}
+
+/// Sorted cells, moved so that the first is at the origin.
+pub fn shape(cells: &[Point]) -> Vec<Point> {
+    cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect()
+}
+
+/// One generation. It takes time by the cell, however far apart they lie.
+fn step(cells: &[Point], table: Table) -> Vec<Point> {
+    let mut neighbourhoods = FxHashMap::<Point, usize>::default();
+    neighbourhoods.reserve(4 * cells.len());
+    for (x, y) in cells {
+        // Bit 0 of a neighbourhood is its south-east cell, and bit 8 its north-west one.
+        for bit in 0..9 {
+            *neighbourhoods.entry((x + bit % 3 - 1, y + bit / 3 - 1)).or_default() |= 1 << bit;
+        }
+    }
+    let alive = neighbourhoods.into_iter().filter(|&(_, neighbourhood)| table.get(neighbourhood));
+    let mut next: Vec<Point> = alive.map(|(cell, _)| cell).collect();
+    next.sort_unstable();
+    next
+}

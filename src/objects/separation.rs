@@ -1,0 +1,155 @@
+//! Splits a pattern into the smallest groups of cells that repeat on their own.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use super::orbit::shape;
+use super::{Object, Orbit, Point, TOUCHING, bounds, grouping};
+use crate::{Cells, Error, Rect, Result, Rule};
+
+/// Cells that do not repeat alone may be part of something larger, as a shuttle is with its blocks.
+/// They are tried with whatever lies within each of these distances in turn.
+const GAPS: [i64; 4] = [4, 8, 16, 32];
+
+/// Every live cell of a pattern is in exactly one object or one unresolved group.
+pub struct Separation {
+    /// Those of one velocity never touch each other. What only stands close enough to touch, as
+    /// the halves of a bi-block do, is one object here.
+    pub objects: Vec<Object>,
+    /// Groups of cells that were not seen to repeat, with the objects close to them.
+    pub unresolved: Vec<Vec<Point>>,
+}
+
+/// Two objects of different velocities that will touch, unless something disturbs them first.
+pub struct Meeting {
+    /// Their places in [`Separation::objects`].
+    pub objects: [usize; 2],
+    /// In how many generations.
+    pub time: u64,
+}
+
+impl Separation {
+    /// Separates `cells`, which are those of `generation`, into objects of up to `longest_period`.
+    pub fn of(
+        cells: &Cells,
+        rule: Rule,
+        generation: u64,
+        longest_period: u64,
+        stop: &AtomicBool,
+    ) -> Result<Self> {
+        let mut separator =
+            Separator { rule, generation, longest_period, orbits: FxHashMap::default(), stop };
+        let clusters = grouping::clusters(cells.iter()).into_iter();
+        let mut groups = clusters.map(|cells| separator.group(cells)).collect::<Result<_>>()?;
+        for gap in GAPS {
+            // Loose pieces are tried with each other first, so that bystanders stay separate.
+            groups = separator.join_touching(groups)?;
+            groups = separator.join(groups, gap, |a, b| a.is_loose() && b.is_loose())?;
+            groups = separator.join(groups, gap, |a, b| a.is_loose() || b.is_loose())?;
+        }
+        let mut separation = Self { objects: Vec::new(), unresolved: Vec::new() };
+        for group in separator.join_touching(groups)? {
+            match group.object {
+                Some(object) => separation.objects.push(object),
+                None => separation.unresolved.push(group.cells),
+            }
+        }
+        Ok(separation)
+    }
+
+    /// Whether the pattern is nothing but objects that will never meet.
+    pub fn is_final(&self) -> bool {
+        self.unresolved.is_empty() && self.meetings().next().is_none()
+    }
+
+    pub fn meetings(&self) -> impl Iterator<Item = Meeting> {
+        let velocities: Vec<[f64; 2]> = self.objects.iter().map(Object::velocity).collect();
+        // With the ships first, every pair of different velocities starts with a ship.
+        let (mut order, at_rest): (Vec<usize>, Vec<usize>) =
+            (0..velocities.len()).partition(|&index| velocities[index] != [0.0; 2]);
+        let ships = order.len();
+        order.extend(at_rest);
+        (0..ships).flat_map(move |place| {
+            let ship = order[place];
+            let others = order[place + 1..].iter();
+            let meetings = others
+                .filter(|&&other| velocities[other] != velocities[ship])
+                .filter_map(|&other| {
+                    let time = self.objects[ship].first_meeting(&self.objects[other])?;
+                    Some(Meeting { objects: [ship, other], time })
+                });
+            meetings.collect::<Vec<_>>()
+        })
+    }
+}
+
+struct Group {
+    cells: Vec<Point>,
+    /// What the cells are alone, if they repeat.
+    object: Option<Object>,
+}
+
+impl Group {
+    fn is_loose(&self) -> bool {
+        self.object.is_none()
+    }
+
+    fn extent(&self) -> Rect {
+        self.object.as_ref().map_or_else(|| bounds(&self.cells), Object::extent)
+    }
+}
+
+struct Separator<'a> {
+    rule: Rule,
+    generation: u64,
+    longest_period: u64,
+    /// By shape. Ash is mostly a few shapes, so each is run only once.
+    orbits: FxHashMap<Vec<Point>, Option<Arc<Orbit>>>,
+    stop: &'a AtomicBool,
+}
+
+impl Separator<'_> {
+    fn group(&mut self, mut cells: Vec<Point>) -> Result<Group> {
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(Error::Cancelled);
+        }
+        cells.sort_unstable();
+        let orbit = self.orbits.entry(shape(&cells)).or_insert_with_key(|shape| {
+            Orbit::of(shape.clone(), self.rule, self.generation, self.longest_period).map(Arc::new)
+        });
+        let object = orbit.clone().map(|orbit| Object { orbit, origin: cells[0] });
+        Ok(Group { cells, object })
+    }
+
+    fn join(
+        &mut self,
+        groups: Vec<Group>,
+        gap: i64,
+        belong_together: impl Fn(&Group, &Group) -> bool,
+    ) -> Result<Vec<Group>> {
+        let sets = grouping::by_nearness(groups, gap, Group::extent, belong_together);
+        let joined = |set: Vec<Group>| match <[Group; 1]>::try_from(set) {
+            Ok([alone]) => Ok(alone),
+            Err(set) => self.group(set.into_iter().flat_map(|group| group.cells).collect()),
+        };
+        sets.into_iter().map(joined).collect()
+    }
+
+    /// Joins objects that move as one and touch in some phase, until none do.
+    fn join_touching(&mut self, mut groups: Vec<Group>) -> Result<Vec<Group>> {
+        loop {
+            let before = groups.len();
+            groups = self.join(groups, TOUCHING, |a, b| {
+                let objects = a.object.as_ref().zip(b.object.as_ref());
+                objects.is_some_and(|(a, b)| {
+                    a.velocity() == b.velocity() && a.first_meeting(b).is_some()
+                })
+            })?;
+            if groups.len() == before {
+                return Ok(groups);
+            }
+        }
+    }
+}
