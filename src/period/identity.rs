@@ -61,6 +61,11 @@ impl Identity {
     /// A limit for [`Board::identify`](crate::Board::identify) that is enough for the classic methuselahs.
     pub const DEFAULT_LIMIT: u64 = 40_000;
 
+    pub(super) fn unknown(population: u64, examined: u64) -> Self {
+        let (period, onset, displacement, apgcode) = (None, None, None, None);
+        Self { kind: Kind::Unknown, period, onset, population, displacement, apgcode, examined }
+    }
+
     /// A spaceship's speed as Life users write it: `c/4 diagonal`, `(2,1)c/6`.
     pub fn speed(&self) -> Option<String> {
         let ((dx, dy), period) =

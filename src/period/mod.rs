@@ -3,11 +3,13 @@
 mod cycle;
 mod identify;
 mod identity;
+mod landmarks;
 mod sampling;
 mod search;
 mod series;
 #[cfg(test)]
 mod tests;
+mod torus;
 mod watch;
 
 pub use cycle::Cycle;

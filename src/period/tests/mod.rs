@@ -1,5 +1,6 @@
 mod cycles;
 mod identifying;
+mod tori;
 
 use std::sync::atomic::AtomicBool;
 

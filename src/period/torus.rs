@@ -1,0 +1,98 @@
+//! Shapes on a torus, where the seam may cut a pattern in two.
+
+use std::collections::BTreeMap;
+
+use crate::objects::Point;
+use crate::{Cells, Rect, Result, Size};
+
+/// The rows or the columns that have live cells, in order, and how many each has.
+type Profile = Vec<(i64, u64)>;
+
+/// The cells moved round a torus of `size`.
+pub fn moved(cells: &Cells, (dx, dy): Point, size: Size) -> Result<Cells> {
+    let (width, height) = (size.width(), size.height());
+    Cells::from_points(cells.iter().map(|(x, y)| (wrapped(x + dx, width), wrapped(y + dy, height))))
+}
+
+/// The shortest move, of at most `farthest` on each axis, that takes `earlier` to `later`.
+pub fn displacement(
+    earlier: &Cells,
+    later: &Cells,
+    farthest: u64,
+    size: Size,
+) -> Result<Option<Point>> {
+    let downs = shifts(&rows(earlier), &rows(later), farthest, size.height());
+    if downs.is_empty() {
+        return Ok(None);
+    }
+    let rights = shifts(&columns(earlier), &columns(later), farthest, size.width());
+    let mut moves: Vec<Point> =
+        downs.iter().flat_map(|&dy| rights.iter().map(move |&dx| (dx, dy))).collect();
+    moves.sort_unstable_by_key(|&(dx, dy)| (dx.abs() + dy.abs(), dx, dy));
+    for displacement in moves {
+        if moved(earlier, displacement, size)? == *later {
+            return Ok(Some(displacement));
+        }
+    }
+    Ok(None)
+}
+
+/// The cells in one piece, as on the open plane: the torus is cut where it is emptiest. `None` if
+/// the pattern reaches round to touch itself.
+pub fn unrolled(cells: &Cells, size: Size) -> Result<Option<Cells>> {
+    let to_edge = |profile: Profile, length: u32| {
+        let following = profile.iter().cycle().skip(1);
+        let gaps = profile
+            .iter()
+            .zip(following)
+            .map(|(&(line, _), &(next, _))| ((next - line - 1).rem_euclid(length.into()), next));
+        // Moving the middle of the widest gap to the seam leaves the pattern in the middle.
+        let (gap, next) = gaps.max()?;
+        Some(-i64::from(length / 2) - next + gap / 2)
+    };
+    let dx = to_edge(columns(cells), size.width()).unwrap_or(0);
+    let dy = to_edge(rows(cells), size.height()).unwrap_or(0);
+    let cells = moved(cells, (dx, dy), size)?;
+    Ok(stands_free(cells.bounds().unwrap_or_default(), size).then_some(cells))
+}
+
+/// Whether a pattern with these bounds is too small to affect itself round the torus.
+pub fn stands_free(bounds: Rect, size: Size) -> bool {
+    bounds.width + 2 <= size.width() && bounds.height + 2 <= size.height()
+}
+
+/// The same position or distance, in the range that a board `length` long covers.
+pub fn wrapped(at: i64, length: u32) -> i64 {
+    let start = -i64::from(length / 2);
+    start + (at - start).rem_euclid(length.into())
+}
+
+fn rows(cells: &Cells) -> Profile {
+    profile(cells.words().map(|(_, y, word)| (y, word.count_ones().into())))
+}
+
+fn columns(cells: &Cells) -> Profile {
+    profile(cells.iter().map(|(x, _)| (x, 1)))
+}
+
+fn profile(counts: impl Iterator<Item = (i64, u64)>) -> Profile {
+    let mut totals = BTreeMap::new();
+    for (line, count) in counts {
+        *totals.entry(line).or_default() += count;
+    }
+    totals.into_iter().collect()
+}
+
+/// Every move of at most `farthest`, round an axis of `length`, that takes one profile to the other.
+fn shifts(earlier: &Profile, later: &Profile, farthest: u64, length: u32) -> Vec<i64> {
+    if earlier.len() != later.len() {
+        return Vec::new();
+    }
+    let shift_to = |start: usize| {
+        let shift = wrapped(later[start].0 - earlier[0].0, length);
+        let shifted = earlier.iter().map(|&(line, count)| (wrapped(line + shift, length), count));
+        let rotated = later[start..].iter().chain(&later[..start]).copied();
+        (shift.unsigned_abs() <= farthest && shifted.eq(rotated)).then_some(shift)
+    };
+    (0..later.len()).filter_map(shift_to).collect()
+}
