@@ -28,7 +28,6 @@ mod cli;
 mod error;
 mod geometry;
 mod key;
-#[allow(dead_code, unused_imports, reason = "identify does not use all of it yet")]
 mod objects;
 mod pattern;
 mod period;

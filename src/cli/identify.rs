@@ -35,8 +35,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     spinner.finish_and_clear();
 
     let evidence = match identity.kind {
-        Kind::Dies | Kind::StillLife | Kind::Oscillator | Kind::Spaceship => Some("cells"),
-        Kind::Settles | Kind::Grows => Some("population"),
+        Kind::Dies | Kind::StillLife | Kind::Oscillator | Kind::Spaceship | Kind::Settles => {
+            Some("cells")
+        }
+        Kind::Grows => Some("population"),
         Kind::Unknown => None,
     };
     let (dx, dy) = identity.displacement.unzip();

@@ -3,14 +3,16 @@
 use std::sync::atomic::AtomicBool;
 
 use super::cycle::first_generation_where;
+use super::growing::Probation;
 use super::identity::{Identity, Kind};
 use super::landmarks::{Landmarks, Repeat};
-use super::series::{Series, Trend};
+use super::series::Series;
+use super::settling::Settled;
 use super::torus;
 use crate::board::Saved;
 use crate::objects::{self, Orbit, Point};
 use crate::pattern::Header;
-use crate::{Board, Cells, Edge, Overrides, Pattern, Result};
+use crate::{Board, Cells, Edge, Overrides, Pattern, Result, Size};
 
 const WIDEST_CODED: u32 = 10_000;
 
@@ -21,7 +23,9 @@ impl Board {
         let start = Saved::of(&self)?;
         let (first, mut series) = (start.generation(), Series::default());
         let (mut landmarks, mut next_landmark) = (Landmarks::default(), 0);
-        let mut is_open_plane = true;
+        let mut probation = Probation::default();
+        // On any other board, what escapes comes back or meets a wall.
+        let mut is_open_plane = self.size() == Size::OPEN;
         loop {
             let (now, (population, bounds)) = (self.generation(), self.census()?);
             let unknown = Identity::unknown(population, now);
@@ -53,12 +57,15 @@ impl Board {
             }
 
             let (is_last, is_landmark) = (now - first == limit, now - first == next_landmark);
-            if (is_last || is_landmark)
-                && is_open_plane
-                && let Some(Trend { onset, period, growth }) = series.trend(is_last)
-            {
-                let kind = if growth == 0 { Kind::Settles } else { Kind::Grows };
-                return Ok(found(kind, Some(period as u64), first + onset as u64));
+            if (is_last || is_landmark) && is_open_plane {
+                if let Some(settled) = Settled::prove(&self, &series, stop)? {
+                    let onset = settled.onset(&mut self, &start, &series, stop)?;
+                    return Ok(found(Kind::Settles, settled.population_period(), onset));
+                }
+                if let Some(growth) = probation.verdict(&self, &series, is_last, stop)? {
+                    let (period, onset) = (growth.period as u64, first + growth.onset as u64);
+                    return Ok(found(Kind::Grows, Some(period), onset));
+                }
             }
             if is_last {
                 return Ok(unknown);

@@ -14,9 +14,9 @@ pub enum Kind {
     Oscillator,
     /// It repeats somewhere else.
     Spaceship,
-    /// Its population repeats while gliders escape. This is evidence, not proof.
+    /// It ends as objects that never meet again, some of them ships that fly off.
     Settles,
-    /// Its population rises by the same amount in every period. This is evidence, not proof.
+    /// Its population rises steadily from period to period. This is evidence, not proof.
     Grows,
     /// None of these, as far as the search went.
     Unknown,
@@ -102,9 +102,7 @@ impl fmt::Display for Identity {
                 "spaceship, {}, with period {period}{from}",
                 self.speed().unwrap_or_default()
             ),
-            Kind::Settles => {
-                write!(f, "settles at generation {onset} with {population} cells ({evidence})")
-            }
+            Kind::Settles => write!(f, "settles at generation {onset} with {population} cells"),
             Kind::Grows => write!(f, "grows with period {period}{from} ({evidence})"),
             Kind::Unknown => write!(f, "unknown: nothing repeated up to generation {examined}"),
         }

@@ -1,12 +1,14 @@
 //! Finding out that a board repeats, and what a pattern is.
 
 mod cycle;
+mod growing;
 mod identify;
 mod identity;
 mod landmarks;
 mod sampling;
 mod search;
 mod series;
+mod settling;
 #[cfg(test)]
 mod tests;
 mod torus;

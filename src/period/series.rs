@@ -1,9 +1,11 @@
-//! What a pattern's population suggests, when its cells never repeat.
+//! A pattern's population at each generation, and what that suggests when its cells never repeat.
 
 use crate::Rect;
 
-/// A trend must have held for this many of its periods.
+/// Growth must have held for this many of its periods.
 const FEWEST_PERIODS: usize = 5;
+/// A population must have repeated for this many generations before it counts as steady.
+const SHORTEST_STEADY: usize = 16;
 
 #[derive(Default)]
 pub struct Series {
@@ -12,12 +14,11 @@ pub struct Series {
     spreads: Vec<u64>,
 }
 
-/// From `onset` on, the population rises by `growth` every `period` generations.
-#[derive(Clone, Copy)]
-pub struct Trend {
+/// From `onset` on, each phase of the `period` gains a fixed number of cells in every period.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Growth {
     pub onset: usize,
     pub period: usize,
-    pub growth: u64,
 }
 
 impl Series {
@@ -26,31 +27,50 @@ impl Series {
         self.spreads.push(u64::from(bounds.width) + u64::from(bounds.height));
     }
 
-    /// A trend that has held long enough to believe, while the pattern spread.
-    ///
-    /// A population also repeats while a glider is on its way to a crash. So unless this is the
-    /// `last_chance`, it waits long enough for a slow ship to cross the starting pattern.
-    pub fn trend(&self, last_chance: bool) -> Option<Trend> {
-        let (populations, now) = (&self.populations, self.populations.len() - 1);
-        let wait = if last_chance {
-            (now / 8).max(100)
-        } else {
-            (now / 3).max(8 * self.spreads[0] as usize).max(1024)
-        };
-        (1..=now / FEWEST_PERIODS).find_map(|period| {
-            let growth = populations[now].checked_sub(populations[now - period])?;
-            let holds_at = |at: &usize| populations[*at] + growth == populations[at + period];
-            let since = now.checked_sub(wait.max(FEWEST_PERIODS * period))?;
-            if !(since..now - period).all(|at| holds_at(&at)) || !self.spreads_since(since) {
-                return None;
-            }
-            let onset = since - (0..since).rev().take_while(holds_at).count();
-            Some(Trend { onset, period, growth })
+    /// Generations since the first.
+    pub fn age(&self) -> usize {
+        self.populations.len() - 1
+    }
+
+    pub fn first_spread(&self) -> usize {
+        self.spreads[0] as usize
+    }
+
+    /// Whether the population has lately been repeating.
+    pub fn is_steady(&self) -> bool {
+        (1..=self.age()).any(|period| {
+            let lately = self.age().checked_sub(period + period.max(SHORTEST_STEADY));
+            lately.is_some_and(|since| {
+                (since..=self.age() - period).rev().all(|at| self.gain(at, period) == 0)
+            })
         })
+    }
+
+    /// Growth that has held for at least `wait` generations, while the pattern spread.
+    pub fn growth(&self, wait: usize) -> Option<Growth> {
+        let now = self.age();
+        (1..=now / FEWEST_PERIODS).find_map(|period| {
+            let since = now.checked_sub(wait.max(FEWEST_PERIODS * period))?;
+            let holds_at = |at: &usize| self.gain(*at, period) == self.gain(at + period, period);
+            let gains = || (since..since + period).map(|at| self.gain(at, period));
+            let grows = (since..=now - 2 * period).rev().all(|at| holds_at(&at))
+                && gains().all(|gain| gain >= 0)
+                && gains().any(|gain| gain > 0)
+                && self.spreads_since(since);
+            grows.then(|| Growth {
+                onset: since - (0..since).rev().take_while(holds_at).count(),
+                period,
+            })
+        })
+    }
+
+    /// How many more cells there are `period` generations after `at`.
+    fn gain(&self, at: usize, period: usize) -> i64 {
+        self.populations[at + period] as i64 - self.populations[at] as i64
     }
 
     fn spreads_since(&self, since: usize) -> bool {
         let (earlier, later) = self.spreads[since..].split_at((self.spreads.len() - since) / 2);
-        later.last() > earlier.iter().max()
+        later.iter().max() > earlier.iter().max()
     }
 }

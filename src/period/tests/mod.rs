@@ -1,5 +1,7 @@
 mod cycles;
+mod growing;
 mod identifying;
+mod settling;
 mod tori;
 
 use std::sync::atomic::AtomicBool;

@@ -1,0 +1,58 @@
+//! Decides when a rising population has risen for long enough to be believed.
+
+use std::sync::atomic::AtomicBool;
+
+use super::series::{Growth, Series};
+use crate::objects::Separation;
+use crate::{Board, Result};
+
+/// In this many generations a cell, even a slow ship or puffer crosses the starting pattern.
+const CROSSING_TIME: usize = 10;
+/// What guns and puffers leave has short periods, and looking for longer ones is slow.
+const LONGEST_PERIOD: u64 = 64;
+/// A crash shows in the population within this many generations.
+const AFTERMATH: usize = 100;
+
+/// Growth may yet be stopped, as when a gun's gliders reach a distant eater. So it must outlast
+/// every meeting that could be foreseen when it was first noticed.
+#[derive(Default)]
+pub struct Probation {
+    /// The growth, and the age at which it will have passed.
+    on_trial: Option<(Growth, usize)>,
+}
+
+impl Probation {
+    /// At the `last_chance`, it makes do with growth that has held for a shorter time.
+    pub fn verdict(
+        &mut self,
+        board: &Board,
+        series: &Series,
+        last_chance: bool,
+        stop: &AtomicBool,
+    ) -> Result<Option<Growth>> {
+        let (age, crossing) = (series.age(), CROSSING_TIME * series.first_spread());
+        let wait = if last_chance { (age / 8).max(100) } else { (age / 3).max(crossing).max(1024) };
+        let Some(growth) = series.growth(wait).filter(|_| age >= crossing) else { return Ok(None) };
+        let passes_at = match self.on_trial {
+            Some((earlier, passes_at)) if earlier == growth => passes_at,
+            _ => age.saturating_add(time_to_outlast(board, stop)?),
+        };
+        self.on_trial = Some((growth, passes_at));
+        Ok((age >= passes_at).then_some(growth))
+    }
+}
+
+/// How long it is until every object that is heading for a meeting has had its first.
+fn time_to_outlast(board: &Board, stop: &AtomicBool) -> Result<usize> {
+    let cells = board.read(board.size().rect())?;
+    let separation =
+        Separation::of(&cells, board.rule(), board.generation(), LONGEST_PERIOD, stop)?;
+    let mut first_meetings: Vec<Option<u64>> = vec![None; separation.objects.len()];
+    for meeting in separation.meetings() {
+        for object in meeting.objects {
+            let first = first_meetings[object].get_or_insert(meeting.time);
+            *first = meeting.time.min(*first);
+        }
+    }
+    Ok(first_meetings.into_iter().flatten().max().map_or(0, |time| time as usize + AFTERMATH))
+}

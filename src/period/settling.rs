@@ -1,0 +1,92 @@
+//! Proves that a pattern has settled while ships escape from it, and finds when it did.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+
+use super::series::Series;
+use crate::board::Saved;
+use crate::objects::{Object, Separation, least_common_multiple};
+use crate::{Board, Cells, Result};
+
+/// Objects are sought with periods up to the pattern's age, within these bounds.
+const LONGEST_PERIODS: (u64, u64) = (64, 4096);
+const LONGEST_POPULATION_PERIOD: u64 = 1 << 20;
+
+/// A pattern that is nothing but objects which part for ever.
+pub struct Settled {
+    objects: Vec<Object>,
+    /// The generation at which they were separated.
+    generation: u64,
+    /// For each period, the population of all objects of that period in each phase.
+    populations: BTreeMap<u64, Vec<u64>>,
+}
+
+impl Settled {
+    /// `None` unless the board, taken as the open plane, is shown to have settled.
+    pub fn prove(board: &Board, series: &Series, stop: &AtomicBool) -> Result<Option<Self>> {
+        if !series.is_steady() {
+            return Ok(None);
+        }
+        let (cells, generation) = (board.read(board.size().rect())?, board.generation());
+        let longest_period = (series.age() as u64).clamp(LONGEST_PERIODS.0, LONGEST_PERIODS.1);
+        let separation = Separation::of(&cells, board.rule(), generation, longest_period, stop)?;
+        // Objects that all move as one are an oscillator or a spaceship, which will be seen to repeat.
+        let do_part =
+            separation.objects.windows(2).any(|pair| pair[0].velocity() != pair[1].velocity());
+        if !do_part || !separation.is_final() {
+            return Ok(None);
+        }
+        let mut populations = BTreeMap::new();
+        for Object { orbit, .. } in &separation.objects {
+            let totals =
+                populations.entry(orbit.period()).or_insert_with(|| vec![0; orbit.phases().len()]);
+            for (total, phase) in totals.iter_mut().zip(orbit.phases()) {
+                *total += phase.len() as u64;
+            }
+        }
+        Ok(Some(Self { objects: separation.objects, generation, populations }))
+    }
+
+    /// The first generation from which the cells are just the objects, traced back along their
+    /// paths. It replays the board from `start`.
+    pub fn onset(
+        &self,
+        board: &mut Board,
+        start: &Saved,
+        series: &Series,
+        stop: &AtomicBool,
+    ) -> Result<u64> {
+        // The populations rule out most generations without a look at the cells.
+        let from_the_end = series.populations.iter().rev().zip(0..);
+        let alike =
+            from_the_end.take_while(|&(&population, ago)| population == self.population_at(-ago));
+        let earliest = self.generation - (alike.count() as u64 - 1);
+        let mut onset = earliest;
+        start.restore(board)?;
+        for generation in earliest..self.generation {
+            board.advance_to(generation, stop)?;
+            let time = -((self.generation - generation) as i64);
+            let traced =
+                Cells::from_points(self.objects.iter().flat_map(|object| object.cells_at(time)))?;
+            if board.read(board.size().rect())? != traced {
+                onset = generation + 1;
+            }
+        }
+        Ok(onset)
+    }
+
+    /// The least period of the population, unless the objects' common period is vast.
+    pub fn population_period(&self) -> Option<u64> {
+        let common = self.populations.keys().copied().try_fold(1, least_common_multiple);
+        let common = common.filter(|&common| common <= LONGEST_POPULATION_PERIOD)?;
+        (1..=common).filter(|&period| common.is_multiple_of(period)).find(|&period| {
+            (0..common as i64)
+                .all(|time| self.population_at(time) == self.population_at(time + period as i64))
+        })
+    }
+
+    fn population_at(&self, time: i64) -> u64 {
+        let phases = self.populations.iter();
+        phases.map(|(&period, totals)| totals[time.rem_euclid(period as i64) as usize]).sum()
+    }
+}

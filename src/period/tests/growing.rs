@@ -1,0 +1,32 @@
+//! Patterns whose population rises for ever, and some that only seem to.
+
+use super::KEEP_GOING;
+use crate::testing::{board, cells};
+use crate::{Engine, Kind};
+
+#[test]
+fn growth_may_differ_from_phase_to_phase() {
+    let board = board(&Engine::cpu(), "x = 2, y = 2, rule = B02a8/S012ae4\n2o$o!");
+    let found = board.identify(2000, &KEEP_GOING).unwrap();
+    assert_eq!((found.kind, found.period), (Kind::Grows, Some(2)));
+}
+
+#[test]
+fn growth_is_not_believed_before_a_glider_could_have_crossed_the_pattern() {
+    let mut board = board(&Engine::cpu(), "gosper-gun");
+    board.paste(&cells("block"), 100_010, 100_000).unwrap();
+    assert_eq!(board.identify(2000, &KEEP_GOING).unwrap().kind, Kind::Unknown);
+}
+
+#[test]
+fn growth_is_not_believed_while_one_ship_is_catching_another() {
+    let kind_with = |chaser_x| {
+        let mut board = board(&Engine::cpu(), "gosper-gun");
+        // Both fly north, at c/10 and at c/7, so the chase takes over 2,000 generations.
+        board.paste(&cells("copperhead"), 0, -135).unwrap();
+        board.paste(&cells("loafer").transformed(|x, y| (y, x)).unwrap(), chaser_x, -20).unwrap();
+        board.identify(2000, &KEEP_GOING).unwrap().kind
+    };
+    assert_eq!(kind_with(0), Kind::Unknown);
+    assert_eq!(kind_with(-17), Kind::Grows);
+}

@@ -1,0 +1,49 @@
+//! Patterns that end as ash and escaping ships.
+
+use super::KEEP_GOING;
+use crate::testing::{GLIDER, board, cells, size, torus};
+use crate::{Engine, Identity, Kind};
+
+fn outcome(text: &str) -> (Kind, Option<u64>, Option<u64>, u64) {
+    let found = board(&Engine::cpu(), text).identify(Identity::DEFAULT_LIMIT, &KEEP_GOING).unwrap();
+    (found.kind, found.period, found.onset, found.population)
+}
+
+#[test]
+fn methuselahs_have_their_published_lifespans() {
+    assert_eq!(outcome("r-pentomino"), (Kind::Settles, Some(1), Some(1103), 116));
+    let (kind, _, onset, population) = outcome("o10bo$b4o6bo$2b2o7bo$10bo$8bobo!");
+    assert_eq!((kind, onset, population), (Kind::Settles, Some(23_314), 2740), "Blom");
+}
+
+#[test]
+fn a_ship_that_will_catch_another_has_not_settled() {
+    let chase = "3b2obo114b2o2bob2o11b2o$o6bo112bo2bo2b2o12b2o$o2bo3b2o112bobo$b2o5bob2o110bo$\
+        b2o5bob2o116bo$o2bo3b2o117b3o$o6bo117bo$3b2obo119bo$127b2o!";
+    assert_eq!(outcome(chase), (Kind::Oscillator, Some(2), Some(2550), 35));
+}
+
+#[test]
+fn the_lifespan_is_that_of_the_cells_and_not_of_the_population() {
+    let text = "b2o2bob2o$o2bo2b2o$bobo307bo2bo$2bo307bo$8bo301bo3bo$6b3o301b4o$5bo$6bo$7b2o4$\
+        331bo$332bo$330b3o!";
+    let (kind, _, onset, _) = outcome(text);
+    assert_eq!((kind, onset), (Kind::Settles, Some(891)));
+}
+
+#[test]
+fn a_crash_beyond_the_limit_leaves_the_answer_unknown_and_a_miss_does_not() {
+    for (x, kind, onset) in [(1_000_000, Kind::Unknown, None), (1_000_009, Kind::Settles, Some(0))]
+    {
+        let mut board = board(&Engine::cpu(), GLIDER);
+        board.paste(&cells("block"), x, 1_000_000).unwrap();
+        let found = board.identify(2000, &KEEP_GOING).unwrap();
+        assert_eq!((found.kind, found.onset), (kind, onset));
+    }
+}
+
+#[test]
+fn on_a_bounded_board_nothing_escapes() {
+    let board = torus(&Engine::cpu(), "r-pentomino", size(4000, 4000));
+    assert_eq!(board.identify(3000, &KEEP_GOING).unwrap().kind, Kind::Unknown);
+}
