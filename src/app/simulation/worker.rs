@@ -11,7 +11,7 @@ use super::reporter::{Doing, Reporter};
 use super::task::Task;
 use super::{Command, Edit, Event, Speed};
 use crate::render::image;
-use crate::{Board, Edge, Error, Identity, Pattern, Rect, Result, Size};
+use crate::{Board, Error, Identity, Pattern, Rect, Result};
 
 const TASK_POLL: Duration = Duration::from_millis(30);
 
@@ -227,9 +227,7 @@ impl Worker {
     fn board_to_identify(&self, area: Option<Rect>) -> Result<Board> {
         let board = &self.document.board;
         let Some(area) = area else { return board.try_clone() };
-        let mut alone = Board::new(board.engine(), Size::OPEN, Edge::Torus, board.rule())?;
-        alone.paste(&board.read(area)?, 0, 0)?;
-        Ok(alone)
+        board.alone_on_open_board(board.read(area)?)
     }
 }
 

@@ -333,6 +333,20 @@ fn a_selection_is_identified_on_its_own() {
 }
 
 #[test]
+fn a_selection_keeps_its_parity_under_a_flashing_background() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    let path = folder.path().join("flashing.rle");
+    std::fs::write(&path, "x = 2, y = 2, rule = B02a8/S012ae4:T80,60\n2o$o!").unwrap();
+    window.drop_file(&path);
+    window.wait_for(0, 3);
+    window.choose("Step");
+    window.wait_for(1, 8);
+    window.drag(Modifiers::SHIFT, (-9, -9), (9, 9));
+    window.choose("Identify");
+    window.wait_for_text("Grows with period 2");
+}
+
+#[test]
 fn the_theme_changes_and_the_keys_are_listed() {
     let mut window = Window::open(None);
     window.0.ctx.set_theme(Theme::Dark);
