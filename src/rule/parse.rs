@@ -4,7 +4,7 @@ use base64::Engine as _;
 use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
-use super::table::{ALL_CELLS, CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
+use super::table::{CENTRE, E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SW, Table, VON_NEUMANN, W};
 use super::{hensel, names};
 
 /// Hensel's longest rule, with every letter spelled out, has about 120 characters.
@@ -65,10 +65,11 @@ fn map(data: &str) -> Result<Table, String> {
     const BASE64: GeneralPurpose =
         GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let data = data.trim_end_matches('=');
-    let cells_read = match data.len() {
-        86 => ALL_CELLS,
-        22 => HEXAGONAL | CENTRE,
-        6 => VON_NEUMANN | CENTRE,
+    // The cells that make up an entry's index, from its highest bit down, in Golly's order.
+    let order: &[usize] = match data.len() {
+        86 => &[NW, N, NE, W, CENTRE, E, SW, S, SE],
+        22 => &[S, SE, W, CENTRE, E, NW, N],
+        6 => &[N, W, CENTRE, E, S],
         _ if data.rsplit_once('/').is_some_and(|(_, states)| states.parse::<u16>().is_ok()) => {
             return Err("Generations rules are not supported".to_owned());
         }
@@ -76,8 +77,7 @@ fn map(data: &str) -> Result<Table, String> {
     };
     let bytes = BASE64.decode(data).map_err(|_| "MAP data must be base64")?;
     Ok(Table::from_fn(|cells| {
-        let bits = (0..9).rev().filter(|bit| cells_read >> bit & 1 == 1);
-        let entry = bits.fold(0, |entry, bit| entry << 1 | cells >> bit & 1);
+        let entry = order.iter().fold(0, |entry, cell| entry << 1 | usize::from(cells & cell != 0));
         bytes[entry / 8] >> (7 - entry % 8) & 1 == 1
     }))
 }

@@ -4,6 +4,7 @@ mod backups;
 mod commands;
 mod faults;
 mod outputs;
+mod reading;
 mod statistics;
 
 use std::path::PathBuf;
