@@ -1,5 +1,6 @@
-//! Rules that people know by name. The CPU engine has their circuits compiled in.
+//! Rules that people know by name.
 
+/// The best known. The window lists them, and the CPU engine has their circuits compiled in.
 pub const NAMED_RULES: [(&str, &str); 13] = [
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),
@@ -16,14 +17,75 @@ pub const NAMED_RULES: [(&str, &str); 13] = [
     ("tlife", "B3/S2-i34q"),
 ];
 
+/// Further names that files and forums use, some of them for the rules above.
+pub const OTHER_NAMES: &[(&str, &str)] = &[
+    ("2x2", "B36/S125"),
+    ("Amoeba", "B357/S1358"),
+    ("Anneal", "B4678/S35678"),
+    ("Assimilation", "B345/S4567"),
+    ("Bacteria", "B34/S456"),
+    ("Blinkers", "B345/S2"),
+    ("Coagulations", "B378/S235678"),
+    ("Conway", "B3/S23"),
+    ("Conway's Game of Life", "B3/S23"),
+    ("Conway's Life", "B3/S23"),
+    ("ConwayLife", "B3/S23"),
+    ("Coral", "B3/S45678"),
+    ("DayNight", "B3678/S34678"),
+    ("DotLife", "B3/S023"),
+    ("DrighLife", "B367/S23"),
+    ("DryLife", "B37/S23"),
+    ("EightLife", "B3/S238"),
+    ("Electrified Maze", "B45/S12345"),
+    ("Flakes", "B3/S012345678"),
+    ("Flock", "B3/S12"),
+    ("Fredkin", "B1357/S02468"),
+    ("Game of Life", "B3/S23"),
+    ("Gems", "B3457/S4568"),
+    ("Gems Minor", "B34578/S456"),
+    ("Geology", "B3578/S24678"),
+    ("Gnarl", "B1/S1"),
+    ("Grounded Life", "B35/S23"),
+    ("H-Trees", "B1/S012345678"),
+    ("HighFlock", "B36/S12"),
+    ("Holstein", "B35678/S4678"),
+    ("HoneyLife", "B38/S238"),
+    ("Iceballs", "B25678/S5678"),
+    ("IronLife", "B36/S238"),
+    ("Just Friends", "B2-a/S12"),
+    ("LeapLife", "B2n3/S23-q"),
+    ("Live Free or Die", "B2/S0"),
+    ("LowDeath", "B368/S238"),
+    ("LowLife", "B3/S13"),
+    ("Majority", "B45678/S5678"),
+    ("Maze with Mice", "B37/S12345"),
+    ("Mazectric", "B3/S1234"),
+    ("Mazectric with Mice", "B37/S1234"),
+    ("Move", "B368/S245"),
+    ("Pedestrian Life", "B38/S23"),
+    ("Persian Rug", "B234/S"),
+    ("Plow World", "B378/S012345678"),
+    ("Pseudo Life", "B357/S238"),
+    ("Pulsar Life", "B3/S238"),
+    ("Serviettes", "B234/S"),
+    ("Slow Blob", "B367/S125678"),
+    ("SnowLife", "B3/S1237"),
+    ("Stains", "B3678/S235678"),
+    ("Star Trek", "B3/S0248"),
+    ("Vote", "B5678/S45678"),
+    ("Vote 4/5", "B4678/S35678"),
+    ("Walled Cities", "B45678/S2345"),
+];
+
 /// The B/S spelling of a named rule. Case, spaces and punctuation do not matter.
 pub fn spelling(name: &str) -> Option<&'static str> {
-    let wanted = match simplified(name).as_str() {
-        "conway" | "conwaylife" | "conwayslife" | "gameoflife" => "life".to_owned(),
-        "daynight" => "dayandnight".to_owned(),
-        other => other.to_owned(),
-    };
-    NAMED_RULES.iter().find(|(name, _)| simplified(name) == wanted).map(|&(_, spelling)| spelling)
+    // Conway++ and Conway-- are other rules than Conway.
+    if name.trim_end().ends_with(['+', '-']) {
+        return None;
+    }
+    let wanted = simplified(name);
+    let mut names = NAMED_RULES.iter().chain(OTHER_NAMES);
+    names.find(|(name, _)| simplified(name) == wanted).map(|&(_, spelling)| spelling)
 }
 
 fn simplified(name: &str) -> String {

@@ -47,7 +47,7 @@ fn rules_are_spelled_canonically() {
     ] {
         assert_eq!(rule(text).to_string(), canonical);
     }
-    for (name, spelling) in names::NAMED_RULES {
+    for &(name, spelling) in names::NAMED_RULES.iter().chain(names::OTHER_NAMES) {
         assert_eq!(rule(name).to_string(), spelling);
     }
 }
@@ -93,6 +93,7 @@ fn other_families_and_mistakes_are_refused_with_the_cause() {
         ("MAPabc", "86, 22 or 6"),
         ("", "expected a rule"),
         ("23", "expected a rule"),
+        ("Conway++", "expected a rule"),
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(cause), "{text}: {message}");

@@ -1,6 +1,8 @@
 //! Patterns, rules and numbers as people really have them.
 
-use crate::{Folder, stdout_of};
+use serde_json::json;
+
+use crate::{Folder, assert_has, stdout_of};
 
 #[test]
 fn a_hexagonal_map_has_gollys_order_of_bits() {
@@ -8,4 +10,16 @@ fn a_hexagonal_map_has_gollys_order_of_bits() {
     folder.write("map.rle", "x = 3, y = 3, rule = MAPAAAAAAAAAAD//////////w:P3,3\n3o$o$2bo!");
     let done = folder.run("run map.rle -g 1 --backend cpu -o -").success();
     assert!(stdout_of(&done).ends_with("\no$2bo!\n"));
+}
+
+#[test]
+fn a_rule_may_have_the_name_that_the_community_uses() {
+    let folder = Folder::new();
+    for (name, population) in [("DryLife", 25), ("LeapLife", 4)] {
+        folder.write("r.rle", &format!("x = 3, y = 3, rule = {name}\nb2o$2o$bo!"));
+        for arguments in ["r.rle".to_owned(), format!("r-pentomino --rule {name}")] {
+            let report = folder.json(&format!("run {arguments} -g 30 --backend cpu"));
+            assert_has(&report, &json!({"population": population}));
+        }
+    }
 }
