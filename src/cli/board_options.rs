@@ -6,9 +6,9 @@ use anyhow::Result;
 use bytesize::ByteSize;
 
 use super::usage_error;
-use crate::pattern::rule_line::RuleLine;
+use crate::pattern::rule_line::{Grid, RuleLine};
 use crate::setup::{Setup, Soup};
-use crate::{Edge, Engine, Overrides, RuleError, Size};
+use crate::{Edge, Engine, Overrides, Size};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Backend {
@@ -38,7 +38,7 @@ pub struct BoardOptions {
     edge: Option<Edge>,
 
     /// Such as B36/S23, B3/S2-i34q or HighLife [default: the file's, else B3/S23]
-    #[arg(long, value_parser = rule_line)]
+    #[arg(long)]
     rule: Option<RuleLine>,
 
     /// Fill the board at random, with a density from 0 to 1
@@ -64,10 +64,10 @@ pub struct BoardOptions {
 
 impl BoardOptions {
     pub fn setup(&self) -> Setup {
-        let grid = self.rule.and_then(|line| line.grid);
+        let (size, edge) = self.rule.and_then(|line| line.grid).map(Grid::size_and_edge).unzip();
         let overrides = Overrides {
-            size: self.size.or(grid.map(|(size, _)| size)),
-            edge: self.edge.or(grid.map(|(_, edge)| edge)),
+            size: self.size.or(size),
+            edge: self.edge.or(edge),
             rule: self.rule.map(|line| line.rule),
         };
         Setup {
@@ -97,13 +97,6 @@ impl BoardOptions {
             log::warn!("no hardware GPU found; using the CPU engine");
         }
     }
-}
-
-/// An unbounded suffix, such as `:T0,0`, asks for the open board in place of the file's.
-fn rule_line(text: &str) -> Result<RuleLine, RuleError> {
-    let line = RuleLine::parse(text, false)?;
-    let open = text.contains(':').then_some((Size::OPEN, Edge::Torus));
-    Ok(RuleLine { grid: line.grid.or(open), ..line })
 }
 
 fn density(text: &str) -> Result<f64, &'static str> {

@@ -1,14 +1,41 @@
-//! A rule as files write it, with Golly's suffixes: `LifeHistory`, `B3/S23:T80,60`.
+//! A rule with Golly's suffixes, as in files, flags and dialogs: `LifeHistory`, `B3/S23:T80,60`.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::{Edge, Rule, RuleError, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RuleLine {
     pub rule: Rule,
-    pub grid: Option<(Size, Edge)>,
+    /// `None` if there is no suffix.
+    pub grid: Option<Grid>,
     pub has_history: bool,
+}
+
+/// The board that a suffix names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grid {
+    /// Such as `:T0,0`.
+    Unbounded,
+    Bounded(Size, Edge),
+}
+
+impl Grid {
+    pub fn size_and_edge(self) -> (Size, Edge) {
+        match self {
+            Self::Unbounded => (Size::OPEN, Edge::Torus),
+            Self::Bounded(size, edge) => (size, edge),
+        }
+    }
+}
+
+impl FromStr for RuleLine {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
+        Self::parse(text, false)
+    }
 }
 
 impl RuleLine {
@@ -30,7 +57,7 @@ impl RuleLine {
     }
 }
 
-fn grid(suffix: &str) -> Result<Option<(Size, Edge)>, String> {
+fn grid(suffix: &str) -> Result<Option<Grid>, String> {
     let suffix = suffix.split_whitespace().collect::<String>().to_ascii_uppercase();
     let malformed = || {
         format!("expected a grid such as :T80,60 or :P80,60, at most {} a side", Size::LONGEST_SIDE)
@@ -47,7 +74,8 @@ fn grid(suffix: &str) -> Result<Option<(Size, Edge)>, String> {
         Some('S') => return Err("the sphere is not supported".to_owned()),
         Some(_) => return Err(malformed()),
     };
-    let sides = &suffix[1..];
+    // With no height, even after a comma, the board is square.
+    let sides = suffix[1..].strip_suffix(',').unwrap_or(&suffix[1..]);
     let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
     let side = |text: &str| match text.parse() {
         Ok(0) => Ok(Size::LONGEST_SIDE),
@@ -56,14 +84,14 @@ fn grid(suffix: &str) -> Result<Option<(Size, Edge)>, String> {
     };
     let size = Size::new(side(width)?, side(height)?).map_err(|_| malformed())?;
     let is_unbounded = [width, height].iter().all(|side| side.trim_matches('0').is_empty());
-    Ok((!is_unbounded).then_some((size, edge)))
+    Ok(Some(if is_unbounded { Grid::Unbounded } else { Grid::Bounded(size, edge) }))
 }
 
 /// Golly has no mirrored edge, so that is written as a dead one, and the file notes it elsewhere.
 impl fmt::Display for RuleLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.rule)?;
-        match self.grid {
+        match self.grid.map(Grid::size_and_edge) {
             None | Some((Size::OPEN, Edge::Torus)) => Ok(()),
             Some((size, Edge::Torus)) => {
                 write!(

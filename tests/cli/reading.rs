@@ -23,3 +23,17 @@ fn a_rule_may_have_the_name_that_the_community_uses() {
         }
     }
 }
+
+#[test]
+fn a_suffix_with_no_height_is_square_and_an_empty_one_is_none() {
+    let folder = Folder::new();
+    folder.write("boxed.rle", "x = 3, y = 1, rule = B3/S23:P9,8\n3o!");
+    for (rule, width, height) in
+        [("B3/S23:T20,", 20, 20), ("Life:", 9, 8), ("Life:T", 1 << 30, 1 << 30)]
+    {
+        let report = folder.json(&format!("run boxed.rle -g 1 --backend cpu --rule {rule}"));
+        assert_has(&report, &json!({"width": width, "height": height}));
+    }
+    folder.write("open.rle", "x = 3, y = 1, rule = B3/S23:T0,0\n3o!");
+    assert_has(&folder.json("run open.rle --soup 0 -g 0 --backend cpu"), &json!({"width": 4096}));
+}
