@@ -5,6 +5,7 @@ use egui::{DragValue, Grid, Slider, TextEdit, Ui};
 
 use super::widgets::{Verdict, confirm_or_cancel, rule_menu};
 use crate::app::simulation::Status;
+use crate::pattern::rule_line::RuleLine;
 use crate::setup::{Setup, Soup};
 use crate::{Edge, Engine, Error, Overrides, Result, Size};
 
@@ -66,6 +67,10 @@ impl NewBoard {
         row("Rule", &mut |ui| {
             ui.add(TextEdit::singleline(&mut self.rule).desired_width(140.0));
             rule_menu(ui, &mut self.rule);
+            if let Ok(RuleLine { grid: Some(grid), .. }) = self.rule.parse() {
+                let (size, edge) = grid.size_and_edge();
+                (self.size, self.edge) = (size.to_string(), edge);
+            }
         });
         row("Cells", &mut |ui| {
             ui.radio_value(&mut self.has_soup, false, "empty");
@@ -90,7 +95,7 @@ impl NewBoard {
     }
 
     fn setup(&self, engine: &Engine) -> Result<Setup> {
-        let (size, rule) = (self.size.parse()?, self.rule.parse()?);
+        let (size, rule) = (self.size.parse()?, self.rule.parse::<RuleLine>()?.rule);
         let (needed, spare) = (engine.memory_for_full_board(size), engine.spare_memory());
         if self.has_soup && needed > spare {
             return Err(Error::OutOfMemory { needed, limit: Some(spare) });

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::detector::Detector;
 use super::history::{self, Change, History};
 use crate::board::Saved;
+use crate::pattern::rule_line::{Grid, RuleLine};
 use crate::pattern::{Anchor, Header, rle};
 use crate::setup::{Setup, Soup};
-use crate::{Board, Cells, Engine, Error, Notes, Rect, Result, Rule};
+use crate::{Board, Cells, Edge, Engine, Error, Notes, Overrides, Pattern, Rect, Result, Size};
 
 const MOST_COPIED_BYTES: u64 = 16 << 20;
 /// A replay leaves a waypoint this far short of its end, so that stepping back again is quick.
@@ -22,7 +23,8 @@ pub enum Edit {
     },
     Erase(Rect),
     Fill(Rect, Soup),
-    Rule(Rule),
+    /// With a suffix, it changes the board's size and edge too.
+    Rule(RuleLine),
     Clear,
 }
 
@@ -132,12 +134,17 @@ impl Document {
 
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
         let board = &mut self.board;
+        let new_grid = match edit {
+            Edit::Rule(line) => line.grid.map(Grid::size_and_edge),
+            _ => None,
+        };
+        let new_grid = new_grid.filter(|&grid| grid != (board.size(), board.edge()));
         let before = match edit {
             Edit::Paste { area, .. } | Edit::Erase(area) | Edit::Fill(area, _) => {
                 Change::area(board, area)?
             }
-            Edit::Rule(_) => Some(Change::Rule(board.rule())),
-            Edit::Clear => Change::state(board)?,
+            Edit::Rule(_) if new_grid.is_none() => Some(Change::Rule(board.rule())),
+            Edit::Rule(_) | Edit::Clear => Change::state(board)?,
         };
         match edit {
             Edit::Paste { area, .. } if !board.size().rect().contains(area) => {
@@ -149,7 +156,12 @@ impl Document {
             Edit::Paste { cells, area } => board.paste(&cells, area.x, area.y)?,
             Edit::Erase(area) => board.erase(area)?,
             Edit::Fill(area, Soup { density, seed }) => board.fill_soup(area, density, seed)?,
-            Edit::Rule(rule) => board.set_rule(rule),
+            Edit::Rule(line) => {
+                if let Some((size, edge)) = new_grid {
+                    *board = regridded(board, size, edge)?;
+                }
+                board.set_rule(line.rule);
+            }
             Edit::Clear => board.clear()?,
         }
         self.history.record(before);
@@ -248,6 +260,15 @@ impl Document {
     fn end_run(&mut self) {
         (self.run, self.detector) = (None, Detector::default());
     }
+}
+
+/// The same cells on another board: where they are if they fit there, and else centred.
+fn regridded(board: &Board, size: Size, edge: Edge) -> Result<Board> {
+    let header =
+        Header { generation: board.generation(), anchor: Anchor::Loose, ..Header::default() };
+    let pattern = Pattern { header, cells: board.read(board.size().rect())? };
+    let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(board.rule()) };
+    Board::with_pattern(board.engine(), pattern, overrides)
 }
 
 fn file_name(path: &Path) -> String {

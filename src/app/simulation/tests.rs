@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use super::clock::{Clock, Speed};
 use super::document::{Document, Edit};
 use crate::setup::{Setup, Soup};
-use crate::testing::{all_cells, board, cells, rule};
+use crate::testing::{all_cells, board, cells};
 use crate::{Engine, Rect};
 
 fn open(name: &str) -> Document {
@@ -20,7 +20,7 @@ fn run_to(document: &mut Document, generation: u64) {
 #[test]
 fn every_kind_of_change_is_undone_and_redone_exactly() {
     let area = Rect { x: -3, y: -3, width: 3, height: 3 };
-    let changes: [&dyn Fn(&mut Document); 8] = [
+    let changes: [&dyn Fn(&mut Document); 9] = [
         &|document| document.draw(vec![(9, 9), (9, 10)]).and(document.end_stroke()).unwrap(),
         &|document| run_to(document, 50),
         &|document| {
@@ -28,7 +28,8 @@ fn every_kind_of_change_is_undone_and_redone_exactly() {
         },
         &|document| document.edit(Edit::Erase(area.grown(2))).unwrap(),
         &|document| document.edit(Edit::Paste { cells: cells("glider"), area }).unwrap(),
-        &|document| document.edit(Edit::Rule(rule("HighLife"))).unwrap(),
+        &|document| document.edit(Edit::Rule("HighLife".parse().unwrap())).unwrap(),
+        &|document| document.edit(Edit::Rule("Life:P200,100".parse().unwrap())).unwrap(),
         &|document| document.reset().unwrap(),
         &|document| document.edit(Edit::Clear).unwrap(),
     ];

@@ -309,6 +309,20 @@ fn a_new_board_is_made_in_a_dialog_and_its_rule_changed_in_place() {
 }
 
 #[test]
+fn a_suffix_in_the_rule_dialog_changes_the_board_if_the_cells_fit() {
+    let mut window = Window::open(Some("acorn"));
+    window.key(Modifiers::NONE, Key::U);
+    window.answer("B3/S23:P80,60");
+    window.wait_for_text("80 × 60 dead");
+    window.wait_for(0, 7);
+
+    window.key(Modifiers::NONE, Key::U);
+    window.answer("HighLifeHistory:T5");
+    window.wait_for_text("needs 7x3");
+    assert_eq!(window.workbench().status.rule, rule("Life"));
+}
+
+#[test]
 fn a_period_is_announced_pauses_the_run_and_is_forgotten_on_a_clear() {
     let mut window = Window::open(Some("pulsar"));
     window.choose(" Control ");
