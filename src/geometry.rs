@@ -4,7 +4,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::{Error, Result, words};
 
 /// A board's width and height in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,8 +57,19 @@ impl FromStr for Size {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if text.matches(',').count() == 1 && !text.contains(['x', 'X', '×']) {
+            let (joined, crossed) = (text.replace(',', ""), text.replace(',', "x"));
+            return Err(Error::Invalid(format!(
+                "that could mean {joined} or {crossed}; write one of those"
+            )));
+        }
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        let side = |text: &str| text.trim().parse().map_err(|_| Self::invalid());
+        let side = |text: &str| {
+            words::parse_count(text)
+                .ok()
+                .and_then(|side| side.try_into().ok())
+                .ok_or_else(Self::invalid)
+        };
         Self::new(side(width)?, side(height)?)
     }
 }

@@ -1,4 +1,4 @@
-//! Numbers as people like to read them.
+//! Numbers as people like to read and to type them.
 
 use indicatif::HumanCount;
 
@@ -13,4 +13,66 @@ pub fn rate(per_second: f64) -> String {
     let scaled = per_second / 1000f64.powi(thousands as i32);
     let decimals = usize::from(scaled < 100.0) + usize::from(scaled < 10.0);
     format!("{scaled:.decimals$}{}", ["", " k", " M", " G", " T", " P"][thousands])
+}
+
+/// Reads a whole number: `1000000`, `1,000,000`, `1_000_000`, `1e6`, `10^6` or `1M`.
+pub fn parse_count(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim();
+    let count = if let Some((base, exponent)) = text.split_once('^').or(text.split_once("**")) {
+        let power = |(base, exponent): (u64, u32)| base.checked_pow(exponent);
+        whole(base).zip(exponent.trim().parse().ok()).and_then(power)
+    } else if let Some((number, exponent)) = text.split_once(['e', 'E']) {
+        exponent.parse().ok().and_then(|exponent| scaled(number, exponent))
+    } else if let Some(&(_, exponent)) = PREFIXES.iter().find(|(prefix, _)| text.ends_with(*prefix))
+    {
+        scaled(&text[..text.len() - 1], exponent)
+    } else {
+        whole(text)
+    };
+    count.ok_or("expected a whole number under 2^64, such as 1000, 1,000,000, 1e6 or 2^20")
+}
+
+/// Each with its power of ten.
+const PREFIXES: [(char, u32); 5] = [('k', 3), ('K', 3), ('M', 6), ('G', 9), ('T', 12)];
+
+/// A number that may have a decimal point, times a power of ten, if that is whole.
+fn scaled(number: &str, exponent: u32) -> Option<u64> {
+    let (units, fraction) = number.trim().split_once('.').unwrap_or((number.trim(), ""));
+    let fraction = fraction.trim_end_matches('0');
+    let scale = 10u64.checked_pow(exponent.checked_sub(fraction.len().try_into().ok()?)?)?;
+    format!("{units}{fraction}").parse::<u64>().ok()?.checked_mul(scale)
+}
+
+/// Digits, perhaps in groups. A last group that is not of three, as in `1,5`, may be a fraction.
+fn whole(text: &str) -> Option<u64> {
+    let groups: Vec<&str> = text.trim().split([',', '\'', ' ', '\u{a0}', '\u{202f}']).collect();
+    let is_grouped_well = groups.len() == 1 || groups.last()?.len() == 3 && !groups.contains(&"");
+    groups.concat().replace('_', "").parse().ok().filter(|_| is_grouped_well)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_count;
+
+    #[test]
+    fn counts_are_read_as_people_type_them() {
+        let million = ["1000000", "+1000000", " 1,000,000 ", "1 000 000", "1'000'000", "1_000_000"];
+        for text in million.into_iter().chain(["1e6", "1.00E+06", "10^6", "10**6", "1M", "1000k"]) {
+            assert_eq!(parse_count(text), Ok(1_000_000), "{text}");
+        }
+        for (text, count) in
+            [("0", 0), ("2^63", 1 << 63), ("2.5k", 2500), ("1.8e19", 18 * 10u64.pow(18))]
+        {
+            assert_eq!(parse_count(text), Ok(count), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_clearly_a_count_is_refused() {
+        for text in
+            ["", "-1", "1.000", "1,5", ",100", "1.25e1", "1e-3", "2^64", "2e19", "e6", "k", "ten"]
+        {
+            assert!(parse_count(text).is_err(), "{text}");
+        }
+    }
 }

@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use super::usage_error;
 use crate::pattern::rule_line::{Grid, RuleLine};
 use crate::setup::{Setup, Soup};
-use crate::{Edge, Engine, Overrides, Size};
+use crate::{Edge, Engine, Overrides, Size, words};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Backend {
@@ -46,7 +46,7 @@ pub struct BoardOptions {
     pub soup: Option<f64>,
 
     /// Which soup
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", value_parser = words::parse_count, default_value_t = 0)]
     seed: u64,
 
     /// Which engine

@@ -14,7 +14,7 @@ use crate::{Identity, Kind, words};
 )]
 pub struct Arguments {
     /// How many generations to look for an answer
-    #[arg(short, long, value_name = "N", default_value_t = Identity::DEFAULT_LIMIT)]
+    #[arg(short, long, value_name = "N", value_parser = words::parse_count, default_value_t = Identity::DEFAULT_LIMIT)]
     generations: u64,
     #[command(flatten)]
     style: Style,

@@ -24,12 +24,12 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// How many generations to advance
-    #[arg(short, long, value_name = "N", required_unless_present_any = ["to", "until_periodic"])]
+    /// How many generations to advance, such as 1000, 1e6 or 2^20
+    #[arg(short, long, value_name = "N", value_parser = words::parse_count, required_unless_present_any = ["to", "until_periodic"])]
     generations: Option<u64>,
 
     /// Advance to this generation instead, as when resuming from a checkpoint
-    #[arg(long, value_name = "GENERATION", conflicts_with = "generations")]
+    #[arg(long, value_name = "GENERATION", value_parser = words::parse_count, conflicts_with = "generations")]
     to: Option<u64>,
 
     /// Stop once the board repeats, and report its period and onset; -g is then the limit

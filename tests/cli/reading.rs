@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Folder, assert_has, stdout_of};
+use crate::{Folder, assert_has, assert_says, stdout_of};
 
 #[test]
 fn a_hexagonal_map_has_gollys_order_of_bits() {
@@ -36,4 +36,21 @@ fn a_suffix_with_no_height_is_square_and_an_empty_one_is_none() {
     }
     folder.write("open.rle", "x = 3, y = 1, rule = B3/S23:T0,0\n3o!");
     assert_has(&folder.json("run open.rle --soup 0 -g 0 --backend cpu"), &json!({"width": 4096}));
+}
+
+#[test]
+fn counts_are_taken_as_people_type_them() {
+    let folder = Folder::new();
+    for (text, count) in
+        [("1e6", 1_000_000), ("2^20", 1 << 20), ("1,000,000", 1_000_000), ("1_000", 1000)]
+    {
+        for flag in ["-g", "--to"] {
+            let report =
+                folder.json(&format!("run block {flag} {text} --size {text} --backend cpu"));
+            assert_has(&report, &json!({"generation": count, "width": count}));
+        }
+    }
+    assert_has(&folder.json("identify acorn -g 1e2 --backend cpu"), &json!({"examined": 100}));
+    assert_says(&folder.run("run block -g 1.5").code(2), "a whole number");
+    assert_says(&folder.run("run block -g 1 --size 100,200").code(2), "100200 or 100x200");
 }

@@ -12,7 +12,7 @@ use super::action::Action;
 use super::files::Purpose;
 use super::simulation::{Command, Edit, Status};
 use super::workbench::Workbench;
-use crate::Identity;
+use crate::{Identity, words};
 use new_board::NewBoard;
 use widgets::{ask, confirm_or_cancel, rule_menu};
 
@@ -72,7 +72,7 @@ impl Workbench {
             Dialog::GoTo(text) => {
                 ask(ui, "Go to generation", text);
                 let generation = parse_generation(text, self.status.generation)
-                    .ok_or("A generation such as 1000, or +100 or -100 from here");
+                    .ok_or("A generation such as 1000 or 1e6, or +100 or -100 from here");
                 confirm_or_cancel(ui, "Go", generation)
                     .conclude(|generation| self.send(Command::GoTo(generation)))
             }
@@ -145,10 +145,10 @@ fn show_identity(ui: &mut Ui, answer: Option<&Result<Identity, String>>) -> bool
 }
 
 fn parse_generation(text: &str, current: u64) -> Option<u64> {
-    let digits = text.replace([',', '_', ' '], "");
-    match (digits.strip_prefix('+'), digits.strip_prefix('-')) {
-        (Some(ahead), _) => current.checked_add(ahead.parse().ok()?),
-        (_, Some(back)) => current.checked_sub(back.parse().ok()?),
-        _ => digits.parse().ok(),
+    let (text, count) = (text.trim(), |text| words::parse_count(text).ok());
+    match (text.strip_prefix('+'), text.strip_prefix('-')) {
+        (Some(ahead), _) => current.checked_add(count(ahead)?),
+        (_, Some(back)) => current.checked_sub(count(back)?),
+        _ => count(text),
     }
 }

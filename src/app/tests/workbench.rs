@@ -166,6 +166,12 @@ fn the_board_steps_goes_back_and_resets() {
     window.key(Modifiers::NONE, Key::G);
     window.answer("1,103");
     window.wait_for(1103, 116);
+    window.key(Modifiers::NONE, Key::G);
+    window.answer("+2^4");
+    window.wait_for(1119, 116);
+    window.key(Modifiers::NONE, Key::G);
+    window.answer("1.103e3");
+    window.wait_for(1103, 116);
     window.key(Modifiers::NONE, Key::Tab);
     window.wait_for(1104, 116);
     window.choose("Back");
