@@ -41,7 +41,9 @@ impl Preamble {
                     .read_extension(rest)
                     .ok_or_else(|| lines.error("expected #CXRLE Pos=x,y Gen=n"));
             }
-            "#Life" | "#LIFE" => self.says_life = true,
+            _ if tag.eq_ignore_ascii_case("#Life") || is_life_heading(&line) => {
+                self.says_life = true
+            }
             "#MCell" => return Err(lines.error("MCell files are not supported")),
             "#N" if self.says_life => {}
             "#N" | "!Name:" if self.header.notes.name.is_none() => {
@@ -50,7 +52,14 @@ impl Preamble {
             "#O" | "!Author:" if self.header.notes.author.is_none() => {
                 self.header.notes.author = Some(rest.trim().to_owned())
             }
-            "#P" => self.block = Some(pair(rest).ok_or_else(|| lines.error("expected #P x y"))?),
+            // With no position, the block carries on from the last.
+            "#P" if rest.is_empty() => {}
+            "#P" if self.says_life && pair(rest).is_none() => {
+                return Err(lines.error("expected #P x y"));
+            }
+            _ if let Some(block) = line.strip_prefix("#P").and_then(pair) => {
+                self.block = Some(block)
+            }
             "#R" | "#r" if pair(rest).is_some() => {}
             "#R" | "#r" => {
                 self.bad_rule =
@@ -93,6 +102,12 @@ impl Preamble {
         }
         Some(())
     }
+}
+
+/// Whether a line is the first of a Life 1.05 or 1.06 file.
+pub fn is_life_heading(line: &str) -> bool {
+    let version = line.split_at_checked(5).filter(|(tag, _)| tag.eq_ignore_ascii_case("#Life"));
+    version.is_some_and(|(_, version)| version.trim_start().starts_with("1.0"))
 }
 
 /// Two integers, with blanks or a comma between them.

@@ -97,6 +97,14 @@ fn positions_are_kept() {
 }
 
 #[test]
+fn a_bare_block_line_keeps_the_position() {
+    assert_eq!(cells("#Life 1.05\n#P\n.**\n**\n.*"), cells("b2o$2o$bo!"));
+    assert_eq!(cells("#life1.05\n#P-4 7\n*\n#P\n.*"), points([(-4, 7), (-3, 8)]));
+    assert_eq!(cells("#P is for pattern\nx = 1, y = 1\no!"), points([(0, 0)]));
+    assert_refused("#Life 1.05\n#P 3\n*", "expected #P x y");
+}
+
+#[test]
 fn notes_and_rules_are_read() {
     let read = pattern("#N Pair\n#O Nobody\n#C one\n#C two\nx = 2, y = 1, rule = 23/36\n2o!");
     let notes = read.notes();
