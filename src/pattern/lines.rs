@@ -1,9 +1,7 @@
-//! Text a line at a time, whatever its encoding and line ends, keeping count for error messages.
+//! Text a line at a time, whatever its line ends, keeping count for error messages.
 
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read};
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::{Error, Result};
 
@@ -22,9 +20,7 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(input: impl Read + 'a) -> Self {
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        let input = BufReader::with_capacity(1 << 16, Box::new(decoded) as Box<dyn Read>);
+        let input = BufReader::with_capacity(1 << 16, Box::new(input) as Box<dyn Read>);
         Self {
             input,
             piece: Vec::new(),

@@ -1,5 +1,6 @@
 //! Patterns: cells with what their file says about them, and a module for each format.
 
+mod alphabet;
 pub(crate) mod apgcode;
 pub(crate) mod builtin;
 mod cells;
@@ -9,6 +10,7 @@ mod life106;
 mod limits;
 mod lines;
 pub(crate) mod macrocell;
+mod opening;
 pub(crate) mod picture;
 mod preamble;
 pub(crate) mod rle;

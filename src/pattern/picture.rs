@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 
 use bytesize::ByteSize;
 
+use super::alphabet::{self, Alphabet};
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{Anchor, Cells, CellsBuilder, Notes, Pattern};
@@ -12,19 +13,19 @@ use crate::{Error, Rect, Result};
 
 const MOST_WRITTEN: u64 = 4 << 30;
 
-pub(super) fn is_row(line: &str) -> bool {
-    line.bytes().all(|symbol| b".Oo*".contains(&symbol))
-}
-
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble, empty_rows: i64) -> Result<Pattern> {
     let is_life_105 = preamble.says_life || preamble.block.is_some();
     let (mut left, mut next_y) = preamble.block.take().unwrap_or((0, empty_rows));
     let (mut x, mut y) = (left, next_y);
     let mut cells = CellsBuilder::default();
-    // In a picture with no dots, uneven indentation may well be meant as dead cells.
-    let (first_indent, mut uneven, mut has_dots) = (lines.indent(), None, false);
+    let mut alphabet = Alphabet { dead: None, alive: preamble.hash_is_alive.then_some('#') };
+    let separator = alphabet::separator(&lines.text());
+    // Blanks may have been meant as dead cells, above all in a picture that has no other.
+    let (first_indent, mut uneven) = (lines.indent(), None);
+    let spaced = separator.map(|_| lines.error("the row has gaps; draw dead cells as '.'"));
     loop {
-        let is_comment = lines.starts_line() && matches!(lines.first_symbol(), Some(b'#' | b'!'));
+        let starts_comment = |symbol| symbol == b'!' || symbol == b'#' && !preamble.hash_is_alive;
+        let is_comment = lines.starts_line() && lines.first_symbol().is_some_and(starts_comment);
         if is_comment {
             preamble.read(lines)?;
             (left, next_y) = preamble.block.take().unwrap_or((left, next_y));
@@ -38,15 +39,17 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble, empty_rows: i64) -
                         Some(lines.error("the rows are indented unevenly; draw dead cells as '.'"));
                 }
             }
-            has_dots |= lines.bytes().contains(&b'.');
-            x = read_row(lines, x, y, &mut cells)?;
+            x = read_row(lines, (x, y), &mut alphabet, separator, &mut cells)?;
         }
         if !if is_comment { lines.next_line()? } else { lines.next_piece()? } {
             break;
         }
     }
+    if let Some(error) = spaced.filter(|_| alphabet.dead.is_none() && separator == Some(' ')) {
+        return Err(error);
+    }
     match uneven {
-        Some(error) if !has_dots => return Err(error),
+        Some(error) if alphabet.dead.is_none() => return Err(error),
         Some(_) => preamble
             .header
             .warn("the rows are indented unevenly; blanks were not read as dead cells"),
@@ -59,20 +62,31 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble, empty_rows: i64) -
 }
 
 /// Returns the x that follows the row's last cell.
-fn read_row(lines: &Lines, mut x: i64, y: i64, cells: &mut CellsBuilder) -> Result<i64> {
-    for (chunk, symbols) in lines.bytes().trim_ascii().chunks(64).enumerate() {
-        let mut word = 0;
-        for (bit, symbol) in symbols.iter().enumerate() {
-            match symbol {
-                b'.' => {}
-                b'O' | b'o' | b'*' => word |= 1 << bit,
-                _ => return Err(lines.unexpected(lines.indent() + chunk * 64 + bit, "'.' or 'O'")),
+fn read_row(
+    lines: &Lines,
+    (mut x, y): (i64, i64),
+    alphabet: &mut Alphabet,
+    separator: Option<char>,
+    cells: &mut CellsBuilder,
+) -> Result<i64> {
+    let (mut word, mut used, mut awaited) = (0, 0, None);
+    for (index, symbol) in lines.text().char_indices() {
+        let unexpected = |expected: &str| lines.unexpected(lines.indent() + index, expected);
+        if let Some(separator) = awaited.take() {
+            if symbol != separator {
+                return Err(unexpected(&format!("{separator:?} between cells")));
+            }
+        } else if symbol != ' ' || separator.is_none_or(|separator| separator == ' ') {
+            let is_alive = alphabet.read(symbol).ok_or_else(|| unexpected(&alphabet.describe()))?;
+            (word, used, awaited) = (word | u64::from(is_alive) << used, used + 1, separator);
+            if used == 64 {
+                cells.add_word(x, y, word)?;
+                (x, word, used) = (x + 64, 0, 0);
             }
         }
-        cells.add_word(x, y, word)?;
-        x += symbols.len() as i64;
     }
-    Ok(x)
+    cells.add_word(x, y, word)?;
+    Ok(x + used)
 }
 
 /// Writes plaintext, which keeps the shape and the notes but not the position, rule or board.

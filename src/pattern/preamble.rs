@@ -15,6 +15,8 @@ pub struct Preamble {
     /// From `#P`, which only Life 1.05 heeds.
     pub block: Option<(i64, i64)>,
     pub says_life: bool,
+    /// Whether the text is a picture whose live cells are `#`.
+    pub hash_is_alive: bool,
     /// What was wrong with a `#R` line. It does not matter if an RLE header names the rule.
     pub bad_rule: Option<Error>,
     past_the_top: bool,

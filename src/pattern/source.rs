@@ -6,7 +6,8 @@ use super::gzip::{self, Inflater};
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
-    Cells, CellsBuilder, Header, Pattern, apgcode, life106, macrocell, picture, rle, snapshot,
+    Cells, CellsBuilder, Header, Pattern, alphabet, apgcode, life106, macrocell, opening, picture,
+    rle, snapshot,
 };
 use crate::{Error, Result};
 
@@ -31,8 +32,12 @@ impl<'a> Source<'a> {
                 "this is a zip archive; unpack it, and open a pattern from inside".to_owned(),
             ));
         }
-        let mut lines = Lines::new(input);
-        let pattern = read_text(&mut lines, Preamble::new(rule_is_overridden))?;
+        let mut preamble = Preamble::new(rule_is_overridden);
+        let mut lines = Lines::new(opening::prepare(input, &mut preamble)?);
+        let mut pattern = read_text(&mut lines, preamble)?;
+        if pattern.cells.is_empty() {
+            pattern.header.warn("the pattern has no live cells");
+        }
         // gzip checks its checksum only at the very end.
         while lines.next_piece()? {}
         Ok(pattern.into())
@@ -67,7 +72,9 @@ fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
     while lines.next_line()? {
         match lines.first_symbol() {
             None => empty_rows = empty_rows.map(|rows| rows + 1),
-            Some(symbol @ (b'#' | b'!')) => {
+            Some(symbol @ (b'#' | b'!'))
+                if !(preamble.hash_is_alive && alphabet::is_row(&lines.text())) =>
+            {
                 preamble.read(lines)?;
                 empty_rows = (symbol == b'!').then_some(0);
             }
@@ -87,7 +94,7 @@ fn read_cells(lines: &mut Lines, preamble: Preamble, empty_rows: i64) -> Result<
         macrocell::read(lines, preamble)
     } else if apgcode::is_code(&line) {
         apgcode::read(lines, preamble)
-    } else if picture::is_row(&line) {
+    } else if alphabet::is_row(&line) {
         picture::read(lines, preamble, empty_rows)
     } else if rle::is_header(&line) || !preamble.says_life && rle::is_body(&line) {
         rle::read(lines, preamble)

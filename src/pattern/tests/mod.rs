@@ -1,4 +1,5 @@
 mod limits;
+mod pictures;
 mod placement;
 mod reading;
 mod snapshots;

@@ -1,0 +1,59 @@
+//! The first part of a text, read ahead for what cannot be told from one line at a time.
+
+use std::io::{self, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::alphabet;
+use super::preamble::{Preamble, is_life_heading};
+use super::rle;
+
+const MOST_BYTES: u64 = 1 << 20;
+
+/// Decodes `input`, and looks at its first lines. What it learns goes in `preamble`.
+pub fn prepare<'a>(input: impl Read + 'a, preamble: &mut Preamble) -> io::Result<impl Read + 'a> {
+    let mut input =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let mut opening = Vec::new();
+    let is_whole = input.by_ref().take(MOST_BYTES).read_to_end(&mut opening)? < MOST_BYTES as usize;
+    let end = if is_whole {
+        opening.len()
+    } else {
+        memchr::memrchr(b'\n', &opening).map_or(0, |at| at + 1)
+    };
+    // Somewhere in a binary file, a line is sure to look like a pattern.
+    if !opening.contains(&0) {
+        let text = String::from_utf8_lossy(&opening[..end]).replace("\r\n", "\n");
+        let lines: Vec<String> = text.split(['\n', '\r']).map(str::to_owned).collect();
+        judge_hashes(&lines, preamble);
+        opening.splice(..end, lines.join("\n").into_bytes());
+    }
+    Ok(io::Cursor::new(opening).chain(input))
+}
+
+/// `#` starts a comment in most files, but is a live cell in some pictures.
+fn judge_hashes(lines: &[String], preamble: &mut Preamble) {
+    let lines = || lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
+    let is_comment = |line: &str| line.starts_with(['#', '!']) && !alphabet::is_row(line);
+    if lines().any(|line| rle::is_header(line) || line.starts_with("[M2]")) {
+        return;
+    }
+    let rows = || lines().filter(|line| alphabet::is_row(line));
+    let is_other_live_cell = |symbol| symbol != '#' && alphabet::is_alive(symbol);
+    // Under comments, a line of `#` alone or with dashes may be a ruler.
+    let is_drawn = |row: &str| row.contains('#') && (row.contains('.') || !row.starts_with('#'));
+    let has_hash_comments = lines().any(|line| line.starts_with('#') && is_comment(line));
+    preamble.hash_is_alive = rows()
+        .any(|row| is_drawn(row) || row.contains('#') && !has_hash_comments)
+        && !rows().any(|row| row.contains(is_other_live_cell))
+        && !lines().any(|line| is_life_heading(line) || !is_comment(line) && rle::is_body(line));
+    if preamble.hash_is_alive && has_hash_comments {
+        preamble.header.warn(
+            "lines of only '#' and dead cells were read as rows, and other '#' lines as comments",
+        );
+    } else if !preamble.hash_is_alive && rows().any(|row| row.starts_with('#') && is_drawn(row)) {
+        preamble
+            .header
+            .warn("a line that starts with '#' looks like a row, but was read as a comment");
+    }
+}
