@@ -10,6 +10,7 @@ mod life106;
 mod limits;
 mod lines;
 pub(crate) mod macrocell;
+mod message;
 mod opening;
 pub(crate) mod picture;
 mod preamble;

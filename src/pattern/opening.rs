@@ -6,11 +6,11 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::alphabet;
 use super::preamble::{Preamble, is_life_heading};
-use super::rle;
+use super::{message, rle};
 
 const MOST_BYTES: u64 = 1 << 20;
 
-/// Decodes `input`, and looks at its first lines. What it learns goes in `preamble`.
+/// Decodes `input`, and blanks out any message round its pattern. What it learns goes in `preamble`.
 pub fn prepare<'a>(input: impl Read + 'a, preamble: &mut Preamble) -> io::Result<impl Read + 'a> {
     let mut input =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
@@ -24,7 +24,10 @@ pub fn prepare<'a>(input: impl Read + 'a, preamble: &mut Preamble) -> io::Result
     // Somewhere in a binary file, a line is sure to look like a pattern.
     if !opening.contains(&0) {
         let text = String::from_utf8_lossy(&opening[..end]).replace("\r\n", "\n");
-        let lines: Vec<String> = text.split(['\n', '\r']).map(str::to_owned).collect();
+        let mut lines: Vec<String> = text.split(['\n', '\r']).map(str::to_owned).collect();
+        if message::unwrap(&mut lines, is_whole) {
+            preamble.header.warn("the text round the pattern was skipped");
+        }
         judge_hashes(&lines, preamble);
         opening.splice(..end, lines.join("\n").into_bytes());
     }

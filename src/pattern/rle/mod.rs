@@ -14,6 +14,15 @@ pub(super) fn is_header(line: &str) -> bool {
     value_of("x", line).is_some()
 }
 
+/// Where in a line `x = 3, y =` starts.
+pub(super) fn find_header(line: &str) -> Option<usize> {
+    line.match_indices(['x', 'X']).map(|(at, _)| at).find(|&at| {
+        let width = value_of("x", &line[at..]).unwrap_or_default();
+        let rest = width.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+        rest.len() < width.len() && value_of("y", rest.trim_start_matches([' ', ','])).is_some()
+    })
+}
+
 /// Whether a line can only be the start of a body that has no header.
 pub(super) fn is_body(line: &str) -> bool {
     let items = line.split_inclusive('!').next().unwrap_or_default();
@@ -107,6 +116,9 @@ fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
 fn read_afterword(lines: &mut Lines, mut start: usize, preamble: &mut Preamble) -> Result<()> {
     loop {
         let text = String::from_utf8_lossy(lines.bytes()[start..].trim_ascii());
+        if is_header(&text) {
+            preamble.header.warn("the text holds more than one pattern; only the first was read");
+        }
         if !text.is_empty() {
             preamble.add_comment(text.strip_prefix("#C ").unwrap_or(&text));
         }

@@ -1,4 +1,5 @@
 mod limits;
+mod messages;
 mod pictures;
 mod placement;
 mod reading;

@@ -1,0 +1,113 @@
+//! Finds the pattern in a forum post, a mail or a paste, and blanks out the rest. The readers stay
+//! strict, and their errors keep their lines and columns.
+
+use super::preamble::{is_life_heading, pair};
+use super::{alphabet, apgcode, rle};
+
+const MARKUP: [&str; 8] =
+    ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</code>", "`", "\u{a0}"];
+
+/// Leaves only the pattern and its comments in `lines`, and says whether any words were dropped.
+/// Unless the text `is_whole`, more lines follow these.
+pub fn unwrap(lines: &mut Vec<String>, is_whole: bool) -> bool {
+    lines.iter_mut().filter(|line| !is_comment(line)).for_each(blank_markup);
+    restore_line_breaks(lines);
+    let first_words = lines.iter().position(|line| !line.trim().is_empty() && !is_comment(line));
+    // What follows an RLE body is only comment, even if it is another pattern.
+    let bare_body = first_words.filter(|&first| is_rle_body(lines[first].trim()));
+    let heading = find(lines, is_heading).filter(|_| bare_body.is_none());
+    let Some(start) = heading.or_else(|| find(lines, is_cells)) else { return false };
+
+    // Without a heading, a line just above the cells that is not prose may be a damaged row.
+    let last_prose = lines[..start].iter().rposition(|line| is_prose(line));
+    let top = heading.unwrap_or(last_prose.map_or(0, |last| last + 1));
+    let mut has_dropped = blank(lines[..top].iter_mut().filter(|line| !is_comment(line)));
+
+    let is_rle = rle::is_body(lines[start].trim()) || find(lines, rle::is_header).is_some();
+    let rest = &mut lines[start + 1..];
+    // Prose with more cells after it stays, to be reported as an error.
+    if let Some(end) = find(rest, is_prose).filter(|_| is_whole && !is_rle)
+        && find(&rest[end..], is_data).is_none()
+    {
+        has_dropped |= blank(rest[end..].iter_mut());
+    }
+    has_dropped
+}
+
+fn find(lines: &[String], test: impl Fn(&str) -> bool) -> Option<usize> {
+    lines.iter().position(|line| test(line.trim()))
+}
+
+/// Says whether there was anything to blank.
+fn blank<'a>(lines: impl Iterator<Item = &'a mut String>) -> bool {
+    lines.map(std::mem::take).filter(|line| !line.trim().is_empty()).count() > 0
+}
+
+/// Replaces a mail's quotation marks, and the tags round code, with as many blanks.
+fn blank_markup(line: &mut String) {
+    for tag in MARKUP {
+        if line.contains(tag) {
+            *line = line.replace(tag, &" ".repeat(tag.chars().count()));
+        }
+    }
+    let quoted = line.len() - line.trim_start_matches(['>', ' ']).len();
+    line.replace_range(..quoted, &" ".repeat(quoted));
+}
+
+/// If the only RLE header is in the middle of a line, gives it and each comment before it their own.
+fn restore_line_breaks(lines: &mut Vec<String>) {
+    let cells = find(lines, |line| is_cells(line) || !is_comment(line) && alphabet::is_row(line));
+    if find(lines, is_heading).is_some() || cells.is_some_and(|at| !rle::is_body(lines[at].trim()))
+    {
+        return;
+    }
+    let mut candidates = lines[..cells.unwrap_or(lines.len())].iter().enumerate();
+    let Some((index, at)) =
+        candidates.find_map(|(index, line)| Some((index, rle::find_header(line)?)))
+    else {
+        return;
+    };
+    let (before, header) = lines[index].split_at(at);
+    let pieces = format!("{}\n{header}", before.replace(" #", "\n#"));
+    lines.splice(index..=index, pieces.lines().map(str::to_owned));
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(['#', '!'])
+}
+
+/// Whether a line says which format follows.
+fn is_heading(line: &str) -> bool {
+    rle::is_header(line) || is_life_heading(line) || line.starts_with("[M2]")
+}
+
+fn is_rle_body(line: &str) -> bool {
+    rle::is_body(line) && line.contains(['o', 'A'])
+}
+
+/// Whether a line is cells beyond doubt. People also write `***` and `---` between paragraphs.
+fn is_cells(line: &str) -> bool {
+    let is_mixed = line.contains('.') && line.contains(alphabet::is_alive);
+    let is_solid = line.len() > 1 && line.bytes().all(|symbol| symbol == b'O');
+    (is_mixed || is_solid) && alphabet::is_row(line)
+        || is_rle_body(line)
+            && line.contains(|symbol: char| symbol == '$' || symbol.is_ascii_digit())
+        || apgcode::is_code(line)
+}
+
+/// Whether a line could belong to a picture, a list of cells or a macrocell tree.
+fn is_data(line: &str) -> bool {
+    let is_node = line.contains(' ') && line.split(' ').all(|field| field.parse::<u64>().is_ok());
+    is_cells(line)
+        || is_node
+        || pair(line).is_some()
+        || alphabet::is_row(line) && line.contains(alphabet::is_alive)
+}
+
+/// Whether a line is words, rather than a damaged header or row.
+fn is_prose(line: &str) -> bool {
+    let is_cell = |symbol| alphabet::is_alive(symbol) || symbol == '.';
+    let letters = line.chars().filter(|&symbol| symbol.is_alphabetic() && !is_cell(symbol)).count();
+    let marks = line.matches(['.', '*', 'O', '#']).count();
+    letters > marks.max(1) && !is_comment(line) && !line.contains(['=', '$'])
+}
