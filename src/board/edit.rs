@@ -84,7 +84,7 @@ impl Board {
         self.paint(self.tiles.within(area).into_iter().map(patch).collect(), brush)
     }
 
-    fn paint(&mut self, mut patches: Vec<Patch>, brush: Brush) -> Result<()> {
+    pub(super) fn paint(&mut self, mut patches: Vec<Patch>, brush: Brush) -> Result<()> {
         patches.sort_unstable_by_key(|patch| patch.tile.slot);
         for patch in &patches {
             self.schedule.note_edit(patch.tile.slot, Extent::covering(&patch.columns, &patch.rows));

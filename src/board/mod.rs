@@ -5,6 +5,7 @@ mod capacity;
 mod edit;
 mod engine;
 mod grid;
+mod moving;
 mod open;
 mod read;
 mod save;

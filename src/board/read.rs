@@ -9,7 +9,7 @@ use crate::tile::{self, HALO, Row, TileRows};
 use crate::{Cells, Rect, Result};
 
 /// Keeps each read-back to a few megabytes.
-const TILES_AT_ONCE: usize = 512;
+pub(super) const TILES_AT_ONCE: usize = 512;
 /// A longer row of tiles is cut into as many as this many bands. Each band reads every tile of the
 /// row again, so more would save little memory for much time.
 const MOST_BANDS_PER_ROW: usize = 16;

@@ -21,6 +21,8 @@ pub enum Move {
     Soup(Rect, f64, u64),
     Rule(Rule),
     CarryOnWithCopy,
+    /// To the CPU engine and back.
+    ThereAndBack,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +74,11 @@ fn play(board: &mut Board, next: &Move) {
         Move::Soup(area, density, seed) => board.fill_soup(area, density, seed).unwrap(),
         Move::Rule(rule) => board.set_rule(rule),
         Move::CarryOnWithCopy => *board = board.try_clone().unwrap(),
+        Move::ThereAndBack => {
+            for engine in [Engine::cpu(), board.engine().clone()] {
+                board.move_to(&engine).unwrap();
+            }
+        }
     }
 }
 
@@ -102,7 +109,7 @@ impl Model {
                 cells.extend(soup(area, density, seed));
             }),
             Move::Rule(rule) => self.rule = rule,
-            Move::CarryOnWithCopy => {}
+            Move::CarryOnWithCopy | Move::ThereAndBack => {}
         }
     }
 
@@ -171,6 +178,7 @@ fn any_move(board: Rect, rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Mo
             .prop_map(|(area, density, seed)| Move::Soup(area, density, seed)),
         1 => rules.prop_map(Move::Rule),
         1 => Just(Move::CarryOnWithCopy),
+        1 => Just(Move::ThereAndBack),
     ]
 }
 

@@ -93,6 +93,7 @@ fn any_quiet_move(middle: i64) -> impl Strategy<Value = Move> {
         1 => (near(), near()).prop_map(|(x, y)| Move::Erase(Rect { x, y, width: 30, height: 4 })),
         1 => select(vec![rule("Life"), rule("B3/S2"), rule("B3/S12")]).prop_map(Move::Rule),
         1 => Just(Move::CarryOnWithCopy),
+        1 => Just(Move::ThereAndBack),
     ]
 }
 
