@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bytesize::ByteSize;
 
+use super::auto::{self, Handover};
 use super::usage_error;
 use crate::pattern::rule_line::{Grid, RuleLine};
 use crate::setup::{Setup, Soup};
-use crate::{Edge, Engine, Overrides, Size, words};
+use crate::{Board, Edge, Engine, Notes, Overrides, Size, words};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Backend {
-    /// A hardware GPU, or else the CPU engine
+    /// A hardware GPU, if there is one and the job is long enough; else the CPU engine
     Auto,
     /// The compute shader, even on a software adapter
     Gpu,
@@ -77,24 +78,31 @@ impl BoardOptions {
         }
     }
 
-    pub fn engine(&self) -> Result<Engine> {
+    /// Makes the board, for a job that is sure to run at least `generations`.
+    pub fn open(&self, generations: u64) -> Result<(Board, Notes, Handover<'_>)> {
+        let setup = self.setup();
+        let mut handover = Handover::never();
         let engine = match (self.backend, self.adapter.as_deref()) {
-            (Backend::Auto, None) => Engine::auto(),
+            (Backend::Auto, None) if auto::is_surely_long(&setup, generations) => {
+                auto::find_gpu().unwrap_or_else(Engine::cpu)
+            }
+            (Backend::Auto, None) => {
+                handover = Handover::new(|| auto::find_gpu().map(|gpu| self.limited(gpu)));
+                Engine::cpu()
+            }
             (Backend::Auto | Backend::Gpu, name) => Engine::gpu(name)?,
             (Backend::Cpu, None) => Engine::cpu(),
             (Backend::Reference, None) => Engine::reference(),
             (_, Some(_)) => return Err(usage_error("--adapter needs --backend gpu or auto")),
         };
-        Ok(match self.max_memory {
-            Some(limit) => engine.with_memory_limit(limit.as_u64()),
-            None => engine,
-        })
+        let (board, notes) = setup.build(&self.limited(engine))?;
+        Ok((board, notes, handover))
     }
 
-    /// Says so if `auto` had to settle for the CPU.
-    pub fn announce(&self, engine: &Engine) {
-        if self.backend == Backend::Auto && engine.adapter().is_none() {
-            log::warn!("no hardware GPU found; using the CPU engine");
+    fn limited(&self, engine: Engine) -> Engine {
+        match self.max_memory {
+            Some(limit) => engine.with_memory_limit(limit.as_u64()),
+            None => engine,
         }
     }
 }

@@ -8,6 +8,9 @@ use super::console::{self, Style};
 use super::{interrupt, usage_error};
 use crate::{Identity, Kind, words};
 
+/// Every generation is read back, which makes a GPU the slower engine for a smaller pattern.
+const FEWEST_TILES_FOR_GPU: u64 = 1000;
+
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  gpulife identify loafer\n  gpulife identify mystery.rle -g 100000 --json"
@@ -27,9 +30,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         return Err(usage_error("there is nothing to identify: give a pattern"));
     }
     interrupt::listen()?;
-    let engine = arguments.board.engine()?;
-    let (board, _) = arguments.board.setup().build(&engine)?;
-    arguments.board.announce(&engine);
+    let (mut board, _, mut handover) = arguments.board.open(0)?;
+    if board.tile_count() >= FEWEST_TILES_FOR_GPU {
+        handover.move_now(&mut board)?;
+    }
     let spinner = console::spinner("looking for a repeat");
     let identity = board.identify(arguments.generations, interrupt::stop_flag())?;
     spinner.finish_and_clear();

@@ -60,12 +60,26 @@ fn an_empty_board_has_no_bounding_box_and_a_soup_has_a_default_size() {
 #[test]
 fn with_no_driver_auto_says_so_and_gpu_says_what_to_install() {
     let folder = Folder::new();
-    let auto = without_graphics(&mut folder.command("run acorn -g 5206 --json")).assert().success();
+    let mut long_job = folder.command("run --soup 0 --size 2000 -g 1000000000000 --json");
+    let auto = without_graphics(&mut long_job).assert().success();
     assert_says(&auto, "using the CPU engine");
-    assert_has(&json_of(&auto), &json!({"backend": "cpu", "population": 633}));
+    assert_has(&json_of(&auto), &json!({"backend": "cpu", "population": 0}));
 
     let gpu = without_graphics(&mut folder.command("run acorn -g 1 --backend gpu")).assert();
     assert_says(&gpu.code(1), "mesa-vulkan-drivers");
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn auto_loads_no_driver_for_a_short_job() {
+    let folder = Folder::new();
+    let loads_driver = |arguments| {
+        let done = folder.command(arguments).env("LD_DEBUG", "libs").assert().success();
+        String::from_utf8_lossy(&done.get_output().stderr).contains("libvulkan")
+    };
+    assert!(!loads_driver("run r-pentomino -g 1103"));
+    assert!(!loads_driver("identify loafer"));
+    assert!(loads_driver("run --soup 0 --size 2000 -g 1000000000000"));
 }
 
 #[test]
