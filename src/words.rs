@@ -1,5 +1,7 @@
 //! Numbers as people like to read and to type them.
 
+use std::num::NonZeroU64;
+
 use indicatif::HumanCount;
 
 /// `1234567` as `1,234,567`.
@@ -30,6 +32,11 @@ pub fn parse_count(text: &str) -> Result<u64, &'static str> {
         whole(text)
     };
     count.ok_or("expected a whole number under 2^64, such as 1000, 1,000,000, 1e6 or 2^20")
+}
+
+/// Reads a count that must not be 0.
+pub fn parse_positive_count(text: &str) -> Result<NonZeroU64, &'static str> {
+    NonZeroU64::new(parse_count(text)?).ok_or("it must be at least 1")
 }
 
 /// Each with its power of ten.

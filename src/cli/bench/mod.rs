@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(long, default_value = "8192")]
     size: Size,
     /// Generations in each timed run [default: enough for a fifth of a second]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", value_parser = words::parse_positive_count)]
     generations: Option<NonZeroU64>,
     /// What lies beyond the border: torus, dead or mirror
     #[arg(long, default_value_t)]

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::cannot_write;
-use crate::Format;
 use crate::atomic_file::{self, AtomicFile};
 use crate::cli::console::Style;
 use crate::cli::usage_error;
+use crate::{Format, words};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output options")]
@@ -28,7 +28,7 @@ pub struct OutputOptions {
     pub(super) checkpoint: Option<PathBuf>,
 
     /// Generations between GIF frames, statistics and checkpoints [default: 1; a minute for checkpoints]
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = words::parse_positive_count)]
     pub(super) every: Option<NonZeroU64>,
 }
 
