@@ -38,6 +38,7 @@ mod setup;
 #[cfg(test)]
 mod testing;
 mod tile;
+mod universe;
 mod words;
 
 pub use board::{Board, Engine, Format, Overrides, Summary};

@@ -25,6 +25,9 @@ pub type Survey = Box<dyn FnOnce() -> Result<Vec<Activity>>>;
 
 /// Lists of slots are always in increasing order.
 pub trait Backend: Send + Sync {
+    /// The bytes that so many slots take.
+    fn memory_for(&self, slots: u64) -> u64;
+
     /// Keeps the cells of the slots that remain. If it fails, nothing has changed.
     fn resize(&mut self, slots: u32) -> Result<()>;
 

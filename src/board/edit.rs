@@ -6,11 +6,11 @@ use std::mem;
 use rustc_hash::FxHashSet;
 
 use super::Board;
-use super::grid::Key;
-use super::schedule::Schedule;
 use crate::backend::{Brush, Patch, Placed};
 use crate::key::{Seed, soup_threshold};
 use crate::tile::{self, Extent, HALO, PlainRow, TILE};
+use crate::universe::tiles::grid::Key;
+use crate::universe::tiles::schedule::Schedule;
 use crate::{Cells, Error, Rect, Result};
 
 /// Keeps each upload to a few megabytes.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::budget::Budget;
-use super::grid::Grid;
 use crate::backend::Backend;
 use crate::backend::cpu::CpuBackend;
 use crate::backend::gpu::{Gpu, GpuBackend, GpuSetup, adapter};
+use crate::universe::Budget;
+use crate::universe::tiles::grid::Grid;
 use crate::{Edge, Error, Result, Size};
 
 /// Something to run boards on. Every engine gives the same cells and the same hashes.

@@ -1,34 +1,29 @@
 //! The board: everything about Life that is the same on every backend.
 
-mod budget;
 mod capacity;
 mod edit;
 mod engine;
-mod grid;
 mod moving;
 mod open;
 mod read;
 mod save;
 mod saved;
-mod schedule;
 #[cfg(test)]
 pub(crate) mod tests;
-mod tiles;
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::backend::Batch;
+use crate::universe::Lease;
+use crate::universe::tiles::{grid::Grid, schedule::Schedule, store::Tiles};
 use crate::{Edge, Error, Result, Rule, Size, reference};
 pub use engine::Engine;
 use engine::Kind;
-use grid::Grid;
 pub use open::Overrides;
 pub use read::Summary;
 pub use save::Format;
 pub(crate) use saved::Saved;
-use schedule::Schedule;
-use tiles::Tiles;
 
 /// A grid of cells that steps under a rule. Only its live and changing parts cost memory and time.
 ///
@@ -47,7 +42,8 @@ pub struct Board {
 impl Board {
     /// An empty board at generation 0.
     pub fn new(engine: &Engine, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
-        let mut tiles = Tiles::new(engine, Grid::new(size, edge))?;
+        let mut tiles =
+            Tiles::new(engine.backend()?, Lease::new(engine.budget.clone()), Grid::new(size, edge));
         tiles.backend.set_rule(rule, edge);
         let schedule = Schedule::default();
         Ok(Self {

@@ -1,11 +1,11 @@
 //! Carries a board over to another engine.
 
-use super::grid::Key;
 use super::read::TILES_AT_ONCE;
 use super::{Board, Engine};
 use crate::Result;
 use crate::backend::{Brush, Patch, Placed, Slot};
 use crate::tile::TileRows;
+use crate::universe::tiles::grid::Key;
 
 impl Board {
     /// If it fails, the board is still whole on its old engine.

@@ -75,6 +75,10 @@ impl CpuBackend {
 }
 
 impl Backend for CpuBackend {
+    fn memory_for(&self, slots: u64) -> u64 {
+        Self::bytes_for(slots)
+    }
+
     fn resize(&mut self, slots: u32) -> Result<()> {
         let before = self.tiles.len();
         let mut resize = |slots| {

@@ -144,6 +144,10 @@ impl GpuBackend {
 }
 
 impl Backend for GpuBackend {
+    fn memory_for(&self, slots: u64) -> u64 {
+        self.setup.bytes_for(slots)
+    }
+
     fn resize(&mut self, slots: u32) -> Result<()> {
         let needed = self.setup.bytes_for(slots.into());
         let stream = self.stream.get_mut().unwrap_or_else(PoisonError::into_inner);

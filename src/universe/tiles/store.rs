@@ -4,16 +4,14 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Engine;
-use super::budget::Lease;
 use super::grid::{Grid, Key};
 use crate::backend::{Backend, Placed, Slot};
+use crate::universe::Lease;
 use crate::{Error, Rect, Result};
 
 const FEWEST_SLOTS: u64 = 16;
 
 pub struct Tiles {
-    engine: Engine,
     pub grid: Grid,
     pub backend: Box<dyn Backend>,
     lease: Lease,
@@ -28,28 +26,16 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(engine: &Engine, grid: Grid) -> Result<Self> {
-        let (backend, lease) = (engine.backend()?, Lease::new(engine.budget.clone()));
+    pub fn new(backend: Box<dyn Backend>, lease: Lease, grid: Grid) -> Self {
         let (slots, keys, gaps) = Default::default();
-        Ok(Self {
-            engine: engine.clone(),
-            grid,
-            backend,
-            lease,
-            slots,
-            keys,
-            gaps,
-            capacity: 0,
-            version: 0,
-        })
+        Self { grid, backend, lease, slots, keys, gaps, capacity: 0, version: 0 }
     }
 
     pub fn duplicate(&self) -> Result<Self> {
-        let (engine, mut lease) = (self.engine.clone(), Lease::new(self.engine.budget.clone()));
-        lease.resize(self.lease.bytes())?;
+        let lease = self.lease.another(self.lease.bytes())?;
         let (slots, keys, gaps) = (self.slots.clone(), self.keys.clone(), self.gaps.clone());
         let (backend, version) = (self.backend.duplicate()?, self.version + 1);
-        Ok(Self { engine, backend, lease, slots, keys, gaps, version, ..*self })
+        Ok(Self { backend, lease, slots, keys, gaps, version, ..*self })
     }
 
     pub fn count(&self) -> u64 {
@@ -92,7 +78,7 @@ impl Tiles {
 
     /// Fails if this many tiles could never fit.
     pub fn check_room(&self, tiles: u64) -> Result<()> {
-        let needed = self.engine.memory_for(tiles);
+        let needed = self.backend.memory_for(tiles);
         self.lease.check(needed)?;
         if tiles < Slot::MAX.into() {
             Ok(())
@@ -159,7 +145,7 @@ impl Tiles {
 
     fn resize(&mut self, capacity: u64) -> Result<()> {
         let before = self.lease.bytes();
-        self.lease.resize(self.engine.memory_for(capacity))?;
+        self.lease.resize(self.backend.memory_for(capacity))?;
         if let Err(error) = self.backend.resize(capacity as u32) {
             self.lease.resize(before)?;
             return Err(error);

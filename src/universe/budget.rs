@@ -49,6 +49,13 @@ impl Lease {
         Self { budget, bytes: 0 }
     }
 
+    /// A second lease, of `bytes`, from the same budget.
+    pub fn another(&self, bytes: u64) -> Result<Self> {
+        let mut lease = Self::new(self.budget.clone());
+        lease.resize(bytes)?;
+        Ok(lease)
+    }
+
     pub fn bytes(&self) -> u64 {
         self.bytes
     }

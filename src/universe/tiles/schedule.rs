@@ -15,7 +15,7 @@
 use rustc_hash::FxHashSet;
 
 use super::grid::Key;
-use super::tiles::Tiles;
+use super::store::Tiles;
 use crate::backend::{Activity, NO_TILE, Slot, Survey};
 use crate::tile::Extent;
 use crate::{Error, Result};

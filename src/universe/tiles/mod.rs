@@ -1,0 +1,5 @@
+//! Sparse tiles that sleep, on a GPU or the CPU.
+
+pub mod grid;
+pub mod schedule;
+pub mod store;
