@@ -8,9 +8,9 @@ use fearless_simd::Level;
 use crate::backend::Backend;
 use crate::backend::cpu::CpuBackend;
 use crate::backend::gpu::{Gpu, GpuBackend, GpuSetup, adapter};
-use crate::universe::Budget;
-use crate::universe::tiles::grid::Grid;
-use crate::{Edge, Error, Result, Size};
+use crate::universe::tiles::TileUniverse;
+use crate::universe::{Budget, Lease, Universe};
+use crate::{Edge, Error, Result, Rule, Size};
 
 /// Something to run boards on. Every engine gives the same cells and the same hashes.
 ///
@@ -95,7 +95,7 @@ impl Engine {
 
     /// What a board of `size` takes with life everywhere.
     pub(crate) fn memory_for_full_board(&self, size: Size) -> u64 {
-        self.memory_for(Grid::new(size, Edge::Torus).tile_count())
+        self.memory_for(TileUniverse::most_tiles(size))
     }
 
     pub(super) fn memory_for(&self, tiles: u64) -> u64 {
@@ -110,7 +110,15 @@ impl Engine {
         self.budget.spare()
     }
 
-    pub(super) fn backend(&self) -> Result<Box<dyn Backend>> {
+    /// An empty universe.
+    pub(super) fn universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
+        let lease = Lease::new(self.budget.clone());
+        let mut universe = Box::new(TileUniverse::new(self.backend()?, lease, size, edge));
+        universe.set_rule(rule);
+        Ok(universe)
+    }
+
+    fn backend(&self) -> Result<Box<dyn Backend>> {
         Ok(match &self.kind {
             Kind::Gpu(setup) => Box::new(GpuBackend::new(setup.clone())?),
             Kind::Cpu(level) => Box::new(CpuBackend::new(*level)),

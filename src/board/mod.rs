@@ -1,9 +1,8 @@
-//! The board: everything about Life that is the same on every backend.
+//! The board: everything about Life that is the same on every engine.
 
 mod capacity;
 mod edit;
 mod engine;
-mod moving;
 mod open;
 mod read;
 mod save;
@@ -14,9 +13,7 @@ pub(crate) mod tests;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::backend::Batch;
-use crate::universe::Lease;
-use crate::universe::tiles::{grid::Grid, schedule::Schedule, store::Tiles};
+use crate::universe::{Step, Universe};
 use crate::{Edge, Error, Result, Rule, Size, reference};
 pub use engine::Engine;
 use engine::Kind;
@@ -35,17 +32,13 @@ pub struct Board {
     rule: Rule,
     generation: u64,
     cell_updates: u128,
-    tiles: Tiles,
-    schedule: Schedule,
+    universe: Box<dyn Universe>,
 }
 
 impl Board {
     /// An empty board at generation 0.
     pub fn new(engine: &Engine, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
-        let mut tiles =
-            Tiles::new(engine.backend()?, Lease::new(engine.budget.clone()), Grid::new(size, edge));
-        tiles.backend.set_rule(rule, edge);
-        let schedule = Schedule::default();
+        let universe = engine.universe(size, edge, rule)?;
         Ok(Self {
             engine: engine.clone(),
             size,
@@ -53,15 +46,13 @@ impl Board {
             rule,
             generation: 0,
             cell_updates: 0,
-            tiles,
-            schedule,
+            universe,
         })
     }
 
     /// An independent copy on the same engine.
     pub fn try_clone(&self) -> Result<Self> {
-        let tiles = self.tiles.duplicate()?;
-        Ok(Self { engine: self.engine.clone(), tiles, schedule: self.schedule.clone(), ..*self })
+        Ok(Self { engine: self.engine.clone(), universe: self.universe.duplicate()?, ..*self })
     }
 
     /// What it runs on.
@@ -91,7 +82,7 @@ impl Board {
 
     /// The bytes that the cells take on the engine.
     pub fn memory(&self) -> u64 {
-        self.tiles.bytes()
+        self.universe.memory()
     }
 
     /// How many cells have really been computed so far. Sleeping tiles and halos do not count.
@@ -102,8 +93,7 @@ impl Board {
     /// Changes the rule, and keeps the cells.
     pub fn set_rule(&mut self, rule: Rule) {
         self.rule = rule;
-        self.tiles.backend.set_rule(rule, self.edge);
-        self.schedule.note_new_rule();
+        self.universe.set_rule(rule);
     }
 
     /// Advances by exactly `generations`, and returns when the engine has done so.
@@ -122,7 +112,11 @@ impl Board {
         let advanced = match self.engine.kind {
             _ if most == 0 => 0,
             Kind::Reference => self.advance_by_reference()?,
-            Kind::Gpu(_) | Kind::Cpu(_) => self.advance_awake_tiles(most)?,
+            Kind::Gpu(_) | Kind::Cpu(_) => {
+                let progress = self.universe.advance(Step { from: self.generation, most })?;
+                self.cell_updates += progress.cell_updates;
+                progress.generations
+            }
         };
         self.generation += advanced;
         Ok(advanced)
@@ -141,7 +135,7 @@ impl Board {
 
     /// Waits until the engine has done all that it was asked.
     pub(crate) fn finish(&self) -> Result<()> {
-        self.tiles.backend.finish()
+        self.universe.finish()
     }
 
     pub(crate) fn generation_after(&self, generations: u64) -> Result<u64> {
@@ -151,44 +145,29 @@ impl Board {
 
     /// The length of the last pass, if it left every cell as it was.
     pub(crate) fn idle_generations(&mut self) -> Result<Option<u64>> {
-        self.schedule.idle_generations(&self.tiles)
+        self.universe.idle_generations()
     }
 
     pub(crate) fn tile_count(&self) -> u64 {
-        self.tiles.count()
+        self.universe.tile_count()
     }
 
     /// Steps every tile that exists from now on, so that a benchmark skips nothing.
     pub(crate) fn never_sleep(&mut self) {
-        self.schedule.never_sleeps = true;
+        self.universe.never_sleep();
     }
 
-    fn advance_awake_tiles(&mut self, most: u64) -> Result<u64> {
-        let length = most.min(self.tiles.grid.longest_pass().into()) as u32;
-        let mut passes =
-            self.schedule.prepare(&mut self.tiles, length)?.min(most / u64::from(length));
-        let mut survey = None;
-        if self.schedule.awake_cells() > 0 {
-            passes = passes.min(self.tiles.backend.passes_per_batch().into());
-            survey = self.schedule.survey_ahead(&self.tiles, length, passes)?;
-            let batch = Batch {
-                passes: passes as u32,
-                generations: length,
-                first_generation: self.generation,
-            };
-            self.tiles.backend.step(batch)?;
-        }
-        self.schedule.note_passes(
-            length,
-            passes,
-            length.is_multiple_of(2) || !self.rule.alternates(),
-        );
-        let generations = passes * u64::from(length);
-        self.cell_updates += u128::from(self.schedule.awake_cells()) * u128::from(generations);
-        if let Some(survey) = survey {
-            self.schedule.plan_ahead(&mut self.tiles, survey, length, passes)?;
-        }
-        Ok(generations)
+    /// If it fails, the board is still whole on its old engine.
+    pub(crate) fn move_to(&mut self, engine: &Engine) -> Result<()> {
+        *self = self.copy_on(engine)?;
+        Ok(())
+    }
+
+    fn copy_on(&self, engine: &Engine) -> Result<Self> {
+        let mut universe = engine.universe(self.size, self.edge, self.rule)?;
+        universe.copy_from(&*self.universe, self.size.rect())?;
+        universe.finish()?;
+        Ok(Self { engine: engine.clone(), universe, ..*self })
     }
 
     fn advance_by_reference(&mut self) -> Result<u64> {
@@ -196,8 +175,7 @@ impl Board {
         let next = reference::step(&cells, self.size, self.edge, self.rule, self.generation)?;
         let mut board = Self::new(&self.engine, self.size, self.edge, Rule::default())?;
         board.paste(&next, 0, 0)?;
-        self.tiles = board.tiles;
-        self.schedule = board.schedule;
+        self.universe = board.universe;
         self.cell_updates += u128::from(reference::area(&cells, self.size).area());
         Ok(1)
     }

@@ -1,18 +1,8 @@
 //! Asking a board what is on it.
 
-use std::array;
-
 use super::Board;
-use crate::backend::{Placed, Slot, Tally};
-use crate::pattern::CellsBuilder;
-use crate::tile::{self, HALO, Row, TileRows};
+use crate::universe::{self, Tally};
 use crate::{Cells, Rect, Result};
-
-/// Keeps each read-back to a few megabytes.
-pub(super) const TILES_AT_ONCE: usize = 512;
-/// A longer row of tiles is cut into as many as this many bands. Each band reads every tile of the
-/// row again, so more would save little memory for much time.
-const MOST_BANDS_PER_ROW: usize = 16;
 
 /// A whole board in a few numbers, worked out where the cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,146 +19,58 @@ pub struct Summary {
 impl Board {
     /// The population, bounds and hash.
     pub fn summary(&self) -> Result<Summary> {
-        let Tally { population, bounds, hash } = self.tally(true)?;
+        let Tally { population, bounds, hash } = self.universe.tally(true)?;
         Ok(Summary { population, bounds, hash })
     }
 
     /// How many cells are alive. It is several times quicker than [`summary`](Self::summary).
     pub fn population(&self) -> Result<u64> {
-        Ok(self.tally(false)?.population)
+        Ok(self.universe.tally(false)?.population)
     }
 
     /// The live cells in `area`.
     pub fn read(&self, area: Rect) -> Result<Cells> {
-        let mut builder = CellsBuilder::default();
-        for tiles in self.tile_groups(area) {
-            for band in bands_of(&tiles, area) {
-                self.read_into(&mut builder, &tiles, band)?;
-            }
-        }
-        builder.finish()
+        self.clipped(area)
+            .map_or(Ok(Cells::default()), |area| universe::read(&*self.universe, area))
     }
 
     /// The population and bounds, without the cost of the hash.
     pub(crate) fn census(&self) -> Result<(u64, Option<Rect>)> {
-        self.tally(false).map(|tally| (tally.population, tally.bounds))
+        self.universe.tally(false).map(|tally| (tally.population, tally.bounds))
     }
 
     /// The live cells in `area`, in bands of whole rows from the top down.
     pub(crate) fn bands(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.tile_groups(area).into_iter().flat_map(move |tiles| {
-            bands_of(&tiles, area).into_iter().map(move |band| self.read_part(&tiles, band))
-        })
+        self.clipped(area).into_iter().flat_map(|area| self.universe.bands(area))
     }
 
     /// The live cells in `area`, a few megabytes at a time. On a very wide board this is quicker
     /// than `bands`, but the cells do not come in reading order.
     pub(crate) fn blocks(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.tile_groups(area).into_iter().flat_map(move |tiles| {
-            (0..tiles.len()).step_by(TILES_AT_ONCE).map(move |first| {
-                self.read_part(&tiles[first..tiles.len().min(first + TILES_AT_ONCE)], area)
-            })
-        })
+        self.clipped(area).into_iter().flat_map(|area| self.universe.parts(area))
     }
 
-    /// Compares cell for cell with a board of the same size, a few tiles at a time.
+    /// Compares cell for cell with a board of the same size.
     pub(crate) fn has_same_cells(&self, other: &Self) -> Result<bool> {
-        let corner = |tile: &Placed| (tile.y, tile.x);
-        let mut tiles: Vec<Placed> = self.tiles.all().chain(other.tiles.all()).collect();
-        tiles.sort_unstable_by_key(corner);
-        tiles.dedup_by_key(|tile| corner(tile));
-        for tiles in tiles.chunks(TILES_AT_ONCE) {
-            if self.read_tiles(tiles)? != other.read_tiles(tiles)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        self.universe.has_same_cells(&*other.universe, self.size.rect())
     }
 
     /// Each GPU buffer of current cells that holds part of `area`, with the tiles that do.
     #[cfg(feature = "app")]
-    pub(crate) fn buffers_holding(&self, area: Rect) -> Vec<(&wgpu::Buffer, Vec<Placed>)> {
-        let visible = area.intersection(self.size.rect()).zip(self.tiles.backend.as_gpu());
-        visible.map(|(area, gpu)| gpu.buffers_holding(&self.tiles.within(area))).unwrap_or_default()
+    pub(crate) fn buffers_holding(
+        &self,
+        area: Rect,
+    ) -> Vec<(&wgpu::Buffer, Vec<crate::backend::Placed>)> {
+        let tiles =
+            (&*self.universe as &dyn std::any::Any).downcast_ref::<universe::tiles::TileUniverse>();
+        tiles
+            .zip(self.clipped(area))
+            .map(|(tiles, area)| tiles.buffers_holding(area))
+            .unwrap_or_default()
     }
 
-    fn tally(&self, with_hash: bool) -> Result<Tally> {
-        self.tiles.backend.tally(&self.tiles.all().collect::<Vec<_>>(), with_hash)
+    /// The part of `area` that lies on the board.
+    pub(super) fn clipped(&self, area: Rect) -> Option<Rect> {
+        area.intersection(self.size.rect())
     }
-
-    /// The tiles that touch `area`, in reading order, in groups of whole rows. Only a group of one
-    /// row has more than `TILES_AT_ONCE`.
-    fn tile_groups(&self, area: Rect) -> Vec<Vec<Placed>> {
-        let mut tiles = area
-            .intersection(self.size.rect())
-            .map(|area| self.tiles.within(area))
-            .unwrap_or_default();
-        tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
-        let mut groups: Vec<Vec<Placed>> = Vec::new();
-        for row in tiles.chunk_by(|a, b| a.y == b.y) {
-            match groups.last_mut() {
-                Some(group) if group.len() + row.len() <= TILES_AT_ONCE => group.extend(row),
-                _ => groups.push(row.to_vec()),
-            }
-        }
-        groups
-    }
-
-    fn read_part(&self, tiles: &[Placed], area: Rect) -> Result<Cells> {
-        let mut builder = CellsBuilder::default();
-        self.read_into(&mut builder, tiles, area)?;
-        builder.finish()
-    }
-
-    /// Adds the cells of `tiles` that lie in `area`. The tiles all touch it, and are in reading order.
-    fn read_into(&self, builder: &mut CellsBuilder, tiles: &[Placed], area: Rect) -> Result<()> {
-        let mut parts: Vec<(&Placed, Vec<Row>)> = Vec::with_capacity(tiles.len());
-        for tiles in tiles.chunks(TILES_AT_ONCE) {
-            for (tile, rows) in tiles.iter().zip(&self.read_tiles(tiles)?) {
-                let [columns, lines] = tile.part_in(area);
-                let mask = tile::span(columns);
-                let masked = |y: u32| array::from_fn(|word| rows[y as usize][word] & mask[word]);
-                parts.push((tile, lines.map(masked).collect()));
-            }
-        }
-        for row_of_tiles in parts.chunk_by(|a, b| a.0.y == b.0.y) {
-            let [_, lines] = row_of_tiles[0].0.part_in(area);
-            for (index, y) in lines.enumerate() {
-                for (tile, rows) in row_of_tiles.iter().filter(|it| it.1[index] != Row::default()) {
-                    let columns = (i64::from(tile.x) - i64::from(HALO)..).step_by(64);
-                    for (x, word) in columns.zip(tile::gather(rows[index])) {
-                        builder.add_word(x, i64::from(tile.y) + i64::from(y), word)?;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// This board's cells where `tiles` lie. Their slots may be another board's.
-    fn read_tiles(&self, tiles: &[Placed]) -> Result<Vec<TileRows>> {
-        let slot =
-            |tile: &Placed| self.tiles.slot(self.tiles.grid.key_at(tile.x.into(), tile.y.into()));
-        let mut present: Vec<(Slot, usize)> =
-            tiles.iter().zip(0..).filter_map(|(tile, index)| Some((slot(tile)?, index))).collect();
-        present.sort_unstable();
-        let mut contents = vec![[Row::default(); _]; tiles.len()];
-        for present in present.chunks(TILES_AT_ONCE) {
-            let slots: Vec<Slot> = present.iter().map(|&(slot, _)| slot).collect();
-            for (&(_, index), rows) in present.iter().zip(&self.tiles.backend.read(&slots)?) {
-                contents[index] = *rows;
-            }
-        }
-        Ok(contents)
-    }
-}
-
-/// Cuts the part of `area` that a group of tiles holds into bands that are small enough to read.
-fn bands_of(tiles: &[Placed], area: Rect) -> Vec<Rect> {
-    let top = area.y.max(tiles[0].rect().y);
-    let bottom = area.bottom().min(tiles[tiles.len() - 1].rect().bottom());
-    let count = tiles.len().div_ceil(TILES_AT_ONCE).min(MOST_BANDS_PER_ROW);
-    let height = ((bottom - top) as usize).div_ceil(count);
-    let band = |y: i64| Rect { y, height: (height as i64).min(bottom - y) as u32, ..area };
-    (top..bottom).step_by(height).map(band).collect()
 }

@@ -61,6 +61,15 @@ impl Cells {
         self.runs().flat_map(|(x, y, length)| (x..x + length).map(move |x| (x, y)))
     }
 
+    /// All the cells of `parts`. It is quickest if they come in reading order.
+    pub(crate) fn union(mut parts: impl Iterator<Item = Result<Self>>) -> Result<Self> {
+        let mut builder = CellsBuilder::from(parts.next().transpose()?.unwrap_or_default());
+        for part in parts {
+            part?.words().try_for_each(|(x, y, word)| builder.add_word(x, y, word))?;
+        }
+        builder.finish()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.words.is_empty()
     }

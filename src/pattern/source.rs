@@ -6,8 +6,7 @@ use super::gzip::{self, Inflater};
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
-    Cells, CellsBuilder, Header, Pattern, alphabet, apgcode, life106, macrocell, opening, picture,
-    rle, snapshot,
+    Cells, Header, Pattern, alphabet, apgcode, life106, macrocell, opening, picture, rle, snapshot,
 };
 use crate::{Error, Result};
 
@@ -43,13 +42,8 @@ impl<'a> Source<'a> {
         Ok(pattern.into())
     }
 
-    pub fn into_pattern(mut self) -> Result<Pattern> {
-        let first = self.parts.next().transpose()?.unwrap_or_default();
-        let mut builder = CellsBuilder::from(first);
-        for part in self.parts {
-            part?.words().try_for_each(|(x, y, word)| builder.add_word(x, y, word))?;
-        }
-        Ok(Pattern { header: self.header, cells: builder.finish()? })
+    pub fn into_pattern(self) -> Result<Pattern> {
+        Ok(Pattern { header: self.header, cells: Cells::union(self.parts)? })
     }
 }
 

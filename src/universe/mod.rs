@@ -1,6 +1,140 @@
-//! The ways to hold and step cells.
+//! The ways to hold and step cells, behind one trait. Nothing above asks which one it has.
 
 mod budget;
 pub mod tiles;
 
+use std::any::Any;
+
+pub use crate::backend::Tally;
+use crate::key::Seed;
+use crate::{Cells, Rect, Result, Rule};
 pub use budget::{Budget, Lease};
+
+/// Sets of cells that do not overlap, each of a few megabytes at most.
+pub type Parts<'a> = Box<dyn Iterator<Item = Result<Cells>> + 'a>;
+
+/// The cells of one board. The board has checked that all areas and cells lie on it.
+pub trait Universe: Any + Send + Sync {
+    /// An independent copy.
+    fn duplicate(&self) -> Result<Box<dyn Universe>>;
+
+    /// The bytes that it takes from its budget.
+    fn memory(&self) -> u64;
+
+    /// How many tiles it has, or about how many it would need.
+    fn tile_count(&self) -> u64;
+
+    fn set_rule(&mut self, rule: Rule);
+
+    /// Does a short batch of the step. If it fails, the cells are as they were.
+    fn advance(&mut self, step: Step) -> Result<Progress>;
+
+    /// Waits for work that is still under way.
+    fn finish(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Makes the edit wholly, or not at all.
+    fn edit(&mut self, edit: Edit) -> Result<()>;
+
+    fn tally(&self, with_hash: bool) -> Result<Tally>;
+
+    /// The live cells in `area`, in bands of whole rows from the top down.
+    fn bands(&self, area: Rect) -> Parts<'_>;
+
+    /// The live cells in `area`, in whatever order is quickest. Each part is all that lies within
+    /// its own bounds.
+    fn parts(&self, area: Rect) -> Parts<'_> {
+        self.bands(area)
+    }
+
+    /// Compares cell for cell with a universe of the same size.
+    fn has_same_cells(&self, other: &dyn Universe, board: Rect) -> Result<bool> {
+        compare_by_parts(self, other, board)
+    }
+
+    /// Fills an empty universe with the cells of another of the same size.
+    fn copy_from(&mut self, other: &dyn Universe, board: Rect) -> Result<()> {
+        copy_by_parts(self, other, board)
+    }
+
+    /// The length of the last batch's last pass, if it is known to have changed nothing.
+    fn idle_generations(&mut self) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
+    /// Skips no cell from now on, so that a benchmark measures the kernel alone.
+    fn never_sleep(&mut self) {}
+}
+
+/// How far a universe is asked to advance.
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// The generation that the cells are of. Only a rule with a flashing background cares.
+    pub from: u64,
+    /// At least 1.
+    pub most: u64,
+}
+
+/// What a batch achieved.
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    pub generations: u64,
+    /// Only cells that were really computed count.
+    pub cell_updates: u128,
+}
+
+#[derive(Clone, Copy)]
+pub enum Edit<'a> {
+    /// Brings the cells, moved by `dx` and `dy`, to life.
+    Paste {
+        cells: &'a Cells,
+        dx: i64,
+        dy: i64,
+    },
+    Flip(&'a Cells),
+    Erase(Rect),
+    /// Replaces the area's cells. See `key::soup_threshold`.
+    Soup {
+        area: Rect,
+        seed: Seed,
+        threshold: u32,
+    },
+    /// Kills every cell, and frees the memory.
+    Clear,
+}
+
+/// The live cells in `area`, all at once.
+pub fn read(universe: &dyn Universe, area: Rect) -> Result<Cells> {
+    Cells::union(universe.bands(area))
+}
+
+/// `other`, if it is of the same kind as the universe that asks. Those two can take a short cut.
+fn alike<U: Universe>(other: &dyn Universe) -> Option<&U> {
+    (other as &dyn Any).downcast_ref()
+}
+
+fn compare_by_parts(
+    one: &(impl Universe + ?Sized),
+    other: &dyn Universe,
+    board: Rect,
+) -> Result<bool> {
+    if one.tally(false)? != other.tally(false)? {
+        return Ok(false);
+    }
+    for part in one.parts(board) {
+        let part = part?;
+        if part.bounds().map_or(Ok(Cells::default()), |bounds| read(other, bounds))? != part {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn copy_by_parts(
+    to: &mut (impl Universe + ?Sized),
+    from: &dyn Universe,
+    board: Rect,
+) -> Result<()> {
+    from.parts(board).try_for_each(|part| to.edit(Edit::Paste { cells: &part?, dx: 0, dy: 0 }))
+}

@@ -1,5 +1,133 @@
-//! Sparse tiles that sleep, on a GPU or the CPU.
+//! Sparse tiles that sleep, on a GPU or the CPU. Only the live parts of a board take memory, and
+//! only the changing parts take time.
 
-pub mod grid;
-pub mod schedule;
-pub mod store;
+mod copy;
+mod edit;
+mod grid;
+mod read;
+mod schedule;
+mod store;
+
+use super::{Edit, Lease, Parts, Progress, Step, Tally, Universe};
+use crate::backend::{Backend, Batch, Brush};
+use crate::{Edge, Rect, Result, Rule, Size};
+use grid::Grid;
+use schedule::Schedule;
+use store::Tiles;
+
+pub struct TileUniverse {
+    edge: Edge,
+    rule: Rule,
+    tiles: Tiles,
+    schedule: Schedule,
+}
+
+impl TileUniverse {
+    pub fn new(backend: Box<dyn Backend>, lease: Lease, size: Size, edge: Edge) -> Self {
+        let tiles = Tiles::new(backend, lease, Grid::new(size, edge));
+        Self { edge, rule: Rule::default(), tiles, schedule: Schedule::default() }
+    }
+
+    /// How many tiles a board of `size` has with life everywhere.
+    pub fn most_tiles(size: Size) -> u64 {
+        Grid::new(size, Edge::Torus).tile_count()
+    }
+}
+
+impl Universe for TileUniverse {
+    fn duplicate(&self) -> Result<Box<dyn Universe>> {
+        let (tiles, schedule) = (self.tiles.duplicate()?, self.schedule.clone());
+        Ok(Box::new(Self { tiles, schedule, ..*self }))
+    }
+
+    fn memory(&self) -> u64 {
+        self.tiles.bytes()
+    }
+
+    fn tile_count(&self) -> u64 {
+        self.tiles.count()
+    }
+
+    fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+        self.tiles.backend.set_rule(rule, self.edge);
+        self.schedule.note_new_rule();
+    }
+
+    fn advance(&mut self, Step { from, most }: Step) -> Result<Progress> {
+        let length = most.min(self.tiles.grid.longest_pass().into()) as u32;
+        let mut passes =
+            self.schedule.prepare(&mut self.tiles, length)?.min(most / u64::from(length));
+        let mut survey = None;
+        if self.schedule.awake_cells() > 0 {
+            passes = passes.min(self.tiles.backend.passes_per_batch().into());
+            survey = self.schedule.survey_ahead(&self.tiles, length, passes)?;
+            let batch =
+                Batch { passes: passes as u32, generations: length, first_generation: from };
+            self.tiles.backend.step(batch)?;
+        }
+        let is_repeatable = length.is_multiple_of(2) || !self.rule.alternates();
+        self.schedule.note_passes(length, passes, is_repeatable);
+        let generations = passes * u64::from(length);
+        let cell_updates = u128::from(self.schedule.awake_cells()) * u128::from(generations);
+        if let Some(survey) = survey {
+            self.schedule.plan_ahead(&mut self.tiles, survey, length, passes)?;
+        }
+        Ok(Progress { generations, cell_updates })
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.tiles.backend.finish()
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Paste { cells, dx, dy } => self.stamp(cells, dx, dy, Brush::Set),
+            Edit::Flip(cells) => self.stamp(cells, 0, 0, Brush::Flip),
+            Edit::Erase(area) => self.paint_area(area, Brush::Clear),
+            Edit::Soup { area, seed, threshold } => {
+                self.add_tiles_in(area)?;
+                self.paint_area(area, Brush::Soup { seed, threshold })
+            }
+            Edit::Clear => {
+                self.schedule = Schedule::default();
+                self.tiles.remove_all()
+            }
+        }
+    }
+
+    fn tally(&self, with_hash: bool) -> Result<Tally> {
+        self.tiles.backend.tally(&self.tiles.all().collect::<Vec<_>>(), with_hash)
+    }
+
+    fn bands(&self, area: Rect) -> Parts<'_> {
+        Box::new(self.read_by_rows(area))
+    }
+
+    fn parts(&self, area: Rect) -> Parts<'_> {
+        Box::new(self.read_by_tiles(area))
+    }
+
+    fn has_same_cells(&self, other: &dyn Universe, board: Rect) -> Result<bool> {
+        match super::alike(other) {
+            Some(other) => self.has_same_tiles(other),
+            None => super::compare_by_parts(self, other, board),
+        }
+    }
+
+    fn copy_from(&mut self, other: &dyn Universe, board: Rect) -> Result<()> {
+        self.tiles.check_room(other.tile_count())?;
+        match super::alike(other) {
+            Some(other) => self.copy_tiles_from(other),
+            None => super::copy_by_parts(self, other, board),
+        }
+    }
+
+    fn idle_generations(&mut self) -> Result<Option<u64>> {
+        self.schedule.idle_generations(&self.tiles)
+    }
+
+    fn never_sleep(&mut self) {
+        self.schedule.never_sleeps = true;
+    }
+}

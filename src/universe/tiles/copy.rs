@@ -1,0 +1,34 @@
+//! Carries tiles over from another backend.
+
+use super::TileUniverse;
+use super::grid::Key;
+use super::read::TILES_AT_ONCE;
+use crate::Result;
+use crate::backend::{Brush, Patch, Placed, Slot};
+use crate::tile::TileRows;
+
+impl TileUniverse {
+    pub(super) fn copy_tiles_from(&mut self, other: &Self) -> Result<()> {
+        let tiles: Vec<Placed> = other.tiles.all().collect();
+        // Tiles in reading order have few neighbours in other banks.
+        let mut keys: Vec<Key> = tiles.iter().map(|tile| other.tiles.key(tile.slot)).collect();
+        keys.sort_unstable();
+        self.tiles.add(&keys)?;
+        for tiles in tiles.chunks(TILES_AT_ONCE) {
+            let patch = |(old, rows): (&Placed, TileRows)| {
+                let slot = self.tiles.slot(other.tiles.key(old.slot)).expect("the tile was added");
+                let cells = rows[..old.height as usize].to_vec();
+                Patch {
+                    tile: Placed { slot, ..*old },
+                    columns: 0..old.width,
+                    rows: 0..old.height,
+                    cells,
+                }
+            };
+            let slots: Vec<Slot> = tiles.iter().map(|tile| tile.slot).collect();
+            let patches = tiles.iter().zip(other.tiles.backend.read(&slots)?).map(patch).collect();
+            self.paint(patches, Brush::Set)?;
+        }
+        Ok(())
+    }
+}
