@@ -19,6 +19,12 @@ impl Seed {
         Self([low, mix(low ^ (seed >> 32) as u32)])
     }
 
+    /// One cell's key.
+    pub fn key(self, (x, y): (i64, i64)) -> u64 {
+        let [low, high] = self.row(y as u32).at(x as u32);
+        u64::from(high) << 32 | u64::from(low)
+    }
+
     #[inline(always)]
     pub fn row<W: Word>(self, y: W) -> RowKeys<W> {
         let first = mix(y ^ self.0[0]);

@@ -31,7 +31,6 @@ mod key;
 mod objects;
 mod pattern;
 mod period;
-mod reference;
 mod render;
 mod rule;
 mod setup;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::backend::Backend;
 use crate::backend::cpu::CpuBackend;
 use crate::backend::gpu::{Gpu, GpuBackend, GpuSetup, adapter};
+use crate::universe::reference::ReferenceUniverse;
 use crate::universe::tiles::TileUniverse;
 use crate::universe::{Budget, Lease, Universe};
 use crate::{Edge, Error, Result, Rule, Size};
@@ -113,18 +113,18 @@ impl Engine {
     /// An empty universe.
     pub(super) fn universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
         let lease = Lease::new(self.budget.clone());
-        let mut universe = Box::new(TileUniverse::new(self.backend()?, lease, size, edge));
+        let mut universe: Box<dyn Universe> = match &self.kind {
+            Kind::Gpu(setup) => {
+                let backend = Box::new(GpuBackend::new(setup.clone())?);
+                Box::new(TileUniverse::new(backend, lease, size, edge))
+            }
+            Kind::Cpu(level) => {
+                Box::new(TileUniverse::new(Box::new(CpuBackend::new(*level)), lease, size, edge))
+            }
+            Kind::Reference => Box::new(ReferenceUniverse::new(lease, size, edge)),
+        };
         universe.set_rule(rule);
         Ok(universe)
-    }
-
-    fn backend(&self) -> Result<Box<dyn Backend>> {
-        Ok(match &self.kind {
-            Kind::Gpu(setup) => Box::new(GpuBackend::new(setup.clone())?),
-            Kind::Cpu(level) => Box::new(CpuBackend::new(*level)),
-            // It only stores the cells between generations.
-            Kind::Reference => Box::new(CpuBackend::new(Level::new())),
-        })
     }
 }
 

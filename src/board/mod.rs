@@ -14,9 +14,8 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::universe::{Step, Universe};
-use crate::{Edge, Error, Result, Rule, Size, reference};
+use crate::{Edge, Error, Result, Rule, Size};
 pub use engine::Engine;
-use engine::Kind;
 pub use open::Overrides;
 pub use read::Summary;
 pub use save::Format;
@@ -109,17 +108,13 @@ impl Board {
     /// returns; whatever is asked next waits its turn.
     pub fn advance(&mut self, most: u64) -> Result<u64> {
         self.generation_after(most)?;
-        let advanced = match self.engine.kind {
-            _ if most == 0 => 0,
-            Kind::Reference => self.advance_by_reference()?,
-            Kind::Gpu(_) | Kind::Cpu(_) => {
-                let progress = self.universe.advance(Step { from: self.generation, most })?;
-                self.cell_updates += progress.cell_updates;
-                progress.generations
-            }
-        };
-        self.generation += advanced;
-        Ok(advanced)
+        if most == 0 {
+            return Ok(0);
+        }
+        let progress = self.universe.advance(Step { from: self.generation, most })?;
+        self.generation += progress.generations;
+        self.cell_updates += progress.cell_updates;
+        Ok(progress.generations)
     }
 
     /// Advances to `generation`, unless `stop` is set on the way.
@@ -168,16 +163,6 @@ impl Board {
         universe.copy_from(&*self.universe, self.size.rect())?;
         universe.finish()?;
         Ok(Self { engine: engine.clone(), universe, ..*self })
-    }
-
-    fn advance_by_reference(&mut self) -> Result<u64> {
-        let cells = self.read(self.size.rect())?;
-        let next = reference::step(&cells, self.size, self.edge, self.rule, self.generation)?;
-        let mut board = Self::new(&self.engine, self.size, self.edge, Rule::default())?;
-        board.paste(&next, 0, 0)?;
-        self.universe = board.universe;
-        self.cell_updates += u128::from(reference::area(&cells, self.size).area());
-        Ok(1)
     }
 }
 

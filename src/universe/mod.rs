@@ -1,6 +1,7 @@
 //! The ways to hold and step cells, behind one trait. Nothing above asks which one it has.
 
 mod budget;
+pub mod reference;
 pub mod tiles;
 
 use std::any::Any;

@@ -7,7 +7,8 @@ use proptest::sample::select;
 
 use crate::key::{HASH_SEED, Seed, soup_threshold};
 use crate::testing::{all_cells, rule, size};
-use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size, Summary, reference};
+use crate::universe::reference;
+use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size, Summary};
 
 /// Round the halo's width, the words' and the tiles'.
 const SEAMS: [u32; 12] = [2, 8, 16, 32, 64, 120, 232, 240, 248, 304, 480, 488];
@@ -123,16 +124,11 @@ impl Model {
 fn soup(area: Rect, density: f64, seed: u64) -> impl Iterator<Item = (i64, i64)> {
     let all =
         (area.y..area.bottom()).flat_map(move |y| (area.x..area.right()).map(move |x| (x, y)));
-    all.filter(move |&cell| key(Seed::new(seed), cell) >> 33 < soup_threshold(density).into())
-}
-
-fn key(seed: Seed, (x, y): (i64, i64)) -> u64 {
-    let [low, high] = seed.row(y as u32).at(x as u32);
-    u64::from(high) << 32 | u64::from(low)
+    all.filter(move |&cell| Seed::new(seed).key(cell) >> 33 < soup_threshold(density).into())
 }
 
 pub fn summary_of(cells: &Cells) -> Summary {
-    let hash = cells.iter().fold(0, |hash, cell| hash ^ key(HASH_SEED, cell));
+    let hash = cells.iter().fold(0, |hash, cell| hash ^ HASH_SEED.key(cell));
     Summary { population: cells.population(), bounds: cells.bounds(), hash }
 }
 

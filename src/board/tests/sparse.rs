@@ -7,7 +7,8 @@ use super::scenario::{Move, Scenario, any_edge, summary_of};
 use crate::backend::gpu::GpuSetup;
 use crate::testing::{GLIDER, all_cells, board, both_engines, cells, gpu, rule, seeded, size};
 use crate::tile::TILE;
-use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size, reference};
+use crate::universe::reference;
+use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
 
 /// Both engines, and the GPU again with a buffer seam between every few tiles.
 fn engines() -> [Engine; 3] {

@@ -10,7 +10,8 @@ use crate::period::Watch;
 use crate::testing::{
     GLIDER, all_cells, board, both_engines, cells, rule, seeded, size, soup, torus,
 };
-use crate::{Board, Cycle, Edge, Engine, Error, Rect, reference};
+use crate::universe::reference;
+use crate::{Board, Cycle, Edge, Engine, Error, Rect};
 
 fn period_and_onset(board: &mut Board, limit: u64) -> Option<(u64, u64)> {
     let cycle = board.run_until_periodic(limit, &KEEP_GOING).unwrap()?;

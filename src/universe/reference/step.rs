@@ -1,6 +1,4 @@
-//! Life one cell at a time: slow, and obviously right.
-//!
-//! This is the oracle that both engines are tested against. It shares no stepping code with them.
+//! One generation, one cell at a time. It shares no code with the other engines.
 
 use crate::pattern::CellsBuilder;
 use crate::{Cells, Edge, Error, Rect, Result, Rule, Size};
@@ -11,12 +9,7 @@ const MOST_CELLS: u64 = 1 << 30;
 /// The cells that follow `cells`, which are those of `generation`.
 pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) -> Result<Cells> {
     let (board, area) = (size.rect(), area(cells, size));
-    if area.area() > MOST_CELLS {
-        return Err(Error::Invalid(format!(
-            "the reference stepper takes at most {MOST_CELLS} cells, and this needs {}",
-            area.area()
-        )));
-    }
+    check_size(area)?;
 
     let index = |x, y| ((y - area.y) * i64::from(area.width) + (x - area.x)) as usize;
     let mut grid = vec![false; area.area() as usize];
@@ -59,6 +52,16 @@ pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) 
         }
     }
     next.finish()
+}
+
+pub fn check_size(area: Rect) -> Result<()> {
+    if area.area() <= MOST_CELLS {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "the reference stepper takes at most {MOST_CELLS} cells, and this needs {}",
+        area.area()
+    )))
 }
 
 /// The part of the board outside which no cell is alive now, or can be next.
