@@ -1,15 +1,15 @@
 // Draws the current buffer of cells into a texture whose texels are square blocks of cells, each
 // holding its share of live ones. A tile is one quad, and tiles that share a block add up.
 
-struct Blocks {
+struct Texels {
     // The top-left cell of the top-left block.
     origin: vec2<i32>,
-    texels: vec2<u32>,
+    count: vec2<u32>,
     // A block is 2^level cells a side.
     level: u32,
 }
 
-@group(0) @binding(0) var<uniform> blocks: Blocks;
+@group(0) @binding(0) var<uniform> texels: Texels;
 @group(0) @binding(1) var<storage> cells: array<vec4<u32>>;
 
 // The least normal 16-bit float. One live cell must not round to none.
@@ -18,7 +18,7 @@ const LEAST_DENSITY = 1.0 / 16384.0;
 struct Corner {
     @builtin(position) position: vec4<f32>,
     @location(0) @interpolate(flat) slot: u32,
-    // In cells from `blocks.origin`.
+    // In cells from `texels.origin`.
     @location(1) @interpolate(flat) start: vec2<i32>,
     @location(2) @interpolate(flat) size: vec2<i32>,
 }
@@ -30,17 +30,17 @@ fn vertex(
     @location(1) top_left: vec2<i32>,
     @location(2) size: vec2<i32>,
 ) -> Corner {
-    let start = top_left - blocks.origin;
-    let first = start >> vec2(blocks.level);
-    let last = (start + size - 1) >> vec2(blocks.level);
+    let start = top_left - texels.origin;
+    let first = start >> vec2(texels.level);
+    let last = (start + size - 1) >> vec2(texels.level);
     let texel = select(first, last + 1, vec2(corner % 2u == 1u, corner >= 2u));
-    let unit = vec2<f32>(texel) / vec2<f32>(blocks.texels);
+    let unit = vec2<f32>(texel) / vec2<f32>(texels.count);
     return Corner(vec4(unit.x * 2.0 - 1.0, 1.0 - unit.y * 2.0, 0.0, 1.0), slot, start, size);
 }
 
 @fragment
 fn block_density(tile: Corner) -> @location(0) vec4<f32> {
-    let side = 1 << blocks.level;
+    let side = 1 << texels.level;
     let block = vec2<i32>(tile.position.xy) * side - tile.start;
     let start = vec2<u32>(clamp(block, vec2(0), tile.size));
     let end = vec2<u32>(clamp(block + side, vec2(0), tile.size));

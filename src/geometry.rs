@@ -190,3 +190,18 @@ impl Rect {
         )
     }
 }
+
+/// An area cut into squares, counted from its top-left corner. Those at the far sides may be cut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blocks {
+    pub area: Rect,
+    /// In cells.
+    pub side: u32,
+}
+
+impl Blocks {
+    /// How many there are, across and down.
+    pub fn count(self) -> [u32; 2] {
+        [self.area.width, self.area.height].map(|cells| cells.div_ceil(self.side))
+    }
+}

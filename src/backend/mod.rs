@@ -1,6 +1,6 @@
-//! What a board asks of the hardware: a handful of operations on numbered tiles.
+//! What the tile engines ask of the hardware: a handful of operations on numbered tiles.
 //!
-//! A backend knows nothing of where tiles lie or which are awake. The board tells it.
+//! A backend knows nothing of where tiles lie or which are awake. `universe/tiles` tells it.
 
 mod circuits;
 pub mod cpu;
@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::geometry::Blocks;
 use crate::key::Seed;
 use crate::tile::{DEEP_HALO, Extent, HALO, Row, TileRows};
 use crate::{Edge, Rect, Result, Rule};
@@ -63,8 +64,9 @@ pub trait Backend: Send + Sync {
 
     fn tally(&self, tiles: &[Placed], with_hash: bool) -> Result<Tally>;
 
-    fn as_gpu(&self) -> Option<&gpu::GpuBackend> {
-        None
+    /// Draws `tiles` into a texture with a texel for each block. `None` if it has no GPU to draw on.
+    fn draw_densities(&self, _: &[Placed], _: Blocks) -> Result<Option<wgpu::TextureView>> {
+        Ok(None)
     }
 }
 

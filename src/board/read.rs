@@ -1,7 +1,8 @@
 //! Asking a board what is on it.
 
 use super::Board;
-use crate::universe::{self, Tally};
+use crate::geometry::Blocks;
+use crate::universe::{self, Shading, Tally};
 use crate::{Cells, Rect, Result};
 
 /// A whole board in a few numbers, worked out where the cells are.
@@ -55,18 +56,14 @@ impl Board {
         self.universe.has_same_cells(&*other.universe, self.size.rect())
     }
 
-    /// Each GPU buffer of current cells that holds part of `area`, with the tiles that do.
-    #[cfg(feature = "app")]
-    pub(crate) fn buffers_holding(
-        &self,
-        area: Rect,
-    ) -> Vec<(&wgpu::Buffer, Vec<crate::backend::Placed>)> {
-        let tiles =
-            (&*self.universe as &dyn std::any::Any).downcast_ref::<universe::tiles::TileUniverse>();
-        tiles
-            .zip(self.clipped(area))
-            .map(|(tiles, area)| tiles.buffers_holding(area))
-            .unwrap_or_default()
+    /// How many cells are alive in each block, in reading order.
+    pub(crate) fn count(&self, blocks: Blocks) -> Result<Vec<u32>> {
+        self.universe.count(blocks, self.size.rect())
+    }
+
+    /// A view for the window, whose blocks are a power of two a side.
+    pub(crate) fn shade(&self, blocks: Blocks) -> Result<Shading> {
+        self.universe.shade(blocks, self.size.rect())
     }
 
     /// The part of `area` that lies on the board.

@@ -1,6 +1,7 @@
 //! Which cells a picture shows, and the shade of each of its pixels.
 
 use super::palette;
+use crate::geometry::Blocks;
 use crate::{Board, Rect, Result};
 
 /// Small patterns are enlarged towards this many pixels a side.
@@ -73,21 +74,7 @@ impl Frame {
 
     /// How many cells are alive in each block, in reading order.
     pub fn count(self, board: &Board) -> Result<Vec<u32>> {
-        let (block, [columns, rows]) = (i64::from(self.cells_per_pixel), self.blocks());
-        let mut counts = vec![0u32; columns * rows];
-        for cells in board.blocks(self.area) {
-            for (x, y, mut word) in cells?.words() {
-                let (x, row) = (x - self.area.x, ((y - self.area.y) / block) as usize);
-                while word != 0 {
-                    let column = (x + i64::from(word.trailing_zeros())) / block;
-                    let beyond = word & u64::MAX.unbounded_shl(((column + 1) * block - x) as u32);
-                    let count = &mut counts[row * columns + column as usize];
-                    *count = count.saturating_add((word ^ beyond).count_ones());
-                    word = beyond;
-                }
-            }
-        }
-        Ok(counts)
+        board.count(Blocks { area: self.area, side: self.cells_per_pixel })
     }
 
     /// Its own counts, from those of a frame within it whose blocks do not straddle its own.

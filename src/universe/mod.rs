@@ -1,15 +1,18 @@
 //! The ways to hold and step cells, behind one trait. Nothing above asks which one it has.
 
 mod budget;
+mod counts;
 pub mod reference;
 pub mod tiles;
 
 use std::any::Any;
 
 pub use crate::backend::Tally;
+use crate::geometry::Blocks;
 use crate::key::Seed;
 use crate::{Cells, Rect, Result, Rule};
 pub use budget::{Budget, Lease};
+use counts::Counts;
 
 /// Sets of cells that do not overlap, each of a few megabytes at most.
 pub type Parts<'a> = Box<dyn Iterator<Item = Result<Cells>> + 'a>;
@@ -49,6 +52,17 @@ pub trait Universe: Any + Send + Sync {
         self.bands(area)
     }
 
+    /// How many cells are alive in each block, in reading order. The area may overhang the board.
+    fn count(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
+        let parts = blocks.area.intersection(board).into_iter().flat_map(|area| self.parts(area));
+        Ok(Counts::of(blocks, parts)?.values)
+    }
+
+    /// The same for the window, whose blocks are a power of two a side.
+    fn shade(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
+        self.count(blocks, board).map(Shading::Counts)
+    }
+
     /// Compares cell for cell with a universe of the same size.
     fn has_same_cells(&self, other: &dyn Universe, board: Rect) -> Result<bool> {
         compare_by_parts(self, other, board)
@@ -83,6 +97,13 @@ pub struct Progress {
     pub generations: u64,
     /// Only cells that were really computed count.
     pub cell_updates: u128,
+}
+
+/// A view of some blocks, made wherever the cells are.
+pub enum Shading {
+    Counts(Vec<u32>),
+    /// A texel for each block, which holds its share of live cells.
+    Densities(wgpu::TextureView),
 }
 
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::document::Document;
 use super::{Event, Mailbox, Status};
-use crate::backend::gpu::adapter;
-use crate::render::view::{DensityPass, Picture, Sight};
+use crate::backend::gpu::{Gpu, adapter};
+use crate::render::view::{Picture, Sight};
 use crate::{Board, Engine, Error, Rect, Result};
 
 const FRAME: Duration = Duration::from_millis(14);
@@ -30,7 +30,7 @@ pub struct Reporter {
     wake: Box<dyn Fn() + Send>,
     pub events: Vec<Event>,
     pub sight: Option<Sight>,
-    density: DensityPass,
+    gpu: Arc<Gpu>,
     picture: Option<Picture>,
     count: (u64, u64, Option<Rect>),
     populations: Vec<(u64, u64)>,
@@ -48,8 +48,7 @@ impl Reporter {
         mailbox: Arc<Mutex<Mailbox>>,
         wake: Box<dyn Fn() + Send>,
     ) -> Result<Self> {
-        let density =
-            DensityPass::new(engine.gpu_setup().ok_or_else(adapter::none_found)?.gpu.clone());
+        let gpu = engine.gpu_setup().ok_or_else(adapter::none_found)?.gpu.clone();
         let (events, sight, picture, count, populations, rate_start, rates) = Default::default();
         let due = (Instant::now(), true);
         Ok(Self {
@@ -57,7 +56,7 @@ impl Reporter {
             wake,
             events,
             sight,
-            density,
+            gpu,
             picture,
             count,
             populations,
@@ -139,7 +138,7 @@ impl Reporter {
         let margin =
             if is_busy { Picture::MARGIN_WHEN_RUNNING } else { Picture::MARGIN_WHEN_STILL };
         self.picture =
-            self.sight.map(|sight| self.density.draw(board, sight, margin)).transpose()?;
+            self.sight.map(|sight| Picture::draw(&self.gpu, board, sight, margin)).transpose()?;
         self.picture_due = (started + (started.elapsed() * PATIENCE).max(FRAME), false);
         Ok(())
     }

@@ -7,6 +7,7 @@ use bytemuck::Pod;
 use wgpu::BufferUsages;
 
 use super::adapter;
+use super::density::DensityPass;
 use super::kernel::Kernels;
 use super::pace::ScreenWaits;
 use super::trial::Trials;
@@ -17,6 +18,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
     pub(super) kernels: Kernels,
+    pub(super) density_pass: DensityPass,
     pub trials: Trials,
     pub screen_waits: ScreenWaits,
     /// The first thing that went wrong. After it, no result can be trusted.
@@ -75,6 +77,7 @@ impl Gpu {
             queue,
             info,
             kernels: Kernels::default(),
+            density_pass: DensityPass::default(),
             trials: Trials::default(),
             screen_waits: ScreenWaits::default(),
             fault,

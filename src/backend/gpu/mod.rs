@@ -2,12 +2,14 @@
 
 pub mod adapter;
 mod banks;
+mod density;
 mod device;
 mod job_lists;
 mod kernel;
 mod pace;
 mod pipeline_cache;
 mod records;
+pub mod render_pass;
 mod seams;
 mod setup;
 pub mod shader;
@@ -21,12 +23,13 @@ pub mod tuning;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Activity, Backend, Batch, Brush, Job, Patch, Placed, Slot, Survey, Tally};
+use crate::geometry::Blocks;
 use crate::tile::{HALO, Row, TileRows};
 use crate::{Edge, Error, Result, Rule};
 use banks::{Banks, CELL_BYTES};
 pub use device::Gpu;
 use job_lists::{JobLists, UploadedGroup};
-pub use pace::{Pace, TILE_ACCESS};
+use pace::{Pace, TILE_ACCESS};
 use records::{Edit, Painting, Pass, Tallying, Totals};
 pub use setup::{GpuSetup, Profile};
 use shader::{BrushCode, Shader, StepVariant};
@@ -61,7 +64,7 @@ impl GpuBackend {
     }
 
     /// Each buffer of current cells that holds some of `tiles`, and those tiles as it numbers them.
-    pub fn buffers_holding(&self, tiles: &[Placed]) -> Vec<(&wgpu::Buffer, Vec<Placed>)> {
+    fn buffers_holding(&self, tiles: &[Placed]) -> Vec<(&wgpu::Buffer, Vec<Placed>)> {
         let parts = self.banks.split(tiles, |tile| tile.slot).into_iter().map(|(bank, range)| {
             (&bank.current.cells, range.map(|index| self.in_bank(tiles[index as usize])).collect())
         });
@@ -279,7 +282,12 @@ impl Backend for GpuBackend {
         Ok(stream.read::<Totals>(&[(&totals, 0..totals.size())])?[0].tally())
     }
 
-    fn as_gpu(&self) -> Option<&GpuBackend> {
-        Some(self)
+    fn draw_densities(
+        &self,
+        tiles: &[Placed],
+        blocks: Blocks,
+    ) -> Result<Option<wgpu::TextureView>> {
+        let gpu = &self.setup.gpu;
+        gpu.density_pass.draw(gpu, self.buffers_holding(tiles), blocks).map(Some)
     }
 }

@@ -1,6 +1,7 @@
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
+use super::density::{self, Texels};
 use super::records::{Edit, Painting, Pass, Tallying, Totals};
 use super::seams::Crossing;
 use super::shader::{Shader, StepVariant};
@@ -110,6 +111,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     assert_same_layout!(paint, Painting { first_edit, brush, seed, threshold });
     assert_same_layout!(survey, Extent { columns, rows });
     assert_same_layout!(survey, Activity { live, changed });
+    assert_same_layout!(density::source(), Texels { origin, count, level });
     assert_same_layout!(tally, Tallying { first_tile, with_hash });
     assert_same_layout!(
         tally,

@@ -1,9 +1,9 @@
-//! The window's two passes, into a texture. Tests and benchmarks look at boards through it.
+//! The window's view, in a texture. Tests and benchmarks look at boards through it.
 
 use std::sync::Arc;
 
-use super::{Camera, DensityPass, Picture, Scene, ScreenPass, pipeline};
-use crate::backend::gpu::{Gpu, adapter};
+use super::{Camera, Picture, Scene, ScreenPass};
+use crate::backend::gpu::{Gpu, adapter, render_pass};
 use crate::render::palette::DARK;
 use crate::{Board, Result};
 
@@ -16,7 +16,6 @@ pub struct Offscreen<'a> {
     pub(super) camera: Camera,
     pub(super) gpu: Arc<Gpu>,
     pub(super) target: wgpu::Texture,
-    density: DensityPass,
     screen: ScreenPass,
     picture: Option<Picture>,
 }
@@ -27,16 +26,14 @@ impl<'a> Offscreen<'a> {
         let gpu = board.engine().gpu_setup().ok_or_else(adapter::none_found)?.gpu.clone();
         let mut camera = Camera::new(pixels.map(f64::from));
         camera.fit(board.size().rect());
-        let (density, screen) =
-            (DensityPass::new(gpu.clone()), ScreenPass::new(gpu.clone(), FORMAT)?);
+        let screen = ScreenPass::new(gpu.clone(), FORMAT)?;
         let (population, bounds) = board.census()?;
         Ok(Self {
             board,
             mean_density: bounds.map_or(0.0, |bounds| bounds.density(population)),
             camera,
-            target: pipeline::canvas(&gpu, pixels, FORMAT)?,
+            target: render_pass::canvas(&gpu, pixels, FORMAT)?,
             gpu,
-            density,
             screen,
             picture: None,
         })
@@ -50,7 +47,7 @@ impl<'a> Offscreen<'a> {
             && !self.picture.as_ref().is_some_and(|picture| picture.covers(sight))
         {
             self.picture =
-                Some(self.density.draw(self.board, sight, Picture::MARGIN_WHEN_STILL)?);
+                Some(Picture::draw(&self.gpu, self.board, sight, Picture::MARGIN_WHEN_STILL)?);
         }
         let scene = Scene {
             camera: self.camera,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
 
-use super::{Camera, Picture, pipeline};
-use crate::backend::gpu::Gpu;
+use super::{Camera, Picture};
+use crate::backend::gpu::{Gpu, render_pass};
 use crate::render::palette::{self, Colour, FAINTEST, Palette};
 use crate::{Rect, Result};
 
@@ -57,10 +57,10 @@ impl ScreenPass {
     /// `format` takes sRGB values as they are.
     pub fn new(gpu: Arc<Gpu>, format: wgpu::TextureFormat) -> Result<Self> {
         Ok(Self {
-            close_up: pipeline::pipeline(&gpu, "close_up", SOURCE, None, format.into()),
-            far_out: pipeline::pipeline(&gpu, "far_out", SOURCE, None, format.into()),
+            close_up: render_pass::pipeline(&gpu, "close_up", SOURCE, None, format.into()),
+            far_out: render_pass::pipeline(&gpu, "far_out", SOURCE, None, format.into()),
             uniform: gpu.upload("screen", &[Screen::zeroed()], BufferUsages::UNIFORM)?,
-            blank: pipeline::canvas(&gpu, [1, 1], wgpu::TextureFormat::R16Float)?
+            blank: render_pass::canvas(&gpu, [1, 1], wgpu::TextureFormat::R16Float)?
                 .create_view(&Default::default()),
             gpu,
         })
@@ -79,9 +79,9 @@ impl ScreenPass {
         );
         let has_blocks = scene.picture.is_some_and(|picture| picture.sight.level > 0);
         let chosen = if has_blocks { &self.far_out } else { &self.close_up };
-        let mut pass = pipeline::begin(encoder, target);
+        let mut pass = render_pass::begin(encoder, target);
         pass.set_pipeline(chosen);
-        pass.set_bind_group(0, &pipeline::bind(&self.gpu, chosen, &self.uniform, texture), &[]);
+        pass.set_bind_group(0, &render_pass::bind(&self.gpu, chosen, &self.uniform, texture), &[]);
         pass.draw(0..3, 0..1);
         pass
     }

@@ -1,8 +1,7 @@
 use naga::valid::Capabilities;
 
-use super::density::Blocks;
 use super::screen::{self, Screen};
-use super::{Camera, DensityPass, Offscreen};
+use super::{Camera, Offscreen};
 use crate::backend::gpu::GpuSetup;
 use crate::backend::gpu::tests::{assert_same_layout, validated};
 use crate::render::palette::{self, Colour, DARK};
@@ -75,7 +74,6 @@ impl Shot {
 #[test]
 fn the_shaders_are_valid_and_share_their_layouts() {
     validated(screen::SOURCE, Capabilities::empty());
-    assert_same_layout!(DensityPass::source(), Blocks { origin, texels, level });
     assert_same_layout!(
         screen::SOURCE,
         Screen {

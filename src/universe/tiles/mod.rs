@@ -8,8 +8,9 @@ mod read;
 mod schedule;
 mod store;
 
-use super::{Edit, Lease, Parts, Progress, Step, Tally, Universe};
+use super::{Edit, Lease, Parts, Progress, Shading, Step, Tally, Universe};
 use crate::backend::{Backend, Batch, Brush};
+use crate::geometry::Blocks;
 use crate::{Edge, Rect, Result, Rule, Size};
 use grid::Grid;
 use schedule::Schedule;
@@ -106,6 +107,14 @@ impl Universe for TileUniverse {
 
     fn parts(&self, area: Rect) -> Parts<'_> {
         Box::new(self.read_by_tiles(area))
+    }
+
+    fn shade(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
+        let in_view = blocks.area.intersection(board).map(|area| self.tiles.within(area));
+        match self.tiles.backend.draw_densities(&in_view.unwrap_or_default(), blocks)? {
+            Some(texture) => Ok(Shading::Densities(texture)),
+            None => self.count(blocks, board).map(Shading::Counts),
+        }
     }
 
     fn has_same_cells(&self, other: &dyn Universe, board: Rect) -> Result<bool> {

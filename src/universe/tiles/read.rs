@@ -46,12 +46,6 @@ impl TileUniverse {
         Ok(true)
     }
 
-    /// Each GPU buffer of current cells that holds part of `area`, with the tiles that do.
-    pub fn buffers_holding(&self, area: Rect) -> Vec<(&wgpu::Buffer, Vec<Placed>)> {
-        let gpu = self.tiles.backend.as_gpu();
-        gpu.map(|gpu| gpu.buffers_holding(&self.tiles.within(area))).unwrap_or_default()
-    }
-
     /// The tiles that touch `area`, in reading order, in groups of whole rows. Only a group of one
     /// row has more than `TILES_AT_ONCE`.
     fn tile_groups(&self, area: Rect) -> Vec<Vec<Placed>> {

@@ -1,6 +1,9 @@
-//! What the two render passes have in common.
+//! What the density pass and the screen pass have in common.
 
-use crate::backend::gpu::Gpu;
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::Gpu;
+use crate::Result;
 
 /// A pipeline for one `fragment` entry point of `source`, drawing triangle strips.
 pub fn pipeline(
@@ -76,12 +79,26 @@ pub fn begin<'a>(
 }
 
 /// A texture to draw into and read from.
-pub fn canvas(
+pub fn canvas(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> Result<wgpu::Texture> {
+    texture(gpu, size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC)
+}
+
+/// A texture of one channel that holds `texels`, in reading order.
+pub fn image(gpu: &Gpu, size: [u32; 2], texels: &[f32]) -> Result<wgpu::Texture> {
+    let texture = texture(gpu, size, TextureFormat::R32Float, TextureUsages::COPY_DST)?;
+    let bytes_per_row = Some(size[0] * size_of::<f32>() as u32);
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+    let bytes = bytemuck::cast_slice(texels);
+    gpu.queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+    Ok(texture)
+}
+
+fn texture(
     gpu: &Gpu,
     [width, height]: [u32; 2],
-    format: wgpu::TextureFormat,
-) -> crate::Result<wgpu::Texture> {
-    use wgpu::TextureUsages as Usages;
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> Result<wgpu::Texture> {
     let descriptor = wgpu::TextureDescriptor {
         label: Some("canvas"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -89,7 +106,7 @@ pub fn canvas(
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: Usages::RENDER_ATTACHMENT | Usages::TEXTURE_BINDING | Usages::COPY_SRC,
+        usage: usage | TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };
     let bytes = u64::from(width * height * format.block_copy_size(None).unwrap_or(4));

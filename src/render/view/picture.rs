@@ -1,0 +1,57 @@
+//! Part of a board at one moment, as a texture of densities.
+
+use super::Sight;
+use crate::backend::gpu::{Gpu, render_pass};
+use crate::geometry::Blocks;
+use crate::universe::Shading;
+use crate::{Board, Rect, Result};
+
+#[derive(Clone)]
+pub struct Picture {
+    pub(super) texture: wgpu::TextureView,
+    pub(super) sight: Sight,
+}
+
+impl Picture {
+    /// A picture of still cells can be panned for long. One of a running board is soon replaced.
+    pub const MARGIN_WHEN_STILL: f64 = 0.5;
+    pub const MARGIN_WHEN_RUNNING: f64 = 0.1;
+
+    /// Draws `sight`, and `margin` times as much again on every side so that it can be panned.
+    pub fn draw(gpu: &Gpu, board: &Board, sight: Sight, margin: f64) -> Result<Self> {
+        let most_texels = gpu.device.limits().max_texture_dimension_2d;
+        let blocks = blocks_to_draw(board.size().rect(), sight, margin, most_texels.into());
+        let texture = match board.shade(blocks)? {
+            Shading::Densities(texture) => texture,
+            Shading::Counts(counts) => upload(gpu, blocks, counts)?,
+        };
+        Ok(Self { texture, sight: Sight { area: blocks.area, ..sight } })
+    }
+
+    pub fn covers(&self, sight: Sight) -> bool {
+        self.sight.level == sight.level && self.sight.area.contains(sight.area)
+    }
+}
+
+/// Blocks are counted from the board's corner.
+fn blocks_to_draw(board: Rect, Sight { area, level }: Sight, margin: f64, most: i64) -> Blocks {
+    let along = |start: i64, length: u32, board_length: u32| {
+        let (first, end) = (start >> level, ((start + i64::from(length) - 1) >> level) + 1);
+        let extra = (((end - first) as f64 * margin) as i64).min((most - (end - first)) / 2);
+        let (first, end) = (
+            (first - extra).max(0),
+            (end + extra).min(((i64::from(board_length) - 1) >> level) + 1),
+        );
+        (first << level, ((end - first).min(most) as u32) << level)
+    };
+    let (x, width) = along(area.x - board.x, area.width, board.width);
+    let (y, height) = along(area.y - board.y, area.height, board.height);
+    Blocks { area: Rect { x: board.x + x, y: board.y + y, width, height }, side: 1 << level }
+}
+
+fn upload(gpu: &Gpu, blocks: Blocks, counts: Vec<u32>) -> Result<wgpu::TextureView> {
+    let cells = (blocks.side as f32).powi(2);
+    let densities: Vec<f32> = counts.into_iter().map(|count| count as f32 / cells).collect();
+    let texture = render_pass::image(gpu, blocks.count(), &densities)?;
+    Ok(texture.create_view(&Default::default()))
+}

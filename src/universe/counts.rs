@@ -1,0 +1,40 @@
+//! How many cells are alive in each block of an area. Every picture is made from these.
+
+use crate::geometry::Blocks;
+use crate::{Cells, Result};
+
+pub struct Counts {
+    blocks: Blocks,
+    columns: usize,
+    /// In reading order. A count stops at `u32::MAX`.
+    pub values: Vec<u32>,
+}
+
+impl Counts {
+    pub fn new(blocks: Blocks) -> Self {
+        let [columns, rows] = blocks.count().map(|count| count as usize);
+        Self { blocks, columns, values: vec![0; columns * rows] }
+    }
+
+    /// `parts` lie within the area.
+    pub fn of(blocks: Blocks, parts: impl Iterator<Item = Result<Cells>>) -> Result<Self> {
+        let mut counts = Self::new(blocks);
+        for cells in parts {
+            cells?.words().for_each(|(x, y, word)| counts.add_word(x, y, word));
+        }
+        Ok(counts)
+    }
+
+    /// Adds 64 cells, of which bit 0 is at `x`. The live ones lie within the area.
+    pub fn add_word(&mut self, x: i64, y: i64, mut word: u64) {
+        let (area, side) = (self.blocks.area, i64::from(self.blocks.side));
+        let (x, row) = (x - area.x, ((y - area.y) / side) as usize);
+        while word != 0 {
+            let column = (x + i64::from(word.trailing_zeros())) / side;
+            let beyond = word & u64::MAX.unbounded_shl(((column + 1) * side - x) as u32);
+            let count = &mut self.values[row * self.columns + column as usize];
+            *count = count.saturating_add((word ^ beyond).count_ones());
+            word = beyond;
+        }
+    }
+}
