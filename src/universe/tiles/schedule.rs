@@ -12,6 +12,8 @@
 //! A tile that does not exist is just an empty one asleep. Waking it allocates it, and an empty
 //! tile that falls asleep is freed.
 
+use std::mem;
+
 use rustc_hash::FxHashSet;
 
 use super::grid::Key;
@@ -32,6 +34,8 @@ pub struct Schedule {
     /// In order. These and the edited tiles are the only ones whose two buffers can differ.
     awake: Vec<Slot>,
     awake_cells: u64,
+    /// By slot, and all false between plans. Keeping it saves a plan from visiting sleeping tiles.
+    is_listed: Vec<bool>,
     /// The `Tiles::version` for which the backend has `awake` as its jobs.
     jobs_version: Option<u64>,
     /// The plan holds for this many more generations, in passes of a multiple of `stride`.
@@ -133,12 +137,13 @@ impl Schedule {
         }
 
         let reach = tiles.backend.reach();
-        let (mut is_awake, missing) = within_reach(tiles, &changed_regions, reach);
+        let (mut awake, missing) = self.within_reach(tiles, &changed_regions, reach);
         if self.never_sleeps {
-            is_awake.fill(true);
+            awake = tiles.all().map(|tile| tile.slot).collect();
         }
         self.awake.retain(|&slot| {
-            let is_spent = !is_awake[slot as usize] && self.live[slot as usize].is_empty();
+            let is_spent =
+                self.live[slot as usize].is_empty() && awake.binary_search(&slot).is_err();
             if is_spent {
                 tiles.remove(slot);
             }
@@ -146,15 +151,8 @@ impl Schedule {
         });
         tiles.add(&missing)?;
         tiles.trim()?;
-
-        let woken = tiles
-            .all()
-            .map(|tile| tile.slot)
-            .filter(|&slot| is_awake.get(slot as usize) == Some(&true));
-        let mut awake: Vec<Slot> =
-            woken.chain(missing.iter().filter_map(|&key| tiles.slot(key))).collect();
-        awake.sort_unstable();
-        awake.dedup();
+        awake.extend(missing.iter().filter_map(|&key| tiles.slot(key)));
+        awake.sort();
         self.assign_jobs(tiles, awake)?;
 
         self.edits.clear();
@@ -210,27 +208,36 @@ impl Schedule {
         self.jobs_version = Some(tiles.version);
         Ok(())
     }
-}
 
-/// The tiles within `reach` of `parts`: a flag for each slot, and those that have no slot yet.
-fn within_reach(tiles: &Tiles, parts: &[(Slot, Extent)], reach: u32) -> (Vec<bool>, Vec<Key>) {
-    let mut is_near = vec![false; tiles.slot_limit()];
-    for &(slot, _) in parts {
-        is_near[slot as usize] = true;
-    }
-    if is_near.iter().filter(|&&near| near).count() as u64 == tiles.grid.tile_count() {
-        return (is_near, Vec::new());
-    }
-    let mut missing = FxHashSet::default();
-    for key in
-        parts.iter().flat_map(|&(slot, part)| tiles.grid.keys_near(tiles.key(slot), part, reach))
-    {
-        match tiles.slot(key) {
-            Some(slot) => is_near[slot as usize] = true,
-            None => _ = missing.insert(key),
+    /// The tiles within `reach` of `parts`, in order: those with a slot, and those that have none.
+    fn within_reach(
+        &mut self,
+        tiles: &Tiles,
+        parts: &[(Slot, Extent)],
+        reach: u32,
+    ) -> (Vec<Slot>, Vec<Key>) {
+        self.is_listed.resize(tiles.slot_limit(), false);
+        let (mut near, mut missing) = (Vec::new(), FxHashSet::default());
+        let mut list = |near: &mut Vec<Slot>, slot: Slot| {
+            if !mem::replace(&mut self.is_listed[slot as usize], true) {
+                near.push(slot);
+            }
+        };
+        parts.iter().for_each(|&(slot, _)| list(&mut near, slot));
+        if (near.len() as u64) < tiles.grid.tile_count() {
+            for &(slot, part) in parts {
+                for key in tiles.grid.keys_near(tiles.key(slot), part, reach) {
+                    match tiles.slot(key) {
+                        Some(slot) => list(&mut near, slot),
+                        None => _ = missing.insert(key),
+                    }
+                }
+            }
         }
+        near.iter().for_each(|&slot| self.is_listed[slot as usize] = false);
+        near.sort();
+        let mut missing: Vec<Key> = missing.into_iter().collect();
+        missing.sort_unstable();
+        (near, missing)
     }
-    let mut missing: Vec<Key> = missing.into_iter().collect();
-    missing.sort_unstable();
-    (is_near, missing)
 }
