@@ -14,6 +14,7 @@ const PART_BYTES: u64 = 8 << 20;
 /// Soup hardly compresses, so speed matters more than effort.
 const COMPRESSION_LEVEL: i32 = 1;
 
+/// Its fields are the format, so it shares no type with the rest of the program.
 #[derive(Serialize, Deserialize)]
 struct Description {
     width: u32,
@@ -21,8 +22,9 @@ struct Description {
     edge: String,
     rule: String,
     generation: u64,
-    #[serde(flatten)]
-    notes: Notes,
+    name: Option<String>,
+    author: Option<String>,
+    comments: Vec<String>,
 }
 
 pub fn write(
@@ -37,7 +39,9 @@ pub fn write(
         edge: header.edge.unwrap_or_default().to_string(),
         rule: header.rule.unwrap_or_default().to_string(),
         generation: header.generation,
-        notes: header.notes.clone(),
+        name: header.notes.name.clone(),
+        author: header.notes.author.clone(),
+        comments: header.notes.comments.clone(),
     };
     let description = serde_json::to_vec(&description).map_err(io::Error::from)?;
     if description.len() > LONGEST_DESCRIPTION as usize {
@@ -83,7 +87,11 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
         serde_json::from_slice(&checked_block(&mut input, length)?).map_err(damaged)?;
     let size = Size::new(description.width, description.height).map_err(damaged)?;
     let header = Header {
-        notes: description.notes,
+        notes: Notes {
+            name: description.name,
+            author: description.author,
+            comments: description.comments,
+        },
         rule: Some(description.rule.parse().map_err(damaged)?),
         size: Some(size),
         edge: Some(description.edge.parse().map_err(damaged)?),
