@@ -2,7 +2,8 @@
 
 use bytesize::ByteSize;
 
-use crate::{RuleError, Size};
+use crate::geometry::Size;
+use crate::rule::RuleError;
 
 /// A result whose error is this crate's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -2,15 +2,12 @@
 //! middle of a board is (0, 0).
 
 use std::fmt;
-use std::str::FromStr;
-
-use crate::{Error, Result, words};
 
 /// A board's width and height in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
-    width: u32,
-    height: u32,
+    pub(crate) width: u32,
+    pub(crate) height: u32,
 }
 
 impl Size {
@@ -18,15 +15,6 @@ impl Size {
 
     /// The open board, 2^30 a side, on which a pattern behaves as on the infinite plane.
     pub const OPEN: Self = Self { width: Self::LONGEST_SIDE, height: Self::LONGEST_SIDE };
-
-    /// Fails unless each side is from 1 to 2^30.
-    pub fn new(width: u32, height: u32) -> Result<Self> {
-        if [width, height].iter().all(|side| (1..=Self::LONGEST_SIDE).contains(side)) {
-            Ok(Self { width, height })
-        } else {
-            Err(Self::invalid())
-        }
-    }
 
     /// Cells across.
     pub fn width(self) -> u32 {
@@ -42,35 +30,6 @@ impl Size {
     pub fn rect(self) -> Rect {
         let Self { width, height } = self;
         Rect { x: -i64::from(width / 2), y: -i64::from(height / 2), width, height }
-    }
-
-    fn invalid() -> Error {
-        Error::Invalid(format!(
-            "a size is N or WxH, with each side from 1 to {}",
-            Self::LONGEST_SIDE
-        ))
-    }
-}
-
-/// Reads `N` or `WxH`.
-impl FromStr for Size {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        if text.matches(',').count() == 1 && !text.contains(['x', 'X', '×']) {
-            let (joined, crossed) = (text.replace(',', ""), text.replace(',', "x"));
-            return Err(Error::Invalid(format!(
-                "that could mean {joined} or {crossed}; write one of those"
-            )));
-        }
-        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        let side = |text: &str| {
-            words::parse_count(text)
-                .ok()
-                .and_then(|side| side.try_into().ok())
-                .ok_or_else(Self::invalid)
-        };
-        Self::new(side(width)?, side(height)?)
     }
 }
 
@@ -95,15 +54,6 @@ pub enum Edge {
 
 impl Edge {
     pub(crate) const ALL: [Self; 3] = [Self::Torus, Self::Dead, Self::Mirror];
-}
-
-impl FromStr for Edge {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let edge = Self::ALL.into_iter().find(|edge| text.eq_ignore_ascii_case(&edge.to_string()));
-        edge.ok_or_else(|| Error::Invalid("an edge is torus, dead or mirror".to_owned()))
-    }
 }
 
 impl fmt::Display for Edge {

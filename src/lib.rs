@@ -27,6 +27,7 @@ mod cache;
 mod cli;
 mod error;
 mod geometry;
+mod geometry_input;
 mod key;
 mod objects;
 mod pattern;
