@@ -62,6 +62,16 @@ pub enum Error {
     #[error("the GPU failed, and the board on it is lost: {0}")]
     Gpu(String),
 
+    /// The board could not be put back in an earlier state, and its cells are gone.
+    #[error("cannot go back to generation {generation}: {cause}")]
+    #[non_exhaustive]
+    BoardLost {
+        /// The generation that it was to go back to.
+        generation: u64,
+        /// Why it could not.
+        cause: Box<Error>,
+    },
+
     /// The caller asked for the work to stop.
     #[error("interrupted")]
     Cancelled,

@@ -83,8 +83,9 @@ impl Saved {
             }
         };
         // Any other out-of-memory error promises a whole board.
-        *board = restored.map_err(|error| {
-            Error::Invalid(format!("cannot go back to generation {}: {error}", self.generation))
+        *board = restored.map_err(|error| Error::BoardLost {
+            generation: self.generation,
+            cause: error.into(),
         })?;
         board.cell_updates = cell_updates;
         Ok(())
