@@ -1,6 +1,6 @@
 // Edits tiles in place: a workgroup to a patch, a lane to a quad of rows.
 
-struct Edit {
+struct TileEdit {
     tile: Placed,
     left: u32,
     right: u32,
@@ -18,7 +18,7 @@ struct Painting {
 }
 
 @group(0) @binding(0) var<uniform> painting: Painting;
-@group(0) @binding(1) var<storage> edits: array<Edit>;
+@group(0) @binding(1) var<storage> edits: array<TileEdit>;
 @group(0) @binding(2) var<storage> given: array<Row>;
 @group(0) @binding(3) var<storage, read_write> cells: array<vec4<u32>>;
 @group(0) @binding(4) var<storage, read_write> sides: array<Sides>;
@@ -41,7 +41,7 @@ fn soup(tile: Placed, y: u32, words: vec4<u32>) -> vec4<u32> {
     return alive;
 }
 
-fn painted(edit: Edit, y: u32, old: Row) -> Row {
+fn painted(edit: TileEdit, y: u32, old: Row) -> Row {
     let area = span(edit.left, edit.right);
     switch painting.brush {
         case SET: {

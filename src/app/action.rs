@@ -7,7 +7,7 @@ use egui::Theme;
 use super::dialogs::Dialog;
 use super::editor::Turn;
 use super::files::Purpose;
-use super::simulation::{Command, Edit, Speed};
+use super::simulation::{Command, Speed, UserEdit};
 use super::workbench::Workbench;
 use crate::setup::{Setup, Soup};
 use crate::{Overrides, Size};
@@ -126,9 +126,9 @@ impl Workbench {
                     (Action::Cut, Some(area)) => self.send(Command::Copy { area, cut: true }),
                     (Action::Copy, Some(area)) => self.send(Command::Copy { area, cut: false }),
                     (Action::EraseSelection, Some(area)) => {
-                        self.send(Command::Edit(Edit::Erase(area)))
+                        self.send(Command::Edit(UserEdit::Erase(area)))
                     }
-                    (_, Some(area)) => self.send(Command::Edit(Edit::Fill(
+                    (_, Some(area)) => self.send(Command::Edit(UserEdit::Fill(
                         area,
                         Soup { density: RANDOM_FILL_DENSITY, seed: fastrand::u64(..) },
                     ))),
@@ -141,7 +141,7 @@ impl Workbench {
                     self.editor.cancel();
                 }
             }
-            Action::ClearBoard => self.send(Command::Edit(Edit::Clear)),
+            Action::ClearBoard => self.send(Command::Edit(UserEdit::Clear)),
             Action::Turn(turn) => {
                 if let Err(error) = self.editor.turn(turn) {
                     self.complain(error);

@@ -1,6 +1,6 @@
 //! What pressing and dragging on the board means. It knows cells, and nothing of windows.
 
-use super::simulation::{Command, Edit};
+use super::simulation::{Command, UserEdit};
 use crate::render::view::Camera;
 use crate::{Cells, Rect, Result};
 
@@ -56,7 +56,7 @@ impl Editor {
             } else {
                 self.floating.take()
             };
-            return Ok(cells.map(|cells| Command::Edit(Edit::Paste { cells, area })));
+            return Ok(cells.map(|cells| Command::Edit(UserEdit::Paste { cells, area })));
         }
         if shift {
             self.drag = Some(Drag::Selecting { from: cell });

@@ -17,12 +17,12 @@ use crate::{Edge, Error, Result, Rule, Size};
 /// Clones share one device and one memory limit.
 #[derive(Clone)]
 pub struct Engine {
-    pub(super) kind: Kind,
+    pub(super) kind: EngineKind,
     pub(super) budget: Arc<Budget>,
 }
 
 #[derive(Clone)]
-pub(super) enum Kind {
+pub(super) enum EngineKind {
     Gpu(GpuSetup),
     Cpu(Level),
     Reference,
@@ -52,7 +52,7 @@ impl Engine {
 
     /// One cell at a time: very slow, and obviously right.
     pub fn reference() -> Self {
-        Self { kind: Kind::Reference, budget: Budget::of_host() }
+        Self { kind: EngineKind::Reference, budget: Budget::of_host() }
     }
 
     /// Limits the memory that the cells of all this engine's future boards take together.
@@ -63,9 +63,9 @@ impl Engine {
     /// `gpu`, `cpu` or `reference`.
     pub fn name(&self) -> &'static str {
         match self.kind {
-            Kind::Gpu(_) => "gpu",
-            Kind::Cpu(_) => "cpu",
-            Kind::Reference => "reference",
+            EngineKind::Gpu(_) => "gpu",
+            EngineKind::Cpu(_) => "cpu",
+            EngineKind::Reference => "reference",
         }
     }
 
@@ -78,17 +78,17 @@ impl Engine {
         let has_own_memory = setup.gpu.info.device_type == wgpu::DeviceType::DiscreteGpu;
         Self {
             budget: if has_own_memory { Budget::of_card() } else { Budget::of_host() },
-            kind: Kind::Gpu(setup),
+            kind: EngineKind::Gpu(setup),
         }
     }
 
     pub(crate) fn on_cpu(level: Level) -> Self {
-        Self { kind: Kind::Cpu(level), budget: Budget::of_host() }
+        Self { kind: EngineKind::Cpu(level), budget: Budget::of_host() }
     }
 
     pub(crate) fn gpu_setup(&self) -> Option<&GpuSetup> {
         match &self.kind {
-            Kind::Gpu(setup) => Some(setup),
+            EngineKind::Gpu(setup) => Some(setup),
             _ => None,
         }
     }
@@ -100,8 +100,8 @@ impl Engine {
 
     pub(super) fn memory_for(&self, tiles: u64) -> u64 {
         match &self.kind {
-            Kind::Gpu(setup) => setup.bytes_for(tiles),
-            Kind::Cpu(_) | Kind::Reference => CpuBackend::bytes_for(tiles),
+            EngineKind::Gpu(setup) => setup.bytes_for(tiles),
+            EngineKind::Cpu(_) | EngineKind::Reference => CpuBackend::bytes_for(tiles),
         }
     }
 
@@ -114,14 +114,14 @@ impl Engine {
     pub(super) fn universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
         let lease = Lease::new(self.budget.clone());
         let mut universe: Box<dyn Universe> = match &self.kind {
-            Kind::Gpu(setup) => {
+            EngineKind::Gpu(setup) => {
                 let backend = Box::new(GpuBackend::new(setup.clone())?);
                 Box::new(TileUniverse::new(backend, lease, size, edge))
             }
-            Kind::Cpu(level) => {
+            EngineKind::Cpu(level) => {
                 Box::new(TileUniverse::new(Box::new(CpuBackend::new(*level)), lease, size, edge))
             }
-            Kind::Reference => Box::new(ReferenceUniverse::new(lease, size, edge)),
+            EngineKind::Reference => Box::new(ReferenceUniverse::new(lease, size, edge)),
         };
         universe.set_rule(rule);
         Ok(universe)

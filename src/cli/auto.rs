@@ -44,12 +44,12 @@ pub struct Handover<'a> {
     /// `None` once it has been tried.
     find_gpu: Option<Box<dyn FnOnce() -> Option<Engine> + 'a>>,
     started: Option<Instant>,
-    observed_since: Option<Progress>,
+    observed_since: Option<Milestone>,
     batches: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Progress {
+struct Milestone {
     time: Instant,
     generation: u64,
     cell_updates: u128,
@@ -72,7 +72,7 @@ impl<'a> Handover<'a> {
         time: Instant,
     ) -> Result<()> {
         let now =
-            Progress { time, generation: board.generation(), cell_updates: board.cell_updates() };
+            Milestone { time, generation: board.generation(), cell_updates: board.cell_updates() };
         let (started, then) =
             (*self.started.get_or_insert(time), *self.observed_since.get_or_insert(now));
         let span = time - then.time;

@@ -7,12 +7,12 @@ use bytesize::ByteSize;
 
 use super::auto::{self, Handover};
 use super::usage_error;
-use crate::pattern::rule_line::{Grid, RuleLine};
+use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::setup::{Setup, Soup};
 use crate::{Board, Edge, Engine, Notes, Overrides, Size, words};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Backend {
+pub enum BackendChoice {
     /// A hardware GPU, if there is one and the job is long enough; else the CPU engine
     Auto,
     /// The compute shader, even on a software adapter
@@ -51,8 +51,8 @@ pub struct BoardOptions {
     seed: u64,
 
     /// Which engine
-    #[arg(long, value_enum, default_value_t = Backend::Auto)]
-    pub backend: Backend,
+    #[arg(long, value_enum, default_value_t = BackendChoice::Auto)]
+    pub backend: BackendChoice,
 
     /// Part of a graphics adapter's name
     #[arg(long, value_name = "NAME")]
@@ -65,7 +65,7 @@ pub struct BoardOptions {
 
 impl BoardOptions {
     pub fn setup(&self) -> Setup {
-        let (size, edge) = self.rule.and_then(|line| line.grid).map(Grid::size_and_edge).unzip();
+        let (size, edge) = self.rule.and_then(|line| line.grid).map(Surface::size_and_edge).unzip();
         let overrides = Overrides {
             size: self.size.or(size),
             edge: self.edge.or(edge),
@@ -83,16 +83,16 @@ impl BoardOptions {
         let setup = self.setup();
         let mut handover = Handover::never();
         let engine = match (self.backend, self.adapter.as_deref()) {
-            (Backend::Auto, None) if auto::is_surely_long(&setup, generations) => {
+            (BackendChoice::Auto, None) if auto::is_surely_long(&setup, generations) => {
                 auto::find_gpu().unwrap_or_else(Engine::cpu)
             }
-            (Backend::Auto, None) => {
+            (BackendChoice::Auto, None) => {
                 handover = Handover::new(|| auto::find_gpu().map(|gpu| self.limited(gpu)));
                 Engine::cpu()
             }
-            (Backend::Auto | Backend::Gpu, name) => Engine::gpu(name)?,
-            (Backend::Cpu, None) => Engine::cpu(),
-            (Backend::Reference, None) => Engine::reference(),
+            (BackendChoice::Auto | BackendChoice::Gpu, name) => Engine::gpu(name)?,
+            (BackendChoice::Cpu, None) => Engine::cpu(),
+            (BackendChoice::Reference, None) => Engine::reference(),
             (_, Some(_)) => return Err(usage_error("--adapter needs --backend gpu or auto")),
         };
         let (board, notes) = setup.build(&self.limited(engine))?;

@@ -15,7 +15,7 @@ const FEWEST_TILES_FOR_GPU: u64 = 1000;
 #[command(
     after_help = "Examples:\n  gpulife identify loafer\n  gpulife identify mystery.rle -g 100000 --json"
 )]
-pub struct Arguments {
+pub struct IdentifyOptions {
     /// How many generations to look for an answer
     #[arg(short, long, value_name = "N", value_parser = words::parse_count, default_value_t = Identity::DEFAULT_LIMIT)]
     generations: u64,
@@ -25,7 +25,7 @@ pub struct Arguments {
     board: BoardOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &IdentifyOptions) -> Result<()> {
     if arguments.board.pattern.is_none() && arguments.board.soup.is_none() {
         return Err(usage_error("there is nothing to identify: give a pattern"));
     }

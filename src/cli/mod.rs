@@ -35,21 +35,21 @@ Examples:
 #[command(name = "gpulife", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[command(flatten)]
-    window: window::Arguments,
+    window: window::WindowOptions,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Advance a board with no window
-    Run(run::Arguments),
+    Run(run::RunOptions),
     /// Say what a pattern is: still life, oscillator, spaceship, gun...
-    Identify(identify::Arguments),
+    Identify(identify::IdentifyOptions),
     /// Measure every engine on this machine, and check that they agree
-    Bench(bench::Arguments),
+    Bench(bench::BenchOptions),
     /// Check that a graphics adapter gets every cell right
-    Selftest(selftest::Arguments),
+    Selftest(selftest::SelftestOptions),
     /// List the graphics adapters
     Adapters(console::Style),
     /// List the built-in patterns
@@ -58,7 +58,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the step kernel's WGSL, for a shader compiler to look at
     #[command(hide = true)]
-    Shader(shader::Arguments),
+    Shader(shader::ShaderOptions),
 }
 
 /// Runs the program. It must be called before any other thread starts.
@@ -72,14 +72,14 @@ pub fn main() -> ExitCode {
     console::prepare(arguments.command.is_some());
     let outcome = match arguments.command {
         None => window::run(arguments.window),
-        Some(Command::Run(arguments)) => run::run(&arguments),
-        Some(Command::Identify(arguments)) => identify::run(&arguments),
-        Some(Command::Bench(arguments)) => bench::run(&arguments),
-        Some(Command::Selftest(arguments)) => selftest::run(&arguments),
-        Some(Command::Adapters(style)) => adapters::run(style),
-        Some(Command::Patterns(style)) => patterns::run(style),
-        Some(Command::Completions { shell }) => completions(shell),
-        Some(Command::Shader(arguments)) => shader::run(&arguments),
+        Some(CliCommand::Run(arguments)) => run::run(&arguments),
+        Some(CliCommand::Identify(arguments)) => identify::run(&arguments),
+        Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
+        Some(CliCommand::Selftest(arguments)) => selftest::run(&arguments),
+        Some(CliCommand::Adapters(style)) => adapters::run(style),
+        Some(CliCommand::Patterns(style)) => patterns::run(style),
+        Some(CliCommand::Completions { shell }) => completions(shell),
+        Some(CliCommand::Shader(arguments)) => shader::run(&arguments),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {

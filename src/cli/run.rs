@@ -24,7 +24,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct RunOptions {
     /// How many generations to advance, such as 1000, 1e6 or 2^20
     #[arg(short, long, value_name = "N", value_parser = words::parse_count, required_unless_present_any = ["to", "until_periodic"])]
     generations: Option<u64>,
@@ -45,7 +45,7 @@ pub struct Arguments {
     board: BoardOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &RunOptions) -> Result<()> {
     if arguments.board.pattern.is_none() && arguments.board.soup.is_none() {
         return Err(usage_error("there is nothing to run: give a pattern, or --soup DENSITY"));
     }
@@ -93,7 +93,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .map_err(|error| error.context(format!("stopped at generation {}", board.generation())))
 }
 
-fn target(arguments: &Arguments, board: &Board) -> Result<Option<u64>> {
+fn target(arguments: &RunOptions, board: &Board) -> Result<Option<u64>> {
     match (arguments.generations, arguments.to) {
         (Some(generations), _) => Ok(Some(board.generation_after(generations)?)),
         (_, Some(to)) if to < board.generation() => {

@@ -9,7 +9,7 @@ use crate::rule::circuit::Instructions;
 use crate::{Edge, Rule};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ShaderOptions {
     /// Rows to a lane: a power of two up to 32
     #[arg(long, default_value_t = 4)]
     rows: u32,
@@ -32,7 +32,7 @@ pub struct Arguments {
 }
 
 pub fn run(
-    &Arguments { rows, shuffles, gate_inputs, rule, edge, ragged, quarters }: &Arguments,
+    &ShaderOptions { rows, shuffles, gate_inputs, rule, edge, ragged, quarters }: &ShaderOptions,
 ) -> Result<()> {
     let instructions = match (gate_inputs, rows, shuffles) {
         (Some(3), ..) | (None, 8, true) => Instructions::ThreeInput,

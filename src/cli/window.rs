@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::board_options::BoardOptions;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct WindowOptions {
     /// Open the window paused
     #[arg(long)]
     paused: bool,
@@ -14,10 +14,10 @@ pub struct Arguments {
 }
 
 #[cfg(feature = "app")]
-pub fn run(Arguments { paused, board }: Arguments) -> Result<()> {
-    use super::board_options::Backend;
+pub fn run(WindowOptions { paused, board }: WindowOptions) -> Result<()> {
+    use super::board_options::BackendChoice;
 
-    if matches!(board.backend, Backend::Cpu | Backend::Reference) {
+    if matches!(board.backend, BackendChoice::Cpu | BackendChoice::Reference) {
         return Err(super::usage_error(
             "the window always uses the gpu backend; `gpulife run` has the others",
         ));
@@ -33,6 +33,6 @@ pub fn run(Arguments { paused, board }: Arguments) -> Result<()> {
 }
 
 #[cfg(not(feature = "app"))]
-pub fn run(_: Arguments) -> Result<()> {
+pub fn run(_: WindowOptions) -> Result<()> {
     anyhow::bail!("this gpulife was built without the window; `gpulife run` works without one")
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::rule_line::{Grid, RuleLine};
+use super::rule_line::{RuleLine, Surface};
 use crate::{Edge, Rule, RuleError, Size};
 
 /// Golly cuts a line at 20,000 bytes, and would read the rest of a longer comment as cells.
@@ -83,8 +83,8 @@ impl Header {
         let line = RuleLine::parse(text, self.rule_is_overridden)?;
         (self.rule, self.has_history) = (Some(line.rule), line.has_history);
         // An unbounded grid leaves the size open, so that a soup can have its usual one.
-        let bounded = line.grid.filter(|&grid| grid != Grid::Unbounded);
-        let (size, edge) = bounded.map(Grid::size_and_edge).unzip();
+        let bounded = line.grid.filter(|&grid| grid != Surface::Unbounded);
+        let (size, edge) = bounded.map(Surface::size_and_edge).unzip();
         (self.size, self.edge) = (size, self.edge.or(edge));
         Ok(())
     }
@@ -93,7 +93,7 @@ impl Header {
     pub fn rule_line(&self) -> RuleLine {
         RuleLine {
             rule: self.rule.unwrap_or_default(),
-            grid: self.size.zip(self.edge).map(|(size, edge)| Grid::Bounded(size, edge)),
+            grid: self.size.zip(self.edge).map(|(size, edge)| Surface::Bounded(size, edge)),
             has_history: false,
         }
     }

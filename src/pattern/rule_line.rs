@@ -9,19 +9,19 @@ use crate::{Edge, Rule, RuleError, Size};
 pub struct RuleLine {
     pub rule: Rule,
     /// `None` if there is no suffix.
-    pub grid: Option<Grid>,
+    pub grid: Option<Surface>,
     pub has_history: bool,
 }
 
 /// The board that a suffix names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grid {
+pub enum Surface {
     /// Such as `:T0,0`.
     Unbounded,
     Bounded(Size, Edge),
 }
 
-impl Grid {
+impl Surface {
     pub fn size_and_edge(self) -> (Size, Edge) {
         match self {
             Self::Unbounded => (Size::OPEN, Edge::Torus),
@@ -57,7 +57,7 @@ impl RuleLine {
     }
 }
 
-fn grid(suffix: &str) -> Result<Option<Grid>, String> {
+fn grid(suffix: &str) -> Result<Option<Surface>, String> {
     let suffix = suffix.split_whitespace().collect::<String>().to_ascii_uppercase();
     let malformed = || {
         format!("expected a grid such as :T80,60 or :P80,60, at most {} a side", Size::LONGEST_SIDE)
@@ -84,14 +84,14 @@ fn grid(suffix: &str) -> Result<Option<Grid>, String> {
     };
     let size = Size::new(side(width)?, side(height)?).map_err(|_| malformed())?;
     let is_unbounded = [width, height].iter().all(|side| side.trim_matches('0').is_empty());
-    Ok(Some(if is_unbounded { Grid::Unbounded } else { Grid::Bounded(size, edge) }))
+    Ok(Some(if is_unbounded { Surface::Unbounded } else { Surface::Bounded(size, edge) }))
 }
 
 /// Golly has no mirrored edge, so that is written as a dead one, and the file notes it elsewhere.
 impl fmt::Display for RuleLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.rule)?;
-        match self.grid.map(Grid::size_and_edge) {
+        match self.grid.map(Surface::size_and_edge) {
             None | Some((Size::OPEN, Edge::Torus)) => Ok(()),
             Some((size, Edge::Torus)) => {
                 write!(

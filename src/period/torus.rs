@@ -6,7 +6,7 @@ use crate::objects::Point;
 use crate::{Cells, Rect, Result, Size};
 
 /// The rows or the columns that have live cells, in order, and how many each has.
-type Profile = Vec<(i64, u64)>;
+type LineCounts = Vec<(i64, u64)>;
 
 /// The cells moved round a torus of `size`.
 pub fn moved(cells: &Cells, (dx, dy): Point, size: Size) -> Result<Cells> {
@@ -40,7 +40,7 @@ pub fn displacement(
 /// The cells in one piece, as on the open plane: the torus is cut where it is emptiest. `None` if
 /// the pattern reaches round to touch itself.
 pub fn unrolled(cells: &Cells, size: Size) -> Result<Option<Cells>> {
-    let to_edge = |profile: Profile, length: u32| {
+    let to_edge = |profile: LineCounts, length: u32| {
         let following = profile.iter().cycle().skip(1);
         let gaps = profile
             .iter()
@@ -67,15 +67,15 @@ pub fn wrapped(at: i64, length: u32) -> i64 {
     start + (at - start).rem_euclid(length.into())
 }
 
-fn rows(cells: &Cells) -> Profile {
+fn rows(cells: &Cells) -> LineCounts {
     profile(cells.words().map(|(_, y, word)| (y, word.count_ones().into())))
 }
 
-fn columns(cells: &Cells) -> Profile {
+fn columns(cells: &Cells) -> LineCounts {
     profile(cells.iter().map(|(x, _)| (x, 1)))
 }
 
-fn profile(counts: impl Iterator<Item = (i64, u64)>) -> Profile {
+fn profile(counts: impl Iterator<Item = (i64, u64)>) -> LineCounts {
     let mut totals = BTreeMap::new();
     for (line, count) in counts {
         *totals.entry(line).or_default() += count;
@@ -84,7 +84,7 @@ fn profile(counts: impl Iterator<Item = (i64, u64)>) -> Profile {
 }
 
 /// Every move of at most `farthest`, round an axis of `length`, that takes one profile to the other.
-fn shifts(earlier: &Profile, later: &Profile, farthest: u64, length: u32) -> Vec<i64> {
+fn shifts(earlier: &LineCounts, later: &LineCounts, farthest: u64, length: u32) -> Vec<i64> {
     if earlier.len() != later.len() {
         return Vec::new();
     }

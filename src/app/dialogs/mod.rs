@@ -10,7 +10,7 @@ use egui::{Frame, Id, Modal, RichText, Ui};
 
 use super::action::Action;
 use super::files::Purpose;
-use super::simulation::{Command, Edit, Status};
+use super::simulation::{Command, Status, UserEdit};
 use super::workbench::Workbench;
 use crate::{Identity, words};
 use new_board::NewBoard;
@@ -67,7 +67,7 @@ impl Workbench {
                 ask(ui, "Change the rule", text);
                 rule_menu(ui, text);
                 confirm_or_cancel(ui, "Change", text.parse())
-                    .conclude(|rule| self.send(Command::Edit(Edit::Rule(rule))))
+                    .conclude(|rule| self.send(Command::Edit(UserEdit::Rule(rule))))
             }
             Dialog::GoTo(text) => {
                 ask(ui, "Go to generation", text);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::detector::Detector;
 use super::history::{self, Change, History};
 use crate::board::Saved;
-use crate::pattern::rule_line::{Grid, RuleLine};
+use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{Anchor, Header, rle};
 use crate::setup::{Setup, Soup};
 use crate::{Board, Cells, Edge, Engine, Error, Notes, Overrides, Pattern, Rect, Result, Size};
@@ -15,7 +15,7 @@ const MOST_COPIED_BYTES: u64 = 16 << 20;
 /// A replay leaves a waypoint this far short of its end, so that stepping back again is quick.
 const WAYPOINT_DISTANCE: u64 = 256;
 
-pub enum Edit {
+pub enum UserEdit {
     /// The cells' bounds start at the origin, and `area` is where they go.
     Paste {
         cells: Cells,
@@ -132,37 +132,37 @@ impl Document {
         Ok(())
     }
 
-    pub fn edit(&mut self, edit: Edit) -> Result<()> {
+    pub fn edit(&mut self, edit: UserEdit) -> Result<()> {
         let board = &mut self.board;
         let new_grid = match edit {
-            Edit::Rule(line) => line.grid.map(Grid::size_and_edge),
+            UserEdit::Rule(line) => line.grid.map(Surface::size_and_edge),
             _ => None,
         };
         let new_grid = new_grid.filter(|&grid| grid != (board.size(), board.edge()));
         let before = match edit {
-            Edit::Paste { area, .. } | Edit::Erase(area) | Edit::Fill(area, _) => {
+            UserEdit::Paste { area, .. } | UserEdit::Erase(area) | UserEdit::Fill(area, _) => {
                 Change::area(board, area)?
             }
-            Edit::Rule(_) if new_grid.is_none() => Some(Change::Rule(board.rule())),
-            Edit::Rule(_) | Edit::Clear => Change::state(board)?,
+            UserEdit::Rule(_) if new_grid.is_none() => Some(Change::Rule(board.rule())),
+            UserEdit::Rule(_) | UserEdit::Clear => Change::state(board)?,
         };
         match edit {
-            Edit::Paste { area, .. } if !board.size().rect().contains(area) => {
+            UserEdit::Paste { area, .. } if !board.size().rect().contains(area) => {
                 return Err(Error::Invalid(format!(
                     "the paste is {} x {}, and does not fit on the board there",
                     area.width, area.height
                 )));
             }
-            Edit::Paste { cells, area } => board.paste(&cells, area.x, area.y)?,
-            Edit::Erase(area) => board.erase(area)?,
-            Edit::Fill(area, Soup { density, seed }) => board.fill_soup(area, density, seed)?,
-            Edit::Rule(line) => {
+            UserEdit::Paste { cells, area } => board.paste(&cells, area.x, area.y)?,
+            UserEdit::Erase(area) => board.erase(area)?,
+            UserEdit::Fill(area, Soup { density, seed }) => board.fill_soup(area, density, seed)?,
+            UserEdit::Rule(line) => {
                 if let Some((size, edge)) = new_grid {
                     *board = regridded(board, size, edge)?;
                 }
                 board.set_rule(line.rule);
             }
-            Edit::Clear => board.clear()?,
+            UserEdit::Clear => board.clear()?,
         }
         self.history.record(before);
         self.note_edit();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Edit, Periodicity, Speed};
+use super::{Periodicity, Speed, UserEdit};
 use crate::render::palette::Palette;
 use crate::render::view::{Picture, Sight};
 use crate::setup::Setup;
@@ -23,7 +23,7 @@ pub enum Command {
     /// More cells of a stroke. Its first cell is flipped, and the rest are made like it.
     Draw(Vec<(i64, i64)>),
     EndStroke,
-    Edit(Edit),
+    Edit(UserEdit),
     Copy {
         area: Rect,
         cut: bool,

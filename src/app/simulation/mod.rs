@@ -19,7 +19,7 @@ use crate::{Engine, Result};
 pub use clock::Speed;
 pub use detector::Periodicity;
 use document::Document;
-pub use document::Edit;
+pub use document::UserEdit;
 pub use messages::{Command, Event, Status};
 use reporter::Reporter;
 use worker::Worker;

@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, Speed};
-use super::document::{Document, Edit};
+use super::document::{Document, UserEdit};
 use crate::setup::{Setup, Soup};
 use crate::testing::{all_cells, board, cells};
 use crate::{Engine, Rect};
@@ -24,14 +24,14 @@ fn every_kind_of_change_is_undone_and_redone_exactly() {
         &|document| document.draw(vec![(9, 9), (9, 10)]).and(document.end_stroke()).unwrap(),
         &|document| run_to(document, 50),
         &|document| {
-            document.edit(Edit::Fill(area.grown(9), Soup { density: 0.5, seed: 1 })).unwrap()
+            document.edit(UserEdit::Fill(area.grown(9), Soup { density: 0.5, seed: 1 })).unwrap()
         },
-        &|document| document.edit(Edit::Erase(area.grown(2))).unwrap(),
-        &|document| document.edit(Edit::Paste { cells: cells("glider"), area }).unwrap(),
-        &|document| document.edit(Edit::Rule("HighLife".parse().unwrap())).unwrap(),
-        &|document| document.edit(Edit::Rule("Life:P200,100".parse().unwrap())).unwrap(),
+        &|document| document.edit(UserEdit::Erase(area.grown(2))).unwrap(),
+        &|document| document.edit(UserEdit::Paste { cells: cells("glider"), area }).unwrap(),
+        &|document| document.edit(UserEdit::Rule("HighLife".parse().unwrap())).unwrap(),
+        &|document| document.edit(UserEdit::Rule("Life:P200,100".parse().unwrap())).unwrap(),
         &|document| document.reset().unwrap(),
-        &|document| document.edit(Edit::Clear).unwrap(),
+        &|document| document.edit(UserEdit::Clear).unwrap(),
     ];
     let state = |document: &Document| (format!("{:?}", document.board), all_cells(&document.board));
     let mut document = open("acorn");

@@ -9,7 +9,7 @@ use super::clock::Clock;
 use super::document::Document;
 use super::reporter::{Doing, Reporter};
 use super::task::Task;
-use super::{Command, Edit, Event, Speed};
+use super::{Command, Event, Speed, UserEdit};
 use crate::render::image;
 use crate::{Board, Error, Identity, Pattern, Rect, Result};
 
@@ -138,14 +138,14 @@ impl Worker {
 
             Command::Draw(cells) => self.change(|document| document.draw(cells))?,
             Command::EndStroke => {}
-            Command::Edit(Edit::Clear) => {
-                self.pause_and_change(|document| document.edit(Edit::Clear))?
+            Command::Edit(UserEdit::Clear) => {
+                self.pause_and_change(|document| document.edit(UserEdit::Clear))?
             }
             Command::Edit(edit) => self.change(|document| document.edit(edit))?,
             Command::Copy { area, cut } => {
                 self.reporter.events.push(Event::Copied(self.document.copy(area)?));
                 if cut {
-                    self.change(|document| document.edit(Edit::Erase(area)))?;
+                    self.change(|document| document.edit(UserEdit::Erase(area)))?;
                 }
             }
             Command::Parse(text) => self

@@ -1,6 +1,6 @@
 use crate::Rect;
 use crate::app::editor::{Cell, Editor, TooFarOut, Turn};
-use crate::app::simulation::{Command, Edit};
+use crate::app::simulation::{Command, UserEdit};
 use crate::render::view::Camera;
 use crate::testing::{cells, size};
 
@@ -60,6 +60,8 @@ fn a_paste_turns_flips_and_lands_centred_on_the_pointer() {
         assert_eq!(editor.floating, Some(cells(expected)));
     }
     let landed = editor.press((10, 10), false, &close_up(), BOARD).unwrap();
-    let Some(Command::Edit(Edit::Paste { area, .. })) = landed else { panic!("nothing landed") };
+    let Some(Command::Edit(UserEdit::Paste { area, .. })) = landed else {
+        panic!("nothing landed")
+    };
     assert_eq!((area, editor.floating), (Rect { x: 9, y: 9, width: 3, height: 2 }, None));
 }

@@ -16,7 +16,7 @@ const INPUT_LINES: usize = PARTS * PART_LINES;
 
 /// Wires are given by their first line.
 #[derive(Clone)]
-struct Instruction {
+struct ColumnGate {
     table: u8,
     inputs: [usize; 3],
     output: usize,
@@ -25,7 +25,7 @@ struct Instruction {
 /// A circuit whose gates share as few columns as they can, to stay in the first-level cache.
 #[derive(Clone)]
 pub struct Program {
-    instructions: Vec<Instruction>,
+    instructions: Vec<ColumnGate>,
     output: usize,
     lines: usize,
 }
@@ -47,7 +47,7 @@ impl Program {
             wire_in_column[column] = start_of.len();
             let (inputs, output) =
                 (gate.inputs.map(|wire| start_of[wire]), INPUT_LINES + column * BAND_ROWS);
-            instructions.push(Instruction { table: gate.table, inputs, output });
+            instructions.push(ColumnGate { table: gate.table, inputs, output });
             start_of.push(output);
         }
         let lines = INPUT_LINES + wire_in_column.len() * BAND_ROWS;
@@ -68,7 +68,7 @@ impl Program {
                 7 => load_inputs(simd, &Columns::<0, 1>::around(from, word), inputs),
                 _ => load_inputs(simd, &Columns::<0, 0>::around(from, word), inputs),
             }
-            for &Instruction { table, inputs, output } in &self.instructions {
+            for &ColumnGate { table, inputs, output } in &self.instructions {
                 loop_for::<S>(table)(simd, lines, inputs, output);
             }
             let result = &lines[self.output..][..BAND_ROWS];

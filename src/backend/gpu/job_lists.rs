@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::banks::Banks;
-use super::seams::{self, Group};
+use super::seams::{self, JobGroup};
 use super::stream::Stream;
 use crate::Result;
 use crate::backend::Job;
@@ -19,7 +19,7 @@ pub struct JobLists {
     pub deepest_halo: u32,
 }
 
-/// A `Group` whose lists are in buffers.
+/// A `JobGroup` whose lists are in buffers.
 pub struct UploadedGroup {
     pub bank: usize,
     pub count: u32,
@@ -30,7 +30,7 @@ pub struct UploadedGroup {
 
 impl JobLists {
     pub fn upload(mut jobs: Vec<Job>, banks: &Banks, stream: &mut Stream) -> Result<Self> {
-        let upload = |Group { bank, jobs, crossings, imports }| {
+        let upload = |JobGroup { bank, jobs, crossings, imports }| {
             Ok(UploadedGroup {
                 bank,
                 count: jobs.len() as u32,

@@ -13,17 +13,17 @@ use super::shader::Shader;
 const MOST_KEPT: usize = 64;
 
 #[derive(Clone)]
-pub struct Kernel {
+pub struct ComputeKernel {
     pub pipeline: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
 }
 
 #[derive(Default)]
-pub struct Kernels(Mutex<HashMap<(Shader, bool), Kernel>>);
+pub struct Kernels(Mutex<HashMap<(Shader, bool), ComputeKernel>>);
 
 impl Kernels {
     /// `checked` keeps wgpu's run-time checks on indices and loops.
-    pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> Kernel {
+    pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKernel {
         let mut kernels = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if kernels.len() > MOST_KEPT {
             kernels.retain(|(shader, _), _| !matches!(shader, Shader::Step(_)));
@@ -32,7 +32,7 @@ impl Kernels {
     }
 }
 
-fn compile(device: &wgpu::Device, shader: Shader, checked: bool) -> Kernel {
+fn compile(device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKernel {
     let label = format!("{shader:?}");
     let label = Some(label.as_str());
     let source = shader.source();
@@ -90,5 +90,5 @@ fn compile(device: &wgpu::Device, shader: Shader, checked: bool) -> Kernel {
     if let Some(cache) = cache {
         cache.save();
     }
-    Kernel { pipeline, layout }
+    ComputeKernel { pipeline, layout }
 }

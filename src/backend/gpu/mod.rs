@@ -30,7 +30,7 @@ use banks::{Banks, CELL_BYTES};
 pub use device::Gpu;
 use job_lists::{JobLists, UploadedGroup};
 use pace::{Pace, TILE_ACCESS};
-use records::{Edit, Painting, Pass, Tallying, Totals};
+use records::{Painting, Pass, Tallying, TileEdit, Totals};
 pub use setup::{GpuSetup, Profile};
 use shader::{BrushCode, Shader, StepVariant};
 pub use shape::Shape;
@@ -229,7 +229,7 @@ impl Backend for GpuBackend {
         let (mut edits, mut rows) = (Vec::new(), Vec::<Row>::new());
         for Patch { tile, columns, rows: lines, cells } in patches {
             let (left, right, top, bottom) = (columns.start, columns.end, lines.start, lines.end);
-            edits.push(Edit {
+            edits.push(TileEdit {
                 tile: self.in_bank(*tile),
                 left,
                 right,

@@ -15,7 +15,7 @@ pub struct Pass {
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Edit {
+pub struct TileEdit {
     pub tile: Placed,
     pub left: u32,
     pub right: u32,

@@ -17,7 +17,7 @@ pub struct Crossing {
     pub ghost: Slot,
 }
 
-pub struct Group {
+pub struct JobGroup {
     pub bank: usize,
     /// With their slots as the bank numbers them.
     pub jobs: Vec<Job>,
@@ -27,7 +27,7 @@ pub struct Group {
 }
 
 /// A group's lists are much smaller than its bank, so they fit a binding whatever the board's size.
-pub fn group(banks: &Banks, jobs: &mut [Job]) -> Vec<Group> {
+pub fn group(banks: &Banks, jobs: &mut [Job]) -> Vec<JobGroup> {
     let mut groups = Vec::new();
     let mut start = 0;
     while let Some(first) = jobs.get(start) {
@@ -65,7 +65,7 @@ pub fn group(banks: &Banks, jobs: &mut [Job]) -> Vec<Group> {
                 _ => imports.push((source_bank, index..index + 1)),
             }
         }
-        groups.push(Group { bank, jobs: jobs[start..end].to_vec(), crossings, imports });
+        groups.push(JobGroup { bank, jobs: jobs[start..end].to_vec(), crossings, imports });
         start = end;
     }
     groups

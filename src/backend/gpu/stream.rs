@@ -30,7 +30,7 @@ pub struct Bound {
 }
 
 /// Bytes of a buffer to read back.
-pub type Source<'a> = (&'a wgpu::Buffer, Range<u64>);
+pub type BufferRange<'a> = (&'a wgpu::Buffer, Range<u64>);
 
 struct InFlight {
     index: wgpu::SubmissionIndex,
@@ -175,14 +175,14 @@ impl Stream {
     }
 
     /// Finishes all work, and returns `sources` end to end.
-    pub fn read<T: Pod>(&mut self, sources: &[Source]) -> Result<Vec<T>> {
+    pub fn read<T: Pod>(&mut self, sources: &[BufferRange]) -> Result<Vec<T>> {
         let reading = self.start_reading(sources)?;
         self.wait()?;
         reading.finish()
     }
 
     /// Asks for `sources` as they will be after the work so far. More work may follow at once.
-    pub fn start_reading(&mut self, sources: &[Source]) -> Result<Reading> {
+    pub fn start_reading(&mut self, sources: &[BufferRange]) -> Result<Reading> {
         let receipts = self.receipts.clone();
         let sources = || sources.iter().cloned().chain([(&receipts, 0..RECEIPT_BYTES)]);
         let size = sources().map(|(_, bytes)| bytes.end - bytes.start).sum();

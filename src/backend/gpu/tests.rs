@@ -2,7 +2,7 @@ use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::density::{self, Texels};
-use super::records::{Edit, Painting, Pass, Tallying, Totals};
+use super::records::{Painting, Pass, Tallying, TileEdit, Totals};
 use super::seams::Crossing;
 use super::shader::{Shader, StepVariant};
 use super::{Gpu, GpuSetup, Shape, adapter};
@@ -107,7 +107,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     assert_same_layout!(step, Pass { first_window, generations, parity });
     assert_same_layout!(ghosts, Crossing { source, ghost });
     assert_same_layout!(paint, Placed { slot, x, y, width, height });
-    assert_same_layout!(paint, Edit { tile, left, right, top, bottom, first_row });
+    assert_same_layout!(paint, TileEdit { tile, left, right, top, bottom, first_row });
     assert_same_layout!(paint, Painting { first_edit, brush, seed, threshold });
     assert_same_layout!(survey, Extent { columns, rows });
     assert_same_layout!(survey, Activity { live, changed });

@@ -11,10 +11,10 @@ use crate::atomic_file::AtomicFile;
 use crate::rule::circuit::Instructions;
 use crate::{Result, cache};
 
-type Record = BTreeMap<String, Entry>;
+type Record = BTreeMap<String, TunedShape>;
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct TunedShape {
     rows: u32,
     shuffles: bool,
     /// Without it, the adapter's default holds.
@@ -23,7 +23,7 @@ struct Entry {
 
 /// The remembered shape, unless the record is missing or damaged.
 pub fn recall(gpu: &Gpu) -> Option<Shape> {
-    let Entry { rows, shuffles, three_input_gates } = read().remove(&key(gpu))?;
+    let TunedShape { rows, shuffles, three_input_gates } = read().remove(&key(gpu))?;
     let instructions = match three_input_gates {
         Some(true) => Instructions::ThreeInput,
         Some(false) => Instructions::TwoInput,
@@ -39,8 +39,10 @@ pub fn remember(gpu: &Gpu, shape: Shape) -> Result<PathBuf> {
         path().ok_or_else(|| io::Error::other("there is no home folder; set GPULIFE_CACHE_DIR"))?;
     let mut record = read();
     let three_input_gates = Some(shape.instructions == Instructions::ThreeInput);
-    record
-        .insert(key(gpu), Entry { rows: shape.rows, shuffles: shape.shuffles, three_input_gates });
+    record.insert(
+        key(gpu),
+        TunedShape { rows: shape.rows, shuffles: shape.shuffles, three_input_gates },
+    );
     path.parent().map(fs::create_dir_all).transpose()?;
     let mut file = AtomicFile::create(&path)?;
     serde_json::to_writer_pretty(&mut file, &record).map_err(io::Error::from)?;

@@ -13,13 +13,13 @@ const SHORTEST_RUN: Duration = Duration::from_millis(200);
 
 /// A board that is half alive, and on which nothing sleeps.
 #[derive(Clone, Copy)]
-pub struct Soup {
+pub struct Workload {
     pub size: Size,
     pub edge: Edge,
     pub rule: Rule,
 }
 
-impl Soup {
+impl Workload {
     pub const DENSITY: f64 = 0.5;
     pub const SEED: u64 = 1;
 

@@ -14,7 +14,7 @@ use super::interrupt;
 use crate::backend::gpu::{Gpu, GpuSetup, Shape, adapter, tuning};
 use crate::tile::TILE;
 use crate::{Edge, Engine, Error, Rule, Size, Summary, words};
-use measure::{CHECKED_GENERATIONS, REPEATS, Rates, Soup};
+use measure::{CHECKED_GENERATIONS, REPEATS, Rates, Workload};
 
 /// The reference's board is at most this large: still several tiles, with a ragged edge.
 const REFERENCE_SIDE: u32 = 301;
@@ -24,7 +24,7 @@ const SOFTWARE_CAVEAT: &str = " - SOFTWARE: these are not a GPU's rates";
 #[command(
     after_help = "Examples:\n  gpulife bench\n  gpulife bench --size 65536 --json\n  gpulife bench --tune\n  gpulife bench --report"
 )]
-pub struct Arguments {
+pub struct BenchOptions {
     /// The soup's size: N or WxH
     #[arg(long, default_value = "8192")]
     size: Size,
@@ -61,9 +61,9 @@ struct Entrant {
 }
 
 impl Entrant {
-    fn measure(&self, small: Size, arguments: &Arguments) -> Result<Measurement> {
+    fn measure(&self, small: Size, arguments: &BenchOptions) -> Result<Measurement> {
         let soup =
-            |size| Soup { size, edge: arguments.edge, rule: arguments.rule }.on(&self.engine);
+            |size| Workload { size, edge: arguments.edge, rule: arguments.rule }.on(&self.engine);
         let mut board = soup(small)?;
         measure::time(&mut board, CHECKED_GENERATIONS, self.generations_per_call)?;
         let on_small_board = board.summary()?;
@@ -85,7 +85,7 @@ struct Measurement {
     rates: Rates,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &BenchOptions) -> Result<()> {
     interrupt::listen()?;
     let mut setup = match Gpu::find(arguments.adapter.as_deref()) {
         Err(Error::NoAdapter(reason)) if arguments.adapter.is_none() && !arguments.tune => {
@@ -181,7 +181,7 @@ fn check_agreement(entrants: &[Entrant], results: &[Measurement]) -> Result<()> 
 }
 
 fn print(
-    arguments: &Arguments,
+    arguments: &BenchOptions,
     setup: Option<&GpuSetup>,
     entrants: &[Entrant],
     results: &[Measurement],

@@ -6,8 +6,8 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::measure::{CHECKED_GENERATIONS, REPEATS, Rates, Soup};
-use super::{Arguments, SOFTWARE_CAVEAT};
+use super::measure::{CHECKED_GENERATIONS, REPEATS, Rates, Workload};
+use super::{BenchOptions, SOFTWARE_CAVEAT};
 use crate::backend::gpu::{GpuSetup, adapter};
 use crate::cli::console;
 use crate::{Board, Edge, Engine, Error, Rect, Rule, Size, words};
@@ -23,12 +23,12 @@ const PATCH_SIDE: u32 = 350;
 /// The GPU's figure, if there is one, and the CPU's.
 type BothEngines<T> = [Option<T>; 2];
 
-struct Row {
-    soup: Soup,
+struct ReportRow {
+    soup: Workload,
     rates: BothEngines<Rates>,
 }
 
-pub fn run(arguments: &Arguments, setup: Option<&GpuSetup>) -> Result<()> {
+pub fn run(arguments: &BenchOptions, setup: Option<&GpuSetup>) -> Result<()> {
     let limited = |engine: Engine| match arguments.max_memory {
         Some(limit) => engine.with_memory_limit(limit.as_u64()),
         None => engine,
@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments, setup: Option<&GpuSetup>) -> Result<()> {
         for (engine, rate) in engines.iter().zip(&mut rates) {
             *rate = engine.as_ref().map(|it| measure(soup, it, arguments)).transpose()?.flatten();
         }
-        rows.push(Row { soup, rates });
+        rows.push(ReportRow { soup, rates });
     }
     spinner.set_message("measuring the start-up");
     let on_gpu = setup.map(|setup| start_up(&["--adapter", &setup.gpu.info.name])).transpose()?;
@@ -54,8 +54,8 @@ pub fn run(arguments: &Arguments, setup: Option<&GpuSetup>) -> Result<()> {
     print(arguments, setup, &rows, start_ups)
 }
 
-fn square(side: u32) -> crate::Result<Soup> {
-    Ok(Soup { size: Size::new(side, side)?, edge: Edge::Torus, rule: Rule::default() })
+fn square(side: u32) -> crate::Result<Workload> {
+    Ok(Workload { size: Size::new(side, side)?, edge: Edge::Torus, rule: Rule::default() })
 }
 
 /// A card does not say how much memory it has, so ever smaller boards are tried until one runs.
@@ -69,21 +69,21 @@ fn largest_side(engine: &Engine) -> Result<u32> {
     }
 }
 
-fn soups(largest: u32) -> Result<Vec<Soup>> {
+fn soups(largest: u32) -> Result<Vec<Workload>> {
     let sides = SIDES.into_iter().filter(|&side| side < largest).chain([largest]);
     let mut soups = sides.map(square).collect::<crate::Result<Vec<_>>>()?;
     let side = USUAL_SIDE.min(largest);
     let usual = square(side)?;
-    soups.push(Soup { size: Size::new(side - 1, side - 3)?, ..usual });
-    soups.extend([Edge::Dead, Edge::Mirror].map(|edge| Soup { edge, ..usual }));
+    soups.push(Workload { size: Size::new(side - 1, side - 3)?, ..usual });
+    soups.extend([Edge::Dead, Edge::Mirror].map(|edge| Workload { edge, ..usual }));
     for rule in RULES {
-        soups.push(Soup { rule: rule.parse()?, ..usual });
+        soups.push(Workload { rule: rule.parse()?, ..usual });
     }
     Ok(soups)
 }
 
 /// `None` if the soup does not fit this engine.
-fn measure(soup: Soup, engine: &Engine, arguments: &Arguments) -> Result<Option<Rates>> {
+fn measure(soup: Workload, engine: &Engine, arguments: &BenchOptions) -> Result<Option<Rates>> {
     let mut board = match soup.on(engine) {
         Err(Error::OutOfMemory { .. }) => return Ok(None),
         made => made?,
@@ -103,7 +103,7 @@ fn last_corner_is_right(board: &Board) -> Result<bool> {
     let patch =
         Rect::from_edges((right - side).max(whole.x), (bottom - side).max(whole.y), right, bottom);
     let mut alone = Board::new(&Engine::reference(), Size::OPEN, Edge::Torus, board.rule())?;
-    alone.fill_soup(patch, Soup::DENSITY, Soup::SEED)?;
+    alone.fill_soup(patch, Workload::DENSITY, Workload::SEED)?;
     alone.step(board.generation())?;
     let unspoilt = patch.grown(-(board.generation() as i64));
     Ok(alone.read(unspoilt)? == board.read(unspoilt)?)
@@ -123,7 +123,7 @@ fn start_up(engine_options: &[&str]) -> Result<[f64; 2]> {
     Ok([launch()?, launch()?])
 }
 
-fn name(Soup { size, edge, rule }: Soup) -> String {
+fn name(Workload { size, edge, rule }: Workload) -> String {
     format!("{size} {edge}, {rule}")
 }
 
@@ -138,9 +138,9 @@ fn processor() -> String {
 }
 
 fn print(
-    arguments: &Arguments,
+    arguments: &BenchOptions,
     setup: Option<&GpuSetup>,
-    rows: &[Row],
+    rows: &[ReportRow],
     start_ups: BothEngines<[f64; 2]>,
 ) -> Result<()> {
     let info = setup.map(|setup| &setup.gpu.info);
@@ -164,7 +164,7 @@ fn print(
     };
     let heading = format!("cell updates a second, median of {REPEATS}");
     let mut lines = vec![(heading, columns(["gpu", "cpu"].map(|it| Some(it.to_owned()))))];
-    lines.extend(rows.iter().map(|Row { soup, rates }| {
+    lines.extend(rows.iter().map(|ReportRow { soup, rates }| {
         (name(*soup), columns(rates.each_ref().map(|it| Some(words::rate(it.as_ref()?.median)))))
     }));
     for (launch, label) in ["start-up, the first time", "start-up, again"].into_iter().enumerate() {
@@ -174,7 +174,7 @@ fn print(
     let lines: Vec<_> = lines.iter().map(|(label, cells)| (&label[..], cells.clone())).collect();
 
     let of_rates = |rates: &Rates| json!({"cell_updates_per_second": rates.median, "slowest": rates.slowest, "fastest": rates.fastest});
-    let of_row = |Row { soup, rates: [gpu, cpu] }: &Row| {
+    let of_row = |ReportRow { soup, rates: [gpu, cpu] }: &ReportRow| {
         json!({
             "width": soup.size.width(),
             "height": soup.size.height(),

@@ -18,7 +18,7 @@ use crate::render::{image, palette};
 use crate::{Board, Error, Format, Notes};
 use board_file::BoardFile;
 use checkpoint::Checkpoint;
-use options::Kind;
+use options::OutputKind;
 pub use options::OutputOptions;
 use statistics::Statistics;
 
@@ -50,7 +50,7 @@ impl<'a> Outputs<'a> {
             anyhow::Ok((path, Animation::new(path, board).with_context(|| cannot_write(path))?))
         };
         let animations: Vec<_> =
-            options.of_kind(Kind::Gif).map(animation).collect::<Result<_>>()?;
+            options.of_kind(OutputKind::Gif).map(animation).collect::<Result<_>>()?;
         let takes_samples = options.stats.is_some() || !animations.is_empty();
         let given_every = options.every.map(NonZeroU64::get);
         let every = given_every.or(takes_samples.then_some(1));
@@ -125,13 +125,13 @@ impl<'a> Outputs<'a> {
         results.extend(self.statistics.take().map(Statistics::finish));
         results.push(self.save_checkpoint(board));
         for path in &self.options.output {
-            results.push(match Kind::of(path) {
-                Some(Kind::Pattern(_)) => BoardFile::output(path).save(board, &self.notes),
-                Some(Kind::Png) => {
+            results.push(match OutputKind::of(path) {
+                Some(OutputKind::Pattern(_)) => BoardFile::output(path).save(board, &self.notes),
+                Some(OutputKind::Png) => {
                     image::save_png(board, path, &palette::DARK).with_context(|| cannot_write(path))
                 }
-                Some(Kind::StandardOutput) => self.print(board),
-                Some(Kind::Gif) | None => continue,
+                Some(OutputKind::StandardOutput) => self.print(board),
+                Some(OutputKind::Gif) | None => continue,
             });
         }
         for (path, animation) in self.animations {

@@ -33,14 +33,14 @@ pub struct OutputOptions {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum OutputKind {
     StandardOutput,
     Pattern(Format),
     Png,
     Gif,
 }
 
-impl Kind {
+impl OutputKind {
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             _ if path == "-" => Some(Self::StandardOutput),
@@ -53,7 +53,7 @@ impl Kind {
 
 impl OutputOptions {
     pub fn uses_standard_output(&self) -> bool {
-        self.of_kind(Kind::StandardOutput).next().is_some()
+        self.of_kind(OutputKind::StandardOutput).next().is_some()
     }
 
     /// Fails now for what would otherwise fail, or destroy something, after the run.
@@ -67,13 +67,17 @@ impl OutputOptions {
         })
     }
 
-    pub(super) fn of_kind(&self, wanted: Kind) -> impl Iterator<Item = &Path> {
-        self.output.iter().map(PathBuf::as_path).filter(move |path| Kind::of(path) == Some(wanted))
+    pub(super) fn of_kind(&self, wanted: OutputKind) -> impl Iterator<Item = &Path> {
+        self.output
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(move |path| OutputKind::of(path) == Some(wanted))
     }
 
     /// The files of `-o` that hold cells, rather than pictures.
     pub(super) fn board_files(&self) -> impl Iterator<Item = &Path> {
-        let holds_cells = |path: &&Path| matches!(Kind::of(path), Some(Kind::Pattern(_)));
+        let holds_cells =
+            |path: &&Path| matches!(OutputKind::of(path), Some(OutputKind::Pattern(_)));
         self.output.iter().map(PathBuf::as_path).filter(holds_cells)
     }
 
@@ -81,14 +85,14 @@ impl OutputOptions {
         let (stats, checkpoint) = (self.stats.as_deref(), self.checkpoint.as_deref());
         let has_other_use = |path| {
             let target = |path| atomic_file::target(path).ok();
-            Kind::of(path).is_some()
+            OutputKind::of(path).is_some()
                 || input.into_iter().chain(checkpoint).any(|other| target(other) == target(path))
         };
         let can_resume =
-            |kind| matches!(kind, Kind::Pattern(format) if format != Format::Plaintext);
-        let uses_every = stats.or(checkpoint).or(self.of_kind(Kind::Gif).next()).is_some();
+            |kind| matches!(kind, OutputKind::Pattern(format) if format != Format::Plaintext);
+        let uses_every = stats.or(checkpoint).or(self.of_kind(OutputKind::Gif).next()).is_some();
 
-        if let Some(path) = self.output.iter().find(|path| Kind::of(path).is_none()) {
+        if let Some(path) = self.output.iter().find(|path| OutputKind::of(path).is_none()) {
             let formats = ".rle, .cells, .mc or .gpulife (each with or without .gz), .png or .gif";
             Some(format!("{}: the name must end in {formats}", path.display()))
         } else if style.json && self.uses_standard_output() {
@@ -97,7 +101,7 @@ impl OutputOptions {
             Some("--every needs --stats, --checkpoint or -o FILE.gif".to_owned())
         } else if stats.is_some_and(has_other_use) {
             Some("--stats needs a file of its own, such as growth.csv".to_owned())
-        } else if !checkpoint.and_then(Kind::of).is_none_or(can_resume) {
+        } else if !checkpoint.and_then(OutputKind::of).is_none_or(can_resume) {
             Some("--checkpoint needs a file to resume from, such as night.gpulife".to_owned())
         } else {
             None

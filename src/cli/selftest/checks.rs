@@ -25,11 +25,11 @@ pub struct Check {
     sizes: Vec<Size>,
     edge: Edge,
     rule: Rule,
-    script: &'static [Action],
+    script: &'static [ScriptLine],
 }
 
 #[derive(Clone, Copy)]
-enum Action {
+enum ScriptLine {
     FillBoard,
     Paste(&'static str, i64, i64),
     /// A toggle in the last corner, and a hole and a patch of soup astride the middle.
@@ -39,19 +39,20 @@ enum Action {
 }
 
 /// Whole passes, broken ones, and enough at once to be joined into deep ones.
-const SOUP: &[Action] = &[Action::FillBoard, Action::Step(11), Action::Edit, Action::Step(88)];
+const SOUP: &[ScriptLine] =
+    &[ScriptLine::FillBoard, ScriptLine::Step(11), ScriptLine::Edit, ScriptLine::Step(88)];
 
 /// The still things fall asleep. The ship wakes tiles, frees them, and runs into the blinker.
-const SPARSE: &[Action] = &[
-    Action::Paste("lwss", 0, 0),
-    Action::Paste("blinker", -400, 1),
-    Action::Paste("pulsar", 2000, 2000),
-    Action::Paste("block", -3000, 700),
-    Action::Step(640),
-    Action::CarryOnWithCopy,
-    Action::Step(403),
-    Action::Edit,
-    Action::Step(200),
+const SPARSE: &[ScriptLine] = &[
+    ScriptLine::Paste("lwss", 0, 0),
+    ScriptLine::Paste("blinker", -400, 1),
+    ScriptLine::Paste("pulsar", 2000, 2000),
+    ScriptLine::Paste("block", -3000, 700),
+    ScriptLine::Step(640),
+    ScriptLine::CarryOnWithCopy,
+    ScriptLine::Step(403),
+    ScriptLine::Edit,
+    ScriptLine::Step(200),
 ];
 
 pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
@@ -128,7 +129,7 @@ impl Check {
     }
 }
 
-impl Action {
+impl ScriptLine {
     fn apply(self, board: &mut Board) -> crate::Result<()> {
         let whole = board.size().rect();
         match self {

@@ -10,7 +10,7 @@ use super::interrupt;
 use crate::backend::gpu::{Gpu, GpuSetup};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SelftestOptions {
     /// Part of a graphics adapter's name
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
@@ -18,7 +18,7 @@ pub struct Arguments {
     style: Style,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &SelftestOptions) -> Result<()> {
     interrupt::listen()?;
     let setup = GpuSetup::new(Gpu::find(arguments.adapter.as_deref())?);
     let checks = checks::all(&setup)?;

@@ -46,7 +46,7 @@ pub fn write(
 
 /// The squares of one row of a level that have cells so far, by column.
 #[derive(Clone, Default)]
-struct Row<T> {
+struct SquareRow<T> {
     index: i64,
     squares: BTreeMap<i32, T>,
 }
@@ -56,9 +56,9 @@ struct Tree<'a, W> {
     /// Half the root's side. Rows and columns are counted from the root's top-left.
     half: i64,
     /// Eight leaves side by side share an entry, which has a word for each of their rows.
-    leaves: Row<[u64; 8]>,
+    leaves: SquareRow<[u64; 8]>,
     /// The children's numbers, from the level above the leaves up to the root's.
-    branches: Vec<Row<[u32; 4]>>,
+    branches: Vec<SquareRow<[u32; 4]>>,
     leaf_numbers: FxHashMap<u64, u32>,
     /// Children's numbers imply their level, so one map serves all levels.
     branch_numbers: FxHashMap<[u32; 4], u32>,
@@ -75,8 +75,8 @@ impl<'a, W: Write> Tree<'a, W> {
         Self {
             out,
             half: half as i64,
-            leaves: Row::default(),
-            branches: vec![Row::default(); (root_level - LEAF_LEVEL) as usize],
+            leaves: SquareRow::default(),
+            branches: vec![SquareRow::default(); (root_level - LEAF_LEVEL) as usize],
             leaf_numbers: FxHashMap::default(),
             branch_numbers: FxHashMap::default(),
             nodes_written: 0,

@@ -25,7 +25,7 @@ struct Chain {
 }
 
 /// One operation of a chain. Its operands and its result are tables over the gate's inputs.
-struct Step {
+struct ChainStep {
     operation: Operation,
     left: u8,
     right: u8,
@@ -33,11 +33,11 @@ struct Step {
 }
 
 impl Chain {
-    fn steps(&self) -> Vec<Step> {
+    fn steps(&self) -> Vec<ChainStep> {
         let mut steps = Vec::new();
         let mut operate = |operation: Operation, left, right| {
             let result = operation.apply(left, right);
-            steps.push(Step { operation, left, right, result });
+            steps.push(ChainStep { operation, left, right, result });
             result
         };
         let mut so_far = formula::evaluate(self.first, &formula::INPUT_TABLES, &mut operate);

@@ -17,8 +17,8 @@ const ATTEMPTS: usize = 4000;
 
 /// `None` if nothing turned up, as happens for a few rules.
 pub fn smallest(target: Table) -> Option<Circuit> {
-    let starts: Vec<Draft> = (COUNTERS.iter())
-        .flat_map(|&ones| COUNTERS.map(|twos| Draft::counting(ones, twos, target)))
+    let starts: Vec<Prefix> = (COUNTERS.iter())
+        .flat_map(|&ones| COUNTERS.map(|twos| Prefix::counting(ones, twos, target)))
         .collect();
     let tables: Vec<u8> = (0..=254).step_by(2).filter(|&table| formula::reads_all(table)).collect();
 
@@ -34,8 +34,8 @@ pub fn smallest(target: Table) -> Option<Circuit> {
             draft.with_gate(tables[random.usize(..tables.len())], inputs.expect("there are wires"))
         })
     });
-    let best = |drafts: &mut dyn Iterator<Item = Draft>| {
-        drafts.filter_map(Draft::finished).take(32).min_by_key(Circuit::cost_when_fused)
+    let best = |drafts: &mut dyn Iterator<Item = Prefix>| {
+        drafts.filter_map(Prefix::finished).take(32).min_by_key(Circuit::cost_when_fused)
     };
     best(&mut { with_one_gate }).or_else(|| best(&mut { with_two_gates }))
 }
@@ -46,7 +46,7 @@ fn triples(count: usize) -> impl Iterator<Item = [usize; 3]> {
 
 /// The start of a circuit. A word has a bit for each value of the counts and the centre.
 #[derive(Clone)]
-struct Draft {
+struct Prefix {
     gates: Vec<Gate>,
     /// The centre's truth table, and then each gate's.
     words: Vec<u32>,
@@ -55,7 +55,7 @@ struct Draft {
     off: u32,
 }
 
-impl Draft {
+impl Prefix {
     fn counting(ones: [u8; 2], twos: [u8; 2], target: Table) -> Self {
         let gates =
             [ones.map(|it| Gate::new(it, ONES)), twos.map(|it| Gate::new(it, TWOS))].concat();
