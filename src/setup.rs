@@ -44,7 +44,7 @@ impl Setup {
             board.fill_soup(board.size().rect(), density, seed)?;
         }
         let notes = source.header.notes.clone();
-        board.take_in(source).map_err(|error| self.blame(error))?;
+        board.add_cells_of(source).map_err(|error| self.blame(error))?;
         Ok((board, notes))
     }
 

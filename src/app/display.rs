@@ -83,7 +83,7 @@ impl Display {
         })
     }
 
-    pub fn take_in(&mut self, event: &WindowEvent) {
+    pub fn add_cells_of(&mut self, event: &WindowEvent) {
         if self.input.on_window_event(&self.window, event).repaint {
             self.window.request_redraw();
         }

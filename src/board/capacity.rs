@@ -19,7 +19,7 @@ impl Board {
     /// Fails if `write` would refuse the board as it is now. Only a board of billions of cells
     /// takes long to check.
     pub(crate) fn check_fits_in(&self, format: Format, limits: Limits) -> Result<()> {
-        let (population, bounds) = self.census()?;
+        let (population, bounds) = self.population_and_bounds()?;
         let bounds = bounds.unwrap_or_default();
         self.check_cells_fit_in(format, population, bounds, limits)?;
         if format == Format::Macrocell && self.tile_count() * MOST_NODES_PER_TILE > limits.nodes {

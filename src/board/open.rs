@@ -38,7 +38,7 @@ impl Board {
         overrides: Overrides,
     ) -> Result<Self> {
         let mut board = Self::empty_for(engine, &source, overrides)?;
-        board.take_in(source)?;
+        board.add_cells_of(source)?;
         Ok(board)
     }
 
@@ -57,7 +57,7 @@ impl Board {
     }
 
     /// Adds the source's cells to those that are here.
-    pub(crate) fn take_in(&mut self, source: Source) -> Result<()> {
+    pub(crate) fn add_cells_of(&mut self, source: Source) -> Result<()> {
         for warning in &source.header.warnings {
             log::warn!("{warning}");
         }

@@ -36,7 +36,7 @@ impl Board {
     }
 
     /// The population and bounds, without the cost of the hash.
-    pub(crate) fn census(&self) -> Result<(u64, Option<Rect>)> {
+    pub(crate) fn population_and_bounds(&self) -> Result<(u64, Option<Rect>)> {
         self.universe.tally(false).map(|tally| (tally.population, tally.bounds))
     }
 
@@ -47,7 +47,7 @@ impl Board {
 
     /// The live cells in `area`, a few megabytes at a time. On a very wide board this is quicker
     /// than `bands`, but the cells do not come in reading order.
-    pub(crate) fn blocks(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
+    pub(crate) fn parts(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
         self.clipped(area).into_iter().flat_map(|area| self.universe.parts(area))
     }
 

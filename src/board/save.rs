@@ -71,7 +71,7 @@ impl Board {
             generation: self.generation,
             ..Header::default()
         };
-        let (population, bounds) = self.census()?;
+        let (population, bounds) = self.population_and_bounds()?;
         let bounds = bounds.unwrap_or_default();
         self.check_cells_fit_in(format, population, bounds, limits)?;
         self.warn_of_losses(format, bounds.width);
@@ -82,7 +82,7 @@ impl Board {
             Format::Macrocell => {
                 macrocell::write(&mut out, &header, bounds, self.bands(bounds), limits)?
             }
-            Format::Snapshot => snapshot::write(&mut out, &header, self.blocks(bounds))?,
+            Format::Snapshot => snapshot::write(&mut out, &header, self.parts(bounds))?,
         }
         Ok(out.flush()?)
     }

@@ -63,9 +63,9 @@ impl Saved {
 
     pub fn matches(&self, board: &Board) -> Result<bool> {
         match &self.state {
-            State::Copy(copy) => {
-                Ok(copy.census()? == board.census()? && copy.has_same_cells(board)?)
-            }
+            State::Copy(copy) => Ok(copy.population_and_bounds()?
+                == board.population_and_bounds()?
+                && copy.has_same_cells(board)?),
             State::File(_, summary) => Ok(*summary == board.summary()?),
         }
     }

@@ -27,7 +27,7 @@ impl Board {
         // On any other board, what escapes comes back or meets a wall.
         let mut is_open_plane = self.size() == Size::OPEN;
         loop {
-            let (now, (population, bounds)) = (self.generation(), self.census()?);
+            let (now, (population, bounds)) = (self.generation(), self.population_and_bounds()?);
             let unknown = Identity::unknown(population, now);
             let Some(bounds) = bounds else {
                 let (period, onset, displacement) = (Some(1), Some(now), Some((0, 0)));

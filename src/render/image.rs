@@ -13,7 +13,7 @@ const LONGEST_PNG_SIDE: u32 = 4096;
 const ROWS_AT_ONCE: u32 = 256;
 
 pub fn save_png(board: &Board, path: &Path, palette: &Palette) -> Result<()> {
-    let (population, live) = board.census()?;
+    let (population, live) = board.population_and_bounds()?;
     let frame = Frame::new(Frame::area_to_show(board.size().rect(), live), LONGEST_PNG_SIDE);
 
     let mut file = AtomicFile::create(path)?;

@@ -19,10 +19,17 @@ const MOST_GRAPH_POINTS: usize = 600;
 
 /// What the worker is doing, beyond what the document says.
 #[derive(Clone, Copy)]
-pub struct Doing {
+pub struct RunState {
     pub is_running: bool,
     pub target: Option<u64>,
     pub commands_done: u64,
+}
+
+/// When a picture or a count may next be made, and whether the cells have changed since the last.
+#[derive(Clone, Copy)]
+struct Refresh {
+    due: Instant,
+    is_stale: bool,
 }
 
 pub struct Reporter {
@@ -34,9 +41,8 @@ pub struct Reporter {
     picture: Option<Picture>,
     count: (u64, u64, Option<Rect>),
     populations: Vec<(u64, u64)>,
-    /// When each may next be renewed, and whether the cells have changed since the last.
-    picture_due: (Instant, bool),
-    count_due: (Instant, bool),
+    picture_refresh: Refresh,
+    count_refresh: Refresh,
     /// The time, generation and cell updates at the start of the window that rates are taken over.
     rate_start: Option<(Instant, u64, u128)>,
     rates: (f64, f64),
@@ -50,7 +56,7 @@ impl Reporter {
     ) -> Result<Self> {
         let gpu = engine.gpu_setup().ok_or_else(adapter::none_found)?.gpu.clone();
         let (events, sight, picture, count, populations, rate_start, rates) = Default::default();
-        let due = (Instant::now(), true);
+        let due = Refresh { due: Instant::now(), is_stale: true };
         Ok(Self {
             mailbox,
             wake,
@@ -60,50 +66,52 @@ impl Reporter {
             picture,
             count,
             populations,
-            picture_due: due,
-            count_due: due,
+            picture_refresh: due,
+            count_refresh: due,
             rate_start,
             rates,
         })
     }
 
     pub fn note_step(&mut self) {
-        (self.picture_due.1, self.count_due.1) = (true, true);
+        (self.picture_refresh.is_stale, self.count_refresh.is_stale) = (true, true);
     }
 
     /// Edits show at once.
     pub fn note_edit(&mut self) {
-        self.picture_due = (Instant::now(), true);
-        self.count_due.1 = true;
+        self.picture_refresh = Refresh { due: Instant::now(), is_stale: true };
+        self.count_refresh.is_stale = true;
     }
 
     /// A short replay should not flash past on screen.
     pub fn note_rewind(&mut self) {
-        let later = (Instant::now() + STALEST_COUNT, true);
-        (self.picture_due, self.count_due) = (later, later);
+        let later = Refresh { due: Instant::now() + STALEST_COUNT, is_stale: true };
+        (self.picture_refresh, self.count_refresh) = (later, later);
     }
 
     pub fn note_new_board(&mut self) {
         (self.picture, self.sight, self.rate_start) = (None, None, None);
         self.populations.clear();
-        self.count_due = (Instant::now(), true);
+        self.count_refresh = Refresh { due: Instant::now(), is_stale: true };
     }
 
     /// When there will be something to report.
     pub fn next_due(&self) -> Option<Instant> {
-        let picture = (self.picture_due.0, self.needs_picture());
-        [picture, self.count_due]
-            .into_iter()
-            .filter_map(|(time, is_needed)| is_needed.then_some(time))
-            .min()
+        let picture = Refresh { is_stale: self.needs_picture(), ..self.picture_refresh };
+        [picture, self.count_refresh].into_iter().filter(|it| it.is_stale).map(|it| it.due).min()
     }
 
     /// Renews what is due, and reports if that or `has_news` gives cause to.
-    pub fn report(&mut self, document: &Document, doing: Doing, has_news: bool) -> Result<()> {
-        let is_busy = doing.is_running || doing.target.is_some();
+    pub fn report(
+        &mut self,
+        document: &Document,
+        run_state: RunState,
+        has_news: bool,
+    ) -> Result<()> {
+        let is_busy = run_state.is_running || run_state.target.is_some();
         let is_due = |time| !is_busy || time <= Instant::now();
-        let counts = self.count_due.1 && is_due(self.count_due.0);
-        let draws = self.needs_picture() && is_due(self.picture_due.0);
+        let counts = self.count_refresh.is_stale && is_due(self.count_refresh.due);
+        let draws = self.needs_picture() && is_due(self.picture_refresh.due);
         if counts || draws {
             // Steps still in flight are not part of what a report costs.
             document.board.finish()?;
@@ -112,21 +120,22 @@ impl Reporter {
         let drawn = if draws { self.draw(&document.board, is_busy) } else { Ok(()) };
         if counts || draws || has_news || !self.events.is_empty() {
             self.measure_rates(&document.board, is_busy);
-            self.publish(document, doing);
+            self.publish(document, run_state);
         }
         counted.and(drawn)
     }
 
     /// Gives up on renewing anything until the next change, and says why.
-    pub fn report_failure(&mut self, error: &Error, document: &Document, doing: Doing) {
-        (self.picture_due.1, self.count_due.1, self.sight) = (false, false, None);
+    pub fn report_failure(&mut self, error: &Error, document: &Document, run_state: RunState) {
+        (self.picture_refresh.is_stale, self.count_refresh.is_stale, self.sight) =
+            (false, false, None);
         self.events.push(Event::Failed(error.to_string()));
-        self.publish(document, doing);
+        self.publish(document, run_state);
     }
 
     fn needs_picture(&self) -> bool {
         let is_covered = |sight| self.picture.as_ref().is_some_and(|picture| picture.covers(sight));
-        self.sight.is_some_and(|sight| self.picture_due.1 || !is_covered(sight))
+        self.sight.is_some_and(|sight| self.picture_refresh.is_stale || !is_covered(sight))
     }
 
     fn draw(&mut self, board: &Board, is_busy: bool) -> Result<()> {
@@ -139,18 +148,17 @@ impl Reporter {
             if is_busy { Picture::MARGIN_WHEN_RUNNING } else { Picture::MARGIN_WHEN_STILL };
         self.picture =
             self.sight.map(|sight| Picture::draw(&self.gpu, board, sight, margin)).transpose()?;
-        self.picture_due = (started + (started.elapsed() * PATIENCE).max(FRAME), false);
+        self.picture_refresh =
+            Refresh { due: started + (started.elapsed() * PATIENCE).max(FRAME), is_stale: false };
         Ok(())
     }
 
     fn count(&mut self, board: &Board) -> Result<()> {
         let (started, generation) = (Instant::now(), board.generation());
-        let (population, bounds) = board.census()?;
+        let (population, bounds) = board.population_and_bounds()?;
         self.count = (generation, population, bounds);
-        self.count_due = (
-            Instant::now() + (started.elapsed() * 2 * PATIENCE).clamp(FRAME, STALEST_COUNT),
-            false,
-        );
+        let wait = (started.elapsed() * 2 * PATIENCE).clamp(FRAME, STALEST_COUNT);
+        self.count_refresh = Refresh { due: Instant::now() + wait, is_stale: false };
 
         self.populations.retain(|&(earlier, _)| earlier < generation);
         self.populations.push((generation, population));
@@ -176,7 +184,7 @@ impl Reporter {
         }
     }
 
-    fn publish(&mut self, document: &Document, doing: Doing) {
+    fn publish(&mut self, document: &Document, run_state: RunState) {
         let (board, (generation, population, bounds)) = (&document.board, self.count);
         let status = Status {
             name: document.name.clone(),
@@ -189,8 +197,8 @@ impl Reporter {
             bounds,
             populations: self.populations.clone(),
             picture: self.picture.clone(),
-            is_running: doing.is_running || doing.target.is_some(),
-            target: doing.target,
+            is_running: run_state.is_running || run_state.target.is_some(),
+            target: run_state.target,
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,
             periodicity: document.detector.periodicity,
@@ -198,7 +206,7 @@ impl Reporter {
             can_redo: !document.history.redo.is_empty(),
             can_undo_everything: document.can_undo_everything(),
             has_unsaved_edits: document.has_unsaved_edits,
-            commands_done: doing.commands_done,
+            commands_done: run_state.commands_done,
         };
         let mut mailbox = self.mailbox.lock().unwrap_or_else(PoisonError::into_inner);
         mailbox.status = Some(status);

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::clock::Clock;
 use super::document::Document;
-use super::reporter::{Doing, Reporter};
+use super::reporter::{Reporter, RunState};
 use super::task::Task;
 use super::{Command, Event, Speed, UserEdit};
 use crate::render::image;
@@ -18,7 +18,7 @@ const TASK_POLL: Duration = Duration::from_millis(30);
 pub struct Worker {
     document: Document,
     reporter: Reporter,
-    doing: Doing,
+    run_state: RunState,
     clock: Clock,
     pauses_when_periodic: bool,
     identification: Option<Task<Result<Identity>>>,
@@ -26,13 +26,13 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(document: Document, mut reporter: Reporter, is_running: bool) -> Result<Self> {
-        let doing = Doing { is_running, target: None, commands_done: 0 };
-        reporter.report(&document, doing, true)?;
+        let run_state = RunState { is_running, target: None, commands_done: 0 };
+        reporter.report(&document, run_state, true)?;
         let clock = Clock::new(Speed::default(), Instant::now());
         Ok(Self {
             document,
             reporter,
-            doing,
+            run_state,
             clock,
             pauses_when_periodic: false,
             identification: None,
@@ -52,12 +52,12 @@ impl Worker {
             let mut has_news = false;
             for command in first.into_iter().chain(inbox.try_iter()) {
                 has_news |= !matches!(command, Command::Look(_));
-                self.doing.commands_done += 1;
+                self.run_state.commands_done += 1;
                 if let Err(error) = self.obey(command) {
                     self.reporter.events.push(Event::Failed(error.to_string()));
                 }
             }
-            let doing_before = (self.doing.is_running, self.doing.target);
+            let run_before = (self.run_state.is_running, self.run_state.target);
             if let Err(error) = self.step() {
                 self.pause();
                 self.reporter.events.push(Event::Failed(format!(
@@ -66,24 +66,24 @@ impl Worker {
                 )));
             }
             has_news |= self.document.detector.poll()
-                || doing_before != (self.doing.is_running, self.doing.target);
+                || run_before != (self.run_state.is_running, self.run_state.target);
             if let Some(answer) = Task::collect(&mut self.identification) {
                 self.reporter
                     .events
                     .push(Event::Identified(answer.map_err(|error| error.to_string())));
             }
-            if let Err(error) = self.reporter.report(&self.document, self.doing, has_news) {
+            if let Err(error) = self.reporter.report(&self.document, self.run_state, has_news) {
                 self.pause();
-                self.reporter.report_failure(&error, &self.document, self.doing);
+                self.reporter.report_failure(&error, &self.document, self.run_state);
             }
         }
     }
 
     fn next_due(&self) -> Option<Instant> {
-        let stepping = match self.doing {
+        let stepping = match self.run_state {
             _ if self.document.is_drawing() => None,
-            Doing { target: Some(_), .. } => Some(Instant::now()),
-            Doing { is_running, .. } => is_running.then(|| self.clock.next_due()),
+            RunState { target: Some(_), .. } => Some(Instant::now()),
+            RunState { is_running, .. } => is_running.then(|| self.clock.next_due()),
         };
         let has_task = self.identification.is_some() || self.document.detector.is_busy();
         [stepping, self.reporter.next_due(), has_task.then(|| Instant::now() + TASK_POLL)]
@@ -95,19 +95,19 @@ impl Worker {
     /// One batch. The board waits while a stroke is drawn, so that the line stays whole.
     fn step(&mut self) -> Result<()> {
         let before = self.document.board.generation();
-        let most = match self.doing {
+        let most = match self.run_state {
             _ if self.document.is_drawing() => 0,
-            Doing { target: Some(target), .. } => target.saturating_sub(before),
-            Doing { is_running: true, .. } => self.clock.due(Instant::now()),
-            Doing { .. } => 0,
+            RunState { target: Some(target), .. } => target.saturating_sub(before),
+            RunState { is_running: true, .. } => self.clock.due(Instant::now()),
+            RunState { .. } => 0,
         };
         if most > 0 {
             self.reporter.note_step();
             let has_repeated = self.document.advance(most)?;
             self.clock.note_done(self.document.board.generation() - before);
-            self.doing.is_running &= !(has_repeated && self.pauses_when_periodic);
+            self.run_state.is_running &= !(has_repeated && self.pauses_when_periodic);
         }
-        self.doing.target.take_if(|target| *target <= self.document.board.generation());
+        self.run_state.target.take_if(|target| *target <= self.document.board.generation());
         Ok(())
     }
 
@@ -115,12 +115,12 @@ impl Worker {
         if !matches!(command, Command::Draw(_) | Command::Look(_) | Command::SetSpeed(_)) {
             self.document.end_stroke()?;
         }
-        let latest = self.doing.target.unwrap_or(self.document.board.generation());
+        let latest = self.run_state.target.unwrap_or(self.document.board.generation());
         match command {
             Command::Open { setup, run } => {
                 self.document = Document::open(self.document.board.engine(), &setup)?;
                 self.pause();
-                self.doing.is_running = run;
+                self.run_state.is_running = run;
                 self.reporter.note_new_board();
                 self.reporter.events.push(Event::Opened);
             }
@@ -155,8 +155,8 @@ impl Worker {
             Command::Redo => self.pause_and_change(Document::redo)?,
 
             Command::RunOrPause => {
-                self.doing.is_running =
-                    self.doing.target.take().is_none() && !self.doing.is_running;
+                self.run_state.is_running =
+                    self.run_state.target.take().is_none() && !self.run_state.is_running;
                 self.clock = Clock::new(self.clock.speed, Instant::now());
             }
             Command::SetSpeed(speed) => self.clock = Clock::new(speed, Instant::now()),
@@ -180,7 +180,7 @@ impl Worker {
     }
 
     fn pause(&mut self) {
-        (self.doing.is_running, self.doing.target) = (false, None);
+        (self.run_state.is_running, self.run_state.target) = (false, None);
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
@@ -199,7 +199,7 @@ impl Worker {
             self.document.rewind_for(generation)?;
             self.reporter.note_rewind();
         }
-        self.doing.target = Some(generation);
+        self.run_state.target = Some(generation);
         Ok(())
     }
 

@@ -9,7 +9,7 @@ fn a_population_past_32_bits_is_counted() {
         let size = size(65_536, 65_537);
         let mut board = Board::new(&engine, size, Edge::Torus, Rule::default()).unwrap();
         board.fill_soup(size.rect(), 1.0, 0).unwrap();
-        assert_eq!(board.census().unwrap(), (65_536 * 65_537, Some(size.rect())));
+        assert_eq!(board.population_and_bounds().unwrap(), (65_536 * 65_537, Some(size.rect())));
         assert!(board.memory() * 8 <= size.rect().area() * 5 / 2, "at most 2.5 bits a cell");
 
         // These are also more tiles than one dispatch or one default binding can take.

@@ -95,7 +95,7 @@ fn a_very_wide_board_is_read_in_small_parts() {
         let board = soup(&engine, size(500_000, 49), 1);
         let (area, summary) = (board.size().rect(), board.summary().unwrap());
         let bands: Vec<Cells> = board.bands(area).collect::<Result<_>>().unwrap();
-        let blocks: Vec<Cells> = board.blocks(area).collect::<Result<_>>().unwrap();
+        let blocks: Vec<Cells> = board.parts(area).collect::<Result<_>>().unwrap();
         assert!(bands.iter().flat_map(Cells::words).is_sorted_by_key(|(x, y, _)| (y, x)));
         for parts in [bands, blocks] {
             assert!(parts.iter().all(|part| part.bytes() < area.area() / 8 / 4));

@@ -27,7 +27,7 @@ impl<'a> Offscreen<'a> {
         let mut camera = Camera::new(pixels.map(f64::from));
         camera.fit(board.size().rect());
         let screen = ScreenPass::new(gpu.clone(), FORMAT)?;
-        let (population, bounds) = board.census()?;
+        let (population, bounds) = board.population_and_bounds()?;
         Ok(Self {
             board,
             mean_density: bounds.map_or(0.0, |bounds| bounds.density(population)),
