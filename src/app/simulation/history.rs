@@ -10,7 +10,7 @@ use crate::{Board, Cells, Rect, Result, Rule};
 pub const BUDGET: u64 = 512 << 20;
 const MOST_STEPS: usize = 1000;
 
-/// What to put back. RunState so yields the change that takes it away again.
+/// What to put back. Doing so yields the change that takes it away again.
 pub enum Change {
     Flipped(Cells),
     Area(Rect, Cells),
