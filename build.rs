@@ -60,10 +60,13 @@ fn next_cells<S: Simd>(simd: S, above: Trio<S>, middle: Trio<S>, below: Trio<S>)
 {gates}    {output}
 }}\n}}\n"
         );
-        arms += &format!("        {:?} => Some(generation::<Named{index}>),\n", table.0);
+        arms +=
+            &format!("        {:?} => Some(generation::<Named{index}, WIDTH, ROWS>),\n", table.0);
     }
     format!(
-        "{types}pub fn find(table: Table) -> Option<Generation> {{
+        "{types}pub fn find<const WIDTH: usize, const ROWS: usize>(
+    table: Table,
+) -> Option<Generation<WIDTH, ROWS>> {{
     match table.0 {{\n{arms}        _ => None,\n    }}\n}}\n"
     )
 }

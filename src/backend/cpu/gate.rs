@@ -1,10 +1,11 @@
 //! Three-input gates on vectors, and the row sums that circuits start from.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::plane::{BAND_ROWS, Column, LANES, Plane, WORDS};
+use super::plane::{Column, LANES, Plane};
 use crate::rule::circuit::{MAJORITY, PARITY};
 
 /// One word of the same row of every band.
@@ -13,7 +14,7 @@ use crate::rule::circuit::{MAJORITY, PARITY};
 pub struct Line(pub [u32; LANES]);
 
 /// Applies a gate to three columns of lines, each given by its start, and stores it in a fourth.
-pub type GateLoop<S> = fn(S, &mut [Line], [usize; 3], usize);
+pub type GateLoop<S> = fn(S, &mut [Line], [usize; 3], Range<usize>);
 
 // Defines `formula` and `loop_for`.
 include!(concat!(env!("OUT_DIR"), "/gates.rs"));
@@ -46,16 +47,16 @@ fn gate_loop<S: Simd, const TABLE: i32>(
     simd: S,
     lines: &mut [Line],
     inputs: [usize; 3],
-    output: usize,
+    output: Range<usize>,
 ) {
     simd.vectorize(
         #[inline(always)]
         || {
             // The output may be one of the inputs.
             let lines = Cell::from_mut(lines).as_slice_of_cells();
-            let column = |start: usize| &lines[start..][..BAND_ROWS];
-            let (inputs, output) = (inputs.map(column), column(output));
-            for row in 0..BAND_ROWS {
+            let output = &lines[output];
+            let inputs = inputs.map(|start| &lines[start..][..output.len()]);
+            for (row, output) in output.iter().enumerate() {
                 let mut result = Line([0; LANES]);
                 for lane in (0..LANES).step_by(S::u32s::LEN) {
                     let load = |input: usize| {
@@ -67,7 +68,7 @@ fn gate_loop<S: Simd, const TABLE: i32>(
                     gate::<S, TABLE>(simd, load(0), load(1), load(2))
                         .store_slice(&mut result.0[lane..][..S::u32s::LEN]);
                 }
-                output[row].set(result);
+                output.set(result);
             }
         },
     );
@@ -84,12 +85,16 @@ pub struct Trio<S: Simd> {
 }
 
 /// A column and those beside it. The first and last words find one neighbour by a shift.
-pub struct Columns<'a, const WEST_SHIFT: u32, const EAST_SHIFT: u32>([&'a Column; 3]);
+pub struct Columns<'a, const ROWS: usize, const WEST_SHIFT: u32, const EAST_SHIFT: u32>(
+    [&'a Column<ROWS>; 3],
+);
 
-impl<'a, const WEST_SHIFT: u32, const EAST_SHIFT: u32> Columns<'a, WEST_SHIFT, EAST_SHIFT> {
+impl<'a, const ROWS: usize, const WEST_SHIFT: u32, const EAST_SHIFT: u32>
+    Columns<'a, ROWS, WEST_SHIFT, EAST_SHIFT>
+{
     #[inline(always)]
-    pub fn around(plane: &'a Plane, word: usize) -> Self {
-        Self([&plane.0[(word + WORDS - 1) % WORDS], &plane.0[word], &plane.0[(word + 1) % WORDS]])
+    pub fn around<const WIDTH: usize>(plane: &'a Plane<WIDTH, ROWS>, word: usize) -> Self {
+        Self([&plane.0[(word + WIDTH - 1) % WIDTH], &plane.0[word], &plane.0[(word + 1) % WIDTH]])
     }
 
     /// The trios of one vector, which starts at index `at` of the column.
@@ -106,5 +111,7 @@ impl<'a, const WEST_SHIFT: u32, const EAST_SHIFT: u32> Columns<'a, WEST_SHIFT, E
 
 // Above a band's first row is the last row of the lane before, and below its last row is the
 // first of the lane after. The outermost lanes read the wrong rows, which spoils only the halo.
-pub const ABOVE_FIRST_ROW: usize = (BAND_ROWS - 1) * LANES - 1;
+pub const fn above_first_row(rows: usize) -> usize {
+    rows - LANES - 1
+}
 pub const BELOW_LAST_ROW: usize = 1;

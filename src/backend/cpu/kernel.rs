@@ -10,21 +10,30 @@ use super::interpreter::Program;
 #[cfg(target_arch = "x86_64")]
 use super::jit::MachineCode;
 use super::plane::Plane;
+use crate::Rule;
 use crate::backend::circuits;
 use crate::rule::circuit::Instructions;
 use crate::rule::table::Table;
 
 #[derive(Clone)]
-pub enum Kernel {
+pub enum Kernel<const WIDTH: usize, const ROWS: usize> {
     /// By the build script, for the named rules.
-    Compiled(compiled::Generation),
+    Compiled(compiled::Generation<WIDTH, ROWS>),
     #[cfg(target_arch = "x86_64")]
-    CompiledAtRunTime(Arc<MachineCode>),
-    Interpreted(Arc<Program>),
+    CompiledAtRunTime(Arc<MachineCode<ROWS>>),
+    Interpreted(Arc<Program<ROWS>>),
 }
 
-impl Kernel {
-    pub fn new(level: Level, table: Table) -> Self {
+impl<const WIDTH: usize, const ROWS: usize> Kernel<WIDTH, ROWS> {
+    /// For even and for odd generations.
+    pub fn pair(level: Level, rule: Rule) -> [Self; 2] {
+        let [even, odd] = rule.stored_tables();
+        let first = Self::new(level, even);
+        let second = if odd == even { first.clone() } else { Self::new(level, odd) };
+        [first, second]
+    }
+
+    fn new(level: Level, table: Table) -> Self {
         if let Some(generation) = compiled::find(table) {
             return Self::Compiled(generation);
         }
@@ -40,7 +49,13 @@ impl Kernel {
         )
     }
 
-    pub fn generation(&self, level: Level, from: &Plane, to: &mut Plane, scratch: &mut Vec<Line>) {
+    pub fn generation(
+        &self,
+        level: Level,
+        from: &Plane<WIDTH, ROWS>,
+        to: &mut Plane<WIDTH, ROWS>,
+        scratch: &mut Vec<Line>,
+    ) {
         match self {
             Self::Compiled(generation) => generation(level, from, to),
             #[cfg(target_arch = "x86_64")]

@@ -8,7 +8,9 @@ use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
 use super::gate::Line;
 use super::kernel::Kernel;
-use super::plane::{BAND_ROWS, ExtentFinder, Plane, Rim, Tile, WORDS, move_bit, place_in_byte};
+use super::plane::{
+    BAND_ROWS, ExtentFinder, Plane, Rim, TILE_ROWS, Tile, WORDS, move_bit, place_in_byte,
+};
 use super::prefetch;
 use crate::backend::{Activity, Job};
 use crate::tile::{self, HALO};
@@ -49,16 +51,13 @@ impl Work<'_> {
 pub struct Stepper {
     level: Level,
     /// For even and for odd generations.
-    kernels: [Kernel; 2],
+    kernels: [Kernel<WORDS, TILE_ROWS>; 2],
     edge: Edge,
 }
 
 impl Stepper {
     pub fn new(level: Level, rule: Rule, edge: Edge) -> Self {
-        let [even, odd] = rule.stored_tables();
-        let first = Kernel::new(level, even);
-        let second = if odd == even { first.clone() } else { Kernel::new(level, odd) };
-        Self { level, kernels: [first, second], edge }
+        Self { level, kernels: Kernel::pair(level, rule), edge }
     }
 
     /// Only the length and the parity of `generations` matter.

@@ -15,11 +15,12 @@ use crate::tile::{self, Extent, HALO, Row, TileRows};
 pub const LANES: usize = 16;
 pub const BAND_ROWS: usize = 16;
 pub const WORDS: usize = 8;
+pub const TILE_ROWS: usize = BAND_ROWS * LANES;
 
-/// One word of each of the 256 rows.
+/// One word of each row.
 #[repr(align(64))]
 #[derive(Clone, Copy, Zeroable)]
-pub struct Column(pub [u32; BAND_ROWS * LANES]);
+pub struct Column<const ROWS: usize = TILE_ROWS>(pub [u32; ROWS]);
 
 impl Column {
     /// Where a row is. Rows are counted from the top of the halo.
@@ -39,8 +40,12 @@ impl Column {
     }
 }
 
+/// A tile with its halo. The kernels also run smaller planes, which have fewer words to a row and
+/// fewer rows to a band.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Plane(pub [Column; WORDS]);
+pub struct Plane<const WIDTH: usize = WORDS, const ROWS: usize = TILE_ROWS>(
+    pub [Column<ROWS>; WIDTH],
+);
 
 impl Plane {
     #[inline(always)]

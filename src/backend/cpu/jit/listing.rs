@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::backend::cpu::gate::{ABOVE_FIRST_ROW, BELOW_LAST_ROW};
-use crate::backend::cpu::plane::{BAND_ROWS, LANES};
+use crate::backend::cpu::gate::{BELOW_LAST_ROW, above_first_row};
+use crate::backend::cpu::plane::LANES;
 use crate::rule::circuit::formula::{self, Operation};
 use crate::rule::circuit::{Circuit, INPUTS, Instructions, MAJORITY, PARITY, Wire};
 
@@ -65,13 +65,19 @@ pub enum Shift {
     East,
 }
 
-pub fn walk(circuit: &Circuit, shift: Shift, instructions: Instructions) -> Vec<Op<Value>> {
+pub fn walk(
+    circuit: &Circuit,
+    rows: usize,
+    shift: Shift,
+    instructions: Instructions,
+) -> Vec<Op<Value>> {
     let mut listing = Listing { ops: Vec::new(), known: FxHashMap::default(), shift, instructions };
-    for row in 0..BAND_ROWS {
+    let band_rows = rows / LANES;
+    for row in 0..band_rows {
         let offsets = [
-            if row == 0 { ABOVE_FIRST_ROW } else { (row - 1) * LANES },
+            if row == 0 { above_first_row(rows) } else { (row - 1) * LANES },
             row * LANES,
-            if row == BAND_ROWS - 1 { BELOW_LAST_ROW } else { (row + 1) * LANES },
+            if row == band_rows - 1 { BELOW_LAST_ROW } else { (row + 1) * LANES },
         ];
         let mut gates = Vec::new();
         let value_of =

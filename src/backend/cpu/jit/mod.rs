@@ -17,7 +17,7 @@ use fearless_simd::Level;
 use memmap2::{Mmap, MmapMut};
 
 use super::gate::Line;
-use super::plane::{LANES, Plane, WORDS};
+use super::plane::{LANES, Plane};
 use crate::backend::circuits;
 use crate::rule::circuit::Instructions;
 use crate::rule::table::Table;
@@ -46,14 +46,14 @@ impl Extension {
     }
 }
 
-pub struct MachineCode {
+pub struct MachineCode<const ROWS: usize> {
     extension: Extension,
     /// For the first word of a row, for those in the middle, and for the last.
     walks: [Mmap; 3],
     spilled_lines: usize,
 }
 
-impl MachineCode {
+impl<const ROWS: usize> MachineCode<ROWS> {
     /// `None` if the processor is too old, or the system forbids new code.
     pub fn new(level: Level, table: Table) -> Option<Self> {
         let extension = (level.as_avx512().map(|_| Extension::Avx512))
@@ -61,7 +61,7 @@ impl MachineCode {
         let circuit = circuits::optimised(table, extension.instructions());
         let mut spilled_lines = 0;
         let [first, middle, last] = [Shift::West, Shift::None, Shift::East].map(|shift| {
-            let listing = listing::walk(&circuit, shift, extension.instructions());
+            let listing = listing::walk(&circuit, ROWS, shift, extension.instructions());
             let (program, spills) = registers::allocate(&listing, extension.registers());
             spilled_lines = spills.max(spilled_lines);
             let walk = executable(&x86::encode(&program, extension));
@@ -70,15 +70,20 @@ impl MachineCode {
         Some(Self { extension, walks: [first?, middle?, last?], spilled_lines })
     }
 
-    pub fn generation(&self, from: &Plane, to: &mut Plane, spills: &mut Vec<Line>) {
+    pub fn generation<const WIDTH: usize>(
+        &self,
+        from: &Plane<WIDTH, ROWS>,
+        to: &mut Plane<WIDTH, ROWS>,
+        spills: &mut Vec<Line>,
+    ) {
         spills.resize(self.spilled_lines, Line::default());
         for (word, to) in to.0.iter_mut().enumerate() {
-            let code = &self.walks[usize::from(word > 0) + usize::from(word == WORDS - 1)];
+            let code = &self.walks[usize::from(word > 0) + usize::from(word == WIDTH - 1)];
             // SAFETY: the map is executable, and holds a whole function with this signature.
             let walk = unsafe { std::mem::transmute::<*const u8, Walk>(code.as_ptr()) };
             for lane in (0..LANES).step_by(self.extension.lanes()) {
-                let [west, centre, east] = [WORDS - 1, 0, 1]
-                    .map(|offset| from.0[(word + offset) % WORDS].0[lane..].as_ptr());
+                let [west, centre, east] = [WIDTH - 1, 0, 1]
+                    .map(|offset| from.0[(word + offset) % WIDTH].0[lane..].as_ptr());
                 // SAFETY: `level` proved that the processor has the extension. The code touches only
                 // the first `spilled_lines` of `spills`, and one vector at each of the offsets in
                 // `listing`, which end inside a column from any of these lanes.

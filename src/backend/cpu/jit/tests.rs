@@ -7,8 +7,8 @@ use iced_x86::{Decoder, Mnemonic, OpKind, Register};
 
 use super::listing::{self, Shift};
 use super::{Extension, registers, x86};
-use crate::backend::cpu::gate::{ABOVE_FIRST_ROW, BELOW_LAST_ROW};
-use crate::backend::cpu::plane::{BAND_ROWS, LANES};
+use crate::backend::cpu::gate::{BELOW_LAST_ROW, above_first_row};
+use crate::backend::cpu::plane::{BAND_ROWS, LANES, TILE_ROWS};
 use crate::rule::circuit::{Circuit, Instructions};
 use crate::rule::table::Table;
 use crate::testing::rule;
@@ -64,7 +64,7 @@ fn avx512_code_computes_its_rule_however_few_registers_it_has() {
     tables.push(Table::from_fn(|cells| cells > 0 && random.bool()));
     for (table, circuit) in tables.into_iter().map(|table| (table, Circuit::quick(table))) {
         for (shift, count) in [(Shift::West, 32), (Shift::None, 4), (Shift::East, 9)] {
-            let listing = listing::walk(&circuit, shift, Instructions::ThreeInput);
+            let listing = listing::walk(&circuit, TILE_ROWS, shift, Instructions::ThreeInput);
             let (program, spills) = registers::allocate(&listing, count);
             let lengths = [BAND_ROWS, BAND_ROWS, BAND_ROWS, BAND_ROWS, spills];
             let mut memory =
@@ -73,7 +73,7 @@ fn avx512_code_computes_its_rule_however_few_registers_it_has() {
             emulate(&x86::encode(&program, Extension::Avx512), &mut memory);
 
             for (at, &actual) in memory[3].iter().enumerate() {
-                let above = at.checked_sub(LANES).unwrap_or(ABOVE_FIRST_ROW + at);
+                let above = at.checked_sub(LANES).unwrap_or(above_first_row(TILE_ROWS) + at);
                 let is_last = at / LANES == BAND_ROWS - 1;
                 let below = if is_last { BELOW_LAST_ROW + at % LANES } else { at + LANES };
                 let neighbourhood = [above, at, below].map(|at| {
