@@ -12,8 +12,9 @@ mod kernel;
 mod paint;
 mod pass;
 mod plane;
-mod prefetch;
+pub mod prefetch;
 mod slab;
+pub mod square;
 mod tally;
 
 use fearless_simd::Level;

@@ -1,8 +1,13 @@
-//! Asks for the next tile's memory while this one's generations keep the processor busy.
+//! Asks for memory ahead of time, while other work keeps the processor busy.
 
 use std::ptr;
 
 const CACHE_LINE: usize = 64;
+
+#[inline(always)]
+pub fn whole<T>(item: &T) {
+    share_of(item, 0, 1);
+}
 
 /// Starts loading share `part` of `parts` of `item`. Asking for all of it at once would stall.
 #[inline(always)]

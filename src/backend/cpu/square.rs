@@ -1,0 +1,125 @@
+//! Small squares of cells, stepped by the tiles' kernels. HashLife's leaves are these.
+//!
+//! Four squares make a plane of 64 cells a side: two words to a row, and four rows to a band.
+
+use std::{array, mem};
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch, prelude::*, u16x8, u32x16};
+
+use super::gate::Line;
+use super::kernel::Kernel;
+use super::plane::{LANES, Plane};
+use crate::Rule;
+
+const WIDTH: usize = 2;
+const ROWS: usize = 2 * Square::SIDE;
+const BAND_ROWS: usize = ROWS / LANES;
+
+/// 32 by 32 cells: a quarter of each of a plane's vectors. Cell (x, y) is bit `x / 2` of
+/// `self.0[x % 2 * 4 + y % 4][y / 4]`.
+#[repr(C, align(64))]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+pub struct Square([[u16; LANES / 2]; WIDTH * BAND_ROWS]);
+
+/// Bit 0 of a row is its westmost cell.
+pub type SquareRows = [u32; Square::SIDE];
+
+impl Square {
+    pub const SIDE: usize = 32;
+
+    pub fn from_rows(rows: &SquareRows) -> Self {
+        Self(array::from_fn(|vector| {
+            let (word, row) = (vector / BAND_ROWS, vector % BAND_ROWS);
+            array::from_fn(|band| even_bits(rows[band * BAND_ROWS + row] >> word))
+        }))
+    }
+
+    pub fn rows(&self) -> SquareRows {
+        let word = |word: usize, y: usize| self.0[word * BAND_ROWS + y % BAND_ROWS][y / BAND_ROWS];
+        array::from_fn(|y| spread(word(0, y)) | spread(word(1, y)) << 1)
+    }
+
+    pub fn population(&self) -> u64 {
+        let words: &[u64; 16] = bytemuck::cast_ref(self);
+        words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+}
+
+fn even_bits(bits: u32) -> u16 {
+    let steps = [(1, 0x3333_3333), (2, 0x0f0f_0f0f), (4, 0x00ff_00ff), (8, 0xffff)];
+    steps.iter().fold(bits & 0x5555_5555, |bits, (shift, mask)| (bits | bits >> shift) & mask)
+        as u16
+}
+
+fn spread(bits: u16) -> u32 {
+    let steps = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
+    steps.iter().fold(bits.into(), |bits, (shift, mask)| (bits | bits << shift) & mask)
+}
+
+#[derive(Clone)]
+pub struct SquareStepper {
+    level: Level,
+    /// For even and for odd generations.
+    kernels: [Kernel<WIDTH, ROWS>; 2],
+}
+
+/// A thread's working memory.
+pub struct SquareScratch {
+    planes: [Plane<WIDTH, ROWS>; 2],
+    wires: Vec<Line>,
+}
+
+impl Default for SquareScratch {
+    fn default() -> Self {
+        Self { planes: Zeroable::zeroed(), wires: Vec::new() }
+    }
+}
+
+impl SquareStepper {
+    pub fn new(level: Level, rule: Rule) -> Self {
+        Self { level, kernels: Kernel::pair(level, rule) }
+    }
+
+    /// The middle of four squares, given in reading order, after at most 16 generations. Only the
+    /// number and the parity of `generations` matter.
+    pub fn middle_after(
+        &self,
+        quarters: [&Square; 4],
+        generations: std::ops::Range<usize>,
+        scratch: &mut SquareScratch,
+    ) -> Square {
+        let [current, next] = &mut scratch.planes;
+        let (mut current, mut next) = (current, next);
+        dispatch!(self.level, simd => join(simd, quarters, current));
+        for generation in generations {
+            self.kernels[generation % 2].generation(self.level, current, next, &mut scratch.wires);
+            mem::swap(&mut current, &mut next);
+        }
+        dispatch!(self.level, simd => middle(simd, current))
+    }
+}
+
+#[inline(always)]
+fn join<S: Simd>(simd: S, quarters: [&Square; 4], plane: &mut Plane<WIDTH, ROWS>) {
+    for vector in 0..WIDTH * BAND_ROWS {
+        let [nw, ne, sw, se] = quarters.map(|it| u16x8::from_slice(simd, &it.0[vector]));
+        let north = nw.zip_low(ne).combine(nw.zip_high(ne));
+        let south = sw.zip_low(se).combine(sw.zip_high(se));
+        let words: u32x16<S> = north.combine(south).bitcast();
+        words
+            .store_slice(&mut plane.0[vector / BAND_ROWS].0[vector % BAND_ROWS * LANES..][..LANES]);
+    }
+}
+
+#[inline(always)]
+fn middle<S: Simd>(_: S, plane: &Plane<WIDTH, ROWS>) -> Square {
+    let mut square = Square::default();
+    for (vector, bands) in square.0.iter_mut().enumerate() {
+        let words = &plane.0[vector / BAND_ROWS].0[vector % BAND_ROWS * LANES + LANES / 4..];
+        for (band, word) in bands.iter_mut().zip(words) {
+            *band = (word >> 8) as u16;
+        }
+    }
+    square
+}
