@@ -36,7 +36,7 @@ impl Board {
 
     /// Kills every cell, frees their memory, and goes back to generation 0.
     pub fn clear(&mut self) -> Result<()> {
-        self.generation = 0;
+        (self.generation, self.has_reached_border) = (0, false);
         self.edit(Edit::Clear)
     }
 

@@ -12,6 +12,7 @@ pub(crate) mod tests;
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use crate::universe::{Step, Universe};
 use crate::{Edge, Error, Result, Rule, Size};
@@ -20,6 +21,9 @@ pub use open::Overrides;
 pub use read::Summary;
 pub use save::Format;
 pub(crate) use saved::Saved;
+
+/// How long a batch may keep its caller waiting, on an engine that can break one off.
+const PATIENCE: Duration = Duration::from_millis(40);
 
 /// A grid of cells that steps under a rule. Only its live and changing parts cost memory and time.
 ///
@@ -31,10 +35,14 @@ pub struct Board {
     rule: Rule,
     generation: u64,
     cell_updates: u128,
+    has_reached_border: bool,
     universe: Box<dyn Universe>,
 }
 
 impl Board {
+    pub(crate) const BORDER_NOTICE: &str = "the pattern has reached the border of the open board, \
+        2^29 cells from the middle; from here on it may not behave as on the infinite plane";
+
     /// An empty board at generation 0.
     pub fn new(engine: &Engine, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
         let universe = engine.universe(size, edge, rule)?;
@@ -45,6 +53,7 @@ impl Board {
             rule,
             generation: 0,
             cell_updates: 0,
+            has_reached_border: false,
             universe,
         })
     }
@@ -107,13 +116,28 @@ impl Board {
     /// was. Call it in a loop to show progress or to stop early. A GPU may still be at work when it
     /// returns; whatever is asked next waits its turn.
     pub fn advance(&mut self, most: u64) -> Result<u64> {
+        loop {
+            let generations = self.advance_briefly(most)?;
+            if generations > 0 || most == 0 {
+                return Ok(generations);
+            }
+        }
+    }
+
+    /// The same, but it may return 0 in the middle of a long step. The next call carries that on.
+    pub(crate) fn advance_briefly(&mut self, most: u64) -> Result<u64> {
         self.generation_after(most)?;
         if most == 0 {
             return Ok(0);
         }
-        let progress = self.universe.advance(Step { from: self.generation, most })?;
+        let progress =
+            self.universe.advance(Step { from: self.generation, most, patience: PATIENCE })?;
         self.generation += progress.generations;
         self.cell_updates += progress.cell_updates;
+        if progress.is_at_border && self.size == Size::OPEN && !self.has_reached_border {
+            self.has_reached_border = true;
+            log::warn!("{}", Self::BORDER_NOTICE);
+        }
         Ok(progress.generations)
     }
 
@@ -123,7 +147,7 @@ impl Board {
             if stop.load(Ordering::Relaxed) {
                 return Err(Error::Cancelled);
             }
-            self.advance(generation - self.generation)?;
+            self.advance_briefly(generation - self.generation)?;
         }
         Ok(())
     }
@@ -136,6 +160,16 @@ impl Board {
     pub(crate) fn generation_after(&self, generations: u64) -> Result<u64> {
         let too_far = || Error::Invalid(format!("generations are counted only up to {}", u64::MAX));
         self.generation.checked_add(generations).ok_or_else(too_far)
+    }
+
+    /// Whether the pattern has run into the border of the open board.
+    pub(crate) fn has_reached_border(&self) -> bool {
+        self.has_reached_border
+    }
+
+    /// The bytes that a clone would take. A tree's clone leaves its remembered results behind.
+    pub(crate) fn memory_of_copy(&self) -> u64 {
+        self.universe.memory_of_copy()
     }
 
     /// The length of the last pass, if it left every cell as it was.

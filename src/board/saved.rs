@@ -29,8 +29,9 @@ impl Saved {
 
     /// Whether a copy would fit, and leave the board room to grow.
     pub fn has_room_for(board: &Board) -> bool {
-        let growth = board.engine.memory_for_full_board(board.size).saturating_sub(board.memory());
-        board.engine.spare_memory() >= board.memory() + growth.min(4 * board.memory())
+        let copy = board.memory_of_copy();
+        let growth = board.engine.memory_for_full_board(board.size).saturating_sub(copy);
+        board.engine.spare_memory() >= copy + growth.min(4 * copy)
     }
 
     /// `None` if there is no room for a copy.

@@ -41,7 +41,7 @@ impl Board {
                 return Err(Error::Cancelled.into());
             }
             let Some((watch, start)) = &mut search else {
-                self.advance(most)?;
+                self.advance_briefly(most)?;
                 continue;
             };
             if let Some(distance) = watch.advance(self, most)?

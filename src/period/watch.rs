@@ -49,7 +49,7 @@ impl Watch {
     /// returns how many generations before. That is only a suspicion until [`confirm`] agrees.
     pub fn advance(&mut self, board: &mut Board, most: u64) -> Result<Option<u64>> {
         let until_look = self.sampling.until_next_look(self.elapsed(board));
-        if board.advance(most.min(until_look))? < until_look {
+        if board.advance_briefly(most.min(until_look))? < until_look {
             return Ok(None);
         }
         let elapsed = self.elapsed(board);

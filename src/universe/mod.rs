@@ -6,6 +6,7 @@ pub mod reference;
 pub mod tiles;
 
 use std::any::Any;
+use std::time::Duration;
 
 pub use crate::backend::Tally;
 use crate::geometry::Blocks;
@@ -24,6 +25,11 @@ pub trait Universe: Any + Send + Sync {
 
     /// The bytes that it takes from its budget.
     fn memory(&self) -> u64;
+
+    /// The bytes that a duplicate would take.
+    fn memory_of_copy(&self) -> u64 {
+        self.memory()
+    }
 
     /// How many tiles it has, or about how many it would need.
     fn tile_count(&self) -> u64;
@@ -89,14 +95,19 @@ pub struct Step {
     pub from: u64,
     /// At least 1.
     pub most: u64,
+    /// A universe whose steps can take long breaks off after this time.
+    pub patience: Duration,
 }
 
 /// What a batch achieved.
 #[derive(Clone, Copy, Default)]
 pub struct Progress {
+    /// 0 if the step was broken off. Asking again carries it on.
     pub generations: u64,
     /// Only cells that were really computed count.
     pub cell_updates: u128,
+    /// Whether cells are changing next to the board's border. It need be right only on the open board.
+    pub is_at_border: bool,
 }
 
 /// A view of some blocks, made wherever the cells are.

@@ -55,7 +55,7 @@ impl Universe for TileUniverse {
         self.schedule.note_new_rule();
     }
 
-    fn advance(&mut self, Step { from, most }: Step) -> Result<Progress> {
+    fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
         let length = most.min(self.tiles.grid.longest_pass().into()) as u32;
         let mut passes =
             self.schedule.prepare(&mut self.tiles, length)?.min(most / u64::from(length));
@@ -74,7 +74,7 @@ impl Universe for TileUniverse {
         if let Some(survey) = survey {
             self.schedule.plan_ahead(&mut self.tiles, survey, length, passes)?;
         }
-        Ok(Progress { generations, cell_updates })
+        Ok(Progress { generations, cell_updates, is_at_border: self.schedule.is_at_border })
     }
 
     fn finish(&self) -> Result<()> {

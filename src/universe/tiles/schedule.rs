@@ -34,6 +34,8 @@ pub struct Schedule {
     /// In order. These and the edited tiles are the only ones whose two buffers can differ.
     awake: Vec<Slot>,
     awake_cells: u64,
+    /// Whether an awake tile lies on the board's border.
+    pub is_at_border: bool,
     /// By slot, and all false between plans. Keeping it saves a plan from visiting sleeping tiles.
     is_listed: Vec<bool>,
     /// The `Tiles::version` for which the backend has `awake` as its jobs.
@@ -203,6 +205,8 @@ impl Schedule {
             let jobs: Vec<_> =
                 self.awake.iter().map(|&slot| tiles.grid.job(tiles.key(slot), slot_of)).collect();
             self.awake_cells = jobs.iter().map(|job| u64::from(job.width * job.height)).sum();
+            self.is_at_border =
+                self.awake.iter().any(|&slot| tiles.grid.is_outermost(tiles.key(slot)));
             tiles.backend.set_jobs(jobs)?;
         }
         self.jobs_version = Some(tiles.version);
