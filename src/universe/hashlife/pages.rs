@@ -1,0 +1,58 @@
+//! A large zeroed array that grows without being copied, where the system allows.
+
+use std::io;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Zeroable;
+use memmap2::MmapMut;
+
+/// `T` needs no more than a page's alignment, and is never dropped.
+pub struct Pages<T> {
+    map: MmapMut,
+    item: PhantomData<T>,
+}
+
+impl<T: Zeroable> Pages<T> {
+    pub fn new(length: usize) -> io::Result<Self> {
+        let map = MmapMut::map_anon(length * size_of::<T>())?;
+        // Lookups land anywhere, so with small pages most would miss the TLB. It is only advice.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { map, item: PhantomData })
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn grow(&mut self, length: usize) -> io::Result<()> {
+        let options = memmap2::RemapOptions::new().may_move(true);
+        // SAFETY: the map is anonymous, so it has no file whose end it could pass.
+        unsafe { self.map.remap(length * size_of::<T>(), options) }
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn grow(&mut self, length: usize) -> io::Result<()> {
+        let mut larger = Self::new(length)?;
+        larger.map[..self.map.len()].copy_from_slice(&self.map);
+        *self = larger;
+        Ok(())
+    }
+}
+
+impl<T: Zeroable> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        let length = self.map.len() / size_of::<T>();
+        // SAFETY: the map is aligned to a page, and holds only zeros and what was written as `T`.
+        unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast(), length) }
+    }
+}
+
+impl<T: Zeroable> DerefMut for Pages<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        let length = self.map.len() / size_of::<T>();
+        // SAFETY: as for `deref`, and the borrow is exclusive.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), length) }
+    }
+}

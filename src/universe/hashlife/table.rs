@@ -1,0 +1,190 @@
+//! A set that gives each distinct entry a number. Many threads can add to it at once.
+//!
+//! Entries lie in the order in which they came, and never change their keys. An open-addressed
+//! index holds each one's hash and number, so most lookups touch no entry but the right one.
+
+use std::cell::UnsafeCell;
+use std::hash::Hasher;
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHasher;
+
+use super::pages::Pages;
+use crate::backend::cpu::prefetch;
+
+const SLOTS_PER_ENTRY: usize = 2;
+/// A thread takes this many numbers at a time, so that threads seldom share a cache line.
+const NUMBERS_AT_ONCE: u32 = 32;
+
+pub trait Entry: Zeroable + Sync {
+    type Key: Pod + Eq;
+
+    fn new(key: &Self::Key) -> Self;
+    fn key(&self) -> &Self::Key;
+}
+
+/// Number 0 is the entry of all zeros, which is not in the index.
+pub struct Table<E> {
+    entries: Pages<UnsafeCell<E>>,
+    /// A hash in the high half and a number in the low half, or 0.
+    index: Pages<AtomicU64>,
+    next_number: AtomicU32,
+}
+
+// SAFETY: a shared table writes an entry only through the one `Inserter` that holds its number.
+// Other threads learn the number after that, from a store that releases the entry.
+unsafe impl<E: Entry> Sync for Table<E> {}
+
+impl<E: Entry> Table<E> {
+    pub const BYTES_PER_ENTRY: u64 = (size_of::<E>() + SLOTS_PER_ENTRY * size_of::<u64>()) as u64;
+
+    pub fn new(capacity: usize) -> io::Result<Self> {
+        let (entries, index) = (Pages::new(capacity)?, Pages::new(capacity * SLOTS_PER_ENTRY)?);
+        Ok(Self { entries, index, next_number: AtomicU32::new(1) })
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The numbers below this are taken.
+    pub fn used(&self) -> usize {
+        self.next_number.load(Relaxed) as usize
+    }
+
+    /// `number` is 0, or came from an `Inserter`.
+    #[inline(always)]
+    pub fn get(&self, number: u32) -> &E {
+        // SAFETY: an entry whose number has been given out is not written while it is shared.
+        unsafe { &*self.entries[number as usize].get() }
+    }
+
+    pub fn inserter(&self) -> Inserter<'_, E> {
+        Inserter { table: self, numbers: 0..0 }
+    }
+
+    /// Entries keep their numbers.
+    pub fn grow(&mut self, capacity: usize) -> io::Result<()> {
+        let index = Pages::new(capacity * SLOTS_PER_ENTRY)?;
+        self.entries.grow(capacity)?;
+        // Slots are in the order of their hashes, so this reads and writes straight through.
+        let mut old = std::mem::replace(&mut self.index, index);
+        for slot in old.iter_mut().map(|slot| *slot.get_mut()).filter(|&slot| slot != 0) {
+            self.place(slot);
+        }
+        Ok(())
+    }
+
+    /// Keeps only the entries with these `numbers`, which are in order. They are numbered anew from
+    /// 1, and each is replaced by what `update` makes of it.
+    pub fn retain(&mut self, numbers: impl Iterator<Item = u32>, update: impl Fn(&E) -> E) {
+        self.index.fill_with(AtomicU64::default);
+        let mut next = 1;
+        for number in numbers {
+            let entry = update(self.get(number));
+            self.place(slot_of(hash(entry.key()), next));
+            *self.entries[next as usize].get_mut() = entry;
+            next += 1;
+        }
+        *self.next_number.get_mut() = next;
+    }
+
+    /// Starts loading the part of the index where a key with this hash would be.
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u32) {
+        prefetch::whole(&self.index[self.home(hash)]);
+    }
+
+    /// Starts loading the entry that a key with this hash probably has.
+    #[inline(always)]
+    pub fn prefetch_entry(&self, hash: u32) {
+        let slot = self.index[self.home(hash)].load(Relaxed);
+        prefetch::whole(&self.entries[slot as u32 as usize]);
+    }
+
+    fn place(&mut self, slot: u64) {
+        let mut at = self.home((slot >> 32) as u32);
+        while *self.index[at].get_mut() != 0 {
+            at = self.after(at);
+        }
+        *self.index[at].get_mut() = slot;
+    }
+
+    #[inline(always)]
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.index.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    fn after(&self, at: usize) -> usize {
+        if at + 1 == self.index.len() { 0 } else { at + 1 }
+    }
+}
+
+#[inline(always)]
+pub fn hash(key: &impl Pod) -> u32 {
+    let mut hasher = FxHasher::default();
+    hasher.write(bytemuck::bytes_of(key));
+    hasher.finish() as u32
+}
+
+#[inline(always)]
+fn slot_of(hash: u32, number: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(number)
+}
+
+/// One thread's way into a table.
+pub struct Inserter<'a, E: Entry> {
+    table: &'a Table<E>,
+    /// No other thread has these.
+    numbers: Range<u32>,
+}
+
+impl<E: Entry> Inserter<'_, E> {
+    /// The number of the entry with `key`, which is added if it is new. `None` if it does not fit.
+    #[inline(always)]
+    pub fn insert(&mut self, key: &E::Key, hash: u32) -> Option<u32> {
+        let (table, mut at) = (self.table, self.table.home(hash));
+        loop {
+            let mut slot = table.index[at].load(Acquire);
+            if slot == 0 {
+                if self.numbers.is_empty() {
+                    self.take_numbers()?;
+                }
+                let number = self.numbers.start;
+                // SAFETY: the number is this inserter's alone, and has not been given out.
+                unsafe { table.entries[number as usize].get().write(E::new(key)) };
+                match table.index[at].compare_exchange(0, slot_of(hash, number), Release, Acquire) {
+                    Ok(_) => return self.numbers.next(),
+                    Err(rival) => slot = rival,
+                }
+            }
+            if (slot >> 32) as u32 == hash && table.get(slot as u32).key() == key {
+                return Some(slot as u32);
+            }
+            at = table.after(at);
+        }
+    }
+
+    #[cold]
+    fn take_numbers(&mut self) -> Option<()> {
+        let capacity = self.table.capacity() as u32;
+        let end_from = |start: u32| (start + NUMBERS_AT_ONCE).min(capacity);
+        let take = |start| (start < capacity).then(|| end_from(start));
+        let start = self.table.next_number.fetch_update(Acquire, Relaxed, take).ok()?;
+        self.numbers = start..end_from(start);
+        Some(())
+    }
+}
+
+/// Gives back the numbers that are left, unless another thread has taken later ones.
+impl<E: Entry> Drop for Inserter<'_, E> {
+    fn drop(&mut self) {
+        let Range { start, end } = self.numbers;
+        _ = self.table.next_number.compare_exchange(end, start, Release, Relaxed);
+    }
+}
