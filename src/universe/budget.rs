@@ -60,6 +60,11 @@ impl Lease {
         self.bytes
     }
 
+    /// What is left of the budget.
+    pub fn spare(&self) -> u64 {
+        self.budget.spare()
+    }
+
     /// Fails if the lease could not grow to `bytes`.
     pub fn check(&self, bytes: u64) -> Result<()> {
         let used = self.budget.used.load(Ordering::Relaxed);

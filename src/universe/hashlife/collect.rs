@@ -1,0 +1,159 @@
+//! Garbage collection: marks the nodes that are wanted, and packs them together.
+
+use super::node::Id;
+use super::store::Store;
+use super::table::Entry;
+use crate::Result;
+
+/// After a collection that leaves a table fuller than this, the next would come too soon.
+const ROOMY_LOAD: f64 = 0.5;
+/// With no more memory to be had, work goes on up to this load.
+const HIGHEST_LOAD: f64 = 0.875;
+
+/// Which results a collection keeps alive.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    AllResults,
+    /// Those of the roots, which a step under way needs in order to get further.
+    ResultsOfRoots,
+    /// It forgets even those that lead to nodes which are kept anyway.
+    NoResults,
+}
+
+impl Store {
+    /// Makes room in a full store, and says whether that took a collection, which renames `roots`.
+    ///
+    /// Remembered results are what makes HashLife fast, so it grows rather than collect them. But
+    /// it takes over half of the memory only if the roots need it: the board may yet be copied or
+    /// moved.
+    pub fn make_room(&mut self, roots: &mut [Id]) -> Result<bool> {
+        if self.grow(self.most_bytes() / 2).is_ok() {
+            return Ok(false);
+        }
+        for keep in [Keep::AllResults, Keep::ResultsOfRoots] {
+            self.collect(roots, keep);
+            if self.load() <= ROOMY_LOAD {
+                return Ok(true);
+            }
+        }
+        match self.grow(self.most_bytes()) {
+            Err(error) if self.load() > HIGHEST_LOAD => Err(error),
+            _ => Ok(true),
+        }
+    }
+
+    pub fn most_bytes(&self) -> u64 {
+        self.lease.bytes().saturating_add(self.lease.spare())
+    }
+
+    /// Frees all that `roots` do not lead to. Every id changes, and `roots` are updated.
+    pub fn collect(&mut self, roots: &mut [Id], keep: Keep) {
+        let mut marks = Marks::new(self);
+        for &root in &*roots {
+            marks.add(self, root, keep == Keep::AllResults);
+            if keep == Keep::ResultsOfRoots && !root.is_leaf() && root != Id::EMPTY {
+                self.branch(root).results().for_each(|result| marks.add(self, result, false));
+            }
+        }
+        marks.rank();
+        self.leaves.retain(marks.leaves.numbers(), |&leaf| leaf);
+        self.branches.retain(marks.branches.numbers(), |branch| {
+            let renamed = branch.renamed(|id| marks.new_id(id));
+            if keep == Keep::NoResults { Entry::new(&renamed.quarters) } else { renamed }
+        });
+        for root in roots {
+            *root = marks.new_id(*root).expect("roots are marked");
+        }
+    }
+
+    /// How many distinct branches and leaves a tree has.
+    pub fn count_nodes(&self, root: Id) -> [usize; 2] {
+        let mut marks = Marks::new(self);
+        marks.add(self, root, false);
+        [marks.branches.count, marks.leaves.count]
+    }
+}
+
+struct Marks {
+    branches: NumberSet,
+    leaves: NumberSet,
+}
+
+impl Marks {
+    fn new(store: &Store) -> Self {
+        Self {
+            branches: NumberSet::new(store.branches.used()),
+            leaves: NumberSet::new(store.leaves.used()),
+        }
+    }
+
+    /// Quarters and results are both a level lower, which bounds the depth.
+    fn add(&mut self, store: &Store, id: Id, with_results: bool) {
+        if id.is_leaf() {
+            self.leaves.insert(id.number());
+        } else if id != Id::EMPTY && self.branches.insert(id.number()) {
+            let branch = store.branch(id);
+            branch.quarters.iter().for_each(|&quarter| self.add(store, quarter, with_results));
+            if with_results {
+                branch.results().for_each(|result| self.add(store, result, true));
+            }
+        }
+    }
+
+    fn rank(&mut self) {
+        self.branches.rank();
+        self.leaves.rank();
+    }
+
+    fn new_id(&self, id: Id) -> Option<Id> {
+        match id {
+            Id::EMPTY => Some(id),
+            _ if id.is_leaf() => self.leaves.place_of(id.number()).map(Id::of_leaf),
+            _ => self.branches.place_of(id.number()).map(Id::of_branch),
+        }
+    }
+}
+
+struct NumberSet {
+    words: Vec<u64>,
+    /// For each word, how many numbers come before it. `rank` fills it in.
+    ranks: Vec<u32>,
+    count: usize,
+}
+
+impl NumberSet {
+    fn new(limit: usize) -> Self {
+        Self { words: vec![0; limit.div_ceil(64)], ranks: Vec::new(), count: 0 }
+    }
+
+    /// Whether it is new.
+    fn insert(&mut self, number: u32) -> bool {
+        let (word, bit) = (&mut self.words[number as usize / 64], 1 << (number % 64));
+        let is_new = *word & bit == 0;
+        *word |= bit;
+        self.count += usize::from(is_new);
+        is_new
+    }
+
+    fn rank(&mut self) {
+        let mut before = 0;
+        for word in &self.words {
+            self.ranks.push(before);
+            before += word.count_ones();
+        }
+    }
+
+    /// Counted from 1.
+    fn place_of(&self, number: u32) -> Option<u32> {
+        let index = number as usize / 64;
+        let up_to_here = self.words[index] << (63 - number % 64);
+        (up_to_here >> 63 == 1).then(|| self.ranks[index] + up_to_here.count_ones())
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = u32> {
+        let words = self.words.iter().zip((0..).step_by(64)).filter(|&(&word, _)| word != 0);
+        words.flat_map(|(&word, first)| {
+            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| first + bit)
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! The nodes of the quadtree, and what each remembers of its future.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::table::Entry;
+use crate::backend::cpu::square::Square;
+
+/// A node of level k is 2^k cells a side.
+pub const LEAF_LEVEL: u32 = Square::SIDE.ilog2();
+
+/// Names a node. Equal squares of cells have equal ids.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+pub struct Id(u32);
+
+impl Id {
+    /// Of any level.
+    pub const EMPTY: Self = Self(0);
+    /// No table has this many entries.
+    pub const MOST_ENTRIES: usize = Self::LEAF_BIT as usize - 1;
+    const LEAF_BIT: u32 = 1 << 31;
+    const UNKNOWN: Self = Self(u32::MAX);
+
+    pub fn of_branch(number: u32) -> Self {
+        Self(number)
+    }
+
+    pub fn of_leaf(number: u32) -> Self {
+        Self(number | Self::LEAF_BIT)
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.0 & Self::LEAF_BIT != 0
+    }
+
+    /// Its number in the table of its kind.
+    pub fn number(self) -> u32 {
+        self.0 & !Self::LEAF_BIT
+    }
+}
+
+/// North-west, north-east, south-west and south-east.
+pub type Quarters = [Id; 4];
+
+/// How far a node is advanced. Its *result* is its middle, of half its side, after that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Span {
+    /// A quarter of its side in generations, from an even one: as far as its middle can be known.
+    Full,
+    /// Fewer generations than that, but at least one.
+    Part { generations: u32, starts_odd: bool },
+}
+
+impl Span {
+    /// `generations` is under 2^31, unless it is the full span.
+    pub fn new(level: u32, generations: u64, starts_odd: bool) -> Self {
+        if generations == 1 << (level - 2) {
+            Self::Full
+        } else {
+            Self::Part { generations: generations as u32, starts_odd }
+        }
+    }
+
+    /// Never 0 for a part.
+    fn tag(self) -> u64 {
+        match self {
+            Self::Full => 0,
+            Self::Part { generations, starts_odd } => {
+                u64::from(generations << 1 | u32::from(starts_odd))
+            }
+        }
+    }
+}
+
+#[repr(C, align(32))]
+#[derive(Zeroable)]
+pub struct Branch {
+    pub quarters: Quarters,
+    /// The last part's tag, and its result. One step asks a level for only one part.
+    part_result: AtomicU64,
+    full_result: AtomicU32,
+    /// Only a hint to other threads, that they had better work elsewhere.
+    is_claimed: AtomicBool,
+}
+
+impl Branch {
+    #[inline(always)]
+    pub fn result(&self, span: Span) -> Option<Id> {
+        if span == Span::Full {
+            return Some(Id(self.full_result.load(Acquire))).filter(|&id| id != Id::UNKNOWN);
+        }
+        let both = self.part_result.load(Acquire);
+        (both >> 32 == span.tag()).then_some(Id(both as u32))
+    }
+
+    #[inline(always)]
+    pub fn remember(&self, span: Span, Id(result): Id) {
+        match span {
+            Span::Full => self.full_result.store(result, Release),
+            _ => self.part_result.store(span.tag() << 32 | u64::from(result), Release),
+        }
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = Id> {
+        self.result(Span::Full).into_iter().chain([Id(self.part_result.load(Acquire) as u32)])
+    }
+
+    /// The same node under new ids. It forgets a result that has none.
+    pub fn renamed(&self, new_id: impl Fn(Id) -> Option<Id>) -> Self {
+        let mut branch = Self::new(&self.quarters.map(|id| new_id(id).expect("quarters are kept")));
+        if let Some(result) = self.result(Span::Full).and_then(&new_id) {
+            branch.remember(Span::Full, result);
+        }
+        let both = self.part_result.load(Relaxed);
+        if let Some(Id(result)) = new_id(Id(both as u32)) {
+            *branch.part_result.get_mut() = both >> 32 << 32 | u64::from(result);
+        }
+        branch
+    }
+
+    pub fn is_claimed(&self) -> bool {
+        self.is_claimed.load(Relaxed)
+    }
+
+    pub fn set_claimed(&self, is_claimed: bool) {
+        self.is_claimed.store(is_claimed, Relaxed);
+    }
+}
+
+impl Entry for Branch {
+    type Key = Quarters;
+
+    #[inline(always)]
+    fn new(&quarters: &Quarters) -> Self {
+        Self { quarters, full_result: Id::UNKNOWN.0.into(), ..Self::zeroed() }
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Quarters {
+        &self.quarters
+    }
+}
+
+impl Entry for Square {
+    type Key = Self;
+
+    #[inline(always)]
+    fn new(key: &Self) -> Self {
+        *key
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Self {
+        self
+    }
+}

@@ -1,0 +1,148 @@
+//! All of one universe's nodes, within its share of the memory.
+
+use std::io;
+
+use super::node::{Branch, Id, Quarters};
+use super::table::{self, Entry, Inserter, Table};
+use crate::backend::cpu::square::Square;
+use crate::universe::Lease;
+use crate::{Error, Result};
+
+const LEAST_CAPACITY: usize = 256;
+/// Growing interrupts the work, so a table of fewer entries than this grows in larger strides.
+const SMALL_CAPACITY: usize = 1 << 18;
+
+pub struct Store {
+    pub(super) branches: Table<Branch>,
+    pub(super) leaves: Table<Square>,
+    pub(super) lease: Lease,
+}
+
+/// A table has no room for a new node.
+pub struct Full;
+
+impl Store {
+    /// With room for at least this many branches and leaves.
+    pub fn new(mut lease: Lease, counts: [usize; 2]) -> Result<Self> {
+        let [branches, leaves] = counts.map(|count| count + LEAST_CAPACITY);
+        let needed = Self::bytes_for(counts);
+        lease.resize(needed)?;
+        let tables = || io::Result::Ok((Table::new(branches)?, Table::new(leaves)?));
+        let (branches, leaves) =
+            tables().map_err(|_| Error::OutOfMemory { needed, limit: None })?;
+        Ok(Self { branches, leaves, lease })
+    }
+
+    /// What a new store takes.
+    pub fn bytes_for(counts: [usize; 2]) -> u64 {
+        let [branches, leaves] = counts.map(|count| (count + LEAST_CAPACITY) as u64);
+        branches * Table::<Branch>::BYTES_PER_ENTRY + leaves * Table::<Square>::BYTES_PER_ENTRY
+    }
+
+    #[inline(always)]
+    pub fn branch(&self, id: Id) -> &Branch {
+        self.branches.get(id.number())
+    }
+
+    #[inline(always)]
+    pub fn quarters(&self, id: Id) -> Quarters {
+        self.branch(id).quarters
+    }
+
+    #[inline(always)]
+    pub fn leaf(&self, id: Id) -> &Square {
+        self.leaves.get(id.number())
+    }
+
+    pub fn writer(&self) -> Writer<'_> {
+        Writer { store: self, branches: self.branches.inserter(), leaves: self.leaves.inserter() }
+    }
+
+    /// The share of the fuller table that is in use.
+    pub(super) fn load(&self) -> f64 {
+        load(&self.branches).max(load(&self.leaves))
+    }
+
+    /// Enlarges the fuller table, if that leaves the store within `most_bytes`.
+    pub(super) fn grow(&mut self, most_bytes: u64) -> Result<()> {
+        if load(&self.branches) >= load(&self.leaves) {
+            grow(&mut self.branches, &mut self.lease, most_bytes)
+        } else {
+            grow(&mut self.leaves, &mut self.lease, most_bytes)
+        }
+    }
+}
+
+fn load<E: Entry>(table: &Table<E>) -> f64 {
+    table.used() as f64 / table.capacity() as f64
+}
+
+fn grow<E: Entry>(table: &mut Table<E>, lease: &mut Lease, most_bytes: u64) -> Result<()> {
+    let (capacity, before) = (table.capacity(), lease.bytes());
+    let wanted = if capacity < SMALL_CAPACITY { 3 * capacity } else { capacity };
+    let affordable = most_bytes.saturating_sub(before) / Table::<E>::BYTES_PER_ENTRY;
+    let more = (affordable as usize).clamp(capacity / 8, wanted);
+    let needed = before + more as u64 * Table::<E>::BYTES_PER_ENTRY;
+    lease.check(needed)?;
+    let refusal = Error::OutOfMemory { needed, limit: None };
+    if needed > most_bytes || capacity + more > Id::MOST_ENTRIES {
+        return Err(refusal);
+    }
+    lease.resize(needed)?;
+    table.grow(capacity + more).or_else(|_| lease.resize(before).and(Err(refusal)))
+}
+
+/// One thread's way to make nodes.
+pub struct Writer<'a> {
+    pub store: &'a Store,
+    branches: Inserter<'a, Branch>,
+    leaves: Inserter<'a, Square>,
+}
+
+impl Writer<'_> {
+    pub fn branch(&mut self, quarters: Quarters) -> Result<Id, Full> {
+        self.hashed_branch(&quarters, table::hash(&quarters))
+    }
+
+    /// Quicker than one at a time, because the waits for memory overlap.
+    #[inline(always)]
+    pub fn branches<const N: usize>(&mut self, all: [Quarters; N]) -> Result<[Id; N], Full> {
+        let hashes = all.each_ref().map(table::hash);
+        hashes.iter().for_each(|&hash| self.store.branches.prefetch(hash));
+        hashes.iter().for_each(|&hash| self.store.branches.prefetch_entry(hash));
+        let mut ids = [Id::EMPTY; N];
+        for (id, (quarters, hash)) in ids.iter_mut().zip(all.iter().zip(hashes)) {
+            *id = self.hashed_branch(quarters, hash)?;
+        }
+        Ok(ids)
+    }
+
+    pub fn leaf(&mut self, square: &Square) -> Result<Id, Full> {
+        self.hashed_leaf(square, table::hash(square))
+    }
+
+    #[inline(always)]
+    pub fn hashed_leaf(&mut self, square: &Square, hash: u32) -> Result<Id, Full> {
+        if *square == Square::default() {
+            return Ok(Id::EMPTY);
+        }
+        self.leaves.insert(square, hash).map(Id::of_leaf).ok_or(Full)
+    }
+
+    #[inline(always)]
+    fn hashed_branch(&mut self, quarters: &Quarters, hash: u32) -> Result<Id, Full> {
+        if *quarters == [Id::EMPTY; 4] {
+            return Ok(Id::EMPTY);
+        }
+        self.branches.insert(quarters, hash).map(Id::of_branch).ok_or(Full)
+    }
+
+    /// Makes a branch of what `quarter` makes of each index from 0 to 3.
+    pub fn branch_of(
+        &mut self,
+        mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, Full>,
+    ) -> Result<Id, Full> {
+        let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
+        self.branch(quarters)
+    }
+}
