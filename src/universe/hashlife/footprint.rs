@@ -1,0 +1,41 @@
+//! Where on the board a node lies.
+
+use super::node::LEAF_LEVEL;
+use crate::{Rect, Size};
+
+#[derive(Clone, Copy)]
+pub struct Footprint {
+    pub x: i64,
+    pub y: i64,
+    pub level: u32,
+}
+
+impl Footprint {
+    /// The board lies in the root's top-left corner. The root is never a leaf.
+    pub fn of_root(size: Size) -> Self {
+        let Rect { x, y, width, height } = size.rect();
+        Self { x, y, level: width.max(height).ilog2().max(LEAF_LEVEL + 1) }
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.level == LEAF_LEVEL
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect { x: self.x, y: self.y, width: 1 << self.level, height: 1 << self.level }
+    }
+
+    pub fn quarter(self, index: usize) -> Self {
+        let level = self.level - 1;
+        let [right, down] = [index % 2, index / 2].map(|half| (half as i64) << level);
+        Self { x: self.x + right, y: self.y + down, level }
+    }
+
+    /// For each row of a leaf, the bits that lie in `area`.
+    pub fn masks(self, area: Rect) -> impl Iterator<Item = u32> {
+        let part = self.rect().intersection(area).unwrap_or(Rect { width: 0, ..self.rect() });
+        let columns = (((1u64 << part.width) - 1) << (part.x - self.x)) as u32;
+        let rows = self.y..self.rect().bottom();
+        rows.map(move |y| if (part.y..part.bottom()).contains(&y) { columns } else { 0 })
+    }
+}

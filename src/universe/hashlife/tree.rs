@@ -1,0 +1,120 @@
+//! A board's cells as a quadtree in a store of its own.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::collect::Keep;
+use super::footprint::Footprint;
+use super::measure::Measures;
+use super::node::Id;
+use super::store::{Full, Store, Writer};
+use crate::universe::Lease;
+use crate::{Result, Size};
+
+pub struct Tree {
+    pub store: Store,
+    pub root: Id,
+    pub footprint: Footprint,
+    /// An earlier root, to notice when the board repeats.
+    pub landmark: Id,
+    measures: Mutex<Measures>,
+}
+
+impl Tree {
+    /// An empty tree, with room for this many branches and leaves.
+    pub fn new(lease: Lease, size: Size, counts: [usize; 2]) -> Result<Self> {
+        Ok(Self {
+            store: Store::new(lease, counts)?,
+            root: Id::EMPTY,
+            footprint: Footprint::of_root(size),
+            landmark: Id::EMPTY,
+            measures: Mutex::default(),
+        })
+    }
+
+    pub fn measures(&self) -> MutexGuard<'_, Measures> {
+        self.measures.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `make` on `node` until the store has room for all that it makes.
+    pub fn build<T>(
+        &mut self,
+        mut node: Id,
+        make: impl Fn(&mut Writer, Id) -> Result<T, Full>,
+    ) -> Result<T> {
+        let mut has_collected = false;
+        loop {
+            if let Ok(made) = make(&mut self.store.writer(), node) {
+                return Ok(made);
+            }
+            // A second collection would only free what `make` needs.
+            if has_collected {
+                self.store.grow(self.store.most_bytes())?;
+            } else {
+                has_collected = self.make_room(std::slice::from_mut(&mut node))?;
+            }
+        }
+    }
+
+    /// See [`Store::make_room`].
+    pub fn make_room(&mut self, pinned: &mut [Id]) -> Result<bool> {
+        let mut roots = [&[self.root, self.landmark], &*pinned].concat();
+        let has_collected = self.store.make_room(&mut roots);
+        if !matches!(has_collected, Ok(false)) {
+            (self.root, self.landmark, self.measures) = (roots[0], roots[1], Mutex::default());
+            pinned.copy_from_slice(&roots[2..]);
+        }
+        has_collected
+    }
+
+    /// Frees every node but the root's, and forgets all results.
+    pub fn forget_results(&mut self) {
+        self.store.collect(std::slice::from_mut(&mut self.root), Keep::NoResults);
+        (self.landmark, self.measures) = (Id::EMPTY, Mutex::default());
+    }
+
+    /// Takes the cells of a tree of the same size.
+    pub fn copy_from(&mut self, other: &Self) -> Result<()> {
+        self.root = self.build(Id::EMPTY, |writer, _| {
+            copy(writer, &other.store, other.root, &mut FxHashMap::default())
+        })?;
+        Ok(())
+    }
+
+    pub fn has_same_cells(&self, other: &Self) -> bool {
+        let mut twins = FxHashMap::from_iter([(Id::EMPTY, Id::EMPTY)]);
+        are_equal([&self.store, &other.store], [self.root, other.root], &mut twins)
+    }
+}
+
+fn copy(
+    writer: &mut Writer,
+    from: &Store,
+    node: Id,
+    copies: &mut FxHashMap<Id, Id>,
+) -> Result<Id, Full> {
+    if node == Id::EMPTY || node.is_leaf() {
+        return writer.leaf(from.leaf(node));
+    }
+    if let Some(&copy) = copies.get(&node) {
+        return Ok(copy);
+    }
+    let quarters = from.quarters(node);
+    let made = writer.branch_of(|writer, index| copy(writer, from, quarters[index], copies))?;
+    copies.insert(node, made);
+    Ok(made)
+}
+
+/// `twins` has the other store's id for each node that has been found equal.
+fn are_equal(stores: [&Store; 2], [one, other]: [Id; 2], twins: &mut FxHashMap<Id, Id>) -> bool {
+    if one.is_leaf() {
+        return stores[0].leaf(one) == stores[1].leaf(other);
+    }
+    if let Some(&twin) = twins.get(&one) {
+        return twin == other;
+    }
+    twins.insert(one, other);
+    let pairs = stores[0].quarters(one).into_iter().zip(stores[1].quarters(other));
+    pairs.into_iter().all(|(one, other)| are_equal(stores, [one, other], twins))
+}
