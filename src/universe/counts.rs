@@ -1,7 +1,7 @@
 //! How many cells are alive in each block of an area. Every picture is made from these.
 
 use crate::geometry::Blocks;
-use crate::{Cells, Result};
+use crate::{Cells, Rect, Result};
 
 pub struct Counts {
     blocks: Blocks,
@@ -23,6 +23,24 @@ impl Counts {
             cells?.words().for_each(|(x, y, word)| counts.add_word(x, y, word));
         }
         Ok(counts)
+    }
+
+    pub fn area(&self) -> Rect {
+        self.blocks.area
+    }
+
+    /// The count of the block that holds all of `part`, if one does.
+    pub fn of_block_around(&mut self, part: Rect) -> Option<&mut u32> {
+        let Blocks { area, side } = self.blocks;
+        if part.width > side || !area.contains(part) {
+            return None;
+        }
+        let block = |offset: i64, length: u32| {
+            (offset as u32 % side + length <= side).then_some((offset as u32 / side) as usize)
+        };
+        let (column, row) =
+            (block(part.x - area.x, part.width)?, block(part.y - area.y, part.height)?);
+        Some(&mut self.values[row * self.columns + column])
     }
 
     /// Adds 64 cells, of which bit 0 is at `x`. The live ones lie within the area.

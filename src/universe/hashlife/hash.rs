@@ -1,0 +1,119 @@
+//! The board's hash. Each cell's key depends on where it is, so every live cell must be visited.
+
+use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::footprint::Footprint;
+use super::measure::Measures;
+use super::node::Id;
+use super::store::Store;
+use super::tree::Tree;
+use crate::key::HASH_SEED;
+
+/// A part of the tree with no more cells than this is one thread's task.
+const MOST_CELLS_PER_TASK: u64 = 1 << 22;
+/// A node with no more cells than this has them listed, and the list serves for all its copies.
+const MOST_LISTED_CELLS: u64 = 2048;
+/// A listed cell has 16 bits for each coordinate.
+const HIGHEST_LISTED_LEVEL: u32 = 16;
+const LANES: usize = 16;
+
+impl Tree {
+    pub fn hash(&self, simd: Level) -> u64 {
+        self.measure();
+        let measures = self.measures();
+        let mut tasks = Vec::new();
+        split(&self.store, &measures, self.root, self.footprint, &mut tasks);
+        let (store, measures) = (&self.store, &*measures);
+        let hash = |(node, footprint)| {
+            let (lists, cells) = Default::default();
+            TreeHasher { store, measures, simd, lists, cells }.hash(node, footprint)
+        };
+        match tasks[..] {
+            [only] => hash(only),
+            _ => tasks.into_par_iter().map(hash).reduce(|| 0, |one, other| one ^ other),
+        }
+    }
+}
+
+fn split(
+    store: &Store,
+    measures: &Measures,
+    node: Id,
+    footprint: Footprint,
+    tasks: &mut Vec<(Id, Footprint)>,
+) {
+    match measures.population(store, node, footprint.level) {
+        0 => {}
+        1..=MOST_CELLS_PER_TASK => tasks.push((node, footprint)),
+        _ => (0..4).zip(store.quarters(node)).for_each(|(index, quarter)| {
+            split(store, measures, quarter, footprint.quarter(index), tasks);
+        }),
+    }
+}
+
+struct TreeHasher<'a> {
+    store: &'a Store,
+    measures: &'a Measures,
+    simd: Level,
+    /// Where in `cells` each listed node's are, and how many.
+    lists: FxHashMap<Id, (usize, usize)>,
+    /// Each is a column in the low half and a row in the high half. Lists are padded to whole vectors.
+    cells: Vec<u32>,
+}
+
+impl TreeHasher<'_> {
+    fn hash(&mut self, node: Id, footprint: Footprint) -> u64 {
+        if node == Id::EMPTY {
+            return 0;
+        }
+        let (start, count) = match self.lists.get(&node) {
+            Some(&list) => list,
+            None if footprint.level > HIGHEST_LISTED_LEVEL
+                || self.measures.population(self.store, node, footprint.level)
+                    > MOST_LISTED_CELLS =>
+            {
+                let quarters = (0..4).zip(self.store.quarters(node));
+                return quarters
+                    .fold(0, |hash, (at, id)| hash ^ self.hash(id, footprint.quarter(at)));
+            }
+            None => {
+                let start = self.cells.len();
+                self.list(node, Footprint { x: 0, y: 0, ..footprint });
+                let list = (start, self.cells.len() - start);
+                self.cells.resize(self.cells.len().next_multiple_of(LANES), 0);
+                *self.lists.entry(node).or_insert(list)
+            }
+        };
+        dispatch!(self.simd, simd => hash_list(simd, &self.cells[start..], count, footprint))
+    }
+
+    fn list(&mut self, node: Id, footprint: Footprint) {
+        if node.is_leaf() {
+            for (y, mut row) in (footprint.y as u32..).zip(self.store.leaf(node).rows()) {
+                while row != 0 {
+                    self.cells.push(y << 16 | (footprint.x as u32 + row.trailing_zeros()));
+                    row &= row - 1;
+                }
+            }
+        } else if node != Id::EMPTY {
+            let quarters = (0..4).zip(self.store.quarters(node));
+            quarters.for_each(|(index, quarter)| self.list(quarter, footprint.quarter(index)));
+        }
+    }
+}
+
+#[inline(always)]
+fn hash_list<S: Simd>(simd: S, cells: &[u32], count: usize, corner: Footprint) -> u64 {
+    let (zero, lanes) = (u32x16::splat(simd, 0), u32x16::from_fn(simd, |lane| lane as u32));
+    let mut hash = [zero; 2];
+    for first in (0..count).step_by(LANES) {
+        let cells = u32x16::from_slice(simd, &cells[first..][..LANES]);
+        let (x, y) = ((cells & 0xffff) + corner.x as u32, (cells >> 16) + corner.y as u32);
+        let (key, is_cell) = (HASH_SEED.row(y).at(x), lanes.simd_lt((count - first) as u32));
+        hash = [hash[0] ^ is_cell.select(key[0], zero), hash[1] ^ is_cell.select(key[1], zero)];
+    }
+    let [low, high] = hash.map(|half| (0..LANES).fold(0, |all, lane| all ^ half[lane]));
+    u64::from(high) << 32 | u64::from(low)
+}

@@ -1,0 +1,109 @@
+//! Population and bounds, worked out once for each distinct node.
+
+use rustc_hash::FxHashMap;
+
+use super::node::{Id, LEAF_LEVEL};
+use super::store::Store;
+use super::tree::Tree;
+use crate::Rect;
+use crate::backend::cpu::square::Square;
+
+/// A node of this level is about the size of a tile.
+const TILE_LEVEL: u32 = 8;
+/// Lower nodes are many, and quick to measure again.
+const LOWEST_REMEMBERED_LEVEL: u32 = LEAF_LEVEL + 2;
+/// Most of what is remembered is of earlier generations, so past this it is all forgotten.
+const MOST_REMEMBERED: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Measure {
+    pub population: u64,
+    /// How many nodes of `TILE_LEVEL` have cells, with repeats.
+    pub tiles: u64,
+    /// The first live column and row, from the node's corner.
+    start: [u32; 2],
+    /// Just past the last.
+    end: [u32; 2],
+}
+
+impl Measure {
+    const EMPTY: Self = Self { population: 0, tiles: 0, start: [u32::MAX; 2], end: [0; 2] };
+
+    fn of_leaf(square: &Square) -> Self {
+        let rows = square.rows();
+        let columns = rows.iter().fold(0, |any, row| any | row);
+        let rows: u32 = (0..).zip(rows).map(|(y, row)| u32::from(row != 0) << y).sum();
+        Self {
+            population: square.population(),
+            tiles: 1,
+            start: [columns, rows].map(u32::trailing_zeros),
+            end: [columns, rows].map(|bits| bits.ilog2() + 1),
+        }
+    }
+
+    fn add(&mut self, part: Self, offset: [u32; 2]) {
+        self.population += part.population;
+        self.tiles += part.tiles;
+        for (axis, offset) in offset.into_iter().enumerate() {
+            self.start[axis] = self.start[axis].min(part.start[axis] + offset);
+            self.end[axis] = self.end[axis].max(part.end[axis] + offset);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Measures(FxHashMap<Id, Measure>);
+
+impl Measures {
+    pub fn of(&mut self, store: &Store, node: Id, level: u32) -> Measure {
+        if node == Id::EMPTY {
+            return Measure::EMPTY;
+        }
+        if level == LEAF_LEVEL {
+            return Measure::of_leaf(store.leaf(node));
+        }
+        let is_remembered = level >= LOWEST_REMEMBERED_LEVEL;
+        if is_remembered && let Some(&known) = self.0.get(&node) {
+            return known;
+        }
+        let mut whole = Measure::EMPTY;
+        for (index, quarter) in (0..).zip(store.quarters(node)).filter(|it| it.1 != Id::EMPTY) {
+            let offset = [index % 2, index / 2].map(|half: u32| half << (level - 1));
+            whole.add(self.of(store, quarter, level - 1), offset);
+        }
+        if level <= TILE_LEVEL {
+            whole.tiles = 1;
+        }
+        if is_remembered {
+            self.0.insert(node, whole);
+        }
+        whole
+    }
+
+    /// The node is part of a root that has been measured.
+    pub fn population(&self, store: &Store, node: Id, level: u32) -> u64 {
+        match level {
+            _ if node == Id::EMPTY => 0,
+            LEAF_LEVEL => store.leaf(node).population(),
+            LOWEST_REMEMBERED_LEVEL.. => self.0[&node].population,
+            _ => store.quarters(node).iter().map(|&id| self.population(store, id, level - 1)).sum(),
+        }
+    }
+}
+
+impl Tree {
+    pub fn measure(&self) -> Measure {
+        let mut measures = self.measures();
+        if measures.0.len() > MOST_REMEMBERED && !measures.0.contains_key(&self.root) {
+            measures.0.clear();
+        }
+        measures.of(&self.store, self.root, self.footprint.level)
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        let Measure { population, start, end, .. } = self.measure();
+        let [left, top, right, bottom] = [start[0], start[1], end[0], end[1]].map(i64::from);
+        let bounds = Rect::from_edges(left, top, right, bottom);
+        (population > 0).then(|| bounds.moved(self.footprint.x, self.footprint.y))
+    }
+}
