@@ -1,0 +1,299 @@
+//! Gosper's recursion: a node's result, from the results of 13 nodes of the level below.
+//!
+//! Threads share it out with no queue. Each runs the whole recursion, and puts off any node that
+//! another has claimed. When only such nodes are left, it joins in on them a level further down.
+//! Since equal nodes are one node, it does no harm if two threads do the same work.
+//!
+//! The recursion can be broken off at any point. What it has finished is remembered, so starting
+//! it again soon gets back to that point.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+use std::{array, hint};
+
+use super::node::{Id, LEAF_LEVEL, Quarters, Span};
+use super::store::{Full, Store, Writer};
+use super::table;
+use crate::backend::cpu::prefetch;
+use crate::backend::cpu::square::{Square, SquareScratch, SquareStepper};
+
+/// A node of a lower level is too little work to be worth telling other threads about.
+const LOWEST_CLAIMED_LEVEL: u32 = 8;
+/// How long to wait for another thread's node of that level, in case the thread has been put aside.
+const MOST_SPINS: u32 = 2000;
+const NODES_BETWEEN_CLOCK_READINGS: u32 = 64;
+
+/// A node to advance.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    pub node: Id,
+    pub level: u32,
+    pub span: Span,
+}
+
+/// What came of working on a goal for a while.
+#[derive(Default)]
+pub struct Attempt {
+    /// `None` if time or room ran out.
+    pub result: Option<Id>,
+    pub is_store_full: bool,
+    /// Nodes whose results the rest of the work needs.
+    pub pinned: Vec<Id>,
+    pub cell_updates: u128,
+}
+
+pub fn attempt(
+    store: &Store,
+    stepper: &SquareStepper,
+    goal: Goal,
+    threads: usize,
+    deadline: Instant,
+) -> Attempt {
+    let (is_over, outcome) = (AtomicBool::new(false), Mutex::new(Attempt::default()));
+    let work = || {
+        let mut evolver = Evolver {
+            store,
+            writer: store.writer(),
+            stepper,
+            scratch: SquareScratch::default(),
+            has_company: threads > 1,
+            is_over: &is_over,
+            deadline,
+            nodes_visited: 0,
+            pinned: Vec::new(),
+            leaf_generations: 0,
+        };
+        let result = evolver.results([goal.node], goal.level, goal.span);
+        is_over.store(true, Ordering::Relaxed);
+        let mut outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner);
+        match result {
+            Ok([result]) => outcome.result = Some(result),
+            Err(halt) => outcome.is_store_full |= matches!(halt, Halt::Full),
+        }
+        outcome.pinned.append(&mut evolver.pinned);
+        outcome.cell_updates += u128::from(evolver.leaf_generations) << (2 * LEAF_LEVEL);
+    };
+    if threads == 1 {
+        work();
+    } else {
+        rayon::in_place_scope(|scope| {
+            (1..threads).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
+    }
+    outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+enum Halt {
+    Full,
+    Over,
+}
+
+impl From<Full> for Halt {
+    fn from(_: Full) -> Self {
+        Self::Full
+    }
+}
+
+struct Evolver<'a> {
+    store: &'a Store,
+    writer: Writer<'a>,
+    stepper: &'a SquareStepper,
+    scratch: SquareScratch,
+    has_company: bool,
+    is_over: &'a AtomicBool,
+    deadline: Instant,
+    nodes_visited: u32,
+    pinned: Vec<Id>,
+    leaf_generations: u64,
+}
+
+impl Evolver<'_> {
+    /// Works out a result that is not known yet. The node's quarters are branches.
+    fn evolve(&mut self, node: Id, level: u32, span: Span) -> Result<Id, Halt> {
+        self.check_time()?;
+        let (quarters, below) = (self.store.quarters(node), level - 1);
+        let sixteenths = quarters.map(|quarter| self.store.quarters(quarter));
+        let at = |x: usize, y: usize| sixteenths[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+        let window = |x, y| [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)];
+
+        // Nine overlapping nodes go the first half of the way, if the span is longer than that.
+        let half = 1 << (level - 3);
+        let (mut nine, mut rest) = ([Id::EMPTY; 9], span);
+        let middles = match span {
+            Span::Part { generations, starts_odd } if u64::from(generations) <= half => {
+                rest = Span::new(below, generations.into(), starts_odd);
+                self.middles(array::from_fn(|index| window(index % 3, index / 3)), below)?
+            }
+            _ => {
+                if let Span::Part { generations, .. } = span {
+                    rest = Span::new(below, u64::from(generations) - half, false);
+                }
+                let between =
+                    [window(1, 0), window(0, 1), window(1, 1), window(2, 1), window(1, 2)];
+                let ([nw, ne, sw, se], [n, w, c, e, s]) =
+                    (quarters, self.writer.branches(between)?);
+                nine = [nw, n, ne, w, c, e, sw, s, se];
+                self.results(nine, below, Span::Full)?
+            }
+        };
+        let result = self.second_half(middles, below, rest);
+        let result = result.inspect_err(|_| self.pinned.extend(nine))?;
+        self.store.branch(node).remember(span, result);
+        Ok(result)
+    }
+
+    /// Four nodes, made of a three by three grid of `middles`, go the rest of the way.
+    #[inline(always)]
+    fn second_half(&mut self, middles: [Id; 9], level: u32, span: Span) -> Result<Id, Halt> {
+        let from = |first: usize| [0, 1, 3, 4].map(|offset| middles[first + offset]);
+        let four = self.writer.branches([0, 1, 3, 4].map(from))?;
+        let results = self.results(four, level, span)?;
+        Ok(self.writer.branch(results).inspect_err(|_| self.pinned.extend(four))?)
+    }
+
+    /// The middles of nodes of `level`, with no time passing.
+    fn middles(&mut self, nodes: [Quarters; 9], level: u32) -> Result<[Id; 9], Full> {
+        if level > LEAF_LEVEL + 1 {
+            let inner = |node: Quarters| array::from_fn(|at| self.store.quarters(node[at])[3 - at]);
+            return self.writer.branches(nodes.map(inner));
+        }
+        let mut leaves = [Id::EMPTY; 9];
+        for (leaf, node) in leaves.iter_mut().zip(nodes).filter(|it| it.1 != [Id::EMPTY; 4]) {
+            let squares = node.map(|id| self.store.leaf(id));
+            *leaf =
+                self.writer.leaf(&self.stepper.middle_after(squares, 0..0, &mut self.scratch))?;
+        }
+        Ok(leaves)
+    }
+
+    #[inline(always)]
+    fn results<const N: usize>(
+        &mut self,
+        nodes: [Id; N],
+        level: u32,
+        span: Span,
+    ) -> Result<[Id; N], Halt> {
+        let (mut results, mut unknown) = ([Id::EMPTY; N], 0);
+        for (index, &node) in nodes.iter().enumerate().filter(|&(_, &node)| node != Id::EMPTY) {
+            match self.store.branch(node).result(span) {
+                Some(result) => results[index] = result,
+                None => unknown |= 1 << index,
+            }
+        }
+        if unknown != 0 {
+            let unknown = Indices(unknown);
+            let done = if level == LEAF_LEVEL + 1 {
+                self.step_leaves(&nodes, unknown, span, &mut results)
+            } else {
+                self.evolve_each(&nodes, unknown, level, span, &mut results)
+            };
+            done.inspect_err(|_| self.pinned.extend(nodes))?;
+        }
+        Ok(results)
+    }
+
+    fn evolve_each(
+        &mut self,
+        nodes: &[Id],
+        unknown: Indices,
+        level: u32,
+        span: Span,
+        results: &mut [Id],
+    ) -> Result<(), Halt> {
+        let (store, mut put_off) = (self.store, Indices(0));
+        let claims = self.has_company && level >= LOWEST_CLAIMED_LEVEL;
+        for quarter in unknown.flat_map(|index| store.quarters(nodes[index])) {
+            prefetch::whole(store.branch(quarter));
+        }
+        for index in unknown {
+            let branch = store.branch(nodes[index]);
+            match branch.result(span) {
+                Some(result) => results[index] = result,
+                None if !claims => results[index] = self.evolve(nodes[index], level, span)?,
+                None if branch.is_claimed() => put_off.0 |= 1 << index,
+                None => {
+                    branch.set_claimed(true);
+                    let result = self.evolve(nodes[index], level, span);
+                    branch.set_claimed(false);
+                    results[index] = result?;
+                }
+            }
+        }
+        for index in put_off {
+            let branch = store.branch(nodes[index]);
+            let spins = if level == LOWEST_CLAIMED_LEVEL { MOST_SPINS } else { 0 };
+            (0..spins).take_while(|_| branch.is_claimed()).for_each(|_| hint::spin_loop());
+            results[index] = match branch.result(span) {
+                Some(result) => result,
+                None => self.evolve(nodes[index], level, span)?,
+            };
+        }
+        Ok(())
+    }
+
+    /// The nodes' quarters are leaves. Each result is stored only after the next has been worked
+    /// out, which hides the wait for its place in the index.
+    fn step_leaves(
+        &mut self,
+        nodes: &[Id],
+        unknown: Indices,
+        span: Span,
+        results: &mut [Id],
+    ) -> Result<(), Halt> {
+        let store = self.store;
+        let generations = match span {
+            Span::Full => 0..Square::SIDE / 2,
+            Span::Part { generations, starts_odd } => {
+                usize::from(starts_odd)..usize::from(starts_odd) + generations as usize
+            }
+        };
+        for quarter in unknown.flat_map(|index| store.quarters(nodes[index])) {
+            prefetch::whole(store.leaf(quarter));
+        }
+        let mut waiting: Option<(usize, Square, u32)> = None;
+        for index in unknown.map(Some).chain([None]) {
+            let stepped = index.map(|index| {
+                let squares = store.quarters(nodes[index]).map(|id| store.leaf(id));
+                let square =
+                    self.stepper.middle_after(squares, generations.clone(), &mut self.scratch);
+                self.leaf_generations += generations.len() as u64;
+                let hash = table::hash(&square);
+                store.leaves.prefetch(hash);
+                (index, square, hash)
+            });
+            if let Some((index, square, hash)) = &waiting {
+                results[*index] = self.writer.hashed_leaf(square, *hash)?;
+                store.branch(nodes[*index]).remember(span, results[*index]);
+            }
+            waiting = stepped;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check_time(&mut self) -> Result<(), Halt> {
+        self.nodes_visited = self.nodes_visited.wrapping_add(1);
+        // The first reading comes late enough for every attempt to get further than the last.
+        let is_late = self.nodes_visited.is_multiple_of(NODES_BETWEEN_CLOCK_READINGS)
+            && self.nodes_visited > NODES_BETWEEN_CLOCK_READINGS
+            && Instant::now() >= self.deadline;
+        if is_late || self.is_over.load(Ordering::Relaxed) { Err(Halt::Over) } else { Ok(()) }
+    }
+}
+
+/// The positions of the set bits.
+#[derive(Clone, Copy)]
+struct Indices(u16);
+
+impl Iterator for Indices {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let index = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        index
+    }
+}

@@ -1,0 +1,78 @@
+//! A torus is a plane tiled with copies of the board. In a quadtree the copies cost nothing.
+
+use rustc_hash::FxHashMap;
+
+use super::edit;
+use super::evolve::Goal;
+use super::footprint::Footprint;
+use super::node::{Id, LEAF_LEVEL, Span};
+use super::store::{Full, Writer};
+use crate::Size;
+use crate::backend::cpu::square::Square;
+
+/// The longest step, of at most `most` generations, that one goal can make.
+pub fn longest_step(size: Size, most: u64) -> u64 {
+    let is_short = most <= 1 << (Footprint::of_root(size).level - 1);
+    if is_short { most } else { 1 << most.ilog2() }
+}
+
+/// A node whose result starts, at its top-left, with the board after `generations`.
+pub fn goal(
+    writer: &mut Writer,
+    root: Id,
+    size: Size,
+    generations: u64,
+    starts_odd: bool,
+) -> Result<Goal, Full> {
+    let root_level = Footprint::of_root(size).level;
+    let mut node = Tiler { size, known: FxHashMap::default() }.tiled(writer, root, root_level)?;
+    let level = (root_level + 1).max(generations.ilog2() + 2);
+    if level == root_level + 1 {
+        // The result starts half a root from the node's corner.
+        let [nw, ne, sw, se] = writer.store.quarters(node);
+        node = writer.branch([se, sw, ne, nw])?;
+    }
+    for _ in root_level..level {
+        node = writer.branch([node; 4])?;
+    }
+    Ok(Goal { node, level, span: Span::new(level, generations, starts_odd) })
+}
+
+/// The root that the result of `goal` holds.
+pub fn root_from(writer: &mut Writer, goal: Goal, result: Id, size: Size) -> Result<Id, Full> {
+    let footprint = Footprint::of_root(size);
+    let tiled =
+        (footprint.level..goal.level - 1).fold(result, |id, _| writer.store.quarters(id)[0]);
+    edit::crop(writer, tiled, footprint, size.rect())
+}
+
+/// Repeats a board that is smaller than its root, until it fills the root.
+struct Tiler {
+    size: Size,
+    known: FxHashMap<Id, Id>,
+}
+
+impl Tiler {
+    fn tiled(&mut self, writer: &mut Writer, node: Id, level: u32) -> Result<Id, Full> {
+        let (width, height) = (self.size.width() as usize, self.size.height() as usize);
+        let (is_too_wide, is_too_tall) = (1 << level > width, 1 << level > height);
+        if node == Id::EMPTY || !is_too_wide && !is_too_tall {
+            return Ok(node);
+        }
+        if let Some(&tiled) = self.known.get(&node) {
+            return Ok(tiled);
+        }
+        let tiled = if level == LEAF_LEVEL {
+            let rows = writer.store.leaf(node).rows();
+            let repeated = |row: u32| (0..Square::SIDE).step_by(width).map(|x| row << x).sum();
+            writer.leaf(&Square::from_rows(&std::array::from_fn(|y| repeated(rows[y % height]))))?
+        } else {
+            let quarters = writer.store.quarters(node);
+            let kept = usize::from(!is_too_wide) | usize::from(!is_too_tall) << 1;
+            writer
+                .branch_of(|writer, index| self.tiled(writer, quarters[index & kept], level - 1))?
+        };
+        self.known.insert(node, tiled);
+        Ok(tiled)
+    }
+}
