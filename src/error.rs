@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use crate::geometry::Size;
+use crate::geometry::{Edge, Size};
 use crate::rule::RuleError;
 
 /// A result whose error is this crate's.
@@ -52,6 +52,18 @@ pub enum Error {
         needed: u64,
         /// The engine's limit in bytes, or `None` if the machine ran out below it.
         limit: Option<u64>,
+    },
+
+    /// The engine cannot run a board of this shape. The GPU and CPU engines run every board.
+    #[error(
+        "HashLife runs only the open board and tori whose sides are powers of two, not a {size} board with {edge} edges"
+    )]
+    #[non_exhaustive]
+    UnsupportedBoard {
+        /// The board's size.
+        size: Size,
+        /// The board's edge.
+        edge: Edge,
     },
 
     /// There is no suitable graphics adapter.

@@ -7,6 +7,7 @@ use fearless_simd::Level;
 
 use crate::backend::cpu::CpuBackend;
 use crate::backend::gpu::{Gpu, GpuBackend, GpuSetup, adapter};
+use crate::universe::hashlife::HashLifeUniverse;
 use crate::universe::reference::ReferenceUniverse;
 use crate::universe::tiles::TileUniverse;
 use crate::universe::{Budget, Lease, Universe};
@@ -25,6 +26,7 @@ pub struct Engine {
 pub(super) enum EngineKind {
     Gpu(GpuSetup),
     Cpu(Level),
+    HashLife(Level),
     Reference,
 }
 
@@ -50,6 +52,12 @@ impl Engine {
         Self::on_cpu(Level::new())
     }
 
+    /// A quadtree that remembers its results. It is by far the fastest for patterns that are built
+    /// of repeated parts. It runs only the open board, and tori whose sides are powers of two.
+    pub fn hashlife() -> Self {
+        Self { kind: EngineKind::HashLife(Level::new()), budget: Budget::of_host() }
+    }
+
     /// One cell at a time: very slow, and obviously right.
     pub fn reference() -> Self {
         Self { kind: EngineKind::Reference, budget: Budget::of_host() }
@@ -60,11 +68,12 @@ impl Engine {
         Self { budget: Budget::new(bytes), ..self }
     }
 
-    /// `gpu`, `cpu` or `reference`.
+    /// `gpu`, `cpu`, `hashlife` or `reference`.
     pub fn name(&self) -> &'static str {
         match self.kind {
             EngineKind::Gpu(_) => "gpu",
             EngineKind::Cpu(_) => "cpu",
+            EngineKind::HashLife(_) => "hashlife",
             EngineKind::Reference => "reference",
         }
     }
@@ -101,7 +110,7 @@ impl Engine {
     pub(super) fn memory_for(&self, tiles: u64) -> u64 {
         match &self.kind {
             EngineKind::Gpu(setup) => setup.bytes_for(tiles),
-            EngineKind::Cpu(_) | EngineKind::Reference => CpuBackend::bytes_for(tiles),
+            _ => CpuBackend::bytes_for(tiles),
         }
     }
 
@@ -120,6 +129,9 @@ impl Engine {
             }
             EngineKind::Cpu(level) => {
                 Box::new(TileUniverse::new(Box::new(CpuBackend::new(*level)), lease, size, edge))
+            }
+            EngineKind::HashLife(level) => {
+                Box::new(HashLifeUniverse::new(*level, lease, size, edge)?)
             }
             EngineKind::Reference => Box::new(ReferenceUniverse::new(lease, size, edge)),
         };

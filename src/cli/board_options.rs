@@ -19,6 +19,9 @@ pub enum BackendChoice {
     Gpu,
     /// SIMD and threads
     Cpu,
+    /// A quadtree that remembers its results, for patterns built of repeated parts
+    #[value(name = "hashlife")]
+    HashLife,
     /// One cell at a time, for checking
     Reference,
 }
@@ -92,6 +95,7 @@ impl BoardOptions {
             }
             (BackendChoice::Auto | BackendChoice::Gpu, name) => Engine::gpu(name)?,
             (BackendChoice::Cpu, None) => Engine::cpu(),
+            (BackendChoice::HashLife, None) => Engine::hashlife(),
             (BackendChoice::Reference, None) => Engine::reference(),
             (_, Some(_)) => return Err(usage_error("--adapter needs --backend gpu or auto")),
         };

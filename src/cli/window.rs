@@ -17,7 +17,10 @@ pub struct WindowOptions {
 pub fn run(WindowOptions { paused, board }: WindowOptions) -> Result<()> {
     use super::board_options::BackendChoice;
 
-    if matches!(board.backend, BackendChoice::Cpu | BackendChoice::Reference) {
+    if matches!(
+        board.backend,
+        BackendChoice::Cpu | BackendChoice::HashLife | BackendChoice::Reference
+    ) {
         return Err(super::usage_error(
             "the window always uses the gpu backend; `gpulife run` has the others",
         ));

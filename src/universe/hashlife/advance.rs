@@ -1,0 +1,124 @@
+//! One batch: a step of the root, or as much of the work for one as there is time for.
+
+use std::time::{Duration, Instant};
+
+use super::evolve::{self, Goal};
+use super::node::Id;
+use super::{HashLifeUniverse, torus};
+use crate::backend::cpu::square::SquareStepper;
+use crate::universe::{Progress, Step};
+use crate::{Result, Size};
+
+/// A step that is done sooner than this is not worth waking other threads for.
+const TIME_ALONE: Duration = Duration::from_micros(300);
+/// A pattern this near to the open board's border has reached it.
+const BORDER_WIDTH: u64 = 256;
+/// If this many collections in a row bring a step no nearer its end, it needs more room.
+const MOST_IDLE_COLLECTIONS: u32 = 8;
+
+/// What is known of the run since the last edit.
+#[derive(Clone, Copy, Default)]
+pub struct Outlook {
+    steps: u64,
+    /// Generations since the tree's landmark. It moves up after 1, 2, 4... steps, as in Brent's method.
+    landmark_age: u64,
+    /// A multiple of the board's period.
+    period: Option<u64>,
+    /// For this many more generations, no cell can cross the open board's border.
+    clearance: u64,
+    has_reached_border: bool,
+}
+
+impl HashLifeUniverse {
+    pub(super) fn advance_root(&mut self, step: Step) -> Result<Progress> {
+        if let Some(period) = self.outlook.period.filter(|&period| period <= step.most) {
+            return Ok(Progress {
+                generations: step.most / period * period,
+                ..Progress::default()
+            });
+        }
+        let started = Instant::now();
+        let starts_odd = self.rule.alternates() && step.from % 2 == 1;
+        let length = if starts_odd { 1 } else { self.step_length(step.most) };
+        let mut progress = Progress::default();
+        let deadline = started + step.patience;
+        let root = self.work_on(length, starts_odd, deadline, &mut progress.cell_updates)?;
+        self.stride.note(length, started.elapsed(), root.is_some());
+        if let Some(root) = root {
+            (self.tree.root, progress.generations) = (root, length);
+            self.note_step(length);
+        }
+        Ok(Progress { is_at_border: self.outlook.has_reached_border, ..progress })
+    }
+
+    /// No step is long enough for a pattern to cross the open board's border unnoticed.
+    fn step_length(&mut self, most: u64) -> u64 {
+        let length = torus::longest_step(self.size, most.min(self.stride.generations));
+        let outlook = &mut self.outlook;
+        if self.size != Size::OPEN || outlook.has_reached_border || length <= outlook.clearance {
+            return length;
+        }
+        let board = self.size.rect();
+        outlook.clearance = self.tree.bounds().map_or(u64::MAX, |live| {
+            let before = (live.x - board.x).min(live.y - board.y);
+            before.min(board.right() - live.right()).min(board.bottom() - live.bottom()) as u64
+        });
+        outlook.has_reached_border = outlook.clearance < BORDER_WIDTH;
+        if length <= outlook.clearance || outlook.has_reached_border {
+            length
+        } else {
+            1 << outlook.clearance.ilog2()
+        }
+    }
+
+    /// The root after `length` generations, unless the deadline comes first.
+    fn work_on(
+        &mut self,
+        length: u64,
+        starts_odd: bool,
+        deadline: Instant,
+        cell_updates: &mut u128,
+    ) -> Result<Option<Id>> {
+        let (size, tree) = (self.size, &mut self.tree);
+        let stepper = self.stepper.get_or_insert_with(|| SquareStepper::new(self.simd, self.rule));
+        let alone_until = deadline.min(Instant::now() + TIME_ALONE);
+        let (mut is_alone, mut idle_collections) = (true, 0);
+        loop {
+            let goal: Goal = tree.build(tree.root, |writer, root| {
+                torus::goal(writer, root, size, length, starts_odd)
+            })?;
+            let (threads, until) =
+                if is_alone { (1, alone_until) } else { (rayon::current_num_threads(), deadline) };
+            let mut attempt = evolve::attempt(&tree.store, stepper, goal, threads, until);
+            *cell_updates += attempt.cell_updates;
+            if let Some(result) = attempt.result {
+                let root =
+                    tree.build(result, |writer, id| torus::root_from(writer, goal, id, size));
+                return root.map(Some);
+            }
+            if attempt.is_store_full && idle_collections >= MOST_IDLE_COLLECTIONS {
+                tree.store.grow(tree.store.most_bytes())?;
+            } else if attempt.is_store_full && tree.make_room(&mut attempt.pinned)? {
+                idle_collections = if attempt.cell_updates > 0 { 0 } else { idle_collections + 1 };
+            }
+            if idle_collections == 0 && Instant::now() >= deadline {
+                return Ok(None);
+            }
+            is_alone &= Instant::now() < alone_until;
+        }
+    }
+
+    fn note_step(&mut self, length: u64) {
+        let (outlook, tree) = (&mut self.outlook, &mut self.tree);
+        outlook.clearance = outlook.clearance.saturating_sub(length);
+        outlook.landmark_age += length;
+        let is_in_phase = outlook.landmark_age.is_multiple_of(2) || !self.rule.alternates();
+        if outlook.steps > 0 && tree.root == tree.landmark && is_in_phase {
+            outlook.period.get_or_insert(outlook.landmark_age);
+        }
+        outlook.steps += 1;
+        if outlook.steps.is_power_of_two() {
+            (tree.landmark, outlook.landmark_age) = (tree.root, 0);
+        }
+    }
+}

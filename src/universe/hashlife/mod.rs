@@ -1,0 +1,140 @@
+//! HashLife: a quadtree in which equal squares are one node, and each node remembers its future.
+//! A pattern that repeats itself in space or in time costs only as much as its distinct parts.
+
+mod advance;
+mod collect;
+mod edit;
+mod evolve;
+mod footprint;
+mod hash;
+mod measure;
+mod node;
+mod pages;
+mod read;
+mod store;
+mod stride;
+mod table;
+mod torus;
+mod tree;
+
+use fearless_simd::Level;
+
+use super::{Edit, Lease, Parts, Progress, Step, Tally, Universe};
+use crate::backend::cpu::square::SquareStepper;
+use crate::geometry::Blocks;
+use crate::{Edge, Error, Rect, Result, Rule, Size};
+use advance::Outlook;
+use store::Store;
+use stride::Stride;
+use tree::Tree;
+
+pub struct HashLifeUniverse {
+    size: Size,
+    rule: Rule,
+    simd: Level,
+    /// Made at the first step, since a rule's circuit may take a search.
+    stepper: Option<SquareStepper>,
+    tree: Tree,
+    stride: Stride,
+    outlook: Outlook,
+}
+
+impl HashLifeUniverse {
+    pub fn new(simd: Level, lease: Lease, size: Size, edge: Edge) -> Result<Self> {
+        if !Self::can_run(size, edge) {
+            return Err(Error::UnsupportedBoard { size, edge });
+        }
+        let (tree, rule) = (Tree::new(lease, size, [0; 2])?, Rule::default());
+        let (stepper, stride, outlook) = Default::default();
+        Ok(Self { size, rule, simd, stepper, tree, stride, outlook })
+    }
+
+    pub fn can_run(size: Size, edge: Edge) -> bool {
+        edge == Edge::Torus && size.width().is_power_of_two() && size.height().is_power_of_two()
+    }
+
+    fn empty_tree(&self, counts: [usize; 2]) -> Result<Tree> {
+        Tree::new(self.tree.store.lease.another(0)?, self.size, counts)
+    }
+}
+
+impl Universe for HashLifeUniverse {
+    /// The copy has the cells, but none of the results.
+    fn duplicate(&self) -> Result<Box<dyn Universe>> {
+        let mut tree = self.empty_tree(self.tree.store.count_nodes(self.tree.root))?;
+        tree.copy_from(&self.tree)?;
+        let (stride, outlook) = Default::default();
+        Ok(Box::new(Self { stepper: self.stepper.clone(), tree, stride, outlook, ..*self }))
+    }
+
+    fn memory(&self) -> u64 {
+        self.tree.store.lease.bytes()
+    }
+
+    fn memory_of_copy(&self) -> u64 {
+        Store::bytes_for(self.tree.store.count_nodes(self.tree.root))
+    }
+
+    fn tile_count(&self) -> u64 {
+        self.tree.measure().tiles
+    }
+
+    fn set_rule(&mut self, rule: Rule) {
+        if rule != self.rule {
+            (self.rule, self.stepper, self.stride, self.outlook) =
+                (rule, None, Stride::default(), Outlook::default());
+            self.tree.forget_results();
+        }
+    }
+
+    fn advance(&mut self, step: Step) -> Result<Progress> {
+        self.advance_root(step)
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        (self.stride, self.outlook) = Default::default();
+        match edit {
+            Edit::Paste { cells, dx, dy } => self.tree.stamp(cells, dx, dy, |old, new| old | new),
+            Edit::Flip(cells) => self.tree.stamp(cells, 0, 0, |old, new| old ^ new),
+            Edit::Erase(area) => self.tree.erase(area),
+            Edit::Soup { area, seed, threshold } => self.tree.fill_soup(area, seed, threshold),
+            Edit::Clear => {
+                // The old store's share must be free before the new one's is taken.
+                let before = self.memory();
+                self.tree.store.lease.resize(0)?;
+                match self.empty_tree([0; 2]) {
+                    Ok(tree) => self.tree = tree,
+                    Err(error) => return self.tree.store.lease.resize(before).and(Err(error)),
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn tally(&self, with_hash: bool) -> Result<Tally> {
+        let hash = if with_hash { self.tree.hash(self.simd) } else { 0 };
+        Ok(Tally { population: self.tree.measure().population, bounds: self.tree.bounds(), hash })
+    }
+
+    fn bands(&self, area: Rect) -> Parts<'_> {
+        Box::new(self.tree.bands(area))
+    }
+
+    fn count(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
+        Ok(self.tree.count(blocks))
+    }
+
+    fn has_same_cells(&self, other: &dyn Universe, board: Rect) -> Result<bool> {
+        match super::alike::<Self>(other) {
+            Some(other) => Ok(self.tree.has_same_cells(&other.tree)),
+            None => super::compare_by_parts(self, other, board),
+        }
+    }
+
+    fn copy_from(&mut self, other: &dyn Universe, board: Rect) -> Result<()> {
+        match super::alike::<Self>(other) {
+            Some(other) => self.tree.copy_from(&other.tree),
+            None => super::copy_by_parts(self, other, board),
+        }
+    }
+}
