@@ -14,6 +14,7 @@ mod message;
 mod opening;
 pub(crate) mod picture;
 mod preamble;
+pub(crate) mod quadtree;
 pub(crate) mod rle;
 pub(crate) mod rule_line;
 pub(crate) mod snapshot;
@@ -30,7 +31,8 @@ pub(crate) use cells::CellsBuilder;
 pub use header::Notes;
 pub(crate) use header::{Anchor, Header};
 pub(crate) use limits::Limits;
-pub(crate) use source::Source;
+pub(crate) use quadtree::Quadtree;
+pub(crate) use source::{Content, Source};
 
 /// The contents of a pattern file.
 ///

@@ -1,0 +1,75 @@
+//! Turns a tree into plain cells.
+
+use std::iter;
+
+use super::{LEAF_LEVEL, Quadtree};
+use crate::Result;
+use crate::pattern::cells::{MOST_BYTES, too_many};
+use crate::pattern::{Cells, CellsBuilder};
+
+const LEAF_BYTES: u64 = size_of::<u64>() as u64;
+const MOST_LEAVES_PER_PART: u64 = 1 << 20;
+
+impl Quadtree {
+    /// A tree with too many cells is refused before any is made.
+    pub fn cells(&self) -> Result<Cells> {
+        if self.leaves() >= MOST_BYTES / LEAF_BYTES {
+            return Err(too_many(self.leaves().saturating_mul(LEAF_BYTES)));
+        }
+        self.cells_of(self.root(), self.corner)
+    }
+
+    /// The cells, a few megabytes at a time.
+    pub fn parts(&self) -> impl Iterator<Item = Result<Cells>> {
+        let mut stack = vec![(self.root(), self.corner)];
+        iter::from_fn(move || {
+            loop {
+                let (number, (x, y)) = stack.pop()?;
+                let node = self.node(number);
+                if node.leaves <= MOST_LEAVES_PER_PART {
+                    return Some(self.cells_of(number, (x, y)));
+                }
+                let half = 1 << (node.level - 1);
+                let corners = [(x, y), (x + half, y), (x, y + half), (x + half, y + half)];
+                stack.extend(node.children.into_iter().zip(corners).rev());
+            }
+        })
+    }
+
+    fn cells_of(&self, number: u32, (x, y): (i64, i64)) -> Result<Cells> {
+        let mut cells = CellsBuilder::default();
+        self.expand(&[(x, number)], self.node(number).level, y, &mut cells)?;
+        cells.finish()
+    }
+
+    /// Expands a whole row of squares at once, each with its x, so that cells come in reading order.
+    fn expand(
+        &self,
+        row: &[(i64, u32)],
+        level: u32,
+        top: i64,
+        cells: &mut CellsBuilder,
+    ) -> Result<()> {
+        if level <= LEAF_LEVEL {
+            for y in 0..8 {
+                for &(x, leaf) in row {
+                    cells.add_word(x, top + y, self.node(leaf).cells >> (8 * y) & 0xff)?;
+                }
+            }
+            return Ok(());
+        }
+        let half = 1 << (level - 1);
+        for (first_child, top) in [(0, top), (2, top + half)] {
+            let children = row.iter().flat_map(|&(x, node)| {
+                let children = self.node(node).children;
+                [(x, children[first_child]), (x + half, children[first_child + 1])]
+            });
+            let children: Vec<_> =
+                children.filter(|&(_, child)| !self.node(child).is_empty()).collect();
+            if !children.is_empty() {
+                self.expand(&children, level - 1, top, cells)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! A set of cells as a tree in which equal squares can be one node. It may stand for far more
+//! cells than any memory could hold.
+
+mod expand;
+mod reframe;
+
+use super::cells::{FARTHEST, too_far};
+use crate::{Rect, Result};
+pub use reframe::QuadtreeBuilder;
+
+/// A node of level k is 2^k cells a side.
+pub const LEAF_LEVEL: u32 = 3;
+pub const HIGHEST_LEVEL: u32 = 62;
+
+/// A node. Others refer to it by its number, and 0 is an empty square of any level.
+#[derive(Clone, Copy, Default)]
+pub struct Quad {
+    pub level: u32,
+    /// Up to `LEAF_LEVEL`: the cells, a byte to a row.
+    pub cells: u64,
+    /// Above it: north-west, north-east, south-west, south-east.
+    pub children: [u32; 4],
+    /// How many non-empty leaves it expands to.
+    leaves: u64,
+}
+
+impl Quad {
+    pub fn small(level: u32, cells: u64) -> Self {
+        Self { level, cells, leaves: (cells != 0).into(), ..Self::default() }
+    }
+
+    /// A node from a file, whose earlier nodes are `nodes`.
+    pub fn checked(level: u32, children: [u32; 4], nodes: &[Self]) -> Result<Self, String> {
+        if !(1..=HIGHEST_LEVEL).contains(&level) {
+            return Err(format!("a node's level is from 1 to {HIGHEST_LEVEL}"));
+        }
+        for number in children.into_iter().filter(|&number| number != 0) {
+            let Some(child) = nodes.get(number as usize) else {
+                let own = nodes.len();
+                return Err(format!(
+                    "node {own} refers to node {number}, which does not come before it"
+                ));
+            };
+            if child.level != level - 1 {
+                return Err(format!("node {number} has level {}, not {}", child.level, level - 1));
+            }
+        }
+        Ok(Self::branch(level, children, nodes))
+    }
+
+    fn branch(level: u32, children: [u32; 4], nodes: &[Self]) -> Self {
+        let quarters = children.map(|number| &nodes[number as usize]);
+        if level <= LEAF_LEVEL {
+            return Self::of_small_quarters(level, quarters.map(|quarter| quarter.cells));
+        }
+        let leaves = quarters.iter().map(|quarter| quarter.leaves).fold(0, u64::saturating_add);
+        Self { level, cells: 0, children, leaves }
+    }
+
+    pub fn of_small_quarters(level: u32, quarters: [u64; 4]) -> Self {
+        let placed = |at: usize| quarters[at] << ((at / 2 * 8 + at % 2) << (level - 1));
+        Self::small(level, (0..4).map(placed).sum())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.leaves == 0
+    }
+}
+
+pub struct Quadtree {
+    /// By number. Children come before their parents, and the root is last.
+    nodes: Vec<Quad>,
+    /// The root's top-left.
+    corner: (i64, i64),
+}
+
+impl Quadtree {
+    /// `nodes` start with the empty one.
+    pub fn new(nodes: Vec<Quad>, corner: (i64, i64)) -> Self {
+        Self { nodes, corner }
+    }
+
+    pub fn nodes(&self) -> &[Quad] {
+        &self.nodes
+    }
+
+    pub fn node(&self, number: u32) -> &Quad {
+        &self.nodes[number as usize]
+    }
+
+    pub fn root(&self) -> u32 {
+        self.nodes.len() as u32 - 1
+    }
+
+    /// How many 8 by 8 squares have cells.
+    pub fn leaves(&self) -> u64 {
+        self.node(self.root()).leaves
+    }
+
+    /// Fails if a cell is further from the origin than any pattern's may be.
+    pub fn bounds(&self) -> Result<Option<Rect>> {
+        if self.leaves() == 0 {
+            return Ok(None);
+        }
+        let columns = |cells: u64| cells.to_le_bytes().into_iter().fold(0, |any, row| any | row);
+        let ((x, y), side) = (self.corner, 1 << self.level());
+        let left = x + self.margin([0, 2], [1, 3], |cells| columns(cells).trailing_zeros());
+        let right = x + side - self.margin([1, 3], [0, 2], |cells| columns(cells).leading_zeros());
+        let top = y + self.margin([0, 1], [2, 3], |cells| cells.trailing_zeros() / 8);
+        let bottom = y + side - self.margin([2, 3], [0, 1], |cells| cells.leading_zeros() / 8);
+        if left.min(top) < -FARTHEST || right.max(bottom) > FARTHEST {
+            return Err(too_far());
+        }
+        Ok(Some(Rect::from_edges(left, top, right, bottom)))
+    }
+
+    fn level(&self) -> u32 {
+        self.node(self.root()).level.max(LEAF_LEVEL)
+    }
+
+    /// The empty space along the side of the root that its `near` quarters lie on.
+    fn margin(&self, near: [usize; 2], far: [usize; 2], of_leaf: impl Fn(u64) -> u32) -> i64 {
+        let (mut outermost, mut margin) = (vec![self.root()], 0);
+        for level in (LEAF_LEVEL..self.level()).rev() {
+            let children = |half: [usize; 2]| -> Vec<u32> {
+                let all =
+                    outermost.iter().flat_map(|&it| half.map(|at| self.node(it).children[at]));
+                all.filter(|&child| !self.node(child).is_empty()).collect()
+            };
+            let mut next = children(near);
+            if next.is_empty() {
+                (next, margin) = (children(far), margin + (1 << level));
+            }
+            next.sort_unstable();
+            next.dedup();
+            outermost = next;
+        }
+        let within = outermost.iter().map(|&leaf| of_leaf(self.node(leaf).cells)).min();
+        margin + i64::from(within.unwrap_or(0))
+    }
+}

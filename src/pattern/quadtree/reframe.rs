@@ -1,0 +1,113 @@
+//! Cuts a tree's cells into squares along other lines, with work only for each distinct square.
+
+use std::array;
+
+use rustc_hash::FxHashMap;
+
+use super::{LEAF_LEVEL, Quad, Quadtree};
+
+/// Makes a tree in which no square comes twice.
+pub struct QuadtreeBuilder {
+    nodes: Vec<Quad>,
+    leaves: FxHashMap<u64, u32>,
+    /// Children's numbers imply their level, so one map serves all levels.
+    branches: FxHashMap<[u32; 4], u32>,
+}
+
+impl Default for QuadtreeBuilder {
+    fn default() -> Self {
+        Self {
+            nodes: vec![Quad::default()],
+            leaves: FxHashMap::from_iter([(0, 0)]),
+            branches: FxHashMap::from_iter([([0; 4], 0)]),
+        }
+    }
+}
+
+impl QuadtreeBuilder {
+    pub fn leaf(&mut self, cells: u64) -> u32 {
+        *self.leaves.entry(cells).or_insert_with(|| {
+            self.nodes.push(Quad::small(LEAF_LEVEL, cells));
+            self.nodes.len() as u32 - 1
+        })
+    }
+
+    pub fn branch(&mut self, level: u32, children: [u32; 4]) -> u32 {
+        *self.branches.entry(children).or_insert_with(|| {
+            self.nodes.push(Quad::branch(level, children, &self.nodes));
+            self.nodes.len() as u32 - 1
+        })
+    }
+
+    /// The last new node is the root.
+    pub fn finish(self, corner: (i64, i64)) -> Quadtree {
+        Quadtree::new(self.nodes, corner)
+    }
+}
+
+impl Quadtree {
+    /// The cells that lie in a root of `level` with its top-left at `corner`.
+    pub fn reframed(mut self, corner: (i64, i64), level: u32) -> Self {
+        for level in self.level() + 1..=level {
+            self.nodes.push(Quad::branch(level, [self.root(), 0, 0, 0], &self.nodes));
+        }
+        let offset = [corner.0 - self.corner.0, corner.1 - self.corner.1];
+        let [column, row] = offset.map(|offset| offset >> level);
+        let under = [0, 1, 2, 3].map(|at| self.node_at(level, column + at % 2, row + at / 2));
+        let (made, known) = Default::default();
+        let mut cutter = Cutter { tree: &self, offset, made, known };
+        cutter.cut(level, under);
+        cutter.made.finish(corner)
+    }
+
+    /// `column` and `row` count squares of `level` from the root's corner.
+    fn node_at(&self, level: u32, column: i64, row: i64) -> u32 {
+        let depth = self.level() - level;
+        if (column | row) >> depth != 0 {
+            return 0;
+        }
+        (0..depth).rev().fold(self.root(), |node, bit| {
+            self.node(node).children[((row >> bit & 1) << 1 | column >> bit & 1) as usize]
+        })
+    }
+}
+
+struct Cutter<'a> {
+    tree: &'a Quadtree,
+    /// From the old root's corner to the new one's.
+    offset: [i64; 2],
+    made: QuadtreeBuilder,
+    known: FxHashMap<[u32; 4], u32>,
+}
+
+impl Cutter<'_> {
+    /// The new node that lies over these four old ones, of its own level.
+    fn cut(&mut self, level: u32, under: [u32; 4]) -> u32 {
+        let [x, y] = self.offset.map(|offset| offset & ((1 << level) - 1));
+        let is_overlapped = [true, x > 0, y > 0, x > 0 && y > 0];
+        let under = array::from_fn(|at| if is_overlapped[at] { under[at] } else { 0 });
+        let nodes = under.map(|number| self.tree.node(number));
+        if nodes.iter().all(|node| node.is_empty()) {
+            return 0;
+        }
+        if level == LEAF_LEVEL {
+            let [nw, ne, sw, se] = nodes.map(|node| u128::from(node.cells));
+            let [west, east] =
+                [(nw, sw), (ne, se)].map(|(top, low)| ((top | low << 64) >> (8 * y)) as u64);
+            let from_west = u64::from_le_bytes([0xff >> x; 8]);
+            return self.made.leaf(west >> x & from_west | east << (8 - x) & !from_west);
+        }
+        if let Some(&made) = self.known.get(&under) {
+            return made;
+        }
+        let [left, top] = [x, y].map(|offset| (offset >> (level - 1)) as usize);
+        let at = |x: usize, y: usize| nodes[y / 2 * 2 + x / 2].children[y % 2 * 2 + x % 2];
+        let children = array::from_fn(|quarter| {
+            let (x, y) = (left + quarter % 2, top + quarter / 2);
+            self.cut(level - 1, [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])
+        });
+        let made = self.made.branch(level, children);
+        self.known.insert(under, made);
+        made
+    }
+}
