@@ -29,7 +29,7 @@ impl Setup {
             Some(name) => {
                 find(name, self.overrides.rule.is_some()).map_err(|error| self.blame(error))?
             }
-            None => Source { header: Default::default(), parts: Box::new(std::iter::empty()) },
+            None => Pattern { header: Default::default(), cells: Default::default() }.into(),
         };
         let mut overrides = self.overrides;
         if self.soup.is_some() && overrides.size.or(source.header.size).is_none() {

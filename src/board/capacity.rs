@@ -5,7 +5,7 @@ use std::io;
 use bytesize::ByteSize;
 
 use super::{Board, Format};
-use crate::pattern::{Header, Limits, macrocell, picture};
+use crate::pattern::{Header, Limits, picture};
 use crate::tile::TILE;
 use crate::{Error, Rect, Result};
 
@@ -23,8 +23,7 @@ impl Board {
         let bounds = bounds.unwrap_or_default();
         self.check_cells_fit_in(format, population, bounds, limits)?;
         if format == Format::Macrocell && self.tile_count() * MOST_NODES_PER_TILE > limits.nodes {
-            let header = Header::default();
-            macrocell::write(&mut io::sink(), &header, bounds, self.bands(bounds), limits)?;
+            self.write_macrocell(&mut io::sink(), &Header::default(), bounds, limits)?;
         }
         Ok(())
     }
@@ -41,7 +40,7 @@ impl Board {
             picture::check_size(bounds)?;
         }
         let surely_fits = self.tile_count() * MOST_PACKED_BYTES_PER_TILE < limits.packed_bytes;
-        if format == Format::Snapshot || surely_fits {
+        if matches!(format, Format::Snapshot | Format::Macrocell) || surely_fits {
             return Ok(());
         }
         let check = |bytes: u64| {
@@ -49,7 +48,7 @@ impl Board {
                 return Ok(());
             }
             Err(Error::Invalid(format!(
-                "the cells would take more than {} to read back, which is the limit for every format but .gpulife",
+                "the cells would take more than {} to read back, which is the limit for every format but .mc and .gpulife",
                 ByteSize(limits.packed_bytes)
             )))
         };

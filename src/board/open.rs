@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::{Board, Engine};
-use crate::pattern::{Anchor, Source};
+use crate::pattern::{Anchor, Content, Quadtree, Source};
 use crate::{Edge, Error, Notes, Pattern, Rect, Result, Rule, Size};
 
 /// Settings that take the place of a pattern file's own.
@@ -24,8 +24,8 @@ impl Board {
         Self::from_source(engine, pattern.into(), overrides)
     }
 
-    /// Reads any format that [`Pattern::read`] does. A snapshot goes straight onto the board, so
-    /// it may be larger than a `Pattern` can be.
+    /// Reads any format that [`Pattern::read`] does. A snapshot or a macrocell file goes straight
+    /// onto the board, so it may be larger than a `Pattern` can be.
     pub fn open(engine: &Engine, input: impl Read, overrides: Overrides) -> Result<(Self, Notes)> {
         let source = Source::open(input, overrides.rule.is_some())?;
         let notes = source.header.notes.clone();
@@ -61,13 +61,23 @@ impl Board {
         for warning in &source.header.warnings {
             log::warn!("{warning}");
         }
-        for part in source.parts {
+        let parts = match source.content {
+            Content::Parts(parts) => parts,
+            Content::Tree(tree) => return self.add_tree(tree),
+        };
+        for part in parts {
             let cells = part?;
             let (dx, dy) =
                 offset(source.header.anchor, cells.bounds().unwrap_or_default(), self.size)?;
             self.paste(&cells, dx, dy)?;
         }
         Ok(())
+    }
+
+    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+        let Some(bounds) = tree.bounds()? else { return Ok(()) };
+        self.check_fits(bounds)?;
+        self.universe.add_tree(tree)
     }
 }
 

@@ -7,10 +7,12 @@ use super::Board;
 use crate::atomic_file::AtomicFile;
 use crate::pattern::gzip::Deflater;
 use crate::pattern::{Header, Limits, macrocell, picture, rle, snapshot};
-use crate::{Edge, Error, Notes, Result, Rule, Size};
+use crate::{Edge, Error, Notes, Rect, Result, Rule, Size};
 
 /// Golly cuts longer lines of a plaintext file.
 const WIDEST_FOR_GOLLY: u32 = 20_000;
+/// A file's tree takes many times the memory of the engine's. Past this, that must be worth it.
+const SMALL_TREE_BYTES: u64 = 16 << 20;
 
 /// A way to write a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,12 +81,29 @@ impl Board {
         match format {
             Format::Rle => rle::write(&mut out, &header, bounds, self.bands(bounds))?,
             Format::Plaintext => picture::write(&mut out, notes, bounds, self.bands(bounds))?,
-            Format::Macrocell => {
-                macrocell::write(&mut out, &header, bounds, self.bands(bounds), limits)?
-            }
+            Format::Macrocell => self.write_macrocell(&mut out, &header, bounds, limits)?,
             Format::Snapshot => snapshot::write(&mut out, &header, self.parts(bounds))?,
         }
         Ok(out.flush()?)
+    }
+
+    pub(super) fn write_macrocell(
+        &self,
+        out: &mut impl Write,
+        header: &Header,
+        bounds: Rect,
+        limits: Limits,
+    ) -> Result<()> {
+        let suits_tree = self.memory_of_copy() <= SMALL_TREE_BYTES || self.is_repetitive()?;
+        match suits_tree.then(|| self.universe.tree()).flatten() {
+            Some(tree) => macrocell::write_tree(out, header, tree, limits),
+            None => macrocell::write(out, header, bounds, self.bands(bounds), limits),
+        }
+    }
+
+    /// Whether the engine holds far more cells than it could at a bit each.
+    fn is_repetitive(&self) -> Result<bool> {
+        Ok(self.population()? / 16 > self.memory_of_copy())
     }
 
     /// Writes a file that is ready to take the place of `path`.

@@ -79,6 +79,8 @@ pub struct Header {
 }
 
 impl Header {
+    pub const EMPTY_NOTICE: &str = "the pattern has no live cells";
+
     pub fn set_rule_line(&mut self, text: &str) -> Result<(), RuleError> {
         let line = RuleLine::parse(text, self.rule_is_overridden)?;
         (self.rule, self.has_history) = (Some(line.rule), line.has_history);

@@ -5,15 +5,12 @@ use super::cells::MOST_BYTES;
 /// The readers refuse a file past these, and so the writers refuse to make one.
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// The cells, as `Cells` holds them, take less than this.
+    /// The cells of an RLE file or a picture, as `Cells` holds them, take less than this.
     pub packed_bytes: u64,
     /// The most lines in a macrocell file's tree.
     pub nodes: u64,
-    /// The most non-empty leaves that a macrocell file's tree expands to.
-    pub leaves: u64,
 }
 
 impl Limits {
-    pub const STANDARD: Self =
-        Self { packed_bytes: MOST_BYTES, nodes: 1 << 25, leaves: MOST_BYTES / 8 - 1 };
+    pub const STANDARD: Self = Self { packed_bytes: MOST_BYTES, nodes: 1 << 25 };
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, CellsBuilder, Header, Notes, Source};
+use super::{Cells, CellsBuilder, Content, Header, Notes, Source};
 use crate::{Error, Rect, Result, Size};
 
 pub const MAGIC: [u8; 8] = *b"\x89GPULIFE";
@@ -105,7 +105,7 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
         body.take_if(|_| !matches!(part, Ok((_, false))));
         Some(part.map(|(cells, _)| cells))
     });
-    Ok(Source { header, parts: Box::new(parts) })
+    Ok(Source { header, content: Content::Parts(Box::new(parts)) })
 }
 
 /// Some more strips, and whether they were the last.

@@ -6,15 +6,21 @@ use super::gzip::{self, Inflater};
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
-    Cells, Header, Pattern, alphabet, apgcode, life106, macrocell, opening, picture, rle, snapshot,
+    Cells, Header, Pattern, Quadtree, alphabet, apgcode, life106, macrocell, opening, picture, rle,
+    snapshot,
 };
 use crate::{Error, Result};
 
-/// A pattern whose cells may still be on their way. A snapshot comes in many parts, so that a
-/// board can take it in with no second copy. Every other format comes in one.
+/// A pattern whose cells may still be on their way.
 pub struct Source<'a> {
     pub header: Header,
-    pub parts: Box<dyn Iterator<Item = Result<Cells>> + 'a>,
+    pub content: Content<'a>,
+}
+
+pub enum Content<'a> {
+    /// A snapshot comes in many parts, so that a board can take it in with no second copy.
+    Parts(Box<dyn Iterator<Item = Result<Cells>> + 'a>),
+    Tree(Quadtree),
 }
 
 impl<'a> Source<'a> {
@@ -33,23 +39,27 @@ impl<'a> Source<'a> {
         }
         let mut preamble = Preamble::new(rule_is_overridden);
         let mut lines = Lines::new(opening::prepare(input, &mut preamble)?);
-        let mut pattern = read_text(&mut lines, preamble)?;
-        if pattern.cells.is_empty() {
-            pattern.header.warn("the pattern has no live cells");
-        }
+        let source = read_text(&mut lines, preamble)?;
         // gzip checks its checksum only at the very end.
         while lines.next_piece()? {}
-        Ok(pattern.into())
+        Ok(source)
     }
 
     pub fn into_pattern(self) -> Result<Pattern> {
-        Ok(Pattern { header: self.header, cells: Cells::union(self.parts)? })
+        let cells = match self.content {
+            Content::Parts(parts) => Cells::union(parts)?,
+            Content::Tree(tree) => tree.cells()?,
+        };
+        Ok(Pattern { header: self.header, cells })
     }
 }
 
 impl From<Pattern> for Source<'_> {
     fn from(pattern: Pattern) -> Self {
-        Self { header: pattern.header, parts: Box::new([Ok(pattern.cells)].into_iter()) }
+        Self {
+            header: pattern.header,
+            content: Content::Parts(Box::new([Ok(pattern.cells)].into_iter())),
+        }
     }
 }
 
@@ -60,7 +70,7 @@ fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a
     Ok((start.clone(), Box::new(io::Cursor::new(start).chain(input))))
 }
 
-fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
+fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     // In a plaintext file, blank lines after the comments are empty rows.
     let mut empty_rows = None;
     while lines.next_line()? {
@@ -72,21 +82,27 @@ fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
                 preamble.read(lines)?;
                 empty_rows = (symbol == b'!').then_some(0);
             }
-            Some(_) => return read_cells(lines, preamble, empty_rows.unwrap_or(0)),
+            Some(_) if lines.text().starts_with("[M2]") => return macrocell::read(lines, preamble),
+            Some(_) => return read_cells(lines, preamble, empty_rows.unwrap_or(0)).map(checked),
         }
     }
     if preamble.says_life {
-        return Ok(Pattern { header: preamble.finish()?, cells: Cells::default() });
+        return Ok(checked(Pattern { header: preamble.finish()?, cells: Cells::default() }));
     }
     Err(lines.error("there is no pattern here, only blank lines and comments"))
+}
+
+fn checked(mut pattern: Pattern) -> Source<'static> {
+    if pattern.cells.is_empty() {
+        pattern.header.warn(Header::EMPTY_NOTICE);
+    }
+    pattern.into()
 }
 
 /// Reads on from the first line that is not a comment.
 fn read_cells(lines: &mut Lines, preamble: Preamble, empty_rows: i64) -> Result<Pattern> {
     let line = lines.text().into_owned();
-    if line.starts_with("[M2]") {
-        macrocell::read(lines, preamble)
-    } else if apgcode::is_code(&line) {
+    if apgcode::is_code(&line) {
         apgcode::read(lines, preamble)
     } else if alphabet::is_row(&line) {
         picture::read(lines, preamble, empty_rows)

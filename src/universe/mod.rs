@@ -12,6 +12,7 @@ use std::time::Duration;
 pub use crate::backend::Tally;
 use crate::geometry::Blocks;
 use crate::key::Seed;
+use crate::pattern::Quadtree;
 use crate::{Cells, Rect, Result, Rule};
 pub use budget::{Budget, Lease};
 use counts::Counts;
@@ -47,6 +48,16 @@ pub trait Universe: Any + Send + Sync {
 
     /// Makes the edit wholly, or not at all.
     fn edit(&mut self, edit: Edit) -> Result<()>;
+
+    /// Brings the tree's cells to life. If it fails, some of them may be.
+    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+        self.edit(Edit::Paste { cells: &tree.cells()?, dx: 0, dy: 0 })
+    }
+
+    /// All the cells, if they are held as a tree. Its root has the board's corner.
+    fn tree(&self) -> Option<Quadtree> {
+        None
+    }
 
     fn tally(&self, with_hash: bool) -> Result<Tally>;
 

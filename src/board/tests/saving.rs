@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use rustc_hash::FxHashSet;
 
 use super::scenario::{any_edge, any_rule};
 use crate::pattern::Limits;
@@ -140,7 +139,7 @@ proptest! {
         board in any_board(size(1001, 700), size(600, 300), &[0.01, 0.5, 1.0]),
     ) {
         let within = |packed_bytes| Limits { packed_bytes, ..Limits::STANDARD };
-        for format in [Format::Rle, Format::Plaintext, Format::Macrocell] {
+        for format in [Format::Rle, Format::Plaintext] {
             let needed = Pattern::read(&*written(&board, format)).unwrap().cells.bytes();
             prop_assert!(is_written(&board, format, within(needed + 1)), "{:?}", format);
             prop_assert!(!is_written(&board, format, within(needed)), "{:?}", format);
@@ -154,14 +153,10 @@ proptest! {
     ) {
         let text = String::from_utf8(written(&board, Format::Macrocell)).unwrap();
         let nodes = text.lines().filter(|line| !line.starts_with(['[', '#'])).count() as u64;
-        let leaf_of = |(x, y): (i64, i64)| (x >> 3, (y - 1) >> 3);
-        let leaves: FxHashSet<_> = all_cells(&board).iter().map(leaf_of).collect();
-        let enough = Limits { nodes, leaves: leaves.len() as u64, ..Limits::STANDARD };
+        let enough = Limits { nodes, ..Limits::STANDARD };
         prop_assert!(is_written(&board, Format::Macrocell, enough));
         let few_nodes = Limits { nodes: nodes - 1, ..enough };
         prop_assert!(!is_written(&board, Format::Macrocell, few_nodes));
-        let few_leaves = Limits { leaves: enough.leaves - 1, ..enough };
-        prop_assert!(!is_written(&board, Format::Macrocell, few_leaves));
     }
 }
 

@@ -7,7 +7,4 @@ mod read;
 mod write;
 
 pub(super) use read::read;
-pub use write::write;
-
-/// A node of level k is 2^k cells a side.
-const LEAF_LEVEL: u32 = 3;
+pub use write::{write, write_tree};

@@ -1,34 +1,15 @@
-//! Reads a macrocell tree, and sizes it up before expanding it.
+//! Reads a macrocell file as the tree that it is.
 
-use super::LEAF_LEVEL;
 use crate::Result;
-use crate::pattern::cells::too_many;
 use crate::pattern::lines::Lines;
 use crate::pattern::preamble::Preamble;
-use crate::pattern::{Anchor, CellsBuilder, Header, Limits, Pattern};
+use crate::pattern::quadtree::{LEAF_LEVEL, Quad};
+use crate::pattern::{Anchor, Content, Header, Limits, Quadtree, Source};
 
-const HIGHEST_LEVEL: u32 = 62;
 const MOST_NODES: usize = Limits::STANDARD.nodes as usize;
 
-#[derive(Clone, Copy, Default)]
-struct Node {
-    level: u32,
-    /// Up to `LEAF_LEVEL`: the cells, a byte to a row.
-    cells: u64,
-    /// Above it: north-west, north-east, south-west, south-east.
-    children: [u32; 4],
-    /// How many non-empty leaves it expands to.
-    leaves: u64,
-}
-
-impl Node {
-    fn small(level: u32, cells: u64) -> Self {
-        Self { level, cells, leaves: (cells != 0).into(), ..Self::default() }
-    }
-}
-
-pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
-    let mut nodes = vec![Node::default()];
+pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
+    let mut nodes = vec![Quad::default()];
     while lines.next_line()? {
         match lines.first_symbol() {
             None => {}
@@ -44,17 +25,13 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
         }
     }
 
-    let root = nodes[nodes.len() - 1];
-    if root.leaves > Limits::STANDARD.leaves {
-        return Err(too_many(root.leaves.saturating_mul(size_of::<u64>() as u64)));
+    if nodes[nodes.len() - 1].is_empty() {
+        preamble.header.warn(Header::EMPTY_NOTICE);
     }
-    let mut cells = CellsBuilder::default();
-    if root.leaves > 0 {
-        let half = 1 << (root.level - 1);
-        expand(&nodes, &[(-half, nodes.len() as u32 - 1)], root.level, 1 - half, &mut cells)?;
-    }
+    let half = 1 << nodes[nodes.len() - 1].level >> 1;
+    let content = Content::Tree(Quadtree::new(nodes, (-half, 1 - half)));
     preamble.header.anchor = Anchor::Fixed;
-    Ok(Pattern { header: preamble.finish()?, cells: cells.finish()? })
+    Ok(Source { header: preamble.finish()?, content })
 }
 
 fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
@@ -74,7 +51,7 @@ fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
     Ok(())
 }
 
-fn leaf(lines: &Lines) -> Result<Node> {
+fn leaf(lines: &Lines) -> Result<Quad> {
     let (mut x, mut y, mut cells) = (0, 0, 0);
     for (index, symbol) in lines.bytes().iter().enumerate() {
         match symbol {
@@ -90,68 +67,18 @@ fn leaf(lines: &Lines) -> Result<Node> {
             _ => return Err(lines.unexpected(index, "'.', '*' or '$'")),
         }
     }
-    Ok(Node::small(LEAF_LEVEL, cells))
+    Ok(Quad::small(LEAF_LEVEL, cells))
 }
 
-fn branch(text: &str, nodes: &[Node], header: &mut Header) -> Result<Node, String> {
+fn branch(text: &str, nodes: &[Quad], header: &mut Header) -> Result<Quad, String> {
     let numbers: Result<Vec<u32>, _> = text.split_whitespace().map(str::parse).collect();
     let Ok(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
         return Err("expected a node: its level and four children".to_owned());
     };
-    if !(1..=HIGHEST_LEVEL).contains(&level) {
-        return Err(format!("a node's level is from 1 to {HIGHEST_LEVEL}"));
+    if level != 1 {
+        return Quad::checked(level, [nw, ne, sw, se], nodes);
     }
-    let mut node = Node { level, children: [nw, ne, sw, se], ..Node::default() };
-    for (quarter, number) in node.children.into_iter().enumerate() {
-        let child = match nodes.get(number as usize) {
-            // Multi-state files go down to single cells.
-            _ if level == 1 => Node::small(0, header.flatten(number.into())?.into()),
-            None => {
-                return Err(format!(
-                    "node {} refers to node {number}, which does not come before it",
-                    nodes.len()
-                ));
-            }
-            Some(child) if number != 0 && child.level != level - 1 => {
-                return Err(format!("node {number} has level {}, not {}", child.level, level - 1));
-            }
-            Some(child) => *child,
-        };
-        node.leaves = node.leaves.saturating_add(child.leaves);
-        if level <= LEAF_LEVEL {
-            node.cells |= child.cells << ((quarter / 2 * 8 + quarter % 2) << (level - 1));
-        }
-    }
-    Ok(if level <= LEAF_LEVEL { Node::small(level, node.cells) } else { node })
-}
-
-/// Expands a whole row of squares at once, each with its x, so that cells come in reading order.
-fn expand(
-    nodes: &[Node],
-    row: &[(i64, u32)],
-    level: u32,
-    top: i64,
-    cells: &mut CellsBuilder,
-) -> Result<()> {
-    if level <= LEAF_LEVEL {
-        for y in 0..8 {
-            for &(x, leaf) in row {
-                cells.add_word(x, top + y, nodes[leaf as usize].cells >> (8 * y) & 0xff)?;
-            }
-        }
-        return Ok(());
-    }
-    let half = 1 << (level - 1);
-    for (first_child, top) in [(0, top), (2, top + half)] {
-        let children = row.iter().flat_map(|&(x, node)| {
-            let children = nodes[node as usize].children;
-            [(x, children[first_child]), (x + half, children[first_child + 1])]
-        });
-        let children: Vec<_> =
-            children.filter(|&(_, child)| nodes[child as usize].leaves > 0).collect();
-        if !children.is_empty() {
-            expand(nodes, &children, level - 1, top, cells)?;
-        }
-    }
-    Ok(())
+    // Multi-state files go down to single cells.
+    let [nw, ne, sw, se] = [nw, ne, sw, se].map(|state| header.flatten(state.into()));
+    Ok(Quad::of_small_quarters(level, [nw?, ne?, sw?, se?].map(u64::from)))
 }

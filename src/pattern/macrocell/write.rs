@@ -10,8 +10,8 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use super::LEAF_LEVEL;
-use crate::pattern::{Cells, Header, Limits};
+use crate::pattern::quadtree::LEAF_LEVEL;
+use crate::pattern::{Cells, Header, Limits, Quadtree};
 use crate::{Edge, Error, Rect, Result, words};
 
 /// Only this many squares are remembered, to bound the memory. One that has been forgotten is
@@ -26,6 +26,34 @@ pub fn write(
     bands: impl Iterator<Item = Result<Cells>>,
     limits: Limits,
 ) -> Result<()> {
+    write_header(out, header)?;
+    let mut tree = TreeWriter::around(bounds, out);
+    for band in bands {
+        band?.words().try_for_each(|(x, y, word)| tree.add_word(x, y, word))?;
+        check_count(tree.nodes_written, limits)?;
+    }
+    tree.finish()?;
+    check_count(tree.nodes_written, limits)
+}
+
+/// The same for cells that are a tree already.
+pub fn write_tree(
+    out: &mut impl Write,
+    header: &Header,
+    tree: Quadtree,
+    limits: Limits,
+) -> Result<()> {
+    let half = half_of_root(tree.bounds()?.unwrap_or_default());
+    let tree = tree.reframed((-half, 1 - half), half.ilog2() + 1);
+    check_count(tree.root(), limits)?;
+    write_header(out, header)?;
+    tree.nodes()[1..].iter().try_for_each(|node| match node.level {
+        LEAF_LEVEL => write_leaf(out, node.cells),
+        level => write_branch(out, level, node.children),
+    })
+}
+
+fn write_header(out: &mut impl Write, header: &Header) -> Result<()> {
     writeln!(out, "[M2] (gpulife)\n#R {}", header.rule_line())?;
     if header.generation > 0 {
         writeln!(out, "#G {}", header.generation)?;
@@ -34,14 +62,23 @@ pub fn write(
         writeln!(out, "#Edge mirror")?;
     }
     header.notes.write(out, ["#N ", "#O ", "#C "])?;
+    Ok(())
+}
 
-    let mut tree = Tree::around(bounds, out);
-    for band in bands {
-        band?.words().try_for_each(|(x, y, word)| tree.add_word(x, y, word))?;
-        tree.check(limits)?;
+/// Half the side of the smallest root that holds `bounds`.
+fn half_of_root(bounds: Rect) -> i64 {
+    let reach = [-bounds.x, bounds.right(), 1 - bounds.y, bounds.bottom() - 1];
+    (reach.into_iter().fold(8, i64::max) as u64).next_power_of_two() as i64
+}
+
+fn check_count(nodes: u32, limits: Limits) -> Result<()> {
+    if u64::from(nodes) <= limits.nodes {
+        return Ok(());
     }
-    tree.finish()?;
-    tree.check(limits)
+    Err(Error::Invalid(format!(
+        "a .mc file would have more than {} nodes, which is the limit; use .gpulife",
+        words::count(limits.nodes)
+    )))
 }
 
 /// The squares of one row of a level that have cells so far, by column.
@@ -51,7 +88,7 @@ struct SquareRow<T> {
     squares: BTreeMap<i32, T>,
 }
 
-struct Tree<'a, W> {
+struct TreeWriter<'a, W> {
     out: &'a mut W,
     /// Half the root's side. Rows and columns are counted from the root's top-left.
     half: i64,
@@ -63,24 +100,20 @@ struct Tree<'a, W> {
     /// Children's numbers imply their level, so one map serves all levels.
     branch_numbers: FxHashMap<[u32; 4], u32>,
     nodes_written: u32,
-    /// With repeats.
-    leaves_seen: u64,
 }
 
-impl<'a, W: Write> Tree<'a, W> {
+impl<'a, W: Write> TreeWriter<'a, W> {
     fn around(bounds: Rect, out: &'a mut W) -> Self {
-        let reach = [-bounds.x, bounds.right(), 1 - bounds.y, bounds.bottom() - 1];
-        let half = (reach.into_iter().fold(8, i64::max) as u64).next_power_of_two();
+        let half = half_of_root(bounds);
         let root_level = half.ilog2() + 1;
         Self {
             out,
-            half: half as i64,
+            half,
             leaves: SquareRow::default(),
             branches: vec![SquareRow::default(); (root_level - LEAF_LEVEL) as usize],
             leaf_numbers: FxHashMap::default(),
             branch_numbers: FxHashMap::default(),
             nodes_written: 0,
-            leaves_seen: 0,
         }
     }
 
@@ -100,19 +133,6 @@ impl<'a, W: Write> Tree<'a, W> {
         (0..self.branches.len()).try_for_each(|height| self.write_branches(height))
     }
 
-    fn check(&self, Limits { nodes, leaves, .. }: Limits) -> Result<()> {
-        let limit = if u64::from(self.nodes_written) > nodes {
-            format!("{} nodes", words::count(nodes))
-        } else if self.leaves_seen > leaves {
-            format!("{} occupied 8 by 8 squares", words::count(leaves))
-        } else {
-            return Ok(());
-        };
-        Err(Error::Invalid(format!(
-            "a .mc file would have more than {limit}, which is the limit; use .gpulife"
-        )))
-    }
-
     fn write_leaves(&mut self) -> Result<()> {
         for (first_column, words) in mem::take(&mut self.leaves.squares) {
             for (byte, column) in (0..8).zip(first_column..) {
@@ -120,7 +140,6 @@ impl<'a, W: Write> Tree<'a, W> {
                 if cells == 0 {
                     continue;
                 }
-                self.leaves_seen += 1;
                 let number = number_of(cells, &mut self.leaf_numbers, self.nodes_written + 1);
                 if number > self.nodes_written {
                     self.nodes_written = number;
@@ -138,8 +157,7 @@ impl<'a, W: Write> Tree<'a, W> {
             let number = number_of(children, &mut self.branch_numbers, self.nodes_written + 1);
             if number > self.nodes_written {
                 self.nodes_written = number;
-                let (level, [nw, ne, sw, se]) = (LEAF_LEVEL + 1 + height as u32, children);
-                writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+                write_branch(self.out, LEAF_LEVEL + 1 + height as u32, children)?;
             }
             if height + 1 < self.branches.len() {
                 self.add_child(height + 1, self.branches[height].index, column, number)?;
@@ -176,4 +194,8 @@ fn write_leaf(out: &mut impl Write, cells: u64) -> Result<()> {
         out.write_all(&row[..=length])?;
     }
     Ok(out.write_all(b"\n")?)
+}
+
+fn write_branch(out: &mut impl Write, level: u32, [nw, ne, sw, se]: [u32; 4]) -> Result<()> {
+    Ok(writeln!(out, "{level} {nw} {ne} {sw} {se}")?)
 }

@@ -5,6 +5,7 @@ mod advance;
 mod collect;
 mod edit;
 mod evolve;
+mod exchange;
 mod footprint;
 mod hash;
 mod measure;
@@ -22,6 +23,7 @@ use fearless_simd::Level;
 use super::{Edit, Lease, Parts, Progress, Step, Tally, Universe};
 use crate::backend::cpu::square::SquareStepper;
 use crate::geometry::Blocks;
+use crate::pattern::Quadtree;
 use crate::{Edge, Error, Rect, Result, Rule, Size};
 use advance::Outlook;
 use store::Store;
@@ -109,6 +111,15 @@ impl Universe for HashLifeUniverse {
                 Ok(())
             }
         }
+    }
+
+    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+        (self.stride, self.outlook) = Default::default();
+        self.tree.import(tree)
+    }
+
+    fn tree(&self) -> Option<Quadtree> {
+        Some(self.tree.export())
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {

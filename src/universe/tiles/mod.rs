@@ -11,6 +11,8 @@ mod store;
 use super::{Edit, Lease, Parts, Progress, Shading, Step, Tally, Universe};
 use crate::backend::{Backend, Batch, Brush};
 use crate::geometry::Blocks;
+use crate::pattern::Quadtree;
+use crate::tile::TILE;
 use crate::{Edge, Rect, Result, Rule, Size};
 use grid::Grid;
 use schedule::Schedule;
@@ -95,6 +97,12 @@ impl Universe for TileUniverse {
                 self.tiles.remove_all()
             }
         }
+    }
+
+    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+        const MOST_LEAVES_PER_TILE: u64 = (TILE as u64 / 8 + 1).pow(2);
+        self.tiles.check_room(tree.leaves() / MOST_LEAVES_PER_TILE)?;
+        tree.parts().try_for_each(|part| self.edit(Edit::Paste { cells: &part?, dx: 0, dy: 0 }))
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {

@@ -1,0 +1,103 @@
+//! Takes in and gives out the plain trees that files hold, without expanding them.
+
+use std::array;
+
+use rustc_hash::FxHashMap;
+
+use super::node::{Id, LEAF_LEVEL};
+use super::store::{Full, Store, Writer};
+use super::tree::Tree;
+use crate::Result;
+use crate::backend::cpu::square::{Square, SquareRows};
+use crate::pattern::quadtree::{self, Quadtree, QuadtreeBuilder};
+
+impl Tree {
+    pub fn import(&mut self, plain: Quadtree) -> Result<()> {
+        let footprint = self.footprint;
+        let plain = plain.reframed((footprint.x, footprint.y), footprint.level);
+        self.root = self.build(self.root, |writer, root| {
+            union(writer, root, &plain, plain.root(), &mut FxHashMap::default())
+        })?;
+        Ok(())
+    }
+
+    pub fn export(&self) -> Quadtree {
+        let (mut plain, mut known) = (QuadtreeBuilder::default(), FxHashMap::default());
+        export(&self.store, self.root, self.footprint.level, &mut plain, &mut known);
+        plain.finish((self.footprint.x, self.footprint.y))
+    }
+}
+
+/// The cells of `node` together with those of the plain tree's node `number`.
+fn union(
+    writer: &mut Writer,
+    node: Id,
+    plain: &Quadtree,
+    number: u32,
+    known: &mut FxHashMap<(Id, u32), Id>,
+) -> Result<Id, Full> {
+    if number == 0 {
+        return Ok(node);
+    }
+    if let Some(&made) = known.get(&(node, number)) {
+        return Ok(made);
+    }
+    let quad = plain.node(number);
+    let made = if quad.level == LEAF_LEVEL {
+        let mut rows = writer.store.leaf(node).rows();
+        draw(&mut rows, plain, number, 0, 0);
+        writer.leaf(&Square::from_rows(&rows))?
+    } else {
+        let quarters = writer.store.quarters(node);
+        writer
+            .branch_of(|writer, at| union(writer, quarters[at], plain, quad.children[at], known))?
+    };
+    known.insert((node, number), made);
+    Ok(made)
+}
+
+fn draw(rows: &mut SquareRows, plain: &Quadtree, number: u32, x: usize, y: usize) {
+    let quad = plain.node(number);
+    if quad.level <= quadtree::LEAF_LEVEL {
+        let bytes = quad.cells.to_le_bytes();
+        rows[y..].iter_mut().zip(bytes).for_each(|(row, byte)| *row |= u32::from(byte) << x);
+        return;
+    }
+    let half = 1 << (quad.level - 1);
+    for (at, child) in quad.children.into_iter().enumerate() {
+        draw(rows, plain, child, x + at % 2 * half, y + at / 2 * half);
+    }
+}
+
+fn export(
+    store: &Store,
+    node: Id,
+    level: u32,
+    plain: &mut QuadtreeBuilder,
+    known: &mut FxHashMap<Id, u32>,
+) -> u32 {
+    if node == Id::EMPTY {
+        return 0;
+    }
+    if let Some(&number) = known.get(&node) {
+        return number;
+    }
+    let number = if level == LEAF_LEVEL {
+        cut_out(&store.leaf(node).rows(), level, 0, 0, plain)
+    } else {
+        let children = store.quarters(node).map(|id| export(store, id, level - 1, plain, known));
+        plain.branch(level, children)
+    };
+    known.insert(node, number);
+    number
+}
+
+fn cut_out(rows: &SquareRows, level: u32, x: usize, y: usize, plain: &mut QuadtreeBuilder) -> u32 {
+    if level == quadtree::LEAF_LEVEL {
+        return plain.leaf(u64::from_le_bytes(array::from_fn(|row| (rows[y + row] >> x) as u8)));
+    }
+    let half = 1 << (level - 1);
+    let child = |at: usize| cut_out(rows, level - 1, x + at % 2 * half, y + at / 2 * half, plain);
+    let children = array::from_fn(child);
+    plain.branch(level, children)
+}
