@@ -83,7 +83,7 @@ impl Display {
         })
     }
 
-    pub fn add_cells_of(&mut self, event: &WindowEvent) {
+    pub fn handle(&mut self, event: &WindowEvent) {
         if self.input.on_window_event(&self.window, event).repaint {
             self.window.request_redraw();
         }

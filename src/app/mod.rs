@@ -136,7 +136,7 @@ impl ApplicationHandler<Repaint> for App {
                     return self.fail(event_loop, error);
                 }
             }
-            other => display.add_cells_of(&other),
+            other => display.handle(&other),
         }
         if workbench.is_closing {
             event_loop.exit();
