@@ -8,15 +8,14 @@ use crate::rule::circuit::Instructions;
 use crate::testing::{both_engines, gpu, gpu_engine, rule, seeded, size};
 use crate::{Edge, Engine};
 
-/// The CPU engine with each instruction set that this machine has.
-fn cpu_engines() -> Vec<Engine> {
+/// Each instruction set that this machine has.
+pub fn simd_levels() -> impl Iterator<Item = Level> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let older = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
     #[cfg(not(target_arch = "x86_64"))]
     let older = [None];
-    let levels = [best, Level::baseline()].into_iter().chain(older.into_iter().flatten());
-    levels.map(Engine::on_cpu).collect()
+    [best, Level::baseline()].into_iter().chain(older.into_iter().flatten())
 }
 
 proptest! {
@@ -24,7 +23,7 @@ proptest! {
 
     #[test]
     fn the_cpu_engine_matches_under_any_rule(scenario in any_scenario(any_rule().boxed())) {
-        scenario.check(&cpu_engines());
+        scenario.check(&Vec::from_iter(simd_levels().map(Engine::on_cpu)));
     }
 
     /// Few rules, because each is a shader to compile.

@@ -1,6 +1,7 @@
 mod against_reference;
 mod hardware;
 mod hash;
+mod hashlife;
 mod memory;
 mod published;
 mod saving;

@@ -8,7 +8,7 @@ use proptest::sample::select;
 use crate::key::{HASH_SEED, Seed, soup_threshold};
 use crate::testing::{all_cells, rule, size};
 use crate::universe::reference;
-use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size, Summary};
+use crate::{Board, Cells, Edge, Engine, Error, Rect, Rule, Size, Summary};
 
 /// Round the halo's width, the words' and the tiles'.
 const SEAMS: [u32; 12] = [2, 8, 16, 32, 64, 120, 232, 240, 248, 304, 480, 488];
@@ -22,7 +22,7 @@ pub enum Move {
     Soup(Rect, f64, u64),
     Rule(Rule),
     CarryOnWithCopy,
-    /// To the CPU engine and back.
+    /// To the CPU engine, to HashLife if that can run the board, and back.
     ThereAndBack,
 }
 
@@ -76,8 +76,9 @@ fn play(board: &mut Board, next: &Move) {
         Move::Rule(rule) => board.set_rule(rule),
         Move::CarryOnWithCopy => *board = board.try_clone().unwrap(),
         Move::ThereAndBack => {
-            for engine in [Engine::cpu(), board.engine().clone()] {
-                board.move_to(&engine).unwrap();
+            for engine in [Engine::cpu(), Engine::hashlife(), board.engine().clone()] {
+                let moved = board.move_to(&engine);
+                assert!(matches!(moved, Ok(()) | Err(Error::UnsupportedBoard { .. })), "{moved:?}");
             }
         }
     }
@@ -180,7 +181,15 @@ fn any_move(board: Rect, rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Mo
 
 /// A board that starts as a soup, so that every seam is in use.
 pub fn any_scenario(rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Scenario> {
-    let start = (any_side(), any_side(), any_edge(), rules.clone(), any::<u64>());
+    any_scenario_on(any_side().boxed(), any_edge(), rules)
+}
+
+pub fn any_scenario_on(
+    sides: BoxedStrategy<u32>,
+    edges: impl Strategy<Value = Edge>,
+    rules: BoxedStrategy<Rule>,
+) -> impl Strategy<Value = Scenario> {
+    let start = (sides.clone(), sides, edges, rules.clone(), any::<u64>());
     start.prop_flat_map(move |(width, height, edge, rule, seed)| {
         let size = size(width, height);
         let moves = prop::collection::vec(any_move(size.rect(), rules.clone()), 3..8);

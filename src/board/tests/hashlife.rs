@@ -1,0 +1,137 @@
+//! HashLife against the reference and the tiles, and on patterns that only it can run.
+
+use std::sync::atomic::AtomicBool;
+
+use proptest::prelude::*;
+
+use super::against_reference::simd_levels;
+use super::scenario::{any_rule, any_scenario_on};
+use crate::board::engine::EngineKind;
+use crate::geometry::Blocks;
+use crate::testing::{GLIDER, all_cells, board, cells, seeded, size, soup};
+use crate::{Board, Edge, Engine, Error, Rect, Rule, Size};
+
+fn any_side() -> BoxedStrategy<u32> {
+    (0..=9u32).prop_map(|power| 1 << power).boxed()
+}
+
+fn patch_of_soup(engine: &Engine, size: Size, rule: Rule, seed: u64) -> Board {
+    let mut board = Board::new(engine, size, Edge::Torus, rule).unwrap();
+    board.fill_soup(Rect { x: -70, y: -41, width: 150, height: 99 }, 0.4, seed).unwrap();
+    board
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn it_matches_the_reference_under_any_rule(
+        scenario in any_scenario_on(any_side(), Just(Edge::Torus), any_rule().boxed()),
+    ) {
+        let on = |level| Engine { kind: EngineKind::HashLife(level), ..Engine::hashlife() };
+        let others = [Engine::hashlife().with_memory_limit(400_000), Engine::cpu()];
+        scenario.check(&Vec::from_iter(simd_levels().map(on).chain(others)));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn long_steps_match_the_tiles_on_any_number_of_threads(
+        (width, height) in (any_side(), any_side()),
+        rule in any_rule(),
+        steps in prop::collection::vec(0..1500u64, 1..4),
+        threads in 1..6usize,
+    ) {
+        let engines = [Engine::cpu(), Engine::hashlife(), Engine::hashlife().with_memory_limit(1 << 20)];
+        let mut boards = engines.map(|engine| patch_of_soup(&engine, size(width, height), rule, 1));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        for step in steps {
+            pool.install(|| boards.iter_mut().for_each(|board| board.step(step).unwrap()));
+            for board in &boards[1..] {
+                prop_assert_eq!(all_cells(board), all_cells(&boards[0]));
+            }
+        }
+    }
+
+    #[test]
+    fn it_counts_blocks_as_the_tiles_do(
+        (x, y) in (-200..50i64, -200..50i64),
+        side in prop_oneof![1..80u32, (0..8u32).prop_map(|power| 1 << power)],
+    ) {
+        let blocks = Blocks { area: Rect { x, y, width: 300, height: 170 }, side };
+        let [tiles, tree] = [Engine::cpu(), Engine::hashlife()]
+            .map(|engine| patch_of_soup(&engine, Size::OPEN, Rule::default(), 2).count(blocks).unwrap());
+        prop_assert_eq!(tree, tiles);
+    }
+}
+
+#[test]
+fn collections_keep_a_run_within_its_limit() {
+    const LIMIT: u64 = 1 << 20;
+    let engines = [Engine::cpu(), Engine::hashlife(), Engine::hashlife().with_memory_limit(LIMIT)];
+    let [tiles, roomy, cramped] = engines.map(|engine| {
+        let mut board = patch_of_soup(&engine, Size::OPEN, Rule::default(), 3);
+        board.step(20_000).unwrap();
+        board
+    });
+    assert!(roomy.memory() > 4 * LIMIT && cramped.memory() <= LIMIT);
+    assert_eq!([all_cells(&roomy), all_cells(&cramped)], [(); 2].map(|()| all_cells(&tiles)));
+}
+
+#[test]
+fn a_run_that_outgrows_memory_stops_whole() {
+    let rule = "B2/S".parse().unwrap();
+    let mut cramped =
+        patch_of_soup(&Engine::hashlife().with_memory_limit(300_000), Size::OPEN, rule, 1);
+    assert!(matches!(cramped.step(100_000), Err(Error::OutOfMemory { .. })));
+    let mut tiles = patch_of_soup(&Engine::cpu(), Size::OPEN, rule, 1);
+    tiles.step(cramped.generation()).unwrap();
+    assert!(cramped.generation() > 0 && cramped.has_same_cells(&tiles).unwrap());
+}
+
+#[test]
+fn an_edit_that_does_not_fit_changes_nothing() {
+    let mut board = board(&Engine::hashlife().with_memory_limit(200_000), GLIDER);
+    let large = all_cells(&soup(&Engine::cpu(), size(2000, 2000), 1));
+    assert!(matches!(board.paste(&large, 0, 0), Err(Error::OutOfMemory { .. })));
+    assert!(matches!(board.fill_soup(Size::OPEN.rect(), 0.5, 1), Err(Error::OutOfMemory { .. })));
+    assert_eq!(all_cells(&board), cells(GLIDER));
+}
+
+#[test]
+fn a_gun_fires_a_glider_every_30_generations_for_a_billion() {
+    let mut gun = board(&Engine::hashlife(), "gosper-gun");
+    gun.step(30 * 40_000_000).unwrap();
+    assert_eq!(gun.population().unwrap(), 36 + 5 * 40_000_000);
+    assert!(!gun.has_reached_border());
+}
+
+#[test]
+fn a_glider_goes_round_the_open_board_and_that_is_noticed() {
+    let mut glider = board(&Engine::hashlife(), GLIDER);
+    glider.step(4 << 30).unwrap();
+    assert_eq!(all_cells(&glider), cells(GLIDER));
+    assert!(glider.has_reached_border());
+    glider.advance_to(u64::MAX - 3, &AtomicBool::new(false)).unwrap();
+    assert_eq!(all_cells(&glider), cells(GLIDER).moved(-1, -1).unwrap());
+}
+
+#[test]
+fn the_tiles_notice_the_border_too() {
+    let mut board = Board::new(&Engine::cpu(), Size::OPEN, Edge::Torus, Rule::default()).unwrap();
+    board.paste(&cells(GLIDER), (1 << 29) - 1000, 0).unwrap();
+    board.step(100).unwrap();
+    assert!(!board.has_reached_border());
+    board.step(4000).unwrap();
+    assert!(board.has_reached_border());
+}
+
+#[test]
+fn other_boards_are_refused() {
+    for (size, edge) in [(size(100, 64), Edge::Torus), (size(64, 64), Edge::Dead)] {
+        let made = Board::new(&Engine::hashlife(), size, edge, Rule::default());
+        assert!(matches!(made, Err(Error::UnsupportedBoard { .. })));
+    }
+}
