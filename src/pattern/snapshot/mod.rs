@@ -1,16 +1,17 @@
 //! The `.gpulife` snapshot: a whole board, compressed and checksummed. `docs/formats.md` specifies it.
 
+mod strips;
+
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, CellsBuilder, Content, Header, Notes, Source};
+use super::{Cells, Content, Header, Notes, Source};
 use crate::{Error, Rect, Result, Size};
 
 pub const MAGIC: [u8; 8] = *b"\x89GPULIFE";
-const VERSION: u32 = 1;
+const STRIPS_VERSION: u32 = 1;
 const LONGEST_DESCRIPTION: u32 = 64 << 20;
-const PART_BYTES: u64 = 8 << 20;
 /// Soup hardly compresses, so speed matters more than effort.
 const COMPRESSION_LEVEL: i32 = 1;
 
@@ -30,7 +31,16 @@ struct Description {
 pub fn write(
     out: &mut impl Write,
     header: &Header,
-    blocks: impl Iterator<Item = Result<Cells>>,
+    parts: impl Iterator<Item = Result<Cells>>,
+) -> Result<()> {
+    write_version(out, header, STRIPS_VERSION, |body| strips::write(body, parts))
+}
+
+fn write_version<W: Write>(
+    mut out: W,
+    header: &Header,
+    version: u32,
+    write_body: impl FnOnce(&mut BufWriter<zstd::Encoder<W>>) -> Result<()>,
 ) -> Result<()> {
     let size = header.size.unwrap_or(Size::OPEN);
     let description = Description {
@@ -49,7 +59,7 @@ pub fn write(
         return Err(Error::Invalid(format!("a snapshot's notes take at most {limit}")));
     }
     let opening =
-        [&MAGIC[..], &VERSION.to_le_bytes(), &(description.len() as u32).to_le_bytes()].concat();
+        [&MAGIC[..], &version.to_le_bytes(), &(description.len() as u32).to_le_bytes()].concat();
     for block in [opening, description] {
         out.write_all(&block)?;
         out.write_all(&checksum(&block))?;
@@ -58,14 +68,7 @@ pub fn write(
     let mut encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
     encoder.include_checksum(true)?;
     let mut body = BufWriter::new(encoder);
-    for block in blocks {
-        for (x, y, words) in block?.strips() {
-            body.write_all(
-                [words.len() as i32, x as i32, y as i32].map(i32::to_le_bytes).as_flattened(),
-            )?;
-            words.iter().try_for_each(|word| body.write_all(&word.to_le_bytes()))?;
-        }
-    }
+    write_body(&mut body)?;
     body.write_all(&0u32.to_le_bytes())?;
     body.into_inner().map_err(io::Error::from)?.finish()?;
     Ok(())
@@ -75,9 +78,9 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     let opening = checked_block(&mut input, 16)?;
     let [_, _, version, length] =
         [0, 1, 2, 3].map(|index| u32::from_le_bytes(opening.as_chunks().0[index]));
-    if version > VERSION {
+    if version > STRIPS_VERSION {
         return Err(Error::Invalid(format!(
-            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {VERSION}"
+            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {STRIPS_VERSION}"
         )));
     }
     if length > LONGEST_DESCRIPTION {
@@ -99,44 +102,25 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
         ..Header::default()
     };
 
-    let mut body = Some(BufReader::new(zstd::Decoder::new(input)?));
-    let parts = std::iter::from_fn(move || {
-        let part = read_part(body.as_mut()?, size.rect());
-        body.take_if(|_| !matches!(part, Ok((_, false))));
-        Some(part.map(|(cells, _)| cells))
-    });
-    Ok(Source { header, content: Content::Parts(Box::new(parts)) })
+    let body = BufReader::new(zstd::Decoder::new(input)?);
+    Ok(Source { header, content: Content::Parts(Box::new(strips::read(body, size.rect()))) })
 }
 
-/// Some more strips, and whether they were the last.
-fn read_part(body: &mut impl BufRead, board: Rect) -> Result<(Cells, bool)> {
-    let mut cells = CellsBuilder::default();
-    let (mut bytes, mut is_last) = (0, false);
-    while bytes < PART_BYTES && !is_last {
-        let length = u32::from_le_bytes(take(body)?);
-        is_last = length == 0;
-        if is_last {
-            // Reading to the end is what makes zstd verify its checksum.
-            if !body.fill_buf().map_err(diagnose)?.is_empty() {
-                return Err(damaged("there is data after its end"));
-            }
-        } else {
-            let (x, y) = (i32::from_le_bytes(take(body)?), i32::from_le_bytes(take(body)?));
-            for x in (i64::from(x)..).step_by(64).take(length as usize) {
-                let word = u64::from_le_bytes(take(body)?);
-                if word == 0 {
-                    return Err(damaged("a word has no cells"));
-                }
-                cells.add_word(x, y.into(), word).map_err(damaged)?;
-            }
-            bytes += 12 + 8 * u64::from(length);
-        }
+/// The number that starts the body's next record, or `None` at its end.
+fn next_record(body: &mut impl BufRead) -> Result<Option<u32>> {
+    match u32::from_le_bytes(take(body)?) {
+        // Reading to the end is what makes zstd verify its checksum.
+        0 if body.fill_buf().map_err(diagnose)?.is_empty() => Ok(None),
+        0 => Err(damaged("there is data after its end")),
+        number => Ok(Some(number)),
     }
-    let cells = cells.finish()?;
-    if cells.bounds().is_some_and(|bounds| !board.contains(bounds)) {
+}
+
+fn check_on_board(bounds: Option<Rect>, board: Rect) -> Result<()> {
+    if bounds.is_some_and(|bounds| !board.contains(bounds)) {
         return Err(damaged("it has cells outside its board"));
     }
-    Ok((cells, is_last))
+    Ok(())
 }
 
 fn checked_block(input: &mut impl Read, length: u32) -> Result<Vec<u8>> {

@@ -1,0 +1,51 @@
+//! The body of version 1: runs of words, which are written and read a part at a time.
+
+use std::io::{BufRead, Write};
+
+use super::{check_on_board, damaged, next_record, take};
+use crate::pattern::{Cells, CellsBuilder};
+use crate::{Rect, Result};
+
+const PART_BYTES: u64 = 8 << 20;
+
+pub fn write(body: &mut impl Write, parts: impl Iterator<Item = Result<Cells>>) -> Result<()> {
+    for part in parts {
+        for (x, y, words) in part?.strips() {
+            body.write_all(
+                [words.len() as i32, x as i32, y as i32].map(i32::to_le_bytes).as_flattened(),
+            )?;
+            words.iter().try_for_each(|word| body.write_all(&word.to_le_bytes()))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn read(body: impl BufRead, board: Rect) -> impl Iterator<Item = Result<Cells>> {
+    let mut body = Some(body);
+    std::iter::from_fn(move || {
+        let part = read_part(body.as_mut()?, board);
+        body.take_if(|_| !matches!(part, Ok((_, false))));
+        Some(part.map(|(cells, _)| cells))
+    })
+}
+
+/// Some more strips, and whether they were the last.
+fn read_part(body: &mut impl BufRead, board: Rect) -> Result<(Cells, bool)> {
+    let (mut cells, mut bytes) = (CellsBuilder::default(), 0);
+    while bytes < PART_BYTES
+        && let Some(length) = next_record(body)?
+    {
+        let (x, y) = (i32::from_le_bytes(take(body)?), i32::from_le_bytes(take(body)?));
+        for x in (i64::from(x)..).step_by(64).take(length as usize) {
+            let word = u64::from_le_bytes(take(body)?);
+            if word == 0 {
+                return Err(damaged("a word has no cells"));
+            }
+            cells.add_word(x, y.into(), word).map_err(damaged)?;
+        }
+        bytes += 12 + 8 * u64::from(length);
+    }
+    let cells = cells.finish()?;
+    check_on_board(cells.bounds(), board)?;
+    Ok((cells, bytes < PART_BYTES))
+}
