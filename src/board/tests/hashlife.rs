@@ -69,7 +69,7 @@ proptest! {
 
 #[test]
 fn collections_keep_a_run_within_its_limit() {
-    const LIMIT: u64 = 1 << 20;
+    const LIMIT: u64 = 400_000;
     let engines = [Engine::cpu(), Engine::hashlife(), Engine::hashlife().with_memory_limit(LIMIT)];
     let [tiles, roomy, cramped] = engines.map(|engine| {
         let mut board = patch_of_soup(&engine, Size::OPEN, Rule::default(), 3);
