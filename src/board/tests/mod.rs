@@ -7,3 +7,4 @@ mod published;
 mod saving;
 pub mod scenario;
 mod sparse;
+mod trees;
