@@ -16,7 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let split = bytes.iter().position(|&byte| byte == b'}').filter(|_| bytes[0] == b'{');
     let (description, strips) = split.map_or((USUAL, bytes), |end| bytes.split_at(end + 1));
     let length = description.len() as u32;
-    let opening = [b"\x89GPULIFE".as_slice(), &1u32.to_le_bytes(), &length.to_le_bytes()].concat();
+    let version = 1 + bytes.len() as u32 % 2;
+    let opening =
+        [b"\x89GPULIFE".as_slice(), &version.to_le_bytes(), &length.to_le_bytes()].concat();
     let mut file = Vec::new();
     for block in [&opening, description] {
         file.extend(block);

@@ -13,6 +13,8 @@ use crate::{Edge, Error, Notes, Rect, Result, Rule, Size};
 const WIDEST_FOR_GOLLY: u32 = 20_000;
 /// A file's tree takes many times the memory of the engine's. Past this, that must be worth it.
 const SMALL_TREE_BYTES: u64 = 16 << 20;
+/// Every release can open a snapshot of strips, so a tree is written only where it saves much.
+const MOST_CELLS_IN_STRIPS: u64 = 1 << 22;
 
 /// A way to write a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +84,13 @@ impl Board {
             Format::Rle => rle::write(&mut out, &header, bounds, self.bands(bounds))?,
             Format::Plaintext => picture::write(&mut out, notes, bounds, self.bands(bounds))?,
             Format::Macrocell => self.write_macrocell(&mut out, &header, bounds, limits)?,
-            Format::Snapshot => snapshot::write(&mut out, &header, self.parts(bounds))?,
+            Format::Snapshot => {
+                let suits_tree = population > MOST_CELLS_IN_STRIPS && self.is_repetitive()?;
+                match suits_tree.then(|| self.universe.tree()).flatten() {
+                    Some(tree) => snapshot::write_tree(&mut out, &header, &tree)?,
+                    None => snapshot::write(&mut out, &header, self.parts(bounds))?,
+                }
+            }
         }
         Ok(out.flush()?)
     }

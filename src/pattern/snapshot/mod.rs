@@ -1,16 +1,18 @@
 //! The `.gpulife` snapshot: a whole board, compressed and checksummed. `docs/formats.md` specifies it.
 
+mod nodes;
 mod strips;
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, Content, Header, Notes, Source};
+use super::{Cells, Content, Header, Notes, Quadtree, Source};
 use crate::{Error, Rect, Result, Size};
 
 pub const MAGIC: [u8; 8] = *b"\x89GPULIFE";
 const STRIPS_VERSION: u32 = 1;
+const TREE_VERSION: u32 = 2;
 const LONGEST_DESCRIPTION: u32 = 64 << 20;
 /// Soup hardly compresses, so speed matters more than effort.
 const COMPRESSION_LEVEL: i32 = 1;
@@ -34,6 +36,11 @@ pub fn write(
     parts: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
     write_version(out, header, STRIPS_VERSION, |body| strips::write(body, parts))
+}
+
+/// The root has the board's corner.
+pub fn write_tree(out: &mut impl Write, header: &Header, tree: &Quadtree) -> Result<()> {
+    write_version(out, header, TREE_VERSION, |body| nodes::write(body, tree))
 }
 
 fn write_version<W: Write>(
@@ -78,9 +85,9 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     let opening = checked_block(&mut input, 16)?;
     let [_, _, version, length] =
         [0, 1, 2, 3].map(|index| u32::from_le_bytes(opening.as_chunks().0[index]));
-    if version > STRIPS_VERSION {
+    if version > TREE_VERSION {
         return Err(Error::Invalid(format!(
-            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {STRIPS_VERSION}"
+            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {TREE_VERSION}"
         )));
     }
     if length > LONGEST_DESCRIPTION {
@@ -103,7 +110,11 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     };
 
     let body = BufReader::new(zstd::Decoder::new(input)?);
-    Ok(Source { header, content: Content::Parts(Box::new(strips::read(body, size.rect()))) })
+    let content = match version {
+        TREE_VERSION => Content::Tree(nodes::read(body, size.rect())?),
+        _ => Content::Parts(Box::new(strips::read(body, size.rect()))),
+    };
+    Ok(Source { header, content })
 }
 
 /// The number that starts the body's next record, or `None` at its end.

@@ -1,9 +1,11 @@
 use super::assert_refused;
-use crate::testing::{all_cells, both_engines, points, rule, size, soup};
+use crate::testing::{all_cells, board, both_engines, pattern, points, rule, size, soup};
 use crate::{Board, Edge, Engine, Format, Notes, Overrides, Pattern};
 
 /// Every release must open this file. Never write it again.
 const VERSION_1: &[u8] = include_bytes!("../../../tests/data/version-1.gpulife");
+/// And this one: the Gosper gun at generation 30,000,000.
+const VERSION_2: &[u8] = include_bytes!("../../../tests/data/version-2.gpulife");
 
 #[test]
 fn a_version_1_snapshot_opens_whole() {
@@ -21,9 +23,19 @@ fn a_version_1_snapshot_opens_whole() {
 }
 
 #[test]
+fn a_version_2_snapshot_opens_whole() {
+    let (read, notes) = Board::open(&Engine::hashlife(), VERSION_2, Overrides::default()).unwrap();
+    let mut gun = board(&Engine::hashlife(), "gosper-gun");
+    gun.step(30_000_000).unwrap();
+    assert_eq!((read.generation(), read.population().unwrap()), (30_000_000, 5_000_036));
+    assert!(read.has_same_cells(&gun).unwrap());
+    assert_eq!(&notes, pattern("gosper-gun").notes());
+}
+
+#[test]
 fn every_truncation_is_called_that() {
-    for length in 1..VERSION_1.len() {
-        assert_refused(&VERSION_1[..length], "truncated");
+    for file in [VERSION_1, VERSION_2] {
+        (1..file.len()).for_each(|length| assert_refused(&file[..length], "truncated"));
     }
 }
 
@@ -47,11 +59,11 @@ fn no_flipped_bit_changes_the_board_unnoticed() {
 #[test]
 fn a_newer_snapshot_is_called_that() {
     let mut bytes = VERSION_1.to_vec();
-    bytes[8] = 2;
+    bytes[8] = 3;
     let mut checksum = flate2::Crc::new();
     checksum.update(&bytes[..16]);
     bytes[16..20].copy_from_slice(&checksum.sum().to_le_bytes());
-    assert_refused(bytes, "version 2, from a newer gpulife");
+    assert_refused(bytes, "version 3, from a newer gpulife");
 }
 
 #[test]
