@@ -66,6 +66,14 @@ pub enum Error {
         edge: Edge,
     },
 
+    /// HashLife holds more cells than tiles could on this machine, and the hash must visit each.
+    #[error("the board's {population} cells are too many to hash")]
+    #[non_exhaustive]
+    TooManyToHash {
+        /// How many cells are alive.
+        population: u64,
+    },
+
     /// There is no suitable graphics adapter.
     #[error("{0}")]
     NoAdapter(String),

@@ -18,6 +18,7 @@ use crate::universe::{Step, Universe};
 use crate::{Edge, Error, Result, Rule, Size};
 pub use engine::Engine;
 pub use open::Overrides;
+pub(crate) use read::Overview;
 pub use read::Summary;
 pub use save::Format;
 pub(crate) use saved::Saved;

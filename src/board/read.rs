@@ -3,7 +3,7 @@
 use super::Board;
 use crate::geometry::Blocks;
 use crate::universe::{self, Shading, Tally};
-use crate::{Cells, Rect, Result};
+use crate::{Cells, Error, Rect, Result};
 
 /// A whole board in a few numbers, worked out where the cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +17,17 @@ pub struct Summary {
     pub hash: u64,
 }
 
+/// The same, for any board at all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Overview {
+    pub population: u64,
+    pub bounds: Option<Rect>,
+    /// `None` if there are too many cells for one.
+    pub hash: Option<u64>,
+}
+
 impl Board {
-    /// The population, bounds and hash.
+    /// The population, bounds and hash. See [`Error::TooManyToHash`] for the one board that has none.
     pub fn summary(&self) -> Result<Summary> {
         let Tally { population, bounds, hash } = self.universe.tally(true)?;
         Ok(Summary { population, bounds, hash })
@@ -33,6 +42,18 @@ impl Board {
     pub fn read(&self, area: Rect) -> Result<Cells> {
         self.clipped(area)
             .map_or(Ok(Cells::default()), |area| universe::read(&*self.universe, area))
+    }
+
+    pub(crate) fn overview(&self) -> Result<Overview> {
+        match self.summary() {
+            Ok(Summary { population, bounds, hash }) => {
+                Ok(Overview { population, bounds, hash: Some(hash) })
+            }
+            Err(Error::TooManyToHash { population }) => {
+                Ok(Overview { population, bounds: self.population_and_bounds()?.1, hash: None })
+            }
+            Err(error) => Err(error),
+        }
     }
 
     /// The population and bounds, without the cost of the hash.

@@ -4,7 +4,7 @@ use std::io::BufReader;
 
 use tempfile::NamedTempFile;
 
-use super::{Board, Format, Overrides, Summary};
+use super::{Board, Format, Overrides, Overview};
 use crate::{Error, Notes, Result};
 
 pub struct Saved {
@@ -14,7 +14,7 @@ pub struct Saved {
 
 enum State {
     Copy(Box<Board>),
-    File(NamedTempFile, Summary),
+    File(NamedTempFile, Overview),
 }
 
 impl Saved {
@@ -24,7 +24,7 @@ impl Saved {
         }
         let mut file = NamedTempFile::with_prefix("gpulife-")?;
         board.write(&mut file, Format::Snapshot, &Notes::default())?;
-        Ok(Self { generation: board.generation, state: State::File(file, board.summary()?) })
+        Ok(Self { generation: board.generation, state: State::File(file, board.overview()?) })
     }
 
     /// Whether a copy would fit, and leave the board room to grow.
@@ -67,7 +67,9 @@ impl Saved {
             State::Copy(copy) => Ok(copy.population_and_bounds()?
                 == board.population_and_bounds()?
                 && copy.has_same_cells(board)?),
-            State::File(_, summary) => Ok(*summary == board.summary()?),
+            State::File(_, overview) => {
+                Ok(overview.hash.is_some() && *overview == board.overview()?)
+            }
         }
     }
 

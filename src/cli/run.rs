@@ -129,10 +129,10 @@ fn report(
     search: Option<Option<Cycle>>,
     style: Style,
 ) -> Result<()> {
-    let (summary, engine, size) = (board.summary()?, board.engine(), board.size());
+    let (summary, engine, size) = (board.overview()?, board.engine(), board.size());
     let seconds = stepping.as_secs_f64();
     let rate = board.cell_updates() as f64 / seconds.max(1e-9);
-    let hash = format!("{:016x}", summary.hash);
+    let hash = summary.hash.map(|hash| format!("{hash:016x}"));
     let mut json = json!({
         "generation": board.generation(),
         "population": summary.population,
@@ -159,7 +159,7 @@ fn report(
                 format!("{}x{} from ({}, {})", b.width, b.height, b.x, b.y)
             }),
         ),
-        ("hash", hash),
+        ("hash", hash.unwrap_or("none: there are too many cells".to_owned())),
         ("board", format!("{shape}, {}, in {}", board.rule(), bytesize::ByteSize(board.memory()))),
         (
             "engine",

@@ -1,12 +1,13 @@
 //! Notices that a running board has been here before, by hashing it when [`Sampling`] says to.
 
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cycle::{Cycle, confirm};
 use super::sampling::{Effort, Sampling};
-use crate::board::Saved;
+use crate::board::{Overview, Saved};
 use crate::{Board, Error, Result};
 
 /// A board of up to this many tiles is watched closely.
@@ -91,9 +92,8 @@ impl Watch {
         stop: &AtomicBool,
     ) -> Result<Option<Cycle>> {
         // A short cycle may have begun since the last sample.
-        let summary = board.summary()?;
-        self.populations.insert(summary.population);
-        self.samples.entry(self.key(board, summary.hash)).or_insert(board.generation());
+        self.populations.insert(board.population()?);
+        self.samples.entry(self.key(board)?).or_insert(board.generation());
         for _ in 0..self.sampling.spacing() {
             if stop.load(Ordering::Relaxed) {
                 return Err(Error::Cancelled);
@@ -119,7 +119,7 @@ impl Watch {
             return Ok(None);
         }
         self.populations.insert(population);
-        let key = self.key(board, board.summary()?.hash);
+        let key = self.key(board)?;
         let earlier = self.samples.insert(key, board.generation());
         Ok(earlier.map(|earlier| board.generation() - earlier))
     }
@@ -129,14 +129,19 @@ impl Watch {
         if !self.populations.contains(&board.population()?) {
             return Ok(None);
         }
-        let earlier = self.samples.get(&self.key(board, board.summary()?.hash));
+        let earlier = self.samples.get(&self.key(board)?);
         Ok(earlier.map(|earlier| board.generation() - earlier))
     }
 
-    fn key(&self, board: &Board, hash: u64) -> u64 {
+    fn key(&self, board: &Board) -> Result<u64> {
+        let Overview { population, bounds, hash } = board.overview()?;
+        // A weaker stand-in only makes more suspicions to confirm.
+        let hash = hash.unwrap_or_else(|| {
+            FxBuildHasher.hash_one((population, bounds.map(|it| (it.x, it.y, it.width, it.height))))
+        });
         // Under a flashing background, the same stored cells at the other parity are another state.
         let parity = u64::from(board.rule().alternates()) & board.generation();
-        hash & self.hash_mask ^ parity
+        Ok(hash & self.hash_mask ^ parity)
     }
 
     fn elapsed(&self, board: &Board) -> u64 {

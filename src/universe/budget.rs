@@ -38,6 +38,13 @@ impl Budget {
     }
 }
 
+/// All of the machine's memory, in use or not.
+pub fn host_memory() -> u64 {
+    let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
+    system.refresh_memory();
+    system.total_memory()
+}
+
 /// One board's share of a budget, returned when it is dropped.
 pub struct Lease {
     budget: Arc<Budget>,

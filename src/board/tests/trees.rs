@@ -49,6 +49,7 @@ fn a_tree_of_a_quadrillion_cells_is_opened_edited_run_and_saved() {
     let side = (1 << 28) - 6;
     let bounds = Rect { x: 1 - (1 << 27), y: 2 - (1 << 27), width: side, height: side };
     assert_eq!(board.population_and_bounds().unwrap(), (1 << 52, Some(bounds)));
+    assert!(matches!(board.summary(), Err(Error::TooManyToHash { .. })));
 
     board.erase(Rect { x: 0, y: 0, width: 1 << 27, height: 1 << 27 }).unwrap();
     board.toggle(1, -6).unwrap();

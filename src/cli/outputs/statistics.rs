@@ -8,9 +8,12 @@ use anyhow::{Context, Result};
 
 use super::cannot_write;
 use crate::atomic_file::{self, AtomicFile};
-use crate::{Board, Rect, Summary, words};
+use crate::board::Overview;
+use crate::{Board, Rect, words};
 
 const HEADER: &str = "generation,population,x,y,width,height,hash";
+/// An empty field could not be told from a row that was cut short.
+const NO_HASH: &str = "null";
 
 pub struct Statistics<'a> {
     path: &'a Path,
@@ -68,19 +71,20 @@ impl<'a> Statistics<'a> {
 }
 
 fn row(board: &Board) -> crate::Result<String> {
-    let Summary { population, bounds, hash } = board.summary()?;
+    let Overview { population, bounds, hash } = board.overview()?;
     let bounds = match bounds {
         Some(Rect { x, y, width, height }) => format!("{x},{y},{width},{height}"),
         None => ",,,".to_owned(),
     };
-    Ok(format!("{},{population},{bounds},{hash:016x}", board.generation()))
+    let hash = hash.map_or(NO_HASH.to_owned(), |hash| format!("{hash:016x}"));
+    Ok(format!("{},{population},{bounds},{hash}", board.generation()))
 }
 
 /// `None` if the row is not whole.
 fn generation_of(row: &str) -> Option<u64> {
     let fields: Vec<&str> = row.split(',').collect();
     let &[generation, _, _, _, _, _, hash] = fields.as_slice() else { return None };
-    generation.parse().ok().filter(|_| hash.len() == 16)
+    generation.parse().ok().filter(|_| hash.len() == 16 || hash == NO_HASH)
 }
 
 /// How many of the file's rows are earlier states of the run that `board` is in.

@@ -5,12 +5,17 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::footprint::Footprint;
-use super::measure::Measures;
+use super::measure::{Measure, Measures};
 use super::node::Id;
 use super::store::Store;
 use super::tree::Tree;
+use crate::backend::cpu::CpuBackend;
 use crate::key::HASH_SEED;
+use crate::universe::budget::host_memory;
+use crate::{Error, Result};
 
+/// A board with more cells is hashed only if the tile engines could hold it, and so have a hash too.
+const ALWAYS_HASHED: u64 = 1 << 30;
 /// A part of the tree with no more cells than this is one thread's task.
 const MOST_CELLS_PER_TASK: u64 = 1 << 22;
 /// A node with no more cells than this has them listed, and the list serves for all its copies.
@@ -20,8 +25,11 @@ const HIGHEST_LISTED_LEVEL: u32 = 16;
 const LANES: usize = 16;
 
 impl Tree {
-    pub fn hash(&self, simd: Level) -> u64 {
-        self.measure();
+    pub fn hash(&self, simd: Level) -> Result<u64> {
+        let Measure { population, tiles, .. } = self.measure();
+        if population > ALWAYS_HASHED && CpuBackend::bytes_for(tiles) > host_memory() {
+            return Err(Error::TooManyToHash { population });
+        }
         let measures = self.measures();
         let mut tasks = Vec::new();
         split(&self.store, &measures, self.root, self.footprint, &mut tasks);
@@ -30,10 +38,10 @@ impl Tree {
             let (lists, cells) = Default::default();
             TreeHasher { store, measures, simd, lists, cells }.hash(node, footprint)
         };
-        match tasks[..] {
+        Ok(match tasks[..] {
             [only] => hash(only),
             _ => tasks.into_par_iter().map(hash).reduce(|| 0, |one, other| one ^ other),
-        }
+        })
     }
 }
 

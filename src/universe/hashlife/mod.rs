@@ -123,7 +123,7 @@ impl Universe for HashLifeUniverse {
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
-        let hash = if with_hash { self.tree.hash(self.simd) } else { 0 };
+        let hash = if with_hash { self.tree.hash(self.simd)? } else { 0 };
         Ok(Tally { population: self.tree.measure().population, bounds: self.tree.bounds(), hash })
     }
 
