@@ -9,12 +9,19 @@ use crate::atomic_file::AtomicFile;
 use crate::{Board, Result};
 
 const LONGEST_PNG_SIDE: u32 = 4096;
+/// A pixel of more cells a side than this is a node of HashLife's tree, whose count is known.
+const MOST_UNALIGNED_CELLS: u32 = 32;
 /// Keeps the counts in memory to a few megabytes.
 const ROWS_AT_ONCE: u32 = 256;
 
 pub fn save_png(board: &Board, path: &Path, palette: &Palette) -> Result<()> {
     let (population, live) = board.population_and_bounds()?;
-    let frame = Frame::new(Frame::area_to_show(board.size().rect(), live), LONGEST_PNG_SIDE);
+    let area = Frame::area_to_show(board.size().rect(), live);
+    let frame = if area.width.max(area.height) <= LONGEST_PNG_SIDE * MOST_UNALIGNED_CELLS {
+        Frame::new(area, LONGEST_PNG_SIDE)
+    } else {
+        Frame::aligned(area, board.size().rect(), LONGEST_PNG_SIDE)
+    };
 
     let mut file = AtomicFile::create(path)?;
     let (width, height) = frame.size();
