@@ -1,0 +1,204 @@
+//! Decides where a board should run, from how its last lap went. It reads no clock and no board.
+//!
+//! The tile engines' paces follow from how many cells are awake, so a model predicts them, and each
+//! lap corrects the model. HashLife's cannot be predicted. It is tried, and kept until it has
+//! fallen behind the tiles by more than a small share of the whole run.
+
+use super::choices::Place;
+use crate::tile::TILE;
+
+/// A middling processor's cell updates a second, for each thread.
+pub const CPU_RATE: f64 = 50e9;
+/// Seconds to load a GPU's driver and compile the kernels.
+pub const GPU_START_UP: f64 = 1.0;
+/// With fewer cells awake than this, there is too little to share out to threads or to a GPU.
+pub const FEWEST_SHARED_CELLS: f64 = 1e6;
+const GPU_RATE: f64 = 2e12;
+/// Seconds for a generation of no cells.
+const CPU_OVERHEAD: f64 = 0.3e-6;
+const GPU_OVERHEAD: f64 = 2e-6;
+/// Between batches the host may read the board back, which a shorter batch would not make up for.
+const SHORTEST_GPU_BATCH: f64 = 1e-3;
+/// Seconds to move a board, and to move each of its tiles.
+const MOVE_OVERHEAD: f64 = 0.2e-3;
+const MOVE_PER_TILE: f64 = 50e-6;
+/// The other tile engine must promise to be this many times as fast.
+const CLEAR_LEAD: f64 = 1.5;
+/// The share of a run that trying HashLife may cost.
+const TRIAL_SHARE: f64 = 0.015;
+/// HashLife has little to gain on a caller that takes fewer generations than this at a time.
+const SHORTEST_TRIAL_STEP: u64 = 64;
+const SHORTEST_LAP: f64 = 0.5e-3;
+const LONGEST_LAP: f64 = 0.25;
+/// HashLife may use up this many seconds of a lead, which sees it through its longest steps.
+const LONGEST_LEAD: f64 = 16.0;
+
+/// Some batches in a row.
+#[derive(Clone, Copy, Default)]
+pub struct Lap {
+    pub seconds: f64,
+    pub batches: u64,
+    pub generations: u64,
+    pub cell_updates: u128,
+    /// The most generations that the caller offered for a batch.
+    pub longest_offer: u64,
+}
+
+/// The board at the end of a lap.
+#[derive(Clone, Copy)]
+pub struct Situation<'a> {
+    pub here: Place,
+    /// The places that could take the board.
+    pub options: &'a [Place],
+    pub has_looked_for_gpu: bool,
+    pub tiles: u64,
+    pub threads: usize,
+    /// `None` if the run may end at any time.
+    pub generations_left: Option<u64>,
+}
+
+pub struct Pilot {
+    /// In seconds, as are all its times.
+    spent: f64,
+    lap_length: f64,
+    /// Measured over modelled time, for the CPU and the GPU.
+    corrections: [f64; 2],
+    /// The share of the tiles' cells that were awake when last seen.
+    awake_share: f64,
+    /// How far HashLife is behind the tiles, since the board came to it.
+    deficit: f64,
+    /// What earlier trials have cost.
+    lost: f64,
+    /// The board stays where it is until `spent` reaches this.
+    settled_until: f64,
+}
+
+impl Default for Pilot {
+    fn default() -> Self {
+        Self {
+            spent: 0.0,
+            lap_length: SHORTEST_LAP,
+            corrections: [1.0; 2],
+            awake_share: 1.0,
+            deficit: 0.0,
+            lost: 0.0,
+            settled_until: 0.0,
+        }
+    }
+}
+
+impl Pilot {
+    /// How long the next lap should be.
+    pub fn lap_length(&self) -> f64 {
+        self.lap_length
+    }
+
+    /// Where the board should move to, if anywhere.
+    pub fn decide(&mut self, lap: Lap, now: Situation) -> Option<Place> {
+        self.spent += lap.seconds;
+        self.lap_length = (self.spent / 8.0).clamp(SHORTEST_LAP, LONGEST_LAP);
+        let choice = match now.here {
+            Place::HashLife => self.decide_on_hashlife(lap, now),
+            Place::Cpu | Place::Gpu => self.decide_on_tiles(lap, now),
+        };
+        choice.filter(|_| self.spent >= self.settled_until)
+    }
+
+    pub fn note_move(&mut self, from: Place, to: Place, seconds: f64) {
+        if to == Place::HashLife {
+            (self.deficit, self.lap_length) = (seconds, SHORTEST_LAP);
+        } else if from == Place::HashLife {
+            self.lost += self.deficit + seconds;
+        } else {
+            self.settled_until = self.spent + seconds;
+        }
+    }
+
+    /// HashLife was behind a GPU that turns out not to be there.
+    pub fn forgive(&mut self) {
+        self.deficit = 0.0;
+    }
+
+    /// The move that `decide` asked for could not be made.
+    pub fn note_refusal(&mut self, seconds: f64) {
+        (self.deficit, self.lost) = (0.0, self.lost + seconds);
+        self.settled_until = self.spent * 2.0;
+    }
+
+    fn decide_on_tiles(&mut self, lap: Lap, now: Situation) -> Option<Place> {
+        let generations = lap.generations.max(1) as f64;
+        let (pace, awake) = (lap.seconds / generations, lap.cell_updates as f64 / generations);
+        let correction = pace / modelled_pace(now.here, awake, now.threads);
+        self.corrections[now.here as usize] = correction.max(0.25);
+        self.awake_share = (awake / cells_in(now.tiles.max(1))).min(1.0);
+        let left = self.seconds_left(lap, now, pace);
+
+        let other = if now.here == Place::Cpu { Place::Gpu } else { Place::Cpu };
+        let suits_gpu =
+            awake >= FEWEST_SHARED_CELLS && lap.seconds / lap.batches as f64 >= SHORTEST_GPU_BATCH;
+        let saving = left * (1.0 - CLEAR_LEAD * self.pace(other, awake, now) / pace);
+        if now.options.contains(&other)
+            && (other == Place::Cpu || suits_gpu)
+            && saving > move_cost(other, now)
+        {
+            return Some(other);
+        }
+        // A trial has two moves to pay for, and must be able to get further than the last.
+        let price = (4.0 * move_cost(Place::HashLife, now)).max(2.0 * self.lost);
+        let is_worth_trying =
+            lap.longest_offer >= SHORTEST_TRIAL_STEP && self.allowance(left) >= price;
+        Some(Place::HashLife).filter(|place| is_worth_trying && now.options.contains(place))
+    }
+
+    fn decide_on_hashlife(&mut self, lap: Lap, now: Situation) -> Option<Place> {
+        let awake = cells_in(now.tiles) * self.awake_share;
+        let is_gpu_in_reach = now.has_looked_for_gpu || self.spent > GPU_START_UP;
+        let rivals = now.options.iter().filter(|&&place| place != Place::Gpu || is_gpu_in_reach);
+        let paces = rivals.map(|&place| (place, self.pace(place, awake, now)));
+        let (rival, pace) = paces.min_by(|one, other| one.1.total_cmp(&other.1))?;
+
+        let longest_lead = (4.0 * self.spent).min(LONGEST_LEAD);
+        self.deficit =
+            (self.deficit + lap.seconds - lap.generations as f64 * pace).max(-longest_lead);
+        let way_back = move_cost(rival, now);
+        let allowance = self.allowance(self.seconds_left(lap, now, pace));
+        let slack = (allowance - way_back).max(way_back) - self.deficit;
+        self.lap_length = self.lap_length.min(slack).max(SHORTEST_LAP);
+        (slack < 0.0).then_some(rival)
+    }
+
+    /// Seconds for a generation.
+    fn pace(&self, place: Place, awake: f64, now: Situation) -> f64 {
+        modelled_pace(place, awake, now.threads) * self.corrections[place as usize]
+    }
+
+    /// A run that may end at any time is expected to last as long again.
+    fn seconds_left(&self, lap: Lap, now: Situation, pace: f64) -> f64 {
+        let unknown = (lap.longest_offer as f64 * pace).max(self.spent);
+        now.generations_left.map_or(unknown, |generations| generations as f64 * pace)
+    }
+
+    /// What a trial may lose. A far end counts only in part, since the board may settle before it.
+    fn allowance(&self, seconds_left: f64) -> f64 {
+        TRIAL_SHARE * (self.spent + seconds_left.min(15.0 + 20.0 * self.spent)) - self.lost
+    }
+}
+
+fn modelled_pace(place: Place, awake: f64, threads: usize) -> f64 {
+    match place {
+        Place::Gpu => GPU_OVERHEAD + awake / GPU_RATE,
+        _ => {
+            CPU_OVERHEAD
+                + awake / CPU_RATE / (awake / FEWEST_SHARED_CELLS).clamp(1.0, threads as f64)
+        }
+    }
+}
+
+fn move_cost(to: Place, now: Situation) -> f64 {
+    let start_up = if to == Place::Gpu && !now.has_looked_for_gpu { GPU_START_UP } else { 0.0 };
+    start_up + MOVE_OVERHEAD + now.tiles as f64 * MOVE_PER_TILE
+}
+
+fn cells_in(tiles: u64) -> f64 {
+    tiles as f64 * f64::from(TILE * TILE)
+}
