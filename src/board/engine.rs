@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
+use super::auto::Choices;
 use crate::backend::cpu::CpuBackend;
 use crate::backend::gpu::{Gpu, GpuBackend, GpuSetup, adapter};
 use crate::universe::hashlife::HashLifeUniverse;
@@ -20,6 +21,8 @@ use crate::{Edge, Error, Result, Rule, Size};
 pub struct Engine {
     pub(super) kind: EngineKind,
     pub(super) budget: Arc<Budget>,
+    /// Where else its boards may go. Only `auto` has any.
+    pub(super) choices: Option<Arc<Choices>>,
 }
 
 #[derive(Clone)]
@@ -31,15 +34,24 @@ pub(super) enum EngineKind {
 }
 
 impl Engine {
-    /// The best hardware GPU, or the CPU engine if there is none.
+    /// The fastest for the work. A board starts on the best hardware GPU, or on the CPU engine if
+    /// there is none, and moves between those and HashLife as it runs. [`Board::engine`] says where
+    /// it is.
+    ///
+    /// [`Board::engine`]: crate::Board::engine
     pub fn auto() -> Self {
+        Self::auto_with(Self::hardware_gpu())
+    }
+
+    pub(crate) fn hardware_gpu() -> Option<Self> {
         let instance = wgpu::Instance::new(adapter::instance_descriptor());
         let hardware = adapter::all(&instance)
             .into_iter()
             .filter(|found| !adapter::is_software(&found.get_info()));
         let gpu = adapter::choose(hardware.collect(), None).and_then(|adapter| Gpu::open(&adapter));
         gpu.inspect_err(|error| log::info!("{error}"))
-            .map_or_else(|_| Self::cpu(), |gpu| Self::on_gpu(GpuSetup::new(gpu)))
+            .ok()
+            .map(|gpu| Self::on_gpu(GpuSetup::new(gpu)))
     }
 
     /// The best adapter whose name contains `name`, even if it is a software adapter.
@@ -55,17 +67,21 @@ impl Engine {
     /// A quadtree that remembers its results. It is by far the fastest for patterns that are built
     /// of repeated parts. It runs only the open board, and tori whose sides are powers of two.
     pub fn hashlife() -> Self {
-        Self { kind: EngineKind::HashLife(Level::new()), budget: Budget::of_host() }
+        Self::on_host(EngineKind::HashLife(Level::new()))
     }
 
     /// One cell at a time: very slow, and obviously right.
     pub fn reference() -> Self {
-        Self { kind: EngineKind::Reference, budget: Budget::of_host() }
+        Self::on_host(EngineKind::Reference)
     }
 
-    /// Limits the memory that the cells of all this engine's future boards take together.
+    /// Limits the memory that the cells of all this engine's future boards take together. Under
+    /// [`auto`](Self::auto), those on the GPU and those on the host are counted apart.
     pub fn with_memory_limit(self, bytes: u64) -> Self {
-        Self { budget: Budget::new(bytes), ..self }
+        match &self.choices {
+            Some(choices) => choices.with_memory_limit(bytes),
+            None => Self { budget: Budget::new(bytes), ..self },
+        }
     }
 
     /// `gpu`, `cpu`, `hashlife` or `reference`.
@@ -88,11 +104,16 @@ impl Engine {
         Self {
             budget: if has_own_memory { Budget::of_card() } else { Budget::of_host() },
             kind: EngineKind::Gpu(setup),
+            choices: None,
         }
     }
 
     pub(crate) fn on_cpu(level: Level) -> Self {
-        Self { kind: EngineKind::Cpu(level), budget: Budget::of_host() }
+        Self::on_host(EngineKind::Cpu(level))
+    }
+
+    fn on_host(kind: EngineKind) -> Self {
+        Self { kind, budget: Budget::of_host(), choices: None }
     }
 
     pub(crate) fn gpu_setup(&self) -> Option<&GpuSetup> {

@@ -1,5 +1,6 @@
 //! The board: everything about Life that is the same on every engine.
 
+pub(crate) mod auto;
 mod capacity;
 mod edit;
 mod engine;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 use crate::universe::{Step, Universe};
 use crate::{Edge, Error, Result, Rule, Size};
+use auto::Auto;
 pub use engine::Engine;
 pub use open::Overrides;
 pub(crate) use read::Overview;
@@ -38,6 +40,7 @@ pub struct Board {
     cell_updates: u128,
     has_reached_border: bool,
     universe: Box<dyn Universe>,
+    auto: Auto,
 }
 
 impl Board {
@@ -46,9 +49,10 @@ impl Board {
 
     /// An empty board at generation 0.
     pub fn new(engine: &Engine, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
+        let engine = engine.choices.as_ref().map_or_else(|| engine.clone(), auto::Choices::home);
         let universe = engine.universe(size, edge, rule)?;
         Ok(Self {
-            engine: engine.clone(),
+            engine,
             size,
             edge,
             rule,
@@ -56,15 +60,17 @@ impl Board {
             cell_updates: 0,
             has_reached_border: false,
             universe,
+            auto: Auto::default(),
         })
     }
 
     /// An independent copy on the same engine.
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { engine: self.engine.clone(), universe: self.universe.duplicate()?, ..*self })
+        let universe = self.universe.duplicate()?;
+        Ok(Self { engine: self.engine.clone(), universe, auto: Auto::default(), ..*self })
     }
 
-    /// What it runs on.
+    /// What it runs on now.
     pub fn engine(&self) -> &Engine {
         &self.engine
     }
@@ -128,11 +134,12 @@ impl Board {
     /// The same, but it may return 0 in the middle of a long step. The next call carries that on.
     pub(crate) fn advance_briefly(&mut self, most: u64) -> Result<u64> {
         self.generation_after(most)?;
-        if most == 0 {
-            return Ok(0);
-        }
-        let progress =
-            self.universe.advance(Step { from: self.generation, most, patience: PATIENCE })?;
+        if most == 0 { Ok(0) } else { self.advance_piloted(most) }
+    }
+
+    /// One batch on the engine that the board is on.
+    fn advance_here(&mut self, most: u64, patience: Duration) -> Result<u64> {
+        let progress = self.universe.advance(Step { from: self.generation, most, patience })?;
         self.generation += progress.generations;
         self.cell_updates += progress.cell_updates;
         if progress.is_at_border && self.size == Size::OPEN && !self.has_reached_border {
@@ -189,7 +196,8 @@ impl Board {
 
     /// If it fails, the board is still whole on its old engine.
     pub(crate) fn move_to(&mut self, engine: &Engine) -> Result<()> {
-        *self = self.copy_on(engine)?;
+        let moved = self.copy_on(engine)?;
+        (self.engine, self.universe) = (moved.engine, moved.universe);
         Ok(())
     }
 
@@ -197,7 +205,7 @@ impl Board {
         let mut universe = engine.universe(self.size, self.edge, self.rule)?;
         universe.copy_from(&*self.universe, self.size.rect())?;
         universe.finish()?;
-        Ok(Self { engine: engine.clone(), universe, ..*self })
+        Ok(Self { engine: engine.clone(), universe, auto: Auto::default(), ..*self })
     }
 }
 

@@ -78,8 +78,7 @@ impl Saved {
         let cell_updates = board.cell_updates;
         board.clear()?;
         let restored = match &self.state {
-            State::Copy(copy) if copy.engine.name() == board.engine.name() => copy.try_clone(),
-            State::Copy(copy) => copy.copy_on(&board.engine),
+            State::Copy(copy) => copy.try_clone(),
             State::File(file, _) => {
                 Board::open(&board.engine, BufReader::new(file.reopen()?), Overrides::default())
                     .map(|(board, _)| board)

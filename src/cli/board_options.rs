@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bytesize::ByteSize;
 
-use super::auto::{self, Handover};
+use super::auto;
 use super::usage_error;
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::setup::{Setup, Soup};
@@ -13,7 +13,7 @@ use crate::{Board, Edge, Engine, Notes, Overrides, Size, words};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum BackendChoice {
-    /// A hardware GPU, if there is one and the job is long enough; else the CPU engine
+    /// Whichever is fastest: it measures as it goes, and may move the board
     Auto,
     /// The compute shader, even on a software adapter
     Gpu,
@@ -82,25 +82,17 @@ impl BoardOptions {
     }
 
     /// Makes the board, for a job that is sure to run at least `generations`.
-    pub fn open(&self, generations: u64) -> Result<(Board, Notes, Handover<'_>)> {
+    pub fn open(&self, generations: u64) -> Result<(Board, Notes)> {
         let setup = self.setup();
-        let mut handover = Handover::never();
         let engine = match (self.backend, self.adapter.as_deref()) {
-            (BackendChoice::Auto, None) if auto::is_surely_long(&setup, generations) => {
-                auto::find_gpu().unwrap_or_else(Engine::cpu)
-            }
-            (BackendChoice::Auto, None) => {
-                handover = Handover::new(|| auto::find_gpu().map(|gpu| self.limited(gpu)));
-                Engine::cpu()
-            }
+            (BackendChoice::Auto, None) => auto::engine_for(&setup, generations),
             (BackendChoice::Auto | BackendChoice::Gpu, name) => Engine::gpu(name)?,
             (BackendChoice::Cpu, None) => Engine::cpu(),
             (BackendChoice::HashLife, None) => Engine::hashlife(),
             (BackendChoice::Reference, None) => Engine::reference(),
             (_, Some(_)) => return Err(usage_error("--adapter needs --backend gpu or auto")),
         };
-        let (board, notes) = setup.build(&self.limited(engine))?;
-        Ok((board, notes, handover))
+        Ok(setup.build(&self.limited(engine))?)
     }
 
     fn limited(&self, engine: Engine) -> Engine {

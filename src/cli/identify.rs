@@ -30,9 +30,9 @@ pub fn run(arguments: &IdentifyOptions) -> Result<()> {
         return Err(usage_error("there is nothing to identify: give a pattern"));
     }
     interrupt::listen()?;
-    let (mut board, _, mut handover) = arguments.board.open(0)?;
+    let (mut board, _) = arguments.board.open(0)?;
     if board.tile_count() >= FEWEST_TILES_FOR_GPU {
-        handover.move_now(&mut board)?;
+        board.prefer_gpu();
     }
     let spinner = console::spinner("looking for a repeat");
     let identity = board.identify(arguments.generations, interrupt::stop_flag())?;

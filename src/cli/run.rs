@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::json;
 
-use super::auto::Handover;
 use super::board_options::BoardOptions;
 use super::console::{self, Style};
 use super::outputs::{OutputOptions, Outputs};
@@ -54,7 +53,7 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
     // A soup starts at generation 0, so for one `--to` is a count too.
     let sure_generations =
         arguments.generations.or(arguments.to).filter(|_| !arguments.until_periodic);
-    let (mut board, notes, handover) = arguments.board.open(sure_generations.unwrap_or(0))?;
+    let (mut board, notes) = arguments.board.open(sure_generations.unwrap_or(0))?;
     let target = target(arguments, &board)?;
     let stop = interrupt::stop_flag();
     let input = arguments.board.pattern.as_deref();
@@ -65,8 +64,7 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
 
     board.finish()?;
     let started = Instant::now();
-    let outcome =
-        advance(&mut board, target, arguments.until_periodic, &mut outputs, handover, stop);
+    let outcome = advance(&mut board, target, arguments.until_periodic, &mut outputs, stop);
     let board_is_worth_keeping = outcome.as_ref().err().is_none_or(|error| {
         outputs.has_failed()
             || matches!(error.downcast_ref(), Some(Error::Cancelled | Error::OutOfMemory { .. }))
@@ -108,7 +106,6 @@ fn advance(
     target: Option<u64>,
     until_periodic: bool,
     outputs: &mut Outputs,
-    mut handover: Handover,
     stop: &AtomicBool,
 ) -> Result<Option<Cycle>> {
     let first = board.generation();
@@ -116,7 +113,6 @@ fn advance(
     let watch = until_periodic.then(|| Watch::new(board)).transpose()?;
     board.run_in_batches(target.unwrap_or(u64::MAX), watch, stop, |board| {
         outputs.record(board)?;
-        handover.consider(board, target.filter(|_| !until_periodic), Instant::now())?;
         progress.set_position(board.generation() - first);
         Ok(outputs.generations_until_due(board))
     })

@@ -30,7 +30,10 @@ impl Board {
     ) -> Result<Option<Cycle>, E> {
         let mut search = match watch {
             Some(watch) => Some((watch, Saved::of(self)?)),
-            None => None,
+            None => {
+                self.expect_to_reach(target);
+                None
+            }
         };
         loop {
             let most = between_batches(self)?.min(target.saturating_sub(self.generation()));
