@@ -47,6 +47,7 @@ impl Board {
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.forget_repetition();
         self.universe.edit(edit)
     }
 

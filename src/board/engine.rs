@@ -36,7 +36,7 @@ pub(super) enum EngineKind {
 impl Engine {
     /// The fastest for the work. A board starts on the best hardware GPU, or on the CPU engine if
     /// there is none, and moves between those and HashLife as it runs. [`Board::engine`] says where
-    /// it is.
+    /// it is. A board that is proved to repeat skips whole cycles.
     ///
     /// [`Board::engine`]: crate::Board::engine
     pub fn auto() -> Self {

@@ -4,6 +4,7 @@ pub(crate) mod auto;
 mod capacity;
 mod edit;
 mod engine;
+mod glances;
 mod open;
 mod read;
 mod save;
@@ -19,6 +20,7 @@ use crate::universe::{Step, Universe};
 use crate::{Edge, Error, Result, Rule, Size};
 use auto::Auto;
 pub use engine::Engine;
+pub(crate) use glances::Glances;
 pub use open::Overrides;
 pub(crate) use read::Overview;
 pub use read::Summary;
@@ -107,6 +109,7 @@ impl Board {
 
     /// Changes the rule, and keeps the cells.
     pub fn set_rule(&mut self, rule: Rule) {
+        self.forget_repetition();
         self.rule = rule;
         self.universe.set_rule(rule);
     }
@@ -134,7 +137,7 @@ impl Board {
     /// The same, but it may return 0 in the middle of a long step. The next call carries that on.
     pub(crate) fn advance_briefly(&mut self, most: u64) -> Result<u64> {
         self.generation_after(most)?;
-        if most == 0 { Ok(0) } else { self.advance_piloted(most) }
+        if most == 0 { Ok(0) } else { self.advance_or_jump(most) }
     }
 
     /// One batch on the engine that the board is on.

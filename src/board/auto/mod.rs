@@ -1,6 +1,7 @@
 //! `auto`: times a board's batches, and moves it to the engine that suits it.
 
 mod choices;
+mod jump;
 mod pilot;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use crate::pattern::Quadtree;
 use crate::universe::hashlife::HashLifeUniverse;
 pub(super) use choices::Choices;
 use choices::Place;
+use jump::Repetition;
 pub(crate) use pilot::{CPU_RATE, FEWEST_SHARED_CELLS, GPU_START_UP};
 use pilot::{Lap, Pilot, Situation};
 
@@ -25,6 +27,7 @@ const FEW_NODES: u64 = 1 << 20;
 pub struct Auto {
     pilot: Pilot,
     lap: Lap,
+    repetition: Repetition,
     /// The generation that the run is sure to reach.
     destination: Option<u64>,
     gpu_has_refused: bool,
@@ -54,7 +57,7 @@ impl Board {
     }
 
     /// One batch, which may end with a move.
-    pub(super) fn advance_piloted(&mut self, most: u64) -> Result<u64> {
+    fn advance_piloted(&mut self, most: u64) -> Result<u64> {
         let Some(here) = self.engine.place() else { return self.advance_here(most, PATIENCE) };
         let lap_left = self.auto.pilot.lap_length() - self.auto.lap.seconds;
         let (started, updates_before) = (Instant::now(), self.cell_updates);

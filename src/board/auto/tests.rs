@@ -1,6 +1,6 @@
 use super::choices::Place::{self, Cpu, Gpu, HashLife};
 use super::pilot::{Lap, Pilot, Situation};
-use crate::testing::{all_cells, board, gpu_engine, size, soup};
+use crate::testing::{GLIDER, all_cells, board, gpu_engine, size, soup, torus};
 use crate::{Board, Edge, Engine, Overrides, Rule};
 
 /// A run on paper.
@@ -150,4 +150,32 @@ fn a_macrocell_file_opens_as_a_tree_where_it_can() {
     });
     assert_eq!([open.engine().name(), odd.engine().name()], ["hashlife", "cpu"]);
     assert_eq!(all_cells(&open), all_cells(&odd));
+}
+
+#[test]
+fn a_periodic_board_jumps_until_it_is_edited() {
+    // The glider takes 4 × 101 × 7 generations to come round.
+    let [mut jumper, mut plodder] =
+        [Engine::auto_with(None), Engine::cpu()].map(|engine| torus(&engine, GLIDER, size(101, 7)));
+    jumper.step(2828 * 1_000_000_000_000 + 1001).unwrap();
+    plodder.step(1001).unwrap();
+    assert_eq!(all_cells(&jumper), all_cells(&plodder));
+
+    let (x, y) = all_cells(&plodder).iter().next().unwrap();
+    for board in [&mut jumper, &mut plodder] {
+        board.toggle(x, y).unwrap();
+        board.step(2828 * 200).unwrap();
+    }
+    assert_eq!(all_cells(&jumper), all_cells(&plodder));
+}
+
+#[test]
+fn a_jump_keeps_the_parity_of_a_flashing_background() {
+    let [mut jumper, mut plodder] =
+        [Engine::auto_with(None), Engine::cpu()].map(|engine| soup(&engine, size(5, 3), 1));
+    for (board, turns) in [(&mut jumper, 1_000_000_000), (&mut plodder, 1)] {
+        board.set_rule("B01/S2".parse().unwrap());
+        board.step(55_440 * turns + 1001).unwrap();
+    }
+    assert_eq!(all_cells(&jumper), all_cells(&plodder));
 }
