@@ -27,7 +27,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use crate::Engine;
-use crate::backend::gpu::GpuSetup;
+use crate::backend::gpu::{GpuSetup, adapter};
 use crate::pattern::builtin;
 use crate::setup::Setup;
 use action::Action;
@@ -38,7 +38,15 @@ pub struct Launch {
     pub setup: Setup,
     pub paused: bool,
     pub adapter: Option<String>,
+    pub engine: EngineChoice,
     pub memory_limit: Option<u64>,
+}
+
+/// What steps the board. The window's adapter draws it in any case.
+pub enum EngineChoice {
+    Auto,
+    WindowAdapter,
+    Other(Engine),
 }
 
 /// Asks for a frame at this time.
@@ -98,12 +106,24 @@ impl App {
     fn open(&self, event_loop: &ActiveEventLoop) -> Result<(Workbench, Display)> {
         let display = Display::new(event_loop, &self.context, self.launch.adapter.as_deref())
             .map_err(no_window)?;
-        let mut engine = Engine::on_gpu(GpuSetup::new(display.gpu.clone()));
+        let on_adapter = || Engine::on_gpu(GpuSetup::new(display.gpu.clone()));
+        let mut engine = match &self.launch.engine {
+            EngineChoice::Auto => {
+                Engine::auto_with((!adapter::is_software(&display.gpu.info)).then(on_adapter))
+            }
+            EngineChoice::WindowAdapter => on_adapter(),
+            EngineChoice::Other(engine) => engine.clone(),
+        };
         if let Some(limit) = self.launch.memory_limit {
             engine = engine.with_memory_limit(limit);
         }
-        let workbench =
-            Workbench::new(&self.context, &engine, &self.launch.setup, self.launch.paused)?;
+        let workbench = Workbench::new(
+            &self.context,
+            &display.gpu,
+            &engine,
+            &self.launch.setup,
+            self.launch.paused,
+        )?;
         display.window.set_visible(true);
         Ok((workbench, display))
     }

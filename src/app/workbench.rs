@@ -1,5 +1,6 @@
 //! The state of the window, and the layout of one frame.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{CentralPanel, FocusDirection, Panel, Ui};
@@ -12,6 +13,7 @@ use super::files::Chooser;
 use super::panels::Library;
 use super::simulation::{Command, Event, Simulation, Speed, Status};
 use super::{keys, theme};
+use crate::backend::gpu::Gpu;
 use crate::render::palette::{self, Palette};
 use crate::render::view::{Camera, Scene, Sight};
 use crate::setup::Setup;
@@ -59,6 +61,7 @@ pub struct Workbench {
 impl Workbench {
     pub fn new(
         context: &egui::Context,
+        gpu: &Arc<Gpu>,
         engine: &Engine,
         setup: &Setup,
         paused: bool,
@@ -66,7 +69,7 @@ impl Workbench {
         theme::install(context);
         let repaint = context.clone();
         let simulation =
-            Simulation::start(engine, setup, paused, move || repaint.request_repaint())?;
+            Simulation::start(gpu, engine, setup, paused, move || repaint.request_repaint())?;
         let status = simulation.status();
         Ok(Self {
             context: context.clone(),

@@ -16,21 +16,23 @@ pub struct WindowOptions {
 #[cfg(feature = "app")]
 pub fn run(WindowOptions { paused, board }: WindowOptions) -> Result<()> {
     use super::board_options::BackendChoice;
+    use crate::Engine;
+    use crate::app::EngineChoice;
 
-    if matches!(
-        board.backend,
-        BackendChoice::Cpu | BackendChoice::HashLife | BackendChoice::Reference
-    ) {
-        return Err(super::usage_error(
-            "the window always uses the gpu backend; `gpulife run` has the others",
-        ));
-    }
+    let engine = match board.backend {
+        BackendChoice::Auto if board.adapter.is_none() => EngineChoice::Auto,
+        BackendChoice::Auto | BackendChoice::Gpu => EngineChoice::WindowAdapter,
+        BackendChoice::Cpu => EngineChoice::Other(Engine::cpu()),
+        BackendChoice::HashLife => EngineChoice::Other(Engine::hashlife()),
+        BackendChoice::Reference => EngineChoice::Other(Engine::reference()),
+    };
     super::interrupt::listen()?;
     let memory_limit = board.max_memory.map(|limit| limit.as_u64());
     crate::app::run(crate::app::Launch {
         setup: board.setup(),
         paused,
         adapter: board.adapter,
+        engine,
         memory_limit,
     })
 }

@@ -7,7 +7,7 @@ use crate::app::simulation::Periodicity;
 use crate::app::theme;
 use crate::app::workbench::Workbench;
 use crate::backend::gpu::adapter;
-use crate::{Size, words};
+use crate::{Engine, Size, words};
 
 /// Hensel and MAP rules can be far longer than there is room for.
 const LONGEST_RULE_SHOWN: usize = 24;
@@ -97,15 +97,19 @@ impl Workbench {
         if let Some(selection) = self.editor.selection {
             field(ui, 0.0, "   Selection", &format!("{} × {}", selection.width, selection.height));
         }
-        if let Some(setup) = self.engine.gpu_setup() {
-            let kind = if adapter::is_software(&setup.gpu.info) { "Software: " } else { "" };
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.add(
-                    Label::new(RichText::new(format!("{kind}{}", setup.gpu.info.name)).weak())
-                        .truncate(),
-                );
-            });
-        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add(Label::new(RichText::new(engine_label(&self.status.engine)).weak()).truncate());
+        });
+    }
+}
+
+fn engine_label(engine: &Engine) -> String {
+    match (engine.gpu_setup().map(|setup| &setup.gpu.info), engine.name()) {
+        (Some(info), _) if adapter::is_software(info) => format!("Software: {}", info.name),
+        (Some(info), _) => info.name.clone(),
+        (None, "cpu") => "CPU".to_owned(),
+        (None, "hashlife") => "HashLife".to_owned(),
+        (None, name) => name.to_owned(),
     }
 }
 

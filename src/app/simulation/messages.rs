@@ -6,7 +6,7 @@ use super::{Periodicity, Speed, UserEdit};
 use crate::render::palette::Palette;
 use crate::render::view::{Picture, Sight};
 use crate::setup::Setup;
-use crate::{Cells, Edge, Identity, Rect, Rule, Size};
+use crate::{Cells, Edge, Engine, Identity, Rect, Rule, Size};
 
 /// A board up to this size opens whole. A larger one opens on its pattern.
 const SMALL_BOARD_SIDE: u32 = 256;
@@ -65,6 +65,8 @@ pub struct Status {
     pub size: Size,
     pub edge: Edge,
     pub rule: Rule,
+    /// Where the board is now.
+    pub engine: Engine,
 
     /// These three are of one moment, which on a huge board may be a little before the picture's.
     pub generation: u64,

@@ -14,6 +14,7 @@ mod worker;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 
+use crate::backend::gpu::Gpu;
 use crate::setup::Setup;
 use crate::{Engine, Result};
 pub use clock::Speed;
@@ -40,15 +41,16 @@ struct Mailbox {
 }
 
 impl Simulation {
-    /// `wake` is called whenever there is news.
+    /// `gpu` draws the pictures. `wake` is called whenever there is news.
     pub fn start(
+        gpu: &Arc<Gpu>,
         engine: &Engine,
         setup: &Setup,
         paused: bool,
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self> {
         let (mailbox, (commands, inbox)) = (Arc::<Mutex<Mailbox>>::default(), mpsc::channel());
-        let reporter = Reporter::new(engine, mailbox.clone(), Box::new(wake))?;
+        let reporter = Reporter::new(gpu.clone(), mailbox.clone(), Box::new(wake));
         let worker = Worker::new(Document::open(engine, setup)?, reporter, !paused)?;
         let thread = thread::Builder::new()
             .name("simulation".to_owned())

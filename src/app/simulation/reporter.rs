@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::document::Document;
 use super::{Event, Mailbox, Status};
-use crate::backend::gpu::{Gpu, adapter};
+use crate::backend::gpu::Gpu;
 use crate::render::view::{Picture, Sight};
-use crate::{Board, Engine, Error, Rect, Result};
+use crate::{Board, Error, Rect, Result};
 
 const FRAME: Duration = Duration::from_millis(14);
 /// While running, a picture or a count waits this many times as long as the last one took...
@@ -49,15 +49,10 @@ pub struct Reporter {
 }
 
 impl Reporter {
-    pub fn new(
-        engine: &Engine,
-        mailbox: Arc<Mutex<Mailbox>>,
-        wake: Box<dyn Fn() + Send>,
-    ) -> Result<Self> {
-        let gpu = engine.gpu_setup().ok_or_else(adapter::none_found)?.gpu.clone();
+    pub fn new(gpu: Arc<Gpu>, mailbox: Arc<Mutex<Mailbox>>, wake: Box<dyn Fn() + Send>) -> Self {
         let (events, sight, picture, count, populations, rate_start, rates) = Default::default();
         let due = Refresh { due: Instant::now(), is_stale: true };
-        Ok(Self {
+        Self {
             mailbox,
             wake,
             events,
@@ -70,7 +65,7 @@ impl Reporter {
             count_refresh: due,
             rate_start,
             rates,
-        })
+        }
     }
 
     pub fn note_step(&mut self) {
@@ -192,6 +187,7 @@ impl Reporter {
             size: board.size(),
             edge: board.edge(),
             rule: board.rule(),
+            engine: board.engine().clone(),
             generation,
             population,
             bounds,

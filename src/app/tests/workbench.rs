@@ -7,13 +7,14 @@ use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Theme};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+use crate::Engine;
 use crate::app::editor::Cell;
 use crate::app::files::Purpose;
 use crate::app::simulation::Periodicity;
 use crate::app::workbench::Workbench;
 use crate::render::palette;
 use crate::setup::Setup;
-use crate::testing::{gpu_engine, rule, size};
+use crate::testing::{gpu, gpu_engine, rule, size};
 use crate::{Overrides, Pattern, Rect};
 
 /// Only a hung simulation takes this long.
@@ -24,11 +25,15 @@ struct Window(Harness<'static, Option<Workbench>>);
 impl Window {
     /// Paused, on a built-in pattern or else an empty torus.
     fn open(pattern: Option<&str>) -> Self {
+        Self::open_on(gpu_engine(), pattern)
+    }
+
+    fn open_on(engine: Engine, pattern: Option<&str>) -> Self {
         let overrides =
             Overrides { size: pattern.is_none().then(|| size(80, 60)), ..Default::default() };
         let setup = Setup { pattern: pattern.map(PathBuf::from), soup: None, overrides };
         let show = move |ui: &mut egui::Ui, workbench: &mut Option<Workbench>| {
-            let new = || Workbench::new(ui.ctx(), &gpu_engine(), &setup, true).unwrap();
+            let new = || Workbench::new(ui.ctx(), &gpu().gpu, &engine, &setup, true).unwrap();
             workbench.get_or_insert_with(new).show(ui);
         };
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_pixels_per_point(1.5);
