@@ -2,8 +2,14 @@
 
 use super::Board;
 use crate::geometry::Blocks;
+use crate::pattern::cells::{MOST_BYTES, too_many};
+use crate::tile::TILE;
 use crate::universe::{self, Shading, Tally};
 use crate::{Cells, Error, Rect, Result};
+
+/// As `Cells` holds them.
+const TILE_BYTES: u64 = (TILE * TILE / 8) as u64;
+const LONE_CELL_BYTES: u64 = 20;
 
 /// A whole board in a few numbers, worked out where the cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +46,12 @@ impl Board {
 
     /// The live cells in `area`.
     pub fn read(&self, area: Rect) -> Result<Cells> {
+        if area.area() / 8 > MOST_BYTES && self.tile_count() * TILE_BYTES > MOST_BYTES {
+            let (population, bounds) = self.population_and_bounds()?;
+            if population / 8 > MOST_BYTES && bounds.is_some_and(|bounds| area.contains(bounds)) {
+                return Err(too_many(population / 8));
+            }
+        }
         self.clipped(area)
             .map_or(Ok(Cells::default()), |area| universe::read(&*self.universe, area))
     }
@@ -54,6 +66,12 @@ impl Board {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// About the most that the cells in `area` would take, if they were read.
+    pub(crate) fn most_bytes_in(&self, area: Rect) -> Result<u64> {
+        let if_dense = (area.area() / 8).min(self.tile_count() * TILE_BYTES);
+        Ok(if_dense.min(self.population()?.saturating_mul(LONE_CELL_BYTES)))
     }
 
     /// The population and bounds, without the cost of the hash.

@@ -3,7 +3,7 @@
 mod alphabet;
 pub(crate) mod apgcode;
 pub(crate) mod builtin;
-mod cells;
+pub(crate) mod cells;
 pub(crate) mod gzip;
 mod header;
 mod life106;

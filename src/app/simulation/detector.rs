@@ -33,7 +33,7 @@ impl Detector {
         start: Option<&Arc<Saved>>,
     ) -> Result<bool> {
         if self.periodicity != Periodicity::Unknown {
-            return board.advance(most).map(|_| false);
+            return board.advance_briefly(most).map(|_| false);
         }
         let watch = match &mut self.watch {
             Some(watch) => watch,

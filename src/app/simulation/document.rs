@@ -86,7 +86,7 @@ impl Document {
 
     /// `area` as plain RLE, for the clipboard.
     pub fn copy(&self, area: Rect) -> Result<String> {
-        if (area.area() / 8).min(self.board.memory()) > MOST_COPIED_BYTES {
+        if self.board.most_bytes_in(area)? > MOST_COPIED_BYTES {
             return Err(Error::Invalid(
                 "that is too much for the clipboard; save the board instead".to_owned(),
             ));
@@ -104,7 +104,7 @@ impl Document {
     }
 
     pub fn can_undo_everything(&self) -> bool {
-        self.board.memory() <= history::BUDGET && Saved::has_room_for(&self.board)
+        self.board.memory_of_copy() <= history::BUDGET && Saved::has_room_for(&self.board)
     }
 
     /// Continues the stroke, or starts one by flipping the first of `cells`.
@@ -196,7 +196,9 @@ impl Document {
             return self.detector.advance(&mut self.board, most, run.start.as_ref());
         }
         let to_waypoint = to_replay.checked_sub(WAYPOINT_DISTANCE).filter(|&distance| distance > 0);
-        if Some(self.board.advance(most.min(to_waypoint.unwrap_or(to_replay)))?) == to_waypoint {
+        if Some(self.board.advance_briefly(most.min(to_waypoint.unwrap_or(to_replay)))?)
+            == to_waypoint
+        {
             run.waypoint = Saved::copy_of(&self.board)?;
         }
         Ok(false)

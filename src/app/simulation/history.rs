@@ -21,13 +21,13 @@ pub enum Change {
 impl Change {
     /// The whole board as it is now, if there is room to keep it.
     pub fn state(board: &Board) -> Result<Option<Self>> {
-        let copy = if board.memory() <= BUDGET { Saved::copy_of(board)? } else { None };
+        let copy = if board.memory_of_copy() <= BUDGET { Saved::copy_of(board)? } else { None };
         Ok(copy.map(|copy| Self::State(copy.into())))
     }
 
     /// The cells in `area` as they are now, if there is room to keep them.
     pub fn area(board: &Board, area: Rect) -> Result<Option<Self>> {
-        let is_small = (area.area() / 8).min(board.memory()) <= BUDGET / 16;
+        let is_small = board.most_bytes_in(area)? <= BUDGET / 16;
         if is_small { Ok(Some(Self::Area(area, board.read(area)?))) } else { Self::state(board) }
     }
 

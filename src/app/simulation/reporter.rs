@@ -41,6 +41,8 @@ pub struct Reporter {
     picture: Option<Picture>,
     count: (u64, u64, Option<Rect>),
     populations: Vec<(u64, u64)>,
+    /// Sizing up a tree takes time, so this is renewed with the count.
+    can_undo_everything: bool,
     picture_refresh: Refresh,
     count_refresh: Refresh,
     /// The time, generation and cell updates at the start of the window that rates are taken over.
@@ -61,6 +63,7 @@ impl Reporter {
             picture,
             count,
             populations,
+            can_undo_everything: false,
             picture_refresh: due,
             count_refresh: due,
             rate_start,
@@ -111,7 +114,7 @@ impl Reporter {
             // Steps still in flight are not part of what a report costs.
             document.board.finish()?;
         }
-        let counted = if counts { self.count(&document.board) } else { Ok(()) };
+        let counted = if counts { self.count(document) } else { Ok(()) };
         let drawn = if draws { self.draw(&document.board, is_busy) } else { Ok(()) };
         if counts || draws || has_news || !self.events.is_empty() {
             self.measure_rates(&document.board, is_busy);
@@ -148,10 +151,12 @@ impl Reporter {
         Ok(())
     }
 
-    fn count(&mut self, board: &Board) -> Result<()> {
+    fn count(&mut self, document: &Document) -> Result<()> {
+        let board = &document.board;
         let (started, generation) = (Instant::now(), board.generation());
         let (population, bounds) = board.population_and_bounds()?;
         self.count = (generation, population, bounds);
+        self.can_undo_everything = document.can_undo_everything();
         let wait = (started.elapsed() * 2 * PATIENCE).clamp(FRAME, STALEST_COUNT);
         self.count_refresh = Refresh { due: Instant::now() + wait, is_stale: false };
 
@@ -200,7 +205,7 @@ impl Reporter {
             periodicity: document.detector.periodicity,
             can_undo: !document.history.undo.is_empty(),
             can_redo: !document.history.redo.is_empty(),
-            can_undo_everything: document.can_undo_everything(),
+            can_undo_everything: self.can_undo_everything,
             has_unsaved_edits: document.has_unsaved_edits,
             commands_done: run_state.commands_done,
         };
