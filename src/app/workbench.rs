@@ -190,6 +190,7 @@ impl Workbench {
                     }
                 }
                 Event::Notice(text) => self.inform(text),
+                Event::Warning(text) => self.complain(text),
                 Event::Failed(text) => {
                     self.after_saving = None;
                     self.complain(text);

@@ -54,6 +54,8 @@ pub enum Event {
     Parsed(Cells),
     Identified(Result<Identity, String>),
     Notice(String),
+    /// It stays until it is dismissed.
+    Warning(String),
     Failed(String),
 }
 

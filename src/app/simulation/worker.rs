@@ -103,7 +103,11 @@ impl Worker {
         };
         if most > 0 {
             self.reporter.note_step();
+            let was_at_border = self.document.board.has_reached_border();
             let has_repeated = self.document.advance(most)?;
+            if self.document.board.has_reached_border() && !was_at_border {
+                self.reporter.events.push(Event::Warning(Board::BORDER_NOTICE.to_owned()));
+            }
             self.clock.note_done(self.document.board.generation() - before);
             self.run_state.is_running &= !(has_repeated && self.pauses_when_periodic);
         }
