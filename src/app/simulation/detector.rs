@@ -1,11 +1,24 @@
 //! Watches the running board for a cycle, and works out its period on the side.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::task::Task;
-use crate::board::Saved;
+use crate::board::{Glances, Saved};
 use crate::period::{Watch, confirm};
 use crate::{Board, Cycle, Result};
+
+/// Glancing takes at most one part in this many of the time.
+const THRIFT: u32 = 30;
+
+/// How to look for a repeat.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scrutiny {
+    /// It is noticed soon, but batches are cut short to look.
+    Close,
+    /// Only where batches end anyway.
+    Casual,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Periodicity {
@@ -20,6 +33,7 @@ pub enum Periodicity {
 pub struct Detector {
     pub periodicity: Periodicity,
     watch: Option<Watch>,
+    glances: Option<Glances>,
     confirmation: Option<Task<Result<Option<Cycle>>>>,
 }
 
@@ -30,16 +44,26 @@ impl Detector {
         &mut self,
         board: &mut Board,
         most: u64,
+        scrutiny: Scrutiny,
         start: Option<&Arc<Saved>>,
     ) -> Result<bool> {
         if self.periodicity != Periodicity::Unknown {
             return board.advance_briefly(most).map(|_| false);
         }
-        let watch = match &mut self.watch {
-            Some(watch) => watch,
-            none => none.insert(Watch::new(board)?),
+        let distance = if scrutiny == Scrutiny::Close {
+            let watch = match &mut self.watch {
+                Some(watch) => watch,
+                none => none.insert(Watch::new(board)?),
+            };
+            watch.advance(board, most)?
+        } else {
+            self.watch = None;
+            let started = Instant::now();
+            board.advance_briefly(most)?;
+            let glances = self.glances.get_or_insert_with(|| Glances::new(THRIFT));
+            glances.after_batch(board, started.elapsed())?
         };
-        let Some(distance) = watch.advance(board, most)? else { return Ok(false) };
+        let Some(distance) = distance else { return Ok(false) };
         self.periodicity = Periodicity::Suspected;
         if let (Some(start), Ok(mut copy)) = (start.cloned(), board.try_clone()) {
             self.confirmation =

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::detector::Detector;
+use super::detector::{Detector, Scrutiny};
 use super::history::{self, Change, History};
 use crate::board::Saved;
 use crate::pattern::rule_line::{RuleLine, Surface};
@@ -186,14 +186,14 @@ impl Document {
     }
 
     /// Advances by a batch of at most `most`, and says whether the board was just seen to repeat.
-    pub fn advance(&mut self, most: u64) -> Result<bool> {
+    pub fn advance(&mut self, most: u64, scrutiny: Scrutiny) -> Result<bool> {
         if self.run.is_none() {
             self.run = Some(self.start_run()?);
         }
         let Some(run) = &mut self.run else { return Ok(false) };
         let to_replay = run.replay_end.saturating_sub(self.board.generation());
         if to_replay == 0 {
-            return self.detector.advance(&mut self.board, most, run.start.as_ref());
+            return self.detector.advance(&mut self.board, most, scrutiny, run.start.as_ref());
         }
         let to_waypoint = to_replay.checked_sub(WAYPOINT_DISTANCE).filter(|&distance| distance > 0);
         if Some(self.board.advance_briefly(most.min(to_waypoint.unwrap_or(to_replay)))?)

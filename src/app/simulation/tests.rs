@@ -1,6 +1,7 @@
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, Speed};
+use super::detector::Scrutiny;
 use super::document::{Document, UserEdit};
 use crate::setup::{Setup, Soup};
 use crate::testing::{all_cells, board, cells};
@@ -13,7 +14,7 @@ fn open(name: &str) -> Document {
 
 fn run_to(document: &mut Document, generation: u64) {
     while document.board.generation() < generation {
-        document.advance(generation - document.board.generation()).unwrap();
+        document.advance(generation - document.board.generation(), Scrutiny::Close).unwrap();
     }
 }
 

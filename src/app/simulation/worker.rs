@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::clock::Clock;
+use super::detector::Scrutiny;
 use super::document::Document;
 use super::reporter::{Reporter, RunState};
 use super::task::Task;
@@ -14,6 +15,8 @@ use crate::render::image;
 use crate::{Board, Error, Identity, Pattern, Rect, Result};
 
 const TASK_POLL: Duration = Duration::from_millis(30);
+/// A user who asks for this many generations at a time wants speed more than an early period.
+const LONG_BATCH: u64 = 256;
 
 pub struct Worker {
     document: Document,
@@ -104,7 +107,9 @@ impl Worker {
         if most > 0 {
             self.reporter.note_step();
             let was_at_border = self.document.board.has_reached_border();
-            let has_repeated = self.document.advance(most)?;
+            let has_time = most < LONG_BATCH || self.pauses_when_periodic;
+            let scrutiny = if has_time { Scrutiny::Close } else { Scrutiny::Casual };
+            let has_repeated = self.document.advance(most, scrutiny)?;
             if self.document.board.has_reached_border() && !was_at_border {
                 self.reporter.events.push(Event::Warning(Board::BORDER_NOTICE.to_owned()));
             }
