@@ -7,7 +7,7 @@ use egui::Theme;
 use super::dialogs::Dialog;
 use super::editor::Turn;
 use super::files::Purpose;
-use super::simulation::{Command, Speed, UserEdit};
+use super::simulation::{Command, Speed, StepSize, UserEdit};
 use super::workbench::Workbench;
 use crate::setup::{Setup, Soup};
 use crate::{Overrides, Size};
@@ -46,6 +46,8 @@ pub enum Action {
     GoTo,
     Faster,
     Slower,
+    LongerSteps,
+    ShorterSteps,
     ChangeRule,
     Identify,
 
@@ -155,6 +157,12 @@ impl Workbench {
             Action::GoTo => self.dialog = Some(Dialog::GoTo(String::new())),
             Action::Faster => self.set_speed(Speed((self.speed.0 + 1).min(Speed::FASTEST.0))),
             Action::Slower => self.set_speed(Speed(self.speed.0.saturating_sub(1))),
+            Action::LongerSteps => {
+                self.set_step_size(StepSize((self.step_size.0 + 1).min(StepSize::LARGEST.0)))
+            }
+            Action::ShorterSteps => {
+                self.set_step_size(StepSize(self.step_size.0.saturating_sub(1)))
+            }
             Action::ChangeRule => self.dialog = Some(Dialog::Rule(self.status.rule.to_string())),
             Action::Identify => {
                 self.dialog = Some(Dialog::Identify(None));
@@ -185,6 +193,11 @@ impl Workbench {
             Action::Help => self.dialog = Some(Dialog::Help),
         }
         self.context.request_repaint();
+    }
+
+    pub fn set_step_size(&mut self, step_size: StepSize) {
+        self.step_size = step_size;
+        self.send(Command::SetStepSize(step_size));
     }
 
     pub fn set_speed(&mut self, speed: Speed) {

@@ -62,6 +62,8 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 4] {
         bind(Action::GoTo, "Go to generation…", &[plain(Key::G)]),
         bind(Action::Faster, "Faster", &[plain(Key::Plus), plain(Key::Equals)]),
         bind(Action::Slower, "Slower", &[plain(Key::Minus)]),
+        bind(Action::LongerSteps, "Double the step", &[plain(Key::PageUp), plain(Key::D)]),
+        bind(Action::ShorterSteps, "Halve the step", &[plain(Key::PageDown), plain(Key::H)]),
         bind(Action::ChangeRule, "Change the rule…", &[plain(Key::U)]),
         bind(Action::Identify, "Identify the board or selection", &[plain(Key::I)]),
     ];

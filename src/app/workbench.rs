@@ -11,7 +11,7 @@ use super::dialogs::Dialog;
 use super::editor::{Cell, Editor};
 use super::files::Chooser;
 use super::panels::Library;
-use super::simulation::{Command, Event, Simulation, Speed, Status};
+use super::simulation::{Command, Event, Simulation, Speed, Status, StepSize};
 use super::{keys, theme};
 use crate::backend::gpu::Gpu;
 use crate::render::palette::{self, Palette};
@@ -33,6 +33,7 @@ pub struct Workbench {
     simulation: Simulation,
     pub status: Status,
     pub speed: Speed,
+    pub step_size: StepSize,
     pub pauses_when_periodic: bool,
 
     pub camera: Camera,
@@ -78,6 +79,7 @@ impl Workbench {
             simulation,
             status,
             speed: Speed::default(),
+            step_size: StepSize::default(),
             pauses_when_periodic: false,
             camera: Camera::new([1.0; 2]),
             placement: Placement::default(),

@@ -1,11 +1,12 @@
 //! The menus, and the buttons that run the board.
 
-use egui::{Button, RichText, Slider, Ui};
+use egui::{Button, DragValue, RichText, Slider, Ui};
 
 use crate::app::action::Action;
 use crate::app::keys::{self, Binding};
-use crate::app::simulation::{Command, Speed};
+use crate::app::simulation::{Command, Speed, StepSize};
 use crate::app::workbench::Workbench;
+use crate::words;
 
 const SOUPS: [(u32, &str); 5] = [
     (1024, "A million cells"),
@@ -75,6 +76,16 @@ impl Workbench {
         self.button(ui, Button::new("Back"), Action::StepBack);
         self.button(ui, run, Action::RunOrPause);
         self.button(ui, Button::new("Step"), Action::Step);
+        let mut size = self.step_size;
+        let power =
+            DragValue::new(&mut size.0).range(0..=StepSize::LARGEST.0).speed(0.1).prefix("2^");
+        let hint = format!(
+            "Generations in a step: {} (D and H)",
+            words::count(self.step_size.generations())
+        );
+        if ui.add(power).on_hover_text(hint).changed() {
+            self.set_step_size(size);
+        }
     }
 
     fn speed_slider(&mut self, ui: &mut Ui) {
@@ -87,7 +98,7 @@ impl Workbench {
         {
             self.set_speed(speed);
         }
-        ui.add_sized([88.0, ui.spacing().interact_size.y], egui::Label::new(speed.to_string()));
+        ui.add_sized([104.0, ui.spacing().interact_size.y], egui::Label::new(speed.to_string()));
     }
 
     fn button(&mut self, ui: &mut Ui, button: Button, action: Action) {

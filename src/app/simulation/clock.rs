@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::tile::HALO;
 use crate::words;
 
-const GENERATIONS_PER_SECOND: [u64; 14] =
+const STEPS_PER_SECOND: [u64; 14] =
     [1, 2, 5, 10, 20, 30, 60, 120, 250, 500, 1000, 5000, 20_000, 100_000];
 /// At full speed, a board that is all asleep jumps this far at a time.
 const LONGEST_JUMP: u64 = 1 << 16;
@@ -20,14 +20,14 @@ const LONGEST_ARREARS: f64 = 0.25;
 pub struct Speed(pub usize);
 
 impl Speed {
-    pub const FASTEST: Self = Self(GENERATIONS_PER_SECOND.len());
+    pub const FASTEST: Self = Self(STEPS_PER_SECOND.len());
 
     fn per_second(self) -> Option<u64> {
-        GENERATIONS_PER_SECOND.get(self.0).copied()
+        STEPS_PER_SECOND.get(self.0).copied()
     }
 }
 
-/// Ten generations a second.
+/// Ten steps a second.
 impl Default for Speed {
     fn default() -> Self {
         Self(3)
@@ -37,42 +37,69 @@ impl Default for Speed {
 impl fmt::Display for Speed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.per_second() {
-            Some(rate) => write!(f, "{} gen/s", words::count(rate)),
+            Some(rate) => write!(f, "{} steps/s", words::count(rate)),
             None => write!(f, "full speed"),
         }
     }
 }
 
+/// A step is 2 to this power generations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StepSize(pub u32);
+
+impl StepSize {
+    pub const LARGEST: Self = Self(48);
+
+    pub fn generations(self) -> u64 {
+        1 << self.0
+    }
+}
+
 pub struct Clock {
     pub speed: Speed,
+    pub step_size: StepSize,
+    /// In steps.
     owed: f64,
+    /// Generations to the end of a step that took more than one batch.
+    rest_of_step: u64,
     last_look: Instant,
 }
 
 impl Clock {
-    pub fn new(speed: Speed, now: Instant) -> Self {
-        Self { speed, owed: 0.0, last_look: now }
+    pub fn new(speed: Speed, step_size: StepSize, now: Instant) -> Self {
+        Self { speed, step_size, owed: 0.0, rest_of_step: 0, last_look: now }
     }
 
+    pub fn is_mid_step(&self) -> bool {
+        self.rest_of_step > 0
+    }
+
+    /// In generations.
     pub fn due(&mut self, now: Instant) -> u64 {
+        if self.is_mid_step() {
+            return self.rest_of_step;
+        }
         let Some(rate) = self.speed.per_second().map(|rate| rate as f64) else {
-            return LONGEST_JUMP;
+            return LONGEST_JUMP.max(self.step_size.generations());
         };
         self.owed = (self.owed + rate * (now - self.last_look).as_secs_f64())
             .min(1.0 + rate * LONGEST_ARREARS);
         self.last_look = now;
         let batch = self.batch();
-        self.owed as u64 / batch * batch
+        self.owed as u64 / batch * batch * self.step_size.generations()
     }
 
     pub fn note_done(&mut self, generations: u64) {
-        self.owed = (self.owed - generations as f64).max(0.0);
+        let step = self.step_size.generations();
+        self.owed = (self.owed - generations as f64 / step as f64).max(0.0);
+        self.rest_of_step = self.rest_of_step.wrapping_sub(generations) % step;
     }
 
     pub fn next_due(&self) -> Instant {
         let wait = self
             .speed
             .per_second()
+            .filter(|_| !self.is_mid_step())
             .map_or(0.0, |rate| (self.batch() as f64 - self.owed).max(0.0) / rate as f64);
         self.last_look + Duration::from_secs_f64(wait)
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Periodicity, Speed, UserEdit};
+use super::{Periodicity, Speed, StepSize, UserEdit};
 use crate::render::palette::Palette;
 use crate::render::view::{Picture, Sight};
 use crate::setup::Setup;
@@ -35,6 +35,7 @@ pub enum Command {
 
     RunOrPause,
     SetSpeed(Speed),
+    SetStepSize(StepSize),
     Step,
     StepBack,
     GoTo(u64),

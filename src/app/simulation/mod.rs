@@ -17,7 +17,7 @@ use std::thread::{self, JoinHandle};
 use crate::backend::gpu::Gpu;
 use crate::setup::Setup;
 use crate::{Engine, Result};
-pub use clock::Speed;
+pub use clock::{Speed, StepSize};
 pub use detector::Periodicity;
 use document::Document;
 pub use document::UserEdit;

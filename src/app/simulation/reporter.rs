@@ -45,6 +45,7 @@ pub struct Reporter {
     can_undo_everything: bool,
     picture_refresh: Refresh,
     count_refresh: Refresh,
+    mid_step_since: Option<Instant>,
     /// The time, generation and cell updates at the start of the window that rates are taken over.
     rate_start: Option<(Instant, u64, u128)>,
     rates: (f64, f64),
@@ -66,12 +67,16 @@ impl Reporter {
             can_undo_everything: false,
             picture_refresh: due,
             count_refresh: due,
+            mid_step_since: None,
             rate_start,
             rates,
         }
     }
 
-    pub fn note_step(&mut self) {
+    /// The middle of a step is shown only if its end is long in coming.
+    pub fn note_step(&mut self, is_mid_step: bool) {
+        let since = self.mid_step_since.unwrap_or_else(Instant::now);
+        self.mid_step_since = is_mid_step.then_some(since);
         (self.picture_refresh.is_stale, self.count_refresh.is_stale) = (true, true);
     }
 
@@ -107,7 +112,8 @@ impl Reporter {
         has_news: bool,
     ) -> Result<()> {
         let is_busy = run_state.is_running || run_state.target.is_some();
-        let is_due = |time| !is_busy || time <= Instant::now();
+        let is_held = self.mid_step_since.is_some_and(|since| since.elapsed() < STALEST_COUNT);
+        let is_due = |time| !is_busy || !is_held && time <= Instant::now();
         let counts = self.count_refresh.is_stale && is_due(self.count_refresh.due);
         let draws = self.needs_picture() && is_due(self.picture_refresh.due);
         if counts || draws {

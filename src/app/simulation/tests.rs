@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
-use super::clock::{Clock, Speed};
-use super::detector::Scrutiny;
+use super::clock::{Clock, Speed, StepSize};
+use super::detector::{Periodicity, Scrutiny};
 use super::document::{Document, UserEdit};
 use crate::setup::{Setup, Soup};
 use crate::testing::{all_cells, board, cells};
@@ -80,7 +80,7 @@ fn the_speed_does_not_depend_on_how_often_the_clock_is_read() {
     for milliseconds in [1, 16, 200] {
         for (speed, in_ten_seconds) in [(Speed::default(), 100), (Speed(10), 10_000)] {
             let start = Instant::now();
-            let mut clock = Clock::new(speed, start);
+            let mut clock = Clock::new(speed, StepSize(0), start);
             let tick = |tick: u64| {
                 let due = clock.due(start + Duration::from_millis(tick * milliseconds));
                 clock.note_done(due);
@@ -90,4 +90,28 @@ fn the_speed_does_not_depend_on_how_often_the_clock_is_read() {
             assert!(done.abs_diff(in_ten_seconds) <= in_ten_seconds / 100, "{done} at {speed}");
         }
     }
+}
+
+#[test]
+fn a_step_that_takes_several_batches_is_finished_before_the_next() {
+    let start = Instant::now();
+    let (mut clock, later) =
+        (Clock::new(Speed::default(), StepSize(20), start), start + Duration::from_millis(250));
+    assert_eq!(clock.due(later), 2 << 20);
+    clock.note_done((1 << 20) + 100);
+    assert!(clock.is_mid_step() && clock.next_due() <= later);
+    assert_eq!(clock.due(later), (1 << 20) - 100);
+    clock.note_done((1 << 20) - 100);
+    assert!(!clock.is_mid_step() && clock.due(later) == 0);
+}
+
+#[test]
+fn a_casual_look_finds_the_exact_period_with_whole_batches() {
+    let mut document = open("pulsar");
+    while !document.advance(1000, Scrutiny::Casual).unwrap() {}
+    while !document.detector.poll() {
+        std::thread::yield_now();
+    }
+    let Periodicity::Found(cycle) = document.detector.periodicity else { panic!("no period") };
+    assert_eq!((cycle.period, cycle.onset), (3, 0));
 }

@@ -10,7 +10,7 @@ use super::detector::Scrutiny;
 use super::document::Document;
 use super::reporter::{Reporter, RunState};
 use super::task::Task;
-use super::{Command, Event, Speed, UserEdit};
+use super::{Command, Event, Speed, StepSize, UserEdit};
 use crate::render::image;
 use crate::{Board, Error, Identity, Pattern, Rect, Result};
 
@@ -31,7 +31,7 @@ impl Worker {
     pub fn new(document: Document, mut reporter: Reporter, is_running: bool) -> Result<Self> {
         let run_state = RunState { is_running, target: None, commands_done: 0 };
         reporter.report(&document, run_state, true)?;
-        let clock = Clock::new(Speed::default(), Instant::now());
+        let clock = Clock::new(Speed::default(), StepSize::default(), Instant::now());
         Ok(Self {
             document,
             reporter,
@@ -105,15 +105,19 @@ impl Worker {
             RunState { .. } => 0,
         };
         if most > 0 {
-            self.reporter.note_step();
             let was_at_border = self.document.board.has_reached_border();
             let has_time = most < LONG_BATCH || self.pauses_when_periodic;
             let scrutiny = if has_time { Scrutiny::Close } else { Scrutiny::Casual };
-            let has_repeated = self.document.advance(most, scrutiny)?;
+            let advanced = self.document.advance(most, scrutiny);
+            let generations = self.document.board.generation() - before;
+            self.clock.note_done(generations);
+            if generations > 0 {
+                self.reporter.note_step(self.run_state.is_running && self.clock.is_mid_step());
+            }
+            let has_repeated = advanced?;
             if self.document.board.has_reached_border() && !was_at_border {
                 self.reporter.events.push(Event::Warning(Board::BORDER_NOTICE.to_owned()));
             }
-            self.clock.note_done(self.document.board.generation() - before);
             self.run_state.is_running &= !(has_repeated && self.pauses_when_periodic);
         }
         self.run_state.target.take_if(|target| *target <= self.document.board.generation());
@@ -121,7 +125,10 @@ impl Worker {
     }
 
     fn obey(&mut self, command: Command) -> Result<()> {
-        if !matches!(command, Command::Draw(_) | Command::Look(_) | Command::SetSpeed(_)) {
+        if !matches!(
+            command,
+            Command::Draw(_) | Command::Look(_) | Command::SetSpeed(_) | Command::SetStepSize(_)
+        ) {
             self.document.end_stroke()?;
         }
         let latest = self.run_state.target.unwrap_or(self.document.board.generation());
@@ -166,11 +173,16 @@ impl Worker {
             Command::RunOrPause => {
                 self.run_state.is_running =
                     self.run_state.target.take().is_none() && !self.run_state.is_running;
-                self.clock = Clock::new(self.clock.speed, Instant::now());
+                self.restart_clock(self.clock.speed, self.clock.step_size);
             }
-            Command::SetSpeed(speed) => self.clock = Clock::new(speed, Instant::now()),
-            Command::Step => self.go_to(latest.saturating_add(1))?,
-            Command::StepBack => self.go_to(latest.saturating_sub(1))?,
+            Command::SetSpeed(speed) => self.restart_clock(speed, self.clock.step_size),
+            Command::SetStepSize(size) => self.restart_clock(self.clock.speed, size),
+            Command::Step => {
+                self.go_to(latest.saturating_add(self.clock.step_size.generations()))?
+            }
+            Command::StepBack => {
+                self.go_to(latest.saturating_sub(self.clock.step_size.generations()))?
+            }
             Command::GoTo(generation) => self.go_to(generation)?,
             Command::Reset => self.pause_and_change(Document::reset)?,
 
@@ -186,6 +198,10 @@ impl Worker {
             Command::Look(sight) => self.reporter.sight = sight,
         }
         Ok(())
+    }
+
+    fn restart_clock(&mut self, speed: Speed, step_size: StepSize) {
+        self.clock = Clock::new(speed, step_size, Instant::now());
     }
 
     fn pause(&mut self) {

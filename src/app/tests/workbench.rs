@@ -7,7 +7,6 @@ use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Theme};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use crate::Engine;
 use crate::app::editor::Cell;
 use crate::app::files::Purpose;
 use crate::app::simulation::Periodicity;
@@ -15,7 +14,7 @@ use crate::app::workbench::Workbench;
 use crate::render::palette;
 use crate::setup::Setup;
 use crate::testing::{gpu, gpu_engine, rule, size};
-use crate::{Overrides, Pattern, Rect};
+use crate::{Engine, Overrides, Pattern, Rect};
 
 /// Only a hung simulation takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -379,4 +378,24 @@ fn the_theme_changes_and_the_keys_are_listed() {
     assert!(window.workbench().palette == palette::LIGHT);
     window.key(Modifiers::SHIFT, Key::Questionmark);
     window.wait_for_text("Run or pause");
+}
+
+#[test]
+fn hashlife_takes_long_steps_both_ways_and_its_cells_can_be_edited() {
+    let mut window = Window::open_on(Engine::hashlife(), Some("glider"));
+    window.wait_for_text("HashLife");
+    (0..25).for_each(|_| window.key(Modifiers::NONE, Key::D));
+    window.key(Modifiers::NONE, Key::H);
+    (0..2).for_each(|_| window.key(Modifiers::NONE, Key::N));
+    window.wait_for(1 << 25, 5);
+    window.key(Modifiers::NONE, Key::B);
+    window.wait_for(1 << 24, 5);
+    window.click((1, 1));
+    window.wait_for(1 << 24, 6);
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.wait_for(1 << 24, 5);
+
+    window.key(Modifiers::NONE, Key::G);
+    window.answer("2^32");
+    window.wait_for_text("border of the open board");
 }
