@@ -20,9 +20,9 @@ pub fn folder() -> Option<PathBuf> {
 }
 
 /// One file in the cache. It is gzipped for the sake of the checksum.
-pub struct Entry(PathBuf);
+pub struct CacheEntry(PathBuf);
 
-impl Entry {
+impl CacheEntry {
     /// Each `kind` has a folder of its own.
     pub fn new(kind: &str, key: impl Hash) -> Option<Self> {
         let mut hasher = DefaultHasher::new();
@@ -71,7 +71,7 @@ mod tests {
     #[test]
     fn a_damaged_entry_is_a_missing_one() {
         let folder = tempfile::tempdir().unwrap();
-        let entry = Entry(folder.path().join("new/entry.gz"));
+        let entry = CacheEntry(folder.path().join("new/entry.gz"));
         assert_eq!(entry.load(), None);
         entry.store(b"a compiled pipeline");
         assert_eq!(entry.load().unwrap(), b"a compiled pipeline");
@@ -90,7 +90,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("notes.gz"), "mine").unwrap();
         for key in 0..MOST_ENTRIES + 10 {
-            Entry(folder.path().join(format!("{key:016x}.gz"))).store(b"circuit");
+            CacheEntry(folder.path().join(format!("{key:016x}.gz"))).store(b"circuit");
         }
         assert_eq!(fs::read_dir(&folder).unwrap().count(), MOST_ENTRIES + 1);
         assert!(folder.path().join("notes.gz").exists());

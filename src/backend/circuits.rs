@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use crate::cache::Entry;
+use crate::cache::CacheEntry;
 use crate::rule::circuit::{Circuit, Gate, Instructions, Wire};
 use crate::rule::table::Table;
 
@@ -24,8 +24,8 @@ pub fn optimised(table: Table, instructions: Instructions) -> Circuit {
 }
 
 fn load_or_search(table: Table, instructions: Instructions) -> Circuit {
-    let entry = Entry::new("circuits", (table, instructions));
-    let loaded = entry.as_ref().and_then(Entry::load).and_then(|bytes| decode(&bytes, table));
+    let entry = CacheEntry::new("circuits", (table, instructions));
+    let loaded = entry.as_ref().and_then(CacheEntry::load).and_then(|bytes| decode(&bytes, table));
     loaded.unwrap_or_else(|| {
         let circuit = Circuit::optimised(table, instructions);
         entry.inspect(|entry| entry.store(&encode(&circuit)));

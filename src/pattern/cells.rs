@@ -24,13 +24,13 @@ pub struct Cells {
 /// Words that follow one another in a row. Bit 0 of a word is its westmost cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Strip {
-    place: Place,
+    position: WordPosition,
     length: u32,
 }
 
 /// Where a word is. The order is reading order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct WordPosition {
     y: i32,
     /// In words of 64 cells.
     column: i32,
@@ -84,7 +84,7 @@ impl Cells {
         self.strips.iter().map(move |strip| {
             let words;
             (words, rest) = rest.split_at(strip.length as usize);
-            (i64::from(strip.place.column) * 64, i64::from(strip.place.y), words)
+            (i64::from(strip.position.column) * 64, i64::from(strip.position.y), words)
         })
     }
 
@@ -138,9 +138,9 @@ impl Cells {
         Self::from_points(self.at_origin()?.iter().map(|(x, y)| transform(x, y)))?.at_origin()
     }
 
-    fn last_place(&self) -> Option<Place> {
-        let Strip { place, length } = self.strips.last()?;
-        Some(Place { y: place.y, column: place.column + *length as i32 - 1 })
+    fn last_position(&self) -> Option<WordPosition> {
+        let Strip { position, length } = self.strips.last()?;
+        Some(WordPosition { y: position.y, column: position.column + *length as i32 - 1 })
     }
 }
 
@@ -155,7 +155,7 @@ impl fmt::Debug for Cells {
 #[derive(Default)]
 pub struct CellsBuilder {
     in_order: Cells,
-    strays: Vec<(Place, u64)>,
+    strays: Vec<(WordPosition, u64)>,
 }
 
 impl From<Cells> for CellsBuilder {
@@ -192,21 +192,23 @@ impl CellsBuilder {
         {
             return Err(too_far());
         }
-        self.add(Place { y: y as i32, column: column as i32 }, word)
+        self.add(WordPosition { y: y as i32, column: column as i32 }, word)
     }
 
-    fn add(&mut self, place: Place, word: u64) -> Result<()> {
+    fn add(&mut self, position: WordPosition, word: u64) -> Result<()> {
         let cells = &mut self.in_order;
-        let last = cells.last_place();
+        let last = cells.last_position();
         match (cells.strips.last_mut(), cells.words.last_mut()) {
-            (_, Some(last_word)) if last == Some(place) => *last_word |= word,
-            _ if last > Some(place) => self.strays.push((place, word)),
-            (Some(strip), _) if last == Some(Place { column: place.column - 1, ..place }) => {
+            (_, Some(last_word)) if last == Some(position) => *last_word |= word,
+            _ if last > Some(position) => self.strays.push((position, word)),
+            (Some(strip), _)
+                if last == Some(WordPosition { column: position.column - 1, ..position }) =>
+            {
                 strip.length += 1;
                 cells.words.push(word);
             }
             _ => {
-                cells.strips.push(Strip { place, length: 1 });
+                cells.strips.push(Strip { position, length: 1 });
                 cells.words.push(word);
             }
         }
@@ -221,16 +223,16 @@ impl CellsBuilder {
         if strays.is_empty() {
             return Ok(self.in_order);
         }
-        strays.sort_unstable_by_key(|&(place, _)| place);
+        strays.sort_unstable_by_key(|&(position, _)| position);
         let mut strays = strays.into_iter().peekable();
         let mut merged = Self::default();
         // Every stray comes before the last word that was in order.
         for (x, y, word) in self.in_order.words() {
-            let place = Place { y: y as i32, column: (x / 64) as i32 };
-            while let Some((place, word)) = strays.next_if(|&(stray, _)| stray <= place) {
-                merged.add(place, word)?;
+            let position = WordPosition { y: y as i32, column: (x / 64) as i32 };
+            while let Some((position, word)) = strays.next_if(|&(stray, _)| stray <= position) {
+                merged.add(position, word)?;
             }
-            merged.add(place, word)?;
+            merged.add(position, word)?;
         }
         Ok(merged.in_order)
     }

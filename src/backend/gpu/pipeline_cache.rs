@@ -1,11 +1,11 @@
 //! Keeps what the driver compiled for the next run. wgpu can do that only on Vulkan.
 
-use crate::cache::Entry;
+use crate::cache::CacheEntry;
 
 /// The driver's cache for one shader. One file each keeps loading quick however many there are.
 pub struct PipelineCache {
     pub cache: wgpu::PipelineCache,
-    entry: Entry,
+    entry: CacheEntry,
     loaded: Option<Vec<u8>>,
 }
 
@@ -16,7 +16,7 @@ impl PipelineCache {
         }
         let info = device.adapter_info();
         let adapter = wgpu::util::pipeline_cache_key(&info)?;
-        let entry = Entry::new("pipelines", (adapter, info.driver_info, source, checked))?;
+        let entry = CacheEntry::new("pipelines", (adapter, info.driver_info, source, checked))?;
         let loaded = entry.load();
         let descriptor =
             wgpu::PipelineCacheDescriptor { label: None, data: loaded.as_deref(), fallback: true };

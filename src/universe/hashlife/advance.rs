@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::evolve::{self, Goal};
+use super::evolve::{self, Request};
 use super::node::Id;
 use super::{HashLifeUniverse, torus};
 use crate::backend::cpu::square::SquareStepper;
@@ -84,16 +84,16 @@ impl HashLifeUniverse {
         let alone_until = deadline.min(Instant::now() + TIME_ALONE);
         let (mut is_alone, mut idle_collections) = (true, 0);
         loop {
-            let goal: Goal = tree.build(tree.root, |writer, root| {
-                torus::goal(writer, root, size, length, starts_odd)
+            let request: Request = tree.build(tree.root, |writer, root| {
+                torus::request(writer, root, size, length, starts_odd)
             })?;
             let (threads, until) =
                 if is_alone { (1, alone_until) } else { (rayon::current_num_threads(), deadline) };
-            let mut attempt = evolve::attempt(&tree.store, stepper, goal, threads, until);
+            let mut attempt = evolve::attempt(&tree.store, stepper, request, threads, until);
             *cell_updates += attempt.cell_updates;
             if let Some(result) = attempt.result {
                 let root =
-                    tree.build(result, |writer, id| torus::root_from(writer, goal, id, size));
+                    tree.build(result, |writer, id| torus::root_from(writer, request, id, size));
                 return root.map(Some);
             }
             if attempt.is_store_full && idle_collections >= MOST_IDLE_COLLECTIONS {

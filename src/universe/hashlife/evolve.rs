@@ -26,13 +26,13 @@ const NODES_BETWEEN_CLOCK_READINGS: u32 = 64;
 
 /// A node to advance.
 #[derive(Clone, Copy)]
-pub struct Goal {
+pub struct Request {
     pub node: Id,
     pub level: u32,
     pub span: Span,
 }
 
-/// What came of working on a goal for a while.
+/// What came of working on a request for a while.
 #[derive(Default)]
 pub struct Attempt {
     /// `None` if time or room ran out.
@@ -46,7 +46,7 @@ pub struct Attempt {
 pub fn attempt(
     store: &Store,
     stepper: &SquareStepper,
-    goal: Goal,
+    request: Request,
     threads: usize,
     deadline: Instant,
 ) -> Attempt {
@@ -64,7 +64,7 @@ pub fn attempt(
             pinned: Vec::new(),
             leaf_generations: 0,
         };
-        let result = evolver.results([goal.node], goal.level, goal.span);
+        let result = evolver.results([request.node], request.level, request.span);
         is_over.store(true, Ordering::Relaxed);
         let mut outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner);
         match result {

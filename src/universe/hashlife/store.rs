@@ -3,7 +3,7 @@
 use std::io;
 
 use super::node::{Branch, Id, Quarters};
-use super::table::{self, Entry, Inserter, Table};
+use super::table::{self, Entry, Inserter, NodeTable};
 use crate::backend::cpu::square::Square;
 use crate::universe::Lease;
 use crate::{Error, Result};
@@ -13,8 +13,8 @@ const LEAST_CAPACITY: usize = 256;
 const SMALL_CAPACITY: usize = 1 << 18;
 
 pub struct Store {
-    pub(super) branches: Table<Branch>,
-    pub(super) leaves: Table<Square>,
+    pub(super) branches: NodeTable<Branch>,
+    pub(super) leaves: NodeTable<Square>,
     pub(super) lease: Lease,
 }
 
@@ -27,7 +27,7 @@ impl Store {
         let [branches, leaves] = counts.map(|count| count + LEAST_CAPACITY);
         let needed = Self::bytes_for(counts);
         lease.resize(needed)?;
-        let tables = || io::Result::Ok((Table::new(branches)?, Table::new(leaves)?));
+        let tables = || io::Result::Ok((NodeTable::new(branches)?, NodeTable::new(leaves)?));
         let (branches, leaves) =
             tables().map_err(|_| Error::OutOfMemory { needed, limit: None })?;
         Ok(Self { branches, leaves, lease })
@@ -36,7 +36,8 @@ impl Store {
     /// What a new store takes.
     pub fn bytes_for(counts: [usize; 2]) -> u64 {
         let [branches, leaves] = counts.map(|count| (count + LEAST_CAPACITY) as u64);
-        branches * Table::<Branch>::BYTES_PER_ENTRY + leaves * Table::<Square>::BYTES_PER_ENTRY
+        branches * NodeTable::<Branch>::BYTES_PER_ENTRY
+            + leaves * NodeTable::<Square>::BYTES_PER_ENTRY
     }
 
     #[inline(always)]
@@ -73,16 +74,16 @@ impl Store {
     }
 }
 
-fn load<E: Entry>(table: &Table<E>) -> f64 {
+fn load<E: Entry>(table: &NodeTable<E>) -> f64 {
     table.used() as f64 / table.capacity() as f64
 }
 
-fn grow<E: Entry>(table: &mut Table<E>, lease: &mut Lease, most_bytes: u64) -> Result<()> {
+fn grow<E: Entry>(table: &mut NodeTable<E>, lease: &mut Lease, most_bytes: u64) -> Result<()> {
     let (capacity, before) = (table.capacity(), lease.bytes());
     let wanted = if capacity < SMALL_CAPACITY { 3 * capacity } else { capacity };
-    let affordable = most_bytes.saturating_sub(before) / Table::<E>::BYTES_PER_ENTRY;
+    let affordable = most_bytes.saturating_sub(before) / NodeTable::<E>::BYTES_PER_ENTRY;
     let more = (affordable as usize).clamp(capacity / 8, wanted);
-    let needed = before + more as u64 * Table::<E>::BYTES_PER_ENTRY;
+    let needed = before + more as u64 * NodeTable::<E>::BYTES_PER_ENTRY;
     lease.check(needed)?;
     let refusal = Error::OutOfMemory { needed, limit: None };
     if needed > most_bytes || capacity + more > Id::MOST_ENTRIES {

@@ -28,7 +28,7 @@ pub trait Entry: Zeroable + Sync {
 }
 
 /// Number 0 is the entry of all zeros, which is not in the index.
-pub struct Table<E> {
+pub struct NodeTable<E> {
     entries: Pages<UnsafeCell<E>>,
     /// A hash in the high half and a number in the low half, or 0.
     index: Pages<AtomicU64>,
@@ -37,9 +37,9 @@ pub struct Table<E> {
 
 // SAFETY: a shared table writes an entry only through the one `Inserter` that holds its number.
 // Other threads learn the number after that, from a store that releases the entry.
-unsafe impl<E: Entry> Sync for Table<E> {}
+unsafe impl<E: Entry> Sync for NodeTable<E> {}
 
-impl<E: Entry> Table<E> {
+impl<E: Entry> NodeTable<E> {
     pub const BYTES_PER_ENTRY: u64 = (size_of::<E>() + SLOTS_PER_ENTRY * size_of::<u64>()) as u64;
 
     pub fn new(capacity: usize) -> io::Result<Self> {
@@ -139,7 +139,7 @@ fn slot_of(hash: u32, number: u32) -> u64 {
 
 /// One thread's way into a table.
 pub struct Inserter<'a, E: Entry> {
-    table: &'a Table<E>,
+    table: &'a NodeTable<E>,
     /// No other thread has these.
     numbers: Range<u32>,
 }

@@ -3,27 +3,27 @@
 use rustc_hash::FxHashMap;
 
 use super::edit;
-use super::evolve::Goal;
+use super::evolve::Request;
 use super::footprint::Footprint;
 use super::node::{Id, LEAF_LEVEL, Span};
 use super::store::{Full, Writer};
 use crate::Size;
 use crate::backend::cpu::square::Square;
 
-/// The longest step, of at most `most` generations, that one goal can make.
+/// The longest step, of at most `most` generations, that one request can make.
 pub fn longest_step(size: Size, most: u64) -> u64 {
     let is_short = most <= 1 << (Footprint::of_root(size).level - 1);
     if is_short { most } else { 1 << most.ilog2() }
 }
 
 /// A node whose result starts, at its top-left, with the board after `generations`.
-pub fn goal(
+pub fn request(
     writer: &mut Writer,
     root: Id,
     size: Size,
     generations: u64,
     starts_odd: bool,
-) -> Result<Goal, Full> {
+) -> Result<Request, Full> {
     let root_level = Footprint::of_root(size).level;
     let mut node = Tiler { size, known: FxHashMap::default() }.tiled(writer, root, root_level)?;
     let level = (root_level + 1).max(generations.ilog2() + 2);
@@ -35,14 +35,19 @@ pub fn goal(
     for _ in root_level..level {
         node = writer.branch([node; 4])?;
     }
-    Ok(Goal { node, level, span: Span::new(level, generations, starts_odd) })
+    Ok(Request { node, level, span: Span::new(level, generations, starts_odd) })
 }
 
-/// The root that the result of `goal` holds.
-pub fn root_from(writer: &mut Writer, goal: Goal, result: Id, size: Size) -> Result<Id, Full> {
+/// The root that the result of `request` holds.
+pub fn root_from(
+    writer: &mut Writer,
+    request: Request,
+    result: Id,
+    size: Size,
+) -> Result<Id, Full> {
     let footprint = Footprint::of_root(size);
     let tiled =
-        (footprint.level..goal.level - 1).fold(result, |id, _| writer.store.quarters(id)[0]);
+        (footprint.level..request.level - 1).fold(result, |id, _| writer.store.quarters(id)[0]);
     edit::crop(writer, tiled, footprint, size.rect())
 }
 
