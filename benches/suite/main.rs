@@ -16,8 +16,10 @@ fn main() {
     for engine in [&Engine::cpu(), &gpu] {
         stepping::measure(&mut criterion, engine);
         overheads::on_a_dense_soup(&mut criterion, engine);
-        overheads::on_small_patterns(&mut criterion, engine);
+        overheads::on_small_patterns(&mut criterion, engine.name(), engine);
     }
+    overheads::on_small_patterns(&mut criterion, "hashlife", &Engine::hashlife());
+    overheads::on_small_patterns(&mut criterion, "auto", &Engine::auto());
     files::measure(&mut criterion);
     #[cfg(feature = "app")]
     drawing::measure(&mut criterion, &gpu);

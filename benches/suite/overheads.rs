@@ -32,12 +32,12 @@ pub fn on_a_dense_soup(criterion: &mut Criterion, engine: &Engine) {
     });
 }
 
-pub fn on_small_patterns(criterion: &mut Criterion, engine: &Engine) {
-    let mut group = group(criterion, &format!("sparse/{}", engine.name()));
+pub fn on_small_patterns(criterion: &mut Criterion, engine_name: &str, engine: &Engine) {
+    let mut group = group(criterion, &format!("sparse/{engine_name}"));
     for (name, generations, population) in
         [("gosper-gun", 30_000, 5036), ("acorn", 5206, 633), ("rabbits", 17_331, 1744)]
     {
-        for (board_name, size) in [("million", Some(square(1_000_000))), ("open", None)] {
+        for (board_name, size) in [("2^20", Some(square(1 << 20))), ("open", None)] {
             let mut overrides = Overrides::default();
             overrides.size = size;
             let run = || {
