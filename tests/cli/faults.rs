@@ -93,11 +93,13 @@ fn a_path_that_cannot_be_written_fails_before_the_run() {
 #[test]
 fn a_run_that_outgrows_memory_still_writes_its_output() {
     let folder = Folder::new();
-    let stopped =
-        folder.run("run block --rule B1/S -g 99999 --max-memory 1MiB -o out.rle --json").code(1);
+    folder.json("run --soup 0.5 --size 16 -g 0 -o seed.cells");
+    let stopped = folder
+        .run("run seed.cells --rule B2/S -g 99999 --max-memory 1MiB -o out.rle --json")
+        .code(1);
     assert_says(&stopped, "out of memory");
     let generation = &json_of(&stopped)["generation"];
-    let unbroken = folder.json(&format!("run block --rule B1/S -g {generation}"));
+    let unbroken = folder.json(&format!("run seed.cells --rule B2/S -g {generation}"));
     let expected = json!({"generation": generation, "hash": unbroken["hash"]});
     assert_has(&folder.json("run out.rle -g 0"), &expected);
 }
@@ -175,10 +177,9 @@ fn a_snapshot_is_saved_where_there_is_no_room_for_the_output() {
 #[test]
 #[cfg(unix)]
 fn a_signal_stops_at_a_whole_generation_and_writes_everything() {
-    for signal in ["-INT", "-TERM"] {
-        let folder = Folder::new();
-        let arguments =
-            format!("run {FOR_EVER} --checkpoint c.gpulife --every 999 -o out.rle --json");
+    for (signal, backend) in [("-INT", "cpu"), ("-TERM", "cpu"), ("-INT", "hashlife")] {
+        let (folder, board) = (Folder::new(), FOR_EVER.replace("cpu", backend));
+        let arguments = format!("run {board} --checkpoint c.gpulife --every 999 -o out.rle --json");
         let mut child = folder
             .command(&arguments)
             .stdout(Stdio::piped())

@@ -3,6 +3,7 @@
 mod backups;
 mod commands;
 mod faults;
+mod hashlife;
 mod outputs;
 mod reading;
 mod statistics;

@@ -1,0 +1,80 @@
+use serde_json::json;
+
+use crate::{Folder, assert_has, assert_says};
+
+/// A macrocell file of a square 2^`level` a side, with a block in every 8 × 8 cells.
+fn field_of_blocks(level: u32) -> String {
+    let mut text = "[M2]\n#R B3/S23\n$$.**$.**$\n".to_owned();
+    for (child, level) in (1..).zip(4..=level) {
+        text += &format!("{level} {child} {child} {child} {child}\n");
+    }
+    text
+}
+
+#[test]
+fn it_reports_and_writes_what_the_cpu_engine_does() {
+    let folder = Folder::new();
+    for board in ["acorn", "--soup 0.4 --size 256x64 --rule B3/S2-i34q", "glider --rule B026/S1"] {
+        let [expected, actual] = ["cpu", "hashlife"].map(|backend| {
+            let outputs = format!("--every 50 --stats {backend}.csv -o {backend}.rle");
+            folder.json(&format!("run {board} -g 301 --backend {backend} {outputs}"))
+        });
+        assert_eq!(actual["backend"], "hashlife");
+        for key in ["generation", "population", "bounding_box", "hash"] {
+            assert_eq!(actual[key], expected[key], "{key} of {board}");
+        }
+        assert_eq!(folder.read("hashlife.rle"), folder.read("cpu.rle"));
+        assert_eq!(folder.read("hashlife.csv"), folder.read("cpu.csv"));
+    }
+}
+
+#[test]
+fn it_names_the_boards_that_it_can_run() {
+    for board in ["--size 100", "--size 128 --edge dead"] {
+        let done = Folder::new().run(&format!("run glider -g 1 --backend hashlife {board}"));
+        assert_says(&done.code(1), "tori whose sides are powers of two");
+    }
+}
+
+#[test]
+fn auto_takes_an_oscillator_to_a_trillion_generations_on_any_board() {
+    let folder = Folder::new();
+    for board in ["", "--size 99x31", "--size 64 --edge dead"] {
+        let near = folder.json(&format!("run pulsar -g 2 {board}"));
+        let far = folder.json(&format!("run pulsar -g 1000000000001 {board}"));
+        assert_has(&far, &json!({"generation": 1_000_000_000_001u64, "hash": near["hash"]}));
+    }
+}
+
+#[test]
+fn auto_takes_a_gun_to_a_billion_generations() {
+    let report = Folder::new().json("run gosper-gun -g 1200000000");
+    let gliders = 1_200_000_000 / 30;
+    assert_has(&report, &json!({"backend": "hashlife", "population": 36 + 5 * gliders}));
+}
+
+#[test]
+fn a_pattern_that_wraps_round_the_open_board_gets_a_notice() {
+    let run = |generations: u64| {
+        Folder::new().run(&format!("run glider -g {generations} --backend hashlife")).success()
+    };
+    run(2_000_000_000).stderr("");
+    assert_says(&run(3_000_000_000), "reached the border of the open board");
+}
+
+#[test]
+fn a_tree_of_too_many_cells_to_list_is_run_saved_and_drawn() {
+    let folder = Folder::new();
+    folder.write("field.mc", &field_of_blocks(28));
+    let population = 1u64 << (2 * 28 - 4);
+    for (input, output) in
+        [("field.mc", "out.mc"), ("out.mc", "out.gpulife"), ("out.gpulife", "out.png")]
+    {
+        let report = folder.json(&format!("run {input} -g 1000000 -o {output}"));
+        assert_has(
+            &report,
+            &json!({"backend": "hashlife", "population": population, "hash": null}),
+        );
+        assert!(folder.path(output).metadata().unwrap().len() < 1 << 20, "{output} is too large");
+    }
+}
