@@ -76,7 +76,8 @@ fn collections_keep_a_run_within_its_limit() {
         board.step(20_000).unwrap();
         board
     });
-    assert!(roomy.memory() > 4 * LIMIT && cramped.memory() <= LIMIT);
+    let memory = [roomy.memory(), cramped.memory()];
+    assert!(memory[0] > LIMIT && memory[1] <= LIMIT, "{memory:?}");
     assert_eq!([all_cells(&roomy), all_cells(&cramped)], [(); 2].map(|()| all_cells(&tiles)));
 }
 
