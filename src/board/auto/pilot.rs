@@ -63,7 +63,10 @@ pub struct Pilot {
     lap_length: f64,
     /// Measured over modelled time, for the CPU and the GPU.
     corrections: [f64; 2],
-    /// The share of the tiles' cells that were awake when last seen.
+    /// The cells that were awake in the last lap on tiles, until HashLife's first lap.
+    last_awake: Option<f64>,
+    /// That many, over the cells of HashLife's tiles then. It counts only the tiles with life in
+    /// them, so a small pattern's share is well over 1.
     awake_share: f64,
     /// How far HashLife is behind the tiles, since the board came to it.
     deficit: f64,
@@ -79,6 +82,7 @@ impl Default for Pilot {
             spent: 0.0,
             lap_length: SHORTEST_LAP,
             corrections: [1.0; 2],
+            last_awake: None,
             awake_share: 1.0,
             deficit: 0.0,
             lost: 0.0,
@@ -130,7 +134,7 @@ impl Pilot {
         let (pace, awake) = (lap.seconds / generations, lap.cell_updates as f64 / generations);
         let correction = pace / modelled_pace(now.here, awake, now.threads);
         self.corrections[now.here as usize] = correction.max(0.25);
-        self.awake_share = (awake / cells_in(now.tiles.max(1))).min(1.0);
+        self.last_awake = Some(awake);
         let left = self.seconds_left(lap, now, pace);
 
         let other = if now.here == Place::Cpu { Place::Gpu } else { Place::Cpu };
@@ -151,6 +155,9 @@ impl Pilot {
     }
 
     fn decide_on_hashlife(&mut self, lap: Lap, now: Situation) -> Option<Place> {
+        if let Some(awake) = self.last_awake.take() {
+            self.awake_share = awake / cells_in(now.tiles.max(1));
+        }
         let awake = cells_in(now.tiles) * self.awake_share;
         let is_gpu_in_reach = now.has_looked_for_gpu || self.spent > GPU_START_UP;
         let rivals = now.options.iter().filter(|&&place| place != Place::Gpu || is_gpu_in_reach);
