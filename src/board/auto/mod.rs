@@ -51,8 +51,9 @@ impl Board {
     /// Under `auto`, moves an empty board to HashLife if that suits the tree which it is to hold.
     pub(super) fn prepare_for(&mut self, tree: &Quadtree) {
         let nodes = u64::from(tree.root());
-        if (nodes < FEW_NODES || tree.leaves() > 4 * nodes) && self.tile_count() == 0 {
-            self.try_move(Place::HashLife);
+        let suits_hashlife = nodes < FEW_NODES || tree.leaves() > 4 * nodes;
+        if suits_hashlife && self.tile_count() == 0 && self.try_move(Place::HashLife) {
+            self.auto.pilot.note_tree();
         }
     }
 

@@ -28,6 +28,9 @@ const CLEAR_LEAD: f64 = 1.5;
 const TRIAL_SHARE: f64 = 0.015;
 /// HashLife has little to gain on a caller that takes fewer generations than this at a time.
 const SHORTEST_TRIAL_STEP: u64 = 64;
+/// Seconds that HashLife may fall behind on a pattern which came as a tree. Such a pattern was
+/// most likely made for it, and may soon be too large to move back cheaply.
+const TRUST_IN_A_TREE: f64 = 0.2;
 const SHORTEST_LAP: f64 = 0.5e-3;
 const LONGEST_LAP: f64 = 0.25;
 /// HashLife may use up this many seconds of a lead, which sees it through its longest steps.
@@ -70,6 +73,8 @@ pub struct Pilot {
     awake_share: f64,
     /// How far HashLife is behind the tiles, since the board came to it.
     deficit: f64,
+    /// How much further it may fall behind than in a trial.
+    trust: f64,
     /// What earlier trials have cost.
     lost: f64,
     /// The board stays where it is until `spent` reaches this.
@@ -85,6 +90,7 @@ impl Default for Pilot {
             last_awake: None,
             awake_share: 1.0,
             deficit: 0.0,
+            trust: 0.0,
             lost: 0.0,
             settled_until: 0.0,
         }
@@ -112,10 +118,16 @@ impl Pilot {
         if to == Place::HashLife {
             (self.deficit, self.lap_length) = (seconds, SHORTEST_LAP);
         } else if from == Place::HashLife {
-            self.lost += self.deficit + seconds;
+            self.lost += (self.deficit - self.trust).max(0.0) + seconds;
+            self.trust = 0.0;
         } else {
             self.settled_until = self.spent + seconds;
         }
+    }
+
+    /// The board starts on HashLife, because its pattern came as a tree.
+    pub fn note_tree(&mut self) {
+        self.trust = TRUST_IN_A_TREE;
     }
 
     /// HashLife was behind a GPU that turns out not to be there.
@@ -169,7 +181,7 @@ impl Pilot {
             (self.deficit + lap.seconds - lap.generations as f64 * pace).max(-longest_lead);
         let way_back = move_cost(rival, now);
         let allowance = self.allowance(self.seconds_left(lap, now, pace));
-        let slack = (allowance - way_back).max(way_back) - self.deficit;
+        let slack = (allowance - way_back).max(way_back) + self.trust - self.deficit;
         self.lap_length = self.lap_length.min(slack).max(SHORTEST_LAP);
         (slack < 0.0).then_some(rival)
     }

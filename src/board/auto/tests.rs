@@ -28,6 +28,9 @@ impl Flight {
     fn fly(&self) -> (f64, Vec<Place>) {
         let (mut pilot, mut route) = (Pilot::default(), vec![self.start]);
         let (mut seconds, mut done, mut has_looked_for_gpu) = (0.0, 0, self.start == Gpu);
+        if self.start == HashLife {
+            pilot.note_tree();
+        }
         while done < self.generations {
             let here = route[route.len() - 1];
             let pace = (self.pace)(here, done);
@@ -97,6 +100,16 @@ fn hashlife_is_tried_again_and_left_again_as_the_board_changes() {
     };
     let (seconds, route) = Flight { pace: erupting, ..Flight::SOUP }.fly();
     assert!(seconds < 70.0 && route[..3] == [Cpu, HashLife, Cpu], "{seconds} s by {route:?}");
+}
+
+#[test]
+fn a_tree_stays_on_hashlife_through_a_slow_start_but_not_for_long() {
+    let flight = Flight { start: HashLife, tiles: 4, generations: 50_000, ..Flight::SOUP };
+    let slow_start = |place, at| if place == HashLife && at < 1000 { 100e-6 } else { 1e-6 };
+    assert_eq!(Flight { pace: slow_start, ..flight }.fly().1, [HashLife]);
+    let (seconds, route) =
+        Flight { pace: |place, _| [5e-6, 5e-6, 100e-6][place as usize], ..flight }.fly();
+    assert!(seconds < 0.5 && route[..2] == [HashLife, Cpu], "{seconds} s by {route:?}");
 }
 
 #[test]
