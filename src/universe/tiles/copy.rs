@@ -2,7 +2,7 @@
 
 use super::TileUniverse;
 use super::grid::Key;
-use super::read::TILES_AT_ONCE;
+use super::set::TILES_AT_ONCE;
 use crate::Result;
 use crate::backend::{Brush, Patch, Placed, Slot};
 use crate::tile::TileRows;

@@ -6,6 +6,7 @@ mod edit;
 mod grid;
 mod read;
 mod schedule;
+mod set;
 mod store;
 
 use super::{Edit, Lease, Parts, Progress, Shading, Step, Tally, Universe};

@@ -3,13 +3,12 @@
 use std::array;
 
 use super::TileUniverse;
+use super::set::TILES_AT_ONCE;
 use crate::backend::{Placed, Slot};
 use crate::pattern::CellsBuilder;
 use crate::tile::{self, HALO, Row, TileRows};
 use crate::{Cells, Rect, Result};
 
-/// Keeps each read-back to a few megabytes.
-pub(super) const TILES_AT_ONCE: usize = 512;
 /// A longer row of tiles is cut into as many as this many bands. Each band reads every tile of the
 /// row again, so more would save little memory for much time.
 const MOST_BANDS_PER_ROW: usize = 16;

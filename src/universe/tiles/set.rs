@@ -1,0 +1,87 @@
+//! Tiles on the host, on their way to or from a backend, another shard or a disk.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use super::grid::{Grid, Key};
+use crate::tile::{self, HALO, PlainRow, Row, TILE, TileRows};
+use crate::{Cells, Result};
+
+/// Keeps each transfer to a few megabytes.
+pub const TILES_AT_ONCE: usize = 512;
+
+type Canvas = Box<[PlainRow; TILE as usize]>;
+
+#[derive(Clone, Default)]
+pub struct TileSet {
+    /// In reading order.
+    pub keys: Vec<Key>,
+    /// One for each key.
+    pub tiles: Vec<TileRows>,
+}
+
+impl TileSet {
+    /// Draws `cells`, moved by `dx` and `dy`, and hands them to `take` some rows of tiles at a time.
+    pub fn draw(
+        grid: Grid,
+        cells: &Cells,
+        (dx, dy): (i64, i64),
+        mut take: impl FnMut(Self) -> Result<()>,
+    ) -> Result<()> {
+        let mut canvases: BTreeMap<Key, Canvas> = BTreeMap::new();
+        for (x, y, mut word) in cells.words() {
+            let (mut x, y) = (x + dx, y + dy);
+            // A word may reach into several tiles.
+            while word != 0 {
+                x += i64::from(word.trailing_zeros());
+                word >>= word.trailing_zeros();
+                let key = grid.key_at(x, y);
+                let starts_band =
+                    || canvases.last_key_value().is_some_and(|(last, _)| last.row < key.row);
+                if canvases.len() >= TILES_AT_ONCE && starts_band() {
+                    Self::hand_over(mem::take(&mut canvases), &mut take)?;
+                }
+                let tile = grid.placed(key, 0).rect();
+                let canvas =
+                    canvases.entry(key).or_insert_with(|| Box::new([PlainRow::default(); _]));
+                let beyond = word & u64::MAX.unbounded_shl((tile.right() - x) as u32);
+                draw(&mut canvas[(y - tile.y) as usize], HALO + (x - tile.x) as u32, word ^ beyond);
+                word = beyond;
+            }
+        }
+        Self::hand_over(canvases, &mut take)
+    }
+
+    fn hand_over(
+        canvases: BTreeMap<Key, Canvas>,
+        take: &mut impl FnMut(Self) -> Result<()>,
+    ) -> Result<()> {
+        let deal = |row| if row == PlainRow::default() { Row::default() } else { tile::deal(row) };
+        let mut tiles =
+            canvases.into_iter().map(|(key, canvas)| (key, canvas.map(deal))).peekable();
+        while tiles.peek().is_some() {
+            take(tiles.by_ref().take(TILES_AT_ONCE).collect())?;
+        }
+        Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Key, &TileRows)> {
+        self.keys.iter().copied().zip(&self.tiles)
+    }
+}
+
+impl FromIterator<(Key, TileRows)> for TileSet {
+    fn from_iter<I: IntoIterator<Item = (Key, TileRows)>>(tiles: I) -> Self {
+        let (keys, tiles) = tiles.into_iter().unzip();
+        Self { keys, tiles }
+    }
+}
+
+fn draw(row: &mut PlainRow, position: u32, bits: u64) {
+    let shifted = u128::from(bits) << (position % 64);
+    for (word, part) in
+        row[position as usize / 64..].iter_mut().zip([shifted as u64, (shifted >> 64) as u64])
+    {
+        *word |= part;
+    }
+}
