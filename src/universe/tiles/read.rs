@@ -62,28 +62,12 @@ impl TileUniverse {
 
     /// The cells of `tiles` that lie in `area`. The tiles all touch it, and are in reading order.
     fn read_part(&self, tiles: &[Placed], area: Rect) -> Result<Cells> {
-        let mut builder = CellsBuilder::default();
-        let mut parts: Vec<(&Placed, Vec<Row>)> = Vec::with_capacity(tiles.len());
+        let mut parts = Vec::with_capacity(tiles.len());
         for tiles in tiles.chunks(TILES_AT_ONCE) {
-            for (tile, rows) in tiles.iter().zip(&self.read_tiles(tiles)?) {
-                let [columns, lines] = tile.part_in(area);
-                let mask = tile::span(columns);
-                let masked = |y: u32| array::from_fn(|word| rows[y as usize][word] & mask[word]);
-                parts.push((tile, lines.map(masked).collect()));
-            }
+            let contents = self.read_tiles(tiles)?;
+            parts.extend(tiles.iter().zip(&contents).map(|(&tile, rows)| clip(tile, rows, area)));
         }
-        for row_of_tiles in parts.chunk_by(|a, b| a.0.y == b.0.y) {
-            let [_, lines] = row_of_tiles[0].0.part_in(area);
-            for (index, y) in lines.enumerate() {
-                for (tile, rows) in row_of_tiles.iter().filter(|it| it.1[index] != Row::default()) {
-                    let columns = (i64::from(tile.x) - i64::from(HALO)..).step_by(64);
-                    for (x, word) in columns.zip(tile::gather(rows[index])) {
-                        builder.add_word(x, i64::from(tile.y) + i64::from(y), word)?;
-                    }
-                }
-            }
-        }
-        builder.finish()
+        cells_of(&parts, area)
     }
 
     /// This board's cells where `tiles` lie. Their slots may be another board's.
@@ -102,6 +86,31 @@ impl TileUniverse {
         }
         Ok(contents)
     }
+}
+
+/// A tile, and those of its rows and columns that lie in `area`.
+pub(super) fn clip(tile: Placed, rows: &TileRows, area: Rect) -> (Placed, Vec<Row>) {
+    let [columns, lines] = tile.part_in(area);
+    let mask = tile::span(columns);
+    let masked = |y: u32| array::from_fn(|word| rows[y as usize][word] & mask[word]);
+    (tile, lines.map(masked).collect())
+}
+
+/// `parts` are clipped to `area`, and in reading order.
+pub(super) fn cells_of(parts: &[(Placed, Vec<Row>)], area: Rect) -> Result<Cells> {
+    let mut builder = CellsBuilder::default();
+    for row_of_tiles in parts.chunk_by(|a, b| a.0.y == b.0.y) {
+        let [_, lines] = row_of_tiles[0].0.part_in(area);
+        for (index, y) in lines.enumerate() {
+            for (tile, rows) in row_of_tiles.iter().filter(|it| it.1[index] != Row::default()) {
+                let columns = (i64::from(tile.x) - i64::from(HALO)..).step_by(64);
+                for (x, word) in columns.zip(tile::gather(rows[index])) {
+                    builder.add_word(x, i64::from(tile.y) + i64::from(y), word)?;
+                }
+            }
+        }
+    }
+    builder.finish()
 }
 
 /// Cuts the part of `area` that a group of tiles holds into bands that are small enough to read.
