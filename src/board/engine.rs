@@ -7,10 +7,10 @@ use fearless_simd::Level;
 
 use super::auto::Choices;
 use crate::backend::cpu::CpuBackend;
-use crate::backend::gpu::{Gpu, GpuBackend, GpuSetup, adapter};
+use crate::backend::gpu::{Gpu, GpuSetup, adapter};
 use crate::universe::hashlife::HashLifeUniverse;
 use crate::universe::reference::ReferenceUniverse;
-use crate::universe::tiles::TileUniverse;
+use crate::universe::tiles::{Device, Grid, Processor, TileUniverse};
 use crate::universe::{Budget, Lease, Universe};
 use crate::{Edge, Error, Result, Rule, Size};
 
@@ -27,8 +27,7 @@ pub struct Engine {
 
 #[derive(Clone)]
 pub(super) enum EngineKind {
-    Gpu(GpuSetup),
-    Cpu(Level),
+    Tiles(Processor),
     HashLife(Level),
     Reference,
 }
@@ -87,8 +86,8 @@ impl Engine {
     /// `gpu`, `cpu`, `hashlife` or `reference`.
     pub fn name(&self) -> &'static str {
         match self.kind {
-            EngineKind::Gpu(_) => "gpu",
-            EngineKind::Cpu(_) => "cpu",
+            EngineKind::Tiles(Processor::Gpu(_)) => "gpu",
+            EngineKind::Tiles(Processor::Cpu(_)) => "cpu",
             EngineKind::HashLife(_) => "hashlife",
             EngineKind::Reference => "reference",
         }
@@ -103,13 +102,13 @@ impl Engine {
         let has_own_memory = setup.gpu.info.device_type == wgpu::DeviceType::DiscreteGpu;
         Self {
             budget: if has_own_memory { Budget::of_card() } else { Budget::of_host() },
-            kind: EngineKind::Gpu(setup),
+            kind: EngineKind::Tiles(Processor::Gpu(setup)),
             choices: None,
         }
     }
 
     pub(crate) fn on_cpu(level: Level) -> Self {
-        Self::on_host(EngineKind::Cpu(level))
+        Self::on_host(EngineKind::Tiles(Processor::Cpu(level)))
     }
 
     fn on_host(kind: EngineKind) -> Self {
@@ -118,7 +117,7 @@ impl Engine {
 
     pub(crate) fn gpu_setup(&self) -> Option<&GpuSetup> {
         match &self.kind {
-            EngineKind::Gpu(setup) => Some(setup),
+            EngineKind::Tiles(Processor::Gpu(setup)) => Some(setup),
             _ => None,
         }
     }
@@ -130,7 +129,7 @@ impl Engine {
 
     pub(super) fn memory_for(&self, tiles: u64) -> u64 {
         match &self.kind {
-            EngineKind::Gpu(setup) => setup.bytes_for(tiles),
+            EngineKind::Tiles(processor) => processor.memory_for(tiles),
             _ => CpuBackend::bytes_for(tiles),
         }
     }
@@ -144,12 +143,9 @@ impl Engine {
     pub(super) fn universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
         let lease = Lease::new(self.budget.clone());
         let mut universe: Box<dyn Universe> = match &self.kind {
-            EngineKind::Gpu(setup) => {
-                let backend = Box::new(GpuBackend::new(setup.clone())?);
-                Box::new(TileUniverse::new(backend, lease, size, edge))
-            }
-            EngineKind::Cpu(level) => {
-                Box::new(TileUniverse::new(Box::new(CpuBackend::new(*level)), lease, size, edge))
+            EngineKind::Tiles(processor) => {
+                let device = Device { processor: processor.clone(), budget: self.budget.clone() };
+                Box::new(device.universe(Grid::new(size, edge), edge)?)
             }
             EngineKind::HashLife(level) => {
                 Box::new(HashLifeUniverse::new(*level, lease, size, edge)?)

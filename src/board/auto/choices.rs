@@ -7,6 +7,7 @@ use fearless_simd::Level;
 use crate::Engine;
 use crate::board::engine::EngineKind;
 use crate::universe::Budget;
+use crate::universe::tiles::Processor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -38,7 +39,7 @@ impl Choices {
     fn engine(self: &Arc<Self>, place: Place) -> Option<Engine> {
         let on_host = |kind| (kind, self.host_budget.clone());
         let (kind, budget) = match place {
-            Place::Cpu => on_host(EngineKind::Cpu(self.simd)),
+            Place::Cpu => on_host(EngineKind::Tiles(Processor::Cpu(self.simd))),
             Place::HashLife => on_host(EngineKind::HashLife(self.simd)),
             Place::Gpu => {
                 let gpu = self.gpu.get_or_init(|| self.limited(Engine::hardware_gpu())).clone()?;
@@ -88,9 +89,9 @@ impl Engine {
     /// `None` unless this engine is `auto`.
     pub(super) fn place(&self) -> Option<Place> {
         self.choices.as_ref().map(|_| match self.kind {
-            EngineKind::Gpu(_) => Place::Gpu,
+            EngineKind::Tiles(Processor::Gpu(_)) => Place::Gpu,
             EngineKind::HashLife(_) => Place::HashLife,
-            EngineKind::Cpu(_) | EngineKind::Reference => Place::Cpu,
+            _ => Place::Cpu,
         })
     }
 }

@@ -2,6 +2,7 @@
 //! only the changing parts take time.
 
 mod copy;
+mod device;
 mod edit;
 mod grid;
 mod read;
@@ -15,7 +16,8 @@ use crate::geometry::Blocks;
 use crate::pattern::Quadtree;
 use crate::tile::TILE;
 use crate::{Edge, Rect, Result, Rule, Size};
-use grid::Grid;
+pub use device::{Device, Processor};
+pub use grid::Grid;
 use schedule::Schedule;
 use store::Tiles;
 
@@ -27,8 +29,8 @@ pub struct TileUniverse {
 }
 
 impl TileUniverse {
-    pub fn new(backend: Box<dyn Backend>, lease: Lease, size: Size, edge: Edge) -> Self {
-        let tiles = Tiles::new(backend, lease, Grid::new(size, edge));
+    fn new(backend: Box<dyn Backend>, lease: Lease, grid: Grid, edge: Edge) -> Self {
+        let tiles = Tiles::new(backend, lease, grid);
         Self { edge, rule: Rule::default(), tiles, schedule: Schedule::default() }
     }
 

@@ -1,0 +1,44 @@
+//! Something that tiles can run on, and the memory that they may take there.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::{Grid, TileUniverse};
+use crate::backend::Backend;
+use crate::backend::cpu::CpuBackend;
+use crate::backend::gpu::{GpuBackend, GpuSetup};
+use crate::universe::{Budget, Lease};
+use crate::{Edge, Result};
+
+#[derive(Clone)]
+pub enum Processor {
+    Gpu(GpuSetup),
+    Cpu(Level),
+}
+
+#[derive(Clone)]
+pub struct Device {
+    pub processor: Processor,
+    pub budget: Arc<Budget>,
+}
+
+impl Processor {
+    pub fn memory_for(&self, tiles: u64) -> u64 {
+        match self {
+            Self::Gpu(setup) => setup.bytes_for(tiles),
+            Self::Cpu(_) => CpuBackend::bytes_for(tiles),
+        }
+    }
+}
+
+impl Device {
+    /// An empty universe, whose rule is yet to be set.
+    pub fn universe(&self, grid: Grid, edge: Edge) -> Result<TileUniverse> {
+        let backend: Box<dyn Backend> = match &self.processor {
+            Processor::Gpu(setup) => Box::new(GpuBackend::new(setup.clone())?),
+            Processor::Cpu(level) => Box::new(CpuBackend::new(*level)),
+        };
+        Ok(TileUniverse::new(backend, Lease::new(self.budget.clone()), grid, edge))
+    }
+}
