@@ -1,6 +1,10 @@
 //! Cuts a board of any size into tiles, and says which lie next to which.
+//!
+//! A shard has the whole board's grid, so its tiles have the same positions, walls and neighbours
+//! as anywhere else. But it holds only its own tiles and a rim round them. To it, all others are
+//! empty for ever. That error creeps into the rim by a cell a generation at most.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use crate::backend::{Job, Placed, Slot};
 use crate::tile::{DEEP_HALO, Extent, HALO, TILE};
@@ -22,13 +26,41 @@ struct Axis {
     count: u32,
     last_start: u32,
     wraps: bool,
+    /// The starts and ends of the tiles that may exist. A rim that wraps round makes two ranges.
+    held: [[u32; 2]; 2],
 }
 
 impl Axis {
     fn new(origin: i64, length: u32, wraps: bool) -> Self {
         let count = length.div_ceil(TILE);
         let last_start = ((count - 1) * TILE).min(length.saturating_sub(DEEP_HALO) / 8 * 8);
-        Self { origin, length, count, last_start, wraps }
+        Self { origin, length, count, last_start, wraps, held: [[0, count], [0, 0]] }
+    }
+
+    /// Holds only the tiles that touch the cells from `start` to `end`, which may overhang the board.
+    fn holding(self, start: i64, end: i64) -> Self {
+        let (start, end, length) = (start - self.origin, end - self.origin, i64::from(self.length));
+        let tiles =
+            |start: i64, end: i64| [self.tile_at(start as u32), self.tile_at(end as u32 - 1) + 1];
+        let [first, last] = tiles(start.max(0), end.min(length));
+        let held = if !self.wraps || start >= 0 && end <= length {
+            [[first, last], [0, 0]]
+        } else if end - start >= length {
+            [[0, self.count], [0, 0]]
+        } else if start < 0 {
+            [[first, last], [tiles(start + length, length)[0].max(last), self.count]]
+        } else {
+            [[0, tiles(0, end - length)[1].min(first)], [first, last]]
+        };
+        Self { held, ..self }
+    }
+
+    fn held(self) -> impl Iterator<Item = Range<u32>> + Clone {
+        self.held.into_iter().map(|[start, end]| start..end).filter(|tiles| !tiles.is_empty())
+    }
+
+    fn holds(self, tile: u32) -> bool {
+        self.held().any(|tiles| tiles.contains(&tile))
     }
 
     /// The cells of a tile, counted from the board's first.
@@ -44,8 +76,10 @@ impl Axis {
         if cell >= self.last_start { self.count - 1 } else { cell / TILE }
     }
 
-    fn tiles_between(self, start: i64, end: i64) -> RangeInclusive<u32> {
-        self.tile_at((start - self.origin) as u32)..=self.tile_at((end - 1 - self.origin) as u32)
+    /// The held tiles that touch some cells of the board.
+    fn tiles_between(self, start: i64, end: i64) -> impl Iterator<Item = Range<u32>> + Clone {
+        let [first, last] = [start, end - 1].map(|cell| self.tile_at((cell - self.origin) as u32));
+        self.held().map(move |tiles| tiles.start.max(first)..tiles.end.min(last + 1))
     }
 
     /// The tiles before, at and after `tile`, unless a wall is in the way.
@@ -69,6 +103,7 @@ impl Axis {
         pieces
             .filter(|(start, end)| start < end)
             .flat_map(move |(start, end)| self.tile_at(start as u32)..=self.tile_at(end as u32 - 1))
+            .filter(move |&tile| self.holds(tile))
     }
 }
 
@@ -76,6 +111,8 @@ impl Axis {
 pub struct Grid {
     across: Axis,
     down: Axis,
+    /// The cells that it answers for: the whole board, or a shard without its rim.
+    pub own: Rect,
 }
 
 impl Grid {
@@ -84,11 +121,55 @@ impl Grid {
         Self {
             across: Axis::new(board.x, board.width, wraps),
             down: Axis::new(board.y, board.height, wraps),
+            own: board,
         }
     }
 
+    /// The grid of a shard that owns the tiles which `area` touches, and can run them exactly for
+    /// `depth` generations.
+    pub fn of_shard(self, area: Rect, depth: u32) -> Self {
+        let own = self
+            .rect_of(self.key_at(area.x, area.y), self.key_at(area.right() - 1, area.bottom() - 1));
+        let held = own.grown(depth.into());
+        Self {
+            across: self.across.holding(held.x, held.right()),
+            down: self.down.holding(held.y, held.bottom()),
+            own,
+        }
+    }
+
+    pub fn board(self) -> Rect {
+        let (across, down) = (self.across, self.down);
+        Rect { x: across.origin, y: down.origin, width: across.length, height: down.length }
+    }
+
+    /// The whole board's columns and rows of tiles.
+    pub fn dimensions(self) -> [u32; 2] {
+        [self.across.count, self.down.count]
+    }
+
+    /// The cells of a rectangle of tiles, from its first to its last.
+    pub fn rect_of(self, first: Key, last: Key) -> Rect {
+        self.placed(first, 0).rect().union(self.placed(last, 0).rect())
+    }
+
+    /// All that it may hold, in up to four pieces.
+    pub fn held_areas(self) -> impl Iterator<Item = Rect> {
+        self.down.held().flat_map(move |rows| {
+            self.across.held().map(move |columns| {
+                let first = Key { row: rows.start, column: columns.start };
+                self.rect_of(first, Key { row: rows.end - 1, column: columns.end - 1 })
+            })
+        })
+    }
+
+    pub fn owns(self, key: Key) -> bool {
+        self.own.contains(self.placed(key, 0).rect())
+    }
+
+    /// How many tiles it may hold.
     pub fn tile_count(self) -> u64 {
-        u64::from(self.across.count) * u64::from(self.down.count)
+        self.count_in(self.board())
     }
 
     /// A torus narrower than a halo can fill only that much of one.
@@ -117,18 +198,19 @@ impl Grid {
         }
     }
 
-    /// How many tiles an area of the board touches.
+    /// How many of the tiles that it may hold an area of the board touches.
     pub fn count_in(self, area: Rect) -> u64 {
-        let (first, last) =
-            (self.key_at(area.x, area.y), self.key_at(area.right() - 1, area.bottom() - 1));
-        u64::from(last.column - first.column + 1) * u64::from(last.row - first.row + 1)
+        let count = |axis: Axis, start, end| -> u64 {
+            axis.tiles_between(start, end).map(|tiles| tiles.len() as u64).sum()
+        };
+        count(self.across, area.x, area.right()) * count(self.down, area.y, area.bottom())
     }
 
-    /// The tiles that an area of the board touches, in reading order.
+    /// Those tiles, in reading order.
     pub fn keys_in(self, area: Rect) -> impl Iterator<Item = Key> {
         keys(
-            self.down.tiles_between(area.y, area.bottom()),
-            self.across.tiles_between(area.x, area.right()),
+            self.down.tiles_between(area.y, area.bottom()).flatten(),
+            self.across.tiles_between(area.x, area.right()).flatten(),
         )
     }
 

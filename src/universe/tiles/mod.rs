@@ -65,7 +65,7 @@ impl Universe for TileUniverse {
         let mut passes =
             self.schedule.prepare(&mut self.tiles, length)?.min(most / u64::from(length));
         let mut survey = None;
-        if self.schedule.awake_cells() > 0 {
+        if self.schedule.is_any_awake() {
             passes = passes.min(self.tiles.backend.passes_per_batch().into());
             survey = self.schedule.survey_ahead(&self.tiles, length, passes)?;
             let batch =
@@ -109,7 +109,7 @@ impl Universe for TileUniverse {
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
-        self.tiles.backend.tally(&self.tiles.all().collect::<Vec<_>>(), with_hash)
+        self.tiles.backend.tally(&self.tiles.within(self.tiles.grid.own), with_hash)
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {

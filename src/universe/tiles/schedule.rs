@@ -73,7 +73,11 @@ impl Schedule {
         self.last_pass = repeatable.then_some(length);
     }
 
-    /// The cells that each generation really computes.
+    pub fn is_any_awake(&self) -> bool {
+        !self.awake.is_empty()
+    }
+
+    /// The cells that each generation really computes, apart from a shard's rim.
     pub fn awake_cells(&self) -> u64 {
         self.awake_cells
     }
@@ -204,9 +208,11 @@ impl Schedule {
             let slot_of = |key: Option<Key>| key.and_then(|key| tiles.slot(key)).unwrap_or(NO_TILE);
             let jobs: Vec<_> =
                 self.awake.iter().map(|&slot| tiles.grid.job(tiles.key(slot), slot_of)).collect();
-            self.awake_cells = jobs.iter().map(|job| u64::from(job.width * job.height)).sum();
-            self.is_at_border =
-                self.awake.iter().any(|&slot| tiles.grid.is_outermost(tiles.key(slot)));
+            (self.awake_cells, self.is_at_border) = (0, false);
+            for job in jobs.iter().filter(|job| tiles.grid.owns(tiles.key(job.slot()))) {
+                self.awake_cells += u64::from(job.width * job.height);
+                self.is_at_border |= tiles.grid.is_outermost(tiles.key(job.slot()));
+            }
             tiles.backend.set_jobs(jobs)?;
         }
         self.jobs_version = Some(tiles.version);

@@ -10,6 +10,9 @@ use crate::universe::Lease;
 use crate::{Error, Rect, Result};
 
 const FEWEST_SLOTS: u64 = 16;
+/// What the host keeps for each tile: its key, job, activity and place in lists. Shards are made to
+/// fill a memory limit, so theirs counts against it.
+pub const BOOKKEEPING_BYTES: u64 = 256;
 
 pub struct Tiles {
     pub grid: Grid,
@@ -78,7 +81,7 @@ impl Tiles {
 
     /// Fails if this many tiles could never fit.
     pub fn check_room(&self, tiles: u64) -> Result<()> {
-        let needed = self.backend.memory_for(tiles);
+        let needed = self.memory_for(tiles);
         self.lease.check(needed)?;
         if tiles < Slot::MAX.into() {
             Ok(())
@@ -131,6 +134,11 @@ impl Tiles {
         }
     }
 
+    fn memory_for(&self, tiles: u64) -> u64 {
+        let is_shard = self.grid.own != self.grid.board();
+        self.backend.memory_for(tiles) + if is_shard { tiles * BOOKKEEPING_BYTES } else { 0 }
+    }
+
     /// Takes extra room if it can, so that a growing pattern is not copied at every step.
     fn grow(&mut self, needed: u64) -> Result<()> {
         self.check_room(needed)?;
@@ -145,7 +153,7 @@ impl Tiles {
 
     fn resize(&mut self, capacity: u64) -> Result<()> {
         let before = self.lease.bytes();
-        self.lease.resize(self.backend.memory_for(capacity))?;
+        self.lease.resize(self.memory_for(capacity))?;
         if let Err(error) = self.backend.resize(capacity as u32) {
             self.lease.resize(before)?;
             return Err(error);
