@@ -123,6 +123,18 @@ impl Rect {
         Self::from_edges(self.x.min(other.x), self.y.min(other.y), right, bottom)
     }
 
+    /// What is left of it outside `hole`, in up to four pieces.
+    pub(crate) fn without(self, hole: Self) -> Vec<Self> {
+        let Some(hole) = self.intersection(hole) else { return vec![self] };
+        let pieces = [
+            Self::from_edges(self.x, self.y, self.right(), hole.y),
+            Self::from_edges(self.x, hole.y, hole.x, hole.bottom()),
+            Self::from_edges(hole.right(), hole.y, self.right(), hole.bottom()),
+            Self::from_edges(self.x, hole.bottom(), self.right(), self.bottom()),
+        ];
+        pieces.into_iter().filter(|piece| piece.area() > 0).collect()
+    }
+
     pub(crate) fn contains(self, other: Self) -> bool {
         self.intersection(other) == Some(other)
     }

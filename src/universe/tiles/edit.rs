@@ -18,7 +18,7 @@ impl TileUniverse {
         self.tiles.add(&missing)
     }
 
-    pub(super) fn paint_area(&mut self, area: Rect, brush: Brush) -> Result<()> {
+    pub fn paint_area(&mut self, area: Rect, brush: Brush) -> Result<()> {
         let patch = |tile: Placed| {
             let [columns, rows] = tile.part_in(area);
             Patch { tile, columns, rows, cells: Vec::new() }
@@ -41,11 +41,13 @@ impl TileUniverse {
         TileSet::draw(self.tiles.grid, cells, (dx, dy), |set| self.paint_tiles(&set, brush))
     }
 
-    fn add_tiles_for(&mut self, strips: impl Iterator<Item = Rect>) -> Result<()> {
+    /// Adds the tiles that `areas` touch: all of them, or none.
+    pub fn add_tiles_for(&mut self, areas: impl Iterator<Item = Rect>) -> Result<()> {
         let mut missing = FxHashSet::default();
-        for strip in strips {
+        for area in areas {
+            self.tiles.check_room(self.tiles.grid.count_in(area))?;
             missing.extend(
-                self.tiles.grid.keys_in(strip).filter(|&key| self.tiles.slot(key).is_none()),
+                self.tiles.grid.keys_in(area).filter(|&key| self.tiles.slot(key).is_none()),
             );
             self.tiles.check_room(self.tiles.count() + missing.len() as u64)?;
         }

@@ -9,6 +9,7 @@ mod read;
 mod schedule;
 mod set;
 mod store;
+mod transfer;
 
 use super::{Edit, Lease, Parts, Progress, Shading, Step, Tally, Universe};
 use crate::backend::{Backend, Batch, Brush};
@@ -17,8 +18,10 @@ use crate::pattern::Quadtree;
 use crate::tile::TILE;
 use crate::{Edge, Rect, Result, Rule, Size};
 pub use device::{Device, Processor};
-pub use grid::Grid;
+pub use grid::{Grid, Key};
 use schedule::Schedule;
+pub use set::{Run, TILES_AT_ONCE, TileSet};
+pub use store::BOOKKEEPING_BYTES;
 use store::Tiles;
 
 pub struct TileUniverse {

@@ -48,8 +48,7 @@ impl TileUniverse {
     /// The tiles that touch `area`, in reading order, in groups of whole rows. Only a group of one
     /// row has more than `TILES_AT_ONCE`.
     fn tile_groups(&self, area: Rect) -> Vec<Vec<Placed>> {
-        let mut tiles = self.tiles.within(area);
-        tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
+        let tiles = self.in_reading_order(area);
         let mut groups: Vec<Vec<Placed>> = Vec::new();
         for row in tiles.chunk_by(|a, b| a.y == b.y) {
             match groups.last_mut() {
@@ -71,7 +70,7 @@ impl TileUniverse {
     }
 
     /// This board's cells where `tiles` lie. Their slots may be another board's.
-    fn read_tiles(&self, tiles: &[Placed]) -> Result<Vec<TileRows>> {
+    pub(super) fn read_tiles(&self, tiles: &[Placed]) -> Result<Vec<TileRows>> {
         let slot =
             |tile: &Placed| self.tiles.slot(self.tiles.grid.key_at(tile.x.into(), tile.y.into()));
         let mut present: Vec<(Slot, usize)> =

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use super::grid::{Grid, Key};
+use super::read::{cells_of, clip};
 use crate::tile::{self, HALO, PlainRow, Row, TILE, TileRows};
-use crate::{Cells, Result};
+use crate::{Cells, Rect, Result};
 
 /// Keeps each transfer to a few megabytes.
 pub const TILES_AT_ONCE: usize = 512;
@@ -14,10 +15,37 @@ type Canvas = Box<[PlainRow; TILE as usize]>;
 
 #[derive(Clone, Default)]
 pub struct TileSet {
-    /// In reading order.
     pub keys: Vec<Key>,
     /// One for each key.
     pub tiles: Vec<TileRows>,
+}
+
+/// Tiles side by side in one row.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub first: Key,
+    pub length: u32,
+}
+
+impl Run {
+    pub fn joining(keys: impl Iterator<Item = Key>) -> Vec<Self> {
+        let mut runs: Vec<Self> = Vec::new();
+        for key in keys {
+            match runs.last_mut() {
+                Some(run) if run.key(run.length) == key => run.length += 1,
+                _ => runs.push(Self { first: key, length: 1 }),
+            }
+        }
+        runs
+    }
+
+    pub fn key(self, index: u32) -> Key {
+        Key { column: self.first.column + index, ..self.first }
+    }
+
+    pub fn rect(self, grid: Grid) -> Rect {
+        grid.rect_of(self.first, self.key(self.length - 1))
+    }
 }
 
 impl TileSet {
@@ -67,6 +95,20 @@ impl TileSet {
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, &TileRows)> {
         self.keys.iter().copied().zip(&self.tiles)
+    }
+
+    pub fn push(&mut self, key: Key, rows: &TileRows) {
+        self.keys.push(key);
+        self.tiles.push(*rows);
+    }
+
+    /// The cells that `sets` have in `area`. Their tiles are distinct, and all touch it.
+    pub fn cells(sets: &[Self], grid: Grid, area: Rect) -> Result<Cells> {
+        let tiles = sets.iter().flat_map(Self::iter);
+        let mut parts: Vec<_> =
+            tiles.map(|(key, rows)| clip(grid.placed(key, 0), rows, area)).collect();
+        parts.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
+        cells_of(&parts, area)
     }
 }
 

@@ -1,0 +1,65 @@
+//! What a shard needs beyond an ordinary board: whole tiles in and out, and steps that cannot fail
+//! for want of memory.
+
+use super::set::{Run, TILES_AT_ONCE, TileSet};
+use super::{Grid, TileUniverse};
+use crate::backend::{Brush, Placed};
+use crate::tile::Row;
+use crate::{Rect, Result};
+
+/// Shards wait for each other after each round, so a round is this many batches.
+const BATCHES_PER_ROUND: u32 = 4;
+
+impl TileUniverse {
+    pub fn grid(&self) -> Grid {
+        self.tiles.grid
+    }
+
+    /// The tiles that touch `area` and may have life in them, in reading order.
+    pub fn occupied(&self, area: Rect) -> Vec<Run> {
+        let tiles = self.in_reading_order(area);
+        Run::joining(tiles.iter().map(|tile| self.tiles.key(tile.slot)))
+    }
+
+    /// The tiles that touch `area` and have life in them.
+    pub fn export(&self, area: Rect) -> Result<TileSet> {
+        let mut set = TileSet::default();
+        for tiles in self.in_reading_order(area).chunks(TILES_AT_ONCE) {
+            for (tile, rows) in tiles.iter().zip(&self.read_tiles(tiles)?) {
+                if rows.iter().any(|row| *row != Row::default()) {
+                    set.push(self.tiles.key(tile.slot), rows);
+                }
+            }
+        }
+        Ok(set)
+    }
+
+    /// Replaces the rim's cells. If it fails, the shard's own cells are as they were.
+    pub fn replace_rim(&mut self, sets: &[TileSet]) -> Result<()> {
+        let grid = self.tiles.grid;
+        self.add_tiles_for(
+            sets.iter().flat_map(|set| &set.keys).map(|&key| grid.rect_of(key, key)),
+        )?;
+        for side in grid.held_areas().flat_map(|area| area.without(grid.own)) {
+            self.paint_area(side, Brush::Clear)?;
+        }
+        sets.iter().try_for_each(|set| self.paint_tiles(set, Brush::Set))
+    }
+
+    /// Gets the tiles for a round of up to `most` generations, and says how many that may have.
+    pub fn prepare(&mut self, most: u64) -> Result<u64> {
+        let length = most.min(self.tiles.grid.longest_pass().into());
+        let mut passes = self.schedule.prepare(&mut self.tiles, length as u32)?.min(most / length);
+        if self.schedule.is_any_awake() {
+            let batch = self.tiles.backend.passes_per_batch();
+            passes = passes.min(batch.saturating_mul(BATCHES_PER_ROUND).into());
+        }
+        Ok(passes * length)
+    }
+
+    pub(super) fn in_reading_order(&self, area: Rect) -> Vec<Placed> {
+        let mut tiles = self.tiles.within(area);
+        tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
+        tiles
+    }
+}
