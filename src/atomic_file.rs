@@ -1,7 +1,7 @@
 //! Files that replace their old contents all at once, so that a kill or a full disk loses nothing.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
@@ -94,11 +94,17 @@ impl AtomicFile {
     /// Waits until all that was written is on disk.
     pub fn sync(&mut self) -> io::Result<()> {
         self.draft.flush()?;
-        // On macOS `sync_all` is F_FULLFSYNC, which SMB shares refuse.
-        cfg_select! {
-            unix => Ok(rustix::fs::fsync(self.as_file())?),
-            _ => self.as_file().sync_all(),
-        }
+        sync(self.as_file())
+    }
+
+    /// Lets others add to the draft. `append` gets its path and length, and returns the new length.
+    pub fn share<E: From<io::Error>>(
+        &mut self,
+        append: impl FnOnce(&Path, u64) -> Result<u64, E>,
+    ) -> Result<(), E> {
+        let length = self.draft.stream_position()?;
+        let length = append(self.draft.get_ref().path(), length)?;
+        Ok(self.draft.seek(SeekFrom::Start(length)).map(drop)?)
     }
 
     fn take_place(&mut self) -> io::Result<()> {
@@ -115,6 +121,23 @@ impl Write for AtomicFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.draft.flush()
+    }
+}
+
+/// Writes one piece of a shared draft, and waits until it is on disk. The draft's owner cannot wait
+/// for what another machine has written.
+pub fn write_piece(draft: &Path, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(draft)?;
+    file.seek(SeekFrom::Start(offset))?;
+    file.write_all(bytes)?;
+    sync(&file)
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    // On macOS `sync_all` is F_FULLFSYNC, which SMB shares refuse.
+    cfg_select! {
+        unix => Ok(rustix::fs::fsync(file)?),
+        _ => file.sync_all(),
     }
 }
 

@@ -19,6 +19,9 @@ impl Board {
     /// Fails if `write` would refuse the board as it is now. Only a board of billions of cells
     /// takes long to check.
     pub(crate) fn check_fits_in(&self, format: Format, limits: Limits) -> Result<()> {
+        if format == Format::Snapshot {
+            return Ok(());
+        }
         let (population, bounds) = self.population_and_bounds()?;
         let bounds = bounds.unwrap_or_default();
         self.check_cells_fit_in(format, population, bounds, limits)?;

@@ -67,14 +67,7 @@ impl Board {
         format: Format,
         notes: &Notes,
     ) -> Result<()> {
-        let header = Header {
-            notes: notes.clone(),
-            rule: Some(self.rule),
-            size: Some(self.size),
-            edge: Some(self.edge),
-            generation: self.generation,
-            ..Header::default()
-        };
+        let header = self.header(notes);
         let (population, bounds) = self.population_and_bounds()?;
         let bounds = bounds.unwrap_or_default();
         self.check_cells_fit_in(format, population, bounds, limits)?;
@@ -127,10 +120,25 @@ impl Board {
             let mut encoder = Deflater::new(&mut file);
             self.write(&mut encoder as &mut dyn io::Write, format, notes)?;
             encoder.finish()?;
+        } else if let (Format::Snapshot, Some(writer)) = (format, self.universe.parallel_writer()) {
+            snapshot::write_start(&mut file, &self.header(notes))?;
+            file.share(|path, offset| writer.write_frames(path, offset))?;
+            snapshot::write_end(&mut file)?;
         } else {
             self.write(&mut file as &mut dyn io::Write, format, notes)?;
         }
         Ok(file)
+    }
+
+    fn header(&self, notes: &Notes) -> Header {
+        Header {
+            notes: notes.clone(),
+            rule: Some(self.rule),
+            size: Some(self.size),
+            edge: Some(self.edge),
+            generation: self.generation,
+            ..Header::default()
+        }
     }
 
     fn warn_of_losses(&self, format: Format, width: u32) {

@@ -7,6 +7,7 @@ pub mod reference;
 pub mod tiles;
 
 use std::any::Any;
+use std::path::Path;
 use std::time::Duration;
 
 pub use crate::backend::Tally;
@@ -59,6 +60,11 @@ pub trait Universe: Any + Send + Sync {
         None
     }
 
+    /// Itself, if it has shards that can each write their own part of a snapshot.
+    fn parallel_writer(&self) -> Option<&dyn ParallelWriter> {
+        None
+    }
+
     fn tally(&self, with_hash: bool) -> Result<Tally>;
 
     /// The live cells in `area`, in bands of whole rows from the top down.
@@ -98,6 +104,11 @@ pub trait Universe: Any + Send + Sync {
 
     /// Skips no cell from now on, so that a benchmark measures the kernel alone.
     fn never_sleep(&mut self) {}
+}
+
+pub trait ParallelWriter {
+    /// Writes a snapshot's frames into the file from `offset` on, and says where they end.
+    fn write_frames(&self, path: &Path, offset: u64) -> Result<u64>;
 }
 
 /// How far a universe is asked to advance.

@@ -13,6 +13,7 @@ use crate::{Error, Rect, Result, Size};
 pub const MAGIC: [u8; 8] = *b"\x89GPULIFE";
 const STRIPS_VERSION: u32 = 1;
 const TREE_VERSION: u32 = 2;
+const END: [u8; 4] = 0u32.to_le_bytes();
 const LONGEST_DESCRIPTION: u32 = 64 << 20;
 /// Soup hardly compresses, so speed matters more than effort.
 const COMPRESSION_LEVEL: i32 = 1;
@@ -43,12 +44,31 @@ pub fn write_tree(out: &mut impl Write, header: &Header, tree: &Quadtree) -> Res
     write_version(out, header, TREE_VERSION, |body| nodes::write(body, tree))
 }
 
+/// Starts a snapshot that many writers fill. Any number of frames follow in any order, and then
+/// its end.
+pub fn write_start(out: &mut impl Write, header: &Header) -> Result<()> {
+    write_header(out, header, STRIPS_VERSION)
+}
+
+pub fn frame(parts: impl Iterator<Item = Result<Cells>>) -> Result<Vec<u8>> {
+    write_frame(Vec::new(), |body| strips::write(body, parts))
+}
+
+pub fn write_end(out: &mut impl Write) -> Result<()> {
+    write_frame(out, |body| Ok(body.write_all(&END)?)).map(drop)
+}
+
 fn write_version<W: Write>(
     mut out: W,
     header: &Header,
     version: u32,
     write_body: impl FnOnce(&mut BufWriter<zstd::Encoder<W>>) -> Result<()>,
 ) -> Result<()> {
+    write_header(&mut out, header, version)?;
+    write_frame(out, |body| write_body(body).and_then(|()| Ok(body.write_all(&END)?))).map(drop)
+}
+
+fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<()> {
     let size = header.size.unwrap_or(Size::OPEN);
     let description = Description {
         width: size.width(),
@@ -71,14 +91,18 @@ fn write_version<W: Write>(
         out.write_all(&block)?;
         out.write_all(&checksum(&block))?;
     }
+    Ok(())
+}
 
+fn write_frame<W: Write>(
+    out: W,
+    write_body: impl FnOnce(&mut BufWriter<zstd::Encoder<W>>) -> Result<()>,
+) -> Result<W> {
     let mut encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
     encoder.include_checksum(true)?;
     let mut body = BufWriter::new(encoder);
     write_body(&mut body)?;
-    body.write_all(&0u32.to_le_bytes())?;
-    body.into_inner().map_err(io::Error::from)?.finish()?;
-    Ok(())
+    Ok(body.into_inner().map_err(io::Error::from)?.finish()?)
 }
 
 pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
