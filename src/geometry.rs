@@ -166,4 +166,12 @@ impl Blocks {
     pub fn count(self) -> [u32; 2] {
         [self.area.width, self.area.height].map(|cells| cells.div_ceil(self.side))
     }
+
+    /// Those of them that touch `part`.
+    pub fn covering(self, part: Rect) -> Option<Self> {
+        let (part, side) = (self.area.intersection(part)?, i64::from(self.side));
+        let (x, y) =
+            (part.x - (part.x - self.area.x) % side, part.y - (part.y - self.area.y) % side);
+        Some(Self { area: Rect::from_edges(x, y, part.right(), part.bottom()), ..self })
+    }
 }

@@ -193,7 +193,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    fn merged(self, other: Self) -> Self {
+    pub fn merged(self, other: Self) -> Self {
         Self {
             population: self.population + other.population,
             bounds: self.bounds.into_iter().chain(other.bounds).reduce(Rect::union),

@@ -43,6 +43,18 @@ impl Counts {
         Some(&mut self.values[row * self.columns + column])
     }
 
+    /// Adds the counts of some of its blocks.
+    pub fn add(&mut self, part: Blocks, counts: &[u32]) {
+        let Blocks { area, side } = self.blocks;
+        let [left, top] = [part.area.x - area.x, part.area.y - area.y]
+            .map(|cells| (cells / i64::from(side)) as usize);
+        for (row, counts) in (top..).zip(counts.chunks(part.count()[0] as usize)) {
+            for (total, &count) in self.values[row * self.columns + left..].iter_mut().zip(counts) {
+                *total = total.saturating_add(count);
+            }
+        }
+    }
+
     /// Adds 64 cells, of which bit 0 is at `x`. The live ones lie within the area.
     pub fn add_word(&mut self, x: i64, y: i64, mut word: u64) {
         let (area, side) = (self.blocks.area, i64::from(self.blocks.side));

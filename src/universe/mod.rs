@@ -4,6 +4,7 @@ mod budget;
 mod counts;
 pub mod hashlife;
 pub mod reference;
+pub mod shards;
 pub mod tiles;
 
 use std::any::Any;

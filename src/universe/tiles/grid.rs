@@ -128,8 +128,8 @@ impl Grid {
     /// The grid of a shard that owns the tiles which `area` touches, and can run them exactly for
     /// `depth` generations.
     pub fn of_shard(self, area: Rect, depth: u32) -> Self {
-        let own = self
-            .rect_of(self.key_at(area.x, area.y), self.key_at(area.right() - 1, area.bottom() - 1));
+        let (first, last) = self.corners_of(area);
+        let own = self.rect_of(first, last);
         let held = own.grown(depth.into());
         Self {
             across: self.across.holding(held.x, held.right()),
@@ -146,6 +146,11 @@ impl Grid {
     /// The whole board's columns and rows of tiles.
     pub fn dimensions(self) -> [u32; 2] {
         [self.across.count, self.down.count]
+    }
+
+    /// The first and the last tile that an area of the board touches.
+    pub fn corners_of(self, area: Rect) -> (Key, Key) {
+        (self.key_at(area.x, area.y), self.key_at(area.right() - 1, area.bottom() - 1))
     }
 
     /// The cells of a rectangle of tiles, from its first to its last.

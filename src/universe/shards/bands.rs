@@ -1,0 +1,52 @@
+//! Reads a split board a few rows of tiles at a time, so that nobody holds much of it at once.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use crate::pattern::snapshot;
+use crate::universe::Universe;
+use crate::universe::tiles::{Grid, Key, TILES_AT_ONCE, TileUniverse};
+use crate::{Rect, Result};
+
+/// Bands across `area` that hold all of it that is `occupied`, from the top down. Only a band of
+/// one row of tiles has more than `most_tiles` occupied ones.
+pub fn covering(
+    grid: Grid,
+    area: Rect,
+    occupied: impl Iterator<Item = Rect>,
+    most_tiles: u64,
+) -> Vec<Rect> {
+    let mut rows: BTreeMap<u32, u64> = BTreeMap::new();
+    for part in occupied.filter_map(|part| part.intersection(area)) {
+        let (first, last) = grid.corners_of(part);
+        for row in first.row..=last.row {
+            *rows.entry(row).or_default() += u64::from(last.column - first.column + 1);
+        }
+    }
+    let mut bands: Vec<(Rect, u64)> = Vec::new();
+    for (row, tiles) in rows {
+        let key = Key { row, column: 0 };
+        let row = Rect { x: area.x, width: area.width, ..grid.rect_of(key, key) };
+        match bands.last_mut() {
+            Some((band, total)) if *total + tiles <= most_tiles => {
+                (*band, *total) = (band.union(row), *total + tiles)
+            }
+            _ => bands.push((row, tiles)),
+        }
+    }
+    bands.into_iter().filter_map(|(band, _)| band.intersection(area)).collect()
+}
+
+/// Small bands that hold all the life that a shard has in `area`.
+pub fn of_shard(shard: &TileUniverse, area: Rect) -> Vec<Rect> {
+    let occupied = shard.occupied(area).into_iter().map(|run| run.rect(shard.grid()));
+    covering(shard.grid(), area, occupied, TILES_AT_ONCE as u64)
+}
+
+/// Takes a few of `bands` off the list, and compresses them into frames of a snapshot.
+pub fn pack_some(shard: &TileUniverse, bands: &mut Vec<Rect>) -> Result<Vec<u8>> {
+    let some = bands.split_off(bands.len().saturating_sub(4 * rayon::current_num_threads()));
+    let frames = some.into_par_iter().map(|band| snapshot::frame(shard.parts(band)));
+    Ok(frames.collect::<Result<Vec<_>>>()?.concat())
+}
