@@ -134,6 +134,17 @@ pub struct Progress {
     pub is_at_border: bool,
 }
 
+impl Progress {
+    /// Adds up the work of two shards.
+    fn merged(self, other: Self) -> Self {
+        Self {
+            generations: self.generations.max(other.generations),
+            cell_updates: self.cell_updates + other.cell_updates,
+            is_at_border: self.is_at_border || other.is_at_border,
+        }
+    }
+}
+
 /// A view of some blocks, made wherever the cells are.
 pub enum Shading {
     Counts(Vec<u32>),

@@ -5,3 +5,13 @@
 
 pub mod bands;
 mod layout;
+mod orders;
+mod speed;
+mod team;
+mod worker;
+
+use crate::tile::TILE;
+
+/// A rim takes whole tiles, so a shallower one saves nothing. A deeper one would be traded less
+/// often but be larger by as much, and cost more to step.
+const RIM_DEPTH: u32 = TILE;

@@ -37,6 +37,10 @@ impl TileUniverse {
         Self { edge, rule: Rule::default(), tiles, schedule: Schedule::default() }
     }
 
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { tiles: self.tiles.duplicate()?, schedule: self.schedule.clone(), ..*self })
+    }
+
     /// How many tiles a board of `size` has with life everywhere.
     pub fn most_tiles(size: Size) -> u64 {
         Grid::new(size, Edge::Torus).tile_count()
@@ -45,8 +49,7 @@ impl TileUniverse {
 
 impl Universe for TileUniverse {
     fn duplicate(&self) -> Result<Box<dyn Universe>> {
-        let (tiles, schedule) = (self.tiles.duplicate()?, self.schedule.clone());
-        Ok(Box::new(Self { tiles, schedule, ..*self }))
+        Ok(Box::new(self.try_clone()?))
     }
 
     fn memory(&self) -> u64 {

@@ -1,10 +1,14 @@
 //! What a shard needs beyond an ordinary board: whole tiles in and out, and steps that cannot fail
 //! for want of memory.
 
+use std::ops::Range;
+use std::time::Duration;
+
 use super::set::{Run, TILES_AT_ONCE, TileSet};
 use super::{Grid, TileUniverse};
 use crate::backend::{Brush, Placed};
 use crate::tile::Row;
+use crate::universe::{Progress, Step, Universe};
 use crate::{Rect, Result};
 
 /// Shards wait for each other after each round, so a round is this many batches.
@@ -55,6 +59,23 @@ impl TileUniverse {
             passes = passes.min(batch.saturating_mul(BATCHES_PER_ROUND).into());
         }
         Ok(passes * length)
+    }
+
+    /// Runs all of `generations`, unless `between_batches` fails.
+    pub fn advance_fully(
+        &mut self,
+        generations: Range<u64>,
+        between_batches: impl Fn() -> Result<()>,
+    ) -> Result<Progress> {
+        let (mut from, mut total) = (generations.start, Progress::default());
+        while from < generations.end {
+            between_batches()?;
+            let batch =
+                self.advance(Step { from, most: generations.end - from, patience: Duration::MAX })?;
+            from += batch.generations;
+            total = total.merged(batch);
+        }
+        Ok(Progress { generations: generations.end - generations.start, ..total })
     }
 
     pub(super) fn in_reading_order(&self, area: Rect) -> Vec<Placed> {

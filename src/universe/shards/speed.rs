@@ -1,0 +1,56 @@
+//! How fast each worker's device is, which decides its share of a board.
+
+use std::time::{Duration, Instant};
+
+use crate::backend::gpu::adapter;
+use crate::key::{Seed, soup_threshold};
+use crate::universe::tiles::{Device, Grid, Processor};
+use crate::universe::{Budget, Edit, Step, Universe};
+use crate::{Edge, Result, Rule, Size};
+
+const TRIAL: Duration = Duration::from_millis(100);
+/// So short a trial is this noisy, and identical devices should get identical shares.
+const AS_GOOD_AS_FASTEST: f64 = 0.75;
+
+/// Cell updates a second, on a soup that is large enough to keep the device busy.
+pub fn measure(processor: &Processor) -> Result<u64> {
+    let side = match processor {
+        Processor::Gpu(setup) if !adapter::is_software(&setup.gpu.info) => 16_384,
+        _ => 4096,
+    };
+    let size = Size::new(side, side)?;
+    let device = Device { processor: processor.clone(), budget: Budget::new(u64::MAX) };
+    let mut soup = device.universe(Grid::new(size, Edge::Torus), Edge::Torus)?;
+    soup.set_rule(Rule::default());
+    soup.edit(Edit::Soup {
+        area: size.rect(),
+        seed: Seed::new(0),
+        threshold: soup_threshold(0.5),
+    })?;
+    let step = Step { from: 0, most: 64, patience: TRIAL };
+    // The first batch compiles the kernel.
+    soup.advance(step)?;
+    soup.finish()?;
+    let (started, mut updates) = (Instant::now(), 0);
+    while started.elapsed() < TRIAL {
+        updates += soup.advance(step)?.cell_updates;
+    }
+    soup.finish()?;
+    Ok((updates as f64 / started.elapsed().as_secs_f64()) as u64)
+}
+
+/// Each rate in thousandths of the fastest.
+pub fn relative(rates: &[u64]) -> Vec<u32> {
+    let fastest = rates.iter().copied().fold(1, u64::max) as f64;
+    let shares = rates.iter().map(|&rate| rate as f64 / fastest);
+    let evened = shares.map(|share| if share >= AS_GOOD_AS_FASTEST { 1.0 } else { share });
+    evened.map(|share| ((share * 1000.0) as u32).max(1)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn near_equals_get_equal_shares_and_none_gets_nothing() {
+        assert_eq!(super::relative(&[900, 1000, 250, 0]), [1000, 1000, 250, 1]);
+    }
+}

@@ -1,0 +1,63 @@
+//! The workers of an engine, and how orders and rims reach them.
+
+use std::sync::{Mutex, MutexGuard};
+use std::{panic, thread};
+
+use super::orders::{BoardId, Order, Reply};
+use super::worker::Worker;
+use crate::Result;
+use crate::universe::tiles::Device;
+
+pub trait Team: Send + Sync {
+    fn size(&self) -> usize;
+
+    /// Gives each order to a different worker, and waits for all. The replies are in the same order.
+    fn ask(&self, board: BoardId, orders: Vec<(usize, Order)>) -> Vec<Result<Reply>>;
+
+    /// Carries all the workers' outboxes to the inboxes.
+    fn deliver(&self, board: BoardId);
+}
+
+/// Workers in this process.
+pub struct Threads(Vec<Mutex<Worker>>);
+
+impl Threads {
+    pub fn new(devices: &[Device]) -> Self {
+        let worker = |(number, device): (usize, &Device)| Worker::new(number, device.clone());
+        Self(devices.iter().enumerate().map(worker).map(Mutex::new).collect())
+    }
+
+    fn worker(&self, number: usize) -> MutexGuard<'_, Worker> {
+        // A board that is dropped by a panic must still be able to close.
+        self.0[number].lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+}
+
+impl Team for Threads {
+    fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    fn ask(&self, board: BoardId, mut orders: Vec<(usize, Order)>) -> Vec<Result<Reply>> {
+        let obey = |(number, order)| self.worker(number).obey(board, order);
+        let last = orders.pop();
+        // These are not rayon's threads, because they wait for GPUs and disks.
+        thread::scope(|scope| {
+            let others: Vec<_> =
+                orders.into_iter().map(|it| scope.spawn(move || obey(it))).collect();
+            let last = last.map(obey);
+            let joined = others.into_iter().map(|thread| thread.join());
+            joined
+                .map(|it| it.unwrap_or_else(|panic| panic::resume_unwind(panic)))
+                .chain(last)
+                .collect()
+        })
+    }
+
+    fn deliver(&self, board: BoardId) {
+        for sender in 0..self.size() {
+            let outbox = self.worker(sender).take_outbox(board);
+            outbox.into_iter().for_each(|(to, tiles)| self.worker(to).receive(board, tiles));
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! One device's shards, and how it carries out the leader's orders.
+
+use std::{iter, mem};
+
+use rustc_hash::FxHashMap;
+
+use super::orders::{BoardId, Order, Reply, ShardOrder};
+use super::{RIM_DEPTH, bands, layout, speed};
+use crate::universe::tiles::{Device, Grid, TileSet, TileUniverse};
+use crate::universe::{Edit, Universe};
+use crate::{Edge, Rect, Result, Size, atomic_file};
+
+pub struct Worker {
+    number: usize,
+    device: Device,
+    shards: FxHashMap<BoardId, Shard>,
+}
+
+struct Shard {
+    tiles: TileUniverse,
+    /// The parts of it that lie in other shards' rims, and those shards' workers.
+    shared: Vec<(usize, Rect)>,
+    outbox: Vec<(usize, TileSet)>,
+    inbox: Vec<TileSet>,
+    /// The bands that are yet to go into a snapshot, and the last that were compressed.
+    unpacked: Vec<Rect>,
+    packed: Vec<u8>,
+}
+
+impl Worker {
+    pub fn new(number: usize, device: Device) -> Self {
+        Self { number, device, shards: FxHashMap::default() }
+    }
+
+    pub fn obey(&mut self, board: BoardId, order: Order) -> Result<Reply> {
+        match order {
+            Order::MeasureSpeed => {
+                return speed::measure(&self.device.processor).map(Reply::Number);
+            }
+            Order::Open { size, edge, speeds } => {
+                self.shards.insert(board, self.open(size, edge, &speeds)?);
+            }
+            Order::CopyAs(copy) => {
+                let Shard { tiles, shared, .. } = &self.shards[&board];
+                self.shards.insert(copy, Shard::new(tiles.try_clone()?, shared.clone()));
+            }
+            Order::Close => _ = self.shards.remove(&board),
+            Order::ToShard(order) => {
+                return self.shards.get_mut(&board).expect("the board is open").obey(order);
+            }
+        }
+        Ok(Reply::Done)
+    }
+
+    /// The tiles that are on their way to other workers.
+    pub fn take_outbox(&mut self, board: BoardId) -> Vec<(usize, TileSet)> {
+        self.shards.get_mut(&board).map_or(Vec::new(), |shard| mem::take(&mut shard.outbox))
+    }
+
+    pub fn receive(&mut self, board: BoardId, tiles: TileSet) {
+        self.shards.get_mut(&board).expect("the board is open").inbox.push(tiles);
+    }
+
+    fn open(&self, size: Size, edge: Edge, speeds: &[u32]) -> Result<Shard> {
+        let whole = Grid::new(size, edge);
+        let (mine, others): (Vec<_>, Vec<_>) =
+            layout::split(whole, speeds).into_iter().partition(|it| it.0 == self.number);
+        let own = mine[0].1;
+        let shared = others.into_iter().flat_map(|(worker, area)| {
+            let held = whole.of_shard(area, RIM_DEPTH).held_areas();
+            held.filter_map(move |held| Some((worker, held.intersection(own)?)))
+        });
+        Ok(Shard::new(
+            self.device.universe(whole.of_shard(own, RIM_DEPTH), edge)?,
+            shared.collect(),
+        ))
+    }
+}
+
+impl Shard {
+    fn new(tiles: TileUniverse, shared: Vec<(usize, Rect)>) -> Self {
+        let (outbox, inbox, unpacked, packed) = Default::default();
+        Self { tiles, shared, outbox, inbox, unpacked, packed }
+    }
+
+    fn obey(&mut self, order: ShardOrder) -> Result<Reply> {
+        let (grid, tiles) = (self.tiles.grid(), &mut self.tiles);
+        let done = |result: Result<()>| result.map(|()| Reply::Done);
+        match order {
+            ShardOrder::SetRule(rule) => {
+                tiles.set_rule(rule);
+                Ok(Reply::Done)
+            }
+            ShardOrder::ReserveRuns(runs) => {
+                done(tiles.add_tiles_for(runs.iter().map(|run| run.rect(grid))))
+            }
+            ShardOrder::ReserveArea(area) => done(tiles.add_tiles_for(iter::once(area))),
+            ShardOrder::PaintTiles(set, brush) => done(tiles.paint_tiles(&set, brush)),
+            ShardOrder::PaintArea(area, brush) => done(tiles.paint_area(area, brush)),
+            ShardOrder::Clear => done(tiles.edit(Edit::Clear)),
+            ShardOrder::SendRims => {
+                let export = |&(worker, area): &(usize, Rect)| Ok((worker, tiles.export(area)?));
+                self.outbox = self.shared.iter().map(export).collect::<Result<_>>()?;
+                Ok(Reply::Done)
+            }
+            ShardOrder::TakeRim => done(tiles.replace_rim(&mem::take(&mut self.inbox))),
+            ShardOrder::Prepare(most) => tiles.prepare(most).map(Reply::Number),
+            ShardOrder::Step { from, generations } => {
+                tiles.advance_fully(from..from + generations, || Ok(())).map(Reply::Progress)
+            }
+            ShardOrder::Finish => done(tiles.finish()),
+            ShardOrder::Memory => Ok(Reply::Number(tiles.memory())),
+            ShardOrder::TileCount => Ok(Reply::Number(tiles.tile_count())),
+            ShardOrder::Tally { with_hash } => tiles.tally(with_hash).map(Reply::Tally),
+            ShardOrder::Count(blocks) => tiles.count(blocks, grid.own).map(Reply::Counts),
+            ShardOrder::Occupied(area) => Ok(Reply::Runs(tiles.occupied(area))),
+            ShardOrder::Export(area) => tiles.export(area).map(Reply::Tiles),
+            ShardOrder::StartPacking => {
+                self.unpacked = bands::of_shard(tiles, grid.own);
+                Ok(Reply::Done)
+            }
+            ShardOrder::Pack => {
+                self.packed = bands::pack_some(tiles, &mut self.unpacked)?;
+                Ok(Reply::Number(self.packed.len() as u64))
+            }
+            ShardOrder::WritePacked { path, offset } => {
+                atomic_file::write_piece(&path, offset, &mem::take(&mut self.packed))?;
+                Ok(Reply::Done)
+            }
+        }
+    }
+}
