@@ -53,7 +53,7 @@ pub trait Universe: Any + Send + Sync {
 
     /// Brings the tree's cells to life. If it fails, some of them may be.
     fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
-        self.edit(Edit::Paste { cells: &tree.cells()?, dx: 0, dy: 0 })
+        paste_all(self, tree.parts())
     }
 
     /// All the cells, if they are held as a tree. Its root has the board's corner.
@@ -204,5 +204,12 @@ fn copy_by_parts(
     from: &dyn Universe,
     board: Rect,
 ) -> Result<()> {
-    from.parts(board).try_for_each(|part| to.edit(Edit::Paste { cells: &part?, dx: 0, dy: 0 }))
+    paste_all(to, from.parts(board))
+}
+
+fn paste_all(
+    to: &mut (impl Universe + ?Sized),
+    mut parts: impl Iterator<Item = Result<Cells>>,
+) -> Result<()> {
+    parts.try_for_each(|part| to.edit(Edit::Paste { cells: &part?, dx: 0, dy: 0 }))
 }

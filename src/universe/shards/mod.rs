@@ -5,13 +5,28 @@
 
 pub mod bands;
 mod layout;
+mod leader;
 mod orders;
 mod speed;
 mod team;
 mod worker;
 
+use crate::Result;
 use crate::tile::TILE;
+pub use leader::ShardedUniverse;
+use orders::{Order, content};
+pub use team::{Team, Threads};
 
 /// A rim takes whole tiles, so a shallower one saves nothing. A deeper one would be traded less
 /// often but be larger by as much, and cost more to step.
 const RIM_DEPTH: u32 = TILE;
+
+/// Times all the workers at once, so that those who share a device find that out.
+pub fn measure_speeds(team: &dyn Team) -> Result<Vec<u32>> {
+    let replies =
+        team.ask(0, (0..team.size()).map(|worker| (worker, Order::MeasureSpeed)).collect());
+    let rates = replies.into_iter().map(|reply| reply.map(content!(Number)));
+    let speeds = speed::relative(&rates.collect::<Result<Vec<_>>>()?);
+    log::info!("the shards' speeds, in thousandths of the fastest: {speeds:?}");
+    Ok(speeds)
+}

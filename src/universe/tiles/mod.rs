@@ -111,7 +111,7 @@ impl Universe for TileUniverse {
     fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
         const MOST_LEAVES_PER_TILE: u64 = (TILE as u64 / 8 + 1).pow(2);
         self.tiles.check_room(tree.leaves() / MOST_LEAVES_PER_TILE)?;
-        tree.parts().try_for_each(|part| self.edit(Edit::Paste { cells: &part?, dx: 0, dy: 0 }))
+        super::paste_all(self, tree.parts())
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {

@@ -1,0 +1,218 @@
+//! The universe that a board sees: it turns each request into orders for the shards concerned.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::orders::{BoardId, Order, Reply, ShardOrder, content};
+use super::{RIM_DEPTH, Team, bands, layout};
+use crate::backend::Brush;
+use crate::geometry::Blocks;
+use crate::tile::HALO;
+use crate::universe::counts::Counts;
+use crate::universe::tiles::{Grid, Key, Run, TILES_AT_ONCE, TileSet};
+use crate::universe::{Edit, ParallelWriter, Parts, Progress, Step, Tally, Universe};
+use crate::{Cells, Edge, Error, Rect, Result, Rule, Size};
+
+pub struct ShardedUniverse {
+    team: Arc<dyn Team>,
+    id: BoardId,
+    grid: Grid,
+    /// Each one's worker and cells.
+    shards: Vec<(usize, Rect)>,
+    /// The generations that the shards can still run with the rims that they have.
+    rims_last_for: u64,
+}
+
+impl ShardedUniverse {
+    pub fn new(team: Arc<dyn Team>, speeds: &[u32], size: Size, edge: Edge) -> Result<Self> {
+        let grid = Grid::new(size, edge);
+        let shards = layout::split(grid, speeds);
+        let universe = Self { team, id: new_id(), grid, shards, rims_last_for: 0 };
+        universe.tell_workers(&Order::Open { size, edge, speeds: speeds.to_vec() })?;
+        Ok(universe)
+    }
+
+    fn tell_workers(&self, order: &Order) -> Result<()> {
+        let orders = self.shards.iter().map(|&(worker, _)| (worker, order.clone()));
+        self.team.ask(self.id, orders.collect()).into_iter().try_for_each(|reply| reply.map(drop))
+    }
+
+    /// `order_for` gets each shard's cells in turn.
+    fn ask_each(
+        &self,
+        mut order_for: impl FnMut(Rect) -> Option<ShardOrder>,
+    ) -> Result<Vec<Reply>> {
+        let order =
+            |&(worker, own): &(usize, Rect)| Some((worker, Order::ToShard(order_for(own)?)));
+        self.team.ask(self.id, self.shards.iter().filter_map(order).collect()).into_iter().collect()
+    }
+
+    fn ask_all<T>(&self, order: &ShardOrder, take: impl Fn(Reply) -> T) -> Result<Vec<T>> {
+        Ok(self.ask_each(|_| Some(order.clone()))?.into_iter().map(take).collect())
+    }
+
+    /// Asks the shards that `area` touches, each about its part.
+    fn ask_about<T>(
+        &self,
+        area: Rect,
+        order: impl Fn(Rect) -> ShardOrder,
+        take: impl Fn(Reply) -> T,
+    ) -> Result<Vec<T>> {
+        Ok(self.ask_each(|own| own.intersection(area).map(&order))?.into_iter().map(take).collect())
+    }
+
+    fn trade_rims(&mut self) -> Result<()> {
+        self.rims_last_for = 0;
+        self.ask_all(&ShardOrder::SendRims, drop)?;
+        self.team.deliver(self.id);
+        self.ask_all(&ShardOrder::TakeRim, drop)?;
+        self.rims_last_for = RIM_DEPTH.into();
+        Ok(())
+    }
+
+    fn stamp(&self, cells: &Cells, (dx, dy): (i64, i64), brush: Brush) -> Result<()> {
+        let grid = self.grid;
+        let is_in = |own: Rect, key: Key| own.contains(grid.rect_of(key, key));
+        let mut keys = BTreeSet::new();
+        cells.strip_bounds().for_each(|strip| keys.extend(grid.keys_in(strip.moved(dx, dy))));
+        self.ask_each(|own| {
+            let runs = Run::joining(keys.iter().copied().filter(|&key| is_in(own, key)));
+            (!runs.is_empty()).then_some(ShardOrder::ReserveRuns(runs))
+        })?;
+        TileSet::draw(grid, cells, (dx, dy), |set| {
+            let part = |own| {
+                let tiles = set.iter().filter(|&(key, _)| is_in(own, key));
+                let part: TileSet = tiles.map(|(key, rows)| (key, *rows)).collect();
+                (!part.keys.is_empty()).then_some(ShardOrder::PaintTiles(part, brush))
+            };
+            self.ask_each(part).map(drop)
+        })
+    }
+
+    fn paint_area(&self, area: Rect, brush: Brush) -> Result<()> {
+        self.ask_about(area, |part| ShardOrder::PaintArea(part, brush), drop).map(drop)
+    }
+
+    fn sum(&self, order: &ShardOrder) -> u64 {
+        self.ask_all(order, content!(Number)).expect("counting cannot fail").iter().sum()
+    }
+}
+
+impl Universe for ShardedUniverse {
+    fn duplicate(&self) -> Result<Box<dyn Universe>> {
+        let (team, shards) = (self.team.clone(), self.shards.clone());
+        let copy = Self { team, id: new_id(), shards, ..*self };
+        self.tell_workers(&Order::CopyAs(copy.id))?;
+        Ok(Box::new(copy))
+    }
+
+    fn memory(&self) -> u64 {
+        self.sum(&ShardOrder::Memory)
+    }
+
+    fn tile_count(&self) -> u64 {
+        self.sum(&ShardOrder::TileCount).min(self.grid.tile_count())
+    }
+
+    fn set_rule(&mut self, rule: Rule) {
+        self.ask_all(&ShardOrder::SetRule(rule), drop).expect("setting a rule cannot fail");
+    }
+
+    /// All get their memory before any steps, so running out leaves them at one generation.
+    fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
+        if self.rims_last_for < most.min(HALO.into()) {
+            self.trade_rims()?;
+        }
+        let prepare = ShardOrder::Prepare(most.min(self.rims_last_for));
+        let generations =
+            self.ask_all(&prepare, content!(Number))?.into_iter().fold(most, u64::min);
+        let stepped = self.ask_all(&ShardOrder::Step { from, generations }, content!(Progress));
+        // The other shards have gone on, so whatever the cause, the board is lost.
+        let progress = stepped.map_err(|error| match error {
+            Error::Gpu(_) => error,
+            _ => Error::Gpu(error.to_string()),
+        })?;
+        self.rims_last_for -= generations;
+        Ok(progress.into_iter().fold(Progress::default(), Progress::merged))
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.ask_all(&ShardOrder::Finish, drop).map(drop)
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.rims_last_for = 0;
+        match edit {
+            Edit::Paste { cells, dx, dy } => self.stamp(cells, (dx, dy), Brush::Set),
+            Edit::Flip(cells) => self.stamp(cells, (0, 0), Brush::Flip),
+            Edit::Erase(area) => self.paint_area(area, Brush::Clear),
+            Edit::Soup { area, seed, threshold } => {
+                self.ask_all(&ShardOrder::ReserveArea(area), drop)?;
+                self.paint_area(area, Brush::Soup { seed, threshold })
+            }
+            Edit::Clear => self.ask_all(&ShardOrder::Clear, drop).map(drop),
+        }
+    }
+
+    fn parallel_writer(&self) -> Option<&dyn ParallelWriter> {
+        Some(self)
+    }
+
+    fn tally(&self, with_hash: bool) -> Result<Tally> {
+        let tallies = self.ask_all(&ShardOrder::Tally { with_hash }, content!(Tally))?;
+        Ok(tallies.into_iter().fold(Tally::default(), Tally::merged))
+    }
+
+    fn bands(&self, area: Rect) -> Parts<'_> {
+        let runs = match self.ask_about(area, ShardOrder::Occupied, content!(Runs)) {
+            Ok(runs) => runs.into_iter().flatten().map(|run| run.rect(self.grid)),
+            Err(error) => return Box::new(std::iter::once(Err(error))),
+        };
+        let bands = bands::covering(self.grid, area, runs, TILES_AT_ONCE as u64);
+        Box::new(bands.into_iter().map(|band| {
+            let sets = self.ask_about(band, ShardOrder::Export, content!(Tiles))?;
+            TileSet::cells(&sets, self.grid, band)
+        }))
+    }
+
+    fn count(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
+        let replies = self.ask_each(|own| blocks.covering(own).map(ShardOrder::Count))?;
+        let parts = self.shards.iter().filter_map(|&(_, own)| blocks.covering(own));
+        let mut total = Counts::new(blocks);
+        for (part, counts) in parts.zip(replies.into_iter().map(content!(Counts))) {
+            total.add(part, &counts);
+        }
+        Ok(total.values)
+    }
+}
+
+impl ParallelWriter for ShardedUniverse {
+    /// In each round, all compress some of their cells, and are then told where to write them.
+    fn write_frames(&self, path: &Path, mut end: u64) -> Result<u64> {
+        self.ask_all(&ShardOrder::StartPacking, drop)?;
+        loop {
+            let mut lengths = self.ask_all(&ShardOrder::Pack, content!(Number))?.into_iter();
+            let written = self.ask_each(|_| {
+                let (offset, length) = (end, lengths.next().filter(|&length| length > 0)?);
+                end += length;
+                Some(ShardOrder::WritePacked { path: path.to_owned(), offset })
+            })?;
+            if written.is_empty() {
+                return Ok(end);
+            }
+        }
+    }
+}
+
+impl Drop for ShardedUniverse {
+    fn drop(&mut self) {
+        _ = self.tell_workers(&Order::Close);
+    }
+}
+
+fn new_id() -> BoardId {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
