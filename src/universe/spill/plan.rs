@@ -1,0 +1,113 @@
+//! How large a spilled board's shards and their rims are, given the memory.
+
+use std::collections::BTreeSet;
+
+use crate::tile::TILE;
+use crate::universe::tiles::{BOOKKEEPING_BYTES, Device, Grid, Key};
+use crate::{Error, Rect, Result};
+
+/// Each device holds this many shards, so that one steps while the other is read or written.
+pub const SHARDS_PER_DEVICE: u64 = 2;
+/// A larger shard would save under 4% on its rim.
+const LARGEST_SHARD_BYTES: u64 = 2 << 30;
+/// What a shard's tiles take on their way to and from the disk.
+const BUFFER_BYTES: u64 = 16 << 20;
+/// In tiles. A deeper rim makes for fewer sweeps, and so for less reading and writing.
+const DEEPEST_RIM: u32 = 4;
+/// A rim is at most this small a part of a shard's side, unless it is one tile deep.
+const SIDE_PER_RIM: u32 = 32;
+/// One tile with a rim round it, where that takes in the narrow tiles at the board's far sides.
+const FEWEST_TILES: u64 = 25;
+const MOST_SHARDS: u64 = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Plan {
+    grid: Grid,
+    /// The most generations in a sweep.
+    pub depth: u32,
+    /// The most tiles in a shard with its rim.
+    pub most_tiles: u64,
+    /// A shard's columns and rows of tiles.
+    sides: [u32; 2],
+}
+
+impl Plan {
+    /// There are at least `fewest_shards`, if the board has so many tiles.
+    pub fn new(grid: Grid, devices: &[Device], fewest_shards: u32) -> Result<Self> {
+        let mut most_tiles = u64::MAX;
+        for device in devices {
+            most_tiles = most_tiles.min(tiles_that_fit(device)?);
+        }
+        let rim = (most_tiles.isqrt() as u32 / SIDE_PER_RIM).clamp(1, DEEPEST_RIM);
+        let board = grid.dimensions();
+        let mut sides = largest_sides(board, most_tiles, rim);
+        let counts = |sides: [u32; 2]| [0, 1].map(|axis| board[axis].div_ceil(sides[axis]));
+        while sides != [1, 1]
+            && counts(sides).into_iter().fold(1, u32::saturating_mul) < fewest_shards
+        {
+            let longer = usize::from(sides[1] >= sides[0]);
+            sides[longer] =
+                board[longer].div_ceil(counts(sides)[longer] + 1).min(sides[longer] - 1);
+        }
+        let even_sides = [0, 1].map(|axis| board[axis].div_ceil(counts(sides)[axis]));
+        Ok(Self { grid, depth: rim * TILE, most_tiles, sides: even_sides })
+    }
+
+    /// The shards that `areas` touch, in reading order.
+    pub fn shards_touching(self, areas: impl Iterator<Item = Rect>) -> Vec<Rect> {
+        let mut shards = BTreeSet::new();
+        for (first, last) in areas.map(|area| self.corners_of(area)) {
+            for row in first.row..=last.row {
+                shards.extend((first.column..=last.column).map(|column| Key { row, column }));
+            }
+        }
+        let ([width, height], [columns, rows]) = (self.sides, self.grid.dimensions());
+        let cells = |Key { row, column }| {
+            let first = Key { row: row * height, column: column * width };
+            let (bottom, right) = (rows.min(first.row + height), columns.min(first.column + width));
+            self.grid.rect_of(first, Key { row: bottom - 1, column: right - 1 })
+        };
+        shards.into_iter().map(cells).collect()
+    }
+
+    /// Fails if a soup of `area` would have too many shards to list.
+    pub fn check_soup(self, area: Rect) -> Result<()> {
+        let (first, last) = self.corners_of(area);
+        let count = u64::from(last.row - first.row + 1) * u64::from(last.column - first.column + 1);
+        if count <= MOST_SHARDS {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
+            "within this memory limit the soup would be {count} shards, and at most {MOST_SHARDS} can be spilled"
+        )))
+    }
+
+    /// The row and column of the first shard that `area` touches, and of the last.
+    fn corners_of(self, area: Rect) -> (Key, Key) {
+        let shard =
+            |tile: Key| Key { row: tile.row / self.sides[1], column: tile.column / self.sides[0] };
+        let (first, last) = self.grid.corners_of(area);
+        (shard(first), shard(last))
+    }
+}
+
+/// As near square as the board allows. A shard that spans the board needs no rim on that axis.
+fn largest_sides(board: [u32; 2], most_tiles: u64, rim: u32) -> [u32; 2] {
+    let beside = |other_side: u32| (most_tiles / u64::from(other_side)) as u32;
+    let width = beside((most_tiles.isqrt() as u32).min(board[1])).min(board[0]);
+    let held = [width, beside(width).min(board[1])];
+    // The last two tiles of the board may be narrow, so a rim may need one more.
+    [0, 1].map(|axis| held[axis] - if held[axis] == board[axis] { 0 } else { 2 * (rim + 1) })
+}
+
+fn tiles_that_fit(device: &Device) -> Result<u64> {
+    let bytes_for = |tiles: u64| device.processor.memory_for(tiles) + tiles * BOOKKEEPING_BYTES;
+    let spare = device.budget.spare();
+    let share = (spare / SHARDS_PER_DEVICE).min(LARGEST_SHARD_BYTES);
+    let share = share - BUFFER_BYTES.min(share / 8);
+    let estimate = share / (bytes_for(1024) / 1024);
+    (FEWEST_TILES..=estimate).rfind(|&tiles| bytes_for(tiles) <= share).ok_or_else(|| {
+        let needed = bytes_for(FEWEST_TILES + 1) * SHARDS_PER_DEVICE / 7 * 8;
+        Error::OutOfMemory { needed, limit: Some(spare) }
+    })
+}
