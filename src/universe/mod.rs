@@ -5,6 +5,7 @@ mod counts;
 pub mod hashlife;
 pub mod reference;
 pub mod shards;
+pub mod spill;
 pub mod tiles;
 
 use std::any::Any;

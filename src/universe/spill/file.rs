@@ -1,0 +1,77 @@
+//! Tiles on disk, uncompressed: a soup hardly compresses, and the cores are busy stepping.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use bytesize::ByteSize;
+
+use crate::tile::{Row, TileRows};
+use crate::universe::tiles::{Run, TileSet};
+use crate::{Error, Result};
+
+const TILE_BYTES: u64 = size_of::<TileRows>() as u64;
+
+/// It only grows. It has no name, so the system deletes it however the process ends.
+pub struct TileFile {
+    file: Mutex<File>,
+    folder: PathBuf,
+}
+
+#[derive(Clone, Copy)]
+pub struct StoredRun {
+    pub run: Run,
+    offset: u64,
+}
+
+impl TileFile {
+    pub fn create(folder: &Path) -> Result<Self> {
+        let file = tempfile::tempfile_in(folder).map_err(|error| blame(folder, &error))?;
+        Ok(Self { file: Mutex::new(file), folder: folder.to_owned() })
+    }
+
+    pub fn append(&self, set: &TileSet) -> Result<Vec<StoredRun>> {
+        let mut offset = self.with_file(|file| {
+            let start = file.seek(SeekFrom::End(0))?;
+            file.write_all(bytemuck::cast_slice(set.tiles.as_flattened())).map(|()| start)
+        })?;
+        let stored = |run: Run| {
+            let stored = StoredRun { run, offset };
+            offset += u64::from(run.length) * TILE_BYTES;
+            stored
+        };
+        Ok(Run::joining(set.keys.iter().copied()).into_iter().map(stored).collect())
+    }
+
+    /// Adds `part`, which lies within `stored`, to `set`.
+    pub fn read(&self, stored: StoredRun, part: Run, set: &mut TileSet) -> Result<()> {
+        let (start, skipped) = (set.keys.len(), part.first.column - stored.run.first.column);
+        set.keys.extend((0..part.length).map(|index| part.key(index)));
+        set.tiles.resize(set.keys.len(), [Row::default(); _]);
+        self.with_file(|file| {
+            file.seek(SeekFrom::Start(stored.offset + u64::from(skipped) * TILE_BYTES))?;
+            file.read_exact(bytemuck::cast_slice_mut(set.tiles[start..].as_flattened_mut()))
+        })
+    }
+
+    fn with_file<T>(&self, work: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
+        let mut file = self.file.lock().expect("reading and writing do not panic");
+        work(&mut file).map_err(|error| blame(&self.folder, &error))
+    }
+}
+
+/// Fails unless `folder` has room for so many more tiles.
+pub fn check_space(folder: &Path, tiles: u64) -> Result<()> {
+    let needed = tiles.saturating_mul(TILE_BYTES);
+    let free = fs4::available_space(folder).map_err(|error| blame(folder, &error))?;
+    if needed <= free {
+        return Ok(());
+    }
+    let reason = format!("the board needs {}, and {} is free", ByteSize(needed), ByteSize(free));
+    Err(blame(folder, &io::Error::new(io::ErrorKind::StorageFull, reason)))
+}
+
+fn blame(folder: &Path, error: &io::Error) -> Error {
+    io::Error::new(error.kind(), format!("cannot spill to {}: {error}", folder.display())).into()
+}

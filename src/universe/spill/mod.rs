@@ -1,0 +1,3 @@
+mod file;
+mod plan;
+mod recipe;

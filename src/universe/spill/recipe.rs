@@ -1,0 +1,107 @@
+//! A board as a list of changes to an empty one. Any part of it can be made from the list alone.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+use std::{iter, mem};
+
+use super::file::{StoredRun, TileFile};
+use crate::backend::Brush;
+use crate::universe::tiles::{Device, Grid, Run, TILES_AT_ONCE, TileSet, TileUniverse};
+use crate::universe::{Progress, Universe};
+use crate::{Edge, Rect, Result, Rule};
+
+#[derive(Clone)]
+pub enum Change {
+    /// A soup, or an erasure.
+    Area(Rect, Brush),
+    /// What a sweep stored, or what was pasted.
+    Tiles(Arc<TileFile>, Arc<[StoredRun]>, Brush),
+    Advance(Range<u64>, Rule),
+}
+
+#[derive(Clone)]
+pub struct Recipe {
+    pub grid: Grid,
+    pub edge: Edge,
+    pub changes: Vec<Change>,
+}
+
+/// Where a shard is made.
+pub struct Workplace<'a> {
+    pub device: &'a Device,
+    /// Held while a shard steps, so that a device's shards do not all step, and then all read.
+    pub turn: &'a Mutex<()>,
+    /// Fails once the shard is no longer wanted.
+    pub check: &'a (dyn Fn() -> Result<()> + Sync),
+}
+
+impl Recipe {
+    /// The generations that it runs, which is how deep a rim its shards need.
+    pub fn depth(&self) -> u32 {
+        let length = |change: &Change| match change {
+            Change::Advance(generations, _) => (generations.end - generations.start) as u32,
+            _ => 0,
+        };
+        self.changes.iter().map(length).sum()
+    }
+
+    /// Where it puts life. They may overlap.
+    pub fn sources(&self) -> impl Iterator<Item = Rect> {
+        self.changes.iter().flat_map(|change| {
+            let (soup, runs) = match change {
+                Change::Area(area, Brush::Soup { .. }) => (Some(*area), &[][..]),
+                Change::Tiles(_, runs, _) => (None, &runs[..]),
+                _ => (None, &[][..]),
+            };
+            soup.into_iter().chain(runs.iter().map(|stored| stored.run.rect(self.grid)))
+        })
+    }
+
+    /// The parts of `area` that life may have reached by its end.
+    pub fn reach_in(&self, area: Rect) -> impl Iterator<Item = Rect> {
+        let depth = self.depth();
+        let reach =
+            self.sources().flat_map(move |source| self.grid.of_shard(source, depth).held_areas());
+        reach.filter_map(move |part| part.intersection(area))
+    }
+
+    /// A shard that owns `area`, and what the last of its generations achieved.
+    pub fn make(&self, area: Rect, place: &Workplace) -> Result<(TileUniverse, Progress)> {
+        let mut shard = place.device.universe(self.grid.of_shard(area, self.depth()), self.edge)?;
+        let mut progress = Progress::default();
+        for change in &self.changes {
+            (place.check)()?;
+            match change {
+                &Change::Area(area, brush) => {
+                    if matches!(brush, Brush::Soup { .. }) {
+                        shard.add_tiles_for(iter::once(area))?;
+                    }
+                    shard.paint_area(area, brush)?;
+                }
+                Change::Tiles(file, runs, brush) => load(&mut shard, file, runs, *brush)?,
+                Change::Advance(generations, rule) => {
+                    shard.set_rule(*rule);
+                    let _turn = place.turn.lock();
+                    progress = shard.advance_fully(generations.clone(), place.check)?;
+                    shard.finish()?;
+                }
+            }
+        }
+        Ok((shard, progress))
+    }
+}
+
+fn load(shard: &mut TileUniverse, file: &TileFile, runs: &[StoredRun], brush: Brush) -> Result<()> {
+    let grid = shard.grid();
+    shard.add_tiles_for(runs.iter().map(|stored| stored.run.rect(grid)))?;
+    let mut set = TileSet::default();
+    for &stored in runs {
+        for part in Run::joining(grid.keys_in(stored.run.rect(grid))) {
+            file.read(stored, part, &mut set)?;
+            if set.keys.len() >= TILES_AT_ONCE {
+                shard.paint_tiles(&mem::take(&mut set), brush)?;
+            }
+        }
+    }
+    shard.paint_tiles(&set, brush)
+}
