@@ -1,3 +1,4 @@
 mod file;
 mod plan;
 mod recipe;
+mod sweep;

@@ -1,0 +1,151 @@
+//! Makes every shard of a recipe in turn, on all the devices.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::file::{StoredRun, TileFile};
+use super::plan::SHARDS_PER_DEVICE;
+use super::recipe::{Recipe, Workplace};
+use crate::universe::shards::bands;
+use crate::universe::tiles::{Device, TileUniverse};
+use crate::universe::{Progress, Tally, Universe};
+use crate::{Error, Rect, Result};
+
+/// Makes each shard of `areas`, in any order, until one fails or `stop` is set. Returns what
+/// `use_shard` makes of them.
+pub fn map_shards<T: Send>(
+    recipe: &Recipe,
+    areas: &[Rect],
+    devices: &[Device],
+    stop: &AtomicBool,
+    use_shard: impl Fn(&TileUniverse, Progress) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
+    let check = || if stop.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) };
+    // Whoever is free takes the next shard, so a faster device does more of them.
+    let work = |place: Workplace| {
+        while let Some(&area) = areas.get(next.fetch_add(1, Relaxed)) {
+            let result =
+                recipe.make(area, &place).and_then(|(shard, done)| use_shard(&shard, done));
+            let has_failed = result.is_err();
+            _ = sender.send(result);
+            if has_failed {
+                return stop.store(true, Relaxed);
+            }
+        }
+    };
+    let turns: Vec<Mutex<()>> = devices.iter().map(|_| Mutex::default()).collect();
+    thread::scope(|scope| {
+        for _ in 0..SHARDS_PER_DEVICE {
+            for (device, turn) in devices.iter().zip(&turns) {
+                scope.spawn(|| work(Workplace { device, turn, check: &check }));
+            }
+        }
+    });
+    results.try_iter().collect()
+}
+
+/// What to keep of each shard.
+pub struct Wanted {
+    pub tally: bool,
+    /// The file for its cells.
+    pub cells: Option<Arc<TileFile>>,
+}
+
+/// What a sweep has kept, of one shard or of all.
+#[derive(Default)]
+pub struct Kept {
+    pub progress: Progress,
+    /// The memory of the largest shard.
+    pub shard_bytes: u64,
+    pub tally: Tally,
+    pub runs: Vec<StoredRun>,
+}
+
+impl Kept {
+    fn of(shard: &TileUniverse, progress: Progress, wanted: &Wanted) -> Result<Self> {
+        let tally = if wanted.tally { shard.tally(true)? } else { Tally::default() };
+        let mut runs = Vec::new();
+        if let Some(file) = &wanted.cells {
+            for band in bands::of_shard(shard, shard.grid().own) {
+                runs.extend(file.append(&shard.export(band)?)?);
+            }
+        }
+        Ok(Self { progress, shard_bytes: shard.memory(), tally, runs })
+    }
+
+    fn merged(mut self, other: Self) -> Self {
+        self.runs.extend(other.runs);
+        Self {
+            progress: self.progress.merged(other.progress),
+            shard_bytes: self.shard_bytes.max(other.shard_bytes),
+            tally: self.tally.merged(other.tally),
+            ..self
+        }
+    }
+}
+
+pub struct SweepTask {
+    pub recipe: Recipe,
+    /// How many of the recipe's generations are new.
+    pub generations: u64,
+    pub areas: Vec<Rect>,
+    pub wanted: Wanted,
+}
+
+/// A sweep that runs in the background, so that its caller can show progress. Dropping it stops it.
+pub struct Sweep {
+    pub task: Arc<SweepTask>,
+    shards_done: Arc<AtomicUsize>,
+    stop: Arc<AtomicBool>,
+    outcome: Receiver<Result<Kept>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Sweep {
+    pub fn start(task: SweepTask, devices: Arc<[Device]>) -> Self {
+        let (sender, outcome) = mpsc::channel();
+        let (shards_done, stop) = Default::default();
+        let mut sweep = Self { task: Arc::new(task), shards_done, stop, outcome, thread: None };
+        let (task, done, stop) =
+            (sweep.task.clone(), sweep.shards_done.clone(), sweep.stop.clone());
+        sweep.thread = Some(thread::spawn(move || {
+            let kept = map_shards(&task.recipe, &task.areas, &devices, &stop, |shard, progress| {
+                let kept = Kept::of(shard, progress, &task.wanted)?;
+                log::info!(
+                    "shard {} of {} is done",
+                    done.fetch_add(1, Relaxed) + 1,
+                    task.areas.len()
+                );
+                Ok(kept)
+            });
+            _ = sender.send(kept.map(|all| all.into_iter().fold(Kept::default(), Kept::merged)));
+        }));
+        sweep
+    }
+
+    /// `None` if it is still under way after `patience`.
+    pub fn wait(&self, patience: Duration) -> Option<Result<Kept>> {
+        match self.outcome.recv_timeout(patience) {
+            Ok(outcome) => Some(outcome),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => panic!("the sweep panicked"),
+        }
+    }
+
+    /// The share of its generations that the finished shards are worth.
+    pub fn generations_done(&self) -> u64 {
+        let (done, all) = (self.shards_done.load(Relaxed), self.task.areas.len().max(1));
+        self.task.generations * done as u64 / all as u64
+    }
+}
+
+impl Drop for Sweep {
+    fn drop(&mut self) {
+        self.stop.store(true, Relaxed);
+        self.thread.take().map(JoinHandle::join);
+    }
+}
