@@ -44,6 +44,11 @@ pub trait Universe: Any + Send + Sync {
     /// Does a short batch of the step. If it fails, the cells are as they were.
     fn advance(&mut self, step: Step) -> Result<Progress>;
 
+    /// About how many generations the work on a step that was broken off is worth.
+    fn generations_under_way(&self) -> u64 {
+        0
+    }
+
     /// Waits for work that is still under way.
     fn finish(&self) -> Result<()> {
         Ok(())

@@ -1,4 +1,276 @@
+//! A board that is too large for memory. Its shards take turns, each for hundreds of generations.
+//!
+//! The board is a *recipe*: soups, tiles on disk, and generations to run. A *sweep* makes each shard
+//! of it with a deep rim, and stores the result as the next recipe. Nothing stored ever changes, so
+//! a failed sweep loses nothing, and a copy of the board is free.
+
 mod file;
 mod plan;
 mod recipe;
 mod sweep;
+
+use std::iter;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+use super::counts::Counts;
+use super::shards::bands;
+use super::tiles::{Device, Grid, TileSet, TileUniverse};
+use super::{Edit, ParallelWriter, Parts, Progress, Step, Tally, Universe};
+use crate::backend::Brush;
+use crate::geometry::Blocks;
+use crate::pattern::Quadtree;
+use crate::tile::TILE;
+use crate::{Cells, Edge, Rect, Result, Rule, Size, atomic_file};
+use file::TileFile;
+use plan::{Plan, SHARDS_PER_DEVICE};
+use recipe::{Change, Recipe, Workplace};
+use sweep::{Kept, Sweep, SweepTask, Wanted};
+
+pub struct SpilledUniverse {
+    devices: Arc<[Device]>,
+    folder: PathBuf,
+    plan: Plan,
+    rule: Rule,
+    recipe: Recipe,
+    /// Where pasted cells go.
+    file: Arc<TileFile>,
+    /// A first sweep may be the run's only one. After it, every sweep stores its result.
+    has_swept: bool,
+    tally: OnceLock<Tally>,
+    /// What the last sweep's shards took at a time.
+    memory: u64,
+    sweep: Mutex<Option<Sweep>>,
+}
+
+impl SpilledUniverse {
+    /// `devices` are distinct.
+    pub fn new(
+        devices: Arc<[Device]>,
+        fewest_shards: u32,
+        folder: &Path,
+        size: Size,
+        edge: Edge,
+    ) -> Result<Self> {
+        let grid = Grid::new(size, edge);
+        Ok(Self {
+            plan: Plan::new(grid, &devices, fewest_shards)?,
+            devices,
+            folder: folder.to_owned(),
+            rule: Rule::default(),
+            recipe: Recipe { grid, edge, changes: Vec::new() },
+            file: Arc::new(TileFile::create(folder)?),
+            has_swept: false,
+            tally: OnceLock::new(),
+            memory: 0,
+            sweep: Mutex::default(),
+        })
+    }
+
+    fn start_sweep(&self, Step { from, most, .. }: Step) -> Result<Sweep> {
+        let generations = most.min((self.plan.depth - self.recipe.depth()).into());
+        let mut recipe = self.recipe.clone();
+        recipe.changes.push(Change::Advance(from..from + generations, self.rule));
+        let is_last = generations == most;
+        let mut wanted = Wanted { tally: is_last, cells: None };
+        if self.has_swept || !is_last {
+            // The second sweep will need the first one's file beside its own.
+            let files = if self.has_swept { 1 } else { 2 };
+            file::check_space(&self.folder, files * self.tile_count())?;
+            wanted.cells = Some(Arc::new(TileFile::create(&self.folder)?));
+        }
+        let areas = self.plan.shards_touching(recipe.reach_in(recipe.grid.board()));
+        Ok(Sweep::start(SweepTask { recipe, generations, areas, wanted }, self.devices.clone()))
+    }
+
+    fn end_sweep(&mut self, task: &SweepTask, kept: Kept) {
+        self.recipe = task.recipe.clone();
+        if let Some(file) = &task.wanted.cells {
+            self.recipe.changes = vec![Change::Tiles(file.clone(), kept.runs.into(), Brush::Set)];
+            self.file = file.clone();
+        }
+        self.tally = if task.wanted.tally { kept.tally.into() } else { OnceLock::new() };
+        let at_once = SHARDS_PER_DEVICE * self.devices.len() as u64;
+        self.memory = kept.shard_bytes * at_once.min(task.areas.len() as u64);
+        self.has_swept = true;
+    }
+
+    fn sweep(&self) -> MutexGuard<'_, Option<Sweep>> {
+        self.sweep.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    /// Any other use of the board needs the memory of a sweep that is under way.
+    fn abandon_sweep(&self) {
+        *self.sweep() = None;
+    }
+
+    fn stored(&self, cells: &Cells, offset: (i64, i64), brush: Brush) -> Result<Change> {
+        let mut runs = Vec::new();
+        TileSet::draw(self.recipe.grid, cells, offset, |set| {
+            runs.extend(self.file.append(&set)?);
+            Ok(())
+        })?;
+        Ok(Change::Tiles(self.file.clone(), runs.into(), brush))
+    }
+
+    /// The parts of `area` that may have life in them, one for each shard.
+    fn shards_in(&self, area: Rect) -> Vec<Rect> {
+        let shards = self.plan.shards_touching(self.recipe.reach_in(area));
+        shards.into_iter().filter_map(|shard| shard.intersection(area)).collect()
+    }
+
+    fn map_shards<T: Send>(
+        &self,
+        area: Rect,
+        use_shard: impl Fn(&TileUniverse) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        self.abandon_sweep();
+        let (areas, stop) = (self.shards_in(area), AtomicBool::new(false));
+        sweep::map_shards(&self.recipe, &areas, &self.devices, &stop, |shard, _| use_shard(shard))
+    }
+
+    /// Makes each of `areas` when it is reached, and reads it from the top down.
+    fn read_each(&self, areas: Vec<Rect>) -> Parts<'_> {
+        self.abandon_sweep();
+        Box::new(areas.into_iter().flat_map(|area| -> Parts {
+            let place =
+                Workplace { device: &self.devices[0], turn: &Mutex::default(), check: &|| Ok(()) };
+            match self.recipe.make(area, &place) {
+                Ok((shard, _)) => {
+                    Box::new(bands::of_shard(&shard, area).into_iter().map(move |band| {
+                        TileSet::cells(&[shard.export(band)?], shard.grid(), band)
+                    }))
+                }
+                Err(error) => Box::new(iter::once(Err(error))),
+            }
+        }))
+    }
+}
+
+impl Universe for SpilledUniverse {
+    fn duplicate(&self) -> Result<Box<dyn Universe>> {
+        Ok(Box::new(Self {
+            devices: self.devices.clone(),
+            folder: self.folder.clone(),
+            recipe: self.recipe.clone(),
+            file: self.file.clone(),
+            tally: self.tally.clone(),
+            sweep: Mutex::default(),
+            ..*self
+        }))
+    }
+
+    fn memory(&self) -> u64 {
+        self.memory
+    }
+
+    fn memory_of_copy(&self) -> u64 {
+        0
+    }
+
+    fn tile_count(&self) -> u64 {
+        let grid = self.recipe.grid;
+        self.recipe.sources().map(|area| grid.count_in(area)).sum::<u64>().min(grid.tile_count())
+    }
+
+    fn set_rule(&mut self, rule: Rule) {
+        self.abandon_sweep();
+        self.rule = rule;
+    }
+
+    fn advance(&mut self, step: Step) -> Result<Progress> {
+        let under_way = self.sweep().take().filter(|sweep| sweep.task.generations <= step.most);
+        let sweep = under_way.map_or_else(|| self.start_sweep(step), Ok)?;
+        let Some(outcome) = sweep.wait(step.patience) else {
+            *self.sweep() = Some(sweep);
+            return Ok(Progress::default());
+        };
+        let kept = outcome?;
+        let progress = Progress { generations: sweep.task.generations, ..kept.progress };
+        self.end_sweep(&sweep.task, kept);
+        Ok(progress)
+    }
+
+    fn generations_under_way(&self) -> u64 {
+        self.sweep().as_ref().map_or(0, Sweep::generations_done)
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.abandon_sweep();
+        self.tally = OnceLock::new();
+        let change = match edit {
+            Edit::Paste { cells, dx, dy } => self.stored(cells, (dx, dy), Brush::Set)?,
+            Edit::Flip(cells) => self.stored(cells, (0, 0), Brush::Flip)?,
+            Edit::Erase(area) => Change::Area(area, Brush::Clear),
+            Edit::Soup { area, seed, threshold } => {
+                self.plan.check_soup(area)?;
+                Change::Area(area, Brush::Soup { seed, threshold })
+            }
+            Edit::Clear => {
+                self.file = Arc::new(TileFile::create(&self.folder)?);
+                (self.recipe.changes, self.has_swept, self.memory) = (Vec::new(), false, 0);
+                return Ok(());
+            }
+        };
+        self.recipe.changes.push(change);
+        Ok(())
+    }
+
+    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+        file::check_space(&self.folder, TileUniverse::fewest_tiles_for(&tree))?;
+        super::paste_all(self, tree.parts())
+    }
+
+    fn parallel_writer(&self) -> Option<&dyn ParallelWriter> {
+        Some(self)
+    }
+
+    /// Making the shards costs more than hashing them, so the hash is always taken, and kept.
+    fn tally(&self, with_hash: bool) -> Result<Tally> {
+        if self.tally.get().is_none() {
+            let tallies = self.map_shards(self.recipe.grid.board(), |shard| shard.tally(true))?;
+            self.tally.get_or_init(|| tallies.into_iter().fold(Tally::default(), Tally::merged));
+        }
+        let tally = *self.tally.wait();
+        Ok(if with_hash { tally } else { Tally { hash: 0, ..tally } })
+    }
+
+    fn bands(&self, area: Rect) -> Parts<'_> {
+        // A band of one row has a rim of several rows above it and below.
+        let rows = 1 + 2 * u64::from(self.plan.depth / TILE + 1);
+        let reach = self.recipe.reach_in(area);
+        self.read_each(bands::covering(self.recipe.grid, area, reach, self.plan.most_tiles / rows))
+    }
+
+    fn parts(&self, area: Rect) -> Parts<'_> {
+        self.read_each(self.shards_in(area))
+    }
+
+    fn count(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
+        let parts = self.map_shards(blocks.area, |shard| {
+            let own = shard.grid().own;
+            let part = blocks.covering(own).expect("the shard touches the area");
+            Ok((part, shard.count(part, own)?))
+        })?;
+        let mut total = Counts::new(blocks);
+        parts.iter().for_each(|(part, counts)| total.add(*part, counts));
+        Ok(total.values)
+    }
+}
+
+impl ParallelWriter for SpilledUniverse {
+    fn write_frames(&self, path: &Path, offset: u64) -> Result<u64> {
+        let end = AtomicU64::new(offset);
+        self.map_shards(self.recipe.grid.board(), |shard| {
+            let mut unpacked = bands::of_shard(shard, shard.grid().own);
+            while !unpacked.is_empty() {
+                let frames = bands::pack_some(shard, &mut unpacked)?;
+                let offset = end.fetch_add(frames.len() as u64, Ordering::Relaxed);
+                atomic_file::write_piece(path, offset, &frames)?;
+            }
+            Ok(())
+        })?;
+        Ok(end.into_inner())
+    }
+}

@@ -41,6 +41,11 @@ impl TileUniverse {
         Ok(Self { tiles: self.tiles.duplicate()?, schedule: self.schedule.clone(), ..*self })
     }
 
+    pub fn fewest_tiles_for(tree: &Quadtree) -> u64 {
+        const MOST_LEAVES_PER_TILE: u64 = (TILE as u64 / 8 + 1).pow(2);
+        tree.leaves() / MOST_LEAVES_PER_TILE
+    }
+
     /// How many tiles a board of `size` has with life everywhere.
     pub fn most_tiles(size: Size) -> u64 {
         Grid::new(size, Edge::Torus).tile_count()
@@ -109,8 +114,7 @@ impl Universe for TileUniverse {
     }
 
     fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
-        const MOST_LEAVES_PER_TILE: u64 = (TILE as u64 / 8 + 1).pow(2);
-        self.tiles.check_room(tree.leaves() / MOST_LEAVES_PER_TILE)?;
+        self.tiles.check_room(Self::fewest_tiles_for(&tree))?;
         super::paste_all(self, tree.parts())
     }
 
