@@ -6,11 +6,12 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::auto::Choices;
+use super::split::Split;
 use crate::backend::cpu::CpuBackend;
 use crate::backend::gpu::{Gpu, GpuSetup, adapter};
 use crate::universe::hashlife::HashLifeUniverse;
 use crate::universe::reference::ReferenceUniverse;
-use crate::universe::tiles::{Device, Grid, Processor, TileUniverse};
+use crate::universe::tiles::{Grid, Processor, TileUniverse};
 use crate::universe::{Budget, Lease, Universe};
 use crate::{Edge, Error, Result, Rule, Size};
 
@@ -28,6 +29,7 @@ pub struct Engine {
 #[derive(Clone)]
 pub(super) enum EngineKind {
     Tiles(Processor),
+    Split(Arc<Split>),
     HashLife(Level),
     Reference,
 }
@@ -75,21 +77,23 @@ impl Engine {
     }
 
     /// Limits the memory that the cells of all this engine's future boards take together. Under
-    /// [`auto`](Self::auto), those on the GPU and those on the host are counted apart.
+    /// [`auto`](Self::auto), those on the GPU and those on the host are counted apart, as are those
+    /// on each device of a [`sharded`](Self::sharded) engine.
     pub fn with_memory_limit(self, bytes: u64) -> Self {
-        match &self.choices {
-            Some(choices) => choices.with_memory_limit(bytes),
-            None => Self { budget: Budget::new(bytes), ..self },
+        match (&self.choices, &self.kind) {
+            (Some(choices), _) => choices.with_memory_limit(bytes),
+            (_, EngineKind::Split(split)) => split.with_memory_limit(bytes),
+            _ => Self { budget: Budget::new(bytes), ..self },
         }
     }
 
-    /// `gpu`, `cpu`, `hashlife` or `reference`.
+    /// `gpu`, `cpu`, `hashlife` or `reference`. An engine of several devices is named for the first.
     pub fn name(&self) -> &'static str {
-        match self.kind {
-            EngineKind::Tiles(Processor::Gpu(_)) => "gpu",
-            EngineKind::Tiles(Processor::Cpu(_)) => "cpu",
-            EngineKind::HashLife(_) => "hashlife",
-            EngineKind::Reference => "reference",
+        match (self.processor(), &self.kind) {
+            (Some(Processor::Gpu(_)), _) => "gpu",
+            (Some(Processor::Cpu(_)), _) => "cpu",
+            (None, EngineKind::HashLife(_)) => "hashlife",
+            (None, _) => "reference",
         }
     }
 
@@ -115,10 +119,18 @@ impl Engine {
         Self { kind, budget: Budget::of_host(), choices: None }
     }
 
-    pub(crate) fn gpu_setup(&self) -> Option<&GpuSetup> {
+    fn processor(&self) -> Option<&Processor> {
         match &self.kind {
-            EngineKind::Tiles(Processor::Gpu(setup)) => Some(setup),
-            _ => None,
+            EngineKind::Tiles(processor) => Some(processor),
+            EngineKind::Split(split) => Some(split.first_processor()),
+            EngineKind::HashLife(_) | EngineKind::Reference => None,
+        }
+    }
+
+    pub(crate) fn gpu_setup(&self) -> Option<&GpuSetup> {
+        match self.processor()? {
+            Processor::Gpu(setup) => Some(setup),
+            Processor::Cpu(_) => None,
         }
     }
 
@@ -128,25 +140,23 @@ impl Engine {
     }
 
     pub(super) fn memory_for(&self, tiles: u64) -> u64 {
-        match &self.kind {
-            EngineKind::Tiles(processor) => processor.memory_for(tiles),
-            _ => CpuBackend::bytes_for(tiles),
-        }
+        self.processor().map_or(CpuBackend::bytes_for(tiles), |it| it.memory_for(tiles))
     }
 
     /// What is left of the memory limit.
     pub(crate) fn spare_memory(&self) -> u64 {
-        self.budget.spare()
+        match &self.kind {
+            EngineKind::Split(split) => split.spare_memory(),
+            _ => self.budget.spare(),
+        }
     }
 
     /// An empty universe.
     pub(super) fn universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
         let lease = Lease::new(self.budget.clone());
         let mut universe: Box<dyn Universe> = match &self.kind {
-            EngineKind::Tiles(processor) => {
-                let device = Device { processor: processor.clone(), budget: self.budget.clone() };
-                Box::new(device.universe(Grid::new(size, edge), edge)?)
-            }
+            EngineKind::Tiles(_) => Box::new(self.device()?.universe(Grid::new(size, edge), edge)?),
+            EngineKind::Split(split) => split.universe(size, edge)?,
             EngineKind::HashLife(level) => {
                 Box::new(HashLifeUniverse::new(*level, lease, size, edge)?)
             }

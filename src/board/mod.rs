@@ -9,6 +9,7 @@ mod open;
 mod read;
 mod save;
 mod saved;
+mod split;
 #[cfg(test)]
 pub(crate) mod tests;
 

@@ -8,6 +8,7 @@ use crate::{Error, Result};
 /// wgpu cannot say how much memory a card has, so allocations are left to fail. This bound only
 /// lets hopeless requests fail at once.
 const LARGEST_CARD: u64 = 256 << 30;
+const SMALLEST_CARD: u64 = 2 << 30;
 
 pub struct Budget {
     limit: u64,
@@ -31,6 +32,11 @@ impl Budget {
 
     pub fn of_card() -> Arc<Self> {
         Self::new(LARGEST_CARD)
+    }
+
+    /// Whether `bytes` would fit, even on a card whose size is not known.
+    pub fn surely_has(&self, bytes: u64) -> bool {
+        bytes <= if self.limit == LARGEST_CARD { SMALLEST_CARD } else { self.spare() }
     }
 
     pub fn spare(&self) -> u64 {

@@ -33,6 +33,10 @@ impl Processor {
 }
 
 impl Device {
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.budget, &other.budget)
+    }
+
     /// An empty universe, whose rule is yet to be set.
     pub fn universe(&self, grid: Grid, edge: Edge) -> Result<TileUniverse> {
         let backend: Box<dyn Backend> = match &self.processor {
