@@ -46,9 +46,8 @@ impl Display {
         let instance =
             wgpu::Instance::new(adapter::instance_descriptor().with_display_handle(handle));
         let surface = instance.create_surface(window.clone()).map_err(|_| adapter::none_found())?;
-        let mut adapters = adapter::all(&instance);
-        adapters.retain(|adapter| adapter.is_surface_supported(&surface));
-        let adapter = adapter::choose(adapters, adapter_name)?;
+        let can_draw = |adapter: &wgpu::Adapter| adapter.is_surface_supported(&surface);
+        let adapter = adapter::choose(&adapter::all(&instance), adapter_name, can_draw)?;
         let gpu = Gpu::open(&adapter)?;
 
         let mut configuration =

@@ -46,16 +46,12 @@ impl Engine {
 
     pub(crate) fn hardware_gpu() -> Option<Self> {
         let instance = wgpu::Instance::new(adapter::instance_descriptor());
-        let hardware = adapter::all(&instance)
-            .into_iter()
-            .filter(|found| !adapter::is_software(&found.get_info()));
-        let gpu = adapter::choose(hardware.collect(), None).and_then(|adapter| Gpu::open(&adapter));
-        gpu.inspect_err(|error| log::info!("{error}"))
-            .ok()
-            .map(|gpu| Self::on_gpu(GpuSetup::new(gpu)))
+        let found = adapter::choose(&adapter::all(&instance), None, adapter::is_hardware);
+        found.and_then(|it| Self::on_adapter(&it)).inspect_err(|error| log::info!("{error}")).ok()
     }
 
-    /// The best adapter whose name contains `name`, even if it is a software adapter.
+    /// The best adapter whose name contains `name`, even if it is a software adapter. `name` may
+    /// also be an index that `gpulife adapters` prints, which tells identical cards apart.
     pub fn gpu(name: Option<&str>) -> Result<Self, Error> {
         Ok(Self::on_gpu(GpuSetup::new(Gpu::find(name)?)))
     }
@@ -100,6 +96,10 @@ impl Engine {
     /// The graphics adapter's name, if this engine uses one.
     pub fn adapter(&self) -> Option<&str> {
         self.gpu_setup().map(|setup| setup.gpu.info.name.as_str())
+    }
+
+    pub(crate) fn on_adapter(adapter: &wgpu::Adapter) -> Result<Self> {
+        Ok(Self::on_gpu(GpuSetup::new(Gpu::open(adapter)?)))
     }
 
     pub(crate) fn on_gpu(setup: GpuSetup) -> Self {

@@ -10,7 +10,7 @@ use crate::backend::gpu::adapter;
 pub fn run(style: Style) -> Result<()> {
     let adapters = adapter::all(&wgpu::Instance::new(adapter::instance_descriptor()));
     let (mut objects, mut lines) = (Vec::new(), Vec::new());
-    for info in adapters.iter().map(wgpu::Adapter::get_info) {
+    for (index, info) in adapters.iter().map(wgpu::Adapter::get_info).enumerate() {
         let kind = match info.device_type {
             DeviceType::DiscreteGpu => "discrete",
             DeviceType::IntegratedGpu => "integrated",
@@ -20,8 +20,8 @@ pub fn run(style: Style) -> Result<()> {
         };
         let (api, driver) =
             (info.backend.to_string(), format!("{} {}", info.driver, info.driver_info));
-        lines.push(format!("{}: {kind}, {api}, {}", info.name, driver.trim()));
-        objects.push(json!({"name": info.name, "kind": kind, "api": api, "driver": driver.trim()}));
+        lines.push(format!("{index}  {}: {kind}, {api}, {}", info.name, driver.trim()));
+        objects.push(json!({"index": index, "name": info.name, "kind": kind, "api": api, "driver": driver.trim()}));
     }
     if adapters.is_empty() {
         log::warn!("{}", adapter::none_found());

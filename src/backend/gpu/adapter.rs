@@ -4,6 +4,8 @@ use wgpu::DeviceType;
 
 use crate::{Error, Result};
 
+/// In place of a name, it stands for every card.
+pub const ALL: &str = "all";
 /// Share of a GPU's memory past which allocations fail, rather than spill into slow host memory.
 const MEMORY_BUDGET_PERCENT: u8 = 95;
 
@@ -40,24 +42,63 @@ pub fn all(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// The first of `adapters` whose name contains `name`, or else `WGPU_ADAPTER_NAME`.
-pub fn choose(adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Result<wgpu::Adapter> {
-    if adapters.is_empty() {
+/// The adapter at index `wanted` of `adapters`, or else the first usable one whose name contains it.
+/// Without it, `WGPU_ADAPTER_NAME` counts.
+pub fn choose(
+    adapters: &[wgpu::Adapter],
+    wanted: Option<&str>,
+    is_usable: impl Fn(&wgpu::Adapter) -> bool,
+) -> Result<wgpu::Adapter> {
+    let wanted = wanted.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok());
+    let wanted = wanted.unwrap_or_default();
+    let usable: Vec<_> = adapters.iter().filter(|adapter| is_usable(adapter)).collect();
+    if usable.is_empty() {
         return Err(none_found());
     }
-    let name = name
-        .map(str::to_owned)
-        .or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok())
-        .unwrap_or_default();
-    let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-    match names.iter().position(|candidate| candidate.to_lowercase().contains(&name.to_lowercase()))
-    {
-        Some(index) => Ok(adapters[index].clone()),
-        None => Err(Error::NoAdapter(format!(
-            "no adapter's name contains \"{name}\"; there is: {}",
+    let by_index = wanted.parse().ok().and_then(|index: usize| adapters.get(index));
+    let names: Vec<String> = usable.iter().map(|adapter| adapter.get_info().name).collect();
+    let by_name =
+        names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()));
+    match (by_index, by_name) {
+        (Some(adapter), _) if is_usable(adapter) => Ok(adapter.clone()),
+        (Some(_), _) => Err(Error::NoAdapter(format!("adapter {wanted} cannot be used for this"))),
+        (None, Some(index)) => Ok(usable[index].clone()),
+        (None, None) => Err(Error::NoAdapter(format!(
+            "no adapter's name contains \"{wanted}\"; there is: {}",
             names.join("; ")
         ))),
     }
+}
+
+/// An adapter for each of `wanted`. A name that is repeated takes the next card that has it, if
+/// there is one, and `all` takes every card.
+pub fn choose_several(adapters: &[wgpu::Adapter], wanted: &[String]) -> Result<Vec<wgpu::Adapter>> {
+    let mut chosen: Vec<wgpu::Adapter> = Vec::new();
+    for wanted in wanted {
+        if wanted.eq_ignore_ascii_case(ALL) {
+            chosen.extend(every_card(adapters)?);
+            continue;
+        }
+        let first = choose(adapters, Some(wanted), |_| true)?;
+        let is_unused = |it: &wgpu::Adapter| is_alike(it, &first) && !chosen.contains(it);
+        chosen.push(choose(adapters, Some(wanted), is_unused).unwrap_or(first));
+    }
+    Ok(chosen)
+}
+
+/// Each card once, though several APIs may list it. Software adapters count only if there is no card.
+pub fn every_card(adapters: &[wgpu::Adapter]) -> Result<Vec<wgpu::Adapter>> {
+    let best = adapters.first().ok_or_else(none_found)?;
+    Ok(adapters.iter().filter(|adapter| is_alike(adapter, best)).cloned().collect())
+}
+
+fn is_alike(one: &wgpu::Adapter, other: &wgpu::Adapter) -> bool {
+    let (one, other) = (one.get_info(), other.get_info());
+    one.backend == other.backend && is_software(&one) == is_software(&other)
+}
+
+pub fn is_hardware(adapter: &wgpu::Adapter) -> bool {
+    !is_software(&adapter.get_info())
 }
 
 pub fn none_found() -> Error {

@@ -33,7 +33,7 @@ impl Gpu {
     /// Opens the best adapter whose name contains `name`.
     pub fn find(name: Option<&str>) -> Result<Arc<Self>> {
         let instance = wgpu::Instance::new(adapter::instance_descriptor());
-        Self::open(&adapter::choose(adapter::all(&instance), name)?)
+        Self::open(&adapter::choose(&adapter::all(&instance), name, |_| true)?)
     }
 
     /// Opens `adapter` with all its limits, and with the optional features that it has.
