@@ -3,28 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bytesize::ByteSize;
 
-use super::auto;
-use super::usage_error;
+use super::engine_options::EngineOptions;
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::setup::{Setup, Soup};
-use crate::{Board, Edge, Engine, Notes, Overrides, Size, words};
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum BackendChoice {
-    /// Whichever is fastest: it measures as it goes, and may move the board
-    Auto,
-    /// The compute shader, even on a software adapter
-    Gpu,
-    /// SIMD and threads
-    Cpu,
-    /// A quadtree that remembers its results, for patterns built of repeated parts
-    #[value(name = "hashlife")]
-    HashLife,
-    /// One cell at a time, for checking
-    Reference,
-}
+use crate::{Board, Edge, Notes, Overrides, Size, words};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board options")]
@@ -53,17 +36,8 @@ pub struct BoardOptions {
     #[arg(long, value_name = "N", value_parser = words::parse_count, default_value_t = 0)]
     seed: u64,
 
-    /// Which engine
-    #[arg(long, value_enum, default_value_t = BackendChoice::Auto)]
-    pub backend: BackendChoice,
-
-    /// Part of a graphics adapter's name
-    #[arg(long, value_name = "NAME")]
-    pub adapter: Option<String>,
-
-    /// The most that cells may take, such as 2GiB [default: what fits the machine]
-    #[arg(long, value_name = "SIZE")]
-    pub max_memory: Option<ByteSize>,
+    #[command(flatten)]
+    pub engine: EngineOptions,
 }
 
 impl BoardOptions {
@@ -84,22 +58,7 @@ impl BoardOptions {
     /// Makes the board, for a job that is sure to run at least `generations`.
     pub fn open(&self, generations: u64) -> Result<(Board, Notes)> {
         let setup = self.setup();
-        let engine = match (self.backend, self.adapter.as_deref()) {
-            (BackendChoice::Auto, None) => auto::engine_for(&setup, generations),
-            (BackendChoice::Auto | BackendChoice::Gpu, name) => Engine::gpu(name)?,
-            (BackendChoice::Cpu, None) => Engine::cpu(),
-            (BackendChoice::HashLife, None) => Engine::hashlife(),
-            (BackendChoice::Reference, None) => Engine::reference(),
-            (_, Some(_)) => return Err(usage_error("--adapter needs --backend gpu or auto")),
-        };
-        Ok(setup.build(&self.limited(engine))?)
-    }
-
-    fn limited(&self, engine: Engine) -> Engine {
-        match self.max_memory {
-            Some(limit) => engine.with_memory_limit(limit.as_u64()),
-            None => engine,
-        }
+        Ok(setup.build(&self.engine.engine(&setup, generations)?)?)
     }
 }
 

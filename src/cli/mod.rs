@@ -5,6 +5,7 @@ mod auto;
 mod bench;
 mod board_options;
 mod console;
+mod engine_options;
 mod identify;
 mod interrupt;
 mod outputs;

@@ -11,7 +11,7 @@ use super::console::{self, Style};
 use super::outputs::{OutputOptions, Outputs};
 use super::{interrupt, usage_error};
 use crate::period::Watch;
-use crate::{Board, Cycle, Error, Size, words};
+use crate::{Board, Cycle, Engine, Error, Size, words};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,7 +19,8 @@ Examples:
   gpulife run gun.rle -g 30000 -o later.rle --json
   gpulife run r-pentomino -g 1200 --every 10 -o film.gif --stats growth.csv
   gpulife run classic --until-periodic
-  gpulife run --soup 0.5 --to 1000000 --checkpoint night.gpulife";
+  gpulife run --soup 0.5 --to 1000000 --checkpoint night.gpulife
+  gpulife run --soup 0.5 --size 1000000 -g 100 --spill /scratch --max-memory 4GiB";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -140,6 +141,7 @@ fn report(
         "bounding_box": summary.bounds.map(|b| json!({"x": b.x, "y": b.y, "width": b.width, "height": b.height})),
         "backend": engine.name(),
         "adapter": engine.adapter(),
+        "workers": engine.workers(),
         "seconds": seconds,
         "cell_updates_per_second": rate,
         "memory_bytes": board.memory(),
@@ -157,10 +159,7 @@ fn report(
         ),
         ("hash", hash.unwrap_or("none: there are too many cells".to_owned())),
         ("board", format!("{shape}, {}, in {}", board.rule(), bytesize::ByteSize(board.memory()))),
-        (
-            "engine",
-            engine.adapter().map_or(engine.name().to_owned(), |adapter| format!("gpu, {adapter}")),
-        ),
+        ("engine", engine_in_words(engine)),
         ("time", format!("{seconds:.3} s, {} cell updates a second", words::rate(rate))),
     ];
     if let Some(cycle) = search {
@@ -170,6 +169,12 @@ fn report(
         rows.insert(2, ("period", period_in_words(cycle)));
     }
     style.print(&json, console::table(&rows))
+}
+
+fn engine_in_words(engine: &Engine) -> String {
+    let first =
+        engine.adapter().map_or(engine.name().to_owned(), |adapter| format!("gpu, {adapter}"));
+    if engine.workers() > 1 { format!("{first}, split {} ways", engine.workers()) } else { first }
 }
 
 fn period_in_words(cycle: Option<Cycle>) -> String {

@@ -15,23 +15,28 @@ pub struct WindowOptions {
 
 #[cfg(feature = "app")]
 pub fn run(WindowOptions { paused, board }: WindowOptions) -> Result<()> {
-    use super::board_options::BackendChoice;
+    use super::engine_options::BackendChoice;
     use crate::Engine;
     use crate::app::EngineChoice;
 
-    let engine = match board.backend {
-        BackendChoice::Auto if board.adapter.is_none() => EngineChoice::Auto,
+    let options = &board.engine;
+    if options.spill.is_some() {
+        return Err(super::usage_error("a spilled board is too slow to watch; use `gpulife run`"));
+    }
+    let engine = match options.backend {
+        _ if options.is_split() => EngineChoice::Other(options.split_engine()?),
+        BackendChoice::Auto if options.adapter.is_empty() => EngineChoice::Auto,
         BackendChoice::Auto | BackendChoice::Gpu => EngineChoice::WindowAdapter,
         BackendChoice::Cpu => EngineChoice::Other(Engine::cpu()),
         BackendChoice::HashLife => EngineChoice::Other(Engine::hashlife()),
         BackendChoice::Reference => EngineChoice::Other(Engine::reference()),
     };
     super::interrupt::listen()?;
-    let memory_limit = board.max_memory.map(|limit| limit.as_u64());
+    let memory_limit = options.max_memory.map(|limit| limit.as_u64());
     crate::app::run(crate::app::Launch {
         setup: board.setup(),
         paused,
-        adapter: board.adapter,
+        adapter: options.adapter.first().filter(|_| !options.is_split()).cloned(),
         engine,
         memory_limit,
     })

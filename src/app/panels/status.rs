@@ -104,13 +104,14 @@ impl Workbench {
 }
 
 fn engine_label(engine: &Engine) -> String {
-    match (engine.gpu_setup().map(|setup| &setup.gpu.info), engine.name()) {
+    let first = match (engine.gpu_setup().map(|setup| &setup.gpu.info), engine.name()) {
         (Some(info), _) if adapter::is_software(info) => format!("Software: {}", info.name),
         (Some(info), _) => info.name.clone(),
         (None, "cpu") => "CPU".to_owned(),
         (None, "hashlife") => "HashLife".to_owned(),
         (None, name) => name.to_owned(),
-    }
+    };
+    if engine.workers() > 1 { format!("{} shards, {first}", engine.workers()) } else { first }
 }
 
 /// At least `width` wide, so that changing numbers do not push their neighbours about.
