@@ -51,7 +51,7 @@ impl Setup {
     /// Puts the pattern's name in front of an error.
     fn blame(&self, error: Error) -> Error {
         match self.pattern.as_deref() {
-            _ if matches!(error, Error::Gpu(_)) => error,
+            _ if matches!(error, Error::Gpu(_) | Error::OutOfMemory { .. }) => error,
             Some(name) if name == "-" => Error::Invalid(format!("standard input: {error}")),
             Some(name) => Error::Invalid(format!("{}: {error}", name.display())),
             None => error,

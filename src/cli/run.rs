@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde_json::json;
 
 use super::board_options::BoardOptions;
@@ -46,6 +46,18 @@ pub struct RunOptions {
 }
 
 pub fn run(arguments: &RunOptions) -> Result<()> {
+    let result = run_and_report(arguments);
+    let is_out_of_memory =
+        |error: &anyhow::Error| matches!(error.downcast_ref(), Some(Error::OutOfMemory { .. }));
+    match result {
+        Err(error) if is_out_of_memory(&error) && arguments.board.engine.spill.is_none() => {
+            Err(anyhow!("{error:#}. With --spill DIR, a board need only fit on the disk"))
+        }
+        _ => result,
+    }
+}
+
+fn run_and_report(arguments: &RunOptions) -> Result<()> {
     if arguments.board.pattern.is_none() && arguments.board.soup.is_none() {
         return Err(usage_error("there is nothing to run: give a pattern, or --soup DENSITY"));
     }
