@@ -174,6 +174,11 @@ impl Board {
         self.generation.checked_add(generations).ok_or_else(too_far)
     }
 
+    /// About how many generations the work on a long step is worth so far.
+    pub(crate) fn generations_under_way(&self) -> u64 {
+        self.universe.generations_under_way()
+    }
+
     /// Whether the pattern has run into the border of the open board.
     pub(crate) fn has_reached_border(&self) -> bool {
         self.has_reached_border

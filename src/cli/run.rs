@@ -126,7 +126,7 @@ fn advance(
     let watch = until_periodic.then(|| Watch::new(board)).transpose()?;
     board.run_in_batches(target.unwrap_or(u64::MAX), watch, stop, |board| {
         outputs.record(board)?;
-        progress.set_position(board.generation() - first);
+        progress.set_position(board.generation() + board.generations_under_way() - first);
         Ok(outputs.generations_until_due(board))
     })
 }
