@@ -8,30 +8,40 @@ use super::board_file::BoardFile;
 use crate::{Board, Notes};
 
 const USUAL_INTERVAL: Duration = Duration::from_secs(60);
+/// A board that takes long to save runs this many times as long between checkpoints.
+const RUNNING_PER_SAVING: u32 = 10;
 
 pub struct Checkpoint<'a> {
     pub file: BoardFile<'a>,
     every: Option<u64>,
     last_generation: u64,
-    last_time: Instant,
+    next_time: Instant,
 }
 
 impl<'a> Checkpoint<'a> {
     pub fn new(file: BoardFile<'a>, every: Option<u64>, board: &Board) -> Self {
-        Self { file, every, last_generation: board.generation(), last_time: Instant::now() }
+        Self {
+            file,
+            every,
+            last_generation: board.generation(),
+            next_time: Instant::now() + USUAL_INTERVAL,
+        }
     }
 
     pub fn is_due(&self, board: &Board) -> bool {
         let is_time = match self.every {
             Some(every) => board.generation().is_multiple_of(every),
-            None => self.last_time.elapsed() >= USUAL_INTERVAL,
+            None => Instant::now() >= self.next_time,
         };
         is_time && board.generation() > self.last_generation
     }
 
     pub fn save(&mut self, board: &Board, notes: &Notes) -> Result<()> {
+        let started = Instant::now();
         let result = self.file.save(board, notes);
-        (self.last_generation, self.last_time) = (board.generation(), Instant::now());
+        self.last_generation = board.generation();
+        self.next_time =
+            Instant::now() + USUAL_INTERVAL.max(started.elapsed() * RUNNING_PER_SAVING);
         result
     }
 }

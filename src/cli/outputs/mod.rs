@@ -32,6 +32,7 @@ pub struct Outputs<'a> {
     /// Generations between samples, if anything takes them.
     every: Option<u64>,
     last_sample: Option<u64>,
+    last_recorded: Option<u64>,
     time_spent: Duration,
     has_failed: bool,
     last_checkpoint_failed: bool,
@@ -78,6 +79,7 @@ impl<'a> Outputs<'a> {
             animations,
             every,
             last_sample: None,
+            last_recorded: None,
             time_spent: Duration::ZERO,
             has_failed: false,
             last_checkpoint_failed: false,
@@ -99,6 +101,10 @@ impl<'a> Outputs<'a> {
 
     /// Writes whatever is due at this generation.
     pub fn record(&mut self, board: &Board) -> Result<()> {
+        // To write in the middle of a long step could throw its work away.
+        if self.last_recorded.replace(board.generation()) == Some(board.generation()) {
+            return Ok(());
+        }
         let wants_sample = self.every.is_some_and(|every| {
             board.generation().is_multiple_of(every) || self.last_sample.is_none()
         });
