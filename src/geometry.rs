@@ -154,8 +154,9 @@ impl Rect {
 }
 
 /// An area cut into squares, counted from its top-left corner. Those at the far sides may be cut.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Blocks {
+    #[serde(with = "crate::wire::RectFields")]
     pub area: Rect,
     /// In cells.
     pub side: u32,

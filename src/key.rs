@@ -9,7 +9,7 @@ use fearless_simd::{Simd, u32x16};
 /// The seed of the keys whose exclusive-or is a board's hash.
 pub const HASH_SEED: Seed = Seed([0x243f_6a88, 0x85a3_08d3]);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Seed(pub [u32; 2]);
 
 impl Seed {

@@ -39,6 +39,7 @@ mod setup;
 mod testing;
 mod tile;
 mod universe;
+mod wire;
 mod words;
 
 pub use board::{Board, Engine, Format, Overrides, Summary};

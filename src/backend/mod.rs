@@ -172,7 +172,7 @@ pub struct Patch {
     pub cells: Vec<Row>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub enum Brush {
     /// Brings the patch's cells to life.
     Set,
@@ -184,9 +184,10 @@ pub enum Brush {
     Soup { seed: Seed, threshold: u32 },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     pub population: u64,
+    #[serde(with = "crate::wire::bounds")]
     pub bounds: Option<Rect>,
     /// 0 unless it was asked for.
     pub hash: u64,

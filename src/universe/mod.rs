@@ -130,7 +130,7 @@ pub struct Step {
 }
 
 /// What a batch achieved.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Progress {
     /// 0 if the step was broken off. Asking again carries it on.
     pub generations: u64,

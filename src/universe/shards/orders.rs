@@ -6,18 +6,21 @@ use crate::backend::Brush;
 use crate::geometry::Blocks;
 use crate::universe::tiles::{Run, TileSet};
 use crate::universe::{Progress, Tally};
+use crate::wire::{RectFields, text};
 use crate::{Edge, Rect, Rule, Size};
 
 /// A worker has a shard of each of the team's boards, and tells them apart by this.
 pub type BoardId = u64;
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub enum Order {
     /// Answered with the cell updates a second of the worker's device.
     MeasureSpeed,
     /// Makes the worker's shard, from the speeds of all.
     Open {
+        #[serde(with = "text")]
         size: Size,
+        #[serde(with = "text")]
         edge: Edge,
         speeds: Vec<u32>,
     },
@@ -26,15 +29,15 @@ pub enum Order {
     ToShard(ShardOrder),
 }
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub enum ShardOrder {
-    SetRule(Rule),
+    SetRule(#[serde(with = "text")] Rule),
     /// Gets the tiles for an edit. Only when all shards have them does any make it.
     ReserveRuns(Vec<Run>),
     /// Likewise. It takes in the rim too, which saves a GPU from copying all to make room later.
-    ReserveArea(Rect),
+    ReserveArea(#[serde(with = "RectFields")] Rect),
     PaintTiles(TileSet, Brush),
-    PaintArea(Rect, Brush),
+    PaintArea(#[serde(with = "RectFields")] Rect, Brush),
     Clear,
     /// Puts the tiles that lie in others' rims in the outbox.
     SendRims,
@@ -53,8 +56,8 @@ pub enum ShardOrder {
         with_hash: bool,
     },
     Count(Blocks),
-    Occupied(Rect),
-    Export(Rect),
+    Occupied(#[serde(with = "RectFields")] Rect),
+    Export(#[serde(with = "RectFields")] Rect),
     StartPacking,
     /// Compresses some more of a snapshot. Answered with its length, which is 0 at the end.
     Pack,
@@ -64,6 +67,7 @@ pub enum ShardOrder {
     },
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub enum Reply {
     Done,
     Number(u64),

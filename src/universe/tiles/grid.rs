@@ -11,7 +11,9 @@ use crate::tile::{DEEP_HALO, Extent, HALO, TILE};
 use crate::{Edge, Rect, Size};
 
 /// Which tile. The order is reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Key {
     pub row: u32,
     pub column: u32,

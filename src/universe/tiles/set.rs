@@ -13,15 +13,16 @@ pub const TILES_AT_ONCE: usize = 512;
 
 type Canvas = Box<[PlainRow; TILE as usize]>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct TileSet {
     pub keys: Vec<Key>,
     /// One for each key.
+    #[serde(with = "crate::wire::tiles")]
     pub tiles: Vec<TileRows>,
 }
 
 /// Tiles side by side in one row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Run {
     pub first: Key,
     pub length: u32,

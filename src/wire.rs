@@ -1,0 +1,63 @@
+//! How messages between processes spell the types that have no serde traits. Those of the public
+//! API have none, because every later release would have to keep them.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::Rect;
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Rect")]
+pub struct RectFields {
+    x: i64,
+    y: i64,
+    width: u32,
+    height: u32,
+}
+
+/// `None` is an empty rectangle.
+pub mod bounds {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(bounds: &Option<Rect>, to: S) -> Result<S::Ok, S::Error> {
+        RectFields::serialize(&bounds.unwrap_or_default(), to)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Rect>, D::Error> {
+        Ok(Some(RectFields::deserialize(from)?).filter(|bounds| bounds.area() > 0))
+    }
+}
+
+/// As on the command line.
+pub mod text {
+    use std::fmt::Display;
+    use std::str::FromStr;
+
+    use super::*;
+
+    pub fn serialize<S: Serializer>(value: &impl Display, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(value)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>, T: FromStr<Err: Display>>(
+        from: D,
+    ) -> Result<T, D::Error> {
+        String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+/// As one block of bytes, which is many times quicker than word by word.
+pub mod tiles {
+    use super::*;
+    use crate::tile::{Row, TileRows};
+
+    pub fn serialize<S: Serializer>(tiles: &[TileRows], to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bytes(bytemuck::cast_slice(tiles.as_flattened()))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Vec<TileRows>, D::Error> {
+        let bytes = <&[u8]>::deserialize(from)?;
+        let mut tiles = vec![[Row::default(); _]; bytes.len() / size_of::<TileRows>()];
+        bytemuck::cast_slice_mut(tiles.as_flattened_mut()).copy_from_slice(bytes);
+        Ok(tiles)
+    }
+}
