@@ -59,6 +59,13 @@ impl Engine {
         Ok(Split::in_threads(devices, Some(folder.into())).into_engine())
     }
 
+    /// Leads a team whose other workers are in other processes. `device` is this one's.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn leading(team: Arc<dyn Team>, device: Device) -> Self {
+        Split { devices: vec![device], team, speeds: OnceLock::new(), spill_folder: None }
+            .into_engine()
+    }
+
     pub(crate) fn device(&self) -> Result<Device> {
         let EngineKind::Tiles(processor) = &self.kind else {
             return Err(Error::Invalid("a shard runs on one GPU or CPU engine".to_owned()));

@@ -7,6 +7,8 @@ pub mod bands;
 mod layout;
 mod leader;
 mod orders;
+#[cfg(feature = "mpi")]
+pub mod ranks;
 mod speed;
 mod team;
 mod worker;
