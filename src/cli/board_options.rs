@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::engine_options::EngineOptions;
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::setup::{Setup, Soup};
-use crate::{Board, Edge, Notes, Overrides, Size, words};
+use crate::{Board, Edge, Engine, Notes, Overrides, Size, words};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board options")]
@@ -55,10 +55,11 @@ impl BoardOptions {
         }
     }
 
-    /// Makes the board, for a job that is sure to run at least `generations`.
-    pub fn open(&self, generations: u64) -> Result<(Board, Notes)> {
+    /// Makes the board, for a run of at least `generations`. `job` is an MPI job's engine.
+    pub fn open(&self, job: Option<Engine>, generations: u64) -> Result<(Board, Notes)> {
         let setup = self.setup();
-        Ok(setup.build(&self.engine.engine(&setup, generations)?)?)
+        let engine = job.map_or_else(|| self.engine.engine(&setup, generations), Ok)?;
+        Ok(setup.build(&engine)?)
     }
 }
 

@@ -8,6 +8,8 @@ mod console;
 mod engine_options;
 mod identify;
 mod interrupt;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod outputs;
 mod patterns;
 mod run;

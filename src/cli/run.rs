@@ -62,11 +62,12 @@ fn run_and_report(arguments: &RunOptions) -> Result<()> {
         return Err(usage_error("there is nothing to run: give a pattern, or --soup DENSITY"));
     }
     interrupt::listen()?;
+    let job = arguments.board.engine.join_job()?;
     arguments.outputs.check(arguments.style, arguments.board.pattern.as_deref())?;
     // A soup starts at generation 0, so for one `--to` is a count too.
     let sure_generations =
         arguments.generations.or(arguments.to).filter(|_| !arguments.until_periodic);
-    let (mut board, notes) = arguments.board.open(sure_generations.unwrap_or(0))?;
+    let (mut board, notes) = arguments.board.open(job, sure_generations.unwrap_or(0))?;
     let target = target(arguments, &board)?;
     let stop = interrupt::stop_flag();
     let input = arguments.board.pattern.as_deref();

@@ -20,8 +20,10 @@ pub fn run(WindowOptions { paused, board }: WindowOptions) -> Result<()> {
     use crate::app::EngineChoice;
 
     let options = &board.engine;
-    if options.spill.is_some() {
-        return Err(super::usage_error("a spilled board is too slow to watch; use `gpulife run`"));
+    if options.spill.is_some() || options.mpi {
+        return Err(super::usage_error(
+            "the window cannot use --spill or --mpi; `gpulife run` can",
+        ));
     }
     let engine = match options.backend {
         _ if options.is_split() => EngineChoice::Other(options.split_engine()?),

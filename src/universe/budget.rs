@@ -34,6 +34,16 @@ impl Budget {
         Self::new(LARGEST_CARD)
     }
 
+    /// For one of so many processes on this host. Each finds out for itself when a card is full.
+    #[cfg(feature = "mpi")]
+    pub fn share_for_one_of(&self, processes: usize) -> Arc<Self> {
+        Self::new(if self.limit == LARGEST_CARD {
+            self.limit
+        } else {
+            self.limit / processes as u64
+        })
+    }
+
     /// Whether `bytes` would fit, even on a card whose size is not known.
     pub fn surely_has(&self, bytes: u64) -> bool {
         bytes <= if self.limit == LARGEST_CARD { SMALLEST_CARD } else { self.spare() }

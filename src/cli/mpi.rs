@@ -1,0 +1,56 @@
+//! `--mpi`: joins the job, and takes this rank's share of its host.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::{env, process, thread};
+
+use anyhow::Result;
+
+use super::engine_options::EngineOptions;
+use super::interrupt;
+use crate::Engine;
+use crate::universe::Budget;
+use crate::universe::shards::ranks::{Rank, Ranks};
+use crate::universe::tiles::{Device, Processor};
+
+/// On rank 0, the engine of the whole job. The others serve it, and never return.
+pub fn join(options: &EngineOptions) -> Result<Engine> {
+    let rank = Rank::join()?;
+    let device = device_for(&rank, options).unwrap_or_else(|error| {
+        log::error!("on rank {}: {error:#}", rank.number);
+        rank.abort()
+    });
+    if rank.number == 0 {
+        return Ok(Engine::leading(Arc::new(Ranks::new(rank, device.clone())), device));
+    }
+    // A scheduler signals every rank. This one must last until the leader has saved the board.
+    interrupt::stop_flag();
+    rank.serve(device);
+    process::exit(0)
+}
+
+fn device_for(rank: &Rank, options: &EngineOptions) -> Result<Device> {
+    if env::var_os("RAYON_NUM_THREADS").is_none() {
+        // The launcher may have bound the rank to fewer cores already.
+        let allowed = thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = (host_cores() / rank.ranks_on_host).clamp(1, allowed);
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+    }
+    let adapters = options.adapters()?;
+    let engine = adapters.iter().cycle().nth(rank.number_on_host).map(Engine::on_adapter);
+    let device = engine.unwrap_or_else(|| Ok(Engine::cpu()))?.device()?;
+    if rank.number == 0 && matches!(device.processor, Processor::Cpu(_)) {
+        options.note_lack_of_gpu();
+    }
+    let budget = match options.max_memory {
+        Some(limit) => Budget::new(limit.as_u64()),
+        None => device.budget.share_for_one_of(rank.ranks_on_host),
+    };
+    Ok(Device { budget, ..device })
+}
+
+fn host_cores() -> usize {
+    let Ok(mut system) = sysinfo::System::new() else { return usize::MAX };
+    system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
+    system.cpus().len()
+}
