@@ -7,4 +7,5 @@ mod published;
 mod saving;
 pub mod scenario;
 mod sparse;
+mod split;
 mod trees;

@@ -66,7 +66,7 @@ impl Scenario {
     }
 }
 
-fn play(board: &mut Board, next: &Move) {
+pub fn play(board: &mut Board, next: &Move) {
     match *next {
         Move::Step(generations) => board.step(generations).unwrap(),
         Move::Toggle(x, y) => board.toggle(x, y).unwrap(),
@@ -164,7 +164,7 @@ fn any_area(board: Rect) -> impl Strategy<Value = Rect> {
     (corner(), corner()).prop_map(|(one, other)| one.union(other))
 }
 
-fn any_move(board: Rect, rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Move> {
+pub fn any_move(board: Rect, rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Move> {
     let scattered = |(area, seed)| Move::Paste(Cells::from_points(soup(area, 0.1, seed)).unwrap());
     prop_oneof![
         6 => (0..=26u64).prop_map(Move::Step),
