@@ -10,7 +10,7 @@ use crate::{Folder, assert_has, assert_says, json_of};
 /// Enough that a run which starts never ends.
 const FOR_EVER: &str = "--soup 0.5 --size 512 --rule B2/S -g 1000000000000 --backend cpu";
 
-fn wait_for_file(folder: &Folder, name: &str, child: &mut Child) {
+pub fn wait_for_file(folder: &Folder, name: &str, child: &mut Child) {
     while !folder.path(name).exists() {
         assert_eq!(child.try_wait().unwrap(), None);
         sleep(Duration::from_millis(2));

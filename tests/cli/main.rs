@@ -6,6 +6,7 @@ mod faults;
 mod hashlife;
 mod outputs;
 mod reading;
+mod split;
 mod statistics;
 
 use std::path::PathBuf;
