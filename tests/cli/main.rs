@@ -4,6 +4,8 @@ mod backups;
 mod commands;
 mod faults;
 mod hashlife;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod outputs;
 mod reading;
 mod split;

@@ -1,0 +1,92 @@
+//! Real ranks, under `mpirun`.
+
+use std::process::{Child, Command, Stdio};
+
+use assert_cmd::assert::OutputAssertExt;
+use serde_json::json;
+
+use crate::faults::wait_for_file;
+use crate::split::{SOUP, check_against_one_engine, check_kills};
+use crate::{Folder, assert_has, assert_says, json_of};
+
+fn mpirun(folder: &Folder, ranks: usize, arguments: &str) -> Command {
+    let mut command = Command::new("mpirun");
+    command.args(["-n", &ranks.to_string(), env!("CARGO_BIN_EXE_gpulife")]).stdin(Stdio::null());
+    // Open MPI refuses root, and more ranks than cores. Its jobs race for one temporary folder.
+    command
+        .envs(["OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"].map(|name| (name, "1")));
+    command.env("OMPI_MCA_rmaps_base_oversubscribe", "1").env("OMPI_MCA_mpi_yield_when_idle", "1");
+    command.env("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
+    command.env("TMPDIR", folder.path(""));
+    folder.prepared(command, &format!("{arguments} --mpi"))
+}
+
+/// `options` pick among the launcher's children.
+fn signal_ranks(launcher: &Child, options: &[&str]) {
+    Command::new("pkill").args(options).args(["-P", &launcher.id().to_string()]).assert().success();
+}
+
+#[test]
+fn one_to_four_ranks_give_one_engines_outputs_on_every_edge() {
+    let folder = Folder::new();
+    for ranks in 1..=4 {
+        for edge in ["torus", "dead", "mirror"] {
+            let arguments = format!("gosper-gun {SOUP} --edge {edge} -g 500");
+            check_against_one_engine(&folder, &arguments, |it| mpirun(&folder, ranks, it));
+        }
+    }
+}
+
+#[test]
+fn ranks_find_periods_and_run_on_gpus_and_may_outnumber_the_tiles() {
+    let folder = Folder::new();
+    for arguments in [
+        "pentadecathlon --size 2001 --until-periodic --backend cpu",
+        "--soup 0.5 --size 1000x700 -g 250 --backend gpu",
+        "--soup 0.5 --size 9 -g 3 --rule B2-a/S12",
+    ] {
+        check_against_one_engine(&folder, arguments, |it| mpirun(&folder, 3, it));
+    }
+}
+
+#[test]
+fn a_killed_rank_ends_the_job_and_any_number_of_ranks_resume_it() {
+    let folder = Folder::new();
+    let start = |index, it: &str| mpirun(&folder, [2, 4, 3][index % 3], it);
+    let which = std::cell::Cell::new("--newest");
+    check_kills(&folder, 6, start, |launcher| {
+        let next = if which.get() == "--newest" { "--oldest" } else { "--newest" };
+        signal_ranks(launcher, &["-KILL", which.replace(next)]);
+    });
+}
+
+#[test]
+fn a_signal_to_every_rank_saves_the_board() {
+    let folder = Folder::new();
+    let arguments =
+        format!("run {SOUP} -g 99999999 --checkpoint c.gpulife --every 99 -o out.gpulife --json");
+    let mut launcher = mpirun(&folder, 3, &arguments)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    wait_for_file(&folder, "c.gpulife", &mut launcher);
+    signal_ranks(&launcher, &["-TERM"]);
+    let report = json_of(&launcher.wait_with_output().unwrap().assert().failure());
+    let expected = json!({"generation": report["generation"], "hash": report["hash"]});
+    assert_has(&folder.json("run out.gpulife -g 0"), &expected);
+    assert_has(&folder.json(&format!("run {SOUP} -g {}", report["generation"])), &expected);
+}
+
+#[test]
+fn a_failure_on_any_rank_ends_the_job_with_a_message() {
+    let folder = Folder::new();
+    for (arguments, words) in [
+        ("run missing.rle -g 1", "missing.rle: no such file"),
+        ("run glider -g 1 --adapter no-such-card", "no adapter's name contains"),
+        ("run --soup 0.5 --size 100000 -g 1 --max-memory 1MiB", "out of memory"),
+        ("run glider -g 1 -o out.jpg", "must end in"),
+    ] {
+        assert_says(&mpirun(&folder, 3, arguments).assert().failure(), words);
+    }
+}
