@@ -172,7 +172,7 @@ fn trade(worker: &mut Worker, board: BoardId) {
     let mut parcels: Vec<Vec<TileSet>> = vec![Vec::new(); world().size() as usize];
     worker.take_outbox(board).into_iter().for_each(|(rank, tiles)| parcels[rank].push(tiles));
     let pack = |parcel: Vec<TileSet>| if parcel.is_empty() { Vec::new() } else { encode(&parcel) };
-    let parcels: Vec<Vec<u8>> = parcels.into_iter().map(pack).collect();
+    let mut parcels: Vec<Vec<u8>> = parcels.into_iter().map(pack).collect();
 
     let count = |bytes: usize| i32::try_from(bytes).expect("a rim is under 2 GiB");
     let starts = |lengths: &[i32]| -> Vec<i32> {
@@ -183,8 +183,12 @@ fn trade(worker: &mut Worker, board: BoardId) {
     let lengths_out: Vec<i32> = parcels.iter().map(|parcel| count(parcel.len())).collect();
     let mut lengths_in = vec![0; parcels.len()];
     world().all_to_all_into(&lengths_out[..], &mut lengths_in[..]);
+    // A spare byte keeps each buffer from being empty. Open MPI takes the address of an empty
+    // vector, which is 1, for MPI_IN_PLACE.
+    parcels.push(vec![0]);
     let (out, starts_in) = (parcels.concat(), starts(&lengths_in));
-    let mut received = vec![0u8; lengths_in.iter().map(|&length| length as usize).sum()];
+    let mut received =
+        vec![0u8; 1 + lengths_in.iter().map(|&length| length as usize).sum::<usize>()];
     world().all_to_all_varcount_into(
         &Partition::new(&out[..], &lengths_out[..], starts(&lengths_out)),
         &mut PartitionMut::new(&mut received[..], &lengths_in[..], &starts_in[..]),
