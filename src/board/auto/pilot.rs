@@ -73,6 +73,8 @@ pub struct Pilot {
     awake_share: f64,
     /// How far HashLife is behind the tiles, since the board came to it.
     deficit: f64,
+    /// The generations that it has finished since then.
+    finished: u64,
     /// How much further it may fall behind than in a trial.
     trust: f64,
     /// What earlier trials have cost.
@@ -90,6 +92,7 @@ impl Default for Pilot {
             last_awake: None,
             awake_share: 1.0,
             deficit: 0.0,
+            finished: 0,
             trust: 0.0,
             lost: 0.0,
             settled_until: 0.0,
@@ -116,7 +119,7 @@ impl Pilot {
 
     pub fn note_move(&mut self, from: Place, to: Place, seconds: f64) {
         if to == Place::HashLife {
-            (self.deficit, self.lap_length) = (seconds, SHORTEST_LAP);
+            (self.deficit, self.finished, self.lap_length) = (seconds, 0, SHORTEST_LAP);
         } else if from == Place::HashLife {
             self.lost += (self.deficit - self.trust).max(0.0) + seconds;
             self.trust = 0.0;
@@ -179,9 +182,13 @@ impl Pilot {
         let longest_lead = (4.0 * self.spent).min(LONGEST_LEAD);
         self.deficit =
             (self.deficit + lap.seconds - lap.generations as f64 * pace).max(-longest_lead);
+        // A step counts only when it ends, and may be several times as long as all before it.
+        self.finished = self.finished.saturating_add(lap.generations);
+        let unfinished = if lap.generations == 0 { self.finished as f64 * pace * 4.0 } else { 0.0 };
+        let grace = self.trust + unfinished.min(longest_lead);
         let way_back = move_cost(rival, now);
         let allowance = self.allowance(self.seconds_left(lap, now, pace));
-        let slack = (allowance - way_back).max(way_back) + self.trust - self.deficit;
+        let slack = (allowance - way_back).max(way_back) + grace - self.deficit;
         self.lap_length = self.lap_length.min(slack).max(SHORTEST_LAP);
         (slack < 0.0).then_some(rival)
     }

@@ -103,6 +103,38 @@ fn hashlife_is_tried_again_and_left_again_as_the_board_changes() {
 }
 
 #[test]
+fn a_long_step_is_given_time_if_shorter_ones_kept_up() {
+    let mut pilot = Pilot::default();
+    let mut fly = |here, milliseconds: f64, generations: u64| {
+        let cell_updates = u128::from(generations) * 8 * 240 * 240;
+        let lap = Lap {
+            seconds: milliseconds / 1e3,
+            batches: 1,
+            generations,
+            cell_updates,
+            longest_offer: 1 << 16,
+        };
+        let options = &[if here == Cpu { HashLife } else { Cpu }];
+        let generations_left = Some(50_000);
+        pilot.decide(
+            lap,
+            Situation {
+                here,
+                options,
+                has_looked_for_gpu: false,
+                tiles: 8,
+                threads: 2,
+                generations_left,
+            },
+        )
+    };
+    assert_eq!(fly(Cpu, 1.0, 100), Some(HashLife));
+    assert_eq!(fly(HashLife, 10.0, 1000), None);
+    assert_eq!(fly(HashLife, 30.0, 0), None);
+    assert_eq!(fly(HashLife, 30.0, 0), Some(Cpu));
+}
+
+#[test]
 fn a_tree_stays_on_hashlife_through_a_slow_start_but_not_for_long() {
     let flight = Flight { start: HashLife, tiles: 4, generations: 50_000, ..Flight::SOUP };
     let slow_start = |place, at| if place == HashLife && at < 1000 { 100e-6 } else { 1e-6 };
