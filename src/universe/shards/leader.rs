@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use super::orders::{BoardId, Order, Reply, ShardOrder, content};
 use super::{RIM_DEPTH, Team, bands, layout};
@@ -64,11 +65,13 @@ impl ShardedUniverse {
     }
 
     fn trade_rims(&mut self) -> Result<()> {
+        let started = Instant::now();
         self.rims_last_for = 0;
         self.ask_all(&ShardOrder::SendRims, drop)?;
         self.team.deliver(self.id);
         self.ask_all(&ShardOrder::TakeRim, drop)?;
         self.rims_last_for = RIM_DEPTH.into();
+        log::debug!("traded rims in {:?}", started.elapsed());
         Ok(())
     }
 
