@@ -8,6 +8,8 @@ mod file;
 mod plan;
 mod recipe;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::iter;
 use std::path::{Path, PathBuf};

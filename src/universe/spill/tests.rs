@@ -1,0 +1,69 @@
+//! Single shards of a board that is too large to sweep in a test.
+
+use fearless_simd::Level;
+
+use super::*;
+use crate::key::{Seed, soup_threshold};
+use crate::universe::tiles::Processor;
+use crate::universe::{Budget, read};
+
+const SIDE: i64 = 1_000_000;
+const GENERATIONS: i64 = 100;
+const MEMORY: u64 = 32 << 20;
+
+fn cpu() -> Device {
+    Device { processor: Processor::Cpu(Level::new()), budget: Budget::new(MEMORY) }
+}
+
+fn huge_grid() -> Grid {
+    Grid::new(format!("{SIDE}").parse().unwrap(), Edge::Torus)
+}
+
+fn soup() -> Brush {
+    Brush::Soup { seed: Seed::new(0), threshold: soup_threshold(0.5) }
+}
+
+/// The squares that meet at a point of the torus.
+fn squares_round((x, y): (i64, i64), side: i64) -> [Rect; 4] {
+    let wrapped = |at: i64| (at + SIDE + SIDE / 2) % SIDE - SIDE / 2;
+    [(-side, -side), (0, -side), (-side, 0), (0, 0)].map(|(dx, dy)| {
+        let (x, y) = (wrapped(x + dx), wrapped(y + dy));
+        Rect::from_edges(x, y, x + side, y + side)
+    })
+}
+
+/// An ordinary board, with only as much of the soup as can reach the squares round `point`.
+fn ordinary_board(point: (i64, i64), side: i64) -> TileUniverse {
+    let mut board = cpu().universe(huge_grid(), Edge::Torus).unwrap();
+    board.set_rule(Rule::default());
+    for area in squares_round(point, side + GENERATIONS) {
+        board.add_tiles_for(iter::once(area)).unwrap();
+        board.paint_area(area, soup()).unwrap();
+    }
+    board.advance_fully(0..GENERATIONS as u64, || Ok(())).unwrap();
+    board
+}
+
+#[test]
+fn shards_of_a_trillion_cells_match_an_ordinary_board_across_seams() {
+    let (grid, device) = (huge_grid(), cpu());
+    let changes = vec![
+        Change::Area(grid.board(), soup()),
+        Change::Advance(0..GENERATIONS as u64, Rule::default()),
+    ];
+    let recipe = Recipe { grid, edge: Edge::Torus, changes };
+    let plan = Plan::new(grid, &[cpu()], 1).unwrap();
+    let shard_of = |area: Rect| plan.shards_touching(iter::once(area))[0];
+    let place = Workplace { device: &device, turn: &Mutex::default(), check: &|| Ok(()) };
+
+    let middle = shard_of(Rect::of_cell((0, 0)));
+    for point in [(middle.x, middle.y), (-SIDE / 2, -SIDE / 2)] {
+        let ordinary = ordinary_board(point, 500);
+        for patch in squares_round(point, 500) {
+            let (shard, _) = recipe.make(shard_of(patch), &place).unwrap();
+            let cells = read(&shard, patch).unwrap();
+            assert!(cells.population() > 20_000);
+            assert_eq!(cells, read(&ordinary, patch).unwrap(), "{patch:?}");
+        }
+    }
+}
