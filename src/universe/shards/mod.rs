@@ -25,10 +25,10 @@ const RIM_DEPTH: u32 = TILE;
 
 /// Times all the workers at once, so that those who share a device find that out.
 pub fn measure_speeds(team: &dyn Team) -> Result<Vec<u32>> {
-    let replies =
-        team.ask(0, (0..team.size()).map(|worker| (worker, Order::MeasureSpeed)).collect());
-    let rates = replies.into_iter().map(|reply| reply.map(content!(Number)));
-    let speeds = speed::relative(&rates.collect::<Result<Vec<_>>>()?);
+    let speeds = speed::compare(|| {
+        let orders = (0..team.size()).map(|worker| (worker, Order::MeasureSpeed)).collect();
+        team.ask(0, orders).into_iter().map(|reply| reply.map(content!(Number))).collect()
+    })?;
     log::info!("the shards' speeds, in thousandths of the fastest: {speeds:?}");
     Ok(speeds)
 }

@@ -11,6 +11,8 @@ use crate::{Edge, Result, Rule, Size};
 const TRIAL: Duration = Duration::from_millis(100);
 /// So short a trial is this noisy, and identical devices should get identical shares.
 const AS_GOOD_AS_FASTEST: f64 = 0.75;
+const MOST_TRIALS: usize = 8;
+const FASTEST: u32 = 1000;
 
 /// Cell updates a second, on a soup that is large enough to keep the device busy.
 pub fn measure(processor: &Processor) -> Result<u64> {
@@ -39,12 +41,26 @@ pub fn measure(processor: &Processor) -> Result<u64> {
     Ok((updates as f64 / started.elapsed().as_secs_f64()) as u64)
 }
 
-/// Each rate in thousandths of the fastest.
-pub fn relative(rates: &[u64]) -> Vec<u32> {
+/// Each worker's speed in thousandths of the fastest, from trials that give all their rates.
+///
+/// Whatever else the machine is doing can only slow a trial, and would then skew the whole run. So
+/// a difference is believed only if it outlasts several trials.
+pub fn compare(mut trial: impl FnMut() -> Result<Vec<u64>>) -> Result<Vec<u32>> {
+    let mut best = trial()?;
+    for _ in 1..MOST_TRIALS {
+        if relative(&best).iter().all(|&speed| speed == FASTEST) {
+            break;
+        }
+        best = best.into_iter().zip(trial()?).map(|(best, rate)| best.max(rate)).collect();
+    }
+    Ok(relative(&best))
+}
+
+fn relative(rates: &[u64]) -> Vec<u32> {
     let fastest = rates.iter().copied().fold(1, u64::max) as f64;
     let shares = rates.iter().map(|&rate| rate as f64 / fastest);
     let evened = shares.map(|share| if share >= AS_GOOD_AS_FASTEST { 1.0 } else { share });
-    evened.map(|share| ((share * 1000.0) as u32).max(1)).collect()
+    evened.map(|share| ((share * f64::from(FASTEST)) as u32).max(1)).collect()
 }
 
 #[cfg(test)]
@@ -52,5 +68,12 @@ mod tests {
     #[test]
     fn near_equals_get_equal_shares_and_none_gets_nothing() {
         assert_eq!(super::relative(&[900, 1000, 250, 0]), [1000, 1000, 250, 1]);
+    }
+
+    #[test]
+    fn a_disturbed_trial_is_repeated_and_a_lasting_difference_is_believed() {
+        let mut disturbed = [vec![80, 40], vec![50, 78]].into_iter();
+        assert_eq!(super::compare(|| Ok(disturbed.next().unwrap())).unwrap(), [1000, 1000]);
+        assert_eq!(super::compare(|| Ok(vec![80, 40])).unwrap(), [1000, 500]);
     }
 }
