@@ -72,6 +72,8 @@ pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
     let for_few_tiles = setup.with_only(setup.shape_for_few_tiles);
     let by_quarters = GpuSetup { profile: Profile::HARDWARE, ..setup.clone() };
     let tiny = [Size::new(1, 1)?, Size::new(7, 5)?, Size::new(20, 250)?];
+    // Not quite the open board, where the edit in the corner would get a notice.
+    let vast = Size::new(Size::LONGEST_SIDE, Size::LONGEST_SIDE - 1)?;
     let small = [ragged, Size::new(100, 23)?];
 
     let shaped = |shape: Shape| check(format!("shape: {shape}"), setup.with_only(shape), &[ragged]);
@@ -101,7 +103,7 @@ pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
         let split = GpuSetup { tiles_per_bank: 3, ..setup.clone() };
         checks.push(check(format!("seams between banks: {kind}"), split.clone(), &[ragged]));
         for (banks, setup) in [("one bank", setup), ("several banks", split)] {
-            let soup = check(format!("sleeping: {kind}, {banks}"), setup, &[Size::OPEN]);
+            let soup = check(format!("sleeping: {kind}, {banks}"), setup, &[vast]);
             checks.push(Check { script: SPARSE, ..soup });
         }
     }
