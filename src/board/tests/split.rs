@@ -165,8 +165,8 @@ fn a_lost_gpu_is_an_error_and_no_hang() {
 #[test]
 fn a_patch_of_a_trillion_cells_is_made_without_the_rest() {
     let folder = TempDir::new().unwrap();
-    let mut huge =
-        soup(&Engine::cpu().spilling_to(folder.path()).unwrap(), size(1_000_000, 1_000_000), 5);
+    let engine = Engine::cpu().with_memory_limit(256 << 20).spilling_to(folder.path()).unwrap();
+    let mut huge = soup(&engine, size(1_000_000, 1_000_000), 5);
     let patch = Rect { x: -300, y: -100, width: 700, height: 500 };
     assert_eq!(
         huge.read(patch).unwrap(),
