@@ -148,9 +148,9 @@ fn the_report_names_the_hardware_and_goes_up_to_the_largest_board_that_fits() {
 #[test]
 fn selftest_passes_on_this_adapter_and_fails_with_none() {
     let folder = Folder::new();
-    let run = folder.command("selftest --json").assert().success();
+    let run = folder.run("selftest --json").success();
     assert!(!String::from_utf8_lossy(&run.get_output().stderr).contains("note:"));
-    let report: serde_json::Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
+    let report = json_of(&run);
     let checks = report["checks"].as_array().unwrap();
     assert!(report["passed"] == true && checks.iter().all(|check| check["passed"] == true));
     for subject in ["shape", "edge", "rule", "seams", "sleeping"] {

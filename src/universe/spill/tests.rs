@@ -16,11 +16,7 @@ fn cpu() -> Device {
 }
 
 fn huge_grid() -> Grid {
-    Grid::new(format!("{SIDE}").parse().unwrap(), Edge::Torus)
-}
-
-fn soup() -> Brush {
-    Brush::Soup { seed: Seed::new(0), threshold: soup_threshold(0.5) }
+    Grid::new(Size::new(SIDE as u32, SIDE as u32).unwrap(), Edge::Torus)
 }
 
 /// The squares that meet at a point of the torus.
@@ -33,12 +29,11 @@ fn squares_round((x, y): (i64, i64), side: i64) -> [Rect; 4] {
 }
 
 /// An ordinary board, with only as much of the soup as can reach the squares round `point`.
-fn ordinary_board(point: (i64, i64), side: i64) -> TileUniverse {
+fn ordinary_board(point: (i64, i64), side: i64, seed: Seed, threshold: u32) -> TileUniverse {
     let mut board = cpu().universe(huge_grid(), Edge::Torus).unwrap();
     board.set_rule(Rule::default());
     for area in squares_round(point, side + GENERATIONS) {
-        board.add_tiles_for(iter::once(area)).unwrap();
-        board.paint_area(area, soup()).unwrap();
+        board.edit(Edit::Soup { area, seed, threshold }).unwrap();
     }
     board.advance_fully(0..GENERATIONS as u64, || Ok(())).unwrap();
     board
@@ -47,8 +42,9 @@ fn ordinary_board(point: (i64, i64), side: i64) -> TileUniverse {
 #[test]
 fn shards_of_a_trillion_cells_match_an_ordinary_board_across_seams() {
     let (grid, device) = (huge_grid(), cpu());
+    let (seed, threshold) = (Seed::new(0), soup_threshold(0.5));
     let changes = vec![
-        Change::Area(grid.board(), soup()),
+        Change::Area(grid.board(), Brush::Soup { seed, threshold }),
         Change::Advance(0..GENERATIONS as u64, Rule::default()),
     ];
     let recipe = Recipe { grid, edge: Edge::Torus, changes };
@@ -58,7 +54,7 @@ fn shards_of_a_trillion_cells_match_an_ordinary_board_across_seams() {
 
     let middle = shard_of(Rect::of_cell((0, 0)));
     for point in [(middle.x, middle.y), (-SIDE / 2, -SIDE / 2)] {
-        let ordinary = ordinary_board(point, 500);
+        let ordinary = ordinary_board(point, 500, seed, threshold);
         for patch in squares_round(point, 500) {
             let (shard, _) = recipe.make(shard_of(patch), &place).unwrap();
             let cells = read(&shard, patch).unwrap();
