@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::backend::gpu::{Gpu, GpuSetup, Profile};
+use crate::pattern::Orientation;
 use crate::{Board, Cells, Edge, Engine, Overrides, Pattern, Rule, Size};
 
 pub const GLIDER: &str = "bo$2bo$3o!";
@@ -55,6 +56,11 @@ pub fn pattern(text: &str) -> Pattern {
 
 pub fn cells(text: &str) -> Cells {
     pattern(text).cells
+}
+
+/// With the top-left of its bounds at the origin.
+pub fn turned(text: &str, orientation: Orientation) -> Cells {
+    cells(text).oriented(orientation).unwrap().at_origin().unwrap()
 }
 
 pub fn points<const N: usize>(points: [(i64, i64); N]) -> Cells {

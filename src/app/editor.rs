@@ -1,6 +1,7 @@
 //! What pressing and dragging on the board means. It knows cells, and nothing of windows.
 
 use super::simulation::{Command, UserEdit};
+use crate::pattern::Orientation;
 use crate::render::view::Camera;
 use crate::{Cells, Rect, Result};
 
@@ -99,12 +100,13 @@ impl Editor {
 
     pub fn turn(&mut self, turn: Turn) -> Result<()> {
         if let Some(cells) = &mut self.floating {
-            *cells = cells.transformed(|x, y| match turn {
-                Turn::Clockwise => (-y, x),
-                Turn::Anticlockwise => (y, -x),
-                Turn::FlipAcross => (-x, y),
-                Turn::FlipDown => (x, -y),
-            })?;
+            let orientation = match turn {
+                Turn::Clockwise => Orientation::CLOCKWISE,
+                Turn::Anticlockwise => Orientation::ANTICLOCKWISE,
+                Turn::FlipAcross => Orientation::flipping(true, false),
+                Turn::FlipDown => Orientation::flipping(false, true),
+            };
+            *cells = cells.oriented(orientation)?.at_origin()?;
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ use std::str::FromStr;
 
 use crate::{Error, Result};
 pub use cells::Cells;
-pub(crate) use cells::CellsBuilder;
+pub(crate) use cells::{CellsBuilder, Orientation};
 pub use header::Notes;
 pub(crate) use header::{Anchor, Header};
 pub(crate) use limits::Limits;

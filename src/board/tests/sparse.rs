@@ -5,7 +5,10 @@ use proptest::sample::select;
 
 use super::scenario::{Move, Scenario, any_edge, summary_of};
 use crate::backend::gpu::GpuSetup;
-use crate::testing::{GLIDER, all_cells, board, both_engines, cells, gpu, rule, seeded, size};
+use crate::pattern::Orientation;
+use crate::testing::{
+    GLIDER, all_cells, board, both_engines, cells, gpu, rule, seeded, size, turned,
+};
 use crate::tile::TILE;
 use crate::universe::reference;
 use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
@@ -60,7 +63,7 @@ fn gliders_cross_tile_corners_and_the_torus_seam_in_every_direction_and_phase() 
     ];
     for (size, (x, y)) in crossings {
         for (dx, dy) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
-            let glider = cells(GLIDER).transformed(|x, y| (x * dx, y * dy)).unwrap();
+            let glider = turned(GLIDER, Orientation::flipping(dx < 0, dy < 0));
             for phase in 0..8 {
                 let from = (x - 20 * dx + phase as i64 % 3, y - 20 * dy);
                 check_placed(&glider, from, size, Rule::default(), &[phase, 160]);

@@ -1,6 +1,7 @@
 //! A set of live cells on the host: about a bit a cell where dense, and nothing where empty.
 
 mod builder;
+mod orientation;
 
 use std::{fmt, iter};
 
@@ -8,6 +9,7 @@ use bytesize::ByteSize;
 
 use crate::{Error, Rect, Result};
 pub use builder::CellsBuilder;
+pub use orientation::Orientation;
 
 /// No cell lies further than this from the origin, along either axis.
 pub const FARTHEST: i64 = 1 << 30;
@@ -134,11 +136,6 @@ impl Cells {
     pub(crate) fn at_origin(&self) -> Result<Self> {
         let bounds = self.bounds().unwrap_or_default();
         self.moved(-bounds.x, -bounds.y)
-    }
-
-    /// The shape turned or mirrored, with the top-left of its bounds at the origin.
-    pub(crate) fn transformed(&self, transform: impl Fn(i64, i64) -> (i64, i64)) -> Result<Self> {
-        Self::from_points(self.at_origin()?.iter().map(|(x, y)| transform(x, y)))?.at_origin()
     }
 
     fn last_position(&self) -> Option<WordPosition> {

@@ -1,7 +1,8 @@
 //! Patterns whose population rises for ever, and some that only seem to.
 
 use super::KEEP_GOING;
-use crate::testing::{board, cells};
+use crate::pattern::Orientation;
+use crate::testing::{board, cells, turned};
 use crate::{Engine, Kind};
 
 #[test]
@@ -24,7 +25,13 @@ fn growth_is_not_believed_while_one_ship_is_catching_another() {
         let mut board = board(&Engine::cpu(), "gosper-gun");
         // Both fly north, at c/10 and at c/7, so the chase takes over 2,000 generations.
         board.paste(&cells("copperhead"), 0, -135).unwrap();
-        board.paste(&cells("loafer").transformed(|x, y| (y, x)).unwrap(), chaser_x, -20).unwrap();
+        board
+            .paste(
+                &turned("loafer", Orientation { swaps_axes: true, ..Orientation::default() }),
+                chaser_x,
+                -20,
+            )
+            .unwrap();
         board.identify(2000, &KEEP_GOING).unwrap().kind
     };
     assert_eq!(kind_with(0), Kind::Unknown);
