@@ -26,6 +26,10 @@ impl Size {
         self.height
     }
 
+    pub(crate) fn along(self, axis: Axis) -> u32 {
+        if axis == Axis::X { self.width } else { self.height }
+    }
+
     /// All the cells of a board of this size. Its top-left is (-⌊width/2⌋, -⌊height/2⌋).
     pub fn rect(self) -> Rect {
         let Self { width, height } = self;
@@ -48,21 +52,60 @@ pub enum Edge {
     Torus,
     /// Dead cells.
     Dead,
-    /// The nearest cell on the board.
+    /// The board's reflection, so that the cell just outside is the nearest one on the board.
     Mirror,
+    /// A torus whose copies slide along an axis. Along x, what leaves by the top comes back
+    /// `shift` cells to the left, and along y, what leaves by the left comes back that much higher.
+    ShiftedTorus {
+        /// Along which the copies slide.
+        axis: Axis,
+        /// In cells.
+        shift: i32,
+    },
+    /// A torus with one pair of sides joined in reverse.
+    KleinBottle {
+        /// That is reversed: x for the top and bottom, or y for the left and right.
+        axis: Axis,
+        /// Whether those sides also slide by a cell. As in Golly, only an even length does.
+        is_shifted: bool,
+    },
+    /// Both pairs of sides are joined in reverse.
+    CrossSurface,
+    /// The top is joined to the left, and the bottom to the right. The board must be square.
+    Sphere,
+}
+
+/// Across or down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Axis {
+    /// Across.
+    X,
+    /// Down.
+    Y,
 }
 
 impl Edge {
-    pub(crate) const ALL: [Self; 3] = [Self::Torus, Self::Dead, Self::Mirror];
+    /// Those that a kernel runs by itself.
+    pub(crate) const PLAIN: [Self; 3] = [Self::Torus, Self::Dead, Self::Mirror];
 }
 
+/// As `--edge` spells it, such as `dead`, `klein-x` or `torus-y+3`.
 impl fmt::Display for Edge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Torus => "torus",
-            Self::Dead => "dead",
-            Self::Mirror => "mirror",
-        })
+        let letter = |axis| if axis == Axis::X { 'x' } else { 'y' };
+        match *self {
+            Self::Torus => f.pad("torus"),
+            Self::Dead => f.pad("dead"),
+            Self::Mirror => f.pad("mirror"),
+            Self::ShiftedTorus { axis, shift } => {
+                f.pad(&format!("torus-{}{shift:+}", letter(axis)))
+            }
+            Self::KleinBottle { axis, is_shifted } => {
+                f.pad(&format!("klein-{}{}", letter(axis), if is_shifted { "+1" } else { "" }))
+            }
+            Self::CrossSurface => f.pad("cross-surface"),
+            Self::Sphere => f.pad("sphere"),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use crate::{Edge, Error, Result, Size, words};
+use crate::{Axis, Edge, Error, Result, Size, words};
 
 impl Size {
     /// Fails unless each side is from 1 to 2^30.
@@ -45,11 +45,33 @@ impl FromStr for Size {
     }
 }
 
+/// Reads what an edge displays as. `klein` is `klein-y`, as in Golly.
 impl FromStr for Edge {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let edge = Self::ALL.into_iter().find(|edge| text.eq_ignore_ascii_case(&edge.to_string()));
-        edge.ok_or_else(|| Error::Invalid("an edge is torus, dead or mirror".to_owned()))
+        let text = text.to_ascii_lowercase();
+        let along = |name: &str| {
+            let rest = text.strip_prefix(name)?;
+            let x = rest.strip_prefix("-x").map(|rest| (Axis::X, rest));
+            x.or(rest.strip_prefix("-y").map(|rest| (Axis::Y, rest)))
+        };
+        Ok(match &*text {
+            "torus" => Self::Torus,
+            "dead" => Self::Dead,
+            "mirror" => Self::Mirror,
+            "klein" => Self::KleinBottle { axis: Axis::Y, is_shifted: false },
+            "cross" | "cross-surface" => Self::CrossSurface,
+            "sphere" => Self::Sphere,
+            _ if let Some((axis, shift @ ("" | "+1"))) = along("klein") => {
+                Self::KleinBottle { axis, is_shifted: !shift.is_empty() }
+            }
+            _ if let Some((axis, shift)) = along("torus") && let Ok(shift) = shift.parse() => {
+                Self::ShiftedTorus { axis, shift }
+            }
+            _ => return Err(Error::Invalid(
+                "an edge is torus, dead or mirror; klein, klein-x, cross-surface or sphere; or a shifted torus such as torus-x+3".to_owned(),
+            )),
+        })
     }
 }

@@ -20,7 +20,7 @@ pub struct BoardOptions {
     #[arg(long)]
     size: Option<Size>,
 
-    /// What lies beyond the border: torus, dead or mirror [default: the file's, else torus]
+    /// What lies beyond the border: torus, dead, mirror, klein, cross-surface, sphere or such as torus-x+3 [default: the file's, else torus]
     #[arg(long)]
     edge: Option<Edge>,
 

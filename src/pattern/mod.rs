@@ -19,6 +19,7 @@ pub(crate) mod rle;
 pub(crate) mod rule_line;
 pub(crate) mod snapshot;
 mod source;
+mod surface;
 #[cfg(test)]
 mod tests;
 

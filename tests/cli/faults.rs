@@ -35,7 +35,7 @@ fn bad_usage_exits_with_2_and_failures_with_1() {
         ("run glider -g 1 --size 0", 2, "from 1 to 1073741824"),
         ("run glider -g 1 --size 1073741825x1", 2, "from 1 to 1073741824"),
         ("run glider -g 1 --rule B9/S", 2, "at most 8"),
-        ("run glider -g 1 --edge klein", 2, "torus, dead or mirror"),
+        ("run glider -g 1 --edge round", 2, "torus, dead or mirror"),
         ("run --soup NaN -g 1", 2, "from 0 to 1"),
         ("run glider -g 1 -o out.jpg", 2, "must end in"),
         ("run glider -g 1 --every 5", 2, "--every needs"),

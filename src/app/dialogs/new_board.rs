@@ -60,7 +60,7 @@ impl NewBoard {
             }
         });
         row("Edge", &mut |ui| {
-            Edge::ALL
+            Edge::PLAIN
                 .into_iter()
                 .for_each(|edge| _ = ui.radio_value(&mut self.edge, edge, edge.to_string()))
         });

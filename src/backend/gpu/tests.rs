@@ -87,7 +87,7 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
         for rule in ["tlife", "B036/S125", "B/S"] {
             check(step_variant(rule, Edge::Torus, shape));
         }
-        for edge in Edge::ALL {
+        for edge in Edge::PLAIN {
             if shape == shape.for_quarters() {
                 check(step_variant("Life", edge, shape).by_quarters());
             }

@@ -52,7 +52,7 @@ proptest! {
 
 #[test]
 fn every_tiny_board_matches() {
-    for edge in Edge::ALL {
+    for edge in Edge::PLAIN {
         for (width, height) in (1..=9).flat_map(|width| [1, 2, 3, 8].map(|height| (width, height)))
         {
             Scenario::of_soup(size(width, height), edge, rule("Life")).check(&both_engines());
@@ -68,7 +68,7 @@ fn every_kernel_shape_matches() {
     let shapes = Shape::candidates(&setup.gpu).into_iter();
     let engines: Vec<Engine> =
         shapes.filter(|shape| shape.instructions == setup.shape.instructions).map(shaped).collect();
-    for edge in Edge::ALL {
+    for edge in Edge::PLAIN {
         Scenario::of_soup(size(483, 271), edge, rule("Life")).check(&engines);
     }
     // With sides that are multiples of eight, the kernel loads and stores in another way.
@@ -82,7 +82,7 @@ fn every_kernel_shape_matches() {
 #[test]
 fn shaders_match_with_their_run_time_checks_on() {
     let engine = Engine::on_gpu(GpuSetup { checked: true, tiles_per_bank: 2, ..gpu() });
-    for edge in Edge::ALL {
+    for edge in Edge::PLAIN {
         Scenario::of_soup(size(245, 250), edge, rule("HighLife"))
             .check(std::slice::from_ref(&engine));
     }

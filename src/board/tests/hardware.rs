@@ -46,7 +46,7 @@ fn each_makers_shape_matches_with_aligned_and_ragged_tiles_on_one_board() {
     };
     let two = Instructions::TwoInput;
     let engines = [(8, Instructions::ThreeInput), (4, two), (2, two)].map(shaped);
-    for edge in Edge::ALL {
+    for edge in Edge::PLAIN {
         Scenario::of_soup(size(601, 603), edge, rule("Life")).check(&engines);
     }
 }
@@ -55,7 +55,7 @@ fn each_makers_shape_matches_with_aligned_and_ragged_tiles_on_one_board() {
 fn deep_passes_match_at_every_kind_of_size_and_edge() {
     let sizes = [(16, 23), (63, 64), (100, 121), (127, 240), (241, 305), (544, 70), (3, 250)];
     for (size, edge) in
-        sizes.into_iter().flat_map(|(x, y)| Edge::ALL.map(|edge| (size(x, y), edge)))
+        sizes.into_iter().flat_map(|(x, y)| Edge::PLAIN.map(|edge| (size(x, y), edge)))
     {
         let soup = |engine: &Engine| {
             // Nothing dies out under this rule, so an error spreads at the speed of light.

@@ -148,7 +148,7 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
 }
 
 pub fn any_edge() -> impl Strategy<Value = Edge> {
-    select(Edge::ALL.to_vec())
+    select(Edge::PLAIN.to_vec())
 }
 
 fn any_side() -> impl Strategy<Value = u32> {

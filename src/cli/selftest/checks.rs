@@ -84,7 +84,7 @@ pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
             || Shape { instructions: usual.instructions, ..shape } == usual
     });
     let mut checks: Vec<Check> = shapes.into_iter().map(shaped).collect();
-    for edge in Edge::ALL {
+    for edge in Edge::PLAIN {
         let kinds = [
             ("large boards' kernel", &for_large_boards, &[ragged, aligned][..]),
             ("small boards, by quarters", &by_quarters, &small),

@@ -157,10 +157,10 @@ fn what_gpulife_cannot_run_is_refused_by_name() {
         ("/2/3", "Generations"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("WireWorld", "rule tables"),
-        ("B3/S23:K10*,10", "Klein bottle"),
-        ("B3/S23:C10,10", "cross-surface"),
-        ("B3/S23:S10", "sphere"),
-        ("B3/S23:T10+1,10", "shifted torus"),
+        ("B3/S23:K10*,10*", "expected a grid"),
+        ("B3/S23:C10,0", "endless side"),
+        ("B3/S23:S10,12", "expected a grid"),
+        ("B3/S23:T10+1,10+1", "expected a grid"),
     ] {
         assert_refused(format!("x = 2, y = 1, rule = {rule}\n2A!"), name);
         assert_refused(format!("[M2]\n#R {rule}\n**$\n4 0 0 0 1"), name);

@@ -1,6 +1,7 @@
 //! Life one cell at a time: slow, and obviously right. The other engines are tested against it.
 
 mod step;
+mod surface;
 
 use std::collections::BTreeSet;
 use std::iter;

@@ -1,5 +1,6 @@
 //! One generation, one cell at a time. It shares no code with the other engines.
 
+use super::surface::cell_at;
 use crate::pattern::CellsBuilder;
 use crate::{Cells, Edge, Error, Rect, Result, Rule, Size};
 
@@ -20,17 +21,8 @@ pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) 
         (rect.x..rect.right()).contains(&x) && (rect.y..rect.bottom()).contains(&y)
     };
     let stored = |x: i64, y: i64| {
-        let (x, y) = match edge {
-            _ if is_inside(board, x, y) => (x, y),
-            Edge::Dead => return false,
-            Edge::Mirror => {
-                (x.clamp(board.x, board.right() - 1), y.clamp(board.y, board.bottom() - 1))
-            }
-            Edge::Torus => (
-                board.x + (x - board.x).rem_euclid(board.width.into()),
-                board.y + (y - board.y).rem_euclid(board.height.into()),
-            ),
-        };
+        let cell = if is_inside(board, x, y) { Some((x, y)) } else { cell_at(size, edge, (x, y)) };
+        let Some((x, y)) = cell else { return false };
         is_inside(area, x, y) && grid[index(x, y)]
     };
 

@@ -1,0 +1,128 @@
+//! Golly's bounded grids, which follow a rule after a colon: `T80,60`, `P20`, `K40*+1,30`.
+
+use std::fmt;
+
+use crate::{Axis, Edge, Size};
+
+/// The board that a suffix names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    /// Such as `:T0,0`.
+    Unbounded,
+    Bounded(Size, Edge),
+}
+
+/// A width or a height, such as `40*+1`.
+#[derive(Clone, Copy)]
+struct Side {
+    /// 0 is endless.
+    length: u32,
+    is_twisted: bool,
+    shift: i32,
+}
+
+impl Side {
+    fn parse(text: &str) -> Option<Self> {
+        let (text, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let length = text.strip_suffix('*').unwrap_or(text);
+        Some(Self {
+            length: if length.is_empty() { 0 } else { length.parse().ok()? },
+            is_twisted: length != text,
+            shift: if shift.is_empty() { 0 } else { shift.parse().ok()? },
+        })
+    }
+
+    fn is_plain(self) -> bool {
+        !self.is_twisted && self.shift == 0
+    }
+}
+
+impl Surface {
+    /// `None` if there is nothing in `suffix`, which is what follows the colon.
+    pub fn parse(suffix: &str) -> Result<Option<Self>, String> {
+        let suffix = suffix.split_whitespace().collect::<String>().to_ascii_uppercase();
+        let malformed = || {
+            format!(
+                "expected a grid such as :T80,60, :P80,60, :K80*,60, :C80,60, :S80 or :T80+3,60, at most {} a side",
+                Size::LONGEST_SIDE
+            )
+        };
+        let mut symbols = suffix.chars();
+        let Some(letter) = symbols.next() else { return Ok(None) };
+        let sides = symbols.as_str().strip_suffix(',').unwrap_or(symbols.as_str());
+        let (width, height) = match sides.split_once(',') {
+            Some((width, height)) => Side::parse(width).zip(Side::parse(height)),
+            // With no height, even after a comma, the board is square.
+            None => {
+                Side::parse(sides).map(|side| (side, Side { is_twisted: false, shift: 0, ..side }))
+            }
+        }
+        .ok_or_else(malformed)?;
+        let edge = edge(letter, width, height).ok_or_else(malformed)?;
+        match (width.length, height.length) {
+            (0, _) | (_, 0) if !Edge::PLAIN.contains(&edge) => {
+                Err("only a plain torus or plane can have an endless side".to_owned())
+            }
+            (0, 0) => Ok(Some(Self::Unbounded)),
+            (width, height) => {
+                let side = |length| if length == 0 { Size::LONGEST_SIDE } else { length };
+                let size = Size::new(side(width), side(height)).map_err(|_| malformed())?;
+                Ok(Some(Self::Bounded(size, edge)))
+            }
+        }
+    }
+
+    pub fn size_and_edge(self) -> (Size, Edge) {
+        match self {
+            Self::Unbounded => (Size::OPEN, Edge::Torus),
+            Self::Bounded(size, edge) => (size, edge),
+        }
+    }
+}
+
+fn edge(letter: char, width: Side, height: Side) -> Option<Edge> {
+    let (axis, side, other) =
+        if width.is_plain() { (Axis::Y, height, width) } else { (Axis::X, width, height) };
+    let shift = side.shift.checked_rem(side.length.try_into().ok()?).unwrap_or(side.shift);
+    match letter {
+        _ if !other.is_plain() => None,
+        'K' if side.is_twisted || side.shift == 0 => {
+            Some(Edge::KleinBottle { axis, is_shifted: shift != 0 })
+        }
+        'T' if !side.is_twisted && shift == 0 => Some(Edge::Torus),
+        'T' if !side.is_twisted => Some(Edge::ShiftedTorus { axis, shift }),
+        _ if !side.is_plain() => None,
+        'P' => Some(Edge::Dead),
+        'C' => Some(Edge::CrossSurface),
+        'S' if width.length == height.length => Some(Edge::Sphere),
+        _ => None,
+    }
+}
+
+/// With its colon. Golly has no mirrored edge, so that is written as a dead one, and the file notes
+/// it elsewhere.
+impl fmt::Display for Surface {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (size, edge) = self.size_and_edge();
+        let (width, height) = (size.width(), size.height());
+        let marked = |axis, mark: &str| match axis {
+            Axis::X => format!("{width}{mark},{height}"),
+            Axis::Y => format!("{width},{height}{mark}"),
+        };
+        match edge {
+            Edge::Torus if size == Size::OPEN => Ok(()),
+            Edge::Torus => {
+                write!(f, ":T{},{}", width % Size::LONGEST_SIDE, height % Size::LONGEST_SIDE)
+            }
+            Edge::Dead | Edge::Mirror => write!(f, ":P{width},{height}"),
+            Edge::ShiftedTorus { axis, shift } => {
+                write!(f, ":T{}", marked(axis, &format!("{shift:+}")))
+            }
+            Edge::KleinBottle { axis, is_shifted } => {
+                write!(f, ":K{}", marked(axis, if is_shifted { "*+1" } else { "*" }))
+            }
+            Edge::CrossSurface => write!(f, ":C{width},{height}"),
+            Edge::Sphere => write!(f, ":S{width}"),
+        }
+    }
+}
