@@ -9,6 +9,7 @@ use super::auto::Choices;
 use super::split::Split;
 use crate::backend::cpu::CpuBackend;
 use crate::backend::gpu::{Gpu, GpuSetup, adapter};
+use crate::universe::folded::FoldedUniverse;
 use crate::universe::hashlife::HashLifeUniverse;
 use crate::universe::reference::ReferenceUniverse;
 use crate::universe::tiles::{Grid, Processor, TileUniverse};
@@ -153,6 +154,13 @@ impl Engine {
 
     /// An empty universe.
     pub(super) fn universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
+        if edge == Edge::Sphere && size.width() != size.height() {
+            return Err(Error::Invalid(format!("a sphere needs a square board, not {size}")));
+        }
+        if self.processor().is_some() && FoldedUniverse::is_needed(edge) {
+            let torus = |outer| self.universe(outer, Edge::Torus, rule);
+            return Ok(Box::new(FoldedUniverse::new(size, edge, rule, torus)?));
+        }
         let lease = Lease::new(self.budget.clone());
         let mut universe: Box<dyn Universe> = match &self.kind {
             EngineKind::Tiles(_) => Box::new(self.device()?.universe(Grid::new(size, edge), edge)?),

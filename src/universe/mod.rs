@@ -2,6 +2,7 @@
 
 mod budget;
 mod counts;
+pub mod folded;
 pub mod hashlife;
 pub mod reference;
 pub mod shards;

@@ -8,4 +8,5 @@ mod saving;
 pub mod scenario;
 mod sparse;
 mod split;
+mod surfaces;
 mod trees;

@@ -21,7 +21,7 @@ fn sharded(engine: &Engine, shards: usize) -> Engine {
     Engine::sharded(&vec![engine.clone(); shards]).unwrap()
 }
 
-fn check(engine: &Engine, size: Size, edge: Edge, rule: Rule, moves: &[Move]) {
+pub fn check(engine: &Engine, size: Size, edge: Edge, rule: Rule, moves: &[Move]) {
     let [mut split, mut whole] =
         [engine, &Engine::cpu()].map(|it| Board::new(it, size, edge, rule).unwrap());
     for (index, next) in moves.iter().enumerate() {
@@ -93,7 +93,7 @@ fn unlike_devices_share_a_board_in_memory_and_on_disk() {
     let (in_memory, folder) = (Engine::sharded(&devices).unwrap(), TempDir::new().unwrap());
     let size = size(1501, 1203);
     for engine in [in_memory.clone(), in_memory.spilling_to(folder.path()).unwrap()] {
-        for edge in Edge::ALL {
+        for edge in Edge::PLAIN {
             let moves = [
                 Move::Soup(size.rect(), 0.4, 1),
                 Move::Step(1003),

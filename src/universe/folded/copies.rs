@@ -1,0 +1,50 @@
+//! Each surface as the copies of a board that lie round it, like the tiles of a wallpaper.
+
+use crate::pattern::Orientation;
+use crate::{Axis, Edge, Rect, Size};
+
+/// The board as it is seen beyond its border: turned or flipped, and laid on `area`.
+pub struct BoardCopy {
+    pub orientation: Orientation,
+    pub area: Rect,
+}
+
+/// Enough to surround the board as deeply as its shorter side is long.
+pub fn around(size: Size, edge: Edge) -> Vec<BoardCopy> {
+    let board = size.rect();
+    // A row of copies that has slid needs one more at either end.
+    let places = (-2..=2).flat_map(|row| (-2..=2).map(move |column| [column, row]));
+    let copy = |place: [i64; 2]| {
+        let (orientation, [dx, dy]) = placement(size, edge, place);
+        let (x, y) = (place[0] * i64::from(board.width), place[1] * i64::from(board.height));
+        BoardCopy { orientation, area: board.moved(x + dx, y + dy) }
+    };
+    places.filter(|&place| place != [0, 0]).map(copy).collect()
+}
+
+/// How the copy in this column and row is laid, and how far it has slid.
+fn placement(size: Size, edge: Edge, [column, row]: [i64; 2]) -> (Orientation, [i64; 2]) {
+    let (odd_column, odd_row) = (column % 2 != 0, row % 2 != 0);
+    let unslid = |orientation| (orientation, [0, 0]);
+    match edge {
+        Edge::Torus | Edge::Dead => unslid(Orientation::default()),
+        Edge::Mirror => unslid(Orientation::flipping(odd_column, odd_row)),
+        Edge::CrossSurface => unslid(Orientation::flipping(odd_row, odd_column)),
+        Edge::Sphere if odd_column == odd_row => unslid(Orientation::flipping(odd_row, odd_row)),
+        Edge::Sphere if odd_column => unslid(Orientation::CLOCKWISE),
+        Edge::Sphere => unslid(Orientation::ANTICLOCKWISE),
+        Edge::ShiftedTorus { axis, shift } => {
+            let shift = i64::from(shift) % i64::from(size.along(axis));
+            let slide = if axis == Axis::X { [-row * shift, 0] } else { [0, -column * shift] };
+            (Orientation::default(), slide)
+        }
+        Edge::KleinBottle { axis, is_shifted } => {
+            let flips = [axis == Axis::X && odd_row, axis == Axis::Y && odd_column];
+            let slides = is_shifted && size.along(axis).is_multiple_of(2);
+            (
+                Orientation::flipping(flips[0], flips[1]),
+                flips.map(|flips| -i64::from(flips && slides)),
+            )
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Surfaces that no kernel knows: the Klein bottle, the cross-surface, the sphere and shifted tori.
+//!
+//! The board lies in the middle of a larger universe. A *round* fills the rim between them with what
+//! the surface puts beyond the border, runs until the rim's far side could matter, and empties the rim
+//! again. So any engine runs any surface, and its kernel does not change.
+
+mod copies;
+
+use std::time::{Duration, Instant};
+
+use super::{Edit, ParallelWriter, Parts, Progress, Shading, Step, Tally, Universe};
+use crate::geometry::Blocks;
+use crate::pattern::Quadtree;
+use crate::tile::{HALO, TILE};
+use crate::{Edge, Error, Rect, Result, Rule, Size};
+use copies::BoardCopy;
+
+/// A round may grow to this, and further while the rim takes much of its time.
+const ROUND_TIME: Duration = Duration::from_millis(40);
+
+pub struct FoldedUniverse {
+    inner: Box<dyn Universe>,
+    size: Size,
+    edge: Edge,
+    rule: Rule,
+    /// In cells.
+    rim: u32,
+    /// In generations.
+    round: u32,
+}
+
+impl FoldedUniverse {
+    /// Whether the kernels need this help.
+    pub fn is_needed(edge: Edge) -> bool {
+        !Edge::PLAIN.contains(&edge)
+    }
+
+    /// `torus` makes an empty torus of the size that it is given.
+    pub fn new(
+        size: Size,
+        edge: Edge,
+        rule: Rule,
+        torus: impl FnOnce(Size) -> Result<Box<dyn Universe>>,
+    ) -> Result<Self> {
+        let rim = TILE.min(size.width()).min(size.height());
+        let outer = Size::new(size.width() + 2 * rim, size.height() + 2 * rim).map_err(|_| {
+            let longest = Size::LONGEST_SIDE - 2 * rim;
+            Error::Invalid(format!(
+                "a board with {edge} edges needs a size, of at most {longest} a side"
+            ))
+        })?;
+        Ok(Self { inner: torus(outer)?, size, edge, rule, rim, round: HALO })
+    }
+
+    /// A turned copy of the board runs as the board does only if the rule does not mind the turn.
+    fn longest_round(&self) -> u32 {
+        let only_slides = matches!(self.edge, Edge::ShiftedTorus { .. });
+        if only_slides || self.rule.is_isotropic() { self.rim } else { 1 }
+    }
+
+    fn fill_rim(&mut self, depth: u32) -> Result<()> {
+        let board = self.size.rect();
+        for BoardCopy { orientation, area } in copies::around(self.size, self.edge) {
+            let Some(wanted) = area.intersection(board.grown(depth.into())) else { continue };
+            let turned = orientation.of(board);
+            let (dx, dy) = (area.x - turned.x, area.y - turned.y);
+            let source = orientation.inverse().of(wanted.moved(-dx, -dy));
+            let cells = super::read(&*self.inner, source)?.oriented(orientation)?;
+            self.inner.edit(Edit::Paste { cells: &cells, dx, dy })?;
+        }
+        Ok(())
+    }
+
+    fn empty_rim(&mut self) -> Result<()> {
+        let board = self.size.rect();
+        let sides = board.grown(self.rim.into()).without(board);
+        sides.into_iter().try_for_each(|side| self.inner.edit(Edit::Erase(side)))
+    }
+
+    /// As many of `generations` as memory allows.
+    fn run(&mut self, from: u64, generations: u64) -> Result<Progress> {
+        let mut total = Progress::default();
+        while total.generations < generations {
+            let (from, most) = (from + total.generations, generations - total.generations);
+            match self.inner.advance(Step { from, most, patience: Duration::MAX }) {
+                Ok(batch) => {
+                    total.generations += batch.generations;
+                    total.cell_updates += batch.cell_updates;
+                }
+                Err(Error::OutOfMemory { .. }) if total.generations > 0 => break,
+                Err(error) => return Err(error),
+            }
+        }
+        // The rim is a halo, which does not count.
+        let on_board = u128::from(self.size.rect().area()) * u128::from(total.generations);
+        self.inner.finish()?;
+        Ok(Progress { cell_updates: total.cell_updates.min(on_board), ..total })
+    }
+}
+
+impl Universe for FoldedUniverse {
+    fn duplicate(&self) -> Result<Box<dyn Universe>> {
+        Ok(Box::new(Self { inner: self.inner.duplicate()?, ..*self }))
+    }
+
+    fn memory(&self) -> u64 {
+        self.inner.memory()
+    }
+
+    fn memory_of_copy(&self) -> u64 {
+        self.inner.memory_of_copy()
+    }
+
+    fn tile_count(&self) -> u64 {
+        self.inner.tile_count()
+    }
+
+    fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+        self.inner.set_rule(rule);
+    }
+
+    fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
+        self.round = self.round.min(self.longest_round());
+        let (started, generations) = (Instant::now(), most.min(self.round.into()));
+        let filled = self.fill_rim(generations as u32);
+        let filling = started.elapsed();
+        let progress = filled.and_then(|()| self.run(from, generations));
+        self.empty_rim()?;
+        if generations == u64::from(self.round) && started.elapsed() < ROUND_TIME.max(8 * filling) {
+            self.round *= 2;
+        } else if started.elapsed() > 4 * ROUND_TIME.max(8 * filling) {
+            self.round = HALO.max(self.round / 2);
+        }
+        progress
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.inner.finish()
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.inner.edit(edit)
+    }
+
+    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+        self.inner.add_tree(tree)
+    }
+
+    fn parallel_writer(&self) -> Option<&dyn ParallelWriter> {
+        self.inner.parallel_writer()
+    }
+
+    fn tally(&self, with_hash: bool) -> Result<Tally> {
+        self.inner.tally(with_hash)
+    }
+
+    fn bands(&self, area: Rect) -> Parts<'_> {
+        self.inner.bands(area)
+    }
+
+    fn parts(&self, area: Rect) -> Parts<'_> {
+        self.inner.parts(area)
+    }
+
+    fn count(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
+        self.inner.count(blocks, board)
+    }
+
+    fn shade(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
+        self.inner.shade(blocks, board)
+    }
+
+    fn never_sleep(&mut self) {
+        self.inner.never_sleep();
+    }
+}
