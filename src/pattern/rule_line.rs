@@ -43,7 +43,7 @@ impl RuleLine {
 
 impl fmt::Display for RuleLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.rule)?;
+        f.write_str(&self.rule.for_golly())?;
         self.grid.map_or(Ok(()), |grid| write!(f, "{grid}"))
     }
 }

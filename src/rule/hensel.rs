@@ -1,9 +1,9 @@
-//! Hensel's letters, which name the shapes that live neighbours can make.
+//! The letters that name the shapes which live neighbours can make: Hensel's, and those for hexagons.
 
-use super::table::{E, MOORE, N, NE, NW, S, SE, SW, W};
+use super::table::{E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SW, W};
 
 /// One example of each shape of up to four neighbours, in alphabetical order.
-const SHAPES: [&[(char, usize)]; 5] = [
+const MOORE_SHAPES: [&[(char, usize)]; 5] = [
     &[],
     &[('c', NW), ('e', N)],
     &[('a', NW | N), ('c', NW | NE), ('e', N | W), ('i', W | E), ('k', NW | E), ('n', NE | SW)],
@@ -36,27 +36,47 @@ const SHAPES: [&[(char, usize)]; 5] = [
     ],
 ];
 
+/// Ortho, meta and para, as on a benzene ring.
+const HEXAGONAL_SHAPES: [&[(char, usize)]; 4] = [
+    &[],
+    &[],
+    &[('o', N | E), ('m', N | SE), ('p', N | S)],
+    &[('o', N | E | SE), ('m', N | E | S), ('p', N | SE | W)],
+];
+
 const CLOCKWISE: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
 
-/// Each letter for `count` neighbours, with one example of its shape. 0 and 8 have none.
-pub fn shapes(count: u32) -> impl Iterator<Item = (char, usize)> {
-    let complement = if count > 4 { MOORE } else { 0 };
-    SHAPES[count.min(8 - count) as usize]
-        .iter()
-        .map(move |&(letter, shape)| (letter, shape ^ complement))
-}
-
-/// The letter for the shape that the neighbours in `neighbourhood` make.
-pub fn letter(neighbourhood: usize) -> Option<char> {
-    let own = ring(neighbourhood);
-    let mirrored = own.reverse_bits().rotate_left(1);
-    let is_turn = |other| {
-        (0..4).any(|turn| [own, mirrored].map(|r| r.rotate_left(2 * turn)).contains(&other))
+/// Each letter for `count` of `neighbours`, with one example of its shape. Some counts have none.
+pub fn shapes(count: u32, neighbours: usize) -> impl Iterator<Item = (char, usize)> {
+    let rest = neighbours.count_ones() - count;
+    let shapes = match neighbours {
+        MOORE => MOORE_SHAPES[count.min(rest) as usize],
+        HEXAGONAL => HEXAGONAL_SHAPES[count.min(rest) as usize],
+        _ => &[],
     };
-    shapes(own.count_ones()).find(|&(_, shape)| is_turn(ring(shape))).map(|(letter, _)| letter)
+    let complement = if count > rest { neighbours } else { 0 };
+    shapes.iter().map(move |&(letter, shape)| (letter, shape ^ complement))
 }
 
-/// The neighbours as a byte, in which a quarter turn is a rotation by two bits.
-fn ring(neighbourhood: usize) -> u8 {
-    (0..8).fold(0, |ring, i| ring | u8::from(neighbourhood & CLOCKWISE[i] != 0) << i)
+/// The letter for the shape that `cells` make among `neighbours`.
+pub fn letter(cells: usize, neighbours: usize) -> Option<char> {
+    let ring = |cells: usize| -> Vec<bool> {
+        CLOCKWISE
+            .iter()
+            .filter(|&cell| neighbours & cell != 0)
+            .map(|cell| cells & cell != 0)
+            .collect()
+    };
+    let own = ring(cells);
+    let length = own.len();
+    // A square turns by two neighbours at a time, and a hexagon by one.
+    let turns = (0..length).step_by(if neighbours == MOORE { 2 } else { 1 });
+    let is_turn = |other: Vec<bool>| {
+        turns.clone().any(|turn| {
+            (0..length).all(|at| other[at] == own[(turn + at) % length])
+                || (0..length).all(|at| other[at] == own[(turn + length - at) % length])
+        })
+    };
+    let mut shapes = shapes((cells & neighbours).count_ones(), neighbours);
+    shapes.find(|&(_, shape)| is_turn(ring(shape))).map(|(letter, _)| letter)
 }

@@ -48,6 +48,11 @@ impl Rule {
         parse::table(&notation::hensel(self.table)) == Ok(self.table)
     }
 
+    /// The spelling that goes in files.
+    pub(crate) fn for_golly(&self) -> String {
+        notation::for_golly(self.table)
+    }
+
     /// The tables that step stored cells from even and from odd generations.
     ///
     /// As in Golly, a cell is stored as its difference from the background. Empty space therefore
@@ -78,7 +83,7 @@ impl FromStr for Rule {
     }
 }
 
-/// The canonical spelling, which Golly also reads.
+/// The canonical spelling. Golly reads it too, unless it has letters for hexagons.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&notation::canonical(self.table))

@@ -7,6 +7,16 @@ use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
 use super::{hensel, parse};
 
 pub fn canonical(table: Table) -> String {
+    let hexagonal = spell(|centre| lettered(table, centre, HEXAGONAL), "H");
+    for_golly_or(table, [hexagonal])
+}
+
+/// Golly knows no letters for hexagons, so such a rule is a MAP to it.
+pub fn for_golly(table: Table) -> String {
+    for_golly_or(table, [])
+}
+
+fn for_golly_or(table: Table, others: impl IntoIterator<Item = String>) -> String {
     let candidates = [
         hensel(table),
         spell(|centre| counts(table, centre, VON_NEUMANN), "V"),
@@ -14,6 +24,7 @@ pub fn canonical(table: Table) -> String {
     ];
     candidates
         .into_iter()
+        .chain(others)
         .filter(|text| parse::table(text) == Ok(table))
         .min_by_key(String::len)
         .unwrap_or_else(|| map(table))
@@ -21,7 +32,7 @@ pub fn canonical(table: Table) -> String {
 
 /// It is the table's own spelling only if the table is isotropic.
 pub fn hensel(table: Table) -> String {
-    spell(|centre| lettered(table, centre), "")
+    spell(|centre| lettered(table, centre, MOORE), "")
 }
 
 fn spell(half: impl Fn(usize) -> String, suffix: &str) -> String {
@@ -29,34 +40,34 @@ fn spell(half: impl Fn(usize) -> String, suffix: &str) -> String {
 }
 
 fn counts(table: Table, centre: usize, neighbours: usize) -> String {
-    let lives = |count| {
-        (0..512).any(|cells: usize| {
-            cells & !neighbours == centre
-                && (cells & neighbours).count_ones() == count
-                && table.get(cells)
-        })
-    };
-    (0..=8).filter(|&count| lives(count)).map(|count| count.to_string()).collect()
+    let counts = (0..=8).filter(|&count| any_lives(table, centre, neighbours, count));
+    counts.map(|count| count.to_string()).collect()
 }
 
-fn lettered(table: Table, centre: usize) -> String {
+fn any_lives(table: Table, centre: usize, neighbours: usize, count: u32) -> bool {
+    (0..512).any(|cells: usize| {
+        cells & !neighbours == centre
+            && (cells & neighbours).count_ones() == count
+            && table.get(cells)
+    })
+}
+
+fn lettered(table: Table, centre: usize, neighbours: usize) -> String {
     let term = |count| {
         let letters = |lives| -> String {
-            let matching =
-                hensel::shapes(count).filter(|(_, shape)| table.get(shape | centre) == lives);
+            let shapes = hensel::shapes(count, neighbours);
+            let matching = shapes.filter(|(_, shape)| table.get(shape | centre) == lives);
             matching.map(|(letter, _)| letter).collect()
         };
         let (with, without) = (letters(true), letters(false));
         match count {
-            0 if !table.get(centre) => String::new(),
-            8 if !table.get(MOORE | centre) => String::new(),
+            _ if !any_lives(table, centre, neighbours, count) => String::new(),
             _ if without.is_empty() => count.to_string(),
-            _ if with.is_empty() => String::new(),
             _ if with.len() <= without.len() + 1 => format!("{count}{with}"),
             _ => format!("{count}-{without}"),
         }
     };
-    (0..=8).map(term).collect()
+    (0..=neighbours.count_ones()).map(term).collect()
 }
 
 fn map(table: Table) -> String {

@@ -94,7 +94,7 @@ fn birth_and_survival(rule: &str) -> Result<Table, String> {
     let (birth, survival) = (terms(birth, neighbours)?, terms(survival, neighbours)?);
     Ok(Table::from_fn(|cells| {
         let terms = if cells & CENTRE == 0 { &birth } else { &survival };
-        terms.iter().any(|term| term.matches(cells & neighbours))
+        terms.iter().any(|term| term.matches(cells, neighbours))
     }))
 }
 
@@ -122,10 +122,11 @@ struct Term {
 }
 
 impl Term {
-    fn matches(&self, neighbours: usize) -> bool {
-        let listed =
-            || hensel::letter(neighbours).is_some_and(|letter| self.letters.contains(letter));
-        neighbours.count_ones() == self.count
+    fn matches(&self, cells: usize, neighbours: usize) -> bool {
+        let listed = || {
+            hensel::letter(cells, neighbours).is_some_and(|letter| self.letters.contains(letter))
+        };
+        (cells & neighbours).count_ones() == self.count
             && (self.letters.is_empty() || listed() != self.negated)
     }
 }
@@ -139,12 +140,12 @@ fn terms(half: &str, neighbours: usize) -> Result<Vec<Term>, String> {
                 return Err(format!("a cell has at most {most} neighbours"));
             }
             (Some(count), _) => terms.push(Term { count, letters: String::new(), negated: false }),
-            _ if neighbours != MOORE => return Err("V and H rules take only digits".to_owned()),
+            _ if neighbours == VON_NEUMANN => return Err("V rules take only digits".to_owned()),
             (None, Some(term)) if symbol == '-' && term.letters.is_empty() && !term.negated => {
                 term.negated = true
             }
             (None, Some(term))
-                if hensel::shapes(term.count).any(|(letter, _)| letter == symbol) =>
+                if hensel::shapes(term.count, neighbours).any(|(letter, _)| letter == symbol) =>
             {
                 term.letters.push(symbol);
             }

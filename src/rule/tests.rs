@@ -1,5 +1,5 @@
 use super::circuit::{Circuit, Instructions, formula};
-use super::table::{CENTRE, E, N, NE, SW, Table, W};
+use super::table::{CENTRE, E, MOORE, N, NE, NW, S, SE, SW, Table, W};
 use super::{Rule, hensel, names};
 
 const LIFE_MAP: &str =
@@ -44,6 +44,8 @@ fn rules_are_spelled_canonically() {
         ("b13/s012v", "B13/S012V"),
         ("34/2h", "B2/S34H"),
         ("b08s08", "B08/S08"),
+        ("b2os2-op34h", "B2o/S2m34H"),
+        ("B2omp/S3pm4pH", "B2/S3mp4pH"),
     ] {
         assert_eq!(rule(text).to_string(), canonical);
     }
@@ -64,12 +66,29 @@ fn any_table_survives_being_spelled() {
 #[test]
 fn letters_name_every_shape_and_its_rotations() {
     for cells in (0..512usize).filter(|cells| cells & CENTRE == 0) {
-        assert_eq!(hensel::letter(cells).is_none(), cells.count_ones() % 8 == 0);
+        assert_eq!(hensel::letter(cells, MOORE).is_none(), cells.count_ones() % 8 == 0);
     }
     let tlife = rule("tlife");
     assert!(!tlife.next_state(CENTRE | W | E));
     assert!(tlife.next_state(CENTRE | N | E));
     assert!(tlife.next_state(CENTRE | N | NE | E | SW));
+}
+
+#[test]
+fn hexagonal_letters_turn_by_sixths() {
+    let callahan = rule("B2o/S2m34H");
+    for (cells, lives) in [
+        (NW | N, true),
+        (E | SE | NE, true),
+        (W | N, false),
+        (CENTRE | W | N, true),
+        (CENTRE | NW | SE, false),
+    ] {
+        assert_eq!(callahan.next_state(cells), lives, "{cells:09b}");
+    }
+    assert!(rule("B3p/SH").next_state(NW | E | S) && rule("B3m/SH").next_state(S | W | N));
+    assert!(callahan.for_golly().starts_with("MAP"));
+    assert_eq!(rule(&callahan.for_golly()), callahan);
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<(
         width: size.width(),
         height: size.height(),
         edge: header.edge.unwrap_or_default().to_string(),
-        rule: header.rule.unwrap_or_default().to_string(),
+        rule: header.rule.unwrap_or_default().for_golly(),
         generation: header.generation,
         name: header.notes.name.clone(),
         author: header.notes.author.clone(),
