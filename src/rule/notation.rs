@@ -27,6 +27,7 @@ fn for_golly_or(table: Table, others: impl IntoIterator<Item = String>) -> Strin
         .chain(others)
         .filter(|text| parse::table(text) == Ok(table))
         .min_by_key(String::len)
+        .or_else(|| wolfram(table))
         .unwrap_or_else(|| map(table))
 }
 
@@ -68,6 +69,11 @@ fn lettered(table: Table, centre: usize, neighbours: usize) -> String {
         }
     };
     (0..=neighbours.count_ones()).map(term).collect()
+}
+
+fn wolfram(table: Table) -> Option<String> {
+    let number: u32 = (0..8).map(|above| u32::from(table.get(above << 6)) << above).sum();
+    Some(format!("W{number}")).filter(|text| parse::table(text) == Ok(table))
 }
 
 fn map(table: Table) -> String {

@@ -31,6 +31,8 @@ pub fn table(text: &str) -> Result<Table, RuleError> {
         Err("expected a rule such as B3/S23".to_owned())
     } else if lower.starts_with("map") {
         map(&compact[3..])
+    } else if let Some(Ok(number)) = lower.strip_prefix('w').map(str::parse) {
+        wolfram(number)
     } else if let Some(family) = unsupported_family(&lower) {
         Err(format!("{family} rules are not supported"))
     } else {
@@ -54,11 +56,17 @@ fn unsupported_family(rule: &str) -> Option<&'static str> {
         || rule == "starwars"
     {
         Some("Generations")
-    } else if numbered('w') {
-        Some("Wolfram's one-dimensional")
     } else {
         None
     }
+}
+
+/// As in Golly, each row of the board is the next generation of the row above, and no cell dies.
+fn wolfram(number: u64) -> Result<Table, String> {
+    if number > 254 || number % 2 == 1 {
+        return Err("a Wolfram rule's number is even, and at most 254".to_owned());
+    }
+    Ok(Table::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1))
 }
 
 fn map(data: &str) -> Result<Table, String> {

@@ -44,6 +44,7 @@ fn rules_are_spelled_canonically() {
         ("b13/s012v", "B13/S012V"),
         ("34/2h", "B2/S34H"),
         ("b08s08", "B08/S08"),
+        ("w110", "W110"),
         ("b2os2-op34h", "B2o/S2m34H"),
         ("B2omp/S3pm4pH", "B2/S3mp4pH"),
     ] {
@@ -102,7 +103,7 @@ fn other_families_and_mistakes_are_refused_with_the_cause() {
         ("5,34,45,34,58", "Larger than Life"),
         ("WireWorld", "rule tables"),
         ("Banks-I", "rule tables"),
-        ("W110", "Wolfram"),
+        ("W111", "is even"),
         ("StateInvestigator", "Investigator"),
         ("B9/S23", "at most 8"),
         ("B5/S2V", "at most 4"),
