@@ -16,6 +16,10 @@
 //!
 //! So a word's neighbours are simply the words before and after it, and a whole row needs two
 //! shifts instead of sixteen. In storage the halo bits are zero.
+//!
+//! More states are more *planes* of bits. Plane 0 has every cell that is not in state 0, and the
+//! others have the bits of its state less one. So a cell in state 1 is the same under every rule, and
+//! whatever asks only where cells are needs only plane 0.
 
 use std::array;
 use std::ops::Range;
@@ -32,6 +36,21 @@ pub type Row = [u32; 8];
 pub type PlainRow = [u64; 4];
 
 pub type TileRows = [Row; TILE as usize];
+
+/// Enough for 256 states.
+pub const MOST_PLANES: usize = 9;
+
+/// A bit for each plane that has a cell in `state`.
+#[inline(always)]
+pub fn planes_of(state: u8) -> u32 {
+    (2 * u32::from(state)).saturating_sub(1)
+}
+
+/// The inverse of `planes_of`.
+#[inline(always)]
+pub fn state_of(planes: u32) -> u32 {
+    planes.div_ceil(2)
+}
 
 pub fn deal(plain: PlainRow) -> Row {
     let blocks = plain.map(|word| transpose(word).to_le_bytes());

@@ -4,21 +4,59 @@ use std::mem;
 
 use super::{Cells, FARTHEST, MOST_BYTES, Strip, WordPosition, too_far, too_many};
 use crate::Result;
+use crate::tile::planes_of;
 
 /// Collects cells in any order, and fastest in reading order.
 #[derive(Default)]
 pub struct CellsBuilder {
     in_order: Cells,
     strays: Vec<(WordPosition, u64)>,
-}
-
-impl From<Cells> for CellsBuilder {
-    fn from(in_order: Cells) -> Self {
-        Self { in_order, strays: Vec::new() }
-    }
+    /// Planes 1 and up. Bits that have no cell in plane 0 are dropped.
+    state_bits: Vec<CellsBuilder>,
 }
 
 impl CellsBuilder {
+    /// A builder that has `cells` already.
+    pub fn with(cells: Cells) -> Result<Self> {
+        if cells.planes() == 1 {
+            return Ok(Self { in_order: cells, ..Self::default() });
+        }
+        let mut builder = Self::default();
+        builder.add_moved(&cells, 0, 0)?;
+        Ok(builder)
+    }
+
+    /// The builder of one bit plane.
+    pub fn plane(&mut self, plane: usize) -> &mut Self {
+        if self.state_bits.len() < plane {
+            self.state_bits.resize_with(plane, Self::default);
+        }
+        match plane {
+            0 => self,
+            _ => &mut self.state_bits[plane - 1],
+        }
+    }
+
+    /// Where two sets overlap, the bits of their states are merged.
+    pub fn add_moved(&mut self, cells: &Cells, dx: i64, dy: i64) -> Result<()> {
+        (0..cells.planes()).try_for_each(|plane| {
+            let builder = self.plane(plane);
+            cells
+                .plane_words(plane)
+                .try_for_each(|(x, y, word)| builder.add_word(x + dx, y + dy, word))
+        })
+    }
+
+    pub fn add_run_of(&mut self, state: u8, x: i64, y: i64, length: i64) -> Result<()> {
+        let mut planes = planes_of(state);
+        while planes != 0 {
+            self.plane(planes.trailing_zeros() as usize).add_run(x, y, length)?;
+            self.check_size_with_states()?;
+            planes &= planes - 1;
+        }
+        Ok(())
+    }
+
     pub fn add_run(&mut self, x: i64, y: i64, length: i64) -> Result<()> {
         let end = x.saturating_add(length);
         if x < -FARTHEST || end > FARTHEST {
@@ -72,7 +110,31 @@ impl CellsBuilder {
         Ok(())
     }
 
+    fn check_size_with_states(&self) -> Result<()> {
+        let words = size_of_val(&*self.in_order.words) + size_of_val(&*self.strays);
+        let bytes = self.in_order.bytes() + (words * self.state_bits.len()) as u64;
+        if bytes < MOST_BYTES { Ok(()) } else { Err(too_many(bytes)) }
+    }
+
     pub fn finish(mut self) -> Result<Cells> {
+        self.check_size_with_states()?;
+        let planes = mem::take(&mut self.state_bits);
+        let mut cells = self.sorted()?;
+        for plane in planes {
+            let plane = plane.sorted()?;
+            let mut bits = plane.words().peekable();
+            let bits_of = |(x, y, word): (i64, i64, u64)| {
+                while bits.next_if(|it| (it.1, it.0) < (y, x)).is_some() {}
+                bits.next_if(|it| (it.1, it.0) == (y, x)).map_or(0, |it| it.2 & word)
+            };
+            let aligned = cells.words().map(bits_of).collect();
+            cells.state_bits.push(aligned);
+        }
+        while cells.state_bits.pop_if(|bits| bits.iter().all(|&word| word == 0)).is_some() {}
+        Ok(cells)
+    }
+
+    fn sorted(mut self) -> Result<Cells> {
         let mut strays = mem::take(&mut self.strays);
         if strays.is_empty() {
             return Ok(self.in_order);

@@ -2,6 +2,7 @@
 
 mod builder;
 mod orientation;
+mod states;
 
 use std::{fmt, iter};
 
@@ -17,13 +18,16 @@ pub const FARTHEST: i64 = 1 << 30;
 /// The most memory that one set takes: room for a dense pattern 90,000 cells a side.
 pub const MOST_BYTES: u64 = 1 << 30;
 
-/// A set of live cells.
+/// A set of live cells. Under a rule with more than two states, each has one from 1 to 255.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Cells {
     /// In reading order.
     strips: Vec<Strip>,
     /// None is zero, which makes equal sets equal field by field.
     words: Vec<u64>,
+    /// The bits of each cell's state less one, lowest first, laid out as `words` are. With `words` as
+    /// plane 0, these are planes 1 and up. The last is not all zero.
+    state_bits: Vec<Vec<u64>>,
 }
 
 /// Words that follow one another in a row. Bit 0 of a word is its westmost cell.
@@ -68,9 +72,9 @@ impl Cells {
 
     /// All the cells of `parts`. It is quickest if they come in reading order.
     pub(crate) fn union(mut parts: impl Iterator<Item = Result<Self>>) -> Result<Self> {
-        let mut builder = CellsBuilder::from(parts.next().transpose()?.unwrap_or_default());
+        let mut builder = CellsBuilder::with(parts.next().transpose()?.unwrap_or_default())?;
         for part in parts {
-            part?.words().try_for_each(|(x, y, word)| builder.add_word(x, y, word))?;
+            builder.add_moved(&part?, 0, 0)?;
         }
         builder.finish()
     }
@@ -80,7 +84,7 @@ impl Cells {
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        (size_of_val(&*self.strips) + size_of_val(&*self.words)) as u64
+        (size_of_val(&*self.strips) + size_of_val(&*self.words) * self.planes()) as u64
     }
 
     /// The x and y of the first cell of each unbroken strip of non-empty words, and the words.
@@ -126,9 +130,7 @@ impl Cells {
 
     pub(crate) fn moved(&self, dx: i64, dy: i64) -> Result<Self> {
         let mut builder = CellsBuilder::default();
-        for (x, y, word) in self.words() {
-            builder.add_word(x + dx, y + dy, word)?;
-        }
+        builder.add_moved(self, dx, dy)?;
         builder.finish()
     }
 
@@ -147,7 +149,7 @@ impl Cells {
 impl fmt::Debug for Cells {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} cells, from ", self.population())?;
-        f.debug_list().entries(self.iter().take(20)).finish()
+        f.debug_list().entries(self.states().take(20)).finish()
     }
 }
 

@@ -46,7 +46,9 @@ impl Cells {
     /// The cells turned or flipped about the origin.
     pub(crate) fn oriented(&self, orientation: Orientation) -> Result<Self> {
         let mut cells = CellsBuilder::default();
-        add_oriented(&mut cells, self.words(), orientation)?;
+        for plane in 0..self.planes() {
+            add_oriented(cells.plane(plane), self.plane_words(plane), orientation)?;
+        }
         cells.finish()
     }
 }

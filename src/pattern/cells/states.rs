@@ -1,0 +1,128 @@
+//! Cells with more states than one.
+
+use std::iter;
+
+use super::{Cells, CellsBuilder};
+use crate::Result;
+use crate::tile::state_of;
+
+impl Cells {
+    /// The cells at distinct points, each in its state. Those in state 0 are left out.
+    ///
+    /// ```
+    /// let wire = gpulife::Cells::from_states([(0, 0, 2), (1, 0, 1), (2, 0, 3)])?;
+    /// assert_eq!(wire.states().last(), Some((2, 0, 3)));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn from_states(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Result<Self> {
+        let mut builder = CellsBuilder::default();
+        for (x, y, state) in cells {
+            builder.add_run_of(state, x, y, 1)?;
+        }
+        builder.finish()
+    }
+
+    /// Each cell's x, y and state, in reading order.
+    pub fn states(&self) -> impl Iterator<Item = (i64, i64, u8)> + '_ {
+        let cells = |(x, y, length, state)| (x..x + length).map(move |x| (x, y, state));
+        self.state_runs().flat_map(cells)
+    }
+
+    /// How many bit planes its states need.
+    pub(crate) fn planes(&self) -> usize {
+        1 + self.state_bits.len()
+    }
+
+    /// The word of `plane` that goes with word number `index`.
+    pub(crate) fn word_in(&self, plane: usize, index: usize) -> u64 {
+        match plane {
+            0 => self.words[index],
+            _ => self.state_bits.get(plane - 1).map_or(0, |bits| bits[index]),
+        }
+    }
+
+    /// Like `words`, but for any plane, so that some may be empty.
+    pub(crate) fn plane_words(&self, plane: usize) -> impl Iterator<Item = (i64, i64, u64)> {
+        self.words().enumerate().map(move |(index, (x, y, _))| (x, y, self.word_in(plane, index)))
+    }
+
+    /// The x, y, length and state of runs of like cells. A run is cut wherever a word ends.
+    pub(crate) fn state_runs(&self) -> impl Iterator<Item = (i64, i64, i64, u8)> {
+        self.words().enumerate().flat_map(move |(index, (x, y, mut word))| {
+            iter::from_fn(move || {
+                let start = (word != 0).then(|| word.trailing_zeros())?;
+                let (mut alike, mut planes) = (word, 1);
+                for (bits, plane) in self.state_bits.iter().zip(1..) {
+                    let bit = bits[index] >> start & 1;
+                    alike &= bits[index] ^ bit.wrapping_sub(1);
+                    planes |= (bit as u32) << plane;
+                }
+                let length = (alike >> start).trailing_ones();
+                word &= u64::MAX.unbounded_shl(start + length);
+                Some((x + i64::from(start), y, i64::from(length), state_of(planes) as u8))
+            })
+        })
+    }
+
+    /// 1 if there are no cells. A damaged file can make it 256.
+    pub(crate) fn highest_state(&self) -> u32 {
+        let in_word = |(index, &word): (usize, &u64)| {
+            let (mut highest, mut planes) = (word, 1);
+            for (plane, bits) in self.state_bits.iter().enumerate().rev() {
+                if highest & bits[index] != 0 {
+                    (highest, planes) = (highest & bits[index], planes | 2 << plane);
+                }
+            }
+            state_of(planes)
+        };
+        let words = self.words.iter().take_while(|_| self.planes() > 1);
+        words.enumerate().map(in_word).max().unwrap_or(1)
+    }
+
+    /// The cells in odd states, all in state 1.
+    pub(crate) fn odd_states(&self) -> Result<Self> {
+        let mut builder = CellsBuilder::default();
+        for ((x, y, word), (.., even)) in self.words().zip(self.plane_words(1)) {
+            builder.add_word(x, y, word & !even)?;
+        }
+        builder.finish()
+    }
+
+    /// The same cells, in states no higher than `highest`.
+    pub(crate) fn capped_at(&self, highest: u8) -> Result<Self> {
+        let mut builder = CellsBuilder::default();
+        for (x, y, length, state) in self.state_runs() {
+            builder.add_run_of(state.min(highest), x, y, length)?;
+        }
+        builder.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pattern::Orientation;
+
+    type Cell = (i64, i64, u8);
+
+    #[test]
+    fn states_survive_whatever_is_done_to_cells() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let places = (-3..70).flat_map(|y| (-70..70).map(move |x| (x, y)));
+        let mut all: Vec<_> =
+            places.map(|(x, y)| (x, y, [0, 1, 1, 2, 2, 77, 255][random.usize(..7)])).collect();
+        all.retain(|cell| cell.2 != 0);
+        let cells = Cells::from_states(all.iter().rev().copied()).unwrap();
+        assert_eq!(Vec::from_iter(cells.states()), all);
+        assert_eq!((cells.population(), cells.highest_state()), (all.len() as u64, 255));
+
+        let changed =
+            |change: fn(Cell) -> Cell| Cells::from_states(all.iter().copied().map(change)).unwrap();
+        assert_eq!(cells.moved(5, 1).unwrap(), changed(|(x, y, state)| (x + 5, y + 1, state)));
+        let turned = cells.oriented(Orientation::CLOCKWISE).unwrap();
+        assert_eq!(turned, changed(|(x, y, state)| (-1 - y, x, state)));
+        assert_eq!(cells.odd_states().unwrap(), changed(|(x, y, state)| (x, y, state % 2)));
+        assert_eq!(cells.capped_at(3).unwrap(), changed(|(x, y, state)| (x, y, state.min(3))));
+        assert_eq!(cells.capped_at(77).unwrap().highest_state(), 77);
+    }
+}
