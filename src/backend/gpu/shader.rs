@@ -126,8 +126,12 @@ impl StepVariant {
                 Instructions::TwoInput => wgsl!("gates/two_input"),
                 Instructions::ThreeInput => wgsl!("gates/three_input"),
             },
-            if self.quarters { wgsl!("transfer/quarter") } else { wgsl!("transfer/tile") },
-            wgsl!("transfer/source", "walls", "step"),
+            if self.quarters {
+                wgsl!("transfer/word", "transfer/quarter")
+            } else {
+                wgsl!("transfer/tile")
+            },
+            wgsl!("common/job", "transfer/source", "band", "walls", "step"),
         ]
         .concat()
     }
