@@ -3,6 +3,7 @@
 //! The build script compiles this module too, so it uses nothing else in the crate.
 
 pub(crate) mod circuit;
+mod generations;
 mod hensel;
 pub(crate) mod names;
 mod notation;
@@ -17,61 +18,104 @@ use std::str::FromStr;
 pub use parse::RuleError;
 use table::{ALL_CELLS, Table};
 
-/// A two-state rule on the three by three neighbourhood.
+/// How cells change from one generation to the next. The default is Conway's Life.
 ///
 /// Rules are parsed from B/S notation in any of its spellings, Hensel notation, the `V` and `H`
-/// neighbourhoods, `MAP` strings and common names. The default is Conway's Life.
+/// neighbourhoods, `MAP` strings, Generations notation and common names.
 ///
 /// ```
 /// let rule: gpulife::Rule = "HighLife".parse()?;
 /// assert_eq!(rule.to_string(), "B36/S23");
+/// assert_eq!("Brian's Brain".parse::<gpulife::Rule>()?.states(), 3);
 /// # Ok::<(), gpulife::RuleError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Rule {
-    table: Table,
+pub struct Rule(pub(crate) Family);
+
+/// Each has a kernel of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Family {
+    /// Two states, on the three by three neighbourhood.
+    LifeLike(Table),
+    /// The table is of the cells in state 1. One that does not survive counts up through the other
+    /// states, and only then can be born again.
+    Generations { table: Table, states: u32 },
 }
 
 impl Rule {
-    /// Whether the centre of `neighbourhood` lives in the next generation.
-    pub(crate) fn next_state(&self, neighbourhood: usize) -> bool {
-        self.table.get(neighbourhood)
+    /// How many states a cell can be in, from 2 to 256.
+    pub fn states(&self) -> u32 {
+        match self.0 {
+            Family::LifeLike(_) => 2,
+            Family::Generations { states, .. } => states,
+        }
+    }
+
+    pub(crate) fn check_state(&self, state: u32) -> Result<(), String> {
+        match self.states() {
+            states if state < states => Ok(()),
+            states => {
+                Err(format!("a cell has state {state}, but the rule has only {states} states"))
+            }
+        }
+    }
+
+    /// How many bits a cell takes. `src/tile.rs` says what they are.
+    pub(crate) fn planes(&self) -> usize {
+        1 + (self.states() - 1).next_power_of_two().ilog2() as usize
+    }
+
+    pub(crate) fn is_life_like(&self) -> bool {
+        matches!(self.0, Family::LifeLike(_))
     }
 
     /// Whether empty space flashes, so that even and odd generations step differently.
     pub(crate) fn alternates(&self) -> bool {
-        self.next_state(0) && !self.next_state(ALL_CELLS)
+        matches!(self.0, Family::LifeLike(table) if table.get(0) && !table.get(ALL_CELLS))
     }
 
     /// Whether a pattern behaves the same however it is turned or flipped.
     pub(crate) fn is_isotropic(&self) -> bool {
-        parse::table(&notation::hensel(self.table)) == Ok(self.table)
+        match self.0 {
+            Family::LifeLike(table) | Family::Generations { table, .. } => {
+                notation::is_isotropic(table)
+            }
+        }
     }
 
     /// The spelling that goes in files.
     pub(crate) fn for_golly(&self) -> String {
-        notation::for_golly(self.table)
+        self.spelled(notation::for_golly)
     }
 
-    /// The tables that step stored cells from even and from odd generations.
+    fn spelled(&self, spell: fn(Table) -> String) -> String {
+        match self.0 {
+            Family::LifeLike(table) => spell(table),
+            Family::Generations { table, states } => generations::spelled(&spell(table), states),
+        }
+    }
+
+    /// The tables that step stored cells from even and from odd generations, for a rule that runs
+    /// as a circuit.
     ///
     /// As in Golly, a cell is stored as its difference from the background. Empty space therefore
     /// stays empty under both tables, even for a B0 rule.
     pub(crate) fn stored_tables(&self) -> [Table; 2] {
-        let of_inverted = Table::from_fn(|cells| self.next_state(cells ^ ALL_CELLS));
+        let (Family::LifeLike(table) | Family::Generations { table, .. }) = self.0;
+        let of_inverted = Table::from_fn(|cells| table.get(cells ^ ALL_CELLS));
         if self.alternates() {
-            [!self.table, of_inverted]
-        } else if self.next_state(0) {
+            [!table, of_inverted]
+        } else if table.get(0) {
             [!of_inverted; 2]
         } else {
-            [self.table; 2]
+            [table; 2]
         }
     }
 }
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { table: Table::life() }
+        Self(Family::LifeLike(Table::life()))
     }
 }
 
@@ -79,14 +123,14 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        parse::table(text).map(|table| Self { table })
+        parse::family(text).map(Self).map_err(|reason| RuleError::new(text, reason))
     }
 }
 
 /// The canonical spelling. Golly reads it too, unless it has letters for hexagons.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&notation::canonical(self.table))
+        f.pad(&self.spelled(notation::canonical))
     }
 }
 

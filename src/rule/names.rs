@@ -17,6 +17,9 @@ pub const NAMED_RULES: [(&str, &str); 13] = [
     ("tlife", "B3/S2-i34q"),
 ];
 
+/// The best known of the other families. The window lists them too.
+pub const OTHER_FAMILIES: [(&str, &str); 2] = [("Brian's Brain", "/2/3"), ("Star Wars", "345/2/4")];
+
 /// Further names that files and forums use, some of them for the rules above.
 pub const OTHER_NAMES: &[(&str, &str)] = &[
     ("2x2", "B36/S125"),
@@ -75,16 +78,26 @@ pub const OTHER_NAMES: &[(&str, &str)] = &[
     ("Vote", "B5678/S45678"),
     ("Vote 4/5", "B4678/S35678"),
     ("Walled Cities", "B45678/S2345"),
+    ("Banners", "2367/3457/5"),
+    ("Bloomerang", "234/34678/24"),
+    ("Brain 6", "6/246/3"),
+    ("Fireworks", "2/13/21"),
+    ("Frogs", "12/34/3"),
+    ("Lava", "12345/45678/8"),
+    ("Meteor Guns", "01245678/3/8"),
+    ("Spirals", "2/234/5"),
+    ("Sticks", "3456/2/6"),
+    ("Transers", "345/26/5"),
 ];
 
-/// The B/S spelling of a named rule. Case, spaces and punctuation do not matter.
+/// The spelling of a named rule. Case, spaces and punctuation do not matter.
 pub fn spelling(name: &str) -> Option<&'static str> {
     // Conway++ and Conway-- are other rules than Conway.
     if name.trim_end().ends_with(['+', '-']) {
         return None;
     }
     let wanted = simplified(name);
-    let mut names = NAMED_RULES.iter().chain(OTHER_NAMES);
+    let mut names = NAMED_RULES.iter().chain(&OTHER_FAMILIES).chain(OTHER_NAMES);
     names.find(|(name, _)| simplified(name) == wanted).map(|&(_, spelling)| spelling)
 }
 

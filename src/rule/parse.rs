@@ -5,7 +5,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 use super::table::{CENTRE, E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SW, Table, VON_NEUMANN, W};
-use super::{hensel, names};
+use super::{Family, generations, hensel, names};
 
 /// Hensel's longest rule, with every letter spelled out, has about 120 characters.
 const LONGEST_RULE: usize = 500;
@@ -24,40 +24,37 @@ impl RuleError {
     }
 }
 
-pub fn table(text: &str) -> Result<Table, RuleError> {
+pub fn family(text: &str) -> Result<Family, String> {
     let compact: String = names::spelling(text).unwrap_or(text).split_whitespace().collect();
     let lower = compact.to_ascii_lowercase();
-    let parsed = if compact.is_empty() || compact.len() > LONGEST_RULE {
+    if compact.is_empty() || compact.len() > LONGEST_RULE {
         Err("expected a rule such as B3/S23".to_owned())
-    } else if lower.starts_with("map") {
-        map(&compact[3..])
-    } else if let Some(Ok(number)) = lower.strip_prefix('w').map(str::parse) {
-        wolfram(number)
     } else if let Some(family) = unsupported_family(&lower) {
         Err(format!("{family} rules are not supported"))
+    } else if let Some((two_state, states)) = generations::split(&compact) {
+        generations::family(table(&two_state)?, states)
+    } else {
+        table(&compact).map(Family::LifeLike)
+    }
+}
+
+/// A two-state rule on the three by three neighbourhood, with no blanks in it.
+pub fn table(text: &str) -> Result<Table, String> {
+    let lower = text.to_ascii_lowercase();
+    if lower.starts_with("map") {
+        map(&text[3..])
+    } else if let Some(Ok(number)) = lower.strip_prefix('w').map(str::parse) {
+        wolfram(number)
     } else {
         birth_and_survival(&lower)
-    };
-    parsed.map_err(|reason| RuleError::new(text, reason))
+    }
 }
 
 fn unsupported_family(rule: &str) -> Option<&'static str> {
-    let numbered = |prefix| {
-        rule.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    let commas = rule.matches(',').count();
     if rule.ends_with("investigator") {
         Some("Investigator")
-    } else if numbered('r') && commas > 0 || commas == 4 {
-        Some("Larger than Life")
-    } else if numbered('g')
-        || rule.matches(['/', '_']).count() == 2
-        || rule.contains("brain")
-        || rule == "starwars"
-    {
-        Some("Generations")
     } else {
-        None
+        rule.contains(',').then_some("Larger than Life")
     }
 }
 
@@ -78,9 +75,6 @@ fn map(data: &str) -> Result<Table, String> {
         86 => &[NW, N, NE, W, CENTRE, E, SW, S, SE],
         22 => &[S, SE, W, CENTRE, E, NW, N],
         6 => &[N, W, CENTRE, E, S],
-        _ if data.rsplit_once('/').is_some_and(|(_, states)| states.parse::<u16>().is_ok()) => {
-            return Err("Generations rules are not supported".to_owned());
-        }
         other => return Err(format!("MAP needs 86, 22 or 6 characters, not {other}")),
     };
     let bytes = BASE64.decode(data).map_err(|_| "MAP data must be base64")?;

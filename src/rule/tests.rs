@@ -1,12 +1,16 @@
 use super::circuit::{Circuit, Instructions, formula};
 use super::table::{CENTRE, E, MOORE, N, NE, NW, S, SE, SW, Table, W};
-use super::{Rule, hensel, names};
+use super::{Family, Rule, hensel, names};
 
 const LIFE_MAP: &str =
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
 
 fn rule(text: &str) -> Rule {
     text.parse().unwrap()
+}
+
+fn table(text: &str) -> Table {
+    rule(text).stored_tables()[0]
 }
 
 fn random_table(random: &mut fastrand::Rng) -> Table {
@@ -50,16 +54,35 @@ fn rules_are_spelled_canonically() {
     ] {
         assert_eq!(rule(text).to_string(), canonical);
     }
-    for &(name, spelling) in names::NAMED_RULES.iter().chain(names::OTHER_NAMES) {
+    for &(name, spelling) in
+        names::NAMED_RULES.iter().chain(&names::OTHER_FAMILIES).chain(names::OTHER_NAMES)
+    {
         assert_eq!(rule(name).to_string(), spelling);
     }
+}
+
+#[test]
+fn generations_rules_are_read_in_every_spelling() {
+    for text in ["B2/S345/C4", "b2/s345/4", "g4b2s345", "C4/B2/S345", "345_2_4", "StarWars"] {
+        assert_eq!(rule(text).to_string(), "345/2/4", "{text}");
+    }
+    for canonical in ["/2/3", "1e2-a/2ce/256", "12/2/5V", "2m34/2o/7H", "W110/3"] {
+        assert_eq!(rule(canonical).to_string(), canonical);
+        assert_eq!(rule(&rule(canonical).for_golly()), rule(canonical));
+    }
+    assert_eq!((rule(&format!("{LIFE_MAP}/3")), rule("23/3/2")), (rule("23/3/3"), Rule::default()));
+    assert_eq!(rule("MAPAAAA/3").states(), 2);
+    assert_eq!(
+        [2, 3, 4, 5, 6, 256].map(|states| rule(&format!("/2/{states}")).planes()),
+        [1, 2, 3, 3, 4, 9]
+    );
 }
 
 #[test]
 fn any_table_survives_being_spelled() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..20 {
-        let original = Rule { table: random_table(&mut random) };
+        let original = Rule(Family::LifeLike(random_table(&mut random)));
         assert_eq!(rule(&original.to_string()), original);
     }
 }
@@ -69,10 +92,10 @@ fn letters_name_every_shape_and_its_rotations() {
     for cells in (0..512usize).filter(|cells| cells & CENTRE == 0) {
         assert_eq!(hensel::letter(cells, MOORE).is_none(), cells.count_ones() % 8 == 0);
     }
-    let tlife = rule("tlife");
-    assert!(!tlife.next_state(CENTRE | W | E));
-    assert!(tlife.next_state(CENTRE | N | E));
-    assert!(tlife.next_state(CENTRE | N | NE | E | SW));
+    let tlife = table("tlife");
+    assert!(!tlife.get(CENTRE | W | E));
+    assert!(tlife.get(CENTRE | N | E));
+    assert!(tlife.get(CENTRE | N | NE | E | SW));
 }
 
 #[test]
@@ -85,9 +108,9 @@ fn hexagonal_letters_turn_by_sixths() {
         (CENTRE | W | N, true),
         (CENTRE | NW | SE, false),
     ] {
-        assert_eq!(callahan.next_state(cells), lives, "{cells:09b}");
+        assert_eq!(table("B2o/S2m34H").get(cells), lives, "{cells:09b}");
     }
-    assert!(rule("B3p/SH").next_state(NW | E | S) && rule("B3m/SH").next_state(S | W | N));
+    assert!(table("B3p/SH").get(NW | E | S) && table("B3m/SH").get(S | W | N));
     assert!(callahan.for_golly().starts_with("MAP"));
     assert_eq!(rule(&callahan.for_golly()), callahan);
 }
@@ -95,10 +118,8 @@ fn hexagonal_letters_turn_by_sixths() {
 #[test]
 fn other_families_and_mistakes_are_refused_with_the_cause() {
     for (text, cause) in [
-        ("/2/3", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("g3b2s", "Generations"),
-        (&format!("{LIFE_MAP}/3"), "Generations"),
+        ("/2/257", "from 2 to 256"),
+        ("/02/3", "cannot have B0"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("5,34,45,34,58", "Larger than Life"),
         ("WireWorld", "rule tables"),
@@ -123,10 +144,7 @@ fn other_families_and_mistakes_are_refused_with_the_cause() {
 #[test]
 fn b0_rules_are_stored_as_golly_stores_them() {
     assert_eq!(rule("AntiLife").stored_tables(), [Table::life(); 2]);
-    assert_eq!(
-        rule("B03/S23").stored_tables(),
-        [rule("B1245678/S0145678").table, rule("B56/S58").table]
-    );
+    assert_eq!(rule("B03/S23").stored_tables(), [table("B1245678/S0145678"), table("B56/S58")]);
 }
 
 #[test]
@@ -137,7 +155,7 @@ fn circuits_compute_their_tables() {
         (0..12).map(|_| rule(&format!("B{}/S{}", digits(), digits()))).collect();
     rules.extend(names::NAMED_RULES.map(|(name, _)| rule(name)));
     rules.extend(["B/S", "B/S012345678", "B2/S34H", "B1/S1V", "B2-a/S12"].map(rule));
-    rules.extend((0..3).map(|_| Rule { table: random_table(&mut random) }));
+    rules.extend((0..3).map(|_| Rule(Family::LifeLike(random_table(&mut random)))));
     for table in rules.iter().flat_map(Rule::stored_tables) {
         assert!(Circuit::quick(table).computes(table));
         for instructions in Instructions::ALL {
@@ -149,7 +167,7 @@ fn circuits_compute_their_tables() {
 #[test]
 fn common_circuits_are_small() {
     for (name, most) in [("Life", 6), ("HighLife", 8), ("Day & Night", 7), ("tlife", 15)] {
-        let gates = Circuit::optimised(rule(name).table, Instructions::ThreeInput).gates.len();
+        let gates = Circuit::optimised(table(name), Instructions::ThreeInput).gates.len();
         assert!(gates <= most, "{name} has {gates} gates");
     }
 }

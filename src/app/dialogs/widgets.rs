@@ -5,7 +5,7 @@ use std::fmt::Display;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, ComboBox, Key, TextEdit, Ui};
 
-use crate::rule::names::NAMED_RULES;
+use crate::rule::names::{NAMED_RULES, OTHER_FAMILIES};
 
 pub enum Verdict<T> {
     Undecided,
@@ -42,7 +42,7 @@ pub fn rule_menu(ui: &mut Ui, text: &mut String) {
     ComboBox::from_id_salt("named rules").selected_text("Well-known rules").height(400.0).show_ui(
         ui,
         |ui| {
-            for (name, spelling) in NAMED_RULES {
+            for (name, spelling) in NAMED_RULES.into_iter().chain(OTHER_FAMILIES) {
                 ui.selectable_value(text, spelling.to_owned(), name);
             }
         },

@@ -2,6 +2,8 @@
 
 use super::surface::cell_at;
 use crate::pattern::CellsBuilder;
+use crate::rule::Family;
+use crate::rule::table::Table;
 use crate::{Cells, Edge, Error, Rect, Result, Rule, Size};
 
 /// It spends a byte on each cell in the live cells' bounding box.
@@ -9,41 +11,74 @@ const MOST_CELLS: u64 = 1 << 30;
 
 /// The cells that follow `cells`, which are those of `generation`.
 pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) -> Result<Cells> {
-    let (board, area) = (size.rect(), area(cells, size));
+    let area = area(cells, size);
     check_size(area)?;
-
-    let index = |x, y| ((y - area.y) * i64::from(area.width) + (x - area.x)) as usize;
-    let mut grid = vec![false; area.area() as usize];
-    for (x, y) in cells.iter() {
-        grid[index(x, y)] = true;
+    let mut grid = ByteGrid { size, edge, area, states: vec![0; area.area() as usize] };
+    for (x, y, state) in cells.states() {
+        let index = grid.index(x, y).expect("the area holds every cell");
+        grid.states[index] = state;
     }
-    let is_inside = |rect: Rect, x, y| {
-        (rect.x..rect.right()).contains(&x) && (rect.y..rect.bottom()).contains(&y)
-    };
-    let stored = |x: i64, y: i64| {
-        let cell = if is_inside(board, x, y) { Some((x, y)) } else { cell_at(size, edge, (x, y)) };
-        let Some((x, y)) = cell else { return false };
-        is_inside(area, x, y) && grid[index(x, y)]
-    };
 
-    let (background, next_background) =
-        (background(rule, generation), background(rule, generation % 2 + 1));
     let mut next = CellsBuilder::default();
     for y in area.y..area.bottom() {
         for x in area.x..area.right() {
-            let mut neighbourhood = 0;
-            for dy in -1..=1 {
-                for dx in -1..=1 {
-                    let alive = stored(x + dx, y + dy) != background;
-                    neighbourhood = neighbourhood << 1 | usize::from(alive);
+            let state = match rule.0 {
+                Family::LifeLike(table) => life_like(table, grid.around(x, y), generation),
+                Family::Generations { table, states } => {
+                    let lives = table.get(neighbourhood(grid.around(x, y).map(|state| state == 1)));
+                    aged(grid.state(x, y), lives, states)
                 }
-            }
-            if rule.next_state(neighbourhood) != next_background {
-                next.add_run(x, y, 1)?;
-            }
+            };
+            next.add_run_of(state, x, y, 1)?;
         }
     }
     next.finish()
+}
+
+/// A byte for each cell of the part of a board that has any.
+struct ByteGrid {
+    size: Size,
+    edge: Edge,
+    area: Rect,
+    states: Vec<u8>,
+}
+
+impl ByteGrid {
+    fn index(&self, x: i64, y: i64) -> Option<usize> {
+        let Rect { x: left, y: top, width, height } = self.area;
+        let (x, y) = (u32::try_from(x - left).ok()?, u32::try_from(y - top).ok()?);
+        (x < width && y < height).then(|| y as usize * width as usize + x as usize)
+    }
+
+    /// The cell may lie beyond the board's border.
+    fn state(&self, x: i64, y: i64) -> u8 {
+        let elsewhere =
+            || cell_at(self.size, self.edge, (x, y)).and_then(|(x, y)| self.index(x, y));
+        self.index(x, y).or_else(elsewhere).map_or(0, |index| self.states[index])
+    }
+
+    /// The three by three cells round one, in reading order.
+    fn around(&self, x: i64, y: i64) -> [u8; 9] {
+        std::array::from_fn(|at| self.state(x + at as i64 % 3 - 1, y + at as i64 / 3 - 1))
+    }
+}
+
+fn neighbourhood(alive: [bool; 9]) -> usize {
+    alive.into_iter().fold(0, |cells, alive| cells << 1 | usize::from(alive))
+}
+
+fn life_like(table: Table, stored: [u8; 9], generation: u64) -> u8 {
+    let alive = stored.map(|state| (state == 1) != background(table, generation));
+    u8::from(table.get(neighbourhood(alive)) != background(table, generation % 2 + 1))
+}
+
+/// The next state of a cell that is born or survives if it `lives`, and otherwise fades.
+fn aged(state: u8, lives: bool, states: u32) -> u8 {
+    match state {
+        0 | 1 if lives => 1,
+        0 => 0,
+        _ => ((u32::from(state) + 1) % states) as u8,
+    }
 }
 
 pub fn check_size(area: Rect) -> Result<()> {
@@ -63,8 +98,7 @@ pub fn area(cells: &Cells, size: Size) -> Rect {
 }
 
 /// Whether empty space is alive. Golly's convention stores each cell's difference from it.
-fn background(rule: Rule, generation: u64) -> bool {
-    let is_born = rule.next_state(0);
-    let survives = rule.next_state(0b111_111_111);
+fn background(table: Table, generation: u64) -> bool {
+    let (is_born, survives) = (table.get(0), table.get(0b111_111_111));
     is_born && (survives || generation % 2 == 1)
 }

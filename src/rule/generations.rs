@@ -1,0 +1,44 @@
+//! The spellings of Generations rules: `345/2/4`, `B2/S345/C4` and Catagolue's `g4b2s345`.
+
+use super::Family;
+use super::table::Table;
+
+pub const MOST_STATES: u32 = 256;
+
+/// The two-state rule in `text`, and its number of states, if it names one.
+pub fn split(text: &str) -> Option<(String, u32)> {
+    let is_digit = |symbol: char| symbol.is_ascii_digit();
+    let number = |digits: &str| (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX));
+    if let Some(rest) = text.strip_prefix(['g', 'G', 'c', 'C']) {
+        let (states, rule) = rest.split_at(rest.find(|symbol| !is_digit(symbol))?);
+        return Some((rule.trim_start_matches(['/', '_']).to_owned(), number(states)?));
+    }
+    let (rule, last) = text.rsplit_once(['/', '_'])?;
+    let is_whole = match text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
+        // MAP data may have slashes of its own.
+        true => [86, 22, 6].contains(&rule[3..].trim_end_matches('=').len()),
+        false => rule.contains(['/', '_']) || rule.starts_with(['w', 'W']),
+    };
+    let last = last.trim_start_matches(['g', 'G', 'c', 'C']);
+    let (states, neighbourhood) = last.split_at(last.trim_end_matches(['v', 'V', 'h', 'H']).len());
+    let states = number(states).filter(|_| is_whole && states.chars().all(is_digit))?;
+    Some((format!("{rule}{neighbourhood}"), states))
+}
+
+pub fn family(table: Table, states: u32) -> Result<Family, String> {
+    match states {
+        2 => Ok(Family::LifeLike(table)),
+        3..=MOST_STATES if table.get(0) => Err("a Generations rule cannot have B0".to_owned()),
+        3..=MOST_STATES => Ok(Family::Generations { table, states }),
+        _ => Err(format!("a Generations rule has from 2 to {MOST_STATES} states")),
+    }
+}
+
+/// As Golly spells it: survival first, and the neighbourhood's letter last.
+pub fn spelled(two_state: &str, states: u32) -> String {
+    let Some((birth, rest)) = two_state.strip_prefix('B').and_then(|it| it.split_once("/S")) else {
+        return format!("{two_state}/{states}");
+    };
+    let (survival, neighbourhood) = rest.split_at(rest.trim_end_matches(['V', 'H']).len());
+    format!("{survival}/{birth}/{states}{neighbourhood}")
+}
