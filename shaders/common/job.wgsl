@@ -29,3 +29,12 @@ struct Pass {
 @group(0) @binding(1) var<storage> jobs: array<Job>;
 @group(0) @binding(2) var<storage> cells: array<vec4<u32>>;
 @group(0) @binding(3) var<storage> sides: array<Sides>;
+
+// The same window, on one of the further planes that follow each tile's first.
+fn in_plane(window: Window, plane: u32) -> Window {
+    var moved = window;
+    for (var i = 0u; i < 9u; i++) {
+        moved.job.slots[i] += select(plane, 0u, moved.job.slots[i] == 0u);
+    }
+    return moved;
+}

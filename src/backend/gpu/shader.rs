@@ -92,6 +92,13 @@ pub fn with_tile_layout(source: &str) -> String {
     format!("{constants}const HASH_SEED = vec2({low}u, {high}u);\n{}{source}", wgsl!("common/tile"))
 }
 
+fn with_decay(states: u32, planes: usize, source: &str) -> String {
+    format!(
+        "const STATES = {states}u;\nconst PLANES = {planes}u;\n{}{source}",
+        wgsl!("common/decay")
+    )
+}
+
 impl StepVariant {
     /// The kernel that does the same jobs by quarters, up to `DEEP_HALO` generations a dispatch.
     pub fn by_quarters(self) -> Self {
@@ -107,7 +114,7 @@ impl StepVariant {
         } else {
             (even_body.clone(), 0)
         };
-        let shape = self.shape.for_circuit(even_gates + odd_gates);
+        let shape = self.shape.for_circuit(even_gates + odd_gates).for_planes(self.rule.planes());
         let switches = [
             ("WALLED", self.edge != Edge::Torus),
             ("MIRROR", self.edge == Edge::Mirror),
@@ -131,7 +138,12 @@ impl StepVariant {
             } else {
                 wgsl!("transfer/tile")
             },
-            wgsl!("common/job", "transfer/source", "band", "walls", "step"),
+            wgsl!("common/job", "transfer/source", "band", "walls"),
+            &if self.rule.is_life_like() {
+                wgsl!("step").to_owned()
+            } else {
+                with_decay(self.rule.states(), self.rule.planes(), wgsl!("generations"))
+            },
         ]
         .concat()
     }

@@ -64,6 +64,16 @@ impl Shape {
         }
     }
 
+    /// Each plane of a row takes registers of its own.
+    pub fn for_planes(self, planes: usize) -> Self {
+        match planes {
+            1 => self,
+            2 => self.with_at_most(4),
+            3 | 4 => self.with_at_most(2),
+            _ => self.with_at_most(1),
+        }
+    }
+
     /// With few tiles, more lanes to a tile finish sooner, and compile sooner.
     pub fn for_few_tiles(self) -> Self {
         self.with_at_most(4)
