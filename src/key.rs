@@ -44,6 +44,11 @@ impl<W: Word> RowKeys<W> {
     }
 }
 
+/// What a plane of bits adds to a board's hash, from the exclusive-or of its keys.
+pub fn hash_in_plane(keys: u64, plane: usize) -> u64 {
+    keys.rotate_left(7 * plane as u32)
+}
+
 /// A cell of a soup is alive if the top 31 bits of its key are less than this.
 pub fn soup_threshold(density: f64) -> u32 {
     (density * f64::from(1u32 << 31)).round() as u32

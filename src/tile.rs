@@ -100,6 +100,10 @@ impl Extent {
         Self { columns: ends(columns), rows: ends(rows) }
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self { columns: self.columns | other.columns, rows: self.rows | other.rows }
+    }
+
     pub fn is_empty(self) -> bool {
         self.rows == 0
     }

@@ -13,9 +13,10 @@ use bytemuck::{Pod, Zeroable};
 use crate::geometry::Blocks;
 use crate::key::Seed;
 use crate::tile::{DEEP_HALO, Extent, HALO, Row, TileRows};
-use crate::{Edge, Rect, Result, Rule};
+use crate::{Rect, Result, Rule};
 
-/// A place in a backend's storage. A slot that holds no tile is all dead cells.
+/// A place in a backend's storage, for one plane of a tile. The tile's other planes are in the slots
+/// that follow. A slot that holds no tile is all dead cells.
 pub type Slot = u32;
 
 /// Stands for a neighbour that is empty, or beyond a wall.
@@ -26,8 +27,8 @@ pub type Survey = Box<dyn FnOnce() -> Result<Vec<Activity>>>;
 
 /// Lists of slots are always in increasing order.
 pub trait Backend: Send + Sync {
-    /// The bytes that so many slots take.
-    fn memory_for(&self, slots: u64) -> u64;
+    /// The bytes that so many tiles take, with all their planes.
+    fn memory_for(&self, tiles: u64) -> u64;
 
     /// Keeps the cells of the slots that remain. If it fails, nothing has changed.
     fn resize(&mut self, slots: u32) -> Result<()>;
@@ -35,7 +36,8 @@ pub trait Backend: Send + Sync {
     /// A copy of the cells, with the same rule and no jobs.
     fn duplicate(&self) -> Result<Box<dyn Backend>>;
 
-    fn set_rule(&mut self, rule: Rule, edge: Edge);
+    /// The rule has as many planes as the last.
+    fn set_rule(&mut self, rule: Rule);
 
     /// How many generations ahead to wake tiles. More means fewer surveys but more idle work.
     fn reach(&self) -> u32;
@@ -150,6 +152,10 @@ pub struct Placed {
 }
 
 impl Placed {
+    pub fn in_plane(self, plane: usize) -> Self {
+        Self { slot: self.slot + plane as Slot, ..self }
+    }
+
     pub fn rect(&self) -> Rect {
         Rect { x: self.x.into(), y: self.y.into(), width: self.width, height: self.height }
     }

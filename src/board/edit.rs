@@ -6,15 +6,24 @@ use crate::universe::Edit;
 use crate::{Cells, Error, Rect, Result};
 
 impl Board {
-    /// Flips one cell.
+    /// Flips one cell: a live one to state 0, and any other to state 1.
     pub fn toggle(&mut self, x: i64, y: i64) -> Result<()> {
-        self.flip(&Cells::from_points([(x, y)])?)
+        let (cell, place) = (Cells::from_points([(x, y)])?, Rect::of_cell((x, y)));
+        if self.rule.states() == 2 {
+            self.flip(&cell)
+        } else if self.read(place)?.is_empty() {
+            self.paste(&cell, 0, 0)
+        } else {
+            self.erase(place)
+        }
     }
 
-    /// Brings `cells`, moved by `dx` and `dy`, to life. Other cells stay as they are.
+    /// Puts `cells` on the board in their states, moved by `dx` and `dy`. Other cells stay as they
+    /// are. It fails if the rule lacks one of those states.
     pub fn paste(&mut self, cells: &Cells, dx: i64, dy: i64) -> Result<()> {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.check_fits(bounds.moved(dx, dy))?;
+        self.rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
         self.edit(Edit::Paste { cells, dx, dy })
     }
 

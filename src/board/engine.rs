@@ -63,7 +63,8 @@ impl Engine {
     }
 
     /// A quadtree that remembers its results. It is by far the fastest for patterns that are built
-    /// of repeated parts. It runs only the open board, and tori whose sides are powers of two.
+    /// of repeated parts. It runs only the open board and tori whose sides are powers of two, and
+    /// only two-state rules on the three by three neighbourhood.
     pub fn hashlife() -> Self {
         Self::on_host(EngineKind::HashLife(Level::new()))
     }
@@ -136,12 +137,12 @@ impl Engine {
     }
 
     /// What a board of `size` takes with life everywhere.
-    pub(crate) fn memory_for_full_board(&self, size: Size) -> u64 {
-        self.memory_for(TileUniverse::most_tiles(size))
+    pub(crate) fn memory_for_full_board(&self, size: Size, rule: Rule) -> u64 {
+        self.memory_for(TileUniverse::most_tiles(size), rule)
     }
 
-    pub(super) fn memory_for(&self, tiles: u64) -> u64 {
-        self.processor().map_or(CpuBackend::bytes_for(tiles), |it| it.memory_for(tiles))
+    pub(super) fn memory_for(&self, tiles: u64, rule: Rule) -> u64 {
+        self.processor().map_or(CpuBackend::bytes_for(tiles, rule), |it| it.memory_for(tiles, rule))
     }
 
     /// What is left of the memory limit.
@@ -162,16 +163,16 @@ impl Engine {
             return Ok(Box::new(FoldedUniverse::new(size, edge, rule, torus)?));
         }
         let lease = Lease::new(self.budget.clone());
-        let mut universe: Box<dyn Universe> = match &self.kind {
-            EngineKind::Tiles(_) => Box::new(self.device()?.universe(Grid::new(size, edge), edge)?),
-            EngineKind::Split(split) => split.universe(size, edge)?,
-            EngineKind::HashLife(level) => {
-                Box::new(HashLifeUniverse::new(*level, lease, size, edge)?)
+        Ok(match &self.kind {
+            EngineKind::Tiles(_) => {
+                Box::new(self.device()?.universe(Grid::new(size, edge), edge, rule)?)
             }
-            EngineKind::Reference => Box::new(ReferenceUniverse::new(lease, size, edge)),
-        };
-        universe.set_rule(rule);
-        Ok(universe)
+            EngineKind::Split(split) => split.universe(size, edge, rule)?,
+            EngineKind::HashLife(level) => {
+                Box::new(HashLifeUniverse::new(*level, lease, size, edge, rule)?)
+            }
+            EngineKind::Reference => Box::new(ReferenceUniverse::new(lease, size, edge, rule)),
+        })
     }
 }
 

@@ -108,11 +108,31 @@ impl Board {
         self.cell_updates
     }
 
-    /// Changes the rule, and keeps the cells.
+    /// Changes the rule, and keeps the cells. Between two-state rules on the three by three
+    /// neighbourhood that always works. Otherwise, see [`try_set_rule`](Self::try_set_rule): if that
+    /// would fail, the rule stays as it was, and the error is logged.
     pub fn set_rule(&mut self, rule: Rule) {
+        if let Err(error) = self.try_set_rule(rule) {
+            log::error!("cannot change the rule to {rule}: {error}");
+        }
+    }
+
+    /// Changes the rule, and keeps the cells. As in Golly, those in a state that the new rule lacks
+    /// get its highest. It fails, and changes nothing, if the engine cannot run the rule on this
+    /// board, or has no room for a copy of the cells.
+    pub fn try_set_rule(&mut self, rule: Rule) -> Result<()> {
         self.forget_repetition();
+        if rule.is_life_like() && self.rule.is_life_like() {
+            self.universe.set_rule(rule);
+        } else if rule != self.rule {
+            let mut changed = Self::new(&self.engine, self.size, self.edge, rule)?;
+            for part in self.parts(self.size.rect()) {
+                changed.paste(&part?.capped_at((rule.states() - 1) as u8)?, 0, 0)?;
+            }
+            (self.engine, self.universe) = (changed.engine, changed.universe);
+        }
         self.rule = rule;
-        self.universe.set_rule(rule);
+        Ok(())
     }
 
     /// Advances by exactly `generations`, and returns when the engine has done so.

@@ -30,7 +30,8 @@ impl Saved {
     /// Whether a copy would fit, and leave the board room to grow.
     pub fn has_room_for(board: &Board) -> bool {
         let copy = board.memory_of_copy();
-        let growth = board.engine.memory_for_full_board(board.size).saturating_sub(copy);
+        let growth =
+            board.engine.memory_for_full_board(board.size, board.rule).saturating_sub(copy);
         board.engine.spare_memory() >= copy + growth.min(4 * copy)
     }
 

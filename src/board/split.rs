@@ -9,7 +9,7 @@ use crate::universe::shards::{self, ShardedUniverse, Team, Threads};
 use crate::universe::spill::SpilledUniverse;
 use crate::universe::tiles::{Device, Grid, Processor};
 use crate::universe::{Budget, Universe};
-use crate::{Edge, Error, Result, Size};
+use crate::{Edge, Error, Result, Rule, Size};
 
 pub struct Split {
     /// One for each of this process's shards. Those that share a budget are the same device.
@@ -114,23 +114,24 @@ impl Split {
             .saturating_mul((self.team.size() / self.devices.len()) as u64)
     }
 
-    pub fn universe(&self, size: Size, edge: Edge) -> Result<Box<dyn Universe>> {
+    pub fn universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
         let Some(folder) = &self.spill_folder else {
             if self.speeds.get().is_none() {
                 _ = self.speeds.set(shards::measure_speeds(&*self.team)?);
             }
-            let universe = ShardedUniverse::new(self.team.clone(), self.speeds.wait(), size, edge)?;
+            let universe =
+                ShardedUniverse::new(self.team.clone(), self.speeds.wait(), size, edge, rule)?;
             return Ok(Box::new(universe));
         };
         let grid = Grid::new(size, edge);
         if let [only] = &self.devices[..]
-            && only.budget.surely_has(only.processor.memory_for(grid.tile_count()))
+            && only.budget.surely_has(only.processor.memory_for(grid.tile_count(), rule))
         {
-            return Ok(Box::new(only.universe(grid, edge)?));
+            return Ok(Box::new(only.universe(grid, edge, rule)?));
         }
         let (devices, shards) =
             (self.distinct_devices().cloned().collect(), self.devices.len() as u32);
-        Ok(Box::new(SpilledUniverse::new(devices, shards, folder, size, edge)?))
+        Ok(Box::new(SpilledUniverse::new(devices, shards, folder, size, edge, rule)?))
     }
 
     fn distinct_devices(&self) -> impl Iterator<Item = &Device> {

@@ -40,6 +40,7 @@ pub trait Universe: Any + Send + Sync {
     /// How many tiles it has, or about how many it would need.
     fn tile_count(&self) -> u64;
 
+    /// Only from one Life-like rule to another. Any other rule needs a universe of its own.
     fn set_rule(&mut self, rule: Rule);
 
     /// Does a short batch of the step. If it fails, the cells are as they were.
@@ -161,12 +162,13 @@ pub enum Shading {
 
 #[derive(Clone, Copy)]
 pub enum Edit<'a> {
-    /// Brings the cells, moved by `dx` and `dy`, to life.
+    /// Puts the cells there in their states, moved by `dx` and `dy`.
     Paste {
         cells: &'a Cells,
         dx: i64,
         dy: i64,
     },
+    /// Swaps states 0 and 1. None of the board's cells there may be in another state.
     Flip(&'a Cells),
     Erase(Rect),
     /// Replaces the area's cells. See `key::soup_threshold`.

@@ -82,8 +82,8 @@ impl NewBoard {
                 ui.add(DragValue::new(&mut self.soup.seed).prefix("seed "));
             });
         }
-        if let Ok(size) = self.size.parse() {
-            let full = ByteSize(engine.memory_for_full_board(size));
+        if let (Ok(size), Ok(RuleLine { rule, .. })) = (self.size.parse(), self.rule.parse()) {
+            let full = ByteSize(engine.memory_for_full_board(size, rule));
             row("Memory", &mut |ui| {
                 _ = ui.label(if self.has_soup {
                     full.to_string()
@@ -96,7 +96,7 @@ impl NewBoard {
 
     fn setup(&self, engine: &Engine) -> Result<Setup> {
         let (size, rule) = (self.size.parse()?, self.rule.parse::<RuleLine>()?.rule);
-        let (needed, spare) = (engine.memory_for_full_board(size), engine.spare_memory());
+        let (needed, spare) = (engine.memory_for_full_board(size, rule), engine.spare_memory());
         if self.has_soup && needed > spare {
             return Err(Error::OutOfMemory { needed, limit: Some(spare) });
         }

@@ -4,7 +4,9 @@
 //! Tiles step in place. Only their rims, which are all that neighbours read, ping-pong.
 
 mod compiled;
+mod decay;
 mod gate;
+mod generations;
 mod interpreter;
 #[cfg(target_arch = "x86_64")]
 mod jit;
@@ -15,6 +17,7 @@ mod plane;
 pub mod prefetch;
 mod slab;
 pub mod square;
+mod stepper;
 mod tally;
 
 use fearless_simd::Level;
@@ -23,9 +26,10 @@ use rayon::prelude::*;
 use super::{Backend, Batch, Brush, Job, NO_TILE, Patch, Placed, Slot, Survey, Tally};
 use crate::tile::{HALO, TileRows};
 use crate::{Edge, Error, Result, Rule};
-use pass::{Stepper, Work};
+use pass::Work;
 use plane::{Rim, Tile};
 use slab::Slab;
+use stepper::Stepper;
 
 /// Fewer tiles than this are not worth waking another thread for.
 const FEWEST_TILES_PER_TASK: usize = 8;
@@ -33,8 +37,12 @@ const FEWEST_TILES_PER_TASK: usize = 8;
 const MOST_TILES_PER_TASK: usize = 64;
 const TILE_PASSES_PER_THREAD: usize = 2048;
 
+const SLOT_BYTES: u64 = (size_of::<Tile>() + 2 * size_of::<Rim>()) as u64;
+
 pub struct CpuBackend {
     level: Level,
+    rule: Rule,
+    edge: Edge,
     tiles: Slab<Tile>,
     /// The current rims, and those that the next pass writes.
     rims: [Slab<Rim>; 2],
@@ -43,30 +51,33 @@ pub struct CpuBackend {
 }
 
 impl CpuBackend {
-    pub fn new(level: Level) -> Self {
-        let stepper = Stepper::new(level, Rule::default(), Edge::default());
-        Self { level, tiles: Slab::default(), rims: Default::default(), stepper, jobs: Vec::new() }
+    pub fn new(level: Level, rule: Rule, edge: Edge) -> Self {
+        let (tiles, rims, jobs) = Default::default();
+        Self { level, rule, edge, tiles, rims, stepper: Stepper::new(level, rule, edge), jobs }
     }
 
-    pub fn bytes_for(slots: u64) -> u64 {
-        slots * (size_of::<Tile>() + 2 * size_of::<Rim>()) as u64
+    pub fn bytes_for(tiles: u64, rule: Rule) -> u64 {
+        tiles.saturating_mul(rule.planes() as u64 * SLOT_BYTES)
     }
 
     fn run(&mut self, batch: Batch) {
-        let slots = || self.jobs.iter().map(Job::slot);
+        let planes = self.rule.planes();
+        let slots = || self.jobs.iter().flat_map(|job| (job.slot()..).take(planes));
         let mut tiles = self.tiles.pick_mut(slots());
         let task = (self.jobs.len() / (16 * rayon::current_num_threads()))
             .clamp(FEWEST_TILES_PER_TASK, MOST_TILES_PER_TASK);
         for generations in batch.passes(HALO) {
             let [rims, new_rims] = &mut self.rims;
             let mut new_rims = new_rims.pick_mut(slots());
-            let rim = |slot| if slot == NO_TILE { &Rim::EMPTY } else { &rims[slot] };
+            let rim = |slot, plane| if slot == NO_TILE { &Rim::EMPTY } else { &rims[slot + plane] };
             let work = (self.jobs.par_chunks(task))
-                .zip(tiles.par_chunks_mut(task))
-                .zip(new_rims.par_chunks_mut(task));
+                .zip(tiles.par_chunks_mut(task * planes))
+                .zip(new_rims.par_chunks_mut(task * planes));
             work.for_each(|((jobs, tiles), new_rims)| {
-                let work = jobs.iter().zip(tiles).zip(new_rims).map(|((job, tile), new_rim)| {
-                    Work { job, tile, rims: job.slots.map(rim), new_rim }
+                let jobs =
+                    jobs.iter().flat_map(|job| (0..planes as Slot).map(move |plane| (job, plane)));
+                let work = jobs.zip(tiles).zip(new_rims).map(|(((job, plane), tile), new_rim)| {
+                    Work { job, tile, rims: job.slots.map(|slot| rim(slot, plane)), new_rim }
                 });
                 self.stepper.advance(work, generations.clone());
             });
@@ -76,8 +87,8 @@ impl CpuBackend {
 }
 
 impl Backend for CpuBackend {
-    fn memory_for(&self, slots: u64) -> u64 {
-        Self::bytes_for(slots)
+    fn memory_for(&self, tiles: u64) -> u64 {
+        Self::bytes_for(tiles, self.rule)
     }
 
     fn resize(&mut self, slots: u32) -> Result<()> {
@@ -88,11 +99,12 @@ impl Backend for CpuBackend {
         };
         let resized = resize(slots as usize).or_else(|error| resize(before).and(Err(error)));
         resized
-            .map_err(|_| Error::OutOfMemory { needed: Self::bytes_for(slots.into()), limit: None })
+            .map_err(|_| Error::OutOfMemory { needed: u64::from(slots) * SLOT_BYTES, limit: None })
     }
 
     fn duplicate(&self) -> Result<Box<dyn Backend>> {
-        let mut copy = Self { stepper: self.stepper.clone(), ..Self::new(self.level) };
+        let (tiles, rims, jobs) = Default::default();
+        let mut copy = Self { tiles, rims, stepper: self.stepper.clone(), jobs, ..*self };
         copy.resize(self.tiles.len() as u32)?;
         copy.tiles.copy_from(&self.tiles);
         for (to, from) in copy.rims.iter_mut().zip(&self.rims) {
@@ -101,8 +113,8 @@ impl Backend for CpuBackend {
         Ok(Box::new(copy))
     }
 
-    fn set_rule(&mut self, rule: Rule, edge: Edge) {
-        self.stepper = Stepper::new(self.level, rule, edge);
+    fn set_rule(&mut self, rule: Rule) {
+        (self.rule, self.stepper) = (rule, Stepper::new(self.level, rule, self.edge));
     }
 
     fn reach(&self) -> u32 {

@@ -1,6 +1,5 @@
 //! One pass over one tile: fill the halo, run the generations, keep the inside.
 
-use std::cell::RefCell;
 use std::ops::Range;
 use std::{array, mem};
 
@@ -12,22 +11,24 @@ use super::plane::{
     BAND_ROWS, ExtentFinder, Plane, Rim, TILE_ROWS, Tile, WORDS, move_bit, place_in_byte,
 };
 use super::prefetch;
+use crate::Edge;
 use crate::backend::{Activity, Job};
-use crate::tile::{self, HALO};
-use crate::{Edge, Rule};
+use crate::tile::{self, HALO, MOST_PLANES};
 
 /// A thread's working memory.
-struct Scratch {
-    planes: Box<[Plane; 2]>,
-    wires: Vec<Line>,
+pub struct Scratch {
+    /// One more than any tile has.
+    pub planes: Box<[Plane; MOST_PLANES + 1]>,
+    pub wires: Vec<Line>,
 }
 
-thread_local! {
-    static SCRATCH: RefCell<Scratch> =
-        RefCell::new(Scratch { planes: Box::new(bytemuck::Zeroable::zeroed()), wires: Vec::new() });
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { planes: bytemuck::zeroed_box(), wires: Vec::new() }
+    }
 }
 
-/// All that a pass over one tile reads and writes.
+/// All that a pass over one plane of a tile reads and writes.
 pub struct Work<'a> {
     pub job: &'a Job,
     pub tile: &'a mut Tile,
@@ -36,6 +37,14 @@ pub struct Work<'a> {
 }
 
 impl Work<'_> {
+    pub fn load(&self, level: Level, to: &mut Plane) {
+        dispatch!(level, simd => load_with_halo(simd, self.job, &self.tile.cells, self.rims, to));
+    }
+
+    pub fn store(&mut self, level: Level, stepped: &Plane) {
+        dispatch!(level, simd => keep_inside(simd, self.job, stepped, self.tile, self.new_rim));
+    }
+
     /// The other rims have just been read for the tile before.
     fn prefetch(&self, part: usize, parts: usize) {
         let [_, _, north_east, _, _, east, _, _, south_east] = self.rims;
@@ -47,51 +56,29 @@ impl Work<'_> {
     }
 }
 
-#[derive(Clone)]
-pub struct Stepper {
+/// Steps tiles of one plane. Only the length and the parity of `generations` matter.
+pub fn advance<'a>(
     level: Level,
-    /// For even and for odd generations.
-    kernels: [Kernel<WORDS, TILE_ROWS>; 2],
+    kernels: &[Kernel<WORDS, TILE_ROWS>; 2],
     edge: Edge,
-}
-
-impl Stepper {
-    pub fn new(level: Level, rule: Rule, edge: Edge) -> Self {
-        Self { level, kernels: Kernel::pair(level, rule), edge }
-    }
-
-    /// Only the length and the parity of `generations` matter.
-    pub fn advance<'a>(&self, work: impl Iterator<Item = Work<'a>>, generations: Range<u32>) {
-        let mut work = work.peekable();
-        SCRATCH.with_borrow_mut(|scratch| {
-            while let Some(this) = work.next() {
-                self.advance_one(this, work.peek(), generations.clone(), scratch);
-            }
-        });
-    }
-
-    fn advance_one(
-        &self,
-        Work { job, tile, rims, new_rim }: Work,
-        upcoming: Option<&Work>,
-        generations: Range<u32>,
-        scratch: &mut Scratch,
-    ) {
-        let [current, next] = &mut *scratch.planes;
+    work: impl Iterator<Item = Work<'a>>,
+    generations: Range<u32>,
+    scratch: &mut Scratch,
+) {
+    let mut work = work.peekable();
+    while let Some(mut this) = work.next() {
+        let [current, next, ..] = &mut *scratch.planes;
         let (mut current, mut next) = (current, next);
-        dispatch!(self.level, simd => load_with_halo(simd, job, &tile.cells, rims, current));
+        this.load(level, current);
         for (index, generation) in generations.clone().enumerate() {
-            if let Some(upcoming) = upcoming {
+            if let Some(upcoming) = work.peek() {
                 upcoming.prefetch(index, generations.len());
             }
-            if job.walls != 0 {
-                apply_walls(job, self.edge, current);
-            }
-            let kernel = &self.kernels[generation as usize % 2];
-            kernel.generation(self.level, current, next, &mut scratch.wires);
+            apply_walls(this.job, edge, current);
+            kernels[generation as usize % 2].generation(level, current, next, &mut scratch.wires);
             mem::swap(&mut current, &mut next);
         }
-        dispatch!(self.level, simd => keep_inside(simd, job, current, tile, new_rim));
+        this.store(level, current);
     }
 }
 
@@ -124,7 +111,11 @@ fn load_with_halo<S: Simd>(simd: S, job: &Job, cells: &Plane, rims: [&Rim; 9], t
 }
 
 /// Sets the ring of cells just beyond the board's walls. What lies further out cannot get past it.
-fn apply_walls(job: &Job, edge: Edge, plane: &mut Plane) {
+#[inline]
+pub fn apply_walls(job: &Job, edge: Edge, plane: &mut Plane) {
+    if job.walls == 0 {
+        return;
+    }
     let reflected = u32::from(edge == Edge::Mirror);
     let columns = [
         (Job::WEST_WALL, HALO - 1, HALO),

@@ -60,6 +60,18 @@ impl Plane {
         }
     }
 
+    /// Replaces each word with what `combined` makes of it and the same word of `other`.
+    #[inline(always)]
+    pub fn combine(&mut self, other: &Self, combined: impl Fn(u32, u32) -> u32) {
+        for (column, others) in self.0.iter_mut().zip(&other.0) {
+            column
+                .0
+                .iter_mut()
+                .zip(others.0)
+                .for_each(|(word, other)| *word = combined(*word, other));
+        }
+    }
+
     pub fn tile_rows(&self) -> TileRows {
         array::from_fn(|y| self.row(HALO + y as u32))
     }

@@ -10,7 +10,7 @@ use super::Gpu;
 use super::stream::{STORAGE, Stream};
 use crate::Result;
 use crate::backend::Slot;
-use crate::tile::{TILE, TileRows};
+use crate::tile::{MOST_PLANES, TILE, TileRows};
 
 pub const CELL_BYTES: u64 = size_of::<TileRows>() as u64;
 const SIDE_BYTES: u64 = TILE as u64 * 2;
@@ -73,13 +73,20 @@ impl Bank {
 }
 
 pub struct Banks {
+    /// Counting each plane as a tile. A tile's planes are all in one bank.
     tiles_per_bank: u32,
+    pub planes: u32,
     pub banks: Vec<Bank>,
 }
 
 impl Banks {
-    pub fn new(tiles_per_bank: u32) -> Self {
-        Self { tiles_per_bank, banks: Vec::new() }
+    pub fn new(tiles_per_bank: u32, planes: usize) -> Self {
+        let planes = planes as u32;
+        Self {
+            tiles_per_bank: (tiles_per_bank / planes).max(1) * planes,
+            planes,
+            banks: Vec::new(),
+        }
     }
 
     /// The most tiles that fit one of this GPU's bindings, along with their ghosts.
@@ -88,7 +95,7 @@ impl Banks {
         let bytes =
             limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(LARGEST_BUFFER);
         let slots = (bytes / CELL_BYTES) as u32;
-        slots - 1 - ghosts_for(slots)
+        slots - 1 - ghosts_for(slots, MOST_PLANES as u32)
     }
 
     /// The bank of one of the board's slots, and its slot there.
@@ -157,7 +164,11 @@ impl Banks {
     fn layout(&self, in_bank: u32, in_all: u64) -> Layout {
         Layout {
             tiles: in_bank,
-            ghosts: if in_all > self.tiles_per_bank.into() { ghosts_for(in_bank) } else { 0 },
+            ghosts: if in_all > self.tiles_per_bank.into() {
+                ghosts_for(in_bank, self.planes)
+            } else {
+                0
+            },
         }
     }
 }
@@ -179,8 +190,8 @@ fn check_headroom(gpu: &Gpu, banks: &[Bank]) -> Result<()> {
 }
 
 /// At least enough for the neighbours of one tile.
-fn ghosts_for(tiles: u32) -> u32 {
-    (tiles / 64).max(8)
+fn ghosts_for(tiles: u32, planes: u32) -> u32 {
+    (tiles / 64).max(8 * planes)
 }
 
 /// Puts a tile's rows back in order. `shaders/common/tile.wgsl` says why they are not.

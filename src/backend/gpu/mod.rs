@@ -52,11 +52,11 @@ pub struct GpuBackend {
 type PassKernels = Vec<(Vec<Bound>, Bound)>;
 
 impl GpuBackend {
-    pub fn new(setup: GpuSetup) -> Result<Self> {
+    pub fn new(setup: GpuSetup, rule: Rule, edge: Edge) -> Result<Self> {
         Ok(Self {
-            rule: Rule::default(),
-            edge: Edge::default(),
-            banks: Banks::new(setup.tiles_per_bank),
+            rule,
+            edge,
+            banks: Banks::new(setup.tiles_per_bank, rule.planes()),
             stream: Stream::new(setup.gpu.clone(), setup.checked)?.into(),
             jobs: JobLists::default(),
             setup,
@@ -80,7 +80,9 @@ impl GpuBackend {
     }
 
     fn is_quartered(&self) -> bool {
-        self.jobs.count <= self.setup.profile.most_quartered && self.jobs.deepest_halo >= 2 * HALO
+        self.rule.is_life_like()
+            && self.jobs.count <= self.setup.profile.most_quartered
+            && self.jobs.deepest_halo >= 2 * HALO
     }
 
     /// The simplest kernel that can do these jobs.
@@ -147,12 +149,12 @@ impl GpuBackend {
 }
 
 impl Backend for GpuBackend {
-    fn memory_for(&self, slots: u64) -> u64 {
-        self.setup.bytes_for(slots)
+    fn memory_for(&self, tiles: u64) -> u64 {
+        self.setup.bytes_for(tiles, self.rule)
     }
 
     fn resize(&mut self, slots: u32) -> Result<()> {
-        let needed = self.setup.bytes_for(slots.into());
+        let needed = self.banks.bytes_for(slots.into());
         let stream = self.stream.get_mut().unwrap_or_else(PoisonError::into_inner);
         self.banks.resize(&self.setup.gpu, stream, slots).map_err(|error| match error {
             Error::OutOfMemory { .. } => Error::OutOfMemory { needed, limit: None },
@@ -162,14 +164,13 @@ impl Backend for GpuBackend {
 
     fn duplicate(&self) -> Result<Box<dyn Backend>> {
         let banks = self.banks.duplicate(&self.setup.gpu, &mut self.stream())?;
-        let copy =
-            Self { rule: self.rule, edge: self.edge, banks, ..Self::new(self.setup.clone())? };
+        let copy = Self { banks, ..Self::new(self.setup.clone(), self.rule, self.edge)? };
         copy.stream().pace = self.stream().pace;
         Ok(Box::new(copy))
     }
 
-    fn set_rule(&mut self, rule: Rule, edge: Edge) {
-        (self.rule, self.edge) = (rule, edge);
+    fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
         self.stream().pace = Pace::default();
     }
 

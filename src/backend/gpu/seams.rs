@@ -40,11 +40,13 @@ pub fn group(banks: &Banks, jobs: &mut [Job]) -> Vec<JobGroup> {
         for job in &mut jobs[start..] {
             let arriving =
                 job.slots.iter().filter(|slot| is_foreign(slot) && !ghosts.contains_key(*slot));
-            if is_foreign(&job.slot()) || ghosts.len() + arriving.count() > ghost_slots.len() {
+            if is_foreign(&job.slot())
+                || ghosts.len() + arriving.count() > ghost_slots.len() / banks.planes as usize
+            {
                 break;
             }
             for slot in &mut job.slots {
-                let next_ghost = ghost_slots.start + ghosts.len() as Slot;
+                let next_ghost = ghost_slots.start + ghosts.len() as Slot * banks.planes;
                 *slot = match *slot {
                     NO_TILE => 0,
                     foreign if is_foreign(&foreign) => *ghosts.entry(foreign).or_insert(next_ghost),
@@ -56,7 +58,9 @@ pub fn group(banks: &Banks, jobs: &mut [Job]) -> Vec<JobGroup> {
 
         let mut crossings = Vec::new();
         let mut imports: Vec<(usize, Range<u32>)> = Vec::new();
-        for (slot, ghost) in ghosts {
+        let planes =
+            |(slot, ghost)| (0..banks.planes).map(move |plane| (slot + plane, ghost + plane));
+        for (slot, ghost) in ghosts.into_iter().flat_map(planes) {
             let (source_bank, source) = banks.locate(slot);
             let index = crossings.len() as u32;
             crossings.push(Crossing { source, ghost });

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::banks::Banks;
 use super::{Gpu, Shape, tuning};
+use crate::Rule;
 
 const FEW_TILES: u64 = 512;
 
@@ -78,8 +79,8 @@ impl GpuSetup {
         }
     }
 
-    pub fn bytes_for(&self, slots: u64) -> u64 {
-        Banks::new(self.tiles_per_bank).bytes_for(slots)
+    pub fn bytes_for(&self, tiles: u64, rule: Rule) -> u64 {
+        Banks::new(self.tiles_per_bank, rule.planes()).bytes_for(tiles * rule.planes() as u64)
     }
 
     pub fn shape_for(&self, tiles: u64) -> Shape {

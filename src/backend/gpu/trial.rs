@@ -68,12 +68,14 @@ impl Trials {
 }
 
 fn agrees_with_cpu(setup: &GpuSetup, variant: StepVariant) -> Result<bool> {
-    let (mut gpu, mut cpu) = (GpuBackend::new(setup.clone())?, CpuBackend::new(Level::new()));
+    let mut gpu = GpuBackend::new(setup.clone(), variant.rule, variant.edge)?;
+    let mut cpu = CpuBackend::new(Level::new(), variant.rule, variant.edge);
     lay_out_soup(&mut gpu, variant)?;
     lay_out_soup(&mut cpu, variant)?;
     gpu.run(variant, BATCH)?;
     cpu.step(BATCH)?;
-    Ok(gpu.read(&[0])? == cpu.read(&[0])?)
+    let slots = Vec::from_iter(0..variant.rule.planes() as u32);
+    Ok(gpu.read(&slots)? == cpu.read(&slots)?)
 }
 
 /// A board of one tile, of the kind that `variant` is for.
@@ -87,8 +89,7 @@ fn lay_out_soup(backend: &mut dyn Backend, variant: StepVariant) -> Result<()> {
     slots[4] = 0;
     let tile = Placed { slot: 0, x: 0, y: 0, width: side, height: side };
     let patch = Patch { tile, columns: 0..side, rows: 0..side, cells: Vec::new() };
-    backend.resize(1)?;
-    backend.set_rule(variant.rule, variant.edge);
+    backend.resize(variant.rule.planes() as u32)?;
     backend.paint(&[patch], Brush::Soup { seed: Seed::new(0), threshold: soup_threshold(0.4) })?;
     let job = Job { slots, width: side, height: side, west_width: side, north_height: side, walls };
     backend.set_jobs(vec![job])

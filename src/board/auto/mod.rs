@@ -110,16 +110,19 @@ impl Board {
 
     fn could_move(&self, place: Place, tiles: u64) -> bool {
         let has_room_for = |copies: u64| {
-            self.engine
-                .at(place)
-                .is_some_and(|it| it.memory_for(tiles).saturating_mul(copies) <= it.spare_memory())
+            self.engine.at(place).is_some_and(|it| {
+                it.memory_for(tiles, self.rule).saturating_mul(copies) <= it.spare_memory()
+            })
         };
         match place {
             Place::Gpu if self.auto.gpu_has_refused => false,
             Place::Gpu if !self.has_looked_for_gpu() => true,
             Place::Cpu | Place::Gpu => has_room_for(1),
             // It may take half of the memory, and the way back must stay open.
-            Place::HashLife => HashLifeUniverse::can_run(self.size, self.edge) && has_room_for(3),
+            Place::HashLife => {
+                HashLifeUniverse::check_can_run(self.size, self.edge, self.rule).is_ok()
+                    && has_room_for(3)
+            }
         }
     }
 

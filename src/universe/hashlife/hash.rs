@@ -9,6 +9,7 @@ use super::measure::{Measure, Measures};
 use super::node::Id;
 use super::store::Store;
 use super::tree::Tree;
+use crate::Rule;
 use crate::backend::cpu::CpuBackend;
 use crate::key::HASH_SEED;
 use crate::universe::budget::host_memory;
@@ -27,7 +28,9 @@ const LANES: usize = 16;
 impl Tree {
     pub fn hash(&self, simd: Level) -> Result<u64> {
         let Measure { population, tiles, .. } = self.measure();
-        if population > ALWAYS_HASHED && CpuBackend::bytes_for(tiles) > host_memory() {
+        if population > ALWAYS_HASHED
+            && CpuBackend::bytes_for(tiles, Rule::default()) > host_memory()
+        {
             return Err(Error::TooManyToHash { population });
         }
         let measures = self.measures();

@@ -42,17 +42,26 @@ pub struct HashLifeUniverse {
 }
 
 impl HashLifeUniverse {
-    pub fn new(simd: Level, lease: Lease, size: Size, edge: Edge) -> Result<Self> {
-        if !Self::can_run(size, edge) {
-            return Err(Error::UnsupportedBoard { size, edge });
-        }
-        let (tree, rule) = (Tree::new(lease, size, [0; 2])?, Rule::default());
+    pub fn new(simd: Level, lease: Lease, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
+        Self::check_can_run(size, edge, rule)?;
+        let tree = Tree::new(lease, size, [0; 2])?;
         let (stepper, stride, outlook) = Default::default();
         Ok(Self { size, rule, simd, stepper, tree, stride, outlook })
     }
 
-    pub fn can_run(size: Size, edge: Edge) -> bool {
-        edge == Edge::Torus && size.width().is_power_of_two() && size.height().is_power_of_two()
+    pub fn check_can_run(size: Size, edge: Edge, rule: Rule) -> Result<()> {
+        if edge != Edge::Torus
+            || !size.width().is_power_of_two()
+            || !size.height().is_power_of_two()
+        {
+            Err(Error::UnsupportedBoard { size, edge })
+        } else if !rule.is_life_like() {
+            Err(Error::Invalid(format!(
+                "HashLife runs only two-state rules on the three by three neighbourhood, not {rule}"
+            )))
+        } else {
+            Ok(())
+        }
     }
 
     fn empty_tree(&self, counts: [usize; 2]) -> Result<Tree> {

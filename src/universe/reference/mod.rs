@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 use std::iter;
 
 use super::{Edit, Lease, Parts, Progress, Step, Tally, Universe};
-use crate::key::{HASH_SEED, Seed};
+use crate::key::{HASH_SEED, Seed, hash_in_plane};
 use crate::pattern::CellsBuilder;
+use crate::tile::{MOST_PLANES, planes_of};
 use crate::{Cells, Edge, Rect, Result, Rule, Size};
 pub use step::step;
 
@@ -21,8 +22,8 @@ pub struct ReferenceUniverse {
 }
 
 impl ReferenceUniverse {
-    pub fn new(lease: Lease, size: Size, edge: Edge) -> Self {
-        Self { size, edge, rule: Rule::default(), cells: Cells::default(), lease }
+    pub fn new(lease: Lease, size: Size, edge: Edge, rule: Rule) -> Self {
+        Self { size, edge, rule, cells: Cells::default(), lease }
     }
 
     fn replace(&mut self, cells: Cells) -> Result<()> {
@@ -32,7 +33,7 @@ impl ReferenceUniverse {
     }
 
     fn cells_where(&self, keep: impl Fn(Rect) -> bool) -> Result<Cells> {
-        Cells::from_points(self.cells.iter().filter(|&cell| keep(Rect::of_cell(cell))))
+        Cells::from_states(self.cells.states().filter(|&(x, y, _)| keep(Rect::of_cell((x, y)))))
     }
 }
 
@@ -66,11 +67,15 @@ impl Universe for ReferenceUniverse {
     fn edit(&mut self, edit: Edit) -> Result<()> {
         let edited = match edit {
             Edit::Paste { cells, dx, dy } => {
-                Cells::union([Ok(self.cells.clone()), cells.moved(dx, dy)].into_iter())
+                let pasted = cells.moved(dx, dy)?;
+                let covered = BTreeSet::from_iter(pasted.iter());
+                let others = self.cells_where(|cell| !covered.contains(&(cell.x, cell.y)));
+                Cells::union([others, Ok(pasted)].into_iter())
             }
             Edit::Flip(cells) => {
                 let [old, flipped] = [&self.cells, cells].map(|it| BTreeSet::from_iter(it.iter()));
-                Cells::from_points(&old ^ &flipped)
+                let others = self.cells_where(|cell| !flipped.contains(&(cell.x, cell.y)));
+                Cells::union([others, Cells::from_points(&flipped - &old)].into_iter())
             }
             Edit::Erase(area) => self.cells_where(|cell| !area.contains(cell)),
             Edit::Soup { area, seed, threshold } => {
@@ -83,8 +88,12 @@ impl Universe for ReferenceUniverse {
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
-        let hashed = self.cells.iter().take_while(|_| with_hash);
-        let hash = hashed.fold(0, |hash, cell| hash ^ HASH_SEED.key(cell));
+        let key = |(x, y, state)| {
+            let planes = (0..MOST_PLANES).filter(|plane| planes_of(state) >> plane & 1 == 1);
+            planes.fold(0, |key, plane| key ^ hash_in_plane(HASH_SEED.key((x, y)), plane))
+        };
+        let hash =
+            self.cells.states().take_while(|_| with_hash).map(key).fold(0, |hash, key| hash ^ key);
         Ok(Tally { population: self.cells.population(), bounds: self.cells.bounds(), hash })
     }
 

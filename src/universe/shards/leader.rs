@@ -27,11 +27,17 @@ pub struct ShardedUniverse {
 }
 
 impl ShardedUniverse {
-    pub fn new(team: Arc<dyn Team>, speeds: &[u32], size: Size, edge: Edge) -> Result<Self> {
+    pub fn new(
+        team: Arc<dyn Team>,
+        speeds: &[u32],
+        size: Size,
+        edge: Edge,
+        rule: Rule,
+    ) -> Result<Self> {
         let grid = Grid::new(size, edge);
         let shards = layout::split(grid, speeds);
         let universe = Self { team, id: new_id(), grid, shards, rims_last_for: 0 };
-        universe.tell_workers(&Order::Open { size, edge, speeds: speeds.to_vec() })?;
+        universe.tell_workers(&Order::Open { size, edge, rule, speeds: speeds.to_vec() })?;
         Ok(universe)
     }
 
@@ -86,8 +92,10 @@ impl ShardedUniverse {
         })?;
         TileSet::draw(grid, cells, (dx, dy), |set| {
             let part = |own| {
-                let tiles = set.iter().filter(|&(key, _)| is_in(own, key));
-                let part: TileSet = tiles.map(|(key, rows)| (key, *rows)).collect();
+                let mut part = TileSet::default();
+                set.iter()
+                    .filter(|&(key, _)| is_in(own, key))
+                    .for_each(|(key, planes)| part.push(key, planes));
                 (!part.keys.is_empty()).then_some(ShardOrder::PaintTiles(part, brush))
             };
             self.ask_each(part).map(drop)

@@ -22,6 +22,8 @@ pub enum Order {
         size: Size,
         #[serde(with = "text")]
         edge: Edge,
+        #[serde(with = "text")]
+        rule: Rule,
         speeds: Vec<u32>,
     },
     CopyAs(BoardId),

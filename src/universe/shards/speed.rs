@@ -22,8 +22,7 @@ pub fn measure(processor: &Processor) -> Result<u64> {
     };
     let size = Size::new(side, side)?;
     let device = Device { processor: processor.clone(), budget: Budget::new(u64::MAX) };
-    let mut soup = device.universe(Grid::new(size, Edge::Torus), Edge::Torus)?;
-    soup.set_rule(Rule::default());
+    let mut soup = device.universe(Grid::new(size, Edge::Torus), Edge::Torus, Rule::default())?;
     soup.edit(Edit::Soup {
         area: size.rect(),
         seed: Seed::new(0),

@@ -8,7 +8,7 @@ use super::orders::{BoardId, Order, Reply, ShardOrder};
 use super::{RIM_DEPTH, bands, layout, speed};
 use crate::universe::tiles::{Device, Grid, TileSet, TileUniverse};
 use crate::universe::{Edit, Universe};
-use crate::{Edge, Rect, Result, Size, atomic_file};
+use crate::{Edge, Rect, Result, Rule, Size, atomic_file};
 
 pub struct Worker {
     number: usize,
@@ -37,8 +37,8 @@ impl Worker {
             Order::MeasureSpeed => {
                 return speed::measure(&self.device.processor).map(Reply::Number);
             }
-            Order::Open { size, edge, speeds } => {
-                self.shards.insert(board, self.open(size, edge, &speeds)?);
+            Order::Open { size, edge, rule, speeds } => {
+                self.shards.insert(board, self.open(size, edge, rule, &speeds)?);
             }
             Order::CopyAs(copy) => {
                 let Shard { tiles, shared, .. } = &self.shards[&board];
@@ -61,7 +61,7 @@ impl Worker {
         self.shards.get_mut(&board).expect("the board is open").inbox.push(tiles);
     }
 
-    fn open(&self, size: Size, edge: Edge, speeds: &[u32]) -> Result<Shard> {
+    fn open(&self, size: Size, edge: Edge, rule: Rule, speeds: &[u32]) -> Result<Shard> {
         let whole = Grid::new(size, edge);
         let (mine, others): (Vec<_>, Vec<_>) =
             layout::split(whole, speeds).into_iter().partition(|it| it.0 == self.number);
@@ -71,7 +71,7 @@ impl Worker {
             held.filter_map(move |held| Some((worker, held.intersection(own)?)))
         });
         Ok(Shard::new(
-            self.device.universe(whole.of_shard(own, RIM_DEPTH), edge)?,
+            self.device.universe(whole.of_shard(own, RIM_DEPTH), edge, rule)?,
             shared.collect(),
         ))
     }

@@ -9,9 +9,9 @@ use bytesize::ByteSize;
 
 use crate::tile::{Row, TileRows};
 use crate::universe::tiles::{Run, TileSet};
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
 
-const TILE_BYTES: u64 = size_of::<TileRows>() as u64;
+const PLANE_BYTES: u64 = size_of::<TileRows>() as u64;
 
 /// It only grows. It has no name, so the system deletes it however the process ends.
 pub struct TileFile {
@@ -22,7 +22,14 @@ pub struct TileFile {
 #[derive(Clone, Copy)]
 pub struct StoredRun {
     pub run: Run,
+    planes: usize,
     offset: u64,
+}
+
+impl StoredRun {
+    fn tile_bytes(self) -> u64 {
+        self.planes as u64 * PLANE_BYTES
+    }
 }
 
 impl TileFile {
@@ -37,8 +44,8 @@ impl TileFile {
             file.write_all(bytemuck::cast_slice(set.tiles.as_flattened())).map(|()| start)
         })?;
         let stored = |run: Run| {
-            let stored = StoredRun { run, offset };
-            offset += u64::from(run.length) * TILE_BYTES;
+            let stored = StoredRun { run, planes: set.planes(), offset };
+            offset += u64::from(run.length) * stored.tile_bytes();
             stored
         };
         Ok(Run::joining(set.keys.iter().copied()).into_iter().map(stored).collect())
@@ -46,11 +53,11 @@ impl TileFile {
 
     /// Adds `part`, which lies within `stored`, to `set`.
     pub fn read(&self, stored: StoredRun, part: Run, set: &mut TileSet) -> Result<()> {
-        let (start, skipped) = (set.keys.len(), part.first.column - stored.run.first.column);
+        let (start, skipped) = (set.tiles.len(), part.first.column - stored.run.first.column);
         set.keys.extend((0..part.length).map(|index| part.key(index)));
-        set.tiles.resize(set.keys.len(), [Row::default(); _]);
+        set.tiles.resize(set.keys.len() * stored.planes, [Row::default(); _]);
         self.with_file(|file| {
-            file.seek(SeekFrom::Start(stored.offset + u64::from(skipped) * TILE_BYTES))?;
+            file.seek(SeekFrom::Start(stored.offset + u64::from(skipped) * stored.tile_bytes()))?;
             file.read_exact(bytemuck::cast_slice_mut(set.tiles[start..].as_flattened_mut()))
         })
     }
@@ -62,8 +69,8 @@ impl TileFile {
 }
 
 /// Fails unless `folder` has room for so many more tiles.
-pub fn check_space(folder: &Path, tiles: u64) -> Result<()> {
-    let needed = tiles.saturating_mul(TILE_BYTES);
+pub fn check_space(folder: &Path, tiles: u64, rule: Rule) -> Result<()> {
+    let needed = tiles.saturating_mul(rule.planes() as u64 * PLANE_BYTES);
     let free = fs4::available_space(folder).map_err(|error| blame(folder, &error))?;
     if needed <= free {
         return Ok(());

@@ -54,14 +54,15 @@ impl SpilledUniverse {
         folder: &Path,
         size: Size,
         edge: Edge,
+        rule: Rule,
     ) -> Result<Self> {
         let grid = Grid::new(size, edge);
         Ok(Self {
-            plan: Plan::new(grid, &devices, fewest_shards)?,
+            plan: Plan::new(grid, rule, &devices, fewest_shards)?,
             devices,
             folder: folder.to_owned(),
-            rule: Rule::default(),
-            recipe: Recipe { grid, edge, changes: Vec::new() },
+            rule,
+            recipe: Recipe { grid, edge, first_rule: rule, changes: Vec::new() },
             file: Arc::new(TileFile::create(folder)?),
             has_swept: false,
             tally: OnceLock::new(),
@@ -79,7 +80,7 @@ impl SpilledUniverse {
         if self.has_swept || !is_last {
             // The second sweep will need the first one's file beside its own.
             let files = if self.has_swept { 1 } else { 2 };
-            file::check_space(&self.folder, files * self.tile_count())?;
+            file::check_space(&self.folder, files * self.tile_count(), self.rule)?;
             wanted.cells = Some(Arc::new(TileFile::create(&self.folder)?));
         }
         let areas = self.plan.shards_touching(recipe.reach_in(recipe.grid.board()));
@@ -220,7 +221,7 @@ impl Universe for SpilledUniverse {
     }
 
     fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
-        file::check_space(&self.folder, TileUniverse::fewest_tiles_for(&tree))?;
+        file::check_space(&self.folder, TileUniverse::fewest_tiles_for(&tree), self.rule)?;
         super::paste_all(self, tree.parts())
     }
 

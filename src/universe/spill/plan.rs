@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::tile::TILE;
 use crate::universe::tiles::{BOOKKEEPING_BYTES, Device, Grid, Key};
-use crate::{Error, Rect, Result};
+use crate::{Error, Rect, Result, Rule};
 
 /// Each device holds this many shards, so that one steps while the other is read or written.
 pub const SHARDS_PER_DEVICE: u64 = 2;
@@ -33,10 +33,10 @@ pub struct Plan {
 
 impl Plan {
     /// There are at least `fewest_shards`, if the board has so many tiles.
-    pub fn new(grid: Grid, devices: &[Device], fewest_shards: u32) -> Result<Self> {
+    pub fn new(grid: Grid, rule: Rule, devices: &[Device], fewest_shards: u32) -> Result<Self> {
         let mut most_tiles = u64::MAX;
         for device in devices {
-            most_tiles = most_tiles.min(tiles_that_fit(device)?);
+            most_tiles = most_tiles.min(tiles_that_fit(device, rule)?);
         }
         let rim = (most_tiles.isqrt() as u32 / SIDE_PER_RIM).clamp(1, DEEPEST_RIM);
         let board = grid.dimensions();
@@ -100,8 +100,9 @@ fn largest_sides(board: [u32; 2], most_tiles: u64, rim: u32) -> [u32; 2] {
     [0, 1].map(|axis| held[axis] - if held[axis] == board[axis] { 0 } else { 2 * (rim + 1) })
 }
 
-fn tiles_that_fit(device: &Device) -> Result<u64> {
-    let bytes_for = |tiles: u64| device.processor.memory_for(tiles) + tiles * BOOKKEEPING_BYTES;
+fn tiles_that_fit(device: &Device, rule: Rule) -> Result<u64> {
+    let bytes_for =
+        |tiles: u64| device.processor.memory_for(tiles, rule) + tiles * BOOKKEEPING_BYTES;
     let spare = device.budget.spare();
     let share = (spare / SHARDS_PER_DEVICE).min(LARGEST_SHARD_BYTES);
     let share = share - BUFFER_BYTES.min(share / 8);

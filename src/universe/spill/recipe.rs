@@ -23,6 +23,8 @@ pub enum Change {
 pub struct Recipe {
     pub grid: Grid,
     pub edge: Edge,
+    /// Any later rule takes as many planes, and has the same range.
+    pub first_rule: Rule,
     pub changes: Vec<Change>,
 }
 
@@ -67,7 +69,8 @@ impl Recipe {
 
     /// A shard that owns `area`, and what the last of its generations achieved.
     pub fn make(&self, area: Rect, place: &Workplace) -> Result<(TileUniverse, Progress)> {
-        let mut shard = place.device.universe(self.grid.of_shard(area, self.depth()), self.edge)?;
+        let grid = self.grid.of_shard(area, self.depth());
+        let mut shard = place.device.universe(grid, self.edge, self.first_rule)?;
         let mut progress = Progress::default();
         for change in &self.changes {
             (place.check)()?;

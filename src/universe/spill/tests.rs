@@ -30,7 +30,7 @@ fn squares_round((x, y): (i64, i64), side: i64) -> [Rect; 4] {
 
 /// An ordinary board, with only as much of the soup as can reach the squares round `point`.
 fn ordinary_board(point: (i64, i64), side: i64, seed: Seed, threshold: u32) -> TileUniverse {
-    let mut board = cpu().universe(huge_grid(), Edge::Torus).unwrap();
+    let mut board = cpu().universe(huge_grid(), Edge::Torus, Rule::default()).unwrap();
     board.set_rule(Rule::default());
     for area in squares_round(point, side + GENERATIONS) {
         board.edit(Edit::Soup { area, seed, threshold }).unwrap();
@@ -47,8 +47,8 @@ fn shards_of_a_trillion_cells_match_an_ordinary_board_across_seams() {
         Change::Area(grid.board(), Brush::Soup { seed, threshold }),
         Change::Advance(0..GENERATIONS as u64, Rule::default()),
     ];
-    let recipe = Recipe { grid, edge: Edge::Torus, changes };
-    let plan = Plan::new(grid, &[cpu()], 1).unwrap();
+    let recipe = Recipe { grid, edge: Edge::Torus, first_rule: Rule::default(), changes };
+    let plan = Plan::new(grid, Rule::default(), &[cpu()], 1).unwrap();
     let shard_of = |area: Rect| plan.shards_touching(iter::once(area))[0];
     let place = Workplace { device: &device, turn: &Mutex::default(), check: &|| Ok(()) };
 

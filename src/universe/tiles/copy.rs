@@ -14,7 +14,9 @@ impl TileUniverse {
         let mut keys: Vec<Key> = tiles.iter().map(|tile| other.tiles.key(tile.slot)).collect();
         keys.sort_unstable();
         self.tiles.add(&keys)?;
-        for tiles in tiles.chunks(TILES_AT_ONCE) {
+        for (plane, tiles) in (0..self.tiles.planes)
+            .flat_map(|plane| tiles.chunks(TILES_AT_ONCE).map(move |tiles| (plane, tiles)))
+        {
             let patch = |(old, rows): (&Placed, TileRows)| {
                 let slot = self.tiles.slot(other.tiles.key(old.slot)).expect("the tile was added");
                 let cells = rows[..old.height as usize].to_vec();
@@ -25,9 +27,9 @@ impl TileUniverse {
                     cells,
                 }
             };
-            let slots: Vec<Slot> = tiles.iter().map(|tile| tile.slot).collect();
+            let slots: Vec<Slot> = tiles.iter().map(|tile| tile.in_plane(plane).slot).collect();
             let patches = tiles.iter().zip(other.tiles.backend.read(&slots)?).map(patch).collect();
-            self.paint(patches, Brush::Set)?;
+            self.paint(plane, patches, Brush::Set)?;
         }
         Ok(())
     }

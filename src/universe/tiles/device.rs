@@ -9,7 +9,7 @@ use crate::backend::Backend;
 use crate::backend::cpu::CpuBackend;
 use crate::backend::gpu::{GpuBackend, GpuSetup};
 use crate::universe::{Budget, Lease};
-use crate::{Edge, Result};
+use crate::{Edge, Result, Rule};
 
 #[derive(Clone)]
 pub enum Processor {
@@ -24,10 +24,10 @@ pub struct Device {
 }
 
 impl Processor {
-    pub fn memory_for(&self, tiles: u64) -> u64 {
+    pub fn memory_for(&self, tiles: u64, rule: Rule) -> u64 {
         match self {
-            Self::Gpu(setup) => setup.bytes_for(tiles),
-            Self::Cpu(_) => CpuBackend::bytes_for(tiles),
+            Self::Gpu(setup) => setup.bytes_for(tiles, rule),
+            Self::Cpu(_) => CpuBackend::bytes_for(tiles, rule),
         }
     }
 }
@@ -37,12 +37,12 @@ impl Device {
         Arc::ptr_eq(&self.budget, &other.budget)
     }
 
-    /// An empty universe, whose rule is yet to be set.
-    pub fn universe(&self, grid: Grid, edge: Edge) -> Result<TileUniverse> {
+    /// An empty universe.
+    pub fn universe(&self, grid: Grid, edge: Edge, rule: Rule) -> Result<TileUniverse> {
         let backend: Box<dyn Backend> = match &self.processor {
-            Processor::Gpu(setup) => Box::new(GpuBackend::new(setup.clone())?),
-            Processor::Cpu(level) => Box::new(CpuBackend::new(*level)),
+            Processor::Gpu(setup) => Box::new(GpuBackend::new(setup.clone(), rule, edge)?),
+            Processor::Cpu(level) => Box::new(CpuBackend::new(*level, rule, edge)),
         };
-        Ok(TileUniverse::new(backend, Lease::new(self.budget.clone()), grid, edge))
+        Ok(TileUniverse::new(backend, Lease::new(self.budget.clone()), grid, rule))
     }
 }

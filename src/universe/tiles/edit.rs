@@ -1,5 +1,7 @@
 //! Changing cells. Each edit first gets all the tiles it needs, so it happens wholly or not at all.
 
+use std::array;
+
 use rustc_hash::FxHashSet;
 
 use super::TileUniverse;
@@ -23,13 +25,25 @@ impl TileUniverse {
             let [columns, rows] = tile.part_in(area);
             Patch { tile, columns, rows, cells: Vec::new() }
         };
-        self.paint(self.tiles.within(area).into_iter().map(patch).collect(), brush)
+        let tiles = self.tiles.within(area);
+        for plane in 0..self.tiles.planes {
+            let brush = if plane == 0 { brush } else { Brush::Clear };
+            self.paint(plane, tiles.iter().copied().map(patch).collect(), brush)?;
+        }
+        Ok(())
     }
 
-    pub(super) fn paint(&mut self, mut patches: Vec<Patch>, brush: Brush) -> Result<()> {
+    /// The patches name their tiles by the slots of plane 0.
+    pub(super) fn paint(
+        &mut self,
+        plane: usize,
+        mut patches: Vec<Patch>,
+        brush: Brush,
+    ) -> Result<()> {
         patches.sort_unstable_by_key(|patch| patch.tile.slot);
-        for patch in &patches {
+        for patch in &mut patches {
             self.schedule.note_edit(patch.tile.slot, Extent::covering(&patch.columns, &patch.rows));
+            patch.tile = patch.tile.in_plane(plane);
         }
         patches
             .chunks(TILES_AT_ONCE)
@@ -56,9 +70,25 @@ impl TileUniverse {
         self.tiles.add(&missing)
     }
 
-    /// The tiles must have been added.
+    /// The tiles must have been added. `Brush::Set` gives the cells their states too.
     pub fn paint_tiles(&mut self, set: &TileSet, brush: Brush) -> Result<()> {
-        let patch = |(key, rows): (Key, &TileRows)| {
+        self.paint(0, self.patches(set, |planes| planes[0]), brush)?;
+        for plane in (1..self.tiles.planes).filter(|_| matches!(brush, Brush::Set)) {
+            // Setting a bit of every cell, and flipping back those that should lack it, replaces it.
+            let lacking = |planes: &[TileRows]| {
+                let Some(bits) = planes.get(plane) else { return planes[0] };
+                array::from_fn(|y| array::from_fn(|word| planes[0][y][word] & !bits[y][word]))
+            };
+            self.paint(plane, self.patches(set, |planes| planes[0]), Brush::Set)?;
+            self.paint(plane, self.patches(set, lacking), Brush::Flip)?;
+        }
+        Ok(())
+    }
+
+    /// `cells` picks what to paint from a tile's planes.
+    fn patches(&self, set: &TileSet, cells: impl Fn(&[TileRows]) -> TileRows) -> Vec<Patch> {
+        let patch = |(key, planes): (Key, &[TileRows])| {
+            let rows = cells(planes);
             let tile =
                 self.tiles.grid.placed(key, self.tiles.slot(key).expect("the tile was added"));
             let is_drawn = |row: &Row| *row != Row::default();
@@ -72,6 +102,6 @@ impl TileUniverse {
             .ranges();
             Some(Patch { tile, columns, rows: top as u32..bottom as u32, cells })
         };
-        self.paint(set.iter().filter_map(patch).collect(), brush)
+        set.iter().filter_map(patch).collect()
     }
 }

@@ -14,6 +14,7 @@ mod transfer;
 use super::{Edit, Lease, Parts, Progress, Shading, Step, Tally, Universe};
 use crate::backend::{Backend, Batch, Brush};
 use crate::geometry::Blocks;
+use crate::key::hash_in_plane;
 use crate::pattern::Quadtree;
 use crate::tile::TILE;
 use crate::{Edge, Rect, Result, Rule, Size};
@@ -25,16 +26,19 @@ pub use store::BOOKKEEPING_BYTES;
 use store::Tiles;
 
 pub struct TileUniverse {
-    edge: Edge,
     rule: Rule,
     tiles: Tiles,
     schedule: Schedule,
 }
 
 impl TileUniverse {
-    fn new(backend: Box<dyn Backend>, lease: Lease, grid: Grid, edge: Edge) -> Self {
-        let tiles = Tiles::new(backend, lease, grid);
-        Self { edge, rule: Rule::default(), tiles, schedule: Schedule::default() }
+    fn new(backend: Box<dyn Backend>, lease: Lease, grid: Grid, rule: Rule) -> Self {
+        let tiles = Tiles::new(backend, lease, grid, rule.planes());
+        Self { rule, tiles, schedule: Schedule::default() }
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
     }
 
     pub fn try_clone(&self) -> Result<Self> {
@@ -67,7 +71,7 @@ impl Universe for TileUniverse {
 
     fn set_rule(&mut self, rule: Rule) {
         self.rule = rule;
-        self.tiles.backend.set_rule(rule, self.edge);
+        self.tiles.backend.set_rule(rule);
         self.schedule.note_new_rule();
     }
 
@@ -119,7 +123,13 @@ impl Universe for TileUniverse {
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
-        self.tiles.backend.tally(&self.tiles.within(self.tiles.grid.own), with_hash)
+        let tiles = self.tiles.within(self.tiles.grid.own);
+        let mut tally = self.tiles.backend.tally(&tiles, with_hash)?;
+        for plane in (1..self.tiles.planes).filter(|_| with_hash) {
+            let in_plane: Vec<_> = tiles.iter().map(|tile| tile.in_plane(plane)).collect();
+            tally.hash ^= hash_in_plane(self.tiles.backend.tally(&in_plane, true)?.hash, plane);
+        }
+        Ok(tally)
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {

@@ -64,47 +64,59 @@ impl TileUniverse {
         let mut parts = Vec::with_capacity(tiles.len());
         for tiles in tiles.chunks(TILES_AT_ONCE) {
             let contents = self.read_tiles(tiles)?;
-            parts.extend(tiles.iter().zip(&contents).map(|(&tile, rows)| clip(tile, rows, area)));
+            let contents = tiles.iter().zip(contents.chunks(self.tiles.planes));
+            parts.extend(contents.map(|(&tile, planes)| clip(tile, planes, area)));
         }
         cells_of(&parts, area)
     }
 
-    /// This board's cells where `tiles` lie. Their slots may be another board's.
+    /// This board's planes where `tiles` lie, tile after tile. Their slots may be another board's.
     pub(super) fn read_tiles(&self, tiles: &[Placed]) -> Result<Vec<TileRows>> {
         let slot =
             |tile: &Placed| self.tiles.slot(self.tiles.grid.key_at(tile.x.into(), tile.y.into()));
         let mut present: Vec<(Slot, usize)> =
             tiles.iter().zip(0..).filter_map(|(tile, index)| Some((slot(tile)?, index))).collect();
         present.sort_unstable();
-        let mut contents = vec![[Row::default(); _]; tiles.len()];
-        for present in present.chunks(TILES_AT_ONCE) {
+        let planes = self.tiles.planes;
+        let mut contents = vec![[Row::default(); _]; tiles.len() * planes];
+        for present in present.chunks(TILES_AT_ONCE / planes) {
             let slots: Vec<Slot> = present.iter().map(|&(slot, _)| slot).collect();
-            for (&(_, index), rows) in present.iter().zip(&self.tiles.backend.read(&slots)?) {
-                contents[index] = *rows;
+            let read = self.tiles.backend.read(&self.tiles.with_planes(&slots))?;
+            for (&(_, index), rows) in present.iter().zip(read.chunks(planes)) {
+                contents[index * planes..][..planes].copy_from_slice(rows);
             }
         }
         Ok(contents)
     }
 }
 
-/// A tile, and those of its rows and columns that lie in `area`.
-pub(super) fn clip(tile: Placed, rows: &TileRows, area: Rect) -> (Placed, Vec<Row>) {
+/// A tile, and for each plane those of its rows and columns that lie in an area.
+pub(super) type Clipped = (Placed, Vec<Vec<Row>>);
+
+pub(super) fn clip(tile: Placed, planes: &[TileRows], area: Rect) -> Clipped {
     let [columns, lines] = tile.part_in(area);
     let mask = tile::span(columns);
-    let masked = |y: u32| array::from_fn(|word| rows[y as usize][word] & mask[word]);
-    (tile, lines.map(masked).collect())
+    let masked = |row: &Row| array::from_fn(|word| row[word] & mask[word]);
+    let clipped = |rows: &TileRows| {
+        rows[lines.start as usize..lines.end as usize].iter().map(masked).collect()
+    };
+    (tile, planes.iter().map(clipped).collect())
 }
 
 /// `parts` are clipped to `area`, and in reading order.
-pub(super) fn cells_of(parts: &[(Placed, Vec<Row>)], area: Rect) -> Result<Cells> {
+pub(super) fn cells_of(parts: &[Clipped], area: Rect) -> Result<Cells> {
     let mut builder = CellsBuilder::default();
     for row_of_tiles in parts.chunk_by(|a, b| a.0.y == b.0.y) {
         let [_, lines] = row_of_tiles[0].0.part_in(area);
         for (index, y) in lines.enumerate() {
-            for (tile, rows) in row_of_tiles.iter().filter(|it| it.1[index] != Row::default()) {
-                let columns = (i64::from(tile.x) - i64::from(HALO)..).step_by(64);
-                for (x, word) in columns.zip(tile::gather(rows[index])) {
-                    builder.add_word(x, i64::from(tile.y) + i64::from(y), word)?;
+            for (tile, planes) in row_of_tiles {
+                let rows = planes.iter().map(|rows| rows[index]).enumerate();
+                for (plane, row) in rows.filter(|(_, row)| *row != Row::default()) {
+                    let columns = (i64::from(tile.x) - i64::from(HALO)..).step_by(64);
+                    let (builder, y) = (builder.plane(plane), i64::from(tile.y) + i64::from(y));
+                    columns
+                        .zip(tile::gather(row))
+                        .try_for_each(|(x, word)| builder.add_word(x, y, word))?;
                 }
             }
         }

@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 
 use super::grid::Key;
 use super::store::Tiles;
-use crate::backend::{Activity, NO_TILE, Slot, Survey};
+use crate::backend::{NO_TILE, Slot, Survey};
 use crate::tile::Extent;
 use crate::{Error, Result};
 
@@ -178,7 +178,9 @@ impl Schedule {
             self.awake.iter().copied().chain(self.edits.iter().map(|&(slot, _)| slot)).collect();
         slots.sort_unstable();
         slots.dedup();
-        let result = (!slots.is_empty()).then(|| tiles.backend.survey(&slots)).transpose()?;
+        let result = (!slots.is_empty())
+            .then(|| tiles.backend.survey(&tiles.with_planes(&slots)))
+            .transpose()?;
         Ok(StartedSurvey { slots, result })
     }
 
@@ -192,8 +194,10 @@ impl Schedule {
         self.live.resize(tiles.slot_limit(), Extent::default());
         let activities = result.map_or(Ok(Vec::new()), |wait| wait())?;
         let mut changes = self.edits.clone();
-        for (slot, Activity { live, changed }) in slots.into_iter().zip(activities) {
-            self.live[slot as usize] = live;
+        for (slot, planes) in slots.into_iter().zip(activities.chunks(tiles.planes)) {
+            self.live[slot as usize] = planes[0].live;
+            let changed =
+                planes.iter().fold(Extent::default(), |all, plane| all.union(plane.changed));
             if !changed.is_empty() {
                 changes.push((slot, changed));
             }

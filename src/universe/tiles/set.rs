@@ -11,12 +11,13 @@ use crate::{Cells, Rect, Result};
 /// Keeps each transfer to a few megabytes.
 pub const TILES_AT_ONCE: usize = 512;
 
-type Canvas = Box<[PlainRow; TILE as usize]>;
+/// A tile's planes, while they are drawn.
+type Canvas = Vec<[PlainRow; TILE as usize]>;
 
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct TileSet {
     pub keys: Vec<Key>,
-    /// One for each key.
+    /// The planes of each tile in turn. All have as many.
     #[serde(with = "crate::wire::tiles")]
     pub tiles: Vec<TileRows>,
 }
@@ -58,8 +59,8 @@ impl TileSet {
         mut take: impl FnMut(Self) -> Result<()>,
     ) -> Result<()> {
         let mut canvases: BTreeMap<Key, Canvas> = BTreeMap::new();
-        for (x, y, mut word) in cells.words() {
-            let (mut x, y) = (x + dx, y + dy);
+        for (index, (left, y, mut word)) in cells.words().enumerate() {
+            let (mut x, y) = (left + dx, y + dy);
             // A word may reach into several tiles.
             while word != 0 {
                 x += i64::from(word.trailing_zeros());
@@ -71,10 +72,14 @@ impl TileSet {
                     Self::hand_over(mem::take(&mut canvases), &mut take)?;
                 }
                 let tile = grid.placed(key, 0).rect();
-                let canvas =
-                    canvases.entry(key).or_insert_with(|| Box::new([PlainRow::default(); _]));
+                let canvas = canvases
+                    .entry(key)
+                    .or_insert_with(|| vec![[PlainRow::default(); _]; cells.planes()]);
                 let beyond = word & u64::MAX.unbounded_shl((tile.right() - x) as u32);
-                draw(&mut canvas[(y - tile.y) as usize], HALO + (x - tile.x) as u32, word ^ beyond);
+                for (plane, rows) in canvas.iter_mut().enumerate() {
+                    let bits = cells.word_in(plane, index) >> (x - dx - left) & (word ^ beyond);
+                    draw(&mut rows[(y - tile.y) as usize], HALO + (x - tile.x) as u32, bits);
+                }
                 word = beyond;
             }
         }
@@ -86,37 +91,39 @@ impl TileSet {
         take: &mut impl FnMut(Self) -> Result<()>,
     ) -> Result<()> {
         let deal = |row| if row == PlainRow::default() { Row::default() } else { tile::deal(row) };
-        let mut tiles =
-            canvases.into_iter().map(|(key, canvas)| (key, canvas.map(deal))).peekable();
-        while tiles.peek().is_some() {
-            take(tiles.by_ref().take(TILES_AT_ONCE).collect())?;
+        let mut canvases = canvases.into_iter().peekable();
+        while canvases.peek().is_some() {
+            let mut set = Self::default();
+            for (key, planes) in canvases.by_ref().take(TILES_AT_ONCE) {
+                set.keys.push(key);
+                set.tiles.extend(planes.into_iter().map(|rows| rows.map(deal)));
+            }
+            take(set)?;
         }
         Ok(())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Key, &TileRows)> {
-        self.keys.iter().copied().zip(&self.tiles)
+    pub fn planes(&self) -> usize {
+        self.tiles.len().checked_div(self.keys.len()).unwrap_or(1)
     }
 
-    pub fn push(&mut self, key: Key, rows: &TileRows) {
+    /// Each tile's key and planes.
+    pub fn iter(&self) -> impl Iterator<Item = (Key, &[TileRows])> {
+        self.keys.iter().copied().zip(self.tiles.chunks(self.planes()))
+    }
+
+    pub fn push(&mut self, key: Key, planes: &[TileRows]) {
         self.keys.push(key);
-        self.tiles.push(*rows);
+        self.tiles.extend_from_slice(planes);
     }
 
     /// The cells that `sets` have in `area`. Their tiles are distinct, and all touch it.
     pub fn cells(sets: &[Self], grid: Grid, area: Rect) -> Result<Cells> {
         let tiles = sets.iter().flat_map(Self::iter);
         let mut parts: Vec<_> =
-            tiles.map(|(key, rows)| clip(grid.placed(key, 0), rows, area)).collect();
+            tiles.map(|(key, planes)| clip(grid.placed(key, 0), planes, area)).collect();
         parts.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
         cells_of(&parts, area)
-    }
-}
-
-impl FromIterator<(Key, TileRows)> for TileSet {
-    fn from_iter<I: IntoIterator<Item = (Key, TileRows)>>(tiles: I) -> Self {
-        let (keys, tiles) = tiles.into_iter().unzip();
-        Self { keys, tiles }
     }
 }
 

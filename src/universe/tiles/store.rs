@@ -1,4 +1,6 @@
 //! Which tiles exist, and in which of the backend's slots. An empty tile has none.
+//!
+//! A tile has a slot for each plane, side by side. It goes by the first of them.
 
 use std::collections::BTreeSet;
 
@@ -17,21 +19,23 @@ pub const BOOKKEEPING_BYTES: u64 = 256;
 pub struct Tiles {
     pub grid: Grid,
     pub backend: Box<dyn Backend>,
+    pub planes: usize,
     lease: Lease,
     slots: FxHashMap<Key, Slot>,
-    /// By slot, up to the last one in use.
+    /// In order of slot, up to the last one in use.
     keys: Vec<Option<Key>>,
     /// The gaps in `keys`. Filling the lowest first lets the storage shrink.
-    gaps: BTreeSet<Slot>,
+    gaps: BTreeSet<usize>,
+    /// In tiles.
     capacity: u64,
     /// Changes whenever a tile comes or goes, or the storage moves.
     pub version: u64,
 }
 
 impl Tiles {
-    pub fn new(backend: Box<dyn Backend>, lease: Lease, grid: Grid) -> Self {
+    pub fn new(backend: Box<dyn Backend>, lease: Lease, grid: Grid, planes: usize) -> Self {
         let (slots, keys, gaps) = Default::default();
-        Self { grid, backend, lease, slots, keys, gaps, capacity: 0, version: 0 }
+        Self { grid, backend, planes, lease, slots, keys, gaps, capacity: 0, version: 0 }
     }
 
     pub fn duplicate(&self) -> Result<Self> {
@@ -51,7 +55,12 @@ impl Tiles {
 
     /// One more than the highest slot in use.
     pub fn slot_limit(&self) -> usize {
-        self.keys.len()
+        self.keys.len() * self.planes
+    }
+
+    /// The slots of all the planes of some tiles.
+    pub fn with_planes(&self, slots: &[Slot]) -> Vec<Slot> {
+        slots.iter().flat_map(|&slot| slot..slot + self.planes as Slot).collect()
     }
 
     pub fn slot(&self, key: Key) -> Option<Slot> {
@@ -59,12 +68,13 @@ impl Tiles {
     }
 
     pub fn key(&self, slot: Slot) -> Key {
-        self.keys[slot as usize].expect("the slot is in use")
+        self.keys[slot as usize / self.planes].expect("the slot is in use")
     }
 
     /// In order of slot.
     pub fn all(&self) -> impl Iterator<Item = Placed> {
-        (0..).zip(&self.keys).filter_map(|(slot, key)| Some(self.grid.placed((*key)?, slot)))
+        let keys = (0..).step_by(self.planes).zip(&self.keys);
+        keys.filter_map(|(slot, key)| Some(self.grid.placed((*key)?, slot)))
     }
 
     /// The tiles that touch an area of the board, in order of slot.
@@ -83,7 +93,7 @@ impl Tiles {
     pub fn check_room(&self, tiles: u64) -> Result<()> {
         let needed = self.memory_for(tiles);
         self.lease.check(needed)?;
-        if tiles < Slot::MAX.into() {
+        if tiles < u64::from(Slot::MAX) / self.planes as u64 {
             Ok(())
         } else {
             Err(Error::OutOfMemory { needed, limit: None })
@@ -97,10 +107,10 @@ impl Tiles {
             self.grow(needed)?;
         }
         for &key in keys {
-            let slot = self.gaps.pop_first().unwrap_or(self.keys.len() as Slot);
-            self.keys.resize(self.keys.len().max(slot as usize + 1), None);
-            self.keys[slot as usize] = Some(key);
-            self.slots.insert(key, slot);
+            let index = self.gaps.pop_first().unwrap_or(self.keys.len());
+            self.keys.resize(self.keys.len().max(index + 1), None);
+            self.keys[index] = Some(key);
+            self.slots.insert(key, (index * self.planes) as Slot);
             self.version += 1;
         }
         Ok(())
@@ -109,8 +119,9 @@ impl Tiles {
     /// Frees a tile that is empty in both buffers.
     pub fn remove(&mut self, slot: Slot) {
         self.slots.remove(&self.key(slot));
-        self.keys[slot as usize] = None;
-        self.gaps.insert(slot);
+        let index = slot as usize / self.planes;
+        self.keys[index] = None;
+        self.gaps.insert(index);
         while self.keys.pop_if(|key| key.is_none()).is_some() {
             self.gaps.pop_last();
         }
@@ -154,7 +165,7 @@ impl Tiles {
     fn resize(&mut self, capacity: u64) -> Result<()> {
         let before = self.lease.bytes();
         self.lease.resize(self.memory_for(capacity))?;
-        if let Err(error) = self.backend.resize(capacity as u32) {
+        if let Err(error) = self.backend.resize(capacity as u32 * self.planes as u32) {
             self.lease.resize(before)?;
             return Err(error);
         }

@@ -29,9 +29,11 @@ impl TileUniverse {
     pub fn export(&self, area: Rect) -> Result<TileSet> {
         let mut set = TileSet::default();
         for tiles in self.in_reading_order(area).chunks(TILES_AT_ONCE) {
-            for (tile, rows) in tiles.iter().zip(&self.read_tiles(tiles)?) {
-                if rows.iter().any(|row| *row != Row::default()) {
-                    set.push(self.tiles.key(tile.slot), rows);
+            for (tile, planes) in
+                tiles.iter().zip(self.read_tiles(tiles)?.chunks(self.tiles.planes))
+            {
+                if planes[0].iter().any(|row| *row != Row::default()) {
+                    set.push(self.tiles.key(tile.slot), planes);
                 }
             }
         }
