@@ -1,4 +1,5 @@
 mod against_reference;
+mod families;
 mod hardware;
 mod hash;
 mod hashlife;

@@ -1,6 +1,6 @@
 //! Random boards with random things done to them, and a model that says what must come of it.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -70,15 +70,17 @@ pub fn play(board: &mut Board, next: &Move) {
     match *next {
         Move::Step(generations) => board.step(generations).unwrap(),
         Move::Toggle(x, y) => board.toggle(x, y).unwrap(),
-        Move::Paste(ref cells) => board.paste(cells, 0, 0).unwrap(),
+        Move::Paste(ref cells) => board.paste(&within_states(cells, board.rule()), 0, 0).unwrap(),
         Move::Erase(area) => board.erase(area).unwrap(),
         Move::Soup(area, density, seed) => board.fill_soup(area, density, seed).unwrap(),
-        Move::Rule(rule) => board.set_rule(rule),
+        Move::Rule(rule) => board.try_set_rule(rule).unwrap(),
         Move::CarryOnWithCopy => *board = board.try_clone().unwrap(),
         Move::ThereAndBack => {
             for engine in [Engine::cpu(), Engine::hashlife(), board.engine().clone()] {
                 let moved = board.move_to(&engine);
-                assert!(matches!(moved, Ok(()) | Err(Error::UnsupportedBoard { .. })), "{moved:?}");
+                let is_hashlifes_limit =
+                    |error: Error| error.to_string().contains("HashLife runs only");
+                assert!(moved.err().is_none_or(is_hashlifes_limit));
             }
         }
     }
@@ -101,25 +103,47 @@ impl Model {
                     self.generation += 1;
                 }
             }
-            Move::Toggle(x, y) => {
-                self.edit(|cells| _ = cells.remove(&(x, y)) || cells.insert((x, y)))
+            Move::Toggle(x, y) => self.edit(|cells| {
+                let state = cells.entry((x, y)).or_default();
+                *state = u8::from(*state == 0);
+            }),
+            Move::Paste(ref pasted) => {
+                let pasted = within_states(pasted, self.rule);
+                self.edit(|cells| {
+                    cells.extend(pasted.states().map(|(x, y, state)| ((x, y), state)))
+                })
             }
-            Move::Paste(ref pasted) => self.edit(|cells| cells.extend(pasted.iter())),
             Move::Erase(area) => self.play(&Move::Soup(area, 0.0, 0), size, edge),
             Move::Soup(area, density, seed) => self.edit(|cells| {
-                cells.retain(|&cell| !area.contains(Rect::of_cell(cell)));
-                cells.extend(soup(area, density, seed));
+                cells.retain(|&cell, _| !area.contains(Rect::of_cell(cell)));
+                cells.extend(soup(area, density, seed).map(|cell| (cell, 1)));
             }),
-            Move::Rule(rule) => self.rule = rule,
+            Move::Rule(rule) => {
+                self.rule = rule;
+                self.edit(|cells| {
+                    cells
+                        .values_mut()
+                        .for_each(|state| *state = (*state).min((rule.states() - 1) as u8))
+                });
+            }
             Move::CarryOnWithCopy | Move::ThereAndBack => {}
         }
     }
 
-    fn edit(&mut self, change: impl FnOnce(&mut BTreeSet<(i64, i64)>)) {
-        let mut cells = self.cells.iter().collect();
+    fn edit(&mut self, change: impl FnOnce(&mut BTreeMap<(i64, i64), u8>)) {
+        let mut cells = self.cells.states().map(|(x, y, state)| ((x, y), state)).collect();
         change(&mut cells);
-        self.cells = Cells::from_points(cells).unwrap();
+        self.cells =
+            Cells::from_states(cells.into_iter().map(|((x, y), state)| (x, y, state))).unwrap();
     }
+}
+
+/// The cells, with their states spread over those that `rule` has.
+fn within_states(cells: &Cells, rule: Rule) -> Cells {
+    let within = |(x, y, state): (i64, i64, u8)| {
+        (x, y, ((u32::from(state) - 1) % (rule.states() - 1) + 1) as u8)
+    };
+    Cells::from_states(cells.states().map(within)).unwrap()
 }
 
 fn soup(area: Rect, density: f64, seed: u64) -> impl Iterator<Item = (i64, i64)> {
@@ -129,7 +153,11 @@ fn soup(area: Rect, density: f64, seed: u64) -> impl Iterator<Item = (i64, i64)>
 }
 
 pub fn summary_of(cells: &Cells) -> Summary {
-    let hash = cells.iter().fold(0, |hash, cell| hash ^ HASH_SEED.key(cell));
+    let key = |(x, y, state): (i64, i64, u8)| {
+        let (key, bits) = (HASH_SEED.key((x, y)), (0..8).filter(|bit| (state - 1) >> bit & 1 == 1));
+        bits.fold(key, |all, bit| all ^ key.rotate_left(7 + 7 * bit))
+    };
+    let hash = cells.states().map(key).fold(0, |hash, key| hash ^ key);
     Summary { population: cells.population(), bounds: cells.bounds(), hash }
 }
 
@@ -151,7 +179,7 @@ pub fn any_edge() -> impl Strategy<Value = Edge> {
     select(Edge::PLAIN.to_vec())
 }
 
-fn any_side() -> impl Strategy<Value = u32> {
+pub fn any_side() -> impl Strategy<Value = u32> {
     prop_oneof![
         1 => 1..=9u32,
         4 => (select(SEAMS.to_vec()), 0..3u32).prop_map(|(seam, nudge)| seam + nudge - 1),
@@ -165,7 +193,11 @@ fn any_area(board: Rect) -> impl Strategy<Value = Rect> {
 }
 
 pub fn any_move(board: Rect, rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Move> {
-    let scattered = |(area, seed)| Move::Paste(Cells::from_points(soup(area, 0.1, seed)).unwrap());
+    let scattered = |(area, seed)| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let cells = soup(area, 0.1, seed).map(|(x, y)| (x, y, random.u8(1..)));
+        Move::Paste(Cells::from_states(cells).unwrap())
+    };
     prop_oneof![
         6 => (0..=26u64).prop_map(Move::Step),
         1 => any_area(board).prop_map(|area| Move::Toggle(area.x, area.y)),
