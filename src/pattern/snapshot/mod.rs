@@ -8,11 +8,12 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use serde::{Deserialize, Serialize};
 
 use super::{Cells, Content, Header, Notes, Quadtree, Source};
-use crate::{Error, Rect, Result, Size};
+use crate::{Error, Rect, Result, Rule, Size};
 
 pub const MAGIC: [u8; 8] = *b"\x89GPULIFE";
 const STRIPS_VERSION: u32 = 1;
 const TREE_VERSION: u32 = 2;
+const STATES_VERSION: u32 = 3;
 const END: [u8; 4] = 0u32.to_le_bytes();
 const LONGEST_DESCRIPTION: u32 = 64 << 20;
 /// Soup hardly compresses, so speed matters more than effort.
@@ -36,7 +37,8 @@ pub fn write(
     header: &Header,
     parts: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
-    write_version(out, header, STRIPS_VERSION, |body| strips::write(body, parts))
+    let rule = header.rule.unwrap_or_default();
+    write_version(out, header, version_for(rule), |body| strips::write(body, rule.planes(), parts))
 }
 
 /// The root has the board's corner.
@@ -47,15 +49,19 @@ pub fn write_tree(out: &mut impl Write, header: &Header, tree: &Quadtree) -> Res
 /// Starts a snapshot that many writers fill. Any number of frames follow in any order, and then
 /// its end.
 pub fn write_start(out: &mut impl Write, header: &Header) -> Result<()> {
-    write_header(out, header, STRIPS_VERSION)
+    write_header(out, header, version_for(header.rule.unwrap_or_default()))
 }
 
-pub fn frame(parts: impl Iterator<Item = Result<Cells>>) -> Result<Vec<u8>> {
-    write_frame(Vec::new(), |body| strips::write(body, parts))
+pub fn frame(rule: Rule, parts: impl Iterator<Item = Result<Cells>>) -> Result<Vec<u8>> {
+    write_frame(Vec::new(), |body| strips::write(body, rule.planes(), parts))
 }
 
 pub fn write_end(out: &mut impl Write) -> Result<()> {
     write_frame(out, |body| Ok(body.write_all(&END)?)).map(drop)
+}
+
+fn version_for(rule: Rule) -> u32 {
+    if rule.states() == 2 { STRIPS_VERSION } else { STATES_VERSION }
 }
 
 fn write_version<W: Write>(
@@ -109,9 +115,9 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     let opening = checked_block(&mut input, 16)?;
     let [_, _, version, length] =
         [0, 1, 2, 3].map(|index| u32::from_le_bytes(opening.as_chunks().0[index]));
-    if version > TREE_VERSION {
+    if version > STATES_VERSION {
         return Err(Error::Invalid(format!(
-            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {TREE_VERSION}"
+            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {STATES_VERSION}"
         )));
     }
     if length > LONGEST_DESCRIPTION {
@@ -120,13 +126,14 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     let description: Description =
         serde_json::from_slice(&checked_block(&mut input, length)?).map_err(damaged)?;
     let size = Size::new(description.width, description.height).map_err(damaged)?;
+    let rule: Rule = description.rule.parse().map_err(damaged)?;
     let header = Header {
         notes: Notes {
             name: description.name,
             author: description.author,
             comments: description.comments,
         },
-        rule: Some(description.rule.parse().map_err(damaged)?),
+        rule: Some(rule),
         size: Some(size),
         edge: Some(description.edge.parse().map_err(damaged)?),
         generation: description.generation,
@@ -136,7 +143,10 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     let body = BufReader::new(zstd::Decoder::new(input)?);
     let content = match version {
         TREE_VERSION => Content::Tree(nodes::read(body, size.rect())?),
-        _ => Content::Parts(Box::new(strips::read(body, size.rect()))),
+        _ if version.max(STRIPS_VERSION) != version_for(rule) => {
+            return Err(damaged("its rule does not suit its version"));
+        }
+        _ => Content::Parts(Box::new(strips::read(body, size.rect(), rule))),
     };
     Ok(Source { header, content })
 }

@@ -1,37 +1,47 @@
-//! The body of version 1: runs of words, which are written and read a part at a time.
+//! The body of versions 1 and 3: runs of words, which are written and read a part at a time.
 
 use std::io::{BufRead, Write};
 
 use super::{check_on_board, damaged, next_record, take};
 use crate::pattern::{Cells, CellsBuilder};
-use crate::{Rect, Result};
+use crate::{Rect, Result, Rule};
 
 const PART_BYTES: u64 = 8 << 20;
 
-pub fn write(body: &mut impl Write, parts: impl Iterator<Item = Result<Cells>>) -> Result<()> {
+pub fn write(
+    body: &mut impl Write,
+    planes: usize,
+    parts: impl Iterator<Item = Result<Cells>>,
+) -> Result<()> {
     for part in parts {
-        for (x, y, words) in part?.strips() {
+        let (part, mut first) = (part?, 0);
+        for (x, y, words) in part.strips() {
             body.write_all(
                 [words.len() as i32, x as i32, y as i32].map(i32::to_le_bytes).as_flattened(),
             )?;
-            words.iter().try_for_each(|word| body.write_all(&word.to_le_bytes()))?;
+            for index in first..first + words.len() {
+                (0..planes).try_for_each(|plane| {
+                    body.write_all(&part.word_in(plane, index).to_le_bytes())
+                })?;
+            }
+            first += words.len();
         }
     }
     Ok(())
 }
 
-pub fn read(body: impl BufRead, board: Rect) -> impl Iterator<Item = Result<Cells>> {
+pub fn read(body: impl BufRead, board: Rect, rule: Rule) -> impl Iterator<Item = Result<Cells>> {
     let mut body = Some(body);
     std::iter::from_fn(move || {
-        let part = read_part(body.as_mut()?, board);
+        let part = read_part(body.as_mut()?, board, rule);
         body.take_if(|_| !matches!(part, Ok((_, false))));
         Some(part.map(|(cells, _)| cells))
     })
 }
 
 /// Some more strips, and whether they were the last.
-fn read_part(body: &mut impl BufRead, board: Rect) -> Result<(Cells, bool)> {
-    let (mut cells, mut bytes) = (CellsBuilder::default(), 0);
+fn read_part(body: &mut impl BufRead, board: Rect, rule: Rule) -> Result<(Cells, bool)> {
+    let (mut cells, mut bytes, planes) = (CellsBuilder::default(), 0, rule.planes());
     while bytes < PART_BYTES
         && let Some(length) = next_record(body)?
     {
@@ -42,10 +52,15 @@ fn read_part(body: &mut impl BufRead, board: Rect) -> Result<(Cells, bool)> {
                 return Err(damaged("a word has no cells"));
             }
             cells.add_word(x, y.into(), word).map_err(damaged)?;
+            for plane in 1..planes {
+                let bits = u64::from_le_bytes(take(body)?);
+                cells.plane(plane).add_word(x, y.into(), bits & word).map_err(damaged)?;
+            }
         }
-        bytes += 12 + 8 * u64::from(length);
+        bytes += 12 + 8 * u64::from(length) * planes as u64;
     }
     let cells = cells.finish()?;
     check_on_board(cells.bounds(), board)?;
+    rule.check_state(cells.highest_state()).map_err(damaged)?;
     Ok((cells, bytes < PART_BYTES))
 }
