@@ -52,6 +52,16 @@ pub fn state_of(planes: u32) -> u32 {
     planes.div_ceil(2)
 }
 
+/// The highest state among some `cells`, given their words of planes 1 and up.
+pub fn highest_state(mut cells: u64, state_bits: impl DoubleEndedIterator<Item = u64>) -> u32 {
+    let less_one = state_bits.rev().fold(0, |highest, bits| {
+        let has_bit = cells & bits != 0;
+        cells &= if has_bit { bits } else { cells };
+        highest << 1 | u32::from(has_bit)
+    });
+    less_one + 1
+}
+
 pub fn deal(plain: PlainRow) -> Row {
     let blocks = plain.map(|word| transpose(word).to_le_bytes());
     array::from_fn(|word| u32::from_le_bytes(blocks.map(|block| block[word])))

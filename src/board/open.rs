@@ -77,6 +77,7 @@ impl Board {
     fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
         let Some(bounds) = tree.bounds()? else { return Ok(()) };
         self.check_fits(bounds)?;
+        self.rule.check_state(tree.highest_state()).map_err(Error::Invalid)?;
         self.prepare_for(&tree);
         self.universe.add_tree(tree)
     }

@@ -100,15 +100,15 @@ impl Header {
         }
     }
 
-    /// Whether a cell in `state` is alive.
-    pub fn flatten(&mut self, state: u64) -> Result<bool, String> {
-        if state > 1 && !self.has_history {
-            return Err(format!("a cell has state {state}, but the rule has only two states"));
+    /// `state`, if the file's rule has it. The board checks it against any other rule.
+    pub fn checked_state(&mut self, state: u32) -> Result<u8, String> {
+        if self.has_history {
+            return Ok((state % 2) as u8);
         }
-        if state == 6 {
-            self.warn("state 6 cells, which kill their neighbours, are now plain dead cells");
+        if !self.rule_is_overridden {
+            self.rule.unwrap_or_default().check_state(state)?;
         }
-        Ok(state % 2 == 1)
+        state.try_into().map_err(|_| format!("a cell has state {state}, and the highest is 255"))
     }
 
     pub fn warn(&mut self, warning: &'static str) {

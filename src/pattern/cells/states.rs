@@ -4,7 +4,7 @@ use std::iter;
 
 use super::{Cells, CellsBuilder};
 use crate::Result;
-use crate::tile::state_of;
+use crate::tile::{highest_state, state_of};
 
 impl Cells {
     /// The cells at distinct points, each in its state. Those in state 0 are left out.
@@ -67,13 +67,7 @@ impl Cells {
     /// 1 if there are no cells. A damaged file can make it 256.
     pub(crate) fn highest_state(&self) -> u32 {
         let in_word = |(index, &word): (usize, &u64)| {
-            let (mut highest, mut planes) = (word, 1);
-            for (plane, bits) in self.state_bits.iter().enumerate().rev() {
-                if highest & bits[index] != 0 {
-                    (highest, planes) = (highest & bits[index], planes | 2 << plane);
-                }
-            }
-            state_of(planes)
+            highest_state(word, self.state_bits.iter().map(|bits| bits[index]))
         };
         let words = self.words.iter().take_while(|_| self.planes() > 1);
         words.enumerate().map(in_word).max().unwrap_or(1)

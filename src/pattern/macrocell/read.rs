@@ -1,15 +1,20 @@
 //! Reads a macrocell file as the tree that it is.
 
+use std::array;
+
+use rustc_hash::FxHashMap;
+
 use crate::Result;
 use crate::pattern::lines::Lines;
 use crate::pattern::preamble::Preamble;
-use crate::pattern::quadtree::{LEAF_LEVEL, Quad};
+use crate::pattern::quadtree::{LEAF_LEVEL, Quad, StateBits};
 use crate::pattern::{Anchor, Content, Header, Limits, Quadtree, Source};
+use crate::tile::planes_of;
 
 const MOST_NODES: usize = Limits::STANDARD.nodes as usize;
 
 pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
-    let mut nodes = vec![Quad::default()];
+    let (mut nodes, mut state_bits) = (vec![Quad::default()], FxHashMap::default());
     while lines.next_line()? {
         match lines.first_symbol() {
             None => {}
@@ -19,7 +24,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
             }
             Some(b'.' | b'*' | b'$') => nodes.push(leaf(lines)?),
             Some(_) => nodes.push(
-                branch(&lines.text(), &nodes, &mut preamble.header)
+                branch(&lines.text(), &nodes, &mut state_bits, &mut preamble.header)
                     .map_err(|reason| lines.error(reason))?,
             ),
         }
@@ -29,7 +34,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
         preamble.header.warn(Header::EMPTY_NOTICE);
     }
     let half = 1 << nodes[nodes.len() - 1].level >> 1;
-    let content = Content::Tree(Quadtree::new(nodes, (-half, 1 - half)));
+    let content = Content::Tree(Quadtree::new(nodes, (-half, 1 - half)).with_states(state_bits));
     preamble.header.anchor = Anchor::Fixed;
     Ok(Source { header: preamble.finish()?, content })
 }
@@ -70,15 +75,34 @@ fn leaf(lines: &Lines) -> Result<Quad> {
     Ok(Quad::small(LEAF_LEVEL, cells))
 }
 
-fn branch(text: &str, nodes: &[Quad], header: &mut Header) -> Result<Quad, String> {
+fn branch(
+    text: &str,
+    nodes: &[Quad],
+    state_bits: &mut FxHashMap<u32, StateBits>,
+    header: &mut Header,
+) -> Result<Quad, String> {
     let numbers: Result<Vec<u32>, _> = text.split_whitespace().map(str::parse).collect();
     let Ok(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
         return Err("expected a node: its level and four children".to_owned());
     };
-    if level != 1 {
-        return Quad::checked(level, [nw, ne, sw, se], nodes);
+    let children = [nw, ne, sw, se];
+    let (node, quarters): (Quad, [StateBits; 4]) = if level == 1 {
+        // Multi-state files go down to single cells.
+        let [nw, ne, sw, se] = children.map(|state| header.checked_state(state).map(planes_of));
+        let cells = [nw?, ne?, sw?, se?].map(u64::from);
+        let bits = cells.map(|planes| array::from_fn(|bit| planes >> (bit + 1) & 1));
+        (Quad::of_small_quarters(level, cells.map(|planes| planes & 1)), bits)
+    } else {
+        let node = Quad::checked(level, children, nodes)?;
+        if level > LEAF_LEVEL {
+            return Ok(node);
+        }
+        (node, children.map(|child| state_bits.get(&child).copied().unwrap_or_default()))
+    };
+    let bits =
+        array::from_fn(|bit| Quad::of_small_quarters(level, quarters.map(|bits| bits[bit])).cells);
+    if bits != StateBits::default() {
+        state_bits.insert(nodes.len() as u32, bits);
     }
-    // Multi-state files go down to single cells.
-    let [nw, ne, sw, se] = [nw, ne, sw, se].map(|state| header.flatten(state.into()));
-    Ok(Quad::of_small_quarters(level, [nw?, ne?, sw?, se?].map(u64::from)))
+    Ok(node)
 }

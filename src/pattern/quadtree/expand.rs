@@ -54,6 +54,10 @@ impl Quadtree {
             for y in 0..8 {
                 for &(x, leaf) in row {
                     cells.add_word(x, top + y, self.node(leaf).cells >> (8 * y) & 0xff)?;
+                    let planes = self.state_bits.get(&leaf).into_iter().flatten().zip(1..);
+                    for (bits, plane) in planes.filter(|&(&bits, _)| bits != 0) {
+                        cells.plane(plane).add_word(x, top + y, bits >> (8 * y) & 0xff)?;
+                    }
                 }
             }
             return Ok(());

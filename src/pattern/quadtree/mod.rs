@@ -4,7 +4,10 @@
 mod expand;
 mod reframe;
 
+use rustc_hash::FxHashMap;
+
 use super::cells::{FARTHEST, too_far};
+use crate::tile::{MOST_PLANES, highest_state};
 use crate::{Rect, Result};
 pub use reframe::QuadtreeBuilder;
 
@@ -72,12 +75,28 @@ pub struct Quadtree {
     nodes: Vec<Quad>,
     /// The root's top-left.
     corner: (i64, i64),
+    /// Planes 1 and up of the nodes that have cells of their own, by number. Only a tree that was read
+    /// from a file has any, and HashLife takes none.
+    state_bits: FxHashMap<u32, StateBits>,
 }
+
+/// Planes 1 and up of a small node, each laid out as its cells are.
+pub type StateBits = [u64; MOST_PLANES - 1];
 
 impl Quadtree {
     /// `nodes` start with the empty one.
     pub fn new(nodes: Vec<Quad>, corner: (i64, i64)) -> Self {
-        Self { nodes, corner }
+        Self { nodes, corner, state_bits: FxHashMap::default() }
+    }
+
+    pub fn with_states(self, state_bits: FxHashMap<u32, StateBits>) -> Self {
+        Self { state_bits, ..self }
+    }
+
+    /// Of any node, even one that the root does not use. 1 if there are no cells.
+    pub fn highest_state(&self) -> u32 {
+        let in_node = |bits: &StateBits| highest_state(u64::MAX, bits.iter().copied());
+        self.state_bits.values().map(in_node).max().unwrap_or(1)
     }
 
     pub fn nodes(&self) -> &[Quad] {

@@ -54,11 +54,8 @@ impl Body {
                 _ => {
                     let (state, length) = state_at(&text[index..])
                         .ok_or_else(|| lines.unexpected(index, "b, o, $ or a count"))?;
-                    self.add_run(
-                        header
-                            .flatten(state.into())
-                            .map_err(|reason| lines.error_at(index, reason))?,
-                    )?;
+                    let state = header.checked_state(state.into());
+                    self.add_run_of(state.map_err(|reason| lines.error_at(index, reason))?)?;
                     index += length - 1;
                 }
             }
@@ -90,6 +87,17 @@ impl Body {
             self.word |= (u64::MAX * u64::from(alive)) >> (64 - length) << self.used;
             self.used += length;
         }
+        Ok(())
+    }
+
+    fn add_run_of(&mut self, state: u8) -> Result<()> {
+        if state <= 1 {
+            return self.add_run(state == 1);
+        }
+        self.flush()?;
+        let length = self.take_count();
+        self.cells.add_run_of(state, self.word_x, self.y, length)?;
+        self.word_x += length;
         Ok(())
     }
 
