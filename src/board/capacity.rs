@@ -25,7 +25,9 @@ impl Board {
         let (population, bounds) = self.population_and_bounds()?;
         let bounds = bounds.unwrap_or_default();
         self.check_cells_fit_in(format, population, bounds, limits)?;
-        if format == Format::Macrocell && self.tile_count() * MOST_NODES_PER_TILE > limits.nodes {
+        // With leaves of 2 by 2 cells, an 8 by 8 square is 21 nodes.
+        let most_nodes = MOST_NODES_PER_TILE * if self.rule.is_life_like() { 1 } else { 21 };
+        if format == Format::Macrocell && self.tile_count() * most_nodes > limits.nodes {
             self.write_macrocell(&mut io::sink(), &Header::default(), bounds, limits)?;
         }
         Ok(())
@@ -40,9 +42,15 @@ impl Board {
         limits: Limits,
     ) -> Result<()> {
         if format == Format::Plaintext {
+            if self.rule.states() > 2 {
+                return Err(Error::Invalid(
+                    "a .cells file has only two states; use .rle".to_owned(),
+                ));
+            }
             picture::check_size(bounds)?;
         }
-        let surely_fits = self.tile_count() * MOST_PACKED_BYTES_PER_TILE < limits.packed_bytes;
+        let planes = self.tile_count() * self.rule.planes() as u64;
+        let surely_fits = planes * MOST_PACKED_BYTES_PER_TILE < limits.packed_bytes;
         if matches!(format, Format::Snapshot | Format::Macrocell) || surely_fits {
             return Ok(());
         }

@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 
 use crate::pattern::quadtree::LEAF_LEVEL;
 use crate::pattern::{Cells, Header, Limits, Quadtree};
-use crate::{Edge, Error, Rect, Result, words};
+use crate::tile::state_of;
+use crate::{Edge, Error, Rect, Result, Rule, words};
 
 /// Only this many squares are remembered, to bound the memory. One that has been forgotten is
 /// written again, which makes the file longer but no less right.
@@ -27,9 +28,9 @@ pub fn write(
     limits: Limits,
 ) -> Result<()> {
     write_header(out, header)?;
-    let mut tree = TreeWriter::around(bounds, out);
+    let mut tree = TreeWriter::around(bounds, header.rule.unwrap_or_default(), out);
     for band in bands {
-        band?.words().try_for_each(|(x, y, word)| tree.add_word(x, y, word))?;
+        tree.add_band(&band?)?;
         check_count(tree.nodes_written, limits)?;
     }
     tree.finish()?;
@@ -92,10 +93,14 @@ struct TreeWriter<'a, W> {
     out: &'a mut W,
     /// Half the root's side. Rows and columns are counted from the root's top-left.
     half: i64,
-    /// Eight leaves side by side share an entry, which has a word for each of their rows.
-    leaves: SquareRow<[u64; 8]>,
+    /// Eight leaves side by side share an entry, which has a word for each of their rows. There is a
+    /// row of entries for each plane.
+    leaves: Vec<SquareRow<[u64; 8]>>,
+    /// Golly reads leaves of 8 by 8 cells only under a Life-like rule.
+    has_small_leaves: bool,
     /// The children's numbers, from the level above the leaves up to the root's.
     branches: Vec<SquareRow<[u32; 4]>>,
+    /// By their cells, or by the four states of a small one.
     leaf_numbers: FxHashMap<u64, u32>,
     /// Children's numbers imply their level, so one map serves all levels.
     branch_numbers: FxHashMap<[u32; 4], u32>,
@@ -103,13 +108,14 @@ struct TreeWriter<'a, W> {
 }
 
 impl<'a, W: Write> TreeWriter<'a, W> {
-    fn around(bounds: Rect, out: &'a mut W) -> Self {
+    fn around(bounds: Rect, rule: Rule, out: &'a mut W) -> Self {
         let half = half_of_root(bounds);
         let root_level = half.ilog2() + 1;
         Self {
             out,
             half,
-            leaves: SquareRow::default(),
+            leaves: vec![SquareRow::default(); rule.planes()],
+            has_small_leaves: !rule.is_life_like(),
             branches: vec![SquareRow::default(); (root_level - LEAF_LEVEL) as usize],
             leaf_numbers: FxHashMap::default(),
             branch_numbers: FxHashMap::default(),
@@ -117,14 +123,19 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         }
     }
 
-    fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
-        let y = y - 1 + self.half;
-        if y / 8 != self.leaves.index {
-            self.write_leaves()?;
-            self.leaves.index = y / 8;
+    fn add_band(&mut self, cells: &Cells) -> Result<()> {
+        for (index, (x, y, _)) in cells.words().enumerate() {
+            let y = y - 1 + self.half;
+            if y / 8 != self.leaves[0].index {
+                self.write_leaves()?;
+                self.leaves[0].index = y / 8;
+            }
+            let first_column = ((x + self.half) / 8) as i32;
+            for (plane, leaves) in self.leaves.iter_mut().enumerate() {
+                leaves.squares.entry(first_column).or_default()[y as usize % 8] =
+                    cells.word_in(plane, index);
+            }
         }
-        let first_column = ((x + self.half) / 8) as i32;
-        self.leaves.squares.entry(first_column).or_default()[y as usize % 8] = word;
         Ok(())
     }
 
@@ -134,31 +145,71 @@ impl<'a, W: Write> TreeWriter<'a, W> {
     }
 
     fn write_leaves(&mut self) -> Result<()> {
-        for (first_column, words) in mem::take(&mut self.leaves.squares) {
+        let planes = Vec::from_iter(self.leaves.iter_mut().map(|row| mem::take(&mut row.squares)));
+        for (&first_column, words) in &planes[0] {
             for (byte, column) in (0..8).zip(first_column..) {
-                let cells = u64::from_le_bytes(words.map(|word| word.to_le_bytes()[byte]));
-                if cells == 0 {
-                    continue;
-                }
-                let number = number_of(cells, &mut self.leaf_numbers, self.nodes_written + 1);
-                if number > self.nodes_written {
-                    self.nodes_written = number;
-                    write_leaf(self.out, cells)?;
-                }
-                self.add_child(0, self.leaves.index, column, number)?;
+                let leaf = |words: &[u64; 8]| {
+                    u64::from_le_bytes(words.map(|word| word.to_le_bytes()[byte]))
+                };
+                let number = match leaf(words) {
+                    0 => continue,
+                    _ if self.has_small_leaves => {
+                        let planes =
+                            Vec::from_iter(planes.iter().map(|plane| leaf(&plane[&first_column])));
+                        self.write_small(&planes, LEAF_LEVEL, 0)?
+                    }
+                    cells => self.leaf(cells, |out| write_leaf(out, cells))?,
+                };
+                self.add_child(0, self.leaves[0].index, column, number)?;
             }
         }
         Ok(())
     }
 
+    /// The number of the square of `level` that starts at bit `first` of an 8 by 8 square's planes. At
+    /// level 0 it is a cell's state.
+    fn write_small(&mut self, planes: &[u64], level: u32, first: u32) -> Result<u32> {
+        if level == 0 {
+            return Ok(state_of(
+                planes.iter().rev().fold(0, |bits, plane| bits << 1 | (plane >> first & 1) as u32),
+            ));
+        }
+        let [nw, ne, sw, se] = [0, 1, 8, 9]
+            .map(|offset| self.write_small(planes, level - 1, first + (offset << (level - 1))));
+        match [nw?, ne?, sw?, se?] {
+            [0, 0, 0, 0] => Ok(0),
+            states if level == 1 => {
+                let key = u32::from_le_bytes(states.map(|state| state as u8));
+                self.leaf(key.into(), |out| write_branch(out, level, states))
+            }
+            children => self.branch(level, children),
+        }
+    }
+
+    /// The number of a leaf, which is written if it is new.
+    fn leaf(&mut self, key: u64, write: impl FnOnce(&mut W) -> Result<()>) -> Result<u32> {
+        let number = number_of(key, &mut self.leaf_numbers, self.nodes_written + 1);
+        if number > self.nodes_written {
+            self.nodes_written = number;
+            write(self.out)?;
+        }
+        Ok(number)
+    }
+
+    /// The same for any other node.
+    fn branch(&mut self, level: u32, children: [u32; 4]) -> Result<u32> {
+        let number = number_of(children, &mut self.branch_numbers, self.nodes_written + 1);
+        if number > self.nodes_written {
+            self.nodes_written = number;
+            write_branch(self.out, level, children)?;
+        }
+        Ok(number)
+    }
+
     /// `height` is an index into `branches`.
     fn write_branches(&mut self, height: usize) -> Result<()> {
         for (column, children) in mem::take(&mut self.branches[height].squares) {
-            let number = number_of(children, &mut self.branch_numbers, self.nodes_written + 1);
-            if number > self.nodes_written {
-                self.nodes_written = number;
-                write_branch(self.out, LEAF_LEVEL + 1 + height as u32, children)?;
-            }
+            let number = self.branch(LEAF_LEVEL + 1 + height as u32, children)?;
             if height + 1 < self.branches.len() {
                 self.add_child(height + 1, self.branches[height].index, column, number)?;
             }

@@ -25,26 +25,61 @@ pub fn write(
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, header.rule_line())?;
 
     let mut items = Items { out, line: [0; _], length: 0 };
+    if header.rule.is_some_and(|rule| rule.states() > 2) {
+        write_states(&mut items, bounds, bands)?;
+    } else {
+        write_two_states(&mut items, bounds, bands)?;
+    }
+    items.add(1, *b"!")?;
+    Ok(items.end_line()?)
+}
+
+fn write_two_states(
+    items: &mut Items<impl Write>,
+    bounds: Rect,
+    bands: impl Iterator<Item = Result<Cells>>,
+) -> Result<()> {
     // The live run that is not yet written, because the next may continue it.
     let (mut start, mut end, mut row) = (bounds.x, bounds.x, bounds.y);
     for band in bands {
         band?.runs().try_for_each(|(x, y, length)| {
             if (x, y) != (end, row) {
-                items.add(end - start, b'o')?;
+                items.add(end - start, *b"o")?;
                 if y != row {
-                    items.add(y - row, b'$')?;
+                    items.add(y - row, *b"$")?;
                     (end, row) = (bounds.x, y);
                 }
-                items.add(x - end, b'b')?;
+                items.add(x - end, *b"b")?;
                 start = x;
             }
             end = x + length;
             io::Result::Ok(())
         })?;
     }
-    items.add(end - start, b'o')?;
-    items.add(1, b'!')?;
-    Ok(items.end_line()?)
+    Ok(items.add(end - start, *b"o")?)
+}
+
+fn write_states(
+    items: &mut Items<impl Write>,
+    bounds: Rect,
+    bands: impl Iterator<Item = Result<Cells>>,
+) -> Result<()> {
+    let (mut start, mut end, mut row, mut run_state) = (bounds.x, bounds.x, bounds.y, 1);
+    for band in bands {
+        for (x, y, length, state) in band?.state_runs() {
+            if (x, y, state) != (end, row, run_state) {
+                items.add_state(end - start, run_state)?;
+                if y != row {
+                    items.add(y - row, *b"$")?;
+                    (end, row) = (bounds.x, y);
+                }
+                items.add(x - end, *b".")?;
+                (start, run_state) = (x, state);
+            }
+            end = x + length;
+        }
+    }
+    Ok(items.add_state(end - start, run_state)?)
 }
 
 /// Wraps lines between items.
@@ -55,25 +90,32 @@ struct Items<'a, W> {
 }
 
 impl<W: Write> Items<'_, W> {
+    fn add_state(&mut self, count: i64, state: u8) -> io::Result<()> {
+        match ((state - 1) / 24, b'A' + (state - 1) % 24) {
+            (0, letter) => self.add(count, [letter]),
+            (prefix, letter) => self.add(count, [b'o' + prefix, letter]),
+        }
+    }
+
     #[inline(always)]
-    fn add(&mut self, count: i64, tag: u8) -> io::Result<()> {
+    fn add<const LETTERS: usize>(&mut self, count: i64, tag: [u8; LETTERS]) -> io::Result<()> {
         match count {
             0 => return Ok(()),
             // Nearly all of a soup, so it avoids a branch that could not be predicted.
             1..=9 => {
-                self.make_room(2)?;
+                self.make_room(1 + LETTERS)?;
                 self.line[self.length] = b'0' + count as u8;
                 self.length += usize::from(count > 1);
             }
             _ => {
                 let digits = count.ilog10() as usize + 1;
-                self.make_room(digits + 1)?;
+                self.make_room(digits + LETTERS)?;
                 write!(&mut self.line[self.length..], "{count}")?;
                 self.length += digits;
             }
         }
-        self.line[self.length] = tag;
-        self.length += 1;
+        self.line[self.length..][..LETTERS].copy_from_slice(&tag);
+        self.length += LETTERS;
         Ok(())
     }
 
