@@ -1,0 +1,22 @@
+// A wide rule takes three dispatches a generation: `draw` lays the live cells of clusters out in plain
+// rows, `prefixes` counts along those, and `step` turns the counts into the next generation.
+// `src/rule/wide/shape.rs` explains the sums.
+
+// A tile, placed in its cluster. The cluster's rows lie end to end from `first_word` on.
+struct ClusterTile {
+    tile: Placed,
+    first_word: u32,
+    row_words: u32,
+    rows: u32,
+}
+
+struct Summing {
+    first_item: u32,
+    planes: u32,
+    // How many of a tile's rows a workgroup steps.
+    strip_rows: u32,
+    whole_terms: u32,
+    change_terms: u32,
+}
+
+@group(0) @binding(0) var<uniform> summing: Summing;

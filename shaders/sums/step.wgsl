@@ -1,0 +1,104 @@
+// Steps a strip of a tile. First each lane runs its sum down a column, and then each stores a row.
+//
+// Joined with `common/decay.wgsl`, and the rule's tests `is_born` and `survives`.
+
+// The prefix at this distance from a cell, added or taken away.
+struct Term {
+    x: i32,
+    y: i32,
+    sign: i32,
+}
+
+@group(0) @binding(1) var<storage> targets: array<ClusterTile>;
+// Those for a whole count, and then those for its change from the row above.
+@group(0) @binding(2) var<storage> terms: array<Term>;
+@group(0) @binding(3) var<storage> prefixes: array<vec2<u32>>;
+@group(0) @binding(4) var<storage> cells: array<vec4<u32>>;
+@group(0) @binding(5) var<storage, read_write> new_cells: array<vec4<u32>>;
+
+// What the rule makes of each column, 32 rows to a word.
+var<workgroup> columns: array<array<u32, TILE>, 8>;
+
+fn word_at(place: ClusterTile, x: u32, y: u32) -> vec2<u32> {
+    return prefixes[place.first_word + y * place.row_words + x / 32u];
+}
+
+fn sum(place: ClusterTile, cell: vec2<i32>, first_term: u32, count: u32) -> u32 {
+    var total = 0;
+    for (var index = first_term; index < first_term + count; index++) {
+        let term = terms[index];
+        let at = vec2<u32>(cell + vec2(term.x, term.y));
+        let word = word_at(place, at.x, at.y);
+        total += term.sign * i32(word.y + countOneBits(word.x & ((1u << (at.x % 32u)) - 1u)));
+    }
+    return u32(total);
+}
+
+fn run_down(place: ClusterTile, x: u32, top: u32, rows: u32) {
+    var count = 0u;
+    var column = 0u;
+    for (var row = 0u; row < rows; row++) {
+        let cell = vec2(place.tile.x + i32(x), place.tile.y + i32(top + row));
+        let is_running = row > 0u && summing.change_terms > 0u;
+        let first_term = select(0u, summing.whole_terms, is_running);
+        let term_count = select(summing.whole_terms, summing.change_terms, is_running);
+        count = select(0u, count, is_running) + sum(place, cell, first_term, term_count);
+
+        let is_alive = ((word_at(place, u32(cell.x), u32(cell.y)).x >> (u32(cell.x) % 32u)) & 1u) == 1u;
+        column |= u32(select(is_born(count), survives(count), is_alive)) << (row % 32u);
+        if row % 32u == 31u || row == rows - 1u {
+            columns[row / 32u][x] = column;
+            column = 0u;
+        }
+    }
+}
+
+// The four `words` of a row of the strip.
+fn dealt(row: u32, words: vec4<u32>) -> vec4<u32> {
+    let line = &columns[row / 32u];
+    var all = vec4(0u);
+    for (var band = 0u; band < BANDS; band++) {
+        let x = band * 8u + words;
+        let four = vec4((*line)[x.x], (*line)[x.y], (*line)[x.z], (*line)[x.w]);
+        all |= ((four >> vec4(row % 32u)) & vec4(1u)) << vec4(band + 1u);
+    }
+    return all;
+}
+
+fn stored_row(slot: u32, y: u32) -> Row {
+    return Row(cells[even_index(slot, y)], cells[odd_index(slot, y)]);
+}
+
+fn store_row(slot: u32, y: u32, row: Row) {
+    new_cells[even_index(slot, y)] = row.even;
+    new_cells[odd_index(slot, y)] = row.odd;
+}
+
+fn finish_row(tile: Placed, y: u32, lives: Row) {
+    var ages: Ages;
+    for (var plane = 1u; plane < PLANES; plane++) {
+        ages[plane - 1u] = stored_row(tile.slot + plane, y);
+    }
+    let alive = age(without(stored_row(tile.slot, y), fading(ages)), both(lives, span(0u, tile.width)), &ages);
+    store_row(tile.slot, y, either(alive, fading(ages)));
+    for (var plane = 1u; plane < PLANES; plane++) {
+        store_row(tile.slot + plane, y, ages[plane - 1u]);
+    }
+}
+
+@compute @workgroup_size(TILE)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = summing.first_item + group.x;
+    let strips = (TILE + summing.strip_rows - 1u) / summing.strip_rows;
+    let place = targets[item / strips];
+    let top = item % strips * summing.strip_rows;
+    let rows = min(top + summing.strip_rows, max(place.tile.height, top)) - top;
+
+    if lane < place.tile.width {
+        run_down(place, lane, top, rows);
+    }
+    workgroupBarrier();
+    if lane < rows {
+        finish_row(place.tile, top + lane, Row(dealt(lane, EVEN_WORDS), dealt(lane, ODD_WORDS)));
+    }
+}

@@ -1,0 +1,191 @@
+//! The lists and dispatches of a wide rule. `shaders/sums/cluster.wgsl` describes its three steps.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Gpu;
+use super::banks::Banks;
+use super::pace::TILE_ACCESS;
+use super::shader::Shader;
+use super::stream::{STORAGE, Stream};
+use crate::backend::{Cluster, Placed};
+use crate::rule::wide::WideRule;
+use crate::rule::wide::shape::Terms;
+use crate::tile::TILE;
+use crate::{Result, Rule};
+
+pub const GROUP_ROWS: u32 = 64;
+/// Clusters take turns in buffers of about this many words, which are enough to fill a GPU.
+const WORDS_AT_ONCE: u32 = 1 << 20;
+/// A lane adds up about this many terms at most. It keeps a dispatch short, and lavapipe silently
+/// ends a shader's loops after 65,535 turns in all.
+const MOST_TERMS_PER_LANE: u32 = 24_000;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct ClusterTile {
+    pub tile: Placed,
+    pub first_word: u32,
+    pub row_words: u32,
+    pub rows: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct RowGroup {
+    pub first_word: u32,
+    pub row_words: u32,
+    pub rows: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Summing {
+    pub first_item: u32,
+    pub planes: u32,
+    pub strip_rows: u32,
+    pub whole_terms: u32,
+    pub change_terms: u32,
+}
+
+pub struct Sums {
+    rule: Rule,
+    summing: Summing,
+    work_per_strip: u32,
+    terms: wgpu::Buffer,
+    turns: Vec<Turn>,
+    /// A word of cells, and then that word with its prefix. The first is all zero between turns.
+    bits: wgpu::Buffer,
+    prefixes: wgpu::Buffer,
+}
+
+/// Clusters that share the buffers.
+struct Turn {
+    sources: TileList,
+    row_groups: wgpu::Buffer,
+    targets: TileList,
+}
+
+struct TileList {
+    tiles: wgpu::Buffer,
+    /// The bank that each range of tiles is in.
+    banks: Vec<(usize, Range<u32>)>,
+}
+
+impl Sums {
+    /// With no clusters.
+    pub fn new(gpu: &Gpu, rule: Rule, wide: &WideRule) -> Result<Self> {
+        let terms = Terms::of(wide);
+        let strip_rows = (MOST_TERMS_PER_LANE / terms.per_cell()).clamp(1, TILE);
+        let (whole_terms, change_terms) = (terms.whole.len() as u32, terms.change.len() as u32);
+        let all = terms.whole.iter().chain(&terms.change).map(|term| [term.x, term.y, term.sign]);
+        Ok(Self {
+            rule,
+            summing: Summing {
+                first_item: 0,
+                planes: rule.planes() as u32,
+                strip_rows,
+                whole_terms,
+                change_terms,
+            },
+            work_per_strip: TILE_ACCESS + (whole_terms + strip_rows * terms.per_cell()) / 8,
+            terms: gpu.upload("terms", &Vec::from_iter(all), STORAGE)?,
+            turns: Vec::new(),
+            bits: gpu.buffer("cluster rows", 4, STORAGE)?,
+            prefixes: gpu.buffer("prefixes", 8, STORAGE)?,
+        })
+    }
+
+    pub fn work_per_tile(&self) -> u32 {
+        self.work_per_strip * self.strips()
+    }
+
+    fn strips(&self) -> u32 {
+        TILE.div_ceil(self.summing.strip_rows)
+    }
+
+    pub fn set_clusters(
+        &mut self,
+        clusters: &[Cluster],
+        gpu: &Gpu,
+        banks: &Banks,
+        stream: &mut Stream,
+    ) -> Result<()> {
+        self.turns.clear();
+        let mut clusters = clusters.iter().peekable();
+        while clusters.peek().is_some() {
+            let (mut words, mut sources, mut row_groups, mut targets) =
+                (0, Vec::new(), Vec::new(), Vec::new());
+            while let Some(cluster) = clusters.next_if(|_| words < WORDS_AT_ONCE) {
+                // The prefix just past the last cell is needed too.
+                let (row_words, rows) = (cluster.width / 32 + 1, cluster.height);
+                let placed =
+                    |&tile: &Placed| ClusterTile { tile, first_word: words, row_words, rows };
+                sources.extend(cluster.sources.iter().map(placed));
+                targets.extend(cluster.targets.iter().map(placed));
+                row_groups.extend((0..rows).step_by(GROUP_ROWS as usize).map(|top| RowGroup {
+                    first_word: words + top * row_words,
+                    row_words,
+                    rows: rows - top,
+                }));
+                words += rows * row_words;
+            }
+            let bytes = 4 * u64::from(words);
+            if bytes > self.bits.size() {
+                let bytes = bytes + bytes / 4;
+                (self.bits, self.prefixes) = (
+                    gpu.buffer("cluster rows", bytes / 4 * 4, STORAGE)?,
+                    gpu.buffer("prefixes", bytes / 4 * 8, STORAGE)?,
+                );
+            }
+            self.turns.push(Turn {
+                sources: TileList::upload(sources, banks, stream)?,
+                row_groups: stream.upload("row groups", &row_groups)?,
+                targets: TileList::upload(targets, banks, stream)?,
+            });
+        }
+        Ok(())
+    }
+
+    /// One generation, from the banks' current buffers into their others.
+    pub fn step(&self, banks: &Banks, stream: &mut Stream) -> Result<()> {
+        let summing = |first_item| Summing { first_item, ..self.summing };
+        for Turn { sources, row_groups, targets } in &self.turns {
+            for (bank, tiles) in &sources.banks {
+                let cells = &banks.banks[*bank].current.cells;
+                let draw = stream.bind(Shader::DrawClusters, &[&sources.tiles, cells, &self.bits]);
+                stream.dispatch(&draw, tiles.clone(), 2 * TILE_ACCESS, summing)?;
+            }
+            let count = stream.bind(Shader::Prefixes, &[row_groups, &self.bits, &self.prefixes]);
+            let groups = row_groups.size() as u32 / size_of::<RowGroup>() as u32;
+            stream.dispatch(&count, 0..groups, TILE_ACCESS, summing)?;
+            for (bank, tiles) in &targets.banks {
+                let (from, to) =
+                    (&banks.banks[*bank].current.cells, &banks.banks[*bank].other.cells);
+                let step = stream.bind(
+                    Shader::StepWide(self.rule),
+                    &[&targets.tiles, &self.terms, &self.prefixes, from, to],
+                );
+                let strips = tiles.start * self.strips()..tiles.end * self.strips();
+                stream.dispatch(&step, strips, self.work_per_strip, summing)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl TileList {
+    fn upload(mut tiles: Vec<ClusterTile>, banks: &Banks, stream: &mut Stream) -> Result<Self> {
+        tiles.sort_unstable_by_key(|it| it.tile.slot);
+        let bank_of =
+            |range: Range<u32>| (banks.locate(tiles[range.start as usize].tile.slot).0, range);
+        let parts = banks
+            .split(&tiles, |it| it.tile.slot)
+            .into_iter()
+            .map(|(_, range)| bank_of(range))
+            .collect();
+        tiles.iter_mut().for_each(|it| it.tile.slot = banks.locate(it.tile.slot).1);
+        Ok(Self { tiles: stream.upload("cluster tiles", &tiles)?, banks: parts })
+    }
+}
