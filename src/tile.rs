@@ -71,6 +71,17 @@ pub fn gather(row: Row) -> PlainRow {
     array::from_fn(|block| transpose(u64::from_le_bytes(row.map(|word| word.to_le_bytes()[block]))))
 }
 
+/// Adds 64 cells to a row in reading order, from `position` on.
+#[inline]
+pub fn draw(row: &mut [u64], position: u32, bits: u64) {
+    let shifted = u128::from(bits) << (position % 64);
+    for (word, part) in
+        row[position as usize / 64..].iter_mut().zip([shifted as u64, (shifted >> 64) as u64])
+    {
+        *word |= part;
+    }
+}
+
 /// Transposes eight bytes as a square of bits, by swapping ever larger corner blocks.
 fn transpose(mut bits: u64) -> u64 {
     for (distance, corner) in

@@ -39,14 +39,20 @@ pub trait Backend: Send + Sync {
     /// The rule has as many planes as the last.
     fn set_rule(&mut self, rule: Rule);
 
-    /// How many generations ahead to wake tiles. More means fewer surveys but more idle work.
+    /// How many cells beyond a change to wake tiles. More means fewer surveys but more idle work.
     fn reach(&self) -> u32;
 
-    /// How many generations it can step by itself while the host plans. At most half the reach.
-    fn lead(&self) -> u32;
+    /// Whether it can step by itself while the host plans.
+    fn plans_ahead(&self) -> bool;
 
     /// Sets the tiles that `step` advances.
     fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()>;
+
+    /// The same tiles again, as a rule of more than range 1 needs them.
+    fn set_clusters(&mut self, clusters: Vec<Cluster>) -> Result<()>;
+
+    /// The most generations in a pass.
+    fn longest_pass(&self) -> u32;
 
     /// How many passes over the jobs take about a hundredth of a second.
     fn passes_per_batch(&self) -> u32;
@@ -107,6 +113,17 @@ impl Job {
     pub fn is_aligned(&self) -> bool {
         [self.width, self.height, self.north_height].iter().all(|side| side.is_multiple_of(8))
     }
+}
+
+/// Tiles near each other that a wide rule steps together, because they need much the same cells.
+/// Places are counted from the corner of a rectangle that holds them and the rule's range all round.
+pub struct Cluster {
+    pub width: u32,
+    pub height: u32,
+    /// The tiles that touch the rectangle, in reading order. On a torus some may come twice.
+    pub sources: Vec<Placed>,
+    /// The tiles to step, in reading order.
+    pub targets: Vec<Placed>,
 }
 
 #[derive(Clone, Copy)]

@@ -158,7 +158,13 @@ impl Engine {
         if edge == Edge::Sphere && size.width() != size.height() {
             return Err(Error::Invalid(format!("a sphere needs a square board, not {size}")));
         }
-        if self.processor().is_some() && FoldedUniverse::is_needed(edge) {
+        if edge != Edge::Dead && size.width().min(size.height()) < rule.range() {
+            let range = rule.range();
+            return Err(Error::Invalid(format!(
+                "a rule of range {range} needs a board of at least that many cells a side, or dead edges"
+            )));
+        }
+        if self.processor().is_some() && FoldedUniverse::is_needed(edge, rule) {
             let torus = |outer| self.universe(outer, Edge::Torus, rule);
             return Ok(Box::new(FoldedUniverse::new(size, edge, rule, torus)?));
         }

@@ -5,23 +5,27 @@
 pub(crate) mod circuit;
 mod generations;
 mod hensel;
+mod intern;
 pub(crate) mod names;
 mod notation;
 mod parse;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod wide;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use parse::RuleError;
 use table::{ALL_CELLS, Table};
+use wide::WideRule;
 
 /// How cells change from one generation to the next. The default is Conway's Life.
 ///
 /// Rules are parsed from B/S notation in any of its spellings, Hensel notation, the `V` and `H`
-/// neighbourhoods, `MAP` strings, Generations notation and common names.
+/// neighbourhoods, `MAP` strings, the notations of Generations, Larger than Life and HROT, and
+/// common names.
 ///
 /// ```
 /// let rule: gpulife::Rule = "HighLife".parse()?;
@@ -39,7 +43,11 @@ pub enum Family {
     LifeLike(Table),
     /// The table is of the cells in state 1. One that does not survive counts up through the other
     /// states, and only then can be born again.
-    Generations { table: Table, states: u32 },
+    Generations {
+        table: Table,
+        states: u32,
+    },
+    Wide(&'static WideRule),
 }
 
 impl Rule {
@@ -48,7 +56,18 @@ impl Rule {
         match self.0 {
             Family::LifeLike(_) => 2,
             Family::Generations { states, .. } => states,
+            Family::Wide(rule) => rule.states,
         }
+    }
+
+    /// How many cells away a cell can have an effect in one generation.
+    pub(crate) fn range(&self) -> u32 {
+        if let Family::Wide(rule) = self.0 { rule.range } else { 1 }
+    }
+
+    /// Whether its kernel is built round a circuit for `stored_tables`.
+    pub(crate) fn has_circuit(&self) -> bool {
+        matches!(self.0, Family::LifeLike(_) | Family::Generations { .. })
     }
 
     pub(crate) fn check_state(&self, state: u32) -> Result<(), String> {
@@ -80,6 +99,7 @@ impl Rule {
             Family::LifeLike(table) | Family::Generations { table, .. } => {
                 notation::is_isotropic(table)
             }
+            Family::Wide(_) => true,
         }
     }
 
@@ -91,6 +111,7 @@ impl Rule {
     fn spelled(&self, spell: fn(Table) -> String) -> String {
         match self.0 {
             Family::LifeLike(table) => spell(table),
+            Family::Wide(rule) => rule.to_string(),
             Family::Generations { table, states } => generations::spelled(&spell(table), states),
         }
     }
@@ -101,7 +122,9 @@ impl Rule {
     /// As in Golly, a cell is stored as its difference from the background. Empty space therefore
     /// stays empty under both tables, even for a B0 rule.
     pub(crate) fn stored_tables(&self) -> [Table; 2] {
-        let (Family::LifeLike(table) | Family::Generations { table, .. }) = self.0;
+        let (Family::LifeLike(table) | Family::Generations { table, .. }) = self.0 else {
+            unreachable!("{self} has no circuit")
+        };
         let of_inverted = Table::from_fn(|cells| table.get(cells ^ ALL_CELLS));
         if self.alternates() {
             [!table, of_inverted]

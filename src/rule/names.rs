@@ -18,7 +18,11 @@ pub const NAMED_RULES: [(&str, &str); 13] = [
 ];
 
 /// The best known of the other families. The window lists them too.
-pub const OTHER_FAMILIES: [(&str, &str); 2] = [("Brian's Brain", "/2/3"), ("Star Wars", "345/2/4")];
+pub const OTHER_FAMILIES: [(&str, &str); 3] = [
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
+];
 
 /// Further names that files and forums use, some of them for the rules above.
 pub const OTHER_NAMES: &[(&str, &str)] = &[
@@ -88,6 +92,13 @@ pub const OTHER_NAMES: &[(&str, &str)] = &[
     ("Spirals", "2/234/5"),
     ("Sticks", "3456/2/6"),
     ("Transers", "345/26/5"),
+    ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
+    ("Globe", "R8,C0,M1,S164..224,B74..252,NM"),
+    ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"),
+    ("ModernArt", "R10,C255,M1,S2..3,B3..3,NM"),
+    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
 ];
 
 /// The spelling of a named rule. Case, spaces and punctuation do not matter.

@@ -5,7 +5,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 use super::table::{CENTRE, E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SW, Table, VON_NEUMANN, W};
-use super::{Family, generations, hensel, names};
+use super::{Family, generations, hensel, names, wide};
 
 /// Hensel's longest rule, with every letter spelled out, has about 120 characters.
 const LONGEST_RULE: usize = 500;
@@ -29,8 +29,12 @@ pub fn family(text: &str) -> Result<Family, String> {
     let lower = compact.to_ascii_lowercase();
     if compact.is_empty() || compact.len() > LONGEST_RULE {
         Err("expected a rule such as B3/S23".to_owned())
-    } else if let Some(family) = unsupported_family(&lower) {
-        Err(format!("{family} rules are not supported"))
+    } else if lower.ends_with("investigator") {
+        Err("Investigator rules are not supported".to_owned())
+    } else if lower.starts_with("3d") {
+        Err("three-dimensional rules are not supported".to_owned())
+    } else if compact.contains(',') {
+        wide::parse(&compact)
     } else if let Some((two_state, states)) = generations::split(&compact) {
         generations::family(table(&two_state)?, states)
     } else {
@@ -47,14 +51,6 @@ pub fn table(text: &str) -> Result<Table, String> {
         wolfram(number)
     } else {
         birth_and_survival(&lower)
-    }
-}
-
-fn unsupported_family(rule: &str) -> Option<&'static str> {
-    if rule.ends_with("investigator") {
-        Some("Investigator")
-    } else {
-        rule.contains(',').then_some("Larger than Life")
     }
 }
 

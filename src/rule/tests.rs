@@ -79,6 +79,23 @@ fn generations_rules_are_read_in_every_spelling() {
 }
 
 #[test]
+fn wide_rules_are_read_in_every_spelling() {
+    for text in [
+        "5,34,45,34,58",
+        "R5,C2,S33-57,B34-45",
+        "r5, c1, m0, s33..57, b34..45, nm",
+        "R5,C2,S40-57,33-39,B34-45,36",
+    ] {
+        assert_eq!(rule(text), rule("Bosco's rule"), "{text}");
+    }
+    for canonical in ["R3,C2,S0,7-12,27,B8,12,20-27,N2", "R2,C9,S,B3", "R500,C3,M1,S1..9,B2..2,NN"]
+    {
+        assert_eq!(rule(canonical).to_string(), canonical);
+    }
+    assert_eq!([rule("1,3,3,3,4"), rule("R1,C4,S1,B1,NN")], [Rule::default(), rule("1/1/4V")]);
+}
+
+#[test]
 fn any_table_survives_being_spelled() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..20 {
@@ -120,8 +137,14 @@ fn other_families_and_mistakes_are_refused_with_the_cause() {
     for (text, cause) in [
         ("/2/257", "from 2 to 256"),
         ("/02/3", "cannot have B0"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("5,34,45,34,58", "Larger than Life"),
+        ("R501,C0,M1,S34..58,B34..45,NM", "from 1 to 500"),
+        ("R2,C0,S25,B3", "only 24 cells"),
+        ("R2,C0,S2,B3,NW0810", "NW is not supported"),
+        ("R2,C0,S2,B0-3", "B0"),
+        ("R2,C0,S5-2,B3", "end before"),
+        ("R2,C257,S2,B3", "256 states"),
+        ("R2,C0,S2", "expected a rule"),
+        ("1,2,3", "expected a rule"),
         ("WireWorld", "rule tables"),
         ("Banks-I", "rule tables"),
         ("W111", "is even"),

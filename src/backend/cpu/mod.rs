@@ -6,7 +6,7 @@
 mod compiled;
 mod decay;
 mod gate;
-mod generations;
+
 mod interpreter;
 #[cfg(target_arch = "x86_64")]
 mod jit;
@@ -18,20 +18,21 @@ pub mod prefetch;
 mod slab;
 pub mod square;
 mod stepper;
+mod sums;
 mod tally;
 
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::{Backend, Batch, Brush, Job, NO_TILE, Patch, Placed, Slot, Survey, Tally};
+use super::{Backend, Batch, Brush, Cluster, Job, NO_TILE, Patch, Placed, Slot, Survey, Tally};
 use crate::tile::{HALO, TileRows};
 use crate::{Edge, Error, Result, Rule};
 use pass::Work;
-use plane::{Rim, Tile};
+use plane::{Plane, Rim, Tile};
 use slab::Slab;
 use stepper::Stepper;
 
-/// Fewer tiles than this are not worth waking another thread for.
+/// Under Life, fewer tiles than this are not worth waking another thread for.
 const FEWEST_TILES_PER_TASK: usize = 8;
 /// Only a task's first tile is not prefetched, so long tasks are quicker.
 const MOST_TILES_PER_TASK: usize = 64;
@@ -48,25 +49,42 @@ pub struct CpuBackend {
     rims: [Slab<Rim>; 2],
     stepper: Stepper,
     jobs: Vec<Job>,
+    clusters: Vec<Cluster>,
 }
 
 impl CpuBackend {
     pub fn new(level: Level, rule: Rule, edge: Edge) -> Self {
-        let (tiles, rims, jobs) = Default::default();
-        Self { level, rule, edge, tiles, rims, stepper: Stepper::new(level, rule, edge), jobs }
+        let (tiles, rims, jobs, clusters) = Default::default();
+        Self {
+            level,
+            rule,
+            edge,
+            tiles,
+            rims,
+            stepper: Stepper::new(level, rule, edge),
+            jobs,
+            clusters,
+        }
     }
 
     pub fn bytes_for(tiles: u64, rule: Rule) -> u64 {
-        tiles.saturating_mul(rule.planes() as u64 * SLOT_BYTES)
+        let lives = if rule.range() > 1 { size_of::<Plane>() as u64 } else { 0 };
+        tiles.saturating_mul(rule.planes() as u64 * SLOT_BYTES + lives)
+    }
+
+    fn fewest_tiles_per_task(&self) -> usize {
+        FEWEST_TILES_PER_TASK.div_ceil(self.stepper.cost())
     }
 
     fn run(&mut self, batch: Batch) {
         let planes = self.rule.planes();
         let slots = || self.jobs.iter().flat_map(|job| (job.slot()..).take(planes));
-        let mut tiles = self.tiles.pick_mut(slots());
+
         let task = (self.jobs.len() / (16 * rayon::current_num_threads()))
-            .clamp(FEWEST_TILES_PER_TASK, MOST_TILES_PER_TASK);
+            .clamp(self.fewest_tiles_per_task(), MOST_TILES_PER_TASK);
         for generations in batch.passes(HALO) {
+            let lives = self.stepper.look_around(&self.clusters, &self.tiles);
+            let mut tiles = self.tiles.pick_mut(slots());
             let [rims, new_rims] = &mut self.rims;
             let mut new_rims = new_rims.pick_mut(slots());
             let rim = |slot, plane| if slot == NO_TILE { &Rim::EMPTY } else { &rims[slot + plane] };
@@ -79,7 +97,7 @@ impl CpuBackend {
                 let work = jobs.zip(tiles).zip(new_rims).map(|(((job, plane), tile), new_rim)| {
                     Work { job, tile, rims: job.slots.map(|slot| rim(slot, plane)), new_rim }
                 });
-                self.stepper.advance(work, generations.clone());
+                self.stepper.advance(work, generations.clone(), &lives);
             });
             self.rims.swap(0, 1);
         }
@@ -103,8 +121,8 @@ impl Backend for CpuBackend {
     }
 
     fn duplicate(&self) -> Result<Box<dyn Backend>> {
-        let (tiles, rims, jobs) = Default::default();
-        let mut copy = Self { tiles, rims, stepper: self.stepper.clone(), jobs, ..*self };
+        let (tiles, rims, jobs, clusters) = Default::default();
+        let mut copy = Self { tiles, rims, stepper: self.stepper.clone(), jobs, clusters, ..*self };
         copy.resize(self.tiles.len() as u32)?;
         copy.tiles.copy_from(&self.tiles);
         for (to, from) in copy.rims.iter_mut().zip(&self.rims) {
@@ -121,8 +139,17 @@ impl Backend for CpuBackend {
         32
     }
 
-    fn lead(&self) -> u32 {
-        0
+    fn plans_ahead(&self) -> bool {
+        false
+    }
+
+    fn longest_pass(&self) -> u32 {
+        if self.rule.range() == 1 { HALO } else { 1 }
+    }
+
+    fn set_clusters(&mut self, clusters: Vec<Cluster>) -> Result<()> {
+        self.clusters = clusters;
+        Ok(())
     }
 
     fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()> {
@@ -131,12 +158,12 @@ impl Backend for CpuBackend {
     }
 
     fn passes_per_batch(&self) -> u32 {
-        (TILE_PASSES_PER_THREAD * rayon::current_num_threads()).div_ceil(self.jobs.len().max(1))
-            as u32
+        (TILE_PASSES_PER_THREAD * rayon::current_num_threads())
+            .div_ceil(self.jobs.len().max(1) * self.stepper.cost()) as u32
     }
 
     fn step(&mut self, batch: Batch) -> Result<()> {
-        if self.jobs.len() <= FEWEST_TILES_PER_TASK {
+        if self.jobs.len() <= self.fewest_tiles_per_task() {
             self.run(batch);
         } else {
             // Entering the pool once keeps its threads awake from pass to pass.

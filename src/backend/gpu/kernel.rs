@@ -26,7 +26,8 @@ impl Kernels {
     pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKernel {
         let mut kernels = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if kernels.len() > MOST_KEPT {
-            kernels.retain(|(shader, _), _| !matches!(shader, Shader::Step(_)));
+            kernels
+                .retain(|(shader, _), _| !matches!(shader, Shader::Step(_) | Shader::StepWide(_)));
         }
         kernels.entry((shader, checked)).or_insert_with(|| compile(device, shader, checked)).clone()
     }
@@ -45,7 +46,7 @@ fn compile(device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKerne
         wgpu::ShaderRuntimeChecks::unchecked()
     };
     // SAFETY: the shaders are our own. Every loop has a fixed bound or uses up the bits of a word,
-    // every divisor is a constant, and every index comes from a slot or a list that the host made
+    // no divisor is zero, and every index comes from a slot or a list that the host made
     // for these buffers. The checks stop compilers from keeping a tile in registers.
     let module = unsafe { device.create_shader_module_trusted(source, checks) };
 

@@ -15,6 +15,7 @@ mod setup;
 pub mod shader;
 mod shape;
 mod stream;
+mod sums;
 #[cfg(test)]
 pub(crate) mod tests;
 mod trial;
@@ -22,8 +23,9 @@ pub mod tuning;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Activity, Backend, Batch, Brush, Job, Patch, Placed, Slot, Survey, Tally};
+use super::{Activity, Backend, Batch, Brush, Cluster, Job, Patch, Placed, Slot, Survey, Tally};
 use crate::geometry::Blocks;
+use crate::rule::Family;
 use crate::tile::{HALO, Row, TileRows};
 use crate::{Edge, Error, Result, Rule};
 use banks::{Banks, CELL_BYTES};
@@ -35,6 +37,7 @@ pub use setup::{GpuSetup, Profile};
 use shader::{BrushCode, Shader, StepVariant};
 pub use shape::Shape;
 use stream::{Bound, STORAGE, Stream};
+use sums::Sums;
 
 /// What working out a key for every cell of a tile costs, next to `TILE_ACCESS`.
 const KEYED_ACCESS: u32 = 8 * TILE_ACCESS;
@@ -46,6 +49,13 @@ pub struct GpuBackend {
     banks: Banks,
     stream: Mutex<Stream>,
     jobs: JobLists,
+    method: Method,
+}
+
+/// Which kernels step the cells, and what those need.
+enum Method {
+    Circuit,
+    Sums(Box<Sums>),
 }
 
 /// For each group, the kernels that fetch its ghosts and the one that steps it.
@@ -53,9 +63,14 @@ type PassKernels = Vec<(Vec<Bound>, Bound)>;
 
 impl GpuBackend {
     pub fn new(setup: GpuSetup, rule: Rule, edge: Edge) -> Result<Self> {
+        let method = match rule.0 {
+            Family::LifeLike(_) | Family::Generations { .. } => Method::Circuit,
+            Family::Wide(wide) => Method::Sums(Sums::new(&setup.gpu, rule, wide)?.into()),
+        };
         Ok(Self {
             rule,
             edge,
+            method,
             banks: Banks::new(setup.tiles_per_bank, rule.planes()),
             stream: Stream::new(setup.gpu.clone(), setup.checked)?.into(),
             jobs: JobLists::default(),
@@ -178,8 +193,18 @@ impl Backend for GpuBackend {
         self.setup.profile.reach
     }
 
-    fn lead(&self) -> u32 {
-        if self.setup.profile.plans_ahead { self.reach() / 2 } else { 0 }
+    fn plans_ahead(&self) -> bool {
+        self.setup.profile.plans_ahead
+    }
+
+    fn longest_pass(&self) -> u32 {
+        if self.rule.has_circuit() { HALO } else { 1 }
+    }
+
+    fn set_clusters(&mut self, clusters: Vec<Cluster>) -> Result<()> {
+        let Method::Sums(sums) = &mut self.method else { return Ok(()) };
+        let stream = self.stream.get_mut().unwrap_or_else(PoisonError::into_inner);
+        sums.set_clusters(&clusters, &self.setup.gpu, &self.banks, stream)
     }
 
     fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()> {
@@ -191,14 +216,29 @@ impl Backend for GpuBackend {
     }
 
     fn passes_per_batch(&self) -> u32 {
-        let work_per_job =
-            if self.is_quartered() { 4 * (TILE_ACCESS / 8 + HALO) } else { TILE_ACCESS + HALO };
+        let work_per_job = match &self.method {
+            Method::Circuit if self.is_quartered() => 4 * (TILE_ACCESS / 8 + HALO),
+            Method::Circuit => TILE_ACCESS + HALO,
+            Method::Sums(sums) => sums.work_per_tile(),
+        };
         (self.stream().pace.work_per_submission / work_per_job / self.jobs.count.max(1)).max(1)
     }
 
     fn step(&mut self, batch: Batch) -> Result<()> {
-        let variant = self.setup.gpu.trials.working(&self.setup, self.simplest_variant())?;
-        self.run(variant, batch)
+        match &self.method {
+            Method::Circuit => {
+                let variant =
+                    self.setup.gpu.trials.working(&self.setup, self.simplest_variant())?;
+                self.run(variant, batch)
+            }
+            Method::Sums(sums) => {
+                for _ in 0..batch.passes {
+                    sums.step(&self.banks, &mut self.stream())?;
+                    self.banks.swap();
+                }
+                self.stream().flush()
+            }
+        }
     }
 
     fn finish(&self) -> Result<()> {

@@ -1,11 +1,16 @@
 //! Joins the files under `shaders/` into modules. Only constants and circuits are generated.
 
+use std::ops::RangeInclusive;
+
 use super::Shape;
+use super::sums::GROUP_ROWS;
 use crate::backend::{Job, circuits};
 use crate::key::HASH_SEED;
+use crate::rule::Family;
 use crate::rule::circuit::spelling::Speller;
 use crate::rule::circuit::{Instructions, formula};
 use crate::rule::table::Table;
+use crate::rule::wide::Counts;
 use crate::tile::{DEEP_HALO, HALO, TILE};
 use crate::{Edge, Rule};
 
@@ -27,6 +32,9 @@ pub enum BrushCode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shader {
     Step(StepVariant),
+    DrawClusters,
+    Prefixes,
+    StepWide(Rule),
     Ghosts,
     Paint,
     Survey,
@@ -51,6 +59,9 @@ impl Shader {
     pub fn source(self) -> String {
         let own = match self {
             Self::Step(variant) => return with_tile_layout(&variant.source()),
+            Self::StepWide(rule) => return with_tile_layout(&wide_source(rule)),
+            Self::DrawClusters => wgsl!("sums/cluster", "sums/draw"),
+            Self::Prefixes => wgsl!("sums/cluster", "sums/prefixes"),
             Self::Ghosts => wgsl!("ghosts"),
             Self::Paint => wgsl!("common/key", "paint"),
             Self::Survey => wgsl!("survey"),
@@ -64,6 +75,9 @@ impl Shader {
     pub fn storage_buffers(self) -> (u32, u32) {
         match self {
             Self::Step(_) | Self::Ghosts => (3, 2),
+            Self::DrawClusters => (2, 1),
+            Self::Prefixes => (1, 2),
+            Self::StepWide(_) => (4, 1),
             Self::Paint => (2, 2),
             Self::Survey => (3, 1),
             Self::Tally => (2, 1),
@@ -78,6 +92,7 @@ pub fn with_tile_layout(source: &str) -> String {
         ("TILE", TILE),
         ("HALO", HALO),
         ("DEEP_HALO", DEEP_HALO),
+        ("GROUP_ROWS", GROUP_ROWS),
         ("WEST_WALL", Job::WEST_WALL),
         ("EAST_WALL", Job::EAST_WALL),
         ("NORTH_WALL", Job::NORTH_WALL),
@@ -92,11 +107,27 @@ pub fn with_tile_layout(source: &str) -> String {
     format!("{constants}const HASH_SEED = vec2({low}u, {high}u);\n{}{source}", wgsl!("common/tile"))
 }
 
-fn with_decay(states: u32, planes: usize, source: &str) -> String {
+fn with_decay(rule: Rule, source: &str) -> String {
+    let (states, planes) = (rule.states(), rule.planes());
     format!(
         "const STATES = {states}u;\nconst PLANES = {planes}u;\n{}{source}",
         wgsl!("common/decay")
     )
+}
+
+fn wide_source(rule: Rule) -> String {
+    let Family::Wide(wide) = rule.0 else { unreachable!("{rule} is not wide") };
+    let test = |name: &str, counts: &Counts| {
+        let within = |counts: &RangeInclusive<u32>| {
+            format!(" | (count - {}u <= {}u)", counts.start(), counts.end() - counts.start())
+        };
+        format!(
+            "fn {name}(count: u32) -> bool {{\n    return false{};\n}}\n",
+            String::from_iter(counts.iter().map(within))
+        )
+    };
+    let step = with_decay(rule, wgsl!("sums/cluster", "sums/step"));
+    [test("is_born", &wide.births), test("survives", &wide.survivals), step].concat()
 }
 
 impl StepVariant {
@@ -142,7 +173,7 @@ impl StepVariant {
             &if self.rule.is_life_like() {
                 wgsl!("step").to_owned()
             } else {
-                with_decay(self.rule.states(), self.rule.planes(), wgsl!("generations"))
+                with_decay(self.rule, wgsl!("generations"))
             },
         ]
         .concat()

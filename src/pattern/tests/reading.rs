@@ -154,7 +154,7 @@ fn a_doubtful_file_is_read_with_a_warning() {
 #[test]
 fn what_gpulife_cannot_run_is_refused_by_name() {
     for (rule, name) in [
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("R10,C0,S230-392,B200-398,NL", "NL is not supported"),
         ("WireWorld", "rule tables"),
         ("B3/S23:K10*,10*", "expected a grid"),
         ("B3/S23:C10,0", "endless side"),

@@ -30,9 +30,9 @@ pub struct FoldedUniverse {
 }
 
 impl FoldedUniverse {
-    /// Whether the kernels need this help.
-    pub fn is_needed(edge: Edge) -> bool {
-        !Edge::PLAIN.contains(&edge)
+    /// Only the kernels that are built round a circuit have a mirror of their own.
+    pub fn is_needed(edge: Edge, rule: Rule) -> bool {
+        !Edge::PLAIN.contains(&edge) || edge == Edge::Mirror && !rule.has_circuit()
     }
 
     /// `torus` makes an empty torus of the size that it is given.
@@ -42,7 +42,7 @@ impl FoldedUniverse {
         rule: Rule,
         torus: impl FnOnce(Size) -> Result<Box<dyn Universe>>,
     ) -> Result<Self> {
-        let rim = TILE.min(size.width()).min(size.height());
+        let rim = TILE.max(rule.range()).min(size.width()).min(size.height());
         let outer = Size::new(size.width() + 2 * rim, size.height() + 2 * rim).map_err(|_| {
             let longest = Size::LONGEST_SIDE - 2 * rim;
             Error::Invalid(format!(
@@ -55,7 +55,7 @@ impl FoldedUniverse {
     /// A turned copy of the board runs as the board does only if the rule does not mind the turn.
     fn longest_round(&self) -> u32 {
         let only_slides = matches!(self.edge, Edge::ShiftedTorus { .. });
-        if only_slides || self.rule.is_isotropic() { self.rim } else { 1 }
+        if only_slides || self.rule.is_isotropic() { self.rim / self.rule.range() } else { 1 }
     }
 
     fn fill_rim(&mut self, depth: u32) -> Result<()> {
@@ -123,7 +123,7 @@ impl Universe for FoldedUniverse {
     fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
         self.round = self.round.min(self.longest_round());
         let (started, generations) = (Instant::now(), most.min(self.round.into()));
-        let filled = self.fill_rim(generations as u32);
+        let filled = self.fill_rim(generations as u32 * self.rule.range());
         let filling = started.elapsed();
         let progress = filled.and_then(|()| self.run(from, generations));
         self.empty_rim()?;

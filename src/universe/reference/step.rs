@@ -4,6 +4,7 @@ use super::surface::cell_at;
 use crate::pattern::CellsBuilder;
 use crate::rule::Family;
 use crate::rule::table::Table;
+use crate::rule::wide::WideRule;
 use crate::{Cells, Edge, Error, Rect, Result, Rule, Size};
 
 /// It spends a byte on each cell in the live cells' bounding box.
@@ -11,7 +12,7 @@ const MOST_CELLS: u64 = 1 << 30;
 
 /// The cells that follow `cells`, which are those of `generation`.
 pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) -> Result<Cells> {
-    let area = area(cells, size);
+    let area = area(cells, size, rule);
     check_size(area)?;
     let mut grid = ByteGrid { size, edge, area, states: vec![0; area.area() as usize] };
     for (x, y, state) in cells.states() {
@@ -19,6 +20,7 @@ pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) 
         grid.states[index] = state;
     }
 
+    let counts = if let Family::Wide(rule) = rule.0 { grid.counts(rule) } else { Vec::new() };
     let mut next = CellsBuilder::default();
     for y in area.y..area.bottom() {
         for x in area.x..area.right() {
@@ -27,6 +29,14 @@ pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) 
                 Family::Generations { table, states } => {
                     let lives = table.get(neighbourhood(grid.around(x, y).map(|state| state == 1)));
                     aged(grid.state(x, y), lives, states)
+                }
+                Family::Wide(rule) => {
+                    let index = grid.index(x, y).expect("it is in the area");
+                    aged(
+                        grid.states[index],
+                        rule.lives(grid.states[index] == 1, counts[index]),
+                        rule.states,
+                    )
                 }
             };
             next.add_run_of(state, x, y, 1)?;
@@ -55,6 +65,23 @@ impl ByteGrid {
         let elsewhere =
             || cell_at(self.size, self.edge, (x, y)).and_then(|(x, y)| self.index(x, y));
         self.index(x, y).or_else(elsewhere).map_or(0, |index| self.states[index])
+    }
+
+    /// For each cell, how many are in state 1 in its neighbourhood. Every shape is symmetric, so
+    /// each live cell adds itself to the counts in its own.
+    fn counts(&self, rule: &WideRule) -> Vec<u32> {
+        let (neighbourhood, near) =
+            (Vec::from_iter(rule.neighbourhood()), self.area.grown(rule.range.into()));
+        let mut counts = vec![0; self.states.len()];
+        for y in near.y..near.bottom() {
+            for x in (near.x..near.right()).filter(|&x| self.state(x, y) == 1) {
+                let others = neighbourhood
+                    .iter()
+                    .map(|&(dx, dy)| self.index(x + i64::from(dx), y + i64::from(dy)));
+                others.flatten().for_each(|index| counts[index] += 1);
+            }
+        }
+        counts
     }
 
     /// The three by three cells round one, in reading order.
@@ -92,8 +119,10 @@ pub fn check_size(area: Rect) -> Result<()> {
 }
 
 /// The part of the board outside which no cell is alive now, or can be next.
-pub fn area(cells: &Cells, size: Size) -> Rect {
-    let Some(near) = cells.bounds().map(|bounds| bounds.grown(1)) else { return Rect::default() };
+pub fn area(cells: &Cells, size: Size, rule: Rule) -> Rect {
+    let Some(near) = cells.bounds().map(|bounds| bounds.grown(rule.range().into())) else {
+        return Rect::default();
+    };
     if size.rect().contains(near) { near } else { size.rect() }
 }
 

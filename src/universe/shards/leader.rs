@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use super::orders::{BoardId, Order, Reply, ShardOrder, content};
-use super::{RIM_DEPTH, Team, bands, layout};
+use super::{Team, bands, layout, rim_depth};
 use crate::backend::Brush;
 use crate::geometry::Blocks;
 use crate::tile::HALO;
@@ -24,6 +24,7 @@ pub struct ShardedUniverse {
     shards: Vec<(usize, Rect)>,
     /// The generations that the shards can still run with the rims that they have.
     rims_last_for: u64,
+    fresh_rims_last_for: u64,
 }
 
 impl ShardedUniverse {
@@ -36,7 +37,9 @@ impl ShardedUniverse {
     ) -> Result<Self> {
         let grid = Grid::new(size, edge);
         let shards = layout::split(grid, speeds);
-        let universe = Self { team, id: new_id(), grid, shards, rims_last_for: 0 };
+        let fresh_rims_last_for = (rim_depth(rule) / rule.range()).into();
+        let universe =
+            Self { team, id: new_id(), grid, shards, rims_last_for: 0, fresh_rims_last_for };
         universe.tell_workers(&Order::Open { size, edge, rule, speeds: speeds.to_vec() })?;
         Ok(universe)
     }
@@ -76,7 +79,7 @@ impl ShardedUniverse {
         self.ask_all(&ShardOrder::SendRims, drop)?;
         self.team.deliver(self.id);
         self.ask_all(&ShardOrder::TakeRim, drop)?;
-        self.rims_last_for = RIM_DEPTH.into();
+        self.rims_last_for = self.fresh_rims_last_for;
         log::debug!("traded rims in {:?}", started.elapsed());
         Ok(())
     }
@@ -133,7 +136,7 @@ impl Universe for ShardedUniverse {
 
     /// All get their memory before any steps, so running out leaves them at one generation.
     fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
-        if self.rims_last_for < most.min(HALO.into()) {
+        if self.rims_last_for < most.min(HALO.into()).min(self.fresh_rims_last_for) {
             self.trade_rims()?;
         }
         let prepare = ShardOrder::Prepare(most.min(self.rims_last_for));

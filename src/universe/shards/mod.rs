@@ -14,6 +14,7 @@ mod team;
 mod worker;
 
 use crate::Result;
+use crate::Rule;
 use crate::tile::TILE;
 pub use leader::ShardedUniverse;
 use orders::{Order, content};
@@ -21,7 +22,9 @@ pub use team::{Team, Threads};
 
 /// A rim takes whole tiles, so a shallower one saves nothing. A deeper one would be traded less
 /// often but be larger by as much, and cost more to step.
-const RIM_DEPTH: u32 = TILE;
+fn rim_depth(rule: Rule) -> u32 {
+    TILE.max(rule.range())
+}
 
 /// Times all the workers at once, so that those who share a device find that out.
 pub fn measure_speeds(team: &dyn Team) -> Result<Vec<u32>> {

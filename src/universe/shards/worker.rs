@@ -5,7 +5,7 @@ use std::{iter, mem};
 use rustc_hash::FxHashMap;
 
 use super::orders::{BoardId, Order, Reply, ShardOrder};
-use super::{RIM_DEPTH, bands, layout, speed};
+use super::{bands, layout, rim_depth, speed};
 use crate::universe::tiles::{Device, Grid, TileSet, TileUniverse};
 use crate::universe::{Edit, Universe};
 use crate::{Edge, Rect, Result, Rule, Size, atomic_file};
@@ -67,11 +67,11 @@ impl Worker {
             layout::split(whole, speeds).into_iter().partition(|it| it.0 == self.number);
         let own = mine[0].1;
         let shared = others.into_iter().flat_map(|(worker, area)| {
-            let held = whole.of_shard(area, RIM_DEPTH).held_areas();
+            let held = whole.of_shard(area, rim_depth(rule)).held_areas();
             held.filter_map(move |held| Some((worker, held.intersection(own)?)))
         });
         Ok(Shard::new(
-            self.device.universe(whole.of_shard(own, RIM_DEPTH), edge, rule)?,
+            self.device.universe(whole.of_shard(own, rim_depth(rule)), edge, rule)?,
             shared.collect(),
         ))
     }

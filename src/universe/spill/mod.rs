@@ -72,7 +72,8 @@ impl SpilledUniverse {
     }
 
     fn start_sweep(&self, Step { from, most, .. }: Step) -> Result<Sweep> {
-        let generations = most.min((self.plan.depth - self.recipe.depth()).into());
+        let generations =
+            most.min(((self.plan.depth - self.recipe.depth()) / self.rule.range()).into());
         let mut recipe = self.recipe.clone();
         recipe.changes.push(Change::Advance(from..from + generations, self.rule));
         let is_last = generations == most;

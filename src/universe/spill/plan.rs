@@ -16,14 +16,12 @@ const BUFFER_BYTES: u64 = 16 << 20;
 const DEEPEST_RIM: u32 = 4;
 /// A rim is at most this small a part of a shard's side, unless it is one tile deep.
 const SIDE_PER_RIM: u32 = 32;
-/// One tile with a rim round it, where that takes in the narrow tiles at the board's far sides.
-const FEWEST_TILES: u64 = 25;
 const MOST_SHARDS: u64 = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
     grid: Grid,
-    /// The most generations in a sweep.
+    /// In cells. At range 1 it is the most generations in a sweep.
     pub depth: u32,
     /// The most tiles in a shard with its rim.
     pub most_tiles: u64,
@@ -38,7 +36,7 @@ impl Plan {
         for device in devices {
             most_tiles = most_tiles.min(tiles_that_fit(device, rule)?);
         }
-        let rim = (most_tiles.isqrt() as u32 / SIDE_PER_RIM).clamp(1, DEEPEST_RIM);
+        let rim = (most_tiles.isqrt() as u32 / SIDE_PER_RIM).clamp(thinnest_rim(rule), DEEPEST_RIM);
         let board = grid.dimensions();
         let mut sides = largest_sides(board, most_tiles, rim);
         let counts = |sides: [u32; 2]| [0, 1].map(|axis| board[axis].div_ceil(sides[axis]));
@@ -100,15 +98,22 @@ fn largest_sides(board: [u32; 2], most_tiles: u64, rim: u32) -> [u32; 2] {
     [0, 1].map(|axis| held[axis] - if held[axis] == board[axis] { 0 } else { 2 * (rim + 1) })
 }
 
+/// In tiles.
+fn thinnest_rim(rule: Rule) -> u32 {
+    rule.range().div_ceil(TILE)
+}
+
 fn tiles_that_fit(device: &Device, rule: Rule) -> Result<u64> {
     let bytes_for =
         |tiles: u64| device.processor.memory_for(tiles, rule) + tiles * BOOKKEEPING_BYTES;
+    // One tile with a rim round it, where that takes in the narrow tiles at the board's far sides.
+    let fewest_tiles = u64::from(2 * thinnest_rim(rule) + 3).pow(2);
     let spare = device.budget.spare();
     let share = (spare / SHARDS_PER_DEVICE).min(LARGEST_SHARD_BYTES);
     let share = share - BUFFER_BYTES.min(share / 8);
     let estimate = share / (bytes_for(1024) / 1024);
-    (FEWEST_TILES..=estimate).rfind(|&tiles| bytes_for(tiles) <= share).ok_or_else(|| {
-        let needed = bytes_for(FEWEST_TILES + 1) * SHARDS_PER_DEVICE / 7 * 8;
+    (fewest_tiles..=estimate).rfind(|&tiles| bytes_for(tiles) <= share).ok_or_else(|| {
+        let needed = bytes_for(fewest_tiles + 1) * SHARDS_PER_DEVICE / 7 * 8;
         Error::OutOfMemory { needed, limit: Some(spare) }
     })
 }

@@ -38,13 +38,13 @@ pub struct Workplace<'a> {
 }
 
 impl Recipe {
-    /// The generations that it runs, which is how deep a rim its shards need.
+    /// How far news travels in the generations that it runs, which is how deep a rim its shards need.
     pub fn depth(&self) -> u32 {
         let length = |change: &Change| match change {
             Change::Advance(generations, _) => (generations.end - generations.start) as u32,
             _ => 0,
         };
-        self.changes.iter().map(length).sum()
+        self.changes.iter().map(length).sum::<u32>() * self.first_rule.range()
     }
 
     /// Where it puts life. They may overlap.

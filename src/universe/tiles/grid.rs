@@ -145,6 +145,10 @@ impl Grid {
         Rect { x: across.origin, y: down.origin, width: across.length, height: down.length }
     }
 
+    pub fn wraps(self) -> bool {
+        self.across.wraps
+    }
+
     /// The whole board's columns and rows of tiles.
     pub fn dimensions(self) -> [u32; 2] {
         [self.across.count, self.down.count]

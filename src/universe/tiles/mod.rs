@@ -1,6 +1,7 @@
 //! Sparse tiles that sleep, on a GPU or the CPU. Only the live parts of a board take memory, and
 //! only the changing parts take time.
 
+mod clusters;
 mod copy;
 mod device;
 mod edit;
@@ -33,7 +34,7 @@ pub struct TileUniverse {
 
 impl TileUniverse {
     fn new(backend: Box<dyn Backend>, lease: Lease, grid: Grid, rule: Rule) -> Self {
-        let tiles = Tiles::new(backend, lease, grid, rule.planes());
+        let tiles = Tiles::new(backend, lease, grid, rule);
         Self { rule, tiles, schedule: Schedule::default() }
     }
 
@@ -76,7 +77,7 @@ impl Universe for TileUniverse {
     }
 
     fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
-        let length = most.min(self.tiles.grid.longest_pass().into()) as u32;
+        let length = most.min(self.tiles.longest_pass()) as u32;
         let mut passes =
             self.schedule.prepare(&mut self.tiles, length)?.min(most / u64::from(length));
         let mut survey = None;

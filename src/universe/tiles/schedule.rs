@@ -3,7 +3,8 @@
 //! Suppose the last pass was of g generations. A cell that it did not change, and that is more
 //! than r from any that it did, is the same again after every further g generations, up to r: no
 //! news travels faster than a cell a generation. So a plan wakes the tiles within r of a change,
-//! and is good for r generations with no word from the backend.
+//! and is good for r generations with no word from the backend. Under a rule of a wider range, news
+//! travels that many times as fast, and the plan lasts that much less.
 //!
 //! A GPU would stand idle while the host surveys and plans. So the survey is taken before the last
 //! batch of a plan, and the next plan is made while that batch runs. Its r generations then count
@@ -16,6 +17,7 @@ use std::mem;
 
 use rustc_hash::FxHashSet;
 
+use super::clusters;
 use super::grid::Key;
 use super::store::Tiles;
 use crate::backend::{NO_TILE, Slot, Survey};
@@ -95,7 +97,7 @@ impl Schedule {
             self.plan(tiles, self.start_survey(tiles)?, length)?;
         }
         // The plan's last batch must be short enough to have a survey before it.
-        let (length, lead) = (u64::from(length), u64::from(tiles.backend.lead()));
+        let (length, lead) = (u64::from(length), lead(tiles));
         let passes = self.generations_left / length;
         Ok(if passes > lead / length { passes - lead / length } else { passes })
     }
@@ -109,7 +111,7 @@ impl Schedule {
         passes: u64,
     ) -> Result<Option<StartedSurvey>> {
         let is_last_batch = self.generations_left / u64::from(length) == passes
-            && self.generations_left <= tiles.backend.lead().into();
+            && self.generations_left <= lead(tiles);
         (is_last_batch && self.last_pass == Some(length))
             .then(|| self.start_survey(tiles))
             .transpose()
@@ -142,8 +144,9 @@ impl Schedule {
             changed_regions.extend(alive.filter(|(_, live)| !live.is_empty()));
         }
 
-        let reach = tiles.backend.reach();
-        let (mut awake, missing) = self.within_reach(tiles, &changed_regions, reach);
+        let generations = plan_length(tiles);
+        let (mut awake, missing) =
+            self.within_reach(tiles, &changed_regions, generations * tiles.range);
         if self.never_sleeps {
             awake = tiles.all().map(|tile| tile.slot).collect();
         }
@@ -168,7 +171,7 @@ impl Schedule {
             }
             0 if keeps_sleeping => (u64::MAX, length),
             0 => (u64::MAX, 1),
-            _ => (reach.into(), if keeps_sleeping { length } else { 1 }),
+            _ => (generations.into(), if keeps_sleeping { length } else { 1 }),
         };
         Ok(())
     }
@@ -218,6 +221,9 @@ impl Schedule {
                 self.is_at_border |= tiles.grid.is_outermost(tiles.key(job.slot()));
             }
             tiles.backend.set_jobs(jobs)?;
+            if tiles.range > 1 {
+                tiles.backend.set_clusters(clusters::of(tiles, &self.awake))?;
+            }
         }
         self.jobs_version = Some(tiles.version);
         Ok(())
@@ -254,4 +260,14 @@ impl Schedule {
         missing.sort_unstable();
         (near, missing)
     }
+}
+
+/// In generations.
+fn plan_length(tiles: &Tiles) -> u32 {
+    (tiles.backend.reach() / tiles.range).max(1)
+}
+
+/// How many generations the backend steps while the host makes the next plan.
+fn lead(tiles: &Tiles) -> u64 {
+    if tiles.backend.plans_ahead() { (plan_length(tiles) / 2).into() } else { 0 }
 }

@@ -78,7 +78,7 @@ impl TileSet {
                 let beyond = word & u64::MAX.unbounded_shl((tile.right() - x) as u32);
                 for (plane, rows) in canvas.iter_mut().enumerate() {
                     let bits = cells.word_in(plane, index) >> (x - dx - left) & (word ^ beyond);
-                    draw(&mut rows[(y - tile.y) as usize], HALO + (x - tile.x) as u32, bits);
+                    tile::draw(&mut rows[(y - tile.y) as usize], HALO + (x - tile.x) as u32, bits);
                 }
                 word = beyond;
             }
@@ -124,14 +124,5 @@ impl TileSet {
             tiles.map(|(key, planes)| clip(grid.placed(key, 0), planes, area)).collect();
         parts.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
         cells_of(&parts, area)
-    }
-}
-
-fn draw(row: &mut PlainRow, position: u32, bits: u64) {
-    let shifted = u128::from(bits) << (position % 64);
-    for (word, part) in
-        row[position as usize / 64..].iter_mut().zip([shifted as u64, (shifted >> 64) as u64])
-    {
-        *word |= part;
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::grid::{Grid, Key};
 use crate::backend::{Backend, Placed, Slot};
 use crate::universe::Lease;
-use crate::{Error, Rect, Result};
+use crate::{Error, Rect, Result, Rule};
 
 const FEWEST_SLOTS: u64 = 16;
 /// What the host keeps for each tile: its key, job, activity and place in lists. Shards are made to
@@ -20,6 +20,8 @@ pub struct Tiles {
     pub grid: Grid,
     pub backend: Box<dyn Backend>,
     pub planes: usize,
+    /// The rule's.
+    pub range: u32,
     lease: Lease,
     slots: FxHashMap<Key, Slot>,
     /// In order of slot, up to the last one in use.
@@ -33,9 +35,10 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(backend: Box<dyn Backend>, lease: Lease, grid: Grid, planes: usize) -> Self {
+    pub fn new(backend: Box<dyn Backend>, lease: Lease, grid: Grid, rule: Rule) -> Self {
+        let (planes, range) = (rule.planes(), rule.range());
         let (slots, keys, gaps) = Default::default();
-        Self { grid, backend, planes, lease, slots, keys, gaps, capacity: 0, version: 0 }
+        Self { grid, backend, planes, range, lease, slots, keys, gaps, capacity: 0, version: 0 }
     }
 
     pub fn duplicate(&self) -> Result<Self> {
@@ -43,6 +46,10 @@ impl Tiles {
         let (slots, keys, gaps) = (self.slots.clone(), self.keys.clone(), self.gaps.clone());
         let (backend, version) = (self.backend.duplicate()?, self.version + 1);
         Ok(Self { backend, lease, slots, keys, gaps, version, ..*self })
+    }
+
+    pub fn longest_pass(&self) -> u64 {
+        self.grid.longest_pass().min(self.backend.longest_pass()).into()
     }
 
     pub fn count(&self) -> u64 {

@@ -54,7 +54,7 @@ impl TileUniverse {
 
     /// Gets the tiles for a round of up to `most` generations, and says how many that may have.
     pub fn prepare(&mut self, most: u64) -> Result<u64> {
-        let length = most.min(self.tiles.grid.longest_pass().into());
+        let length = most.min(self.tiles.longest_pass());
         let mut passes = self.schedule.prepare(&mut self.tiles, length as u32)?.min(most / length);
         if self.schedule.is_any_awake() {
             let batch = self.tiles.backend.passes_per_batch();

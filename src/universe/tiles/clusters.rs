@@ -1,0 +1,45 @@
+//! Groups the awake tiles for a rule whose neighbourhood reaches beyond a halo.
+
+use std::collections::BTreeMap;
+
+use super::store::Tiles;
+use crate::Rect;
+use crate::backend::{Cluster, Placed, Slot};
+
+pub fn of(tiles: &Tiles, awake: &[Slot]) -> Vec<Cluster> {
+    // The wider the margin round a cluster, the more tiles it takes to pay for reading it.
+    let side = (4 + tiles.range / 64).min(8);
+    let mut groups: BTreeMap<_, Vec<Placed>> = BTreeMap::new();
+    for &slot in awake {
+        let key = tiles.key(slot);
+        groups
+            .entry((key.row / side, key.column / side))
+            .or_default()
+            .push(tiles.grid.placed(key, slot));
+    }
+    groups.into_values().map(|targets| cluster(tiles, targets)).collect()
+}
+
+fn cluster(tiles: &Tiles, targets: Vec<Placed>) -> Cluster {
+    let bounds = targets.iter().map(Placed::rect).reduce(Rect::union).unwrap_or_default();
+    let (area, board) = (bounds.grown(tiles.range.into()), tiles.grid.board());
+    let from_corner = |tile: Placed, corner: Rect| {
+        let place = tile.rect().moved(-corner.x, -corner.y);
+        Placed { x: place.x as i32, y: place.y as i32, ..tile }
+    };
+    // No torus is narrower than the range, so one lap each way is enough.
+    let laps = if tiles.grid.wraps() { -1..=1 } else { 0..=0 };
+    let mut sources = Vec::new();
+    for down in laps.clone() {
+        for across in laps.clone() {
+            let area = area.moved(across * i64::from(board.width), down * i64::from(board.height));
+            let touching = area.intersection(board).into_iter().flat_map(|part| tiles.within(part));
+            sources.extend(touching.map(|tile| from_corner(tile, area)));
+        }
+    }
+    let mut targets = Vec::from_iter(targets.into_iter().map(|tile| from_corner(tile, area)));
+    for tiles in [&mut sources, &mut targets] {
+        tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
+    }
+    Cluster { width: area.width, height: area.height, sources, targets }
+}
