@@ -4,10 +4,13 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::against_reference::simd_levels;
-use super::scenario::{Move, Scenario, any_rule, any_scenario};
+use super::scenario::{Move, Scenario, any_edge, any_rule, any_scenario, any_scenario_on};
+use super::split;
+use super::surfaces::any_surface;
 use crate::backend::gpu::GpuSetup;
+use crate::rule::Family;
 use crate::testing::{both_engines, gpu, gpu_as_hardware, gpu_engine, rule, seeded, size};
-use crate::{Board, Cells, Edge, Engine, Rule, Size};
+use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
 
 fn one_of<const N: usize>(rules: [&str; N]) -> BoxedStrategy<Rule> {
     select(rules.map(rule).to_vec()).boxed()
@@ -21,12 +24,39 @@ fn any_generations() -> impl Strategy<Value = Rule> {
     })
 }
 
+/// Lively rules, whose births and survivals are the counts that a soup has most of.
+fn any_wide_rule(longest_range: u32) -> impl Strategy<Value = Rule> {
+    (2..=longest_range, select(vec![2, 2, 3, 7]), "[MMMNC2+X*]").prop_map(
+        |(range, states, shape)| {
+            let Family::Wide(wide) = rule(&format!("R{range},C0,S,B,N{shape}")).0 else {
+                unreachable!()
+            };
+            let cells = wide.neighbourhood().count();
+            let [few, some, many] = [cells / 5, cells * 2 / 5, cells / 2];
+            rule(&format!(
+                "R{range},C{states},S{few}-{many},B1,{few}-{some},{},N{shape}",
+                cells - 1
+            ))
+        },
+    )
+}
+
+fn any_wide_scenario(rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Scenario> {
+    let sides = prop_oneof![6..40u32, select(vec![239, 240, 241, 305, 483])];
+    any_scenario_on(sides.boxed(), prop_oneof![3 => any_edge(), 1 => any_surface()], rules)
+}
+
 fn check_on_gpu(scenario: &Scenario, tiles_per_bank: u32) {
     scenario.check(&[gpu_engine(), Engine::on_gpu(GpuSetup { tiles_per_bank, ..gpu() })]);
 }
 
 proptest! {
     #![proptest_config(seeded(24))]
+
+    #[test]
+    fn wide_rules_match_on_the_cpu(scenario in any_wide_scenario(any_wide_rule(6).boxed())) {
+        scenario.check(&Vec::from_iter(simd_levels().map(Engine::on_cpu)));
+    }
 
     #[test]
     fn generations_match_on_the_cpu(
@@ -40,8 +70,66 @@ proptest! {
     #![proptest_config(seeded(8))]
 
     #[test]
+    fn wide_rules_match_on_the_gpu(scenario in any_wide_scenario(any_wide_rule(6).boxed()), tiles_per_bank in 1..8u32) {
+        check_on_gpu(&scenario, tiles_per_bank);
+    }
+
+    #[test]
     fn generations_match_on_the_gpu(scenario in any_scenario(one_of(["/2/3", "345/2/4"])), tiles_per_bank in 1..8u32) {
         check_on_gpu(&scenario, tiles_per_bank);
+    }
+}
+
+/// So few cells that the reference can count them, and only some of the tiles in range exist.
+#[test]
+fn the_longest_ranges_match() {
+    for (text, side, edge) in [
+        ("R500,C3,S2-9,B7", 1100, Edge::Torus),
+        ("R128,C2,S2,B3,NC", 700, Edge::Dead),
+        ("R250,C2,S2,B5-6,NN", 250, Edge::Torus),
+    ] {
+        let size = size(side + 3, side);
+        let moves = vec![Move::Soup(size.rect(), 16.0 / f64::from(side * side), 1), Move::Step(1)];
+        Scenario { size, edge, rule: rule(text), moves }.check(&both_engines());
+    }
+}
+
+/// Counts pass 16 bits, and there are many clusters, on which the engines work quite differently.
+#[test]
+fn the_engines_agree_on_a_dense_soup_at_a_long_range() {
+    let rule = rule("R200,C2,S80300-160000,B80400-160000");
+    let [cpu, gpu] = both_engines().map(|engine| {
+        let mut board = Board::new(&engine, size(2500, 2000), Edge::Torus, rule).unwrap();
+        board.fill_soup(board.size().rect(), 0.5, 1).unwrap();
+        board.step(2).unwrap();
+        board.summary().unwrap()
+    });
+    assert!(cpu == gpu && (500_000..4_500_000).contains(&cpu.population), "{cpu:?} {gpu:?}");
+}
+
+#[test]
+fn every_family_wakes_the_tiles_that_it_reaches() {
+    for text in ["/2/3", "R7,C3,S,B2"] {
+        let moves =
+            vec![Move::Soup(Rect { x: 50, y: 50, width: 9, height: 9 }, 0.4, 1), Move::Step(40)];
+        let engines = [Engine::cpu(), Engine::on_gpu(gpu_as_hardware())];
+        Scenario { size: Size::OPEN, edge: Edge::Torus, rule: rule(text), moves }.check(&engines);
+    }
+}
+
+#[test]
+fn every_family_can_be_sharded_and_spilled() {
+    let (size, folder) = (size(1300, 1001), tempfile::TempDir::new().unwrap());
+    let sharded = Engine::sharded(&vec![Engine::cpu(); 4]).unwrap();
+    for (text, generations) in
+        [("345/2/4", 300), ("R7,C3,S,B2", 80), ("R300,C2,S1-70000,B9-500", 3)]
+    {
+        let patch = Rect { x: -9, y: -9, width: 40, height: 40 };
+        let moves =
+            [Move::Soup(patch, 0.3, 1), Move::Step(2), Move::Toggle(0, 0), Move::Step(generations)];
+        for engine in [sharded.clone(), sharded.clone().spilling_to(folder.path()).unwrap()] {
+            split::check(&engine, size, Edge::Torus, rule(text), &moves);
+        }
     }
 }
 
