@@ -1,0 +1,73 @@
+//! A rule as a decision tree: each of a cell's neighbours in turn picks a branch, and the last picks
+//! the next state. Equal branches are stored once.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+/// Before equal branches are merged.
+const MOST_ENTRIES: usize = 1 << 24;
+
+pub const TOO_COMPLEX: &str =
+    "the rule is too complex: its decision tree would pass the limit of 2^24 entries";
+
+pub struct DecisionTree {
+    /// Which of the three by three cells are asked about, numbered in reading order.
+    pub inputs: Vec<usize>,
+    /// Each node has an entry for each state: where the next node starts, or at the last input a state.
+    pub entries: Vec<u32>,
+    pub root: u32,
+}
+
+impl DecisionTree {
+    /// A key is whatever matters about the inputs so far. `branches` gives the keys that follow one at
+    /// some depth, for each state of the next input, and `outcome` the state that a last key means.
+    pub fn build<K: Eq + Hash>(
+        inputs: Vec<usize>,
+        start: K,
+        mut branches: impl FnMut(&K, usize) -> Result<Vec<K>, String>,
+        outcome: impl Fn(&K) -> u8,
+    ) -> Result<Self, String> {
+        let (mut keys, mut levels, mut size) = (vec![start], Vec::new(), 0);
+        for depth in 0..inputs.len() {
+            let (mut numbers, mut nodes) = (FxHashMap::default(), Vec::new());
+            for key in &keys {
+                let number = |key| {
+                    let next = numbers.len();
+                    *numbers.entry(key).or_insert(next) as u32
+                };
+                let node = Vec::from_iter(branches(key, depth)?.into_iter().map(number));
+                size += node.len();
+                if size > MOST_ENTRIES {
+                    return Err(TOO_COMPLEX.to_owned());
+                }
+                nodes.push(node);
+            }
+            let mut numbered = Vec::from_iter(numbers);
+            numbered.sort_unstable_by_key(|&(_, number)| number);
+            keys = numbered.into_iter().map(|(key, _)| key).collect();
+            levels.push(nodes);
+        }
+
+        let (mut entries, mut values) =
+            (Vec::new(), Vec::from_iter(keys.iter().map(|key| u32::from(outcome(key)))));
+        for nodes in levels.into_iter().rev() {
+            let mut starts = FxHashMap::default();
+            let start = |mut node: Vec<u32>| {
+                node.iter_mut().for_each(|entry| *entry = values[*entry as usize]);
+                *starts.entry(node).or_insert_with_key(|node| {
+                    entries.extend(node);
+                    (entries.len() - node.len()) as u32
+                })
+            };
+            values = nodes.into_iter().map(start).collect();
+        }
+        Ok(Self { inputs, entries, root: values[0] })
+    }
+
+    pub fn next_state(&self, cells: [u8; 9]) -> u8 {
+        let follow =
+            |node: u32, &input: &usize| self.entries[node as usize + usize::from(cells[input])];
+        self.inputs.iter().fold(self.root, follow) as u8
+    }
+}
