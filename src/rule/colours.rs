@@ -1,0 +1,41 @@
+//! The colours of states.
+
+/// In sRGB.
+pub type Colour = [u8; 3];
+
+const BLACK: Colour = [0; 3];
+
+/// For a rule file that names none. They are easy to tell apart.
+const DISTINCT: [Colour; 10] = [
+    [70, 130, 255],
+    [255, 80, 70],
+    [70, 220, 100],
+    [255, 220, 60],
+    [220, 100, 255],
+    [255, 255, 255],
+    [60, 220, 230],
+    [255, 150, 50],
+    [160, 160, 160],
+    [255, 160, 190],
+];
+
+pub fn distinct(states: u32) -> Vec<Colour> {
+    [BLACK].into_iter().chain(DISTINCT.into_iter().cycle()).take(states as usize).collect()
+}
+
+/// Live cells are yellow, and then fade from orange to a dark red.
+pub fn fading(states: u32) -> Vec<Colour> {
+    [BLACK, [255, 240, 110]]
+        .into_iter()
+        .chain(gradient([240, 90, 30], [100, 15, 50], states - 2))
+        .collect()
+}
+
+pub fn gradient(first: Colour, last: Colour, count: u32) -> impl Iterator<Item = Colour> {
+    let steps = count.saturating_sub(1).max(1);
+    (0..count).map(move |step| {
+        [0, 1, 2].map(|part| {
+            ((u32::from(first[part]) * (steps - step) + u32::from(last[part]) * step) / steps) as u8
+        })
+    })
+}

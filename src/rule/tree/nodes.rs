@@ -1,0 +1,67 @@
+//! A rule file's `@TREE`: a node to a line, each after those that it leads to.
+
+use super::decision::DecisionTree;
+use super::file::{Behaviour, Line};
+use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
+use crate::rule::generations::MOST_STATES;
+
+struct Node {
+    /// How many inputs it and those after it ask about.
+    level: u32,
+    /// For each state, a node's number, or at level 1 the next state.
+    branches: Vec<u32>,
+}
+
+pub fn parse(lines: &[Line]) -> Result<Behaviour, String> {
+    let (settings, lines) =
+        lines.split_at(lines.iter().take_while(|line| line.text.contains('=')).count());
+    let setting = |name: &str| {
+        let value =
+            settings.iter().find_map(|line| line.text.strip_prefix(name)?.trim().strip_prefix('='));
+        value
+            .and_then(|value| value.trim().parse::<u32>().ok())
+            .ok_or(format!("the tree must start with {name}= and a number"))
+    };
+    let states = setting("num_states")?;
+    if !(2..=MOST_STATES).contains(&states) {
+        return Err(format!("num_states is from 2 to {MOST_STATES}"));
+    }
+    let inputs = match setting("num_neighbors")? {
+        4 => vec![N, W, E, S, CENTRE],
+        8 => vec![NW, NE, SW, SE, N, W, E, S, CENTRE],
+        _ => return Err("num_neighbors is 4 or 8".to_owned()),
+    };
+    let mut nodes = Vec::new();
+    for line in lines {
+        nodes.push(node(line.text, states, &nodes).map_err(|reason| line.error(reason))?);
+    }
+    let promised = setting("num_nodes")?;
+    if promised as usize != nodes.len() {
+        return Err(format!("num_nodes is {promised}, but the tree has {}", nodes.len()));
+    }
+    if nodes.last().is_none_or(|root| root.level as usize != inputs.len()) {
+        return Err(format!("the tree's last node must have level {}", inputs.len()));
+    }
+    let branches = |&number: &u32, _| Ok(nodes[number as usize].branches.clone());
+    let tree = DecisionTree::build(inputs, promised - 1, branches, |&state| state as u8)?;
+    Ok(Behaviour { states, tree, is_isotropic: false })
+}
+
+fn node(text: &str, states: u32, earlier: &[Node]) -> Result<Node, String> {
+    let numbers: Result<Vec<u32>, _> = text.split_whitespace().map(str::parse).collect();
+    let (level, branches) = match numbers.as_deref() {
+        Ok([level @ 1..=9, branches @ ..]) if branches.len() == states as usize => {
+            (*level, branches)
+        }
+        _ => return Err(format!("expected a node: its level and {states} numbers")),
+    };
+    let is_sound = |&branch: &u32| match level {
+        1 => branch < states,
+        _ => earlier.get(branch as usize).is_some_and(|node| node.level == level - 1),
+    };
+    match branches.iter().find(|branch| !is_sound(branch)) {
+        Some(state) if level == 1 => Err(format!("there is no state {state}")),
+        Some(number) => Err(format!("{number} is not an earlier node of level {}", level - 1)),
+        None => Ok(Node { level, branches: branches.to_vec() }),
+    }
+}
