@@ -1,0 +1,68 @@
+//! Rules that run as decision trees: Golly's `.rule` files, and History and Super rules.
+
+pub mod decision;
+pub mod file;
+pub mod marks;
+mod nodes;
+mod table;
+#[cfg(test)]
+mod tests;
+mod transitions;
+
+use std::hash::{Hash, Hasher};
+
+use super::colours::Colour;
+use super::intern::Interner;
+use decision::DecisionTree;
+use marks::Marks;
+
+/// The three by three cells, in reading order.
+mod place {
+    pub const NW: usize = 0;
+    pub const N: usize = 1;
+    pub const NE: usize = 2;
+    pub const W: usize = 3;
+    pub const CENTRE: usize = 4;
+    pub const E: usize = 5;
+    pub const SW: usize = 6;
+    pub const S: usize = 7;
+    pub const SE: usize = 8;
+}
+
+pub struct TreeRule {
+    pub name: String,
+    pub origin: Origin,
+    pub tree: DecisionTree,
+    /// One for each state.
+    pub colours: Vec<Colour>,
+    /// False if that is not known.
+    pub is_isotropic: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// As much of the file as matters.
+    File(String),
+    Marks(Marks),
+}
+
+impl TreeRule {
+    fn kept(self) -> &'static Self {
+        static RULES: Interner<TreeRule> = Interner::new();
+        RULES.keep(self)
+    }
+}
+
+impl PartialEq for TreeRule {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.origin == other.origin
+    }
+}
+
+impl Eq for TreeRule {}
+
+impl Hash for TreeRule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
