@@ -1,0 +1,94 @@
+// One generation under a decision tree. A lane takes one word of one row, and follows the branches of
+// its 32 cells side by side, so that their waits for memory overlap. It serves every such rule.
+
+struct Tree {
+    root: u32,
+    planes: u32,
+    // Which of the three by three cells are asked about, numbered in reading order.
+    input_count: u32,
+    inputs: array<u32, 9>,
+    // Each node has an entry for each state: where the next node starts, or at the last input a state.
+    entries: array<u32>,
+}
+
+@group(0) @binding(4) var<storage> tree: Tree;
+@group(0) @binding(5) var<storage, read_write> new_words: array<u32>;
+
+// Where 32 cells have got to. Element k of `low[j]` is bit 8j + k, and of `high[j]` bit 8j + 4 + k.
+struct Nodes {
+    low: array<vec4<u32>, 4>,
+    high: array<vec4<u32>, 4>,
+}
+
+const LOW_BITS = vec4(0u, 1u, 2u, 3u);
+const HIGH_BITS = vec4(4u, 5u, 6u, 7u);
+
+fn neighbours(window: Window, y: u32, word: u32, place: u32) -> u32 {
+    let source = source_of(window.job, i32(y + place / 3u) - 1);
+    return load_word(window, source, i32(word + place % 3u) - 1);
+}
+
+fn followed(nodes: vec4<u32>, states: vec4<u32>) -> vec4<u32> {
+    let at = nodes + (states & vec4(0xffu));
+    return vec4(tree.entries[at.x], tree.entries[at.y], tree.entries[at.z], tree.entries[at.w]);
+}
+
+fn follow(window: Window, y: u32, word: u32, place: u32, nodes: ptr<function, Nodes>) {
+    // The states, a byte each.
+    var low = vec4(0u);
+    var high = vec4(0u);
+    for (var plane = 0u; plane < tree.planes; plane++) {
+        let bits = vec4(neighbours(in_plane(window, plane), y, word, place));
+        let weight = vec4(max(plane, 1u) - 1u);
+        low += ((bits >> LOW_BITS) & vec4(0x01010101u)) << weight;
+        high += ((bits >> HIGH_BITS) & vec4(0x01010101u)) << weight;
+    }
+    for (var byte = 0u; byte < 4u; byte++) {
+        (*nodes).low[byte] = followed((*nodes).low[byte], low >> vec4(8u * byte));
+        (*nodes).high[byte] = followed((*nodes).high[byte], high >> vec4(8u * byte));
+    }
+}
+
+fn bits_in(plane: u32, states: vec4<u32>) -> vec4<u32> {
+    return ((max(2u * states, vec4(1u)) - 1u) >> vec4(plane)) & vec4(1u);
+}
+
+fn word_of(plane: u32, states: ptr<function, Nodes>) -> u32 {
+    var bits = vec4(0u);
+    for (var byte = 0u; byte < 4u; byte++) {
+        bits |= bits_in(plane, (*states).low[byte]) << (8u * byte + LOW_BITS);
+        bits |= bits_in(plane, (*states).high[byte]) << (8u * byte + HIGH_BITS);
+    }
+    return any_word(bits);
+}
+
+@compute @workgroup_size(TILE)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = this_pass.first_window + group.x;
+    let window = Window(jobs[item / 8u], -i32(HALO), -i32(HALO));
+    let word = item % 8u;
+    // Neighbouring lanes take rows that are neighbours in memory.
+    let y = lane % BANDS * 8u + lane / BANDS;
+    if y >= window.job.height {
+        return;
+    }
+
+    var occupied = 0u;
+    for (var input = 0u; input < tree.input_count; input++) {
+        occupied |= neighbours(window, y, word, tree.inputs[input]);
+    }
+    // Empty space stays empty, and needs no lookups.
+    let lookups = select(tree.input_count, 0u, occupied == 0u);
+    let start = vec4(select(tree.root, 0u, occupied == 0u));
+    var nodes = Nodes(array(start, start, start, start), array(start, start, start, start));
+    for (var input = 0u; input < lookups; input++) {
+        follow(window, y, word, tree.inputs[input], &nodes);
+    }
+
+    let inside = word_masks(vec4(word), 0u, window.job.width).x;
+    for (var plane = 0u; plane < tree.planes; plane++) {
+        let slot = window.job.slots[4] + plane;
+        let index = select(even_index(slot, y), odd_index(slot, y), word % 2u == 1u);
+        new_words[4u * index + word / 2u] = word_of(plane, &nodes) & inside;
+    }
+}

@@ -1,0 +1,145 @@
+//! One pass over one tile under a decision tree, with a byte for each cell.
+//!
+//! Most such rules are of machines that lie still but for a few signals. So after a pass's first
+//! generation, only the cells beside a change are looked up again, in groups of eight.
+
+use std::ops::Range;
+
+use super::plane::{Plane, TILE_ROWS};
+use crate::backend::Job;
+use crate::rule::tree::decision::DecisionTree;
+use crate::tile::{self, HALO};
+
+const GROUPS: usize = 32;
+const ROW_BYTES: usize = 8 * GROUPS;
+const LOWEST_BITS: u64 = u64::from_le_bytes([1; 8]);
+
+/// For each row, a bit for each group.
+type GroupSet = [u32; TILE_ROWS];
+
+/// A thread's working memory.
+pub struct ByteTile {
+    /// A spare group at either end keeps the corners' neighbours in bounds.
+    groups: Vec<u64>,
+    /// Where in `groups`, and to what.
+    changes: Vec<(usize, u64)>,
+}
+
+impl Default for ByteTile {
+    fn default() -> Self {
+        Self { groups: vec![0; 1 + TILE_ROWS * GROUPS + 1], changes: Vec::new() }
+    }
+}
+
+impl ByteTile {
+    pub fn advance(
+        &mut self,
+        tree: &DecisionTree,
+        job: &Job,
+        planes: &mut [Plane],
+        generations: u32,
+    ) {
+        let (mut changed, mut ever_changed) = (self.unpack(planes), [0; TILE_ROWS]);
+        for still_to_come in (0..generations).rev() {
+            // Cells further out cannot affect the tile in time, and those beyond a wall stay empty.
+            let margin = |wall| if job.walls & wall == 0 { still_to_come } else { 0 };
+            let columns = HALO - margin(Job::WEST_WALL)..HALO + job.width + margin(Job::EAST_WALL);
+            let rows = HALO - margin(Job::NORTH_WALL)..HALO + job.height + margin(Job::SOUTH_WALL);
+            self.find_changes(tree, &changed, columns, rows);
+            changed = [0; _];
+            for (index, group) in self.changes.drain(..) {
+                self.groups[1 + index] = group;
+                changed[index / GROUPS] |= 1 << (index % GROUPS);
+                ever_changed[index / GROUPS] |= 1 << (index % GROUPS);
+            }
+        }
+        (0..TILE_ROWS).filter(|&y| ever_changed[y] != 0).for_each(|y| self.pack_row(y, planes));
+    }
+
+    fn find_changes(
+        &mut self,
+        tree: &DecisionTree,
+        changed: &GroupSet,
+        columns: Range<u32>,
+        rows: Range<u32>,
+    ) {
+        let bytes: &[u8] = bytemuck::cast_slice(&self.groups);
+        let is_wanted = |group: usize, byte: usize| columns.contains(&((8 * group + byte) as u32));
+        let wanted: [u64; GROUPS] = std::array::from_fn(|group| {
+            u64::from_ne_bytes(std::array::from_fn(|byte| 0xff * u8::from(is_wanted(group, byte))))
+        });
+        let offsets =
+            Vec::from_iter(tree.inputs.iter().map(|place| place / 3 * ROW_BYTES + place % 3));
+        for y in rows.start as usize..rows.end as usize {
+            let near = changed[y - 1] | changed[y] | changed[y + 1];
+            let mut due = near << 1 | near | near >> 1;
+            while due != 0 {
+                let column = due.trailing_zeros() as usize;
+                due &= due - 1;
+                let index = y * GROUPS + column;
+                let north_west = 8 * (1 + index) - ROW_BYTES - 1;
+                // Eight lookups at a time hide each other's wait for memory.
+                let mut nodes = [tree.root; 8];
+                for offset in &offsets {
+                    for (node, &state) in nodes.iter_mut().zip(&bytes[north_west + offset..][..8]) {
+                        *node = tree.entries[*node as usize + usize::from(state)];
+                    }
+                }
+                let old = self.groups[1 + index];
+                let differing =
+                    (u64::from_ne_bytes(nodes.map(|state| state as u8)) ^ old) & wanted[column];
+                if differing != 0 {
+                    self.changes.push((index, old ^ differing));
+                }
+            }
+        }
+    }
+
+    /// Returns the groups that are not empty.
+    fn unpack(&mut self, planes: &[Plane]) -> GroupSet {
+        std::array::from_fn(|y| {
+            let groups = &mut self.groups[1 + y * GROUPS..][..GROUPS];
+            groups.fill(0);
+            let occupied = planes[0].row(y as u32).into_iter().fold(0, |any, word| any | word);
+            for (index, plane) in planes.iter().enumerate().filter(|_| occupied != 0) {
+                let bits = tile::gather(plane.row(y as u32)).map(u64::to_le_bytes);
+                for (group, &bits) in groups.iter_mut().zip(bits.as_flattened()) {
+                    *group += BYTES_OF_BITS[usize::from(bits)] << index.saturating_sub(1);
+                }
+            }
+            occupied
+        })
+    }
+
+    fn pack_row(&self, y: usize, planes: &mut [Plane]) {
+        let groups = &self.groups[1 + y * GROUPS..][..GROUPS];
+        for (index, plane) in planes.iter_mut().enumerate() {
+            let bits_of = |group: u64| {
+                let group = u64::from_le(group);
+                let occupied = ((group | ((group & (127 * LOWEST_BITS)) + 127 * LOWEST_BITS)) >> 7)
+                    & LOWEST_BITS;
+                let bits = if index == 0 {
+                    occupied
+                } else {
+                    (group - occupied) >> (index - 1) & LOWEST_BITS
+                };
+                // The product has each byte's lowest bit in its top byte.
+                (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+            };
+            let word = |word: usize| {
+                u64::from_le_bytes(std::array::from_fn(|byte| bits_of(groups[8 * word + byte])))
+            };
+            plane.set_row(y as u32, tile::deal(std::array::from_fn(word)));
+        }
+    }
+}
+
+/// Each bit of a byte as a byte of its own.
+static BYTES_OF_BITS: [u64; 256] = {
+    let (mut table, mut index) = ([[0; 8]; 256], 0);
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = ((index / 8) >> (index % 8) & 1) as u8;
+        index += 1;
+    }
+    bytemuck::must_cast(table)
+};
