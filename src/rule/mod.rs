@@ -3,6 +3,7 @@
 //! The build script compiles this module too, so it uses nothing else in the crate.
 
 pub(crate) mod circuit;
+pub(crate) mod colours;
 mod generations;
 mod hensel;
 mod intern;
@@ -12,20 +13,25 @@ mod parse;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tree;
 pub(crate) mod wide;
 
 use std::fmt;
 use std::str::FromStr;
 
+use colours::Colour;
 pub use parse::RuleError;
 use table::{ALL_CELLS, Table};
+use tree::marks::Marks;
+use tree::{Origin, TreeRule};
 use wide::WideRule;
 
 /// How cells change from one generation to the next. The default is Conway's Life.
 ///
 /// Rules are parsed from B/S notation in any of its spellings, Hensel notation, the `V` and `H`
 /// neighbourhoods, `MAP` strings, the notations of Generations, Larger than Life and HROT, and
-/// common names.
+/// common names. `History` or `Super` may follow a two-state rule. The whole text of one of Golly's
+/// `.rule` files parses too, and that rule then displays as its name.
 ///
 /// ```
 /// let rule: gpulife::Rule = "HighLife".parse()?;
@@ -48,6 +54,7 @@ pub enum Family {
         states: u32,
     },
     Wide(&'static WideRule),
+    Tree(&'static TreeRule),
 }
 
 impl Rule {
@@ -57,6 +64,7 @@ impl Rule {
             Family::LifeLike(_) => 2,
             Family::Generations { states, .. } => states,
             Family::Wide(rule) => rule.states,
+            Family::Tree(rule) => rule.colours.len() as u32,
         }
     }
 
@@ -100,6 +108,44 @@ impl Rule {
                 notation::is_isotropic(table)
             }
             Family::Wide(_) => true,
+            Family::Tree(rule) => rule.is_isotropic,
+        }
+    }
+
+    /// `Some` for a History or Super rule.
+    pub(crate) fn marks(&self) -> Option<Marks> {
+        match self.0 {
+            Family::Tree(&TreeRule { origin: Origin::Marks(marks), .. }) => Some(marks),
+            _ => None,
+        }
+    }
+
+    /// The two-state rule of a History or Super rule, and any other as it is.
+    pub(crate) fn without_marks(self) -> Self {
+        self.marks().map_or(self, |marks| Self(Family::LifeLike(marks.table)))
+    }
+
+    /// The rule file that it is from, unless that is built in.
+    pub(crate) fn file(&self) -> Option<&'static str> {
+        let Family::Tree(TreeRule { name, origin: Origin::File(text), .. }) = self.0 else {
+            return None;
+        };
+        (name.parse() != Ok(*self)).then_some(text)
+    }
+
+    /// A soup's live cells are in states 1 to this. As in Golly, only a rule file's have several.
+    pub(crate) fn soup_states(&self) -> u32 {
+        match self.0 {
+            Family::Tree(_) if self.marks().is_none() => self.states() - 1,
+            _ => 1,
+        }
+    }
+
+    /// One for each state.
+    pub(crate) fn colours(&self) -> Vec<Colour> {
+        match self.0 {
+            Family::Tree(rule) => rule.colours.clone(),
+            _ => colours::fading(self.states()),
         }
     }
 
@@ -112,6 +158,9 @@ impl Rule {
         match self.0 {
             Family::LifeLike(table) => spell(table),
             Family::Wide(rule) => rule.to_string(),
+            Family::Tree(rule) => {
+                self.marks().map_or_else(|| rule.name.clone(), |marks| marks.spelled(spell))
+            }
             Family::Generations { table, states } => generations::spelled(&spell(table), states),
         }
     }
@@ -146,7 +195,9 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        parse::family(text).map(Self).map_err(|reason| RuleError::new(text, reason))
+        parse::family(text)
+            .map(Self)
+            .map_err(|reason| RuleError::new(tree::file::name_in(text).unwrap_or(text), reason))
     }
 }
 

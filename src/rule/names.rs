@@ -18,10 +18,12 @@ pub const NAMED_RULES: [(&str, &str); 13] = [
 ];
 
 /// The best known of the other families. The window lists them too.
-pub const OTHER_FAMILIES: [(&str, &str); 3] = [
+pub const OTHER_FAMILIES: [(&str, &str); 5] = [
     ("Brian's Brain", "/2/3"),
     ("Star Wars", "345/2/4"),
     ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("WireWorld", "WireWorld"),
+    ("LifeHistory", "LifeHistory"),
 ];
 
 /// Further names that files and forums use, some of them for the rules above.

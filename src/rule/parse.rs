@@ -5,6 +5,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 use super::table::{CENTRE, E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SW, Table, VON_NEUMANN, W};
+use super::tree::{file, marks};
 use super::{Family, generations, hensel, names, wide};
 
 /// Hensel's longest rule, with every letter spelled out, has about 120 characters.
@@ -25,14 +26,24 @@ impl RuleError {
 }
 
 pub fn family(text: &str) -> Result<Family, String> {
+    if file::name_in(text).is_some() {
+        return file::parse(text).map(Family::Tree);
+    }
     let compact: String = names::spelling(text).unwrap_or(text).split_whitespace().collect();
     let lower = compact.to_ascii_lowercase();
     if compact.is_empty() || compact.len() > LONGEST_RULE {
         Err("expected a rule such as B3/S23".to_owned())
+    } else if let Some(text) = file::built_in(&compact) {
+        file::parse(text).map(Family::Tree)
     } else if lower.ends_with("investigator") {
         Err("Investigator rules are not supported".to_owned())
     } else if lower.starts_with("3d") {
         Err("three-dimensional rules are not supported".to_owned())
+    } else if let Some((stem, states)) = marks::split(&compact) {
+        match family(stem)? {
+            Family::LifeLike(table) => marks::rule(table, states).map(Family::Tree),
+            _ => Err("History and Super go only with a two-state rule of range 1".to_owned()),
+        }
     } else if compact.contains(',') {
         wide::parse(&compact)
     } else if let Some((two_state, states)) = generations::split(&compact) {
@@ -86,9 +97,8 @@ fn birth_and_survival(rule: &str) -> Result<Table, String> {
         (_, Some(rule)) => (rule, HEXAGONAL),
         _ => (rule, MOORE),
     };
-    let (birth, survival) = halves(rule).ok_or(
-        "expected a rule such as B3/S23, or a name such as HighLife; rule tables are not supported",
-    )?;
+    let (birth, survival) =
+        halves(rule).ok_or("expected a rule such as B3/S23, or a name such as HighLife")?;
     let (birth, survival) = (terms(birth, neighbours)?, terms(survival, neighbours)?);
     Ok(Table::from_fn(|cells| {
         let terms = if cells & CENTRE == 0 { &birth } else { &survival };

@@ -20,6 +20,7 @@ pub mod square;
 mod stepper;
 mod sums;
 mod tally;
+mod tree;
 
 use fearless_simd::Level;
 use rayon::prelude::*;

@@ -11,6 +11,7 @@ use super::plane::{
     BAND_ROWS, ExtentFinder, Plane, Rim, TILE_ROWS, Tile, WORDS, move_bit, place_in_byte,
 };
 use super::prefetch;
+use super::tree::ByteTile;
 use crate::Edge;
 use crate::backend::{Activity, Job};
 use crate::tile::{self, HALO, MOST_PLANES};
@@ -20,11 +21,12 @@ pub struct Scratch {
     /// One more than any tile has.
     pub planes: Box<[Plane; MOST_PLANES + 1]>,
     pub wires: Vec<Line>,
+    pub bytes: ByteTile,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { planes: bytemuck::zeroed_box(), wires: Vec::new() }
+        Self { planes: bytemuck::zeroed_box(), wires: Vec::new(), bytes: ByteTile::default() }
     }
 }
 

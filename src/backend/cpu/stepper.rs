@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::decay::Fading;
+use crate::rule::tree::decision::DecisionTree;
 
 use super::kernel::Kernel;
 use super::pass::{self, Scratch, Work};
@@ -40,6 +41,7 @@ enum Method {
     /// For even and for odd generations.
     Circuits([Kernel<WORDS, TILE_ROWS>; 2]),
     Sums(Arc<Sums>),
+    Tree(&'static DecisionTree),
 }
 
 impl Stepper {
@@ -49,6 +51,7 @@ impl Stepper {
                 Method::Circuits(Kernel::pair(level, rule))
             }
             Family::Wide(wide) => Method::Sums(Sums::new(level, wide, rule.planes()).into()),
+            Family::Tree(rule) => Method::Tree(&rule.tree),
         };
         Self { level, rule, edge, method }
     }
@@ -58,6 +61,7 @@ impl Stepper {
         match &self.method {
             Method::Circuits(_) => self.rule.planes(),
             Method::Sums(sums) => 4 + sums.terms.per_cell() as usize / 2,
+            Method::Tree(_) => 64,
         }
     }
 
@@ -107,6 +111,7 @@ impl Stepper {
                 }
                 cells.finish();
             }
+            Method::Tree(tree) => scratch.bytes.advance(tree, job, planes, generations as u32),
             Method::Sums(_) => {
                 let mut cells = Fading::new(level, planes, states);
                 cells.age(&lives[&job.slot()]);

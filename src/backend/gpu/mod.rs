@@ -42,6 +42,9 @@ use sums::Sums;
 /// What working out a key for every cell of a tile costs, next to `TILE_ACCESS`.
 const KEYED_ACCESS: u32 = 8 * TILE_ACCESS;
 
+/// And what a generation of an eighth of a tile costs under a decision tree.
+const TREE_LOOKUPS: u32 = 3 * TILE_ACCESS;
+
 pub struct GpuBackend {
     setup: GpuSetup,
     rule: Rule,
@@ -56,6 +59,8 @@ pub struct GpuBackend {
 enum Method {
     Circuit,
     Sums(Box<Sums>),
+    /// It holds the `Tree` of `shaders/tree.wgsl`.
+    Tree(wgpu::Buffer),
 }
 
 /// For each group, the kernels that fetch its ghosts and the one that steps it.
@@ -66,6 +71,11 @@ impl GpuBackend {
         let method = match rule.0 {
             Family::LifeLike(_) | Family::Generations { .. } => Method::Circuit,
             Family::Wide(wide) => Method::Sums(Sums::new(&setup.gpu, rule, wide)?.into()),
+            Family::Tree(tree) => Method::Tree(setup.gpu.upload(
+                "tree",
+                &records::tree(&tree.tree, rule.planes()),
+                STORAGE,
+            )?),
         };
         Ok(Self {
             rule,
@@ -113,13 +123,17 @@ impl GpuBackend {
         if self.is_quartered() { by_tiles.by_quarters() } else { by_tiles }
     }
 
-    fn run(&mut self, variant: StepVariant, batch: Batch) -> Result<()> {
+    /// `shader` steps each tile from its eight neighbours.
+    fn run(&mut self, shader: Shader, batch: Batch) -> Result<()> {
         let mut there_and_back: [Option<PassKernels>; 2] = [None, None];
-        let (windows_per_job, longest) =
-            if variant.quarters { (4, self.jobs.deepest_halo) } else { (1, HALO) };
+        let (windows_per_job, longest, work) = match shader {
+            Shader::Step(variant) if variant.quarters => (4, self.jobs.deepest_halo, TILE_ACCESS),
+            Shader::StepTree => (8, 1, TREE_LOOKUPS),
+            _ => (1, HALO, TILE_ACCESS),
+        };
         for (pass, range) in batch.passes(longest).enumerate() {
             let (parity, generations) = (range.start, range.len() as u32);
-            let kernels = there_and_back[pass % 2].get_or_insert_with(|| self.bind_pass(variant));
+            let kernels = there_and_back[pass % 2].get_or_insert_with(|| self.bind_pass(shader));
             let mut stream = self.stream();
             for (group, (imports, step)) in self.jobs.groups.iter().zip(kernels) {
                 for ((_, crossings), import) in group.imports.iter().zip(imports) {
@@ -129,7 +143,7 @@ impl GpuBackend {
                 stream.dispatch(
                     step,
                     0..group.count * windows_per_job,
-                    TILE_ACCESS + generations,
+                    work + generations,
                     pass,
                 )?;
             }
@@ -139,7 +153,7 @@ impl GpuBackend {
         self.stream().flush()
     }
 
-    fn bind_pass(&self, variant: StepVariant) -> PassKernels {
+    fn bind_pass(&self, shader: Shader) -> PassKernels {
         let stream = self.stream();
         let bind = |shader, list, from: &banks::Buffers, to: &banks::Buffers| {
             stream.bind(shader, &[list, &from.cells, &from.sides, &to.cells, &to.sides])
@@ -155,7 +169,13 @@ impl GpuBackend {
                         &bank.current,
                     )
                 };
-                let step = bind(Shader::Step(variant), jobs, &bank.current, &bank.other);
+                let (from, to) = (&bank.current, &bank.other);
+                let step = match &self.method {
+                    Method::Tree(tree) => {
+                        stream.bind(shader, &[jobs, &from.cells, &from.sides, tree, &to.cells])
+                    }
+                    _ => bind(shader, jobs, from, to),
+                };
                 (imports.iter().map(import).collect(), step)
             },
         );
@@ -220,6 +240,7 @@ impl Backend for GpuBackend {
             Method::Circuit if self.is_quartered() => 4 * (TILE_ACCESS / 8 + HALO),
             Method::Circuit => TILE_ACCESS + HALO,
             Method::Sums(sums) => sums.work_per_tile(),
+            Method::Tree(_) => 8 * TREE_LOOKUPS,
         };
         (self.stream().pace.work_per_submission / work_per_job / self.jobs.count.max(1)).max(1)
     }
@@ -229,8 +250,9 @@ impl Backend for GpuBackend {
             Method::Circuit => {
                 let variant =
                     self.setup.gpu.trials.working(&self.setup, self.simplest_variant())?;
-                self.run(variant, batch)
+                self.run(Shader::Step(variant), batch)
             }
+            Method::Tree(_) => self.run(Shader::StepTree, batch),
             Method::Sums(sums) => {
                 for _ in 0..batch.passes {
                     sums.step(&self.banks, &mut self.stream())?;

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Rect;
 use crate::backend::{Placed, Tally};
+use crate::rule::tree::decision::DecisionTree;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -74,4 +75,11 @@ impl Totals {
             hash: join(self.hash_low, self.hash_high),
         }
     }
+}
+
+/// The words of a `Tree`, whose length varies.
+pub fn tree(tree: &DecisionTree, planes: usize) -> Vec<u32> {
+    let inputs: [u32; 9] =
+        std::array::from_fn(|at| tree.inputs.get(at).map_or(0, |&place| place as u32));
+    [&[tree.root, planes as u32, tree.inputs.len() as u32][..], &inputs, &tree.entries].concat()
 }

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use fearless_simd::Level;
 
-use super::shader::StepVariant;
+use super::shader::{Shader, StepVariant};
 use super::{GpuBackend, GpuSetup, Shape};
 use crate::backend::cpu::CpuBackend;
 use crate::backend::{Backend, Batch, Brush, Job, NO_TILE, Patch, Placed};
@@ -72,7 +72,7 @@ fn agrees_with_cpu(setup: &GpuSetup, variant: StepVariant) -> Result<bool> {
     let mut cpu = CpuBackend::new(Level::new(), variant.rule, variant.edge);
     lay_out_soup(&mut gpu, variant)?;
     lay_out_soup(&mut cpu, variant)?;
-    gpu.run(variant, BATCH)?;
+    gpu.run(Shader::Step(variant), BATCH)?;
     cpu.step(BATCH)?;
     let slots = Vec::from_iter(0..variant.rule.planes() as u32);
     Ok(gpu.read(&slots)? == cpu.read(&slots)?)
