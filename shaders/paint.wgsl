@@ -15,6 +15,9 @@ struct Painting {
     brush: u32,
     seed: vec2<u32>,
     threshold: u32,
+    // A soup's live cells are in states 1 to `states`, and this plane is being painted.
+    states: u32,
+    plane: u32,
 }
 
 @group(0) @binding(0) var<uniform> painting: Painting;
@@ -23,8 +26,10 @@ struct Painting {
 @group(0) @binding(3) var<storage, read_write> cells: array<vec4<u32>>;
 @group(0) @binding(4) var<storage, read_write> sides: array<Sides>;
 
-fn is_alive(keys: vec2<u32>, x: i32) -> u32 {
-    return u32(cell_key(keys, x).y >> 1u < painting.threshold);
+fn soup_bit(keys: vec2<u32>, x: i32) -> u32 {
+    let key = cell_key(keys, x);
+    let planes = (((key.x >> 16u) * painting.states) >> 16u) * 2u + 1u;
+    return u32(key.y >> 1u < painting.threshold) & (planes >> painting.plane);
 }
 
 fn soup(tile: Placed, y: u32, words: vec4<u32>) -> vec4<u32> {
@@ -32,10 +37,10 @@ fn soup(tile: Placed, y: u32, words: vec4<u32>) -> vec4<u32> {
     var alive = vec4(0u);
     for (var bit = 1u; bit <= BANDS; bit++) {
         alive |= vec4(
-            is_alive(keys, cell_x(tile, words.x, bit)),
-            is_alive(keys, cell_x(tile, words.y, bit)),
-            is_alive(keys, cell_x(tile, words.z, bit)),
-            is_alive(keys, cell_x(tile, words.w, bit)),
+            soup_bit(keys, cell_x(tile, words.x, bit)),
+            soup_bit(keys, cell_x(tile, words.y, bit)),
+            soup_bit(keys, cell_x(tile, words.z, bit)),
+            soup_bit(keys, cell_x(tile, words.w, bit)),
         ) << vec4(bit);
     }
     return alive;

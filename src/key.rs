@@ -54,6 +54,12 @@ pub fn soup_threshold(density: f64) -> u32 {
     (density * f64::from(1u32 << 31)).round() as u32
 }
 
+/// The state of a soup's live cell, from 1 to `states`, by the low half of its key.
+#[inline(always)]
+pub fn soup_state(key: u32, states: u32) -> u8 {
+    (1 + (((key >> 16) * states) >> 16)) as u8
+}
+
 /// An invertible scramble, with the constants of Chris Wellons's `lowbias32`.
 #[inline(always)]
 fn mix<W: Word>(mut bits: W) -> W {

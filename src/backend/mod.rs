@@ -205,6 +205,8 @@ pub enum Brush {
     Clear,
     /// Replaces the patch's rectangle with soup.
     Soup { seed: Seed, threshold: u32 },
+    /// The same for a further plane, where the soup's live cells are in states 1 to `states`.
+    SoupStates { seed: Seed, threshold: u32, states: u32, plane: u32 },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -34,7 +34,8 @@ impl Board {
     }
 
     /// Replaces the cells in `area` with a random soup. A cell depends only on its position, `seed`
-    /// and `density`, which is from 0 to 1.
+    /// and `density`, which is from 0 to 1. Under a rule file, the live cells are spread evenly
+    /// over its states. Otherwise they are in state 1.
     pub fn fill_soup(&mut self, area: Rect, density: f64, seed: u64) -> Result<()> {
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::Invalid("a soup's density is from 0 to 1".to_owned()));

@@ -5,9 +5,9 @@ use std::array;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::plane::{BAND_ROWS, ExtentFinder, Rim, Tile};
-use crate::backend::{Brush, Patch};
-use crate::key::RowKeys;
-use crate::tile::{self, HALO, Row};
+use crate::backend::{Brush, Patch, Placed};
+use crate::key::{Seed, soup_state};
+use crate::tile::{self, HALO, Row, planes_of};
 
 pub fn paint(level: Level, patch: &Patch, brush: Brush, tile: &mut Tile, rim: &mut Rim) {
     dispatch!(level, simd => paint_with(simd, patch, brush, tile, rim));
@@ -21,9 +21,13 @@ fn paint_with<S: Simd>(simd: S, patch: &Patch, brush: Brush, tile: &mut Tile, ri
             Brush::Set => (patch.cells[index], patch.cells[index]),
             Brush::Flip => (Row::default(), patch.cells[index]),
             Brush::Clear => (area, Row::default()),
-            Brush::Soup { seed, threshold } => {
-                (area, soup(seed.row((patch.tile.y + y as i32) as u32), patch.tile.x, threshold))
-            }
+            Brush::Soup { seed, threshold } => (area, soup(seed, patch.tile, y, threshold, |_| 1)),
+            Brush::SoupStates { seed, threshold, states, plane } => (
+                area,
+                soup(seed, patch.tile, y, threshold, |key| {
+                    planes_of(soup_state(key, states)) >> plane & 1
+                }),
+            ),
         };
         let old = tile.cells.row(HALO + y);
         tile.cells.set_row(
@@ -42,13 +46,14 @@ fn paint_with<S: Simd>(simd: S, patch: &Patch, brush: Brush, tile: &mut Tile, ri
     rim.refresh(simd, &tile.cells, patch.tile.width, patch.tile.height);
 }
 
+/// `bit_for` gives a live cell's bit from the low half of its key.
 #[inline(always)]
-fn soup(keys: RowKeys<u32>, left: i32, threshold: u32) -> Row {
-    let mut row = Row::default();
+fn soup(seed: Seed, tile: Placed, y: u32, threshold: u32, bit_for: impl Fn(u32) -> u32) -> Row {
+    let (keys, mut row) = (seed.row((tile.y + y as i32) as u32), Row::default());
     for (word, cells) in row.iter_mut().enumerate() {
         for bit in 0..32 {
-            let [_, key] = keys.at((left - HALO as i32 + bit * 8 + word as i32) as u32);
-            *cells |= u32::from(key >> 1 < threshold) << bit;
+            let [low, high] = keys.at((tile.x - HALO as i32 + bit * 8 + word as i32) as u32);
+            *cells |= (u32::from(high >> 1 < threshold) & bit_for(low)) << bit;
         }
     }
     row

@@ -34,7 +34,7 @@ use job_lists::{JobLists, UploadedGroup};
 use pace::{Pace, TILE_ACCESS};
 use records::{Painting, Pass, Tallying, TileEdit, Totals};
 pub use setup::{GpuSetup, Profile};
-use shader::{BrushCode, Shader, StepVariant};
+use shader::{Shader, StepVariant};
 pub use shape::Shape;
 use stream::{Bound, STORAGE, Stream};
 use sums::Sums;
@@ -302,14 +302,12 @@ impl Backend for GpuBackend {
             });
             rows.extend(cells.iter().map(|row| [0, 2, 4, 6, 1, 3, 5, 7].map(|word| row[word])));
         }
-        let (code, seed, threshold, work) = match brush {
-            Brush::Set => (BrushCode::Set, [0; 2], 0, TILE_ACCESS),
-            Brush::Flip => (BrushCode::Flip, [0; 2], 0, TILE_ACCESS),
-            Brush::Clear => (BrushCode::Clear, [0; 2], 0, TILE_ACCESS),
-            Brush::Soup { seed, threshold } => (BrushCode::Soup, seed.0, threshold, KEYED_ACCESS),
+        let work = if matches!(brush, Brush::Soup { .. } | Brush::SoupStates { .. }) {
+            KEYED_ACCESS
+        } else {
+            TILE_ACCESS
         };
-        let painting =
-            |first_edit| Painting { first_edit, brush: code as u32, seed, threshold, padding: 0 };
+        let painting = |first_edit| Painting::new(first_edit, brush);
 
         let mut stream = self.stream();
         let (edits, rows) = (stream.upload("edits", &edits)?, stream.upload("given rows", &rows)?);

@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::shader::BrushCode;
 use crate::Rect;
-use crate::backend::{Placed, Tally};
+use crate::backend::{Brush, Placed, Tally};
 use crate::rule::tree::decision::DecisionTree;
 
 #[repr(C)]
@@ -32,7 +33,26 @@ pub struct Painting {
     pub brush: u32,
     pub seed: [u32; 2],
     pub threshold: u32,
+    pub states: u32,
+    pub plane: u32,
     pub padding: u32,
+}
+
+impl Painting {
+    pub fn new(first_edit: u32, brush: Brush) -> Self {
+        let plain = |code: BrushCode| Self { first_edit, brush: code as u32, ..Self::zeroed() };
+        match brush {
+            Brush::Set => plain(BrushCode::Set),
+            Brush::Flip => plain(BrushCode::Flip),
+            Brush::Clear => plain(BrushCode::Clear),
+            Brush::Soup { seed, threshold } => {
+                Self { seed: seed.0, threshold, ..plain(BrushCode::Soup) }
+            }
+            Brush::SoupStates { seed, threshold, states, plane } => {
+                Self { seed: seed.0, threshold, states, plane, ..plain(BrushCode::Soup) }
+            }
+        }
+    }
 }
 
 #[repr(C)]

@@ -108,7 +108,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     assert_same_layout!(ghosts, Crossing { source, ghost });
     assert_same_layout!(paint, Placed { slot, x, y, width, height });
     assert_same_layout!(paint, TileEdit { tile, left, right, top, bottom, first_row });
-    assert_same_layout!(paint, Painting { first_edit, brush, seed, threshold });
+    assert_same_layout!(paint, Painting { first_edit, brush, seed, threshold, states, plane });
     assert_same_layout!(survey, Extent { columns, rows });
     assert_same_layout!(survey, Activity { live, changed });
     assert_same_layout!(density::source(), Texels { origin, count, level });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::key::{HASH_SEED, Seed, soup_threshold};
+use crate::key::{HASH_SEED, Seed, soup_state, soup_threshold};
 use crate::testing::{all_cells, rule, size};
 use crate::universe::reference;
 use crate::{Board, Cells, Edge, Engine, Error, Rect, Rule, Size, Summary};
@@ -94,6 +94,7 @@ struct Model {
 
 impl Model {
     fn play(&mut self, next: &Move, size: Size, edge: Edge) {
+        let (soup_states, has_marks) = (self.rule.soup_states(), self.rule.marks().is_some());
         match *next {
             Move::Step(generations) => {
                 for _ in 0..generations {
@@ -115,8 +116,9 @@ impl Model {
             }
             Move::Erase(area) => self.play(&Move::Soup(area, 0.0, 0), size, edge),
             Move::Soup(area, density, seed) => self.edit(|cells| {
+                let state = |cell| soup_state(Seed::new(seed).key(cell) as u32, soup_states);
                 cells.retain(|&cell, _| !area.contains(Rect::of_cell(cell)));
-                cells.extend(soup(area, density, seed).map(|cell| (cell, 1)));
+                cells.extend(soup(area, density, seed).map(|cell| (cell, state(cell))));
             }),
             Move::Rule(rule) => {
                 self.rule = rule;

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::iter;
 
 use super::{Edit, Lease, Parts, Progress, Step, Tally, Universe};
-use crate::key::{HASH_SEED, Seed, hash_in_plane};
+use crate::key::{HASH_SEED, Seed, hash_in_plane, soup_state};
 use crate::pattern::CellsBuilder;
 use crate::tile::{MOST_PLANES, planes_of};
 use crate::{Cells, Edge, Rect, Result, Rule, Size};
@@ -80,7 +80,9 @@ impl Universe for ReferenceUniverse {
             Edit::Erase(area) => self.cells_where(|cell| !area.contains(cell)),
             Edit::Soup { area, seed, threshold } => {
                 let outside = self.cells_where(|cell| !area.contains(cell));
-                Cells::union([outside, soup(area, seed, threshold)].into_iter())
+                Cells::union(
+                    [outside, soup(area, seed, threshold, self.rule.soup_states())].into_iter(),
+                )
             }
             Edit::Clear => Ok(Cells::default()),
         };
@@ -102,12 +104,12 @@ impl Universe for ReferenceUniverse {
     }
 }
 
-fn soup(area: Rect, seed: Seed, threshold: u32) -> Result<Cells> {
+fn soup(area: Rect, seed: Seed, threshold: u32, states: u32) -> Result<Cells> {
     step::check_size(area)?;
     let mut cells = CellsBuilder::default();
     for y in area.y..area.bottom() {
         for x in (area.x..area.right()).filter(|&x| seed.key((x, y)) >> 33 < threshold.into()) {
-            cells.add_run(x, y, 1)?;
+            cells.add_run_of(soup_state(seed.key((x, y)) as u32, states), x, y, 1)?;
         }
     }
     cells.finish()

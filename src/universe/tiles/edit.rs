@@ -27,7 +27,13 @@ impl TileUniverse {
         };
         let tiles = self.tiles.within(area);
         for plane in 0..self.tiles.planes {
-            let brush = if plane == 0 { brush } else { Brush::Clear };
+            let brush = match (brush, self.rule.soup_states()) {
+                _ if plane == 0 => brush,
+                (Brush::Soup { seed, threshold }, states @ 2..) => {
+                    Brush::SoupStates { seed, threshold, states, plane: plane as u32 }
+                }
+                _ => Brush::Clear,
+            };
             self.paint(plane, tiles.iter().copied().map(patch).collect(), brush)?;
         }
         Ok(())
