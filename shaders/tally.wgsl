@@ -3,6 +3,8 @@
 struct Tallying {
     first_tile: u32,
     with_hash: u32,
+    // Whether to leave out the cells that are in the next plane too.
+    only_odd: u32,
 }
 
 struct Totals {
@@ -54,7 +56,10 @@ fn band_part(tile: Placed, band: u32) -> Part {
     var part = Part(vec2(TILE), vec2(0u), vec2(0u), 0u);
     var any_row = Row();
     for (var y = band * 8u; y < band * 8u + 8u; y++) {
-        let row = Row(cells[even_index(tile.slot, y)], cells[odd_index(tile.slot, y)]);
+        var row = Row(cells[even_index(tile.slot, y)], cells[odd_index(tile.slot, y)]);
+        if tallying.only_odd != 0u {
+            row = without(row, Row(cells[even_index(tile.slot + 1u, y)], cells[odd_index(tile.slot + 1u, y)]));
+        }
         let count = population(row);
         part.population += count;
         any_row = either(any_row, row);

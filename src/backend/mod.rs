@@ -70,7 +70,8 @@ pub trait Backend: Send + Sync {
 
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>>;
 
-    fn tally(&self, tiles: &[Placed], with_hash: bool) -> Result<Tally>;
+    /// With `only_odd`, cells that are in the next plane too are left out.
+    fn tally(&self, tiles: &[Placed], with_hash: bool, only_odd: bool) -> Result<Tally>;
 
     /// Draws `tiles` into a texture with a texel for each block. `None` if it has no GPU to draw on.
     fn draw_densities(&self, _: &[Placed], _: Blocks) -> Result<Option<wgpu::TextureView>> {
@@ -216,16 +217,31 @@ pub struct Tally {
     pub bounds: Option<Rect>,
     /// 0 unless it was asked for.
     pub hash: u64,
+    /// Under a History or Super rule, the rest is of the odd states, and these are of the even ones.
+    pub marks: u64,
+    #[serde(with = "crate::wire::bounds")]
+    pub mark_bounds: Option<Rect>,
 }
 
 impl Tally {
     pub fn merged(self, other: Self) -> Self {
         Self {
             population: self.population + other.population,
-            bounds: self.bounds.into_iter().chain(other.bounds).reduce(Rect::union),
+            bounds: union(self.bounds, other.bounds),
             hash: self.hash ^ other.hash,
+            marks: self.marks + other.marks,
+            mark_bounds: union(self.mark_bounds, other.mark_bounds),
         }
     }
+
+    /// The bounds of every cell that is not in state 0.
+    pub fn extent(self) -> Option<Rect> {
+        union(self.bounds, self.mark_bounds)
+    }
+}
+
+fn union(one: Option<Rect>, other: Option<Rect>) -> Option<Rect> {
+    one.into_iter().chain(other).reduce(Rect::union)
 }
 
 #[cfg(test)]

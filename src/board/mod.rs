@@ -118,7 +118,8 @@ impl Board {
     }
 
     /// Changes the rule, and keeps the cells. As in Golly, those in a state that the new rule lacks
-    /// get its highest. It fails, and changes nothing, if the engine cannot run the rule on this
+    /// get its highest. But of a History or Super rule's, only the live ones go on to another kind of
+    /// rule. It fails, and changes nothing, if the engine cannot run the rule on this
     /// board, or has no room for a copy of the cells.
     pub fn try_set_rule(&mut self, rule: Rule) -> Result<()> {
         self.forget_repetition();
@@ -127,6 +128,8 @@ impl Board {
         } else if rule != self.rule {
             let mut changed = Self::new(&self.engine, self.size, self.edge, rule)?;
             for part in self.parts(self.size.rect()) {
+                let part =
+                    if self.rule.loses_marks_under(rule) { part?.odd_states() } else { part };
                 changed.paste(&part?.capped_at((rule.states() - 1) as u8)?, 0, 0)?;
             }
             (self.engine, self.universe) = (changed.engine, changed.universe);

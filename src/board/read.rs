@@ -15,11 +15,13 @@ const LONE_CELL_BYTES: u64 = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// How many cells are alive.
+    /// How many cells are alive: those not in state 0, or under a History or Super rule those in
+    /// odd states.
     pub population: u64,
     /// The smallest rectangle round them, or `None` if there are none.
     pub bounds: Option<Rect>,
-    /// A fingerprint of the live cells' positions, and of nothing else. It is 0 for an empty board.
+    /// A fingerprint of the cells that [`Board::read`] gives, and of nothing else. It is 0 for an empty
+    /// board.
     pub hash: u64,
 }
 
@@ -35,7 +37,7 @@ pub struct Overview {
 impl Board {
     /// The population, bounds and hash. See [`Error::TooManyToHash`] for the one board that has none.
     pub fn summary(&self) -> Result<Summary> {
-        let Tally { population, bounds, hash } = self.universe.tally(true)?;
+        let Tally { population, bounds, hash, .. } = self.universe.tally(true)?;
         Ok(Summary { population, bounds, hash })
     }
 
@@ -44,8 +46,16 @@ impl Board {
         Ok(self.universe.tally(false)?.population)
     }
 
-    /// The live cells in `area`.
+    /// The live cells in `area`, with their states. Under a History or Super rule, they are the cells
+    /// in odd states, and all come in state 1.
     pub fn read(&self, area: Rect) -> Result<Cells> {
+        let cells = self.read_with_marks(area)?;
+        if self.rule.marks().is_some() { cells.odd_states() } else { Ok(cells) }
+    }
+
+    /// Every cell in `area` that is not in state 0, with its state. It differs from
+    /// [`read`](Self::read) only under a History or Super rule.
+    pub fn read_with_marks(&self, area: Rect) -> Result<Cells> {
         if area.area() / 8 > MOST_BYTES && self.tile_count() * TILE_BYTES > MOST_BYTES {
             let (population, bounds) = self.population_and_bounds()?;
             if population / 8 > MOST_BYTES && bounds.is_some_and(|bounds| area.contains(bounds)) {
@@ -71,12 +81,18 @@ impl Board {
     /// About the most that the cells in `area` would take, if they were read.
     pub(crate) fn most_bytes_in(&self, area: Rect) -> Result<u64> {
         let if_dense = (area.area() / 8).min(self.tile_count() * TILE_BYTES);
-        Ok(if_dense.min(self.population()?.saturating_mul(LONE_CELL_BYTES)))
+        let if_sparse = self.count_and_extent()?.0.saturating_mul(LONE_CELL_BYTES);
+        Ok(if_dense.min(if_sparse).saturating_mul(self.rule.planes() as u64))
     }
 
     /// The population and bounds, without the cost of the hash.
     pub(crate) fn population_and_bounds(&self) -> Result<(u64, Option<Rect>)> {
         self.universe.tally(false).map(|tally| (tally.population, tally.bounds))
+    }
+
+    /// The same for every cell that is not in state 0, which is what files and pictures hold.
+    pub(crate) fn count_and_extent(&self) -> Result<(u64, Option<Rect>)> {
+        self.universe.tally(false).map(|tally| (tally.population + tally.marks, tally.extent()))
     }
 
     /// The live cells in `area`, in bands of whole rows from the top down.
@@ -93,6 +109,23 @@ impl Board {
     /// Compares cell for cell with a board of the same size.
     pub(crate) fn has_same_cells(&self, other: &Self) -> Result<bool> {
         self.universe.has_same_cells(&*other.universe, self.size.rect())
+    }
+
+    /// The same, but it passes over the marks of a History or Super rule.
+    pub(crate) fn has_same_live_cells(&self, other: &Self) -> Result<bool> {
+        if self.population_and_bounds()? != other.population_and_bounds()? {
+            return Ok(false);
+        }
+        if self.rule.marks().is_none() {
+            return self.has_same_cells(other);
+        }
+        for part in self.parts(self.size.rect()) {
+            let live = part?.odd_states()?;
+            if other.read(live.bounds().unwrap_or_default())? != live {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// How many cells are alive in each block, in reading order.

@@ -68,13 +68,22 @@ impl Board {
         notes: &Notes,
     ) -> Result<()> {
         let header = self.header(notes);
-        let (population, bounds) = self.population_and_bounds()?;
+        let (population, bounds) = self.count_and_extent()?;
         let bounds = bounds.unwrap_or_default();
         self.check_cells_fit_in(format, population, bounds, limits)?;
         self.warn_of_losses(format, bounds.width);
         let mut out = BufWriter::with_capacity(1 << 16, out);
         match format {
             Format::Rle => rle::write(&mut out, &header, bounds, self.bands(bounds))?,
+            Format::Plaintext if self.rule.marks().is_some() => {
+                let live = self.population_and_bounds()?.1.unwrap_or_default();
+                picture::write(
+                    &mut out,
+                    notes,
+                    live,
+                    self.bands(live).map(|band| band?.odd_states()),
+                )?
+            }
             Format::Plaintext => picture::write(&mut out, notes, bounds, self.bands(bounds))?,
             Format::Macrocell => self.write_macrocell(&mut out, &header, bounds, limits)?,
             Format::Snapshot => {
@@ -148,6 +157,9 @@ impl Board {
             }
             Format::Plaintext if self.rule != Rule::default() || self.size != Size::OPEN => {
                 log::warn!("a .cells file does not keep the rule or the board's size");
+            }
+            Format::Macrocell if self.rule.range() > 1 => {
+                log::warn!("Golly cannot open a .mc file with a Larger than Life rule; use .rle");
             }
             Format::Macrocell if self.rule.alternates() => {
                 log::warn!("Golly cannot open a .mc file whose rule has B0 but not S8; use .rle");

@@ -63,11 +63,15 @@ impl Saved {
         matches!(self.state, State::Copy(_))
     }
 
+    /// Whether every cell is known to be as it was, even the marks that `matches` passes over.
+    pub fn is_identical_to(&self, board: &Board) -> Result<bool> {
+        let State::Copy(copy) = &self.state else { return Ok(false) };
+        copy.has_same_cells(board)
+    }
+
     pub fn matches(&self, board: &Board) -> Result<bool> {
         match &self.state {
-            State::Copy(copy) => Ok(copy.population_and_bounds()?
-                == board.population_and_bounds()?
-                && copy.has_same_cells(board)?),
+            State::Copy(copy) => copy.has_same_live_cells(board),
             State::File(_, overview) => {
                 Ok(overview.hash.is_some() && *overview == board.overview()?)
             }

@@ -125,6 +125,11 @@ impl Rule {
         self.marks().map_or(self, |marks| Self(Family::LifeLike(marks.table)))
     }
 
+    /// Whether its cells keep only whether they are alive, when they come under `other`.
+    pub(crate) fn loses_marks_under(self, other: Self) -> bool {
+        self.marks().is_some() && other.marks().is_none()
+    }
+
     /// The rule file that it is from, unless that is built in.
     pub(crate) fn file(&self) -> Option<&'static str> {
         let Family::Tree(TreeRule { name, origin: Origin::File(text), .. }) = self.0 else {

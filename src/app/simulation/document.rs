@@ -268,7 +268,7 @@ impl Document {
 fn regridded(board: &Board, size: Size, edge: Edge) -> Result<Board> {
     let header =
         Header { generation: board.generation(), anchor: Anchor::Loose, ..Header::default() };
-    let pattern = Pattern { header, cells: board.read(board.size().rect())? };
+    let pattern = Pattern { header, cells: board.read_with_marks(board.size().rect())? };
     let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(board.rule()) };
     Board::with_pattern(board.engine(), pattern, overrides)
 }

@@ -28,7 +28,11 @@ impl Change {
     /// The cells in `area` as they are now, if there is room to keep them.
     pub fn area(board: &Board, area: Rect) -> Result<Option<Self>> {
         let is_small = board.most_bytes_in(area)? <= BUDGET / 16;
-        if is_small { Ok(Some(Self::Area(area, board.read(area)?))) } else { Self::state(board) }
+        if is_small {
+            Ok(Some(Self::Area(area, board.read_with_marks(area)?)))
+        } else {
+            Self::state(board)
+        }
     }
 
     fn bytes(&self) -> u64 {

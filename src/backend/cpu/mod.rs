@@ -194,9 +194,16 @@ impl Backend for CpuBackend {
         Ok(slots.iter().map(|&slot| self.tiles[slot].cells.tile_rows()).collect())
     }
 
-    fn tally(&self, tiles: &[Placed], with_hash: bool) -> Result<Tally> {
-        let of_tile =
-            |placed: &Placed| tally::tally(self.level, placed, &self.tiles[placed.slot], with_hash);
+    fn tally(&self, tiles: &[Placed], with_hash: bool, only_odd: bool) -> Result<Tally> {
+        let of_tile = |placed: &Placed| match &self.tiles[placed.slot] {
+            tile if only_odd => tally::tally(
+                self.level,
+                placed,
+                &tile.without(&self.tiles[placed.slot + 1]),
+                with_hash,
+            ),
+            tile => tally::tally(self.level, placed, tile, with_hash),
+        };
         Ok(tiles.par_iter().with_min_len(64).map(of_tile).reduce(Tally::default, Tally::merged))
     }
 }

@@ -84,6 +84,14 @@ pub struct Tile {
     pub activity: Activity,
 }
 
+impl Tile {
+    /// Its activity may overstate where it has life.
+    pub fn without(mut self, other: &Self) -> Self {
+        self.cells.combine(&other.cells, |own, others| own & !others);
+        self
+    }
+}
+
 /// The outer eight cells of a tile, all round.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Rim {

@@ -25,6 +25,9 @@ fn tally_with<S: Simd>(simd: S, placed: &Placed, tile: &Tile, with_hash: bool) -
             *any |= words;
         }
     }
+    if population == 0 {
+        return Tally::default();
+    }
     let any_row = tile::gather(any_row);
     let [mut columns, mut rows] = tile.activity.live.ranges();
     let column_lives = |&x: &u32| any_row[(HALO + x) as usize / 64] >> ((HALO + x) % 64) & 1 == 1;
@@ -36,7 +39,7 @@ fn tally_with<S: Simd>(simd: S, placed: &Placed, tile: &Tile, with_hash: bool) -
     let bounds =
         Rect::from_edges(left, top, right + 1, bottom + 1).moved(placed.x.into(), placed.y.into());
     let hash = if with_hash { hash(simd, placed, &tile.cells.0) } else { 0 };
-    Tally { population: population.into(), bounds: Some(bounds), hash }
+    Tally { population: population.into(), bounds: Some(bounds), hash, ..Tally::default() }
 }
 
 /// Every lane takes the next live cell of its own word, until all have run out.

@@ -330,14 +330,18 @@ impl Backend for GpuBackend {
         Ok(vectors.as_chunks().0.iter().map(banks::rows_in_order).collect())
     }
 
-    fn tally(&self, tiles: &[Placed], with_hash: bool) -> Result<Tally> {
+    fn tally(&self, tiles: &[Placed], with_hash: bool, only_odd: bool) -> Result<Tally> {
         let mut stream = self.stream();
         let totals = stream.upload("totals", &[Totals::empty()])?;
         let work = if with_hash { KEYED_ACCESS } else { TILE_ACCESS };
         for (cells, tiles) in self.buffers_holding(tiles) {
             let list = stream.upload("tallied", &tiles)?;
             let bound = stream.bind(Shader::Tally, &[&list, cells, &totals]);
-            let tallying = |first_tile| Tallying { first_tile, with_hash: with_hash.into() };
+            let tallying = |first_tile| Tallying {
+                first_tile,
+                with_hash: with_hash.into(),
+                only_odd: only_odd.into(),
+            };
             stream.dispatch(&bound, 0..tiles.len() as u32, work, tallying)?;
         }
         Ok(stream.read::<Totals>(&[(&totals, 0..totals.size())])?[0].tally())

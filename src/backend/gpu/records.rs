@@ -60,6 +60,7 @@ impl Painting {
 pub struct Tallying {
     pub first_tile: u32,
     pub with_hash: u32,
+    pub only_odd: u32,
 }
 
 #[repr(C)]
@@ -93,6 +94,7 @@ impl Totals {
             population,
             bounds: (population > 0).then_some(bounds),
             hash: join(self.hash_low, self.hash_high),
+            ..Tally::default()
         }
     }
 }

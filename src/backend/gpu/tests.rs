@@ -112,7 +112,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     assert_same_layout!(survey, Extent { columns, rows });
     assert_same_layout!(survey, Activity { live, changed });
     assert_same_layout!(density::source(), Texels { origin, count, level });
-    assert_same_layout!(tally, Tallying { first_tile, with_hash });
+    assert_same_layout!(tally, Tallying { first_tile, with_hash, only_odd });
     assert_same_layout!(
         tally,
         Totals { population_low, population_high, hash_low, hash_high, left, top, right, bottom }

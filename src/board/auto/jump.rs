@@ -58,7 +58,7 @@ impl Board {
             &mut Repetition::Suspected { ref state, period }
                 if self.generation - state.generation() == period =>
             {
-                repetition = if state.matches(self)? {
+                repetition = if state.is_identical_to(self)? {
                     Repetition::Proved { period }
                 } else {
                     Repetition::default()

@@ -54,7 +54,8 @@ impl Scenario {
         let mut model = Model { cells: Cells::default(), rule: self.rule, generation: 0 };
         for (index, next) in self.moves.iter().enumerate() {
             model.play(next, self.size, self.edge);
-            let summary = summary_of(&model.cells);
+            let live = model.rule.marks().map(|_| model.cells.odd_states().unwrap());
+            let summary = summary_of(live.as_ref().unwrap_or(&model.cells));
             for (number, board) in boards.iter_mut().enumerate() {
                 play(board, next);
                 let place = format!("{board:?} on engine {number}, after move {index}");
@@ -106,7 +107,7 @@ impl Model {
             }
             Move::Toggle(x, y) => self.edit(|cells| {
                 let state = cells.entry((x, y)).or_default();
-                *state = u8::from(*state == 0);
+                *state = u8::from(if has_marks { *state % 2 == 0 } else { *state == 0 });
             }),
             Move::Paste(ref pasted) => {
                 let pasted = within_states(pasted, self.rule);
@@ -121,6 +122,9 @@ impl Model {
                 cells.extend(soup(area, density, seed).map(|cell| (cell, state(cell))));
             }),
             Move::Rule(rule) => {
+                if has_marks && rule.marks().is_none() {
+                    self.edit(|cells| cells.values_mut().for_each(|state| *state %= 2));
+                }
                 self.rule = rule;
                 self.edit(|cells| {
                     cells

@@ -133,7 +133,12 @@ impl Universe for HashLifeUniverse {
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
         let hash = if with_hash { self.tree.hash(self.simd)? } else { 0 };
-        Ok(Tally { population: self.tree.measure().population, bounds: self.tree.bounds(), hash })
+        Ok(Tally {
+            population: self.tree.measure().population,
+            bounds: self.tree.bounds(),
+            hash,
+            ..Tally::default()
+        })
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {

@@ -94,9 +94,17 @@ impl Universe for ReferenceUniverse {
             let planes = (0..MOST_PLANES).filter(|plane| planes_of(state) >> plane & 1 == 1);
             planes.fold(0, |key, plane| key ^ hash_in_plane(HASH_SEED.key((x, y)), plane))
         };
-        let hash =
-            self.cells.states().take_while(|_| with_hash).map(key).fold(0, |hash, key| hash ^ key);
-        Ok(Tally { population: self.cells.population(), bounds: self.cells.bounds(), hash })
+        let is_live = |&(.., state): &(i64, i64, u8)| state % 2 == 1 || self.rule.marks().is_none();
+        let flat = |(x, y, state)| (x, y, if self.rule.marks().is_some() { 1 } else { state });
+        let live = Cells::from_states(self.cells.states().filter(is_live).map(flat))?;
+        let marks = Cells::from_states(self.cells.states().filter(|cell| !is_live(cell)))?;
+        Ok(Tally {
+            population: live.population(),
+            bounds: live.bounds(),
+            hash: live.states().take_while(|_| with_hash).map(key).fold(0, |hash, key| hash ^ key),
+            marks: marks.population(),
+            mark_bounds: marks.bounds(),
+        })
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {

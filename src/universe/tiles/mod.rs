@@ -125,10 +125,18 @@ impl Universe for TileUniverse {
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
         let tiles = self.tiles.within(self.tiles.grid.own);
-        let mut tally = self.tiles.backend.tally(&tiles, with_hash)?;
-        for plane in (1..self.tiles.planes).filter(|_| with_hash) {
-            let in_plane: Vec<_> = tiles.iter().map(|tile| tile.in_plane(plane)).collect();
-            tally.hash ^= hash_in_plane(self.tiles.backend.tally(&in_plane, true)?.hash, plane);
+        let of_plane = |plane, with_hash| {
+            let tiles = Vec::from_iter(tiles.iter().map(|tile| tile.in_plane(plane)));
+            self.tiles.backend.tally(&tiles, with_hash, false)
+        };
+        let mut tally = self.tiles.backend.tally(&tiles, with_hash, self.rule.marks().is_some())?;
+        if self.rule.marks().is_some() {
+            let Tally { population, bounds, .. } = of_plane(1, false)?;
+            (tally.marks, tally.mark_bounds) = (population, bounds);
+        } else if with_hash {
+            for plane in 1..self.tiles.planes {
+                tally.hash ^= hash_in_plane(of_plane(plane, true)?.hash, plane);
+            }
         }
         Ok(tally)
     }
