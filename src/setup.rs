@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::pattern::{Source, apgcode};
+use crate::pattern::{RuleFinder, Source, apgcode};
 use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, Size};
 
 const SOUP_SIDE: u32 = 4096;
@@ -21,16 +21,19 @@ pub struct Setup {
     pub pattern: Option<PathBuf>,
     pub soup: Option<Soup>,
     pub overrides: Overrides,
+    pub rules: RuleFinder,
+    /// Whether nothing will show or save the marks of a History or Super rule.
+    pub needs_no_marks: bool,
 }
 
 impl Setup {
     pub fn build(&self, engine: &Engine) -> Result<(Board, Notes)> {
-        let source = match &self.pattern {
-            Some(name) => {
-                find(name, self.overrides.rule.is_some()).map_err(|error| self.blame(error))?
-            }
-            None => Pattern { header: Default::default(), cells: Default::default() }.into(),
+        let mut source = match &self.pattern {
+            Some(name) => find(name, self.overrides.rule.is_some(), &self.rules)
+                .map_err(|error| self.blame(error))?,
+            None => Pattern::new(Default::default(), Default::default()).into(),
         };
+        source.header.needs_no_marks = self.needs_no_marks;
         let mut overrides = self.overrides;
         if self.soup.is_some() && overrides.size.or(source.header.size).is_none() {
             overrides.size = Some(Size::new(SOUP_SIDE, SOUP_SIDE)?);
@@ -60,10 +63,10 @@ impl Setup {
 }
 
 /// A file comes before a built-in pattern of the same name.
-fn find(name: &Path, rule_is_overridden: bool) -> Result<Source<'static>> {
+fn find(name: &Path, rule_is_overridden: bool, rules: &RuleFinder) -> Result<Source<'static>> {
     let text = name.to_string_lossy();
     if text == "-" {
-        Source::open(io::stdin(), rule_is_overridden)
+        Source::open(io::stdin(), rule_is_overridden, rules)
     } else if let Some(pattern) = Pattern::builtin(&text).filter(|_| !name.is_file()) {
         Ok(pattern.into())
     } else if apgcode::is_code(&text) && !name.is_file() && name.extension().is_none() {
@@ -73,7 +76,7 @@ fn find(name: &Path, rule_is_overridden: bool) -> Result<Source<'static>> {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::Invalid(
                 "no such file or built-in pattern; `gpulife patterns` lists those".to_owned(),
             )),
-            opened => Source::open(opened?, rule_is_overridden),
+            opened => Source::open(opened?, rule_is_overridden, &rules.beside(name)),
         }
     }
 }

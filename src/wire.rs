@@ -45,6 +45,16 @@ pub mod text {
     }
 }
 
+/// With the text of its file, which another host may lack.
+pub mod rule {
+    pub use super::text::deserialize;
+    use super::*;
+
+    pub fn serialize<S: Serializer>(rule: &crate::Rule, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(&rule.file().map_or_else(|| rule.to_string(), str::to_owned))
+    }
+}
+
 /// As one block of bytes, which is many times quicker than word by word.
 pub mod tiles {
     use super::*;

@@ -94,7 +94,9 @@ impl Workbench {
         let (board, selection) = (self.status.size.rect(), self.editor.selection);
         let middle = self.camera.viewport.map(|length| length / 2.0);
         match action {
-            Action::NewBoard => self.dialog = Some(Dialog::new_board(&self.status)),
+            Action::NewBoard => {
+                self.dialog = Some(Dialog::new_board(&self.status, self.rule_finder()))
+            }
             Action::Soup { side } => {
                 let overrides = Overrides {
                     size: Size::new(side, side).ok(),
@@ -103,7 +105,7 @@ impl Workbench {
                 };
                 let soup = Some(Soup { density: RANDOM_FILL_DENSITY, seed: fastrand::u64(..) });
                 self.send(Command::Open {
-                    setup: Setup { pattern: None, soup, overrides },
+                    setup: Setup { soup, overrides, ..Setup::default() },
                     run: true,
                 });
             }
@@ -111,6 +113,7 @@ impl Workbench {
             Action::OpenPath(path) => {
                 let setup = Setup {
                     pattern: Some(std::path::absolute(&path).unwrap_or(path)),
+                    rules: self.rules.clone(),
                     ..Setup::default()
                 };
                 self.send(Command::Open { setup, run: false });
@@ -163,7 +166,9 @@ impl Workbench {
             Action::ShorterSteps => {
                 self.set_step_size(StepSize(self.step_size.0.saturating_sub(1)))
             }
-            Action::ChangeRule => self.dialog = Some(Dialog::Rule(self.status.rule.to_string())),
+            Action::ChangeRule => {
+                self.dialog = Some(Dialog::rule(&self.status, self.rule_finder()))
+            }
             Action::Identify => {
                 self.dialog = Some(Dialog::Identify(None));
                 self.send(Command::Identify(selection));

@@ -14,6 +14,7 @@ use super::panels::Library;
 use super::simulation::{Command, Event, Simulation, Speed, Status, StepSize};
 use super::{keys, theme};
 use crate::backend::gpu::Gpu;
+use crate::pattern::RuleFinder;
 use crate::render::palette::{self, Palette};
 use crate::render::view::{Camera, Scene, Sight};
 use crate::setup::Setup;
@@ -30,6 +31,8 @@ pub struct Message {
 pub struct Workbench {
     pub context: egui::Context,
     pub engine: Engine,
+    /// From the command line.
+    pub rules: RuleFinder,
     simulation: Simulation,
     pub status: Status,
     pub speed: Speed,
@@ -75,6 +78,7 @@ impl Workbench {
         Ok(Self {
             context: context.clone(),
             engine: engine.clone(),
+            rules: setup.rules.clone(),
             pending_fit: Some(status.opening_view()),
             simulation,
             status,
@@ -153,6 +157,12 @@ impl Workbench {
         format!("gpulife - {name}{mark} - generation {generation} - population {population}")
     }
 
+    /// It knows the board's own rule, and looks beside the board's file.
+    pub fn rule_finder(&self) -> RuleFinder {
+        let finder = self.rules.knowing(self.status.rule);
+        self.status.file.as_ref().map_or(finder.clone(), |file| finder.beside(file))
+    }
+
     pub fn send(&mut self, command: Command) {
         self.simulation.send(command);
     }
@@ -213,7 +223,9 @@ impl Workbench {
         for event in ui.input(|input| input.events.clone()) {
             match (keys::action_for(&event), event) {
                 (Some(action), _) => self.act(action),
-                (None, egui::Event::Paste(text)) => self.send(Command::Parse(text)),
+                (None, egui::Event::Paste(text)) => {
+                    self.send(Command::Parse(text, self.rule_finder()))
+                }
                 _ => {}
             }
         }

@@ -121,6 +121,10 @@ impl Engine {
         Self { kind, budget: Budget::of_host(), choices: None }
     }
 
+    pub(super) fn is_only_hashlife(&self) -> bool {
+        matches!(self.kind, EngineKind::HashLife(_)) && self.choices.is_none()
+    }
+
     fn processor(&self) -> Option<&Processor> {
         match &self.kind {
             EngineKind::Tiles(processor) => Some(processor),

@@ -39,6 +39,8 @@ pub struct Board {
     size: Size,
     edge: Edge,
     rule: Rule,
+    /// The History or Super rule that `rule` stands in for, where its marks are not kept.
+    rule_with_marks: Option<Rule>,
     generation: u64,
     cell_updates: u128,
     has_reached_border: bool,
@@ -59,6 +61,7 @@ impl Board {
             size,
             edge,
             rule,
+            rule_with_marks: None,
             generation: 0,
             cell_updates: 0,
             has_reached_border: false,
@@ -93,6 +96,11 @@ impl Board {
         self.rule
     }
 
+    /// The rule that was asked for, even if its marks are not kept.
+    pub(crate) fn named_rule(&self) -> Rule {
+        self.rule_with_marks.unwrap_or(self.rule)
+    }
+
     /// The number of the current generation.
     pub fn generation(&self) -> u64 {
         self.generation
@@ -118,7 +126,7 @@ impl Board {
     }
 
     /// Changes the rule, and keeps the cells. As in Golly, those in a state that the new rule lacks
-    /// get its highest. But of a History or Super rule's, only the live ones go on to another kind of
+    /// get its highest. But of a History or Super rule's, only the live ones go on to a two-state
     /// rule. It fails, and changes nothing, if the engine cannot run the rule on this
     /// board, or has no room for a copy of the cells.
     pub fn try_set_rule(&mut self, rule: Rule) -> Result<()> {
@@ -128,13 +136,11 @@ impl Board {
         } else if rule != self.rule {
             let mut changed = Self::new(&self.engine, self.size, self.edge, rule)?;
             for part in self.parts(self.size.rect()) {
-                let part =
-                    if self.rule.loses_marks_under(rule) { part?.odd_states() } else { part };
-                changed.paste(&part?.capped_at((rule.states() - 1) as u8)?, 0, 0)?;
+                changed.paste(&part?.after_rule_change(self.rule, rule)?, 0, 0)?;
             }
             (self.engine, self.universe) = (changed.engine, changed.universe);
         }
-        self.rule = rule;
+        (self.rule, self.rule_with_marks) = (rule, None);
         Ok(())
     }
 

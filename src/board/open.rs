@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::{Board, Engine};
-use crate::pattern::{Anchor, Content, Quadtree, Source};
+use crate::pattern::{Anchor, Content, Quadtree, RuleFinder, Source};
 use crate::{Edge, Error, Notes, Pattern, Rect, Result, Rule, Size};
 
 /// Settings that take the place of a pattern file's own.
@@ -27,7 +27,7 @@ impl Board {
     /// Reads any format that [`Pattern::read`] does. A snapshot or a macrocell file goes straight
     /// onto the board, so it may be larger than a `Pattern` can be.
     pub fn open(engine: &Engine, input: impl Read, overrides: Overrides) -> Result<(Self, Notes)> {
-        let source = Source::open(input, overrides.rule.is_some())?;
+        let source = Source::open(input, overrides.rule.is_some(), &RuleFinder::default())?;
         let notes = source.header.notes.clone();
         Ok((Self::from_source(engine, source, overrides)?, notes))
     }
@@ -50,8 +50,15 @@ impl Board {
         let header = &source.header;
         let size = overrides.size.or(header.size).unwrap_or(Size::OPEN);
         let edge = overrides.edge.or(header.edge).unwrap_or_default();
+        let rule = overrides.rule.or(header.rule).unwrap_or_default();
+        let drops_marks = rule.marks().is_some()
+            && (engine.is_only_hashlife() || header.needs_no_marks && !header.has_boundary);
+        if drops_marks && !header.needs_no_marks {
+            log::warn!("HashLife keeps only the live cells of a History or Super pattern");
+        }
         let mut board =
-            Self::new(engine, size, edge, overrides.rule.or(header.rule).unwrap_or_default())?;
+            Self::new(engine, size, edge, if drops_marks { rule.without_marks() } else { rule })?;
+        board.rule_with_marks = drops_marks.then_some(rule);
         board.generation = header.generation;
         Ok(board)
     }
@@ -61,12 +68,19 @@ impl Board {
         for warning in &source.header.warnings {
             log::warn!("{warning}");
         }
+        let file_rule =
+            source.header.rule.filter(|rule| rule.marks().is_some()).or(self.rule_with_marks);
+        let loses_marks = file_rule.is_some_and(|rule| rule.loses_marks_under(self.rule));
+        if loses_marks && source.header.has_boundary {
+            log::warn!("any state 6 cells, which kill their neighbours, are now plain dead cells");
+        }
         let parts = match source.content {
             Content::Parts(parts) => parts,
+            Content::Tree(tree) if loses_marks => return self.add_tree(tree.odd_states()),
             Content::Tree(tree) => return self.add_tree(tree),
         };
         for part in parts {
-            let cells = part?;
+            let cells = if loses_marks { part?.odd_states() } else { part }?;
             let (dx, dy) =
                 offset(source.header.anchor, cells.bounds().unwrap_or_default(), self.size)?;
             self.paste(&cells, dx, dy)?;

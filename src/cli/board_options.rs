@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::engine_options::EngineOptions;
+use super::usage_error;
+use crate::pattern::RuleFinder;
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::setup::{Setup, Soup};
 use crate::{Board, Edge, Engine, Notes, Overrides, Size, words};
@@ -24,9 +26,13 @@ pub struct BoardOptions {
     #[arg(long)]
     edge: Option<Edge>,
 
-    /// Such as B36/S23, B3/S2-i34q or HighLife [default: the file's, else B3/S23]
+    /// Such as B36/S23, HighLife, 345/2/4, Bosco, WireWorld or a .rule file [default: the file's, else B3/S23]
     #[arg(long)]
-    rule: Option<RuleLine>,
+    rule: Option<String>,
+
+    /// Where to look for .rule files, after the pattern's own folder and before GPULIFE_RULES
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    rules: Vec<PathBuf>,
 
     /// Fill the board at random, with a density from 0 to 1
     #[arg(long, value_name = "DENSITY", value_parser = density)]
@@ -41,23 +47,41 @@ pub struct BoardOptions {
 }
 
 impl BoardOptions {
-    pub fn setup(&self) -> Setup {
-        let (size, edge) = self.rule.and_then(|line| line.grid).map(Surface::size_and_edge).unzip();
+    pub fn setup(&self) -> Result<Setup> {
+        if let Some(folder) = self.rules.iter().find(|folder| !folder.is_dir()) {
+            return Err(usage_error(format!(
+                "--rules {}: there is no such folder",
+                folder.display()
+            )));
+        }
+        let rules = RuleFinder { folders: self.rules.clone(), ..RuleFinder::default() };
+        let finder = self.pattern.as_ref().map_or(rules.clone(), |path| rules.beside(path));
+        let line = self.rule.as_ref().map(|text| RuleLine::typed(text, &finder)).transpose();
+        let line =
+            line.map_err(|error| usage_error(format!("invalid value for '--rule': {error}")))?;
+        let (size, edge) = line.and_then(|line| line.grid).map(Surface::size_and_edge).unzip();
         let overrides = Overrides {
             size: self.size.or(size),
             edge: self.edge.or(edge),
-            rule: self.rule.map(|line| line.rule),
+            rule: line.map(|line| line.rule),
         };
-        Setup {
+        Ok(Setup {
             pattern: self.pattern.clone(),
             soup: self.soup.map(|density| Soup { density, seed: self.seed }),
             overrides,
-        }
+            rules,
+            needs_no_marks: false,
+        })
     }
 
     /// Makes the board, for a run of at least `generations`. `job` is an MPI job's engine.
-    pub fn open(&self, job: Option<Engine>, generations: u64) -> Result<(Board, Notes)> {
-        let setup = self.setup();
+    pub fn open(
+        &self,
+        job: Option<Engine>,
+        generations: u64,
+        needs_no_marks: bool,
+    ) -> Result<(Board, Notes)> {
+        let setup = Setup { needs_no_marks, ..self.setup()? };
         let engine = job.map_or_else(|| self.engine.engine(&setup, generations), Ok)?;
         Ok(setup.build(&engine)?)
     }

@@ -30,7 +30,7 @@ pub fn run(arguments: &IdentifyOptions) -> Result<()> {
         return Err(usage_error("there is nothing to identify: give a pattern"));
     }
     interrupt::listen()?;
-    let (mut board, _) = arguments.board.open(arguments.board.engine.join_job()?, 0)?;
+    let (mut board, _) = arguments.board.open(arguments.board.engine.join_job()?, 0, true)?;
     if board.tile_count() >= FEWEST_TILES_FOR_GPU {
         board.prefer_gpu();
     }

@@ -67,7 +67,8 @@ fn run_and_report(arguments: &RunOptions) -> Result<()> {
     // A soup starts at generation 0, so for one `--to` is a count too.
     let sure_generations =
         arguments.generations.or(arguments.to).filter(|_| !arguments.until_periodic);
-    let (mut board, notes) = arguments.board.open(job, sure_generations.unwrap_or(0))?;
+    let (mut board, notes) =
+        arguments.board.open(job, sure_generations.unwrap_or(0), !arguments.outputs.has_cells())?;
     let target = target(arguments, &board)?;
     let stop = interrupt::stop_flag();
     let input = arguments.board.pattern.as_deref();
@@ -149,7 +150,7 @@ fn report(
         "hash": hash,
         "width": size.width(),
         "height": size.height(),
-        "rule": board.rule().to_string(),
+        "rule": board.named_rule().to_string(),
         "edge": board.edge().to_string(),
         "bounding_box": summary.bounds.map(|b| json!({"x": b.x, "y": b.y, "width": b.width, "height": b.height})),
         "backend": engine.name(),
@@ -171,7 +172,10 @@ fn report(
             }),
         ),
         ("hash", hash.unwrap_or("none: there are too many cells".to_owned())),
-        ("board", format!("{shape}, {}, in {}", board.rule(), bytesize::ByteSize(board.memory()))),
+        (
+            "board",
+            format!("{shape}, {}, in {}", board.named_rule(), bytesize::ByteSize(board.memory())),
+        ),
         ("engine", engine_in_words(engine)),
         ("time", format!("{seconds:.3} s, {} cell updates a second", words::rate(rate))),
     ];

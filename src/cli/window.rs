@@ -36,7 +36,7 @@ pub fn run(WindowOptions { paused, board }: WindowOptions) -> Result<()> {
     super::interrupt::listen()?;
     let memory_limit = options.max_memory.map(|limit| limit.as_u64());
     crate::app::run(crate::app::Launch {
-        setup: board.setup(),
+        setup: board.setup()?,
         paused,
         adapter: options.adapter.first().filter(|_| !options.is_split()).cloned(),
         engine,

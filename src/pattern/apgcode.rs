@@ -63,7 +63,7 @@ pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
             return Err(lines.error("expected nothing after the apgcode"));
         }
     }
-    Ok(Pattern { header: preamble.finish()?, cells })
+    Ok(Pattern::new(preamble.finish()?, cells))
 }
 
 /// The part after the underscore: the shortest over all phases and orientations, and of those

@@ -90,8 +90,6 @@ fn classic() -> Pattern {
     let cells = Cells::from_points(
         CLASSIC_SCENE.concat().into_iter().map(|(x, y)| (board.x + x, board.y + y)),
     );
-    Pattern {
-        header: super::Header { size: Some(size), ..Default::default() },
-        cells: cells.expect("they are near the origin"),
-    }
+    let header = super::Header { size: Some(size), ..Default::default() };
+    Pattern::new(header, cells.expect("they are near the origin"))
 }

@@ -4,7 +4,11 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::rule_line::{RuleLine, Surface};
+use super::rule_line::{self, RuleLine, Surface};
+use super::{RuleFinder, rule_finder};
+use crate::rule::names;
+use crate::rule::tree::file;
+use crate::rule::tree::marks::BOUNDARY;
 use crate::{Edge, Rule, RuleError, Size};
 
 /// Golly cuts a line at 20,000 bytes, and would read the rest of a longer comment as cells.
@@ -70,8 +74,14 @@ pub struct Header {
     pub edge: Option<Edge>,
     pub generation: u64,
     pub anchor: Anchor,
-    /// Whether cells have more states, of which the odd ones are alive.
-    pub has_history: bool,
+    /// The rule's name, if a rule file may yet turn up for it.
+    pub rule_name: Option<String>,
+    /// The text of a rule file that came inside this one.
+    pub rule_file: Option<String>,
+    /// Whether a cell may be in the boundary state of a History or Super rule.
+    pub has_boundary: bool,
+    /// Nobody will see such a rule's marks, so the two-state rule will do unless there is a boundary.
+    pub needs_no_marks: bool,
     /// Ways in which the run may differ from what the file's author saw.
     pub warnings: Vec<&'static str>,
     /// The user has given another rule, so the file's need not be one that gpulife runs.
@@ -82,13 +92,37 @@ impl Header {
     pub const EMPTY_NOTICE: &str = "the pattern has no live cells";
 
     pub fn set_rule_line(&mut self, text: &str) -> Result<(), RuleError> {
-        let line = RuleLine::parse(text, self.rule_is_overridden)?;
-        (self.rule, self.has_history) = (Some(line.rule), line.has_history);
+        let (name, grid) = rule_line::split(text)?;
+        let parsed = name.parse::<Rule>();
+        let may_be_file = file::is_name(name) && (parsed.is_err() || names::yields_to_file(name));
+        self.rule =
+            if may_be_file || self.rule_is_overridden { parsed.ok() } else { Some(parsed?) };
+        self.rule_name = may_be_file.then(|| name.to_owned());
         // An unbounded grid leaves the size open, so that a soup can have its usual one.
-        let bounded = line.grid.filter(|&grid| grid != Surface::Unbounded);
+        let bounded = grid.filter(|&grid| grid != Surface::Unbounded);
         let (size, edge) = bounded.map(Surface::size_and_edge).unzip();
         (self.size, self.edge) = (size, self.edge.or(edge));
         Ok(())
+    }
+
+    /// Looks for the rule's file, now that the whole of this one has been read.
+    pub fn find_rule(&mut self, finder: &RuleFinder) -> Result<(), RuleError> {
+        let Some(name) = self.rule_name.take().filter(|_| !self.rule_is_overridden) else {
+            return Ok(());
+        };
+        let mut finder = finder.clone();
+        finder.texts.splice(..0, self.rule_file.take());
+        let known = || name.parse().map_err(|error| rule_finder::not_found(&name, error));
+        self.rule = Some(finder.find(&name)?.map_or_else(known, Ok)?);
+        Ok(())
+    }
+
+    /// Adds text to the rule file that is inside this one, up to a little past the limit.
+    pub fn add_to_rule_file(&mut self, text: &str) {
+        let file = self.rule_file.get_or_insert_default();
+        if file.len() <= file::MOST_BYTES {
+            file.push_str(text);
+        }
     }
 
     /// The rule and the board, as Golly writes them.
@@ -96,16 +130,13 @@ impl Header {
         RuleLine {
             rule: self.rule.unwrap_or_default(),
             grid: self.size.zip(self.edge).map(|(size, edge)| Surface::Bounded(size, edge)),
-            has_history: false,
         }
     }
 
     /// `state`, if the file's rule has it. The board checks it against any other rule.
     pub fn checked_state(&mut self, state: u32) -> Result<u8, String> {
-        if self.has_history {
-            return Ok((state % 2) as u8);
-        }
-        if !self.rule_is_overridden {
+        self.has_boundary |= state == u32::from(BOUNDARY);
+        if !self.rule_is_overridden && self.rule_name.is_none() {
             self.rule.unwrap_or_default().check_state(state)?;
         }
         state.try_into().map_err(|_| format!("a cell has state {state}, and the highest is 255"))

@@ -19,7 +19,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
         }
         if !lines.next_line()? {
             preamble.header.anchor = Anchor::Fixed;
-            return Ok(Pattern { header: preamble.finish()?, cells: cells.finish()? });
+            return Ok(Pattern::new(preamble.finish()?, cells.finish()?));
         }
     }
 }

@@ -16,6 +16,7 @@ pub(crate) mod picture;
 mod preamble;
 pub(crate) mod quadtree;
 pub(crate) mod rle;
+mod rule_finder;
 pub(crate) mod rule_line;
 pub(crate) mod snapshot;
 mod source;
@@ -33,6 +34,7 @@ pub use header::Notes;
 pub(crate) use header::{Anchor, Header};
 pub(crate) use limits::Limits;
 pub(crate) use quadtree::Quadtree;
+pub(crate) use rule_finder::RuleFinder;
 pub(crate) use source::{Content, Source};
 
 /// The contents of a pattern file.
@@ -46,12 +48,19 @@ pub(crate) use source::{Content, Source};
 pub struct Pattern {
     pub(crate) header: Header,
     pub(crate) cells: Cells,
+    /// Under a History or Super rule, `cells` without their marks.
+    live_cells: Option<Cells>,
 }
 
 impl Pattern {
-    /// Reads any format that gpulife knows, gzipped or not. The content decides which it is.
+    pub(crate) fn new(header: Header, cells: Cells) -> Self {
+        Self { header, cells, live_cells: None }
+    }
+
+    /// Reads any format that gpulife knows, gzipped or not. The content decides which it is. A rule file
+    /// that it names is looked for in the file itself, and in the folders of `GPULIFE_RULES`.
     pub fn read(input: impl Read) -> Result<Self> {
-        Source::open(input, false)?.into_pattern()
+        Source::open(input, false, &RuleFinder::default())?.into_pattern()
     }
 
     /// One of the patterns that `gpulife patterns` lists.
@@ -59,9 +68,10 @@ impl Pattern {
         builtin::find(name).map(builtin::Builtin::pattern)
     }
 
-    /// The live cells, where the file puts them on the open board.
+    /// The live cells, where the file puts them on the open board. They are as
+    /// [`Board::read`](crate::Board::read) would give them.
     pub fn cells(&self) -> &Cells {
-        &self.cells
+        self.live_cells.as_ref().unwrap_or(&self.cells)
     }
 
     /// The name, author and comments.

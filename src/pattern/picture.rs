@@ -58,7 +58,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble, empty_rows: i64) -
     if is_life_105 {
         preamble.header.anchor = Anchor::Fixed;
     }
-    Ok(Pattern { header: preamble.finish()?, cells: cells.finish()? })
+    Ok(Pattern::new(preamble.finish()?, cells.finish()?))
 }
 
 /// Returns the x that follows the row's last cell.

@@ -6,8 +6,8 @@ use super::gzip::{self, Inflater};
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
-    Cells, Header, Pattern, Quadtree, alphabet, apgcode, life106, macrocell, opening, picture, rle,
-    snapshot,
+    Cells, Header, Pattern, Quadtree, RuleFinder, alphabet, apgcode, life106, macrocell, opening,
+    picture, rle, snapshot,
 };
 use crate::{Error, Result};
 
@@ -24,7 +24,11 @@ pub enum Content<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn open(input: impl Read + 'a, rule_is_overridden: bool) -> Result<Self> {
+    pub fn open(
+        input: impl Read + 'a,
+        rule_is_overridden: bool,
+        finder: &RuleFinder,
+    ) -> Result<Self> {
         let (mut start, mut input) = peek(input)?;
         if start.starts_with(&gzip::MAGIC) {
             (start, input) = peek(Inflater::new(input))?;
@@ -39,9 +43,10 @@ impl<'a> Source<'a> {
         }
         let mut preamble = Preamble::new(rule_is_overridden);
         let mut lines = Lines::new(opening::prepare(input, &mut preamble)?);
-        let source = read_text(&mut lines, preamble)?;
+        let mut source = read_text(&mut lines, preamble)?;
         // gzip checks its checksum only at the very end.
         while lines.next_piece()? {}
+        source.header.find_rule(finder)?;
         Ok(source)
     }
 
@@ -50,7 +55,10 @@ impl<'a> Source<'a> {
             Content::Parts(parts) => Cells::union(parts)?,
             Content::Tree(tree) => tree.cells()?,
         };
-        Ok(Pattern { header: self.header, cells })
+        let rule = self.header.rule.unwrap_or_default();
+        rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
+        let live_cells = rule.marks().map(|_| cells.odd_states()).transpose()?;
+        Ok(Pattern { header: self.header, cells, live_cells })
     }
 }
 
@@ -87,7 +95,7 @@ fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static
         }
     }
     if preamble.says_life {
-        return Ok(checked(Pattern { header: preamble.finish()?, cells: Cells::default() }));
+        return Ok(checked(Pattern::new(preamble.finish()?, Cells::default())));
     }
     Err(lines.error("there is no pattern here, only blank lines and comments"))
 }

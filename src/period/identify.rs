@@ -83,7 +83,7 @@ impl Board {
         // Under a flashing background, cells mean the opposite at odd generations.
         let generation = if self.rule().alternates() { self.generation() % 2 } else { 0 };
         let header = Header { rule: Some(self.rule()), generation, ..Header::default() };
-        Self::with_pattern(self.engine(), Pattern { header, cells }, Overrides::default())
+        Self::with_pattern(self.engine(), Pattern::new(header, cells), Overrides::default())
     }
 
     /// Advances one period, and says whether that only moved the cells.

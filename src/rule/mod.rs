@@ -127,7 +127,7 @@ impl Rule {
 
     /// Whether its cells keep only whether they are alive, when they come under `other`.
     pub(crate) fn loses_marks_under(self, other: Self) -> bool {
-        self.marks().is_some() && other.marks().is_none()
+        self.marks().is_some() && other.states() == 2
     }
 
     /// The rule file that it is from, unless that is built in.

@@ -103,6 +103,12 @@ pub const OTHER_NAMES: &[(&str, &str)] = &[
     ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
 ];
 
+/// Whether a rule file of this name takes the place of the rule that gpulife knows by it. Golly
+/// needs a file for every name but Life's, and it need not be for the same rule.
+pub fn yields_to_file(name: &str) -> bool {
+    spelling(name).is_some_and(|spelling| !matches!(spelling, "B3/S23" | "LifeHistory"))
+}
+
 /// The spelling of a named rule. Case, spaces and punctuation do not matter.
 pub fn spelling(name: &str) -> Option<&'static str> {
     // Conway++ and Conway-- are other rules than Conway.

@@ -11,6 +11,8 @@ use super::{Family, generations, hensel, names, wide};
 /// Hensel's longest rule, with every letter spelled out, has about 120 characters.
 const LONGEST_RULE: usize = 500;
 
+const UNRECOGNISED: &str = "expected a rule such as B3/S23, or a name such as HighLife";
+
 /// Why a string is not a rule that gpulife runs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("rule \"{}\": {reason}", rule.escape_debug())]
@@ -22,6 +24,11 @@ pub struct RuleError {
 impl RuleError {
     pub(crate) fn new(rule: &str, reason: impl Into<String>) -> Self {
         Self { rule: rule.trim().chars().take(100).collect(), reason: reason.into() }
+    }
+
+    /// Whether the text is in no notation at all, rather than a mistake in one.
+    pub(crate) fn is_unrecognised(&self) -> bool {
+        self.reason == UNRECOGNISED
     }
 }
 
@@ -97,8 +104,7 @@ fn birth_and_survival(rule: &str) -> Result<Table, String> {
         (_, Some(rule)) => (rule, HEXAGONAL),
         _ => (rule, MOORE),
     };
-    let (birth, survival) =
-        halves(rule).ok_or("expected a rule such as B3/S23, or a name such as HighLife")?;
+    let (birth, survival) = halves(rule).ok_or(UNRECOGNISED)?;
     let (birth, survival) = (terms(birth, neighbours)?, terms(survival, neighbours)?);
     Ok(Table::from_fn(|cells| {
         let terms = if cells & CENTRE == 0 { &birth } else { &survival };

@@ -12,13 +12,14 @@ use super::action::Action;
 use super::files::Purpose;
 use super::simulation::{Command, Status, UserEdit};
 use super::workbench::Workbench;
+use crate::pattern::RuleFinder;
 use crate::{Identity, words};
 use new_board::NewBoard;
-use widgets::{ask, confirm_or_cancel, rule_menu};
+use widgets::{RuleField, ask, confirm_or_cancel, rule_menu};
 
 pub enum Dialog {
     NewBoard(NewBoard),
-    Rule(String),
+    Rule(RuleField),
     GoTo(String),
     /// For desktops that have no file dialog.
     Path(String, Purpose),
@@ -32,8 +33,12 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn new_board(status: &Status) -> Self {
-        Self::NewBoard(NewBoard::like(status))
+    pub fn new_board(status: &Status, finder: RuleFinder) -> Self {
+        Self::NewBoard(NewBoard::like(status, finder))
+    }
+
+    pub fn rule(status: &Status, finder: RuleFinder) -> Self {
+        Self::Rule(RuleField::new(status.rule, finder))
     }
 }
 
@@ -63,10 +68,10 @@ impl Workbench {
             Dialog::NewBoard(form) => {
                 form.show(ui, &self.engine).conclude(|setup| self.act(Action::Replace(setup)))
             }
-            Dialog::Rule(text) => {
-                ask(ui, "Change the rule", text);
-                rule_menu(ui, text);
-                confirm_or_cancel(ui, "Change", text.parse())
+            Dialog::Rule(field) => {
+                ask(ui, "Change the rule", &mut field.text);
+                rule_menu(ui, &mut field.text);
+                confirm_or_cancel(ui, "Change", field.line())
                     .conclude(|rule| self.send(Command::Edit(UserEdit::Rule(rule))))
             }
             Dialog::GoTo(text) => {

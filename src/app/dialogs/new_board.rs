@@ -3,8 +3,9 @@
 use bytesize::ByteSize;
 use egui::{DragValue, Grid, Slider, TextEdit, Ui};
 
-use super::widgets::{Verdict, confirm_or_cancel, rule_menu};
+use super::widgets::{RuleField, Verdict, confirm_or_cancel, rule_menu};
 use crate::app::simulation::Status;
+use crate::pattern::RuleFinder;
 use crate::pattern::rule_line::RuleLine;
 use crate::setup::{Setup, Soup};
 use crate::{Edge, Engine, Error, Overrides, Result, Size};
@@ -20,18 +21,18 @@ const PRESETS: [(&str, u32); 5] = [
 pub struct NewBoard {
     size: String,
     edge: Edge,
-    rule: String,
+    rule: RuleField,
     has_soup: bool,
     soup: Soup,
 }
 
 impl NewBoard {
-    pub fn like(status: &Status) -> Self {
+    pub fn like(status: &Status, finder: RuleFinder) -> Self {
         let soup = Soup { density: 0.5, seed: fastrand::u64(..10_000) };
         Self {
             size: status.size.to_string(),
             edge: status.edge,
-            rule: status.rule.to_string(),
+            rule: RuleField::new(status.rule, finder),
             has_soup: false,
             soup,
         }
@@ -65,9 +66,9 @@ impl NewBoard {
                 .for_each(|edge| _ = ui.radio_value(&mut self.edge, edge, edge.to_string()))
         });
         row("Rule", &mut |ui| {
-            ui.add(TextEdit::singleline(&mut self.rule).desired_width(140.0));
-            rule_menu(ui, &mut self.rule);
-            if let Ok(RuleLine { grid: Some(grid), .. }) = self.rule.parse() {
+            ui.add(TextEdit::singleline(&mut self.rule.text).desired_width(140.0));
+            rule_menu(ui, &mut self.rule.text);
+            if let Ok(RuleLine { grid: Some(grid), .. }) = self.rule.line() {
                 let (size, edge) = grid.size_and_edge();
                 (self.size, self.edge) = (size.to_string(), edge);
             }
@@ -82,7 +83,7 @@ impl NewBoard {
                 ui.add(DragValue::new(&mut self.soup.seed).prefix("seed "));
             });
         }
-        if let (Ok(size), Ok(RuleLine { rule, .. })) = (self.size.parse(), self.rule.parse()) {
+        if let (Ok(size), Ok(RuleLine { rule, .. })) = (self.size.parse(), self.rule.line()) {
             let full = ByteSize(engine.memory_for_full_board(size, rule));
             row("Memory", &mut |ui| {
                 _ = ui.label(if self.has_soup {
@@ -94,13 +95,13 @@ impl NewBoard {
         }
     }
 
-    fn setup(&self, engine: &Engine) -> Result<Setup> {
-        let (size, rule) = (self.size.parse()?, self.rule.parse::<RuleLine>()?.rule);
+    fn setup(&mut self, engine: &Engine) -> Result<Setup> {
+        let (size, rule) = (self.size.parse()?, self.rule.line()?.rule);
         let (needed, spare) = (engine.memory_for_full_board(size, rule), engine.spare_memory());
         if self.has_soup && needed > spare {
             return Err(Error::OutOfMemory { needed, limit: Some(spare) });
         }
         let overrides = Overrides { size: Some(size), edge: Some(self.edge), rule: Some(rule) };
-        Ok(Setup { pattern: None, soup: self.has_soup.then_some(self.soup), overrides })
+        Ok(Setup { soup: self.has_soup.then_some(self.soup), overrides, ..Setup::default() })
     }
 }

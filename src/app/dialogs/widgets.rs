@@ -5,7 +5,10 @@ use std::fmt::Display;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, ComboBox, Key, TextEdit, Ui};
 
+use crate::pattern::RuleFinder;
+use crate::pattern::rule_line::RuleLine;
 use crate::rule::names::{NAMED_RULES, OTHER_FAMILIES};
+use crate::{Rule, RuleError};
 
 pub enum Verdict<T> {
     Undecided,
@@ -35,6 +38,25 @@ pub fn ask(ui: &mut Ui, heading: &str, text: &mut String) {
             CCursor::new(text.chars().count()),
         )));
         field.state.store(ui.ctx(), field.response.id);
+    }
+}
+
+/// A rule as it is typed. A rule file can take long to read, so that waits for the text to change.
+pub struct RuleField {
+    pub text: String,
+    finder: RuleFinder,
+    last: Option<(String, Result<RuleLine, RuleError>)>,
+}
+
+impl RuleField {
+    pub fn new(rule: Rule, finder: RuleFinder) -> Self {
+        Self { text: rule.to_string(), finder, last: None }
+    }
+
+    pub fn line(&mut self) -> Result<RuleLine, RuleError> {
+        self.last.take_if(|(text, _)| *text != self.text);
+        let read = || (self.text.clone(), RuleLine::typed(&self.text, &self.finder));
+        self.last.get_or_insert_with(read).1.clone()
     }
 }
 

@@ -9,7 +9,9 @@ use crate::board::Saved;
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{Anchor, Header, rle};
 use crate::setup::{Setup, Soup};
-use crate::{Board, Cells, Edge, Engine, Error, Notes, Overrides, Pattern, Rect, Result, Size};
+use crate::{
+    Board, Cells, Edge, Engine, Error, Notes, Overrides, Pattern, Rect, Result, Rule, Size,
+};
 
 const MOST_COPIED_BYTES: u64 = 16 << 20;
 /// A replay leaves a waypoint this far short of its end, so that stepping back again is quick.
@@ -143,7 +145,14 @@ impl Document {
             UserEdit::Paste { area, .. } | UserEdit::Erase(area) | UserEdit::Fill(area, _) => {
                 Change::area(board, area)?
             }
-            UserEdit::Rule(_) if new_grid.is_none() => Some(Change::Rule(board.rule())),
+            // Any other change of rule may lose states.
+            UserEdit::Rule(line)
+                if new_grid.is_none()
+                    && line.rule.is_life_like()
+                    && board.rule().is_life_like() =>
+            {
+                Some(Change::Rule(board.rule()))
+            }
             UserEdit::Rule(_) | UserEdit::Clear => Change::state(board)?,
         };
         match edit {
@@ -156,12 +165,10 @@ impl Document {
             UserEdit::Paste { cells, area } => board.paste(&cells, area.x, area.y)?,
             UserEdit::Erase(area) => board.erase(area)?,
             UserEdit::Fill(area, Soup { density, seed }) => board.fill_soup(area, density, seed)?,
-            UserEdit::Rule(line) => {
-                if let Some((size, edge)) = new_grid {
-                    *board = regridded(board, size, edge)?;
-                }
-                board.set_rule(line.rule);
-            }
+            UserEdit::Rule(line) => match new_grid {
+                Some((size, edge)) => *board = regridded(board, size, edge, line.rule)?,
+                None => board.try_set_rule(line.rule)?,
+            },
             UserEdit::Clear => board.clear()?,
         }
         self.history.record(before);
@@ -265,12 +272,13 @@ impl Document {
 }
 
 /// The same cells on another board: where they are if they fit there, and else centred.
-fn regridded(board: &Board, size: Size, edge: Edge) -> Result<Board> {
+fn regridded(board: &Board, size: Size, edge: Edge, rule: Rule) -> Result<Board> {
     let header =
         Header { generation: board.generation(), anchor: Anchor::Loose, ..Header::default() };
-    let pattern = Pattern { header, cells: board.read_with_marks(board.size().rect())? };
-    let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(board.rule()) };
-    Board::with_pattern(board.engine(), pattern, overrides)
+    let cells =
+        board.read_with_marks(board.size().rect())?.after_rule_change(board.rule(), rule)?;
+    let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(rule) };
+    Board::with_pattern(board.engine(), Pattern::new(header, cells), overrides)
 }
 
 fn file_name(path: &Path) -> String {

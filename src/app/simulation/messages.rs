@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Periodicity, Speed, StepSize, UserEdit};
+use crate::pattern::RuleFinder;
 use crate::render::palette::Palette;
 use crate::render::view::{Picture, Sight};
 use crate::setup::Setup;
@@ -29,7 +30,7 @@ pub enum Command {
         cut: bool,
     },
     /// Reads pasted text.
-    Parse(String),
+    Parse(String, RuleFinder),
     Undo,
     Redo,
 

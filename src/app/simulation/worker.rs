@@ -11,8 +11,9 @@ use super::document::Document;
 use super::reporter::{Reporter, RunState};
 use super::task::Task;
 use super::{Command, Event, Speed, StepSize, UserEdit};
+use crate::pattern::{RuleFinder, Source};
 use crate::render::image;
-use crate::{Board, Error, Identity, Pattern, Rect, Result};
+use crate::{Board, Error, Identity, Rect, Result};
 
 const TASK_POLL: Duration = Duration::from_millis(30);
 /// A user who asks for this many generations at a time wants speed more than an early period.
@@ -164,8 +165,8 @@ impl Worker {
                     self.change(|document| document.edit(UserEdit::Erase(area)))?;
                 }
             }
-            Command::Parse(text) => self
-                .parse(&text)
+            Command::Parse(text, finder) => self
+                .parse(&text, &finder)
                 .map_err(|error| Error::Invalid(format!("cannot paste: {error}")))?,
             Command::Undo => self.pause_and_change(Document::undo)?,
             Command::Redo => self.pause_and_change(Document::redo)?,
@@ -228,13 +229,20 @@ impl Worker {
         Ok(())
     }
 
-    fn parse(&mut self, text: &str) -> Result<()> {
-        let pattern: Pattern = text.parse()?;
-        if pattern.cells.is_empty() {
+    fn parse(&mut self, text: &str, finder: &RuleFinder) -> Result<()> {
+        let (pattern, rule) = (
+            Source::open(text.as_bytes(), false, finder)?.into_pattern()?,
+            self.document.board.rule(),
+        );
+        let loses_marks = pattern.header.rule.is_some_and(|own| own.loses_marks_under(rule));
+        let cells = if loses_marks { pattern.cells() } else { &pattern.cells };
+        rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
+        if cells.is_empty() {
             return Err(Error::Invalid("the pattern has no live cells".to_owned()));
         }
-        self.reporter.events.push(Event::Parsed(pattern.cells.at_origin()?));
-        let other_rule = pattern.header.rule.filter(|&rule| rule != self.document.board.rule());
+        self.reporter.events.push(Event::Parsed(cells.at_origin()?));
+        let other_rule =
+            pattern.header.rule.filter(|own| own.without_marks() != rule.without_marks());
         let notices = other_rule
             .map(|rule| format!("This pattern is for {rule}, which is not the board's rule"));
         self.reporter.events.extend(
@@ -252,7 +260,7 @@ impl Worker {
     fn board_to_identify(&self, area: Option<Rect>) -> Result<Board> {
         let board = &self.document.board;
         let Some(area) = area else { return board.try_clone() };
-        board.alone_on_open_board(board.read(area)?)
+        board.alone_on_open_board(board.read_with_marks(area)?)
     }
 }
 

@@ -30,7 +30,12 @@ impl Window {
     fn open_on(engine: Engine, pattern: Option<&str>) -> Self {
         let overrides =
             Overrides { size: pattern.is_none().then(|| size(80, 60)), ..Default::default() };
-        let setup = Setup { pattern: pattern.map(PathBuf::from), soup: None, overrides };
+        let setup = Setup {
+            pattern: pattern.map(PathBuf::from),
+            soup: None,
+            overrides,
+            ..Setup::default()
+        };
         let show = move |ui: &mut egui::Ui, workbench: &mut Option<Workbench>| {
             let new = || Workbench::new(ui.ctx(), &gpu().gpu, &engine, &setup, true).unwrap();
             workbench.get_or_insert_with(new).show(ui);

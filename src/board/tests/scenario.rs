@@ -122,7 +122,7 @@ impl Model {
                 cells.extend(soup(area, density, seed).map(|cell| (cell, state(cell))));
             }),
             Move::Rule(rule) => {
-                if has_marks && rule.marks().is_none() {
+                if has_marks && rule.states() == 2 {
                     self.edit(|cells| cells.values_mut().for_each(|state| *state %= 2));
                 }
                 self.rule = rule;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use super::cannot_write;
+use crate::pattern::RuleFinder;
 use crate::pattern::{Header, Limits, Source};
 use crate::{Board, Error, Format, Notes, Size, atomic_file};
 
@@ -104,7 +105,11 @@ impl<'a> BoardFile<'a> {
 }
 
 fn header_of(path: &Path) -> Option<Header> {
-    Some(Source::open(File::open(path).ok()?, false).ok()?.header)
+    Some(
+        Source::open(File::open(path).ok()?, false, &RuleFinder::default().beside(path))
+            .ok()?
+            .header,
+    )
 }
 
 fn has_same_settings(header: &Header, board: &Board) -> bool {

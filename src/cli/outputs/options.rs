@@ -56,6 +56,11 @@ impl OutputOptions {
         self.of_kind(OutputKind::StandardOutput).next().is_some()
     }
 
+    /// Whether any of them saves or shows the cells themselves.
+    pub fn has_cells(&self) -> bool {
+        !self.output.is_empty() || self.checkpoint.is_some()
+    }
+
     /// Fails now for what would otherwise fail, or destroy something, after the run.
     pub fn check(&self, style: Style, input: Option<&Path>) -> Result<()> {
         if let Some(mistake) = self.mistake(style, input) {

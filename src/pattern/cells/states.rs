@@ -3,8 +3,8 @@
 use std::iter;
 
 use super::{Cells, CellsBuilder};
-use crate::Result;
 use crate::tile::{highest_state, state_of};
+use crate::{Result, Rule};
 
 impl Cells {
     /// The cells at distinct points, each in its state. Those in state 0 are left out.
@@ -82,8 +82,17 @@ impl Cells {
         builder.finish()
     }
 
+    /// What becomes of the cells when their board's rule changes.
+    pub(crate) fn after_rule_change(self, from: Rule, to: Rule) -> Result<Self> {
+        match to.states() - 1 {
+            _ if from.loses_marks_under(to) => self.odd_states(),
+            highest if highest < self.highest_state() => self.capped_at(highest as u8),
+            _ => Ok(self),
+        }
+    }
+
     /// The same cells, in states no higher than `highest`.
-    pub(crate) fn capped_at(&self, highest: u8) -> Result<Self> {
+    fn capped_at(&self, highest: u8) -> Result<Self> {
         let mut builder = CellsBuilder::default();
         for (x, y, length, state) in self.state_runs() {
             builder.add_run_of(state.min(highest), x, y, length)?;

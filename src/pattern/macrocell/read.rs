@@ -50,6 +50,7 @@ fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
         Some(("#Edge", value)) => {
             header.edge = Some(value.parse().map_err(|error| lines.error(error))?)
         }
+        Some(("#File", line)) => header.add_to_rule_file(&format!("{line}\n")),
         Some(("#FRAMES" | "#FRAME", _)) => {}
         _ => preamble.read(lines)?,
     }

@@ -63,6 +63,9 @@ fn write_header(out: &mut impl Write, header: &Header) -> Result<()> {
         writeln!(out, "#Edge mirror")?;
     }
     header.notes.write(out, ["#N ", "#O ", "#C "])?;
+    for line in header.rule.and_then(|rule| rule.file()).unwrap_or_default().lines() {
+        writeln!(out, "#File {line}")?;
+    }
     Ok(())
 }
 

@@ -93,6 +93,19 @@ impl Quadtree {
         Self { state_bits, ..self }
     }
 
+    /// The cells in odd states, all in state 1.
+    pub fn odd_states(mut self) -> Self {
+        for number in 1..self.nodes.len() {
+            let Quad { level, cells, children, .. } = self.nodes[number];
+            let even = self.state_bits.get(&(number as u32)).map_or(0, |bits| bits[0]);
+            self.nodes[number] = match level {
+                ..=LEAF_LEVEL => Quad::small(level, cells & !even),
+                _ => Quad::branch(level, children, &self.nodes),
+            };
+        }
+        Self::new(self.nodes, self.corner)
+    }
+
     /// Of any node, even one that the root does not use. 1 if there are no cells.
     pub fn highest_state(&self) -> u32 {
         let in_node = |bits: &StateBits| highest_state(u64::MAX, bits.iter().copied());

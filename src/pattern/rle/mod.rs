@@ -7,6 +7,7 @@ use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{Anchor, Pattern};
 use crate::Result;
+use crate::rule::tree::file;
 use body::Body;
 pub use write::write;
 
@@ -70,7 +71,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
         ),
         None => {}
     }
-    Ok(Pattern { header: preamble.finish()?, cells })
+    Ok(Pattern::new(preamble.finish()?, cells))
 }
 
 /// Returns where the header ends. Text copied from a web page may have the body on the same line.
@@ -112,10 +113,18 @@ fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
     found.eq_ignore_ascii_case(key).then_some(rest.trim_start().strip_prefix('=')?.trim_start())
 }
 
-/// Whatever follows the `!` is comment.
+/// Whatever follows the `!` is comment, up to any rule file.
 fn read_afterword(lines: &mut Lines, mut start: usize, preamble: &mut Preamble) -> Result<()> {
     loop {
         let text = String::from_utf8_lossy(lines.bytes()[start..].trim_ascii());
+        if file::name_in(&text).is_some() {
+            preamble.header.add_to_rule_file(&text);
+            while lines.next_piece()? {
+                preamble.header.add_to_rule_file(if lines.starts_line() { "\n" } else { "" });
+                preamble.header.add_to_rule_file(&String::from_utf8_lossy(lines.bytes()));
+            }
+            return Ok(());
+        }
         if is_header(&text) {
             preamble.header.warn("the text holds more than one pattern; only the first was read");
         }

@@ -31,7 +31,8 @@ pub fn write(
         write_two_states(&mut items, bounds, bands)?;
     }
     items.add(1, *b"!")?;
-    Ok(items.end_line()?)
+    items.end_line()?;
+    Ok(out.write_all(header.rule.and_then(|rule| rule.file()).unwrap_or_default().as_bytes())?)
 }
 
 fn write_two_states(

@@ -26,6 +26,8 @@ struct Description {
     height: u32,
     edge: String,
     rule: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rule_file: Option<String>,
     generation: u64,
     name: Option<String>,
     author: Option<String>,
@@ -81,6 +83,7 @@ fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<(
         height: size.height(),
         edge: header.edge.unwrap_or_default().to_string(),
         rule: header.rule.unwrap_or_default().for_golly(),
+        rule_file: header.rule.and_then(|rule| rule.file()).map(str::to_owned),
         generation: header.generation,
         name: header.notes.name.clone(),
         author: header.notes.author.clone(),
@@ -126,7 +129,7 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     let description: Description =
         serde_json::from_slice(&checked_block(&mut input, length)?).map_err(damaged)?;
     let size = Size::new(description.width, description.height).map_err(damaged)?;
-    let rule: Rule = description.rule.parse().map_err(damaged)?;
+    let rule: Rule = description.rule_file.unwrap_or(description.rule).parse().map_err(damaged)?;
     let header = Header {
         notes: Notes {
             name: description.name,
@@ -137,6 +140,7 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
         size: Some(size),
         edge: Some(description.edge.parse().map_err(damaged)?),
         generation: description.generation,
+        has_boundary: rule.marks().is_some(),
         ..Header::default()
     };
 

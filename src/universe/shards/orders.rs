@@ -22,7 +22,7 @@ pub enum Order {
         size: Size,
         #[serde(with = "text")]
         edge: Edge,
-        #[serde(with = "text")]
+        #[serde(with = "crate::wire::rule")]
         rule: Rule,
         speeds: Vec<u32>,
     },

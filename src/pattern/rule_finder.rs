@@ -1,0 +1,94 @@
+//! Finds the rule that a name stands for, among Golly's `.rule` files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::{env, iter};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::rule::tree::file::{self, MOST_BYTES};
+use crate::{Rule, RuleError};
+
+/// It looks in the order of its fields, and then in the folders of `GPULIFE_RULES`.
+#[derive(Clone, Default, PartialEq)]
+pub struct RuleFinder {
+    /// Rule files that came with a pattern.
+    pub texts: Vec<String>,
+    pub folders: Vec<PathBuf>,
+}
+
+impl RuleFinder {
+    /// The same, but it looks first beside the file at `path`.
+    pub fn beside(&self, path: &Path) -> Self {
+        let folder = path.parent().unwrap_or(path).to_owned();
+        Self { folders: iter::once(folder).chain(self.folders.clone()).collect(), ..self.clone() }
+    }
+
+    /// The same, but it knows the rule file that `rule` is from.
+    pub fn knowing(&self, rule: Rule) -> Self {
+        Self { texts: rule.file().map(str::to_owned).into_iter().collect(), ..self.clone() }
+    }
+
+    /// What a user has typed: a rule, the name of a rule file, or its path.
+    pub fn typed(&self, text: &str) -> Result<Rule, RuleError> {
+        if text.ends_with(".rule") {
+            return load(Path::new(text))?
+                .ok_or_else(|| RuleError::new(text, "there is no such file"));
+        }
+        text.parse().or_else(|error| self.find(text)?.ok_or_else(|| not_found(text, error)))
+    }
+
+    /// The rule of the file called `name`, if there is one.
+    pub fn find(&self, name: &str) -> Result<Option<Rule>, RuleError> {
+        if !file::is_name(name) {
+            return Ok(None);
+        }
+        if let Some(text) = self.texts.iter().find(|text| file::name_in(text) == Some(name)) {
+            return text.parse().map(Some);
+        }
+        let variable = env::var_os("GPULIFE_RULES");
+        let folders =
+            self.folders.iter().cloned().chain(variable.iter().flat_map(env::split_paths));
+        let mut found =
+            folders.filter_map(|folder| load(&folder.join(format!("{name}.rule"))).transpose());
+        found.next().transpose()
+    }
+}
+
+/// Why `name` is no rule, where it parsed with `error` and has no file.
+pub fn not_found(name: &str, error: RuleError) -> RuleError {
+    if !file::is_name(name) || !error.is_unrecognised() {
+        return error;
+    }
+    RuleError::new(
+        name,
+        format!(
+            "expected a rule such as B3/S23, or a rule table, but there is no {name}.rule beside the pattern, in --rules or in GPULIFE_RULES"
+        ),
+    )
+}
+
+/// A little more than the limit, so that a longer file is seen to be too long.
+pub fn read_text(input: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    decoded.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn load(path: &Path) -> Result<Option<Rule>, RuleError> {
+    let failed = |reason: &str| RuleError::new(&path.display().to_string(), reason);
+    match File::open(path).and_then(read_text) {
+        Ok(text) if file::name_in(&text).is_none() => {
+            Err(failed("a rule file starts with @RULE and its name"))
+        }
+        Ok(text) => text.parse().map(Some),
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            Ok(None)
+        }
+        Err(error) => Err(failed(&error.to_string())),
+    }
+}
