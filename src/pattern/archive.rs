@@ -1,0 +1,97 @@
+//! Zip archives, as Golly shares patterns in: one pattern, and perhaps its rule files.
+//!
+//! Everything happens in memory. No script is run, and no name in an archive is used as a path.
+
+use std::io::{Cursor, Read};
+
+use bytesize::ByteSize;
+use zip::ZipArchive;
+
+use super::{RuleFinder, rule_finder};
+use crate::{Error, Result};
+
+pub const MAGIC: [u8; 4] = *b"PK\x03\x04";
+
+/// For the archive, and for its pattern when unpacked.
+const MOST_BYTES: u64 = 256 << 20;
+/// For all its rule files together.
+const MOST_RULE_BYTES: usize = 64 << 20;
+const PATTERN_ENDINGS: [&str; 8] =
+    [".rle", ".mc", ".cells", ".lif", ".life", ".mcl", ".gpulife", ".gz"];
+const MOST_NAMES_SHOWN: usize = 3;
+
+pub struct Archive {
+    pub pattern: Vec<u8>,
+    pub has_scripts: bool,
+}
+
+/// Its rule files go in front of those that `finder` has.
+pub fn unpack(input: impl Read, finder: &mut RuleFinder) -> Result<Archive> {
+    let mut zip =
+        ZipArchive::new(Cursor::new(within_limit(input, "the zip archive")?)).map_err(damaged)?;
+    // macOS adds a hidden twin of each file.
+    let is_hidden =
+        |name: &str| name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
+    let mut names = Vec::new();
+    for index in 0..zip.len() {
+        let name = zip.by_index_raw(index).map_err(damaged)?.name().map_err(damaged)?.to_string();
+        names.extend((!is_hidden(&name)).then_some((index, name)));
+    }
+    let ending_in = |endings: &'static [&str]| {
+        names
+            .iter()
+            .filter(|(_, name)| endings.iter().any(|ending| name.to_lowercase().ends_with(ending)))
+    };
+
+    let mut rule_bytes = 0;
+    for &(index, _) in ending_in(&[".rule"]) {
+        let text =
+            rule_finder::read_text(zip.by_index(index).map_err(damaged)?).map_err(damaged)?;
+        rule_bytes += text.len();
+        if rule_bytes > MOST_RULE_BYTES {
+            return Err(too_large("the zip archive's rule files", MOST_RULE_BYTES as u64));
+        }
+        finder.texts.insert(0, text);
+    }
+
+    // As in Golly, a pattern at the top comes before those in folders.
+    let depth = |name: &str| name.matches('/').count();
+    let top = ending_in(&PATTERN_ENDINGS).map(|(_, name)| depth(name)).min();
+    let patterns =
+        Vec::from_iter(ending_in(&PATTERN_ENDINGS).filter(|(_, name)| Some(depth(name)) == top));
+    let has_scripts = ending_in(&[".lua", ".py", ".pl"]).next().is_some();
+    match patterns[..] {
+        [&(index, _)] => {
+            let pattern =
+                within_limit(zip.by_index(index).map_err(damaged)?, "the zip archive's pattern")?;
+            Ok(Archive { pattern, has_scripts })
+        }
+        [] if has_scripts => Err(Error::Invalid(
+            "the zip archive has only a script, which gpulife does not run".to_owned(),
+        )),
+        [] => Err(Error::Invalid("the zip archive has no pattern in it".to_owned())),
+        _ => {
+            let shown =
+                patterns.iter().take(MOST_NAMES_SHOWN).map(|(_, name)| format!("{name:.80?}"));
+            Err(Error::Invalid(format!(
+                "the zip archive has {} patterns, such as {}; unpack it, and open one",
+                patterns.len(),
+                Vec::from_iter(shown).join(", ")
+            )))
+        }
+    }
+}
+
+fn within_limit(input: impl Read, what: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(damaged)?;
+    if bytes.len() as u64 > MOST_BYTES { Err(too_large(what, MOST_BYTES)) } else { Ok(bytes) }
+}
+
+fn too_large(what: &str, limit: u64) -> Error {
+    Error::Invalid(format!("the limit for {what} is {}; unpack it first", ByteSize(limit)))
+}
+
+fn damaged(reason: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!("cannot read the zip archive: {reason}"))
+}
