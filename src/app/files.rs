@@ -52,7 +52,7 @@ impl Workbench {
             Purpose::Open => dialog
                 .add_filter(
                     "Patterns",
-                    &["rle", "cells", "mc", "lif", "life", "gpulife", "gz", "txt"],
+                    &["rle", "cells", "mc", "lif", "life", "mcl", "gpulife", "gz", "zip", "txt"],
                 )
                 .add_filter("All files", &["*"]),
             Purpose::Save { .. } => {

@@ -2,7 +2,7 @@
 //! strict, and their errors keep their lines and columns.
 
 use super::preamble::{is_life_heading, pair};
-use super::{alphabet, apgcode, rle};
+use super::{alphabet, apgcode, mcell, rle};
 
 const MARKUP: [&str; 8] =
     ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</code>", "`", "\u{a0}"];
@@ -78,7 +78,10 @@ fn is_comment(line: &str) -> bool {
 
 /// Whether a line says which format follows.
 fn is_heading(line: &str) -> bool {
-    rle::is_header(line) || is_life_heading(line) || line.starts_with("[M2]")
+    rle::is_header(line)
+        || is_life_heading(line)
+        || line.starts_with("[M2]")
+        || mcell::is_heading(line)
 }
 
 fn is_rle_body(line: &str) -> bool {

@@ -2,6 +2,7 @@
 
 mod alphabet;
 pub(crate) mod apgcode;
+mod archive;
 pub(crate) mod builtin;
 pub(crate) mod cells;
 pub(crate) mod gzip;
@@ -10,6 +11,7 @@ mod life106;
 mod limits;
 mod lines;
 pub(crate) mod macrocell;
+mod mcell;
 mod message;
 mod opening;
 pub(crate) mod picture;

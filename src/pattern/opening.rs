@@ -6,7 +6,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::alphabet;
 use super::preamble::{Preamble, is_life_heading};
-use super::{message, rle};
+use super::{mcell, message, rle};
 
 const MOST_BYTES: u64 = 1 << 20;
 
@@ -38,7 +38,9 @@ pub fn prepare<'a>(input: impl Read + 'a, preamble: &mut Preamble) -> io::Result
 fn judge_hashes(lines: &[String], preamble: &mut Preamble) {
     let lines = || lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
     let is_comment = |line: &str| line.starts_with(['#', '!']) && !alphabet::is_row(line);
-    if lines().any(|line| rle::is_header(line) || line.starts_with("[M2]")) {
+    if lines()
+        .any(|line| rle::is_header(line) || line.starts_with("[M2]") || mcell::is_heading(line))
+    {
         return;
     }
     let rows = || lines().filter(|line| alphabet::is_row(line));

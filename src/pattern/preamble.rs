@@ -46,7 +46,7 @@ impl Preamble {
             _ if tag.eq_ignore_ascii_case("#Life") || is_life_heading(&line) => {
                 self.says_life = true
             }
-            "#MCell" => return Err(lines.error("MCell files are not supported")),
+
             "#N" if self.says_life => {}
             "#N" | "!Name:" if self.header.notes.name.is_none() => {
                 self.header.notes.name = Some(rest.trim().to_owned())

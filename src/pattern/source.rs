@@ -6,8 +6,8 @@ use super::gzip::{self, Inflater};
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
-    Cells, Header, Pattern, Quadtree, RuleFinder, alphabet, apgcode, life106, macrocell, opening,
-    picture, rle, snapshot,
+    Cells, Header, Pattern, Quadtree, RuleFinder, alphabet, apgcode, archive, life106, macrocell,
+    mcell, opening, picture, rle, snapshot,
 };
 use crate::{Error, Result};
 
@@ -29,6 +29,28 @@ impl<'a> Source<'a> {
         rule_is_overridden: bool,
         finder: &RuleFinder,
     ) -> Result<Self> {
+        let (start, input) = peek(input)?;
+        if !start.starts_with(&archive::MAGIC) {
+            return Self::open_unzipped(input, rule_is_overridden, finder);
+        }
+        let mut finder = finder.clone();
+        let archive = archive::unpack(input, &mut finder)?;
+        let mut source = Self::open_unzipped(
+            Box::new(io::Cursor::new(archive.pattern)),
+            rule_is_overridden,
+            &finder,
+        )?;
+        if archive.has_scripts {
+            source.header.warn("the zip archive's script was not run");
+        }
+        Ok(source)
+    }
+
+    fn open_unzipped(
+        input: Box<dyn Read + 'a>,
+        rule_is_overridden: bool,
+        finder: &RuleFinder,
+    ) -> Result<Self> {
         let (mut start, mut input) = peek(input)?;
         if start.starts_with(&gzip::MAGIC) {
             (start, input) = peek(Inflater::new(input))?;
@@ -36,9 +58,9 @@ impl<'a> Source<'a> {
         if !start.is_empty() && snapshot::MAGIC.starts_with(&start) {
             return snapshot::read(input);
         }
-        if start.starts_with(b"PK\x03\x04") {
+        if start.starts_with(&archive::MAGIC) {
             return Err(Error::Invalid(
-                "this is a zip archive; unpack it, and open a pattern from inside".to_owned(),
+                "this is a zip archive inside another archive; unpack it first".to_owned(),
             ));
         }
         let mut preamble = Preamble::new(rule_is_overridden);
@@ -84,6 +106,9 @@ fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static
     while lines.next_line()? {
         match lines.first_symbol() {
             None => empty_rows = empty_rows.map(|rows| rows + 1),
+            Some(_) if mcell::is_heading(&lines.text()) => {
+                return mcell::read(lines, preamble).map(checked);
+            }
             Some(symbol @ (b'#' | b'!'))
                 if !(preamble.hash_is_alive && alphabet::is_row(&lines.text())) =>
             {
@@ -121,7 +146,8 @@ fn read_cells(lines: &mut Lines, preamble: Preamble, empty_rows: i64) -> Result<
     } else {
         let stray =
             lines.bytes().iter().position(|symbol| !b" \t.O*0123456789bo$".contains(symbol));
-        let expected = "a pattern (RLE, plaintext, Life 1.05 or 1.06, macrocell or an apgcode)";
+        let expected =
+            "a pattern (RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode)";
         Err(lines.unexpected(stray.unwrap_or(lines.indent()), expected))
     }
 }

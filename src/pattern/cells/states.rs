@@ -92,7 +92,7 @@ impl Cells {
     }
 
     /// The same cells, in states no higher than `highest`.
-    fn capped_at(&self, highest: u8) -> Result<Self> {
+    pub(crate) fn capped_at(&self, highest: u8) -> Result<Self> {
         let mut builder = CellsBuilder::default();
         for (x, y, length, state) in self.state_runs() {
             builder.add_run_of(state.min(highest), x, y, length)?;

@@ -1,0 +1,150 @@
+//! Mirek Wójtowicz's MCell files. Every line starts with a keyword, and those with `#L` hold runs.
+
+use super::cells::FARTHEST;
+use super::lines::Lines;
+use super::preamble::Preamble;
+use super::{Anchor, Cells, CellsBuilder, Header, Pattern};
+use crate::{Edge, Error, Result, Size};
+
+/// Those whose rules are spelled as Golly spells them.
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+
+/// MCell's own tables for rules that gpulife has, without their commas.
+const TABLES: [(&str, &str); 2] = [
+    ("WireWorld", "100000000000022222222203333333330311333333"),
+    ("LifeHistory", "10100010000002211222220222122222"),
+];
+
+pub fn is_heading(line: &str) -> bool {
+    line.starts_with("#MCell")
+}
+
+#[derive(Default)]
+struct Settings {
+    game: Option<String>,
+    /// It may run over several lines.
+    rule: String,
+    /// Golly's name for the rule.
+    golly: Option<String>,
+    board: Option<Size>,
+    wraps: bool,
+}
+
+pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
+    let (mut settings, mut runs, mut is_cells) = (Settings::default(), Runs::default(), false);
+    while if is_cells { lines.next_piece()? } else { lines.next_line()? } {
+        if !lines.starts_line() {
+            runs.read(lines, 0)?;
+            continue;
+        }
+        let line = lines.text();
+        let (keyword, value) = line.split_once([' ', '\t']).unwrap_or((&line, ""));
+        let value = value.trim();
+        is_cells = keyword == "#L";
+        match keyword {
+            "#L" => runs.read(lines, lines.indent() + keyword.len())?,
+            "#D" => preamble.add_comment(value),
+            "#GAME" => settings.game = Some(value.to_owned()),
+            "#RULE" if settings.rule.len() < 1000 => settings.rule += value,
+            "#GOLLY" => settings.golly = Some(value.to_owned()),
+            "#BOARD" => settings.board = Some(value.parse().map_err(|error| lines.error(error))?),
+            "#WRAP" => settings.wraps = value != "0",
+            "#DIV" if value.contains("act=1") => preamble
+                .header
+                .warn("MCell's diversities, which add cells as it runs, are not applied"),
+            // The rest say how to show it.
+            _ if keyword.is_empty() || keyword.starts_with('#') => {}
+            _ => return Err(lines.unexpected(lines.indent(), "a line that starts with '#'")),
+        }
+    }
+    if runs.count > 0 || runs.prefix > 0 {
+        return Err(lines.error("the file ends in the middle of a run"));
+    }
+    let mut header = preamble.finish()?;
+    header.set_rule_line(&settings.rule(header.rule_is_overridden).map_err(Error::Invalid)?)?;
+    let cells = runs.cells.finish()?;
+    // MCell saves the colours that it ages cells with, even under a two-state rule.
+    let is_two_state =
+        header.rule.is_some_and(|rule| rule.states() == 2) && header.rule_name.is_none();
+    let cells = if is_two_state { cells.capped_at(1)? } else { cells };
+    header.has_boundary = true;
+    place(header, cells, &settings)
+}
+
+impl Settings {
+    fn rule(&self, any_will_do: bool) -> Result<String, String> {
+        let table = self.rule.replace(',', "");
+        match self.game.as_deref() {
+            _ if let Some(name) = &self.golly => Ok(name.clone()),
+            Some("Rules table")
+                if let Some((name, _)) = TABLES.iter().find(|known| known.1 == table) =>
+            {
+                Ok((*name).to_owned())
+            }
+            Some(game) if !GAMES.contains(&game) && !any_will_do => {
+                Err(format!("this rule of MCell's game {game:.40?} is not supported"))
+            }
+            _ if self.rule.is_empty() => Ok("Life".to_owned()),
+            _ => Ok(self.rule.clone()),
+        }
+    }
+}
+
+/// In the middle of the board, where MCell and Golly put it.
+fn place(mut header: Header, cells: Cells, settings: &Settings) -> Result<Pattern> {
+    let Some(size) = settings.board else { return Ok(Pattern::new(header, cells)) };
+    (header.size, header.edge) =
+        (Some(size), Some(if settings.wraps { Edge::Torus } else { Edge::Dead }));
+    let (board, bounds) = (size.rect(), cells.bounds().unwrap_or_default());
+    let margin = |side: u32, length: u32| i64::from((side + 1).saturating_sub(length) / 2);
+    let (dx, dy) = (
+        board.x + margin(board.width, bounds.width),
+        board.y + margin(board.height, bounds.height),
+    );
+    header.anchor =
+        if board.contains(bounds.moved(dx, dy)) { Anchor::Fixed } else { Anchor::Loose };
+    Ok(Pattern::new(header, cells.moved(dx, dy)?))
+}
+
+#[derive(Default)]
+struct Runs {
+    cells: CellsBuilder,
+    x: i64,
+    y: i64,
+    count: i64,
+    /// A small letter adds 24 states for each place that it has in the alphabet.
+    prefix: u32,
+}
+
+impl Runs {
+    fn read(&mut self, lines: &Lines, start: usize) -> Result<()> {
+        for (index, &symbol) in lines.bytes().iter().enumerate().skip(start) {
+            let length = self.count.max(1);
+            match symbol {
+                b' ' | b'\t' => continue,
+                b'0'..=b'9' if self.prefix == 0 => {
+                    self.count = (self.count * 10 + i64::from(symbol - b'0')).min(2 * FARTHEST);
+                    continue;
+                }
+                b'a'..=b'j' if self.prefix == 0 => {
+                    self.prefix = 24 * u32::from(symbol - b'a' + 1);
+                    continue;
+                }
+                b'A'..=b'X' => {
+                    let state = u8::try_from(self.prefix + u32::from(symbol - b'A' + 1));
+                    let state =
+                        state.map_err(|_| lines.error_at(index, "the highest state is 255"))?;
+                    self.cells.add_run_of(state, self.x, self.y, length)?;
+                    self.x += length;
+                }
+                b'.' if self.prefix == 0 => self.x = (self.x + length).min(2 * FARTHEST),
+                b'$' if self.prefix == 0 => {
+                    (self.x, self.y) = (0, (self.y + length).min(2 * FARTHEST))
+                }
+                _ => return Err(lines.unexpected(index, "'.', '$', a state or a count")),
+            }
+            (self.count, self.prefix) = (0, 0);
+        }
+        Ok(())
+    }
+}
