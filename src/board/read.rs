@@ -128,7 +128,7 @@ impl Board {
         Ok(true)
     }
 
-    /// How many cells are alive in each block, in reading order.
+    /// How many cells are not in state 0 in each block, or the states if a block is one cell.
     pub(crate) fn count(&self, blocks: Blocks) -> Result<Vec<u32>> {
         self.universe.count(blocks, self.size.rect())
     }

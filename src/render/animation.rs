@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::frame::Frame;
-use super::palette::DARK;
+use super::palette::{DARK, Palette};
 use crate::atomic_file::{self, AtomicFile};
 use crate::{Board, Rect, Result};
 
@@ -31,11 +31,11 @@ enum Recording {
 
 impl Animation {
     pub fn new(path: &Path, board: &Board) -> Result<Self> {
-        let whole = board.size().rect();
+        let (whole, palette) = (board.size().rect(), DARK.under(board.rule()));
         Ok(Self(if Frame::area_to_show(whole, board.count_and_extent()?.1) == whole {
-            Recording::WholeBoard(Film::new(path, Frame::new(whole, LONGEST_SIDE))?)
+            Recording::WholeBoard(Film::new(path, Frame::new(whole, LONGEST_SIDE), palette)?)
         } else {
-            Recording::LivePart(Spool::new(path, whole)?)
+            Recording::LivePart(Spool::new(path, whole, palette)?)
         }))
     }
 
@@ -59,6 +59,7 @@ impl Animation {
 struct Spool {
     film_path: PathBuf,
     board: Rect,
+    palette: Palette,
     /// All that has been alive so far.
     live: Option<Rect>,
     frames: Vec<Frame>,
@@ -67,12 +68,12 @@ struct Spool {
 }
 
 impl Spool {
-    fn new(film_path: &Path, board: Rect) -> Result<Self> {
+    fn new(film_path: &Path, board: Rect, palette: Palette) -> Result<Self> {
         // It goes beside the film, because the system's temporary folder may be in memory.
         let film_path = atomic_file::target(film_path)?;
         let file = tempfile::tempfile_in(film_path.parent().unwrap_or(&film_path))?;
         let counts = zstd::Encoder::new(file, SPOOL_COMPRESSION_LEVEL)?;
-        Ok(Self { film_path, board, live: None, frames: Vec::new(), counts })
+        Ok(Self { film_path, board, palette, live: None, frames: Vec::new(), counts })
     }
 
     fn add(&mut self, board: &Board) -> Result<()> {
@@ -90,7 +91,7 @@ impl Spool {
     }
 
     fn into_film(self) -> Result<Film> {
-        let mut film = Film::new(&self.film_path, self.frame_so_far())?;
+        let mut film = Film::new(&self.film_path, self.frame_so_far(), self.palette)?;
         let mut file = self.counts.finish()?;
         file.rewind()?;
         let mut spooled = zstd::Decoder::new(file)?;
@@ -112,21 +113,23 @@ impl Spool {
 
 struct Film {
     frame: Frame,
+    palette: Palette,
     encoder: gif::Encoder<AtomicFile>,
 }
 
 impl Film {
-    fn new(path: &Path, frame: Frame) -> Result<Self> {
+    fn new(path: &Path, frame: Frame, palette: Palette) -> Result<Self> {
         let (file, (width, height)) = (AtomicFile::create(path)?, frame.size());
-        let mut encoder = gif::Encoder::new(file, width as u16, height as u16, &DARK.ramp())
-            .map_err(io::Error::other)?;
+        let mut encoder =
+            gif::Encoder::new(file, width as u16, height as u16, &frame.colours(&palette))
+                .map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self { frame, encoder })
+        Ok(Self { frame, palette, encoder })
     }
 
     fn compressed(&self, counts: &[u32]) -> gif::Frame<'static> {
         let population = counts.iter().map(|&count| u64::from(count)).sum();
-        let pixels = self.frame.pixels(counts, self.frame.area.density(population));
+        let pixels = self.frame.pixels(counts, &self.palette, self.frame.area.density(population));
         let (width, height) = self.frame.size();
         let mut frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, pixels, None);
         frame.delay = HUNDREDTHS_PER_FRAME;

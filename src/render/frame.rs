@@ -1,6 +1,6 @@
 //! Which cells a picture shows, and the shade of each of its pixels.
 
-use super::palette;
+use super::palette::{self, Palette};
 use crate::geometry::Blocks;
 use crate::{Board, Rect, Result};
 
@@ -89,14 +89,22 @@ impl Frame {
             let column = outer(index % inner_columns, inner.area.x - self.area.x);
             let row = outer(index / inner_columns, inner.area.y - self.area.y);
             let total = &mut counts[row * columns + column];
-            *total = total.saturating_add(count);
+            let is_state = inner.cells_per_pixel == 1 && self.cells_per_pixel > 1;
+            *total = total.saturating_add(if is_state { 1 } else { count });
         }
         counts
     }
 
-    /// A byte for each pixel, which is its place in `Palette::ramp`. `mean_density` is that of the
-    /// whole picture.
-    pub fn pixels(self, counts: &[u32], mean_density: f64) -> Vec<u8> {
+    pub fn colours(self, palette: &Palette) -> Vec<u8> {
+        palette.indexed(self.cells_per_pixel)
+    }
+
+    /// A byte for each pixel, which is its place in `colours`. `mean_density` is that of the whole picture.
+    pub fn pixels(self, counts: &[u32], palette: &Palette, mean_density: f64) -> Vec<u8> {
+        if palette.states_of.is_some() && self.cells_per_pixel == 1 {
+            return self
+                .enlarged(counts.iter().map(|&state| state as u8).collect(), self.blocks()[0]);
+        }
         let full_density = palette::full_density(mean_density, self.cells_per_pixel);
         let cells = (self.cells_per_pixel as f32).powi(2);
         let shade =

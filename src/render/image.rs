@@ -15,6 +15,7 @@ const MOST_UNALIGNED_CELLS: u32 = 32;
 const ROWS_AT_ONCE: u32 = 256;
 
 pub fn save_png(board: &Board, path: &Path, palette: &Palette) -> Result<()> {
+    let palette = &palette.under(board.rule());
     let (population, live) = board.count_and_extent()?;
     let area = Frame::area_to_show(board.size().rect(), live);
     let frame = if area.width.max(area.height) <= LONGEST_PNG_SIDE * MOST_UNALIGNED_CELLS {
@@ -27,11 +28,15 @@ pub fn save_png(board: &Board, path: &Path, palette: &Palette) -> Result<()> {
     let (width, height) = frame.size();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette.ramp());
+    encoder.set_palette(frame.colours(palette));
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut rows = writer.stream_writer().map_err(io::Error::from)?;
     for slice in frame.slices(ROWS_AT_ONCE) {
-        rows.write_all(&slice.pixels(&slice.count(board)?, frame.area.density(population)))?;
+        rows.write_all(&slice.pixels(
+            &slice.count(board)?,
+            palette,
+            frame.area.density(population),
+        ))?;
     }
     rows.finish().map_err(io::Error::from)?;
     writer.finish().map_err(io::Error::from)?;

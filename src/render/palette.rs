@@ -1,7 +1,7 @@
 //! Colours, and how the density of a block of cells becomes a shade.
 
-/// In sRGB.
-pub type Colour = [u8; 3];
+use crate::Rule;
+pub use crate::rule::colours::Colour;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Palette {
@@ -11,6 +11,8 @@ pub struct Palette {
     pub border: Colour,
     /// Beyond the border.
     pub outside: Colour,
+    /// Single cells get the colours of this rule, if it has more than two states.
+    pub states_of: Option<Rule>,
 }
 
 pub const DARK: Palette = Palette {
@@ -19,6 +21,7 @@ pub const DARK: Palette = Palette {
     grid: [28, 34, 30],
     border: [96, 128, 108],
     outside: [18, 20, 22],
+    states_of: None,
 };
 
 #[cfg(feature = "app")]
@@ -28,6 +31,7 @@ pub const LIGHT: Palette = Palette {
     grid: [208, 208, 208],
     border: [110, 110, 110],
     outside: [228, 229, 232],
+    states_of: None,
 };
 
 /// The shade of a block with one live cell, however large the block: a lone glider must show.
@@ -47,8 +51,25 @@ pub fn shade(density: f32, full_density: f32) -> f32 {
 }
 
 impl Palette {
-    /// 256 colours from `dead` to `alive`, end to end.
-    pub fn ramp(&self) -> Vec<u8> {
+    /// A rule's colours go with its own background. From afar, all its cells have state 1's.
+    pub fn under(self, rule: Rule) -> Self {
+        let [dead, alive, _, ..] = rule.colours()[..] else { return self };
+        let grid = dead.map(|part| if part < 128 { part + 30 } else { part - 40 });
+        Self { dead, alive, grid, states_of: Some(rule), ..self }
+    }
+
+    /// 256 colours end to end, for blocks of `side` cells a side: the states', or else shades from
+    /// `dead` to `alive`.
+    pub fn indexed(&self, side: u32) -> Vec<u8> {
+        if let Some(rule) = self.states_of.filter(|_| side == 1) {
+            return rule
+                .colours()
+                .into_iter()
+                .flatten()
+                .chain(std::iter::repeat(0))
+                .take(3 * 256)
+                .collect();
+        }
         let mix = |level: i32, dead: u8, alive: u8| {
             (i32::from(dead) + (i32::from(alive) - i32::from(dead)) * level / 255) as u8
         };

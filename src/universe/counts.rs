@@ -1,4 +1,6 @@
 //! How many cells are alive in each block of an area. Every picture is made from these.
+//!
+//! A block of a single cell has that cell's state instead, which with two states is the same.
 
 use crate::geometry::Blocks;
 use crate::{Cells, Rect, Result};
@@ -20,7 +22,12 @@ impl Counts {
     pub fn of(blocks: Blocks, parts: impl Iterator<Item = Result<Cells>>) -> Result<Self> {
         let mut counts = Self::new(blocks);
         for cells in parts {
-            cells?.words().for_each(|(x, y, word)| counts.add_word(x, y, word));
+            let cells = cells?;
+            for plane in 0..if blocks.side == 1 { cells.planes() } else { 1 } {
+                cells.plane_words(plane).for_each(|(x, y, word)| {
+                    counts.add_weighted(x, y, word, 1 << plane.saturating_sub(1))
+                });
+            }
         }
         Ok(counts)
     }
@@ -56,14 +63,18 @@ impl Counts {
     }
 
     /// Adds 64 cells, of which bit 0 is at `x`. The live ones lie within the area.
-    pub fn add_word(&mut self, x: i64, y: i64, mut word: u64) {
+    pub fn add_word(&mut self, x: i64, y: i64, word: u64) {
+        self.add_weighted(x, y, word, 1);
+    }
+
+    fn add_weighted(&mut self, x: i64, y: i64, mut word: u64, weight: u32) {
         let (area, side) = (self.blocks.area, i64::from(self.blocks.side));
         let (x, row) = (x - area.x, ((y - area.y) / side) as usize);
         while word != 0 {
             let column = (x + i64::from(word.trailing_zeros())) / side;
             let beyond = word & u64::MAX.unbounded_shl(((column + 1) * side - x) as u32);
             let count = &mut self.values[row * self.columns + column as usize];
-            *count = count.saturating_add((word ^ beyond).count_ones());
+            *count = count.saturating_add((word ^ beyond).count_ones() * weight);
             word = beyond;
         }
     }

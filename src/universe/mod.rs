@@ -85,7 +85,8 @@ pub trait Universe: Any + Send + Sync {
         self.bands(area)
     }
 
-    /// How many cells are alive in each block, in reading order. The area may overhang the board.
+    /// How many cells are not in state 0 in each block, in reading order. A block of one cell has its
+    /// state instead. The area may overhang the board.
     fn count(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
         let parts = blocks.area.intersection(board).into_iter().flat_map(|area| self.parts(area));
         Ok(Counts::of(blocks, parts)?.values)
