@@ -1,5 +1,6 @@
 // Draws the current buffer of cells into a texture whose texels are square blocks of cells, each
 // holding its share of live ones. A tile is one quad, and tiles that share a block add up.
+// Where a block is one cell, every plane is drawn, and they add up to its state.
 
 struct Texels {
     // The top-left cell of the top-left block.
@@ -7,6 +8,7 @@ struct Texels {
     count: vec2<u32>,
     // A block is 2^level cells a side.
     level: u32,
+    planes: u32,
 }
 
 @group(0) @binding(0) var<uniform> texels: Texels;
@@ -49,6 +51,7 @@ fn block_density(tile: Corner) -> @location(0) vec4<f32> {
     for (var y = start.y; y < end.y; y++) {
         alive += population(both(Row(cells[even_index(tile.slot, y)], cells[odd_index(tile.slot, y)]), columns));
     }
-    let density = f32(alive) / f32(side) / f32(side);
+    let plane = (tile.slot - 1u) % texels.planes;
+    let density = f32(alive << (max(plane, 1u) - 1u)) / f32(side) / f32(side);
     return vec4(select(0.0, max(density, LEAST_DENSITY), alive > 0u));
 }

@@ -16,6 +16,8 @@ struct Screen {
     pixels_per_cell: f32,
     faintest: f32,
     full_density: f32,
+    // Under a rule with more than two.
+    states: array<vec4<f32>, 256>,
 }
 
 @group(0) @binding(0) var<uniform> screen: Screen;
@@ -62,25 +64,34 @@ fn texel_at(pixel: vec2<f32>) -> vec2<f32> {
     return (pixel - screen.texture_start) / screen.pixels_per_texel;
 }
 
-fn colour_at(pixel: vec2<f32>, life: f32) -> vec4<f32> {
+fn cell_at(pixel: vec2<f32>) -> f32 {
+    return density_at(vec2<i32>(floor(texel_at(pixel))));
+}
+
+fn colour_at(pixel: vec2<f32>, cell: vec4<f32>) -> vec4<f32> {
     let beyond = max(screen.board_start - pixel, pixel - screen.board_end);
     let distance = max(beyond.x, beyond.y);
     let surround = select(screen.outside, screen.border, distance < BORDER_WIDTH);
 
     let within_cell = (pixel - screen.grid_start) % screen.pixels_per_cell;
     let is_grid = (screen.pixels_per_cell >= SMALLEST_GRID) & any(within_cell < vec2(1.0));
-    let board = select(mix(screen.dead, screen.alive, life), screen.grid, is_grid);
+    let board = select(cell, screen.grid, is_grid);
     return select(board, surround, distance > 0.0);
 }
 
-// These are two entry points because Mesa 22's lavapipe rebuilds a shader that branches on a
+// These are separate entry points because Mesa 22's lavapipe rebuilds a shader that branches on a
 // uniform at every draw, and leaks a megabyte each time.
 @fragment
 fn close_up(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return colour_at(position.xy, density_at(vec2<i32>(floor(texel_at(position.xy)))));
+    return colour_at(position.xy, mix(screen.dead, screen.alive, cell_at(position.xy)));
+}
+
+@fragment
+fn states(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    return colour_at(position.xy, screen.states[u32(cell_at(position.xy))]);
 }
 
 @fragment
 fn far_out(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return colour_at(position.xy, blended_shade(texel_at(position.xy)));
+    return colour_at(position.xy, mix(screen.dead, screen.alive, blended_shade(texel_at(position.xy))));
 }

@@ -113,7 +113,7 @@ impl Workbench {
         {
             self.act(Action::OpenPath(path));
         }
-        self.palette = theme::palette(ui.ctx().theme());
+        self.palette = theme::palette(ui.ctx().theme()).under(self.status.rule);
 
         Panel::top("toolbar").show(ui, |ui| self.show_toolbar(ui));
         Panel::bottom("status").show(ui, |ui| self.show_status(ui));

@@ -22,7 +22,7 @@ impl Board {
         if format == Format::Snapshot {
             return Ok(());
         }
-        let (population, bounds) = self.count_and_extent()?;
+        let (population, bounds) = self.population_and_extent()?;
         let bounds = bounds.unwrap_or_default();
         self.check_cells_fit_in(format, population, bounds, limits)?;
         // With leaves of 2 by 2 cells, an 8 by 8 square is 21 nodes.

@@ -81,7 +81,8 @@ impl Board {
     /// About the most that the cells in `area` would take, if they were read.
     pub(crate) fn most_bytes_in(&self, area: Rect) -> Result<u64> {
         let if_dense = (area.area() / 8).min(self.tile_count() * TILE_BYTES);
-        let if_sparse = self.count_and_extent()?.0.saturating_mul(LONE_CELL_BYTES);
+        let tally = self.universe.tally(false)?;
+        let if_sparse = (tally.population + tally.marks).saturating_mul(LONE_CELL_BYTES);
         Ok(if_dense.min(if_sparse).saturating_mul(self.rule.planes() as u64))
     }
 
@@ -90,9 +91,9 @@ impl Board {
         self.universe.tally(false).map(|tally| (tally.population, tally.bounds))
     }
 
-    /// The same for every cell that is not in state 0, which is what files and pictures hold.
-    pub(crate) fn count_and_extent(&self) -> Result<(u64, Option<Rect>)> {
-        self.universe.tally(false).map(|tally| (tally.population + tally.marks, tally.extent()))
+    /// The population, and bounds that take in any marks too.
+    pub(crate) fn population_and_extent(&self) -> Result<(u64, Option<Rect>)> {
+        self.universe.tally(false).map(|tally| (tally.population, tally.extent()))
     }
 
     /// The live cells in `area`, in bands of whole rows from the top down.

@@ -68,7 +68,7 @@ impl Board {
         notes: &Notes,
     ) -> Result<()> {
         let header = self.header(notes);
-        let (population, bounds) = self.count_and_extent()?;
+        let (population, bounds) = self.population_and_extent()?;
         let bounds = bounds.unwrap_or_default();
         self.check_cells_fit_in(format, population, bounds, limits)?;
         self.warn_of_losses(format, bounds.width);

@@ -32,7 +32,7 @@ enum Recording {
 impl Animation {
     pub fn new(path: &Path, board: &Board) -> Result<Self> {
         let (whole, palette) = (board.size().rect(), DARK.under(board.rule()));
-        Ok(Self(if Frame::area_to_show(whole, board.count_and_extent()?.1) == whole {
+        Ok(Self(if Frame::area_to_show(whole, board.population_and_extent()?.1) == whole {
             Recording::WholeBoard(Film::new(path, Frame::new(whole, LONGEST_SIDE), palette)?)
         } else {
             Recording::LivePart(Spool::new(path, whole, palette)?)
@@ -77,7 +77,7 @@ impl Spool {
     }
 
     fn add(&mut self, board: &Board) -> Result<()> {
-        let live_now = board.count_and_extent()?.1;
+        let live_now = board.population_and_extent()?.1;
         self.live = self.live.into_iter().chain(live_now).reduce(Rect::union);
         let so_far = self.frame_so_far();
         let frame = so_far.part(live_now.unwrap_or(Rect::of_cell((so_far.area.x, so_far.area.y))));

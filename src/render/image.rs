@@ -16,7 +16,7 @@ const ROWS_AT_ONCE: u32 = 256;
 
 pub fn save_png(board: &Board, path: &Path, palette: &Palette) -> Result<()> {
     let palette = &palette.under(board.rule());
-    let (population, live) = board.count_and_extent()?;
+    let (population, live) = board.population_and_extent()?;
     let area = Frame::area_to_show(board.size().rect(), live);
     let frame = if area.width.max(area.height) <= LONGEST_PNG_SIDE * MOST_UNALIGNED_CELLS {
         Frame::new(area, LONGEST_PNG_SIDE)

@@ -157,7 +157,7 @@ impl Progress {
 /// A view of some blocks, made wherever the cells are.
 pub enum Shading {
     Counts(Vec<u32>),
-    /// A texel for each block, which holds its share of live cells.
+    /// A texel for each block, which holds its count as a share of its cells.
     Densities(wgpu::TextureView),
 }
 

@@ -160,7 +160,7 @@ impl Reporter {
     fn count(&mut self, document: &Document) -> Result<()> {
         let board = &document.board;
         let (started, generation) = (Instant::now(), board.generation());
-        let (population, bounds) = board.population_and_bounds()?;
+        let (population, bounds) = board.population_and_extent()?;
         self.count = (generation, population, bounds);
         self.can_undo_everything = document.can_undo_everything();
         let wait = (started.elapsed() * 2 * PATIENCE).clamp(FRAME, STALEST_COUNT);

@@ -19,7 +19,7 @@ pub struct Texels {
     pub origin: [i32; 2],
     pub count: [u32; 2],
     pub level: u32,
-    pub padding: u32,
+    pub planes: u32,
 }
 
 #[derive(Default)]
@@ -35,6 +35,7 @@ impl DensityPass {
         &self,
         gpu: &Gpu,
         buffers: Vec<(&wgpu::Buffer, Vec<Placed>)>,
+        planes: u32,
         blocks: Blocks,
     ) -> Result<wgpu::TextureView> {
         let pipeline = self.pipeline.get_or_init(|| pipeline(gpu));
@@ -42,7 +43,7 @@ impl DensityPass {
         let count = blocks.count();
         let texture = render_pass::canvas(gpu, count, FORMAT)?.create_view(&Default::default());
         let origin = [blocks.area.x as i32, blocks.area.y as i32];
-        let texels = Texels { origin, count, level: blocks.side.ilog2(), padding: 0 };
+        let texels = Texels { origin, count, level: blocks.side.ilog2(), planes };
         let texels = gpu.upload("texels", &[texels], BufferUsages::UNIFORM)?;
 
         for (cells, tiles) in buffers {

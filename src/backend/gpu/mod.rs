@@ -353,6 +353,6 @@ impl Backend for GpuBackend {
         blocks: Blocks,
     ) -> Result<Option<wgpu::TextureView>> {
         let gpu = &self.setup.gpu;
-        gpu.density_pass.draw(gpu, self.buffers_holding(tiles), blocks).map(Some)
+        gpu.density_pass.draw(gpu, self.buffers_holding(tiles), self.banks.planes, blocks).map(Some)
     }
 }

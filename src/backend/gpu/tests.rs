@@ -111,7 +111,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     assert_same_layout!(paint, Painting { first_edit, brush, seed, threshold, states, plane });
     assert_same_layout!(survey, Extent { columns, rows });
     assert_same_layout!(survey, Activity { live, changed });
-    assert_same_layout!(density::source(), Texels { origin, count, level });
+    assert_same_layout!(density::source(), Texels { origin, count, level, planes });
     assert_same_layout!(tally, Tallying { first_tile, with_hash, only_odd });
     assert_same_layout!(
         tally,

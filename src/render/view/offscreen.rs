@@ -53,7 +53,7 @@ impl<'a> Offscreen<'a> {
             camera: self.camera,
             corner: [0.0; 2],
             board,
-            palette: DARK,
+            palette: DARK.under(self.board.rule()),
             mean_density: self.mean_density,
             picture: self.picture.as_ref(),
         };

@@ -1,6 +1,6 @@
 //! The render pass that fills the window: `shaders/screen.wgsl`.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
@@ -31,6 +31,7 @@ pub(super) struct Screen {
     pub pixels_per_cell: f32,
     pub faintest: f32,
     pub full_density: f32,
+    pub states: [[f32; 4]; 256],
 }
 
 pub struct Scene<'a> {
@@ -49,6 +50,9 @@ pub struct ScreenPass {
     gpu: Arc<Gpu>,
     close_up: wgpu::RenderPipeline,
     far_out: wgpu::RenderPipeline,
+    /// Most windows never need it.
+    states: OnceLock<wgpu::RenderPipeline>,
+    format: wgpu::TextureFormat,
     uniform: wgpu::Buffer,
     blank: wgpu::TextureView,
 }
@@ -59,6 +63,8 @@ impl ScreenPass {
         Ok(Self {
             close_up: render_pass::pipeline(&gpu, "close_up", SOURCE, None, format.into()),
             far_out: render_pass::pipeline(&gpu, "far_out", SOURCE, None, format.into()),
+            states: OnceLock::new(),
+            format,
             uniform: gpu.upload("screen", &[Screen::zeroed()], BufferUsages::UNIFORM)?,
             blank: render_pass::canvas(&gpu, [1, 1], wgpu::TextureFormat::R16Float)?
                 .create_view(&Default::default()),
@@ -78,7 +84,15 @@ impl ScreenPass {
             scene.picture.map_or(&self.blank, |picture| &picture.texture),
         );
         let has_blocks = scene.picture.is_some_and(|picture| picture.sight.level > 0);
-        let chosen = if has_blocks { &self.far_out } else { &self.close_up };
+        let chosen = if has_blocks {
+            &self.far_out
+        } else if scene.palette.states_of.is_some() {
+            self.states.get_or_init(|| {
+                render_pass::pipeline(&self.gpu, "states", SOURCE, None, self.format.into())
+            })
+        } else {
+            &self.close_up
+        };
         let mut pass = render_pass::begin(encoder, target);
         pass.set_pipeline(chosen);
         pass.set_bind_group(0, &render_pass::bind(&self.gpu, chosen, &self.uniform, texture), &[]);
@@ -98,7 +112,11 @@ impl Scene<'_> {
         let (area, level) =
             self.picture.map_or((*board, 0), |picture| (picture.sight.area, picture.sight.level));
         let scale = camera.pixels_per_cell();
+        let states = palette.states_of.map_or(Vec::new(), |rule| rule.colours());
         Screen {
+            states: std::array::from_fn(|state| {
+                colour(states.get(state).copied().unwrap_or(palette.alive))
+            }),
             alive: colour(palette.alive),
             dead: colour(palette.dead),
             grid: colour(palette.grid),

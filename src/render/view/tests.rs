@@ -89,7 +89,8 @@ fn the_shaders_are_valid_and_share_their_layouts() {
             pixels_per_texel,
             pixels_per_cell,
             faintest,
-            full_density
+            full_density,
+            states
         }
     );
 }

@@ -151,7 +151,12 @@ impl Universe for TileUniverse {
 
     fn shade(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
         let in_view = blocks.area.intersection(board).map(|area| self.tiles.within(area));
-        match self.tiles.backend.draw_densities(&in_view.unwrap_or_default(), blocks)? {
+        let planes = if blocks.side == 1 { self.tiles.planes } else { 1 };
+        let planes = in_view
+            .into_iter()
+            .flatten()
+            .flat_map(|tile| (0..planes).map(move |plane| tile.in_plane(plane)));
+        match self.tiles.backend.draw_densities(&Vec::from_iter(planes), blocks)? {
             Some(texture) => Ok(Shading::Densities(texture)),
             None => self.count(blocks, board).map(Shading::Counts),
         }
