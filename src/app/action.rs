@@ -38,6 +38,7 @@ pub enum Action {
     FillSelection,
     ClearBoard,
     Turn(Turn),
+    DrawIn(u8),
 
     RunOrPause,
     Step,
@@ -152,6 +153,11 @@ impl Workbench {
                     self.complain(error);
                 }
             }
+
+            Action::DrawIn(state) if u32::from(state) < self.status.rule.states() => {
+                self.editor.state = state
+            }
+            Action::DrawIn(_) => {}
 
             Action::RunOrPause => self.send(Command::RunOrPause),
             Action::Step => self.send(Command::Step),

@@ -10,12 +10,19 @@ const SMALLEST_VISIBLE_PASTE: f64 = 3.0;
 
 pub type Cell = (i64, i64);
 
-#[derive(Default)]
 pub struct Editor {
+    /// That a stroke draws in.
+    pub state: u8,
     pub selection: Option<Rect>,
     /// A paste or a stamp that follows the pointer, with its top-left at the origin.
     pub floating: Option<Cells>,
     drag: Option<Drag>,
+}
+
+impl Default for Editor {
+    fn default() -> Self {
+        Self { state: 1, selection: None, floating: None, drag: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +74,7 @@ impl Editor {
             return Err(TooFarOut);
         }
         self.drag = Some(Drag::Drawing { last: cell });
-        Ok(Some(Command::Draw(vec![cell])))
+        Ok(Some(Command::Draw(vec![cell], self.state)))
     }
 
     pub fn drag_to(&mut self, cell: Cell, board: Rect) -> Option<Command> {
@@ -79,7 +86,7 @@ impl Editor {
             }
             Drag::Drawing { last } if *last == cell => None,
             Drag::Drawing { last } => {
-                Some(Command::Draw(line(std::mem::replace(last, cell), cell)))
+                Some(Command::Draw(line(std::mem::replace(last, cell), cell), self.state))
             }
         }
     }

@@ -88,6 +88,11 @@ pub fn action_for(event: &Event) -> Option<Action> {
         Event::Key { key: Key::ArrowRight, pressed: true, .. } => Some(Action::Pan(1, 0)),
         Event::Key { key: Key::ArrowUp, pressed: true, .. } => Some(Action::Pan(0, -1)),
         Event::Key { key: Key::ArrowDown, pressed: true, .. } => Some(Action::Pan(0, 1)),
+        Event::Key { key, pressed: true, modifiers: Modifiers::NONE, .. }
+            if let Ok(state @ 1..) = key.name().parse() =>
+        {
+            Some(Action::DrawIn(state))
+        }
         Event::Key { key, pressed: true, modifiers, repeat, .. } => {
             let all = bindings().into_iter().flat_map(|(_, bindings)| bindings);
             let shortcuts = all.flat_map(|Binding { action, keys, .. }| {

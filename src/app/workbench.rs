@@ -117,6 +117,9 @@ impl Workbench {
 
         Panel::top("toolbar").show(ui, |ui| self.show_toolbar(ui));
         Panel::bottom("status").show(ui, |ui| self.show_status(ui));
+        if self.status.rule.states() > 2 {
+            Panel::top("states").show(ui, |ui| self.show_states(ui));
+        }
         if self.library.is_some() {
             Panel::left("library")
                 .resizable(false)
@@ -184,6 +187,7 @@ impl Workbench {
         // In this order, the status is at least as new as every event.
         let events = self.simulation.events();
         self.status = self.simulation.status();
+        self.editor.state = self.editor.state.min((self.status.rule.states() - 1) as u8);
         for event in events {
             match event {
                 Event::Opened => {

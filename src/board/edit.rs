@@ -50,6 +50,14 @@ impl Board {
         self.edit(Edit::Clear)
     }
 
+    /// Gives distinct cells their states, which may be 0.
+    pub(crate) fn set_states(&mut self, cells: &[(i64, i64, u8)]) -> Result<()> {
+        let living = Cells::from_states(cells.iter().map(|&(x, y, state)| (x, y, state.max(1))))?;
+        let dying =
+            Cells::from_points(cells.iter().filter(|cell| cell.2 == 0).map(|&(x, y, _)| (x, y)))?;
+        self.paste(&living, 0, 0).and_then(|()| self.flip(&dying))
+    }
+
     pub(crate) fn flip(&mut self, cells: &Cells) -> Result<()> {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.check_fits(bounds)?;

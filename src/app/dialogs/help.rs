@@ -4,9 +4,10 @@ use egui::{Grid, ScrollArea, Ui};
 
 use crate::app::keys;
 
-const GESTURES: [(&str, &str); 6] = [
+const GESTURES: [(&str, &str); 7] = [
     ("Click", "Flip a cell"),
     ("Drag", "Paint or erase a line"),
+    ("1 to 9", "The state to draw in"),
     ("Shift+drag", "Select"),
     (if cfg!(target_os = "macos") { "Wheel, pinch" } else { "Wheel" }, "Zoom about the pointer"),
     ("Right or middle drag", "Pan"),

@@ -3,6 +3,7 @@
 mod banners;
 mod graph;
 mod library;
+mod states;
 mod status;
 mod toolbar;
 

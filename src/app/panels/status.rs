@@ -10,7 +10,7 @@ use crate::backend::gpu::adapter;
 use crate::{Engine, Size, words};
 
 /// Hensel and MAP rules can be far longer than there is room for.
-const LONGEST_RULE_SHOWN: usize = 24;
+const LONGEST_RULE_SHOWN: usize = 32;
 
 impl Workbench {
     pub(in crate::app) fn show_status(&mut self, ui: &mut Ui) {
@@ -82,8 +82,8 @@ impl Workbench {
         };
         field(ui, 190.0, "Board", &board);
         ui.weak("Rule");
-        let short = if rule.len() > LONGEST_RULE_SHOWN {
-            format!("{}…", &rule[..LONGEST_RULE_SHOWN])
+        let short = if rule.chars().count() > LONGEST_RULE_SHOWN {
+            format!("{rule:.LONGEST_RULE_SHOWN$}…")
         } else {
             rule
         };

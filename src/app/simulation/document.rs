@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::detector::{Detector, Scrutiny};
 use super::history::{self, Change, History};
 use crate::board::Saved;
@@ -40,8 +42,15 @@ struct Run {
 }
 
 struct Stroke {
-    paints_alive: bool,
-    flipped: Vec<(i64, i64)>,
+    state: u8,
+    /// The cells that it has changed, in their old states.
+    changed: Vec<(i64, i64, u8)>,
+}
+
+impl Stroke {
+    fn painted(&self, cells: &[(i64, i64, u8)]) -> Vec<(i64, i64, u8)> {
+        cells.iter().map(|&(x, y, _)| (x, y, self.state)).collect()
+    }
 }
 
 pub struct Document {
@@ -109,29 +118,34 @@ impl Document {
         self.board.memory_of_copy() <= history::BUDGET && Saved::has_room_for(&self.board)
     }
 
-    /// Continues the stroke, or starts one by flipping the first of `cells`.
-    pub fn draw(&mut self, mut cells: Vec<(i64, i64)>) -> Result<()> {
+    /// Continues the stroke, or starts one in `state`. One that starts on that state erases.
+    pub fn draw(&mut self, mut cells: Vec<(i64, i64)>, state: u8) -> Result<()> {
         cells.retain(|&cell| self.board.size().rect().contains(Rect::of_cell(cell)));
         let Some(area) = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union) else {
             return Ok(());
         };
-        let alive: rustc_hash::FxHashSet<_> = self.board.read(area)?.iter().collect();
+        let states = self.board.read_with_marks(area)?;
+        let states: FxHashMap<_, _> =
+            states.states().map(|(x, y, state)| ((x, y), state)).collect();
+        let old = Vec::from_iter(
+            cells.iter().map(|&(x, y)| (x, y, states.get(&(x, y)).copied().unwrap_or(0))),
+        );
         let stroke = self.stroke.get_or_insert(Stroke {
-            paints_alive: !alive.contains(&cells[0]),
-            flipped: Vec::new(),
+            state: if old[0].2 == state { 0 } else { state },
+            changed: Vec::new(),
         });
-        cells.retain(|cell| alive.contains(cell) != stroke.paints_alive);
-        self.board.flip(&Cells::from_points(cells.iter().copied())?)?;
-        stroke.flipped.extend(cells);
+        let changing = Vec::from_iter(old.into_iter().filter(|cell| cell.2 != stroke.state));
+        self.board.set_states(&stroke.painted(&changing))?;
+        stroke.changed.extend(changing);
         self.note_edit();
         Ok(())
     }
 
-    pub fn end_stroke(&mut self) -> Result<()> {
+    pub fn end_stroke(&mut self) {
         if let Some(stroke) = self.stroke.take() {
-            self.history.record(Some(Change::Flipped(Cells::from_points(stroke.flipped)?)));
+            let present = stroke.painted(&stroke.changed);
+            self.history.record(Some(Change::Drawn { wanted: stroke.changed, present }));
         }
-        Ok(())
     }
 
     pub fn edit(&mut self, edit: UserEdit) -> Result<()> {

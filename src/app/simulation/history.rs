@@ -12,7 +12,11 @@ const MOST_STEPS: usize = 1000;
 
 /// What to put back. Doing so yields the change that takes it away again.
 pub enum Change {
-    Flipped(Cells),
+    /// Cells with the states to give them, and the states that they have.
+    Drawn {
+        wanted: Vec<(i64, i64, u8)>,
+        present: Vec<(i64, i64, u8)>,
+    },
     Area(Rect, Cells),
     Rule(Rule),
     State(Arc<Saved>),
@@ -37,7 +41,8 @@ impl Change {
 
     fn bytes(&self) -> u64 {
         match self {
-            Self::Flipped(cells) | Self::Area(_, cells) => cells.bytes(),
+            Self::Drawn { wanted, .. } => 2 * size_of_val(&**wanted) as u64,
+            Self::Area(_, cells) => cells.bytes(),
             Self::Rule(_) => 0,
             Self::State(saved) => saved.memory(),
         }
@@ -45,13 +50,15 @@ impl Change {
 
     fn apply(&self, board: &mut Board) -> Result<Option<Self>> {
         let inverse = match self {
-            Self::Flipped(cells) => Some(Self::Flipped(cells.clone())),
+            Self::Drawn { wanted, present } => {
+                Some(Self::Drawn { wanted: present.clone(), present: wanted.clone() })
+            }
             Self::Area(area, _) => Self::area(board, *area)?,
             Self::Rule(_) => Some(Self::Rule(board.rule())),
             Self::State(_) => Self::state(board)?,
         };
         match self {
-            Self::Flipped(cells) => board.flip(cells)?,
+            Self::Drawn { wanted, .. } => board.set_states(wanted)?,
             Self::Area(area, cells) => {
                 board.erase(*area).and_then(|()| board.paste(cells, 0, 0))?
             }

@@ -21,8 +21,8 @@ pub enum Command {
     Save(PathBuf),
     Export(PathBuf, Palette),
 
-    /// More cells of a stroke. Its first cell is flipped, and the rest are made like it.
-    Draw(Vec<(i64, i64)>),
+    /// More cells of a stroke, and the state to draw in.
+    Draw(Vec<(i64, i64)>, u8),
     EndStroke,
     Edit(UserEdit),
     Copy {

@@ -60,7 +60,7 @@ impl Simulation {
 
     pub fn send(&mut self, command: Command) {
         self.commands_sent += 1;
-        if matches!(command, Command::Draw(_) | Command::Edit(_) | Command::Copy { cut: true, .. })
+        if matches!(command, Command::Draw(..) | Command::Edit(_) | Command::Copy { cut: true, .. })
         {
             self.last_edit = self.commands_sent;
         }

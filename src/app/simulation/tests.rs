@@ -22,7 +22,9 @@ fn run_to(document: &mut Document, generation: u64) {
 fn every_kind_of_change_is_undone_and_redone_exactly() {
     let area = Rect { x: -3, y: -3, width: 3, height: 3 };
     let changes: [&dyn Fn(&mut Document); 9] = [
-        &|document| document.draw(vec![(9, 9), (9, 10)]).and(document.end_stroke()).unwrap(),
+        &|document| {
+            document.draw(vec![(9, 9), (9, 10)], 1).map(|()| document.end_stroke()).unwrap()
+        },
         &|document| run_to(document, 50),
         &|document| {
             document.edit(UserEdit::Fill(area.grown(9), Soup { density: 0.5, seed: 1 })).unwrap()
@@ -69,7 +71,8 @@ fn going_back_replays_to_the_same_cells() {
 fn the_oldest_steps_are_forgotten() {
     let mut document = open("block");
     for x in 10..1020 {
-        document.draw(vec![(x, 0)]).and(document.end_stroke()).unwrap();
+        document.draw(vec![(x, 0)], 1).unwrap();
+        document.end_stroke();
     }
     (0..1010).for_each(|_| document.undo().unwrap());
     assert_eq!(document.board.population().unwrap(), 4 + 10);

@@ -128,9 +128,9 @@ impl Worker {
     fn obey(&mut self, command: Command) -> Result<()> {
         if !matches!(
             command,
-            Command::Draw(_) | Command::Look(_) | Command::SetSpeed(_) | Command::SetStepSize(_)
+            Command::Draw(..) | Command::Look(_) | Command::SetSpeed(_) | Command::SetStepSize(_)
         ) {
-            self.document.end_stroke()?;
+            self.document.end_stroke();
         }
         let latest = self.run_state.target.unwrap_or(self.document.board.generation());
         match command {
@@ -153,7 +153,7 @@ impl Worker {
                 self.reporter.events.push(Event::Notice(format!("Exported {}", path.display())));
             }
 
-            Command::Draw(cells) => self.change(|document| document.draw(cells))?,
+            Command::Draw(cells, state) => self.change(|document| document.draw(cells, state))?,
             Command::EndStroke => {}
             Command::Edit(UserEdit::Clear) => {
                 self.pause_and_change(|document| document.edit(UserEdit::Clear))?

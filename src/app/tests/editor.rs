@@ -11,7 +11,7 @@ fn close_up() -> Camera {
 }
 
 fn drawn(command: Option<Command>) -> Vec<Cell> {
-    let Some(Command::Draw(cells)) = command else { panic!("nothing was drawn") };
+    let Some(Command::Draw(cells, _)) = command else { panic!("nothing was drawn") };
     cells
 }
 

@@ -1,0 +1,33 @@
+//! The states to draw in, under a rule with more than two.
+
+use egui::{Button, Color32, RichText, ScrollArea, Stroke, Ui, vec2};
+
+use crate::app::action::Action;
+use crate::app::theme;
+use crate::app::workbench::Workbench;
+
+impl Workbench {
+    pub(in crate::app) fn show_states(&mut self, ui: &mut Ui) {
+        ui.add_space(3.0);
+        ui.horizontal(|ui| {
+            ui.weak("Draw in state").on_hover_text("The keys 1 to 9 choose one too");
+            ScrollArea::horizontal().show(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                for (state, colour) in (0..=u8::MAX).zip(self.status.rule.colours()).skip(1) {
+                    let colour = theme::colour(colour);
+                    let ink =
+                        if colour.intensity() < 0.5 { Color32::WHITE } else { Color32::BLACK };
+                    let width = if state == self.editor.state { 3.0 } else { 0.0 };
+                    let swatch = Button::new(RichText::new(state.to_string()).color(ink))
+                        .fill(colour)
+                        .stroke(Stroke::new(width, theme::accent(ui.ctx().theme())))
+                        .min_size(vec2(34.0, 0.0));
+                    if ui.add(swatch).clicked() {
+                        self.act(Action::DrawIn(state));
+                    }
+                }
+            });
+        });
+        ui.add_space(1.0);
+    }
+}
