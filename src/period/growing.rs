@@ -44,6 +44,10 @@ impl Probation {
 
 /// How long it is until every object that is heading for a meeting has had its first.
 fn time_to_outlast(board: &Board, stop: &AtomicBool) -> Result<usize> {
+    // Only a Life-like pattern can be taken apart.
+    if !board.rule().is_life_like() {
+        return Ok(0);
+    }
     let cells = board.read(board.size().rect())?;
     let separation =
         Separation::of(&cells, board.rule(), board.generation(), LONGEST_PERIOD, stop)?;

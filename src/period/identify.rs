@@ -12,6 +12,7 @@ use super::torus;
 use crate::board::Saved;
 use crate::objects::{self, Orbit, Point};
 use crate::pattern::Header;
+use crate::rule::tree::marks::BOUNDARY;
 use crate::{Board, Cells, Edge, Overrides, Pattern, Result, Size};
 
 const WIDEST_CODED: u32 = 10_000;
@@ -20,6 +21,9 @@ impl Board {
     /// Runs the board for at most `limit` generations to find out what its pattern is. Setting
     /// `stop` ends it with [`Error::Cancelled`](crate::Error::Cancelled).
     pub fn identify(mut self, limit: u64, stop: &AtomicBool) -> Result<Identity> {
+        if self.rule().marks().is_some() && !self.has_boundary()? {
+            self.try_set_rule(self.rule().without_marks())?;
+        }
         let start = Saved::of(&self)?;
         let (first, mut series) = (start.generation(), Series::default());
         let (mut landmarks, mut next_landmark) = (Landmarks::default(), 0);
@@ -34,7 +38,7 @@ impl Board {
                 return Ok(Identity { kind: Kind::Dies, period, onset, displacement, ..unknown });
             };
             series.push(population, bounds);
-            is_open_plane &= self.size().rect().contains(bounds.grown(1));
+            is_open_plane &= self.size().rect().contains(bounds.grown(self.rule().range().into()));
             let found = |kind, period, onset: u64| {
                 let population = series.populations[(onset - first) as usize];
                 Identity { kind, period, onset: Some(onset), population, ..unknown.clone() }
@@ -78,6 +82,16 @@ impl Board {
         }
     }
 
+    /// Under a History or Super rule, whether a mark has any effect on the live cells.
+    fn has_boundary(&self) -> Result<bool> {
+        for part in self.parts(self.size().rect()) {
+            if part?.state_runs().any(|(.., state)| state == BOUNDARY) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// An open board that holds only `cells`, and steps them as this one would from now on.
     pub(crate) fn alone_on_open_board(&self, cells: Cells) -> Result<Self> {
         // Under a flashing background, cells mean the opposite at odd generations.
@@ -98,7 +112,7 @@ impl Board {
     fn apgcode(&self, repeat: Repeat) -> Result<Option<String>> {
         let (size, is_torus) = (self.size(), self.edge() == Edge::Torus);
         let cells = self.read(size.rect())?;
-        if cells.population() > Orbit::MOST_CELLS as u64 {
+        if !self.rule().is_life_like() || cells.population() > Orbit::MOST_CELLS as u64 {
             return Ok(None);
         }
         let cells = if is_torus { torus::unrolled(&cells, size)? } else { Some(cells) };

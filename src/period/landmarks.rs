@@ -44,8 +44,9 @@ impl Landmarks {
         stop: &AtomicBool,
     ) -> Result<Option<Repeat>> {
         let size = board.size();
-        // Between walls, a pattern that has moved will not go on doing the same.
-        let may_move = board.edge() == Edge::Torus || size == Size::OPEN;
+        // Between walls or boundary cells, a pattern that has moved need not go on doing the same.
+        let may_move =
+            (board.edge() == Edge::Torus || size == Size::OPEN) && board.rule().marks().is_none();
         let could_match = |earlier: &&Landmark| {
             earlier.population == population
                 && (earlier.bounds == bounds
@@ -87,8 +88,8 @@ fn movement(
     period: u64,
     stop: &AtomicBool,
 ) -> Result<Option<Point>> {
-    let size = board.size();
-    let Some(shortest) = torus::displacement(earlier, later, period, size)? else {
+    let (size, farthest) = (board.size(), period.saturating_mul(board.rule().range().into()));
+    let Some(shortest) = torus::displacement(earlier, later, farthest, size)? else {
         return Ok(None);
     };
     let Some(unrolled) = torus::unrolled(later, size)? else { return Ok(Some(shortest)) };
@@ -98,7 +99,7 @@ fn movement(
     let mut plane = board.alone_on_open_board(unrolled.clone())?;
     plane.advance_to(plane.generation_after(period)?, stop)?;
     let on_plane =
-        torus::displacement(&unrolled, &plane.read(Size::OPEN.rect())?, period, Size::OPEN)?;
+        torus::displacement(&unrolled, &plane.read(Size::OPEN.rect())?, farthest, Size::OPEN)?;
     Ok(match on_plane {
         Some(displacement) if torus::moved(earlier, displacement, size)? == *later => {
             Some(displacement)
