@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::console;
 use crate::backend::gpu::Shape;
 use crate::backend::gpu::shader::{Shader, StepVariant};
+use crate::rule::Family;
 use crate::rule::circuit::Instructions;
 use crate::{Edge, Rule};
 
@@ -40,6 +41,13 @@ pub fn run(
     };
     let shape = Shape { rows, shuffles, instructions };
     ensure!(Shape::all().any(|known| known == shape), "--rows is a power of two up to 32");
+    let edge = if Edge::PLAIN.contains(&edge) { edge } else { Edge::Torus };
     let by_tiles = StepVariant { rule, edge, shape, quarters: false, ragged, skips_branches: true };
-    console::print(Shader::Step(if quarters { by_tiles.by_quarters() } else { by_tiles }).source())
+    let shader = match rule.0 {
+        Family::Wide(_) => Shader::StepWide(rule),
+        Family::Tree(_) => Shader::StepTree,
+        Family::LifeLike(_) if quarters => Shader::Step(by_tiles.by_quarters()),
+        Family::LifeLike(_) | Family::Generations { .. } => Shader::Step(by_tiles),
+    };
+    console::print(shader.source())
 }

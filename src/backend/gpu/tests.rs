@@ -5,6 +5,7 @@ use super::density::{self, Texels};
 use super::records::{Painting, Pass, Tallying, TileEdit, Totals};
 use super::seams::Crossing;
 use super::shader::{Shader, StepVariant};
+use super::sums::{ClusterTile, RowGroup, Summing};
 use super::{Gpu, GpuSetup, Shape, adapter};
 use crate::backend::{Activity, Job, Placed};
 use crate::board::tests::scenario::Scenario;
@@ -81,6 +82,16 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     for shader in OTHER_SHADERS {
         validated(&shader.source(), Capabilities::empty());
     }
+    for shader in [Shader::StepTree, Shader::DrawClusters, Shader::Prefixes] {
+        validated(&shader.source(), Capabilities::empty());
+    }
+    for wide in ["Bosco", "R9,C256,S,B2,4-7"] {
+        validated(&Shader::StepWide(rule(wide)).source(), Capabilities::empty());
+    }
+    for (generations, edge) in ["/2/3", "345/2/4", "2/13/256"].into_iter().zip(Edge::PLAIN) {
+        let variant = step_variant(generations, edge, Shape::default_for(&gpu().gpu));
+        validated(&Shader::Step(variant).source(), Capabilities::empty());
+    }
     for shape in Shape::all() {
         let needs = if shape.shuffles { Capabilities::SUBGROUP } else { Capabilities::empty() };
         let check = |variant| validated(&Shader::Step(variant).source(), needs);
@@ -105,6 +116,13 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     let [ghosts, paint, survey, tally, _] = OTHER_SHADERS.map(Shader::source);
     assert_same_layout!(step, Job { slots, width, height, west_width, north_height, walls });
     assert_same_layout!(step, Pass { first_window, generations, parity });
+    let prefixes = Shader::Prefixes.source();
+    assert_same_layout!(prefixes, ClusterTile { tile, first_word, row_words, rows });
+    assert_same_layout!(prefixes, RowGroup { first_word, row_words, rows });
+    assert_same_layout!(
+        prefixes,
+        Summing { first_item, planes, strip_rows, whole_terms, change_terms }
+    );
     assert_same_layout!(ghosts, Crossing { source, ghost });
     assert_same_layout!(paint, Placed { slot, x, y, width, height });
     assert_same_layout!(paint, TileEdit { tile, left, right, top, bottom, first_row });

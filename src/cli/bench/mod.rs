@@ -10,7 +10,7 @@ use bytesize::ByteSize;
 use serde_json::json;
 
 use super::console::{self, Style};
-use super::interrupt;
+use super::{interrupt, usage_error};
 use crate::backend::gpu::{Gpu, GpuSetup, Shape, adapter, tuning};
 use crate::tile::TILE;
 use crate::{Edge, Engine, Error, Rule, Size, Summary, words};
@@ -86,6 +86,9 @@ struct Measurement {
 }
 
 pub fn run(arguments: &BenchOptions) -> Result<()> {
+    if arguments.tune && !arguments.rule.is_life_like() {
+        return Err(usage_error("--tune needs a two-state rule of range 1"));
+    }
     interrupt::listen()?;
     let mut setup = match Gpu::find(arguments.adapter.as_deref()) {
         Err(Error::NoAdapter(reason)) if arguments.adapter.is_none() && !arguments.tune => {
@@ -199,7 +202,9 @@ fn print(
         about.push(("adapter", format!("{}, {}{caveat}", gpu.info.name, gpu.info.backend)));
         let is_quartered = profile.most_quartered > 0 && !arguments.tune;
         let windows = if is_quartered { ", a quarter of a tile at a time" } else { "" };
-        about.push(("kernel", format!("{shape}{windows}")));
+        if arguments.rule.is_life_like() {
+            about.push(("kernel", format!("{shape}{windows}")));
+        }
     }
     about.push(("threads", rayon::current_num_threads().to_string()));
 

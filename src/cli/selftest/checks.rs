@@ -19,6 +19,16 @@ const RULES: [(&str, &str); 7] = [
     ),
 ];
 
+/// One for each of the other kernels, and for each shape that planes give the Generations kernel.
+const FAMILIES: [(&str, &str); 6] = [
+    ("Generations, 3 states", "/2/3"),
+    ("Generations, 4 states", "345/2/4"),
+    ("Generations, 21 states", "2/13/21"),
+    ("Larger than Life", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("HROT, in a circle", "R3,C4,S7-12,20,B8-11,NC"),
+    ("rule table", "WireWorld"),
+];
+
 pub struct Check {
     pub name: String,
     setup: GpuSetup,
@@ -97,6 +107,11 @@ pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
     }
     for (kind, rule) in RULES {
         let life = check(format!("rule: {kind}"), for_large_boards.clone(), &[aligned]);
+        checks.push(Check { rule: rule.parse()?, ..life });
+    }
+    for (kind, rule) in FAMILIES {
+        let banked = GpuSetup { tiles_per_bank: 12, ..for_large_boards.clone() };
+        let life = check(format!("rule: {kind}"), banked, &[Size::new(491, 269)?]);
         checks.push(Check { rule: rule.parse()?, ..life });
     }
     for (kind, setup) in [("whole tiles", for_few_tiles), ("by quarters", by_quarters)] {
