@@ -121,6 +121,19 @@ impl Window {
         self.drag(Modifiers::NONE, cell, cell);
     }
 
+    /// Copies the selection, and returns the clipboard's text.
+    fn copied(&mut self) -> String {
+        let text = |window: &mut Self| {
+            window.0.output().platform_output.commands.iter().find_map(|command| match command {
+                OutputCommand::CopyText(text) => Some(text.clone()),
+                _ => None,
+            })
+        };
+        self.0.event(Event::Copy);
+        self.wait(|window| text(window).is_some());
+        text(self).unwrap()
+    }
+
     fn drop_file(&mut self, path: &Path) {
         self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.to_owned())));
         self.0.step();
@@ -335,6 +348,31 @@ fn a_suffix_in_the_rule_dialog_changes_the_board_if_the_cells_fit() {
     window.answer("HighLifeHistory:T5");
     window.wait_for_text("needs 7x3");
     assert_eq!(window.workbench().status.rule, rule("Life"));
+}
+
+#[test]
+fn a_rule_with_states_is_drawn_in_any_of_them_and_undone() {
+    let mut window = Window::open(None);
+    window.key(Modifiers::NONE, Key::U);
+    window.answer("WireWorld");
+    window.choose("3");
+    window.drag(Modifiers::NONE, (0, 0), (4, 0));
+    window.wait_for(0, 5);
+    window.key(Modifiers::NONE, Key::Num1);
+    window.click((1, 0));
+    window.click((2, 0));
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.key(Modifiers::NONE, Key::Tab);
+    window.wait_for(1, 5);
+    window.key(Modifiers::COMMAND, Key::A);
+    assert!(window.copied().ends_with("rule = WireWorld\nABA2C!\n"));
+
+    window.key(Modifiers::NONE, Key::U);
+    window.answer("Life");
+    window.wait(|window| window.workbench().status.rule == rule("Life"));
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.wait_for_text("Draw in state");
+    assert!(window.copied().ends_with("ABA2C!\n"));
 }
 
 #[test]

@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::against_reference::simd_levels;
-use super::scenario::{Move, Scenario, any_edge, any_rule, any_scenario, any_scenario_on};
+use super::scenario::{
+    Move, Scenario, any_edge, any_rule, any_scenario, any_scenario_on, any_side,
+};
 use super::split;
 use super::surfaces::any_surface;
 use crate::backend::gpu::GpuSetup;
@@ -46,6 +48,32 @@ fn any_wide_scenario(rules: BoxedStrategy<Rule>) -> impl Strategy<Value = Scenar
     any_scenario_on(sides.boxed(), prop_oneof![3 => any_edge(), 1 => any_surface()], rules)
 }
 
+/// A table that is the same from no two sides, in which every cell keeps changing.
+fn lopsided_table(states: u32) -> Rule {
+    let all = String::from_iter((0..states).map(|state| format!("{state},")));
+    let variables =
+        String::from_iter(["a", "b", "c", "d", "e"].map(|name| format!("var {name}={{{all}}}\n")));
+    let last = states - 1;
+    rule(&format!(
+        "@RULE Lopsided\n@TABLE\nn_states:{states}\nneighborhood:vonNeumann\nsymmetries:none\n{variables}\
+        a,0,b,c,d,d\n0,a,b,1,d,{last}\na,b,c,d,e,b"
+    ))
+}
+
+fn any_tree_rule() -> BoxedStrategy<Rule> {
+    let tables = [2, 3, 17, 256].map(lopsided_table);
+    select([&tables[..], &["WireWorld", "LifeHistory", "B2/S34HSuper", "Life"].map(rule)].concat())
+        .boxed()
+}
+
+fn any_tree_scenario() -> impl Strategy<Value = Scenario> {
+    any_scenario_on(
+        any_side().boxed(),
+        prop_oneof![3 => any_edge(), 1 => any_surface()],
+        any_tree_rule(),
+    )
+}
+
 fn check_on_gpu(scenario: &Scenario, tiles_per_bank: u32) {
     scenario.check(&[gpu_engine(), Engine::on_gpu(GpuSetup { tiles_per_bank, ..gpu() })]);
 }
@@ -56,6 +84,11 @@ proptest! {
     #[test]
     fn wide_rules_match_on_the_cpu(scenario in any_wide_scenario(any_wide_rule(6).boxed())) {
         scenario.check(&Vec::from_iter(simd_levels().map(Engine::on_cpu)));
+    }
+
+    #[test]
+    fn trees_match_on_the_cpu(scenario in any_tree_scenario()) {
+        scenario.check(&[Engine::cpu(), Engine::reference()]);
     }
 
     #[test]
@@ -71,6 +104,11 @@ proptest! {
 
     #[test]
     fn wide_rules_match_on_the_gpu(scenario in any_wide_scenario(any_wide_rule(6).boxed()), tiles_per_bank in 1..8u32) {
+        check_on_gpu(&scenario, tiles_per_bank);
+    }
+
+    #[test]
+    fn trees_match_on_the_gpu(scenario in any_tree_scenario(), tiles_per_bank in 1..20u32) {
         check_on_gpu(&scenario, tiles_per_bank);
     }
 
@@ -109,7 +147,7 @@ fn the_engines_agree_on_a_dense_soup_at_a_long_range() {
 
 #[test]
 fn every_family_wakes_the_tiles_that_it_reaches() {
-    for text in ["/2/3", "R7,C3,S,B2"] {
+    for text in ["/2/3", "R7,C3,S,B2", "B2/SHistory"] {
         let moves =
             vec![Move::Soup(Rect { x: 50, y: 50, width: 9, height: 9 }, 0.4, 1), Move::Step(40)];
         let engines = [Engine::cpu(), Engine::on_gpu(gpu_as_hardware())];
@@ -122,7 +160,7 @@ fn every_family_can_be_sharded_and_spilled() {
     let (size, folder) = (size(1300, 1001), tempfile::TempDir::new().unwrap());
     let sharded = Engine::sharded(&vec![Engine::cpu(); 4]).unwrap();
     for (text, generations) in
-        [("345/2/4", 300), ("R7,C3,S,B2", 80), ("R300,C2,S1-70000,B9-500", 3)]
+        [("345/2/4", 300), ("B2/SHistory", 260), ("R7,C3,S,B2", 80), ("R300,C2,S1-70000,B9-500", 3)]
     {
         let patch = Rect { x: -9, y: -9, width: 40, height: 40 };
         let moves =

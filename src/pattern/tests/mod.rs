@@ -1,3 +1,4 @@
+mod golly;
 mod limits;
 mod messages;
 mod pictures;

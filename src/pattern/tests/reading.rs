@@ -5,7 +5,7 @@ use super::{assert_refused, gzipped};
 use crate::testing::{GLIDER, cells, pattern, points, rule, seeded};
 use crate::{Cells, Pattern};
 
-const GLIDERS: [&str; 7] = [
+const GLIDERS: [&str; 8] = [
     "#N Glider\n#C A comment\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
     "!Name: Glider\n!A comment\n.O\n..O\nOOO\n",
     "#Life 1.05\n#D A comment\n#N\n#P 0 0\n.*\n..*\n#P 0 2\n***\n",
@@ -13,12 +13,13 @@ const GLIDERS: [&str; 7] = [
     "[M2] (golly 3.3)\n#R B3/S23\n#C A comment\n.*$..*$***$\n4 0 0 0 1\n",
     "x = 3, y = 3, rule = LifeHistory\n.A$2BC$AEA!\n",
     "xq4_456\n",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D A comment\n#L .A$..A$\n#L 3A\n",
 ];
 
 fn shape(bytes: &[u8]) -> Cells {
     let read = Pattern::read(bytes);
     let shown = String::from_utf8_lossy(bytes);
-    read.unwrap_or_else(|error| panic!("{shown:?}: {error}")).cells.at_origin().unwrap()
+    read.unwrap_or_else(|error| panic!("{shown:?}: {error}")).cells().at_origin().unwrap()
 }
 
 fn glider() -> Cells {
@@ -155,7 +156,8 @@ fn a_doubtful_file_is_read_with_a_warning() {
 fn what_gpulife_cannot_run_is_refused_by_name() {
     for (rule, name) in [
         ("R10,C0,S230-392,B200-398,NL", "NL is not supported"),
-        ("WireWorld", "rule tables"),
+        ("Codd", "no Codd.rule"),
+        ("B3/S23Investigator", "Investigator"),
         ("B3/S23:K10*,10*", "expected a grid"),
         ("B3/S23:C10,0", "endless side"),
         ("B3/S23:S10,12", "expected a grid"),

@@ -5,8 +5,8 @@ use super::{Camera, Offscreen};
 use crate::backend::gpu::GpuSetup;
 use crate::backend::gpu::tests::{assert_same_layout, validated};
 use crate::render::palette::{self, Colour, DARK};
-use crate::testing::{GLIDER, all_cells, board, cells, gpu, gpu_engine, size, soup};
-use crate::{Board, Edge, Engine, Rect, Rule, Size};
+use crate::testing::{GLIDER, all_cells, board, cells, gpu, gpu_engine, rule, size, soup};
+use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
 
 const SIDE: u32 = 256;
 
@@ -112,6 +112,24 @@ fn every_pixel_is_right_across_tile_and_buffer_seams() {
     for side in [200, 80, 30] {
         let view = Rect { x: -15, y: 70, width: side, height: side };
         Shot::of(&board, |camera| camera.fit(view)).assert_shows(&board);
+    }
+}
+
+#[test]
+fn close_up_each_state_has_its_colour() {
+    let (rule, states) = (rule("2/13/256"), [1, 2, 3, 4, 130, 255]);
+    let mut board = Board::new(&gpu_engine(), size(8, 8), Edge::Torus, rule).unwrap();
+    board
+        .paste(
+            &Cells::from_states((-3..).zip(states).map(|(x, state)| (x, 0, state))).unwrap(),
+            0,
+            0,
+        )
+        .unwrap();
+    let shot = Shot::of(&board, |_| {});
+    for (x, state) in (-3..).zip(states).chain([(3, 0)]) {
+        let pixel = shot.camera.pixel_of((x, 0)).map(|at| at + 3.0);
+        assert_eq!(shot.at(pixel), rule.colours()[usize::from(state)], "state {state}");
     }
 }
 
