@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 const MOST_ENTRIES: usize = 1 << 24;
 
 pub const TOO_COMPLEX: &str =
-    "the rule is too complex: its decision tree would pass the limit of 2^24 entries";
+    "the rule is too complex: making its decision tree would pass the limit of 2^24 steps";
 
 pub struct DecisionTree {
     /// Which of the three by three cells are asked about, numbered in reading order.

@@ -12,7 +12,7 @@ use super::decision::{DecisionTree, TOO_COMPLEX};
 /// With bound variables and symmetries written out.
 const MOST_TRANSITIONS: usize = 1 << 20;
 /// How often, in all, a transition may be tried against a state. It bounds time and memory.
-const MOST_TRIES: usize = 1 << 26;
+const MOST_TRIES: usize = 1 << 24;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StateSet([u64; 4]);
