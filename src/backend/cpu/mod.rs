@@ -11,8 +11,10 @@ mod interpreter;
 #[cfg(target_arch = "x86_64")]
 mod jit;
 mod kernel;
+mod lookups;
 mod paint;
 mod pass;
+mod plain;
 mod plane;
 pub mod prefetch;
 mod slab;

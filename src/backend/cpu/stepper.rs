@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::decay::Fading;
-use crate::rule::tree::decision::DecisionTree;
+use super::lookups::Lookups;
 
 use super::kernel::Kernel;
 use super::pass::{self, Scratch, Work};
@@ -41,7 +41,7 @@ enum Method {
     /// For even and for odd generations.
     Circuits([Kernel<WORDS, TILE_ROWS>; 2]),
     Sums(Arc<Sums>),
-    Tree(&'static DecisionTree),
+    Tree(Arc<Lookups>),
 }
 
 impl Stepper {
@@ -51,7 +51,7 @@ impl Stepper {
                 Method::Circuits(Kernel::pair(level, rule))
             }
             Family::Wide(wide) => Method::Sums(Sums::new(level, wide, rule.planes()).into()),
-            Family::Tree(rule) => Method::Tree(&rule.tree),
+            Family::Tree(tree) => Method::Tree(Lookups::new(&tree.tree, rule.states()).into()),
         };
         Self { level, rule, edge, method }
     }
@@ -111,7 +111,9 @@ impl Stepper {
                 }
                 cells.finish();
             }
-            Method::Tree(tree) => scratch.bytes.advance(tree, job, planes, generations as u32),
+            Method::Tree(lookups) => {
+                scratch.bytes.advance(level, lookups, job, planes, generations as u32)
+            }
             Method::Sums(_) => {
                 let mut cells = Fading::new(level, planes, states);
                 cells.age(&lives[&job.slot()]);

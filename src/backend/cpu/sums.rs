@@ -2,16 +2,19 @@
 //!
 //! It goes down the cluster a row at a time, and keeps only the rows of prefixes that are in range.
 
-use std::ops::{Range, RangeInclusive};
+use std::array;
+use std::ops::RangeInclusive;
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x32, u32x16};
 
+use super::plain::{self, PlainRows};
 use super::plane::{Plane, Tile};
 use super::slab::Slab;
+use crate::Rect;
 use crate::backend::{Cluster, Placed, Slot};
 use crate::rule::wide::shape::{Term, Terms};
 use crate::rule::wide::{Counts, WideRule};
-use crate::tile::{self, HALO, PlainRow, Row};
+use crate::tile::{self, HALO, PlainRow};
 
 /// A tile's row with its halo.
 const POSITIONS: usize = 256;
@@ -42,144 +45,172 @@ impl Sums {
 
     /// For each target, the cells that would be alive next if none were fading.
     pub fn lives(&self, cluster: &Cluster, tiles: &Slab<Tile>) -> Vec<(Slot, Box<Plane>)> {
+        let bitmap = self.draw(cluster, tiles);
         // Narrower numbers are twice as many to a vector.
         if (2 * self.rule.range + 1).pow(2) <= u16::MAX.into() {
-            dispatch!(self.level, simd => self.lives_by::<_, u16>(simd, cluster, tiles))
+            dispatch!(self.level, simd => self.lives_by::<_, u16>(simd, &cluster.targets, &bitmap))
         } else {
-            dispatch!(self.level, simd => self.lives_by::<_, u32>(simd, cluster, tiles))
+            dispatch!(self.level, simd => self.lives_by::<_, u32>(simd, &cluster.targets, &bitmap))
         }
+    }
+
+    fn draw(&self, cluster: &Cluster, tiles: &Slab<Tile>) -> Bitmap {
+        let row_words = (MARGIN + cluster.width as usize + POSITIONS).div_ceil(64);
+        let mut bitmap = Bitmap { words: vec![0; row_words * cluster.height as usize], row_words };
+        let mut rows = [PlainRow::default(); _];
+        let area = Rect { x: 0, y: 0, width: cluster.width, height: cluster.height };
+        for source in cluster.sources.iter().filter(|it| !tiles[it.slot].activity.live.is_empty()) {
+            let mut alive = tiles[source.slot].cells;
+            for plane in 1..self.planes {
+                alive.combine(&tiles[source.in_plane(plane).slot].cells, |cells, ages| {
+                    cells & !ages
+                });
+            }
+            plain::gather(self.level, &alive, &mut rows);
+            let [_, lines] = source.part_in(area);
+            for y in lines {
+                let line = &mut bitmap.words[(source.y + y as i32) as usize * row_words..];
+                for (word, x) in
+                    rows[(HALO + y) as usize].into_iter().zip((left_of(source)..).step_by(64))
+                {
+                    tile::draw(line, x as u32, word);
+                }
+            }
+        }
+        bitmap
     }
 
     #[inline(always)]
     fn lives_by<S: Simd, T: Count>(
         &self,
         simd: S,
-        cluster: &Cluster,
-        tiles: &Slab<Tile>,
+        targets: &[Placed],
+        bitmap: &Bitmap,
     ) -> Vec<(Slot, Box<Plane>)> {
-        let range = self.rule.range as i32;
-        let mut prefixes = Prefixes::<T>::new(cluster.width as usize, self.rule.range as usize);
-        let (mut results, mut above) = (Vec::new(), Vec::<(Placed, [T; POSITIONS])>::new());
-        for band in cluster.targets.chunk_by(|a, b| a.y == b.y) {
-            let top = band[0].y;
-            let mut planes = Vec::from_iter(band.iter().map(|_| bytemuck::zeroed_box::<Plane>()));
-            // The sums run on from the tile above, if that was stepped too.
-            let carried = |tile: &Placed| {
-                let is_above =
-                    |(it, _): &&(Placed, _)| (it.x, it.y + it.height as i32) == (tile.x, top);
-                above.iter().find(is_above).map(|&(_, counts)| counts)
-            };
-            let mut counts = Vec::from_iter(band.iter().map(carried));
+        let mut prefixes = Prefixes::<T>::new(bitmap.row_words, self.rule.range as usize);
+        let (mut results, mut above) = (Vec::new(), Vec::<Running<T>>::new());
+        for band in targets.chunk_by(|a, b| a.y == b.y) {
+            let mut columns = Vec::from_iter(band.iter().map(|&tile| Running::below(&above, tile)));
             for y in 0..band[0].height {
-                let row = top + y as i32;
-                for missing in prefixes.rows_up_to(row + range) {
-                    self.draw_row(&mut prefixes.bits, cluster, tiles, missing);
-                    prefixes.count_bits(missing);
-                }
-                for ((tile, counts), plane) in band.iter().zip(&mut counts).zip(&mut planes) {
-                    counts.take_if(|_| self.terms.change.is_empty());
-                    let terms =
-                        if counts.is_some() { &self.terms.change } else { &self.terms.whole };
-                    let counts = counts.get_or_insert([T::default(); _]);
-                    prefixes.add(terms, (tile.x, row), counts);
-                    let alive = tile::gather(self.alive(tiles, tile.slot, y));
+                let row = (band[0].y as u32 + y) as usize;
+                prefixes.count_up_to(row + self.rule.range as usize, bitmap);
+                for column in &mut columns {
+                    let (mut counts, terms) =
+                        match column.has_counts && !self.terms.change.is_empty() {
+                            true => (column.counts, &self.terms.change),
+                            false => ([T::default(); _], &self.terms.whole),
+                        };
+                    prefixes.add(terms, left_of(&column.tile), row, &mut counts);
+                    (column.counts, column.has_counts) = (counts, true);
+                    let alive = bitmap.read(left_of(&column.tile), row);
                     let (born, survives) = (
-                        among(simd, counts, &self.rule.births),
-                        among(simd, counts, &self.rule.survivals),
+                        among(simd, &counts, &self.rule.births),
+                        among(simd, &counts, &self.rule.survivals),
                     );
-                    let lives =
-                        [0, 1, 2, 3].map(|at| born[at] & !alive[at] | survives[at] & alive[at]);
-                    plane.set_row(HALO + y, tile::deal(lives));
+                    column.lives[(HALO + y) as usize] =
+                        array::from_fn(|at| born[at] & !alive[at] | survives[at] & alive[at]);
                 }
             }
-            above = band.iter().copied().zip(counts.into_iter().flatten()).collect();
-            results.extend(band.iter().map(|tile| tile.slot).zip(planes));
+            for column in &columns {
+                let mut plane = bytemuck::zeroed_box();
+                plain::deal(self.level, &column.lives, &mut plane);
+                results.push((column.tile.slot, plane));
+            }
+            above = columns;
         }
         results
     }
+}
 
-    /// The cells in state 1 in a row of a tile.
+/// Where a tile's row starts in a row of the bitmap, with its halo.
+fn left_of(tile: &Placed) -> usize {
+    (MARGIN as i32 + tile.x) as usize - HALO as usize
+}
+
+/// A cluster's cells in state 1, in reading order.
+struct Bitmap {
+    words: Vec<u64>,
+    row_words: usize,
+}
+
+impl Bitmap {
     #[inline(always)]
-    fn alive(&self, tiles: &Slab<Tile>, slot: Slot, y: u32) -> Row {
-        let mut alive = tiles[slot].cells.row(HALO + y);
-        for plane in 1..self.planes as Slot {
-            alive
-                .iter_mut()
-                .zip(tiles[slot + plane].cells.row(HALO + y))
-                .for_each(|(alive, ages)| *alive &= !ages);
-        }
-        alive
+    fn read(&self, x: usize, y: usize) -> PlainRow {
+        let words = &self.words[y * self.row_words + x / 64..][..5];
+        array::from_fn(|at| {
+            ((u128::from(words[at + 1]) << 64 | u128::from(words[at])) >> (x % 64)) as u64
+        })
     }
+}
 
-    #[inline(always)]
-    fn draw_row(&self, bits: &mut [u64], cluster: &Cluster, tiles: &Slab<Tile>, y: i32) {
-        bits.fill(0);
-        let first = cluster.sources.partition_point(|tile| tile.y + tile.height as i32 <= y);
-        for tile in cluster.sources[first..].iter().take_while(|tile| tile.y <= y) {
-            let alive = self.alive(tiles, tile.slot, (y - tile.y) as u32);
-            if alive != Row::default() {
-                let left = (MARGIN as i32 + tile.x) as u32 - HALO;
-                (left..)
-                    .step_by(64)
-                    .zip(tile::gather(alive))
-                    .for_each(|(x, word)| tile::draw(bits, x, word));
-            }
+/// A tile that is being stepped.
+#[repr(C, align(64))]
+struct Running<T> {
+    /// Of the last row.
+    counts: [T; POSITIONS],
+    has_counts: bool,
+    lives: PlainRows,
+    tile: Placed,
+}
+
+impl<T: Count> Running<T> {
+    /// The sums run on from the tile above, if that was stepped too.
+    fn below(above: &[Self], tile: Placed) -> Self {
+        let is_above =
+            |it: &&Self| (it.tile.x, it.tile.y + it.tile.height as i32) == (tile.x, tile.y);
+        let counts = above.iter().find(is_above).map(|it| it.counts);
+        let lives = [PlainRow::default(); _];
+        Self {
+            counts: counts.unwrap_or([T::default(); _]),
+            has_counts: counts.is_some(),
+            lives,
+            tile,
         }
     }
 }
 
 /// The last rows' prefixes, in a ring. They wrap round, which leaves their differences right.
 struct Prefixes<T> {
-    /// The newest row's cells.
-    bits: Vec<u64>,
     values: Vec<T>,
     row_length: usize,
     rows: usize,
-    next_row: i32,
+    next_row: usize,
 }
 
 impl<T: Count> Prefixes<T> {
-    fn new(width: usize, range: usize) -> Self {
-        let (words, rows) = ((MARGIN + width + POSITIONS).div_ceil(64), 2 * range + 2);
-        let row_length = words * 64;
-        Self {
-            bits: vec![0; words],
-            values: vec![T::default(); rows * row_length],
-            row_length,
-            rows,
-            next_row: 0,
-        }
-    }
-
-    /// The rows that must be counted before `last` is in the ring.
-    #[inline(always)]
-    fn rows_up_to(&mut self, last: i32) -> Range<i32> {
-        std::mem::replace(&mut self.next_row, last + 1).max(last + 1 - self.rows as i32)..last + 1
+    fn new(row_words: usize, range: usize) -> Self {
+        let (row_length, rows) = (row_words * 64, 2 * range + 2);
+        Self { values: vec![T::default(); rows * row_length], row_length, rows, next_row: 0 }
     }
 
     #[inline(always)]
-    fn count_bits(&mut self, y: i32) {
-        let row = &mut self.values[y as usize % self.rows * self.row_length..][..self.row_length];
-        // No cell of a target looks at the margins.
-        let words = MARGIN / 64..self.bits.len() - POSITIONS / 64 + 1;
-        let mut total = T::default();
-        for (word, row) in self.bits[words].iter().zip(row[MARGIN..].as_chunks_mut::<64>().0) {
-            for (byte, eight) in word.to_le_bytes().into_iter().zip(row.as_chunks_mut::<8>().0) {
-                for (prefix, below) in eight.iter_mut().zip(BITS_BELOW[usize::from(byte)]) {
-                    *prefix = total.plus(below.into());
+    fn count_up_to(&mut self, last: usize, bitmap: &Bitmap) {
+        for y in self.next_row.max((last + 1).saturating_sub(self.rows))..=last {
+            let row = &mut self.values[y % self.rows * self.row_length..][..self.row_length];
+            // No cell of a target looks at the margins.
+            let words = &bitmap.words[y * bitmap.row_words..]
+                [MARGIN / 64..bitmap.row_words - POSITIONS / 64 + 1];
+            let mut total = T::default();
+            for (word, row) in words.iter().zip(row[MARGIN..].as_chunks_mut::<64>().0) {
+                for (byte, eight) in word.to_le_bytes().into_iter().zip(row.as_chunks_mut::<8>().0)
+                {
+                    for (prefix, below) in eight.iter_mut().zip(BITS_BELOW[usize::from(byte)]) {
+                        *prefix = total.plus(below.into());
+                    }
+                    total = total.plus((byte.count_ones() as u8).into());
                 }
-                total = total.plus((byte.count_ones() as u8).into());
             }
         }
+        self.next_row = last + 1;
     }
 
-    /// Adds `terms` to the counts of a tile's row, whose first cell is at `x` and `y`.
+    /// Adds `terms` to the counts of a tile's row.
     #[inline(always)]
-    fn add(&self, terms: &[Term], (x, y): (i32, i32), counts: &mut [T; POSITIONS]) {
+    fn add(&self, terms: &[Term], left: usize, y: usize, counts: &mut [T; POSITIONS]) {
         for term in terms {
-            let row = (y + term.y) as u32 % self.rows as u32;
+            let row = (y as i32 + term.y) as u32 % self.rows as u32;
             let start =
-                row as usize * self.row_length + MARGIN + (x + term.x) as usize - HALO as usize;
+                (row as usize * self.row_length + left).wrapping_add_signed(term.x as isize);
             let pairs = counts.iter_mut().zip(&self.values[start..][..POSITIONS]);
             if term.sign > 0 {
                 pairs.for_each(|(count, &prefix)| *count = count.plus(prefix));

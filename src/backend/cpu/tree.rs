@@ -5,13 +5,17 @@
 
 use std::ops::Range;
 
+use fearless_simd::Level;
+
+use super::lookups::{Lookups, ROW_BYTES};
+use super::plain;
 use super::plane::{Plane, TILE_ROWS};
 use crate::backend::Job;
-use crate::rule::tree::decision::DecisionTree;
-use crate::tile::{self, HALO};
 
-const GROUPS: usize = 32;
-const ROW_BYTES: usize = 8 * GROUPS;
+use crate::tile::{HALO, PlainRow};
+
+const GROUPS: usize = ROW_BYTES / 8;
+
 const LOWEST_BITS: u64 = u64::from_le_bytes([1; 8]);
 
 /// For each row, a bit for each group.
@@ -34,18 +38,19 @@ impl Default for ByteTile {
 impl ByteTile {
     pub fn advance(
         &mut self,
-        tree: &DecisionTree,
+        level: Level,
+        lookups: &Lookups,
         job: &Job,
         planes: &mut [Plane],
         generations: u32,
     ) {
-        let (mut changed, mut ever_changed) = (self.unpack(planes), [0; TILE_ROWS]);
+        let (mut changed, mut ever_changed) = (self.unpack(level, planes), [0; TILE_ROWS]);
         for still_to_come in (0..generations).rev() {
             // Cells further out cannot affect the tile in time, and those beyond a wall stay empty.
             let margin = |wall| if job.walls & wall == 0 { still_to_come } else { 0 };
             let columns = HALO - margin(Job::WEST_WALL)..HALO + job.width + margin(Job::EAST_WALL);
             let rows = HALO - margin(Job::NORTH_WALL)..HALO + job.height + margin(Job::SOUTH_WALL);
-            self.find_changes(tree, &changed, columns, rows);
+            self.find_changes(lookups, &changed, columns, rows);
             changed = [0; _];
             for (index, group) in self.changes.drain(..) {
                 self.groups[1 + index] = group;
@@ -53,12 +58,12 @@ impl ByteTile {
                 ever_changed[index / GROUPS] |= 1 << (index % GROUPS);
             }
         }
-        (0..TILE_ROWS).filter(|&y| ever_changed[y] != 0).for_each(|y| self.pack_row(y, planes));
+        self.pack(level, &ever_changed, planes);
     }
 
     fn find_changes(
         &mut self,
-        tree: &DecisionTree,
+        lookups: &Lookups,
         changed: &GroupSet,
         columns: Range<u32>,
         rows: Range<u32>,
@@ -68,8 +73,6 @@ impl ByteTile {
         let wanted: [u64; GROUPS] = std::array::from_fn(|group| {
             u64::from_ne_bytes(std::array::from_fn(|byte| 0xff * u8::from(is_wanted(group, byte))))
         });
-        let offsets =
-            Vec::from_iter(tree.inputs.iter().map(|place| place / 3 * ROW_BYTES + place % 3));
         for y in rows.start as usize..rows.end as usize {
             let near = changed[y - 1] | changed[y] | changed[y + 1];
             let mut due = near << 1 | near | near >> 1;
@@ -78,16 +81,8 @@ impl ByteTile {
                 due &= due - 1;
                 let index = y * GROUPS + column;
                 let north_west = 8 * (1 + index) - ROW_BYTES - 1;
-                // Eight lookups at a time hide each other's wait for memory.
-                let mut nodes = [tree.root; 8];
-                for offset in &offsets {
-                    for (node, &state) in nodes.iter_mut().zip(&bytes[north_west + offset..][..8]) {
-                        *node = tree.entries[*node as usize + usize::from(state)];
-                    }
-                }
                 let old = self.groups[1 + index];
-                let differing =
-                    (u64::from_ne_bytes(nodes.map(|state| state as u8)) ^ old) & wanted[column];
+                let differing = (lookups.next_states(&bytes[north_west..]) ^ old) & wanted[column];
                 if differing != 0 {
                     self.changes.push((index, old ^ differing));
                 }
@@ -96,25 +91,31 @@ impl ByteTile {
     }
 
     /// Returns the groups that are not empty.
-    fn unpack(&mut self, planes: &[Plane]) -> GroupSet {
-        std::array::from_fn(|y| {
-            let groups = &mut self.groups[1 + y * GROUPS..][..GROUPS];
-            groups.fill(0);
-            let occupied = planes[0].row(y as u32).into_iter().fold(0, |any, word| any | word);
-            for (index, plane) in planes.iter().enumerate().filter(|_| occupied != 0) {
-                let bits = tile::gather(plane.row(y as u32)).map(u64::to_le_bytes);
-                for (group, &bits) in groups.iter_mut().zip(bits.as_flattened()) {
+    fn unpack(&mut self, level: Level, planes: &[Plane]) -> GroupSet {
+        let (mut rows, mut occupied) = ([PlainRow::default(); _], [0; _]);
+        self.groups.fill(0);
+        for (index, plane) in planes.iter().enumerate() {
+            plain::gather(level, plane, &mut rows);
+            for (y, row) in rows.iter().enumerate().filter(|(_, row)| **row != PlainRow::default())
+            {
+                let (groups, bytes) =
+                    (&mut self.groups[1 + y * GROUPS..], row.map(u64::to_le_bytes));
+                for (group, &bits) in groups.iter_mut().zip(bytes.as_flattened()) {
                     *group += BYTES_OF_BITS[usize::from(bits)] << index.saturating_sub(1);
                 }
+                if index == 0 {
+                    occupied[y] = plane.row(y as u32).into_iter().fold(0, |any, word| any | word);
+                }
             }
-            occupied
-        })
+        }
+        occupied
     }
 
-    fn pack_row(&self, y: usize, planes: &mut [Plane]) {
-        let groups = &self.groups[1 + y * GROUPS..][..GROUPS];
+    /// `planes` are right already, but for the `changed` groups.
+    fn pack(&self, level: Level, changed: &GroupSet, planes: &mut [Plane]) {
+        let mut rows = [PlainRow::default(); _];
         for (index, plane) in planes.iter_mut().enumerate() {
-            let bits_of = |group: u64| {
+            let bits_of = |&group: &u64| {
                 let group = u64::from_le(group);
                 let occupied = ((group | ((group & (127 * LOWEST_BITS)) + 127 * LOWEST_BITS)) >> 7)
                     & LOWEST_BITS;
@@ -124,12 +125,17 @@ impl ByteTile {
                     (group - occupied) >> (index - 1) & LOWEST_BITS
                 };
                 // The product has each byte's lowest bit in its top byte.
-                (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+                bits.wrapping_mul(0x0102_0408_1020_4080) >> 56
             };
-            let word = |word: usize| {
-                u64::from_le_bytes(std::array::from_fn(|byte| bits_of(groups[8 * word + byte])))
-            };
-            plane.set_row(y as u32, tile::deal(std::array::from_fn(word)));
+            plain::gather(level, plane, &mut rows);
+            for y in (0..TILE_ROWS).filter(|&y| changed[y] != 0) {
+                for (word, groups) in
+                    rows[y].iter_mut().zip(self.groups[1 + y * GROUPS..].chunks(8))
+                {
+                    *word = groups.iter().rev().fold(0, |word, group| word << 8 | bits_of(group));
+                }
+            }
+            plain::deal(level, &rows, plane);
         }
     }
 }

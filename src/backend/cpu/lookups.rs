@@ -1,0 +1,72 @@
+//! A decision tree as the CPU follows it, for eight cells at a time.
+
+use rustc_hash::FxHashMap;
+
+use crate::rule::tree::decision::DecisionTree;
+
+/// The cells are a byte each, in rows this long.
+pub const ROW_BYTES: usize = 256;
+const MOST_WIDENED_ENTRIES: usize = 1 << 16;
+
+/// A decision tree whose nodes each ask about as many inputs as fit in a byte together.
+pub struct Lookups {
+    states: u64,
+    /// For each level, where its inputs are from the byte to the north-west.
+    offsets: Vec<Vec<usize>>,
+    entries: Vec<u32>,
+    root: u32,
+}
+
+impl Lookups {
+    pub fn new(tree: &DecisionTree, states: u32) -> Self {
+        // A large tree would grow out of the caches.
+        let fitting =
+            if tree.entries.len() > MOST_WIDENED_ENTRIES { 1 } else { 256u32.ilog(states) };
+        let levels = Vec::from_iter(tree.inputs.rchunks(fitting as usize).rev());
+        let offset = |place: &usize| place / 3 * ROW_BYTES + place % 3;
+        let offsets = levels.iter().map(|places| places.iter().map(offset).collect()).collect();
+        let mut lookups = Self { states: states.into(), offsets, entries: Vec::new(), root: 0 };
+        lookups.root = lookups.widened(tree, tree.root, 0, &mut FxHashMap::default());
+        lookups
+    }
+
+    /// Where the node starts that stands for one of `tree`'s and those just below it.
+    fn widened(
+        &mut self,
+        tree: &DecisionTree,
+        node: u32,
+        level: usize,
+        known: &mut FxHashMap<u32, u32>,
+    ) -> u32 {
+        let Some(inputs) = self.offsets.get(level).map(Vec::len) else { return node };
+        if let Some(&start) = known.get(&node) {
+            return start;
+        }
+        let branches = |&node: &u32| &tree.entries[node as usize..][..self.states as usize];
+        let ends = (0..inputs)
+            .fold(vec![node], |nodes, _| nodes.iter().flat_map(branches).copied().collect());
+        let ends =
+            Vec::from_iter(ends.into_iter().map(|end| self.widened(tree, end, level + 1, known)));
+        known.insert(node, self.entries.len() as u32);
+        self.entries.extend(ends);
+        known[&node]
+    }
+
+    /// The next states of a group, whose first cell's north-west neighbour starts `bytes`.
+    #[inline(always)]
+    pub fn next_states(&self, bytes: &[u8]) -> u64 {
+        let group = |offset: usize| {
+            u64::from_ne_bytes(bytes[offset..][..8].try_into().expect("they are eight"))
+        };
+        // Eight lookups at a time hide each other's wait for memory.
+        let mut nodes = [self.root; 8];
+        for offsets in &self.offsets {
+            let branches =
+                offsets.iter().fold(0, |so_far, &offset| so_far * self.states + group(offset));
+            for (node, branch) in nodes.iter_mut().zip(branches.to_ne_bytes()) {
+                *node = self.entries[*node as usize + usize::from(branch)];
+            }
+        }
+        u64::from_ne_bytes(nodes.map(|state| state as u8))
+    }
+}
