@@ -15,8 +15,8 @@ struct Summing {
     planes: u32,
     // How many of a tile's rows a workgroup steps.
     strip_rows: u32,
-    whole_terms: u32,
-    change_terms: u32,
+    whole_stretches: u32,
+    change_stretches: u32,
 }
 
 @group(0) @binding(0) var<uniform> summing: Summing;

@@ -2,16 +2,16 @@
 //
 // Joined with `common/decay.wgsl`, and the rule's tests `is_born` and `survives`.
 
-// The prefix at this distance from a cell, added or taken away.
-struct Term {
-    x: i32,
+// Part of a row, placed from a cell. One that runs backwards is taken away.
+struct Stretch {
     y: i32,
-    sign: i32,
+    start: i32,
+    end: i32,
 }
 
 @group(0) @binding(1) var<storage> targets: array<ClusterTile>;
 // Those for a whole count, and then those for its change from the row above.
-@group(0) @binding(2) var<storage> terms: array<Term>;
+@group(0) @binding(2) var<storage> stretches: array<Stretch>;
 @group(0) @binding(3) var<storage> prefixes: array<vec2<u32>>;
 @group(0) @binding(4) var<storage> cells: array<vec4<u32>>;
 @group(0) @binding(5) var<storage, read_write> new_cells: array<vec4<u32>>;
@@ -23,15 +23,19 @@ fn word_at(place: ClusterTile, x: u32, y: u32) -> vec2<u32> {
     return prefixes[place.first_word + y * place.row_words + x / 32u];
 }
 
-fn sum(place: ClusterTile, cell: vec2<i32>, first_term: u32, count: u32) -> u32 {
-    var total = 0;
-    for (var index = first_term; index < first_term + count; index++) {
-        let term = terms[index];
-        let at = vec2<u32>(cell + vec2(term.x, term.y));
-        let word = word_at(place, at.x, at.y);
-        total += term.sign * i32(word.y + countOneBits(word.x & ((1u << (at.x % 32u)) - 1u)));
+fn prefix(place: ClusterTile, x: i32, y: i32) -> u32 {
+    let word = word_at(place, u32(x), u32(y));
+    return word.y + countOneBits(word.x & ((1u << (u32(x) % 32u)) - 1u));
+}
+
+fn sum(place: ClusterTile, cell: vec2<i32>, first: u32, count: u32) -> u32 {
+    var total = 0u;
+    for (var index = first; index < first + count; index++) {
+        let stretch = stretches[index];
+        let y = cell.y + stretch.y;
+        total += prefix(place, cell.x + stretch.end, y) - prefix(place, cell.x + stretch.start, y);
     }
-    return u32(total);
+    return total;
 }
 
 fn run_down(place: ClusterTile, x: u32, top: u32, rows: u32) {
@@ -39,10 +43,10 @@ fn run_down(place: ClusterTile, x: u32, top: u32, rows: u32) {
     var column = 0u;
     for (var row = 0u; row < rows; row++) {
         let cell = vec2(place.tile.x + i32(x), place.tile.y + i32(top + row));
-        let is_running = row > 0u && summing.change_terms > 0u;
-        let first_term = select(0u, summing.whole_terms, is_running);
-        let term_count = select(summing.whole_terms, summing.change_terms, is_running);
-        count = select(0u, count, is_running) + sum(place, cell, first_term, term_count);
+        let is_running = row > 0u && summing.change_stretches > 0u;
+        let first_stretch = select(0u, summing.whole_stretches, is_running);
+        let stretch_count = select(summing.whole_stretches, summing.change_stretches, is_running);
+        count = select(0u, count, is_running) + sum(place, cell, first_stretch, stretch_count);
 
         let is_alive = ((word_at(place, u32(cell.x), u32(cell.y)).x >> (u32(cell.x) % 32u)) & 1u) == 1u;
         column |= u32(select(is_born(count), survives(count), is_alive)) << (row % 32u);

@@ -60,7 +60,7 @@ impl Stepper {
     pub fn cost(&self) -> usize {
         match &self.method {
             Method::Circuits(_) => self.rule.planes(),
-            Method::Sums(sums) => 4 + sums.terms.per_cell() as usize / 2,
+            Method::Sums(sums) => 4 + sums.stretches.per_cell() as usize,
             Method::Tree(_) => 64,
         }
     }

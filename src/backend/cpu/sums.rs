@@ -2,17 +2,17 @@
 //!
 //! It goes down the cluster a row at a time, and keeps only the rows of prefixes that are in range.
 
-use std::array;
 use std::ops::RangeInclusive;
+use std::{array, mem};
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x32, u32x16};
+use fearless_simd::{Level, dispatch, prelude::*, u16x8, u16x32, u32x16};
 
 use super::plain::{self, PlainRows};
 use super::plane::{Plane, Tile};
 use super::slab::Slab;
 use crate::Rect;
 use crate::backend::{Cluster, Placed, Slot};
-use crate::rule::wide::shape::{Term, Terms};
+use crate::rule::wide::shape::{Stretch, Stretches};
 use crate::rule::wide::{Counts, WideRule};
 use crate::tile::{self, HALO, PlainRow};
 
@@ -21,11 +21,13 @@ const POSITIONS: usize = 256;
 /// Rows of bits start this far left of the cluster, so that any tile which touches it fits.
 const MARGIN: usize = POSITIONS;
 
-/// How many of a byte's bits lie below each of them.
-static BITS_BELOW: [[u8; 8]; 256] = {
-    let (mut table, mut index) = ([[0; 8]; 256], 0);
+/// For each bit of a byte: how many of those below it are set, and how many in all.
+static BYTE_COUNTS: [[[u16; 8]; 2]; 256] = {
+    let (mut table, mut index) = ([[[0; 8]; 2]; 256], 0usize);
     while index < 256 * 8 {
-        table[index / 8][index % 8] = (index / 8 % (1 << (index % 8))).count_ones() as u8;
+        let (byte, bit) = (index / 8, index % 8);
+        table[byte][0][bit] = (byte % (1 << bit)).count_ones() as u16;
+        table[byte][1][bit] = byte.count_ones() as u16;
         index += 1;
     }
     table
@@ -35,12 +37,12 @@ pub struct Sums {
     level: Level,
     rule: &'static WideRule,
     planes: usize,
-    pub terms: Terms,
+    pub stretches: Stretches,
 }
 
 impl Sums {
     pub fn new(level: Level, rule: &'static WideRule, planes: usize) -> Self {
-        Self { level, rule, planes, terms: Terms::of(rule) }
+        Self { level, rule, planes, stretches: Stretches::of(rule) }
     }
 
     /// For each target, the cells that would be alive next if none were fading.
@@ -60,13 +62,12 @@ impl Sums {
         let mut rows = [PlainRow::default(); _];
         let area = Rect { x: 0, y: 0, width: cluster.width, height: cluster.height };
         for source in cluster.sources.iter().filter(|it| !tiles[it.slot].activity.live.is_empty()) {
-            let mut alive = tiles[source.slot].cells;
-            for plane in 1..self.planes {
-                alive.combine(&tiles[source.in_plane(plane).slot].cells, |cells, ages| {
-                    cells & !ages
-                });
-            }
-            plain::gather(self.level, &alive, &mut rows);
+            let cells = &tiles[source.slot].cells;
+            let alive = (self.planes > 1).then(|| {
+                let ages = (1..self.planes).map(|plane| &tiles[source.in_plane(plane).slot]);
+                ages.fold(tiles[source.slot], Tile::without).cells
+            });
+            plain::gather(self.level, alive.as_ref().unwrap_or(cells), &mut rows);
             let [_, lines] = source.part_in(area);
             for y in lines {
                 let line = &mut bitmap.words[(source.y + y as i32) as usize * row_words..];
@@ -87,25 +88,27 @@ impl Sums {
         targets: &[Placed],
         bitmap: &Bitmap,
     ) -> Vec<(Slot, Box<Plane>)> {
-        let mut prefixes = Prefixes::<T>::new(bitmap.row_words, self.rule.range as usize);
+        let mut prefixes = Prefixes::new(bitmap.row_words, self.rule.range as usize);
         let (mut results, mut above) = (Vec::new(), Vec::<Running<T>>::new());
         for band in targets.chunk_by(|a, b| a.y == b.y) {
             let mut columns = Vec::from_iter(band.iter().map(|&tile| Running::below(&above, tile)));
             for y in 0..band[0].height {
                 let row = (band[0].y as u32 + y) as usize;
-                prefixes.count_up_to(row + self.rule.range as usize, bitmap);
+                prefixes.count_up_to(simd, row + self.rule.range as usize, bitmap);
                 for column in &mut columns {
-                    let (mut counts, terms) =
-                        match column.has_counts && !self.terms.change.is_empty() {
-                            true => (column.counts, &self.terms.change),
-                            false => ([T::default(); _], &self.terms.whole),
-                        };
-                    prefixes.add(terms, left_of(&column.tile), row, &mut counts);
-                    (column.counts, column.has_counts) = (counts, true);
+                    let is_running = mem::replace(&mut column.has_counts, true)
+                        && !self.stretches.change.is_empty();
+                    let counts = &mut column.counts;
+                    if !is_running {
+                        counts.fill(T::default());
+                    }
+                    let stretches =
+                        if is_running { &self.stretches.change } else { &self.stretches.whole };
+                    prefixes.add(stretches, left_of(&column.tile), row, counts);
                     let alive = bitmap.read(left_of(&column.tile), row);
                     let (born, survives) = (
-                        among(simd, &counts, &self.rule.births),
-                        among(simd, &counts, &self.rule.survivals),
+                        among(simd, counts, &self.rule.births),
+                        among(simd, counts, &self.rule.survivals),
                     );
                     column.lives[(HALO + y) as usize] =
                         array::from_fn(|at| born[at] & !alive[at] | survives[at] & alive[at]);
@@ -170,52 +173,59 @@ impl<T: Count> Running<T> {
 }
 
 /// The last rows' prefixes, in a ring. They wrap round, which leaves their differences right.
-struct Prefixes<T> {
-    values: Vec<T>,
+struct Prefixes {
+    values: Vec<u16>,
     row_length: usize,
     rows: usize,
     next_row: usize,
 }
 
-impl<T: Count> Prefixes<T> {
+impl Prefixes {
     fn new(row_words: usize, range: usize) -> Self {
         let (row_length, rows) = (row_words * 64, 2 * range + 2);
-        Self { values: vec![T::default(); rows * row_length], row_length, rows, next_row: 0 }
+        Self { values: vec![0; rows * row_length], row_length, rows, next_row: 0 }
     }
 
     #[inline(always)]
-    fn count_up_to(&mut self, last: usize, bitmap: &Bitmap) {
+    fn count_up_to<S: Simd>(&mut self, simd: S, last: usize, bitmap: &Bitmap) {
         for y in self.next_row.max((last + 1).saturating_sub(self.rows))..=last {
             let row = &mut self.values[y % self.rows * self.row_length..][..self.row_length];
             // No cell of a target looks at the margins.
             let words = &bitmap.words[y * bitmap.row_words..]
                 [MARGIN / 64..bitmap.row_words - POSITIONS / 64 + 1];
-            let mut total = T::default();
+            let mut total = u16x8::splat(simd, 0);
             for (word, row) in words.iter().zip(row[MARGIN..].as_chunks_mut::<64>().0) {
                 for (byte, eight) in word.to_le_bytes().into_iter().zip(row.as_chunks_mut::<8>().0)
                 {
-                    for (prefix, below) in eight.iter_mut().zip(BITS_BELOW[usize::from(byte)]) {
-                        *prefix = total.plus(below.into());
-                    }
-                    total = total.plus((byte.count_ones() as u8).into());
+                    let [below, all] = &BYTE_COUNTS[usize::from(byte)];
+                    (total + u16x8::from_slice(simd, below)).store_slice(eight);
+                    total += u16x8::from_slice(simd, all);
                 }
             }
         }
         self.next_row = last + 1;
     }
 
-    /// Adds `terms` to the counts of a tile's row.
+    /// Adds `stretches` to the counts of a tile's row.
     #[inline(always)]
-    fn add(&self, terms: &[Term], left: usize, y: usize, counts: &mut [T; POSITIONS]) {
-        for term in terms {
-            let row = (y as i32 + term.y) as u32 % self.rows as u32;
-            let start =
-                (row as usize * self.row_length + left).wrapping_add_signed(term.x as isize);
-            let pairs = counts.iter_mut().zip(&self.values[start..][..POSITIONS]);
-            if term.sign > 0 {
-                pairs.for_each(|(count, &prefix)| *count = count.plus(prefix));
-            } else {
-                pairs.for_each(|(count, &prefix)| *count = count.minus(prefix));
+    fn add<T: Count>(
+        &self,
+        stretches: &[Stretch],
+        left: usize,
+        y: usize,
+        counts: &mut [T; POSITIONS],
+    ) {
+        for stretch in stretches {
+            let row = (y as i32 + stretch.y) as u32 % self.rows as u32;
+            let at = |x: i32| {
+                &self.values
+                    [(row as usize * self.row_length + left).wrapping_add_signed(x as isize)..]
+                    [..POSITIONS]
+            };
+            for ((count, end), start) in
+                counts.iter_mut().zip(at(stretch.end)).zip(at(stretch.start))
+            {
+                *count = count.plus(end.wrapping_sub(*start) as i16);
             }
         }
     }
@@ -233,9 +243,8 @@ fn among<S: Simd, T: Count>(simd: S, counts: &[T; POSITIONS], wanted: &Counts) -
     row
 }
 
-trait Count: Copy + Default + From<u8> {
-    fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
+trait Count: Copy + Default {
+    fn plus(self, change: i16) -> Self;
     fn within<S: Simd>(simd: S, counts: &[Self; 64], wanted: &RangeInclusive<u32>) -> u64;
 }
 
@@ -243,13 +252,8 @@ macro_rules! count {
     ($number:ty, $vector:ident, $lanes:literal) => {
         impl Count for $number {
             #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self.wrapping_add(other)
-            }
-
-            #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
+            fn plus(self, change: i16) -> Self {
+                self.wrapping_add_signed(change.into())
             }
 
             #[inline(always)]

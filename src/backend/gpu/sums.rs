@@ -11,16 +11,16 @@ use super::shader::Shader;
 use super::stream::{STORAGE, Stream};
 use crate::backend::{Cluster, Placed};
 use crate::rule::wide::WideRule;
-use crate::rule::wide::shape::Terms;
+use crate::rule::wide::shape::Stretches;
 use crate::tile::TILE;
 use crate::{Result, Rule};
 
 pub const GROUP_ROWS: u32 = 64;
 /// Clusters take turns in buffers of about this many words, which are enough to fill a GPU.
 const WORDS_AT_ONCE: u32 = 1 << 20;
-/// A lane adds up about this many terms at most. It keeps a dispatch short, and lavapipe silently
+/// A lane adds up about this many stretches at most. It keeps a dispatch short, and lavapipe silently
 /// ends a shader's loops after 65,535 turns in all.
-const MOST_TERMS_PER_LANE: u32 = 24_000;
+const MOST_STRETCHES_PER_LANE: u32 = 12_000;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -45,15 +45,15 @@ pub struct Summing {
     pub first_item: u32,
     pub planes: u32,
     pub strip_rows: u32,
-    pub whole_terms: u32,
-    pub change_terms: u32,
+    pub whole_stretches: u32,
+    pub change_stretches: u32,
 }
 
 pub struct Sums {
     rule: Rule,
     summing: Summing,
     work_per_strip: u32,
-    terms: wgpu::Buffer,
+    stretches: wgpu::Buffer,
     turns: Vec<Turn>,
     /// A word of cells, and then that word with its prefix. The first is all zero between turns.
     bits: wgpu::Buffer,
@@ -76,21 +76,26 @@ struct TileList {
 impl Sums {
     /// With no clusters.
     pub fn new(gpu: &Gpu, rule: Rule, wide: &WideRule) -> Result<Self> {
-        let terms = Terms::of(wide);
-        let strip_rows = (MOST_TERMS_PER_LANE / terms.per_cell()).clamp(1, TILE);
-        let (whole_terms, change_terms) = (terms.whole.len() as u32, terms.change.len() as u32);
-        let all = terms.whole.iter().chain(&terms.change).map(|term| [term.x, term.y, term.sign]);
+        let stretches = Stretches::of(wide);
+        let strip_rows = (MOST_STRETCHES_PER_LANE / stretches.per_cell()).clamp(1, TILE);
+        let (whole_stretches, change_stretches) =
+            (stretches.whole.len() as u32, stretches.change.len() as u32);
+        let all = stretches
+            .whole
+            .iter()
+            .chain(&stretches.change)
+            .map(|stretch| [stretch.y, stretch.start, stretch.end]);
         Ok(Self {
             rule,
             summing: Summing {
                 first_item: 0,
                 planes: rule.planes() as u32,
                 strip_rows,
-                whole_terms,
-                change_terms,
+                whole_stretches,
+                change_stretches,
             },
-            work_per_strip: TILE_ACCESS + (whole_terms + strip_rows * terms.per_cell()) / 8,
-            terms: gpu.upload("terms", &Vec::from_iter(all), STORAGE)?,
+            work_per_strip: TILE_ACCESS + (whole_stretches + strip_rows * stretches.per_cell()) / 4,
+            stretches: gpu.upload("stretches", &Vec::from_iter(all), STORAGE)?,
             turns: Vec::new(),
             bits: gpu.buffer("cluster rows", 4, STORAGE)?,
             prefixes: gpu.buffer("prefixes", 8, STORAGE)?,
@@ -165,7 +170,7 @@ impl Sums {
                     (&banks.banks[*bank].current.cells, &banks.banks[*bank].other.cells);
                 let step = stream.bind(
                     Shader::StepWide(self.rule),
-                    &[&targets.tiles, &self.terms, &self.prefixes, from, to],
+                    &[&targets.tiles, &self.stretches, &self.prefixes, from, to],
                 );
                 let strips = tiles.start * self.strips()..tiles.end * self.strips();
                 stream.dispatch(&step, strips, self.work_per_strip, summing)?;

@@ -121,7 +121,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     assert_same_layout!(prefixes, RowGroup { first_word, row_words, rows });
     assert_same_layout!(
         prefixes,
-        Summing { first_item, planes, strip_rows, whole_terms, change_terms }
+        Summing { first_item, planes, strip_rows, whole_stretches, change_stretches }
     );
     assert_same_layout!(ghosts, Crossing { source, ghost });
     assert_same_layout!(paint, Placed { slot, x, y, width, height });

@@ -2,7 +2,7 @@
 //!
 //! Say that a place's *prefix* is how many cells are alive to the left of it in its row. The count
 //! of a stretch of a row is then the difference of two prefixes, however long it is. And the count of
-//! a square differs from that of the square above by two stretches: four prefixes, at any range.
+//! a square differs from that of the square above by two stretches, at any range.
 
 use super::WideRule;
 
@@ -45,40 +45,44 @@ impl Shape {
     }
 }
 
-/// The prefix at this distance from a cell, added or taken away.
-#[derive(Clone, Copy)]
-pub struct Term {
-    pub x: i32,
+/// Part of a row, placed from a cell. It stands for the prefix at `end` less that at `start`, so one
+/// that runs backwards is taken away.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stretch {
     pub y: i32,
-    /// 1 or -1.
-    pub sign: i32,
+    pub start: i32,
+    pub end: i32,
 }
 
-pub struct Terms {
+pub struct Stretches {
     /// They add up to a cell's count.
-    pub whole: Vec<Term>,
+    pub whole: Vec<Stretch>,
     /// They add up to its count less that of the cell above. There are none unless that takes fewer.
-    pub change: Vec<Term>,
+    pub change: Vec<Stretch>,
 }
 
-impl Terms {
+impl Stretches {
     pub fn of(rule: &WideRule) -> Self {
         let range = rule.range as i32;
-        let counts = |x, y| i32::from(rule.shape.contains(range, x, y));
-        let terms = |weight: &dyn Fn(i32, i32) -> i32| -> Vec<Term> {
-            let places =
-                (-range - 1..=range).flat_map(|y| (-range..=range + 1).map(move |x| (x, y)));
-            let at = |(x, y)| {
-                let weight = weight(x, y);
-                std::iter::repeat_n(
-                    Term { x, y, sign: weight.signum() },
-                    weight.unsigned_abs() as usize,
-                )
-            };
-            places.flat_map(at).collect()
+        // The stretches of one row of the shape, laid on row `y`.
+        let row = |row: i32, y: i32| {
+            let counts = |x| rule.shape.contains(range, x, row);
+            let ends = Vec::from_iter((-range..=range + 1).filter(|&x| counts(x) != counts(x - 1)));
+            Vec::from_iter(ends.chunks(2).map(|ends| Stretch { y, start: ends[0], end: ends[1] }))
         };
-        let weight = |x, y| counts(x - 1, y) - counts(x, y);
-        let (whole, change) = (terms(&weight), terms(&|x, y| weight(x, y) - weight(x, y + 1)));
+        let (mut whole, mut change) = (Vec::new(), Vec::new());
+        for y in -range - 1..=range {
+            let (own, from_above) = (row(y, y), row(y + 1, y));
+            if own != from_above {
+                change.extend(&own);
+                change.extend(from_above.iter().map(|it| Stretch {
+                    y,
+                    start: it.end,
+                    end: it.start,
+                }));
+            }
+            whole.extend(own);
+        }
         Self { change: if change.len() < whole.len() { change } else { Vec::new() }, whole }
     }
 
