@@ -5,7 +5,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 use super::table::{CENTRE, E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SW, Table, VON_NEUMANN, W};
-use super::tree::{file, marks};
+use super::tree::{file, marks, von_neumann};
 use super::{Family, generations, hensel, names, wide};
 
 /// Hensel's longest rule, with every letter spelled out, has about 120 characters.
@@ -42,6 +42,8 @@ pub fn family(text: &str) -> Result<Family, String> {
         Err("expected a rule such as B3/S23".to_owned())
     } else if let Some(text) = file::built_in(&compact) {
         file::parse(text).map(Family::Tree)
+    } else if let Some(rule) = von_neumann::rule(&compact) {
+        rule.map(Family::Tree)
     } else if lower.ends_with("investigator") {
         Err("Investigator rules are not supported".to_owned())
     } else if lower.starts_with("3d") {

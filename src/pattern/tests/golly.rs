@@ -48,6 +48,15 @@ fn small_patterns_of_each_family_do_as_in_golly() {
 }
 
 #[test]
+fn von_neumanns_arrows_build_a_cell_and_nobilis_signals_cross() {
+    let with = |rule, body| format!("x = 0, y = 0, rule = {rule}\n{body}");
+    // The signal 1111 makes a confluent cell.
+    assert_eq!(all_cells(&after(&with("JvN29", "4M!"), 4)), cells(&with("JvN29", "4IpA!")));
+    let crossed = all_cells(&after(&with("Nobili32", ".L$MpAI$.L!"), 2));
+    assert_eq!(crossed, cells(&with("Nobili32", ".L$IpAM$.L!")));
+}
+
+#[test]
 fn every_format_that_has_states_keeps_them_and_the_rule() {
     for (rule, edge) in [
         ("2/13/256", "klein-x"),

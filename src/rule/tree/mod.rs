@@ -1,4 +1,4 @@
-//! Rules that run as decision trees: Golly's `.rule` files, and History and Super rules.
+//! Rules that run as decision trees: Golly's `.rule` files, History and Super rules, and von Neumann's.
 
 pub mod decision;
 pub mod file;
@@ -8,6 +8,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod transitions;
+pub mod von_neumann;
 
 use std::hash::{Hash, Hasher};
 
@@ -44,6 +45,9 @@ pub enum Origin {
     /// As much of the file as matters.
     File(String),
     Marks(Marks),
+    VonNeumann {
+        states: u8,
+    },
 }
 
 impl TreeRule {
