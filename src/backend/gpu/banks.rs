@@ -10,7 +10,7 @@ use super::Gpu;
 use super::stream::{STORAGE, Stream};
 use crate::Result;
 use crate::backend::Slot;
-use crate::tile::{MOST_PLANES, TILE, TileRows};
+use crate::tile::{TILE, TileRows};
 
 pub const CELL_BYTES: u64 = size_of::<TileRows>() as u64;
 const SIDE_BYTES: u64 = TILE as u64 * 2;
@@ -90,12 +90,12 @@ impl Banks {
     }
 
     /// The most tiles that fit one of this GPU's bindings, along with their ghosts.
-    pub fn largest(gpu: &Gpu) -> u32 {
+    pub fn largest(gpu: &Gpu, planes: usize) -> u32 {
         let limits = gpu.device.limits();
         let bytes =
             limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(LARGEST_BUFFER);
         let slots = (bytes / CELL_BYTES) as u32;
-        slots - 1 - ghosts_for(slots, MOST_PLANES as u32)
+        slots.saturating_sub(1 + ghosts_for(slots, planes as u32))
     }
 
     /// The bank of one of the board's slots, and its slot there.

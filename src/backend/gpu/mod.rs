@@ -81,7 +81,7 @@ impl GpuBackend {
             rule,
             edge,
             method,
-            banks: Banks::new(setup.tiles_per_bank, rule.planes()),
+            banks: setup.banks_for(rule),
             stream: Stream::new(setup.gpu.clone(), setup.checked)?.into(),
             jobs: JobLists::default(),
             setup,

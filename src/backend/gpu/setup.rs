@@ -58,7 +58,7 @@ impl GpuSetup {
             shape,
             shape_for_few_tiles,
             profile: Profile::default_for(&gpu),
-            tiles_per_bank: Banks::largest(&gpu),
+            tiles_per_bank: Banks::largest(&gpu, 1),
             checked: false,
             gpu,
         }
@@ -80,7 +80,17 @@ impl GpuSetup {
     }
 
     pub fn bytes_for(&self, tiles: u64, rule: Rule) -> u64 {
-        Banks::new(self.tiles_per_bank, rule.planes()).bytes_for(tiles * rule.planes() as u64)
+        self.banks_for(rule).bytes_for(tiles * rule.planes() as u64)
+    }
+
+    pub(super) fn banks_for(&self, rule: Rule) -> Banks {
+        match rule.planes() {
+            1 => Banks::new(self.tiles_per_bank, 1),
+            // More planes need more room for ghosts.
+            planes => {
+                Banks::new(self.tiles_per_bank.min(Banks::largest(&self.gpu, planes)), planes)
+            }
+        }
     }
 
     pub fn shape_for(&self, tiles: u64) -> Shape {
