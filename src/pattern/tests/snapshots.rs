@@ -7,6 +7,9 @@ const VERSION_1: &[u8] = include_bytes!("../../../tests/data/version-1.gpulife")
 /// And this one: the Gosper gun at generation 30,000,000.
 const VERSION_2: &[u8] = include_bytes!("../../../tests/data/version-2.gpulife");
 
+/// And this one, with its rule file inside it.
+const VERSION_3: &[u8] = include_bytes!("../../../tests/data/version-3.gpulife");
+
 #[test]
 fn a_version_1_snapshot_opens_whole() {
     for engine in both_engines() {
@@ -33,8 +36,17 @@ fn a_version_2_snapshot_opens_whole() {
 }
 
 #[test]
+fn a_version_3_snapshot_opens_whole() {
+    let (board, notes) = Board::open(&Engine::cpu(), VERSION_3, Overrides::default()).unwrap();
+    assert_eq!(format!("{board:?}"), "Board(301x20 klein-x, Drift, generation 5000000000)");
+    let cells = [(-150, -10, 1), (-87, -10, 2), (-86, -10, 3), (149, -9, 255), (150, -9, 25)];
+    assert_eq!(Vec::from_iter(all_cells(&board).states()), cells);
+    assert_eq!((board.rule().colours()[1], notes.name.unwrap()), ([9, 8, 7], "States".into()));
+}
+
+#[test]
 fn every_truncation_is_called_that() {
-    for file in [VERSION_1, VERSION_2] {
+    for file in [VERSION_1, VERSION_2, VERSION_3] {
         (1..file.len()).for_each(|length| assert_refused(&file[..length], "truncated"));
     }
 }
