@@ -8,6 +8,7 @@ mod hashlife;
 mod mpi;
 mod outputs;
 mod reading;
+mod rules;
 mod split;
 mod statistics;
 

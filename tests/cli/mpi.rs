@@ -38,6 +38,14 @@ fn one_to_four_ranks_give_one_engines_outputs_on_every_edge() {
 }
 
 #[test]
+fn ranks_get_a_rule_file_from_the_leader() {
+    let folder = Folder::new();
+    folder.write("Drift.rule", crate::rules::DRIFT);
+    let arguments = "--soup 0.5 --size 1000x700 -g 250 --rule Drift.rule --edge torus-y+5";
+    check_against_one_engine(&folder, arguments, |it| mpirun(&folder, 2, it));
+}
+
+#[test]
 fn ranks_find_periods_and_run_on_gpus_and_may_outnumber_the_tiles() {
     let folder = Folder::new();
     for arguments in [
