@@ -6,7 +6,7 @@ use crate::Size;
 pub struct Builtin {
     pub name: &'static str,
     pub description: &'static str,
-    /// RLE or an apgcode.
+    /// RLE, with a header unless it is for Life, or an apgcode.
     cells: &'static str,
 }
 
@@ -24,7 +24,7 @@ const fn builtin(name: &'static str, description: &'static str, cells: &'static 
 pub const CLASSIC: Builtin = builtin("classic", "the first scene, on an 80 x 60 torus", "");
 
 #[rustfmt::skip]
-pub static ALL: [Builtin; 33] = [
+pub static ALL: [Builtin; 46] = [
     CLASSIC,
     builtin("block", "still life", "xs4_33"),
     builtin("beehive", "still life", "xs6_696"),
@@ -60,6 +60,21 @@ pub static ALL: [Builtin; 33] = [
     builtin("simkin-gun", "glider gun, period 120",
         "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo!"),
     builtin("switch-engine", "ten cells that lay blocks for ever", "6bo$4bob2o$4bobo$4bo$2bo$obo!"),
+    builtin("brain-ship", "spaceship, c orthogonal, in Brian's Brain", "x=0,y=0,rule=/2/3\n2A$2B!"),
+    builtin("brain-wheel", "oscillator, period 3, in Brian's Brain", "x=0,y=0,rule=/2/3\n2.A$A2B$.2BA$.A!"),
+    builtin("star-wars-ship", "spaceship, c orthogonal, in Star Wars", "x=0,y=0,rule=345/2/4\n2A$2B$2C!"),
+    builtin("bug", "spaceship, 5c/6 orthogonal, in Bosco's rule",
+        "x=0,y=0,rule=Bosco\n4b2o$2b6o$b2o4b2o$b2o4b2o$3o4b3o$3o4b3o$10o$b8o$b8o$2b6o$2b6o!"),
+    builtin("diagonal-bug", "spaceship, c/2 diagonal, in Bosco's rule",
+        "x=0,y=0,rule=Bosco\n3b4o$b2ob5o$bo3b5o$o5b4o$2o5b4o$3o4b4o$4o2b4o$b9o$b8o$2b6o$4b2o!"),
+    builtin("wire-clock", "oscillator, period 6, in WireWorld", "x=0,y=0,rule=WireWorld\n.BA$C2.4CBA2C$.2C!"),
+    builtin("wire-diode", "oscillator, period 6, in WireWorld", "x=0,y=0,rule=WireWorld\n.BA5.AC$C2.4CBA.3CB$.2C5.AC!"),
+    builtin("hex-ship", "spaceship, c/2 orthogonal, on hexagons", "x=0,y=0,rule=B2o/S2m34H\nbo$obo$bobo$3bo$4bo!"),
+    builtin("hex-flipper", "oscillator, period 8, on hexagons", "x=0,y=0,rule=B2o/S2m34H\no$2o$o$2o!"),
+    builtin("history-pi", "methuselah, settles at 173, with a trail", "x=0,y=0,rule=LifeHistory\n3A$A.A$A.A!"),
+    builtin("history-glider", "spaceship, c/4 diagonal, with a trail", "x=0,y=0,rule=LifeHistory\n.A$2.A$3A!"),
+    builtin("klein-glider", "oscillator, period 240, on a Klein bottle", "x=0,y=0,rule=Life:K20*,15\nbo$2bo$3o!"),
+    builtin("shifted-glider", "oscillator, period 400, on a shifted torus", "x=0,y=0,rule=Life:T30+4,20\nbo$2bo$3o!"),
 ];
 
 /// Case and punctuation do not matter.
