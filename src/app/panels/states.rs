@@ -17,10 +17,16 @@ impl Workbench {
                     let colour = theme::colour(colour);
                     let ink =
                         if colour.intensity() < 0.5 { Color32::WHITE } else { Color32::BLACK };
-                    let width = if state == self.editor.state { 3.0 } else { 0.0 };
+                    // Every swatch has a border, so that choosing one does not move the board.
+                    let is_chosen = state == self.editor.state;
+                    let border = if is_chosen {
+                        theme::accent(ui.ctx().theme())
+                    } else {
+                        Color32::TRANSPARENT
+                    };
                     let swatch = Button::new(RichText::new(state.to_string()).color(ink))
                         .fill(colour)
-                        .stroke(Stroke::new(width, theme::accent(ui.ctx().theme())))
+                        .stroke(Stroke::new(3.0, border))
                         .min_size(vec2(34.0, 0.0));
                     if ui.add(swatch).clicked() {
                         self.act(Action::DrawIn(state));
