@@ -355,6 +355,7 @@ fn a_rule_with_states_is_drawn_in_any_of_them_and_undone() {
     let mut window = Window::open(None);
     window.key(Modifiers::NONE, Key::U);
     window.answer("WireWorld");
+    window.wait_for_text("Draw in state");
     window.choose("3");
     window.drag(Modifiers::NONE, (0, 0), (4, 0));
     window.wait_for(0, 5);
@@ -373,6 +374,20 @@ fn a_rule_with_states_is_drawn_in_any_of_them_and_undone() {
     window.key(Modifiers::COMMAND, Key::Z);
     window.wait_for_text("Draw in state");
     assert!(window.copied().ends_with("ABA2C!\n"));
+}
+
+#[test]
+fn a_library_pattern_for_another_rule_opens_on_its_own_board() {
+    let mut window = Window::open(None);
+    window.key(Modifiers::NONE, Key::L);
+    window.0.get_by_role(egui::Role::TextInput).focus();
+    window.0.run_steps(2);
+    window.0.event(Event::Text("brian".to_owned()));
+    window.choose("brain-wheel");
+    window.wait_for(0, 8);
+    assert_eq!(window.workbench().status.rule, rule("Brian's Brain"));
+    window.choose("brain-ship");
+    assert_eq!(window.workbench().editor.floating.as_ref().unwrap().highest_state(), 2);
 }
 
 #[test]
