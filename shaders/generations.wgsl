@@ -1,5 +1,9 @@
 // Advances tiles by several generations of a Generations rule. The cells in state 1 step as in
 // `step.wgsl`, and the others' ages are counted beside them, in registers too.
+//
+// The rows and planes are written out one by one, for the reason that `transfer/tile.wgsl` gives.
+
+const_assert ROWS <= 4u;
 
 alias BandAges = array<Ages, ROWS>;
 
@@ -23,6 +27,14 @@ fn store_ages(window: Window, lane: u32, top: i32, bit: u32, ages: ptr<function,
     }
 }
 
+fn age_row(i: u32, lives: ptr<function, Band>, alive: ptr<function, Band>, ages: ptr<function, BandAges>) {
+    if i < ROWS {
+        var row_ages = (*ages)[i];
+        (*alive)[i] = age((*alive)[i], (*lives)[i], &row_ages);
+        (*ages)[i] = row_ages;
+    }
+}
+
 fn run_generations(window: Window, lane: u32, top: i32, alive: ptr<function, Band>, ages: ptr<function, BandAges>) {
     let ring = ring_of(window, top);
     for (var generation = 0u; generation < this_pass.generations; generation++) {
@@ -32,15 +44,13 @@ fn run_generations(window: Window, lane: u32, top: i32, alive: ptr<function, Ban
         }
         var lives = *alive;
         advance(&lives, beyond, false);
-        for (var i = 0u; i < ROWS; i++) {
-            var row_ages = (*ages)[i];
-            (*alive)[i] = age((*alive)[i], lives[i], &row_ages);
-            (*ages)[i] = row_ages;
-        }
+        age_row(0u, &lives, alive, ages);
+        age_row(1u, &lives, alive, ages);
+        age_row(2u, &lives, alive, ages);
+        age_row(3u, &lives, alive, ages);
     }
 }
 
-// The planes are written out, for the reason that `transfer/tile.wgsl` gives for its rows.
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, invocation: Invocation) {
     let window = window_of(this_pass.first_window + group.x);
