@@ -32,7 +32,7 @@ impl RuleFinder {
 
     /// What a user has typed: a rule, the name of a rule file, or its path.
     pub fn typed(&self, text: &str) -> Result<Rule, RuleError> {
-        if text.ends_with(".rule") {
+        if is_path(text) {
             return load(Path::new(text))?
                 .ok_or_else(|| RuleError::new(text, "there is no such file"));
         }
@@ -75,6 +75,11 @@ pub fn read_text(input: impl Read) -> io::Result<String> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     decoded.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Whether what was typed for a rule is the path of a rule file.
+pub fn is_path(text: &str) -> bool {
+    text.to_ascii_lowercase().ends_with(".rule")
 }
 
 fn load(path: &Path) -> Result<Option<Rule>, RuleError> {
