@@ -1,18 +1,14 @@
 //! The built-in patterns, to search and stamp.
 
-use egui::{
-    Align2, FontId, Rect, Response, Role, ScrollArea, Sense, TextEdit, Ui, WidgetInfo, vec2,
-};
+use egui::{ScrollArea, TextEdit, Ui};
 
+use super::pattern_row;
 use crate::app::action::Action;
-use crate::app::theme;
+
 use crate::app::workbench::Workbench;
 use crate::pattern::builtin::{self, Builtin};
 use crate::setup::Setup;
 use crate::{Cells, Edge, Pattern, Rule};
-
-const ROW_HEIGHT: f32 = 44.0;
-const THUMBNAIL: f32 = 36.0;
 
 pub struct Library {
     search: String,
@@ -62,7 +58,10 @@ impl Workbench {
             if found.peek().is_none() {
                 ui.weak("No pattern matches");
             }
-            chosen = found.filter(|entry| row(ui, entry).clicked()).last();
+            let is_clicked = |Entry { builtin, cells, rule, .. }: &&Entry| {
+                pattern_row::show(ui, cells, *rule, builtin.name, builtin.description).clicked()
+            };
+            chosen = found.filter(is_clicked).last();
         });
         let Some(Entry { builtin, cells, rule, edge }) = chosen else { return };
         // Life's patterns are stamped on any board. The others mean nothing without their own.
@@ -74,48 +73,4 @@ impl Workbench {
             self.act(Action::Replace(setup));
         }
     }
-}
-
-fn row(ui: &mut Ui, Entry { builtin, cells, rule, .. }: &Entry) -> Response {
-    let (area, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, builtin.name));
-    let (painter, visuals, palette) =
-        (ui.painter(), ui.visuals(), theme::palette(ui.ctx().theme()).under(*rule));
-    let colours =
-        palette.states_of.map_or(vec![palette.dead, palette.alive], |rule| rule.colours());
-    if response.hovered() {
-        painter.rect_filled(area, 4, visuals.widgets.hovered.weak_bg_fill);
-    }
-    let thumbnail = Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(THUMBNAIL, THUMBNAIL));
-    painter.rect_filled(thumbnail, 3, theme::colour(palette.dead));
-    let bounds = cells.bounds().unwrap_or_default();
-    let scale = ((THUMBNAIL - 4.0) / bounds.width.max(bounds.height) as f32).min(6.0);
-    let scale = if scale >= 1.0 { scale.floor() } else { scale };
-    let corner = (thumbnail.center()
-        - vec2(bounds.width as f32, bounds.height as f32) * scale / 2.0)
-        .round();
-    for (x, y, state) in cells.states() {
-        let cell = Rect::from_min_size(
-            corner + vec2(x as f32, y as f32) * scale,
-            egui::Vec2::splat(scale.max(1.0)),
-        );
-        painter.rect_filled(cell, 0, theme::colour(colours[usize::from(state)]));
-    }
-    let text = thumbnail.right_center() + vec2(8.0, 0.0);
-    painter.text(
-        text,
-        Align2::LEFT_BOTTOM,
-        builtin.name,
-        FontId::proportional(13.5),
-        visuals.text_color(),
-    );
-    painter.text(
-        text + vec2(0.0, 1.0),
-        Align2::LEFT_TOP,
-        builtin.description,
-        FontId::proportional(11.0),
-        visuals.weak_text_color(),
-    );
-    response.on_hover_cursor(egui::CursorIcon::PointingHand)
 }

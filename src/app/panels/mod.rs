@@ -3,6 +3,7 @@
 mod banners;
 mod graph;
 mod library;
+mod pattern_row;
 mod states;
 mod status;
 mod toolbar;
