@@ -26,7 +26,8 @@ impl RuleLine {
     /// What a user has typed.
     pub fn typed(text: &str, finder: &RuleFinder) -> Result<Self, RuleError> {
         // A path may have a colon of its own.
-        let (name, grid) = if super::rule_finder::is_path(text) { (text, None) } else { split(text)? };
+        let (name, grid) =
+            if super::rule_finder::is_path(text) { (text, None) } else { split(text)? };
         Ok(Self { rule: finder.typed(name)?, grid })
     }
 }
