@@ -9,6 +9,20 @@ pub struct BoardCopy {
     pub area: Rect,
 }
 
+impl BoardCopy {
+    /// How far the turned board is moved to lie on the copy.
+    pub fn offset(&self, board: Rect) -> (i64, i64) {
+        let turned = self.orientation.of(board);
+        (self.area.x - turned.x, self.area.y - turned.y)
+    }
+
+    /// The part of the board that is seen at `part` of the copy.
+    pub fn source(&self, board: Rect, part: Rect) -> Rect {
+        let (dx, dy) = self.offset(board);
+        self.orientation.inverse().of(part.moved(-dx, -dy))
+    }
+}
+
 /// Enough to surround the board as deeply as its shorter side is long.
 pub fn around(size: Size, edge: Edge) -> Vec<BoardCopy> {
     let board = size.rect();

@@ -4,7 +4,7 @@
 //! the surface puts beyond the border, runs until the rim's far side could matter, and empties the rim
 //! again. So any engine runs any surface, and its kernel does not change.
 
-mod copies;
+pub mod copies;
 
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,6 @@ use crate::geometry::Blocks;
 use crate::pattern::Quadtree;
 use crate::tile::{HALO, TILE};
 use crate::{Edge, Error, Rect, Result, Rule, Size};
-use copies::BoardCopy;
 
 /// A round may grow to this, and further while the rim takes much of its time.
 const ROUND_TIME: Duration = Duration::from_millis(40);
@@ -60,12 +59,10 @@ impl FoldedUniverse {
 
     fn fill_rim(&mut self, depth: u32) -> Result<()> {
         let board = self.size.rect();
-        for BoardCopy { orientation, area } in copies::around(self.size, self.edge) {
-            let Some(wanted) = area.intersection(board.grown(depth.into())) else { continue };
-            let turned = orientation.of(board);
-            let (dx, dy) = (area.x - turned.x, area.y - turned.y);
-            let source = orientation.inverse().of(wanted.moved(-dx, -dy));
-            let cells = super::read(&*self.inner, source)?.oriented(orientation)?;
+        for copy in copies::around(self.size, self.edge) {
+            let Some(wanted) = copy.area.intersection(board.grown(depth.into())) else { continue };
+            let cells = super::read(&*self.inner, copy.source(board, wanted))?;
+            let (cells, (dx, dy)) = (cells.oriented(copy.orientation)?, copy.offset(board));
             self.inner.edit(Edit::Paste { cells: &cells, dx, dy })?;
         }
         Ok(())
