@@ -60,13 +60,10 @@ fn next_cells<S: Simd>(simd: S, above: Trio<S>, middle: Trio<S>, below: Trio<S>)
 {gates}    {output}
 }}\n}}\n"
         );
-        arms +=
-            &format!("        {:?} => Some(generation::<Named{index}, WIDTH, ROWS>),\n", table.0);
+        arms += &format!("        {:?} => Some(K::of::<Named{index}>()),\n", table.0);
     }
     format!(
-        "{types}pub fn find<const WIDTH: usize, const ROWS: usize>(
-    table: Table,
-) -> Option<Generation<WIDTH, ROWS>> {{
+        "{types}pub fn find<K: FromCircuit>(table: Table) -> Option<K> {{
     match table.0 {{\n{arms}        _ => None,\n    }}\n}}\n"
     )
 }

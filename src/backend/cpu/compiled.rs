@@ -9,8 +9,19 @@ use crate::rule::table::Table;
 pub type Generation<const WIDTH: usize, const ROWS: usize> =
     fn(Level, &Plane<WIDTH, ROWS>, &mut Plane<WIDTH, ROWS>);
 
-trait Compiled {
+pub trait Compiled {
     fn next_cells<S: Simd>(simd: S, above: Trio<S>, middle: Trio<S>, below: Trio<S>) -> S::u32s;
+}
+
+/// A kernel that is built round a compiled circuit.
+pub trait FromCircuit {
+    fn of<C: Compiled>() -> Self;
+}
+
+impl<const WIDTH: usize, const ROWS: usize> FromCircuit for Generation<WIDTH, ROWS> {
+    fn of<C: Compiled>() -> Self {
+        generation::<C, WIDTH, ROWS>
+    }
 }
 
 // Defines a `Compiled` type for each named rule, and `find`.

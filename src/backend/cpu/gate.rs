@@ -84,6 +84,15 @@ pub struct Trio<S: Simd> {
     pub twos: S::u32s,
 }
 
+impl<S: Simd> Trio<S> {
+    #[inline(always)]
+    pub fn new(simd: S, west: S::u32s, centre: S::u32s, east: S::u32s) -> Self {
+        let ones = gate::<S, { PARITY as i32 }>(simd, west, centre, east);
+        let twos = gate::<S, { MAJORITY as i32 }>(simd, west, centre, east);
+        Self { west, centre, east, ones, twos }
+    }
+}
+
 /// A column and those beside it. The first and last words find one neighbour by a shift.
 pub struct Columns<'a, const ROWS: usize, const WEST_SHIFT: u32, const EAST_SHIFT: u32>(
     [&'a Column<ROWS>; 3],
@@ -103,9 +112,7 @@ impl<'a, const ROWS: usize, const WEST_SHIFT: u32, const EAST_SHIFT: u32>
         let west = S::u32s::from_slice(simd, &self.0[0].0[at..][..S::u32s::LEN]) << WEST_SHIFT;
         let centre = S::u32s::from_slice(simd, &self.0[1].0[at..][..S::u32s::LEN]);
         let east = S::u32s::from_slice(simd, &self.0[2].0[at..][..S::u32s::LEN]) >> EAST_SHIFT;
-        let ones = gate::<S, { PARITY as i32 }>(simd, west, centre, east);
-        let twos = gate::<S, { MAJORITY as i32 }>(simd, west, centre, east);
-        Trio { west, centre, east, ones, twos }
+        Trio::new(simd, west, centre, east)
     }
 }
 
