@@ -45,6 +45,7 @@ mod words;
 pub use board::{Board, Engine, Format, Overrides, Summary};
 pub use error::{Error, Result};
 pub use geometry::{Axis, Edge, Rect, Size};
+pub use pattern::soup::Symmetry;
 pub use pattern::{Cells, Notes, Pattern};
 pub use period::{Cycle, Identity, Kind};
 pub use rule::{Rule, RuleError};

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::pattern::{RuleFinder, Source, apgcode};
+use crate::pattern::{RuleFinder, Source, apgcode, soup};
 use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, Size};
 
 const SOUP_SIDE: u32 = 4096;
@@ -17,7 +17,7 @@ pub struct Soup {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Setup {
-    /// A file, `-` for standard input, a built-in name or an apgcode.
+    /// A file, `-` for standard input, a built-in name, an apgcode or a search's soup.
     pub pattern: Option<PathBuf>,
     pub soup: Option<Soup>,
     pub overrides: Overrides,
@@ -69,6 +69,8 @@ fn find(name: &Path, rule_is_overridden: bool, rules: &RuleFinder) -> Result<Sou
         Source::open(io::stdin(), rule_is_overridden, rules)
     } else if let Some(pattern) = Pattern::builtin(&text).filter(|_| !name.is_file()) {
         Ok(pattern.into())
+    } else if let Some(soup) = text.strip_prefix(soup::PREFIX).filter(|_| !name.is_file()) {
+        Ok(soup::named(soup)?.into())
     } else if apgcode::is_code(&text) && !name.is_file() && name.extension().is_none() {
         Ok(text.parse::<Pattern>()?.into())
     } else {

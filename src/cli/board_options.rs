@@ -14,7 +14,7 @@ use crate::{Board, Edge, Engine, Notes, Overrides, Size, words};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board options")]
 pub struct BoardOptions {
-    /// A file, - for standard input, a built-in name or an apgcode
+    /// A file, - for standard input, a built-in name, an apgcode, or a search's soup:SEED
     #[arg(help_heading = None, value_hint = clap::ValueHint::FilePath)]
     pub pattern: Option<PathBuf>,
 

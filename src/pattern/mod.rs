@@ -21,6 +21,7 @@ pub(crate) mod rle;
 mod rule_finder;
 pub(crate) mod rule_line;
 pub(crate) mod snapshot;
+pub(crate) mod soup;
 mod source;
 mod surface;
 #[cfg(test)]

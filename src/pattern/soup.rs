@@ -1,0 +1,157 @@
+//! Catagolue's soups: the SHA-256 of a seed as 16 by 16 cells, with copies that make it symmetric.
+
+use std::str::FromStr;
+use std::{array, fmt};
+
+use sha2::{Digest, Sha256};
+
+use super::{Cells, Header, Pattern};
+use crate::{Error, Result};
+
+/// What a pattern's name starts with, if it is a soup.
+pub const PREFIX: &str = "soup:";
+
+/// 32 by 32 cells round the origin. Bit 0 of a row is its westmost cell.
+pub type SoupRows = [u32; SIDE];
+pub const SIDE: usize = 32;
+
+type Square = [u16; 16];
+
+/// How a soup is mirrored or turned, with Catagolue's names: `C1` for not at all, `C2_1`, `C2_2`,
+/// `C2_4`, `C4_1`, `C4_4`, `D2_+1`, `D2_+2`, `D2_x`, `D4_+1`, `D4_+2`, `D4_+4`, `D4_x1`, `D4_x4`,
+/// `D8_1` and `D8_4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry {
+    name: &'static str,
+    group: Group,
+    /// Whether the axis between left and right, and that between top and bottom, lies between cells.
+    is_even: [bool; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Group {
+    None,
+    HalfTurn,
+    QuarterTurn,
+    Mirror,
+    Diagonal,
+    TwoMirrors,
+    TwoDiagonals,
+    Full,
+}
+
+const SYMMETRIES: [(&str, Group, [bool; 2]); 16] = [
+    ("C1", Group::None, [false, false]),
+    ("C2_1", Group::HalfTurn, [false, false]),
+    ("C2_2", Group::HalfTurn, [true, false]),
+    ("C2_4", Group::HalfTurn, [true, true]),
+    ("C4_1", Group::QuarterTurn, [false, false]),
+    ("C4_4", Group::QuarterTurn, [true, true]),
+    ("D2_+1", Group::Mirror, [false, false]),
+    ("D2_+2", Group::Mirror, [false, true]),
+    ("D2_x", Group::Diagonal, [false, false]),
+    ("D4_+1", Group::TwoMirrors, [false, false]),
+    ("D4_+2", Group::TwoMirrors, [true, false]),
+    ("D4_+4", Group::TwoMirrors, [true, true]),
+    ("D4_x1", Group::TwoDiagonals, [false, false]),
+    ("D4_x4", Group::TwoDiagonals, [true, true]),
+    ("D8_1", Group::Full, [false, false]),
+    ("D8_4", Group::Full, [true, true]),
+];
+
+impl Symmetry {
+    pub(crate) fn all() -> [Self; 16] {
+        SYMMETRIES.map(|(name, group, is_even)| Self { name, group, is_even })
+    }
+
+    /// `seed` is a root followed by a soup's number.
+    pub(crate) fn soup(self, seed: &str) -> SoupRows {
+        let digest = Sha256::digest(seed);
+        let mut square: Square = array::from_fn(|y| {
+            u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits()
+        });
+        // Catagolue keeps this quirk for the sake of its oldest soups.
+        if self.name == "C2_2" && !seed.starts_with("l_") {
+            square = transposed(square);
+        }
+        // The square at the bottom right, and those beside it that are flipped once.
+        let (own, beside) = match self.group {
+            Group::None | Group::HalfTurn => (square, [0; 16]),
+            Group::QuarterTurn => (square, transposed(square)),
+            Group::Mirror | Group::TwoMirrors => (square, square),
+            Group::Diagonal | Group::Full => (upper_triangle(square), upper_triangle(square)),
+            Group::TwoDiagonals => (upper_triangle(square), upper_triangle(transposed(square))),
+        };
+        let mut rows = [0; SIDE];
+        let [even_x, even_y] = self.is_even.map(usize::from);
+        let right = |row: u16| u32::from(row) << 16;
+        let left = |row: u16| u32::from(row.reverse_bits()) << (1 - even_x);
+        for y in 0..16 {
+            let (below, above) = (16 + y, 16 - y - even_y);
+            match self.group {
+                Group::None | Group::Diagonal => rows[below - 8] = right(own[y]) >> 8,
+                Group::Mirror => {
+                    [below, above].into_iter().for_each(|at| rows[at] |= right(own[y]) >> 8)
+                }
+                _ => {
+                    rows[below] |= right(own[y]) | left(beside[y]);
+                    rows[above] |= left(own[y]) | right(beside[y]);
+                }
+            }
+        }
+        rows
+    }
+}
+
+fn transposed(square: Square) -> Square {
+    array::from_fn(|y| (0..16).map(|x| (square[x] >> y & 1) << x).sum())
+}
+
+/// The cells on and above the diagonal, and their reflection below it.
+fn upper_triangle(square: Square) -> Square {
+    let upper: Square = array::from_fn(|y| square[y] & u16::MAX << y);
+    let lower = transposed(upper);
+    array::from_fn(|y| upper[y] | lower[y])
+}
+
+pub fn points(rows: &SoupRows) -> impl Iterator<Item = (i64, i64)> {
+    let all = (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)));
+    all.filter(|&(x, y)| rows[y] >> x & 1 == 1).map(|(x, y)| (x as i64 - 16, y as i64 - 16))
+}
+
+/// The soup that `SEED` or `SYMMETRY:SEED` names.
+pub fn named(name: &str) -> Result<Pattern> {
+    let (symmetry, seed) = name.split_once(':').unwrap_or(("C1", name));
+    if seed.is_empty() {
+        return Err(Error::Invalid(
+            "a soup needs a root and a number, as in soup:k_gpulife0".into(),
+        ));
+    }
+    let cells = Cells::from_points(points(&symmetry.parse::<Symmetry>()?.soup(seed)))?;
+    Ok(Pattern::new(Header::default(), cells))
+}
+
+/// `C1`.
+impl Default for Symmetry {
+    fn default() -> Self {
+        Self::all()[0]
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found = Self::all().into_iter().find(|it| it.name.eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| {
+            let names = Self::all().map(|it| it.name).join(", ");
+            Error::Invalid(format!("the symmetry {text:.20} is not one of {names}"))
+        })
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
