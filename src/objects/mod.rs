@@ -22,7 +22,7 @@ use crate::Rect;
 pub type Point = (i64, i64);
 
 /// Cells at most this far apart have a neighbour in common.
-const TOUCHING: i64 = 2;
+pub const TOUCHING: i64 = 2;
 
 pub fn bounds(cells: &[Point]) -> Rect {
     cells.iter().copied().map(Rect::of_cell).reduce(Rect::union).unwrap_or_default()

@@ -12,16 +12,52 @@ pub struct Object {
     pub orbit: Arc<Orbit>,
     /// Where the orbit's (0, 0) lies.
     pub origin: Point,
+    /// The orbit's phase at time 0.
+    phase: i64,
 }
 
 impl Object {
+    pub fn new(orbit: Arc<Orbit>, origin: Point) -> Self {
+        Self { orbit, origin, phase: 0 }
+    }
+
+    /// The same object, with times counted from `time` on.
+    pub fn after(&self, time: i64) -> Self {
+        let (origin, phase) = self.place_at(time);
+        Self { orbit: self.orbit.clone(), origin, phase }
+    }
+
+    /// The orbit's origin and phase.
+    fn place_at(&self, time: i64) -> (Point, i64) {
+        let (period, (dx, dy)) = (self.orbit.period() as i64, self.orbit.displacement());
+        let laps = (self.phase + time).div_euclid(period);
+        ((self.origin.0 + laps * dx, self.origin.1 + laps * dy), self.phase + time - laps * period)
+    }
+
     /// Its cells at `time`, if nothing disturbs it.
     pub fn cells_at(&self, time: i64) -> impl Iterator<Item = Point> + Clone {
-        let (period, (dx, dy)) = (self.orbit.period() as i64, self.orbit.displacement());
-        let laps = time.div_euclid(period);
-        let (left, top) = (self.origin.0 + laps * dx, self.origin.1 + laps * dy);
-        let phase = &self.orbit.phases()[time.rem_euclid(period) as usize];
-        phase.iter().map(move |(x, y)| (left + x, top + y))
+        let ((left, top), phase) = self.place_at(time);
+        self.orbit.phases()[phase as usize].iter().map(move |(x, y)| (left + x, top + y))
+    }
+
+    pub fn population_at(&self, time: i64) -> u64 {
+        self.orbit.phases()[self.place_at(time).1 as usize].len() as u64
+    }
+
+    /// A rectangle that holds its cells from one time to another.
+    pub fn path(&self, from: i64, to: i64) -> Rect {
+        let [(from, _), (to, _)] = [from, to].map(|time| self.place_at(time));
+        let envelope = self.orbit.envelope();
+        envelope.moved(from.0, from.1).union(envelope.moved(to.0, to.1))
+    }
+
+    /// Whether it is beyond one side of `area` at `time`, and will stay there.
+    pub fn has_left(&self, area: Rect, time: i64) -> bool {
+        let (path, (dx, dy)) = (self.path(time, time), self.orbit.displacement());
+        (path.x >= area.right() && dx >= 0)
+            || (path.right() <= area.x && dx <= 0)
+            || (path.y >= area.bottom() && dy >= 0)
+            || (path.bottom() <= area.y && dy <= 0)
     }
 
     /// In cells a generation. Division rounds equal fractions alike, so these can be compared.
@@ -34,6 +70,7 @@ impl Object {
     pub fn extent(&self) -> Rect {
         let (dx, dy) = self.orbit.displacement();
         let envelope = self.orbit.envelope().moved(self.origin.0, self.origin.1);
-        envelope.union(envelope.moved(-dx, -dy))
+        let extent = envelope.union(envelope.moved(-dx, -dy));
+        if self.phase == 0 { extent } else { extent.union(extent.moved(dx, dy)) }
     }
 }

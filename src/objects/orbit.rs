@@ -7,9 +7,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::{Point, bounds};
 use crate::pattern::apgcode;
 use crate::rule::table::Table;
-use crate::{Cells, Rect, Rule};
+use crate::{Rect, Rule};
 
 /// Every phase of a still life, an oscillator or a spaceship.
+#[derive(Clone)]
 pub struct Orbit {
     /// A generation each, in sorted order.
     phases: Vec<Vec<Point>>,
@@ -67,6 +68,20 @@ impl Orbit {
         None
     }
 
+    /// The orbit of some of its first phase's cells, if they repeat as soon as it does.
+    pub(super) fn of_part(&self, cells: Vec<Point>) -> Option<Self> {
+        Self::of(cells, self.rule, self.first_generation, self.period())
+    }
+
+    /// What takes `phase` to the next.
+    pub(super) fn table_for(&self, phase: usize) -> Table {
+        self.rule.stored_tables()[(self.first_generation % 2) as usize ^ (phase % 2)]
+    }
+
+    pub fn is_ship(&self) -> bool {
+        self.displacement != (0, 0)
+    }
+
     pub fn period(&self) -> u64 {
         self.phases.len() as u64
     }
@@ -86,19 +101,21 @@ impl Orbit {
 
     /// Catagolue's code. It may be of the cells turned, so only an isotropic rule has one.
     pub fn apgcode(&self) -> Option<String> {
-        if !self.rule.is_isotropic() {
-            return None;
-        }
+        self.rule.is_isotropic().then(|| self.code())
+    }
+
+    /// The same, or under any other rule the least code of the cells as they lie.
+    pub fn code(&self) -> String {
         // A flashing background shows the pattern inverted at odd generations.
         let is_upright = |age: u64| !self.rule.alternates() || age % 2 == self.first_generation % 2;
         let upright = (0..).zip(&self.phases).filter(|&(age, _)| is_upright(age));
-        let phases = upright.map(|(_, phase)| Cells::from_points(shape(phase)).ok());
-        let strips = apgcode::canonical(&phases.collect::<Option<Vec<_>>>()?);
-        Some(match (self.period(), self.displacement) {
+        let phases = Vec::from_iter(upright.map(|(_, phase)| &phase[..]));
+        let strips = apgcode::canonical(&phases, self.rule.is_isotropic());
+        match (self.period(), self.displacement) {
             (1, (0, 0)) => format!("xs{}_{strips}", self.phases[0].len()),
             (period, (0, 0)) => format!("xp{period}_{strips}"),
             (period, _) => format!("xq{period}_{strips}"),
-        })
+        }
     }
 }
 

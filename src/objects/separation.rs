@@ -119,7 +119,7 @@ impl Separator<'_> {
         let orbit = self.orbits.entry(shape(&cells)).or_insert_with_key(|shape| {
             Orbit::of(shape.clone(), self.rule, self.generation, self.longest_period).map(Arc::new)
         });
-        let object = orbit.clone().map(|orbit| Object { orbit, origin: cells[0] });
+        let object = orbit.clone().map(|orbit| Object::new(orbit, cells[0]));
         Ok(Group { cells, object })
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Cells, CellsBuilder, Pattern};
+use super::{CellsBuilder, Pattern};
 use crate::Result;
 
 const STRIP_HEIGHT: i64 = 5;
@@ -68,10 +68,10 @@ pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
 
 /// The part after the underscore: the shortest over all phases and orientations, and of those
 /// the first in character order.
-pub fn canonical(phases: &[Cells]) -> String {
-    let orientations = (0..8).flat_map(|orientation| {
+pub fn canonical(phases: &[&[(i64, i64)]], may_turn: bool) -> String {
+    let orientations = (0..if may_turn { 8 } else { 1 }).flat_map(|orientation| {
         let sign = move |bit: u8| if orientation & bit == 0 { 1 } else { -1 };
-        let orient = move |(x, y)| {
+        let orient = move |&(x, y): &(i64, i64)| {
             if orientation & 4 == 0 {
                 (x * sign(1), y * sign(2))
             } else {
