@@ -47,12 +47,12 @@ pub fn by_nearness<T>(
 }
 
 /// Union-find, over the indices of a list.
-struct DisjointSets {
+pub(super) struct DisjointSets {
     parents: Vec<usize>,
 }
 
 impl DisjointSets {
-    fn new(length: usize) -> Self {
+    pub fn new(length: usize) -> Self {
         Self { parents: (0..length).collect() }
     }
 
@@ -64,13 +64,13 @@ impl DisjointSets {
         index
     }
 
-    fn join(&mut self, one: usize, another: usize) {
+    pub fn join(&mut self, one: usize, another: usize) {
         let (one, another) = (self.root(one), self.root(another));
         self.parents[one.max(another)] = one.min(another);
     }
 
     /// The list's items, set by set.
-    fn partition<T>(mut self, items: Vec<T>) -> Vec<Vec<T>> {
+    pub fn partition<T>(mut self, items: Vec<T>) -> Vec<Vec<T>> {
         let mut sets: Vec<Vec<T>> = items.iter().map(|_| Vec::new()).collect();
         for (index, item) in items.into_iter().enumerate() {
             sets[self.root(index)].push(item);

@@ -8,6 +8,7 @@ mod grouping;
 mod meeting;
 mod object;
 mod orbit;
+mod parts;
 mod separation;
 #[cfg(test)]
 mod tests;
