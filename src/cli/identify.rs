@@ -55,10 +55,12 @@ pub fn run(arguments: &IdentifyOptions) -> Result<()> {
         "dy": dy,
         "speed": identity.speed(),
         "apgcode": identity.apgcode,
+        "name": identity.name,
         "evidence": evidence,
         "examined": identity.examined,
     });
     let rows = [
+        ("name", identity.name.map(str::to_owned)),
         ("kind", Some(identity.kind.to_string())),
         ("period", identity.period.map(words::count)),
         ("onset", identity.onset.map(words::count)),

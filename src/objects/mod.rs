@@ -6,6 +6,7 @@
 
 mod grouping;
 mod meeting;
+pub mod names;
 mod object;
 mod orbit;
 mod parts;

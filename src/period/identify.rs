@@ -47,6 +47,7 @@ impl Board {
             if let Some(repeat) = landmarks.find(&self, population, bounds, stop)? {
                 let Repeat { period, displacement } = repeat;
                 let apgcode = self.apgcode(repeat)?;
+                let name = apgcode.as_ref().and_then(|code| objects::names::of(code, self.rule()));
                 let onset =
                     first_generation_where(&mut self, &start, now - period, stop, |board, _| {
                         board.repeats(repeat, stop)
@@ -57,7 +58,12 @@ impl Board {
                     _ => Kind::Spaceship,
                 };
                 let displacement = Some(displacement);
-                return Ok(Identity { displacement, apgcode, ..found(kind, Some(period), onset) });
+                return Ok(Identity {
+                    displacement,
+                    apgcode,
+                    name,
+                    ..found(kind, Some(period), onset)
+                });
             }
 
             let (is_last, is_landmark) = (now - first == limit, now - first == next_landmark);

@@ -53,6 +53,8 @@ pub struct Identity {
     pub displacement: Option<(i64, i64)>,
     /// Catagolue's code for a still life, oscillator or spaceship, unless it is huge.
     pub apgcode: Option<String>,
+    /// What people call it, if it is a common object.
+    pub name: Option<&'static str>,
     /// The last generation examined.
     pub examined: u64,
 }
@@ -62,8 +64,17 @@ impl Identity {
     pub const DEFAULT_LIMIT: u64 = 40_000;
 
     pub(super) fn unknown(population: u64, examined: u64) -> Self {
-        let (period, onset, displacement, apgcode) = (None, None, None, None);
-        Self { kind: Kind::Unknown, period, onset, population, displacement, apgcode, examined }
+        let (period, onset, displacement, apgcode, name) = (None, None, None, None, None);
+        Self {
+            kind: Kind::Unknown,
+            period,
+            onset,
+            population,
+            displacement,
+            apgcode,
+            name,
+            examined,
+        }
     }
 
     /// A spaceship's speed as Life users write it: `c/4 diagonal`, `(2,1)c/6`.
