@@ -4,6 +4,7 @@
 //! both axes. So sets of cells that never touch each evolve as they would alone. [`Separation`]
 //! finds such sets, runs each alone until it repeats, and says whether any will ever touch another.
 
+mod catalogue;
 mod grouping;
 mod meeting;
 pub mod names;
@@ -14,6 +15,7 @@ mod separation;
 #[cfg(test)]
 mod tests;
 
+pub use catalogue::{Catalogue, CodeId, ShapeId, SmallShape};
 pub use object::Object;
 pub use orbit::Orbit;
 pub use separation::Separation;

@@ -1,0 +1,154 @@
+//! Remembers what each shape of cluster is. Ash is mostly a few shapes, so each is run only once.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Object, Orbit, Point, bounds};
+use crate::{Rect, Rule};
+
+/// Shapes that did not repeat are forgotten when there are this many.
+const MOST_MISSES: usize = 1 << 16;
+
+/// Objects are numbered as they are met, so that counting them needs no strings.
+pub type CodeId = usize;
+pub type ShapeId = usize;
+
+/// Up to 16 by 16 cells, a row to an element, with bit 0 westmost.
+pub type SmallShape = [u16; 16];
+
+/// Cells that repeat, with the top-left of their bounds at the origin.
+pub struct Shape {
+    pub orbit: Arc<Orbit>,
+    pub parts: Vec<Part>,
+}
+
+/// One of the objects that a shape counts as.
+pub struct Part {
+    pub code: CodeId,
+    pub population: u64,
+    pub bounds: Rect,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    Small(SmallShape),
+    Large(Vec<Point>),
+}
+
+pub struct Catalogue {
+    rule: Rule,
+    /// Of all the cells that it is asked about. Only its parity matters.
+    generation: u64,
+    shapes: Vec<Shape>,
+    shape_ids: FxHashMap<Key, ShapeId>,
+    /// The longest period that each of these was tried for.
+    misses: FxHashMap<Key, u64>,
+    codes: Vec<String>,
+    code_ids: FxHashMap<String, CodeId>,
+}
+
+impl Catalogue {
+    pub fn new(rule: Rule, generation: u64) -> Self {
+        Self {
+            rule,
+            generation,
+            shapes: Vec::new(),
+            shape_ids: FxHashMap::default(),
+            misses: FxHashMap::default(),
+            codes: Vec::new(),
+            code_ids: FxHashMap::default(),
+        }
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The shape of `cells` and where its origin lies, if it has been found before.
+    pub fn recall(&self, cells: &[Point]) -> Option<(ShapeId, Point)> {
+        let (key, origin) = key_of(cells);
+        Some((*self.shape_ids.get(&key)?, origin))
+    }
+
+    /// The same, or if they come back to their shape within `longest_period`.
+    pub fn find(&mut self, cells: &[Point], longest_period: u64) -> Option<(ShapeId, Point)> {
+        let (key, origin) = key_of(cells);
+        if let Some(&id) = self.shape_ids.get(&key) {
+            return Some((id, origin));
+        }
+        if self.misses.get(&key).is_some_and(|&tried| tried >= longest_period) {
+            return None;
+        }
+        let cells = Vec::from_iter(cells.iter().map(|(x, y)| (x - origin.0, y - origin.1)));
+        let Some(orbit) = Orbit::of(cells, self.rule, self.generation, longest_period) else {
+            if self.misses.len() == MOST_MISSES {
+                self.misses.clear();
+            }
+            self.misses.insert(key, longest_period);
+            return None;
+        };
+        let part = |part: Orbit| Part {
+            code: self.number(&part.code()),
+            population: part.phases()[0].len() as u64,
+            bounds: bounds(&part.phases()[0]),
+        };
+        let parts = orbit.clone().parts().into_iter().map(part).collect();
+        self.shapes.push(Shape { orbit: Arc::new(orbit), parts });
+        self.shape_ids.insert(key, self.shapes.len() - 1);
+        Some((self.shapes.len() - 1, origin))
+    }
+
+    /// The shape that `object` has at `time`, which must be an even number of generations from
+    /// those of the catalogue.
+    pub fn file(&mut self, object: &Object, time: i64) -> (ShapeId, Point) {
+        let cells = Vec::from_iter(object.cells_at(time));
+        self.find(&cells, object.orbit.period()).expect("every phase of an orbit repeats")
+    }
+
+    pub fn object(&self, (shape, origin): (ShapeId, Point)) -> Object {
+        Object::new(self[shape].orbit.clone(), origin)
+    }
+
+    pub fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
+    pub fn number(&mut self, code: &str) -> CodeId {
+        *self.code_ids.entry(code.to_owned()).or_insert_with(|| {
+            self.codes.push(code.to_owned());
+            self.codes.len() - 1
+        })
+    }
+
+    pub fn code(&self, id: CodeId) -> &str {
+        &self.codes[id]
+    }
+}
+
+impl Index<ShapeId> for Catalogue {
+    type Output = Shape;
+
+    fn index(&self, id: ShapeId) -> &Shape {
+        &self.shapes[id]
+    }
+}
+
+fn key_of(cells: &[Point]) -> (Key, Point) {
+    let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
+    for &(x, y) in cells {
+        (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x), bottom.max(y));
+    }
+    let moved = cells.iter().map(|(x, y)| (x - left, y - top));
+    let key = if right < left.saturating_add(16) && bottom < top.saturating_add(16) {
+        let mut rows = SmallShape::default();
+        moved.for_each(|(x, y)| rows[y as usize] |= 1 << x);
+        Key::Small(rows)
+    } else {
+        let mut cells = Vec::from_iter(moved);
+        cells.sort_unstable();
+        Key::Large(cells)
+    };
+    (key, (left, top))
+}
