@@ -3,10 +3,10 @@
 //!
 //! Tiles step in place. Only their rims, which are all that neighbours read, ping-pong.
 
+pub mod chunk;
 mod compiled;
 mod decay;
 mod gate;
-
 mod interpreter;
 #[cfg(target_arch = "x86_64")]
 mod jit;

@@ -1,0 +1,56 @@
+//! A coarse map of a chunk's cells, which comes almost free with storing them.
+
+use std::ops::Range;
+
+use super::{BAND_ROWS, LANES, LANES_DOWN, OWN_BITS, PASS};
+
+/// The bits that lie in the halo of the chunk to the west, and to the east.
+const WEST_BITS: u32 = OWN_BITS & !(OWN_BITS << (PASS / 2));
+const EAST_BITS: u32 = OWN_BITS & !(OWN_BITS >> (PASS / 2));
+
+/// Roughly where some of a chunk's cells are: a bit for each block two cells wide and four high.
+#[repr(align(64))]
+#[derive(Clone, Copy, Default)]
+pub struct Footprint(pub(super) [u32; LANES]);
+
+impl Footprint {
+    #[inline(always)]
+    fn columns(&self) -> u32 {
+        self.0.iter().fold(0, |all, lane| all | lane)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.columns() == 0
+    }
+
+    /// Which of the three by three chunks can see them, as bits in reading order.
+    #[inline(always)]
+    pub fn reach(&self) -> u32 {
+        let across = |bits: u32| {
+            u32::from(bits & WEST_BITS != 0)
+                | u32::from(bits != 0) << 1
+                | u32::from(bits & EAST_BITS != 0) << 2
+        };
+        // Two lanes at either end hold just the rows that the chunks above and below can see.
+        let (top, bottom) = (self.0[1] | self.0[2], self.0[LANES_DOWN] | self.0[LANES_DOWN + 1]);
+        across(top) | across(self.columns()) << 3 | across(bottom) << 6
+    }
+
+    /// The window's columns and rows that hold them all.
+    pub fn bounds(&self) -> Option<[Range<usize>; 2]> {
+        let (columns, has_cells) = (self.columns(), |lane: &u32| *lane != 0);
+        let (first, last) =
+            (self.0.iter().position(has_cells)?, self.0.iter().rposition(has_cells)?);
+        let across =
+            2 * columns.trailing_zeros() as usize..2 * (32 - columns.leading_zeros() as usize);
+        Some([across, first * BAND_ROWS..(last + 1) * BAND_ROWS])
+    }
+
+    /// Whether any may be in these columns and rows of the window.
+    pub fn overlaps(&self, [across, down]: &[Range<usize>; 2]) -> bool {
+        let columns = u32::MAX << (across.start / 2) & u32::MAX >> (32 - across.end.div_ceil(2));
+        self.0[down.start / BAND_ROWS..down.end.div_ceil(BAND_ROWS)]
+            .iter()
+            .any(|lane| lane & columns != 0)
+    }
+}

@@ -1,0 +1,218 @@
+//! Chunks: tiles small enough for a soup's few hundred cells, stepped by the tiles' kernels.
+//!
+//! A chunk and its halo make a *window* 64 cells a side, which is eight vectors. A row is two words,
+//! of its even cells and its odd ones, and a lane holds four rows.
+
+mod footprint;
+mod whole_pass;
+
+use std::array;
+
+use bytemuck::Zeroable;
+use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+
+use super::compiled;
+use super::gate::Line;
+use super::kernel::Kernel;
+use super::plane::{LANES, Plane};
+use crate::Rule;
+pub use footprint::Footprint;
+use whole_pass::WholePass;
+
+/// The depth of the halo, and so the generations in a pass. Periods 1, 2, 3 and 6 divide it.
+pub const PASS: usize = 6;
+pub const WINDOW: usize = 64;
+pub const SIDE: usize = WINDOW - 2 * PASS;
+
+const BAND_ROWS: usize = WINDOW / LANES;
+/// From a chunk to the next, in a word's bits and in lanes.
+const BITS_ACROSS: u32 = SIDE as u32 / 2;
+const LANES_DOWN: usize = SIDE / BAND_ROWS;
+
+const OWN_BITS: u32 = ((1 << BITS_ACROSS) - 1) << (PASS / 2);
+/// A word of each row, with the halo's cells dead.
+static OWN_CELLS: [u32; WINDOW] = {
+    let (mut words, mut y) = ([0; WINDOW], PASS);
+    while y < PASS + SIDE {
+        words[index(y)] = OWN_BITS;
+        y += 1;
+    }
+    words
+};
+
+const fn index(y: usize) -> usize {
+    y % BAND_ROWS * LANES + y / BAND_ROWS
+}
+
+/// Its halo is dead. Positions are in its window, so its own cells start at (`PASS`, `PASS`).
+#[derive(Clone, Copy, Zeroable)]
+pub struct Chunk(Plane<2, WINDOW>);
+
+/// A chunk with its halo, at an even generation and at an odd one.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Window([Plane<2, WINDOW>; 2]);
+
+impl Chunk {
+    pub fn get(&self, x: usize, y: usize) -> bool {
+        self.0.0[x % 2].0[index(y)] >> (x / 2) & 1 == 1
+    }
+
+    pub fn flip(&mut self, x: usize, y: usize) {
+        self.0.0[x % 2].0[index(y)] ^= 1 << (x / 2);
+    }
+
+    /// Bit 0 is the window's first column.
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> u64 {
+        spread(self.0.0[0].0[index(y)]) | spread(self.0.0[1].0[index(y)]) << 1
+    }
+
+    /// Bit 0 of `cells` is the window's first column.
+    pub fn set_row(&mut self, y: usize, cells: u64) {
+        for (word, column) in self.0.0.iter_mut().enumerate() {
+            column.0[index(y)] = even_bits(cells >> word) & OWN_CELLS[index(y)];
+        }
+    }
+
+    #[inline(always)]
+    fn words(&self) -> impl Iterator<Item = &u32> {
+        self.0.0.iter().flat_map(|column| &column.0)
+    }
+}
+
+#[inline(always)]
+fn even_bits(bits: u64) -> u32 {
+    let masks =
+        [0x3333_3333_3333_3333, 0x0f0f_0f0f_0f0f_0f0f, 0x00ff_00ff_00ff_00ff, 0xffff_0000_ffff, !0];
+    let squeeze = |bits: u64, (step, mask): (usize, u64)| (bits | bits >> (1 << step)) & mask;
+    masks.into_iter().enumerate().fold(bits & 0x5555_5555_5555_5555, squeeze) as u32
+}
+
+#[inline(always)]
+fn spread(bits: u32) -> u64 {
+    let masks = [
+        0xffff_0000_ffff,
+        0x00ff_00ff_00ff_00ff,
+        0x0f0f_0f0f_0f0f_0f0f,
+        0x3333_3333_3333_3333,
+        0x5555_5555_5555_5555,
+    ];
+    let part = |bits: u64, (step, mask): (usize, u64)| (bits | bits << (16 >> step)) & mask;
+    masks.into_iter().enumerate().fold(bits.into(), part)
+}
+
+#[derive(Clone)]
+pub struct ChunkStepper {
+    level: Level,
+    /// For a pass's even and odd generations.
+    kernels: [Kernel<2, WINDOW>; 2],
+    whole_pass: Option<WholePass>,
+    wires: Vec<Line>,
+}
+
+impl ChunkStepper {
+    /// For passes that start at `generation`, or an even number of generations from it.
+    pub fn new(level: Level, rule: Rule, generation: u64) -> Self {
+        let mut kernels = Kernel::pair(level, rule);
+        kernels.rotate_left((generation % 2) as usize);
+        let whole_pass = compiled::find(rule.stored_tables()[0]).filter(|_| !rule.alternates());
+        Self { level, kernels, whole_pass, wires: Vec::new() }
+    }
+
+    /// `around` is the three by three chunks, in reading order.
+    #[inline(always)]
+    pub fn load(&self, window: &mut Window, around: &[&Chunk; 9]) {
+        dispatch!(self.level, simd => load(simd, &mut window.0[0], around));
+    }
+
+    pub fn pass(&mut self, windows: &mut [Window]) {
+        match self.whole_pass {
+            Some(WholePass(run)) => run(self.level, windows),
+            // All the windows take each generation in turn, so that none waits for its own last result.
+            None => (0..PASS).for_each(|age| self.step(windows, age)),
+        }
+    }
+
+    /// Runs a pass's generation number `age`.
+    pub fn step(&mut self, windows: &mut [Window], age: usize) {
+        for Window([even, odd]) in windows {
+            let (from, to) = if age.is_multiple_of(2) { (even, odd) } else { (odd, even) };
+            self.kernels[age % 2].generation(self.level, from, to, &mut self.wires);
+        }
+    }
+
+    /// Replaces `chunk` by the window's cells at the end of a pass, and sets the footprints of its cells
+    /// and of those that changed. Returns the reach of the second.
+    #[inline(always)]
+    pub fn store(
+        &self,
+        window: &Window,
+        chunk: &mut Chunk,
+        [alive, changes]: [&mut Footprint; 2],
+    ) -> u32 {
+        dispatch!(self.level, simd => {
+            [*alive, *changes] = store(simd, &window.0[0], chunk);
+            changes.reach()
+        })
+    }
+
+    /// Adds to `chunk` the window's cells after `age` generations.
+    pub fn add(&self, window: &Window, age: usize, chunk: &mut Chunk) {
+        dispatch!(self.level, _ => {
+            for (to, from) in chunk.0.0.iter_mut().zip(&window.0[age % 2].0) {
+                to.0 = array::from_fn(|at| to.0[at] | from.0[at] & OWN_CELLS[at]);
+            }
+        });
+    }
+
+    pub fn footprint(&self, chunk: &Chunk) -> Footprint {
+        dispatch!(self.level, simd => store(simd, &chunk.0, &mut Chunk::zeroed())[0])
+    }
+
+    pub fn population(&self, chunk: &Chunk) -> u32 {
+        dispatch!(self.level, _ => chunk.words().map(|word| word.count_ones()).sum())
+    }
+
+    /// Bit 0 of a row is the window's first column.
+    pub fn rows(&self, chunk: &Chunk) -> [u64; WINDOW] {
+        let [even, odd] = &chunk.0.0;
+        let dealt: [u64; WINDOW] = dispatch!(self.level, _ => array::from_fn(
+            #[inline(always)]
+            |at| spread(even.0[at]) | spread(odd.0[at]) << 1
+        ));
+        array::from_fn(|y| dealt[index(y)])
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, window: &mut Plane<2, WINDOW>, around: &[&Chunk; 9]) {
+    let none = u32x16::splat(simd, 0);
+    for word in 0..2 {
+        for at in (0..WINDOW).step_by(LANES) {
+            let vector =
+                |chunk: usize| u32x16::from_slice(simd, &around[chunk].0.0[word].0[at..][..LANES]);
+            let row = |west: usize| {
+                vector(west) >> BITS_ACROSS | vector(west + 1) | vector(west + 2) << BITS_ACROSS
+            };
+            let cells = row(0).slide::<LANES_DOWN>(none)
+                | row(3)
+                | none.slide::<{ LANES - LANES_DOWN }>(row(6));
+            cells.store_slice(&mut window.0[word].0[at..][..LANES]);
+        }
+    }
+}
+
+#[inline(always)]
+fn store<S: Simd>(simd: S, window: &Plane<2, WINDOW>, chunk: &mut Chunk) -> [Footprint; 2] {
+    let [mut alive, mut changes] = [u32x16::splat(simd, 0); 2];
+    for (to, from) in chunk.0.0.iter_mut().zip(&window.0) {
+        for at in (0..WINDOW).step_by(LANES) {
+            let vector = |words: &[u32]| u32x16::from_slice(simd, &words[at..][..LANES]);
+            let cells = vector(&from.0) & vector(&OWN_CELLS);
+            alive |= cells;
+            changes |= cells ^ vector(&to.0);
+            cells.store_slice(&mut to.0[at..][..LANES]);
+        }
+    }
+    [Footprint(alive.to_array()), Footprint(changes.to_array())]
+}
