@@ -112,6 +112,14 @@ impl Rule {
         }
     }
 
+    /// Whether cells two apart on both axes can affect each other. They have one neighbour in common,
+    /// and any third cell beside that is nearer to both, so it takes a birth from corners alone.
+    pub(crate) fn do_corners_touch(&self) -> bool {
+        use table::{NE, NW, SE, SW};
+        let corners = [NW, NE, SW, SE, NW | SE, NE | SW];
+        self.stored_tables().iter().any(|table| corners.iter().any(|&cells| table.get(cells)))
+    }
+
     /// `Some` for a History or Super rule.
     pub(crate) fn marks(&self) -> Option<Marks> {
         match self.0 {

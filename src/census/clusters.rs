@@ -1,0 +1,116 @@
+//! Finds the groups of cells that keep apart from each other over a stretch of time.
+//!
+//! A pattern's *envelope* is every cell that is alive at some time in the stretch. Pieces of it that
+//! do not touch have had no effect on each other.
+
+use bytemuck::Zeroable;
+
+use super::plane::{ChunkPlane, SlotId, set_bits};
+use crate::backend::cpu::chunk::{Chunk, PASS, SIDE, WINDOW};
+use crate::objects::Point;
+
+use crate::{Rect, Rule};
+
+#[derive(Default)]
+pub struct Cluster {
+    /// Those alive at the start.
+    pub cells: Vec<Point>,
+    /// Round its envelope.
+    pub bounds: Rect,
+    /// Whether the end differs from the start.
+    pub has_changed: bool,
+}
+
+pub struct ClusterFinder {
+    /// For each of five rows, the five cells that touch the middle one.
+    touching: [u64; 5],
+    /// These three are by slot.
+    start: Vec<Chunk>,
+    envelope: Vec<Chunk>,
+    unclaimed: Vec<[u64; WINDOW]>,
+    frontier: Vec<(SlotId, usize, usize)>,
+    cluster: Cluster,
+}
+
+impl ClusterFinder {
+    pub fn new(rule: Rule) -> Self {
+        let outer = if rule.do_corners_touch() { 0b11111 } else { 0b01110 };
+        Self {
+            touching: [outer, 0b11111, 0b11111, 0b11111, outer],
+            start: Vec::new(),
+            envelope: Vec::new(),
+            unclaimed: Vec::new(),
+            frontier: Vec::new(),
+            cluster: Cluster::default(),
+        }
+    }
+
+    /// Advances `plane` by some passes, and gives `visit` each cluster of their envelope.
+    pub fn run(&mut self, plane: &mut ChunkPlane, passes: u64, mut visit: impl FnMut(&Cluster)) {
+        self.start.clear();
+        self.start.extend(plane.slots().iter().map(|slot| slot.cells));
+        self.envelope.clone_from(&self.start);
+        for _ in 0..passes {
+            plane.watched_pass(|plane, age, id, window| {
+                self.envelope.resize(plane.slots().len(), Chunk::zeroed());
+                plane.stepper.add(window, age, &mut self.envelope[id]);
+            });
+        }
+        self.start.resize(plane.slots().len(), Chunk::zeroed());
+        self.unclaimed.clear();
+        self.unclaimed.extend(self.envelope.iter().map(|chunk| plane.stepper.rows(chunk)));
+        self.unclaimed.resize(plane.slots().len(), [0; WINDOW]);
+        for id in 0..self.unclaimed.len() {
+            for y in PASS..PASS + SIDE {
+                while let Some(x) = set_bits(self.unclaimed[id][y]).next() {
+                    self.unclaimed[id][y] ^= 1 << x;
+                    self.flood(plane, (id, x, y));
+                    visit(&self.cluster);
+                }
+            }
+        }
+    }
+
+    fn flood(&mut self, plane: &ChunkPlane, first: (SlotId, usize, usize)) {
+        self.cluster.cells.clear();
+        self.cluster.has_changed = false;
+        let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
+        self.frontier.push(first);
+        while let Some((id, x, y)) = self.frontier.pop() {
+            let slot = &plane.slots()[id];
+            let (point @ (px, py), was_alive) = (slot.point(x, y), self.start[id].get(x, y));
+            (left, top, right, bottom) = (left.min(px), top.min(py), right.max(px), bottom.max(py));
+            self.cluster.cells.extend(was_alive.then_some(point));
+            self.cluster.has_changed |= was_alive != slot.cells.get(x, y);
+            self.claim_round(id, x, y);
+            let (across, down) = (next_chunk(x), next_chunk(y));
+            for (column, x) in across.into_iter().chain([(1, x)]) {
+                for (row, y) in
+                    down.into_iter().chain([(1, y)]).filter(|it| (column, it.0) != (1, 1))
+                {
+                    self.claim_round(slot.around[3 * row + column], x, y);
+                }
+            }
+        }
+        self.cluster.bounds = Rect::from_edges(left, top, right + 1, bottom + 1);
+    }
+
+    fn claim_round(&mut self, id: SlotId, x: usize, y: usize) {
+        let rows = &mut self.unclaimed[id][y - 2..=y + 2];
+        for ((row, touching), y) in rows.iter_mut().zip(self.touching).zip(y - 2..) {
+            let found = *row & touching << (x - 2);
+            *row ^= found;
+            self.frontier.extend(set_bits(found).map(|x| (id, x, y)));
+        }
+    }
+}
+
+/// If a position touches the next chunk on an axis: which of the three that is, and the position in
+/// its window.
+fn next_chunk(at: usize) -> Option<(usize, usize)> {
+    match at {
+        _ if at < PASS + 2 => Some((0, at + SIDE)),
+        _ if at >= PASS + SIDE - 2 => Some((2, at - SIDE)),
+        _ => None,
+    }
+}
