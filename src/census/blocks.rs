@@ -1,0 +1,119 @@
+//! Walks over a board's clusters a block at a time, so that memory does not grow with the board.
+//!
+//! Each block is run with a margin of what lies round it, across any seam. A small cluster is seen
+//! whole by every block that it touches, and belongs to the one that has its least cell. A larger one
+//! is given in pieces. Either way, each live cell is given once.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use fearless_simd::Level;
+
+use super::clusters::{Cluster, ClusterFinder};
+use super::plane::ChunkPlane;
+use crate::backend::cpu::chunk::{ChunkStepper, PASS};
+use crate::objects::{Point, TOUCHING};
+use crate::universe::folded::copies::{self, BoardCopy};
+use crate::{Board, Edge, Error, Rect, Result};
+
+const BLOCK_SIDE: i64 = 1024;
+/// The longest side of a small cluster.
+const SMALL: u32 = 48;
+const MARGIN: i64 = SMALL as i64 + TOUCHING + 2 * PASS as i64;
+
+/// What a block has of a cluster.
+pub enum Sighting<'a> {
+    /// A small one, on open ground. Across a seam, some of its cells are beyond the border.
+    Whole(&'a Cluster),
+    /// Cells of one that is large, leans on a wall, or meets itself round the surface.
+    Piece(Vec<Point>),
+    /// One that belongs to another block.
+    Foreign(&'a Cluster),
+}
+
+pub struct BlockWalk<'a> {
+    board: &'a Board,
+    copies: Vec<BoardCopy>,
+    plane: ChunkPlane,
+    finder: ClusterFinder,
+}
+
+impl<'a> BlockWalk<'a> {
+    pub fn new(board: &'a Board) -> Self {
+        let rule = board.rule().without_marks();
+        let copies = match board.edge() {
+            Edge::Dead | Edge::Mirror => Vec::new(),
+            edge => copies::around(board.size(), edge),
+        };
+        let plane = ChunkPlane::new(ChunkStepper::new(Level::new(), rule, board.generation()));
+        Self { board, copies, plane, finder: ClusterFinder::new(rule) }
+    }
+
+    /// Those that have cells.
+    pub fn blocks(&self, stop: &AtomicBool) -> Result<Vec<Rect>> {
+        let board = self.board.size().rect();
+        let mut places = BTreeSet::new();
+        for part in self.board.parts(board) {
+            if stop.load(Ordering::Relaxed) {
+                return Err(Error::Cancelled);
+            }
+            for strip in part?.strip_bounds() {
+                let [first, last] =
+                    [strip.x, strip.right() - 1].map(|x| (x - board.x) / BLOCK_SIDE);
+                places.extend((first..=last).map(|x| ((strip.y - board.y) / BLOCK_SIDE, x)));
+            }
+        }
+        let block = |(y, x): Point| {
+            let (x, y) = (board.x + x * BLOCK_SIDE, board.y + y * BLOCK_SIDE);
+            Rect::from_edges(x, y, x + BLOCK_SIDE, y + BLOCK_SIDE).intersection(board)
+        };
+        Ok(places.into_iter().filter_map(block).collect())
+    }
+
+    pub fn visit(&mut self, block: Rect, mut visit: impl FnMut(Sighting)) -> Result<()> {
+        let (board, area) = (self.board.size().rect(), block.grown(MARGIN));
+        self.plane.clear();
+        self.plane.flip(self.board.read(area)?.iter());
+        for copy in &self.copies {
+            let Some(part) = copy.area.intersection(area) else { continue };
+            let cells = self.board.read(copy.source(board, part))?;
+            let (dx, dy) = copy.offset(board);
+            let seen = |cell| copy.orientation.of(Rect::of_cell(cell));
+            self.plane.flip(cells.iter().map(seen).map(|cell| (cell.x + dx, cell.y + dy)));
+        }
+        let is_in_block = |cell: &Point| block.contains(Rect::of_cell(*cell));
+        // A mirror shows a cell its own image, and a dead edge stops births beyond it.
+        let open_ground = board.grown(-i64::from(self.board.edge() == Edge::Mirror));
+        self.finder.run(&mut self.plane, 1, |cluster| {
+            let is_small = cluster.bounds.width.max(cluster.bounds.height) <= SMALL;
+            let least = match () {
+                () if !is_small => None,
+                () if open_ground.contains(cluster.bounds) => cluster.cells.iter().min().copied(),
+                () => least_on_board(&cluster.cells, board, &self.copies),
+            };
+            visit(match least {
+                Some(least) if is_in_block(&least) => Sighting::Whole(cluster),
+                Some(_) => Sighting::Foreign(cluster),
+                None => {
+                    Sighting::Piece(cluster.cells.iter().copied().filter(is_in_block).collect())
+                }
+            });
+        });
+        Ok(())
+    }
+}
+
+/// Of cells that may lie beyond a seam, the one that stands for the least cell of the board. There is
+/// none if the board has no seams, or if two stand for the same cell.
+fn least_on_board(cells: &[Point], board: Rect, copies: &[BoardCopy]) -> Option<Point> {
+    let on_board = |&cell: &Point| {
+        let area = Rect::of_cell(cell);
+        let copy = copies.iter().find(|copy| copy.area.contains(area));
+        let source = copy.map_or(area, |copy| copy.source(board, area));
+        ((source.x, source.y), cell)
+    };
+    let mut cells = Vec::from_iter(cells.iter().map(on_board));
+    cells.sort_unstable();
+    let are_distinct = cells.windows(2).all(|pair| pair[0].0 != pair[1].0);
+    cells.first().filter(|_| are_distinct && !copies.is_empty()).map(|&(_, cell)| cell)
+}

@@ -1,0 +1,226 @@
+//! Counts a board's objects as they are now.
+//!
+//! Nearly every cluster of ash is at rest or a small ship, and is looked up by its shape. The others
+//! are *loose*. They are set aside with their neighbours, as a shuttle needs its blocks, and at the
+//! end go through the slower [`Separation`].
+
+use std::mem;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::blocks::{BlockWalk, Sighting};
+use super::{Census, CensusEntry};
+use crate::backend::cpu::chunk::PASS;
+use crate::objects::{self, Catalogue, CodeId, Object, Point, Separation, ShapeId, names};
+use crate::{Board, Cells, Edge, Error, Rect, Result, Size};
+
+const LARGEST_QUICK_SHIP: usize = 32;
+/// An object is a loose cluster's neighbour if they lie in adjacent squares of this side.
+const NEIGHBOURHOOD: i64 = 32;
+/// Showing that more ships than this never meet would take too long.
+const MOST_SHIPS: usize = 1 << 15;
+
+/// The longest period to look for, by the most loose cells. Cells that never repeat take long to rule
+/// out, but a steady population is unlikely to have any.
+const EFFORT_IF_STEADY: [(u64, u64); 2] = [(1 << 16, 4096), (1 << 18, 64)];
+const EFFORT_OTHERWISE: [(u64, u64); 2] = [(1 << 9, 512), (1 << 13, 64)];
+
+type Placed = (ShapeId, Point);
+
+struct Counter<'a> {
+    board: &'a Board,
+    effort: [(u64, u64); 2],
+    catalogue: Catalogue,
+    entries: FxHashMap<CodeId, CensusEntry>,
+    /// Round all the objects that stay where they are.
+    resting: Option<Rect>,
+    ships: Vec<Object>,
+    loose_cells: u64,
+    /// What is set aside. Both stay empty once there are too many loose cells to try.
+    loose: Vec<Vec<Point>>,
+    neighbours: Vec<Placed>,
+}
+
+pub fn now(board: &Board, is_steady: bool, stop: &AtomicBool) -> Result<Census> {
+    let mut counter = Counter {
+        board,
+        effort: if is_steady { EFFORT_IF_STEADY } else { EFFORT_OTHERWISE },
+        catalogue: Catalogue::new(board.rule().without_marks(), board.generation()),
+        entries: FxHashMap::default(),
+        resting: None,
+        ships: Vec::new(),
+        loose_cells: 0,
+        loose: Vec::new(),
+        neighbours: Vec::new(),
+    };
+    let mut walk = BlockWalk::new(board);
+    for block in walk.blocks(stop)? {
+        if stop.load(Ordering::Relaxed) {
+            return Err(Error::Cancelled);
+        }
+        counter.count_block(&mut walk, block)?;
+    }
+    counter.separate_the_rest(stop)?;
+    let is_settled = counter.is_final();
+    let mut objects = Vec::from_iter(counter.entries.into_values());
+    objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
+    let population = board.population()?;
+    Ok(Census { objects, generation: board.generation(), population, is_settled })
+}
+
+impl Counter<'_> {
+    fn count_block(&mut self, walk: &mut BlockWalk, block: Rect) -> Result<()> {
+        let square_of = |(x, y): Point| (x.div_euclid(NEIGHBOURHOOD), y.div_euclid(NEIGHBOURHOOD));
+        let (mut found, mut loose_squares) = (Vec::new(), FxHashSet::default());
+        walk.visit(block, |sighting| {
+            let (cluster, is_own) = match sighting {
+                Sighting::Whole(cluster) => (cluster, true),
+                Sighting::Foreign(cluster) => (cluster, false),
+                Sighting::Piece(cells) => {
+                    loose_squares.extend(cells.iter().copied().map(square_of));
+                    return self.set_aside(cells);
+                }
+            };
+            let may_repeat = !cluster.has_changed || cluster.cells.len() <= LARGEST_QUICK_SHIP;
+            match may_repeat.then(|| self.catalogue.find(&cluster.cells, PASS as u64)).flatten() {
+                Some(placed) => found.extend(is_own.then_some(placed)),
+                None => {
+                    loose_squares.extend(cluster.cells.iter().copied().map(square_of));
+                    self.set_aside(if is_own { cluster.cells.clone() } else { Vec::new() });
+                }
+            }
+        })?;
+        for placed @ (_, origin) in found {
+            let (x, y) = square_of(origin);
+            let mut squares = (0..9).map(|place| (x + place % 3 - 1, y + place / 3 - 1));
+            if self.longest_period().is_some() && squares.any(|it| loose_squares.contains(&it)) {
+                self.neighbours.push(placed);
+            } else {
+                self.count(placed);
+            }
+        }
+        Ok(())
+    }
+
+    fn longest_period(&self) -> Option<u64> {
+        self.effort.iter().find(|&&(cells, _)| self.loose_cells <= cells).map(|it| it.1)
+    }
+
+    fn set_aside(&mut self, cells: Vec<Point>) {
+        self.loose_cells += cells.len() as u64;
+        self.loose.extend((!cells.is_empty()).then_some(cells));
+        if self.longest_period().is_none() {
+            mem::take(&mut self.neighbours).into_iter().for_each(|placed| self.count(placed));
+            mem::take(&mut self.loose).iter().for_each(|cells| self.count_unresolved(cells));
+        }
+    }
+
+    fn separate_the_rest(&mut self, stop: &AtomicBool) -> Result<()> {
+        let Some(longest_period) = self.longest_period() else { return Ok(()) };
+        let mut cells = self.loose.concat();
+        for &placed in &self.neighbours {
+            cells.extend(self.catalogue.object(placed).cells_at(0));
+        }
+        let (size, edge) = (self.board.size(), self.board.edge());
+        let ground = if edge == Edge::Torus { unroll(&mut cells, size) } else { size.rect() };
+        let (cells, rule) = (Cells::from_points(cells)?, self.catalogue.rule());
+        let separation =
+            Separation::of(&cells, rule, self.board.generation(), longest_period, stop)?;
+        for object in separation.objects {
+            // By a wall, or right round a torus, cells do not do what they would on the plane.
+            let extent = object.path(0, 0);
+            let is_free = match edge {
+                Edge::Dead => ground.contains(extent),
+                Edge::Mirror => ground.contains(extent.grown(1)),
+                _ => extent.width + 2 <= ground.width && extent.height + 2 <= ground.height,
+            };
+            if is_free {
+                let placed = self.catalogue.file(&object, 0);
+                self.count(placed);
+            } else {
+                self.count_unresolved(&Vec::from_iter(object.cells_at(0)));
+            }
+        }
+        separation.unresolved.iter().for_each(|cells| self.count_unresolved(cells));
+        Ok(())
+    }
+
+    fn count(&mut self, placed @ (shape, (x, y)): Placed) {
+        for index in 0..self.catalogue[shape].parts.len() {
+            let part = &self.catalogue[shape].parts[index];
+            self.add(part.code, part.population, part.bounds.moved(x, y));
+        }
+        let orbit = &self.catalogue[shape].orbit;
+        if !orbit.is_ship() {
+            let envelope = orbit.envelope().moved(x, y);
+            self.resting = Some(self.resting.map_or(envelope, |resting| resting.union(envelope)));
+        } else if self.ships.len() <= MOST_SHIPS {
+            self.ships.push(self.catalogue.object(placed));
+        }
+    }
+
+    fn count_unresolved(&mut self, cells: &[Point]) {
+        let code = self.catalogue.number(names::UNRESOLVED);
+        self.add(code, cells.len() as u64, objects::bounds(cells));
+    }
+
+    fn add(&mut self, code: CodeId, cells: u64, bounds: Rect) {
+        let board = self.board.size().rect();
+        let entry = self.entries.entry(code).or_insert_with(|| {
+            let apgcode = self.catalogue.code(code).to_owned();
+            let name = names::of(&apgcode, self.catalogue.rule());
+            // An unrolled torus goes on past the border.
+            let wrapped =
+                |at: i64, start: i64, side: u32| start + (at - start).rem_euclid(side.into());
+            let (x, y) =
+                (wrapped(bounds.x, board.x, board.width), wrapped(bounds.y, board.y, board.height));
+            CensusEntry { apgcode, name, count: 0, cells: 0, example: Rect { x, y, ..bounds } }
+        });
+        entry.count += 1;
+        entry.cells += cells;
+    }
+
+    /// Whether there is nothing but objects that will never meet.
+    fn is_final(&self) -> bool {
+        let has_left = |ship: &Object| {
+            self.resting.is_none_or(|resting| ship.has_left(resting.grown(objects::TOUCHING), 0))
+        };
+        let meets_none = |(index, ship): (usize, &Object)| {
+            self.ships[..index].iter().all(|other| ship.first_meeting(other).is_none())
+        };
+        let can_escape = self.board.size() == Size::OPEN && self.ships.len() <= MOST_SHIPS;
+        self.entries.values().all(|entry| entry.apgcode != names::UNRESOLVED)
+            && (self.ships.is_empty()
+                || can_escape
+                    && self.ships.iter().all(has_left)
+                    && self.ships.iter().enumerate().all(meets_none))
+    }
+}
+
+/// Cuts a torus open at the widest gaps between `cells`, so that none is parted from its neighbours.
+/// Returns where the board then lies.
+fn unroll(cells: &mut [Point], size: Size) -> Rect {
+    let board = size.rect();
+    let first_after_gap = |positions: &mut dyn Iterator<Item = i64>, start: i64, side: i64| {
+        let mut positions =
+            Vec::from_iter(positions.map(|at| start + (at - start).rem_euclid(side)));
+        positions.sort_unstable();
+        let before =
+            positions.last().map(|last| last - side).into_iter().chain(positions.iter().copied());
+        positions
+            .iter()
+            .zip(before)
+            .max_by_key(|(at, before)| *at - before)
+            .map_or(start, |(at, _)| *at)
+    };
+    let (width, height) = (i64::from(board.width), i64::from(board.height));
+    let x = first_after_gap(&mut cells.iter().map(|cell| cell.0), board.x, width);
+    let y = first_after_gap(&mut cells.iter().map(|cell| cell.1), board.y, height);
+    // Cells must stay within reach of the origin.
+    let (x, y) = (if x > 0 { x - width } else { x }, if y > 0 { y - height } else { y });
+    for cell in cells {
+        *cell = (x + (cell.0 - x).rem_euclid(width), y + (cell.1 - y).rem_euclid(height));
+    }
+    Rect { x, y, ..board }
+}
