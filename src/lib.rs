@@ -24,6 +24,7 @@ mod atomic_file;
 mod backend;
 mod board;
 mod cache;
+mod census;
 mod cli;
 mod error;
 mod geometry;
@@ -43,6 +44,7 @@ mod wire;
 mod words;
 
 pub use board::{Board, Engine, Format, Overrides, Summary};
+pub use census::{Census, CensusEntry};
 pub use error::{Error, Result};
 pub use geometry::{Axis, Edge, Rect, Size};
 pub use pattern::soup::Symmetry;

@@ -1,0 +1,107 @@
+//! What a board has left behind: its objects, named and counted.
+
+mod blocks;
+pub(crate) mod clusters;
+mod count;
+pub(crate) mod plane;
+pub(crate) mod steadiness;
+#[cfg(test)]
+mod tests;
+
+use std::sync::atomic::AtomicBool;
+
+use rustc_hash::FxHashSet;
+
+use crate::{Board, Error, Rect, Result};
+use steadiness::Steadiness;
+
+/// The result of [`Board::census`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Census {
+    /// The commonest come first. Every live cell is in just one of them.
+    pub objects: Vec<CensusEntry>,
+    /// At which they were counted.
+    pub generation: u64,
+    /// At that generation.
+    pub population: u64,
+    /// Whether the board was shown to stay so: it repeats, or its objects will never meet.
+    pub is_settled: bool,
+}
+
+/// All the objects of one kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CensusEntry {
+    /// Catagolue's code. It is `PATHOLOGICAL` for groups of cells that were not seen to repeat.
+    pub apgcode: String,
+    /// What people call it, if it is common.
+    pub name: Option<&'static str>,
+    /// How many there are.
+    pub count: u64,
+    /// Their live cells, all together.
+    pub cells: u64,
+    /// Where one of them is.
+    pub example: Rect,
+}
+
+impl Census {
+    /// A limit for [`Board::census`] that is enough for a soup of billions of cells.
+    pub const DEFAULT_LIMIT: u64 = 250_000;
+}
+
+impl Board {
+    /// Runs until it has settled, or for `limit` generations, and counts its objects. With a limit
+    /// of 0 it counts them as they are. Setting `stop` ends it with [`Error::Cancelled`].
+    ///
+    /// ```
+    /// use gpulife::{Board, Census, Engine, Overrides, Pattern};
+    ///
+    /// let pattern = Pattern::builtin("r-pentomino").unwrap();
+    /// let mut board = Board::with_pattern(&Engine::cpu(), pattern, Overrides::default())?;
+    /// let census = board.census(Census::DEFAULT_LIMIT, &Default::default())?;
+    /// assert_eq!((census.objects[0].name, census.objects[0].count), (Some("block"), 8));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn census(&mut self, limit: u64, stop: &AtomicBool) -> Result<Census> {
+        self.census_with_progress(limit, stop, |_| {})
+    }
+
+    /// The same. Now and then `progress` gets how many generations it has run.
+    pub(crate) fn census_with_progress(
+        &mut self,
+        limit: u64,
+        stop: &AtomicBool,
+        mut progress: impl FnMut(u64),
+    ) -> Result<Census> {
+        let rule = self.rule();
+        if !rule.without_marks().is_life_like() {
+            return Err(Error::Invalid(format!(
+                "a census needs a two-state rule of range 1, not {rule}"
+            )));
+        }
+        let (first, last) = (self.generation(), self.generation_after(limit)?);
+        let (mut steadiness, mut hashes, mut next_attempt) =
+            (Steadiness::default(), FxHashSet::default(), 0);
+        loop {
+            let (age, population) = (self.generation() - first, self.population()?);
+            steadiness.push(population);
+            let is_steady = population == 0 || steadiness.has_repeated(3);
+            let repeats =
+                is_steady && self.overview()?.hash.is_some_and(|hash| !hashes.insert(hash));
+            if age == limit || repeats || (is_steady && age >= next_attempt) {
+                let mut census = count::now(self, is_steady, stop)?;
+                census.is_settled |= repeats;
+                if census.is_settled || age == limit {
+                    return Ok(census);
+                }
+                next_attempt = age + age / 4;
+            }
+            let due = first.saturating_add(steadiness.next_age()).min(last);
+            self.run_in_batches(due, None, stop, |board| {
+                progress(board.generation() - first);
+                Ok::<_, Error>(u64::MAX)
+            })?;
+        }
+    }
+}

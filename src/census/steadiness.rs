@@ -1,0 +1,39 @@
+//! Samples a population, to tell when a closer look may be worth its cost.
+
+/// The common periods divide it.
+const FIRST_INTERVAL: u64 = 120;
+/// Then every other one is dropped, so that a long run takes few.
+const MOST_SAMPLES: usize = 128;
+
+pub struct Steadiness {
+    populations: Vec<u64>,
+    interval: u64,
+}
+
+impl Default for Steadiness {
+    fn default() -> Self {
+        Self { populations: Vec::new(), interval: FIRST_INTERVAL }
+    }
+}
+
+impl Steadiness {
+    /// How many generations after the first sample the next is due.
+    pub fn next_age(&self) -> u64 {
+        self.populations.len() as u64 * self.interval
+    }
+
+    pub fn push(&mut self, population: u64) {
+        self.populations.push(population);
+        if self.populations.len() == MOST_SAMPLES {
+            self.populations = self.populations.iter().copied().step_by(2).collect();
+            self.interval *= 2;
+        }
+    }
+
+    /// Whether each of the last `repeats` samples equals the one some fixed time before it.
+    pub fn has_repeated(&self, repeats: usize) -> bool {
+        let Some(start) = self.populations.len().checked_sub(repeats) else { return false };
+        let latest = &self.populations[start..];
+        self.populations.windows(repeats).take(start).any(|earlier| earlier.iter().eq(latest))
+    }
+}

@@ -1,0 +1,189 @@
+use std::sync::atomic::AtomicBool;
+
+use fearless_simd::Level;
+use proptest::prelude::*;
+
+use super::plane::ChunkPlane;
+use crate::backend::cpu::chunk::{ChunkStepper, PASS};
+use crate::objects::{Orbit, names};
+use crate::testing::{all_cells, board, both_engines, cells, rule, seeded, size, soup};
+use crate::{Board, Cells, Census, Edge, Engine, Error, Rect, Rule};
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+/// Every test also checks that each live cell is counted once.
+fn census(board: &mut Board, limit: u64) -> Census {
+    let census = board.census(limit, &NEVER).unwrap();
+    let counted: u64 = census.objects.iter().map(|entry| entry.cells).sum();
+    assert_eq!((counted, census.population), (board.population().unwrap(), counted));
+    census
+}
+
+fn list(census: &Census) -> String {
+    let entry =
+        |it: &crate::CensusEntry| format!("{} {}", it.count, it.name.unwrap_or(&it.apgcode));
+    Vec::from_iter(census.objects.iter().map(entry)).join(", ")
+}
+
+/// A board with `cells` at a place that may be on a torus's seam.
+fn wrapped(width: u32, height: u32, edge: Edge, cells: &Cells, (dx, dy): (i64, i64)) -> Board {
+    let mut board = Board::new(&Engine::cpu(), size(width, height), edge, Rule::default()).unwrap();
+    let area = board.size().rect();
+    let wrap = |at: i64, start: i64, side: u32| start + (at - start).rem_euclid(side.into());
+    let points =
+        cells.iter().map(|(x, y)| (wrap(x + dx, area.x, width), wrap(y + dy, area.y, height)));
+    board.paste(&Cells::from_points(points).unwrap(), 0, 0).unwrap();
+    board
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn chunks_match_the_reference(
+        name in prop::sample::select(&["Life", "HighLife", "B3-k/S23-a4i", "B036/S125", "B2/S34H"][..]),
+        points in prop::collection::vec((-30..10i64, -12..12i64), 1..300),
+        is_watched: bool,
+        has_vectors: bool,
+    ) {
+        let start = Cells::from_points(points).unwrap();
+        let mut board = Board::new(&Engine::reference(), size(220, 200), Edge::Dead, rule(name)).unwrap();
+        board.paste(&start, 0, 0).unwrap();
+        let level = if has_vectors { Level::new() } else { Level::baseline() };
+        let mut plane = ChunkPlane::new(ChunkStepper::new(level, rule(name), 0));
+        plane.flip(start.iter());
+        for _ in 0..12 {
+            if is_watched { plane.watched_pass(|_, _, _, _| {}) } else { plane.pass() }
+        }
+        board.step(12 * PASS as u64).unwrap();
+        prop_assert_eq!(Cells::from_points(plane.cells()).unwrap(), all_cells(&board));
+    }
+}
+
+#[test]
+fn the_r_pentomino_leaves_its_published_ash_on_every_engine() {
+    for engine in both_engines().into_iter().chain([Engine::hashlife()]) {
+        let found = census(&mut board(&engine, "r-pentomino"), Census::DEFAULT_LIMIT);
+        assert_eq!(list(&found), "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf");
+        assert!(found.is_settled && (1103..3000).contains(&found.generation));
+    }
+}
+
+#[test]
+fn objects_that_only_stand_close_count_as_their_parts() {
+    for (pattern, expected) in [
+        ("2ob2o$2ob2o!", "2 block"),
+        ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", "4 blinker"),
+        ("xs12_raar", "1 table on table"),
+        ("xs10_32qr", "1 block on table"),
+        ("2ob2o$2ob2o2$2ob2o$2ob2o!", "4 block"),
+        ("pulsar", "1 pulsar"),
+        ("pentadecathlon", "1 pentadecathlon"),
+        // The queen bee shuttle needs its blocks.
+        ("9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!", "1 xp30_w33z8kqrqk8zzzw33"),
+    ] {
+        let found = census(&mut board(&Engine::cpu(), pattern), 0);
+        assert_eq!((list(&found).as_str(), found.is_settled), (expected, true));
+    }
+}
+
+#[test]
+fn a_ship_that_will_hit_something_has_not_settled() {
+    let mut far_apart = board(&Engine::cpu(), "bo$2bo$3o!");
+    far_apart.paste(&cells("2o$2o!"), 900, 900).unwrap();
+    let now = census(&mut far_apart, 0);
+    assert_eq!((list(&now).as_str(), now.is_settled), ("1 glider, 1 block", false));
+    let later = census(&mut far_apart, Census::DEFAULT_LIMIT);
+    assert!(later.is_settled && later.generation > 3500 && list(&later) != list(&now));
+}
+
+#[test]
+fn objects_are_whole_across_seams_and_between_blocks() {
+    for name in ["beehive", "pulsar", "pentadecathlon", "glider"] {
+        let object = cells(name).at_origin().unwrap();
+        // A 2100-wide torus has a block's border at -26, and its seam at 1050.
+        for place in [(-28, -28), (1048, 0), (0, 1048), (1049, 1047)] {
+            let found = census(&mut wrapped(2100, 2100, Edge::Torus, &object, place), 0);
+            assert_eq!(list(&found), format!("1 {name}"), "at {place:?}");
+        }
+    }
+}
+
+#[test]
+fn a_glider_is_one_glider_all_the_way_round_every_surface() {
+    for edge in ["torus", "klein-x", "klein-y+1", "torus-x+3", "cross-surface", "sphere"] {
+        let mut board = wrapped(40, 40, edge.parse().unwrap(), &cells("bo$2bo$3o!"), (12, 0));
+        for _ in 0..40 {
+            board.step(3).unwrap();
+            assert_eq!(
+                list(&census(&mut board, 0)),
+                "1 glider",
+                "{edge} at {}",
+                board.generation()
+            );
+        }
+    }
+}
+
+#[test]
+fn gliders_that_fly_for_ever_are_counted_at_the_limit_or_once_the_board_repeats() {
+    let large = census(&mut wrapped(5000, 4999, Edge::Torus, &cells("glider"), (0, 0)), 1001);
+    assert_eq!(
+        (list(&large).as_str(), large.generation, large.is_settled),
+        ("1 glider", 1001, false)
+    );
+    assert!(census(&mut wrapped(30, 30, Edge::Torus, &cells("glider"), (0, 0)), 10_000).is_settled);
+}
+
+#[test]
+fn what_is_not_an_object_on_the_plane_is_unresolved() {
+    let stripe = Cells::from_points((0..70).map(|x| (x, 0))).unwrap();
+    assert_eq!(
+        list(&census(&mut wrapped(70, 30, Edge::Torus, &stripe, (0, 0)), 0)),
+        "1 unresolved"
+    );
+    let on_the_wall =
+        &mut wrapped(30, 30, Edge::Dead, &cells("3o!").at_origin().unwrap(), (0, -15));
+    assert_eq!(list(&census(on_the_wall, 0)), "1 unresolved");
+    let gun = census(&mut board(&Engine::cpu(), "gosper-gun"), 3000);
+    assert!(!gun.is_settled && list(&gun).ends_with("glider, 1 unresolved"), "{}", list(&gun));
+}
+
+#[test]
+fn a_soup_is_accounted_for_young_and_old() {
+    let mut board = soup(&Engine::cpu(), size(1301, 1100), 5);
+    assert_eq!(census(&mut board, 0).objects[0].name, Some("unresolved"));
+    assert!(!census(&mut board, 301).is_settled);
+    let ash = census(&mut board, Census::DEFAULT_LIMIT);
+    assert!(ash.is_settled && !list(&ash).contains("unresolved"));
+    for entry in &ash.objects {
+        assert!(board.read(entry.example).unwrap().population() > 0);
+    }
+}
+
+#[test]
+fn other_two_state_rules_are_counted_and_the_rest_are_refused() {
+    let under = |name: &str, text: &str| {
+        let mut board = board(&Engine::cpu(), text);
+        board.try_set_rule(rule(name)).unwrap();
+        board
+    };
+    assert_eq!(list(&census(&mut under("LifeHistory", "glider"), 100)), "1 glider");
+    assert!(list(&census(&mut board(&Engine::cpu(), "hex-ship"), 0)).starts_with("1 xq"));
+    let mut flashing = under("B026/S1", "o!");
+    flashing.fill_soup(Rect { x: 0, y: 0, width: 30, height: 30 }, 0.3, 1).unwrap();
+    assert!(!census(&mut flashing, 101).objects.is_empty());
+    let refusal = under("/2/3", "glider").census(0, &NEVER).unwrap_err();
+    assert!(refusal.to_string().contains("two-state rule"));
+    let stopped = under("Life", "acorn").census(1000, &AtomicBool::new(true));
+    assert!(matches!(stopped, Err(Error::Cancelled)));
+}
+
+#[test]
+fn every_named_object_is_whole_and_has_its_canonical_code() {
+    for (code, name) in names::IN_LIFE.iter().filter(|(code, _)| code.starts_with('x')) {
+        let parts =
+            Orbit::of(cells(code).iter().collect(), Rule::default(), 0, 30).expect(name).parts();
+        assert_eq!(Vec::from_iter(parts.iter().map(Orbit::code)), [*code], "{name}");
+    }
+}
