@@ -4,12 +4,14 @@ mod adapters;
 mod auto;
 mod bench;
 mod board_options;
+mod census;
 mod console;
 mod engine_options;
 mod identify;
 mod interrupt;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod object_table;
 mod outputs;
 mod patterns;
 mod run;
@@ -31,6 +33,7 @@ Examples:
   gpulife --soup 0.5 --size 32768             watch a billion cells
   gpulife run acorn -g 5206 -o acorn.png      run with no window, and save a picture
   gpulife identify xq4_153                    say what a pattern is
+  gpulife census --soup 0.5 --size 2048       count what a soup leaves behind
   gpulife bench                               measure this machine";
 
 /// Conway's Game of Life on huge boards
@@ -49,6 +52,8 @@ enum CliCommand {
     Run(run::RunOptions),
     /// Say what a pattern is: still life, oscillator, spaceship, gun...
     Identify(identify::IdentifyOptions),
+    /// Run a board until it settles, and count its objects
+    Census(census::CensusOptions),
     /// Measure every engine on this machine, and check that they agree
     Bench(bench::BenchOptions),
     /// Check that a graphics adapter gets every cell right
@@ -77,6 +82,7 @@ pub fn main() -> ExitCode {
         None => window::run(arguments.window),
         Some(CliCommand::Run(arguments)) => run::run(&arguments),
         Some(CliCommand::Identify(arguments)) => identify::run(&arguments),
+        Some(CliCommand::Census(arguments)) => census::run(&arguments),
         Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
         Some(CliCommand::Selftest(arguments)) => selftest::run(&arguments),
         Some(CliCommand::Adapters(style)) => adapters::run(style),

@@ -1,0 +1,72 @@
+//! `gpulife census`
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::board_options::BoardOptions;
+use super::object_table::{ListStyle, ObjectRow};
+use super::{console, interrupt, usage_error};
+use crate::{Census, CensusEntry, words};
+
+/// A soup takes at least this long to settle, which decides whether to load a GPU's driver at once.
+const LIKELY_GENERATIONS: u64 = 5000;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gpulife census r-pentomino\n  gpulife census --soup 0.5 --size 16384 --csv\n  gpulife census ash.rle -g 0"
+)]
+pub struct CensusOptions {
+    /// Count after this many generations, if it has not settled by then
+    #[arg(short, long, value_name = "N", value_parser = words::parse_count, default_value_t = Census::DEFAULT_LIMIT)]
+    generations: u64,
+    #[command(flatten)]
+    style: ListStyle,
+    #[command(flatten)]
+    board: BoardOptions,
+}
+
+pub fn run(CensusOptions { generations, style, board: options }: &CensusOptions) -> Result<()> {
+    if options.pattern.is_none() && options.soup.is_none() {
+        return Err(usage_error("there is nothing to count: give a pattern, or --soup DENSITY"));
+    }
+    interrupt::listen()?;
+    let job = options.engine.join_job()?;
+    let (mut board, _) = options.open(job, LIKELY_GENERATIONS.min(*generations), true)?;
+    let progress = console::progress(None);
+    let census = board.census_with_progress(*generations, interrupt::stop_flag(), |age| {
+        progress.set_position(age)
+    })?;
+    progress.finish_and_clear();
+
+    let Census { objects, generation, population, is_settled } = census;
+    if !is_settled && *generations == Census::DEFAULT_LIMIT {
+        log::warn!(
+            "it had not settled by generation {}; -g says when to count",
+            words::count(generation)
+        );
+    }
+    let entry = |CensusEntry { apgcode, name, count, cells, example }: &CensusEntry| {
+        let example = json!({ "x": example.x, "y": example.y, "width": example.width, "height": example.height });
+        json!({ "apgcode": apgcode, "name": name, "count": count, "cells": cells, "example": example })
+    };
+    let json = json!({
+        "objects": Vec::from_iter(objects.iter().map(entry)),
+        "generation": generation,
+        "population": population,
+        "settled": is_settled,
+        "rule": board.named_rule().to_string(),
+    });
+    let summary = console::table(&[
+        ("objects", words::count(objects.iter().map(|entry| entry.count).sum())),
+        ("population", words::count(population)),
+        ("generation", words::count(generation)),
+        ("settled", if is_settled { "yes" } else { "not shown to be" }.to_owned()),
+    ]);
+    let row = |CensusEntry { apgcode, name, count, cells, .. }| ObjectRow {
+        name,
+        apgcode,
+        count,
+        detail: [words::count(cells), cells.to_string()],
+    };
+    style.print(&json, ["cells"; 2], &Vec::from_iter(objects.into_iter().map(row)), &summary)
+}
