@@ -7,14 +7,18 @@ use egui::Theme;
 use super::dialogs::Dialog;
 use super::editor::Turn;
 use super::files::Purpose;
+use super::flight::Flight;
+use super::panels::CensusPanel;
 use super::simulation::{Command, Speed, StepSize, UserEdit};
 use super::workbench::Workbench;
 use crate::setup::{Setup, Soup};
-use crate::{Overrides, Size};
+use crate::{Census, Overrides, Rect, Size};
 
 const RANDOM_FILL_DENSITY: f64 = 0.5;
 /// An arrow key moves the view by this share of its size.
 const ARROW_PAN: f64 = 0.1;
+/// How many cells show round an object that the view has flown to.
+const SURROUNDINGS: i64 = 16;
 
 #[derive(Clone, PartialEq)]
 pub enum Action {
@@ -51,7 +55,10 @@ pub enum Action {
     ShorterSteps,
     ChangeRule,
     Identify,
+    Census { settles_first: bool },
+    CloseCensus,
 
+    FlyTo(Rect),
     ZoomIn,
     ZoomOut,
     Pan(i8, i8),
@@ -179,7 +186,23 @@ impl Workbench {
                 self.dialog = Some(Dialog::Identify(None));
                 self.send(Command::Identify(selection));
             }
+            Action::Census { settles_first } => {
+                self.census = Some(CensusPanel::Counting);
+                self.send(Command::Census(if settles_first { Census::DEFAULT_LIMIT } else { 0 }));
+            }
+            Action::CloseCensus => {
+                self.census = None;
+                self.send(Command::StopCounting);
+            }
 
+            Action::FlyTo(object) => {
+                self.editor.selection = object.intersection(board);
+                self.flight = Some(Flight::new(
+                    self.camera,
+                    object.grown(SURROUNDINGS),
+                    self.context.input(|it| it.time),
+                ));
+            }
             Action::ZoomIn => self.camera.zoom_about(middle, 2.0, board),
             Action::ZoomOut => self.camera.zoom_about(middle, 0.5, board),
             Action::Pan(right, down) => {

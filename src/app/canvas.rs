@@ -48,6 +48,12 @@ impl Workbench {
         self.camera.viewport = to_pixels(area.size().into());
         if let Some(wanted) = self.pending_fit.take() {
             self.camera.fit(wanted);
+            self.flight = None;
+        }
+        if let Some(flight) = &self.flight {
+            let has_landed = flight.steer(&mut self.camera, ui.input(|input| input.time));
+            self.flight.take_if(|_| has_landed);
+            ui.ctx().request_repaint();
         }
 
         self.use_left_button(ui, area);

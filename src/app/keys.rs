@@ -66,6 +66,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 4] {
         bind(Action::ShorterSteps, "Halve the step", &[plain(Key::PageDown), plain(Key::H)]),
         bind(Action::ChangeRule, "Change the rule…", &[plain(Key::U)]),
         bind(Action::Identify, "Identify the board or selection", &[plain(Key::I)]),
+        bind(Action::Census { settles_first: false }, "Count the objects", &[plain(Key::C)]),
     ];
     let view = vec![
         bind(Action::ZoomIn, "Zoom in", &[plain(Key::CloseBracket)]),

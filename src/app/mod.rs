@@ -9,6 +9,7 @@ mod dialogs;
 mod display;
 mod editor;
 mod files;
+mod flight;
 mod keys;
 mod panels;
 mod simulation;

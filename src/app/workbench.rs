@@ -10,7 +10,8 @@ use super::canvas::Placement;
 use super::dialogs::Dialog;
 use super::editor::{Cell, Editor};
 use super::files::Chooser;
-use super::panels::Library;
+use super::flight::Flight;
+use super::panels::{CensusPanel, Library};
 use super::simulation::{Command, Event, Simulation, Speed, Status, StepSize};
 use super::{keys, theme};
 use crate::backend::gpu::Gpu;
@@ -44,6 +45,7 @@ pub struct Workbench {
     pub palette: Palette,
     /// Fitting waits until the frame's layout has said how large the viewport is.
     pub pending_fit: Option<Rect>,
+    pub flight: Option<Flight>,
     sight: Option<Sight>,
 
     pub editor: Editor,
@@ -55,6 +57,7 @@ pub struct Workbench {
     pub after_saving: Option<Action>,
     pub message: Option<Message>,
     pub library: Option<Library>,
+    pub census: Option<CensusPanel>,
     pub shows_graph: bool,
 
     /// Requests to whoever owns the native window.
@@ -88,6 +91,7 @@ impl Workbench {
             camera: Camera::new([1.0; 2]),
             placement: Placement::default(),
             palette: palette::DARK,
+            flight: None,
             sight: None,
             editor: Editor::default(),
             pointer_cell: None,
@@ -97,6 +101,7 @@ impl Workbench {
             after_saving: None,
             message: None,
             library: None,
+            census: None,
             shows_graph: true,
             wants_clipboard: false,
             is_closing: false,
@@ -125,6 +130,12 @@ impl Workbench {
                 .resizable(false)
                 .exact_size(250.0)
                 .show(ui, |ui| self.show_library(ui));
+        }
+        if self.census.is_some() {
+            Panel::right("census")
+                .resizable(false)
+                .exact_size(250.0)
+                .show(ui, |ui| self.show_census(ui));
         }
         if self.shows_graph {
             Panel::bottom("graph")
@@ -191,6 +202,7 @@ impl Workbench {
         for event in events {
             match event {
                 Event::Opened => {
+                    (self.census, self.flight) = (None, None);
                     (self.editor, self.message, self.pending_fit) =
                         (Editor::default(), None, Some(self.status.opening_view()))
                 }
@@ -204,6 +216,9 @@ impl Workbench {
                     if let Some(Dialog::Identify(waiting)) = &mut self.dialog {
                         *waiting = Some(answer);
                     }
+                }
+                Event::Counted(answer) => {
+                    self.census = self.census.take().map(|_| CensusPanel::of(answer))
                 }
                 Event::Notice(text) => self.inform(text),
                 Event::Warning(text) => self.complain(text),

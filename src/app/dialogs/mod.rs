@@ -135,7 +135,8 @@ fn show_identity(ui: &mut Ui, answer: Option<&Result<Identity, String>>) -> bool
         None => _ = ui.label("Looking for a repeat…"),
         Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error),
         Some(Ok(identity)) => {
-            let sentence = identity.to_string();
+            let sentence =
+                identity.name.map_or(identity.to_string(), |name| format!("{name}: {identity}"));
             ui.strong(sentence[..1].to_uppercase() + &sentence[1..]);
             if let Some(code) = &identity.apgcode {
                 ui.add(egui::Label::new(RichText::new(code).monospace()).truncate());

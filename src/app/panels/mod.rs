@@ -1,6 +1,7 @@
 //! The panels round the board.
 
 mod banners;
+mod census;
 mod graph;
 mod library;
 mod pattern_row;
@@ -8,4 +9,5 @@ mod states;
 mod status;
 mod toolbar;
 
+pub use census::CensusPanel;
 pub use library::Library;

@@ -47,6 +47,7 @@ impl Workbench {
                 Action::ToggleLibrary,
             );
             self.button(ui, Button::new("Identify"), Action::Identify);
+            self.button(ui, Button::new("Census"), Action::Census { settles_first: false });
             self.button(ui, Button::new("?"), Action::Help);
         });
         ui.add_space(1.0);

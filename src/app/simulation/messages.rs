@@ -7,7 +7,7 @@ use crate::pattern::RuleFinder;
 use crate::render::palette::Palette;
 use crate::render::view::{Picture, Sight};
 use crate::setup::Setup;
-use crate::{Cells, Edge, Engine, Identity, Rect, Rule, Size};
+use crate::{Cells, Census, Edge, Engine, Identity, Rect, Rule, Size};
 
 /// A board up to this size opens whole. A larger one opens on its pattern.
 const SMALL_BOARD_SIDE: u32 = 256;
@@ -46,6 +46,9 @@ pub enum Command {
     /// The whole board, or these cells alone on the open board.
     Identify(Option<Rect>),
     StopIdentifying,
+    /// Pauses, and counts the objects once they have settled or after this many generations.
+    Census(u64),
+    StopCounting,
     Look(Option<Sight>),
 }
 
@@ -55,6 +58,7 @@ pub enum Event {
     Copied(String),
     Parsed(Cells),
     Identified(Result<Identity, String>),
+    Counted(Result<Census, String>),
     Notice(String),
     /// It stays until it is dismissed.
     Warning(String),

@@ -13,7 +13,7 @@ use super::task::Task;
 use super::{Command, Event, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
 use crate::render::image;
-use crate::{Board, Error, Identity, Rect, Result};
+use crate::{Board, Census, Error, Identity, Rect, Result};
 
 const TASK_POLL: Duration = Duration::from_millis(30);
 /// A user who asks for this many generations at a time wants speed more than an early period.
@@ -26,6 +26,7 @@ pub struct Worker {
     clock: Clock,
     pauses_when_periodic: bool,
     identification: Option<Task<Result<Identity>>>,
+    census: Option<Task<Result<Census>>>,
 }
 
 impl Worker {
@@ -40,6 +41,7 @@ impl Worker {
             clock,
             pauses_when_periodic: false,
             identification: None,
+            census: None,
         })
     }
 
@@ -76,6 +78,16 @@ impl Worker {
                     .events
                     .push(Event::Identified(answer.map_err(|error| error.to_string())));
             }
+            if let Some(answer) = Task::collect(&mut self.census) {
+                // It ran a copy. The board follows, so that the objects are where the list says.
+                let generation = answer.as_ref().map(|census| census.generation).ok();
+                let is_ahead =
+                    |at: &u64| !self.run_state.is_running && *at > self.document.board.generation();
+                self.run_state.target = generation.filter(is_ahead).or(self.run_state.target);
+                self.reporter
+                    .events
+                    .push(Event::Counted(answer.map_err(|error| error.to_string())));
+            }
             if let Err(error) = self.reporter.report(&self.document, self.run_state, has_news) {
                 self.pause();
                 self.reporter.report_failure(&error, &self.document, self.run_state);
@@ -89,7 +101,9 @@ impl Worker {
             RunState { target: Some(_), .. } => Some(Instant::now()),
             RunState { is_running, .. } => is_running.then(|| self.clock.next_due()),
         };
-        let has_task = self.identification.is_some() || self.document.detector.is_busy();
+        let has_task = self.identification.is_some()
+            || self.census.is_some()
+            || self.document.detector.is_busy();
         [stepping, self.reporter.next_due(), has_task.then(|| Instant::now() + TASK_POLL)]
             .into_iter()
             .flatten()
@@ -137,7 +151,7 @@ impl Worker {
             Command::Open { setup, run } => {
                 self.document = Document::open(self.document.board.engine(), &setup)?;
                 self.pause();
-                self.run_state.is_running = run;
+                (self.run_state.is_running, self.census) = (run, None);
                 self.reporter.note_new_board();
                 self.reporter.events.push(Event::Opened);
             }
@@ -196,6 +210,17 @@ impl Worker {
                 Err(error) => self.reporter.events.push(Event::Identified(Err(error.to_string()))),
             },
             Command::StopIdentifying => self.identification = None,
+            Command::Census(limit) => {
+                self.pause();
+                self.census = None;
+                match self.document.board.try_clone() {
+                    Ok(mut board) => {
+                        self.census = Some(Task::start(move |stop| board.census(limit, stop)))
+                    }
+                    Err(error) => self.reporter.events.push(Event::Counted(Err(error.to_string()))),
+                }
+            }
+            Command::StopCounting => self.census = None,
             Command::Look(sight) => self.reporter.sight = sight,
         }
         Ok(())

@@ -391,6 +391,25 @@ fn a_library_pattern_for_another_rule_opens_on_its_own_board() {
 }
 
 #[test]
+fn the_census_settles_the_board_and_a_click_flies_to_an_object() {
+    let mut window = Window::open(Some("r-pentomino"));
+    window.key(Modifiers::NONE, Key::C);
+    window.wait_for_text("1 × unresolved");
+    window.choose("Settle and count");
+    window.wait_for_text("8 × block");
+    window.wait(|window| {
+        window.workbench().status.population == 116 && window.workbench().status.target.is_none()
+    });
+    window.choose("6 × glider");
+    window.wait(|window| window.workbench().flight.is_none());
+    let glider = window.copied().parse::<Pattern>().unwrap().cells;
+    assert_eq!(glider.population(), 5);
+    let Workbench { camera, editor, .. } = window.workbench();
+    let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
+    assert!(editor.selection.unwrap().contains(Rect::of_cell(middle)));
+}
+
+#[test]
 fn a_period_is_announced_pauses_the_run_and_is_forgotten_on_a_clear() {
     let mut window = Window::open(Some("pulsar"));
     window.choose(" Control ");

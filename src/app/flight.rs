@@ -1,0 +1,36 @@
+//! A short glide of the view to some cells, so that the eye can follow where they are.
+
+use crate::Rect;
+use crate::render::view::Camera;
+
+const SECONDS: f64 = 0.4;
+
+pub struct Flight {
+    from: Rect,
+    to: Rect,
+    /// On egui's clock.
+    start: f64,
+}
+
+impl Flight {
+    pub fn new(camera: Camera, to: Rect, start: f64) -> Self {
+        let [(left, top), (right, bottom)] =
+            [[0.0; 2], camera.viewport].map(|pixel| camera.cell_at(pixel));
+        Self { from: Rect::from_edges(left, top, right + 1, bottom + 1), to, start }
+    }
+
+    /// Puts the camera where it should be at `time`, and says whether it has arrived.
+    pub fn steer(&self, camera: &mut Camera, time: f64) -> bool {
+        let share_left = (1.0 - (time - self.start) / SECONDS).max(0.0).powi(4);
+        let edge = |of: fn(Rect) -> i64| {
+            of(self.to) + ((of(self.from) - of(self.to)) as f64 * share_left) as i64
+        };
+        camera.fit(Rect::from_edges(
+            edge(|it| it.x),
+            edge(|it| it.y),
+            edge(Rect::right),
+            edge(Rect::bottom),
+        ));
+        share_left == 0.0
+    }
+}
