@@ -1,0 +1,133 @@
+//! Runs one soup on the host until it is proved to have settled, and says what it left.
+//!
+//! What a runner has learnt makes it quicker, but never changes what it finds.
+
+use std::sync::atomic::AtomicBool;
+
+use super::plane::SoupPlane;
+use crate::backend::cpu::chunk::{ChunkStepper, PASS};
+use crate::census::clusters::ClusterFinder;
+use crate::census::steadiness::Steadiness;
+use crate::objects::{Catalogue, CodeId, Point, Separation, ShapeId, names};
+use crate::pattern::soup::SoupRows;
+use crate::{Cells, Rule};
+
+pub(super) const LONGEST_PERIOD: u64 = 4096;
+/// A soup that has not settled is examined for growth at the first, and given up at the second.
+const GROWTH_CHECKS: [u64; 2] = [48_000, 96_000];
+/// A glider may keep the population steady for this many samples before it is lifted.
+const STEADY_SAMPLES: usize = 4;
+
+/// Above this, a soup has exploded. Eight switch engines stay under it.
+fn most_cells(generation: u64) -> u64 {
+    20_000 + 2 * generation
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    /// By this generation.
+    Settles(u64),
+    /// By the same amount in each period.
+    Grows,
+    /// It exploded, or was given up.
+    NeverSettles,
+}
+
+pub struct Runner {
+    pub catalogue: Catalogue,
+    /// Of the last soup.
+    pub objects: Vec<CodeId>,
+    pub(super) plane: SoupPlane,
+    pub(super) finder: ClusterFinder,
+}
+
+impl Runner {
+    pub fn new(stepper: ChunkStepper, rule: Rule) -> Self {
+        Self {
+            catalogue: Catalogue::new(rule, 0),
+            objects: Vec::new(),
+            plane: SoupPlane::new(stepper),
+            finder: ClusterFinder::new(rule),
+        }
+    }
+
+    pub fn run(&mut self, soup: &SoupRows) -> Fate {
+        self.objects.clear();
+        self.plane.start(soup);
+        let (mut steadiness, mut next_attempt) = (Steadiness::default(), 0);
+        let mut peaks = [0; 2];
+        while !self.plane.is_at_rest() {
+            let generation = self.plane.generation;
+            let is_checked = GROWTH_CHECKS.contains(&generation);
+            if generation == steadiness.next_age() {
+                let population = self.plane.population();
+                if population > most_cells(generation) {
+                    self.objects.push(self.catalogue.number(names::EXPLOSIVE));
+                    return Fate::NeverSettles;
+                }
+                let peak = &mut peaks[usize::from(generation > GROWTH_CHECKS[0])];
+                *peak = population.max(*peak);
+                steadiness.push(population);
+                if generation >= next_attempt && steadiness.has_repeated(STEADY_SAMPLES) {
+                    if self.count_if_final(generation.min(LONGEST_PERIOD)) {
+                        return Fate::Settles(generation);
+                    }
+                    next_attempt = generation + generation / 4;
+                }
+            }
+            if is_checked {
+                let has_grown = peaks[1] > peaks[0] + peaks[0] / 4;
+                let otherwise = if has_grown { names::IRREGULAR_GROWTH } else { names::UNRESOLVED };
+                let otherwise = (generation == GROWTH_CHECKS[1]).then_some(otherwise);
+                if let Some(fate) = self.count_with_growth(otherwise) {
+                    return fate;
+                }
+            }
+            self.plane.pass(&self.catalogue);
+        }
+        self.count_at_rest();
+        Fate::Settles(self.plane.last_activity)
+    }
+
+    pub fn count(&mut self, shape: ShapeId) {
+        self.objects.extend(self.catalogue[shape].parts.iter().map(|part| part.code));
+    }
+
+    fn count_at_rest(&mut self) {
+        let Self { catalogue, objects, plane, finder } = self;
+        let mut count = |catalogue: &Catalogue, shape: ShapeId| {
+            objects.extend(catalogue[shape].parts.iter().map(|part| part.code));
+        };
+        plane.flights.iter().for_each(|flight| count(catalogue, flight.shape));
+        finder.run(&mut plane.chunks, 1, |cluster| {
+            let (shape, _) = catalogue.find(&cluster.cells, PASS as u64).expect("it is at rest");
+            count(catalogue, shape);
+        });
+    }
+
+    /// Counts nothing unless the soup is only objects that will never meet.
+    fn count_if_final(&mut self, longest_period: u64) -> bool {
+        let separation = self.separated(self.plane.cells(), longest_period);
+        self.count_separated(&separation)
+    }
+
+    pub(super) fn count_separated(&mut self, separation: &Separation) -> bool {
+        let is_final = separation.is_final();
+        for object in separation.objects.iter().filter(|_| is_final) {
+            let (shape, _) = self.catalogue.file(object, 0);
+            self.count(shape);
+        }
+        is_final
+    }
+
+    pub(super) fn separated(
+        &self,
+        cells: impl Iterator<Item = Point>,
+        longest_period: u64,
+    ) -> Separation {
+        let (rule, never) = (self.catalogue.rule(), AtomicBool::new(false));
+        Cells::from_points(cells)
+            .and_then(|cells| Separation::of(&cells, rule, 0, longest_period, &never))
+            .expect("a soup stays small, and nothing stops it")
+    }
+}
