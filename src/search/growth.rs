@@ -1,0 +1,133 @@
+//! Counts a soup that has not settled, in case some part of it grows for ever.
+//!
+//! The codes and the extent of the count are apgsearch's, so that tables can be compared.
+
+use md5::{Digest, Md5};
+
+use super::runner::{Fate, LONGEST_PERIOD, Runner};
+use crate::backend::cpu::chunk::{Chunk, PASS};
+use crate::census::plane::ChunkPlane;
+use crate::objects::Point;
+
+/// Over this many passes, a puffer's envelope joins it to all that it still needs and all that it fires.
+const PASSES_WATCHED: u64 = 214;
+const LONGEST_GROWTH_PERIOD: usize = 4800;
+/// A puffer's trail has no end. It is counted as far as this from the soup.
+const TRAIL_RADIUS: i64 = 4160;
+/// Nor has its stream of ships. A switch engine gets that far at about this generation.
+const LAST_SHIP: i64 = 36_000;
+const LARGEST_QUICK_OBJECT: usize = 64;
+
+enum Trend {
+    Level,
+    Linear(String),
+}
+
+impl Runner {
+    /// Counts nothing if some part neither repeats nor grows steadily, unless there is a code to
+    /// count all such parts as `otherwise`.
+    pub(super) fn count_with_growth(&mut self, otherwise: Option<&str>) -> Option<Fate> {
+        let mut spare = ChunkPlane::new(self.plane.chunks.stepper.clone());
+        spare.flip(self.plane.cells());
+        let mut clusters = Vec::new();
+        self.finder.run(&mut spare, PASSES_WATCHED, |it| {
+            clusters.push((it.cells.clone(), it.has_changed))
+        });
+
+        let (mut fate, mut resting) = (Fate::Settles(self.plane.generation), Vec::new());
+        for (cells, has_changed) in clusters {
+            let may_repeat = !has_changed || cells.len() <= LARGEST_QUICK_OBJECT;
+            let longest_period = if has_changed { 64 } else { LONGEST_PERIOD };
+            match may_repeat.then(|| self.catalogue.find(&cells, longest_period)).flatten() {
+                Some((shape, _)) if self.catalogue[shape].orbit.is_ship() => self.count(shape),
+                Some(placed) => resting.push(placed),
+                None if fate == Fate::NeverSettles => {}
+                None => match trend(&populations(&mut spare, &cells)) {
+                    Some(Trend::Linear(code)) => {
+                        self.objects.push(self.catalogue.number(&code));
+                        self.count_ships_fired(&mut spare, &cells);
+                        fate = Fate::Grows;
+                    }
+                    // Such as the last sparks behind a puffer, which have settled by now.
+                    Some(Trend::Level)
+                        if self.count_separated(&self.separated(spare.cells(), LONGEST_PERIOD)) => {
+                    }
+                    _ if otherwise.is_some() => fate = Fate::NeverSettles,
+                    _ => {
+                        self.objects.clear();
+                        return None;
+                    }
+                },
+            }
+        }
+        if let Fate::Settles(_) = fate {
+            // Each part repeats alone, but two may yet meet.
+            self.objects.clear();
+            let whole = self.separated(self.plane.cells(), LONGEST_PERIOD);
+            if self.count_separated(&whole) {
+                return Some(fate);
+            }
+            otherwise?;
+            fate = Fate::NeverSettles;
+        }
+        for (shape, (x, y)) in resting {
+            if is_near((x, y)) {
+                self.count(shape);
+            }
+        }
+        let unresolved = otherwise.filter(|_| fate == Fate::NeverSettles);
+        self.objects.extend(unresolved.map(|code| self.catalogue.number(code)));
+        Some(fate)
+    }
+
+    /// Counts those among a growing cluster's `cells` that had gone far by `LAST_SHIP`.
+    fn count_ships_fired(&mut self, spare: &mut ChunkPlane, cells: &[Point]) {
+        let (time, mut ships) = (LAST_SHIP - self.plane.generation as i64, Vec::new());
+        spare.clear();
+        spare.flip(cells.iter().copied());
+        self.finder.run(spare, 1, |cluster| {
+            let is_small = cluster.has_changed && cluster.cells.len() <= LARGEST_QUICK_OBJECT;
+            let found = is_small.then(|| self.catalogue.find(&cluster.cells, 64)).flatten();
+            ships.extend(found.filter(|&found| {
+                let object = self.catalogue.object(found);
+                object.orbit.is_ship() && !object.cells_at(time).any(is_near)
+            }));
+        });
+        ships.into_iter().for_each(|(shape, _)| self.count(shape));
+    }
+}
+
+fn is_near((x, y): Point) -> bool {
+    x * x + y * y < TRAIL_RADIUS * TRAIL_RADIUS
+}
+
+/// Of `cells` alone, at each generation for three of the longest periods.
+fn populations(plane: &mut ChunkPlane, cells: &[Point]) -> Vec<i64> {
+    plane.clear();
+    plane.flip(cells.iter().copied());
+    (0..PASSES_WATCHED).for_each(|_| plane.pass());
+    let mut populations = vec![0; 3 * LONGEST_GROWTH_PERIOD];
+    for pass in populations.chunks_mut(PASS) {
+        plane.watched_pass(|plane, age, _, window| {
+            let mut cells: Chunk = bytemuck::Zeroable::zeroed();
+            plane.stepper.add(window, age, &mut cells);
+            pass[age - 1] += i64::from(plane.stepper.population(&cells));
+        });
+    }
+    populations
+}
+
+fn trend(populations: &[i64]) -> Option<Trend> {
+    let gain = |at: usize, time: usize| populations[at + time] - populations[at];
+    let do_gains_repeat = |time: usize, period: usize| {
+        (0..LONGEST_GROWTH_PERIOD).all(|at| gain(at, time) == gain(at + period, time))
+    };
+    let period = (1..LONGEST_GROWTH_PERIOD).find(|&period| do_gains_repeat(period, period))?;
+    let debris_period = (1..=period).find(|&shorter| do_gains_repeat(period, shorter))?;
+    let moment = |power: u32| (0..period).map(|at| gain(at, debris_period).pow(power)).sum::<i64>();
+    if moment(1) == 0 {
+        return Some(Trend::Level);
+    }
+    let digest = u128::from_be_bytes(Md5::digest(format!("{}#{}", moment(2), moment(3))).into());
+    Some(Trend::Linear(format!("yl{period}_{debris_period}_{}_{digest:032x}", moment(1))))
+}

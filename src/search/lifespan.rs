@@ -1,0 +1,71 @@
+//! The exact generation at which a soup settles. It is `identify`'s: the first from which the cells are
+//! just the final objects, traced back along their paths.
+
+use std::array;
+
+use bytemuck::Zeroable;
+
+use super::runner::{Fate, LONGEST_PERIOD, Runner};
+use crate::backend::cpu::chunk::{Chunk, PASS};
+use crate::objects::{Object, Point};
+use crate::pattern::soup::SoupRows;
+
+const PASSES_BETWEEN_SAMPLES: u64 = 8;
+
+impl Runner {
+    /// `None` if it never settles.
+    pub fn lifespan(&mut self, soup: &SoupRows) -> Option<u64> {
+        let Fate::Settles(end) = self.run(soup) else { return None };
+        let mut samples = Vec::new();
+        self.plane.start(soup);
+        while self.plane.generation < end {
+            if self.plane.generation.is_multiple_of(PASSES_BETWEEN_SAMPLES * PASS as u64) {
+                samples.push((self.plane.generation, self.plane.population()));
+            }
+            self.plane.pass(&self.catalogue);
+        }
+        let objects = self.separated(self.plane.cells(), LONGEST_PERIOD).objects;
+        let traced = |generation: u64| {
+            let time = generation as i64 - end as i64;
+            objects.iter().flat_map(move |object: &Object| object.cells_at(time))
+        };
+        let population = |generation: u64| {
+            objects
+                .iter()
+                .map(|object| object.population_at(generation as i64 - end as i64))
+                .sum::<u64>()
+        };
+        // The populations rule out most generations without a look at the cells.
+        let last_unlike = samples.iter().rfind(|&&(at, sample)| population(at) != sample);
+        self.plane.start(soup);
+        while last_unlike.is_some_and(|&(at, _)| self.plane.generation < at) {
+            self.plane.pass(&self.catalogue);
+        }
+        self.plane.land_all();
+
+        let has_settled = |generation: u64, cells: &mut Vec<Point>| {
+            population(generation) == cells.len() as u64 && {
+                let mut traced = Vec::from_iter(traced(generation));
+                traced.sort_unstable();
+                cells.sort_unstable();
+                traced == *cells
+            }
+        };
+        let start = self.plane.generation;
+        if has_settled(start, &mut self.plane.cells().collect()) {
+            return Some(start);
+        }
+        let found = (start..end).step_by(PASS).find_map(|from| {
+            let mut phases: [Vec<Point>; PASS] = array::from_fn(|_| Vec::new());
+            self.plane.chunks.watched_pass(|plane, age, id, window| {
+                let mut cells = Chunk::zeroed();
+                plane.stepper.add(window, age, &mut cells);
+                phases[age - 1].extend(plane.points(id, &cells));
+            });
+            (from + 1..)
+                .zip(&mut phases)
+                .find_map(|(at, cells)| has_settled(at, cells).then_some(at))
+        });
+        Some(found.unwrap_or(end))
+    }
+}
