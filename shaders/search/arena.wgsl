@@ -1,0 +1,159 @@
+// The square that one soup runs in. Its cells are in the workgroup's registers, four whole rows to a
+// lane, and after each pass a copy goes to workgroup memory for any lane to look at.
+
+const WORDS = SIDE / 32u;
+const LANES = SIDE / 4u;
+
+// For each word of a row, that word of the lane's four rows. Bit 0 is westmost.
+alias Band = array<vec4<u32>, WORDS>;
+
+// The copy is the first of these. The second is for trading rows, and at the end for the census.
+const COPY = 0u;
+const SPARE = SIDE * WORDS;
+var<workgroup> memory: array<u32, 2u * SIDE * WORDS>;
+var<workgroup> ballot: atomic<u32>;
+
+// Cells with their neighbours in the row, and the two bits of each such trio's sum.
+struct Trio {
+    west: vec4<u32>,
+    centre: vec4<u32>,
+    east: vec4<u32>,
+    ones: vec4<u32>,
+    twos: vec4<u32>,
+}
+
+// Neighbouring lanes' rows are in neighbouring banks of memory.
+fn address(word: u32, y: u32) -> u32 {
+    return (4u * word + y % 4u) * LANES + y / 4u;
+}
+
+fn own_rows(start: u32, word: u32, lane: u32) -> vec4<u32> {
+    let at = start + address(word, 4u * lane);
+    return vec4(memory[at], memory[at + LANES], memory[at + 2u * LANES], memory[at + 3u * LANES]);
+}
+
+fn set_own_rows(start: u32, word: u32, lane: u32, rows: vec4<u32>) {
+    let at = start + address(word, 4u * lane);
+    memory[at] = rows.x;
+    memory[at + LANES] = rows.y;
+    memory[at + 2u * LANES] = rows.z;
+    memory[at + 3u * LANES] = rows.w;
+}
+
+fn word_at(start: u32, word: i32, y: i32) -> u32 {
+    let is_inside = u32(word) < WORDS && u32(y) < SIDE;
+    return select(0u, memory[start + select(0u, address(u32(word), u32(y)), is_inside)], is_inside);
+}
+
+// 32 cells of a row from `x` on. Those outside the arena are dead.
+fn cells_from(start: u32, x: i32, y: i32) -> u32 {
+    let shift = u32(x) % 32u;
+    return (word_at(start, x >> 5u, y) >> shift) | ((word_at(start, (x >> 5u) + 1, y) << 1u) << (31u - shift));
+}
+
+// The highest of all lanes' values. Every lane must call it.
+fn highest(lane: u32, value: u32) -> u32 {
+    if value != 0u {
+        atomicMax(&ballot, value);
+    }
+    let result = workgroupUniformLoad(&ballot);
+    if lane == 0u {
+        atomicStore(&ballot, 0u);
+    }
+    workgroupBarrier();
+    return result;
+}
+
+fn trio(before: vec4<u32>, centre: vec4<u32>, after: vec4<u32>) -> Trio {
+    let west = (centre << vec4(1u)) | (before >> vec4(31u));
+    let east = (centre >> vec4(1u)) | (after << vec4(31u));
+    return Trio(west, centre, east, centre ^ (west ^ east), (centre | (west & east)) & (west | east));
+}
+
+// A lane's four rows, each replaced by the one above. `beyond` has the rows just outside the four.
+fn rows_above(own: Trio, beyond: Trio) -> Trio {
+    return Trio(
+        vec4(beyond.west.x, own.west.xyz),
+        vec4(beyond.centre.x, own.centre.xyz),
+        vec4(beyond.east.x, own.east.xyz),
+        vec4(beyond.ones.x, own.ones.xyz),
+        vec4(beyond.twos.x, own.twos.xyz),
+    );
+}
+
+fn rows_below(own: Trio, beyond: Trio) -> Trio {
+    return Trio(
+        vec4(own.west.yzw, beyond.west.y),
+        vec4(own.centre.yzw, beyond.centre.y),
+        vec4(own.east.yzw, beyond.east.y),
+        vec4(own.ones.yzw, beyond.ones.y),
+        vec4(own.twos.yzw, beyond.twos.y),
+    );
+}
+
+// The trios of one word of some rows.
+fn trios(rows: ptr<function, Band>, word: u32) -> Trio {
+    let before = select(vec4(0u), (*rows)[(word + WORDS - 1u) % WORDS], word > 0u);
+    let after = select(vec4(0u), (*rows)[(word + 1u) % WORDS], word + 1u < WORDS);
+    return trio(before, (*rows)[word], after);
+}
+
+fn advance_word(word: u32, is_odd: bool, old: ptr<function, Band>, traded: ptr<function, Band>, band: ptr<function, Band>) {
+    if word < WORDS {
+        let own = trios(old, word);
+        let beyond = trios(traded, word);
+        if is_odd {
+            (*band)[word] = after_odd(rows_above(own, beyond), own, rows_below(own, beyond));
+        } else {
+            (*band)[word] = after_even(rows_above(own, beyond), own, rows_below(own, beyond));
+        }
+    }
+}
+
+// One generation. Even and odd ones trade rows in different places, so that one barrier is enough.
+// The first and last lanes get each other's rows, which are empty.
+fn advance(lane: u32, is_odd: bool, band: ptr<function, Band>) {
+    let place = select(0u, 2u, is_odd);
+    var old: Band;
+    for (var word = 0u; word < WORDS; word++) {
+        old[word] = (*band)[word];
+        memory[SPARE + address(word, 4u * lane + place)] = old[word].x;
+        memory[SPARE + address(word, 4u * lane + place + 1u)] = old[word].w;
+    }
+    workgroupBarrier();
+    var traded: Band;
+    for (var word = 0u; word < WORDS; word++) {
+        let above = memory[SPARE + address(word, 4u * ((lane + LANES - 1u) % LANES) + place + 1u)];
+        let below = memory[SPARE + address(word, 4u * ((lane + 1u) % LANES) + place)];
+        traded[word] = vec4(above, below, 0u, 0u);
+    }
+    // Written out, because NVIDIA's compiler keeps the band on the stack if this is a loop.
+    const_assert WORDS <= 11u;
+    advance_word(0u, is_odd, &old, &traded, band);
+    advance_word(1u, is_odd, &old, &traded, band);
+    advance_word(2u, is_odd, &old, &traded, band);
+    advance_word(3u, is_odd, &old, &traded, band);
+    advance_word(4u, is_odd, &old, &traded, band);
+    advance_word(5u, is_odd, &old, &traded, band);
+    advance_word(6u, is_odd, &old, &traded, band);
+    advance_word(7u, is_odd, &old, &traded, band);
+    advance_word(8u, is_odd, &old, &traded, band);
+    advance_word(9u, is_odd, &old, &traded, band);
+    advance_word(10u, is_odd, &old, &traded, band);
+}
+
+// Brings the copy up to date, and says whether the lane's rows had changed.
+fn publish(lane: u32, band: ptr<function, Band>) -> bool {
+    var changes = vec4(0u);
+    for (var word = 0u; word < WORDS; word++) {
+        changes |= own_rows(COPY, word, lane) ^ (*band)[word];
+        set_own_rows(COPY, word, lane, (*band)[word]);
+    }
+    return any(changes != vec4(0u));
+}
+
+fn reload(lane: u32, band: ptr<function, Band>) {
+    for (var word = 0u; word < WORDS; word++) {
+        (*band)[word] = own_rows(COPY, word, lane);
+    }
+}

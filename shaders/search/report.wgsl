@@ -1,0 +1,25 @@
+// What the kernel tells the host about each soup. `src/backend/gpu/soups.rs` reads it.
+
+// Up to 16 by 16 cells, two rows to a word, with bit 0 westmost.
+alias Shape = array<u32, 8>;
+
+// A ship that was taken off the rim.
+struct Flight {
+    x: u32,
+    y: u32,
+    slot: u32,
+    generation: u32,
+}
+
+struct Report {
+    outcome: u32,
+    generation: u32,
+    ship_count: u32,
+    shape_count: atomic<u32>,
+    counts: array<atomic<u32>, COMMON_OBJECTS>,
+    ships: array<Flight, MOST_SHIPS>,
+    // The clusters at rest that the dictionary lacks.
+    shapes: array<Shape, MOST_SHAPES>,
+}
+
+@group(0) @binding(3) var<storage, read_write> reports: array<Report>;
