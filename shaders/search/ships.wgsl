@@ -1,0 +1,95 @@
+// Takes escaping ships off the arena's rim, and makes sure that they would have flown on undisturbed.
+//
+// The rim is PASS cells deep. While it is empty at the start of each pass, no cell can leave the arena.
+
+// What a lane has to tell after a pass. A cell in the rim is AT_RIM plus its number in reading order.
+const CHANGED = 1u;
+const AT_RIM = 2u;
+
+// What a lifted ship's airspace is like.
+const STILL_NEAR = 1u;
+const BLOCKED = 2u;
+
+fn has_cells_in_rim(lane: u32, band: ptr<function, Band>) -> bool {
+    var anywhere = vec4(0u);
+    for (var word = 0u; word < WORDS; word++) {
+        anywhere |= (*band)[word];
+    }
+    let at_sides = ((*band)[0] << vec4(32u - PASS)) | ((*band)[WORDS - 1u] >> vec4(32u - PASS));
+    let is_rim_row = vec4(4u * lane) + vec4(0u, 1u, 2u, 3u) - PASS >= vec4(SIDE - 2u * PASS);
+    return any(select(at_sides, anywhere, is_rim_row) != vec4(0u));
+}
+
+// AT_RIM plus one of the lane's cells in the rim, or else 0. The copy must be up to date.
+fn rim_news(lane: u32, band: ptr<function, Band>) -> u32 {
+    if !has_cells_in_rim(lane, band) {
+        return 0u;
+    }
+    for (var i = 0u; i < 4u * WORDS; i++) {
+        let word = i / 4u;
+        let y = 4u * lane + i % 4u;
+        let sides = select(0u, ~0u >> (32u - PASS), word == 0u) | select(0u, ~(~0u >> PASS), word == WORDS - 1u);
+        let cells = memory[COPY + address(word, y)] & select(sides, ~0u, y - PASS >= SIDE - 2u * PASS);
+        if cells != 0u {
+            return AT_RIM + y * SIDE + 32u * word + firstTrailingBit(cells);
+        }
+    }
+    return 0u;
+}
+
+// If all that lies near `cell` is one known ship, reports it and erases it from the copy. One lane
+// does this alone.
+fn lift(soup: u32, cell: u32, generation: u32) -> bool {
+    let reach = i32(SHIP_SIDE) - 1;
+    let corner = vec2(i32(cell % SIDE), i32(cell / SIDE)) - reach;
+    let across = ~0u >> (33u - 2u * SHIP_SIDE);
+    var columns = 0u;
+    var rows = 0u;
+    for (var y = 0; y <= 2 * reach; y++) {
+        let cells = cells_from(COPY, corner.x, corner.y + y) & across;
+        columns |= cells;
+        rows |= u32(cells != 0u) << u32(y);
+    }
+    let inset = firstTrailingBit(vec2(columns, rows));
+    let origin = corner + vec2<i32>(inset);
+    var shape = Shape();
+    for (var y = 0u; y < 16u; y++) {
+        let cells = cells_from(COPY, origin.x, origin.y + i32(y)) & (across >> inset.x);
+        shape[y / 2u] |= select(0u, cells, ((rows >> inset.y >> y) & 1u) == 1u) << (16u * (y % 2u));
+    }
+    let slot = slot_of(&shape);
+    let count = reports[soup].ship_count;
+    if dictionary[slot].role != SHIP || count == MOST_SHIPS {
+        return false;
+    }
+    reports[soup].ships[count] = Flight(u32(origin.x), u32(origin.y), slot, generation);
+    reports[soup].ship_count = count + 1u;
+    erase(vec2<u32>(origin), slot);
+    return true;
+}
+
+fn erase(origin: vec2<u32>, slot: u32) {
+    let shift = origin.x % 32u;
+    for (var y = 0u; y < SHIP_SIDE && origin.y + y < SIDE; y++) {
+        let cells = (dictionary[slot].shape[y / 2u] >> (16u * (y % 2u))) & 0xffffu;
+        memory[COPY + address(origin.x / 32u, origin.y + y)] ^= cells << shift;
+        memory[COPY + address(min(origin.x / 32u + 1u, WORDS - 1u), origin.y + y)] ^= (cells >> 1u) >> (31u - shift);
+    }
+}
+
+// BLOCKED if other cells are too near where the ship would be by now, and 0 once none can be.
+fn airspace_news(flight: Flight, generation: u32) -> u32 {
+    let moved = dictionary[flight.slot].displacement * i32(generation - flight.generation) / dictionary[flight.slot].period;
+    let airspace = dictionary[flight.slot].airspace + (vec2(i32(flight.x), i32(flight.y)) + moved).xyxy;
+    let near = clamp(airspace, vec4(i32(PASS)), vec4(i32(SIDE - PASS)));
+    if near.x == near.z || near.y == near.w {
+        return 0u;
+    }
+    var cells = 0u;
+    for (var x = near.x; x < near.z; x += 32) {
+        for (var y = near.y; y < near.w; y++) {
+            cells |= cells_from(COPY, x, y) & (~0u >> u32(max(32 - (near.z - x), 0)));
+        }
+    }
+    return select(STILL_NEAR, BLOCKED, cells != 0u);
+}

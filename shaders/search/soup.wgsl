@@ -1,0 +1,124 @@
+// The batch kernel of a soup search. A workgroup runs one soup until it settles, lifts its escaping
+// ships, and counts what is left. It reports only what it has proved, and the host runs the rest.
+//
+// Joined with the other files of this folder, and the rule's circuits `after_even` and `after_odd`.
+
+// Few soups that fit an arena outlive this.
+const MOST_GENERATIONS = 24u * SIDE;
+
+struct Batch {
+    first_soup: u32,
+    // Always 2, but the compiler must not know that.
+    two: u32,
+}
+
+@group(0) @binding(0) var<uniform> batch: Batch;
+// 32 by 32 cells each.
+@group(0) @binding(1) var<storage> soups: array<array<u32, 32>>;
+
+fn place_soup(soup: u32, lane: u32) {
+    let margin = (SIDE - 32u) / 2u;
+    for (var i = 0u; i < 4u * WORDS; i++) {
+        let y = 4u * lane + i % 4u;
+        let row = select(0u, soups[soup][(y - margin) % 32u], y - margin < 32u);
+        let shift = i32(margin) - 32 * i32(i / 4u);
+        let cells = select(row >> (u32(-shift) % 32u), row << (u32(shift) % 32u), shift >= 0);
+        memory[COPY + address(i / 4u, y)] = select(0u, cells, abs(shift) < 32);
+    }
+}
+
+// Empties the rim, if all that is in it is ships.
+fn lift_ships(soup: u32, lane: u32, generation: u32, first_news: u32, band: ptr<function, Band>) -> bool {
+    var news = first_news;
+    while news >= AT_RIM {
+        if highest(lane, u32(lane == 0u && !lift(soup, news - AT_RIM, generation))) != 0u {
+            return false;
+        }
+        reload(lane, band);
+        news = highest(lane, rim_news(lane, band));
+    }
+    storageBarrier();
+    return true;
+}
+
+// Returns the outcome, and leaves the last generation in the report.
+fn run(soup: u32, lane: u32, band: ptr<function, Band>) -> u32 {
+    var are_ships_near = false;
+    for (var generation = PASS; generation <= MOST_GENERATIONS; generation += PASS) {
+        for (var age = 0u; age < PASS; age += 2u) {
+            advance(lane, false, band);
+            advance(lane, true, band);
+        }
+        let has_changed = publish(lane, band);
+        let news = highest(lane, max(u32(has_changed) * CHANGED, rim_news(lane, band)));
+        if news >= AT_RIM {
+            if !lift_ships(soup, lane, generation, news, band) {
+                return OUTGROWN;
+            }
+            are_ships_near = true;
+        }
+        if are_ships_near {
+            var own_news = 0u;
+            if lane < reports[soup].ship_count {
+                own_news = airspace_news(reports[soup].ships[lane], generation);
+            }
+            let airspace = highest(lane, own_news);
+            if airspace == BLOCKED {
+                return OUTGROWN;
+            }
+            are_ships_near = airspace == STILL_NEAR;
+        }
+        if news == 0u && !are_ships_near {
+            if lane == 0u {
+                reports[soup].generation = generation;
+            }
+            return SETTLED;
+        }
+    }
+    return GIVEN_UP;
+}
+
+// Runs one more pass, which brings the cells back as they were, to find their envelope.
+fn count_ash(soup: u32, lane: u32, band: ptr<function, Band>) -> bool {
+    for (var age = 0u; age < PASS; age++) {
+        advance(lane, age % 2u == 1u, band);
+        for (var word = 0u; word < WORDS; word++) {
+            set_own_rows(ENVELOPE, word, lane, own_rows(ENVELOPE, word, lane) | (*band)[word]);
+        }
+    }
+    workgroupBarrier();
+    for (var word = 0u; word < WORDS; word++) {
+        set_own_rows(ASH, word, lane, (*band)[word]);
+    }
+    workgroupBarrier();
+    return count_clusters(soup, lane);
+}
+
+// Mesa's software adapters silently cut every loop short once a lane has gone round 65,535 times.
+fn do_loops_still_run() -> bool {
+    var bits = 1u;
+    for (var i = 0u; i < batch.two; i++) {
+        bits = bits * 3u + i;
+    }
+    return bits == 10u;
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let soup = batch.first_soup + group.x;
+    if lane == 0u {
+        atomicStore(&ballot, 0u);
+    }
+    var band: Band;
+    place_soup(soup, lane);
+    reload(lane, &band);
+
+    var outcome = run(soup, lane, &band);
+    if outcome == SETTLED {
+        let has_counted = count_ash(soup, lane, &band) && do_loops_still_run();
+        outcome = select(GIVEN_UP, SETTLED, highest(lane, u32(!has_counted)) == 0u);
+    }
+    if lane == 0u {
+        reports[soup].outcome = outcome;
+    }
+}
