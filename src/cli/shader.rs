@@ -1,10 +1,11 @@
 //! `gpulife shader`, a tool for working on the kernel. Its options follow the kernel's parameters.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::console;
 use crate::backend::gpu::Shape;
 use crate::backend::gpu::shader::{Shader, StepVariant};
+use crate::backend::gpu::soups::{Arena, SoupVariant};
 use crate::rule::Family;
 use crate::rule::circuit::Instructions;
 use crate::{Edge, Rule};
@@ -30,15 +31,25 @@ pub struct ShaderOptions {
     /// For a small board: a quarter of a tile to a workgroup, and at most 2 rows to a lane
     #[arg(long)]
     quarters: bool,
+    /// The soup search's kernel instead, for the arena with this side
+    #[arg(long, value_name = "SIDE")]
+    arena: Option<u32>,
 }
 
 pub fn run(
-    &ShaderOptions { rows, shuffles, gate_inputs, rule, edge, ragged, quarters }: &ShaderOptions,
+    &ShaderOptions { rows, shuffles, gate_inputs, rule, edge, ragged, quarters, arena }: &ShaderOptions,
 ) -> Result<()> {
     let instructions = match (gate_inputs, rows, shuffles) {
         (Some(3), ..) | (None, 8, true) => Instructions::ThreeInput,
         _ => Instructions::TwoInput,
     };
+    if let Some(side) = arena {
+        let arena = Arena::ALL.into_iter().find(|arena| arena.side == side);
+        let arena = arena
+            .with_context(|| format!("--arena is one of {:?}", Arena::ALL.map(|it| it.side)))?;
+        ensure!(rule.is_life_like(), "a search needs a two-state rule of range 1");
+        return console::print(Shader::Soups(SoupVariant { rule, arena, instructions }).source());
+    }
     let shape = Shape { rows, shuffles, instructions };
     ensure!(Shape::all().any(|known| known == shape), "--rows is a power of two up to 32");
     let edge = if Edge::PLAIN.contains(&edge) { edge } else { Edge::Torus };

@@ -26,8 +26,9 @@ impl Kernels {
     pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKernel {
         let mut kernels = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if kernels.len() > MOST_KEPT {
-            kernels
-                .retain(|(shader, _), _| !matches!(shader, Shader::Step(_) | Shader::StepWide(_)));
+            kernels.retain(|(shader, _), _| {
+                !matches!(shader, Shader::Step(_) | Shader::StepWide(_) | Shader::Soups(_))
+            });
         }
         kernels.entry((shader, checked)).or_insert_with(|| compile(device, shader, checked)).clone()
     }

@@ -14,6 +14,7 @@ mod seams;
 mod setup;
 pub mod shader;
 mod shape;
+pub mod soups;
 mod stream;
 mod sums;
 #[cfg(test)]

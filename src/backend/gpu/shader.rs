@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::Shape;
+use super::soups::{self, Outcome, SoupVariant};
 use super::sums::GROUP_ROWS;
+use crate::backend::cpu::chunk;
 use crate::backend::{Job, circuits};
 use crate::key::HASH_SEED;
 use crate::rule::Family;
@@ -36,6 +38,7 @@ pub enum Shader {
     Prefixes,
     StepWide(Rule),
     StepTree,
+    Soups(SoupVariant),
     Ghosts,
     Paint,
     Survey,
@@ -61,6 +64,7 @@ impl Shader {
         let own = match self {
             Self::Step(variant) => return with_tile_layout(&variant.source()),
             Self::StepWide(rule) => return with_tile_layout(&wide_source(rule)),
+            Self::Soups(variant) => return soups_source(variant),
             Self::StepTree => wgsl!("common/job", "transfer/source", "transfer/word", "tree"),
             Self::DrawClusters => wgsl!("sums/cluster", "sums/draw"),
             Self::Prefixes => wgsl!("sums/cluster", "sums/prefixes"),
@@ -82,7 +86,7 @@ impl Shader {
             Self::StepWide(_) | Self::StepTree => (4, 1),
             Self::Paint => (2, 2),
             Self::Survey => (3, 1),
-            Self::Tally => (2, 1),
+            Self::Tally | Self::Soups(_) => (2, 1),
             Self::Receipt => (0, 1),
         }
     }
@@ -130,6 +134,38 @@ fn wide_source(rule: Rule) -> String {
     };
     let step = with_decay(rule, wgsl!("sums/cluster", "sums/step"));
     [test("is_born", &wide.births), test("survives", &wide.survivals), step].concat()
+}
+
+fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> String {
+    let constants = [
+        ("SIDE", arena.side),
+        ("PASS", chunk::PASS as u32),
+        ("MOST_SHIPS", arena.most_ships as u32),
+        ("MOST_SHAPES", arena.most_shapes as u32),
+        ("COMMON_OBJECTS", soups::COMMON_OBJECTS as u32),
+        ("DICTIONARY_SLOTS", soups::DICTIONARY_SLOTS as u32),
+        ("SHIP_SIDE", soups::SHIP_SIDE as u32),
+        ("SHIP", soups::SHIP),
+        ("GIVEN_UP", Outcome::GivenUp as u32),
+        ("OUTGROWN", Outcome::Outgrown as u32),
+        ("SETTLED", Outcome::Settled as u32),
+    ];
+    let [even, odd] = rule.stored_tables().map(|table| gates(table, instructions).0);
+    let signature = "(above: Trio, middle: Trio, below: Trio) -> vec4<u32>";
+    [
+        constants.map(|(name, value)| format!("const {name} = {value}u;\n")).concat().as_str(),
+        &format!("const CORNERS_TOUCH = {};\n", rule.do_corners_touch()),
+        &format!("fn after_even{signature} {{\n{even}}}\nfn after_odd{signature} {{\n{odd}}}\n"),
+        wgsl!(
+            "search/report",
+            "search/dictionary",
+            "search/arena",
+            "search/ships",
+            "search/ash",
+            "search/soup"
+        ),
+    ]
+    .concat()
 }
 
 impl StepVariant {
@@ -184,11 +220,18 @@ impl StepVariant {
 
 /// The body of a function that applies `table`, and how many gates it has.
 fn circuit(table: Table, instructions: Instructions) -> (String, usize) {
+    let (body, count) = gates(table, instructions);
+    let is_written_out = instructions == Instructions::TwoInput && table == Table::life();
+    (
+        if is_written_out { "    return life(above, middle, below);\n".to_owned() } else { body },
+        count,
+    )
+}
+
+/// The same, but it calls no other function.
+fn gates(table: Table, instructions: Instructions) -> (String, usize) {
     let circuit = circuits::optimised(table, instructions);
     let (gates, output) = match instructions {
-        Instructions::TwoInput if table == Table::life() => {
-            (String::new(), "life(above, middle, below)".to_owned())
-        }
         Instructions::TwoInput => {
             circuit.source(|gate, inputs| formula::expression(gate.table, &inputs, '~'))
         }

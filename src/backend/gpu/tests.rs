@@ -5,10 +5,12 @@ use super::density::{self, Texels};
 use super::records::{Painting, Pass, Tallying, TileEdit, Totals};
 use super::seams::Crossing;
 use super::shader::{Shader, StepVariant};
+use super::soups::{Arena, Entry, SoupVariant};
 use super::sums::{ClusterTile, RowGroup, Summing};
 use super::{Gpu, GpuSetup, Shape, adapter};
 use crate::backend::{Activity, Job, Placed};
 use crate::board::tests::scenario::Scenario;
+use crate::rule::circuit::Instructions;
 use crate::testing::{GLIDER, board, gpu, rule, size, soup};
 use crate::tile::{Extent, TILE};
 use crate::{Board, Edge, Engine, Error, Format, Notes, Overrides, Rect, Size};
@@ -82,6 +84,12 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     for shader in OTHER_SHADERS {
         validated(&shader.source(), Capabilities::empty());
     }
+    for (arena, name) in Arena::ALL.into_iter().zip(["Life", "B036/S125", "B2n3/S23-q"]) {
+        for instructions in [Instructions::TwoInput, Instructions::ThreeInput] {
+            let variant = SoupVariant { rule: rule(name), arena, instructions };
+            validated(&Shader::Soups(variant).source(), Capabilities::empty());
+        }
+    }
     for shader in [Shader::StepTree, Shader::DrawClusters, Shader::Prefixes] {
         validated(&shader.source(), Capabilities::empty());
     }
@@ -123,6 +131,11 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
         prefixes,
         Summing { first_item, planes, strip_rows, whole_stretches, change_stretches }
     );
+    let instructions = Instructions::TwoInput;
+    let soups =
+        Shader::Soups(SoupVariant { rule: rule("Life"), arena: Arena::ALL[0], instructions })
+            .source();
+    assert_same_layout!(soups, Entry { shape, airspace, displacement, period, role });
     assert_same_layout!(ghosts, Crossing { source, ghost });
     assert_same_layout!(paint, Placed { slot, x, y, width, height });
     assert_same_layout!(paint, TileEdit { tile, left, right, top, bottom, first_row });
