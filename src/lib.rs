@@ -35,6 +35,7 @@ mod pattern;
 mod period;
 mod render;
 mod rule;
+mod search;
 mod setup;
 #[cfg(test)]
 mod testing;
@@ -51,6 +52,7 @@ pub use pattern::soup::Symmetry;
 pub use pattern::{Cells, Notes, Pattern};
 pub use period::{Cycle, Identity, Kind};
 pub use rule::{Rule, RuleError};
+pub use search::{Lifespan, Search, SearchEntry};
 
 /// What this package's own binary and benchmarks need. It is not part of the public API.
 #[doc(hidden)]

@@ -66,11 +66,27 @@ impl Engine {
             .into_engine()
     }
 
+    #[cfg(feature = "mpi")]
+    pub(crate) fn on_device(Device { processor, budget }: Device) -> Self {
+        Self { kind: EngineKind::Tiles(processor), budget, choices: None }
+    }
+
     pub(crate) fn device(&self) -> Result<Device> {
         let EngineKind::Tiles(processor) = &self.kind else {
             return Err(Error::Invalid("a shard runs on one GPU or CPU engine".to_owned()));
         };
         Ok(Device { processor: processor.clone(), budget: self.budget.clone() })
+    }
+
+    /// Each device that it runs on.
+    pub(crate) fn processors(&self) -> Result<Vec<Processor>> {
+        match &self.kind {
+            EngineKind::Tiles(processor) => Ok(vec![processor.clone()]),
+            EngineKind::Split(split) => {
+                Ok(split.distinct_devices().map(|it| it.processor.clone()).collect())
+            }
+            _ => Err(Error::Invalid("a search runs on the GPU or the CPU engine".to_owned())),
+        }
     }
 
     /// How many workers a board is split among, in threads or in ranks.

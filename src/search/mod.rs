@@ -1,0 +1,238 @@
+//! The census of many small soups, as Catagolue makes and counts them.
+
+mod batch;
+mod checkpoint;
+pub(crate) mod crew;
+mod dictionary;
+mod growth;
+pub(crate) mod haul;
+mod lifespan;
+mod plane;
+mod runner;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::backend::cpu::chunk::ChunkStepper;
+use crate::objects::names;
+use crate::pattern::soup::SoupRows;
+use crate::{Engine, Error, Result, Rule, Symmetry, wire};
+use crew::{Crew, Round};
+use haul::Haul;
+use runner::{Fate, Runner};
+
+const LONGEST_ROOT: usize = 256;
+const LONGEST_LIVED_KEPT: usize = 10;
+/// An exact lifespan costs several runs of the soup, so they are put off until there are this many.
+const MOST_OLD_SOUPS: usize = 1 << 18;
+/// A rule is refused if this many of its first soups never settle.
+const TRIAL_SOUPS: u64 = 32;
+const MOST_FAILURES: u64 = 8;
+const ROUND_TIME: Duration = Duration::from_secs(2);
+
+/// A soup search, and what it has found so far. That depends only on which soups it has run.
+///
+/// ```
+/// use gpulife::{Engine, Rule, Search, Symmetry};
+///
+/// let mut search = Search::new("k_gpulife", Symmetry::default(), Rule::default(), 0)?;
+/// search.run(&Engine::cpu(), 1000, &Default::default())?;
+/// let commonest = &search.objects()[0];
+/// assert_eq!((commonest.name, commonest.count), (Some("block"), 6698));
+/// # Ok::<(), gpulife::Error>(())
+/// ```
+pub struct Search {
+    pub(crate) soups: Soups,
+    pub(crate) first: u64,
+    pub(crate) haul: Haul,
+    /// Of the soups that are no longer among the haul's old ones.
+    longest_lived: Vec<Lifespan>,
+}
+
+/// An endless row of soups.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Soups {
+    pub root: String,
+    #[serde(with = "wire::text")]
+    pub symmetry: Symmetry,
+    #[serde(with = "wire::text")]
+    pub rule: Rule,
+}
+
+/// All the objects of one kind that a [`Search`] has found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchEntry {
+    /// Catagolue's code. Those of things that grow start with `yl` or `zz`, and `PATHOLOGICAL` is
+    /// for a soup's cells that were never resolved.
+    pub apgcode: String,
+    /// What people call it, if it is common.
+    pub name: Option<&'static str>,
+    /// How many there were.
+    pub count: u64,
+    /// The numbers of the first ten soups that left one.
+    pub samples: Vec<u64>,
+}
+
+/// How long a soup took to settle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lifespan {
+    /// The soup's number.
+    pub soup: u64,
+    /// As [`Board::identify`](crate::Board::identify) counts them.
+    pub generations: u64,
+}
+
+impl Soups {
+    fn get(&self, number: u64) -> SoupRows {
+        self.symmetry.soup(&format!("{}{number}", self.root))
+    }
+
+    fn runners(&self) -> impl Fn() -> Runner + Sync + Send + use<> {
+        let (stepper, rule) = (ChunkStepper::new(Level::new(), self.rule, 0), self.rule);
+        move || Runner::new(stepper.clone(), rule)
+    }
+
+    /// What opens one of them as a pattern.
+    pub fn pattern_name(&self, number: u64) -> String {
+        let is_plain = self.symmetry == Symmetry::default() && !self.root.contains(':');
+        let symmetry = if is_plain { String::new() } else { format!("{}:", self.symmetry) };
+        format!("soup:{symmetry}{}{number}", self.root)
+    }
+}
+
+impl Search {
+    /// A search that will start at soup number `first`. The rule must be isotropic, with two states.
+    pub fn new(root: &str, symmetry: Symmetry, rule: Rule, first: u64) -> Result<Self> {
+        let rule = rule.without_marks();
+        if !rule.is_life_like() || !rule.is_isotropic() {
+            return Err(Error::Invalid(format!(
+                "a search needs an isotropic two-state rule of range 1, not {rule}"
+            )));
+        }
+        if root.len() > LONGEST_ROOT || root.contains(char::is_control) {
+            return Err(Error::Invalid(format!(
+                "a root is one line of at most {LONGEST_ROOT} bytes"
+            )));
+        }
+        let soups = Soups { root: root.to_owned(), symmetry, rule };
+        Ok(Self { soups, first, haul: Haul::default(), longest_lived: Vec::new() })
+    }
+
+    /// Runs the next `soups`, on all of a GPU, CPU or [sharded](Engine::sharded) engine's devices.
+    /// Setting `stop` ends it with [`Error::Cancelled`], and keeps what was found. It fails if the
+    /// rule's soups do not settle.
+    pub fn run(&mut self, engine: &Engine, soups: u64, stop: &AtomicBool) -> Result<()> {
+        let mut crew = Crew::new(&self.soups, engine)?;
+        self.run_rounds(soups, stop, |round| crew.run(round), |_| Ok(()))
+    }
+
+    /// The same, with `run` to do the work, and `after_round` to look at the results as they come.
+    pub(crate) fn run_rounds<E: From<Error>>(
+        &mut self,
+        soups: u64,
+        stop: &AtomicBool,
+        mut run: impl FnMut(&Round) -> Result<Haul>,
+        mut after_round: impl FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let end = self.next().checked_add(soups);
+        let end =
+            end.ok_or_else(|| Error::Invalid("a soup's number must be under 2^64".to_owned()))?;
+        if self.haul.soups == 0 {
+            self.try_the_rule(stop)?;
+        }
+        while self.next() < end {
+            if stop.load(Ordering::Relaxed) {
+                return Err(Error::Cancelled.into());
+            }
+            let round =
+                Round { soups: self.next()..end, old_age: self.old_age(), time: ROUND_TIME, stop };
+            self.haul.merge(run(&round)?);
+            if self.haul.old_soups.len() > MOST_OLD_SOUPS {
+                self.longest_lived();
+            }
+            after_round(self)?;
+        }
+        Ok(())
+    }
+
+    /// How many soups it has run.
+    pub fn soups(&self) -> u64 {
+        self.haul.soups
+    }
+
+    /// The commonest come first.
+    pub fn objects(&self) -> Vec<SearchEntry> {
+        let entry = |(apgcode, found): (&String, &haul::Occurrences)| SearchEntry {
+            apgcode: apgcode.clone(),
+            name: names::of(apgcode, self.soups.rule),
+            count: found.count,
+            samples: found.samples.clone(),
+        };
+        let mut objects = Vec::from_iter(self.haul.objects.iter().map(entry));
+        objects.sort_by_key(|entry| Reverse(entry.count));
+        objects
+    }
+
+    /// The ten soups that took longest to settle, from the longest down. It runs some of them again.
+    pub fn longest_lived(&mut self) -> &[Lifespan] {
+        let mut old_soups = std::mem::take(&mut self.haul.old_soups);
+        old_soups.sort_unstable_by_key(|&(_, generation)| Reverse(generation));
+        let (mut rest, new_runner) = (&old_soups[..], self.soups.runners());
+        let mut runners = Vec::from_iter((0..rayon::current_num_threads()).map(|_| new_runner()));
+        // From the oldest down, until no other can have lived as long as the tenth.
+        while rest.first().is_some_and(|&(_, generation)| generation >= self.old_age()) {
+            let (next, later) = rest.split_at(runners.len().min(rest.len()));
+            let found = runners.par_iter_mut().zip(next).filter_map(|(runner, &(soup, _))| {
+                Some(Lifespan { soup, generations: runner.lifespan(&self.soups.get(soup))? })
+            });
+            self.longest_lived.par_extend(found);
+            self.longest_lived.sort_unstable_by_key(|it| (Reverse(it.generations), it.soup));
+            self.longest_lived.truncate(LONGEST_LIVED_KEPT);
+            rest = later;
+        }
+        &self.longest_lived
+    }
+
+    /// The numbers of the first thousand soups that grow for ever, each with the code of what grows.
+    pub fn growing(&self) -> impl Iterator<Item = (u64, &str)> {
+        self.haul.growing.iter().map(|(soup, apgcode)| (*soup, apgcode.as_str()))
+    }
+
+    fn next(&self) -> u64 {
+        self.first + self.haul.soups
+    }
+
+    fn old_age(&self) -> u64 {
+        self.longest_lived.get(LONGEST_LIVED_KEPT - 1).map_or(0, |last| last.generations)
+    }
+
+    /// Each soup that never settles takes as long as many thousands that do.
+    fn try_the_rule(&self, stop: &AtomicBool) -> Result<()> {
+        let (failures, example) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
+        let has_failed = || failures.load(Ordering::Relaxed) >= MOST_FAILURES;
+        (0..TRIAL_SOUPS).into_par_iter().for_each_init(self.soups.runners(), |runner, number| {
+            let is_over = has_failed() || stop.load(Ordering::Relaxed);
+            if !is_over && runner.run(&self.soups.get(number)) == Fate::NeverSettles {
+                failures.fetch_add(1, Ordering::Relaxed);
+                example.fetch_min(number, Ordering::Relaxed);
+            }
+        });
+        if !has_failed() {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
+            "{} is explosive: at least {MOST_FAILURES} of the first {TRIAL_SOUPS} soups, such as {}, never settle, so there is nothing to count",
+            self.soups.rule,
+            self.soups.pattern_name(example.into_inner()),
+        )))
+    }
+}
