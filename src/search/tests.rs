@@ -1,0 +1,199 @@
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+
+use super::runner::Fate;
+use super::*;
+use crate::pattern::{Orientation, soup};
+use crate::testing::{gpu, gpu_engine, rule};
+use crate::{Board, Census, Identity, Overrides};
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+fn new(root: &str, symmetry: &str, rule_name: &str, first: u64) -> Search {
+    Search::new(root, symmetry.parse().unwrap(), rule(rule_name), first).unwrap()
+}
+
+fn after(mut search: Search, engine: &Engine, soups: u64) -> Search {
+    search.run(engine, soups, &NEVER).unwrap();
+    search
+}
+
+/// All that it has found.
+fn written(search: &mut Search) -> String {
+    let mut file = Vec::new();
+    search.write(&mut file).unwrap();
+    String::from_utf8(file).unwrap()
+}
+
+fn counts(search: &Search) -> BTreeMap<String, u64> {
+    search.objects().into_iter().map(|entry| (entry.apgcode, entry.count)).collect()
+}
+
+fn board_of(soups: &Soups, number: u64) -> Board {
+    let pattern = soup::named(&soups.pattern_name(number)[soup::PREFIX.len()..]).unwrap();
+    let overrides = Overrides { rule: Some(soups.rule), ..Overrides::default() };
+    Board::with_pattern(&Engine::cpu(), pattern, overrides).unwrap()
+}
+
+#[test]
+fn a_soup_is_catagolues() {
+    let rows = Symmetry::default().soup("k_gpulife0");
+    let text =
+        |row: u32| String::from_iter((8..24).map(|x| if row >> x & 1 == 1 { 'o' } else { 'b' }));
+    assert_eq!([text(rows[8]), text(rows[9])], ["oobobbbobbooobbb", "obbbbooobobboooo"]);
+    let search = after(new("k_gpulife", "C1", "Life", 0), &Engine::cpu(), 1);
+    assert_eq!(counts(&search), [("xp2_7".into(), 1), ("xs6_696".into(), 4)].into());
+}
+
+#[test]
+fn each_symmetry_has_as_many_ways_to_lie_as_its_name_says() {
+    for symmetry in Symmetry::all() {
+        let cells = soup::named(&format!("{symmetry}:k_test7")).unwrap().cells.at_origin().unwrap();
+        let is_alike = |way: &u8| {
+            let orientation = Orientation {
+                swaps_axes: way & 4 != 0,
+                flips_x: way & 2 != 0,
+                flips_y: way & 1 != 0,
+            };
+            cells.oriented(orientation).unwrap().at_origin().unwrap() == cells
+        };
+        assert_eq!(
+            (0..8).filter(is_alike).count().to_string(),
+            symmetry.to_string()[1..2],
+            "{symmetry}"
+        );
+    }
+}
+
+#[test]
+fn a_thousand_soups_give_the_known_table_on_both_engines() {
+    let [mut on_cpu, mut on_gpu] =
+        [Engine::cpu(), gpu_engine()].map(|it| after(new("k_gpulife", "C1", "Life", 0), &it, 1000));
+    // These are apgluxe's, but for four boats beside blinkers that it counts as gliders.
+    let expected = [
+        6698, 6321, 3579, 1804, 990, 951, 653, 199, 197, 72, 41, 38, 15, 15, 8, 5, 5, 3, 2, 2, 2,
+        2, 1, 1, 1, 1, 1, 1, 1, 1,
+    ];
+    assert_eq!(Vec::from_iter(on_cpu.objects().iter().map(|entry| entry.count)), expected);
+    assert!(on_gpu.haul.finished_on_gpu > 950);
+    assert_eq!(written(&mut on_gpu), written(&mut on_cpu));
+}
+
+#[test]
+fn the_kernel_agrees_with_the_host_under_other_rules_and_symmetries() {
+    let mut as_for_nvidia = gpu();
+    as_for_nvidia.shape.instructions = crate::rule::circuit::Instructions::ThreeInput;
+    for (symmetry, rule_name, engine) in [
+        ("D2_+1", "Life", Engine::on_gpu(as_for_nvidia)),
+        ("C1", "B2n3/S23-q", gpu_engine()),
+        ("C2_4", "B01245/S0125", gpu_engine()),
+    ] {
+        let [mut on_cpu, mut on_gpu] =
+            [Engine::cpu(), engine].map(|it| after(new("k_test", symmetry, rule_name, 0), &it, 48));
+        assert!(on_gpu.haul.finished_on_gpu > 0, "{rule_name}");
+        assert_eq!(written(&mut on_gpu), written(&mut on_cpu), "{rule_name}");
+    }
+}
+
+#[test]
+fn a_search_counts_what_a_census_of_each_soup_does() {
+    for (symmetry, rule_name) in
+        [("C1", "Life"), ("D8_1", "Life"), ("C4_4", "tlife"), ("C1", "B36/S125")]
+    {
+        let search = after(new("k_test", symmetry, rule_name, 100), &Engine::cpu(), 40);
+        let mut expected = BTreeMap::new();
+        for number in 100..140 {
+            for entry in board_of(&search.soups, number)
+                .census(Census::DEFAULT_LIMIT, &NEVER)
+                .unwrap()
+                .objects
+            {
+                *expected.entry(entry.apgcode).or_default() += entry.count;
+            }
+        }
+        assert_eq!(counts(&search), expected, "{symmetry} in {rule_name}");
+    }
+}
+
+#[test]
+fn ships_that_crash_after_the_rest_has_settled_are_not_counted() {
+    // In each of these, a glider is still on its way to something when the population first steadies.
+    for number in [11_469, 56_048, 84_014, 99_580] {
+        let search = after(new("k_gpulife", "C1", "Life", number), &Engine::cpu(), 1);
+        let census = board_of(&search.soups, number).census(Census::DEFAULT_LIMIT, &NEVER).unwrap();
+        assert_eq!(
+            counts(&search),
+            census.objects.into_iter().map(|it| (it.apgcode, it.count)).collect()
+        );
+    }
+}
+
+#[test]
+fn the_longest_lived_soups_have_identifys_lifespans() {
+    let mut search = after(new("k_test", "C1", "Life", 0), &Engine::cpu(), 24);
+    let onset = |number| {
+        board_of(&search.soups, number)
+            .identify(Identity::DEFAULT_LIMIT, &NEVER)
+            .unwrap()
+            .onset
+            .unwrap()
+    };
+    let mut expected =
+        Vec::from_iter((0..24).map(|soup| Lifespan { soup, generations: onset(soup) }));
+    expected.sort_by_key(|it| Reverse(it.generations));
+    assert_eq!(search.longest_lived(), &expected[..LONGEST_LIVED_KEPT]);
+}
+
+#[test]
+fn switch_engines_get_catagolues_codes() {
+    for (root, number, name) in
+        [("k_gpulife", 94_401, "glider-producing"), ("k_third", 44_537, "block-laying")]
+    {
+        let search = after(new(root, "C1", "Life", number), &Engine::cpu(), 1);
+        let [(soup, code)] = Vec::from_iter(search.growing())[..] else {
+            panic!("{name} is missing")
+        };
+        assert_eq!(
+            (soup, names::of(code, Rule::default())),
+            (number, Some(&*format!("{name} switch engine")))
+        );
+    }
+}
+
+#[test]
+fn a_result_is_the_same_in_parts_and_through_a_checkpoint() {
+    let engine = Engine::cpu();
+    let mut whole = after(new("a \"quoted\" root", "C2_2", "Life", 7), &engine, 600);
+    let file = written(&mut after(new("a \"quoted\" root", "C2_2", "Life", 7), &engine, 233));
+    let sharded = Engine::sharded(&[Engine::cpu(), Engine::cpu(), Engine::cpu()]).unwrap();
+    let mut resumed = after(Search::read(file.as_bytes()).unwrap(), &sharded, 367);
+    assert_eq!(written(&mut resumed), written(&mut whole));
+}
+
+#[test]
+fn a_version_1_checkpoint_opens_whole() {
+    let stored = include_str!("../../tests/data/search-version-1.json");
+    let mut search = Search::read(stored.as_bytes()).unwrap();
+    assert_eq!((search.soups(), search.growing().count()), (12, 1));
+    assert_eq!(written(&mut search), stored);
+    let newer = stored.replace("\"gpulife_search\":1", "\"gpulife_search\":2");
+    for (text, words) in [(&newer[..], "newer gpulife"), (&stored[..99], "damaged")] {
+        assert!(Search::read(text.as_bytes()).err().unwrap().to_string().contains(words));
+    }
+}
+
+#[test]
+fn rules_that_cannot_be_searched_are_refused() {
+    let mut explosive = new("k_test", "C1", "Seeds", 0);
+    assert!(explosive.soups.runners()().run(&explosive.soups.get(0)) == Fate::NeverSettles);
+    assert!(
+        explosive
+            .run(&Engine::cpu(), 1 << 40, &NEVER)
+            .unwrap_err()
+            .to_string()
+            .contains("explosive")
+    );
+    for name in ["/2/3", "B2/S34H"] {
+        assert!(Search::new("k", Symmetry::default(), rule(name), 0).is_err());
+    }
+}
