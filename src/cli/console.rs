@@ -80,6 +80,10 @@ pub fn progress(generations: Option<u64>) -> ProgressBar {
     }
 }
 
+pub fn soup_progress(soups: u64) -> ProgressBar {
+    styled(ProgressBar::new(soups), "{bar:30} {human_pos} of {human_len} soups, {eta} left")
+}
+
 pub fn spinner(message: &'static str) -> ProgressBar {
     let spinner = styled(ProgressBar::no_length(), "{spinner} {msg}").with_message(message);
     spinner.enable_steady_tick(Duration::from_millis(100));

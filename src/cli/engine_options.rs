@@ -55,6 +55,11 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
+    /// For work that has no board to split.
+    pub fn for_devices(backend: BackendChoice, adapter: Vec<String>, mpi: bool) -> Self {
+        Self { backend, adapter, max_memory: None, shards: None, spill: None, mpi }
+    }
+
     /// With `--mpi`, the engine of the whole job. It returns only on rank 0, so it must be called
     /// before any file is touched.
     pub fn join_job(&self) -> Result<Option<Engine>> {

@@ -15,6 +15,7 @@ mod object_table;
 mod outputs;
 mod patterns;
 mod run;
+mod search;
 mod selftest;
 mod shader;
 mod suggestion;
@@ -34,6 +35,7 @@ Examples:
   gpulife run acorn -g 5206 -o acorn.png      run with no window, and save a picture
   gpulife identify xq4_153                    say what a pattern is
   gpulife census --soup 0.5 --size 2048       count what a soup leaves behind
+  gpulife search --soups 100k                 look for rare objects in small soups
   gpulife bench                               measure this machine";
 
 /// Conway's Game of Life on huge boards
@@ -54,6 +56,8 @@ enum CliCommand {
     Identify(identify::IdentifyOptions),
     /// Run a board until it settles, and count its objects
     Census(census::CensusOptions),
+    /// Count what many small soups leave behind, as apgsearch does
+    Search(search::SearchOptions),
     /// Measure every engine on this machine, and check that they agree
     Bench(bench::BenchOptions),
     /// Check that a graphics adapter gets every cell right
@@ -83,6 +87,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Run(arguments)) => run::run(&arguments),
         Some(CliCommand::Identify(arguments)) => identify::run(&arguments),
         Some(CliCommand::Census(arguments)) => census::run(&arguments),
+        Some(CliCommand::Search(arguments)) => search::run(&arguments),
         Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
         Some(CliCommand::Selftest(arguments)) => selftest::run(&arguments),
         Some(CliCommand::Adapters(style)) => adapters::run(style),

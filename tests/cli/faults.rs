@@ -18,7 +18,7 @@ pub fn wait_for_file(folder: &Folder, name: &str, child: &mut Child) {
 }
 
 #[cfg(unix)]
-fn send(signal: &str, child: &Child) {
+pub fn send(signal: &str, child: &Child) {
     let kill = format!("kill {signal} {}", child.id());
     std::process::Command::new("sh").args(["-c", &kill]).assert().success();
 }

@@ -9,6 +9,7 @@ mod mpi;
 mod outputs;
 mod reading;
 mod rules;
+mod search;
 mod split;
 mod statistics;
 

@@ -1,0 +1,196 @@
+//! `gpulife search`
+
+mod news;
+#[cfg(feature = "mpi")]
+mod ranks;
+mod report;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use super::engine_options::{BackendChoice, EngineOptions};
+use super::object_table::ListStyle;
+use super::{interrupt, usage_error};
+use crate::atomic_file::AtomicFile;
+use crate::search::crew::{Crew, Round};
+use crate::search::haul::Haul;
+use crate::{Engine, Error, Rule, Search, Symmetry, words};
+use news::News;
+
+/// The CPU finishes fewer than this before a GPU's driver has loaded and compiled the kernels.
+const FEWEST_SOUPS_FOR_GPU: u64 = 100_000;
+const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gpulife search --soups 100k\n  gpulife search --soups 1e9 --symmetry D2_+1 --checkpoint night.json\n  gpulife search --soups 1000 --root k_gpulife --rule HighLife --json"
+)]
+pub struct SearchOptions {
+    /// How many soups, counting those of a checkpoint
+    #[arg(long, value_name = "N", value_parser = words::parse_count)]
+    soups: u64,
+    /// Soup n is made from this text followed by n [default: a random one]
+    #[arg(long, value_name = "TEXT")]
+    root: Option<String>,
+    /// The first soup's number [default: 0]
+    #[arg(long, value_name = "K", value_parser = words::parse_count)]
+    first: Option<u64>,
+    /// C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4 [default: C1]
+    #[arg(long, value_name = "S")]
+    symmetry: Option<Symmetry>,
+    /// Any isotropic two-state rule [default: B3/S23]
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// Keep the results in this file, and carry on from it if it exists
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    style: ListStyle,
+
+    /// Where to run the soups
+    #[arg(long, value_enum, default_value_t = Backend::Auto, help_heading = "Engine options")]
+    backend: Backend,
+    /// A graphics adapter's index, or part of its name. It may be repeated [default: every card]
+    #[arg(long, value_name = "NAME", help_heading = "Engine options")]
+    adapter: Vec<String>,
+    /// Be one rank of an MPI job, as in: mpirun -n 64 gpulife search --mpi ...
+    #[arg(long, help_heading = "Engine options")]
+    mpi: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Backend {
+    /// Hardware GPUs for a long search, and otherwise the CPU
+    Auto,
+    /// The batch kernel, even on a software adapter
+    Gpu,
+    /// SIMD and threads
+    Cpu,
+}
+
+pub fn run(options: &SearchOptions) -> Result<()> {
+    interrupt::listen()?;
+    let backend = match options.backend {
+        Backend::Auto if options.soups < FEWEST_SOUPS_FOR_GPU && options.adapter.is_empty() => {
+            BackendChoice::Cpu
+        }
+        Backend::Auto => BackendChoice::Auto,
+        Backend::Gpu => BackendChoice::Gpu,
+        Backend::Cpu => BackendChoice::Cpu,
+    };
+    let devices = EngineOptions::for_devices(backend, options.adapter.clone(), options.mpi);
+    #[cfg(feature = "mpi")]
+    if options.mpi {
+        let mut job = ranks::Job::join(&devices)?;
+        let (mut search, engine) = (options.search()?, job.engine.clone());
+        job.start(&search.soups)?;
+        return options.run_and_report(&mut search, &engine, |round| job.run(round));
+    }
+    devices.join_job()?;
+    let mut search = options.search()?;
+    let engines =
+        devices.adapters()?.iter().map(Engine::on_adapter).collect::<Result<Vec<_>, _>>()?;
+    let engine = if engines.is_empty() { Engine::cpu() } else { Engine::sharded(&engines)? };
+    let mut crew = Crew::new(&search.soups, &engine)?;
+    options.run_and_report(&mut search, &engine, |round| crew.run(round))
+}
+
+impl SearchOptions {
+    /// That of the checkpoint, or else a new one.
+    fn search(&self) -> Result<Search> {
+        let Some((path, file)) =
+            self.checkpoint.as_ref().map(|path| (path, File::open(path))).filter(|(_, file)| {
+                !file.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+            })
+        else {
+            let root = self.root.clone().unwrap_or_else(random_root);
+            let (symmetry, rule) =
+                (self.symmetry.unwrap_or_default(), self.rule.unwrap_or_default());
+            return Search::new(&root, symmetry, rule, self.first.unwrap_or(0))
+                .map_err(usage_error);
+        };
+        let search = file
+            .map_err(Error::from)
+            .and_then(Search::read)
+            .with_context(|| path.display().to_string())?;
+        let (kept, first) = (&search.soups, search.first);
+        let differences = [
+            self.root
+                .as_ref()
+                .is_some_and(|it| *it != kept.root)
+                .then(|| format!("--root {}", kept.root)),
+            self.symmetry
+                .is_some_and(|it| it != kept.symmetry)
+                .then(|| format!("--symmetry {}", kept.symmetry)),
+            self.rule
+                .is_some_and(|it| it.without_marks() != kept.rule)
+                .then(|| format!("--rule {}", kept.rule)),
+            self.first.is_some_and(|it| it != first).then(|| format!("--first {first}")),
+            (self.soups < search.soups()).then(|| format!("{} soups already", search.soups())),
+        ];
+        if let Some(difference) = differences.into_iter().flatten().next() {
+            bail!(
+                "{} is of another search, with {difference}; name another file to start afresh",
+                path.display()
+            );
+        }
+        Ok(search)
+    }
+
+    fn run_and_report(
+        &self,
+        search: &mut Search,
+        engine: &Engine,
+        run: impl FnMut(&Round) -> crate::Result<Haul>,
+    ) -> Result<()> {
+        if let Some(path) = &self.checkpoint {
+            AtomicFile::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        let (resumed_at, started, mut last_saved) =
+            (search.soups(), Instant::now(), Instant::now());
+        let mut news = News::new(search, self.soups);
+        let outcome =
+            search.run_rounds(self.soups - resumed_at, interrupt::stop_flag(), run, |search| {
+                news.tell(search);
+                if let Some(path) = self
+                    .checkpoint
+                    .as_ref()
+                    .filter(|_| last_saved.elapsed() > TIME_BETWEEN_CHECKPOINTS)
+                {
+                    // The next may succeed, and the last one stands.
+                    save(search, path).unwrap_or_else(|error| news.warn(&format!("{error:#}")));
+                    last_saved = Instant::now();
+                }
+                Ok::<_, Error>(())
+            });
+        drop(news);
+        if outcome.is_err() && search.soups() == resumed_at {
+            return Ok(outcome?);
+        }
+        search.longest_lived();
+        let effort =
+            report::Effort { soups: search.soups() - resumed_at, time: started.elapsed(), engine };
+        let saved = self.checkpoint.as_ref().map_or(Ok(()), |path| save(search, path));
+        report::print(search, &effort, self.style)?;
+        saved?;
+        outcome.with_context(|| format!("stopped after {} soups", words::count(search.soups())))
+    }
+}
+
+fn save(search: &mut Search, path: &Path) -> Result<()> {
+    let mut write = || -> Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        search.write(&mut file)?;
+        Ok(file.commit()?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// It ends in a letter, so that a soup's number can be told from it.
+fn random_root() -> String {
+    "k_".chars().chain((0..12).map(|_| fastrand::alphabetic())).collect()
+}

@@ -1,0 +1,45 @@
+//! A search's progress, and its rare finds as they come.
+
+use indicatif::ProgressBar;
+use rustc_hash::FxHashSet;
+
+use crate::Search;
+use crate::cli::console;
+use crate::objects::names;
+
+/// An object is rare if it had not been seen in this many soups.
+const SOUPS_BEFORE_RARE: u64 = 10_000;
+
+pub struct News {
+    progress: ProgressBar,
+    known: FxHashSet<String>,
+}
+
+impl News {
+    pub fn new(search: &Search, soups: u64) -> Self {
+        let progress = console::soup_progress(soups).with_position(search.soups());
+        progress.reset_eta();
+        Self { progress, known: search.haul.objects.keys().cloned().collect() }
+    }
+
+    /// Tells of new oscillators, ships and growing things. New still lifes are too many to tell.
+    pub fn tell(&mut self, search: &Search) {
+        self.progress.set_position(search.soups());
+        for (code, found) in search.haul.objects.iter().filter(|(code, _)| !code.starts_with("xs"))
+        {
+            let Some(&soup) = found.samples.first().filter(|_| self.known.insert(code.clone()))
+            else {
+                continue;
+            };
+            if !code.starts_with('x') || soup - search.first >= SOUPS_BEFORE_RARE {
+                let name = names::of(code, search.soups.rule)
+                    .map_or(String::new(), |it| format!(" ({it})"));
+                self.warn(&format!("found {code}{name} in {}", search.soups.pattern_name(soup)));
+            }
+        }
+    }
+
+    pub fn warn(&self, message: &str) {
+        self.progress.suspend(|| log::warn!("{message}"));
+    }
+}

@@ -1,0 +1,105 @@
+//! `census` and `search`.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, assert_has, assert_says, stdout_of};
+
+/// What must not depend on how a search was run.
+pub fn findings(report: &Value) -> Value {
+    json!(["objects", "soups", "root", "longest_lived", "growing"].map(|key| &report[key]))
+}
+
+#[test]
+fn a_census_is_a_table_or_json_or_csv() {
+    let folder = Folder::new();
+    let report = folder.json("census soup:k_gpulife0");
+    assert_has(&report, &json!({"population": 27, "settled": true}));
+    assert_has(
+        &report["objects"][0],
+        &json!({"apgcode": "xs6_696", "name": "beehive", "count": 4}),
+    );
+    let csv = stdout_of(&folder.run("census soup:k_gpulife0 --csv").success());
+    assert_eq!(csv, "name,apgcode,count,cells\nbeehive,xs6_696,4,24\nblinker,xp2_7,1,3\n");
+    assert!(
+        stdout_of(&folder.run("census r-pentomino --shards 2").success()).contains("6  glider")
+    );
+    assert_has(&folder.json("identify xs7_178c"), &json!({"name": "eater 1"}));
+}
+
+#[test]
+fn a_sample_soup_opens_as_a_pattern_and_has_its_object() {
+    let folder = Folder::new();
+    let report = folder.json("search --soups 200 --root k_test --first 1k --symmetry d2_+1");
+    assert_has(
+        &report,
+        &json!({"root": "k_test", "soups": 200, "first": 1000, "symmetry": "D2_+1"}),
+    );
+    let rarest = report["objects"].as_array().unwrap().last().unwrap();
+    let census = folder.json(&format!("census soup:D2_+1:k_test{}", rarest["samples"][0]));
+    assert!(
+        census["objects"].as_array().unwrap().iter().any(|it| it["apgcode"] == rarest["apgcode"])
+    );
+}
+
+#[test]
+fn a_checkpoint_is_carried_on_and_never_replaced_by_another_search() {
+    let folder = Folder::new();
+    let root =
+        folder.json("search --soups 150 --checkpoint c.json")["root"].as_str().unwrap().to_owned();
+    let kept = folder.read("c.json");
+    folder.write("notes.txt", "not a search");
+    for (arguments, words) in [
+        ("--soups 400 --root other --checkpoint c.json", "another search"),
+        ("--soups 400 --rule HighLife --checkpoint c.json", "--rule B3/S23"),
+        ("--soups 100 --checkpoint c.json", "150 soups already"),
+        ("--soups 100 --checkpoint notes.txt", "not a search's checkpoint"),
+        ("--soups 100 --checkpoint no/folder.json", "cannot write"),
+    ] {
+        assert_says(&folder.run(&format!("search {arguments}")).code(1), words);
+    }
+    assert_eq!(
+        (folder.read("c.json"), folder.read("notes.txt")),
+        (kept, "not a search".to_owned())
+    );
+    let whole = folder.json(&format!("search --soups 400 --root {root}"));
+    assert_eq!(findings(&folder.json("search --soups 400 --checkpoint c.json")), findings(&whole));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_signal_keeps_the_soups_so_far() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let folder = Folder::new();
+    let soups = "--root k_gpulife --first 94400 --backend cpu";
+    let mut command =
+        folder.command(&format!("search --soups 1e12 {soups} --checkpoint c.json --json"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut notices = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(notices.any(|line| line.contains("switch engine) in soup:k_gpulife94401")));
+    crate::faults::send("-INT", &child);
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    let stopped: Value = serde_json::from_slice(&output.stdout).unwrap();
+    for again in [soups, "--checkpoint c.json"] {
+        let report = folder.json(&format!("search --soups {} {again}", stopped["soups"]));
+        assert_eq!(findings(&report), findings(&stopped));
+    }
+}
+
+#[test]
+fn what_cannot_be_counted_is_refused_by_name() {
+    let folder = Folder::new();
+    for (arguments, code, words) in [
+        ("census", 2, "nothing to count"),
+        ("census brain-ship", 1, "two-state rule"),
+        ("census soup:C3:k_test0", 1, "D2_+1"),
+        ("search --soups 9 --symmetry C2", 2, "C2_1"),
+        ("search --soups 9 --rule B2/S34H", 2, "isotropic"),
+        ("search --soups 1e9 --rule Seeds --backend cpu", 1, "explosive"),
+        ("search --soups 9 --first 18446744073709551610", 1, "under 2^64"),
+    ] {
+        assert_says(&folder.run(arguments).code(code), words);
+    }
+}
