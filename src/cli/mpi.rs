@@ -15,11 +15,7 @@ use crate::universe::tiles::{Device, Processor};
 
 /// On rank 0, the engine of the whole job. The others serve it, and never return.
 pub fn join(options: &EngineOptions) -> Result<Engine> {
-    let rank = Rank::join()?;
-    let device = device_for(&rank, options).unwrap_or_else(|error| {
-        log::error!("on rank {}: {error:#}", rank.number);
-        rank.abort()
-    });
+    let (rank, device) = join_with_device(options)?;
     if rank.number == 0 {
         return Ok(Engine::leading(Arc::new(Ranks::new(rank, device.clone())), device));
     }
@@ -27,6 +23,15 @@ pub fn join(options: &EngineOptions) -> Result<Engine> {
     interrupt::stop_flag();
     rank.serve(device);
     process::exit(0)
+}
+
+pub fn join_with_device(options: &EngineOptions) -> Result<(Rank, Device)> {
+    let rank = Rank::join()?;
+    let device = device_for(&rank, options).unwrap_or_else(|error| {
+        log::error!("on rank {}: {error:#}", rank.number);
+        rank.abort()
+    });
+    Ok((rank, device))
 }
 
 fn device_for(rank: &Rank, options: &EngineOptions) -> Result<Device> {

@@ -6,6 +6,7 @@ use assert_cmd::assert::OutputAssertExt;
 use serde_json::json;
 
 use crate::faults::wait_for_file;
+use crate::search::findings;
 use crate::split::{SOUP, check_against_one_engine, check_kills};
 use crate::{Folder, assert_has, assert_says, json_of};
 
@@ -35,6 +36,17 @@ fn one_to_four_ranks_give_one_engines_outputs_on_every_edge() {
             check_against_one_engine(&folder, &arguments, |it| mpirun(&folder, ranks, it));
         }
     }
+}
+
+#[test]
+fn ranks_share_out_a_search_and_find_what_one_process_does() {
+    let (folder, arguments) = (Folder::new(), "search --soups 700 --root k_test --first 5");
+    let shared = json_of(&mpirun(&folder, 3, &format!("{arguments} --json")).assert().success());
+    assert_eq!(findings(&shared), findings(&folder.json(arguments)));
+    assert_says(
+        &mpirun(&folder, 2, "search --soups 99 --rule Seeds").assert().failure(),
+        "explosive",
+    );
 }
 
 #[test]

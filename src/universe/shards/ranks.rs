@@ -58,6 +58,18 @@ impl Rank {
         })
     }
 
+    pub fn job_size(&self) -> usize {
+        world().size() as usize
+    }
+
+    pub fn send(&self, to: usize, message: &impl Serialize) {
+        send(to as i32, message);
+    }
+
+    pub fn receive<T: DeserializeOwned>(&self, from: usize) -> T {
+        receive(from as i32)
+    }
+
     /// Ends the whole job.
     pub fn abort(&self) -> ! {
         world().abort(1)

@@ -1,0 +1,125 @@
+//! A search over an MPI job. In each round every rank gets a range, sized by its speed in the last.
+
+use std::ops::Range;
+use std::process;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::cli::engine_options::EngineOptions;
+use crate::cli::{interrupt, mpi};
+use crate::search::Soups;
+use crate::search::crew::{Crew, Round};
+use crate::search::haul::Haul;
+use crate::universe::shards::ranks::Rank;
+use crate::{Engine, Error, Result};
+
+const FIRST_SHARE: u64 = 64;
+
+#[derive(Serialize, Deserialize)]
+enum Order {
+    Start(Soups),
+    Run { soups: Range<u64>, old_age: u64 },
+    Quit,
+}
+
+/// The haul and how long it took, or what went wrong.
+type Reply = Result<(Haul, Duration), String>;
+
+/// The leader's view of the job. Dropping it ends the job.
+pub struct Job {
+    rank: Rank,
+    pub engine: Engine,
+    crew: Option<Crew>,
+    /// How many soups each rank gets next.
+    shares: Vec<u64>,
+}
+
+impl Job {
+    /// It returns only on rank 0. The others serve that one.
+    pub fn join(options: &EngineOptions) -> anyhow::Result<Self> {
+        let (rank, device) = mpi::join_with_device(options)?;
+        let shares = vec![FIRST_SHARE; rank.job_size()];
+        let mut job = Self { rank, engine: Engine::on_device(device), crew: None, shares };
+        if job.rank.number == 0 {
+            return Ok(job);
+        }
+        // A scheduler signals every rank. This one must last until the leader has saved the results.
+        interrupt::stop_flag();
+        loop {
+            match job.rank.receive(0) {
+                Order::Quit => break,
+                order => {
+                    let reply = job.obey(order);
+                    job.rank.send(0, &reply);
+                }
+            }
+        }
+        drop(job);
+        process::exit(0)
+    }
+
+    pub fn start(&mut self, soups: &Soups) -> Result<()> {
+        self.ask(|_| Order::Start(soups.clone())).map(drop)
+    }
+
+    pub fn run(&mut self, round: &Round) -> Result<Haul> {
+        // Near the end, all the shares shrink alike.
+        let (total, left) = (self.shares.iter().sum::<u64>(), round.soups.end - round.soups.start);
+        let start_of = |rank: usize| {
+            let before = u128::from(self.shares[..rank].iter().sum::<u64>());
+            round.soups.start + (before * u128::from(left.min(total)) / u128::from(total)) as u64
+        };
+        let starts = Vec::from_iter((0..=self.shares.len()).map(start_of));
+        let hauls = self.ask(|rank| Order::Run {
+            soups: starts[rank]..starts[rank + 1],
+            old_age: round.old_age,
+        })?;
+        let mut all = Haul::default();
+        for (share, (haul, took)) in self.shares.iter_mut().zip(hauls) {
+            let fits = (haul.soups as f64 * round.time.div_duration_f64(took)) as u64;
+            *share = fits.clamp(share.div_ceil(2), 4 * *share);
+            all.merge(haul);
+        }
+        Ok(all)
+    }
+
+    /// Every order is answered, even if one fails, so no rank is left waiting.
+    fn ask(&mut self, order: impl Fn(usize) -> Order) -> Result<Vec<(Haul, Duration)>> {
+        let others = 1..self.shares.len();
+        others.clone().for_each(|rank| self.rank.send(rank, &order(rank)));
+        let mut replies = vec![self.obey(order(0))];
+        replies.extend(others.map(|rank| self.rank.receive::<Reply>(rank)));
+        let blamed = |(rank, reply): (usize, Reply)| {
+            reply.map_err(|why| Error::Invalid(format!("on rank {rank}: {why}")))
+        };
+        replies.into_iter().enumerate().map(blamed).collect()
+    }
+
+    fn obey(&mut self, order: Order) -> Reply {
+        let started = Instant::now();
+        let haul = match (order, &mut self.crew) {
+            (Order::Start(soups), crew) => Crew::new(&soups, &self.engine).map(|new| {
+                *crew = Some(new);
+                Haul::default()
+            }),
+            (Order::Run { soups, old_age }, Some(crew)) => crew.run(&Round {
+                soups,
+                old_age,
+                time: Duration::MAX,
+                stop: &AtomicBool::new(false),
+            }),
+            _ => unreachable!("a search starts before it runs"),
+        };
+        haul.map(|haul| (haul, started.elapsed())).map_err(|error| error.to_string())
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        if self.rank.number == 0 && !std::thread::panicking() {
+            (1..self.shares.len()).for_each(|rank| self.rank.send(rank, &Order::Quit));
+        }
+    }
+}
