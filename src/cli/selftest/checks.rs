@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::backend::gpu::{GpuSetup, Profile, Shape};
-use crate::{Board, Edge, Engine, Pattern, Rect, Rule, Size};
+use crate::{Board, Edge, Engine, Pattern, Rect, Rule, Search, Size, Symmetry};
 
 /// One of each kind that takes another way through the circuits or the kernel.
 const RULES: [(&str, &str); 7] = [
@@ -36,6 +36,8 @@ pub struct Check {
     edge: Edge,
     rule: Rule,
     script: &'static [ScriptLine],
+    /// For the search's kernel.
+    soups: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -75,6 +77,7 @@ pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
         edge: Edge::Torus,
         rule: Rule::default(),
         script: SOUP,
+        soups: 0,
     };
     // Every GPU's shape is this small. A software adapter's would take too long to compile so often.
     let usual = setup.shape.with_at_most(8);
@@ -127,11 +130,15 @@ pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
         setup.clone(),
         &[Size::new(12_000, 12_000)?],
     ));
+    checks.push(Check { soups: 200, ..check("soup search".to_owned(), setup.clone(), &[]) });
     Ok(checks)
 }
 
 impl Check {
     pub fn run(&self) -> Result<()> {
+        if self.soups > 0 {
+            compare_searches(&self.setup, self.rule, self.soups)?;
+        }
         for &size in &self.sizes {
             let new = |engine| Board::new(&engine, size, self.edge, self.rule);
             let (mut on_gpu, mut on_cpu) =
@@ -163,6 +170,17 @@ impl ScriptLine {
             Self::CarryOnWithCopy => board.try_clone().map(|copy| *board = copy),
         }
     }
+}
+
+fn compare_searches(setup: &GpuSetup, rule: Rule, soups: u64) -> Result<()> {
+    let search = |engine: Engine| {
+        let mut search = Search::new("k_selftest", Symmetry::default(), rule, 0)?;
+        search.run(&engine, soups, &Default::default()).map(|()| search)
+    };
+    let (on_gpu, on_cpu) = (search(Engine::on_gpu(setup.clone()))?, search(Engine::cpu())?);
+    ensure!(on_gpu.objects() == on_cpu.objects(), "the objects differ");
+    ensure!(on_gpu.haul.finished_on_gpu > soups / 2, "the kernel gave up most soups");
+    Ok(())
 }
 
 fn compare(on_gpu: &Board, on_cpu: &Board) -> Result<()> {
