@@ -47,7 +47,7 @@ impl DensityPass {
         let texels = gpu.upload("texels", &[texels], BufferUsages::UNIFORM)?;
 
         for (cells, tiles) in buffers {
-            let bindings = render_pass::bind(gpu, pipeline, &texels, cells.as_entire_binding());
+            let bindings = render_pass::bind(gpu, pipeline, &texels, &[cells.as_entire_binding()]);
             let instances = gpu.upload("tiles in view", &tiles, BufferUsages::VERTEX)?;
             // In short submissions, so that a huge board does not hold up the window's frames.
             let mut first = 0;

@@ -1,4 +1,4 @@
-//! What the density pass and the screen pass have in common.
+//! What the render passes have in common.
 
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -42,17 +42,16 @@ pub fn pipeline(
     })
 }
 
-/// Both shaders read a uniform and one other resource.
+/// Each shader reads a uniform, and then its other resources.
 pub fn bind(
     gpu: &Gpu,
     pipeline: &wgpu::RenderPipeline,
     uniform: &wgpu::Buffer,
-    resource: wgpu::BindingResource,
+    others: &[wgpu::BindingResource],
 ) -> wgpu::BindGroup {
-    let entries = [
-        wgpu::BindGroupEntry { binding: 0, resource: uniform.as_entire_binding() },
-        wgpu::BindGroupEntry { binding: 1, resource },
-    ];
+    let resources = [uniform.as_entire_binding()].into_iter().chain(others.iter().cloned());
+    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+    let entries = Vec::from_iter((0..).zip(resources).map(entry));
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout: &pipeline.get_bind_group_layout(0),
