@@ -11,8 +11,19 @@ pub struct Palette {
     pub border: Colour,
     /// Beyond the border.
     pub outside: Colour,
+    /// `None` if the cells' past does not show.
+    pub heat: Option<HeatColours>,
     /// Single cells get the colours of this rule, if it has more than two states.
     pub states_of: Option<Rule>,
+}
+
+/// A block's *heat* is 1 when it has just changed, and fades to 0.
+#[derive(Clone, Copy, PartialEq)]
+pub struct HeatColours {
+    /// Of a cell just born, and from afar of a busy block.
+    pub young: Colour,
+    /// Of a cell that has just died.
+    pub trail: Colour,
 }
 
 pub const DARK: Palette = Palette {
@@ -21,21 +32,27 @@ pub const DARK: Palette = Palette {
     grid: [28, 34, 30],
     border: [96, 128, 108],
     outside: [18, 20, 22],
+    heat: None,
     states_of: None,
 };
 
-#[cfg(feature = "app")]
 pub const LIGHT: Palette = Palette {
     alive: [0, 0, 0],
     dead: [255, 255, 255],
     grid: [208, 208, 208],
     border: [110, 110, 110],
     outside: [228, 229, 232],
+    heat: None,
     states_of: None,
 };
 
 /// The shade of a block with one live cell, however large the block: a lone glider must show.
 pub const FAINTEST: f32 = 0.35;
+
+/// From afar, a block at rest is dimmed to this, so that the busy ones stand out.
+pub const CALM: f32 = 0.6;
+/// Every grid line with a number that this divides is bolder.
+pub const BOLD_LINES: i64 = 10;
 
 /// The density at which a block of `side` cells a side gets the full colour.
 ///
@@ -58,23 +75,24 @@ impl Palette {
         Self { dead, alive, grid, states_of: Some(rule), ..self }
     }
 
-    /// 256 colours end to end, for blocks of `side` cells a side: the states', or else shades from
-    /// `dead` to `alive`.
-    pub fn indexed(&self, side: u32) -> Vec<u8> {
-        if let Some(rule) = self.states_of.filter(|_| side == 1) {
-            return rule
-                .colours()
-                .into_iter()
-                .flatten()
-                .chain(std::iter::repeat(0))
-                .take(3 * 256)
-                .collect();
-        }
-        let mix = |level: i32, dead: u8, alive: u8| {
-            (i32::from(dead) + (i32::from(alive) - i32::from(dead)) * level / 255) as u8
-        };
-        (0..=255)
-            .flat_map(|level| [0, 1, 2].map(|i| mix(level, self.dead[i], self.alive[i])))
-            .collect()
+    pub fn bold_grid(&self) -> Colour {
+        mix(self.grid, self.border, 0.4)
     }
+
+    /// Of a single cell, or else of a block. `shaders/screen.wgsl` does the same.
+    pub fn colour(&self, shade: f32, heat: f32, is_single_cell: bool) -> Colour {
+        let Some(HeatColours { young, trail }) = self.heat else {
+            return mix(self.dead, self.alive, shade);
+        };
+        let lit = mix(self.alive, young, heat);
+        if is_single_cell {
+            mix(mix(self.dead, trail, heat), lit, shade)
+        } else {
+            mix(self.dead, lit, (CALM * shade).max(heat.sqrt()))
+        }
+    }
+}
+
+fn mix(from: Colour, to: Colour, share: f32) -> Colour {
+    [0, 1, 2].map(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share + 0.5) as u8)
 }
