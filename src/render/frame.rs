@@ -1,9 +1,11 @@
-//! Which cells a picture shows, and the shade of each of its pixels.
+//! Which cells a picture shows, and how large.
 
-use super::palette::{self, Palette};
 use crate::geometry::Blocks;
 use crate::{Board, Rect, Result};
 
+pub const MOST_PIXELS: u32 = 4096;
+/// A pixel of more cells a side than this is a node of HashLife's tree, whose count is known.
+const MOST_UNALIGNED_CELLS: u32 = 32;
 /// Small patterns are enlarged towards this many pixels a side.
 const COMFORTABLE_SIDE: u32 = 800;
 const MOST_PIXELS_PER_CELL: u32 = 16;
@@ -20,7 +22,15 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(area: Rect, longest_side: u32) -> Self {
+    pub fn new(area: Rect, board: Rect, longest_side: u32) -> Self {
+        if area.width.max(area.height) <= longest_side * MOST_UNALIGNED_CELLS {
+            Self::exactly(area, longest_side)
+        } else {
+            Self::aligned(area, board, longest_side)
+        }
+    }
+
+    fn exactly(area: Rect, longest_side: u32) -> Self {
         let side = area.width.max(area.height);
         let pixels_per_cell = (COMFORTABLE_SIDE / side).clamp(1, MOST_PIXELS_PER_CELL);
         Self { area, pixels_per_cell, cells_per_pixel: side.div_ceil(longest_side) }
@@ -33,18 +43,59 @@ impl Frame {
         loop {
             let frame = Self { area: board, pixels_per_cell: 1, cells_per_pixel: block }.part(area);
             if frame.blocks().iter().all(|&blocks| blocks <= longest_side as usize) {
-                return if block == 1 { Self::new(area, longest_side) } else { frame };
+                return if block == 1 { Self::exactly(area, longest_side) } else { frame };
             }
             block *= 2;
         }
     }
 
-    /// Those of its blocks that touch `area`.
+    /// With cells of the size that was asked for, or as near to that as the limit allows.
+    pub fn with_cell_size(self, wanted: Option<u32>) -> Self {
+        let Some(wanted) = wanted else { return self };
+        let Rect { width, height, .. } = self.area;
+        let most = MOST_PIXELS / width.max(height);
+        if wanted > most {
+            log::warn!(
+                "a picture is at most {MOST_PIXELS} pixels a side, so its {width}x{height} cells are smaller than asked"
+            );
+        }
+        Self { pixels_per_cell: wanted.min(most).max(1), ..self }
+    }
+
+    /// The blocks of its grid that touch `area`, which may reach beyond its own.
     pub fn part(self, area: Rect) -> Self {
         let block = i64::from(self.cells_per_pixel);
-        let snapped = |cell: i64, origin: i64| cell - (cell - origin) % block;
+        let snapped = |cell: i64, origin: i64| cell - (cell - origin).rem_euclid(block);
         let (left, top) = (snapped(area.x, self.area.x), snapped(area.y, self.area.y));
         Self { area: Rect::from_edges(left, top, area.right(), area.bottom()), ..self }
+    }
+
+    pub fn moved(self, dx: i64, dy: i64) -> Self {
+        Self { area: self.area.moved(dx, dy), ..self }
+    }
+
+    pub fn pixels_per_cell(self) -> u32 {
+        self.pixels_per_cell
+    }
+
+    pub fn cells_per_pixel(self) -> u32 {
+        self.cells_per_pixel
+    }
+
+    /// The top-left cell of a block, by its place in reading order.
+    pub fn corner_of(self, index: usize) -> (i64, i64) {
+        let (columns, side) = (self.blocks()[0], i64::from(self.cells_per_pixel));
+        (
+            self.area.x + (index % columns) as i64 * side,
+            self.area.y + (index / columns) as i64 * side,
+        )
+    }
+
+    /// The place in reading order of the block that holds a cell.
+    pub fn index_of(self, (x, y): (i64, i64)) -> Option<usize> {
+        let block = |offset: i64| offset as usize / self.cells_per_pixel as usize;
+        let is_inside = self.area.contains(Rect::of_cell((x, y)));
+        is_inside.then(|| block(y - self.area.y) * self.blocks()[0] + block(x - self.area.x))
     }
 
     /// The whole board if it is small or mostly in use, and otherwise its live part.
@@ -77,62 +128,22 @@ impl Frame {
         board.count(Blocks { area: self.area, side: self.cells_per_pixel })
     }
 
-    /// Its own counts, from those of a frame within it whose blocks do not straddle its own.
-    pub fn recount(self, inner: Self, inner_counts: &[u32]) -> Vec<u32> {
-        let ([columns, rows], [inner_columns, _]) = (self.blocks(), inner.blocks());
-        let outer = |index: usize, offset: i64| {
-            (offset as usize + index * inner.cells_per_pixel as usize)
-                / self.cells_per_pixel as usize
-        };
-        let mut counts = vec![0u32; columns * rows];
-        for (index, &count) in inner_counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
-            let column = outer(index % inner_columns, inner.area.x - self.area.x);
-            let row = outer(index / inner_columns, inner.area.y - self.area.y);
-            let total = &mut counts[row * columns + column];
-            let is_state = inner.cells_per_pixel == 1 && self.cells_per_pixel > 1;
-            *total = total.saturating_add(if is_state { 1 } else { count });
+    /// Its own counts, from those of a frame whose blocks do not straddle its own.
+    pub fn recount(self, other: Self, other_counts: &[u32]) -> Vec<u32> {
+        let is_state = other.cells_per_pixel == 1 && self.cells_per_pixel > 1;
+        let mut counts = vec![0u32; self.blocks().iter().product()];
+        for (index, &count) in other_counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
+            if let Some(own) = self.index_of(other.corner_of(index)) {
+                counts[own] = counts[own].saturating_add(if is_state { 1 } else { count });
+            }
         }
         counts
-    }
-
-    pub fn colours(self, palette: &Palette) -> Vec<u8> {
-        palette.indexed(self.cells_per_pixel)
-    }
-
-    /// A byte for each pixel, which is its place in `colours`. `mean_density` is that of the whole picture.
-    pub fn pixels(self, counts: &[u32], palette: &Palette, mean_density: f64) -> Vec<u8> {
-        if palette.states_of.is_some() && self.cells_per_pixel == 1 {
-            return self
-                .enlarged(counts.iter().map(|&state| state as u8).collect(), self.blocks()[0]);
-        }
-        let full_density = palette::full_density(mean_density, self.cells_per_pixel);
-        let cells = (self.cells_per_pixel as f32).powi(2);
-        let shade =
-            |&count: &u32| (palette::shade(count as f32 / cells, full_density) * 255.0 + 0.5) as u8;
-        self.enlarged(counts.iter().map(shade).collect(), self.blocks()[0])
     }
 
     /// Across and down.
     pub fn blocks(self) -> [usize; 2] {
         [self.area.width, self.area.height]
             .map(|cells| cells.div_ceil(self.cells_per_pixel) as usize)
-    }
-
-    fn enlarged(self, shades: Vec<u8>, columns: usize) -> Vec<u8> {
-        let scale = self.pixels_per_cell as usize;
-        if scale == 1 {
-            return shades;
-        }
-        // Large cells get a gap between them, so that they can be counted.
-        let filled = scale - usize::from(scale >= 6);
-        let mut pixels = vec![0; shades.len() * scale * scale];
-        for (index, &shade) in shades.iter().enumerate().filter(|&(_, &shade)| shade > 0) {
-            let (left, top) = (index % columns * scale, index / columns * scale);
-            for y in top..top + filled {
-                pixels[y * columns * scale + left..][..filled].fill(shade);
-            }
-        }
-        pixels
     }
 }
 

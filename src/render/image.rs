@@ -3,40 +3,31 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::frame::Frame;
-use super::palette::Palette;
+use super::PictureStyle;
+use super::frame::{Frame, MOST_PIXELS};
+use super::raster::Raster;
 use crate::atomic_file::AtomicFile;
 use crate::{Board, Result};
 
-const LONGEST_PNG_SIDE: u32 = 4096;
-/// A pixel of more cells a side than this is a node of HashLife's tree, whose count is known.
-const MOST_UNALIGNED_CELLS: u32 = 32;
-/// Keeps the counts in memory to a few megabytes.
+/// Keeps the counts and the pixels in memory to a few megabytes.
 const ROWS_AT_ONCE: u32 = 256;
 
-pub fn save_png(board: &Board, path: &Path, palette: &Palette) -> Result<()> {
-    let palette = &palette.under(board.rule());
-    let (population, live) = board.population_and_extent()?;
-    let area = Frame::area_to_show(board.size().rect(), live);
-    let frame = if area.width.max(area.height) <= LONGEST_PNG_SIDE * MOST_UNALIGNED_CELLS {
-        Frame::new(area, LONGEST_PNG_SIDE)
-    } else {
-        Frame::aligned(area, board.size().rect(), LONGEST_PNG_SIDE)
-    };
+pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> {
+    let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
+    let all = Frame::area_to_show(whole, live);
+    let frame = Frame::new(style.view_of(whole)?.unwrap_or(all), whole, MOST_PIXELS)
+        .with_cell_size(style.cell_size);
+    let raster = Raster::new(frame, style.theme.palette().under(board.rule()), style.has_grid);
 
     let mut file = AtomicFile::create(path)?;
     let (width, height) = frame.size();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(frame.colours(palette));
+    encoder.set_palette(raster.colours());
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut rows = writer.stream_writer().map_err(io::Error::from)?;
     for slice in frame.slices(ROWS_AT_ONCE) {
-        rows.write_all(&slice.pixels(
-            &slice.count(board)?,
-            palette,
-            frame.area.density(population),
-        ))?;
+        rows.write_all(&raster.pixels(slice, &slice.count(board)?, &[], all.density(population)))?;
     }
     rows.finish().map_err(io::Error::from)?;
     writer.finish().map_err(io::Error::from)?;

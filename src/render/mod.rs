@@ -1,8 +1,15 @@
 //! Pictures of boards: on the GPU for the window, and on the host for files.
 
 pub mod animation;
-mod frame;
+pub mod frame;
+mod heat;
 pub mod image;
 pub mod palette;
+mod raster;
+mod style;
+mod theme;
 #[cfg(feature = "app")]
 pub mod view;
+
+pub use style::PictureStyle;
+pub use theme::Theme;

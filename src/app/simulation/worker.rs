@@ -162,8 +162,19 @@ impl Worker {
             }
             Command::Export(path, palette) => {
                 let path = with_default_extension(path, "png")?;
-                image::save_png(&self.document.board, &path, &palette)
-                    .map_err(|error| cannot_write(&path, &error))?;
+                image::save_png(
+                    &self.document.board,
+                    &path,
+                    &crate::render::PictureStyle {
+                        theme: if palette.dead == [0; 3] {
+                            crate::render::Theme::Dark
+                        } else {
+                            crate::render::Theme::Light
+                        },
+                        ..Default::default()
+                    },
+                )
+                .map_err(|error| cannot_write(&path, &error))?;
                 self.reporter.events.push(Event::Notice(format!("Exported {}", path.display())));
             }
 

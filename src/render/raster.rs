@@ -1,0 +1,99 @@
+//! Turns the counts of a frame's blocks into pixels, each a place in a table of 256 colours.
+//!
+//! That place is a state, or a shade, or under a theme with heat 16 times a coarser shade plus the heat.
+
+use super::frame::Frame;
+use super::palette::{self, BOLD_LINES, Colour, Palette};
+
+/// From this size on, cells have a line or a gap between them, so that they can be counted.
+const SMALLEST_WITH_GAP: usize = 6;
+const SMALLEST_WITH_GRID: usize = 3;
+/// No live block is as faint as these, so they are free for the grid's thin and bold lines.
+const GRID_AMONG_SHADES: [u8; 2] = [16, 17];
+const GRID_AMONG_STATES: [u8; 2] = [254, 255];
+
+pub struct Raster {
+    palette: Palette,
+    /// If the pixels are states.
+    state_colours: Option<Vec<Colour>>,
+    is_single_cells: bool,
+    /// The places of its thin and bold lines.
+    grid: Option<[u8; 2]>,
+}
+
+impl Raster {
+    pub fn new(frame: Frame, palette: Palette, has_grid: bool) -> Self {
+        let is_single_cells = frame.cells_per_pixel() == 1;
+        let state_colours = palette.states_of.filter(|_| is_single_cells).map(|it| it.colours());
+        let grid = match &state_colours {
+            _ if !has_grid || (frame.pixels_per_cell() as usize) < SMALLEST_WITH_GRID => None,
+            Some(states) => Some(GRID_AMONG_STATES).filter(|free| states.len() <= free[0].into()),
+            None => Some(GRID_AMONG_SHADES),
+        };
+        Self { palette, state_colours, is_single_cells, grid }
+    }
+
+    pub fn without_bold_lines(self) -> Self {
+        Self { grid: self.grid.map(|[thin, _]| [thin; 2]), ..self }
+    }
+
+    pub fn shows_heat(&self) -> bool {
+        self.palette.heat.is_some() && self.state_colours.is_none()
+    }
+
+    /// The table, end to end.
+    pub fn colours(&self) -> Vec<u8> {
+        let Self { palette, is_single_cells, .. } = self;
+        let colour = |place: u8| match (self.grid, &self.state_colours) {
+            (Some([thin, _]), _) if place == thin => palette.grid,
+            (Some([_, bold]), _) if place == bold => palette.bold_grid(),
+            (_, Some(states)) => states.get(usize::from(place)).copied().unwrap_or_default(),
+            _ if self.shows_heat() => {
+                let [shade, heat] = [place / 16, place % 16].map(|level| f32::from(level) / 15.0);
+                palette.colour(shade, heat, *is_single_cells)
+            }
+            _ => palette.colour(f32::from(place) / 255.0, 0.0, *is_single_cells),
+        };
+        (0..=u8::MAX).flat_map(colour).collect()
+    }
+
+    /// `heat` may be empty. `mean_density` is that of the whole picture.
+    pub fn pixels(&self, frame: Frame, counts: &[u32], heat: &[f32], mean_density: f64) -> Vec<u8> {
+        let full_density = palette::full_density(mean_density, frame.cells_per_pixel());
+        let cells = (frame.cells_per_pixel() as f32).powi(2);
+        let level = |share: f32, highest: f32| (share * highest + 0.5) as u8;
+        let place = |(index, &count): (usize, &u32)| {
+            let shade = || palette::shade(count as f32 / cells, full_density);
+            if self.state_colours.is_some() {
+                count as u8
+            } else if self.shows_heat() {
+                16 * level(shade(), 15.0) + heat.get(index).map_or(0, |&heat| level(heat, 15.0))
+            } else {
+                level(shade(), 255.0)
+            }
+        };
+        self.enlarged(frame, counts.iter().enumerate().map(place).collect())
+    }
+
+    fn enlarged(&self, frame: Frame, blocks: Vec<u8>) -> Vec<u8> {
+        let (scale, columns) = (frame.pixels_per_cell() as usize, frame.blocks()[0]);
+        if scale == 1 {
+            return blocks;
+        }
+        // What follows a row or a column of cells. The bolder of two lines has the later place.
+        let line_after = |cell: i64| match self.grid {
+            Some(lines) => Some(lines[usize::from((cell + 1) % BOLD_LINES == 0)]),
+            None => (scale >= SMALLEST_WITH_GAP).then_some(0),
+        };
+        let mut pixels = Vec::with_capacity(blocks.len() * scale * scale);
+        for (y, row) in (frame.area.y..).zip(blocks.chunks(columns)) {
+            for below in (1..=scale).map(|down| line_after(y).filter(|_| down == scale)) {
+                for (x, &block) in (frame.area.x..).zip(row) {
+                    pixels.extend(std::iter::repeat_n(below.unwrap_or(block), scale - 1));
+                    pixels.push(below.max(line_after(x)).unwrap_or(block));
+                }
+            }
+        }
+        pixels
+    }
+}
