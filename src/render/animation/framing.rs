@@ -1,0 +1,95 @@
+//! Decides which cells a film shows: those where things happen, and not the ships that leave them.
+
+use std::sync::atomic::AtomicBool;
+
+use crate::objects::{self, Separation};
+use crate::render::frame::Frame;
+use crate::{Board, Rect, Result};
+
+/// Ships are not looked for among more cells than this.
+const MOST_CELLS: u64 = 5000;
+const LONGEST_PERIOD: u64 = 32;
+const LEAST_MARGIN: u32 = 8;
+
+pub struct Framing {
+    board: Rect,
+    longest_side: u32,
+    /// If it is known from the start.
+    fixed: Option<Frame>,
+    /// All that has been alive so far.
+    live: Option<Rect>,
+    /// The same without ships, unless there was nothing else.
+    action: Option<Rect>,
+    frames: u64,
+    next_look: u64,
+}
+
+impl Framing {
+    pub fn new(board: &Board, view: Option<Rect>, longest_side: u32) -> Result<Self> {
+        let (whole, live) = (board.size().rect(), board.population_and_extent()?.1);
+        let fixed = view.or(Some(Frame::area_to_show(whole, live)).filter(|&area| area == whole));
+        let fixed = fixed.map(|area| Frame::new(area, whole, longest_side));
+        Ok(Self { board: whole, longest_side, fixed, live, action: live, frames: 0, next_look: 1 })
+    }
+
+    /// Takes in the next frame, and says which blocks to keep of it. They add up exactly to those of
+    /// the final frame, and reach well beyond the action, which may yet spread.
+    pub fn blocks_to_keep(&mut self, board: &Board) -> Result<Frame> {
+        if let Some(frame) = self.fixed {
+            return Ok(frame);
+        }
+        let (population, live) = board.population_and_extent()?;
+        self.live = union(self.live, live);
+        if self.frames >= self.next_look || !can_be_separated(board, population) {
+            self.look(board)?;
+        }
+        self.frames += 1;
+        let frame = self.frame();
+        let reach = frame.area.grown(frame.area.width.max(frame.area.height).into());
+        let kept = live.and_then(|live| live.intersection(reach));
+        Ok(frame.part(kept.unwrap_or(Rect::of_cell((frame.area.x, frame.area.y)))))
+    }
+
+    /// Separating takes time, so it is done ever more seldom.
+    fn look(&mut self, board: &Board) -> Result<()> {
+        self.next_look = self.frames + 1 + self.frames / 8;
+        let (population, live) = board.population_and_extent()?;
+        let at_rest =
+            if can_be_separated(board, population) { without_ships(board)? } else { None };
+        self.action = union(self.action, at_rest.or(live));
+        Ok(())
+    }
+
+    /// `board` is that of the last frame.
+    pub fn final_frame(mut self, board: &Board) -> Result<Frame> {
+        match self.fixed {
+            Some(frame) => Ok(frame),
+            None => self.look(board).map(|()| self.frame()),
+        }
+    }
+
+    fn frame(&self) -> Frame {
+        let with_margin = |action: Rect| {
+            let margin = LEAST_MARGIN.max(action.width.max(action.height) / 8);
+            action.grown(margin.into()).intersection(self.live?)
+        };
+        let area = Frame::area_to_show(self.board, self.action.and_then(with_margin));
+        Frame::aligned(area, self.board, self.longest_side)
+    }
+}
+
+fn can_be_separated(board: &Board, population: u64) -> bool {
+    population <= MOST_CELLS && board.rule().is_life_like()
+}
+
+fn without_ships(board: &Board) -> Result<Option<Rect>> {
+    let (cells, never) = (board.read(board.size().rect())?, AtomicBool::new(false));
+    let Separation { objects, unresolved } =
+        Separation::of(&cells, board.rule(), board.generation(), LONGEST_PERIOD, &never)?;
+    let at_rest = objects.iter().filter(|it| !it.orbit.is_ship()).map(|it| it.extent());
+    Ok(at_rest.chain(unresolved.iter().map(|cells| objects::bounds(cells))).reduce(Rect::union))
+}
+
+fn union(one: Option<Rect>, another: Option<Rect>) -> Option<Rect> {
+    one.into_iter().chain(another).reduce(Rect::union)
+}

@@ -1,0 +1,51 @@
+//! A film's frames, as counts of cells that wait in a temporary file until the whole run is known.
+
+use std::fs::File;
+use std::hash::BuildHasher;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::render::frame::Frame;
+use crate::{Board, Result, atomic_file};
+
+const COMPRESSION_LEVEL: i32 = 1;
+
+pub struct Spool {
+    file: File,
+    pub shots: Vec<Shot>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Shot {
+    pub frame: Frame,
+    pub generation: u64,
+    /// Of how it looks, wherever it is.
+    pub hash: u64,
+    offset: u64,
+}
+
+impl Spool {
+    /// It goes beside the film, because the system's temporary folder may be in memory.
+    pub fn beside(film: &Path) -> Result<Self> {
+        let film = atomic_file::target(film)?;
+        Ok(Self { file: tempfile::tempfile_in(film.parent().unwrap_or(&film))?, shots: Vec::new() })
+    }
+
+    pub fn add(&mut self, frame: Frame, board: &Board) -> Result<()> {
+        let (counts, offset) = (frame.count(board)?, self.file.stream_position()?);
+        let bytes: &[u8] = bytemuck::cast_slice(&counts);
+        zstd::stream::copy_encode(bytes, &self.file, COMPRESSION_LEVEL)?;
+        let hash = FxBuildHasher.hash_one((&counts, frame.blocks(), frame.cells_per_pixel()));
+        self.shots.push(Shot { frame, generation: board.generation(), hash, offset });
+        Ok(())
+    }
+
+    pub fn counts(&mut self, shot: Shot) -> Result<Vec<u32>> {
+        self.file.seek(SeekFrom::Start(shot.offset))?;
+        let mut counts = vec![0u32; shot.frame.blocks().iter().product()];
+        zstd::Decoder::new(&self.file)?.read_exact(bytemuck::cast_slice_mut(&mut counts))?;
+        Ok(counts)
+    }
+}
