@@ -1,0 +1,88 @@
+//! Colours frames of counts, and writes them as a GIF.
+
+use std::io;
+
+use rayon::prelude::*;
+
+use crate::Result;
+use crate::atomic_file::AtomicFile;
+use crate::render::frame::Frame;
+use crate::render::heat::Heat;
+use crate::render::raster::Raster;
+
+/// Each takes up to 10 MB while it is being compressed, unless its cells were asked to be large.
+const FRAMES_AT_ONCE: usize = 4;
+
+pub struct Film {
+    size: (u32, u32),
+    raster: Raster,
+    heat: Heat,
+    hundredths_per_frame: u16,
+    waiting: Vec<Exposure>,
+    encoder: gif::Encoder<AtomicFile>,
+}
+
+struct Exposure {
+    frame: Frame,
+    counts: Vec<u32>,
+    heat: Vec<f32>,
+    corner: [usize; 2],
+}
+
+impl Film {
+    pub fn new(
+        file: AtomicFile,
+        size: (u32, u32),
+        raster: Raster,
+        milliseconds_per_frame: u32,
+    ) -> Result<Self> {
+        let mut encoder = gif::Encoder::new(file, size.0 as u16, size.1 as u16, &raster.colours())
+            .map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        let hundredths_per_frame = ((milliseconds_per_frame + 5) / 10) as u16;
+        Ok(Self {
+            size,
+            raster,
+            heat: Heat::default(),
+            hundredths_per_frame,
+            waiting: Vec::new(),
+            encoder,
+        })
+    }
+
+    /// Takes in a frame that leaves only its trails.
+    pub fn warm(&mut self, frame: Frame, counts: &[u32]) -> &[f32] {
+        if self.raster.shows_heat() { self.heat.after(frame, counts) } else { &[] }
+    }
+
+    /// `corner` is the pixel of `frame` that goes at the film's top left.
+    pub fn add(&mut self, frame: Frame, counts: Vec<u32>, corner: [usize; 2]) -> Result<()> {
+        let heat = self.warm(frame, &counts).to_vec();
+        self.waiting.push(Exposure { frame, counts, heat, corner });
+        if self.waiting.len() < FRAMES_AT_ONCE { Ok(()) } else { self.write_waiting() }
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.write_waiting()?;
+        Ok(self.encoder.into_inner().map_err(io::Error::other)?.commit()?)
+    }
+
+    fn write_waiting(&mut self) -> Result<()> {
+        let (raster, (width, height), delay) = (&self.raster, self.size, self.hundredths_per_frame);
+        let compress = |Exposure { frame, counts, heat, corner: [left, top] }| {
+            let population = counts.iter().map(|&count| u64::from(count)).sum();
+            let pixels = raster.pixels(frame, &counts, &heat, frame.area.density(population));
+            let rows = pixels.chunks(frame.size().0 as usize).skip(top).take(height as usize);
+            let cropped = Vec::from_iter(rows.map(|row| &row[left..][..width as usize])).concat();
+            let mut frame =
+                gif::Frame::from_indexed_pixels(width as u16, height as u16, cropped, None);
+            frame.delay = delay;
+            frame.make_lzw_pre_encoded();
+            frame
+        };
+        for frame in self.waiting.par_drain(..).map(compress).collect::<Vec<_>>() {
+            self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+}

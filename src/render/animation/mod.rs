@@ -1,0 +1,95 @@
+//! Records a run as an animated GIF.
+//!
+//! What it should show, and whether it loops, is known only at the end. Until then its frames wait
+//! in a spool.
+
+mod film;
+mod framing;
+mod repeat;
+mod spool;
+
+use std::path::Path;
+
+use super::frame::{Frame, MOST_PIXELS};
+use super::raster::Raster;
+use super::{PictureStyle, heat};
+use crate::atomic_file::AtomicFile;
+use crate::{Board, Rect, Result};
+use film::Film;
+use framing::Framing;
+use repeat::Repeat;
+use spool::Spool;
+
+pub const MOST_FRAMES: u64 = 10_000;
+/// Unless the cells' size is given.
+const LONGEST_SIDE: u32 = 1024;
+
+pub struct Animation {
+    file: AtomicFile,
+    style: PictureStyle,
+    framing: Framing,
+    spool: Spool,
+}
+
+impl Animation {
+    pub fn new(path: &Path, board: &Board, style: PictureStyle) -> Result<Self> {
+        let framing =
+            Framing::new(board, style.view_of(board.size().rect())?, longest_side(&style))?;
+        Ok(Self { file: AtomicFile::create(path)?, style, framing, spool: Spool::beside(path)? })
+    }
+
+    pub fn add_frame(&mut self, board: &Board) -> Result<()> {
+        self.spool.add(self.framing.blocks_to_keep(board)?, board)
+    }
+
+    /// `board` is that of the last frame.
+    pub fn finish(self, board: &Board) -> Result<()> {
+        let Self { file, style, framing, mut spool } = self;
+        let repeat = Repeat::of(&spool.shots);
+        let followed = |ship: &Repeat| {
+            let view = ship.view(&spool.shots);
+            let fits = view.width.max(view.height) <= longest_side(&style);
+            (ship.moves() && fits).then(|| Frame::new(view, view, longest_side(&style)))
+        };
+        let moving_view = repeat.as_ref().and_then(followed);
+        let repeat = repeat.filter(|repeat| !repeat.moves() || moving_view.is_some());
+        let view = moving_view
+            .map_or_else(|| framing.final_frame(board), Ok)?
+            .with_cell_size(style.cell_size);
+
+        let raster = Raster::new(view, style.theme.palette().under(board.rule()), style.has_grid);
+        // Bold lines would jump where the film starts again.
+        let raster = if moving_view.is_some() { raster.without_bold_lines() } else { raster };
+        // The first frame of a loop has the trails of the last ones.
+        let first = if repeat.is_some() && raster.shows_heat() { -heat::MEMORY } else { 0 };
+        let mut film = Film::new(file, view.size(), raster, style.frame_delay)?;
+        for index in first..repeat.map_or(spool.shots.len() as i64, |repeat| repeat.frames) {
+            let shot = repeat
+                .map_or_else(|| spool.shots[index as usize], |it| it.shot(&spool.shots, index));
+            let (frame, corner) = match repeat {
+                Some(ship) if ship.moves() => scrolled(view, ship, index),
+                _ => (view, [0; 2]),
+            };
+            let counts = frame.recount(shot.frame, &spool.counts(shot)?);
+            if index < 0 {
+                film.warm(frame, &counts);
+            } else {
+                film.add(frame, counts, corner)?;
+            }
+        }
+        film.finish()
+    }
+}
+
+fn longest_side(style: &PictureStyle) -> u32 {
+    if style.cell_size.is_some() { MOST_PIXELS } else { LONGEST_SIDE }
+}
+
+/// The whole cells under a view that follows a ship pixel by pixel, and the view's corner in them.
+fn scrolled(view: Frame, ship: Repeat, index: i64) -> (Frame, [usize; 2]) {
+    let scale = i64::from(view.pixels_per_cell());
+    let pixels = ship.travel(index, scale);
+    let area = view.area.moved(pixels[0].div_euclid(scale), pixels[1].div_euclid(scale));
+    let frame = view.part(Rect { width: area.width + 1, height: area.height + 1, ..area });
+    (frame, pixels.map(|pixels| pixels.rem_euclid(scale) as usize))
+}
