@@ -7,6 +7,7 @@ mod hashlife;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod outputs;
+mod pictures;
 mod reading;
 mod rules;
 mod search;

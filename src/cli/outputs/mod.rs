@@ -3,6 +3,7 @@
 mod board_file;
 mod checkpoint;
 mod options;
+mod picture_options;
 mod statistics;
 
 use std::io;
@@ -14,7 +15,7 @@ use anyhow::{Context, Result};
 
 use super::{console, usage_error};
 use crate::render::animation::{Animation, MOST_FRAMES};
-use crate::render::{image, palette};
+use crate::render::image;
 use crate::{Board, Error, Format, Notes};
 use board_file::BoardFile;
 use checkpoint::Checkpoint;
@@ -47,8 +48,13 @@ impl<'a> Outputs<'a> {
         notes: Notes,
         target: Option<u64>,
     ) -> Result<Self> {
+        let style = options.pictures.style();
+        style.view_of(board.size().rect()).map_err(usage_error)?;
         let animation = |path| {
-            anyhow::Ok((path, Animation::new(path, board).with_context(|| cannot_write(path))?))
+            anyhow::Ok((
+                path,
+                Animation::new(path, board, style).with_context(|| cannot_write(path))?,
+            ))
         };
         let animations: Vec<_> =
             options.of_kind(OutputKind::Gif).map(animation).collect::<Result<_>>()?;
@@ -134,14 +140,15 @@ impl<'a> Outputs<'a> {
             results.push(match OutputKind::of(path) {
                 Some(OutputKind::Pattern(_)) => BoardFile::output(path).save(board, &self.notes),
                 Some(OutputKind::Png) => {
-                    image::save_png(board, path, &palette::DARK).with_context(|| cannot_write(path))
+                    image::save_png(board, path, &self.options.pictures.style())
+                        .with_context(|| cannot_write(path))
                 }
                 Some(OutputKind::StandardOutput) => self.print(board),
                 Some(OutputKind::Gif) | None => continue,
             });
         }
         for (path, animation) in self.animations {
-            results.push(animation.finish().with_context(|| cannot_write(path)));
+            results.push(animation.finish(board).with_context(|| cannot_write(path)));
         }
         let mut failures: Vec<_> = results.into_iter().filter_map(Result::err).collect();
         let last = failures.pop();

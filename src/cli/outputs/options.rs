@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::cannot_write;
+use super::picture_options::PictureOptions;
 use crate::atomic_file::{self, AtomicFile};
 use crate::cli::console::Style;
 use crate::cli::usage_error;
+use crate::render::PictureStyle;
 use crate::{Format, words};
 
 #[derive(clap::Args)]
@@ -30,6 +32,9 @@ pub struct OutputOptions {
     /// Generations between GIF frames, statistics and checkpoints [default: 1; a minute for checkpoints]
     #[arg(long, value_name = "K", value_parser = words::parse_positive_count)]
     pub(super) every: Option<NonZeroU64>,
+
+    #[command(flatten)]
+    pub(super) pictures: PictureOptions,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,6 +102,9 @@ impl OutputOptions {
             |kind| matches!(kind, OutputKind::Pattern(format) if format != Format::Plaintext);
         let uses_every = stats.or(checkpoint).or(self.of_kind(OutputKind::Gif).next()).is_some();
 
+        let has_picture =
+            self.of_kind(OutputKind::Png).chain(self.of_kind(OutputKind::Gif)).next().is_some();
+
         if let Some(path) = self.output.iter().find(|path| OutputKind::of(path).is_none()) {
             let formats = ".rle, .cells, .mc or .gpulife (each with or without .gz), .png or .gif";
             Some(format!("{}: the name must end in {formats}", path.display()))
@@ -104,6 +112,8 @@ impl OutputOptions {
             Some("--json and -o - both need standard output".to_owned())
         } else if self.every.is_some() && !uses_every {
             Some("--every needs --stats, --checkpoint or -o FILE.gif".to_owned())
+        } else if self.pictures.style() != PictureStyle::default() && !has_picture {
+            Some("picture options need -o FILE.png or -o FILE.gif".to_owned())
         } else if stats.is_some_and(has_other_use) {
             Some("--stats needs a file of its own, such as growth.csv".to_owned())
         } else if !checkpoint.and_then(OutputKind::of).is_none_or(can_resume) {

@@ -1,0 +1,57 @@
+//! How pictures and films should look.
+
+use clap::value_parser;
+
+use crate::render::{PictureStyle, Theme};
+use crate::{Rect, Size};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Picture options")]
+pub struct PictureOptions {
+    /// The cells to show: the top-left one, and how many across and down
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_view, allow_hyphen_values = true)]
+    view: Option<Rect>,
+
+    /// Pixels along a cell's side
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(PictureStyle::LARGEST_CELL)))]
+    cell_size: Option<u32>,
+
+    /// Milliseconds that each frame of a GIF shows [default: 60]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(i64::from(PictureStyle::SHORTEST_DELAY)..=i64::from(PictureStyle::LONGEST_DELAY)))]
+    frame_delay: Option<u32>,
+
+    /// The colours [default: dark]
+    #[arg(long, value_enum)]
+    theme: Option<Theme>,
+
+    /// Draw lines between cells of 3 pixels or more
+    #[arg(long)]
+    grid: bool,
+}
+
+impl PictureOptions {
+    pub fn style(&self) -> PictureStyle {
+        let Self { view, cell_size, frame_delay, theme, grid } = *self;
+        let frame_delay = frame_delay.unwrap_or(PictureStyle::default().frame_delay);
+        PictureStyle {
+            theme: theme.unwrap_or_default(),
+            view,
+            cell_size,
+            has_grid: grid,
+            frame_delay,
+        }
+    }
+}
+
+fn parse_view(text: &str) -> Result<Rect, &'static str> {
+    let parse = || {
+        let [x, y, width, height] = Vec::from_iter(text.split([',', 'x']).map(str::trim))[..]
+        else {
+            return None;
+        };
+        let size = Size::new(width.parse().ok()?, height.parse().ok()?).ok()?;
+        let corner = |text: &str| text.parse::<i32>().ok().map(i64::from);
+        Some(Rect { x: corner(x)?, y: corner(y)?, ..size.rect() })
+    };
+    parse().ok_or("a view is its top-left cell and its size, such as -40,-30,80,60")
+}

@@ -1,0 +1,121 @@
+//! How PNG and GIF files look.
+
+use std::fs::File;
+use std::io::BufReader;
+
+use crate::Folder;
+
+type Colour = [u8; 3];
+
+#[derive(PartialEq)]
+struct Image {
+    width: usize,
+    pixels: Vec<Colour>,
+}
+
+impl Image {
+    fn new(width: usize, table: &[u8], places: &[u8]) -> Self {
+        let pixels = places.iter().map(|&place| table.as_chunks().0[usize::from(place)]).collect();
+        Self { width, pixels }
+    }
+
+    fn at(&self, x: usize, y: usize) -> Colour {
+        self.pixels[y * self.width + x]
+    }
+
+    fn size(&self) -> (usize, usize) {
+        (self.width, self.pixels.len() / self.width)
+    }
+}
+
+fn png(options: &str) -> Image {
+    let folder = Folder::new();
+    folder.json(&format!("run {options} -o out.png"));
+    let file = BufReader::new(File::open(folder.path("out.png")).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut places = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut places).unwrap();
+    Image::new(reader.info().width as usize, reader.info().palette.as_ref().unwrap(), &places)
+}
+
+/// The frames, and the first one's delay.
+fn gif(options: &str) -> (Vec<Image>, u16) {
+    let folder = Folder::new();
+    folder.json(&format!("run {options} -o out.gif"));
+    let decoder = gif::Decoder::new(File::open(folder.path("out.gif")).unwrap()).unwrap();
+    let table = decoder.global_palette().unwrap().to_vec();
+    let frames: Vec<_> = decoder.into_iter().map(Result::unwrap).collect();
+    let image = |frame: &gif::Frame| Image::new(frame.width.into(), &table, &frame.buffer);
+    (frames.iter().map(image).collect(), frames[0].delay)
+}
+
+#[test]
+fn a_picture_takes_a_view_a_cell_size_a_theme_and_a_grid() {
+    let picture = png("blinker -g 0 --view -12,-2,20,5 --cell-size 4 --theme light --grid");
+    assert_eq!(picture.size(), (80, 20));
+    assert_eq!([picture.at(48, 8), picture.at(48, 4)], [[0; 3], [255; 3]]);
+    let [thin, bold] = [3, 7].map(|x| picture.at(x, 0)[0]);
+    assert!(bold < thin && thin < 255 && picture.at(47, 0)[0] == bold);
+}
+
+#[test]
+fn cells_too_large_for_the_limit_are_made_smaller() {
+    assert_eq!(png("blinker -g 0 --view 0,0,1000,10 --cell-size 64").size(), (4000, 40));
+}
+
+#[test]
+fn bad_picture_options_are_refused_before_the_run() {
+    for (options, message) in [
+        ("--grid -o out.rle", "need -o FILE.png"),
+        ("--view 1,2,3 -o out.png", "such as -40,-30,80,60"),
+        ("--view 0,0,0,5 -o out.png", "such as -40,-30,80,60"),
+        ("--view 500,0,5,5 --size 100 -o out.png", "no cell of the board"),
+        ("--frame-delay 1 -o out.gif", "20..=60000"),
+    ] {
+        let folder = Folder::new();
+        let refusal = folder.run(&format!("run glider -g 4 {options}")).code(2);
+        let said = String::from_utf8_lossy(&refusal.get_output().stderr);
+        assert!(said.contains(message) && folder.names().is_empty(), "{said}");
+    }
+}
+
+#[test]
+fn an_oscillator_loops_in_whole_periods() {
+    for (options, count) in
+        [("-g 3", 3), ("-g 11", 9), ("-g 13 --every 2", 6), ("-g 6 --size 30", 6)]
+    {
+        let (frames, delay) = gif(&format!("pulsar {options} --frame-delay 250"));
+        assert_eq!((frames.len(), delay), (count, 25), "{options}");
+        assert!(frames[0] != frames[count - 1] && frames[0] == frames[count - 3]);
+    }
+}
+
+#[test]
+fn a_ship_is_followed_and_loops_with_its_grid_and_trails() {
+    for ship in ["glider", "lwss"] {
+        let (frames, _) = gif(&format!("{ship} -g 42 --theme fire --grid"));
+        assert_eq!(frames.len(), 40);
+        assert!(
+            (0..40).all(|at| frames[at] == frames[at % 4] && frames[at] != frames[(at + 1) % 40])
+        );
+        assert!(frames[0].width <= 16 * 16);
+    }
+}
+
+#[test]
+fn a_theme_with_heat_shows_age_and_trails() {
+    let (frames, _) = gif("r-pentomino -g 3 --theme fire --view -5,-5,10,10 --cell-size 1");
+    let colours = |frame: &Image| std::collections::BTreeSet::from_iter(&frame.pixels).len();
+    assert_eq!([0, 1].map(|at| colours(&frames[at])), [2, 4]);
+    assert!(colours(&frames[3]) > 4);
+}
+
+#[test]
+fn a_film_stays_on_the_action_while_gliders_escape() {
+    let (frames, _) = gif("r-pentomino -g 1200 --every 10 --cell-size 1");
+    // The ash is 109 by 51 cells, and with the gliders the pattern is over 500 a side.
+    let (width, height) = frames[120].size();
+    assert!((109..170).contains(&width) && (51..130).contains(&height), "{width}x{height}");
+    let lit = frames[120].pixels.iter().filter(|&&colour| colour != [0; 3]).count();
+    assert_eq!(lit, 116 - 6 * 5);
+}
