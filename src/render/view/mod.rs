@@ -2,10 +2,13 @@
 //!
 //! The board's universe makes a `Picture` of the part in view, with about one texel to a pixel. A
 //! render pass colours that picture into the window. While the cells stay the same, a frame needs
-//! only that pass, whose cost depends on the window alone.
+//! only that pass, whose cost depends on the window alone. A theme that shows the past puts one more
+//! pass between the two.
 
 mod camera;
+mod heat;
 mod offscreen;
+mod painter;
 mod picture;
 mod screen;
 #[cfg(test)]
@@ -13,5 +16,6 @@ mod tests;
 
 pub use camera::{Camera, Sight};
 pub use offscreen::Offscreen;
+pub use painter::Painter;
 pub use picture::Picture;
 pub use screen::{Scene, ScreenPass};

@@ -10,6 +10,8 @@ use crate::{Board, Rect, Result};
 pub struct Picture {
     pub(super) texture: wgpu::TextureView,
     pub(super) sight: Sight,
+    pub(super) generation: u64,
+    pub(super) has_heat: bool,
 }
 
 impl Picture {
@@ -25,7 +27,8 @@ impl Picture {
             Shading::Densities(texture) => texture,
             Shading::Counts(counts) => upload(gpu, blocks, counts)?,
         };
-        Ok(Self { texture, sight: Sight { area: blocks.area, ..sight } })
+        let sight = Sight { area: blocks.area, ..sight };
+        Ok(Self { texture, sight, generation: board.generation(), has_heat: false })
     }
 
     pub fn covers(&self, sight: Sight) -> bool {

@@ -1,0 +1,83 @@
+//! The render pass that adds the past to a picture: `shaders/heat.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{BindingResource, BufferUsages};
+
+use super::Picture;
+use crate::Result;
+use crate::backend::gpu::{Gpu, render_pass};
+use crate::render::heat::{BUSY, COOLING};
+
+pub(super) const SOURCE: &str = include_str!("../../../shaders/heat.wgsl");
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Change {
+    pub start: [f32; 2],
+    pub scale: f32,
+    pub side: f32,
+    pub cooling: f32,
+    pub busy: f32,
+    pub has_advanced: u32,
+    pub is_odd_distance: u32,
+}
+
+pub struct HeatPass {
+    close_up: wgpu::RenderPipeline,
+    far_out: wgpu::RenderPipeline,
+}
+
+impl HeatPass {
+    pub fn new(gpu: &Gpu) -> Self {
+        let pipeline = |entry| render_pass::pipeline(gpu, entry, SOURCE, None, FORMAT.into());
+        Self { close_up: pipeline("close_up"), far_out: pipeline("far_out") }
+    }
+
+    /// `picture` with its heat, which carries on from that of `last`.
+    pub fn draw(&self, gpu: &Gpu, picture: Picture, last: Option<&Picture>) -> Result<Picture> {
+        let is_close_up = picture.sight.level == 0;
+        // A block's heat says nothing of its cells' ages, and the future is no trail.
+        let last = last
+            .filter(|last| {
+                last.generation <= picture.generation && (last.sight.level == 0) == is_close_up
+            })
+            .unwrap_or(&picture);
+        let uniform =
+            gpu.upload("change", &[Change::between(last, &picture)], BufferUsages::UNIFORM)?;
+        let size = picture.texture.texture().size();
+        let target = render_pass::canvas(gpu, [size.width, size.height], FORMAT)?;
+        let texture = target.create_view(&Default::default());
+
+        let pipeline = if is_close_up { &self.close_up } else { &self.far_out };
+        let sources = [&picture, last].map(|it| BindingResource::TextureView(&it.texture));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = render_pass::begin(&mut encoder, &texture);
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &render_pass::bind(gpu, pipeline, &uniform, &sources), &[]);
+        pass.draw(0..3, 0..1);
+        drop(pass);
+        gpu.wait_for(gpu.submit(encoder))?;
+        Ok(Picture { texture, has_heat: true, ..picture })
+    }
+}
+
+impl Change {
+    fn between(last: &Picture, next: &Picture) -> Self {
+        let [last_side, side] = [last, next].map(|it| f64::from(it.sight.level).exp2());
+        let (from, to, generations) =
+            (last.sight.area, next.sight.area, next.generation - last.generation);
+        // A picture without heat is no use, so then every texel is looked up beyond it.
+        let start =
+            |cells: i64| if last.has_heat { (cells as f64 / last_side) as f32 } else { -1e6 };
+        Self {
+            start: [to.x - from.x, to.y - from.y].map(start),
+            scale: (side / last_side) as f32,
+            side: side as f32,
+            cooling: if generations > 0 { COOLING } else { 1.0 },
+            busy: BUSY,
+            has_advanced: (generations > 0).into(),
+            is_odd_distance: (generations % 2) as u32,
+        }
+    }
+}

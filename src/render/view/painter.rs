@@ -1,0 +1,41 @@
+//! Keeps a picture of a board, and draws the next.
+
+use std::sync::Arc;
+
+use super::heat::HeatPass;
+use super::{Picture, Sight};
+use crate::backend::gpu::Gpu;
+use crate::{Board, Result};
+
+pub struct Painter {
+    gpu: Arc<Gpu>,
+    pub picture: Option<Picture>,
+    pub wants_heat: bool,
+    /// It is compiled when a theme first needs it.
+    heat: Option<HeatPass>,
+}
+
+impl Painter {
+    pub fn new(gpu: Arc<Gpu>) -> Self {
+        Self { gpu, picture: None, wants_heat: false, heat: None }
+    }
+
+    /// Whether its picture will do, if the cells have not changed.
+    pub fn covers(&self, sight: Sight) -> bool {
+        self.picture
+            .as_ref()
+            .is_some_and(|it| it.covers(sight) && (it.has_heat || !self.wants_heat))
+    }
+
+    /// See [`Picture::draw`].
+    pub fn draw(&mut self, board: &Board, sight: Sight, margin: f64) -> Result<()> {
+        let picture = Picture::draw(&self.gpu, board, sight, margin)?;
+        self.picture = Some(if self.wants_heat {
+            let heat = self.heat.get_or_insert_with(|| HeatPass::new(&self.gpu));
+            heat.draw(&self.gpu, picture, self.picture.as_ref())?
+        } else {
+            picture
+        });
+        Ok(())
+    }
+}
