@@ -7,11 +7,19 @@ struct Screen {
     grid: vec4<f32>,
     border: vec4<f32>,
     outside: vec4<f32>,
+    bold_grid: vec4<f32>,
+    young: vec4<f32>,
+    trail: vec4<f32>,
     board_start: vec2<f32>,
     board_end: vec2<f32>,
     texture_start: vec2<f32>,
-    // A corner of some cell.
+    // Where two bold lines cross.
     grid_start: vec2<f32>,
+    // How long the border's dashes are, and how far apart they start.
+    dash: vec2<f32>,
+    // 1 if it has two lines, and otherwise 0.
+    second_border: f32,
+    calm: f32,
     pixels_per_texel: f32,
     pixels_per_cell: f32,
     faintest: f32,
@@ -24,6 +32,7 @@ struct Screen {
 @group(0) @binding(1) var densities: texture_2d<f32>;
 
 const SMALLEST_GRID = 5.0;
+const BOLD_LINES = 10.0;
 const BORDER_WIDTH = 2.0;
 
 // One triangle that covers the viewport.
@@ -32,10 +41,11 @@ fn vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4<f32> {
     return vec4(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.0, 1.0);
 }
 
-fn density_at(texel: vec2<i32>) -> f32 {
+// The density, and the heat if `heat.wgsl` has added that.
+fn block_at(texel: vec2<i32>) -> vec2<f32> {
     let last = vec2<i32>(textureDimensions(densities)) - 1;
     let nearest = clamp(texel, vec2(0), last);
-    return select(0.0, textureLoad(densities, nearest, 0).r, all(nearest == texel));
+    return select(vec2(0.0), textureLoad(densities, nearest, 0).rb, all(nearest == texel));
 }
 
 // The twin of `shade` in `src/render/palette.rs`, for a density above 0.
@@ -44,54 +54,77 @@ fn shade(density: f32) -> f32 {
     return max(share * sqrt(share), screen.faintest);
 }
 
-// Blends four blocks. Blocks are fixed to the board, so panning does not make them shimmer.
-fn blended_shade(position: vec2<f32>) -> f32 {
+// The shade and heat of four blocks. Blocks are fixed to the board, so panning does not make them shimmer.
+fn blended(position: vec2<f32>) -> vec2<f32> {
     let first = vec2<i32>(floor(position - 0.5));
     let along = fract(position - 0.5);
     let weights = vec4(1.0 - along.x, along.x, 1.0 - along.x, along.x) * vec4(vec2(1.0 - along.y), vec2(along.y));
-    let four = vec4(
-        density_at(first),
-        density_at(first + vec2(1, 0)),
-        density_at(first + vec2(0, 1)),
-        density_at(first + vec2(1, 1)),
-    );
+    let four = transpose(mat4x2(
+        block_at(first),
+        block_at(first + vec2(1, 0)),
+        block_at(first + vec2(0, 1)),
+        block_at(first + vec2(1, 1)),
+    ));
     // A lone block is widened rather than blended away.
-    let presence = min(3.0 * dot(weights, sign(four)), 1.0);
-    return presence * shade(dot(weights, four));
+    let presence = min(3.0 * dot(weights, sign(four[0])), 1.0);
+    return vec2(presence * shade(dot(weights, four[0])), dot(weights, four[1]));
 }
 
 fn texel_at(pixel: vec2<f32>) -> vec2<f32> {
     return (pixel - screen.texture_start) / screen.pixels_per_texel;
 }
 
-fn cell_at(pixel: vec2<f32>) -> f32 {
-    return density_at(vec2<i32>(floor(texel_at(pixel))));
+fn cell_at(pixel: vec2<f32>) -> vec2<f32> {
+    return block_at(vec2<i32>(floor(texel_at(pixel))));
+}
+
+// `beyond` is how far the pixel is outside the board, on each axis.
+fn surround(pixel: vec2<f32>, beyond: vec2<f32>) -> vec4<f32> {
+    let from_corner = abs(pixel - screen.board_start);
+    let along = select(from_corner.x, from_corner.y, beyond.x > beyond.y);
+    let line = floor(max(beyond.x, beyond.y) / BORDER_WIDTH);
+    let is_line = (line == 0.0) | (line == 2.0 * screen.second_border);
+    return select(screen.outside, screen.border, is_line & (along % screen.dash.y < screen.dash.x));
+}
+
+fn is_on_line(pixel: vec2<f32>, spacing: f32) -> bool {
+    return (screen.pixels_per_cell >= SMALLEST_GRID) & any((pixel - screen.grid_start) % spacing < vec2(1.0));
 }
 
 fn colour_at(pixel: vec2<f32>, cell: vec4<f32>) -> vec4<f32> {
+    let line = select(screen.grid, screen.bold_grid, is_on_line(pixel, BOLD_LINES * screen.pixels_per_cell));
+    let board = select(cell, line, is_on_line(pixel, screen.pixels_per_cell));
     let beyond = max(screen.board_start - pixel, pixel - screen.board_end);
-    let distance = max(beyond.x, beyond.y);
-    let surround = select(screen.outside, screen.border, distance < BORDER_WIDTH);
-
-    let within_cell = (pixel - screen.grid_start) % screen.pixels_per_cell;
-    let is_grid = (screen.pixels_per_cell >= SMALLEST_GRID) & any(within_cell < vec2(1.0));
-    let board = select(cell, screen.grid, is_grid);
-    return select(board, surround, distance > 0.0);
+    return select(board, surround(pixel, beyond), any(beyond > vec2(0.0)));
 }
 
 // These are separate entry points because Mesa 22's lavapipe rebuilds a shader that branches on a
-// uniform at every draw, and leaks a megabyte each time.
+// uniform at every draw, and leaks a megabyte each time. They are twins of `Palette::colour`.
 @fragment
 fn close_up(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return colour_at(position.xy, mix(screen.dead, screen.alive, cell_at(position.xy)));
+    return colour_at(position.xy, mix(screen.dead, screen.alive, cell_at(position.xy).x));
+}
+
+@fragment
+fn close_up_with_heat(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let cell = cell_at(position.xy);
+    let lit = mix(screen.alive, screen.young, cell.y);
+    return colour_at(position.xy, mix(mix(screen.dead, screen.trail, cell.y), lit, cell.x));
 }
 
 @fragment
 fn states(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return colour_at(position.xy, screen.states[u32(cell_at(position.xy))]);
+    return colour_at(position.xy, screen.states[u32(cell_at(position.xy).x)]);
 }
 
 @fragment
 fn far_out(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return colour_at(position.xy, mix(screen.dead, screen.alive, blended_shade(texel_at(position.xy))));
+    return colour_at(position.xy, mix(screen.dead, screen.alive, blended(texel_at(position.xy)).x));
+}
+
+@fragment
+fn far_out_with_heat(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let block = blended(texel_at(position.xy));
+    let lit = mix(screen.alive, screen.young, block.y);
+    return colour_at(position.xy, mix(screen.dead, lit, max(screen.calm * block.x, sqrt(block.y))));
 }

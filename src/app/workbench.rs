@@ -154,11 +154,12 @@ impl Workbench {
     }
 
     pub fn scene(&self) -> Scene<'_> {
-        let Status { size, population, bounds, picture, .. } = &self.status;
+        let Status { size, edge, population, bounds, picture, .. } = &self.status;
         Scene {
             camera: self.camera,
             corner: self.placement.corner,
             board: size.rect(),
+            edge: *edge,
             palette: self.palette,
             mean_density: bounds.map_or(0.0, |bounds| bounds.density(*population)),
             picture: picture.as_ref(),

@@ -7,10 +7,12 @@ use wgpu::BufferUsages;
 
 use super::{Camera, Picture};
 use crate::backend::gpu::{Gpu, render_pass};
-use crate::render::palette::{self, Colour, FAINTEST, Palette};
-use crate::{Rect, Result};
+use crate::render::palette::{self, BOLD_LINES, CALM, Colour, FAINTEST, Palette};
+use crate::{Edge, Rect, Result};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
+const ENTRY_POINTS: [&str; 5] =
+    ["close_up", "far_out", "close_up_with_heat", "far_out_with_heat", "states"];
 
 /// Further off screen than this, where an edge lies makes no difference.
 const FAR_AWAY: f64 = 1e6;
@@ -23,10 +25,16 @@ pub(super) struct Screen {
     pub grid: [f32; 4],
     pub border: [f32; 4],
     pub outside: [f32; 4],
+    pub bold_grid: [f32; 4],
+    pub young: [f32; 4],
+    pub trail: [f32; 4],
     pub board_start: [f32; 2],
     pub board_end: [f32; 2],
     pub texture_start: [f32; 2],
     pub grid_start: [f32; 2],
+    pub dash: [f32; 2],
+    pub second_border: f32,
+    pub calm: f32,
     pub pixels_per_texel: f32,
     pub pixels_per_cell: f32,
     pub faintest: f32,
@@ -39,6 +47,7 @@ pub struct Scene<'a> {
     /// Where in the target the camera's viewport starts, in pixels.
     pub corner: [f64; 2],
     pub board: Rect,
+    pub edge: Edge,
     pub palette: Palette,
     /// Within the live cells' bounds.
     pub mean_density: f64,
@@ -48,10 +57,8 @@ pub struct Scene<'a> {
 
 pub struct ScreenPass {
     gpu: Arc<Gpu>,
-    close_up: wgpu::RenderPipeline,
-    far_out: wgpu::RenderPipeline,
-    /// Most windows never need it.
-    states: OnceLock<wgpu::RenderPipeline>,
+    /// Each is compiled when it is first needed.
+    pipelines: [OnceLock<wgpu::RenderPipeline>; ENTRY_POINTS.len()],
     format: wgpu::TextureFormat,
     uniform: wgpu::Buffer,
     blank: wgpu::TextureView,
@@ -61,9 +68,7 @@ impl ScreenPass {
     /// `format` takes sRGB values as they are.
     pub fn new(gpu: Arc<Gpu>, format: wgpu::TextureFormat) -> Result<Self> {
         Ok(Self {
-            close_up: render_pass::pipeline(&gpu, "close_up", SOURCE, None, format.into()),
-            far_out: render_pass::pipeline(&gpu, "far_out", SOURCE, None, format.into()),
-            states: OnceLock::new(),
+            pipelines: Default::default(),
             format,
             uniform: gpu.upload("screen", &[Screen::zeroed()], BufferUsages::UNIFORM)?,
             blank: render_pass::canvas(&gpu, [1, 1], wgpu::TextureFormat::R16Float)?
@@ -83,25 +88,38 @@ impl ScreenPass {
         let texture = wgpu::BindingResource::TextureView(
             scene.picture.map_or(&self.blank, |picture| &picture.texture),
         );
-        let has_blocks = scene.picture.is_some_and(|picture| picture.sight.level > 0);
-        let chosen = if has_blocks {
-            &self.far_out
-        } else if scene.palette.states_of.is_some() {
-            self.states.get_or_init(|| {
-                render_pass::pipeline(&self.gpu, "states", SOURCE, None, self.format.into())
-            })
-        } else {
-            &self.close_up
-        };
+        let entry_point = scene.entry_point();
+        let chosen = self.pipelines[entry_point].get_or_init(|| {
+            render_pass::pipeline(
+                &self.gpu,
+                ENTRY_POINTS[entry_point],
+                SOURCE,
+                None,
+                self.format.into(),
+            )
+        });
         let mut pass = render_pass::begin(encoder, target);
         pass.set_pipeline(chosen);
-        pass.set_bind_group(0, &render_pass::bind(&self.gpu, chosen, &self.uniform, texture), &[]);
+        pass.set_bind_group(
+            0,
+            &render_pass::bind(&self.gpu, chosen, &self.uniform, &[texture]),
+            &[],
+        );
         pass.draw(0..3, 0..1);
         pass
     }
 }
 
 impl Scene<'_> {
+    fn entry_point(&self) -> usize {
+        let has_blocks = self.picture.is_some_and(|picture| picture.sight.level > 0);
+        if !has_blocks && self.palette.states_of.is_some() {
+            ENTRY_POINTS.len() - 1
+        } else {
+            usize::from(has_blocks) + 2 * usize::from(self.palette.heat.is_some())
+        }
+    }
+
     fn uniform(&self) -> Screen {
         let Self { camera, board, palette, .. } = self;
         let colour = |[red, green, blue]: Colour| {
@@ -112,6 +130,7 @@ impl Scene<'_> {
         let (area, level) =
             self.picture.map_or((*board, 0), |picture| (picture.sight.area, picture.sight.level));
         let scale = camera.pixels_per_cell();
+        let bold_spacing = scale * BOLD_LINES as f64;
         let states = palette.states_of.map_or(Vec::new(), |rule| rule.colours());
         Screen {
             states: std::array::from_fn(|state| {
@@ -125,7 +144,17 @@ impl Scene<'_> {
             board_start: nearby((board.x, board.y)),
             board_end: nearby((board.right(), board.bottom())),
             texture_start: pixel((area.x, area.y)).map(|at| at as f32),
-            grid_start: pixel((0, 0)).map(|at| (at.rem_euclid(scale) - scale) as f32),
+            grid_start: pixel((0, 0)).map(|at| (at.rem_euclid(bold_spacing) - bold_spacing) as f32),
+            bold_grid: colour(palette.bold_grid()),
+            young: colour(palette.heat.map_or(palette.alive, |heat| heat.young)),
+            trail: colour(palette.heat.map_or(palette.dead, |heat| heat.trail)),
+            dash: match self.edge {
+                Edge::Dead | Edge::Mirror => [1.0, 1.0],
+                Edge::Torus => [9.0, 16.0],
+                _ => [2.0, 6.0],
+            },
+            second_border: f32::from(self.edge == Edge::Mirror),
+            calm: CALM,
             pixels_per_texel: (scale * f64::from(1u32 << level)) as f32,
             pixels_per_cell: scale as f32,
             faintest: FAINTEST,
