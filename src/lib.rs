@@ -59,7 +59,7 @@ pub use search::{Lifespan, Search, SearchEntry};
 pub mod internal {
     pub use crate::cli::main;
     #[cfg(feature = "app")]
-    pub use crate::render::view::Offscreen;
+    pub use crate::render::{Theme, view::Offscreen};
 
     /// Turns off sleeping, allocation and surveys, to measure what they cost.
     pub fn never_sleep(board: &mut crate::Board) {

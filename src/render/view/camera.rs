@@ -84,6 +84,11 @@ impl Camera {
         );
     }
 
+    /// Puts a point of the board in the middle, at this many pixels to a cell.
+    pub fn look_at(&mut self, centre: [f64; 2], zoom: f64) {
+        (self.centre, self.zoom) = (centre, zoom);
+    }
+
     pub fn centre_on(&mut self, area: Rect) {
         self.centre = [
             area.x as f64 + f64::from(area.width) / 2.0,

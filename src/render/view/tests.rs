@@ -1,9 +1,12 @@
 use naga::valid::Capabilities;
 
+use super::heat::{self, Change};
 use super::screen::{self, Screen};
 use super::{Camera, Offscreen};
 use crate::backend::gpu::GpuSetup;
 use crate::backend::gpu::tests::{assert_same_layout, validated};
+use crate::render::Theme;
+use crate::render::heat::COOLING;
 use crate::render::palette::{self, Colour, DARK};
 use crate::testing::{GLIDER, all_cells, board, cells, gpu, gpu_engine, rule, size, soup};
 use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
@@ -18,30 +21,18 @@ struct Shot {
 
 impl Shot {
     fn of(board: &Board, aim: impl FnOnce(&mut Camera)) -> Self {
-        let mut view = Offscreen::new(board, [SIDE; 2]).unwrap();
+        let mut view = Offscreen::new(board.engine(), board, [SIDE; 2]).unwrap();
         aim(&mut view.camera);
-        view.frame([0.0; 2]).unwrap();
+        Self::next(&mut view, board)
+    }
 
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let buffer = view.gpu.buffer("pixels", (SIDE * SIDE * 4).into(), usage).unwrap();
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(SIDE * 4), ..Default::default() };
-        let mut encoder = view.gpu.device.create_command_encoder(&Default::default());
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(
-            view.target.as_image_copy(),
-            destination,
-            view.target.size(),
-        );
-        let (mapped, is_mapped) = std::sync::mpsc::channel();
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
-            _ = mapped.send(result)
-        });
-        view.gpu.wait_for(view.gpu.submit(encoder)).unwrap();
-        is_mapped.recv().unwrap().unwrap();
-        let bytes = buffer.get_mapped_range(..).unwrap();
-        let pixels = bytes.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
-        Self { camera: view.camera, pixels: pixels.collect() }
+    fn next(view: &mut Offscreen, board: &Board) -> Self {
+        view.frame(board).unwrap();
+        Self { camera: view.camera, pixels: view.pixels().unwrap() }
+    }
+
+    fn in_cell(&self, cell: (i64, i64)) -> Colour {
+        self.at(self.camera.pixel_of(cell).map(|at| at + 2.0))
     }
 
     fn at(&self, [x, y]: [f64; 2]) -> Colour {
@@ -59,7 +50,11 @@ impl Shot {
             if !board.size().rect().contains(Rect::of_cell((x, y))) {
                 assert!([DARK.border, DARK.outside].contains(&self.at(pixel)));
             } else if is_on_line && self.camera.pixels_per_cell() >= 5.0 {
-                assert_eq!(self.at(pixel), DARK.grid, "{pixel:?}");
+                let is_bold =
+                    |cell: i64, axis: usize| cell % 10 == 0 && corner[axis] == pixel[axis];
+                let line =
+                    if is_bold(x, 0) || is_bold(y, 1) { DARK.bold_grid() } else { DARK.grid };
+                assert_eq!(self.at(pixel), line, "{pixel:?}");
             } else if alive.binary_search(&(y, x)).is_ok() {
                 assert_eq!(self.at(pixel), DARK.alive, "{pixel:?}");
                 live_pixels += 1;
@@ -82,6 +77,12 @@ fn the_shaders_are_valid_and_share_their_layouts() {
             grid,
             border,
             outside,
+            bold_grid,
+            young,
+            trail,
+            dash,
+            second_border,
+            calm,
             board_start,
             board_end,
             texture_start,
@@ -92,6 +93,11 @@ fn the_shaders_are_valid_and_share_their_layouts() {
             full_density,
             states
         }
+    );
+    validated(heat::SOURCE, Capabilities::empty());
+    assert_same_layout!(
+        heat::SOURCE,
+        Change { start, scale, side, cooling, busy, has_advanced, is_odd_distance }
     );
 }
 
@@ -173,6 +179,72 @@ fn a_lone_glider_shows_on_the_whole_open_board() {
     let shot = Shot::of(&board(&gpu_engine(), GLIDER), |_| {});
     let lit = shot.pixels.iter().filter(|&&[red, green, _]| red == 0 && green > 60).count();
     assert!((1..=16).contains(&lit), "{lit}");
+}
+
+#[test]
+fn each_kind_of_edge_has_its_own_border() {
+    let border = |edge: &str| {
+        let board = Board::new(&gpu_engine(), size(10, 10), edge.parse().unwrap(), Rule::default());
+        let shot = Shot::of(&board.unwrap(), |_| {});
+        let [left, top] = shot.camera.pixel_of((-5, -5));
+        let is_line = |out: i32, down: i32| {
+            shot.at([left - f64::from(out), top + f64::from(down)]) == DARK.border
+        };
+        [1, 5].map(|out| (0..48).filter(|&down| is_line(out, down)).count())
+    };
+    assert_eq!(
+        ["dead", "mirror", "torus", "klein"].map(border),
+        [[48, 0], [48, 48], [27, 0], [16, 0]]
+    );
+}
+
+#[test]
+fn close_up_cells_cool_with_age_and_leave_trails_that_survive_a_pan() {
+    for engine in [gpu_engine(), Engine::cpu()] {
+        // Three cells that become a block, and a lone one that dies.
+        let mut board = board(&engine, "#CXRLE Pos=0,0\n2o4bo$o!");
+        let mut view = Offscreen::new(&gpu_engine(), &board, [SIDE; 2]).unwrap();
+        view.theme = Theme::Fire;
+        view.camera.look_at([0.0; 2], 8.0);
+        view.frame(&board).unwrap();
+        for age in 0..4 {
+            board.step(1).unwrap();
+            view.camera.pan([-16.0, 8.0], board.size().rect());
+            let (shot, heat) = (Shot::next(&mut view, &board), COOLING.powi(age));
+            for (cell, shade, heat) in
+                [((0, 0), 1.0, 0.0), ((1, 1), 1.0, heat), ((6, 0), 0.0, heat), ((4, 4), 0.0, 0.0)]
+            {
+                let (seen, expected) =
+                    (shot.in_cell(cell), Theme::Fire.palette().colour(shade, heat, true));
+                assert!((0..3).all(|i| seen[i].abs_diff(expected[i]) <= 1), "{cell:?}: {seen:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn far_out_an_ember_stands_out_from_blinkers_at_any_pace() {
+    for (engine, pace) in [(gpu_engine(), [1, 1]), (Engine::cpu(), [8, 3])] {
+        let mut board =
+            Board::new(&engine, size(3000, 3000), Edge::Torus, Rule::default()).unwrap();
+        let blinkers =
+            (0..100 * 100 * 3).map(|i| (i / 3 % 100 * 13 + i % 3 - 1400, i / 300 * 13 - 700));
+        board.paste(&Cells::from_points(blinkers).unwrap(), 0, 0).unwrap();
+        board.fill_soup(Rect { x: 700, y: -30, width: 60, height: 60 }, 0.4, 1).unwrap();
+        let mut view = Offscreen::new(&gpu_engine(), &board, [SIDE; 2]).unwrap();
+        view.theme = Theme::Fire;
+        for generations in pace.repeat(4) {
+            board.step(generations).unwrap();
+            view.frame(&board).unwrap();
+        }
+        let shot = Shot::next(&mut view, &board);
+        let greenest = |columns: std::ops::Range<i64>| {
+            let cells = columns.flat_map(|x| (-100..100).map(move |y| (x * 10, y * 10)));
+            cells.map(|cell| shot.at(shot.camera.pixel_of(cell))[1]).max().unwrap()
+        };
+        let (ash, ember) = (greenest(-140..0), greenest(65..80));
+        assert!((1..=42).contains(&ash) && ember > 150, "{ash}, {ember}");
+    }
 }
 
 #[test]
