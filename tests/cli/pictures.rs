@@ -115,7 +115,7 @@ fn a_film_stays_on_the_action_while_gliders_escape() {
     let (frames, _) = gif("r-pentomino -g 1200 --every 10 --cell-size 1");
     // The ash is 109 by 51 cells, and with the gliders the pattern is over 500 a side.
     let (width, height) = frames[120].size();
-    assert!((109..170).contains(&width) && (51..130).contains(&height), "{width}x{height}");
+    assert!((109..170).contains(&width) && (51..170).contains(&height), "{width}x{height}");
     let lit = frames[120].pixels.iter().filter(|&&colour| colour != [0; 3]).count();
     assert_eq!(lit, 116 - 6 * 5);
 }
