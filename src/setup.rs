@@ -15,6 +15,13 @@ pub struct Soup {
     pub seed: u64,
 }
 
+impl Soup {
+    /// Half full, with a new seed.
+    pub fn random() -> Self {
+        Self { density: 0.5, seed: fastrand::u64(..) }
+    }
+}
+
 #[derive(Clone, Default, PartialEq)]
 pub struct Setup {
     /// A file, `-` for standard input, a built-in name, an apgcode or a search's soup.

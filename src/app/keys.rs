@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
-use super::action::Action;
+use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
 use super::editor::Turn;
 
 pub struct Binding {
@@ -11,88 +11,95 @@ pub struct Binding {
     pub keys: Vec<KeyboardShortcut>,
 }
 
+fn bind(action: impl Into<Action>, label: &'static str, keys: &[KeyboardShortcut]) -> Binding {
+    Binding { action: action.into(), label, keys: keys.to_vec() }
+}
+
 /// By the menu that they belong to. They follow Golly where they can.
 pub fn bindings() -> [(&'static str, Vec<Binding>); 4] {
     let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
     let shift = |key| KeyboardShortcut::new(Modifiers::SHIFT, key);
     let ctrl = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
     let ctrl_shift = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
-    let bind =
-        |action, label, keys: &[KeyboardShortcut]| Binding { action, label, keys: keys.to_vec() };
     let file = vec![
-        bind(Action::NewBoard, "New board…", &[ctrl(Key::N)]),
-        bind(Action::Open, "Open…", &[ctrl(Key::O)]),
-        bind(Action::Save, "Save as…", &[ctrl(Key::S)]),
-        bind(Action::ExportPng, "Export PNG…", &[ctrl(Key::E)]),
-        bind(Action::Quit, "Quit", &[ctrl(Key::Q)]),
+        bind(FileAction::NewBoard, "New board…", &[ctrl(Key::N)]),
+        bind(FileAction::Choose(Purpose::Open), "Open…", &[ctrl(Key::O)]),
+        bind(FileAction::Choose(Purpose::Save { then: None }), "Save as…", &[ctrl(Key::S)]),
+        bind(FileAction::Choose(Purpose::Export), "Export PNG…", &[ctrl(Key::E)]),
+        bind(FileAction::Quit, "Quit", &[ctrl(Key::Q)]),
     ];
     let edit = vec![
-        bind(Action::Undo, "Undo", &[ctrl(Key::Z)]),
-        bind(Action::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
-        bind(Action::Cut, "Cut", &[ctrl(Key::X)]),
-        bind(Action::Copy, "Copy", &[ctrl(Key::C)]),
-        bind(Action::Paste, "Paste", &[ctrl(Key::V)]),
-        bind(Action::SelectAll, "Select all", &[ctrl(Key::A)]),
-        bind(Action::Cancel, "Drop the paste or selection", &[plain(Key::Escape)]),
+        bind(EditAction::Undo, "Undo", &[ctrl(Key::Z)]),
+        bind(EditAction::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
+        bind(EditAction::Cut, "Cut", &[ctrl(Key::X)]),
+        bind(EditAction::Copy, "Copy", &[ctrl(Key::C)]),
+        bind(EditAction::Paste, "Paste", &[ctrl(Key::V)]),
+        bind(EditAction::SelectAll, "Select all", &[ctrl(Key::A)]),
+        bind(EditAction::Cancel, "Drop the paste or selection", &[plain(Key::Escape)]),
         bind(
-            Action::EraseSelection,
+            EditAction::EraseSelection,
             "Clear the selection",
             &[plain(Key::Delete), plain(Key::Backspace)],
         ),
-        bind(Action::FillSelection, "Fill the selection at random", &[ctrl(Key::Num5)]),
-        bind(Action::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
+        bind(EditAction::FillSelection, "Fill the selection at random", &[ctrl(Key::Num5)]),
+        bind(EditAction::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
         bind(
-            Action::Turn(Turn::Clockwise),
+            EditAction::Turn(Turn::Clockwise),
             "Turn the paste right",
             &[plain(Key::R), plain(Key::Period)],
         ),
         bind(
-            Action::Turn(Turn::Anticlockwise),
+            EditAction::Turn(Turn::Anticlockwise),
             "Turn the paste left",
             &[shift(Key::R), plain(Key::Comma)],
         ),
-        bind(Action::Turn(Turn::FlipAcross), "Flip the paste left to right", &[plain(Key::X)]),
-        bind(Action::Turn(Turn::FlipDown), "Flip the paste top to bottom", &[plain(Key::Y)]),
+        bind(EditAction::Turn(Turn::FlipAcross), "Flip the paste left to right", &[plain(Key::X)]),
+        bind(EditAction::Turn(Turn::FlipDown), "Flip the paste top to bottom", &[plain(Key::Y)]),
     ];
     let control = vec![
-        bind(Action::RunOrPause, "Run or pause", &[plain(Key::Space), plain(Key::Enter)]),
-        bind(Action::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
-        bind(Action::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
-        bind(Action::Reset, "Reset to the start", &[ctrl(Key::R)]),
-        bind(Action::GoTo, "Go to generation…", &[plain(Key::G)]),
-        bind(Action::Faster, "Faster", &[plain(Key::Plus), plain(Key::Equals)]),
-        bind(Action::Slower, "Slower", &[plain(Key::Minus)]),
-        bind(Action::LongerSteps, "Double the step", &[plain(Key::PageUp), plain(Key::D)]),
-        bind(Action::ShorterSteps, "Halve the step", &[plain(Key::PageDown), plain(Key::H)]),
-        bind(Action::ChangeRule, "Change the rule…", &[plain(Key::U)]),
-        bind(Action::Identify, "Identify the board or selection", &[plain(Key::I)]),
-        bind(Action::Census { settles_first: false }, "Count the objects", &[plain(Key::C)]),
+        bind(RunAction::RunOrPause, "Run or pause", &[plain(Key::Space), plain(Key::Enter)]),
+        bind(RunAction::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
+        bind(RunAction::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
+        bind(RunAction::Reset, "Reset to the start", &[ctrl(Key::R)]),
+        bind(RunAction::AskForGeneration, "Go to generation…", &[plain(Key::G)]),
+        bind(RunAction::Faster, "Faster", &[plain(Key::Plus), plain(Key::Equals)]),
+        bind(RunAction::Slower, "Slower", &[plain(Key::Minus)]),
+        bind(RunAction::LongerSteps, "Double the step", &[plain(Key::PageUp), plain(Key::D)]),
+        bind(RunAction::ShorterSteps, "Halve the step", &[plain(Key::PageDown), plain(Key::H)]),
+        bind(EditAction::AskForRule, "Change the rule…", &[plain(Key::U)]),
+        bind(RunAction::Identify, "Identify the board or selection", &[plain(Key::I)]),
+        bind(RunAction::Census { settles_first: false }, "Count the objects", &[plain(Key::C)]),
     ];
     let view = vec![
-        bind(Action::ZoomIn, "Zoom in", &[plain(Key::CloseBracket)]),
-        bind(Action::ZoomOut, "Zoom out", &[plain(Key::OpenBracket)]),
-        bind(Action::Fit, "Fit the pattern", &[plain(Key::F)]),
-        bind(Action::FitBoard, "Fit the whole board", &[shift(Key::F)]),
-        bind(Action::ToggleLibrary, "Pattern library", &[plain(Key::L)]),
-        bind(Action::ToggleGraph, "Population graph", &[plain(Key::P)]),
-        bind(Action::ToggleTheme, "Light or dark theme", &[plain(Key::T)]),
-        bind(Action::Help, "Keys and mouse…", &[plain(Key::Questionmark), plain(Key::F1)]),
+        bind(ViewAction::ZoomIn, "Zoom in", &[plain(Key::CloseBracket)]),
+        bind(ViewAction::ZoomOut, "Zoom out", &[plain(Key::OpenBracket)]),
+        bind(ViewAction::Fit, "Fit the pattern", &[plain(Key::F)]),
+        bind(ViewAction::FitBoard, "Fit the whole board", &[shift(Key::F)]),
+        bind(ViewAction::ToggleLibrary, "Pattern library", &[plain(Key::L)]),
+        bind(ViewAction::ToggleGraph, "Population graph", &[plain(Key::P)]),
+        bind(ViewAction::ToggleTheme, "Light or dark theme", &[plain(Key::T)]),
+        bind(ViewAction::Help, "Keys and mouse…", &[plain(Key::Questionmark), plain(Key::F1)]),
     ];
     [("File", file), ("Edit", edit), ("Control", control), ("View", view)]
 }
 
 pub fn action_for(event: &Event) -> Option<Action> {
     match *event {
-        Event::Copy => Some(Action::Copy),
-        Event::Cut => Some(Action::Cut),
-        Event::Key { key: Key::ArrowLeft, pressed: true, .. } => Some(Action::Pan(-1, 0)),
-        Event::Key { key: Key::ArrowRight, pressed: true, .. } => Some(Action::Pan(1, 0)),
-        Event::Key { key: Key::ArrowUp, pressed: true, .. } => Some(Action::Pan(0, -1)),
-        Event::Key { key: Key::ArrowDown, pressed: true, .. } => Some(Action::Pan(0, 1)),
+        Event::Paste(ref text) => Some(EditAction::PasteText(text.clone()).into()),
+        Event::Copy => Some(EditAction::Copy.into()),
+        Event::Cut => Some(EditAction::Cut.into()),
+        Event::Key { key: Key::ArrowLeft, pressed: true, .. } => {
+            Some(ViewAction::Pan(-1, 0).into())
+        }
+        Event::Key { key: Key::ArrowRight, pressed: true, .. } => {
+            Some(ViewAction::Pan(1, 0).into())
+        }
+        Event::Key { key: Key::ArrowUp, pressed: true, .. } => Some(ViewAction::Pan(0, -1).into()),
+        Event::Key { key: Key::ArrowDown, pressed: true, .. } => Some(ViewAction::Pan(0, 1).into()),
         Event::Key { key, pressed: true, modifiers: Modifiers::NONE, .. }
             if let Ok(state @ 1..) = key.name().parse() =>
         {
-            Some(Action::DrawIn(state))
+            Some(EditAction::DrawIn(state).into())
         }
         Event::Key { key, pressed: true, modifiers, repeat, .. } => {
             let all = bindings().into_iter().flat_map(|(_, bindings)| bindings);
@@ -104,7 +111,7 @@ pub fn action_for(event: &Event) -> Option<Action> {
                 keys.logical_key == key && modifiers.matches_logically(keys.modifiers)
             });
             let (_, action) = matching.max_by_key(|(keys, _)| keys.modifiers.shift)?;
-            (!repeat || action != Action::RunOrPause).then_some(action)
+            (!repeat || action != RunAction::RunOrPause.into()).then_some(action)
         }
         _ => None,
     }

@@ -14,7 +14,7 @@ mod screen;
 #[cfg(test)]
 mod tests;
 
-pub use camera::{Camera, Sight};
+pub use camera::{Camera, Pixel, Sight};
 pub use offscreen::Offscreen;
 pub use painter::Painter;
 pub use picture::Picture;

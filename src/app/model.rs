@@ -1,0 +1,45 @@
+//! The window's state, with all else that an action may change.
+
+use super::action::Action;
+use super::chooser::Chooser;
+use super::dialogs::Dialog;
+use super::simulation::{Command, Simulation};
+use super::state::State;
+
+pub struct Model {
+    pub context: egui::Context,
+    pub state: State,
+    pub simulation: Simulation,
+    pub dialog: Option<Dialog>,
+    pub chooser: Option<Chooser>,
+    pub after_saving: Option<Action>,
+
+    /// Requests to whoever owns the native window.
+    pub wants_clipboard: bool,
+    pub is_closing: bool,
+}
+
+impl Model {
+    pub fn new(context: egui::Context, state: State, simulation: Simulation) -> Self {
+        let (dialog, chooser, after_saving, wants_clipboard, is_closing) = Default::default();
+        Self {
+            context,
+            state,
+            simulation,
+            dialog,
+            chooser,
+            after_saving,
+            wants_clipboard,
+            is_closing,
+        }
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.simulation.send(command);
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.state.status.has_unsaved_edits
+            || self.simulation.has_edits_on_the_way(&self.state.status)
+    }
+}

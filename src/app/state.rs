@@ -1,0 +1,89 @@
+//! All that the panels and dialogs may read.
+
+use std::time::{Duration, Instant};
+
+use super::action::{Action, EditAction, RunAction};
+use super::editor::{Cell, Editor};
+use super::inspection::CensusList;
+use super::simulation::{Speed, Status, StepSize};
+use super::view::View;
+use crate::Engine;
+use crate::pattern::RuleFinder;
+use crate::render::palette::{self, Palette};
+
+const NOTICE_TIME: Duration = Duration::from_secs(4);
+
+pub struct Message {
+    pub text: String,
+    /// An error has none: it stays until it is dismissed.
+    pub expiry: Option<Instant>,
+}
+
+pub struct State {
+    pub engine: Engine,
+    /// From the command line.
+    pub rules: RuleFinder,
+    pub status: Status,
+    pub speed: Speed,
+    pub step_size: StepSize,
+    pub pauses_when_periodic: bool,
+
+    pub view: View,
+    pub palette: Palette,
+    pub editor: Editor,
+    pub pointer_cell: Option<Cell>,
+    pub message: Option<Message>,
+    pub census: Option<CensusList>,
+    pub shows_library: bool,
+    pub shows_graph: bool,
+}
+
+impl State {
+    pub fn new(engine: Engine, rules: RuleFinder, status: Status) -> Self {
+        Self {
+            engine,
+            rules,
+            view: View::of(status.opening_view()),
+            status,
+            speed: Speed::default(),
+            step_size: StepSize::default(),
+            pauses_when_periodic: false,
+            palette: palette::DARK,
+            editor: Editor::default(),
+            pointer_cell: None,
+            message: None,
+            census: None,
+            shows_library: false,
+            shows_graph: true,
+        }
+    }
+
+    pub fn is_available(&self, action: &Action) -> bool {
+        use EditAction::{Copy, Cut, EraseSelection, FillSelection, Redo, Turn, Undo};
+        match action {
+            Action::Edit(Undo) => self.status.can_undo,
+            Action::Edit(Redo) => self.status.can_redo,
+            Action::Edit(Cut | Copy | EraseSelection | FillSelection) => {
+                self.editor.selection.is_some()
+            }
+            Action::Edit(Turn(_)) => self.editor.floating.is_some(),
+            Action::Run(RunAction::StepBack) => self.status.generation > 0,
+            _ => true,
+        }
+    }
+
+    /// It knows the board's own rule, and looks beside the board's file.
+    pub fn rule_finder(&self) -> RuleFinder {
+        let finder = self.rules.knowing(self.status.rule);
+        self.status.file.as_ref().map_or(finder.clone(), |file| finder.beside(file))
+    }
+
+    pub fn inform(&mut self, text: impl ToString) {
+        self.message =
+            Some(Message { text: text.to_string(), expiry: Some(Instant::now() + NOTICE_TIME) });
+    }
+
+    pub fn complain(&mut self, error: impl ToString) {
+        self.message = Some(Message { text: error.to_string(), expiry: None });
+    }
+}
