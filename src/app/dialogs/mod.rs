@@ -8,11 +8,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Frame, Id, Modal, RichText, Ui};
 
-use super::action::Action;
-use super::files::Purpose;
-use super::simulation::{Command, Status, UserEdit};
-use super::workbench::Workbench;
-use crate::pattern::RuleFinder;
+use super::action::{Action, Actions, EditAction, FileAction, Purpose, RunAction};
+use super::state::State;
 use crate::{Identity, words};
 use new_board::NewBoard;
 use widgets::{RuleField, ask, confirm_or_cancel, rule_menu};
@@ -33,55 +30,46 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn new_board(status: &Status, finder: RuleFinder) -> Self {
-        Self::NewBoard(NewBoard::like(status, finder))
+    pub fn new_board(state: &State) -> Self {
+        Self::NewBoard(NewBoard::like(&state.status, state.rule_finder()))
     }
 
-    pub fn rule(status: &Status, finder: RuleFinder) -> Self {
-        Self::Rule(RuleField::new(status.rule, finder))
+    pub fn rule(state: &State) -> Self {
+        Self::Rule(RuleField::new(state.status.rule, state.rule_finder()))
     }
-}
 
-impl Workbench {
-    pub(super) fn show_dialog(&mut self) {
-        let Some(mut dialog) = self.dialog.take() else { return };
-        let context = self.context.clone();
-        let frame = Frame::window(&context.global_style());
-        let modal = Modal::new(Id::unique(std::mem::discriminant(&dialog)))
-            .frame(frame)
-            .show(&context, |ui| self.show_contents(ui, &mut dialog));
+    /// Returns whether it is done.
+    pub fn show(&mut self, context: &egui::Context, state: &State, actions: &mut Actions) -> bool {
+        let modal = Modal::new(Id::unique(std::mem::discriminant(self)))
+            .frame(Frame::window(&context.global_style()))
+            .show(context, |ui| self.show_contents(ui, state, actions));
         let is_done = modal.inner || modal.should_close();
-        if is_done && matches!(dialog, Dialog::Identify(None)) {
-            self.send(Command::StopIdentifying);
+        if is_done && matches!(self, Self::Identify(None)) {
+            actions.push(RunAction::StopIdentifying);
         }
-        if is_done {
-            context.request_repaint();
-        } else {
-            self.dialog.get_or_insert(dialog);
-        }
+        is_done
     }
 
-    /// Returns whether the dialog is done.
-    fn show_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog) -> bool {
+    fn show_contents(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) -> bool {
         ui.set_max_width(380.0);
-        match dialog {
-            Dialog::NewBoard(form) => {
-                form.show(ui, &self.engine).conclude(|setup| self.act(Action::Replace(setup)))
-            }
-            Dialog::Rule(field) => {
+        match self {
+            Self::NewBoard(form) => form
+                .show(ui, &state.engine)
+                .conclude(|setup| actions.push(FileAction::Replace(setup))),
+            Self::Rule(field) => {
                 ask(ui, "Change the rule", &mut field.text);
                 rule_menu(ui, &mut field.text);
                 confirm_or_cancel(ui, "Change", field.line())
-                    .conclude(|rule| self.send(Command::Edit(UserEdit::Rule(rule))))
+                    .conclude(|rule| actions.push(EditAction::SetRule(rule)))
             }
-            Dialog::GoTo(text) => {
+            Self::GoTo(text) => {
                 ask(ui, "Go to generation", text);
-                let generation = parse_generation(text, self.status.generation)
+                let generation = parse_generation(text, state.status.generation)
                     .ok_or("A generation such as 1000 or 1e6, or +100 or -100 from here");
                 confirm_or_cancel(ui, "Go", generation)
-                    .conclude(|generation| self.send(Command::GoTo(generation)))
+                    .conclude(|generation| actions.push(RunAction::GoTo(generation)))
             }
-            Dialog::Path(text, purpose) => {
+            Self::Path(text, purpose) => {
                 let opens = matches!(purpose, Purpose::Open);
                 ask(ui, if opens { "Open a file" } else { "Save to a file" }, text);
                 let path = match text.trim() {
@@ -89,44 +77,39 @@ impl Workbench {
                     path => Ok(PathBuf::from(path)),
                 };
                 confirm_or_cancel(ui, if opens { "Open" } else { "Save" }, path)
-                    .conclude(|path| self.use_typed_path(purpose.clone(), path))
+                    .conclude(|path| actions.push(FileAction::UseTypedPath(purpose.clone(), path)))
             }
-            Dialog::Replace(path, purpose) => self.show_replace(ui, path, purpose),
-            Dialog::Unsaved(action) => self.show_unsaved(ui, action),
-            Dialog::Identify(answer) => show_identity(ui, answer.as_ref()),
-            Dialog::Help => help::show(ui),
+            Self::Replace(path, purpose) => show_replace(ui, path, purpose, actions),
+            Self::Unsaved(action) => show_unsaved(ui, action, actions),
+            Self::Identify(answer) => show_identity(ui, answer.as_ref()),
+            Self::Help => help::show(ui),
         }
     }
+}
 
-    /// Enter does not answer it, because that key may still be down from the dialog before.
-    fn show_replace(&mut self, ui: &mut Ui, path: &Path, purpose: &Purpose) -> bool {
-        ui.heading("Replace the file?");
-        ui.label(format!("{} already exists.", path.display()));
-        ui.add_space(6.0);
-        let [replace, cancel] =
-            ui.horizontal(|ui| ["Replace", "Cancel"].map(|label| ui.button(label).clicked())).inner;
-        if replace {
-            self.use_file(purpose.clone(), path.to_owned());
-        } else if cancel {
-            self.dialog = Some(Dialog::Path(path.display().to_string(), purpose.clone()));
-        }
-        replace || cancel
-    }
+/// Enter does not answer it, because that key may still be down from the dialog before.
+fn show_replace(ui: &mut Ui, path: &Path, purpose: &Purpose, actions: &mut Actions) -> bool {
+    ui.heading("Replace the file?");
+    ui.label(format!("{} already exists.", path.display()));
+    ui.add_space(6.0);
+    let buttons = |ui: &mut Ui| {
+        actions.offer(ui, "Replace", FileAction::UsePath(purpose.clone(), path.to_owned()))
+            | actions.offer(ui, "Cancel", FileAction::AskForPath(purpose.clone(), path.to_owned()))
+    };
+    ui.horizontal(buttons).inner
+}
 
-    fn show_unsaved(&mut self, ui: &mut Ui, action: &Action) -> bool {
-        ui.heading("Save your drawing?");
-        ui.label("The board has edits that are not saved.");
-        ui.add_space(6.0);
-        let [save, discard, cancel] = ui
-            .horizontal(|ui| ["Save…", "Discard", "Cancel"].map(|label| ui.button(label).clicked()))
-            .inner;
-        if save {
-            self.choose_file(Purpose::Save { then: Some(action.clone()) });
-        } else if discard {
-            self.act_without_asking(action.clone());
-        }
-        save || discard || cancel
-    }
+fn show_unsaved(ui: &mut Ui, action: &Action, actions: &mut Actions) -> bool {
+    ui.heading("Save your drawing?");
+    ui.label("The board has edits that are not saved.");
+    ui.add_space(6.0);
+    let buttons = |ui: &mut Ui| {
+        let then = Some(Box::new(action.clone()));
+        actions.offer(ui, "Save…", FileAction::Choose(Purpose::Save { then }))
+            | actions.offer(ui, "Discard", Action::Confirmed(action.clone().into()))
+            | ui.button("Cancel").clicked()
+    };
+    ui.horizontal(buttons).inner
 }
 
 fn show_identity(ui: &mut Ui, answer: Option<&Result<Identity, String>>) -> bool {

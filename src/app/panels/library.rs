@@ -3,9 +3,8 @@
 use egui::{ScrollArea, TextEdit, Ui};
 
 use super::pattern_row;
-use crate::app::action::Action;
-
-use crate::app::workbench::Workbench;
+use crate::app::action::{Actions, EditAction, FileAction};
+use crate::app::state::State;
 use crate::pattern::builtin::{self, Builtin};
 use crate::setup::Setup;
 use crate::{Cells, Edge, Pattern, Rule};
@@ -38,9 +37,9 @@ impl Default for Library {
     }
 }
 
-impl Workbench {
-    pub(in crate::app) fn show_library(&mut self, ui: &mut Ui) {
-        let Some(Library { search, entries }) = &mut self.library else { return };
+impl Library {
+    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        let Self { search, entries } = self;
         ui.add_space(6.0);
         ui.add(
             TextEdit::singleline(search).hint_text("Search patterns").desired_width(f32::INFINITY),
@@ -65,12 +64,12 @@ impl Workbench {
         });
         let Some(Entry { builtin, cells, rule, edge }) = chosen else { return };
         // Life's patterns are stamped on any board. The others mean nothing without their own.
-        let is_at_home = *rule == self.status.rule || *rule == Rule::default();
-        if is_at_home && edge.is_none_or(|edge| edge == self.status.edge) {
-            self.editor.floating = Some(cells.clone());
+        let is_at_home = *rule == state.status.rule || *rule == Rule::default();
+        if is_at_home && edge.is_none_or(|edge| edge == state.status.edge) {
+            actions.push(EditAction::Stamp(cells.clone()));
         } else {
             let setup = Setup { pattern: Some(builtin.name.into()), ..Setup::default() };
-            self.act(Action::Replace(setup));
+            actions.push(FileAction::Replace(setup));
         }
     }
 }

@@ -1,13 +1,12 @@
-//! The panels round the board.
+//! The parts of the window. Each reads the state, and says what the user asked for.
 
-mod banners;
-mod census;
-mod graph;
-mod library;
+pub mod banners;
+pub mod canvas;
+pub mod census;
+pub mod graph;
+pub mod library;
+pub mod overlays;
 mod pattern_row;
-mod states;
-mod status;
-mod toolbar;
-
-pub use census::CensusPanel;
-pub use library::Library;
+pub mod states;
+pub mod status;
+pub mod toolbar;

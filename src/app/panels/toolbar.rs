@@ -2,10 +2,10 @@
 
 use egui::{Button, DragValue, RichText, Slider, Ui};
 
-use crate::app::action::Action;
+use crate::app::action::{Action, Actions, FileAction, RunAction, ViewAction};
 use crate::app::keys::{self, Binding};
-use crate::app::simulation::{Command, Speed, StepSize};
-use crate::app::workbench::Workbench;
+use crate::app::simulation::{Speed, StepSize};
+use crate::app::state::State;
 use crate::words;
 
 const SOUPS: [(u32, &str); 5] = [
@@ -16,101 +16,108 @@ const SOUPS: [(u32, &str); 5] = [
     (65_536, "4 billion cells"),
 ];
 
-impl Workbench {
-    pub(in crate::app) fn show_toolbar(&mut self, ui: &mut Ui) {
-        ui.add_space(3.0);
-        ui.horizontal_wrapped(|ui| {
-            ui.visuals_mut().button_frame = false;
-            for (title, bindings) in keys::bindings() {
-                ui.menu_button(format!(" {title} "), |ui| self.menu(ui, title, bindings));
-            }
-            ui.menu_button(" Soup ", |ui| {
-                for (side, cells) in SOUPS {
-                    if ui
-                        .add(Button::new(cells).shortcut_text(format!("{side} × {side}")))
-                        .clicked()
-                    {
-                        self.act(Action::Soup { side });
-                    }
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    ui.add_space(3.0);
+    ui.horizontal_wrapped(|ui| {
+        ui.visuals_mut().button_frame = false;
+        for (title, bindings) in keys::bindings() {
+            ui.menu_button(format!(" {title} "), |ui| menu(ui, state, actions, title, bindings));
+        }
+        ui.menu_button(" Soup ", |ui| {
+            for (side, cells) in SOUPS {
+                if ui.add(Button::new(cells).shortcut_text(format!("{side} × {side}"))).clicked() {
+                    actions.push(FileAction::Soup { side });
                 }
-            });
-            ui.visuals_mut().button_frame = true;
-            ui.separator();
-            self.run_buttons(ui);
-            ui.separator();
-            self.speed_slider(ui);
-            ui.separator();
-            self.button(ui, Button::new("Fit"), Action::Fit);
-            self.button(
-                ui,
-                Button::new("Library").selected(self.library.is_some()),
-                Action::ToggleLibrary,
-            );
-            self.button(ui, Button::new("Identify"), Action::Identify);
-            self.button(ui, Button::new("Census"), Action::Census { settles_first: false });
-            self.button(ui, Button::new("?"), Action::Help);
-        });
-        ui.add_space(1.0);
-    }
-
-    fn menu(&mut self, ui: &mut Ui, title: &str, bindings: Vec<Binding>) {
-        for binding in bindings {
-            let button =
-                Button::new(binding.label).shortcut_text(binding.hints(ui.ctx()).swap_remove(0));
-            if ui.add_enabled(self.is_available(&binding.action), button).clicked() {
-                self.act(binding.action);
             }
-        }
-        if title == "Control"
-            && ui.checkbox(&mut self.pauses_when_periodic, "Pause when periodic").changed()
-        {
-            self.send(Command::PauseWhenPeriodic(self.pauses_when_periodic));
-        }
-    }
-
-    fn run_buttons(&mut self, ui: &mut Ui) {
-        let label = if self.status.is_running { "Pause" } else { "Run" };
-        let run = Button::new(RichText::new(label).strong())
-            .fill(ui.visuals().selection.bg_fill)
-            .min_size([60.0, 0.0].into());
-        self.button(ui, Button::new("Reset"), Action::Reset);
-        self.button(ui, Button::new("Back"), Action::StepBack);
-        self.button(ui, run, Action::RunOrPause);
-        self.button(ui, Button::new("Step"), Action::Step);
-        let mut size = self.step_size;
-        let power =
-            DragValue::new(&mut size.0).range(0..=StepSize::LARGEST.0).speed(0.1).prefix("2^");
-        let hint = format!(
-            "Generations in a step: {} (D and H)",
-            words::count(self.step_size.generations())
+        });
+        ui.visuals_mut().button_frame = true;
+        ui.separator();
+        run_buttons(ui, state, actions);
+        ui.separator();
+        speed_slider(ui, state, actions);
+        ui.separator();
+        button(ui, state, actions, Button::new("Fit"), ViewAction::Fit);
+        button(
+            ui,
+            state,
+            actions,
+            Button::new("Library").selected(state.shows_library),
+            ViewAction::ToggleLibrary,
         );
-        if ui.add(power).on_hover_text(hint).changed() {
-            self.set_step_size(size);
+        button(ui, state, actions, Button::new("Identify"), RunAction::Identify);
+        button(
+            ui,
+            state,
+            actions,
+            Button::new("Census"),
+            RunAction::Census { settles_first: false },
+        );
+        button(ui, state, actions, Button::new("?"), ViewAction::Help);
+    });
+    ui.add_space(1.0);
+}
+
+fn menu(ui: &mut Ui, state: &State, actions: &mut Actions, title: &str, bindings: Vec<Binding>) {
+    for binding in bindings {
+        let button =
+            Button::new(binding.label).shortcut_text(binding.hints(ui.ctx()).swap_remove(0));
+        if ui.add_enabled(state.is_available(&binding.action), button).clicked() {
+            actions.push(binding.action);
         }
     }
-
-    fn speed_slider(&mut self, ui: &mut Ui) {
-        let mut speed = self.speed;
-        ui.spacing_mut().slider_width = 110.0;
-        if ui
-            .add(Slider::new(&mut speed.0, 0..=Speed::FASTEST.0).show_value(false))
-            .on_hover_text("Speed (+ and -)")
-            .changed()
-        {
-            self.set_speed(speed);
-        }
-        ui.add_sized([104.0, ui.spacing().interact_size.y], egui::Label::new(speed.to_string()));
+    if title == "Control"
+        && ui.checkbox(&mut { state.pauses_when_periodic }, "Pause when periodic").changed()
+    {
+        actions.push(RunAction::TogglePauseWhenPeriodic);
     }
+}
 
-    fn button(&mut self, ui: &mut Ui, button: Button, action: Action) {
-        let response = ui.add_enabled(self.is_available(&action), button).on_hover_ui(|ui| {
-            let mut bindings = keys::bindings().into_iter().flat_map(|(_, bindings)| bindings);
-            if let Some(binding) = bindings.find(|binding| binding.action == action) {
-                ui.label(format!("{} ({})", binding.label, binding.hints(ui.ctx()).join(" or ")));
-            }
-        });
-        if response.clicked() {
-            self.act(action);
+fn run_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let label = if state.status.is_running { "Pause" } else { "Run" };
+    let run = Button::new(RichText::new(label).strong())
+        .fill(ui.visuals().selection.bg_fill)
+        .min_size([60.0, 0.0].into());
+    button(ui, state, actions, Button::new("Reset"), RunAction::Reset);
+    button(ui, state, actions, Button::new("Back"), RunAction::StepBack);
+    button(ui, state, actions, run, RunAction::RunOrPause);
+    button(ui, state, actions, Button::new("Step"), RunAction::Step);
+    let mut size = state.step_size;
+    let power = DragValue::new(&mut size.0).range(0..=StepSize::LARGEST.0).speed(0.1).prefix("2^");
+    let hint =
+        format!("Generations in a step: {} (D and H)", words::count(state.step_size.generations()));
+    if ui.add(power).on_hover_text(hint).changed() {
+        actions.push(RunAction::SetStepSize(size));
+    }
+}
+
+fn speed_slider(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let mut speed = state.speed;
+    ui.spacing_mut().slider_width = 110.0;
+    if ui
+        .add(Slider::new(&mut speed.0, 0..=Speed::FASTEST.0).show_value(false))
+        .on_hover_text("Speed (+ and -)")
+        .changed()
+    {
+        actions.push(RunAction::SetSpeed(speed));
+    }
+    ui.add_sized([104.0, ui.spacing().interact_size.y], egui::Label::new(speed.to_string()));
+}
+
+fn button(
+    ui: &mut Ui,
+    state: &State,
+    actions: &mut Actions,
+    button: Button,
+    action: impl Into<Action>,
+) {
+    let action = action.into();
+    let response = ui.add_enabled(state.is_available(&action), button).on_hover_ui(|ui| {
+        let mut bindings = keys::bindings().into_iter().flat_map(|(_, bindings)| bindings);
+        if let Some(binding) = bindings.find(|binding| binding.action == action) {
+            ui.label(format!("{} ({})", binding.label, binding.hints(ui.ctx()).join(" or ")));
         }
+    });
+    if response.clicked() {
+        actions.push(action);
     }
 }

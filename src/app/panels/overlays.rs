@@ -1,0 +1,38 @@
+//! What is drawn over the cells: the selection, a floating paste and the pointer's cell.
+
+use egui::{Color32, Painter, Stroke, StrokeKind};
+
+use crate::Rect;
+use crate::app::state::State;
+use crate::app::theme;
+
+/// A paste with more runs than this floats as an outline.
+const MOST_PREVIEW_RUNS: usize = 30_000;
+
+pub fn show(painter: &Painter, state: &State) {
+    let State { view, editor, .. } = state;
+    let outline = |cells: Rect, colour: Color32| {
+        let (fill, line) = (colour.gamma_multiply(0.15), Stroke::new(1.5, colour));
+        painter.rect(view.on_screen(cells), 0, fill, line, StrokeKind::Outside);
+    };
+    if let Some(selection) = editor.selection {
+        outline(selection, theme::SELECTION);
+    }
+    let Some(cell) = state.pointer_cell else { return };
+    if let Some((cells, area)) = editor.floating.as_ref().zip(editor.floating_area(cell)) {
+        outline(area, theme::FLOATING);
+        if cells.runs().nth(MOST_PREVIEW_RUNS).is_none() {
+            for (x, y, length) in cells.runs() {
+                let run =
+                    view.on_screen(Rect::from_edges(x, y, x + length, y + 1).moved(area.x, area.y));
+                let visible = egui::Rect::from_min_size(run.min, run.size().max([1.0; 2].into()));
+                painter.rect_filled(visible, 0, theme::FLOATING);
+            }
+        }
+    } else if view.camera.pixels_per_cell() >= 4.0
+        && state.status.size.rect().contains(Rect::of_cell(cell))
+    {
+        let line = Stroke::new(1.0, theme::colour(state.palette.border));
+        painter.rect_stroke(view.on_screen(Rect::of_cell(cell)), 0, line, StrokeKind::Outside);
+    }
+}
