@@ -98,7 +98,7 @@ impl Display {
             context.request_repaint_after(RETRY);
             return Ok(());
         }
-        if std::mem::take(&mut workbench.wants_clipboard) {
+        if std::mem::take(&mut workbench.model.wants_clipboard) {
             let text = self.input.clipboard_text().unwrap_or_default();
             self.input.egui_input_mut().events.push(egui::Event::Paste(text));
         }

@@ -2,20 +2,27 @@
 //!
 //! The main thread handles input and draws frames. The board lives on another thread, in
 //! `simulation`, so nothing that a board does can keep the window from answering.
+//!
+//! `panels` and `dialogs` read the `state` and return `action`s. Only `apply` carries those out.
 
 mod action;
-mod canvas;
+mod apply;
+mod chooser;
 mod dialogs;
 mod display;
 mod editor;
-mod files;
+
 mod flight;
+mod inspection;
 mod keys;
+mod model;
 mod panels;
 mod simulation;
+mod state;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod view;
 mod workbench;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -31,7 +38,7 @@ use crate::Engine;
 use crate::backend::gpu::{GpuSetup, adapter};
 use crate::pattern::builtin;
 use crate::setup::Setup;
-use action::Action;
+use action::FileAction;
 use display::Display;
 use workbench::Workbench;
 
@@ -149,8 +156,7 @@ impl ApplicationHandler<Repaint> for App {
         let Some((workbench, display)) = &mut self.open else { return };
         match event {
             WindowEvent::CloseRequested => {
-                workbench.act(Action::Quit);
-                self.context.request_repaint();
+                apply::action(&mut workbench.model, FileAction::Quit.into());
             }
             WindowEvent::RedrawRequested => {
                 if let Err(error) = display.draw(workbench) {
@@ -159,7 +165,7 @@ impl ApplicationHandler<Repaint> for App {
             }
             other => display.handle(&other),
         }
-        if workbench.is_closing {
+        if workbench.model.is_closing {
             event_loop.exit();
         }
     }

@@ -1,0 +1,71 @@
+//! Drawing, selecting and pasting.
+
+use crate::Rect;
+use crate::app::action::EditAction;
+use crate::app::dialogs::Dialog;
+use crate::app::editor::TooFarOut;
+use crate::app::model::Model;
+use crate::app::simulation::{Command, UserEdit};
+use crate::app::state::State;
+use crate::setup::Soup;
+
+pub fn apply(model: &mut Model, action: EditAction) {
+    match action {
+        EditAction::Paste => model.wants_clipboard = true,
+        EditAction::AskForRule => model.dialog = Some(Dialog::rule(&model.state)),
+        _ => command(&mut model.state, action).into_iter().for_each(|it| model.send(it)),
+    }
+}
+
+/// Changes the editor, and says what the board must do.
+fn command(state: &mut State, action: EditAction) -> Option<Command> {
+    let (board, camera) = (state.status.size.rect(), state.view.camera);
+    let edit = |edit| Some(Command::Edit(edit));
+    match action {
+        EditAction::Undo => return Some(Command::Undo),
+        EditAction::Redo => return Some(Command::Redo),
+        EditAction::Cut => return Some(Command::Copy { area: selection(state)?, cut: true }),
+        EditAction::Copy => return Some(Command::Copy { area: selection(state)?, cut: false }),
+        EditAction::PasteText(text) => return Some(Command::Parse(text, state.rule_finder())),
+        EditAction::EraseSelection => return edit(UserEdit::Erase(selection(state)?)),
+        EditAction::FillSelection => {
+            return edit(UserEdit::Fill(selection(state)?, Soup::random()));
+        }
+        EditAction::ClearBoard => return edit(UserEdit::Clear),
+        EditAction::SetRule(rule) => return edit(UserEdit::Rule(rule)),
+
+        EditAction::Stamp(cells) => state.editor.floating = Some(cells),
+        EditAction::SelectAll => state.editor.selection = state.status.bounds.or(Some(board)),
+        EditAction::Cancel => {
+            if state.message.take().is_none() || state.editor.floating.is_some() {
+                state.editor.cancel();
+            }
+        }
+        EditAction::Turn(turn) => {
+            state.editor.turn(turn).unwrap_or_else(|error| state.complain(error))
+        }
+        EditAction::DrawIn(chosen) if u32::from(chosen) < state.status.rule.states() => {
+            state.editor.state = chosen
+        }
+
+        EditAction::Press { at, shift } => {
+            match state.editor.press(camera.cell_at(at), shift, &camera, board) {
+                Ok(command) => return command,
+                Err(TooFarOut) => {
+                    state.inform("Zoom in to edit: from here the change would be too small to see")
+                }
+            }
+        }
+        EditAction::Drag(to) => return state.editor.drag_to(camera.cell_at(to), board),
+        EditAction::Release => return state.editor.release(),
+        EditAction::DrawIn(_) | EditAction::Paste | EditAction::AskForRule => {}
+    }
+    None
+}
+
+fn selection(state: &mut State) -> Option<Rect> {
+    if state.editor.selection.is_none() {
+        state.inform("Select something first: hold Shift and drag");
+    }
+    state.editor.selection
+}

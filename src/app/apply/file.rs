@@ -1,0 +1,78 @@
+//! Opening, saving and leaving.
+
+use std::path::{Path, PathBuf};
+
+use crate::app::action::{FileAction, Purpose};
+use crate::app::chooser::Chooser;
+use crate::app::dialogs::Dialog;
+use crate::app::model::Model;
+use crate::app::simulation::{Command, Status};
+use crate::setup::{Setup, Soup};
+use crate::{Format, Overrides, Size, atomic_file};
+
+pub fn apply(model: &mut Model, action: FileAction) {
+    let state = &mut model.state;
+    match action {
+        FileAction::NewBoard => model.dialog = Some(Dialog::new_board(state)),
+        FileAction::Soup { side } => {
+            let overrides = Overrides {
+                size: Size::new(side, side).ok(),
+                rule: Some(state.status.rule),
+                edge: None,
+            };
+            let setup = Setup { soup: Some(Soup::random()), overrides, ..Setup::default() };
+            model.send(Command::Open { setup, run: true });
+        }
+        FileAction::OpenPath(path)
+        | FileAction::UsePath(Purpose::Open, path)
+        | FileAction::UseTypedPath(Purpose::Open, path) => {
+            let pattern = Some(std::path::absolute(&path).unwrap_or(path));
+            let setup = Setup { pattern, rules: state.rules.clone(), ..Setup::default() };
+            model.send(Command::Open { setup, run: false });
+        }
+        FileAction::Replace(setup) => {
+            model.send(Command::Open { run: setup.soup.is_some(), setup })
+        }
+        FileAction::Quit => model.is_closing = true,
+
+        FileAction::Choose(purpose) => {
+            let (suggestion, context) =
+                (suggested_path(&state.status, &purpose), model.context.clone());
+            model.chooser.get_or_insert_with(|| Chooser::open(purpose, suggestion, context));
+        }
+        FileAction::AskForPath(purpose, path) => {
+            model.dialog = Some(Dialog::Path(path.display().to_string(), purpose));
+        }
+        FileAction::UseTypedPath(purpose, path)
+            if replaces_another(&state.status, &purpose, &path) =>
+        {
+            model.dialog = Some(Dialog::Replace(path, purpose));
+        }
+        FileAction::UseTypedPath(purpose, path) => apply(model, FileAction::UsePath(purpose, path)),
+        FileAction::UsePath(Purpose::Save { then }, path) => {
+            model.after_saving = then.map(|action| *action);
+            model.send(Command::Save(path));
+        }
+        FileAction::UsePath(Purpose::Export, path) => {
+            let palette = state.palette;
+            model.send(Command::Export(path, palette));
+        }
+    }
+}
+
+/// Like a desktop's dialog, ours asks before it replaces a file, unless that is the board's own.
+fn replaces_another(status: &Status, purpose: &Purpose, path: &Path) -> bool {
+    let target = |path: &Path| atomic_file::target(path).ok();
+    let is_own_file = status.file.as_deref().is_some_and(|own| target(own) == target(path));
+    path.exists() && !(is_own_file && matches!(purpose, Purpose::Save { .. }))
+}
+
+pub fn suggested_path(status: &Status, purpose: &Purpose) -> PathBuf {
+    let file = status.file.as_deref().unwrap_or(Path::new("pattern"));
+    match purpose {
+        Purpose::Open => PathBuf::new(),
+        Purpose::Save { .. } if Format::of_path(file).is_ok() => file.to_owned(),
+        Purpose::Save { .. } => file.with_extension("rle"),
+        Purpose::Export => file.with_extension("png"),
+    }
+}

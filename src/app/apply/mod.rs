@@ -1,0 +1,84 @@
+//! The one place where actions, and the simulation's news, change the window.
+
+mod edit;
+mod file;
+mod run;
+mod view;
+
+use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
+use super::dialogs::Dialog;
+use super::editor::Editor;
+use super::inspection::CensusList;
+use super::model::Model;
+use super::simulation::Event;
+use super::view::View;
+#[cfg(test)]
+pub use file::suggested_path;
+
+/// Does it, unless it would lose drawing that is not saved. Then it asks first.
+pub fn action(model: &mut Model, action: Action) {
+    use FileAction::{OpenPath, Quit, Replace, Soup, UsePath, UseTypedPath};
+    let discards = match &action {
+        Action::File(Soup { .. } | OpenPath(_) | Replace(_) | Quit) => true,
+        Action::File(UsePath(purpose, _) | UseTypedPath(purpose, _)) => *purpose == Purpose::Open,
+        Action::Run(RunAction::Reset) | Action::Edit(EditAction::ClearBoard) => {
+            !model.state.status.can_undo_everything
+        }
+        _ => false,
+    };
+    if discards && model.has_unsaved_edits() {
+        model.dialog = Some(Dialog::Unsaved(action));
+    } else {
+        without_asking(model, action);
+    }
+    model.context.request_repaint();
+}
+
+fn without_asking(model: &mut Model, action: Action) {
+    match action {
+        Action::File(action) => file::apply(model, action),
+        Action::Edit(action) => edit::apply(model, action),
+        Action::Run(action) => run::apply(model, action),
+        Action::View(action) => view::apply(model, action),
+        Action::Confirmed(action) => without_asking(model, *action),
+    }
+}
+
+pub fn news(model: &mut Model) {
+    // In this order, the status is at least as new as every event.
+    let events = model.simulation.events();
+    let state = &mut model.state;
+    state.status = model.simulation.status();
+    state.editor.state = state.editor.state.min((state.status.rule.states() - 1) as u8);
+    events.into_iter().for_each(|it| event(model, it));
+}
+
+fn event(model: &mut Model, event: Event) {
+    let state = &mut model.state;
+    match event {
+        Event::Opened => {
+            (state.census, state.message) = (None, None);
+            (state.editor, state.view) = (Editor::default(), View::of(state.status.opening_view()));
+        }
+        Event::Saved(path) => {
+            state.inform(format!("Saved {}", path.display()));
+            model.after_saving.take().into_iter().for_each(|it| action(model, it));
+        }
+        Event::Copied(text) => model.context.copy_text(text),
+        Event::Parsed(cells) => (state.editor.floating, state.message) = (Some(cells), None),
+        Event::Identified(answer) => {
+            if let Some(Dialog::Identify(waiting)) = &mut model.dialog {
+                *waiting = Some(answer);
+            }
+        }
+        Event::Counted(answer) => {
+            state.census = state.census.take().map(|_| CensusList::of(answer))
+        }
+        Event::Notice(text) => state.inform(text),
+        Event::Warning(text) => state.complain(text),
+        Event::Failed(text) => {
+            model.after_saving = None;
+            state.complain(text);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Moving the view, and choosing what the window shows.
+
+use egui::Theme;
+
+use crate::app::action::ViewAction;
+use crate::app::dialogs::Dialog;
+use crate::app::flight::Flight;
+use crate::app::model::Model;
+
+/// An arrow key moves the view by this share of its size.
+const ARROW_PAN: f64 = 0.1;
+/// How many cells show round an object that the view has flown to.
+const SURROUNDINGS: i64 = 16;
+
+pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewAction) {
+    let (status, view) = (&state.status, &mut state.view);
+    let (board, middle) = (status.size.rect(), view.camera.viewport.map(|length| length / 2.0));
+    match action {
+        ViewAction::FlyTo(object) => {
+            state.editor.selection = object.intersection(board);
+            let now = context.input(|input| input.time);
+            view.flight = Some(Flight::new(view.camera, object.grown(SURROUNDINGS), now));
+        }
+        ViewAction::ZoomIn => view.camera.zoom_about(middle, 2.0, board),
+        ViewAction::ZoomOut => view.camera.zoom_about(middle, 0.5, board),
+        ViewAction::Zoom { pivot, factor } => view.camera.zoom_about(pivot, factor, board),
+        ViewAction::Pan(right, down) => {
+            let [width, height] = view.camera.viewport.map(|length| (length * ARROW_PAN).round());
+            view.camera.pan([-f64::from(right) * width, -f64::from(down) * height], board);
+        }
+        ViewAction::Drag(pixels) => view.camera.pan(pixels, board),
+        ViewAction::Hover(pixel) => state.pointer_cell = pixel.map(|it| view.camera.cell_at(it)),
+        ViewAction::Fit => {
+            view.pending_fit = Some(status.bounds.unwrap_or_else(|| status.opening_view()))
+        }
+        ViewAction::FitBoard => view.pending_fit = Some(board),
+
+        ViewAction::ToggleLibrary => state.shows_library ^= true,
+        ViewAction::ToggleGraph => state.shows_graph ^= true,
+        ViewAction::ToggleTheme => context.set_theme(if context.theme() == Theme::Dark {
+            Theme::Light
+        } else {
+            Theme::Dark
+        }),
+        ViewAction::DismissMessage => state.message = None,
+        ViewAction::Help => *dialog = Some(Dialog::Help),
+    }
+}
