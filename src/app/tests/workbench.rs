@@ -1,167 +1,28 @@
-//! The whole window but for its pixels, driven as a user would.
+//! Drawing, running and files.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Theme};
-use egui_kittest::Harness;
+use egui::{Event, Key, Modifiers, OutputCommand, Theme};
 use egui_kittest::kittest::Queryable;
 
-use crate::app::editor::Cell;
-use crate::app::files::Purpose;
+use super::driver::Window;
+use crate::app::action::{FileAction, Purpose};
 use crate::app::simulation::Periodicity;
-use crate::app::workbench::Workbench;
+use crate::app::state::State;
+use crate::app::view::View;
 use crate::render::palette;
-use crate::setup::Setup;
-use crate::testing::{gpu, gpu_engine, rule, size};
-use crate::{Engine, Overrides, Pattern, Rect};
-
-/// Only a hung simulation takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
-
-struct Window(Harness<'static, Option<Workbench>>);
-
-impl Window {
-    /// Paused, on a built-in pattern or else an empty torus.
-    fn open(pattern: Option<&str>) -> Self {
-        Self::open_on(gpu_engine(), pattern)
-    }
-
-    fn open_on(engine: Engine, pattern: Option<&str>) -> Self {
-        let overrides =
-            Overrides { size: pattern.is_none().then(|| size(80, 60)), ..Default::default() };
-        let setup = Setup {
-            pattern: pattern.map(PathBuf::from),
-            soup: None,
-            overrides,
-            ..Setup::default()
-        };
-        let show = move |ui: &mut egui::Ui, workbench: &mut Option<Workbench>| {
-            let new = || Workbench::new(ui.ctx(), &gpu().gpu, &engine, &setup, true).unwrap();
-            workbench.get_or_insert_with(new).show(ui);
-        };
-        let builder = Harness::builder().with_size([1100.0, 760.0]).with_pixels_per_point(1.5);
-        let mut window = Self(builder.with_step_dt(0.02).build_ui_state(show, None));
-        window.0.run_steps(3);
-        window
-    }
-
-    fn workbench(&mut self) -> &mut Workbench {
-        self.0.state_mut().as_mut().unwrap()
-    }
-
-    #[track_caller]
-    fn wait(&mut self, is_done: impl Fn(&mut Self) -> bool) {
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            self.0.step();
-            if is_done(self) {
-                return;
-            }
-            assert!(Instant::now() < deadline, "stuck at {}", self.workbench().title());
-            std::thread::sleep(Duration::from_millis(2));
-        }
-    }
-
-    #[track_caller]
-    fn wait_for_text(&mut self, text: &str) {
-        self.wait(|window| window.0.query_all_by_label_contains(text).next().is_some());
-        // A new popup takes a few frames to find its place.
-        self.0.run_steps(3);
-    }
-
-    #[track_caller]
-    fn wait_for(&mut self, generation: u64, population: u64) {
-        let ending = format!("generation {generation} - population {population}");
-        self.wait(|window| {
-            window.workbench().title().ends_with(&ending) && !window.workbench().status.is_running
-        });
-    }
-
-    #[track_caller]
-    fn choose(&mut self, label: &str) {
-        self.wait_for_text(label);
-        self.0.get_by_label(label).click();
-        self.0.run_steps(3);
-    }
-
-    fn key(&mut self, modifiers: Modifiers, key: Key) {
-        self.0.key_press_modifiers(modifiers, key);
-        self.0.run_steps(3);
-    }
-
-    fn answer(&mut self, text: &str) {
-        self.0.event(Event::Text(text.to_owned()));
-        self.key(Modifiers::NONE, Key::Enter);
-    }
-
-    /// The first pixel of a cell, which is where rounding would miss it.
-    fn point_of(&mut self, cell: Cell) -> Pos2 {
-        let Workbench { camera, placement, .. } = self.workbench();
-        [0, 1]
-            .map(|axis| ((placement.corner[axis] + camera.pixel_of(cell)[axis]) / 1.5) as f32)
-            .into()
-    }
-
-    fn drag(&mut self, modifiers: Modifiers, from: Cell, to: Cell) {
-        for (cell, pressed) in [(from, true), (to, false)] {
-            let pos = self.point_of(cell);
-            self.0.event(Event::PointerMoved(pos));
-            self.0.event(Event::PointerButton {
-                pos,
-                button: PointerButton::Primary,
-                pressed,
-                modifiers,
-            });
-        }
-        self.0.step();
-    }
-
-    fn click(&mut self, cell: Cell) {
-        self.drag(Modifiers::NONE, cell, cell);
-    }
-
-    /// Copies the selection, and returns the clipboard's text.
-    fn copied(&mut self) -> String {
-        let text = |window: &mut Self| {
-            window.0.output().platform_output.commands.iter().find_map(|command| match command {
-                OutputCommand::CopyText(text) => Some(text.clone()),
-                _ => None,
-            })
-        };
-        self.0.event(Event::Copy);
-        self.wait(|window| text(window).is_some());
-        text(self).unwrap()
-    }
-
-    fn drop_file(&mut self, path: &Path) {
-        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.to_owned())));
-        self.0.step();
-    }
-}
-
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl egui::DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|error| error.to_string())
-    }
-}
+use crate::testing::{rule, size};
+use crate::{Engine, Pattern, Rect};
 
 #[test]
 fn a_click_flips_only_the_cell_under_the_pointer() {
     let mut window = Window::open(None);
     for (factor, cell) in [(1.7, (-7, -5)), (0.3, (-31, 12)), (0.2, (-40, -30))] {
         let (pivot, board) = ([333.0, 217.0], size(80, 60).rect());
-        window.workbench().camera.zoom_about(pivot, factor, board);
+        window.state().view.camera.zoom_about(pivot, factor, board);
         window.click(cell);
         window.wait_for(0, 1);
-        assert_eq!(window.workbench().status.bounds, Some(Rect::of_cell(cell)));
+        assert_eq!(window.state().status.bounds, Some(Rect::of_cell(cell)));
         window.click(cell);
         window.wait_for(0, 0);
     }
@@ -216,10 +77,7 @@ fn a_selection_is_cut_as_rle_and_pasted_turned() {
     window.choose("Turn (R)");
     window.click((-20, -20));
     window.wait_for(0, 3);
-    assert_eq!(
-        window.workbench().status.bounds,
-        Some(Rect { x: -20, y: -21, width: 1, height: 3 })
-    );
+    assert_eq!(window.state().status.bounds, Some(Rect { x: -20, y: -21, width: 1, height: 3 }));
 }
 
 #[test]
@@ -245,14 +103,14 @@ fn unsaved_drawing_is_not_discarded_without_asking() {
     window.click((1, 1));
     window.key(Modifiers::COMMAND, Key::Q);
     window.choose("Cancel");
-    assert!(!window.workbench().is_closing);
+    assert!(!window.workbench().model.is_closing);
 
     let path = folder.path().join("drawing.rle");
-    window.workbench().use_file(Purpose::Save { then: None }, path.clone());
+    window.act(FileAction::UsePath(Purpose::Save { then: None }, path.clone()));
     window.wait_for_text("Saved");
     assert_eq!(Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells.population(), 1);
     window.key(Modifiers::COMMAND, Key::Q);
-    assert!(window.workbench().is_closing);
+    assert!(window.workbench().model.is_closing);
 }
 
 #[test]
@@ -261,7 +119,7 @@ fn a_typed_path_starts_as_the_open_file_and_replaces_no_other_unasked() {
     let [first, two] = ["pattern.rle", "two.rle"].map(|name| folder.path().join(name));
     let text_of = |path: &Path| std::fs::read_to_string(path).unwrap();
     let start_saving = |window: &mut Window| {
-        window.workbench().ask_for_typed_path(Purpose::Save { then: None });
+        window.ask_for_typed_path(Purpose::Save { then: None });
         window.wait_for_text("Save to a file");
     };
     start_saving(&mut window);
@@ -297,7 +155,7 @@ fn a_typed_path_asks_before_a_picture_replaces_another() {
     std::fs::write(folder.path().join("two.png"), "old").unwrap();
     window.drop_file(&folder.path().join("two.rle"));
     window.wait_for(0, 2);
-    window.workbench().ask_for_typed_path(Purpose::Export);
+    window.ask_for_typed_path(Purpose::Export);
     window.wait_for_text("Save to a file");
     window.key(Modifiers::NONE, Key::Enter);
     window.wait_for_text("two.png already exists");
@@ -332,7 +190,7 @@ fn a_new_board_is_made_in_a_dialog_and_its_rule_changed_in_place() {
     window.click((0, 0));
     window.key(Modifiers::NONE, Key::U);
     window.answer("seeds");
-    window.wait(|window| window.workbench().status.rule == rule("B2/S"));
+    window.wait(|window| window.state().status.rule == rule("B2/S"));
     window.wait_for(0, 1);
 }
 
@@ -347,7 +205,7 @@ fn a_suffix_in_the_rule_dialog_changes_the_board_if_the_cells_fit() {
     window.key(Modifiers::NONE, Key::U);
     window.answer("HighLifeHistory:T5");
     window.wait_for_text("needs 7x3");
-    assert_eq!(window.workbench().status.rule, rule("Life"));
+    assert_eq!(window.state().status.rule, rule("Life"));
 }
 
 #[test]
@@ -370,7 +228,7 @@ fn a_rule_with_states_is_drawn_in_any_of_them_and_undone() {
 
     window.key(Modifiers::NONE, Key::U);
     window.answer("Life");
-    window.wait(|window| window.workbench().status.rule == rule("Life"));
+    window.wait(|window| window.state().status.rule == rule("Life"));
     window.key(Modifiers::COMMAND, Key::Z);
     window.wait_for_text("Draw in state");
     assert!(window.copied().ends_with("ABA2C!\n"));
@@ -385,9 +243,9 @@ fn a_library_pattern_for_another_rule_opens_on_its_own_board() {
     window.0.event(Event::Text("brian".to_owned()));
     window.choose("brain-wheel");
     window.wait_for(0, 8);
-    assert_eq!(window.workbench().status.rule, rule("Brian's Brain"));
+    assert_eq!(window.state().status.rule, rule("Brian's Brain"));
     window.choose("brain-ship");
-    assert_eq!(window.workbench().editor.floating.as_ref().unwrap().highest_state(), 2);
+    assert_eq!(window.state().editor.floating.as_ref().unwrap().highest_state(), 2);
 }
 
 #[test]
@@ -398,13 +256,13 @@ fn the_census_settles_the_board_and_a_click_flies_to_an_object() {
     window.choose("Settle and count");
     window.wait_for_text("8 × block");
     window.wait(|window| {
-        window.workbench().status.population == 116 && window.workbench().status.target.is_none()
+        window.state().status.population == 116 && window.state().status.target.is_none()
     });
     window.choose("6 × glider");
-    window.wait(|window| window.workbench().flight.is_none());
+    window.wait(|window| window.state().view.flight.is_none());
     let glider = window.copied().parse::<Pattern>().unwrap().cells;
     assert_eq!(glider.population(), 5);
-    let Workbench { camera, editor, .. } = window.workbench();
+    let State { view: View { camera, .. }, editor, .. } = window.state();
     let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
     assert!(editor.selection.unwrap().contains(Rect::of_cell(middle)));
 }
@@ -417,11 +275,11 @@ fn a_period_is_announced_pauses_the_run_and_is_forgotten_on_a_clear() {
     window.key(Modifiers::NONE, Key::Escape);
     window.key(Modifiers::NONE, Key::Space);
     window.wait_for_text("Period 3 since generation 0");
-    assert!(!window.workbench().status.is_running);
+    assert!(!window.state().status.is_running);
 
     window.key(Modifiers::COMMAND, Key::Delete);
     window.wait_for(0, 0);
-    assert_eq!(window.workbench().status.periodicity, Periodicity::Unknown);
+    assert_eq!(window.state().status.periodicity, Periodicity::Unknown);
 }
 
 #[test]
@@ -452,7 +310,7 @@ fn the_theme_changes_and_the_keys_are_listed() {
     let mut window = Window::open(None);
     window.0.ctx.set_theme(Theme::Dark);
     window.key(Modifiers::NONE, Key::T);
-    assert!(window.workbench().palette == palette::LIGHT);
+    assert!(window.state().palette == palette::LIGHT);
     window.key(Modifiers::SHIFT, Key::Questionmark);
     window.wait_for_text("Run or pause");
 }

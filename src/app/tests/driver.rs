@@ -1,0 +1,167 @@
+//! The whole window but for its pixels, driven as a user would.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use crate::app::action::{Action, FileAction, Purpose};
+use crate::app::apply;
+use crate::app::editor::Cell;
+use crate::app::state::State;
+use crate::app::view::View;
+use crate::app::workbench::Workbench;
+use crate::setup::Setup;
+use crate::testing::{gpu, gpu_engine, size};
+use crate::{Engine, Overrides};
+
+/// Only a hung simulation takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Window(pub Harness<'static, Option<Workbench>>);
+
+impl Window {
+    /// Paused, on a built-in pattern or else an empty torus.
+    pub fn open(pattern: Option<&str>) -> Self {
+        Self::open_on(gpu_engine(), pattern)
+    }
+
+    pub fn open_on(engine: Engine, pattern: Option<&str>) -> Self {
+        let overrides =
+            Overrides { size: pattern.is_none().then(|| size(80, 60)), ..Default::default() };
+        let setup = Setup {
+            pattern: pattern.map(PathBuf::from),
+            soup: None,
+            overrides,
+            ..Setup::default()
+        };
+        let show = move |ui: &mut egui::Ui, workbench: &mut Option<Workbench>| {
+            let new = || Workbench::new(ui.ctx(), &gpu().gpu, &engine, &setup, true).unwrap();
+            workbench.get_or_insert_with(new).show(ui);
+        };
+        let builder = Harness::builder().with_size([1100.0, 760.0]).with_pixels_per_point(1.5);
+        let mut window = Self(builder.with_step_dt(0.02).build_ui_state(show, None));
+        window.0.run_steps(3);
+        window
+    }
+
+    pub fn workbench(&mut self) -> &mut Workbench {
+        self.0.state_mut().as_mut().unwrap()
+    }
+
+    pub fn state(&mut self) -> &mut State {
+        &mut self.workbench().model.state
+    }
+
+    pub fn act(&mut self, action: impl Into<Action>) {
+        apply::action(&mut self.workbench().model, action.into());
+    }
+
+    /// As on a desktop that has no file dialog.
+    pub fn ask_for_typed_path(&mut self, purpose: Purpose) {
+        let suggestion = apply::suggested_path(&self.state().status, &purpose);
+        self.act(FileAction::AskForPath(purpose, suggestion));
+    }
+
+    #[track_caller]
+    pub fn wait(&mut self, is_done: impl Fn(&mut Self) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            self.0.step();
+            if is_done(self) {
+                return;
+            }
+            assert!(Instant::now() < deadline, "stuck at {}", self.workbench().title());
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    #[track_caller]
+    pub fn wait_for_text(&mut self, text: &str) {
+        self.wait(|window| window.0.query_all_by_label_contains(text).next().is_some());
+        // A new popup takes a few frames to find its place.
+        self.0.run_steps(3);
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, generation: u64, population: u64) {
+        let ending = format!("generation {generation} - population {population}");
+        self.wait(|window| {
+            window.workbench().title().ends_with(&ending) && !window.state().status.is_running
+        });
+    }
+
+    #[track_caller]
+    pub fn choose(&mut self, label: &str) {
+        self.wait_for_text(label);
+        self.0.get_by_label(label).click();
+        self.0.run_steps(3);
+    }
+
+    pub fn key(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.0.run_steps(3);
+    }
+
+    pub fn answer(&mut self, text: &str) {
+        self.0.event(Event::Text(text.to_owned()));
+        self.key(Modifiers::NONE, Key::Enter);
+    }
+
+    /// The first pixel of a cell, which is where rounding would miss it.
+    pub fn point_of(&mut self, cell: Cell) -> Pos2 {
+        let View { camera, corner, .. } = self.state().view;
+        [0, 1].map(|axis| ((corner[axis] + camera.pixel_of(cell)[axis]) / 1.5) as f32).into()
+    }
+
+    pub fn drag(&mut self, modifiers: Modifiers, from: Cell, to: Cell) {
+        for (cell, pressed) in [(from, true), (to, false)] {
+            let pos = self.point_of(cell);
+            self.0.event(Event::PointerMoved(pos));
+            self.0.event(Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers,
+            });
+        }
+        self.0.step();
+    }
+
+    pub fn click(&mut self, cell: Cell) {
+        self.drag(Modifiers::NONE, cell, cell);
+    }
+
+    /// Copies the selection, and returns the clipboard's text.
+    pub fn copied(&mut self) -> String {
+        let text = |window: &mut Self| {
+            window.0.output().platform_output.commands.iter().find_map(|command| match command {
+                OutputCommand::CopyText(text) => Some(text.clone()),
+                _ => None,
+            })
+        };
+        self.0.event(Event::Copy);
+        self.wait(|window| text(window).is_some());
+        text(self).unwrap()
+    }
+
+    pub fn drop_file(&mut self, path: &Path) {
+        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.to_owned())));
+        self.0.step();
+    }
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
