@@ -22,6 +22,7 @@ impl Drop for Running {
 struct Desktop {
     _server: Running,
     display: String,
+    settings: tempfile::TempDir,
 }
 
 impl Desktop {
@@ -40,13 +41,17 @@ impl Desktop {
         let mut server = Running(command.stdout(Stdio::piped()).spawn().expect(INSTALL));
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        Self { _server: server, display: format!(":{}", number.trim()) }
+        Self {
+            _server: server,
+            display: format!(":{}", number.trim()),
+            settings: tempfile::tempdir().unwrap(),
+        }
     }
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
-        command.env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("WINIT_X11_SCALE_FACTOR", "1").env("GPULIFE_CONFIG_DIR", self.settings.path());
         command
     }
 

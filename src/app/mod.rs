@@ -17,6 +17,7 @@ mod inspection;
 mod keys;
 mod model;
 mod panels;
+mod settings;
 mod simulation;
 mod state;
 #[cfg(test)]
@@ -131,6 +132,7 @@ impl App {
             &engine,
             &self.launch.setup,
             self.launch.paused,
+            settings::SettingsFile::usual_path(),
         )?;
         display.window.set_visible(true);
         Ok((workbench, display))

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use super::action::{Action, EditAction, RunAction};
 use super::editor::{Cell, Editor};
 use super::inspection::CensusList;
+use super::settings::Settings;
 use super::simulation::{Speed, Status, StepSize};
 use super::view::View;
 use crate::Engine;
 use crate::pattern::RuleFinder;
-use crate::render::palette::{self, Palette};
+use crate::render::palette::Palette;
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 
@@ -26,20 +27,19 @@ pub struct State {
     pub status: Status,
     pub speed: Speed,
     pub step_size: StepSize,
-    pub pauses_when_periodic: bool,
+    pub settings: Settings,
 
     pub view: View,
-    pub palette: Palette,
+
     pub editor: Editor,
     pub pointer_cell: Option<Cell>,
     pub message: Option<Message>,
     pub census: Option<CensusList>,
     pub shows_library: bool,
-    pub shows_graph: bool,
 }
 
 impl State {
-    pub fn new(engine: Engine, rules: RuleFinder, status: Status) -> Self {
+    pub fn new(engine: Engine, rules: RuleFinder, status: Status, settings: Settings) -> Self {
         Self {
             engine,
             rules,
@@ -47,15 +47,18 @@ impl State {
             status,
             speed: Speed::default(),
             step_size: StepSize::default(),
-            pauses_when_periodic: false,
-            palette: palette::DARK,
+            settings,
+
             editor: Editor::default(),
             pointer_cell: None,
             message: None,
             census: None,
             shows_library: false,
-            shows_graph: true,
         }
+    }
+
+    pub fn palette(&self) -> Palette {
+        self.settings.theme.palette().under(self.status.rule)
     }
 
     pub fn is_available(&self, action: &Action) -> bool {

@@ -2,10 +2,9 @@
 
 use egui::{Color32, CornerRadius, Theme, vec2};
 
-use crate::render::palette::{self, Colour, Palette};
+use crate::render::{self, palette::Colour};
 
 pub fn install(context: &egui::Context) {
-    context.set_theme(Theme::Dark);
     for (theme, panel, text, selection) in [
         (
             Theme::Dark,
@@ -42,10 +41,12 @@ pub fn install(context: &egui::Context) {
     }
 }
 
-pub fn palette(theme: Theme) -> Palette {
-    match theme {
-        Theme::Dark => palette::DARK,
-        Theme::Light => palette::LIGHT,
+/// Makes the controls as light or as dark as the board.
+pub fn follow(context: &egui::Context, board: render::Theme) {
+    let theme = if board.is_light() { Theme::Light } else { Theme::Dark };
+    if context.options(|options| options.theme_preference != theme.into()) {
+        context.set_theme(theme);
+        context.request_repaint();
     }
 }
 

@@ -1,5 +1,6 @@
 //! One frame of the window: hear the news, lay out the panels, and apply what they ask for.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{CentralPanel, FocusDirection, Panel, Ui};
@@ -9,6 +10,7 @@ use super::chooser::Chooser;
 use super::model::Model;
 use super::panels::library::Library;
 use super::panels::{banners, canvas, census, graph, overlays, states, status, toolbar};
+use super::settings::SettingsFile;
 use super::simulation::{Command, Simulation, Status};
 use super::state::State;
 use super::{apply, keys, theme};
@@ -19,6 +21,7 @@ use crate::{Engine, Result};
 
 pub struct Workbench {
     pub model: Model,
+    settings_file: Option<SettingsFile>,
     /// What is typed in it is its own affair.
     library: Option<Library>,
     /// What the simulation was last asked to draw.
@@ -32,17 +35,18 @@ impl Workbench {
         engine: &Engine,
         setup: &Setup,
         paused: bool,
+        settings_path: Option<PathBuf>,
     ) -> Result<Self> {
         theme::install(context);
         let repaint = context.clone();
-        let simulation =
+        let mut simulation =
             Simulation::start(gpu, engine, setup, paused, move || repaint.request_repaint())?;
-        let state = State::new(engine.clone(), setup.rules.clone(), simulation.status());
-        Ok(Self {
-            model: Model::new(context.clone(), state, simulation),
-            library: None,
-            sight: None,
-        })
+        let settings_file = settings_path.map(SettingsFile::open);
+        let settings = settings_file.as_ref().map(|file| file.stored.clone()).unwrap_or_default();
+        simulation.send(Command::PauseWhenPeriodic(settings.pauses_when_periodic));
+        let state = State::new(engine.clone(), setup.rules.clone(), simulation.status(), settings);
+        let model = Model::new(context.clone(), state, simulation);
+        Ok(Self { model, settings_file, library: None, sight: None })
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -59,8 +63,7 @@ impl Workbench {
             actions.push(FileAction::OpenPath(path));
         }
         self.apply(actions);
-        let state = &mut self.model.state;
-        state.palette = theme::palette(ui.ctx().theme()).under(state.status.rule);
+        theme::follow(ui.ctx(), self.model.state.settings.theme);
 
         self.show_panels(ui, actions);
         CentralPanel::no_frame().show(ui, |ui| {
@@ -80,16 +83,17 @@ impl Workbench {
         }
         self.apply(actions);
         self.ask_for_picture();
+        self.settings_file.iter_mut().for_each(|file| file.keep(&self.model.state.settings));
     }
 
     pub fn scene(&self) -> Scene<'_> {
-        let State { status, view, palette, .. } = &self.model.state;
+        let State { status, view, .. } = &self.model.state;
         Scene {
             camera: view.camera,
             corner: view.corner,
             board: status.size.rect(),
             edge: status.edge,
-            palette: *palette,
+            palette: self.model.state.palette(),
             mean_density: status.bounds.map_or(0.0, |bounds| bounds.density(status.population)),
             picture: status.picture.as_ref(),
         }
@@ -115,9 +119,9 @@ impl Workbench {
         }
         if let Some(list) = &state.census {
             fixed(Panel::right("census"), 250.0)
-                .show(ui, |ui| census::show(ui, list, state.status.rule, actions));
+                .show(ui, |ui| census::show(ui, list, state.palette(), actions));
         }
-        if state.shows_graph {
+        if state.settings.shows_graph {
             fixed(Panel::bottom("graph"), 72.0).show(ui, |ui| graph::show(ui, state));
         }
     }

@@ -54,7 +54,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
             model.send(Command::Save(path));
         }
         FileAction::UsePath(Purpose::Export, path) => {
-            let palette = state.palette;
+            let palette = state.palette();
             model.send(Command::Export(path, palette));
         }
     }

@@ -35,8 +35,8 @@ pub fn apply(model: &mut Model, action: RunAction) {
             Command::SetStepSize(state.step_size)
         }
         RunAction::TogglePauseWhenPeriodic => {
-            state.pauses_when_periodic ^= true;
-            Command::PauseWhenPeriodic(state.pauses_when_periodic)
+            state.settings.pauses_when_periodic ^= true;
+            Command::PauseWhenPeriodic(state.settings.pauses_when_periodic)
         }
 
         RunAction::Identify => {

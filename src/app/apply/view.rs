@@ -1,7 +1,5 @@
 //! Moving the view, and choosing what the window shows.
 
-use egui::Theme;
-
 use crate::app::action::ViewAction;
 use crate::app::dialogs::Dialog;
 use crate::app::flight::Flight;
@@ -36,12 +34,8 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         ViewAction::FitBoard => view.pending_fit = Some(board),
 
         ViewAction::ToggleLibrary => state.shows_library ^= true,
-        ViewAction::ToggleGraph => state.shows_graph ^= true,
-        ViewAction::ToggleTheme => context.set_theme(if context.theme() == Theme::Dark {
-            Theme::Light
-        } else {
-            Theme::Dark
-        }),
+        ViewAction::ToggleGraph => state.settings.shows_graph ^= true,
+        ViewAction::ToggleTheme => state.settings.theme = state.settings.theme.opposite(),
         ViewAction::DismissMessage => state.message = None,
         ViewAction::Help => *dialog = Some(Dialog::Help),
     }

@@ -5,9 +5,10 @@ use egui::{ScrollArea, Ui};
 use super::pattern_row;
 use crate::app::action::{Actions, RunAction, ViewAction};
 use crate::app::inspection::CensusList;
-use crate::{Cells, Census, Rule, words};
+use crate::render::palette::Palette;
+use crate::{Cells, Census, words};
 
-pub fn show(ui: &mut Ui, list: &CensusList, rule: Rule, actions: &mut Actions) {
+pub fn show(ui: &mut Ui, list: &CensusList, palette: Palette, actions: &mut Actions) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         ui.heading("Census");
@@ -16,7 +17,9 @@ pub fn show(ui: &mut Ui, list: &CensusList, rule: Rule, actions: &mut Actions) {
     match list {
         CensusList::Counting => _ = ui.label("Counting…"),
         CensusList::Failed(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error),
-        CensusList::Counted(census, thumbnails) => show_list(ui, census, thumbnails, rule, actions),
+        CensusList::Counted(census, thumbnails) => {
+            show_list(ui, census, thumbnails, palette, actions)
+        }
     }
 }
 
@@ -24,7 +27,7 @@ fn show_list(
     ui: &mut Ui,
     census: &Census,
     thumbnails: &[Cells],
-    rule: Rule,
+    palette: Palette,
     actions: &mut Actions,
 ) {
     let objects = words::count(census.objects.iter().map(|entry| entry.count).sum());
@@ -44,7 +47,7 @@ fn show_list(
         for (entry, cells) in census.objects[rows.clone()].iter().zip(&thumbnails[rows]) {
             let title =
                 format!("{} × {}", words::count(entry.count), entry.name.unwrap_or(&entry.apgcode));
-            if pattern_row::show(ui, cells, rule, &title, &entry.apgcode).clicked() {
+            if pattern_row::show(ui, cells, palette, &title, &entry.apgcode).clicked() {
                 actions.push(ViewAction::FlyTo(entry.example));
             }
         }

@@ -58,7 +58,14 @@ impl Library {
                 ui.weak("No pattern matches");
             }
             let is_clicked = |Entry { builtin, cells, rule, .. }: &&Entry| {
-                pattern_row::show(ui, cells, *rule, builtin.name, builtin.description).clicked()
+                pattern_row::show(
+                    ui,
+                    cells,
+                    state.settings.theme.palette().under(*rule),
+                    builtin.name,
+                    builtin.description,
+                )
+                .clicked()
             };
             chosen = found.filter(is_clicked).last();
         });

@@ -32,7 +32,7 @@ pub fn show(painter: &Painter, state: &State) {
     } else if view.camera.pixels_per_cell() >= 4.0
         && state.status.size.rect().contains(Rect::of_cell(cell))
     {
-        let line = Stroke::new(1.0, theme::colour(state.palette.border));
+        let line = Stroke::new(1.0, theme::colour(state.palette().border));
         painter.rect_stroke(view.on_screen(Rect::of_cell(cell)), 0, line, StrokeKind::Outside);
     }
 }

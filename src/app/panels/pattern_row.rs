@@ -2,18 +2,18 @@
 
 use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
+use crate::Cells;
 use crate::app::theme;
-use crate::{Cells, Rule};
+use crate::render::palette::Palette;
 
 pub const HEIGHT: f32 = 44.0;
 const THUMBNAIL: f32 = 36.0;
 
 /// The top-left of the bounds of `cells` must be the origin.
-pub fn show(ui: &mut Ui, cells: &Cells, rule: Rule, title: &str, detail: &str) -> Response {
+pub fn show(ui: &mut Ui, cells: &Cells, palette: Palette, title: &str, detail: &str) -> Response {
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, title));
-    let (painter, visuals, palette) =
-        (ui.painter(), ui.visuals(), theme::palette(ui.ctx().theme()).under(rule));
+    let (painter, visuals) = (ui.painter(), ui.visuals());
     let colours =
         palette.states_of.map_or(vec![palette.dead, palette.alive], |rule| rule.colours());
     if response.hovered() {

@@ -66,7 +66,9 @@ fn menu(ui: &mut Ui, state: &State, actions: &mut Actions, title: &str, bindings
         }
     }
     if title == "Control"
-        && ui.checkbox(&mut { state.pauses_when_periodic }, "Pause when periodic").changed()
+        && ui
+            .checkbox(&mut { state.settings.pauses_when_periodic }, "Pause when periodic")
+            .changed()
     {
         actions.push(RunAction::TogglePauseWhenPeriodic);
     }

@@ -29,6 +29,10 @@ impl Window {
     }
 
     pub fn open_on(engine: Engine, pattern: Option<&str>) -> Self {
+        Self::launch(engine, pattern, None)
+    }
+
+    pub fn launch(engine: Engine, pattern: Option<&str>, settings: Option<PathBuf>) -> Self {
         let overrides =
             Overrides { size: pattern.is_none().then(|| size(80, 60)), ..Default::default() };
         let setup = Setup {
@@ -38,7 +42,10 @@ impl Window {
             ..Setup::default()
         };
         let show = move |ui: &mut egui::Ui, workbench: &mut Option<Workbench>| {
-            let new = || Workbench::new(ui.ctx(), &gpu().gpu, &engine, &setup, true).unwrap();
+            let new = || {
+                Workbench::new(ui.ctx(), &gpu().gpu, &engine, &setup, true, settings.clone())
+                    .unwrap()
+            };
             workbench.get_or_insert_with(new).show(ui);
         };
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_pixels_per_point(1.5);

@@ -1,3 +1,4 @@
 mod driver;
 mod editor;
+mod looking;
 mod workbench;

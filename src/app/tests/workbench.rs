@@ -308,9 +308,9 @@ fn a_selection_keeps_its_parity_under_a_flashing_background() {
 #[test]
 fn the_theme_changes_and_the_keys_are_listed() {
     let mut window = Window::open(None);
-    window.0.ctx.set_theme(Theme::Dark);
+
     window.key(Modifiers::NONE, Key::T);
-    assert!(window.state().palette == palette::LIGHT);
+    assert!(window.state().palette() == palette::LIGHT && window.0.ctx.theme() == Theme::Light);
     window.key(Modifiers::SHIFT, Key::Questionmark);
     window.wait_for_text("Run or pause");
 }

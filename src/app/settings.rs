@@ -1,0 +1,80 @@
+//! What the window remembers from one launch to the next.
+
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::atomic_file::AtomicFile;
+use crate::render::Theme;
+
+/// A key that is missing has its default, and one that is unknown is passed over.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub theme: Theme,
+    pub shows_graph: bool,
+    pub pauses_when_periodic: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { theme: Theme::Dark, shows_graph: true, pauses_when_periodic: false }
+    }
+}
+
+pub struct SettingsFile {
+    path: PathBuf,
+    pub stored: Settings,
+    /// Then it is renamed, rather than overwritten.
+    is_unreadable: bool,
+}
+
+impl SettingsFile {
+    pub fn usual_path() -> Option<PathBuf> {
+        let usual =
+            || Some(directories::ProjectDirs::from("", "", "gpulife")?.config_dir().to_owned());
+        Some(
+            std::env::var_os("GPULIFE_CONFIG_DIR")
+                .map(PathBuf::from)
+                .or_else(usual)?
+                .join("settings.json"),
+        )
+    }
+
+    pub fn open(path: PathBuf) -> Self {
+        let text = |file| {
+            BufReader::new(
+                encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file),
+            )
+        };
+        let read = match File::open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Settings::default()),
+            file => file.and_then(|file| Ok(serde_json::from_reader(text(file))?)),
+        };
+        let read = read.inspect_err(|error| {
+            log::warn!("the settings in {} are not used: {error}", path.display())
+        });
+        Self { path, is_unreadable: read.is_err(), stored: read.unwrap_or_default() }
+    }
+
+    /// Writes them if they have changed.
+    pub fn keep(&mut self, settings: &Settings) {
+        if self.stored != *settings {
+            self.stored = settings.clone();
+            if let Err(error) = self.write() {
+                log::warn!("cannot write {}: {error}", self.path.display());
+            }
+        }
+    }
+
+    fn write(&mut self) -> io::Result<()> {
+        self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let mut file = AtomicFile::create(&self.path)?;
+        serde_json::to_writer_pretty(&mut file, &self.stored)?;
+        if self.is_unreadable { file.commit_with_backup() } else { file.commit() }?;
+        self.is_unreadable = false;
+        Ok(())
+    }
+}

@@ -1,0 +1,24 @@
+//! Following a pattern, colouring it, and reading about it.
+
+use egui::{Key, Modifiers};
+
+use super::driver::Window;
+use crate::Engine;
+use crate::render::Theme;
+
+#[test]
+fn settings_are_remembered_and_a_damaged_file_of_them_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new/settings.json");
+    let launch = || Window::launch(Engine::cpu(), None, Some(path.clone()));
+    launch().key(Modifiers::NONE, Key::T);
+    assert_eq!(launch().state().settings.theme, Theme::Light);
+
+    std::fs::write(&path, "\u{feff}{\"theme\": \"ocean\", \"from_the_future\": 1}\r\n").unwrap();
+    assert_eq!(launch().state().settings.theme, Theme::Ocean);
+
+    std::fs::write(&path, "{\"theme\": ").unwrap();
+    launch().key(Modifiers::NONE, Key::P);
+    assert!(!launch().state().settings.shows_graph);
+    assert_eq!(std::fs::read(path.with_extension("json.old")).unwrap(), b"{\"theme\": ");
+}
