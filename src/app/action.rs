@@ -7,6 +7,7 @@ use egui::Ui;
 use super::editor::Turn;
 use super::simulation::{Speed, StepSize};
 use crate::pattern::rule_line::RuleLine;
+use crate::render::Theme;
 use crate::render::view::Pixel;
 use crate::setup::Setup;
 use crate::{Cells, Rect};
@@ -112,6 +113,8 @@ pub enum ViewAction {
     ToggleLibrary,
     ToggleGraph,
     ToggleTheme,
+    NextTheme,
+    SetTheme(Theme),
     DismissMessage,
     Help,
 }

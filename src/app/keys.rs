@@ -78,6 +78,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 4] {
         bind(ViewAction::ToggleLibrary, "Pattern library", &[plain(Key::L)]),
         bind(ViewAction::ToggleGraph, "Population graph", &[plain(Key::P)]),
         bind(ViewAction::ToggleTheme, "Light or dark theme", &[plain(Key::T)]),
+        bind(ViewAction::NextTheme, "Next theme", &[shift(Key::T)]),
         bind(ViewAction::Help, "Keys and mouse…", &[plain(Key::Questionmark), plain(Key::F1)]),
     ];
     [("File", file), ("Edit", edit), ("Control", control), ("View", view)]

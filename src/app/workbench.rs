@@ -11,11 +11,11 @@ use super::model::Model;
 use super::panels::library::Library;
 use super::panels::{banners, canvas, census, graph, overlays, states, status, toolbar};
 use super::settings::SettingsFile;
-use super::simulation::{Command, Simulation, Status};
+use super::simulation::{Command, Simulation, Status, Viewing};
 use super::state::State;
 use super::{apply, keys, theme};
 use crate::backend::gpu::Gpu;
-use crate::render::view::{Scene, Sight};
+use crate::render::view::Scene;
 use crate::setup::Setup;
 use crate::{Engine, Result};
 
@@ -25,7 +25,7 @@ pub struct Workbench {
     /// What is typed in it is its own affair.
     library: Option<Library>,
     /// What the simulation was last asked to draw.
-    sight: Option<Sight>,
+    viewing: Viewing,
 }
 
 impl Workbench {
@@ -46,7 +46,7 @@ impl Workbench {
         simulation.send(Command::PauseWhenPeriodic(settings.pauses_when_periodic));
         let state = State::new(engine.clone(), setup.rules.clone(), simulation.status(), settings);
         let model = Model::new(context.clone(), state, simulation);
-        Ok(Self { model, settings_file, library: None, sight: None })
+        Ok(Self { model, settings_file, library: None, viewing: Viewing::default() })
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -131,10 +131,13 @@ impl Workbench {
     }
 
     fn ask_for_picture(&mut self) {
-        let State { view, status, .. } = &self.model.state;
-        let sight = view.camera.sight(status.size.rect());
-        if std::mem::replace(&mut self.sight, sight) != sight {
-            self.model.send(Command::Look(sight));
+        let State { view, status, settings, .. } = &self.model.state;
+        let viewing = Viewing {
+            sight: view.camera.sight(status.size.rect()),
+            wants_heat: settings.theme.palette().heat.is_some(),
+        };
+        if std::mem::replace(&mut self.viewing, viewing) != viewing {
+            self.model.send(Command::Look(viewing));
         }
     }
 }

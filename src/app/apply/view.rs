@@ -36,6 +36,8 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         ViewAction::ToggleLibrary => state.shows_library ^= true,
         ViewAction::ToggleGraph => state.settings.shows_graph ^= true,
         ViewAction::ToggleTheme => state.settings.theme = state.settings.theme.opposite(),
+        ViewAction::NextTheme => state.settings.theme = state.settings.theme.next(),
+        ViewAction::SetTheme(theme) => state.settings.theme = theme,
         ViewAction::DismissMessage => state.message = None,
         ViewAction::Help => *dialog = Some(Dialog::Help),
     }

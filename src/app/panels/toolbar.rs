@@ -6,6 +6,7 @@ use crate::app::action::{Action, Actions, FileAction, RunAction, ViewAction};
 use crate::app::keys::{self, Binding};
 use crate::app::simulation::{Speed, StepSize};
 use crate::app::state::State;
+use crate::render::Theme;
 use crate::words;
 
 const SOUPS: [(u32, &str); 5] = [
@@ -23,6 +24,17 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         for (title, bindings) in keys::bindings() {
             ui.menu_button(format!(" {title} "), |ui| menu(ui, state, actions, title, bindings));
         }
+        ui.menu_button(" Theme ", |ui| {
+            for theme in Theme::ALL {
+                let detail =
+                    if theme.palette().heat.is_some() { "age, trails and activity" } else { "" };
+                let button =
+                    Button::selectable(theme == state.settings.theme, format!("{theme:?}"));
+                if ui.add(button.shortcut_text(detail)).clicked() {
+                    actions.push(ViewAction::SetTheme(theme));
+                }
+            }
+        });
         ui.menu_button(" Soup ", |ui| {
             for (side, cells) in SOUPS {
                 if ui.add(Button::new(cells).shortcut_text(format!("{side} × {side}"))).clicked() {

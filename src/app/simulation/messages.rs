@@ -49,7 +49,14 @@ pub enum Command {
     /// Pauses, and counts the objects once they have settled or after this many generations.
     Census(u64),
     StopCounting,
-    Look(Option<Sight>),
+    Look(Viewing),
+}
+
+/// What the window wants drawn.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Viewing {
+    pub sight: Option<Sight>,
+    pub wants_heat: bool,
 }
 
 pub enum Event {

@@ -21,7 +21,7 @@ pub use clock::{Speed, StepSize};
 pub use detector::Periodicity;
 use document::Document;
 pub use document::UserEdit;
-pub use messages::{Command, Event, Status};
+pub use messages::{Command, Event, Status, Viewing};
 use reporter::Reporter;
 use worker::Worker;
 

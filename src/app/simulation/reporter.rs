@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::document::Document;
-use super::{Event, Mailbox, Status};
+use super::{Event, Mailbox, Status, Viewing};
 use crate::backend::gpu::Gpu;
-use crate::render::view::{Picture, Sight};
+use crate::render::view::{Painter, Picture, Sight};
 use crate::{Board, Error, Rect, Result};
 
 const FRAME: Duration = Duration::from_millis(14);
@@ -36,9 +36,8 @@ pub struct Reporter {
     mailbox: Arc<Mutex<Mailbox>>,
     wake: Box<dyn Fn() + Send>,
     pub events: Vec<Event>,
-    pub sight: Option<Sight>,
-    gpu: Arc<Gpu>,
-    picture: Option<Picture>,
+    sight: Option<Sight>,
+    painter: Painter,
     count: (u64, u64, Option<Rect>),
     populations: Vec<(u64, u64)>,
     /// Sizing up a tree takes time, so this is renewed with the count.
@@ -53,15 +52,14 @@ pub struct Reporter {
 
 impl Reporter {
     pub fn new(gpu: Arc<Gpu>, mailbox: Arc<Mutex<Mailbox>>, wake: Box<dyn Fn() + Send>) -> Self {
-        let (events, sight, picture, count, populations, rate_start, rates) = Default::default();
+        let (events, sight, count, populations, rate_start, rates) = Default::default();
         let due = Refresh { due: Instant::now(), is_stale: true };
         Self {
             mailbox,
             wake,
             events,
             sight,
-            gpu,
-            picture,
+            painter: Painter::new(gpu),
             count,
             populations,
             can_undo_everything: false,
@@ -71,6 +69,10 @@ impl Reporter {
             rate_start,
             rates,
         }
+    }
+
+    pub fn look(&mut self, viewing: Viewing) {
+        (self.sight, self.painter.wants_heat) = (viewing.sight, viewing.wants_heat);
     }
 
     /// The middle of a step is shown only if its end is long in coming.
@@ -93,7 +95,8 @@ impl Reporter {
     }
 
     pub fn note_new_board(&mut self) {
-        (self.picture, self.sight, self.rate_start) = (None, None, None);
+        (self.painter.picture, self.rate_start) = (None, None);
+        self.picture_refresh.is_stale = true;
         self.populations.clear();
         self.count_refresh = Refresh { due: Instant::now(), is_stale: true };
     }
@@ -138,8 +141,7 @@ impl Reporter {
     }
 
     fn needs_picture(&self) -> bool {
-        let is_covered = |sight| self.picture.as_ref().is_some_and(|picture| picture.covers(sight));
-        self.sight.is_some_and(|sight| self.picture_refresh.is_stale || !is_covered(sight))
+        self.sight.is_some_and(|sight| self.picture_refresh.is_stale || !self.painter.covers(sight))
     }
 
     fn draw(&mut self, board: &Board, is_busy: bool) -> Result<()> {
@@ -150,8 +152,7 @@ impl Reporter {
         });
         let margin =
             if is_busy { Picture::MARGIN_WHEN_RUNNING } else { Picture::MARGIN_WHEN_STILL };
-        self.picture =
-            self.sight.map(|sight| Picture::draw(&self.gpu, board, sight, margin)).transpose()?;
+        self.sight.map(|sight| self.painter.draw(board, sight, margin)).transpose()?;
         self.picture_refresh =
             Refresh { due: started + (started.elapsed() * PATIENCE).max(FRAME), is_stale: false };
         Ok(())
@@ -203,7 +204,7 @@ impl Reporter {
             population,
             bounds,
             populations: self.populations.clone(),
-            picture: self.picture.clone(),
+            picture: self.painter.picture.clone(),
             is_running: run_state.is_running || run_state.target.is_some(),
             target: run_state.target,
             generations_per_second: self.rates.0,

@@ -232,7 +232,7 @@ impl Worker {
                 }
             }
             Command::StopCounting => self.census = None,
-            Command::Look(sight) => self.reporter.sight = sight,
+            Command::Look(viewing) => self.reporter.look(viewing),
         }
         Ok(())
     }

@@ -22,3 +22,19 @@ fn settings_are_remembered_and_a_damaged_file_of_them_is_kept() {
     assert!(!launch().state().settings.shows_graph);
     assert_eq!(std::fs::read(path.with_extension("json.old")).unwrap(), b"{\"theme\": ");
 }
+
+#[test]
+fn heat_is_worked_out_only_under_a_theme_that_shows_it() {
+    let mut window = Window::open(Some("acorn"));
+    let has_heat =
+        |window: &mut Window| window.state().status.picture.as_ref().map(|it| it.has_heat);
+    window.wait(|window| has_heat(window) == Some(false));
+    window.choose(" Theme ");
+    window.choose("Fire age, trails and activity");
+    window.wait(|window| has_heat(window) == Some(true));
+    window.key(Modifiers::NONE, Key::T);
+    assert_eq!(window.state().settings.theme, Theme::Ink);
+    window.key(Modifiers::SHIFT, Key::T);
+    window.key(Modifiers::NONE, Key::N);
+    window.wait(|window| has_heat(window) == Some(false));
+}

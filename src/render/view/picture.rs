@@ -11,7 +11,7 @@ pub struct Picture {
     pub(super) texture: wgpu::TextureView,
     pub(super) sight: Sight,
     pub(super) generation: u64,
-    pub(super) has_heat: bool,
+    pub has_heat: bool,
 }
 
 impl Picture {
