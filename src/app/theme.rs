@@ -27,6 +27,10 @@ pub fn install(context: &egui::Context) {
             let visuals = &mut style.visuals;
             (visuals.panel_fill, visuals.window_fill, visuals.selection.bg_fill) =
                 (panel, panel, selection);
+            (visuals.error_fg_color, visuals.warn_fg_color) = match theme {
+                Theme::Dark => (Color32::from_rgb(255, 170, 160), Color32::from_rgb(240, 195, 110)),
+                Theme::Light => (Color32::from_rgb(160, 25, 25), Color32::from_rgb(115, 70, 0)),
+            };
             visuals.selection.stroke.color = text;
             visuals.widgets.noninteractive.fg_stroke.color = text;
             visuals.widgets.inactive.fg_stroke.color = text;

@@ -38,3 +38,19 @@ fn heat_is_worked_out_only_under_a_theme_that_shows_it() {
     window.key(Modifiers::NONE, Key::N);
     window.wait(|window| has_heat(window) == Some(false));
 }
+
+#[test]
+fn errors_and_warnings_have_the_contrast_of_body_text() {
+    let window = Window::open(None);
+    let luminance = |colour: egui::Color32| {
+        let linear = egui::Rgba::from(colour);
+        0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
+    };
+    for theme in [egui::Theme::Dark, egui::Theme::Light] {
+        let visuals = &window.0.ctx.style_of(theme).visuals;
+        for text in [visuals.error_fg_color, visuals.warn_fg_color] {
+            let ratio = luminance(text) / luminance(visuals.panel_fill);
+            assert!(ratio.max(ratio.recip()) >= 7.0, "{text:?}: {ratio}");
+        }
+    }
+}
