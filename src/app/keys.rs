@@ -35,7 +35,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 4] {
         bind(EditAction::Copy, "Copy", &[ctrl(Key::C)]),
         bind(EditAction::Paste, "Paste", &[ctrl(Key::V)]),
         bind(EditAction::SelectAll, "Select all", &[ctrl(Key::A)]),
-        bind(EditAction::Cancel, "Drop the paste or selection", &[plain(Key::Escape)]),
+        bind(EditAction::Cancel, "Stop, or drop the paste or selection", &[plain(Key::Escape)]),
         bind(
             EditAction::EraseSelection,
             "Clear the selection",

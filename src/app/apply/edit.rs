@@ -36,6 +36,9 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
 
         EditAction::Stamp(cells) => state.editor.floating = Some(cells),
         EditAction::SelectAll => state.editor.selection = state.status.bounds.or(Some(board)),
+        EditAction::Cancel if state.status.is_running && state.editor.floating.is_none() => {
+            return Some(Command::Pause);
+        }
         EditAction::Cancel => {
             if state.message.take().is_none() || state.editor.floating.is_some() {
                 state.editor.cancel();

@@ -35,6 +35,7 @@ pub enum Command {
     Redo,
 
     RunOrPause,
+    Pause,
     SetSpeed(Speed),
     SetStepSize(StepSize),
     Step,

@@ -201,6 +201,7 @@ impl Worker {
                     self.run_state.target.take().is_none() && !self.run_state.is_running;
                 self.restart_clock(self.clock.speed, self.clock.step_size);
             }
+            Command::Pause => self.pause(),
             Command::SetSpeed(speed) => self.restart_clock(speed, self.clock.step_size),
             Command::SetStepSize(size) => self.restart_clock(self.clock.speed, size),
             Command::Step => {

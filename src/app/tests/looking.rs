@@ -54,3 +54,16 @@ fn errors_and_warnings_have_the_contrast_of_body_text() {
         }
     }
 }
+
+#[test]
+fn escape_stops_a_run_before_it_drops_the_selection() {
+    let mut window = Window::open(Some("pulsar"));
+    window.key(Modifiers::COMMAND, Key::A);
+    window.key(Modifiers::NONE, Key::Space);
+    window.wait(|window| window.state().status.is_running);
+    window.key(Modifiers::NONE, Key::Escape);
+    window.wait(|window| !window.state().status.is_running);
+    assert!(window.state().editor.selection.is_some());
+    window.key(Modifiers::NONE, Key::Escape);
+    assert!(window.state().editor.selection.is_none());
+}
