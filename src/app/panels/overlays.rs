@@ -8,6 +8,8 @@ use crate::app::theme;
 
 /// A paste with more runs than this floats as an outline.
 const MOST_PREVIEW_RUNS: usize = 30_000;
+const SMALLEST_CELL_WITH_MARKS: f64 = 4.0;
+const ORIGIN_ARM: f32 = 10.0;
 
 pub fn show(painter: &Painter, state: &State) {
     let State { view, editor, .. } = state;
@@ -15,6 +17,7 @@ pub fn show(painter: &Painter, state: &State) {
         let (fill, line) = (colour.gamma_multiply(0.15), Stroke::new(1.5, colour));
         painter.rect(view.on_screen(cells), 0, fill, line, StrokeKind::Outside);
     };
+    mark_origin(painter, state);
     if let Some(selection) = editor.selection {
         outline(selection, theme::SELECTION);
     }
@@ -29,10 +32,22 @@ pub fn show(painter: &Painter, state: &State) {
                 painter.rect_filled(visible, 0, theme::FLOATING);
             }
         }
-    } else if view.camera.pixels_per_cell() >= 4.0
+    } else if view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS
         && state.status.size.rect().contains(Rect::of_cell(cell))
     {
         let line = Stroke::new(1.0, theme::colour(state.palette().border));
         painter.rect_stroke(view.on_screen(Rect::of_cell(cell)), 0, line, StrokeKind::Outside);
+    }
+}
+
+/// A small cross at the top-left corner of cell (0, 0), where two bold lines meet.
+fn mark_origin(painter: &Painter, state: &State) {
+    let origin = state.view.on_screen(Rect::of_cell((0, 0))).min + egui::Vec2::splat(0.5);
+    let line = Stroke::new(1.0, theme::colour(state.palette().border));
+    if state.view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS {
+        for arm in [egui::vec2(ORIGIN_ARM, 0.0), egui::vec2(0.0, ORIGIN_ARM)] {
+            painter.line_segment([origin - arm, origin + arm], line);
+        }
+        painter.circle_stroke(origin, ORIGIN_ARM / 3.0, line);
     }
 }

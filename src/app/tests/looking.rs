@@ -67,3 +67,11 @@ fn escape_stops_a_run_before_it_drops_the_selection() {
     window.key(Modifiers::NONE, Key::Escape);
     assert!(window.state().editor.selection.is_none());
 }
+
+#[test]
+fn the_origin_is_marked() {
+    let mut window = Window::open(None);
+    let origin = window.point_of((0, 0));
+    let is_mark = |it: &egui::epaint::ClippedShape| matches!(it.shape, egui::Shape::Circle(circle) if circle.center.distance(origin) < 1.0);
+    assert!(window.0.output().shapes.iter().any(is_mark));
+}
