@@ -6,31 +6,16 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::detector::{Detector, Scrutiny};
+use super::edits::UserEdit;
 use super::history::{self, Change, History};
 use crate::board::Saved;
-use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{Anchor, Header, rle};
-use crate::setup::{Setup, Soup};
-use crate::{
-    Board, Cells, Edge, Engine, Error, Notes, Overrides, Pattern, Rect, Result, Rule, Size,
-};
+use crate::setup::Setup;
+use crate::{Board, Engine, Error, Notes, Rect, Result};
 
 const MOST_COPIED_BYTES: u64 = 16 << 20;
 /// A replay leaves a waypoint this far short of its end, so that stepping back again is quick.
 const WAYPOINT_DISTANCE: u64 = 256;
-
-pub enum UserEdit {
-    /// The cells' bounds start at the origin, and `area` is where they go.
-    Paste {
-        cells: Cells,
-        area: Rect,
-    },
-    Erase(Rect),
-    Fill(Rect, Soup),
-    /// With a suffix, it changes the board's size and edge too.
-    Rule(RuleLine),
-    Clear,
-}
 
 /// An unbroken stretch of generations, with no edit in it.
 struct Run {
@@ -149,42 +134,7 @@ impl Document {
     }
 
     pub fn edit(&mut self, edit: UserEdit) -> Result<()> {
-        let board = &mut self.board;
-        let new_grid = match edit {
-            UserEdit::Rule(line) => line.grid.map(Surface::size_and_edge),
-            _ => None,
-        };
-        let new_grid = new_grid.filter(|&grid| grid != (board.size(), board.edge()));
-        let before = match edit {
-            UserEdit::Paste { area, .. } | UserEdit::Erase(area) | UserEdit::Fill(area, _) => {
-                Change::area(board, area)?
-            }
-            // Any other change of rule may lose states.
-            UserEdit::Rule(line)
-                if new_grid.is_none()
-                    && line.rule.is_life_like()
-                    && board.rule().is_life_like() =>
-            {
-                Some(Change::Rule(board.rule()))
-            }
-            UserEdit::Rule(_) | UserEdit::Clear => Change::state(board)?,
-        };
-        match edit {
-            UserEdit::Paste { area, .. } if !board.size().rect().contains(area) => {
-                return Err(Error::Invalid(format!(
-                    "the paste is {} x {}, and does not fit on the board there",
-                    area.width, area.height
-                )));
-            }
-            UserEdit::Paste { cells, area } => board.paste(&cells, area.x, area.y)?,
-            UserEdit::Erase(area) => board.erase(area)?,
-            UserEdit::Fill(area, Soup { density, seed }) => board.fill_soup(area, density, seed)?,
-            UserEdit::Rule(line) => match new_grid {
-                Some((size, edge)) => *board = regridded(board, size, edge, line.rule)?,
-                None => board.try_set_rule(line.rule)?,
-            },
-            UserEdit::Clear => board.clear()?,
-        }
+        let before = edit.apply(&mut self.board)?;
         self.history.record(before);
         self.note_edit();
         Ok(())
@@ -283,16 +233,6 @@ impl Document {
     fn end_run(&mut self) {
         (self.run, self.detector) = (None, Detector::default());
     }
-}
-
-/// The same cells on another board: where they are if they fit there, and else centred.
-fn regridded(board: &Board, size: Size, edge: Edge, rule: Rule) -> Result<Board> {
-    let header =
-        Header { generation: board.generation(), anchor: Anchor::Loose, ..Header::default() };
-    let cells =
-        board.read_with_marks(board.size().rect())?.after_rule_change(board.rule(), rule)?;
-    let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(rule) };
-    Board::with_pattern(board.engine(), Pattern::new(header, cells), overrides)
 }
 
 fn file_name(path: &Path) -> String {

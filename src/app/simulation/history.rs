@@ -17,7 +17,7 @@ pub enum Change {
         wanted: Vec<(i64, i64, u8)>,
         present: Vec<(i64, i64, u8)>,
     },
-    Area(Rect, Cells),
+    Areas(Vec<(Rect, Cells)>),
     Rule(Rule),
     State(Arc<Saved>),
 }
@@ -29,38 +29,41 @@ impl Change {
         Ok(copy.map(|copy| Self::State(copy.into())))
     }
 
-    /// The cells in `area` as they are now, if there is room to keep them.
-    pub fn area(board: &Board, area: Rect) -> Result<Option<Self>> {
-        let is_small = board.most_bytes_in(area)? <= BUDGET / 16;
-        if is_small {
-            Ok(Some(Self::Area(area, board.read_with_marks(area)?)))
-        } else {
-            Self::state(board)
+    /// The cells in `areas` as they are now, if there is room to keep them.
+    pub fn areas(board: &Board, areas: &[Rect]) -> Result<Option<Self>> {
+        if areas.iter().map(|&area| board.most_bytes_in(area)).sum::<Result<u64>>()? > BUDGET / 16 {
+            return Self::state(board);
         }
+        let parts = areas.iter().map(|&area| Ok((area, board.read_with_marks(area)?)));
+        Ok(Some(Self::Areas(parts.collect::<Result<_>>()?)))
     }
 
     fn bytes(&self) -> u64 {
         match self {
             Self::Drawn { wanted, .. } => 2 * size_of_val(&**wanted) as u64,
-            Self::Area(_, cells) => cells.bytes(),
+            Self::Areas(parts) => parts.iter().map(|(_, cells)| cells.bytes()).sum(),
             Self::Rule(_) => 0,
             Self::State(saved) => saved.memory(),
         }
     }
 
-    fn apply(&self, board: &mut Board) -> Result<Option<Self>> {
+    pub fn apply(&self, board: &mut Board) -> Result<Option<Self>> {
         let inverse = match self {
             Self::Drawn { wanted, present } => {
                 Some(Self::Drawn { wanted: present.clone(), present: wanted.clone() })
             }
-            Self::Area(area, _) => Self::area(board, *area)?,
+            Self::Areas(parts) => {
+                Self::areas(board, &Vec::from_iter(parts.iter().map(|part| part.0)))?
+            }
             Self::Rule(_) => Some(Self::Rule(board.rule())),
             Self::State(_) => Self::state(board)?,
         };
         match self {
             Self::Drawn { wanted, .. } => board.set_states(wanted)?,
-            Self::Area(area, cells) => {
-                board.erase(*area).and_then(|()| board.paste(cells, 0, 0))?
+            Self::Areas(parts) => {
+                for (area, cells) in parts {
+                    board.erase(*area).and_then(|()| board.paste(cells, 0, 0))?;
+                }
             }
             Self::Rule(rule) => board.set_rule(*rule),
             Self::State(saved) => saved.restore(board)?,

@@ -3,6 +3,7 @@
 mod clock;
 mod detector;
 mod document;
+mod edits;
 mod history;
 mod messages;
 mod reporter;
@@ -20,7 +21,7 @@ use crate::{Engine, Result};
 pub use clock::{Speed, StepSize};
 pub use detector::Periodicity;
 use document::Document;
-pub use document::UserEdit;
+pub use edits::UserEdit;
 pub use messages::{Command, Event, Status, Viewing};
 use reporter::Reporter;
 use worker::Worker;

@@ -2,7 +2,8 @@ use std::time::{Duration, Instant};
 
 use super::clock::{Clock, Speed, StepSize};
 use super::detector::{Periodicity, Scrutiny};
-use super::document::{Document, UserEdit};
+use super::document::Document;
+use super::edits::UserEdit;
 use crate::setup::{Setup, Soup};
 use crate::testing::{all_cells, board, cells};
 use crate::{Engine, Rect};

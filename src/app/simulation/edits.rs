@@ -1,0 +1,92 @@
+//! The changes that a user makes to a board, other than by drawing.
+
+use super::history::Change;
+use crate::pattern::rule_line::{RuleLine, Surface};
+use crate::pattern::{Anchor, Header};
+use crate::setup::Soup;
+use crate::{Board, Cells, Edge, Error, Overrides, Pattern, Rect, Result, Rule, Size};
+
+pub enum UserEdit {
+    /// The cells' bounds start at the origin, and `area` is where they go.
+    Paste {
+        cells: Cells,
+        area: Rect,
+    },
+    Erase(Rect),
+    Fill(Rect, Soup),
+    /// With a suffix, it changes the board's size and edge too.
+    Rule(RuleLine),
+    Clear,
+}
+
+impl UserEdit {
+    /// Returns how to undo it, if there is room to keep that.
+    pub fn apply(self, board: &mut Board) -> Result<Option<Change>> {
+        match self {
+            Self::Paste { area, .. } if !board.size().rect().contains(area) => {
+                Err(does_not_fit("paste", area))
+            }
+            Self::Paste { cells, area } => {
+                within(board, &[area], |board| board.paste(&cells, area.x, area.y))
+            }
+            Self::Erase(area) => within(board, &[area], |board| board.erase(area)),
+            Self::Fill(area, Soup { density, seed }) => {
+                within(board, &[area], |board| board.fill_soup(area, density, seed))
+            }
+            Self::Rule(RuleLine { rule, grid }) => {
+                let own_grid = (board.size(), board.edge());
+                change_board(board, grid.map_or(own_grid, Surface::size_and_edge), rule)
+            }
+            Self::Clear => everywhere(board, Board::clear),
+        }
+    }
+}
+
+/// An edit of several steps that fails half way is taken back.
+fn within(
+    board: &mut Board,
+    areas: &[Rect],
+    edit: impl FnOnce(&mut Board) -> Result<()>,
+) -> Result<Option<Change>> {
+    let before = Change::areas(board, areas)?;
+    edit(board).inspect_err(|_| _ = before.as_ref().map(|before| before.apply(board)))?;
+    Ok(before)
+}
+
+fn everywhere(
+    board: &mut Board,
+    edit: impl FnOnce(&mut Board) -> Result<()>,
+) -> Result<Option<Change>> {
+    let before = Change::state(board)?;
+    edit(board).map(|()| before)
+}
+
+fn change_board(
+    board: &mut Board,
+    (size, edge): (Size, Edge),
+    rule: Rule,
+) -> Result<Option<Change>> {
+    let old_rule = board.rule();
+    if (size, edge) != (board.size(), board.edge()) {
+        everywhere(board, |board| regridded(board, size, edge, rule).map(|new| *board = new))
+    } else if rule.is_life_like() && old_rule.is_life_like() {
+        board.try_set_rule(rule).map(|()| Some(Change::Rule(old_rule)))
+    } else {
+        // Any other change of rule may lose states.
+        everywhere(board, |board| board.try_set_rule(rule))
+    }
+}
+
+pub fn does_not_fit(what: &str, Rect { width, height, .. }: Rect) -> Error {
+    Error::Invalid(format!("the {what} is {width} x {height}, and does not fit on the board there"))
+}
+
+/// The same cells on another board: where they are if they fit there, and else centred.
+fn regridded(board: &Board, size: Size, edge: Edge, rule: Rule) -> Result<Board> {
+    let header =
+        Header { generation: board.generation(), anchor: Anchor::Loose, ..Header::default() };
+    let cells =
+        board.read_with_marks(board.size().rect())?.after_rule_change(board.rule(), rule)?;
+    let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(rule) };
+    Board::with_pattern(board.engine(), Pattern::new(header, cells), overrides)
+}
