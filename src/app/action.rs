@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::Ui;
 
-use super::editor::Turn;
+use super::editor::{Tool, Turn};
 use super::simulation::{Speed, StepSize};
 use crate::pattern::rule_line::RuleLine;
 use crate::render::Theme;
@@ -66,6 +66,7 @@ pub enum EditAction {
     ClearBoard,
     Turn(Turn),
     DrawIn(u8),
+    Use(Tool),
     AskForRule,
     SetRule(RuleLine),
 

@@ -10,7 +10,16 @@ const SMALLEST_VISIBLE_PASTE: f64 = 3.0;
 
 pub type Cell = (i64, i64);
 
+/// What the left button does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tool {
+    Draw,
+    Select,
+    Pan,
+}
+
 pub struct Editor {
+    pub tool: Tool,
     /// That a stroke draws in.
     pub state: u8,
     pub selection: Option<Rect>,
@@ -21,7 +30,7 @@ pub struct Editor {
 
 impl Default for Editor {
     fn default() -> Self {
-        Self { state: 1, selection: None, floating: None, drag: None }
+        Self { tool: Tool::Draw, state: 1, selection: None, floating: None, drag: None }
     }
 }
 
@@ -66,9 +75,12 @@ impl Editor {
             };
             return Ok(cells.map(|cells| Command::Edit(UserEdit::Paste { cells, area })));
         }
-        if shift {
+        if shift || self.tool == Tool::Select {
             self.drag = Some(Drag::Selecting { from: cell });
             return Ok(self.drag_to(cell, board));
+        }
+        if self.tool == Tool::Pan {
+            return Ok(None);
         }
         if !camera.shows_single_cells() {
             return Err(TooFarOut);
@@ -97,6 +109,11 @@ impl Editor {
 
     pub fn is_drawing(&self) -> bool {
         matches!(self.drag, Some(Drag::Drawing { .. }))
+    }
+
+    /// Whether a drag with the left button is left to the view.
+    pub fn pans(&self) -> bool {
+        self.tool == Tool::Pan && self.drag.is_none()
     }
 
     /// Where the floating cells would land, centred on `cell`.

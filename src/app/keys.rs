@@ -3,7 +3,7 @@
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
-use super::editor::Turn;
+use super::editor::{Tool, Turn};
 
 pub struct Binding {
     pub action: Action,
@@ -34,6 +34,9 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 4] {
         bind(EditAction::Cut, "Cut", &[ctrl(Key::X)]),
         bind(EditAction::Copy, "Copy", &[ctrl(Key::C)]),
         bind(EditAction::Paste, "Paste", &[ctrl(Key::V)]),
+        bind(EditAction::Use(Tool::Draw), "Draw tool", &[plain(Key::F2)]),
+        bind(EditAction::Use(Tool::Select), "Select tool", &[plain(Key::F3)]),
+        bind(EditAction::Use(Tool::Pan), "Pan tool", &[plain(Key::F4)]),
         bind(EditAction::SelectAll, "Select all", &[ctrl(Key::A)]),
         bind(EditAction::Cancel, "Stop, or drop the paste or selection", &[plain(Key::Escape)]),
         bind(

@@ -34,6 +34,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         EditAction::ClearBoard => return edit(UserEdit::Clear),
         EditAction::SetRule(rule) => return edit(UserEdit::Rule(rule)),
 
+        EditAction::Use(tool) => state.editor.tool = tool,
         EditAction::Stamp(cells) => state.editor.floating = Some(cells),
         EditAction::SelectAll => state.editor.selection = state.status.bounds.or(Some(board)),
         EditAction::Cancel if state.status.is_running && state.editor.floating.is_none() => {
@@ -68,7 +69,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
 
 fn selection(state: &mut State) -> Option<Rect> {
     if state.editor.selection.is_none() {
-        state.inform("Select something first: hold Shift and drag");
+        state.inform("Select something first: hold Shift and drag, or use the Select tool");
     }
     state.editor.selection
 }

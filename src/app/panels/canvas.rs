@@ -3,6 +3,7 @@
 use egui::{CursorIcon, Event, PointerButton, Sense, Ui};
 
 use crate::app::action::{Actions, EditAction, ViewAction};
+use crate::app::editor::Tool;
 use crate::app::state::State;
 
 /// Scrolling this many points doubles the zoom.
@@ -18,7 +19,11 @@ pub fn show(
 ) {
     let (view, response) = (&state.view, ui.allocate_rect(area, Sense::CLICK | Sense::DRAG));
     use_left_button(ui, area, takes_clicks, state, actions);
-    if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
+    if response.hovered() {
+        ui.ctx().set_cursor_icon(cursor(state));
+    }
+    let is_left_to_view = state.editor.pans() || !response.dragged_by(PointerButton::Primary);
+    if response.dragged() && is_left_to_view {
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         actions.push(ViewAction::Drag(view.pixels(response.drag_delta())));
     }
@@ -32,6 +37,14 @@ pub fn show(
     }
     if pointer.map(|pixel| view.camera.cell_at(pixel)) != state.pointer_cell {
         actions.push(ViewAction::Hover(pointer));
+    }
+}
+
+fn cursor(State { editor, .. }: &State) -> CursorIcon {
+    match editor.tool {
+        Tool::Draw => CursorIcon::Default,
+        Tool::Select => CursorIcon::Crosshair,
+        Tool::Pan => CursorIcon::Grab,
     }
 }
 

@@ -2,7 +2,8 @@
 
 use egui::{Button, DragValue, RichText, Slider, Ui};
 
-use crate::app::action::{Action, Actions, FileAction, RunAction, ViewAction};
+use crate::app::action::{Action, Actions, EditAction, FileAction, RunAction, ViewAction};
+use crate::app::editor::Tool;
 use crate::app::keys::{self, Binding};
 use crate::app::simulation::{Speed, StepSize};
 use crate::app::state::State;
@@ -44,11 +45,6 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         });
         ui.visuals_mut().button_frame = true;
         ui.separator();
-        run_buttons(ui, state, actions);
-        ui.separator();
-        speed_slider(ui, state, actions);
-        ui.separator();
-        button(ui, state, actions, Button::new("Fit"), ViewAction::Fit);
         button(
             ui,
             state,
@@ -65,6 +61,18 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             RunAction::Census { settles_first: false },
         );
         button(ui, state, actions, Button::new("?"), ViewAction::Help);
+    });
+    ui.horizontal_wrapped(|ui| {
+        for tool in [Tool::Draw, Tool::Select, Tool::Pan] {
+            let label = Button::new(format!("{tool:?}")).selected(tool == state.editor.tool);
+            button(ui, state, actions, label, EditAction::Use(tool));
+        }
+        ui.separator();
+        run_buttons(ui, state, actions);
+        ui.separator();
+        speed_slider(ui, state, actions);
+        ui.separator();
+        button(ui, state, actions, Button::new("Fit"), ViewAction::Fit);
     });
     ui.add_space(1.0);
 }

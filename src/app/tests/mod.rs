@@ -1,3 +1,4 @@
+mod building;
 mod driver;
 mod editor;
 mod looking;
