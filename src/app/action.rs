@@ -64,13 +64,22 @@ pub enum EditAction {
     EraseSelection,
     FillSelection,
     ClearBoard,
+    EraseOutside,
+    ShrinkSelection,
+    /// To the right and down.
+    Nudge(i8, i8),
+    /// These two are of the floating paste, or else of the selection.
     Turn(Turn),
+    Advance,
     DrawIn(u8),
     Use(Tool),
     AskForRule,
     SetRule(RuleLine),
 
-    Press { at: Pixel, shift: bool },
+    Press {
+        at: Pixel,
+        shift: bool,
+    },
     Drag(Pixel),
     Release,
 }

@@ -1,6 +1,6 @@
 //! What pressing and dragging on the board means. It knows cells, and nothing of windows.
 
-use super::simulation::{Command, UserEdit};
+use super::simulation::{Command, SelectionEdit, UserEdit};
 use crate::pattern::Orientation;
 use crate::render::view::Camera;
 use crate::{Cells, Rect, Result};
@@ -25,12 +25,21 @@ pub struct Editor {
     pub selection: Option<Rect>,
     /// A paste or a stamp that follows the pointer, with its top-left at the origin.
     pub floating: Option<Cells>,
+    /// The selection when it was last sent to the board, or heard from it.
+    shared_selection: Option<Rect>,
     drag: Option<Drag>,
 }
 
 impl Default for Editor {
     fn default() -> Self {
-        Self { tool: Tool::Draw, state: 1, selection: None, floating: None, drag: None }
+        Self {
+            tool: Tool::Draw,
+            state: 1,
+            selection: None,
+            floating: None,
+            shared_selection: None,
+            drag: None,
+        }
     }
 }
 
@@ -38,6 +47,7 @@ impl Default for Editor {
 enum Drag {
     Drawing { last: Cell },
     Selecting { from: Cell },
+    Moving { from: Cell, to: Cell },
 }
 
 /// The press was refused, because its effect would be too small to see.
@@ -50,6 +60,17 @@ pub enum Turn {
     Anticlockwise,
     FlipAcross,
     FlipDown,
+}
+
+impl Turn {
+    pub fn orientation(self) -> Orientation {
+        match self {
+            Self::Clockwise => Orientation::CLOCKWISE,
+            Self::Anticlockwise => Orientation::ANTICLOCKWISE,
+            Self::FlipAcross => Orientation::flipping(true, false),
+            Self::FlipDown => Orientation::flipping(false, true),
+        }
+    }
 }
 
 impl Editor {
@@ -75,6 +96,10 @@ impl Editor {
             };
             return Ok(cells.map(|cells| Command::Edit(UserEdit::Paste { cells, area })));
         }
+        if !shift && self.would_move(cell) {
+            self.drag = Some(Drag::Moving { from: cell, to: cell });
+            return Ok(None);
+        }
         if shift || self.tool == Tool::Select {
             self.drag = Some(Drag::Selecting { from: cell });
             return Ok(self.drag_to(cell, board));
@@ -96,6 +121,10 @@ impl Editor {
                     Rect::of_cell(*from).union(Rect::of_cell(cell)).intersection(board);
                 None
             }
+            Drag::Moving { to, .. } => {
+                *to = cell;
+                None
+            }
             Drag::Drawing { last } if *last == cell => None,
             Drag::Drawing { last } => {
                 Some(Command::Draw(line(std::mem::replace(last, cell), cell), self.state))
@@ -104,7 +133,39 @@ impl Editor {
     }
 
     pub fn release(&mut self) -> Option<Command> {
-        matches!(self.drag.take()?, Drag::Drawing { .. }).then_some(Command::EndStroke)
+        match self.drag.take()? {
+            Drag::Drawing { .. } => Some(Command::EndStroke),
+            Drag::Moving { from, to } if from != to => {
+                Some(self.edit_selection(SelectionEdit::Move(to.0 - from.0, to.1 - from.1)))
+            }
+            Drag::Moving { .. } | Drag::Selecting { .. } => None,
+        }
+    }
+
+    /// Whether a drag from `cell` takes the selection along.
+    pub fn would_move(&self, cell: Cell) -> bool {
+        self.tool == Tool::Select
+            && self.selection.is_some_and(|it| it.contains(Rect::of_cell(cell)))
+    }
+
+    /// Where the selection is being dragged to.
+    pub fn destination(&self) -> Option<Rect> {
+        let Drag::Moving { from, to } = self.drag? else { return None };
+        Some(self.selection?.moved(to.0 - from.0, to.1 - from.1))
+    }
+
+    pub fn edit_selection(&mut self, edit: SelectionEdit) -> Command {
+        let is_news =
+            std::mem::replace(&mut self.shared_selection, self.selection) != self.selection;
+        Command::EditSelection(self.selection.filter(|_| is_news), edit)
+    }
+
+    /// Takes the selection that an edit has left, unless the user has made another meanwhile.
+    pub fn hear_of(&mut self, selection: Rect) {
+        if self.selection == self.shared_selection {
+            self.selection = Some(selection);
+        }
+        self.shared_selection = Some(selection);
     }
 
     pub fn is_drawing(&self) -> bool {
@@ -124,13 +185,7 @@ impl Editor {
 
     pub fn turn(&mut self, turn: Turn) -> Result<()> {
         if let Some(cells) = &mut self.floating {
-            let orientation = match turn {
-                Turn::Clockwise => Orientation::CLOCKWISE,
-                Turn::Anticlockwise => Orientation::ANTICLOCKWISE,
-                Turn::FlipAcross => Orientation::flipping(true, false),
-                Turn::FlipDown => Orientation::flipping(false, true),
-            };
-            *cells = cells.oriented(orientation)?.at_origin()?;
+            *cells = cells.oriented(turn.orientation())?.at_origin()?;
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ fn bind(action: impl Into<Action>, label: &'static str, keys: &[KeyboardShortcut
 }
 
 /// By the menu that they belong to. They follow Golly where they can.
-pub fn bindings() -> [(&'static str, Vec<Binding>); 4] {
+pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
     let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
     let shift = |key| KeyboardShortcut::new(Modifiers::SHIFT, key);
     let ctrl = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
@@ -37,27 +37,28 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 4] {
         bind(EditAction::Use(Tool::Draw), "Draw tool", &[plain(Key::F2)]),
         bind(EditAction::Use(Tool::Select), "Select tool", &[plain(Key::F3)]),
         bind(EditAction::Use(Tool::Pan), "Pan tool", &[plain(Key::F4)]),
+        bind(EditAction::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
+    ];
+    let selection = vec![
         bind(EditAction::SelectAll, "Select all", &[ctrl(Key::A)]),
+        bind(EditAction::ShrinkSelection, "Shrink to fit", &[plain(Key::S)]),
         bind(EditAction::Cancel, "Stop, or drop the paste or selection", &[plain(Key::Escape)]),
         bind(
             EditAction::EraseSelection,
             "Clear the selection",
             &[plain(Key::Delete), plain(Key::Backspace)],
         ),
+        bind(EditAction::EraseOutside, "Clear outside", &[shift(Key::Backspace)]),
         bind(EditAction::FillSelection, "Fill the selection at random", &[ctrl(Key::Num5)]),
-        bind(EditAction::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
-        bind(
-            EditAction::Turn(Turn::Clockwise),
-            "Turn the paste right",
-            &[plain(Key::R), plain(Key::Period)],
-        ),
+        bind(EditAction::Turn(Turn::Clockwise), "Turn right", &[plain(Key::R), plain(Key::Period)]),
         bind(
             EditAction::Turn(Turn::Anticlockwise),
-            "Turn the paste left",
+            "Turn left",
             &[shift(Key::R), plain(Key::Comma)],
         ),
-        bind(EditAction::Turn(Turn::FlipAcross), "Flip the paste left to right", &[plain(Key::X)]),
-        bind(EditAction::Turn(Turn::FlipDown), "Flip the paste top to bottom", &[plain(Key::Y)]),
+        bind(EditAction::Turn(Turn::FlipAcross), "Flip left to right", &[plain(Key::X)]),
+        bind(EditAction::Turn(Turn::FlipDown), "Flip top to bottom", &[plain(Key::Y)]),
+        bind(EditAction::Advance, "Advance by a generation", &[plain(Key::A)]),
     ];
     let control = vec![
         bind(RunAction::RunOrPause, "Run or pause", &[plain(Key::Space), plain(Key::Enter)]),
@@ -84,7 +85,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 4] {
         bind(ViewAction::NextTheme, "Next theme", &[shift(Key::T)]),
         bind(ViewAction::Help, "Keys and mouse…", &[plain(Key::Questionmark), plain(Key::F1)]),
     ];
-    [("File", file), ("Edit", edit), ("Control", control), ("View", view)]
+    [("File", file), ("Edit", edit), ("Selection", selection), ("Control", control), ("View", view)]
 }
 
 pub fn action_for(event: &Event) -> Option<Action> {
@@ -92,14 +93,15 @@ pub fn action_for(event: &Event) -> Option<Action> {
         Event::Paste(ref text) => Some(EditAction::PasteText(text.clone()).into()),
         Event::Copy => Some(EditAction::Copy.into()),
         Event::Cut => Some(EditAction::Cut.into()),
-        Event::Key { key: Key::ArrowLeft, pressed: true, .. } => {
-            Some(ViewAction::Pan(-1, 0).into())
+        Event::Key { key, pressed: true, modifiers, .. }
+            if let Some((right, down)) = direction(key) =>
+        {
+            Some(if modifiers.alt {
+                EditAction::Nudge(right, down).into()
+            } else {
+                ViewAction::Pan(right, down).into()
+            })
         }
-        Event::Key { key: Key::ArrowRight, pressed: true, .. } => {
-            Some(ViewAction::Pan(1, 0).into())
-        }
-        Event::Key { key: Key::ArrowUp, pressed: true, .. } => Some(ViewAction::Pan(0, -1).into()),
-        Event::Key { key: Key::ArrowDown, pressed: true, .. } => Some(ViewAction::Pan(0, 1).into()),
         Event::Key { key, pressed: true, modifiers: Modifiers::NONE, .. }
             if let Ok(state @ 1..) = key.name().parse() =>
         {
@@ -117,6 +119,16 @@ pub fn action_for(event: &Event) -> Option<Action> {
             let (_, action) = matching.max_by_key(|(keys, _)| keys.modifiers.shift)?;
             (!repeat || action != RunAction::RunOrPause.into()).then_some(action)
         }
+        _ => None,
+    }
+}
+
+fn direction(key: Key) -> Option<(i8, i8)> {
+    match key {
+        Key::ArrowLeft => Some((-1, 0)),
+        Key::ArrowRight => Some((1, 0)),
+        Key::ArrowUp => Some((0, -1)),
+        Key::ArrowDown => Some((0, 1)),
         _ => None,
     }
 }

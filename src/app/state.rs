@@ -62,14 +62,17 @@ impl State {
     }
 
     pub fn is_available(&self, action: &Action) -> bool {
-        use EditAction::{Copy, Cut, EraseSelection, FillSelection, Redo, Turn, Undo};
+        use EditAction::*;
         match action {
             Action::Edit(Undo) => self.status.can_undo,
             Action::Edit(Redo) => self.status.can_redo,
-            Action::Edit(Cut | Copy | EraseSelection | FillSelection) => {
-                self.editor.selection.is_some()
+            Action::Edit(
+                Cut | Copy | EraseSelection | EraseOutside | FillSelection | ShrinkSelection
+                | Nudge(..),
+            ) => self.editor.selection.is_some(),
+            Action::Edit(Turn(_) | Advance) => {
+                self.editor.floating.is_some() || self.editor.selection.is_some()
             }
-            Action::Edit(Turn(_)) => self.editor.floating.is_some(),
             Action::Run(RunAction::StepBack) => self.status.generation > 0,
             _ => true,
         }

@@ -1,13 +1,13 @@
 //! Drawing, selecting and pasting.
 
-use crate::Rect;
 use crate::app::action::EditAction;
 use crate::app::dialogs::Dialog;
 use crate::app::editor::TooFarOut;
 use crate::app::model::Model;
-use crate::app::simulation::{Command, UserEdit};
+use crate::app::simulation::{self, Command, SelectionEdit, UserEdit};
 use crate::app::state::State;
 use crate::setup::Soup;
+use crate::{Rect, Result};
 
 pub fn apply(model: &mut Model, action: EditAction) {
     match action {
@@ -31,6 +31,17 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         EditAction::FillSelection => {
             return edit(UserEdit::Fill(selection(state)?, Soup::random()));
         }
+        EditAction::EraseOutside => return edit(UserEdit::EraseOutside(selection(state)?)),
+        EditAction::ShrinkSelection => return edit_selection(state, SelectionEdit::Shrink),
+        EditAction::Nudge(dx, dy) => {
+            return edit_selection(state, SelectionEdit::Move(dx.into(), dy.into()));
+        }
+        EditAction::Turn(turn) if state.editor.floating.is_none() => {
+            return edit_selection(state, SelectionEdit::Turn(turn.orientation()));
+        }
+        EditAction::Advance if state.editor.floating.is_none() => {
+            return edit_selection(state, SelectionEdit::Advance);
+        }
         EditAction::ClearBoard => return edit(UserEdit::Clear),
         EditAction::SetRule(rule) => return edit(UserEdit::Rule(rule)),
 
@@ -47,6 +58,9 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         }
         EditAction::Turn(turn) => {
             state.editor.turn(turn).unwrap_or_else(|error| state.complain(error))
+        }
+        EditAction::Advance => {
+            advance_floating(state).unwrap_or_else(|error| state.complain(error))
         }
         EditAction::DrawIn(chosen) if u32::from(chosen) < state.status.rule.states() => {
             state.editor.state = chosen
@@ -72,4 +86,19 @@ fn selection(state: &mut State) -> Option<Rect> {
         state.inform("Select something first: hold Shift and drag, or use the Select tool");
     }
     state.editor.selection
+}
+
+fn edit_selection(state: &mut State, edit: SelectionEdit) -> Option<Command> {
+    selection(state).map(|_| state.editor.edit_selection(edit))
+}
+
+fn advance_floating(state: &mut State) -> Result<()> {
+    let cells = state.editor.floating.clone().unwrap_or_default();
+    let next = simulation::advanced(cells, state.status.rule, state.status.generation)?;
+    if next.is_empty() {
+        state.inform("In one more generation nothing would be left");
+    } else {
+        state.editor.floating = Some(next.at_origin()?);
+    }
+    Ok(())
 }

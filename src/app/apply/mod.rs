@@ -66,6 +66,7 @@ fn event(model: &mut Model, event: Event) {
         }
         Event::Copied(text) => model.context.copy_text(text),
         Event::Parsed(cells) => (state.editor.floating, state.message) = (Some(cells), None),
+        Event::Selected(area) => state.editor.hear_of(area),
         Event::Identified(answer) => {
             if let Some(Dialog::Identify(waiting)) = &mut model.dialog {
                 *waiting = Some(answer);

@@ -4,7 +4,7 @@ use egui::{Grid, ScrollArea, Ui};
 
 use crate::app::keys;
 
-const GESTURES: [(&str, &str); 7] = [
+const GESTURES: [(&str, &str); 9] = [
     ("Click", "Flip a cell"),
     ("Drag", "Paint or erase a line"),
     ("1 to 9", "The state to draw in"),
@@ -12,6 +12,8 @@ const GESTURES: [(&str, &str); 7] = [
     (if cfg!(target_os = "macos") { "Wheel, pinch" } else { "Wheel" }, "Zoom about the pointer"),
     ("Right or middle drag", "Pan"),
     ("Arrows", "Pan"),
+    ("Alt+arrows", "Nudge the selection"),
+    ("Drag with the Select tool", "Select, or move the selection"),
 ];
 
 /// Returns whether it was closed.
@@ -19,7 +21,7 @@ pub fn show(ui: &mut Ui) -> bool {
     let room = ui.ctx().content_rect().size() - egui::vec2(60.0, 150.0);
     ui.set_max_width(room.x.min(700.0));
     ui.heading("Keys and mouse");
-    let [file, edit, control, view] = keys::bindings().map(|(title, bindings)| {
+    let [file, edit, selection, control, view] = keys::bindings().map(|(title, bindings)| {
         (
             title,
             bindings
@@ -33,7 +35,7 @@ pub fn show(ui: &mut Ui) -> bool {
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 28.0;
             for (index, column) in
-                [vec![mouse, control, view], vec![edit, file]].into_iter().enumerate()
+                [vec![mouse, control, view], vec![edit, selection, file]].into_iter().enumerate()
             {
                 Grid::new(index).spacing([16.0, 1.0]).min_row_height(17.0).show(ui, |ui| {
                     column.into_iter().for_each(|(title, rows)| section(ui, title, rows))

@@ -48,5 +48,6 @@ fn show_paste_controls(ui: &mut Ui, actions: &mut Actions) {
     actions.offer(ui, "Turn (R)", EditAction::Turn(Turn::Clockwise));
     actions.offer(ui, "Flip (X)", EditAction::Turn(Turn::FlipAcross));
     actions.offer(ui, "Flip (Y)", EditAction::Turn(Turn::FlipDown));
+    actions.offer(ui, "Advance (A)", EditAction::Advance);
     actions.offer(ui, "Cancel (Esc)", EditAction::Cancel);
 }

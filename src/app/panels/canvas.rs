@@ -40,9 +40,12 @@ pub fn show(
     }
 }
 
-fn cursor(State { editor, .. }: &State) -> CursorIcon {
+fn cursor(State { editor, pointer_cell, .. }: &State) -> CursorIcon {
     match editor.tool {
         Tool::Draw => CursorIcon::Default,
+        Tool::Select if pointer_cell.is_some_and(|cell| editor.would_move(cell)) => {
+            CursorIcon::Move
+        }
         Tool::Select => CursorIcon::Crosshair,
         Tool::Pan => CursorIcon::Grab,
     }

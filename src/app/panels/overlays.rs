@@ -21,6 +21,7 @@ pub fn show(painter: &Painter, state: &State) {
     if let Some(selection) = editor.selection {
         outline(selection, theme::SELECTION);
     }
+    editor.destination().into_iter().for_each(|area| outline(area, theme::FLOATING));
     let Some(cell) = state.pointer_cell else { return };
     if let Some((cells, area)) = editor.floating.as_ref().zip(editor.floating_area(cell)) {
         outline(area, theme::FLOATING);

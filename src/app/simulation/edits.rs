@@ -12,7 +12,10 @@ pub enum UserEdit {
         cells: Cells,
         area: Rect,
     },
+    /// Empties the area, and adds the cells, which may reach beyond it.
+    Replace(Rect, Cells),
     Erase(Rect),
+    EraseOutside(Rect),
     Fill(Rect, Soup),
     /// With a suffix, it changes the board's size and edge too.
     Rule(RuleLine),
@@ -28,6 +31,15 @@ impl UserEdit {
             }
             Self::Paste { cells, area } => {
                 within(board, &[area], |board| board.paste(&cells, area.x, area.y))
+            }
+            Self::Replace(area, cells) => {
+                within(board, &[area, cells.bounds().unwrap_or(area)], |board| {
+                    board.erase(area).and_then(|()| board.paste(&cells, 0, 0))
+                })
+            }
+            Self::EraseOutside(area) => {
+                let outside = board.size().rect().without(area);
+                within(board, &outside, |board| outside.iter().try_for_each(|&it| board.erase(it)))
             }
             Self::Erase(area) => within(board, &[area], |board| board.erase(area)),
             Self::Fill(area, Soup { density, seed }) => {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Periodicity, Speed, StepSize, UserEdit};
+use super::{Periodicity, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::RuleFinder;
 use crate::render::palette::Palette;
 use crate::render::view::{Picture, Sight};
@@ -25,6 +25,8 @@ pub enum Command {
     Draw(Vec<(i64, i64)>, u8),
     EndStroke,
     Edit(UserEdit),
+    /// With no area, it is of what the last such edit left, which the window may not have heard yet.
+    EditSelection(Option<Rect>, SelectionEdit),
     Copy {
         area: Rect,
         cut: bool,
@@ -65,6 +67,7 @@ pub enum Event {
     Saved(PathBuf),
     Copied(String),
     Parsed(Cells),
+    Selected(Rect),
     Identified(Result<Identity, String>),
     Counted(Result<Census, String>),
     Notice(String),

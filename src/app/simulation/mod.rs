@@ -7,6 +7,7 @@ mod edits;
 mod history;
 mod messages;
 mod reporter;
+mod selection;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ use document::Document;
 pub use edits::UserEdit;
 pub use messages::{Command, Event, Status, Viewing};
 use reporter::Reporter;
+pub use selection::{SelectionEdit, advanced};
 use worker::Worker;
 
 pub struct Simulation {
@@ -61,8 +63,14 @@ impl Simulation {
 
     pub fn send(&mut self, command: Command) {
         self.commands_sent += 1;
-        if matches!(command, Command::Draw(..) | Command::Edit(_) | Command::Copy { cut: true, .. })
-        {
+        let edits = match command {
+            Command::EditSelection(_, edit) => edit != SelectionEdit::Shrink,
+            _ => matches!(
+                command,
+                Command::Draw(..) | Command::Edit(_) | Command::Copy { cut: true, .. }
+            ),
+        };
+        if edits {
             self.last_edit = self.commands_sent;
         }
         // The thread ends only when this is dropped.

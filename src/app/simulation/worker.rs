@@ -10,7 +10,7 @@ use super::detector::Scrutiny;
 use super::document::Document;
 use super::reporter::{Reporter, RunState};
 use super::task::Task;
-use super::{Command, Event, Speed, StepSize, UserEdit};
+use super::{Command, Event, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
 use crate::render::image;
 use crate::{Board, Census, Error, Identity, Rect, Result};
@@ -25,6 +25,8 @@ pub struct Worker {
     run_state: RunState,
     clock: Clock,
     pauses_when_periodic: bool,
+    /// As the last edit of it left it.
+    selection: Rect,
     identification: Option<Task<Result<Identity>>>,
     census: Option<Task<Result<Census>>>,
 }
@@ -40,6 +42,7 @@ impl Worker {
             run_state,
             clock,
             pauses_when_periodic: false,
+            selection: Rect::default(),
             identification: None,
             census: None,
         })
@@ -184,6 +187,7 @@ impl Worker {
                 self.pause_and_change(|document| document.edit(UserEdit::Clear))?
             }
             Command::Edit(edit) => self.change(|document| document.edit(edit))?,
+            Command::EditSelection(area, edit) => self.edit_selection(area, edit)?,
             Command::Copy { area, cut } => {
                 self.reporter.events.push(Event::Copied(self.document.copy(area)?));
                 if cut {
@@ -254,6 +258,18 @@ impl Worker {
     fn pause_and_change(&mut self, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
         self.pause();
         self.change(change)
+    }
+
+    fn edit_selection(&mut self, area: Option<Rect>, edit: SelectionEdit) -> Result<()> {
+        let area = area.unwrap_or(self.selection);
+        self.selection = area;
+        let (selection, cells) = edit.outcome(&self.document.board, area)?;
+        if let Some(cells) = cells {
+            self.change(|document| document.edit(UserEdit::Replace(area, cells)))?;
+        }
+        self.selection = selection;
+        self.reporter.events.push(Event::Selected(selection));
+        Ok(())
     }
 
     fn go_to(&mut self, generation: u64) -> Result<()> {

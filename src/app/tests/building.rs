@@ -32,3 +32,59 @@ fn the_tools_draw_select_and_pan() {
     window.click((1, 1));
     window.wait_for(0, 1);
 }
+
+#[test]
+fn a_selection_is_turned_flipped_nudged_and_dragged_in_place() {
+    let mut window = Window::open(None);
+    window.paste("4o$o!", (2, 1));
+    window.drag(Modifiers::SHIFT, (-3, -2), (9, 9));
+    window.key(Modifiers::NONE, Key::S);
+    window.key(Modifiers::NONE, Key::R);
+    window.wait_for_cells("2o$bo$bo$bo!", (1, -1));
+    window.key(Modifiers::NONE, Key::Y);
+    window.wait_for_cells("bo$bo$bo$2o!", (1, -1));
+    // With no frame between them, each must still start where the last one ended.
+    for key in [Key::ArrowRight, Key::ArrowRight, Key::ArrowUp] {
+        let modifiers = Modifiers::ALT;
+        window.0.input_mut().events.push(Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        });
+    }
+    window.wait_for_cells("bo$bo$bo$2o!", (3, -2));
+    window.choose("Select");
+    window.drag(Modifiers::NONE, (3, -2), (-20, 10));
+    window.wait_for_cells("bo$bo$bo$2o!", (-20, 10));
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.wait_for_cells("bo$bo$bo$2o!", (3, -2));
+}
+
+#[test]
+fn a_selection_that_would_leave_the_board_stays() {
+    let mut window = Window::open(None);
+    window.drag(Modifiers::NONE, (37, 0), (39, 0));
+    window.drag(Modifiers::SHIFT, (37, 0), (39, 0));
+    window.key(Modifiers::ALT, Key::ArrowRight);
+    window.wait_for_text("does not fit");
+    window.wait_for_cells("3o!", (37, 0));
+}
+
+#[test]
+fn a_selection_or_a_paste_advances_alone_and_the_outside_is_cleared() {
+    let mut window = Window::open(None);
+    window.drag(Modifiers::NONE, (-1, 0), (1, 0));
+    window.0.event(Event::Paste("3o!".to_owned()));
+    window.choose("Advance (A)");
+    window.click((4, 0));
+    window.wait_for_cells("5bo$3o2bo$5bo!", (-1, -1));
+    window.drag(Modifiers::SHIFT, (-1, 0), (1, 0));
+    window.key(Modifiers::NONE, Key::A);
+    window.wait_for_cells("o3bo$o3bo$o3bo!", (0, -1));
+    window.key(Modifiers::SHIFT, Key::Backspace);
+    window.wait_for_cells("o$o$o!", (0, -1));
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.wait_for(0, 6);
+}

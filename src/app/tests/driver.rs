@@ -14,7 +14,7 @@ use crate::app::state::State;
 use crate::app::view::View;
 use crate::app::workbench::Workbench;
 use crate::setup::Setup;
-use crate::testing::{gpu, gpu_engine, size};
+use crate::testing::{cells, gpu, gpu_engine, size};
 use crate::{Engine, Overrides};
 
 /// Only a hung simulation takes this long.
@@ -152,6 +152,28 @@ impl Window {
         self.0.event(Event::Copy);
         self.wait(|window| text(window).is_some());
         text(self).unwrap()
+    }
+
+    /// Pastes text, and clicks with its middle on `cell`.
+    pub fn paste(&mut self, text: &str, cell: Cell) {
+        self.0.event(Event::Paste(text.to_owned()));
+        self.wait_for_text("Click to place");
+        self.click(cell);
+    }
+
+    /// Waits until the board has just these cells, whose top-left is at `corner`.
+    #[track_caller]
+    pub fn wait_for_cells(&mut self, rle: &str, (x, y): Cell) {
+        let expected = cells(rle);
+        let area = expected.bounds().unwrap().moved(x, y);
+        self.wait(|window| {
+            let model = &window.workbench().model;
+            model.state.status.bounds == Some(area)
+                && !model.simulation.has_edits_on_the_way(&model.state.status)
+        });
+        let selection = self.state().editor.selection.replace(area);
+        assert_eq!(cells(&self.copied()), expected);
+        self.state().editor.selection = selection;
     }
 
     pub fn drop_file(&mut self, path: &Path) {

@@ -1,0 +1,54 @@
+//! What can be done to the selected cells where they are.
+
+use super::edits::does_not_fit;
+use crate::pattern::{Header, Orientation};
+use crate::{Board, Cells, Engine, Error, Overrides, Pattern, Rect, Result, Rule};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SelectionEdit {
+    /// About its middle.
+    Turn(Orientation),
+    Move(i64, i64),
+    Advance,
+    Shrink,
+}
+
+impl SelectionEdit {
+    /// The new selection, and the cells that replace the old one's if they change.
+    pub fn outcome(self, board: &Board, area: Rect) -> Result<(Rect, Option<Cells>)> {
+        let cells = board.read_with_marks(area)?;
+        let (selection, cells) = match self {
+            Self::Turn(orientation) => {
+                let turned = orientation.of(area);
+                // Rounding towards zero brings it back to its place after four turns.
+                let spare = |old: u32, new: u32| (i64::from(old) - i64::from(new)) / 2;
+                let dx = area.x + spare(area.width, turned.width) - turned.x;
+                let dy = area.y + spare(area.height, turned.height) - turned.y;
+                (turned.moved(dx, dy), cells.oriented(orientation)?.moved(dx, dy)?)
+            }
+            Self::Move(dx, dy) => (area.moved(dx, dy), cells.moved(dx, dy)?),
+            Self::Advance => {
+                let next = advanced(cells, board.rule(), board.generation())?;
+                (next.bounds().map_or(area, |bounds| bounds.union(area)), next)
+            }
+            Self::Shrink => {
+                let empty = || Error::Invalid("the selection has no live cells".to_owned());
+                return Ok((cells.bounds().ok_or_else(empty)?, None));
+            }
+        };
+        let whole = board.size().rect();
+        let fits = cells.bounds().is_none_or(|bounds| whole.contains(bounds));
+        let on_board = selection.intersection(whole).filter(|_| fits);
+        Ok((on_board.ok_or_else(|| does_not_fit("selection", selection))?, Some(cells)))
+    }
+}
+
+/// The cells a generation later, with nothing round them. Under a flashing background it is two, so
+/// that they still mean the same at `generation`.
+pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
+    let header = Header { rule: Some(rule), generation: generation % 2, ..Header::default() };
+    let mut alone =
+        Board::with_pattern(&Engine::cpu(), Pattern::new(header, cells), Overrides::default())?;
+    alone.step(if rule.alternates() { 2 } else { 1 })?;
+    alone.read_with_marks(alone.size().rect())
+}
