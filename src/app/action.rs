@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::editor::{Tool, Turn};
-use super::simulation::{Speed, StepSize};
+use super::simulation::{PasteMode, Speed, StepSize};
 use crate::pattern::rule_line::RuleLine;
 use crate::render::Theme;
 use crate::render::view::Pixel;
@@ -58,6 +58,8 @@ pub enum EditAction {
     Copy,
     Paste,
     PasteText(String),
+    PasteAs(PasteMode),
+    NextPasteMode,
     Stamp(Cells),
     SelectAll,
     Cancel,

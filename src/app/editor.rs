@@ -1,9 +1,9 @@
 //! What pressing and dragging on the board means. It knows cells, and nothing of windows.
 
-use super::simulation::{Command, SelectionEdit, UserEdit};
+use super::simulation::{Command, PasteMode, SelectionEdit, UserEdit, landing_places};
 use crate::pattern::Orientation;
 use crate::render::view::Camera;
-use crate::{Cells, Rect, Result};
+use crate::{Cells, Edge, Rect, Result, Size};
 
 /// A paste smaller than this on screen could land unseen.
 const SMALLEST_VISIBLE_PASTE: f64 = 3.0;
@@ -25,6 +25,7 @@ pub struct Editor {
     pub selection: Option<Rect>,
     /// A paste or a stamp that follows the pointer, with its top-left at the origin.
     pub floating: Option<Cells>,
+    pub paste_mode: PasteMode,
     /// The selection when it was last sent to the board, or heard from it.
     shared_selection: Option<Rect>,
     drag: Option<Drag>,
@@ -37,6 +38,7 @@ impl Default for Editor {
             state: 1,
             selection: None,
             floating: None,
+            paste_mode: PasteMode::Or,
             shared_selection: None,
             drag: None,
         }
@@ -79,7 +81,7 @@ impl Editor {
         cell: Cell,
         shift: bool,
         camera: &Camera,
-        board: Rect,
+        (size, edge): (Size, Edge),
     ) -> Result<Option<Command>, TooFarOut> {
         if let Some(area) = self.floating_area(cell) {
             if !camera.shows_single_cells()
@@ -89,12 +91,13 @@ impl Editor {
                 return Err(TooFarOut);
             }
             // One that does not fit is refused by the board, and stays in hand for another try.
-            let cells = if shift || !board.contains(area) {
+            let cells = if shift || landing_places(area, size, edge).is_none() {
                 self.floating.clone()
             } else {
                 self.floating.take()
             };
-            return Ok(cells.map(|cells| Command::Edit(UserEdit::Paste { cells, area })));
+            let mode = self.paste_mode;
+            return Ok(cells.map(|cells| Command::Edit(UserEdit::Paste { cells, area, mode })));
         }
         if !shift && self.would_move(cell) {
             self.drag = Some(Drag::Moving { from: cell, to: cell });
@@ -102,7 +105,7 @@ impl Editor {
         }
         if shift || self.tool == Tool::Select {
             self.drag = Some(Drag::Selecting { from: cell });
-            return Ok(self.drag_to(cell, board));
+            return Ok(self.drag_to(cell, size.rect()));
         }
         if self.tool == Tool::Pan {
             return Ok(None);

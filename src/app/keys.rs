@@ -34,6 +34,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(EditAction::Cut, "Cut", &[ctrl(Key::X)]),
         bind(EditAction::Copy, "Copy", &[ctrl(Key::C)]),
         bind(EditAction::Paste, "Paste", &[ctrl(Key::V)]),
+        bind(EditAction::NextPasteMode, "Paste as or, copy or xor", &[plain(Key::M)]),
         bind(EditAction::Use(Tool::Draw), "Draw tool", &[plain(Key::F2)]),
         bind(EditAction::Use(Tool::Select), "Select tool", &[plain(Key::F3)]),
         bind(EditAction::Use(Tool::Pan), "Pan tool", &[plain(Key::F4)]),

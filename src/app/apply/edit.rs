@@ -20,6 +20,7 @@ pub fn apply(model: &mut Model, action: EditAction) {
 /// Changes the editor, and says what the board must do.
 fn command(state: &mut State, action: EditAction) -> Option<Command> {
     let (board, camera) = (state.status.size.rect(), state.view.camera);
+    let grid = (state.status.size, state.status.edge);
     let edit = |edit| Some(Command::Edit(edit));
     match action {
         EditAction::Undo => return Some(Command::Undo),
@@ -46,6 +47,13 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         EditAction::SetRule(rule) => return edit(UserEdit::Rule(rule)),
 
         EditAction::Use(tool) => state.editor.tool = tool,
+        EditAction::PasteAs(mode) => state.editor.paste_mode = mode,
+        EditAction::NextPasteMode => {
+            state.editor.paste_mode = state.editor.paste_mode.next();
+            if state.editor.floating.is_none() {
+                state.inform(format!("Paste mode: {:?}", state.editor.paste_mode));
+            }
+        }
         EditAction::Stamp(cells) => state.editor.floating = Some(cells),
         EditAction::SelectAll => state.editor.selection = state.status.bounds.or(Some(board)),
         EditAction::Cancel if state.status.is_running && state.editor.floating.is_none() => {
@@ -67,7 +75,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         }
 
         EditAction::Press { at, shift } => {
-            match state.editor.press(camera.cell_at(at), shift, &camera, board) {
+            match state.editor.press(camera.cell_at(at), shift, &camera, grid) {
                 Ok(command) => return command,
                 Err(TooFarOut) => {
                     state.inform("Zoom in to edit: from here the change would be too small to see")

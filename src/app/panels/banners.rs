@@ -6,6 +6,7 @@ use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 
 use crate::app::action::{Actions, EditAction, ViewAction};
 use crate::app::editor::Turn;
+use crate::app::simulation::PasteMode;
 use crate::app::state::{Message, State};
 
 pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions: &mut Actions) {
@@ -13,7 +14,7 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
         let inside = canvas.shrink(10.0);
         Area::new(id).pivot(align).fixed_pos(align.pos_in_rect(&inside)).show(context, |ui| {
             ui.set_max_width(inside.width().clamp(100.0, 720.0));
-            Frame::popup(ui.style()).inner_margin(8).show(ui, |ui| ui.horizontal(contents));
+            Frame::popup(ui.style()).inner_margin(8).show(ui, contents);
         });
     };
     match &state.message {
@@ -21,13 +22,13 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             actions.push(ViewAction::DismissMessage)
         }
         Some(message) => banner(Id::unique("message"), Align2::CENTER_TOP, &mut |ui| {
-            show_message(ui, message, actions)
+            _ = ui.horizontal(|ui| show_message(ui, message, actions))
         }),
         None => {}
     }
     if state.editor.floating.is_some() {
         banner(Id::unique("paste"), Align2::CENTER_BOTTOM, &mut |ui| {
-            show_paste_controls(ui, actions)
+            show_paste_controls(ui, state, actions)
         });
     }
 }
@@ -43,11 +44,21 @@ fn show_message(ui: &mut Ui, message: &Message, actions: &mut Actions) {
     }
 }
 
-fn show_paste_controls(ui: &mut Ui, actions: &mut Actions) {
-    ui.label("Click to place, Shift+click for more");
-    actions.offer(ui, "Turn (R)", EditAction::Turn(Turn::Clockwise));
-    actions.offer(ui, "Flip (X)", EditAction::Turn(Turn::FlipAcross));
-    actions.offer(ui, "Flip (Y)", EditAction::Turn(Turn::FlipDown));
-    actions.offer(ui, "Advance (A)", EditAction::Advance);
-    actions.offer(ui, "Cancel (Esc)", EditAction::Cancel);
+fn show_paste_controls(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label("Click to place, Shift+click for more");
+        for mode in PasteMode::ALL {
+            let choice = ui.selectable_label(mode == state.editor.paste_mode, format!("{mode:?}"));
+            if choice.on_hover_text("What becomes of the cells beneath (M)").clicked() {
+                actions.push(EditAction::PasteAs(mode));
+            }
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        actions.offer(ui, "Turn (R)", EditAction::Turn(Turn::Clockwise));
+        actions.offer(ui, "Flip (X)", EditAction::Turn(Turn::FlipAcross));
+        actions.offer(ui, "Flip (Y)", EditAction::Turn(Turn::FlipDown));
+        actions.offer(ui, "Advance (A)", EditAction::Advance);
+        actions.offer(ui, "Cancel (Esc)", EditAction::Cancel);
+    });
 }

@@ -1,6 +1,7 @@
 //! The changes that a user makes to a board, other than by drawing.
 
 use super::history::Change;
+use super::paste::{self, PasteMode};
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{Anchor, Header};
 use crate::setup::Soup;
@@ -11,6 +12,7 @@ pub enum UserEdit {
     Paste {
         cells: Cells,
         area: Rect,
+        mode: PasteMode,
     },
     /// Empties the area, and adds the cells, which may reach beyond it.
     Replace(Rect, Cells),
@@ -26,11 +28,12 @@ impl UserEdit {
     /// Returns how to undo it, if there is room to keep that.
     pub fn apply(self, board: &mut Board) -> Result<Option<Change>> {
         match self {
-            Self::Paste { area, .. } if !board.size().rect().contains(area) => {
-                Err(does_not_fit("paste", area))
-            }
-            Self::Paste { cells, area } => {
-                within(board, &[area], |board| board.paste(&cells, area.x, area.y))
+            Self::Paste { cells, area, mode } => {
+                let (size, edge) = (board.size(), board.edge());
+                let areas = paste::landing_places(area, size, edge)
+                    .ok_or_else(|| does_not_fit("paste", area))?;
+                let cells = paste::wrapped(cells.moved(area.x, area.y)?, size, edge)?;
+                within(board, &areas, |board| mode.paste(board, &cells, &areas))
             }
             Self::Replace(area, cells) => {
                 within(board, &[area, cells.bounds().unwrap_or(area)], |board| {

@@ -31,7 +31,11 @@ fn every_kind_of_change_is_undone_and_redone_exactly() {
             document.edit(UserEdit::Fill(area.grown(9), Soup { density: 0.5, seed: 1 })).unwrap()
         },
         &|document| document.edit(UserEdit::Erase(area.grown(2))).unwrap(),
-        &|document| document.edit(UserEdit::Paste { cells: cells("glider"), area }).unwrap(),
+        &|document| {
+            document
+                .edit(UserEdit::Paste { cells: cells("glider"), area, mode: Default::default() })
+                .unwrap()
+        },
         &|document| document.edit(UserEdit::Rule("HighLife".parse().unwrap())).unwrap(),
         &|document| document.edit(UserEdit::Rule("Life:P200,100".parse().unwrap())).unwrap(),
         &|document| document.reset().unwrap(),

@@ -88,3 +88,37 @@ fn a_selection_or_a_paste_advances_alone_and_the_outside_is_cleared() {
     window.key(Modifiers::COMMAND, Key::Z);
     window.wait_for(0, 6);
 }
+
+#[test]
+fn a_paste_goes_down_as_or_copy_or_xor() {
+    let mut window = Window::open(None);
+    window.drag(Modifiers::NONE, (-3, 0), (0, 0));
+    for expected in ["5o!", "3obo!", "2ob2o!"] {
+        window.paste("obo!", (0, 0));
+        window.wait_for_cells(expected, (-3, 0));
+        window.key(Modifiers::COMMAND, Key::Z);
+        window.wait_for_cells("4o!", (-3, 0));
+        window.key(Modifiers::NONE, Key::M);
+    }
+}
+
+#[test]
+fn a_paste_wraps_as_the_surface_does_and_stops_at_a_wall() {
+    for (surface, expected, corner) in
+        [("T80,60", "o77b2o!", (-40, 5)), ("K80,60*", "o11$78b2o!", (-40, -6))]
+    {
+        let mut window = Window::open(None);
+        window.key(Modifiers::NONE, Key::U);
+        window.answer(&format!("Life:{surface}"));
+        window.paste("3o!", (39, 5));
+        window.wait_for_cells(expected, corner);
+        window.key(Modifiers::COMMAND, Key::Z);
+        window.wait_for(0, 0);
+
+        window.key(Modifiers::NONE, Key::U);
+        window.answer("Life:P80,60");
+        window.paste("3o!", (39, 5));
+        window.wait_for_text("does not fit");
+        assert!(window.state().editor.floating.is_some());
+    }
+}

@@ -1,10 +1,14 @@
-use crate::Rect;
 use crate::app::editor::{Cell, Editor, TooFarOut, Turn};
 use crate::app::simulation::{Command, UserEdit};
 use crate::render::view::Camera;
 use crate::testing::{cells, size};
+use crate::{Edge, Rect, Size};
 
 const BOARD: Rect = Rect { x: -50, y: -50, width: 100, height: 100 };
+
+fn grid() -> (Size, Edge) {
+    (size(100, 100), Edge::Dead)
+}
 
 fn close_up() -> Camera {
     Camera::new([800.0, 600.0])
@@ -19,7 +23,7 @@ fn drawn(command: Option<Command>) -> Vec<Cell> {
 fn a_drag_draws_a_line_without_gaps() {
     for end in [(9, 2), (-3, -40), (7, -7), (0, 1), (-20, 0)] {
         let mut editor = Editor::default();
-        let mut line = drawn(editor.press((0, 0), false, &close_up(), BOARD).unwrap());
+        let mut line = drawn(editor.press((0, 0), false, &close_up(), grid()).unwrap());
         line.extend(drawn(editor.drag_to(end, BOARD)));
         assert_eq!((line[0], line[line.len() - 1]), ((0, 0), end));
         let gap = |pair: &[Cell]| (pair[0].0 - pair[1].0).abs().max((pair[0].1 - pair[1].1).abs());
@@ -33,15 +37,15 @@ fn a_drag_draws_a_line_without_gaps() {
 fn far_out_a_click_makes_no_edit_that_cannot_be_seen() {
     let (mut editor, mut camera) = (Editor::default(), close_up());
     camera.fit(size(100_000, 100_000).rect());
-    assert_eq!(editor.press((0, 0), false, &camera, BOARD).err(), Some(TooFarOut));
+    assert_eq!(editor.press((0, 0), false, &camera, grid()).err(), Some(TooFarOut));
     editor.floating = Some(cells("glider"));
-    assert_eq!(editor.press((0, 0), false, &camera, BOARD).err(), Some(TooFarOut));
+    assert_eq!(editor.press((0, 0), false, &camera, grid()).err(), Some(TooFarOut));
 }
 
 #[test]
 fn shift_and_drag_selects_within_the_board() {
     let mut editor = Editor::default();
-    assert!(editor.press((10, 3), true, &close_up(), BOARD).unwrap().is_none());
+    assert!(editor.press((10, 3), true, &close_up(), grid()).unwrap().is_none());
     assert!(editor.drag_to((-900, 0), BOARD).is_none() && editor.release().is_none());
     assert_eq!(editor.selection, Some(Rect { x: -50, y: 0, width: 61, height: 4 }));
 }
@@ -59,7 +63,7 @@ fn a_paste_turns_flips_and_lands_centred_on_the_pointer() {
         editor.turn(turn).unwrap();
         assert_eq!(editor.floating, Some(cells(expected)));
     }
-    let landed = editor.press((10, 10), false, &close_up(), BOARD).unwrap();
+    let landed = editor.press((10, 10), false, &close_up(), grid()).unwrap();
     let Some(Command::Edit(UserEdit::Paste { area, .. })) = landed else {
         panic!("nothing landed")
     };

@@ -1,0 +1,75 @@
+//! Putting cells down over others, and across a seam.
+
+use rustc_hash::FxHashSet;
+
+use crate::universe::folded::copies;
+use crate::{Board, Cells, Edge, Rect, Result, Size};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum PasteMode {
+    /// Its live cells are added.
+    #[default]
+    Or,
+    /// Its dead cells are put down too.
+    Copy,
+    /// A cell that lands on its own state clears it.
+    Xor,
+}
+
+impl PasteMode {
+    pub const ALL: [Self; 3] = [Self::Or, Self::Copy, Self::Xor];
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    /// `cells` lie within `areas`, which are on the board.
+    pub(super) fn paste(self, board: &mut Board, cells: &Cells, areas: &[Rect]) -> Result<()> {
+        match self {
+            Self::Or => board.paste(cells, 0, 0),
+            Self::Copy => {
+                areas.iter().try_for_each(|&area| board.erase(area))?;
+                board.paste(cells, 0, 0)
+            }
+            Self::Xor if board.rule().states() == 2 && cells.highest_state() < 2 => {
+                board.flip(cells)
+            }
+            Self::Xor => {
+                let mut present = FxHashSet::default();
+                for &area in areas {
+                    present.extend(board.read_with_marks(area)?.states());
+                }
+                let result =
+                    |cell @ (x, y, _)| if present.contains(&cell) { (x, y, 0) } else { cell };
+                board.set_states(&Vec::from_iter(cells.states().map(result)))
+            }
+        }
+    }
+}
+
+/// The parts of the board that a paste at `area` lands on. `None` if it would cross a wall, or
+/// reach round to itself.
+pub fn landing_places(area: Rect, size: Size, edge: Edge) -> Option<Vec<Rect>> {
+    let board = size.rect();
+    let wraps = !matches!(edge, Edge::Dead | Edge::Mirror)
+        && area.width <= board.width
+        && area.height <= board.height;
+    let on_board = area.intersection(board).filter(|&part| part == area || wraps)?;
+    let copies = copies::around(size, edge).into_iter();
+    let wrapped = copies.filter_map(|copy| Some(copy.source(board, copy.area.intersection(area)?)));
+    Some([on_board].into_iter().chain(wrapped).collect())
+}
+
+/// Brings the cells that are beyond a seam back onto the board.
+pub(super) fn wrapped(cells: Cells, size: Size, edge: Edge) -> Result<Cells> {
+    let (board, copies) = (size.rect(), copies::around(size, edge));
+    if cells.bounds().is_none_or(|bounds| board.contains(bounds)) {
+        return Ok(cells);
+    }
+    Cells::from_states(cells.states().map(|(x, y, state)| {
+        let cell = Rect::of_cell((x, y));
+        let copy = copies.iter().find(|copy| copy.area.contains(cell));
+        let Rect { x, y, .. } = copy.map_or(cell, |copy| copy.source(board, cell));
+        (x, y, state)
+    }))
+}
