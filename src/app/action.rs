@@ -10,7 +10,7 @@ use crate::pattern::rule_line::RuleLine;
 use crate::render::Theme;
 use crate::render::view::Pixel;
 use crate::setup::Setup;
-use crate::{Cells, Rect};
+use crate::{Cells, Rect, Rule};
 
 #[derive(Clone, PartialEq)]
 pub enum Action {
@@ -60,7 +60,8 @@ pub enum EditAction {
     PasteText(String),
     PasteAs(PasteMode),
     NextPasteMode,
-    Stamp(Cells),
+    /// Floats some cells, which may be meant for a rule.
+    Stamp(Cells, Option<Rule>),
     SelectAll,
     Cancel,
     EraseSelection,

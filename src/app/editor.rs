@@ -3,7 +3,7 @@
 use super::simulation::{Command, PasteMode, SelectionEdit, UserEdit, landing_places};
 use crate::pattern::Orientation;
 use crate::render::view::Camera;
-use crate::{Cells, Edge, Rect, Result, Size};
+use crate::{Cells, Edge, Rect, Result, Rule, Size};
 
 /// A paste smaller than this on screen could land unseen.
 const SMALLEST_VISIBLE_PASTE: f64 = 3.0;
@@ -25,6 +25,7 @@ pub struct Editor {
     pub selection: Option<Rect>,
     /// A paste or a stamp that follows the pointer, with its top-left at the origin.
     pub floating: Option<Cells>,
+    pub floating_rule: Option<Rule>,
     pub paste_mode: PasteMode,
     /// The selection when it was last sent to the board, or heard from it.
     shared_selection: Option<Rect>,
@@ -38,6 +39,7 @@ impl Default for Editor {
             state: 1,
             selection: None,
             floating: None,
+            floating_rule: None,
             paste_mode: PasteMode::Or,
             shared_selection: None,
             drag: None,

@@ -54,7 +54,9 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
                 state.inform(format!("Paste mode: {:?}", state.editor.paste_mode));
             }
         }
-        EditAction::Stamp(cells) => state.editor.floating = Some(cells),
+        EditAction::Stamp(cells, rule) => {
+            (state.editor.floating, state.editor.floating_rule) = (Some(cells), rule)
+        }
         EditAction::SelectAll => state.editor.selection = state.status.bounds.or(Some(board)),
         EditAction::Cancel if state.status.is_running && state.editor.floating.is_none() => {
             return Some(Command::Pause);

@@ -65,7 +65,10 @@ fn event(model: &mut Model, event: Event) {
             model.after_saving.take().into_iter().for_each(|it| action(model, it));
         }
         Event::Copied(text) => model.context.copy_text(text),
-        Event::Parsed(cells) => (state.editor.floating, state.message) = (Some(cells), None),
+        Event::Parsed(cells, rule) => {
+            state.message = None;
+            action(model, EditAction::Stamp(cells, rule).into());
+        }
         Event::Selected(area) => state.editor.hear_of(area),
         Event::Identified(answer) => {
             if let Some(Dialog::Identify(waiting)) = &mut model.dialog {

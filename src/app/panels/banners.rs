@@ -4,10 +4,12 @@ use std::time::Instant;
 
 use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 
+use crate::Rule;
 use crate::app::action::{Actions, EditAction, ViewAction};
 use crate::app::editor::Turn;
 use crate::app::simulation::PasteMode;
 use crate::app::state::{Message, State};
+use crate::pattern::rule_line::RuleLine;
 
 pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions: &mut Actions) {
     let banner = |id: Id, align: Align2, contents: &mut dyn FnMut(&mut Ui)| {
@@ -45,6 +47,18 @@ fn show_message(ui: &mut Ui, message: &Message, actions: &mut Actions) {
 }
 
 fn show_paste_controls(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let is_foreign = |rule: &Rule| rule.without_marks() != state.status.rule.without_marks();
+    if let Some(rule) = state.editor.floating_rule.filter(is_foreign) {
+        ui.horizontal_wrapped(|ui| {
+            ui.colored_label(ui.visuals().warn_fg_color, format!("This pattern is for {rule}"));
+            actions.offer(
+                ui,
+                "Switch to its rule",
+                EditAction::SetRule(RuleLine { rule, grid: None }),
+            );
+        });
+    }
+
     ui.horizontal_wrapped(|ui| {
         ui.label("Click to place, Shift+click for more");
         for mode in PasteMode::ALL {

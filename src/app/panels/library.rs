@@ -73,7 +73,7 @@ impl Library {
         // Life's patterns are stamped on any board. The others mean nothing without their own.
         let is_at_home = *rule == state.status.rule || *rule == Rule::default();
         if is_at_home && edge.is_none_or(|edge| edge == state.status.edge) {
-            actions.push(EditAction::Stamp(cells.clone()));
+            actions.push(EditAction::Stamp(cells.clone(), Some(*rule)));
         } else {
             let setup = Setup { pattern: Some(builtin.name.into()), ..Setup::default() };
             actions.push(FileAction::Replace(setup));

@@ -66,7 +66,8 @@ pub enum Event {
     Opened,
     Saved(PathBuf),
     Copied(String),
-    Parsed(Cells),
+    /// With the rule that the text names.
+    Parsed(Cells, Option<Rule>),
     Selected(Rect),
     Identified(Result<Identity, String>),
     Counted(Result<Census, String>),

@@ -289,24 +289,13 @@ impl Worker {
         );
         let loses_marks = pattern.header.rule.is_some_and(|own| own.loses_marks_under(rule));
         let cells = if loses_marks { pattern.cells() } else { &pattern.cells };
-        rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
         if cells.is_empty() {
             return Err(Error::Invalid("the pattern has no live cells".to_owned()));
         }
-        self.reporter.events.push(Event::Parsed(cells.at_origin()?));
-        let other_rule =
-            pattern.header.rule.filter(|own| own.without_marks() != rule.without_marks());
-        let notices = other_rule
-            .map(|rule| format!("This pattern is for {rule}, which is not the board's rule"));
-        self.reporter.events.extend(
-            pattern
-                .header
-                .warnings
-                .iter()
-                .map(|&warning| warning.to_owned())
-                .chain(notices)
-                .map(Event::Notice),
-        );
+        self.reporter.events.push(Event::Parsed(cells.at_origin()?, pattern.header.rule));
+        let notices =
+            pattern.header.warnings.iter().map(|&warning| Event::Notice(warning.to_owned()));
+        self.reporter.events.extend(notices);
         Ok(())
     }
 

@@ -2,6 +2,8 @@
 
 use egui::{Event, Key, Modifiers, PointerButton};
 
+use egui_kittest::kittest::Queryable;
+
 use super::driver::Window;
 use crate::Rect;
 
@@ -121,4 +123,21 @@ fn a_paste_wraps_as_the_surface_does_and_stops_at_a_wall() {
         window.wait_for_text("does not fit");
         assert!(window.state().editor.floating.is_some());
     }
+}
+
+#[test]
+fn a_paste_for_another_rule_offers_to_switch() {
+    let mut window = Window::open(None);
+    window.0.event(Event::Paste("x = 3, y = 1, rule = WireWorld\nABC!".to_owned()));
+    window.wait_for_text("This pattern is for WireWorld");
+    window.choose("Switch to its rule");
+    window.wait_for_text("Draw in state");
+    assert!(window.0.query_by_label("Switch to its rule").is_none());
+    window.click((0, 0));
+    window.wait_for(0, 3);
+
+    window.key(Modifiers::SHIFT, Key::M);
+    window.key(Modifiers::NONE, Key::M);
+    window.paste("x = 3, y = 1, rule = WireWorld\nACC!", (0, 0));
+    window.wait_for_cells("x = 1, y = 1, rule = WireWorld\nC!", (0, 0));
 }
