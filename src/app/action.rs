@@ -29,6 +29,8 @@ pub enum FileAction {
         side: u32,
     },
     OpenPath(PathBuf),
+    OpenClipboard,
+    OpenText(String),
     Replace(Setup),
     Quit,
 

@@ -10,6 +10,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use super::apply;
 use super::workbench::Workbench;
 use crate::backend::gpu::{Gpu, adapter};
 use crate::render::view::ScreenPass;
@@ -98,9 +99,9 @@ impl Display {
             context.request_repaint_after(RETRY);
             return Ok(());
         }
-        if std::mem::take(&mut workbench.model.wants_clipboard) {
+        if let Some(action) = workbench.model.wants_clipboard.take() {
             let text = self.input.clipboard_text().unwrap_or_default();
-            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+            apply::action(&mut workbench.model, action(text));
         }
         let mut output =
             context.run_ui(self.input.take_egui_input(&self.window), |ui| workbench.show(ui));

@@ -15,7 +15,7 @@ pub struct Model {
     pub after_saving: Option<Action>,
 
     /// Requests to whoever owns the native window.
-    pub wants_clipboard: bool,
+    pub wants_clipboard: Option<fn(String) -> Action>,
     pub is_closing: bool,
 }
 

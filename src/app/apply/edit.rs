@@ -11,7 +11,9 @@ use crate::{Rect, Result};
 
 pub fn apply(model: &mut Model, action: EditAction) {
     match action {
-        EditAction::Paste => model.wants_clipboard = true,
+        EditAction::Paste => {
+            model.wants_clipboard = Some(|text| EditAction::PasteText(text).into())
+        }
         EditAction::AskForRule => model.dialog = Some(Dialog::rule(&model.state)),
         _ => command(&mut model.state, action).into_iter().for_each(|it| model.send(it)),
     }

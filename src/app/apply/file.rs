@@ -30,6 +30,13 @@ pub fn apply(model: &mut Model, action: FileAction) {
             let setup = Setup { pattern, rules: state.rules.clone(), ..Setup::default() };
             model.send(Command::Open { setup, run: false });
         }
+        FileAction::OpenClipboard => {
+            model.wants_clipboard = Some(|text| FileAction::OpenText(text).into())
+        }
+        FileAction::OpenText(text) => {
+            let finder = state.rule_finder();
+            model.send(Command::OpenText(text, finder));
+        }
         FileAction::Replace(setup) => {
             model.send(Command::Open { run: setup.soup.is_some(), setup })
         }

@@ -17,9 +17,9 @@ pub use file::suggested_path;
 
 /// Does it, unless it would lose drawing that is not saved. Then it asks first.
 pub fn action(model: &mut Model, action: Action) {
-    use FileAction::{OpenPath, Quit, Replace, Soup, UsePath, UseTypedPath};
+    use FileAction::{OpenPath, OpenText, Quit, Replace, Soup, UsePath, UseTypedPath};
     let discards = match &action {
-        Action::File(Soup { .. } | OpenPath(_) | Replace(_) | Quit) => true,
+        Action::File(Soup { .. } | OpenPath(_) | OpenText(_) | Replace(_) | Quit) => true,
         Action::File(UsePath(purpose, _) | UseTypedPath(purpose, _)) => *purpose == Purpose::Open,
         Action::Run(RunAction::Reset) | Action::Edit(EditAction::ClearBoard) => {
             !model.state.status.can_undo_everything

@@ -9,9 +9,9 @@ use super::detector::{Detector, Scrutiny};
 use super::edits::UserEdit;
 use super::history::{self, Change, History};
 use crate::board::Saved;
-use crate::pattern::{Anchor, Header, rle};
+use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
 use crate::setup::Setup;
-use crate::{Board, Engine, Error, Notes, Rect, Result};
+use crate::{Board, Engine, Error, Notes, Overrides, Rect, Result};
 
 const MOST_COPIED_BYTES: u64 = 16 << 20;
 /// A replay leaves a waypoint this far short of its end, so that stepping back again is quick.
@@ -58,19 +58,23 @@ impl Document {
         let (board, notes) = setup.build(engine)?;
         let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
         let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
-        let (history, detector) = Default::default();
-        Ok(Self {
-            board,
-            name,
-            file: setup.pattern.clone().filter(|path| path.is_file()),
-            has_unsaved_edits: false,
-            history,
-            detector,
+        let file = setup.pattern.clone().filter(|path| path.is_file());
+        Ok(Self { file, ..Self::new(board, name, notes) })
+    }
+
+    pub fn of_clipboard(engine: &Engine, text: &str, finder: &RuleFinder) -> Result<Self> {
+        let source = Source::open(text.as_bytes(), false, finder)?;
+        let notes = source.header.notes.clone();
+        Ok(Self::new(
+            Board::from_source(engine, source, Overrides::default())?,
+            "clipboard".to_owned(),
             notes,
-            start: None,
-            run: None,
-            stroke: None,
-        })
+        ))
+    }
+
+    fn new(board: Board, name: String, notes: Notes) -> Self {
+        let (file, has_unsaved_edits, history, detector, start, run, stroke) = Default::default();
+        Self { board, name, file, has_unsaved_edits, history, detector, notes, start, run, stroke }
     }
 
     pub fn save(&mut self, path: &Path) -> Result<()> {

@@ -18,6 +18,7 @@ pub enum Command {
         setup: Setup,
         run: bool,
     },
+    OpenText(String, RuleFinder),
     Save(PathBuf),
     Export(PathBuf, Palette),
 

@@ -13,7 +13,7 @@ use super::task::Task;
 use super::{Command, Event, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
 use crate::render::image;
-use crate::{Board, Census, Error, Identity, Rect, Result};
+use crate::{Board, Census, Engine, Error, Identity, Rect, Result};
 
 const TASK_POLL: Duration = Duration::from_millis(30);
 /// A user who asks for this many generations at a time wants speed more than an early period.
@@ -152,12 +152,11 @@ impl Worker {
         let latest = self.run_state.target.unwrap_or(self.document.board.generation());
         match command {
             Command::Open { setup, run } => {
-                self.document = Document::open(self.document.board.engine(), &setup)?;
-                self.pause();
-                (self.run_state.is_running, self.census) = (run, None);
-                self.reporter.note_new_board();
-                self.reporter.events.push(Event::Opened);
+                self.open(run, |engine| Document::open(engine, &setup))?
             }
+            Command::OpenText(text, finder) => self
+                .open(false, |engine| Document::of_clipboard(engine, &text, &finder))
+                .map_err(|error| Error::Invalid(format!("cannot open the clipboard: {error}")))?,
             Command::Save(path) => {
                 let path = with_default_extension(path, "rle")?;
                 self.document.save(&path).map_err(|error| cannot_write(&path, &error))?;
@@ -239,6 +238,15 @@ impl Worker {
             Command::StopCounting => self.census = None,
             Command::Look(viewing) => self.reporter.look(viewing),
         }
+        Ok(())
+    }
+
+    fn open(&mut self, run: bool, open: impl FnOnce(&Engine) -> Result<Document>) -> Result<()> {
+        self.document = open(self.document.board.engine())?;
+        self.pause();
+        (self.run_state.is_running, self.census) = (run, None);
+        self.reporter.note_new_board();
+        self.reporter.events.push(Event::Opened);
         Ok(())
     }
 

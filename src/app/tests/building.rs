@@ -141,3 +141,20 @@ fn a_paste_for_another_rule_offers_to_switch() {
     window.paste("x = 3, y = 1, rule = WireWorld\nACC!", (0, 0));
     window.wait_for_cells("x = 1, y = 1, rule = WireWorld\nC!", (0, 0));
 }
+
+#[test]
+fn the_clipboard_opens_as_a_new_pattern_once_the_drawing_may_go() {
+    let mut window = Window::open(None);
+    let open = |window: &mut Window, text: &str| {
+        window.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::O);
+        let action = window.workbench().model.wants_clipboard.take().unwrap();
+        window.act(action(text.to_owned()));
+    };
+    open(&mut window, "");
+    window.wait_for_text("cannot open the clipboard");
+    window.click((0, 0));
+    open(&mut window, "x = 3, y = 1, rule = HighLife:P20,10\n3o!");
+    window.choose("Discard");
+    window.wait_for(0, 3);
+    window.wait_for_text("20 × 10 dead");
+}
