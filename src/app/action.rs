@@ -10,7 +10,7 @@ use crate::pattern::rule_line::RuleLine;
 use crate::render::Theme;
 use crate::render::view::Pixel;
 use crate::setup::Setup;
-use crate::{Cells, Rect, Rule};
+use crate::{Cells, Edge, Rect, Rule, Size};
 
 #[derive(Clone, PartialEq)]
 pub enum Action {
@@ -80,6 +80,8 @@ pub enum EditAction {
     Use(Tool),
     AskForRule,
     SetRule(RuleLine),
+    AskForGrid,
+    SetGrid(Size, Edge),
 
     Press {
         at: Pixel,

@@ -73,6 +73,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(RunAction::LongerSteps, "Double the step", &[plain(Key::PageUp), plain(Key::D)]),
         bind(RunAction::ShorterSteps, "Halve the step", &[plain(Key::PageDown), plain(Key::H)]),
         bind(EditAction::AskForRule, "Change the rule…", &[plain(Key::U)]),
+        bind(EditAction::AskForGrid, "Change the size or edge…", &[ctrl(Key::B)]),
         bind(RunAction::Identify, "Identify the board or selection", &[plain(Key::I)]),
         bind(RunAction::Census { settles_first: false }, "Count the objects", &[plain(Key::C)]),
     ];

@@ -15,6 +15,7 @@ pub fn apply(model: &mut Model, action: EditAction) {
             model.wants_clipboard = Some(|text| EditAction::PasteText(text).into())
         }
         EditAction::AskForRule => model.dialog = Some(Dialog::rule(&model.state)),
+        EditAction::AskForGrid => model.dialog = Some(Dialog::grid(&model.state)),
         _ => command(&mut model.state, action).into_iter().for_each(|it| model.send(it)),
     }
 }
@@ -46,6 +47,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
             return edit_selection(state, SelectionEdit::Advance);
         }
         EditAction::ClearBoard => return edit(UserEdit::Clear),
+        EditAction::SetGrid(size, edge) => return edit(UserEdit::Grid(size, edge)),
         EditAction::SetRule(rule) => return edit(UserEdit::Rule(rule)),
 
         EditAction::Use(tool) => state.editor.tool = tool,
@@ -88,7 +90,10 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         }
         EditAction::Drag(to) => return state.editor.drag_to(camera.cell_at(to), board),
         EditAction::Release => return state.editor.release(),
-        EditAction::DrawIn(_) | EditAction::Paste | EditAction::AskForRule => {}
+        EditAction::DrawIn(_)
+        | EditAction::Paste
+        | EditAction::AskForRule
+        | EditAction::AskForGrid => {}
     }
     None
 }

@@ -48,7 +48,12 @@ pub fn news(model: &mut Model) {
     // In this order, the status is at least as new as every event.
     let events = model.simulation.events();
     let state = &mut model.state;
-    state.status = model.simulation.status();
+    let old_size = std::mem::replace(&mut state.status, model.simulation.status()).size;
+    if state.status.size != old_size {
+        let board = state.status.size.rect();
+        state.editor.selection = state.editor.selection.and_then(|it| it.intersection(board));
+        state.view.pending_fit = Some(state.status.opening_view());
+    }
     state.editor.state = state.editor.state.min((state.status.rule.states() - 1) as u8);
     events.into_iter().for_each(|it| event(model, it));
 }

@@ -1,5 +1,6 @@
 //! The modal dialogs.
 
+mod grid_fields;
 mod help;
 mod new_board;
 mod widgets;
@@ -11,12 +12,14 @@ use egui::{Frame, Id, Modal, RichText, Ui};
 use super::action::{Action, Actions, EditAction, FileAction, Purpose, RunAction};
 use super::state::State;
 use crate::{Identity, words};
+use grid_fields::GridFields;
 use new_board::NewBoard;
-use widgets::{RuleField, ask, confirm_or_cancel, rule_menu};
+use widgets::{RuleField, ask, confirm_or_cancel, form, rule_menu};
 
 pub enum Dialog {
     NewBoard(NewBoard),
     Rule(RuleField),
+    Grid(GridFields),
     GoTo(String),
     /// For desktops that have no file dialog.
     Path(String, Purpose),
@@ -36,6 +39,10 @@ impl Dialog {
 
     pub fn rule(state: &State) -> Self {
         Self::Rule(RuleField::new(state.status.rule, state.rule_finder()))
+    }
+
+    pub fn grid(state: &State) -> Self {
+        Self::Grid(GridFields::like(&state.status))
     }
 
     /// Returns whether it is done.
@@ -61,6 +68,12 @@ impl Dialog {
                 rule_menu(ui, &mut field.text);
                 confirm_or_cancel(ui, "Change", field.line())
                     .conclude(|rule| actions.push(EditAction::SetRule(rule)))
+            }
+            Self::Grid(fields) => {
+                form(ui, "Change the board", |ui| fields.show(ui));
+                ui.weak("The cells stay where they are, or are centred if they must be.");
+                confirm_or_cancel(ui, "Change", fields.entered())
+                    .conclude(|(size, edge)| actions.push(EditAction::SetGrid(size, edge)))
             }
             Self::GoTo(text) => {
                 ask(ui, "Go to generation", text);

@@ -93,3 +93,15 @@ pub fn confirm_or_cancel<T>(
         _ => Verdict::Undecided,
     }
 }
+
+/// Labelled rows, which `rows` adds with [`row`].
+pub fn form(ui: &mut Ui, heading: &str, rows: impl FnOnce(&mut Ui)) {
+    ui.heading(heading);
+    egui::Grid::new(heading).spacing([14.0, 8.0]).show(ui, rows);
+}
+
+pub fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.label(label);
+    ui.horizontal(contents);
+    ui.end_row();
+}

@@ -21,6 +21,7 @@ pub enum UserEdit {
     Fill(Rect, Soup),
     /// With a suffix, it changes the board's size and edge too.
     Rule(RuleLine),
+    Grid(Size, Edge),
     Clear,
 }
 
@@ -52,6 +53,7 @@ impl UserEdit {
                 let own_grid = (board.size(), board.edge());
                 change_board(board, grid.map_or(own_grid, Surface::size_and_edge), rule)
             }
+            Self::Grid(size, edge) => change_board(board, (size, edge), board.rule()),
             Self::Clear => everywhere(board, Board::clear),
         }
     }

@@ -158,3 +158,17 @@ fn the_clipboard_opens_as_a_new_pattern_once_the_drawing_may_go() {
     window.wait_for(0, 3);
     window.wait_for_text("20 × 10 dead");
 }
+
+#[test]
+fn the_size_and_edge_change_with_the_cells_kept_and_are_undone() {
+    let mut window = Window::open(Some("acorn"));
+    window.key(Modifiers::COMMAND, Key::B);
+    for label in ["256", "mirror", "Change"] {
+        window.choose(label);
+    }
+    window.wait_for_text("256 × 256 mirror");
+    window.wait_for(0, 7);
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.wait(|window| window.state().status.size == crate::Size::OPEN);
+    window.wait_for(0, 7);
+}
