@@ -2,29 +2,22 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
 use super::detector::{Detector, Scrutiny};
 use super::edits::UserEdit;
 use super::history::{self, Change, History};
+use super::timeline::Timeline;
 use crate::board::Saved;
 use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
 use crate::setup::Setup;
 use crate::{Board, Engine, Error, Notes, Overrides, Rect, Result};
 
 const MOST_COPIED_BYTES: u64 = 16 << 20;
-/// A replay leaves a waypoint this far short of its end, so that stepping back again is quick.
-const WAYPOINT_DISTANCE: u64 = 256;
-
-/// An unbroken stretch of generations, with no edit in it.
-struct Run {
-    /// `None` if there was no room to keep it.
-    start: Option<Arc<Saved>>,
-    waypoint: Option<Saved>,
-    /// Generations before this are a replay.
-    replay_end: u64,
-}
+/// A replay leaves a copy this far short of its end, so that stepping back again is quick.
+const SHORT_REPLAY: u64 = 64;
 
 struct Stroke {
     state: u8,
@@ -49,7 +42,9 @@ pub struct Document {
     notes: Notes,
     /// The board as it was when it first ran.
     start: Option<Arc<Saved>>,
-    run: Option<Run>,
+    pub timeline: Option<Timeline>,
+    /// Generations before this are a replay.
+    replay_end: u64,
     stroke: Option<Stroke>,
 }
 
@@ -73,8 +68,21 @@ impl Document {
     }
 
     fn new(board: Board, name: String, notes: Notes) -> Self {
-        let (file, has_unsaved_edits, history, detector, start, run, stroke) = Default::default();
-        Self { board, name, file, has_unsaved_edits, history, detector, notes, start, run, stroke }
+        let (file, has_unsaved_edits, history, detector, start, timeline, stroke) =
+            Default::default();
+        Self {
+            board,
+            name,
+            file,
+            has_unsaved_edits,
+            history,
+            detector,
+            notes,
+            start,
+            timeline,
+            replay_end: 0,
+            stroke,
+        }
     }
 
     pub fn save(&mut self, path: &Path) -> Result<()> {
@@ -147,7 +155,7 @@ impl Document {
     pub fn undo(&mut self) -> Result<()> {
         if !self.history.undo.is_empty() {
             // Taking back a run alone loses no drawing.
-            self.has_unsaved_edits |= self.run.is_none();
+            self.has_unsaved_edits |= self.timeline.is_none();
             self.end_run();
         }
         self.history.undo(&mut self.board)
@@ -162,44 +170,59 @@ impl Document {
 
     /// Advances by a batch of at most `most`, and says whether the board was just seen to repeat.
     pub fn advance(&mut self, most: u64, scrutiny: Scrutiny) -> Result<bool> {
-        if self.run.is_none() {
-            self.run = Some(self.start_run()?);
+        if self.timeline.is_none() {
+            self.timeline = Some(self.start_timeline()?);
         }
-        let Some(run) = &mut self.run else { return Ok(false) };
-        let to_replay = run.replay_end.saturating_sub(self.board.generation());
-        if to_replay == 0 {
-            return self.detector.advance(&mut self.board, most, scrutiny, run.start.as_ref());
+        let Some(timeline) = &mut self.timeline else { return Ok(false) };
+        let (board, started) = (&mut self.board, Instant::now());
+        let (before, to_replay) =
+            (board.generation(), self.replay_end.saturating_sub(board.generation()));
+        let outcome = match to_replay {
+            0 => self.detector.advance(board, most, scrutiny, timeline.start.as_ref()),
+            1..=SHORT_REPLAY => board.advance_briefly(most.min(to_replay)).map(|_| false),
+            _ => board.advance_briefly(most.min(to_replay - SHORT_REPLAY)).map(|_| false),
+        };
+        if matches!(outcome, Err(Error::OutOfMemory { .. })) && timeline.forget_copies() {
+            return Ok(false);
         }
-        let to_waypoint = to_replay.checked_sub(WAYPOINT_DISTANCE).filter(|&distance| distance > 0);
-        if Some(self.board.advance_briefly(most.min(to_waypoint.unwrap_or(to_replay)))?)
-            == to_waypoint
-        {
-            run.waypoint = Saved::copy_of(&self.board)?;
+        let has_repeated = outcome?;
+        if board.generation() - before == most {
+            // A GPU would otherwise do the work later, untimed.
+            board.finish()?;
         }
-        Ok(false)
+        timeline.note_step(board, started.elapsed())?;
+        if self.replay_end.checked_sub(board.generation()) == Some(SHORT_REPLAY) {
+            timeline.keep_copy(board)?;
+        }
+        Ok(has_repeated)
     }
 
-    /// Goes back to a kept state at or before `generation`. Advancing from there replays the rest.
-    pub fn rewind_for(&mut self, generation: u64) -> Result<()> {
-        let is_early = |saved: &&Saved| saved.generation() <= generation;
-        if let Some(run) = &mut self.run
-            && let Some(saved) =
-                run.waypoint.as_ref().filter(is_early).or(run.start.as_deref().filter(is_early))
-        {
+    /// Goes to a kept state at or before `generation`, if that is a better start than the board.
+    /// Advancing from there replays the rest. It says whether the board changed.
+    pub fn seek(&mut self, generation: u64) -> Result<bool> {
+        let now = self.board.generation();
+        let kept = self.timeline.as_ref().and_then(|it| it.latest_up_to(generation));
+        let is_better = |saved: &&Saved| {
+            generation < now || saved.generation().saturating_sub(now) > SHORT_REPLAY
+        };
+        if let Some(saved) = kept.filter(is_better) {
             saved.restore(&mut self.board)?;
-            (run.replay_end, self.detector) = (generation, Detector::default());
-            return Ok(());
+            (self.replay_end, self.detector) = (generation, Detector::default());
+            return Ok(true);
+        }
+        if generation >= now {
+            return Ok(false);
         }
         let earlier = self
             .history
             .state_up_to(generation)
-            .or(self.start.as_ref().filter(|start| is_early(&&***start)));
+            .or(self.start.as_ref().filter(|start| start.generation() <= generation));
         let (Some(earlier), true) = (earlier.cloned(), self.can_undo_everything()) else {
             return Err(Error::Invalid(format!(
                 "generation {generation} is further back than this board remembers"
             )));
         };
-        self.jump_to(&earlier)
+        self.jump_to(&earlier).map(|()| true)
     }
 
     pub fn reset(&mut self) -> Result<()> {
@@ -215,7 +238,7 @@ impl Document {
         saved.restore(&mut self.board)
     }
 
-    fn start_run(&mut self) -> Result<Run> {
+    fn start_timeline(&mut self) -> Result<Timeline> {
         let is_first =
             self.start.as_ref().is_none_or(|start| self.board.generation() <= start.generation());
         self.start.take_if(|_| is_first);
@@ -226,7 +249,7 @@ impl Document {
             self.start.clone_from(&start);
         }
         self.history.record(start.clone().map(Change::State));
-        Ok(Run { start, waypoint: None, replay_end: 0 })
+        Ok(Timeline::new(self.board.generation(), start))
     }
 
     fn note_edit(&mut self) {
@@ -235,7 +258,7 @@ impl Document {
     }
 
     fn end_run(&mut self) {
-        (self.run, self.detector) = (None, Detector::default());
+        (self.timeline, self.replay_end, self.detector) = (None, 0, Detector::default());
     }
 }
 

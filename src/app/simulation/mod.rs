@@ -12,6 +12,7 @@ mod selection;
 mod task;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod worker;
 
 use std::sync::{Arc, Mutex, PoisonError, mpsc};

@@ -4,8 +4,9 @@ use super::clock::{Clock, Speed, StepSize};
 use super::detector::{Periodicity, Scrutiny};
 use super::document::Document;
 use super::edits::UserEdit;
+use super::timeline::Timeline;
 use crate::setup::{Setup, Soup};
-use crate::testing::{all_cells, board, cells};
+use crate::testing::{all_cells, board, cells, size, soup};
 use crate::{Engine, Rect};
 
 fn open(name: &str) -> Document {
@@ -64,12 +65,42 @@ fn going_back_replays_to_the_same_cells() {
     let mut document = open("acorn");
     run_to(&mut document, 1000);
     for generation in [999, 998, 700, 3, 0] {
-        document.rewind_for(generation).unwrap();
+        document.seek(generation).unwrap();
         run_to(&mut document, generation);
         let mut expected = board(&Engine::cpu(), "acorn");
         expected.step(generation).unwrap();
         assert_eq!(all_cells(&document.board), all_cells(&expected));
     }
+}
+
+#[test]
+fn copies_stay_within_the_memory_limit_and_close_together_near_the_present() {
+    let limit = 16 << 20;
+    let engine = Engine::cpu().with_memory_limit(limit);
+    let mut board = soup(&engine, size(960, 960), 1);
+    let mut timeline = Timeline::new(0, None);
+    for _ in 0..400 {
+        board.step(5).unwrap();
+        timeline.note_step(&board, Duration::from_secs(3600)).unwrap();
+        assert!(engine.spare_memory() >= limit / 2);
+    }
+    let replay = |generation: u64| {
+        generation - timeline.latest_up_to(generation).map_or(0, |it| it.generation())
+    };
+    assert!(replay(1999) < 50 && (0..2000).all(|generation| replay(generation) < 700));
+}
+
+#[test]
+fn a_jump_forward_starts_from_a_copy_and_gives_the_same_cells() {
+    let mut document = open("acorn");
+    run_to(&mut document, 900);
+    document.timeline.as_mut().unwrap().keep_copy(&document.board).unwrap();
+    run_to(&mut document, 1000);
+    let expected = all_cells(&document.board);
+    assert!(document.seek(0).unwrap() && document.seek(1000).unwrap());
+    assert!(document.board.generation() >= 900);
+    run_to(&mut document, 1000);
+    assert_eq!(all_cells(&document.board), expected);
 }
 
 #[test]

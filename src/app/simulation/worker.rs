@@ -10,6 +10,7 @@ use super::detector::Scrutiny;
 use super::document::Document;
 use super::reporter::{Reporter, RunState};
 use super::task::Task;
+use super::timeline::Timeline;
 use super::{Command, Event, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
 use crate::render::image;
@@ -242,6 +243,8 @@ impl Worker {
     }
 
     fn open(&mut self, run: bool, open: impl FnOnce(&Engine) -> Result<Document>) -> Result<()> {
+        // The old board stays until the new one is made, but its copies need not.
+        self.document.timeline.as_mut().map(Timeline::forget_copies);
         self.document = open(self.document.board.engine())?;
         self.pause();
         (self.run_state.is_running, self.census) = (run, None);
@@ -282,8 +285,7 @@ impl Worker {
 
     fn go_to(&mut self, generation: u64) -> Result<()> {
         self.pause();
-        if generation < self.document.board.generation() {
-            self.document.rewind_for(generation)?;
+        if self.document.seek(generation)? {
             self.reporter.note_rewind();
         }
         self.run_state.target = Some(generation);

@@ -1,0 +1,100 @@
+//! An unbroken stretch of generations, with no edit in it, and the copies that make any of them quick to
+//! get back to.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::board::Saved;
+use crate::{Board, Result};
+
+/// Copies are this much stepping apart...
+const SPACING: Duration = Duration::from_millis(50);
+/// ...or this many times as long as one takes to make.
+const THRIFT: u32 = 16;
+const MOST_COPIES: usize = 128;
+const MOST_BYTES: u64 = 2 << 30;
+
+pub struct Timeline {
+    /// `None` if there was no room to keep it.
+    pub start: Option<Arc<Saved>>,
+    first: u64,
+    last: u64,
+    /// In order.
+    copies: Vec<Saved>,
+    work_since_copy: Duration,
+    time_to_copy: Duration,
+}
+
+impl Timeline {
+    pub fn new(generation: u64, start: Option<Arc<Saved>>) -> Self {
+        let (copies, work_since_copy, time_to_copy) = Default::default();
+        Self { start, first: generation, last: generation, copies, work_since_copy, time_to_copy }
+    }
+
+    /// The generations that have been reached, and can be again.
+    pub fn range(&self) -> Option<RangeInclusive<u64>> {
+        Some(self.kept().next()?.generation()..=self.last)
+    }
+
+    pub fn latest_up_to(&self, generation: u64) -> Option<&Saved> {
+        self.kept().take_while(|saved| saved.generation() <= generation).last()
+    }
+
+    /// The board has just been stepped, which took as long as `work`.
+    pub fn note_step(&mut self, board: &Board, work: Duration) -> Result<()> {
+        self.last = self.last.max(board.generation());
+        self.work_since_copy += work;
+        if self.work_since_copy < SPACING.max(self.time_to_copy * THRIFT) {
+            Ok(())
+        } else {
+            self.keep_copy(board)
+        }
+    }
+
+    pub fn keep_copy(&mut self, board: &Board) -> Result<()> {
+        let (started, now) = (Instant::now(), board.generation());
+        self.work_since_copy = Duration::ZERO;
+        if self.kept().any(|saved| saved.generation() == now) {
+            return Ok(());
+        }
+        let needed = board.memory_of_copy();
+        while !self.copies.is_empty() && !self.has_room(board, needed) {
+            self.copies.remove(self.least_useful(now));
+        }
+        if self.has_room(board, needed)
+            && let Some(copy) = Saved::copy_of(board)?
+        {
+            self.copies.insert(self.copies.partition_point(|it| it.generation() < now), copy);
+        }
+        self.time_to_copy = started.elapsed();
+        Ok(())
+    }
+
+    /// Gives their memory back, and says whether there were any.
+    pub fn forget_copies(&mut self) -> bool {
+        !std::mem::take(&mut self.copies).is_empty()
+    }
+
+    fn kept(&self) -> impl Iterator<Item = &Saved> {
+        self.start.as_deref().into_iter().chain(&self.copies)
+    }
+
+    /// The copies take at most a third of what would be spare without them.
+    fn has_room(&self, board: &Board, needed: u64) -> bool {
+        let held: u64 = self.copies.iter().map(Saved::memory).sum();
+        let share = board.engine().spare_memory().saturating_add(held) / 3;
+        self.copies.len() < MOST_COPIES && held + needed <= share.min(MOST_BYTES)
+    }
+
+    /// The one that would leave the least gap for its distance, so that they stay close near `now`.
+    fn least_useful(&self, now: u64) -> usize {
+        let generations = self.copies.iter().map(Saved::generation);
+        let marks = Vec::from_iter([self.first].into_iter().chain(generations).chain([self.last]));
+        let nearby = (self.last - self.first) as f64 / 16.0 + 1.0;
+        let worth = |i: usize| {
+            (marks[i + 2] - marks[i]) as f64 / (marks[i + 1].abs_diff(now) as f64 + nearby)
+        };
+        (0..self.copies.len()).min_by(|&a, &b| worth(a).total_cmp(&worth(b))).unwrap_or(0)
+    }
+}
