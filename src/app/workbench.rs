@@ -9,7 +9,7 @@ use super::action::{Actions, FileAction};
 use super::chooser::Chooser;
 use super::model::Model;
 use super::panels::library::Library;
-use super::panels::{banners, canvas, census, graph, overlays, states, status, toolbar};
+use super::panels::{banners, canvas, census, graph, overlays, states, status, timeline, toolbar};
 use super::settings::SettingsFile;
 use super::simulation::{Command, Simulation, Status, Viewing};
 use super::state::State;
@@ -109,6 +109,7 @@ impl Workbench {
         let state = &self.model.state;
         Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, state, actions));
         Panel::bottom("status").show(ui, |ui| status::show(ui, state, actions));
+        Panel::bottom("timeline").show(ui, |ui| timeline::show(ui, &state.status, actions));
         if state.status.rule.states() > 2 {
             Panel::top("states").show(ui, |ui| states::show(ui, state, actions));
         }

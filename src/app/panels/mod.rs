@@ -9,4 +9,5 @@ pub mod overlays;
 mod pattern_row;
 pub mod states;
 pub mod status;
+pub mod timeline;
 pub mod toolbar;

@@ -1,5 +1,6 @@
 //! What the window and the simulation say to each other.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::{Periodicity, SelectionEdit, Speed, StepSize, UserEdit};
@@ -99,6 +100,8 @@ pub struct Status {
 
     pub is_running: bool,
     pub target: Option<u64>,
+    /// The generations of the run since the last edit.
+    pub timeline: Option<RangeInclusive<u64>>,
     pub generations_per_second: f64,
     pub cell_updates_per_second: f64,
     pub periodicity: Periodicity,

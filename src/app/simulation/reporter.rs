@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::document::Document;
+use super::timeline::Timeline;
 use super::{Event, Mailbox, Status, Viewing};
 use crate::backend::gpu::Gpu;
 use crate::render::view::{Painter, Picture, Sight};
@@ -207,6 +208,7 @@ impl Reporter {
             picture: self.painter.picture.clone(),
             is_running: run_state.is_running || run_state.target.is_some(),
             target: run_state.target,
+            timeline: document.timeline.as_ref().and_then(Timeline::range),
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,
             periodicity: document.detector.periodicity,

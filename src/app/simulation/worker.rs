@@ -60,9 +60,15 @@ impl Worker {
                 received => received.ok(),
             };
             let mut has_news = false;
-            for command in first.into_iter().chain(inbox.try_iter()) {
+            let mut commands = first.into_iter().chain(inbox.try_iter()).peekable();
+            while let Some(command) = commands.next() {
                 has_news |= !matches!(command, Command::Look(_));
                 self.run_state.commands_done += 1;
+                // Scrubbing asks for generations faster than a large board can be put back.
+                if matches!((&command, commands.peek()), (Command::GoTo(_), Some(Command::GoTo(_))))
+                {
+                    continue;
+                }
                 if let Err(error) = self.obey(command) {
                     self.reporter.events.push(Event::Failed(error.to_string()));
                 }

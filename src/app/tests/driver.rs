@@ -141,6 +141,23 @@ impl Window {
         self.drag(Modifiers::NONE, cell, cell);
     }
 
+    /// Clicks this share of the way along the timeline.
+    pub fn scrub(&mut self, share: f32) {
+        self.0.run_steps(2);
+        let slider = self.0.get_by_role_and_label(egui::Role::Slider, "Timeline").rect();
+        let pos = slider.shrink(1.0).lerp_inside(egui::vec2(share, 0.5));
+        self.0.event(Event::PointerMoved(pos));
+        for pressed in [true, false] {
+            self.0.event(Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            });
+            self.0.step();
+        }
+    }
+
     /// Copies the selection, and returns the clipboard's text.
     pub fn copied(&mut self) -> String {
         let text = |window: &mut Self| {

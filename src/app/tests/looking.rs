@@ -75,3 +75,17 @@ fn the_origin_is_marked() {
     let is_mark = |it: &egui::epaint::ClippedShape| matches!(it.shape, egui::Shape::Circle(circle) if circle.center.distance(origin) < 1.0);
     assert!(window.0.output().shapes.iter().any(is_mark));
 }
+
+#[test]
+fn the_timeline_is_scrubbed_both_ways() {
+    let mut window = Window::open(Some("r-pentomino"));
+    window.key(Modifiers::NONE, Key::G);
+    window.answer("1103");
+    window.wait_for(1103, 116);
+    window.scrub(0.5);
+    window.wait(|window| (545..560).contains(&window.state().status.generation));
+    window.scrub(0.0);
+    window.wait_for(0, 5);
+    window.scrub(1.0);
+    window.wait_for(1103, 116);
+}
