@@ -6,6 +6,7 @@ use egui::Ui;
 
 use super::editor::{Tool, Turn};
 use super::simulation::{PasteMode, Speed, StepSize};
+use super::view::Tracking;
 use crate::pattern::rule_line::RuleLine;
 use crate::render::Theme;
 use crate::render::view::Pixel;
@@ -127,6 +128,7 @@ pub enum ViewAction {
     Hover(Option<Pixel>),
     Fit,
     FitBoard,
+    ToggleTracking(Tracking),
     ToggleLibrary,
     ToggleGraph,
     ToggleTheme,

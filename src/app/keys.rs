@@ -4,6 +4,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
 use super::editor::{Tool, Turn};
+use super::view::Tracking;
 
 pub struct Binding {
     pub action: Action,
@@ -82,6 +83,12 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(ViewAction::ZoomOut, "Zoom out", &[plain(Key::OpenBracket)]),
         bind(ViewAction::Fit, "Fit the pattern", &[plain(Key::F)]),
         bind(ViewAction::FitBoard, "Fit the whole board", &[shift(Key::F)]),
+        bind(
+            ViewAction::ToggleTracking(Tracking::AutoFit),
+            "Keep the pattern fitted",
+            &[ctrl(Key::F)],
+        ),
+        bind(ViewAction::ToggleTracking(Tracking::Follow), "Follow the pattern", &[plain(Key::W)]),
         bind(ViewAction::ToggleLibrary, "Pattern library", &[plain(Key::L)]),
         bind(ViewAction::ToggleGraph, "Population graph", &[plain(Key::P)]),
         bind(ViewAction::ToggleTheme, "Light or dark theme", &[plain(Key::T)]),

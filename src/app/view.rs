@@ -6,6 +6,18 @@ use super::flight::Flight;
 use crate::Rect;
 use crate::render::view::{Camera, Pixel};
 
+/// A followed pattern stays within this share of the view from its middle.
+const LEASH: f64 = 0.05;
+/// Within that, the view closes this share of the distance in each frame, which hides a ship's wobble.
+const EASING: f64 = 0.1;
+
+/// How the view keeps up with the pattern.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tracking {
+    AutoFit,
+    Follow,
+}
+
 pub struct View {
     pub camera: Camera,
     /// The viewport's top-left, in whole pixels of the window.
@@ -14,6 +26,7 @@ pub struct View {
     /// Fitting waits until the frame's layout has said how large the viewport is.
     pub pending_fit: Option<Rect>,
     pub flight: Option<Flight>,
+    pub tracking: Option<Tracking>,
 }
 
 impl View {
@@ -25,6 +38,7 @@ impl View {
             pixels_per_point: 1.0,
             pending_fit: Some(area),
             flight: None,
+            tracking: None,
         }
     }
 
@@ -41,6 +55,50 @@ impl View {
             let has_landed = flight.steer(&mut self.camera, context.input(|input| input.time));
             self.flight.take_if(|_| has_landed);
             context.request_repaint();
+        }
+    }
+
+    /// Keeps up with the live cells, and says whether it is still on its way.
+    pub fn track(&mut self, live: Rect, board: Rect) -> bool {
+        let Camera { viewport, .. } = self.camera;
+        let [start, end] =
+            [(live.x, live.y), (live.right(), live.bottom())].map(|it| self.camera.pixel_of(it));
+        match self.tracking {
+            Some(Tracking::AutoFit) => {
+                let is_in_view =
+                    (0..2).all(|axis| start[axis] >= 0.0 && end[axis] <= viewport[axis]);
+                let mut fitted = self.camera;
+                fitted.fit(
+                    live.grown((live.width.max(live.height) / 8 + 2).into())
+                        .intersection(board)
+                        .unwrap_or(board),
+                );
+                if !is_in_view || fitted.pixels_per_cell() >= 2.0 * self.camera.pixels_per_cell() {
+                    self.camera = fitted;
+                }
+                false
+            }
+            Some(Tracking::Follow) => {
+                // A ship on a seam has no middle.
+                let spans_board = [live.width == board.width, live.height == board.height];
+                let off_centre = |axis: usize| {
+                    if spans_board[axis] {
+                        0.0
+                    } else {
+                        (viewport[axis] - start[axis] - end[axis]) / 2.0
+                    }
+                };
+                let step = |axis: usize| {
+                    let (distance, leash) = (off_centre(axis), LEASH * viewport[axis]);
+                    distance - (distance * (1.0 - EASING)).clamp(-leash, leash)
+                };
+                let is_on_its_way = (0..2).any(|axis| off_centre(axis).abs() > 1.0);
+                if is_on_its_way {
+                    self.camera.pan([0, 1].map(step), board);
+                }
+                is_on_its_way
+            }
+            None => false,
         }
     }
 

@@ -71,7 +71,12 @@ impl Workbench {
                 ui.max_rect().min,
                 ui.available_size().max(egui::Vec2::ZERO),
             );
-            self.model.state.view.place(area, ui.ctx());
+            let State { view, status, editor, .. } = &mut self.model.state;
+            view.place(area, ui.ctx());
+            let live = status.bounds.filter(|_| !editor.is_drawing());
+            if live.is_some_and(|live| view.track(live, status.size.rect())) {
+                ui.ctx().request_repaint();
+            }
             canvas::show(ui, area, board_has_input, &self.model.state, actions);
             self.apply(actions);
             overlays::show(&ui.painter_at(area), &self.model.state);
@@ -136,6 +141,7 @@ impl Workbench {
         let viewing = Viewing {
             sight: view.camera.sight(status.size.rect()),
             wants_heat: settings.theme.palette().heat.is_some(),
+            follows: view.tracking.is_some(),
         };
         if std::mem::replace(&mut self.viewing, viewing) != viewing {
             self.model.send(Command::Look(viewing));

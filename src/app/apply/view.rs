@@ -4,6 +4,7 @@ use crate::app::action::ViewAction;
 use crate::app::dialogs::Dialog;
 use crate::app::flight::Flight;
 use crate::app::model::Model;
+use crate::app::view::Tracking;
 
 /// An arrow key moves the view by this share of its size.
 const ARROW_PAN: f64 = 0.1;
@@ -13,6 +14,16 @@ const SURROUNDINGS: i64 = 16;
 pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewAction) {
     let (status, view) = (&state.status, &mut state.view);
     let (board, middle) = (status.size.rect(), view.camera.viewport.map(|length| length / 2.0));
+    // The user takes over.
+    view.tracking.take_if(|tracking| match action {
+        ViewAction::FlyTo(_) | ViewAction::Pan(..) | ViewAction::Drag(_) | ViewAction::FitBoard => {
+            true
+        }
+        ViewAction::ZoomIn | ViewAction::ZoomOut | ViewAction::Zoom { .. } => {
+            *tracking == Tracking::AutoFit
+        }
+        _ => false,
+    });
     match action {
         ViewAction::FlyTo(object) => {
             state.editor.selection = object.intersection(board);
@@ -30,6 +41,9 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         ViewAction::Hover(pixel) => state.pointer_cell = pixel.map(|it| view.camera.cell_at(it)),
         ViewAction::Fit => {
             view.pending_fit = Some(status.bounds.unwrap_or_else(|| status.opening_view()))
+        }
+        ViewAction::ToggleTracking(how) => {
+            view.tracking = Some(how).filter(|&how| view.tracking != Some(how))
         }
         ViewAction::FitBoard => view.pending_fit = Some(board),
 

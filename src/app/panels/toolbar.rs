@@ -7,6 +7,7 @@ use crate::app::editor::Tool;
 use crate::app::keys::{self, Binding};
 use crate::app::simulation::{Speed, StepSize};
 use crate::app::state::State;
+use crate::app::view::Tracking;
 use crate::render::Theme;
 use crate::words;
 
@@ -73,6 +74,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         speed_slider(ui, state, actions);
         ui.separator();
         button(ui, state, actions, Button::new("Fit"), ViewAction::Fit);
+        for (label, how) in [("Auto-fit", Tracking::AutoFit), ("Follow", Tracking::Follow)] {
+            let label = Button::new(label).selected(state.view.tracking == Some(how));
+            button(ui, state, actions, label, ViewAction::ToggleTracking(how));
+        }
     });
     ui.add_space(1.0);
 }

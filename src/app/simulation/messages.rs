@@ -62,6 +62,8 @@ pub enum Command {
 pub struct Viewing {
     pub sight: Option<Sight>,
     pub wants_heat: bool,
+    /// Whether the view will move to wherever the cells are.
+    pub follows: bool,
 }
 
 pub enum Event {

@@ -38,6 +38,7 @@ pub struct Reporter {
     wake: Box<dyn Fn() + Send>,
     pub events: Vec<Event>,
     sight: Option<Sight>,
+    follows: bool,
     painter: Painter,
     count: (u64, u64, Option<Rect>),
     populations: Vec<(u64, u64)>,
@@ -60,6 +61,7 @@ impl Reporter {
             wake,
             events,
             sight,
+            follows: false,
             painter: Painter::new(gpu),
             count,
             populations,
@@ -74,6 +76,7 @@ impl Reporter {
 
     pub fn look(&mut self, viewing: Viewing) {
         (self.sight, self.painter.wants_heat) = (viewing.sight, viewing.wants_heat);
+        self.follows = viewing.follows;
     }
 
     /// The middle of a step is shown only if its end is long in coming.
@@ -118,8 +121,12 @@ impl Reporter {
         let is_busy = run_state.is_running || run_state.target.is_some();
         let is_held = self.mid_step_since.is_some_and(|since| since.elapsed() < STALEST_COUNT);
         let is_due = |time| !is_busy || !is_held && time <= Instant::now();
-        let counts = self.count_refresh.is_stale && is_due(self.count_refresh.due);
-        let draws = self.needs_picture() && is_due(self.picture_refresh.due);
+        let is_count_due = self.count_refresh.is_stale && is_due(self.count_refresh.due);
+        let is_picture_due = self.needs_picture() && is_due(self.picture_refresh.due);
+        // A view that follows the bounds needs the picture of the same moment.
+        let are_both_due = self.follows && (is_count_due || is_picture_due);
+        let counts = is_count_due || are_both_due && self.count_refresh.is_stale;
+        let draws = is_picture_due || are_both_due && self.needs_picture();
         if counts || draws {
             // Steps still in flight are not part of what a report costs.
             document.board.finish()?;
@@ -147,6 +154,16 @@ impl Reporter {
 
     fn draw(&mut self, board: &Board, is_busy: bool) -> Result<()> {
         let started = Instant::now();
+        if let (true, Some(Sight { area, .. }), Some(live)) =
+            (self.follows, &mut self.sight, self.count.2)
+            && !area.contains(live)
+            && live.width <= area.width
+            && live.height <= area.height
+        {
+            let spare = |outer: u32, inner: u32| (i64::from(outer) - i64::from(inner)) / 2;
+            (area.x, area.y) =
+                (live.x - spare(area.width, live.width), live.y - spare(area.height, live.height));
+        }
         // The window may still be looking at the board that this one replaced.
         self.sight = self.sight.and_then(|sight| {
             Some(Sight { area: sight.area.intersection(board.size().rect())?, ..sight })

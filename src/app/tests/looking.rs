@@ -89,3 +89,23 @@ fn the_timeline_is_scrubbed_both_ways() {
     window.scrub(1.0);
     window.wait_for(1103, 116);
 }
+
+#[test]
+fn the_view_follows_a_ship_or_keeps_a_growing_pattern_fitted_until_it_is_panned() {
+    for (pattern, button, population) in [("glider", "Follow", 5), ("r-pentomino", "Auto-fit", 116)]
+    {
+        let mut window = Window::open(Some(pattern));
+        let zoom = window.state().view.camera.pixels_per_cell();
+        window.choose(button);
+        window.key(Modifiers::NONE, Key::G);
+        window.answer("5000");
+        window.wait_for(5000, population);
+        window.0.run_steps(3);
+        let crate::app::state::State { view, status, .. } = window.state();
+        let sight = view.camera.sight(status.size.rect()).unwrap();
+        assert!(sight.area.contains(status.bounds.unwrap()));
+        assert_eq!(view.camera.pixels_per_cell() == zoom, button == "Follow");
+        window.key(Modifiers::NONE, Key::ArrowLeft);
+        assert_eq!(window.state().view.tracking, None);
+    }
+}
