@@ -34,6 +34,8 @@ pub struct State {
     pub editor: Editor,
     pub pointer_cell: Option<Cell>,
     pub message: Option<Message>,
+    /// When the board's period was found.
+    pub period_found_at: Option<Instant>,
     pub census: Option<CensusList>,
     pub shows_library: bool,
 }
@@ -52,6 +54,7 @@ impl State {
             editor: Editor::default(),
             pointer_cell: None,
             message: None,
+            period_found_at: None,
             census: None,
             shows_library: false,
         }

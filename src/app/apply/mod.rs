@@ -5,12 +5,14 @@ mod file;
 mod run;
 mod view;
 
+use std::time::Instant;
+
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
 use super::dialogs::Dialog;
 use super::editor::Editor;
 use super::inspection::CensusList;
 use super::model::Model;
-use super::simulation::Event;
+use super::simulation::{Event, Periodicity};
 use super::view::View;
 #[cfg(test)]
 pub use file::suggested_path;
@@ -54,6 +56,8 @@ pub fn news(model: &mut Model) {
         state.editor.selection = state.editor.selection.and_then(|it| it.intersection(board));
         state.view.pending_fit = Some(state.status.opening_view());
     }
+    let has_period = matches!(state.status.periodicity, Periodicity::Found(_));
+    state.period_found_at = has_period.then(|| state.period_found_at.unwrap_or_else(Instant::now));
     state.editor.state = state.editor.state.min((state.status.rule.states() - 1) as u8);
     events.into_iter().for_each(|it| event(model, it));
 }

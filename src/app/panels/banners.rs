@@ -1,15 +1,19 @@
 //! What floats over the board: messages, and the controls for a paste.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 
 use crate::Rule;
 use crate::app::action::{Actions, EditAction, ViewAction};
 use crate::app::editor::Turn;
-use crate::app::simulation::PasteMode;
+use crate::app::simulation::{PasteMode, Periodicity};
 use crate::app::state::{Message, State};
+use crate::app::theme;
 use crate::pattern::rule_line::RuleLine;
+use crate::words;
+
+const ANNOUNCEMENT_TIME: Duration = Duration::from_secs(10);
 
 pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions: &mut Actions) {
     let banner = |id: Id, align: Align2, contents: &mut dyn FnMut(&mut Ui)| {
@@ -19,6 +23,7 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             Frame::popup(ui.style()).inner_margin(8).show(ui, contents);
         });
     };
+    announce_period(context, canvas, state);
     match &state.message {
         Some(Message { expiry: Some(time), .. }) if *time <= Instant::now() => {
             actions.push(ViewAction::DismissMessage)
@@ -33,6 +38,35 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             show_paste_controls(ui, state, actions)
         });
     }
+}
+
+/// Large enough for the back of a lecture hall. Clicks go through it.
+fn announce_period(context: &egui::Context, canvas: egui::Rect, state: &State) {
+    let time_left =
+        state.period_found_at.and_then(|at| ANNOUNCEMENT_TIME.checked_sub(at.elapsed()));
+    let (Some(time_left), Periodicity::Found(cycle)) = (time_left, state.status.periodicity) else {
+        return;
+    };
+    context.request_repaint_after(time_left);
+    let headline = match cycle.period {
+        1 if state.status.population == 0 => "Extinct".to_owned(),
+        1 => "Still life".to_owned(),
+        period => format!("Period {}", words::count(period)),
+    };
+    let size = (canvas.width() / 16.0).clamp(20.0, 96.0);
+    let area = Area::new(Id::unique("period"))
+        .interactable(false)
+        .fixed_pos(canvas.min + egui::Vec2::splat(10.0));
+    area.show(context, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        Frame::popup(ui.style()).inner_margin(12).show(ui, |ui| {
+            ui.label(RichText::new(headline).size(size).color(theme::accent(context.theme())));
+            ui.label(
+                RichText::new(format!("from generation {}", words::count(cycle.onset)))
+                    .size(size / 2.0),
+            );
+        });
+    });
 }
 
 fn show_message(ui: &mut Ui, message: &Message, actions: &mut Actions) {

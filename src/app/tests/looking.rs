@@ -2,6 +2,8 @@
 
 use egui::{Key, Modifiers};
 
+use egui_kittest::kittest::Queryable;
+
 use super::driver::Window;
 use crate::Engine;
 use crate::render::Theme;
@@ -108,4 +110,12 @@ fn the_view_follows_a_ship_or_keeps_a_growing_pattern_fitted_until_it_is_panned(
         window.key(Modifiers::NONE, Key::ArrowLeft);
         assert_eq!(window.state().view.tracking, None);
     }
+}
+
+#[test]
+fn a_period_is_announced_in_large_type() {
+    let mut window = Window::open(Some("pulsar"));
+    window.key(Modifiers::NONE, Key::Space);
+    window.wait_for_text("from generation 0");
+    assert!(window.0.get_by_label("Period 3").rect().height() > 50.0);
 }
