@@ -51,6 +51,7 @@ pub enum Purpose {
         then: Option<Box<Action>>,
     },
     Export,
+    Graph,
 }
 
 #[derive(Clone, PartialEq)]
@@ -131,6 +132,7 @@ pub enum ViewAction {
     ToggleTracking(Tracking),
     ToggleLibrary,
     ToggleGraph,
+    ToggleLogScale,
     ToggleTheme,
     NextTheme,
     SetTheme(Theme),

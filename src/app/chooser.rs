@@ -32,6 +32,7 @@ impl Chooser {
             Purpose::Save { .. } => {
                 dialog.add_filter("Patterns", &["rle", "cells", "mc", "gpulife", "gz"])
             }
+            Purpose::Graph => dialog.add_filter("CSV", &["csv"]),
             Purpose::Export => dialog.add_filter("PNG", &["png"]),
         };
         let (sender, answer) = mpsc::channel();

@@ -15,12 +15,18 @@ use crate::render::Theme;
 pub struct Settings {
     pub theme: Theme,
     pub shows_graph: bool,
+    pub has_log_scale: bool,
     pub pauses_when_periodic: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { theme: Theme::Dark, shows_graph: true, pauses_when_periodic: false }
+        Self {
+            theme: Theme::Dark,
+            shows_graph: true,
+            has_log_scale: false,
+            pauses_when_periodic: false,
+        }
     }
 }
 

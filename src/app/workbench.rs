@@ -128,7 +128,7 @@ impl Workbench {
                 .show(ui, |ui| census::show(ui, list, state.palette(), actions));
         }
         if state.settings.shows_graph {
-            fixed(Panel::bottom("graph"), 72.0).show(ui, |ui| graph::show(ui, state));
+            fixed(Panel::bottom("graph"), 104.0).show(ui, |ui| graph::show(ui, state, actions));
         }
     }
 

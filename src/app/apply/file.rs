@@ -60,6 +60,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
             model.after_saving = then.map(|action| *action);
             model.send(Command::Save(path));
         }
+        FileAction::UsePath(Purpose::Graph, path) => model.send(Command::ExportGraph(path)),
         FileAction::UsePath(Purpose::Export, path) => {
             let palette = state.palette();
             model.send(Command::Export(path, palette));
@@ -80,6 +81,7 @@ pub fn suggested_path(status: &Status, purpose: &Purpose) -> PathBuf {
         Purpose::Open => PathBuf::new(),
         Purpose::Save { .. } if Format::of_path(file).is_ok() => file.to_owned(),
         Purpose::Save { .. } => file.with_extension("rle"),
+        Purpose::Graph => file.with_extension("csv"),
         Purpose::Export => file.with_extension("png"),
     }
 }

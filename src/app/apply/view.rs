@@ -49,6 +49,7 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
 
         ViewAction::ToggleLibrary => state.shows_library ^= true,
         ViewAction::ToggleGraph => state.settings.shows_graph ^= true,
+        ViewAction::ToggleLogScale => state.settings.has_log_scale ^= true,
         ViewAction::ToggleTheme => state.settings.theme = state.settings.theme.opposite(),
         ViewAction::NextTheme => state.settings.theme = state.settings.theme.next(),
         ViewAction::SetTheme(theme) => state.settings.theme = theme,

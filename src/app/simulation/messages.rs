@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use super::populations::Populations;
 use super::{Periodicity, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::RuleFinder;
 use crate::render::palette::Palette;
@@ -21,6 +22,7 @@ pub enum Command {
     },
     OpenText(String, RuleFinder),
     Save(PathBuf),
+    ExportGraph(PathBuf),
     Export(PathBuf, Palette),
 
     /// More cells of a stroke, and the state to draw in.
@@ -96,8 +98,7 @@ pub struct Status {
     pub generation: u64,
     pub population: u64,
     pub bounds: Option<Rect>,
-    /// Generations, and the population at each.
-    pub populations: Vec<(u64, u64)>,
+    pub populations: Populations,
     pub picture: Option<Picture>,
 
     pub is_running: bool,

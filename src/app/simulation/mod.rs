@@ -7,6 +7,7 @@ mod edits;
 mod history;
 mod messages;
 mod paste;
+mod populations;
 mod reporter;
 mod selection;
 mod task;

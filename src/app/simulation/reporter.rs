@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::document::Document;
+use super::populations::Populations;
 use super::timeline::Timeline;
 use super::{Event, Mailbox, Status, Viewing};
 use crate::backend::gpu::Gpu;
@@ -16,7 +17,6 @@ const PATIENCE: u32 = 3;
 /// ...but a count no longer than this, to keep the title current.
 const STALEST_COUNT: Duration = Duration::from_millis(250);
 const RATE_WINDOW: Duration = Duration::from_millis(600);
-const MOST_GRAPH_POINTS: usize = 600;
 
 /// What the worker is doing, beyond what the document says.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub struct Reporter {
     follows: bool,
     painter: Painter,
     count: (u64, u64, Option<Rect>),
-    populations: Vec<(u64, u64)>,
+    pub populations: Populations,
     /// Sizing up a tree takes time, so this is renewed with the count.
     can_undo_everything: bool,
     picture_refresh: Refresh,
@@ -101,7 +101,7 @@ impl Reporter {
     pub fn note_new_board(&mut self) {
         (self.painter.picture, self.rate_start) = (None, None);
         self.picture_refresh.is_stale = true;
-        self.populations.clear();
+        self.populations = Populations::default();
         self.count_refresh = Refresh { due: Instant::now(), is_stale: true };
     }
 
@@ -185,9 +185,7 @@ impl Reporter {
         let wait = (started.elapsed() * 2 * PATIENCE).clamp(FRAME, STALEST_COUNT);
         self.count_refresh = Refresh { due: Instant::now() + wait, is_stale: false };
 
-        self.populations.retain(|&(earlier, _)| earlier < generation);
-        self.populations.push((generation, population));
-        self.populations.drain(..self.populations.len().saturating_sub(MOST_GRAPH_POINTS));
+        self.populations.add(generation, population);
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use super::clock::{Clock, Speed, StepSize};
 use super::detector::{Periodicity, Scrutiny};
 use super::document::Document;
 use super::edits::UserEdit;
+use super::populations::Populations;
 use super::timeline::Timeline;
 use crate::setup::{Setup, Soup};
 use crate::testing::{all_cells, board, cells, size, soup};
@@ -101,6 +102,14 @@ fn a_jump_forward_starts_from_a_copy_and_gives_the_same_cells() {
     assert!(document.board.generation() >= 900);
     run_to(&mut document, 1000);
     assert_eq!(all_cells(&document.board), expected);
+}
+
+#[test]
+fn the_graph_keeps_the_whole_of_a_long_run() {
+    let mut populations = Populations::default();
+    (0..50_000).for_each(|generation| populations.add(generation, 1));
+    assert!(populations.0.len() <= 2000 && populations.0[0].0 == 0);
+    assert!(populations.0.windows(2).all(|pair| pair[1].0 - pair[0].0 < 150));
 }
 
 #[test]

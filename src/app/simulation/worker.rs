@@ -169,6 +169,14 @@ impl Worker {
                 self.document.save(&path).map_err(|error| cannot_write(&path, &error))?;
                 self.reporter.events.push(Event::Saved(path));
             }
+            Command::ExportGraph(path) => {
+                let path = with_default_extension(path, "csv")?;
+                self.reporter
+                    .populations
+                    .save_csv(&path)
+                    .map_err(|error| cannot_write(&path, &error))?;
+                self.reporter.events.push(Event::Notice(format!("Exported {}", path.display())));
+            }
             Command::Export(path, palette) => {
                 let path = with_default_extension(path, "png")?;
                 image::save_png(

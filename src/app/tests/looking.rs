@@ -6,6 +6,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::driver::Window;
 use crate::Engine;
+use crate::app::action::{FileAction, Purpose};
 use crate::render::Theme;
 
 #[test]
@@ -118,4 +119,23 @@ fn a_period_is_announced_in_large_type() {
     window.key(Modifiers::NONE, Key::Space);
     window.wait_for_text("from generation 0");
     assert!(window.0.get_by_label("Period 3").rect().height() > 50.0);
+}
+
+#[test]
+fn the_graph_has_a_log_scale_tells_its_values_and_is_exported() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("r-pentomino")));
+    for (generation, population) in [(1, 6), (2, 7)] {
+        window.key(Modifiers::NONE, Key::N);
+        window.wait_for(generation, population);
+    }
+    window.choose("Log scale");
+    assert!(window.state().settings.has_log_scale);
+    let controls = window.0.get_by_label("Log scale").rect();
+    window.0.hover_at(controls.left_center() - egui::vec2(100.0, 0.0));
+    window.wait_for_text("Generation 2: population 7");
+
+    window.act(FileAction::UsePath(Purpose::Graph, folder.path().join("growth")));
+    window.wait_for_text("Exported");
+    let text = std::fs::read_to_string(folder.path().join("growth.csv")).unwrap();
+    assert_eq!(text, "generation,population\n0,5\n1,6\n2,7\n");
 }

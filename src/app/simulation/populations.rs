@@ -1,0 +1,40 @@
+//! The populations that the window has shown, for its graph.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::Result;
+use crate::atomic_file::AtomicFile;
+
+const MOST_POINTS: usize = 2000;
+
+/// Generations in order, and the population at each.
+#[derive(Clone, Default)]
+pub struct Populations(pub Vec<(u64, u64)>);
+
+impl Populations {
+    /// It takes the place of any from this generation on.
+    pub fn add(&mut self, generation: u64, population: u64) {
+        self.0.truncate(self.0.partition_point(|&(earlier, _)| earlier < generation));
+        if self.0.len() == MOST_POINTS {
+            // The whole run stays, evenly thinned.
+            let spacing = (generation - self.0[0].0) / (MOST_POINTS as u64 / 2) + 1;
+            self.0.dedup_by_key(|(earlier, _)| *earlier / spacing);
+        }
+        self.0.push((generation, population));
+    }
+
+    pub fn nearest(&self, generation: f64) -> Option<(u64, u64)> {
+        let distance = |point: &(u64, u64)| (point.0 as f64 - generation).abs();
+        self.0.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    pub fn save_csv(&self, path: &Path) -> Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        writeln!(file, "generation,population")?;
+        self.0
+            .iter()
+            .try_for_each(|(generation, population)| writeln!(file, "{generation},{population}"))?;
+        Ok(file.commit()?)
+    }
+}
