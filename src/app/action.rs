@@ -109,9 +109,9 @@ pub enum RunAction {
     SetStepSize(StepSize),
     TogglePauseWhenPeriodic,
     Identify,
-    StopIdentifying,
+
     Census { settles_first: bool },
-    CloseCensus,
+    CloseInspection,
 }
 
 #[derive(Clone, PartialEq)]

@@ -1,6 +1,12 @@
 //! What has been found out about the board, for a side panel.
 
-use crate::{Cells, Census, CensusEntry, Pattern};
+use crate::{Cells, Census, CensusEntry, Identity, Pattern};
+
+pub enum Inspection {
+    /// The answer, once there is one.
+    Identity(Option<Result<Identity, String>>),
+    Census(CensusList),
+}
 
 pub enum CensusList {
     Counting,

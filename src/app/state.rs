@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::action::{Action, EditAction, RunAction};
 use super::editor::{Cell, Editor};
-use super::inspection::CensusList;
+use super::inspection::Inspection;
 use super::settings::Settings;
 use super::simulation::{Speed, Status, StepSize};
 use super::view::View;
@@ -36,7 +36,7 @@ pub struct State {
     pub message: Option<Message>,
     /// When the board's period was found.
     pub period_found_at: Option<Instant>,
-    pub census: Option<CensusList>,
+    pub inspection: Option<Inspection>,
     pub shows_library: bool,
 }
 
@@ -55,7 +55,7 @@ impl State {
             pointer_cell: None,
             message: None,
             period_found_at: None,
-            census: None,
+            inspection: None,
             shows_library: false,
         }
     }

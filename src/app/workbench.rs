@@ -9,7 +9,9 @@ use super::action::{Actions, FileAction};
 use super::chooser::Chooser;
 use super::model::Model;
 use super::panels::library::Library;
-use super::panels::{banners, canvas, census, graph, overlays, states, status, timeline, toolbar};
+use super::panels::{
+    banners, canvas, graph, inspector, overlays, states, status, timeline, toolbar,
+};
 use super::settings::SettingsFile;
 use super::simulation::{Command, Simulation, Status, Viewing};
 use super::state::State;
@@ -123,9 +125,9 @@ impl Workbench {
         if let Some(library) = &mut self.library {
             fixed(Panel::left("library"), 250.0).show(ui, |ui| library.show(ui, state, actions));
         }
-        if let Some(list) = &state.census {
-            fixed(Panel::right("census"), 250.0)
-                .show(ui, |ui| census::show(ui, list, state.palette(), actions));
+        if let Some(inspection) = &state.inspection {
+            fixed(Panel::right("inspector"), 250.0)
+                .show(ui, |ui| inspector::show(ui, inspection, state, actions));
         }
         if state.settings.shows_graph {
             fixed(Panel::bottom("graph"), 104.0).show(ui, |ui| graph::show(ui, state, actions));

@@ -10,7 +10,7 @@ use std::time::Instant;
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
 use super::dialogs::Dialog;
 use super::editor::Editor;
-use super::inspection::CensusList;
+use super::inspection::{CensusList, Inspection};
 use super::model::Model;
 use super::simulation::{Event, Periodicity};
 use super::view::View;
@@ -66,7 +66,7 @@ fn event(model: &mut Model, event: Event) {
     let state = &mut model.state;
     match event {
         Event::Opened => {
-            (state.census, state.message) = (None, None);
+            (state.inspection, state.message) = (None, None);
             (state.editor, state.view) = (Editor::default(), View::of(state.status.opening_view()));
         }
         Event::Saved(path) => {
@@ -80,12 +80,14 @@ fn event(model: &mut Model, event: Event) {
         }
         Event::Selected(area) => state.editor.hear_of(area),
         Event::Identified(answer) => {
-            if let Some(Dialog::Identify(waiting)) = &mut model.dialog {
+            if let Some(Inspection::Identity(waiting)) = &mut state.inspection {
                 *waiting = Some(answer);
             }
         }
         Event::Counted(answer) => {
-            state.census = state.census.take().map(|_| CensusList::of(answer))
+            if let Some(Inspection::Census(waiting)) = &mut state.inspection {
+                *waiting = CensusList::of(answer);
+            }
         }
         Event::Notice(text) => state.inform(text),
         Event::Warning(text) => state.complain(text),

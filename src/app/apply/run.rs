@@ -3,7 +3,7 @@
 use crate::Census;
 use crate::app::action::RunAction;
 use crate::app::dialogs::Dialog;
-use crate::app::inspection::CensusList;
+use crate::app::inspection::{CensusList, Inspection};
 use crate::app::model::Model;
 use crate::app::simulation::{Command, Speed, StepSize};
 
@@ -40,17 +40,17 @@ pub fn apply(model: &mut Model, action: RunAction) {
         }
 
         RunAction::Identify => {
-            model.dialog = Some(Dialog::Identify(None));
+            state.inspection = Some(Inspection::Identity(None));
             Command::Identify(state.editor.selection)
         }
-        RunAction::StopIdentifying => Command::StopIdentifying,
+
         RunAction::Census { settles_first } => {
-            state.census = Some(CensusList::Counting);
+            state.inspection = Some(Inspection::Census(CensusList::Counting));
             Command::Census(if settles_first { Census::DEFAULT_LIMIT } else { 0 })
         }
-        RunAction::CloseCensus => {
-            state.census = None;
-            Command::StopCounting
+        RunAction::CloseInspection => {
+            state.inspection = None;
+            Command::StopInspecting
         }
     };
     model.send(command);

@@ -7,11 +7,11 @@ mod widgets;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Frame, Id, Modal, RichText, Ui};
+use egui::{Frame, Id, Modal, Ui};
 
 use super::action::{Action, Actions, EditAction, FileAction, Purpose, RunAction};
 use super::state::State;
-use crate::{Identity, words};
+use crate::words;
 use grid_fields::GridFields;
 use new_board::NewBoard;
 use widgets::{RuleField, ask, confirm_or_cancel, form, rule_menu};
@@ -27,8 +27,7 @@ pub enum Dialog {
     Replace(PathBuf, Purpose),
     /// The action would discard drawing.
     Unsaved(Action),
-    /// The answer, once there is one.
-    Identify(Option<Result<Identity, String>>),
+
     Help,
 }
 
@@ -50,11 +49,7 @@ impl Dialog {
         let modal = Modal::new(Id::unique(std::mem::discriminant(self)))
             .frame(Frame::window(&context.global_style()))
             .show(context, |ui| self.show_contents(ui, state, actions));
-        let is_done = modal.inner || modal.should_close();
-        if is_done && matches!(self, Self::Identify(None)) {
-            actions.push(RunAction::StopIdentifying);
-        }
-        is_done
+        modal.inner || modal.should_close()
     }
 
     fn show_contents(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) -> bool {
@@ -94,7 +89,7 @@ impl Dialog {
             }
             Self::Replace(path, purpose) => show_replace(ui, path, purpose, actions),
             Self::Unsaved(action) => show_unsaved(ui, action, actions),
-            Self::Identify(answer) => show_identity(ui, answer.as_ref()),
+
             Self::Help => help::show(ui),
         }
     }
@@ -123,27 +118,6 @@ fn show_unsaved(ui: &mut Ui, action: &Action, actions: &mut Actions) -> bool {
             | ui.button("Cancel").clicked()
     };
     ui.horizontal(buttons).inner
-}
-
-fn show_identity(ui: &mut Ui, answer: Option<&Result<Identity, String>>) -> bool {
-    ui.heading("Identify");
-    match answer {
-        None => _ = ui.label("Looking for a repeat…"),
-        Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error),
-        Some(Ok(identity)) => {
-            let sentence =
-                identity.name.map_or(identity.to_string(), |name| format!("{name}: {identity}"));
-            ui.strong(sentence[..1].to_uppercase() + &sentence[1..]);
-            if let Some(code) = &identity.apgcode {
-                ui.add(egui::Label::new(RichText::new(code).monospace()).truncate());
-                if ui.button("Copy the apgcode").clicked() {
-                    ui.ctx().copy_text(code.clone());
-                }
-            }
-        }
-    }
-    ui.add_space(6.0);
-    ui.button(if answer.is_some() { "Close" } else { "Cancel" }).clicked()
 }
 
 fn parse_generation(text: &str, current: u64) -> Option<u64> {

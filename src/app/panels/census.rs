@@ -9,11 +9,6 @@ use crate::render::palette::Palette;
 use crate::{Cells, Census, words};
 
 pub fn show(ui: &mut Ui, list: &CensusList, palette: Palette, actions: &mut Actions) {
-    ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        ui.heading("Census");
-        actions.offer(ui, "Close", RunAction::CloseCensus);
-    });
     match list {
         CensusList::Counting => _ = ui.label("Counting…"),
         CensusList::Failed(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error),

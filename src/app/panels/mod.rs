@@ -2,8 +2,9 @@
 
 pub mod banners;
 pub mod canvas;
-pub mod census;
+mod census;
 pub mod graph;
+pub mod inspector;
 pub mod library;
 pub mod overlays;
 mod pattern_row;

@@ -52,10 +52,10 @@ pub enum Command {
     PauseWhenPeriodic(bool),
     /// The whole board, or these cells alone on the open board.
     Identify(Option<Rect>),
-    StopIdentifying,
+
     /// Pauses, and counts the objects once they have settled or after this many generations.
     Census(u64),
-    StopCounting,
+    StopInspecting,
     Look(Viewing),
 }
 

@@ -156,6 +156,9 @@ impl Worker {
         ) {
             self.document.end_stroke();
         }
+        if matches!(command, Command::Identify(_) | Command::Census(_) | Command::StopInspecting) {
+            (self.identification, self.census) = (None, None);
+        }
         let latest = self.run_state.target.unwrap_or(self.document.board.generation());
         match command {
             Command::Open { setup, run } => {
@@ -239,10 +242,9 @@ impl Worker {
                 }
                 Err(error) => self.reporter.events.push(Event::Identified(Err(error.to_string()))),
             },
-            Command::StopIdentifying => self.identification = None,
+
             Command::Census(limit) => {
                 self.pause();
-                self.census = None;
                 match self.document.board.try_clone() {
                     Ok(mut board) => {
                         self.census = Some(Task::start(move |stop| board.census(limit, stop)))
@@ -250,7 +252,7 @@ impl Worker {
                     Err(error) => self.reporter.events.push(Event::Counted(Err(error.to_string()))),
                 }
             }
-            Command::StopCounting => self.census = None,
+            Command::StopInspecting => {}
             Command::Look(viewing) => self.reporter.look(viewing),
         }
         Ok(())
@@ -261,7 +263,7 @@ impl Worker {
         self.document.timeline.as_mut().map(Timeline::forget_copies);
         self.document = open(self.document.board.engine())?;
         self.pause();
-        (self.run_state.is_running, self.census) = (run, None);
+        (self.run_state.is_running, self.identification, self.census) = (run, None, None);
         self.reporter.note_new_board();
         self.reporter.events.push(Event::Opened);
         Ok(())

@@ -289,6 +289,10 @@ fn a_selection_is_identified_on_its_own() {
     window.choose("Identify");
     window.wait_for_text("Spaceship, c/4 diagonal");
     window.wait_for_text("xq4_153");
+    // The board is neither covered nor blocked.
+    window.key(Modifiers::NONE, Key::N);
+    window.wait_for(1, 14);
+    window.wait_for_text("Glider");
 }
 
 #[test]
