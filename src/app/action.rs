@@ -111,6 +111,7 @@ pub enum RunAction {
     Identify,
 
     Census { settles_first: bool },
+    ToggleNotes,
     CloseInspection,
 }
 

@@ -6,6 +6,7 @@ pub enum Inspection {
     /// The answer, once there is one.
     Identity(Option<Result<Identity, String>>),
     Census(CensusList),
+    Notes,
 }
 
 pub enum CensusList {

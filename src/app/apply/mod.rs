@@ -66,7 +66,8 @@ fn event(model: &mut Model, event: Event) {
     let state = &mut model.state;
     match event {
         Event::Opened => {
-            (state.inspection, state.message) = (None, None);
+            state.inspection.take_if(|it| !matches!(it, Inspection::Notes));
+            state.message = None;
             (state.editor, state.view) = (Editor::default(), View::of(state.status.opening_view()));
         }
         Event::Saved(path) => {

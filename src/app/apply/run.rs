@@ -48,6 +48,11 @@ pub fn apply(model: &mut Model, action: RunAction) {
             state.inspection = Some(Inspection::Census(CensusList::Counting));
             Command::Census(if settles_first { Census::DEFAULT_LIMIT } else { 0 })
         }
+        RunAction::ToggleNotes => {
+            let are_shown = matches!(state.inspection, Some(Inspection::Notes));
+            state.inspection = (!are_shown).then_some(Inspection::Notes);
+            Command::StopInspecting
+        }
         RunAction::CloseInspection => {
             state.inspection = None;
             Command::StopInspecting

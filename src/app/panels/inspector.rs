@@ -1,12 +1,16 @@
 //! The side panel that tells about the pattern.
 
-use egui::{Align, Label, Layout, RichText, Ui};
+use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::census;
 use crate::Identity;
 use crate::app::action::{Actions, RunAction};
 use crate::app::inspection::Inspection;
+use crate::app::simulation::Status;
 use crate::app::state::State;
+
+/// A file may have megabytes of comments, which would take seconds to lay out.
+const MOST_CHARACTERS: usize = 20_000;
 
 pub fn show(ui: &mut Ui, inspection: &Inspection, state: &State, actions: &mut Actions) {
     ui.add_space(4.0);
@@ -14,6 +18,7 @@ pub fn show(ui: &mut Ui, inspection: &Inspection, state: &State, actions: &mut A
         ui.heading(match inspection {
             Inspection::Identity(_) => "Identity",
             Inspection::Census(_) => "Objects",
+            Inspection::Notes => "Notes",
         });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             actions.offer(ui, "Close", RunAction::CloseInspection)
@@ -26,6 +31,11 @@ pub fn show(ui: &mut Ui, inspection: &Inspection, state: &State, actions: &mut A
         }
         Inspection::Identity(Some(Ok(identity))) => show_identity(ui, identity),
         Inspection::Census(list) => census::show(ui, list, state.palette(), actions),
+        Inspection::Notes => {
+            _ = ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| show_notes(ui, &state.status))
+        }
     }
 }
 
@@ -40,5 +50,27 @@ fn show_identity(ui: &mut Ui, identity: &Identity) {
         if ui.button("Copy the apgcode").clicked() {
             ui.ctx().copy_text(code.clone());
         }
+    }
+}
+
+fn show_notes(ui: &mut Ui, Status { name, notes, .. }: &Status) {
+    ui.style_mut().interaction.selectable_labels = true;
+    let shortened = |lines: &[String]| {
+        let mut characters = lines.iter().flat_map(|line| line.chars().chain(['\n']));
+        let text = String::from_iter(characters.by_ref().take(MOST_CHARACTERS));
+        text.trim_end().to_owned() + characters.next().map_or("", |_| "…")
+    };
+    ui.label(
+        RichText::new(shortened(&[notes.name.as_ref().unwrap_or(name).clone()]))
+            .strong()
+            .size(16.0),
+    );
+    if notes.author.is_some() {
+        ui.label(format!("By {}", shortened(notes.author.as_slice())));
+    }
+    if notes.comments.is_empty() {
+        ui.weak("It has no comments");
+    } else {
+        ui.label(shortened(&notes.comments));
     }
 }

@@ -4,6 +4,7 @@ use egui::{Button, DragValue, RichText, Slider, Ui};
 
 use crate::app::action::{Action, Actions, EditAction, FileAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
+use crate::app::inspection::Inspection;
 use crate::app::keys::{self, Binding};
 use crate::app::simulation::{Speed, StepSize};
 use crate::app::state::State;
@@ -52,6 +53,14 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             actions,
             Button::new("Library").selected(state.shows_library),
             ViewAction::ToggleLibrary,
+        );
+        let has_notes = matches!(state.inspection, Some(Inspection::Notes));
+        button(
+            ui,
+            state,
+            actions,
+            Button::new("Notes").selected(has_notes),
+            RunAction::ToggleNotes,
         );
         button(ui, state, actions, Button::new("Identify"), RunAction::Identify);
         button(

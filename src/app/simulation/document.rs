@@ -39,7 +39,7 @@ pub struct Document {
     pub has_unsaved_edits: bool,
     pub history: History,
     pub detector: Detector,
-    notes: Notes,
+    pub notes: Arc<Notes>,
     /// The board as it was when it first ran.
     start: Option<Arc<Saved>>,
     pub timeline: Option<Timeline>,
@@ -77,7 +77,7 @@ impl Document {
             has_unsaved_edits,
             history,
             detector,
-            notes,
+            notes: notes.into(),
             start,
             timeline,
             replay_end: 0,

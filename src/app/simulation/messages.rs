@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::populations::Populations;
 use super::{Periodicity, SelectionEdit, Speed, StepSize, UserEdit};
@@ -9,7 +10,7 @@ use crate::pattern::RuleFinder;
 use crate::render::palette::Palette;
 use crate::render::view::{Picture, Sight};
 use crate::setup::Setup;
-use crate::{Cells, Census, Edge, Engine, Identity, Rect, Rule, Size};
+use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Rule, Size};
 
 /// A board up to this size opens whole. A larger one opens on its pattern.
 const SMALL_BOARD_SIDE: u32 = 256;
@@ -88,6 +89,7 @@ pub struct Status {
     pub name: String,
     /// The file that the board was opened from, or last saved to.
     pub file: Option<PathBuf>,
+    pub notes: Arc<Notes>,
     pub size: Size,
     pub edge: Edge,
     pub rule: Rule,

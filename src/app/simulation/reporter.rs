@@ -212,6 +212,7 @@ impl Reporter {
         let status = Status {
             name: document.name.clone(),
             file: document.file.clone(),
+            notes: document.notes.clone(),
             size: board.size(),
             edge: board.edge(),
             rule: board.rule(),

@@ -139,3 +139,16 @@ fn the_graph_has_a_log_scale_tells_its_values_and_is_exported() {
     let text = std::fs::read_to_string(folder.path().join("growth.csv")).unwrap();
     assert_eq!(text, "generation,population\n0,5\n1,6\n2,7\n");
 }
+
+#[test]
+fn the_notes_are_those_of_the_open_pattern() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    window.key(Modifiers::SHIFT, Key::I);
+    window.wait_for_text("It has no comments");
+    let path = folder.path().join("blinker.rle");
+    std::fs::write(&path, "#N Blinker\n#O John Conway\n#C The smallest oscillator.\n3o!").unwrap();
+    window.drop_file(&path);
+    for text in ["Blinker", "By John Conway", "The smallest oscillator."] {
+        window.wait_for_text(text);
+    }
+}
