@@ -2,12 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::atomic_file::AtomicFile;
 use crate::render::Theme;
+
+const MOST_RECENT_FILES: usize = 10;
 
 /// A key that is missing has its default, and one that is unknown is passed over.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -17,6 +19,8 @@ pub struct Settings {
     pub shows_graph: bool,
     pub has_log_scale: bool,
     pub pauses_when_periodic: bool,
+    /// The latest first.
+    pub recent_files: Vec<PathBuf>,
 }
 
 impl Default for Settings {
@@ -26,8 +30,23 @@ impl Default for Settings {
             shows_graph: true,
             has_log_scale: false,
             pauses_when_periodic: false,
+            recent_files: Vec::new(),
         }
     }
+}
+
+impl Settings {
+    pub fn note_file(&mut self, path: &Path) {
+        let Some(path) = storable(path) else { return };
+        self.recent_files.retain(|other| *other != path);
+        self.recent_files.insert(0, path);
+        self.recent_files.truncate(MOST_RECENT_FILES);
+    }
+}
+
+/// JSON holds only Unicode.
+fn storable(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
 }
 
 pub struct SettingsFile {

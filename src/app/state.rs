@@ -41,7 +41,8 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(engine: Engine, rules: RuleFinder, status: Status, settings: Settings) -> Self {
+    pub fn new(engine: Engine, rules: RuleFinder, status: Status, mut settings: Settings) -> Self {
+        status.file.iter().for_each(|file| settings.note_file(file));
         Self {
             engine,
             rules,

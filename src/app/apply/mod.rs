@@ -66,11 +66,13 @@ fn event(model: &mut Model, event: Event) {
     let state = &mut model.state;
     match event {
         Event::Opened => {
+            state.status.file.iter().for_each(|file| state.settings.note_file(file));
             state.inspection.take_if(|it| !matches!(it, Inspection::Notes));
             state.message = None;
             (state.editor, state.view) = (Editor::default(), View::of(state.status.opening_view()));
         }
         Event::Saved(path) => {
+            state.settings.note_file(&path);
             state.inform(format!("Saved {}", path.display()));
             model.after_saving.take().into_iter().for_each(|it| action(model, it));
         }

@@ -99,6 +99,16 @@ fn menu(ui: &mut Ui, state: &State, actions: &mut Actions, title: &str, bindings
             actions.push(binding.action);
         }
     }
+    if title == "File" && !state.settings.recent_files.is_empty() {
+        ui.separator();
+        for path in &state.settings.recent_files {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if ui.add(Button::new(name).truncate()).on_hover_text(path.to_string_lossy()).clicked()
+            {
+                actions.push(FileAction::OpenPath(path.clone()));
+            }
+        }
+    }
     if title == "Control"
         && ui
             .checkbox(&mut { state.settings.pauses_when_periodic }, "Pause when periodic")

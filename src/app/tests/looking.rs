@@ -152,3 +152,15 @@ fn the_notes_are_those_of_the_open_pattern() {
         window.wait_for_text(text);
     }
 }
+
+#[test]
+fn a_recent_file_is_opened_again_in_a_later_launch() {
+    let folder = tempfile::tempdir().unwrap();
+    let [settings, pattern] = ["settings.json", "row.rle"].map(|name| folder.path().join(name));
+    std::fs::write(&pattern, "7o!").unwrap();
+    drop(Window::launch(Engine::cpu(), pattern.to_str(), Some(settings.clone())));
+    let mut window = Window::launch(Engine::cpu(), None, Some(settings));
+    window.choose(" File ");
+    window.choose("row.rle");
+    window.wait_for(0, 7);
+}
