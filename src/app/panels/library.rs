@@ -44,17 +44,13 @@ impl Library {
         ui.add(
             TextEdit::singleline(search).hint_text("Search patterns").desired_width(f32::INFINITY),
         );
-        let search = search.to_lowercase();
-        let matches = |builtin: &Builtin| {
-            search.split_whitespace().all(|word| {
-                builtin.name.contains(word) || builtin.description.to_lowercase().contains(word)
-            })
-        };
+        let rank = |entry: &&Entry| rank(search, entry.builtin.name, entry.builtin.description);
+        let mut found = Vec::from_iter(entries.iter().filter(|entry| rank(entry).is_some()));
+        found.sort_by_cached_key(rank);
         let mut chosen = None;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let mut found = entries.iter().filter(|entry| matches(entry.builtin)).peekable();
-            if found.peek().is_none() {
+            if found.is_empty() {
                 ui.weak("No pattern matches");
             }
             let is_clicked = |Entry { builtin, cells, rule, .. }: &&Entry| {
@@ -67,7 +63,7 @@ impl Library {
                 )
                 .clicked()
             };
-            chosen = found.filter(is_clicked).last();
+            chosen = found.into_iter().filter(is_clicked).last();
         });
         let Some(Entry { builtin, cells, rule, edge }) = chosen else { return };
         // Life's patterns are stamped on any board. The others mean nothing without their own.
@@ -79,4 +75,19 @@ impl Library {
             actions.push(FileAction::Replace(setup));
         }
     }
+}
+
+/// How well a pattern matches, with the best lowest. `None` if some word of the search is missing.
+fn rank(search: &str, name: &str, description: &str) -> Option<usize> {
+    let (search, name, description) =
+        (search.to_lowercase(), name.to_lowercase(), description.to_lowercase());
+    let words = Vec::from_iter(search.split([' ', '-']).filter(|word| !word.is_empty()));
+    let whole = words.join("-");
+    let from_best_to_worst = [
+        name == whole || words.is_empty(),
+        name.starts_with(&whole),
+        words.iter().all(|word| name.contains(word)),
+        words.iter().all(|word| name.contains(word) || description.contains(word)),
+    ];
+    from_best_to_worst.iter().position(|&is_met| is_met)
 }

@@ -164,3 +164,15 @@ fn a_recent_file_is_opened_again_in_a_later_launch() {
     window.choose("row.rle");
     window.wait_for(0, 7);
 }
+
+#[test]
+fn the_library_lists_the_best_name_first() {
+    let mut window = Window::open(None);
+    window.choose("Library");
+    window.0.get_by_role(egui::Role::TextInput).focus();
+    window.0.event(egui::Event::Text("Glider".to_owned()));
+    window.0.run_steps(3);
+    let tops =
+        ["glider", "klein-glider", "eater"].map(|name| window.0.get_by_label(name).rect().top());
+    assert!(tops.is_sorted(), "{tops:?}");
+}
