@@ -30,6 +30,7 @@ pub enum FileAction {
         side: u32,
     },
     OpenPath(PathBuf),
+    Browse(PathBuf),
     OpenClipboard,
     OpenText(String),
     Replace(Setup),

@@ -6,6 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::action::{FileAction, Purpose};
+use super::folder;
 
 /// Nobody cancels this quickly: the desktop has no file dialog to show.
 const NEVER_SHOWN: Duration = Duration::from_millis(400);
@@ -23,12 +24,9 @@ impl Chooser {
         let dialog = match purpose {
             // macOS merges all filters into one list of extensions, where "*" matches nothing.
             Purpose::Open if cfg!(target_os = "macos") => dialog,
-            Purpose::Open => dialog
-                .add_filter(
-                    "Patterns",
-                    &["rle", "cells", "mc", "lif", "life", "mcl", "gpulife", "gz", "zip", "txt"],
-                )
-                .add_filter("All files", &["*"]),
+            Purpose::Open => {
+                dialog.add_filter("Patterns", &folder::EXTENSIONS).add_filter("All files", &["*"])
+            }
             Purpose::Save { .. } => {
                 dialog.add_filter("Patterns", &["rle", "cells", "mc", "gpulife", "gz"])
             }

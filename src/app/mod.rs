@@ -13,6 +13,7 @@ mod display;
 mod editor;
 
 mod flight;
+mod folder;
 mod inspection;
 mod keys;
 mod model;

@@ -21,6 +21,8 @@ pub struct Settings {
     pub pauses_when_periodic: bool,
     /// The latest first.
     pub recent_files: Vec<PathBuf>,
+    /// That the library browses.
+    pub folder: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -31,6 +33,7 @@ impl Default for Settings {
             has_log_scale: false,
             pauses_when_periodic: false,
             recent_files: Vec::new(),
+            folder: None,
         }
     }
 }
@@ -45,7 +48,7 @@ impl Settings {
 }
 
 /// JSON holds only Unicode.
-fn storable(path: &Path) -> Option<PathBuf> {
+pub fn storable(path: &Path) -> Option<PathBuf> {
     std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
 }
 

@@ -6,6 +6,7 @@ use crate::app::action::{FileAction, Purpose};
 use crate::app::chooser::Chooser;
 use crate::app::dialogs::Dialog;
 use crate::app::model::Model;
+use crate::app::settings;
 use crate::app::simulation::{Command, Status};
 use crate::setup::{Setup, Soup};
 use crate::{Format, Overrides, Size, atomic_file};
@@ -30,6 +31,10 @@ pub fn apply(model: &mut Model, action: FileAction) {
             let setup = Setup { pattern, rules: state.rules.clone(), ..Setup::default() };
             model.send(Command::Open { setup, run: false });
         }
+        FileAction::Browse(path) => match settings::storable(&path) {
+            None => state.complain(format!("cannot browse {}", path.display())),
+            folder => state.settings.folder = folder,
+        },
         FileAction::OpenClipboard => {
             model.wants_clipboard = Some(|text| FileAction::OpenText(text).into())
         }

@@ -42,7 +42,7 @@ fn show_list(
         for (entry, cells) in census.objects[rows.clone()].iter().zip(&thumbnails[rows]) {
             let title =
                 format!("{} × {}", words::count(entry.count), entry.name.unwrap_or(&entry.apgcode));
-            if pattern_row::show(ui, cells, palette, &title, &entry.apgcode).clicked() {
+            if pattern_row::show(ui, Some(cells), palette, &title, &entry.apgcode).clicked() {
                 actions.push(ViewAction::FlyTo(entry.example));
             }
         }

@@ -1,7 +1,8 @@
-//! The built-in patterns, to search and stamp.
+//! Patterns to search: the built-in ones, which are stamped, or those of a folder.
 
 use egui::{ScrollArea, TextEdit, Ui};
 
+use super::browser::Browser;
 use super::pattern_row;
 use crate::app::action::{Actions, EditAction, FileAction};
 use crate::app::state::State;
@@ -12,6 +13,8 @@ use crate::{Cells, Edge, Pattern, Rule};
 pub struct Library {
     search: String,
     entries: Vec<Entry>,
+    /// While its page is shown.
+    browser: Option<Browser>,
 }
 
 struct Entry {
@@ -33,20 +36,34 @@ impl Default for Library {
                 edge: header.edge,
             })
         };
-        Self { search: String::new(), entries: builtin::ALL.iter().filter_map(entry).collect() }
+        Self {
+            search: String::new(),
+            browser: None,
+            entries: builtin::ALL.iter().filter_map(entry).collect(),
+        }
     }
 }
 
 impl Library {
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
-        let Self { search, entries } = self;
+        let Self { search, entries, browser } = self;
         ui.add_space(6.0);
+        ui.horizontal(|ui| {
+            for (label, browses) in [("Built in", false), ("Folder", true)] {
+                if ui.selectable_label(browses == browser.is_some(), label).clicked() {
+                    *browser = browses.then(Browser::default);
+                }
+            }
+        });
         ui.add(
             TextEdit::singleline(search).hint_text("Search patterns").desired_width(f32::INFINITY),
         );
-        let rank = |entry: &&Entry| rank(search, entry.builtin.name, entry.builtin.description);
-        let mut found = Vec::from_iter(entries.iter().filter(|entry| rank(entry).is_some()));
-        found.sort_by_cached_key(rank);
+        if let Some(browser) = browser {
+            return browser.show(ui, search, state, actions);
+        }
+        let found = pattern_row::best_first(entries.iter(), search, |it| {
+            (it.builtin.name.to_owned(), it.builtin.description)
+        });
         let mut chosen = None;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -56,7 +73,7 @@ impl Library {
             let is_clicked = |Entry { builtin, cells, rule, .. }: &&Entry| {
                 pattern_row::show(
                     ui,
-                    cells,
+                    Some(cells),
                     state.settings.theme.palette().under(*rule),
                     builtin.name,
                     builtin.description,
@@ -75,19 +92,4 @@ impl Library {
             actions.push(FileAction::Replace(setup));
         }
     }
-}
-
-/// How well a pattern matches, with the best lowest. `None` if some word of the search is missing.
-fn rank(search: &str, name: &str, description: &str) -> Option<usize> {
-    let (search, name, description) =
-        (search.to_lowercase(), name.to_lowercase(), description.to_lowercase());
-    let words = Vec::from_iter(search.split([' ', '-']).filter(|word| !word.is_empty()));
-    let whole = words.join("-");
-    let from_best_to_worst = [
-        name == whole || words.is_empty(),
-        name.starts_with(&whole),
-        words.iter().all(|word| name.contains(word)),
-        words.iter().all(|word| name.contains(word) || description.contains(word)),
-    ];
-    from_best_to_worst.iter().position(|&is_met| is_met)
 }

@@ -1,6 +1,7 @@
 //! The parts of the window. Each reads the state, and says what the user asked for.
 
 pub mod banners;
+mod browser;
 pub mod canvas;
 mod census;
 pub mod graph;

@@ -1,5 +1,6 @@
-//! A row of a list of patterns: a thumbnail and two lines of text.
+//! The rows of a list of patterns, each a thumbnail and two lines of text, and their order.
 
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::Cells;
@@ -9,17 +10,54 @@ use crate::render::palette::Palette;
 pub const HEIGHT: f32 = 44.0;
 const THUMBNAIL: f32 = 36.0;
 
-/// The top-left of the bounds of `cells` must be the origin.
-pub fn show(ui: &mut Ui, cells: &Cells, palette: Palette, title: &str, detail: &str) -> Response {
+/// The top-left of the bounds of `cells` must be the origin. With none, the row is a folder's.
+pub fn show(
+    ui: &mut Ui,
+    cells: Option<&Cells>,
+    palette: Palette,
+    title: &str,
+    detail: &str,
+) -> Response {
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, title));
     let (painter, visuals) = (ui.painter(), ui.visuals());
-    let colours =
-        palette.states_of.map_or(vec![palette.dead, palette.alive], |rule| rule.colours());
     if response.hovered() {
         painter.rect_filled(area, 4, visuals.widgets.hovered.weak_bg_fill);
     }
     let thumbnail = Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(THUMBNAIL, THUMBNAIL));
+    match cells {
+        Some(cells) => paint_thumbnail(painter, thumbnail, cells, palette),
+        None => {
+            _ = painter.text(
+                thumbnail.center(),
+                Align2::CENTER_CENTER,
+                "🗀",
+                FontId::proportional(22.0),
+                visuals.weak_text_color(),
+            )
+        }
+    }
+    let text = thumbnail.right_center() + vec2(8.0, 0.0);
+    let mut is_cut = false;
+    for (line, size, colour, align) in [
+        (title, 13.5, visuals.text_color(), Align2::LEFT_BOTTOM),
+        (detail, 11.0, visuals.weak_text_color(), Align2::LEFT_TOP),
+    ] {
+        let mut job =
+            LayoutJob::simple_singleline(line.to_owned(), FontId::proportional(size), colour);
+        job.wrap = TextWrapping::truncate_at_width(area.right() - text.x);
+        let galley = painter.layout_job(job);
+        is_cut |= galley.elided;
+        painter.galley(align.anchor_size(text, galley.size()).min, galley, colour);
+    }
+    let response =
+        if is_cut { response.on_hover_text(format!("{title}\n{detail}")) } else { response };
+    response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, palette: Palette) {
+    let colours =
+        palette.states_of.map_or(vec![palette.dead, palette.alive], |rule| rule.colours());
     painter.rect_filled(thumbnail, 3, theme::colour(palette.dead));
     let bounds = cells.bounds().unwrap_or_default();
     let scale = ((THUMBNAIL - 4.0) / bounds.width.max(bounds.height) as f32).min(6.0);
@@ -34,20 +72,34 @@ pub fn show(ui: &mut Ui, cells: &Cells, palette: Palette, title: &str, detail: &
         );
         painter.rect_filled(cell, 0, theme::colour(colours[usize::from(state)]));
     }
-    let text = thumbnail.right_center() + vec2(8.0, 0.0);
-    painter.text(
-        text,
-        Align2::LEFT_BOTTOM,
-        title,
-        FontId::proportional(13.5),
-        visuals.text_color(),
-    );
-    painter.text(
-        text + vec2(0.0, 1.0),
-        Align2::LEFT_TOP,
-        detail,
-        FontId::proportional(11.0),
-        visuals.weak_text_color(),
-    );
-    response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// Those that match the search. `words` gives each one's name and description.
+pub fn best_first<T>(
+    all: impl Iterator<Item = T>,
+    search: &str,
+    words: impl Fn(&T) -> (String, &'static str),
+) -> Vec<T> {
+    let ranked = |item| {
+        let (name, description) = words(&item);
+        Some((rank(search, &name, description)?, item))
+    };
+    let mut found = Vec::from_iter(all.filter_map(ranked));
+    found.sort_by_key(|&(rank, _)| rank);
+    found.into_iter().map(|(_, item)| item).collect()
+}
+
+/// How well a pattern matches, with the best lowest. `None` if some word of the search is missing.
+fn rank(search: &str, name: &str, description: &str) -> Option<usize> {
+    let (search, name, description) =
+        (search.to_lowercase(), name.to_lowercase(), description.to_lowercase());
+    let words = Vec::from_iter(search.split([' ', '-']).filter(|word| !word.is_empty()));
+    let whole = words.join("-");
+    let from_best_to_worst = [
+        name == whole || words.is_empty(),
+        name.starts_with(&whole),
+        words.iter().all(|word| name.contains(word)),
+        words.iter().all(|word| name.contains(word) || description.contains(word)),
+    ];
+    from_best_to_worst.iter().position(|&is_met| is_met)
 }

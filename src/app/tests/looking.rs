@@ -176,3 +176,26 @@ fn the_library_lists_the_best_name_first() {
         ["glider", "klein-glider", "eater"].map(|name| window.0.get_by_label(name).rect().top());
     assert!(tops.is_sorted(), "{tops:?}");
 }
+
+#[test]
+fn a_folder_is_browsed_with_thumbnails_and_a_click_opens_a_file() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    let inner = folder.path().join("inner");
+    std::fs::create_dir(&inner).unwrap();
+    for (name, text) in [("bad.rle", "?"), ("Wide.RLE", "900o$o!"), ("photo.jpg", "")] {
+        std::fs::write(inner.join(name), text).unwrap();
+    }
+    window.act(FileAction::Browse(folder.path().to_owned()));
+    for label in ["Library", "Folder", "inner", "Wide.RLE"] {
+        window.choose(label);
+    }
+    window.wait_for(0, 901);
+    assert!(window.0.query_by_label("photo.jpg").is_none());
+    window.choose("Up");
+    window.wait_for_text("inner");
+
+    let listed = crate::app::folder::Folder::read(&inner, Default::default(), || {}).unwrap();
+    let [bad, wide] = [0, 1].map(|index| listed.files[index].1.wait());
+    assert!(bad.cells.is_empty() && bad.detail.contains("line 1"));
+    assert_eq!((wide.cells.bounds().unwrap().width, &*wide.detail), (29, "901 cells, B3/S23"));
+}

@@ -1,0 +1,100 @@
+//! A folder's pattern files, with thumbnails that another thread makes.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock, Weak};
+use std::thread;
+
+use crate::pattern::{RuleFinder, Source};
+use crate::render::frame::Frame;
+use crate::{Board, Cells, Engine, Error, Overrides, Result, Rule, words};
+
+pub const EXTENSIONS: [&str; 10] =
+    ["rle", "cells", "mc", "lif", "life", "mcl", "gpulife", "gz", "zip", "txt"];
+const THUMBNAIL_SIDE: u32 = 32;
+/// Larger patterns are listed, and can be opened, but get no thumbnail.
+const LARGEST_FILE: u64 = 8 << 20;
+const MOST_MEMORY: u64 = 256 << 20;
+
+#[derive(Default)]
+pub struct Folder {
+    pub subfolders: Vec<PathBuf>,
+    pub files: Vec<(PathBuf, OnceLock<Preview>)>,
+}
+
+#[derive(Default)]
+pub struct Preview {
+    /// Shrunk if need be, with the top-left of their bounds at the origin.
+    pub cells: Cells,
+    pub rule: Rule,
+    pub detail: String,
+}
+
+impl Folder {
+    /// Previews are filled in for as long as it is kept, and `wake` is called after each.
+    pub fn read(
+        path: &Path,
+        rules: RuleFinder,
+        wake: impl Fn() + Send + 'static,
+    ) -> io::Result<Arc<Self>> {
+        let is_shown =
+            |entry: &fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let mut paths =
+            Vec::from_iter(fs::read_dir(path)?.flatten().filter(is_shown).map(|it| it.path()));
+        paths.sort_by_cached_key(|path| path.as_os_str().to_ascii_lowercase());
+        let mut folder = Self::default();
+        for path in paths {
+            let is_pattern = path
+                .extension()
+                .is_some_and(|own| EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)));
+            if path.is_dir() {
+                folder.subfolders.push(path);
+            } else if is_pattern && path.is_file() {
+                folder.files.push((path, OnceLock::new()));
+            }
+        }
+        let folder = Arc::new(folder);
+        let watched = Arc::downgrade(&folder);
+        thread::spawn(move || fill_in_previews(&watched, &rules, wake));
+        Ok(folder)
+    }
+}
+
+fn fill_in_previews(folder: &Weak<Folder>, rules: &RuleFinder, wake: impl Fn()) -> Option<()> {
+    let engine = Engine::auto_with(None).with_memory_limit(MOST_MEMORY);
+    (0..).try_for_each(|index| {
+        let folder = folder.upgrade()?;
+        let (path, slot) = folder.files.get(index)?;
+        let failure = |error: Error| Preview { detail: error.to_string(), ..Preview::default() };
+        slot.get_or_init(|| preview(path, &engine, rules).unwrap_or_else(failure));
+        wake();
+        Some(())
+    })
+}
+
+fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> {
+    let file = File::open(path)?;
+    let bytes = file.metadata()?.len();
+    if bytes > LARGEST_FILE {
+        return Ok(Preview { detail: bytesize::ByteSize(bytes).to_string(), ..Preview::default() });
+    }
+    let mut source = Source::open(file, false, &rules.beside(path))?;
+    // They are for whoever opens it.
+    source.header.warnings.clear();
+    let board = Board::from_source(engine, source, Overrides::default())?;
+    let ((population, live), rule) = (board.population_and_extent()?, board.rule());
+    let cells = match live {
+        Some(live) => shrunk(&board, Frame::aligned(live, board.size().rect(), THUMBNAIL_SIDE))?,
+        None => Cells::default(),
+    };
+    Ok(Preview { cells, rule, detail: format!("{} cells, {rule}", words::count(population)) })
+}
+
+fn shrunk(board: &Board, frame: Frame) -> Result<Cells> {
+    let (counts, columns) = (frame.count(board)?, frame.blocks()[0] as i64);
+    let state = |count: u32| if frame.cells_per_pixel() == 1 { count as u8 } else { 1 };
+    let lit = (0..).zip(counts).filter(|&(_, count)| count > 0);
+    Cells::from_states(lit.map(|(index, count)| (index % columns, index / columns, state(count))))?
+        .at_origin()
+}

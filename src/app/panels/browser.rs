@@ -1,0 +1,79 @@
+//! The library's page for a folder of the user's own patterns.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::{Button, Key, ScrollArea, TextEdit, Ui};
+
+use super::pattern_row;
+use crate::app::action::{Actions, FileAction};
+use crate::app::folder::{Folder, Preview};
+use crate::app::state::State;
+
+#[derive(Default)]
+pub struct Browser {
+    typed_path: String,
+    open: Option<(PathBuf, io::Result<Arc<Folder>>)>,
+}
+
+impl Browser {
+    pub fn show(&mut self, ui: &mut Ui, search: &str, state: &State, actions: &mut Actions) {
+        let beside_board =
+            || std::path::absolute(state.status.file.as_ref()?).ok()?.parent().map(Path::to_owned);
+        let wanted = state
+            .settings
+            .folder
+            .clone()
+            .or_else(beside_board)
+            .or_else(|| std::env::current_dir().ok())
+            .unwrap_or_default();
+        self.open.take_if(|(path, _)| *path != wanted);
+        let (path, folder) = self.open.get_or_insert_with(|| {
+            let context = ui.ctx().clone();
+            self.typed_path = wanted.display().to_string();
+            (
+                wanted.clone(),
+                Folder::read(&wanted, state.rules.clone(), move || context.request_repaint()),
+            )
+        });
+        ui.horizontal(|ui| {
+            if ui.add_enabled(path.parent().is_some(), Button::new("Up")).clicked() {
+                actions.push(FileAction::Browse(path.parent().unwrap_or(path).to_owned()));
+            }
+            let field =
+                ui.add(TextEdit::singleline(&mut self.typed_path).desired_width(f32::INFINITY));
+            if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+                actions.push(FileAction::Browse(self.typed_path.trim().into()));
+            }
+        });
+        match folder {
+            Ok(folder) => show_folder(ui, folder, search, state, actions),
+            Err(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+        }
+    }
+}
+
+fn show_folder(ui: &mut Ui, folder: &Folder, search: &str, state: &State, actions: &mut Actions) {
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let subfolders = folder.subfolders.iter().map(|path| (path, None));
+    let all = subfolders.chain(folder.files.iter().map(|(path, preview)| (path, Some(preview))));
+    let rows = pattern_row::best_first(all, search, |(path, _)| (name(path), ""));
+    if rows.is_empty() {
+        ui.weak("No pattern here");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let (list, blank) = (ScrollArea::vertical().auto_shrink(false), Preview::default());
+    list.show_rows(ui, pattern_row::HEIGHT, rows.len(), |ui, visible| {
+        for &(path, file) in &rows[visible] {
+            let Preview { cells, rule, detail } = file.and_then(|it| it.get()).unwrap_or(&blank);
+            let palette = state.settings.theme.palette().under(*rule);
+            let (cells, detail) =
+                if file.is_some() { (Some(cells), &**detail) } else { (None, "folder") };
+            if pattern_row::show(ui, cells, palette, &name(path), detail).clicked() {
+                let action = if file.is_some() { FileAction::OpenPath } else { FileAction::Browse };
+                actions.push(action(path.clone()));
+            }
+        }
+    });
+}
