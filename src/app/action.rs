@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::editor::{Tool, Turn};
-use super::simulation::{PasteMode, Speed, StepSize};
+use super::simulation::{Export, PasteMode, Speed, StepSize};
 use super::view::Tracking;
 use crate::pattern::rule_line::RuleLine;
 use crate::render::Theme;
@@ -34,6 +34,8 @@ pub enum FileAction {
     OpenClipboard,
     OpenText(String),
     Replace(Setup),
+    AskForExport,
+    StopFilming,
     Quit,
 
     /// Asks for a file.
@@ -51,7 +53,7 @@ pub enum Purpose {
     Save {
         then: Option<Box<Action>>,
     },
-    Export,
+    Export(Export),
     Graph,
 }
 

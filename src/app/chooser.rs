@@ -31,7 +31,9 @@ impl Chooser {
                 dialog.add_filter("Patterns", &["rle", "cells", "mc", "gpulife", "gz"])
             }
             Purpose::Graph => dialog.add_filter("CSV", &["csv"]),
-            Purpose::Export => dialog.add_filter("PNG", &["png"]),
+            Purpose::Export(export) => {
+                dialog.add_filter(export.extension().to_uppercase(), &[export.extension()])
+            }
         };
         let (sender, answer) = mpsc::channel();
         thread::spawn(move || {

@@ -27,7 +27,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(FileAction::Choose(Purpose::Open), "Open…", &[ctrl(Key::O)]),
         bind(FileAction::OpenClipboard, "Open the clipboard", &[ctrl_shift(Key::O)]),
         bind(FileAction::Choose(Purpose::Save { then: None }), "Save as…", &[ctrl(Key::S)]),
-        bind(FileAction::Choose(Purpose::Export), "Export PNG…", &[ctrl(Key::E)]),
+        bind(FileAction::AskForExport, "Export PNG or GIF…", &[ctrl(Key::E)]),
         bind(FileAction::Quit, "Quit", &[ctrl(Key::Q)]),
     ];
     let edit = vec![

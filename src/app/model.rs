@@ -12,6 +12,8 @@ pub struct Model {
     pub simulation: Simulation,
     pub dialog: Option<Dialog>,
     pub chooser: Option<Chooser>,
+    /// Whether to try the desktop's, before asking for a typed path.
+    pub has_file_dialog: bool,
     pub after_saving: Option<Action>,
 
     /// Requests to whoever owns the native window.
@@ -28,6 +30,7 @@ impl Model {
             simulation,
             dialog,
             chooser,
+            has_file_dialog: true,
             after_saving,
             wants_clipboard,
             is_closing,

@@ -45,8 +45,14 @@ pub fn apply(model: &mut Model, action: FileAction) {
         FileAction::Replace(setup) => {
             model.send(Command::Open { run: setup.soup.is_some(), setup })
         }
+        FileAction::AskForExport => model.dialog = Some(Dialog::export(state)),
+        FileAction::StopFilming => model.send(Command::StopFilming),
         FileAction::Quit => model.is_closing = true,
 
+        FileAction::Choose(purpose) if !model.has_file_dialog => {
+            let suggestion = suggested_path(&state.status, &purpose);
+            apply(model, FileAction::AskForPath(purpose, suggestion));
+        }
         FileAction::Choose(purpose) => {
             let (suggestion, context) =
                 (suggested_path(&state.status, &purpose), model.context.clone());
@@ -66,9 +72,8 @@ pub fn apply(model: &mut Model, action: FileAction) {
             model.send(Command::Save(path));
         }
         FileAction::UsePath(Purpose::Graph, path) => model.send(Command::ExportGraph(path)),
-        FileAction::UsePath(Purpose::Export, path) => {
-            let palette = state.palette();
-            model.send(Command::Export(path, palette));
+        FileAction::UsePath(Purpose::Export(export), path) => {
+            model.send(Command::Export(path, export))
         }
     }
 }
@@ -80,13 +85,13 @@ fn replaces_another(status: &Status, purpose: &Purpose, path: &Path) -> bool {
     path.exists() && !(is_own_file && matches!(purpose, Purpose::Save { .. }))
 }
 
-pub fn suggested_path(status: &Status, purpose: &Purpose) -> PathBuf {
+fn suggested_path(status: &Status, purpose: &Purpose) -> PathBuf {
     let file = status.file.as_deref().unwrap_or(Path::new("pattern"));
     match purpose {
         Purpose::Open => PathBuf::new(),
         Purpose::Save { .. } if Format::of_path(file).is_ok() => file.to_owned(),
         Purpose::Save { .. } => file.with_extension("rle"),
         Purpose::Graph => file.with_extension("csv"),
-        Purpose::Export => file.with_extension("png"),
+        Purpose::Export(export) => file.with_extension(export.extension()),
     }
 }

@@ -14,8 +14,6 @@ use super::inspection::{CensusList, Inspection};
 use super::model::Model;
 use super::simulation::{Event, Periodicity};
 use super::view::View;
-#[cfg(test)]
-pub use file::suggested_path;
 
 /// Does it, unless it would lose drawing that is not saved. Then it asks first.
 pub fn action(model: &mut Model, action: Action) {

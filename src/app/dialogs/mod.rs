@@ -1,5 +1,6 @@
 //! The modal dialogs.
 
+mod export;
 mod grid_fields;
 mod help;
 mod new_board;
@@ -12,6 +13,7 @@ use egui::{Frame, Id, Modal, Ui};
 use super::action::{Action, Actions, EditAction, FileAction, Purpose, RunAction};
 use super::state::State;
 use crate::words;
+use export::ExportForm;
 use grid_fields::GridFields;
 use new_board::NewBoard;
 use widgets::{RuleField, ask, confirm_or_cancel, form, rule_menu};
@@ -20,6 +22,7 @@ pub enum Dialog {
     NewBoard(NewBoard),
     Rule(RuleField),
     Grid(GridFields),
+    Export(ExportForm),
     GoTo(String),
     /// For desktops that have no file dialog.
     Path(String, Purpose),
@@ -42,6 +45,10 @@ impl Dialog {
 
     pub fn grid(state: &State) -> Self {
         Self::Grid(GridFields::like(&state.status))
+    }
+
+    pub fn export(state: &State) -> Self {
+        Self::Export(ExportForm::new(state))
     }
 
     /// Returns whether it is done.
@@ -70,6 +77,9 @@ impl Dialog {
                 confirm_or_cancel(ui, "Change", fields.entered())
                     .conclude(|(size, edge)| actions.push(EditAction::SetGrid(size, edge)))
             }
+            Self::Export(form) => form
+                .show(ui)
+                .conclude(|export| actions.push(FileAction::Choose(Purpose::Export(export)))),
             Self::GoTo(text) => {
                 ask(ui, "Go to generation", text);
                 let generation = parse_generation(text, state.status.generation)

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 
 use crate::Rule;
-use crate::app::action::{Actions, EditAction, ViewAction};
+use crate::app::action::{Actions, EditAction, FileAction, ViewAction};
 use crate::app::editor::Turn;
 use crate::app::simulation::{PasteMode, Periodicity};
 use crate::app::state::{Message, State};
@@ -32,6 +32,14 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             _ = ui.horizontal(|ui| show_message(ui, message, actions))
         }),
         None => {}
+    }
+    if state.status.is_filming {
+        banner(Id::unique("film"), Align2::RIGHT_TOP, &mut |ui| {
+            ui.horizontal(|ui| {
+                ui.label("Making the film…");
+                actions.offer(ui, "Stop", FileAction::StopFilming);
+            });
+        });
     }
     if state.editor.floating.is_some() {
         banner(Id::unique("paste"), Align2::CENTER_BOTTOM, &mut |ui| {

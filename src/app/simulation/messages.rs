@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::populations::Populations;
-use super::{Periodicity, SelectionEdit, Speed, StepSize, UserEdit};
+use super::{Export, Periodicity, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::RuleFinder;
-use crate::render::palette::Palette;
+
 use crate::render::view::{Picture, Sight};
 use crate::setup::Setup;
 use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Rule, Size};
@@ -24,7 +24,8 @@ pub enum Command {
     OpenText(String, RuleFinder),
     Save(PathBuf),
     ExportGraph(PathBuf),
-    Export(PathBuf, Palette),
+    Export(PathBuf, Export),
+    StopFilming,
 
     /// More cells of a stroke, and the state to draw in.
     Draw(Vec<(i64, i64)>, u8),
@@ -104,6 +105,7 @@ pub struct Status {
     pub picture: Option<Picture>,
 
     pub is_running: bool,
+    pub is_filming: bool,
     pub target: Option<u64>,
     /// The generations of the run since the last edit.
     pub timeline: Option<RangeInclusive<u64>>,

@@ -22,6 +22,7 @@ const RATE_WINDOW: Duration = Duration::from_millis(600);
 #[derive(Clone, Copy)]
 pub struct RunState {
     pub is_running: bool,
+    pub is_filming: bool,
     pub target: Option<u64>,
     pub commands_done: u64,
 }
@@ -223,6 +224,7 @@ impl Reporter {
             populations: self.populations.clone(),
             picture: self.painter.picture.clone(),
             is_running: run_state.is_running || run_state.target.is_some(),
+            is_filming: run_state.is_filming,
             target: run_state.target,
             timeline: document.timeline.as_ref().and_then(Timeline::range),
             generations_per_second: self.rates.0,

@@ -11,7 +11,7 @@ use super::document::Document;
 use super::reporter::{Reporter, RunState};
 use super::task::Task;
 use super::timeline::Timeline;
-use super::{Command, Event, SelectionEdit, Speed, StepSize, UserEdit};
+use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
 use crate::render::image;
 use crate::{Board, Census, Engine, Error, Identity, Rect, Result};
@@ -30,11 +30,12 @@ pub struct Worker {
     selection: Rect,
     identification: Option<Task<Result<Identity>>>,
     census: Option<Task<Result<Census>>>,
+    film: Option<Task<Event>>,
 }
 
 impl Worker {
     pub fn new(document: Document, mut reporter: Reporter, is_running: bool) -> Result<Self> {
-        let run_state = RunState { is_running, target: None, commands_done: 0 };
+        let run_state = RunState { is_running, is_filming: false, target: None, commands_done: 0 };
         reporter.report(&document, run_state, true)?;
         let clock = Clock::new(Speed::default(), StepSize::default(), Instant::now());
         Ok(Self {
@@ -46,6 +47,7 @@ impl Worker {
             selection: Rect::default(),
             identification: None,
             census: None,
+            film: None,
         })
     }
 
@@ -98,6 +100,8 @@ impl Worker {
                     .events
                     .push(Event::Counted(answer.map_err(|error| error.to_string())));
             }
+            self.reporter.events.extend(Task::collect(&mut self.film));
+            self.run_state.is_filming = self.film.is_some();
             if let Err(error) = self.reporter.report(&self.document, self.run_state, has_news) {
                 self.pause();
                 self.reporter.report_failure(&error, &self.document, self.run_state);
@@ -113,6 +117,7 @@ impl Worker {
         };
         let has_task = self.identification.is_some()
             || self.census.is_some()
+            || self.film.is_some()
             || self.document.detector.is_busy();
         [stepping, self.reporter.next_due(), has_task.then(|| Instant::now() + TASK_POLL)]
             .into_iter()
@@ -174,29 +179,11 @@ impl Worker {
             }
             Command::ExportGraph(path) => {
                 let path = with_default_extension(path, "csv")?;
-                self.reporter
-                    .populations
-                    .save_csv(&path)
-                    .map_err(|error| cannot_write(&path, &error))?;
-                self.reporter.events.push(Event::Notice(format!("Exported {}", path.display())));
+                let event = exported(&path, self.reporter.populations.save_csv(&path));
+                self.reporter.events.push(event);
             }
-            Command::Export(path, palette) => {
-                let path = with_default_extension(path, "png")?;
-                image::save_png(
-                    &self.document.board,
-                    &path,
-                    &crate::render::PictureStyle {
-                        theme: if palette.dead == [0; 3] {
-                            crate::render::Theme::Dark
-                        } else {
-                            crate::render::Theme::Light
-                        },
-                        ..Default::default()
-                    },
-                )
-                .map_err(|error| cannot_write(&path, &error))?;
-                self.reporter.events.push(Event::Notice(format!("Exported {}", path.display())));
-            }
+            Command::Export(path, export) => self.export(path, export)?,
+            Command::StopFilming => self.film = None,
 
             Command::Draw(cells, state) => self.change(|document| document.draw(cells, state))?,
             Command::EndStroke => {}
@@ -266,6 +253,34 @@ impl Worker {
         (self.run_state.is_running, self.identification, self.census) = (run, None, None);
         self.reporter.note_new_board();
         self.reporter.events.push(Event::Opened);
+        Ok(())
+    }
+
+    fn export(&mut self, path: PathBuf, export: Export) -> Result<()> {
+        let (path, board) =
+            (with_default_extension(path, export.extension())?, &self.document.board);
+        if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(export.extension())) {
+            return Err(Error::Invalid(format!(
+                "{}: the name must end in .{}",
+                path.display(),
+                export.extension()
+            )));
+        }
+        match export.film {
+            Some(_) if self.film.is_some() => {
+                return Err(Error::Invalid("another film is still being made".to_owned()));
+            }
+            Some(length) => {
+                let copy = board.try_clone()?;
+                self.film = Some(Task::start(move |stop| {
+                    exported(&path, length.record(copy, &path, export.style, stop))
+                }));
+            }
+            None => self
+                .reporter
+                .events
+                .push(exported(&path, image::save_png(board, &path, &export.style))),
+        }
         Ok(())
     }
 
@@ -342,6 +357,13 @@ fn with_default_extension(path: PathBuf, extension: &str) -> Result<PathBuf> {
         Err(Error::Invalid(format!("{} exists; type its whole name to replace it", path.display())))
     } else {
         Ok(path)
+    }
+}
+
+fn exported(path: &Path, outcome: Result<()>) -> Event {
+    match outcome {
+        Ok(()) => Event::Notice(format!("Exported {}", path.display())),
+        Err(error) => Event::Warning(cannot_write(path, &error).to_string()),
     }
 }
 

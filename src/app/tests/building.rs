@@ -172,3 +172,34 @@ fn the_size_and_edge_change_with_the_cells_kept_and_are_undone() {
     window.wait(|window| window.state().status.size == crate::Size::OPEN);
     window.wait_for(0, 7);
 }
+
+#[test]
+fn two_gliders_are_set_to_make_a_block_and_filmed() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    window.paste("bo$2bo$3o!", (-10, -10));
+    window.0.event(Event::Paste("bo$2bo$3o!".to_owned()));
+    for label in ["Turn (R)", "Turn (R)", "Advance (A)"] {
+        window.choose(label);
+    }
+    window.click((5, 0));
+    window.key(Modifiers::NONE, Key::G);
+    window.answer("60");
+    window.wait_for(60, 4);
+    window.scrub(0.0);
+    window.wait_for(0, 10);
+
+    window.key(Modifiers::COMMAND, Key::E);
+    for label in ["GIF", "the view", "Ink", "grid", "Export"] {
+        window.choose(label);
+    }
+    let path = folder.path().join("block.gif");
+    window.answer(path.to_str().unwrap());
+    window.wait_for_text("Exported");
+    let film = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
+    assert_eq!(
+        (film.width(), film.height(), &film.global_palette().unwrap()[..3]),
+        (800, 600, &[255; 3][..])
+    );
+    assert_eq!(film.into_iter().count(), 61);
+    window.wait_for(0, 10);
+}

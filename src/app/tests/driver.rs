@@ -7,7 +7,7 @@ use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use crate::app::action::{Action, FileAction, Purpose};
+use crate::app::action::Action;
 use crate::app::apply;
 use crate::app::editor::Cell;
 use crate::app::state::State;
@@ -51,6 +51,7 @@ impl Window {
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_pixels_per_point(1.5);
         let mut window = Self(builder.with_step_dt(0.02).build_ui_state(show, None));
         window.0.run_steps(3);
+        window.workbench().model.has_file_dialog = false;
         window
     }
 
@@ -64,12 +65,6 @@ impl Window {
 
     pub fn act(&mut self, action: impl Into<Action>) {
         apply::action(&mut self.workbench().model, action.into());
-    }
-
-    /// As on a desktop that has no file dialog.
-    pub fn ask_for_typed_path(&mut self, purpose: Purpose) {
-        let suggestion = apply::suggested_path(&self.state().status, &purpose);
-        self.act(FileAction::AskForPath(purpose, suggestion));
     }
 
     #[track_caller]

@@ -119,7 +119,7 @@ fn a_typed_path_starts_as_the_open_file_and_replaces_no_other_unasked() {
     let [first, two] = ["pattern.rle", "two.rle"].map(|name| folder.path().join(name));
     let text_of = |path: &Path| std::fs::read_to_string(path).unwrap();
     let start_saving = |window: &mut Window| {
-        window.ask_for_typed_path(Purpose::Save { then: None });
+        window.act(FileAction::Choose(Purpose::Save { then: None }));
         window.wait_for_text("Save to a file");
     };
     start_saving(&mut window);
@@ -155,7 +155,7 @@ fn a_typed_path_asks_before_a_picture_replaces_another() {
     std::fs::write(folder.path().join("two.png"), "old").unwrap();
     window.drop_file(&folder.path().join("two.rle"));
     window.wait_for(0, 2);
-    window.ask_for_typed_path(Purpose::Export);
+    window.act(FileAction::Choose(Purpose::Export(Default::default())));
     window.wait_for_text("Save to a file");
     window.key(Modifiers::NONE, Key::Enter);
     window.wait_for_text("two.png already exists");

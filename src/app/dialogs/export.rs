@@ -1,0 +1,108 @@
+//! The form for a picture or a film.
+
+use egui::{Button, DragValue, Ui};
+
+use super::widgets::{Verdict, confirm_or_cancel, form, row};
+use crate::Rect;
+use crate::app::simulation::{Export, FilmLength, Periodicity};
+use crate::app::state::State;
+use crate::render::animation::MOST_FRAMES;
+use crate::render::{PictureStyle, Theme};
+use crate::words;
+
+const USUAL_GENERATIONS: u64 = 100;
+/// A long film starts with about this many frames.
+const USUAL_FRAMES: u64 = 200;
+
+pub struct ExportForm {
+    style: PictureStyle,
+    is_film: bool,
+    length: FilmLength,
+    view: Option<Rect>,
+    selection: Option<Rect>,
+}
+
+impl ExportForm {
+    pub fn new(State { status, view, editor, settings, .. }: &State) -> Self {
+        let rest_of_timeline =
+            status.timeline.as_ref().map_or(0, |it| it.end().saturating_sub(status.generation));
+        let generations = match status.periodicity {
+            _ if rest_of_timeline > 0 => rest_of_timeline,
+            Periodicity::Found(cycle) => cycle.period,
+            _ => USUAL_GENERATIONS,
+        };
+        Self {
+            style: PictureStyle { theme: settings.theme, ..PictureStyle::default() },
+            is_film: false,
+            length: FilmLength { generations, every: generations.div_ceil(USUAL_FRAMES) },
+            view: view.camera.sight(status.size.rect()).map(|sight| sight.area),
+            selection: editor.selection,
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Verdict<Export> {
+        form(ui, "Export a picture", |ui| self.show_fields(ui));
+        let export = if self.is_film && self.length.generations / self.length.every > MOST_FRAMES {
+            Err(format!("A GIF has at most {} frames", words::count(MOST_FRAMES)))
+        } else {
+            Ok(Export { style: self.style, film: self.is_film.then_some(self.length) })
+        };
+        confirm_or_cancel(ui, "Export", export)
+    }
+
+    fn show_fields(&mut self, ui: &mut Ui) {
+        let Self { style, is_film, length, view, selection } = self;
+        row(ui, "Format", |ui| {
+            ui.radio_value(is_film, false, "PNG");
+            ui.radio_value(is_film, true, "GIF");
+        });
+        row(ui, "Show", |ui| {
+            ui.radio_value(&mut style.view, None, "the pattern");
+            for (label, area) in [("the view", *view), ("the selection", *selection)] {
+                ui.add_enabled_ui(area.is_some(), |ui| {
+                    if ui.radio(area.is_some() && style.view == area, label).clicked() {
+                        style.view = area;
+                    }
+                });
+            }
+        });
+        row(ui, "Cell size", |ui| {
+            let mut pixels = style.cell_size.unwrap_or(0);
+            let text = |pixels: f64, _| {
+                if pixels == 0.0 { "automatic".to_owned() } else { format!("{pixels}") }
+            };
+            ui.add(
+                DragValue::new(&mut pixels)
+                    .range(0..=PictureStyle::LARGEST_CELL)
+                    .speed(0.1)
+                    .custom_formatter(text),
+            );
+            style.cell_size = Some(pixels).filter(|&pixels| pixels > 0);
+            ui.checkbox(&mut style.has_grid, "grid");
+        });
+        row(ui, "Theme", |ui| {
+            for theme in Theme::ALL {
+                if ui.add(Button::selectable(theme == style.theme, format!("{theme:?}"))).clicked()
+                {
+                    style.theme = theme;
+                }
+            }
+        });
+        if *is_film {
+            row(ui, "Length", |ui| {
+                ui.add(DragValue::new(&mut length.generations).range(1..=u64::MAX));
+                ui.label("generations from here");
+            });
+            row(ui, "Frames", |ui| {
+                ui.add(DragValue::new(&mut length.every).range(1..=u64::MAX).prefix("every "));
+                let delays = PictureStyle::SHORTEST_DELAY..=PictureStyle::LONGEST_DELAY;
+                ui.add(
+                    DragValue::new(&mut style.frame_delay)
+                        .range(delays)
+                        .prefix("for ")
+                        .suffix(" ms"),
+                );
+            });
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Pictures and films of the board.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use crate::render::PictureStyle;
+use crate::render::animation::Animation;
+use crate::{Board, Result};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Export {
+    pub style: PictureStyle,
+    /// `None` for a PNG.
+    pub film: Option<FilmLength>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct FilmLength {
+    pub generations: u64,
+    /// Generations from one frame to the next.
+    pub every: u64,
+}
+
+impl Export {
+    pub fn extension(&self) -> &'static str {
+        if self.film.is_some() { "gif" } else { "png" }
+    }
+}
+
+impl FilmLength {
+    /// Runs `board` from where it is.
+    pub fn record(
+        self,
+        mut board: Board,
+        path: &Path,
+        style: PictureStyle,
+        stop: &AtomicBool,
+    ) -> Result<()> {
+        let (mut animation, end) =
+            (Animation::new(path, &board, style)?, board.generation_after(self.generations)?);
+        animation.add_frame(&board)?;
+        while board.generation() < end {
+            board.advance_to(board.generation().saturating_add(self.every).min(end), stop)?;
+            animation.add_frame(&board)?;
+        }
+        animation.finish(&board)
+    }
+}
