@@ -123,6 +123,16 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// From its top-left cell and its size.
+    ///
+    /// ```
+    /// let area = gpulife::Rect::new(-5, 0, 10, 2);
+    /// assert_eq!((area.x, area.width), (-5, 10));
+    /// ```
+    pub const fn new(x: i64, y: i64, width: u32, height: u32) -> Self {
+        Self { x, y, width, height }
+    }
+
     /// `right` and `bottom` lie just outside it.
     pub(crate) fn from_edges(x: i64, y: i64, right: i64, bottom: i64) -> Self {
         let length = |length: i64| length.clamp(0, u32::MAX.into()) as u32;
@@ -138,15 +148,33 @@ impl Rect {
         Self { x, y, width: 1, height: 1 }
     }
 
-    pub(crate) fn right(self) -> i64 {
+    /// The column just past its last.
+    ///
+    /// ```
+    /// # use gpulife::Rect;
+    /// assert_eq!(Rect::new(-5, 0, 10, 2).right(), 5);
+    /// ```
+    pub fn right(self) -> i64 {
         self.x.saturating_add(self.width.into())
     }
 
-    pub(crate) fn bottom(self) -> i64 {
+    /// The row just past its last.
+    ///
+    /// ```
+    /// # use gpulife::Rect;
+    /// assert_eq!(Rect::new(-5, 0, 10, 2).bottom(), 2);
+    /// ```
+    pub fn bottom(self) -> i64 {
         self.y.saturating_add(self.height.into())
     }
 
-    pub(crate) fn area(self) -> u64 {
+    /// How many cells it covers.
+    ///
+    /// ```
+    /// # use gpulife::Rect;
+    /// assert_eq!(Rect::new(-5, 0, 10, 2).area(), 20);
+    /// ```
+    pub fn area(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
 
@@ -155,13 +183,26 @@ impl Rect {
         population as f64 / self.area() as f64
     }
 
-    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+    /// The cells that both cover, if there are any.
+    ///
+    /// ```
+    /// # use gpulife::Rect;
+    /// let common = Rect::new(0, 0, 4, 4).intersection(Rect::new(3, 2, 4, 4));
+    /// assert_eq!(common, Some(Rect::new(3, 2, 1, 2)));
+    /// ```
+    pub fn intersection(self, other: Self) -> Option<Self> {
         let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
         let common = Self::from_edges(self.x.max(other.x), self.y.max(other.y), right, bottom);
         (common.area() > 0).then_some(common)
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    /// The smallest rectangle round both.
+    ///
+    /// ```
+    /// # use gpulife::Rect;
+    /// assert_eq!(Rect::new(0, 0, 1, 1).union(Rect::new(3, 2, 1, 1)), Rect::new(0, 0, 4, 3));
+    /// ```
+    pub fn union(self, other: Self) -> Self {
         let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
         Self::from_edges(self.x.min(other.x), self.y.min(other.y), right, bottom)
     }
@@ -178,20 +219,38 @@ impl Rect {
         pieces.into_iter().filter(|piece| piece.area() > 0).collect()
     }
 
-    pub(crate) fn contains(self, other: Self) -> bool {
+    /// Whether `other` has cells, and all of them are in this one.
+    ///
+    /// ```
+    /// # use gpulife::Rect;
+    /// assert!(Rect::new(0, 0, 4, 4).contains(Rect::new(3, 3, 1, 1)));
+    /// ```
+    pub fn contains(self, other: Self) -> bool {
         self.intersection(other) == Some(other)
     }
 
-    pub(crate) fn moved(self, dx: i64, dy: i64) -> Self {
+    /// The same size, `dx` to the right and `dy` down.
+    ///
+    /// ```
+    /// # use gpulife::Rect;
+    /// assert_eq!(Rect::new(0, 0, 4, 4).moved(1, -1), Rect::new(1, -1, 4, 4));
+    /// ```
+    pub fn moved(self, dx: i64, dy: i64) -> Self {
         Self { x: self.x.saturating_add(dx), y: self.y.saturating_add(dy), ..self }
     }
 
-    pub(crate) fn grown(self, margin: i64) -> Self {
+    /// With `margin` more cells on every side. A negative one shrinks it.
+    ///
+    /// ```
+    /// # use gpulife::Rect;
+    /// assert_eq!(Rect::new(0, 0, 4, 4).grown(1), Rect::new(-1, -1, 6, 6));
+    /// ```
+    pub fn grown(self, margin: i64) -> Self {
         Self::from_edges(
-            self.x - margin,
-            self.y - margin,
-            self.right() + margin,
-            self.bottom() + margin,
+            self.x.saturating_sub(margin),
+            self.y.saturating_sub(margin),
+            self.right().saturating_add(margin),
+            self.bottom().saturating_add(margin),
         )
     }
 }
