@@ -18,6 +18,44 @@ pub struct Overrides {
     pub rule: Option<Rule>,
 }
 
+impl Overrides {
+    /// The same, with this size.
+    ///
+    /// ```
+    /// use gpulife::{Board, Edge, Engine, Overrides, Size};
+    ///
+    /// let overrides = Overrides::default().with_size(Size::new(80, 60)?).with_edge(Edge::Dead);
+    /// let board = Board::with_pattern(&Engine::cpu(), "3o!".parse()?, overrides)?;
+    /// assert_eq!((board.size().width(), board.edge()), (80, Edge::Dead));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn with_size(self, size: Size) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// The same, with this edge.
+    ///
+    /// ```
+    /// let overrides = gpulife::Overrides::default().with_edge("mirror".parse()?);
+    /// assert_eq!(overrides.edge, Some(gpulife::Edge::Mirror));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn with_edge(self, edge: Edge) -> Self {
+        Self { edge: Some(edge), ..self }
+    }
+
+    /// The same, with this rule.
+    ///
+    /// ```
+    /// let overrides = gpulife::Overrides::default().with_rule("HighLife".parse()?);
+    /// assert_eq!(overrides.rule, Some("B36/S23".parse()?));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+}
+
 impl Board {
     /// A board that holds `pattern`, at the pattern's generation.
     pub fn with_pattern(engine: &Engine, pattern: Pattern, overrides: Overrides) -> Result<Self> {
