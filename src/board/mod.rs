@@ -148,7 +148,40 @@ impl Board {
     ///
     /// If memory runs out, the board is left whole at the generation that it reached.
     pub fn step(&mut self, generations: u64) -> Result<()> {
-        self.advance_to(self.generation_after(generations)?, &AtomicBool::new(false))?;
+        self.step_with_progress(generations, &AtomicBool::new(false), |_| {})
+    }
+
+    /// Like [`step`](Self::step), but after each short batch `progress` gets how many generations
+    /// are done. In the middle of a long HashLife step, it gets the same number again. Setting
+    /// `stop` ends it with [`Error::Cancelled`], and the board at a whole generation.
+    ///
+    /// ```
+    /// # use gpulife::*;
+    /// # let glider = Pattern::builtin("glider").unwrap();
+    /// # let mut board = Board::with_pattern(&Engine::cpu(), glider, Overrides::default())?;
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    ///
+    /// let stop = AtomicBool::new(false);
+    /// let outcome = board.step_with_progress(u64::MAX, &stop, |done| {
+    ///     stop.store(done >= 1000, Ordering::Relaxed);
+    /// });
+    /// assert!(matches!(outcome, Err(Error::Cancelled)) && board.generation() >= 1000);
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn step_with_progress(
+        &mut self,
+        generations: u64,
+        stop: &AtomicBool,
+        mut progress: impl FnMut(u64),
+    ) -> Result<()> {
+        let (first, last) = (self.generation, self.generation_after(generations)?);
+        while self.generation < last {
+            if stop.load(Ordering::Relaxed) {
+                return Err(Error::Cancelled);
+            }
+            self.advance_briefly(last - self.generation)?;
+            progress(self.generation - first);
+        }
         self.finish()
     }
 
@@ -193,8 +226,20 @@ impl Board {
         Ok(())
     }
 
-    /// Waits until the engine has done all that it was asked.
-    pub(crate) fn finish(&self) -> Result<()> {
+    /// Waits until the engine has done all that it was asked. Only timing needs it, since whatever
+    /// reads the board waits its turn.
+    ///
+    /// ```
+    /// # use gpulife::*;
+    /// # let glider = Pattern::builtin("glider").unwrap();
+    /// # let mut board = Board::with_pattern(&Engine::cpu(), glider, Overrides::default())?;
+    /// let started = std::time::Instant::now();
+    /// let generations = board.advance(1000)?;
+    /// board.finish()?;
+    /// println!("{generations} generations in {:?}", started.elapsed());
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn finish(&self) -> Result<()> {
         self.universe.finish()
     }
 
