@@ -1,5 +1,6 @@
 //! The board: everything about Life that is the same on every engine.
 
+mod arrays;
 pub(crate) mod auto;
 mod capacity;
 mod edit;

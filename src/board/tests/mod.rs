@@ -1,4 +1,5 @@
 mod against_reference;
+mod arrays;
 mod families;
 mod hardware;
 mod hash;

@@ -1,0 +1,109 @@
+//! Single cells, arrays of states and bitmaps, against lists of cells.
+
+use crate::testing::{all_cells, gpu_engine, rule, size, soup};
+use crate::{Board, Cells, Edge, Engine, Error, Rect, Rule, Size};
+
+fn places(area: Rect) -> impl Iterator<Item = (i64, i64)> {
+    (area.y..area.bottom()).flat_map(move |y| (area.x..area.right()).map(move |x| (x, y)))
+}
+
+fn cells_of(area: Rect, states: &[u8]) -> Cells {
+    Cells::from_states(places(area).zip(states).map(|((x, y), &state)| (x, y, state))).unwrap()
+}
+
+/// Soups, on every kind of engine and with every number of planes that matters.
+fn boards() -> Vec<Board> {
+    let sharded = Engine::sharded(&[Engine::cpu(), Engine::cpu()]).unwrap();
+    let mut boards = vec![soup(&Engine::hashlife(), size(512, 512), 1)];
+    for engine in [Engine::cpu(), gpu_engine(), Engine::reference(), sharded] {
+        for name in ["Life", "LifeHistory", "345/2/256"] {
+            let mut board = Board::new(&engine, size(512, 512), Edge::Dead, rule(name)).unwrap();
+            board.fill_soup(board.size().rect(), 0.5, 1).unwrap();
+            boards.push(board);
+        }
+    }
+    boards
+}
+
+const AREAS: [Rect; 3] =
+    [Rect::new(-201, -30, 333, 41), Rect::new(64, 250, 128, 6), Rect::new(3, 3, 1, 2)];
+
+#[test]
+fn states_replace_an_area_and_read_back() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for mut board in boards() {
+        for area in AREAS {
+            let mut expected = board.try_clone().unwrap();
+            let state = |_| random.u32(..board.rule().states()) as u8;
+            let states = Vec::from_iter(places(area).map(state));
+            expected.erase(area).unwrap();
+            expected.paste(&cells_of(area, &states), 0, 0).unwrap();
+            board.write_states(area, &states).unwrap();
+            assert_eq!(all_cells(&board), all_cells(&expected), "{board:?}");
+
+            let wider = area.grown(9);
+            let mut read = vec![7; wider.area() as usize];
+            board.read_states(wider, &mut read).unwrap();
+            assert_eq!(cells_of(wider, &read), board.read_with_marks(wider).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_bitmap_replaces_an_area_and_reads_back() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for mut board in boards() {
+        for area in AREAS {
+            let row_bytes = area.width.div_ceil(8) as usize;
+            let mut bitmap = vec![0; row_bytes * area.height as usize];
+            random.fill(&mut bitmap);
+            let cells_in = |bitmap: &[u8]| {
+                let bit = |(x, y): (i64, i64)| {
+                    let (x, y) = ((x - area.x) as usize, (y - area.y) as usize);
+                    bitmap[y * row_bytes + x / 8] >> (7 - x % 8) & 1
+                };
+                cells_of(area, &Vec::from_iter(places(area).map(bit)))
+            };
+            let outside = |board: &Board| {
+                board.population().unwrap() - board.read(area).unwrap().population()
+            };
+            let (before, written) = (outside(&board), cells_in(&bitmap));
+            board.write_bitmap(area, &bitmap).unwrap();
+            assert_eq!((board.read(area).unwrap(), outside(&board)), (written, before));
+
+            board.step(3).unwrap();
+            board.read_bitmap(area, &mut bitmap).unwrap();
+            assert_eq!(cells_in(&bitmap), board.read(area).unwrap().capped_at(1).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_cell_takes_each_state() {
+    for mut board in boards() {
+        for state in [(board.rule().states() - 1) as u8, 1, 0] {
+            board.set_cell(-256, 255, state).unwrap();
+            assert_eq!(board.cell(-256, 255).unwrap(), state);
+        }
+        assert_eq!(board.cell(i64::MAX, i64::MIN).unwrap(), 0);
+        assert!(matches!(board.set_cell(i64::MAX, 0, 0), Err(Error::DoesNotFit { .. })));
+    }
+}
+
+#[test]
+fn a_write_that_fails_changes_nothing() {
+    let engine = Engine::cpu().with_memory_limit(4 << 20);
+    let mut board = Board::new(&engine, Size::OPEN, Edge::Torus, Rule::default()).unwrap();
+    board.fill_soup(Rect::new(0, 0, 50, 50), 0.5, 1).unwrap();
+    let before = all_cells(&board);
+    for (area, states, cause) in [
+        (Rect::new(0, 0, 2, 2), vec![1; 3], "needs 4 bytes, not 3"),
+        (Rect::new(0, 0, 2, 1), vec![1, 2], "state 2"),
+        (Rect::new((1 << 29) - 1, 0, 2, 1), vec![1, 0], "does not fit"),
+        (Rect::new(0, 0, 1 << 20, 1), vec![1; 1 << 20], "out of memory"),
+    ] {
+        let message = board.write_states(area, &states).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+        assert_eq!(all_cells(&board), before);
+    }
+}

@@ -1,0 +1,112 @@
+//! Cells to and from dense rows, of a byte a cell or a bit a cell.
+
+use std::array;
+
+use super::{Cells, CellsBuilder};
+use crate::tile::MOST_PLANES;
+use crate::{Rect, Result};
+
+/// The lowest bit of each of eight bytes.
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+
+impl Cells {
+    /// `states` has a byte for each cell of `area`, in reading order. The area is not empty.
+    pub(crate) fn from_bytes(area: Rect, states: &[u8]) -> Result<Self> {
+        let mut builder = CellsBuilder::default();
+        for (y, row) in (area.y..).zip(states.chunks(area.width as usize)) {
+            for (x, chunk) in (area.x..).step_by(64).zip(row.chunks(64)) {
+                let planes = pack(padded(chunk));
+                for (plane, &word) in planes.iter().enumerate().filter(|(_, word)| **word != 0) {
+                    builder.plane(plane).add_word(x, y, word)?;
+                }
+            }
+        }
+        builder.finish()
+    }
+
+    /// `bits` has the rows of `area`, each in whole bytes, with the highest bit westmost. The area
+    /// is not empty.
+    pub(crate) fn from_bits(area: Rect, bits: &[u8]) -> Result<Self> {
+        let mut builder = CellsBuilder::default();
+        for (y, row) in (area.y..).zip(bits.chunks(area.width.div_ceil(8) as usize)) {
+            for (x, chunk) in (area.x..).step_by(64).zip(row.chunks(8)) {
+                let padding = u64::MAX.unbounded_shl((area.right() - x) as u32);
+                let word = u64::from_be_bytes(padded(chunk)).reverse_bits();
+                builder.add_word(x, y, word & !padding)?;
+            }
+        }
+        builder.finish()
+    }
+
+    /// Adds the cells, which all lie in `area`, to rows as `from_bytes` takes them.
+    pub(crate) fn draw_bytes(&self, area: Rect, states: &mut [u8]) {
+        let width = area.width as usize;
+        for (index, (x, y, word)) in self.words().enumerate() {
+            let outside = (area.x - x).max(0);
+            let mut groups = (word >> outside).to_le_bytes().map(spread);
+            for (bits, weight) in self.state_bits.iter().zip(0..) {
+                for (group, byte) in groups.iter_mut().zip((bits[index] >> outside).to_le_bytes()) {
+                    *group += spread(byte) << weight;
+                }
+            }
+            let row = &mut states[(y - area.y) as usize * width..][..width];
+            let start = (x + outside - area.x) as usize;
+            merge(&mut row[start..], groups.map(u64::to_le_bytes).as_flattened());
+        }
+    }
+
+    /// Adds the cells, which all lie in `area`, to rows as `from_bits` takes them.
+    pub(crate) fn draw_bits(&self, area: Rect, bits: &mut [u8]) {
+        let width = area.width.div_ceil(8) as usize;
+        for (x, y, word) in self.words() {
+            let outside = (area.x - x).max(0);
+            let start = (x + outside - area.x) as usize;
+            let shifted = u128::from(word >> outside) << (start % 8);
+            let row = &mut bits[(y - area.y) as usize * width..][..width];
+            merge(&mut row[start / 8..], &shifted.reverse_bits().to_be_bytes());
+        }
+    }
+}
+
+#[inline]
+fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    bytes.try_into().unwrap_or_else(|_| array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)))
+}
+
+#[inline]
+fn merge(row: &mut [u8], bytes: &[u8]) {
+    row.iter_mut().zip(bytes).for_each(|(old, new)| *old |= new);
+}
+
+/// The word of each plane for 64 cells. `src/tile.rs` says what the planes are.
+#[inline]
+fn pack(states: [u8; 64]) -> [u64; MOST_PLANES] {
+    let word = |bytes: &[u8; 64], bit: usize| {
+        let groups = bytes.as_chunks().0;
+        u64::from_le_bytes(array::from_fn(|at| gather(u64::from_le_bytes(groups[at]) >> bit)))
+    };
+    let mut planes = [0; MOST_PLANES];
+    if states.iter().fold(0, |any, state| any | state) <= 1 {
+        planes[0] = word(&states, 0);
+    } else {
+        let less_one = states.map(|state| state.saturating_sub(1));
+        planes = array::from_fn(|plane| match plane {
+            0 => word(&states.map(|state| state.min(1)), 0),
+            _ => word(&less_one, plane - 1),
+        });
+    }
+    planes
+}
+
+/// The lowest bit of each byte. The product has byte n's at bit 56 + n.
+#[inline]
+fn gather(bytes: u64) -> u8 {
+    ((bytes & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+}
+
+/// The inverse of `gather`. Byte n keeps only bit n of a copy, and the sum carries that to its top.
+#[inline]
+fn spread(bits: u8) -> u64 {
+    let kept = (u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201;
+    (kept + 0x7f * LOW_BITS) >> 7 & LOW_BITS
+}
