@@ -7,7 +7,7 @@ use super::Board;
 use crate::atomic_file::AtomicFile;
 use crate::pattern::gzip::Deflater;
 use crate::pattern::{Header, Limits, macrocell, picture, rle, snapshot};
-use crate::{Edge, Error, Notes, Rect, Result, Rule, Size};
+use crate::{Edge, Engine, Error, Notes, Overrides, Pattern, Rect, Result, Rule, Size};
 
 /// Golly cuts longer lines of a plaintext file.
 const WIDEST_FOR_GOLLY: u32 = 20_000;
@@ -43,6 +43,21 @@ impl Format {
             _ => return Err(Error::Invalid("a pattern file's name ends in .rle, .cells, .mc or .gpulife, with .gz to compress it".to_owned())),
         };
         Ok((format, stem.is_some()))
+    }
+}
+
+impl Pattern {
+    /// Writes it as [`Board::write`] would, from the board that it names.
+    ///
+    /// ```
+    /// let (blinker, mut file) = ("3o!".parse::<gpulife::Pattern>()?, Vec::new());
+    /// blinker.write(&mut file, gpulife::Format::Plaintext)?;
+    /// assert_eq!(file, b"OOO\n");
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn write(&self, out: impl Write, format: Format) -> Result<()> {
+        let board = Board::with_pattern(&Engine::cpu(), self.clone(), Overrides::default())?;
+        board.write(out, format, self.notes())
     }
 }
 

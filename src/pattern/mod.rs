@@ -30,7 +30,7 @@ mod tests;
 use std::io::Read;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
 pub use cells::Cells;
 pub(crate) use cells::{CellsBuilder, Orientation};
 pub use header::Notes;
@@ -60,6 +60,22 @@ impl Pattern {
         Self { header, cells, live_cells: None }
     }
 
+    /// A pattern of `cells`, where they are. It fails if `rule` lacks one of their states.
+    ///
+    /// ```
+    /// use gpulife::{Cells, Pattern, Rule};
+    ///
+    /// let cells = Cells::from_points([(0, 0), (1, 0), (2, 0)])?;
+    /// let blinker = Pattern::from_cells(cells, Rule::default())?;
+    /// assert_eq!(blinker.cells().population(), 3);
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn from_cells(cells: Cells, rule: Rule) -> Result<Self> {
+        let has_boundary = rule.marks().is_some();
+        let header = Header { rule: Some(rule), has_boundary, ..Header::default() };
+        Source::from(Self::new(header, cells)).into_pattern()
+    }
+
     /// Reads any format that gpulife knows, gzipped or not. The content decides which it is. A rule file
     /// that it names is looked for in the file itself, and in the folders of `GPULIFE_RULES`.
     pub fn read(input: impl Read) -> Result<Self> {
@@ -77,9 +93,32 @@ impl Pattern {
         self.live_cells.as_ref().unwrap_or(&self.cells)
     }
 
+    /// The rule that it names, or else Life.
+    ///
+    /// ```
+    /// let pattern: gpulife::Pattern = "x = 3, y = 1, rule = HighLife\n3o!".parse()?;
+    /// assert_eq!(pattern.rule().to_string(), "B36/S23");
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn rule(&self) -> Rule {
+        self.header.rule.unwrap_or_default()
+    }
+
     /// The name, author and comments.
     pub fn notes(&self) -> &Notes {
         &self.header.notes
+    }
+
+    /// The same, to change.
+    ///
+    /// ```
+    /// let mut pattern: gpulife::Pattern = "3o!".parse()?;
+    /// pattern.notes_mut().name = Some("Blinker".to_owned());
+    /// assert!(pattern.notes().name.is_some());
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn notes_mut(&mut self) -> &mut Notes {
+        &mut self.header.notes
     }
 }
 
