@@ -5,7 +5,7 @@ use std::io;
 use bytesize::ByteSize;
 
 use super::{Board, Format};
-use crate::pattern::{Header, Limits, picture};
+use crate::pattern::{Header, Limits, npy, picture};
 use crate::tile::TILE;
 use crate::{Error, Rect, Result};
 
@@ -41,6 +41,10 @@ impl Board {
         bounds: Rect,
         limits: Limits,
     ) -> Result<()> {
+        if format == Format::Npy {
+            let area = self.array_area(bounds);
+            return npy::check_size(area.width.into(), area.height.into());
+        }
         if format == Format::Plaintext {
             if self.rule.without_marks().states() > 2 {
                 return Err(Error::Invalid(

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Board;
 use crate::atomic_file::AtomicFile;
 use crate::pattern::gzip::Deflater;
-use crate::pattern::{Header, Limits, macrocell, picture, rle, snapshot};
+use crate::pattern::{Header, Limits, macrocell, npy, picture, rle, snapshot};
 use crate::{Edge, Engine, Error, Notes, Overrides, Pattern, Rect, Result, Rule, Size};
 
 /// Golly cuts longer lines of a plaintext file.
@@ -28,6 +28,8 @@ pub enum Format {
     Macrocell,
     /// `.gpulife`: everything, compressed and checksummed.
     Snapshot,
+    /// `.npy`: only the states, as a NumPy array of the whole board, or of the open board's live part.
+    Npy,
 }
 
 impl Format {
@@ -40,7 +42,8 @@ impl Format {
             Some((_, "cells")) => Self::Plaintext,
             Some((_, "mc")) => Self::Macrocell,
             Some((_, "gpulife")) => Self::Snapshot,
-            _ => return Err(Error::Invalid("a pattern file's name ends in .rle, .cells, .mc or .gpulife, with .gz to compress it".to_owned())),
+            Some((_, "npy")) => Self::Npy,
+            _ => return Err(Error::Invalid("a pattern file's name ends in .rle, .cells, .mc, .gpulife or .npy, with .gz to compress it".to_owned())),
         };
         Ok((format, stem.is_some()))
     }
@@ -101,6 +104,9 @@ impl Board {
             }
             Format::Plaintext => picture::write(&mut out, notes, bounds, self.bands(bounds))?,
             Format::Macrocell => self.write_macrocell(&mut out, &header, bounds, limits)?,
+            Format::Npy => npy::write(&mut out, self.array_area(bounds), |piece, states| {
+                self.read_states(piece, states)
+            })?,
             Format::Snapshot => {
                 let suits_tree = population > MOST_CELLS_IN_STRIPS && self.is_repetitive()?;
                 match suits_tree.then(|| self.universe.tree()).flatten() {
@@ -124,6 +130,11 @@ impl Board {
             Some(tree) => macrocell::write_tree(out, header, tree, limits),
             None => macrocell::write(out, header, bounds, self.bands(bounds), limits),
         }
+    }
+
+    /// What a `.npy` file holds, if the cells lie within `bounds`.
+    pub(super) fn array_area(&self, bounds: Rect) -> Rect {
+        if self.size == Size::OPEN { bounds } else { self.size.rect() }
     }
 
     /// Whether the engine holds far more cells than it could at a bit each.
@@ -172,6 +183,14 @@ impl Board {
             }
             Format::Plaintext if self.rule != Rule::default() || self.size != Size::OPEN => {
                 log::warn!("a .cells file does not keep the rule or the board's size");
+            }
+            Format::Npy if self.size == Size::OPEN => {
+                log::warn!(
+                    "a .npy file keeps only the live part of the open board, and opens as a torus of that size"
+                );
+            }
+            Format::Npy if self.rule != Rule::default() || self.edge != Edge::Torus => {
+                log::warn!("a .npy file does not keep the rule or the edge");
             }
             Format::Macrocell if self.rule.range() > 1 => {
                 log::warn!("Golly cannot open a .mc file with a Larger than Life rule; use .rle");

@@ -16,8 +16,8 @@ pub const MAGIC: [u8; 4] = *b"PK\x03\x04";
 const MOST_BYTES: u64 = 256 << 20;
 /// For all its rule files together.
 const MOST_RULE_BYTES: usize = 64 << 20;
-const PATTERN_ENDINGS: [&str; 8] =
-    [".rle", ".mc", ".cells", ".lif", ".life", ".mcl", ".gpulife", ".gz"];
+const PATTERN_ENDINGS: [&str; 9] =
+    [".rle", ".mc", ".cells", ".lif", ".life", ".mcl", ".gpulife", ".npy", ".gz"];
 const MOST_NAMES_SHOWN: usize = 3;
 
 pub struct Archive {

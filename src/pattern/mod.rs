@@ -13,6 +13,7 @@ mod lines;
 pub(crate) mod macrocell;
 mod mcell;
 mod message;
+pub(crate) mod npy;
 mod opening;
 pub(crate) mod picture;
 mod preamble;

@@ -7,7 +7,7 @@ use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
     Cells, Header, Pattern, Quadtree, RuleFinder, alphabet, apgcode, archive, life106, macrocell,
-    mcell, opening, picture, rle, snapshot,
+    mcell, npy, opening, picture, rle, snapshot,
 };
 use crate::{Error, Result};
 
@@ -57,6 +57,9 @@ impl<'a> Source<'a> {
         }
         if !start.is_empty() && snapshot::MAGIC.starts_with(&start) {
             return snapshot::read(input);
+        }
+        if start.starts_with(npy::MAGIC) {
+            return npy::read(input);
         }
         if start.starts_with(&archive::MAGIC) {
             return Err(Error::Invalid(

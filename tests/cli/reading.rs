@@ -5,6 +5,18 @@ use serde_json::json;
 use crate::{Folder, assert_has, assert_says, stdout_of};
 
 #[test]
+fn a_run_carries_on_from_an_array() {
+    let folder = Folder::new();
+    let soup = "run --soup 0.4 --size 301x200 --rule BriansBrain";
+    folder.run(&format!("{soup} -g 10 -o half.npy")).success();
+    let whole = folder.json(&format!("{soup} -g 20"));
+    let resumed = folder.json("run half.npy --rule BriansBrain -g 10");
+    assert_has(&resumed, &json!({"hash": whole["hash"], "width": 301, "height": 200}));
+    assert_says(&folder.run("run half.npy -g 1").failure(), "state 2");
+    assert_says(&folder.run("run glider -g 1 --checkpoint a.npy").code(2), "resume from");
+}
+
+#[test]
 fn a_hexagonal_map_has_gollys_order_of_bits() {
     let folder = Folder::new();
     folder.write("map.rle", "x = 3, y = 3, rule = MAPAAAAAAAAAAD//////////w:P3,3\n3o$o$2bo!");

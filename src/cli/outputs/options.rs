@@ -16,7 +16,7 @@ use crate::{Format, words};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output options")]
 pub struct OutputOptions {
-    /// Save the result as .rle, .cells, .mc or .gpulife (with .gz to compress), .png or .gif;
+    /// Save the result as .rle, .cells, .mc, .gpulife or .npy (with .gz to compress), .png or .gif;
     /// - prints RLE. May be given more than once
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Vec<PathBuf>,
@@ -98,15 +98,15 @@ impl OutputOptions {
             OutputKind::of(path).is_some()
                 || input.into_iter().chain(checkpoint).any(|other| target(other) == target(path))
         };
-        let can_resume =
-            |kind| matches!(kind, OutputKind::Pattern(format) if format != Format::Plaintext);
+        let can_resume = |kind| matches!(kind, OutputKind::Pattern(format) if !matches!(format, Format::Plaintext | Format::Npy));
         let uses_every = stats.or(checkpoint).or(self.of_kind(OutputKind::Gif).next()).is_some();
 
         let has_picture =
             self.of_kind(OutputKind::Png).chain(self.of_kind(OutputKind::Gif)).next().is_some();
 
         if let Some(path) = self.output.iter().find(|path| OutputKind::of(path).is_none()) {
-            let formats = ".rle, .cells, .mc or .gpulife (each with or without .gz), .png or .gif";
+            let formats =
+                ".rle, .cells, .mc, .gpulife or .npy (each with or without .gz), .png or .gif";
             Some(format!("{}: the name must end in {formats}", path.display()))
         } else if style.json && self.uses_standard_output() {
             Some("--json and -o - both need standard output".to_owned())

@@ -1,6 +1,7 @@
 mod golly;
 mod limits;
 mod messages;
+mod npy;
 mod pictures;
 mod placement;
 mod reading;

@@ -1,0 +1,172 @@
+//! NumPy's `.npy`: an array of states, indexed `[y, x]`. It is read as a board of its shape.
+
+use std::io::{self, Read, Write};
+
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
+
+use super::{Cells, Content, Header, Orientation, Source};
+use crate::{Error, Rect, Result, Size};
+
+pub const MAGIC: &[u8] = b"\x93NUMPY";
+
+/// A square of 65,536 a side.
+const MOST_CELLS: u64 = 1 << 32;
+const CELLS_AT_ONCE: u32 = 1 << 22;
+
+pub fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
+    let array = read_header(&mut input)?;
+    let element = Element::of(&array.dtype())?;
+    let &[height, width] = array.shape() else {
+        return Err(Error::Invalid(format!(
+            "a board is an array of two dimensions, and this one has shape {:?}",
+            array.shape()
+        )));
+    };
+    check_size(width, height)?;
+    let mut header = Header { has_boundary: true, ..Header::default() };
+    if width == 0 || height == 0 {
+        header.warn(Header::EMPTY_NOTICE);
+    } else {
+        let side = |length: u64| length.try_into().unwrap_or(u32::MAX);
+        header.size = Some(Size::new(side(width), side(height))?);
+    }
+
+    // In Fortran's order, the file has the rows of the transposed array.
+    let orientation =
+        Orientation { swaps_axes: array.order() == Order::Fortran, ..Orientation::default() };
+    let stored = orientation.of(header.size.map(Size::rect).unwrap_or_default());
+    let mut bytes = Vec::new();
+    let parts = pieces(stored).map(move |piece| {
+        bytes.resize(piece.area() as usize * element.bytes, 0);
+        input.read_exact(&mut bytes).map_err(cut_short)?;
+        element.convert_to_states(&mut bytes)?;
+        let cells = Cells::from_bytes(piece, &bytes)?;
+        if orientation.swaps_axes { cells.oriented(orientation) } else { Ok(cells) }
+    });
+    Ok(Source { header, content: Content::Parts(Box::new(parts)) })
+}
+
+/// Writes `area` as `uint8`. `read` gives the states of a piece of it.
+pub fn write(
+    out: &mut impl Write,
+    area: Rect,
+    read: impl Fn(Rect, &mut [u8]) -> Result<()>,
+) -> Result<()> {
+    npyz::WriteOptions::new_header_only()
+        .dtype(<u8 as npyz::AutoSerialize>::default_dtype())
+        .shape(&[area.height.into(), area.width.into()])
+        .writer(&mut *out)
+        .write_header_only()?;
+    let mut states = Vec::new();
+    for piece in pieces(area) {
+        states.resize(piece.area() as usize, 0);
+        read(piece, &mut states)?;
+        out.write_all(&states)?;
+    }
+    Ok(())
+}
+
+pub fn check_size(width: u64, height: u64) -> Result<()> {
+    if width.saturating_mul(height) <= MOST_CELLS {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "an array of {width}x{height} has over 2^32 cells, which is the limit for a .npy file"
+    )))
+}
+
+/// `area` in reading order: some rows at a time, or parts of one if they are very long.
+fn pieces(area: Rect) -> impl Iterator<Item = Rect> {
+    let width = area.width.clamp(1, CELLS_AT_ONCE);
+    let height = CELLS_AT_ONCE / width;
+    (area.y..area.bottom()).step_by(height as usize).flat_map(move |y| {
+        let lefts = (area.x..area.right()).step_by(width as usize);
+        lefts.filter_map(move |x| Rect { x, y, width, height }.intersection(area))
+    })
+}
+
+fn read_header(input: &mut impl Read) -> Result<NpyHeader> {
+    let mut start = [0; 10];
+    input.read_exact(&mut start).map_err(cut_short)?;
+    // After version 1, the length has two more bytes.
+    let [.., version, _, low, high] = start;
+    let mut text =
+        vec![0; usize::from(u16::from_le_bytes([low, high])) + 2 * usize::from(version > 1)];
+    input.read_exact(&mut text).map_err(cut_short)?;
+    // The parser takes exponential time over nested brackets, and multiplies the sides unchecked.
+    let count = |symbols: &[u8]| text.iter().filter(|byte| symbols.contains(byte)).count();
+    if count(b"([{") > 6 || count(b"0123456789") > 19 {
+        return Err(Error::Invalid(
+            "the .npy file is not a plain array of two dimensions and at most 2^32 cells"
+                .to_owned(),
+        ));
+    }
+    NpyHeader::from_reader(start.chain(&*text))
+        .map_err(|error| Error::Invalid(format!("the .npy file's header is damaged: {error}")))
+}
+
+fn cut_short(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => Error::Invalid("the .npy file is cut short".to_owned()),
+        _ => error.into(),
+    }
+}
+
+/// How a number is stored.
+#[derive(Clone, Copy)]
+struct Element {
+    kind: TypeChar,
+    bytes: usize,
+    is_big_endian: bool,
+}
+
+impl Element {
+    fn of(dtype: &DType) -> Result<Self> {
+        use TypeChar::{Bool, Float, Int, Uint};
+        if let DType::Plain(plain) = dtype
+            && let (kind, bytes) = (plain.type_char(), plain.size_field() as usize)
+            && matches!((kind, bytes), (Bool, 1) | (Int | Uint, 1 | 2 | 4 | 8) | (Float, 4 | 8))
+        {
+            return Ok(Self { kind, bytes, is_big_endian: plain.endianness() == Endianness::Big });
+        }
+        Err(Error::Invalid(format!(
+            "the array's dtype is {}, and must be bool, an integer, float32 or float64",
+            dtype.descr()
+        )))
+    }
+
+    /// Leaves a byte for each number.
+    fn convert_to_states(self, bytes: &mut Vec<u8>) -> Result<()> {
+        if self.bytes == 1 && self.kind != TypeChar::Int {
+            return Ok(());
+        }
+        let count = bytes.len() / self.bytes;
+        for index in 0..count {
+            let number = self.number(&bytes[index * self.bytes..][..self.bytes]);
+            bytes[index] = number as u8;
+            if f64::from(bytes[index]) != number {
+                return Err(Error::Invalid(format!(
+                    "the array holds {number}, and a state is a whole number from 0 to 255"
+                )));
+            }
+        }
+        bytes.truncate(count);
+        Ok(())
+    }
+
+    fn number(self, bytes: &[u8]) -> f64 {
+        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+        let bits = if self.is_big_endian {
+            bytes.iter().fold(0, append)
+        } else {
+            bytes.iter().rfold(0, append)
+        };
+        let unused = 64 - 8 * self.bytes;
+        match (self.kind, self.bytes) {
+            (TypeChar::Float, 4) => f32::from_bits(bits as u32).into(),
+            (TypeChar::Float, _) => f64::from_bits(bits),
+            (TypeChar::Int, _) => ((bits << unused) as i64 >> unused) as f64,
+            _ => bits as f64,
+        }
+    }
+}
