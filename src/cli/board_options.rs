@@ -40,7 +40,7 @@ pub struct BoardOptions {
 
     /// Which soup
     #[arg(long, value_name = "N", value_parser = words::parse_count, default_value_t = 0)]
-    seed: u64,
+    pub seed: u64,
 
     #[command(flatten)]
     pub engine: EngineOptions,

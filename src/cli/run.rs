@@ -96,7 +96,7 @@ fn run_and_report(arguments: &RunOptions) -> Result<()> {
         log::warn!("copies of the board did not fit in memory, so the period rests on the hash");
     }
     if !arguments.outputs.uses_standard_output() {
-        report(&board, stepping, search, arguments.style)?;
+        report(&board, stepping, search, arguments)?;
     } else if let Some(cycle) = search {
         log::warn!("period {}", period_in_words(cycle));
     }
@@ -138,7 +138,7 @@ fn report(
     board: &Board,
     stepping: Duration,
     search: Option<Option<Cycle>>,
-    style: Style,
+    RunOptions { style, board: options, .. }: &RunOptions,
 ) -> Result<()> {
     let (summary, engine, size) = (board.overview()?, board.engine(), board.size());
     let seconds = stepping.as_secs_f64();
@@ -152,6 +152,8 @@ fn report(
         "height": size.height(),
         "rule": board.named_rule().to_string(),
         "edge": board.edge().to_string(),
+        "density": options.soup,
+        "seed": options.soup.map(|_| options.seed),
         "bounding_box": summary.bounds.map(|b| json!({"x": b.x, "y": b.y, "width": b.width, "height": b.height})),
         "backend": engine.name(),
         "adapter": engine.adapter(),

@@ -5,6 +5,14 @@ use serde_json::json;
 use crate::{Folder, assert_has, assert_says, stdout_of};
 
 #[test]
+fn a_run_records_which_soup_it_was() {
+    let folder = Folder::new();
+    let report = folder.json("run --soup 35% --seed 1k --size 64 -g 1");
+    assert_has(&report, &json!({"density": 0.35, "seed": 1000}));
+    assert_has(&folder.json("run glider -g 1"), &json!({"density": null, "seed": null}));
+}
+
+#[test]
 fn a_run_carries_on_from_an_array() {
     let folder = Folder::new();
     let soup = "run --soup 0.4 --size 301x200 --rule BriansBrain";
