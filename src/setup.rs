@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{RuleFinder, Source, apgcode, soup};
-use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, Size};
+use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, RuleError, Size};
 
 const SOUP_SIDE: u32 = 4096;
 
@@ -34,6 +35,20 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// The same, under a rule as a user has typed it. A suffix gives any size or edge not yet set.
+    pub fn with_rule(self, text: &str) -> Result<Self, RuleError> {
+        let finder =
+            self.pattern.as_ref().map_or(self.rules.clone(), |path| self.rules.beside(path));
+        let line = RuleLine::typed(text, &finder)?;
+        let (size, edge) = line.grid.map(Surface::size_and_edge).unzip();
+        let overrides = Overrides {
+            size: self.overrides.size.or(size),
+            edge: self.overrides.edge.or(edge),
+            rule: Some(line.rule),
+        };
+        Ok(Self { overrides, ..self })
+    }
+
     pub fn build(&self, engine: &Engine) -> Result<(Board, Notes)> {
         let mut source = match &self.pattern {
             Some(name) => find(name, self.overrides.rule.is_some(), &self.rules)

@@ -7,7 +7,6 @@ use anyhow::Result;
 use super::engine_options::EngineOptions;
 use super::usage_error;
 use crate::pattern::RuleFinder;
-use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::setup::{Setup, Soup};
 use crate::{Board, Edge, Engine, Notes, Overrides, Size, words};
 
@@ -54,24 +53,17 @@ impl BoardOptions {
                 folder.display()
             )));
         }
-        let rules = RuleFinder { folders: self.rules.clone(), ..RuleFinder::default() };
-        let finder = self.pattern.as_ref().map_or(rules.clone(), |path| rules.beside(path));
-        let line = self.rule.as_ref().map(|text| RuleLine::typed(text, &finder)).transpose();
-        let line =
-            line.map_err(|error| usage_error(format!("invalid value for '--rule': {error}")))?;
-        let (size, edge) = line.and_then(|line| line.grid).map(Surface::size_and_edge).unzip();
-        let overrides = Overrides {
-            size: self.size.or(size),
-            edge: self.edge.or(edge),
-            rule: line.map(|line| line.rule),
-        };
-        Ok(Setup {
+        let setup = Setup {
             pattern: self.pattern.clone(),
             soup: self.soup.map(|density| Soup { density, seed: self.seed }),
-            overrides,
-            rules,
+            overrides: Overrides { size: self.size, edge: self.edge, rule: None },
+            rules: RuleFinder { folders: self.rules.clone(), ..RuleFinder::default() },
             needs_no_marks: false,
-        })
+        };
+        let Some(rule) = &self.rule else { return Ok(setup) };
+        setup
+            .with_rule(rule)
+            .map_err(|error| usage_error(format!("invalid value for '--rule': {error}")))
     }
 
     /// Makes the board, for a run of at least `generations`. `job` is an MPI job's engine.
