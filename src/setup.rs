@@ -75,11 +75,15 @@ impl Setup {
 
     /// Puts the pattern's name in front of an error.
     fn blame(&self, error: Error) -> Error {
-        match self.pattern.as_deref() {
-            _ if matches!(error, Error::Gpu(_) | Error::OutOfMemory { .. }) => error,
-            Some(name) if name == "-" => Error::Invalid(format!("standard input: {error}")),
-            Some(name) => Error::Invalid(format!("{}: {error}", name.display())),
-            None => error,
+        let message = match self.pattern.as_deref() {
+            None => return error,
+            Some(name) if name == "-" => format!("standard input: {error}"),
+            Some(name) => format!("{}: {error}", name.display()),
+        };
+        match error {
+            Error::Gpu(_) | Error::OutOfMemory { .. } => error,
+            Error::Io(error) => io::Error::new(error.kind(), message).into(),
+            _ => Error::Invalid(message),
         }
     }
 }
@@ -97,9 +101,11 @@ fn find(name: &Path, rule_is_overridden: bool, rules: &RuleFinder) -> Result<Sou
         Ok(text.parse::<Pattern>()?.into())
     } else {
         match File::open(name) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::Invalid(
-                "no such file or built-in pattern; `gpulife patterns` lists those".to_owned(),
-            )),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(io::Error::new(
+                error.kind(),
+                "no such file or built-in pattern; `gpulife patterns` lists those",
+            )
+            .into()),
             opened => Source::open(opened?, rule_is_overridden, &rules.beside(name)),
         }
     }
