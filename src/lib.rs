@@ -37,6 +37,7 @@ mod render;
 mod rule;
 mod search;
 mod setup;
+mod stoppable;
 #[cfg(test)]
 mod testing;
 mod tile;

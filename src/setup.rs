@@ -3,9 +3,11 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{RuleFinder, Source, apgcode, soup};
+use crate::stoppable::Stoppable;
 use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, RuleError, Size};
 
 const SOUP_SIDE: u32 = 4096;
@@ -50,8 +52,13 @@ impl Setup {
     }
 
     pub fn build(&self, engine: &Engine) -> Result<(Board, Notes)> {
+        self.build_unless(&AtomicBool::new(false), engine)
+    }
+
+    /// Setting `stop` makes the reading of a file fail.
+    pub fn build_unless(&self, stop: &AtomicBool, engine: &Engine) -> Result<(Board, Notes)> {
         let mut source = match &self.pattern {
-            Some(name) => find(name, self.overrides.rule.is_some(), &self.rules)
+            Some(name) => find(name, self.overrides.rule.is_some(), &self.rules, stop)
                 .map_err(|error| self.blame(error))?,
             None => Pattern::new(Default::default(), Default::default()).into(),
         };
@@ -89,7 +96,12 @@ impl Setup {
 }
 
 /// A file comes before a built-in pattern of the same name.
-fn find(name: &Path, rule_is_overridden: bool, rules: &RuleFinder) -> Result<Source<'static>> {
+fn find<'a>(
+    name: &Path,
+    rule_is_overridden: bool,
+    rules: &RuleFinder,
+    stop: &'a AtomicBool,
+) -> Result<Source<'a>> {
     let text = name.to_string_lossy();
     if text == "-" {
         Source::open(io::stdin(), rule_is_overridden, rules)
@@ -106,7 +118,11 @@ fn find(name: &Path, rule_is_overridden: bool, rules: &RuleFinder) -> Result<Sou
                 "no such file or built-in pattern; `gpulife patterns` lists those",
             )
             .into()),
-            opened => Source::open(opened?, rule_is_overridden, &rules.beside(name)),
+            opened => Source::open(
+                Stoppable { stream: opened?, stop },
+                rule_is_overridden,
+                &rules.beside(name),
+            ),
         }
     }
 }

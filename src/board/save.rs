@@ -2,11 +2,13 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use super::Board;
 use crate::atomic_file::AtomicFile;
 use crate::pattern::gzip::Deflater;
 use crate::pattern::{Header, Limits, macrocell, npy, picture, rle, snapshot};
+use crate::stoppable::Stoppable;
 use crate::{Edge, Engine, Error, Notes, Overrides, Pattern, Rect, Result, Rule, Size};
 
 /// Golly cuts longer lines of a plaintext file.
@@ -68,8 +70,13 @@ impl Board {
     /// Saves in the format that the extension names, gzipped if `.gz` follows it. The file is
     /// replaced all at once, so a failure leaves the old one whole.
     pub fn save(&self, path: impl AsRef<Path>, notes: &Notes) -> Result<()> {
-        let (format, gzipped) = Format::of_path(path.as_ref())?;
-        Ok(self.draft(path.as_ref(), format, gzipped, notes)?.commit()?)
+        self.save_unless(&AtomicBool::new(false), path.as_ref(), notes)
+    }
+
+    /// Setting `stop` makes it fail.
+    pub(crate) fn save_unless(&self, stop: &AtomicBool, path: &Path, notes: &Notes) -> Result<()> {
+        let (format, gzipped) = Format::of_path(path)?;
+        Ok(self.draft(path, format, gzipped, notes, stop)?.commit()?)
     }
 
     /// Writes the live cells, and as much else as `format` holds. It fails if the result would be
@@ -149,10 +156,11 @@ impl Board {
         format: Format,
         gzipped: bool,
         notes: &Notes,
+        stop: &AtomicBool,
     ) -> Result<AtomicFile> {
         let mut file = AtomicFile::create(path)?;
         if gzipped {
-            let mut encoder = Deflater::new(&mut file);
+            let mut encoder = Deflater::new(Stoppable { stream: &mut file, stop });
             self.write(&mut encoder as &mut dyn io::Write, format, notes)?;
             encoder.finish()?;
         } else if let (Format::Snapshot, Some(writer)) = (format, self.universe.parallel_writer()) {
@@ -160,7 +168,8 @@ impl Board {
             file.share(|path, offset| writer.write_frames(path, offset))?;
             snapshot::write_end(&mut file)?;
         } else {
-            self.write(&mut file as &mut dyn io::Write, format, notes)?;
+            let mut out = Stoppable { stream: &mut file, stop };
+            self.write(&mut out as &mut dyn io::Write, format, notes)?;
         }
         Ok(file)
     }

@@ -90,7 +90,8 @@ impl<'a> BoardFile<'a> {
     }
 
     fn replace(&mut self, board: &Board, notes: &Notes) -> crate::Result<()> {
-        let mut draft = board.draft(self.path, self.format, self.gzipped, notes)?;
+        let mut draft =
+            board.draft(self.path, self.format, self.gzipped, notes, &Default::default())?;
         let is_later = |old: Header| old.generation > board.generation();
         match self.backup {
             Backup::Always => draft.commit_with_backup()?,
