@@ -29,6 +29,8 @@ mod cli;
 mod error;
 mod geometry;
 mod geometry_input;
+#[doc(hidden)]
+pub mod internal;
 mod key;
 mod objects;
 mod pattern;
@@ -54,16 +56,3 @@ pub use pattern::{Cells, Notes, Pattern};
 pub use period::{Cycle, Identity, Kind};
 pub use rule::{Rule, RuleError};
 pub use search::{Lifespan, Search, SearchEntry};
-
-/// What this package's own binary and benchmarks need. It is not part of the public API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::cli::main;
-    #[cfg(feature = "app")]
-    pub use crate::render::{Theme, view::Offscreen};
-
-    /// Turns off sleeping, allocation and surveys, to measure what they cost.
-    pub fn never_sleep(board: &mut crate::Board) {
-        board.never_sleep();
-    }
-}
