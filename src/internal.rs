@@ -1,12 +1,31 @@
 //! What this project's own binary, benchmarks and Python package need. It is not part of the
 //! public API.
 
-use crate::Board;
+use crate::{Board, Engine, Notes, Rect, Result};
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
 pub use crate::cli::main;
 #[cfg(feature = "app")]
 pub use crate::render::{Theme, view::Offscreen};
+pub use crate::setup::{Setup, Soup};
 
 /// Turns off sleeping, allocation and surveys, to measure what they cost.
 pub fn never_sleep(board: &mut Board) {
     board.never_sleep();
+}
+
+/// Like `Engine::auto`, but it loads a GPU's driver only when a run proves long.
+pub fn lazy_auto() -> Engine {
+    Engine::lazy_auto()
+}
+
+/// Like `Board::save`, but setting `stop` makes it fail.
+pub fn save(board: &Board, path: &Path, notes: &Notes, stop: &AtomicBool) -> Result<()> {
+    board.save_unless(stop, path, notes)
+}
+
+/// The bounds of the cells that are not in state 0, without the cost of a hash.
+pub fn extent(board: &Board) -> Result<Option<Rect>> {
+    Ok(board.population_and_extent()?.1)
 }

@@ -38,6 +38,7 @@ mod period;
 mod render;
 mod rule;
 mod search;
+#[allow(missing_docs, reason = "only the hidden module `internal` exports it")]
 mod setup;
 mod stoppable;
 #[cfg(test)]

@@ -1,0 +1,35 @@
+"""Conway's Game of Life, and its relatives, on huge boards.
+
+>>> import gpulife
+>>> board = gpulife.Board.open("r-pentomino")
+>>> board.step(1103)
+>>> board.population
+116
+
+Notices, such as that a format cannot hold all of a board, go to the logger ``gpulife``.
+"""
+
+from . import _native
+from ._board import Board
+from ._engine import Engine
+from ._results import Census, CensusEntry, Cycle, Haul, Identity, Rect, SearchEntry
+from ._search import search
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Board",
+    "Census",
+    "CensusEntry",
+    "Cycle",
+    "Engine",
+    "Haul",
+    "Identity",
+    "Rect",
+    "SearchEntry",
+    "search",
+]
+
+# Pickles and tracebacks then use the public names.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

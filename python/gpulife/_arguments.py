@@ -1,0 +1,50 @@
+"""Checks Python's values, and converts them for the native module."""
+
+import operator
+from typing import Any, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+States: TypeAlias = NDArray[np.uint8]
+Size: TypeAlias = int | tuple[int, int]
+
+
+def count(value: SupportsIndex | float, name: str) -> int:
+    """A whole float will do, so that ``1e6`` works."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not isinstance(value, SupportsIndex):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    number = operator.index(value)
+    if not 0 <= number < 2**64:
+        raise ValueError(f"{name} must be from 0 to 2^64 - 1, not {number}")
+    return number
+
+
+def sides(size: Size | None) -> tuple[int, int] | None:
+    if size is None:
+        return None
+    width, height = size if isinstance(size, tuple | list) else (size, size)
+    return count(width, "a side"), count(height, "a side")
+
+
+def numbers(cells: ArrayLike) -> NDArray[Any]:
+    array = np.asarray(cells)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"cells must be bools or whole numbers, not {array.dtype}")
+    return array
+
+
+def states(array: NDArray[Any]) -> States:
+    """Bytes in reading order. An array that is so already is not copied."""
+    if array.dtype in (np.bool_, np.uint8):
+        return np.asarray(array.view(np.uint8), order="C")
+    with np.errstate(invalid="ignore"):
+        converted = array.astype(np.uint8, order="C")
+    is_wrong = converted != array
+    if is_wrong.any():
+        raise ValueError(
+            f"the array holds {array[is_wrong][0]}, and a state is a whole number from 0 to 255"
+        )
+    return converted

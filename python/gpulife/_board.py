@@ -1,0 +1,286 @@
+"""The board."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import Any, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native
+from ._arguments import Size, States, count, numbers, sides, states
+from ._engine import Engine, opened
+from ._indexing import Index, select
+from ._results import Census, CensusEntry, Cycle, Identity, Rect
+
+# Arrays move in bands, so that conversions take little memory and Ctrl+C is answered.
+_CELLS_AT_ONCE = 1 << 24
+
+
+class Board:
+    """A grid of cells that steps under a rule. Only its live parts take memory or time.
+
+    ``board[y, x]`` reads and writes cells, with positions or slices. A board with a size is indexed
+    as its array is, from the top-left. The open board, which has none, is indexed from its middle,
+    so there a negative position is above or to the left.
+
+    Every way to make one takes these, in place of the pattern's own:
+
+    - ``size``: a side, or ``(width, height)``. Without one, it is the open board.
+    - ``edge``: ``torus`` (the default), ``dead``, ``mirror``, ``klein`` and so on.
+    - ``rule``: such as ``B36/S23``, ``BriansBrain`` or a ``.rule`` file. The default is Life.
+    - ``backend``: ``auto``, ``gpu``, ``cpu``, ``hashlife``, ``reference`` or an `Engine`.
+    """
+
+    _core: _native.Board
+    _backend: str | Engine
+
+    def __init__(
+        self,
+        size: Size | None = None,
+        *,
+        edge: str | None = None,
+        rule: str | None = None,
+        backend: str | Engine = "auto",
+    ) -> None:
+        """An empty board."""
+        self._core = _native.Board(opened(backend), None, None, sides(size), edge, rule)
+        self._backend = backend
+
+    @classmethod
+    def open(
+        cls,
+        pattern: str | os.PathLike[str],
+        *,
+        size: Size | None = None,
+        edge: str | None = None,
+        rule: str | None = None,
+        backend: str | Engine = "auto",
+    ) -> Board:
+        """A file in any format, a built-in name such as ``acorn``, or an apgcode."""
+        native = _native.Board(opened(backend), pattern, None, sides(size), edge, rule)
+        return cls._holding(native, backend)
+
+    @classmethod
+    def from_text(cls, text: str, *, backend: str | Engine = "auto") -> Board:
+        """The text of a pattern file, such as the RLE ``bo$2bo$3o!``, on the board it names."""
+        return cls._holding(_native.Board.from_bytes(opened(backend), text.encode()), backend)
+
+    @classmethod
+    def soup(
+        cls,
+        size: Size,
+        density: float = 0.5,
+        seed: int = 0,
+        *,
+        edge: str | None = None,
+        rule: str | None = None,
+        backend: str | Engine = "auto",
+    ) -> Board:
+        """Random cells: the same as ``gpulife run --soup DENSITY --seed SEED`` makes."""
+        soup = density, count(seed, "a seed")
+        native = _native.Board(opened(backend), None, soup, sides(size), edge, rule)
+        return cls._holding(native, backend)
+
+    @classmethod
+    def from_array(
+        cls,
+        cells: ArrayLike,
+        *,
+        edge: str | None = None,
+        rule: str | None = None,
+        backend: str | Engine = "auto",
+    ) -> Board:
+        """A board of the array's shape, indexed ``[y, x]``. The values are bools or states."""
+        array = numbers(cells)
+        if array.ndim != 2:
+            raise ValueError(
+                f"a board is an array of two dimensions, and this one has shape {array.shape}"
+            )
+        height, width = array.shape
+        board = cls((width, height), edge=edge, rule=rule, backend=backend)
+        for rows, band in _bands(board._rect):
+            board._core.write(board._from_middle(band), states(array[rows]))
+        return board
+
+    @property
+    def width(self) -> int:
+        """Cells across. The open board has 2^30."""
+        return self._core.rect()[2]
+
+    @property
+    def height(self) -> int:
+        """Cells down."""
+        return self._core.rect()[3]
+
+    @property
+    def edge(self) -> str:
+        """What lies beyond the border."""
+        return self._core.edge()
+
+    @property
+    def rule(self) -> str:
+        """The rule. Setting it keeps the cells."""
+        return self._core.rule()
+
+    @rule.setter
+    def rule(self, rule: str) -> None:
+        self._core.set_rule(rule)
+
+    @property
+    def states(self) -> int:
+        """How many states the rule has."""
+        return self._core.states()
+
+    @property
+    def backend(self) -> str:
+        """The engine that it is on now."""
+        return self._core.backend()
+
+    @property
+    def generation(self) -> int:
+        """The number of the current generation."""
+        return self._core.generation()
+
+    @property
+    def population(self) -> int:
+        """How many cells are not in state 0, or under a History or Super rule in odd states."""
+        return self._core.population()
+
+    @property
+    def hash(self) -> str:
+        """16 hex digits that depend only on the cells and their positions, as the command's do."""
+        return f"{self._core.hash():016x}"
+
+    @property
+    def bounding_box(self) -> Rect | None:
+        """The smallest rectangle round the cells that are not in state 0, if there are any."""
+        extent = self._core.extent()
+        return None if extent is None else self._as_indexed(Rect(*extent))
+
+    def step(self, generations: int = 1) -> None:
+        """Advances. Ctrl+C, or running out of memory, leaves it whole at an earlier generation."""
+        self._core.step(count(generations, "generations"))
+
+    def run_until_periodic(self, limit: int) -> Cycle | None:
+        """Advances until the board is seen to repeat, or else by ``limit`` generations."""
+        cycle = self._core.run_until_periodic(count(limit, "the limit"))
+        return None if cycle is None else Cycle(*cycle)
+
+    def identify(self, limit: int = _native.IDENTIFY_LIMIT) -> Identity:
+        """Says what the pattern is, from a copy that runs for at most ``limit`` generations."""
+        return Identity(**self._core.identify(count(limit, "the limit")))
+
+    def census(self, limit: int = _native.CENSUS_LIMIT) -> Census:
+        """Advances until it has settled, or by ``limit`` generations, and counts its objects."""
+        census = self._core.census(count(limit, "the limit"))
+        objects = [
+            CensusEntry(apgcode, name, number, cells, self._as_indexed(Rect(*example)))
+            for apgcode, name, number, cells, example in census.pop("objects")
+        ]
+        return Census(objects, **census)
+
+    def to_array(self, region: tuple[int, int, int, int] | None = None) -> States:
+        """A new ``uint8`` array of states, indexed ``[y, x]``.
+
+        ``region`` is ``(x, y, width, height)``, and is 0 where it leaves the board. The default is
+        the whole board, or the open board's bounding box.
+        """
+        if region is None:
+            region = (self.bounding_box or Rect(0, 0, 0, 0)) if self._is_open else self._rect
+        rect = Rect(*region)
+        array = np.empty((rect.height, rect.width), np.uint8)
+        for rows, band in _bands(rect):
+            self._core.read(self._from_middle(band), array[rows])
+        return array
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Saves as ``.rle``, ``.cells``, ``.mc``, ``.gpulife`` or ``.npy``; ``.gz`` compresses.
+
+        The file is replaced all at once, so a failure leaves the old one whole.
+        """
+        self._core.save(path)
+
+    def copy(self) -> Board:
+        """An independent board on the same engine."""
+        return self._holding(self._core.copy(), self._backend)
+
+    @overload
+    def __getitem__(self, key: tuple[SupportsIndex, SupportsIndex]) -> int: ...
+    @overload
+    def __getitem__(self, key: Index | tuple[slice, Index] | tuple[Index, slice]) -> States: ...
+    def __getitem__(self, key: Index | tuple[Index, ...]) -> int | States:
+        selection = select(key, self._rect, self._is_open)
+        picked = self.to_array(selection.rect)[selection.picks]
+        return picked if selection.shape else int(picked)
+
+    def __setitem__(self, key: Index | tuple[Index, ...], cells: ArrayLike) -> None:
+        selection = select(key, self._rect, self._is_open)
+        rect, values = selection.rect, states(numbers(cells))
+        picked = np.broadcast_to(values, selection.shape)
+        if not selection.fills_rect:
+            array = self.to_array(rect)
+        elif values.any():
+            array = np.empty((rect.height, rect.width), np.uint8)
+        else:
+            return self._core.erase(self._from_middle(rect))
+        array[selection.picks] = picked
+        self._core.write(self._from_middle(rect), array)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a board's cells are packed, so its array is always a copy")
+        return np.asarray(self.to_array(), dtype)
+
+    def __copy__(self) -> Board:
+        return self.copy()
+
+    def __getstate__(self) -> tuple[bytes, str | Engine]:
+        return self._core.snapshot(), self._backend
+
+    def __setstate__(self, state: tuple[bytes, str | Engine]) -> None:
+        snapshot, self._backend = state
+        self._core = _native.Board.from_bytes(opened(self._backend), snapshot)
+
+    def __repr__(self) -> str:
+        shape = "open" if self._is_open else f"{self.width}x{self.height} {self.edge}"
+        return f"<Board {shape}, {self.rule}, generation {self.generation}>"
+
+    @classmethod
+    def _holding(cls, native: _native.Board, backend: str | Engine) -> Board:
+        board = cls.__new__(cls)
+        board._core, board._backend = native, backend
+        return board
+
+    @property
+    def _is_open(self) -> bool:
+        return self.width == self.height == _native.OPEN_SIDE
+
+    @property
+    def _rect(self) -> Rect:
+        return self._as_indexed(Rect(*self._core.rect()))
+
+    @property
+    def _origin(self) -> tuple[int, int]:
+        """Where ``board[0, 0]`` is, from the middle."""
+        return (0, 0) if self._is_open else self._core.rect()[:2]
+
+    def _from_middle(self, rect: Rect) -> Rect:
+        x, y = self._origin
+        return rect._replace(x=int(rect.x) + x, y=int(rect.y) + y)
+
+    def _as_indexed(self, rect: Rect) -> Rect:
+        x, y = self._origin
+        return rect._replace(x=rect.x - x, y=rect.y - y)
+
+
+def _bands(rect: Rect) -> Iterator[tuple[slice, Rect]]:
+    """Some rows at a time: which they are in an array of ``rect``, and where on the board."""
+    if rect.width == 0:
+        return
+    height = max(_CELLS_AT_ONCE // rect.width, 1)
+    for top in range(0, rect.height, height):
+        band = rect._replace(y=rect.y + top, height=min(height, rect.height - top))
+        yield slice(top, top + height), band

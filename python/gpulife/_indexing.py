@@ -1,0 +1,60 @@
+"""Turns ``board[y, x]`` into a rectangle, and the cells to pick within it."""
+
+import operator
+from dataclasses import dataclass
+from typing import SupportsIndex, TypeAlias
+
+from ._results import Rect
+
+Index: TypeAlias = SupportsIndex | slice
+
+
+@dataclass(frozen=True)
+class Selection:
+    rect: Rect
+    picks: tuple[int | slice, int | slice]
+    """Indexes an array of ``rect``."""
+    shape: tuple[int, ...]
+    """Of what is picked."""
+
+    @property
+    def fills_rect(self) -> bool:
+        return all(isinstance(pick, int) or abs(pick.step) == 1 for pick in self.picks)
+
+
+def select(key: Index | tuple[Index, ...], board: Rect, is_open: bool) -> Selection:
+    indices = key if isinstance(key, tuple) else (key,)
+    if len(indices) > 2:
+        raise IndexError("a board has two dimensions, [y, x]")
+    y, x = (*indices, slice(None), slice(None))[:2]
+    rows = _positions(y, range(board.y, board.y + board.height), is_open)
+    columns = _positions(x, range(board.x, board.x + board.width), is_open)
+    (top, height, row_pick), (left, width, column_pick) = _span(rows), _span(columns)
+    shape = tuple(len(axis) for axis in (rows, columns) if isinstance(axis, range))
+    return Selection(Rect(left, top, width, height), (row_pick, column_pick), shape)
+
+
+def _positions(index: Index, axis: range, is_open: bool) -> int | range:
+    if not isinstance(index, slice):
+        position = operator.index(index)
+        if position not in (axis if is_open else range(-len(axis), len(axis))):
+            raise IndexError(f"{position} is off the board, which is from {axis[0]} to {axis[-1]}")
+        return position if is_open else axis[position]
+    if not is_open:
+        return axis[index]
+    if index.start is None or index.stop is None:
+        raise IndexError("on the open board, y and x each need a position, or a start and a stop")
+    positions = range(index.start, index.stop, 1 if index.step is None else index.step)
+    if positions and not (positions[0] in axis and positions[-1] in axis):
+        raise IndexError(f"the slice leaves the board, which is from {axis[0]} to {axis[-1]}")
+    return positions
+
+
+def _span(positions: int | range) -> tuple[int, int, int | slice]:
+    """The first position, how many there are up to the last, and how to pick among those."""
+    if isinstance(positions, int):
+        return positions, 1, 0
+    if not positions:
+        return 0, 0, slice(None, None, 1)
+    first, last = sorted((positions[0], positions[-1]))
+    return first, last - first + 1, slice(None, None, positions.step)

@@ -1,0 +1,92 @@
+"""Plain results. Their fields are named as the command's JSON keys are."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Rect(NamedTuple):
+    """The cells ``board[y : y + height, x : x + width]``."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """How a board repeats, from generation ``onset`` on.
+
+    It is ``confirmed`` cell for cell, unless copies of the board did not fit in memory.
+    """
+
+    period: int
+    onset: int
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a pattern is. ``str`` gives it as a sentence.
+
+    ``kind`` is ``dies``, ``still_life``, ``oscillator``, ``spaceship``, ``settles``, ``grows`` or
+    ``unknown``. It is so from generation ``onset``, at which it has ``population`` cells.
+    """
+
+    kind: str
+    period: int | None
+    onset: int | None
+    population: int
+    dx: int | None
+    dy: int | None
+    speed: str | None
+    apgcode: str | None
+    name: str | None
+    examined: int
+    description: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.description
+
+
+@dataclass(frozen=True)
+class CensusEntry:
+    """All the objects of one kind: how many, their live cells together, and where one is."""
+
+    apgcode: str
+    name: str | None
+    count: int
+    cells: int
+    example: Rect
+
+
+@dataclass(frozen=True)
+class Census:
+    """A board's objects, commonest first. ``settled`` says whether it was shown to stay so."""
+
+    objects: list[CensusEntry]
+    generation: int
+    population: int
+    settled: bool
+
+
+@dataclass(frozen=True)
+class SearchEntry:
+    """All the objects of one kind, with the numbers of the first ten soups that left one."""
+
+    apgcode: str
+    name: str | None
+    count: int
+    samples: list[int]
+
+
+@dataclass(frozen=True)
+class Haul:
+    """What a search found."""
+
+    objects: list[SearchEntry]
+    """The commonest come first."""
+    longest_lived: list[tuple[int, int]]
+    """The number and lifespan of the ten soups that took longest to settle."""
+    growing: list[tuple[int, str]]
+    """The number of each soup that grows for ever, and the code of what grows."""

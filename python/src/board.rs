@@ -1,0 +1,178 @@
+//! A board and its notes. Positions here are the library's, from the middle.
+
+use std::path::PathBuf;
+use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
+
+use gpulife::internal::{self, Setup, Soup};
+use gpulife::{Format, Notes, Overrides, Size};
+use numpy::{PyReadonlyArray2, PyReadwriteArray2};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::calls::{exception, interruptible, polling, released};
+use crate::engine::Engine;
+use crate::results::{Area, Census, Identity, area, rect};
+
+#[pyclass(frozen, module = "gpulife._native")]
+pub struct Board {
+    board: RwLock<gpulife::Board>,
+    notes: Notes,
+}
+
+impl From<(gpulife::Board, Notes)> for Board {
+    fn from((board, notes): (gpulife::Board, Notes)) -> Self {
+        Self { board: board.into(), notes }
+    }
+}
+
+impl Board {
+    fn shared(&self) -> PyResult<RwLockReadGuard<'_, gpulife::Board>> {
+        unless_busy(self.board.try_read())
+    }
+
+    fn exclusive(&self) -> PyResult<RwLockWriteGuard<'_, gpulife::Board>> {
+        unless_busy(self.board.try_write())
+    }
+}
+
+/// Waiting could deadlock, since the call that has the board takes the GIL now and then.
+fn unless_busy<T>(lock: TryLockResult<T>) -> PyResult<T> {
+    lock.map_err(|error| {
+        PyRuntimeError::new_err(match error {
+            TryLockError::WouldBlock => "the board is busy in another call",
+            TryLockError::Poisoned(_) => "the board was lost in an earlier failure",
+        })
+    })
+}
+
+#[pymethods]
+impl Board {
+    #[new]
+    fn new(
+        py: Python,
+        engine: &Engine,
+        pattern: Option<PathBuf>,
+        soup: Option<(f64, u64)>,
+        size: Option<(u64, u64)>,
+        edge: Option<&str>,
+        rule: Option<&str>,
+    ) -> PyResult<Self> {
+        interruptible(py, |stop| {
+            let soup = soup.map(|(density, seed)| Soup { density, seed });
+            let mut setup = Setup { pattern, soup, ..Setup::default() };
+            let side = |length: u64| length.try_into().unwrap_or(u32::MAX);
+            setup.overrides.size = size.map(|(x, y)| Size::new(side(x), side(y))).transpose()?;
+            setup.overrides.edge = edge.map(str::parse).transpose()?;
+            if let Some(rule) = rule {
+                setup = setup.with_rule(rule)?;
+            }
+            setup.build_unless(stop, &engine.0).map(Self::from)
+        })
+    }
+
+    #[staticmethod]
+    fn from_bytes(py: Python, engine: &Engine, file: &[u8]) -> PyResult<Self> {
+        released(py, || gpulife::Board::open(&engine.0, file, Overrides::default()).map(Self::from))
+    }
+
+    fn copy(&self, py: Python) -> PyResult<Self> {
+        let board = &*self.shared()?;
+        released(py, || Ok((board.try_clone()?, self.notes.clone()).into()))
+    }
+
+    fn rect(&self) -> PyResult<Area> {
+        Ok(area(self.shared()?.size().rect()))
+    }
+
+    fn edge(&self) -> PyResult<String> {
+        Ok(self.shared()?.edge().to_string())
+    }
+
+    fn rule(&self) -> PyResult<String> {
+        Ok(self.shared()?.rule().to_string())
+    }
+
+    fn states(&self) -> PyResult<u32> {
+        Ok(self.shared()?.rule().states())
+    }
+
+    fn generation(&self) -> PyResult<u64> {
+        Ok(self.shared()?.generation())
+    }
+
+    fn backend(&self) -> PyResult<&'static str> {
+        Ok(self.shared()?.engine().name())
+    }
+
+    fn population(&self, py: Python) -> PyResult<u64> {
+        let board = &*self.shared()?;
+        released(py, || board.population())
+    }
+
+    fn hash(&self, py: Python) -> PyResult<u64> {
+        let board = &*self.shared()?;
+        released(py, || Ok(board.summary()?.hash))
+    }
+
+    fn extent(&self, py: Python) -> PyResult<Option<Area>> {
+        let board = &*self.shared()?;
+        released(py, || Ok(internal::extent(board)?.map(area)))
+    }
+
+    fn read(&self, py: Python, area: Area, mut states: PyReadwriteArray2<u8>) -> PyResult<()> {
+        let (board, states) = (&*self.shared()?, states.as_slice_mut()?);
+        released(py, || board.read_states(rect(area), states))
+    }
+
+    fn write(&self, py: Python, area: Area, states: PyReadonlyArray2<u8>) -> PyResult<()> {
+        let (board, states) = (&mut *self.exclusive()?, states.as_slice()?);
+        released(py, || board.write_states(rect(area), states))
+    }
+
+    fn erase(&self, py: Python, area: Area) -> PyResult<()> {
+        let board = &mut *self.exclusive()?;
+        released(py, || board.erase(rect(area)))
+    }
+
+    fn set_rule(&self, py: Python, rule: &str) -> PyResult<()> {
+        let board = &mut *self.exclusive()?;
+        let Overrides { rule, size, .. } =
+            Setup::default().with_rule(rule).map_err(exception)?.overrides;
+        released(py, || match size {
+            Some(_) => Err(gpulife::Error::Invalid("a board keeps its size and edge".to_owned())),
+            None => board.try_set_rule(rule.unwrap_or_default()),
+        })
+    }
+
+    fn step(&self, py: Python, generations: u64) -> PyResult<()> {
+        let board = &mut *self.exclusive()?;
+        polling(py, |stop, poll| board.step_with_progress(generations, stop, |_| poll()))
+    }
+
+    fn run_until_periodic(&self, py: Python, limit: u64) -> PyResult<Option<(u64, u64, bool)>> {
+        let board = &mut *self.exclusive()?;
+        let cycle = interruptible(py, |stop| board.run_until_periodic(limit, stop))?;
+        Ok(cycle.map(|cycle| (cycle.period, cycle.onset, cycle.confirmed)))
+    }
+
+    fn identify(&self, py: Python, limit: u64) -> PyResult<Identity> {
+        let board = &*self.shared()?;
+        interruptible(py, |stop| Ok(board.try_clone()?.identify(limit, stop)?.into()))
+    }
+
+    fn census(&self, py: Python, limit: u64) -> PyResult<Census> {
+        let board = &mut *self.exclusive()?;
+        interruptible(py, |stop| Ok(board.census(limit, stop)?.into()))
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let board = &*self.shared()?;
+        interruptible(py, |stop| internal::save(board, &path, &self.notes, stop))
+    }
+
+    fn snapshot(&self, py: Python) -> PyResult<Vec<u8>> {
+        let (board, mut file) = (&*self.shared()?, Vec::new());
+        released(py, || board.write(&mut file, Format::Snapshot, &self.notes))?;
+        Ok(file)
+    }
+}

@@ -1,0 +1,83 @@
+//! How Python calls the library: without the GIL, answering Ctrl+C, and with errors as exceptions.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{OnceLock, mpsc};
+use std::time::{Duration, Instant};
+use std::{panic, process, thread};
+
+use gpulife::{Error, Result};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+/// Looking for a signal takes the GIL, which another thread may hold for some milliseconds.
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub fn exception(error: impl Into<Error>) -> PyErr {
+    match error.into() {
+        Error::Io(error) => error.into(),
+        error @ Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
+        error @ (Error::NoAdapter(_) | Error::Gpu(_) | Error::BoardLost { .. }) => {
+            PyRuntimeError::new_err(error.to_string())
+        }
+        error => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// Runs `work` without the GIL.
+pub fn released<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+    check_not_forked()?;
+    let result = py.detach(work);
+    // Python may have run a signal's handler while it logged a notice.
+    PyErr::take(py).map_or(result.map_err(exception), Err)
+}
+
+/// Runs `work` without the GIL. It must often call its second argument, which sets its first if a
+/// signal's handler has raised an exception.
+pub fn polling<T: Send>(
+    py: Python,
+    work: impl FnOnce(&AtomicBool, &mut dyn FnMut()) -> Result<T> + Send,
+) -> PyResult<T> {
+    let (stop, mut raised, mut last_look) = (AtomicBool::new(false), None, Instant::now());
+    let mut poll = || {
+        if raised.is_none() && last_look.elapsed() >= SIGNAL_INTERVAL {
+            raised = Python::attach(|py| PyErr::take(py).or_else(|| py.check_signals().err()));
+            stop.store(raised.is_some(), Ordering::Relaxed);
+            last_look = Instant::now();
+        }
+    };
+    let result = released(py, || work(&stop, &mut poll));
+    raised.map_or(result, Err)
+}
+
+/// The same for work that only watches a flag. It gets a thread of its own, because Python handles
+/// signals only on the main one.
+pub fn interruptible<T: Send>(
+    py: Python,
+    work: impl FnOnce(&AtomicBool) -> Result<T> + Send,
+) -> PyResult<T> {
+    polling(py, |stop, poll| {
+        thread::scope(|scope| {
+            let (running, ended) = mpsc::channel::<()>();
+            let worker = thread::Builder::new().spawn_scoped(scope, move || {
+                let _running = running;
+                work(stop)
+            })?;
+            while ended.recv_timeout(SIGNAL_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                poll();
+            }
+            worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+        })
+    })
+}
+
+/// A forked process lacks its parent's threads, and would wait for them for ever.
+fn check_not_forked() -> PyResult<()> {
+    static FIRST_PROCESS: OnceLock<u32> = OnceLock::new();
+    if *FIRST_PROCESS.get_or_init(process::id) == process::id() {
+        return Ok(());
+    }
+    Err(PyRuntimeError::new_err(
+        "gpulife cannot run in a fork of a process that has used it; \
+         use multiprocessing.get_context(\"spawn\")",
+    ))
+}

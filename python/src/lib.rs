@@ -1,0 +1,27 @@
+//! `gpulife._native`. The package in `python/gpulife` gives it a Python face, and
+//! `_native.pyi` declares it.
+
+mod board;
+mod calls;
+mod engine;
+mod results;
+mod search;
+
+use log::LevelFilter;
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    // If the module is loaded a second time, the first logger stays.
+    _ = pyo3_log::Logger::new(module.py(), pyo3_log::Caching::Loggers)?
+        .filter(LevelFilter::Off)
+        .filter_target("gpulife".to_owned(), LevelFilter::Info)
+        .install();
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("OPEN_SIDE", gpulife::Size::OPEN.width())?;
+    module.add("IDENTIFY_LIMIT", gpulife::Identity::DEFAULT_LIMIT)?;
+    module.add("CENSUS_LIMIT", gpulife::Census::DEFAULT_LIMIT)?;
+    module.add_class::<board::Board>()?;
+    module.add_class::<engine::Engine>()?;
+    module.add_function(wrap_pyfunction!(search::search, module)?)
+}
