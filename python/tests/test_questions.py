@@ -1,0 +1,52 @@
+import doctest
+
+import gpulife
+from gpulife import Board
+
+
+def test_the_packages_example_holds():
+    assert doctest.testmod(gpulife) == (0, 4)
+
+
+def test_identify_leaves_the_board_alone():
+    board = Board.from_text("bo$2bo$3o!")
+    identity = board.identify()
+    assert (identity.name, identity.apgcode, identity.dx, identity.dy) == (
+        "glider",
+        "xq4_153",
+        1,
+        1,
+    )
+    assert str(identity) == "spaceship, c/4 diagonal, with period 4"
+    assert board.generation == 0
+
+
+def test_a_census_counts_the_r_pentominos_ash():
+    census = Board.open("r-pentomino").census()
+    assert (census.objects[0].name, census.objects[0].count) == ("block", 8)
+    assert (census.population, census.settled) == (116, True)
+
+
+def test_a_glider_comes_round_a_torus():
+    assert Board.open("xq4_153", size=10).run_until_periodic(1000).period == 40
+    assert Board.open("xq4_153", size=10).run_until_periodic(10) is None
+
+
+def test_a_search_counts_as_apgsearch_does():
+    haul = gpulife.search(1000, "k_gpulife")
+    assert (haul.objects[0].name, haul.objects[0].count) == ("block", 6698)
+    soup, lifespan = haul.longest_lived[0]
+    assert Board.open(f"soup:k_gpulife{soup}").identify().onset == lifespan
+
+
+def test_a_new_rule_keeps_the_cells():
+    board = Board.from_text("3o!")
+    board.rule = "B/S2"
+    board.step()
+    assert (board.rule, board.population) == ("B/S2", 1)
+
+
+def test_a_count_may_be_a_whole_float():
+    board = Board.open("glider", backend="hashlife")
+    board.step(1e6)
+    assert board.generation == 10**6
