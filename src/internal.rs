@@ -5,9 +5,10 @@ use crate::{Board, Engine, Notes, Rect, Result};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+pub use crate::Theme;
 pub use crate::cli::main;
 #[cfg(feature = "app")]
-pub use crate::render::{Theme, view::Offscreen};
+pub use crate::render::view::Offscreen;
 pub use crate::setup::{Setup, Soup};
 
 /// Turns off sleeping, allocation and surveys, to measure what they cost.

@@ -62,6 +62,12 @@ impl Frame {
         Self { pixels_per_cell: wanted.min(most).max(1), ..self }
     }
 
+    /// With cells as large as fit in `longest_side` pixels.
+    pub fn enlarged_within(self, longest_side: u32) -> Self {
+        let most = longest_side / self.area.width.max(self.area.height);
+        Self { pixels_per_cell: most.clamp(1, MOST_PIXELS_PER_CELL), ..self }
+    }
+
     /// The blocks of its grid that touch `area`, which may reach beyond its own.
     pub fn part(self, area: Rect) -> Self {
         let block = i64::from(self.cells_per_pixel);

@@ -6,10 +6,12 @@ mod heat;
 pub mod image;
 pub mod palette;
 mod raster;
+mod rgb;
 mod style;
 mod theme;
 #[cfg(feature = "app")]
 pub mod view;
 
+pub use rgb::Image;
 pub use style::PictureStyle;
 pub use theme::Theme;

@@ -3,6 +3,10 @@
 use super::palette::{DARK, HeatColours, LIGHT, Palette};
 
 /// The colours of the window, or of a picture.
+///
+/// ```
+/// assert_eq!(gpulife::Theme::default(), gpulife::Theme::Dark);
+/// ```
 #[derive(
     Clone,
     Copy,
@@ -15,6 +19,7 @@ use super::palette::{DARK, HeatColours, LIGHT, Palette};
     serde::Deserialize,
 )]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Theme {
     /// Green on black
     #[default]
@@ -31,6 +36,7 @@ pub enum Theme {
 
 impl Theme {
     /// In the order of the menu.
+    #[doc(hidden)]
     pub const ALL: [Self; 5] = [Self::Dark, Self::Light, Self::Fire, Self::Ocean, Self::Ink];
 
     pub(crate) fn palette(self) -> Palette {

@@ -1,0 +1,113 @@
+//! A picture in memory, drawn with no GPU and no display.
+
+use std::io::{self, Write};
+
+use super::frame::{Frame, MOST_PIXELS};
+use super::raster::Raster;
+use super::{PictureStyle, Theme};
+use crate::{Board, Error, Rect, Result};
+
+/// The result of [`Board::image`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Image {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// Red, green and blue, in reading order.
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Board {
+    /// A picture of the part of `area` that is on the board. `None` shows the board, or the live
+    /// part of a mostly empty one.
+    ///
+    /// It is at most `longest_side` pixels a side, which may be up to 4096. Small areas are enlarged,
+    /// and where a pixel holds many cells it is shaded by their density.
+    ///
+    /// ```
+    /// # use gpulife::*;
+    /// # let glider = Pattern::builtin("glider").unwrap();
+    /// # let mut board = Board::with_pattern(&Engine::cpu(), glider, Overrides::default())?;
+    /// let image = board.image(Some(Rect::new(0, 0, 3, 3)), 3, Theme::Light)?;
+    /// assert_eq!(image.pixels[..2], [[255, 255, 255], [0, 0, 0]]);
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn image(&self, area: Option<Rect>, longest_side: u32, theme: Theme) -> Result<Image> {
+        if !(1..=MOST_PIXELS).contains(&longest_side) {
+            return Err(Error::Invalid(format!(
+                "a picture is from 1 to {MOST_PIXELS} pixels a side"
+            )));
+        }
+        let (whole, (population, live)) = (self.size().rect(), self.population_and_extent()?);
+        let all = Frame::area_to_show(whole, live);
+        let style = PictureStyle { view: area, ..PictureStyle::default() };
+        let area = style.view_of(whole)?.unwrap_or(all);
+        let frame = Frame::new(area, whole, longest_side).enlarged_within(longest_side);
+        let raster = Raster::new(frame, theme.palette().under(self.rule()), false);
+        let places = raster.pixels(frame, &frame.count(self)?, &[], all.density(population));
+        let (colours, (width, height)) = (raster.colours(), frame.size());
+        let colour = |&place: &u8| colours.as_chunks().0[usize::from(place)];
+        Ok(Image { width, height, pixels: places.iter().map(colour).collect() })
+    }
+}
+
+impl Image {
+    /// Writes it as a PNG file.
+    ///
+    /// ```
+    /// # use gpulife::*;
+    /// # let glider = Pattern::builtin("glider").unwrap();
+    /// # let mut board = Board::with_pattern(&Engine::cpu(), glider, Overrides::default())?;
+    /// let mut file = Vec::new();
+    /// board.image(None, 800, Theme::Dark)?.write_png(&mut file)?;
+    /// assert!(file.starts_with(b"\x89PNG"));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn write_png(&self, out: impl Write) -> Result<()> {
+        let mut encoder = png::Encoder::new(out, self.width, self.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header().map_err(io::Error::from)?;
+        writer.write_image_data(self.pixels.as_flattened()).map_err(io::Error::from)?;
+        Ok(writer.finish().map_err(io::Error::from)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{GLIDER, board, both_engines, rule, size, soup};
+    use crate::{Edge, Engine, Size};
+
+    #[test]
+    fn a_pixel_has_its_cells_colour() {
+        for engine in both_engines() {
+            let mut board =
+                Board::new(&engine, size(300, 200), Edge::Dead, rule("WireWorld")).unwrap();
+            board.fill_soup(board.size().rect(), 0.5, 1).unwrap();
+            let (area, mut states) = (Rect::new(-70, 3, 100, 40), [0; 4000]);
+            board.read_states(area, &mut states).unwrap();
+            let (image, colours) =
+                (board.image(Some(area), 100, Theme::Dark).unwrap(), board.rule().colours());
+            assert_eq!(image.pixels, states.map(|state| colours[usize::from(state)]));
+        }
+    }
+
+    #[test]
+    fn an_image_keeps_within_its_longest_side() {
+        let (soup, glider) = (soup(&Engine::cpu(), size(300, 7), 1), board(&Engine::cpu(), GLIDER));
+        for side in [1, 2, 100, 299, 300, 1000] {
+            for (board, area) in
+                [(&soup, None), (&glider, None), (&glider, Some(Size::OPEN.rect()))]
+            {
+                let image = board.image(area, side, Theme::Dark).unwrap();
+                assert!(image.width.max(image.height) <= side, "{board:?} in {side}");
+                assert_eq!(image.pixels.len() as u32, image.width * image.height);
+                assert!(image.pixels.iter().any(|&pixel| pixel != [0; 3]));
+            }
+        }
+        assert!(soup.image(None, 0, Theme::Dark).is_err());
+        assert!(soup.image(Some(Rect::new(500, 0, 5, 5)), 100, Theme::Dark).is_err());
+    }
+}
