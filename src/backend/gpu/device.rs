@@ -48,14 +48,7 @@ impl Gpu {
         limits: wgpu::Limits,
     ) -> Result<Arc<Self>> {
         let info = adapter.get_info();
-        let unusable = |why: &dyn std::fmt::Display| {
-            Error::NoAdapter(format!("cannot use {}: {why}", info.name))
-        };
-        if limits.max_storage_buffers_per_shader_stage < 5
-            || limits.max_compute_invocations_per_workgroup < 256
-        {
-            return Err(unusable(&"it needs 5 storage buffers and workgroups of 256"));
-        }
+        check_limits(&info, &limits)?;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: features,
             required_limits: limits,
@@ -63,15 +56,22 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|error| unusable(&error))?;
+            .map_err(|error| unusable(&info, error))?;
 
-        let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
-        device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
-        device.set_device_lost_callback(move |reason, message| {
+        let gpu = Self::sharing(device, queue)?;
+        let (on_error, on_loss) = (gpu.fault.clone(), gpu.fault.clone());
+        gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+        gpu.device.set_device_lost_callback(move |reason, message| {
             _ = on_loss
                 .set(format!("the device was lost ({reason:?}) {message}").trim_end().to_owned());
         });
+        Ok(gpu)
+    }
+
+    /// Uses a device that is open already, and leaves its error handlers as they are.
+    pub fn sharing(device: wgpu::Device, queue: wgpu::Queue) -> Result<Arc<Self>> {
+        let info = device.adapter_info();
+        check_limits(&info, &device.limits())?;
         Ok(Arc::new(Self {
             device,
             queue,
@@ -80,7 +80,7 @@ impl Gpu {
             density_pass: DensityPass::default(),
             trials: Trials::default(),
             screen_waits: ScreenWaits::default(),
-            fault,
+            fault: Arc::default(),
             submitting: Mutex::new(()),
             #[cfg(test)]
             capacity: OnceLock::new(),
@@ -167,4 +167,17 @@ impl Gpu {
             None => self.check().map(|()| created),
         }
     }
+}
+
+fn check_limits(info: &wgpu::AdapterInfo, limits: &wgpu::Limits) -> Result<()> {
+    if limits.max_storage_buffers_per_shader_stage < 5
+        || limits.max_compute_invocations_per_workgroup < 256
+    {
+        return Err(unusable(info, "it needs 5 storage buffers and workgroups of 256"));
+    }
+    Ok(())
+}
+
+fn unusable(info: &wgpu::AdapterInfo, why: impl std::fmt::Display) -> Error {
+    Error::NoAdapter(format!("cannot use {}: {why}", info.name))
 }
