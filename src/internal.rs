@@ -7,7 +7,6 @@ use std::sync::atomic::AtomicBool;
 
 pub use crate::Theme;
 pub use crate::cli::main;
-#[cfg(feature = "app")]
 pub use crate::render::view::Offscreen;
 pub use crate::setup::{Setup, Soup};
 

@@ -55,6 +55,8 @@ pub use geometry::{Axis, Edge, Rect, Size};
 pub use pattern::soup::Symmetry;
 pub use pattern::{Cells, Notes, Pattern};
 pub use period::{Cycle, Identity, Kind};
-pub use render::{Image, Theme};
+pub use render::{Image, Renderer, Theme};
 pub use rule::{Rule, RuleError};
 pub use search::{Lifespan, Search, SearchEntry};
+/// The version that [`Engine::from_device`] and [`Renderer`] take.
+pub use wgpu;

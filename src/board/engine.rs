@@ -57,6 +57,21 @@ impl Engine {
         Ok(Self::on_gpu(GpuSetup::new(Gpu::find(name)?)))
     }
 
+    /// The compute shader, on a device of your own, so that a [`Renderer`](crate::Renderer) can draw
+    /// into your textures. wgpu's default limits will do, and [`wgpu::Features::SUBGROUP`] makes
+    /// it faster. The device's error handlers stay yours.
+    ///
+    /// ```
+    /// # let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default())).unwrap();
+    /// # let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    /// let engine = gpulife::Engine::from_device(&device, &queue)?;
+    /// assert_eq!(engine.adapter(), Some(&*device.adapter_info().name));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn from_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
+        Ok(Self::on_gpu(GpuSetup::new(Gpu::sharing(device.clone(), queue.clone())?)))
+    }
+
     /// SIMD and threads. It needs no graphics driver.
     pub fn cpu() -> Self {
         Self::on_cpu(Level::new())

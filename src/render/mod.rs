@@ -6,12 +6,14 @@ mod heat;
 pub mod image;
 pub mod palette;
 mod raster;
+mod renderer;
 mod rgb;
 mod style;
 mod theme;
-#[cfg(feature = "app")]
+#[cfg_attr(not(feature = "app"), allow(unused_imports, reason = "some serve only the window"))]
 pub mod view;
 
+pub use renderer::Renderer;
 pub use rgb::Image;
 pub use style::PictureStyle;
 pub use theme::Theme;

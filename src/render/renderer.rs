@@ -1,0 +1,127 @@
+//! The window's view of a board, in a texture of the caller's.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Theme;
+use super::view::{Camera, Painter, Scene, ScreenPass};
+use crate::backend::gpu::Gpu;
+use crate::{Board, Engine, Error, Rect, Result};
+
+/// Draws boards into your textures. The cells of a board on its engine never leave the GPU.
+///
+/// ```
+/// # let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default())).unwrap();
+/// # let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+/// use gpulife::{Board, Engine, Overrides, Rect, Renderer, Theme, wgpu};
+///
+/// let format = wgpu::TextureFormat::Rgba8Unorm;
+/// # let texture = device.create_texture(&wgpu::TextureDescriptor {
+/// #     label: None,
+/// #     size: wgpu::Extent3d { width: 64, height: 64, depth_or_array_layers: 1 },
+/// #     mip_level_count: 1,
+/// #     sample_count: 1,
+/// #     dimension: wgpu::TextureDimension::D2,
+/// #     format,
+/// #     usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+/// #     view_formats: &[],
+/// # });
+/// let engine = Engine::from_device(&device, &queue)?;
+/// let board = Board::with_pattern(&engine, "3o!".parse()?, Overrides::default())?;
+/// let mut renderer = Renderer::new(&engine, format)?;
+/// let target = texture.create_view(&Default::default());
+/// renderer.draw(&board, Rect::new(-8, -8, 16, 16), Theme::Dark, &target)?;
+/// # Ok::<(), gpulife::Error>(())
+/// ```
+pub struct Renderer {
+    gpu: Arc<Gpu>,
+    screen: ScreenPass,
+    painter: Painter,
+}
+
+impl Renderer {
+    /// For texture views of `format`, on the device of an [`Engine::from_device`].
+    ///
+    /// Its colours are sRGB already, so the format must not convert them. Draw on an sRGB texture
+    /// through a view of [`remove_srgb_suffix`](wgpu::TextureFormat::remove_srgb_suffix).
+    pub fn new(engine: &Engine, format: wgpu::TextureFormat) -> Result<Self> {
+        let invalid = |message: &str| Error::Invalid(message.to_owned());
+        let setup = engine.gpu_setup().ok_or_else(|| invalid("a renderer needs a GPU engine"))?;
+        if format.is_srgb() {
+            return Err(invalid("a renderer needs a format without the Srgb suffix"));
+        }
+        let gpu = setup.gpu.clone();
+        Ok(Self {
+            screen: ScreenPass::new(gpu.clone(), format)?,
+            painter: Painter::new(gpu.clone()),
+            gpu,
+        })
+    }
+
+    /// Fills all of `target`, with `area` in its middle and as large as fits. Cells that are a pixel
+    /// or more are all the same whole number of pixels. The work is submitted when it returns.
+    ///
+    /// The board may be on this renderer's engine, or on any that has no GPU. A theme that shows age
+    /// and trails takes them from the earlier calls.
+    pub fn draw(
+        &mut self,
+        board: &Board,
+        area: Rect,
+        theme: Theme,
+        target: &wgpu::TextureView,
+    ) -> Result<()> {
+        if board.engine().gpu_setup().is_some_and(|setup| !Arc::ptr_eq(&setup.gpu, &self.gpu)) {
+            return Err(Error::Invalid(
+                "the board is on another GPU engine than the renderer".to_owned(),
+            ));
+        }
+        let (camera, whole) = (fitted(area, target.texture()), board.size().rect());
+        let palette = theme.palette().under(board.rule());
+        self.painter.wants_heat = palette.heat.is_some();
+        match camera.sight(whole) {
+            Some(sight) => self.painter.draw(board, sight, 0.0)?,
+            None => self.painter.picture = None,
+        }
+        // Only a view from afar is shaded by the density.
+        let (population, bounds) =
+            if camera.shows_single_cells() { (0, None) } else { board.population_and_bounds()? };
+        let scene = Scene {
+            camera,
+            corner: [0.0; 2],
+            board: whole,
+            edge: board.edge(),
+            palette,
+            mean_density: bounds.map_or(0.0, |bounds| bounds.density(population)),
+            picture: self.painter.picture.as_ref(),
+        };
+        let drawn = self.gpu.recoverably(|| {
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            drop(self.screen.draw(&mut encoder, target, &scene));
+            self.gpu.submit(encoder);
+        });
+        drawn.ok_or_else(|| {
+            Error::Invalid(
+                "the target must be a render attachment of the renderer's format, with one sample"
+                    .to_owned(),
+            )
+        })
+    }
+}
+
+fn fitted(area: Rect, texture: &wgpu::Texture) -> Camera {
+    let pixels = [texture.width(), texture.height()].map(f64::from);
+    let cells = [area.width, area.height].map(|cells| f64::from(cells.max(1)));
+    let zoom = (pixels[0] / cells[0]).min(pixels[1] / cells[1]);
+    // Anywhere further is as far off the board, and would overflow.
+    let middle = |start: i64, length: f64| start.clamp(-1 << 40, 1 << 40) as f64 + length / 2.0;
+    let mut camera = Camera::new(pixels);
+    let centre = [middle(area.x, cells[0]), middle(area.y, cells[1])];
+    camera.look_at(centre, if zoom >= 1.0 { zoom.floor() } else { zoom });
+    camera
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").field("adapter", &self.gpu.info.name).finish()
+    }
+}
