@@ -1,7 +1,8 @@
 //! What this project's own binary, benchmarks and Python package need. It is not part of the
 //! public API.
 
-use crate::{Board, Engine, Notes, Rect, Result};
+use crate::render::{PictureStyle, image};
+use crate::{Board, Engine, Error, Notes, Rect, Result};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
@@ -20,12 +21,23 @@ pub fn lazy_auto() -> Engine {
     Engine::lazy_auto()
 }
 
-/// Like `Board::save`, but setting `stop` makes it fail.
+/// Like `Board::save`, but it also takes `.png`, and setting `stop` makes it fail.
 pub fn save(board: &Board, path: &Path, notes: &Notes, stop: &AtomicBool) -> Result<()> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return image::save_png(board, path, &PictureStyle::default());
+    }
     board.save_unless(stop, path, notes)
 }
 
 /// The bounds of the cells that are not in state 0, without the cost of a hash.
 pub fn extent(board: &Board) -> Result<Option<Rect>> {
     Ok(board.population_and_extent()?.1)
+}
+
+/// As `--theme` names it.
+pub fn theme(name: &str) -> Result<Theme> {
+    clap::ValueEnum::from_str(name, true).map_err(|_| {
+        let names = Theme::ALL.map(|theme| format!("{theme:?}").to_lowercase());
+        Error::Invalid(format!("a theme is one of {}, not {name:?}", names.join(", ")))
+    })
 }

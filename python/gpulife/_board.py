@@ -17,6 +17,7 @@ from ._results import Census, CensusEntry, Cycle, Identity, Rect
 
 # Arrays move in bands, so that conversions take little memory and Ctrl+C is answered.
 _CELLS_AT_ONCE = 1 << 24
+_NOTEBOOK_PIXELS = 512
 
 
 class Board:
@@ -196,10 +197,25 @@ class Board:
             self._core.read(self._from_middle(band), array[rows])
         return array
 
+    def to_image(
+        self,
+        region: tuple[int, int, int, int] | None = None,
+        *,
+        longest_side: int = 800,
+        theme: str = "dark",
+    ) -> NDArray[np.uint8]:
+        """An RGB picture of shape ``(height, width, 3)``, as matplotlib and Pillow take it.
+
+        The default region is the board, or the live part of a mostly empty one. Where a pixel
+        holds many cells, it is shaded by their density.
+        """
+        area = None if region is None else self._from_middle(Rect(*region))
+        return self._core.image(area, longest_side, theme)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Saves as ``.rle``, ``.cells``, ``.mc``, ``.gpulife`` or ``.npy``; ``.gz`` compresses.
 
-        The file is replaced all at once, so a failure leaves the old one whole.
+        ``.png`` saves a picture. The file is replaced all at once, or not at all.
         """
         self._core.save(path)
 
@@ -247,6 +263,9 @@ class Board:
     def __repr__(self) -> str:
         shape = "open" if self._is_open else f"{self.width}x{self.height} {self.edge}"
         return f"<Board {shape}, {self.rule}, generation {self.generation}>"
+
+    def _repr_png_(self) -> bytes:
+        return self._core.png(_NOTEBOOK_PIXELS)
 
     @classmethod
     def _holding(cls, native: _native.Board, backend: str | Engine) -> Board:

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
 
 use gpulife::internal::{self, Setup, Soup};
-use gpulife::{Format, Notes, Overrides, Size};
-use numpy::{PyReadonlyArray2, PyReadwriteArray2};
+use gpulife::{Format, Notes, Overrides, Size, Theme};
+use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -168,6 +168,26 @@ impl Board {
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         let board = &*self.shared()?;
         interruptible(py, |stop| internal::save(board, &path, &self.notes, stop))
+    }
+
+    fn image<'py>(
+        &self,
+        py: Python<'py>,
+        area: Option<Area>,
+        longest_side: u32,
+        theme: &str,
+    ) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let board = &*self.shared()?;
+        let image =
+            released(py, || board.image(area.map(rect), longest_side, internal::theme(theme)?))?;
+        let shape = [image.height as usize, image.width as usize, 3];
+        PyArray1::from_vec(py, image.pixels.into_flattened()).reshape(shape)
+    }
+
+    fn png(&self, py: Python, longest_side: u32) -> PyResult<Vec<u8>> {
+        let (board, mut file) = (&*self.shared()?, Vec::new());
+        released(py, || board.image(None, longest_side, Theme::Dark)?.write_png(&mut file))?;
+        Ok(file)
     }
 
     fn snapshot(&self, py: Python) -> PyResult<Vec<u8>> {
