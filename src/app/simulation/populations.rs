@@ -17,8 +17,10 @@ impl Populations {
     pub fn add(&mut self, generation: u64, population: u64) {
         self.0.truncate(self.0.partition_point(|&(earlier, _)| earlier < generation));
         if self.0.len() == MOST_POINTS {
-            // The whole run stays, evenly thinned.
-            let spacing = (generation - self.0[0].0) / (MOST_POINTS as u64 / 2) + 1;
+            // The whole run stays, evenly thinned. A power of two keeps some of the points that the
+            // last thinning kept, where another spacing would leave ever wider gaps.
+            let span = generation - self.0[0].0;
+            let spacing = (span / (MOST_POINTS as u64 / 2) + 1).next_power_of_two();
             self.0.dedup_by_key(|(earlier, _)| *earlier / spacing);
         }
         self.0.push((generation, population));
