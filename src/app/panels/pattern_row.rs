@@ -27,15 +27,7 @@ pub fn show(
     let thumbnail = Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(THUMBNAIL, THUMBNAIL));
     match cells {
         Some(cells) => paint_thumbnail(painter, thumbnail, cells, palette),
-        None => {
-            _ = painter.text(
-                thumbnail.center(),
-                Align2::CENTER_CENTER,
-                "🗀",
-                FontId::proportional(22.0),
-                visuals.weak_text_color(),
-            )
-        }
+        None => paint_folder(painter, thumbnail),
     }
     let text = thumbnail.right_center() + vec2(8.0, 0.0);
     let mut is_cut = false;
@@ -53,6 +45,15 @@ pub fn show(
     let response =
         if is_cut { response.on_hover_text(format!("{title}\n{detail}")) } else { response };
     response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// The fonts have no such symbol.
+fn paint_folder(painter: &egui::Painter, thumbnail: Rect) {
+    let body = Rect::from_center_size(thumbnail.center() + vec2(0.0, 2.0), vec2(24.0, 16.0));
+    let tab = Rect::from_min_size(body.min - vec2(0.0, 3.0), vec2(10.0, 6.0));
+    for part in [body, tab] {
+        painter.rect_filled(part, 2, egui::Color32::GRAY);
+    }
 }
 
 fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, palette: Palette) {
