@@ -11,7 +11,6 @@ mod chooser;
 mod dialogs;
 mod display;
 mod editor;
-
 mod flight;
 mod folder;
 mod inspection;

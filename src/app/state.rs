@@ -28,9 +28,7 @@ pub struct State {
     pub speed: Speed,
     pub step_size: StepSize,
     pub settings: Settings,
-
     pub view: View,
-
     pub editor: Editor,
     pub pointer_cell: Option<Cell>,
     pub message: Option<Message>,
@@ -51,7 +49,6 @@ impl State {
             speed: Speed::default(),
             step_size: StepSize::default(),
             settings,
-
             editor: Editor::default(),
             pointer_cell: None,
             message: None,

@@ -30,7 +30,6 @@ pub enum Dialog {
     Replace(PathBuf, Purpose),
     /// The action would discard drawing.
     Unsaved(Action),
-
     Help,
 }
 
@@ -99,7 +98,6 @@ impl Dialog {
             }
             Self::Replace(path, purpose) => show_replace(ui, path, purpose, actions),
             Self::Unsaved(action) => show_unsaved(ui, action, actions),
-
             Self::Help => help::show(ui),
         }
     }
