@@ -11,7 +11,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::apply;
-use super::workbench::Workbench;
+use super::workbench::{SMALLEST_WINDOW, Workbench};
 use crate::backend::gpu::{Gpu, adapter};
 use crate::render::view::ScreenPass;
 
@@ -40,7 +40,7 @@ impl Display {
         let attributes = Window::default_attributes()
             .with_title("gpulife")
             .with_inner_size(LogicalSize::new(1100, 760))
-            .with_min_inner_size(LogicalSize::new(320, 240))
+            .with_min_inner_size(LogicalSize::<f32>::from(SMALLEST_WINDOW))
             .with_visible(false);
         let window = Arc::new(event_loop.create_window(attributes)?);
         let handle = Box::new(event_loop.owned_display_handle());

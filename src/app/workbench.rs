@@ -21,6 +21,9 @@ use crate::render::view::Scene;
 use crate::setup::Setup;
 use crate::{Engine, Result};
 
+/// In points. Every control fits in it.
+pub const SMALLEST_WINDOW: [f32; 2] = [640.0, 480.0];
+
 pub struct Workbench {
     pub model: Model,
     settings_file: Option<SettingsFile>,
@@ -121,12 +124,13 @@ impl Workbench {
             Panel::top("states").show(ui, |ui| states::show(ui, state, actions));
         }
         let fixed = |panel: Panel, size: f32| panel.resizable(false).exact_size(size);
+        let side = (ui.available_width() / 3.0).min(250.0).floor();
         self.library = state.shows_library.then(|| self.library.take().unwrap_or_default());
         if let Some(library) = &mut self.library {
-            fixed(Panel::left("library"), 250.0).show(ui, |ui| library.show(ui, state, actions));
+            fixed(Panel::left("library"), side).show(ui, |ui| library.show(ui, state, actions));
         }
         if let Some(inspection) = &state.inspection {
-            fixed(Panel::right("inspector"), 250.0)
+            fixed(Panel::right("inspector"), side)
                 .show(ui, |ui| inspector::show(ui, inspection, state, actions));
         }
         if state.settings.shows_graph {

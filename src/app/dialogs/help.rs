@@ -4,6 +4,9 @@ use egui::{Grid, ScrollArea, Ui};
 
 use crate::app::keys;
 
+/// Of two columns.
+const WIDTH: f32 = 800.0;
+
 const GESTURES: [(&str, &str); 9] = [
     ("Click", "Flip a cell"),
     ("Drag", "Paint or erase a line"),
@@ -19,7 +22,7 @@ const GESTURES: [(&str, &str); 9] = [
 /// Returns whether it was closed.
 pub fn show(ui: &mut Ui) -> bool {
     let room = ui.ctx().content_rect().size() - egui::vec2(60.0, 150.0);
-    ui.set_max_width(room.x.min(700.0));
+    ui.set_max_width(room.x.min(WIDTH));
     ui.heading("Keys and mouse");
     let [file, edit, selection, control, view] = keys::bindings().map(|(title, bindings)| {
         (
@@ -31,12 +34,14 @@ pub fn show(ui: &mut Ui) -> bool {
         )
     });
     let mouse = ("Mouse", GESTURES.map(|(gesture, effect)| (gesture.to_owned(), effect)).to_vec());
+    let mut columns = vec![vec![mouse, control, view], vec![edit, selection, file]];
+    if room.x < WIDTH {
+        columns = vec![columns.concat()];
+    }
     ScrollArea::both().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 28.0;
-            for (index, column) in
-                [vec![mouse, control, view], vec![edit, selection, file]].into_iter().enumerate()
-            {
+            for (index, column) in columns.into_iter().enumerate() {
                 Grid::new(index).spacing([16.0, 1.0]).min_row_height(17.0).show(ui, |ui| {
                     column.into_iter().for_each(|(title, rows)| section(ui, title, rows))
                 });

@@ -1,6 +1,6 @@
 //! The menus, and the buttons that run the board.
 
-use egui::{Button, DragValue, RichText, Slider, Ui};
+use egui::{Button, DragValue, RichText, ScrollArea, Slider, Ui};
 
 use crate::app::action::{Action, Actions, EditAction, FileAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
@@ -25,7 +25,11 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.horizontal_wrapped(|ui| {
         ui.visuals_mut().button_frame = false;
         for (title, bindings) in keys::bindings() {
-            ui.menu_button(format!(" {title} "), |ui| menu(ui, state, actions, title, bindings));
+            ui.menu_button(format!(" {title} "), |ui| {
+                let room = ui.ctx().content_rect().height() - 50.0;
+                let list = ScrollArea::vertical().max_height(room).min_scrolled_height(room);
+                list.show(ui, |ui| menu(ui, state, actions, title, bindings));
+            });
         }
         ui.menu_button(" Theme ", |ui| {
             for theme in Theme::ALL {

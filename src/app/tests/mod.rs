@@ -2,4 +2,5 @@ mod building;
 mod driver;
 mod editor;
 mod looking;
+mod smallest;
 mod workbench;

@@ -1,0 +1,70 @@
+//! Nothing is cut off in the smallest window.
+
+use egui::{Event, Key, Modifiers, Rect, Role};
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use super::driver::Window;
+use crate::app::workbench::SMALLEST_WINDOW;
+
+fn smallest() -> Window {
+    let mut window = Window::open(Some("pulsar"));
+    window.0.set_size(SMALLEST_WINDOW.into());
+    window.0.run_steps(3);
+    window
+}
+
+/// A list that scrolls may run past the bottom, but not past a side.
+#[track_caller]
+fn assert_all_shows(window: &mut Window, has_list: bool) {
+    window.0.run_steps(5);
+    let mut screen = Rect::from_min_size(egui::Pos2::ZERO, SMALLEST_WINDOW.into()).expand(0.5);
+    if has_list {
+        screen.max.y = f32::INFINITY;
+    }
+    for role in [Role::Button, Role::Label, Role::Slider, Role::CheckBox, Role::RadioButton] {
+        for node in window.0.query_all_by_role(role) {
+            let (name, rect) = (node.accesskit_node().label().or(node.value()), node.rect());
+            assert!(screen.contains_rect(rect), "{name:?} is at {rect}");
+        }
+    }
+}
+
+#[test]
+fn the_bars_and_panels_fit_while_a_run_has_news() {
+    let mut window = smallest();
+    window.key(Modifiers::COMMAND, Key::A);
+    window.key(Modifiers::NONE, Key::Space);
+    window.wait_for_text("Period 3 since");
+    window.key(Modifiers::NONE, Key::I);
+    window.wait_for_text("Copy the apgcode");
+    assert_all_shows(&mut window, false);
+    window.0.event(Event::Paste("x = 3, y = 1, rule = B36/S23\n3o!".to_owned()));
+    window.wait_for_text("Switch to its rule");
+    assert_all_shows(&mut window, false);
+    window.key(Modifiers::NONE, Key::L);
+    assert_all_shows(&mut window, true);
+}
+
+#[test]
+fn the_menus_and_dialogs_fit() {
+    let mut window = smallest();
+    for menu in ["File", "Edit", "Selection", "Control", "View", "Theme", "Soup"] {
+        window.choose(&format!(" {menu} "));
+        assert_all_shows(&mut window, false);
+        window.key(Modifiers::NONE, Key::Escape);
+    }
+    for (modifiers, key, longest_form) in [
+        (Modifiers::COMMAND, Key::N, Some("soup")),
+        (Modifiers::COMMAND, Key::E, Some("GIF")),
+        (Modifiers::COMMAND, Key::B, None),
+        (Modifiers::NONE, Key::U, None),
+        (Modifiers::NONE, Key::G, None),
+        (Modifiers::NONE, Key::F1, None),
+    ] {
+        window.key(modifiers, key);
+        assert!(window.workbench().model.dialog.is_some());
+        longest_form.into_iter().for_each(|choice| window.choose(choice));
+        assert_all_shows(&mut window, key == Key::F1);
+        window.key(Modifiers::NONE, Key::Escape);
+    }
+}
