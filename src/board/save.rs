@@ -57,7 +57,7 @@ impl Pattern {
     /// ```
     /// let (blinker, mut file) = ("3o!".parse::<gpulife::Pattern>()?, Vec::new());
     /// blinker.write(&mut file, gpulife::Format::Plaintext)?;
-    /// assert_eq!(file, b"OOO\n");
+    /// assert_eq!(file, b"!\nOOO\n");
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn write(&self, out: impl Write, format: Format) -> Result<()> {
