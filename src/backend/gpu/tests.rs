@@ -65,7 +65,6 @@ macro_rules! assert_same_layout {
         );
     };
 }
-#[cfg(feature = "app")]
 pub(crate) use assert_same_layout;
 
 fn step_variant(rule_name: &str, edge: Edge, shape: Shape) -> StepVariant {
