@@ -8,6 +8,10 @@ use crate::app::state::State;
 use crate::app::theme;
 use crate::words;
 
+/// In points.
+const ROOM_FOR_GENERATION: f32 = 130.0;
+const MARKS_UP: f64 = 3.5;
+
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_space(4.0);
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
@@ -35,15 +39,15 @@ fn plot(ui: &mut Ui, state: &State) {
     );
     let highest = points.iter().map(|[_, height]| *height).fold(1.0, f64::max);
     let first = points.first().map_or(0.0, |[generation, _]| *generation);
-    let whole =
-        |mark: GridMark| Some(mark.value).filter(|value| *value >= 0.0 && value.fract() == 0.0);
-    let generations = AxisHints::new_x()
-        .formatter(|mark, _| whole(mark).map_or(String::new(), |it| words::count(it as u64)));
+    let generations = AxisHints::new_x().formatter(|mark, _| words::count(mark.value as u64));
     let counts =
         AxisHints::new_y().label_spacing(10.0..=14.0).min_thickness(44.0).formatter(|mark, _| {
-            whole(mark)
-                .map_or(String::new(), |it| words::rate(if is_log { 10f64.powf(it) } else { it }))
+            match if is_log { 10f64.powf(mark.value) } else { mark.value } {
+                few @ ..1000.0 => format!("{few:.0}"),
+                many => words::rate(many),
+            }
         });
+    let marks_across = f64::from(ui.available_width() / ROOM_FOR_GENERATION).max(1.0);
     let line = Line::new("", points)
         .color(theme::accent(ui.ctx().theme()))
         .width(1.5)
@@ -52,7 +56,8 @@ fn plot(ui: &mut Ui, state: &State) {
     Plot::new("population")
         .custom_x_axes(vec![generations])
         .custom_y_axes(vec![counts])
-        .y_grid_spacer(|_| round_marks(highest))
+        .x_grid_spacer(|axis| round_marks(axis.bounds, marks_across))
+        .y_grid_spacer(|_| round_marks((0.0, highest), MARKS_UP))
         .label_formatter(|hover| {
             let (HoverPosition::NearDataPoint { position, .. }
             | HoverPosition::Elsewhere { position }) = hover;
@@ -77,9 +82,11 @@ fn plot(ui: &mut Ui, state: &State) {
         .show(ui, |plot| plot.line(line));
 }
 
-/// A few marks from 0 up, since the graph is low.
-fn round_marks(highest: f64) -> Vec<GridMark> {
+/// Round whole numbers in a range, with at most `most` steps across it.
+fn round_marks((low, high): (f64, f64), most: f64) -> Vec<GridMark> {
     let steps = (0..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
-    let step_size = { steps }.find(|step| 3.5 * step >= highest).unwrap_or(highest);
-    (0..4).map(|mark| GridMark { value: f64::from(mark) * step_size, step_size }).collect()
+    let step_size = { steps }.find(|step| most * step >= high - low).unwrap_or(high);
+    let first = (low / step_size).ceil();
+    let values = (0..=most as u32).map(|index| (first + f64::from(index)) * step_size);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
