@@ -66,13 +66,16 @@ fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, pale
     let corner = (thumbnail.center()
         - vec2(bounds.width as f32, bounds.height as f32) * scale / 2.0)
         .round();
+    // egui takes a rectangle of one pixel for a line, and may round it away.
+    let mut mesh = egui::Mesh::default();
     for (x, y, state) in cells.states() {
         let cell = Rect::from_min_size(
-            corner + vec2(x as f32, y as f32) * scale,
+            corner + (vec2(x as f32, y as f32) * scale).floor(),
             egui::Vec2::splat(scale.max(1.0)),
         );
-        painter.rect_filled(cell, 0, theme::colour(colours[usize::from(state)]));
+        mesh.add_colored_rect(cell, theme::colour(colours[usize::from(state)]));
     }
+    painter.add(mesh);
 }
 
 /// Those that match the search. `words` gives each one's name and description.
