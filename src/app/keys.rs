@@ -45,7 +45,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
     let selection = vec![
         bind(EditAction::SelectAll, "Select all", &[ctrl(Key::A)]),
         bind(EditAction::ShrinkSelection, "Shrink to fit", &[plain(Key::S)]),
-        bind(EditAction::Cancel, "Stop, or drop the paste or selection", &[plain(Key::Escape)]),
+        bind(EditAction::Cancel, "Stop, or cancel", &[plain(Key::Escape)]),
         bind(
             EditAction::EraseSelection,
             "Clear the selection",

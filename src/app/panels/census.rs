@@ -25,8 +25,11 @@ fn show_list(
     palette: Palette,
     actions: &mut Actions,
 ) {
-    let objects = words::count(census.objects.iter().map(|entry| entry.count).sum());
-    ui.label(format!("{objects} objects at generation {}", words::count(census.generation)));
+    let objects = match census.objects.iter().map(|entry| entry.count).sum() {
+        1 => "1 object".to_owned(),
+        count => format!("{} objects", words::count(count)),
+    };
+    ui.label(format!("{objects} at generation {}", words::count(census.generation)));
     ui.horizontal_wrapped(|ui| {
         actions.offer(ui, "Count again", RunAction::Census { settles_first: false });
         if census.is_settled {

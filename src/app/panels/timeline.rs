@@ -15,7 +15,8 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Actions) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(words::count(last));
             ui.spacing_mut().slider_width = ui.available_width().max(0.0);
-            let slider = Slider::new(&mut now, first..=last)
+            // An empty range would put the handle in the middle.
+            let slider = Slider::new(&mut now, first..=last.max(first.saturating_add(1)))
                 .clamping(egui::SliderClamping::Edits)
                 .smart_aim(false)
                 .trailing_fill(true)

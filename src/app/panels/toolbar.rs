@@ -74,7 +74,6 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             Button::new("Census"),
             RunAction::Census { settles_first: false },
         );
-        button(ui, state, actions, Button::new("?"), ViewAction::Help);
     });
     ui.horizontal_wrapped(|ui| {
         for tool in [Tool::Draw, Tool::Select, Tool::Pan] {
@@ -91,6 +90,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             let label = Button::new(label).selected(state.view.tracking == Some(how));
             button(ui, state, actions, label, ViewAction::ToggleTracking(how));
         }
+        ui.separator();
+        button(ui, state, actions, Button::new("?"), ViewAction::Help);
     });
     ui.add_space(1.0);
 }
