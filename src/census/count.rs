@@ -119,14 +119,16 @@ impl Counter<'_> {
     fn separate_the_rest(&mut self, stop: &AtomicBool) -> Result<()> {
         let Some(longest_period) = self.longest_period() else { return Ok(()) };
         let mut cells = self.loose.concat();
-        for &placed in &self.neighbours {
+        let mut neighbours = Vec::new();
+        for placed in mem::take(&mut self.neighbours) {
+            let start = cells.len();
             cells.extend(self.catalogue.object(placed).cells_at(0));
+            neighbours.push((placed, start..cells.len()));
         }
         let (size, edge) = (self.board.size(), self.board.edge());
         let ground = if edge == Edge::Torus { unroll(&mut cells, size) } else { size.rect() };
-        let (cells, rule) = (Cells::from_points(cells)?, self.catalogue.rule());
-        let separation =
-            Separation::of(&cells, rule, self.board.generation(), longest_period, stop)?;
+        let (all, rule) = (Cells::from_points(cells.iter().copied())?, self.catalogue.rule());
+        let separation = Separation::of(&all, rule, self.board.generation(), longest_period, stop)?;
         for object in separation.objects {
             // By a wall, or right round a torus, cells do not do what they would on the plane.
             let extent = object.path(0, 0);
@@ -142,7 +144,20 @@ impl Counter<'_> {
                 self.count_unresolved(&Vec::from_iter(object.cells_at(0)));
             }
         }
-        separation.unresolved.iter().for_each(|cells| self.count_unresolved(cells));
+        // A neighbour that did not help its group to repeat is still the object that it was.
+        let mut unresolved = FxHashSet::from_iter(separation.unresolved.iter().flatten());
+        for (placed, range) in neighbours {
+            if cells[range.clone()].iter().all(|cell| unresolved.contains(cell)) {
+                cells[range].iter().for_each(|cell| _ = unresolved.remove(cell));
+                self.count(placed);
+            }
+        }
+        for group in &separation.unresolved {
+            let rest = Vec::from_iter(group.iter().filter(|it| unresolved.contains(it)).copied());
+            if !rest.is_empty() {
+                self.count_unresolved(&rest);
+            }
+        }
         Ok(())
     }
 

@@ -146,7 +146,15 @@ fn what_is_not_an_object_on_the_plane_is_unresolved() {
         &mut wrapped(30, 30, Edge::Dead, &cells("3o!").at_origin().unwrap(), (0, -15));
     assert_eq!(list(&census(on_the_wall, 0)), "1 unresolved");
     let gun = census(&mut board(&Engine::cpu(), "gosper-gun"), 3000);
-    assert!(!gun.is_settled && list(&gun).ends_with("glider, 1 unresolved"), "{}", list(&gun));
+    assert!(!gun.is_settled && list(&gun).ends_with("1 unresolved"), "{}", list(&gun));
+}
+
+#[test]
+fn what_stands_near_a_reaction_is_still_counted() {
+    // A block and a glider, ten cells either side of an R-pentomino.
+    let near = "2o11b2o11bo$2o10b2o13bo$13bo11b3o!";
+    let counted = list(&census(&mut board(&Engine::cpu(), near), 0));
+    assert_eq!(counted, "1 unresolved, 1 glider, 1 block");
 }
 
 #[test]
