@@ -62,11 +62,13 @@ pub fn highest_state(mut cells: u64, state_bits: impl DoubleEndedIterator<Item =
     less_one + 1
 }
 
+#[inline]
 pub fn deal(plain: PlainRow) -> Row {
     let blocks = plain.map(|word| transpose(word).to_le_bytes());
     array::from_fn(|word| u32::from_le_bytes(blocks.map(|block| block[word])))
 }
 
+#[inline]
 pub fn gather(row: Row) -> PlainRow {
     array::from_fn(|block| transpose(u64::from_le_bytes(row.map(|word| word.to_le_bytes()[block]))))
 }

@@ -33,12 +33,17 @@ impl Cells {
         1 + self.state_bits.len()
     }
 
+    /// The words of `plane`, strip after strip. A plane that no cell needs has none.
+    pub(crate) fn plane(&self, plane: usize) -> &[u64] {
+        match plane {
+            0 => &self.words,
+            _ => self.state_bits.get(plane - 1).map_or(&[], Vec::as_slice),
+        }
+    }
+
     /// The word of `plane` that goes with word number `index`.
     pub(crate) fn word_in(&self, plane: usize, index: usize) -> u64 {
-        match plane {
-            0 => self.words[index],
-            _ => self.state_bits.get(plane - 1).map_or(0, |bits| bits[index]),
-        }
+        self.plane(plane).get(index).copied().unwrap_or(0)
     }
 
     /// Like `words`, but for any plane, so that some may be empty.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::ops::Range;
 
 use super::grid::{Grid, Key};
 use super::read::{cells_of, clip};
@@ -59,13 +60,14 @@ impl TileSet {
         mut take: impl FnMut(Self) -> Result<()>,
     ) -> Result<()> {
         let mut canvases: BTreeMap<Key, Canvas> = BTreeMap::new();
-        for (index, (left, y, mut word)) in cells.words().enumerate() {
-            let (mut x, y) = (left + dx, y + dy);
-            // A word may reach into several tiles.
-            while word != 0 {
-                x += i64::from(word.trailing_zeros());
-                word >>= word.trailing_zeros();
-                let key = grid.key_at(x, y);
+        let mut indices = 0..0;
+        for (left, y, words) in cells.strips() {
+            indices = indices.end..indices.end + words.len();
+            let (left, y) = (left + dx, y + dy);
+            // Finding a tile costs more than drawing its row, so a strip is drawn a tile at a time.
+            let mut end = 0;
+            while let Some(start) = first_cell_from(words, end) {
+                let key = grid.key_at(left + start as i64, y);
                 let starts_band =
                     || canvases.last_key_value().is_some_and(|(last, _)| last.row < key.row);
                 if canvases.len() >= TILES_AT_ONCE && starts_band() {
@@ -75,12 +77,12 @@ impl TileSet {
                 let canvas = canvases
                     .entry(key)
                     .or_insert_with(|| vec![[PlainRow::default(); _]; cells.planes()]);
-                let beyond = word & u64::MAX.unbounded_shl((tile.right() - x) as u32);
+                end = (tile.right() - left) as usize;
+                let position = HALO + (left + start as i64 - tile.x) as u32;
                 for (plane, rows) in canvas.iter_mut().enumerate() {
-                    let bits = cells.word_in(plane, index) >> (x - dx - left) & (word ^ beyond);
-                    tile::draw(&mut rows[(y - tile.y) as usize], HALO + (x - tile.x) as u32, bits);
+                    let (from, to) = (cells.plane(plane), &mut rows[(y - tile.y) as usize]);
+                    copy_cells(&from[indices.clone()], start..end, to, position);
                 }
-                word = beyond;
             }
         }
         Self::hand_over(canvases, &mut take)
@@ -124,5 +126,24 @@ impl TileSet {
             tiles.map(|(key, planes)| clip(grid.placed(key, 0), planes, area)).collect();
         parts.sort_unstable_by_key(|(tile, _)| (tile.y, tile.x));
         cells_of(&parts, area)
+    }
+}
+
+/// The first live cell of a strip, from `start` on. No word of a strip is empty.
+fn first_cell_from(strip: &[u64], start: usize) -> Option<usize> {
+    let index = start / 64;
+    Some(match strip.get(index)? >> (start % 64) {
+        0 => (index + 1) * 64 + strip.get(index + 1)?.trailing_zeros() as usize,
+        rest => start + rest.trailing_zeros() as usize,
+    })
+}
+
+/// Adds a `range` of a strip's cells to `row`, from `position` on.
+fn copy_cells(strip: &[u64], range: Range<usize>, row: &mut PlainRow, position: u32) {
+    let word = |index: usize| u128::from(strip.get(index).copied().unwrap_or(0));
+    for (start, position) in range.clone().step_by(64).zip((position..).step_by(64)) {
+        let bits = (word(start / 64 + 1) << 64 | word(start / 64)) >> (start % 64);
+        let beyond = u64::MAX.unbounded_shl((range.end - start) as u32);
+        tile::draw(row, position, bits as u64 & !beyond);
     }
 }
