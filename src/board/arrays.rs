@@ -1,5 +1,7 @@
 //! Cells as a program keeps them: one at a time, a byte each, or a bit each.
 
+use rayon::prelude::*;
+
 use super::Board;
 use crate::{Cells, Error, Rect, Result};
 
@@ -53,7 +55,8 @@ impl Board {
     /// ```
     pub fn read_states(&self, area: Rect, states: &mut [u8]) -> Result<()> {
         check_length(area, area.width, states)?;
-        states.fill(0);
+        // Touching a new array's pages is the slowest part, so the cores share it.
+        states.par_chunks_mut(1 << 22).for_each(|states| states.fill(0));
         self.parts(area).try_for_each(|part| part.map(|part| part.draw_bytes(area, states)))
     }
 

@@ -50,6 +50,21 @@ fn states_replace_an_area_and_read_back() {
 }
 
 #[test]
+fn an_array_that_the_cores_share_is_whole() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let area = Rect::new(-1001, -1500, 2003, 3000);
+    // Plain rows, empty rows and rows with more states follow one another.
+    let states_in_row = |y: i64| [2, 1, 2, 5, 2][(y - area.y) as usize / 600];
+    let states = Vec::from_iter(places(area).map(|(_, y)| random.u8(..states_in_row(y))));
+    let mut board = Board::new(&Engine::cpu(), Size::OPEN, Edge::Torus, rule("345/2/5")).unwrap();
+    board.write_states(area, &states).unwrap();
+    assert!(board.read(area).unwrap() == cells_of(area, &states));
+    let mut read = vec![7; states.len()];
+    board.read_states(area, &mut read).unwrap();
+    assert!(read == states);
+}
+
+#[test]
 fn a_bitmap_replaces_an_area_and_reads_back() {
     let mut random = fastrand::Rng::with_seed(1);
     for mut board in boards() {

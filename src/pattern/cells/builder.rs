@@ -47,6 +47,17 @@ impl CellsBuilder {
         })
     }
 
+    /// Like `add_moved` by nothing, but far quicker for plain cells that lie below all the others.
+    pub fn add_all(&mut self, cells: &Cells) -> Result<()> {
+        let last_row = self.in_order.last_position().map(|last| last.y);
+        if cells.planes() > 1 || cells.strips.first().map(|it| it.position.y) <= last_row {
+            return self.add_moved(cells, 0, 0);
+        }
+        self.in_order.strips.extend(&cells.strips);
+        self.in_order.words.extend(&cells.words);
+        self.check_size_with_states()
+    }
+
     pub fn add_run_of(&mut self, state: u8, x: i64, y: i64, length: i64) -> Result<()> {
         let mut planes = planes_of(state);
         while planes != 0 {

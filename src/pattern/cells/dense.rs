@@ -12,16 +12,16 @@ const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 impl Cells {
     /// `states` has a byte for each cell of `area`, in reading order. The area is not empty.
     pub(crate) fn from_bytes(area: Rect, states: &[u8]) -> Result<Self> {
-        let mut builder = CellsBuilder::default();
-        for (y, row) in (area.y..).zip(states.chunks(area.width as usize)) {
+        let rows = Vec::from_iter((area.y..).zip(states.chunks(area.width as usize)));
+        Self::of_bands(&rows, area.area(), |builder, &(y, row)| {
             for (x, chunk) in (area.x..).step_by(64).zip(row.chunks(64)) {
                 let planes = pack(padded(chunk));
                 for (plane, &word) in planes.iter().enumerate().filter(|(_, word)| **word != 0) {
                     builder.plane(plane).add_word(x, y, word)?;
                 }
             }
-        }
-        builder.finish()
+            Ok(())
+        })
     }
 
     /// `bits` has the rows of `area`, each in whole bytes, with the highest bit westmost. The area
@@ -51,7 +51,7 @@ impl Cells {
             }
             let row = &mut states[(y - area.y) as usize * width..][..width];
             let start = (x + outside - area.x) as usize;
-            merge(&mut row[start..], groups.map(u64::to_le_bytes).as_flattened());
+            merge(&mut row[start..], bytemuck::cast::<_, [u8; 64]>(groups.map(u64::to_le)));
         }
     }
 
@@ -63,7 +63,7 @@ impl Cells {
             let start = (x + outside - area.x) as usize;
             let shifted = u128::from(word >> outside) << (start % 8);
             let row = &mut bits[(y - area.y) as usize * width..][..width];
-            merge(&mut row[start / 8..], &shifted.reverse_bits().to_be_bytes());
+            merge(&mut row[start / 8..], shifted.reverse_bits().to_be_bytes());
         }
     }
 }
@@ -74,8 +74,12 @@ fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
 }
 
 #[inline]
-fn merge(row: &mut [u8], bytes: &[u8]) {
-    row.iter_mut().zip(bytes).for_each(|(old, new)| *old |= new);
+fn merge<const N: usize>(row: &mut [u8], bytes: [u8; N]) {
+    match row.first_chunk_mut::<N>() {
+        // A known length becomes a few vector instructions.
+        Some(whole) => *whole = array::from_fn(|at| whole[at] | bytes[at]),
+        None => row.iter_mut().zip(bytes).for_each(|(old, new)| *old |= new),
+    }
 }
 
 /// The word of each plane for 64 cells. `src/tile.rs` says what the planes are.

@@ -8,6 +8,7 @@ mod states;
 use std::{fmt, iter};
 
 use bytesize::ByteSize;
+use rayon::prelude::*;
 
 use crate::{Error, Rect, Result};
 pub use builder::CellsBuilder;
@@ -18,6 +19,9 @@ pub const FARTHEST: i64 = 1 << 30;
 
 /// The most memory that one set takes: room for a dense pattern 90,000 cells a side.
 pub const MOST_BYTES: u64 = 1 << 30;
+
+/// Fewer are not worth handing to another core.
+const CELLS_PER_TASK: u64 = 1 << 20;
 
 /// A set of live cells. Under a rule with more than two states, each has one from 1 to 255.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -75,9 +79,31 @@ impl Cells {
     pub(crate) fn union(mut parts: impl Iterator<Item = Result<Self>>) -> Result<Self> {
         let mut builder = CellsBuilder::with(parts.next().transpose()?.unwrap_or_default())?;
         for part in parts {
-            builder.add_moved(&part?, 0, 0)?;
+            builder.add_all(&part?)?;
         }
         builder.finish()
+    }
+
+    /// What `add` makes of `bands`, which are in reading order and cover about `cells` cells in all.
+    /// Many cells are shared among the cores.
+    pub(crate) fn of_bands<T: Sync>(
+        bands: &[T],
+        cells: u64,
+        add: impl Fn(&mut CellsBuilder, &T) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        let build = |bands: &[T]| {
+            let mut builder = CellsBuilder::default();
+            bands.iter().try_for_each(|band| add(&mut builder, band))?;
+            builder.finish()
+        };
+        match (cells / CELLS_PER_TASK) as usize {
+            0 | 1 => build(bands),
+            tasks => {
+                let parts: Vec<_> =
+                    bands.par_chunks(bands.len().div_ceil(tasks)).map(build).collect();
+                Self::union(parts.into_iter())
+            }
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -5,7 +5,6 @@ use std::array;
 use super::TileUniverse;
 use super::set::TILES_AT_ONCE;
 use crate::backend::{Placed, Slot};
-use crate::pattern::CellsBuilder;
 use crate::tile::{self, HALO, Row, TileRows};
 use crate::{Cells, Rect, Result};
 
@@ -105,8 +104,9 @@ pub(super) fn clip(tile: Placed, planes: &[TileRows], area: Rect) -> Clipped {
 
 /// `parts` are clipped to `area`, and in reading order.
 pub(super) fn cells_of(parts: &[Clipped], area: Rect) -> Result<Cells> {
-    let mut builder = CellsBuilder::default();
-    for row_of_tiles in parts.chunk_by(|a, b| a.0.y == b.0.y) {
+    let rows_of_tiles = Vec::from_iter(parts.chunk_by(|a, b| a.0.y == b.0.y));
+    let cells = parts.iter().map(|(tile, planes)| u64::from(tile.width) * planes[0].len() as u64);
+    Cells::of_bands(&rows_of_tiles, cells.sum(), |builder, &row_of_tiles| {
         let [_, lines] = row_of_tiles[0].0.part_in(area);
         for (index, y) in lines.enumerate() {
             for (tile, planes) in row_of_tiles {
@@ -120,8 +120,8 @@ pub(super) fn cells_of(parts: &[Clipped], area: Rect) -> Result<Cells> {
                 }
             }
         }
-    }
-    builder.finish()
+        Ok(())
+    })
 }
 
 /// Cuts the part of `area` that a group of tiles holds into bands that are small enough to read.

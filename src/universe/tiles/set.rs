@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::grid::{Grid, Key};
 use super::read::{cells_of, clip};
 use crate::tile::{self, HALO, PlainRow, Row, TILE, TileRows};
@@ -95,12 +97,10 @@ impl TileSet {
         let deal = |row| if row == PlainRow::default() { Row::default() } else { tile::deal(row) };
         let mut canvases = canvases.into_iter().peekable();
         while canvases.peek().is_some() {
-            let mut set = Self::default();
-            for (key, planes) in canvases.by_ref().take(TILES_AT_ONCE) {
-                set.keys.push(key);
-                set.tiles.extend(planes.into_iter().map(|rows| rows.map(deal)));
-            }
-            take(set)?;
+            let (keys, canvases): (_, Vec<Canvas>) = canvases.by_ref().take(TILES_AT_ONCE).unzip();
+            let planes = Vec::from_iter(canvases.iter().flatten());
+            let dealt = planes.par_iter().with_min_len(16).map(|rows| rows.map(deal));
+            take(Self { keys, tiles: dealt.collect() })?;
         }
         Ok(())
     }
