@@ -146,7 +146,8 @@ fn what_is_not_an_object_on_the_plane_is_unresolved() {
         &mut wrapped(30, 30, Edge::Dead, &cells("3o!").at_origin().unwrap(), (0, -15));
     assert_eq!(list(&census(on_the_wall, 0)), "1 unresolved");
     let gun = census(&mut board(&Engine::cpu(), "gosper-gun"), 3000);
-    assert!(!gun.is_settled && list(&gun).ends_with("1 unresolved"), "{}", list(&gun));
+    assert!(!gun.is_settled);
+    assert_eq!(list(&gun), "100 glider, 2 block, 1 unresolved");
 }
 
 #[test]
