@@ -43,7 +43,7 @@ impl Cells {
 
     /// The word of `plane` that goes with word number `index`.
     pub(crate) fn word_in(&self, plane: usize, index: usize) -> u64 {
-        self.plane(plane).get(index).copied().unwrap_or(0)
+        if plane < self.planes() { self.plane(plane)[index] } else { 0 }
     }
 
     /// Like `words`, but for any plane, so that some may be empty.
