@@ -50,7 +50,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Where one will be, near the middle of the board.
+/// The position of a glider near the middle of the board, `generations` from now.
 fn glider_after(board: &Board, generations: u32) -> Result<[f64; 2]> {
     let middle = Size::new(1024, 1024)?;
     let mut copy = Board::new(&Engine::cpu(), middle, Edge::Dead, board.rule())?;

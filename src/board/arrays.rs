@@ -55,7 +55,7 @@ impl Board {
     /// ```
     pub fn read_states(&self, area: Rect, states: &mut [u8]) -> Result<()> {
         check_length(area, area.width, states)?;
-        // Touching a new array's pages is the slowest part, so the cores share it.
+        // The first write to each page of a new array is slow, so the cores share the clearing.
         states.par_chunks_mut(1 << 22).for_each(|states| states.fill(0));
         self.parts(area).try_for_each(|part| part.map(|part| part.draw_bytes(area, states)))
     }

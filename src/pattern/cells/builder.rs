@@ -39,23 +39,20 @@ impl CellsBuilder {
 
     /// Where two sets overlap, the bits of their states are merged.
     pub fn add_moved(&mut self, cells: &Cells, dx: i64, dy: i64) -> Result<()> {
+        // Rows of one plane that lie below all the others are already in order, and only copied.
+        let last_row = self.in_order.last_position().map(|last| last.y);
+        let first_row = cells.strips.first().map(|strip| strip.position.y);
+        if (dx, dy) == (0, 0) && cells.planes() == 1 && first_row > last_row {
+            self.in_order.strips.extend(&cells.strips);
+            self.in_order.words.extend(&cells.words);
+            return self.check_size_with_states();
+        }
         (0..cells.planes()).try_for_each(|plane| {
             let builder = self.plane(plane);
             cells
                 .plane_words(plane)
                 .try_for_each(|(x, y, word)| builder.add_word(x + dx, y + dy, word))
         })
-    }
-
-    /// Like `add_moved` by nothing, but far quicker for plain cells that lie below all the others.
-    pub fn add_all(&mut self, cells: &Cells) -> Result<()> {
-        let last_row = self.in_order.last_position().map(|last| last.y);
-        if cells.planes() > 1 || cells.strips.first().map(|it| it.position.y) <= last_row {
-            return self.add_moved(cells, 0, 0);
-        }
-        self.in_order.strips.extend(&cells.strips);
-        self.in_order.words.extend(&cells.words);
-        self.check_size_with_states()
     }
 
     pub fn add_run_of(&mut self, state: u8, x: i64, y: i64, length: i64) -> Result<()> {

@@ -79,16 +79,16 @@ impl Cells {
     pub(crate) fn union(mut parts: impl Iterator<Item = Result<Self>>) -> Result<Self> {
         let mut builder = CellsBuilder::with(parts.next().transpose()?.unwrap_or_default())?;
         for part in parts {
-            builder.add_all(&part?)?;
+            builder.add_moved(&part?, 0, 0)?;
         }
         builder.finish()
     }
 
-    /// What `add` makes of `bands`, which are in reading order and cover about `cells` cells in all.
-    /// Many cells are shared among the cores.
+    /// Builds a set by calling `add` for each band of rows, from the top down. `area` is about how
+    /// many cells the bands cover; a large one is split among the cores.
     pub(crate) fn of_bands<T: Sync>(
         bands: &[T],
-        cells: u64,
+        area: u64,
         add: impl Fn(&mut CellsBuilder, &T) -> Result<()> + Sync,
     ) -> Result<Self> {
         let build = |bands: &[T]| {
@@ -96,7 +96,7 @@ impl Cells {
             bands.iter().try_for_each(|band| add(&mut builder, band))?;
             builder.finish()
         };
-        match (cells / CELLS_PER_TASK) as usize {
+        match (area / CELLS_PER_TASK) as usize {
             0 | 1 => build(bands),
             tasks => {
                 let parts: Vec<_> =
