@@ -4,10 +4,12 @@
 //! Such rules have no quick circuit, and their machines are built of small parts. So these squares
 //! are small, which lets the quadtree reuse more and look up less.
 
+use std::mem;
 use std::sync::Arc;
 
 use super::lookups::{Lookups, NextStates, ROW_BYTES, cell_by_cell};
 use super::square::Square;
+use super::tree::bits_of;
 use crate::Rule;
 use crate::rule::tree::Lookup;
 
@@ -78,25 +80,34 @@ fn middle_after(
         bytes[at..][..SIDE].copy_from_slice(&group.to_ne_bytes())
     };
 
-    // A row can change only beside one that has just changed, or at first beside one with cells.
-    let mut changed = 0u32;
+    // A cell can change only beside one that has just changed, or at first beside one that is not in
+    // state 0. Each row has a bit for each such cell.
+    let mut changed = [0u32; 2 * SIDE];
     for (index, quarter) in quarters.into_iter().enumerate() {
+        let x = index % 2 * SIDE;
         for (y, &group) in (index / 2 * SIDE..).zip(groups(quarter)) {
-            put(old, y * ROW_BYTES + index % 2 * SIDE, group);
-            changed |= u32::from(group != 0) << y;
+            put(old, y * ROW_BYTES + x, group);
+            changed[y] |= (bits_of(group, 0) as u32) << x;
         }
     }
     // Cells further than `margin` from the middle cannot affect it in time.
     for margin in (0..generations).rev() {
-        let (due, start) = (changed << 1 | changed | changed >> 1, SIDE / 2 - margin);
-        changed = 0;
+        let (earlier, start) = (mem::take(&mut changed), SIDE / 2 - margin);
         for y in start..2 * SIDE - start {
-            for &x in &[start, SIDE - start][..1 + usize::from(margin > 0)] {
-                let (at, is_due) = (y * ROW_BYTES + x, due >> y & 1 == 1);
+            let near = earlier[y - 1] | earlier[y] | earlier[y + 1];
+            let due = near << 1 | near | near >> 1;
+            // The two groups overlap. The eastern one is written first, and leaves the shared cells to
+            // the western one.
+            for &x in &[SIDE - start, start][usize::from(margin == 0)..] {
+                let at = y * ROW_BYTES + x;
+                let own = if x == start { 0xff << x } else { 0xff << x & !(0xff << start) };
                 let before = get(old, at);
-                let after = if is_due { next_states(&old[at - ROW_BYTES - 1..]) } else { before };
+                let mut after = before;
+                if due & own != 0 {
+                    after = next_states(&old[at - ROW_BYTES - 1..]);
+                    changed[y] |= (bits_of(after ^ before, 0) as u32) << x;
+                }
                 put(new, at, after);
-                changed |= u32::from(after != before) << y;
             }
         }
         (old, new) = (new, old);
