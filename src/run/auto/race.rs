@@ -56,6 +56,10 @@ impl Race {
         self.spent >= self.next_look
     }
 
+    pub fn has_seen_randomness(&self) -> bool {
+        self.is_random && self.next_look != FIRST_LOOK
+    }
+
     pub fn note_look(&mut self, is_random: bool) {
         (self.is_random, self.next_look) = (is_random, 2.0 * self.spent);
     }

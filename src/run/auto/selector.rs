@@ -159,6 +159,7 @@ impl EngineSelector {
         let other = if now.here == Cpu { Gpu } else { Cpu };
         let suits_gpu =
             awake >= FEWEST_SHARED_CELLS && lap.seconds / lap.batches as f64 >= SHORTEST_GPU_BATCH;
+        let suits_gpu = suits_gpu && (self.race.has_seen_randomness() || self.is_gpu_in_reach(now));
         let saving = left * (1.0 - CLEAR_LEAD * self.pace(other, awake, now) / pace);
         if now.options.contains(&other)
             && (other == Cpu || suits_gpu)
@@ -177,7 +178,7 @@ impl EngineSelector {
             self.awake_share = awake / cells_in(now.tiles.max(1));
         }
         let awake = cells_in(now.tiles) * self.awake_share;
-        let is_gpu_in_reach = now.has_looked_for_gpu || self.spent > GPU_START_UP;
+        let is_gpu_in_reach = self.is_gpu_in_reach(now);
         let rivals = now.options.iter().filter(|&&choice| choice != Gpu || is_gpu_in_reach);
         let paces = rivals.map(|&choice| (choice, self.pace(choice, awake, now)));
         let (rival, pace) = paces.min_by(|one, other| one.1.total_cmp(&other.1))?;
@@ -193,6 +194,12 @@ impl EngineSelector {
         let slack = way_back + self.race.allowance() + grace - self.deficit;
         self.lap_length = self.lap_length.min(slack).max(SHORTEST_LAP);
         (slack < 0.0).then_some(rival)
+    }
+
+    /// A run that HashLife may end at any moment does not start a GPU until it has lasted as long as
+    /// that takes.
+    fn is_gpu_in_reach(&self, now: Situation) -> bool {
+        now.has_looked_for_gpu || self.spent > GPU_START_UP
     }
 
     /// The predicted seconds for a generation on the tile engine `choice`.

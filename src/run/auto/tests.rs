@@ -214,6 +214,18 @@ fn a_board_goes_to_the_gpu_only_if_it_is_large_and_has_long_to_go() {
 }
 
 #[test]
+fn a_machine_that_hashlife_soon_finishes_does_not_wait_for_a_gpu() {
+    let run = SimulatedRun {
+        choices: &[Cpu, Gpu, HashLife],
+        is_random: false,
+        warm_up: 0.2,
+        pace: |choice, _| [100e-6, 5e-6, 1e-9][choice as usize],
+        ..SimulatedRun::SOUP
+    };
+    assert_eq!(run.simulate().1, [Cpu, HashLife]);
+}
+
+#[test]
 fn a_board_leaves_a_gpu_that_is_slower() {
     let pace = |choice, _| if choice == Gpu { 1e-3 } else { 100e-6 };
     let run = SimulatedRun { choices: &[Cpu, Gpu], pace, ..SimulatedRun::SOUP };
