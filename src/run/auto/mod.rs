@@ -62,7 +62,7 @@ impl Auto {
         let kept = board.run_memory.take().and_then(|it| (it as Box<dyn Any>).downcast().ok());
         let mut auto: Box<Self> = kept.unwrap_or_default();
         if mem::take(&mut board.came_as_tree) {
-            auto.selector.note_tree(board.rule().planes());
+            auto.selector.note_start_on_hashlife(board.rule());
         }
         let outcome = work(&mut auto, board);
         board.run_memory = Some(auto);

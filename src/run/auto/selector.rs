@@ -5,6 +5,7 @@
 //! win a `Race`. It is then kept until it has fallen behind the tiles.
 
 use super::race::Race;
+use crate::Rule;
 use crate::board::engine::table::EngineChoice::{self, Cpu, Gpu, HashLife};
 use crate::geometry::tile::TILE;
 
@@ -27,9 +28,13 @@ const MOVE_PER_TILE: f64 = 50e-6;
 const CLEAR_LEAD: f64 = 1.5;
 /// HashLife has little to gain on a caller that takes fewer generations than this at a time.
 pub const SHORTEST_HASHLIFE_STEP: u64 = 64;
-/// Extra seconds that HashLife may fall behind on a pattern from a macrocell file. Such a pattern
-/// was most likely made for HashLife, and may soon be too large to move back cheaply.
+/// Extra seconds that HashLife may fall behind on a board that starts there. Its pattern was most
+/// likely made for HashLife, and may soon be too large to move back cheaply.
 const TRUST_IN_A_TREE: f64 = 0.2;
+/// A rule table of more states seldom has a circuit, so the tiles look its cells up.
+const MOST_STATES_OF_A_QUICK_TABLE: u32 = 4;
+/// About how many times as long that takes as Life does.
+const SLOWNESS_OF_LOOKUPS: f64 = 100.0;
 const SHORTEST_LAP: f64 = 0.5e-3;
 const LONGEST_LAP: f64 = 0.25;
 /// The most seconds of lead that HashLife is credited with, which is enough for its longest steps.
@@ -132,10 +137,15 @@ impl EngineSelector {
         }
     }
 
-    /// Notes that the board starts on HashLife, because its pattern came from a macrocell file.
-    /// The tiles have not been timed, so their pace is guessed from how many `planes` the cells have.
-    pub fn note_tree(&mut self, planes: usize) {
-        (self.trust, self.corrections) = (TRUST_IN_A_TREE, [planes.pow(2) as f64; 2]);
+    /// Notes that the board starts on HashLife, because its pattern is a quadtree or a machine. The
+    /// tiles have not been timed, so their pace is guessed from the rule.
+    pub fn note_start_on_hashlife(&mut self, rule: Rule) {
+        let slowness = if rule.lookup().is_some() && rule.states() > MOST_STATES_OF_A_QUICK_TABLE {
+            SLOWNESS_OF_LOOKUPS
+        } else {
+            rule.planes().pow(2) as f64
+        };
+        (self.trust, self.corrections) = (TRUST_IN_A_TREE, [slowness; 2]);
     }
 
     /// Forgets how far HashLife is behind, because the GPU that it was compared with is not there.

@@ -36,7 +36,7 @@ impl SimulatedRun {
         let (mut seconds, mut done, mut has_looked_for_gpu) = (0.0, 0, self.start == Gpu);
         let (copying, mut rival, mut warming) = (self.tiles as f64 * 50e-6, 0, self.warm_up);
         if self.start == HashLife {
-            selector.note_tree(1);
+            selector.note_start_on_hashlife(Rule::default());
         }
         // The generations that an engine does in about `time`, and how long those take.
         let batch = |engine, from: u64, time: f64, warming: &mut f64| {
