@@ -48,7 +48,7 @@ pub struct Board {
     universe: Box<dyn Universe>,
     pub(crate) run_memory: Option<Box<dyn RunMemory>>,
     /// Whether `auto` moved the board to HashLife to load a quadtree or a machine, and it has not run since.
-    pub(crate) came_as_tree: bool,
+    pub(crate) starts_on_hashlife: bool,
 }
 
 impl Board {
@@ -71,7 +71,7 @@ impl Board {
             has_reached_border: false,
             universe,
             run_memory: None,
-            came_as_tree: false,
+            starts_on_hashlife: false,
         })
     }
 
@@ -79,7 +79,7 @@ impl Board {
     pub fn try_clone(&self) -> Result<Self> {
         let universe = self.universe.duplicate()?;
         let engine = self.engine.clone();
-        Ok(Self { engine, universe, run_memory: None, came_as_tree: false, ..*self })
+        Ok(Self { engine, universe, run_memory: None, starts_on_hashlife: false, ..*self })
     }
 
     /// What it runs on now.

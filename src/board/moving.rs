@@ -16,7 +16,14 @@ impl Board {
         universe.copy_from(&*self.universe, self.size.rect())?;
         universe.finish()?;
         let (engine, cell_updates) = (engine.clone(), 0);
-        Ok(Self { engine, universe, cell_updates, run_memory: None, came_as_tree: false, ..*self })
+        Ok(Self {
+            engine,
+            universe,
+            cell_updates,
+            run_memory: None,
+            starts_on_hashlife: false,
+            ..*self
+        })
     }
 
     /// Makes this copy of `other` equal to it again. HashLife keeps the results that it remembers.

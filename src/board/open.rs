@@ -141,7 +141,7 @@ impl Board {
             let (dx, dy) =
                 offset(source.header.anchor, cells.bounds().unwrap_or_default(), self.size)?;
             match self.paste(&cells, dx, dy) {
-                Err(Error::OutOfMemory { .. }) if std::mem::take(&mut self.came_as_tree) => {
+                Err(Error::OutOfMemory { .. }) if std::mem::take(&mut self.starts_on_hashlife) => {
                     self.move_to(&self.engine.for_new_board())?;
                     self.paste(&cells, dx, dy)
                 }
@@ -156,7 +156,7 @@ impl Board {
         if self.tile_count() == 0
             && let Some(hashlife) = self.engine.at(EngineChoice::HashLife)
         {
-            self.came_as_tree = self.move_to(&hashlife).is_ok();
+            self.starts_on_hashlife = self.move_to(&hashlife).is_ok();
         }
     }
 

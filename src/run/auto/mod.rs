@@ -61,7 +61,7 @@ impl Auto {
     pub fn with<T>(board: &mut Board, work: impl FnOnce(&mut Self, &mut Board) -> T) -> T {
         let kept = board.run_memory.take().and_then(|it| (it as Box<dyn Any>).downcast().ok());
         let mut auto: Box<Self> = kept.unwrap_or_default();
-        if mem::take(&mut board.came_as_tree) {
+        if mem::take(&mut board.starts_on_hashlife) {
             auto.selector.note_start_on_hashlife(board.rule());
         }
         let outcome = work(&mut auto, board);
