@@ -76,11 +76,14 @@ impl Board {
             Ok(Summary { population, bounds, hash }) => {
                 Ok(Overview { population, bounds, hash: Some(hash) })
             }
-            Err(Error::TooManyToHash { population }) => {
-                Ok(Overview { population, bounds: self.population_and_bounds()?.1, hash: None })
-            }
+            Err(Error::TooManyToHash { .. }) => self.overview_without_hash(),
             Err(error) => Err(error),
         }
+    }
+
+    pub(crate) fn overview_without_hash(&self) -> Result<Overview> {
+        let (population, bounds) = self.population_and_bounds()?;
+        Ok(Overview { population, bounds, hash: None })
     }
 
     /// About the most bytes that the cells in `area` would take, if they were read.

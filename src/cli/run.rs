@@ -156,7 +156,14 @@ fn report(
     search: Option<Option<Cycle>>,
     RunOptions { style, board: options, .. }: &RunOptions,
 ) -> Result<()> {
-    let (summary, engine, size) = (board.overview()?, board.engine(), board.size());
+    let (engine, size) = (board.engine(), board.size());
+    let skips_hash = !style.json && is_slow_to_hash(board)?;
+    let summary = if skips_hash { board.overview_without_hash() } else { board.overview() }?;
+    let no_hash = if skips_hash {
+        "left out to save time; --json asks for it"
+    } else {
+        "none: there are too many cells"
+    };
     let seconds = stepping.as_secs_f64();
     let rate = board.cell_updates() as f64 / seconds.max(1e-9);
     let hash = summary.hash.map(|hash| format!("{hash:016x}"));
@@ -187,7 +194,7 @@ fn report(
         ("generation", numbers::count(board.generation())),
         ("population", numbers::count(summary.population)),
         ("bounds", bounds.unwrap_or("none".to_owned())),
-        ("hash", hash.unwrap_or("none: there are too many cells".to_owned())),
+        ("hash", hash.unwrap_or(no_hash.to_owned())),
         ("board", format!("{shape}, {}, in {memory}", board.named_rule())),
         ("engine", engine_in_words(engine)),
         ("time", format!("{seconds:.3} s, {} cell updates a second", numbers::rate(rate))),
@@ -199,6 +206,14 @@ fn report(
         rows.insert(2, ("period", period_in_words(cycle)));
     }
     style.print(&json, console::table(&rows))
+}
+
+/// The hash visits each cell once for each of its planes. For a colony of self-copying loops, that takes
+/// far longer than HashLife took to grow it.
+fn is_slow_to_hash(board: &Board) -> Result<bool> {
+    Ok(!board.engine().entry.has_tiles
+        && board.rule().states() > 2
+        && board.population()? > 1 << 24)
 }
 
 fn engine_in_words(engine: &Engine) -> String {

@@ -29,10 +29,10 @@ const LANES: usize = 16;
 
 impl Tree {
     /// The exclusive-or of the keys of the cells in `layer`.
-    pub fn hash(&self, layer: Layer, simd: Level) -> Result<u64> {
+    pub fn hash(&self, layer: Layer, rule: Rule, simd: Level) -> Result<u64> {
         let (Measure { population, tiles, .. }, measures) = self.measures(layer);
         if population > ALWAYS_HASHED
-            && CpuBackend::bytes_for(tiles, Rule::default()) > machine::total_memory()
+            && CpuBackend::bytes_for(tiles, rule) > machine::total_memory()
         {
             return Err(Error::TooManyToHash { population });
         }

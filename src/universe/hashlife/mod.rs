@@ -139,9 +139,10 @@ impl Universe for HashLifeUniverse {
         let live = if has_marks { Layer::OddStates } else { Layer::OCCUPIED };
         let (population, bounds) = of(live);
         let (marks, mark_bounds) = if has_marks { of(Layer::Plane(1)) } else { (0, None) };
-        let mut hash = if with_hash { self.tree.hash(live, self.simd)? } else { 0 };
+        let mut hash = if with_hash { self.tree.hash(live, self.rule, self.simd)? } else { 0 };
         for plane in (1..self.rule.planes()).filter(|_| with_hash && !has_marks) {
-            hash ^= hash_in_plane(self.tree.hash(Layer::Plane(plane), self.simd)?, plane);
+            hash ^=
+                hash_in_plane(self.tree.hash(Layer::Plane(plane), self.rule, self.simd)?, plane);
         }
         Ok(Tally { population, bounds, hash, marks, mark_bounds })
     }
