@@ -199,6 +199,7 @@ impl Search {
         let has_failed = || failures.load(Ordering::Relaxed) >= MOST_FAILURES;
         let abandonment = Abandonment::default();
         let try_soup = |runner: &mut SoupRunner, number| {
+            runner.is_on_trial = true;
             let is_over = has_failed() || stop.load(Ordering::Relaxed);
             if !is_over && runner.run(&self.soups.get(number)) == Fate::NeverSettles {
                 failures.fetch_add(1, Ordering::Relaxed);

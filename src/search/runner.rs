@@ -23,6 +23,10 @@ fn most_cells(generation: u64) -> u64 {
     20_000 + 2 * generation
 }
 
+/// While a rule is on trial, a soup with more chunks awake than this has exploded too. Life's longest-lived
+/// soups have a few dozen, and the trail of a puffer falls asleep.
+const MOST_AWAKE_ON_TRIAL: usize = 100;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     /// It had settled by this generation.
@@ -40,12 +44,15 @@ pub struct SoupRunner {
     pub(super) soup_cells: SoupCells,
     pub(super) finder: ClusterFinder,
     pub(super) abandonment: Abandonment,
+    /// Whether the soups only test the rule, so that slow explosions need not be run to the end.
+    pub is_on_trial: bool,
 }
 
 impl SoupRunner {
     pub fn new(stepper: ChunkStepper, rule: Rule, abandonment: Abandonment) -> Self {
         Self {
             abandonment,
+            is_on_trial: false,
             catalogue: Catalogue::new(rule, 0),
             objects: Vec::new(),
             soup_cells: SoupCells::new(stepper),
@@ -72,7 +79,10 @@ impl SoupRunner {
             let is_checked = GROWTH_CHECKS.contains(&generation);
             if generation == steadiness.next_age() {
                 let population = self.soup_cells.population();
-                if population > most_cells(generation) {
+                let awake = self.soup_cells.chunks.awake().len();
+                if population > most_cells(generation)
+                    || self.is_on_trial && awake > MOST_AWAKE_ON_TRIAL
+                {
                     self.objects.push(self.catalogue.number(names::EXPLOSIVE));
                     return Some(Fate::NeverSettles);
                 }

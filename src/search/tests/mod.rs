@@ -225,3 +225,14 @@ fn a_replicator_is_recognised_early() {
     assert!(runner.objects.iter().any(|&code| runner.catalogue.code(code) == "zz_REPLICATOR"));
     assert!(runner.soup_cells.generation < 10_000);
 }
+
+#[test]
+fn a_trial_gives_up_early_on_a_soup_that_explodes_slowly_but_not_on_one_of_life() {
+    for (name, explodes) in [("DryLife", true), ("Life", false)] {
+        let search = new("a", "C1", name, 0);
+        let mut runner = search.soups.runners(Default::default())();
+        runner.is_on_trial = true;
+        assert_eq!(runner.run(&search.soups.get(0)) == Fate::NeverSettles, explodes);
+        assert!(runner.soup_cells.population() < 20_000);
+    }
+}
