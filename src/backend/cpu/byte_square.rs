@@ -4,14 +4,13 @@
 //! Such rules have no quick circuit, and their machines are built of small parts. So these squares
 //! are small, which lets the quadtree reuse more and look up less.
 
-use std::mem;
-use std::sync::Arc;
+use std::array;
 
-use super::lookups::{Lookups, NextStates, ROW_BYTES, cell_by_cell};
 use super::square::Square;
-use super::tree::bits_of;
 use crate::Rule;
 use crate::rule::tree::Lookup;
+use crate::rule::tree::decision::DecisionTree;
+use crate::rule::tree::place::{NE, NW, SE, SW};
 
 pub const SIDE: usize = 8;
 
@@ -21,96 +20,116 @@ pub fn groups(square: &Square) -> &[u64] {
 }
 
 pub fn from_groups(group: impl Fn(usize) -> u64) -> Square {
-    bytemuck::cast::<[u64; 16], Square>(std::array::from_fn(
-        |y| if y < SIDE { group(y) } else { 0 },
-    ))
+    bytemuck::cast::<[u64; 16], Square>(array::from_fn(|y| if y < SIDE { group(y) } else { 0 }))
 }
 
-#[derive(Clone)]
-pub enum ByteStepper {
-    Tree(Arc<Lookups>),
-    CellByCell(Rule),
-}
+/// Four squares: 16 by 16 cells in reading order, so that a byte can number any of them.
+type Grid = [u8; 256];
+/// A bit for each cell of a `Grid`. A word holds four rows.
+type CellSet = [u64; 4];
 
-/// A thread's working memory: two generations of 16 by 16 cells.
-pub struct ByteScratch([[u8; 2 * SIDE * ROW_BYTES]; 2]);
-
-impl Default for ByteScratch {
-    fn default() -> Self {
-        Self([[0; _]; 2])
+/// For each distance up to 3, the cells that are at most that far from the middle square.
+const NEAR_MIDDLE: [CellSet; 4] = {
+    let (mut sets, mut index) = ([[0; 4]; 4], 0);
+    while index < 4 * 256 {
+        let (distance, x, y) = (index / 256, index % 16, index / 16 % 16);
+        let (first, last) = (SIDE / 2 - distance, SIDE / 2 + SIDE - 1 + distance);
+        let is_near = first <= x && x <= last && first <= y && y <= last;
+        sets[distance][y / 4] |= (is_near as u64) << (index % 64);
+        index += 1;
     }
+    sets
+};
+
+/// Most of a machine is at rest, so this looks up only the cells that might change.
+#[derive(Clone)]
+pub struct ByteStepper {
+    rule: Rule,
+    /// The rule's tree, if it has one, and how far each of its inputs is from the cell in a `Grid`.
+    tree: Option<(&'static DecisionTree, Vec<u8>)>,
+    heeds_corners: bool,
+    /// Whether each state can make a cell change. One with no such state beside it stays as it is.
+    is_active: [bool; 256],
 }
 
 impl ByteStepper {
     /// The rule must have range 1.
     pub fn new(rule: Rule) -> Self {
-        match rule.lookup() {
-            Some(Lookup::Tree(tree)) => Self::Tree(Lookups::new(tree, rule.states()).into()),
-            _ => Self::CellByCell(rule),
+        let tree = if let Some(Lookup::Tree(tree)) = rule.lookup() { Some(tree) } else { None };
+        let quiet = tree.map_or(vec![0], |tree| tree.quiet_states(rule.states()));
+        let is_corner = |place: &usize| [NW, NE, SW, SE].contains(place);
+        Self {
+            rule,
+            tree: tree.map(|tree| (tree, tree.inputs.iter().copied().map(offset).collect())),
+            heeds_corners: tree.is_none_or(|tree| tree.inputs.iter().any(is_corner)),
+            is_active: array::from_fn(|state| !quiet.contains(&(state as u8))),
         }
     }
 
     /// The middle of four squares, given in reading order, after at most four generations.
-    pub fn middle_after(
-        &self,
-        quarters: [&Square; 4],
-        generations: usize,
-        scratch: &mut ByteScratch,
-    ) -> Square {
-        match self {
-            Self::Tree(tree) => {
-                middle_after(quarters, generations, scratch, |it| tree.next_states(it))
-            }
-            Self::CellByCell(rule) => middle_after(quarters, generations, scratch, |bytes| {
-                cell_by_cell(bytes, |cells| rule.next_state(cells))
+    pub fn middle_after(&self, quarters: [&Square; 4], generations: usize) -> Square {
+        let halves: [u64; 32] = array::from_fn(|half| {
+            let (y, east) = (half / 2, half % 2);
+            groups(quarters[y / SIDE * 2 + east])[y % SIDE]
+        });
+        let mut grid: Grid = bytemuck::cast(halves);
+        match &self.tree {
+            Some((tree, offsets)) => self.advance(&mut grid, generations, |grid, cell| {
+                let branch = |offset: u8| usize::from(grid[usize::from(cell.wrapping_add(offset))]);
+                offsets.iter().fold(tree.root, |node, &at| tree.entries[node as usize + branch(at)])
+                    as u8
+            }),
+            None => self.advance(&mut grid, generations, |grid, cell| {
+                self.rule.next_state(array::from_fn(|place| {
+                    grid[usize::from(cell.wrapping_add(offset(place)))]
+                }))
             }),
         }
+        from_groups(|y| {
+            bytemuck::pod_read_unaligned(&grid[(SIDE / 2 + y) * 16 + SIDE / 2..][..SIDE])
+        })
+    }
+
+    #[inline(always)]
+    fn advance(&self, grid: &mut Grid, generations: usize, next_state: impl Fn(&Grid, u8) -> u8) {
+        // At first a cell can change only beside an active one, and then only beside one that has changed.
+        let mut causes = CellSet::default();
+        for (index, group) in grid.as_chunks::<8>().0.iter().enumerate() {
+            let active = (0..8).map(|x| u64::from(self.is_active[usize::from(group[x])]) << x);
+            causes[index / 8] |= active.sum::<u64>() << (index % 8 * 8);
+        }
+        // Cells further than this from the middle cannot affect it in time.
+        for distance in (0..generations).rev() {
+            let (old, due) = (*grid, self.beside(causes));
+            for word in 0..4 {
+                let (mut waiting, mut changed) = (due[word] & NEAR_MIDDLE[distance][word], 0);
+                while waiting != 0 {
+                    let bit = waiting.trailing_zeros();
+                    let cell = (word as u32 * 64 + bit) as u8;
+                    let state = next_state(&old, cell);
+                    changed |= u64::from(state != old[usize::from(cell)]) << bit;
+                    grid[usize::from(cell)] = state;
+                    waiting &= waiting - 1;
+                }
+                causes[word] = changed;
+            }
+        }
+    }
+
+    /// The cells and their neighbours. It is wrong in the outermost columns, which are never stepped.
+    #[inline(always)]
+    fn beside(&self, cells: CellSet) -> CellSet {
+        let across = cells.map(|word| word << 1 | word | word >> 1);
+        let moved = if self.heeds_corners { across } else { cells };
+        array::from_fn(|word| {
+            let from_above = if word > 0 { moved[word - 1] >> 48 } else { 0 };
+            let from_below = if word < 3 { moved[word + 1] << 48 } else { 0 };
+            across[word] | moved[word] << 16 | moved[word] >> 16 | from_above | from_below
+        })
     }
 }
 
-fn middle_after(
-    quarters: [&Square; 4],
-    generations: usize,
-    ByteScratch([first, second]): &mut ByteScratch,
-    next_states: impl Fn(&[u8]) -> u64,
-) -> Square {
-    let (mut old, mut new) = (first, second);
-    let get = |bytes: &[u8], at: usize| bytemuck::pod_read_unaligned::<u64>(&bytes[at..][..SIDE]);
-    let put = |bytes: &mut [u8], at: usize, group: u64| {
-        bytes[at..][..SIDE].copy_from_slice(&group.to_ne_bytes())
-    };
-
-    // A cell can change only beside one that has just changed, or at first beside one that is not in
-    // state 0. Each row has a bit for each such cell.
-    let mut changed = [0u32; 2 * SIDE];
-    for (index, quarter) in quarters.into_iter().enumerate() {
-        let x = index % 2 * SIDE;
-        for (y, &group) in (index / 2 * SIDE..).zip(groups(quarter)) {
-            put(old, y * ROW_BYTES + x, group);
-            changed[y] |= (bits_of(group, 0) as u32) << x;
-        }
-    }
-    // Cells further than `margin` from the middle cannot affect it in time.
-    for margin in (0..generations).rev() {
-        let (earlier, start) = (mem::take(&mut changed), SIDE / 2 - margin);
-        for y in start..2 * SIDE - start {
-            let near = earlier[y - 1] | earlier[y] | earlier[y + 1];
-            let due = near << 1 | near | near >> 1;
-            // The two groups overlap. The eastern one is written first, and leaves the shared cells to
-            // the western one.
-            for &x in &[SIDE - start, start][usize::from(margin == 0)..] {
-                let at = y * ROW_BYTES + x;
-                let own = if x == start { 0xff << x } else { 0xff << x & !(0xff << start) };
-                let before = get(old, at);
-                let mut after = before;
-                if due & own != 0 {
-                    after = next_states(&old[at - ROW_BYTES - 1..]);
-                    changed[y] |= (bits_of(after ^ before, 0) as u32) << x;
-                }
-                put(new, at, after);
-            }
-        }
-        (old, new) = (new, old);
-    }
-    from_groups(|y| get(old, (SIDE / 2 + y) * ROW_BYTES + SIDE / 2))
+/// What to add to a cell's number in a `Grid`, modulo 256, to get to one of the three by three places.
+fn offset(place: usize) -> u8 {
+    ((place / 3 * 16 + place % 3) as u8).wrapping_sub(17)
 }

@@ -21,15 +21,9 @@ fn offset(place: usize) -> usize {
 
 impl NextStates for LineMatcher {
     fn next_states(&self, bytes: &[u8]) -> u64 {
-        cell_by_cell(bytes, |cells| self.next_state(cells))
+        let around = |cell: usize| std::array::from_fn(|place| bytes[cell + offset(place)]);
+        u64::from_ne_bytes(std::array::from_fn(|cell| self.next_state(around(cell))))
     }
-}
-
-/// Does the work of `NextStates` with a function of one cell's three by three neighbourhood.
-#[inline(always)]
-pub fn cell_by_cell(bytes: &[u8], next_state: impl Fn([u8; 9]) -> u8) -> u64 {
-    let around = |cell: usize| std::array::from_fn(|place| bytes[cell + offset(place)]);
-    u64::from_ne_bytes(std::array::from_fn(|cell| next_state(around(cell))))
 }
 
 /// A decision tree whose nodes each ask about as many inputs as fit in a byte together.

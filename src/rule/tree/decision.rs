@@ -3,7 +3,9 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::place::CENTRE;
 
 /// The limit on a tree's entries, counted before equal branches are merged.
 const MOST_ENTRIES: usize = 1 << 24;
@@ -71,5 +73,41 @@ impl DecisionTree {
         let follow =
             |node: u32, &input: &usize| self.entries[node as usize + usize::from(cells[input])];
         self.inputs.iter().fold(self.root, follow) as u8
+    }
+
+    /// Some states, from 0 on, such that a cell stays as it is while it and its neighbours all have them.
+    /// They are a machine's wires, or the trail of an ant.
+    pub fn quiet_states(&self, states: u32) -> Vec<u8> {
+        /// Proving more would take long, and would seldom save more.
+        const MOST: usize = 32;
+        let mut quiet = Vec::new();
+        for state in (0..=u8::MAX).take(states as usize) {
+            quiet.push(state);
+            if quiet.len() > MOST
+                || !self.keeps_centre(&quiet, self.root, 0, 0, &mut FxHashSet::default())
+            {
+                quiet.pop();
+            }
+        }
+        quiet
+    }
+
+    /// Whether every path from `node` through `states` ends in the middle cell's own state. That is
+    /// `centre`, once the path has asked for it.
+    fn keeps_centre(
+        &self,
+        states: &[u8],
+        node: u32,
+        depth: usize,
+        centre: u8,
+        visited: &mut FxHashSet<(u32, u8)>,
+    ) -> bool {
+        let Some(&place) = self.inputs.get(depth) else { return node == u32::from(centre) };
+        !visited.insert((node, centre))
+            || states.iter().rev().all(|&state| {
+                let next = self.entries[node as usize + usize::from(state)];
+                let centre = if place == CENTRE { state } else { centre };
+                self.keeps_centre(states, next, depth + 1, centre, visited)
+            })
     }
 }

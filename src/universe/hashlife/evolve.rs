@@ -11,12 +11,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::{array, hint};
 
-use super::leaf::{LeafScratch, LeafStepper};
+use super::leaf::LeafStepper;
 use super::node::{Id, Quarters, Span};
 use super::store::{Full, Store, Writer};
 use super::table;
 use crate::backend::cpu::prefetch;
-use crate::backend::cpu::square::Square;
+use crate::backend::cpu::square::{Square, SquareScratch};
 use crate::platform::clock::Instant;
 
 /// A node of a lower level is too little work to be worth telling other threads about.
@@ -57,7 +57,7 @@ pub fn attempt(
             store,
             writer: store.writer(),
             stepper,
-            scratch: LeafScratch::default(),
+            scratch: SquareScratch::default(),
             leaf_level: store.format.level(),
             has_company: threads > 1,
             is_over: &is_over,
@@ -102,7 +102,7 @@ struct Evolver<'a> {
     store: &'a Store,
     writer: Writer<'a>,
     stepper: &'a LeafStepper,
-    scratch: LeafScratch,
+    scratch: SquareScratch,
     leaf_level: u32,
     has_company: bool,
     is_over: &'a AtomicBool,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use crate::Rule;
-use crate::backend::cpu::byte_square::{self, ByteScratch, ByteStepper};
+use crate::backend::cpu::byte_square::{self, ByteStepper};
 use crate::backend::cpu::square::{Square, SquareRows, SquareScratch, SquareStepper};
 use crate::backend::cpu::tree::{bits_of, bytes_of};
 use crate::geometry::tile::MOST_PLANES;
@@ -94,18 +94,14 @@ impl LeafFormat {
 #[derive(Clone)]
 pub enum LeafStepper {
     Bits(SquareStepper),
-    Bytes(ByteStepper),
+    Bytes(Box<ByteStepper>),
 }
-
-/// A thread's working memory.
-#[derive(Default)]
-pub struct LeafScratch(SquareScratch, Option<Box<ByteScratch>>);
 
 impl LeafStepper {
     pub fn new(simd: Level, rule: Rule) -> Self {
         match LeafFormat::of(rule) {
             LeafFormat::Bits => Self::Bits(SquareStepper::new(simd, rule)),
-            LeafFormat::Bytes { .. } => Self::Bytes(ByteStepper::new(rule)),
+            LeafFormat::Bytes { .. } => Self::Bytes(ByteStepper::new(rule).into()),
         }
     }
 
@@ -115,13 +111,11 @@ impl LeafStepper {
         &self,
         quarters: [&Square; 4],
         generations: Range<usize>,
-        LeafScratch(bits, bytes): &mut LeafScratch,
+        scratch: &mut SquareScratch,
     ) -> Square {
         match self {
-            Self::Bits(stepper) => stepper.middle_after(quarters, generations, bits),
-            Self::Bytes(stepper) => {
-                stepper.middle_after(quarters, generations.len(), bytes.get_or_insert_default())
-            }
+            Self::Bits(stepper) => stepper.middle_after(quarters, generations, scratch),
+            Self::Bytes(stepper) => stepper.middle_after(quarters, generations.len()),
         }
     }
 }
