@@ -6,7 +6,6 @@ use super::footprint::Footprint;
 use super::node::Id;
 use super::store::{Full, Store, Writer};
 use super::tree::Tree;
-use crate::backend::cpu::square::SquareRows;
 use crate::geometry::key::{Seed, soup_state};
 use crate::geometry::tile::planes_of;
 use crate::{Cells, Rect, Result};
@@ -14,8 +13,8 @@ use crate::{Cells, Rect, Result};
 /// Keeps the cells that wait to go into the tree to a few megabytes.
 const LEAVES_AT_ONCE: usize = 1 << 16;
 
-/// A leaf's column and row in the root, a plane, and cells for that.
-type LeafEdit = (([u32; 2], usize), SquareRows);
+/// A leaf's place in the order of a walk through the tree, and its new rows, plane after plane.
+type LeafEdit<'a> = (u64, &'a [u32]);
 
 /// Gives a plane's new row, from its old one, the edit's, and which of the row's cells the edit has.
 pub type Blend = fn(u32, u32, u32) -> u32;
@@ -26,7 +25,9 @@ impl Tree {
     pub fn stamp(&mut self, cells: &Cells, dx: i64, dy: i64, blend: Blend) -> Result<()> {
         let (footprint, mut root) = (self.footprint, self.root);
         let (side, leaf_level) = (footprint.format.side(), footprint.format.level());
-        let mut edits = FxHashMap::<([u32; 2], usize), SquareRows>::default();
+        // Each leaf's rows are together in `rows`, from the index that `starts` has for it.
+        let (mut starts, mut rows) = (FxHashMap::<[u32; 2], usize>::default(), Vec::new());
+        let rows_per_leaf = cells.planes() * side;
         let mut words = cells.words().enumerate().peekable();
         while let Some((index, (x, cells_y, _))) = words.next() {
             let (x, y) = (x + dx - footprint.x, (cells_y + dy - footprint.y) as usize);
@@ -36,21 +37,27 @@ impl Tree {
                     let bits = (rest & ((1 << side) - 1)) as u32;
                     if bits != 0 {
                         let leaf = [column as u32, (y >> leaf_level) as u32];
-                        edits.entry((leaf, plane)).or_default()[y & (side - 1)] |= bits;
+                        let start = *starts.entry(leaf).or_insert_with(|| {
+                            rows.resize(rows.len() + rows_per_leaf, 0);
+                            rows.len() - rows_per_leaf
+                        });
+                        rows[start + plane * side + (y & (side - 1))] |= bits;
                     }
                     rest >>= side;
                 }
             }
             let leaf_row = |y: i64| (y + dy - footprint.y) >> leaf_level;
             let is_last = |&(_, (_, next_y, _)): &(usize, (i64, i64, u64))| {
-                edits.len() >= LEAVES_AT_ONCE && leaf_row(next_y) > leaf_row(cells_y)
+                starts.len() >= LEAVES_AT_ONCE && leaf_row(next_y) > leaf_row(cells_y)
             };
             if words.peek().is_none_or(is_last) {
-                let mut all: Vec<LeafEdit> = edits.drain().collect();
-                all.sort_by_cached_key(|&((leaf, plane), _)| (z_order(leaf), plane));
+                let edit = |(leaf, start)| (z_order(leaf), &rows[start..start + rows_per_leaf]);
+                let mut all: Vec<LeafEdit> = starts.drain().map(edit).collect();
+                all.sort_unstable_by_key(|&(place, _)| place);
                 root = self.build(root, |writer, root| {
                     apply_edits(writer, root, footprint.level, &all, blend)
                 })?;
+                rows.clear();
             }
         }
         self.root = root;
@@ -98,20 +105,19 @@ fn apply_edits(
     mut edits: &[LeafEdit],
     blend: Blend,
 ) -> Result<Id, Full> {
-    let Some((_, edited)) = edits.first() else { return Ok(node) };
-    let leaf_level = writer.store.format.level();
+    let Some(&(_, edited)) = edits.first() else { return Ok(node) };
+    let (leaf_level, side) = (writer.store.format.level(), writer.store.format.side());
     if level == leaf_level {
         return writer.changed_leaf(node, |plane, rows| {
-            let new = edits.iter().find(|edit| edit.0.1 == plane).map_or(&[0; _], |edit| &edit.1);
-            (0..rows.len()).for_each(|y| rows[y] = blend(rows[y], new[y], edited[y]));
+            let new = |y: usize| edited.get(plane * side + y).copied().unwrap_or(0);
+            (0..side).for_each(|y| rows[y] = blend(rows[y], new(y), edited[y]));
         });
     }
-    let (quarters, bit) = (writer.store.quarters(node), level - 1 - leaf_level);
-    let quarter_of = |[column, row]: [u32; 2]| (column >> bit & 1 | (row >> bit & 1) << 1) as usize;
+    let (quarters, shift) = (writer.store.quarters(node), 2 * (level - 1 - leaf_level));
     writer.branch_of(|writer, index| {
         let own;
         (own, edits) =
-            edits.split_at(edits.partition_point(|&((leaf, _), _)| quarter_of(leaf) <= index));
+            edits.split_at(edits.partition_point(|&(place, _)| place >> shift & 3 <= index as u64));
         apply_edits(writer, quarters[index], level - 1, own, blend)
     })
 }
