@@ -8,6 +8,9 @@ use crate::pattern::{Anchor, Content, Header, Quadtree, ReadOptions, Source};
 use crate::universe::tiles::TileUniverse;
 use crate::{Cells, Edge, Error, Notes, Pattern, Rect, Result, Rule, Size};
 
+/// The most cells in the bounds of a pattern that counts as small.
+const LARGEST_SEED: u64 = 1 << 14;
+
 /// A quadtree with fewer nodes is quick to load into HashLife, and to move to another engine later.
 const FEW_NODES: u64 = 1 << 20;
 
@@ -133,9 +136,12 @@ impl Board {
         let is_one_part = parts.size_hint().1 == Some(1);
         for part in parts {
             let cells = if loses_marks { part?.odd_states() } else { part }?;
-            // A sparse pattern under a rule table is most likely a machine, which suits HashLife.
+            // A sparse or small pattern under a rule table is most likely a machine, an ant or a
+            // loop, which suit HashLife.
             let area = cells.bounds().map_or(0, |bounds| bounds.area());
-            if self.rule.lookup().is_some() && is_one_part && cells.population() < area / 4 {
+            let suits_hashlife =
+                cells.population() < area / 4 || (1..=LARGEST_SEED).contains(&area);
+            if self.rule.lookup().is_some() && is_one_part && suits_hashlife {
                 self.start_on_hashlife();
             }
             let (dx, dy) =

@@ -333,5 +333,6 @@ fn a_run_finishes_under_a_limit_that_only_one_engine_can_keep_to() {
 fn a_machine_under_a_rule_table_starts_on_hashlife() {
     let start =
         |runs| board(&Engine::auto_with(None), &format!("x = 0, y = 0, rule = WireWorld\n{runs}"));
-    assert_eq!(["BA9C9$C!", "3C$3C!"].map(|runs| start(runs).engine().name()), ["hashlife", "cpu"]);
+    let engines = ["BA900C900$C!", "3C$3C!", "20000C!"].map(|runs| start(runs).engine().name());
+    assert_eq!(engines, ["hashlife", "hashlife", "cpu"]);
 }
