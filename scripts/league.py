@@ -27,8 +27,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 GOLLY = Path(os.environ.get("GOLLY", "/usr/share/golly"))
-COLUMNS = ["auto", "cpu", "hashlife", "gpu", "bgolly", "apgluxe"]
-ENGINES = COLUMNS[1:4]
+ENGINES = ["cpu", "hashlife", "gpu"]
+# Larger results are compared by their populations alone.
+MOST_COMPARED_CELLS = 10_000_000
 GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o"  # noqa: E501
 
 
@@ -93,7 +94,8 @@ def cells_of(runs: str, left: int, top: int) -> set[tuple[int, int]]:
 
 
 def league(folder: Path) -> Iterator[Row]:
-    for rule, size, generations in [("Life", 4096, 10_000), ("/2/3", 4096, 3000)]:
+    soups = [("Life", 8192, 6000), ("/2/3", 8192, 2500), ("Bosco", 4096, 1000)]
+    for rule, size, generations in soups:
         soup = ["run", "--soup", "0.5", "--size", str(size), "--rule", rule]
         yield Row(f"{size}² soup, {rule}", soup, generations)
     yield Row("acorn", ["run", "acorn"], 5206)
@@ -108,9 +110,9 @@ def league(folder: Path) -> Iterator[Row]:
     yield pattern("Self-Rep/Devore/Devore-rep.rle", 1 << 24, "RuleLoader")
     yield pattern("Self-Rep/Codd/golly-constructor.rle.gz", 1 << 20, "RuleLoader")
     yield pattern("Loops/Langtons-Loops.rle", 1 << 14, "RuleLoader")
-    for rule, soups in [("Life", 20_000), ("HighLife", 1000)]:
-        search = ["search", "--soups", str(soups), "--root", "k_gpulife", "--rule", rule]
-        yield Row(f"search of {soups:,} soups, {rule}", search)
+    for rule, count in [("Life", 20_000), ("Life", 1000), ("HighLife", 1000)]:
+        search = ["search", "--soups", str(count), "--root", "k_gpulife", "--rule", rule]
+        yield Row(f"search of {count:,} soups, {rule}", search)
 
 
 def mixtures(folder: Path) -> Iterator[Row]:
@@ -131,7 +133,8 @@ def mixtures(folder: Path) -> Iterator[Row]:
 
 def golly(_: Path) -> Iterator[Row]:
     for file in sorted((GOLLY / "Patterns").rglob("*")):
-        if not re.search(r"\.(rle|mc|mcl)(\.gz)?$", file.name):
+        is_life = file.relative_to(GOLLY / "Patterns").parts[0] in ["Life", "HashLife"]
+        if is_life or not re.search(r"\.(rle|mc|mcl)(\.gz)?$", file.name):
             continue
         for algorithm in ["HashLife", "QuickLife", "Generations", "JvN", "RuleLoader"]:
             loaded = subprocess.run(bgolly(algorithm, 1, file), capture_output=True, check=False)
@@ -150,15 +153,15 @@ def bgolly(algorithm: str, generations: int, file: str | Path) -> list[str]:
 def play(row: Row, options: argparse.Namespace, folder: Path) -> dict[str, Outcome]:
     """Runs a row on everything that can, and exits if two results differ."""
     gpulife = str(options.gpulife.resolve())
-    ours = [gpulife, *row.arguments, "--json"]
+    ours = [gpulife, *row.arguments]
     ours += ["-g", str(row.generations)] if row.generations else []
     outcomes: dict[str, Outcome] = {}
     if row.algorithm and shutil.which("bgolly"):
         start = timed([gpulife, *row.arguments, "--json", "-g", "0"], options.limit, folder).output
         last = row.generations + json.loads(start or '{"generation": 0}')["generation"]
-        command = bgolly(row.algorithm, row.generations, row.arguments[1])
-        command[command.index("-m") + 1] = str(last)
-        outcomes["bgolly"] = timed(command, options.limit, folder)
+        golly_command = bgolly(row.algorithm, row.generations, row.arguments[1])
+        golly_command[golly_command.index("-m") + 1] = str(last)
+        outcomes["bgolly"] = timed(golly_command, options.limit, folder)
         if options.suite == "golly" and (start is None or outcomes["bgolly"].output is None):
             return {}
     outcomes["auto"] = timed(ours, options.limit, folder)
@@ -172,16 +175,27 @@ def play(row: Row, options: argparse.Namespace, folder: Path) -> dict[str, Outco
         outcomes["apgluxe"] = timed(command, options.limit, folder)
 
     texts = (outcomes[name].output for name in ["auto", *ENGINES] if name in outcomes)
-    reports = [json.loads(text) for text in texts if text]
+    reports = [dict(re.findall(r"^(\w+)  +(.*)", text, re.MULTILINE)) for text in texts if text]
     if len({report.get("hash") for report in reports}) > 1:
         sys.exit(f"{row.name}: the engines' hashes differ")
     theirs = outcomes["bgolly"].output if "bgolly" in outcomes else None
     # Golly counts a History rule's marks too.
-    if theirs and reports and not reports[0]["rule"].endswith("History"):
-        population = int(theirs.split()[-1].replace(",", ""))
+    if theirs and reports and "History" not in reports[0]["board"]:
+        population = theirs.split()[-1]
         if population != reports[0]["population"]:
             sys.exit(f"{row.name}: bgolly has {population} cells")
+        if options.cells and int(population.replace(",", "")) <= MOST_COMPARED_CELLS:
+            timed([*golly_command[:-1], "-o", "theirs.rle", row.arguments[1]], 600, folder)
+            reread = [gpulife, "run", "theirs.rle", "-g", "0", "--rules", f"{GOLLY}/Rules"]
+            if runs_of(ours, folder) != runs_of(reread, folder):
+                sys.exit(f"{row.name}: bgolly has other cells")
     return outcomes
+
+
+def runs_of(command: list[str], folder: Path) -> list[str]:
+    """The body of the RLE that a run ends with."""
+    text = subprocess.check_output([*command, "-o", "-"], cwd=folder, stderr=subprocess.DEVNULL)
+    return text.decode().split("\nx = ")[1].split("!")[0].splitlines()[1:]
 
 
 def shown(outcome: Outcome | None) -> str:
@@ -227,6 +241,7 @@ def main() -> None:
     parser.add_argument("--engines", nargs="*", choices=ENGINES, default=ENGINES[:2])
     parser.add_argument("--limit", type=float, default=60, help="seconds for any one command")
     parser.add_argument("--only", default="", help="a regular expression for the rows' names")
+    parser.add_argument("--cells", action="store_true", help="compare each cell with bgolly's")
     parser.add_argument("--busy", action="store_true", help="keep another process on each core")
     options = parser.parse_args()
     spin = [sys.executable, "-c", "while True: pass"]
