@@ -1,5 +1,5 @@
 //! Random rule tables, against what bgolly made of them. The data come from
-//! `scripts/compare_tables.py --tables 21 --keep tests/data/tables.txt`, and cover every symmetry.
+//! `scripts/check_tables.py --tables 21 --keep tests/data/tables.txt`, and cover every symmetry.
 
 use crate::rule::tree::Lookup;
 use crate::testing::{all_cells, board, both_engines, cells, one_in};
