@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::change::Change;
 use super::detector::{DetectionMode, Detector};
 use super::edits::UserEdit;
-use super::history::{self, Change, History};
+use super::history::{self, History};
 use super::timeline::Timeline;
 use crate::board::Saved;
 use crate::board::setup::Setup;

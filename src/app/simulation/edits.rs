@@ -1,6 +1,6 @@
 //! The changes that a user makes to a board, other than by drawing.
 
-use super::history::Change;
+use super::change::Change;
 use super::paste::{self, PasteMode};
 use crate::board::setup::Soup;
 use crate::pattern::rule_line::{RuleLine, Surface};

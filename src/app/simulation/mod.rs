@@ -1,5 +1,6 @@
 //! The thread that owns the board. The window sends it commands, and reads its latest status.
 
+mod change;
 mod clock;
 mod detector;
 mod document;

@@ -1,0 +1,69 @@
+//! What it takes to reverse one edit.
+
+use std::sync::Arc;
+
+use super::history::BUDGET;
+use crate::board::Saved;
+use crate::{Board, Cells, Rect, Result, Rule};
+
+/// Applying a change returns the change that reverses it.
+pub enum Change {
+    /// Cells with the states to give them, and the states that they have.
+    Drawn {
+        wanted: Vec<(i64, i64, u8)>,
+        present: Vec<(i64, i64, u8)>,
+    },
+    Areas(Vec<(Rect, Cells)>),
+    Rule(Rule),
+    State(Arc<Saved>),
+}
+
+impl Change {
+    /// The whole board as it is now, if there is room to keep it.
+    pub fn state(board: &Board) -> Result<Option<Self>> {
+        let copy = if board.memory_of_copy() <= BUDGET { Saved::copy_of(board)? } else { None };
+        Ok(copy.map(|copy| Self::State(copy.into())))
+    }
+
+    /// The cells in `areas` as they are now, if there is room to keep them.
+    pub fn areas(board: &Board, areas: &[Rect]) -> Result<Option<Self>> {
+        if areas.iter().map(|&area| board.most_bytes_in(area)).sum::<Result<u64>>()? > BUDGET / 16 {
+            return Self::state(board);
+        }
+        let parts = areas.iter().map(|&area| Ok((area, board.read_with_marks(area)?)));
+        Ok(Some(Self::Areas(parts.collect::<Result<_>>()?)))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Drawn { wanted, .. } => 2 * size_of_val(&**wanted) as u64,
+            Self::Areas(parts) => parts.iter().map(|(_, cells)| cells.bytes()).sum(),
+            Self::Rule(_) => 0,
+            Self::State(saved) => saved.memory(),
+        }
+    }
+
+    pub fn apply(&self, board: &mut Board) -> Result<Option<Self>> {
+        let inverse = match self {
+            Self::Drawn { wanted, present } => {
+                Some(Self::Drawn { wanted: present.clone(), present: wanted.clone() })
+            }
+            Self::Areas(parts) => {
+                Self::areas(board, &Vec::from_iter(parts.iter().map(|part| part.0)))?
+            }
+            Self::Rule(_) => Some(Self::Rule(board.rule())),
+            Self::State(_) => Self::state(board)?,
+        };
+        match self {
+            Self::Drawn { wanted, .. } => board.set_states(wanted)?,
+            Self::Areas(parts) => {
+                for (area, cells) in parts {
+                    board.erase(*area).and_then(|()| board.paste(cells, 0, 0))?;
+                }
+            }
+            Self::Rule(rule) => board.set_rule(*rule),
+            Self::State(saved) => saved.restore(board)?,
+        }
+        Ok(inverse)
+    }
+}
