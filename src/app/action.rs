@@ -102,6 +102,8 @@ pub enum RunAction {
     Step,
     StepBack,
     Reset,
+    /// Makes the present generation the one that `Reset` goes back to.
+    StartHere,
     AskForGeneration,
     GoTo(u64),
     Faster,
@@ -113,7 +115,9 @@ pub enum RunAction {
     TogglePauseWhenPeriodic,
     Identify,
 
-    Census { settles_first: bool },
+    Census {
+        settles_first: bool,
+    },
     ToggleNotes,
     CloseInspection,
 }

@@ -62,6 +62,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(RunAction::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
         bind(RunAction::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
         bind(RunAction::Reset, "Reset to the start", &[ctrl(Key::R)]),
+        bind(RunAction::StartHere, "Make this the start", &[ctrl_shift(Key::R)]),
         bind(RunAction::AskForGeneration, "Go to generation…", &[plain(Key::G)]),
         bind(RunAction::Faster, "Faster", &[plain(Key::Plus), plain(Key::Equals)]),
         bind(RunAction::Slower, "Slower", &[plain(Key::Minus)]),

@@ -74,6 +74,7 @@ impl State {
                 self.editor.floating.is_some() || self.editor.selection.is_some()
             }
             Action::Run(RunAction::StepBack) => self.status.generation > 0,
+            Action::Run(RunAction::Reset | RunAction::StartHere) => self.status.start.is_some(),
             _ => true,
         }
     }

@@ -15,6 +15,7 @@ pub fn apply(model: &mut Model, action: RunAction) {
         RunAction::Step => Command::Step,
         RunAction::StepBack => Command::StepBack,
         RunAction::Reset => Command::Reset,
+        RunAction::StartHere => Command::StartHere,
         RunAction::AskForGeneration => return model.dialog = Some(Dialog::GoTo(String::new())),
         RunAction::GoTo(generation) => Command::GoTo(generation),
 

@@ -1,4 +1,4 @@
-//! A slider over the generations that have been run since the last edit.
+//! A slider over the generations that have been run.
 
 use egui::{Align, Layout, Slider, Ui};
 

@@ -16,6 +16,8 @@ pub enum Change {
     Areas(Vec<(Rect, Cells)>),
     Rule(Rule),
     State(Arc<Saved>),
+    /// The step leaves the board as it is.
+    Nothing,
 }
 
 impl Change {
@@ -38,7 +40,7 @@ impl Change {
         match self {
             Self::Drawn { wanted, .. } => 2 * size_of_val(&**wanted) as u64,
             Self::Areas(parts) => parts.iter().map(|(_, cells)| cells.bytes()).sum(),
-            Self::Rule(_) => 0,
+            Self::Rule(_) | Self::Nothing => 0,
             Self::State(saved) => saved.memory(),
         }
     }
@@ -53,6 +55,7 @@ impl Change {
             }
             Self::Rule(_) => Some(Self::Rule(board.rule())),
             Self::State(_) => Self::state(board)?,
+            Self::Nothing => Some(Self::Nothing),
         };
         match self {
             Self::Drawn { wanted, .. } => board.set_states(wanted)?,
@@ -63,6 +66,7 @@ impl Change {
             }
             Self::Rule(rule) => board.set_rule(*rule),
             Self::State(saved) => saved.restore(board)?,
+            Self::Nothing => {}
         }
         Ok(inverse)
     }

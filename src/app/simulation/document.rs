@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::change::Change;
 use super::detector::{DetectionMode, Detector};
 use super::edits::UserEdit;
-use super::history::{self, History};
+use super::history::{self, EditState, History};
 use super::timeline::Timeline;
 use crate::board::Saved;
 use crate::board::setup::Setup;
@@ -39,13 +39,13 @@ pub struct Document {
     pub name: String,
     /// The file that it was opened from, or last saved to.
     pub file: Option<PathBuf>,
-    pub has_unsaved_edits: bool,
     pub history: History,
     pub detector: Detector,
     pub notes: Arc<Notes>,
-    /// The board as it was when it first ran.
-    start: Option<Arc<Saved>>,
-    pub timeline: Option<Timeline>,
+    /// Things to tell the user.
+    pub notices: Vec<&'static str>,
+    saved_revision: u64,
+    revisions_made: u64,
     /// After a seek, the board is replayed up to this generation without looking for a cycle.
     replay_end: u64,
     stroke: Option<Stroke>,
@@ -72,12 +72,12 @@ impl Document {
             board,
             name,
             file: None,
-            has_unsaved_edits: false,
             history: History::default(),
             detector: Detector::default(),
             notes: notes.into(),
-            start: None,
-            timeline: None,
+            notices: Vec::new(),
+            saved_revision: 0,
+            revisions_made: 0,
             replay_end: 0,
             stroke: None,
         }
@@ -85,7 +85,7 @@ impl Document {
 
     pub fn save(&mut self, path: &Path) -> Result<()> {
         self.board.save(path, &self.notes)?;
-        (self.name, self.has_unsaved_edits) = (file_name(path), false);
+        (self.name, self.saved_revision) = (file_name(path), self.history.state.revision);
         self.file = Some(path.to_owned());
         Ok(())
     }
@@ -100,6 +100,16 @@ impl Document {
         let mut text = Vec::new();
         rle::write(&mut text, &header, area, self.board.bands(area))?;
         Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.is_drawing() || self.history.state.revision != self.saved_revision
+    }
+
+    /// The starting pattern and its revision, if the board has run since.
+    pub fn start(&self) -> Option<&(Arc<Saved>, u64)> {
+        let start = self.history.state.start.as_ref();
+        start.filter(|(saved, _)| saved.generation() < self.board.generation())
     }
 
     pub fn is_drawing(&self) -> bool {
@@ -129,59 +139,62 @@ impl Document {
         let changing = Vec::from_iter(old.into_iter().filter(|cell| cell.2 != stroke.state));
         self.board.set_states(&stroke.painted(&changing))?;
         stroke.changed.extend(changing);
-        self.note_edit();
         Ok(())
     }
 
     pub fn end_stroke(&mut self) {
-        if let Some(stroke) = self.stroke.take() {
+        if let Some(stroke) = self.stroke.take().filter(|stroke| !stroke.changed.is_empty()) {
             let present = stroke.painted(&stroke.changed);
-            self.history.record(Some(Change::Drawn { wanted: stroke.changed, present }));
+            let change = Change::Drawn { wanted: stroke.changed, present };
+            self.record_edit(Some(change), self.board.generation());
         }
     }
 
     pub fn edit(&mut self, edit: UserEdit) -> Result<()> {
-        let before = edit.apply(&mut self.board)?;
-        self.history.record(before);
-        self.note_edit();
+        let generation = self.board.generation();
+        let change = edit.apply(&mut self.board)?;
+        self.record_edit(change, generation);
         Ok(())
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        if !self.history.undo.is_empty() {
-            // If the board has run since the last edit, only that run is undone, which is no edit.
-            self.has_unsaved_edits |= self.timeline.is_none();
-            self.end_run();
-        }
+        self.forget_detection();
         self.history.undo(&mut self.board)
     }
 
-    pub fn redo(&mut self) -> Result<()> {
-        if !self.history.redo.is_empty() {
-            self.note_edit();
-        }
-        self.history.redo(&mut self.board)
+    /// If the step is a run, it returns the generation that the board must still be advanced to.
+    pub fn redo(&mut self) -> Result<Option<u64>> {
+        self.forget_detection();
+        let end_of_run = self.history.redo(&mut self.board)?;
+        end_of_run.map(|end| self.seek(end).map(|_| end)).transpose()
     }
 
     /// Advances by a batch of at most `most`, and says whether the board was just seen to repeat.
     pub fn advance(&mut self, most: u64, mode: DetectionMode) -> Result<bool> {
-        if self.timeline.is_none() {
-            self.timeline = Some(self.start_timeline()?);
+        self.history.resume_run();
+        if self.history.timeline().is_none() {
+            self.start_run()?;
         }
-        let Some(timeline) = &mut self.timeline else { return Ok(false) };
         let (board, started) = (&mut self.board, Instant::now());
-        let (before, to_replay) =
-            (board.generation(), self.replay_end.saturating_sub(board.generation()));
+        let before = board.generation();
+        if self.history.end_of_run() == Some(before) {
+            self.history.forget_future();
+        }
+        let most = self.history.end_of_run().map_or(most, |end| most.min(end - before));
+        let Some(timeline) = self.history.timeline() else { return Ok(false) };
+        let to_replay = self.replay_end.saturating_sub(before);
         let outcome = if to_replay == 0 {
             self.detector.advance(board, most, mode, timeline.start.as_ref())
         } else {
             let limit = if to_replay > SHORT_REPLAY { to_replay - SHORT_REPLAY } else { to_replay };
             Runner::new(board, &NEVER).batch(most.min(limit)).map(|_| false)
         };
-        if matches!(outcome, Err(Error::OutOfMemory { .. })) && timeline.forget_copies() {
-            return Ok(false);
-        }
-        let has_repeated = outcome?;
+        let has_repeated = match outcome {
+            Err(error @ Error::OutOfMemory { .. }) => {
+                return if self.history.forget_copies() { Ok(false) } else { Err(error) };
+            }
+            outcome => outcome?,
+        };
         if board.generation() - before == most {
             // Wait for the GPU, so that its work counts in the time that the timeline is given.
             board.finish()?;
@@ -190,69 +203,103 @@ impl Document {
         if self.replay_end.checked_sub(board.generation()) == Some(SHORT_REPLAY) {
             timeline.keep_copy(board)?;
         }
+        if self.history.make_due_edits(board)? {
+            self.detector = Detector::default();
+        }
         Ok(has_repeated)
     }
 
     /// Goes to a kept state at or before `generation`, if that is a better start than the board.
     /// Advancing from there replays the rest. It says whether the board changed.
     pub fn seek(&mut self, generation: u64) -> Result<bool> {
-        let now = self.board.generation();
-        let kept = self.timeline.as_ref().and_then(|it| it.latest_up_to(generation));
-        let is_better = |saved: &&Saved| {
-            generation < now || saved.generation().saturating_sub(now) > SHORT_REPLAY
-        };
-        if let Some(saved) = kept.filter(is_better) {
-            saved.restore(&mut self.board)?;
-            (self.replay_end, self.detector) = (generation, Detector::default());
-            return Ok(true);
-        }
-        if generation >= now {
-            return Ok(false);
-        }
-        let start = self.start.as_ref().filter(|start| start.generation() <= generation);
-        let earlier = self.history.state_up_to(generation).or(start);
-        let (Some(earlier), true) = (earlier.cloned(), self.can_undo_everything()) else {
+        let before = self.board.generation();
+        if generation >= before {
+            self.history.resume_run();
+        } else if self.history.range().is_some_and(|range| *range.start() <= generation) {
+            self.history.rewind_to_run_with(generation, &mut self.board)?;
+        } else if self.start().is_some_and(|(start, _)| start.generation() <= generation)
+            && self.can_undo_everything()
+        {
+            self.reset()?;
+        } else {
             return Err(invalid!(
                 "generation {generation} is further back than this board remembers"
             ));
-        };
-        self.jump_to(&earlier).map(|()| true)
+        }
+        while self.restore_copy_before(generation)?
+            && self.history.make_due_edits(&mut self.board)?
+        {}
+        let has_changed = self.board.generation() != before;
+        if has_changed {
+            (self.replay_end, self.detector) = (generation, Detector::default());
+        }
+        Ok(has_changed)
     }
 
     pub fn reset(&mut self) -> Result<()> {
-        match self.start.clone() {
-            Some(start) if start.generation() < self.board.generation() => self.jump_to(&start),
-            _ => Ok(()),
+        let Some((start, revision)) = self.start().cloned() else { return Ok(()) };
+        let (change, generation) = (Change::state(&self.board)?, self.board.generation());
+        self.record(change, EditState { revision, ..self.history.state.clone() }, generation, true);
+        start.restore(&mut self.board)
+    }
+
+    /// Makes the present generation the one that a reset goes back to.
+    pub fn start_here(&mut self) {
+        if self.start().is_some() {
+            let state = EditState { start: None, ..self.history.state.clone() };
+            self.record(Some(Change::Nothing), state, self.board.generation(), true);
         }
     }
 
-    fn jump_to(&mut self, saved: &Saved) -> Result<()> {
-        self.end_run();
-        self.history.record(Change::state(&self.board)?);
-        saved.restore(&mut self.board)
+    /// Restores the present run's best copy on the way to `generation`, if it has one worth the trouble.
+    fn restore_copy_before(&mut self, generation: u64) -> Result<bool> {
+        let now = self.board.generation();
+        let goal = self.history.end_of_run().map_or(generation, |end| end.min(generation));
+        let is_better = |saved: &&Saved| {
+            let gain = saved.generation().saturating_sub(now);
+            goal < now || gain > SHORT_REPLAY || gain > 0 && saved.generation() == goal
+        };
+        let kept = self.history.timeline().and_then(|timeline| timeline.latest_up_to(goal));
+        Ok(kept.filter(is_better).map(|it| it.restore(&mut self.board)).transpose()?.is_some())
     }
 
-    fn start_timeline(&mut self) -> Result<Timeline> {
-        let is_first =
-            self.start.as_ref().is_none_or(|start| self.board.generation() <= start.generation());
-        self.start.take_if(|_| is_first);
-        let start =
-            if is_first { Some(Saved::of(&self.board)?) } else { Saved::copy_of(&self.board)? }
-                .map(Arc::new);
+    fn start_run(&mut self) -> Result<()> {
+        let (board, is_first) = (&self.board, self.start().is_none());
+        let state = &mut self.history.state;
+        state.start.take_if(|_| is_first);
+        let start = if is_first { Some(Saved::of(board)?) } else { Saved::copy_of(board)? };
+        let mut timeline = Timeline::new(board.generation(), start.map(Arc::new));
         if is_first {
-            self.start.clone_from(&start);
+            state.start = timeline.start.clone().map(|start| (start, state.revision));
         }
-        self.history.record(start.clone().map(Change::State));
-        Ok(Timeline::new(self.board.generation(), start))
+        timeline.populations.add(board.generation(), board.population()?);
+        self.history.start_run(timeline);
+        Ok(())
     }
 
-    fn note_edit(&mut self) {
-        self.has_unsaved_edits = true;
-        self.end_run();
+    /// `generation` is the board's before the edit.
+    fn record_edit(&mut self, change: Option<Change>, generation: u64) {
+        self.revisions_made += 1;
+        let state = EditState { revision: self.revisions_made, ..self.history.state.clone() };
+        self.record(change, state, generation, generation != self.board.generation());
     }
 
-    fn end_run(&mut self) {
-        (self.timeline, self.replay_end, self.detector) = (None, 0, Detector::default());
+    fn record(
+        &mut self,
+        change: Option<Change>,
+        state: EditState,
+        generation: u64,
+        is_fresh_start: bool,
+    ) {
+        if self.history.has_edits_ahead() {
+            self.notices.push("This takes the place of your edits at later generations");
+        }
+        self.history.record(change, state, generation, is_fresh_start);
+        self.forget_detection();
+    }
+
+    fn forget_detection(&mut self) {
+        (self.replay_end, self.detector) = (0, Detector::default());
     }
 }
 

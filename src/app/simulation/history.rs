@@ -1,76 +1,295 @@
-//! Undo and redo, within a budget of memory.
+//! One list of all that has happened to the board: edits, and the runs between them.
+//!
+//! The board is at one place in the list. Undo and redo move it by whole steps. The timeline moves it
+//! by generations, and takes back the edits that it passes. Those edits are then *ahead*: they are
+//! made again when the board next gets to their generation.
 
 use std::collections::VecDeque;
+use std::mem;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::change::Change;
+use super::populations::Populations;
+use super::timeline::Timeline;
 use crate::board::Saved;
 use crate::{Board, Result};
 
-/// The oldest undo steps are forgotten to keep the history within this many bytes.
+/// The oldest steps are forgotten to keep the history within this many bytes.
 pub const BUDGET: u64 = 512 << 20;
 const MOST_STEPS: usize = 1000;
 
-#[derive(Default)]
-pub struct History {
-    pub undo: Steps,
-    pub redo: Steps,
+/// What undoing an edit restores, besides the board.
+#[derive(Clone, Default)]
+pub struct EditState {
+    /// Each edit gives the pattern a new number. Running it does not.
+    pub revision: u64,
+    /// The board as it was when it first ran, and its revision then.
+    pub start: Option<(Arc<Saved>, u64)>,
+}
+
+enum Step {
+    Edit {
+        change: Change,
+        /// The state on the other side of the step.
+        state: EditState,
+        /// Whether the timeline begins anew here, as it does after a reset.
+        is_fresh_start: bool,
+    },
+    Run {
+        timeline: Timeline,
+        /// The generation at which the run was left. It is stale while no step follows a run that
+        /// the board is in.
+        end: u64,
+    },
 }
 
 #[derive(Default)]
-pub struct Steps(VecDeque<Change>);
-
-impl Steps {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// `None` is a step too large to keep. No earlier step can then be reached, so all are dropped.
-    fn push(&mut self, change: Option<Change>) {
-        match change {
-            Some(change) => self.0.push_back(change),
-            None => self.0.clear(),
-        }
-    }
-
-    fn apply_last(&mut self, board: &mut Board, opposite: &mut Self) -> Result<()> {
-        if let Some(change) = self.0.back() {
-            opposite.push(change.apply(board)?);
-            self.0.pop_back();
-        }
-        Ok(())
-    }
+pub struct History {
+    pub state: EditState,
+    /// If the last of these is a run, the board is somewhere in it.
+    done: VecDeque<Step>,
+    /// The next step is the last of these.
+    undone: VecDeque<Step>,
+    /// How many of the next steps are ahead.
+    ahead: usize,
 }
 
 impl History {
-    pub fn record(&mut self, change: Option<Change>) {
-        self.redo.0.clear();
-        self.undo.push(change);
+    /// Adds an edit that was made at `generation`, after which the state is `state`. Without a `change`
+    /// it cannot be undone, so neither can any step before it.
+    pub fn record(
+        &mut self,
+        change: Option<Change>,
+        state: EditState,
+        generation: u64,
+        is_fresh_start: bool,
+    ) {
+        self.forget_future();
+        self.note_end(generation);
+        let state = mem::replace(&mut self.state, state);
+        match change {
+            Some(change) => self.done.push_back(Step::Edit { change, state, is_fresh_start }),
+            None => self.done.clear(),
+        }
         self.trim();
     }
 
-    pub fn undo(&mut self, board: &mut Board) -> Result<()> {
-        self.undo.apply_last(board, &mut self.redo).inspect(|()| self.trim())
+    pub fn start_run(&mut self, timeline: Timeline) {
+        self.forget_future();
+        // Only the run before this one keeps its copies, for stepping back over the last edit.
+        timelines(&mut self.done).rev().skip(1).for_each(|old| _ = old.forget_copies());
+        if timeline.start.is_none() {
+            self.done.clear();
+        }
+        self.done.push_back(Step::Run { end: timeline.first, timeline });
+        self.trim();
     }
 
-    pub fn redo(&mut self, board: &mut Board) -> Result<()> {
-        self.redo.apply_last(board, &mut self.undo).inspect(|()| self.trim())
-    }
-
-    /// The most recently kept state that is not after `generation`.
-    pub fn state_up_to(&self, generation: u64) -> Option<&Arc<Saved>> {
-        self.undo.0.iter().rev().find_map(|change| match change {
-            Change::State(saved) if saved.generation() <= generation => Some(saved),
-            _ => None,
-        })
-    }
-
-    fn trim(&mut self) {
-        let bytes = |history: &Self| {
-            history.undo.0.iter().chain(&history.redo.0).map(Change::bytes).sum::<u64>()
-        };
-        while self.undo.0.len() > MOST_STEPS || bytes(self) > BUDGET {
-            self.undo.0.pop_front().or_else(|| self.redo.0.pop_front());
+    /// The timeline of the run that the board is in.
+    pub fn timeline(&mut self) -> Option<&mut Timeline> {
+        match self.done.back_mut()? {
+            Step::Run { timeline, .. } => Some(timeline),
+            Step::Edit { .. } => None,
         }
     }
+
+    /// Goes back into the next step if that is a run, since running anew would only repeat it.
+    pub fn resume_run(&mut self) {
+        self.done.extend(self.undone.pop_back_if(|step| matches!(step, Step::Run { .. })));
+    }
+
+    /// The generation of the next step, if the board is in a run that has one.
+    pub fn end_of_run(&self) -> Option<u64> {
+        match self.done.back()? {
+            Step::Run { end, .. } if !self.undone.is_empty() => Some(*end),
+            _ => None,
+        }
+    }
+
+    pub fn has_edits_ahead(&self) -> bool {
+        self.ahead > 0
+    }
+
+    pub fn forget_future(&mut self) {
+        (self.undone, self.ahead) = Default::default();
+    }
+
+    /// Frees every run's copies, and returns whether there were any.
+    pub fn forget_copies(&mut self) -> bool {
+        let all = timelines(&mut self.done).chain(timelines(&mut self.undone));
+        all.map(Timeline::forget_copies).filter(|&had_any| had_any).count() > 0
+    }
+
+    pub fn can_undo(&self, generation: u64) -> bool {
+        match self.done.back() {
+            Some(Step::Run { timeline, .. }) if timeline.first == generation => self.done.len() > 1,
+            Some(Step::Run { timeline, .. }) => timeline.start.is_some(),
+            last => last.is_some(),
+        }
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    /// Takes back the last step. A run that has got nowhere does not count as one.
+    pub fn undo(&mut self, board: &mut Board) -> Result<()> {
+        if self.can_undo(board.generation()) {
+            self.ahead = 0;
+            if self.timeline().is_some_and(|timeline| timeline.first == board.generation()) {
+                self.take_back(board)?;
+            }
+            self.take_back(board)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the next edit again. If a run comes first, it returns the generation to go to instead.
+    pub fn redo(&mut self, board: &mut Board) -> Result<Option<u64>> {
+        if let Some(end) = self.end_of_run().filter(|&end| end > board.generation()) {
+            return Ok(Some(end));
+        }
+        if let Some(&Step::Run { end, .. }) = self.undone.back() {
+            self.resume_run();
+            return Ok(Some(end));
+        }
+        cross(&mut self.undone, &mut self.done, &mut self.state, board)?;
+        if matches!(self.undone.back(), Some(Step::Run { timeline, end }) if timeline.first == *end)
+        {
+            self.resume_run();
+        }
+        self.trim();
+        Ok(None)
+    }
+
+    /// Takes back steps until the board is in the run that has `generation`. They are then ahead.
+    pub fn rewind_to_run_with(&mut self, generation: u64, board: &mut Board) -> Result<()> {
+        while !self.done.is_empty() && self.timeline().is_none_or(|it| it.first > generation) {
+            self.take_back(board)?;
+            self.ahead = (self.ahead + 1).min(self.undone.len());
+        }
+        self.keep_end(board)
+    }
+
+    /// Makes the edits that are ahead and due at this generation, and returns whether there were any.
+    pub fn make_due_edits(&mut self, board: &mut Board) -> Result<bool> {
+        let before = self.ahead;
+        while self.ahead > 0 && self.end_of_run().is_none_or(|end| end == board.generation()) {
+            cross(&mut self.undone, &mut self.done, &mut self.state, board)?;
+            self.ahead -= 1;
+        }
+        Ok(self.ahead != before)
+    }
+
+    /// The generations that the timeline can go to.
+    pub fn range(&self) -> Option<RangeInclusive<u64>> {
+        let runs = self.reachable_runs();
+        let first = runs.iter().find_map(|(timeline, _)| timeline.earliest())?;
+        Some(first..=runs.last()?.1)
+    }
+
+    /// The populations that have been seen in those generations.
+    pub fn populations(&self) -> Populations {
+        let runs = self.reachable_runs();
+        Populations::joined(runs.iter().map(|&(timeline, end)| timeline.populations.up_to(end)))
+    }
+
+    /// The runs that only ordinary edits part from the board, in order, each with its last generation.
+    fn reachable_runs(&self) -> Vec<(&Timeline, u64)> {
+        let is_fresh_start = |step: &Step| matches!(step, Step::Edit { is_fresh_start: true, .. });
+        let first = self.done.iter().rposition(is_fresh_start).unwrap_or(0);
+        let future = self.undone.iter().rev().enumerate();
+        let future = future.take_while(|(index, step)| *index < self.ahead || step.is_run());
+        let mut steps = self.done.range(first..).chain(future.map(|(_, step)| step)).peekable();
+        let mut runs = Vec::new();
+        while let Some(step) = steps.next() {
+            if let Step::Run { timeline, end } = step {
+                runs.push((timeline, if steps.peek().is_some() { *end } else { timeline.last }));
+            }
+        }
+        runs
+    }
+
+    fn take_back(&mut self, board: &mut Board) -> Result<()> {
+        self.note_end(board.generation());
+        if self.timeline().is_some_and(|timeline| timeline.first < board.generation()) {
+            self.keep_end(board)?;
+            self.timeline()
+                .and_then(|it| it.start.clone())
+                .map(|it| it.restore(board))
+                .transpose()?;
+        }
+        cross(&mut self.done, &mut self.undone, &mut self.state, board)
+    }
+
+    fn note_end(&mut self, generation: u64) {
+        if let (Some(Step::Run { end, .. }), None) = (self.done.back_mut(), self.undone.back()) {
+            *end = generation;
+        }
+    }
+
+    /// Keeps a copy of a board that is about to leave the end of its run, so that redoing is quick.
+    fn keep_end(&mut self, board: &Board) -> Result<()> {
+        match self.done.back_mut() {
+            Some(Step::Run { timeline, end }) if *end == board.generation() => {
+                timeline.keep_copy(board)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The run that the board is in is never dropped.
+    fn trim(&mut self) {
+        let mut bytes: u64 = self.done.iter().chain(&self.undone).map(Step::bytes).sum();
+        while self.done.len() > MOST_STEPS || bytes > BUDGET {
+            let is_last = self.done.len() == 1;
+            let oldest = self.done.pop_front_if(|step| !(is_last && step.is_run()));
+            let Some(dropped) = oldest.or_else(|| self.undone.pop_front()) else { break };
+            bytes -= dropped.bytes();
+        }
+        self.ahead = self.ahead.min(self.undone.len());
+    }
+}
+
+impl Step {
+    fn is_run(&self) -> bool {
+        matches!(self, Self::Run { .. })
+    }
+
+    fn bytes(&self) -> u64 {
+        match self {
+            Self::Edit { change, .. } => change.bytes(),
+            Self::Run { timeline, .. } => timeline.start.as_ref().map_or(0, |start| start.memory()),
+        }
+    }
+}
+
+/// Moves the last step of `from` to `to`. If it is an edit, the board and `state` go to its other side.
+fn cross(
+    from: &mut VecDeque<Step>,
+    to: &mut VecDeque<Step>,
+    state: &mut EditState,
+    board: &mut Board,
+) -> Result<()> {
+    if let Some(Step::Edit { change, state: other, .. }) = from.back_mut() {
+        let inverse = change.apply(board)?;
+        mem::swap(state, other);
+        let Some(inverse) = inverse else {
+            // There is no room to keep the way back.
+            from.pop_back();
+            to.clear();
+            return Ok(());
+        };
+        *change = inverse;
+    }
+    to.extend(from.pop_back());
+    Ok(())
+}
+
+fn timelines(steps: &mut VecDeque<Step>) -> impl DoubleEndedIterator<Item = &mut Timeline> {
+    steps.iter_mut().filter_map(|step| match step {
+        Step::Run { timeline, .. } => Some(timeline),
+        Step::Edit { .. } => None,
+    })
 }

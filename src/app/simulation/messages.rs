@@ -49,6 +49,7 @@ pub enum Command {
     StepBack,
     GoTo(u64),
     Reset,
+    StartHere,
 
     PauseWhenPeriodic(bool),
     /// Identifies the whole board, or else this area's cells alone on the open board.
@@ -113,7 +114,9 @@ pub struct Status {
     pub is_running: bool,
     pub is_filming: bool,
     pub target: Option<u64>,
-    /// The generations of the run since the last edit.
+    /// The generation that a reset would go back to.
+    pub start: Option<u64>,
+    /// The generations that have been run, and can be gone to.
     pub timeline: Option<RangeInclusive<u64>>,
     pub generations_per_second: f64,
     pub cell_updates_per_second: f64,

@@ -13,10 +13,12 @@ const MOST_POINTS: usize = 2000;
 pub struct Populations(pub Vec<(u64, u64)>);
 
 impl Populations {
-    /// Adds a point, and drops any old points at or after its generation.
+    /// Adds a point, unless it is at a generation that has been passed before.
     pub fn add(&mut self, generation: u64, population: u64) {
-        self.0.truncate(self.0.partition_point(|&(earlier, _)| earlier < generation));
-        if self.0.len() == MOST_POINTS {
+        if self.0.last().is_some_and(|&(last, _)| last >= generation) {
+            return;
+        }
+        if self.0.len() >= MOST_POINTS {
             // The whole run stays, evenly thinned. A power of two keeps some of the points that the
             // last thinning kept, where another spacing would leave ever wider gaps.
             let span = generation - self.0[0].0;
@@ -24,6 +26,16 @@ impl Populations {
             self.0.dedup_by_key(|(earlier, _)| *earlier / spacing);
         }
         self.0.push((generation, population));
+    }
+
+    pub fn up_to(&self, generation: u64) -> &[(u64, u64)] {
+        &self.0[..self.0.partition_point(|&(own, _)| own <= generation)]
+    }
+
+    /// The points of several runs in a row, thinned if there are many.
+    pub fn joined<'a>(runs: impl Iterator<Item = &'a [(u64, u64)]> + Clone) -> Self {
+        let spacing = runs.clone().map(<[_]>::len).sum::<usize>().div_ceil(MOST_POINTS).max(1);
+        Self(runs.flat_map(|points| points.iter().copied().step_by(spacing)).collect())
     }
 
     pub fn nearest(&self, generation: f64) -> Option<(u64, u64)> {

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::document::Document;
 use super::messages::{Event, Mailbox, Status, Viewing};
 use super::populations::Populations;
-use super::timeline::Timeline;
 use crate::backend::gpu::Gpu;
 use crate::platform::clock::{Duration, Instant};
 use crate::render::view::{Painter, Picture, VisibleRegion};
@@ -42,7 +41,6 @@ pub struct Reporter {
     follows: bool,
     painter: Painter,
     count: (u64, u64, Option<Rect>),
-    pub populations: Populations,
     /// Measuring a HashLife tree takes time, so this is updated only when the cells are counted.
     can_undo_everything: bool,
     picture_refresh: Refresh,
@@ -64,7 +62,6 @@ impl Reporter {
             follows: false,
             painter: Painter::new(gpu),
             count: (0, 0, None),
-            populations: Populations::default(),
             can_undo_everything: false,
             picture_refresh: due,
             count_refresh: due,
@@ -101,7 +98,6 @@ impl Reporter {
     pub fn note_new_board(&mut self) {
         (self.painter.picture, self.rate_start) = (None, None);
         self.picture_refresh.is_stale = true;
-        self.populations = Populations::default();
         self.count_refresh = Refresh { due: Instant::now(), is_stale: true };
     }
 
@@ -114,7 +110,7 @@ impl Reporter {
     /// Updates the count and picture if they are due, and publishes the status if anything is new.
     pub fn report(
         &mut self,
-        document: &Document,
+        document: &mut Document,
         run_state: RunState,
         has_news: bool,
     ) -> Result<()> {
@@ -148,6 +144,14 @@ impl Reporter {
         self.publish(document, run_state);
     }
 
+    /// The graph's points. A board that has not run has one.
+    pub fn populations(&self, document: &Document) -> Populations {
+        let (mut populations, (generation, population, _)) =
+            (document.history.populations(), self.count);
+        populations.add(generation, population);
+        populations
+    }
+
     fn needs_picture(&self) -> bool {
         self.region
             .is_some_and(|region| self.picture_refresh.is_stale || !self.painter.covers(region))
@@ -177,7 +181,7 @@ impl Reporter {
         Ok(())
     }
 
-    fn count(&mut self, document: &Document) -> Result<()> {
+    fn count(&mut self, document: &mut Document) -> Result<()> {
         let board = &document.board;
         let (started, generation) = (Instant::now(), board.generation());
         let (population, bounds) = board.population_and_extent()?;
@@ -185,8 +189,9 @@ impl Reporter {
         self.can_undo_everything = document.can_undo_everything();
         let wait = (started.elapsed() * 2 * WAIT_FACTOR).clamp(FRAME, STALEST_COUNT);
         self.count_refresh = Refresh { due: Instant::now() + wait, is_stale: false };
-
-        self.populations.add(generation, population);
+        if let Some(timeline) = document.history.timeline() {
+            timeline.populations.add(generation, population);
+        }
         Ok(())
     }
 
@@ -219,19 +224,20 @@ impl Reporter {
             generation,
             population,
             bounds,
-            populations: self.populations.clone(),
+            populations: self.populations(document),
             picture: self.painter.picture.clone(),
             is_running: run_state.is_running || run_state.target.is_some(),
             is_filming: run_state.is_filming,
             target: run_state.target,
-            timeline: document.timeline.as_ref().and_then(Timeline::range),
+            start: document.start().map(|(start, _)| start.generation()),
+            timeline: document.history.range(),
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,
             periodicity: document.detector.periodicity,
-            can_undo: !document.history.undo.is_empty(),
-            can_redo: !document.history.redo.is_empty(),
+            can_undo: document.history.can_undo(board.generation()),
+            can_redo: document.history.can_redo(),
             can_undo_everything: self.can_undo_everything,
-            has_unsaved_edits: document.has_unsaved_edits,
+            has_unsaved_edits: document.has_unsaved_edits(),
             commands_done: run_state.commands_done,
         };
         let mut mailbox = self.mailbox.lock().unwrap_or_else(PoisonError::into_inner);

@@ -62,6 +62,66 @@ fn every_kind_of_change_is_undone_and_redone_exactly() {
     }
 }
 
+fn go_to(document: &mut Document, generation: u64) {
+    document.seek(generation).unwrap();
+    run_to(document, generation);
+}
+
+fn draw(document: &mut Document, cell: (i64, i64)) {
+    document.draw(vec![cell], 1).unwrap();
+    document.end_stroke();
+}
+
+#[test]
+fn an_edit_comes_back_after_a_step_back_and_forward_and_is_the_first_to_be_undone() {
+    let mut document = open("block");
+    run_to(&mut document, 10);
+    draw(&mut document, (20, 20));
+    let state = |it: &Document| (it.board.generation(), it.board.population().unwrap());
+    go_to(&mut document, 9);
+    assert_eq!(state(&document), (9, 4));
+    go_to(&mut document, 10);
+    assert_eq!(state(&document), (10, 5));
+    document.undo().unwrap();
+    assert_eq!(state(&document), (10, 4));
+    assert!(!document.has_unsaved_edits() && document.notices.is_empty());
+
+    document.redo().unwrap();
+    go_to(&mut document, 5);
+    draw(&mut document, (30, 30));
+    assert!(document.notices[0].contains("later generations"));
+}
+
+#[test]
+fn undo_and_redo_keep_the_timeline_and_the_graph() {
+    let mut document = open("r-pentomino");
+    run_to(&mut document, 100);
+    document.history.timeline().unwrap().populations.add(100, 121);
+    go_to(&mut document, 40);
+    draw(&mut document, (90, 90));
+    let shown = |it: &Document| (it.history.range(), it.history.populations().0);
+    assert_eq!(shown(&document), (Some(0..=40), vec![(0, 5)]));
+    for _ in 0..2 {
+        document.undo().unwrap();
+        assert_eq!(shown(&document), (Some(0..=100), vec![(0, 5), (100, 121)]));
+    }
+    assert_eq!(document.redo().unwrap(), Some(40));
+    assert_eq!(shown(&document).0, Some(0..=100));
+}
+
+#[test]
+fn the_present_generation_can_become_the_start() {
+    let mut document = open("glider");
+    run_to(&mut document, 8);
+    document.start_here();
+    run_to(&mut document, 20);
+    document.reset().unwrap();
+    assert_eq!(document.board.generation(), 8);
+    (0..3).for_each(|_| document.undo().unwrap());
+    document.reset().unwrap();
+    assert_eq!(document.board.generation(), 0);
+}
+
 #[test]
 fn going_back_replays_to_the_same_cells() {
     let mut document = open("acorn");
@@ -96,7 +156,7 @@ fn copies_stay_within_the_memory_limit_and_close_together_near_the_present() {
 fn a_jump_forward_starts_from_a_copy_and_gives_the_same_cells() {
     let mut document = open("acorn");
     run_to(&mut document, 900);
-    document.timeline.as_mut().unwrap().keep_copy(&document.board).unwrap();
+    document.history.timeline().unwrap().keep_copy(&document.board).unwrap();
     run_to(&mut document, 1000);
     let expected = all_cells(&document.board);
     assert!(document.seek(0).unwrap() && document.seek(1000).unwrap());

@@ -1,9 +1,9 @@
 //! A stretch of generations with no edit in it, and copies of the board that make any of them quick
 //! to get back to.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::populations::Populations;
 use crate::board::Saved;
 use crate::platform::clock::{Duration, Instant};
 use crate::{Board, Result};
@@ -18,8 +18,10 @@ const MOST_BYTES: u64 = 2 << 30;
 pub struct Timeline {
     /// The board at the first generation, or `None` if there was no memory to keep it.
     pub start: Option<Arc<Saved>>,
-    first: u64,
-    last: u64,
+    pub first: u64,
+    /// The furthest generation that has been reached.
+    pub last: u64,
+    pub populations: Populations,
     /// Later copies of the board, in order of generation.
     copies: Vec<Saved>,
     work_since_copy: Duration,
@@ -28,13 +30,21 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(generation: u64, start: Option<Arc<Saved>>) -> Self {
-        let (copies, work_since_copy, time_to_copy) = Default::default();
-        Self { start, first: generation, last: generation, copies, work_since_copy, time_to_copy }
+        let (populations, copies, work_since_copy, time_to_copy) = Default::default();
+        Self {
+            start,
+            first: generation,
+            last: generation,
+            populations,
+            copies,
+            work_since_copy,
+            time_to_copy,
+        }
     }
 
-    /// The generations that have been reached, and can be again.
-    pub fn range(&self) -> Option<RangeInclusive<u64>> {
-        Some(self.kept().next()?.generation()..=self.last)
+    /// The first generation that can be gone back to.
+    pub fn earliest(&self) -> Option<u64> {
+        self.kept().next().map(Saved::generation)
     }
 
     pub fn latest_up_to(&self, generation: u64) -> Option<&Saved> {

@@ -7,7 +7,6 @@ use super::clock::Clock;
 use super::detector::DetectionMode;
 use super::document::Document;
 use super::reporter::{Reporter, RunState};
-use super::timeline::Timeline;
 use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
 use crate::platform::clock::{Duration, Instant};
@@ -33,9 +32,9 @@ pub struct SimulationWorker {
 }
 
 impl SimulationWorker {
-    pub fn new(document: Document, mut reporter: Reporter, is_running: bool) -> Result<Self> {
+    pub fn new(mut document: Document, mut reporter: Reporter, is_running: bool) -> Result<Self> {
         let run_state = RunState { is_running, is_filming: false, target: None, commands_done: 0 };
-        reporter.report(&document, run_state, true)?;
+        reporter.report(&mut document, run_state, true)?;
         let clock = Clock::new(Speed::default(), StepSize::default(), Instant::now());
         Ok(Self {
             document,
@@ -96,8 +95,10 @@ impl SimulationWorker {
                 self.reporter.events.push(Event::Counted(answer));
             }
             self.reporter.events.extend(Task::collect(&mut self.film));
+            let notices = self.document.notices.drain(..);
+            self.reporter.events.extend(notices.map(|text| Event::Notice(text.to_owned())));
             self.run_state.is_filming = self.film.is_some();
-            if let Err(error) = self.reporter.report(&self.document, self.run_state, has_news) {
+            if let Err(error) = self.reporter.report(&mut self.document, self.run_state, has_news) {
                 self.pause();
                 self.reporter.report_failure(&error, &self.document, self.run_state);
             }
@@ -172,7 +173,8 @@ impl SimulationWorker {
             }
             Command::ExportGraph(path) => {
                 let path = with_default_extension(path, "csv")?;
-                let event = exported(&path, self.reporter.populations.save_csv(&path));
+                let event =
+                    exported(&path, self.reporter.populations(&self.document).save_csv(&path));
                 self.reporter.events.push(event);
             }
             Command::Export(path, export) => self.export(path, export)?,
@@ -195,7 +197,7 @@ impl SimulationWorker {
                 self.parse(&text, &finder).map_err(|error| error.context("cannot paste"))?
             }
             Command::Undo => self.pause_and_change(Document::undo)?,
-            Command::Redo => self.pause_and_change(Document::redo)?,
+            Command::Redo => self.run_state.target = self.pause_and_change(Document::redo)?,
 
             Command::RunOrPause => {
                 self.run_state.is_running =
@@ -213,6 +215,7 @@ impl SimulationWorker {
             }
             Command::GoTo(generation) => self.go_to(generation)?,
             Command::Reset => self.pause_and_change(Document::reset)?,
+            Command::StartHere => self.document.start_here(),
 
             Command::PauseWhenPeriodic(pauses) => self.pauses_when_periodic = pauses,
             Command::Identify(area) => match self.board_to_identify(area) {
@@ -240,7 +243,7 @@ impl SimulationWorker {
 
     fn open(&mut self, run: bool, open: impl FnOnce(&Engine) -> Result<Document>) -> Result<()> {
         // The old board is kept until the new one is made, but its copies can be freed now.
-        self.document.timeline.as_mut().map(Timeline::forget_copies);
+        self.document.history.forget_copies();
         self.document = open(self.document.board.engine())?;
         self.pause();
         (self.run_state.is_running, self.identification, self.census) = (run, None, None);
@@ -281,12 +284,12 @@ impl SimulationWorker {
         (self.run_state.is_running, self.run_state.target) = (false, None);
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
+    fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
         self.reporter.note_edit();
         change(&mut self.document)
     }
 
-    fn pause_and_change(&mut self, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
+    fn pause_and_change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
         self.pause();
         self.change(change)
     }
