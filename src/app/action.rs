@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use egui::Ui;
 
-use super::editor::{Tool, Turn};
-use super::simulation::{Export, PasteMode, Speed, StepSize};
+use super::editor::Tool;
+use super::simulation::{Export, PasteMode, Speed, StepSize, Turn};
 use super::view::Tracking;
 use crate::board::setup::Setup;
 use crate::pattern::rule_line::RuleLine;

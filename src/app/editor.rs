@@ -1,7 +1,6 @@
 //! Turns presses and drags on the board into commands. It works in cells, not window events.
 
-use super::simulation::{Command, PasteMode, SelectionEdit, UserEdit, landing_places};
-use crate::pattern::Orientation;
+use super::simulation::{Command, PasteMode, SelectionEdit, Turn, UserEdit, landing_places};
 use crate::render::view::Camera;
 use crate::{Cells, Edge, Rect, Result, Rule, Size};
 
@@ -57,25 +56,6 @@ enum Drag {
 /// The press was refused, because its effect would be too small to see.
 #[derive(Debug, PartialEq)]
 pub struct TooFarOut;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Turn {
-    Clockwise,
-    Anticlockwise,
-    FlipAcross,
-    FlipDown,
-}
-
-impl Turn {
-    pub fn orientation(self) -> Orientation {
-        match self {
-            Self::Clockwise => Orientation::CLOCKWISE,
-            Self::Anticlockwise => Orientation::ANTICLOCKWISE,
-            Self::FlipAcross => Orientation::flipping(true, false),
-            Self::FlipDown => Orientation::flipping(false, true),
-        }
-    }
-}
 
 impl Editor {
     pub fn press(
@@ -186,9 +166,9 @@ impl Editor {
         Some(bounds.moved(x - i64::from(bounds.width / 2), y - i64::from(bounds.height / 2)))
     }
 
-    pub fn turn(&mut self, turn: Turn) -> Result<()> {
+    pub fn turn(&mut self, turn: Turn, rule: Rule) -> Result<()> {
         if let Some(cells) = &mut self.floating {
-            *cells = cells.oriented(turn.orientation())?.at_origin()?;
+            *cells = turn.apply(cells, Rect::of_cell((0, 0)), (0, 0), rule)?.0.at_origin()?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
 use super::editor::Tool;
-use super::editor::Turn::{Anticlockwise, Clockwise, FlipAcross, FlipDown};
+use super::simulation::Turn::{Anticlockwise, Clockwise, FlipAcross, FlipDown};
 use super::view::Tracking::{AutoFit, Follow};
 
 pub struct Binding {

@@ -150,6 +150,11 @@ impl Rect {
         Self { x, y, width: 1, height: 1 }
     }
 
+    /// The cell in the middle, or just right of it and below.
+    pub(crate) fn middle(self) -> (i64, i64) {
+        (self.x + i64::from(self.width / 2), self.y + i64::from(self.height / 2))
+    }
+
     /// The column just past its last.
     ///
     /// ```

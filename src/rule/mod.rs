@@ -133,6 +133,17 @@ impl Rule {
         }
     }
 
+    /// Whether its cells are hexagons, each of which lacks the north-east and south-west neighbours.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        match self.0 {
+            Family::LifeLike(table)
+            | Family::Generations { table, .. }
+            | Family::Marks(Marks { table, .. }) => table.is_hexagonal(),
+            Family::Wide(_) => false,
+            Family::Tree(rule) => rule.is_hexagonal,
+        }
+    }
+
     /// Whether cells two apart on both axes can affect each other. They share one neighbour, and
     /// any third cell beside it is nearer to both. So they can only if corners alone cause a birth.
     pub(crate) fn do_corners_touch(&self) -> bool {

@@ -44,6 +44,12 @@ impl Table {
         })
     }
 
+    /// Whether it heeds the north-west and south-east neighbours, but not those at the other corners.
+    pub fn is_hexagonal(self) -> bool {
+        let heeds = |place: usize| (0..=ALL_CELLS).any(|it| self.get(it) != self.get(it ^ place));
+        !heeds(NE) && !heeds(SW) && heeds(NW) && heeds(SE)
+    }
+
     pub fn life() -> Self {
         Self::from_fn(|cells| match (cells & MOORE).count_ones() {
             2 => cells & CENTRE != 0,

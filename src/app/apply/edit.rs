@@ -41,7 +41,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
             return edit_selection(state, SelectionEdit::Move(dx.into(), dy.into()));
         }
         EditAction::Turn(turn) if state.editor.floating.is_none() => {
-            return edit_selection(state, SelectionEdit::Turn(turn.orientation()));
+            return edit_selection(state, SelectionEdit::Turn(turn));
         }
         EditAction::Advance if state.editor.floating.is_none() => {
             return edit_selection(state, SelectionEdit::Advance);
@@ -71,7 +71,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
             }
         }
         EditAction::Turn(turn) => {
-            state.editor.turn(turn).unwrap_or_else(|error| state.complain(error))
+            state.editor.turn(turn, state.status.rule).unwrap_or_else(|error| state.complain(error))
         }
         EditAction::Advance => {
             advance_floating(state).unwrap_or_else(|error| state.complain(error))

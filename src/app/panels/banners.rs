@@ -4,8 +4,7 @@ use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 
 use crate::Rule;
 use crate::app::action::{Actions, EditAction, FileAction, ViewAction};
-use crate::app::editor::Turn;
-use crate::app::simulation::{PasteMode, Periodicity};
+use crate::app::simulation::{PasteMode, Periodicity, Turn};
 use crate::app::state::{Message, State};
 use crate::app::theme;
 use crate::pattern::rule_line::RuleLine;

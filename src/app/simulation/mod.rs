@@ -15,6 +15,7 @@ mod selection;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod turn;
 mod worker;
 
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
@@ -33,6 +34,7 @@ pub use messages::{Command, Event, Status, Viewing};
 pub use paste::{PasteMode, landing_places};
 use reporter::Reporter;
 pub use selection::{SelectionEdit, advanced};
+pub use turn::Turn;
 use worker::SimulationWorker;
 
 pub struct Simulation {

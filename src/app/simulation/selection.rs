@@ -1,13 +1,14 @@
 //! What can be done to the selected cells where they are.
 
 use super::edits::does_not_fit;
-use crate::pattern::{Header, Orientation};
+use super::turn::Turn;
+use crate::pattern::Header;
 use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SelectionEdit {
     /// Rotates or flips the selection about its middle.
-    Turn(Orientation),
+    Turn(Turn),
     Move(i64, i64),
     Advance,
     Shrink,
@@ -18,13 +19,9 @@ impl SelectionEdit {
     pub fn outcome(self, board: &Board, area: Rect) -> Result<(Rect, Option<Cells>)> {
         let cells = board.read_with_marks(area)?;
         let (selection, cells) = match self {
-            Self::Turn(orientation) => {
-                let turned = orientation.of(area);
-                // Rounding towards zero brings the selection back to its place after four turns.
-                let spare = |old: u32, new: u32| (i64::from(old) - i64::from(new)) / 2;
-                let dx = area.x + spare(area.width, turned.width) - turned.x;
-                let dy = area.y + spare(area.height, turned.height) - turned.y;
-                (turned.moved(dx, dy), cells.oriented(orientation)?.moved(dx, dy)?)
+            Self::Turn(turn) => {
+                let (cells, turned) = turn.apply(&cells, area, area.middle(), board.rule())?;
+                (turned, cells)
             }
             Self::Move(dx, dy) => (area.moved(dx, dy), cells.moved(dx, dy)?),
             Self::Advance => {

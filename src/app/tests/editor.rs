@@ -1,5 +1,5 @@
-use crate::app::editor::{Cell, Editor, TooFarOut, Turn};
-use crate::app::simulation::{Command, UserEdit};
+use crate::app::editor::{Cell, Editor, TooFarOut};
+use crate::app::simulation::{Command, Turn, UserEdit};
 use crate::render::view::Camera;
 use crate::testing::{cells, size};
 use crate::{Edge, Rect, Size};
@@ -60,7 +60,7 @@ fn a_paste_turns_flips_and_lands_centred_on_the_pointer() {
         (Turn::FlipDown, "o$o$2o!"),
         (Turn::Anticlockwise, "2bo$3o!"),
     ] {
-        editor.turn(turn).unwrap();
+        editor.turn(turn, Default::default()).unwrap();
         assert_eq!(editor.floating, Some(cells(expected)));
     }
     let landed = editor.press((10, 10), false, &close_up(), grid()).unwrap();

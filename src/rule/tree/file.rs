@@ -75,7 +75,7 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     }
     let main = main.ok_or("the file has no @TABLE or @TREE")?;
     let parse = if main.heading.text == "@TABLE" { table::parse } else { nodes::parse };
-    let Behaviour { states, lookup, is_isotropic } = parse(&main.lines, notices)?;
+    let Behaviour { states, lookup, is_isotropic, is_hexagonal } = parse(&main.lines, notices)?;
     if lookup.next_state([0; 9]) != 0 {
         return Err("empty space must stay empty, but this rule brings it to life".to_owned());
     }
@@ -88,7 +88,7 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
         kept.extend(words.map(|words| Vec::from_iter(words).join(" ") + "\n"));
     }
     let origin = Origin::File(kept);
-    Ok(TreeRule { name: name.to_owned(), origin, lookup, colours, is_isotropic })
+    Ok(TreeRule { name: name.to_owned(), origin, lookup, colours, is_isotropic, is_hexagonal })
 }
 
 /// The first is `@RULE`, whose lines describe the rule.

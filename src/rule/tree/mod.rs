@@ -40,6 +40,7 @@ pub struct TreeRule {
     pub colours: Vec<Colour>,
     /// Whether the rule is known to be the same under every turn and flip.
     pub is_isotropic: bool,
+    pub is_hexagonal: bool,
 }
 
 /// How a cell's next state is found.

@@ -53,7 +53,7 @@ pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<Behaviour, String>
     }
     let branches = |&number: &u32, _| Ok(nodes[number as usize].branches.clone());
     let tree = DecisionTree::build(inputs, promised - 1, branches, |&state| state as u8)?;
-    Ok(Behaviour { states, lookup: Lookup::Tree(tree), is_isotropic: false })
+    Ok(Behaviour { states, lookup: Lookup::Tree(tree), is_isotropic: false, is_hexagonal: false })
 }
 
 fn node(text: &str, states: u32, earlier: &[Node]) -> Result<Node, String> {

@@ -25,6 +25,7 @@ pub struct Behaviour {
     pub states: u32,
     pub lookup: Lookup,
     pub is_isotropic: bool,
+    pub is_hexagonal: bool,
 }
 
 /// What a reader has passed over in a file that it accepts.

@@ -173,6 +173,7 @@ impl<'a> TableReader<'a> {
 
     fn finish(self) -> Result<Behaviour, String> {
         let Self { states, inputs, symmetry, is_isotropic, .. } = self;
+        let is_hexagonal = inputs.contains(&NW) && !inputs.contains(&NE);
         let tree = self.tree.and_then(|tree| tree.into_tree(inputs.clone()));
         let lookup = match (tree, self.transitions) {
             (Some(tree), _) => Lookup::Tree(tree),
@@ -185,7 +186,7 @@ impl<'a> TableReader<'a> {
                 ));
             }
         };
-        Ok(Behaviour { states, lookup, is_isotropic })
+        Ok(Behaviour { states, lookup, is_isotropic, is_hexagonal })
     }
 }
 

@@ -110,10 +110,9 @@ pub fn rule(name: &str) -> Option<Result<&'static TreeRule, String>> {
     let tree = DecisionTree::build(vec![CENTRE, E, N, W, S], Default::default(), branches, outcome);
     let (name, origin, colours) =
         (name.to_owned(), Origin::VonNeumann { states }, (0..states).map(colour).collect());
-    Some(
-        tree.map(Lookup::Tree)
-            .map(|lookup| TreeRule { name, origin, lookup, colours, is_isotropic: false }.kept()),
-    )
+    Some(tree.map(Lookup::Tree).map(|lookup| {
+        TreeRule { name, origin, lookup, colours, is_isotropic: false, is_hexagonal: false }.kept()
+    }))
 }
 
 /// Each kind has a hue, and the states of a kind grow lighter.
