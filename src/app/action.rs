@@ -70,6 +70,7 @@ pub enum EditAction {
     /// Makes cells follow the pointer until they are placed. The rule is the one they are for.
     Stamp(Cells, Option<Rule>),
     SelectAll,
+    Select(Option<Rect>),
     Cancel,
     EraseSelection,
     FillSelection,

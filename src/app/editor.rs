@@ -21,13 +21,12 @@ pub struct Editor {
     pub tool: Tool,
     /// The cell state that the Draw tool draws in.
     pub state: u8,
+    /// The simulation has the selection too, and has the last word on it.
     pub selection: Option<Rect>,
     /// A paste or a stamp that follows the pointer, with its top-left at the origin.
     pub floating: Option<Cells>,
     pub floating_rule: Option<Rule>,
     pub paste_mode: PasteMode,
-    /// The selection as it was last sent to the simulation, or received from it.
-    shared_selection: Option<Rect>,
     drag: Option<Drag>,
 }
 
@@ -40,7 +39,6 @@ impl Default for Editor {
             floating: None,
             floating_rule: None,
             paste_mode: PasteMode::Or,
-            shared_selection: None,
             drag: None,
         }
     }
@@ -102,7 +100,7 @@ impl Editor {
             Drag::Selecting { from } => {
                 self.selection =
                     Rect::of_cell(*from).union(Rect::of_cell(cell)).intersection(board);
-                None
+                Some(Command::Select(self.selection))
             }
             Drag::Moving { to, .. } => {
                 *to = cell;
@@ -119,7 +117,7 @@ impl Editor {
         match self.drag.take()? {
             Drag::Drawing { .. } => Some(Command::EndStroke),
             Drag::Moving { from, to } if from != to => {
-                Some(self.edit_selection(SelectionEdit::Move(to.0 - from.0, to.1 - from.1)))
+                Some(Command::EditSelection(SelectionEdit::Move(to.0 - from.0, to.1 - from.1)))
             }
             Drag::Moving { .. } | Drag::Selecting { .. } => None,
         }
@@ -135,20 +133,6 @@ impl Editor {
     pub fn destination(&self) -> Option<Rect> {
         let Drag::Moving { from, to } = self.drag? else { return None };
         Some(self.selection?.moved(to.0 - from.0, to.1 - from.1))
-    }
-
-    pub fn edit_selection(&mut self, edit: SelectionEdit) -> Command {
-        let is_new =
-            std::mem::replace(&mut self.shared_selection, self.selection) != self.selection;
-        Command::EditSelection(self.selection.filter(|_| is_new), edit)
-    }
-
-    /// Takes the selection that an edit has left, unless the user has made another meanwhile.
-    pub fn accept_selection(&mut self, selection: Rect) {
-        if self.selection == self.shared_selection {
-            self.selection = Some(selection);
-        }
-        self.shared_selection = Some(selection);
     }
 
     pub fn is_drawing(&self) -> bool {
@@ -171,13 +155,6 @@ impl Editor {
             *cells = turn.apply(cells, Rect::of_cell((0, 0)), (0, 0), rule)?.0.at_origin()?;
         }
         Ok(())
-    }
-
-    /// Drops the floating cells, or else the selection.
-    pub fn cancel(&mut self) {
-        if self.floating.take().is_none() {
-            self.selection = None;
-        }
     }
 }
 

@@ -28,15 +28,15 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
     match action {
         EditAction::Undo => return Some(Command::Undo),
         EditAction::Redo => return Some(Command::Redo),
-        EditAction::Cut => return Some(Command::Copy { area: selection(state)?, cut: true }),
-        EditAction::Copy => return Some(Command::Copy { area: selection(state)?, cut: false }),
+        EditAction::Cut => return if_selected(state, Command::Copy { cut: true }),
+        EditAction::Copy => return if_selected(state, Command::Copy { cut: false }),
         EditAction::PasteText(text) => return Some(Command::Parse(text, state.rule_finder())),
-        EditAction::EraseSelection => return edit(UserEdit::Erase(selection(state)?)),
+        EditAction::EraseSelection => return edit_selection(state, SelectionEdit::Erase),
         EditAction::FillSelection => {
-            return edit(UserEdit::Fill(selection(state)?, Soup::random()));
+            return edit_selection(state, SelectionEdit::Fill(Soup::random()));
         }
-        EditAction::EraseOutside => return edit(UserEdit::EraseOutside(selection(state)?)),
-        EditAction::ShrinkSelection => return edit_selection(state, SelectionEdit::Shrink),
+        EditAction::EraseOutside => return edit_selection(state, SelectionEdit::EraseOutside),
+        EditAction::ShrinkSelection => return if_selected(state, Command::ShrinkSelection),
         EditAction::Nudge(dx, dy) => {
             return edit_selection(state, SelectionEdit::Move(dx.into(), dy.into()));
         }
@@ -61,13 +61,15 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         EditAction::Stamp(cells, rule) => {
             (state.editor.floating, state.editor.floating_rule) = (Some(cells), rule)
         }
-        EditAction::SelectAll => state.editor.selection = state.status.bounds.or(Some(board)),
+        EditAction::SelectAll => return select(state, state.status.bounds.or(Some(board))),
+        EditAction::Select(area) => return select(state, area),
         EditAction::Cancel if state.status.is_running && state.editor.floating.is_none() => {
             return Some(Command::Pause);
         }
         EditAction::Cancel => {
-            if state.message.take().is_none() || state.editor.floating.is_some() {
-                state.editor.cancel();
+            let had_message = state.message.take().is_some();
+            if state.editor.floating.take().is_none() && !had_message {
+                return select(state, None);
             }
         }
         EditAction::Turn(turn) => {
@@ -98,15 +100,20 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
     None
 }
 
-fn selection(state: &mut State) -> Option<Rect> {
+fn select(state: &mut State, area: Option<Rect>) -> Option<Command> {
+    state.editor.selection = area;
+    Some(Command::Select(area))
+}
+
+fn if_selected(state: &mut State, command: Command) -> Option<Command> {
     if state.editor.selection.is_none() {
         state.inform("Select something first: hold Shift and drag, or use the Select tool");
     }
-    state.editor.selection
+    state.editor.selection.map(|_| command)
 }
 
 fn edit_selection(state: &mut State, edit: SelectionEdit) -> Option<Command> {
-    selection(state).map(|_| state.editor.edit_selection(edit))
+    if_selected(state, Command::EditSelection(edit))
 }
 
 fn advance_floating(state: &mut State) -> Result<()> {

@@ -49,9 +49,10 @@ pub fn news(model: &mut Model) {
     let state = &mut model.state;
     let old_size = std::mem::replace(&mut state.status, model.simulation.status()).size;
     if state.status.size != old_size {
-        let board = state.status.size.rect();
-        state.editor.selection = state.editor.selection.and_then(|it| it.intersection(board));
         state.view.pending_fit = Some(state.status.opening_view());
+    }
+    if model.simulation.is_up_to_date(&state.status) {
+        state.editor.selection = state.status.selection;
     }
     let has_period = matches!(state.status.periodicity, Periodicity::Found(_));
     state.period_found_at = has_period.then(|| state.period_found_at.unwrap_or_else(Instant::now));
@@ -78,7 +79,6 @@ fn event(model: &mut Model, event: Event) {
             state.message = None;
             action(model, EditAction::Stamp(cells, rule).into());
         }
-        Event::Selected(area) => state.editor.accept_selection(area),
         Event::Identified(answer) => {
             if let Some(Inspection::Identity(waiting)) = &mut state.inspection {
                 *waiting = Some(answer);

@@ -42,7 +42,7 @@ pub fn apply(model: &mut Model, action: RunAction) {
 
         RunAction::Identify => {
             state.inspection = Some(Inspection::Identity(None));
-            Command::Identify(state.editor.selection)
+            Command::Identify
         }
 
         RunAction::Census { settles_first } => {

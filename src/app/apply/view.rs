@@ -23,7 +23,6 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
     });
     match action {
         ViewAction::FlyTo(object) => {
-            state.editor.selection = object.intersection(board);
             let now = context.input(|input| input.time);
             view.glide = Some(Glide::new(view.camera, object.grown(SURROUNDINGS), now));
         }

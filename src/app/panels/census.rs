@@ -3,7 +3,7 @@
 use egui::{ScrollArea, Ui};
 
 use super::pattern_row;
-use crate::app::action::{Actions, RunAction, ViewAction};
+use crate::app::action::{Actions, EditAction, RunAction, ViewAction};
 use crate::platform::numbers;
 use crate::render::palette::Palette;
 use crate::{Cells, Census};
@@ -36,6 +36,7 @@ pub fn show(
             let name = entry.name.unwrap_or(&entry.apgcode);
             let title = format!("{} × {name}", numbers::count(entry.count));
             if pattern_row::show(ui, Some(cells), palette, &title, &entry.apgcode).clicked() {
+                actions.push(EditAction::Select(Some(entry.example)));
                 actions.push(ViewAction::FlyTo(entry.example));
             }
         }

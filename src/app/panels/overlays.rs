@@ -20,7 +20,8 @@ pub fn show(painter: &Painter, state: &State) {
     };
     mark_origin(painter, state);
     if let Some(selection) = editor.selection {
-        outline(selection, theme::SELECTION);
+        let is_floating = state.status.is_selection_floating;
+        outline(selection, if is_floating { theme::FLOATING } else { theme::SELECTION });
     }
     editor.destination().into_iter().for_each(|area| outline(area, theme::FLOATING));
     let Some(cell) = state.pointer_cell else { return };

@@ -9,6 +9,7 @@ use super::change::Change;
 use super::detector::{DetectionMode, Detector};
 use super::edits::UserEdit;
 use super::history::{self, EditState, History};
+use super::selection::{Selection, SelectionEdit};
 use super::timeline::Timeline;
 use crate::board::Saved;
 use crate::board::setup::Setup;
@@ -90,15 +91,41 @@ impl Document {
         Ok(())
     }
 
-    /// Returns the cells in `area` as plain RLE, for the clipboard.
-    pub fn copy(&self, area: Rect) -> Result<String> {
+    pub fn select(&mut self, area: Option<Rect>) {
+        self.history.state.selection = area.map(Selection::of);
+    }
+
+    pub fn selection(&self) -> Result<&Selection> {
+        self.history.state.selection.as_ref().ok_or_else(|| invalid!("nothing is selected"))
+    }
+
+    pub fn shrink_selection(&mut self) -> Result<()> {
+        self.history.state.selection = Some(self.selection()?.shrunk(&self.board)?);
+        Ok(())
+    }
+
+    pub fn edit_selection(&mut self, edit: SelectionEdit) -> Result<()> {
+        let (selection, change) = self.selection()?.clone().edit(edit, &mut self.board)?;
+        self.record_edit(change, self.board.generation());
+        self.history.state.selection = Some(selection);
+        Ok(())
+    }
+
+    /// The selected cells, alone on the open board.
+    pub fn selection_alone(&self) -> Result<Board> {
+        self.board.alone_on_open_board(self.selection()?.cells(&self.board)?)
+    }
+
+    /// Returns the selected cells as plain RLE, for the clipboard.
+    pub fn copy(&self) -> Result<String> {
+        let selection @ &Selection { area, .. } = self.selection()?;
         if self.board.most_bytes_in(area)? > MOST_COPIED_BYTES {
-            return Err(invalid!("that is too much for the clipboard; save the board instead"));
+            return Err(invalid!("that is too much for the clipboard; save the selection instead"));
         }
         let rule = Some(self.board.rule());
         let header = Header { rule, anchor: Anchor::Loose, ..Header::default() };
         let mut text = Vec::new();
-        rle::write(&mut text, &header, area, self.board.bands(area))?;
+        rle::write(&mut text, &header, area, [selection.cells(&self.board)].into_iter())?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
@@ -171,6 +198,7 @@ impl Document {
 
     /// Advances by a batch of at most `most`, and says whether the board was just seen to repeat.
     pub fn advance(&mut self, most: u64, mode: DetectionMode) -> Result<bool> {
+        self.history.state.put_down_selection();
         self.history.resume_run();
         if self.history.timeline().is_none() {
             self.start_run()?;
@@ -260,7 +288,10 @@ impl Document {
             goal < now || gain > SHORT_REPLAY || gain > 0 && saved.generation() == goal
         };
         let kept = self.history.timeline().and_then(|timeline| timeline.latest_up_to(goal));
-        Ok(kept.filter(is_better).map(|it| it.restore(&mut self.board)).transpose()?.is_some())
+        let Some(saved) = kept.filter(is_better) else { return Ok(false) };
+        saved.restore(&mut self.board)?;
+        self.history.state.put_down_selection();
+        Ok(true)
     }
 
     fn start_run(&mut self) -> Result<()> {
@@ -295,6 +326,7 @@ impl Document {
             self.notices.push("This takes the place of your edits at later generations");
         }
         self.history.record(change, state, generation, is_fresh_start);
+        self.history.state.put_down_selection();
         self.forget_detection();
     }
 

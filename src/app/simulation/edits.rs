@@ -14,8 +14,6 @@ pub enum UserEdit {
         area: Rect,
         mode: PasteMode,
     },
-    /// Empties the area, and adds the cells, which may reach beyond it.
-    Replace(Rect, Cells),
     Erase(Rect),
     EraseOutside(Rect),
     Fill(Rect, Soup),
@@ -36,11 +34,6 @@ impl UserEdit {
                 let cells = paste::wrapped(cells.moved(area.x, area.y)?, size, edge)?;
                 within(board, &areas, |board| mode.paste(board, &cells, &areas))
             }
-            Self::Replace(area, cells) => {
-                within(board, &[area, cells.bounds().unwrap_or(area)], |board| {
-                    board.erase(area).and_then(|()| board.paste(&cells, 0, 0))
-                })
-            }
             Self::EraseOutside(area) => {
                 let outside = board.size().rect().without(area);
                 within(board, &outside, |board| outside.iter().try_for_each(|&it| board.erase(it)))
@@ -60,7 +53,7 @@ impl UserEdit {
 }
 
 /// Makes an edit that touches only `areas`. If it fails part of the way through, it is rolled back.
-fn within(
+pub fn within(
     board: &mut Board,
     areas: &[Rect],
     edit: impl FnOnce(&mut Board) -> Result<()>,

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use super::change::Change;
 use super::populations::Populations;
+use super::selection::Selection;
 use super::timeline::Timeline;
 use crate::board::Saved;
 use crate::{Board, Result};
@@ -26,6 +27,13 @@ pub struct EditState {
     pub revision: u64,
     /// The board as it was when it first ran, and its revision then.
     pub start: Option<(Arc<Saved>, u64)>,
+    pub selection: Option<Selection>,
+}
+
+impl EditState {
+    pub fn put_down_selection(&mut self) {
+        self.selection = self.selection.as_ref().map(Selection::put_down);
+    }
 }
 
 enum Step {
@@ -214,6 +222,7 @@ impl History {
     fn take_back(&mut self, board: &mut Board) -> Result<()> {
         self.note_end(board.generation());
         if self.timeline().is_some_and(|timeline| timeline.first < board.generation()) {
+            self.state.put_down_selection();
             self.keep_end(board)?;
             self.timeline()
                 .and_then(|it| it.start.clone())

@@ -30,10 +30,11 @@ pub enum Command {
     Draw(Vec<(i64, i64)>, u8),
     EndStroke,
     Edit(UserEdit),
-    /// `None` means the selection that the last such edit left, which the window may not know yet.
-    EditSelection(Option<Rect>, SelectionEdit),
+    /// Puts down any floating selection, and selects this area instead.
+    Select(Option<Rect>),
+    ShrinkSelection,
+    EditSelection(SelectionEdit),
     Copy {
-        area: Rect,
         cut: bool,
     },
     /// Reads pasted text.
@@ -52,8 +53,8 @@ pub enum Command {
     StartHere,
 
     PauseWhenPeriodic(bool),
-    /// Identifies the whole board, or else this area's cells alone on the open board.
-    Identify(Option<Rect>),
+    /// Identifies the selection alone on the open board, or else the whole board.
+    Identify,
 
     /// Pauses, and counts the objects once they have settled or after this many generations.
     Census(u64),
@@ -76,7 +77,6 @@ pub enum Event {
     Copied(String),
     /// The cells of pasted text, and the rule that the text names.
     Parsed(Cells, Option<Rule>),
-    Selected(Rect),
     Identified(Result<Identity, String>),
     Counted(Result<Census, String>),
     Notice(String),
@@ -122,6 +122,8 @@ pub struct Status {
     pub cell_updates_per_second: f64,
     pub periodicity: Periodicity,
 
+    pub selection: Option<Rect>,
+    pub is_selection_floating: bool,
     pub can_undo: bool,
     pub can_redo: bool,
     /// Whether the board is small enough for clearing or resetting it to be undone.

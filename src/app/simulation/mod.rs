@@ -42,6 +42,8 @@ pub struct Simulation {
     commands_sent: u64,
     /// The number of the last command that may change cells.
     last_edit: u64,
+    /// The number of the last command after which a new status is sure to come.
+    last_answered: u64,
     mailbox: Arc<Mutex<Mailbox>>,
     /// Dropping `commands` stops the thread, and this then waits for it, so a save can finish.
     _thread: Task<()>,
@@ -60,18 +62,17 @@ impl Simulation {
         let reporter = Reporter::new(gpu.clone(), mailbox.clone(), Box::new(wake));
         let worker = SimulationWorker::new(Document::open(engine, setup)?, reporter, !paused)?;
         let _thread = Task::start(move |_| worker.run(&inbox));
-        Ok(Self { commands, commands_sent: 0, last_edit: 0, mailbox, _thread })
+        Ok(Self { commands, commands_sent: 0, last_edit: 0, last_answered: 0, mailbox, _thread })
     }
 
     pub fn send(&mut self, command: Command) {
         self.commands_sent += 1;
-        let edits = match command {
-            Command::EditSelection(_, edit) => edit != SelectionEdit::Shrink,
-            Command::Draw(..) | Command::Edit(_) | Command::Copy { cut: true, .. } => true,
-            _ => false,
-        };
-        if edits {
+        use Command::{Copy, Draw, Edit, EditSelection, Look};
+        if matches!(command, Draw(..) | Edit(_) | EditSelection(_) | Copy { cut: true }) {
             self.last_edit = self.commands_sent;
+        }
+        if !matches!(command, Look(_)) {
+            self.last_answered = self.commands_sent;
         }
         // Sending cannot fail, because the thread runs until this `Simulation` is dropped.
         _ = self.commands.send(command);
@@ -80,6 +81,11 @@ impl Simulation {
     /// Whether some edit is too recent for `status` to know of it.
     pub fn has_edits_on_the_way(&self, status: &Status) -> bool {
         self.last_edit > status.commands_done
+    }
+
+    /// Whether `status` knows of every command that could change it.
+    pub fn is_up_to_date(&self, status: &Status) -> bool {
+        self.last_answered <= status.commands_done
     }
 
     pub fn status(&self) -> Status {

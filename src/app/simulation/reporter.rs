@@ -213,6 +213,7 @@ impl Reporter {
 
     fn publish(&mut self, document: &Document, run_state: RunState) {
         let (board, (generation, population, bounds)) = (&document.board, self.count);
+        let selection = document.history.state.selection.as_ref();
         let status = Status {
             name: document.name.clone(),
             file: document.file.clone(),
@@ -234,6 +235,8 @@ impl Reporter {
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,
             periodicity: document.detector.periodicity,
+            selection: selection.and_then(|it| it.area.intersection(board.size().rect())),
+            is_selection_floating: selection.is_some_and(|it| it.is_floating()),
             can_undo: document.history.can_undo(board.generation()),
             can_redo: document.history.can_redo(),
             can_undo_everything: self.can_undo_everything,

@@ -1,42 +1,121 @@
-//! What can be done to the selected cells where they are.
+//! The selected part of the board, and what can be done to it.
+//!
+//! Once a selection has been moved or turned, it *floats*: its cells are on the board, but it remembers
+//! what they cover, and puts that back when it moves on. To put it down is only to forget that.
 
-use super::edits::does_not_fit;
+use std::sync::Arc;
+
+use super::change::Change;
+use super::edits::{self, UserEdit, does_not_fit};
 use super::turn::Turn;
+use crate::board::setup::Soup;
 use crate::pattern::Header;
 use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SelectionEdit {
-    /// Rotates or flips the selection about its middle.
     Turn(Turn),
     Move(i64, i64),
     Advance,
-    Shrink,
+    Erase,
+    EraseOutside,
+    Fill(Soup),
 }
 
-impl SelectionEdit {
-    /// The new selection, and the cells that replace the old one's if they change.
-    pub fn outcome(self, board: &Board, area: Rect) -> Result<(Rect, Option<Cells>)> {
-        let cells = board.read_with_marks(area)?;
-        let (selection, cells) = match self {
-            Self::Turn(turn) => {
-                let (cells, turned) = turn.apply(&cells, area, area.middle(), board.rule())?;
-                (turned, cells)
+#[derive(Clone)]
+pub struct Selection {
+    /// It may reach past the board's border, though its cells may not.
+    pub area: Rect,
+    floating: Option<Arc<Floating>>,
+}
+
+struct Floating {
+    cells: Cells,
+    /// What the board has in the area, without those cells.
+    beneath: Cells,
+    /// The cell that hexagons turn about.
+    pivot: (i64, i64),
+}
+
+impl Selection {
+    pub fn of(area: Rect) -> Self {
+        Self { area, floating: None }
+    }
+
+    pub fn is_floating(&self) -> bool {
+        self.floating.is_some()
+    }
+
+    pub fn put_down(&self) -> Self {
+        Self::of(self.area)
+    }
+
+    /// The selected cells, without any that they float over.
+    pub fn cells(&self, board: &Board) -> Result<Cells> {
+        self.floating
+            .as_ref()
+            .map_or_else(|| board.read_with_marks(self.area), |it| Ok(it.cells.clone()))
+    }
+
+    pub fn shrunk(&self, board: &Board) -> Result<Self> {
+        let area = self.cells(board)?.bounds();
+        Ok(Self {
+            area: area.ok_or_else(|| invalid!("the selection has no live cells"))?,
+            ..self.clone()
+        })
+    }
+
+    /// Makes the edit. It returns the selection after it, and the change that undoes it.
+    pub fn edit(&self, edit: SelectionEdit, board: &mut Board) -> Result<(Self, Option<Change>)> {
+        let Self { area, .. } = *self;
+        let (x, y) = self.floating.as_ref().map_or(area.middle(), |it| it.pivot);
+        let in_place =
+            |edit: UserEdit, board: &mut Board| Ok((self.put_down(), edit.apply(board)?));
+        match edit {
+            SelectionEdit::Turn(turn) => {
+                let (cells, area) = turn.apply(&self.cells(board)?, area, (x, y), board.rule())?;
+                self.float(cells, area, (x, y), board)
             }
-            Self::Move(dx, dy) => (area.moved(dx, dy), cells.moved(dx, dy)?),
-            Self::Advance => {
-                let next = advanced(cells, board.rule(), board.generation())?;
-                (next.bounds().map_or(area, |bounds| bounds.union(area)), next)
+            SelectionEdit::Move(dx, dy) => {
+                let cells = self.cells(board)?.moved(dx, dy)?;
+                self.float(cells, area.moved(dx, dy), (x + dx, y + dy), board)
             }
-            Self::Shrink => {
-                let empty = || invalid!("the selection has no live cells");
-                return Ok((cells.bounds().ok_or_else(empty)?, None));
+            SelectionEdit::Advance => {
+                let next = advanced(self.cells(board)?, board.rule(), board.generation())?;
+                let area = next.bounds().map_or(area, |bounds| bounds.union(area));
+                self.float(next, area, (x, y), board)
             }
-        };
+            SelectionEdit::Erase if self.is_floating() => {
+                Ok((self.put_down(), self.float(Cells::default(), area, (x, y), board)?.1))
+            }
+            SelectionEdit::Erase => in_place(UserEdit::Erase(area), board),
+            SelectionEdit::EraseOutside => in_place(UserEdit::EraseOutside(area), board),
+            SelectionEdit::Fill(soup) => in_place(UserEdit::Fill(area, soup), board),
+        }
+    }
+
+    /// Lifts the selected cells off the board, and lays `cells` over `area` instead.
+    fn float(
+        &self,
+        cells: Cells,
+        area: Rect,
+        pivot: (i64, i64),
+        board: &mut Board,
+    ) -> Result<(Self, Option<Change>)> {
         let whole = board.size().rect();
-        let fits = cells.bounds().is_none_or(|bounds| whole.contains(bounds));
-        let on_board = selection.intersection(whole).filter(|_| fits);
-        Ok((on_board.ok_or_else(|| does_not_fit("selection", selection))?, Some(cells)))
+        if whole.intersection(area).is_none()
+            || cells.bounds().is_some_and(|it| !whole.contains(it))
+        {
+            return Err(does_not_fit("selection", area));
+        }
+        let mut beneath = Cells::default();
+        let change = edits::within(board, &[self.area, area], |board| {
+            board.erase(self.area)?;
+            self.floating.iter().try_for_each(|old| board.paste(&old.beneath, 0, 0))?;
+            beneath = board.read_with_marks(area)?;
+            board.paste(&cells, 0, 0)
+        })?;
+        Ok((Self { area, floating: Some(Floating { cells, beneath, pivot }.into()) }, change))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::pattern::{RuleFinder, Source};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads::Task;
 use crate::render::image;
-use crate::{Board, Census, Engine, Error, Identity, Rect, Result, invalid};
+use crate::{Board, Census, Engine, Error, Identity, Result, invalid};
 
 const TASK_POLL: Duration = Duration::from_millis(30);
 /// From this many generations at a time, speed matters more than finding a period early.
@@ -24,8 +24,6 @@ pub struct SimulationWorker {
     run_state: RunState,
     clock: Clock,
     pauses_when_periodic: bool,
-    /// The selection as the last `EditSelection` command left it.
-    selection: Rect,
     identification: Option<Task<Result<Identity>>>,
     census: Option<Task<Result<Census>>>,
     film: Option<Task<Event>>,
@@ -42,7 +40,6 @@ impl SimulationWorker {
             run_state,
             clock,
             pauses_when_periodic: false,
-            selection: Rect::default(),
             identification: None,
             census: None,
             film: None,
@@ -155,7 +152,7 @@ impl SimulationWorker {
         ) {
             self.document.end_stroke();
         }
-        if matches!(command, Command::Identify(_) | Command::Census(_) | Command::StopInspecting) {
+        if matches!(command, Command::Identify | Command::Census(_) | Command::StopInspecting) {
             (self.identification, self.census) = (None, None);
         }
         let latest = self.run_state.target.unwrap_or(self.document.board.generation());
@@ -186,11 +183,15 @@ impl SimulationWorker {
                 self.pause_and_change(|document| document.edit(UserEdit::Clear))?
             }
             Command::Edit(edit) => self.change(|document| document.edit(edit))?,
-            Command::EditSelection(area, edit) => self.edit_selection(area, edit)?,
-            Command::Copy { area, cut } => {
-                self.reporter.events.push(Event::Copied(self.document.copy(area)?));
+            Command::Select(area) => self.document.select(area),
+            Command::ShrinkSelection => self.document.shrink_selection()?,
+            Command::EditSelection(edit) => {
+                self.change(|document| document.edit_selection(edit))?
+            }
+            Command::Copy { cut } => {
+                self.reporter.events.push(Event::Copied(self.document.copy()?));
                 if cut {
-                    self.change(|document| document.edit(UserEdit::Erase(area)))?;
+                    self.change(|document| document.edit_selection(SelectionEdit::Erase))?;
                 }
             }
             Command::Parse(text, finder) => {
@@ -218,7 +219,7 @@ impl SimulationWorker {
             Command::StartHere => self.document.start_here(),
 
             Command::PauseWhenPeriodic(pauses) => self.pauses_when_periodic = pauses,
-            Command::Identify(area) => match self.board_to_identify(area) {
+            Command::Identify => match self.board_to_identify() {
                 Ok(board) => {
                     self.identification =
                         Some(Task::start(|stop| board.identify(Identity::DEFAULT_LIMIT, stop)))
@@ -294,18 +295,6 @@ impl SimulationWorker {
         self.change(change)
     }
 
-    fn edit_selection(&mut self, area: Option<Rect>, edit: SelectionEdit) -> Result<()> {
-        let area = area.unwrap_or(self.selection);
-        self.selection = area;
-        let (selection, cells) = edit.outcome(&self.document.board, area)?;
-        if let Some(cells) = cells {
-            self.change(|document| document.edit(UserEdit::Replace(area, cells)))?;
-        }
-        self.selection = selection;
-        self.reporter.events.push(Event::Selected(selection));
-        Ok(())
-    }
-
     fn go_to(&mut self, generation: u64) -> Result<()> {
         self.pause();
         if self.document.seek(generation)? {
@@ -330,10 +319,13 @@ impl SimulationWorker {
         Ok(())
     }
 
-    fn board_to_identify(&self, area: Option<Rect>) -> Result<Board> {
-        let board = &self.document.board;
-        let Some(area) = area else { return board.try_clone() };
-        board.alone_on_open_board(board.read_with_marks(area)?)
+    fn board_to_identify(&self) -> Result<Board> {
+        let document = &self.document;
+        if document.selection().is_ok() {
+            document.selection_alone()
+        } else {
+            document.board.try_clone()
+        }
     }
 }
 

@@ -203,3 +203,22 @@ fn two_gliders_are_set_to_make_a_block_and_filmed() {
     assert_eq!(film.into_iter().count(), 61);
     window.wait_for(0, 10);
 }
+
+#[test]
+fn a_selection_passes_over_other_cells_and_leaves_them_as_they_were() {
+    let mut window = Window::open(None);
+    window.paste("3o2b2o$o4b2o$3bo!", (3, 1));
+    window.drag(Modifiers::SHIFT, (0, 0), (2, 1));
+    for key in [Key::ArrowRight, Key::ArrowLeft] {
+        (0..9).for_each(|_| window.key(Modifiers::ALT, key));
+    }
+    window.key(Modifiers::ALT, Key::ArrowRight);
+    (0..4).for_each(|_| window.key(Modifiers::NONE, Key::R));
+    window.key(Modifiers::ALT, Key::ArrowLeft);
+    window.wait_for_cells("3o2b2o$o4b2o$3bo!", (0, 0));
+
+    (0..4).for_each(|_| window.key(Modifiers::ALT, Key::ArrowRight));
+    assert!(window.copied().ends_with("3o$o!\n"));
+    window.key(Modifiers::NONE, Key::Delete);
+    window.wait_for_cells("2b2o$2b2o$o!", (3, 0));
+}

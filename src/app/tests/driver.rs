@@ -7,7 +7,7 @@ use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use crate::app::action::Action;
+use crate::app::action::{Action, EditAction};
 use crate::app::apply;
 use crate::app::editor::Cell;
 use crate::app::state::State;
@@ -178,14 +178,20 @@ impl Window {
     pub fn wait_for_cells(&mut self, rle: &str, (x, y): Cell) {
         let expected = cells(rle);
         let area = expected.bounds().unwrap().moved(x, y);
+        self.catch_up();
+        self.wait(|window| window.state().status.bounds == Some(area));
+        let selection = self.state().editor.selection;
+        self.act(EditAction::Select(Some(area)));
+        assert_eq!(cells(&self.copied()), expected);
+        self.act(EditAction::Select(selection));
+    }
+
+    /// Waits until the simulation has carried out every command so far.
+    pub fn catch_up(&mut self) {
         self.wait(|window| {
             let model = &window.workbench().model;
-            model.state.status.bounds == Some(area)
-                && !model.simulation.has_edits_on_the_way(&model.state.status)
+            model.simulation.is_up_to_date(&model.state.status)
         });
-        let selection = self.state().editor.selection.replace(area);
-        assert_eq!(cells(&self.copied()), expected);
-        self.state().editor.selection = selection;
     }
 
     pub fn drop_file(&mut self, path: &Path) {

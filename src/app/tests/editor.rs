@@ -45,8 +45,9 @@ fn far_out_a_click_makes_no_edit_that_cannot_be_seen() {
 #[test]
 fn shift_and_drag_selects_within_the_board() {
     let mut editor = Editor::default();
-    assert!(editor.press((10, 3), true, &close_up(), grid()).unwrap().is_none());
-    assert!(editor.drag_to((-900, 0), BOARD).is_none() && editor.release().is_none());
+    editor.press((10, 3), true, &close_up(), grid()).unwrap();
+    assert!(matches!(editor.drag_to((-900, 0), BOARD), Some(Command::Select(Some(_)))));
+    assert!(editor.release().is_none());
     assert_eq!(editor.selection, Some(Rect { x: -50, y: 0, width: 61, height: 4 }));
 }
 
