@@ -8,6 +8,8 @@ mod edits;
 mod export;
 mod history;
 mod messages;
+#[cfg(test)]
+mod model_test;
 mod paste;
 mod populations;
 mod reporter;
