@@ -72,14 +72,16 @@ pub enum EditAction {
     SelectAll,
     Select(Option<Rect>),
     Cancel,
+    /// Puts down whatever floats, or else runs or pauses.
+    Confirm,
     EraseSelection,
     FillSelection,
     ClearBoard,
     EraseOutside,
     ShrinkSelection,
-    /// Moves the selected cells this far to the right and down.
+    /// Moves cells this far to the right and down.
     Nudge(i8, i8),
-    /// `Turn` and `Advance` act on the floating paste if there is one, and else on the selection.
+    /// `Nudge`, `Turn` and `Advance` act on the floating paste if there is one, and else on the selection.
     Turn(Turn),
     Advance,
     DrawIn(u8),

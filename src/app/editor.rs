@@ -1,11 +1,9 @@
 //! Turns presses and drags on the board into commands. It works in cells, not window events.
 
-use super::simulation::{Command, PasteMode, SelectionEdit, Turn, UserEdit, landing_places};
+use super::paste::Paste;
+use super::simulation::{Command, PasteMode, SelectionEdit};
+use crate::Rect;
 use crate::render::view::Camera;
-use crate::{Cells, Edge, Rect, Result, Rule, Size};
-
-/// A paste of fewer pixels than this could be placed without the user seeing it.
-const SMALLEST_VISIBLE_PASTE: f64 = 3.0;
 
 pub type Cell = (i64, i64);
 
@@ -23,9 +21,7 @@ pub struct Editor {
     pub state: u8,
     /// The simulation has the selection too, and has the last word on it.
     pub selection: Option<Rect>,
-    /// A paste or a stamp that follows the pointer, with its top-left at the origin.
-    pub floating: Option<Cells>,
-    pub floating_rule: Option<Rule>,
+    pub paste: Option<Paste>,
     pub paste_mode: PasteMode,
     drag: Option<Drag>,
 }
@@ -36,8 +32,7 @@ impl Default for Editor {
             tool: Tool::Draw,
             state: 1,
             selection: None,
-            floating: None,
-            floating_rule: None,
+            paste: None,
             paste_mode: PasteMode::Or,
             drag: None,
         }
@@ -61,29 +56,15 @@ impl Editor {
         cell: Cell,
         shift: bool,
         camera: &Camera,
-        (size, edge): (Size, Edge),
+        board: Rect,
     ) -> Result<Option<Command>, TooFarOut> {
-        if let Some(area) = self.floating_area(cell) {
-            let pixels = f64::from(area.width.max(area.height)) * camera.pixels_per_cell();
-            if !camera.shows_single_cells() && pixels < SMALLEST_VISIBLE_PASTE {
-                return Err(TooFarOut);
-            }
-            // The board refuses a paste that does not fit, so keep it floating for another try.
-            let cells = if shift || landing_places(area, size, edge).is_none() {
-                self.floating.clone()
-            } else {
-                self.floating.take()
-            };
-            let mode = self.paste_mode;
-            return Ok(cells.map(|cells| Command::Edit(UserEdit::Paste { cells, area, mode })));
-        }
         if !shift && self.would_move(cell) {
             self.drag = Some(Drag::Moving { from: cell, to: cell });
             return Ok(None);
         }
         if shift || self.tool == Tool::Select {
             self.drag = Some(Drag::Selecting { from: cell });
-            return Ok(self.drag_to(cell, size.rect()));
+            return Ok(self.drag_to(cell, board));
         }
         if self.tool == Tool::Pan {
             return Ok(None);
@@ -142,19 +123,6 @@ impl Editor {
     /// Whether a drag with the left button pans the view.
     pub fn pans(&self) -> bool {
         self.tool == Tool::Pan && self.drag.is_none()
-    }
-
-    /// Where the floating cells would land, centred on `cell`.
-    pub fn floating_area(&self, (x, y): Cell) -> Option<Rect> {
-        let bounds = self.floating.as_ref()?.bounds()?;
-        Some(bounds.moved(x - i64::from(bounds.width / 2), y - i64::from(bounds.height / 2)))
-    }
-
-    pub fn turn(&mut self, turn: Turn, rule: Rule) -> Result<()> {
-        if let Some(cells) = &mut self.floating {
-            *cells = turn.apply(cells, Rect::of_cell((0, 0)), (0, 0), rule)?.0.at_origin()?;
-        }
-        Ok(())
     }
 }
 

@@ -47,6 +47,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
     let selection = vec![
         bind(EditAction::SelectAll, "Select all", &[ctrl(Key::A)]),
         bind(EditAction::ShrinkSelection, "Shrink to fit", &[plain(Key::S)]),
+        bind(EditAction::Confirm, "Put down, or else run", &[plain(Key::Enter)]),
         bind(EditAction::Cancel, "Stop, or cancel", &[plain(Key::Escape)]),
         bind(EditAction::EraseSelection, "Clear the selection", &delete_keys),
         bind(EditAction::EraseOutside, "Clear outside", &[shift(Key::Backspace)]),
@@ -58,7 +59,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(EditAction::Advance, "Advance by a generation", &[plain(Key::A)]),
     ];
     let control = vec![
-        bind(RunAction::RunOrPause, "Run or pause", &[plain(Key::Space), plain(Key::Enter)]),
+        bind(RunAction::RunOrPause, "Run or pause", &[plain(Key::Space)]),
         bind(RunAction::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
         bind(RunAction::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
         bind(RunAction::Reset, "Reset to the start", &[ctrl(Key::R)]),
@@ -119,7 +120,7 @@ pub fn action_for(event: &Event) -> Option<Action> {
                 keys.logical_key == key && modifiers.matches_logically(keys.modifiers)
             });
             let (_, action) = matching.max_by_key(|(keys, _)| keys.modifiers.shift)?;
-            (!repeat || action != RunAction::RunOrPause.into()).then_some(action)
+            (!repeat || ![Key::Space, Key::Enter].contains(&key)).then_some(action)
         }
         _ => None,
     }

@@ -17,6 +17,7 @@ mod inspection;
 mod keys;
 mod model;
 mod panels;
+mod paste;
 mod settings;
 mod simulation;
 mod state;

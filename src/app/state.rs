@@ -71,7 +71,7 @@ impl State {
                 | Nudge(..),
             ) => self.editor.selection.is_some(),
             Action::Edit(Turn(_) | Advance) => {
-                self.editor.floating.is_some() || self.editor.selection.is_some()
+                self.editor.paste.is_some() || self.editor.selection.is_some()
             }
             Action::Run(RunAction::StepBack) => self.status.generation > 0,
             Action::Run(RunAction::Reset | RunAction::StartHere) => self.status.start.is_some(),

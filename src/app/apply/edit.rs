@@ -4,12 +4,22 @@ use crate::app::action::EditAction;
 use crate::app::dialogs::Dialog;
 use crate::app::editor::TooFarOut;
 use crate::app::model::Model;
-use crate::app::simulation::{self, Command, SelectionEdit, UserEdit};
+use crate::app::paste::Paste;
+use crate::app::simulation::{Command, SelectionEdit, UserEdit, landing_places};
 use crate::app::state::State;
 use crate::board::setup::Soup;
 use crate::{Rect, Result};
 
+/// A paste of fewer pixels than this could be placed without the user seeing it.
+const SMALLEST_VISIBLE_PASTE: f64 = 3.0;
+const TOO_FAR_OUT: &str = "Zoom in to edit: from here the change would be too small to see";
+
 pub fn apply(model: &mut Model, action: EditAction) {
+    match apply_to_paste(model, &action) {
+        Ok(false) => {}
+        Ok(true) => return,
+        Err(error) => return model.state.complain(error),
+    }
     match action {
         EditAction::Paste => {
             model.wants_clipboard = Some(|text| EditAction::PasteText(text).into())
@@ -23,7 +33,6 @@ pub fn apply(model: &mut Model, action: EditAction) {
 /// Applies `action` to the editor, and returns any command that the simulation must carry out.
 fn command(state: &mut State, action: EditAction) -> Option<Command> {
     let (board, camera) = (state.status.size.rect(), state.view.camera);
-    let grid = (state.status.size, state.status.edge);
     let edit = |edit| Some(Command::Edit(edit));
     match action {
         EditAction::Undo => return Some(Command::Undo),
@@ -40,10 +49,10 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         EditAction::Nudge(dx, dy) => {
             return edit_selection(state, SelectionEdit::Move(dx.into(), dy.into()));
         }
-        EditAction::Turn(turn) if state.editor.floating.is_none() => {
+        EditAction::Turn(turn) => {
             return edit_selection(state, SelectionEdit::Turn(turn));
         }
-        EditAction::Advance if state.editor.floating.is_none() => {
+        EditAction::Advance => {
             return edit_selection(state, SelectionEdit::Advance);
         }
         EditAction::ClearBoard => return edit(UserEdit::Clear),
@@ -54,40 +63,34 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         EditAction::PasteAs(mode) => state.editor.paste_mode = mode,
         EditAction::NextPasteMode => {
             state.editor.paste_mode = state.editor.paste_mode.next();
-            if state.editor.floating.is_none() {
+            if state.editor.paste.is_none() {
                 state.inform(format!("Paste mode: {:?}", state.editor.paste_mode));
             }
         }
         EditAction::Stamp(cells, rule) => {
-            (state.editor.floating, state.editor.floating_rule) = (Some(cells), rule)
+            let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
+            let pointer = state.pointer_cell.unwrap_or(middle);
+            state.editor.paste = Some(Paste { cells, rule, pointer, nudge: (0, 0) });
+            // Otherwise a key that is meant for the paste could change the cells that it came from.
+            return select(state, None);
         }
         EditAction::SelectAll => return select(state, state.status.bounds.or(Some(board))),
         EditAction::Select(area) => return select(state, area),
-        EditAction::Cancel if state.status.is_running && state.editor.floating.is_none() => {
-            return Some(Command::Pause);
+        EditAction::Cancel if state.status.is_running => return Some(Command::Pause),
+        EditAction::Cancel if state.message.is_some() => state.message = None,
+        EditAction::Cancel => return select(state, None),
+        EditAction::Confirm if state.status.is_selection_floating => {
+            return select(state, state.editor.selection);
         }
-        EditAction::Cancel => {
-            let had_message = state.message.take().is_some();
-            if state.editor.floating.take().is_none() && !had_message {
-                return select(state, None);
-            }
-        }
-        EditAction::Turn(turn) => {
-            state.editor.turn(turn, state.status.rule).unwrap_or_else(|error| state.complain(error))
-        }
-        EditAction::Advance => {
-            advance_floating(state).unwrap_or_else(|error| state.complain(error))
-        }
+        EditAction::Confirm => return Some(Command::RunOrPause),
         EditAction::DrawIn(chosen) if u32::from(chosen) < state.status.rule.states() => {
             state.editor.state = chosen
         }
 
         EditAction::Press { at, shift } => {
-            match state.editor.press(camera.cell_at(at), shift, &camera, grid) {
+            match state.editor.press(camera.cell_at(at), shift, &camera, board) {
                 Ok(command) => return command,
-                Err(TooFarOut) => {
-                    state.inform("Zoom in to edit: from here the change would be too small to see")
-                }
+                Err(TooFarOut) => state.inform(TOO_FAR_OUT),
             }
         }
         EditAction::Drag(to) => return state.editor.drag_to(camera.cell_at(to), board),
@@ -116,13 +119,40 @@ fn edit_selection(state: &mut State, edit: SelectionEdit) -> Option<Command> {
     if_selected(state, Command::EditSelection(edit))
 }
 
-fn advance_floating(state: &mut State) -> Result<()> {
-    let cells = state.editor.floating.clone().unwrap_or_default();
-    let next = simulation::advanced(cells, state.status.rule, state.status.generation)?;
-    if next.is_empty() {
-        state.inform("In one more generation nothing would be left");
-    } else {
-        state.editor.floating = Some(next.at_origin()?);
+/// Carries out `action` on the floating paste, and says whether it is one that a paste takes.
+fn apply_to_paste(model: &mut Model, action: &EditAction) -> Result<bool> {
+    let State { editor, status, view, .. } = &mut model.state;
+    let Some(paste) = &mut editor.paste else { return Ok(false) };
+    match *action {
+        EditAction::Nudge(dx, dy) => {
+            paste.nudge = (paste.nudge.0 + i64::from(dx), paste.nudge.1 + i64::from(dy))
+        }
+        EditAction::Turn(turn) => paste.turn(turn, status.rule)?,
+        EditAction::Advance => paste.advance(status.rule, status.generation)?,
+        EditAction::Cancel | EditAction::EraseSelection => editor.paste = None,
+        EditAction::Confirm => place_paste(model, false)?,
+        EditAction::Press { at, shift } => {
+            paste.pointer = view.camera.cell_at(at);
+            place_paste(model, shift)?
+        }
+        _ => return Ok(false),
     }
+    Ok(true)
+}
+
+fn place_paste(model: &mut Model, keeps_floating: bool) -> Result<()> {
+    let State { editor, status, view, .. } = &mut model.state;
+    let Some(paste) = &editor.paste else { return Ok(()) };
+    let (cells, area, mode) = (paste.cells_under(status.rule)?, paste.area(), editor.paste_mode);
+    let pixels = f64::from(area.width.max(area.height)) * view.camera.pixels_per_cell();
+    if !view.camera.shows_single_cells() && pixels < SMALLEST_VISIBLE_PASTE {
+        model.state.inform(TOO_FAR_OUT);
+        return Ok(());
+    }
+    // The board refuses a paste that does not suit it, so keep that floating for another try.
+    let suits_board = landing_places(area, status.size, status.edge).is_some()
+        && cells.highest_state() < status.rule.states();
+    editor.paste.take_if(|_| suits_board && !keeps_floating);
+    model.send(Command::Edit(UserEdit::Paste { cells, area, mode }));
     Ok(())
 }

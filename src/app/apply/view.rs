@@ -34,7 +34,12 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
             view.camera.pan([-f64::from(right) * width, -f64::from(down) * height], board);
         }
         ViewAction::Drag(pixels) => view.camera.pan(pixels, board),
-        ViewAction::Hover(pixel) => state.pointer_cell = pixel.map(|it| view.camera.cell_at(it)),
+        ViewAction::Hover(pixel) => {
+            state.pointer_cell = pixel.map(|it| view.camera.cell_at(it));
+            if let (Some(paste), Some(cell)) = (&mut state.editor.paste, state.pointer_cell) {
+                paste.pointer = cell;
+            }
+        }
         ViewAction::Fit => {
             view.pending_fit = Some(status.bounds.unwrap_or_else(|| status.opening_view()))
         }

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 
-use crate::Rule;
 use crate::app::action::{Actions, EditAction, FileAction, ViewAction};
+use crate::app::paste::Paste;
 use crate::app::simulation::{PasteMode, Periodicity, Turn};
 use crate::app::state::{Message, State};
 use crate::app::theme;
@@ -39,9 +39,9 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             });
         });
     }
-    if state.editor.floating.is_some() {
+    if let Some(paste) = &state.editor.paste {
         banner(Id::unique("paste"), Align2::CENTER_BOTTOM, &mut |ui| {
-            show_paste_controls(ui, state, actions)
+            show_paste_controls(ui, paste, state, actions)
         });
     }
 }
@@ -82,9 +82,8 @@ fn show_message(ui: &mut Ui, message: &Message, actions: &mut Actions) {
     }
 }
 
-fn show_paste_controls(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let is_foreign = |rule: &Rule| rule.without_marks() != state.status.rule.without_marks();
-    if let Some(rule) = state.editor.floating_rule.filter(is_foreign) {
+fn show_paste_controls(ui: &mut Ui, paste: &Paste, state: &State, actions: &mut Actions) {
+    if let Some(rule) = paste.rule_to_offer(state.status.rule) {
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(ui.visuals().warn_fg_color, format!("This pattern is for {rule}"));
             let switch = EditAction::SetRule(RuleLine { rule, grid: None });
@@ -93,7 +92,7 @@ fn show_paste_controls(ui: &mut Ui, state: &State, actions: &mut Actions) {
     }
 
     ui.horizontal_wrapped(|ui| {
-        ui.label("Click to place, Shift+click for more");
+        ui.label("Click to place, or nudge with Alt+arrows and press Enter");
         for mode in PasteMode::ALL {
             let choice = ui.selectable_label(mode == state.editor.paste_mode, format!("{mode:?}"));
             if choice.on_hover_text("What becomes of the cells beneath (M)").clicked() {

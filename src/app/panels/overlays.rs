@@ -24,8 +24,7 @@ pub fn show(painter: &Painter, state: &State) {
         outline(selection, if is_floating { theme::FLOATING } else { theme::SELECTION });
     }
     editor.destination().into_iter().for_each(|area| outline(area, theme::FLOATING));
-    let Some(cell) = state.pointer_cell else { return };
-    if let Some((cells, area)) = editor.floating.as_ref().zip(editor.floating_area(cell)) {
+    if let Some((cells, area)) = editor.paste.as_ref().map(|it| (&it.cells, it.area())) {
         let places = landing_places(area, state.status.size, state.status.edge);
         let wrapped = places.into_iter().flatten().skip(1);
         wrapped.chain([area]).for_each(|part| outline(part, theme::FLOATING));
@@ -37,7 +36,8 @@ pub fn show(painter: &Painter, state: &State) {
                 painter.rect_filled(visible, 0, theme::FLOATING);
             }
         }
-    } else if view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS
+    } else if let Some(cell) = state.pointer_cell
+        && view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS
         && state.status.size.rect().contains(Rect::of_cell(cell))
     {
         let line = Stroke::new(1.0, theme::colour(state.palette().border));

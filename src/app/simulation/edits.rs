@@ -8,7 +8,7 @@ use crate::pattern::{Anchor, Header};
 use crate::{Board, Cells, Edge, Error, Overrides, Pattern, Rect, Result, Rule, Size, invalid};
 
 pub enum UserEdit {
-    /// The cells' bounds start at the origin, and `area` is where they go.
+    /// `area` is where the cells go, with their origin at its top-left.
     Paste {
         cells: Cells,
         area: Rect,

@@ -306,13 +306,10 @@ impl SimulationWorker {
 
     fn parse(&mut self, text: &str, finder: &RuleFinder) -> Result<()> {
         let pattern = Source::open(text.as_bytes(), finder.clone().into())?.into_pattern()?;
-        let rule = self.document.board.rule();
-        let loses_marks = pattern.header.rule.is_some_and(|own| own.loses_marks_under(rule));
-        let cells = if loses_marks { pattern.cells() } else { &pattern.cells };
-        if cells.is_empty() {
+        if pattern.cells.is_empty() {
             return Err(invalid!("the pattern has no live cells"));
         }
-        self.reporter.events.push(Event::Parsed(cells.at_origin()?, pattern.header.rule));
+        self.reporter.events.push(Event::Parsed(pattern.cells.at_origin()?, pattern.header.rule));
         let notices =
             pattern.header.warnings.iter().map(|&warning| Event::Notice(warning.to_owned()));
         self.reporter.events.extend(notices);

@@ -121,7 +121,7 @@ fn a_paste_wraps_as_the_surface_does_and_stops_at_a_wall() {
         window.answer("Life:P80,60");
         window.paste("3o!", (39, 5));
         window.wait_for_text("does not fit");
-        assert!(window.state().editor.floating.is_some());
+        assert!(window.state().editor.paste.is_some());
     }
 }
 
@@ -221,4 +221,42 @@ fn a_selection_passes_over_other_cells_and_leaves_them_as_they_were() {
     assert!(window.copied().ends_with("3o$o!\n"));
     window.key(Modifiers::NONE, Key::Delete);
     window.wait_for_cells("2b2o$2b2o$o!", (3, 0));
+}
+
+#[test]
+fn the_arrows_nudge_a_paste_rather_than_its_original_and_enter_puts_it_down() {
+    let mut window = Window::open(None);
+    window.drag(Modifiers::NONE, (0, 0), (2, 0));
+    window.drag(Modifiers::SHIFT, (2, 0), (0, 0));
+    let text = window.copied();
+    window.0.event(Event::Paste(text));
+    window.wait_for_text("Click to place");
+    for key in [Key::ArrowDown, Key::ArrowDown, Key::ArrowRight] {
+        window.key(Modifiers::ALT, key);
+    }
+    window.key(Modifiers::NONE, Key::Enter);
+    window.wait_for_cells("3o2$3o!", (0, 0));
+    window.wait_for(0, 6);
+}
+
+#[test]
+fn a_paste_too_small_to_see_is_not_placed() {
+    let mut window = Window::open(Some("block"));
+    window.key(Modifiers::SHIFT, Key::F);
+    window.paste("3o!", (0, 0));
+    window.wait_for_text("Zoom in to edit");
+    assert!(window.state().editor.paste.is_some());
+}
+
+#[test]
+fn a_paste_with_marks_offers_the_rule_that_keeps_them() {
+    let (mut window, text) = (Window::open(None), "x = 3, y = 1, rule = LifeHistory\nABC!");
+    window.paste(text, (0, 0));
+    window.wait_for_cells("obo!", (-1, 0));
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.0.event(Event::Paste(text.to_owned()));
+    window.choose("Switch to its rule");
+    window.catch_up();
+    window.click((0, 0));
+    window.wait_for_cells(text, (-1, 0));
 }

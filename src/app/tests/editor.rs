@@ -1,14 +1,11 @@
+use crate::Rect;
 use crate::app::editor::{Cell, Editor, TooFarOut};
-use crate::app::simulation::{Command, Turn, UserEdit};
+use crate::app::paste::Paste;
+use crate::app::simulation::{Command, Turn};
 use crate::render::view::Camera;
 use crate::testing::{cells, size};
-use crate::{Edge, Rect, Size};
 
 const BOARD: Rect = Rect { x: -50, y: -50, width: 100, height: 100 };
-
-fn grid() -> (Size, Edge) {
-    (size(100, 100), Edge::Dead)
-}
 
 fn close_up() -> Camera {
     Camera::new([800.0, 600.0])
@@ -23,7 +20,7 @@ fn drawn(command: Option<Command>) -> Vec<Cell> {
 fn a_drag_draws_a_line_without_gaps() {
     for end in [(9, 2), (-3, -40), (7, -7), (0, 1), (-20, 0)] {
         let mut editor = Editor::default();
-        let mut line = drawn(editor.press((0, 0), false, &close_up(), grid()).unwrap());
+        let mut line = drawn(editor.press((0, 0), false, &close_up(), BOARD).unwrap());
         line.extend(drawn(editor.drag_to(end, BOARD)));
         assert_eq!((line[0], line[line.len() - 1]), ((0, 0), end));
         let gap = |pair: &[Cell]| (pair[0].0 - pair[1].0).abs().max((pair[0].1 - pair[1].1).abs());
@@ -37,15 +34,13 @@ fn a_drag_draws_a_line_without_gaps() {
 fn far_out_a_click_makes_no_edit_that_cannot_be_seen() {
     let (mut editor, mut camera) = (Editor::default(), close_up());
     camera.fit(size(100_000, 100_000).rect());
-    assert_eq!(editor.press((0, 0), false, &camera, grid()).err(), Some(TooFarOut));
-    editor.floating = Some(cells("glider"));
-    assert_eq!(editor.press((0, 0), false, &camera, grid()).err(), Some(TooFarOut));
+    assert_eq!(editor.press((0, 0), false, &camera, BOARD).err(), Some(TooFarOut));
 }
 
 #[test]
 fn shift_and_drag_selects_within_the_board() {
     let mut editor = Editor::default();
-    editor.press((10, 3), true, &close_up(), grid()).unwrap();
+    editor.press((10, 3), true, &close_up(), BOARD).unwrap();
     assert!(matches!(editor.drag_to((-900, 0), BOARD), Some(Command::Select(Some(_)))));
     assert!(editor.release().is_none());
     assert_eq!(editor.selection, Some(Rect { x: -50, y: 0, width: 61, height: 4 }));
@@ -53,20 +48,15 @@ fn shift_and_drag_selects_within_the_board() {
 
 #[test]
 fn a_paste_turns_flips_and_lands_centred_on_the_pointer() {
-    let mut editor = Editor::default();
-    editor.floating = Some(cells("3o$o!"));
+    let mut paste = Paste { cells: cells("3o$o!"), rule: None, pointer: (10, 10), nudge: (0, 0) };
     for (turn, expected) in [
         (Turn::Clockwise, "2o$bo$bo!"),
         (Turn::FlipAcross, "2o$o$o!"),
         (Turn::FlipDown, "o$o$2o!"),
         (Turn::Anticlockwise, "2bo$3o!"),
     ] {
-        editor.turn(turn, Default::default()).unwrap();
-        assert_eq!(editor.floating, Some(cells(expected)));
+        paste.turn(turn, Default::default()).unwrap();
+        assert_eq!(paste.cells, cells(expected));
     }
-    let landed = editor.press((10, 10), false, &close_up(), grid()).unwrap();
-    let Some(Command::Edit(UserEdit::Paste { area, .. })) = landed else {
-        panic!("nothing landed")
-    };
-    assert_eq!((area, editor.floating), (Rect { x: 9, y: 9, width: 3, height: 2 }, None));
+    assert_eq!(paste.area(), Rect { x: 9, y: 9, width: 3, height: 2 });
 }

@@ -245,7 +245,7 @@ fn a_library_pattern_for_another_rule_opens_on_its_own_board() {
     window.wait_for(0, 8);
     assert_eq!(window.state().status.rule, rule("Brian's Brain"));
     window.choose("brain-ship");
-    assert_eq!(window.state().editor.floating.as_ref().unwrap().highest_state(), 2);
+    assert_eq!(window.state().editor.paste.as_ref().unwrap().cells.highest_state(), 2);
 }
 
 #[test]

@@ -1,0 +1,61 @@
+//! Cells that follow the pointer until they are placed.
+
+use super::editor::Cell;
+use super::simulation::{self, Turn};
+use crate::{Cells, Rect, Result, Rule, invalid};
+
+pub struct Paste {
+    /// The top-left of their bounds is at the origin.
+    pub cells: Cells,
+    /// The rule that they came with.
+    pub rule: Option<Rule>,
+    /// The last cell that the pointer was on.
+    pub pointer: Cell,
+    /// How far the keys have moved them from there.
+    pub nudge: Cell,
+}
+
+impl Paste {
+    /// Where the cells would land.
+    pub fn area(&self) -> Rect {
+        let bounds = self.cells.bounds().unwrap_or_default();
+        let (x, y) = bounds.middle();
+        bounds.moved(self.pointer.0 + self.nudge.0 - x, self.pointer.1 + self.nudge.1 - y)
+    }
+
+    /// The cells as they would land on a board of `rule`.
+    pub fn cells_under(&self, rule: Rule) -> Result<Cells> {
+        if self.loses_marks_under(rule) { self.cells.odd_states() } else { Ok(self.cells.clone()) }
+    }
+
+    /// Its own rule, if under `rule` the cells would behave differently or lose their marks.
+    pub fn rule_to_offer(&self, rule: Rule) -> Option<Rule> {
+        self.rule.filter(|own| {
+            own.without_marks() != rule.without_marks() || self.loses_marks_under(rule)
+        })
+    }
+
+    pub fn turn(&mut self, turn: Turn, rule: Rule) -> Result<()> {
+        let rule = self.rule.filter(Rule::is_hexagonal).unwrap_or(rule);
+        self.cells = turn.apply(&self.cells, self.area(), (0, 0), rule)?.0.at_origin()?;
+        Ok(())
+    }
+
+    pub fn advance(&mut self, rule: Rule, generation: u64) -> Result<()> {
+        let keeps_marks = |own: &Rule| own.has_marks() && own.without_marks() == rule;
+        let (cells, rule) = match self.rule.filter(keeps_marks) {
+            Some(own) => (self.cells.clone(), own),
+            None => (self.cells_under(rule)?, rule),
+        };
+        let next = simulation::advanced(cells, rule, generation)?;
+        if next.is_empty() {
+            return Err(invalid!("In one more generation nothing would be left"));
+        }
+        self.cells = next.at_origin()?;
+        Ok(())
+    }
+
+    fn loses_marks_under(&self, rule: Rule) -> bool {
+        self.rule.is_some_and(|own| own.loses_marks_under(rule)) && self.cells.highest_state() > 1
+    }
+}
