@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::editor::Tool;
+use super::inspection::Page;
 use super::simulation::{Export, PasteMode, Speed, StepSize, Turn};
 use super::view::Tracking;
 use crate::board::setup::Setup;
@@ -121,7 +122,14 @@ pub enum RunAction {
     Census {
         settles_first: bool,
     },
+    ShowPage(Page),
     ToggleNotes,
+    ToggleRarestFirst,
+    /// Selects one of the examples of an entry of the census, and flies to it.
+    VisitExample {
+        entry: usize,
+        example: usize,
+    },
     CloseInspection,
 }
 

@@ -2,28 +2,61 @@
 
 use crate::{Cells, Census, CensusEntry, Identity, Pattern};
 
-pub enum Inspection {
-    /// The result of identifying the pattern, or `None` while that is under way.
-    Identity(Option<Result<Identity, String>>),
-    Census(CensusList),
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Page {
+    Identity,
+    Objects,
     Notes,
 }
 
-pub enum CensusList {
-    Counting,
+/// Each page keeps its answer while another is shown.
+#[derive(Default)]
+pub struct Inspection {
+    /// `None` while the panel is closed.
+    pub page: Option<Page>,
+    pub identity: Answer<Identity>,
+    pub census: Answer<CensusList>,
+    pub lists_rarest_first: bool,
+}
+
+#[derive(Default)]
+pub enum Answer<T> {
+    #[default]
+    NotAsked,
+    /// The work has run for this many generations, as far as is known.
+    UnderWay(u64),
     Failed(String),
-    /// The census, and the cells of each of its entries, for thumbnails.
-    Counted(Census, Vec<Cells>),
+    Found(T),
+}
+
+impl<T> Answer<T> {
+    /// Takes `news`, unless the question has been given up meanwhile.
+    pub fn update(&mut self, news: Self) {
+        if let Self::UnderWay(_) = self {
+            *self = news;
+        }
+    }
+}
+
+impl<T> From<Result<T, String>> for Answer<T> {
+    fn from(outcome: Result<T, String>) -> Self {
+        outcome.map_or_else(Self::Failed, Self::Found)
+    }
+}
+
+pub struct CensusList {
+    pub census: Census,
+    /// The cells of each entry.
+    pub thumbnails: Vec<Cells>,
+    /// The entry that was clicked last, and which of its examples is shown.
+    pub visited: Option<(usize, usize)>,
 }
 
 impl CensusList {
-    pub fn of(answer: Result<Census, String>) -> Self {
+    pub fn of(census: Census) -> Self {
         let cells =
             |entry: &CensusEntry| entry.apgcode.parse::<Pattern>().ok()?.cells.at_origin().ok();
-        answer.map_or_else(Self::Failed, |census| {
-            let thumbnails =
-                census.objects.iter().map(|entry| cells(entry).unwrap_or_default()).collect();
-            Self::Counted(census, thumbnails)
-        })
+        let thumbnails = census.objects.iter().map(|it| cells(it).unwrap_or_default()).collect();
+        Self { census, thumbnails, visited: None }
     }
 }

@@ -33,7 +33,7 @@ pub struct State {
     pub message: Option<Message>,
     /// When the board's period was found.
     pub period_found_at: Option<Instant>,
-    pub inspection: Option<Inspection>,
+    pub inspection: Inspection,
     pub shows_library: bool,
 }
 
@@ -52,7 +52,7 @@ impl State {
             pointer_cell: None,
             message: None,
             period_found_at: None,
-            inspection: None,
+            inspection: Inspection::default(),
             shows_library: false,
         }
     }

@@ -127,9 +127,9 @@ impl Workbench {
         if let Some(library) = &mut self.library {
             fixed(Panel::left("library"), side).show(ui, |ui| library.show(ui, state, actions));
         }
-        if let Some(inspection) = &state.inspection {
+        if let Some(page) = state.inspection.page {
             fixed(Panel::right("inspector"), side)
-                .show(ui, |ui| inspector::show(ui, inspection, state, actions));
+                .show(ui, |ui| inspector::show(ui, page, state, actions));
         }
         if state.settings.shows_graph {
             fixed(Panel::bottom("graph"), 104.0).show(ui, |ui| graph::show(ui, state, actions));

@@ -16,6 +16,7 @@ use crate::objects::{self, Catalogue, CodeId, Object, Point, Separation, ShapeId
 use crate::platform::cancel;
 use crate::{Board, Cells, Edge, Rect, Result, Size};
 
+const MOST_EXAMPLES: u64 = 256;
 const LARGEST_QUICK_SHIP: usize = 32;
 /// An object is a loose cluster's neighbour if they lie in adjacent squares of this side.
 const NEIGHBOURHOOD: i64 = 32;
@@ -210,13 +211,15 @@ impl Counter<'_> {
 
     fn add(&mut self, code: CodeId, cells: u64, bounds: Rect) {
         let Size { width, height } = self.board.size();
+        // An unrolled torus goes on past the border.
+        let (x, y) = (torus::wrapped(bounds.x, width), torus::wrapped(bounds.y, height));
+        let example = Rect { x, y, ..bounds };
         let entry = self.entries.entry(code).or_insert_with(|| {
             let apgcode = self.catalogue.code(code).to_owned();
             let name = names::of(&apgcode, self.catalogue.rule());
-            // An unrolled torus goes on past the border.
-            let (x, y) = (torus::wrapped(bounds.x, width), torus::wrapped(bounds.y, height));
-            CensusEntry { apgcode, name, count: 0, cells: 0, example: Rect { x, y, ..bounds } }
+            CensusEntry { apgcode, name, count: 0, cells: 0, example, examples: Vec::new() }
         });
+        entry.examples.extend((entry.count < MOST_EXAMPLES).then_some(example));
         entry.count += 1;
         entry.cells += cells;
     }

@@ -41,6 +41,8 @@ pub struct CensusEntry {
     pub cells: u64,
     /// Where one of them is.
     pub example: Rect,
+    /// Where the first few hundred are.
+    pub(crate) examples: Vec<Rect>,
 }
 
 impl Census {

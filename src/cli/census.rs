@@ -44,7 +44,7 @@ pub fn run(CensusOptions { generations, style, board: options }: &CensusOptions)
         let generation = numbers::count(generation);
         log::warn!("it had not settled by generation {generation}; -g says when to count");
     }
-    let entry = |CensusEntry { apgcode, name, count, cells, example }: &CensusEntry| {
+    let entry = |CensusEntry { apgcode, name, count, cells, example, .. }: &CensusEntry| {
         let example = json!({ "x": example.x, "y": example.y, "width": example.width, "height": example.height });
         json!({ "apgcode": apgcode, "name": name, "count": count, "cells": cells, "example": example })
     };

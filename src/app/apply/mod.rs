@@ -8,7 +8,7 @@ mod view;
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
 use super::dialogs::Dialog;
 use super::editor::Editor;
-use super::inspection::{CensusList, Inspection};
+use super::inspection::{Answer, CensusList, Inspection, Page};
 use super::model::Model;
 use super::simulation::{Event, Periodicity};
 use super::view::View;
@@ -65,7 +65,8 @@ fn event(model: &mut Model, event: Event) {
     match event {
         Event::Opened => {
             state.status.file.iter().for_each(|file| state.settings.note_file(file));
-            state.inspection.take_if(|it| !matches!(it, Inspection::Notes));
+            let page = state.inspection.page.filter(|&page| page == Page::Notes);
+            state.inspection = Inspection { page, ..Inspection::default() };
             state.message = None;
             (state.editor, state.view) = (Editor::default(), View::of(state.status.opening_view()));
         }
@@ -79,16 +80,11 @@ fn event(model: &mut Model, event: Event) {
             state.message = None;
             action(model, EditAction::Stamp(cells, rule).into());
         }
-        Event::Identified(answer) => {
-            if let Some(Inspection::Identity(waiting)) = &mut state.inspection {
-                *waiting = Some(answer);
-            }
+        Event::Identified(answer) => state.inspection.identity.update(answer.into()),
+        Event::Counting(generations) => {
+            state.inspection.census.update(Answer::UnderWay(generations))
         }
-        Event::Counted(answer) => {
-            if let Some(Inspection::Census(waiting)) = &mut state.inspection {
-                *waiting = CensusList::of(answer);
-            }
-        }
+        Event::Counted(answer) => state.inspection.census.update(answer.map(CensusList::of).into()),
         Event::Notice(text) => state.inform(text),
         Event::Warning(text) => state.complain(text),
         Event::Failed(text) => {

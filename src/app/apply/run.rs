@@ -1,15 +1,16 @@
 //! Running the board, and asking what is on it.
 
 use crate::Census;
-use crate::app::action::RunAction;
+use crate::app::action::{EditAction, RunAction, ViewAction};
 use crate::app::dialogs::Dialog;
-use crate::app::inspection::{CensusList, Inspection};
+use crate::app::inspection::{Answer, Inspection, Page};
 use crate::app::model::Model;
 use crate::app::simulation::{Command, Speed, StepSize};
 
 pub fn apply(model: &mut Model, action: RunAction) {
     let state = &mut model.state;
     let (Speed(speed), StepSize(power)) = (state.speed, state.step_size);
+    let inspection = &mut state.inspection;
     let command = match action {
         RunAction::RunOrPause => Command::RunOrPause,
         RunAction::Step => Command::Step,
@@ -41,23 +42,33 @@ pub fn apply(model: &mut Model, action: RunAction) {
         }
 
         RunAction::Identify => {
-            state.inspection = Some(Inspection::Identity(None));
+            (inspection.page, inspection.identity) = (Some(Page::Identity), Answer::UnderWay(0));
             Command::Identify
         }
-
         RunAction::Census { settles_first } => {
-            state.inspection = Some(Inspection::Census(CensusList::Counting));
+            (inspection.page, inspection.census) = (Some(Page::Objects), Answer::UnderWay(0));
             Command::Census(if settles_first { Census::DEFAULT_LIMIT } else { 0 })
         }
+        RunAction::ShowPage(page) => return inspection.page = Some(page),
         RunAction::ToggleNotes => {
-            let are_shown = matches!(state.inspection, Some(Inspection::Notes));
-            state.inspection = (!are_shown).then_some(Inspection::Notes);
-            Command::StopInspecting
+            return inspection.page = Some(Page::Notes).filter(|&it| inspection.page != Some(it));
         }
+        RunAction::ToggleRarestFirst => return inspection.lists_rarest_first ^= true,
+        RunAction::VisitExample { entry, example } => return visit(model, entry, example),
         RunAction::CloseInspection => {
-            state.inspection = None;
+            *inspection = Inspection::default();
             Command::StopInspecting
         }
     };
     model.send(command);
+}
+
+fn visit(model: &mut Model, entry: usize, example: usize) {
+    let Answer::Found(list) = &mut model.state.inspection.census else { return };
+    let Some(object) = list.census.objects.get(entry) else { return };
+    let example = example % object.examples.len();
+    let area = object.examples[example];
+    list.visited = Some((entry, example));
+    super::action(model, EditAction::Select(Some(area)).into());
+    super::action(model, ViewAction::FlyTo(area).into());
 }

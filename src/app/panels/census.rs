@@ -1,20 +1,16 @@
-//! Lists the board's objects, commonest first. A click on a row moves the view to an example.
+//! Lists the board's objects. Each click on a row moves the view to the next example.
 
 use egui::{ScrollArea, Ui};
 
 use super::pattern_row;
-use crate::app::action::{Actions, EditAction, RunAction, ViewAction};
+use crate::app::action::{Actions, RunAction};
+use crate::app::inspection::CensusList;
+use crate::app::state::State;
+use crate::objects::names;
 use crate::platform::numbers;
-use crate::render::palette::Palette;
-use crate::{Cells, Census};
 
-pub fn show(
-    ui: &mut Ui,
-    census: &Census,
-    thumbnails: &[Cells],
-    palette: Palette,
-    actions: &mut Actions,
-) {
+pub fn show(ui: &mut Ui, list: &CensusList, state: &State, actions: &mut Actions) {
+    let CensusList { census, thumbnails, visited } = list;
     let objects = match census.objects.iter().map(|entry| entry.count).sum() {
         1 => "1 object".to_owned(),
         count => format!("{} objects", numbers::count(count)),
@@ -28,16 +24,39 @@ pub fn show(
             actions.offer(ui, "Settle and count", RunAction::Census { settles_first: true });
         }
     });
+    let is_reversed = state.inspection.lists_rarest_first;
+    if ui.checkbox(&mut { is_reversed }, "Rarest first").changed() {
+        actions.push(RunAction::ToggleRarestFirst);
+    }
+    ui.horizontal(|ui| {
+        let Some((entry, example)) = *visited else {
+            ui.weak("Click one to see it");
+            return;
+        };
+        let examples = census.objects[entry].examples.len();
+        actions.offer(
+            ui,
+            "Previous",
+            RunAction::VisitExample { entry, example: example + examples - 1 },
+        );
+        actions.offer(ui, "Next", RunAction::VisitExample { entry, example: example + 1 });
+        ui.label(format!("{} of {examples}", example + 1));
+    });
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.add_space(4.0);
-    let list = ScrollArea::vertical().auto_shrink(false);
-    list.show_rows(ui, pattern_row::HEIGHT, thumbnails.len(), |ui, rows| {
-        for (entry, cells) in census.objects[rows.clone()].iter().zip(&thumbnails[rows]) {
-            let name = entry.name.unwrap_or(&entry.apgcode);
-            let title = format!("{} × {name}", numbers::count(entry.count));
-            if pattern_row::show(ui, Some(cells), palette, &title, &entry.apgcode).clicked() {
-                actions.push(EditAction::Select(Some(entry.example)));
-                actions.push(ViewAction::FlyTo(entry.example));
+    let (rows, palette) = (ScrollArea::vertical().auto_shrink(false), state.palette());
+    rows.show_rows(ui, pattern_row::HEIGHT, thumbnails.len(), |ui, rows| {
+        for entry in rows.map(|row| if is_reversed { thumbnails.len() - 1 - row } else { row }) {
+            let object = &census.objects[entry];
+            let (name, detail) = if object.apgcode == names::UNRESOLVED {
+                ("still changing", format!("{} cells", numbers::count(object.cells)))
+            } else {
+                (object.name.unwrap_or(&object.apgcode), object.apgcode.clone())
+            };
+            let title = format!("{} × {name}", numbers::count(object.count));
+            if pattern_row::show(ui, Some(&thumbnails[entry]), palette, &title, &detail).clicked() {
+                let example = visited.filter(|it| it.0 == entry).map_or(0, |(_, last)| last + 1);
+                actions.push(RunAction::VisitExample { entry, example });
             }
         }
     });

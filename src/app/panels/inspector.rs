@@ -5,40 +5,60 @@ use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use super::census;
 use crate::Identity;
 use crate::app::action::{Actions, RunAction};
-use crate::app::inspection::{CensusList, Inspection};
+use crate::app::inspection::{Answer, Inspection, Page};
 use crate::app::simulation::Status;
 use crate::app::state::State;
+use crate::platform::numbers;
 
 /// A file may have megabytes of comments, which would take seconds to lay out.
 const MOST_CHARACTERS: usize = 20_000;
 
-pub fn show(ui: &mut Ui, inspection: &Inspection, state: &State, actions: &mut Actions) {
-    ui.add_space(4.0);
+pub fn show(ui: &mut Ui, page: Page, state: &State, actions: &mut Actions) {
+    let Inspection { identity, census, .. } = &state.inspection;
+    ui.add_space(6.0);
     ui.horizontal(|ui| {
-        ui.heading(match inspection {
-            Inspection::Identity(_) => "Identity",
-            Inspection::Census(_) => "Objects",
-            Inspection::Notes => "Notes",
-        });
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().button_padding.x = 5.0;
+        for tab in [Page::Identity, Page::Objects, Page::Notes] {
+            if ui.selectable_label(tab == page, format!("{tab:?}")).clicked() {
+                actions.push(RunAction::ShowPage(tab));
+            }
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             actions.offer(ui, "Close", RunAction::CloseInspection)
         });
     });
-    match inspection {
-        Inspection::Identity(None) => _ = ui.label("Looking for a repeat…"),
-        Inspection::Census(CensusList::Counting) => _ = ui.label("Counting…"),
-        Inspection::Identity(Some(Err(error))) | Inspection::Census(CensusList::Failed(error)) => {
-            _ = ui.colored_label(ui.visuals().error_fg_color, error)
+    ui.separator();
+    match page {
+        Page::Identity => {
+            if let Some(identity) = found(ui, identity, "Looking for a repeat") {
+                show_identity(ui, identity);
+            }
+            actions.offer(ui, "Identify", RunAction::Identify);
         }
-        Inspection::Identity(Some(Ok(identity))) => show_identity(ui, identity),
-        Inspection::Census(CensusList::Counted(census, thumbnails)) => {
-            census::show(ui, census, thumbnails, state.palette(), actions)
-        }
-        Inspection::Notes => {
+        Page::Objects => match found(ui, census, "Counting") {
+            Some(list) => census::show(ui, list, state, actions),
+            None => _ = actions.offer(ui, "Count", RunAction::Census { settles_first: false }),
+        },
+        Page::Notes => {
             let area = ScrollArea::vertical().auto_shrink(false);
             area.show(ui, |ui| show_notes(ui, &state.status));
         }
     }
+}
+
+/// Returns the answer if there is one, and otherwise shows how the work on it is going.
+fn found<'a, T>(ui: &mut Ui, answer: &'a Answer<T>, work: &str) -> Option<&'a T> {
+    match answer {
+        Answer::Found(answer) => return Some(answer),
+        Answer::NotAsked => {}
+        Answer::UnderWay(0) => _ = ui.label(format!("{work}…")),
+        Answer::UnderWay(done) => {
+            _ = ui.label(format!("{work}: {} generations so far…", numbers::count(*done)))
+        }
+        Answer::Failed(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error),
+    }
+    None
 }
 
 fn show_identity(ui: &mut Ui, identity: &Identity) {

@@ -4,7 +4,7 @@ use egui::{Button, DragValue, RichText, ScrollArea, Slider, Ui};
 
 use crate::app::action::{Action, Actions, EditAction, FileAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
-use crate::app::inspection::Inspection;
+use crate::app::inspection::Page;
 use crate::app::keys::{self, Binding};
 use crate::app::simulation::{Speed, StepSize};
 use crate::app::state::State;
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         ui.separator();
         let library = Button::new("Library").selected(state.shows_library);
         button(ui, state, actions, library, ViewAction::ToggleLibrary);
-        let has_notes = matches!(state.inspection, Some(Inspection::Notes));
+        let has_notes = state.inspection.page == Some(Page::Notes);
         let notes = Button::new("Notes").selected(has_notes);
         button(ui, state, actions, notes, RunAction::ToggleNotes);
         button(ui, state, actions, Button::new("Identify"), RunAction::Identify);

@@ -78,6 +78,8 @@ pub enum Event {
     /// The cells of pasted text, and the rule that the text names.
     Parsed(Cells, Option<Rule>),
     Identified(Result<Identity, String>),
+    /// The census has run for this many generations so far.
+    Counting(u64),
     Counted(Result<Census, String>),
     Notice(String),
     /// A message that stays until it is dismissed.

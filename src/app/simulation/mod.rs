@@ -12,6 +12,7 @@ mod messages;
 mod model_test;
 mod paste;
 mod populations;
+mod questions;
 mod reporter;
 mod selection;
 #[cfg(test)]

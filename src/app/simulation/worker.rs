@@ -6,13 +6,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use super::clock::Clock;
 use super::detector::DetectionMode;
 use super::document::Document;
+use super::questions::Questions;
 use super::reporter::{Reporter, RunState};
 use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads::Task;
 use crate::render::image;
-use crate::{Board, Census, Engine, Error, Identity, Result, invalid};
+use crate::{Board, Engine, Error, Result, invalid};
 
 const TASK_POLL: Duration = Duration::from_millis(30);
 /// From this many generations at a time, speed matters more than finding a period early.
@@ -24,8 +25,7 @@ pub struct SimulationWorker {
     run_state: RunState,
     clock: Clock,
     pauses_when_periodic: bool,
-    identification: Option<Task<Result<Identity>>>,
-    census: Option<Task<Result<Census>>>,
+    questions: Questions,
     film: Option<Task<Event>>,
 }
 
@@ -40,8 +40,7 @@ impl SimulationWorker {
             run_state,
             clock,
             pauses_when_periodic: false,
-            identification: None,
-            census: None,
+            questions: Questions::default(),
             film: None,
         })
     }
@@ -78,18 +77,15 @@ impl SimulationWorker {
             }
             has_news |= self.document.detector.poll()
                 || run_before != (self.run_state.is_running, self.run_state.target);
-            if let Some(answer) = Task::collect(&mut self.identification) {
-                let answer = answer.map_err(|error| error.to_string());
-                self.reporter.events.push(Event::Identified(answer));
-            }
-            if let Some(answer) = Task::collect(&mut self.census) {
+            for event in self.questions.news() {
                 // The census ran a copy. Advance the board too, so that it matches the list.
-                let generation = answer.as_ref().map(|census| census.generation).ok();
-                let is_ahead =
-                    |at: &u64| !self.run_state.is_running && *at > self.document.board.generation();
-                self.run_state.target = generation.filter(is_ahead).or(self.run_state.target);
-                let answer = answer.map_err(|error| error.to_string());
-                self.reporter.events.push(Event::Counted(answer));
+                if let Event::Counted(Ok(census)) = &event
+                    && !self.run_state.is_running
+                    && census.generation > self.document.board.generation()
+                {
+                    self.run_state.target = Some(census.generation);
+                }
+                self.reporter.events.push(event);
             }
             self.reporter.events.extend(Task::collect(&mut self.film));
             let notices = self.document.notices.drain(..);
@@ -108,10 +104,8 @@ impl SimulationWorker {
             RunState { target: Some(_), .. } => Some(Instant::now()),
             RunState { is_running, .. } => is_running.then(|| self.clock.next_due()),
         };
-        let has_task = self.identification.is_some()
-            || self.census.is_some()
-            || self.film.is_some()
-            || self.document.detector.is_busy();
+        let has_task =
+            self.questions.are_open() || self.film.is_some() || self.document.detector.is_busy();
         let polling = has_task.then(|| Instant::now() + TASK_POLL);
         [stepping, self.reporter.next_due(), polling].into_iter().flatten().min()
     }
@@ -151,9 +145,6 @@ impl SimulationWorker {
             Command::Draw(..) | Command::Look(_) | Command::SetSpeed(_) | Command::SetStepSize(_)
         ) {
             self.document.end_stroke();
-        }
-        if matches!(command, Command::Identify | Command::Census(_) | Command::StopInspecting) {
-            (self.identification, self.census) = (None, None);
         }
         let latest = self.run_state.target.unwrap_or(self.document.board.generation());
         match command {
@@ -219,24 +210,12 @@ impl SimulationWorker {
             Command::StartHere => self.document.start_here(),
 
             Command::PauseWhenPeriodic(pauses) => self.pauses_when_periodic = pauses,
-            Command::Identify => match self.board_to_identify() {
-                Ok(board) => {
-                    self.identification =
-                        Some(Task::start(|stop| board.identify(Identity::DEFAULT_LIMIT, stop)))
-                }
-                Err(error) => self.reporter.events.push(Event::Identified(Err(error.to_string()))),
-            },
-
+            Command::Identify => self.questions.identify(&self.document),
             Command::Census(limit) => {
                 self.pause();
-                match self.document.board.try_clone() {
-                    Ok(mut board) => {
-                        self.census = Some(Task::start(move |stop| board.census(limit, stop)))
-                    }
-                    Err(error) => self.reporter.events.push(Event::Counted(Err(error.to_string()))),
-                }
+                self.questions.count(&self.document.board, limit);
             }
-            Command::StopInspecting => {}
+            Command::StopInspecting => self.questions = Questions::default(),
             Command::Look(viewing) => self.reporter.look(viewing),
         }
         Ok(())
@@ -247,7 +226,7 @@ impl SimulationWorker {
         self.document.history.forget_copies();
         self.document = open(self.document.board.engine())?;
         self.pause();
-        (self.run_state.is_running, self.identification, self.census) = (run, None, None);
+        (self.run_state.is_running, self.questions) = (run, Questions::default());
         self.reporter.note_new_board();
         self.reporter.events.push(Event::Opened);
         Ok(())
@@ -314,15 +293,6 @@ impl SimulationWorker {
             pattern.header.warnings.iter().map(|&warning| Event::Notice(warning.to_owned()));
         self.reporter.events.extend(notices);
         Ok(())
-    }
-
-    fn board_to_identify(&self) -> Result<Board> {
-        let document = &self.document;
-        if document.selection().is_ok() {
-            document.selection_alone()
-        } else {
-            document.board.try_clone()
-        }
     }
 }
 

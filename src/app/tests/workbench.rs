@@ -252,7 +252,7 @@ fn a_library_pattern_for_another_rule_opens_on_its_own_board() {
 fn the_census_settles_the_board_and_a_click_flies_to_an_object() {
     let mut window = Window::open(Some("r-pentomino"));
     window.key(Modifiers::NONE, Key::C);
-    window.wait_for_text("1 × unresolved");
+    window.wait_for_text("1 × still changing");
     window.choose("Settle and count");
     window.wait_for_text("8 × block");
     window.wait(|window| {
@@ -265,6 +265,18 @@ fn the_census_settles_the_board_and_a_click_flies_to_an_object() {
     let State { view: View { camera, .. }, editor, .. } = window.state();
     let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
     assert!(editor.selection.unwrap().contains(Rect::of_cell(middle)));
+
+    let first = window.state().editor.selection;
+    window.choose("Next");
+    window.wait_for_text("2 of 6");
+    assert_ne!(window.state().editor.selection, first);
+
+    window.key(Modifiers::NONE, Key::I);
+    window.wait_for_text("Spaceship");
+    window.choose("Objects");
+    window.choose("Rarest first");
+    let top = |label| window.0.get_by_label(label).rect().top();
+    assert!(top("1 × loaf") < top("6 × glider") && top("6 × glider") < top("8 × block"));
 }
 
 #[test]

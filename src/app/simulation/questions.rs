@@ -1,0 +1,51 @@
+//! Identifies and counts copies of the board, on threads of their own.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Event;
+use super::document::Document;
+use crate::platform::threads::Task;
+use crate::{Board, Census, Identity, Result, census};
+
+/// Asking a question again gives up the old one, but not one of the other kind.
+#[derive(Default)]
+pub struct Questions {
+    identification: Option<Task<Result<Identity>>>,
+    census: Option<Task<Result<Census>>>,
+    /// How many generations the census has run.
+    progress: Arc<AtomicU64>,
+}
+
+impl Questions {
+    pub fn identify(&mut self, document: &Document) {
+        self.identification = None;
+        let has_selection = document.selection().is_ok();
+        let board =
+            if has_selection { document.selection_alone() } else { document.board.try_clone() };
+        self.identification =
+            Some(Task::start(|stop| board?.identify(Identity::DEFAULT_LIMIT, stop)));
+    }
+
+    pub fn count(&mut self, board: &Board, limit: u64) {
+        (self.census, self.progress) = Default::default();
+        let (board, progress) = (board.try_clone(), self.progress.clone());
+        self.census = Some(Task::start(move |stop| {
+            census::take(&mut board?, limit, stop, |done| progress.store(done, Relaxed))
+        }));
+    }
+
+    pub fn are_open(&self) -> bool {
+        self.identification.is_some() || self.census.is_some()
+    }
+
+    /// Any new answers, and how far the census has got.
+    pub fn news(&mut self) -> Vec<Event> {
+        let identity = Task::collect(&mut self.identification);
+        let identity = identity.map(|it| Event::Identified(it.map_err(|error| error.to_string())));
+        let census = Task::collect(&mut self.census);
+        let census = census.map(|it| Event::Counted(it.map_err(|error| error.to_string())));
+        let progress = self.census.as_ref().map(|_| Event::Counting(self.progress.load(Relaxed)));
+        [identity, census, progress].into_iter().flatten().collect()
+    }
+}
