@@ -11,6 +11,7 @@ mod messages;
 #[cfg(test)]
 mod model_test;
 mod paste;
+mod paths;
 mod populations;
 mod questions;
 mod reporter;

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use super::clock::Clock;
 use super::detector::DetectionMode;
 use super::document::Document;
+use super::paths::{cannot_write, with_default_extension};
 use super::questions::Questions;
 use super::reporter::{Reporter, RunState};
 use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
@@ -13,7 +14,7 @@ use crate::pattern::{RuleFinder, Source};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads::Task;
 use crate::render::image;
-use crate::{Board, Engine, Error, Result, invalid};
+use crate::{Board, Engine, Result, invalid};
 
 const TASK_POLL: Duration = Duration::from_millis(30);
 /// From this many generations at a time, speed matters more than finding a period early.
@@ -296,27 +297,9 @@ impl SimulationWorker {
     }
 }
 
-/// Adds `extension` to a path that has none. It is an error if that file exists, because the file
-/// dialog asked only about replacing the name as it was typed.
-fn with_default_extension(path: PathBuf, extension: &str) -> Result<PathBuf> {
-    if path.extension().is_some() {
-        return Ok(path);
-    }
-    let path = path.with_extension(extension);
-    if path.exists() {
-        Err(invalid!("{} exists; type its whole name to replace it", path.display()))
-    } else {
-        Ok(path)
-    }
-}
-
 fn exported(path: &Path, outcome: Result<()>) -> Event {
     match outcome {
         Ok(()) => Event::Notice(format!("Exported {}", path.display())),
         Err(error) => Event::Warning(cannot_write(path, error).to_string()),
     }
-}
-
-fn cannot_write(path: &Path, error: Error) -> Error {
-    error.context(format!("cannot write {}", path.display()))
 }
