@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui) -> bool {
             }
         });
     });
-    ui.button("Close").clicked()
+    ui.button("Close").clicked() || super::widgets::is_enter_pressed(ui)
 }
 
 fn section(ui: &mut Ui, title: &str, rows: Vec<(String, &str)>) {

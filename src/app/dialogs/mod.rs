@@ -16,7 +16,7 @@ use crate::platform::numbers;
 use export::ExportForm;
 use grid_fields::GridFields;
 use new_board::NewBoard;
-use widgets::{RuleField, ask, confirm_or_cancel, form, rule_menu};
+use widgets::{RuleField, ask, choices, confirm_or_cancel, form, rule_menu};
 
 pub enum Dialog {
     NewBoard(NewBoard),
@@ -102,29 +102,24 @@ impl Dialog {
     }
 }
 
-/// Enter does not confirm this dialog, because that key may still be down from the one before.
 fn show_replace(ui: &mut Ui, path: &Path, purpose: &Purpose, actions: &mut Actions) -> bool {
     ui.heading("Replace the file?");
     ui.label(format!("{} already exists.", path.display()));
-    ui.add_space(6.0);
-    let buttons = |ui: &mut Ui| {
-        actions.offer(ui, "Replace", FileAction::UsePath(purpose.clone(), path.to_owned()))
-            | actions.offer(ui, "Cancel", FileAction::AskForPath(purpose.clone(), path.to_owned()))
-    };
-    ui.horizontal(buttons).inner
+    let [replace, go_back] = [FileAction::UsePath, FileAction::AskForPath]
+        .map(|action| Some(action(purpose.clone(), path.to_owned()).into()));
+    choices(ui, [("Replace", replace), ("Cancel", go_back)], actions)
 }
 
 fn show_unsaved(ui: &mut Ui, action: &Action, actions: &mut Actions) -> bool {
     ui.heading("Save your drawing?");
     ui.label("The board has edits that are not saved.");
-    ui.add_space(6.0);
-    let buttons = |ui: &mut Ui| {
-        let then = Some(Box::new(action.clone()));
-        actions.offer(ui, "Save…", FileAction::Choose(Purpose::Save { then }))
-            | actions.offer(ui, "Discard", Action::Confirmed(action.clone().into()))
-            | ui.button("Cancel").clicked()
-    };
-    ui.horizontal(buttons).inner
+    let save = FileAction::Choose(Purpose::Save { then: Some(action.clone().into()) });
+    let discard = Action::Confirmed(action.clone().into());
+    choices(
+        ui,
+        [("Save…", Some(save.into())), ("Discard", Some(discard)), ("Cancel", None)],
+        actions,
+    )
 }
 
 fn parse_generation(text: &str, current: u64) -> Option<u64> {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Button, ComboBox, Key, TextEdit, Ui};
+use egui::{Button, ComboBox, Event, Key, TextEdit, Ui};
 
 use crate::app::action::{Action, Actions};
 use crate::pattern::RuleFinder;
@@ -51,6 +51,31 @@ pub fn rule_menu(ui: &mut Ui, text: &mut String) {
     });
 }
 
+/// A key that is still held down from the dialog before does not count, and nor does Shift+Enter.
+pub fn is_enter_pressed(ui: &Ui) -> bool {
+    let is_enter = |event: &Event| matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, modifiers, .. } if !modifiers.shift);
+    ui.input(|input| input.events.iter().any(is_enter))
+}
+
+/// Shows a row of buttons, each with what it asks for, and returns whether one was chosen. Enter chooses the first.
+pub fn choices<const N: usize>(
+    ui: &mut Ui,
+    choices: [(&str, Option<Action>); N],
+    actions: &mut Actions,
+) -> bool {
+    ui.add_space(6.0);
+    let clicks =
+        ui.horizontal_wrapped(|ui| {
+            Vec::from_iter(choices.iter().enumerate().map(|(index, (label, _))| {
+                ui.add(Button::new(*label).selected(index == 0)).clicked()
+            }))
+        });
+    let clicked = clicks.inner.iter().position(|&is_clicked| is_clicked);
+    let chosen = clicked.or(is_enter_pressed(ui).then_some(0));
+    actions.0.extend(chosen.and_then(|index| choices[index].1.clone()));
+    chosen.is_some()
+}
+
 /// Shows the closing buttons, and returns whether the dialog is done. Confirming asks for the
 /// `entered` action. If that is an error, the reason is shown and the dialog cannot be confirmed.
 pub fn confirm_or_cancel(
@@ -68,7 +93,7 @@ pub fn confirm_or_cancel(
         (ui.add_enabled(entered.is_ok(), confirm).clicked(), ui.button("Cancel").clicked())
     });
     let (is_clicked, is_cancelled) = buttons.inner;
-    let is_confirmed = is_clicked || ui.input(|input| input.key_pressed(Key::Enter));
+    let is_confirmed = is_clicked || is_enter_pressed(ui);
     match entered {
         Ok(action) if is_confirmed && !is_cancelled => {
             actions.push(action);

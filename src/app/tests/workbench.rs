@@ -137,14 +137,13 @@ fn a_typed_path_starts_as_the_open_file_and_replaces_no_other_unasked() {
     start_saving(&mut window);
     window.answer(first.to_str().unwrap());
     window.wait_for_text("already exists");
-    window.key(Modifiers::NONE, Key::Enter);
     window.choose("Cancel");
     window.wait_for_text("Save to a file");
     assert_eq!(text_of(&first), glider);
 
     window.key(Modifiers::NONE, Key::Enter);
     window.wait_for_text("already exists");
-    window.0.get_by_label("Replace").click();
+    window.key(Modifiers::NONE, Key::Enter);
     window.wait(|_| text_of(&first) == text_of(&two));
 }
 
