@@ -6,7 +6,7 @@ use egui::Ui;
 
 use super::editor::Tool;
 use super::inspection::Page;
-use super::simulation::{Export, PasteMode, Speed, StepSize, Turn};
+use super::simulation::{Export, PasteMode, SavedPart, Speed, StepSize, Turn};
 use super::view::Tracking;
 use crate::board::setup::Setup;
 use crate::pattern::rule_line::RuleLine;
@@ -35,6 +35,12 @@ pub enum FileAction {
     OpenClipboard,
     OpenText(String),
     Replace(Setup),
+    /// Saves the board in its own file, unless it has none or `as_new_file` is set. `then` is an action to
+    /// carry out afterwards.
+    Save {
+        as_new_file: bool,
+        then: Option<Box<Action>>,
+    },
     AskForExport,
     StopFilming,
     Quit,
@@ -50,10 +56,7 @@ pub enum FileAction {
 #[derive(Clone, PartialEq)]
 pub enum Purpose {
     Open,
-    /// `then` is an action to carry out once the board has been saved.
-    Save {
-        then: Option<Box<Action>>,
-    },
+    Save { part: SavedPart, then: Option<Box<Action>> },
     Export(Export),
     Graph,
 }

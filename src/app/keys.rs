@@ -4,6 +4,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
 use super::editor::Tool;
+use super::simulation::SavedPart;
 use super::simulation::Turn::{Anticlockwise, Clockwise, FlipAcross, FlipDown};
 use super::view::Tracking::{AutoFit, Follow};
 
@@ -23,11 +24,14 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
     let shift = |key| KeyboardShortcut::new(Modifiers::SHIFT, key);
     let ctrl = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
     let ctrl_shift = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
+    let selection_file = Purpose::Save { part: SavedPart::Selection, then: None };
     let file = vec![
         bind(FileAction::NewBoard, "New board…", &[ctrl(Key::N)]),
         bind(FileAction::Choose(Purpose::Open), "Open…", &[ctrl(Key::O)]),
         bind(FileAction::OpenClipboard, "Open the clipboard", &[ctrl_shift(Key::O)]),
-        bind(FileAction::Choose(Purpose::Save { then: None }), "Save as…", &[ctrl(Key::S)]),
+        bind(FileAction::Save { as_new_file: false, then: None }, "Save", &[ctrl(Key::S)]),
+        bind(FileAction::Save { as_new_file: true, then: None }, "Save as…", &[ctrl_shift(Key::S)]),
+        bind(FileAction::Choose(selection_file), "Save the selection…", &[shift(Key::S)]),
         bind(FileAction::AskForExport, "Export PNG or GIF…", &[ctrl(Key::E)]),
         bind(FileAction::Quit, "Quit", &[ctrl(Key::Q)]),
     ];

@@ -1,10 +1,10 @@
 //! All that the panels and dialogs may read.
 
-use super::action::{Action, EditAction, RunAction};
+use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
 use super::editor::{Cell, Editor};
 use super::inspection::Inspection;
 use super::settings::Settings;
-use super::simulation::{Speed, Status, StepSize};
+use super::simulation::{SavedPart, Speed, Status, StepSize};
 use super::view::View;
 use crate::Engine;
 use crate::pattern::RuleFinder;
@@ -70,6 +70,9 @@ impl State {
                 Cut | Copy | EraseSelection | EraseOutside | FillSelection | ShrinkSelection
                 | Nudge(..),
             ) => self.editor.selection.is_some(),
+            Action::File(FileAction::Choose(Purpose::Save {
+                part: SavedPart::Selection, ..
+            })) => self.editor.selection.is_some(),
             Action::Edit(Turn(_) | Advance) => {
                 self.editor.paste.is_some() || self.editor.selection.is_some()
             }

@@ -5,7 +5,7 @@ use std::io::{BufReader, Seek};
 
 use super::{Board, Overrides, Overview};
 use crate::platform::files;
-use crate::{Error, Format, Notes, Result};
+use crate::{Engine, Error, Format, Notes, Result};
 
 pub struct Saved {
     generation: u64,
@@ -75,16 +75,24 @@ impl Saved {
         }
     }
 
+    /// Calls `work` with the saved board. One that is in a file is read onto `engine` for the purpose.
+    pub fn with_board<T>(
+        &self,
+        engine: &Engine,
+        work: impl FnOnce(&Board) -> Result<T>,
+    ) -> Result<T> {
+        match &self.state {
+            State::Copy(copy) => work(copy),
+            State::File(file, _) => work(&read(file, engine)?),
+        }
+    }
+
     /// Puts `board` back in the saved state. If that fails, the board is lost.
     pub fn restore(&self, board: &mut Board) -> Result<()> {
         let cell_updates = board.cell_updates;
         let restored = board.clear().and_then(|()| match &self.state {
             State::Copy(copy) => copy.try_clone(),
-            State::File(file, _) => {
-                let mut input = BufReader::new(file);
-                input.rewind()?;
-                Ok(Board::open(&board.engine, input, Overrides::default())?.0)
-            }
+            State::File(file, _) => read(file, &board.engine),
         });
         // A plain error would tell the caller that the board is still whole.
         let generation = self.generation;
@@ -92,4 +100,10 @@ impl Saved {
         board.cell_updates = cell_updates;
         Ok(())
     }
+}
+
+fn read(file: &File, engine: &Engine) -> Result<Board> {
+    let mut input = BufReader::new(file);
+    input.rewind()?;
+    Ok(Board::open(engine, input, Overrides::default())?.0)
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::app::action::{FileAction, Purpose};
+use crate::app::action::{Action, FileAction, Purpose};
 use crate::app::chooser::Chooser;
 use crate::app::dialogs::Dialog;
 use crate::app::model::Model;
 use crate::app::settings;
-use crate::app::simulation::{Command, Status};
+use crate::app::simulation::{Command, SavedPart, Status};
 use crate::board::setup::{Setup, Soup};
 use crate::platform::atomic_file;
 use crate::{Format, Overrides, Size};
@@ -43,6 +43,24 @@ pub fn apply(model: &mut Model, action: FileAction) {
         FileAction::Replace(setup) => {
             model.send(Command::Open { run: setup.soup.is_some(), setup })
         }
+        FileAction::Save { as_new_file, then } => {
+            let own_file =
+                state.status.file.clone().filter(|it| !as_new_file && Format::of_path(it).is_ok());
+            let saving = |part| {
+                let purpose = Purpose::Save { part, then: then.clone() };
+                match own_file.clone() {
+                    Some(path) => FileAction::UsePath(purpose, path),
+                    None => FileAction::Choose(purpose),
+                }
+            };
+            let (start, present) = (saving(SavedPart::Start), saving(SavedPart::Present));
+            if state.status.start.is_some() {
+                model.dialog =
+                    Some(Dialog::StartOrPresent([start, present].map(Action::from).into()));
+            } else {
+                apply(model, present);
+            }
+        }
         FileAction::AskForExport => model.dialog = Some(Dialog::export(state)),
         FileAction::StopFilming => model.send(Command::StopFilming),
         FileAction::Quit => model.is_closing = true,
@@ -64,9 +82,9 @@ pub fn apply(model: &mut Model, action: FileAction) {
             model.dialog = Some(Dialog::Replace(path, purpose));
         }
         FileAction::UseTypedPath(purpose, path) => apply(model, FileAction::UsePath(purpose, path)),
-        FileAction::UsePath(Purpose::Save { then }, path) => {
-            model.after_saving = then.map(|action| *action);
-            model.send(Command::Save(path));
+        FileAction::UsePath(Purpose::Save { part, then }, path) => {
+            model.after_saving = then.map(Action::Confirmed);
+            model.send(Command::Save(path, part));
         }
         FileAction::UsePath(Purpose::Graph, path) => model.send(Command::ExportGraph(path)),
         FileAction::UsePath(Purpose::Export(export), path) => {
@@ -79,13 +97,16 @@ pub fn apply(model: &mut Model, action: FileAction) {
 fn replaces_another(status: &Status, purpose: &Purpose, path: &Path) -> bool {
     let target = |path: &Path| atomic_file::target(path).ok();
     let is_own_file = status.file.as_deref().is_some_and(|own| target(own) == target(path));
-    path.exists() && !(is_own_file && matches!(purpose, Purpose::Save { .. }))
+    path.exists()
+        && !(is_own_file
+            && matches!(purpose, Purpose::Save { part, .. } if *part != SavedPart::Selection))
 }
 
 fn suggested_path(status: &Status, purpose: &Purpose) -> PathBuf {
     let file = status.file.as_deref().unwrap_or(Path::new("pattern"));
     match purpose {
         Purpose::Open => PathBuf::new(),
+        Purpose::Save { part: SavedPart::Selection, .. } => file.with_file_name("selection.rle"),
         Purpose::Save { .. } if Format::of_path(file).is_ok() => file.to_owned(),
         Purpose::Save { .. } => file.with_extension("rle"),
         Purpose::Graph => file.with_extension("csv"),

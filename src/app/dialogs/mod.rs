@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use egui::{Frame, Id, Modal, Ui};
 
 use super::action::{Action, Actions, EditAction, FileAction, Purpose, RunAction};
+use super::simulation::Status;
 use super::state::State;
 use crate::platform::numbers;
 use export::ExportForm;
@@ -30,6 +31,8 @@ pub enum Dialog {
     Replace(PathBuf, Purpose),
     /// Asks whether to save, before an action that would discard unsaved edits.
     Unsaved(Action),
+    /// Asks which of these to save, once the board has run.
+    StartOrPresent(Box<[Action; 2]>),
     Help,
 }
 
@@ -97,6 +100,7 @@ impl Dialog {
             }
             Self::Replace(path, purpose) => show_replace(ui, path, purpose, actions),
             Self::Unsaved(action) => show_unsaved(ui, action, actions),
+            Self::StartOrPresent(both) => show_start_or_present(ui, &state.status, both, actions),
             Self::Help => help::show(ui),
         }
     }
@@ -113,13 +117,32 @@ fn show_replace(ui: &mut Ui, path: &Path, purpose: &Purpose, actions: &mut Actio
 fn show_unsaved(ui: &mut Ui, action: &Action, actions: &mut Actions) -> bool {
     ui.heading("Save your drawing?");
     ui.label("The board has edits that are not saved.");
-    let save = FileAction::Choose(Purpose::Save { then: Some(action.clone().into()) });
+    let save = FileAction::Save { as_new_file: false, then: Some(action.clone().into()) };
     let discard = Action::Confirmed(action.clone().into());
     choices(
         ui,
         [("Save…", Some(save.into())), ("Discard", Some(discard)), ("Cancel", None)],
         actions,
     )
+}
+
+fn show_start_or_present(
+    ui: &mut Ui,
+    status: &Status,
+    [start, present]: &[Action; 2],
+    actions: &mut Actions,
+) -> bool {
+    let [first, now] = [status.start.unwrap_or(0), status.generation].map(numbers::count);
+    ui.heading("Which generation?");
+    ui.label(format!("The pattern started at generation {first}, and has run to {now}."));
+    let mut both =
+        [("Save the start", Some(start.clone())), ("Save the present", Some(present.clone()))];
+    if status.has_later_edits {
+        ui.label("Only the present has your latest edits.");
+        both.reverse();
+    }
+    let [likelier, other] = both;
+    choices(ui, [likelier, other, ("Cancel", None)], actions)
 }
 
 fn parse_generation(text: &str, current: u64) -> Option<u64> {

@@ -9,6 +9,7 @@ use super::change::Change;
 use super::detector::{DetectionMode, Detector};
 use super::edits::UserEdit;
 use super::history::{self, EditState, History};
+use super::messages::SavedPart;
 use super::selection::{Selection, SelectionEdit};
 use super::timeline::Timeline;
 use crate::board::Saved;
@@ -84,10 +85,18 @@ impl Document {
         }
     }
 
-    pub fn save(&mut self, path: &Path) -> Result<()> {
-        self.board.save(path, &self.notes)?;
-        (self.name, self.saved_revision) = (file_name(path), self.history.state.revision);
-        self.file = Some(path.to_owned());
+    pub fn save(&mut self, path: &Path, part: SavedPart) -> Result<()> {
+        self.saved_revision = match (part, self.start()) {
+            (SavedPart::Selection, _) => {
+                return self.selection_alone()?.save(path, &Notes::default());
+            }
+            (SavedPart::Start, Some((start, revision))) => {
+                start.with_board(self.board.engine(), |board| board.save(path, &self.notes))?;
+                *revision
+            }
+            _ => self.board.save(path, &self.notes).map(|()| self.history.state.revision)?,
+        };
+        (self.name, self.file) = (file_name(path), Some(path.to_owned()));
         Ok(())
     }
 

@@ -21,7 +21,7 @@ pub enum Command {
         run: bool,
     },
     OpenText(String, RuleFinder),
-    Save(PathBuf),
+    Save(PathBuf, SavedPart),
     ExportGraph(PathBuf),
     Export(PathBuf, Export),
     StopFilming,
@@ -60,6 +60,14 @@ pub enum Command {
     Census(u64),
     StopInspecting,
     Look(Viewing),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SavedPart {
+    /// The pattern that a reset would go back to.
+    Start,
+    Present,
+    Selection,
 }
 
 /// What the window wants drawn.
@@ -118,6 +126,8 @@ pub struct Status {
     pub target: Option<u64>,
     /// The generation that a reset would go back to.
     pub start: Option<u64>,
+    /// Whether the board has been edited since that generation.
+    pub has_later_edits: bool,
     /// The generations that have been run, and can be gone to.
     pub timeline: Option<RangeInclusive<u64>>,
     pub generations_per_second: f64,

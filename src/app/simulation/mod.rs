@@ -34,7 +34,7 @@ use document::Document;
 pub use edits::UserEdit;
 pub use export::{Export, FilmLength};
 use messages::Mailbox;
-pub use messages::{Command, Event, Status, Viewing};
+pub use messages::{Command, Event, SavedPart, Status, Viewing};
 pub use paste::{PasteMode, landing_places};
 use reporter::Reporter;
 pub use selection::{SelectionEdit, advanced};

@@ -231,6 +231,9 @@ impl Reporter {
             is_filming: run_state.is_filming,
             target: run_state.target,
             start: document.start().map(|(start, _)| start.generation()),
+            has_later_edits: document
+                .start()
+                .is_some_and(|it| it.1 != document.history.state.revision),
             timeline: document.history.range(),
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,

@@ -155,9 +155,9 @@ impl SimulationWorker {
             Command::OpenText(text, finder) => self
                 .open(false, |engine| Document::of_clipboard(engine, &text, &finder))
                 .map_err(|error| error.context("cannot open the clipboard"))?,
-            Command::Save(path) => {
+            Command::Save(path, part) => {
                 let path = with_default_extension(path, "rle")?;
-                self.document.save(&path).map_err(|error| cannot_write(&path, error))?;
+                self.document.save(&path, part).map_err(|error| cannot_write(&path, error))?;
                 self.reporter.events.push(Event::Saved(path));
             }
             Command::ExportGraph(path) => {

@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::driver::Window;
 use crate::app::action::{FileAction, Purpose};
-use crate::app::simulation::Periodicity;
+use crate::app::simulation::{Periodicity, SavedPart};
 use crate::app::state::State;
 use crate::app::view::View;
 use crate::render::palette;
@@ -106,7 +106,10 @@ fn unsaved_drawing_is_not_discarded_without_asking() {
     assert!(!window.workbench().model.is_closing);
 
     let path = folder.path().join("drawing.rle");
-    window.act(FileAction::UsePath(Purpose::Save { then: None }, path.clone()));
+    window.act(FileAction::UsePath(
+        Purpose::Save { part: SavedPart::Present, then: None },
+        path.clone(),
+    ));
     window.wait_for_text("Saved");
     assert_eq!(Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells.population(), 1);
     window.key(Modifiers::COMMAND, Key::Q);
@@ -119,7 +122,7 @@ fn a_typed_path_starts_as_the_open_file_and_replaces_no_other_unasked() {
     let [first, two] = ["pattern.rle", "two.rle"].map(|name| folder.path().join(name));
     let text_of = |path: &Path| std::fs::read_to_string(path).unwrap();
     let start_saving = |window: &mut Window| {
-        window.act(FileAction::Choose(Purpose::Save { then: None }));
+        window.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
         window.wait_for_text("Save to a file");
     };
     start_saving(&mut window);

@@ -1,0 +1,60 @@
+//! Saving, and what keeps work from being lost.
+
+use std::path::Path;
+
+use egui::{Key, Modifiers};
+
+use super::driver::Window;
+use crate::Pattern;
+
+fn read(path: &Path) -> Pattern {
+    Pattern::read(std::fs::File::open(path).unwrap()).unwrap()
+}
+
+#[test]
+fn saving_on_the_way_out_after_a_step_keeps_the_drawing() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    [(0, 0), (5, 0), (10, 0)].into_iter().for_each(|cell| window.click(cell));
+    window.key(Modifiers::NONE, Key::Tab);
+    window.wait_for(1, 0);
+    window.key(Modifiers::COMMAND, Key::Q);
+    for text in ["Save your drawing?", "Save the present"] {
+        window.wait_for_text(text);
+        window.key(Modifiers::NONE, Key::Enter);
+    }
+    let path = folder.path().join("three.rle");
+    window.answer(path.to_str().unwrap());
+    window.wait(|window| window.workbench().model.is_closing);
+    assert_eq!(read(&path).cells.population(), 3);
+}
+
+#[test]
+fn a_named_file_is_saved_at_once_and_undoing_to_it_clears_the_mark() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    let path = folder.path().join("row.rle");
+    std::fs::write(&path, "3o!").unwrap();
+    window.drop_file(&path);
+    window.wait_for(0, 3);
+    window.click((0, 3));
+    window.key(Modifiers::COMMAND, Key::S);
+    window.wait_for_text("Saved");
+    assert_eq!(read(&path).cells.population(), 4);
+
+    window.click((1, 3));
+    window.wait_for(0, 5);
+    assert!(window.workbench().title().contains("row.rle*"));
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.wait_for(0, 4);
+    assert!(!window.workbench().title().contains('*'));
+}
+
+#[test]
+fn a_selection_is_saved_alone() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("classic")));
+    window.drag(Modifiers::SHIFT, (-38, -28), (-30, -20));
+    window.key(Modifiers::SHIFT, Key::S);
+    let path = folder.path().join("glider.rle");
+    window.answer(path.to_str().unwrap());
+    window.wait_for_text("Saved");
+    assert_eq!((read(&path).cells.population(), &*window.state().status.name), (5, "classic"));
+}
