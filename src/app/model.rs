@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::chooser::Chooser;
-use super::dialogs::Dialog;
+use super::dialogs::{Dialog, PathForm};
 use super::simulation::{Command, Simulation};
 use super::state::State;
 
@@ -15,6 +15,8 @@ pub struct Model {
     /// Whether to try the desktop's file dialog before asking for a typed path.
     pub has_file_dialog: bool,
     pub after_saving: Option<Action>,
+    /// The dialog for the typed path that is being tried. It comes back if that fails.
+    pub path_on_trial: Option<PathForm>,
 
     /// Asks the owner of the native window to read the clipboard, and make an action of its text.
     pub wants_clipboard: Option<fn(String) -> Action>,
@@ -31,6 +33,7 @@ impl Model {
             chooser: None,
             has_file_dialog: true,
             after_saving: None,
+            path_on_trial: None,
             wants_clipboard: None,
             is_closing: false,
         }

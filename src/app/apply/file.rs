@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::app::action::{Action, FileAction, Purpose};
 use crate::app::chooser::Chooser;
-use crate::app::dialogs::Dialog;
+use crate::app::dialogs::{Dialog, PathForm};
 use crate::app::model::Model;
 use crate::app::settings;
 use crate::app::simulation::{Command, SavedPart, Status};
@@ -13,6 +13,11 @@ use crate::platform::atomic_file;
 use crate::{Format, Overrides, Size};
 
 pub fn apply(model: &mut Model, action: FileAction) {
+    model.path_on_trial = match &action {
+        FileAction::UseTypedPath(purpose, path) => Some(PathForm::new(purpose.clone(), path)),
+        FileAction::UsePath(..) => model.path_on_trial.take(),
+        _ => None,
+    };
     let state = &mut model.state;
     match action {
         FileAction::NewBoard => model.dialog = Some(Dialog::new_board(state)),
@@ -74,7 +79,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
             }
         }
         FileAction::AskForPath(purpose, path) => {
-            model.dialog = Some(Dialog::Path(path.display().to_string(), purpose));
+            model.dialog = Some(Dialog::Path(PathForm::new(purpose, &path)));
         }
         FileAction::UseTypedPath(purpose, path)
             if replaces_another(&state.status, &purpose, &path) =>

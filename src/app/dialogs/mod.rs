@@ -4,6 +4,7 @@ mod export;
 mod grid_fields;
 mod help;
 mod new_board;
+mod path;
 mod widgets;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use crate::platform::numbers;
 use export::ExportForm;
 use grid_fields::GridFields;
 use new_board::NewBoard;
+pub use path::{PathForm, typed_path};
 use widgets::{RuleField, ask, choices, confirm_or_cancel, form, rule_menu};
 
 pub enum Dialog {
@@ -25,8 +27,7 @@ pub enum Dialog {
     Grid(GridFields),
     Export(ExportForm),
     GoTo(String),
-    /// Asks for a typed path, on desktops that have no file dialog.
-    Path(String, Purpose),
+    Path(PathForm),
     /// Asks whether to replace the file that already exists at a typed path.
     Replace(PathBuf, Purpose),
     /// Asks whether to save, before an action that would discard unsaved edits.
@@ -89,15 +90,7 @@ impl Dialog {
                     .ok_or("A generation such as 1000 or 1e6, or +100 or -100 from here");
                 confirm_or_cancel(ui, "Go", generation.map(RunAction::GoTo), actions)
             }
-            Self::Path(text, purpose) => {
-                let opens = matches!(purpose, Purpose::Open);
-                ask(ui, if opens { "Open a file" } else { "Save to a file" }, text);
-                let action = match text.trim() {
-                    "" => Err("The file's path"),
-                    path => Ok(FileAction::UseTypedPath(purpose.clone(), path.into())),
-                };
-                confirm_or_cancel(ui, if opens { "Open" } else { "Save" }, action, actions)
-            }
+            Self::Path(form) => form.show(ui, actions),
             Self::Replace(path, purpose) => show_replace(ui, path, purpose, actions),
             Self::Unsaved(action) => show_unsaved(ui, action, actions),
             Self::StartOrPresent(both) => show_start_or_present(ui, &state.status, both, actions),

@@ -8,6 +8,7 @@ use egui::{Button, Key, ScrollArea, TextEdit, Ui};
 
 use super::pattern_row;
 use crate::app::action::{Actions, FileAction};
+use crate::app::dialogs::typed_path;
 use crate::app::folder::{Folder, Preview};
 use crate::app::state::State;
 
@@ -37,7 +38,7 @@ impl Browser {
             let field =
                 ui.add(TextEdit::singleline(&mut self.typed_path).desired_width(f32::INFINITY));
             if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-                actions.push(FileAction::Browse(self.typed_path.trim().into()));
+                actions.push(FileAction::Browse(typed_path(&self.typed_path)));
             }
         });
         match folder {

@@ -91,8 +91,9 @@ pub enum Event {
     Counted(Result<Census, String>),
     Notice(String),
     /// A message that stays until it is dismissed.
-    Warning(String),
     Failed(String),
+    /// A file could not be opened or written.
+    FileFailed(String),
 }
 
 /// The latest status and the unread events, which the simulation thread leaves for the window.

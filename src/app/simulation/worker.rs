@@ -65,8 +65,15 @@ impl SimulationWorker {
                 {
                     continue;
                 }
+                let failure = match command {
+                    Command::Open { .. }
+                    | Command::Save(..)
+                    | Command::Export(..)
+                    | Command::ExportGraph(_) => Event::FileFailed,
+                    _ => Event::Failed,
+                };
                 if let Err(error) = self.execute(command) {
-                    self.reporter.events.push(Event::Failed(error.to_string()));
+                    self.reporter.events.push(failure(error.to_string()));
                 }
             }
             let run_before = (self.run_state.is_running, self.run_state.target);
@@ -132,7 +139,7 @@ impl SimulationWorker {
             }
             let has_repeated = advanced?;
             if self.document.board.has_reached_border() && !was_at_border {
-                self.reporter.events.push(Event::Warning(Board::BORDER_NOTICE.to_owned()));
+                self.reporter.events.push(Event::Failed(Board::BORDER_NOTICE.to_owned()));
             }
             self.run_state.is_running &= !(has_repeated && self.pauses_when_periodic);
         }
@@ -163,7 +170,7 @@ impl SimulationWorker {
             Command::ExportGraph(path) => {
                 let path = with_default_extension(path, "csv")?;
                 let event =
-                    exported(&path, self.reporter.populations(&self.document).save_csv(&path));
+                    exported(&path, self.reporter.populations(&self.document).save_csv(&path))?;
                 self.reporter.events.push(event);
             }
             Command::Export(path, export) => self.export(path, export)?,
@@ -246,12 +253,13 @@ impl SimulationWorker {
             Some(length) => {
                 let copy = board.try_clone()?;
                 self.film = Some(Task::start(move |stop| {
-                    exported(&path, length.record(copy, &path, export.style, stop))
+                    let recorded = exported(&path, length.record(copy, &path, export.style, stop));
+                    recorded.unwrap_or_else(|error| Event::Failed(error.to_string()))
                 }));
             }
             None => {
                 let saved = image::save_png(board, &path, &export.style);
-                self.reporter.events.push(exported(&path, saved));
+                self.reporter.events.push(exported(&path, saved)?);
             }
         }
         Ok(())
@@ -297,9 +305,7 @@ impl SimulationWorker {
     }
 }
 
-fn exported(path: &Path, outcome: Result<()>) -> Event {
-    match outcome {
-        Ok(()) => Event::Notice(format!("Exported {}", path.display())),
-        Err(error) => Event::Warning(cannot_write(path, error).to_string()),
-    }
+fn exported(path: &Path, outcome: Result<()>) -> Result<Event> {
+    outcome.map_err(|error| cannot_write(path, error))?;
+    Ok(Event::Notice(format!("Exported {}", path.display())))
 }

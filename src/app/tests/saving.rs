@@ -6,6 +6,7 @@ use egui::{Key, Modifiers};
 
 use super::driver::Window;
 use crate::Pattern;
+use crate::app::dialogs::typed_path;
 
 fn read(path: &Path) -> Pattern {
     Pattern::read(std::fs::File::open(path).unwrap()).unwrap()
@@ -57,4 +58,17 @@ fn a_selection_is_saved_alone() {
     window.answer(path.to_str().unwrap());
     window.wait_for_text("Saved");
     assert_eq!((read(&path).cells.population(), &*window.state().status.name), (5, "classic"));
+}
+
+#[test]
+fn a_typed_path_that_fails_can_be_corrected_and_may_start_with_a_tilde() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("glider")));
+    window.key(Modifiers::COMMAND, Key::S);
+    window.answer(folder.path().join("missing/a.rle").to_str().unwrap());
+    window.wait_for_text("cannot write");
+    window.answer(folder.path().join("a.rle").to_str().unwrap());
+    window.wait_for_text("Saved");
+
+    let home = std::env::home_dir().unwrap();
+    assert_eq!([" ~/a.rle", "~a.rle"].map(typed_path), [home.join("a.rle"), "~a.rle".into()]);
 }

@@ -1,0 +1,46 @@
+//! Asks for a typed path, on desktops that have no file dialog.
+
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+
+use super::widgets::{ask, confirm_or_cancel};
+use crate::app::action::{Actions, FileAction, Purpose};
+
+#[derive(Clone)]
+pub struct PathForm {
+    pub text: String,
+    pub purpose: Purpose,
+    /// Why the path did not work when it was last tried.
+    pub error: Option<String>,
+}
+
+impl PathForm {
+    pub fn new(purpose: Purpose, path: &Path) -> Self {
+        Self { text: path.display().to_string(), purpose, error: None }
+    }
+
+    /// Returns whether the dialog is done.
+    pub fn show(&mut self, ui: &mut Ui, actions: &mut Actions) -> bool {
+        let (heading, verb) = match self.purpose {
+            Purpose::Open => ("Open a file", "Open"),
+            _ => ("Save to a file", "Save"),
+        };
+        ask(ui, heading, &mut self.text);
+        if let Some(error) = &self.error {
+            ui.colored_label(ui.visuals().error_fg_color, error);
+        }
+        let action = match self.text.trim() {
+            "" => Err("The path"),
+            text => Ok(FileAction::UseTypedPath(self.purpose.clone(), typed_path(text))),
+        };
+        confirm_or_cancel(ui, verb, action, actions)
+    }
+}
+
+/// The path that `text` stands for. As in a shell, a leading `~` is the user's home.
+pub fn typed_path(text: &str) -> PathBuf {
+    let path = Path::new(text.trim());
+    let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    in_home.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
+}
