@@ -12,7 +12,7 @@ use crate::board::setup::Setup;
 use crate::pattern::rule_line::RuleLine;
 use crate::render::Theme;
 use crate::render::view::Pixel;
-use crate::{Cells, Edge, Rect, Rule, Size};
+use crate::{Cells, Edge, Notes, Rect, Rule, Size};
 
 #[derive(Clone, PartialEq)]
 pub enum Action {
@@ -92,6 +92,8 @@ pub enum EditAction {
     Use(Tool),
     AskForRule,
     SetRule(RuleLine),
+    AskForNotes,
+    SetNotes(Notes),
     AskForGrid,
     SetGrid(Size, Edge),
 

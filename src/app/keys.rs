@@ -45,6 +45,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(EditAction::Use(Tool::Draw), "Draw tool", &[plain(Key::F2)]),
         bind(EditAction::Use(Tool::Select), "Select tool", &[plain(Key::F3)]),
         bind(EditAction::Use(Tool::Pan), "Pan tool", &[plain(Key::F4)]),
+        bind(EditAction::AskForNotes, "Edit the notes…", &[ctrl(Key::I)]),
         bind(EditAction::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
     ];
     let delete_keys = [plain(Key::Delete), plain(Key::Backspace)];

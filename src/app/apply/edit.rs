@@ -1,7 +1,7 @@
 //! Drawing, selecting and pasting.
 
 use crate::app::action::EditAction;
-use crate::app::dialogs::Dialog;
+use crate::app::dialogs::{Dialog, NotesForm};
 use crate::app::editor::TooFarOut;
 use crate::app::model::Model;
 use crate::app::paste::Paste;
@@ -25,6 +25,9 @@ pub fn apply(model: &mut Model, action: EditAction) {
             model.wants_clipboard = Some(|text| EditAction::PasteText(text).into())
         }
         EditAction::AskForRule => model.dialog = Some(Dialog::rule(&model.state)),
+        EditAction::AskForNotes => {
+            model.dialog = Some(Dialog::Notes(NotesForm::new(&model.state.status.notes)))
+        }
         EditAction::AskForGrid => model.dialog = Some(Dialog::grid(&model.state)),
         _ => command(&mut model.state, action).into_iter().for_each(|it| model.send(it)),
     }
@@ -56,6 +59,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
             return edit_selection(state, SelectionEdit::Advance);
         }
         EditAction::ClearBoard => return edit(UserEdit::Clear),
+        EditAction::SetNotes(notes) => return Some(Command::SetNotes(notes)),
         EditAction::SetGrid(size, edge) => return edit(UserEdit::Grid(size, edge)),
         EditAction::SetRule(rule) => return edit(UserEdit::Rule(rule)),
 
@@ -97,6 +101,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         EditAction::Release => return state.editor.release(),
         EditAction::DrawIn(_)
         | EditAction::Paste
+        | EditAction::AskForNotes
         | EditAction::AskForRule
         | EditAction::AskForGrid => {}
     }

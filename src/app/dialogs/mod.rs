@@ -4,6 +4,7 @@ mod export;
 mod grid_fields;
 mod help;
 mod new_board;
+mod notes;
 mod path;
 mod widgets;
 
@@ -18,6 +19,7 @@ use crate::platform::numbers;
 use export::ExportForm;
 use grid_fields::GridFields;
 use new_board::NewBoard;
+pub use notes::NotesForm;
 pub use path::{PathForm, typed_path};
 use widgets::{RuleField, ask, choices, confirm_or_cancel, form, rule_menu};
 
@@ -26,6 +28,7 @@ pub enum Dialog {
     Rule(RuleField),
     Grid(GridFields),
     Export(ExportForm),
+    Notes(NotesForm),
     GoTo(String),
     Path(PathForm),
     /// Asks whether to replace the file that already exists at a typed path.
@@ -83,6 +86,10 @@ impl Dialog {
             Self::Export(form) => {
                 let action = form.show(ui).map(Purpose::Export).map(FileAction::Choose);
                 confirm_or_cancel(ui, "Export", action, actions)
+            }
+            Self::Notes(form) => {
+                let action = Ok::<_, &str>(EditAction::SetNotes(form.show(ui)));
+                confirm_or_cancel(ui, "Keep", action, actions)
             }
             Self::GoTo(text) => {
                 ask(ui, "Go to generation", text);

@@ -4,7 +4,7 @@ use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::census;
 use crate::Identity;
-use crate::app::action::{Actions, RunAction};
+use crate::app::action::{Actions, EditAction, RunAction};
 use crate::app::inspection::{Answer, Inspection, Page};
 use crate::app::simulation::Status;
 use crate::app::state::State;
@@ -41,6 +41,7 @@ pub fn show(ui: &mut Ui, page: Page, state: &State, actions: &mut Actions) {
             None => _ = actions.offer(ui, "Count", RunAction::Census { settles_first: false }),
         },
         Page::Notes => {
+            actions.offer(ui, "Edit…", EditAction::AskForNotes);
             let area = ScrollArea::vertical().auto_shrink(false);
             area.show(ui, |ui| show_notes(ui, &state.status));
         }

@@ -47,6 +47,7 @@ pub struct Document {
     /// Things to tell the user.
     pub notices: Vec<&'static str>,
     saved_revision: u64,
+    saved_notes: Arc<Notes>,
     revisions_made: u64,
     /// After a seek, the board is replayed up to this generation without looking for a cycle.
     replay_end: u64,
@@ -70,13 +71,15 @@ impl Document {
     }
 
     fn new(board: Board, name: String, notes: Notes) -> Self {
+        let notes = Arc::new(notes);
         Self {
             board,
             name,
             file: None,
             history: History::default(),
             detector: Detector::default(),
-            notes: notes.into(),
+            saved_notes: notes.clone(),
+            notes,
             notices: Vec::new(),
             saved_revision: 0,
             revisions_made: 0,
@@ -96,6 +99,7 @@ impl Document {
             }
             _ => self.board.save(path, &self.notes).map(|()| self.history.state.revision)?,
         };
+        self.saved_notes = self.notes.clone();
         (self.name, self.file) = (file_name(path), Some(path.to_owned()));
         Ok(())
     }
@@ -139,7 +143,9 @@ impl Document {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.is_drawing() || self.history.state.revision != self.saved_revision
+        self.is_drawing()
+            || self.history.state.revision != self.saved_revision
+            || self.notes != self.saved_notes
     }
 
     /// The starting pattern and its revision, if the board has run since.

@@ -39,6 +39,7 @@ pub enum Command {
     },
     /// Reads pasted text.
     Parse(String, RuleFinder),
+    SetNotes(Notes),
     Undo,
     Redo,
 

@@ -71,8 +71,11 @@ impl Simulation {
 
     pub fn send(&mut self, command: Command) {
         self.commands_sent += 1;
-        use Command::{Copy, Draw, Edit, EditSelection, Look};
-        if matches!(command, Draw(..) | Edit(_) | EditSelection(_) | Copy { cut: true }) {
+        use Command::{Copy, Draw, Edit, EditSelection, Look, SetNotes};
+        if matches!(
+            command,
+            Draw(..) | Edit(_) | EditSelection(_) | SetNotes(_) | Copy { cut: true }
+        ) {
             self.last_edit = self.commands_sent;
         }
         if !matches!(command, Look(_)) {

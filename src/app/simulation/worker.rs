@@ -196,6 +196,7 @@ impl SimulationWorker {
             Command::Parse(text, finder) => {
                 self.parse(&text, &finder).map_err(|error| error.context("cannot paste"))?
             }
+            Command::SetNotes(notes) => self.document.notes = notes.into(),
             Command::Undo => self.pause_and_change(Document::undo)?,
             Command::Redo => self.run_state.target = self.pause_and_change(Document::redo)?,
 

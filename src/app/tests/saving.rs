@@ -72,3 +72,16 @@ fn a_typed_path_that_fails_can_be_corrected_and_may_start_with_a_tilde() {
     let home = std::env::home_dir().unwrap();
     assert_eq!([" ~/a.rle", "~a.rle"].map(typed_path), [home.join("a.rle"), "~a.rle".into()]);
 }
+
+#[test]
+fn the_notes_are_edited_and_saved() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("glider")));
+    window.key(Modifiers::COMMAND, Key::I);
+    window.answer("My ship");
+    window.wait(|window| window.workbench().title().contains('*'));
+    window.key(Modifiers::COMMAND, Key::S);
+    let path = folder.path().join("ship.rle");
+    window.answer(path.to_str().unwrap());
+    window.wait_for_text("Saved");
+    assert_eq!(read(&path).notes().name.as_deref(), Some("My ship"));
+}
