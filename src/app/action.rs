@@ -59,6 +59,7 @@ pub enum Purpose {
     Save { part: SavedPart, then: Option<Box<Action>> },
     Export(Export),
     Graph,
+    RuleFolder,
 }
 
 #[derive(Clone, PartialEq)]

@@ -31,6 +31,7 @@ impl Chooser {
             Purpose::Save { .. } => {
                 dialog.add_filter("Patterns", &Vec::from_iter(format::written_extensions()))
             }
+            Purpose::RuleFolder => dialog,
             Purpose::Graph => dialog.add_filter("CSV", &["csv"]),
             Purpose::Export(export) => {
                 dialog.add_filter(export.extension().to_uppercase(), &[export.extension()])
@@ -39,10 +40,10 @@ impl Chooser {
         let (sender, answer) = mpsc::channel();
         threads::spawn(move || {
             let started = Instant::now();
-            let file = if purpose == Purpose::Open {
-                pollster::block_on(dialog.pick_file())
-            } else {
-                pollster::block_on(dialog.save_file())
+            let file = match purpose {
+                Purpose::Open => pollster::block_on(dialog.pick_file()),
+                Purpose::RuleFolder => pollster::block_on(dialog.pick_folder()),
+                _ => pollster::block_on(dialog.save_file()),
             };
             _ = sender.send(match file {
                 Some(file) => Some(FileAction::UsePath(purpose, file.path().to_owned())),

@@ -33,6 +33,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(FileAction::Save { as_new_file: true, then: None }, "Save as…", &[ctrl_shift(Key::S)]),
         bind(FileAction::Choose(selection_file), "Save the selection…", &[shift(Key::S)]),
         bind(FileAction::AskForExport, "Export PNG or GIF…", &[ctrl(Key::E)]),
+        bind(FileAction::Choose(Purpose::RuleFolder), "Folder of rule files…", &[ctrl(Key::U)]),
         bind(FileAction::Quit, "Quit", &[ctrl(Key::Q)]),
     ];
     let edit = vec![

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 
+use crate::pattern::RuleFinder;
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::files;
 use crate::render::Theme;
@@ -25,6 +26,8 @@ pub struct Settings {
     pub recent_files: Vec<PathBuf>,
     /// The folder that the library panel browses.
     pub folder: Option<PathBuf>,
+    /// Where to look for rule files, after the places that the command line gives.
+    pub rule_folder: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -36,11 +39,18 @@ impl Default for Settings {
             pauses_when_periodic: false,
             recent_files: Vec::new(),
             folder: None,
+            rule_folder: None,
         }
     }
 }
 
 impl Settings {
+    /// `rules`, with the chosen folder added.
+    pub fn finder(&self, rules: &RuleFinder) -> RuleFinder {
+        let folders = rules.folders.iter().chain(&self.rule_folder).cloned().collect();
+        RuleFinder { folders, ..rules.clone() }
+    }
+
     pub fn note_file(&mut self, path: &Path) {
         let Some(path) = storable(path) else { return };
         self.recent_files.retain(|other| *other != path);

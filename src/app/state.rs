@@ -84,7 +84,7 @@ impl State {
 
     /// A finder that also knows the board's own rule, and looks beside the board's file.
     pub fn rule_finder(&self) -> RuleFinder {
-        let finder = self.rules.knowing(self.status.rule);
+        let finder = self.settings.finder(&self.rules).knowing(self.status.rule);
         self.status.file.as_ref().map_or(finder.clone(), |file| finder.beside(file))
     }
 

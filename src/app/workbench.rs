@@ -44,10 +44,11 @@ impl Workbench {
     ) -> Result<Self> {
         theme::install(context);
         let repaint = context.clone();
-        let mut simulation =
-            Simulation::start(gpu, engine, setup, paused, move || repaint.request_repaint())?;
         let settings_file = settings_path.map(SettingsFile::open);
         let settings = settings_file.as_ref().map(|file| file.stored.clone()).unwrap_or_default();
+        let first = Setup { rules: settings.finder(&setup.rules), ..setup.clone() };
+        let mut simulation =
+            Simulation::start(gpu, engine, &first, paused, move || repaint.request_repaint())?;
         simulation.send(Command::PauseWhenPeriodic(settings.pauses_when_periodic));
         let state = State::new(engine.clone(), setup.rules.clone(), simulation.status(), settings);
         let model = Model::new(context.clone(), state, simulation);

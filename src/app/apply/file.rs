@@ -31,7 +31,8 @@ pub fn apply(model: &mut Model, action: FileAction) {
         | FileAction::UsePath(Purpose::Open, path)
         | FileAction::UseTypedPath(Purpose::Open, path) => {
             let pattern = Some(std::path::absolute(&path).unwrap_or(path));
-            let setup = Setup { pattern, rules: state.rules.clone(), ..Setup::default() };
+            let setup =
+                Setup { pattern, rules: state.settings.finder(&state.rules), ..Setup::default() };
             model.send(Command::Open { setup, run: false });
         }
         FileAction::Browse(path) => match settings::storable(&path) {
@@ -91,6 +92,15 @@ pub fn apply(model: &mut Model, action: FileAction) {
             model.after_saving = then.map(Action::Confirmed);
             model.send(Command::Save(path, part));
         }
+        FileAction::UsePath(Purpose::RuleFolder, path) => {
+            match settings::storable(&path).filter(|path| path.is_dir()) {
+                None => fail(model, format!("{} is not a folder", path.display())),
+                folder => {
+                    state.inform(format!("Rule files are now looked for in {}", path.display()));
+                    state.settings.rule_folder = folder;
+                }
+            }
+        }
         FileAction::UsePath(Purpose::Graph, path) => model.send(Command::ExportGraph(path)),
         FileAction::UsePath(Purpose::Export(export), path) => {
             model.send(Command::Export(path, export))
@@ -98,11 +108,21 @@ pub fn apply(model: &mut Model, action: FileAction) {
     }
 }
 
+/// Tells why a file could not be used: in the dialog where its path was typed, if there was one.
+pub fn fail(model: &mut Model, reason: String) {
+    model.after_saving = None;
+    match model.path_on_trial.take().filter(|_| model.dialog.is_none()) {
+        Some(form) => model.dialog = Some(Dialog::Path(PathForm { error: Some(reason), ..form })),
+        None => model.state.complain(reason),
+    }
+}
+
 /// Whether writing to `path` would replace a file, other than by saving the board to its own.
 fn replaces_another(status: &Status, purpose: &Purpose, path: &Path) -> bool {
     let target = |path: &Path| atomic_file::target(path).ok();
     let is_own_file = status.file.as_deref().is_some_and(|own| target(own) == target(path));
-    path.exists()
+    path.is_file()
+        && *purpose != Purpose::RuleFolder
         && !(is_own_file
             && matches!(purpose, Purpose::Save { part, .. } if *part != SavedPart::Selection))
 }
@@ -110,7 +130,7 @@ fn replaces_another(status: &Status, purpose: &Purpose, path: &Path) -> bool {
 fn suggested_path(status: &Status, purpose: &Purpose) -> PathBuf {
     let file = status.file.as_deref().unwrap_or(Path::new("pattern"));
     match purpose {
-        Purpose::Open => PathBuf::new(),
+        Purpose::Open | Purpose::RuleFolder => PathBuf::new(),
         Purpose::Save { part: SavedPart::Selection, .. } => file.with_file_name("selection.rle"),
         Purpose::Save { .. } if Format::of_path(file).is_ok() => file.to_owned(),
         Purpose::Save { .. } => file.with_extension("rle"),

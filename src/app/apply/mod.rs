@@ -6,7 +6,7 @@ mod run;
 mod view;
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
-use super::dialogs::{Dialog, PathForm};
+use super::dialogs::Dialog;
 use super::editor::Editor;
 use super::inspection::{Answer, CensusList, Inspection, Page};
 use super::model::Model;
@@ -87,14 +87,6 @@ fn event(model: &mut Model, event: Event) {
         Event::Counted(answer) => state.inspection.census.update(answer.map(CensusList::of).into()),
         Event::Notice(text) => state.inform(text),
         Event::Failed(text) => state.complain(text),
-        Event::FileFailed(text) => {
-            model.after_saving = None;
-            match model.path_on_trial.take().filter(|_| model.dialog.is_none()) {
-                Some(form) => {
-                    model.dialog = Some(Dialog::Path(PathForm { error: Some(text), ..form }))
-                }
-                None => state.complain(text),
-            }
-        }
+        Event::FileFailed(text) => file::fail(model, text),
     }
 }

@@ -24,6 +24,7 @@ impl PathForm {
     pub fn show(&mut self, ui: &mut Ui, actions: &mut Actions) -> bool {
         let (heading, verb) = match self.purpose {
             Purpose::Open => ("Open a file", "Open"),
+            Purpose::RuleFolder => ("The folder of rule files", "Choose"),
             _ => ("Save to a file", "Save"),
         };
         ask(ui, heading, &mut self.text);

@@ -29,7 +29,7 @@ impl Browser {
             let context = ui.ctx().clone();
             self.typed_path = wanted.display().to_string();
             let wake = move || context.request_repaint();
-            (wanted.clone(), Folder::read(&wanted, state.rules.clone(), wake))
+            (wanted.clone(), Folder::read(&wanted, state.settings.finder(&state.rules), wake))
         });
         ui.horizontal(|ui| {
             if ui.add_enabled(path.parent().is_some(), Button::new("Up")).clicked() {

@@ -200,3 +200,20 @@ fn a_folder_is_browsed_with_thumbnails_and_a_click_opens_a_file() {
     assert!(bad.cells.is_empty() && bad.detail.contains("line 1"));
     assert_eq!((wide.cells.bounds().unwrap().width, &*wide.detail), (29, "901 cells, B3/S23"));
 }
+
+#[test]
+fn a_folder_of_rule_files_is_chosen_and_remembered() {
+    let [home, rules] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let [settings, pattern] = ["settings.json", "a.rle"].map(|name| home.path().join(name));
+    let table = "@RULE Still\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n";
+    std::fs::write(rules.path().join("Still.rule"), table).unwrap();
+    std::fs::write(&pattern, "x = 2, y = 1, rule = Still\nAB!").unwrap();
+
+    let mut window = Window::launch(Engine::cpu(), None, Some(settings.clone()));
+    window.key(Modifiers::COMMAND, Key::U);
+    window.answer(pattern.to_str().unwrap());
+    window.wait_for_text("is not a folder");
+    window.answer(rules.path().to_str().unwrap());
+    drop(window);
+    Window::launch(Engine::cpu(), pattern.to_str(), Some(settings)).wait_for(0, 2);
+}
