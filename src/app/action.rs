@@ -35,6 +35,9 @@ pub enum FileAction {
     OpenClipboard,
     OpenText(String),
     Replace(Setup),
+    /// Opens or deletes the unsaved work that an earlier window left.
+    Recover,
+    DeleteRecoverable,
     /// Saves the board in its own file, unless it has none or `as_new_file` is set. `then` is an action to
     /// carry out afterwards.
     Save {

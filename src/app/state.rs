@@ -1,5 +1,7 @@
 //! All that the panels and dialogs may read.
 
+use std::path::PathBuf;
+
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
 use super::editor::{Cell, Editor};
 use super::inspection::Inspection;
@@ -35,6 +37,8 @@ pub struct State {
     pub period_found_at: Option<Instant>,
     pub inspection: Inspection,
     pub shows_library: bool,
+    /// The folder of unsaved work that an earlier window left.
+    pub recoverable: Option<PathBuf>,
 }
 
 impl State {
@@ -54,6 +58,7 @@ impl State {
             period_found_at: None,
             inspection: Inspection::default(),
             shows_library: false,
+            recoverable: None,
         }
     }
 

@@ -13,7 +13,7 @@ use super::panels::{
     banners, canvas, graph, inspector, overlays, states, status, timeline, toolbar,
 };
 use super::settings::SettingsFile;
-use super::simulation::{Command, Simulation, Status, Viewing};
+use super::simulation::{Command, Simulation, Status, Viewing, recovery};
 use super::state::State;
 use super::{apply, keys, theme};
 use crate::backend::gpu::Gpu;
@@ -44,13 +44,17 @@ impl Workbench {
     ) -> Result<Self> {
         theme::install(context);
         let repaint = context.clone();
+        let recovery_folder = settings_path.as_ref().map(|path| path.with_file_name("recovery"));
         let settings_file = settings_path.map(SettingsFile::open);
         let settings = settings_file.as_ref().map(|file| file.stored.clone()).unwrap_or_default();
         let first = Setup { rules: settings.finder(&setup.rules), ..setup.clone() };
         let mut simulation =
             Simulation::start(gpu, engine, &first, paused, move || repaint.request_repaint())?;
         simulation.send(Command::PauseWhenPeriodic(settings.pauses_when_periodic));
-        let state = State::new(engine.clone(), setup.rules.clone(), simulation.status(), settings);
+        let mut state =
+            State::new(engine.clone(), setup.rules.clone(), simulation.status(), settings);
+        state.recoverable = recovery_folder.as_deref().and_then(recovery::left_behind);
+        simulation.send(Command::KeepRecoveryCopy(recovery_folder));
         let model = Model::new(context.clone(), state, simulation);
         Ok(Self { model, settings_file, library: None, viewing: Viewing::default() })
     }

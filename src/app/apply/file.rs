@@ -69,7 +69,14 @@ pub fn apply(model: &mut Model, action: FileAction) {
         }
         FileAction::AskForExport => model.dialog = Some(Dialog::export(state)),
         FileAction::StopFilming => model.send(Command::StopFilming),
-        FileAction::Quit => model.is_closing = true,
+        FileAction::Recover => {
+            state.recoverable.take().into_iter().for_each(|it| model.send(Command::Recover(it)))
+        }
+        FileAction::DeleteRecoverable => _ = state.recoverable.take().map(std::fs::remove_dir_all),
+        FileAction::Quit => {
+            model.send(Command::KeepRecoveryCopy(None));
+            model.is_closing = true;
+        }
 
         FileAction::Choose(purpose) => {
             let suggestion = suggested_path(&state.status, &purpose);

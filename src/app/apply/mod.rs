@@ -16,9 +16,9 @@ use crate::platform::clock::Instant;
 
 /// Carries out `action`, but first asks the user if it would discard unsaved edits.
 pub fn action(model: &mut Model, action: Action) {
-    use FileAction::{OpenPath, OpenText, Quit, Replace, Soup, UsePath, UseTypedPath};
+    use FileAction::{OpenPath, OpenText, Quit, Recover, Replace, Soup, UsePath, UseTypedPath};
     let discards = match &action {
-        Action::File(Soup { .. } | OpenPath(_) | OpenText(_) | Replace(_) | Quit) => true,
+        Action::File(Soup { .. } | OpenPath(_) | OpenText(_) | Replace(_) | Recover | Quit) => true,
         Action::File(UsePath(purpose, _) | UseTypedPath(purpose, _)) => *purpose == Purpose::Open,
         Action::Run(RunAction::Reset) | Action::Edit(EditAction::ClearBoard) => {
             !model.state.status.can_undo_everything

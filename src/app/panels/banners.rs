@@ -29,6 +29,15 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
         Some(message) => banner(Id::unique("message"), Align2::CENTER_TOP, &mut |ui| {
             _ = ui.horizontal(|ui| show_message(ui, message, actions))
         }),
+        None if state.recoverable.is_some() => {
+            banner(Id::unique("recovery"), Align2::CENTER_TOP, &mut |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    ui.label("gpulife was closed with unsaved work");
+                    actions.offer(ui, "Recover it", FileAction::Recover);
+                    actions.offer(ui, "Delete it", FileAction::DeleteRecoverable);
+                });
+            })
+        }
         None => {}
     }
     if state.status.is_filming {

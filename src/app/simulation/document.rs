@@ -10,6 +10,7 @@ use super::detector::{DetectionMode, Detector};
 use super::edits::UserEdit;
 use super::history::{self, EditState, History};
 use super::messages::SavedPart;
+use super::recovery;
 use super::selection::{Selection, SelectionEdit};
 use super::timeline::Timeline;
 use crate::board::Saved;
@@ -68,6 +69,22 @@ impl Document {
         let notes = source.header.notes.clone();
         let board = Board::from_source(engine, source, Overrides::default())?;
         Ok(Self::new(board, "clipboard".to_owned(), notes))
+    }
+
+    /// Opens the copy of unsaved work in `folder`.
+    pub fn recover(engine: &Engine, folder: &Path) -> Result<Self> {
+        let [start, present] = [recovery::START, recovery::PRESENT]
+            .map(|name| Setup { pattern: Some(folder.join(name)), ..Setup::default() });
+        let (board, notes) = start.build(engine, &NEVER)?;
+        let mut document = Self::new(board, "recovered".to_owned(), notes);
+        document.record_edit(None, document.board.generation());
+        if folder.join(recovery::PRESENT).exists() {
+            let state = &mut document.history.state;
+            state.start = Some((Saved::of(&document.board)?.into(), state.revision));
+            document.board = present.build(engine, &NEVER)?.0;
+            document.record_edit(None, document.board.generation());
+        }
+        Ok(document)
     }
 
     fn new(board: Board, name: String, notes: Notes) -> Self {

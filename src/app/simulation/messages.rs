@@ -21,6 +21,10 @@ pub enum Command {
         run: bool,
     },
     OpenText(String, RuleFinder),
+    /// Keeps a copy of unsaved work in a folder within this one from now on. `None` deletes the copy.
+    KeepRecoveryCopy(Option<PathBuf>),
+    /// Opens the copy that another window left in this folder.
+    Recover(PathBuf),
     Save(PathBuf, SavedPart),
     ExportGraph(PathBuf),
     Export(PathBuf, Export),

@@ -14,6 +14,7 @@ mod paste;
 mod paths;
 mod populations;
 mod questions;
+pub mod recovery;
 mod reporter;
 mod selection;
 #[cfg(test)]

@@ -8,6 +8,7 @@ use super::detector::DetectionMode;
 use super::document::Document;
 use super::paths::{cannot_write, with_default_extension};
 use super::questions::Questions;
+use super::recovery::Recovery;
 use super::reporter::{Reporter, RunState};
 use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
@@ -28,6 +29,7 @@ pub struct SimulationWorker {
     pauses_when_periodic: bool,
     questions: Questions,
     film: Option<Task<Event>>,
+    recovery: Option<Recovery>,
 }
 
 impl SimulationWorker {
@@ -43,6 +45,7 @@ impl SimulationWorker {
             pauses_when_periodic: false,
             questions: Questions::default(),
             film: None,
+            recovery: None,
         })
     }
 
@@ -52,7 +55,7 @@ impl SimulationWorker {
             let time_until = |time: Instant| time.saturating_duration_since(Instant::now());
             let wait = self.next_due().map_or(Duration::MAX, time_until);
             let first = match inbox.recv_timeout(wait) {
-                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Disconnected) => break,
                 received => received.ok(),
             };
             let mut has_news = false;
@@ -103,7 +106,20 @@ impl SimulationWorker {
                 self.pause();
                 self.reporter.report_failure(&error, &self.document, self.run_state);
             }
+            self.update_recovery(false);
         }
+        self.document.end_stroke();
+        self.update_recovery(true);
+    }
+
+    /// Returns whether there is a copy of unsaved work.
+    fn update_recovery(&mut self, is_last_chance: bool) -> bool {
+        let Some(recovery) = &mut self.recovery else { return false };
+        if let Err(error) = recovery.update(&self.document, is_last_chance) {
+            log::warn!("cannot keep a copy of the unsaved work: {error}");
+            return false;
+        }
+        recovery.has_copy()
     }
 
     fn next_due(&self) -> Option<Instant> {
@@ -115,7 +131,8 @@ impl SimulationWorker {
         let has_task =
             self.questions.are_open() || self.film.is_some() || self.document.detector.is_busy();
         let polling = has_task.then(|| Instant::now() + TASK_POLL);
-        [stepping, self.reporter.next_due(), polling].into_iter().flatten().min()
+        let recovery = self.recovery.as_ref().and_then(|it| it.due);
+        [stepping, self.reporter.next_due(), polling, recovery].into_iter().flatten().min()
     }
 
     /// Runs one batch. The board waits while a stroke is drawn, so that the line stays whole.
@@ -162,6 +179,16 @@ impl SimulationWorker {
             Command::OpenText(text, finder) => self
                 .open(false, |engine| Document::of_clipboard(engine, &text, &finder))
                 .map_err(|error| error.context("cannot open the clipboard"))?,
+            Command::KeepRecoveryCopy(folder) => {
+                self.recovery.iter_mut().for_each(Recovery::delete);
+                self.recovery = folder.as_deref().map(Recovery::new);
+            }
+            Command::Recover(folder) => {
+                self.open(false, |engine| Document::recover(engine, &folder))?;
+                if self.update_recovery(true) {
+                    std::fs::remove_dir_all(folder)?;
+                }
+            }
             Command::Save(path, part) => {
                 let path = with_default_extension(path, "rle")?;
                 self.document.save(&path, part).map_err(|error| cannot_write(&path, error))?;
@@ -234,6 +261,7 @@ impl SimulationWorker {
         // The old board is kept until the new one is made, but its copies can be freed now.
         self.document.history.forget_copies();
         self.document = open(self.document.board.engine())?;
+        self.recovery.iter_mut().for_each(Recovery::delete);
         self.pause();
         (self.run_state.is_running, self.questions) = (run, Questions::default());
         self.reporter.note_new_board();

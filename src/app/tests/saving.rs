@@ -5,8 +5,8 @@ use std::path::Path;
 use egui::{Key, Modifiers};
 
 use super::driver::Window;
-use crate::Pattern;
 use crate::app::dialogs::typed_path;
+use crate::{Engine, Pattern};
 
 fn read(path: &Path) -> Pattern {
     Pattern::read(std::fs::File::open(path).unwrap()).unwrap()
@@ -84,4 +84,30 @@ fn the_notes_are_edited_and_saved() {
     window.answer(path.to_str().unwrap());
     window.wait_for_text("Saved");
     assert_eq!(read(&path).notes().name.as_deref(), Some("My ship"));
+}
+
+#[test]
+fn unsaved_work_is_offered_after_an_abrupt_end_but_not_once_it_is_discarded() {
+    let folder = tempfile::tempdir().unwrap();
+    let launch = || Window::launch(Engine::cpu(), None, Some(folder.path().join("settings.json")));
+    let mut window = launch();
+    window.drag(Modifiers::NONE, (0, 0), (2, 0));
+    window.key(Modifiers::NONE, Key::Tab);
+    window.wait_for(1, 3);
+    window.click((9, 9));
+    let copies =
+        || std::fs::read_dir(folder.path().join("recovery")).into_iter().flatten().flatten();
+    window.wait(|_| copies().any(|it| it.path().join("present.gpulife").exists()));
+    assert!(launch().state().recoverable.is_none(), "the first window still has it");
+    drop(window);
+
+    let mut window = launch();
+    window.choose("Recover it");
+    window.wait_for(1, 4);
+    window.key(Modifiers::COMMAND, Key::R);
+    window.wait_for_cells("3o!", (0, 0));
+    window.key(Modifiers::COMMAND, Key::Q);
+    window.choose("Discard");
+    drop(window);
+    assert_eq!(copies().count(), 0);
 }

@@ -1,0 +1,103 @@
+//! A copy of unsaved work on the disk, which a later window offers if this one never got to ask.
+//!
+//! Each window has a folder of its own, and holds a lock on a file in it. A folder whose lock is free
+//! was left behind. It has a snapshot of the starting pattern, and one of the present if that has
+//! later edits.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::document::Document;
+use crate::platform::clock::{Duration, Instant};
+use crate::{Notes, Result};
+
+pub const START: &str = "start.gpulife";
+pub const PRESENT: &str = "present.gpulife";
+const LOCK: &str = "lock";
+
+/// A copy is made this long after the first edit that it lacks.
+const DELAY: Duration = Duration::from_secs(2);
+/// Writing a larger board after each edit would hold up the editing.
+const MOST_BYTES: u64 = 64 << 20;
+
+pub struct Recovery {
+    folder: PathBuf,
+    lock: Option<File>,
+    /// The revision and notes that the copy has.
+    copied: Option<(u64, Arc<Notes>)>,
+    pub due: Option<Instant>,
+}
+
+impl Recovery {
+    /// Its folder will be in `parent`.
+    pub fn new(parent: &Path) -> Self {
+        let folder = parent.join(format!("{:016x}", fastrand::u64(..)));
+        Self { folder, lock: None, copied: None, due: None }
+    }
+
+    /// Writes the copy if it is due, or deletes it if nothing is unsaved.
+    pub fn update(&mut self, document: &Document, is_last_chance: bool) -> Result<()> {
+        let present = Some((document.history.state.revision, document.notes.clone()));
+        if !document.has_unsaved_edits() {
+            self.delete();
+        } else if self.copied == present {
+            self.due = None;
+        } else if *self.due.get_or_insert(Instant::now() + DELAY) <= Instant::now()
+            || is_last_chance
+        {
+            (self.copied, self.due) = (present, None);
+            self.write(document)?;
+        }
+        Ok(())
+    }
+
+    pub fn delete(&mut self) {
+        (self.copied, self.due) = (None, None);
+        if self.lock.take().is_some() {
+            _ = fs::remove_dir_all(&self.folder);
+        }
+    }
+
+    pub fn has_copy(&self) -> bool {
+        self.lock.is_some()
+    }
+
+    fn write(&mut self, document: &Document) -> Result<()> {
+        let Document { board, notes, history, .. } = document;
+        if board.memory_of_copy() > MOST_BYTES {
+            return Ok(());
+        }
+        if self.lock.is_none() {
+            fs::create_dir_all(&self.folder)?;
+            self.lock = Some(lock(&self.folder)?);
+        }
+        let [start_path, present_path] = [START, PRESENT].map(|name| self.folder.join(name));
+        match document.start() {
+            Some((start, revision)) => {
+                start.with_board(board.engine(), |start| start.save(start_path, notes))?;
+                if *revision != history.state.revision {
+                    return board.save(present_path, notes);
+                }
+            }
+            None => board.save(start_path, notes)?,
+        }
+        _ = fs::remove_file(present_path);
+        Ok(())
+    }
+}
+
+/// The latest folder in `parent` that has been left behind.
+pub fn left_behind(parent: &Path) -> Option<PathBuf> {
+    let dated =
+        |folder: PathBuf| Some((folder.join(START).metadata().ok()?.modified().ok()?, folder));
+    let copies = fs::read_dir(parent).ok()?.flatten().filter_map(|entry| dated(entry.path()));
+    copies.filter(|(_, folder)| lock(folder).is_ok()).max().map(|(_, folder)| folder)
+}
+
+fn lock(folder: &Path) -> io::Result<File> {
+    let file = File::create(folder.join(LOCK))?;
+    file.try_lock()?;
+    Ok(file)
+}
