@@ -24,6 +24,9 @@ struct Screen {
     pixels_per_cell: f32,
     faintest: f32,
     full_density: f32,
+    // The texels that are in view.
+    view_start: vec2<f32>,
+    view_size: vec2<f32>,
     // The colour of each state, under a rule with more than two.
     states: array<vec4<f32>, 256>,
 }
@@ -35,10 +38,44 @@ const SMALLEST_GRID = 5.0;
 const BOLD_LINES = 10.0;
 const BORDER_WIDTH = 2.0;
 
-// One triangle that covers the viewport.
+const SAMPLES = 1024;
+const FAINTEST_IN_A_CROWD = 0.12;
+const DEVIATIONS = 1.8;
+
+// `src/render/contrast.rs` explains the contrast, and is its twin.
+struct Pixel {
+    @builtin(position) position: vec4<f32>,
+    // The densities that get no colour and the full colour.
+    @location(0) @interpolate(flat) densities: vec2<f32>,
+    @location(1) @interpolate(flat) faintest: f32,
+    @location(2) @interpolate(flat) turmoil: f32,
+}
+
+// One triangle that covers the viewport. Each corner samples the view, so that no pixel has to.
 @vertex
-fn vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4<f32> {
-    return vec4(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.0, 1.0);
+fn vertex(@builtin(vertex_index) corner: u32) -> Pixel {
+    var sums = vec4(0.0);
+    for (var sample = 0; sample < SAMPLES; sample++) {
+        // These steps cover a square evenly, and fall into line with no regular pattern.
+        let place = fract(f32(sample) * vec2(0.754877666, 0.569840291));
+        let block = block_at(vec2<i32>(screen.view_start + place * screen.view_size));
+        sums += sign(block.x) * vec4(1.0, block.x, block.x * block.x, block.y);
+    }
+    let means = sums / max(sums.x, 1.0);
+    let spread = DEVIATIONS * sqrt(max(means.z - means.y * means.y, 0.0));
+    let coverage = sums.x / SAMPLES;
+    let trust = ramp(0.05, 0.3, coverage);
+    let high = means.y + spread;
+    return Pixel(
+        vec4(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.0, 1.0),
+        mix(vec2(0.0, screen.full_density), vec2(clamp(means.y - spread, 0.0, 0.995 * high), high), trust),
+        mix(screen.faintest, FAINTEST_IN_A_CROWD, coverage * coverage * coverage * coverage),
+        trust * ramp(0.35, 0.8, means.w),
+    );
+}
+
+fn ramp(start: f32, end: f32, value: f32) -> f32 {
+    return saturate((value - start) / (end - start));
 }
 
 // The density, and the heat if `heat.wgsl` has added that.
@@ -48,14 +85,15 @@ fn block_at(texel: vec2<i32>) -> vec2<f32> {
     return select(vec2(0.0), textureLoad(densities, nearest, 0).rb, all(nearest == texel));
 }
 
-// The twin of `shade` in `src/render/palette.rs`, for a density above 0.
-fn shade(density: f32) -> f32 {
-    let share = min(density / screen.full_density, 1.0);
-    return max(share * sqrt(share), screen.faintest);
+// The shade of a density above 0.
+fn shade(density: f32, pixel: Pixel) -> f32 {
+    let share = ramp(pixel.densities.x, pixel.densities.y, density);
+    return max(share * sqrt(share), pixel.faintest);
 }
 
 // The shade and heat of four blocks. Blocks are fixed to the board, so panning does not make them shimmer.
-fn blended(position: vec2<f32>) -> vec2<f32> {
+fn blended(pixel: Pixel) -> vec2<f32> {
+    let position = texel_at(pixel.position.xy);
     let first = vec2<i32>(floor(position - 0.5));
     let along = fract(position - 0.5);
     let weights = vec4(1.0 - along.x, along.x, 1.0 - along.x, along.x) * vec4(vec2(1.0 - along.y), vec2(along.y));
@@ -67,7 +105,7 @@ fn blended(position: vec2<f32>) -> vec2<f32> {
     ));
     // A lone block is widened rather than blended away.
     let presence = min(3.0 * dot(weights, sign(four[0])), 1.0);
-    return vec2(presence * shade(dot(weights, four[0])), dot(weights, four[1]));
+    return vec2(presence * shade(dot(weights, four[0]), pixel), dot(weights, four[1]));
 }
 
 fn texel_at(pixel: vec2<f32>) -> vec2<f32> {
@@ -101,30 +139,31 @@ fn colour_at(pixel: vec2<f32>, cell: vec4<f32>) -> vec4<f32> {
 // These are separate entry points because Mesa 22's lavapipe rebuilds a shader that branches on a
 // uniform at every draw, and leaks a megabyte each time. They are twins of `Palette::colour`.
 @fragment
-fn close_up(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return colour_at(position.xy, mix(screen.dead, screen.alive, cell_at(position.xy).x));
+fn close_up(pixel: Pixel) -> @location(0) vec4<f32> {
+    return colour_at(pixel.position.xy, mix(screen.dead, screen.alive, cell_at(pixel.position.xy).x));
 }
 
 @fragment
-fn close_up_with_heat(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    let cell = cell_at(position.xy);
+fn close_up_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
+    let cell = cell_at(pixel.position.xy);
     let lit = mix(screen.alive, screen.young, cell.y);
-    return colour_at(position.xy, mix(mix(screen.dead, screen.trail, cell.y), lit, cell.x));
+    return colour_at(pixel.position.xy, mix(mix(screen.dead, screen.trail, cell.y), lit, cell.x));
 }
 
 @fragment
-fn states(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return colour_at(position.xy, screen.states[u32(cell_at(position.xy).x)]);
+fn states(pixel: Pixel) -> @location(0) vec4<f32> {
+    return colour_at(pixel.position.xy, screen.states[u32(cell_at(pixel.position.xy).x)]);
 }
 
 @fragment
-fn far_out(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return colour_at(position.xy, mix(screen.dead, screen.alive, blended(texel_at(position.xy)).x));
+fn far_out(pixel: Pixel) -> @location(0) vec4<f32> {
+    return colour_at(pixel.position.xy, mix(screen.dead, screen.alive, blended(pixel).x));
 }
 
 @fragment
-fn far_out_with_heat(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    let block = blended(texel_at(position.xy));
-    let lit = mix(screen.alive, screen.young, block.y);
-    return colour_at(position.xy, mix(screen.dead, lit, max(screen.calm * block.x, sqrt(block.y))));
+fn far_out_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
+    let block = blended(pixel);
+    let heat = block.y * mix(1.0, block.x * block.x, pixel.turmoil);
+    let lit = mix(screen.alive, screen.young, heat);
+    return colour_at(pixel.position.xy, mix(screen.dead, lit, max(screen.calm * block.x, sqrt(heat))));
 }

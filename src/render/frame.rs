@@ -1,5 +1,6 @@
 //! Which cells a picture shows, and how large.
 
+use super::contrast::{self, Contrast};
 use crate::geometry::Blocks;
 use crate::{Board, Rect, Result};
 
@@ -129,6 +130,17 @@ impl Frame {
     /// How many cells are alive in each block, in reading order.
     pub fn count(self, board: &Board) -> Result<Vec<u32>> {
         board.count(Blocks { area: self.area, side: self.cells_per_pixel })
+    }
+
+    /// The contrast for these counts, or a sample of them. `heat` may be empty, and `mean_density` is that
+    /// of the whole pattern.
+    pub fn contrast(self, counts: &[u32], heat: &[f32], mean_density: f64) -> Contrast {
+        let cells = (self.cells_per_pixel as f32).powi(2);
+        let samples = counts.iter().map(|&count| count as f32 / cells);
+        let samples = samples.zip(heat.iter().copied().chain(std::iter::repeat(0.0)));
+        // Single cells are simply alive or dead.
+        let samples = samples.take_while(|_| self.cells_per_pixel > 1);
+        Contrast::of(samples, contrast::full_density(mean_density, self.cells_per_pixel))
     }
 
     /// Sums the counts of `other` into this frame's blocks, which its blocks must not straddle.

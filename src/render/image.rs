@@ -11,6 +11,8 @@ use crate::{Board, Result};
 
 /// Keeps the counts and the pixels in memory to a few megabytes.
 const ROWS_AT_ONCE: u32 = 256;
+/// The contrast must be known before the first row is written, so it comes from a sample.
+const SAMPLED_ROWS: usize = 8;
 
 pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> {
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
@@ -26,8 +28,13 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
     encoder.set_palette(raster.colours());
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut rows = writer.stream_writer().map_err(io::Error::from)?;
+    let spacing = frame.blocks()[1].div_ceil(SAMPLED_ROWS);
+    let sampled_rows =
+        frame.slices(1).skip(spacing / 2).step_by(spacing).map(|row| row.count(board));
+    let sample = sampled_rows.collect::<Result<Vec<_>>>()?.concat();
+    let contrast = frame.contrast(&sample, &[], all.density(population));
     for slice in frame.slices(ROWS_AT_ONCE) {
-        rows.write_all(&raster.pixels(slice, &slice.count(board)?, &[], all.density(population)))?;
+        rows.write_all(&raster.pixels(slice, &slice.count(board)?, &[], contrast))?;
     }
     rows.finish().map_err(io::Error::from)?;
     writer.finish().map_err(io::Error::from)?;

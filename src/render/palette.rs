@@ -1,4 +1,4 @@
-//! Colours, and how the density of a block of cells becomes a shade.
+//! The colours that a board is drawn in.
 
 use crate::Rule;
 pub use crate::rule::colours::Colour;
@@ -46,26 +46,10 @@ pub const LIGHT: Palette = Palette {
     states_of: None,
 };
 
-/// The shade of a block with one live cell, however large the block: a lone glider must show.
-pub const FAINTEST: f32 = 0.35;
-
 /// When zoomed out, a block at rest is dimmed to this share, so that the busy ones stand out.
 pub const CALM: f32 = 0.6;
 /// Every grid line with a number that this divides is bolder.
 pub const BOLD_LINES: i64 = 10;
-
-/// The density at which a block of `side` cells a side gets the full colour.
-///
-/// It follows the pattern's mean density, or else a soup would be one flat shade from afar.
-pub fn full_density(mean_density: f64, side: u32) -> f32 {
-    let four_more_cells = 4.0 / f64::from(side).powi(2);
-    (1.5 * mean_density + four_more_cells).min(0.7) as f32
-}
-
-/// A block's shade, from 0 for `dead` to 1 for `alive`. `shaders/screen.wgsl` does the same.
-pub fn shade(density: f32, full_density: f32) -> f32 {
-    if density > 0.0 { (density / full_density).powf(1.5).clamp(FAINTEST, 1.0) } else { 0.0 }
-}
 
 impl Palette {
     /// Adapts the palette to a rule of more than two states, which has its own colours and

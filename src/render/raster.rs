@@ -3,8 +3,9 @@
 //! The index is a cell's state or a block's shade. Under a theme with heat, it is 16 times the
 //! shade plus the heat, each from 0 to 15.
 
+use super::contrast::Contrast;
 use super::frame::Frame;
-use super::palette::{self, BOLD_LINES, Colour, Palette};
+use super::palette::{BOLD_LINES, Colour, Palette};
 
 /// From this size on, cells have a line or a gap between them, so that they can be counted.
 const SMALLEST_WITH_GAP: usize = 6;
@@ -58,17 +59,23 @@ impl Raster {
         (0..=u8::MAX).flat_map(colour).collect()
     }
 
-    /// `heat` may be empty. `mean_density` is that of the whole picture.
-    pub fn pixels(&self, frame: Frame, counts: &[u32], heat: &[f32], mean_density: f64) -> Vec<u8> {
-        let full_density = palette::full_density(mean_density, frame.cells_per_pixel());
+    /// `heat` may be empty.
+    pub fn pixels(
+        &self,
+        frame: Frame,
+        counts: &[u32],
+        heat: &[f32],
+        contrast: Contrast,
+    ) -> Vec<u8> {
         let cells = (frame.cells_per_pixel() as f32).powi(2);
         let level = |share: f32, highest: f32| (share * highest + 0.5) as u8;
         let place = |(index, &count): (usize, &u32)| {
-            let shade = || palette::shade(count as f32 / cells, full_density);
+            let shade = || contrast.shade(count as f32 / cells);
             if self.state_colours.is_some() {
                 count as u8
             } else if self.shows_heat() {
-                16 * level(shade(), 15.0) + heat.get(index).map_or(0, |&heat| level(heat, 15.0))
+                let heat = heat.get(index).map_or(0.0, |&heat| contrast.heat(heat, shade()));
+                16 * level(shade(), 15.0) + level(heat, 15.0)
             } else {
                 level(shade(), 255.0)
             }

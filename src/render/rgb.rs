@@ -35,7 +35,9 @@ pub fn image_of(
     let area = style.view_of(whole)?.unwrap_or(all);
     let frame = Frame::new(area, whole, longest_side).enlarged_within(longest_side);
     let raster = Raster::new(frame, theme.palette().under(board.rule()), false);
-    let places = raster.pixels(frame, &frame.count(board)?, &[], all.density(population));
+    let counts = frame.count(board)?;
+    let places =
+        raster.pixels(frame, &counts, &[], frame.contrast(&counts, &[], all.density(population)));
     let (colours, (width, height)) = (raster.colours(), frame.size());
     let colour = |&place: &u8| colours.as_chunks().0[usize::from(place)];
     Ok(Image { width, height, pixels: places.iter().map(colour).collect() })

@@ -7,7 +7,8 @@ use wgpu::BufferUsages;
 
 use super::{Camera, Picture};
 use crate::backend::gpu::{Gpu, render_pass};
-use crate::render::palette::{self, BOLD_LINES, CALM, Colour, FAINTEST, Palette};
+use crate::render::contrast::{self, FAINTEST};
+use crate::render::palette::{BOLD_LINES, CALM, Colour, Palette};
 use crate::{Edge, Rect, Result};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
@@ -39,6 +40,8 @@ pub(super) struct Screen {
     pub pixels_per_cell: f32,
     pub faintest: f32,
     pub full_density: f32,
+    pub view_start: [f32; 2],
+    pub view_size: [f32; 2],
     pub states: [[f32; 4]; 256],
 }
 
@@ -119,6 +122,8 @@ impl Scene<'_> {
         let nearby = |cell| pixel(cell).map(|at| at.clamp(-FAR_AWAY, FAR_AWAY) as f32);
         let (area, level) =
             self.picture.map_or((*board, 0), |picture| (picture.region.area, picture.region.level));
+        let view = camera.visible_region(area).map_or(area, |region| region.area);
+        let texels = |cells: i64| (cells >> level) as f32;
         let scale = camera.pixels_per_cell();
         let bold_spacing = scale * BOLD_LINES as f64;
         let states = palette.states_of.map_or(Vec::new(), |rule| rule.colours());
@@ -148,7 +153,9 @@ impl Scene<'_> {
             pixels_per_texel: (scale * f64::from(1u32 << level)) as f32,
             pixels_per_cell: scale as f32,
             faintest: FAINTEST,
-            full_density: palette::full_density(self.mean_density, 1 << level),
+            full_density: contrast::full_density(self.mean_density, 1 << level),
+            view_start: [view.x - area.x, view.y - area.y].map(texels),
+            view_size: [view.width, view.height].map(i64::from).map(texels),
         }
     }
 }

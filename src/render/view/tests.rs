@@ -6,8 +6,9 @@ use super::{Camera, Offscreen};
 use crate::backend::gpu::GpuSetup;
 use crate::backend::gpu::tests::{assert_same_layout, validated};
 use crate::render::Theme;
+use crate::render::contrast::Contrast;
 use crate::render::heat::COOLING;
-use crate::render::palette::{self, Colour, DARK};
+use crate::render::palette::{Colour, DARK};
 use crate::testing::{GLIDER, all_cells, board, cells, gpu, gpu_engine, rule, size, soup};
 use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
 
@@ -91,6 +92,8 @@ fn the_shaders_are_valid_and_share_their_layouts() {
             pixels_per_cell,
             faintest,
             full_density,
+            view_start,
+            view_size,
             states
         }
     );
@@ -159,19 +162,28 @@ fn far_out_the_shade_follows_the_density() {
     for (x, density) in stripes {
         let green = |y: i64| f32::from(shot.at(shot.camera.pixel_of((x + 1000, y * 50)))[1]);
         let mean = (-50..50).map(green).sum::<f32>() / 100.0;
-        let expected = 255.0 * palette::shade(density as f32, palette::full_density(0.31, 32));
+        let contrast = Contrast::of(stripes.iter().map(|stripe| (stripe.1 as f32, 0.0)), 1.0);
+        let expected = 255.0 * contrast.shade(density as f32);
         assert!((mean - expected).abs() < 4.0, "{mean}, not {expected}");
     }
 }
 
 #[test]
-fn far_out_a_soup_has_texture() {
-    let mut board = soup(&gpu_engine(), size(6000, 6000), 1);
-    board.step(64).unwrap();
-    let shot = Shot::of(&board, |_| {});
-    let mut greens: Vec<u8> = (20..236).map(|x| shot.at([f64::from(x), 128.0])[1]).collect();
-    greens.sort_unstable();
-    assert!(greens[greens.len() * 9 / 10] - greens[greens.len() / 10] > 50, "{greens:?}");
+fn far_out_a_soup_has_texture_at_every_age_and_in_every_theme() {
+    let mut board = soup(&Engine::cpu(), size(6000, 6000), 1);
+    let mut view = Offscreen::new(&gpu_engine(), &board, [SIDE; 2]).unwrap();
+    for (generations, theme) in
+        [(0, Theme::Dark), (2, Theme::Fire), (2, Theme::Fire), (60, Theme::Fire), (2, Theme::Dark)]
+    {
+        board.step(generations).unwrap();
+        view.theme = theme;
+        let shot = Shot::next(&mut view, &board);
+        let brightness = |x: u32| shot.at([f64::from(x), 128.0]).map(u32::from).iter().sum::<u32>();
+        let mut row = Vec::from_iter((20..236).map(brightness));
+        row.sort_unstable();
+        let (dark, bright) = (row[row.len() / 10], row[row.len() * 9 / 10]);
+        assert!(bright > 2 * dark, "{dark} to {bright} in {theme:?} at {}", board.generation());
+    }
 }
 
 #[test]
