@@ -146,10 +146,10 @@ impl Workbench {
     }
 
     fn ask_for_picture(&mut self) {
-        let State { view, status, settings, .. } = &self.model.state;
+        let State { view, status, .. } = &self.model.state;
         let viewing = Viewing {
             region: view.camera.visible_region(status.size.rect()),
-            wants_heat: settings.theme.palette().heat.is_some(),
+            wants_heat: self.model.state.palette().heat.is_some(),
             follows: view.tracking.is_some(),
         };
         if std::mem::replace(&mut self.viewing, viewing) != viewing {

@@ -13,8 +13,9 @@ pub struct Palette {
     pub outside: Colour,
     /// The colours of age and trails, or `None` if the theme does not show them.
     pub heat: Option<HeatColours>,
-    /// Single cells get the colours of this rule, if it has more than two states.
-    pub states_of: Option<Rule>,
+    /// How many states the rule has, and the colours of those from 2 on.
+    pub states: usize,
+    pub further_states: [Colour; 254],
 }
 
 /// A block's *heat* is 1 when it has just changed, and fades to 0.
@@ -33,7 +34,8 @@ pub const DARK: Palette = Palette {
     border: [96, 128, 108],
     outside: [18, 20, 22],
     heat: None,
-    states_of: None,
+    states: 2,
+    further_states: [[0; 3]; _],
 };
 
 pub const LIGHT: Palette = Palette {
@@ -43,7 +45,8 @@ pub const LIGHT: Palette = Palette {
     border: [110, 110, 110],
     outside: [228, 229, 232],
     heat: None,
-    states_of: None,
+    states: 2,
+    further_states: [[0; 3]; _],
 };
 
 /// When zoomed out, a block at rest is dimmed to this share, so that the busy ones stand out.
@@ -52,12 +55,35 @@ pub const CALM: f32 = 0.6;
 pub const BOLD_LINES: i64 = 10;
 
 impl Palette {
-    /// Adapts the palette to a rule of more than two states, which has its own colours and
-    /// background. When zoomed out, all live cells have the colour of state 1.
+    /// Adapts the palette to a rule of more than two states, which has its own colours and background.
     pub fn under(self, rule: Rule) -> Self {
-        let [dead, alive, _, ..] = rule.colours()[..] else { return self };
-        let grid = dead.map(|part| if part < 128 { part + 30 } else { part - 40 });
-        Self { dead, alive, grid, states_of: Some(rule), ..self }
+        if rule.states() == 2 {
+            return self;
+        }
+        let mut palette = Self { states: rule.states() as usize, heat: None, ..self };
+        (0..=u8::MAX).zip(rule.colours()).for_each(|(state, colour)| palette.set(state, colour));
+        palette
+    }
+
+    /// A state that the rule lacks has the colour of state 1.
+    pub fn of_state(&self, state: u8) -> Colour {
+        match usize::from(state) {
+            0 => self.dead,
+            further @ 2.. if further < self.states => self.further_states[further - 2],
+            _ => self.alive,
+        }
+    }
+
+    /// Gives a state another colour. The grid follows the background.
+    pub fn set(&mut self, state: u8, colour: Colour) {
+        match state {
+            0 => {
+                self.dead = colour;
+                self.grid = colour.map(|part| if part < 128 { part + 30 } else { part - 40 });
+            }
+            1 => self.alive = colour,
+            _ => self.further_states[usize::from(state) - 2] = colour,
+        }
     }
 
     pub fn bold_grid(&self) -> Colour {
@@ -78,6 +104,6 @@ impl Palette {
     }
 }
 
-fn mix(from: Colour, to: Colour, share: f32) -> Colour {
+pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
     [0, 1, 2].map(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share + 0.5) as u8)
 }

@@ -26,7 +26,9 @@ pub struct Raster {
 impl Raster {
     pub fn new(frame: Frame, palette: Palette, has_grid: bool) -> Self {
         let is_single_cells = frame.cells_per_pixel() == 1;
-        let state_colours = palette.states_of.filter(|_| is_single_cells).map(|it| it.colours());
+        let state_colours = (is_single_cells && palette.states > 2).then(|| {
+            Vec::from_iter((0..palette.states).map(|state| palette.of_state(state as u8)))
+        });
         let grid = match &state_colours {
             _ if !has_grid || (frame.pixels_per_cell() as usize) < SMALLEST_WITH_GRID => None,
             Some(states) => Some(GRID_AMONG_STATES).filter(|free| states.len() <= free[0].into()),

@@ -57,8 +57,6 @@ fn paint_folder(painter: &egui::Painter, thumbnail: Rect) {
 }
 
 fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, palette: Palette) {
-    let colours =
-        palette.states_of.map_or(vec![palette.dead, palette.alive], |rule| rule.colours());
     painter.rect_filled(thumbnail, 3, theme::colour(palette.dead));
     let bounds = cells.bounds().unwrap_or_default();
     let scale = ((THUMBNAIL - 4.0) / bounds.width.max(bounds.height) as f32).min(6.0);
@@ -70,7 +68,7 @@ fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, pale
     for (x, y, state) in cells.states() {
         let offset = (vec2(x as f32, y as f32) * scale).floor();
         let cell = Rect::from_min_size(corner + offset, egui::Vec2::splat(scale.max(1.0)));
-        mesh.add_colored_rect(cell, theme::colour(colours[usize::from(state)]));
+        mesh.add_colored_rect(cell, theme::colour(palette.of_state(state)));
     }
     painter.add(mesh);
 }

@@ -106,7 +106,7 @@ impl ScreenPass {
 impl Scene<'_> {
     fn entry_point(&self) -> usize {
         let has_blocks = self.picture.is_some_and(|picture| picture.region.level > 0);
-        if !has_blocks && self.palette.states_of.is_some() {
+        if !has_blocks && self.palette.states > 2 {
             ENTRY_POINTS.len() - 1
         } else {
             usize::from(has_blocks) + 2 * usize::from(self.palette.heat.is_some())
@@ -126,11 +126,8 @@ impl Scene<'_> {
         let texels = |cells: i64| (cells >> level) as f32;
         let scale = camera.pixels_per_cell();
         let bold_spacing = scale * BOLD_LINES as f64;
-        let states = palette.states_of.map_or(Vec::new(), |rule| rule.colours());
         Screen {
-            states: std::array::from_fn(|state| {
-                colour(states.get(state).copied().unwrap_or(palette.alive))
-            }),
+            states: std::array::from_fn(|state| colour(palette.of_state(state as u8))),
             alive: colour(palette.alive),
             dead: colour(palette.dead),
             grid: colour(palette.grid),
