@@ -276,9 +276,32 @@ pub struct Blocks {
     pub area: Rect,
     /// In cells.
     pub side: u32,
+    /// How many planes of the cells are counted, one after another. It is 1 if a block is one cell.
+    pub planes: usize,
 }
 
 impl Blocks {
+    /// Blocks whose counts tell the states of cells that have `planes`.
+    pub fn new(area: Rect, side: u32, planes: usize) -> Self {
+        Self { area, side, planes: if side == 1 { 1 } else { planes } }
+    }
+
+    /// The commonest state in each block that has cells, if one is in most of them. Each bit of the
+    /// state is the one that most cells have.
+    pub fn states(self, counts: &[u32]) -> impl Iterator<Item = u8> {
+        let blocks = counts.len() / self.planes;
+        (0..blocks).map(move |block| {
+            let is_set = |plane: usize| counts[plane * blocks + block] > counts[block] / 2;
+            let bits: u8 =
+                (1..self.planes).map(|plane| u8::from(is_set(plane)) << (plane - 1)).sum();
+            if self.side == 1 {
+                counts[block] as u8
+            } else {
+                bits.saturating_add(u8::from(counts[block] > 0))
+            }
+        })
+    }
+
     /// How many there are, across and down.
     pub fn count(self) -> [u32; 2] {
         [self.area.width, self.area.height].map(|cells| cells.div_ceil(self.side))

@@ -116,7 +116,7 @@ proptest! {
             prop_assert_eq!(all_cells(&read), all_cells(&tiles));
         }
         for side in [1, 3, 8] {
-            let blocks = crate::geometry::Blocks { area: Rect { x: -30, y: -20, width: 50, height: 45 }, side };
+            let blocks = crate::geometry::Blocks { area: Rect { x: -30, y: -20, width: 50, height: 45 }, side, planes: 1 };
             prop_assert_eq!(moving.count(blocks).unwrap(), tiles.count(blocks).unwrap());
         }
     }

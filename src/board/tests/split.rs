@@ -31,7 +31,7 @@ pub fn check(engine: &Engine, size: Size, edge: Edge, rule: Rule, moves: &[Move]
     }
     assert_eq!(all_cells(&split), all_cells(&whole));
     assert!(split.has_same_cells(&whole).unwrap());
-    let blocks = Blocks { area: size.rect().moved(-13, 7), side: 37 };
+    let blocks = Blocks { area: size.rect().moved(-13, 7), side: 37, planes: 1 };
     assert_eq!(split.count(blocks).unwrap(), whole.count(blocks).unwrap());
 
     let folder = TempDir::new().unwrap();

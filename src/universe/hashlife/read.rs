@@ -123,30 +123,38 @@ impl Tree {
     /// Counts the live cells in each block. It is quickest if the blocks line up with nodes.
     pub fn count(&self, blocks: Blocks) -> Vec<u32> {
         let mut counts = Counts::new(blocks);
-        self.count_node(self.root, self.footprint, &self.measures(Layer::OCCUPIED).1, &mut counts);
+        for plane in 0..counts.planes_to_add(self.store.format.planes()) {
+            // Single cells are never measured, so those of any plane would do.
+            let layer = if blocks.side == 1 { Layer::OCCUPIED } else { Layer::Plane(plane) };
+            self.count_node(self.root, self.footprint, plane, &self.measures(layer).1, &mut counts);
+        }
         counts.values
     }
 
-    fn count_node(&self, node: Id, footprint: Footprint, measures: &Measures, counts: &mut Counts) {
+    fn count_node(
+        &self,
+        node: Id,
+        footprint: Footprint,
+        plane: usize,
+        measures: &Measures,
+        counts: &mut Counts,
+    ) {
         let (rect, area) = (footprint.rect(), counts.blocks.area);
         if node == Id::EMPTY || rect.intersection(area).is_none() {
             return;
         }
-        if let Some(count) = counts.of_block_around(rect) {
+        if let Some(count) = counts.of_block_around(rect, plane) {
             let population =
-                measures.population(&self.store, Layer::OCCUPIED, node, footprint.level);
+                measures.population(&self.store, Layer::Plane(plane), node, footprint.level);
             *count = count.saturating_add(population.try_into().unwrap_or(u32::MAX));
         } else if footprint.is_leaf() {
-            // A block of one cell gets that cell's state.
-            for plane in 0..if counts.blocks.side == 1 { footprint.format.planes() } else { 1 } {
-                let rows = (footprint.y..).zip(self.rows_in(node, plane, footprint, area));
-                for (y, row) in rows.filter(|&(_, row)| row != 0) {
-                    counts.add_word(footprint.x, y, row.into(), 1 << plane.saturating_sub(1));
-                }
+            let rows = (footprint.y..).zip(self.rows_in(node, plane, footprint, area));
+            for (y, row) in rows.filter(|&(_, row)| row != 0) {
+                counts.add_word(footprint.x, y, row.into(), plane);
             }
         } else {
             for (index, quarter) in self.store.quarters(node).into_iter().enumerate() {
-                self.count_node(quarter, footprint.quarter(index), measures, counts);
+                self.count_node(quarter, footprint.quarter(index), plane, measures, counts);
             }
         }
     }
