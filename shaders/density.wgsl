@@ -40,18 +40,39 @@ fn vertex(
     return Corner(vec4(unit.x * 2.0 - 1.0, 1.0 - unit.y * 2.0, 0.0, 1.0), slot, start, size);
 }
 
-@fragment
-fn block_density(tile: Corner) -> @location(0) vec4<f32> {
+// How many cells of the fragment's block are set in the tile's plane at `slot`.
+fn cells_in_block(tile: Corner, slot: u32) -> u32 {
     let side = 1 << texels.level;
     let block = vec2<i32>(tile.position.xy) * side - tile.start;
     let start = vec2<u32>(clamp(block, vec2(0), tile.size));
     let end = vec2<u32>(clamp(block + side, vec2(0), tile.size));
     let columns = span(start.x, end.x);
-    var alive = 0u;
+    var count = 0u;
     for (var y = start.y; y < end.y; y++) {
-        alive += population(both(Row(cells[even_index(tile.slot, y)], cells[odd_index(tile.slot, y)]), columns));
+        count += population(both(Row(cells[even_index(slot, y)], cells[odd_index(slot, y)]), columns));
     }
+    return count;
+}
+
+fn density_of(alive: u32) -> f32 {
+    let side = f32(1 << texels.level);
+    return select(0.0, max(f32(alive) / side / side, LEAST_DENSITY), alive > 0u);
+}
+
+@fragment
+fn block_density(tile: Corner) -> @location(0) vec4<f32> {
     let plane = (tile.slot - 1u) % texels.planes;
-    let density = f32(alive << (max(plane, 1u) - 1u)) / f32(side) / f32(side);
-    return vec4(select(0.0, max(density, LEAST_DENSITY), alive > 0u));
+    return vec4(density_of(cells_in_block(tile, tile.slot) << (max(plane, 1u) - 1u)));
+}
+
+// The state goes in alpha, where the highest wins if tiles share a block. It is the twin of
+// `Blocks::states` in `src/geometry/mod.rs`.
+@fragment
+fn block_density_and_state(tile: Corner) -> @location(0) vec4<f32> {
+    let alive = cells_in_block(tile, tile.slot);
+    var state = min(alive, 1u);
+    for (var plane = 1u; plane < texels.planes; plane++) {
+        state += u32(cells_in_block(tile, tile.slot + plane) > alive / 2u) << (plane - 1u);
+    }
+    return vec4(density_of(alive), 0.0, 0.0, f32(state));
 }

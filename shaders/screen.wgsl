@@ -167,3 +167,20 @@ fn far_out_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
     let lit = mix(screen.alive, screen.young, heat);
     return colour_at(pixel.position.xy, mix(screen.dead, lit, max(screen.calm * block.x, sqrt(heat))));
 }
+
+// Each of four blocks gives the colour of its commonest state, by its share of the cells.
+@fragment
+fn far_out_with_states(pixel: Pixel) -> @location(0) vec4<f32> {
+    let position = texel_at(pixel.position.xy) - 0.5;
+    let last = vec2<i32>(textureDimensions(densities)) - 1;
+    var total = vec4(0.0);
+    for (var corner = 0; corner < 4; corner++) {
+        let texel = floor(position) + vec2(f32(corner % 2), f32(corner / 2));
+        let block = textureLoad(densities, clamp(vec2<i32>(texel), vec2(0), last), 0);
+        let weights = 1.0 - abs(position - texel);
+        total += weights.x * weights.y * block.r * screen.states[min(u32(block.a), 255u)];
+    }
+    // Every colour has an alpha of 1, so that has added up the shares.
+    let lit = total / max(total.a, 1e-20);
+    return colour_at(pixel.position.xy, mix(screen.dead, lit, sqrt(blended(pixel).x)));
+}

@@ -96,8 +96,7 @@ fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> 
 
 fn shrunk(board: &Board, frame: Frame) -> Result<Cells> {
     let (counts, columns) = (frame.count(board)?, frame.blocks()[0] as i64);
-    let state = |count: u32| if frame.cells_per_pixel() == 1 { count as u8 } else { 1 };
-    let lit = (0..).zip(counts).filter(|&(_, count)| count > 0);
-    Cells::from_states(lit.map(|(index, count)| (index % columns, index / columns, state(count))))?
+    let states = (0..).zip(frame.states(&counts));
+    Cells::from_states(states.map(|(index, state)| (index % columns, index / columns, state)))?
         .at_origin()
 }

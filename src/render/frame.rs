@@ -2,6 +2,7 @@
 
 use super::contrast::{self, Contrast};
 use crate::geometry::Blocks;
+use crate::geometry::tile::planes_of;
 use crate::{Board, Rect, Result};
 
 pub const MOST_PIXELS: u32 = 4096;
@@ -127,9 +128,20 @@ impl Frame {
         })
     }
 
-    /// How many cells are alive in each block, in reading order.
+    /// How many cells are alive in each block, in reading order. Further planes' counts follow.
     pub fn count(self, board: &Board) -> Result<Vec<u32>> {
-        board.count(Blocks { area: self.area, side: self.cells_per_pixel })
+        board.count(Blocks::new(self.area, self.cells_per_pixel, board.rule().planes()))
+    }
+
+    /// The counts of live cells alone.
+    pub fn live_counts(self, counts: &[u32]) -> &[u32] {
+        &counts[..self.blocks().iter().product()]
+    }
+
+    /// Each block's commonest state.
+    pub fn states(self, counts: &[u32]) -> impl Iterator<Item = u8> {
+        let planes = counts.len() / self.live_counts(counts).len();
+        Blocks::new(self.area, self.cells_per_pixel, planes).states(counts)
     }
 
     /// The contrast for these counts, or a sample of them. `heat` may be empty, and `mean_density` is that
@@ -144,12 +156,23 @@ impl Frame {
     }
 
     /// Sums the counts of `other` into this frame's blocks, which its blocks must not straddle.
-    pub fn recount(self, other: Self, other_counts: &[u32]) -> Vec<u32> {
+    pub fn recount(self, other: Self, other_counts: &[u32], planes: usize) -> Vec<u32> {
         let is_state = other.cells_per_pixel == 1 && self.cells_per_pixel > 1;
-        let mut counts = vec![0u32; self.blocks().iter().product()];
-        for (index, &count) in other_counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
-            if let Some(own) = self.index_of(other.corner_of(index)) {
-                counts[own] = counts[own].saturating_add(if is_state { 1 } else { count });
+        let planes = Blocks::new(self.area, self.cells_per_pixel, planes).planes;
+        let [blocks, other_blocks] = [self, other].map(|it| it.blocks().iter().product::<usize>());
+        let mut counts = vec![0u32; planes * blocks];
+        for (index, &count) in other.live_counts(other_counts).iter().enumerate() {
+            let Some(own) = (count > 0).then(|| self.index_of(other.corner_of(index))).flatten()
+            else {
+                continue;
+            };
+            for (plane, total) in counts[own..].iter_mut().step_by(blocks).enumerate() {
+                let count = if is_state {
+                    planes_of(count as u8) >> plane & 1
+                } else {
+                    other_counts[plane * other_blocks + index]
+                };
+                *total = total.saturating_add(count);
             }
         }
         counts
@@ -195,7 +218,7 @@ mod tests {
             let last = Frame::aligned(live.union(later), size.rect(), longest_side);
             let counts = last.count(&board).unwrap();
             prop_assert_eq!(u64::from(counts.iter().sum::<u32>()), board.population().unwrap());
-            prop_assert_eq!(&last.recount(early, &early.count(&board).unwrap()), &counts);
+            prop_assert_eq!(&last.recount(early, &early.count(&board).unwrap(), 1), &counts);
             let slices = last.slices(7).flat_map(|slice| slice.count(&board).unwrap());
             prop_assert_eq!(slices.collect::<Vec<_>>(), counts);
         }

@@ -29,8 +29,11 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut rows = writer.stream_writer().map_err(io::Error::from)?;
     let spacing = frame.blocks()[1].div_ceil(SAMPLED_ROWS);
-    let sampled_rows =
-        frame.slices(1).skip(spacing / 2).step_by(spacing).map(|row| row.count(board));
+    let sampled_rows = frame
+        .slices(1)
+        .skip(spacing / 2)
+        .step_by(spacing)
+        .map(|row| Ok(row.live_counts(&row.count(board)?).to_vec()));
     let sample = sampled_rows.collect::<Result<Vec<_>>>()?.concat();
     let contrast = frame.contrast(&sample, &[], all.density(population));
     for slice in frame.slices(ROWS_AT_ONCE) {

@@ -1,11 +1,11 @@
 //! Turns the counts of a frame's blocks into pixels, each an index into a table of 256 colours.
 //!
 //! The index is a cell's state or a block's shade. Under a theme with heat, it is 16 times the
-//! shade plus the heat, each from 0 to 15.
+//! shade plus the heat, each from 0 to 15. Blocks of several states have a run of shades for each.
 
 use super::contrast::Contrast;
 use super::frame::Frame;
-use super::palette::{BOLD_LINES, Colour, Palette};
+use super::palette::{BOLD_LINES, Palette, mix};
 
 /// From this size on, cells have a line or a gap between them, so that they can be counted.
 const SMALLEST_WITH_GAP: usize = 6;
@@ -16,8 +16,6 @@ const GRID_AMONG_STATES: [u8; 2] = [254, 255];
 
 pub struct Raster {
     palette: Palette,
-    /// The colour of each state, if the pixels are states rather than shades.
-    state_colours: Option<Vec<Colour>>,
     is_single_cells: bool,
     /// The colour indices of the grid's thin and bold lines, if there is a grid.
     grid: Option<[u8; 2]>,
@@ -26,15 +24,12 @@ pub struct Raster {
 impl Raster {
     pub fn new(frame: Frame, palette: Palette, has_grid: bool) -> Self {
         let is_single_cells = frame.cells_per_pixel() == 1;
-        let state_colours = (is_single_cells && palette.states > 2).then(|| {
-            Vec::from_iter((0..palette.states).map(|state| palette.of_state(state as u8)))
-        });
-        let grid = match &state_colours {
+        let grid = match palette.states {
             _ if !has_grid || (frame.pixels_per_cell() as usize) < SMALLEST_WITH_GRID => None,
-            Some(states) => Some(GRID_AMONG_STATES).filter(|free| states.len() <= free[0].into()),
-            None => Some(GRID_AMONG_SHADES),
+            2 => Some(GRID_AMONG_SHADES),
+            states => Some(GRID_AMONG_STATES).filter(|free| states <= free[0].into()),
         };
-        Self { palette, state_colours, is_single_cells, grid }
+        Self { palette, is_single_cells, grid }
     }
 
     pub fn without_bold_lines(self) -> Self {
@@ -42,16 +37,25 @@ impl Raster {
     }
 
     pub fn shows_heat(&self) -> bool {
-        self.palette.heat.is_some() && self.state_colours.is_none()
+        self.palette.heat.is_some()
+    }
+
+    /// Under a rule of more than two states, how many indices each state but 0 has.
+    fn shades_per_state(&self) -> u8 {
+        if self.is_single_cells { 1 } else { (250 / (self.palette.states - 1)).max(1) as u8 }
     }
 
     /// The colour table, as red, green and blue bytes for each index in turn.
     pub fn colours(&self) -> Vec<u8> {
         let Self { palette, is_single_cells, .. } = self;
-        let colour = |place: u8| match (self.grid, &self.state_colours) {
-            (Some([thin, _]), _) if place == thin => palette.grid,
-            (Some([_, bold]), _) if place == bold => palette.bold_grid(),
-            (_, Some(states)) => states.get(usize::from(place)).copied().unwrap_or_default(),
+        let colour = |place: u8| match self.grid {
+            Some([thin, _]) if place == thin => palette.grid,
+            Some([_, bold]) if place == bold => palette.bold_grid(),
+            _ if palette.states > 2 && place > 0 => {
+                let (shades, step) = (self.shades_per_state(), place - 1);
+                let shade = f32::from(step % shades + 1) / f32::from(shades);
+                mix(palette.dead, palette.of_state(step / shades + 1), shade)
+            }
             _ if self.shows_heat() => {
                 let [shade, heat] = [place / 16, place % 16].map(|level| f32::from(level) / 15.0);
                 palette.colour(shade, heat, *is_single_cells)
@@ -71,10 +75,14 @@ impl Raster {
     ) -> Vec<u8> {
         let cells = (frame.cells_per_pixel() as f32).powi(2);
         let level = |share: f32, highest: f32| (share * highest + 0.5) as u8;
-        let place = |(index, &count): (usize, &u32)| {
+        let place = |(index, (&count, state)): (usize, (&u32, u8))| {
             let shade = || contrast.shade(count as f32 / cells);
-            if self.state_colours.is_some() {
-                count as u8
+            if self.palette.states > 2 && count > 0 {
+                let (shades, state) = (
+                    self.shades_per_state(),
+                    usize::from(state).min(self.palette.states - 1) as u8,
+                );
+                (state - 1) * shades + level(shade().sqrt(), shades.into()).max(1)
             } else if self.shows_heat() {
                 let heat = heat.get(index).map_or(0.0, |&heat| contrast.heat(heat, shade()));
                 16 * level(shade(), 15.0) + level(heat, 15.0)
@@ -82,7 +90,10 @@ impl Raster {
                 level(shade(), 255.0)
             }
         };
-        self.enlarged(frame, counts.iter().enumerate().map(place).collect())
+        self.enlarged(
+            frame,
+            counts.iter().zip(frame.states(counts)).enumerate().map(place).collect(),
+        )
     }
 
     fn enlarged(&self, frame: Frame, blocks: Vec<u8>) -> Vec<u8> {

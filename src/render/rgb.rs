@@ -36,8 +36,12 @@ pub fn image_of(
     let frame = Frame::new(area, whole, longest_side).enlarged_within(longest_side);
     let raster = Raster::new(frame, theme.palette().under(board.rule()), false);
     let counts = frame.count(board)?;
-    let places =
-        raster.pixels(frame, &counts, &[], frame.contrast(&counts, &[], all.density(population)));
+    let places = raster.pixels(
+        frame,
+        &counts,
+        &[],
+        frame.contrast(frame.live_counts(&counts), &[], all.density(population)),
+    );
     let (colours, (width, height)) = (raster.colours(), frame.size());
     let colour = |&place: &u8| colours.as_chunks().0[usize::from(place)];
     Ok(Image { width, height, pixels: places.iter().map(colour).collect() })

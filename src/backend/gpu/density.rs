@@ -11,7 +11,11 @@ use crate::backend::Placed;
 use crate::geometry::Blocks;
 use crate::platform::clock::Instant;
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R16Float;
+/// The entry point and the format for densities alone, and for densities with states.
+const OUTPUTS: [(&str, wgpu::TextureFormat); 2] = [
+    ("block_density", wgpu::TextureFormat::R16Float),
+    ("block_density_and_state", wgpu::TextureFormat::Rgba16Float),
+];
 
 #[repr(C, align(8))]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -29,10 +33,12 @@ pub fn draw(
     planes: u32,
     blocks: Blocks,
 ) -> Result<wgpu::TextureView> {
-    let pipeline = gpu.density_pipeline.get_or_init(|| pipeline(gpu));
+    let output = usize::from(blocks.planes > 1);
+    let (entry_point, format) = OUTPUTS[output];
+    let pipeline = gpu.density_pipelines[output].get_or_init(|| pipeline(gpu, entry_point, format));
     let mut pace = gpu.density_pace.lock().unwrap_or_else(PoisonError::into_inner);
     let count = blocks.count();
-    let texture = render_pass::canvas(gpu, count, FORMAT)?.create_view(&Default::default());
+    let texture = render_pass::canvas(gpu, count, format)?.create_view(&Default::default());
     let origin = [blocks.area.x as i32, blocks.area.y as i32];
     let texels = Texels { origin, count, level: blocks.side.ilog2(), planes };
     let texels = gpu.upload("texels", &[texels], BufferUsages::UNIFORM)?;
@@ -43,7 +49,8 @@ pub fn draw(
         // Submissions are kept short, so that a huge board does not hold up the window's frames.
         let mut first = 0;
         while first < tiles.len() as u32 {
-            let count = (pace.work_per_submission / TILE_ACCESS).min(tiles.len() as u32 - first);
+            let work = TILE_ACCESS * blocks.planes as u32;
+            let count = (pace.work_per_submission / work).max(1).min(tiles.len() as u32 - first);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             let mut pass = render_pass::begin(&mut encoder, &texture);
             pass.set_pipeline(pipeline);
@@ -55,7 +62,7 @@ pub fn draw(
             let started = Instant::now();
             gpu.wait_for(gpu.submit(encoder))?;
             let took = gpu.screen_waits.work_time(started, Instant::now());
-            pace.observe(count * TILE_ACCESS, took);
+            pace.observe(count * work, took);
             first += count;
         }
     }
@@ -66,7 +73,7 @@ pub fn source() -> String {
     shader::with_tile_layout(include_str!("../../../shaders/density.wgsl"))
 }
 
-fn pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {
+fn pipeline(gpu: &Gpu, entry_point: &str, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
     let tiles = wgpu::VertexBufferLayout {
         array_stride: size_of::<Placed>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
@@ -77,8 +84,11 @@ fn pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {
         ..wgpu::BlendComponent::REPLACE
     };
     let target = wgpu::ColorTargetState {
-        blend: Some(wgpu::BlendState { color: add, alpha: add }),
-        ..FORMAT.into()
+        blend: Some(wgpu::BlendState {
+            color: add,
+            alpha: wgpu::BlendComponent { operation: wgpu::BlendOperation::Max, ..add },
+        }),
+        ..format.into()
     };
-    render_pass::pipeline(gpu, "block_density", &source(), Some(tiles), target)
+    render_pass::pipeline(gpu, entry_point, &source(), Some(tiles), target)
 }

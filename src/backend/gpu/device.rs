@@ -18,7 +18,7 @@ pub struct Gpu {
     pub info: wgpu::AdapterInfo,
     pub(super) kernels: Kernels,
     /// These two serve the density pass, which only a window runs.
-    pub(super) density_pipeline: OnceLock<wgpu::RenderPipeline>,
+    pub(super) density_pipelines: [OnceLock<wgpu::RenderPipeline>; 2],
     pub(super) density_pace: Mutex<Pace>,
     pub trials: TrialResults,
     pub screen_waits: ScreenWaits,
@@ -78,7 +78,7 @@ impl Gpu {
             queue,
             info,
             kernels: Kernels::default(),
-            density_pipeline: OnceLock::new(),
+            density_pipelines: Default::default(),
             density_pace: Mutex::default(),
             trials: TrialResults::default(),
             screen_waits: ScreenWaits::default(),

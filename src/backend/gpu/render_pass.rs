@@ -72,10 +72,12 @@ pub fn canvas(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> Result<wgpu::
     texture(gpu, size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC)
 }
 
-/// A texture of one channel that holds `texels`, in reading order.
+/// A texture that holds `texels`, in reading order. Each has one number, or else four.
 pub fn image(gpu: &Gpu, size: [u32; 2], texels: &[f32]) -> Result<wgpu::Texture> {
-    let texture = texture(gpu, size, TextureFormat::R32Float, TextureUsages::COPY_DST)?;
-    let bytes_per_row = Some(size[0] * size_of::<f32>() as u32);
+    let is_plain = texels.len() as u32 == size[0] * size[1];
+    let format = if is_plain { TextureFormat::R32Float } else { TextureFormat::Rgba32Float };
+    let texture = texture(gpu, size, format, TextureUsages::COPY_DST)?;
+    let bytes_per_row = Some(size_of_val(texels) as u32 / size[1]);
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
     let bytes = bytemuck::cast_slice(texels);
     gpu.queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());

@@ -64,8 +64,9 @@ impl Film {
     fn write_waiting(&mut self) -> Result<()> {
         let (raster, (width, height), delay) = (&self.raster, self.size, self.delay);
         let compress = |PendingFrame { frame, counts, heat, corner: [left, top] }| {
-            let population = counts.iter().map(|&count| u64::from(count)).sum();
-            let contrast = frame.contrast(&counts, &heat, frame.area.density(population));
+            let live = frame.live_counts(&counts);
+            let population = live.iter().map(|&count| u64::from(count)).sum();
+            let contrast = frame.contrast(live, &heat, frame.area.density(population));
             let pixels = raster.pixels(frame, &counts, &heat, contrast);
             let rows = pixels.chunks(frame.size().0 as usize).skip(top).take(height as usize);
             let cropped = Vec::from_iter(rows.map(|row| &row[left..][..width as usize])).concat();

@@ -70,7 +70,7 @@ impl Animation {
                 Some(ship) if ship.moves() => scrolled(view, ship, index),
                 _ => (view, [0; 2]),
             };
-            let counts = frame.recount(shot.frame, &spool.counts(shot)?);
+            let counts = frame.recount(shot.frame, &spool.counts(shot)?, board.rule().planes());
             if index < 0 {
                 film.update_heat(frame, &counts);
             } else {

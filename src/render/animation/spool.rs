@@ -25,6 +25,7 @@ pub struct Shot {
     /// A hash of the frame's counts and size, which does not depend on its position.
     pub hash: u64,
     offset: u64,
+    length: usize,
 }
 
 impl Spool {
@@ -39,13 +40,19 @@ impl Spool {
         let bytes: &[u8] = bytemuck::cast_slice(&counts);
         zstd::stream::copy_encode(bytes, &self.file, COMPRESSION_LEVEL)?;
         let hash = FxBuildHasher.hash_one((&counts, frame.blocks(), frame.cells_per_pixel()));
-        self.shots.push(Shot { frame, generation: board.generation(), hash, offset });
+        self.shots.push(Shot {
+            frame,
+            generation: board.generation(),
+            hash,
+            offset,
+            length: counts.len(),
+        });
         Ok(())
     }
 
     pub fn counts(&mut self, shot: Shot) -> Result<Vec<u32>> {
         self.file.seek(SeekFrom::Start(shot.offset))?;
-        let mut counts = vec![0u32; shot.frame.blocks().iter().product()];
+        let mut counts = vec![0u32; shot.length];
         zstd::Decoder::new(&self.file)?.read_exact(bytemuck::cast_slice_mut(&mut counts))?;
         Ok(counts)
     }

@@ -22,7 +22,8 @@ impl Picture {
     /// Draws `region`, and `margin` times as much again on every side so that it can be panned.
     pub fn draw(gpu: &Gpu, board: &Board, region: VisibleRegion, margin: f64) -> Result<Self> {
         let most_texels = gpu.device.limits().max_texture_dimension_2d;
-        let blocks = blocks_to_draw(board.size().rect(), region, margin, most_texels.into());
+        let area = area_to_draw(board.size().rect(), region, margin, most_texels.into());
+        let blocks = Blocks::new(area, 1 << region.level, board.rule().planes());
         let texture = match board.shade(blocks)? {
             Shading::Densities(texture) => texture,
             Shading::Counts(counts) => upload(gpu, blocks, counts)?,
@@ -36,13 +37,13 @@ impl Picture {
     }
 }
 
-/// The blocks that cover a region and its margin, on a grid that starts at the board's corner.
-fn blocks_to_draw(
+/// The area of the blocks that cover a region and its margin, on a grid that starts at the board's corner.
+fn area_to_draw(
     board: Rect,
     VisibleRegion { area, level }: VisibleRegion,
     margin: f64,
     most: i64,
-) -> Blocks {
+) -> Rect {
     let along = |start: i64, length: u32, board_length: u32| {
         let (first, end) = (start >> level, ((start + i64::from(length) - 1) >> level) + 1);
         let extra = (((end - first) as f64 * margin) as i64).min((most - (end - first)) / 2);
@@ -52,12 +53,18 @@ fn blocks_to_draw(
     };
     let (x, width) = along(area.x - board.x, area.width, board.width);
     let (y, height) = along(area.y - board.y, area.height, board.height);
-    Blocks { area: Rect { x: board.x + x, y: board.y + y, width, height }, side: 1 << level }
+    Rect { x: board.x + x, y: board.y + y, width, height }
 }
 
 fn upload(gpu: &Gpu, blocks: Blocks, counts: Vec<u32>) -> Result<wgpu::TextureView> {
     let cells = (blocks.side as f32).powi(2);
-    let densities: Vec<f32> = counts.into_iter().map(|count| count as f32 / cells).collect();
-    let texture = render_pass::image(gpu, blocks.count(), &densities)?;
+    let densities = counts.iter().map(|&count| count as f32 / cells);
+    let texels: Vec<f32> = if blocks.planes > 1 {
+        let blocks = densities.zip(blocks.states(&counts));
+        blocks.flat_map(|(density, state)| [density, 0.0, 0.0, state.into()]).collect()
+    } else {
+        densities.collect()
+    };
+    let texture = render_pass::image(gpu, blocks.count(), &texels)?;
     Ok(texture.create_view(&Default::default()))
 }

@@ -12,8 +12,14 @@ use crate::render::palette::{BOLD_LINES, CALM, Colour, Palette};
 use crate::{Edge, Rect, Result};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
-const ENTRY_POINTS: [&str; 5] =
-    ["close_up", "far_out", "close_up_with_heat", "far_out_with_heat", "states"];
+const ENTRY_POINTS: [&str; 6] = [
+    "close_up",
+    "far_out",
+    "close_up_with_heat",
+    "far_out_with_heat",
+    "states",
+    "far_out_with_states",
+];
 
 /// Further off screen than this, where an edge lies makes no difference.
 const FAR_AWAY: f64 = 1e6;
@@ -106,11 +112,9 @@ impl ScreenPass {
 impl Scene<'_> {
     fn entry_point(&self) -> usize {
         let has_blocks = self.picture.is_some_and(|picture| picture.region.level > 0);
-        if !has_blocks && self.palette.states > 2 {
-            ENTRY_POINTS.len() - 1
-        } else {
-            usize::from(has_blocks) + 2 * usize::from(self.palette.heat.is_some())
-        }
+        let colouring =
+            if self.palette.states > 2 { 2 } else { usize::from(self.palette.heat.is_some()) };
+        usize::from(has_blocks) + 2 * colouring
     }
 
     fn uniform(&self) -> Screen {

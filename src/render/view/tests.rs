@@ -143,6 +143,29 @@ fn close_up_each_state_has_its_colour() {
 }
 
 #[test]
+fn far_out_a_block_has_the_colour_of_its_commonest_state() {
+    let rule = rule("WireWorld");
+    let stripes = (0..600 * 600).map(|index| (index % 600 - 300, index / 600 - 300));
+    let state = |x: i64, y: i64| if (x + y) % 5 == 0 { 1 } else { 1 + ((x + 300) / 200) as u8 };
+    let cells = Cells::from_states(stripes.map(|(x, y)| (x, y, state(x, y)))).unwrap();
+    for engine in [gpu_engine(), Engine::cpu(), Engine::hashlife()] {
+        let mut board = Board::new(&engine, size(1024, 1024), Edge::Torus, rule).unwrap();
+        board.paste(&cells, 0, 0).unwrap();
+        let shot =
+            Shot::next(&mut Offscreen::new(&gpu_engine(), &board, [SIDE; 2]).unwrap(), &board);
+        let image = board.image(Some(board.size().rect()), 128, Theme::Dark).unwrap();
+        for (x, expected) in [-200, 0, 200].into_iter().zip(&rule.colours()[1..]) {
+            for seen in [shot.in_cell((x, 0)), image.pixels[64 * 128 + (x + 512) as usize / 8]] {
+                assert!(
+                    (0..3).all(|i| seen[i].abs_diff(expected[i]) < 30),
+                    "{seen:?} on {engine:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn cells_are_exact_half_a_billion_from_the_origin() {
     let mut board = Board::new(&gpu_engine(), Size::OPEN, Edge::Torus, Rule::default()).unwrap();
     let far = Rect { x: (1 << 29) - 30, y: -(1 << 29), width: 30, height: 30 };
