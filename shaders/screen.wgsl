@@ -1,5 +1,6 @@
 // Turns the texture of `density.wgsl` into the window's pixels: colours, grid lines and border.
 // Positions are in pixels, and the host keeps them small so that floats hold them exactly.
+// For hexagons they are straightened first, so that the columns are upright.
 
 struct Screen {
     alive: vec4<f32>,
@@ -27,6 +28,10 @@ struct Screen {
     // The texels that are in view.
     view_start: vec2<f32>,
     view_size: vec2<f32>,
+    // What one pixel down comes to, once it is straightened.
+    down: vec2<f32>,
+    // Cells of fewer pixels than this have no lines between them.
+    smallest_grid: f32,
     // The colour of each state, under a rule with more than two.
     states: array<vec4<f32>, 256>,
 }
@@ -34,7 +39,6 @@ struct Screen {
 @group(0) @binding(0) var<uniform> screen: Screen;
 @group(0) @binding(1) var densities: texture_2d<f32>;
 
-const SMALLEST_GRID = 5.0;
 const BOLD_LINES = 10.0;
 const BORDER_WIDTH = 2.0;
 
@@ -93,7 +97,7 @@ fn shade(density: f32, pixel: Pixel) -> f32 {
 
 // The shade and heat of four blocks. Blocks are fixed to the board, so panning does not make them shimmer.
 fn blended(pixel: Pixel) -> vec2<f32> {
-    let position = texel_at(pixel.position.xy);
+    let position = texel_at(straightened(pixel));
     let first = vec2<i32>(floor(position - 0.5));
     let along = fract(position - 0.5);
     let weights = vec4(1.0 - along.x, along.x, 1.0 - along.x, along.x) * vec4(vec2(1.0 - along.y), vec2(along.y));
@@ -106,6 +110,10 @@ fn blended(pixel: Pixel) -> vec2<f32> {
     // A lone block is widened rather than blended away.
     let presence = min(3.0 * dot(weights, sign(four[0])), 1.0);
     return vec2(presence * shade(dot(weights, four[0]), pixel), dot(weights, four[1]));
+}
+
+fn straightened(pixel: Pixel) -> vec2<f32> {
+    return vec2(pixel.position.x, 0.0) + pixel.position.y * screen.down;
 }
 
 fn texel_at(pixel: vec2<f32>) -> vec2<f32> {
@@ -126,7 +134,7 @@ fn surround(pixel: vec2<f32>, beyond: vec2<f32>) -> vec4<f32> {
 }
 
 fn is_on_line(pixel: vec2<f32>, spacing: f32) -> bool {
-    return (screen.pixels_per_cell >= SMALLEST_GRID) & any((pixel - screen.grid_start) % spacing < vec2(1.0));
+    return (screen.pixels_per_cell >= screen.smallest_grid) & any((pixel - screen.grid_start) % spacing < vec2(1.0));
 }
 
 fn colour_at(pixel: vec2<f32>, cell: vec4<f32>) -> vec4<f32> {
@@ -140,24 +148,24 @@ fn colour_at(pixel: vec2<f32>, cell: vec4<f32>) -> vec4<f32> {
 // uniform at every draw, and leaks a megabyte each time. They are twins of `Palette::colour`.
 @fragment
 fn close_up(pixel: Pixel) -> @location(0) vec4<f32> {
-    return colour_at(pixel.position.xy, mix(screen.dead, screen.alive, cell_at(pixel.position.xy).x));
+    return colour_at(straightened(pixel), mix(screen.dead, screen.alive, cell_at(straightened(pixel)).x));
 }
 
 @fragment
 fn close_up_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
-    let cell = cell_at(pixel.position.xy);
+    let cell = cell_at(straightened(pixel));
     let lit = mix(screen.alive, screen.young, cell.y);
-    return colour_at(pixel.position.xy, mix(mix(screen.dead, screen.trail, cell.y), lit, cell.x));
+    return colour_at(straightened(pixel), mix(mix(screen.dead, screen.trail, cell.y), lit, cell.x));
 }
 
 @fragment
 fn states(pixel: Pixel) -> @location(0) vec4<f32> {
-    return colour_at(pixel.position.xy, screen.states[u32(cell_at(pixel.position.xy).x)]);
+    return colour_at(straightened(pixel), screen.states[u32(cell_at(straightened(pixel)).x)]);
 }
 
 @fragment
 fn far_out(pixel: Pixel) -> @location(0) vec4<f32> {
-    return colour_at(pixel.position.xy, mix(screen.dead, screen.alive, blended(pixel).x));
+    return colour_at(straightened(pixel), mix(screen.dead, screen.alive, blended(pixel).x));
 }
 
 @fragment
@@ -165,13 +173,13 @@ fn far_out_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
     let block = blended(pixel);
     let heat = block.y * mix(1.0, block.x * block.x, pixel.turmoil);
     let lit = mix(screen.alive, screen.young, heat);
-    return colour_at(pixel.position.xy, mix(screen.dead, lit, max(screen.calm * block.x, sqrt(heat))));
+    return colour_at(straightened(pixel), mix(screen.dead, lit, max(screen.calm * block.x, sqrt(heat))));
 }
 
 // Each of four blocks gives the colour of its commonest state, by its share of the cells.
 @fragment
 fn far_out_with_states(pixel: Pixel) -> @location(0) vec4<f32> {
-    let position = texel_at(pixel.position.xy) - 0.5;
+    let position = texel_at(straightened(pixel)) - 0.5;
     let last = vec2<i32>(textureDimensions(densities)) - 1;
     var total = vec4(0.0);
     for (var corner = 0; corner < 4; corner++) {
@@ -182,5 +190,28 @@ fn far_out_with_states(pixel: Pixel) -> @location(0) vec4<f32> {
     }
     // Every colour has an alpha of 1, so that has added up the shares.
     let lit = total / max(total.a, 1e-20);
-    return colour_at(pixel.position.xy, mix(screen.dead, lit, sqrt(blended(pixel).x)));
+    return colour_at(straightened(pixel), mix(screen.dead, lit, sqrt(blended(pixel).x)));
+}
+
+// The twin of `cell_at` in `src/render/hexagons.rs` finds the cell. It serves every palette.
+@fragment
+fn hexagons(pixel: Pixel) -> @location(0) vec4<f32> {
+    let point = texel_at(straightened(pixel)) - 0.5;
+    var nearest = vec2(0.0);
+    // The squares of the distances to the nearest middle of a cell, and to the next.
+    var least = vec2(9.0);
+    for (var corner = 0; corner < 4; corner++) {
+        let middle = floor(point) + vec2(f32(corner % 2), f32(corner / 2));
+        let away = point - middle;
+        let squared = dot(away, away) - away.x * away.y;
+        nearest = select(nearest, middle, squared < least.x);
+        least = vec2(min(least.x, squared), min(least.y, max(least.x, squared)));
+    }
+    let cell = block_at(vec2<i32>(nearest));
+    let colour = mix(screen.states[u32(cell.x)], mix(screen.trail, screen.young, sign(cell.x)), cell.y);
+    let pixels_from_edge = (least.y - least.x) / 2.0 * screen.pixels_per_cell;
+    let line = f32(screen.pixels_per_cell >= screen.smallest_grid) * saturate(1.0 - pixels_from_edge);
+    let middle = screen.texture_start + (nearest + 0.5) * screen.pixels_per_texel;
+    let is_outside = any(max(screen.board_start - middle, middle - screen.board_end) > vec2(0.0));
+    return select(mix(colour, screen.grid, line), screen.outside, is_outside);
 }

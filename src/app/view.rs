@@ -105,14 +105,28 @@ impl View {
         [0, 1].map(|axis| self.pixels(point.to_vec2())[axis] - self.corner[axis] + 0.01)
     }
 
-    pub fn on_screen(&self, cells: Rect) -> egui::Rect {
-        let point = |cell| {
-            let pixel = self.camera.pixel_of(cell);
-            let along = |axis: usize| {
-                (pixel[axis].clamp(-1e5, 1e5) + self.corner[axis]) / self.pixels_per_point
-            };
-            Pos2::new(along(0) as f32, along(1) as f32)
+    /// Where a point of the board is in the window. The middle of cell (0, 0) is (0.5, 0.5).
+    pub fn on_screen(&self, point: [f64; 2]) -> Pos2 {
+        let pixel = self.camera.pixel_of_point(point);
+        let along = |axis: usize| {
+            (pixel[axis].clamp(-1e6, 1e6) + self.corner[axis]) / self.pixels_per_point
         };
-        egui::Rect::from_two_pos(point((cells.x, cells.y)), point((cells.right(), cells.bottom())))
+        Pos2::new(along(0) as f32, along(1) as f32)
+    }
+
+    /// The corners of some cells, clockwise. Those of a single hexagon are six.
+    pub fn outline(&self, cells: Rect) -> Vec<Pos2> {
+        let [left, top, right, bottom] =
+            [cells.x, cells.y, cells.right(), cells.bottom()].map(|at| at as f64);
+        if self.camera.shows_hexagons() && cells.area() == 1 {
+            let thirds =
+                [(2.0, 1.0), (1.0, 2.0), (-1.0, 1.0), (-2.0, -1.0), (-1.0, -2.0), (1.0, -1.0)];
+            return thirds
+                .map(|(x, y)| self.on_screen([left + 0.5 + x / 3.0, top + 0.5 + y / 3.0]))
+                .to_vec();
+        }
+        [[left, top], [right, top], [right, bottom], [left, bottom]]
+            .map(|it| self.on_screen(it))
+            .to_vec()
     }
 }

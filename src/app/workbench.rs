@@ -80,6 +80,7 @@ impl Workbench {
             let size = ui.available_size().max(egui::Vec2::ZERO);
             let area = egui::Rect::from_min_size(ui.max_rect().min, size);
             let State { view, status, editor, .. } = &mut self.model.state;
+            view.camera.is_hexagonal = status.rule.is_hexagonal();
             view.place(area, ui.ctx());
             let live = status.bounds.filter(|_| !editor.is_drawing());
             if live.is_some_and(|live| view.track(live, status.size.rect())) {

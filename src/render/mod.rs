@@ -4,6 +4,7 @@ pub mod animation;
 mod contrast;
 pub mod frame;
 mod heat;
+pub mod hexagons;
 pub mod image;
 pub mod palette;
 mod raster;

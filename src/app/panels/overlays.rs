@@ -1,55 +1,81 @@
 //! What is drawn over the cells: the selection, a floating paste and the pointer's cell.
 
-use egui::{Color32, Painter, Stroke, StrokeKind};
+use egui::{Color32, Mesh, Painter, Shape, Stroke};
 
 use crate::Rect;
+use crate::app::paste::Paste;
 use crate::app::simulation::landing_places;
 use crate::app::state::State;
 use crate::app::theme;
 
-/// A paste with more runs than this floats as an outline.
-const MOST_PREVIEW_RUNS: usize = 30_000;
+/// A paste with more cells than this floats as an outline.
+const MOST_PREVIEW_CELLS: u64 = 50_000;
 const SMALLEST_CELL_WITH_MARKS: f64 = 4.0;
 const ORIGIN_ARM: f32 = 10.0;
 
 pub fn show(painter: &Painter, state: &State) {
-    let State { view, editor, .. } = state;
+    let State { view, editor, status, .. } = state;
     let outline = |cells: Rect, colour: Color32| {
         let (fill, line) = (colour.gamma_multiply(0.15), Stroke::new(1.5, colour));
-        painter.rect(view.on_screen(cells), 0, fill, line, StrokeKind::Outside);
+        painter.add(Shape::convex_polygon(view.outline(cells), fill, line));
     };
     mark_origin(painter, state);
     if let Some(selection) = editor.selection {
-        let is_floating = state.status.is_selection_floating;
-        outline(selection, if is_floating { theme::FLOATING } else { theme::SELECTION });
+        outline(
+            selection,
+            if status.is_selection_floating { theme::FLOATING } else { theme::SELECTION },
+        );
     }
     editor.destination().into_iter().for_each(|area| outline(area, theme::FLOATING));
-    if let Some((cells, area)) = editor.paste.as_ref().map(|it| (&it.cells, it.area())) {
-        let places = landing_places(area, state.status.size, state.status.edge);
-        let wrapped = places.into_iter().flatten().skip(1);
-        wrapped.chain([area]).for_each(|part| outline(part, theme::FLOATING));
-        if cells.runs().nth(MOST_PREVIEW_RUNS).is_none() {
-            for (x, y, length) in cells.runs() {
-                let run =
-                    view.on_screen(Rect::from_edges(x, y, x + length, y + 1).moved(area.x, area.y));
-                let visible = egui::Rect::from_min_size(run.min, run.size().max([1.0; 2].into()));
-                painter.rect_filled(visible, 0, theme::FLOATING);
-            }
+    if let Some(paste) = &editor.paste {
+        let wrapped =
+            landing_places(paste.area(), status.size, status.edge).into_iter().flatten().skip(1);
+        wrapped.chain([paste.area()]).for_each(|part| outline(part, theme::FLOATING));
+        if paste.cells.population() <= MOST_PREVIEW_CELLS {
+            painter.add(preview(paste, state));
         }
-    } else if let Some(cell) = state.pointer_cell
+    } else if let Some(cell) = state.pointer_cell.map(Rect::of_cell)
         && view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS
-        && state.status.size.rect().contains(Rect::of_cell(cell))
+        && status.size.rect().contains(cell)
     {
         let line = Stroke::new(1.0, theme::colour(state.palette().border));
-        painter.rect_stroke(view.on_screen(Rect::of_cell(cell)), 0, line, StrokeKind::Outside);
+        painter.add(Shape::closed_line(view.outline(cell), line));
     }
+}
+
+/// Cells of two states stand out from the board's. Those of more have their own colours.
+fn preview(paste: &Paste, state: &State) -> Mesh {
+    let (area, mut palette, mut mesh) = (paste.area(), state.palette(), Mesh::default());
+    if let Some(own) = paste.rule.filter(|_| paste.cells.highest_state() as usize >= palette.states)
+    {
+        palette = palette.under(own);
+    }
+    for (x, y, cell_state) in paste.cells.states() {
+        let colour = if palette.states > 2 {
+            theme::colour(palette.of_state(cell_state))
+        } else {
+            theme::FLOATING
+        };
+        let corners = state.view.outline(Rect::of_cell((area.x + x, area.y + y)));
+        if !state.view.camera.shows_single_cells() {
+            mesh.add_colored_rect(egui::Rect::from_min_size(corners[0], egui::Vec2::ONE), colour);
+            continue;
+        }
+        let first = mesh.vertices.len() as u32;
+        corners.iter().for_each(|&corner| mesh.colored_vertex(corner, colour));
+        (2..corners.len() as u32)
+            .for_each(|last| mesh.add_triangle(first, first + last - 1, first + last));
+    }
+    mesh
 }
 
 /// A small cross at the top-left corner of cell (0, 0), where two bold lines meet.
 fn mark_origin(painter: &Painter, state: &State) {
-    let origin = state.view.on_screen(Rect::of_cell((0, 0))).min + egui::Vec2::splat(0.5);
+    let origin = state.view.on_screen([0.0; 2]) + egui::Vec2::splat(0.5);
     let line = Stroke::new(1.0, theme::colour(state.palette().border));
-    if state.view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS {
+    if state.view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS
+        && !state.view.camera.is_hexagonal
+    {
         for arm in [egui::vec2(ORIGIN_ARM, 0.0), egui::vec2(0.0, ORIGIN_ARM)] {
             painter.line_segment([origin - arm, origin + arm], line);
         }

@@ -3,6 +3,7 @@
 //! Everything is in `f64`, which is exact to a millionth of a cell at the edge of the open board.
 
 use crate::Rect;
+use crate::render::hexagons;
 
 const MOST_PIXELS_PER_CELL: f64 = 64.0;
 /// Fitting a tiny pattern stops here, so that there is room to see it move.
@@ -18,6 +19,8 @@ pub struct Camera {
     /// Pixels per cell as the wheel has set it, before rounding.
     zoom: f64,
     pub viewport: [f64; 2],
+    /// Whether the cells are hexagons.
+    pub is_hexagonal: bool,
 }
 
 /// What a camera needs drawn: these cells, in blocks of 2^level a side.
@@ -29,7 +32,7 @@ pub struct VisibleRegion {
 
 impl Camera {
     pub fn new(viewport: [f64; 2]) -> Self {
-        Self { centre: [0.0; 2], zoom: MOST_WHEN_FITTED / 2.0, viewport }
+        Self { centre: [0.0; 2], zoom: MOST_WHEN_FITTED / 2.0, viewport, is_hexagonal: false }
     }
 
     /// When zoomed in this is a whole number, so that all cells are the same size and crisp.
@@ -43,21 +46,42 @@ impl Camera {
 
     /// Where the top-left corner of a cell is.
     pub fn pixel_of(&self, (x, y): (i64, i64)) -> Pixel {
-        [0, 1].map(|axis| self.origin(axis) + [x, y][axis] as f64 * self.pixels_per_cell())
+        self.pixel_of_point([x as f64, y as f64])
+    }
+
+    /// Where a point of the board is. The middle of cell (0, 0) is (0.5, 0.5).
+    pub fn pixel_of_point(&self, point: [f64; 2]) -> Pixel {
+        [0, 1].map(|axis| self.origin(axis) + self.place_of(point)[axis] * self.pixels_per_cell())
     }
 
     /// The cell that is drawn in the pixel that holds this point.
     pub fn cell_at(&self, pixel: Pixel) -> (i64, i64) {
-        let cell = |axis: usize| {
-            ((pixel[axis].floor() + 0.5 - self.origin(axis)) / self.pixels_per_cell()).floor()
-                as i64
-        };
-        (cell(0), cell(1))
+        let place =
+            |axis: usize| (pixel[axis].floor() + 0.5 - self.origin(axis)) / self.pixels_per_cell();
+        let point @ [x, y] = self.point_at([0, 1].map(place));
+        if self.shows_hexagons() {
+            hexagons::cell_at(point).0
+        } else {
+            (x.floor() as i64, y.floor() as i64)
+        }
+    }
+
+    /// Whether the cells are hexagons, and large enough to be drawn so.
+    pub fn shows_hexagons(&self) -> bool {
+        self.is_hexagonal && self.pixels_per_cell() >= hexagons::SMALLEST
+    }
+
+    /// Straightens the slant of hexagons' columns out of a distance on the screen.
+    pub fn point_at(&self, place: [f64; 2]) -> [f64; 2] {
+        if self.is_hexagonal { hexagons::point_at(place) } else { place }
     }
 
     /// `None` if no part of the board is in view.
     pub fn visible_region(&self, board: Rect) -> Option<VisibleRegion> {
-        let ((left, top), (right, bottom)) = (self.cell_at([-1.0; 2]), self.cell_at(self.viewport));
+        // A hexagon reaches beyond its row and column.
+        let margin = 1.0 + f64::from(self.is_hexagonal) * self.pixels_per_cell();
+        let (left, top) = self.cell_at([-margin; 2]);
+        let (right, bottom) = self.cell_at(self.viewport.map(|length| length + margin - 1.0));
         let area = Rect::from_edges(left.max(board.x), top.max(board.y), right + 1, bottom + 1)
             .intersection(board)?;
         let level = (-self.pixels_per_cell().log2()).ceil().clamp(0.0, 30.0) as u32;
@@ -66,7 +90,12 @@ impl Camera {
 
     /// Moves the board with the pointer. The middle of the view never leaves the board.
     pub fn pan(&mut self, pixels: Pixel, board: Rect) {
-        let centre = [0, 1].map(|axis| self.centre[axis] - pixels[axis] / self.pixels_per_cell());
+        self.move_by(self.point_at(pixels.map(|pixels| -pixels / self.pixels_per_cell())), board);
+    }
+
+    /// Moves the view by some cells, but no further than the board's border.
+    pub fn move_by(&mut self, cells: [f64; 2], board: Rect) {
+        let centre = [0, 1].map(|axis| self.centre[axis] + cells[axis]);
         self.centre = [
             centre[0].clamp(board.x as f64, board.right() as f64),
             centre[1].clamp(board.y as f64, board.bottom() as f64),
@@ -103,11 +132,17 @@ impl Camera {
 
     fn zoom_to_fit(&self, area: Rect) -> f64 {
         let [width, height] = self.viewport.map(|pixels| pixels.max(1.0));
-        0.96 * (width / f64::from(area.width)).min(height / f64::from(area.height))
+        let [across, up] = self.place_of([area.width.into(), -f64::from(area.height)]);
+        0.96 * (width / across).min(height / up.abs())
+    }
+
+    fn place_of(&self, point: [f64; 2]) -> [f64; 2] {
+        if self.is_hexagonal { hexagons::place_of(point) } else { point }
     }
 
     /// The pixel of cell 0's near edge. It is whole, so that cells line up with pixels.
     fn origin(&self, axis: usize) -> f64 {
-        (self.viewport[axis] / 2.0 - self.centre[axis] * self.pixels_per_cell()).round()
+        (self.viewport[axis] / 2.0 - self.place_of(self.centre)[axis] * self.pixels_per_cell())
+            .round()
     }
 }

@@ -27,6 +27,7 @@ impl Offscreen {
     pub fn new(engine: &Engine, board: &Board, pixels: [u32; 2]) -> Result<Self> {
         let gpu = engine.gpu_setup().ok_or_else(adapter::none_found)?.gpu.clone();
         let mut camera = Camera::new(pixels.map(f64::from));
+        camera.is_hexagonal = board.rule().is_hexagonal();
         camera.fit(board.size().rect());
         let (population, bounds) = board.population_and_bounds()?;
         Ok(Self {

@@ -12,17 +12,20 @@ use crate::render::palette::{BOLD_LINES, CALM, Colour, Palette};
 use crate::{Edge, Rect, Result};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
-const ENTRY_POINTS: [&str; 6] = [
+const ENTRY_POINTS: [&str; 7] = [
     "close_up",
     "far_out",
     "close_up_with_heat",
     "far_out_with_heat",
     "states",
     "far_out_with_states",
+    "hexagons",
 ];
 
 /// Further off screen than this, where an edge lies makes no difference.
 const FAR_AWAY: f64 = 1e6;
+/// Cells of fewer pixels than this have no lines between them.
+const SMALLEST_GRID: f32 = 5.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -48,6 +51,9 @@ pub(super) struct Screen {
     pub full_density: f32,
     pub view_start: [f32; 2],
     pub view_size: [f32; 2],
+    pub down: [f32; 2],
+    pub smallest_grid: f32,
+    pub padding: f32,
     pub states: [[f32; 4]; 256],
 }
 
@@ -112,6 +118,9 @@ impl ScreenPass {
 impl Scene<'_> {
     fn entry_point(&self) -> usize {
         let has_blocks = self.picture.is_some_and(|picture| picture.region.level > 0);
+        if !has_blocks && self.camera.shows_hexagons() {
+            return ENTRY_POINTS.len() - 1;
+        }
         let colouring =
             if self.palette.states > 2 { 2 } else { usize::from(self.palette.heat.is_some()) };
         usize::from(has_blocks) + 2 * colouring
@@ -122,7 +131,9 @@ impl Scene<'_> {
         let colour = |[red, green, blue]: Colour| {
             [red, green, blue, 255].map(|part| f32::from(part) / 255.0)
         };
-        let pixel = |cell| [0, 1].map(|axis| self.corner[axis] + camera.pixel_of(cell)[axis]);
+        let pixel = |cell| {
+            camera.point_at([0, 1].map(|axis| self.corner[axis] + camera.pixel_of(cell)[axis]))
+        };
         let nearby = |cell| pixel(cell).map(|at| at.clamp(-FAR_AWAY, FAR_AWAY) as f32);
         let (area, level) =
             self.picture.map_or((*board, 0), |picture| (picture.region.area, picture.region.level));
@@ -150,6 +161,9 @@ impl Scene<'_> {
                 _ => [2.0, 6.0],
             },
             second_border: f32::from(self.edge == Edge::Mirror),
+            down: camera.point_at([0.0, 1.0]).map(|part| part as f32),
+            smallest_grid: SMALLEST_GRID,
+            padding: 0.0,
             calm: CALM,
             pixels_per_texel: (scale * f64::from(1u32 << level)) as f32,
             pixels_per_cell: scale as f32,

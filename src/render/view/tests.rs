@@ -94,6 +94,8 @@ fn the_shaders_are_valid_and_share_their_layouts() {
             full_density,
             view_start,
             view_size,
+            down,
+            smallest_grid,
             states
         }
     );
@@ -163,6 +165,33 @@ fn far_out_a_block_has_the_colour_of_its_commonest_state() {
             }
         }
     }
+}
+
+#[test]
+fn a_hexagon_touches_its_six_neighbours_and_is_drawn_where_a_click_finds_it() {
+    let mut board = Board::new(&gpu_engine(), Size::OPEN, Edge::Torus, rule("B2/S34H")).unwrap();
+    let area = Rect::new(1 << 28, -(1 << 28), 10, 10);
+    board.fill_soup(area, 0.5, 1).unwrap();
+    let (shot, alive) =
+        (Shot::of(&board, |camera| camera.fit(area)), Vec::from_iter(all_cells(&board).iter()));
+    let pixels = (0..SIDE * SIDE).map(|index| [index % SIDE, index / SIDE].map(f64::from));
+    let inner = pixels.filter(|&pixel| [DARK.alive, DARK.dead].contains(&shot.at(pixel)));
+    let checked = inner.inspect(|&pixel| {
+        assert_eq!(
+            shot.at(pixel) == DARK.alive,
+            alive.contains(&shot.camera.cell_at(pixel)),
+            "{pixel:?}"
+        );
+    });
+    assert!(checked.count() as u32 > SIDE * SIDE * 2 / 3);
+
+    let [x, y] = shot.camera.pixel_of_point([area.x as f64 + 0.5, area.y as f64 + 0.5]);
+    let around = [0.0, 60.0, 120.0, 180.0, 240.0, 300.0f64].map(|degrees| {
+        let (down, across) = degrees.to_radians().sin_cos();
+        let cell = shot.camera.cell_at([x + 16.0 * across, y + 16.0 * down]);
+        (cell.0 - area.x, cell.1 - area.y)
+    });
+    assert_eq!(around, [(1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)]);
 }
 
 #[test]

@@ -1,0 +1,31 @@
+//! Where hexagonal cells are drawn. `shaders/screen.wgsl` does the same.
+//!
+//! Each row lies half a cell to the left of the one above, so that a cell touches just its six
+//! neighbours. A *point* is in cells, and the middle of cell (0, 0) is (0.5, 0.5). A *place* is on the
+//! screen, in widths of a cell.
+
+/// The distance between rows that makes the hexagons regular.
+pub const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
+/// Cells of fewer pixels than this cannot show their shape.
+pub const SMALLEST: f64 = 4.0;
+
+pub fn place_of([x, y]: [f64; 2]) -> [f64; 2] {
+    [x - y / 2.0, y * ROW_HEIGHT]
+}
+
+pub fn point_at([across, down]: [f64; 2]) -> [f64; 2] {
+    let y = down / ROW_HEIGHT;
+    [across + y / 2.0, y]
+}
+
+/// The cell that has `point` in it, and how far that is from the cell's edge.
+pub fn cell_at(point: [f64; 2]) -> ((i64, i64), f64) {
+    let [x, y] = point.map(|along| along - 0.5);
+    let mut corners = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)].map(|(right, down)| {
+        let (column, row) = (x.floor() + right, y.floor() + down);
+        let (dx, dy) = (x - column, y - row);
+        (dx * dx - dx * dy + dy * dy, (column as i64, row as i64))
+    });
+    corners.sort_by(|one, other| one.0.total_cmp(&other.0));
+    (corners[0].1, (corners[1].0 - corners[0].0) / 2.0)
+}
