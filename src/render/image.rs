@@ -19,10 +19,11 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
     let all = Frame::area_to_show(whole, live);
     let frame = Frame::new(style.view_of(whole)?.unwrap_or(all), whole, MOST_PIXELS)
         .with_cell_size(style.cell_size);
-    let raster = Raster::new(frame, style.theme.palette().under(board.rule()), style.has_grid);
+    let raster = Raster::new(frame, style.theme.palette().under(board.rule()), style.has_grid)
+        .shaped_for(board.rule(), frame);
 
     let mut file = AtomicFile::create(path)?;
-    let (width, height) = frame.size();
+    let (width, height) = raster.size(frame);
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(raster.colours());
@@ -36,7 +37,9 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
         .map(|row| Ok(row.live_counts(&row.count(board)?).to_vec()));
     let sample = sampled_rows.collect::<Result<Vec<_>>>()?.concat();
     let contrast = frame.contrast(&sample, &[], all.density(population));
-    for slice in frame.slices(ROWS_AT_ONCE) {
+    // Rows of hexagons interlock, and there are never many.
+    let rows_at_once = if raster.has_hexagons() { frame.area.height } else { ROWS_AT_ONCE };
+    for slice in frame.slices(rows_at_once) {
         rows.write_all(&raster.pixels(slice, &slice.count(board)?, &[], contrast))?;
     }
     rows.finish().map_err(io::Error::from)?;

@@ -5,7 +5,9 @@
 
 use super::contrast::Contrast;
 use super::frame::Frame;
+use super::hexagons;
 use super::palette::{BOLD_LINES, Palette, mix};
+use crate::Rule;
 
 /// From this size on, cells have a line or a gap between them, so that they can be counted.
 const SMALLEST_WITH_GAP: usize = 6;
@@ -17,6 +19,7 @@ const GRID_AMONG_STATES: [u8; 2] = [254, 255];
 pub struct Raster {
     palette: Palette,
     is_single_cells: bool,
+    has_hexagons: bool,
     /// The colour indices of the grid's thin and bold lines, if there is a grid.
     grid: Option<[u8; 2]>,
 }
@@ -29,7 +32,39 @@ impl Raster {
             2 => Some(GRID_AMONG_SHADES),
             states => Some(GRID_AMONG_STATES).filter(|free| states <= free[0].into()),
         };
-        Self { palette, is_single_cells, grid }
+        Self { palette, is_single_cells, has_hexagons: false, grid }
+    }
+
+    /// Draws the cells as hexagons, if they are such under `rule`, and `frame` has them large enough.
+    pub fn shaped_for(self, rule: Rule, frame: Frame) -> Self {
+        let is_large = f64::from(frame.pixels_per_cell()) >= hexagons::SMALLEST;
+        Self { has_hexagons: is_large && rule.is_hexagonal(), ..self }
+    }
+
+    pub fn has_hexagons(&self) -> bool {
+        self.has_hexagons
+    }
+
+    /// The picture's width and height.
+    pub fn size(&self, frame: Frame) -> (u32, u32) {
+        let [width, height] =
+            self.pixel_of(frame, [frame.area.right() as f64, frame.area.y as f64]);
+        let [_, depth] = self.pixel_of(frame, [0.0, frame.area.bottom() as f64]);
+        if self.has_hexagons { (width as u32, (height + depth) as u32) } else { frame.size() }
+    }
+
+    /// Where a point of the board is in the picture. The middle of cell (0, 0) is (0.5, 0.5).
+    pub fn pixel_of(&self, frame: Frame, [x, y]: [f64; 2]) -> [f64; 2] {
+        let point = [x - frame.area.x as f64, y - frame.area.y as f64];
+        let [across, down] = if self.has_hexagons { hexagons::place_of(point) } else { point };
+        let (left, top) = self.first_corner(frame);
+        let scale = f64::from(frame.pixels_per_cell()) / f64::from(frame.cells_per_pixel());
+        [(across + left) * scale, (down + top) * scale]
+    }
+
+    /// Where the frame's top-left corner is, in cells. Hexagons reach to the left of it, and above.
+    fn first_corner(&self, frame: Frame) -> (f64, f64) {
+        if self.has_hexagons { (f64::from(frame.area.height) / 2.0, 0.15) } else { (0.0, 0.0) }
     }
 
     pub fn without_bold_lines(self) -> Self {
@@ -90,10 +125,28 @@ impl Raster {
                 level(shade(), 255.0)
             }
         };
-        self.enlarged(
-            frame,
-            counts.iter().zip(frame.states(counts)).enumerate().map(place).collect(),
-        )
+        let blocks = counts.iter().zip(frame.states(counts)).enumerate().map(place).collect();
+        if self.has_hexagons {
+            self.as_hexagons(frame, blocks)
+        } else {
+            self.enlarged(frame, blocks)
+        }
+    }
+
+    fn as_hexagons(&self, frame: Frame, cells: Vec<u8>) -> Vec<u8> {
+        let ((width, height), (left, top)) = (self.size(frame), self.first_corner(frame));
+        let scale = f64::from(frame.pixels_per_cell());
+        let gap = (frame.pixels_per_cell() as usize >= SMALLEST_WITH_GAP).then_some(0);
+        let line = self.grid.map(|[thin, _]| thin).or(gap);
+        let pixel = |index: u32| {
+            let [across, down] =
+                [index % width, index / width].map(|at| (f64::from(at) + 0.5) / scale);
+            let ((x, y), from_edge) =
+                hexagons::cell_at(hexagons::point_at([across - left, down - top]));
+            let cell = frame.index_of((frame.area.x + x, frame.area.y + y));
+            cell.map_or(0, |cell| line.filter(|_| from_edge * scale < 0.5).unwrap_or(cells[cell]))
+        };
+        (0..width * height).map(pixel).collect()
     }
 
     fn enlarged(&self, frame: Frame, blocks: Vec<u8>) -> Vec<u8> {

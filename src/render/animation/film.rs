@@ -14,7 +14,8 @@ use crate::render::raster::Raster;
 const FRAMES_AT_ONCE: usize = 4;
 
 pub struct Film {
-    size: (u32, u32),
+    /// Each frame shows as many cells as this one.
+    view: Frame,
     raster: Raster,
     heat: Heat,
     /// How long each frame shows, in hundredths of a second.
@@ -27,21 +28,22 @@ struct PendingFrame {
     frame: Frame,
     counts: Vec<u32>,
     heat: Vec<f32>,
-    corner: [usize; 2],
+    corner: [f64; 2],
 }
 
 impl Film {
     pub fn new(
         file: AtomicFile,
-        size: (u32, u32),
+        view: Frame,
         raster: Raster,
         milliseconds_per_frame: u32,
     ) -> Result<Self> {
+        let size = raster.size(view);
         let mut encoder = gif::Encoder::new(file, size.0 as u16, size.1 as u16, &raster.colours())
             .map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         let delay = ((milliseconds_per_frame + 5) / 10) as u16;
-        Ok(Self { size, raster, heat: Heat::default(), delay, waiting: Vec::new(), encoder })
+        Ok(Self { view, raster, heat: Heat::default(), delay, waiting: Vec::new(), encoder })
     }
 
     /// Updates the heat with a frame, without adding that frame to the film.
@@ -49,8 +51,8 @@ impl Film {
         if self.raster.shows_heat() { self.heat.after(frame, counts) } else { &[] }
     }
 
-    /// `corner` is the pixel of `frame` that goes at the film's top left.
-    pub fn add(&mut self, frame: Frame, counts: Vec<u32>, corner: [usize; 2]) -> Result<()> {
+    /// `corner` is the point of the board that goes where the view has its top-left cell.
+    pub fn add(&mut self, frame: Frame, counts: Vec<u32>, corner: [f64; 2]) -> Result<()> {
         let heat = self.update_heat(frame, &counts).to_vec();
         self.waiting.push(PendingFrame { frame, counts, heat, corner });
         if self.waiting.len() < FRAMES_AT_ONCE { Ok(()) } else { self.write_waiting() }
@@ -62,13 +64,18 @@ impl Film {
     }
 
     fn write_waiting(&mut self) -> Result<()> {
-        let (raster, (width, height), delay) = (&self.raster, self.size, self.delay);
-        let compress = |PendingFrame { frame, counts, heat, corner: [left, top] }| {
+        let (raster, view, delay) = (&self.raster, self.view, self.delay);
+        let (width, height) = raster.size(view);
+        let usual_corner = raster.pixel_of(view, [view.area.x as f64, view.area.y as f64]);
+        let compress = |PendingFrame { frame, counts, heat, corner }| {
+            let [left, top] = [0, 1].map(|axis| {
+                (raster.pixel_of(frame, corner)[axis] - usual_corner[axis] + 0.01) as usize
+            });
             let live = frame.live_counts(&counts);
             let population = live.iter().map(|&count| u64::from(count)).sum();
             let contrast = frame.contrast(live, &heat, frame.area.density(population));
             let pixels = raster.pixels(frame, &counts, &heat, contrast);
-            let rows = pixels.chunks(frame.size().0 as usize).skip(top).take(height as usize);
+            let rows = pixels.chunks(raster.size(frame).0 as usize).skip(top).take(height as usize);
             let cropped = Vec::from_iter(rows.map(|row| &row[left..][..width as usize])).concat();
             let mut frame =
                 gif::Frame::from_indexed_pixels(width as u16, height as u16, cropped, None);

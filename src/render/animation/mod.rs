@@ -57,18 +57,19 @@ impl Animation {
             .map_or_else(|| framing.final_frame(board), Ok)?
             .with_cell_size(style.cell_size);
 
-        let raster = Raster::new(view, style.theme.palette().under(board.rule()), style.has_grid);
+        let raster = Raster::new(view, style.theme.palette().under(board.rule()), style.has_grid)
+            .shaped_for(board.rule(), view);
         // Bold lines would jump where the film starts again.
         let raster = if moving_view.is_some() { raster.without_bold_lines() } else { raster };
         // The first frame of a loop has the trails of the last ones.
         let first = if repeat.is_some() && raster.shows_heat() { -heat::MEMORY } else { 0 };
-        let mut film = Film::new(file, view.size(), raster, style.frame_delay)?;
+        let mut film = Film::new(file, view, raster, style.frame_delay)?;
         for index in first..repeat.map_or(spool.shots.len() as i64, |repeat| repeat.frames) {
             let shot = repeat
                 .map_or_else(|| spool.shots[index as usize], |it| it.shot(&spool.shots, index));
             let (frame, corner) = match repeat {
                 Some(ship) if ship.moves() => scrolled(view, ship, index),
-                _ => (view, [0; 2]),
+                _ => (view, [view.area.x as f64, view.area.y as f64]),
             };
             let counts = frame.recount(shot.frame, &spool.counts(shot)?, board.rule().planes());
             if index < 0 {
@@ -85,11 +86,16 @@ fn longest_side(style: &PictureStyle) -> u32 {
     if style.cell_size.is_some() { MOST_PIXELS } else { LONGEST_SIDE }
 }
 
-/// The whole cells under a view that follows a ship pixel by pixel, and the view's corner in them.
-fn scrolled(view: Frame, ship: FilmLoop, index: i64) -> (Frame, [usize; 2]) {
+/// The whole cells under a view that follows a ship pixel by pixel, and the point at the view's top left.
+fn scrolled(view: Frame, ship: FilmLoop, index: i64) -> (Frame, [f64; 2]) {
     let scale = i64::from(view.pixels_per_cell());
     let pixels = ship.travel(index, scale);
     let area = view.area.moved(pixels[0].div_euclid(scale), pixels[1].div_euclid(scale));
     let frame = view.part(Rect { width: area.width + 1, height: area.height + 1, ..area });
-    (frame, pixels.map(|pixels| pixels.rem_euclid(scale) as usize))
+    (
+        frame,
+        [0, 1].map(|axis| {
+            [view.area.x, view.area.y][axis] as f64 + pixels[axis] as f64 / scale as f64
+        }),
+    )
 }
