@@ -45,6 +45,8 @@ pub struct Board {
     pub(crate) generations_under_way: u64,
     cell_updates: u128,
     has_reached_border: bool,
+    /// Where the top left of an RLE header's box went, if the board was given such a pattern.
+    box_corner: Option<(i64, i64)>,
     universe: Box<dyn Universe>,
     pub(crate) run_memory: Option<Box<dyn RunMemory>>,
     /// Whether `auto` moved the board to HashLife to load a quadtree or a machine, and it has not run since.
@@ -69,6 +71,7 @@ impl Board {
             generations_under_way: 0,
             cell_updates: 0,
             has_reached_border: false,
+            box_corner: None,
             universe,
             run_memory: None,
             starts_on_hashlife: false,

@@ -146,6 +146,8 @@ impl Board {
             }
             let (dx, dy) =
                 offset(source.header.anchor, cells.bounds().unwrap_or_default(), self.size)?;
+            self.box_corner =
+                matches!(source.header.anchor, Anchor::Boxed { .. }).then_some((dx, dy));
             match self.paste(&cells, dx, dy) {
                 Err(Error::OutOfMemory { .. }) if std::mem::take(&mut self.starts_on_hashlife) => {
                     self.move_to(&self.engine.for_new_board())?;
@@ -155,6 +157,13 @@ impl Board {
             }?;
         }
         Ok(())
+    }
+
+    /// The bounds of a pattern that has just been opened, with any blank rows and columns that its file
+    /// starts with.
+    pub(crate) fn pattern_box(&self) -> Result<Rect> {
+        let corner = self.box_corner.map(Rect::of_cell);
+        Ok(self.extent()?.into_iter().chain(corner).reduce(Rect::union).unwrap_or_default())
     }
 
     /// Under `auto`, moves an empty board to HashLife, if that can run it.

@@ -10,6 +10,7 @@ pub mod palette;
 mod raster;
 mod renderer;
 mod rgb;
+pub mod script;
 mod style;
 mod theme;
 #[cfg_attr(not(feature = "app"), allow(unused_imports, reason = "some serve only the window"))]

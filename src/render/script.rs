@@ -1,0 +1,367 @@
+//! The commands between `[[` and `]]` in a pattern's comments, with which LifeViewer's users say how
+//! to show it. A command that is unknown or malformed is passed over.
+
+use super::Theme;
+use super::palette::{Colour, Palette};
+use crate::{Board, Notes, Rect, Result};
+
+const MOST_LABELS: usize = 1000;
+const LONGEST_LABEL: usize = 200;
+/// The side of a viewer whose script gives no WIDTH or HEIGHT, in pixels.
+const USUAL_SIDE: f64 = 560.0;
+
+/// LifeViewer's themes in the order of their numbers. Each has the nearest of ours, and any colour of its
+/// own for live cells.
+#[rustfmt::skip]
+const THEMES: [(&str, Theme, Option<Colour>); 19] = [
+    ("mono", Theme::Dark, Some(WHITE)), ("blues", Theme::Ocean, None), ("fire", Theme::Fire, None),
+    ("poison", Theme::Dark, None), ("yellow", Theme::Dark, Some(YELLOW)), ("gray", Theme::Dark, Some([192; 3])),
+    ("inverse", Theme::Light, None), ("day", Theme::Ink, None), ("occupied", Theme::Dark, Some(WHITE)),
+    ("red", Theme::Fire, None), ("lifehistory", Theme::Dark, None), ("generations", Theme::Fire, None),
+    ("golly", Theme::Dark, Some(WHITE)), ("mcell", Theme::Dark, Some(YELLOW)), ("catagolue", Theme::Light, None),
+    ("caterer", Theme::Dark, Some(WHITE)), ("margolus", Theme::Dark, Some(YELLOW)), ("pca", Theme::Dark, None),
+    ("book", Theme::Light, None),
+];
+const WHITE: Colour = [255; 3];
+const YELLOW: Colour = [255, 255, 0];
+#[rustfmt::skip]
+const COLOURS: [(&str, Colour); 13] = [
+    ("black", [0; 3]), ("white", WHITE), ("gray", [128; 3]), ("red", [255, 0, 0]), ("green", [0, 128, 0]),
+    ("lime", [0, 255, 0]), ("blue", [0, 0, 255]), ("yellow", YELLOW), ("cyan", [0, 255, 255]),
+    ("magenta", [255, 0, 255]), ("orange", [255, 165, 0]), ("purple", [128, 0, 128]), ("pink", [255, 192, 203]),
+];
+const HISTORY_STATES: [&str; 7] = ["OFF", "ON", "HISTORY", "MARK1", "MARKOFF", "MARK2", "KILL"];
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Script {
+    /// The point of the board for the middle of the view, if the script says anything of the view.
+    pub centre: Option<[f64; 2]>,
+    /// Pixels along a cell's side.
+    pub zoom: Option<f64>,
+    pixels: [Option<f64>; 2],
+    /// How far the view moves in each generation, in cells.
+    pub velocity: Option<[f64; 2]>,
+    pub keeps_fitted: bool,
+
+    pub theme: Option<Theme>,
+    pub colours: Vec<(Coloured, Colour)>,
+    pub has_grid: Option<bool>,
+    pub labels: Vec<Label>,
+
+    pub starts_running: bool,
+    pub steps_per_second: Option<u64>,
+    pub generations_per_step: Option<u64>,
+    /// The pattern's own generation. The script counts from it, but these fields do not.
+    pub first_generation: u64,
+    pub loops_at: Option<u64>,
+    pub stops_at: Option<u64>,
+}
+
+/// What a colour is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coloured {
+    State(u8),
+    Trail,
+    Grid,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub text: String,
+    /// The point of the board that its middle is on.
+    pub point: [f64; 2],
+    pub colour: Option<Colour>,
+    /// The height of its letters, in pixels at its own `zoom`.
+    size: f64,
+    zoom: f64,
+    generations: (u64, u64),
+}
+
+impl Label {
+    /// The height of its letters in pixels, or `None` if it does not show at this zoom and generation.
+    pub fn size_at(&self, zoom: f64, generation: u64) -> Option<f64> {
+        let (scale, (first, last)) = (zoom / self.zoom, self.generations);
+        ((0.25..=4.0).contains(&scale) && (first..=last).contains(&generation))
+            .then_some(self.size * scale)
+    }
+}
+
+impl Script {
+    /// The script in the `notes` of the pattern that `board` has just been given.
+    pub fn of(notes: &Notes, board: &Board) -> Result<Self> {
+        if !notes.comments.iter().any(|line| line.contains("[[")) {
+            return Ok(Self::default());
+        }
+        Ok(Self::parse(&notes.comments.join("\n"), board.pattern_box()?, board.generation()))
+    }
+
+    /// `area` is the pattern's box. Labels are placed from its top left, and the view from its middle.
+    pub fn parse(comments: &str, area: Rect, first_generation: u64) -> Self {
+        let blocks = comments.split("[[").skip(1).filter_map(|rest| Some(rest.split_once("]]")?.0));
+        let label = Label {
+            text: String::new(),
+            point: [0.0; 2],
+            colour: None,
+            size: 20.0,
+            zoom: 1.0,
+            generations: (0, u64::MAX),
+        };
+        let (script, words) =
+            (Self { first_generation, ..Self::default() }, Vec::from_iter(blocks.flat_map(words)));
+        let mut reader = Reader { script, words: &words, area, label, is_later: false };
+        while let Some(command) = reader.word() {
+            reader.obey(command);
+        }
+        reader.script
+    }
+
+    /// The cells that LifeViewer would show, if the script says.
+    pub fn view(&self, pattern: Rect) -> Option<Rect> {
+        let (centre, fitted) = (self.centre?, pattern.grown(8));
+        let cells = |axis: usize| match self.zoom {
+            Some(zoom) => (self.pixels[axis].unwrap_or(USUAL_SIDE) / zoom).ceil(),
+            None => [fitted.width, fitted.height][axis].into(),
+        };
+        let [x, y] = [0, 1].map(|axis| (centre[axis] - cells(axis) / 2.0).round() as i64);
+        Some(Rect::new(x, y, cells(0) as u32, cells(1) as u32))
+    }
+
+    /// How far the view has moved by `generation`, in cells.
+    pub fn travel(&self, generation: u64) -> [f64; 2] {
+        let time = generation as f64 - self.first_generation as f64;
+        self.velocity.unwrap_or_default().map(|speed| (speed * time).clamp(-4e9, 4e9))
+    }
+
+    /// The last generation that a film shows.
+    pub fn last_generation(&self) -> Option<u64> {
+        self.stops_at.into_iter().chain(self.loops_at.map(|at| at - 1)).min()
+    }
+}
+
+impl Palette {
+    pub fn with_colours(mut self, colours: &[(Coloured, Colour)]) -> Self {
+        for &(target, colour) in colours {
+            match (target, &mut self.heat) {
+                (Coloured::State(1), Some(heat)) => (heat.young, self.alive) = (colour, colour),
+                (Coloured::State(state), _) => self.set(state, colour),
+                (Coloured::Trail, Some(heat)) => heat.trail = colour,
+                (Coloured::Trail, None) => {}
+                (Coloured::Grid, _) => self.grid = colour,
+            }
+        }
+        self
+    }
+}
+
+/// Splits a block at spaces, but not within quotation marks. A quoted word keeps the first of those.
+fn words(block: &str) -> impl Iterator<Item = &str> {
+    let mut rest = block;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start();
+        let (word, after) = match rest.strip_prefix('"') {
+            Some(text) => {
+                text.split_once('"').map_or((rest, ""), |(own, after)| (&rest[..=own.len()], after))
+            }
+            None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+        };
+        rest = after;
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+struct Reader<'a> {
+    script: Script,
+    words: &'a [&'a str],
+    area: Rect,
+    /// The style of the next label.
+    label: Label,
+    /// Whether the commands are now for a later moment of an animation, which is not played.
+    is_later: bool,
+}
+
+impl<'a> Reader<'a> {
+    /// It returns `None` for a command that it passes over.
+    fn obey(&mut self, command: &str) -> Option<()> {
+        let Rect { x, y, width, height } = self.area;
+        let middle = [x as f64 + f64::from(width) / 2.0, y as f64 + f64::from(height) / 2.0];
+        match command {
+            "T" => self.is_later |= self.number()? > 0.0,
+            "PAUSE" | "POI" => self.is_later = true,
+            "X" | "Y" | "ZOOM" | "Z" | "THEME" | "GPS" | "STEP" | "AUTOFIT" if self.is_later => {}
+            "X" | "Y" => {
+                let (axis, offset) = (usize::from(command == "Y"), self.number()?);
+                self.script.centre.get_or_insert(middle)[axis] = middle[axis] + offset;
+            }
+            "ZOOM" | "Z" => self.script.zoom = Some(self.zoom()?),
+            "WIDTH" => self.script.pixels[0] = Some(self.number()?.clamp(64.0, 4096.0)),
+            "HEIGHT" => self.script.pixels[1] = Some(self.number()?.clamp(64.0, 4096.0)),
+            "AUTOFIT" => self.script.keeps_fitted = self.is_on(),
+            "TRACK" => self.script.velocity = Some([self.number()?, self.number()?]),
+            "TRACKLOOP" => self.obey("LOOP").and_then(|()| self.obey("TRACK"))?,
+
+            "THEME" => self.theme()?,
+            "COLOR" | "COLOUR" => self.colour_command()?,
+            "GRID" => self.script.has_grid = Some(self.is_on()),
+            "LABELSIZE" => self.label.size = self.number()?.clamp(4.0, 128.0),
+            "LABELT" => self.label.generations = (self.generation()?, self.generation()?),
+            "LABEL" => {
+                let point = [x as f64 + self.number()? + 0.5, y as f64 + self.number()? + 0.5];
+                let zoom = self.zoom()?;
+                self.take(|word| (word == "FIXED").then_some(()));
+                let text = self.take(|word| word.strip_prefix('"'))?.replace("\\n", "\n");
+                let text = text.chars().take(LONGEST_LABEL).collect();
+                self.script.labels.push(Label { text, point, zoom, ..self.label.clone() });
+                self.script.labels.truncate(MOST_LABELS);
+            }
+
+            "AUTOSTART" => self.script.starts_running = self.is_on(),
+            "GPS" => self.script.steps_per_second = Some(self.number()?.max(1.0) as u64),
+            "STEP" => self.script.generations_per_step = Some(self.number()?.max(1.0) as u64),
+            "LOOP" => {
+                self.script.loops_at =
+                    self.generation().filter(|&at| at > self.script.first_generation)
+            }
+            "STOP" => {
+                self.script.stops_at =
+                    self.generation().filter(|&at| at > self.script.first_generation)
+            }
+            _ => {}
+        }
+        if self.script.zoom.is_some() || self.script.velocity.is_some() {
+            self.script.centre.get_or_insert(middle);
+        }
+        Some(())
+    }
+
+    fn theme(&mut self) -> Option<()> {
+        let (theme, alive) = self.take(|word| {
+            let named = THEMES.iter().find(|theme| theme.0.eq_ignore_ascii_case(word));
+            let known = named.or_else(|| THEMES.get(word.parse::<usize>().ok()?));
+            known
+                .map(|&(_, theme, alive)| (theme, alive))
+                .or_else(|| Some((word.parse().ok()?, None)))
+        })?;
+        self.script.theme = Some(theme);
+        self.script.colours.splice(..0, alive.map(|colour| (Coloured::State(1), colour)));
+        Some(())
+    }
+
+    fn colour_command(&mut self) -> Option<()> {
+        let target = self.word()?;
+        let colour = self.take(|word| {
+            let named = COLOURS.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map(|it| it.1);
+            let digits = word.strip_prefix('#').filter(|digits| digits.len() == 6);
+            let [_, colour @ ..] = match digits {
+                Some(digits) => u32::from_str_radix(digits, 16).ok()?.to_be_bytes(),
+                None => return named,
+            };
+            Some(colour)
+        });
+        let mut byte = || self.take(|word| word.parse().ok());
+        let colour = colour.or_else(|| Some([byte()?, byte()?, byte()?]))?;
+        let history_state = HISTORY_STATES.iter().position(|&name| name == target);
+        let target = match target {
+            "LABEL" => {
+                self.label.colour = Some(colour);
+                return Some(());
+            }
+            "BACKGROUND" => Coloured::State(0),
+            "ALIVE" => Coloured::State(1),
+            "DEAD" => Coloured::Trail,
+            "GRID" => Coloured::Grid,
+            _ => Coloured::State(history_state.map(|state| state as u8).or(target.parse().ok())?),
+        };
+        self.script.colours.push((target, colour));
+        Some(())
+    }
+
+    /// Takes the next word if `meaning` makes something of it.
+    fn take<T>(&mut self, meaning: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
+        let (first, rest) = self.words.split_first()?;
+        meaning(first).inspect(|_| self.words = rest)
+    }
+
+    fn word(&mut self) -> Option<&'a str> {
+        self.take(Some)
+    }
+
+    fn is_on(&mut self) -> bool {
+        self.take(|word| (word == "OFF").then_some(())).is_none()
+    }
+
+    /// It may be a fraction, such as -1/4.
+    fn number(&mut self) -> Option<f64> {
+        self.take(|word| {
+            let (numerator, denominator) = word.split_once('/').unwrap_or((word, "1"));
+            let number = numerator.parse::<f64>().ok()? / denominator.parse::<f64>().ok()?;
+            (number.abs() < 1e9).then_some(number)
+        })
+    }
+
+    /// A negative zoom is how many cells there are to a pixel.
+    fn zoom(&mut self) -> Option<f64> {
+        let zoom = self.number().filter(|&zoom| zoom != 0.0)?;
+        Some(if zoom < 0.0 { -zoom.recip() } else { zoom }.clamp(1.0 / 1024.0, 64.0))
+    }
+
+    fn generation(&mut self) -> Option<u64> {
+        Some(self.script.first_generation.saturating_add(self.number()? as u64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn parse(text: &str) -> Script {
+        Script::parse(text, Rect::new(10, 20, 4, 6), 100)
+    }
+
+    #[test]
+    fn commands_are_read_across_lines_and_blocks_and_others_are_passed_over() {
+        let script = parse(
+            "ZOOM 3 is a remark\n[[ THUMBNAIL THUMBSIZE 2 Z -4 X 3 LINEAR Y GRID OFF THEME Book\n\
+             COLOR ALIVE #ff8000 COLOUR GRID 1 2 3 COLOR MARK1 Red ]] and\n\
+             [[ TRACKLOOP 4 -1/4 1/4 GPS 12 STEP 30 STOP 50 AUTOSTART T 9 ZOOM 8 ]]",
+        );
+        assert_eq!((script.zoom, script.centre), (Some(0.25), Some([15.0, 23.0])));
+        assert_eq!((script.theme, script.has_grid), (Some(Theme::Light), Some(false)));
+        let colours = [
+            (Coloured::State(1), [255, 128, 0]),
+            (Coloured::Grid, [1, 2, 3]),
+            (Coloured::State(3), [255, 0, 0]),
+        ];
+        assert_eq!(script.colours, colours);
+        assert_eq!(
+            (script.loops_at, script.stops_at, script.travel(108)),
+            (Some(104), Some(150), [-2.0, 2.0])
+        );
+        assert_eq!((script.steps_per_second, script.generations_per_step), (Some(12), Some(30)));
+        assert!(script.starts_running);
+    }
+
+    #[test]
+    fn a_label_keeps_its_text_and_shows_near_its_own_zoom_and_time() {
+        let script = parse(r#"[[ LABELSIZE 10 LABELT 0 5 0 LABEL 1 -2 8 "ZOOM 2 é\nx" ]]"#);
+        let [label] = &script.labels[..] else { panic!("there is not one label") };
+        assert_eq!((&*label.text, label.point, script.zoom), ("ZOOM 2 é\nx", [11.5, 18.5], None));
+        let sizes = [(16.0, 105), (1.0, 105), (8.0, 106)].map(|(zoom, at)| label.size_at(zoom, at));
+        assert_eq!(sizes, [Some(20.0), None, None]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn any_script_gives_a_view_with_cells_in_it(
+            text in "((ZOOM|X|LABEL|COLOR|LOOP|WIDTH|TRACK|THEME|-?[0-9]{1,12}|1/0|nan|\"é|\"|#é0000) ){0,30}",
+        ) {
+            let script = parse(&format!("[[ {text} ]]"));
+            prop_assert!(script.view(Rect::default()).is_none_or(|view| view.area() > 0));
+            prop_assert!(script.last_generation().is_none_or(|last| last >= 100));
+        }
+    }
+}
