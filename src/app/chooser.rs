@@ -22,7 +22,7 @@ impl Chooser {
         if let Some(folder) = suggestion.parent().filter(|folder| folder.is_dir()) {
             dialog = dialog.set_directory(folder);
         }
-        let dialog = match purpose {
+        let dialog = match &purpose {
             // macOS merges all filters into one list of extensions, where "*" matches nothing.
             Purpose::Open if cfg!(target_os = "macos") => dialog,
             Purpose::Open => {

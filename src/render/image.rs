@@ -17,10 +17,14 @@ const SAMPLED_ROWS: usize = 8;
 pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> {
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
-    let frame = Frame::new(style.view_of(whole)?.unwrap_or(all), whole, MOST_PIXELS)
-        .with_cell_size(style.cell_size);
-    let raster = Raster::new(frame, style.theme.palette().under(board.rule()), style.has_grid)
-        .shaped_for(board.rule(), frame);
+    let (dx, dy) = style.travel(board.generation());
+    let frame = Frame::new(
+        style.view_of(whole)?.map_or(all, |view| view.moved(dx, dy)),
+        whole,
+        MOST_PIXELS,
+    )
+    .with_cell_size(style.cell_size);
+    let raster = Raster::styled(frame, style, board.rule());
 
     let mut file = AtomicFile::create(path)?;
     let (width, height) = raster.size(frame);
@@ -40,7 +44,9 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
     // Rows of hexagons interlock, and there are never many.
     let rows_at_once = if raster.has_hexagons() { frame.area.height } else { ROWS_AT_ONCE };
     for slice in frame.slices(rows_at_once) {
-        rows.write_all(&raster.pixels(slice, &slice.count(board)?, &[], contrast))?;
+        let mut pixels = raster.pixels(slice, &slice.count(board)?, &[], contrast);
+        raster.add_labels(&mut pixels, slice, board.generation());
+        rows.write_all(&pixels)?;
     }
     rows.finish().map_err(io::Error::from)?;
     writer.finish().map_err(io::Error::from)?;

@@ -6,6 +6,7 @@ pub mod frame;
 mod heat;
 pub mod hexagons;
 pub mod image;
+mod labels;
 pub mod palette;
 mod raster;
 mod renderer;

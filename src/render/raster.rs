@@ -5,8 +5,10 @@
 
 use super::contrast::Contrast;
 use super::frame::Frame;
-use super::hexagons;
-use super::palette::{BOLD_LINES, Palette, mix};
+use super::labels::Canvas;
+use super::palette::{BOLD_LINES, Colour, Palette, mix};
+use super::script::Label;
+use super::{PictureStyle, hexagons};
 use crate::Rule;
 
 /// From this size on, cells have a line or a gap between them, so that they can be counted.
@@ -15,6 +17,10 @@ const SMALLEST_WITH_GRID: usize = 3;
 /// No live block is as faint as these, so they are free for the grid's thin and bold lines.
 const GRID_AMONG_SHADES: [u8; 2] = [16, 17];
 const GRID_AMONG_STATES: [u8; 2] = [254, 255];
+/// The same for the first four colours of labels.
+const INKS_AMONG_SHADES: u8 = 18;
+const INKS_AMONG_STATES: u8 = 250;
+const MOST_INKS: usize = 4;
 
 pub struct Raster {
     palette: Palette,
@@ -22,6 +28,9 @@ pub struct Raster {
     has_hexagons: bool,
     /// The colour indices of the grid's thin and bold lines, if there is a grid.
     grid: Option<[u8; 2]>,
+    labels: Vec<Label>,
+    /// The labels' colours.
+    inks: Vec<Colour>,
 }
 
 impl Raster {
@@ -32,13 +41,44 @@ impl Raster {
             2 => Some(GRID_AMONG_SHADES),
             states => Some(GRID_AMONG_STATES).filter(|free| states <= free[0].into()),
         };
-        Self { palette, is_single_cells, has_hexagons: false, grid }
+        Self {
+            palette,
+            is_single_cells,
+            has_hexagons: false,
+            grid,
+            labels: Vec::new(),
+            inks: Vec::new(),
+        }
     }
 
-    /// Draws the cells as hexagons, if they are such under `rule`, and `frame` has them large enough.
-    pub fn shaped_for(self, rule: Rule, frame: Frame) -> Self {
-        let is_large = f64::from(frame.pixels_per_cell()) >= hexagons::SMALLEST;
-        Self { has_hexagons: is_large && rule.is_hexagonal(), ..self }
+    /// As `style` asks. It draws hexagons if the cells are such, and `frame` has them large enough.
+    pub fn styled(frame: Frame, style: &PictureStyle, rule: Rule) -> Self {
+        let mut raster = Self::new(frame, style.palette(rule), style.has_grid);
+        raster.has_hexagons =
+            rule.is_hexagonal() && f64::from(frame.pixels_per_cell()) >= hexagons::SMALLEST;
+        raster.labels = style.script.labels.clone();
+        for colour in raster.labels.iter().map(|label| label.colour_on(&raster.palette)) {
+            let has_room =
+                raster.inks.len() < MOST_INKS && raster.palette.states <= INKS_AMONG_STATES.into();
+            raster.inks.extend((has_room && !raster.inks.contains(&colour)).then_some(colour));
+        }
+        raster
+    }
+
+    /// Writes the labels of `generation` on the `pixels` of `frame`.
+    pub fn add_labels(&self, pixels: &mut [u8], frame: Frame, generation: u64) {
+        let zoom = f64::from(frame.pixels_per_cell()) / f64::from(frame.cells_per_pixel());
+        let mut canvas = Canvas { pixels, width: self.size(frame).0 as usize };
+        for label in &self.labels {
+            let Some(height) = label.size_at(zoom, generation) else { continue };
+            let ink = self.inks.iter().position(|&ink| ink == label.colour_on(&self.palette));
+            let ink = ink.map_or(self.first_ink(), |ink| self.first_ink() + ink as u8);
+            canvas.write(&label.text, self.pixel_of(frame, label.point), height, ink);
+        }
+    }
+
+    fn first_ink(&self) -> u8 {
+        if self.palette.states > 2 { INKS_AMONG_STATES } else { INKS_AMONG_SHADES }
     }
 
     pub fn has_hexagons(&self) -> bool {
@@ -77,7 +117,7 @@ impl Raster {
 
     /// Under a rule of more than two states, how many indices each state but 0 has.
     fn shades_per_state(&self) -> u8 {
-        if self.is_single_cells { 1 } else { (250 / (self.palette.states - 1)).max(1) as u8 }
+        if self.is_single_cells { 1 } else { (249 / (self.palette.states - 1)).max(1) as u8 }
     }
 
     /// The colour table, as red, green and blue bytes for each index in turn.
@@ -86,6 +126,11 @@ impl Raster {
         let colour = |place: u8| match self.grid {
             Some([thin, _]) if place == thin => palette.grid,
             Some([_, bold]) if place == bold => palette.bold_grid(),
+            _ if let Some(&ink) =
+                self.inks.get(usize::from(place.wrapping_sub(self.first_ink()))) =>
+            {
+                ink
+            }
             _ if palette.states > 2 && place > 0 => {
                 let (shades, step) = (self.shades_per_state(), place - 1);
                 let shade = f32::from(step % shades + 1) / f32::from(shades);

@@ -70,7 +70,7 @@ pub struct Label {
     pub text: String,
     /// The point of the board that its middle is on.
     pub point: [f64; 2],
-    pub colour: Option<Colour>,
+    colour: Option<Colour>,
     /// The height of its letters, in pixels at its own `zoom`.
     size: f64,
     zoom: f64,
@@ -78,6 +78,10 @@ pub struct Label {
 }
 
 impl Label {
+    pub fn colour_on(&self, palette: &Palette) -> Colour {
+        self.colour.unwrap_or(if palette.dead[1] < 128 { [255, 240, 150] } else { [170, 30, 30] })
+    }
+
     /// The height of its letters in pixels, or `None` if it does not show at this zoom and generation.
     pub fn size_at(&self, zoom: f64, generation: u64) -> Option<f64> {
         let (scale, (first, last)) = (zoom / self.zoom, self.generations);

@@ -1,9 +1,13 @@
 //! What a user may choose about a picture or a film.
 
-use super::Theme;
-use crate::{Rect, Result, invalid};
+use std::sync::Arc;
 
-#[derive(Clone, Copy, PartialEq)]
+use super::Theme;
+use super::palette::Palette;
+use super::script::Script;
+use crate::{Board, Rect, Result, Rule, invalid};
+
+#[derive(Clone, PartialEq)]
 pub struct PictureStyle {
     pub theme: Theme,
     /// The cells to show. `None` leaves that to the picture.
@@ -13,6 +17,8 @@ pub struct PictureStyle {
     pub has_grid: bool,
     /// How long each frame of a film shows, in milliseconds.
     pub frame_delay: u32,
+    /// It gives the colours and labels, and how a film's view moves and when the film ends.
+    pub script: Arc<Script>,
 }
 
 impl PictureStyle {
@@ -20,6 +26,32 @@ impl PictureStyle {
     /// Browsers slow down a GIF that is any faster.
     pub const SHORTEST_DELAY: u32 = 20;
     pub const LONGEST_DELAY: u32 = 60_000;
+
+    /// The style that `script` asks for, for the `board` that it came with.
+    pub fn of(mut script: Script, board: &Board) -> Result<Self> {
+        let (usual, whole) = (Self::default(), board.size().rect());
+        let pattern = if script.centre.is_some() { board.pattern_box()? } else { Rect::default() };
+        let view = script.view(pattern).and_then(|view| view.intersection(whole));
+        script.velocity.take_if(|_| view.is_none());
+        let delay = |rate: u64| (1000 / rate as u32).max(Self::SHORTEST_DELAY);
+        Ok(Self {
+            theme: script.theme.unwrap_or(usual.theme),
+            view,
+            cell_size: script.zoom.filter(|&zoom| zoom >= 1.0).map(|zoom| zoom.round() as u32),
+            has_grid: script.has_grid.unwrap_or(usual.has_grid),
+            frame_delay: script.steps_per_second.map_or(usual.frame_delay, delay),
+            script: script.into(),
+        })
+    }
+
+    pub fn palette(&self, rule: Rule) -> Palette {
+        self.theme.palette().under(rule).with_colours(&self.script.colours)
+    }
+
+    /// How many whole cells a view that tracks the pattern has moved by `generation`.
+    pub fn travel(&self, generation: u64) -> (i64, i64) {
+        self.script.travel(generation).map(|cells| cells.round() as i64).into()
+    }
 
     /// The part of the view that is on `board`.
     pub fn view_of(&self, board: Rect) -> Result<Option<Rect>> {
@@ -30,6 +62,13 @@ impl PictureStyle {
 
 impl Default for PictureStyle {
     fn default() -> Self {
-        Self { theme: Theme::Dark, view: None, cell_size: None, has_grid: false, frame_delay: 60 }
+        Self {
+            theme: Theme::Dark,
+            view: None,
+            cell_size: None,
+            has_grid: false,
+            frame_delay: 60,
+            script: Arc::default(),
+        }
     }
 }

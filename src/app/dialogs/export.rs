@@ -46,7 +46,7 @@ impl ExportForm {
         if self.is_film && self.length.generations / self.length.every > MOST_FRAMES {
             Err(format!("A GIF has at most {} frames", numbers::count(MOST_FRAMES)))
         } else {
-            Ok(Export { style: self.style, film: self.is_film.then_some(self.length) })
+            Ok(Export { style: self.style.clone(), film: self.is_film.then_some(self.length) })
         }
     }
 

@@ -8,7 +8,7 @@ use crate::render::animation::Animation;
 use crate::run::Runner;
 use crate::{Board, Result};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Export {
     pub style: PictureStyle,
     /// `None` for a PNG.

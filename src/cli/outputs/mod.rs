@@ -17,7 +17,8 @@ use super::usage_error;
 use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
 use crate::render::animation::{Animation, MOST_FRAMES};
-use crate::render::image;
+use crate::render::script::Script;
+use crate::render::{PictureStyle, image};
 use crate::{Board, Error, Format, Notes};
 use board_file::BoardFile;
 use checkpoint::Checkpoint;
@@ -28,6 +29,7 @@ use statistics::Statistics;
 pub struct Outputs<'a> {
     options: &'a OutputOptions,
     notes: Notes,
+    style: PictureStyle,
     checkpoint: Option<Checkpoint<'a>>,
     statistics: Option<Statistics<'a>>,
     /// An animation that fails is dropped, so that a partial one never replaces the old file.
@@ -51,18 +53,20 @@ impl<'a> Outputs<'a> {
         notes: Notes,
         target: Option<u64>,
     ) -> Result<Self> {
-        let style = options.pictures.style();
+        let style = options.pictures.style(Script::of(&notes, board)?, board)?;
         style.view_of(board.size().rect()).map_err(usage_error)?;
         let animation = |path| {
             let animation =
-                Animation::new(path, board, style).with_context(|| cannot_write(path))?;
+                Animation::new(path, board, style.clone()).with_context(|| cannot_write(path))?;
             anyhow::Ok((path, animation))
         };
         let animations: Vec<_> =
             options.of_kind(OutputKind::Gif).map(animation).collect::<Result<_>>()?;
         let takes_samples = options.stats.is_some() || !animations.is_empty();
         let given_every = options.every.map(NonZeroU64::get);
-        let every = given_every.or(takes_samples.then_some(1));
+        // A script's step is for films, so it does not thin the statistics.
+        let usual_every = style.script.generations_per_step.filter(|_| options.stats.is_none());
+        let every = given_every.or(takes_samples.then_some(usual_every.unwrap_or(1)));
         let frames = target.zip(every).map(|(target, every)| (target - board.generation()) / every);
         if !animations.is_empty() && frames.is_none_or(|frames| frames > MOST_FRAMES) {
             return Err(usage_error(format!(
@@ -78,6 +82,7 @@ impl<'a> Outputs<'a> {
             statistics: options.stats.as_deref().map(statistics).transpose()?,
             options,
             notes,
+            style,
             animations,
             every,
             last_sample: None,
@@ -133,8 +138,7 @@ impl<'a> Outputs<'a> {
             results.push(match OutputKind::of(path) {
                 Some(OutputKind::Pattern(_)) => BoardFile::output(path).save(board, &header),
                 Some(OutputKind::Png) => {
-                    image::save_png(board, path, &self.options.pictures.style())
-                        .with_context(|| cannot_write(path))
+                    image::save_png(board, path, &self.style).with_context(|| cannot_write(path))
                 }
                 Some(OutputKind::StandardOutput) => self.print(board),
                 Some(OutputKind::Gif) | None => continue,

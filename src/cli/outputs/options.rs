@@ -14,7 +14,6 @@ use crate::cli::usage_error;
 use crate::pattern::format;
 use crate::platform::atomic_file::{self, AtomicFile};
 use crate::platform::numbers;
-use crate::render::PictureStyle;
 
 fn output_help() -> String {
     format!(
@@ -128,7 +127,7 @@ impl OutputOptions {
             Some("--json and -o - both need standard output".to_owned())
         } else if self.every.is_some() && !uses_every {
             Some("--every needs --stats, --checkpoint or -o FILE.gif".to_owned())
-        } else if self.pictures.style() != PictureStyle::default() && !has_picture {
+        } else if self.pictures.are_given() && !has_picture {
             Some("picture options need -o FILE.png or -o FILE.gif".to_owned())
         } else if stats.is_some_and(has_other_use) {
             Some("--stats needs a file of its own, such as growth.csv".to_owned())

@@ -2,8 +2,9 @@
 
 use clap::value_parser;
 
+use crate::render::script::Script;
 use crate::render::{PictureStyle, Theme};
-use crate::{Rect, Size};
+use crate::{Board, Rect, Result, Size};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Picture options")]
@@ -30,11 +31,34 @@ pub struct PictureOptions {
 }
 
 impl PictureOptions {
-    pub fn style(&self) -> PictureStyle {
+    /// The style that the pattern's script asks for, but for what the options say.
+    pub fn style(&self, mut script: Script, board: &Board) -> Result<PictureStyle> {
         let Self { view, cell_size, frame_delay, theme, grid } = *self;
-        let frame_delay = frame_delay.unwrap_or(PictureStyle::default().frame_delay);
-        let theme = theme.unwrap_or_default();
-        PictureStyle { theme, view, cell_size, has_grid: grid, frame_delay }
+        if view.is_some() {
+            (script.zoom, script.velocity) = (None, None);
+        }
+        if theme.is_some() {
+            script.colours.clear();
+        }
+        let own = PictureStyle::of(script, board)?;
+        Ok(PictureStyle {
+            theme: theme.unwrap_or(own.theme),
+            view: view.or(own.view),
+            cell_size: cell_size.or(own.cell_size),
+            has_grid: grid || own.has_grid,
+            frame_delay: frame_delay.unwrap_or(own.frame_delay),
+            script: own.script,
+        })
+    }
+
+    /// Whether they ask for more than the usual.
+    pub fn are_given(&self) -> bool {
+        let usual = PictureStyle::default();
+        self.view.is_some()
+            || self.cell_size.is_some()
+            || self.grid
+            || self.theme.is_some_and(|theme| theme != usual.theme)
+            || self.frame_delay.is_some_and(|delay| delay != usual.frame_delay)
     }
 }
 

@@ -29,6 +29,7 @@ struct PendingFrame {
     counts: Vec<u32>,
     heat: Vec<f32>,
     corner: [f64; 2],
+    generation: u64,
 }
 
 impl Film {
@@ -52,9 +53,15 @@ impl Film {
     }
 
     /// `corner` is the point of the board that goes where the view has its top-left cell.
-    pub fn add(&mut self, frame: Frame, counts: Vec<u32>, corner: [f64; 2]) -> Result<()> {
+    pub fn add(
+        &mut self,
+        frame: Frame,
+        counts: Vec<u32>,
+        corner: [f64; 2],
+        generation: u64,
+    ) -> Result<()> {
         let heat = self.update_heat(frame, &counts).to_vec();
-        self.waiting.push(PendingFrame { frame, counts, heat, corner });
+        self.waiting.push(PendingFrame { frame, counts, heat, corner, generation });
         if self.waiting.len() < FRAMES_AT_ONCE { Ok(()) } else { self.write_waiting() }
     }
 
@@ -67,14 +74,15 @@ impl Film {
         let (raster, view, delay) = (&self.raster, self.view, self.delay);
         let (width, height) = raster.size(view);
         let usual_corner = raster.pixel_of(view, [view.area.x as f64, view.area.y as f64]);
-        let compress = |PendingFrame { frame, counts, heat, corner }| {
+        let compress = |PendingFrame { frame, counts, heat, corner, generation }| {
             let [left, top] = [0, 1].map(|axis| {
                 (raster.pixel_of(frame, corner)[axis] - usual_corner[axis] + 0.01) as usize
             });
             let live = frame.live_counts(&counts);
             let population = live.iter().map(|&count| u64::from(count)).sum();
             let contrast = frame.contrast(live, &heat, frame.area.density(population));
-            let pixels = raster.pixels(frame, &counts, &heat, contrast);
+            let mut pixels = raster.pixels(frame, &counts, &heat, contrast);
+            raster.add_labels(&mut pixels, frame, generation);
             let rows = pixels.chunks(raster.size(frame).0 as usize).skip(top).take(height as usize);
             let cropped = Vec::from_iter(rows.map(|row| &row[left..][..width as usize])).concat();
             let mut frame =

@@ -39,13 +39,19 @@ impl Animation {
     }
 
     pub fn add_frame(&mut self, board: &Board) -> Result<()> {
-        self.spool.add(self.framing.blocks_to_keep(board)?, board)
+        let has_ended =
+            self.style.script.last_generation().is_some_and(|last| board.generation() > last);
+        if has_ended && !self.spool.shots.is_empty() {
+            return Ok(());
+        }
+        let (dx, dy) = self.style.travel(board.generation());
+        self.spool.add(self.framing.blocks_to_keep(board)?.moved(dx, dy), board)
     }
 
     /// Writes the GIF. `board` must be as it was for the last frame.
     pub fn finish(self, board: &Board) -> Result<()> {
         let Self { file, style, framing, mut spool } = self;
-        let repeat = FilmLoop::of(&spool.shots);
+        let repeat = FilmLoop::of(&spool.shots).filter(|_| style.script.velocity.is_none());
         let followed = |ship: &FilmLoop| {
             let view = ship.view(&spool.shots);
             let fits = view.width.max(view.height) <= longest_side(&style);
@@ -57,8 +63,7 @@ impl Animation {
             .map_or_else(|| framing.final_frame(board), Ok)?
             .with_cell_size(style.cell_size);
 
-        let raster = Raster::new(view, style.theme.palette().under(board.rule()), style.has_grid)
-            .shaped_for(board.rule(), view);
+        let raster = Raster::styled(view, &style, board.rule());
         // Bold lines would jump where the film starts again.
         let raster = if moving_view.is_some() { raster.without_bold_lines() } else { raster };
         // The first frame of a loop has the trails of the last ones.
@@ -69,13 +74,16 @@ impl Animation {
                 .map_or_else(|| spool.shots[index as usize], |it| it.shot(&spool.shots, index));
             let (frame, corner) = match repeat {
                 Some(ship) if ship.moves() => scrolled(view, ship, index),
-                _ => (view, [view.area.x as f64, view.area.y as f64]),
+                _ => {
+                    let (dx, dy) = style.travel(shot.generation);
+                    (view.moved(dx, dy), [(view.area.x + dx) as f64, (view.area.y + dy) as f64])
+                }
             };
             let counts = frame.recount(shot.frame, &spool.counts(shot)?, board.rule().planes());
             if index < 0 {
                 film.update_heat(frame, &counts);
             } else {
-                film.add(frame, counts, corner)?;
+                film.add(frame, counts, corner, shot.generation)?;
             }
         }
         film.finish()

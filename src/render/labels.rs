@@ -1,0 +1,53 @@
+//! Writes a script's labels on a picture, in letters of 8 by 8 dots.
+
+use font8x8::{BASIC_FONTS, GREEK_FONTS, LATIN_FONTS, UnicodeFonts};
+
+const DOTS: i64 = 8;
+/// A dot is a pixel for each this many of the letters' height. The letters are wide for their height.
+const HEIGHT_PER_DOT: f64 = 13.0;
+
+/// Some rows of a picture, as indices of colours.
+pub struct Canvas<'a> {
+    pub pixels: &'a mut [u8],
+    pub width: usize,
+}
+
+impl Canvas<'_> {
+    /// Writes `text` in the colour `ink`, edged with the background, with its middle on a pixel.
+    pub fn write(&mut self, text: &str, [x, y]: [f64; 2], height: f64, ink: u8) {
+        let dot = ((height / HEIGHT_PER_DOT).round() as i64).max(1);
+        let top = y as i64 - text.lines().count() as i64 * (DOTS + 1) * dot / 2;
+        for (colour, edge) in [(0, 1), (ink, 0)] {
+            for (row, line) in (0..).zip(text.lines()) {
+                let left = x as i64 - line.chars().count() as i64 * DOTS * dot / 2;
+                for (column, letter) in (0..).zip(line.chars()) {
+                    for (across, down) in dots_of(letter) {
+                        let (x, y) = (
+                            left + (column * DOTS + across) * dot,
+                            top + (row * (DOTS + 1) + down) * dot,
+                        );
+                        self.fill(x - edge, y - edge, dot + 2 * edge, colour);
+                    }
+                }
+            }
+        }
+    }
+
+    fn fill(&mut self, x: i64, y: i64, side: i64, colour: u8) {
+        let within = |start: i64, length: usize| {
+            start.clamp(0, length as i64) as usize..(start + side).clamp(0, length as i64) as usize
+        };
+        for row in within(y, self.pixels.len() / self.width) {
+            self.pixels[row * self.width..][within(x, self.width)].fill(colour);
+        }
+    }
+}
+
+/// A letter that the font lacks is a question mark.
+fn dots_of(letter: char) -> impl Iterator<Item = (i64, i64)> {
+    let known = BASIC_FONTS.get(letter).or(LATIN_FONTS.get(letter)).or(GREEK_FONTS.get(letter));
+    let rows = known.or(BASIC_FONTS.get('?')).unwrap_or_default();
+    (0..DOTS * DOTS)
+        .map(|dot| (dot % DOTS, dot / DOTS))
+        .filter(move |&(x, y)| rows[y as usize] >> x & 1 == 1)
+}
