@@ -9,7 +9,7 @@ use crate::app::simulation::{Command, Speed, StepSize};
 
 pub fn apply(model: &mut Model, action: RunAction) {
     let state = &mut model.state;
-    let (Speed(speed), StepSize(power)) = (state.speed, state.step_size);
+    let (Speed(speed), step) = (state.speed, state.step_size.generations());
     let inspection = &mut state.inspection;
     let command = match action {
         RunAction::RunOrPause => Command::RunOrPause,
@@ -28,12 +28,14 @@ pub fn apply(model: &mut Model, action: RunAction) {
             state.speed = Speed(speed.min(Speed::FASTEST.0));
             Command::SetSpeed(state.speed)
         }
-        RunAction::LongerSteps => return apply(model, RunAction::SetStepSize(StepSize(power + 1))),
-        RunAction::ShorterSteps => {
-            return apply(model, RunAction::SetStepSize(StepSize(power.saturating_sub(1))));
+        RunAction::LongerSteps => {
+            return apply(model, RunAction::SetStepSize(StepSize::new(step * 2)));
         }
-        RunAction::SetStepSize(StepSize(power)) => {
-            state.step_size = StepSize(power.min(StepSize::LARGEST.0));
+        RunAction::ShorterSteps => {
+            return apply(model, RunAction::SetStepSize(StepSize::new(step / 2)));
+        }
+        RunAction::SetStepSize(size) => {
+            state.step_size = size;
             Command::SetStepSize(state.step_size)
         }
         RunAction::TogglePauseWhenPeriodic => {

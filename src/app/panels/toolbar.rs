@@ -114,12 +114,19 @@ fn run_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
     button(ui, state, actions, Button::new("Back"), RunAction::StepBack);
     button(ui, state, actions, run, RunAction::RunOrPause);
     button(ui, state, actions, Button::new("Step"), RunAction::Step);
-    let mut size = state.step_size;
-    let power = DragValue::new(&mut size.0).range(0..=StepSize::LARGEST.0).speed(0.1).prefix("2^");
-    let generations = numbers::count(state.step_size.generations());
-    let hint = format!("Generations in a step: {generations} (D and H)");
-    if ui.add(power).on_hover_text(hint).changed() {
-        actions.push(RunAction::SetStepSize(size));
+    let mut generations = state.step_size.generations();
+    let field = DragValue::new(&mut generations)
+        .range(1..=StepSize::LARGEST)
+        .speed(0.05 * state.step_size.generations() as f64)
+        .custom_formatter(|count, _| {
+            if count < 1e6 { numbers::count(count as u64) } else { numbers::rate(count) }
+        })
+        .custom_parser(|text| Some(numbers::parse_count(text).ok()? as f64))
+        .update_while_editing(false)
+        .prefix("Step: ");
+    if ui.add(field).on_hover_text("Generations in a step. D doubles it, and H halves it").changed()
+    {
+        actions.push(RunAction::SetStepSize(StepSize::new(generations)));
     }
 }
 

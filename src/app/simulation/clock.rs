@@ -22,6 +22,11 @@ pub struct Speed(pub usize);
 impl Speed {
     pub const FASTEST: Self = Self(STEPS_PER_SECOND.len());
 
+    /// The slowest speed with at least this many steps a second.
+    pub fn at_least(rate: u64) -> Self {
+        Self(STEPS_PER_SECOND.partition_point(|&own| own < rate))
+    }
+
     fn per_second(self) -> Option<u64> {
         STEPS_PER_SECOND.get(self.0).copied()
     }
@@ -43,15 +48,25 @@ impl fmt::Display for Speed {
     }
 }
 
-/// A step is 2 to this power generations.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct StepSize(pub u32);
+/// The generations in a step, which are at least one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StepSize(u64);
 
 impl StepSize {
-    pub const LARGEST: Self = Self(48);
+    pub const LARGEST: u64 = 1 << 48;
+
+    pub fn new(generations: u64) -> Self {
+        Self(generations.clamp(1, Self::LARGEST))
+    }
 
     pub fn generations(self) -> u64 {
-        1 << self.0
+        self.0
+    }
+}
+
+impl Default for StepSize {
+    fn default() -> Self {
+        Self(1)
     }
 }
 
@@ -92,7 +107,7 @@ impl Clock {
     pub fn note_done(&mut self, generations: u64) {
         let step = self.step_size.generations();
         self.owed = (self.owed - generations as f64 / step as f64).max(0.0);
-        self.rest_of_step = self.rest_of_step.wrapping_sub(generations) % step;
+        self.rest_of_step = (self.rest_of_step + step - generations % step) % step;
     }
 
     pub fn next_due(&self) -> Instant {
