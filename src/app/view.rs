@@ -23,8 +23,9 @@ pub struct View {
     /// The viewport's top-left, in whole pixels of the window.
     pub corner: Pixel,
     pixels_per_point: f64,
-    /// An area to fit into the view, once this frame's layout has settled the viewport's size.
-    pub pending_fit: Option<Rect>,
+    /// An area to fit into the view. It stays fitted as the window and its panels find their sizes, until
+    /// the user moves the view or clicks.
+    pub fitted: Option<Rect>,
     pub glide: Option<Glide>,
     pub tracking: Option<Tracking>,
 }
@@ -36,18 +37,18 @@ impl View {
             camera,
             corner: [0.0; 2],
             pixels_per_point: 1.0,
-            pending_fit: Some(area),
+            fitted: Some(area),
             glide: None,
             tracking: None,
         }
     }
 
-    /// Puts the viewport in `area` of the window, and carries out any pending fit or glide.
+    /// Puts the viewport in `area` of the window, and carries out any fit or glide.
     pub fn place(&mut self, area: egui::Rect, context: &egui::Context) {
         self.pixels_per_point = context.pixels_per_point().into();
         self.corner = self.pixels(area.min.to_vec2()).map(f64::round);
         self.camera.viewport = self.pixels(area.size()).map(f64::round);
-        if let Some(wanted) = self.pending_fit.take() {
+        if let Some(wanted) = self.fitted {
             self.camera.fit(wanted);
             self.glide = None;
         }

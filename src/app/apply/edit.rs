@@ -92,6 +92,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         }
 
         EditAction::Press { at, shift } => {
+            state.view.fitted = None;
             match state.editor.press(camera.cell_at(at), shift, &camera, board) {
                 Ok(command) => return command,
                 Err(TooFarOut) => state.inform(TOO_FAR_OUT),

@@ -49,7 +49,7 @@ pub fn news(model: &mut Model) {
     let state = &mut model.state;
     let old_size = std::mem::replace(&mut state.status, model.simulation.status()).size;
     if state.status.size != old_size {
-        state.view.pending_fit = Some(state.status.opening_view());
+        state.view.fitted = Some(state.status.opening_view());
     }
     if model.simulation.is_up_to_date(&state.status) {
         state.editor.selection = state.status.selection;

@@ -21,6 +21,18 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         ZoomIn | ZoomOut | Zoom { .. } => *tracking == Tracking::AutoFit,
         _ => false,
     });
+    if matches!(
+        action,
+        FlyTo(_)
+            | Pan(..)
+            | Drag(_)
+            | ZoomIn
+            | ZoomOut
+            | Zoom { .. }
+            | ViewAction::ToggleTracking(_)
+    ) {
+        view.fitted = None;
+    }
     match action {
         ViewAction::FlyTo(object) => {
             let now = context.input(|input| input.time);
@@ -41,12 +53,13 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
             }
         }
         ViewAction::Fit => {
-            view.pending_fit = Some(status.bounds.unwrap_or_else(|| status.opening_view()))
+            view.tracking = None;
+            view.fitted = Some(status.bounds.unwrap_or_else(|| status.opening_view()))
         }
         ViewAction::ToggleTracking(how) => {
             view.tracking = Some(how).filter(|&how| view.tracking != Some(how))
         }
-        ViewAction::FitBoard => view.pending_fit = Some(board),
+        ViewAction::FitBoard => view.fitted = Some(board),
 
         ViewAction::ToggleLibrary => state.shows_library ^= true,
         ViewAction::ToggleGraph => state.settings.shows_graph ^= true,

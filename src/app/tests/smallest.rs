@@ -70,3 +70,12 @@ fn the_menus_and_dialogs_fit() {
         window.key(Modifiers::NONE, Key::Escape);
     }
 }
+
+#[test]
+fn a_pattern_stays_fitted_when_the_window_shrinks_after_launch() {
+    let mut window = Window::open(Some("classic"));
+    window.0.set_size(SMALLEST_WINDOW.into());
+    window.0.run_steps(3);
+    let board = window.state().status.size.rect();
+    assert_eq!(window.state().view.camera.visible_region(board).unwrap().area, board);
+}

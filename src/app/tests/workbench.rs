@@ -6,20 +6,20 @@ use egui::{Event, Key, Modifiers, OutputCommand, Theme};
 use egui_kittest::kittest::Queryable;
 
 use super::driver::Window;
-use crate::app::action::{FileAction, Purpose};
+use crate::app::action::{FileAction, Purpose, ViewAction};
 use crate::app::simulation::{Periodicity, SavedPart};
 use crate::app::state::State;
 use crate::app::view::View;
 use crate::render::palette;
-use crate::testing::{rule, size};
+use crate::testing::rule;
 use crate::{Engine, Pattern, Rect};
 
 #[test]
 fn a_click_flips_only_the_cell_under_the_pointer() {
     let mut window = Window::open(None);
     for (factor, cell) in [(1.7, (-7, -5)), (0.3, (-31, 12)), (0.2, (-40, -30))] {
-        let (pivot, board) = ([333.0, 217.0], size(80, 60).rect());
-        window.state().view.camera.zoom_about(pivot, factor, board);
+        let pivot = [333.0, 217.0];
+        window.act(ViewAction::Zoom { pivot, factor });
         window.click(cell);
         window.wait_for(0, 1);
         assert_eq!(window.state().status.bounds, Some(Rect::of_cell(cell)));
