@@ -159,6 +159,7 @@ pub enum ViewAction {
     FitBoard,
     ToggleTracking(Tracking),
     ToggleLibrary,
+    ToggleGrid,
     ToggleGraph,
     ToggleLogScale,
     ToggleTheme,

@@ -90,6 +90,7 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(ViewAction::ToggleLibrary, "Pattern library", &[plain(Key::L)]),
         bind(RunAction::ToggleNotes, "Name, author and comments", &[shift(Key::I)]),
         bind(ViewAction::ToggleGraph, "Population graph", &[plain(Key::P)]),
+        bind(ViewAction::ToggleGrid, "Grid lines", &[shift(Key::G)]),
         bind(ViewAction::ToggleTheme, "Light or dark theme", &[plain(Key::T)]),
         bind(ViewAction::NextTheme, "Next theme", &[shift(Key::T)]),
         bind(ViewAction::Help, "Keys and mouse…", &[plain(Key::Questionmark), plain(Key::F1)]),

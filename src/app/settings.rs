@@ -19,6 +19,7 @@ const MOST_RECENT_FILES: usize = 10;
 #[serde(default)]
 pub struct Settings {
     pub theme: Theme,
+    pub has_grid: bool,
     pub shows_graph: bool,
     pub has_log_scale: bool,
     pub pauses_when_periodic: bool,
@@ -34,6 +35,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             theme: Theme::Dark,
+            has_grid: true,
             shows_graph: true,
             has_log_scale: false,
             pauses_when_periodic: false,

@@ -11,7 +11,9 @@ use super::view::View;
 use crate::Engine;
 use crate::pattern::RuleFinder;
 use crate::platform::clock::{Duration, Instant};
-use crate::render::palette::Palette;
+use crate::render::Theme;
+use crate::render::palette::{Colour, Palette};
+use crate::render::script::Coloured;
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 
@@ -19,6 +21,14 @@ pub struct Message {
     pub text: String,
     /// When the message disappears. An error has `None`, and stays until it is dismissed.
     pub expiry: Option<Instant>,
+}
+
+/// How the board is coloured: as its script says, until the user chooses otherwise.
+#[derive(Default)]
+pub struct Appearance {
+    pub theme: Theme,
+    pub colours: Vec<(Coloured, Colour)>,
+    pub has_grid: bool,
 }
 
 pub struct State {
@@ -29,6 +39,7 @@ pub struct State {
     pub speed: Speed,
     pub step_size: StepSize,
     pub settings: Settings,
+    pub appearance: Appearance,
     pub view: View,
     pub editor: Editor,
     pub pointer_cell: Option<Cell>,
@@ -52,6 +63,7 @@ impl State {
             speed: Speed::default(),
             step_size: StepSize::default(),
             settings,
+            appearance: Appearance::default(),
             editor: Editor::default(),
             pointer_cell: None,
             message: None,
@@ -63,7 +75,11 @@ impl State {
     }
 
     pub fn palette(&self) -> Palette {
-        self.settings.theme.palette().under(self.status.rule)
+        self.appearance
+            .theme
+            .palette()
+            .under(self.status.rule)
+            .with_colours(&self.appearance.colours)
     }
 
     pub fn is_available(&self, action: &Action) -> bool {

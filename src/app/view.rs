@@ -16,6 +16,11 @@ const EASING: f64 = 0.1;
 pub enum Tracking {
     AutoFit,
     Follow,
+    /// The view moves by `velocity` cells in each generation. It is now where it belongs at `generation`.
+    Steady {
+        velocity: [f64; 2],
+        generation: u64,
+    },
 }
 
 pub struct View {
@@ -26,6 +31,8 @@ pub struct View {
     /// An area to fit into the view. It stays fitted as the window and its panels find their sizes, until
     /// the user moves the view or clicks.
     pub fitted: Option<Rect>,
+    /// A point to put in the middle after that, and perhaps how many points a cell is to take.
+    pub pending_aim: Option<([f64; 2], Option<f64>)>,
     pub glide: Option<Glide>,
     pub tracking: Option<Tracking>,
 }
@@ -38,13 +45,14 @@ impl View {
             corner: [0.0; 2],
             pixels_per_point: 1.0,
             fitted: Some(area),
+            pending_aim: None,
             glide: None,
             tracking: None,
         }
     }
 
     /// Puts the viewport in `area` of the window, and carries out any fit or glide.
-    pub fn place(&mut self, area: egui::Rect, context: &egui::Context) {
+    pub fn place(&mut self, area: egui::Rect, board: Rect, context: &egui::Context) {
         self.pixels_per_point = context.pixels_per_point().into();
         self.corner = self.pixels(area.min.to_vec2()).map(f64::round);
         self.camera.viewport = self.pixels(area.size()).map(f64::round);
@@ -52,10 +60,22 @@ impl View {
             self.camera.fit(wanted);
             self.glide = None;
         }
+        if let Some((centre, zoom)) = self.pending_aim.take() {
+            self.camera.aim(centre, zoom.map(|zoom| zoom * self.pixels_per_point), board);
+            self.fitted = None;
+        }
         if let Some(glide) = &self.glide {
             let has_landed = glide.move_camera(&mut self.camera, context.input(|input| input.time));
             self.glide.take_if(|_| has_landed);
             context.request_repaint();
+        }
+    }
+
+    /// Moves a steadily tracking view on to the generation that is `shown`.
+    pub fn keep_pace(&mut self, shown: u64, board: Rect) {
+        if let Some(Tracking::Steady { velocity, generation }) = &mut self.tracking {
+            let time = shown as f64 - std::mem::replace(generation, shown) as f64;
+            self.camera.move_by(velocity.map(|speed| speed * time), board);
         }
     }
 
@@ -93,7 +113,7 @@ impl View {
                 }
                 is_on_its_way
             }
-            None => false,
+            Some(Tracking::Steady { .. }) | None => false,
         }
     }
 

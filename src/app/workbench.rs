@@ -15,6 +15,7 @@ use super::panels::{
 use super::settings::SettingsFile;
 use super::simulation::{Command, Simulation, Status, Viewing, recovery};
 use super::state::State;
+use super::view::Tracking;
 use super::{apply, keys, theme};
 use crate::backend::gpu::Gpu;
 use crate::board::setup::Setup;
@@ -55,7 +56,8 @@ impl Workbench {
             State::new(engine.clone(), setup.rules.clone(), simulation.status(), settings);
         state.recoverable = recovery_folder.as_deref().and_then(recovery::left_behind);
         simulation.send(Command::KeepRecoveryCopy(recovery_folder));
-        let model = Model::new(context.clone(), state, simulation);
+        let mut model = Model::new(context.clone(), state, simulation);
+        apply::script::apply(&mut model, &Default::default());
         Ok(Self { model, settings_file, library: None, viewing: Viewing::default() })
     }
 
@@ -73,7 +75,7 @@ impl Workbench {
             actions.push(FileAction::OpenPath(path));
         }
         self.apply(actions);
-        theme::follow(ui.ctx(), self.model.state.settings.theme);
+        theme::follow(ui.ctx(), self.model.state.appearance.theme);
 
         self.show_panels(ui, actions);
         CentralPanel::no_frame().show(ui, |ui| {
@@ -81,7 +83,8 @@ impl Workbench {
             let area = egui::Rect::from_min_size(ui.max_rect().min, size);
             let State { view, status, editor, .. } = &mut self.model.state;
             view.camera.is_hexagonal = status.rule.is_hexagonal();
-            view.place(area, ui.ctx());
+            view.place(area, status.size.rect(), ui.ctx());
+            status.picture.iter().for_each(|it| view.keep_pace(it.generation, status.size.rect()));
             let live = status.bounds.filter(|_| !editor.is_drawing());
             if live.is_some_and(|live| view.track(live, status.size.rect())) {
                 ui.ctx().request_repaint();
@@ -108,6 +111,7 @@ impl Workbench {
             board: status.size.rect(),
             edge: status.edge,
             palette: self.model.state.palette(),
+            has_grid: self.model.state.appearance.has_grid,
             mean_density: status.bounds.map_or(0.0, |bounds| bounds.density(status.population)),
             picture: status.picture.as_ref(),
         }
@@ -151,7 +155,7 @@ impl Workbench {
         let viewing = Viewing {
             region: view.camera.visible_region(status.size.rect()),
             wants_heat: self.model.state.palette().heat.is_some(),
-            follows: view.tracking.is_some(),
+            follows: matches!(view.tracking, Some(Tracking::Follow | Tracking::AutoFit)),
         };
         if std::mem::replace(&mut self.viewing, viewing) != viewing {
             self.model.send(Command::Look(viewing));

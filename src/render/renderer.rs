@@ -85,6 +85,7 @@ impl Renderer {
             board: whole,
             edge: board.edge(),
             palette,
+            has_grid: true,
             mean_density: bounds.map_or(0.0, |bounds| bounds.density(population)),
             picture: self.painter.picture.as_ref(),
         };

@@ -3,6 +3,7 @@
 mod edit;
 mod file;
 mod run;
+pub mod script;
 mod view;
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
@@ -47,8 +48,8 @@ pub fn news(model: &mut Model) {
     // The events are read first, so that the status is at least as new as every one of them.
     let events = model.simulation.events();
     let state = &mut model.state;
-    let old_size = std::mem::replace(&mut state.status, model.simulation.status()).size;
-    if state.status.size != old_size {
+    let old = std::mem::replace(&mut state.status, model.simulation.status());
+    if state.status.size != old.size {
         state.view.fitted = Some(state.status.opening_view());
     }
     if model.simulation.is_up_to_date(&state.status) {
@@ -57,7 +58,11 @@ pub fn news(model: &mut Model) {
     let has_period = matches!(state.status.periodicity, Periodicity::Found(_));
     state.period_found_at = has_period.then(|| state.period_found_at.unwrap_or_else(Instant::now));
     state.editor.state = state.editor.state.min((state.status.rule.states() - 1) as u8);
+    let has_opened = events.iter().any(|it| matches!(it, Event::Opened));
     events.into_iter().for_each(|it| event(model, it));
+    if has_opened || model.state.status.script != old.script {
+        script::apply(model, &old.script);
+    }
 }
 
 fn event(model: &mut Model, event: Event) {

@@ -4,7 +4,9 @@ use crate::app::action::ViewAction;
 use crate::app::dialogs::Dialog;
 use crate::app::glide::Glide;
 use crate::app::model::Model;
+use crate::app::state::State;
 use crate::app::view::Tracking;
+use crate::render::Theme;
 
 /// An arrow key moves the view by this share of its size.
 const ARROW_PAN: f64 = 0.1;
@@ -64,10 +66,19 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         ViewAction::ToggleLibrary => state.shows_library ^= true,
         ViewAction::ToggleGraph => state.settings.shows_graph ^= true,
         ViewAction::ToggleLogScale => state.settings.has_log_scale ^= true,
-        ViewAction::ToggleTheme => state.settings.theme = state.settings.theme.opposite(),
-        ViewAction::NextTheme => state.settings.theme = state.settings.theme.next(),
-        ViewAction::SetTheme(theme) => state.settings.theme = theme,
+        ViewAction::ToggleGrid => {
+            state.appearance.has_grid ^= true;
+            state.settings.has_grid = state.appearance.has_grid;
+        }
+        ViewAction::ToggleTheme => set_theme(state, state.appearance.theme.opposite()),
+        ViewAction::NextTheme => set_theme(state, state.appearance.theme.next()),
+        ViewAction::SetTheme(theme) => set_theme(state, theme),
         ViewAction::DismissMessage => state.message = None,
         ViewAction::Help => *dialog = Some(Dialog::Help),
     }
+}
+
+fn set_theme(State { settings, appearance, .. }: &mut State, theme: Theme) {
+    (settings.theme, appearance.theme) = (theme, theme);
+    appearance.colours.clear();
 }

@@ -8,6 +8,7 @@ use crate::app::simulation::{Export, FilmLength, Periodicity};
 use crate::app::state::State;
 use crate::platform::numbers;
 use crate::render::animation::MOST_FRAMES;
+use crate::render::script::Script;
 use crate::render::{PictureStyle, Theme};
 
 const USUAL_GENERATIONS: u64 = 100;
@@ -23,18 +24,33 @@ pub struct ExportForm {
 }
 
 impl ExportForm {
-    pub fn new(State { status, view, editor, settings, .. }: &State) -> Self {
+    pub fn new(State { status, view, editor, appearance, step_size, .. }: &State) -> Self {
         let rest_of_timeline =
             status.timeline.as_ref().map_or(0, |it| it.end().saturating_sub(status.generation));
+        // The dialog's own fields say what to show, and for how long.
+        let mut script = Script::default();
+        (script.colours, script.labels) =
+            (appearance.colours.clone(), status.script.labels.clone());
+        let scripted_end = status.script.last_generation().filter(|&last| last > status.generation);
         let generations = match status.periodicity {
+            _ if let Some(last) = scripted_end => last - status.generation,
             _ if rest_of_timeline > 0 => rest_of_timeline,
             Periodicity::Found(cycle) => cycle.period,
             _ => USUAL_GENERATIONS,
         };
         Self {
-            style: PictureStyle { theme: settings.theme, ..PictureStyle::default() },
+            style: PictureStyle {
+                theme: appearance.theme,
+                script: script.into(),
+                ..PictureStyle::default()
+            },
             is_film: false,
-            length: FilmLength { generations, every: generations.div_ceil(USUAL_FRAMES) },
+            length: FilmLength {
+                generations,
+                every: generations
+                    .div_ceil(USUAL_FRAMES)
+                    .max(step_size.generations().min(generations)),
+            },
             view: view.camera.visible_region(status.size.rect()).map(|region| region.area),
             selection: editor.selection,
         }

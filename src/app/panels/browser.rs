@@ -61,7 +61,7 @@ fn show_folder(ui: &mut Ui, folder: &Folder, search: &str, state: &State, action
     list.show_rows(ui, pattern_row::HEIGHT, rows.len(), |ui, visible| {
         for &(path, file) in &rows[visible] {
             let Preview { cells, rule, detail } = file.and_then(|it| it.get()).unwrap_or(&blank);
-            let palette = state.settings.theme.palette().under(*rule);
+            let palette = state.appearance.theme.palette().under(*rule);
             let (cells, detail) =
                 if file.is_some() { (Some(cells), &**detail) } else { (None, "folder") };
             if pattern_row::show(ui, cells, palette, &name(path), detail).clicked() {

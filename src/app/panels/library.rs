@@ -68,7 +68,7 @@ impl Library {
             }
             let is_clicked = |Entry { builtin, cells, rule, .. }: &&Entry| {
                 let Builtin { name, description, .. } = builtin;
-                let palette = state.settings.theme.palette().under(*rule);
+                let palette = state.appearance.theme.palette().under(*rule);
                 pattern_row::show(ui, Some(cells), palette, name, description).clicked()
             };
             chosen = found.into_iter().filter(is_clicked).last();

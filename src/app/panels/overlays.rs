@@ -1,6 +1,6 @@
-//! What is drawn over the cells: the selection, a floating paste and the pointer's cell.
+//! What is drawn over the cells: a script's labels, the selection, a floating paste and the pointer's cell.
 
-use egui::{Color32, Mesh, Painter, Shape, Stroke};
+use egui::{Align2, Color32, FontId, Mesh, Painter, Shape, Stroke};
 
 use crate::Rect;
 use crate::app::paste::Paste;
@@ -20,6 +20,7 @@ pub fn show(painter: &Painter, state: &State) {
         painter.add(Shape::convex_polygon(view.outline(cells), fill, line));
     };
     mark_origin(painter, state);
+    show_labels(painter, state);
     if let Some(selection) = editor.selection {
         outline(
             selection,
@@ -69,11 +70,27 @@ fn preview(paste: &Paste, state: &State) -> Mesh {
     mesh
 }
 
+fn show_labels(painter: &Painter, state: &State) {
+    let zoom = state.view.camera.pixels_per_cell() / f64::from(painter.pixels_per_point());
+    let palette = state.palette();
+    for label in &state.status.script.labels {
+        let Some(size) = label.size_at(zoom, state.status.generation) else { continue };
+        let (font, colour) =
+            (FontId::proportional(size.round() as f32), theme::colour(label.colour_on(&palette)));
+        let text = painter.layout_no_wrap(label.text.clone(), font, colour);
+        let area =
+            Align2::CENTER_CENTER.anchor_size(state.view.on_screen(label.point), text.size());
+        painter.rect_filled(area.expand(3.0), 4, theme::colour(palette.dead).gamma_multiply(0.7));
+        painter.galley(area.min, text, colour);
+    }
+}
+
 /// A small cross at the top-left corner of cell (0, 0), where two bold lines meet.
 fn mark_origin(painter: &Painter, state: &State) {
     let origin = state.view.on_screen([0.0; 2]) + egui::Vec2::splat(0.5);
     let line = Stroke::new(1.0, theme::colour(state.palette().border));
     if state.view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS
+        && state.appearance.has_grid
         && !state.view.camera.is_hexagonal
     {
         for arm in [egui::vec2(ORIGIN_ARM, 0.0), egui::vec2(0.0, ORIGIN_ARM)] {

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 let detail =
                     if theme.palette().heat.is_some() { "age, trails and activity" } else { "" };
                 let button =
-                    Button::selectable(theme == state.settings.theme, format!("{theme:?}"));
+                    Button::selectable(theme == state.appearance.theme, format!("{theme:?}"));
                 if ui.add(button.shortcut_text(detail)).clicked() {
                     actions.push(ViewAction::SetTheme(theme));
                 }

@@ -18,6 +18,7 @@ use crate::board::setup::Setup;
 use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
 use crate::platform::cancel::NEVER;
 use crate::platform::clock::Instant;
+use crate::render::script::Script;
 use crate::run::Runner;
 use crate::{Board, Engine, Error, Notes, Overrides, Rect, Result, invalid};
 
@@ -45,6 +46,9 @@ pub struct Document {
     pub history: History,
     pub detector: Detector,
     pub notes: Arc<Notes>,
+    pub script: Arc<Script>,
+    /// Where the pattern was when it was opened, and its generation then. The script counts from them.
+    origin: (Rect, u64),
     /// Things to tell the user.
     pub notices: Vec<&'static str>,
     saved_revision: u64,
@@ -61,14 +65,14 @@ impl Document {
         let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
         let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
         let file = setup.pattern.clone().filter(|path| path.is_file());
-        Ok(Self { file, ..Self::new(board, name, notes) })
+        Ok(Self { file, ..Self::new(board, name, notes)? })
     }
 
     pub fn of_clipboard(engine: &Engine, text: &str, finder: &RuleFinder) -> Result<Self> {
         let source = Source::open(text.as_bytes(), finder.clone().into())?;
         let notes = source.header.notes.clone();
         let board = Board::from_source(engine, source, Overrides::default())?;
-        Ok(Self::new(board, "clipboard".to_owned(), notes))
+        Self::new(board, "clipboard".to_owned(), notes)
     }
 
     /// Opens the copy of unsaved work in `folder`.
@@ -76,7 +80,7 @@ impl Document {
         let [start, present] = [recovery::START, recovery::PRESENT]
             .map(|name| Setup { pattern: Some(folder.join(name)), ..Setup::default() });
         let (board, notes) = start.build(engine, &NEVER)?;
-        let mut document = Self::new(board, "recovered".to_owned(), notes);
+        let mut document = Self::new(board, "recovered".to_owned(), notes)?;
         document.record_edit(None, document.board.generation());
         if folder.join(recovery::PRESENT).exists() {
             let state = &mut document.history.state;
@@ -87,9 +91,11 @@ impl Document {
         Ok(document)
     }
 
-    fn new(board: Board, name: String, notes: Notes) -> Self {
-        let notes = Arc::new(notes);
-        Self {
+    fn new(board: Board, name: String, notes: Notes) -> Result<Self> {
+        let (script, notes) = (Script::of(&notes, &board)?.into(), Arc::new(notes));
+        Ok(Self {
+            script,
+            origin: (board.pattern_box()?, board.generation()),
             board,
             name,
             file: None,
@@ -102,7 +108,7 @@ impl Document {
             revisions_made: 0,
             replay_end: 0,
             stroke: None,
-        }
+        })
     }
 
     pub fn save(&mut self, path: &Path, part: SavedPart) -> Result<()> {
@@ -119,6 +125,17 @@ impl Document {
         self.saved_notes = self.notes.clone();
         (self.name, self.file) = (file_name(path), Some(path.to_owned()));
         Ok(())
+    }
+
+    pub fn set_notes(&mut self, notes: Notes) {
+        self.script =
+            Script::parse(&notes.comments.join("\n"), self.origin.0, self.origin.1).into();
+        self.notes = notes.into();
+    }
+
+    /// The generation at which the script goes back to the start. An edit ends its looping.
+    pub fn loop_end(&self) -> Option<u64> {
+        self.script.loops_at.filter(|_| self.history.state.revision == 0)
     }
 
     pub fn select(&mut self, area: Option<Rect>) {

@@ -8,6 +8,7 @@ use super::populations::Populations;
 use super::{Export, Periodicity, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::board::setup::Setup;
 use crate::pattern::RuleFinder;
+use crate::render::script::Script;
 use crate::render::view::{Picture, VisibleRegion};
 use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Rule, Size};
 
@@ -114,6 +115,7 @@ pub struct Status {
     /// The file that the board was opened from, or last saved to.
     pub file: Option<PathBuf>,
     pub notes: Arc<Notes>,
+    pub script: Arc<Script>,
     pub size: Size,
     pub edge: Edge,
     pub rule: Rule,

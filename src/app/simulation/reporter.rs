@@ -218,6 +218,7 @@ impl Reporter {
             name: document.name.clone(),
             file: document.file.clone(),
             notes: document.notes.clone(),
+            script: document.script.clone(),
             size: board.size(),
             edge: board.edge(),
             rule: board.rule(),

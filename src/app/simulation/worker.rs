@@ -137,11 +137,16 @@ impl SimulationWorker {
 
     /// Runs one batch. The board waits while a stroke is drawn, so that the line stays whole.
     fn step(&mut self) -> Result<()> {
+        let is_playing = self.run_state.is_running && self.run_state.target.is_none();
+        let (loop_end, stop) = (self.document.loop_end(), self.document.script.stops_at);
         let before = self.document.board.generation();
+        let next_mark = loop_end.into_iter().chain(stop).filter(|&at| at > before).min();
         let most = match self.run_state {
             _ if self.document.is_drawing() => 0,
             RunState { target: Some(target), .. } => target.saturating_sub(before),
-            RunState { is_running: true, .. } => self.clock.due(Instant::now()),
+            RunState { is_running: true, .. } => {
+                self.clock.due(Instant::now()).min(next_mark.unwrap_or(u64::MAX) - before)
+            }
             RunState { .. } => 0,
         };
         if most > 0 {
@@ -159,6 +164,12 @@ impl SimulationWorker {
                 self.reporter.events.push(Event::Failed(Board::BORDER_NOTICE.to_owned()));
             }
             self.run_state.is_running &= !(has_repeated && self.pauses_when_periodic);
+            let reached = Some(before + generations).filter(|_| is_playing && generations > 0);
+            if reached.is_some() && reached == stop {
+                self.pause();
+            } else if reached.is_some() && reached == loop_end {
+                self.document.seek(self.document.script.first_generation)?;
+            }
         }
         self.run_state.target.take_if(|target| *target <= self.document.board.generation());
         Ok(())
@@ -223,7 +234,7 @@ impl SimulationWorker {
             Command::Parse(text, finder) => {
                 self.parse(&text, &finder).map_err(|error| error.context("cannot paste"))?
             }
-            Command::SetNotes(notes) => self.document.notes = notes.into(),
+            Command::SetNotes(notes) => self.document.set_notes(notes),
             Command::Undo => self.pause_and_change(Document::undo)?,
             Command::Redo => self.run_state.target = self.pause_and_change(Document::redo)?,
 
@@ -263,7 +274,8 @@ impl SimulationWorker {
         self.document = open(self.document.board.engine())?;
         self.recovery.iter_mut().for_each(Recovery::delete);
         self.pause();
-        (self.run_state.is_running, self.questions) = (run, Questions::default());
+        (self.run_state.is_running, self.questions) =
+            (run || self.document.script.starts_running, Questions::default());
         self.reporter.note_new_board();
         self.reporter.events.push(Event::Opened);
         Ok(())

@@ -217,3 +217,36 @@ fn a_folder_of_rule_files_is_chosen_and_remembered() {
     drop(window);
     Window::launch(Engine::cpu(), pattern.to_str(), Some(settings)).wait_for(0, 2);
 }
+
+#[test]
+fn a_script_sets_the_view_colours_and_speed_and_stops_or_loops_the_run() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    let open = |window: &mut Window, script: &str| {
+        let path = folder.path().join("post.rle");
+        std::fs::write(&path, format!("#C [[ {script} ]]\nx = 4, y = 4\n$2bo$3bo$b3o!")).unwrap();
+        window.drop_file(&path);
+    };
+    open(
+        &mut window,
+        r#"AUTOSTART GPS 60 STEP 3 STOP 40 ZOOM 8 TRACK 1/4 1/4 THEME Inverse COLOR ALIVE Red LABEL 0 0 8 "Here""#,
+    );
+    window.wait_for(40, 5);
+    window.wait(|window| {
+        window.state().status.picture.as_ref().is_some_and(|it| it.generation == 40)
+    });
+    let state = window.state();
+    let camera = state.view.camera;
+    assert_eq!(
+        (camera.pixels_per_cell(), camera.cell_at(camera.viewport.map(|it| it / 2.0 + 1.0))),
+        (12.0, (12, 12))
+    );
+    assert_eq!((state.palette().alive, state.palette().dead), ([255, 0, 0], [255; 3]));
+    assert_eq!((state.step_size.generations(), state.settings.theme), (3, Theme::Dark));
+    assert_eq!(state.status.script.labels[0].point, [0.5; 2]);
+
+    open(&mut window, "AUTOSTART LOOP 4");
+    window.wait(|window| window.state().status.timeline == Some(0..=4));
+    window.wait(|window| window.state().status.generation == 2);
+    assert!(window.state().status.is_running && window.state().step_size.generations() == 1);
+    assert_eq!(window.state().status.timeline, Some(0..=4));
+}

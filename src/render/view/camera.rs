@@ -117,6 +117,12 @@ impl Camera {
         (self.centre, self.zoom) = (centre, zoom);
     }
 
+    /// Puts a point of the board in the middle. With a `zoom`, there are about that many pixels to a cell.
+    pub fn aim(&mut self, centre: [f64; 2], zoom: Option<f64>, board: Rect) {
+        self.look_at(centre, zoom.map_or(self.zoom, |zoom| zoom.min(MOST_PIXELS_PER_CELL)));
+        self.move_by([0.0; 2], board);
+    }
+
     pub fn centre_on(&mut self, area: Rect) {
         self.centre = [
             area.x as f64 + f64::from(area.width) / 2.0,

@@ -60,6 +60,7 @@ impl Offscreen {
             board: board.size().rect(),
             edge: board.edge(),
             palette,
+            has_grid: true,
             mean_density: self.mean_density,
             picture: self.painter.picture.as_ref(),
         };

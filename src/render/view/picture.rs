@@ -10,7 +10,7 @@ use crate::{Board, Rect, Result};
 pub struct Picture {
     pub(super) texture: wgpu::TextureView,
     pub(super) region: VisibleRegion,
-    pub(super) generation: u64,
+    pub generation: u64,
     pub has_heat: bool,
 }
 

@@ -64,6 +64,7 @@ pub struct Scene<'a> {
     pub board: Rect,
     pub edge: Edge,
     pub palette: Palette,
+    pub has_grid: bool,
     /// The share of the cells that are alive, within the live cells' bounds.
     pub mean_density: f64,
     /// The picture to colour. It may have been drawn for an earlier position of the camera.
@@ -162,7 +163,7 @@ impl Scene<'_> {
             },
             second_border: f32::from(self.edge == Edge::Mirror),
             down: camera.point_at([0.0, 1.0]).map(|part| part as f32),
-            smallest_grid: SMALLEST_GRID,
+            smallest_grid: if self.has_grid { SMALLEST_GRID } else { f32::MAX },
             padding: 0.0,
             calm: CALM,
             pixels_per_texel: (scale * f64::from(1u32 << level)) as f32,
