@@ -11,6 +11,7 @@ pub(crate) mod marks;
 pub(crate) mod names;
 mod notation;
 mod parse;
+mod state_names;
 pub(crate) mod states;
 pub(crate) mod table;
 #[cfg(test)]

@@ -60,13 +60,14 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
         name.ok_or("a rule file starts with @RULE and a name of letters, digits, '-' and '_'")?;
     // DOS ends a file with the byte 0x1A.
     let text = text.replace("\r\n", "\n").replace(['\u{feff}', '\u{1a}'], " ");
-    let (mut main, mut palette) = (None, None);
+    let (mut main, mut palette, mut names) = (None, None, None);
     for section in sections(&text).into_iter().skip(1) {
         match section.heading.text {
             "@TABLE" | "@TREE" if main.is_none() => main = Some(section),
             "@COLORS" if palette.is_none() => palette = Some(section),
-            // These are for Golly's window.
-            "@ICONS" | "@NAMES" => {}
+            "@NAMES" => names = Some(section),
+            // This is for Golly's window.
+            "@ICONS" => {}
             "@TABLE" | "@TREE" | "@COLORS" | "@RULE" => {
                 notices.push(section.heading.ignored("an earlier section takes its place"));
             }
@@ -81,14 +82,28 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     }
     let colours = colours(palette.as_ref().map_or(&[], |it| &it.lines), states, notices);
 
+    let named = |line: &Line| {
+        let mut words = line.text.split_whitespace();
+        Some((words.next()?.parse().ok()?, Vec::from_iter(words).join(" ")))
+    };
+    let state_names = names.iter().flat_map(|section| &section.lines).filter_map(named).collect();
+
     let mut kept = format!("@RULE {name}\n");
-    for Section { heading, lines } in [main].into_iter().chain(palette) {
+    for Section { heading, lines } in [main].into_iter().chain(palette).chain(names) {
         // With only single spaces, the text comes back unchanged from any pattern file.
         let words = [heading].into_iter().chain(lines).map(|line| line.text.split_whitespace());
         kept.extend(words.map(|words| Vec::from_iter(words).join(" ") + "\n"));
     }
     let origin = Origin::File(kept);
-    Ok(TreeRule { name: name.to_owned(), origin, lookup, colours, is_isotropic, is_hexagonal })
+    Ok(TreeRule {
+        name: name.to_owned(),
+        origin,
+        lookup,
+        colours,
+        state_names,
+        is_isotropic,
+        is_hexagonal,
+    })
 }
 
 /// The first is `@RULE`, whose lines describe the rule.

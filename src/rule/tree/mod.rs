@@ -12,6 +12,7 @@ mod tests;
 pub mod transition;
 pub mod von_neumann;
 
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use super::colours::Colour;
@@ -38,6 +39,7 @@ pub struct TreeRule {
     pub lookup: Lookup,
     /// The colour of each state.
     pub colours: Vec<Colour>,
+    pub state_names: BTreeMap<u8, String>,
     /// Whether the rule is known to be the same under every turn and flip.
     pub is_isotropic: bool,
     pub is_hexagonal: bool,
@@ -62,7 +64,7 @@ impl Lookup {
 
 #[derive(PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// The file's text, reduced to its name, its table or tree, and its colours.
+    /// The file's text, reduced to its name, its table or tree, its colours and its states' names.
     File(String),
     VonNeumann {
         states: u8,

@@ -111,7 +111,16 @@ pub fn rule(name: &str) -> Option<Result<&'static TreeRule, String>> {
     let (name, origin, colours) =
         (name.to_owned(), Origin::VonNeumann { states }, (0..states).map(colour).collect());
     Some(tree.map(Lookup::Tree).map(|lookup| {
-        TreeRule { name, origin, lookup, colours, is_isotropic: false, is_hexagonal: false }.kept()
+        TreeRule {
+            name,
+            origin,
+            lookup,
+            colours,
+            state_names: Default::default(),
+            is_isotropic: false,
+            is_hexagonal: false,
+        }
+        .kept()
     }))
 }
 
