@@ -93,6 +93,8 @@ pub enum EditAction {
     Turn(Turn),
     Advance,
     DrawIn(u8),
+    /// Draws in the state of the cell under the pointer.
+    Pick,
     Use(Tool),
     AskForRule,
     SetRule(RuleLine),

@@ -13,6 +13,8 @@ pub enum Tool {
     Draw,
     Select,
     Pan,
+    /// Takes a cell's state to draw in.
+    Pick,
 }
 
 pub struct Editor {
@@ -71,6 +73,9 @@ impl Editor {
         }
         if !camera.shows_single_cells() {
             return Err(TooFarOut);
+        }
+        if self.tool == Tool::Pick {
+            return Ok(Some(Command::Pick(cell)));
         }
         self.drag = Some(Drag::Drawing { last: cell });
         Ok(Some(Command::Draw(vec![cell], self.state)))

@@ -46,6 +46,8 @@ pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
         bind(EditAction::Use(Tool::Draw), "Draw tool", &[plain(Key::F2)]),
         bind(EditAction::Use(Tool::Select), "Select tool", &[plain(Key::F3)]),
         bind(EditAction::Use(Tool::Pan), "Pan tool", &[plain(Key::F4)]),
+        bind(EditAction::Use(Tool::Pick), "Eyedropper", &[plain(Key::F5)]),
+        bind(EditAction::Pick, "Take the state under the pointer", &[plain(Key::E)]),
         bind(EditAction::AskForNotes, "Edit the notes…", &[ctrl(Key::I)]),
         bind(EditAction::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
     ];
@@ -113,7 +115,7 @@ pub fn action_for(event: &Event) -> Option<Action> {
             })
         }
         Event::Key { key, pressed: true, modifiers: Modifiers::NONE, .. }
-            if let Ok(state @ 1..) = key.name().parse() =>
+            if let Ok(state) = key.name().parse() =>
         {
             Some(EditAction::DrawIn(state).into())
         }

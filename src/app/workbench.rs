@@ -9,9 +9,7 @@ use super::action::{Actions, FileAction};
 use super::chooser::Chooser;
 use super::model::Model;
 use super::panels::library::Library;
-use super::panels::{
-    banners, canvas, graph, inspector, overlays, states, status, timeline, toolbar,
-};
+use super::panels::{banners, canvas, graph, inspector, overlays, status, timeline, toolbar};
 use super::settings::SettingsFile;
 use super::simulation::{Command, Simulation, Status, Viewing, recovery};
 use super::state::State;
@@ -128,9 +126,6 @@ impl Workbench {
         Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, state, actions));
         Panel::bottom("status").show(ui, |ui| status::show(ui, state, actions));
         Panel::bottom("timeline").show(ui, |ui| timeline::show(ui, &state.status, actions));
-        if state.status.rule.states() > 2 {
-            Panel::top("states").show(ui, |ui| states::show(ui, state, actions));
-        }
         let fixed = |panel: Panel, size: f32| panel.resizable(false).exact_size(size);
         let side = (ui.available_width() / 3.0).min(250.0).floor();
         self.library = state.shows_library.then(|| self.library.take().unwrap_or_default());
@@ -155,6 +150,7 @@ impl Workbench {
         let viewing = Viewing {
             region: view.camera.visible_region(status.size.rect()),
             wants_heat: self.model.state.palette().heat.is_some(),
+            pointer: self.model.state.pointer_cell.filter(|_| status.rule.states() > 2),
             follows: matches!(view.tracking, Some(Tracking::Follow | Tracking::AutoFit)),
         };
         if std::mem::replace(&mut self.viewing, viewing) != viewing {

@@ -63,6 +63,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         EditAction::SetGrid(size, edge) => return edit(UserEdit::Grid(size, edge)),
         EditAction::SetRule(rule) => return edit(UserEdit::Rule(rule)),
 
+        EditAction::Pick => return state.pointer_cell.map(Command::Pick),
         EditAction::Use(tool) => state.editor.tool = tool,
         EditAction::PasteAs(mode) => state.editor.paste_mode = mode,
         EditAction::NextPasteMode => {

@@ -8,7 +8,7 @@ mod view;
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
 use super::dialogs::Dialog;
-use super::editor::Editor;
+use super::editor::{Editor, Tool};
 use super::inspection::{Answer, CensusList, Inspection, Page};
 use super::model::Model;
 use super::simulation::{Event, Periodicity};
@@ -80,6 +80,7 @@ fn event(model: &mut Model, event: Event) {
             state.inform(format!("Saved {}", path.display()));
             model.after_saving.take().into_iter().for_each(|it| action(model, it));
         }
+        Event::Picked(picked) => (state.editor.state, state.editor.tool) = (picked, Tool::Draw),
         Event::Copied(text) => model.context.copy_text(text),
         Event::Parsed(cells, rule) => {
             state.message = None;

@@ -10,7 +10,7 @@ const WIDTH: f32 = 800.0;
 const GESTURES: [(&str, &str); 9] = [
     ("Click", "Flip a cell"),
     ("Drag", "Paint or erase a line"),
-    ("1 to 9", "The state to draw in"),
+    ("0 to 9", "The state to draw in"),
     ("Shift+drag", "Select"),
     (if cfg!(target_os = "macos") { "Wheel, pinch" } else { "Wheel" }, "Zoom about the pointer"),
     ("Right or middle drag", "Pan"),

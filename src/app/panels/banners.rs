@@ -1,8 +1,9 @@
-//! What floats over the board: messages, and the controls for a paste.
+//! What floats over the board: messages, the states to draw in, and the controls for a paste.
 
 use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 
 use crate::app::action::{Actions, EditAction, FileAction, ViewAction};
+use crate::app::editor::Tool;
 use crate::app::paste::Paste;
 use crate::app::simulation::{PasteMode, Periodicity, Turn};
 use crate::app::state::{Message, State};
@@ -39,6 +40,11 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             })
         }
         None => {}
+    }
+    if state.status.rule.states() > 2 && matches!(state.editor.tool, Tool::Draw | Tool::Pick) {
+        banner(Id::unique("states"), Align2::LEFT_CENTER, &mut |ui| {
+            super::states::show(ui, state, actions)
+        });
     }
     if state.status.is_filming {
         banner(Id::unique("film"), Align2::RIGHT_TOP, &mut |ui| {

@@ -47,7 +47,7 @@ fn cursor(State { editor, pointer_cell, .. }: &State) -> CursorIcon {
         Tool::Select if pointer_cell.is_some_and(|cell| editor.would_move(cell)) => {
             CursorIcon::Move
         }
-        Tool::Select => CursorIcon::Crosshair,
+        Tool::Select | Tool::Pick => CursorIcon::Crosshair,
         Tool::Pan => CursorIcon::Grab,
     }
 }

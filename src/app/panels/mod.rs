@@ -9,7 +9,7 @@ pub mod inspector;
 pub mod library;
 pub mod overlays;
 mod pattern_row;
-pub mod states;
+mod states;
 pub mod status;
 pub mod timeline;
 pub mod toolbar;

@@ -77,7 +77,9 @@ fn news(status: &Status) -> String {
 }
 
 fn show_view_and_board(ui: &mut Ui, column: f32, state: &State, actions: &mut Actions) {
-    let cell = state.pointer_cell.map_or("–".to_owned(), |(x, y)| format!("{x}, {y}"));
+    let cell = state
+        .pointer_cell
+        .map_or("–".to_owned(), |(x, y)| format!("{x}, {y}{}", state_name(&state.status)));
     field(ui, column, "Cell", &cell);
     let scale = state.view.camera.pixels_per_cell();
     let zoom = if scale >= 1.0 {
@@ -127,4 +129,9 @@ fn field(ui: &mut Ui, width: f32, label: &str, value: &str) {
         ui.weak(label);
         ui.label(value);
     });
+}
+
+fn state_name(Status { rule, state_under_pointer, .. }: &Status) -> String {
+    let name = |state| rule.state_name(state).unwrap_or(format!("state {state}"));
+    state_under_pointer.map_or(String::new(), |state| format!(": {}", name(state)))
 }

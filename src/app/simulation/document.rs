@@ -30,6 +30,8 @@ struct Stroke {
     state: u8,
     /// The cells that the stroke has changed, in their old states.
     changed: Vec<(i64, i64, u8)>,
+    /// The first cell, while the stroke may yet turn out to be a click that erases it.
+    clicked: Option<(i64, i64)>,
 }
 
 impl Stroke {
@@ -188,6 +190,15 @@ impl Document {
         start.filter(|(saved, _)| saved.generation() < self.board.generation())
     }
 
+    pub fn state_at(&self, cell: (i64, i64)) -> Result<u8> {
+        Ok(self
+            .board
+            .read_with_marks(Rect::of_cell(cell))?
+            .states()
+            .next()
+            .map_or(0, |cell| cell.2))
+    }
+
     pub fn is_drawing(&self) -> bool {
         self.stroke.is_some()
     }
@@ -197,6 +208,7 @@ impl Document {
     }
 
     /// Continues the stroke, or starts one in `state`. If its first cell has that state, it erases.
+    /// With more than two states only a click does, so that a drag from a wire extends the wire.
     pub fn draw(&mut self, mut cells: Vec<(i64, i64)>, state: u8) -> Result<()> {
         cells.retain(|&cell| self.board.size().rect().contains(Rect::of_cell(cell)));
         let Some(area) = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union) else {
@@ -208,22 +220,34 @@ impl Document {
         let old = Vec::from_iter(
             cells.iter().map(|&(x, y)| (x, y, states.get(&(x, y)).copied().unwrap_or(0))),
         );
+        let (is_new, has_states) = (self.stroke.is_none(), self.board.rule().states() > 2);
+        let starts_on_own = is_new && old[0].2 == state;
         let stroke = self.stroke.get_or_insert(Stroke {
-            state: if old[0].2 == state { 0 } else { state },
+            state: if starts_on_own && !has_states { 0 } else { state },
             changed: Vec::new(),
+            clicked: None,
         });
+        stroke.clicked = Some(cells[0]).filter(|_| starts_on_own && has_states && cells.len() == 1);
         let changing = Vec::from_iter(old.into_iter().filter(|cell| cell.2 != stroke.state));
         self.board.set_states(&stroke.painted(&changing))?;
         stroke.changed.extend(changing);
         Ok(())
     }
 
-    pub fn end_stroke(&mut self) {
+    pub fn end_stroke(&mut self) -> Result<()> {
+        if let Some(cell) = self
+            .stroke
+            .take_if(|it| it.clicked.is_some() && it.state != 0)
+            .and_then(|it| it.clicked)
+        {
+            self.draw(vec![cell], 0)?;
+        }
         if let Some(stroke) = self.stroke.take().filter(|stroke| !stroke.changed.is_empty()) {
             let present = stroke.painted(&stroke.changed);
             let change = Change::Drawn { wanted: stroke.changed, present };
             self.record_edit(Some(change), self.board.generation());
         }
+        Ok(())
     }
 
     pub fn edit(&mut self, edit: UserEdit) -> Result<()> {

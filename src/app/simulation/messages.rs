@@ -34,6 +34,8 @@ pub enum Command {
     /// More cells of a stroke, and the state to draw in.
     Draw(Vec<(i64, i64)>, u8),
     EndStroke,
+    /// Asks for a cell's state.
+    Pick((i64, i64)),
     Edit(UserEdit),
     /// Puts down any floating selection, and selects this area instead.
     Select(Option<Rect>),
@@ -83,11 +85,14 @@ pub struct Viewing {
     pub wants_heat: bool,
     /// Whether the view will move to wherever the cells are.
     pub follows: bool,
+    /// The cell whose state the status is to have.
+    pub pointer: Option<(i64, i64)>,
 }
 
 pub enum Event {
     Opened,
     Saved(PathBuf),
+    Picked(u8),
     Copied(String),
     /// The cells of pasted text, and the rule that the text names.
     Parsed(Cells, Option<Rule>),
@@ -126,6 +131,7 @@ pub struct Status {
     pub generation: u64,
     pub population: u64,
     pub bounds: Option<Rect>,
+    pub state_under_pointer: Option<u8>,
     pub populations: Populations,
     pub picture: Option<Picture>,
 

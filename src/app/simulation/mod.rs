@@ -72,10 +72,10 @@ impl Simulation {
 
     pub fn send(&mut self, command: Command) {
         self.commands_sent += 1;
-        use Command::{Copy, Draw, Edit, EditSelection, Look, SetNotes};
+        use Command::{Copy, Draw, Edit, EditSelection, EndStroke, Look, SetNotes};
         if matches!(
             command,
-            Draw(..) | Edit(_) | EditSelection(_) | SetNotes(_) | Copy { cut: true }
+            Draw(..) | EndStroke | Edit(_) | EditSelection(_) | SetNotes(_) | Copy { cut: true }
         ) {
             self.last_edit = self.commands_sent;
         }

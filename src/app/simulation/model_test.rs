@@ -139,7 +139,7 @@ fn random_edits_runs_steps_back_undos_and_redos_match_a_model() {
                 0 => {
                     let cell = (random.i64(-6..6), random.i64(-6..6));
                     document.draw(vec![cell], 1).unwrap();
-                    document.end_stroke();
+                    document.end_stroke().unwrap();
                     model.add(Moment { cells: &present.cells ^ &Points::from([cell]), ..present });
                 }
                 1 => carry_a_selection(&mut document, &mut model, &mut random),

@@ -39,6 +39,9 @@ pub struct Reporter {
     pub events: Vec<Event>,
     region: Option<VisibleRegion>,
     follows: bool,
+    pointer: Option<(i64, i64)>,
+    /// The last cell that was read for the pointer, and its state.
+    pointed: Option<((i64, i64), u8)>,
     painter: Painter,
     count: (u64, u64, Option<Rect>),
     /// Measuring a HashLife tree takes time, so this is updated only when the cells are counted.
@@ -60,6 +63,8 @@ impl Reporter {
             events: Vec::new(),
             region: None,
             follows: false,
+            pointer: None,
+            pointed: None,
             painter: Painter::new(gpu),
             count: (0, 0, None),
             can_undo_everything: false,
@@ -73,7 +78,7 @@ impl Reporter {
 
     pub fn look(&mut self, viewing: Viewing) {
         (self.region, self.painter.wants_heat) = (viewing.region, viewing.wants_heat);
-        self.follows = viewing.follows;
+        (self.follows, self.pointer) = (viewing.follows, viewing.pointer);
     }
 
     /// Notes that the board has advanced. A step is shown part-way only if it is slow to finish.
@@ -129,7 +134,12 @@ impl Reporter {
         }
         let counted = if counts { self.count(document) } else { Ok(()) };
         let drawn = if draws { self.draw(&document.board, is_busy) } else { Ok(()) };
-        if counts || draws || has_news || !self.events.is_empty() {
+        let has_moved = self.pointer != self.pointed.map(|(cell, _)| cell);
+        if has_moved || draws {
+            self.pointed =
+                self.pointer.and_then(|cell| Some((cell, document.state_at(cell).ok()?)));
+        }
+        if counts || draws || has_news || has_moved || !self.events.is_empty() {
             self.measure_rates(&document.board, is_busy);
             self.publish(document, run_state);
         }
@@ -226,6 +236,7 @@ impl Reporter {
             generation,
             population,
             bounds,
+            state_under_pointer: self.pointed.map(|(_, state)| state),
             populations: self.populations(document),
             picture: self.painter.picture.clone(),
             is_running: run_state.is_running || run_state.target.is_some(),

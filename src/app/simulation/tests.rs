@@ -27,7 +27,7 @@ fn every_kind_of_change_is_undone_and_redone_exactly() {
     let area = Rect { x: -3, y: -3, width: 3, height: 3 };
     let changes: [&dyn Fn(&mut Document); 9] = [
         &|document| {
-            document.draw(vec![(9, 9), (9, 10)], 1).map(|()| document.end_stroke()).unwrap()
+            document.draw(vec![(9, 9), (9, 10)], 1).and_then(|()| document.end_stroke()).unwrap()
         },
         &|document| run_to(document, 50),
         &|document| {
@@ -69,7 +69,7 @@ fn go_to(document: &mut Document, generation: u64) {
 
 fn draw(document: &mut Document, cell: (i64, i64)) {
     document.draw(vec![cell], 1).unwrap();
-    document.end_stroke();
+    document.end_stroke().unwrap();
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn the_oldest_steps_are_forgotten() {
     let mut document = open("block");
     for x in 10..1020 {
         document.draw(vec![(x, 0)], 1).unwrap();
-        document.end_stroke();
+        document.end_stroke().unwrap();
     }
     (0..1010).for_each(|_| document.undo().unwrap());
     assert_eq!(document.board.population().unwrap(), 4 + 10);

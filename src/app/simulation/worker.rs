@@ -108,7 +108,7 @@ impl SimulationWorker {
             }
             self.update_recovery(false);
         }
-        self.document.end_stroke();
+        _ = self.document.end_stroke();
         self.update_recovery(true);
     }
 
@@ -176,11 +176,16 @@ impl SimulationWorker {
     }
 
     fn execute(&mut self, command: Command) -> Result<()> {
-        if !matches!(
-            command,
-            Command::Draw(..) | Command::Look(_) | Command::SetSpeed(_) | Command::SetStepSize(_)
-        ) {
-            self.document.end_stroke();
+        if self.document.is_drawing()
+            && !matches!(
+                command,
+                Command::Draw(..)
+                    | Command::Look(_)
+                    | Command::SetSpeed(_)
+                    | Command::SetStepSize(_)
+            )
+        {
+            self.change(Document::end_stroke)?;
         }
         let latest = self.run_state.target.unwrap_or(self.document.board.generation());
         match command {
@@ -216,6 +221,9 @@ impl SimulationWorker {
 
             Command::Draw(cells, state) => self.change(|document| document.draw(cells, state))?,
             Command::EndStroke => {}
+            Command::Pick(cell) => {
+                self.reporter.events.push(Event::Picked(self.document.state_at(cell)?))
+            }
             Command::Edit(UserEdit::Clear) => {
                 self.pause_and_change(|document| document.edit(UserEdit::Clear))?
             }

@@ -260,3 +260,36 @@ fn a_paste_with_marks_offers_the_rule_that_keeps_them() {
     window.click((0, 0));
     window.wait_for_cells(text, (-1, 0));
 }
+
+#[test]
+fn a_wire_is_named_picked_up_extended_and_erased() {
+    let mut window = Window::open(None);
+    window.key(Modifiers::NONE, Key::U);
+    window.answer("WireWorld");
+    window.paste("x = 3, y = 1, rule = WireWorld\nABC!", (0, 0));
+    window.key(Modifiers::NONE, Key::F5);
+    window.click((1, 0));
+    window.wait_for_text("1, 0: wire");
+    window.wait(|window| window.state().editor.state == 3);
+    window.drag(Modifiers::NONE, (1, 0), (5, 0));
+    window.click((3, 0));
+    window.choose("empty");
+    window.click((-1, 0));
+    window.wait_for_cells("x = 6, y = 1, rule = WireWorld\nB2C.2C!", (0, 0));
+}
+
+#[test]
+fn a_paste_shows_in_the_colours_of_its_states() {
+    let mut window = Window::open(None);
+    window.0.event(Event::Paste("x = 3, y = 1, rule = WireWorld\nABC!".to_owned()));
+    window.wait_for_text("Click to place");
+    let colours =
+        crate::testing::rule("WireWorld").colours().into_iter().map(crate::app::theme::colour);
+    let has_colours = |it: &egui::epaint::ClippedShape| match &it.shape {
+        egui::Shape::Mesh(mesh) => {
+            mesh.vertices.iter().step_by(4).map(|it| it.color).eq(colours.clone().skip(1))
+        }
+        _ => false,
+    };
+    assert!(window.0.output().shapes.iter().any(has_colours));
+}
