@@ -18,84 +18,132 @@ fn bind(action: impl Into<Action>, label: &'static str, keys: &[KeyboardShortcut
     Binding { action: action.into(), label, keys: keys.to_vec() }
 }
 
-/// All key bindings, grouped by menu. The keys are Golly's where possible.
-pub fn bindings() -> [(&'static str, Vec<Binding>); 5] {
+pub fn bindings() -> impl Iterator<Item = Binding> {
+    menus().into_iter().flat_map(|(_, groups)| groups).flatten()
+}
+
+/// Each menu's title, and its bindings in groups. The keys are Golly's where possible.
+pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
     let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
     let shift = |key| KeyboardShortcut::new(Modifiers::SHIFT, key);
     let ctrl = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
     let ctrl_shift = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
     let selection_file = Purpose::Save { part: SavedPart::Selection, then: None };
+    let delete_keys = [plain(Key::Delete), plain(Key::Backspace)];
     let file = vec![
-        bind(FileAction::NewBoard, "New board…", &[ctrl(Key::N)]),
-        bind(FileAction::Choose(Purpose::Open), "Open…", &[ctrl(Key::O)]),
-        bind(FileAction::OpenClipboard, "Open the clipboard", &[ctrl_shift(Key::O)]),
-        bind(FileAction::Save { as_new_file: false, then: None }, "Save", &[ctrl(Key::S)]),
-        bind(FileAction::Save { as_new_file: true, then: None }, "Save as…", &[ctrl_shift(Key::S)]),
-        bind(FileAction::Choose(selection_file), "Save the selection…", &[shift(Key::S)]),
-        bind(FileAction::AskForExport, "Export PNG or GIF…", &[ctrl(Key::E)]),
-        bind(FileAction::Choose(Purpose::RuleFolder), "Folder of rule files…", &[ctrl(Key::U)]),
-        bind(FileAction::Quit, "Quit", &[ctrl(Key::Q)]),
+        vec![
+            bind(FileAction::NewBoard, "New board…", &[ctrl(Key::N)]),
+            bind(FileAction::Choose(Purpose::Open), "Open…", &[ctrl(Key::O)]),
+            bind(FileAction::OpenClipboard, "Open the clipboard", &[ctrl_shift(Key::O)]),
+        ],
+        vec![
+            bind(FileAction::Save { as_new_file: false, then: None }, "Save", &[ctrl(Key::S)]),
+            bind(
+                FileAction::Save { as_new_file: true, then: None },
+                "Save as…",
+                &[ctrl_shift(Key::S)],
+            ),
+            bind(FileAction::Choose(selection_file), "Save the selection…", &[shift(Key::S)]),
+            bind(FileAction::AskForExport, "Export PNG or GIF…", &[ctrl(Key::E)]),
+        ],
+        vec![bind(
+            FileAction::Choose(Purpose::RuleFolder),
+            "Folder of rule files…",
+            &[ctrl(Key::U)],
+        )],
+        vec![bind(FileAction::Quit, "Quit", &[ctrl(Key::Q)])],
     ];
     let edit = vec![
-        bind(EditAction::Undo, "Undo", &[ctrl(Key::Z)]),
-        bind(EditAction::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
-        bind(EditAction::Cut, "Cut", &[ctrl(Key::X)]),
-        bind(EditAction::Copy, "Copy", &[ctrl(Key::C)]),
-        bind(EditAction::Paste, "Paste", &[ctrl(Key::V)]),
-        bind(EditAction::NextPasteMode, "Paste as or, copy or xor", &[plain(Key::M)]),
-        bind(EditAction::Use(Tool::Draw), "Draw tool", &[plain(Key::F2)]),
-        bind(EditAction::Use(Tool::Select), "Select tool", &[plain(Key::F3)]),
-        bind(EditAction::Use(Tool::Pan), "Pan tool", &[plain(Key::F4)]),
-        bind(EditAction::Use(Tool::Pick), "Eyedropper", &[plain(Key::F5)]),
-        bind(EditAction::Pick, "Take the state under the pointer", &[plain(Key::E)]),
-        bind(EditAction::AskForNotes, "Edit the notes…", &[ctrl(Key::I)]),
-        bind(EditAction::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
+        vec![
+            bind(EditAction::Undo, "Undo", &[ctrl(Key::Z)]),
+            bind(EditAction::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
+        ],
+        vec![
+            bind(EditAction::Cut, "Cut", &[ctrl(Key::X)]),
+            bind(EditAction::Copy, "Copy", &[ctrl(Key::C)]),
+            bind(EditAction::Paste, "Paste", &[ctrl(Key::V)]),
+            bind(EditAction::NextPasteMode, "Paste as or, copy or xor", &[plain(Key::M)]),
+        ],
+        vec![
+            bind(EditAction::Use(Tool::Draw), "Draw tool", &[plain(Key::F2)]),
+            bind(EditAction::Use(Tool::Select), "Select tool", &[plain(Key::F3)]),
+            bind(EditAction::Use(Tool::Pan), "Pan tool", &[plain(Key::F4)]),
+            bind(EditAction::Use(Tool::Pick), "Eyedropper", &[plain(Key::F5)]),
+            bind(EditAction::Pick, "Take the state under the pointer", &[plain(Key::E)]),
+        ],
+        vec![
+            bind(EditAction::AskForNotes, "Edit the notes…", &[ctrl(Key::I)]),
+            bind(EditAction::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
+        ],
     ];
-    let delete_keys = [plain(Key::Delete), plain(Key::Backspace)];
     let selection = vec![
-        bind(EditAction::SelectAll, "Select all", &[ctrl(Key::A)]),
-        bind(EditAction::ShrinkSelection, "Shrink to fit", &[plain(Key::S)]),
-        bind(EditAction::Confirm, "Put down, or else run", &[plain(Key::Enter)]),
-        bind(EditAction::Cancel, "Stop, or cancel", &[plain(Key::Escape)]),
-        bind(EditAction::EraseSelection, "Clear the selection", &delete_keys),
-        bind(EditAction::EraseOutside, "Clear outside", &[shift(Key::Backspace)]),
-        bind(EditAction::FillSelection, "Fill the selection at random", &[ctrl(Key::Num5)]),
-        bind(EditAction::Turn(Clockwise), "Turn right", &[plain(Key::R), plain(Key::Period)]),
-        bind(EditAction::Turn(Anticlockwise), "Turn left", &[shift(Key::R), plain(Key::Comma)]),
-        bind(EditAction::Turn(FlipAcross), "Flip left to right", &[plain(Key::X)]),
-        bind(EditAction::Turn(FlipDown), "Flip top to bottom", &[plain(Key::Y)]),
-        bind(EditAction::Advance, "Advance by a generation", &[plain(Key::A)]),
+        vec![
+            bind(EditAction::SelectAll, "Select all", &[ctrl(Key::A)]),
+            bind(EditAction::ShrinkSelection, "Shrink to fit", &[plain(Key::S)]),
+            bind(EditAction::Confirm, "Put down, or else run", &[plain(Key::Enter)]),
+            bind(EditAction::Cancel, "Stop, or cancel", &[plain(Key::Escape)]),
+        ],
+        vec![
+            bind(EditAction::Turn(Clockwise), "Turn right", &[plain(Key::R), plain(Key::Period)]),
+            bind(EditAction::Turn(Anticlockwise), "Turn left", &[shift(Key::R), plain(Key::Comma)]),
+            bind(EditAction::Turn(FlipAcross), "Flip left to right", &[plain(Key::X)]),
+            bind(EditAction::Turn(FlipDown), "Flip top to bottom", &[plain(Key::Y)]),
+            bind(EditAction::Advance, "Advance by a generation", &[plain(Key::A)]),
+        ],
+        vec![
+            bind(EditAction::EraseSelection, "Clear the selection", &delete_keys),
+            bind(EditAction::EraseOutside, "Clear outside", &[shift(Key::Backspace)]),
+            bind(EditAction::FillSelection, "Fill the selection at random", &[ctrl(Key::Num5)]),
+        ],
     ];
     let control = vec![
-        bind(RunAction::RunOrPause, "Run or pause", &[plain(Key::Space)]),
-        bind(RunAction::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
-        bind(RunAction::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
-        bind(RunAction::Reset, "Reset to the start", &[ctrl(Key::R)]),
-        bind(RunAction::StartHere, "Make this the start", &[ctrl_shift(Key::R)]),
-        bind(RunAction::AskForGeneration, "Go to generation…", &[plain(Key::G)]),
-        bind(RunAction::Faster, "Faster", &[plain(Key::Plus), plain(Key::Equals)]),
-        bind(RunAction::Slower, "Slower", &[plain(Key::Minus)]),
-        bind(RunAction::LongerSteps, "Double the step", &[plain(Key::PageUp), plain(Key::D)]),
-        bind(RunAction::ShorterSteps, "Halve the step", &[plain(Key::PageDown), plain(Key::H)]),
-        bind(EditAction::AskForRule, "Change the rule…", &[plain(Key::U)]),
-        bind(EditAction::AskForGrid, "Change the size or edge…", &[ctrl(Key::B)]),
-        bind(RunAction::Identify, "Identify the board or selection", &[plain(Key::I)]),
-        bind(RunAction::Census { settles_first: false }, "Count the objects", &[plain(Key::C)]),
+        vec![
+            bind(RunAction::RunOrPause, "Run or pause", &[plain(Key::Space)]),
+            bind(RunAction::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
+            bind(RunAction::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
+            bind(RunAction::AskForGeneration, "Go to generation…", &[plain(Key::G)]),
+            bind(RunAction::Reset, "Reset to the start", &[ctrl(Key::R)]),
+            bind(RunAction::StartHere, "Make this the start", &[ctrl_shift(Key::R)]),
+        ],
+        vec![
+            bind(RunAction::Faster, "Faster", &[plain(Key::Plus), plain(Key::Equals)]),
+            bind(RunAction::Slower, "Slower", &[plain(Key::Minus)]),
+            bind(RunAction::LongerSteps, "Double the step", &[plain(Key::PageUp), plain(Key::D)]),
+            bind(RunAction::ShorterSteps, "Halve the step", &[plain(Key::PageDown), plain(Key::H)]),
+        ],
+        vec![
+            bind(EditAction::AskForRule, "Change the rule…", &[plain(Key::U)]),
+            bind(EditAction::AskForGrid, "Change the size or edge…", &[ctrl(Key::B)]),
+        ],
+        vec![
+            bind(RunAction::Identify, "Identify the board or selection", &[plain(Key::I)]),
+            bind(RunAction::Census { settles_first: false }, "Count the objects", &[plain(Key::C)]),
+        ],
     ];
     let view = vec![
-        bind(ViewAction::ZoomIn, "Zoom in", &[plain(Key::CloseBracket)]),
-        bind(ViewAction::ZoomOut, "Zoom out", &[plain(Key::OpenBracket)]),
-        bind(ViewAction::Fit, "Fit the pattern", &[plain(Key::F)]),
-        bind(ViewAction::FitBoard, "Fit the whole board", &[shift(Key::F)]),
-        bind(ViewAction::ToggleTracking(AutoFit), "Keep the pattern fitted", &[ctrl(Key::F)]),
-        bind(ViewAction::ToggleTracking(Follow), "Follow the pattern", &[plain(Key::W)]),
-        bind(ViewAction::ToggleLibrary, "Pattern library", &[plain(Key::L)]),
-        bind(RunAction::ToggleNotes, "Name, author and comments", &[shift(Key::I)]),
-        bind(ViewAction::ToggleGraph, "Population graph", &[plain(Key::P)]),
-        bind(ViewAction::ToggleGrid, "Grid lines", &[shift(Key::G)]),
-        bind(ViewAction::ToggleTheme, "Light or dark theme", &[plain(Key::T)]),
-        bind(ViewAction::NextTheme, "Next theme", &[shift(Key::T)]),
-        bind(ViewAction::Help, "Keys and mouse…", &[plain(Key::Questionmark), plain(Key::F1)]),
+        vec![
+            bind(ViewAction::ZoomIn, "Zoom in", &[plain(Key::CloseBracket)]),
+            bind(ViewAction::ZoomOut, "Zoom out", &[plain(Key::OpenBracket)]),
+            bind(ViewAction::Fit, "Fit the pattern", &[plain(Key::F)]),
+            bind(ViewAction::FitBoard, "Fit the whole board", &[shift(Key::F)]),
+            bind(ViewAction::ToggleTracking(AutoFit), "Keep the pattern fitted", &[ctrl(Key::F)]),
+            bind(ViewAction::ToggleTracking(Follow), "Follow the pattern", &[plain(Key::W)]),
+        ],
+        vec![
+            bind(ViewAction::ToggleLibrary, "Pattern library", &[plain(Key::L)]),
+            bind(RunAction::ToggleNotes, "Name, author and comments", &[shift(Key::I)]),
+            bind(ViewAction::ToggleGraph, "Population graph", &[plain(Key::P)]),
+        ],
+        vec![
+            bind(ViewAction::ToggleGrid, "Grid lines", &[shift(Key::G)]),
+            bind(ViewAction::ToggleTheme, "Light or dark theme", &[plain(Key::T)]),
+            bind(ViewAction::NextTheme, "Next theme", &[shift(Key::T)]),
+        ],
+        vec![bind(
+            ViewAction::Help,
+            "Keys and mouse…",
+            &[plain(Key::Questionmark), plain(Key::F1)],
+        )],
     ];
     [("File", file), ("Edit", edit), ("Selection", selection), ("Control", control), ("View", view)]
 }
@@ -120,8 +168,7 @@ pub fn action_for(event: &Event) -> Option<Action> {
             Some(EditAction::DrawIn(state).into())
         }
         Event::Key { key, pressed: true, modifiers, repeat, .. } => {
-            let all = bindings().into_iter().flat_map(|(_, bindings)| bindings);
-            let shortcuts = all.flat_map(|Binding { action, keys, .. }| {
+            let shortcuts = bindings().flat_map(|Binding { action, keys, .. }| {
                 keys.into_iter().map(move |keys| (keys, action.clone()))
             });
             // Some layouts need Shift for + or ?, so it counts only where a binding asks for it.

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
+use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
 use super::editor::{Cell, Editor};
-use super::inspection::Inspection;
+use super::inspection::{Inspection, Page};
 use super::settings::Settings;
 use super::simulation::{SavedPart, Speed, Status, StepSize};
 use super::view::View;
@@ -100,6 +100,19 @@ impl State {
             Action::Run(RunAction::StepBack) => self.status.generation > 0,
             Action::Run(RunAction::Reset | RunAction::StartHere) => self.status.start.is_some(),
             _ => true,
+        }
+    }
+
+    /// Whether `action` is a switch or a tool that is in use.
+    pub fn is_switched_on(&self, action: &Action) -> bool {
+        match *action {
+            Action::Edit(EditAction::Use(tool)) => self.editor.tool == tool,
+            Action::View(ViewAction::ToggleTracking(how)) => self.view.tracking == Some(how),
+            Action::View(ViewAction::ToggleLibrary) => self.shows_library,
+            Action::View(ViewAction::ToggleGraph) => self.settings.shows_graph,
+            Action::View(ViewAction::ToggleGrid) => self.appearance.has_grid,
+            Action::Run(RunAction::ToggleNotes) => self.inspection.page == Some(Page::Notes),
+            _ => false,
         }
     }
 

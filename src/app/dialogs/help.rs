@@ -25,8 +25,8 @@ pub fn show(ui: &mut Ui) -> bool {
     ui.set_max_width(room.x.min(WIDTH));
     ui.heading("Keys and mouse");
     let row = |binding: &Binding| (binding.hints(ui.ctx()).join("  or  "), binding.label);
-    let [file, edit, selection, control, view] =
-        keys::bindings().map(|(title, bindings)| (title, Vec::from_iter(bindings.iter().map(row))));
+    let [file, edit, selection, control, view] = keys::menus()
+        .map(|(title, groups)| (title, Vec::from_iter(groups.iter().flatten().map(row))));
     let mouse = ("Mouse", GESTURES.map(|(gesture, effect)| (gesture.to_owned(), effect)).to_vec());
     let mut columns = vec![vec![mouse, control, view], vec![edit, selection, file]];
     if room.x < WIDTH {

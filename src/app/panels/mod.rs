@@ -7,6 +7,7 @@ mod census;
 pub mod graph;
 pub mod inspector;
 pub mod library;
+mod menus;
 pub mod overlays;
 mod pattern_row;
 mod states;

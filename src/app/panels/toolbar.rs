@@ -1,54 +1,21 @@
 //! The menus, and the buttons that run the board.
 
-use egui::{Button, DragValue, RichText, ScrollArea, Slider, Ui};
+use egui::{Button, DragValue, RichText, Slider, Ui};
 
-use crate::app::action::{Action, Actions, EditAction, FileAction, RunAction, ViewAction};
+use crate::app::action::{Action, Actions, EditAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
 use crate::app::inspection::Page;
-use crate::app::keys::{self, Binding};
+use crate::app::keys;
 use crate::app::simulation::{Speed, StepSize};
 use crate::app::state::State;
 use crate::app::view::Tracking;
 use crate::platform::numbers;
-use crate::render::Theme;
-
-const SOUPS: [(u32, &str); 5] = [
-    (1024, "A million cells"),
-    (4096, "17 million cells"),
-    (16_384, "268 million cells"),
-    (32_768, "A billion cells"),
-    (65_536, "4 billion cells"),
-];
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_space(3.0);
     ui.horizontal_wrapped(|ui| {
         ui.visuals_mut().button_frame = false;
-        for (title, bindings) in keys::bindings() {
-            ui.menu_button(format!(" {title} "), |ui| {
-                let room = ui.ctx().content_rect().height() - 50.0;
-                let list = ScrollArea::vertical().max_height(room).min_scrolled_height(room);
-                list.show(ui, |ui| menu(ui, state, actions, title, bindings));
-            });
-        }
-        ui.menu_button(" Theme ", |ui| {
-            for theme in Theme::ALL {
-                let detail =
-                    if theme.palette().heat.is_some() { "age, trails and activity" } else { "" };
-                let button =
-                    Button::selectable(theme == state.appearance.theme, format!("{theme:?}"));
-                if ui.add(button.shortcut_text(detail)).clicked() {
-                    actions.push(ViewAction::SetTheme(theme));
-                }
-            }
-        });
-        ui.menu_button(" Soup ", |ui| {
-            for (side, cells) in SOUPS {
-                if ui.add(Button::new(cells).shortcut_text(format!("{side} × {side}"))).clicked() {
-                    actions.push(FileAction::Soup { side });
-                }
-            }
-        });
+        super::menus::show(ui, state, actions);
         ui.visuals_mut().button_frame = true;
         ui.separator();
         let library = Button::new("Library").selected(state.shows_library);
@@ -79,30 +46,6 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         button(ui, state, actions, Button::new("?"), ViewAction::Help);
     });
     ui.add_space(1.0);
-}
-
-fn menu(ui: &mut Ui, state: &State, actions: &mut Actions, title: &str, bindings: Vec<Binding>) {
-    for binding in bindings {
-        let button =
-            Button::new(binding.label).shortcut_text(binding.hints(ui.ctx()).swap_remove(0));
-        if ui.add_enabled(state.is_available(&binding.action), button).clicked() {
-            actions.push(binding.action);
-        }
-    }
-    if title == "File" && !state.settings.recent_files.is_empty() {
-        ui.separator();
-        for path in &state.settings.recent_files {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if ui.add(Button::new(name).truncate()).on_hover_text(path.to_string_lossy()).clicked()
-            {
-                actions.push(FileAction::OpenPath(path.clone()));
-            }
-        }
-    }
-    let mut pauses = state.settings.pauses_when_periodic;
-    if title == "Control" && ui.checkbox(&mut pauses, "Pause when periodic").changed() {
-        actions.push(RunAction::TogglePauseWhenPeriodic);
-    }
 }
 
 fn run_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -149,8 +92,7 @@ fn button(
 ) {
     let action = action.into();
     let response = ui.add_enabled(state.is_available(&action), button).on_hover_ui(|ui| {
-        let mut bindings = keys::bindings().into_iter().flat_map(|(_, bindings)| bindings);
-        if let Some(binding) = bindings.find(|binding| binding.action == action) {
+        if let Some(binding) = keys::bindings().find(|binding| binding.action == action) {
             ui.label(format!("{} ({})", binding.label, binding.hints(ui.ctx()).join(" or ")));
         }
     });

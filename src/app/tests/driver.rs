@@ -102,6 +102,13 @@ impl Window {
         self.0.run_steps(3);
     }
 
+    /// Opens a menu, and then one of its submenus.
+    pub fn open_submenu(&mut self, menu: &str, submenu: &str) {
+        self.choose(menu);
+        self.0.get_by_label_contains(submenu).click();
+        self.0.run_steps(3);
+    }
+
     pub fn key(&mut self, modifiers: Modifiers, key: Key) {
         self.0.key_press_modifiers(modifiers, key);
         self.0.run_steps(3);

@@ -32,7 +32,7 @@ fn heat_is_worked_out_only_under_a_theme_that_shows_it() {
     let has_heat =
         |window: &mut Window| window.state().status.picture.as_ref().map(|it| it.has_heat);
     window.wait(|window| has_heat(window) == Some(false));
-    window.choose(" Theme ");
+    window.open_submenu("View", "Theme");
     window.choose("Fire age, trails and activity");
     window.wait(|window| has_heat(window) == Some(true));
     window.key(Modifiers::NONE, Key::T);
@@ -160,7 +160,7 @@ fn a_recent_file_is_opened_again_in_a_later_launch() {
     std::fs::write(&pattern, "7o!").unwrap();
     drop(Window::launch(Engine::cpu(), pattern.to_str(), Some(settings.clone())));
     let mut window = Window::launch(Engine::cpu(), None, Some(settings));
-    window.choose(" File ");
+    window.open_submenu("File", "Open recent");
     window.choose("row.rle");
     window.wait_for(0, 7);
 }

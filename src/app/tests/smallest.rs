@@ -50,8 +50,8 @@ fn the_bars_and_panels_fit_while_a_run_has_news() {
 #[test]
 fn the_menus_and_dialogs_fit() {
     let mut window = smallest();
-    for menu in ["File", "Edit", "Selection", "Control", "View", "Theme", "Soup"] {
-        window.choose(&format!(" {menu} "));
+    for menu in ["File", "Edit", "Selection", "Control", "View"] {
+        window.choose(menu);
         assert_all_shows(&mut window, false);
         window.key(Modifiers::NONE, Key::Escape);
     }

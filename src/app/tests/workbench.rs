@@ -284,7 +284,7 @@ fn the_census_settles_the_board_and_a_click_flies_to_an_object() {
 #[test]
 fn a_period_is_announced_pauses_the_run_and_is_forgotten_on_a_clear() {
     let mut window = Window::open(Some("pulsar"));
-    window.choose(" Control ");
+    window.choose("Control");
     window.choose("Pause when periodic");
     window.key(Modifiers::NONE, Key::Escape);
     window.key(Modifiers::NONE, Key::Space);

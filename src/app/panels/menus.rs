@@ -1,0 +1,84 @@
+//! The menus.
+
+use egui::{Button, ScrollArea, Ui};
+
+use crate::app::action::{Actions, FileAction, RunAction, ViewAction};
+use crate::app::keys::{self, Binding};
+use crate::app::state::State;
+use crate::render::Theme;
+
+const SOUPS: [(u32, &str); 5] = [
+    (1024, "A million cells"),
+    (4096, "17 million cells"),
+    (16_384, "268 million cells"),
+    (32_768, "A billion cells"),
+    (65_536, "4 billion cells"),
+];
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    for (title, groups) in keys::menus() {
+        ui.menu_button(title, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.spacing_mut().button_padding.y = 2.0;
+            let room = ui.ctx().content_rect().height() - 50.0;
+            ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                for (index, group) in groups.into_iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    group.into_iter().for_each(|binding| item(ui, binding, state, actions));
+                    match (title, index) {
+                        ("File", 0) => ways_to_open(ui, state, actions),
+                        ("Control", 3) => pausing(ui, state, actions),
+                        ("View", 2) => _ = ui.menu_button("Theme", |ui| themes(ui, state, actions)),
+                        _ => {}
+                    }
+                }
+            });
+        });
+    }
+}
+
+fn item(ui: &mut Ui, binding: Binding, state: &State, actions: &mut Actions) {
+    let button = Button::selectable(state.is_switched_on(&binding.action), binding.label)
+        .shortcut_text(binding.hints(ui.ctx()).swap_remove(0));
+    if ui.add_enabled(state.is_available(&binding.action), button).clicked() {
+        actions.push(binding.action);
+    }
+}
+
+fn ways_to_open(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    ui.add_enabled_ui(!state.settings.recent_files.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            for path in &state.settings.recent_files {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                if ui.button(name).on_hover_text(path.to_string_lossy()).clicked() {
+                    actions.push(FileAction::OpenPath(path.clone()));
+                }
+            }
+        })
+    });
+    ui.menu_button("New soup", |ui| {
+        for (side, cells) in SOUPS {
+            if ui.add(Button::new(cells).shortcut_text(format!("{side} × {side}"))).clicked() {
+                actions.push(FileAction::Soup { side });
+            }
+        }
+    });
+}
+
+fn pausing(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    if ui.checkbox(&mut { state.settings.pauses_when_periodic }, "Pause when periodic").changed() {
+        actions.push(RunAction::TogglePauseWhenPeriodic);
+    }
+}
+
+fn themes(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    for theme in Theme::ALL {
+        let detail = if theme.palette().heat.is_some() { "age, trails and activity" } else { "" };
+        let button = Button::selectable(theme == state.appearance.theme, format!("{theme:?}"));
+        if ui.add(button.shortcut_text(detail)).clicked() {
+            actions.push(ViewAction::SetTheme(theme));
+        }
+    }
+}
