@@ -5,6 +5,7 @@ mod browser;
 pub mod canvas;
 mod census;
 pub mod graph;
+mod icons;
 pub mod inspector;
 pub mod library;
 mod menus;

@@ -1,62 +1,75 @@
-//! The menus, and the buttons that run the board.
+//! The row of menus and buttons above the board.
 
-use egui::{Button, DragValue, RichText, Slider, Ui};
+use egui::{Align, Button, DragValue, Layout, Role, Slider, Ui, WidgetInfo, vec2};
 
+use super::icons::Icon;
 use crate::app::action::{Action, Actions, EditAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
-use crate::app::inspection::Page;
 use crate::app::keys;
 use crate::app::simulation::{Speed, StepSize};
 use crate::app::state::State;
 use crate::app::view::Tracking;
 use crate::platform::numbers;
 
+const BUTTON_SIDE: f32 = 26.0;
+
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    ui.add_space(3.0);
-    ui.horizontal_wrapped(|ui| {
-        ui.visuals_mut().button_frame = false;
-        super::menus::show(ui, state, actions);
-        ui.visuals_mut().button_frame = true;
-        ui.separator();
-        let library = Button::new("Library").selected(state.shows_library);
-        button(ui, state, actions, library, ViewAction::ToggleLibrary);
-        let has_notes = state.inspection.page == Some(Page::Notes);
-        let notes = Button::new("Notes").selected(has_notes);
-        button(ui, state, actions, notes, RunAction::ToggleNotes);
-        button(ui, state, actions, Button::new("Identify"), RunAction::Identify);
-        let census = RunAction::Census { settles_first: false };
-        button(ui, state, actions, Button::new("Census"), census);
-    });
-    ui.horizontal_wrapped(|ui| {
-        for tool in [Tool::Draw, Tool::Select, Tool::Pan] {
-            let label = Button::new(format!("{tool:?}")).selected(tool == state.editor.tool);
-            button(ui, state, actions, label, EditAction::Use(tool));
-        }
-        ui.separator();
-        run_buttons(ui, state, actions);
-        ui.separator();
-        speed_slider(ui, state, actions);
-        ui.separator();
-        button(ui, state, actions, Button::new("Fit"), ViewAction::Fit);
-        for (label, how) in [("Auto-fit", Tracking::AutoFit), ("Follow", Tracking::Follow)] {
-            let label = Button::new(label).selected(state.view.tracking == Some(how));
-            button(ui, state, actions, label, ViewAction::ToggleTracking(how));
-        }
-        ui.separator();
-        button(ui, state, actions, Button::new("?"), ViewAction::Help);
-    });
     ui.add_space(1.0);
+    ui.horizontal(|ui| {
+        ui.set_height(BUTTON_SIDE);
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 5.0;
+        ui.scope(|ui| {
+            ui.visuals_mut().button_frame = false;
+            ui.spacing_mut().item_spacing.x = 11.0;
+            super::menus::show(ui, state, actions);
+        });
+        ui.add_space(6.0);
+        ui.separator();
+        let tools = [
+            (Icon::PENCIL, Tool::Draw),
+            (Icon::SELECT, Tool::Select),
+            (Icon::PAN, Tool::Pan),
+            (Icon::EYEDROPPER, Tool::Pick),
+        ];
+        for (icon, tool) in
+            tools.into_iter().filter(|it| it.1 != Tool::Pick || state.status.rule.states() > 2)
+        {
+            button(ui, icon, EditAction::Use(tool), state, actions);
+        }
+        ui.separator();
+        let run = if state.status.is_running { Icon::PAUSE } else { Icon::RUN };
+        button(ui, Icon::RESET, RunAction::Reset, state, actions);
+        button(ui, Icon::BACK, RunAction::StepBack, state, actions);
+        button(ui, run, RunAction::RunOrPause, state, actions);
+        button(ui, Icon::STEP, RunAction::Step, state, actions);
+        ui.add_space(4.0);
+        step_field(ui, state, actions);
+        ui.add_space(4.0);
+        speed_slider(ui, state, actions);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| view_buttons(ui, state, actions));
+    });
 }
 
-fn run_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let label = if state.status.is_running { "Pause" } else { "Run" };
-    let run = Button::new(RichText::new(label).strong())
-        .fill(ui.visuals().selection.bg_fill)
-        .min_size([60.0, 0.0].into());
-    button(ui, state, actions, Button::new("Reset"), RunAction::Reset);
-    button(ui, state, actions, Button::new("Back"), RunAction::StepBack);
-    button(ui, state, actions, run, RunAction::RunOrPause);
-    button(ui, state, actions, Button::new("Step"), RunAction::Step);
+/// They go from the right, for as long as there is room. The menus have them all.
+fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let buttons: [(Icon, Action); _] = [
+        (Icon::HELP, ViewAction::Help.into()),
+        (Icon::LIBRARY, ViewAction::ToggleLibrary.into()),
+        (Icon::GRAPH, ViewAction::ToggleGraph.into()),
+        (Icon::CENSUS, RunAction::Census { settles_first: false }.into()),
+        (Icon::IDENTIFY, RunAction::Identify.into()),
+        (Icon::FOLLOW, ViewAction::ToggleTracking(Tracking::Follow).into()),
+        (Icon::FIT, ViewAction::Fit.into()),
+    ];
+    for (icon, action) in buttons {
+        if ui.available_width() >= BUTTON_SIDE {
+            button(ui, icon, action, state, actions);
+        }
+    }
+}
+
+fn step_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut generations = state.step_size.generations();
     let field = DragValue::new(&mut generations)
         .range(1..=StepSize::LARGEST)
@@ -75,27 +88,37 @@ fn run_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 fn speed_slider(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut speed = state.speed;
-    ui.spacing_mut().slider_width = 110.0;
+    ui.spacing_mut().slider_width = ui.available_width().clamp(20.0, 90.0);
     let slider = Slider::new(&mut speed.0, 0..=Speed::FASTEST.0).show_value(false);
-    if ui.add(slider).on_hover_text("Speed (+ and -)").changed() {
+    if ui.add(slider).on_hover_text(format!("Speed: {} (+ and -)", state.speed)).changed() {
         actions.push(RunAction::SetSpeed(speed));
     }
-    ui.add_sized([104.0, ui.spacing().interact_size.y], egui::Label::new(speed.to_string()));
+    if ui.available_width() > 110.0 {
+        ui.add_space(4.0);
+        ui.label(speed.to_string());
+    }
 }
 
+/// Its tooltip, and its name for a screen reader, are those of the action's menu item.
 fn button(
     ui: &mut Ui,
+    icon: Icon,
+    action: impl Into<Action>,
     state: &State,
     actions: &mut Actions,
-    button: Button,
-    action: impl Into<Action>,
 ) {
     let action = action.into();
-    let response = ui.add_enabled(state.is_available(&action), button).on_hover_ui(|ui| {
-        if let Some(binding) = keys::bindings().find(|binding| binding.action == action) {
-            ui.label(format!("{} ({})", binding.label, binding.hints(ui.ctx()).join(" or ")));
-        }
+    let binding =
+        || keys::bindings().find(|it| it.action == action).expect("every button has a key");
+    let is_lit = state.is_switched_on(&action) || action == RunAction::RunOrPause.into();
+    let is_available = state.is_available(&action);
+    let button = Button::selectable(is_lit, "").min_size(vec2(BUTTON_SIDE, BUTTON_SIDE));
+    let response = ui.add_enabled(is_available, button).on_hover_ui(|ui| {
+        ui.label(format!("{} ({})", binding().label, binding().hints(ui.ctx()).join(" or ")));
     });
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, is_available, binding().label));
+    let colour = ui.visuals().text_color().gamma_multiply(if is_available { 1.0 } else { 0.35 });
+    icon.paint(ui.painter(), response.rect.center().round(), colour);
     if response.clicked() {
         actions.push(action);
     }

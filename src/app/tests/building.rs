@@ -10,11 +10,11 @@ use crate::Rect;
 #[test]
 fn the_tools_draw_select_and_pan() {
     let mut window = Window::open(None);
-    window.choose("Select");
+    window.choose("Select tool");
     window.drag(Modifiers::NONE, (0, 0), (3, 1));
     assert_eq!(window.state().editor.selection, Some(Rect { x: 0, y: 0, width: 4, height: 2 }));
 
-    window.choose("Pan");
+    window.choose("Pan tool");
     let (from, to) = (window.point_of((0, 0)), window.point_of((10, 5)));
     let button = |pos, pressed| Event::PointerButton {
         pos,
@@ -57,7 +57,7 @@ fn a_selection_is_turned_flipped_nudged_and_dragged_in_place() {
         });
     }
     window.wait_for_cells("bo$bo$bo$2o!", (3, -2));
-    window.choose("Select");
+    window.choose("Select tool");
     window.drag(Modifiers::NONE, (3, -2), (-20, 10));
     window.wait_for_cells("bo$bo$bo$2o!", (-20, 10));
     window.key(Modifiers::COMMAND, Key::Z);

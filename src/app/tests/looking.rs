@@ -95,11 +95,13 @@ fn the_timeline_is_scrubbed_both_ways() {
 
 #[test]
 fn the_view_follows_a_ship_or_keeps_a_growing_pattern_fitted_until_it_is_panned() {
-    for (pattern, button, population) in [("glider", "Follow", 5), ("r-pentomino", "Auto-fit", 116)]
-    {
+    for (pattern, (modifiers, key), population) in [
+        ("glider", (Modifiers::NONE, Key::W), 5),
+        ("r-pentomino", (Modifiers::COMMAND, Key::F), 116),
+    ] {
         let mut window = Window::open(Some(pattern));
         let zoom = window.state().view.camera.pixels_per_cell();
-        window.choose(button);
+        window.key(modifiers, key);
         window.key(Modifiers::NONE, Key::G);
         window.answer("5000");
         window.wait_for(5000, population);
@@ -107,7 +109,7 @@ fn the_view_follows_a_ship_or_keeps_a_growing_pattern_fitted_until_it_is_panned(
         let crate::app::state::State { view, status, .. } = window.state();
         let region = view.camera.visible_region(status.size.rect()).unwrap();
         assert!(region.area.contains(status.bounds.unwrap()));
-        assert_eq!(view.camera.pixels_per_cell() == zoom, button == "Follow");
+        assert_eq!(view.camera.pixels_per_cell() == zoom, key == Key::W);
         window.key(Modifiers::NONE, Key::ArrowLeft);
         assert_eq!(window.state().view.tracking, None);
     }
@@ -168,7 +170,7 @@ fn a_recent_file_is_opened_again_in_a_later_launch() {
 #[test]
 fn the_library_lists_the_best_name_first() {
     let mut window = Window::open(None);
-    window.choose("Library");
+    window.choose("Pattern library");
     window.0.get_by_role(egui::Role::TextInput).focus();
     window.0.event(egui::Event::Text("Glider".to_owned()));
     window.0.run_steps(3);
@@ -186,7 +188,7 @@ fn a_folder_is_browsed_with_thumbnails_and_a_click_opens_a_file() {
         std::fs::write(inner.join(name), text).unwrap();
     }
     window.act(FileAction::Browse(folder.path().to_owned()));
-    for label in ["Library", "Folder", "inner", "Wide.RLE"] {
+    for label in ["Pattern library", "Folder", "inner", "Wide.RLE"] {
         window.choose(label);
     }
     window.wait_for(0, 901);

@@ -44,7 +44,7 @@ fn a_stroke_paints_or_erases_and_is_one_step_to_undo() {
 #[test]
 fn the_board_steps_goes_back_and_resets() {
     let mut window = Window::open(Some("r-pentomino"));
-    window.choose("Step");
+    window.choose("Step once");
     window.wait_for(1, 6);
     window.key(Modifiers::NONE, Key::G);
     window.answer("1,103");
@@ -57,7 +57,7 @@ fn the_board_steps_goes_back_and_resets() {
     window.wait_for(1103, 116);
     window.key(Modifiers::NONE, Key::Tab);
     window.wait_for(1104, 116);
-    window.choose("Back");
+    window.choose("Step back");
     window.wait_for(1103, 116);
     window.key(Modifiers::COMMAND, Key::R);
     window.wait_for(0, 5);
@@ -166,7 +166,7 @@ fn a_typed_path_asks_before_a_picture_replaces_another() {
 #[test]
 fn the_library_is_searched_and_stamped() {
     let mut window = Window::open(None);
-    window.choose("Library");
+    window.choose("Pattern library");
     window.0.get_by_role(egui::accesskit::Role::TextInput).focus();
     window.0.event(Event::Text("gun".to_owned()));
     window.0.run_steps(3);
@@ -300,7 +300,7 @@ fn a_period_is_announced_pauses_the_run_and_is_forgotten_on_a_clear() {
 fn a_selection_is_identified_on_its_own() {
     let mut window = Window::open(Some("classic"));
     window.drag(Modifiers::SHIFT, (-38, -28), (-30, -20));
-    window.choose("Identify");
+    window.choose("Identify the board or selection");
     window.wait_for_text("Spaceship, c/4 diagonal");
     window.wait_for_text("xq4_153");
     // The board is neither covered nor blocked.
@@ -316,10 +316,10 @@ fn a_selection_keeps_its_parity_under_a_flashing_background() {
     std::fs::write(&path, "x = 2, y = 2, rule = B02a8/S012ae4:T80,60\n2o$o!").unwrap();
     window.drop_file(&path);
     window.wait_for(0, 3);
-    window.choose("Step");
+    window.choose("Step once");
     window.wait_for(1, 8);
     window.drag(Modifiers::SHIFT, (-9, -9), (9, 9));
-    window.choose("Identify");
+    window.choose("Identify the board or selection");
     window.wait_for_text("Grows with period 2");
 }
 
