@@ -36,7 +36,7 @@ impl Default for Settings {
         Self {
             theme: Theme::Dark,
             has_grid: true,
-            shows_graph: true,
+            shows_graph: false,
             has_log_scale: false,
             pauses_when_periodic: false,
             recent_files: Vec::new(),

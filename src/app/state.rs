@@ -44,8 +44,6 @@ pub struct State {
     pub editor: Editor,
     pub pointer_cell: Option<Cell>,
     pub message: Option<Message>,
-    /// When the board's period was found.
-    pub period_found_at: Option<Instant>,
     pub inspection: Inspection,
     pub shows_library: bool,
     /// The folder of unsaved work that an earlier window left.
@@ -67,7 +65,6 @@ impl State {
             editor: Editor::default(),
             pointer_cell: None,
             message: None,
-            period_found_at: None,
             inspection: Inspection::default(),
             shows_library: false,
             recoverable: None,

@@ -124,8 +124,11 @@ impl Workbench {
     fn show_panels(&mut self, ui: &mut Ui, actions: &mut Actions) {
         let state = &self.model.state;
         Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, state, actions));
-        Panel::bottom("status").show(ui, |ui| status::show(ui, state, actions));
-        Panel::bottom("timeline").show(ui, |ui| timeline::show(ui, &state.status, actions));
+        Panel::bottom("status").show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            timeline::show(ui, &state.status, actions);
+            status::show(ui, state, actions);
+        });
         let fixed = |panel: Panel, size: f32| panel.resizable(false).exact_size(size);
         let side = (ui.available_width() / 3.0).min(250.0).floor();
         self.library = state.shows_library.then(|| self.library.take().unwrap_or_default());

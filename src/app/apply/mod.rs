@@ -11,9 +11,8 @@ use super::dialogs::Dialog;
 use super::editor::{Editor, Tool};
 use super::inspection::{Answer, CensusList, Inspection, Page};
 use super::model::Model;
-use super::simulation::{Event, Periodicity};
+use super::simulation::Event;
 use super::view::View;
-use crate::platform::clock::Instant;
 
 /// Carries out `action`, but first asks the user if it would discard unsaved edits.
 pub fn action(model: &mut Model, action: Action) {
@@ -55,8 +54,6 @@ pub fn news(model: &mut Model) {
     if model.simulation.is_up_to_date(&state.status) {
         state.editor.selection = state.status.selection;
     }
-    let has_period = matches!(state.status.periodicity, Periodicity::Found(_));
-    state.period_found_at = has_period.then(|| state.period_found_at.unwrap_or_else(Instant::now));
     state.editor.state = state.editor.state.min((state.status.rule.states() - 1) as u8);
     let has_opened = events.iter().any(|it| matches!(it, Event::Opened));
     events.into_iter().for_each(|it| event(model, it));

@@ -5,14 +5,10 @@ use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 use crate::app::action::{Actions, EditAction, FileAction, ViewAction};
 use crate::app::editor::Tool;
 use crate::app::paste::Paste;
-use crate::app::simulation::{PasteMode, Periodicity, Turn};
+use crate::app::simulation::{PasteMode, Turn};
 use crate::app::state::{Message, State};
-use crate::app::theme;
 use crate::pattern::rule_line::RuleLine;
-use crate::platform::clock::{Duration, Instant};
-use crate::platform::numbers;
-
-const ANNOUNCEMENT_TIME: Duration = Duration::from_secs(10);
+use crate::platform::clock::Instant;
 
 pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions: &mut Actions) {
     let banner = |id: Id, align: Align2, contents: &mut dyn FnMut(&mut Ui)| {
@@ -22,7 +18,6 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             Frame::popup(ui.style()).inner_margin(8).show(ui, contents);
         });
     };
-    announce_period(context, canvas, state);
     match &state.message {
         Some(Message { expiry: Some(time), .. }) if *time <= Instant::now() => {
             actions.push(ViewAction::DismissMessage)
@@ -59,31 +54,6 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             show_paste_controls(ui, paste, state, actions)
         });
     }
-}
-
-/// Shows a newly found period, in text large enough for a lecture hall. Clicks pass through it.
-fn announce_period(context: &egui::Context, canvas: egui::Rect, state: &State) {
-    let time_left =
-        state.period_found_at.and_then(|at| ANNOUNCEMENT_TIME.checked_sub(at.elapsed()));
-    let (Some(time_left), Periodicity::Found(cycle)) = (time_left, state.status.periodicity) else {
-        return;
-    };
-    context.request_repaint_after(time_left);
-    let headline = match cycle.period {
-        1 if state.status.population == 0 => "Extinct".to_owned(),
-        1 => "Still life".to_owned(),
-        period => format!("Period {}", numbers::count(period)),
-    };
-    let size = (canvas.width() / 16.0).clamp(20.0, 96.0);
-    let corner = canvas.min + egui::Vec2::splat(10.0);
-    Area::new(Id::unique("period")).interactable(false).fixed_pos(corner).show(context, |ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        Frame::popup(ui.style()).inner_margin(12).show(ui, |ui| {
-            ui.label(RichText::new(headline).size(size).color(theme::accent(context.theme())));
-            let onset = format!("from generation {}", numbers::count(cycle.onset));
-            ui.label(RichText::new(onset).size(size / 2.0));
-        });
-    });
 }
 
 fn show_message(ui: &mut Ui, message: &Message, actions: &mut Actions) {

@@ -1,6 +1,6 @@
-//! The status bar.
+//! The status line.
 
-use egui::{Align, Label, Layout, RichText, Ui};
+use egui::{Align, Button, Label, Layout, RichText, Ui};
 
 use crate::app::action::{Actions, EditAction};
 use crate::app::simulation::{Periodicity, Status};
@@ -11,109 +11,102 @@ use crate::platform::numbers;
 use crate::{Engine, Size};
 
 /// Hensel and MAP rules can be far longer than there is room for.
-const LONGEST_RULE_SHOWN: usize = 32;
-/// In a narrower window the fields are closer together, and the remarks get a row of their own.
-const WIDTH_FOR_TWO_ROWS: f32 = 1000.0;
+const LONGEST_RULE_SHOWN: usize = 24;
 
+/// The items go from the most needed to the least, and those that find no room are left out.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let is_wide = ui.available_width() >= WIDTH_FOR_TWO_ROWS;
-    let column = if is_wide { 170.0 } else { 140.0 };
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ui.add_space(2.0);
-    let news = |ui: &mut Ui| {
-        let text = RichText::new(news(&state.status)).color(theme::accent(ui.ctx().theme()));
-        ui.add(Label::new(text).truncate());
-    };
-    let engine = |ui: &mut Ui| {
-        ui.add(Label::new(RichText::new(engine_label(&state.status.engine)).weak()).truncate());
-    };
-    let from_right = Layout::right_to_left(Align::Center);
+    let status = &state.status;
     ui.horizontal(|ui| {
-        show_run(ui, column, &state.status);
-        if is_wide {
-            ui.with_layout(from_right, news);
-        }
-    });
-    ui.horizontal(|ui| {
-        show_view_and_board(ui, column, state, actions);
-        if is_wide {
-            show_selection(ui, state);
-            ui.with_layout(from_right, engine);
-        }
-    });
-    if !is_wide {
-        ui.horizontal(|ui| {
-            show_selection(ui, state);
-            news(ui);
-            ui.with_layout(from_right, engine);
+        ui.spacing_mut().item_spacing.x = 4.0;
+        field(ui, 125.0, "Generation", &numbers::count(status.generation));
+        field(ui, 135.0, "Population", &numbers::count(status.population));
+        rule_button(ui, status, actions);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 16.0;
+            let accent = theme::accent(ui.ctx().theme());
+            let selection =
+                state.editor.selection.map(|it| format!("Selected {} × {}", it.width, it.height));
+            let items = [
+                news(status).map(|text| RichText::new(text).color(accent)),
+                pointer(state).map(RichText::new),
+                selection.map(RichText::new),
+            ];
+            let items = items.into_iter().flatten().chain(
+                [board(status), speed(status), zoom(state), engine(&status.engine)]
+                    .map(|it| RichText::new(it).weak()),
+            );
+            for text in items.filter(|text| !text.is_empty()) {
+                if ui.available_width() > 60.0 {
+                    ui.add(Label::new(text).truncate());
+                }
+            }
         });
-    }
+    });
 }
 
-fn show_run(ui: &mut Ui, column: f32, status: &Status) {
-    field(ui, column, "Generation", &numbers::count(status.generation));
-    field(ui, column, "Population", &numbers::count(status.population));
-    if status.is_running {
-        let speed = format!("{} gen/s", numbers::rate(status.generations_per_second));
-        field(ui, column + 20.0, "Speed", &speed);
-        let rate = format!("{}/s", numbers::rate(status.cell_updates_per_second));
-        field(ui, column, "Cell updates", &rate);
-    } else {
-        field(ui, column + 20.0, "Speed", "paused");
-    }
-}
-
-fn news(status: &Status) -> String {
-    match (status.target, status.periodicity) {
+fn news(status: &Status) -> Option<String> {
+    Some(match (status.target, status.periodicity) {
         (Some(target), _) => format!("Going to generation {}…", numbers::count(target)),
-        (_, Periodicity::Unknown) => String::new(),
+        (_, Periodicity::Unknown) => return None,
         (_, Periodicity::Suspected) => "The hash has repeated".to_owned(),
         (_, Periodicity::Found(cycle)) => {
+            let state = match cycle.period {
+                1 if status.population == 0 => "Extinct".to_owned(),
+                1 => "Still".to_owned(),
+                period => format!("Period {}", numbers::count(period)),
+            };
             let basis = if cycle.confirmed { "" } else { " (by hash)" };
-            let (period, onset) = (numbers::count(cycle.period), numbers::count(cycle.onset));
-            format!("Period {period} since generation {onset}{basis}")
+            format!("{state} since generation {}{basis}", numbers::count(cycle.onset))
+        }
+    })
+}
+
+fn pointer(State { pointer_cell, status, .. }: &State) -> Option<String> {
+    let name = |state| status.rule.state_name(state).unwrap_or(format!("state {state}"));
+    let state =
+        status.state_under_pointer.map_or(String::new(), |state| format!(": {}", name(state)));
+    pointer_cell.map(|(x, y)| format!("{x}, {y}{state}"))
+}
+
+fn board(Status { size, edge, .. }: &Status) -> String {
+    if *size == Size::OPEN {
+        "Unbounded".to_owned()
+    } else {
+        format!("{} × {} {edge}", size.width(), size.height())
+    }
+}
+
+/// HashLife remembers rather than computes, so its cell updates mean nothing.
+fn speed(status: &Status) -> String {
+    let [generations, updates] = [status.generations_per_second, status.cell_updates_per_second];
+    match (generations > 0.0, updates > 0.0 && status.engine.entry.has_tiles) {
+        (false, _) => String::new(),
+        (true, false) => format!("{} gen/s", numbers::rate(generations)),
+        (true, true) => {
+            format!("{} gen/s, {} cells/s", numbers::rate(generations), numbers::rate(updates))
         }
     }
 }
 
-fn show_view_and_board(ui: &mut Ui, column: f32, state: &State, actions: &mut Actions) {
-    let cell = state
-        .pointer_cell
-        .map_or("–".to_owned(), |(x, y)| format!("{x}, {y}{}", state_name(&state.status)));
-    field(ui, column, "Cell", &cell);
-    let scale = state.view.camera.pixels_per_cell();
-    let zoom = if scale >= 1.0 {
-        format!("{scale} px a cell")
-    } else {
-        format!("{} cells a px", numbers::rate(scale.recip()))
-    };
-    field(ui, column, "Zoom", &zoom);
-    let (size, rule) = (state.status.size, state.status.rule.to_string());
-    let board = if size == Size::OPEN {
-        "open".to_owned()
-    } else {
-        format!("{} × {} {}", size.width(), size.height(), state.status.edge)
-    };
-    field(ui, column + 20.0, "Board", &board);
+fn zoom(state: &State) -> String {
+    match state.view.camera.pixels_per_cell() {
+        scale @ 1.0.. => format!("{scale} px a cell"),
+        scale => format!("{} cells a px", numbers::rate(scale.recip())),
+    }
+}
+
+fn rule_button(ui: &mut Ui, status: &Status, actions: &mut Actions) {
+    let rule = status.rule.to_string();
+    let ending = if rule.chars().count() > LONGEST_RULE_SHOWN { "…" } else { "" };
     ui.weak("Rule");
-    let short = if rule.chars().count() > LONGEST_RULE_SHOWN {
-        format!("{rule:.LONGEST_RULE_SHOWN$}…")
-    } else {
-        rule
-    };
-    let button = egui::Button::new(short).frame(false).truncate();
+    let button = Button::new(format!("{rule:.LONGEST_RULE_SHOWN$}{ending}")).frame(false);
     if ui.add(button).on_hover_text("Change the rule (U)").clicked() {
         actions.push(EditAction::AskForRule);
     }
+    ui.add_space(12.0);
 }
 
-fn show_selection(ui: &mut Ui, state: &State) {
-    if let Some(selection) = state.editor.selection {
-        field(ui, 0.0, "Selection", &format!("{} × {}", selection.width, selection.height));
-    }
-}
-
-fn engine_label(engine: &Engine) -> String {
+fn engine(engine: &Engine) -> String {
     let first = match engine.gpu_setup().map(|setup| &setup.gpu.info) {
         Some(info) if adapter::is_software(info) => format!("Software: {}", info.name),
         Some(info) => info.name.clone(),
@@ -129,9 +122,4 @@ fn field(ui: &mut Ui, width: f32, label: &str, value: &str) {
         ui.weak(label);
         ui.label(value);
     });
-}
-
-fn state_name(Status { rule, state_under_pointer, .. }: &Status) -> String {
-    let name = |state| rule.state_name(state).unwrap_or(format!("state {state}"));
-    state_under_pointer.map_or(String::new(), |state| format!(": {}", name(state)))
 }

@@ -20,9 +20,16 @@ fn settings_are_remembered_and_a_damaged_file_of_them_is_kept() {
     std::fs::write(&path, "\u{feff}{\"theme\": \"ocean\", \"from_the_future\": 1}\r\n").unwrap();
     assert_eq!(launch().state().settings.theme, Theme::Ocean);
 
+    let released = r#"{"theme": "ink", "shows_graph": true, "has_log_scale": true,
+        "pauses_when_periodic": true, "recent_files": ["/a.rle"], "folder": "/"}"#;
+    std::fs::write(&path, released).unwrap();
+    let old = launch().state().settings.clone();
+    assert!(old.shows_graph && old.has_log_scale && old.pauses_when_periodic && old.has_grid);
+    assert_eq!((old.theme, old.recent_files.len(), old.folder), (Theme::Ink, 1, Some("/".into())));
+
     std::fs::write(&path, "{\"theme\": ").unwrap();
     launch().key(Modifiers::NONE, Key::P);
-    assert!(!launch().state().settings.shows_graph);
+    assert!(launch().state().settings.shows_graph);
     assert_eq!(std::fs::read(path.with_extension("json.old")).unwrap(), b"{\"theme\": ");
 }
 
@@ -116,11 +123,15 @@ fn the_view_follows_a_ship_or_keeps_a_growing_pattern_fitted_until_it_is_panned(
 }
 
 #[test]
-fn a_period_is_announced_in_large_type() {
-    let mut window = Window::open(Some("pulsar"));
+fn the_board_has_the_window_even_when_a_period_is_found() {
+    let mut window = Window::open_on(Engine::hashlife(), Some("pulsar"));
     window.key(Modifiers::NONE, Key::Space);
-    window.wait_for_text("from generation 0");
-    assert!(window.0.get_by_label("Period 3").rect().height() > 50.0);
+    for text in ["Period 3 since generation 0", "Unbounded", "gen/s"] {
+        window.wait_for_text(text);
+    }
+    assert!(window.0.get_by_label_contains("Period 3").rect().top() > 730.0);
+    assert!(window.0.query_by_label_contains("cells/s").is_none());
+    assert!(window.state().view.camera.viewport[1] > 0.9 * 760.0 * 1.5);
 }
 
 #[test]
@@ -130,6 +141,7 @@ fn the_graph_has_a_log_scale_tells_its_values_and_is_exported() {
         window.key(Modifiers::NONE, Key::N);
         window.wait_for(generation, population);
     }
+    window.choose("Population graph");
     window.choose("Log scale");
     assert!(window.state().settings.has_log_scale);
     let controls = window.0.get_by_label("Log scale").rect();
