@@ -10,7 +10,7 @@ pub struct Builtin {
     cells: &'static str,
 }
 
-/// The cells that the window first opens with, measured from the top-left of an 80 by 60 torus.
+/// The cells of `classic`, measured from the top-left of an 80 by 60 torus.
 const CLASSIC_SCENE: [&[(i64, i64)]; 3] = [
     &[(7, 5), (5, 6), (7, 6), (6, 7), (7, 7)],
     &[(30, 21), (31, 21), (32, 21)],
@@ -21,10 +21,12 @@ const fn builtin(name: &'static str, description: &'static str, cells: &'static 
     Builtin { name, description, cells }
 }
 
-pub const CLASSIC: Builtin = builtin("classic", "the first scene, on an 80 x 60 torus", "");
+pub const CLASSIC: Builtin = builtin("classic", "a small scene, on an 80 x 60 torus", "");
+const XOR_TRIANGLE: Builtin =
+    builtin("xor-triangle", "136 gates that draw a fractal, in WireWorld", "");
 
 #[rustfmt::skip]
-pub static ALL: [Builtin; 46] = [
+pub static ALL: [Builtin; 48] = [
     CLASSIC,
     builtin("block", "still life", "xs4_33"),
     builtin("beehive", "still life", "xs6_696"),
@@ -60,6 +62,9 @@ pub static ALL: [Builtin; 46] = [
     builtin("simkin-gun", "glider gun, period 120",
         "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo!"),
     builtin("switch-engine", "ten cells that lay blocks for ever", "6bo$4bob2o$4bobo$4bo$2bo$obo!"),
+    builtin("breeder", "grows quadratically; by Mitchell Riley",
+        "133bo$134bo$130bo3bo$131b4o3$130bo$131bo$132bo$132bo$131b2o4$133bo$134bo$130bo3bo$131b4o9$\
+         96bo$97bo$93bo3bo$94b4o8$3bo$4bo$o3bo$b4o!"),
     builtin("brain-ship", "spaceship, c orthogonal, in Brian's Brain", "x=0,y=0,rule=/2/3\n2A$2B!"),
     builtin("brain-wheel", "oscillator, period 3, in Brian's Brain", "x=0,y=0,rule=/2/3\n2.A$A2B$.2BA$.A!"),
     builtin("star-wars-ship", "spaceship, c orthogonal, in Star Wars", "x=0,y=0,rule=345/2/4\n2A$2B$2C!"),
@@ -69,6 +74,7 @@ pub static ALL: [Builtin; 46] = [
         "x=0,y=0,rule=Bosco\n3b4o$b2ob5o$bo3b5o$o5b4o$2o5b4o$3o4b4o$4o2b4o$b9o$b8o$2b6o$4b2o!"),
     builtin("wire-clock", "oscillator, period 6, in WireWorld", "x=0,y=0,rule=WireWorld\n.BA$C2.4CBA2C$.2C!"),
     builtin("wire-diode", "oscillator, period 6, in WireWorld", "x=0,y=0,rule=WireWorld\n.BA5.AC$C2.4CBA.3CB$.2C5.AC!"),
+    XOR_TRIANGLE,
     builtin("hex-ship", "spaceship, c/2 orthogonal, on hexagons", "x=0,y=0,rule=B2o/S2m34H\nbo$obo$bobo$3bo$4bo!"),
     builtin("hex-flipper", "oscillator, period 8, on hexagons", "x=0,y=0,rule=B2o/S2m34H\no$2o$o$2o!"),
     builtin("history-pi", "methuselah, settles at 173, with a trail", "x=0,y=0,rule=LifeHistory\n3A$A.A$A.A!"),
@@ -85,7 +91,11 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 
 impl Builtin {
     pub fn pattern(&self) -> Pattern {
-        let mut pattern = if self.name == CLASSIC.name { classic() } else { centred(self.cells) };
+        let mut pattern = match self.name {
+            name if name == CLASSIC.name => classic(),
+            name if name == XOR_TRIANGLE.name => super::xor_triangle::pattern(),
+            _ => centred(self.cells),
+        };
         pattern.header.notes.name = Some(self.name.to_owned());
         pattern
     }

@@ -30,6 +30,7 @@ mod source;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod xor_triangle;
 
 use std::io::Read;
 use std::str::FromStr;

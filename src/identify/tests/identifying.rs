@@ -55,8 +55,18 @@ fn speeds_are_written_as_life_users_write_them() {
 }
 
 #[test]
+fn the_breeder_has_over_three_times_the_cells_after_twice_the_time() {
+    let mut board = crate::testing::board(&crate::Engine::hashlife(), "breeder");
+    let [early, late] =
+        [(); 2].map(|()| board.step(1 << 15).and_then(|()| board.population()).unwrap());
+    assert!(late > 3 * early, "{early}, then {late}");
+}
+
+#[test]
 fn every_built_in_pattern_is_what_its_description_says() {
-    for builtin in builtin::ALL.iter().filter(|builtin| builtin.name != "classic") {
+    // These have tests of their own.
+    let is_scene = |name| ["classic", "breeder", "xor-triangle"].contains(&name);
+    for builtin in builtin::ALL.iter().filter(|builtin| !is_scene(builtin.name)) {
         let found = identify(builtin.name);
         let (period, onset) = (found.period.unwrap_or(0), found.onset.unwrap_or(0));
         let expected = match found.kind {

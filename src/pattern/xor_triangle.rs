@@ -1,0 +1,62 @@
+//! A WireWorld machine that works out Pascal's triangle, modulo 2.
+//!
+//! A clock feeds the top gate. Each gate is an exclusive-or of the two above it, so the wires that
+//! carry pulses draw Sierpinski's triangle.
+
+use super::{Cells, Header, Pattern};
+
+const ROWS: i64 = 16;
+/// How far apart the gates of a row are, and the rows.
+const SPACING: (i64, i64) = (16, 10);
+
+/// The inputs are at the top. The output forks, and ends above the inputs of the next row.
+#[rustfmt::skip]
+const GATE: [&str; 10] = [
+    "..o.....o..",
+    "..o.ooo.o..",
+    "...oo.oo...",
+    "....o.o....",
+    "....ooo....",
+    ".....o.....",
+    ".....o.....",
+    ".oooo.oooo.",
+    "o.........o",
+    "o.........o",
+];
+/// A loop of six cells with a head and a tail on it, and a wire down to the first gate.
+const CLOCK: [&str; 7] = ["..o", ".T.o", ".H.o", "..o", "..o", "..o", "..o"];
+
+pub fn pattern() -> Pattern {
+    let gates = (0..ROWS).flat_map(|row| (0..=row).map(move |column| (row, column)));
+    let gates = gates.flat_map(|(row, column)| {
+        cells(&GATE, (2 * column - row) * SPACING.0 / 2, row * SPACING.1)
+    });
+    let all = Cells::from_states(gates.chain(cells(&CLOCK, 0, -(CLOCK.len() as i64))));
+    let header = Header { rule: "WireWorld".parse().ok(), ..Header::default() };
+    Pattern::new(header, all.expect("they are near the origin"))
+}
+
+fn cells(rows: &[&str], left: i64, top: i64) -> impl Iterator<Item = (i64, i64, u8)> {
+    let state = |symbol: char| ".HTo".find(symbol).unwrap_or(0) as u8;
+    (top..)
+        .zip(rows)
+        .flat_map(move |(y, row)| (left..).zip(row.chars()).map(move |(x, it)| (x, y, state(it))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Board, Engine, Overrides, Rect};
+
+    #[test]
+    fn a_gate_carries_pulses_just_where_its_binomial_coefficient_is_odd() {
+        let mut board =
+            Board::with_pattern(&Engine::cpu(), pattern(), Overrides::default()).unwrap();
+        board.step(600).unwrap();
+        for (row, column) in (0..ROWS).flat_map(|row| (0..=row).map(move |column| (row, column))) {
+            let output = Rect::new((2 * column - row) * SPACING.0 / 2, row * SPACING.1 + 5, 6, 5);
+            let has_pulse = board.read(output).unwrap().states().any(|cell| cell.2 != 3);
+            assert_eq!(has_pulse, column & !row == 0, "row {row}, column {column}");
+        }
+    }
+}
