@@ -94,9 +94,18 @@ impl Desktop {
 }
 
 #[test]
-fn the_first_launch_runs_and_can_be_edited_resized_and_left() {
+fn the_first_launch_runs_a_huge_soup() {
     let desktop = Desktop::start();
-    let mut app = Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).spawn().unwrap());
+    let _app = Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).spawn().unwrap());
+    desktop
+        .wait_for_title(|title| title.contains("A huge soup") && !title.contains("generation 0"));
+}
+
+#[test]
+fn a_small_board_runs_and_can_be_edited_resized_and_left() {
+    let desktop = Desktop::start();
+    let mut app =
+        Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).arg("classic").spawn().unwrap());
     desktop.wait_for_title(|title| {
         title.ends_with("population 14") && !title.contains("generation 0")
     });
@@ -141,7 +150,8 @@ fn a_paused_pattern_waits_and_quitting_is_clean() {
 #[test]
 fn memory_stays_level_from_frame_to_frame() {
     let desktop = Desktop::start();
-    let app = Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).spawn().unwrap());
+    let app =
+        Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).arg("classic").spawn().unwrap());
     let number_after = |label, text: &str| {
         text.split_once(label)?.1.split_whitespace().next()?.parse::<u64>().ok()
     };

@@ -35,6 +35,8 @@ pub enum FileAction {
     OpenClipboard,
     OpenText(String),
     Replace(Setup),
+    /// By its place in the gallery.
+    OpenShowpiece(usize),
     /// Opens or deletes the unsaved work that an earlier window left.
     Recover,
     DeleteRecoverable,
@@ -161,6 +163,7 @@ pub enum ViewAction {
     FitBoard,
     ToggleTracking(Tracking),
     ToggleLibrary,
+    ToggleGallery,
     ToggleGrid,
     ToggleGraph,
     ToggleLogScale,

@@ -130,6 +130,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
             bind(ViewAction::ToggleTracking(Follow), "Follow the pattern", &[plain(Key::W)]),
         ],
         vec![
+            bind(ViewAction::ToggleGallery, "Gallery", &[shift(Key::L)]),
             bind(ViewAction::ToggleLibrary, "Pattern library", &[plain(Key::L)]),
             bind(RunAction::ToggleNotes, "Name, author and comments", &[shift(Key::I)]),
             bind(ViewAction::ToggleGraph, "Population graph", &[plain(Key::P)]),

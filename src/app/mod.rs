@@ -19,6 +19,7 @@ mod model;
 mod panels;
 mod paste;
 mod settings;
+mod showpiece;
 mod simulation;
 mod state;
 #[cfg(test)]
@@ -64,7 +65,11 @@ struct Repaint(Instant);
 
 pub fn run(mut launch: Launch) -> Result<()> {
     let setup = &mut launch.setup;
-    if setup.pattern.is_none() && setup.soup.is_none() && setup.overrides.size.is_none() {
+    if *setup != Setup::default()
+        && setup.pattern.is_none()
+        && setup.soup.is_none()
+        && setup.overrides.size.is_none()
+    {
         setup.pattern = Some(builtin::CLASSIC.name.into());
     }
     let event_loop = event_loop()?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
-use super::editor::{Cell, Editor};
+use super::editor::{Cell, Editor, Tool};
 use super::inspection::{Inspection, Page};
 use super::settings::Settings;
 use super::simulation::{SavedPart, Speed, Status, StepSize};
@@ -46,6 +46,9 @@ pub struct State {
     pub message: Option<Message>,
     pub inspection: Inspection,
     pub shows_library: bool,
+    pub shows_gallery: bool,
+    /// The kind of adapter that draws the window.
+    pub device: wgpu::DeviceType,
     /// The folder of unsaved work that an earlier window left.
     pub recoverable: Option<PathBuf>,
 }
@@ -67,8 +70,15 @@ impl State {
             message: None,
             inspection: Inspection::default(),
             shows_library: false,
+            shows_gallery: false,
+            device: wgpu::DeviceType::Other,
             recoverable: None,
         }
+    }
+
+    /// The tool for a board that has just opened. Those of the gallery are for looking at.
+    pub fn first_tool(&self) -> Tool {
+        if self.shows_gallery { Tool::Pan } else { Tool::Draw }
     }
 
     pub fn palette(&self) -> Palette {
@@ -106,6 +116,7 @@ impl State {
             Action::Edit(EditAction::Use(tool)) => self.editor.tool == tool,
             Action::View(ViewAction::ToggleTracking(how)) => self.view.tracking == Some(how),
             Action::View(ViewAction::ToggleLibrary) => self.shows_library,
+            Action::View(ViewAction::ToggleGallery) => self.shows_gallery,
             Action::View(ViewAction::ToggleGraph) => self.settings.shows_graph,
             Action::View(ViewAction::ToggleGrid) => self.appearance.has_grid,
             Action::Run(RunAction::ToggleNotes) => self.inspection.page == Some(Page::Notes),

@@ -8,13 +8,14 @@ use egui::{CentralPanel, FocusDirection, Panel, Ui};
 use super::action::{Actions, FileAction};
 use super::chooser::Chooser;
 use super::model::Model;
+use super::panels::gallery::Gallery;
 use super::panels::library::Library;
 use super::panels::{banners, canvas, graph, inspector, overlays, status, timeline, toolbar};
 use super::settings::SettingsFile;
 use super::simulation::{Command, Simulation, Status, Viewing, recovery};
 use super::state::State;
 use super::view::Tracking;
-use super::{apply, keys, theme};
+use super::{apply, keys, showpiece, theme};
 use crate::backend::gpu::Gpu;
 use crate::board::setup::Setup;
 use crate::render::view::Scene;
@@ -28,11 +29,13 @@ pub struct Workbench {
     settings_file: Option<SettingsFile>,
     /// The library panel, while it is open. It keeps its own search text, outside the `State`.
     library: Option<Library>,
+    gallery: Option<Gallery>,
     /// What the simulation was last asked to draw.
     viewing: Viewing,
 }
 
 impl Workbench {
+    /// If `setup` asks for nothing, it opens on the gallery.
     pub fn new(
         context: &egui::Context,
         gpu: &Arc<Gpu>,
@@ -46,17 +49,24 @@ impl Workbench {
         let recovery_folder = settings_path.as_ref().map(|path| path.with_file_name("recovery"));
         let settings_file = settings_path.map(SettingsFile::open);
         let settings = settings_file.as_ref().map(|file| file.stored.clone()).unwrap_or_default();
-        let first = Setup { rules: settings.finder(&setup.rules), ..setup.clone() };
+        let (shows_gallery, device) = (*setup == Setup::default(), gpu.info.device_type);
+        let first = if shows_gallery {
+            showpiece::ALL[0].setup(device, settings.theme)
+        } else {
+            Setup { rules: settings.finder(&setup.rules), ..setup.clone() }
+        };
         let mut simulation =
             Simulation::start(gpu, engine, &first, paused, move || repaint.request_repaint())?;
         simulation.send(Command::PauseWhenPeriodic(settings.pauses_when_periodic));
         let mut state =
             State::new(engine.clone(), setup.rules.clone(), simulation.status(), settings);
+        (state.shows_gallery, state.device) = (shows_gallery, device);
+        state.editor.tool = state.first_tool();
         state.recoverable = recovery_folder.as_deref().and_then(recovery::left_behind);
         simulation.send(Command::KeepRecoveryCopy(recovery_folder));
         let mut model = Model::new(context.clone(), state, simulation);
         apply::script::apply(&mut model, &Default::default());
-        Ok(Self { model, settings_file, library: None, viewing: Viewing::default() })
+        Ok(Self { model, settings_file, library: None, gallery: None, viewing: Viewing::default() })
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -129,6 +139,15 @@ impl Workbench {
             timeline::show(ui, &state.status, actions);
             status::show(ui, state, actions);
         });
+        self.gallery.take_if(|it| !state.shows_gallery || it.theme != state.settings.theme);
+        if state.shows_gallery {
+            let gallery = self
+                .gallery
+                .get_or_insert_with(|| Gallery::new(ui.ctx().clone(), state.settings.theme));
+            Panel::bottom("gallery")
+                .resizable(false)
+                .show(ui, |ui| gallery.show(ui, state, actions));
+        }
         let fixed = |panel: Panel, size: f32| panel.resizable(false).exact_size(size);
         let side = (ui.available_width() / 3.0).min(250.0).floor();
         self.library = state.shows_library.then(|| self.library.take().unwrap_or_default());

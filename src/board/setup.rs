@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::pattern::rule_line::{RuleLine, Surface};
@@ -43,6 +44,8 @@ pub struct Setup {
     /// They take the place of the pattern's own size, edge and rule.
     pub overrides: Overrides,
     pub(crate) rules: RuleFinder,
+    /// They take the place of the pattern's own.
+    pub(crate) notes: Option<Arc<Notes>>,
     /// Whether nothing will show or save the marks of a History or Super rule.
     pub(crate) needs_no_marks: bool,
 }
@@ -92,7 +95,7 @@ impl Setup {
             }
             board.fill_soup(board.size().rect(), density, seed)?;
         }
-        let notes = source.header.notes.clone();
+        let notes = self.notes.as_deref().unwrap_or(&source.header.notes).clone();
         board.add_cells_of(source).map_err(|error| self.blame(error))?;
         Ok((board, notes))
     }

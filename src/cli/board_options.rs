@@ -54,6 +54,7 @@ impl BoardOptions {
             return Err(usage_error(format!("--rules {folder}: there is no such folder")));
         }
         let setup = Setup {
+            notes: None,
             pattern: self.pattern.clone(),
             soup: self.soup.map(|density| Soup { density, seed: self.seed }),
             overrides: Overrides { size: self.size, edge: self.edge, rule: None },

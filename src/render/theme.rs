@@ -82,6 +82,15 @@ impl Theme {
         }
     }
 
+    /// A theme that shows heat, and is as light or as dark as this one.
+    pub(crate) fn with_heat(self) -> Self {
+        match self {
+            Self::Dark => Self::Fire,
+            Self::Light => Self::Ink,
+            _ => self,
+        }
+    }
+
     pub(crate) fn next(self) -> Self {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }

@@ -6,8 +6,8 @@ use crate::app::action::{Action, FileAction, Purpose};
 use crate::app::chooser::Chooser;
 use crate::app::dialogs::{Dialog, PathForm};
 use crate::app::model::Model;
-use crate::app::settings;
 use crate::app::simulation::{Command, SavedPart, Status};
+use crate::app::{settings, showpiece};
 use crate::board::setup::{Setup, Soup};
 use crate::platform::atomic_file;
 use crate::{Format, Overrides, Size};
@@ -45,6 +45,10 @@ pub fn apply(model: &mut Model, action: FileAction) {
         FileAction::OpenText(text) => {
             let finder = state.rule_finder();
             model.send(Command::OpenText(text, finder));
+        }
+        FileAction::OpenShowpiece(index) => {
+            let setup = showpiece::ALL[index].setup(state.device, state.settings.theme);
+            model.send(Command::Open { setup, run: true })
         }
         FileAction::Replace(setup) => {
             model.send(Command::Open { run: setup.soup.is_some(), setup })

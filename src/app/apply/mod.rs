@@ -11,14 +11,25 @@ use super::dialogs::Dialog;
 use super::editor::{Editor, Tool};
 use super::inspection::{Answer, CensusList, Inspection, Page};
 use super::model::Model;
+use super::showpiece;
 use super::simulation::Event;
 use super::view::View;
 
 /// Carries out `action`, but first asks the user if it would discard unsaved edits.
 pub fn action(model: &mut Model, action: Action) {
-    use FileAction::{OpenPath, OpenText, Quit, Recover, Replace, Soup, UsePath, UseTypedPath};
+    use FileAction::{
+        OpenPath, OpenShowpiece, OpenText, Quit, Recover, Replace, Soup, UsePath, UseTypedPath,
+    };
     let discards = match &action {
-        Action::File(Soup { .. } | OpenPath(_) | OpenText(_) | Replace(_) | Recover | Quit) => true,
+        Action::File(
+            Soup { .. }
+            | OpenPath(_)
+            | OpenShowpiece(_)
+            | OpenText(_)
+            | Replace(_)
+            | Recover
+            | Quit,
+        ) => true,
         Action::File(UsePath(purpose, _) | UseTypedPath(purpose, _)) => *purpose == Purpose::Open,
         Action::Run(RunAction::Reset) | Action::Edit(EditAction::ClearBoard) => {
             !model.state.status.can_undo_everything
@@ -71,6 +82,8 @@ fn event(model: &mut Model, event: Event) {
             state.inspection = Inspection { page, ..Inspection::default() };
             state.message = None;
             (state.editor, state.view) = (Editor::default(), View::of(state.status.opening_view()));
+            state.shows_gallery &= showpiece::ALL.iter().any(|it| it.title == state.status.name);
+            state.editor.tool = state.first_tool();
         }
         Event::Saved(path) => {
             state.settings.note_file(&path);

@@ -64,6 +64,7 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         ViewAction::FitBoard => view.fitted = Some(board),
 
         ViewAction::ToggleLibrary => state.shows_library ^= true,
+        ViewAction::ToggleGallery => state.shows_gallery ^= true,
         ViewAction::ToggleGraph => state.settings.shows_graph ^= true,
         ViewAction::ToggleLogScale => state.settings.has_log_scale ^= true,
         ViewAction::ToggleGrid => {

@@ -4,6 +4,7 @@ pub mod banners;
 mod browser;
 pub mod canvas;
 mod census;
+pub mod gallery;
 pub mod graph;
 mod icons;
 pub mod inspector;

@@ -55,6 +55,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let buttons: [(Icon, Action); _] = [
         (Icon::HELP, ViewAction::Help.into()),
+        (Icon::GALLERY, ViewAction::ToggleGallery.into()),
         (Icon::LIBRARY, ViewAction::ToggleLibrary.into()),
         (Icon::GRAPH, ViewAction::ToggleGraph.into()),
         (Icon::CENSUS, RunAction::Census { settles_first: false }.into()),

@@ -66,6 +66,7 @@ impl Document {
         let (board, notes) = setup.build(engine, &NEVER)?;
         let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
         let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
+        let name = setup.notes.as_ref().and_then(|notes| notes.name.clone()).unwrap_or(name);
         let file = setup.pattern.clone().filter(|path| path.is_file());
         Ok(Self { file, ..Self::new(board, name, notes)? })
     }

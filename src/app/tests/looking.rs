@@ -264,3 +264,22 @@ fn a_script_sets_the_view_colours_and_speed_and_stops_or_loops_the_run() {
     assert!(window.state().status.is_running && window.state().step_size.generations() == 1);
     assert_eq!(window.state().status.timeline, Some(0..=4));
 }
+
+#[test]
+fn every_showpiece_opens_running_with_a_thumbnail_and_leaves_the_users_theme_alone() {
+    let mut window = Window::open_on(Engine::cpu(), None);
+    window.choose("Gallery");
+    for piece in &crate::app::showpiece::ALL {
+        window.choose(piece.title);
+        window.wait(|window| {
+            window.state().status.name == piece.title && window.state().status.generation > 0
+        });
+        assert!(window.state().status.population > 0);
+        let pixels = piece.thumbnail(Theme::Dark).unwrap().0.pixels;
+        assert!(pixels.iter().any(|&pixel| pixel != pixels[0]), "{}", piece.title);
+    }
+    assert_eq!(
+        (window.state().appearance.theme, window.state().settings.theme),
+        (Theme::Fire, Theme::Dark)
+    );
+}

@@ -1,0 +1,106 @@
+//! A row of showpieces, under a hint for a first visit.
+
+use egui::{
+    Align, Align2, Color32, ColorImage, FontId, Label, Layout, Rect, Role, Sense, TextureHandle,
+    Ui, WidgetInfo, vec2,
+};
+
+use crate::app::action::{Actions, FileAction, ViewAction};
+use crate::app::showpiece::{self, Showpiece};
+use crate::app::state::State;
+use crate::app::theme;
+use crate::platform::threads::Task;
+use crate::render::Theme;
+
+const HINT: &str = "Scroll to zoom, drag to move, Space to pause. Take the pencil to draw, or press ? for every key.";
+const THUMBNAIL_HEIGHT: f32 = 63.0;
+const TITLE_HEIGHT: f32 = 20.0;
+
+/// A picture, and the colour to fill the rest of its card with.
+type Thumbnail = (TextureHandle, Color32);
+
+pub struct Gallery {
+    pub theme: Theme,
+    /// It makes the thumbnails. One that fails is left out.
+    task: Option<Task<Vec<Option<Thumbnail>>>>,
+    thumbnails: Vec<Option<Thumbnail>>,
+}
+
+impl Gallery {
+    pub fn new(context: egui::Context, theme: Theme) -> Self {
+        let task = Task::start(move |_| {
+            let texture = |piece: &Showpiece| {
+                let (image, background) = piece.thumbnail(theme).ok()?;
+                let size = [image.width, image.height].map(|pixels| pixels as usize);
+                let image = ColorImage::from_rgb(size, image.pixels.as_flattened());
+                Some((
+                    context.load_texture(piece.title, image, Default::default()),
+                    theme::colour(background),
+                ))
+            };
+            showpiece::ALL.iter().map(texture).collect()
+        });
+        Self { theme, task: Some(task), thumbnails: Vec::new() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        self.thumbnails.extend(Task::collect(&mut self.task).into_iter().flatten());
+        if self.task.is_some() {
+            ui.ctx().request_repaint_after_secs(0.1);
+        }
+        ui.add_space(3.0);
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                actions.offer(ui, "Hide", ViewAction::ToggleGallery);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(Label::new(HINT).truncate())
+                });
+            });
+        });
+        ui.columns(showpiece::ALL.len(), |columns| {
+            for (index, (ui, piece)) in columns.iter_mut().zip(&showpiece::ALL).enumerate() {
+                let thumbnail = self.thumbnails.get(index).and_then(Option::as_ref);
+                if card(ui, piece, thumbnail, state.status.name == piece.title) {
+                    actions.push(FileAction::OpenShowpiece(index));
+                }
+            }
+        });
+    }
+}
+
+/// Returns whether it was clicked.
+fn card(ui: &mut Ui, piece: &Showpiece, thumbnail: Option<&Thumbnail>, is_open: bool) -> bool {
+    let size = vec2(ui.available_width(), THUMBNAIL_HEIGHT + TITLE_HEIGHT);
+    let (area, response) = ui.allocate_exact_size(size, Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, piece.title));
+    let (picture, painter) = (area.with_max_y(area.top() + THUMBNAIL_HEIGHT), ui.painter());
+    if let Some((texture, background)) = thumbnail {
+        let size = texture.resolution_vec2();
+        let fitted =
+            Rect::from_center_size(picture.center(), size * (picture.size() / size).min_elem());
+        painter.rect_filled(picture, 2, *background);
+        painter.image(
+            texture.id(),
+            fitted,
+            Rect::from_min_size([0.0; 2].into(), [1.0; 2].into()),
+            Color32::WHITE,
+        );
+    }
+    let mut stroke = ui.visuals().window_stroke;
+    if is_open || response.hovered() {
+        stroke = (2.0, theme::accent(ui.ctx().theme())).into();
+    }
+    painter.rect_stroke(picture, 2, stroke, egui::StrokeKind::Inside);
+    let colour = ui.visuals().text_color();
+    painter.text(
+        area.center_bottom() - vec2(0.0, 2.0),
+        Align2::CENTER_BOTTOM,
+        piece.title,
+        FontId::proportional(13.0),
+        colour,
+    );
+    response
+        .on_hover_text(piece.description)
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .clicked()
+}
