@@ -44,7 +44,7 @@ const BORDER_WIDTH = 2.0;
 
 const SAMPLES = 1024;
 const FAINTEST_IN_A_CROWD = 0.12;
-const DEVIATIONS = 1.8;
+const DEVIATIONS = 1.3;
 
 // `src/render/contrast.rs` explains the contrast, and is its twin.
 struct Pixel {
@@ -69,7 +69,7 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Pixel {
     let spread = DEVIATIONS * sqrt(max(means.z - means.y * means.y, 0.0));
     let coverage = sums.x / SAMPLES;
     let trust = ramp(0.05, 0.3, coverage);
-    let high = means.y + spread;
+    let high = min(means.y + spread, 1.0);
     return Pixel(
         vec4(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.0, 1.0),
         mix(vec2(0.0, screen.full_density), vec2(clamp(means.y - spread, 0.0, 0.995 * high), high), trust),
@@ -171,9 +171,10 @@ fn far_out(pixel: Pixel) -> @location(0) vec4<f32> {
 @fragment
 fn far_out_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
     let block = blended(pixel);
-    let heat = block.y * mix(1.0, block.x * block.x, pixel.turmoil);
+    let heat = block.y * mix(1.0, block.x * sqrt(block.x), pixel.turmoil);
     let lit = mix(screen.alive, screen.young, heat);
-    return colour_at(straightened(pixel), mix(screen.dead, lit, max(screen.calm * block.x, sqrt(heat))));
+    let glow = mix(screen.dead, screen.trail, min(4.0 * heat, 1.0));
+    return colour_at(straightened(pixel), mix(glow, lit, max(screen.calm * block.x, sqrt(heat))));
 }
 
 // Each of four blocks gives the colour of its commonest state, by its share of the cells.

@@ -8,7 +8,7 @@ pub const FAINTEST: f32 = 0.35;
 /// The faintest shade where every block has cells.
 const FAINTEST_IN_A_CROWD: f32 = 0.12;
 /// The shades reach this many standard deviations to each side of the mean density.
-const DEVIATIONS: f32 = 1.8;
+const DEVIATIONS: f32 = 1.3;
 
 #[derive(Clone, Copy)]
 pub struct Contrast {
@@ -35,7 +35,7 @@ impl Contrast {
         let [_, mean, square, heat] = sums.map(|sum| sum / sums[0].max(1.0));
         let spread = DEVIATIONS * (square - mean * mean).max(0.0).sqrt() as f32;
         let coverage = (sums[0] / f64::max(blocks, 1.0)) as f32;
-        let (trust, high) = (ramp(0.05, 0.3, coverage), mean as f32 + spread);
+        let (trust, high) = (ramp(0.05, 0.3, coverage), (mean as f32 + spread).min(1.0));
         Self {
             low: trust * (mean as f32 - spread).clamp(0.0, 0.995 * high),
             high: full_density + trust * (high - full_density),
@@ -52,7 +52,7 @@ impl Contrast {
 
     /// Where everything is hot, heat tells nothing, so only the denser blocks keep theirs.
     pub fn heat(self, heat: f32, shade: f32) -> f32 {
-        heat * (1.0 + self.turmoil * (shade * shade - 1.0))
+        heat * (1.0 + self.turmoil * (shade * shade.sqrt() - 1.0))
     }
 }
 

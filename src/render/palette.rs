@@ -23,7 +23,7 @@ pub struct Palette {
 pub struct HeatColours {
     /// The colour of a cell that was just born, and of a busy block when zoomed out.
     pub young: Colour,
-    /// The colour of a cell that has just died.
+    /// The colour of a cell that has just died, and of a warm block when zoomed out.
     pub trail: Colour,
 }
 
@@ -99,7 +99,8 @@ impl Palette {
         if is_single_cell {
             mix(mix(self.dead, trail, heat), lit, shade)
         } else {
-            mix(self.dead, lit, (CALM * shade).max(heat.sqrt()))
+            let glow = mix(self.dead, trail, (4.0 * heat).min(1.0));
+            mix(glow, lit, (CALM * shade).max(heat.sqrt()))
         }
     }
 }
