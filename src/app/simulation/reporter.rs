@@ -101,7 +101,7 @@ impl Reporter {
     }
 
     pub fn note_new_board(&mut self) {
-        (self.painter.picture, self.rate_start) = (None, None);
+        (self.painter.picture, self.rate_start, self.mid_step_since) = (None, None, None);
         self.picture_refresh.is_stale = true;
         self.count_refresh = Refresh { due: Instant::now(), is_stale: true };
     }
