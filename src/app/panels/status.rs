@@ -26,15 +26,23 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             let accent = theme::accent(ui.ctx().theme());
             let selection =
                 state.editor.selection.map(|it| format!("Selected {} × {}", it.width, it.height));
-            let items = [
-                news(status).map(|text| RichText::new(text).color(accent)),
-                pointer(state).map(RichText::new),
-                selection.map(RichText::new),
-            ];
-            let items = items.into_iter().flatten().chain(
-                [board(status), speed(status), zoom(state), engine(&status.engine)]
-                    .map(|it| RichText::new(it).weak()),
-            );
+            news(status)
+                .into_iter()
+                .for_each(|it| _ = ui.add(Label::new(RichText::new(it).color(accent)).truncate()));
+            let width = if status.rule.states() > 2 { 150.0 } else { 70.0 };
+            let room = egui::vec2(ui.available_width().clamp(0.0, width), ui.available_height());
+            ui.allocate_ui(room, |ui| {
+                // Its text changes with each move, which must not move the others.
+                ui.set_min_width(room.x);
+                pointer(state)
+                    .filter(|_| ui.available_width() > 40.0)
+                    .map(|text| ui.add(Label::new(text).truncate()))
+            });
+            let details = [board(status), speed(status), zoom(state), engine(&status.engine)];
+            let items = selection
+                .map(RichText::new)
+                .into_iter()
+                .chain(details.map(|it| RichText::new(it).weak()));
             for text in items.filter(|text| !text.is_empty()) {
                 if ui.available_width() > 60.0 {
                     ui.add(Label::new(text).truncate());

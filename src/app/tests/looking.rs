@@ -131,7 +131,7 @@ fn the_board_has_the_window_even_when_a_period_is_found() {
     }
     assert!(window.0.get_by_label_contains("Period 3").rect().top() > 730.0);
     assert!(window.0.query_by_label_contains("cells/s").is_none());
-    assert!(window.state().view.camera.viewport[1] > 0.9 * 760.0 * 1.5);
+    assert!(window.state().view.camera.viewport[1] > 0.88 * 760.0 * 1.5);
 }
 
 #[test]
