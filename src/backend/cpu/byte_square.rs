@@ -74,11 +74,12 @@ impl ByteStepper {
         });
         let mut grid: Grid = bytemuck::cast(halves);
         match &self.tree {
-            Some((tree, offsets)) => self.advance(&mut grid, generations, |grid, cell| {
-                let branch = |offset: u8| usize::from(grid[usize::from(cell.wrapping_add(offset))]);
-                offsets.iter().fold(tree.root, |node, &at| tree.entries[node as usize + branch(at)])
-                    as u8
-            }),
+            // With a known number of inputs, the walk down the tree is unrolled.
+            Some((tree, offsets)) => match offsets.len() {
+                5 => self.advance(&mut grid, generations, walk(tree, &offsets[..5])),
+                9 => self.advance(&mut grid, generations, walk(tree, &offsets[..9])),
+                _ => self.advance(&mut grid, generations, walk(tree, offsets)),
+            },
             None => self.advance(&mut grid, generations, |grid, cell| {
                 self.rule.next_state(array::from_fn(|place| {
                     grid[usize::from(cell.wrapping_add(offset(place)))]
@@ -126,6 +127,16 @@ impl ByteStepper {
             let from_below = if word < 3 { moved[word + 1] << 48 } else { 0 };
             across[word] | moved[word] << 16 | moved[word] >> 16 | from_above | from_below
         })
+    }
+}
+
+/// Looks a cell up in `tree`, whose inputs are at these `offsets` from it.
+#[inline(always)]
+fn walk(tree: &DecisionTree, offsets: &[u8]) -> impl Fn(&Grid, u8) -> u8 {
+    let (root, entries) = (tree.root, &tree.entries[..]);
+    move |grid, cell| {
+        let branch = |offset: u8| usize::from(grid[usize::from(cell.wrapping_add(offset))]);
+        offsets.iter().fold(root, |node, &at| entries[node as usize + branch(at)]) as u8
     }
 }
 
