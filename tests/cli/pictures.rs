@@ -119,3 +119,31 @@ fn a_film_stays_on_the_action_while_gliders_escape() {
     let lit = frames[120].pixels.iter().filter(|&&colour| colour != [0; 3]).count();
     assert_eq!(lit, 116 - 6 * 5);
 }
+
+#[test]
+fn a_script_styles_pictures_and_films_where_no_option_does() {
+    let (folder, red, blue) = (Folder::new(), [255, 0, 0], [0, 0, 255]);
+    let script = r#"ZOOM 8 WIDTH 160 HEIGHT 96 THEME Inverse COLOR ALIVE Red GPS 5 STEP 4
+#C TRACKLOOP 12 1/4 1/4 COLOR LABEL Blue LABELT 0 0 0 LABEL 1 -3 8 "Hi""#;
+    let path = folder.path("post.rle");
+    std::fs::write(&path, format!("#C [[ {script} ]]\nbo$2bo$3o!")).unwrap();
+    let has = |image: &Image, colour: Colour| image.pixels.contains(&colour);
+
+    let (frames, delay) = gif(&format!("{} -g 100", path.display()));
+    assert_eq!((frames.len(), delay, frames[0].size()), (3, 20, (160, 96)));
+    assert!(has(&frames[0], blue) && !has(&frames[1], blue) && has(&frames[1], red));
+    assert!(frames[1] == frames[2] && frames[1].at(0, 0) == [255; 3]);
+
+    let picture = png(&format!("{} -g 0 --theme dark --cell-size 4", path.display()));
+    assert!(picture.size() == (80, 48) && has(&picture, [0, 255, 0]) && !has(&picture, red));
+}
+
+#[test]
+fn hexagons_lean_so_that_each_touches_its_six_neighbours() {
+    let picture = png("hex-flipper -g 0 --view 0,0,2,4 --cell-size 20");
+    let is_alive = |x, y| picture.at(x, y) == [0, 255, 0];
+    assert_eq!(picture.size(), (80, 75));
+    // The first cell of each row is half a cell to the left of the one above.
+    assert!([(45, 12), (35, 29), (25, 46), (15, 64)].into_iter().all(|(x, y)| is_alive(x, y)));
+    assert!(!is_alive(15, 12) && !is_alive(65, 12));
+}
