@@ -64,7 +64,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
                 }
             };
             let (start, present) = (saving(SavedPart::Start), saving(SavedPart::Present));
-            if state.status.start.is_some() {
+            if state.status.start.is_some() || state.status.has_edits_ahead {
                 model.dialog =
                     Some(Dialog::StartOrPresent([start, present].map(Action::from).into()));
             } else {

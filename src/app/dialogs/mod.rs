@@ -132,12 +132,16 @@ fn show_start_or_present(
     [start, present]: &[Action; 2],
     actions: &mut Actions,
 ) -> bool {
-    let [first, now] = [status.start.unwrap_or(0), status.generation].map(numbers::count);
+    let [first, now] =
+        [status.start.unwrap_or(status.generation), status.generation].map(numbers::count);
     ui.heading("Which generation?");
     ui.label(format!("The pattern started at generation {first}, and has run to {now}."));
     let mut both =
         [("Save the start", Some(start.clone())), ("Save the present", Some(present.clone()))];
-    if status.has_later_edits {
+    if status.has_edits_ahead {
+        let warning = "Neither has the edits at later generations. Go forward to save those.";
+        ui.colored_label(ui.visuals().warn_fg_color, warning);
+    } else if status.has_later_edits {
         ui.label("Only the present has your latest edits.");
         both.reverse();
     }

@@ -54,6 +54,8 @@ pub struct Document {
     /// Things to tell the user.
     pub notices: Vec<&'static str>,
     saved_revision: u64,
+    /// A drawing that comes before this generation is not in the file.
+    saved_generation: u64,
     saved_notes: Arc<Notes>,
     revisions_made: u64,
     /// After a seek, the board is replayed up to this generation without looking for a cycle.
@@ -108,6 +110,7 @@ impl Document {
             notes,
             notices: Vec::new(),
             saved_revision: 0,
+            saved_generation: 0,
             revisions_made: 0,
             replay_end: 0,
             stroke: None,
@@ -115,15 +118,18 @@ impl Document {
     }
 
     pub fn save(&mut self, path: &Path, part: SavedPart) -> Result<()> {
-        self.saved_revision = match (part, self.start()) {
+        (self.saved_revision, self.saved_generation) = match (part, self.start()) {
             (SavedPart::Selection, _) => {
                 return self.selection_alone()?.save(path, &Notes::default());
             }
             (SavedPart::Start, Some((start, revision))) => {
                 start.with_board(self.board.engine(), |board| board.save(path, &self.notes))?;
-                *revision
+                (*revision, start.generation())
             }
-            _ => self.board.save(path, &self.notes).map(|()| self.history.state.revision)?,
+            _ => self
+                .board
+                .save(path, &self.notes)
+                .map(|()| (self.history.state.revision, self.board.generation()))?,
         };
         self.saved_notes = self.notes.clone();
         (self.name, self.file) = (file_name(path), Some(path.to_owned()));
@@ -181,7 +187,8 @@ impl Document {
 
     pub fn has_unsaved_edits(&self) -> bool {
         self.is_drawing()
-            || self.history.state.revision != self.saved_revision
+            || self.history.last_revision() != self.saved_revision
+            || self.saved_revision != 0 && self.board.generation() < self.saved_generation
             || self.notes != self.saved_notes
     }
 
@@ -319,8 +326,9 @@ impl Document {
             self.history.resume_run();
         } else if self.history.range().is_some_and(|range| *range.start() <= generation) {
             self.history.rewind_to_run_with(generation, &mut self.board)?;
-        } else if self.start().is_some_and(|(start, _)| start.generation() <= generation)
-            && self.can_undo_everything()
+        } else if self.start().is_some_and(|(start, revision)| {
+            start.generation() <= generation && *revision == self.history.state.revision
+        }) && self.can_undo_everything()
         {
             self.reset()?;
         } else {
@@ -340,6 +348,11 @@ impl Document {
 
     pub fn reset(&mut self) -> Result<()> {
         let Some((start, revision)) = self.start().cloned() else { return Ok(()) };
+        if self.history.has_edits_ahead()
+            && self.history.range().is_some_and(|it| it.contains(&start.generation()))
+        {
+            return self.seek(start.generation()).map(drop);
+        }
         let (change, generation) = (Change::state(&self.board)?, self.board.generation());
         self.record(change, EditState { revision, ..self.history.state.clone() }, generation, true);
         start.restore(&mut self.board)

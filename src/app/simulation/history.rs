@@ -104,7 +104,10 @@ impl History {
 
     /// Goes back into the next step if that is a run, since running anew would only repeat it.
     pub fn resume_run(&mut self) {
-        self.done.extend(self.undone.pop_back_if(|step| matches!(step, Step::Run { .. })));
+        if let Some(run) = self.undone.pop_back_if(|step| step.is_run()) {
+            self.done.push_back(run);
+            self.ahead = self.ahead.saturating_sub(1);
+        }
     }
 
     /// The generation of the next step, if the board is in a run that has one.
@@ -117,6 +120,16 @@ impl History {
 
     pub fn has_edits_ahead(&self) -> bool {
         self.ahead > 0
+    }
+
+    /// The revision after any edits that are ahead.
+    pub fn last_revision(&self) -> u64 {
+        let mut revisions =
+            self.undone.iter().rev().take(self.ahead).filter_map(|step| match step {
+                Step::Edit { state, .. } => Some(state.revision),
+                Step::Run { .. } => None,
+            });
+        revisions.next_back().unwrap_or(self.state.revision)
     }
 
     pub fn forget_future(&mut self) {
@@ -144,8 +157,11 @@ impl History {
     /// Takes back the last step. A run that has got nowhere does not count as one.
     pub fn undo(&mut self, board: &mut Board) -> Result<()> {
         if self.can_undo(board.generation()) {
-            self.ahead = 0;
-            if self.timeline().is_some_and(|timeline| timeline.first == board.generation()) {
+            let first = self.timeline().map(|timeline| timeline.first);
+            // Undoing a run leaves any edits after it ahead.
+            let is_run = first.is_some_and(|first| first < board.generation());
+            self.ahead = if is_run && self.ahead > 0 { self.ahead + 1 } else { 0 };
+            if first == Some(board.generation()) {
                 self.take_back(board)?;
             }
             self.take_back(board)?;

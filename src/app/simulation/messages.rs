@@ -142,6 +142,8 @@ pub struct Status {
     pub start: Option<u64>,
     /// Whether the board has been edited since that generation.
     pub has_later_edits: bool,
+    /// Whether it has been taken back to before some of its edits.
+    pub has_edits_ahead: bool,
     /// The generations that have been run, and can be gone to.
     pub timeline: Option<RangeInclusive<u64>>,
     pub generations_per_second: f64,

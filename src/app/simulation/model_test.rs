@@ -84,7 +84,9 @@ impl Model {
         while was_step && self.is_step(self.now) {
             self.now -= 1;
         }
-        self.horizon = self.now;
+        if !was_step {
+            self.horizon = self.now;
+        }
     }
 }
 

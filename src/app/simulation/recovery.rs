@@ -42,7 +42,7 @@ impl Recovery {
         let present = Some((document.history.state.revision, document.notes.clone()));
         if !document.has_unsaved_edits() {
             self.delete();
-        } else if self.copied == present {
+        } else if self.copied == present || document.history.has_edits_ahead() && self.has_copy() {
             self.due = None;
         } else if *self.due.get_or_insert(Instant::now() + DELAY) <= Instant::now()
             || is_last_chance

@@ -246,6 +246,7 @@ impl Reporter {
             has_later_edits: document
                 .start()
                 .is_some_and(|it| it.1 != document.history.state.revision),
+            has_edits_ahead: document.history.has_edits_ahead(),
             timeline: document.history.range(),
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,

@@ -93,6 +93,31 @@ fn an_edit_comes_back_after_a_step_back_and_forward_and_is_the_first_to_be_undon
 }
 
 #[test]
+fn an_edit_that_is_ahead_is_unsaved_and_outlasts_an_undo_of_the_run_or_a_reset() {
+    for go_to_start in [Document::undo, Document::reset] {
+        let mut document = open("block");
+        run_to(&mut document, 10);
+        draw(&mut document, (20, 20));
+        go_to(&mut document, 9);
+        go_to_start(&mut document).unwrap();
+        assert!(document.board.generation() == 0 && document.has_unsaved_edits());
+        run_to(&mut document, 10);
+        assert_eq!(document.board.population().unwrap(), 5);
+    }
+}
+
+#[test]
+fn a_drawing_is_unsaved_if_only_a_later_generation_of_it_was_saved() {
+    let (folder, mut document) = (tempfile::tempdir().unwrap(), open("block"));
+    draw(&mut document, (20, 20));
+    run_to(&mut document, 1);
+    document.save(&folder.path().join("a.rle"), super::SavedPart::Present).unwrap();
+    assert!(!document.has_unsaved_edits());
+    document.reset().unwrap();
+    assert!(document.has_unsaved_edits());
+}
+
+#[test]
 fn undo_and_redo_keep_the_timeline_and_the_graph() {
     let mut document = open("r-pentomino");
     run_to(&mut document, 100);

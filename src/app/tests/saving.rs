@@ -104,6 +104,8 @@ fn unsaved_work_is_offered_after_an_abrupt_end_but_not_once_it_is_discarded() {
     let mut window = launch();
     window.choose("Recover it");
     window.wait_for(1, 4);
+    window.key(Modifiers::NONE, Key::B);
+    window.wait_for_text("further back");
     window.key(Modifiers::COMMAND, Key::R);
     window.wait_for_cells("3o!", (0, 0));
     window.key(Modifiers::COMMAND, Key::Q);
