@@ -116,6 +116,10 @@ impl Script {
         while let Some(command) = reader.word() {
             reader.obey(command);
         }
+        // Colours are chosen against a dark background, unless the script says otherwise.
+        if !reader.script.colours.is_empty() {
+            reader.script.theme.get_or_insert(Theme::Dark);
+        }
         reader.script
     }
 

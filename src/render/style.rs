@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Theme;
 use super::palette::Palette;
 use super::script::Script;
-use crate::{Board, Rect, Result, Rule, invalid};
+use crate::{Board, Rect, Result, Rule, Size, invalid};
 
 #[derive(Clone, PartialEq)]
 pub struct PictureStyle {
@@ -32,16 +32,21 @@ impl PictureStyle {
         let (usual, whole) = (Self::default(), board.size().rect());
         let pattern = if script.centre.is_some() { board.pattern_box()? } else { Rect::default() };
         let view = script.view(pattern).and_then(|view| view.intersection(whole));
-        script.velocity.take_if(|_| view.is_none());
-        let delay = |rate: u64| (1000 / rate as u32).max(Self::SHORTEST_DELAY);
+        // On a bounded board, the view would soon leave it.
+        script.velocity.take_if(|_| view.is_none() || board.size() != Size::OPEN);
         Ok(Self {
             theme: script.theme.unwrap_or(usual.theme),
             view,
             cell_size: script.zoom.filter(|&zoom| zoom >= 1.0).map(|zoom| zoom.round() as u32),
             has_grid: script.has_grid.unwrap_or(usual.has_grid),
-            frame_delay: script.steps_per_second.map_or(usual.frame_delay, delay),
+            frame_delay: Self::frame_delay_for(&script),
             script: script.into(),
         })
+    }
+
+    pub fn frame_delay_for(script: &Script) -> u32 {
+        let delay = |rate: u64| (1000 / rate as u32).max(Self::SHORTEST_DELAY);
+        script.steps_per_second.map_or(Self::default().frame_delay, delay)
     }
 
     pub fn palette(&self, rule: Rule) -> Palette {

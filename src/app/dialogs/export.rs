@@ -1,5 +1,7 @@
 //! The form for a picture or a film.
 
+use std::sync::Arc;
+
 use egui::{Button, DragValue, Ui};
 
 use super::widgets::{form, row};
@@ -41,6 +43,8 @@ impl ExportForm {
         Self {
             style: PictureStyle {
                 theme: appearance.theme,
+                has_grid: status.script.has_grid == Some(true),
+                frame_delay: PictureStyle::frame_delay_for(&status.script),
                 script: script.into(),
                 ..PictureStyle::default()
             },
@@ -97,6 +101,7 @@ impl ExportForm {
                 if ui.add(Button::selectable(theme == style.theme, format!("{theme:?}"))).clicked()
                 {
                     style.theme = theme;
+                    Arc::make_mut(&mut style.script).colours.clear();
                 }
             }
         });

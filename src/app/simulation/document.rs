@@ -136,10 +136,20 @@ impl Document {
         Ok(())
     }
 
-    pub fn set_notes(&mut self, notes: Notes) {
+    pub fn set_notes(&mut self, notes: Notes) -> Result<()> {
+        if self.history.state.revision != 0 {
+            // The script must count from where it would in a saved copy of the start.
+            let origin =
+                |board: &Board| Ok((board.extent()?.unwrap_or_default(), board.generation()));
+            self.origin = match self.start() {
+                Some((start, _)) => start.with_board(self.board.engine(), origin),
+                None => origin(&self.board),
+            }?;
+        }
         self.script =
             Script::parse(&notes.comments.join("\n"), self.origin.0, self.origin.1).into();
         self.notes = notes.into();
+        Ok(())
     }
 
     /// The generation at which the script goes back to the start. An edit ends its looping.

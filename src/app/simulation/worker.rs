@@ -168,7 +168,8 @@ impl SimulationWorker {
             if reached.is_some() && reached == stop {
                 self.pause();
             } else if reached.is_some() && reached == loop_end {
-                self.document.seek(self.document.script.first_generation)?;
+                let start = self.document.start().map(|(start, _)| start.generation());
+                start.map(|start| self.document.seek(start)).transpose()?;
             }
         }
         self.run_state.target.take_if(|target| *target <= self.document.board.generation());
@@ -242,7 +243,7 @@ impl SimulationWorker {
             Command::Parse(text, finder) => {
                 self.parse(&text, &finder).map_err(|error| error.context("cannot paste"))?
             }
-            Command::SetNotes(notes) => self.document.set_notes(notes),
+            Command::SetNotes(notes) => self.document.set_notes(notes)?,
             Command::Undo => self.pause_and_change(Document::undo)?,
             Command::Redo => self.run_state.target = self.pause_and_change(Document::redo)?,
 
