@@ -2,7 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, ScrollArea, TextEdit, Ui};
 
-use super::widgets::{ask, form, row};
+use super::widgets::ask;
 use crate::Notes;
 
 pub struct NotesForm {
@@ -18,10 +18,10 @@ impl NotesForm {
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Notes {
-        ask(ui, "Name", &mut self.name);
-        form(ui, "Notes", |ui| {
-            row(ui, "Author", |ui| _ = ui.text_edit_singleline(&mut self.author))
-        });
+        ask(ui, "The pattern's name", &mut self.name);
+        ui.add(
+            TextEdit::singleline(&mut self.author).hint_text("Author").desired_width(f32::INFINITY),
+        );
         let new_line = KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter);
         let comments = TextEdit::multiline(&mut self.comments)
             .return_key(new_line)
