@@ -1,11 +1,11 @@
 //! A folder's pattern files, with thumbnails that another thread makes.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, Weak};
 
 use crate::pattern::{RuleFinder, Source, format};
+use crate::platform::files::{self, File};
 use crate::platform::{numbers, threads};
 use crate::render::frame::Frame;
 use crate::{Board, Cells, Engine, Error, Overrides, Result, Rule};
@@ -41,19 +41,19 @@ impl Folder {
         rules: RuleFinder,
         wake: impl Fn() + Send + 'static,
     ) -> io::Result<Arc<Self>> {
-        let is_shown =
-            |entry: &fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let mut paths =
-            Vec::from_iter(fs::read_dir(path)?.flatten().filter(is_shown).map(|it| it.path()));
+        let mut paths = files::entries(path)?;
+        paths.retain(|path| {
+            !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
+        });
         paths.sort_by_cached_key(|path| path.as_os_str().to_ascii_lowercase());
         let (mut folder, extensions) = (Self::default(), extensions());
         for path in paths {
             let is_pattern = path
                 .extension()
                 .is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)));
-            if path.is_dir() {
+            if files::is_folder(&path) {
                 folder.subfolders.push(path);
-            } else if is_pattern && path.is_file() {
+            } else if is_pattern && files::is_file(&path) {
                 folder.files.push((path, OnceLock::new()));
             }
         }
@@ -78,7 +78,7 @@ fn fill_in_previews(folder: &Weak<Folder>, rules: &RuleFinder, wake: impl Fn()) 
 
 fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> {
     let file = File::open(path)?;
-    let bytes = file.metadata()?.len();
+    let bytes = files::length(&file)?;
     if bytes > LARGEST_FILE {
         return Ok(Preview { detail: bytesize::ByteSize(bytes).to_string(), ..Preview::default() });
     }

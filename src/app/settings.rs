@@ -1,6 +1,5 @@
 //! What the window remembers from one launch to the next.
 
-use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::pattern::RuleFinder;
 use crate::platform::atomic_file::AtomicFile;
-use crate::platform::files;
+use crate::platform::files::{self, File};
 use crate::render::Theme;
 
 const MOST_RECENT_FILES: usize = 10;
@@ -63,7 +62,7 @@ impl Settings {
 
 /// Makes `path` absolute. Returns `None` if it is not Unicode, because JSON could not hold it.
 pub fn storable(path: &Path) -> Option<PathBuf> {
-    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+    files::absolute(path).ok().filter(|path| path.to_str().is_some())
 }
 
 pub struct SettingsFile {
@@ -101,7 +100,7 @@ impl SettingsFile {
     }
 
     fn write(&mut self) -> io::Result<()> {
-        self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        self.path.parent().map_or(Ok(()), files::create_dir_all)?;
         let mut file = AtomicFile::create(&self.path)?;
         serde_json::to_writer_pretty(&mut file, &self.stored)?;
         if self.is_unreadable { file.commit_with_backup() } else { file.commit() }?;

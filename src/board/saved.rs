@@ -1,10 +1,9 @@
 //! A state to come back to: a copy on the engine, or a temporary file where that does not fit.
 
-use std::fs::File;
 use std::io::{BufReader, Seek};
 
 use super::{Board, Overrides, Overview};
-use crate::platform::files;
+use crate::platform::files::{self, File};
 use crate::{Engine, Error, Format, Notes, Result};
 
 pub struct Saved {

@@ -1,6 +1,5 @@
 //! What the user asks a new board to hold: a pattern from somewhere, a soup, or both.
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{ReadOptions, RuleFinder, Source, apgcode, soup};
 use crate::platform::cancel::Stoppable;
+use crate::platform::files::{self, File};
 use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, RuleError, Size};
 
 const SOUP_SIDE: u32 = 4096;
@@ -117,16 +117,16 @@ fn find<'a>(name: &Path, options: ReadOptions, stop: &'a AtomicBool) -> Result<S
     let text = name.to_string_lossy();
     if text == "-" {
         Source::open(io::stdin(), options)
-    } else if let Some(pattern) = Pattern::builtin(&text).filter(|_| !name.is_file()) {
+    } else if let Some(pattern) = Pattern::builtin(&text).filter(|_| !files::is_file(name)) {
         Ok(pattern.into())
-    } else if let Some(soup) = text.strip_prefix(soup::PREFIX).filter(|_| !name.is_file()) {
+    } else if let Some(soup) = text.strip_prefix(soup::PREFIX).filter(|_| !files::is_file(name)) {
         Ok(soup::named(soup)?.into())
-    } else if apgcode::is_code(&text) && !name.is_file() && name.extension().is_none() {
+    } else if apgcode::is_code(&text) && !files::is_file(name) && name.extension().is_none() {
         Ok(text.parse::<Pattern>()?.into())
     } else {
         let advice = "no such file or built-in pattern; `gpulife patterns` lists those";
         // A path that leads through a file names a pattern in a zip archive.
-        let path = name.ancestors().find(|path| path.is_file()).unwrap_or(name);
+        let path = name.ancestors().find(|path| files::is_file(path)).unwrap_or(name);
         let inside = name.strip_prefix(path).ok().filter(|_| path != name);
         let member = inside.map(|inside| inside.to_string_lossy().replace('\\', "/"));
         let stream = File::open(path).map_err(|error| match error.kind() {

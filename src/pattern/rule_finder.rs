@@ -1,6 +1,5 @@
 //! Finds the rule that a name stands for, among Golly's `.rule` files.
 
-use std::fs::File;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -8,6 +7,7 @@ use std::{env, iter};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::platform::files::File;
 use crate::rule::tree::file::{self, MOST_BYTES};
 use crate::{Rule, RuleError};
 

@@ -10,6 +10,7 @@ use crate::app::simulation::{Command, SavedPart, Status};
 use crate::app::{settings, showpiece};
 use crate::board::setup::{Setup, Soup};
 use crate::platform::atomic_file;
+use crate::platform::files;
 use crate::{Format, Overrides, Size};
 
 pub fn apply(model: &mut Model, action: FileAction) {
@@ -30,7 +31,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
         FileAction::OpenPath(path)
         | FileAction::UsePath(Purpose::Open, path)
         | FileAction::UseTypedPath(Purpose::Open, path) => {
-            let pattern = Some(std::path::absolute(&path).unwrap_or(path));
+            let pattern = Some(files::absolute(&path).unwrap_or(path));
             let setup =
                 Setup { pattern, rules: state.settings.finder(&state.rules), ..Setup::default() };
             model.send(Command::Open { setup, run: false });
@@ -76,7 +77,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
         FileAction::Recover => {
             state.recoverable.take().into_iter().for_each(|it| model.send(Command::Recover(it)))
         }
-        FileAction::DeleteRecoverable => _ = state.recoverable.take().map(std::fs::remove_dir_all),
+        FileAction::DeleteRecoverable => _ = state.recoverable.take().map(files::remove_dir_all),
         FileAction::Quit => {
             model.send(Command::KeepRecoveryCopy(None));
             model.is_closing = true;
@@ -104,7 +105,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
             model.send(Command::Save(path, part));
         }
         FileAction::UsePath(Purpose::RuleFolder, path) => {
-            match settings::storable(&path).filter(|path| path.is_dir()) {
+            match settings::storable(&path).filter(|path| files::is_folder(path)) {
                 None => fail(model, format!("{} is not a folder", path.display())),
                 folder => {
                     state.inform(format!("Rule files are now looked for in {}", path.display()));
@@ -132,7 +133,7 @@ pub fn fail(model: &mut Model, reason: String) {
 fn replaces_another(status: &Status, purpose: &Purpose, path: &Path) -> bool {
     let target = |path: &Path| atomic_file::target(path).ok();
     let is_own_file = status.file.as_deref().is_some_and(|own| target(own) == target(path));
-    path.is_file()
+    files::is_file(path)
         && *purpose != Purpose::RuleFolder
         && !(is_own_file
             && matches!(purpose, Purpose::Save { part, .. } if *part != SavedPart::Selection))

@@ -11,6 +11,7 @@ use crate::app::action::{Actions, FileAction};
 use crate::app::dialogs::typed_path;
 use crate::app::folder::{Folder, Preview};
 use crate::app::state::State;
+use crate::platform::files;
 
 #[derive(Default)]
 pub struct Browser {
@@ -21,9 +22,9 @@ pub struct Browser {
 impl Browser {
     pub fn show(&mut self, ui: &mut Ui, search: &str, state: &State, actions: &mut Actions) {
         let beside_board =
-            || std::path::absolute(state.status.file.as_ref()?).ok()?.parent().map(Path::to_owned);
+            || files::absolute(state.status.file.as_ref()?).ok()?.parent().map(Path::to_owned);
         let preferred = state.settings.folder.clone().or_else(beside_board);
-        let wanted = preferred.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let wanted = preferred.or_else(|| files::absolute(".").ok()).unwrap_or_default();
         self.open.take_if(|(path, _)| *path != wanted);
         let (path, folder) = self.open.get_or_insert_with(|| {
             let context = ui.ctx().clone();

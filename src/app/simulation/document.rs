@@ -18,6 +18,7 @@ use crate::board::setup::Setup;
 use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
 use crate::platform::cancel::NEVER;
 use crate::platform::clock::Instant;
+use crate::platform::files;
 use crate::render::script::Script;
 use crate::run::Runner;
 use crate::{Board, Engine, Error, Notes, Overrides, Rect, Result, invalid};
@@ -69,7 +70,7 @@ impl Document {
         let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
         let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
         let name = setup.notes.as_ref().and_then(|notes| notes.name.clone()).unwrap_or(name);
-        let file = setup.pattern.clone().filter(|path| path.is_file());
+        let file = setup.pattern.clone().filter(|path| files::is_file(path));
         Ok(Self { file, ..Self::new(board, name, notes)? })
     }
 
@@ -87,7 +88,7 @@ impl Document {
         let (board, notes) = start.build(engine, &NEVER)?;
         let mut document = Self::new(board, "recovered".to_owned(), notes)?;
         document.record_edit(None, document.board.generation());
-        if folder.join(recovery::PRESENT).exists() {
+        if files::is_file(&folder.join(recovery::PRESENT)) {
             let state = &mut document.history.state;
             state.start = Some((Saved::of(&document.board)?.into(), state.revision));
             document.board = present.build(engine, &NEVER)?.0;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::platform::files;
 use crate::{Error, Result, invalid};
 
 /// Adds `extension` to a path that has none. It is an error if that file exists, because the file
@@ -11,7 +12,7 @@ pub fn with_default_extension(path: PathBuf, extension: &str) -> Result<PathBuf>
         return Ok(path);
     }
     let path = path.with_extension(extension);
-    if path.exists() {
+    if files::is_file(&path) {
         Err(invalid!("{} exists; type its whole name to replace it", path.display()))
     } else {
         Ok(path)

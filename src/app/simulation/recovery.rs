@@ -4,13 +4,12 @@
 //! was left behind. It has a snapshot of the starting pattern, and one of the present if that has
 //! later edits.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::document::Document;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::files::{self, Lock};
 use crate::{Notes, Result};
 
 pub const START: &str = "start.gpulife";
@@ -24,7 +23,7 @@ const MOST_BYTES: u64 = 64 << 20;
 
 pub struct Recovery {
     folder: PathBuf,
-    lock: Option<File>,
+    lock: Option<Lock>,
     /// The revision and notes that the copy has.
     copied: Option<(u64, Arc<Notes>)>,
     pub due: Option<Instant>,
@@ -56,7 +55,7 @@ impl Recovery {
     pub fn delete(&mut self) {
         (self.copied, self.due) = (None, None);
         if self.lock.take().is_some() {
-            _ = fs::remove_dir_all(&self.folder);
+            _ = files::remove_dir_all(&self.folder);
         }
     }
 
@@ -70,8 +69,8 @@ impl Recovery {
             return Ok(());
         }
         if self.lock.is_none() {
-            fs::create_dir_all(&self.folder)?;
-            self.lock = Some(lock(&self.folder)?);
+            files::create_dir_all(&self.folder)?;
+            self.lock = Some(files::lock(&self.folder.join(LOCK))?);
         }
         let [start_path, present_path] = [START, PRESENT].map(|name| self.folder.join(name));
         match document.start() {
@@ -83,21 +82,17 @@ impl Recovery {
             }
             None => board.save(start_path, notes)?,
         }
-        _ = fs::remove_file(present_path);
+        _ = files::remove_file(present_path);
         Ok(())
     }
 }
 
 /// The latest folder in `parent` that has been left behind.
 pub fn left_behind(parent: &Path) -> Option<PathBuf> {
-    let dated =
-        |folder: PathBuf| Some((folder.join(START).metadata().ok()?.modified().ok()?, folder));
-    let copies = fs::read_dir(parent).ok()?.flatten().filter_map(|entry| dated(entry.path()));
-    copies.filter(|(_, folder)| lock(folder).is_ok()).max().map(|(_, folder)| folder)
-}
-
-fn lock(folder: &Path) -> io::Result<File> {
-    let file = File::create(folder.join(LOCK))?;
-    file.try_lock()?;
-    Ok(file)
+    let dated = |folder: PathBuf| Some((files::modified(&folder.join(START)).ok()?, folder));
+    let copies = files::entries(parent).ok()?.into_iter().filter_map(dated);
+    copies
+        .filter(|(_, folder)| files::lock(&folder.join(LOCK)).is_ok())
+        .max()
+        .map(|(_, folder)| folder)
 }

@@ -13,6 +13,7 @@ use super::reporter::{Reporter, RunState};
 use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::files;
 use crate::platform::threads::Task;
 use crate::render::image;
 use crate::{Board, Engine, Result, invalid};
@@ -203,7 +204,7 @@ impl SimulationWorker {
             Command::Recover(folder) => {
                 self.open(false, |engine| Document::recover(engine, &folder))?;
                 if self.update_recovery(true) {
-                    std::fs::remove_dir_all(folder)?;
+                    files::remove_dir_all(folder)?;
                 }
             }
             Command::Save(path, part) => {

@@ -1,12 +1,12 @@
 //! A film's frames, as counts of cells that wait in a temporary file until the whole run is known.
 
-use std::fs::File;
 use std::hash::BuildHasher;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::platform::files::File;
 use crate::platform::{atomic_file, files};
 use crate::render::frame::Frame;
 use crate::{Board, Result};

@@ -1,6 +1,5 @@
 //! Tiles on disk, uncompressed: a soup hardly compresses, and the cores are busy stepping.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -8,7 +7,7 @@ use std::sync::Mutex;
 use bytesize::ByteSize;
 
 use crate::geometry::tile::{Row, TileRows};
-use crate::platform::files;
+use crate::platform::files::{self, File};
 use crate::universe::tiles::{Run, TileSet};
 use crate::{Error, Result, Rule};
 
