@@ -5,6 +5,8 @@ pub mod atomic_file;
 pub mod cache;
 pub mod cancel;
 pub mod clock;
+#[cfg(feature = "app")]
+pub mod file_dialog;
 pub mod files;
 pub mod gpu_wait;
 pub mod machine;
