@@ -13,7 +13,7 @@ use super::blocks::{BlockWalk, ClusterPart};
 use super::{Census, CensusEntry};
 use crate::backend::cpu::chunk::PASS;
 use crate::objects::{self, Catalogue, CodeId, Object, Point, Separation, ShapeId, names, torus};
-use crate::platform::cancel;
+use crate::platform::{cancel, threads};
 use crate::{Board, Cells, Edge, Rect, Result, Size};
 
 const MOST_EXAMPLES: u64 = 256;
@@ -63,6 +63,7 @@ pub fn count_objects(board: &Board, is_steady: bool, stop: &AtomicBool) -> Resul
         neighbours: Vec::new(),
     };
     for block in blocks {
+        threads::share_time();
         cancel::check(stop)?;
         counter.count_block(&mut walk, block)?;
     }

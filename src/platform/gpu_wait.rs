@@ -1,13 +1,23 @@
 //! Waiting for wgpu. A browser cannot block, so every such wait is here.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc::{Receiver, RecvError};
 
 pub use pollster::block_on;
 
 /// Returns when the device has done `submission`, or else says why it never will.
-pub fn until_done(device: &wgpu::Device, submission: wgpu::SubmissionIndex) -> Result<(), String> {
+pub fn until_done(
+    device: &wgpu::Device,
+    _: &wgpu::Queue,
+    submission: wgpu::SubmissionIndex,
+) -> Result<(), String> {
     let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
     // wgpu panics if the device is lost during the wait.
     let polled = panic::catch_unwind(AssertUnwindSafe(|| device.poll(wait)));
     polled.map_err(|_| "the device was lost")?.map(drop).map_err(|error| error.to_string())
+}
+
+/// Waits for what one of wgpu's callbacks sends.
+pub fn receive<T>(receiver: &Receiver<T>) -> Result<T, RecvError> {
+    receiver.recv()
 }

@@ -12,4 +12,5 @@ pub mod gpu_wait;
 pub mod machine;
 pub mod numbers;
 pub mod pages;
+mod scheduler;
 pub mod threads;

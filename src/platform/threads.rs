@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::JoinHandle;
-pub use std::thread::{ScopedJoinHandle, scope, sleep, spawn};
+pub use std::thread::{ScopedJoinHandle, scope};
 
 /// How many threads share the work on cells.
 pub use rayon::current_num_threads as count;
+
+use super::scheduler::JoinHandle;
+pub use super::scheduler::{receive, send, share_time, sleep, spawn};
 
 /// What a thread returned. If it panicked, so does this one.
 pub fn unwrap_joined<T>(joined: std::thread::Result<T>) -> T {

@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicBool;
 
 use super::auto::{Auto, PATIENCE};
 use super::seen::Watch;
-use crate::platform::cancel;
 use crate::platform::clock::Instant;
+use crate::platform::{cancel, threads};
 use crate::{Board, Error, Result};
 
 pub struct Runner<'a> {
@@ -66,6 +66,7 @@ impl<'a> Runner<'a> {
     /// suspects. In the middle of a long step that may be none, and the next batch carries it on.
     pub fn batch(&mut self, most: u64) -> Result<Option<u64>> {
         let Self { board, stop, watch, destination } = self;
+        threads::share_time();
         cancel::check(stop)?;
         board.generation_after(most)?;
         let most = watch.as_mut().map_or(most, |watch| most.min(watch.longest_batch(board)));

@@ -27,7 +27,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 use crate::backend::gpu::Gpu;
 use crate::board::setup::Setup;
-use crate::platform::threads::Task;
+use crate::platform::threads::{self, Task};
 use crate::{Engine, Result};
 pub use clock::{Speed, StepSize};
 pub use detector::Periodicity;
@@ -83,7 +83,7 @@ impl Simulation {
             self.last_answered = self.commands_sent;
         }
         // Sending cannot fail, because the thread runs until this `Simulation` is dropped.
-        _ = self.commands.send(command);
+        _ = threads::send(&self.commands, command);
     }
 
     /// Whether some edit is too recent for `status` to know of it.

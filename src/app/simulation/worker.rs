@@ -14,7 +14,7 @@ use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::files;
-use crate::platform::threads::Task;
+use crate::platform::threads::{self, Task};
 use crate::render::image;
 use crate::{Board, Engine, Result, invalid};
 
@@ -55,7 +55,7 @@ impl SimulationWorker {
         loop {
             let time_until = |time: Instant| time.saturating_duration_since(Instant::now());
             let wait = self.next_due().map_or(Duration::MAX, time_until);
-            let first = match inbox.recv_timeout(wait) {
+            let first = match threads::receive(inbox, wait) {
                 Err(RecvTimeoutError::Disconnected) => break,
                 received => received.ok(),
             };

@@ -119,7 +119,8 @@ impl Gpu {
 
     pub fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
         self.check()?;
-        gpu_wait::until_done(&self.device, submission).map_err(|reason| self.fail(reason))?;
+        gpu_wait::until_done(&self.device, &self.queue, submission)
+            .map_err(|reason| self.fail(reason))?;
         self.check()
     }
 

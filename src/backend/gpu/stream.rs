@@ -11,6 +11,7 @@ use super::pace::Pace;
 use super::shader::Shader;
 use crate::Result;
 use crate::platform::clock::Instant;
+use crate::platform::gpu_wait;
 
 /// Each dispatch has this much of the uniform buffer: the alignment that every adapter accepts.
 const UNIFORM_STRIDE: usize = 256;
@@ -207,7 +208,9 @@ impl Reading {
     pub fn finish<T: Pod>(self) -> Result<Vec<T>> {
         let Self { gpu, submission, staging, is_mapped, receipt } = self;
         gpu.wait_for(submission)?;
-        is_mapped.recv().map_err(|error| gpu.fail(error))?.map_err(|error| gpu.fail(error))?;
+        gpu_wait::receive(&is_mapped)
+            .map_err(|error| gpu.fail(error))?
+            .map_err(|error| gpu.fail(error))?;
         let mapped = staging.get_mapped_range(..).map_err(|error| gpu.fail(error))?;
         let (data, count) = mapped.split_at(mapped.len() - RECEIPT_BYTES as usize);
         if count != receipt.to_le_bytes() {
