@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::backend::Brush;
 use crate::backend::wire::text;
 use crate::geometry::{Blocks, RectFields};
-use crate::platform::atomic_file::Piece;
+use crate::platform::piece::Piece;
 use crate::universe::tiles::{Run, TileSet};
 use crate::universe::{Progress, Tally};
 use crate::{Edge, Rect, Rule, Size};

@@ -124,38 +124,6 @@ impl Write for AtomicFile {
     }
 }
 
-/// What one writer adds to a shared draft.
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-pub struct Piece {
-    pub offset: u64,
-    pub length: u64,
-    checksum: u32,
-}
-
-impl Piece {
-    /// Its offset has yet to be set.
-    pub fn of(bytes: &[u8]) -> Self {
-        let mut crc = flate2::Crc::new();
-        crc.update(bytes);
-        Self { offset: 0, length: bytes.len() as u64, checksum: crc.sum() }
-    }
-
-    /// Fails unless `draft` has this piece, just as it was written.
-    pub fn check(self, draft: &Path) -> io::Result<()> {
-        let mut file = File::open(draft)?;
-        file.seek(SeekFrom::Start(self.offset))?;
-        let mut bytes = flate2::CrcReader::new(file.take(self.length));
-        if io::copy(&mut bytes, &mut io::sink())? != self.length
-            || bytes.crc().sum() != self.checksum
-        {
-            return Err(io::Error::other(
-                "a shard's part of the file did not read back as it was written",
-            ));
-        }
-        Ok(())
-    }
-}
-
 /// Writes one piece of a shared draft, and waits until it is on disk. The draft's owner cannot wait
 /// for what another machine has written.
 pub fn write_piece(draft: &Path, offset: u64, bytes: &[u8]) -> io::Result<()> {
@@ -190,19 +158,4 @@ fn rename(from: &Path, to: &Path) -> io::Result<()> {
         thread::sleep(Duration::from_millis(milliseconds));
     }
     fs::rename(from, to)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_piece_that_was_damaged_or_cut_short_fails_its_check() {
-        let (file, piece) =
-            (NamedTempFile::new().unwrap(), Piece { offset: 2, ..Piece::of(b"life") });
-        for (contents, is_whole) in [("a life!", true), ("a lif\0!", false), ("a lif", false)] {
-            fs::write(&file, contents).unwrap();
-            assert_eq!(piece.check(file.path()).is_ok(), is_whole, "{contents}");
-        }
-    }
 }

@@ -1,0 +1,12 @@
+//! The platform on an operating system.
+
+pub mod atomic_file;
+pub mod cache;
+pub mod clock;
+#[cfg(feature = "app")]
+pub mod file_dialog;
+pub mod files;
+pub mod gpu_wait;
+pub mod machine;
+pub mod pages;
+pub mod scheduler;

@@ -1,0 +1,57 @@
+//! The parts of a file that several shards write.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use super::files::File;
+
+/// What one writer adds to a shared draft.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct Piece {
+    pub offset: u64,
+    pub length: u64,
+    checksum: u32,
+}
+
+impl Piece {
+    /// Its offset has yet to be set.
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut crc = flate2::Crc::new();
+        crc.update(bytes);
+        Self { offset: 0, length: bytes.len() as u64, checksum: crc.sum() }
+    }
+
+    /// Fails unless `draft` has this piece, just as it was written.
+    pub fn check(self, draft: &Path) -> io::Result<()> {
+        let mut file = File::open(draft)?;
+        file.seek(SeekFrom::Start(self.offset))?;
+        let mut bytes = flate2::CrcReader::new(file.take(self.length));
+        if io::copy(&mut bytes, &mut io::sink())? != self.length
+            || bytes.crc().sum() != self.checksum
+        {
+            return Err(io::Error::other(
+                "a shard's part of the file did not read back as it was written",
+            ));
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use tempfile::NamedTempFile;
+
+    use super::*;
+
+    #[test]
+    fn a_piece_that_was_damaged_or_cut_short_fails_its_check() {
+        let (file, piece) =
+            (NamedTempFile::new().unwrap(), Piece { offset: 2, ..Piece::of(b"life") });
+        for (contents, is_whole) in [("a life!", true), ("a lif\0!", false), ("a lif", false)] {
+            fs::write(&file, contents).unwrap();
+            assert_eq!(piece.check(file.path()).is_ok(), is_whole, "{contents}");
+        }
+    }
+}
