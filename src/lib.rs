@@ -16,10 +16,13 @@
 //! Notices, such as that a format cannot hold all of a board, go to the [`log`] crate.
 
 #![warn(missing_docs)]
-#![cfg_attr(not(feature = "app"), allow(dead_code, reason = "some helpers serve only the window"))]
+#![cfg_attr(
+    not(feature = "workbench"),
+    allow(dead_code, reason = "some helpers serve only the window")
+)]
 
 mod api;
-#[cfg(feature = "app")]
+#[cfg(feature = "workbench")]
 mod app;
 mod backend;
 mod board;

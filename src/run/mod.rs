@@ -17,5 +17,5 @@ pub use close_watch::CloseWatch;
 pub use cycle::{Cycle, find_cycle, first_generation_where};
 pub use runner::Runner;
 pub use seen::SeenStates;
-#[cfg(feature = "app")]
+#[cfg(feature = "workbench")]
 pub use {cycle::confirm, hash_sampler::HashSampler, seen::Watch};

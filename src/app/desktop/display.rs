@@ -10,10 +10,10 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::apply;
-use super::workbench::{SMALLEST_WINDOW, Workbench};
+use crate::app::apply;
+use crate::app::frame::FramePainter;
+use crate::app::workbench::{SMALLEST_WINDOW, Workbench};
 use crate::backend::gpu::{Gpu, adapter};
-use crate::render::view::ScreenPass;
 
 /// How soon to try again for a frame that could not be drawn.
 const RETRY: Duration = Duration::from_millis(50);
@@ -26,8 +26,7 @@ pub struct Display {
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     input: egui_winit::State,
-    controls: egui_wgpu::Renderer,
-    board: ScreenPass,
+    painter: FramePainter,
     title: String,
 }
 
@@ -71,8 +70,7 @@ impl Display {
                 None,
                 Some(largest_texture),
             ),
-            controls: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()),
-            board: ScreenPass::new(gpu.clone(), format)?,
+            painter: FramePainter::new(&gpu, format)?,
             gpu,
             window,
             instance,
@@ -106,49 +104,20 @@ impl Display {
         }
         let mut output =
             context.run_ui(self.input.take_egui_input(&self.window), |ui| workbench.show(ui));
-        self.input.handle_platform_output(&self.window, output.platform_output);
+        self.input
+            .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         if self.title != workbench.title() {
             self.title = workbench.title();
             self.window.set_title(&self.title);
         }
 
-        for (id, changes) in output.textures_delta.set.drain() {
-            for change in changes {
-                self.controls.update_texture(&self.gpu.device, &self.gpu.queue, id, &change);
-            }
-        }
-        if let Some(frame) = self.next_frame()? {
-            let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-            self.paint(frame, workbench, &shapes, output.pixels_per_point);
-        }
-        for id in output.textures_delta.free.drain() {
-            self.controls.free_texture(&id);
+        let frame = self.next_frame()?;
+        self.painter.paint(frame.as_ref().map(|frame| &frame.texture), workbench, output);
+        if let Some(frame) = frame {
+            self.window.pre_present_notify();
+            gpu.recoverably(|| gpu.screen_waits.during(|| gpu.queue.present(frame)));
         }
         Ok(())
-    }
-
-    fn paint(
-        &mut self,
-        frame: wgpu::SurfaceTexture,
-        workbench: &Workbench,
-        shapes: &[egui::ClippedPrimitive],
-        pixels_per_point: f32,
-    ) {
-        let (device, queue) = (&self.gpu.device, &self.gpu.queue);
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [self.configuration.width, self.configuration.height],
-            pixels_per_point,
-        };
-        let mut encoder = device.create_command_encoder(&Default::default());
-        // This returns command buffers only for egui's paint callbacks, and we use none.
-        self.controls.update_buffers(device, queue, &mut encoder, shapes, &screen);
-        let target = frame.texture.create_view(&Default::default());
-        let mut pass = self.board.draw(&mut encoder, &target, &workbench.scene()).forget_lifetime();
-        self.controls.render(&mut pass, shapes, &screen);
-        drop(pass);
-        self.gpu.submit(encoder);
-        self.window.pre_present_notify();
-        self.gpu.recoverably(|| self.gpu.screen_waits.during(|| queue.present(frame)));
     }
 
     /// Returns the surface's next texture, or `None` if this frame has to be skipped.
