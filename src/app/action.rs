@@ -46,6 +46,8 @@ pub enum FileAction {
         as_new_file: bool,
         then: Option<Box<Action>>,
     },
+    /// Makes a link to the board and the view.
+    Share,
     AskForExport,
     StopFilming,
     Quit,

@@ -17,6 +17,8 @@ mod frame;
 mod glide;
 mod inspection;
 mod keys;
+#[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page opens links"))]
+mod link;
 mod model;
 mod panels;
 mod paste;

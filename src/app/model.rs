@@ -20,6 +20,8 @@ pub struct Model {
 
     /// Asks the owner of the native window to read the clipboard, and make an action of its text.
     pub wants_clipboard: Option<fn(String) -> Action>,
+    /// The fragment of a link, for the page to hand out.
+    pub link: Option<String>,
     pub is_closing: bool,
 }
 
@@ -35,6 +37,7 @@ impl Model {
             after_saving: None,
             path_on_trial: None,
             wants_clipboard: None,
+            link: None,
             is_closing: false,
         }
     }

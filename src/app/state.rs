@@ -31,7 +31,18 @@ pub struct Appearance {
     pub has_grid: bool,
 }
 
+/// What the window is part of.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page has the others"))]
+pub enum Host {
+    Desktop,
+    Page,
+    /// A small viewer in someone else's page.
+    Viewer,
+}
+
 pub struct State {
+    pub host: Host,
     pub engine: Engine,
     /// Finds rule files in the places that the command line gave.
     pub rules: RuleFinder,
@@ -57,6 +68,7 @@ impl State {
     pub fn new(engine: Engine, rules: RuleFinder, status: Status, mut settings: Settings) -> Self {
         status.file.iter().for_each(|file| settings.note_file(file));
         Self {
+            host: Host::Desktop,
             engine,
             rules,
             view: View::of(status.opening_view()),
@@ -92,6 +104,7 @@ impl State {
     pub fn is_available(&self, action: &Action) -> bool {
         use EditAction::*;
         match action {
+            Action::File(FileAction::Quit) => self.host == Host::Desktop,
             Action::Edit(Undo) => self.status.can_undo,
             Action::Edit(Redo) => self.status.can_redo,
             Action::Edit(

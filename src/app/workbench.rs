@@ -13,7 +13,7 @@ use super::panels::library::Library;
 use super::panels::{banners, canvas, graph, inspector, overlays, status, timeline, toolbar};
 use super::settings::SettingsFile;
 use super::simulation::{Command, Simulation, Status, Viewing, recovery};
-use super::state::State;
+use super::state::{Host, State};
 use super::view::Tracking;
 use super::{apply, keys, showpiece, theme};
 use crate::backend::gpu::Gpu;
@@ -21,7 +21,8 @@ use crate::board::setup::Setup;
 use crate::render::view::Scene;
 use crate::{Engine, Result};
 
-/// The window's least size, in points. Every control fits in it.
+/// The window's least size on a desktop, in points. Every control fits in it.
+#[cfg_attr(not(feature = "app"), allow(dead_code, reason = "a page may have any size"))]
 pub const SMALLEST_WINDOW: [f32; 2] = [640.0, 480.0];
 
 pub struct Workbench {
@@ -74,7 +75,8 @@ impl Workbench {
         apply::news(&mut self.model);
         Chooser::collect(&mut self.model.chooser).into_iter().for_each(|it| actions.push(it));
         let board_has_input = self.model.dialog.is_none() && !egui::Popup::is_any_open(ui.ctx());
-        if board_has_input && !ui.ctx().text_edit_focused() {
+        if board_has_input && !ui.ctx().text_edit_focused() && self.model.state.host != Host::Viewer
+        {
             use_keyboard(ui, actions);
         }
         let dropped =
@@ -133,6 +135,10 @@ impl Workbench {
 
     fn show_panels(&mut self, ui: &mut Ui, actions: &mut Actions) {
         let state = &self.model.state;
+        if state.host == Host::Viewer {
+            Panel::bottom("viewer").show(ui, |ui| toolbar::show_in_viewer(ui, state, actions));
+            return;
+        }
         Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, state, actions));
         Panel::bottom("status").show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;

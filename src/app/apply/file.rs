@@ -73,6 +73,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
             }
         }
         FileAction::AskForExport => model.dialog = Some(Dialog::export(state)),
+        FileAction::Share => model.send(Command::Share),
         FileAction::StopFilming => model.send(Command::StopFilming),
         FileAction::Recover => {
             state.recoverable.take().into_iter().for_each(|it| model.send(Command::Recover(it)))

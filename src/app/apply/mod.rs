@@ -10,6 +10,7 @@ use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
 use super::dialogs::Dialog;
 use super::editor::{Editor, Tool};
 use super::inspection::{Answer, CensusList, Inspection, Page};
+use super::link::Link;
 use super::model::Model;
 use super::showpiece;
 use super::simulation::Event;
@@ -92,6 +93,18 @@ fn event(model: &mut Model, event: Event) {
         }
         Event::Picked(picked) => (state.editor.state, state.editor.tool) = (picked, Tool::Draw),
         Event::Copied(text) => model.context.copy_text(text),
+        Event::Shared(rle, soup) => {
+            let link = Link {
+                rle,
+                soup: soup.map(|soup| (soup.density, soup.seed)),
+                centre: state.view.camera.centre,
+                zoom: state.view.camera.pixels_per_cell()
+                    / f64::from(model.context.pixels_per_point()),
+                steps_per_second: state.speed.per_second(),
+                generations_per_step: state.step_size.generations(),
+            };
+            model.link = link.fragment().inspect_err(|error| state.complain(error)).ok();
+        }
         Event::Parsed(cells, rule) => {
             state.message = None;
             action(model, EditAction::Stamp(cells, rule).into());

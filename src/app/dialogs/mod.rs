@@ -66,7 +66,7 @@ impl Dialog {
     }
 
     fn show_contents(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) -> bool {
-        ui.set_max_width(380.0);
+        ui.set_max_width((ui.ctx().content_rect().width() - 40.0).min(380.0));
         match self {
             Self::NewBoard(form) => {
                 let action = form.show(ui, &state.engine).map(FileAction::Replace);

@@ -50,6 +50,8 @@ impl Icon {
     };
     pub const STEP: Self =
         Self { lines: &[&[(3.5, 3.0), (3.5, 13.0)]], shapes: &[&[(6.0, 3.0), (13.0, 8.0), (6.0, 13.0)]] };
+    pub const MINUS: Self = Self { lines: &[&[(3.0, 8.0), (13.0, 8.0)]], shapes: &[] };
+    pub const PLUS: Self = Self { lines: &[&[(3.0, 8.0), (13.0, 8.0)], &[(8.0, 3.0), (8.0, 13.0)]], shapes: &[] };
     pub const FIT: Self = Self {
         lines: &[&[(1.0, 2.0), (15.0, 2.0), (15.0, 14.0), (1.0, 14.0), (1.0, 2.0)]],
         shapes: &[&[(5.0, 5.5), (11.0, 5.5), (11.0, 10.5), (5.0, 10.5)]],

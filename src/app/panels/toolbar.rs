@@ -1,22 +1,25 @@
 //! The row of menus and buttons above the board.
 
-use egui::{Align, Button, DragValue, Layout, Role, Slider, Ui, WidgetInfo, vec2};
+use egui::{Align, Button, DragValue, Label, Layout, Role, Slider, Ui, WidgetInfo, vec2};
 
 use super::icons::Icon;
-use crate::app::action::{Action, Actions, EditAction, RunAction, ViewAction};
+use crate::app::action::{Action, Actions, EditAction, FileAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
 use crate::app::keys;
 use crate::app::simulation::{Speed, StepSize};
-use crate::app::state::State;
+use crate::app::state::{Host, State};
 use crate::app::view::Tracking;
 use crate::platform::numbers;
 
 const BUTTON_SIDE: f32 = 26.0;
+const WIDTH_OF_ONE_ROW: f32 = 600.0;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_space(1.0);
-    ui.horizontal(|ui| {
-        ui.set_height(BUTTON_SIDE);
+    // On a phone it takes two rows.
+    let layout = Layout::left_to_right(Align::Center)
+        .with_main_wrap(ui.available_width() < WIDTH_OF_ONE_ROW);
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), BUTTON_SIDE), layout, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 5.0;
         ui.scope(|ui| {
@@ -51,8 +54,29 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     });
 }
 
+/// The few controls of a viewer that is embedded in another page.
+pub fn show_in_viewer(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let run = if state.status.is_running { Icon::PAUSE } else { Icon::RUN };
+        button(ui, run, RunAction::RunOrPause, state, actions);
+        button(ui, Icon::STEP, RunAction::Step, state, actions);
+        button(ui, Icon::RESET, RunAction::Reset, state, actions);
+        button(ui, Icon::MINUS, ViewAction::ZoomOut, state, actions);
+        button(ui, Icon::PLUS, ViewAction::ZoomIn, state, actions);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            actions.offer(ui, "Open in full", FileAction::Share);
+            ui.add_space(6.0);
+            ui.add(Label::new(numbers::count(state.status.generation)).truncate());
+        });
+    });
+}
+
 /// They go from the right, for as long as there is room. The menus have them all.
 fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    if state.host == Host::Page {
+        actions.offer(ui, "Share", FileAction::Share);
+    }
     let buttons: [(Icon, Action); _] = [
         (Icon::HELP, ViewAction::Help.into()),
         (Icon::GALLERY, ViewAction::ToggleGallery.into()),

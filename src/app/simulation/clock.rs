@@ -27,7 +27,8 @@ impl Speed {
         Self(STEPS_PER_SECOND.partition_point(|&own| own < rate))
     }
 
-    fn per_second(self) -> Option<u64> {
+    /// `None` is full speed.
+    pub fn per_second(self) -> Option<u64> {
         STEPS_PER_SECOND.get(self.0).copied()
     }
 }

@@ -13,15 +13,16 @@ use super::messages::SavedPart;
 use super::recovery;
 use super::selection::{Selection, SelectionEdit};
 use super::timeline::Timeline;
+use crate::app::link;
 use crate::board::Saved;
-use crate::board::setup::Setup;
+use crate::board::setup::{Setup, Soup};
 use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
 use crate::platform::cancel::NEVER;
 use crate::platform::clock::Instant;
 use crate::platform::files;
 use crate::render::script::Script;
 use crate::run::Runner;
-use crate::{Board, Engine, Error, Notes, Overrides, Rect, Result, invalid};
+use crate::{Board, Engine, Error, Format, Notes, Overrides, Rect, Result, invalid};
 
 const MOST_COPIED_BYTES: u64 = 16 << 20;
 /// A replay keeps a copy this many generations before its end, to make stepping back again quick.
@@ -50,6 +51,8 @@ pub struct Document {
     pub detector: Detector,
     pub notes: Arc<Notes>,
     pub script: Arc<Script>,
+    /// The soup that the board was opened with.
+    soup: Option<Soup>,
     /// Where the pattern was when it was opened, and its generation then. The script counts from them.
     origin: (Rect, u64),
     /// Things to tell the user.
@@ -71,7 +74,7 @@ impl Document {
         let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
         let name = setup.notes.as_ref().and_then(|notes| notes.name.clone()).unwrap_or(name);
         let file = setup.pattern.clone().filter(|path| files::is_file(path));
-        Ok(Self { file, ..Self::new(board, name, notes)? })
+        Ok(Self { file, soup: setup.soup, ..Self::new(board, name, notes)? })
     }
 
     pub fn of_clipboard(engine: &Engine, text: &str, finder: &RuleFinder) -> Result<Self> {
@@ -101,6 +104,7 @@ impl Document {
         let (script, notes) = (Script::of(&notes, &board)?.into(), Arc::new(notes));
         Ok(Self {
             script,
+            soup: None,
             origin: (board.pattern_box()?, board.generation()),
             board,
             name,
@@ -194,6 +198,24 @@ impl Document {
         let mut text = Vec::new();
         rle::write(&mut text, &header, area, [selection.cells(&self.board)].into_iter())?;
         Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// The board as RLE, for a link. A soup that has not been edited goes as its seed, beside an empty board.
+    pub fn for_link(&self) -> Result<(String, Option<Soup>)> {
+        let (board, mut text) = (&self.board, Vec::new());
+        let soup = self.soup.filter(|_| self.history.state.revision == 0);
+        if soup.is_some() {
+            Board::new(&Engine::cpu(), board.size(), board.edge(), board.rule())?.write(
+                &mut text,
+                Format::Rle,
+                &self.notes,
+            )?;
+        } else if board.most_bytes_in(board.size().rect())? <= link::MOST_RLE_BYTES / 16 {
+            board.write(&mut text, Format::Rle, &self.notes)?;
+        } else {
+            return Err(link::too_large());
+        }
+        Ok((String::from_utf8_lossy(&text).into_owned(), soup))
     }
 
     pub fn has_unsaved_edits(&self) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::populations::Populations;
 use super::{Export, Periodicity, SelectionEdit, Speed, StepSize, UserEdit};
-use crate::board::setup::Setup;
+use crate::board::setup::{Setup, Soup};
 use crate::pattern::RuleFinder;
 use crate::render::script::Script;
 use crate::render::view::{Picture, VisibleRegion};
@@ -27,6 +27,7 @@ pub enum Command {
     /// Opens the copy that another window left in this folder.
     Recover(PathBuf),
     Save(PathBuf, SavedPart),
+    Share,
     ExportGraph(PathBuf),
     Export(PathBuf, Export),
     StopFilming,
@@ -94,6 +95,8 @@ pub enum Event {
     Saved(PathBuf),
     Picked(u8),
     Copied(String),
+    /// The board's part of a link.
+    Shared(String, Option<Soup>),
     /// The cells of pasted text, and the rule that the text names.
     Parsed(Cells, Option<Rule>),
     Identified(Result<Identity, String>),

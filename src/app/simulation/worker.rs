@@ -219,6 +219,10 @@ impl SimulationWorker {
                 self.reporter.events.push(event);
             }
             Command::Export(path, export) => self.export(path, export)?,
+            Command::Share => {
+                let (rle, soup) = self.document.for_link()?;
+                self.reporter.events.push(Event::Shared(rle, soup));
+            }
             Command::StopFilming => self.film = None,
 
             Command::Draw(cells, state) => self.change(|document| document.draw(cells, state))?,

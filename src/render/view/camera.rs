@@ -15,7 +15,7 @@ pub type Pixel = [f64; 2];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The point of the board that is in the middle of the viewport, in cells.
-    centre: [f64; 2],
+    pub centre: [f64; 2],
     /// Pixels per cell as the wheel has set it, before rounding.
     zoom: f64,
     pub viewport: [f64; 2],

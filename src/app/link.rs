@@ -1,0 +1,90 @@
+//! A board and the view of it, as the fragment of a link. `docs/formats.md` describes the format.
+
+use std::io::{self, Read};
+
+use base64::Engine as _;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use flate2::Compression;
+use flate2::read::{ZlibDecoder, ZlibEncoder};
+use serde::{Deserialize, Serialize};
+
+use crate::{Result, invalid};
+
+const VERSION: &str = "1";
+/// Some browsers and chat programs cut a longer link.
+const MOST_CHARACTERS: usize = 32_000;
+/// No link of that length holds more.
+pub const MOST_RLE_BYTES: u64 = 32 << 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// It has the rule, the board and the notes, and any cells that are not a soup's.
+    pub rle: String,
+    /// The density and the seed.
+    pub soup: Option<(f64, u64)>,
+    /// The point of the board that is in the middle of the view.
+    pub centre: [f64; 2],
+    /// Points of the screen along a cell's side.
+    pub zoom: f64,
+    /// `None` is full speed.
+    pub steps_per_second: Option<u64>,
+    pub generations_per_step: u64,
+}
+
+impl Link {
+    pub fn fragment(&self) -> Result<String> {
+        let (json, mut packed) = (serde_json::to_vec(self).map_err(io::Error::from)?, Vec::new());
+        ZlibEncoder::new(&json[..], Compression::best()).read_to_end(&mut packed)?;
+        let fragment = format!("{VERSION}.{}", URL_SAFE_NO_PAD.encode(packed));
+        if fragment.len() > MOST_CHARACTERS { Err(too_large()) } else { Ok(fragment) }
+    }
+
+    pub fn of_fragment(fragment: &str) -> Result<Self> {
+        let damaged = || invalid!("the link is damaged, or has been cut short");
+        let (version, text) = fragment.split_once('.').ok_or_else(damaged)?;
+        if version.parse::<u32>().is_ok() && version != VERSION {
+            return Err(invalid!("the link is for a newer gpulife"));
+        }
+        let (packed, mut json) = (URL_SAFE_NO_PAD.decode(text).map_err(|_| damaged())?, Vec::new());
+        let mut unpacked = ZlibDecoder::new(&packed[..]).take(MOST_RLE_BYTES);
+        unpacked.read_to_end(&mut json).map_err(|_| damaged())?;
+        serde_json::from_slice(&json)
+            .ok()
+            .filter(|link: &Self| link.zoom > 1e-12)
+            .ok_or_else(damaged)
+    }
+}
+
+pub fn too_large() -> crate::Error {
+    invalid!("the pattern is too large for a link; save it as a file instead")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn link(rle: String) -> Link {
+        let (soup, centre) = (Some((0.35, u64::MAX)), [1.5, -2.0]);
+        Link { rle, soup, centre, zoom: 0.25, steps_per_second: Some(30), generations_per_step: 8 }
+    }
+
+    #[test]
+    fn a_link_of_version_1_opens() {
+        let stored = "1.eJwtjE0OwiAQRq-i4xbJUJj-EOMRvEBrGq0TY6IMAbrReHdZuP3ee98H0pPBw-60OVyP04rIwxSs\
+            bEFBljWCH1FbUqZ3ru2cw852OBCZ1tBZwcKhpNqPRpPaNxrr9hZ5gUfdUL0oHPMcOc2ZFwk38BYV3DlwupSHhD-rFvj--wOwGymM";
+        assert_eq!(Link::of_fragment(stored).unwrap(), link("#N <b>é\n3o!".to_owned()));
+    }
+
+    #[test]
+    fn a_link_comes_back_whole_or_says_why_not() {
+        let fragment = link("3o!".to_owned()).fragment().unwrap();
+        assert_eq!(Link::of_fragment(&fragment).unwrap(), link("3o!".to_owned()));
+        let reason = |text: &str| Link::of_fragment(text).unwrap_err().to_string();
+        assert!((0..fragment.len() - 8).all(|end| reason(&fragment[..end]).contains("damaged")));
+        assert!(reason(&format!("2{}", &fragment[1..])).contains("newer"));
+
+        let mut random = fastrand::Rng::with_seed(1);
+        let noise = (0..50_000).map(|_| random.alphanumeric()).collect();
+        assert!(link(noise).fragment().unwrap_err().to_string().contains("too large"));
+    }
+}
