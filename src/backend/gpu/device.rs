@@ -48,8 +48,17 @@ impl Gpu {
         features: wgpu::Features,
         limits: wgpu::Limits,
     ) -> Result<Arc<Self>> {
+        check_limits(&adapter.get_info(), &limits)?;
+        Self::open_for_drawing(adapter, features, limits)
+    }
+
+    /// Opens an adapter that may have no compute shaders, as WebGL has none.
+    pub fn open_for_drawing(
+        adapter: &wgpu::Adapter,
+        features: wgpu::Features,
+        limits: wgpu::Limits,
+    ) -> Result<Arc<Self>> {
         let info = adapter.get_info();
-        check_limits(&info, &limits)?;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: features,
             required_limits: limits,
@@ -59,7 +68,7 @@ impl Gpu {
         let (device, queue) = gpu_wait::block_on(adapter.request_device(&descriptor))
             .map_err(|error| unusable(&info, error))?;
 
-        let gpu = Self::sharing(device, queue)?;
+        let gpu = Self::of(device, queue);
         let (on_error, on_loss) = (gpu.fault.clone(), gpu.fault.clone());
         gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
         gpu.device.set_device_lost_callback(move |reason, message| {
@@ -71,9 +80,13 @@ impl Gpu {
 
     /// Uses a device that is open already, and leaves its error handlers as they are.
     pub fn sharing(device: wgpu::Device, queue: wgpu::Queue) -> Result<Arc<Self>> {
+        check_limits(&device.adapter_info(), &device.limits())?;
+        Ok(Self::of(device, queue))
+    }
+
+    fn of(device: wgpu::Device, queue: wgpu::Queue) -> Arc<Self> {
         let info = device.adapter_info();
-        check_limits(&info, &device.limits())?;
-        Ok(Arc::new(Self {
+        Arc::new(Self {
             device,
             queue,
             info,
@@ -86,7 +99,7 @@ impl Gpu {
             submitting: Mutex::new(()),
             #[cfg(test)]
             capacity: OnceLock::new(),
-        }))
+        })
     }
 
     pub fn check(&self) -> Result<()> {
