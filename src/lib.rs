@@ -20,6 +20,10 @@
     not(feature = "workbench"),
     allow(dead_code, reason = "some helpers serve only the window")
 )]
+#![cfg_attr(
+    feature = "web",
+    allow(dead_code, unused_imports, reason = "much serves only the commands")
+)]
 
 mod api;
 #[cfg(feature = "workbench")]
@@ -27,6 +31,7 @@ mod app;
 mod backend;
 mod board;
 mod census;
+#[cfg(not(feature = "web"))]
 mod cli;
 mod error;
 mod geometry;

@@ -1,0 +1,145 @@
+//! Files in a browser. `web/src/files.ts` keeps them, and an open one is a copy in memory.
+//!
+//! A folder is only the start of some files' paths.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::host;
+
+#[derive(Default)]
+pub struct File(Mutex<Cursor<Vec<u8>>>);
+
+impl File {
+    pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
+        let bytes = host::read_file(&name_of(path.as_ref())).ok_or(ErrorKind::NotFound)?;
+        Ok(Self(Cursor::new(bytes).into()))
+    }
+
+    pub(super) fn contents(&self) -> MutexGuard<'_, Cursor<Vec<u8>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// As with the system's files, a shared reference is enough to read, write and seek.
+macro_rules! implement_io {
+    ($file:ty) => {
+        impl Read for $file {
+            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+                self.contents().read(buffer)
+            }
+        }
+
+        impl Write for $file {
+            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                let mut contents = self.contents();
+                contents.get_mut().try_reserve(bytes.len())?;
+                contents.write(bytes)
+            }
+
+            fn flush(&mut self) -> io::Result<()> {
+                Ok(())
+            }
+        }
+
+        impl Seek for $file {
+            fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+                self.contents().seek(position)
+            }
+        }
+    };
+}
+implement_io!(File);
+implement_io!(&File);
+
+pub(super) fn name_of(path: &Path) -> String {
+    PathBuf::from_iter(Path::new("/").join(path).components()).to_string_lossy().into_owned()
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let folder = name_of(folder);
+    host::all_files().into_iter().map(PathBuf::from).filter(move |path| path.starts_with(&folder))
+}
+
+pub fn absolute(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    Ok(name_of(path.as_ref()).into())
+}
+
+pub fn is_file(path: &Path) -> bool {
+    host::all_files().contains(&name_of(path))
+}
+
+pub fn is_folder(path: &Path) -> bool {
+    files_in(path).next().is_some() && !is_file(path)
+}
+
+pub fn length(file: &File) -> io::Result<u64> {
+    Ok(file.contents().get_ref().len() as u64)
+}
+
+/// Files have no dates here, so all are equally new.
+pub fn modified(path: &Path) -> io::Result<()> {
+    is_file(path).then_some(()).ok_or(ErrorKind::NotFound.into())
+}
+
+/// The files and folders in `folder`.
+pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let depth = absolute(folder)?.components().count() + 1;
+    let entries = files_in(folder).map(|path| PathBuf::from_iter(path.components().take(depth)));
+    Ok(BTreeSet::from_iter(entries).into_iter().collect())
+}
+
+pub fn create_dir_all(_: impl AsRef<Path>) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn remove_file(path: impl AsRef<Path>) -> io::Result<()> {
+    host::remove_file(&name_of(path.as_ref()));
+    Ok(())
+}
+
+pub fn remove_dir_all(folder: impl AsRef<Path>) -> io::Result<()> {
+    files_in(folder.as_ref()).try_for_each(remove_file)
+}
+
+thread_local! {
+    static LOCKS: RefCell<BTreeSet<PathBuf>> = RefCell::default();
+}
+
+/// It is held until it is dropped. Each tab has its own unsaved work, so tabs do not share locks.
+pub struct Lock(PathBuf);
+
+pub fn lock(path: &Path) -> io::Result<Lock> {
+    let is_new = LOCKS.with_borrow_mut(|locks| locks.insert(path.to_owned()));
+    is_new.then(|| Lock(path.to_owned())).ok_or(ErrorKind::WouldBlock.into())
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        LOCKS.with_borrow_mut(|locks| locks.remove(&self.0));
+    }
+}
+
+pub fn tempfile() -> io::Result<File> {
+    Ok(File::default())
+}
+
+pub fn tempfile_in(_: impl AsRef<Path>) -> io::Result<File> {
+    tempfile()
+}
+
+/// There is no disk to spill to.
+pub fn available_space(_: &Path) -> io::Result<u64> {
+    Ok(0)
+}
+
+pub fn cache_folder() -> Option<PathBuf> {
+    None
+}
+
+pub fn settings_folder() -> Option<PathBuf> {
+    Some("/.settings".into())
+}

@@ -1,0 +1,12 @@
+//! The platform in a browser. It has the same modules as `native`, and stands on `web/src/host.ts`.
+
+pub mod atomic_file;
+pub mod cache;
+pub mod clock;
+pub mod file_dialog;
+pub mod files;
+pub mod gpu_wait;
+pub mod host;
+pub mod machine;
+pub mod pages;
+pub mod scheduler;

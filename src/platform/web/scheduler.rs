@@ -1,0 +1,137 @@
+//! Threads for a page, which has only one. Each is a stack that the browser suspends and resumes
+//! (JavaScript Promise Integration), so code that blocks can stay as it is.
+//!
+//! A thread gives way only where it sleeps, waits for a message or shares its time. While it waits for
+//! the GPU it may hold locks, so it keeps its *turn*: the browser goes on, but no other thread does.
+
+use std::cell::Cell;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError, Sender, TryRecvError};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use js_sys::Promise;
+use wasm_bindgen::JsValue;
+
+use super::clock::{Duration, Instant};
+use super::host;
+
+/// A thread that shares its time gives way after this long.
+const TURN_LENGTH: Duration = Duration::from_millis(12);
+
+/// What a suspended thread may be waiting to hear of.
+#[derive(Clone, Copy)]
+pub enum Signal {
+    Turn,
+    Message,
+    Gpu,
+}
+
+impl Signal {
+    pub fn give(self) {
+        host::signal(self as u32);
+    }
+
+    pub fn within(self, patience: Duration) -> Promise {
+        host::signalled(self as u32, patience.as_secs_f64() * 1e3)
+    }
+}
+
+thread_local! {
+    /// When the present turn began, or `None` between turns.
+    static TURN: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// Suspends the thread until `promise` settles, and keeps the turn. A rejection gives `undefined`.
+#[allow(deprecated, reason = "wasm-bindgen marks it so while it is experimental")]
+pub fn wait_for(promise: &Promise) -> JsValue {
+    js_sys::futures::jspi_block_on_promise(promise).unwrap_or_default()
+}
+
+/// Lets other threads run until `promise` settles.
+pub fn give_way_until(promise: &Promise) -> JsValue {
+    end_turn();
+    let value = wait_for(promise);
+    take_turn();
+    value
+}
+
+/// Runs `work` as a thread. Each function that the page calls must start with this.
+pub fn as_thread<T>(work: impl FnOnce() -> T) -> T {
+    take_turn();
+    let result = work();
+    end_turn();
+    result
+}
+
+fn take_turn() {
+    while TURN.get().is_some() {
+        wait_for(&Signal::Turn.within(Duration::MAX));
+    }
+    TURN.set(Some(Instant::now()));
+}
+
+fn end_turn() {
+    TURN.set(None);
+    Signal::Turn.give();
+}
+
+/// Long work calls this where it holds no lock and is not within rayon, whose jobs point into the stack.
+pub fn share_time() {
+    if TURN.get().is_some_and(|start| start.elapsed() >= TURN_LENGTH) {
+        give_way_until(&host::next_turn());
+    }
+}
+
+pub fn sleep(time: Duration) {
+    let start = Instant::now();
+    while let Some(left) = time.checked_sub(start.elapsed()) {
+        give_way_until(&Signal::Message.within(left));
+    }
+}
+
+/// Sends a message to a thread that waits in [`receive`].
+pub fn send<T>(sender: &Sender<T>, message: T) -> Result<(), SendError<T>> {
+    sender.send(message).inspect(|()| Signal::Message.give())
+}
+
+pub fn receive<T>(receiver: &Receiver<T>, patience: Duration) -> Result<T, RecvTimeoutError> {
+    let start = Instant::now();
+    share_time();
+    loop {
+        match (receiver.try_recv(), patience.saturating_sub(start.elapsed())) {
+            (Ok(message), _) => return Ok(message),
+            (Err(TryRecvError::Disconnected), _) => return Err(RecvTimeoutError::Disconnected),
+            (Err(TryRecvError::Empty), Duration::ZERO) => return Err(RecvTimeoutError::Timeout),
+            (Err(TryRecvError::Empty), left) => _ = give_way_until(&Signal::Message.within(left)),
+        }
+    }
+}
+
+pub struct JoinHandle<T>(Arc<Mutex<Option<T>>>);
+
+pub fn spawn<T: 'static>(work: impl FnOnce() -> T + 'static) -> JoinHandle<T> {
+    let slot = Arc::new(Mutex::new(None));
+    let handle = JoinHandle(slot.clone());
+    js_sys::futures::spawn_local(async move {
+        let result = as_thread(work);
+        *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+        Signal::Message.give();
+    });
+    handle
+}
+
+impl<T> JoinHandle<T> {
+    pub fn is_finished(&self) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+    }
+
+    pub fn join(self) -> std::thread::Result<T> {
+        // The thread may be waiting for a message from a sender that has just been dropped.
+        Signal::Message.give();
+        loop {
+            if let Some(result) = self.0.lock().unwrap_or_else(PoisonError::into_inner).take() {
+                return Ok(result);
+            }
+            give_way_until(&Signal::Message.within(Duration::MAX));
+        }
+    }
+}
