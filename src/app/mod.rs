@@ -20,6 +20,8 @@ mod keys;
 #[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page opens links"))]
 mod link;
 mod model;
+#[cfg(feature = "web")]
+mod page;
 mod panels;
 mod paste;
 mod settings;

@@ -1,0 +1,195 @@
+//! The window in a browser: the functions that `web/src/viewer.ts` calls.
+
+mod input;
+mod screen;
+
+use std::path::PathBuf;
+
+use js_sys::Promise;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use super::action::RunAction;
+use super::apply;
+use super::editor::Tool;
+use super::frame::FramePainter;
+use super::link::Link;
+use super::settings::SettingsFile;
+use super::simulation::{Speed, StepSize};
+use super::state::Host;
+use super::workbench::Workbench;
+use crate::board::setup::{Setup, Soup};
+use crate::platform::cancel::NEVER;
+use crate::platform::{host, scheduler};
+use crate::{Overrides, Result, Size};
+use input::PageInput;
+use screen::Screen;
+
+const LINKED_FILE: &str = "/link.rle";
+
+#[wasm_bindgen(raw_module = "./host.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = addFile)]
+    fn add_file(path: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = requestFrame)]
+    fn request_frame(viewer: u32, milliseconds: f64);
+    #[wasm_bindgen(js_name = nextFrame)]
+    fn next_frame(viewer: u32) -> Promise;
+    #[wasm_bindgen(js_name = showFrame)]
+    fn show_frame(viewer: u32, output: &str);
+}
+
+/// `Options` in `web/src/viewer.ts`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Options {
+    /// The file of an embedded viewer's pattern.
+    embedded_file: Option<PathBuf>,
+    fragment: String,
+    engine: String,
+    reduces_motion: bool,
+}
+
+/// `Output` in `web/src/viewer.ts`.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Output {
+    title: String,
+    cursor: String,
+    copied: Option<String>,
+    link: Option<String>,
+    message: Option<String>,
+    has_unsaved_edits: bool,
+}
+
+/// Shows a viewer until the page removes it. The error is a message for the user.
+#[wasm_bindgen(jspi)]
+#[allow(deprecated, reason = "wasm-bindgen marks JSPI so while it is experimental")]
+pub fn show(viewer: u32, options: String) -> Result<(), String> {
+    let options = serde_json::from_str(&options).map_err(|error| error.to_string())?;
+    scheduler::as_thread(|| run(viewer, &options)).map_err(|error| error.to_string())
+}
+
+/// The hash of a half-full soup on a torus after `generations`, as `gpulife run` gives it.
+#[wasm_bindgen(jspi, js_name = soupHash)]
+#[allow(deprecated, reason = "wasm-bindgen marks JSPI so while it is experimental")]
+pub fn soup_hash(
+    engine: String,
+    rule: String,
+    side: u32,
+    seed: u32,
+    generations: u32,
+) -> Result<String, String> {
+    let hash = || -> Result<u64> {
+        let overrides =
+            Overrides { size: Some(Size::new(side, side)?), rule: Some(rule.parse()?), edge: None };
+        let setup = Setup { overrides, ..Setup::default() }.with_soup(0.5, seed.into());
+        let (mut board, _) = setup.build(&Screen::shared()?.engine(&engine)?, &NEVER)?;
+        board.step(generations.into())?;
+        Ok(board.summary()?.hash)
+    };
+    scheduler::as_thread(hash).map(|hash| format!("{hash:016x}")).map_err(|error| error.to_string())
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| host::fail(&format!("gpulife has stopped: {panic}"))));
+    fastrand::seed((js_sys::Math::random() * 2f64.powi(53)) as u64);
+}
+
+fn run(viewer: u32, options: &Options) -> Result<()> {
+    let (screen, context) = (Screen::shared()?, egui::Context::default());
+    context.set_request_repaint_callback(move |it| {
+        request_frame(viewer, it.delay.as_secs_f64() * 1e3)
+    });
+    let mut painter = FramePainter::new(&screen.gpu, screen.format())?;
+    let mut workbench = open(&context, &screen, options)?;
+    let mut input = PageInput::default();
+    while let Some(news) = scheduler::give_way_until(&next_frame(viewer)).as_string() {
+        screen.gpu.check()?;
+        if let Some(action) = workbench.model.wants_clipboard.take() {
+            let text = scheduler::give_way_until(&host::read_clipboard()).as_string();
+            apply::action(&mut workbench.model, action(text.unwrap_or_default()));
+        }
+        let (raw_input, pixels) = input.read(&news, &mut workbench.model, &screen.gpu)?;
+        let mut output = context.run_ui(raw_input, |ui| workbench.show(ui));
+        let for_page = output_of(std::mem::take(&mut output.platform_output), &mut workbench);
+        // The canvas keeps its picture only until the thread is next suspended.
+        screen.draw(pixels, |target| painter.paint(target, &workbench, output));
+        show_frame(viewer, &serde_json::to_string(&for_page).unwrap_or_default());
+    }
+    Ok(())
+}
+
+fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<Workbench> {
+    let engine = screen.engine(&options.engine)?;
+    let open = |setup: &Setup, paused, settings| {
+        Workbench::new(context, &screen.gpu, &engine, setup, paused, settings)
+    };
+    if options.embedded_file.is_some() {
+        let mut workbench = open(
+            &Setup { pattern: options.embedded_file.clone(), ..Setup::default() },
+            true,
+            None,
+        )?;
+        let state = &mut workbench.model.state;
+        (state.host, state.editor.tool) = (Host::Viewer, Tool::Pan);
+        if state.status.script.starts_running && !options.reduces_motion {
+            apply::action(&mut workbench.model, RunAction::RunOrPause.into());
+        }
+        return Ok(workbench);
+    }
+    let open = |setup: &Setup| open(setup, options.reduces_motion, SettingsFile::usual_path());
+    let linked = (!options.fragment.is_empty()).then(|| open_link(&options.fragment, open));
+    let mut workbench = match linked {
+        Some(Ok(workbench)) => workbench,
+        failure => {
+            let mut workbench = open(&Setup::default())?;
+            match failure {
+                Some(Err(error)) => workbench.model.state.complain(error),
+                _ if !screen.can_compute() => workbench
+                    .model
+                    .state
+                    .inform("This browser has no WebGPU, so boards run on the CPU"),
+                _ => {}
+            }
+            workbench
+        }
+    };
+    workbench.model.state.host = Host::Page;
+    Ok(workbench)
+}
+
+fn open_link(fragment: &str, open: impl Fn(&Setup) -> Result<Workbench>) -> Result<Workbench> {
+    let link = Link::of_fragment(fragment)?;
+    add_file(LINKED_FILE, link.rle.as_bytes());
+    let soup = link.soup.map(|(density, seed)| Soup { density, seed });
+    let mut workbench =
+        open(&Setup { pattern: Some(LINKED_FILE.into()), soup, ..Setup::default() })?;
+    let model = &mut workbench.model;
+    model.state.view.pending_aim = Some((link.centre, Some(link.zoom)));
+    let speed = link.steps_per_second.map_or(Speed::FASTEST, Speed::at_least);
+    apply::action(model, RunAction::SetSpeed(speed).into());
+    apply::action(model, RunAction::SetStepSize(StepSize::new(link.generations_per_step)).into());
+    Ok(workbench)
+}
+
+fn output_of(output: egui::PlatformOutput, workbench: &mut Workbench) -> Output {
+    let copied = output.commands.into_iter().find_map(|command| match command {
+        egui::OutputCommand::CopyText(text) => Some(text),
+        _ => None,
+    });
+    let (title, model) = (workbench.title(), &mut workbench.model);
+    if model.link.is_some() && model.state.host == Host::Page {
+        model.state.inform("The link is copied, and is in the address bar too");
+        model.context.request_repaint();
+    }
+    Output {
+        title,
+        cursor: format!("{:?}", output.cursor_icon),
+        copied,
+        link: model.link.take(),
+        message: model.state.message.as_ref().map(|message| message.text.clone()),
+        has_unsaved_edits: model.has_unsaved_edits(),
+    }
+}

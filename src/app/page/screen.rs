@@ -1,0 +1,98 @@
+//! The one device and canvas that all of a page's viewers draw with.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+use wgpu::CurrentSurfaceTexture;
+
+use crate::backend::gpu::{Gpu, GpuSetup, adapter};
+use crate::platform::gpu_wait::block_on;
+use crate::{Engine, Error, Result};
+
+#[wasm_bindgen(raw_module = "./host.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = sharedCanvas)]
+    fn shared_canvas() -> web_sys::HtmlCanvasElement;
+}
+
+pub struct Screen {
+    pub gpu: Arc<Gpu>,
+    surface: wgpu::Surface<'static>,
+    configuration: RefCell<wgpu::SurfaceConfiguration>,
+}
+
+impl Screen {
+    pub fn shared() -> Result<Rc<Self>> {
+        thread_local! {
+            static SHARED: OnceCell<Result<Rc<Screen>, String>> = const { OnceCell::new() };
+        }
+        let open = || Self::open().map(Rc::new).map_err(|error| error.to_string());
+        SHARED.with(|shared| shared.get_or_init(open).clone()).map_err(Error::NoAdapter)
+    }
+
+    fn open() -> Result<Self> {
+        let none = || {
+            Error::NoAdapter(
+                "gpulife needs WebGPU or WebGL 2, and this browser has neither".to_owned(),
+            )
+        };
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        let instance = block_on(wgpu::util::new_instance_with_webgpu_detection(descriptor));
+        let surface = instance
+            .create_surface(wgpu::SurfaceTarget::Canvas(shared_canvas()))
+            .map_err(|_| none())?;
+        let wanted = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: Some(&surface),
+            ..Default::default()
+        };
+        let adapter = block_on(instance.request_adapter(&wanted)).map_err(|_| none())?;
+        let gpu = Gpu::open_for_drawing(&adapter, wgpu::Features::empty(), adapter.limits())?;
+        let mut configuration = surface.get_default_config(&adapter, 1, 1).ok_or_else(none)?;
+        let formats = surface.get_capabilities(&adapter).formats;
+        configuration.format =
+            egui_wgpu::preferred_framebuffer_format(&formats).map_err(|_| none())?;
+        Ok(Self { gpu, surface, configuration: configuration.into() })
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.configuration.borrow().format
+    }
+
+    pub fn can_compute(&self) -> bool {
+        self.gpu.info.backend == wgpu::Backend::BrowserWebGpu
+    }
+
+    /// The engine that `--backend` calls `name`.
+    pub fn engine(&self, name: &str) -> Result<Engine> {
+        let on_gpu = || Engine::on_gpu(GpuSetup::new(self.gpu.clone()));
+        match name {
+            "auto" => Ok(Engine::auto_with(
+                (self.can_compute() && !adapter::is_software(&self.gpu.info)).then(on_gpu),
+            )),
+            "gpu" if self.can_compute() => Ok(on_gpu()),
+            "gpu" => Err(Error::NoAdapter(
+                "the GPU engine needs WebGPU, which this browser lacks".to_owned(),
+            )),
+            _ => Engine::from_name(name, None),
+        }
+    }
+
+    /// Lets `paint` draw on a canvas of this many pixels, or gives it `None` if the frame must be skipped.
+    pub fn draw(&self, [width, height]: [u32; 2], paint: impl FnOnce(Option<&wgpu::Texture>)) {
+        let mut configuration = self.configuration.borrow_mut();
+        if [configuration.width, configuration.height] != [width, height] {
+            (configuration.width, configuration.height) = (width, height);
+            self.surface.configure(&self.gpu.device, &configuration);
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
+                paint(Some(&frame.texture));
+                self.gpu.queue.present(frame);
+            }
+            _ => paint(None),
+        }
+    }
+}
