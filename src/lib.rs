@@ -33,6 +33,7 @@ mod board;
 mod census;
 #[cfg(not(feature = "web"))]
 mod cli;
+mod diagnostics;
 mod error;
 mod geometry;
 mod identify;

@@ -4,9 +4,22 @@ use std::fs;
 use std::path::Path;
 
 /// From the bottom up. A module may name only those before it.
-const LAYERS: [&str; 14] = [
-    "platform", "geometry", "rule", "pattern", "backend", "objects", "universe", "board", "run",
-    "render", "identify", "census", "search", "app",
+const LAYERS: [&str; 15] = [
+    "platform",
+    "geometry",
+    "rule",
+    "pattern",
+    "backend",
+    "objects",
+    "universe",
+    "board",
+    "run",
+    "render",
+    "identify",
+    "census",
+    "search",
+    "diagnostics",
+    "app",
 ];
 
 /// What a browser lacks, and so only `platform` may name.

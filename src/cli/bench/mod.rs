@@ -1,6 +1,5 @@
 //! `gpulife bench`
 
-mod measure;
 mod report;
 mod search;
 
@@ -14,10 +13,10 @@ use super::console::{self, Style};
 use super::{interrupt, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::{Gpu, GpuSetup, KernelShape, adapter, tuning};
+use crate::diagnostics::measure::{self, CHECKED_GENERATIONS, REPEATS, Rates, Workload};
 use crate::geometry::tile::TILE;
 use crate::platform::{numbers, threads};
 use crate::{Edge, Engine, Error, Rule, Size, Summary};
-use measure::{CHECKED_GENERATIONS, REPEATS, Rates, Workload};
 
 /// The reference's board is at most this large: still several tiles, with a ragged edge.
 const REFERENCE_SIDE: u32 = 301;

@@ -5,11 +5,11 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::measure::{CHECKED_GENERATIONS, REPEATS, Rates, Workload};
 use super::search::SearchRate;
 use super::{BenchOptions, SOFTWARE_CAVEAT};
 use crate::backend::gpu::{GpuSetup, adapter};
 use crate::cli::console;
+use crate::diagnostics::measure::{CHECKED_GENERATIONS, REPEATS, Rates, Workload};
 use crate::platform::clock::Instant;
 use crate::platform::{files, machine, numbers, threads};
 use crate::{Board, Edge, Engine, Error, Rect, Rule, Size};

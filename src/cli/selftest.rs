@@ -1,13 +1,12 @@
 //! `gpulife selftest`
 
-mod checks;
-
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::console::{self, Style};
 use super::interrupt;
 use crate::backend::gpu::{Gpu, GpuSetup};
+use crate::diagnostics::checks;
 
 #[derive(clap::Args)]
 pub struct SelftestOptions {
