@@ -134,6 +134,7 @@ pub enum RunAction {
     TogglePauseWhenPeriodic,
     Identify,
 
+    TestGpu,
     Census {
         settles_first: bool,
     },

@@ -140,11 +140,10 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
             bind(ViewAction::ToggleTheme, "Light or dark theme", &[plain(Key::T)]),
             bind(ViewAction::NextTheme, "Next theme", &[shift(Key::T)]),
         ],
-        vec![bind(
-            ViewAction::Help,
-            "Keys and mouse…",
-            &[plain(Key::Questionmark), plain(Key::F1)],
-        )],
+        vec![
+            bind(ViewAction::Help, "Keys and mouse…", &[plain(Key::Questionmark), plain(Key::F1)]),
+            bind(RunAction::TestGpu, "Test my GPU…", &[plain(Key::F8)]),
+        ],
     ];
     [("File", file), ("Edit", edit), ("Selection", selection), ("Control", control), ("View", view)]
 }

@@ -15,6 +15,7 @@ mod editor;
 mod folder;
 mod frame;
 mod glide;
+mod gpu_test;
 mod inspection;
 mod keys;
 #[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page opens links"))]

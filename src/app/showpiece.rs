@@ -1,5 +1,6 @@
 //! The gallery's boards. Each carries a script that says how to show it.
 
+use crate::backend::gpu::Gpu;
 use crate::board::setup::Setup;
 use crate::platform::cancel::NEVER;
 use crate::render::palette::Colour;
@@ -74,9 +75,10 @@ pub static ALL: [Showpiece; 6] = [
 ];
 
 impl Showpiece {
-    /// A soup is as large as `device` runs smoothly. The theme is like `theme`, but shows age and trails.
-    pub fn setup(&self, device: wgpu::DeviceType, theme: Theme) -> Setup {
-        let scale = match device {
+    /// A soup is as large as `gpu` runs smoothly. The theme is like `theme`, but shows age and trails.
+    pub fn setup(&self, gpu: &Gpu, theme: Theme) -> Setup {
+        let scale = match gpu.info.device_type {
+            _ if !gpu.can_compute() => 1,
             wgpu::DeviceType::DiscreteGpu => 4,
             wgpu::DeviceType::IntegratedGpu => 2,
             _ => 1,

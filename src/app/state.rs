@@ -1,6 +1,7 @@
 //! All that the panels and dialogs may read.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
 use super::editor::{Cell, Editor, Tool};
@@ -9,6 +10,7 @@ use super::settings::Settings;
 use super::simulation::{SavedPart, Speed, Status, StepSize};
 use super::view::View;
 use crate::Engine;
+use crate::backend::gpu::Gpu;
 use crate::pattern::RuleFinder;
 use crate::platform::clock::{Duration, Instant};
 use crate::render::Theme;
@@ -58,14 +60,20 @@ pub struct State {
     pub inspection: Inspection,
     pub shows_library: bool,
     pub shows_gallery: bool,
-    /// The kind of adapter that draws the window.
-    pub device: wgpu::DeviceType,
+    /// The device that draws the window.
+    pub gpu: Arc<Gpu>,
     /// The folder of unsaved work that an earlier window left.
     pub recoverable: Option<PathBuf>,
 }
 
 impl State {
-    pub fn new(engine: Engine, rules: RuleFinder, status: Status, mut settings: Settings) -> Self {
+    pub fn new(
+        gpu: Arc<Gpu>,
+        engine: Engine,
+        rules: RuleFinder,
+        status: Status,
+        mut settings: Settings,
+    ) -> Self {
         status.file.iter().for_each(|file| settings.note_file(file));
         Self {
             host: Host::Desktop,
@@ -83,7 +91,7 @@ impl State {
             inspection: Inspection::default(),
             shows_library: false,
             shows_gallery: false,
-            device: wgpu::DeviceType::Other,
+            gpu,
             recoverable: None,
         }
     }

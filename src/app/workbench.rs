@@ -50,18 +50,23 @@ impl Workbench {
         let recovery_folder = settings_path.as_ref().map(|path| path.with_file_name("recovery"));
         let settings_file = settings_path.map(SettingsFile::open);
         let settings = settings_file.as_ref().map(|file| file.stored.clone()).unwrap_or_default();
-        let (shows_gallery, device) = (*setup == Setup::default(), gpu.info.device_type);
+        let shows_gallery = *setup == Setup::default();
         let first = if shows_gallery {
-            showpiece::ALL[0].setup(device, settings.theme)
+            showpiece::ALL[0].setup(gpu, settings.theme)
         } else {
             Setup { rules: settings.finder(&setup.rules), ..setup.clone() }
         };
         let mut simulation =
             Simulation::start(gpu, engine, &first, paused, move || repaint.request_repaint())?;
         simulation.send(Command::PauseWhenPeriodic(settings.pauses_when_periodic));
-        let mut state =
-            State::new(engine.clone(), setup.rules.clone(), simulation.status(), settings);
-        (state.shows_gallery, state.device) = (shows_gallery, device);
+        let mut state = State::new(
+            gpu.clone(),
+            engine.clone(),
+            setup.rules.clone(),
+            simulation.status(),
+            settings,
+        );
+        state.shows_gallery = shows_gallery;
         state.editor.tool = state.first_tool();
         state.recoverable = recovery_folder.as_deref().and_then(recovery::left_behind);
         simulation.send(Command::KeepRecoveryCopy(recovery_folder));

@@ -31,14 +31,13 @@ pub fn run(arguments: &SelftestOptions) -> Result<()> {
     let info = &setup.gpu.info;
     let (mut rows, mut objects) = (Vec::new(), Vec::new());
     for (check, fault) in checks.iter().zip(&faults) {
-        let verdict = fault.as_ref().map_or("ok".to_owned(), |fault| format!("FAILED: {fault}"));
-        rows.push((&check.name[..], verdict));
+        rows.push((&check.name[..], checks::verdict(fault.as_deref())));
         objects.push(json!({"name": check.name, "passed": fault.is_none(), "error": fault}));
     }
     let failed = faults.iter().flatten().count();
     let json = json!({"adapter": info.name, "passed": failed == 0, "checks": objects});
     let heading = format!("{}, {}, {} {}", info.name, info.backend, info.driver, info.driver_info);
-    let verdict = if failed == 0 { "\n\nEvery cell agrees with the CPU engine." } else { "" };
+    let verdict = if failed == 0 { format!("\n\n{}", checks::ALL_PASSED) } else { String::new() };
     arguments.style.print(&json, format!("{heading}\n\n{}{verdict}", console::table(&rows)))?;
     let total = checks.len();
     ensure!(failed == 0, "{failed} of {total} checks failed, so use --backend cpu for now");

@@ -73,18 +73,27 @@ const SPARSE: &[ScriptLine] = &[
     ScriptLine::Step(200),
 ];
 
+pub const ALL_PASSED: &str = "Every cell agrees with the CPU engine.";
+
+pub fn verdict(fault: Option<&str>) -> String {
+    fault.map_or("ok".to_owned(), |fault| format!("FAILED: {fault}"))
+}
+
 pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
+    let mut checks = of_boards(setup)?;
+    checks.push(Check { soups: 200, ..check("soup search".to_owned(), setup.clone(), &[]) });
+    Ok(checks)
+}
+
+fn check(name: String, setup: GpuSetup, sizes: &[Size]) -> Check {
+    let (sizes, rule) = (sizes.to_vec(), Rule::default());
+    Check { name, setup, sizes, edge: Edge::Torus, rule, script: SOUP, soups: 0 }
+}
+
+/// All but the check of the soup search, which the window does not have.
+pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
     // The first has whole, aligned and ragged tiles side by side. The second gets the plain kernel.
     let (ragged, aligned) = (Size::new(731, 509)?, Size::new(720, 488)?);
-    let check = |name: String, setup: GpuSetup, sizes: &[Size]| Check {
-        name,
-        setup,
-        sizes: sizes.to_vec(),
-        edge: Edge::Torus,
-        rule: Rule::default(),
-        script: SOUP,
-        soups: 0,
-    };
     // No GPU's shape has more rows than this. A software adapter's would be too slow to compile
     // often.
     let usual = setup.shape.with_at_most(8);
@@ -135,7 +144,6 @@ pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
     }
     let large = Size::new(12_000, 12_000)?;
     checks.push(check("thousands of tiles".to_owned(), setup.clone(), &[large]));
-    checks.push(Check { soups: 200, ..check("soup search".to_owned(), setup.clone(), &[]) });
     Ok(checks)
 }
 

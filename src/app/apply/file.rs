@@ -48,7 +48,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
             model.send(Command::OpenText(text, finder));
         }
         FileAction::OpenShowpiece(index) => {
-            let setup = showpiece::ALL[index].setup(state.device, state.settings.theme);
+            let setup = showpiece::ALL[index].setup(&state.gpu, state.settings.theme);
             model.send(Command::Open { setup, run: true })
         }
         FileAction::Replace(setup) => {

@@ -3,9 +3,11 @@
 use crate::Census;
 use crate::app::action::{EditAction, RunAction, ViewAction};
 use crate::app::dialogs::Dialog;
+use crate::app::gpu_test::GpuTest;
 use crate::app::inspection::{Answer, Inspection, Page};
 use crate::app::model::Model;
 use crate::app::simulation::{Command, Speed, StepSize};
+use crate::backend::gpu::GpuSetup;
 
 pub fn apply(model: &mut Model, action: RunAction) {
     let state = &mut model.state;
@@ -50,6 +52,13 @@ pub fn apply(model: &mut Model, action: RunAction) {
         RunAction::Census { settles_first } => {
             (inspection.page, inspection.census) = (Some(Page::Objects), Answer::UnderWay(0));
             Command::Census(if settles_first { Census::DEFAULT_LIMIT } else { 0 })
+        }
+        RunAction::TestGpu => {
+            let drawing = || state.gpu.can_compute().then(|| GpuSetup::new(state.gpu.clone()));
+            let setup = state.engine.gpu_setup().cloned().or_else(drawing);
+            model.dialog = Some(Dialog::GpuReport(GpuTest::start(setup, model.context.clone())));
+            // A running board would slow the benchmark.
+            Command::Pause
         }
         RunAction::ShowPage(page) => return inspection.page = Some(page),
         RunAction::ToggleNotes => {

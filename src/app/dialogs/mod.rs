@@ -1,6 +1,7 @@
 //! The modal dialogs.
 
 mod export;
+mod gpu_report;
 mod grid_fields;
 mod help;
 mod new_board;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use egui::{Frame, Id, Modal, Ui};
 
 use super::action::{Action, Actions, EditAction, FileAction, Purpose, RunAction};
+use super::gpu_test::GpuTest;
 use super::simulation::Status;
 use super::state::State;
 use crate::platform::numbers;
@@ -37,6 +39,7 @@ pub enum Dialog {
     Unsaved(Action),
     /// Asks which of these to save, once the board has run.
     StartOrPresent(Box<[Action; 2]>),
+    GpuReport(GpuTest),
     Help,
 }
 
@@ -101,6 +104,7 @@ impl Dialog {
             Self::Replace(path, purpose) => show_replace(ui, path, purpose, actions),
             Self::Unsaved(action) => show_unsaved(ui, action, actions),
             Self::StartOrPresent(both) => show_start_or_present(ui, &state.status, both, actions),
+            Self::GpuReport(test) => gpu_report::show(ui, test),
             Self::Help => help::show(ui),
         }
     }

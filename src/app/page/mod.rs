@@ -147,7 +147,7 @@ fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<W
             let mut workbench = open(&Setup::default())?;
             match failure {
                 Some(Err(error)) => workbench.model.state.complain(error),
-                _ if !screen.can_compute() => workbench
+                _ if !screen.gpu.can_compute() => workbench
                     .model
                     .state
                     .inform("This browser has no WebGPU, so boards run on the CPU"),

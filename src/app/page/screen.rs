@@ -61,18 +61,14 @@ impl Screen {
         self.configuration.borrow().format
     }
 
-    pub fn can_compute(&self) -> bool {
-        self.gpu.info.backend == wgpu::Backend::BrowserWebGpu
-    }
-
     /// The engine that `--backend` calls `name`.
     pub fn engine(&self, name: &str) -> Result<Engine> {
         let on_gpu = || Engine::on_gpu(GpuSetup::new(self.gpu.clone()));
         match name {
             "auto" => Ok(Engine::auto_with(
-                (self.can_compute() && !adapter::is_software(&self.gpu.info)).then(on_gpu),
+                (self.gpu.can_compute() && !adapter::is_software(&self.gpu.info)).then(on_gpu),
             )),
-            "gpu" if self.can_compute() => Ok(on_gpu()),
+            "gpu" if self.gpu.can_compute() => Ok(on_gpu()),
             "gpu" => Err(Error::NoAdapter(
                 "the GPU engine needs WebGPU, which this browser lacks".to_owned(),
             )),

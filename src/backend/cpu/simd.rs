@@ -20,6 +20,7 @@ impl SimdLevel {
                 ("sse2", best.as_sse2().map(Level::Sse2)),
             ],
             target_arch = "aarch64" => [("neon", Some(best))],
+            target_feature = "simd128" => [("simd128", Some(best))],
             _ => [("portable", Some(best))],
         };
         known.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()

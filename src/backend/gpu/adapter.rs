@@ -8,6 +8,8 @@ use crate::{Error, Result};
 
 /// Given in place of an adapter's name, this word stands for every card.
 pub const ALL: &str = "all";
+/// It follows the name of a software adapter wherever speeds are reported.
+pub const SOFTWARE_CAVEAT: &str = " - SOFTWARE: these are not a GPU's rates";
 /// Share of a GPU's memory past which allocations fail, rather than spill into slow host memory.
 const MEMORY_BUDGET_PERCENT: u8 = 95;
 

@@ -102,6 +102,10 @@ impl Gpu {
         })
     }
 
+    pub fn can_compute(&self) -> bool {
+        check_limits(&self.info, &self.device.limits()).is_ok()
+    }
+
     pub fn check(&self) -> Result<()> {
         self.fault.get().map_or(Ok(()), |fault| Err(Error::Gpu(fault.clone())))
     }

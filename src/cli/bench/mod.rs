@@ -20,7 +20,6 @@ use crate::{Edge, Engine, Error, Rule, Size, Summary};
 
 /// The reference's board is at most this large: still several tiles, with a ragged edge.
 const REFERENCE_SIDE: u32 = 301;
-const SOFTWARE_CAVEAT: &str = " - SOFTWARE: these are not a GPU's rates";
 
 #[derive(clap::Args)]
 #[command(
@@ -192,7 +191,7 @@ fn print(
     let BenchOptions { size, edge, rule, .. } = arguments;
     let mut about = vec![("board", format!("{size} {edge}, {rule}, 50% soup, nothing skipped"))];
     if let Some(GpuSetup { gpu, shape, profile, .. }) = setup {
-        let caveat = if is_software == Some(true) { SOFTWARE_CAVEAT } else { "" };
+        let caveat = if is_software == Some(true) { adapter::SOFTWARE_CAVEAT } else { "" };
         about.push(("adapter", format!("{}, {}{caveat}", gpu.info.name, gpu.info.backend)));
         let is_quartered = profile.most_quartered > 0 && !arguments.tune;
         let windows = if is_quartered { ", a quarter of a tile at a time" } else { "" };

@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
+use super::BenchOptions;
 use super::search::SearchRate;
-use super::{BenchOptions, SOFTWARE_CAVEAT};
 use crate::backend::gpu::{GpuSetup, adapter};
 use crate::cli::console;
 use crate::diagnostics::measure::{CHECKED_GENERATIONS, REPEATS, Rates, Workload};
@@ -161,7 +161,7 @@ fn print(
         ("processor", format!("{processor}, {threads} threads, {}", arguments.simd().name)),
     ];
     if let (Some(GpuSetup { gpu, shape, .. }), Some(driver)) = (setup, &driver) {
-        let caveat = if adapter::is_software(&gpu.info) { SOFTWARE_CAVEAT } else { "" };
+        let caveat = if adapter::is_software(&gpu.info) { adapter::SOFTWARE_CAVEAT } else { "" };
         let adapter = format!("{}, {}, {driver}{caveat}", gpu.info.name, gpu.info.backend);
         about.push(("adapter", adapter));
         about.push(("kernel", shape.to_string()));

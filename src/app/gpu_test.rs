@@ -1,0 +1,88 @@
+//! "Test my GPU": what `gpulife bench` and `gpulife selftest` do, as a report that grows line by line.
+
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+
+use anyhow::{Result, anyhow};
+
+use crate::backend::cpu::simd::SimdLevel;
+use crate::backend::gpu::{GpuSetup, adapter};
+use crate::diagnostics::checks;
+use crate::diagnostics::measure::{CHECKED_GENERATIONS, Rates, Workload};
+use crate::platform::{numbers, threads};
+use crate::{Edge, Engine, Rule, Size};
+
+const SOUP_SIDE: u32 = 8192;
+
+/// Dropping it ends the test before its next line.
+pub struct GpuTest {
+    lines: Receiver<String>,
+    pub report: String,
+    pub is_finished: bool,
+}
+
+impl GpuTest {
+    /// Without a `setup`, only the CPU engine is measured.
+    pub fn start(setup: Option<GpuSetup>, context: egui::Context) -> Self {
+        let (sender, lines) = mpsc::channel();
+        threads::spawn(move || {
+            let say = |line: String| {
+                context.request_repaint();
+                threads::share_time();
+                sender.send(line).map_err(|_| anyhow!("nobody is reading the report"))
+            };
+            _ = run(setup.as_ref(), &say).or_else(|error| say(format!("FAILED: {error:#}")));
+            drop(sender);
+            context.request_repaint();
+        });
+        Self { lines, report: String::new(), is_finished: false }
+    }
+
+    pub fn collect_lines(&mut self) {
+        loop {
+            match self.lines.try_recv() {
+                Ok(line) => self.report.extend([&line, "\n"]),
+                Err(reason) => return self.is_finished = reason == TryRecvError::Disconnected,
+            }
+        }
+    }
+}
+
+fn run(setup: Option<&GpuSetup>, say: &dyn Fn(String) -> Result<()>) -> Result<()> {
+    say(format!("gpulife {}", env!("CARGO_PKG_VERSION")))?;
+    say(setup.map_or("There is no adapter with compute shaders.".to_owned(), describe))?;
+    say(format!("\nCell updates a second, on a {SOUP_SIDE} × {SOUP_SIDE} soup:"))?;
+    let rate = rate_of(&Engine::cpu())?;
+    say(format!("CPU: {rate} ({}; threads: {})", SimdLevel::best().name, threads::count()))?;
+    let Some(setup) = setup else { return Ok(()) };
+    let rate = rate_of(&Engine::on_gpu(setup.with_only(setup.shape)))?;
+    say(format!("Shader: {rate} ({})\n", setup.shape))?;
+
+    let mut failed = 0;
+    for check in checks::of_boards(setup)? {
+        let fault = check.run().err();
+        failed += usize::from(fault.is_some());
+        say(format!(
+            "{}: {}",
+            check.name,
+            checks::verdict(fault.map(|it| format!("{it:#}")).as_deref())
+        ))?;
+    }
+    say(match failed {
+        0 => format!("\n{}", checks::ALL_PASSED),
+        _ => format!("\n{failed} checks FAILED, so do not trust this GPU."),
+    })
+}
+
+fn describe(setup: &GpuSetup) -> String {
+    let info = &setup.gpu.info;
+    let caveat = if adapter::is_software(info) { adapter::SOFTWARE_CAVEAT } else { "" };
+    format!("Adapter: {}, {}{caveat}", info.name, info.backend)
+}
+
+fn rate_of(engine: &Engine) -> Result<String> {
+    let size = Size::new(SOUP_SIDE, SOUP_SIDE)?;
+    let mut board = Workload { size, edge: Edge::Torus, rule: Rule::default() }.on(engine)?;
+    // This is the warm-up.
+    board.step(CHECKED_GENERATIONS)?;
+    Ok(numbers::rate(Rates::measure(&mut board, None, u64::MAX)?.median))
+}
