@@ -103,7 +103,7 @@ impl PageInput {
                 unit: egui::MouseWheelUnit::Point,
                 delta: by.into(),
                 phase: egui::TouchPhase::Move,
-                source: Default::default(),
+                source: egui::MouseWheelSource::Unknown,
                 modifiers,
             },
             PageEvent::Pinch { factor } => Event::Zoom(factor),

@@ -1,5 +1,7 @@
 //! The window in a browser: the functions that `web/src/viewer.ts` calls.
 
+#![allow(deprecated, reason = "wasm-bindgen marks JSPI so while it is experimental")]
+
 mod input;
 mod screen;
 
@@ -64,7 +66,6 @@ struct Output {
 
 /// Shows a viewer until the page removes it. The error is a message for the user.
 #[wasm_bindgen(jspi)]
-#[allow(deprecated, reason = "wasm-bindgen marks JSPI so while it is experimental")]
 pub fn show(viewer: u32, options: String) -> Result<(), String> {
     let options = serde_json::from_str(&options).map_err(|error| error.to_string())?;
     scheduler::as_thread(|| run(viewer, &options)).map_err(|error| error.to_string())
@@ -72,7 +73,6 @@ pub fn show(viewer: u32, options: String) -> Result<(), String> {
 
 /// The hash of a half-full soup on a torus after `generations`, as `gpulife run` gives it.
 #[wasm_bindgen(jspi, js_name = soupHash)]
-#[allow(deprecated, reason = "wasm-bindgen marks JSPI so while it is experimental")]
 pub fn soup_hash(
     engine: String,
     rule: String,

@@ -153,7 +153,7 @@ impl Banks {
     }
 
     fn layout(&self, in_bank: u32, in_all: u64) -> Layout {
-        let has_other_banks = in_all > self.tiles_per_bank.into();
+        let has_other_banks = in_all > u64::from(self.tiles_per_bank);
         let ghosts = if has_other_banks { ghosts_for(in_bank, self.planes) } else { 0 };
         Layout { tiles: in_bank, ghosts }
     }

@@ -74,7 +74,7 @@ impl GpuSetup {
 
     /// A setup that steps any board of up to `tiles` tiles with the kernel for exactly that many.
     pub fn with_kernel_for(&self, tiles: u64) -> Self {
-        if tiles <= self.profile.most_quartered.into() {
+        if tiles <= u64::from(self.profile.most_quartered) {
             Self { profile: self.profile, ..self.with_only(self.shape_for(tiles).for_quarters()) }
         } else {
             self.with_only(self.shape_for(tiles))

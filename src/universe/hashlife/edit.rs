@@ -84,7 +84,7 @@ impl Tree {
         self.store.lease.check(Store::bytes_for([leaves / 3, distinct]))?;
         let planes = |cell| {
             let key = seed.key(cell);
-            u32::from(key >> 33 < threshold.into()) * planes_of(soup_state(key as u32, states))
+            u32::from(key >> 33 < u64::from(threshold)) * planes_of(soup_state(key as u32, states))
         };
         self.root =
             self.build(self.root, |writer, root| fill(writer, root, footprint, area, &planes))?;

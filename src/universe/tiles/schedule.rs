@@ -87,7 +87,8 @@ impl Schedule {
 
     /// Gives the backend its jobs, and says for how many passes of `length` they hold.
     pub fn prepare(&mut self, tiles: &mut Tiles, length: u32) -> Result<u64> {
-        let holds = self.generations_left >= length.into() && length.is_multiple_of(self.stride);
+        let holds =
+            self.generations_left >= u64::from(length) && length.is_multiple_of(self.stride);
         if !holds || self.jobs_version != Some(tiles.version) {
             self.generations_left = 0;
             self.plan(tiles, self.start_survey(tiles)?, length)?;
