@@ -4,17 +4,21 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use js_sys::Promise;
 use wasm_bindgen::prelude::wasm_bindgen;
 use wgpu::CurrentSurfaceTexture;
 
 use crate::backend::gpu::{Gpu, GpuSetup, adapter};
 use crate::platform::gpu_wait::block_on;
+use crate::platform::scheduler;
 use crate::{Engine, Error, Result};
 
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
     #[wasm_bindgen(js_name = sharedCanvas)]
     fn shared_canvas() -> web_sys::HtmlCanvasElement;
+    #[wasm_bindgen(js_name = adapterName)]
+    fn adapter_name() -> Promise;
 }
 
 pub struct Screen {
@@ -49,7 +53,10 @@ impl Screen {
             ..Default::default()
         };
         let adapter = block_on(instance.request_adapter(&wanted)).map_err(|_| none())?;
-        let gpu = Gpu::open_for_drawing(&adapter, wgpu::Features::empty(), adapter.limits())?;
+        let mut gpu = Gpu::open_for_drawing(&adapter, wgpu::Features::empty(), adapter.limits())?;
+        if gpu.info.backend == wgpu::Backend::BrowserWebGpu {
+            complete(&mut Arc::get_mut(&mut gpu).expect("it has just been made").info);
+        }
         let mut configuration = surface.get_default_config(&adapter, 1, 1).ok_or_else(none)?;
         let formats = surface.get_capabilities(&adapter).formats;
         configuration.format =
@@ -90,5 +97,22 @@ impl Screen {
             }
             _ => paint(None),
         }
+    }
+}
+
+/// Adds what a browser tells of its adapter, and wgpu does not pass on.
+fn complete(info: &mut wgpu::AdapterInfo) {
+    info.name = scheduler::wait_for(&adapter_name()).as_string().unwrap_or_default();
+    info.vendor = match info.name.split(' ').next() {
+        Some("nvidia") => adapter::NVIDIA,
+        Some("intel") => adapter::INTEL,
+        _ => 0,
+    };
+    if !adapter::is_software(info) {
+        // A browser does not say which it is, but nearly all of NVIDIA's are cards.
+        info.device_type = match info.vendor {
+            adapter::NVIDIA => wgpu::DeviceType::DiscreteGpu,
+            _ => wgpu::DeviceType::IntegratedGpu,
+        };
     }
 }

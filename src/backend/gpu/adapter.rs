@@ -6,6 +6,10 @@ use super::visible_cards;
 use crate::platform::gpu_wait;
 use crate::{Error, Result};
 
+/// Vendors' PCI numbers.
+pub const NVIDIA: u32 = 0x10de;
+pub const INTEL: u32 = 0x8086;
+
 /// Given in place of an adapter's name, this word stands for every card.
 pub const ALL: &str = "all";
 /// It follows the name of a software adapter wherever speeds are reported.

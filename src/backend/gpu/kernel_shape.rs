@@ -2,13 +2,11 @@
 
 use std::fmt;
 
-use super::adapter;
+use super::Gpu;
+use super::adapter::{self, INTEL, NVIDIA};
 use crate::geometry::tile::{HALO, TILE};
 use crate::rule::circuit::Instructions;
 use crate::rule::states::{StateCircuit, TwoStateRule};
-
-const NVIDIA: u32 = 0x10de;
-const INTEL: u32 = 0x8086;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KernelShape {
@@ -34,11 +32,10 @@ impl KernelShape {
         Self::all().filter(|shape| shape.runs_on(device)).collect()
     }
 
-    pub fn default_for(device: &wgpu::Device) -> Self {
-        let info = device.adapter_info();
+    pub fn default_for(Gpu { device, info, .. }: &Gpu) -> Self {
         let rows = match info.vendor {
             // In software, workgroup memory is very slow, and eight lanes fill a vector.
-            _ if adapter::is_software(&info) => 32,
+            _ if adapter::is_software(info) => 32,
             // One warp holds the whole tile.
             NVIDIA => 8,
             // A lane has only 64 to 128 registers.

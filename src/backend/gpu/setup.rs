@@ -54,7 +54,7 @@ impl Profile {
 
 impl GpuSetup {
     pub fn new(gpu: Arc<Gpu>) -> Self {
-        let shape = tuning::recall(&gpu).unwrap_or_else(|| KernelShape::default_for(&gpu.device));
+        let shape = tuning::recall(&gpu).unwrap_or_else(|| KernelShape::default_for(&gpu));
         Self {
             shape,
             shape_for_few_tiles: shape.for_few_tiles(),

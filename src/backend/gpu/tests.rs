@@ -99,7 +99,7 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     }
     let with_states = ["/2/3", "345/2/4", "2/13/256", "Bosco", "WireWorld", "LifeSuper"];
     for (name, edge) in with_states.into_iter().zip(Edge::PLAIN.into_iter().cycle()) {
-        let variant = step_variant(name, edge, KernelShape::default_for(&gpu().gpu.device));
+        let variant = step_variant(name, edge, KernelShape::default_for(&gpu().gpu));
         validated(&Shader::Step(variant).source(), Capabilities::empty());
     }
     for shape in KernelShape::all().step_by(one_in(5)) {
@@ -201,7 +201,7 @@ fn shuffles_give_way_if_the_subgroup_is_not_what_was_reported() {
     Scenario::of_soup(size(250, 30), Edge::Torus, rule("Life"))
         .check(&[Engine::on_gpu(setup.with_only(shape))]);
 
-    let sound = step_variant("Life", Edge::Torus, KernelShape::default_for(&setup.gpu.device));
+    let sound = step_variant("Life", Edge::Torus, KernelShape::default_for(&setup.gpu));
     assert_eq!(trial::working(&setup, sound).unwrap(), sound);
 }
 

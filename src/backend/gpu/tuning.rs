@@ -28,7 +28,7 @@ pub fn recall(gpu: &Gpu) -> Option<KernelShape> {
     let instructions = match three_input_gates {
         Some(true) => Instructions::ThreeInput,
         Some(false) => Instructions::TwoInput,
-        None => KernelShape::default_for(&gpu.device).instructions,
+        None => KernelShape::default_for(gpu).instructions,
     };
     Some(KernelShape { rows, shuffles, instructions })
         .filter(|shape| KernelShape::candidates(&gpu.device).contains(shape))

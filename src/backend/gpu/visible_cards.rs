@@ -6,7 +6,7 @@ use std::{env, fs};
 use wgpu::AdapterInfo;
 
 const VARIABLE: &str = "CUDA_VISIBLE_DEVICES";
-const NVIDIA: u32 = 0x10de;
+use super::adapter::NVIDIA;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Card {
