@@ -13,6 +13,9 @@ use crate::platform::threads::Task;
 use crate::render::Theme;
 
 const HINT: &str = "Scroll to zoom, drag to move, Space to pause. Take the pencil to draw, or press ? for every key.";
+const HINT_FOR_PHONES: &str = "Drag to move, and pinch to zoom.";
+/// A narrower gallery has two rows of low cards.
+const WIDTH_OF_ONE_ROW: f32 = 600.0;
 const THUMBNAIL_HEIGHT: f32 = 63.0;
 const TITLE_HEIGHT: f32 = 20.0;
 
@@ -49,18 +52,22 @@ impl Gallery {
             ui.ctx().request_repaint_after_secs(0.1);
         }
         ui.add_space(3.0);
+        let (rows, hint) =
+            if ui.available_width() < WIDTH_OF_ONE_ROW { (2, HINT_FOR_PHONES) } else { (1, HINT) };
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 actions.offer(ui, "Hide", ViewAction::ToggleGallery);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(HINT).truncate())
+                    ui.add(Label::new(hint).truncate())
                 });
             });
         });
-        ui.columns(showpiece::ALL.len(), |columns| {
-            for (index, (ui, piece)) in columns.iter_mut().zip(&showpiece::ALL).enumerate() {
+        let height = THUMBNAIL_HEIGHT / rows as f32;
+        ui.columns(showpiece::ALL.len() / rows, |columns| {
+            for (index, piece) in showpiece::ALL.iter().enumerate() {
+                let ui = &mut columns[index % columns.len()];
                 let thumbnail = self.thumbnails.get(index).and_then(Option::as_ref);
-                if card(ui, piece, thumbnail, state.status.name == piece.title) {
+                if card(ui, piece, thumbnail, height, state.status.name == piece.title) {
                     actions.push(FileAction::OpenShowpiece(index));
                 }
             }
@@ -68,12 +75,18 @@ impl Gallery {
     }
 }
 
-/// Returns whether it was clicked.
-fn card(ui: &mut Ui, piece: &Showpiece, thumbnail: Option<&Thumbnail>, is_open: bool) -> bool {
-    let size = vec2(ui.available_width(), THUMBNAIL_HEIGHT + TITLE_HEIGHT);
+/// Returns whether it was clicked. `height` is that of its picture.
+fn card(
+    ui: &mut Ui,
+    piece: &Showpiece,
+    thumbnail: Option<&Thumbnail>,
+    height: f32,
+    is_open: bool,
+) -> bool {
+    let size = vec2(ui.available_width(), height + TITLE_HEIGHT);
     let (area, response) = ui.allocate_exact_size(size, Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, piece.title));
-    let (picture, painter) = (area.with_max_y(area.top() + THUMBNAIL_HEIGHT), ui.painter());
+    let (picture, painter) = (area.with_max_y(area.top() + height), ui.painter());
     if let Some((texture, background)) = thumbnail {
         let size = texture.resolution_vec2();
         let fitted =
