@@ -62,6 +62,7 @@ struct Output {
     link: Option<String>,
     message: Option<String>,
     has_unsaved_edits: bool,
+    wants_text: bool,
 }
 
 /// Shows a viewer until the page removes it. The error is a message for the user.
@@ -191,5 +192,6 @@ fn output_of(output: egui::PlatformOutput, workbench: &mut Workbench) -> Output 
         link: model.link.take(),
         message: model.state.message.as_ref().map(|message| message.text.clone()),
         has_unsaved_edits: model.has_unsaved_edits(),
+        wants_text: output.ime.is_some(),
     }
 }
