@@ -1,0 +1,87 @@
+// What the Rust program asks of the browser.
+
+import { viewers, type Output } from "./viewer.js";
+
+export { addFile, allFiles, pickFiles, readFile, removeFile, writeFile } from "./files.js";
+export { sharedCanvas } from "./viewer.js";
+
+/** `setTimeout` takes no longer a time than this. */
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
+
+const waiting = new Map<number, Set<() => void>>();
+
+/** Wakes all who wait on `channel`. */
+export function signal(channel: number): void {
+  waiting.get(channel)?.forEach((wake) => {
+    wake();
+  });
+}
+
+/** Resolves at the next signal on `channel`, or else after `milliseconds`. */
+export async function signalled(channel: number, milliseconds: number): Promise<void> {
+  const listeners = waiting.get(channel) ?? new Set();
+  waiting.set(channel, listeners);
+  await new Promise<void>((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      listeners.delete(wake);
+      resolve();
+    };
+    const timer = milliseconds < LONGEST_TIMEOUT ? setTimeout(wake, Math.ceil(milliseconds)) : undefined;
+    listeners.add(wake);
+  });
+}
+
+/** Resolves once the browser has had a chance to handle input and to draw. */
+export async function nextTurn(): Promise<void> {
+  // A message is not delayed, as a nested timeout would be.
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+  port1.close();
+}
+
+/** The bytes that boards may take. WebAssembly can address 4 GiB, and never gives memory back. */
+export function memoryLimit(): number {
+  const gibibytes = (navigator as { deviceMemory?: number }).deviceMemory ?? 4;
+  return Math.min(gibibytes / 2, 2) * 2 ** 30;
+}
+
+/** The part of WebGPU that TypeScript's library lacks, and that is used here. */
+interface WithGpu {
+  gpu: { requestAdapter(options: object): Promise<{ info: Record<string, string> } | null> };
+}
+
+/** The vendor comes first, as in "nvidia ampere". */
+export async function adapterName(): Promise<string> {
+  const adapter = await (navigator as unknown as WithGpu).gpu.requestAdapter({ powerPreference: "high-performance" });
+  const { vendor, architecture, description } = adapter?.info ?? {};
+  return [vendor, architecture, description].filter(Boolean).join(" ") || "unnamed";
+}
+
+/** Ends every viewer with a message. */
+export function fail(message: string): void {
+  viewers.forEach((viewer) => {
+    viewer.fail(message);
+  });
+}
+
+export function readClipboard(): Promise<string> {
+  return navigator.clipboard.readText();
+}
+
+export function requestFrame(viewer: number, milliseconds: number): void {
+  viewers.get(viewer)?.requestFrame(Math.min(milliseconds, LONGEST_TIMEOUT));
+}
+
+/** Resolves to the viewer's news when a frame is due, or to nothing if the viewer is gone. */
+export async function nextFrame(viewer: number): Promise<string | undefined> {
+  const news = await viewers.get(viewer)?.nextFrame();
+  return news && JSON.stringify(news);
+}
+
+export function showFrame(viewer: number, output: string): void {
+  viewers.get(viewer)?.showFrame(JSON.parse(output) as Output);
+}

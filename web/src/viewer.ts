@@ -1,0 +1,165 @@
+// A place in the page where the program shows a board. All viewers share one program and one device.
+
+import { listenToPointer, type PageEvent } from "./input.js";
+
+/** `Options` in `src/app/page/mod.rs`. */
+export interface Options {
+  embeddedFile?: string;
+  fragment: string;
+  engine: string;
+}
+
+/** `News` in `src/app/page/input.rs`. */
+interface News {
+  seconds: number;
+  points: [number, number];
+  pixelsPerPoint: number;
+  isInView: boolean;
+  events: PageEvent[];
+}
+
+/** `Output` in `src/app/page/mod.rs`. */
+export interface Output {
+  title: string;
+  cursor: string;
+  copied: string | null;
+  link: string | null;
+  message: string | null;
+  hasUnsavedEdits: boolean;
+  wantsText: boolean;
+}
+
+/** The module that wasm-bindgen writes. */
+interface Program {
+  default(): Promise<unknown>;
+  show(viewer: number, options: string): Promise<void>;
+}
+
+const NO_SUSPENDING =
+  "gpulife needs a newer browser: Chrome or Edge 137, Firefox 153, Safari 27, or later ones. " +
+  "This one lacks WebAssembly's JavaScript Promise Integration.";
+
+export const viewers = new Map<number, Viewer>();
+let viewersMade = 0;
+let program: Promise<Program> | undefined;
+const gpuCanvas = document.createElement("canvas");
+
+/** The canvas that the program draws on. An embedded viewer copies each frame from it. */
+export function sharedCanvas(): HTMLCanvasElement {
+  return gpuCanvas;
+}
+
+async function load(): Promise<Program> {
+  if (!("Suspending" in WebAssembly)) throw new Error(NO_SUSPENDING);
+  const loaded = (await import(new URL("gpulife.js", import.meta.url).href)) as Program;
+  await loaded.default();
+  return loaded;
+}
+
+export class Viewer {
+  readonly canvas: HTMLCanvasElement;
+  private readonly id = viewersMade++;
+  private events: PageEvent[] = [];
+  private isOnScreen = true;
+  private isFrameDue = true;
+  private wake?: () => void;
+  private timer?: { id: number; due: number };
+
+  /** `onFrame` is called after each frame. */
+  constructor(
+    private readonly parent: ParentNode,
+    private readonly options: Options,
+    private readonly onFrame: (output: Output) => void,
+  ) {
+    const isEmbedded = options.embeddedFile !== undefined;
+    this.canvas = isEmbedded ? document.createElement("canvas") : gpuCanvas;
+    const touchAction = isEmbedded ? "pan-y" : "none";
+    Object.assign(this.canvas.style, { display: "block", width: "100%", height: "100%", touchAction });
+    this.canvas.role = "img";
+    parent.replaceChildren(this.canvas);
+    listenToPointer(this.canvas, isEmbedded, this.send);
+    new ResizeObserver(this.wantFrame).observe(this.canvas);
+    new IntersectionObserver((entries) => {
+      this.isOnScreen = entries.at(-1)?.isIntersecting ?? true;
+      this.wantFrame();
+    }).observe(this.canvas);
+    document.addEventListener("visibilitychange", this.wantFrame);
+    viewers.set(this.id, this);
+  }
+
+  /** Resolves when the viewer has been closed, or has failed. */
+  async run(): Promise<void> {
+    const reducesMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    try {
+      await (await (program ??= load())).show(this.id, JSON.stringify({ ...this.options, reducesMotion }));
+    } catch (error) {
+      this.fail(error instanceof Error ? error.message : String(error));
+    }
+  }
+
+  close(): void {
+    viewers.delete(this.id);
+    document.removeEventListener("visibilitychange", this.wantFrame);
+    this.wantFrame();
+  }
+
+  fail(message: string): void {
+    if (!viewers.has(this.id)) return;
+    this.close();
+    this.parent.replaceChildren(Object.assign(document.createElement("p"), { role: "alert", textContent: message }));
+  }
+
+  readonly send = (event: PageEvent): void => {
+    this.events.push(event);
+    this.wantFrame();
+  };
+
+  requestFrame(milliseconds: number): void {
+    const due = performance.now() + milliseconds;
+    if (milliseconds === 0) this.wantFrame();
+    else if (due < (this.timer?.due ?? Infinity)) {
+      clearTimeout(this.timer?.id);
+      const ring = (): void => {
+        this.timer = undefined;
+        this.wantFrame();
+      };
+      this.timer = { id: setTimeout(ring, milliseconds), due };
+    }
+  }
+
+  async nextFrame(): Promise<News | undefined> {
+    if (!this.isFrameDue) await new Promise<void>((resolve) => (this.wake = resolve));
+    // A hidden tab gets no animation frames, but the program must hear that it can rest.
+    await new Promise((resolve) => {
+      const timer = setTimeout(resolve, 250);
+      requestAnimationFrame(() => {
+        clearTimeout(timer);
+        resolve(undefined);
+      });
+    });
+    this.isFrameDue = false;
+    if (!viewers.has(this.id)) return undefined;
+    return {
+      seconds: performance.now() / 1000,
+      points: [this.canvas.clientWidth, this.canvas.clientHeight],
+      pixelsPerPoint: devicePixelRatio,
+      isInView: this.isOnScreen && !document.hidden,
+      events: this.events.splice(0),
+    };
+  }
+
+  showFrame(output: Output): void {
+    if (this.canvas !== gpuCanvas) {
+      [this.canvas.width, this.canvas.height] = [gpuCanvas.width, gpuCanvas.height];
+      this.canvas.getContext("2d")?.drawImage(gpuCanvas, 0, 0);
+    }
+    this.canvas.ariaLabel = output.title;
+    this.canvas.style.cursor = output.cursor === "PointingHand" ? "pointer" : output.cursor.toLowerCase();
+    this.onFrame(output);
+  }
+
+  private readonly wantFrame = (): void => {
+    this.isFrameDue = true;
+    this.wake?.();
+  };
+}
