@@ -62,6 +62,7 @@ fn the_menus_and_dialogs_fit() {
         (Modifiers::NONE, Key::U, None),
         (Modifiers::NONE, Key::G, None),
         (Modifiers::NONE, Key::F1, None),
+        (Modifiers::NONE, Key::F8, None),
     ] {
         window.key(modifiers, key);
         assert!(window.workbench().model.dialog.is_some());

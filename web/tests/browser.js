@@ -1,0 +1,95 @@
+// Serves the built site below a folder, as any file server might, and opens it in Chromium.
+
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname } from "node:path";
+
+import { chromium } from "playwright-core";
+
+const SITE = new URL("../../target/web/", import.meta.url);
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+/** Only a hung page takes this long. */
+const PATIENCE = 120_000;
+
+const SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+export const ADAPTERS = {
+  webgpu: [
+    ...SOFTWARE_GL,
+    "--enable-unsafe-webgpu",
+    "--use-webgpu-adapter=swiftshader",
+    "--enable-features=Vulkan",
+    "--use-vulkan=swiftshader",
+  ],
+  webgl: SOFTWARE_GL,
+  none: ["--disable-gpu", "--disable-webgl", "--disable-webgl2"],
+};
+
+/** `pages` are further files of the site, by name. */
+export async function launch(adapter, pages = {}) {
+  const server = createServer(async (request, response) => {
+    const name = new URL(request.url, "http://site").pathname.replace("/some/folder/", "") || "index.html";
+    const body = pages[name] ?? (await readFile(new URL(name, SITE)).catch(() => undefined));
+    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const base = `http://127.0.0.1:${server.address().port}/some/folder/`;
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: adapter });
+  return {
+    base,
+    /** `page.requests` lists all that the page asks for. */
+    async open(path = "", options = {}) {
+      const page = await browser.newPage({ viewport: { width: 800, height: 500 }, reducedMotion: "reduce", ...options });
+      page.setDefaultTimeout(PATIENCE);
+      page.requests = [];
+      page.on("request", (request) => page.requests.push(request.url()));
+      page.on("pageerror", console.error);
+      page.on("dialog", (dialog) => dialog.accept());
+      await page.goto(base + path);
+      return page;
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+/** Fails at once if the page shows that it has stopped. */
+export async function waitForTitle(page, pattern) {
+  const outcome = await page.waitForFunction(
+    (source) => new RegExp(source).test(document.title) || document.querySelector("[role=alert]")?.textContent,
+    pattern.source,
+  );
+  if ((await outcome.jsonValue()) !== true) throw new Error(await outcome.jsonValue());
+}
+
+export async function waitForMessage(page, text) {
+  await page.locator("#message", { hasText: text }).waitFor({ state: "attached" });
+}
+
+export async function drop(page, name, text) {
+  await page.evaluate(
+    ([name, text]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    [name, text],
+  );
+}
+
+/** Clicks a control once the window has had time to lay it out. */
+export async function click(page, x, y) {
+  await page.mouse.move(x, y);
+  await frames(page);
+  await page.mouse.click(x, y);
+  await frames(page);
+}
+
+export async function frames(page) {
+  for (let frame = 0; frame < 8; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+export function soupHash(page, ...soup) {
+  return page.evaluate(async (soup) => (await import("./gpulife.js")).soupHash(...soup), soup);
+}
