@@ -55,7 +55,8 @@ fn hash<S: Simd>(simd: S, placed: &Placed, columns: &[Column]) -> u64 {
             let mut cells = column.load(simd, band_row);
             loop {
                 let is_done = cells.simd_eq(0);
-                if is_done.all_true() {
+                // For WebAssembly, LLVM 22 fails to compile `all_true` here.
+                if is_done.to_bitmask() == 0xffff {
                     break;
                 }
                 let bit = (!cells & (cells - 1)).count_ones();
