@@ -106,7 +106,7 @@ fn run(viewer: u32, options: &Options) -> Result<()> {
     let mut painter = FramePainter::new(&screen.gpu, screen.format())?;
     let mut workbench = open(&context, &screen, options)?;
     let mut input = PageInput::default();
-    while let Some(news) = scheduler::give_way_until(&next_frame(viewer)).as_string() {
+    while let Some(news) = scheduler::give_way_until_frame(&next_frame(viewer)).as_string() {
         screen.gpu.check()?;
         if let Some(action) = workbench.model.wants_clipboard.take() {
             let text = scheduler::give_way_until(&host::read_clipboard()).as_string();

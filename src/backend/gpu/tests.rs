@@ -25,7 +25,9 @@ const OTHER_SHADERS: [Shader; 5] =
 /// Checks `source`, and that it translates to the languages of Metal and DirectX 12.
 pub fn validated(source: &str, capabilities: Capabilities) -> naga::Module {
     // `scripts/test-web` gives these to Chromium's compiler too. wgpu has no subgroups in a browser.
-    if let Some(folder) = std::env::var_os("GPULIFE_KEEP_SHADERS") && capabilities.is_empty() {
+    if let Some(folder) = std::env::var_os("GPULIFE_KEEP_SHADERS")
+        && capabilities.is_empty()
+    {
         let name = format!("{:016x}.wgsl", rustc_hash::FxBuildHasher.hash_one(source));
         std::fs::write(Path::new(&folder).join(name), source).unwrap();
     }

@@ -3,6 +3,7 @@
 //!
 //! A thread gives way only where it sleeps, waits for a message or shares its time. While it waits for
 //! the GPU it may hold locks, so it keeps its *turn*: the browser goes on, but no other thread does.
+//! The exception is a frame, which takes none of those locks, and so may *borrow* the turn.
 
 use std::cell::Cell;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError, Sender, TryRecvError};
@@ -38,11 +39,16 @@ impl Signal {
 thread_local! {
     /// When the present turn began, or `None` between turns.
     static TURN: Cell<Option<Instant>> = const { Cell::new(None) };
+    /// Whether the running thread has borrowed the turn of one that waits for the GPU.
+    static IS_BORROWED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Suspends the thread until `promise` settles, and keeps the turn. A rejection gives `undefined`.
 #[allow(deprecated, reason = "wasm-bindgen marks it so while it is experimental")]
 pub fn wait_for(promise: &Promise) -> JsValue {
+    if IS_BORROWED.take() {
+        take_turn();
+    }
     js_sys::futures::jspi_block_on_promise(promise).unwrap_or_default()
 }
 
@@ -51,6 +57,18 @@ pub fn give_way_until(promise: &Promise) -> JsValue {
     end_turn();
     let value = wait_for(promise);
     take_turn();
+    value
+}
+
+/// Like `give_way_until`, but goes on at once, even if another thread is then waiting for the GPU.
+pub fn give_way_until_frame(promise: &Promise) -> JsValue {
+    end_turn();
+    let value = wait_for(promise);
+    if TURN.get().is_some() {
+        IS_BORROWED.set(true)
+    } else {
+        take_turn()
+    }
     value
 }
 
@@ -70,8 +88,10 @@ fn take_turn() {
 }
 
 fn end_turn() {
-    TURN.set(None);
-    Signal::Turn.give();
+    if !IS_BORROWED.take() {
+        TURN.set(None);
+        Signal::Turn.give();
+    }
 }
 
 /// Long work calls this where it holds no lock and is not within rayon, whose jobs point into the stack.
