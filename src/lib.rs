@@ -17,12 +17,12 @@
 
 #![warn(missing_docs)]
 #![cfg_attr(
-    not(feature = "workbench"),
-    allow(dead_code, reason = "some helpers serve only the window")
-)]
-#![cfg_attr(
-    feature = "web",
-    allow(dead_code, unused_imports, reason = "much serves only the commands")
+    not(feature = "app"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "some helpers serve only the window, and a page has no commands"
+    )
 )]
 
 mod api;
@@ -31,7 +31,7 @@ mod app;
 mod backend;
 mod board;
 mod census;
-#[cfg(not(feature = "web"))]
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod diagnostics;
 mod error;

@@ -18,10 +18,10 @@ mod glide;
 mod gpu_test;
 mod inspection;
 mod keys;
-#[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page opens links"))]
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only the page opens links"))]
 mod link;
 mod model;
-#[cfg(feature = "web")]
+#[cfg(target_family = "wasm")]
 mod page;
 mod panels;
 mod paste;

@@ -35,7 +35,7 @@ pub struct Appearance {
 
 /// What the window is part of.
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page has the others"))]
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only the page has the others"))]
 pub enum Host {
     Desktop,
     Page,
