@@ -19,37 +19,11 @@ use memmap2::{Mmap, MmapMut};
 
 use super::gate::Line;
 use super::plane::{LANES, Plane};
-use crate::rule::circuit::Instructions;
 use crate::rule::circuit::netlist::Netlist;
 use listing::{Address, Base, Op};
 use walks::Layout;
-
-/// Takes the planes to read, the planes to write, and room for spilled registers.
-type WalkFunction = unsafe extern "sysv64" fn(*const u32, *mut u32, *mut Line);
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Extension {
-    Avx2,
-    Avx512,
-}
-
-impl Extension {
-    pub fn of(level: Level) -> Option<Self> {
-        level.as_avx512().map(|_| Self::Avx512).or(level.as_avx2().map(|_| Self::Avx2))
-    }
-
-    pub fn instructions(self) -> Instructions {
-        if self == Self::Avx512 { Instructions::ThreeInput } else { Instructions::TwoInput }
-    }
-
-    fn lanes(self) -> usize {
-        if self == Self::Avx512 { 16 } else { 8 }
-    }
-
-    fn registers(self) -> usize {
-        if self == Self::Avx512 { 32 } else { 16 }
-    }
-}
+pub use x86::Extension;
+use x86::WalkFunction;
 
 /// A walk's function, and the offsets into the planes at which to call it.
 struct Routine<Code> {

@@ -1,11 +1,40 @@
 //! Turns instructions into x86-64 machine code, for the System V calling convention.
 
+use fearless_simd::Level;
 use iced_x86::{Code, Encoder, IcedError, Instruction as X86, MemoryOperand, Register as Name};
 
-use super::Extension;
 use super::listing::{Address, Op};
 use super::registers::{Instruction, Register};
+use crate::backend::cpu::gate::Line;
+use crate::rule::circuit::Instructions;
 use crate::rule::circuit::formula::Operation;
+
+/// Takes the planes to read, the planes to write, and room for spilled registers.
+pub type WalkFunction = unsafe extern "sysv64" fn(*const u32, *mut u32, *mut Line);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extension {
+    Avx2,
+    Avx512,
+}
+
+impl Extension {
+    pub fn of(level: Level) -> Option<Self> {
+        level.as_avx512().map(|_| Self::Avx512).or(level.as_avx2().map(|_| Self::Avx2))
+    }
+
+    pub fn instructions(self) -> Instructions {
+        if self == Self::Avx512 { Instructions::ThreeInput } else { Instructions::TwoInput }
+    }
+
+    pub fn lanes(self) -> usize {
+        if self == Self::Avx512 { 16 } else { 8 }
+    }
+
+    pub fn registers(self) -> usize {
+        if self == Self::Avx512 { 32 } else { 16 }
+    }
+}
 
 /// The registers in which the arguments arrive. The function may overwrite every vector register.
 const ARGUMENTS: [Name; 3] = [Name::RDI, Name::RSI, Name::RDX];

@@ -1,9 +1,8 @@
-//! The engine's tests run the code on whatever the processor has. These run AVX2 and AVX-512 code on
-//! any processor, by decoding it and doing what the manual says each instruction does.
+//! Checks the machine code against a plain evaluation of its netlist.
 
-use std::array;
+mod x86;
 
-use iced_x86::{Decoder, Mnemonic, OpKind, Register};
+use x86::{TARGETS, run};
 
 use super::walks::Layout;
 use super::{Extension, compile};
@@ -16,53 +15,6 @@ use crate::testing::rule;
 
 const TILE: Layout = Layout { width: WORDS, rows: TILE_ROWS };
 const CHUNK: Layout = Layout { width: 2, rows: 64 };
-
-/// `arguments` are where the three pointers lead in `memory`. Going outside that panics.
-fn emulate(code: &[u8], extension: Extension, memory: &mut [u32], arguments: [usize; 3]) {
-    let (lanes, is_avx2) = (extension.lanes(), extension == Extension::Avx2);
-    let first_register = if is_avx2 { Register::YMM0 } else { Register::ZMM0 };
-    let mut registers = vec![[0u32; LANES]; extension.registers()];
-    for instruction in Decoder::new(64, code, 0) {
-        let register =
-            |operand| instruction.op_register(operand) as usize - first_register as usize;
-        let argument = [Register::RDI, Register::RSI, Register::RDX]
-            .iter()
-            .position(|&base| base == instruction.memory_base());
-        let offset = instruction.memory_displacement64() as usize / 4;
-        let words = argument.map(|argument| &mut memory[arguments[argument] + offset..][..lanes]);
-        let constant = instruction.immediate8();
-        let binary = |operation: fn(u32, u32) -> u32| {
-            array::from_fn(|lane| {
-                operation(registers[register(1)][lane], registers[register(2)][lane])
-            })
-        };
-        let moves = if is_avx2 { Mnemonic::Vmovdqu } else { Mnemonic::Vmovdqu32 };
-        let result = match (instruction.mnemonic(), words) {
-            (mnemonic, Some(words)) if mnemonic == moves => {
-                if instruction.op0_kind() == OpKind::Memory {
-                    words.copy_from_slice(&registers[register(1)][..lanes]);
-                    continue;
-                }
-                array::from_fn(|lane| words[lane % lanes])
-            }
-            (mnemonic, None) if mnemonic == moves => registers[register(1)],
-            (Mnemonic::Vpslld, None) => registers[register(1)].map(|word| word << constant),
-            (Mnemonic::Vpsrld, None) => registers[register(1)].map(|word| word >> constant),
-            (Mnemonic::Vpxor, None) => binary(|a, b| a ^ b),
-            (Mnemonic::Vpand, None) => binary(|a, b| a & b),
-            (Mnemonic::Vpor, None) => binary(|a, b| a | b),
-            (Mnemonic::Vpandn, None) => binary(|a, b| !a & b),
-            (Mnemonic::Vpternlogd, None) if !is_avx2 => array::from_fn(|lane| {
-                gate(constant, [2, 1, 0].map(|operand| registers[register(operand)][lane]))
-            }),
-            (Mnemonic::Vzeroupper, None) => continue,
-            (Mnemonic::Ret, None) => return,
-            (other, _) => panic!("unexpected {other:?}"),
-        };
-        registers[register(0)] = result;
-    }
-    panic!("the code does not return");
-}
 
 /// For each bit, bit `a + 2b + 4c` of `table`.
 fn gate(table: u8, inputs: [u32; 3]) -> u32 {
@@ -108,14 +60,13 @@ fn check(netlist: &Netlist, layout: Layout) {
     let start = Vec::from_iter((0..words).map(|_| random.u32(..)));
     let reach = netlist.inputs.iter().map(|input| input.row.unsigned_abs()).max().unwrap();
 
-    let [avx2, avx512] = [Extension::Avx2, Extension::Avx512];
-    for (extension, registers) in [(avx2, 16), (avx2, 3), (avx512, 32), (avx512, 4)] {
+    for (extension, registers) in TARGETS {
         let mut memory = start.clone();
         for routine in compile(netlist, layout, extension, registers) {
             memory.resize(words + routine.spilled_lines * LANES, 0);
             for offset in routine.offsets {
                 let arguments = [offset, first_output * layout.words() + offset, words];
-                emulate(&routine.code, extension, &mut memory, arguments);
+                run(&routine.code, extension, &mut memory, arguments);
             }
         }
         for y in reach..layout.rows - reach {
@@ -160,5 +111,5 @@ fn the_code_computes_netlists_of_several_planes_and_of_long_reach() {
 #[should_panic = "out of bounds"]
 fn code_that_would_reach_outside_its_planes_is_never_made() {
     let inputs = vec![Input { plane: 0, row: -16, part: Part::Cell(0) }];
-    compile(&Netlist { inputs, gates: Vec::new(), outputs: vec![0] }, TILE, Extension::Avx2, 16);
+    compile(&Netlist { inputs, gates: Vec::new(), outputs: vec![0] }, TILE, TARGETS[0].0, 16);
 }
