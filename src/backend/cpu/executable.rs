@@ -5,22 +5,25 @@ use fearless_simd::Level;
 
 use super::gate::Line;
 use super::interpreter::Program;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use super::jit::{Extension, MachineCode};
 use super::plane::{Plane, TILE_ROWS, WORDS};
 use crate::rule::circuit::Instructions;
 use crate::rule::circuit::netlist::Netlist;
 
 pub enum Executable<const WIDTH: usize = WORDS, const ROWS: usize = TILE_ROWS> {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     MachineCode(MachineCode<WIDTH, ROWS>),
     Interpreted(Level, Program<ROWS>),
 }
 
 /// The kind of instruction to optimise a circuit for, if it will run at `level`.
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables, reason = "only x86 has a choice"))]
+#[cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    allow(unused_variables, reason = "only the JIT has a choice")
+)]
 pub fn instructions(level: Level) -> Instructions {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     if let Some(extension) = Extension::of(level) {
         return extension.instructions();
     }
@@ -30,7 +33,7 @@ pub fn instructions(level: Level) -> Instructions {
 
 impl<const WIDTH: usize, const ROWS: usize> Executable<WIDTH, ROWS> {
     pub fn new(level: Level, netlist: &Netlist) -> Self {
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         if let Some(code) = MachineCode::new(level, netlist) {
             return Self::MachineCode(code);
         }
@@ -46,7 +49,7 @@ impl<const WIDTH: usize, const ROWS: usize> Executable<WIDTH, ROWS> {
         scratch: &mut Vec<Line>,
     ) {
         match self {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Self::MachineCode(code) => code.run(planes, [from, to], scratch),
             Self::Interpreted(level, program) => program.run(*level, planes, [from, to], scratch),
         }

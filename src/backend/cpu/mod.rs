@@ -9,7 +9,7 @@ mod compiled;
 mod executable;
 mod gate;
 mod interpreter;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod jit;
 mod kernel;
 mod lookups;

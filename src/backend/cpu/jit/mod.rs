@@ -1,16 +1,18 @@
-//! Compiles any netlist to AVX2 or AVX-512 machine code, at run time.
+//! Compiles any netlist to AVX2, AVX-512 or NEON machine code, at run time.
 //!
 //! The code is what the Rust compiler makes of `compiled.rs`: a walk through part of a plane, with
 //! the values that neighbours share in registers. It has no branches, so compiling it is only four
 //! short steps. `walks` divides the plane, `listing` writes out the operations, `registers` gives their
-//! values places, and `x86` encodes them. That takes well under a millisecond for a B/S rule.
+//! values places, and `x86` or `neon` encodes them. That takes well under a millisecond for a B/S rule.
 
+#[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
+mod encoder;
 mod listing;
 mod registers;
 #[cfg(test)]
 mod tests;
 mod walks;
-mod x86;
 
 use std::io;
 
@@ -20,10 +22,10 @@ use memmap2::{Mmap, MmapMut};
 use super::gate::Line;
 use super::plane::{LANES, Plane};
 use crate::rule::circuit::netlist::Netlist;
+pub use encoder::Extension;
+use encoder::WalkFunction;
 use listing::{Address, Base, Op};
 use walks::Layout;
-pub use x86::Extension;
-use x86::WalkFunction;
 
 /// A walk's function, and the offsets into the planes at which to call it.
 struct Routine<Code> {
@@ -103,7 +105,7 @@ fn compile(
                 assert!(end.is_ok_and(|end| end <= words), "offset {offset} is out of bounds");
             }
         }
-        Routine { code: x86::encode(&program, extension), offsets: walk.offsets, spilled_lines }
+        Routine { code: encoder::encode(&program, extension), offsets: walk.offsets, spilled_lines }
     };
     layout.walks(netlist, extension.lanes()).into_iter().map(routine).collect()
 }
@@ -111,5 +113,11 @@ fn compile(
 fn executable(code: &[u8]) -> io::Result<Mmap> {
     let mut map = MmapMut::map_anon(code.len())?;
     map.copy_from_slice(code);
-    map.make_exec()
+    let map = map.make_exec()?;
+    // SAFETY: the range is that of the map. Unlike x86, ARM must be told that data have become code.
+    #[cfg(target_arch = "aarch64")]
+    if !unsafe { clear_cache::clear_cache(map.as_ptr(), map.as_ptr_range().end) } {
+        return Err(io::Error::other("the instruction cache cannot be cleared"));
+    }
+    Ok(map)
 }

@@ -1,8 +1,10 @@
 //! Checks the machine code against a plain evaluation of its netlist.
 
-mod x86;
+#[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
+mod processor;
 
-use x86::{TARGETS, run};
+use processor::{TARGETS, run};
 
 use super::walks::Layout;
 use super::{Extension, compile};
