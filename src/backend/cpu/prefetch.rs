@@ -25,6 +25,13 @@ fn prefetch(address: *const i8) {
     unsafe { _mm_prefetch::<_MM_HINT_T1>(address) }
 }
 
-/// Stable Rust has no prefetch for other processors.
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+fn prefetch(address: *const i8) {
+    // SAFETY: a prefetch accesses no memory.
+    unsafe {
+        std::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags))
+    }
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn prefetch(_: *const i8) {}
