@@ -44,7 +44,10 @@ impl Store {
 
     #[inline(always)]
     pub fn branch(&self, id: Id) -> &Branch {
-        self.branches.get(id.number())
+        debug_assert!(!id.is_leaf());
+        // SAFETY: only a `Writer` and a collection make ids, and a collection renames all that are kept.
+        // Threads pass them on only within entries and results, which are released and acquired.
+        unsafe { self.branches.get(id.number()) }
     }
 
     #[inline(always)]
@@ -54,7 +57,9 @@ impl Store {
 
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> &Square {
-        self.leaves.get(id.number())
+        debug_assert!(id.is_leaf() || id == Id::EMPTY);
+        // SAFETY: as for `branch`.
+        unsafe { self.leaves.get(id.number()) }
     }
 
     pub fn rows(&self, leaf: Id, layer: Layer) -> SquareRows {

@@ -56,9 +56,12 @@ impl<E: Entry> NodeTable<E> {
         self.next_number.load(Relaxed) as usize
     }
 
-    /// `number` is 0, or came from an `Inserter`.
+    /// # Safety
+    ///
+    /// `number` must be 0, or have come from `insert` or `retain` since the last `retain` began. If it
+    /// came from another thread, that must have released it. Any other entry may be half written.
     #[inline(always)]
-    pub fn get(&self, number: u32) -> &E {
+    pub unsafe fn get(&self, number: u32) -> &E {
         // SAFETY: an entry whose number has been given out is not written while it is shared.
         unsafe { &*self.entries[number as usize].get() }
     }
@@ -85,7 +88,7 @@ impl<E: Entry> NodeTable<E> {
         self.index.fill_with(AtomicU64::default);
         let mut next = 1;
         for number in numbers {
-            let entry = update(self.get(number));
+            let entry = update(self.entries[number as usize].get_mut());
             self.place(slot_of(hash(entry.key()), next));
             *self.entries[next as usize].get_mut() = entry;
             next += 1;
@@ -163,7 +166,8 @@ impl<E: Entry> Inserter<'_, E> {
                     Err(rival) => slot = rival,
                 }
             }
-            if (slot >> 32) as u32 == hash && table.get(slot as u32).key() == key {
+            // SAFETY: the slot was acquired, and the store that filled it released the entry.
+            if (slot >> 32) as u32 == hash && unsafe { table.get(slot as u32) }.key() == key {
                 return Some(slot as u32);
             }
             at = table.after(at);
