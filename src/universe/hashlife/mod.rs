@@ -15,6 +15,7 @@ mod node;
 mod read;
 mod store;
 mod stride;
+mod sync;
 mod table;
 mod torus;
 mod tree;

@@ -1,10 +1,10 @@
 //! The nodes of the quadtree, and what each remembers of its future. One of level k is 2^k cells a side.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use bytemuck::{Pod, Zeroable};
 
+use super::sync::{AtomicBool, AtomicU32, AtomicU64};
 use super::table::Entry;
 use crate::backend::cpu::square::Square;
 
@@ -107,13 +107,13 @@ impl Branch {
 
     /// The same node with the ids that a collection gives. Results that were freed are forgotten.
     pub fn renamed(&self, new_id: impl Fn(Id) -> Option<Id>) -> Self {
-        let mut branch = Self::new(&self.quarters.map(|id| new_id(id).expect("quarters are kept")));
+        let branch = Self::new(&self.quarters.map(|id| new_id(id).expect("quarters are kept")));
         if let Some(result) = self.result(Span::Full).and_then(&new_id) {
             branch.remember(Span::Full, result);
         }
         let both = self.part_result.load(Relaxed);
         if let Some(Id(result)) = new_id(Id(both as u32)) {
-            *branch.part_result.get_mut() = both >> 32 << 32 | u64::from(result);
+            branch.part_result.store(both >> 32 << 32 | u64::from(result), Relaxed);
         }
         branch
     }
@@ -132,7 +132,8 @@ impl Entry for Branch {
 
     #[inline(always)]
     fn new(&quarters: &Quarters) -> Self {
-        Self { quarters, full_result: Id::UNKNOWN.0.into(), ..Self::zeroed() }
+        let (part_result, full_result) = (AtomicU64::new(0), AtomicU32::new(Id::UNKNOWN.0));
+        Self { quarters, part_result, full_result, is_claimed: AtomicBool::new(false) }
     }
 
     #[inline(always)]

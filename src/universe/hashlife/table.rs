@@ -3,16 +3,15 @@
 //! Entries lie in the order in which they came, and never change their keys. An open-addressed
 //! index holds each one's hash and number, so most lookups touch no entry but the right one.
 
-use std::cell::UnsafeCell;
 use std::hash::Hasher;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHasher;
 
+use super::sync::{AtomicU32, AtomicU64, SharedCell};
 use crate::backend::cpu::prefetch;
 use crate::platform::pages::Pages;
 
@@ -29,7 +28,7 @@ pub trait Entry: Zeroable + Sync {
 
 /// Number 0 is the entry of all zeros, which is not in the index.
 pub struct NodeTable<E> {
-    entries: Pages<UnsafeCell<E>>,
+    entries: Pages<SharedCell<E>>,
     /// A hash in the high half and a number in the low half, or 0.
     index: Pages<AtomicU64>,
     next_number: AtomicU32,
@@ -63,7 +62,7 @@ impl<E: Entry> NodeTable<E> {
     #[inline(always)]
     pub unsafe fn get(&self, number: u32) -> &E {
         // SAFETY: an entry whose number has been given out is not written while it is shared.
-        unsafe { &*self.entries[number as usize].get() }
+        unsafe { self.entries[number as usize].read() }
     }
 
     pub fn inserter(&self) -> Inserter<'_, E> {
@@ -75,8 +74,8 @@ impl<E: Entry> NodeTable<E> {
         let index = Pages::new(capacity * SLOTS_PER_ENTRY)?;
         self.entries.grow(capacity)?;
         // Slots are in the order of their hashes, so this reads and writes straight through.
-        let mut old = std::mem::replace(&mut self.index, index);
-        for slot in old.iter_mut().map(|slot| *slot.get_mut()).filter(|&slot| slot != 0) {
+        let old = std::mem::replace(&mut self.index, index);
+        for slot in old.iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0) {
             self.place(slot);
         }
         Ok(())
@@ -85,7 +84,7 @@ impl<E: Entry> NodeTable<E> {
     /// Keeps only the entries with these `numbers`, which are in order. They are numbered anew from
     /// 1, and each is replaced by what `update` makes of it.
     pub fn retain(&mut self, numbers: impl Iterator<Item = u32>, update: impl Fn(&E) -> E) {
-        self.index.fill_with(AtomicU64::default);
+        self.index.fill_with(AtomicU64::zeroed);
         let mut next = 1;
         for number in numbers {
             let entry = update(self.entries[number as usize].get_mut());
@@ -93,7 +92,7 @@ impl<E: Entry> NodeTable<E> {
             *self.entries[next as usize].get_mut() = entry;
             next += 1;
         }
-        *self.next_number.get_mut() = next;
+        self.next_number.store(next, Relaxed);
     }
 
     /// Starts loading the part of the index where a key with this hash would be.
@@ -111,10 +110,10 @@ impl<E: Entry> NodeTable<E> {
 
     fn place(&mut self, slot: u64) {
         let mut at = self.home((slot >> 32) as u32);
-        while *self.index[at].get_mut() != 0 {
+        while self.index[at].load(Relaxed) != 0 {
             at = self.after(at);
         }
-        *self.index[at].get_mut() = slot;
+        self.index[at].store(slot, Relaxed);
     }
 
     #[inline(always)]
@@ -160,7 +159,7 @@ impl<E: Entry> Inserter<'_, E> {
                 }
                 let number = self.numbers.start;
                 // SAFETY: the number is this inserter's alone, and has not been given out.
-                unsafe { table.entries[number as usize].get().write(E::new(key)) };
+                unsafe { table.entries[number as usize].write(E::new(key)) };
                 match table.index[at].compare_exchange(0, slot_of(hash, number), Release, Acquire) {
                     Ok(_) => return self.numbers.next(),
                     Err(rival) => slot = rival,
