@@ -1,4 +1,4 @@
-//! What the tables share between threads. `tests/weak_memory.rs` puts loom's models in place of these.
+//! What the tables share between threads. `tests/weak_memory` puts loom's models in place of these.
 
 use std::cell::UnsafeCell;
 pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
