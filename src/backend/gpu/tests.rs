@@ -37,6 +37,8 @@ pub fn validated(source: &str, capabilities: Capabilities) -> naga::Module {
         .validate(&module)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
 
+    assert_fits_any_workgroup(&module);
+
     // The oldest versions with which wgpu offers these capabilities.
     let (lang_version, shader_model) = if capabilities.contains(Capabilities::SUBGROUP) {
         ((2, 1), hlsl::ShaderModel::V6_0)
@@ -53,6 +55,17 @@ pub fn validated(source: &str, capabilities: Capabilities) -> naga::Module {
         .unwrap();
     assert!(written.entry_point_names.iter().all(Result::is_ok), "{:?}", written.entry_point_names);
     module
+}
+
+/// Every Mac allows a workgroup 1,024 threads and 32 KiB. WebGPU promises only 256 threads.
+fn assert_fits_any_workgroup(module: &naga::Module) {
+    let shared =
+        module.global_variables.iter().filter(|it| it.1.space == naga::AddressSpace::WorkGroup);
+    let bytes =
+        shared.map(|(_, it)| module.types[it.ty].inner.size(module.to_ctx()).next_multiple_of(16));
+    let bytes: u32 = bytes.sum();
+    assert!(bytes <= 32 << 10, "{bytes} bytes of workgroup memory");
+    assert!(module.entry_points.iter().all(|it| it.workgroup_size.iter().product::<u32>() <= 256));
 }
 
 /// The size of a WGSL struct, and the name and offset of each member.
