@@ -17,6 +17,7 @@ pub struct WindowOptions {
 pub fn run(WindowOptions { paused, board }: WindowOptions) -> Result<()> {
     use crate::Engine;
     use crate::app::WindowEngine;
+    use crate::platform::console;
 
     let options = &board.engine;
     if options.spill.is_some() || options.mpi {
@@ -34,12 +35,18 @@ pub fn run(WindowOptions { paused, board }: WindowOptions) -> Result<()> {
     };
     super::interrupt::listen()?;
     let memory_limit = options.max_memory.map(|limit| limit.as_u64());
+    let is_without_console = console::close_if_own();
     crate::app::run(crate::app::Launch {
         setup: board.setup()?,
         paused,
         adapter: options.adapter.first().filter(|_| !options.is_split()).cloned(),
         engine,
         memory_limit,
+    })
+    .inspect_err(|error| {
+        if is_without_console {
+            console::show_error(format!("{error:#}"))
+        }
     })
 }
 

@@ -4,6 +4,8 @@ pub mod atomic_file;
 pub mod cache;
 pub mod clock;
 #[cfg(feature = "app")]
+pub mod console;
+#[cfg(feature = "app")]
 pub mod file_dialog;
 pub mod files;
 pub mod gpu_wait;
