@@ -20,6 +20,7 @@ mod shader;
 mod suggestion;
 mod window;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -28,7 +29,7 @@ use crate::Error;
 
 const EXAMPLES: &str = "\
 Examples:
-  gpulife                                     open the window on a small scene
+  gpulife                                     open the window, with a gallery
   gpulife gosper-gun                          open a built-in pattern, or a file
   gpulife --soup 0.5 --size 32768             watch a billion cells
   gpulife run acorn -g 5206 -o acorn.png      run with no window, and save a picture
@@ -67,6 +68,9 @@ enum CliCommand {
     Patterns(console::Style),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder, for a package
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
     /// Print the step kernel's WGSL, for a shader compiler to look at
     #[command(hide = true)]
     Shader(shader::ShaderOptions),
@@ -92,6 +96,9 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Adapters(style)) => adapters::run(style),
         Some(CliCommand::Patterns(style)) => patterns::run(style),
         Some(CliCommand::Completions { shell }) => completions(shell),
+        Some(CliCommand::Manual { folder }) => {
+            clap_mangen::generate_to(Arguments::command(), folder).map_err(Into::into)
+        }
         Some(CliCommand::Shader(arguments)) => shader::run(&arguments),
     };
     exit_code(outcome).into()
