@@ -1,6 +1,7 @@
 //! A set of live cells on the host: about a bit a cell where dense, and nothing where empty.
 
 mod builder;
+mod combining;
 mod dense;
 mod orientation;
 mod states;

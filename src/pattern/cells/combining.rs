@@ -1,0 +1,93 @@
+//! Two sets of cells together, a word at a time.
+
+use std::iter;
+
+use super::{Cells, CellsBuilder};
+use crate::Result;
+
+impl Cells {
+    /// Some cells of each set, in their states. `choose` gets a word of each, and returns which cells to
+    /// take from each. It must not take a cell from both.
+    pub(crate) fn combined(
+        &self,
+        other: &Self,
+        choose: impl Fn(u64, u64) -> [u64; 2],
+    ) -> Result<Self> {
+        let (mut cells, planes) = (CellsBuilder::default(), self.planes().max(other.planes()));
+        for (x, y, indices) in self.paired_with(other) {
+            let [own, others] = self.words_at(other, indices, 0);
+            let [from_own, from_others] = choose(own, others);
+            for plane in 0..planes {
+                let [own, others] = self.words_at(other, indices, plane);
+                cells.plane(plane).add_word(x, y, own & from_own | others & from_others)?;
+            }
+        }
+        cells.finish()
+    }
+
+    /// Those cells that `other` lacks.
+    pub(crate) fn without(&self, other: &Self) -> Result<Self> {
+        self.combined(other, |_, others| [!others, 0])
+    }
+
+    /// The x and y of words in which the states differ, with a bit for each cell that does.
+    pub(crate) fn differences<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (i64, i64, u64)> + 'a {
+        let planes = self.planes().max(other.planes());
+        self.paired_with(other).filter_map(move |(x, y, indices)| {
+            let words = (0..planes).map(|plane| self.words_at(other, indices, plane));
+            let differing = words.fold(0, |any, [own, others]| any | own ^ others);
+            (differing != 0).then_some((x, y, differing))
+        })
+    }
+
+    /// The cells whose states differ, all in state 1.
+    pub(crate) fn differing_from(&self, other: &Self) -> Result<Self> {
+        let mut cells = CellsBuilder::default();
+        self.differences(other).try_for_each(|(x, y, word)| cells.add_word(x, y, word))?;
+        cells.finish()
+    }
+
+    /// The x and y of each word that either set has, in reading order, and its index in each.
+    fn paired_with<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (i64, i64, [Option<usize>; 2])> + 'a {
+        let mut both =
+            [self, other].map(|it| it.words().map(|(x, y, _)| (y, x)).enumerate().peekable());
+        iter::from_fn(move || {
+            let (y, x) = both.iter_mut().filter_map(|words| Some(words.peek()?.1)).min()?;
+            Some((x, y, both.each_mut().map(|words| Some(words.next_if(|it| it.1 == (y, x))?.0))))
+        })
+    }
+
+    fn words_at(&self, other: &Self, [own, others]: [Option<usize>; 2], plane: usize) -> [u64; 2] {
+        [(self, own), (other, others)]
+            .map(|(cells, index)| index.map_or(0, |at| cells.word_in(plane, at)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sets_combine_as_their_cells_do_one_by_one() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let places = (-3..9).flat_map(|y| (-200..200).map(move |x| (x, y)));
+        let mut state = |highest| if random.u8(..40) == 0 { random.u8(1..=highest) } else { 0 };
+        let all = Vec::from_iter(places.map(|(x, y)| (x, y, state(9), state(2))));
+        let of = |state: fn(u8, u8) -> u8| {
+            Cells::from_states(all.iter().map(|&(x, y, a, b)| (x, y, state(a, b)))).unwrap()
+        };
+        let (one, other) = (of(|a, _| a), of(|_, b| b));
+        assert_eq!(
+            one.combined(&other, |a, _| [a, !a]).unwrap(),
+            of(|a, b| if a > 0 { a } else { b })
+        );
+        assert_eq!(one.without(&other).unwrap(), of(|a, b| if b > 0 { 0 } else { a }));
+        assert_eq!(one.differing_from(&other).unwrap(), of(|a, b| u8::from(a != b)));
+    }
+}
