@@ -30,18 +30,24 @@ impl Table {
         }))
     }
 
-    /// Whether turning or flipping leaves it the same. Two reflections generate all the symmetries.
+    /// Whether turning or flipping leaves it the same.
     pub fn is_isotropic(self) -> bool {
+        self.in_every_orientation() == self
+    }
+
+    /// The neighbourhoods that it has, turned and flipped in every way.
+    pub fn in_every_orientation(self) -> Self {
         // Each octal digit of a neighbourhood is a row.
         let swapped = |cells: usize, low: usize, distance: u32| {
             let high = low << distance;
             cells & !(low | high) | (cells & low) << distance | (cells & high) >> distance
         };
-        (0..=ALL_CELLS).all(|cells| {
-            let mirrored = swapped(cells, 0o111, 2);
-            let transposed = swapped(swapped(cells, 0o042, 2), 0o004, 4);
-            self.get(mirrored) == self.get(cells) && self.get(transposed) == self.get(cells)
-        })
+        let with = |table: Self, moved: &dyn Fn(usize) -> usize| {
+            table | Self::from_fn(|it| table.get(moved(it)))
+        };
+        let mirrored = with(self, &|cells| swapped(cells, 0o111, 2));
+        let upturned = with(mirrored, &|cells| swapped(cells, 0o007, 6));
+        with(upturned, &|cells| swapped(swapped(cells, 0o042, 2), 0o004, 4))
     }
 
     /// Whether it heeds the north-west and south-east neighbours, but not those at the other corners.

@@ -21,6 +21,15 @@ impl Orientation {
     pub const CLOCKWISE: Self = Self { swaps_axes: true, flips_x: true, flips_y: false };
     pub const ANTICLOCKWISE: Self = Self { swaps_axes: true, flips_x: false, flips_y: true };
 
+    /// The first leaves cells as they are.
+    pub fn all() -> [Self; 8] {
+        std::array::from_fn(|bits| Self {
+            swaps_axes: bits & 4 != 0,
+            flips_x: bits & 1 != 0,
+            flips_y: bits & 2 != 0,
+        })
+    }
+
     pub fn inverse(self) -> Self {
         let swapped = Self { flips_x: self.flips_y, flips_y: self.flips_x, ..self };
         if self.swaps_axes { swapped } else { self }
@@ -98,9 +107,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let points = (0..900).map(|_| (random.i64(-150..70), random.i64(-20..140)));
         let cells = Cells::from_points(points).unwrap();
-        for bits in 0..8 {
-            let [swaps_axes, flips_x, flips_y] = [1, 2, 4].map(|bit| bits & bit != 0);
-            let orientation = Orientation { swaps_axes, flips_x, flips_y };
+        for orientation in Orientation::all() {
             let one_by_one = cells.iter().map(|cell| orientation.of(Rect::of_cell(cell)));
             let oriented = cells.oriented(orientation).unwrap();
             assert_eq!(oriented, Cells::from_points(one_by_one.map(|it| (it.x, it.y))).unwrap());
