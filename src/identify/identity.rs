@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Figures;
+
 /// What a pattern turns out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,6 +59,8 @@ pub struct Identity {
     pub name: Option<&'static str>,
     /// The last generation examined.
     pub examined: u64,
+    /// The figures of a still life, oscillator or spaceship, unless it has millions of cells.
+    pub figures: Option<Figures>,
 }
 
 impl Identity {
@@ -73,6 +77,7 @@ impl Identity {
             apgcode: None,
             name: None,
             examined,
+            figures: None,
         }
     }
 

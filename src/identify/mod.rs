@@ -1,5 +1,6 @@
 //! Steps a pattern one generation at a time, until it is seen to repeat, to settle or to grow.
 
+mod figures;
 mod growing;
 mod identity;
 mod landmarks;
@@ -14,6 +15,7 @@ use crate::board::Saved;
 use crate::objects::{self, Orbit, Point, torus};
 use crate::run::{Runner, first_generation_where};
 use crate::{Board, Edge, Result, Size};
+pub use figures::Figures;
 use growing::GrowthCheck;
 pub use identity::{Identity, Kind};
 use landmarks::{Landmarks, Repeat};
@@ -51,6 +53,7 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             let Repeat { period, displacement } = repeat;
             let apgcode = apgcode(&board, repeat)?;
             let name = apgcode.as_ref().and_then(|code| objects::names::of(code, board.rule()));
+            let figures = Figures::of(&mut board, repeat, stop)?;
             let onset =
                 first_generation_where(&mut board, &start, now - period, stop, |board, _| {
                     repeats(board, repeat, stop)
@@ -61,7 +64,13 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
                 _ => Kind::Spaceship,
             };
             let identity = found(kind, Some(period), onset);
-            return Ok(Identity { displacement: Some(displacement), apgcode, name, ..identity });
+            return Ok(Identity {
+                displacement: Some(displacement),
+                apgcode,
+                name,
+                figures,
+                ..identity
+            });
         }
 
         let (is_last, is_landmark) = (now - first == limit, now - first == next_landmark);

@@ -5,7 +5,7 @@ use std::{array, fmt};
 
 use sha2::{Digest, Sha256};
 
-use super::{Cells, Header, Pattern};
+use super::{Cells, Header, Orientation, Pattern};
 use crate::{Error, Result, invalid};
 
 /// A pattern's name starts with this if it stands for a soup.
@@ -62,6 +62,31 @@ const SYMMETRIES: [(&str, Group, [bool; 2]); 16] = [
 impl Symmetry {
     pub(crate) fn all() -> [Self; 16] {
         SYMMETRIES.map(|(name, group, is_even)| Self { name, group, is_even })
+    }
+
+    /// The greatest symmetry that `cells` have.
+    pub(crate) fn of(cells: &Cells) -> Result<Self> {
+        let (cells, mut keeps) = (cells.at_origin()?, [false; 8]);
+        for (keeps, orientation) in keeps.iter_mut().zip(Orientation::all()) {
+            *keeps = cells.oriented(orientation)?.at_origin()? == cells;
+        }
+        let [_, mirror_x, mirror_y, half_turn, diagonal, quarter_turn, _, other_diagonal] = keeps;
+        let bounds = cells.bounds().unwrap_or_default();
+        let [even_x, even_y] = [bounds.width, bounds.height].map(|side| side.is_multiple_of(2));
+        let evens = usize::from(even_x) + usize::from(even_y);
+        let (group, evens) = match (half_turn, mirror_x || mirror_y, diagonal || other_diagonal) {
+            (_, true, true) => (Group::Full, evens),
+            (true, true, _) => (Group::TwoMirrors, evens),
+            (true, _, true) => (Group::TwoDiagonals, evens),
+            (true, ..) if quarter_turn => (Group::QuarterTurn, evens),
+            (true, ..) => (Group::HalfTurn, evens),
+            (_, true, _) => (Group::Mirror, usize::from(if mirror_x { even_x } else { even_y })),
+            (.., true) => (Group::Diagonal, 0),
+            _ => (Group::None, 0),
+        };
+        let is_match =
+            |it: &Self| it.group == group && it.is_even.iter().filter(|&&it| it).count() == evens;
+        Ok(Self::all().into_iter().find(is_match).expect("every symmetry has a name"))
     }
 
     /// `seed` is a root followed by a soup's number.

@@ -1,3 +1,4 @@
+mod figures;
 mod growing;
 mod identifying;
 mod settling;
