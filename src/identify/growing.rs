@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::series::{Growth, Series};
+use super::series::{LinearGrowth, Series};
 use crate::objects::Separation;
 use crate::{Board, Rect, Result};
 
@@ -19,7 +19,7 @@ pub struct GrowthCheck {
     /// The age by which a slow ship could have crossed the starting pattern.
     crossing: usize,
     /// The growth that is being checked, and the age at which it will be accepted.
-    on_trial: Option<(Growth, usize)>,
+    on_trial: Option<(LinearGrowth, usize)>,
 }
 
 impl GrowthCheck {
@@ -36,7 +36,7 @@ impl GrowthCheck {
         series: &Series,
         last_chance: bool,
         stop: &AtomicBool,
-    ) -> Result<Option<Growth>> {
+    ) -> Result<Option<LinearGrowth>> {
         let (age, crossing) = (series.age(), self.crossing);
         let wait = if last_chance { (age / 8).max(100) } else { (age / 3).max(crossing).max(1024) };
         let Some(growth) = series.growth(wait).filter(|_| age >= crossing) else { return Ok(None) };

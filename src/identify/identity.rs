@@ -85,18 +85,24 @@ impl Identity {
     pub fn speed(&self) -> Option<String> {
         let ((dx, dy), period) =
             self.displacement.zip(self.period).filter(|_| self.kind == Kind::Spaceship)?;
-        let (long, short) = (dx.abs().max(dy.abs()) as u64, dx.abs().min(dy.abs()) as u64);
-        if short != 0 && short != long {
-            return Some(format!("({long},{short})c/{period}"));
-        }
-        let common = (1..=long)
-            .rfind(|&factor| long.is_multiple_of(factor) && period.is_multiple_of(factor))?;
-        let unless_one =
-            |prefix, number| if number == 1 { String::new() } else { format!("{prefix}{number}") };
-        let direction = if short == 0 { "orthogonal" } else { "diagonal" };
-        let (cells, time) = (unless_one("", long / common), unless_one("/", period / common));
-        Some(format!("{cells}c{time} {direction}"))
+        Some(speed_in_words((dx, dy), period))
     }
+}
+
+/// The displacement is not zero.
+pub(super) fn speed_in_words((dx, dy): (i64, i64), period: u64) -> String {
+    let (long, short) = (dx.abs().max(dy.abs()) as u64, dx.abs().min(dy.abs()) as u64);
+    if short != 0 && short != long {
+        return format!("({long},{short})c/{period}");
+    }
+    let common =
+        (1..=long).rfind(|&factor| long.is_multiple_of(factor) && period.is_multiple_of(factor));
+    let common = common.unwrap_or(1);
+    let unless_one =
+        |prefix, number| if number == 1 { String::new() } else { format!("{prefix}{number}") };
+    let direction = if short == 0 { "orthogonal" } else { "diagonal" };
+    let (cells, time) = (unless_one("", long / common), unless_one("/", period / common));
+    format!("{cells}c{time} {direction}")
 }
 
 impl fmt::Display for Identity {

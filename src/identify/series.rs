@@ -16,7 +16,7 @@ pub struct Series {
 
 /// From `onset` on, each phase of the `period` gains a fixed number of cells in every period.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Growth {
+pub struct LinearGrowth {
     pub onset: usize,
     pub period: usize,
 }
@@ -43,7 +43,7 @@ impl Series {
     }
 
     /// Growth that has held for at least `wait` generations, while the pattern spread.
-    pub fn growth(&self, wait: usize) -> Option<Growth> {
+    pub fn growth(&self, wait: usize) -> Option<LinearGrowth> {
         let now = self.age();
         (1..=now / FEWEST_PERIODS).find_map(|period| {
             let since = now.checked_sub(wait.max(FEWEST_PERIODS * period))?;
@@ -54,7 +54,7 @@ impl Series {
                 && gains().any(|gain| gain > 0)
                 && self.spreads_since(since);
             let onset = || since - (0..since).rev().take_while(holds_at).count();
-            grows.then(|| Growth { onset: onset(), period })
+            grows.then(|| LinearGrowth { onset: onset(), period })
         })
     }
 

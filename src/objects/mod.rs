@@ -15,6 +15,7 @@ mod separation;
 #[cfg(test)]
 mod tests;
 pub mod torus;
+pub mod trend;
 
 pub use catalogue::{Catalogue, CodeId, Shape, ShapeId, SmallShape};
 pub use meeting::ships_escape;

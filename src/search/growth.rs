@@ -2,13 +2,12 @@
 //!
 //! The codes and the extent of the count are apgsearch's, so that tables can be compared.
 
-use md5::{Digest, Md5};
-
 use super::abandonment::Abandonment;
 use super::runner::{Fate, LONGEST_PERIOD, SoupRunner};
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{Chunk, PASS};
 use crate::objects::Point;
+use crate::objects::trend::{Trend, trend};
 
 /// Over this many passes, a puffer's envelope grows to include the objects that it needs or emits.
 const PASSES_WATCHED: u64 = 214;
@@ -19,11 +18,6 @@ const TRAIL_RADIUS: i64 = 4160;
 /// about when a switch engine gets that far.
 const LAST_SHIP: i64 = 36_000;
 const LARGEST_QUICK_OBJECT: usize = 64;
-
-enum Trend {
-    Level,
-    Linear(String),
-}
 
 impl SoupRunner {
     /// Counts the soup's objects and growing parts. If some part neither repeats nor grows
@@ -120,19 +114,4 @@ fn populations(soup_cells: &mut ChunkGrid, cells: &[Point], abandonment: &Abando
         });
     }
     populations
-}
-
-fn trend(populations: &[i64]) -> Option<Trend> {
-    let gain = |at: usize, time: usize| populations[at + time] - populations[at];
-    let do_gains_repeat = |time: usize, period: usize| {
-        (0..LONGEST_GROWTH_PERIOD).all(|at| gain(at, time) == gain(at + period, time))
-    };
-    let period = (1..LONGEST_GROWTH_PERIOD).find(|&period| do_gains_repeat(period, period))?;
-    let debris_period = (1..=period).find(|&shorter| do_gains_repeat(period, shorter))?;
-    let moment = |power: u32| (0..period).map(|at| gain(at, debris_period).pow(power)).sum::<i64>();
-    if moment(1) == 0 {
-        return Some(Trend::Level);
-    }
-    let digest = u128::from_be_bytes(Md5::digest(format!("{}#{}", moment(2), moment(3))).into());
-    Some(Trend::Linear(format!("yl{period}_{debris_period}_{}_{digest:032x}", moment(1))))
 }
