@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Figures;
+use super::{Emitter, Figures};
 
 /// What a pattern turns out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,25 @@ impl fmt::Display for Kind {
     }
 }
 
+/// How fast a population rises. It displays as `linear` or `quadratic`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Growth {
+    /// By the same amount in each period.
+    Linear,
+    /// With the square of the time, as that of a breeder, a spacefiller or an explosion does.
+    Quadratic,
+}
+
+impl fmt::Display for Growth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Linear => "linear",
+            Self::Quadratic => "quadratic",
+        })
+    }
+}
+
 /// The result of [`Board::identify`](crate::Board::identify). It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -61,6 +80,10 @@ pub struct Identity {
     pub examined: u64,
     /// The figures of a still life, oscillator or spaceship, unless it has millions of cells.
     pub figures: Option<Figures>,
+    /// For [`Kind::Grows`], how fast.
+    pub growth: Option<Growth>,
+    /// What it is, if its cells prove it to be a gun, a puffer or a rake.
+    pub source: Option<Emitter>,
 }
 
 impl Identity {
@@ -78,6 +101,8 @@ impl Identity {
             name: None,
             examined,
             figures: None,
+            growth: None,
+            source: None,
         }
     }
 
@@ -118,6 +143,9 @@ impl fmt::Display for Identity {
             Kind::Oscillator => write!(f, "oscillator with period {period}{from}"),
             Kind::Spaceship => write!(f, "spaceship, {speed}, with period {period}{from}"),
             Kind::Settles => write!(f, "settles at generation {onset} with {population} cells"),
+            Kind::Grows if let Some(source) = &self.source => {
+                write!(f, "{source} (proved from the cells)")
+            }
             Kind::Grows => write!(f, "grows with period {period}{from} ({evidence})"),
             Kind::Unknown => write!(f, "unknown: nothing repeated up to generation {examined}"),
         }

@@ -1,5 +1,6 @@
 //! Steps a pattern one generation at a time, until it is seen to repeat, to settle or to grow.
 
+mod emitter;
 mod figures;
 mod growing;
 mod identity;
@@ -8,18 +9,21 @@ mod series;
 mod settling;
 #[cfg(test)]
 mod tests;
+mod true_period;
 
 use std::sync::atomic::AtomicBool;
 
 use crate::board::Saved;
+use crate::objects::trend::{Trend, trend};
 use crate::objects::{self, Orbit, Point, torus};
 use crate::run::{Runner, first_generation_where};
-use crate::{Board, Edge, Result, Size};
+use crate::{Board, Edge, Error, Result, Size};
+pub use emitter::{Emission, Emitter};
 pub use figures::Figures;
 use growing::GrowthCheck;
-pub use identity::{Identity, Kind};
+pub use identity::{Growth, Identity, Kind};
 use landmarks::{Landmarks, Repeat};
-use series::Series;
+use series::{LinearGrowth, Series};
 use settling::Settled;
 
 const WIDEST_CODED: u32 = 10_000;
@@ -81,7 +85,12 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             }
             if let Some(growth) = growth_check.verdict(&board, &series, is_last, stop)? {
                 let (period, onset) = (growth.period as u64, first + growth.onset as u64);
-                return Ok(found(Kind::Grows, Some(period), onset));
+                let source = source(&board, &series, growth, stop)?;
+                return Ok(Identity {
+                    growth: Some(Growth::Linear),
+                    source,
+                    ..found(Kind::Grows, Some(period), onset)
+                });
             }
         }
         if is_last {
@@ -92,6 +101,28 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             landmarks.add(&board, population, bounds)?;
         }
         Runner::new(&mut board, stop).run_for(1)?;
+    }
+}
+
+/// The gun, puffer or rake that makes the board grow, if it can be proved to be one.
+fn source(
+    board: &Board,
+    series: &Series,
+    growth: LinearGrowth,
+    stop: &AtomicBool,
+) -> Result<Option<Emitter>> {
+    let latest = &series.populations[series.age() - 3 * growth.period - 2..];
+    let Some(Trend::Linear(code)) = trend(&Vec::from_iter(latest.iter().map(|&it| it as i64)))
+    else {
+        return Ok(None);
+    };
+    if !board.rule().has_objects() {
+        return Ok(None);
+    }
+    match true_period::prove(board, growth.period as u64, series.age() as u64, stop) {
+        // The growth is still known, without the copies that the proof needs.
+        Err(Error::OutOfMemory { .. }) => Ok(None),
+        found => Ok(found?.map(|emitter| Emitter { code, ..emitter })),
     }
 }
 

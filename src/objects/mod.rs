@@ -18,6 +18,7 @@ pub mod torus;
 pub mod trend;
 
 pub use catalogue::{Catalogue, CodeId, Shape, ShapeId, SmallShape};
+pub use grouping::clusters;
 pub use meeting::ships_escape;
 pub use object::Object;
 pub use orbit::Orbit;

@@ -16,7 +16,9 @@ pub fn trend(populations: &[i64]) -> Option<Trend> {
     };
     let period = (1..longest).find(|&period| do_gains_repeat(period, period))?;
     let debris_period = (1..=period).find(|&shorter| do_gains_repeat(period, shorter))?;
-    let moment = |power: u32| (0..period).map(|at| gain(at, debris_period).pow(power)).sum::<i64>();
+    let moment = |power: u32| {
+        (0..period).map(|at| i128::from(gain(at, debris_period)).pow(power)).sum::<i128>()
+    };
     if moment(1) == 0 {
         return Some(Trend::Level);
     }

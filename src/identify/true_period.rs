@@ -1,0 +1,227 @@
+//! Proves from its cells that a growing pattern is a gun, a puffer or a rake.
+//!
+//! Seen while moving along with it, such a pattern is the same after a period, and so are the streams
+//! that it has left. Call all that the *core*. Only what lies at the far ends differs: the debris of its
+//! start, and one period's more objects. So it is enough to show that all the cells that differ are
+//! objects, and that these get clear of the core while the core goes on repeating.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+
+use rustc_hash::FxHashSet;
+
+use super::emitter::{Emission, Emitter};
+use crate::objects::{self, Catalogue, Object, Point, Separation, names};
+use crate::platform::cancel;
+use crate::run::Runner;
+use crate::{Board, Cells, Rect, Result};
+
+/// Some multiple of the population's period is a multiple of the true one. So many are tried, and
+/// more if they are short.
+const MOST_MULTIPLES: u64 = 12;
+const LONGEST_SHORT_MULTIPLE: u64 = 256;
+/// The debris of the start may not have settled yet. So the pattern is tried again, at twice the age.
+const ATTEMPTS: u32 = 3;
+/// A Cordership has period 96.
+const LONGEST_EMITTED_PERIOD: u64 = 128;
+const MOST_DIFFERING_CELLS: u64 = 50_000;
+const LONGEST_ESCAPE: u64 = 1 << 20;
+/// So many of the largest clusters that do not repeat alone are looked for, to see how far it has moved.
+const CLUSTERS_FOLLOWED: usize = 8;
+
+/// `population_period` is that of the board's linear growth, which has been watched for `age`
+/// generations. The result's `code` is left empty.
+pub fn prove(
+    board: &Board,
+    population_period: u64,
+    age: u64,
+    stop: &AtomicBool,
+) -> Result<Option<Emitter>> {
+    let mut board = board.try_clone()?;
+    for attempt in 0..ATTEMPTS {
+        if attempt > 0 {
+            Runner::new(&mut board, stop).run_for((age << (attempt - 1)) + 1)?;
+        }
+        if !super::can_separate(&board)? {
+            break;
+        }
+        let mut start = Start::of(&board, stop)?;
+        if let Some(emitter) = start.with_some_period(population_period)? {
+            return start.with_least_period(emitter).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// The generation that later ones are compared with.
+struct Start<'a> {
+    board: &'a Board,
+    cells: Cells,
+    catalogue: Catalogue,
+    stop: &'a AtomicBool,
+}
+
+impl<'a> Start<'a> {
+    fn of(board: &'a Board, stop: &'a AtomicBool) -> Result<Self> {
+        let catalogue = Catalogue::new(board.rule(), board.generation());
+        Ok(Self { board, cells: all_cells(board)?, catalogue, stop })
+    }
+
+    fn with_some_period(&mut self, population_period: u64) -> Result<Option<Emitter>> {
+        let mut active = objects::clusters(self.cells.iter());
+        active.retain(|cluster| self.catalogue.find(cluster, 8).is_none());
+        active.sort_by_key(|cluster| Reverse(cluster.len()));
+        let mut later = self.board.try_clone()?;
+        for multiple in 1..=MOST_MULTIPLES.max(LONGEST_SHORT_MULTIPLE / population_period) {
+            let period = multiple * population_period;
+            Runner::new(&mut later, self.stop).run_for(population_period)?;
+            for displacement in likely_displacements(&active, &later, period)? {
+                if let Some(emitter) = self.check(&later, displacement)? {
+                    return Ok(Some(emitter));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn with_least_period(&mut self, known: Emitter) -> Result<Emitter> {
+        let (mut later, (dx, dy)) = (self.board.try_clone()?, known.displacement);
+        let counts = known.emits.iter().map(|it| it.count as i64);
+        let totals = Vec::from_iter(counts.chain([known.period as i64, dx, dy]));
+        for parts in
+            (2..=known.period as i64).rev().filter(|parts| totals.iter().all(|it| it % parts == 0))
+        {
+            Runner::new(&mut later, self.stop)
+                .run_to(self.board.generation() + known.period / parts as u64)?;
+            if let Some(emitter) = self.check(&later, (dx / parts, dy / parts))? {
+                return Ok(emitter);
+            }
+        }
+        Ok(known)
+    }
+
+    /// The proof, for the period between the start and `later`.
+    fn check(&mut self, later: &Board, displacement @ (dx, dy): Point) -> Result<Option<Emitter>> {
+        cancel::check(self.stop)?;
+        let (rule, period) = (later.rule(), later.generation() - self.board.generation());
+        let (before, after) = (self.cells.moved(dx, dy)?, all_cells(later)?);
+        let differing = before.differing_from(&after)?;
+        if rule.phase_at(period) != 0 || differing.population() > MOST_DIFFERING_CELLS {
+            return Ok(None);
+        }
+        let differing = FxHashSet::from_iter(differing.iter());
+        let mut clusters = objects::clusters(before.combined(&after, |own, _| [own, !own])?.iter());
+        clusters.retain(|cluster| !cluster.iter().any(|cell| differing.contains(cell)));
+        let core = Cells::from_points(clusters.concat())?;
+        let separate = |cells: &Cells| {
+            Separation::of(
+                &cells.without(&core)?,
+                rule,
+                later.generation(),
+                LONGEST_EMITTED_PERIOD,
+                self.stop,
+            )
+        };
+        let outside = separate(&after)?;
+        if !outside.is_final() {
+            return Ok(None);
+        }
+        let earlier = separate(&before)?;
+        let Some(emits) = self.gain(&earlier, &outside) else { return Ok(None) };
+        let emitter = Emitter { period, displacement, emits, code: String::new() };
+        Ok(self.do_escape(&outside.objects, &core, later, &emitter)?.then_some(emitter))
+    }
+
+    /// The objects that `later` has more of. `None` if there are none, or if it has fewer of any.
+    fn gain(&mut self, earlier: &Separation, later: &Separation) -> Option<Vec<Emission>> {
+        let mut gains = BTreeMap::<String, i64>::new();
+        for (separation, sign) in [(earlier, -1), (later, 1)] {
+            for object in &separation.objects {
+                let (shape, _) = self.catalogue.file(object, 0);
+                for part in &self.catalogue[shape].parts {
+                    *gains.entry(self.catalogue.code(part.code).to_owned()).or_default() += sign;
+                }
+            }
+        }
+        let emission = |(apgcode, count): (String, i64)| {
+            let name = names::of(&apgcode, self.catalogue.rule());
+            Some(Emission { apgcode, name, count: count.try_into().ok()? })
+        };
+        let mut emits: Vec<_> =
+            gains.into_iter().filter(|it| it.1 != 0).map(emission).collect::<Option<_>>()?;
+        emits.sort_by_key(|it| Reverse(it.count));
+        (earlier.unresolved.is_empty() && !emits.is_empty()).then_some(emits)
+    }
+
+    /// Runs on until `objects` are beyond the core's reach, and says whether they and the core are intact.
+    fn do_escape(
+        &self,
+        objects: &[Object],
+        core: &Cells,
+        board: &Board,
+        emitter: &Emitter,
+    ) -> Result<bool> {
+        let &Emitter { period, displacement: (dx, dy), .. } = emitter;
+        let Some(bounds) = core.bounds() else { return Ok(false) };
+        // Nothing spreads by more than a cell in a generation.
+        let reach = bounds.grown(period as i64 + objects::TOUCHING);
+        let periods = objects
+            .iter()
+            .map(|object| periods_to_leave(object, reach, emitter))
+            .fold(0.0, f64::max);
+        if periods * period as f64 > LONGEST_ESCAPE as f64 {
+            return Ok(false);
+        }
+        let periods = periods.ceil() as i64 + 1;
+        let (time, mut board) = (periods * period as i64, board.try_clone()?);
+        Runner::new(&mut board, self.stop).run_for(time as u64)?;
+        let moved = core.iter().map(|(x, y)| (x + periods * dx, y + periods * dy));
+        let expected =
+            Cells::from_points(moved.chain(objects.iter().flat_map(|it| it.cells_at(time))))?;
+        Ok(expected.without(&all_cells(&board)?)?.is_empty())
+    }
+}
+
+fn all_cells(board: &Board) -> Result<Cells> {
+    board.read(board.size().rect())
+}
+
+/// How long `object` takes to leave `area`, which moves with the emitter. It is infinite if they move alike.
+fn periods_to_leave(object: &Object, area: Rect, emitter: &Emitter) -> f64 {
+    let (own, (dx, dy), period) = (object.extent(), emitter.displacement, emitter.period as f64);
+    let axes = [
+        (dx, area.right() - own.x, own.right() - area.x),
+        (dy, area.bottom() - own.y, own.bottom() - area.y),
+    ];
+    let on_axis = |(velocity, (step, ahead, behind)): (f64, (i64, i64, i64))| {
+        let gain = (velocity - step as f64 / period) * period;
+        let distance = if gain > 0.0 { ahead } else { behind };
+        if gain == 0.0 { f64::INFINITY } else { distance as f64 / gain.abs() }
+    };
+    object.velocity().into_iter().zip(axes).map(on_axis).fold(f64::INFINITY, f64::min)
+}
+
+/// The moves that bring most of the `active` clusters, which are in order of size, onto cells of `later`.
+fn likely_displacements(active: &[Vec<Point>], later: &Board, period: u64) -> Result<Vec<Point>> {
+    let cells = FxHashSet::from_iter(all_cells(later)?.iter());
+    let fits = |cluster: &[Point], (dx, dy): Point| {
+        cluster.iter().all(|(x, y)| cells.contains(&(x + dx, y + dy)))
+    };
+    let mut moves = vec![(0, 0)];
+    for cluster in active.iter().take(CLUSTERS_FOLLOWED) {
+        let all = cells.iter().map(|(x, y)| (x - cluster[0].0, y - cluster[0].1));
+        moves.extend(all.filter(|&(dx, dy)| {
+            dx.abs().max(dy.abs()) as u64 <= period && fits(cluster, (dx, dy))
+        }));
+    }
+    moves.sort_unstable();
+    moves.dedup();
+    let cells_moved =
+        |to: Point| active.iter().filter(|it| fits(it, to)).map(Vec::len).sum::<usize>();
+    let in_all: usize = active.iter().map(Vec::len).sum();
+    moves.retain(|&to| 2 * cells_moved(to) >= in_all);
+    moves.sort_by_cached_key(|&to| Reverse(cells_moved(to)));
+    moves.truncate(2);
+    Ok(moves)
+}
