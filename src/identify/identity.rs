@@ -18,7 +18,7 @@ pub enum Kind {
     Spaceship,
     /// It ends as objects that never meet again, some of them ships that fly off.
     Settles,
-    /// Its population rises steadily from period to period. This is evidence, not proof.
+    /// Its population rises steadily. This is evidence, and only [`Identity::source`] is proof.
     Grows,
     /// None of these, as far as the search went.
     Unknown,
@@ -145,6 +145,9 @@ impl fmt::Display for Identity {
             Kind::Settles => write!(f, "settles at generation {onset} with {population} cells"),
             Kind::Grows if let Some(source) = &self.source => {
                 write!(f, "{source} (proved from the cells)")
+            }
+            Kind::Grows if self.growth == Some(Growth::Quadratic) => {
+                write!(f, "grows quadratically ({evidence})")
             }
             Kind::Grows => write!(f, "grows with period {period}{from} ({evidence})"),
             Kind::Unknown => write!(f, "unknown: nothing repeated up to generation {examined}"),

@@ -5,6 +5,7 @@ mod figures;
 mod growing;
 mod identity;
 mod landmarks;
+mod quadratic;
 mod series;
 mod settling;
 #[cfg(test)]
@@ -23,6 +24,7 @@ pub use figures::Figures;
 use growing::GrowthCheck;
 pub use identity::{Growth, Identity, Kind};
 use landmarks::{Landmarks, Repeat};
+use quadratic::QuadraticCheck;
 use series::{LinearGrowth, Series};
 use settling::Settled;
 
@@ -37,6 +39,7 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
     let (first, mut series) = (start.generation(), Series::default());
     let (mut landmarks, mut next_landmark) = (Landmarks::default(), 0);
     let mut growth_check = GrowthCheck::new(board.extent()?.unwrap_or_default());
+    let mut quadratic_check = QuadraticCheck::default();
     // On any other board, what escapes comes back or meets a wall.
     let mut is_in_open_space = board.size() == Size::OPEN;
     loop {
@@ -90,6 +93,16 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
                     growth: Some(Growth::Linear),
                     source,
                     ..found(Kind::Grows, Some(period), onset)
+                });
+            }
+            if let Some((examined, population)) =
+                quadratic_check.verdict(&board, &series, limit, stop)?
+            {
+                let growth = Some(Growth::Quadratic);
+                return Ok(Identity {
+                    kind: Kind::Grows,
+                    growth,
+                    ..Identity::unknown(population, examined)
                 });
             }
         }

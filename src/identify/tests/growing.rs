@@ -74,7 +74,20 @@ fn the_true_period_is_that_of_all_that_stays_with_the_gun() {
 #[test]
 fn two_puffers_that_part_are_no_one_source() {
     let mut both = board(&Engine::cpu(), "6bo$4bob2o$4bobo$4bo$2bo$obo!");
-    both.paste(&cells("gosper-gun"), 300, 300).unwrap();
+    both.paste(&cells("gosper-gun"), 300, -100).unwrap();
     let found = both.identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap();
     assert_eq!((found.growth, found.source), (Some(Growth::Linear), None));
+}
+
+#[test]
+fn a_breeder_and_an_explosion_grow_quadratically_and_a_replicator_does_not() {
+    let growth =
+        |text, limit| board(&Engine::auto_with(None), text).identify(limit, &NEVER).unwrap().growth;
+    assert_eq!(growth("breeder", Identity::DEFAULT_LIMIT), Some(Growth::Quadratic));
+    assert_eq!(
+        growth("x = 4, y = 3, rule = B2/S\nob2o$2bo$2o!", u64::MAX),
+        Some(Growth::Quadratic)
+    );
+    assert_eq!(growth("x = 1, y = 1, rule = B1357/S1357\no!", 300), None);
+    assert_eq!(growth("acorn", Identity::DEFAULT_LIMIT), None);
 }

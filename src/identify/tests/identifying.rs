@@ -85,7 +85,8 @@ fn every_built_in_pattern_is_what_its_description_says() {
 
 #[test]
 fn evidence_from_the_population_is_labelled_and_the_limit_is_reported() {
-    assert!(identify("gosper-gun").to_string().contains("judged from the population"));
+    assert!(identify("gosper-gun").to_string().contains("proved from the cells"));
+    assert!(identify("breeder").to_string().contains("judged from the population"));
 
     let cut_short = board(&Engine::cpu(), "r-pentomino").identify(500, &NEVER).unwrap();
     assert_eq!((cut_short.kind, cut_short.period, cut_short.examined), (Kind::Unknown, None, 500));
