@@ -13,8 +13,9 @@ use super::blocks::{BlockWalk, ClusterPart};
 use super::{Census, CensusEntry};
 use crate::backend::cpu::chunk::PASS;
 use crate::objects::{self, Catalogue, CodeId, Object, Point, Separation, ShapeId, names, torus};
+use crate::pattern::Header;
 use crate::platform::{cancel, threads};
-use crate::{Board, Cells, Edge, Rect, Result, Size};
+use crate::{Board, Cells, Edge, Emitter, Engine, Overrides, Pattern, Rect, Result, Size};
 
 const MOST_EXAMPLES: u64 = 256;
 const LARGEST_QUICK_SHIP: usize = 32;
@@ -27,6 +28,12 @@ const MOST_SHIPS: usize = 1 << 15;
 /// never repeat take long to rule out, but a steady population is unlikely to have any.
 const EFFORT_IF_STEADY: [(u64, u64); 2] = [(1 << 16, 4096), (1 << 18, 64)];
 const EFFORT_OTHERWISE: [(u64, u64); 2] = [(1 << 9, 512), (1 << 13, 64)];
+
+/// Groups that do not repeat are tried as guns and puffers, if there are at most this many. Each may have
+/// this many cells, and runs for this many generations.
+const MOST_SOURCES: usize = 16;
+const LARGEST_SOURCE: usize = 2000;
+const SOURCE_LIMIT: u64 = 8192;
 
 type Placed = (ShapeId, Point);
 
@@ -45,6 +52,7 @@ struct Counter<'a> {
     /// try.
     loose: Vec<Vec<Point>>,
     neighbours: Vec<Placed>,
+    has_source: bool,
 }
 
 pub fn count_objects(board: &Board, is_steady: bool, stop: &AtomicBool) -> Result<Census> {
@@ -61,6 +69,7 @@ pub fn count_objects(board: &Board, is_steady: bool, stop: &AtomicBool) -> Resul
         loose_cells: 0,
         loose: Vec::new(),
         neighbours: Vec::new(),
+        has_source: false,
     };
     for block in blocks {
         threads::share_time();
@@ -174,21 +183,62 @@ impl Counter<'_> {
                 self.count_unresolved(&Vec::from_iter(object.cells_at(0)));
             }
         }
-        // A neighbour that did not help its group to repeat is still the object that it was.
-        let mut unresolved = FxHashSet::from_iter(separation.unresolved.iter().flatten());
+        let may_have_sources = size == Size::OPEN
+            && self.boundary.is_none()
+            && separation.unresolved.len() <= MOST_SOURCES;
+        let mut sources = Vec::new();
+        for group in &separation.unresolved {
+            sources.push(if may_have_sources { self.as_source(group, stop)? } else { None });
+        }
+        // A neighbour that did not help its group to repeat is still the object that it was, unless it
+        // stays with a gun or a puffer.
+        let groups = separation.unresolved.iter().zip(&sources);
+        let mut unresolved = FxHashMap::from_iter(
+            groups.clone().flat_map(|(group, source)| group.iter().map(move |cell| (cell, source))),
+        );
         for (placed, range) in neighbours {
-            if cells[range.clone()].iter().all(|cell| unresolved.contains(cell)) {
+            let velocity = self.catalogue.object(placed).velocity();
+            let is_apart = |source: &&Option<Emitter>| {
+                source.as_ref().is_none_or(|it| it.velocity() != velocity)
+            };
+            if cells[range.clone()].iter().all(|cell| unresolved.get(cell).is_some_and(is_apart)) {
                 cells[range].iter().for_each(|cell| _ = unresolved.remove(cell));
                 self.count(placed);
             }
         }
-        for group in &separation.unresolved {
-            let rest = Vec::from_iter(group.iter().filter(|it| unresolved.contains(it)).copied());
-            if !rest.is_empty() {
-                self.count_unresolved(&rest);
+        for (group, source) in groups {
+            let rest =
+                Vec::from_iter(group.iter().filter(|it| unresolved.contains_key(it)).copied());
+            match source {
+                _ if rest.is_empty() => {}
+                Some(source) => self.count_source(source, &rest),
+                None => self.count_unresolved(&rest),
             }
         }
         Ok(())
+    }
+
+    /// The gun, puffer or rake that `cells` are already, if they are left alone.
+    fn as_source(&self, cells: &[Point], stop: &AtomicBool) -> Result<Option<Emitter>> {
+        if cells.len() > LARGEST_SOURCE {
+            return Ok(None);
+        }
+        let (rule, generation) =
+            (Some(self.catalogue.rule()), self.board.rule().phase_at(self.board.generation()));
+        let pattern = Pattern::new(
+            Header { rule, generation, ..Header::default() },
+            Cells::from_points(cells.iter().copied())?.at_origin()?,
+        );
+        let found = Board::with_pattern(&Engine::cpu(), pattern, Overrides::default())?
+            .identify(SOURCE_LIMIT, stop)?;
+        Ok(found.source.filter(|source| found.onset <= Some(generation + 2 * source.period)))
+    }
+
+    fn count_source(&mut self, source: &Emitter, cells: &[Point]) {
+        let code = self.catalogue.number(&source.code);
+        self.add(code, cells.len() as u64, objects::bounds(cells));
+        self.entries.entry(code).and_modify(|entry| _ = entry.name.get_or_insert(source.kind()));
+        self.has_source = true;
     }
 
     fn count(&mut self, placed @ (shape, (x, y)): Placed) {
@@ -231,7 +281,8 @@ impl Counter<'_> {
             self.resting.is_none_or(|resting| ship.has_left(resting.grown(objects::TOUCHING), 0))
         };
         let can_escape = self.board.size() == Size::OPEN && self.ships.len() <= MOST_SHIPS;
-        self.entries.values().all(|entry| entry.apgcode != names::UNRESOLVED)
+        !self.has_source
+            && self.entries.values().all(|entry| entry.apgcode != names::UNRESOLVED)
             && (self.ships.is_empty()
                 || can_escape && objects::ships_escape(&Vec::from_iter(&self.ships), has_left))
     }

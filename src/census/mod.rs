@@ -31,7 +31,7 @@ pub struct Census {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CensusEntry {
-    /// Catagolue's code. It is `PATHOLOGICAL` for groups of cells that were not seen to repeat.
+    /// Catagolue's code. That of a gun or a puffer starts with `yl`. It is `PATHOLOGICAL` for other groups of cells that were not seen to repeat.
     pub apgcode: String,
     /// What people call it, if it is common.
     pub name: Option<&'static str>,

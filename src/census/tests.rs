@@ -147,7 +147,7 @@ fn what_is_not_an_object_on_the_plane_is_unresolved() {
     assert_eq!(list(&census(on_the_wall, 0)), "1 unresolved");
     let gun = census(&mut board(&Engine::cpu(), "gosper-gun"), 3000);
     assert!(!gun.is_settled);
-    assert_eq!(list(&gun), "100 glider, 2 block, 1 unresolved");
+    assert_eq!(list(&gun), "100 glider, 1 gun");
 }
 
 #[test]
@@ -211,5 +211,32 @@ fn a_boundary_cell_is_not_forgotten() {
     ] {
         let census = census(&mut history(runs), limit);
         assert_eq!((&*list(&census), census.is_settled), (objects, is_settled), "{runs}");
+    }
+}
+
+#[test]
+fn a_gun_is_counted_as_a_gun_in_every_phase() {
+    let mut gun = board(&Engine::cpu(), "gosper-gun");
+    gun.step(300).unwrap();
+    for _ in 0..30 {
+        let census = gun.census(1, &NEVER).unwrap();
+        let names = Vec::from_iter(census.objects.iter().map(|it| it.name.unwrap()));
+        assert_eq!(
+            (names, census.objects[1].count, census.is_settled),
+            (vec!["glider", "gun"], 1, false)
+        );
+        assert!(census.objects[1].apgcode.starts_with("yl30_1_5_"));
+        assert_eq!(census.objects.iter().map(|it| it.cells).sum::<u64>(), census.population);
+    }
+}
+
+#[test]
+fn a_gun_is_counted_on_either_side_of_the_origin() {
+    let gun = all_cells(&board(&Engine::cpu(), "gosper-gun"));
+    for place in [-1000, 1000] {
+        let mut board =
+            Board::new(&Engine::cpu(), crate::Size::OPEN, Edge::Torus, Rule::default()).unwrap();
+        board.paste(&gun, place, place).unwrap();
+        assert_eq!(list(&census(&mut board, 0)), "1 gun");
     }
 }

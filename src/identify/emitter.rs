@@ -45,6 +45,12 @@ impl Emitter {
         (self.displacement != (0, 0)).then(|| speed_in_words(self.displacement, self.period))
     }
 
+    /// In cells a generation.
+    pub(crate) fn velocity(&self) -> [f64; 2] {
+        [self.displacement.0, self.displacement.1]
+            .map(|distance| distance as f64 / self.period as f64)
+    }
+
     /// As in `4 × block, 1 × glider`.
     pub(crate) fn output_in_words(&self) -> String {
         let words = |it: &Emission| format!("{} × {}", it.count, it.name.unwrap_or(&it.apgcode));
