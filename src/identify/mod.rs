@@ -1,6 +1,7 @@
 //! Steps a pattern one generation at a time, until it is seen to repeat, to settle or to grow.
 
 mod emitter;
+mod facts;
 mod figures;
 mod growing;
 mod identity;

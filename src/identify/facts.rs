@@ -1,0 +1,53 @@
+//! An identity as labelled values, for people to read in the command and in the window.
+
+use super::{Identity, Kind};
+use crate::platform::numbers;
+
+impl Identity {
+    /// A gun's or a puffer's kind, in place of `grows`.
+    pub(crate) fn plainest_kind(&self) -> String {
+        self.source.as_ref().map_or(self.kind.to_string(), |source| source.kind().to_owned())
+    }
+
+    /// A gun's or a puffer's own period, in place of its population's.
+    pub(crate) fn true_period(&self) -> Option<u64> {
+        self.source.as_ref().map(|source| source.period).or(self.period)
+    }
+
+    /// Those that do not apply are left out.
+    pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
+        let (figures, source) = (self.figures.as_ref(), self.source.as_ref());
+        let changing = figures.filter(|_| self.kind != Kind::StillLife);
+        let movement =
+            source.map(|it| it.displacement).or(self.displacement).filter(|&it| it != (0, 0));
+        let population =
+            match figures.map(|it| [it.min_population, it.max_population].map(numbers::count)) {
+                Some([least, most]) if least != most => format!("{least} to {most}"),
+                _ => numbers::count(self.population),
+            };
+        let share = |share: f64| format!("{share:.2}");
+        let (least_rule, greatest_rule) = figures.and_then(|it| it.rules).unzip();
+        let facts = [
+            ("name", self.name.map(str::to_owned)),
+            ("kind", Some(self.plainest_kind())),
+            ("period", self.true_period().map(numbers::count)),
+            ("mod", changing.and_then(|it| it.modulus).map(numbers::count)),
+            ("onset", self.onset.map(numbers::count)),
+            ("population", Some(population)),
+            ("dx, dy", movement.map(|(dx, dy)| format!("{dx}, {dy}"))),
+            ("emits", source.map(|it| it.output_in_words())),
+            (
+                "bounding box",
+                figures.and_then(|it| it.bounding_box).map(|(x, y)| format!("{x} × {y}")),
+            ),
+            ("heat", changing.map(|it| format!("{:.1}", it.heat()))),
+            ("volatility", changing.and_then(|it| it.volatility()).map(share)),
+            ("strict volatility", changing.and_then(|it| it.strict_volatility()).map(share)),
+            ("symmetry", figures.and_then(|it| it.symmetry).map(|it| it.to_string())),
+            ("least rule", least_rule.map(|it| it.to_string())),
+            ("greatest rule", greatest_rule.map(|it| it.to_string())),
+            ("apgcode", self.apgcode.clone()),
+        ];
+        facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+    }
+}
