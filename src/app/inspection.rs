@@ -1,5 +1,6 @@
 //! What has been found out about the board, for a side panel.
 
+use super::period_map::PeriodMap;
 use crate::{Cells, Census, CensusEntry, Identity, Pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,7 +15,7 @@ pub enum Page {
 pub struct Inspection {
     /// `None` while the panel is closed.
     pub page: Option<Page>,
-    pub identity: Answer<Identity>,
+    pub identity: Answer<(Identity, Option<PeriodMap>)>,
     pub census: Answer<CensusList>,
     pub lists_rarest_first: bool,
 }

@@ -25,6 +25,7 @@ mod model;
 mod page;
 mod panels;
 mod paste;
+mod period_map;
 mod settings;
 mod showpiece;
 mod simulation;

@@ -12,9 +12,11 @@ use super::editor::{Editor, Tool};
 use super::inspection::{Answer, CensusList, Inspection, Page};
 use super::link::Link;
 use super::model::Model;
+use super::period_map::PeriodMap;
 use super::showpiece;
 use super::simulation::Event;
 use super::view::View;
+use crate::Identity;
 
 /// Carries out `action`, but first asks the user if it would discard unsaved edits.
 pub fn action(model: &mut Model, action: Action) {
@@ -109,7 +111,11 @@ fn event(model: &mut Model, event: Event) {
             state.message = None;
             action(model, EditAction::Stamp(cells, rule).into());
         }
-        Event::Identified(answer) => state.inspection.identity.update(answer.into()),
+        Event::Identified(answer) => {
+            let map = |it: &Identity| PeriodMap::of(it.figures.as_ref()?, &model.context);
+            let periods = answer.as_deref().ok().and_then(map);
+            state.inspection.identity.update(answer.map(|it| (*it, periods)).into())
+        }
         Event::Counting(generations) => {
             state.inspection.census.update(Answer::UnderWay(generations))
         }

@@ -1,9 +1,8 @@
 //! The side panel that tells about the pattern.
 
-use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, Layout, RichText, ScrollArea, Ui};
 
 use super::census;
-use crate::Identity;
 use crate::app::action::{Actions, EditAction, RunAction};
 use crate::app::inspection::{Answer, Inspection, Page};
 use crate::app::simulation::Status;
@@ -31,10 +30,11 @@ pub fn show(ui: &mut Ui, page: Page, state: &State, actions: &mut Actions) {
     ui.separator();
     match page {
         Page::Identity => {
-            if let Some(identity) = found(ui, identity, "Looking for a repeat") {
-                show_identity(ui, identity);
-            }
             actions.offer(ui, "Identify", RunAction::Identify);
+            if let Some((identity, map)) = found(ui, identity, "Looking for a repeat") {
+                let area = ScrollArea::vertical().auto_shrink(false);
+                area.show(ui, |ui| super::identity::show(ui, identity, map.as_ref()));
+            }
         }
         Page::Objects => match found(ui, census, "Counting") {
             Some(list) => census::show(ui, list, state, actions),
@@ -60,20 +60,6 @@ fn found<'a, T>(ui: &mut Ui, answer: &'a Answer<T>, work: &str) -> Option<&'a T>
         Answer::Failed(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error),
     }
     None
-}
-
-fn show_identity(ui: &mut Ui, identity: &Identity) {
-    let capitalised = |text: &str| text[..1].to_uppercase() + &text[1..];
-    if let Some(name) = identity.name {
-        ui.label(RichText::new(capitalised(name)).strong().size(16.0));
-    }
-    ui.label(capitalised(&identity.to_string()));
-    if let Some(code) = &identity.apgcode {
-        ui.add(Label::new(RichText::new(code).monospace()).truncate());
-        if ui.button("Copy the apgcode").clicked() {
-            ui.ctx().copy_text(code.clone());
-        }
-    }
 }
 
 fn show_notes(ui: &mut Ui, Status { name, notes, .. }: &Status) {

@@ -7,6 +7,7 @@ mod census;
 pub mod gallery;
 pub mod graph;
 mod icons;
+mod identity;
 pub mod inspector;
 pub mod library;
 mod menus;

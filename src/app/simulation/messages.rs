@@ -99,7 +99,7 @@ pub enum Event {
     Shared(String, Option<Soup>),
     /// The cells of pasted text, and the rule that the text names.
     Parsed(Cells, Option<Rule>),
-    Identified(Result<Identity, String>),
+    Identified(Result<Box<Identity>, String>),
     /// The census has run for this many generations so far.
     Counting(u64),
     Counted(Result<Census, String>),

@@ -38,11 +38,12 @@ fn the_bars_and_panels_fit_while_a_run_has_news() {
     window.wait_for_text("Copy the apgcode");
     window.key(Modifiers::NONE, Key::Space);
     window.wait_for_text("Period 3 since");
-    window.wait_for_text("Copy the apgcode");
-    assert_all_shows(&mut window, false);
+    window.wait_for_text("Period 3: 64 cells");
+    window.wait_for_text("42.7");
+    assert_all_shows(&mut window, true);
     window.0.event(Event::Paste("x = 3, y = 1, rule = B36/S23\n3o!".to_owned()));
     window.wait_for_text("Switch to its rule");
-    assert_all_shows(&mut window, false);
+    assert_all_shows(&mut window, true);
     window.key(Modifiers::NONE, Key::L);
     assert_all_shows(&mut window, true);
 }
