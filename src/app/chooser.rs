@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 
 use super::action::{FileAction, Purpose};
-use super::folder;
-use crate::pattern::format;
+use crate::pattern::{format, listing};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::{file_dialog, threads};
 
@@ -23,7 +22,7 @@ impl Chooser {
             let save =
                 |kind: &str, extensions: &[&str]| file_dialog::save(&suggestion, kind, extensions);
             let file = match &purpose {
-                Purpose::Open => file_dialog::open(&folder::extensions()),
+                Purpose::Open => file_dialog::open(&listing::extensions()),
                 Purpose::RuleFolder => file_dialog::folder(),
                 Purpose::Save { .. } => {
                     save("Patterns", &Vec::from_iter(format::written_extensions()))

@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, Weak};
 
-use crate::pattern::{RuleFinder, Source, format};
+use crate::pattern::listing::Listing;
+use crate::pattern::{RuleFinder, Source};
 use crate::platform::files::{self, File};
 use crate::platform::{numbers, threads};
 use crate::render::frame::Frame;
@@ -14,11 +15,6 @@ const THUMBNAIL_SIDE: u32 = 32;
 /// Larger patterns are listed, and can be opened, but get no thumbnail.
 const LARGEST_FILE: u64 = 8 << 20;
 const MOST_MEMORY: u64 = 256 << 20;
-
-/// The extensions that the window offers to open. Patterns often come as text files or archives.
-pub fn extensions() -> Vec<&'static str> {
-    format::read_extensions().chain(["txt", "zip"]).collect()
-}
 
 #[derive(Default)]
 pub struct Folder {
@@ -41,22 +37,11 @@ impl Folder {
         rules: RuleFinder,
         wake: impl Fn() + Send + 'static,
     ) -> io::Result<Arc<Self>> {
-        let mut paths = files::entries(path)?;
-        paths.retain(|path| {
-            !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
-        });
-        paths.sort_by_cached_key(|path| path.as_os_str().to_ascii_lowercase());
-        let (mut folder, extensions) = (Self::default(), extensions());
-        for path in paths {
-            let is_pattern = path
-                .extension()
-                .is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)));
-            if files::is_folder(&path) {
-                folder.subfolders.push(path);
-            } else if is_pattern && files::is_file(&path) {
-                folder.files.push((path, OnceLock::new()));
-            }
-        }
+        let Listing { subfolders, files } = Listing::of(path)?;
+        let folder = Self {
+            subfolders,
+            files: files.into_iter().map(|path| (path, OnceLock::new())).collect(),
+        };
         let folder = Arc::new(folder);
         let watched = Arc::downgrade(&folder);
         threads::spawn(move || fill_in_previews(&watched, &rules, wake));

@@ -13,6 +13,7 @@ mod header;
 mod life106;
 mod limits;
 mod lines;
+pub(crate) mod listing;
 mod macrocell;
 mod mcell;
 mod message;

@@ -1,0 +1,36 @@
+//! The pattern files in a folder.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::format;
+use crate::platform::files;
+
+/// The extensions of files that may be patterns. They often come as text files or archives.
+pub fn extensions() -> Vec<&'static str> {
+    format::read_extensions().chain(["txt", "zip"]).collect()
+}
+
+/// Each list is in the order of the names, and leaves out those that start with a full stop.
+pub struct Listing {
+    pub subfolders: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
+}
+
+impl Listing {
+    pub fn of(folder: &Path) -> io::Result<Self> {
+        let (mut paths, extensions) = (files::entries(folder)?, extensions());
+        paths.retain(|path| {
+            !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
+        });
+        paths.sort_by_cached_key(|path| path.as_os_str().to_ascii_lowercase());
+        let (subfolders, mut others): (_, Vec<_>) =
+            paths.into_iter().partition(|path| files::is_folder(path));
+        others.retain(|path| {
+            let is_known =
+                |own: &std::ffi::OsStr| extensions.iter().any(|it| own.eq_ignore_ascii_case(it));
+            path.extension().is_some_and(is_known) && files::is_file(path)
+        });
+        Ok(Self { subfolders, files: others })
+    }
+}
