@@ -56,7 +56,7 @@ pub use census::{Census, CensusEntry};
 use error::invalid;
 pub use error::{Error, Result};
 pub use geometry::{Axis, Edge, Rect, Size};
-pub use identify::{Emission, Emitter, Figures, Growth, Identity, Kind};
+pub use identify::{Emission, Emitter, Figures, Growth, Identified, Identity, Kind};
 pub use pattern::soup::Symmetry;
 pub use pattern::{Cells, Format, Notes, Pattern};
 pub use render::{Image, Renderer, Theme};

@@ -6,6 +6,7 @@ mod figures;
 mod growing;
 mod identity;
 mod landmarks;
+mod many;
 mod quadratic;
 mod series;
 mod settling;
@@ -25,6 +26,7 @@ pub use figures::Figures;
 use growing::GrowthCheck;
 pub use identity::{Growth, Identity, Kind};
 use landmarks::{Landmarks, Repeat};
+pub use many::Identified;
 use quadratic::QuadraticCheck;
 use series::{LinearGrowth, Series};
 use settling::Settled;
@@ -61,7 +63,8 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             let Repeat { period, displacement } = repeat;
             let apgcode = apgcode(&board, repeat)?;
             let name = apgcode.as_ref().and_then(|code| objects::names::of(code, board.rule()));
-            let figures = Figures::of(&mut board, repeat, stop)?;
+            let mut unrolled = if apgcode.is_some() { unrolled_from_torus(&board)? } else { None };
+            let figures = Figures::of(unrolled.as_mut().unwrap_or(&mut board), repeat, stop)?;
             let onset =
                 first_generation_where(&mut board, &start, now - period, stop, |board, _| {
                     repeats(board, repeat, stop)
@@ -148,6 +151,17 @@ fn has_boundary(board: &Board) -> Result<bool> {
         }
     }
     Ok(false)
+}
+
+/// A torus's cells on the open board, joined up over the seams. `None` for any other board.
+fn unrolled_from_torus(board: &Board) -> Result<Option<Board>> {
+    let size = board.size();
+    if board.edge() != Edge::Torus || size == Size::OPEN {
+        return Ok(None);
+    }
+    torus::unrolled(&board.read(size.rect())?, size)?
+        .map(|cells| board.alone_on_open_board(cells))
+        .transpose()
 }
 
 /// Whether there is the memory to take the pattern apart into objects.

@@ -34,3 +34,16 @@ impl Listing {
         Ok(Self { subfolders, files: others })
     }
 }
+
+/// `paths`, with each folder replaced by the patterns in it and below it. Links to folders are followed
+/// only if they are among `paths`. A folder that cannot be read stays, so that opening it says why.
+pub fn expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let contents = |path: &PathBuf| match files::is_folder(path).then(|| Listing::of(path)) {
+        Some(Ok(Listing { mut subfolders, files })) => {
+            subfolders.retain(|it| !it.is_symlink());
+            [files, expanded(&subfolders)].concat()
+        }
+        _ => vec![path.clone()],
+    };
+    paths.iter().flat_map(contents).collect()
+}

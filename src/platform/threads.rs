@@ -47,3 +47,12 @@ impl<T> Drop for Task<T> {
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
+
+/// Runs `work` with all of its work on cells in one thread, where other cores have jobs of their own.
+pub fn on_one_core<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
+    Ok(rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .map_err(std::io::Error::other)?
+        .install(work))
+}

@@ -1,0 +1,121 @@
+//! Identifies many patterns, one on each core.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+
+use super::Identity;
+use crate::pattern::listing;
+use crate::platform::clock::{Duration, Instant};
+use crate::platform::{cancel, threads};
+use crate::{Engine, Error, Notes, Result, Setup, invalid};
+
+const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+
+/// What [`Setup::identify_each`] has found of one pattern.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Identified {
+    /// The file, or the name that was given.
+    pub file: PathBuf,
+    /// Its notes, which are empty if it could not be read.
+    pub notes: Notes,
+    /// What it is, or why that is not known.
+    pub identity: Result<Identity>,
+}
+
+impl Setup {
+    /// Identifies each of `patterns` as this setup's pattern, with one on each core. A folder stands for
+    /// the pattern files in it and below it. Each runs for at most `limit` generations and `time_limit`.
+    ///
+    /// `report` gets the results in order. An error from it ends the work, and so does setting `stop`.
+    ///
+    /// ```
+    /// use gpulife::{Engine, Error, Setup};
+    ///
+    /// let (patterns, mut periods) = (["pulsar".into(), "no-such-file".into()], Vec::new());
+    /// Setup::default().identify_each(&Engine::cpu(), &patterns, 100, None, &Default::default(), |found| {
+    ///     periods.push(found.identity.ok().and_then(|it| it.period));
+    ///     Ok::<_, Error>(())
+    /// })?;
+    /// assert_eq!(periods, [Some(3), None]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn identify_each<E: From<Error>>(
+        &self,
+        engine: &Engine,
+        patterns: &[PathBuf],
+        limit: u64,
+        time_limit: Option<Duration>,
+        stop: &AtomicBool,
+        mut report: impl FnMut(Identified) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (files, next, is_over) =
+            (listing::expanded(patterns), AtomicUsize::new(0), AtomicBool::new(false));
+        let is_stopped = || stop.load(Ordering::Relaxed) || is_over.load(Ordering::Relaxed);
+        let identify = |file: &PathBuf| {
+            let (setup, mut notes) = (
+                Self { pattern: Some(file.clone()), needs_no_marks: true, ..self.clone() },
+                Notes::default(),
+            );
+            let identity = within(time_limit, &is_stopped, |stop| {
+                let board;
+                (board, notes) = setup.build(engine, stop)?;
+                board.identify(limit, stop)
+            });
+            Identified { file: file.clone(), notes, identity }
+        };
+        let (sender, results) = mpsc::channel();
+        threads::scope(|scope| {
+            for sender in std::iter::repeat_n(sender, threads::count()) {
+                let (files, next, identify) = (&files, &next, &identify);
+                scope.spawn(move || {
+                    let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                    let mut own = indices.take_while(|&index| index < files.len() && !is_stopped());
+                    own.try_for_each(|index| sender.send((index, identify(&files[index]))).ok())
+                });
+            }
+            let (mut waiting, mut reported) = (BTreeMap::new(), 0);
+            let outcome = results.into_iter().try_for_each(|(index, found)| {
+                cancel::check(stop).map_err(Error::from)?;
+                waiting.insert(index, found);
+                while let Some(found) = waiting.remove(&reported) {
+                    reported += 1;
+                    report(found)?;
+                }
+                Ok::<_, E>(())
+            });
+            is_over.store(true, Ordering::Relaxed);
+            outcome
+        })?;
+        Ok(cancel::check(stop).map_err(Error::from)?)
+    }
+}
+
+/// Runs `work` on one core, and sets its flag once the time is up or `is_stopped`.
+fn within<T: Send>(
+    time_limit: Option<Duration>,
+    is_stopped: &dyn Fn() -> bool,
+    work: impl FnOnce(&AtomicBool) -> Result<T> + Send,
+) -> Result<T> {
+    let (started, stop, (running, ended)) =
+        (Instant::now(), &AtomicBool::new(false), mpsc::channel::<()>());
+    let outcome = threads::scope(|scope| {
+        let worker = scope.spawn(move || {
+            let _running = running;
+            threads::on_one_core(|| work(stop))?
+        });
+        while ended.recv_timeout(TIME_BETWEEN_LOOKS) == Err(RecvTimeoutError::Timeout) {
+            let is_late = time_limit.is_some_and(|limit| started.elapsed() > limit);
+            stop.store(is_late || is_stopped(), Ordering::Relaxed);
+        }
+        threads::unwrap_joined(worker.join())
+    });
+    match time_limit {
+        Some(limit) if outcome.is_err() && stop.load(Ordering::Relaxed) => {
+            Err(invalid!("no answer within the time limit of {} s", limit.as_secs_f64()))
+        }
+        _ => outcome,
+    }
+}
