@@ -103,3 +103,20 @@ pub fn all_failures(results: impl IntoIterator<Item = Result<()>>) -> Result<()>
     failures.iter().for_each(|failure| log::error!("{failure:#}"));
     last.map_or(Ok(()), Err)
 }
+
+/// Prints one row of CSV.
+pub fn print_csv(fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
+    let mut out = csv::Writer::from_writer(Vec::new());
+    out.write_record(fields)?;
+    print(String::from_utf8(out.into_inner()?)?.trim_end_matches('\n'))
+}
+
+/// A value as a field of CSV. Text that a spreadsheet would take for a formula gets an apostrophe.
+pub fn csv_field(value: &serde_json::Value) -> String {
+    match value.as_str() {
+        Some(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+        Some(text) => text.to_owned(),
+        None if value.is_null() => String::new(),
+        None => value.to_string(),
+    }
+}

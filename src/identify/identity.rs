@@ -90,7 +90,7 @@ impl Identity {
     /// A limit for [`Board::identify`](crate::Board::identify) that is enough for the classic methuselahs.
     pub const DEFAULT_LIMIT: u64 = 40_000;
 
-    pub(super) fn unknown(population: u64, examined: u64) -> Self {
+    pub(crate) fn unknown(population: u64, examined: u64) -> Self {
         Self {
             kind: Kind::Unknown,
             period: None,

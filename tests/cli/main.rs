@@ -6,6 +6,7 @@ mod commands;
 mod deadline;
 mod faults;
 mod hashlife;
+mod many;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod outputs;

@@ -1,46 +1,122 @@
 //! `gpulife identify`
 
 mod keys;
+mod rows;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::board_options::BoardOptions;
-use super::console::{self, Style};
-use super::{interrupt, mpi, usage_error};
+use super::{console, interrupt, mpi, usage_error};
 use crate::Identity;
+use crate::board::setup::Setup;
+use crate::pattern::listing;
+use crate::platform::clock::Duration;
 use crate::platform::numbers;
 use crate::run::auto;
+use rows::RowStyle;
 
 /// Every generation is read back, which makes a GPU the slower engine for a smaller pattern.
 const FEWEST_TILES_FOR_GPU: u64 = 1000;
+const WIDEST_FILE_COLUMN: usize = 48;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gpulife identify loafer\n  gpulife identify mystery.rle -g 100000 --json"
+    after_help = "Examples:\n  gpulife identify loafer\n  gpulife identify mystery.rle -g 100000 --json\n  gpulife identify patterns/ --time-limit 2 --csv"
 )]
 pub struct IdentifyOptions {
     /// How many generations to look for an answer
     #[arg(short, long, value_name = "N", value_parser = numbers::parse_count, default_value_t = Identity::DEFAULT_LIMIT)]
     generations: u64,
-    #[command(flatten)]
-    style: Style,
+    /// Give up on a pattern after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "mpi")]
+    time_limit: Option<Duration>,
+    /// Print a line of JSON for each pattern
+    #[arg(long)]
+    json: bool,
+    /// Print a row of CSV for each pattern
+    #[arg(long, conflicts_with_all = ["json", "mpi"])]
+    csv: bool,
     #[command(flatten)]
     board: BoardOptions,
+    /// More patterns. A folder stands for the pattern files in it and below it
+    #[arg(help_heading = None, value_hint = clap::ValueHint::AnyPath, conflicts_with = "mpi")]
+    more: Vec<PathBuf>,
 }
 
 pub fn run(arguments: &IdentifyOptions) -> Result<()> {
-    if arguments.board.pattern.is_none() && arguments.board.soup.is_none() {
-        return Err(usage_error("there is nothing to identify: give a pattern"));
-    }
+    let patterns = Vec::from_iter(arguments.board.pattern.iter().chain(&arguments.more).cloned());
+    let is_plain = !arguments.csv && arguments.time_limit.is_none();
     interrupt::listen()?;
-    let (mut board, _) = arguments.board.open(mpi::join_job(&arguments.board.engine)?, 0, true)?;
+    match &patterns[..] {
+        [] if arguments.board.soup.is_none() || !is_plain => {
+            Err(usage_error("there is nothing to identify: give a pattern"))
+        }
+        [] => identify_one(arguments),
+        [one] if is_plain && !one.is_dir() => identify_one(arguments),
+        _ => identify_each(arguments, &patterns),
+    }
+}
+
+fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
+    let (mut board, notes) =
+        arguments.board.open(mpi::join_job(&arguments.board.engine)?, 0, true)?;
     if board.tile_count() >= FEWEST_TILES_FOR_GPU {
         auto::prefer_gpu(&mut board);
     }
     let spinner = console::spinner("looking for a repeat");
     let identity = board.identify(arguments.generations, interrupt::stop_flag())?;
     spinner.finish_and_clear();
+    if arguments.json {
+        let file = arguments.board.pattern.clone().unwrap_or_default();
+        let object = rows::object(&file.to_string_lossy(), notes.name.as_deref(), Ok(&identity));
+        return console::print(serde_json::Value::Object(object));
+    }
+    console::print(format!("{identity}\n\n{}", console::table(&identity.facts())))
+}
 
-    let text = format!("{identity}\n\n{}", console::table(&identity.facts()));
-    arguments.style.print(&keys::of(&identity), text)
+fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()> {
+    let IdentifyOptions { generations, time_limit, board, .. } = arguments;
+    let files = listing::expanded(patterns);
+    let Some(width) = files.iter().map(|file| file.to_string_lossy().chars().count()).max() else {
+        anyhow::bail!("there are no pattern files in {}", patterns[0].display());
+    };
+    let style = match (arguments.json, arguments.csv) {
+        (true, _) => RowStyle::Json,
+        (_, true) => RowStyle::Csv,
+        _ => RowStyle::Table(width.min(WIDEST_FILE_COLUMN)),
+    };
+    let (setup, mut failures) = (board.setup()?, 0);
+    let engine = board.engine.engine(&Setup::default(), 0)?;
+    // A notice would not say which pattern it was about.
+    let notices = log::max_level();
+    log::set_max_level(if files.len() > 1 { log::LevelFilter::Error } else { notices });
+    style.print_heading()?;
+    setup.identify_each(
+        &engine,
+        &files,
+        *generations,
+        *time_limit,
+        interrupt::stop_flag(),
+        |found| {
+            failures += u64::from(found.identity.is_err());
+            style.print(&found)
+        },
+    )?;
+    log::set_max_level(notices);
+    if failures > 0 {
+        log::warn!(
+            "{} of {} patterns have no answer; their rows say why",
+            numbers::count(failures),
+            numbers::count(files.len() as u64)
+        );
+    }
+    Ok(())
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero())
+        .ok_or("a time is a number of seconds above 0, such as 2 or 0.5")
 }

@@ -1,0 +1,61 @@
+//! The commands that take many patterns.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, assert_has, assert_says, stdout_of};
+
+fn collection() -> Folder {
+    let folder = Folder::new();
+    std::fs::create_dir_all(folder.path("in/deeper")).unwrap();
+    folder.write("in/a.rle", "#N =SUM(1, 2)\n3o!");
+    folder.write("in/bad.rle", "x = 3, y = 1\n2o?o!");
+    folder.write("in/deeper/c.cells", ".O\n..O\nOOO\n");
+    folder.write("in/notes.pdf", "It is no pattern.");
+    folder
+}
+
+#[test]
+fn identify_gives_a_row_for_each_pattern_whatever_becomes_of_the_others() {
+    let folder = collection();
+    // The glider needs two billion generations to go round.
+    folder.write(
+        "slow.rle",
+        "x = 53, y = 3, rule = B3/S23:T500000000,500000000\nbo50b2o$2bo49b2o$3o!",
+    );
+    let done =
+        folder.run("identify slow.rle in gosper-gun -g 1e12 --time-limit 3 --json").success();
+    assert_says(&done, "2 of 5 patterns have no answer");
+    let rows = Vec::from_iter(stdout_of(&done).lines().map(|it| it.parse::<Value>().unwrap()));
+    assert_has(
+        &rows[0],
+        &json!({"file": "slow.rle", "kind": null, "error": "no answer within the time limit of 3 s"}),
+    );
+    assert_has(
+        &rows[1],
+        &json!({"title": "=SUM(1, 2)", "mod": 1, "heat": 4.0, "min_rule": "B3i/S2i", "error": null}),
+    );
+    assert!(rows[2]["error"].as_str().unwrap().starts_with("line 2, column 3"));
+    assert_has(
+        &rows[3],
+        &json!({"name": "glider", "volatility": null, "width": 3, "symmetry": "C1"}),
+    );
+    let emits = json!([{"apgcode": "xq4_153", "name": "glider", "count": 1}]);
+    let source =
+        json!({"kind": "gun", "period": 30, "dx": 0, "dy": 0, "speed": null, "emits": emits});
+    assert_has(&rows[4], &json!({"kind": "grows", "growth": "linear", "source": source}));
+}
+
+#[test]
+fn a_table_has_true_periods_and_csv_keeps_a_formula_as_text() {
+    let folder = collection();
+    let table = stdout_of(&folder.run("identify glider gosper-gun").success());
+    assert!(table.lines().nth(2).unwrap().split_whitespace().take(3).eq([
+        "gosper-gun",
+        "gun",
+        "30"
+    ]));
+    let text = stdout_of(&folder.run("identify in --csv").success());
+    let rows =
+        Vec::from_iter(csv::Reader::from_reader(text.as_bytes()).records().map(Result::unwrap));
+    assert_eq!((rows.len(), &rows[0][1], &rows[0][2]), (3, "'=SUM(1, 2)", "oscillator"));
+}
