@@ -6,6 +6,7 @@ mod bench;
 mod board_options;
 mod census;
 mod console;
+mod convert;
 mod engine_options;
 mod identify;
 mod interrupt;
@@ -54,6 +55,8 @@ enum CliCommand {
     Run(run::RunOptions),
     /// Say what a pattern is: still life, oscillator, spaceship, gun...
     Identify(identify::IdentifyOptions),
+    /// Write pattern files in another format
+    Convert(convert::ConvertOptions),
     /// Run a board until it settles, and count its objects
     Census(census::CensusOptions),
     /// Count what many small soups leave behind, as apgsearch does
@@ -89,6 +92,7 @@ pub fn main() -> ExitCode {
         None => window::run(arguments.window),
         Some(CliCommand::Run(arguments)) => run::run(&arguments),
         Some(CliCommand::Identify(arguments)) => identify::run(&arguments),
+        Some(CliCommand::Convert(arguments)) => convert::run(&arguments),
         Some(CliCommand::Census(arguments)) => census::run(&arguments),
         Some(CliCommand::Search(arguments)) => search::run(&arguments),
         Some(CliCommand::Bench(arguments)) => bench::run(&arguments),

@@ -59,3 +59,34 @@ fn a_table_has_true_periods_and_csv_keeps_a_formula_as_text() {
         Vec::from_iter(csv::Reader::from_reader(text.as_bytes()).records().map(Result::unwrap));
     assert_eq!((rows.len(), &rows[0][1], &rows[0][2]), (3, "'=SUM(1, 2)", "oscillator"));
 }
+
+#[test]
+fn convert_keeps_the_cells_and_the_notes_and_goes_on_after_a_bad_file() {
+    let folder = collection();
+    assert_says(
+        &folder.run("convert in --to .mc.gz -o out").code(1),
+        "1 of 3 files were not converted",
+    );
+    folder.run("convert out --to rle -o back").success();
+    assert!(folder.read("back/a.rle").contains("#N =SUM(1, 2)"));
+    assert_eq!(
+        folder.json("run back/c.rle -g 0")["hash"],
+        folder.json("run in/deeper/c.cells -g 0")["hash"]
+    );
+    assert_says(&folder.run("convert in --to jpg -o out").code(2), "ends in .rle");
+}
+
+#[test]
+fn convert_never_overwrites_an_input_or_one_result_with_another() {
+    let folder = Folder::new();
+    [("a.rle", "3o!"), ("a.cells", "OO\nOO\n")]
+        .into_iter()
+        .for_each(|(name, text)| folder.write(name, text));
+    assert_says(&folder.run("convert a.cells ./a.rle --to rle -o .").code(1), "a.rle is an input");
+    assert_eq!(folder.read("a.rle"), "3o!");
+    assert_says(
+        &folder.run("convert a.cells a.rle --to mc -o out").code(1),
+        "was made from a.cells",
+    );
+    assert_eq!(folder.json("run out/a.mc -g 0")["population"], 4);
+}
