@@ -12,20 +12,31 @@ struct Batch {
     // Whether a soup that outgrows the arena goes to the host, rather than to a larger arena.
     keeps_outgrown: u32,
     most_leftovers: u32,
+    // Each soup comes in a square of this side, which is a multiple of 32.
+    soup_side: u32,
 }
 
 @group(0) @binding(0) var<uniform> batch: Batch;
-// The soups to run, of 32 by 32 cells each.
-@group(0) @binding(1) var<storage> soups: array<array<u32, 32>>;
+// The soups to run, one after another, with 32 cells to a word.
+@group(0) @binding(1) var<storage> soups: array<u32>;
 
+// The word of a soup that has the cell (x, y), or 0 outside its square.
+fn soup_word(soup: u32, x: u32, y: u32) -> u32 {
+    let side = batch.soup_side;
+    let is_inside = x < side && y < side;
+    let index = (soup * side + y) * (side / 32u) + x / 32u;
+    return select(0u, soups[select(0u, index, is_inside)], is_inside);
+}
+
+// Puts a soup in the middle of the arena. Its words lie on the arena's, or else half way across them.
 fn place_soup(soup: u32, lane: u32) {
-    let margin = (SIDE - 32u) / 2u;
+    let margin = (SIDE - batch.soup_side) / 2u;
     for (var i = 0u; i < 4u * WORDS; i++) {
         let y = 4u * lane + i % 4u;
-        let row = select(0u, soups[soup][(y - margin) % 32u], y - margin < 32u);
-        let shift = i32(margin) - 32 * i32(i / 4u);
-        let cells = select(row >> (u32(-shift) % 32u), row << (u32(shift) % 32u), shift >= 0);
-        memory[COPY + address(i / 4u, y)] = select(0u, cells, abs(shift) < 32);
+        let x = 32u * (i / 4u) - margin;
+        let west = soup_word(soup, x, y - margin) >> (x % 32u);
+        let east = soup_word(soup, x + 16u, y - margin) << (x % 32u);
+        memory[COPY + address(i / 4u, y)] = west | east;
     }
 }
 

@@ -27,6 +27,7 @@ mod rule_finder;
 pub(crate) mod rule_line;
 pub(crate) mod snapshot;
 pub(crate) mod soup;
+pub(crate) mod soup_start;
 mod source;
 mod surface;
 #[cfg(test)]

@@ -5,15 +5,12 @@ use std::{array, fmt};
 
 use sha2::{Digest, Sha256};
 
+use super::soup_start::{SIDE, SoupRows, SoupStart};
 use super::{Cells, Header, Orientation, Pattern};
 use crate::{Error, Result, invalid};
 
 /// A pattern's name starts with this if it stands for a soup.
 pub const PREFIX: &str = "soup:";
-
-/// 32 by 32 cells round the origin. Bit 0 of a row is its westmost cell.
-pub type SoupRows = [u32; SIDE];
-pub const SIDE: usize = 32;
 
 type Square = [u16; 16];
 
@@ -90,7 +87,11 @@ impl Symmetry {
     }
 
     /// `seed` is a root followed by a soup's number.
-    pub(crate) fn soup(self, seed: &str) -> SoupRows {
+    pub(crate) fn soup(self, seed: &str) -> SoupStart {
+        SoupStart::Small(self.folded(seed))
+    }
+
+    fn folded(self, seed: &str) -> SoupRows {
         let digest = Sha256::digest(seed);
         let mut square: Square = array::from_fn(|y| {
             u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits()
@@ -140,18 +141,13 @@ fn upper_triangle(square: Square) -> Square {
     array::from_fn(|y| upper[y] | lower[y])
 }
 
-pub fn points(rows: &SoupRows) -> impl Iterator<Item = (i64, i64)> {
-    let all = (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)));
-    all.filter(|&(x, y)| rows[y] >> x & 1 == 1).map(|(x, y)| (x as i64 - 16, y as i64 - 16))
-}
-
 /// The soup that `SEED` or `SYMMETRY:SEED` names.
 pub fn named(name: &str) -> Result<Pattern> {
     let (symmetry, seed) = name.split_once(':').unwrap_or(("C1", name));
     if seed.is_empty() {
         return Err(invalid!("a soup needs a root and a number, as in soup:k_gpulife0"));
     }
-    let cells = Cells::from_points(points(&symmetry.parse::<Symmetry>()?.soup(seed)))?;
+    let cells = Cells::from_points(symmetry.parse::<Symmetry>()?.soup(seed).points())?;
     Ok(Pattern::new(Header::default(), cells))
 }
 

@@ -16,7 +16,7 @@ use super::soups::Soups;
 use crate::Result;
 use crate::backend::gpu::pace::Pace;
 use crate::backend::gpu::soups::{Arena, Outcome, PendingReports, Reports, SoupBatch, SoupDevice};
-use crate::pattern::soup::SoupRows;
+use crate::pattern::soup_start::SoupStart;
 use crate::platform::clock::{Duration, ThreadTime};
 
 /// The time that a batch should take: far under any driver's watchdog, and yet a few times as long
@@ -38,20 +38,22 @@ struct Stage {
     pace: Pace,
     /// What share of the last batch left cells for the host.
     leftover_share: f64,
-    pool: Vec<(u64, SoupRows)>,
+    pool: Vec<(u64, SoupStart)>,
+    /// The greatest side of any soup that it has had.
+    soup_side: usize,
 }
 
 struct Running {
     stage: usize,
     numbers: Vec<u64>,
-    soups: Vec<SoupRows>,
+    soups: Vec<SoupStart>,
     reports: PendingReports,
 }
 
 /// Some of the reports of one batch.
 pub struct Delivery {
-    /// The soups' numbers, and their reports.
-    pub batch: Arc<(Vec<u64>, Reports)>,
+    /// The soups' numbers, and their reports. Soups that fit no arena have none, and the host runs them.
+    pub batch: Arc<(Vec<u64>, Option<Reports>)>,
     pub indices: Range<usize>,
     /// Whether the soups that outgrew the arena will run in a larger one.
     pub has_larger_arena: bool,
@@ -59,7 +61,8 @@ pub struct Delivery {
 
 impl Stage {
     fn batch_size(&self) -> usize {
-        let fitting = MOST_BATCH_BYTES / self.arena.bytes_per_soup(self.room_for_leftovers());
+        let fitting =
+            MOST_BATCH_BYTES / self.arena.bytes_per_soup(self.soup_side, self.room_for_leftovers());
         fitting.min(self.pace.work_per_submission as usize)
     }
 
@@ -73,7 +76,8 @@ impl Stage {
 impl Feeder {
     pub fn new(device: Box<dyn SoupDevice>) -> Self {
         let pace = Pace::new(device.smallest_batch(), BATCH_TIME);
-        let stage = |arena| Stage { arena, pace, leftover_share: 1.0, pool: Vec::new() };
+        let stage =
+            |arena| Stage { arena, pace, leftover_share: 1.0, pool: Vec::new(), soup_side: 0 };
         Self { stages: device.arenas().into_iter().map(stage).collect(), device }
     }
 
@@ -93,7 +97,12 @@ impl Feeder {
             if !self.stages.iter().any(has_whole_batch)
                 && let Some(numbers) = claims.take(self.stages[0].batch_size() as u64)
             {
-                host_time += make_soups(soups, numbers, &mut self.stages[0].pool);
+                let mut new = Vec::new();
+                host_time += make_soups(soups, numbers, &mut new);
+                self.add_to_pools(new, workers);
+                if !claims.are_over() && !self.stages.iter().any(has_whole_batch) {
+                    continue;
+                }
             }
             // At the end, partial batches empty the pools in order. A pool waits while a batch of
             // an earlier stage is running, since that may add to it.
@@ -108,6 +117,24 @@ impl Feeder {
                 None => {}
             }
         }
+    }
+
+    /// Each soup starts in the first arena that has room for it.
+    fn add_to_pools(&mut self, soups: Vec<(u64, SoupStart)>, workers: &SyncSender<Delivery>) {
+        let mut too_large = Vec::new();
+        for (number, soup) in soups {
+            let side = soup.side();
+            match self.stages.iter().position(|stage| stage.arena.has_room_for(side)) {
+                Some(first) => {
+                    self.stages[first..]
+                        .iter_mut()
+                        .for_each(|it| it.soup_side = it.soup_side.max(side));
+                    self.stages[first].pool.push((number, soup));
+                }
+                None => too_large.push(number),
+            }
+        }
+        hand_over(too_large, None, 1, false, workers);
     }
 
     fn start(&mut self, index: usize, dictionary: &Dictionary) -> Result<Running> {
@@ -135,15 +162,32 @@ impl Feeder {
         let has_larger_arena = stage + 1 < self.stages.len();
         if has_larger_arena {
             let outgrown = (0..count).filter(|&at| reports.get(at).outcome() == Outcome::Outgrown);
-            self.stages[stage + 1].pool.extend(outgrown.map(|at| (numbers[at], soups[at])));
+            self.stages[stage + 1].pool.extend(outgrown.map(|at| (numbers[at], soups[at].clone())));
         }
-        let (batch, length) = (Arc::new((numbers, reports)), REPORTS_AT_A_TIME >> (2 * stage));
-        for first in (0..count).step_by(length) {
-            let indices = first..count.min(first + length);
-            let delivery = Delivery { batch: batch.clone(), indices, has_larger_arena };
-            workers.send(delivery).expect("the workers outlast the feeders, unless they panic");
-        }
+        hand_over(
+            numbers,
+            Some(reports),
+            REPORTS_AT_A_TIME >> (2 * stage),
+            has_larger_arena,
+            workers,
+        );
         Ok(())
+    }
+}
+
+/// Sends soups to the workers, `length` at a time.
+fn hand_over(
+    numbers: Vec<u64>,
+    reports: Option<Reports>,
+    length: usize,
+    has_larger_arena: bool,
+    workers: &SyncSender<Delivery>,
+) {
+    let (count, batch) = (numbers.len(), Arc::new((numbers, reports)));
+    for first in (0..count).step_by(length) {
+        let indices = first..count.min(first + length);
+        let delivery = Delivery { batch: batch.clone(), indices, has_larger_arena };
+        workers.send(delivery).expect("the workers outlast the feeders, unless they panic");
     }
 }
 
@@ -151,11 +195,11 @@ impl Feeder {
 fn make_soups(
     soups: &Soups,
     numbers: RangeInclusive<u64>,
-    pool: &mut Vec<(u64, SoupRows)>,
+    pool: &mut Vec<(u64, SoupStart)>,
 ) -> Duration {
     let first = pool.len();
-    pool.extend(numbers.map(|number| (number, SoupRows::default())));
-    let make = |some: &mut [(u64, SoupRows)]| {
+    pool.extend(numbers.map(|number| (number, SoupStart::Small(Default::default()))));
+    let make = |some: &mut [(u64, SoupStart)]| {
         let started = ThreadTime::now();
         some.iter_mut().for_each(|(number, soup)| *soup = soups.get(*number));
         started.elapsed()

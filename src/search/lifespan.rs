@@ -8,13 +8,13 @@ use bytemuck::Zeroable;
 use super::runner::{Fate, LONGEST_PERIOD, SoupRunner};
 use crate::backend::cpu::chunk::{Chunk, PASS};
 use crate::objects::Point;
-use crate::pattern::soup::SoupRows;
+use crate::pattern::soup_start::SoupStart;
 
 const PASSES_BETWEEN_SAMPLES: u64 = 8;
 
 impl SoupRunner {
     /// The generation at which `soup` settles, or `None` if it never does.
-    pub fn lifespan(&mut self, soup: &SoupRows) -> Option<u64> {
+    pub fn lifespan(&mut self, soup: &SoupStart) -> Option<u64> {
         let Fate::Settles(end) = self.run(soup) else { return None };
         let mut samples = Vec::new();
         self.soup_cells.start(soup);

@@ -6,12 +6,12 @@ use super::dictionary::Dictionary;
 use super::reader::{KnownShapes, ReportReader};
 use super::runner::SoupRunner;
 use super::soups::Soups;
-use crate::Result;
 use crate::backend::gpu::soups::{Arena, Report, SoupBatch, SoupDevice, SoupKernel};
 use crate::backend::gpu::{GpuSetup, trial};
-use crate::pattern::soup::SoupRows;
+use crate::pattern::soup_start::SoupStart;
 use crate::platform::cancel;
 use crate::platform::threads::Task;
+use crate::{Result, Symmetry};
 
 const TRIAL_SOUPS: u64 = 12;
 /// Few soups settle this soon, so a trial this short tests handing cells back to the host.
@@ -26,11 +26,15 @@ pub fn start(
     Task::start(move |stop| {
         let (mut kernel, mut runner) =
             (SoupKernel::new(&setup, soups.rule)?, soups.runners(Default::default())());
-        let soups_on_trial = Vec::from_iter((0..TRIAL_SOUPS).map(|number| soups.get(number)));
         let mut shapes = KnownShapes::default();
         let mut reader = ReportReader::new(&mut runner, &mut shapes, &dictionary);
         for arena in kernel.arenas() {
             cancel::check(stop)?;
+            let soups_on_trial = Vec::from_iter((0..TRIAL_SOUPS).map(|number| {
+                Some(soups.get(number))
+                    .filter(|it| arena.has_room_for(it.side()))
+                    .unwrap_or_else(|| Symmetry::default().soup(&number.to_string()))
+            }));
             trial::require(&setup, kernel.shader(arena), soups.rule, || {
                 agrees(&mut kernel, arena, &soups_on_trial, &dictionary, &mut reader)
             })?;
@@ -42,7 +46,7 @@ pub fn start(
 fn agrees(
     kernel: &mut SoupKernel,
     arena: Arena,
-    soups: &[SoupRows],
+    soups: &[SoupStart],
     dictionary: &Dictionary,
     reader: &mut ReportReader,
 ) -> Result<bool> {
@@ -63,7 +67,7 @@ fn agrees(
 }
 
 /// Whether all that a search would take from `report` is what the host finds by itself.
-fn is_true(report: &Report, soup: &SoupRows, reader: &mut ReportReader) -> bool {
+fn is_true(report: &Report, soup: &SoupStart, reader: &mut ReportReader) -> bool {
     fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
         let mut items = Vec::from_iter(items);
         items.sort_unstable();

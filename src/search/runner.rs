@@ -9,7 +9,7 @@ use crate::backend::cpu::chunk::{ChunkStepper, PASS};
 use crate::census::clusters::ClusterFinder;
 use crate::census::steadiness::Steadiness;
 use crate::objects::{Catalogue, CodeId, Point, Separation, ShapeId, names};
-use crate::pattern::soup::SoupRows;
+use crate::pattern::soup_start::SoupStart;
 use crate::{Cells, Rule};
 
 pub(super) const LONGEST_PERIOD: u64 = 4096;
@@ -60,7 +60,7 @@ impl SoupRunner {
         }
     }
 
-    pub fn run(&mut self, soup: &SoupRows) -> Fate {
+    pub fn run(&mut self, soup: &SoupStart) -> Fate {
         self.soup_cells.start(soup);
         self.carry_on().expect("it has been watched from the start")
     }

@@ -7,7 +7,7 @@ use crate::Rect;
 use crate::backend::cpu::chunk::grid::{ChunkGrid, SlotId};
 use crate::backend::cpu::chunk::{Chunk, ChunkStepper, PASS, WINDOW};
 use crate::objects::{Catalogue, Object, Point, ShapeId, TOUCHING};
-use crate::pattern::soup::{self, SoupRows};
+use crate::pattern::soup_start::{self, SoupStart};
 
 /// Cells further than this from a ship's path cannot touch it within a pass.
 const CLEARANCE: i64 = PASS as i64 + TOUCHING;
@@ -18,7 +18,7 @@ const SHIP_TRAIL: u32 = 12;
 const SPARE_ROOM: i64 = 3;
 
 /// A soup starts this far inside a chunk's window, so that a short-lived one needs no other chunk.
-const INSET: usize = (WINDOW - soup::SIDE) / 2;
+const INSET: usize = (WINDOW - soup_start::SIDE) / 2;
 /// Both coordinates of the top-left of a soup's 32 by 32 cells.
 pub const SOUP_CORNER: i64 = (INSET - PASS) as i64;
 
@@ -84,12 +84,18 @@ impl SoupCells {
         (self.generation, self.last_activity) = (0, 0);
     }
 
-    pub fn start(&mut self, soup: &SoupRows) {
+    pub fn start(&mut self, soup: &SoupStart) {
+        self.clear();
+        let SoupStart::Small(rows) = soup else {
+            let middle = SOUP_CORNER + soup_start::SIDE as i64 / 2;
+            return self
+                .chunks
+                .flip(soup.points().into_iter().map(|(x, y)| (middle + x, middle + y)));
+        };
         let mut chunk = Chunk::zeroed();
-        for (y, &row) in soup.iter().enumerate().filter(|(_, row)| **row != 0) {
+        for (y, &row) in rows.iter().enumerate().filter(|(_, row)| **row != 0) {
             chunk.set_row(y + INSET, u64::from(row) << INSET);
         }
-        self.clear();
         self.chunks.set_first_chunk(chunk);
     }
 

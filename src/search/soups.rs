@@ -7,7 +7,7 @@ use super::abandonment::Abandonment;
 use super::runner::SoupRunner;
 use crate::backend::cpu::chunk::ChunkStepper;
 use crate::backend::wire;
-use crate::pattern::soup::SoupRows;
+use crate::pattern::soup_start::SoupStart;
 use crate::{Rule, Symmetry};
 
 /// An endless sequence of soups. Soup n is made from the text `root` followed by n.
@@ -21,7 +21,7 @@ pub struct Soups {
 }
 
 impl Soups {
-    pub(super) fn get(&self, number: u64) -> SoupRows {
+    pub(super) fn get(&self, number: u64) -> SoupStart {
         self.symmetry.soup(&format!("{}{number}", self.root))
     }
 

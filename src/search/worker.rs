@@ -74,6 +74,12 @@ impl SoupWorker {
 
     fn finish_soups(&mut self, work: &Work, delivery: &Delivery, builder: &mut HaulBuilder) {
         let (started, (numbers, reports)) = (ThreadTime::now(), &*delivery.batch);
+        let Some(reports) = reports else {
+            let numbers = &numbers[delivery.indices.clone()];
+            return numbers
+                .iter()
+                .for_each(|&number| self.run_soups(work.soups, number..=number, builder));
+        };
         let mut reader = ReportReader::new(&mut self.runner, &mut self.shapes, work.dictionary);
         for index in delivery.indices.clone() {
             let (number, report) = (numbers[index], reports.get(index));

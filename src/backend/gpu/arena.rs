@@ -1,7 +1,6 @@
 //! The sizes and codes that the host shares with the soup search's kernel, `shaders/search/`.
 
 use crate::Rule;
-use crate::pattern::soup::SoupRows;
 use crate::rule::circuit::Instructions;
 
 pub const COMMON_OBJECTS: usize = 16;
@@ -51,10 +50,15 @@ impl Arena {
         24 * self.side
     }
 
-    /// A soup's bytes in a batch's buffers, if `leftover_share` of the soups can return cells.
-    pub fn bytes_per_soup(self, leftover_share: f64) -> usize {
+    /// Whether a soup in a square of `side` starts well clear of the rim.
+    pub fn has_room_for(self, side: usize) -> bool {
+        side + 64 <= self.side as usize
+    }
+
+    /// The bytes in a batch's buffers of a soup of `side`, if `leftover_share` of the soups can return cells.
+    pub fn bytes_per_soup(self, side: usize, leftover_share: f64) -> usize {
         let words = self.report_words() + (leftover_share * self.words() as f64) as usize;
-        size_of::<SoupRows>() + words * size_of::<u32>()
+        side * side / 8 + words * size_of::<u32>()
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{NEVER, after, new, written};
 use crate::backend::gpu::soups::{Arena, Outcome, PendingReports, Reports, SoupBatch, SoupDevice};
 use crate::backend::gpu::{Gpu, GpuSetup, adapter};
-use crate::pattern::soup::SoupRows;
+use crate::pattern::soup_start::SoupStart;
 use crate::search::claims::Round;
 use crate::search::feeder::Feeder;
 use crate::search::worker_pool::WorkerPool;
@@ -38,8 +38,10 @@ impl SoupDevice for Simulated {
 
     fn start(&mut self, batch: SoupBatch) -> Result<PendingReports> {
         let stage = Arena::ALL.iter().position(|&arena| arena == batch.arena).unwrap();
-        let outcome = |soup: &SoupRows| match soup[8 + stage] >> 8 & 7 {
-            0 if !batch.keeps_outgrown => Outcome::Outgrown,
+        let outcome = |soup: &SoupStart| match soup {
+            SoupStart::Small(rows) if rows[8 + stage] >> 8 & 7 == 0 && !batch.keeps_outgrown => {
+                Outcome::Outgrown
+            }
             _ => Outcome::Settled,
         };
         let reports =

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::runner::Fate;
 use super::*;
+use crate::pattern::soup_start::SoupStart;
 use crate::pattern::{Orientation, soup};
 use crate::testing::{gpu, gpu_engine, rule};
 use crate::{Board, Census, Identity, Overrides};
@@ -39,7 +40,9 @@ fn board_of(soups: &Soups, number: u64) -> Board {
 
 #[test]
 fn a_soup_is_catagolues() {
-    let rows = Symmetry::default().soup("k_gpulife0");
+    let SoupStart::Small(rows) = Symmetry::default().soup("k_gpulife0") else {
+        panic!("it is 16 by 16")
+    };
     let text =
         |row: u32| String::from_iter((8..24).map(|x| if row >> x & 1 == 1 { 'o' } else { 'b' }));
     assert_eq!([text(rows[8]), text(rows[9])], ["oobobbbobbooobbb", "obbbbooobobboooo"]);

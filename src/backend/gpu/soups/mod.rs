@@ -11,7 +11,7 @@ use super::shader::Shader;
 use super::stream::{STORAGE, Stream};
 use super::{GpuSetup, adapter};
 use crate::backend::cpu::chunk::PASS;
-use crate::pattern::soup::SoupRows;
+use crate::pattern::soup_start::{SIDE, SoupStart};
 use crate::platform::clock::{Duration, Instant};
 use crate::{Rect, Result, Rule};
 pub use reports::{Report, Reports};
@@ -62,7 +62,7 @@ impl Entry {
 /// Soups to run together in one arena.
 pub struct SoupBatch<'a> {
     pub arena: Arena,
-    pub soups: &'a [SoupRows],
+    pub soups: &'a [SoupStart],
     pub dictionary: &'a [Entry],
     pub most_generations: u32,
     /// Whether a soup that outgrows the arena returns its cells, as a soup that is given up does.
@@ -80,6 +80,7 @@ pub(super) struct Batch {
     pub most_generations: u32,
     pub keeps_outgrown: u32,
     pub most_leftovers: u32,
+    pub soup_side: u32,
 }
 
 /// Waits for a batch's reports, and returns them with the time that the device took.
@@ -133,7 +134,13 @@ impl SoupDevice for SoupKernel {
         let reports = buffer("reports", soups * arena.report_words())?;
         let leftovers = buffer("leftovers", 1 + batch.most_leftovers.max(1) * arena.words())?;
         let dictionary = self.stream.upload("dictionary", batch.dictionary)?;
-        let cells = self.stream.upload("soups", batch.soups)?;
+        let side = batch.soups.iter().map(SoupStart::side).max().unwrap_or(SIDE);
+        let mut words = vec![0u32; soups * side * side / 32];
+        words
+            .chunks_mut(side * side / 32)
+            .zip(batch.soups)
+            .for_each(|(words, soup)| soup.draw(side, words));
+        let cells = self.stream.upload("soups", &words)?;
         let bound =
             self.stream.bind(self.shader(arena), &[&cells, &dictionary, &reports, &leftovers]);
         let uniform = |first_soup| Batch {
@@ -142,6 +149,7 @@ impl SoupDevice for SoupKernel {
             most_generations: batch.most_generations,
             keeps_outgrown: batch.keeps_outgrown.into(),
             most_leftovers: batch.most_leftovers as u32,
+            soup_side: side as u32,
         };
         // The caller sizes batches, so they are not split: each part would wait for its last soup.
         self.stream.pace.work_per_submission = u32::MAX / 2;

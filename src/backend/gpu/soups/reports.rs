@@ -3,7 +3,7 @@
 use crate::backend::gpu::arena::{
     Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, HEADER_WORDS, Outcome, SHIP_WORDS,
 };
-use crate::pattern::soup;
+use crate::pattern::soup_start;
 
 pub struct Reports {
     pub(super) arena: Arena,
@@ -91,7 +91,7 @@ impl Report<'_> {
 
     /// `x` and `y` are signed. The arena moves at most a cell a generation, so 16 bits hold them.
     fn position(&self, x: u32, y: u32) -> (i64, i64) {
-        let margin = i64::from(self.arena.side - soup::SIDE as u32) / 2;
+        let margin = i64::from(self.arena.side - soup_start::SIDE as u32) / 2;
         (i64::from(x as i16) - margin, i64::from(y as i16) - margin)
     }
 }

@@ -1,0 +1,80 @@
+//! The first generation of one soup of a search.
+
+use std::sync::Arc;
+
+use super::Cells;
+use crate::{Rect, Result, invalid};
+
+/// 32 by 32 cells round the origin. Bit 0 of a row is its westmost cell.
+pub type SoupRows = [u32; SIDE];
+pub const SIDE: usize = 32;
+
+/// The cells that a search starts from, with their middle at the origin.
+#[derive(Clone, PartialEq)]
+pub enum SoupStart {
+    Small(SoupRows),
+    Large(Arc<Cells>),
+}
+
+impl SoupStart {
+    /// The longest side of a soup.
+    pub const MOST_SIDE: u32 = 4096;
+    const MOST_CELLS: u64 = 16_384;
+
+    pub fn centred(cells: &Cells) -> Result<Self> {
+        let Rect { x, y, width, height } = cells.bounds().unwrap_or_default();
+        if width.max(height) > Self::MOST_SIDE
+            || cells.population() > Self::MOST_CELLS
+            || cells.planes() > 1
+        {
+            return Err(invalid!(
+                "a soup has two states, at most {} live cells, and sides of at most {}",
+                Self::MOST_CELLS,
+                Self::MOST_SIDE
+            ));
+        }
+        let (middle_x, middle_y) = (x + i64::from(width / 2), y + i64::from(height / 2));
+        if width.max(height) as usize > SIDE {
+            return Ok(Self::Large(cells.moved(-middle_x, -middle_y)?.into()));
+        }
+        let mut rows = SoupRows::default();
+        for (x, y, word) in cells.words() {
+            let shift = x - middle_x + 16;
+            rows[(y - middle_y + 16) as usize] |=
+                (if shift < 0 { word >> -shift } else { word << shift }) as u32;
+        }
+        Ok(Self::Small(rows))
+    }
+
+    /// The side of a square round the origin that holds it, which is a multiple of 32.
+    pub fn side(&self) -> usize {
+        let Self::Large(cells) = self else { return SIDE };
+        let bounds = cells.bounds().unwrap_or_default();
+        (bounds.width.max(bounds.height) as usize).next_multiple_of(SIDE)
+    }
+
+    pub fn points(&self) -> Vec<(i64, i64)> {
+        match self {
+            Self::Small(rows) => {
+                let all = (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)));
+                all.filter(|&(x, y)| rows[y] >> x & 1 == 1)
+                    .map(|(x, y)| (x as i64 - 16, y as i64 - 16))
+                    .collect()
+            }
+            Self::Large(cells) => cells.iter().collect(),
+        }
+    }
+
+    /// Draws it in an empty square of `side`, whose rows have 32 cells to a word.
+    pub fn draw(&self, side: usize, words: &mut [u32]) {
+        match self {
+            Self::Small(rows) if side == SIDE => words.copy_from_slice(rows),
+            _ => {
+                for point in self.points() {
+                    let [x, y] = [point.0, point.1].map(|it| (it + side as i64 / 2) as usize);
+                    words[(y * side + x) / 32] |= 1 << (x % 32);
+                }
+            }
+        }
+    }
+}
