@@ -16,13 +16,15 @@ type Square = [u16; 16];
 
 /// How a soup is mirrored or turned, with Catagolue's names: `C1` for not at all, `C2_1`, `C2_2`,
 /// `C2_4`, `C4_1`, `C4_4`, `D2_+1`, `D2_+2`, `D2_x`, `D4_+1`, `D4_+2`, `D4_+4`, `D4_x1`, `D4_x4`,
-/// `D8_1` and `D8_4`.
+/// `D8_1` and `D8_4`. The shapes `8x32`, `4x64`, `2x128` and `1x256` count as symmetries too. Each `i`
+/// before a name, up to two, *inflates* the soup: every cell becomes two by two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry {
     name: &'static str,
     group: Group,
     /// Whether the axis between left and right, and that between top and bottom, lies between cells.
     is_even: [bool; 2],
+    inflations: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +37,13 @@ enum Group {
     TwoMirrors,
     TwoDiagonals,
     Full,
+    /// The cells lie in so many rows, and have no symmetry.
+    Rows(usize),
 }
+
+const LONG_SHAPES: [(&str, usize); 4] = [("8x32", 8), ("4x64", 4), ("2x128", 2), ("1x256", 1)];
+/// After more, a soup could have too many cells for a search.
+const MOST_INFLATIONS: usize = 2;
 
 const SYMMETRIES: [(&str, Group, [bool; 2]); 16] = [
     ("C1", Group::None, [false, false]),
@@ -58,7 +66,7 @@ const SYMMETRIES: [(&str, Group, [bool; 2]); 16] = [
 
 impl Symmetry {
     pub(crate) fn all() -> [Self; 16] {
-        SYMMETRIES.map(|(name, group, is_even)| Self { name, group, is_even })
+        SYMMETRIES.map(|(name, group, is_even)| Self { name, group, is_even, inflations: 0 })
     }
 
     /// The greatest symmetry that `cells` have.
@@ -88,7 +96,21 @@ impl Symmetry {
 
     /// `seed` is a root followed by a soup's number.
     pub(crate) fn soup(self, seed: &str) -> SoupStart {
-        SoupStart::Small(self.folded(seed))
+        let points = match self.group {
+            Group::Rows(height) => {
+                let (digest, width) = (Sha256::digest(seed), 256 / height);
+                let alive = (0..256).filter(|bit| digest[bit / 8] << (bit % 8) >= 0x80);
+                alive.map(|bit| ((bit % width) as i64, (bit / width) as i64)).collect()
+            }
+            _ if self.inflations == 0 => return SoupStart::Small(self.folded(seed)),
+            _ => SoupStart::Small(self.folded(seed)).points(),
+        };
+        let scale = 1 << self.inflations;
+        let block = |(x, y): (i64, i64)| {
+            (0..scale * scale).map(move |at| (scale * x + at % scale, scale * y + at / scale))
+        };
+        let cells = Cells::from_points(points.into_iter().flat_map(block));
+        cells.and_then(|cells| SoupStart::centred(&cells)).expect("it is within a soup's limits")
     }
 
     fn folded(self, seed: &str) -> SoupRows {
@@ -103,7 +125,7 @@ impl Symmetry {
         // `own` goes at the bottom right and, turned half round, at the top left. `beside` is
         // mirrored into the other two quarters.
         let (own, beside) = match self.group {
-            Group::None | Group::HalfTurn => (square, [0; 16]),
+            Group::None | Group::HalfTurn | Group::Rows(_) => (square, [0; 16]),
             Group::QuarterTurn => (square, transposed(square)),
             Group::Mirror | Group::TwoMirrors => (square, square),
             Group::Diagonal | Group::Full => (upper_triangle(square), upper_triangle(square)),
@@ -162,16 +184,22 @@ impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let found = Self::all().into_iter().find(|it| it.name.eq_ignore_ascii_case(text.trim()));
-        found.ok_or_else(|| {
-            let names = Self::all().map(|it| it.name).join(", ");
-            invalid!("the symmetry {text:.20} is not one of {names}")
+        let long = |(name, height)| Self { name, group: Group::Rows(height), ..Self::default() };
+        let known = [&Self::all()[..], &LONG_SHAPES.map(long)].concat();
+        let name = text.trim().trim_start_matches('i');
+        let inflations = text.trim().len() - name.len();
+        let found = known
+            .iter()
+            .find(|it| it.name.eq_ignore_ascii_case(name) && inflations <= MOST_INFLATIONS);
+        found.map(|&it| Self { inflations, ..it }).ok_or_else(|| {
+            let names = Vec::from_iter(known.iter().map(|it| it.name)).join(", ");
+            invalid!("the symmetry {text:.20} is not one of {names}, or one of those after i or ii")
         })
     }
 }
 
 impl fmt::Display for Symmetry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name)
+        f.pad(&("i".repeat(self.inflations) + self.name))
     }
 }

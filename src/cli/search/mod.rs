@@ -46,7 +46,7 @@ pub struct SearchOptions {
     /// The first soup's number [default: 0]
     #[arg(long, value_name = "K", value_parser = numbers::parse_count)]
     first: Option<u64>,
-    /// C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4 [default: C1]
+    /// C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1, D8_4, 8x32, 4x64, 2x128 or 1x256, with i or ii in front to inflate it [default: C1]
     #[arg(long, value_name = "S")]
     symmetry: Option<Symmetry>,
     /// Any isotropic two-state rule [default: B3/S23]

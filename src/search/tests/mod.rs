@@ -239,3 +239,36 @@ fn a_trial_gives_up_early_on_a_soup_that_explodes_slowly_but_not_on_one_of_life(
         assert!(runner.soup_cells.population() < 20_000);
     }
 }
+
+#[test]
+fn long_and_inflated_soups_are_catagolues() {
+    let cells =
+        |name: &str| soup::named(&format!("{name}:k_gpulife0")).unwrap().cells.at_origin().unwrap();
+    let (square, line) = (cells("C1"), cells("1x256"));
+    assert!(square.iter().map(|(x, y)| (16 * y + x, 0)).eq(line.iter()));
+    assert!(line.iter().map(|(x, _)| (x % 64, x / 64)).eq(cells("4x64").iter()));
+    let inflated = cells("iiC1");
+    assert_eq!(inflated.population(), 16 * square.population());
+    assert_eq!(
+        crate::Cells::from_points(inflated.iter().map(|(x, y)| (x / 4, y / 4))).unwrap(),
+        square
+    );
+    assert!("iiiC1".parse::<Symmetry>().is_err());
+}
+
+#[test]
+fn large_soups_give_the_census_of_each_on_both_engines() {
+    // These start in each of the arenas, and in none.
+    for symmetry in ["8x32", "iD2_+2", "2x128", "1x256", "i1x256"] {
+        let [mut on_cpu, mut on_gpu] = [Engine::cpu(), gpu_engine()]
+            .map(|it| after(new("k_test", symmetry, "Life", 0), &it, 6));
+        assert_eq!(written(&mut on_gpu), written(&mut on_cpu), "{symmetry}");
+        let mut expected = BTreeMap::new();
+        for number in 0..6 {
+            for entry in board_of(&on_cpu.soups, number).census(100_000, &NEVER).unwrap().objects {
+                *expected.entry(entry.apgcode).or_default() += entry.count;
+            }
+        }
+        assert_eq!(counts(&on_cpu), expected, "{symmetry}");
+    }
+}
