@@ -46,10 +46,7 @@ impl<'a> Source<'a> {
     }
 
     fn open_unzipped(input: Box<dyn Read + 'a>, options: &ReadOptions) -> Result<Self> {
-        let (mut start, mut input) = peek(input)?;
-        if start.starts_with(&gzip::MAGIC) {
-            (start, input) = peek(Inflater::new(input))?;
-        }
+        let (start, input) = decompressed(input)?;
         for format in &FORMATS {
             if let Reader::Binary { recognises, read } = format.reader
                 && recognises(&start)
@@ -75,6 +72,12 @@ fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a
     let mut start = Vec::new();
     input.by_ref().take(PEEKED_BYTES).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(io::Cursor::new(start).chain(input))))
+}
+
+/// Like `peek`, but of what the input holds if it is gzipped.
+pub(super) fn decompressed<'a>(input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+    let (start, input) = peek(input)?;
+    if start.starts_with(&gzip::MAGIC) { peek(Inflater::new(input)) } else { Ok((start, input)) }
 }
 
 fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {

@@ -25,6 +25,7 @@ pub(crate) mod quadtree;
 pub(crate) mod rle;
 mod rule_finder;
 pub(crate) mod rule_line;
+pub(crate) mod sequence;
 pub(crate) mod snapshot;
 pub(crate) mod soup;
 pub(crate) mod soup_start;

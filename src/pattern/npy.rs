@@ -60,6 +60,29 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
     Ok(Source { header, content: Content::Parts(Box::new(parts)) })
 }
 
+/// Reads an array that is indexed `[pattern, y, x]`, one pattern at a time.
+pub fn read_stack(mut input: impl Read) -> Result<impl Iterator<Item = Result<Cells>>> {
+    let array = read_header(&mut input)?;
+    let element = Element::of(&array.dtype())?;
+    let (&[count, height @ 1..=4096, width @ 1..=4096], Order::C) = (array.shape(), array.order())
+    else {
+        let (shape, order) = (array.shape(), array.order());
+        return Err(invalid!(
+            "soups are an array in C order of shape (soups, y, x), with sides from 1 to 4096, and this one has shape {shape:?} in {order:?} order"
+        ));
+    };
+    let (area, mut bytes) = (Rect::new(0, 0, width as u32, height as u32), Vec::new());
+    Ok((0..count).map(move |_| {
+        bytes.resize(area.area() as usize * element.bytes, 0);
+        input.read_exact(&mut bytes).map_err(cut_short)?;
+        element.convert_to_states(&mut bytes)?;
+        if bytes.iter().all(|state| [0, u8::MAX].contains(state)) {
+            bytes.iter_mut().for_each(|state| *state &= 1);
+        }
+        Cells::from_bytes(area, &bytes)
+    }))
+}
+
 /// Writes the states as `uint8`.
 pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     check(contents)?;

@@ -11,10 +11,13 @@ use super::{mcell, message, picture, rle};
 
 const MOST_BYTES: u64 = 1 << 20;
 
+pub fn decoded(input: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}
+
 /// Decodes `input`, and blanks out any message round its pattern. What it learns goes in `preamble`.
 pub fn prepare<'a>(input: impl Read + 'a, preamble: &mut Preamble) -> io::Result<impl Read + 'a> {
-    let mut input =
-        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let mut input = decoded(input);
     let mut opening = Vec::new();
     let is_whole = input.by_ref().take(MOST_BYTES).read_to_end(&mut opening)? < MOST_BYTES as usize;
     let after_last_line = || memchr::memrchr(b'\n', &opening).map_or(0, |at| at + 1);

@@ -3,6 +3,7 @@
 mod body;
 mod header_line;
 mod joined;
+mod sequence;
 mod write;
 
 use super::lines::Lines;
@@ -12,6 +13,7 @@ use crate::Result;
 use crate::rule::tree::file;
 use body::Body;
 pub(super) use header_line::{find_header, is_header};
+pub use sequence::SequenceReader;
 pub use write::write;
 
 pub(super) fn check(contents: &Contents) -> Result<()> {
@@ -40,7 +42,7 @@ pub(super) fn has_only_runs(text: &str) -> bool {
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
     let has_header = is_header(&lines.text());
-    let mut start = if has_header { header_line::read(lines, &mut preamble)? } else { 0 };
+    let mut start = if has_header { header_line::read_from(0, lines, &mut preamble)? } else { 0 };
     if let Some(error) = preamble.bad_rule.take() {
         return Err(error);
     }

@@ -1,0 +1,84 @@
+//! RLE files one after another, as programs feed them to a soup search.
+
+use super::body::Body;
+use super::header_line;
+use crate::pattern::lines::Lines;
+use crate::pattern::preamble::Preamble;
+use crate::pattern::{Cells, Header, RuleFinder};
+use crate::{Result, Rule};
+
+/// No soup comes near this, and a stream with no `!` is soon refused.
+const MOST_BYTES: u64 = 1 << 20;
+/// Files that have been joined keep their byte-order marks.
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+pub struct SequenceReader {
+    lines: Lines<'static>,
+    /// Where the rest of the current line starts, after a pattern that ended in it.
+    rest: Option<usize>,
+    /// The last header's text from its rule on, and that rule. Reading a rule takes longer than a soup.
+    last_rule: (Vec<u8>, Option<Rule>),
+}
+
+impl SequenceReader {
+    pub fn new(lines: Lines<'static>) -> Self {
+        Self { lines, rest: None, last_rule: Default::default() }
+    }
+
+    /// `None` at the end.
+    pub fn next_pattern(&mut self) -> Result<Option<(Cells, Option<Rule>)>> {
+        let (mut body, mut rule, mut has_begun) =
+            (Body::new((0, 0), Some(MOST_BYTES)), None, false);
+        let mut header = Header::default();
+        loop {
+            let mut start = match self.rest.take() {
+                Some(start) => start,
+                None if self.lines.next_piece()? => 0,
+                None if has_begun => {
+                    return Err(self.lines.error("the last pattern has no final '!'"));
+                }
+                None => return Ok(None),
+            };
+            if self.lines.bytes()[start..].starts_with(BYTE_ORDER_MARK) {
+                start += BYTE_ORDER_MARK.len();
+            }
+            match self.lines.bytes()[start..].trim_ascii_start().first() {
+                None | Some(b'#') => continue,
+                Some(b'x' | b'X')
+                    if header_line::is_header(&String::from_utf8_lossy(
+                        &self.lines.bytes()[start..],
+                    )) =>
+                {
+                    if has_begun {
+                        return Err(self
+                            .lines
+                            .error("the pattern before this one has no final '!'"));
+                    }
+                    (rule, start) = self.read_header(start)?;
+                }
+                Some(_) => {}
+            }
+            has_begun = true;
+            if let Some(end) = body.read(&self.lines, start, &mut header)? {
+                self.rest = Some(end);
+                return Ok(Some((body.finish(&self.lines)?, rule)));
+            }
+        }
+    }
+
+    /// Returns its rule, and where it ends.
+    fn read_header(&mut self, start: usize) -> Result<(Option<Rule>, usize)> {
+        let line = self.lines.bytes();
+        let from_rule = memchr::memmem::find(line, b"rule").map(|at| &line[at..]);
+        if from_rule == Some(&self.last_rule.0) {
+            return Ok((self.last_rule.1, line.len()));
+        }
+        let mut preamble = Preamble::default();
+        let end = header_line::read_from(start, &self.lines, &mut preamble)?;
+        preamble.header.find_rule(&RuleFinder::default())?;
+        if let Some(text) = from_rule.filter(|_| end == line.len()) {
+            self.last_rule = (text.to_vec(), preamble.header.rule);
+        }
+        Ok((preamble.header.rule, end))
+    }
+}
