@@ -82,8 +82,13 @@ pub fn progress(generations: Option<u64>) -> ProgressBar {
     }
 }
 
-pub fn soup_progress(soups: u64) -> ProgressBar {
-    styled(ProgressBar::new(soups), "{bar:30} {human_pos} of {human_len} soups, {eta} left")
+pub fn soup_progress(soups: Option<u64>) -> ProgressBar {
+    match soups {
+        Some(soups) => {
+            styled(ProgressBar::new(soups), "{bar:30} {human_pos} of {human_len} soups, {eta} left")
+        }
+        None => styled(ProgressBar::no_length(), "{spinner} {human_pos} soups"),
+    }
 }
 
 pub fn spinner(message: &'static str) -> ProgressBar {

@@ -53,6 +53,10 @@ impl SoupStart {
         (bounds.width.max(bounds.height) as usize).next_multiple_of(SIDE)
     }
 
+    pub fn bytes(&self) -> u64 {
+        size_of::<Self>() as u64 + if let Self::Large(cells) = self { cells.bytes() } else { 0 }
+    }
+
     pub fn points(&self) -> Vec<(i64, i64)> {
         match self {
             Self::Small(rows) => {

@@ -24,6 +24,8 @@ struct Checkpoint {
     gpulife_search: u32,
     #[serde(flatten)]
     row: Soups,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
     first: u64,
     soups: u64,
     objects: BTreeMap<String, Occurrences>,
@@ -38,6 +40,7 @@ impl Search {
             gpulife_search: VERSION,
             longest_lived: lifespans.collect(),
             row: self.soups.clone(),
+            from: self.soups.from.clone(),
             first: self.first,
             soups: self.haul.soups,
             objects: self.haul.objects.clone(),
@@ -59,16 +62,18 @@ impl Search {
                 "the checkpoint has format version {gpulife_search}, from a newer gpulife"
             ));
         }
-        let Checkpoint { row, first, soups, objects, growing, longest_lived, .. } =
+        let Checkpoint { row, from, first, soups, objects, growing, longest_lived, .. } =
             serde_json::from_slice(&text).map_err(|it| unusable(&it))?;
         if !super::are_numbered(first, soups) {
             return Err(unusable(&"its soups' numbers are too large"));
         }
         let lifespan = |(soup, generations)| Lifespan { soup, generations };
+        let mut new = Self::new(&row.root, row.symmetry, row.rule, first)?;
+        new.soups.from = from;
         Ok(Self {
             haul: Haul { soups, objects, growing, ..Haul::default() },
             longest_lived: longest_lived.into_iter().map(lifespan).collect(),
-            ..Self::new(&row.root, row.symmetry, row.rule, first)?
+            ..new
         })
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::pattern::soup_start::SoupStart;
 use crate::platform::clock::{Duration, Instant};
 
 /// A part of a search, limited in time. Results are merged after each round.
@@ -17,6 +18,8 @@ pub struct Round<'a> {
     /// No more soups are started after this long, or once `stop` is set.
     pub time: Duration,
     pub stop: &'a AtomicBool,
+    /// As in `Soups`.
+    pub given: Option<(u64, Arc<[SoupStart]>)>,
 }
 
 /// Hands out a round's soups. A thread claims more when it is ready, so a faster one takes more.

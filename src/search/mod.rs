@@ -21,13 +21,14 @@ pub(crate) mod worker_pool;
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::Duration;
 
 use rayon::prelude::*;
 
 use crate::objects::names;
+use crate::pattern::soup_start::SoupStart;
+use crate::platform::clock::{Duration, Instant};
 use crate::platform::{cancel, threads};
-use crate::{Engine, Error, Result, Rule, Symmetry, invalid};
+use crate::{Cells, Engine, Error, Result, Rule, Symmetry, invalid};
 use abandonment::Abandonment;
 use claims::Round;
 use haul::Haul;
@@ -42,6 +43,8 @@ const MOST_OLD_SOUPS: usize = 1 << 18;
 /// A rule is refused if `MOST_FAILURES` of its first `TRIAL_SOUPS` soups never settle.
 const TRIAL_SOUPS: u64 = 32;
 const MOST_FAILURES: u64 = 8;
+/// The user's own soups are read until they take this much memory, and are then run.
+const MOST_GIVEN_BYTES: u64 = 128 << 20;
 const ROUND_TIME: Duration = Duration::from_secs(2);
 
 /// A soup search, and what it has found so far. That depends only on which soups it has run.
@@ -100,7 +103,7 @@ impl Search {
         if root.len() > LONGEST_ROOT || root.contains(char::is_control) {
             return Err(invalid!("a root is one line of at most {LONGEST_ROOT} bytes"));
         }
-        let soups = Soups { root: root.to_owned(), symmetry, rule };
+        let soups = Soups { root: root.to_owned(), symmetry, rule, from: None, given: None };
         Ok(Self { soups, first, haul: Haul::default(), longest_lived: Vec::new() })
     }
 
@@ -114,6 +117,69 @@ impl Search {
         self.run_rounds(soups, stop, |round| pool.run(round), |_| Ok(()))
     }
 
+    /// Like [`run`](Self::run), but the next soups are your own, until they end or one is an error. Each
+    /// has at most 16,384 live cells and 4,096 a side, and is moved to the origin.
+    ///
+    /// ```
+    /// use gpulife::{Engine, Pattern, Rule, Search, Symmetry};
+    ///
+    /// let soups = ["3o!", "4o!"].map(|text| Ok(text.parse::<Pattern>()?.cells().clone()));
+    /// let mut search = Search::new("", Symmetry::default(), Rule::default(), 0)?;
+    /// search.run_own(&Engine::cpu(), soups, &Default::default())?;
+    /// assert_eq!((search.objects()[1].name, &search.objects()[1].samples[..]), (Some("beehive"), &[1][..]));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn run_own(
+        &mut self,
+        engine: &Engine,
+        soups: impl IntoIterator<Item = Result<Cells>>,
+        stop: &AtomicBool,
+    ) -> Result<()> {
+        let mut pool = WorkerPool::new(&self.soups, &engine.processors()?, stop);
+        let soups = soups.into_iter().map(|cells| SoupStart::centred(&cells?));
+        self.run_own_rounds(soups, stop, |round| pool.run(round), |_| Ok(()))
+    }
+
+    /// Like `run_rounds`, for the user's own soups. They are read and run some at a time.
+    pub(crate) fn run_own_rounds(
+        &mut self,
+        soups: impl Iterator<Item = Result<SoupStart>>,
+        stop: &AtomicBool,
+        mut run: impl FnMut(&Round) -> Result<Haul>,
+        mut after_round: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (mut soups, mut outcome) = (soups.fuse(), Ok(()));
+        while outcome.is_ok() {
+            let (first, started, mut some) =
+                (self.first + self.soups(), Instant::now(), Vec::new());
+            let mut bytes = 0;
+            while bytes < MOST_GIVEN_BYTES
+                && started.elapsed() < ROUND_TIME
+                && !stop.load(Ordering::Relaxed)
+            {
+                match soups.next() {
+                    Some(Ok(soup)) => bytes += some.push_mut(soup).bytes(),
+                    Some(Err(error)) => {
+                        outcome = Err(error.context(format!("soup {}", first + some.len() as u64)));
+                        break;
+                    }
+                    None => break,
+                }
+            }
+            if some.is_empty() {
+                break;
+            }
+            let count = some.len() as u64;
+            self.longest_lived();
+            self.soups.given = Some((first, some.into()));
+            outcome = self.run_rounds(count, stop, &mut run, &mut after_round).and(outcome);
+            // The oldest soups must be measured while they are still here.
+            self.longest_lived();
+            self.soups.given = None;
+        }
+        outcome.and(cancel::check(stop).map_err(Error::from))
+    }
+
     /// Like [`Self::run`], but `run` does each round's work, and `after_round` sees the results.
     pub(crate) fn run_rounds<E: From<Error>>(
         &mut self,
@@ -125,13 +191,20 @@ impl Search {
         let total =
             self.soups().checked_add(soups).filter(|&total| are_numbered(self.first, total));
         let total = total.ok_or_else(|| invalid!("a soup's number must be under 2^64"))?;
-        if self.haul.soups == 0 {
+        if self.haul.soups == 0 && self.soups.given.is_none() {
             self.try_the_rule(stop)?;
         }
         while self.soups() < total {
             cancel::check(stop).map_err(Error::from)?;
             let (first, count) = (self.first + self.soups(), total - self.soups());
-            let round = Round { first, count, old_age: self.old_age(), time: ROUND_TIME, stop };
+            let round = Round {
+                first,
+                count,
+                old_age: self.old_age(),
+                time: ROUND_TIME,
+                stop,
+                given: self.soups.given.clone(),
+            };
             // Another rank that has been stopped reports it in words only.
             let haul = run(&round)
                 .or_else(|error| cancel::check(stop).map_err(Error::from).and(Err(error)));

@@ -31,7 +31,7 @@ pub fn start(
         for arena in kernel.arenas() {
             cancel::check(stop)?;
             let soups_on_trial = Vec::from_iter((0..TRIAL_SOUPS).map(|number| {
-                Some(soups.get(number))
+                Some(soups.hashed(number))
                     .filter(|it| arena.has_room_for(it.side()))
                     .unwrap_or_else(|| Symmetry::default().soup(&number.to_string()))
             }));

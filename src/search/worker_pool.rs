@@ -109,6 +109,7 @@ impl WorkerPool {
 
     /// Runs one round. If that ends early, the haul covers its first soups, with no gaps.
     pub fn run(&mut self, round: &Round) -> Result<Haul> {
+        self.soups.given.clone_from(&round.given);
         self.abandonment.clone().watch(round.stop, || self.run_to_the_end(round))?
     }
 
@@ -164,7 +165,7 @@ impl WorkerPool {
         }
         let (runner, mut builder) = (&mut self.workers[0].runner, HaulBuilder::default());
         for number in 0..TRAINING_SOUPS {
-            let fate = runner.run(&self.soups.get(number));
+            let fate = runner.run(&self.soups.hashed(number));
             builder.add_soup(number, fate, &runner.objects, &runner.catalogue);
             if fate == Fate::NeverSettles {
                 break;

@@ -112,3 +112,44 @@ fn the_very_last_soup_can_be_searched() {
         assert_eq!(folder.json(&format!("{search} --soups {soups}"))["soups"], soups);
     }
 }
+
+#[test]
+fn a_searchs_own_soups_give_the_same_table_from_a_file_and_a_pipe_and_resume() {
+    let folder = Folder::new();
+    let soup = |number| {
+        crate::stdout_of(
+            &folder.run(&format!("run soup:D2_+1:k_a{number} --rule B36/S23 -g 0 -o -")),
+        )
+    };
+    let text = String::from_iter((0..12).map(soup));
+    folder.write("soups.rle", &format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    let expected = folder.json("search --root k_a --symmetry D2_+1 --rule B36/S23 --soups 12");
+    let expected = serde_json::json!({"objects": expected["objects"], "longest_lived": expected["longest_lived"], "soups": 12});
+
+    folder.json("search --from soups.rle --soups 5 --checkpoint c.json");
+    crate::assert_has(&folder.json("search --from soups.rle --checkpoint c.json"), &expected);
+    crate::assert_says(
+        &folder.run("search --soups 20 --checkpoint c.json").code(1),
+        "soups from soups.rle",
+    );
+    let piped = assert_cmd::Command::from(folder.command("search --from - --backend gpu --json"))
+        .write_stdin(text)
+        .assert();
+    crate::assert_has(&crate::json_of(&piped.success()), &expected);
+}
+
+#[test]
+fn a_bad_soup_is_named_and_those_before_it_are_counted() {
+    let folder = Folder::new();
+    for (third, words) in [
+        ("2o?o!", "soup 2: line 2, column 3"),
+        ("2o$2o", "no final '!'"),
+        ("x = 1, y = 1, rule = B36/S23\no!", "its rule is B36/S23"),
+        ("o5000bo!", "sides of at most 4096"),
+    ] {
+        folder.write("soups.rle", &format!("3o! 4o!\n{third}"));
+        let done = folder.run("search --from soups.rle --json").code(1);
+        crate::assert_says(&done, words);
+        assert_eq!(crate::json_of(&done)["soups"], 2);
+    }
+}

@@ -1,6 +1,7 @@
 //! `gpulife search`
 
 mod news;
+mod own;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod report;
@@ -27,6 +28,7 @@ use crate::search::haul::Haul;
 use crate::search::worker_pool::WorkerPool;
 use crate::{Engine, Error, Rule, Search, Symmetry};
 use news::News;
+use own::OwnSoups;
 
 /// The CPU finishes fewer than this before a GPU's driver has loaded and compiled the kernels.
 const FEWEST_SOUPS_FOR_GPU: u64 = 100_000;
@@ -34,12 +36,15 @@ const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gpulife search --soups 100k\n  gpulife search --soups 1e9 --symmetry D2_+1 --checkpoint night.json\n  gpulife search --soups 1000 --root k_gpulife --rule HighLife --json"
+    after_help = "Examples:\n  gpulife search --soups 100k\n  gpulife search --soups 1e9 --symmetry D2_+1 --checkpoint night.json\n  gpulife search --soups 1000 --root k_gpulife --rule HighLife --json\n  my-soups | gpulife search --from -"
 )]
 pub struct SearchOptions {
-    /// How many soups, counting those of a checkpoint
-    #[arg(long, value_name = "N", value_parser = numbers::parse_count)]
-    soups: u64,
+    /// How many soups, counting those of a checkpoint [default with --from: all]
+    #[arg(long, value_name = "N", value_parser = numbers::parse_count, required_unless_present = "from")]
+    soups: Option<u64>,
+    /// Take the soups from this file, or - for standard input: RLE one after another, or a 3-D .npy
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath, conflicts_with_all = ["root", "symmetry", "mpi"])]
+    from: Option<PathBuf>,
     /// Soup n is made from this text followed by n [default: a random one]
     #[arg(long, value_name = "TEXT")]
     root: Option<String>,
@@ -49,7 +54,7 @@ pub struct SearchOptions {
     /// C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1, D8_4, 8x32, 4x64, 2x128 or 1x256, with i or ii in front to inflate it [default: C1]
     #[arg(long, value_name = "S")]
     symmetry: Option<Symmetry>,
-    /// Any isotropic two-state rule [default: B3/S23]
+    /// Any isotropic two-state rule [default: the first soup's with --from, else B3/S23]
     #[arg(long)]
     rule: Option<Rule>,
     /// Keep the results in this file, and carry on from it if it exists
@@ -85,7 +90,9 @@ enum Backend {
 pub fn run(options: &SearchOptions) -> Result<()> {
     interrupt::listen()?;
     let backend = match options.backend {
-        Backend::Auto if options.soups < FEWEST_SOUPS_FOR_GPU && options.adapter.is_empty() => {
+        Backend::Auto
+            if options.likely_soups() < FEWEST_SOUPS_FOR_GPU && options.adapter.is_empty() =>
+        {
             Some(&table::CPU)
         }
         Backend::Auto => None,
@@ -96,12 +103,13 @@ pub fn run(options: &SearchOptions) -> Result<()> {
     #[cfg(feature = "mpi")]
     if options.mpi {
         let mut job = ranks::Job::join(&devices)?;
-        let (mut search, engine) = (options.search()?, job.engine.clone());
+        let (mut search, engine) = (options.search(None)?, job.engine.clone());
         job.start(&search.soups)?;
-        return options.run_and_report(&mut search, &engine, |round| job.run(round));
+        return options.run_and_report(&mut search, None, &engine, |round| job.run(round));
     }
     mpi::join_job(&devices)?;
-    let mut search = options.search()?;
+    let mut own = options.from.as_deref().map(OwnSoups::open).transpose()?;
+    let mut search = options.search(own.as_mut())?;
     let mut engines =
         devices.adapters()?.iter().map(Engine::on_adapter).collect::<Result<Vec<_>, _>>()?;
     if backend.is_none_or(|entry| !entry.needs_gpu) {
@@ -109,7 +117,7 @@ pub fn run(options: &SearchOptions) -> Result<()> {
     }
     let engine = Engine::sharded(&engines)?;
     let mut pool = WorkerPool::new(&search.soups, &engine.processors()?, &NEVER);
-    let outcome = options.run_and_report(&mut search, &engine, |round| pool.run(round));
+    let outcome = options.run_and_report(&mut search, own, &engine, |round| pool.run(round));
     if pool.is_compiling() {
         // Exit at once: unloading the driver while it compiles is unsafe, and waiting would be
         // slow.
@@ -119,25 +127,52 @@ pub fn run(options: &SearchOptions) -> Result<()> {
 }
 
 impl SearchOptions {
+    fn most_soups(&self) -> u64 {
+        self.soups.unwrap_or(u64::MAX)
+    }
+
+    /// A soup takes about a hundred bytes of a file, and a pipe may never end.
+    fn likely_soups(&self) -> u64 {
+        let file =
+            self.from.as_ref().and_then(|path| path.metadata().ok()).filter(|it| it.is_file());
+        self.most_soups().min(file.map_or(u64::MAX, |file| file.len() / 100))
+    }
+
     /// The search in the checkpoint file, if that exists, or else a new one.
-    fn search(&self) -> Result<Search> {
+    fn search(&self, own: Option<&mut OwnSoups>) -> Result<Search> {
+        let from = own.as_ref().map(|own| own.name.clone());
         if let Some(path) = &self.checkpoint {
             match File::open(path) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                file => return self.resume(path, file),
+                file => return self.resume(path, file, from),
             }
         }
-        let root = self.root.clone().unwrap_or_else(random_root);
-        let (symmetry, rule) = (self.symmetry.unwrap_or_default(), self.rule.unwrap_or_default());
-        Search::new(&root, symmetry, rule, self.first.unwrap_or(0)).map_err(usage_error)
+        let root = if own.is_some() {
+            String::new()
+        } else {
+            self.root.clone().unwrap_or_else(random_root)
+        };
+        let rule = self.rule.or_else(|| own?.first_rule()).unwrap_or_default();
+        let search =
+            Search::new(&root, self.symmetry.unwrap_or_default(), rule, self.first.unwrap_or(0));
+        let mut search = search.map_err(usage_error)?;
+        search.soups.from = from;
+        Ok(search)
     }
 
     /// Reads a checkpoint, and fails if an option that was given contradicts it.
-    fn resume(&self, path: &Path, file: io::Result<File>) -> Result<Search> {
+    fn resume(
+        &self,
+        path: &Path,
+        file: io::Result<File>,
+        given_from: Option<String>,
+    ) -> Result<Search> {
         let name = path.display().to_string();
         let search = file.map_err(Error::from).and_then(Search::read).context(name.clone())?;
-        let Soups { root, symmetry, rule } = &search.soups;
-        let difference = if self.root.as_ref().is_some_and(|it| it != root) {
+        let Soups { root, symmetry, rule, from, .. } = &search.soups;
+        let difference = if given_from != *from {
+            from.as_ref().map_or("no --from".to_owned(), |from| format!("soups from {from}"))
+        } else if self.root.as_ref().is_some_and(|it| it != root) {
             format!("--root {root}")
         } else if self.symmetry.is_some_and(|it| it != *symmetry) {
             format!("--symmetry {symmetry}")
@@ -145,7 +180,7 @@ impl SearchOptions {
             format!("--rule {rule}")
         } else if self.first.is_some_and(|it| it != search.first) {
             format!("--first {}", search.first)
-        } else if self.soups < search.soups() {
+        } else if self.most_soups() < search.soups() {
             format!("{} soups already", search.soups())
         } else {
             return Ok(search);
@@ -156,6 +191,7 @@ impl SearchOptions {
     fn run_and_report(
         &self,
         search: &mut Search,
+        own: Option<OwnSoups>,
         engine: &Engine,
         run: impl FnMut(&Round) -> crate::Result<Haul>,
     ) -> Result<()> {
@@ -166,19 +202,26 @@ impl SearchOptions {
             (search.soups(), Instant::now(), Instant::now());
         interrupt::set_work_to_save(true);
         let mut news = News::new(search, self.soups);
-        let outcome =
-            search.run_rounds(self.soups - resumed_at, interrupt::stop_flag(), run, |search| {
-                news.tell(search);
-                if let Some(path) = &self.checkpoint
-                    && last_saved.elapsed() > TIME_BETWEEN_CHECKPOINTS
-                {
-                    // A failure is only a warning: the last checkpoint is intact, and the next may
-                    // work.
-                    save(search, path).unwrap_or_else(|error| news.warn(&format!("{error:#}")));
-                    last_saved = Instant::now();
-                }
-                Ok::<_, Error>(())
-            });
+        let (left, stop) = (self.most_soups() - resumed_at, interrupt::stop_flag());
+        let after_round = |search: &mut Search| {
+            news.tell(search);
+            if let Some(path) = &self.checkpoint
+                && last_saved.elapsed() > TIME_BETWEEN_CHECKPOINTS
+            {
+                // A failure is only a warning: the last checkpoint is intact, and the next may work.
+                save(search, path).unwrap_or_else(|error| news.warn(&format!("{error:#}")));
+                last_saved = Instant::now();
+            }
+            Ok::<_, Error>(())
+        };
+        let outcome = match own {
+            Some(own) => {
+                let rule = self.rule.is_none().then_some(search.soups.rule);
+                let soups = own.take(search.first + resumed_at, left, rule);
+                search.run_own_rounds(soups, stop, run, after_round)
+            }
+            None => search.run_rounds(left, stop, run, after_round),
+        };
         drop(news);
         if outcome.is_err() && search.soups() == resumed_at {
             return Ok(outcome?);

@@ -16,7 +16,7 @@ pub struct News {
 }
 
 impl News {
-    pub fn new(search: &Search, soups: u64) -> Self {
+    pub fn new(search: &Search, soups: Option<u64>) -> Self {
         let progress = console::soup_progress(soups).with_position(search.soups());
         progress.reset_eta();
         Self { progress, known: search.haul.objects.keys().cloned().collect() }

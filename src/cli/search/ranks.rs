@@ -94,7 +94,8 @@ fn obey(order: Order, engine: &Engine, pool: &mut Option<WorkerPool>) -> Result<
             Haul::default()
         }
         (Order::Run { first, count, old_age }, Some(pool)) => {
-            let haul = pool.run(&Round { first, count, old_age, time: Duration::MAX, stop })?;
+            let haul =
+                pool.run(&Round { first, count, old_age, time: Duration::MAX, stop, given: None })?;
             // A share that was cut short would leave a gap before the next rank's.
             cancel::check(stop)?;
             haul

@@ -33,6 +33,7 @@ pub fn print(search: &mut Search, effort: &Effort, style: ListStyle) -> Result<(
     let json = json!({
         "objects": Vec::from_iter(objects.iter().map(entry)),
         "root": soups.root,
+        "from": soups.from,
         "symmetry": soups.symmetry.to_string(),
         "rule": soups.rule.to_string(),
         "first": search.first,
@@ -53,10 +54,19 @@ pub fn print(search: &mut Search, effort: &Effort, style: ListStyle) -> Result<(
     };
     let count = numbers::count(search.soups());
     let mut summary = vec![
-        ("soups", format!("{count} of {} in {}", soups.symmetry, soups.rule)),
-        ("root", soups.root.clone()),
+        (
+            "soups",
+            format!(
+                "{count} of {} in {}",
+                soups.from.clone().unwrap_or(soups.symmetry.to_string()),
+                soups.rule
+            ),
+        ),
         ("rate", format!("{} soups a second on the {}", numbers::count(rate as u64), place)),
     ];
+    if soups.from.is_none() {
+        summary.insert(1, ("root", soups.root.clone()));
+    }
     let labelled = |label, (place, text)| (if place == 0 { label } else { "" }, text);
     let old = longest_lived.iter().map(|it| {
         format!("{}, {} generations", soups.pattern_name(it.soup), numbers::count(it.generations))

@@ -62,7 +62,7 @@ impl SoupDevice for Simulated {
 }
 
 fn round(count: u64) -> Round<'static> {
-    Round { first: 0, count, old_age: u64::MAX, time: Duration::MAX, stop: &NEVER }
+    Round { first: 0, count, old_age: u64::MAX, time: Duration::MAX, stop: &NEVER, given: None }
 }
 
 #[test]

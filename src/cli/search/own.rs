@@ -1,0 +1,56 @@
+//! `--from`: the user's own soups, from a file or a pipe.
+
+use std::fs::File;
+use std::io;
+use std::iter::Peekable;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::pattern::sequence::{self, Sequence};
+use crate::pattern::soup_start::SoupStart;
+use crate::{Rule, invalid};
+
+pub struct OwnSoups {
+    pub name: String,
+    patterns: Peekable<Sequence>,
+}
+
+impl OwnSoups {
+    pub fn open(path: &Path) -> Result<Self> {
+        let (name, patterns) = if path == "-" {
+            ("standard input".to_owned(), sequence::open(io::stdin()))
+        } else {
+            (
+                path.display().to_string(),
+                File::open(path).map_err(Into::into).and_then(sequence::open),
+            )
+        };
+        let mut patterns = patterns.context(name.clone())?.peekable();
+        patterns.peek().with_context(|| format!("{name} has no patterns"))?;
+        Ok(Self { name, patterns })
+    }
+
+    pub fn first_rule(&mut self) -> Option<Rule> {
+        self.patterns.peek()?.as_ref().ok()?.1
+    }
+
+    /// Up to `count` soups from number `first` on. It is an error for one to name a rule other than `rule`,
+    /// if that is given.
+    pub fn take(
+        self,
+        first: u64,
+        count: u64,
+        rule: Option<Rule>,
+    ) -> impl Iterator<Item = crate::Result<SoupStart>> {
+        let numbered = (0..first.saturating_add(count)).zip(self.patterns);
+        numbered.filter(move |(number, soup)| *number >= first || soup.is_err()).map(
+            move |(_, soup)| match (soup?, rule) {
+                ((_, Some(own)), Some(rule)) if own.without_marks() != rule => Err(invalid!(
+                    "its rule is {own}, and the search's is {rule}; --rule runs all under one"
+                )),
+                ((cells, _), _) => SoupStart::centred(&cells),
+            },
+        )
+    }
+}
