@@ -12,7 +12,19 @@ Notices, such as that a format cannot hold all of a board, go to the logger ``gp
 from . import _native
 from ._board import Board
 from ._engine import Engine
-from ._results import Census, CensusEntry, Cycle, Haul, Identity, Rect, SearchEntry
+from ._identify import identify_each
+from ._results import (
+    Census,
+    CensusEntry,
+    Cycle,
+    Emission,
+    Haul,
+    Identified,
+    Identity,
+    Rect,
+    SearchEntry,
+    Source,
+)
 from ._search import search
 
 __version__ = _native.VERSION
@@ -22,11 +34,15 @@ __all__ = [
     "Census",
     "CensusEntry",
     "Cycle",
+    "Emission",
     "Engine",
     "Haul",
+    "Identified",
     "Identity",
     "Rect",
     "SearchEntry",
+    "Source",
+    "identify_each",
     "search",
 ]
 

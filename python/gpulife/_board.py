@@ -14,7 +14,7 @@ from . import _native
 from ._arguments import Size, States, count, numbers, sides, states
 from ._engine import Engine, opened
 from ._indexing import Index, select
-from ._results import Census, CensusEntry, Cycle, Identity, Rect
+from ._results import Census, CensusEntry, Cycle, Identity, Rect, identity_of
 
 # Arrays move in bands, so that conversions take little memory and Ctrl+C is answered.
 _CELLS_AT_ONCE = 1 << 24
@@ -191,7 +191,7 @@ class Board:
 
     def identify(self, limit: int = _native.IDENTIFY_LIMIT) -> Identity:
         """Says what the pattern is, from a copy that runs for at most ``limit`` generations."""
-        return Identity(**self._core.identify(count(limit, "the limit")))
+        return identity_of(self._core.identify(count(limit, "the limit")))
 
     def census(self, limit: int = _native.CENSUS_LIMIT) -> Census:
         """Advances until it has settled, or by ``limit`` generations, and counts its objects."""

@@ -1,7 +1,7 @@
 """Plain results. Their fields are named as the command's JSON keys are."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Rect(NamedTuple):
@@ -26,11 +26,33 @@ class Cycle:
 
 
 @dataclass(frozen=True)
+class Emission:
+    """The objects of one kind that a `Source` leaves in each period."""
+
+    apgcode: str
+    name: str | None
+    count: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """A ``gun``, ``puffer`` or ``rake``, with its true period, as its cells prove."""
+
+    kind: str
+    period: int
+    dx: int
+    dy: int
+    speed: str | None
+    emits: tuple[Emission, ...]
+
+
+@dataclass(frozen=True)
 class Identity:
     """What a pattern is. ``str`` gives it as a sentence.
 
     ``kind`` is ``dies``, ``still_life``, ``oscillator``, ``spaceship``, ``settles``, ``grows`` or
-    ``unknown``. It is so from generation ``onset``, at which it has ``population`` cells.
+    ``unknown``. It is so from generation ``onset``, at which it has ``population`` cells. The
+    figures from ``mod`` on are as LifeWiki defines them, and None where they do not apply.
     """
 
     kind: str
@@ -44,9 +66,41 @@ class Identity:
     name: str | None
     examined: int
     description: str = field(repr=False)
+    mod: int | None = None
+    heat: float | None = None
+    volatility: float | None = None
+    strict_volatility: float | None = None
+    min_population: int | None = None
+    max_population: int | None = None
+    width: int | None = None
+    height: int | None = None
+    symmetry: str | None = None
+    min_rule: str | None = None
+    max_rule: str | None = None
+    growth: str | None = None
+    """``linear`` or ``quadratic``."""
+    source: Source | None = None
 
     def __str__(self) -> str:
         return self.description
+
+
+def identity_of(fields: dict[str, Any]) -> Identity:
+    """From what the native module gives."""
+    if source := fields["source"]:
+        emits = tuple(Emission(*entry) for entry in source.pop("emits"))
+        fields["source"] = Source(**source, emits=emits)
+    return Identity(**fields)
+
+
+@dataclass(frozen=True)
+class Identified:
+    """One pattern of many: its ``identity``, or else the ``error`` that says why it has none."""
+
+    file: str
+    title: str | None
+    identity: Identity | None
+    error: str | None
 
 
 @dataclass(frozen=True)

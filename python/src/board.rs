@@ -44,7 +44,7 @@ fn unless_busy<T>(lock: TryLockResult<T>) -> PyResult<T> {
     })
 }
 
-fn setup(
+pub fn setup(
     pattern: Option<PathBuf>,
     size: Option<(u64, u64)>,
     edge: Option<&str>,

@@ -4,6 +4,7 @@
 mod board;
 mod calls;
 mod engine;
+mod identify;
 mod results;
 mod search;
 
@@ -23,5 +24,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("CENSUS_LIMIT", gpulife::Census::DEFAULT_LIMIT)?;
     module.add_class::<board::Board>()?;
     module.add_class::<engine::Engine>()?;
+    module.add_function(wrap_pyfunction!(identify::identify_each, module)?)?;
     module.add_function(wrap_pyfunction!(search::search, module)?)
 }

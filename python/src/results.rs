@@ -1,6 +1,6 @@
 //! Results, as the fields of the classes in `gpulife/_results.py`.
 
-use gpulife::{CensusEntry, Rect};
+use gpulife::{CensusEntry, Emitter, Rect};
 use pyo3::prelude::*;
 
 /// x, y, width and height.
@@ -27,12 +27,59 @@ pub struct Identity {
     name: Option<&'static str>,
     examined: u64,
     description: String,
+    r#mod: Option<u64>,
+    heat: Option<f64>,
+    volatility: Option<f64>,
+    strict_volatility: Option<f64>,
+    min_population: Option<u64>,
+    max_population: Option<u64>,
+    width: Option<u32>,
+    height: Option<u32>,
+    symmetry: Option<String>,
+    min_rule: Option<String>,
+    max_rule: Option<String>,
+    growth: Option<String>,
+    source: Option<Source>,
+}
+
+#[derive(IntoPyObject)]
+struct Source {
+    kind: &'static str,
+    period: u64,
+    dx: i64,
+    dy: i64,
+    speed: Option<String>,
+    emits: Vec<(String, Option<&'static str>, u64)>,
+}
+
+impl From<&Emitter> for Source {
+    fn from(source: &Emitter) -> Self {
+        let emits = source.emits.iter().map(|it| (it.apgcode.clone(), it.name, it.count)).collect();
+        let (dx, dy) = source.displacement;
+        Self { kind: source.kind(), period: source.period, dx, dy, speed: source.speed(), emits }
+    }
 }
 
 impl From<gpulife::Identity> for Identity {
     fn from(identity: gpulife::Identity) -> Self {
         let (dx, dy) = identity.displacement.unzip();
+        let figures = identity.figures.as_ref();
+        let (width, height) = figures.and_then(|it| it.bounding_box).unzip();
+        let (min_rule, max_rule) = figures.and_then(|it| it.rules).unzip();
         Self {
+            r#mod: figures.and_then(|it| it.modulus),
+            heat: figures.map(|it| it.heat()),
+            volatility: figures.and_then(|it| it.volatility()),
+            strict_volatility: figures.and_then(|it| it.strict_volatility()),
+            min_population: figures.map(|it| it.min_population),
+            max_population: figures.map(|it| it.max_population),
+            width,
+            height,
+            symmetry: figures.and_then(|it| it.symmetry).map(|it| it.to_string()),
+            min_rule: min_rule.map(|it| it.to_string()),
+            max_rule: max_rule.map(|it| it.to_string()),
+            growth: identity.growth.map(|it| it.to_string()),
+            source: identity.source.as_ref().map(Source::from),
             kind: identity.kind.to_string(),
             period: identity.period,
             onset: identity.onset,

@@ -50,3 +50,18 @@ def test_a_count_may_be_a_whole_float():
     board = Board.open("glider", backend="hashlife")
     board.step(1e6)
     assert board.generation == 10**6
+
+
+def test_an_identity_has_figures_or_a_source():
+    pulsar, gun = (Board.open(name).identify() for name in ["pulsar", "gosper-gun"])
+    assert (round(pulsar.heat, 1), round(pulsar.volatility, 2), pulsar.mod) == (42.7, 0.73, 3)
+    assert (gun.growth, gun.source.kind, gun.source.period, gun.heat) == ("linear", "gun", 30, None)
+    assert gun.source.emits == (gpulife.Emission("xq4_153", "glider", 1),)
+
+
+def test_a_folder_is_identified_whatever_is_in_it(tmp_path):
+    (tmp_path / "a.rle").write_text("#N Blinker\n3o!")
+    (tmp_path / "b.rle").write_text("x = 1, y = 1\n?!")
+    good, bad = gpulife.identify_each(tmp_path, time_limit=60)
+    assert (good.title, good.identity.period, good.error) == ("Blinker", 2, None)
+    assert bad.identity is None and "line 2" in bad.error

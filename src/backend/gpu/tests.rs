@@ -165,7 +165,14 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
         use super::soups::Batch;
         assert_same_layout!(
             soups,
-            Batch { first_soup, pass_length, most_generations, keeps_outgrown, most_leftovers, soup_side }
+            Batch {
+                first_soup,
+                pass_length,
+                most_generations,
+                keeps_outgrown,
+                most_leftovers,
+                soup_side
+            }
         );
     }
     assert_same_layout!(ghosts, Crossing { source, ghost });

@@ -1,0 +1,32 @@
+"""Identifying many patterns."""
+
+import os
+from collections.abc import Iterable
+
+from . import _native
+from ._arguments import count
+from ._engine import Engine, opened
+from ._results import Identified, identity_of
+
+
+def identify_each(
+    patterns: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    *,
+    limit: int = _native.IDENTIFY_LIMIT,
+    time_limit: float | None = None,
+    rule: str | None = None,
+    backend: str | Engine = "auto",
+) -> list[Identified]:
+    """Identifies files, built-in names or apgcodes, one on each core.
+
+    A folder stands for the pattern files in it and below it. Each runs for at most ``limit``
+    generations and ``time_limit`` seconds. A bad or slow one gets an ``error``, and the rest go on.
+    """
+    paths = [patterns] if isinstance(patterns, str | os.PathLike) else list(patterns)
+    rows = _native.identify_each(
+        opened(backend), paths, count(limit, "the limit"), time_limit, rule
+    )
+    return [
+        Identified(file, title, None if found is None else identity_of(found), error)
+        for file, title, found, error in rows
+    ]
