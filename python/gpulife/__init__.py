@@ -25,7 +25,7 @@ from ._results import (
     SearchEntry,
     Source,
 )
-from ._search import search
+from ._search import search, search_own
 
 __version__ = _native.VERSION
 
@@ -44,6 +44,7 @@ __all__ = [
     "Source",
     "identify_each",
     "search",
+    "search_own",
 ]
 
 # Pickles and tracebacks then use the public names.

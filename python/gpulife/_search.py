@@ -1,7 +1,12 @@
 """The soup search."""
 
+from collections.abc import Iterable
+from typing import Any
+
+from numpy.typing import ArrayLike
+
 from . import _native
-from ._arguments import count
+from ._arguments import count, numbers, states
 from ._engine import Engine, opened
 from ._results import Haul, SearchEntry
 
@@ -23,5 +28,20 @@ def search(
     found = _native.search(
         opened(backend), count(soups, "soups"), root, count(first, "first"), symmetry, rule
     )
+    return _haul_of(found)
+
+
+def search_own(
+    soups: Iterable[ArrayLike], *, rule: str = "B3/S23", backend: str | Engine = "cpu"
+) -> Haul:
+    """Like `search`, on your own soups: arrays indexed ``[y, x]``, or one of ``[soup, y, x]``."""
+    arrays = [states(numbers(soup)) for soup in soups]
+    if any(array.ndim != 2 for array in arrays):
+        raise ValueError("each soup is an array of two dimensions")
+    cells = [(array.shape[1], array.tobytes()) for array in arrays]
+    return _haul_of(_native.search_own(opened(backend), cells, rule))
+
+
+def _haul_of(found: dict[str, Any]) -> Haul:
     objects = [SearchEntry(*entry) for entry in found.pop("objects")]
     return Haul(objects, **found)

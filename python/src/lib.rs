@@ -25,5 +25,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<board::Board>()?;
     module.add_class::<engine::Engine>()?;
     module.add_function(wrap_pyfunction!(identify::identify_each, module)?)?;
+    module.add_function(wrap_pyfunction!(search::search_own, module)?)?;
     module.add_function(wrap_pyfunction!(search::search, module)?)
 }

@@ -65,3 +65,8 @@ def test_a_folder_is_identified_whatever_is_in_it(tmp_path):
     good, bad = gpulife.identify_each(tmp_path, time_limit=60)
     assert (good.title, good.identity.period, good.error) == ("Blinker", 2, None)
     assert bad.identity is None and "line 2" in bad.error
+
+
+def test_a_searchs_own_soups_give_the_same_haul():
+    soups = [Board.open(f"soup:k_a{number}").to_array() for number in range(30)]
+    assert gpulife.search_own(soups) == gpulife.search(30, "k_a")
