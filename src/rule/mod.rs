@@ -10,6 +10,7 @@ mod intern;
 pub(crate) mod marks;
 pub(crate) mod names;
 mod notation;
+pub(crate) mod number;
 mod parse;
 mod state_names;
 pub(crate) mod states;
