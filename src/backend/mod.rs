@@ -2,6 +2,7 @@
 //!
 //! A backend does not know where tiles lie or which are awake; `universe/tiles` tracks that.
 
+pub mod batch;
 mod circuits;
 pub mod cpu;
 pub mod gpu;

@@ -62,7 +62,7 @@ pub fn soup_state(key: u32, states: u32) -> u8 {
 
 /// An invertible scramble, with the constants of Chris Wellons's `lowbias32`.
 #[inline(always)]
-fn mix<W: Word>(mut bits: W) -> W {
+pub fn mix<W: Word>(mut bits: W) -> W {
     bits = (bits ^ bits >> 16).times(0x7feb_352d);
     bits = (bits ^ bits >> 15).times(0x846c_a68b);
     bits ^ bits >> 16

@@ -3,14 +3,15 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
 use super::plane::{Column, LANES, Plane};
 use crate::rule::circuit::{MAJORITY, PARITY};
 
 /// One word of the same row of every band.
-#[repr(align(64))]
-#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct Line(pub [u32; LANES]);
 
 /// Applies a gate to three columns of lines, each given by its start, and stores it in a fourth.

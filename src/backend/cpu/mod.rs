@@ -3,6 +3,7 @@
 //!
 //! Tiles step in place. Only their rims, which are all that neighbours read, ping-pong.
 
+pub mod batch;
 pub mod byte_square;
 pub mod chunk;
 mod compiled;

@@ -1,0 +1,98 @@
+//! What the two kernels for batches of small boards share.
+//!
+//! Boards come in *groups* of 32. A group has one word for each cell, in reading order, and bit b of
+//! each word belongs to board b. So a cell's neighbours are whole words, whatever the board's size, and
+//! each bit can follow a rule of its own.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::Size;
+use crate::geometry::key::Seed;
+use crate::rule::table::Table;
+
+pub const GROUP: usize = 32;
+
+/// A group's 32 B/S rules, as the coefficients of a polynomial in which `&` multiplies and `^` adds.
+///
+/// Its variables are the cell, and the four bits of the *total* of the cell and its neighbours. Term
+/// `cell + 2 * total` is for the product of the variables that are set there. Any rule then takes 34
+/// operations, with no branch and nothing compiled.
+pub type Terms = [u32; 20];
+
+#[derive(Clone)]
+pub enum GroupRules {
+    Each(Arc<[Terms]>),
+    /// One rule for all. The next cells are what `table` gives, but inverted if `is_inverted`. A circuit
+    /// cannot compute a rule with B0, and can its inverse.
+    All {
+        table: Table,
+        is_inverted: bool,
+    },
+}
+
+/// All that a kernel must know of a batch, besides its cells.
+#[derive(Clone)]
+pub struct BatchShape {
+    pub size: Size,
+    pub wraps: bool,
+    pub rules: GroupRules,
+}
+
+/// The chances that a cell keeps its state instead of following the rule, and that it is then flipped.
+/// Each is out of 2^31.
+#[derive(Clone, Copy)]
+pub struct Chances {
+    pub seed: Seed,
+    pub keeps: u32,
+    pub flips: u32,
+}
+
+#[derive(Clone)]
+pub struct BatchStep {
+    pub generations: Range<u64>,
+    pub chances: Chances,
+}
+
+/// For each board of a group, its population and how many of its cells have just changed.
+pub type GroupCounts = [[u32; GROUP]; 2];
+
+impl BatchShape {
+    /// The words of one group.
+    pub fn words(&self) -> usize {
+        self.size.rect().area() as usize
+    }
+}
+
+impl Chances {
+    pub fn is_random(self) -> bool {
+        (self.keeps, self.flips) != (0, 0)
+    }
+
+    /// The seed for one group's choices in one generation. `purpose` is 0 for keeping and 1 for flipping.
+    /// The twin of `seed_for` in `shaders/batch/chance.wgsl`.
+    pub fn seed_for(self, generation: u64, group: usize, purpose: u32) -> Seed {
+        let of_generation = Seed(self.seed.row((generation >> 32) as u32).at(generation as u32));
+        Seed(of_generation.row(group as u32).at(purpose))
+    }
+}
+
+/// `numbers` are those of up to 32 rules.
+pub fn terms_of(numbers: &[u32]) -> Terms {
+    let with_bit = |bit: usize| {
+        (0..).zip(numbers).fold(0, |word, (board, number)| word | (number >> bit & 1) << board)
+    };
+    // These are the next cells for each `cell + 2 * total`. A live cell with a total of 0 cannot be, nor a
+    // dead one with 9, and their terms come out as 0.
+    let mut terms: Terms = std::array::from_fn(|case| match (case % 2, case / 2) {
+        (1, 0) | (0, 9) => 0,
+        (cell, total) => with_bit(total + 8 * cell),
+    });
+    for case in 0..terms.len() {
+        let lesser = (0..case)
+            .filter(|&other| other & case == other)
+            .fold(0, |sum, other| sum ^ terms[other]);
+        terms[case] = if [1, 18].contains(&case) { 0 } else { terms[case] ^ lesser };
+    }
+    terms
+}

@@ -1,0 +1,36 @@
+//! How many words have each bit set. The twin of `shaders/batch/counts.wgsl`.
+
+use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+
+use crate::backend::batch::GROUP;
+use crate::backend::cpu::plane::LANES;
+
+/// The count for each board of a group.
+pub fn of(level: Level, words: &[u32]) -> [u32; GROUP] {
+    dispatch!(level, simd => with(simd, words))
+}
+
+#[inline(always)]
+fn with<S: Simd>(simd: S, words: &[u32]) -> [u32; GROUP] {
+    let ((vectors, rest), mut counts) = (words.as_chunks::<LANES>(), [0; GROUP]);
+    // Each byte of a sum counts one bit, so it can take 255 words.
+    for some in vectors.chunks(255) {
+        let mut sums = [u32x16::splat(simd, 0); 8];
+        for vector in some {
+            let vector = u32x16::from_slice(simd, vector);
+            for (bit, sum) in (0u32..).zip(&mut sums) {
+                *sum += vector >> bit & 0x0101_0101;
+            }
+        }
+        for (bit, sum) in sums.into_iter().enumerate() {
+            for byte in 0..4 {
+                counts[8 * byte + bit] +=
+                    (sum >> (8 * byte as u32) & 0xff).as_slice().iter().sum::<u32>();
+            }
+        }
+    }
+    for word in rest {
+        (0..GROUP).for_each(|board| counts[board] += word >> board & 1);
+    }
+    counts
+}

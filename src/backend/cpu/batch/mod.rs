@@ -1,0 +1,149 @@
+//! Steps groups of small boards. The twin of `shaders/batch/`.
+//!
+//! A thread copies one group into a `Field`, which has a halo and stays in its cache, and runs all the
+//! generations there. A vector holds neighbouring cells of a row.
+
+mod chance;
+pub mod counts;
+mod rules;
+pub mod slices;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::gate::Line;
+use super::plane::LANES;
+use crate::backend::batch::{BatchShape, BatchStep, GroupCounts};
+use rules::{RuleKernel, Scratch};
+
+pub struct BatchKernel {
+    level: Level,
+    shape: BatchShape,
+    rule: RuleKernel,
+}
+
+/// One group's cells with a halo round them. Each row starts on a line of its own, after a line whose
+/// last word is the row's western halo. Beyond the eastern halo, the words mean nothing.
+#[derive(Clone)]
+struct Field {
+    lines: Vec<Line>,
+    width: usize,
+    height: usize,
+    /// The words from one row to the next.
+    stride: usize,
+}
+
+impl BatchKernel {
+    pub fn new(level: Level, shape: BatchShape) -> Self {
+        Self { level, rule: RuleKernel::new(level, &shape.rules), shape }
+    }
+
+    /// The bytes that each thread works in.
+    pub fn working_bytes(shape: &BatchShape) -> u64 {
+        8 * (u64::from(shape.size.width()) + 2 * LANES as u64)
+            * (u64::from(shape.size.height()) + 3)
+    }
+
+    /// Steps all the groups of a batch. If `is_counted`, it returns each group's counts after each generation.
+    pub fn step(&self, groups: &mut [u32], step: &BatchStep, is_counted: bool) -> Vec<GroupCounts> {
+        let (level, wraps) = (self.level, self.shape.wraps);
+        let step_group = |([present, next], scratch): &mut ([Field; 2], Scratch),
+                          (group, cells): (usize, &mut [u32])| {
+            let mut counts = Vec::new();
+            present.load(cells);
+            for generation in step.generations.clone() {
+                present.fill_halo(wraps);
+                self.rule.generation(level, group, present, next, scratch);
+                if step.chances.is_random() {
+                    chance::apply(level, step.chances, generation, group, present, next);
+                }
+                std::mem::swap(present, next);
+                if is_counted {
+                    present.flip_into(cells);
+                    let changes = counts::of(level, cells);
+                    present.store(cells);
+                    counts.push([counts::of(level, cells), changes]);
+                }
+            }
+            present.store(cells);
+            counts
+        };
+        let workspace = || ([(); 2].map(|()| Field::new(&self.shape)), Scratch::default());
+        groups
+            .par_chunks_mut(self.shape.words())
+            .enumerate()
+            .map_init(workspace, step_group)
+            .flatten_iter()
+            .collect()
+    }
+}
+
+impl Field {
+    fn new(shape: &BatchShape) -> Self {
+        let (width, height) = (shape.size.width() as usize, shape.size.height() as usize);
+        let stride = width.next_multiple_of(LANES) + LANES;
+        Self {
+            lines: vec![Line::default(); (height + 2) * stride / LANES + 1],
+            width,
+            height,
+            stride,
+        }
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.lines)
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(&mut self.lines)
+    }
+
+    /// Where the board's top-left cell is among the words.
+    #[inline(always)]
+    fn origin(&self) -> usize {
+        self.stride + LANES
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &[u32]> {
+        self.words()[self.origin()..]
+            .chunks(self.stride)
+            .take(self.height)
+            .map(|row| &row[..self.width])
+    }
+
+    fn load(&mut self, cells: &[u32]) {
+        let (origin, stride, width) = (self.origin(), self.stride, self.width);
+        let rows = self.words_mut()[origin..].chunks_mut(stride).zip(cells.chunks(width));
+        rows.for_each(|(row, cells)| row[..width].copy_from_slice(cells));
+    }
+
+    fn store(&self, cells: &mut [u32]) {
+        cells
+            .chunks_mut(self.width)
+            .zip(self.rows())
+            .for_each(|(cells, row)| cells.copy_from_slice(row));
+    }
+
+    fn flip_into(&self, cells: &mut [u32]) {
+        for (cells, row) in cells.chunks_mut(self.width).zip(self.rows()) {
+            cells.iter_mut().zip(row).for_each(|(cell, word)| *cell ^= word);
+        }
+    }
+
+    /// With dead edges, only the eastern halo has been written over.
+    fn fill_halo(&mut self, wraps: bool) {
+        let Self { width, height, stride, .. } = *self;
+        let (west, kept) = (self.origin() - 1, if wraps { u32::MAX } else { 0 });
+        let words = self.words_mut();
+        for row in words[west..].chunks_exact_mut(stride).take(height) {
+            (row[0], row[width + 1]) = (row[width] & kept, row[1] & kept);
+        }
+        if wraps {
+            let row = |y: usize| west + y * stride..west + y * stride + width + 2;
+            words.copy_within(row(height - 1), west - stride);
+            words.copy_within(row(0), row(height).start);
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! One generation of a group of boards, under a rule for each or one for all.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::Field;
+use crate::backend::batch::{GroupRules, Terms, terms_of};
+use crate::backend::circuits;
+use crate::backend::cpu::compiled::{self, Compiled, FromCircuit};
+use crate::backend::cpu::executable::{self, Executable};
+use crate::backend::cpu::gate::{Line, Trio, gate};
+use crate::backend::cpu::plane::{LANES, Plane};
+use crate::rule::circuit::netlist::{Input, Netlist, Part};
+use crate::rule::circuit::{MAJORITY, PARITY};
+use crate::rule::{Family, Rule};
+
+/// The gate `a ^ (b & c)`.
+const ADD_PRODUCT: i32 = 0x6a;
+/// A circuit that is made at run time takes this many words at a time.
+const STRETCH: usize = 256;
+
+pub enum RuleKernel {
+    /// The terms of each group, or one set for all.
+    Terms(Arc<[Terms]>),
+    /// A circuit that the build script has compiled in.
+    Compiled(CompiledWalk),
+    /// Any other circuit. Each of its `inputs` is first gathered into a plane of its own.
+    MadeAtRunTime { code: Executable<1, STRETCH>, inputs: Vec<Input>, inversion: u32 },
+}
+
+pub struct CompiledWalk(fn(Level, &Field, &mut Field));
+
+#[derive(Default)]
+pub struct Scratch {
+    planes: Vec<Plane<1, STRETCH>>,
+    lines: Vec<Line>,
+}
+
+impl RuleKernel {
+    pub fn new(level: Level, rules: &GroupRules) -> Self {
+        let (table, is_inverted) = match *rules {
+            GroupRules::Each(ref terms) => return Self::Terms(terms.clone()),
+            GroupRules::All { table, is_inverted } => (table, is_inverted),
+        };
+        if let Some(walk) = compiled::find(table).filter(|_| !is_inverted) {
+            return Self::Compiled(walk);
+        }
+        if let Some(number) = Rule(Family::LifeLike(table.or_inverse(!is_inverted))).number() {
+            return Self::Terms([terms_of(&[number; 32])].into());
+        }
+        let netlist = Netlist::from(circuits::optimised(table, executable::instructions(level)));
+        let own = |plane| Input { plane, row: 0, part: Part::Cell(0) };
+        let on_planes =
+            Netlist { inputs: (0..netlist.inputs.len()).map(own).collect(), ..netlist.clone() };
+        let inversion = if is_inverted { u32::MAX } else { 0 };
+        Self::MadeAtRunTime {
+            code: Executable::new(level, &on_planes),
+            inputs: netlist.inputs,
+            inversion,
+        }
+    }
+
+    pub fn generation(
+        &self,
+        level: Level,
+        group: usize,
+        from: &Field,
+        to: &mut Field,
+        scratch: &mut Scratch,
+    ) {
+        match self {
+            Self::Terms(all) => {
+                let terms = &all[group % all.len()];
+                dispatch!(level, simd => walk(simd, &Polynomial::of(simd, terms), from, to))
+            }
+            Self::Compiled(CompiledWalk(walk)) => walk(level, from, to),
+            Self::MadeAtRunTime { code, inputs, inversion } => {
+                let Scratch { planes, lines } = scratch;
+                planes.resize(inputs.len() + 1, Plane::zeroed());
+                // The halo columns are computed too, and the western ones are put right afterwards.
+                let (origin, end) =
+                    (from.origin(), from.origin() + from.height * from.stride - LANES);
+                for start in (origin..end).step_by(STRETCH) {
+                    let length = STRETCH.min(end - start);
+                    for (input, plane) in inputs.iter().zip(planes.iter_mut()) {
+                        dispatch!(level, simd => gather(simd, from, start, *input, &mut plane.0[0].0[..length]));
+                    }
+                    code.run(planes, [0, inputs.len()], lines);
+                    let outputs = to.words_mut()[start..][..length]
+                        .iter_mut()
+                        .zip(planes[inputs.len()].0[0].0);
+                    outputs.for_each(|(word, output)| *word = output ^ inversion);
+                }
+            }
+        }
+    }
+}
+
+/// Gives the next cells of a vector, from the rows above it, through it and below it.
+trait NextCells<S: Simd> {
+    fn next_cells(&self, simd: S, above: Trio<S>, middle: Trio<S>, below: Trio<S>) -> S::u32s;
+}
+
+struct Polynomial<S: Simd>([S::u32s; 20]);
+
+impl<S: Simd> Polynomial<S> {
+    #[inline(always)]
+    fn of(simd: S, terms: &Terms) -> Self {
+        let mut vectors = [S::u32s::splat(simd, 0); 20];
+        for (vector, &term) in vectors.iter_mut().zip(terms) {
+            *vector = S::u32s::splat(simd, term);
+        }
+        Self(vectors)
+    }
+
+    /// The sum of the four terms from `first` on, which differ in the cell and the total's lowest bit.
+    #[inline(always)]
+    fn four_terms(&self, simd: S, first: usize, cell: S::u32s, ones: S::u32s) -> S::u32s {
+        let even = add_product(simd, self.0[first], self.0[first + 1], cell);
+        add_product(simd, even, add_product(simd, self.0[first + 2], self.0[first + 3], cell), ones)
+    }
+}
+
+impl<S: Simd> NextCells<S> for Polynomial<S> {
+    #[inline(always)]
+    fn next_cells(&self, simd: S, above: Trio<S>, middle: Trio<S>, below: Trio<S>) -> S::u32s {
+        let ones = gate::<S, { PARITY as i32 }>(simd, above.ones, middle.ones, below.ones);
+        let carry = gate::<S, { MAJORITY as i32 }>(simd, above.ones, middle.ones, below.ones);
+        let odd_twos = gate::<S, { PARITY as i32 }>(simd, above.twos, middle.twos, below.twos);
+        let two_twos = gate::<S, { MAJORITY as i32 }>(simd, above.twos, middle.twos, below.twos);
+        let (twos, fours, eights) = (
+            carry ^ odd_twos,
+            add_product(simd, two_twos, carry, odd_twos),
+            two_twos & carry & odd_twos,
+        );
+
+        let (terms, cell) = (&self.0, middle.centre);
+        let from_0 = add_product(simd, terms[0], add_product(simd, terms[2], terms[3], cell), ones);
+        let from_8 =
+            add_product(simd, terms[16], add_product(simd, terms[17], terms[19], ones), cell);
+        let under_4 = add_product(simd, from_0, self.four_terms(simd, 4, cell, ones), twos);
+        let from_4 = add_product(
+            simd,
+            self.four_terms(simd, 8, cell, ones),
+            self.four_terms(simd, 12, cell, ones),
+            twos,
+        );
+        add_product(simd, add_product(simd, under_4, from_4, fours), from_8, eights)
+    }
+}
+
+#[inline(always)]
+fn add_product<S: Simd>(simd: S, sum: S::u32s, one: S::u32s, other: S::u32s) -> S::u32s {
+    gate::<S, ADD_PRODUCT>(simd, sum, one, other)
+}
+
+struct Circuit<C>(std::marker::PhantomData<C>);
+
+impl<S: Simd, C: Compiled> NextCells<S> for Circuit<C> {
+    #[inline(always)]
+    fn next_cells(&self, simd: S, above: Trio<S>, middle: Trio<S>, below: Trio<S>) -> S::u32s {
+        C::next_cells(simd, above, middle, below)
+    }
+}
+
+impl FromCircuit for CompiledWalk {
+    fn of<C: Compiled>() -> Self {
+        Self(
+            |level, from, to| dispatch!(level, simd => walk(simd, &Circuit::<C>(std::marker::PhantomData), from, to)),
+        )
+    }
+}
+
+/// Goes down each column of vectors, so that each row's sums serve three rows of output from registers.
+#[inline(always)]
+fn walk<S: Simd>(simd: S, rule: &impl NextCells<S>, from: &Field, to: &mut Field) {
+    let (origin, stride, words) = (from.origin(), from.stride, from.words());
+    let outputs = to.words_mut();
+    for top in (origin..origin + from.width).step_by(S::u32s::LEN) {
+        let (mut above, mut middle) = (trio(simd, words, top - stride), trio(simd, words, top));
+        for y in 0..from.height {
+            let at = top + y * stride;
+            let below = trio(simd, words, at + stride);
+            rule.next_cells(simd, above, middle, below)
+                .store_slice(&mut outputs[at..][..S::u32s::LEN]);
+            (above, middle) = (middle, below);
+        }
+    }
+}
+
+#[inline(always)]
+fn trio<S: Simd>(simd: S, words: &[u32], at: usize) -> Trio<S> {
+    let (length, words) = (S::u32s::LEN, &words[at - 1..at + S::u32s::LEN + 1]);
+    let west = S::u32s::from_slice(simd, &words[..length]);
+    let centre = S::u32s::from_slice(simd, &words[1..][..length]);
+    Trio::new(simd, west, centre, S::u32s::from_slice(simd, &words[2..]))
+}
+
+/// Fills `words` with one of a circuit's inputs, for the cells from `start` on.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, from: &Field, start: usize, input: Input, words: &mut [u32]) {
+    let start = start.strict_add_signed(input.row * from.stride as isize + input.column());
+    if let Part::Cell(_) = input.part {
+        return words.copy_from_slice(&from.words()[start..][..words.len()]);
+    }
+    for (index, vector) in words.chunks_exact_mut(S::u32s::LEN).enumerate() {
+        let sums = trio(simd, from.words(), start + index * S::u32s::LEN);
+        (if input.part == Part::Ones { sums.ones } else { sums.twos }).store_slice(vector);
+    }
+}

@@ -1,0 +1,30 @@
+//! Moves boards into and out of their group, at a byte a cell.
+//!
+//! Eight boards at a time go by way of one byte for each cell, so that most of the work is on bytes, of
+//! which a vector holds four times as many.
+
+use crate::backend::batch::GROUP;
+
+/// `fill` gets each board's number in the group in turn, and gives its cells as 0 and 1.
+pub fn pack(boards: usize, words: &mut [u32], mut fill: impl FnMut(usize, &mut [u8])) {
+    let mut cells = vec![0; words.len()];
+    for first in (0..boards).step_by(8) {
+        let mut eight = vec![0u8; words.len()];
+        for board in first..boards.min(first + 8) {
+            fill(board, &mut cells);
+            eight.iter_mut().zip(&cells).for_each(|(bits, cell)| *bits |= cell << (board % 8));
+        }
+        words.iter_mut().zip(eight).for_each(|(word, bits)| *word |= u32::from(bits) << first);
+    }
+}
+
+/// Writes each board's cells as 0 and 1 into the next of `boards`.
+pub fn unpack<'a>(words: &[u32], boards: impl Iterator<Item = &'a mut [u8]>) {
+    let mut eight = vec![0; words.len()];
+    for (board, cells) in (0..GROUP).zip(boards) {
+        if board % 8 == 0 {
+            eight.iter_mut().zip(words).for_each(|(bits, word)| *bits = (word >> board) as u8);
+        }
+        cells.iter_mut().zip(&eight).for_each(|(cell, bits)| *cell = bits >> (board % 8) & 1);
+    }
+}
