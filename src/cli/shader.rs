@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::console;
 use crate::backend::gpu::KernelShape;
-use crate::backend::gpu::shader::{Shader, StepVariant};
+use crate::backend::gpu::shader::{BatchVariant, Shader, StepVariant};
 use crate::backend::gpu::soups::{Arena, SoupVariant};
 use crate::rule::circuit::Instructions;
 use crate::rule::states::{StateCircuit, TwoStateRule};
@@ -35,15 +35,26 @@ pub struct ShaderOptions {
     /// The soup search's kernel instead, for the arena with this side
     #[arg(long, value_name = "SIDE")]
     arena: Option<u32>,
+    /// A kernel for batches instead
+    #[arg(long, value_parser = ["each", "all", "random", "counts"])]
+    batch: Option<String>,
 }
 
 pub fn run(
-    &ShaderOptions { rows, shuffles, gate_inputs, rule, edge, ragged, quarters, arena }: &ShaderOptions,
+    &ShaderOptions { rows, shuffles, gate_inputs, rule, edge, ragged, quarters, arena, ref batch }: &ShaderOptions,
 ) -> Result<()> {
     let instructions = match (gate_inputs, rows, shuffles) {
         (Some(3), ..) | (None, 8, true) => Instructions::ThreeInput,
         _ => Instructions::TwoInput,
     };
+    if let Some(kind) = batch {
+        let table = rule.two_state_tables().filter(|_| kind == "all").map(|[table, _]| table);
+        let stepping =
+            Shader::Batch(BatchVariant { table, instructions, is_random: kind == "random" });
+        return console::print(
+            if kind == "counts" { Shader::BatchCounts } else { stepping }.source(),
+        );
+    }
     if let Some(side) = arena {
         let arena = Arena::ALL.into_iter().find(|arena| arena.side == side);
         let arena = arena

@@ -37,7 +37,10 @@ impl Kernels {
         let mut kernels = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         if kernels.len() > MOST_KEPT {
             kernels.retain(|(shader, _), _| {
-                !matches!(shader, Shader::Step(_) | Shader::StepWide(_) | Shader::Soups(_))
+                !matches!(
+                    shader,
+                    Shader::Step(_) | Shader::StepWide(_) | Shader::Soups(_) | Shader::Batch(_)
+                )
             });
         }
         let compiled = || {

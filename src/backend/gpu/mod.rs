@@ -3,6 +3,7 @@
 pub mod adapter;
 mod arena;
 mod banks;
+pub mod batch;
 mod circuit_source;
 mod density;
 mod device;

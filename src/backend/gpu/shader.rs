@@ -23,6 +23,12 @@ macro_rules! wgsl {
 /// A workgroup of `sums/prefixes.wgsl` takes this many rows.
 pub const GROUP_ROWS: u32 = 64;
 
+/// A workgroup of either kernel in `batch/` has this many lanes. Each steps a strip of so many rows, or counts
+/// so many words.
+pub const BATCH_LANES: u32 = 64;
+pub const STRIP_ROWS: u32 = 32;
+pub const COUNTED_WORDS: u32 = 255;
+
 /// How `paint.wgsl` numbers the brushes.
 #[derive(Clone, Copy)]
 pub enum BrushCode {
@@ -41,6 +47,8 @@ pub enum Shader {
     StepTree,
     StepLines,
     Soups(SoupVariant),
+    Batch(BatchVariant),
+    BatchCounts,
     Ghosts,
     Paint,
     Survey,
@@ -63,12 +71,22 @@ pub struct StepVariant {
     pub is_optimised: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BatchVariant {
+    /// What the circuit of one rule for all computes, or `None` for a B/S rule for each board.
+    pub table: Option<Table>,
+    pub instructions: Instructions,
+    pub is_random: bool,
+}
+
 impl Shader {
     pub fn source(self) -> String {
         let own = match self {
             Self::Step(variant) => return with_tile_layout(&variant.source()),
             Self::StepWide(rule) => return with_tile_layout(&wide_source(rule)),
             Self::Soups(variant) => return soups_source(variant),
+            Self::Batch(variant) => return with_tile_layout(&variant.source()),
+            Self::BatchCounts => wgsl!("batch/counts"),
             Self::StepTree => {
                 wgsl!("common/job", "transfer/source", "transfer/word", "common/lookup", "tree")
             }
@@ -90,7 +108,7 @@ impl Shader {
     pub fn storage_buffers(self) -> (u32, u32) {
         match self {
             Self::Step(_) | Self::Ghosts => (3, 2),
-            Self::DrawRegions | Self::Tally => (2, 1),
+            Self::DrawRegions | Self::Tally | Self::Batch(_) | Self::BatchCounts => (2, 1),
             Self::Prefixes => (1, 2),
             Self::StepWide(_) | Self::StepTree | Self::StepLines => (4, 1),
             Self::Paint | Self::Soups(_) => (2, 2),
@@ -107,6 +125,9 @@ pub fn with_tile_layout(source: &str) -> String {
         ("HALO", HALO),
         ("DEEP_HALO", DEEP_HALO),
         ("GROUP_ROWS", GROUP_ROWS),
+        ("BATCH_LANES", BATCH_LANES),
+        ("STRIP_ROWS", STRIP_ROWS),
+        ("COUNTED_WORDS", COUNTED_WORDS),
         ("WEST_WALL", Job::WEST_WALL),
         ("EAST_WALL", Job::EAST_WALL),
         ("NORTH_WALL", Job::NORTH_WALL),
@@ -170,6 +191,26 @@ fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> Strin
         ),
     ]
     .concat()
+}
+
+impl BatchVariant {
+    fn source(self) -> String {
+        let rule = self.table.map_or(wgsl!("batch/terms").to_owned(), |table| {
+            let body = circuit_source::two_state(
+                &circuits::optimised(table, self.instructions),
+                self.instructions,
+            );
+            format!(
+                "fn circuit(above: Trio, middle: Trio, below: Trio) -> u32 {{\n{body}}}\n{}",
+                wgsl!("batch/circuit")
+            )
+        });
+        format!(
+            "const IS_RANDOM = {};\n{rule}{}",
+            self.is_random,
+            wgsl!("common/key", "batch/chance", "batch/step")
+        )
+    }
 }
 
 impl StepVariant {

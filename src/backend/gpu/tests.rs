@@ -4,10 +4,11 @@ use std::path::Path;
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
+use super::batch::{Counting, Stepping};
 use super::density::{self, Texels};
 use super::records::{Painting, Pass, Tallying, TileEdit, Totals};
 use super::seams::Crossing;
-use super::shader::{Shader, StepVariant};
+use super::shader::{BatchVariant, Shader, StepVariant};
 use super::soups::{Arena, Entry, SoupVariant};
 use super::sums::{RegionTile, RowGroup, Summing};
 use super::{Gpu, GpuBackend, GpuSetup, KernelShape, adapter, trial};
@@ -120,6 +121,15 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     for wide in ["R20,C2,S9-90,B30", "R9,C256,S,B2,4-7"] {
         validated(&Shader::StepWide(rule(wide)).source(), Capabilities::empty());
     }
+    validated(&Shader::BatchCounts.source(), Capabilities::empty());
+    for table in [None, Some(rule("tlife").stored_tables()[0])] {
+        for (is_random, instructions) in [false, true].into_iter().zip(Instructions::ALL) {
+            validated(
+                &Shader::Batch(BatchVariant { table, instructions, is_random }).source(),
+                Capabilities::empty(),
+            );
+        }
+    }
     let with_states = ["/2/3", "345/2/4", "2/13/256", "Bosco", "WireWorld", "LifeSuper"];
     for (name, edge) in with_states.into_iter().zip(Edge::PLAIN.into_iter().cycle()) {
         let variant = step_variant(name, edge, KernelShape::default_for(&gpu().gpu));
@@ -149,6 +159,30 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     let [ghosts, paint, survey, tally, _] = OTHER_SHADERS.map(Shader::source);
     assert_same_layout!(step, Job { slots, width, height, west_width, north_height, walls });
     assert_same_layout!(step, Pass { first_window, generations, parity });
+    let batch = Shader::Batch(BatchVariant {
+        table: None,
+        instructions: shape.instructions,
+        is_random: true,
+    });
+    assert_same_layout!(
+        batch.source(),
+        Stepping {
+            seed,
+            generation,
+            first_workgroup,
+            first_group,
+            groups,
+            width,
+            height,
+            beyond_edges,
+            keeps,
+            flips
+        }
+    );
+    assert_same_layout!(
+        Shader::BatchCounts.source(),
+        Counting { first_workgroup, groups, words, generations, place }
+    );
     let prefixes = Shader::Prefixes.source();
     assert_same_layout!(prefixes, RegionTile { tile, first_word, row_words, rows });
     assert_same_layout!(prefixes, RowGroup { first_word, row_words, rows });

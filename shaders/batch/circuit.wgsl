@@ -1,0 +1,12 @@
+// One rule for all the boards. Joined with that rule's `circuit`.
+
+// A circuit cannot compute a rule with B0, so it computes the inverse, and this is all ones. Otherwise it is 0.
+@group(0) @binding(1) var<storage> inversion: u32;
+
+fn rule_of(group: u32) -> u32 {
+    return inversion;
+}
+
+fn next_cells(rule: u32, above: Trio, middle: Trio, below: Trio) -> u32 {
+    return circuit(above, middle, below) ^ rule;
+}

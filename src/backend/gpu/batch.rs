@@ -1,0 +1,299 @@
+//! The host's side of the kernels for batches of small boards, `shaders/batch/`.
+//!
+//! A batch is cut into *parts*, each of which fits one binding. A part ping-pongs with a spare buffer that
+//! all of them share. Parts for which the device has no room stay on the host, and visit it for each step.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::Level;
+
+use super::shader::{BATCH_LANES, BatchVariant, COUNTED_WORDS, STRIP_ROWS, Shader};
+use super::stream::{STORAGE, Stream};
+use super::{GpuSetup, trial};
+use crate::backend::batch::{BatchShape, BatchStep, Chances, GroupCounts, GroupRules};
+use crate::backend::cpu::batch::BatchKernel;
+use crate::geometry::key::Seed;
+use crate::rule::Family;
+use crate::{Error, Result, Rule, Size, invalid};
+
+/// No part is larger, unless one group is.
+const MOST_PART_BYTES: u64 = 64 << 20;
+/// Uploads go in pieces of this many words.
+const WORDS_AT_ONCE: usize = 1 << 20;
+
+/// `Stepping` in `batch/step.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Stepping {
+    pub seed: [u32; 2],
+    pub generation: [u32; 2],
+    pub first_workgroup: u32,
+    pub first_group: u32,
+    pub groups: u32,
+    pub width: u32,
+    pub height: u32,
+    pub beyond_edges: u32,
+    pub keeps: u32,
+    pub flips: u32,
+}
+
+/// `Counting` in `batch/counts.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Counting {
+    pub first_workgroup: u32,
+    pub groups: u32,
+    pub words: u32,
+    pub generations: u32,
+    pub place: u32,
+}
+
+pub struct GpuBatch {
+    setup: GpuSetup,
+    stream: Stream,
+    shape: BatchShape,
+    parts: Vec<Part>,
+    spare: wgpu::Buffer,
+    /// Where a part from the host runs. It is there if there are several parts.
+    visitor: Option<wgpu::Buffer>,
+    is_on_trial: bool,
+}
+
+struct Part {
+    groups: Range<usize>,
+    rules: wgpu::Buffer,
+    cells: Place,
+}
+
+enum Place {
+    Device(wgpu::Buffer),
+    Host(Vec<u32>),
+}
+
+impl GpuBatch {
+    /// `cells` gives the words of some groups. The buffers take at most `most_bytes`.
+    pub fn new(
+        setup: &GpuSetup,
+        shape: BatchShape,
+        groups: usize,
+        most_bytes: u64,
+        mut cells: impl FnMut(Range<usize>) -> Result<Vec<u32>>,
+    ) -> Result<Self> {
+        let (gpu, group_bytes) = (&setup.gpu, 4 * shape.words() as u64);
+        let limits = gpu.device.limits();
+        let largest = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        if group_bytes > largest {
+            return Err(invalid!(
+                "a batch on this GPU has boards of at most {} cells",
+                largest / 4
+            ));
+        } else if 3 * group_bytes > most_bytes {
+            return Err(Error::OutOfMemory { needed: 3 * group_bytes, limit: Some(most_bytes) });
+        }
+        // A group's rules and counts take more than its cells, if the boards are tiny.
+        let fitting = MOST_PART_BYTES.min(largest).min(most_bytes / 3)
+            / group_bytes.max(size_of::<GroupCounts>() as u64);
+        let part_groups = groups.div_ceil(groups.div_ceil(fitting.max(1) as usize));
+        let part_bytes = part_groups as u64 * group_bytes;
+        let buffer = || gpu.buffer("batch", part_bytes, STORAGE);
+        let (spare, visitor) = (buffer()?, (groups > part_groups).then(buffer).transpose()?);
+        // Uploads and read-backs need room too, which this keeps for them.
+        let _headroom = visitor.as_ref().map(|_| buffer()).transpose()?;
+        let stream = Stream::new(gpu.clone(), setup.checked)?;
+        let mut batch = Self {
+            setup: setup.clone(),
+            stream,
+            shape,
+            parts: Vec::new(),
+            spare,
+            visitor,
+            is_on_trial: false,
+        };
+        for first in (0..groups).step_by(part_groups) {
+            let own = first..groups.min(first + part_groups);
+            let rules = match &batch.shape.rules {
+                GroupRules::Each(terms) => batch.stream.upload("rules", &terms[own.clone()])?,
+                &GroupRules::All { is_inverted, .. } => {
+                    batch.stream.upload("inversion", &[u32::from(is_inverted).wrapping_neg()])?
+                }
+            };
+            let (words, has_room) = (cells(own.clone())?, batch.bytes() + part_bytes <= most_bytes);
+            let cells = match has_room.then(buffer) {
+                Some(Ok(buffer)) => batch.write(&buffer, &words).map(|()| Place::Device(buffer))?,
+                None | Some(Err(Error::OutOfMemory { .. })) if batch.visitor.is_some() => {
+                    Place::Host(words)
+                }
+                _ => return Err(Error::OutOfMemory { needed: 2 * part_bytes, limit: None }),
+            };
+            batch.parts.push(Part { groups: own, rules, cells });
+        }
+        Ok(batch)
+    }
+
+    /// What its cells take on the device.
+    pub fn bytes(&self) -> u64 {
+        let resident =
+            self.parts.iter().filter(|part| matches!(part.cells, Place::Device(_))).count();
+        (resident + 1 + usize::from(self.visitor.is_some())) as u64 * self.spare.size()
+    }
+
+    /// Calls `visit` with the words of all the groups, some at a time, and the number of the first.
+    pub fn read(&mut self, mut visit: impl FnMut(usize, &[u32])) -> Result<()> {
+        for Part { groups, cells, .. } in &self.parts {
+            let bytes = (4 * groups.len() * self.shape.words()) as u64;
+            match cells {
+                Place::Device(buffer) => {
+                    visit(groups.start, &self.stream.read(&[(buffer, 0..bytes)])?)
+                }
+                Place::Host(words) => visit(groups.start, words),
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`BatchKernel::step`]. After an error, the cells are lost.
+    pub fn step(&mut self, step: &BatchStep, is_counted: bool) -> Result<Vec<GroupCounts>> {
+        let shader = self.shader(step.chances.is_random());
+        self.try_first(shader, step.chances.is_random())?;
+        let (mut parts, mut counts) = (std::mem::take(&mut self.parts), Vec::new());
+        for Part { groups, rules, cells } in &mut parts {
+            match cells {
+                Place::Device(buffer) => {
+                    counts.extend(self.step_part(buffer, rules, groups, step, is_counted)?)
+                }
+                Place::Host(words) => {
+                    let mut visitor =
+                        self.visitor.take().expect("a batch with parts on the host has one");
+                    self.write(&visitor, words)?;
+                    counts.extend(self.step_part(&mut visitor, rules, groups, step, is_counted)?);
+                    *words = self.stream.read(&[(&visitor, 0..4 * words.len() as u64)])?;
+                    self.visitor = Some(visitor);
+                }
+            }
+        }
+        // Reading nothing waits for the work, and checks that the driver did it all.
+        self.stream.read::<u32>(&[])?;
+        self.parts = parts;
+        Ok(counts)
+    }
+
+    fn step_part(
+        &mut self,
+        cells: &mut wgpu::Buffer,
+        rules: &wgpu::Buffer,
+        groups: &Range<usize>,
+        step: &BatchStep,
+        is_counted: bool,
+    ) -> Result<Vec<GroupCounts>> {
+        let (Size { width, height }, words, count) =
+            (self.shape.size, self.shape.words() as u32, groups.len() as u32);
+        let Chances { seed: Seed(seed), keeps, flips } = step.chances;
+        let generations = (step.generations.end - step.generations.start) as u32;
+        let count_bytes = (groups.len() * size_of::<GroupCounts>()) as u64 * u64::from(generations);
+        let counts = is_counted
+            .then(|| self.setup.gpu.buffer("counts", count_bytes, STORAGE))
+            .transpose()?;
+
+        let (shader, directions) = (
+            self.shader(step.chances.is_random()),
+            [(&*cells, &self.spare), (&self.spare, &*cells)],
+        );
+        let stepping = directions.map(|(from, to)| self.stream.bind(shader, &[rules, from, to]));
+        let counting = directions.map(|(from, to)| {
+            Some(self.stream.bind(Shader::BatchCounts, &[from, to, counts.as_ref()?]))
+        });
+        let workgroups = |lanes_per_group: u32| 0..(count * lanes_per_group).div_ceil(BATCH_LANES);
+        for (place, generation) in (0..).zip(step.generations.clone()) {
+            let uniform = |first_workgroup| Stepping {
+                seed,
+                generation: [generation as u32, (generation >> 32) as u32],
+                first_workgroup,
+                first_group: groups.start as u32,
+                groups: count,
+                width,
+                height,
+                beyond_edges: u32::from(self.shape.wraps).wrapping_neg(),
+                keeps,
+                flips,
+            };
+            self.stream.dispatch(
+                &stepping[place as usize % 2],
+                workgroups(width * height.div_ceil(STRIP_ROWS)),
+                1,
+                uniform,
+            )?;
+            if let Some(bound) = &counting[place as usize % 2] {
+                let uniform = |first_workgroup| Counting {
+                    first_workgroup,
+                    groups: count,
+                    words,
+                    generations,
+                    place,
+                };
+                self.stream.dispatch(
+                    bound,
+                    workgroups(words.div_ceil(COUNTED_WORDS)),
+                    COUNTED_WORDS / STRIP_ROWS,
+                    uniform,
+                )?;
+            }
+        }
+        if generations % 2 == 1 {
+            std::mem::swap(cells, &mut self.spare);
+        }
+        counts.map_or(Ok(Vec::new()), |counts| self.stream.read(&[(&counts, 0..count_bytes)]))
+    }
+
+    fn shader(&self, is_random: bool) -> Shader {
+        let table =
+            if let GroupRules::All { table, .. } = self.shape.rules { Some(table) } else { None };
+        Shader::Batch(BatchVariant {
+            table,
+            instructions: self.setup.shape.instructions,
+            is_random,
+        })
+    }
+
+    /// No dispatch may be waiting, since a write goes before them all.
+    fn write(&mut self, buffer: &wgpu::Buffer, words: &[u32]) -> Result<()> {
+        self.stream.flush()?;
+        for (offset, piece) in (0..).step_by(4 * WORDS_AT_ONCE).zip(words.chunks(WORDS_AT_ONCE)) {
+            self.setup.gpu.queue.write_buffer(buffer, offset, bytemuck::cast_slice(piece));
+            self.stream.submit(|_| {})?;
+        }
+        Ok(())
+    }
+
+    /// Returns an error unless both kernels agree with the CPU's on one group of random cells.
+    fn try_first(&self, shader: Shader, is_random: bool) -> Result<()> {
+        if self.is_on_trial {
+            return Ok(());
+        }
+        let (rules, rule) = match self.shape.rules {
+            GroupRules::Each(ref terms) => (GroupRules::Each(terms[..1].into()), Rule::default()),
+            GroupRules::All { table, .. } => {
+                (self.shape.rules.clone(), Rule(Family::LifeLike(table)))
+            }
+        };
+        trial::require(&self.setup, shader, rule, || {
+            let shape = BatchShape { size: Size::new(19, STRIP_ROWS + 3)?, wraps: true, rules };
+            let mut words = Vec::from_iter(
+                (0..shape.words() as i64).map(|at| Seed::new(0).key((at, 0)) as u32),
+            );
+            let chance = if is_random { 0x1234_5678 } else { 0 };
+            let step = BatchStep {
+                generations: 0..3,
+                chances: Chances { seed: Seed::new(0), keeps: chance, flips: chance },
+            };
+            let mut on_gpu = Self {
+                is_on_trial: true,
+                ..Self::new(&self.setup, shape.clone(), 1, u64::MAX, |_| Ok(words.clone()))?
+            };
+            let mut agrees = on_gpu.step(&step, true)?
+                == BatchKernel::new(Level::new(), shape).step(&mut words, &step, true);
+            on_gpu.read(|_, found| agrees &= found == words)?;
+            Ok(agrees)
+        })
+    }
+}
