@@ -29,6 +29,7 @@ mod api;
 #[cfg(feature = "workbench")]
 mod app;
 mod backend;
+mod batch;
 mod board;
 mod census;
 #[cfg(not(target_family = "wasm"))]
@@ -50,6 +51,7 @@ mod search;
 mod testing;
 mod universe;
 
+pub use batch::{Batch, BatchCounts, BatchRules, Packing, Updating};
 pub use board::setup::Setup;
 pub use board::{Board, Engine, Overrides, Summary};
 pub use census::{Census, CensusEntry};

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// From the bottom up. A module may name only those before it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "platform",
     "geometry",
     "rule",
@@ -14,6 +14,7 @@ const LAYERS: [&str; 15] = [
     "universe",
     "board",
     "run",
+    "batch",
     "render",
     "identify",
     "census",

@@ -8,7 +8,7 @@ use super::{Gpu, GpuSetup, Profile, adapter};
 use crate::board::tests::scenario::Scenario;
 use crate::rule::tree::matcher::PAIRS;
 use crate::testing::{rule, size};
-use crate::{Edge, Engine, Search, Symmetry};
+use crate::{Batch, BatchRules, Edge, Engine, Search, Symmetry, Updating};
 
 /// What the layers say. wgpu passes it on to the log.
 struct LayerMessages(Mutex<Vec<(log::Level, String)>>);
@@ -64,6 +64,14 @@ fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_o
     });
     assert_eq!(on_gpu, on_cpu);
 
+    let rules = BatchRules::Each((6152..6222).collect());
+    let [on_gpu, on_cpu] = [Engine::on_gpu(setup.clone()), Engine::cpu()].map(|engine| {
+        let mut batch =
+            Batch::soups(&engine, 70, size(21, 37), Edge::Dead, &rules, 0.5, 0).unwrap();
+        batch.record_counts(3, Updating::default().with_noise(0.1), &Default::default()).unwrap()
+    });
+    assert_eq!(on_gpu, on_cpu);
+
     // A new kernel has to be given a number here, and then has to be run above.
     let number = |shader: Shader| match shader {
         Shader::Step(variant) if variant.quarters => 0,
@@ -80,12 +88,14 @@ fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_o
         Shader::Tally => 11,
         Shader::Receipt => 12,
         Shader::StepLines => 13,
-        Shader::Soups(it) => 14 + Arena::ALL.iter().position(|&arena| arena == it.arena).unwrap(),
+        Shader::Batch(_) => 14,
+        Shader::BatchCounts => 15,
+        Shader::Soups(it) => 16 + Arena::ALL.iter().position(|&arena| arena == it.arena).unwrap(),
     };
     let mut run = Vec::from_iter(setup.gpu.kernels.shaders().into_iter().map(number));
     run.sort_unstable();
     run.dedup();
-    assert_eq!(run, Vec::from_iter(0..14 + Arena::ALL.len()));
+    assert_eq!(run, Vec::from_iter(0..16 + Arena::ALL.len()));
 
     let messages = MESSAGES.0.lock().unwrap().clone();
     assert!(

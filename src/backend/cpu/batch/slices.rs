@@ -28,3 +28,21 @@ pub fn unpack<'a>(words: &[u32], boards: impl Iterator<Item = &'a mut [u8]>) {
         cells.iter_mut().zip(&eight).for_each(|(cell, bits)| *cell = bits >> (board % 8) & 1);
     }
 }
+
+/// Like `unpack`, with a bit for each cell. Each row fills whole bytes, whose highest bit is westmost.
+pub fn unpack_to_bits<'a>(words: &[u32], width: usize, boards: impl Iterator<Item = &'a mut [u8]>) {
+    let mut boards = Vec::from_iter(boards);
+    for (at, cells) in words.chunks(width).flat_map(|row| row.chunks(8)).enumerate() {
+        // Byte k of each of these words gathers the eight cells of board `8 * k + bit`.
+        let gathered = |bit: usize| {
+            (0..)
+                .zip(cells)
+                .fold(0, |bytes, (x, word)| bytes | (word >> bit & 0x0101_0101) << (7 - x))
+        };
+        let bytes: [u32; 8] = std::array::from_fn(gathered);
+        boards
+            .iter_mut()
+            .enumerate()
+            .for_each(|(board, bits)| bits[at] = (bytes[board % 8] >> (board / 8 * 8)) as u8);
+    }
+}

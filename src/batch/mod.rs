@@ -1,0 +1,222 @@
+//! Many small boards of one size, stepped together. `backend/batch.rs` says how they are laid out.
+
+mod options;
+mod recording;
+mod store;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use rayon::prelude::*;
+
+use crate::backend::batch::{BatchShape, BatchStep, GROUP, GroupCounts};
+use crate::backend::cpu::batch::slices;
+use crate::geometry::key::{Seed, soup_threshold};
+use crate::platform::cancel;
+use crate::platform::clock::{Duration, Instant};
+use crate::{Edge, Engine, Error, Result, Size, invalid};
+pub use options::{BatchRules, Updating};
+pub use recording::{BatchCounts, Packing};
+use store::Store;
+
+/// All the boards advance in rounds, between which a run can stop. Rounds lengthen until they take this long.
+const ROUND_TIME: Duration = Duration::from_millis(100);
+/// In a shorter round, fetching a group would take much of the time.
+const SHORTEST_ROUND: u64 = 16;
+const LONGEST_ROUND: u64 = 1 << 16;
+/// The counts of one round take at most about this many bytes.
+const MOST_COUNT_BYTES: usize = 32 << 20;
+const MOST_CELLS_IN_BOARD: u64 = 1 << 28;
+
+/// After each round, it gets each group's counts for each of the round's generations.
+type CountsTaker<'a> = &'a mut dyn FnMut(&[GroupCounts]);
+
+/// Many small boards of one size, each of which may have its own rule.
+///
+/// They stay on their engine between calls. Unlike a [`Board`](crate::Board), a batch holds the true cells
+/// under a rule with B0.
+///
+/// ```
+/// use gpulife::{Batch, BatchRules, Edge, Engine, Size, Updating};
+///
+/// let rules = BatchRules::Each((0..1000).collect());
+/// let mut batch = Batch::soups(&Engine::cpu(), 1000, Size::new(32, 32)?, Edge::Torus, &rules, 0.5, 1)?;
+/// batch.step(100, Updating::default(), &Default::default())?;
+/// assert_eq!(batch.populations()?[0], 0);
+/// # Ok::<(), gpulife::Error>(())
+/// ```
+pub struct Batch {
+    store: Store,
+    count: usize,
+    size: Size,
+    generation: u64,
+    round: u64,
+    /// Whether a GPU failed in the middle of a round.
+    is_lost: bool,
+}
+
+impl Batch {
+    /// From a byte for each cell of each board, in reading order. A cell is 0 or 1. The edge is
+    /// [`Edge::Torus`] or [`Edge::Dead`].
+    pub fn from_states(
+        engine: &Engine,
+        size: Size,
+        edge: Edge,
+        rules: &BatchRules,
+        states: &[u8],
+    ) -> Result<Self> {
+        let cells = size.rect().area() as usize;
+        if !states.len().is_multiple_of(cells) {
+            return Err(invalid!("{} bytes are no whole number of boards of {size}", states.len()));
+        }
+        let highest =
+            states.par_chunks(1 << 16).map(|some| some.iter().copied().fold(0, u8::max)).max();
+        if let Some(state @ 2..) = highest {
+            return Err(invalid!("a cell has state {state}, but a batch has only 2 states"));
+        }
+        Self::from_fn(engine, states.len() / cells, size, edge, rules, |board, out| {
+            out.copy_from_slice(&states[board * cells..][..cells])
+        })
+    }
+
+    /// `count` boards of random cells. Board n has those that [`Board::fill_soup`](crate::Board::fill_soup)
+    /// gives for the seed `seed + n`.
+    pub fn soups(
+        engine: &Engine,
+        count: usize,
+        size: Size,
+        edge: Edge,
+        rules: &BatchRules,
+        density: f64,
+        seed: u64,
+    ) -> Result<Self> {
+        if !(0.0..=1.0).contains(&density) {
+            return Err(invalid!("a soup's density is from 0 to 1"));
+        }
+        Self::from_fn(engine, count, size, edge, rules, |board, out| {
+            fill_soup(size, density, seed.wrapping_add(board as u64), out)
+        })
+    }
+
+    /// `fill` gets a board's number, and gives its cells as 0 and 1.
+    pub(crate) fn from_fn(
+        engine: &Engine,
+        count: usize,
+        size: Size,
+        edge: Edge,
+        rules: &BatchRules,
+        fill: impl Fn(usize, &mut [u8]) + Sync,
+    ) -> Result<Self> {
+        if count == 0 {
+            return Err(invalid!("a batch needs at least one board"));
+        } else if !matches!(edge, Edge::Torus | Edge::Dead) {
+            return Err(invalid!("a batch's edge is torus or dead, not {edge}"));
+        } else if size.rect().area() > MOST_CELLS_IN_BOARD {
+            return Err(invalid!(
+                "a batch's boards have at most 2^28 cells each, and {size} has more"
+            ));
+        }
+        let shape =
+            BatchShape { size, wraps: edge == Edge::Torus, rules: rules.for_groups(count)? };
+        let words = shape.words();
+        let cells = |groups: Range<usize>| {
+            let mut cells = zeroed(groups.len() * words)?;
+            cells.par_chunks_mut(words).zip(groups).for_each(|(words, group)| {
+                let first = group * GROUP;
+                slices::pack(GROUP.min(count - first), words, |board, out| fill(first + board, out))
+            });
+            Ok(cells)
+        };
+        let store = Store::new(engine, shape, count.div_ceil(GROUP), cells)?;
+        Ok(Self { store, count, size, generation: 0, round: SHORTEST_ROUND, is_lost: false })
+    }
+
+    /// How many boards it has.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The width and height of each.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// How many generations they have run.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// `gpu` or `cpu`. Under [`Engine::auto`], a batch of 2^26 cells or more goes to a GPU if there is one.
+    pub fn engine_name(&self) -> &'static str {
+        self.store.engine_name()
+    }
+
+    /// Advances every board. Setting `stop` ends it with [`Error::Cancelled`], and all at one generation.
+    pub fn step(&mut self, generations: u64, updating: Updating, stop: &AtomicBool) -> Result<()> {
+        self.run(generations, updating, stop, None)
+    }
+
+    fn run(
+        &mut self,
+        generations: u64,
+        updating: Updating,
+        stop: &AtomicBool,
+        mut counted: Option<CountsTaker>,
+    ) -> Result<()> {
+        let chances = updating.chances()?;
+        let end = self
+            .generation
+            .checked_add(generations)
+            .ok_or_else(|| invalid!("generations are counted only up to {}", u64::MAX))?;
+        let fitting = MOST_COUNT_BYTES / size_of::<GroupCounts>() / self.count.div_ceil(GROUP);
+        let longest = if counted.is_some() { fitting.max(1) as u64 } else { LONGEST_ROUND };
+        while self.generation < end {
+            cancel::check(stop)?;
+            let (length, started) =
+                (self.round.min(longest).min(end - self.generation), Instant::now());
+            let step =
+                BatchStep { generations: self.generation..self.generation + length, chances };
+            let counts = self
+                .store()?
+                .step(&step, counted.is_some())
+                .inspect_err(|_| self.is_lost = true)?;
+            counted.iter_mut().for_each(|counted| counted(&counts));
+            self.generation += length;
+            let fitting = length as f64 * ROUND_TIME.div_duration_f64(started.elapsed());
+            self.round = (fitting as u64).clamp(SHORTEST_ROUND, LONGEST_ROUND.min(4 * self.round));
+        }
+        Ok(())
+    }
+
+    fn store(&mut self) -> Result<&mut Store> {
+        if self.is_lost {
+            return Err(Error::Gpu("the batch was lost in an earlier failure".to_owned()));
+        }
+        Ok(&mut self.store)
+    }
+}
+
+impl fmt::Debug for Batch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Batch({} boards of {}, generation {})", self.count, self.size, self.generation)
+    }
+}
+
+/// Gives each cell of a board of `size` as 0 or 1, as a `Board` would have them.
+pub(crate) fn fill_soup(size: Size, density: f64, seed: u64, cells: &mut [u8]) {
+    let (area, seed, threshold) = (size.rect(), Seed::new(seed), soup_threshold(density));
+    for (y, row) in (area.y..).zip(cells.chunks_mut(area.width as usize)) {
+        let keys = seed.row(y as u32);
+        for (x, cell) in row.iter_mut().enumerate() {
+            *cell = u8::from(keys.at((x as u32).wrapping_add(area.x as u32))[1] >> 1 < threshold);
+        }
+    }
+}
+
+fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
+    let needed = (length as u64).saturating_mul(size_of::<T>() as u64);
+    bytemuck::try_zeroed_vec(length).map_err(|()| Error::OutOfMemory { needed, limit: None })
+}

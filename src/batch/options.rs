@@ -1,0 +1,86 @@
+//! How the boards of a batch are stepped.
+
+use rayon::prelude::*;
+
+use crate::backend::batch::{Chances, GROUP, GroupRules, terms_of};
+use crate::geometry::key::{Seed, soup_threshold};
+use crate::rule::Family;
+use crate::{Result, Rule, invalid};
+
+/// The rules of a [`Batch`](crate::Batch).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BatchRules {
+    /// Any two-state rule of range 1, for all the boards.
+    All(Rule),
+    /// A B/S rule for each board, by [its number](Rule::from_number).
+    Each(Vec<u32>),
+}
+
+impl BatchRules {
+    pub(super) fn for_groups(&self, boards: usize) -> Result<GroupRules> {
+        match self {
+            &Self::All(Rule(Family::LifeLike(table))) => Ok(GroupRules::All {
+                table: table.or_inverse(!table.get(0)),
+                is_inverted: table.get(0),
+            }),
+            Self::All(rule) => {
+                Err(invalid!("a batch needs a two-state rule of range 1, not {rule}"))
+            }
+            Self::Each(numbers) if numbers.len() != boards => {
+                Err(invalid!("there are {} rules for {boards} boards", numbers.len()))
+            }
+            Self::Each(numbers) => match numbers.iter().find(|&&number| number >= Rule::NUMBERS) {
+                Some(number) => Err(invalid!("a rule's number is under 2^18, and {number} is not")),
+                None => Ok(GroupRules::Each(numbers.par_chunks(GROUP).map(terms_of).collect())),
+            },
+        }
+    }
+}
+
+/// How cells follow their rule. By default all do, in every generation.
+///
+/// Each random choice depends only on the seed, the generation, the board's place in the batch and the
+/// cell. So the cells are the same on every engine, however the steps are divided.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Updating {
+    probability: f64,
+    noise: f64,
+    seed: u64,
+}
+
+impl Default for Updating {
+    fn default() -> Self {
+        Self { probability: 1.0, noise: 0.0, seed: 0 }
+    }
+}
+
+impl Updating {
+    /// Each cell follows the rule with this probability, and otherwise keeps its state.
+    pub fn with_probability(self, probability: f64) -> Self {
+        Self { probability, ..self }
+    }
+
+    /// After that, each cell is flipped with this probability.
+    pub fn with_noise(self, noise: f64) -> Self {
+        Self { noise, ..self }
+    }
+
+    /// The seed of both choices.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    pub(super) fn chances(self) -> Result<Chances> {
+        if let Some(wrong) =
+            [self.probability, self.noise].iter().find(|it| !(0.0..=1.0).contains(*it))
+        {
+            return Err(invalid!("a probability is from 0 to 1, not {wrong}"));
+        }
+        Ok(Chances {
+            seed: Seed::new(self.seed),
+            keeps: soup_threshold(1.0 - self.probability),
+            flips: soup_threshold(self.noise),
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! Reads a batch: its frames, and its counts of cells.
+
+use std::sync::atomic::AtomicBool;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::{Batch, Updating, zeroed};
+use crate::backend::batch::{GROUP, GroupCounts};
+use crate::backend::cpu::batch::{counts, slices};
+use crate::platform::{cancel, machine};
+use crate::{Error, Result, invalid};
+
+/// Asking how much memory is free takes longer than filling this much.
+const SURELY_FREE_BYTES: u64 = 16 << 20;
+
+/// How a frame's cells are laid out. They are in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Packing {
+    /// A byte for each, which is 0 or 1.
+    Bytes,
+    /// A bit for each, as [`Board::read_bitmap`](crate::Board::read_bitmap) gives them.
+    Bits,
+}
+
+/// The result of [`Batch::record_counts`]. Each list has all of one board's numbers, and then the next's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BatchCounts {
+    /// The population at the start, and after each generation.
+    pub populations: Vec<u32>,
+    /// How many cells changed in each generation.
+    pub changes: Vec<u32>,
+}
+
+impl Batch {
+    /// Each board's cells, one board after another.
+    pub fn cells(&mut self, packing: Packing) -> Result<Vec<u8>> {
+        self.record(0, 1, packing, Updating::default(), &cancel::NEVER)
+    }
+
+    /// How many cells of each board are alive.
+    pub fn populations(&mut self) -> Result<Vec<u32>> {
+        let (mut populations, words) = (Vec::new(), self.size.rect().area() as usize);
+        self.store()?.read(|_, groups| {
+            populations.par_extend(
+                groups.par_chunks(words).flat_map_iter(|group| counts::of(Level::new(), group)),
+            )
+        })?;
+        populations.truncate(self.count);
+        Ok(populations)
+    }
+
+    /// Advances by `generations`, and returns a frame of the present generation and of each `every`th
+    /// after it. All of one board's frames come before the next's. If they would not fit in memory, it
+    /// fails before it starts.
+    pub fn record(
+        &mut self,
+        generations: u64,
+        every: u64,
+        packing: Packing,
+        updating: Updating,
+        stop: &AtomicBool,
+    ) -> Result<Vec<u8>> {
+        let later_frames = generations
+            .checked_div(every)
+            .ok_or_else(|| invalid!("frames are at least 1 generation apart"))?;
+        let (width, height) = (self.size.width() as usize, self.size.height() as usize);
+        let frame_bytes = height * if packing == Packing::Bits { width.div_ceil(8) } else { width };
+        let board_bytes = later_frames.saturating_add(1).saturating_mul(frame_bytes as u64);
+        let mut frames = self.room_for_each::<u8>(board_bytes)?;
+        let board_bytes = board_bytes as usize;
+        for start in (0..board_bytes).step_by(frame_bytes) {
+            self.step(if start == 0 { 0 } else { every }, updating, stop)?;
+            self.store()?.read(|first, groups| {
+                let outputs =
+                    frames[first * GROUP * board_bytes..].par_chunks_mut(GROUP * board_bytes);
+                groups.par_chunks(width * height).zip(outputs).for_each(|(words, boards)| {
+                    let frames = boards
+                        .chunks_mut(board_bytes)
+                        .map(|board| &mut board[start..][..frame_bytes]);
+                    match packing {
+                        Packing::Bytes => slices::unpack(words, frames),
+                        Packing::Bits => slices::unpack_to_bits(words, width, frames),
+                    }
+                })
+            })?;
+        }
+        self.step(generations % every, updating, stop)?;
+        Ok(frames)
+    }
+
+    /// Advances by `generations`, and counts each board's live and changed cells in each. No frames are made.
+    pub fn record_counts(
+        &mut self,
+        generations: u64,
+        updating: Updating,
+        stop: &AtomicBool,
+    ) -> Result<BatchCounts> {
+        self.check_room_for_each::<[u32; 2]>(generations.saturating_add(1))?;
+        let (mut populations, mut changes) =
+            (self.room_for_each::<u32>(generations + 1)?, self.room_for_each::<u32>(generations)?);
+        let (length, groups, mut done) = (generations as usize, self.count.div_ceil(GROUP), 0);
+        populations
+            .iter_mut()
+            .step_by(length + 1)
+            .zip(self.populations()?)
+            .for_each(|(first, population)| *first = population);
+        let mut note = |counts: &[GroupCounts]| {
+            let round = counts.len() / groups;
+            let boards = populations.par_chunks_mut(length + 1).zip(changes.par_chunks_mut(length));
+            boards.enumerate().for_each(|(board, (populations, changes))| {
+                for (at, [alive, changed]) in
+                    (done..).zip(&counts[board / GROUP * round..][..round])
+                {
+                    (populations[at + 1], changes[at]) =
+                        (alive[board % GROUP], changed[board % GROUP]);
+                }
+            });
+            done += round;
+        };
+        self.run(generations, updating, stop, Some(&mut note))?;
+        Ok(BatchCounts { populations, changes })
+    }
+
+    /// `length` zeros for each board.
+    fn room_for_each<T: bytemuck::Zeroable>(&self, length: u64) -> Result<Vec<T>> {
+        self.check_room_for_each::<T>(length)?;
+        zeroed(self.count * length as usize)
+    }
+
+    /// The system may promise memory that it does not have, and kill the process when it is used.
+    fn check_room_for_each<T>(&self, length: u64) -> Result<()> {
+        let needed = length.saturating_mul((self.count * size_of::<T>()) as u64);
+        match (needed > SURELY_FREE_BYTES).then(machine::free_memory) {
+            Some(free) if needed > free => Err(Error::OutOfMemory { needed, limit: Some(free) }),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Where a batch's cells are.
+
+use std::ops::Range;
+
+use crate::backend::batch::{BatchShape, BatchStep, GroupCounts};
+use crate::backend::cpu::batch::BatchKernel;
+use crate::backend::gpu::batch::GpuBatch;
+use crate::board::engine::table::EngineChoice;
+use crate::platform::{machine, threads};
+use crate::universe::Lease;
+use crate::universe::tiles::{Device, Processor};
+use crate::{Engine, Error, Result, invalid};
+
+/// Under `auto`, a batch of fewer cells is done on the CPU before a GPU's driver has loaded.
+const FEWEST_CELLS_FOR_GPU: u64 = 1 << 26;
+
+pub struct Store {
+    groups: Groups,
+    _lease: Lease,
+}
+
+enum Groups {
+    Cpu(Box<BatchKernel>, Vec<u32>),
+    Gpu(Box<GpuBatch>),
+}
+
+impl Store {
+    /// `cells` gives the words of some groups.
+    pub fn new(
+        engine: &Engine,
+        shape: BatchShape,
+        count: usize,
+        cells: impl Fn(Range<usize>) -> Result<Vec<u32>>,
+    ) -> Result<Self> {
+        let bytes = shape.size.rect().area().saturating_mul(4).saturating_mul(count as u64);
+        let Device { processor, budget } = device(engine, bytes.saturating_mul(8))?;
+        let mut lease = Lease::new(budget);
+        let groups = match processor {
+            Processor::Cpu(level) => {
+                let working = BatchKernel::working_bytes(&shape)
+                    .saturating_mul(threads::count().min(count) as u64);
+                lease.resize(bytes.saturating_add(working))?;
+                Groups::Cpu(BatchKernel::new(level, shape).into(), cells(0..count)?)
+            }
+            Processor::Gpu(setup) => {
+                // What the device has no room for stays on the host.
+                let limit = lease.spare().saturating_add(machine::free_memory());
+                if bytes > limit {
+                    return Err(Error::OutOfMemory { needed: bytes, limit: Some(limit) });
+                }
+                let batch = GpuBatch::new(&setup, shape, count, lease.spare(), cells)?;
+                lease.resize(batch.bytes())?;
+                Groups::Gpu(batch.into())
+            }
+        };
+        Ok(Self { groups, _lease: lease })
+    }
+
+    pub fn engine_name(&self) -> &'static str {
+        let choice =
+            if let Groups::Gpu(_) = self.groups { EngineChoice::Gpu } else { EngineChoice::Cpu };
+        choice.entry().name
+    }
+
+    /// If `is_counted`, it returns each group's counts after each generation.
+    pub fn step(&mut self, step: &BatchStep, is_counted: bool) -> Result<Vec<GroupCounts>> {
+        match &mut self.groups {
+            Groups::Cpu(kernel, words) => Ok(kernel.step(words, step, is_counted)),
+            Groups::Gpu(batch) => batch.step(step, is_counted),
+        }
+    }
+
+    /// Calls `visit` with the words of all the groups, some at a time, and the number of the first.
+    pub fn read(&mut self, mut visit: impl FnMut(usize, &[u32])) -> Result<()> {
+        match &mut self.groups {
+            Groups::Cpu(_, words) => visit(0, words),
+            Groups::Gpu(batch) => batch.read(visit)?,
+        }
+        Ok(())
+    }
+}
+
+fn device(engine: &Engine, cells: u64) -> Result<Device> {
+    let gpu = (cells >= FEWEST_CELLS_FOR_GPU).then(|| engine.at(EngineChoice::Gpu)).flatten();
+    let chosen = gpu.or_else(|| engine.at(EngineChoice::Cpu)).unwrap_or_else(|| engine.clone());
+    chosen.device().map_err(|_| invalid!("a batch runs on one GPU or CPU engine"))
+}
