@@ -3,8 +3,12 @@
 use anyhow::{Result, ensure};
 
 use crate::backend::gpu::{GpuSetup, KernelShape, Profile};
+use crate::platform::cancel::NEVER;
 use crate::rule::tree::matcher::PAIRS;
-use crate::{Board, Edge, Engine, Pattern, Rect, Rule, Search, Size, Symmetry};
+use crate::{
+    Batch, BatchRules, Board, Edge, Engine, Packing, Pattern, Rect, Rule, Search, Size, Symmetry,
+    Updating,
+};
 
 /// One rule of each kind that takes a different path through the circuits or the kernel.
 const RULES: [(&str, &str); 7] = [
@@ -42,8 +46,8 @@ pub struct Check {
     edge: Edge,
     rule: Rule,
     script: &'static [ScriptLine],
-    /// How many soups to run on the search's kernel, or 0 if the check is of boards.
-    soups: u64,
+    /// A check of something other than boards.
+    other: Option<fn(&GpuSetup) -> Result<()>>,
 }
 
 #[derive(Clone, Copy)]
@@ -81,13 +85,16 @@ pub fn verdict(fault: Option<&str>) -> String {
 
 pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
     let mut checks = of_boards(setup)?;
-    checks.push(Check { soups: 200, ..check("soup search".to_owned(), setup.clone(), &[]) });
+    checks.push(Check {
+        other: Some(compare_searches),
+        ..check("soup search".to_owned(), setup.clone(), &[])
+    });
     Ok(checks)
 }
 
 fn check(name: String, setup: GpuSetup, sizes: &[Size]) -> Check {
     let (sizes, rule) = (sizes.to_vec(), Rule::default());
-    Check { name, setup, sizes, edge: Edge::Torus, rule, script: SOUP, soups: 0 }
+    Check { name, setup, sizes, edge: Edge::Torus, rule, script: SOUP, other: None }
 }
 
 /// All but the check of the soup search, which the window does not have.
@@ -144,14 +151,16 @@ pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
     }
     let large = Size::new(12_000, 12_000)?;
     checks.push(check("thousands of tiles".to_owned(), setup.clone(), &[large]));
+    checks.push(Check {
+        other: Some(compare_batches),
+        ..check("batches of small boards".to_owned(), setup.clone(), &[])
+    });
     Ok(checks)
 }
 
 impl Check {
     pub fn run(&self) -> Result<()> {
-        if self.soups > 0 {
-            compare_searches(&self.setup, self.rule, self.soups)?;
-        }
+        self.other.iter().try_for_each(|check| check(&self.setup))?;
         for &size in &self.sizes {
             let new = |engine| Board::new(&engine, size, self.edge, self.rule);
             let (mut on_gpu, mut on_cpu) =
@@ -185,7 +194,26 @@ impl ScriptLine {
     }
 }
 
-fn compare_searches(setup: &GpuSetup, rule: Rule, soups: u64) -> Result<()> {
+fn compare_batches(setup: &GpuSetup) -> Result<()> {
+    let each = BatchRules::Each((0..Rule::NUMBERS).step_by(2621).collect());
+    let cases = [(each, Edge::Torus), (BatchRules::All("B0123478/S34678".parse()?), Edge::Dead)];
+    for (rules, edge) in cases {
+        let run = |engine: Engine| -> Result<_> {
+            let mut batch = Batch::soups(&engine, 101, Size::new(45, 67)?, edge, &rules, 0.4, 1)?;
+            batch.step(20, Updating::default(), &NEVER)?;
+            let random = Updating::default().with_probability(0.9).with_noise(0.001);
+            Ok((batch.record_counts(5, random, &NEVER)?, batch.cells(Packing::Bits)?))
+        };
+        ensure!(
+            run(Engine::on_gpu(setup.clone()))? == run(Engine::cpu())?,
+            "the cells or the counts differ"
+        );
+    }
+    Ok(())
+}
+
+fn compare_searches(setup: &GpuSetup) -> Result<()> {
+    let (rule, soups) = (Rule::default(), 200);
     let search = |engine: Engine| {
         let mut search = Search::new("k_selftest", Symmetry::default(), rule, 0)?;
         search.run(&engine, soups, &Default::default()).map(|()| search)

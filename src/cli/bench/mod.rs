@@ -1,5 +1,6 @@
 //! `gpulife bench`
 
+mod batch;
 mod report;
 mod search;
 

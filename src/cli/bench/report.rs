@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::BenchOptions;
+use super::batch::BatchRate;
 use super::search::SearchRate;
 use crate::backend::gpu::{GpuSetup, adapter};
 use crate::cli::console;
@@ -55,11 +56,13 @@ pub fn run(arguments: &BenchOptions, setup: Option<&GpuSetup>) -> Result<()> {
     }
     spinner.set_message("measuring the soup search");
     let searches = measure_searches(&engines)?;
+    spinner.set_message("measuring a batch");
+    let batches = measure_batches(&engines)?;
     spinner.set_message("measuring the start-up");
     let on_gpu = setup.map(|setup| start_up(&["--adapter", &setup.gpu.info.name])).transpose()?;
     let start_ups = [on_gpu, Some(start_up(&["--backend", "cpu"])?)];
     spinner.finish_and_clear();
-    print(arguments, setup, &rows, &searches, start_ups)
+    print(arguments, setup, &rows, &searches, batches, start_ups)
 }
 
 fn square(side: u32) -> crate::Result<Workload> {
@@ -127,6 +130,25 @@ fn measure_searches(engines: &BothEngines<Engine>) -> Result<BothEngines<SearchR
     Ok(searches)
 }
 
+/// An engine whose memory limit is too small for the batch has no rate.
+fn measure_batches(engines: &BothEngines<Engine>) -> Result<BothEngines<f64>> {
+    let [gpu, cpu] =
+        engines.each_ref().map(|engine| match engine.as_ref().map(BatchRate::measure) {
+            Some(Err(error)) if matches!(error.downcast_ref(), Some(Error::OutOfMemory { .. })) => {
+                Ok(None)
+            }
+            measured => measured.transpose(),
+        });
+    let batches = [gpu?, cpu?];
+    if let [Some(gpu), Some(cpu)] = &batches {
+        ensure!(
+            gpu.checked_populations == cpu.checked_populations,
+            "the engines' batches disagree"
+        );
+    }
+    Ok(batches.map(|it| Some(it?.cell_updates_per_second)))
+}
+
 /// Seconds from launch to a result: with gpulife's cache empty, and then with it filled.
 fn start_up(engine_options: &[&str]) -> Result<[f64; 2]> {
     let cache = files::tempdir()?;
@@ -150,6 +172,7 @@ fn print(
     setup: Option<&GpuSetup>,
     rows: &[ReportRow],
     searches: &BothEngines<SearchRate>,
+    batches: BothEngines<f64>,
     start_ups: BothEngines<[f64; 2]>,
 ) -> Result<()> {
     let info = setup.map(|setup| &setup.gpu.info);
@@ -175,6 +198,10 @@ fn print(
     lines.extend(rows.iter().map(|ReportRow { soup, rates }| {
         (name(*soup), columns(rates.each_ref().map(|it| Some(numbers::rate(it.as_ref()?.median)))))
     }));
+    lines.push((
+        "batch of 64x64, a rule each".to_owned(),
+        columns(batches.map(|it| it.map(numbers::rate))),
+    ));
     let searches = searches.each_ref().map(Option::as_ref);
     let rates = searches.map(|it| Some(numbers::rate(it?.soups_per_second)));
     lines.push(("search, soups a second".to_owned(), columns(rates)));
@@ -209,6 +236,7 @@ fn print(
         "software": info.map(adapter::is_software),
         "shape": setup.map(|setup| setup.shape.to_string()),
         "boards": rows.iter().map(of_row).collect::<Vec<Value>>(),
+        "batch_cell_updates_per_second": {"gpu": batches[0], "cpu": batches[1]},
         "search": {"gpu": searches[0].map(of_search), "cpu": searches[1].map(of_search)},
         "start_up_seconds": {"gpu": gpu, "cpu": cpu},
     });

@@ -1,0 +1,48 @@
+//! Times a batch of small boards with a rule each.
+
+use anyhow::Result;
+
+use crate::platform::cancel::NEVER;
+use crate::platform::clock::{Duration, Instant};
+use crate::{Batch, BatchRules, Edge, Engine, Rule, Size, Updating};
+
+const SIDE: u32 = 64;
+const BOARDS: u32 = 32_768;
+const SHORTEST_RUN: Duration = Duration::from_millis(500);
+
+pub struct BatchRate {
+    pub cell_updates_per_second: f64,
+    /// After the warm-up, for comparing engines.
+    pub checked_populations: Vec<u32>,
+}
+
+impl BatchRate {
+    pub fn measure(engine: &Engine) -> Result<Self> {
+        let rules = BatchRules::Each(
+            (0..BOARDS).map(|board| board * (Rule::NUMBERS / BOARDS) + board % 8).collect(),
+        );
+        let mut batch = Batch::soups(
+            engine,
+            BOARDS as usize,
+            Size::new(SIDE, SIDE)?,
+            Edge::Torus,
+            &rules,
+            0.5,
+            1,
+        )?;
+        batch.step(2, Updating::default(), &NEVER)?;
+        let (checked_populations, mut generations) = (batch.populations()?, 8);
+        loop {
+            let started = Instant::now();
+            batch.step(generations, Updating::default(), &NEVER)?;
+            if started.elapsed() >= SHORTEST_RUN {
+                let updates = f64::from(BOARDS * SIDE * SIDE) * generations as f64;
+                return Ok(Self {
+                    cell_updates_per_second: updates / started.elapsed().as_secs_f64(),
+                    checked_populations,
+                });
+            }
+            generations *= 2;
+        }
+    }
+}
