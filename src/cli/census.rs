@@ -33,7 +33,7 @@ pub fn run(CensusOptions { generations, style, board: options }: &CensusOptions)
     interrupt::listen()?;
     let job = mpi::join_job(&options.engine)?;
     let (mut board, _) = options.open(job, LIKELY_GENERATIONS.min(*generations), true)?;
-    let progress = console::progress(None);
+    let progress = console::progress_of("generations", None);
     let census = census::take(&mut board, *generations, interrupt::stop_flag(), |age| {
         progress.set_position(age)
     })?;

@@ -73,21 +73,14 @@ pub fn table(rows: &[(&str, String)]) -> String {
     Vec::from_iter(lines).join("\n")
 }
 
-/// A progress bar for a run. It shows only on a terminal, and is wiped when dropped.
-pub fn progress(generations: Option<u64>) -> ProgressBar {
-    let with_end = "{bar:30} {human_pos} of {human_len} generations, {eta} left";
-    match generations {
-        Some(length) => styled(ProgressBar::new(length), with_end),
-        None => styled(ProgressBar::no_length(), "{spinner} {human_pos} generations"),
-    }
-}
-
-pub fn soup_progress(soups: Option<u64>) -> ProgressBar {
-    match soups {
-        Some(soups) => {
-            styled(ProgressBar::new(soups), "{bar:30} {human_pos} of {human_len} soups, {eta} left")
-        }
-        None => styled(ProgressBar::no_length(), "{spinner} {human_pos} soups"),
+/// A progress bar that counts `things`. It shows only on a terminal, and is wiped when dropped.
+pub fn progress_of(things: &str, length: Option<u64>) -> ProgressBar {
+    match length {
+        Some(length) => styled(
+            ProgressBar::new(length),
+            &format!("{{bar:30}} {{human_pos}} of {{human_len}} {things}, {{eta}} left"),
+        ),
+        None => styled(ProgressBar::no_length(), &format!("{{spinner}} {{human_pos}} {things}")),
     }
 }
 

@@ -135,7 +135,7 @@ fn advance(
     stop: &AtomicBool,
 ) -> Result<Option<Cycle>> {
     let first = board.generation();
-    let progress = console::progress(target.map(|target| target - first));
+    let progress = console::progress_of("generations", target.map(|target| target - first));
     let last = target.unwrap_or(u64::MAX);
     let between_batches = |board: &Board| {
         outputs.record(board)?;

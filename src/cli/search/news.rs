@@ -17,7 +17,7 @@ pub struct News {
 
 impl News {
     pub fn new(search: &Search, soups: Option<u64>) -> Self {
-        let progress = console::soup_progress(soups).with_position(search.soups());
+        let progress = console::progress_of("soups", soups).with_position(search.soups());
         progress.reset_eta();
         Self { progress, known: search.haul.objects.keys().cloned().collect() }
     }
