@@ -79,7 +79,7 @@ impl BoardOptions {
     }
 }
 
-fn density(text: &str) -> Result<f64, &'static str> {
+pub fn density(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
     let density = number.parse::<f64>().ok().map(|number| number / whole);
     density

@@ -19,6 +19,7 @@ mod search;
 mod selftest;
 mod shader;
 mod suggestion;
+mod survey;
 mod window;
 
 use std::path::PathBuf;
@@ -61,6 +62,8 @@ enum CliCommand {
     Census(census::CensusOptions),
     /// Count what many small soups leave behind, as apgsearch does
     Search(search::SearchOptions),
+    /// Run soups under many rules, and say what becomes of them under each
+    Survey(survey::SurveyOptions),
     /// Measure every engine on this machine, and check that they agree
     Bench(bench::BenchOptions),
     /// Check that a graphics adapter gets every cell right
@@ -95,6 +98,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Convert(arguments)) => convert::run(&arguments),
         Some(CliCommand::Census(arguments)) => census::run(&arguments),
         Some(CliCommand::Search(arguments)) => search::run(&arguments),
+        Some(CliCommand::Survey(arguments)) => survey::run(&arguments),
         Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
         Some(CliCommand::Selftest(arguments)) => selftest::run(&arguments),
         Some(CliCommand::Adapters(style)) => adapters::run(style),

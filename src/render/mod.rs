@@ -1,6 +1,7 @@
 //! Pictures of boards: on the GPU for the window, and on the host for files.
 
 pub mod animation;
+pub mod contact_sheet;
 mod contrast;
 pub mod frame;
 mod heat;

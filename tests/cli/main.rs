@@ -18,6 +18,7 @@ mod search;
 mod simd;
 mod split;
 mod statistics;
+mod survey;
 
 use std::path::PathBuf;
 use std::process::Command;

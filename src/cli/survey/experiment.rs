@@ -1,0 +1,87 @@
+//! Runs the same soups under each rule, and says what became of them.
+
+use std::sync::atomic::AtomicBool;
+
+use serde::{Deserialize, Serialize};
+
+use super::rules::{self, Surveyed};
+use crate::backend::wire;
+use crate::batch::fill_soup;
+use crate::{Batch, Edge, Engine, Packing, Result, Size, Updating};
+
+/// A soup has settled if it is the same again after this many generations, which the common periods divide.
+const SETTLED_PERIOD: u64 = 120;
+/// A batch has about this many cells. That fills a GPU, and takes a CPU a few seconds.
+const CELLS_IN_BATCH: u64 = 1 << 28;
+
+/// All that a rule's row depends on, besides the rule.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Experiment {
+    pub soups: u32,
+    #[serde(with = "wire::text")]
+    pub size: Size,
+    #[serde(with = "wire::text")]
+    pub edge: Edge,
+    pub density: f64,
+    pub seed: u64,
+    pub generations: u64,
+}
+
+/// Of one rule's soups: how many died, and settled; and their live cells and last changes, all together.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Totals(pub u32, pub u32, pub u64, pub u64);
+
+impl Experiment {
+    pub fn cells_per_rule(&self) -> u64 {
+        self.size.rect().area().saturating_mul(self.soups.into())
+    }
+
+    pub fn rules_in_batch(&self) -> usize {
+        (CELLS_IN_BATCH / self.cells_per_rule().max(256)).max(1) as usize
+    }
+
+    /// Soup n of each rule is that of `gpulife run --soup` with the seed plus n.
+    pub fn batch(&self, engine: &Engine, run: &[Surveyed]) -> Result<Batch> {
+        let (soups, seed) =
+            (self.soups as usize, |soup: usize| self.seed.wrapping_add(soup as u64));
+        let new = |fill: &(dyn Fn(usize, &mut [u8]) + Sync)| {
+            Batch::from_fn(
+                engine,
+                run.len() * soups,
+                self.size,
+                self.edge,
+                &rules::for_batch(run, soups),
+                fill,
+            )
+        };
+        if run.len() == 1 {
+            return new(&|soup, cells| fill_soup(self.size, self.density, seed(soup), cells));
+        }
+        let area = self.size.rect().area() as usize;
+        let mut all = vec![0; soups * area];
+        all.chunks_mut(area)
+            .enumerate()
+            .for_each(|(soup, cells)| fill_soup(self.size, self.density, seed(soup), cells));
+        new(&|board, cells| cells.copy_from_slice(&all[board % soups * area..][..area]))
+    }
+
+    pub fn run(&self, engine: &Engine, run: &[Surveyed], stop: &AtomicBool) -> Result<Vec<Totals>> {
+        let (mut batch, plainly) = (self.batch(engine, run)?, Updating::default());
+        batch.step(self.generations - 1, plainly, stop)?;
+        let last = batch.record_counts(1, plainly, stop)?;
+        let frames = batch.record(SETTLED_PERIOD, SETTLED_PERIOD, Packing::Bits, plainly, stop)?;
+        let mut totals = vec![Totals::default(); run.len()];
+        for (board, both) in frames.chunks(frames.len() / batch.count()).enumerate() {
+            let Totals(died, settled, cells, changes) = &mut totals[board / self.soups as usize];
+            let (populations, (now, later)) =
+                (&last.populations[2 * board..][..2], both.split_at(both.len() / 2));
+            // Under B0 an empty board may flash, and so be empty only in every other generation.
+            let has_died = populations.contains(&0) && now == later;
+            (*died, *settled) =
+                (*died + u32::from(has_died), *settled + u32::from(now == later && !has_died));
+            (*cells, *changes) =
+                (*cells + u64::from(populations[1]), *changes + u64::from(last.changes[board]));
+        }
+        Ok(totals)
+    }
+}

@@ -1,0 +1,235 @@
+//! `gpulife survey`
+
+mod checkpoint;
+mod experiment;
+mod rules;
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::console::{self, cannot_write};
+use super::{board_options, interrupt, usage_error};
+use crate::platform::atomic_file::AtomicFile;
+use crate::platform::clock::{Duration, Instant};
+use crate::platform::numbers;
+use crate::render::contact_sheet;
+use crate::{Edge, Engine, Packing, Rule, Size, Updating};
+use checkpoint::Checkpoint;
+use experiment::{Experiment, Totals};
+use rules::Surveyed;
+
+const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
+const MOST_PICTURED_RULES: usize = 1024;
+const COLUMNS: [&str; 8] =
+    ["rule", "number", "soups", "died", "settled", "active", "density", "activity"];
+
+#[derive(clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("which").required(true).multiple(true),
+    after_help = "Examples:\n  gpulife survey --rule Life HighLife Seeds B3678/S34678 -o sheet.png\n  gpulife survey --all-life-like --soups 1 --csv --checkpoint all.json > all.csv"
+)]
+pub struct SurveyOptions {
+    /// Two-state rules of range 1
+    #[arg(long, value_name = "R", num_args = 1.., group = "which")]
+    rule: Vec<Rule>,
+    /// A file with a rule on each line
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath, group = "which")]
+    rule_list: Option<PathBuf>,
+    /// All 262,144 B/S rules
+    #[arg(long, group = "which")]
+    all_life_like: bool,
+    /// How many soups for each rule
+    #[arg(long, value_name = "N", value_parser = numbers::parse_positive_count, default_value = "16")]
+    soups: NonZeroU64,
+    /// Each board's size: N or WxH
+    #[arg(long, default_value = "64")]
+    size: Size,
+    /// What lies beyond the border: torus or dead
+    #[arg(long, default_value_t)]
+    edge: Edge,
+    /// How much of each soup is alive
+    #[arg(long, value_parser = board_options::density, default_value_t = 0.5)]
+    density: f64,
+    /// The first soup's seed
+    #[arg(long, value_name = "N", value_parser = numbers::parse_count, default_value_t = 0)]
+    seed: u64,
+    /// How long each soup runs
+    #[arg(short, long, value_name = "N", value_parser = numbers::parse_positive_count, default_value = "1024")]
+    generations: NonZeroU64,
+    /// Draw the end of each rule's first soup, on a contact sheet
+    #[arg(short, long, value_name = "FILE.png", value_hint = clap::ValueHint::FilePath)]
+    output: Option<PathBuf>,
+    /// Keep the rows in this file, and carry on from it if it exists
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    checkpoint: Option<PathBuf>,
+    /// Print a line of JSON for each rule
+    #[arg(long)]
+    json: bool,
+    /// Print a row of CSV for each rule
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Where to run the soups
+    #[arg(long, value_parser = ["auto", "gpu", "cpu"], default_value = "auto", help_heading = "Engine options")]
+    backend: String,
+    /// A graphics adapter's index, or part of its name
+    #[arg(long, value_name = "NAME", help_heading = "Engine options")]
+    adapter: Option<String>,
+}
+
+pub fn run(options: &SurveyOptions) -> Result<()> {
+    interrupt::listen()?;
+    let (rules, experiment) = (options.rules()?, options.experiment()?);
+    options.check_files(rules.len())?;
+    let mut done = Checkpoint::new(experiment, &rules);
+    if let Some(path) = &options.checkpoint {
+        done.resume(path, rules.len()).with_context(|| path.display().to_string())?;
+    }
+    let engine = Engine::from_name(&options.backend, options.adapter.as_deref())?;
+    interrupt::set_work_to_save(options.checkpoint.is_some());
+    let outcome = options.run_the_rest(&engine, experiment, &rules, &mut done);
+    console::all_failures([outcome, options.save(&done)])?;
+    let draw =
+        |path: &Path| draw(path, &engine, experiment, &rules).with_context(|| cannot_write(path));
+    options.output.as_deref().map_or(Ok(()), draw)
+}
+
+impl SurveyOptions {
+    fn rules(&self) -> Result<Vec<Surveyed>> {
+        let mut rules: Vec<_> = self
+            .rule
+            .iter()
+            .copied()
+            .map(Surveyed::of)
+            .collect::<Result<_>>()
+            .map_err(usage_error)?;
+        if let Some(path) = &self.rule_list {
+            rules.extend(rules::read_list(path).with_context(|| path.display().to_string())?);
+        }
+        rules.extend((0..Rule::NUMBERS).take_while(|_| self.all_life_like).map(Surveyed::Numbered));
+        Ok(rules)
+    }
+
+    fn experiment(&self) -> Result<Experiment> {
+        let Self { size, edge, density, seed, .. } = *self;
+        let soups = self.soups.get().try_into().ok().filter(|&soups| soups <= 1 << 24);
+        let soups = soups.ok_or_else(|| usage_error("--soups is at most 2^24"))?;
+        if !matches!(edge, Edge::Torus | Edge::Dead) {
+            return Err(usage_error("--edge is torus or dead"));
+        }
+        Ok(Experiment { soups, size, edge, density, seed, generations: self.generations.get() })
+    }
+
+    /// A long survey must not find out at its end that it cannot write.
+    fn check_files(&self, rules: usize) -> Result<()> {
+        if let Some(path) = &self.output {
+            if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
+                return Err(usage_error("a contact sheet's name must end in .png"));
+            } else if rules > MOST_PICTURED_RULES {
+                return Err(usage_error(format!(
+                    "a contact sheet has at most {MOST_PICTURED_RULES} rules, and there are {rules}"
+                )));
+            } else if self.checkpoint.as_ref() == Some(path) {
+                return Err(usage_error("the checkpoint needs a file of its own"));
+            }
+        }
+        let mut paths = self.output.iter().chain(&self.checkpoint);
+        paths.try_for_each(|path| {
+            AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
+        })
+    }
+
+    fn run_the_rest(
+        &self,
+        engine: &Engine,
+        experiment: Experiment,
+        rules: &[Surveyed],
+        done: &mut Checkpoint,
+    ) -> Result<()> {
+        let progress = console::progress_of("rules", Some(rules.len() as u64));
+        let print = |rules: &[Surveyed], rows: &[Totals]| {
+            progress.inc(rows.len() as u64);
+            progress.suspend(|| {
+                rules
+                    .iter()
+                    .zip(rows)
+                    .try_for_each(|(&rule, &totals)| self.print_row(experiment, rule, totals))
+            })
+        };
+        match (self.json, self.csv) {
+            (true, _) => {}
+            (_, true) => console::print_csv(COLUMNS)?,
+            _ => console::print(format!(
+                "{:22}{:>9}{:>9}{:>9}{:>9}{:>10}",
+                "rule", "died", "settled", "active", "density", "activity"
+            ))?,
+        }
+        print(rules, &done.rows)?;
+        progress.reset_eta();
+        let mut last_saved = Instant::now();
+        for run in rules::runs(&rules[done.rows.len()..], experiment.rules_in_batch()) {
+            let rows = experiment.run(engine, run, interrupt::stop_flag())?;
+            done.rows.extend(&rows);
+            print(run, &rows)?;
+            if last_saved.elapsed() > TIME_BETWEEN_CHECKPOINTS {
+                // The last checkpoint is intact, and the next may work.
+                self.save(done)
+                    .unwrap_or_else(|error| progress.suspend(|| log::warn!("{error:#}")));
+                last_saved = Instant::now();
+            }
+        }
+        Ok(())
+    }
+
+    fn print_row(
+        &self,
+        experiment: Experiment,
+        rule: Surveyed,
+        Totals(died, settled, cells, changes): Totals,
+    ) -> Result<()> {
+        let (name, active) = (rule.spelled(), experiment.soups - died - settled);
+        let [density, activity] =
+            [cells, changes].map(|it| it as f64 / experiment.cells_per_rule() as f64);
+        let values = [
+            json!(name),
+            json!(rule.number()),
+            json!(experiment.soups),
+            json!(died),
+            json!(settled),
+            json!(active),
+            json!(density),
+            json!(activity),
+        ];
+        match (self.json, self.csv) {
+            (true, _) => {
+                console::print(serde_json::Value::from_iter(COLUMNS.into_iter().zip(values)))
+            }
+            (_, true) => console::print_csv(values.iter().map(console::csv_field)),
+            _ => console::print(format!(
+                "{name:22}{died:>9}{settled:>9}{active:>9}{density:>9.4}{activity:>10.4}"
+            )),
+        }
+    }
+
+    fn save(&self, done: &Checkpoint) -> Result<()> {
+        self.checkpoint
+            .iter()
+            .try_for_each(|path| done.save(path).with_context(|| cannot_write(path)))
+    }
+}
+
+/// It runs the first soups again, since a checkpoint does not keep them.
+fn draw(path: &Path, engine: &Engine, experiment: Experiment, rules: &[Surveyed]) -> Result<()> {
+    let (first_soups, mut boards) = (Experiment { soups: 1, ..experiment }, Vec::new());
+    for run in rules::runs(rules, first_soups.rules_in_batch()) {
+        let mut batch = first_soups.batch(engine, run)?;
+        batch.step(experiment.generations, Updating::default(), interrupt::stop_flag())?;
+        boards.extend(batch.cells(Packing::Bytes)?);
+    }
+    let (labels, mut file) =
+        (Vec::from_iter(rules.iter().map(|it| it.spelled())), AtomicFile::create(path)?);
+    contact_sheet::draw(experiment.size, &boards, &labels).write_png(&mut file)?;
+    Ok(file.commit()?)
+}

@@ -1,0 +1,47 @@
+//! Many small boards side by side in one picture, each above its label.
+
+use super::labels::Canvas;
+use super::{Image, Theme};
+use crate::Size;
+
+/// The side of each board's square, in pixels.
+const SIDE: usize = 192;
+const MARGIN: usize = 8;
+const LABEL_HEIGHT: usize = 14;
+/// A letter is 8 pixels wide.
+const LONGEST_LABEL: usize = SIDE / 8;
+
+/// `boards` has a byte for each cell of each. A board that is larger than its square shows its top left.
+pub fn draw(size: Size, boards: &[u8], labels: &[String]) -> Image {
+    let (across, down) = (size.width() as usize, size.height() as usize);
+    let (scale, columns) =
+        ((SIDE / across.max(down)).max(1), (labels.len() as f64).sqrt().ceil() as usize);
+    let (pitch_x, pitch_y) = (SIDE + MARGIN, SIDE + LABEL_HEIGHT + MARGIN);
+    let (width, height) =
+        (MARGIN + columns * pitch_x, MARGIN + labels.len().div_ceil(columns) * pitch_y);
+    // 0 is the paper, 1 and 2 are dead and live cells, and 3 is text.
+    let mut pixels = vec![0; width * height];
+    for (index, (cells, label)) in boards.chunks(across * down).zip(labels).enumerate() {
+        let (left, top) = (MARGIN + index % columns * pitch_x, MARGIN + index / columns * pitch_y);
+        for y in 0..SIDE.min(down * scale) {
+            let row = &mut pixels[(top + y) * width + left..][..SIDE.min(across * scale)];
+            row.iter_mut()
+                .enumerate()
+                .for_each(|(x, pixel)| *pixel = 1 + cells[y / scale * across + x / scale]);
+        }
+        let middle = [left + SIDE / 2, top + SIDE + LABEL_HEIGHT / 2 + 1].map(|it| it as f64);
+        Canvas { pixels: &mut pixels, width }.write(
+            &format!("{label:.LONGEST_LABEL$}"),
+            middle,
+            13.0,
+            3,
+        );
+    }
+    let palette = Theme::default().palette();
+    let colours = [[40; 3], palette.dead, palette.alive, [230; 3]];
+    Image {
+        width: width as u32,
+        height: height as u32,
+        pixels: pixels.into_iter().map(|it| colours[usize::from(it)]).collect(),
+    }
+}
