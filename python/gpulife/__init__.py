@@ -10,6 +10,7 @@ Notices, such as that a format cannot hold all of a board, go to the logger ``gp
 """
 
 from . import _native
+from ._batch import Batch, Counts
 from ._board import Board
 from ._engine import Engine
 from ._identify import identify_each
@@ -30,9 +31,11 @@ from ._search import search, search_own
 __version__ = _native.VERSION
 
 __all__ = [
+    "Batch",
     "Board",
     "Census",
     "CensusEntry",
+    "Counts",
     "Cycle",
     "Emission",
     "Engine",

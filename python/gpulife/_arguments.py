@@ -23,8 +23,10 @@ def count(value: SupportsIndex | float, name: str) -> int:
 
 
 def sides(size: Size | None) -> tuple[int, int] | None:
-    if size is None:
-        return None
+    return None if size is None else both_sides(size)
+
+
+def both_sides(size: Size) -> tuple[int, int]:
     width, height = size if isinstance(size, tuple | list) else (size, size)
     return count(width, "a side"), count(height, "a side")
 

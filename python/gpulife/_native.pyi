@@ -5,6 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Area: TypeAlias = tuple[int, int, int, int]
+_Chances: TypeAlias = tuple[float, float, int]
+_Rules: TypeAlias = str | int | list[int]
 _Path: TypeAlias = str | os.PathLike[str]
 
 VERSION: str
@@ -65,6 +67,34 @@ class Board:
     def png(self, longest_side: int) -> bytes: ...
     def snapshot(self) -> bytes: ...
 
+@final
+class Batch:
+    @staticmethod
+    def from_states(
+        engine: Engine, states: NDArray[np.uint8], edge: str, rules: _Rules
+    ) -> Batch: ...
+    @staticmethod
+    def soups(
+        engine: Engine,
+        count: int,
+        size: tuple[int, int],
+        soup: tuple[float, int],
+        edge: str,
+        rules: _Rules,
+    ) -> Batch: ...
+    def shape(self) -> tuple[int, int, int]: ...
+    def generation(self) -> int: ...
+    def backend(self) -> str: ...
+    def populations(self) -> NDArray[np.uint32]: ...
+    def step(self, generations: int, chances: _Chances) -> None: ...
+    def record(
+        self, generations: int, every: int, is_packed: bool, chances: _Chances
+    ) -> NDArray[np.uint8]: ...
+    def record_counts(
+        self, generations: int, chances: _Chances
+    ) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]: ...
+
+def rule_number(text: str) -> int | None: ...
 def identify_each(
     engine: Engine, patterns: list[_Path], limit: int, seconds: float | None, rule: str | None
 ) -> list[tuple[str, str | None, dict[str, Any] | None, str | None]]: ...

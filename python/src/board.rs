@@ -35,13 +35,18 @@ impl Board {
 }
 
 /// Waiting could deadlock, since the call that has the board takes the GIL now and then.
-fn unless_busy<T>(lock: TryLockResult<T>) -> PyResult<T> {
+pub fn unless_busy<T>(lock: TryLockResult<T>) -> PyResult<T> {
     lock.map_err(|error| {
         PyRuntimeError::new_err(match error {
             TryLockError::WouldBlock => "the board is busy in another call",
             TryLockError::Poisoned(_) => "the board was lost in an earlier failure",
         })
     })
+}
+
+pub fn checked_size((width, height): (u64, u64)) -> gpulife::Result<Size> {
+    let side = |length: u64| length.try_into().unwrap_or(u32::MAX);
+    Size::new(side(width), side(height))
 }
 
 pub fn setup(
@@ -52,8 +57,7 @@ pub fn setup(
 ) -> gpulife::Result<Setup> {
     let mut setup = Setup::default();
     setup.pattern = pattern;
-    let side = |length: u64| length.try_into().unwrap_or(u32::MAX);
-    setup.overrides.size = size.map(|(x, y)| Size::new(side(x), side(y))).transpose()?;
+    setup.overrides.size = size.map(checked_size).transpose()?;
     setup.overrides.edge = edge.map(str::parse).transpose()?;
     Ok(if let Some(rule) = rule { setup.with_rule(rule)? } else { setup })
 }

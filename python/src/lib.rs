@@ -1,6 +1,7 @@
 //! `gpulife._native`. The package in `python/gpulife` gives it a Python face, and
 //! `_native.pyi` declares it.
 
+mod batch;
 mod board;
 mod calls;
 mod engine;
@@ -22,6 +23,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("OPEN_SIDE", gpulife::Size::OPEN.width())?;
     module.add("IDENTIFY_LIMIT", gpulife::Identity::DEFAULT_LIMIT)?;
     module.add("CENSUS_LIMIT", gpulife::Census::DEFAULT_LIMIT)?;
+    module.add_class::<batch::Batch>()?;
+    module.add_function(wrap_pyfunction!(batch::rule_number, module)?)?;
     module.add_class::<board::Board>()?;
     module.add_class::<engine::Engine>()?;
     module.add_function(wrap_pyfunction!(identify::identify_each, module)?)?;

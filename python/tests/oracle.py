@@ -39,3 +39,14 @@ LAYOUTS = {
     "reversed": lambda cells: cells[::-1, ::-1].copy()[::-1, ::-1],
     "lists": lambda cells: cells.tolist(),
 }
+
+
+def batch_frames(cells, rules, edge, generations):
+    """[board, frame, y, x], from [board, y, x] and a rule's number for each board."""
+    frames, (_, height, width) = [cells.astype(np.int64)], cells.shape
+    for _ in range(generations):
+        now = frames[-1]
+        padded = np.pad(now, ((0, 0), (1, 1), (1, 1)), "wrap" if edge == "torus" else "constant")
+        total = sum(padded[:, y : y + height, x : x + width] for y in range(3) for x in range(3))
+        frames.append(rules[:, None, None] >> (total + 8 * now) & 1)
+    return np.stack(frames, 1)

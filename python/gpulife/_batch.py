@@ -1,0 +1,197 @@
+"""Many small boards at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native
+from ._arguments import Size, States, both_sides, numbers, states
+from ._arguments import count as whole
+from ._engine import Engine, opened
+
+Rules: TypeAlias = str | int | Sequence[str | int] | ArrayLike
+
+
+class Counts(NamedTuple):
+    """The result of `Batch.record_counts`. Both are indexed ``[board, generation]``."""
+
+    populations: NDArray[np.uint32]
+    """At the start, and after each generation."""
+    changes: NDArray[np.uint32]
+    """How many cells changed in each generation."""
+
+
+class Batch:
+    """Many small boards of one size, each of which may have its own rule.
+
+    Both ways to make one take these:
+
+    - ``rule``: any two-state rule for all the boards, or a B/S rule for each. A rule is a string,
+      or a whole number in which bit n is birth on n neighbours and bit 9 + n is survival.
+    - ``edge``: ``torus`` or ``dead``.
+    - ``backend``: ``auto``, ``gpu``, ``cpu`` or an `Engine`.
+
+    Whatever advances it takes these:
+
+    - ``update_probability``: each cell follows its rule with this chance, or else keeps its state.
+    - ``noise``: each cell is then flipped with this chance.
+    - ``seed``: with the same seed the cells are the same on every engine, however the steps are
+      divided. The choices differ from board to board and from generation to generation.
+
+    Unlike a `Board`, it holds the true cells under a rule with B0. Ctrl+C leaves all the boards at
+    one generation.
+    """
+
+    def __init__(self, core: _native.Batch) -> None:
+        """Use `from_array` or `soups`."""
+        if not isinstance(core, _native.Batch):
+            raise TypeError("make a batch with Batch.from_array or Batch.soups")
+        self._core = core
+
+    @classmethod
+    def from_array(
+        cls,
+        cells: ArrayLike,
+        *,
+        rule: Rules = "B3/S23",
+        edge: str = "torus",
+        backend: str | Engine = "auto",
+    ) -> Batch:
+        """From anything that NumPy makes an array of 0 and 1 of, indexed ``[board, y, x]``."""
+        array = numbers(cells)
+        if array.ndim != 3:
+            raise ValueError(f"a batch is an array of [board, y, x], not of shape {array.shape}")
+        rules = _rules(rule, len(array))
+        return cls(_native.Batch.from_states(opened(backend), states(array), edge, rules))
+
+    @classmethod
+    def soups(
+        cls,
+        count: int,
+        size: Size,
+        density: float = 0.5,
+        seed: int = 0,
+        *,
+        rule: Rules = "B3/S23",
+        edge: str = "torus",
+        backend: str | Engine = "auto",
+    ) -> Batch:
+        """Random cells. Board n has those of ``Board.soup(size, density, seed + n)``."""
+        count, soup = whole(count, "the count"), (density, whole(seed, "a seed"))
+        rules = _rules(rule, count)
+        return cls(_native.Batch.soups(opened(backend), count, both_sides(size), soup, edge, rules))
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """How many boards there are, and their height and width."""
+        return self._core.shape()
+
+    @property
+    def generation(self) -> int:
+        """How many generations they have run."""
+        return self._core.generation()
+
+    @property
+    def backend(self) -> str:
+        """``gpu`` or ``cpu``."""
+        return self._core.backend()
+
+    @property
+    def populations(self) -> NDArray[np.uint32]:
+        """How many cells of each board are alive."""
+        return self._core.populations()
+
+    def step(
+        self,
+        generations: int = 1,
+        *,
+        update_probability: float = 1.0,
+        noise: float = 0.0,
+        seed: int = 0,
+    ) -> None:
+        """Advances every board."""
+        chances = update_probability, noise, whole(seed, "a seed")
+        self._core.step(whole(generations, "generations"), chances)
+
+    def record(
+        self,
+        generations: int,
+        every: int = 1,
+        *,
+        packed: bool = False,
+        update_probability: float = 1.0,
+        noise: float = 0.0,
+        seed: int = 0,
+    ) -> States:
+        """Advances, and returns ``[board, frame, y, x]``: now, and after each ``every``.
+
+        With ``packed``, each row is as `numpy.packbits` gives it. If the frames would not fit in
+        memory, it raises `MemoryError` before it starts.
+        """
+        (count, height, width), chances = (
+            self.shape,
+            (update_probability, noise, whole(seed, "a seed")),
+        )
+        frames = self._core.record(
+            whole(generations, "generations"), whole(every, "every"), packed, chances
+        )
+        return frames.reshape(count, -1, height, -(-width // 8) if packed else width)
+
+    def record_counts(
+        self,
+        generations: int,
+        *,
+        update_probability: float = 1.0,
+        noise: float = 0.0,
+        seed: int = 0,
+    ) -> Counts:
+        """Advances, and counts the live and the changed cells in each generation."""
+        generations = whole(generations, "generations")
+        chances = update_probability, noise, whole(seed, "a seed")
+        populations, changes = self._core.record_counts(generations, chances)
+        return Counts(populations.reshape(len(self), -1), changes.reshape(len(self), generations))
+
+    def to_array(self) -> States:
+        """A new ``uint8`` array, indexed ``[board, y, x]``."""
+        return self.record(0)[:, 0]
+
+    def to_bits(self) -> States:
+        """Like `to_array`, with each row as `numpy.packbits` gives it."""
+        return self.record(0, packed=True)[:, 0]
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a batch's cells are packed, so its array is always a copy")
+        return np.asarray(self.to_array(), dtype)
+
+    def __repr__(self) -> str:
+        count, height, width = self.shape
+        return f"<Batch of {count} boards of {width}x{height}, generation {self.generation}>"
+
+
+def _rules(rule: Rules, boards: int) -> str | int | list[int]:
+    given = np.asarray(rule if isinstance(rule, str | int | Sequence) else np.asarray(rule), object)
+    if given.ndim > 1 or (given.ndim == 1 and len(given) != boards):
+        raise ValueError(f"there are rules of shape {given.shape} for {boards} boards")
+    each = given.ravel().tolist()
+    distinct = set(each)
+    if len(distinct) == 1 and isinstance(each[0], str):
+        return each[0]
+    number_of = {one: _number(one) for one in distinct}
+    return number_of[each[0]] if len(distinct) == 1 else [number_of[one] for one in each]
+
+
+def _number(rule: str | int) -> int:
+    number = _native.rule_number(rule) if isinstance(rule, str) else whole(rule, "a rule's number")
+    if number is None:
+        raise ValueError(f"where boards have rules of their own, each is a B/S rule, unlike {rule}")
+    if number >= 2**18:
+        raise ValueError(f"a rule's number is under 2^18, and {number} is not")
+    return number

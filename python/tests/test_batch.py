@@ -1,0 +1,83 @@
+import os
+import signal
+import threading
+
+import numpy as np
+import pytest
+from oracle import batch_frames
+
+from gpulife import Batch, Board
+
+
+@pytest.mark.parametrize("backend", ["cpu", "gpu"])
+@pytest.mark.parametrize("edge", ["torus", "dead"])
+@pytest.mark.parametrize("shape", [(1, 8, 8), (33, 7, 13), (70, 35, 17), (5, 3, 130)])
+def test_random_rules_agree_with_numpy(backend, edge, shape):
+    random = np.random.default_rng(shape)
+    cells, rules = random.random(shape) < 0.5, random.integers(0, 2**18, shape[0])
+    expected = batch_frames(cells, rules, edge, 12)
+    batch = Batch.from_array(cells, rule=rules, edge=edge, backend=backend)
+    assert np.array_equal(batch.record(5, every=2), expected[:, 0:5:2])
+    assert np.array_equal(batch.record(2, packed=True), np.packbits(expected[:, 5:8], axis=-1))
+    populations, changes = batch.record_counts(4)
+    assert np.array_equal(populations, expected[:, 7:12].sum((2, 3)))
+    assert np.array_equal(changes, (expected[:, 8:12] != expected[:, 7:11]).sum((2, 3)))
+    batch.step()
+    assert np.array_equal(batch, expected[:, 12]) and batch.generation == 12
+    assert np.array_equal(batch.populations, expected[:, 12].sum((1, 2)))
+
+
+def test_rules_are_strings_or_numbers_and_soups_are_a_boards():
+    def after(rule):
+        return Batch.soups(2, (20, 10), 0.4, 7, rule=rule).record(9, every=9)[1, 1]
+
+    board = Board.soup((20, 10), 0.4, 8)
+    board.step(9)
+    for rule in [
+        "Life",
+        6152,
+        np.int64(6152),
+        ["Seeds", "B3/S23"],
+        (0, "Life"),
+        np.array([1, 6152]),
+    ]:
+        assert np.array_equal(after(rule), board), rule
+    assert np.array_equal(after(["B3/S2-i34q"] * 2), after("B3/S2-i34q"))
+
+
+def test_random_updates_depend_only_on_the_seed():
+    def after(backend, steps, seed):
+        batch = Batch.soups(40, 16, backend=backend)
+        for step in steps:
+            batch.step(step, update_probability=0.5, noise=0.01, seed=seed)
+        return batch.to_bits()
+
+    assert np.array_equal(after("cpu", [30], 1), after("gpu", [7, 23], 1))
+    assert not np.array_equal(after("cpu", [30], 1), after("cpu", [30], 2))
+
+
+def test_bad_requests_say_what_is_wrong():
+    for make, words in [
+        (lambda: Batch.from_array(np.zeros((4, 4))), "board, y, x"),
+        (lambda: Batch.from_array(np.full((1, 4, 4), 2)), "only 2 states"),
+        (lambda: Batch.soups(3, 8, rule=[1, 2]), "for 3 boards"),
+        (lambda: Batch.soups(2, 8, rule=["Life", "B3/S2-i34q"]), "B/S rule"),
+        (lambda: Batch.soups(2, 8, rule=[0, 2**40]), "under 2\\^18"),
+        (lambda: Batch.soups(2, 8).record(4, every=0), "at least 1"),
+        (lambda: Batch.soups(2, 8, backend="hashlife"), "GPU or CPU"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            make()
+    batch = Batch.soups(1000, 64)
+    with pytest.raises(MemoryError):
+        batch.record(10**9)
+    assert batch.generation == 0
+
+
+def test_ctrl_c_leaves_every_board_at_one_generation():
+    batch, other = (Batch.soups(500, 32, rule="Seeds", backend="cpu") for _ in range(2))
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        batch.step(10**15)
+    other.step(batch.generation)
+    assert np.array_equal(batch, other)
