@@ -1,4 +1,4 @@
-//! The public methods of `Board` whose work is done in the layers above it. Each is a thin call.
+//! The public methods of `Board` and `Pattern` whose work is done in the layers above it. Each is a thin call.
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -6,8 +6,31 @@ use std::sync::atomic::AtomicBool;
 use crate::platform::cancel;
 use crate::run::{self, CloseWatch, Runner};
 use crate::{
-    Board, Census, Cycle, Error, Identity, Image, Rect, Result, Theme, census, identify, render,
+    Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, Rect, Result, Theme,
+    census, identify, render,
 };
+
+impl Pattern {
+    /// What its cells become on the open board. Setting `stop` ends it with [`Error::Cancelled`].
+    ///
+    /// ```
+    /// let glider = gpulife::Pattern::builtin("glider").unwrap();
+    /// let later = glider.advanced(400, &Default::default())?;
+    /// assert_eq!(later, glider.with_cells(glider.cells().shifted(100, 100)?)?);
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn advanced(&self, generations: u64, stop: &AtomicBool) -> Result<Self> {
+        // Making an engine asks the system about its memory, which takes longer than a small pattern.
+        static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::auto_with(None));
+        let mut board = Board::with_pattern(
+            &ENGINE,
+            self.with_cells(self.cells.clone())?,
+            Overrides::default(),
+        )?;
+        Runner::new(&mut board, stop).run_for(generations)?;
+        board.to_pattern()
+    }
+}
 
 impl Board {
     /// Advances by exactly `generations`, and returns when the engine has done so.

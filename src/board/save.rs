@@ -28,6 +28,13 @@ impl Pattern {
 }
 
 impl Board {
+    /// Its cells and its rule, as a pattern on the open board.
+    pub fn to_pattern(&self) -> Result<Pattern> {
+        let mut pattern = Pattern::from_cells(self.read_with_marks(self.size.rect())?, self.rule)?;
+        pattern.header.generation = self.rule.phase_at(self.generation);
+        Ok(pattern)
+    }
+
     /// Saves in the format that the extension names, gzipped if `.gz` follows it. The file is
     /// replaced all at once, so a failure leaves the old one whole.
     pub fn save(&self, path: impl AsRef<Path>, notes: &Notes) -> Result<()> {

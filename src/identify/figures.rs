@@ -18,7 +18,7 @@ const BYTES_PER_CELL: u64 = 200;
 
 /// What one period of a pattern is like, as LifeWiki defines each figure.
 ///
-/// Those that depend on its shape are `None` for a pattern that reaches the board's border. All but the
+/// Those that depend on its shape are `None` for a pattern that reaches a wall, or right round a torus. All but the
 /// bounding box are also `None` under a rule that is not isotropic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -118,7 +118,7 @@ impl Figures {
                 .map(|it| it.least_and_greatest(table_of(rule))),
             period,
             changes,
-            cell_periods: histories.map(|it| it.periods(period)).unwrap_or_default(),
+            cell_periods: histories.map(|it| it.periods(period, envelope)).unwrap_or_default(),
         }))
     }
 }
@@ -176,14 +176,15 @@ impl Histories {
     }
 
     fn note(&mut self, age: u64, changed: &Cells, cells: &Cells) -> Result<()> {
-        let (living, dead) = (cells.combined(changed, |_, it| [it, 0])?, changed.without(cells)?);
+        let (living, dead) = (cells.and(changed)?, changed.without(cells)?);
         for (x, y, state) in living.states().chain(dead.iter().map(|(x, y)| (x, y, 0))) {
             self.0.entry((x, y)).or_default().push((age, state));
         }
         Ok(())
     }
 
-    fn periods(self, period: u64) -> Vec<(Point, u64)> {
+    /// Positions are counted from the top left of `envelope`.
+    fn periods(self, period: u64, envelope: Rect) -> Vec<(Point, u64)> {
         let least_period = |changes: &[(u64, u8)]| {
             let count = changes.len();
             let repeats = |&times: &usize| {
@@ -197,7 +198,9 @@ impl Histories {
             };
             (1..=count).rev().find(repeats).map_or(1, |times| period / times as u64)
         };
-        let mut periods = Vec::from_iter(self.0.iter().map(|(&cell, it)| (cell, least_period(it))));
+        let mut periods = Vec::from_iter(
+            self.0.iter().map(|((x, y), it)| ((x - envelope.x, y - envelope.y), least_period(it))),
+        );
         periods.sort_unstable();
         periods
     }

@@ -20,12 +20,14 @@ use crate::{Board, Cells, Rect, Result};
 /// Some multiple of the population's period is a multiple of the true one. So many are tried, and
 /// more if they are short.
 const MOST_MULTIPLES: u64 = 12;
-const LONGEST_SHORT_MULTIPLE: u64 = 256;
+const LONGEST_SHORT_MULTIPLE: u64 = 96;
 /// The debris of the start may not have settled yet. So the pattern is tried again, at twice the age.
 const ATTEMPTS: u32 = 3;
 /// A Cordership has period 96.
 const LONGEST_EMITTED_PERIOD: u64 = 128;
 const MOST_DIFFERING_CELLS: u64 = 50_000;
+/// A larger cluster that differs is a wick or a wave, and would take long to rule out as an object.
+const LARGEST_DIFFERING_CLUSTER: usize = 400;
 const LONGEST_ESCAPE: u64 = 1 << 20;
 /// So many of the largest clusters that do not repeat alone are looked for, to see how far it has moved.
 const CLUSTERS_FOLLOWED: usize = 8;
@@ -111,9 +113,13 @@ impl<'a> Start<'a> {
             return Ok(None);
         }
         let differing = FxHashSet::from_iter(differing.iter());
-        let mut clusters = objects::clusters(before.combined(&after, |own, _| [own, !own])?.iter());
-        clusters.retain(|cluster| !cluster.iter().any(|cell| differing.contains(cell)));
-        let core = Cells::from_points(clusters.concat())?;
+        let clusters = objects::clusters(before.or(&after)?.iter()).into_iter();
+        let (changed, unchanged): (Vec<_>, Vec<_>) =
+            clusters.partition(|cluster| cluster.iter().any(|cell| differing.contains(cell)));
+        if changed.iter().any(|cluster| cluster.len() > LARGEST_DIFFERING_CLUSTER) {
+            return Ok(None);
+        }
+        let core = Cells::from_points(unchanged.concat())?;
         let separate = |cells: &Cells| {
             Separation::of(
                 &cells.without(&core)?,

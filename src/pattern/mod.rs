@@ -35,6 +35,7 @@ mod surface;
 mod tests;
 mod xor_triangle;
 
+use std::hash::{Hash, Hasher};
 use std::io::Read;
 use std::str::FromStr;
 
@@ -105,6 +106,23 @@ impl Pattern {
         self.live_cells.as_ref().unwrap_or(&self.cells)
     }
 
+    /// Every cell that is not in state 0. It differs from [`cells`](Self::cells) only under a History or
+    /// Super rule.
+    pub fn cells_with_marks(&self) -> &Cells {
+        &self.cells
+    }
+
+    /// Other cells on the open board, under the same rule and in the same phase of a flashing background.
+    pub fn with_cells(&self, cells: Cells) -> Result<Self> {
+        let mut pattern = Self::from_cells(cells, self.rule())?;
+        pattern.header.generation = self.phase();
+        Ok(pattern)
+    }
+
+    fn phase(&self) -> u64 {
+        self.rule().phase_at(self.header.generation)
+    }
+
     /// The rule that it names, or else Life.
     ///
     /// ```
@@ -131,6 +149,22 @@ impl Pattern {
     /// ```
     pub fn notes_mut(&mut self) -> &mut Notes {
         &mut self.header.notes
+    }
+}
+
+/// Patterns are equal if they have the same cells in the same places, and the same rule. Their notes and
+/// boards do not count, and their generations only as far as the rule's background flashes.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.cells, self.rule(), self.phase()) == (&other.cells, other.rule(), other.phase())
+    }
+}
+
+impl Eq for Pattern {}
+
+impl Hash for Pattern {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.cells.hash(state)
     }
 }
 

@@ -26,7 +26,7 @@ impl Cells {
     }
 
     /// Those cells that `other` lacks.
-    pub(crate) fn without(&self, other: &Self) -> Result<Self> {
+    pub fn without(&self, other: &Self) -> Result<Self> {
         self.combined(other, |_, others| [!others, 0])
     }
 

@@ -5,6 +5,7 @@ mod combining;
 mod dense;
 mod orientation;
 mod states;
+mod values;
 
 use std::{fmt, iter};
 
@@ -25,7 +26,7 @@ pub const MOST_BYTES: u64 = 1 << 30;
 const CELLS_PER_TASK: u64 = 1 << 20;
 
 /// A set of live cells. Under a rule with more than two states, each has one from 1 to 255.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Cells {
     /// Where the words lie, in reading order.
     strips: Vec<Strip>,
@@ -37,14 +38,14 @@ pub struct Cells {
 }
 
 /// Words that follow one another in a row. Bit 0 of a word is its westmost cell.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Strip {
     position: WordPosition,
     length: u32,
 }
 
 /// The position of a word. Positions sort in reading order.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct WordPosition {
     y: i32,
     /// The x coordinate, counted in words of 64 cells.
