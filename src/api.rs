@@ -1,13 +1,14 @@
 //! The public methods of `Board` and `Pattern` whose work is done in the layers above it. Each is a thin call.
 
 use std::path::Path;
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
 use crate::platform::cancel;
 use crate::run::{self, CloseWatch, Runner};
 use crate::{
     Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, Rect, Result, Theme,
-    census, identify, render,
+    census, identify, invalid, render,
 };
 
 impl Pattern {
@@ -83,6 +84,28 @@ impl Board {
             Runner::new(self, &cancel::NEVER).batch(most)?;
         }
         Ok(self.generation() - first)
+    }
+
+    /// Advances by `generations`, and returns the population now and after each `every` of them, up to 2^28
+    /// times. Setting `stop` ends it with [`Error::Cancelled`].
+    pub fn record_populations(
+        &mut self,
+        generations: u64,
+        every: u64,
+        stop: &AtomicBool,
+    ) -> Result<Vec<u64>> {
+        let later = generations.checked_div(every).filter(|&count| count < 1 << 28);
+        let later = later.ok_or_else(|| {
+            invalid!("populations are at least 1 generation apart, and at most 2^28 are recorded")
+        })?;
+        let (last, mut populations) =
+            (self.generation_after(generations)?, vec![self.population()?]);
+        for _ in 0..later {
+            Runner::new(self, stop).ending_at(last).run_for(every)?;
+            populations.push(self.population()?);
+        }
+        Runner::new(self, stop).run_to(last)?;
+        Ok(populations)
     }
 
     /// Advances until the board is seen to repeat, or by `limit` generations, whichever is first.

@@ -103,12 +103,14 @@ class Board:
         cls,
         cells: ArrayLike,
         *,
+        unbounded: bool = False,
         edge: str | None = None,
         rule: str | None = None,
         backend: str | Engine = "auto",
     ) -> Board:
         """A board of the array's shape, indexed ``[y, x]``. The values are bools or states.
 
+        With ``unbounded`` it is the open board instead, with the array's top-left at (0, 0).
         Under a two-state rule, an array of only 0 and 255 is a picture whose live cells are white.
         """
         array = numbers(cells)
@@ -117,12 +119,38 @@ class Board:
                 f"a board is an array of two dimensions, and this one has shape {array.shape}"
             )
         height, width = array.shape
-        board = cls((width, height), edge=edge, rule=rule, backend=backend)
-        bands = list(_bands(board._rect))
+        board = cls(None if unbounded else (width, height), edge=edge, rule=rule, backend=backend)
+        bands = list(_bands(Rect(0, 0, width, height)))
         is_picture = board.states == 2 and all(_is_black_and_white(array[at]) for at, _ in bands)
         for rows, band in bands:
             some = array[rows] != 0 if is_picture else array[rows]
             board._core.write(board._from_middle(band), states(some))
+        return board
+
+    @classmethod
+    def from_bits(
+        cls,
+        bits: ArrayLike,
+        width: int | None = None,
+        *,
+        unbounded: bool = False,
+        edge: str | None = None,
+        rule: str | None = None,
+        backend: str | Engine = "auto",
+    ) -> Board:
+        """Like `from_array`, from rows as `numpy.packbits` gives them.
+
+        ``width`` is needed unless it is a multiple of 8.
+        """
+        array = states(numbers(bits))
+        if array.ndim != 2 or (width is not None and -(-width // 8) != array.shape[1]):
+            raise ValueError(
+                f"an array of shape {array.shape} is not rows of {width or 'some'} bits"
+            )
+        size = (8 * array.shape[1] if width is None else width), len(array)
+        board = cls(None if unbounded else size, edge=edge, rule=rule, backend=backend)
+        for rows, band in _bands(Rect(0, 0, *size)):
+            board._core.write_bits(board._from_middle(band), array[rows])
         return board
 
     @property
@@ -208,13 +236,39 @@ class Board:
         ``region`` is ``(x, y, width, height)``, and is 0 where it leaves the board. The default is
         the whole board, or the open board's bounding box.
         """
-        if region is None:
-            region = (self.bounding_box or Rect(0, 0, 0, 0)) if self._is_open else self._rect
-        rect = Rect(*region)
+        rect = self._region(region)
         array = np.empty((rect.height, rect.width), np.uint8)
         for rows, band in _bands(rect):
             self._core.read(self._from_middle(band), array[rows])
         return array
+
+    def to_bits(self, region: tuple[int, int, int, int] | None = None) -> States:
+        """The live cells of `to_array`'s region, with each row as `numpy.packbits` gives it."""
+        rect = self._region(region)
+        array = np.empty((rect.height, -(-rect.width // 8)), np.uint8)
+        for rows, band in _bands(rect):
+            self._core.read_bits(self._from_middle(band), array[rows])
+        return array
+
+    def block_counts(
+        self, side: int, region: tuple[int, int, int, int] | None = None
+    ) -> NDArray[np.uint32]:
+        """The live cells in each square of ``side`` cells, from the top-left of `to_array`'s region."""
+        rect, side = self._region(region), count(side, "a side")
+        counts = self._core.block_counts(self._from_middle(rect), side)
+        return counts.reshape(-(-rect.height // side), -(-rect.width // side))
+
+    def distance(self, other: Board) -> int:
+        """How many cells differ from those of another board of the same size."""
+        if not isinstance(other, Board):
+            raise TypeError(f"a distance is between two boards, and this is {type(other).__name__}")
+        return self._core.distance(other._core)
+
+    def record_populations(self, generations: int, every: int = 1) -> NDArray[np.uint64]:
+        """Advances, and returns the population now and after each ``every`` generations."""
+        return self._core.record_populations(
+            count(generations, "generations"), count(every, "every")
+        )
 
     def to_image(
         self,
@@ -314,6 +368,11 @@ class Board:
     def _origin(self) -> tuple[int, int]:
         """Where ``board[0, 0]`` is, from the middle."""
         return (0, 0) if self._is_open else self._core.rect()[:2]
+
+    def _region(self, region: tuple[int, int, int, int] | None) -> Rect:
+        if region is None:
+            return (self.bounding_box or Rect(0, 0, 0, 0)) if self._is_open else self._rect
+        return Rect(*region)
 
     def _from_middle(self, rect: Rect) -> Rect:
         x, y = self._origin

@@ -154,6 +154,44 @@ impl Board {
         released(py, || board.write_states(rect(area), &states))
     }
 
+    fn read_bits(&self, py: Python, area: Area, mut bits: PyReadwriteArray2<u8>) -> PyResult<()> {
+        let (board, bits) = (&*self.shared()?, bits.as_slice_mut()?);
+        released(py, || board.read_bitmap(rect(area), bits))
+    }
+
+    fn write_bits(&self, py: Python, area: Area, bits: PyReadonlyArray2<u8>) -> PyResult<()> {
+        let (board, bits) = (&mut *self.exclusive()?, bits.to_vec()?);
+        released(py, || board.write_bitmap(rect(area), &bits))
+    }
+
+    fn distance(&self, py: Python, other: &Self) -> PyResult<u64> {
+        let (board, other) = (&*self.shared()?, &*other.shared()?);
+        released(py, || board.distance(other))
+    }
+
+    fn block_counts<'py>(
+        &self,
+        py: Python<'py>,
+        area: Area,
+        side: u64,
+    ) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        let (board, side) = (&*self.shared()?, side.try_into().unwrap_or(u32::MAX));
+        Ok(PyArray1::from_vec(py, released(py, || board.block_counts(rect(area), side))?))
+    }
+
+    fn record_populations<'py>(
+        &self,
+        py: Python<'py>,
+        generations: u64,
+        every: u64,
+    ) -> PyResult<Bound<'py, PyArray1<u64>>> {
+        let board = &mut *self.exclusive()?;
+        Ok(PyArray1::from_vec(
+            py,
+            interruptible(py, |stop| board.record_populations(generations, every, stop))?,
+        ))
+    }
+
     fn erase(&self, py: Python, area: Area) -> PyResult<()> {
         let board = &mut *self.exclusive()?;
         released(py, || board.erase(rect(area)))

@@ -3,6 +3,7 @@
 mod arrays;
 mod edit;
 pub(crate) mod engine;
+mod measure;
 mod moving;
 mod open;
 mod read;

@@ -1,7 +1,7 @@
 //! The ways to hold and step cells, behind one trait.
 
 mod budget;
-mod counts;
+pub mod counts;
 pub mod folded;
 pub mod hashlife;
 pub mod reference;

@@ -43,6 +43,17 @@ impl Cells {
         })
     }
 
+    /// How many cells both have, and how many of those are in the same state.
+    pub(crate) fn overlap(&self, other: &Self) -> [u64; 2] {
+        let planes = self.planes().max(other.planes());
+        self.paired_with(other).fold([0; 2], |[shared, equal], (.., indices)| {
+            let [own, others] = self.words_at(other, indices, 0);
+            let states = (1..planes).map(|plane| self.words_at(other, indices, plane));
+            let alike = states.fold(own & others, |alike, [own, others]| alike & !(own ^ others));
+            [shared + u64::from((own & others).count_ones()), equal + u64::from(alike.count_ones())]
+        })
+    }
+
     /// The cells whose states differ, all in state 1.
     pub(crate) fn differing_from(&self, other: &Self) -> Result<Self> {
         let mut cells = CellsBuilder::default();
