@@ -14,6 +14,7 @@ from ._batch import Batch, Counts
 from ._board import Board
 from ._engine import Engine
 from ._identify import identify_each
+from ._pattern import Pattern
 from ._results import (
     Census,
     CensusEntry,
@@ -42,6 +43,7 @@ __all__ = [
     "Haul",
     "Identified",
     "Identity",
+    "Pattern",
     "Rect",
     "SearchEntry",
     "Source",

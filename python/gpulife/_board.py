@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterator
-from typing import Any, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -15,6 +15,9 @@ from ._arguments import Size, States, count, numbers, sides, states
 from ._engine import Engine, opened
 from ._indexing import Index, select
 from ._results import Census, CensusEntry, Cycle, Identity, Rect, identity_of
+
+if TYPE_CHECKING:
+    from ._pattern import Pattern
 
 # Arrays move in bands, so that conversions take little memory and Ctrl+C is answered.
 _CELLS_AT_ONCE = 1 << 24
@@ -253,7 +256,7 @@ class Board:
     def block_counts(
         self, side: int, region: tuple[int, int, int, int] | None = None
     ) -> NDArray[np.uint32]:
-        """The live cells in each square of ``side`` cells, from the top-left of `to_array`'s region."""
+        """The live cells in each square of ``side``, from the top-left of `to_array`'s region."""
         rect, side = self._region(region), count(side, "a side")
         counts = self._core.block_counts(self._from_middle(rect), side)
         return counts.reshape(-(-rect.height // side), -(-rect.width // side))
@@ -284,6 +287,18 @@ class Board:
         """
         area = None if region is None else self._from_middle(Rect(*region))
         return self._core.image(area, longest_side, theme)
+
+    def to_pattern(self) -> Pattern:
+        """Its cells and rule as a `Pattern`, at the positions by which they are indexed."""
+        from ._pattern import Pattern
+
+        x, y = self._origin
+        return Pattern._holding(self._core.to_pattern()).shifted(-x, -y)
+
+    def place(self, pattern: Pattern, x: int = 0, y: int = 0) -> None:
+        """Adds a pattern's cells, with its (0, 0) at ``board[y, x]``. They must all fit."""
+        left, top = self._origin
+        self._core.place(pattern._core, left + x, top + y)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Saves as ``.rle``, ``.cells``, ``.mc``, ``.gpulife`` or ``.npy``; ``.gz`` compresses.

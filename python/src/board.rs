@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 
 use crate::calls::{exception, interruptible, polling, released};
 use crate::engine::Engine;
+use crate::pattern::Pattern;
 use crate::results::{Area, Census, Identity, area, rect};
 
 #[pyclass(frozen, module = "gpulife._native")]
@@ -97,6 +98,25 @@ impl Board {
             let overrides = setup(None, size, edge, rule)?.overrides;
             gpulife::Board::open(&engine.0, file, overrides).map(Self::from)
         })
+    }
+
+    #[staticmethod]
+    fn from_pattern(py: Python, engine: &Engine, pattern: &Pattern) -> PyResult<Self> {
+        released(py, || {
+            let board =
+                gpulife::Board::with_pattern(&engine.0, pattern.0.clone(), Overrides::default())?;
+            Ok((board, Notes::default()).into())
+        })
+    }
+
+    fn to_pattern(&self, py: Python) -> PyResult<Pattern> {
+        let board = &*self.shared()?;
+        released(py, || board.to_pattern().map(Pattern))
+    }
+
+    fn place(&self, py: Python, pattern: &Pattern, dx: i64, dy: i64) -> PyResult<()> {
+        let board = &mut *self.exclusive()?;
+        released(py, || board.paste(&pattern.0.cells_with_marks().shifted(dx, dy)?, 0, 0))
     }
 
     fn copy(&self, py: Python) -> PyResult<Self> {

@@ -6,6 +6,7 @@ mod board;
 mod calls;
 mod engine;
 mod identify;
+mod pattern;
 mod results;
 mod search;
 
@@ -27,6 +28,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(batch::rule_number, module)?)?;
     module.add_class::<board::Board>()?;
     module.add_class::<engine::Engine>()?;
+    module.add_class::<pattern::Pattern>()?;
     module.add_function(wrap_pyfunction!(identify::identify_each, module)?)?;
     module.add_function(wrap_pyfunction!(search::search_own, module)?)?;
     module.add_function(wrap_pyfunction!(search::search, module)?)

@@ -1,0 +1,96 @@
+//! A pattern on the open board, as a value.
+
+use gpulife::{Axis, Cells, Format, Result};
+use pyo3::prelude::*;
+
+use crate::calls::{exception, interruptible, released};
+use crate::results::{Area, area};
+use crate::search::rule_of;
+
+/// Fewer cells times generations than this are done too soon to need Ctrl+C, or a thread for it.
+const LITTLE_WORK: u64 = 1 << 16;
+
+#[pyclass(frozen, eq, hash, module = "gpulife._native")]
+#[derive(PartialEq, Hash)]
+pub struct Pattern(pub gpulife::Pattern);
+
+impl Pattern {
+    fn changed(&self, change: impl FnOnce(&Cells) -> Result<Cells>) -> PyResult<Self> {
+        change(self.0.cells_with_marks())
+            .and_then(|cells| self.0.with_cells(cells))
+            .map(Self)
+            .map_err(exception)
+    }
+}
+
+#[pymethods]
+impl Pattern {
+    #[new]
+    fn new(cells: Vec<(i64, i64, u8)>, rule: &str) -> PyResult<Self> {
+        let new = || gpulife::Pattern::from_cells(Cells::from_states(cells)?, rule_of(rule)?);
+        new().map(Self).map_err(exception)
+    }
+
+    fn rule(&self) -> String {
+        self.0.rule().to_string()
+    }
+
+    fn population(&self) -> u64 {
+        self.0.cells().population()
+    }
+
+    fn bounds(&self) -> Option<Area> {
+        self.0.cells_with_marks().bounds().map(area)
+    }
+
+    fn states(&self) -> Vec<(i64, i64, u8)> {
+        self.0.cells_with_marks().states().collect()
+    }
+
+    fn shifted(&self, dx: i64, dy: i64) -> PyResult<Self> {
+        self.changed(|cells| cells.shifted(dx, dy))
+    }
+
+    fn rotated(&self, quarter_turns: i32) -> PyResult<Self> {
+        self.changed(|cells| cells.rotated(quarter_turns))
+    }
+
+    fn flipped(&self, negates_x: bool) -> PyResult<Self> {
+        self.changed(|cells| cells.flipped(if negates_x { Axis::X } else { Axis::Y }))
+    }
+
+    /// `operator` is Python's.
+    fn combined(&self, operator: char, other: &Self) -> PyResult<Self> {
+        let (rule, others) = (self.0.rule(), other.0.rule());
+        let combine = match operator {
+            _ if rule != others => {
+                return Err(exception(gpulife::Error::Invalid(format!(
+                    "the patterns have different rules, {rule} and {others}"
+                ))));
+            }
+            '|' => Cells::or,
+            '&' => Cells::and,
+            '^' => Cells::xor,
+            _ => Cells::without,
+        };
+        self.changed(|cells| combine(cells, other.0.cells_with_marks()))
+    }
+
+    fn find(&self, py: Python, part: &Self, is_apart: bool) -> PyResult<Vec<(i64, i64)>> {
+        released(py, || Ok(self.0.cells().find(part.0.cells(), is_apart)))
+    }
+
+    fn advanced(&self, py: Python, generations: u64) -> PyResult<Self> {
+        let advance = |stop: &_| self.0.advanced(generations, stop).map(Self);
+        match generations.saturating_mul(self.population().max(64)) {
+            ..LITTLE_WORK => released(py, || advance(&Default::default())),
+            _ => interruptible(py, advance),
+        }
+    }
+
+    fn rle(&self, py: Python) -> PyResult<String> {
+        let mut text = Vec::new();
+        released(py, || self.0.write(&mut text, Format::Rle))?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+}

@@ -1,0 +1,69 @@
+import pickle
+import random
+
+import pytest
+
+from gpulife import Board, Pattern
+
+GLIDER = Pattern("glider")
+
+
+def test_patterns_move_and_combine_as_sets_of_cells_do():
+    pick = random.Random(1).randrange
+    one, other = ({(pick(-80, 80), pick(-4, 4)) for _ in range(300)} for _ in range(2))
+    a, b = Pattern(one), Pattern(other)
+    for pattern, cells in [
+        (a | b, one | other),
+        (a & b, one & other),
+        (a ^ b, one ^ other),
+        (a - b, one - other),
+        (a.shifted(70, -3), {(x + 70, y - 3) for x, y in one}),
+        (a.rotated(90), {(-y, x) for x, y in one}),
+        (a.rotated(-90), {(y, -x) for x, y in one}),
+        (a.rotated(180), {(-x, -y) for x, y in one}),
+        (a.flipped("x"), {(-x, y) for x, y in one}),
+        (a.flipped("y"), {(x, -y) for x, y in one}),
+    ]:
+        assert set(pattern.cells()) == cells
+
+
+def test_a_pattern_is_a_value():
+    assert GLIDER.advanced(4) == GLIDER.shifted(1, 1) != GLIDER
+    assert len({GLIDER.advanced(n).normalised() for n in range(20)}) == 4
+    assert Pattern("glider", rule="HighLife") != GLIDER and not GLIDER - GLIDER
+    flashing = Pattern("2o$o!", rule="B02a8/S012ae4")
+    assert flashing.advanced(1).advanced(2) == flashing.advanced(3)
+    for pattern in [
+        GLIDER.shifted(-9, 4),
+        Pattern([(0, 0, 3)], rule="WireWorld"),
+        flashing.advanced(),
+        Pattern(),
+    ]:
+        assert Pattern(pattern.to_rle()) == pickle.loads(pickle.dumps(pattern)) == pattern
+
+
+def test_one_pattern_is_found_in_another():
+    ash, block = Pattern("r-pentomino").advanced(1103), Pattern("2o$2o!")
+    found = ash.find(block)
+    assert len(found) == 8 and all(not block.shifted(*it) - ash for it in found)
+    assert (Pattern("3o$3o!").find(block), Pattern("3o$3o!").find(block, apart=False)) == (
+        [],
+        [(0, 0), (1, 0)],
+    )
+
+
+def test_a_pattern_is_asked_about_and_placed():
+    pair = GLIDER.rotated(180).shifted(-10, -3) | GLIDER
+    assert (pair.census().objects[0].count, GLIDER.identify().name) == (2, "glider")
+    board = Board(20)
+    board.place(GLIDER, 5, 7)
+    assert (board[7:10, 5:8] == GLIDER.to_array()).all() and board.to_pattern() == GLIDER.shifted(
+        5, 7
+    )
+    for wrong in [
+        lambda: board.place(GLIDER, 19, 0),
+        lambda: GLIDER.rotated(45),
+        lambda: GLIDER | Pattern(rule="Seeds"),
+    ]:
+        with pytest.raises(ValueError):
+            wrong()
