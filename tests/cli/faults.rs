@@ -1,4 +1,6 @@
-use std::process::{Child, Stdio};
+use std::process::Child;
+#[cfg(unix)]
+use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 

@@ -129,7 +129,7 @@ fn colours(lines: &[Line], states: u32, notices: &mut Notices) -> Vec<Colour> {
     let mut all = colours::distinct(states);
     for line in lines {
         let numbers: Vec<u8> =
-            line.text.split_whitespace().map_while(|word| word.parse().ok()).collect();
+            line.text.split_whitespace().map_while(|word| word.parse::<u8>().ok()).collect();
         match numbers[..] {
             [red, green, blue, to_red, to_green, to_blue, ..] => {
                 let (first, last) = ([red, green, blue], [to_red, to_green, to_blue]);
