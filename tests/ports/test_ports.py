@@ -102,16 +102,18 @@ def test_the_linux_archive_has_all_that_a_desktop_needs(unpacked):
     assert b"wgpu" in (share / "doc/gpulife/THIRD-PARTY-LICENSES.txt").read_bytes()
 
 
-def test_windows_passes_the_selftest_through_vulkan(programs, monkeypatch):
-    monkeypatch.setenv("WGPU_BACKEND", "vulkan")
+def test_windows_passes_the_selftest_through_vulkan(programs):
     assert report(programs["windows"], "selftest")["passed"]
 
 
-def test_windows_runs_the_shader_through_directx_12(programs, monkeypatch):
+def test_wines_directx_12_which_compiles_no_compute_shader_is_refused_by_name(
+    programs, monkeypatch
+):
     monkeypatch.setenv("WGPU_BACKEND", "dx12")
-    glider = ["run", "glider", "-g", "100", "--backend"]
-    on_gpu, on_cpu = (report(programs["windows"], *glider, it) for it in ["gpu", "cpu"])
-    assert on_gpu["hash"] == on_cpu["hash"]
+    command = [*programs["windows"], "run", "glider", "-g", "100", "--backend", "gpu"]
+    refused = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert refused.returncode == 1
+    assert "through dx12" in refused.stderr and "choose another adapter" in refused.stderr
 
 
 def test_windows_takes_paths_with_spaces_and_other_scripts_and_spills(programs):

@@ -205,5 +205,6 @@ fn check_limits(info: &wgpu::AdapterInfo, limits: &wgpu::Limits) -> Result<()> {
 }
 
 fn unusable(info: &wgpu::AdapterInfo, why: impl std::fmt::Display) -> Error {
-    Error::NoAdapter(format!("cannot use {}: {why}", info.name))
+    let wgpu::AdapterInfo { name, backend, .. } = info;
+    Error::NoAdapter(format!("cannot use {name} through {backend}: {why}; choose another adapter"))
 }
