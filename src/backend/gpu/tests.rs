@@ -18,7 +18,7 @@ use crate::geometry::key::{Seed, soup_threshold};
 use crate::geometry::tile::{Extent, TILE, planes_of};
 use crate::rule::circuit::Instructions;
 use crate::testing::{GLIDER, board, gpu, one_in, rule, size, soup};
-use crate::{Board, Edge, Engine, Error, Format, Notes, Overrides, Rect, Size};
+use crate::{Edge, Engine, Error};
 
 const OTHER_SHADERS: [Shader; 5] =
     [Shader::Ghosts, Shader::Paint, Shader::Survey, Shader::Tally, Shader::Receipt];
@@ -336,6 +336,8 @@ fn a_buffer_that_the_device_refuses_leaves_the_board_whole() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_board_that_fills_the_card_can_still_be_stepped_and_saved() {
+    use crate::{Board, Format, Notes, Overrides, Rect, Size};
+
     let setup =
         GpuSetup { tiles_per_bank: 16, ..plain_device(wgpu::Backends::VULKAN, Default::default()) };
     setup.gpu.capacity.set(setup.gpu.bytes_in_use() + (12 << 20)).unwrap();
