@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Once};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
+use signal_hook::low_level;
 
 use crate::platform::cancel::SIGNALLED;
 use crate::platform::clock::{Duration, Instant};
@@ -20,15 +19,39 @@ static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true
 static HAS_WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
 
 /// From now on a signal exits at once, with the code for an interruption.
+#[cfg(unix)]
 pub fn listen() -> anyhow::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::flag;
+
     for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_shutdown(signal, EXIT_CODE.into(), EXITS_AT_ONCE.clone())?;
         flag::register(signal, SIGNALLED.clone())?;
     }
     // Passing `ulimit -f` would kill the process. With a handler, it only fails the write.
-    #[cfg(unix)]
-    flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+    flag::register(SIGXFSZ, Arc::default())?;
     Ok(())
+}
+
+/// Windows tells of Ctrl+C through the console. The signals that its C library makes of that lose their
+/// handler each time, and crash under Wine.
+#[cfg(windows)]
+pub fn listen() -> anyhow::Result<()> {
+    use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
+
+    extern "system" fn on_event(event: u32) -> i32 {
+        if event == CTRL_C_EVENT {
+            if EXITS_AT_ONCE.load(Ordering::Relaxed) {
+                low_level::exit(EXIT_CODE.into());
+            }
+            SIGNALLED.store(true, Ordering::Relaxed);
+        }
+        (event == CTRL_C_EVENT).into()
+    }
+
+    // SAFETY: the handler is a plain function, so it lasts as long as the process.
+    let is_set = unsafe { SetConsoleCtrlHandler(Some(on_event), 1) } != 0;
+    if is_set { Ok(()) } else { Err(std::io::Error::last_os_error().into()) }
 }
 
 /// From now on a signal sets this flag. Unless there is work to save, the process is ended if it is
