@@ -18,17 +18,15 @@ pub enum Executable<const WIDTH: usize = WORDS, const ROWS: usize = TILE_ROWS> {
 }
 
 /// The kind of instruction to optimise a circuit for, if it will run at `level`.
-#[cfg_attr(
-    not(any(target_arch = "x86_64", target_arch = "aarch64")),
-    allow(unused_variables, reason = "only the JIT has a choice")
-)]
 pub fn instructions(level: Level) -> Instructions {
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    if let Some(extension) = Extension::of(level) {
-        return extension.instructions();
+    cfg_select! {
+        any(target_arch = "x86_64", target_arch = "aarch64") => Extension::of(level).instructions(),
+        _ => {
+            // The interpreter's time depends on the number of gates, whatever the processor.
+            let _ = level;
+            Instructions::ThreeInput
+        }
     }
-    // The interpreter's time depends on the number of gates, whatever the processor.
-    Instructions::ThreeInput
 }
 
 impl<const WIDTH: usize, const ROWS: usize> Executable<WIDTH, ROWS> {

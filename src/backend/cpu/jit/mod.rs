@@ -1,4 +1,4 @@
-//! Compiles any netlist to AVX2, AVX-512 or NEON machine code, at run time.
+//! Compiles any netlist to SSE2, AVX2, AVX-512 or NEON machine code, at run time.
 //!
 //! The code is what the Rust compiler makes of `compiled.rs`: a walk through part of a plane, with
 //! the values that neighbours share in registers. It has no branches, so compiling it is only four
@@ -41,10 +41,10 @@ pub struct MachineCode<const WIDTH: usize, const ROWS: usize> {
 }
 
 impl<const WIDTH: usize, const ROWS: usize> MachineCode<WIDTH, ROWS> {
-    /// Compiles `netlist`. Gives `None` if the processor is too old or the system forbids new code.
+    /// Compiles `netlist`. Gives `None` if the system forbids making memory executable.
     pub fn new(level: Level, netlist: &Netlist) -> Option<Self> {
         const { assert!(size_of::<Plane<WIDTH, ROWS>>() == WIDTH * ROWS * size_of::<u32>()) };
-        let (extension, layout) = (Extension::of(level)?, Layout { width: WIDTH, rows: ROWS });
+        let (extension, layout) = (Extension::of(level), Layout { width: WIDTH, rows: ROWS });
         let load = |Routine { code, offsets, spilled_lines }: Routine<Vec<u8>>| {
             let code = executable(&code);
             let code = code.inspect_err(|error| log::info!("cannot compile the rule: {error}"));

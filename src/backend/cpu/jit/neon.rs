@@ -8,7 +8,8 @@ use crate::backend::cpu::gate::Line;
 use crate::rule::circuit::Instructions;
 use crate::rule::circuit::formula::Operation;
 
-/// Takes the planes to read, the planes to write, and room for spilled registers. They arrive in x0 to x2.
+/// The generated function. Its arguments, which arrive in x0 to x2, point to the input planes, the
+/// output planes, and memory for spilled registers.
 pub type WalkFunction = unsafe extern "C" fn(*const u32, *mut u32, *mut Line);
 
 /// Every AArch64 processor has NEON.
@@ -16,8 +17,8 @@ pub type WalkFunction = unsafe extern "C" fn(*const u32, *mut u32, *mut Line);
 pub struct Extension;
 
 impl Extension {
-    pub fn of(_: Level) -> Option<Self> {
-        Some(Self)
+    pub fn of(_: Level) -> Self {
+        Self
     }
 
     pub fn instructions(self) -> Instructions {

@@ -70,12 +70,16 @@ impl Allocator {
         })
     }
 
-    /// Picks a register for `value`. A gate overwrites an input, so using `preferred` saves a copy.
+    /// Picks a register for `value`. Some x86 instructions overwrite an operand, so using one of the
+    /// `preferred` registers, and best the first, saves a copy.
     fn claim(&mut self, value: Value, preferred: &[Register]) -> Register {
         let next_use = |register: Register| {
             self.held[register].and_then(|held| self.readers[held].last().copied())
         };
-        let merit = |&it: &Register| (next_use(it).unwrap_or(usize::MAX), preferred.contains(&it));
+        let merit = |&it: &Register| {
+            let preference = preferred.iter().rev().position(|&other| other == it);
+            (next_use(it).unwrap_or(usize::MAX), preference)
+        };
         let register = (0..self.held.len()).max_by_key(merit).expect("there are registers");
         if let Some(old) = self.held[register].replace(value)
             && !self.readers[old].is_empty()

@@ -7,32 +7,44 @@ use super::listing::{Address, Op};
 use super::registers::{Instruction, Register};
 use crate::backend::cpu::gate::Line;
 use crate::rule::circuit::Instructions;
-use crate::rule::circuit::formula::Operation;
+use crate::rule::circuit::formula::Operation::{self, And, AndNot, NotAnd, Or, Xor};
 
-/// Takes the planes to read, the planes to write, and room for spilled registers.
+/// The generated function. Its arguments point to the input planes, the output planes, and memory for
+/// spilled registers.
 pub type WalkFunction = unsafe extern "sysv64" fn(*const u32, *mut u32, *mut Line);
 
+/// The set of vector instructions that the code may use.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extension {
+    Sse2,
     Avx2,
     Avx512,
 }
 
 impl Extension {
-    pub fn of(level: Level) -> Option<Self> {
-        level.as_avx512().map(|_| Self::Avx512).or(level.as_avx2().map(|_| Self::Avx2))
+    pub fn of(level: Level) -> Self {
+        match (level.as_avx512(), level.as_avx2()) {
+            (Some(_), _) => Self::Avx512,
+            (_, Some(_)) => Self::Avx2,
+            _ => Self::Sse2,
+        }
     }
 
     pub fn instructions(self) -> Instructions {
         if self == Self::Avx512 { Instructions::ThreeInput } else { Instructions::TwoInput }
     }
 
+    /// The number of 32-bit words in a vector.
     pub fn lanes(self) -> usize {
-        if self == Self::Avx512 { 16 } else { 8 }
+        4 << self as usize
     }
 
     pub fn registers(self) -> usize {
         if self == Self::Avx512 { 32 } else { 16 }
+    }
+
+    pub fn first_register(self) -> Name {
+        [Name::XMM0, Name::YMM0, Name::ZMM0][self as usize]
     }
 }
 
@@ -42,7 +54,9 @@ const ARGUMENTS: [Name; 3] = [Name::RDI, Name::RSI, Name::RDX];
 pub fn encode(program: &[Instruction], extension: Extension) -> Vec<u8> {
     let mut encoder = Encoder::new(64);
     let body = program.iter().flat_map(|&instruction| select(instruction, extension));
-    for instruction in body.chain([Code::VEX_Vzeroupper, Code::Retnq].map(X86::with).map(Ok)) {
+    // SSE code that runs after AVX code is slow, unless the registers' upper halves were cleared.
+    let clear = (extension != Extension::Sse2).then_some(Code::VEX_Vzeroupper);
+    for instruction in body.chain(clear.into_iter().chain([Code::Retnq]).map(X86::with).map(Ok)) {
         instruction
             .and_then(|it| encoder.encode(&it, 0))
             .expect("the operands fit the instruction");
@@ -50,54 +64,79 @@ pub fn encode(program: &[Instruction], extension: Extension) -> Vec<u8> {
     encoder.take_buffer()
 }
 
+/// The x86 instructions that carry out one `Instruction`.
 fn select(
     Instruction { result, op }: Instruction,
     extension: Extension,
 ) -> Vec<Result<X86, IcedError>> {
-    let (first_register, load, store, shift_left, shift_right) = match extension {
+    let (load, store, shift_left, shift_right) = match extension {
+        Extension::Sse2 => (
+            Code::Movdqu_xmm_xmmm128,
+            Code::Movdqu_xmmm128_xmm,
+            Code::Pslld_xmm_imm8,
+            Code::Psrld_xmm_imm8,
+        ),
         Extension::Avx2 => (
-            Name::YMM0,
             Code::VEX_Vmovdqu_ymm_ymmm256,
             Code::VEX_Vmovdqu_ymmm256_ymm,
             Code::VEX_Vpslld_ymm_ymm_imm8,
             Code::VEX_Vpsrld_ymm_ymm_imm8,
         ),
         Extension::Avx512 => (
-            Name::ZMM0,
             Code::EVEX_Vmovdqu32_zmm_k1z_zmmm512,
             Code::EVEX_Vmovdqu32_zmmm512_k1z_zmm,
             Code::EVEX_Vpslld_zmm_k1z_zmmm512b32_imm8,
             Code::EVEX_Vpsrld_zmm_k1z_zmmm512b32_imm8,
         ),
     };
-    let name = |register: Register| first_register + register as u32;
+    let name = |register: Register| extension.first_register() + register as u32;
     let memory = |Address { base, offset }| {
         MemoryOperand::with_base_displ(
             ARGUMENTS[base as usize],
             offset as i64 * size_of::<u32>() as i64,
         )
     };
-    let binary = |code, a, b| X86::with3(code, name(result), name(a), name(b));
-    vec![match op {
-        Op::Load(address) => X86::with2(load, name(result), memory(address)),
-        Op::Store(address, from) => X86::with2(store, memory(address), name(from)),
-        Op::ShiftLeft(from) => X86::with3(shift_left, name(result), name(from), 1),
-        Op::ShiftRight(from) => X86::with3(shift_right, name(result), name(from), 1),
-        Op::Binary(Operation::Xor, a, b) => binary(Code::VEX_Vpxor_ymm_ymm_ymmm256, a, b),
-        Op::Binary(Operation::And, a, b) => binary(Code::VEX_Vpand_ymm_ymm_ymmm256, a, b),
-        Op::Binary(Operation::Or, a, b) => binary(Code::VEX_Vpor_ymm_ymm_ymmm256, a, b),
-        Op::Binary(Operation::NotAnd, a, b) | Op::Binary(Operation::AndNot, b, a) => {
-            binary(Code::VEX_Vpandn_ymm_ymm_ymmm256, a, b)
+    // SSE's instructions and `vpternlogd` overwrite an operand, which must first be put in `result`.
+    let overwriting = |operand: Register, instruction| {
+        let copy = (operand != result).then(|| X86::with2(load, name(result), name(operand)));
+        Vec::from_iter(copy.into_iter().chain([instruction]))
+    };
+    let is_sse = extension == Extension::Sse2;
+    let shift = |code, from| match is_sse {
+        true => overwriting(from, X86::with2(code, name(result), 1)),
+        false => vec![X86::with3(code, name(result), name(from), 1)],
+    };
+    let sse = |operation, b| X86::with2(opcodes(operation).0, name(result), name(b));
+    match op {
+        Op::Load(address) => vec![X86::with2(load, name(result), memory(address))],
+        Op::Store(address, from) => vec![X86::with2(store, memory(address), name(from))],
+        Op::ShiftLeft(from) => shift(shift_left, from),
+        Op::ShiftRight(from) => shift(shift_right, from),
+        Op::Binary(operation, a, b) if !is_sse => {
+            vec![X86::with3(opcodes(operation).1, name(result), name(a), name(b))]
         }
+        Op::Binary(operation, a, b) if b != result || a == b => overwriting(a, sse(operation, b)),
+        // `b` is in `result`, so `a` cannot be copied there. `!a & b` equals `(b | a) ^ a`.
+        Op::Binary(NotAnd, a, _) => vec![sse(Or, a), sse(Xor, a)],
+        Op::Binary(commutative, a, _) => vec![sse(commutative, a)],
         Op::Gate(table, inputs) => {
             let (table, [a, b, c]) = with_last_input(result, table, inputs);
-            let copy = (c != result).then(|| X86::with2(load, name(result), name(c)));
             // `vpternlogd` takes the top bit of its table index from the register it overwrites.
             let code = Code::EVEX_Vpternlogd_zmm_k1z_zmm_zmmm512b32_imm8;
-            let gate = X86::with4(code, name(result), name(b), name(a), u32::from(table));
-            return copy.into_iter().chain([gate]).collect();
+            overwriting(c, X86::with4(code, name(result), name(b), name(a), u32::from(table)))
         }
-    }]
+    }
+}
+
+/// The operation's instruction in SSE2, and in AVX2.
+fn opcodes(operation: Operation) -> (Code, Code) {
+    match operation {
+        Xor => (Code::Pxor_xmm_xmmm128, Code::VEX_Vpxor_ymm_ymm_ymmm256),
+        And => (Code::Pand_xmm_xmmm128, Code::VEX_Vpand_ymm_ymm_ymmm256),
+        Or => (Code::Por_xmm_xmmm128, Code::VEX_Vpor_ymm_ymm_ymmm256),
+        NotAnd => (Code::Pandn_xmm_xmmm128, Code::VEX_Vpandn_ymm_ymm_ymmm256),
+        AndNot => unreachable!("a listing has `NotAnd` instead, with the operands swapped"),
+    }
 }
 
 /// The same gate, with its inputs reordered so that `wanted` is the last, if it is one of them.

@@ -1,20 +1,22 @@
-//! Runs AVX2 and AVX-512 code on any processor, by decoding it and doing what the manual says each
+//! Runs SSE2, AVX2 and AVX-512 code on any processor, by decoding it and doing what the manual says each
 //! instruction does.
 
 use std::array;
 
-use iced_x86::{Decoder, Mnemonic, OpKind, Register};
+use iced_x86::{Decoder, Mnemonic::*, OpKind, Register};
 
-use super::{Extension, LANES, gate};
+use super::Extension::{self, Avx2, Avx512, Sse2};
+use super::{LANES, gate};
 
 /// Each extension, with all of its registers and with very few.
-pub const TARGETS: [(Extension, usize); 4] =
-    [(Extension::Avx2, 16), (Extension::Avx2, 3), (Extension::Avx512, 32), (Extension::Avx512, 4)];
+pub const TARGETS: [(Extension, usize); 6] =
+    [(Sse2, 16), (Sse2, 3), (Avx2, 16), (Avx2, 3), (Avx512, 32), (Avx512, 4)];
 
 /// `arguments` are where the three pointers lead in `memory`. Going outside that panics.
 pub fn run(code: &[u8], extension: Extension, memory: &mut [u32], arguments: [usize; 3]) {
-    let (lanes, is_avx2) = (extension.lanes(), extension == Extension::Avx2);
-    let first_register = if is_avx2 { Register::YMM0 } else { Register::ZMM0 };
+    let (lanes, first_register) = (extension.lanes(), extension.first_register());
+    // An SSE instruction names no register for its result, which replaces its first input.
+    let input = u32::from(extension != Sse2);
     let mut registers = vec![[0u32; LANES]; extension.registers()];
     for instruction in Decoder::new(64, code, 0) {
         let register =
@@ -27,10 +29,10 @@ pub fn run(code: &[u8], extension: Extension, memory: &mut [u32], arguments: [us
         let constant = instruction.immediate8();
         let binary = |operation: fn(u32, u32) -> u32| {
             array::from_fn(|lane| {
-                operation(registers[register(1)][lane], registers[register(2)][lane])
+                operation(registers[register(input)][lane], registers[register(input + 1)][lane])
             })
         };
-        let moves = if is_avx2 { Mnemonic::Vmovdqu } else { Mnemonic::Vmovdqu32 };
+        let moves = [Movdqu, Vmovdqu, Vmovdqu32][extension as usize];
         let result = match (instruction.mnemonic(), words) {
             (mnemonic, Some(words)) if mnemonic == moves => {
                 if instruction.op0_kind() == OpKind::Memory {
@@ -40,17 +42,17 @@ pub fn run(code: &[u8], extension: Extension, memory: &mut [u32], arguments: [us
                 array::from_fn(|lane| words[lane % lanes])
             }
             (mnemonic, None) if mnemonic == moves => registers[register(1)],
-            (Mnemonic::Vpslld, None) => registers[register(1)].map(|word| word << constant),
-            (Mnemonic::Vpsrld, None) => registers[register(1)].map(|word| word >> constant),
-            (Mnemonic::Vpxor, None) => binary(|a, b| a ^ b),
-            (Mnemonic::Vpand, None) => binary(|a, b| a & b),
-            (Mnemonic::Vpor, None) => binary(|a, b| a | b),
-            (Mnemonic::Vpandn, None) => binary(|a, b| !a & b),
-            (Mnemonic::Vpternlogd, None) if !is_avx2 => array::from_fn(|lane| {
+            (Pslld | Vpslld, None) => registers[register(input)].map(|word| word << constant),
+            (Psrld | Vpsrld, None) => registers[register(input)].map(|word| word >> constant),
+            (Pxor | Vpxor, None) => binary(|a, b| a ^ b),
+            (Pand | Vpand, None) => binary(|a, b| a & b),
+            (Por | Vpor, None) => binary(|a, b| a | b),
+            (Pandn | Vpandn, None) => binary(|a, b| !a & b),
+            (Vpternlogd, None) if extension == Avx512 => array::from_fn(|lane| {
                 gate(constant, [2, 1, 0].map(|operand| registers[register(operand)][lane]))
             }),
-            (Mnemonic::Vzeroupper, None) => continue,
-            (Mnemonic::Ret, None) => return,
+            (Vzeroupper, None) if extension != Sse2 => continue,
+            (Ret, None) => return,
             (other, _) => panic!("unexpected {other:?}"),
         };
         registers[register(0)] = result;
