@@ -1,6 +1,7 @@
 //! Rules that people know by name.
 
-/// The best-known two-state rules. The window lists them, and the CPU engine compiles them in.
+/// The best-known two-state rules. The window lists them, and where there is no JIT the CPU engine
+/// has them compiled in (`backend/cpu/compiled/named.rs`).
 pub const NAMED_RULES: [(&str, &str); 13] = [
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),

@@ -1,6 +1,11 @@
 //! A netlist that is ready to run over planes: as machine code where that can be made, and otherwise
 //! through the interpreter.
 
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    allow(unused_variables, reason = "only the JIT needs a `Level`")
+)]
+
 use fearless_simd::Level;
 
 use super::gate::Line;
@@ -14,18 +19,15 @@ use crate::rule::circuit::netlist::Netlist;
 pub enum Executable<const WIDTH: usize = WORDS, const ROWS: usize = TILE_ROWS> {
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     MachineCode(MachineCode<WIDTH, ROWS>),
-    Interpreted(Level, Program<ROWS>),
+    Interpreted(Program<ROWS>),
 }
 
 /// The kind of instruction to optimise a circuit for, if it will run at `level`.
 pub fn instructions(level: Level) -> Instructions {
     cfg_select! {
         any(target_arch = "x86_64", target_arch = "aarch64") => Extension::of(level).instructions(),
-        _ => {
-            // The interpreter's time depends on the number of gates, whatever the processor.
-            let _ = level;
-            Instructions::ThreeInput
-        }
+        // The interpreter's time depends on the number of gates, whatever the processor.
+        _ => Instructions::ThreeInput,
     }
 }
 
@@ -35,7 +37,7 @@ impl<const WIDTH: usize, const ROWS: usize> Executable<WIDTH, ROWS> {
         if let Some(code) = MachineCode::new(level, netlist) {
             return Self::MachineCode(code);
         }
-        Self::Interpreted(level, Program::new(netlist))
+        Self::Interpreted(Program::new(netlist))
     }
 
     /// Runs the netlist, reading planes from number `from` on and writing from `to` on. An output
@@ -49,7 +51,7 @@ impl<const WIDTH: usize, const ROWS: usize> Executable<WIDTH, ROWS> {
         match self {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Self::MachineCode(code) => code.run(planes, [from, to], scratch),
-            Self::Interpreted(level, program) => program.run(*level, planes, [from, to], scratch),
+            Self::Interpreted(program) => program.run(planes, [from, to], scratch),
         }
     }
 }

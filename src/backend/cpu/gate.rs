@@ -1,85 +1,67 @@
-//! Three-input gates on vectors, and the row sums that circuits start from.
-
-use std::cell::Cell;
-use std::ops::Range;
+//! Three-input gates on vectors, and the sums of neighbouring cells that circuits start from.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
-use super::plane::{Column, LANES, Plane};
-use crate::rule::circuit::{MAJORITY, PARITY};
+use super::plane::LANES;
 
-/// One word of the same row of every band.
+/// Sixteen words, aligned to a cache line. In a plane, they are the same word of the same row of
+/// every band.
 #[repr(C, align(64))]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct Line(pub [u32; LANES]);
 
-/// Applies a gate to three columns of lines, each given by its start, and stores it in a fourth.
-pub type GateLoop<S> = fn(S, &mut [Line], [usize; 3], Range<usize>);
+/// The truth table of a formula of three inputs: bit `a + 2b + 4c` is its value for `a`, `b` and `c`.
+macro_rules! truth_table {
+    ($a:ident, $b:ident, $c:ident => $formula:expr) => {{
+        #[allow(unused_variables, reason = "a formula may ignore an input")]
+        let [$a, $b, $c] = $crate::rule::circuit::formula::INPUT_TABLES;
+        $formula
+    }};
+}
 
-// Defines `formula` and `loop_for`.
-include!(concat!(env!("OUT_DIR"), "/gates.rs"));
+/// Computes a bitwise formula of three variables that hold vectors, such as
+/// `gate!(simd, a, b, c => a ^ (b & c))`. With AVX-512, that takes one instruction.
+macro_rules! gate {
+    ($simd:ident, $a:ident, $b:ident, $c:ident => $formula:expr) => {{
+    const TABLE: i32 = $crate::backend::cpu::gate::truth_table!($a, $b, $c => $formula) as i32;
+        match $crate::backend::cpu::gate::ternary_logic::<_, TABLE>($simd, [$a, $b, $c]) {
+            Some(result) => result,
+            None => $formula,
+        }
+    }};
+}
+pub(crate) use {gate, truth_table};
 
-/// Bit `a + 2b + 4c` of `TABLE`, for each bit of the inputs.
+/// Applies the truth table `TABLE` with AVX-512's `vpternlogd`, or gives `None` without AVX-512. Left
+/// to fuse formulas into that instruction by itself, the compiler uses about twice as many.
 #[inline(always)]
-#[cfg_attr(
-    not(target_arch = "x86_64"),
-    allow(unused_variables, reason = "only AVX-512 needs `simd`")
-)]
-pub fn gate<S: Simd, const TABLE: i32>(simd: S, a: S::u32s, b: S::u32s, c: S::u32s) -> S::u32s {
-    // Left to fuse formulas by itself, the compiler uses about twice as many instructions.
+pub fn ternary_logic<S: Simd, const TABLE: i32>(simd: S, inputs: [S::u32s; 3]) -> Option<S::u32s> {
+    // The condition is a constant, so that the block is not even compiled for the other levels.
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = simd.level().as_avx512() {
-        let load =
-            |words: S::u32s| fearless_simd::u32x16::from_slice(avx512, words.as_slice()).into();
+    if const { S::u32s::LEN == 16 } {
+        use fearless_simd::u32x16;
+        let (avx512, [a, b, c]) = (simd.level().as_avx512()?, inputs);
+        let load = |words: S::u32s| u32x16::from_slice(avx512, words.as_slice()).into();
         // SAFETY: holding an `Avx512` token proves that this CPU has the instruction.
         let result = unsafe {
             std::arch::x86_64::_mm512_ternarylogic_epi32::<TABLE>(load(c), load(b), load(a))
         };
-        return S::u32s::from_slice(
-            simd,
-            fearless_simd::u32x16::simd_from(avx512, result).as_slice(),
-        );
+        return Some(S::u32s::from_slice(simd, u32x16::simd_from(avx512, result).as_slice()));
     }
-    formula::<S, TABLE>(a, b, c)
+    let _ = (simd, inputs);
+    None
 }
 
-fn gate_loop<S: Simd, const TABLE: i32>(
-    simd: S,
-    lines: &mut [Line],
-    [a, b, c]: [usize; 3],
-    output: Range<usize>,
-) {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            // The output may be one of the inputs.
-            let lines = Cell::from_mut(lines).as_slice_of_cells();
-            let output = &lines[output];
-            // With `map`, the compiler would make three more functions for each of hundreds of gates.
-            let rows = output.len();
-            let inputs = [&lines[a..][..rows], &lines[b..][..rows], &lines[c..][..rows]];
-            for (row, output) in output.iter().enumerate() {
-                let mut result = Line([0; LANES]);
-                for lane in (0..LANES).step_by(S::u32s::LEN) {
-                    let load = |input: usize| {
-                        S::u32s::from_slice(
-                            simd,
-                            &inputs[input][row].get().0[lane..][..S::u32s::LEN],
-                        )
-                    };
-                    gate::<S, TABLE>(simd, load(0), load(1), load(2))
-                        .store_slice(&mut result.0[lane..][..S::u32s::LEN]);
-                }
-                output.set(result);
-            }
-        },
-    );
+/// The low bit and the high bit of the sum of three bits.
+#[inline(always)]
+pub fn full_adder<S: Simd>(simd: S, a: S::u32s, b: S::u32s, c: S::u32s) -> [S::u32s; 2] {
+    [gate!(simd, a, b, c => (b ^ c) ^ a), gate!(simd, a, b, c => ((b ^ c) & (a ^ c)) ^ c)]
 }
 
-/// Cells with their neighbours in the row, and the two bits of each such trio's sum.
+/// A vector of cells, their west and east neighbours, and the two bits of the sum of those three.
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "Life's circuit, a debug build's only one, reads no `west` or `east`")]
+#[allow(dead_code, reason = "only tlife's circuit reads `west` and `east`")]
 pub struct Trio<S: Simd> {
     pub west: S::u32s,
     pub centre: S::u32s,
@@ -91,31 +73,30 @@ pub struct Trio<S: Simd> {
 impl<S: Simd> Trio<S> {
     #[inline(always)]
     pub fn new(simd: S, west: S::u32s, centre: S::u32s, east: S::u32s) -> Self {
-        let ones = gate::<S, { PARITY as i32 }>(simd, west, centre, east);
-        let twos = gate::<S, { MAJORITY as i32 }>(simd, west, centre, east);
+        let [ones, twos] = full_adder(simd, west, centre, east);
         Self { west, centre, east, ones, twos }
     }
 }
 
-/// A column and those beside it. A row's first and last words wrap round, with a shift of one bit.
-pub struct Columns<'a, const ROWS: usize, const WEST_SHIFT: u32, const EAST_SHIFT: u32>(
-    [&'a Column<ROWS>; 3],
-);
+/// The sum of a cell and its eight neighbours, with the partial sums on the way to it.
+pub struct Total<S: Simd> {
+    /// The high bit of the sum of the three rows' `ones`. Its low bit is the total's `ones`.
+    pub carry: S::u32s,
+    /// The low bit and the high bit of the sum of the three rows' `twos`.
+    pub odd_twos: S::u32s,
+    pub two_twos: S::u32s,
+    /// The lowest three bits of the total.
+    pub ones: S::u32s,
+    pub twos: S::u32s,
+    pub fours: S::u32s,
+}
 
-impl<'a, const ROWS: usize, const WEST_SHIFT: u32, const EAST_SHIFT: u32>
-    Columns<'a, ROWS, WEST_SHIFT, EAST_SHIFT>
-{
+impl<S: Simd> Total<S> {
     #[inline(always)]
-    pub fn around<const WIDTH: usize>(plane: &'a Plane<WIDTH, ROWS>, word: usize) -> Self {
-        Self([&plane.0[(word + WIDTH - 1) % WIDTH], &plane.0[word], &plane.0[(word + 1) % WIDTH]])
-    }
-
-    /// The trios of one vector, which starts at index `at` of the column.
-    #[inline(always)]
-    pub fn trio<S: Simd>(&self, simd: S, at: usize) -> Trio<S> {
-        let west = S::u32s::from_slice(simd, &self.0[0].0[at..][..S::u32s::LEN]) << WEST_SHIFT;
-        let centre = S::u32s::from_slice(simd, &self.0[1].0[at..][..S::u32s::LEN]);
-        let east = S::u32s::from_slice(simd, &self.0[2].0[at..][..S::u32s::LEN]) >> EAST_SHIFT;
-        Trio::new(simd, west, centre, east)
+    pub fn of(simd: S, [above, middle, below]: [Trio<S>; 3]) -> Self {
+        let [ones, carry] = full_adder(simd, above.ones, middle.ones, below.ones);
+        let [odd_twos, two_twos] = full_adder(simd, above.twos, middle.twos, below.twos);
+        let fours = gate!(simd, two_twos, carry, odd_twos => two_twos ^ (carry & odd_twos));
+        Self { carry, odd_twos, two_twos, ones, twos: carry ^ odd_twos, fours }
     }
 }

@@ -1,17 +1,80 @@
-//! Runs any netlist over planes. Each gate runs over a whole column at a time, so that choosing the
-//! gate costs little.
+//! Runs any netlist over planes, where machine code cannot be made at run time: in a browser, or on a
+//! system that forbids it.
 //!
-//! A wire is a column of lines in a workspace. Inputs that differ only in their row are stored once,
-//! with more lines at either end, so that each is the same column shifted by some lines.
+//! Each gate runs over a whole column of the plane at a time, so that choosing the gate costs little.
+//! A wire is a column of `Line`s in a workspace. Inputs that differ only in their row are stored once,
+//! with more lines at either end, so that each of them is the same column shifted by some lines.
+//!
+//! The loops are plain Rust, which the compiler turns into the vector instructions that every
+//! processor of the target has.
 
+use std::array;
+use std::cell::Cell;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
-
-use super::gate::{Line, gate, loop_for};
+use super::gate::{Line, truth_table};
 use super::plane::{LANES, Plane, row_start};
+use crate::rule::circuit::Gate;
 use crate::rule::circuit::netlist::{Netlist, Part};
-use crate::rule::circuit::{MAJORITY, PARITY};
+
+/// Applies a gate to three columns of the workspace, which are given by their first lines, and stores
+/// the result in a range of lines.
+type GateLoop = fn(&mut [Line], [usize; 3], Range<usize>);
+
+macro_rules! gate_loops {
+    (|$a:ident, $b:ident, $c:ident| $($formula:expr,)*) => {
+        [$((
+            truth_table!($a, $b, $c => $formula),
+            |lines, inputs, output| apply(lines, inputs, output, |$a, $b, $c| $formula),
+        )),*]
+    };
+}
+
+/// Truth tables and their loops. Each of the 128 gates is one of these, with its inputs in some order.
+#[allow(unused_variables, clippy::eq_op, reason = "some gates ignore inputs")]
+static GATE_LOOPS: [(u8, GateLoop); 40] = gate_loops! { |a, b, c|
+    a ^ a, a,
+    a ^ b, a & b, a | b, a & !b,
+    a ^ b ^ c, (a & b) ^ c, (a | b) ^ c, (a & !b) ^ c,
+    (a ^ b) & c, a & b & c, (a | b) & c, a & !b & c,
+    (a ^ b) | c, (a & b) | c, a | b | c, (a & !b) | c,
+    (a ^ b) & !c, (a | b) & !c,
+    !(a ^ b) & c, !(a & b) & c, !(a | b) & c, !(a & !b) & c,
+    (a ^ b) & (a ^ c), (a ^ b) & (a | c), !(a ^ b) & (a | c), (a & b) ^ (a | c),
+    (a ^ b) | (a ^ c), (a ^ b) | (a & c), (a & !b) | (a ^ c), (a & !c) | (b ^ c),
+    a ^ ((a & b) | c), a ^ ((a ^ b) & c), a ^ ((a ^ b) & (a ^ c)),
+    a ^ ((b ^ c) & (a ^ b)), a ^ ((b ^ c) & (a | b)), a ^ ((b ^ c) | (a & b)),
+    ((a | b) ^ c) | (a & b), (a ^ (b & c)) & (b | c),
+};
+
+#[inline(always)]
+fn apply(
+    lines: &mut [Line],
+    [a, b, c]: [usize; 3],
+    output: Range<usize>,
+    formula: impl Fn(u32, u32, u32) -> u32,
+) {
+    // The output may be one of the inputs.
+    let (lines, rows) = (Cell::from_mut(lines).as_slice_of_cells(), output.len());
+    let (a, b, c) = (&lines[a..][..rows], &lines[b..][..rows], &lines[c..][..rows]);
+    for (row, output) in lines[output].iter().enumerate() {
+        let (Line(mut words), Line(b), Line(c)) = (a[row].get(), b[row].get(), c[row].get());
+        for lane in 0..LANES {
+            words[lane] = formula(words[lane], b[lane], c[lane]);
+        }
+        output.set(Line(words));
+    }
+}
+
+/// The loop that computes `gate`, and the gate's inputs in the order in which the loop takes them.
+fn loop_for(gate: Gate) -> (GateLoop, [usize; 3]) {
+    let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+    let in_order = |order| {
+        let Gate { table, inputs } = gate.reordered(order);
+        Some((GATE_LOOPS.iter().find(|it| it.0 == table)?.1, inputs))
+    };
+    orders.into_iter().find_map(in_order).expect("every gate has a loop")
+}
 
 /// Copies rows of one `Part` (cells or row sums) of a plane to the workspace, from line `start` on.
 struct Load {
@@ -23,7 +86,7 @@ struct Load {
 
 /// A gate whose wires are each given as the index of their first line in the workspace.
 struct ColumnGate {
-    table: u8,
+    run: GateLoop,
     inputs: [usize; 3],
     output: usize,
 }
@@ -66,9 +129,12 @@ impl<const ROWS: usize> Program<ROWS> {
                 wire_in_column.len() - 1
             });
             wire_in_column[column] = start_of.len();
-            let (inputs, output) =
-                (gate.inputs.map(|wire| start_of[wire]), input_lines + column * Self::BAND_ROWS);
-            column_gates.push(ColumnGate { table: gate.table, inputs, output });
+            let ((run, inputs), output) = (loop_for(*gate), input_lines + column * Self::BAND_ROWS);
+            column_gates.push(ColumnGate {
+                run,
+                inputs: inputs.map(|wire| start_of[wire]),
+                output,
+            });
             start_of.push(output);
         }
         let outputs = outputs.iter().map(|&wire| start_of[wire]).collect();
@@ -78,83 +144,60 @@ impl<const ROWS: usize> Program<ROWS> {
 
     pub fn run<const WIDTH: usize>(
         &self,
-        level: Level,
         planes: &mut [Plane<WIDTH, ROWS>],
         [from, to]: [usize; 2],
         lines: &mut Vec<Line>,
     ) {
         lines.resize(self.lines.max(lines.len()), Line::default());
-        dispatch!(level, simd => self.run_with(simd, planes, [from, to], lines));
-    }
-
-    #[inline(always)]
-    fn run_with<S: Simd, const WIDTH: usize>(
-        &self,
-        simd: S,
-        planes: &mut [Plane<WIDTH, ROWS>],
-        [from, to]: [usize; 2],
-        lines: &mut [Line],
-    ) {
         for word in 0..WIDTH {
             for load in &self.loads {
-                load.run(simd, &planes[from + load.plane], word, lines);
+                load.run(&planes[from + load.plane], word as isize, lines);
             }
-            for &ColumnGate { table, inputs, output } in &self.gates {
-                loop_for::<S>(table)(simd, lines, inputs, output..output + Self::BAND_ROWS);
+            for &ColumnGate { run, inputs, output } in &self.gates {
+                run(lines, inputs, output..output + Self::BAND_ROWS);
             }
             for (plane, &output) in planes[to..].iter_mut().zip(&self.outputs) {
-                for (to, line) in plane.0[word].0.as_chunks_mut().0.iter_mut().zip(&lines[output..])
-                {
-                    *to = line.0;
-                }
+                let column = bytemuck::cast_slice(&lines[output..][..Self::BAND_ROWS]);
+                plane.0[word].0.copy_from_slice(column);
             }
         }
     }
 }
 
 impl Load {
-    #[inline(always)]
-    fn run<S: Simd, const WIDTH: usize, const ROWS: usize>(
+    fn run<const WIDTH: usize, const ROWS: usize>(
         &self,
-        simd: S,
         plane: &Plane<WIDTH, ROWS>,
-        word: usize,
+        word: isize,
         lines: &mut [Line],
     ) {
-        let word = word as isize;
-        for (row, line) in self.rows.clone().zip(&mut lines[self.start..]) {
-            for lane in (0..LANES).step_by(S::u32s::LEN) {
-                let at = row_start(ROWS, row) as usize + lane;
-                let words = if let Part::Cell(column) = self.part {
-                    cells(simd, plane, word + column, at)
-                } else {
-                    let west = cells(simd, plane, word - 1, at);
-                    let centre = cells(simd, plane, word, at);
-                    let east = cells(simd, plane, word + 1, at);
-                    match self.part {
-                        Part::Ones => gate::<S, { PARITY as i32 }>(simd, west, centre, east),
-                        _ => gate::<S, { MAJORITY as i32 }>(simd, west, centre, east),
-                    }
-                };
-                words.store_slice(&mut line.0[lane..][..S::u32s::LEN]);
+        for (row, Line(line)) in self.rows.clone().zip(&mut lines[self.start..]) {
+            let at = row_start(ROWS, row) as usize;
+            if let Part::Cell(column) = self.part {
+                *line = cells(plane, word + column, at);
+                continue;
             }
+            let (a, b, c) =
+                (cells(plane, word - 1, at), cells(plane, word, at), cells(plane, word + 1, at));
+            *line = match self.part {
+                Part::Ones => array::from_fn(|i| a[i] ^ b[i] ^ c[i]),
+                _ => array::from_fn(|i| (a[i] & b[i]) | (c[i] & (a[i] | b[i]))),
+            };
         }
     }
 }
 
-/// One vector of a column. A `word` beyond either end of the row is one from the other end, shifted.
+/// One line of a column. A `word` beyond either end of the row is one from the other end, shifted.
 #[inline(always)]
-fn cells<S: Simd, const WIDTH: usize, const ROWS: usize>(
-    simd: S,
+fn cells<const WIDTH: usize, const ROWS: usize>(
     plane: &Plane<WIDTH, ROWS>,
     word: isize,
     at: usize,
-) -> S::u32s {
-    let column = &plane.0[word.rem_euclid(WIDTH as isize) as usize];
-    let words = S::u32s::from_slice(simd, &column.0[at..][..S::u32s::LEN]);
+) -> [u32; LANES] {
+    let words = &plane.0[word.rem_euclid(WIDTH as isize) as usize].0[at..][..LANES];
     match word.div_euclid(WIDTH as isize) {
-        ..0 => words << 1,
-        0 => words,
-        1.. => words >> 1,
+        ..0 => array::from_fn(|lane| words[lane] << 1),
+        0 => array::from_fn(|lane| words[lane]),
+        1.. => array::from_fn(|lane| words[lane] >> 1),
     }
 }

@@ -20,8 +20,7 @@ const WORK_BEFORE_OPTIMISING: u64 = 1 << 36;
 
 #[derive(Clone)]
 pub enum Kernel<const WIDTH: usize, const ROWS: usize> {
-    /// Code that the build script generated, for the named rules.
-    Compiled(compiled::Generation<WIDTH, ROWS>),
+    Compiled(compiled::PlaneKernel<WIDTH, ROWS>),
     MadeAtRunTime(Arc<Improving<WIDTH, ROWS>>),
 }
 

@@ -18,7 +18,7 @@ use crate::{Board, Edge, Engine, Error, Rect, Rule, Size};
 const SIDES: [u32; 4] = [1024, 4096, 16_384, 65_536];
 /// Edges and rules are measured at this size, which fills any GPU.
 const USUAL_SIDE: u32 = 16_384;
-/// A B/S rule and a Hensel rule that the CPU engine has compiled in, and one of each that it has not.
+/// HighLife and tlife, which are a B/S rule and a Hensel rule, and a less known rule of each kind.
 const RULES: [&str; 4] = ["B36/S23", "B3/S2-i34q", "B37/S238", "B2n3/S23-q"];
 /// Each of these has a kernel of its own.
 const OTHER_FAMILIES: [&str; 5] =

@@ -40,6 +40,13 @@ impl Gate {
         Self { inputs, table }
     }
 
+    /// An equal gate whose input `i` is this gate's input `order[i]`.
+    pub fn reordered(self, order: [usize; 3]) -> Self {
+        let old_case = |case: u8| (0..3).map(|i| (case >> i & 1) << order[i]).sum::<u8>();
+        let table = (0..8).map(|case| (self.table >> old_case(case) & 1) << case).sum();
+        Self { inputs: order.map(|i| self.inputs[i]), table }
+    }
+
     /// An equal gate that reads no wire twice. Ignored inputs become `CENTRE`, to help pruning.
     fn simplified(mut self) -> Self {
         for (first, second) in [(0, 1), (0, 2), (1, 2)] {
@@ -123,7 +130,7 @@ impl Circuit {
             .unwrap_or_else(|| anneal::anneal(Self::small(table), instructions, is_totalistic))
     }
 
-    /// One `let` per gate and the name of the output, as both Rust and WGSL spell them.
+    /// One `let` per gate and the name of the output, in WGSL.
     pub fn source(
         &self,
         mut expression: impl FnMut(Gate, [String; 3]) -> String,

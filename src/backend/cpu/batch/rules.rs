@@ -8,23 +8,20 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::Field;
 use crate::backend::batch::{GroupRules, Terms, terms_of};
 use crate::backend::circuits;
-use crate::backend::cpu::compiled::{self, Compiled, FromCircuit};
+use crate::backend::cpu::compiled::{self, CompiledKernel, CompiledRule};
 use crate::backend::cpu::executable::{self, Executable};
-use crate::backend::cpu::gate::{Line, Trio, gate};
+use crate::backend::cpu::gate::{Line, Total, Trio, gate};
 use crate::backend::cpu::plane::{LANES, Plane};
 use crate::rule::circuit::netlist::{Input, Netlist, Part};
-use crate::rule::circuit::{MAJORITY, PARITY};
 use crate::rule::{Family, Rule};
 
-/// The gate `a ^ (b & c)`.
-const ADD_PRODUCT: i32 = 0x6a;
 /// A circuit that is made at run time takes this many words at a time.
 const STRETCH: usize = 256;
 
 pub enum RuleKernel {
     /// The terms of each group, or one set for all.
     Terms(Arc<[Terms]>),
-    /// A circuit that the build script has compiled in.
+    /// A circuit that is compiled into the program.
     Compiled(CompiledWalk),
     /// Any other circuit. Each of its `inputs` is first gathered into a plane of its own.
     MadeAtRunTime { code: Executable<1, STRETCH>, inputs: Vec<Input>, inversion: u32 },
@@ -73,7 +70,10 @@ impl RuleKernel {
         match self {
             Self::Terms(all) => {
                 let terms = &all[group % all.len()];
-                dispatch!(level, simd => walk(simd, &Polynomial::of(simd, terms), from, to))
+                dispatch!(level, simd => {
+                    let rule = Polynomial::of(simd, terms);
+                    walk(simd, from, to, #[inline(always)] |rows| rule.next_cells(simd, rows))
+                })
             }
             Self::Compiled(CompiledWalk(walk)) => walk(level, from, to),
             Self::MadeAtRunTime { code, inputs, inversion } => {
@@ -98,11 +98,6 @@ impl RuleKernel {
     }
 }
 
-/// Gives the next cells of a vector, from the rows above it, through it and below it.
-trait NextCells<S: Simd> {
-    fn next_cells(&self, simd: S, above: Trio<S>, middle: Trio<S>, below: Trio<S>) -> S::u32s;
-}
-
 struct Polynomial<S: Simd>([S::u32s; 20]);
 
 impl<S: Simd> Polynomial<S> {
@@ -121,22 +116,11 @@ impl<S: Simd> Polynomial<S> {
         let even = add_product(simd, self.0[first], self.0[first + 1], cell);
         add_product(simd, even, add_product(simd, self.0[first + 2], self.0[first + 3], cell), ones)
     }
-}
 
-impl<S: Simd> NextCells<S> for Polynomial<S> {
     #[inline(always)]
-    fn next_cells(&self, simd: S, above: Trio<S>, middle: Trio<S>, below: Trio<S>) -> S::u32s {
-        let ones = gate::<S, { PARITY as i32 }>(simd, above.ones, middle.ones, below.ones);
-        let carry = gate::<S, { MAJORITY as i32 }>(simd, above.ones, middle.ones, below.ones);
-        let odd_twos = gate::<S, { PARITY as i32 }>(simd, above.twos, middle.twos, below.twos);
-        let two_twos = gate::<S, { MAJORITY as i32 }>(simd, above.twos, middle.twos, below.twos);
-        let (twos, fours, eights) = (
-            carry ^ odd_twos,
-            add_product(simd, two_twos, carry, odd_twos),
-            two_twos & carry & odd_twos,
-        );
-
-        let (terms, cell) = (&self.0, middle.centre);
+    fn next_cells(&self, simd: S, rows: [Trio<S>; 3]) -> S::u32s {
+        let Total { ones, twos, fours, carry, odd_twos, two_twos } = Total::of(simd, rows);
+        let (terms, cell, eights) = (&self.0, rows[1].centre, two_twos & carry & odd_twos);
         let from_0 = add_product(simd, terms[0], add_product(simd, terms[2], terms[3], cell), ones);
         let from_8 =
             add_product(simd, terms[16], add_product(simd, terms[17], terms[19], ones), cell);
@@ -153,29 +137,25 @@ impl<S: Simd> NextCells<S> for Polynomial<S> {
 
 #[inline(always)]
 fn add_product<S: Simd>(simd: S, sum: S::u32s, one: S::u32s, other: S::u32s) -> S::u32s {
-    gate::<S, ADD_PRODUCT>(simd, sum, one, other)
+    gate!(simd, sum, one, other => sum ^ (one & other))
 }
 
-struct Circuit<C>(std::marker::PhantomData<C>);
-
-impl<S: Simd, C: Compiled> NextCells<S> for Circuit<C> {
-    #[inline(always)]
-    fn next_cells(&self, simd: S, above: Trio<S>, middle: Trio<S>, below: Trio<S>) -> S::u32s {
-        C::next_cells(simd, above, middle, below)
-    }
-}
-
-impl FromCircuit for CompiledWalk {
-    fn of<C: Compiled>() -> Self {
+impl CompiledKernel for CompiledWalk {
+    fn for_rule<R: CompiledRule>() -> Self {
         Self(
-            |level, from, to| dispatch!(level, simd => walk(simd, &Circuit::<C>(std::marker::PhantomData), from, to)),
+            |level, from, to| dispatch!(level, simd => walk(simd, from, to, #[inline(always)] |rows| R::next_cells(simd, rows))),
         )
     }
 }
 
 /// Goes down each column of vectors, so that each row's sums serve three rows of output from registers.
 #[inline(always)]
-fn walk<S: Simd>(simd: S, rule: &impl NextCells<S>, from: &Field, to: &mut Field) {
+fn walk<S: Simd>(
+    simd: S,
+    from: &Field,
+    to: &mut Field,
+    next_cells: impl Fn([Trio<S>; 3]) -> S::u32s,
+) {
     let (origin, stride, words) = (from.origin(), from.stride, from.words());
     let outputs = to.words_mut();
     for top in (origin..origin + from.width).step_by(S::u32s::LEN) {
@@ -183,8 +163,7 @@ fn walk<S: Simd>(simd: S, rule: &impl NextCells<S>, from: &Field, to: &mut Field
         for y in 0..from.height {
             let at = top + y * stride;
             let below = trio(simd, words, at + stride);
-            rule.next_cells(simd, above, middle, below)
-                .store_slice(&mut outputs[at..][..S::u32s::LEN]);
+            next_cells([above, middle, below]).store_slice(&mut outputs[at..][..S::u32s::LEN]);
             (above, middle) = (middle, below);
         }
     }

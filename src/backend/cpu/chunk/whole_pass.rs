@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::super::compiled::{Compiled, FromCircuit};
+use super::super::compiled::{CompiledKernel, CompiledRule};
 use super::super::gate::Trio;
 use super::super::plane::{LANES, Plane};
 use super::window::{BAND_ROWS, PASS, WINDOW, Window};
@@ -16,27 +16,27 @@ pub struct WholePass(pub fn(Level, &mut [Window]));
 /// The even and the odd cells of one row of each band.
 type Row = [[u32; LANES]; 2];
 
-impl FromCircuit for WholePass {
-    fn of<C: Compiled>() -> Self {
-        Self(|level, windows| dispatch!(level, simd => run::<_, C>(simd, windows)))
+impl CompiledKernel for WholePass {
+    fn for_rule<R: CompiledRule>() -> Self {
+        Self(|level, windows| dispatch!(level, simd => run::<_, R>(simd, windows)))
     }
 }
 
 #[inline(always)]
-fn run<S: Simd, C: Compiled>(simd: S, windows: &mut [Window]) {
+fn run<S: Simd, R: CompiledRule>(simd: S, windows: &mut [Window]) {
     // The compiler can keep a local plane in registers, as far as they go.
     let mut odd = Plane::zeroed();
     for Window { planes: [even, _], halves } in windows {
         let lanes = if S::u32s::LEN < LANES { halves.lanes() } else { 0..LANES };
         for _ in 0..PASS / 2 {
-            generation::<S, C>(simd, &lanes, even, &mut odd);
-            generation::<S, C>(simd, &lanes, &odd, even);
+            generation::<S, R>(simd, &lanes, even, &mut odd);
+            generation::<S, R>(simd, &lanes, &odd, even);
         }
     }
 }
 
 #[inline(always)]
-fn generation<S: Simd, C: Compiled>(
+fn generation<S: Simd, R: CompiledRule>(
     simd: S,
     lanes: &Range<usize>,
     from: &Plane<2, WINDOW>,
@@ -65,7 +65,7 @@ fn generation<S: Simd, C: Compiled>(
                 trios(simd, [&after[0], &after[1]], lane)
             };
             for word in 0..2 {
-                C::next_cells(simd, above[word], middle[word], below[word])
+                R::next_cells(simd, [above[word], middle[word], below[word]])
                     .store_slice(&mut to.0[word].0[at..][..S::u32s::LEN]);
             }
             (above, middle) = (middle, below);

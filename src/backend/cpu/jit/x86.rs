@@ -6,8 +6,8 @@ use iced_x86::{Code, Encoder, IcedError, Instruction as X86, MemoryOperand, Regi
 use super::listing::{Address, Op};
 use super::registers::{Instruction, Register};
 use crate::backend::cpu::gate::Line;
-use crate::rule::circuit::Instructions;
 use crate::rule::circuit::formula::Operation::{self, And, AndNot, NotAnd, Or, Xor};
+use crate::rule::circuit::{Gate, Instructions};
 
 /// The generated function. Its arguments point to the input planes, the output planes, and memory for
 /// spilled registers.
@@ -120,7 +120,10 @@ fn select(
         Op::Binary(NotAnd, a, _) => vec![sse(Or, a), sse(Xor, a)],
         Op::Binary(commutative, a, _) => vec![sse(commutative, a)],
         Op::Gate(table, inputs) => {
-            let (table, [a, b, c]) = with_last_input(result, table, inputs);
+            // If an input is in `result` already, it must be the one that is overwritten.
+            let last = inputs.iter().position(|&input| input == result).unwrap_or(2);
+            let order = [(last + 1) % 3, (last + 2) % 3, last];
+            let Gate { table, inputs: [a, b, c] } = Gate { table, inputs }.reordered(order);
             // `vpternlogd` takes the top bit of its table index from the register it overwrites.
             let code = Code::EVEX_Vpternlogd_zmm_k1z_zmm_zmmm512b32_imm8;
             overwriting(c, X86::with4(code, name(result), name(b), name(a), u32::from(table)))
@@ -137,17 +140,4 @@ fn opcodes(operation: Operation) -> (Code, Code) {
         NotAnd => (Code::Pandn_xmm_xmmm128, Code::VEX_Vpandn_ymm_ymm_ymmm256),
         AndNot => unreachable!("a listing has `NotAnd` instead, with the operands swapped"),
     }
-}
-
-/// The same gate, with its inputs reordered so that `wanted` is the last, if it is one of them.
-fn with_last_input(wanted: Register, table: u8, mut inputs: [Register; 3]) -> (u8, [Register; 3]) {
-    let Some(position) = inputs.iter().position(|&input| input == wanted) else {
-        return (table, inputs);
-    };
-    inputs.swap(position, 2);
-    let swapped = |case: u8| {
-        let differ = (case >> position ^ case >> 2) & 1;
-        case ^ (differ << position | differ << 2)
-    };
-    ((0..8).map(|case| (table >> swapped(case) & 1) << case).sum(), inputs)
 }

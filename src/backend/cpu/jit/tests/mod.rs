@@ -1,4 +1,4 @@
-//! Checks the machine code against a plain evaluation of its netlist.
+//! Checks the machine code and the interpreter against a plain evaluation of its netlist.
 
 #[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
@@ -8,15 +8,13 @@ use processor::{TARGETS, run};
 
 use super::walks::Layout;
 use super::{Extension, compile};
-use crate::backend::cpu::plane::{LANES, TILE_ROWS, WORDS};
-use crate::rule::circuit::Circuit;
+use crate::backend::cpu::interpreter::Program;
+use crate::backend::cpu::plane::{Column, LANES, Plane, TILE_ROWS, WORDS};
 use crate::rule::circuit::netlist::{Input, Netlist, Part};
+use crate::rule::circuit::{Circuit, Gate};
 use crate::rule::states::{StateCircuit, TwoStateRule};
 use crate::rule::table::Table;
 use crate::testing::rule;
-
-const TILE: Layout = Layout { width: WORDS, rows: TILE_ROWS };
-const CHUNK: Layout = Layout { width: 2, rows: 64 };
 
 /// For each bit, bit `a + 2b + 4c` of `table`.
 fn gate(table: u8, inputs: [u32; 3]) -> u32 {
@@ -53,8 +51,10 @@ fn outputs(netlist: &Netlist, layout: Layout, planes: &[u32], word: usize, y: us
     netlist.outputs.iter().map(|&wire| wires[wire]).collect()
 }
 
-/// A netlist that reads only each cell's own bits overwrites them.
-fn check(netlist: &Netlist, layout: Layout) {
+/// Runs `netlist` on random planes in every way that there is. If it reads only each cell's own bits,
+/// its outputs overwrite its inputs.
+fn check<const WIDTH: usize, const ROWS: usize>(netlist: &Netlist) {
+    let layout = Layout { width: WIDTH, rows: ROWS };
     let mut random = fastrand::Rng::with_seed(3);
     let is_in_place = netlist.inputs.iter().all(|input| input.is_own());
     let first_output = if is_in_place { 0 } else { netlist.input_planes() };
@@ -62,7 +62,7 @@ fn check(netlist: &Netlist, layout: Layout) {
     let start = Vec::from_iter((0..words).map(|_| random.u32(..)));
     let reach = netlist.inputs.iter().map(|input| input.row.unsigned_abs()).max().unwrap();
 
-    for (extension, registers) in TARGETS {
+    let mut results = Vec::from(TARGETS.map(|(extension, registers)| {
         let mut memory = start.clone();
         for routine in compile(netlist, layout, extension, registers) {
             memory.resize(words + routine.spilled_lines * LANES, 0);
@@ -71,6 +71,15 @@ fn check(netlist: &Netlist, layout: Layout) {
                 run(&routine.code, extension, &mut memory, arguments);
             }
         }
+        memory
+    }));
+    let (columns, _) = start.as_chunks::<ROWS>();
+    let plane = |columns: &[_; WIDTH]| Plane(columns.map(Column));
+    let mut planes = Vec::from_iter(columns.as_chunks().0.iter().map(plane));
+    Program::new(netlist).run(&mut planes, [0, first_output], &mut Vec::new());
+    results.push(planes.iter().flat_map(|plane| plane.0).flat_map(|column| column.0).collect());
+
+    for memory in results {
         for y in reach..layout.rows - reach {
             for word in 0..layout.width {
                 let planes = (first_output..).take(netlist.outputs.len());
@@ -93,18 +102,25 @@ fn the_code_computes_a_two_state_rule_however_few_registers_it_has() {
     tables.push(Table::from_fn(|cells| cells > 0 && random.bool()));
     for table in tables {
         let netlist = Circuit::quick(table).into();
-        check(&netlist, TILE);
-        check(&netlist, CHUNK);
+        check::<WORDS, TILE_ROWS>(&netlist);
+        check::<2, 64>(&netlist);
     }
+}
+
+#[test]
+fn the_code_computes_every_gate() {
+    let inputs = Vec::from([-1, 0, 1].map(|x| Input { plane: 0, row: x, part: Part::Cell(x) }));
+    let gates = Vec::from_iter((0..=254).step_by(2).map(|table| Gate { table, inputs: [0, 1, 2] }));
+    check::<2, 64>(&Netlist { inputs, outputs: (3..3 + gates.len()).collect(), gates });
 }
 
 #[test]
 fn the_code_computes_netlists_of_several_planes_and_of_long_reach() {
     for name in ["345/2/4", "WireWorld", "LifeHistory", "R8,C2,S9-70,B30-60", "R2,C3,S2,B3,NC"] {
         let circuit = StateCircuit::of(rule(name)).unwrap();
-        [circuit.encode, circuit.update, circuit.decode].iter().for_each(|it| check(it, TILE));
+        [circuit.encode, circuit.update, circuit.decode].iter().for_each(check::<WORDS, TILE_ROWS>);
         if let TwoStateRule::Adders(adders) = circuit.two_state {
-            [adders.columns, adders.lives].iter().for_each(|it| check(it, TILE));
+            [adders.columns, adders.lives].iter().for_each(check::<WORDS, TILE_ROWS>);
         }
     }
 }
@@ -113,5 +129,6 @@ fn the_code_computes_netlists_of_several_planes_and_of_long_reach() {
 #[should_panic = "out of bounds"]
 fn code_that_would_reach_outside_its_planes_is_never_made() {
     let inputs = vec![Input { plane: 0, row: -16, part: Part::Cell(0) }];
-    compile(&Netlist { inputs, gates: Vec::new(), outputs: vec![0] }, TILE, TARGETS[0].0, 16);
+    let tile = Layout { width: WORDS, rows: TILE_ROWS };
+    compile(&Netlist { inputs, gates: Vec::new(), outputs: vec![0] }, tile, TARGETS[0].0, 16);
 }
