@@ -15,15 +15,7 @@ alias Band = array<Row, ROWS>;
 
 // An even word and the odd one after it. A row is four pairs.
 alias Pair = vec2<u32>;
-
-// Cells with their neighbours in the row, and the two bits of each such trio's sum.
-struct Trio {
-    west: Pair,
-    centre: Pair,
-    east: Pair,
-    ones: Pair,
-    twos: Pair,
-}
+alias TrioBits = Pair;
 
 fn west_neighbours(row: Row) -> Row {
     return Row(vec4(row.odd.w << 1u, row.odd.xyz), row.even);

@@ -22,14 +22,7 @@ struct Stepping {
     flips: u32,
 }
 
-// A cell, its west and east neighbours, and the two bits of their sum.
-struct Trio {
-    west: u32,
-    centre: u32,
-    east: u32,
-    ones: u32,
-    twos: u32,
-}
+alias TrioBits = u32;
 
 @group(0) @binding(0) var<uniform> stepping: Stepping;
 @group(0) @binding(2) var<storage> present: array<u32>;

@@ -13,14 +13,7 @@ const SPARE = SIDE * WORDS;
 var<workgroup> memory: array<u32, 2u * SIDE * WORDS>;
 var<workgroup> ballot: atomic<u32>;
 
-// Cells with their neighbours in the row, and the two bits of each such trio's sum.
-struct Trio {
-    west: u32,
-    centre: u32,
-    east: u32,
-    ones: u32,
-    twos: u32,
-}
+alias TrioBits = u32;
 
 // A lane's four rows, with the rows above and below them, and an empty word at either end of each.
 alias Surroundings = array<array<u32, WORDS + 2u>, 6>;

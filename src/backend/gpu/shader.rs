@@ -181,6 +181,7 @@ fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> Strin
         &format!("const CORNERS_TOUCH = {};\n", rule.do_corners_touch()),
         &format!("fn after_even{signature} {{\n{even}}}\nfn after_odd{signature} {{\n{odd}}}\n"),
         wgsl!(
+            "common/trio",
             "search/report",
             "search/dictionary",
             "search/arena",
@@ -208,7 +209,7 @@ impl BatchVariant {
         format!(
             "const IS_RANDOM = {};\n{rule}{}",
             self.is_random,
-            wgsl!("common/key", "batch/chance", "batch/step")
+            wgsl!("common/key", "common/trio", "batch/chance", "batch/step")
         )
     }
 }
@@ -252,7 +253,7 @@ impl StepVariant {
             } else {
                 wgsl!("transfer/tile")
             },
-            wgsl!("common/job", "transfer/source", "band", "walls"),
+            wgsl!("common/job", "common/trio", "transfer/source", "band", "walls"),
             &states.map_or(wgsl!("step").to_owned(), |it| states_source(&it, shape.instructions)),
         ]
         .concat()
