@@ -19,7 +19,8 @@ use crate::geometry::tile::TILE;
 use crate::platform::{numbers, threads};
 use crate::{Edge, Engine, Error, Rule, Size, Summary};
 
-/// The reference's board is at most this large: still several tiles, with a ragged edge.
+/// The reference engine is slow, so it gets a small board. This side still makes several tiles, of which
+/// the last is not a multiple of eight.
 const REFERENCE_SIDE: u32 = 301;
 
 #[derive(clap::Args)]
@@ -115,7 +116,7 @@ pub fn run(arguments: &BenchOptions) -> Result<()> {
     let (width, height) = (arguments.size.width(), arguments.size.height());
     let tiles = u64::from(width.div_ceil(TILE)) * u64::from(height.div_ceil(TILE));
     setup = setup.map(|setup| setup.with_kernel_for(tiles));
-    let small = Size::new(width.min(REFERENCE_SIDE), height.min(REFERENCE_SIDE))?;
+    let small = reference_size(arguments.size, arguments.rule)?;
     let shapes = match &setup {
         Some(setup) if arguments.tune => KernelShape::candidates(&setup.gpu.device),
         _ => Vec::new(),
@@ -136,6 +137,13 @@ pub fn run(arguments: &BenchOptions) -> Result<()> {
         log::warn!("the fastest shape is remembered in {}", record.display());
     }
     print(arguments, setup.as_ref(), &entrants, &results)
+}
+
+/// The size of the board on which every engine is compared with the reference.
+fn reference_size(size: Size, rule: Rule) -> crate::Result<Size> {
+    // A torus or a mirrored board must be at least as large as the rule's range.
+    let side = REFERENCE_SIDE.max(rule.range());
+    Size::new(size.width().min(side), size.height().min(side))
 }
 
 /// The GPU comes first, in each of `shapes` if there are any, and the reference last.
@@ -235,4 +243,21 @@ fn print(
     });
     let (about, rows) = (console::table(&about), console::table(&rows));
     arguments.style.print(&json, format!("{about}\n\n{rows}\n\nAll engines agree."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{rule, size};
+
+    #[test]
+    fn the_reference_can_check_a_rule_of_the_longest_range() {
+        let rule = rule("R500,C2,S490000-510000,B500000-500500");
+        let size = reference_size(size(8192, 8192), rule).unwrap();
+        let [expected, actual] = [Engine::reference(), Engine::cpu()].map(|engine| {
+            let mut board = Workload { size, edge: Edge::Torus, rule }.on(&engine).unwrap();
+            board.step(1).and_then(|()| board.summary()).unwrap()
+        });
+        assert!(expected == actual && expected.population > 0);
+    }
 }

@@ -66,16 +66,32 @@ impl ByteGrid {
         self.index(x, y).or_else(elsewhere).map_or(0, |index| self.states[index])
     }
 
-    /// For each cell, how many are in state 1 in its neighbourhood. Every shape is symmetric, so
-    /// each live cell adds itself to the counts in its own.
+    /// For each cell, the number of cells in its neighbourhood that are in state 1.
+    ///
+    /// A neighbourhood may have a million cells, so each unbroken run of them in a row is counted by one
+    /// subtraction.
     fn counts(&self, rule: &WideRule) -> Vec<u32> {
-        let offsets = Vec::from_iter(rule.neighbourhood().map(|(dx, dy)| (dx as i64, dy as i64)));
         let near = self.area.grown(rule.range.into());
+        // Entry x of a row is the number of live cells among that row's first x.
+        let totals = Vec::from_iter((near.y..near.bottom()).map(|y| {
+            let mut row = vec![0u32];
+            for x in near.x..near.right() {
+                row.push(row[row.len() - 1] + u32::from(self.state(x, y) == 1));
+            }
+            row
+        }));
+        let from_corner = |offset| (offset as i64 + i64::from(rule.range)) as usize;
+        let mut places =
+            Vec::from_iter(rule.neighbourhood().map(|(x, y)| (from_corner(y), from_corner(x))));
+        places.sort_unstable();
+
         let mut counts = vec![0; self.states.len()];
-        for y in near.y..near.bottom() {
-            for x in (near.x..near.right()).filter(|&x| self.state(x, y) == 1) {
-                let others = offsets.iter().filter_map(|&(dx, dy)| self.index(x + dx, y + dy));
-                others.for_each(|index| counts[index] += 1);
+        for run in places.chunk_by(|a, b| (a.0, a.1 + 1) == *b) {
+            let (top, left) = run[0];
+            let rows = counts.chunks_mut(self.area.width.max(1) as usize).zip(&totals[top..]);
+            for (counts, totals) in rows {
+                let ends = totals[left..].iter().zip(&totals[left + run.len()..]);
+                counts.iter_mut().zip(ends).for_each(|(count, (start, end))| *count += end - start);
             }
         }
         counts
