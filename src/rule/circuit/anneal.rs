@@ -4,8 +4,9 @@
 //! circuit's output. Each step rebuilds one gate from other wires that give the same value there,
 //! so every circuit on the way is correct. A gate that loses its last reader is dropped.
 
+use super::goal::Goal;
 use super::{CENTRE, Circuit, Gate, INPUTS, Instructions, ONES, TWOS, Wire};
-use super::{formula, input_tables, where_inputs_are};
+use super::{formula, input_tables};
 use crate::rule::table::Table;
 
 /// How many pairs of wires to try in all. This many take about a twentieth of a second.
@@ -50,25 +51,6 @@ pub fn anneal(start: Circuit, instructions: Instructions, counts_only: bool) -> 
     best
 }
 
-/// The neighbourhoods in which a gate must be 1, and those in which it must be 0.
-#[derive(Clone, Copy)]
-struct CareSet {
-    on: Table,
-    off: Table,
-}
-
-impl CareSet {
-    fn within(self, part: Table) -> Self {
-        Self { on: self.on & part, off: self.off & part }
-    }
-
-    /// Whether `wire` has one value wherever the gate is on, and the other wherever it is off.
-    fn is_decided_by(self, wire: Table) -> bool {
-        let high = wire & (self.on | self.off);
-        (high ^ self.on).is_empty() || (high ^ self.off).is_empty()
-    }
-}
-
 struct Annealer {
     instructions: Instructions,
     inputs: Vec<Table>,
@@ -82,7 +64,7 @@ impl Annealer {
         let mut wires = circuit.wires(&self.inputs);
         let chosen = self.random.usize(..circuit.gates.len());
         let old_inputs = circuit.gates[chosen].inputs;
-        let (care_set, is_downstream) = care_set_of(&circuit, &wires, INPUTS + chosen);
+        let (goal, is_downstream) = goal_for(&circuit, &wires, INPUTS + chosen);
 
         let mut candidates = self.usable_inputs.clone();
         candidates.extend((INPUTS..wires.len()).filter(|&wire| !is_downstream[wire]));
@@ -101,18 +83,17 @@ impl Annealer {
         }
         self.random.shuffle(&mut candidates);
 
-        let inputs =
-            self.new_inputs(&candidates, &wires, care_set, old_inputs).unwrap_or(old_inputs);
-        circuit.gates[chosen] = self.fit(inputs, &wires, care_set);
+        let inputs = self.new_inputs(&candidates, &wires, goal, old_inputs).unwrap_or(old_inputs);
+        circuit.gates[chosen] = self.fit(inputs, &wires, goal);
         circuit.pruned()
     }
 
-    /// Three candidates, not all among `old`, whose values are enough to meet `care_set`.
+    /// Three candidates, not all among `old`, whose values are enough to meet `goal`.
     fn new_inputs(
         &mut self,
         candidates: &[Wire],
         wires: &[Table],
-        care_set: CareSet,
+        goal: Goal,
         old: [Wire; 3],
     ) -> Option<[Wire; 3]> {
         let mut thirds = Vec::new();
@@ -123,9 +104,9 @@ impl Annealer {
                 thirds.extend_from_slice(&candidates[second + 1..]);
                 let (x, y) = (wires[a], wires[b]);
                 for part in [x & y, x & !y, !x & y, !x & !y] {
-                    let rest = care_set.within(part);
-                    if !thirds.is_empty() && !rest.on.is_empty() && !rest.off.is_empty() {
-                        thirds.retain(|&third| rest.is_decided_by(wires[third]));
+                    let rest = goal.within(part);
+                    if !thirds.is_empty() && !rest.is_constant() {
+                        thirds.retain(|&third| rest.is_met_by(wires[third]));
                     }
                 }
                 let mut found = thirds.iter().map(|&third| [a, b, third]);
@@ -137,14 +118,9 @@ impl Annealer {
         None
     }
 
-    /// A gate on `inputs` that meets `care_set`. Its free outputs are random, to vary later steps.
-    fn fit(&mut self, inputs: [Wire; 3], wires: &[Table], care_set: CareSet) -> Gate {
-        let (mut on, mut off) = (0, 0);
-        for case in 0..8 {
-            let in_case = care_set.within(where_inputs_are(case, inputs, wires));
-            on |= u8::from(!in_case.on.is_empty()) << case;
-            off |= u8::from(!in_case.off.is_empty()) << case;
-        }
+    /// A gate on `inputs` that meets `goal`. Its free outputs are random, to vary later steps.
+    fn fit(&mut self, inputs: [Wire; 3], wires: &[Table], goal: Goal) -> Gate {
+        let (on, off) = goal.required_outputs(inputs, wires);
         let tries = if self.instructions == Instructions::TwoInput { 3 } else { 1 };
         let tables = (0..tries).map(|_| on | self.random.u8(..) & !off);
         let table = tables.min_by_key(|&table| formula::cost(table)).expect("there is one try");
@@ -153,7 +129,7 @@ impl Annealer {
 }
 
 /// The values that `wire` must have for the output to stay the same, and which wires depend on it.
-fn care_set_of(circuit: &Circuit, wires: &[Table], wire: Wire) -> (CareSet, Vec<bool>) {
+fn goal_for(circuit: &Circuit, wires: &[Table], wire: Wire) -> (Goal, Vec<bool>) {
     let (mut flipped, mut is_downstream) = (wires.to_vec(), vec![false; wires.len()]);
     (flipped[wire], is_downstream[wire]) = (!wires[wire], true);
     for (gate, output) in circuit.gates.iter().zip(INPUTS..) {
@@ -164,5 +140,5 @@ fn care_set_of(circuit: &Circuit, wires: &[Table], wire: Wire) -> (CareSet, Vec<
     // Every gate must also leave empty space empty.
     let empty_space = Table([1, 0, 0, 0, 0, 0, 0, 0]);
     let matters = (flipped[circuit.output] ^ wires[circuit.output]) | empty_space;
-    (CareSet { on: wires[wire], off: !wires[wire] }.within(matters), is_downstream)
+    (Goal { target: wires[wire], care: matters }, is_downstream)
 }

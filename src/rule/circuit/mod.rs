@@ -6,6 +6,7 @@
 mod anneal;
 pub mod builder;
 pub mod formula;
+mod goal;
 pub mod netlist;
 mod search;
 pub mod spelling;

@@ -4,8 +4,9 @@
 //! neighbourhoods on some wire, solves one half, and joins that to a solution of what is left.
 //! The splits are random with a fixed seed, and the cheapest attempt wins.
 
+use super::goal::Goal;
 use super::{CENTRE, Circuit, Gate, INPUTS, MAJORITY, ONES, PARITY, TWOS, Wire};
-use super::{formula, input_tables, where_inputs_are};
+use super::{formula, input_tables};
 use crate::rule::table::{self, MOORE, Table};
 
 /// Pairs of wires to try before settling for the best circuit so far.
@@ -76,12 +77,7 @@ impl Draft {
 
     /// The cheapest gate on `inputs` that meets `goal`. The caller knows that there is one.
     fn fit(&self, inputs: [Wire; 3], goal: Goal) -> Gate {
-        let (mut on, mut off) = (0u8, 0u8);
-        for case in 0..8 {
-            let cases = goal.care & where_inputs_are(case, inputs, &self.wires);
-            on |= u8::from(!(cases & goal.target).is_empty()) << case;
-            off |= u8::from(!(cases & !goal.target).is_empty()) << case;
-        }
+        let (on, off) = goal.required_outputs(inputs, &self.wires);
         let fits = |table: &u8| {
             [(on, off), (off, on)].contains(&(table & (on | off), !table & (on | off)))
         };
@@ -93,43 +89,6 @@ impl Draft {
 
     fn pruned(&self, output: Wire) -> Circuit {
         Circuit { gates: self.gates.clone(), output }.pruned()
-    }
-}
-
-/// A wire meets a goal if, wherever `care` is set, it equals `target` or it equals the opposite.
-#[derive(Clone, Copy)]
-struct Goal {
-    target: Table,
-    care: Table,
-}
-
-impl Goal {
-    fn within(self, part: Table) -> Self {
-        Self { care: self.care & part, ..self }
-    }
-
-    fn is_met_by(self, wire: Table) -> bool {
-        let wrong = (wire ^ self.target) & self.care;
-        wrong.is_empty() || wrong == self.care
-    }
-
-    fn is_constant(self) -> bool {
-        self.is_met_by(Table::default())
-    }
-
-    /// Gini impurity: 0 if constant, and larger the more mixed.
-    fn impurity(self) -> f64 {
-        let (all, on) = (self.care.count(), (self.care & self.target).count());
-        f64::from(on * (all - on)) / f64::from(all.max(1))
-    }
-
-    /// The neighbourhoods in which the values of `a` and `b` are not enough to decide the goal.
-    fn undecided_by(self, a: Table, b: Table) -> Table {
-        let parts = [a & b, a & !b, !a & b, !a & !b].map(|part| self.within(part));
-        parts
-            .into_iter()
-            .filter(|part| !part.is_constant())
-            .fold(Table::default(), |all, part| all | part.care)
     }
 }
 
