@@ -154,8 +154,7 @@ impl GpuBatch {
 
     /// As [`BatchKernel::step`]. After an error, the cells are lost.
     pub fn step(&mut self, step: &BatchStep, is_counted: bool) -> Result<Vec<GroupCounts>> {
-        let shader = self.shader(step.chances.is_random());
-        self.try_first(shader, step.chances.is_random())?;
+        self.try_first(step.chances.is_random())?;
         let (mut parts, mut counts) = (std::mem::take(&mut self.parts), Vec::new());
         for Part { groups, rules, cells } in &mut parts {
             match cells {
@@ -195,10 +194,8 @@ impl GpuBatch {
             .then(|| self.setup.gpu.buffer("counts", count_bytes, STORAGE))
             .transpose()?;
 
-        let (shader, directions) = (
-            self.shader(step.chances.is_random()),
-            [(&*cells, &self.spare), (&self.spare, &*cells)],
-        );
+        let shader = self.shader(step.chances.is_random());
+        let directions = [(&*cells, &self.spare), (&self.spare, &*cells)];
         let stepping = directions.map(|(from, to)| self.stream.bind(shader, &[rules, from, to]));
         let counting = directions.map(|(from, to)| {
             Some(self.stream.bind(Shader::BatchCounts, &[from, to, counts.as_ref()?]))
@@ -217,12 +214,8 @@ impl GpuBatch {
                 keeps,
                 flips,
             };
-            self.stream.dispatch(
-                &stepping[place as usize % 2],
-                workgroups(width * height.div_ceil(STRIP_ROWS)),
-                1,
-                uniform,
-            )?;
+            let strips = workgroups(width * height.div_ceil(STRIP_ROWS));
+            self.stream.dispatch(&stepping[place as usize % 2], strips, 1, uniform)?;
             if let Some(bound) = &counting[place as usize % 2] {
                 let uniform = |first_workgroup| Counting {
                     first_workgroup,
@@ -231,12 +224,8 @@ impl GpuBatch {
                     generations,
                     place,
                 };
-                self.stream.dispatch(
-                    bound,
-                    workgroups(words.div_ceil(COUNTED_WORDS)),
-                    COUNTED_WORDS / STRIP_ROWS,
-                    uniform,
-                )?;
+                let pieces = workgroups(words.div_ceil(COUNTED_WORDS));
+                self.stream.dispatch(bound, pieces, COUNTED_WORDS / STRIP_ROWS, uniform)?;
             }
         }
         if generations % 2 == 1 {
@@ -266,7 +255,7 @@ impl GpuBatch {
     }
 
     /// Returns an error unless both kernels agree with the CPU's on one group of random cells.
-    fn try_first(&self, shader: Shader, is_random: bool) -> Result<()> {
+    fn try_first(&self, is_random: bool) -> Result<()> {
         if self.is_on_trial {
             return Ok(());
         }
@@ -276,7 +265,7 @@ impl GpuBatch {
                 (self.shape.rules.clone(), Rule(Family::LifeLike(table)))
             }
         };
-        trial::require(&self.setup, shader, rule, || {
+        trial::require(&self.setup, self.shader(is_random), rule, || {
             let shape = BatchShape { size: Size::new(19, STRIP_ROWS + 3)?, wraps: true, rules };
             let mut words = Vec::from_iter(
                 (0..shape.words() as i64).map(|at| Seed::new(0).key((at, 0)) as u32),

@@ -8,6 +8,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::banks::Banks;
+use super::stream::Stream;
+use crate::Result;
 use crate::backend::{Job, NO_TILE, Slot};
 
 #[repr(C)]
@@ -17,17 +19,23 @@ pub struct Crossing {
     pub ghost: Slot,
 }
 
-pub struct JobGroup {
+/// Some jobs of one bank, on the GPU.
+pub struct UploadedGroup {
     pub bank: usize,
+    pub count: u32,
     /// The jobs, with their slots renumbered within the bank.
-    pub jobs: Vec<Job>,
-    pub crossings: Vec<Crossing>,
+    pub jobs: wgpu::Buffer,
+    pub crossings: wgpu::Buffer,
     /// The bank that each range of crossings copies from.
     pub imports: Vec<(usize, Range<u32>)>,
 }
 
 /// Splits `jobs` into groups. A group's lists are much smaller than its bank, so fit a binding.
-pub fn group(banks: &Banks, jobs: &mut [Job]) -> Vec<JobGroup> {
+pub fn upload_in_groups(
+    jobs: &mut [Job],
+    banks: &Banks,
+    stream: &mut Stream,
+) -> Result<Vec<UploadedGroup>> {
     let mut groups = Vec::new();
     let mut start = 0;
     while let Some(first) = jobs.get(start) {
@@ -69,8 +77,10 @@ pub fn group(banks: &Banks, jobs: &mut [Job]) -> Vec<JobGroup> {
                 _ => imports.push((source_bank, index..index + 1)),
             }
         }
-        groups.push(JobGroup { bank, jobs: jobs[start..end].to_vec(), crossings, imports });
+        let (jobs, crossings) =
+            (stream.upload("jobs", &jobs[start..end])?, stream.upload("crossings", &crossings)?);
+        groups.push(UploadedGroup { bank, count: (end - start) as u32, jobs, crossings, imports });
         start = end;
     }
-    groups
+    Ok(groups)
 }

@@ -120,7 +120,7 @@ impl Shader {
 
 /// `source`, with `common/tile.wgsl` and the constants that it shares with the host.
 pub fn with_tile_layout(source: &str) -> String {
-    let constants = [
+    let constants = declared(&[
         ("TILE", TILE),
         ("HALO", HALO),
         ("DEEP_HALO", DEEP_HALO),
@@ -136,10 +136,18 @@ pub fn with_tile_layout(source: &str) -> String {
         ("FLIP", BrushCode::Flip as u32),
         ("CLEAR", BrushCode::Clear as u32),
         ("SOUP", BrushCode::Soup as u32),
-    ];
-    let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
+    ]);
     let [low, high] = HASH_SEED.0;
     format!("{constants}const HASH_SEED = vec2({low}u, {high}u);\n{}{source}", wgsl!("common/tile"))
+}
+
+fn declared(constants: &[(&str, u32)]) -> String {
+    constants.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
+}
+
+/// The body of a function that applies the optimised circuit of `table`.
+fn optimised_body(table: Table, instructions: Instructions) -> String {
+    circuit_source::two_state(&circuits::optimised(table, instructions), instructions)
 }
 
 fn wide_source(rule: Rule) -> String {
@@ -158,7 +166,7 @@ fn wide_source(rule: Rule) -> String {
 }
 
 fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> String {
-    let constants = [
+    let constants = declared(&[
         ("SIDE", arena.side),
         ("PASS", chunk::PASS as u32),
         ("MOST_SHIPS", arena.most_ships as u32),
@@ -170,13 +178,11 @@ fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> Strin
         ("GIVEN_UP", Outcome::GivenUp as u32),
         ("OUTGROWN", Outcome::Outgrown as u32),
         ("SETTLED", Outcome::Settled as u32),
-    ];
-    let [even, odd] = rule.stored_tables().map(|table| {
-        circuit_source::two_state(&circuits::optimised(table, instructions), instructions)
-    });
+    ]);
+    let [even, odd] = rule.stored_tables().map(|table| optimised_body(table, instructions));
     let signature = "(above: Trio, middle: Trio, below: Trio) -> u32";
     [
-        constants.map(|(name, value)| format!("const {name} = {value}u;\n")).concat().as_str(),
+        constants.as_str(),
         &format!("const ALTERNATES = {};\n", rule.alternates()),
         &format!("const CORNERS_TOUCH = {};\n", rule.do_corners_touch()),
         &format!("fn after_even{signature} {{\n{even}}}\nfn after_odd{signature} {{\n{odd}}}\n"),
@@ -197,10 +203,7 @@ fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> Strin
 impl BatchVariant {
     fn source(self) -> String {
         let rule = self.table.map_or(wgsl!("batch/terms").to_owned(), |table| {
-            let body = circuit_source::two_state(
-                &circuits::optimised(table, self.instructions),
-                self.instructions,
-            );
+            let body = optimised_body(table, self.instructions);
             format!(
                 "fn circuit(above: Trio, middle: Trio, below: Trio) -> u32 {{\n{body}}}\n{}",
                 wgsl!("batch/circuit")
