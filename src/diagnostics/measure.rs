@@ -33,11 +33,14 @@ impl Workload {
 }
 
 /// The speeds of the timed runs, in cell updates a second.
+#[derive(serde::Serialize)]
 pub struct Rates {
     /// The number of generations in each timed run.
+    #[serde(skip)]
     pub generations: u64,
-    pub slowest: f64,
+    #[serde(rename = "cell_updates_per_second")]
     pub median: f64,
+    pub slowest: f64,
     pub fastest: f64,
 }
 
@@ -49,10 +52,11 @@ impl Rates {
         fixed: Option<u64>,
         generations_per_call: u64,
     ) -> Result<Self> {
-        let mut generations = fixed.unwrap_or(8);
-        while fixed.is_none() && time(board, generations, generations_per_call)? < SHORTEST_RUN {
-            generations *= 2;
-        }
+        let run = |generations| time(board, generations, generations_per_call);
+        let generations = match fixed {
+            Some(generations) => generations,
+            None => double_until(SHORTEST_RUN, 8, run)?.0,
+        };
         let rate = |_| {
             let before = board.cell_updates();
             let seconds = time(board, generations, generations_per_call)?.as_secs_f64();
@@ -62,6 +66,23 @@ impl Rates {
         rates.sort_by(f64::total_cmp);
         let [slowest, median, fastest] = [0, REPEATS / 2, REPEATS - 1].map(|rank| rates[rank]);
         Ok(Self { generations, slowest, median, fastest })
+    }
+}
+
+/// Calls `run` with `amount`, then with twice as much, and so on, until a call takes `min_time`. Returns
+/// that call's amount, seconds and result.
+pub fn double_until<T>(
+    min_time: Duration,
+    mut amount: u64,
+    mut run: impl FnMut(u64) -> Result<T>,
+) -> Result<(u64, f64, T)> {
+    loop {
+        let started = Instant::now();
+        let (result, took) = (run(amount)?, started.elapsed());
+        if took >= min_time {
+            return Ok((amount, took.as_secs_f64(), result));
+        }
+        amount *= 2;
     }
 }
 

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
+use crate::diagnostics::measure::double_until;
 use crate::platform::cancel::NEVER;
-use crate::platform::clock::{Duration, Instant};
+use crate::platform::clock::Duration;
 use crate::{Batch, BatchRules, Edge, Engine, Rule, Size, Updating};
 
 const SIDE: u32 = 64;
@@ -21,28 +22,13 @@ impl BatchRate {
         let rules = BatchRules::Each(
             (0..BOARDS).map(|board| board * (Rule::NUMBERS / BOARDS) + board % 8).collect(),
         );
-        let mut batch = Batch::soups(
-            engine,
-            BOARDS as usize,
-            Size::new(SIDE, SIDE)?,
-            Edge::Torus,
-            &rules,
-            0.5,
-            1,
-        )?;
+        let size = Size::new(SIDE, SIDE)?;
+        let mut batch = Batch::soups(engine, BOARDS as usize, size, Edge::Torus, &rules, 0.5, 1)?;
         batch.step(2, Updating::default(), &NEVER)?;
-        let (checked_populations, mut generations) = (batch.populations()?, 8);
-        loop {
-            let started = Instant::now();
-            batch.step(generations, Updating::default(), &NEVER)?;
-            if started.elapsed() >= SHORTEST_RUN {
-                let updates = f64::from(BOARDS * SIDE * SIDE) * generations as f64;
-                return Ok(Self {
-                    cell_updates_per_second: updates / started.elapsed().as_secs_f64(),
-                    checked_populations,
-                });
-            }
-            generations *= 2;
-        }
+        let checked_populations = batch.populations()?;
+        let step = |generations| Ok(batch.step(generations, Updating::default(), &NEVER)?);
+        let (generations, seconds, ()) = double_until(SHORTEST_RUN, 8, step)?;
+        let updates = f64::from(BOARDS * SIDE * SIDE) * generations as f64;
+        Ok(Self { cell_updates_per_second: updates / seconds, checked_populations })
     }
 }

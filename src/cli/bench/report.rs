@@ -213,20 +213,18 @@ fn print(
     }
     let lines: Vec<_> = lines.iter().map(|(label, cells)| (&label[..], cells.clone())).collect();
 
-    let of_rates = |rates: &Rates| json!({"cell_updates_per_second": rates.median, "slowest": rates.slowest, "fastest": rates.fastest});
     let of_row = |ReportRow { soup, rates: [gpu, cpu] }: &ReportRow| {
         json!({
             "width": soup.size.width(),
             "height": soup.size.height(),
             "edge": soup.edge.to_string(),
             "rule": soup.rule.to_string(),
-            "gpu": gpu.as_ref().map(of_rates),
-            "cpu": cpu.as_ref().map(of_rates),
+            "gpu": gpu,
+            "cpu": cpu,
         })
     };
     let [gpu, cpu] =
         start_ups.map(|it| it.map(|[first, again]| json!({"first": first, "again": again})));
-    let of_search = |search: &SearchRate| json!({"soups_per_second": search.soups_per_second, "host_seconds_per_soup": search.host_seconds_per_soup});
     let json = json!({
         "processor": processor,
         "threads": threads,
@@ -237,7 +235,7 @@ fn print(
         "shape": setup.map(|setup| setup.shape.to_string()),
         "boards": rows.iter().map(of_row).collect::<Vec<Value>>(),
         "batch_cell_updates_per_second": {"gpu": batches[0], "cpu": batches[1]},
-        "search": {"gpu": searches[0].map(of_search), "cpu": searches[1].map(of_search)},
+        "search": {"gpu": searches[0], "cpu": searches[1]},
         "start_up_seconds": {"gpu": gpu, "cpu": cpu},
     });
     let (about, lines) = (console::table(&about), console::table(&lines));

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use crate::cli::interrupt;
-use crate::platform::clock::{Duration, Instant};
+use crate::diagnostics::measure::double_until;
+use crate::platform::clock::Duration;
 use crate::search::worker_pool::WorkerPool;
 use crate::{Engine, Error, Rule, Search, SearchEntry, Symmetry};
 
@@ -14,11 +15,13 @@ const CHECKED_SOUPS: u64 = 1000;
 const SHORTEST_RUN: Duration = Duration::from_secs(2);
 
 /// The speed of a search of Life's soups with no symmetry.
+#[derive(serde::Serialize)]
 pub struct SearchRate {
     pub soups_per_second: f64,
     /// The processor time for each soup, summed over all the host's threads.
     pub host_seconds_per_soup: f64,
     /// What the first `CHECKED_SOUPS` left.
+    #[serde(skip)]
     pub checked_objects: Vec<SearchEntry>,
 }
 
@@ -33,20 +36,16 @@ impl SearchRate {
             search.run_rounds(soups, stop, |round| pool.run(round), |_| Ok::<_, Error>(()))
         };
         run(&mut search, CHECKED_SOUPS)?;
-        let (checked_objects, mut soups) = (search.objects(), CHECKED_SOUPS);
-        loop {
-            let (started, host_seconds_before) = (Instant::now(), search.haul.host_seconds);
+        let checked_objects = search.objects();
+        let (soups, seconds, host_seconds) = double_until(SHORTEST_RUN, CHECKED_SOUPS, |soups| {
+            let before = search.haul.host_seconds;
             run(&mut search, soups)?;
-            let (took, host_seconds) =
-                (started.elapsed(), search.haul.host_seconds - host_seconds_before);
-            if took >= SHORTEST_RUN {
-                return Ok(Self {
-                    soups_per_second: soups as f64 / took.as_secs_f64(),
-                    host_seconds_per_soup: host_seconds / soups as f64,
-                    checked_objects,
-                });
-            }
-            soups *= 2;
-        }
+            Ok(search.haul.host_seconds - before)
+        })?;
+        Ok(Self {
+            soups_per_second: soups as f64 / seconds,
+            host_seconds_per_soup: host_seconds / soups as f64,
+            checked_objects,
+        })
     }
 }
