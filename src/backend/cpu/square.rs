@@ -92,15 +92,11 @@ impl SquareStepper {
         let (SquareScratch { planes, wires }, mut current) = (scratch, 0);
         dispatch!(self.level, simd => join(simd, quarters, &mut planes[0]));
         for generation in generations {
-            self.kernels[generation % 2].generation(
-                self.level,
-                planes,
-                [current, 1 - current],
-                wires,
-            );
+            let kernel = &self.kernels[generation % 2];
+            kernel.generation(self.level, planes, [current, 1 - current], wires);
             current = 1 - current;
         }
-        dispatch!(self.level, simd => middle(simd, &planes[current]))
+        dispatch!(self.level, _ => middle(&planes[current]))
     }
 }
 
@@ -117,7 +113,7 @@ fn join<S: Simd>(simd: S, quarters: [&Square; 4], plane: &mut Plane<WIDTH, ROWS>
 }
 
 #[inline(always)]
-fn middle<S: Simd>(_: S, plane: &Plane<WIDTH, ROWS>) -> Square {
+fn middle(plane: &Plane<WIDTH, ROWS>) -> Square {
     let mut square = Square::default();
     for (vector, bands) in square.0.iter_mut().enumerate() {
         let words = &plane.0[vector / BAND_ROWS].0[vector % BAND_ROWS * LANES + LANES / 4..];

@@ -86,52 +86,46 @@ impl Shard {
 
     fn obey(&mut self, order: ShardOrder) -> Result<Reply> {
         let (grid, tiles) = (self.tiles.grid(), &mut self.tiles);
-        let done = |result: Result<()>| result.map(|()| Reply::Done);
         match order {
-            ShardOrder::SetRule(rule) => {
-                tiles.set_rule(rule);
-                Ok(Reply::Done)
-            }
-            ShardOrder::ReserveRuns(runs) => {
-                done(tiles.add_tiles_for(runs.iter().map(|run| run.rect(grid))))
-            }
-            ShardOrder::ReserveArea(area) => done(tiles.add_tiles_for(iter::once(area))),
-            ShardOrder::PaintTiles(set, brush) => done(tiles.paint_tiles(&set, brush)),
-            ShardOrder::PaintArea(area, brush) => done(tiles.paint_area(area, brush)),
-            ShardOrder::Clear => done(tiles.edit(Edit::Clear)),
-            ShardOrder::SendRims => {
-                let export = |&(worker, area): &(usize, Rect)| Ok((worker, tiles.export(area)?));
-                self.outbox = self.shared.iter().map(export).collect::<Result<_>>()?;
-                Ok(Reply::Done)
-            }
-            ShardOrder::TakeRim => done(tiles.replace_rim(&mem::take(&mut self.inbox))),
-            ShardOrder::Prepare(most) => tiles.prepare(most).map(Reply::Number),
+            ShardOrder::Prepare(most) => return tiles.prepare(most).map(Reply::Number),
             ShardOrder::Step { from, generations } => {
-                tiles.advance_fully(from..from + generations, || Ok(())).map(Reply::Progress)
+                return tiles
+                    .advance_fully(from..from + generations, || Ok(()))
+                    .map(Reply::Progress);
             }
-            ShardOrder::Finish => done(tiles.finish()),
-            ShardOrder::Memory => Ok(Reply::Number(tiles.memory())),
-            ShardOrder::TileCount => Ok(Reply::Number(tiles.tile_count())),
-            ShardOrder::Tally { with_hash } => tiles.tally(with_hash).map(Reply::Tally),
-            ShardOrder::Count(blocks) => tiles.count(blocks, grid.own).map(Reply::Counts),
-            ShardOrder::Occupied(area) => Ok(Reply::Runs(tiles.occupied(area))),
-            ShardOrder::Export(area) => tiles.export(area).map(Reply::Tiles),
-            ShardOrder::StartPacking => {
-                self.unpacked = bands::of_shard(tiles, grid.own);
-                Ok(Reply::Done)
-            }
+            ShardOrder::Memory => return Ok(Reply::Number(tiles.memory())),
+            ShardOrder::TileCount => return Ok(Reply::Number(tiles.tile_count())),
+            ShardOrder::Tally { with_hash } => return tiles.tally(with_hash).map(Reply::Tally),
+            ShardOrder::Count(blocks) => return tiles.count(blocks, grid.own).map(Reply::Counts),
+            ShardOrder::Occupied(area) => return Ok(Reply::Runs(tiles.occupied(area))),
+            ShardOrder::Export(area) => return tiles.export(area).map(Reply::Tiles),
             ShardOrder::Pack => {
                 self.packed = bands::pack_some(tiles, &mut self.unpacked)?;
                 if !self.packed.is_empty() {
                     self.packed.extend(snapshot::padding(self.packed.len() as u64));
                 }
-                Ok(Reply::Piece(Piece::of(&self.packed)))
+                return Ok(Reply::Piece(Piece::of(&self.packed)));
             }
-            ShardOrder::CheckPiece(path, piece) => done(piece.check(&path).map_err(Into::into)),
+            ShardOrder::SetRule(rule) => tiles.set_rule(rule),
+            ShardOrder::ReserveRuns(runs) => {
+                tiles.add_tiles_for(runs.iter().map(|run| run.rect(grid)))?
+            }
+            ShardOrder::ReserveArea(area) => tiles.add_tiles_for(iter::once(area))?,
+            ShardOrder::PaintTiles(set, brush) => tiles.paint_tiles(&set, brush)?,
+            ShardOrder::PaintArea(area, brush) => tiles.paint_area(area, brush)?,
+            ShardOrder::Clear => tiles.edit(Edit::Clear)?,
+            ShardOrder::SendRims => {
+                let export = |&(worker, area): &(usize, Rect)| Ok((worker, tiles.export(area)?));
+                self.outbox = self.shared.iter().map(export).collect::<Result<_>>()?;
+            }
+            ShardOrder::TakeRim => tiles.replace_rim(&mem::take(&mut self.inbox))?,
+            ShardOrder::Finish => tiles.finish()?,
+            ShardOrder::StartPacking => self.unpacked = bands::of_shard(tiles, grid.own),
+            ShardOrder::CheckPiece(path, piece) => piece.check(&path)?,
             ShardOrder::WritePacked { path, offset } => {
-                atomic_file::write_piece(&path, offset, &mem::take(&mut self.packed))?;
-                Ok(Reply::Done)
+                atomic_file::write_piece(&path, offset, &mem::take(&mut self.packed))?
             }
         }
+        Ok(Reply::Done)
     }
 }

@@ -34,9 +34,8 @@ pub struct Slot {
 
 impl Slot {
     fn new(place: Point, around: [SlotId; 9]) -> Self {
-        let (cells, footprint, changes) =
-            (Chunk::zeroed(), Footprint::default(), Footprint::default());
-        Self { cells, footprint, changes, place, around, awake: Halves::default() }
+        let (footprint, changes, awake) = Default::default();
+        Self { cells: Chunk::zeroed(), footprint, changes, place, around, awake }
     }
 
     /// A rectangle round the cells that changed when the chunk was last stepped.

@@ -111,14 +111,9 @@ impl ChunkStepper {
 
     /// Runs a pass's generation number `age`.
     pub fn step(&mut self, windows: &mut [Window], age: usize) {
-        let parity = age % 2;
+        let (parity, kernel) = (age % 2, &self.kernels[age % 2]);
         for Window { planes, .. } in windows {
-            self.kernels[parity].generation(
-                self.level,
-                planes,
-                [parity, 1 - parity],
-                &mut self.wires,
-            );
+            kernel.generation(self.level, planes, [parity, 1 - parity], &mut self.wires);
         }
     }
 
