@@ -5,18 +5,18 @@ struct Invocation {
 }
 
 // One array per vector keeps neighbouring lanes in different memory banks.
-var<workgroup> posted: array<array<vec4<u32>, LANES>, 4>;
+var<workgroup> exchanged: array<array<vec4<u32>, LANES>, 4>;
 
 // The first and last lanes get each other's rows, which makes only the halo wrong.
 fn exchange(lane: u32, first: Row, last: Row) -> Beyond {
-    posted[0][lane] = first.even;
-    posted[1][lane] = first.odd;
-    posted[2][lane] = last.even;
-    posted[3][lane] = last.odd;
+    exchanged[0][lane] = first.even;
+    exchanged[1][lane] = first.odd;
+    exchanged[2][lane] = last.even;
+    exchanged[3][lane] = last.odd;
     workgroupBarrier();
     let up = (lane + LANES - 1u) % LANES;
     let down = (lane + 1u) % LANES;
-    let beyond = Beyond(Row(posted[2][up], posted[3][up]), Row(posted[0][down], posted[1][down]));
+    let beyond = Beyond(Row(exchanged[2][up], exchanged[3][up]), Row(exchanged[0][down], exchanged[1][down]));
     workgroupBarrier();
     return beyond;
 }

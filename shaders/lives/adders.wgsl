@@ -8,14 +8,14 @@ const_assert ROWS == 1u;
 alias RowsInRange = array<Row, 2u * RANGE + 1u>;
 
 fn find_lives(lane: u32, beyond: Beyond, band: ptr<function, Band>) {
-    posted[0][lane] = (*band)[0].even;
-    posted[1][lane] = (*band)[0].odd;
+    exchanged[0][lane] = (*band)[0].even;
+    exchanged[1][lane] = (*band)[0].odd;
     workgroupBarrier();
     var rows: RowsInRange;
     for (var i = 0u; i <= 2u * RANGE; i++) {
         // The outermost lanes get rows from the other end, which makes only the halo wrong.
         let other = (lane + LANES + i - RANGE) % LANES;
-        rows[i] = Row(posted[0][other], posted[1][other]);
+        rows[i] = Row(exchanged[0][other], exchanged[1][other]);
     }
     workgroupBarrier();
     (*band)[0] = lives_by_sums(sum_columns(rows));

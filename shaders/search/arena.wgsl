@@ -11,7 +11,7 @@ alias Band = array<vec4<u32>, WORDS>;
 const COPY = 0u;
 const SPARE = SIDE * WORDS;
 var<workgroup> memory: array<u32, 2u * SIDE * WORDS>;
-var<workgroup> ballot: atomic<u32>;
+var<workgroup> highest_so_far: atomic<u32>;
 
 alias TrioBits = u32;
 
@@ -50,11 +50,11 @@ fn cells_from(start: u32, x: i32, y: i32) -> u32 {
 // The highest of all lanes' values. Every lane must call it.
 fn highest(lane: u32, value: u32) -> u32 {
     if value != 0u {
-        atomicMax(&ballot, value);
+        atomicMax(&highest_so_far, value);
     }
-    let result = workgroupUniformLoad(&ballot);
+    let result = workgroupUniformLoad(&highest_so_far);
     if lane == 0u {
-        atomicStore(&ballot, 0u);
+        atomicStore(&highest_so_far, 0u);
     }
     workgroupBarrier();
     return result;
@@ -121,7 +121,7 @@ fn advance(lane: u32, is_odd: bool, band: ptr<function, Band>) {
 }
 
 // Brings the copy up to date, and says whether the lane's rows had changed.
-fn publish(lane: u32, band: ptr<function, Band>) -> bool {
+fn update_copy(lane: u32, band: ptr<function, Band>) -> bool {
     var changes = vec4(0u);
     for (var word = 0u; word < WORDS; word++) {
         changes |= own_rows(COPY, word, lane) ^ (*band)[word];

@@ -68,10 +68,10 @@ fn count_cluster(soup: u32, first: vec2<i32>) -> bool {
         return true;
     }
     let index = atomicAdd(&reports[soup].shape_count, 1u);
-    if index < MOST_SHAPES {
+    if index < MAX_SHAPES {
         reports[soup].shapes[index] = shape;
     }
-    return index < MOST_SHAPES;
+    return index < MAX_SHAPES;
 }
 
 // The envelope's cells in one word that touch none above or to the left, so may start a cluster.

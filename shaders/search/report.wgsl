@@ -22,9 +22,9 @@ struct Report {
     offset_x: i32,
     offset_y: i32,
     counts: array<atomic<u32>, COMMON_OBJECTS>,
-    ships: array<Flight, MOST_SHIPS>,
+    ships: array<Flight, MAX_SHIPS>,
     // The clusters at rest that the dictionary lacks.
-    shapes: array<Shape, MOST_SHAPES>,
+    shapes: array<Shape, MAX_SHAPES>,
 }
 
 // The cells of soups that the host has to finish, in reading order.

@@ -2,7 +2,7 @@
 //
 // The rim is PASS cells deep. While it is empty at the start of each pass, no cell can leave the arena.
 
-// The codes of a lane's `news`, its status after a pass. A cell that is in the rim, or too near a
+// The codes of a lane's `status`, its status after a pass. A cell that is in the rim, or too near a
 // lifted ship, is reported as IN_THE_WAY plus the cell's number in reading order.
 const CHANGED = 1u;
 const SHIP_IS_NEAR = 1u;
@@ -19,7 +19,7 @@ fn has_cells_in_rim(lane: u32, band: ptr<function, Band>) -> bool {
 }
 
 // IN_THE_WAY plus one of the lane's cells in the rim, or else 0. The copy must be up to date.
-fn rim_news(lane: u32, band: ptr<function, Band>) -> u32 {
+fn rim_status(lane: u32, band: ptr<function, Band>) -> u32 {
     if !has_cells_in_rim(lane, band) {
         return 0u;
     }
@@ -68,7 +68,7 @@ fn lift_within(reach: i32, soup: u32, cell: u32, generation: u32) -> bool {
     }
     let slot = slot_of(&shape);
     let count = reports[soup].ship_count;
-    if dictionary[slot].role != SHIP || count == MOST_SHIPS {
+    if dictionary[slot].role != SHIP || count == MAX_SHIPS {
         return false;
     }
     reports[soup].ships[count] = Flight(origin.x + arena_offset.x, origin.y + arena_offset.y, slot, generation);
@@ -88,7 +88,7 @@ fn erase(origin: vec2<u32>, slot: u32) {
 
 // Returns IN_THE_WAY plus a cell that is too near where the ship would be by now, or else
 // SHIP_IS_NEAR. Returns 0 once the ship is beyond any cell's reach, unless the arena moves.
-fn airspace_news(flight: Flight, generation: u32) -> u32 {
+fn airspace_status(flight: Flight, generation: u32) -> u32 {
     let displacement = dictionary[flight.slot].displacement;
     let moved = displacement * i32(generation - flight.generation) / dictionary[flight.slot].period;
     let airspace = dictionary[flight.slot].airspace + (vec2(flight.x, flight.y) + moved - arena_offset).xyxy;
@@ -98,14 +98,14 @@ fn airspace_news(flight: Flight, generation: u32) -> u32 {
     if any(has_left_backwards | has_left_forwards) {
         return 0u;
     }
-    var news = SHIP_IS_NEAR;
+    var status = SHIP_IS_NEAR;
     for (var x = near.x; x < near.z; x += 32) {
         for (var y = near.y; y < near.w; y++) {
             let cells = cells_from(COPY, x, y) & (~0u >> u32(max(32 - (near.z - x), 0)));
             if cells != 0u {
-                news = IN_THE_WAY + u32(y) * SIDE + u32(x) + firstTrailingBit(cells);
+                status = IN_THE_WAY + u32(y) * SIDE + u32(x) + firstTrailingBit(cells);
             }
         }
     }
-    return news;
+    return status;
 }

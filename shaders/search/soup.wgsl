@@ -4,7 +4,7 @@
 //
 // Joined with the other files of this folder, and the rule's circuits `after_even` and `after_odd`.
 
-struct Batch {
+struct SoupSettings {
     first_soup: u32,
     // This always equals PASS. It is a uniform so that the compiler cannot unroll `run_pass`.
     pass_length: u32,
@@ -16,13 +16,13 @@ struct Batch {
     soup_side: u32,
 }
 
-@group(0) @binding(0) var<uniform> batch: Batch;
+@group(0) @binding(0) var<uniform> settings: SoupSettings;
 // The soups to run, one after another, with 32 cells to a word.
 @group(0) @binding(1) var<storage> soups: array<u32>;
 
 // The word of a soup that has the cell (x, y), or 0 outside its square.
 fn soup_word(soup: u32, x: u32, y: u32) -> u32 {
-    let side = batch.soup_side;
+    let side = settings.soup_side;
     let is_inside = x < side && y < side;
     let index = (soup * side + y) * (side / 32u) + x / 32u;
     return select(0u, soups[select(0u, index, is_inside)], is_inside);
@@ -30,7 +30,7 @@ fn soup_word(soup: u32, x: u32, y: u32) -> u32 {
 
 // Puts a soup in the middle of the arena. Its words lie on the arena's, or else half way across them.
 fn place_soup(soup: u32, lane: u32) {
-    let margin = (SIDE - batch.soup_side) / 2u;
+    let margin = (SIDE - settings.soup_side) / 2u;
     for (var i = 0u; i < 4u * WORDS; i++) {
         let y = 4u * lane + i % 4u;
         let x = 32u * (i / 4u) - margin;
@@ -41,31 +41,31 @@ fn place_soup(soup: u32, lane: u32) {
 }
 
 // The highest code (see `ships.wgsl`) of the rim and of the area round every lifted ship.
-fn ships_news(soup: u32, lane: u32, generation: u32, band: ptr<function, Band>) -> u32 {
-    var own_news = rim_news(lane, band);
+fn ships_status(soup: u32, lane: u32, generation: u32, band: ptr<function, Band>) -> u32 {
+    var own_status = rim_status(lane, band);
     if lane < reports[soup].ship_count {
-        own_news = max(own_news, airspace_news(reports[soup].ships[lane], generation));
+        own_status = max(own_status, airspace_status(reports[soup].ships[lane], generation));
     }
-    return highest(lane, own_news);
+    return highest(lane, own_status);
 }
 
-// Lifts ships and moves the arena for as long as that helps, and returns the last `ships_news`. The
+// Lifts ships and moves the arena for as long as that helps, and returns the last `ships_status`. The
 // host checks that lifted ships do not meet each other.
 fn make_room(soup: u32, lane: u32, generation: u32, band: ptr<function, Band>) -> u32 {
-    var news: u32;
+    var status: u32;
     loop {
-        news = ships_news(soup, lane, generation, band);
-        if news < IN_THE_WAY {
+        status = ships_status(soup, lane, generation, band);
+        if status < IN_THE_WAY {
             break;
         }
-        let has_lifted = highest(lane, u32(lane == 0u && lift(soup, news - IN_THE_WAY, generation))) != 0u;
+        let has_lifted = highest(lane, u32(lane == 0u && lift(soup, status - IN_THE_WAY, generation))) != 0u;
         if !has_lifted && !centre_cells(lane) {
             break;
         }
         storageBarrier();
         reload(lane, band);
     }
-    return news;
+    return status;
 }
 
 // One pass. The last one adds each generation to the copy, which so becomes the envelope.
@@ -73,7 +73,7 @@ fn make_room(soup: u32, lane: u32, generation: u32, band: ptr<function, Band>) -
 // Only this loop calls `advance`, and the compiler cannot tell its length. So the kernel holds one copy
 // of the rule's circuit for each word. With a copy for each generation, compiling took minutes.
 fn run_pass(lane: u32, is_last: bool, band: ptr<function, Band>) {
-    for (var age = 0u; age < batch.pass_length; age++) {
+    for (var age = 0u; age < settings.pass_length; age++) {
         advance(lane, age % 2u == 1u, band);
         if is_last {
             for (var word = 0u; word < WORDS; word++) {
@@ -90,24 +90,24 @@ fn run(soup: u32, lane: u32, band: ptr<function, Band>) -> vec2<u32> {
     var has_settled = false;
     var outcome = GIVEN_UP;
     var generation = 0u;
-    while has_settled || generation < batch.most_generations {
+    while has_settled || generation < settings.most_generations {
         run_pass(lane, has_settled, band);
         if has_settled {
             outcome = SETTLED;
             break;
         }
         generation += PASS;
-        let has_changed = publish(lane, band);
-        let news = highest(lane, max(u32(has_changed) * CHANGED, u32(has_cells_in_rim(lane, band)) * IN_THE_WAY));
-        if news == IN_THE_WAY || are_ships_near {
-            let news_left = make_room(soup, lane, generation, band);
-            if news_left >= IN_THE_WAY {
+        let has_changed = update_copy(lane, band);
+        let status = highest(lane, max(u32(has_changed) * CHANGED, u32(has_cells_in_rim(lane, band)) * IN_THE_WAY));
+        if status == IN_THE_WAY || are_ships_near {
+            let status_left = make_room(soup, lane, generation, band);
+            if status_left >= IN_THE_WAY {
                 outcome = OUTGROWN;
                 break;
             }
-            are_ships_near = news_left == SHIP_IS_NEAR;
+            are_ships_near = status_left == SHIP_IS_NEAR;
         }
-        has_settled = news == 0u && !are_ships_near;
+        has_settled = status == 0u && !are_ships_near;
     }
     return vec2(outcome, generation);
 }
@@ -124,7 +124,7 @@ fn count_ash(soup: u32, lane: u32, band: ptr<function, Band>) -> bool {
 // Mesa's software adapters silently cut every loop short once a lane has gone round 65,535 times.
 fn do_loops_still_run() -> bool {
     var bits = 0u;
-    for (var i = 0u; i < batch.pass_length; i++) {
+    for (var i = 0u; i < settings.pass_length; i++) {
         bits = bits * 2u + 1u;
     }
     return bits == (1u << PASS) - 1u;
@@ -137,7 +137,7 @@ fn leave_for_host(lane: u32, band: ptr<function, Band>) -> u32 {
         number = atomicAdd(&leftovers.count, 1u) + 1u;
     }
     number = highest(lane, number);
-    let has_room = number <= batch.most_leftovers;
+    let has_room = number <= settings.most_leftovers;
     if has_room {
         for (var word = 0u; word < WORDS; word++) {
             for (var row = 0u; row < 4u; row++) {
@@ -150,9 +150,9 @@ fn leave_for_host(lane: u32, band: ptr<function, Band>) -> u32 {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let soup = batch.first_soup + group.x;
+    let soup = settings.first_soup + group.x;
     if lane == 0u {
-        atomicStore(&ballot, 0u);
+        atomicStore(&highest_so_far, 0u);
     }
     var band: Band;
     place_soup(soup, lane);
@@ -165,7 +165,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         outcome = select(GIVEN_UP, SETTLED, highest(lane, u32(!has_counted)) == 0u);
     }
     var leftover = 0u;
-    if outcome == GIVEN_UP || (outcome == OUTGROWN && batch.keeps_outgrown != 0u) {
+    if outcome == GIVEN_UP || (outcome == OUTGROWN && settings.keeps_outgrown != 0u) {
         leftover = leave_for_host(lane, &band);
     }
     if lane == 0u {

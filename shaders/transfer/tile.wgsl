@@ -12,7 +12,7 @@
 @group(0) @binding(5) var<storage, read_write> new_sides: array<Sides>;
 
 // How many rows of a quad one lane holds.
-const HELD = min(ROWS, QUAD);
+const QUAD_ROWS_HELD = min(ROWS, QUAD);
 
 fn window_of(index: u32) -> Window {
     return Window(jobs[index], -i32(HALO), -i32(HALO));
@@ -29,7 +29,7 @@ fn last_bits(job: Job, aligned: bool) -> Row {
 }
 
 // Rotates each byte left.
-fn turned(bytes: u32, places: u32) -> u32 {
+fn rotated_bytes(bytes: u32, places: u32) -> u32 {
     let moved_up = 0x01010101u * ((0xffu << places) & 0xffu);
     return ((bytes << places) & moved_up) | ((bytes >> (8u - places)) & ~moved_up);
 }
@@ -47,7 +47,7 @@ fn load_halo(job: Job, y: i32, aligned: bool) -> Sides {
     let first = source_of(job, y & -i32(QUAD));
     let last = source_of(job, y | i32(QUAD - 1u));
     let halo = (facing_sides(first) >> sides_shift(first.y)) | (facing_sides(last) << (24u - sides_shift(last.y)));
-    return Sides(halo.x, turned(halo.y, job.width % 8u));
+    return Sides(halo.x, rotated_bytes(halo.y, job.width % 8u));
 }
 
 // Four words, each with the bit of `halo` that `places` names added at either end.
@@ -63,7 +63,7 @@ fn load_row(job: Job, y: i32, i: u32, halo: Sides, aligned: bool) -> Row {
     var source = source_of(job, y + i32(i));
     if aligned {
         source = source_of(job, y);
-        source.y = (source.y & ~(HELD - 1u)) | i;
+        source.y = (source.y & ~(QUAD_ROWS_HELD - 1u)) | i;
     }
     let last = last_bits(job, aligned);
     return Row(
@@ -76,10 +76,10 @@ fn load_quad(job: Job, top: i32, first: u32, aligned: bool, band: ptr<function, 
     let y = top + i32(first);
     let halo = load_halo(job, y, aligned) >> sides_shift(u32(y));
     (*band)[first] = load_row(job, y, 0u, halo, aligned);
-    if HELD > 1u {
+    if QUAD_ROWS_HELD > 1u {
         (*band)[first + 1u] = load_row(job, y, 1u, halo, aligned);
     }
-    if HELD > 2u {
+    if QUAD_ROWS_HELD > 2u {
         (*band)[first + 2u] = load_row(job, y, 2u, halo, aligned);
         (*band)[first + 3u] = load_row(job, y, 3u, halo, aligned);
     }
@@ -138,15 +138,15 @@ fn gathered(lane: u32, part: Sides) -> Sides {
 fn store_quad(job: Job, lane: u32, top: i32, first: u32, aligned: bool, band: ptr<function, Band>) {
     let y = u32(top) + first;
     var part = store_row(job, y, 0u, (*band)[first], aligned);
-    if HELD > 1u {
+    if QUAD_ROWS_HELD > 1u {
         part |= store_row(job, y, 1u, (*band)[first + 1u], aligned);
     }
-    if HELD > 2u {
+    if QUAD_ROWS_HELD > 2u {
         part |= store_row(job, y, 2u, (*band)[first + 2u], aligned);
         part |= store_row(job, y, 3u, (*band)[first + 3u], aligned);
     }
     if !aligned {
-        part.y = turned(part.y, 8u - job.width % 8u);
+        part.y = rotated_bytes(part.y, 8u - job.width % 8u);
     }
     let quad = gathered(lane, part << sides_shift(y));
     if y % QUAD == 0u && y < job.height {

@@ -10,7 +10,7 @@ use crate::{Board, Edge, Engine, Rule, Size};
 pub const REPEATS: usize = 5;
 /// Engines are compared after this many generations, unless `-g` is given.
 pub const CHECKED_GENERATIONS: u64 = 43;
-const SHORTEST_RUN: Duration = Duration::from_millis(200);
+const MIN_RUN_TIME: Duration = Duration::from_millis(200);
 
 /// A board that is half alive, and on which nothing sleeps.
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ impl Rates {
         let run = |generations| time(board, generations, generations_per_call);
         let generations = match fixed {
             Some(generations) => generations,
-            None => double_until(SHORTEST_RUN, 8, run)?.0,
+            None => double_until(MIN_RUN_TIME, 8, run)?.0,
         };
         let rate = |_| {
             let before = board.cell_updates();

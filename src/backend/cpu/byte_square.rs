@@ -47,7 +47,7 @@ pub struct ByteStepper {
     rule: Rule,
     /// The rule's tree, if it has one, and how far each of its inputs is from the cell in a `Grid`.
     tree: Option<(&'static DecisionTree, Vec<u8>)>,
-    heeds_corners: bool,
+    reads_corners: bool,
     /// Whether each state can make a cell change. One with no such state beside it stays as it is.
     is_active: [bool; 256],
 }
@@ -61,7 +61,7 @@ impl ByteStepper {
         Self {
             rule,
             tree: tree.map(|tree| (tree, tree.inputs.iter().copied().map(offset).collect())),
-            heeds_corners: tree.is_none_or(|tree| tree.inputs.iter().any(is_corner)),
+            reads_corners: tree.is_none_or(|tree| tree.inputs.iter().any(is_corner)),
             is_active: array::from_fn(|state| !quiet.contains(&(state as u8))),
         }
     }
@@ -121,7 +121,7 @@ impl ByteStepper {
     #[inline(always)]
     fn beside(&self, cells: CellSet) -> CellSet {
         let across = cells.map(|word| word << 1 | word | word >> 1);
-        let moved = if self.heeds_corners { across } else { cells };
+        let moved = if self.reads_corners { across } else { cells };
         array::from_fn(|word| {
             let from_above = if word > 0 { moved[word - 1] >> 48 } else { 0 };
             let from_below = if word < 3 { moved[word + 1] << 48 } else { 0 };

@@ -21,11 +21,11 @@ const WORK_BEFORE_OPTIMISING: u64 = 1 << 36;
 #[derive(Clone)]
 pub enum Kernel<const WIDTH: usize, const ROWS: usize> {
     Compiled(compiled::PlaneKernel<WIDTH, ROWS>),
-    MadeAtRunTime(Arc<Improving<WIDTH, ROWS>>),
+    MadeAtRunTime(Arc<TieredCode<WIDTH, ROWS>>),
 }
 
 /// Code that starts on a quick circuit, and moves to an optimised one if it runs for long enough.
-pub struct Improving<const WIDTH: usize, const ROWS: usize> {
+pub struct TieredCode<const WIDTH: usize, const ROWS: usize> {
     level: Level,
     table: Table,
     /// The code for the quick circuit, and the work (gates times cells) that it does on one plane.
@@ -49,7 +49,7 @@ impl<const WIDTH: usize, const ROWS: usize> Kernel<WIDTH, ROWS> {
             let optimised = known.map(|circuit| Executable::new(level, &circuit.into()));
             let optimised = optimised.map_or_else(OnceLock::new, OnceLock::from);
             let (quick, work) = Default::default();
-            Self::MadeAtRunTime(Improving { level, table, quick, optimised, work }.into())
+            Self::MadeAtRunTime(TieredCode { level, table, quick, optimised, work }.into())
         })
     }
 
@@ -71,7 +71,7 @@ impl<const WIDTH: usize, const ROWS: usize> Kernel<WIDTH, ROWS> {
     }
 }
 
-impl<const WIDTH: usize, const ROWS: usize> Improving<WIDTH, ROWS> {
+impl<const WIDTH: usize, const ROWS: usize> TieredCode<WIDTH, ROWS> {
     /// The code to run on the next plane. One thread optimises it, while the others carry on.
     fn for_one_plane(&self) -> &Executable<WIDTH, ROWS> {
         if let Some(optimised) = self.optimised.get() {
@@ -105,7 +105,7 @@ mod tests {
     fn a_circuit_is_optimised_only_after_enough_work_and_gives_the_same_cells() {
         let (level, [table, _]) = (Level::new(), rule("B2ce3-q5k/S1e23-ar7c").stored_tables());
         let (quick, optimised, work) = Default::default();
-        let code = Arc::new(Improving { level, table, quick, optimised, work });
+        let code = Arc::new(TieredCode { level, table, quick, optimised, work });
         let kernel: Kernel<2, 64> = Kernel::MadeAtRunTime(code.clone());
         let mut random = fastrand::Rng::with_seed(1);
         let mut planes = [Plane([0; 2].map(|_| Column(array::from_fn(|_| random.u32(..))))); 3];

@@ -7,7 +7,7 @@ use crate::rule::tree::matcher::LineMatcher;
 
 /// The length of a row of cells, which take a byte each.
 pub const ROW_BYTES: usize = 256;
-const MOST_WIDENED_ENTRIES: usize = 1 << 16;
+const MAX_WIDENED_ENTRIES: usize = 1 << 16;
 
 pub trait NextStates {
     /// The next states of eight cells in a row. `bytes` starts north-west of the first of them.
@@ -39,7 +39,7 @@ impl Lookups {
     pub fn new(tree: &DecisionTree, states: u32) -> Self {
         // A large tree keeps one input to a node, since wider nodes would outgrow the caches.
         let fitting =
-            if tree.entries.len() > MOST_WIDENED_ENTRIES { 1 } else { 256u32.ilog(states) };
+            if tree.entries.len() > MAX_WIDENED_ENTRIES { 1 } else { 256u32.ilog(states) };
         let levels = Vec::from_iter(tree.inputs.rchunks(fitting as usize).rev());
         let offsets =
             levels.iter().map(|places| places.iter().copied().map(offset).collect()).collect();

@@ -51,11 +51,11 @@ impl Work<'_> {
     /// Prefetches one share of this work. The rims left out were just read for the previous tile.
     pub fn prefetch(&self, part: usize, parts: usize) {
         let [_, _, north_east, _, _, east, _, _, south_east] = self.rims;
-        prefetch::share_of(self.tile, part, parts);
-        prefetch::share_of(self.new_rim, part, parts);
-        prefetch::share_of(east, part, parts);
-        prefetch::share_of(&north_east.bottom, part, parts);
-        prefetch::share_of(&south_east.top, part, parts);
+        prefetch::part_of(self.tile, part, parts);
+        prefetch::part_of(self.new_rim, part, parts);
+        prefetch::part_of(east, part, parts);
+        prefetch::part_of(&north_east.bottom, part, parts);
+        prefetch::part_of(&south_east.top, part, parts);
     }
 }
 

@@ -6,12 +6,12 @@ const CACHE_LINE: usize = 64;
 
 #[inline(always)]
 pub fn whole<T>(item: &T) {
-    share_of(item, 0, 1);
+    part_of(item, 0, 1);
 }
 
 /// Starts loading share `part` of `parts` of `item`. Asking for all of it at once would stall.
 #[inline(always)]
-pub fn share_of<T>(item: &T, part: usize, parts: usize) {
+pub fn part_of<T>(item: &T, part: usize, parts: usize) {
     let lines = size_of::<T>().div_ceil(CACHE_LINE);
     for line in lines * part / parts..lines * (part + 1) / parts {
         prefetch(ptr::from_ref(item).cast::<i8>().wrapping_add(line * CACHE_LINE));

@@ -85,7 +85,7 @@ impl StateKernel {
         let (level, job) = (self.level, tile[0].job);
         let (planes, wires) = scratch.with_planes(self.scratch_planes);
         tile.iter().zip(&mut *planes).for_each(|(work, plane)| work.load(level, plane));
-        let kernel = self.quickest_for(planes, tile.len(), wires);
+        let kernel = self.fastest_kernel_for(planes, tile.len(), wires);
         let working = kernel.circuit.planes;
         let (shared, is_in_place) =
             (kernel.circuit.shared_planes(), kernel.circuit.updates_in_place());
@@ -120,7 +120,12 @@ impl StateKernel {
     }
 
     /// The shortcut's kernel if it suits the first `stored` planes. The next plane is overwritten.
-    fn quickest_for(&self, planes: &mut [Plane], stored: usize, wires: &mut Vec<Line>) -> &Self {
+    fn fastest_kernel_for(
+        &self,
+        planes: &mut [Plane],
+        stored: usize,
+        wires: &mut Vec<Line>,
+    ) -> &Self {
         let Some((has_other_state, kernel)) = self.shortcut.as_deref() else { return self };
         has_other_state.run(planes, [0, stored], wires);
         let words = planes[stored].0.iter().flat_map(|column| &column.0);

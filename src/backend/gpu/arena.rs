@@ -19,15 +19,15 @@ pub(super) const SHAPE_WORDS: usize = 8;
 pub struct Arena {
     pub side: u32,
     /// How many ships, and how many unknown shapes, a soup's report has room for.
-    pub most_ships: usize,
-    pub most_shapes: usize,
+    pub max_ships: usize,
+    pub max_shapes: usize,
 }
 
 impl Arena {
     pub const ALL: [Self; 3] = [
-        Self { side: 128, most_ships: 12, most_shapes: 6 },
-        Self { side: 224, most_ships: 24, most_shapes: 12 },
-        Self { side: 352, most_ships: 48, most_shapes: 24 },
+        Self { side: 128, max_ships: 12, max_shapes: 6 },
+        Self { side: 224, max_ships: 24, max_shapes: 12 },
+        Self { side: 352, max_ships: 48, max_shapes: 24 },
     ];
 
     /// The workgroup memory that the kernel needs: two copies of the cells, and a few words.
@@ -36,7 +36,7 @@ impl Arena {
     }
 
     pub(super) fn report_words(self) -> usize {
-        let lists = SHIP_WORDS * self.most_ships + SHAPE_WORDS * self.most_shapes;
+        let lists = SHIP_WORDS * self.max_ships + SHAPE_WORDS * self.max_shapes;
         HEADER_WORDS + COMMON_OBJECTS + lists
     }
 

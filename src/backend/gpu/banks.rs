@@ -16,10 +16,10 @@ pub const CELL_BYTES: u64 = size_of::<TileRows>() as u64;
 const SIDE_BYTES: u64 = TILE as u64 * 2;
 
 /// Buffers are kept to this size, because growing a bank needs room for the old and new at once.
-const LARGEST_BUFFER: u64 = 1 << 30;
+const MAX_BUFFER_BYTES: u64 = 1 << 30;
 
 /// Headroom for transfers, equal to several of the blocks in which wgpu allocates for uploads.
-const ROOM_FOR_TRANSFERS: u64 = 128 << 20;
+const TRANSFER_HEADROOM_BYTES: u64 = 128 << 20;
 
 /// One generation of a bank's tiles.
 #[derive(Clone)]
@@ -92,8 +92,10 @@ impl Banks {
     /// The most tiles that fit one of this GPU's bindings, along with their ghosts.
     pub fn largest(gpu: &Gpu, planes: usize) -> u32 {
         let limits = gpu.device.limits();
-        let bytes =
-            limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(LARGEST_BUFFER);
+        let bytes = limits
+            .max_storage_buffer_binding_size
+            .min(limits.max_buffer_size)
+            .min(MAX_BUFFER_BYTES);
         let slots = (bytes / CELL_BYTES) as u32;
         slots.saturating_sub(1 + ghosts_for(slots, planes as u32))
     }
@@ -167,8 +169,8 @@ fn bytes_of(banks: &[Bank]) -> u64 {
 /// reading cells back. If an upload finds no room, wgpu loses the device, and the board with it.
 fn check_headroom(gpu: &Gpu, banks: &[Bank]) -> Result<()> {
     let bytes = bytes_of(banks);
-    let headroom = bytes.min(ROOM_FOR_TRANSFERS) + bytes / 64;
-    let piece = gpu.device.limits().max_buffer_size.min(LARGEST_BUFFER);
+    let headroom = bytes.min(TRANSFER_HEADROOM_BYTES) + bytes / 64;
+    let piece = gpu.device.limits().max_buffer_size.min(MAX_BUFFER_BYTES);
     let pieces = (0..headroom).step_by(piece as usize).map(|start| piece.min(headroom - start));
     // These buffers only test for room. They are never used, so no time is spent clearing them.
     let held: Result<Vec<_>> = pieces.map(|size| gpu.buffer("headroom", size, STORAGE)).collect();

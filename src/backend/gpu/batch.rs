@@ -18,7 +18,7 @@ use crate::rule::Family;
 use crate::{Error, Result, Rule, Size, invalid};
 
 /// No part is larger, unless one group is.
-const MOST_PART_BYTES: u64 = 64 << 20;
+const MAX_PART_BYTES: u64 = 64 << 20;
 /// Uploads go in pieces of this many words.
 const WORDS_AT_ONCE: usize = 1 << 20;
 
@@ -56,7 +56,7 @@ pub struct GpuBatch {
     parts: Vec<Part>,
     spare: wgpu::Buffer,
     /// Where a part from the host runs. It is there if there are several parts.
-    visitor: Option<wgpu::Buffer>,
+    staging: Option<wgpu::Buffer>,
     is_on_trial: bool,
 }
 
@@ -72,12 +72,12 @@ enum Place {
 }
 
 impl GpuBatch {
-    /// `cells` gives the words of some groups. The buffers take at most `most_bytes`.
+    /// `cells` gives the words of some groups. The buffers take at most `max_bytes`.
     pub fn new(
         setup: &GpuSetup,
         shape: BatchShape,
         groups: usize,
-        most_bytes: u64,
+        max_bytes: u64,
         mut cells: impl FnMut(Range<usize>) -> Result<Vec<u32>>,
     ) -> Result<Self> {
         let (gpu, group_bytes) = (&setup.gpu, 4 * shape.words() as u64);
@@ -88,18 +88,18 @@ impl GpuBatch {
                 "a batch on this GPU has boards of at most {} cells",
                 largest / 4
             ));
-        } else if 3 * group_bytes > most_bytes {
-            return Err(Error::OutOfMemory { needed: 3 * group_bytes, limit: Some(most_bytes) });
+        } else if 3 * group_bytes > max_bytes {
+            return Err(Error::OutOfMemory { needed: 3 * group_bytes, limit: Some(max_bytes) });
         }
         // A group's rules and counts take more than its cells, if the boards are tiny.
-        let fitting = MOST_PART_BYTES.min(largest).min(most_bytes / 3)
+        let fitting = MAX_PART_BYTES.min(largest).min(max_bytes / 3)
             / group_bytes.max(size_of::<GroupCounts>() as u64);
         let part_groups = groups.div_ceil(groups.div_ceil(fitting.max(1) as usize));
         let part_bytes = part_groups as u64 * group_bytes;
         let buffer = || gpu.buffer("batch", part_bytes, STORAGE);
-        let (spare, visitor) = (buffer()?, (groups > part_groups).then(buffer).transpose()?);
+        let (spare, staging) = (buffer()?, (groups > part_groups).then(buffer).transpose()?);
         // Uploads and read-backs need room too, which this keeps for them.
-        let _headroom = visitor.as_ref().map(|_| buffer()).transpose()?;
+        let _headroom = staging.as_ref().map(|_| buffer()).transpose()?;
         let stream = Stream::new(gpu.clone(), setup.checked)?;
         let mut batch = Self {
             setup: setup.clone(),
@@ -107,7 +107,7 @@ impl GpuBatch {
             shape,
             parts: Vec::new(),
             spare,
-            visitor,
+            staging,
             is_on_trial: false,
         };
         for first in (0..groups).step_by(part_groups) {
@@ -118,10 +118,10 @@ impl GpuBatch {
                     batch.stream.upload("inversion", &[u32::from(is_inverted).wrapping_neg()])?
                 }
             };
-            let (words, has_room) = (cells(own.clone())?, batch.bytes() + part_bytes <= most_bytes);
+            let (words, has_room) = (cells(own.clone())?, batch.bytes() + part_bytes <= max_bytes);
             let cells = match has_room.then(buffer) {
                 Some(Ok(buffer)) => batch.write(&buffer, &words).map(|()| Place::Device(buffer))?,
-                None | Some(Err(Error::OutOfMemory { .. })) if batch.visitor.is_some() => {
+                None | Some(Err(Error::OutOfMemory { .. })) if batch.staging.is_some() => {
                     Place::Host(words)
                 }
                 _ => return Err(Error::OutOfMemory { needed: 2 * part_bytes, limit: None }),
@@ -135,7 +135,7 @@ impl GpuBatch {
     pub fn bytes(&self) -> u64 {
         let resident =
             self.parts.iter().filter(|part| matches!(part.cells, Place::Device(_))).count();
-        (resident + 1 + usize::from(self.visitor.is_some())) as u64 * self.spare.size()
+        (resident + 1 + usize::from(self.staging.is_some())) as u64 * self.spare.size()
     }
 
     /// Calls `visit` with the words of all the groups, some at a time, and the number of the first.
@@ -162,12 +162,12 @@ impl GpuBatch {
                     counts.extend(self.step_part(buffer, rules, groups, step, is_counted)?)
                 }
                 Place::Host(words) => {
-                    let mut visitor =
-                        self.visitor.take().expect("a batch with parts on the host has one");
-                    self.write(&visitor, words)?;
-                    counts.extend(self.step_part(&mut visitor, rules, groups, step, is_counted)?);
-                    *words = self.stream.read(&[(&visitor, 0..4 * words.len() as u64)])?;
-                    self.visitor = Some(visitor);
+                    let mut staging =
+                        self.staging.take().expect("a batch with parts on the host has one");
+                    self.write(&staging, words)?;
+                    counts.extend(self.step_part(&mut staging, rules, groups, step, is_counted)?);
+                    *words = self.stream.read(&[(&staging, 0..4 * words.len() as u64)])?;
+                    self.staging = Some(staging);
                 }
             }
         }

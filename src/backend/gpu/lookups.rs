@@ -17,7 +17,7 @@ const FIRST_VARIABLE: u32 = 256;
 
 /// Lavapipe silently ends a shader's loops after 65,535 iterations in all. Loading and storing a cell
 /// take the rest.
-const MOST_SOFTWARE_ITERATIONS: usize = 64_000;
+const MAX_SOFTWARE_ITERATIONS: usize = 64_000;
 
 pub struct Lookups {
     pub shader: Shader,
@@ -33,7 +33,7 @@ impl Lookups {
         let (shader, words, windows_per_job, work_per_window) = match lookup {
             Lookup::Tree(tree) => (Shader::StepTree, tree_words(tree, rule), 8, 3 * TILE_ACCESS),
             Lookup::Lines(table) => {
-                if adapter::is_software(&gpu.info) && iterations(table) > MOST_SOFTWARE_ITERATIONS {
+                if adapter::is_software(&gpu.info) && iterations(table) > MAX_SOFTWARE_ITERATIONS {
                     return Err(Error::Invalid(format!(
                         "a software adapter cannot run a table as large as {rule}; use the CPU engine"
                     )));

@@ -9,19 +9,19 @@ use crate::platform::clock::{Duration, Instant};
 /// The cost of reading and writing one tile, in units of one generation of one tile under Life.
 pub const TILE_ACCESS: u32 = 8;
 
-const LEAST: u32 = 32 * TILE_ACCESS;
-const MOST: u32 = 1 << 26;
+const MIN_WORK: u32 = 32 * TILE_ACCESS;
+const MAX_WORK: u32 = 1 << 26;
 
 #[derive(Clone, Copy)]
 pub struct Pace {
     pub work_per_submission: u32,
-    least: u32,
+    min_work: u32,
     target: Duration,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self::new(LEAST, Self::TARGET)
+        Self::new(MIN_WORK, Self::TARGET)
     }
 }
 
@@ -29,8 +29,8 @@ impl Pace {
     /// How long a submission of the tile kernels should take.
     pub const TARGET: Duration = Duration::from_millis(8);
 
-    pub fn new(least: u32, target: Duration) -> Self {
-        Self { work_per_submission: 4 * least, least, target }
+    pub fn new(min_work: u32, target: Duration) -> Self {
+        Self { work_per_submission: 4 * min_work, min_work, target }
     }
 
     /// Adjusts the pace, given that `work` took `took`. Overstating that only shortens submissions.
@@ -39,7 +39,8 @@ impl Pace {
         let current = self.work_per_submission;
         // A small, quick submission is mostly latency, so it is no reason to lower the limit.
         if fits > current || took > self.target {
-            self.work_per_submission = fits.clamp(current / 4, current * 2).clamp(self.least, MOST);
+            self.work_per_submission =
+                fits.clamp(current / 4, current * 2).clamp(self.min_work, MAX_WORK);
         }
     }
 }

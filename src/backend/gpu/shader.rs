@@ -169,8 +169,8 @@ fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> Strin
     let constants = declared(&[
         ("SIDE", arena.side),
         ("PASS", chunk::PASS as u32),
-        ("MOST_SHIPS", arena.most_ships as u32),
-        ("MOST_SHAPES", arena.most_shapes as u32),
+        ("MAX_SHIPS", arena.max_ships as u32),
+        ("MAX_SHAPES", arena.max_shapes as u32),
         ("COMMON_OBJECTS", arena::COMMON_OBJECTS as u32),
         ("DICTIONARY_SLOTS", arena::DICTIONARY_SLOTS as u32),
         ("SHIP_SIDE", arena::SHIP_SIDE as u32),

@@ -15,11 +15,11 @@ use crate::rule::wide::WideRule;
 use crate::rule::wide::stretches::Stretches;
 use crate::{Result, Rule};
 
-/// Regions are stepped in groups (turns) of about this many words, which are enough to fill a GPU.
+/// Regions are stepped in groups (region_groups) of about this many words, which are enough to fill a GPU.
 const WORDS_AT_ONCE: u32 = 1 << 20;
 /// A lane adds up about this many stretches at most. That keeps a dispatch short, and under the
 /// 65,535 iterations in all after which lavapipe silently ends a shader's loops.
-const MOST_STRETCHES_PER_LANE: u32 = 12_000;
+const MAX_STRETCHES_PER_LANE: u32 = 12_000;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -53,14 +53,14 @@ pub struct Sums {
     summing: Summing,
     work_per_strip: u32,
     stretches: wgpu::Buffer,
-    turns: Vec<Turn>,
-    /// The regions' cells, which are zeroed between turns, and each word with its prefix sum.
+    region_groups: Vec<RegionGroup>,
+    /// The regions' cells, which are zeroed between region_groups, and each word with its prefix sum.
     bits: wgpu::Buffer,
     prefixes: wgpu::Buffer,
 }
 
 /// A group of regions that are in the `bits` and `prefixes` buffers at the same time.
-struct Turn {
+struct RegionGroup {
     sources: TileList,
     row_groups: wgpu::Buffer,
     targets: TileList,
@@ -76,7 +76,7 @@ impl Sums {
     /// There are no regions to step until `set_regions` is called.
     pub fn new(gpu: &Gpu, rule: Rule, wide: &WideRule) -> Result<Self> {
         let stretches = Stretches::of(wide);
-        let strip_rows = (MOST_STRETCHES_PER_LANE / stretches.per_cell()).clamp(1, TILE);
+        let strip_rows = (MAX_STRETCHES_PER_LANE / stretches.per_cell()).clamp(1, TILE);
         let (whole_stretches, change_stretches) =
             (stretches.whole.len() as u32, stretches.change.len() as u32);
         let all = stretches.whole.iter().chain(&stretches.change);
@@ -93,7 +93,7 @@ impl Sums {
             },
             work_per_strip: TILE_ACCESS + (whole_stretches + strip_rows * stretches.per_cell()) / 4,
             stretches: gpu.upload("stretches", &Vec::from_iter(all), STORAGE)?,
-            turns: Vec::new(),
+            region_groups: Vec::new(),
             bits: gpu.buffer("region rows", 4, STORAGE)?,
             prefixes: gpu.buffer("prefixes", 8, STORAGE)?,
         })
@@ -114,7 +114,7 @@ impl Sums {
         banks: &Banks,
         stream: &mut Stream,
     ) -> Result<()> {
-        self.turns.clear();
+        self.region_groups.clear();
         let mut regions = regions.iter().peekable();
         while regions.peek().is_some() {
             let (mut words, mut sources, mut row_groups, mut targets) =
@@ -141,7 +141,7 @@ impl Sums {
                     gpu.buffer("prefixes", bytes / 4 * 8, STORAGE)?,
                 );
             }
-            self.turns.push(Turn {
+            self.region_groups.push(RegionGroup {
                 sources: TileList::upload(sources, banks, stream)?,
                 row_groups: stream.upload("row groups", &row_groups)?,
                 targets: TileList::upload(targets, banks, stream)?,
@@ -153,7 +153,7 @@ impl Sums {
     /// One generation, from the banks' current buffers into their others.
     pub fn step(&self, banks: &Banks, stream: &mut Stream) -> Result<()> {
         let summing = |first_item| Summing { first_item, ..self.summing };
-        for Turn { sources, row_groups, targets } in &self.turns {
+        for RegionGroup { sources, row_groups, targets } in &self.region_groups {
             for (bank, tiles) in &sources.banks {
                 let cells = &banks.banks[*bank].current.cells;
                 let draw = stream.bind(Shader::DrawRegions, &[&sources.tiles, cells, &self.bits]);

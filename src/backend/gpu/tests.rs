@@ -9,7 +9,7 @@ use super::density::{self, Texels};
 use super::records::{Painting, Pass, Tallying, TileEdit, Totals};
 use super::seams::Crossing;
 use super::shader::{BatchVariant, Shader, StepVariant};
-use super::soups::{Arena, Entry, SoupVariant};
+use super::soups::{Arena, Entry, SoupSettings, SoupVariant};
 use super::sums::{RegionTile, RowGroup, Summing};
 use super::{Gpu, GpuBackend, GpuSetup, KernelShape, adapter, trial};
 use crate::backend::{Activity, Backend, Batch, Brush, Job, Patch, Placed};
@@ -195,20 +195,17 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
         Shader::Soups(SoupVariant { rule: rule("Life"), arena: Arena::ALL[0], instructions })
             .source();
     assert_same_layout!(soups, Entry { shape, airspace, displacement, period, role });
-    {
-        use super::soups::Batch;
-        assert_same_layout!(
-            soups,
-            Batch {
-                first_soup,
-                pass_length,
-                most_generations,
-                keeps_outgrown,
-                most_leftovers,
-                soup_side
-            }
-        );
-    }
+    assert_same_layout!(
+        soups,
+        SoupSettings {
+            first_soup,
+            pass_length,
+            most_generations,
+            keeps_outgrown,
+            most_leftovers,
+            soup_side
+        }
+    );
     assert_same_layout!(ghosts, Crossing { source, ghost });
     assert_same_layout!(paint, Placed { slot, x, y, width, height });
     assert_same_layout!(paint, TileEdit { tile, left, right, top, bottom, first_row });

@@ -9,7 +9,7 @@ use crate::{Batch, BatchRules, Edge, Engine, Rule, Size, Updating};
 
 const SIDE: u32 = 64;
 const BOARDS: u32 = 32_768;
-const SHORTEST_RUN: Duration = Duration::from_millis(500);
+const MIN_RUN_TIME: Duration = Duration::from_millis(500);
 
 pub struct BatchRate {
     pub cell_updates_per_second: f64,
@@ -27,7 +27,7 @@ impl BatchRate {
         batch.step(2, Updating::default(), &NEVER)?;
         let checked_populations = batch.populations()?;
         let step = |generations| Ok(batch.step(generations, Updating::default(), &NEVER)?);
-        let (generations, seconds, ()) = double_until(SHORTEST_RUN, 8, step)?;
+        let (generations, seconds, ()) = double_until(MIN_RUN_TIME, 8, step)?;
         let updates = f64::from(BOARDS * SIDE * SIDE) * generations as f64;
         Ok(Self { cell_updates_per_second: updates / seconds, checked_populations })
     }

@@ -65,14 +65,14 @@ impl BenchOptions {
     }
 }
 
-struct Entrant {
+struct Candidate {
     name: String,
     engine: Engine,
     size: Size,
     generations_per_call: u64,
 }
 
-impl Entrant {
+impl Candidate {
     fn measure(&self, small: Size, arguments: &BenchOptions) -> Result<Measurement> {
         let soup =
             |size| Workload { size, edge: arguments.edge, rule: arguments.rule }.on(&self.engine);
@@ -121,13 +121,13 @@ pub fn run(arguments: &BenchOptions) -> Result<()> {
         Some(setup) if arguments.tune => KernelShape::candidates(&setup.gpu.device),
         _ => Vec::new(),
     };
-    let entrants = entrants(setup.as_ref(), &shapes, arguments, small);
+    let candidates = candidates(setup.as_ref(), &shapes, arguments, small);
 
     let spinner = console::spinner("measuring");
-    let results = entrants.iter().map(|entrant| entrant.measure(small, arguments));
+    let results = candidates.iter().map(|candidate| candidate.measure(small, arguments));
     let results = results.collect::<Result<Vec<_>>>()?;
     spinner.finish_and_clear();
-    check_agreement(&entrants, &results)?;
+    check_agreement(&candidates, &results)?;
 
     let fastest =
         shapes.iter().zip(&results).max_by(|a, b| a.1.rates.median.total_cmp(&b.1.rates.median));
@@ -136,7 +136,7 @@ pub fn run(arguments: &BenchOptions) -> Result<()> {
         let record = tuning::remember(&setup.gpu, shape)?;
         log::warn!("the fastest shape is remembered in {}", record.display());
     }
-    print(arguments, setup.as_ref(), &entrants, &results)
+    print(arguments, setup.as_ref(), &candidates, &results)
 }
 
 /// The size of the board on which every engine is compared with the reference.
@@ -147,45 +147,45 @@ fn reference_size(size: Size, rule: Rule) -> crate::Result<Size> {
 }
 
 /// The GPU comes first, in each of `shapes` if there are any, and the reference last.
-fn entrants(
+fn candidates(
     setup: Option<&GpuSetup>,
     shapes: &[KernelShape],
     arguments: &BenchOptions,
     small: Size,
-) -> Vec<Entrant> {
-    let entrant = |name: &str, engine| Entrant {
+) -> Vec<Candidate> {
+    let candidate = |name: &str, engine| Candidate {
         name: name.to_owned(),
         engine,
         size: arguments.size,
         generations_per_call: u64::MAX,
     };
-    let mut entrants = Vec::new();
+    let mut candidates = Vec::new();
     if let Some(setup) = setup {
         let shaped = |&shape: &KernelShape| {
-            entrant(&shape.to_string(), Engine::on_gpu(setup.with_only(shape)))
+            candidate(&shape.to_string(), Engine::on_gpu(setup.with_only(shape)))
         };
-        entrants.extend(shapes.iter().map(shaped));
+        candidates.extend(shapes.iter().map(shaped));
         if shapes.is_empty() {
             let engine = Engine::on_gpu(setup.clone());
-            entrants.push(entrant("gpu", engine.clone()));
-            entrants.push(Entrant {
+            candidates.push(candidate("gpu", engine.clone()));
+            candidates.push(Candidate {
                 generations_per_call: 1,
-                ..entrant("gpu, one generation a dispatch", engine)
+                ..candidate("gpu, one generation a dispatch", engine)
             });
         }
     }
-    entrants.push(entrant("cpu", Engine::on_cpu(arguments.simd().level)));
-    entrants.push(Entrant { size: small, ..entrant("reference", Engine::reference()) });
-    entrants
+    candidates.push(candidate("cpu", Engine::on_cpu(arguments.simd().level)));
+    candidates.push(Candidate { size: small, ..candidate("reference", Engine::reference()) });
+    candidates
 }
 
-fn check_agreement(entrants: &[Entrant], results: &[Measurement]) -> Result<()> {
+fn check_agreement(candidates: &[Candidate], results: &[Measurement]) -> Result<()> {
     let reference = &results[results.len() - 1];
-    for (Entrant { name, size, .. }, result) in entrants.iter().zip(results) {
+    for (Candidate { name, size, .. }, result) in candidates.iter().zip(results) {
         let agrees = result.on_small_board == reference.on_small_board;
         ensure!(agrees, "{name} disagrees with the reference");
-        let agrees = *size != entrants[0].size || result.on_own_board == results[0].on_own_board;
-        ensure!(agrees, "{name} disagrees with {} on the {size} soup", entrants[0].name);
+        let agrees = *size != candidates[0].size || result.on_own_board == results[0].on_own_board;
+        ensure!(agrees, "{name} disagrees with {} on the {size} soup", candidates[0].name);
     }
     Ok(())
 }
@@ -193,7 +193,7 @@ fn check_agreement(entrants: &[Entrant], results: &[Measurement]) -> Result<()> 
 fn print(
     arguments: &BenchOptions,
     setup: Option<&GpuSetup>,
-    entrants: &[Entrant],
+    candidates: &[Candidate],
     results: &[Measurement],
 ) -> Result<()> {
     let is_software = setup.map(|setup| adapter::is_software(&setup.gpu.info));
@@ -214,16 +214,16 @@ fn print(
     let heading = format!("cell updates a second: median of {REPEATS} (slowest to fastest)");
     let mut rows = vec![("engine", heading)];
     let mut objects = Vec::new();
-    for (entrant, result) in entrants.iter().zip(results) {
+    for (candidate, result) in candidates.iter().zip(results) {
         let Rates { generations, slowest, median, fastest } = result.rates;
         let smaller =
-            if entrant.size == *size { String::new() } else { format!(" on {}", entrant.size) };
+            if candidate.size == *size { String::new() } else { format!(" on {}", candidate.size) };
         let [middle, low, high] = [median, slowest, fastest].map(numbers::rate);
-        rows.push((&entrant.name, format!("{middle:>6} ({low} to {high}){smaller}")));
+        rows.push((&candidate.name, format!("{middle:>6} ({low} to {high}){smaller}")));
         objects.push(json!({
-            "name": entrant.name,
-            "width": entrant.size.width(),
-            "height": entrant.size.height(),
+            "name": candidate.name,
+            "width": candidate.size.width(),
+            "height": candidate.size.height(),
             "generations": generations,
             "cell_updates_per_second": median,
             "slowest": slowest,

@@ -12,7 +12,7 @@ const ROOT: &str = "k_gpulife";
 /// Engines are compared on this many soups, which are also the warm-up.
 const CHECKED_SOUPS: u64 = 1000;
 /// Long enough for a GPU's batches to have grown to their full size.
-const SHORTEST_RUN: Duration = Duration::from_secs(2);
+const MIN_RUN_TIME: Duration = Duration::from_secs(2);
 
 /// The speed of a search of Life's soups with no symmetry.
 #[derive(serde::Serialize)]
@@ -37,7 +37,7 @@ impl SearchRate {
         };
         run(&mut search, CHECKED_SOUPS)?;
         let checked_objects = search.objects();
-        let (soups, seconds, host_seconds) = double_until(SHORTEST_RUN, CHECKED_SOUPS, |soups| {
+        let (soups, seconds, host_seconds) = double_until(MIN_RUN_TIME, CHECKED_SOUPS, |soups| {
             let before = search.haul.host_seconds;
             run(&mut search, soups)?;
             Ok(search.haul.host_seconds - before)

@@ -10,9 +10,9 @@ use super::{formula, input_tables};
 use crate::rule::table::Table;
 
 /// How many pairs of wires to try in all. This many take about a twentieth of a second.
-const EFFORT: usize = 400_000;
+const MAX_PAIRS_TRIED: usize = 400_000;
 /// How many wires one step chooses among, so that a large circuit gets many quick steps.
-const MOST_CANDIDATES: usize = 24;
+const MAX_CANDIDATES: usize = 24;
 /// How many random new gates each step may use as inputs. Using one makes the circuit grow for a
 /// while, which lets it escape a local minimum.
 const SPARE_GATES: usize = 2;
@@ -27,7 +27,7 @@ pub fn anneal(start: Circuit, instructions: Instructions, counts_only: bool) -> 
         random: fastrand::Rng::with_seed(1),
         pairs_tried: 0,
     };
-    let hottest = match instructions {
+    let start_temperature = match instructions {
         Instructions::TwoInput => 4.0,
         Instructions::ThreeInput => 1.5,
     };
@@ -38,8 +38,9 @@ pub fn anneal(start: Circuit, instructions: Instructions, counts_only: bool) -> 
         Instructions::ThreeInput => circuit.cost_when_fused(),
     };
     let (mut best, mut current) = (start.clone(), start);
-    while annealer.pairs_tried < EFFORT && !current.gates.is_empty() {
-        let temperature = hottest * (1.0 - 0.7 * annealer.pairs_tried as f64 / EFFORT as f64);
+    while annealer.pairs_tried < MAX_PAIRS_TRIED && !current.gates.is_empty() {
+        let temperature =
+            start_temperature * (1.0 - 0.7 * annealer.pairs_tried as f64 / MAX_PAIRS_TRIED as f64);
         let next = annealer.with_one_gate_rebuilt(current.clone());
         if annealer.random.f64() < ((cost(&current) - cost(&next)) / temperature).exp() {
             current = next;
@@ -70,7 +71,7 @@ impl Annealer {
         candidates.extend((INPUTS..wires.len()).filter(|&wire| !is_downstream[wire]));
         self.random.shuffle(&mut candidates);
         candidates.sort_by_key(|wire| !old_inputs.contains(wire));
-        candidates.truncate(MOST_CANDIDATES);
+        candidates.truncate(MAX_CANDIDATES);
         for _ in 0..SPARE_GATES {
             let inputs = [(); 3].map(|()| {
                 let pool = if self.random.bool() { &old_inputs[..] } else { &candidates };

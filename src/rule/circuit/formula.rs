@@ -55,7 +55,7 @@ impl Operation {
 }
 
 /// The cost and formula for each table. Odd tables, which turn empty space on, have none.
-static SHORTEST: LazyLock<[Option<(u32, Formula)>; 256]> = LazyLock::new(|| {
+static SHORTEST_FORMULAS: LazyLock<[Option<(u32, Formula)>; 256]> = LazyLock::new(|| {
     let mut best = [None; 256];
     for (input, table) in INPUT_TABLES.into_iter().enumerate() {
         best[usize::from(table)] = Some((0, Formula::Input(input)));
@@ -80,7 +80,7 @@ static SHORTEST: LazyLock<[Option<(u32, Formula)>; 256]> = LazyLock::new(|| {
 });
 
 fn shortest(table: u8) -> (u32, Formula) {
-    SHORTEST[usize::from(table)].expect("gates leave empty space empty")
+    SHORTEST_FORMULAS[usize::from(table)].expect("gates leave empty space empty")
 }
 
 /// The cost of the gate's shortest formula, at about four for each operation.

@@ -10,7 +10,7 @@ use super::{formula, input_tables};
 use crate::rule::table::{self, MOORE, Table};
 
 /// Pairs of wires to try before settling for the best circuit so far.
-const EFFORT: usize = 100_000;
+const MAX_PAIRS_TRIED: usize = 100_000;
 pub const MANY_ATTEMPTS: usize = 400;
 
 /// Two full adders on the row sums, and then the twos and fours bits of the nine cells' sum.
@@ -23,12 +23,12 @@ const COUNTER: [Gate; 6] = [
     Gate::new(0x78, [INPUTS + 1, INPUTS + 2, INPUTS + 3]),
 ];
 
-pub fn smallest(target: Table, most_attempts: usize) -> Circuit {
+pub fn smallest(target: Table, max_attempts: usize) -> Circuit {
     let mut start = Draft { gates: Vec::new(), wires: input_tables(), counts_only: true };
     for gate in COUNTER {
         start.add(gate);
     }
-    let mut search = Search { random: fastrand::Rng::with_seed(1), most_attempts, pairs_tried: 0 };
+    let mut search = Search { random: fastrand::Rng::with_seed(1), max_attempts, pairs_tried: 0 };
 
     // Most other rules are a B/S rule with a few exceptions, so that rule is a useful wire.
     let by_count = nearest_totalistic(target);
@@ -94,15 +94,15 @@ impl Draft {
 
 struct Search {
     random: fastrand::Rng,
-    most_attempts: usize,
+    max_attempts: usize,
     pairs_tried: usize,
 }
 
 impl Search {
     fn best_of_many(&mut self, start: &Draft, target: Table) -> (Draft, Wire) {
         self.pairs_tried = 0;
-        let attempts = (0..self.most_attempts).map_while(|_| {
-            (self.pairs_tried < EFFORT).then(|| {
+        let attempts = (0..self.max_attempts).map_while(|_| {
+            (self.pairs_tried < MAX_PAIRS_TRIED).then(|| {
                 let mut draft = start.clone();
                 let output = self.meet(&mut draft, Goal { target, care: !Table::default() });
                 (draft, output)

@@ -94,7 +94,7 @@ static CHAINS: LazyLock<Vec<Vec<Chain>>> = LazyLock::new(|| {
 /// Remembers the terms in use, so that each gate of one circuit can avoid the others'.
 pub struct Speller {
     wires: Vec<Table>,
-    /// The values of all wires and terms so far, each normalised by `in_corner`.
+    /// The values of all wires and terms so far, each normalised by `moved_to_corner`.
     taken: HashSet<Table>,
     /// The result and the two operands of every exclusive-or so far.
     xors: Vec<[Table; 3]>,
@@ -109,7 +109,7 @@ impl Speller {
         let xors = wires[..INPUTS]
             .chunks(INPUTS / 3)
             .flat_map(|row| [[row[0] ^ row[2], row[0], row[2]], [row[3], row[1], row[0] ^ row[2]]]);
-        let taken = wires.iter().copied().chain(in_sums).map(in_corner).collect();
+        let taken = wires.iter().copied().chain(in_sums).map(moved_to_corner).collect();
         Self { taken, xors: xors.collect(), wires }
     }
 
@@ -122,7 +122,7 @@ impl Speller {
             let wires = &self.wires;
             LazyCell::new(move || {
                 let value = Gate::new(part as u8, gate.inputs).output(wires);
-                (value, in_corner(value))
+                (value, moved_to_corner(value))
             })
         });
         let terms = |chain: &Chain| -> Vec<Table> {
@@ -174,7 +174,7 @@ impl Speller {
 
 /// A term moved as far north and west as the cells that it reads allow. Two terms that then agree
 /// are the same term, as worked out for two cells near each other.
-fn in_corner(mut term: Table) -> Table {
+fn moved_to_corner(mut term: Table) -> Table {
     let ignores = |term: Table, ignored: usize| {
         (0..=ALL_CELLS).all(|cells| term.get(cells) == term.get(cells & !ignored))
     };

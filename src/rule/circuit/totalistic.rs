@@ -96,7 +96,7 @@ impl Prefix {
             for (inputs, cases) in &helpers {
                 if let Some(table) = self.helper(cases, &undecided, 0, 1) {
                     let draft = self.with_gate(table, *inputs);
-                    let last = meeting(&draft.cases([a, b, count]), self.on);
+                    let last = cases_within(&draft.cases([a, b, count]), self.on);
                     let gates = draft.with_gate(last, [a, b, count]).gates;
                     return Some(Circuit { gates, output: wire_of(count + 1) }.pruned());
                 }
@@ -112,7 +112,7 @@ impl Prefix {
             return None;
         }
         let Some((part, rest)) = parts.split_first() else { return Some(high) };
-        let (on, off) = (meeting(cases, part & self.on), meeting(cases, part & self.off));
+        let (on, off) = (cases_within(cases, part & self.on), cases_within(cases, part & self.off));
         if on & off != 0 {
             return None;
         }
@@ -122,7 +122,7 @@ impl Prefix {
 }
 
 /// A bit for each of `cases` that occurs in `part`.
-fn meeting(cases: &[u32; 8], part: u32) -> u8 {
+fn cases_within(cases: &[u32; 8], part: u32) -> u8 {
     (0..8).map(|case| u8::from(cases[case] & part != 0) << case).sum()
 }
 

@@ -8,7 +8,7 @@ use crate::rule::wide::WideRule;
 use crate::{Cells, Edge, Rect, Result, Rule, Size, invalid};
 
 /// Limits the area that is stepped, since each of its cells takes a byte.
-const MOST_CELLS: u64 = 1 << 30;
+const MAX_CELLS: u64 = 1 << 30;
 
 /// The cells that follow `cells`, which are those of `generation`.
 pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) -> Result<Cells> {
@@ -123,10 +123,10 @@ fn aged(state: u8, lives: bool, states: u32) -> u8 {
 
 pub fn check_size(area: Rect) -> Result<()> {
     let cells = area.area();
-    if cells <= MOST_CELLS {
+    if cells <= MAX_CELLS {
         return Ok(());
     }
-    Err(invalid!("the reference stepper takes at most {MOST_CELLS} cells, and this needs {cells}"))
+    Err(invalid!("the reference stepper takes at most {MAX_CELLS} cells, and this needs {cells}"))
 }
 
 /// The part of the board outside which no cell is alive now, or can be next.

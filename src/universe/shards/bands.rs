@@ -11,12 +11,12 @@ use crate::universe::tiles::{Grid, Key, TILES_AT_ONCE, TileUniverse};
 use crate::{Rect, Result};
 
 /// Cuts `area` into horizontal bands, from the top down, that cover its `occupied` parts. A band
-/// has at most `most_tiles` occupied tiles, unless it is a single row of tiles.
+/// has at most `max_tiles` occupied tiles, unless it is a single row of tiles.
 pub fn covering(
     grid: Grid,
     area: Rect,
     occupied: impl Iterator<Item = Rect>,
-    most_tiles: u64,
+    max_tiles: u64,
 ) -> Vec<Rect> {
     let mut rows: BTreeMap<u32, u64> = BTreeMap::new();
     for part in occupied.filter_map(|part| part.intersection(area)) {
@@ -30,7 +30,7 @@ pub fn covering(
         let key = Key { row, column: 0 };
         let row = Rect { x: area.x, width: area.width, ..grid.rect_of(key, key) };
         match bands.last_mut() {
-            Some((band, total)) if *total + tiles <= most_tiles => {
+            Some((band, total)) if *total + tiles <= max_tiles => {
                 (*band, *total) = (band.union(row), *total + tiles)
             }
             _ => bands.push((row, tiles)),

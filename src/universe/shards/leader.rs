@@ -26,8 +26,8 @@ pub struct ShardedUniverse {
     /// For each shard, its worker's number and the area that it owns.
     shards: Vec<(usize, Rect)>,
     /// The generations that the shards can still run with the rims that they have.
-    rims_last_for: u64,
-    fresh_rims_last_for: u64,
+    generations_until_exchange: u64,
+    generations_per_exchange: u64,
 }
 
 impl ShardedUniverse {
@@ -40,9 +40,15 @@ impl ShardedUniverse {
     ) -> Result<Self> {
         let grid = Grid::new(size, edge);
         let shards = layout::split(grid, speeds);
-        let fresh_rims_last_for = (rim_depth(rule) / rule.range()).into();
-        let universe =
-            Self { team, id: new_id(), grid, shards, rims_last_for: 0, fresh_rims_last_for };
+        let generations_per_exchange = (rim_depth(rule) / rule.range()).into();
+        let universe = Self {
+            team,
+            id: new_id(),
+            grid,
+            shards,
+            generations_until_exchange: 0,
+            generations_per_exchange,
+        };
         universe.tell_workers(&Order::Open { size, edge, rule, speeds: speeds.to_vec() })?;
         Ok(universe)
     }
@@ -87,18 +93,18 @@ impl ShardedUniverse {
         Ok(!replies.is_empty())
     }
 
-    fn trade_rims(&mut self) -> Result<()> {
+    fn exchange_rims(&mut self) -> Result<()> {
         let started = Instant::now();
-        self.rims_last_for = 0;
+        self.generations_until_exchange = 0;
         self.ask_all(&ShardOrder::SendRims, drop)?;
         self.team.deliver(self.id);
         self.ask_all(&ShardOrder::TakeRim, drop)?;
-        self.rims_last_for = self.fresh_rims_last_for;
-        log::debug!("traded rims in {:?}", started.elapsed());
+        self.generations_until_exchange = self.generations_per_exchange;
+        log::debug!("exchanged rims in {:?}", started.elapsed());
         Ok(())
     }
 
-    fn stamp(&self, cells: &Cells, (dx, dy): (i64, i64), brush: Brush) -> Result<()> {
+    fn paint_cells(&self, cells: &Cells, (dx, dy): (i64, i64), brush: Brush) -> Result<()> {
         let grid = self.grid;
         let is_in = |own: Rect, key: Key| own.contains(grid.rect_of(key, key));
         let mut keys = BTreeSet::new();
@@ -149,10 +155,12 @@ impl Universe for ShardedUniverse {
 
     /// Every shard gets its memory before any steps, so running out leaves all at one generation.
     fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
-        if self.rims_last_for < most.min(HALO.into()).min(self.fresh_rims_last_for) {
-            self.trade_rims()?;
+        if self.generations_until_exchange
+            < most.min(HALO.into()).min(self.generations_per_exchange)
+        {
+            self.exchange_rims()?;
         }
-        let prepare = ShardOrder::Prepare(most.min(self.rims_last_for));
+        let prepare = ShardOrder::Prepare(most.min(self.generations_until_exchange));
         let generations =
             self.ask_all(&prepare, content!(Number))?.into_iter().fold(most, u64::min);
         let stepped = self.ask_all(&ShardOrder::Step { from, generations }, content!(Progress));
@@ -161,7 +169,7 @@ impl Universe for ShardedUniverse {
             Error::Gpu(_) => error,
             _ => Error::Gpu(error.to_string()),
         })?;
-        self.rims_last_for -= generations;
+        self.generations_until_exchange -= generations;
         Ok(progress.into_iter().fold(Progress::default(), Progress::merged))
     }
 
@@ -170,10 +178,10 @@ impl Universe for ShardedUniverse {
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        self.rims_last_for = 0;
+        self.generations_until_exchange = 0;
         match edit {
-            Edit::Paste { cells, dx, dy } => self.stamp(cells, (dx, dy), Brush::Set),
-            Edit::Flip(cells) => self.stamp(cells, (0, 0), Brush::Flip),
+            Edit::Paste { cells, dx, dy } => self.paint_cells(cells, (dx, dy), Brush::Set),
+            Edit::Flip(cells) => self.paint_cells(cells, (0, 0), Brush::Flip),
             Edit::Erase(area) => self.paint_area(area, Brush::Clear),
             Edit::Soup { area, seed, threshold } => {
                 self.ask_all(&ShardOrder::ReserveArea(area), drop)?;

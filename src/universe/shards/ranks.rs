@@ -29,7 +29,7 @@ fn obey(worker: &mut ShardWorker, message: Message) -> Result<Reply> {
     match message {
         Message::Order(board, order) => worker.obey(board, order),
         Message::Deliver(board) => {
-            trade(worker, board);
+            exchange_rims(worker, board);
             Ok(Reply::Done)
         }
     }
@@ -69,7 +69,7 @@ impl Team for Ranks {
 }
 
 /// Every rank sends its outbox and fills its inbox, all at once.
-fn trade(worker: &mut ShardWorker, board: BoardId) {
+fn exchange_rims(worker: &mut ShardWorker, board: BoardId) {
     let mut parcels: Vec<Vec<TileSet>> = vec![Vec::new(); world().size() as usize];
     worker.take_outbox(board).into_iter().for_each(|(rank, tiles)| parcels[rank].push(tiles));
     let pack = |parcel: Vec<TileSet>| if parcel.is_empty() { Vec::new() } else { encode(&parcel) };

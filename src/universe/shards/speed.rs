@@ -7,11 +7,11 @@ use crate::universe::tiles::{Device, Grid, Processor};
 use crate::universe::{Budget, Edit, Step, Universe};
 use crate::{Edge, Result, Rule, Size};
 
-const TRIAL: Duration = Duration::from_millis(100);
+const TRIAL_TIME: Duration = Duration::from_millis(100);
 /// Trials are noisy, so a device with this share of the best speed counts as equal to the best.
 const AS_GOOD_AS_FASTEST: f64 = 0.75;
-const MOST_TRIALS: usize = 8;
-const FASTEST: u32 = 1000;
+const MAX_TRIALS: usize = 8;
+const FASTEST_SPEED: u32 = 1000;
 
 /// Cell updates a second, on a soup that is large enough to keep the device busy.
 pub fn measure(processor: &Processor) -> Result<u64> {
@@ -24,12 +24,12 @@ pub fn measure(processor: &Processor) -> Result<u64> {
     let mut soup = device.universe(Grid::new(size, Edge::Torus), Edge::Torus, Rule::default())?;
     let threshold = soup_threshold(0.5);
     soup.edit(Edit::Soup { area: size.rect(), seed: Seed::new(0), threshold })?;
-    let step = Step { from: 0, most: 64, patience: TRIAL };
+    let step = Step { from: 0, most: 64, patience: TRIAL_TIME };
     // The first batch compiles the kernel.
     soup.advance(step)?;
     soup.finish()?;
     let (started, mut updates) = (Instant::now(), 0);
-    while started.elapsed() < TRIAL {
+    while started.elapsed() < TRIAL_TIME {
         updates += soup.advance(step)?.cell_updates;
     }
     soup.finish()?;
@@ -42,8 +42,8 @@ pub fn measure(processor: &Processor) -> Result<u64> {
 /// a difference is believed only if it outlasts several trials.
 pub fn compare(mut trial: impl FnMut() -> Result<Vec<u64>>) -> Result<Vec<u32>> {
     let mut best = trial()?;
-    for _ in 1..MOST_TRIALS {
-        if relative(&best).iter().all(|&speed| speed == FASTEST) {
+    for _ in 1..MAX_TRIALS {
+        if relative(&best).iter().all(|&speed| speed == FASTEST_SPEED) {
             break;
         }
         best = best.into_iter().zip(trial()?).map(|(best, rate)| best.max(rate)).collect();
@@ -55,7 +55,7 @@ fn relative(rates: &[u64]) -> Vec<u32> {
     let fastest = rates.iter().copied().fold(1, u64::max) as f64;
     let shares = rates.iter().map(|&rate| rate as f64 / fastest);
     let evened = shares.map(|share| if share >= AS_GOOD_AS_FASTEST { 1.0 } else { share });
-    evened.map(|share| ((share * f64::from(FASTEST)) as u32).max(1)).collect()
+    evened.map(|share| ((share * f64::from(FASTEST_SPEED)) as u32).max(1)).collect()
 }
 
 #[cfg(test)]

@@ -34,7 +34,7 @@ impl StoredRun {
 
 impl TileFile {
     pub fn create(folder: &Path) -> Result<Self> {
-        let file = files::tempfile_in(folder).map_err(|error| blame(folder, &error))?;
+        let file = files::tempfile_in(folder).map_err(|error| spill_error(folder, &error))?;
         Ok(Self { file: Mutex::new(file), folder: folder.to_owned() })
     }
 
@@ -64,21 +64,21 @@ impl TileFile {
 
     fn with_file<T>(&self, work: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
         let mut file = self.file.lock().expect("reading and writing do not panic");
-        work(&mut file).map_err(|error| blame(&self.folder, &error))
+        work(&mut file).map_err(|error| spill_error(&self.folder, &error))
     }
 }
 
 /// Fails unless `folder` has room for so many more tiles.
 pub fn check_space(folder: &Path, tiles: u64, rule: Rule) -> Result<()> {
     let needed = tiles.saturating_mul(rule.planes() as u64 * PLANE_BYTES);
-    let free = files::available_space(folder).map_err(|error| blame(folder, &error))?;
+    let free = files::available_space(folder).map_err(|error| spill_error(folder, &error))?;
     if needed <= free {
         return Ok(());
     }
     let reason = format!("the board needs {}, and {} is free", ByteSize(needed), ByteSize(free));
-    Err(blame(folder, &io::Error::new(io::ErrorKind::StorageFull, reason)))
+    Err(spill_error(folder, &io::Error::new(io::ErrorKind::StorageFull, reason)))
 }
 
-fn blame(folder: &Path, error: &io::Error) -> Error {
+fn spill_error(folder: &Path, error: &io::Error) -> Error {
     io::Error::new(error.kind(), format!("cannot spill to {}: {error}", folder.display())).into()
 }

@@ -29,7 +29,7 @@ use crate::{Cells, Edge, Rect, Result, Rule, Size};
 use file::TileFile;
 use plan::{Plan, SHARDS_PER_DEVICE};
 use recipe::{Change, Recipe, ShardContext};
-use sweep::{Kept, Sweep, SweepTask, Wanted};
+use sweep::{Sweep, SweepResult, SweepTask, Wanted};
 
 pub struct SpilledUniverse {
     devices: Arc<[Device]>,
@@ -51,7 +51,7 @@ impl SpilledUniverse {
     /// No device may appear twice in `devices`.
     pub fn new(
         devices: Arc<[Device]>,
-        fewest_shards: u32,
+        min_shards: u32,
         folder: &Path,
         size: Size,
         edge: Edge,
@@ -59,7 +59,7 @@ impl SpilledUniverse {
     ) -> Result<Self> {
         let grid = Grid::new(size, edge);
         Ok(Self {
-            plan: Plan::new(grid, rule, &devices, fewest_shards)?,
+            plan: Plan::new(grid, rule, &devices, min_shards)?,
             devices,
             folder: folder.to_owned(),
             rule,
@@ -89,7 +89,7 @@ impl SpilledUniverse {
         Ok(Sweep::start(SweepTask { recipe, generations, areas, wanted }, self.devices.clone()))
     }
 
-    fn end_sweep(&mut self, task: &SweepTask, kept: Kept) {
+    fn end_sweep(&mut self, task: &SweepTask, kept: SweepResult) {
         self.recipe = task.recipe.clone();
         if let Some(file) = &task.wanted.cells {
             self.recipe.changes = vec![Change::Tiles(file.clone(), kept.runs.into(), Brush::Set)];
@@ -110,7 +110,7 @@ impl SpilledUniverse {
         *self.sweep() = None;
     }
 
-    fn stored(&self, cells: &Cells, offset: (i64, i64), brush: Brush) -> Result<Change> {
+    fn store_cells(&self, cells: &Cells, offset: (i64, i64), brush: Brush) -> Result<Change> {
         let mut runs = Vec::new();
         TileSet::draw(self.recipe.grid, cells, offset, |set| {
             runs.extend(self.file.append(&set)?);
@@ -140,7 +140,7 @@ impl SpilledUniverse {
         self.abandon_sweep();
         Box::new(areas.into_iter().flat_map(|area| -> Parts {
             let device = &self.devices[0];
-            let context = ShardContext { device, turn: &Mutex::default(), check: &|| Ok(()) };
+            let context = ShardContext { device, step_lock: &Mutex::default(), check: &|| Ok(()) };
             let shard = match self.recipe.make(area, &context) {
                 Ok((shard, _)) => shard,
                 Err(error) => return Box::new(iter::once(Err(error))),
@@ -201,8 +201,8 @@ impl Universe for SpilledUniverse {
         self.abandon_sweep();
         self.tally = OnceLock::new();
         let change = match edit {
-            Edit::Paste { cells, dx, dy } => self.stored(cells, (dx, dy), Brush::Set)?,
-            Edit::Flip(cells) => self.stored(cells, (0, 0), Brush::Flip)?,
+            Edit::Paste { cells, dx, dy } => self.store_cells(cells, (dx, dy), Brush::Set)?,
+            Edit::Flip(cells) => self.store_cells(cells, (0, 0), Brush::Flip)?,
             Edit::Erase(area) => Change::Area(area, Brush::Clear),
             Edit::Soup { area, seed, threshold } => {
                 self.plan.check_soup(area)?;
@@ -241,7 +241,7 @@ impl Universe for SpilledUniverse {
         // A band of one row has a rim of several rows above it and below.
         let rows = 1 + 2 * u64::from(self.plan.depth / TILE + 1);
         let reach = self.recipe.reach_in(area);
-        self.read_each(bands::covering(self.recipe.grid, area, reach, self.plan.most_tiles / rows))
+        self.read_each(bands::covering(self.recipe.grid, area, reach, self.plan.max_tiles / rows))
     }
 
     fn parts(&self, area: Rect) -> Parts<'_> {

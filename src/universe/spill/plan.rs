@@ -9,14 +9,14 @@ use crate::{Error, Rect, Result, Rule, invalid};
 /// Each device holds this many shards, so that one steps while the other is read or written.
 pub const SHARDS_PER_DEVICE: u64 = 2;
 /// A larger shard would have less rim for its area, but that would save under 4% of the work.
-const LARGEST_SHARD_BYTES: u64 = 2 << 30;
+const MAX_SHARD_BYTES: u64 = 2 << 30;
 /// The memory set aside for a shard's tiles on their way to and from the disk.
 const BUFFER_BYTES: u64 = 16 << 20;
 /// In tiles. A deeper rim makes for fewer sweeps, and so for less reading and writing.
-const DEEPEST_RIM: u32 = 4;
+const MAX_RIM_TILES: u32 = 4;
 /// A shard's side is at least this many times the depth of its rim, unless that is one tile.
 const SIDE_PER_RIM: u32 = 32;
-const MOST_SHARDS: u64 = 1 << 20;
+const MAX_SHARDS: u64 = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -24,31 +24,30 @@ pub struct Plan {
     /// The depth of a shard's rim, in cells. At range 1 it is the most generations in a sweep.
     pub depth: u32,
     /// The most tiles in a shard with its rim.
-    pub most_tiles: u64,
+    pub max_tiles: u64,
     /// A shard's columns and rows of tiles.
     sides: [u32; 2],
 }
 
 impl Plan {
-    /// Plans at least `fewest_shards` shards, if the board has so many tiles.
-    pub fn new(grid: Grid, rule: Rule, devices: &[Device], fewest_shards: u32) -> Result<Self> {
-        let mut most_tiles = u64::MAX;
+    /// Plans at least `min_shards` shards, if the board has so many tiles.
+    pub fn new(grid: Grid, rule: Rule, devices: &[Device], min_shards: u32) -> Result<Self> {
+        let mut max_tiles = u64::MAX;
         for device in devices {
-            most_tiles = most_tiles.min(tiles_that_fit(device, rule)?);
+            max_tiles = max_tiles.min(tiles_that_fit(device, rule)?);
         }
-        let rim = (most_tiles.isqrt() as u32 / SIDE_PER_RIM).clamp(thinnest_rim(rule), DEEPEST_RIM);
+        let rim = (max_tiles.isqrt() as u32 / SIDE_PER_RIM).clamp(min_rim(rule), MAX_RIM_TILES);
         let board = grid.dimensions();
-        let mut sides = largest_sides(board, most_tiles, rim);
+        let mut sides = largest_sides(board, max_tiles, rim);
         let counts = |sides: [u32; 2]| [0, 1].map(|axis| board[axis].div_ceil(sides[axis]));
-        while sides != [1, 1]
-            && counts(sides).into_iter().fold(1, u32::saturating_mul) < fewest_shards
+        while sides != [1, 1] && counts(sides).into_iter().fold(1, u32::saturating_mul) < min_shards
         {
             let longer = usize::from(sides[1] >= sides[0]);
             sides[longer] =
                 board[longer].div_ceil(counts(sides)[longer] + 1).min(sides[longer] - 1);
         }
         let even_sides = [0, 1].map(|axis| board[axis].div_ceil(counts(sides)[axis]));
-        Ok(Self { grid, depth: rim * TILE, most_tiles, sides: even_sides })
+        Ok(Self { grid, depth: rim * TILE, max_tiles, sides: even_sides })
     }
 
     /// The shards that `areas` touch, in reading order.
@@ -72,11 +71,11 @@ impl Plan {
     pub fn check_soup(self, area: Rect) -> Result<()> {
         let (first, last) = self.corners_of(area);
         let count = u64::from(last.row - first.row + 1) * u64::from(last.column - first.column + 1);
-        if count <= MOST_SHARDS {
+        if count <= MAX_SHARDS {
             return Ok(());
         }
         Err(invalid!(
-            "within this memory limit the soup would be {count} shards, and at most {MOST_SHARDS} can be spilled"
+            "within this memory limit the soup would be {count} shards, and at most {MAX_SHARDS} can be spilled"
         ))
     }
 
@@ -90,16 +89,16 @@ impl Plan {
 }
 
 /// A shard's sides in tiles, as near square as can be. It needs no rim on an axis that it spans.
-fn largest_sides(board: [u32; 2], most_tiles: u64, rim: u32) -> [u32; 2] {
-    let beside = |other_side: u32| (most_tiles / u64::from(other_side)) as u32;
-    let width = beside((most_tiles.isqrt() as u32).min(board[1])).min(board[0]);
+fn largest_sides(board: [u32; 2], max_tiles: u64, rim: u32) -> [u32; 2] {
+    let beside = |other_side: u32| (max_tiles / u64::from(other_side)) as u32;
+    let width = beside((max_tiles.isqrt() as u32).min(board[1])).min(board[0]);
     let held = [width, beside(width).min(board[1])];
     // The last two tiles of the board may be narrow, so a rim may need one more.
     [0, 1].map(|axis| held[axis] - if held[axis] == board[axis] { 0 } else { 2 * (rim + 1) })
 }
 
 /// The fewest tiles that cover the rule's range, and so allow one generation.
-fn thinnest_rim(rule: Rule) -> u32 {
+fn min_rim(rule: Rule) -> u32 {
     rule.range().div_ceil(TILE)
 }
 
@@ -107,13 +106,13 @@ fn tiles_that_fit(device: &Device, rule: Rule) -> Result<u64> {
     let bytes_for =
         |tiles: u64| device.processor.memory_for(tiles, rule) + tiles * BOOKKEEPING_BYTES;
     // The smallest shard is a tile and its rim, plus a tile each way in case the rim's are narrow.
-    let fewest_tiles = u64::from(2 * thinnest_rim(rule) + 3).pow(2);
+    let min_tiles = u64::from(2 * min_rim(rule) + 3).pow(2);
     let spare = device.budget.spare();
-    let share = (spare / SHARDS_PER_DEVICE).min(LARGEST_SHARD_BYTES);
+    let share = (spare / SHARDS_PER_DEVICE).min(MAX_SHARD_BYTES);
     let share = share - BUFFER_BYTES.min(share / 8);
     let estimate = share / (bytes_for(1024) / 1024);
-    (fewest_tiles..=estimate).rfind(|&tiles| bytes_for(tiles) <= share).ok_or_else(|| {
-        let needed = bytes_for(fewest_tiles + 1) * SHARDS_PER_DEVICE / 7 * 8;
+    (min_tiles..=estimate).rfind(|&tiles| bytes_for(tiles) <= share).ok_or_else(|| {
+        let needed = bytes_for(min_tiles + 1) * SHARDS_PER_DEVICE / 7 * 8;
         Error::OutOfMemory { needed, limit: Some(spare) }
     })
 }

@@ -32,7 +32,7 @@ pub struct Recipe {
 pub struct ShardContext<'a> {
     pub device: &'a Device,
     /// Locked while a shard steps, so that one of a device's shards steps while the other reads.
-    pub turn: &'a Mutex<()>,
+    pub step_lock: &'a Mutex<()>,
     /// Fails once the shard is no longer wanted.
     pub check: &'a (dyn Fn() -> Result<()> + Sync),
 }
@@ -84,7 +84,7 @@ impl Recipe {
                 Change::Tiles(file, runs, brush) => load(&mut shard, file, runs, *brush)?,
                 Change::Advance(generations, rule) => {
                     shard.set_rule(*rule);
-                    let _turn = context.turn.lock();
+                    let _guard = context.step_lock.lock();
                     progress = shard.advance_fully(generations.clone(), context.check)?;
                     shard.finish()?;
                 }

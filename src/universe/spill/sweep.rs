@@ -1,4 +1,4 @@
-//! Makes every shard of a recipe in turn, on all the devices.
+//! Makes every shard of a recipe in step_lock, on all the devices.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -38,11 +38,11 @@ pub fn map_shards<T: Send>(
             }
         }
     };
-    let turns: Vec<Mutex<()>> = devices.iter().map(|_| Mutex::default()).collect();
+    let step_locks: Vec<Mutex<()>> = devices.iter().map(|_| Mutex::default()).collect();
     threads::scope(|scope| {
         for _ in 0..SHARDS_PER_DEVICE {
-            for (device, turn) in devices.iter().zip(&turns) {
-                scope.spawn(|| work(ShardContext { device, turn, check: &check }));
+            for (device, turn) in devices.iter().zip(&step_locks) {
+                scope.spawn(|| work(ShardContext { device, step_lock, check: &check }));
             }
         }
     });
@@ -58,7 +58,7 @@ pub struct Wanted {
 
 /// What a sweep has kept, of one shard or of all.
 #[derive(Default)]
-pub struct Kept {
+pub struct SweepResult {
     pub progress: Progress,
     /// The memory of the largest shard.
     pub shard_bytes: u64,
@@ -66,7 +66,7 @@ pub struct Kept {
     pub runs: Vec<StoredRun>,
 }
 
-impl Kept {
+impl SweepResult {
     fn of(shard: &TileUniverse, progress: Progress, wanted: &Wanted) -> Result<Self> {
         let tally = if wanted.tally { shard.tally(true)? } else { Tally::default() };
         let mut runs = Vec::new();
@@ -101,7 +101,7 @@ pub struct SweepTask {
 pub struct Sweep {
     pub task: Arc<SweepTask>,
     shards_done: Arc<AtomicUsize>,
-    outcome: Receiver<Result<Kept>>,
+    outcome: Receiver<Result<SweepResult>>,
     _thread: Task<()>,
 }
 
@@ -112,19 +112,21 @@ impl Sweep {
         let (task, done) = (own_task.clone(), shards_done.clone());
         let _thread = Task::start(move |stop| {
             let kept = map_shards(&task.recipe, &task.areas, &devices, stop, |shard, progress| {
-                let kept = Kept::of(shard, progress, &task.wanted)?;
+                let kept = SweepResult::of(shard, progress, &task.wanted)?;
                 let (number, all) = (done.fetch_add(1, Relaxed) + 1, task.areas.len());
                 log::info!("shard {number} of {all} is done");
                 Ok(kept)
             });
-            _ = sender.send(kept.map(|all| all.into_iter().fold(Kept::default(), Kept::merged)));
+            _ = sender.send(
+                kept.map(|all| all.into_iter().fold(SweepResult::default(), SweepResult::merged)),
+            );
         });
         Self { task: own_task, shards_done, outcome, _thread }
     }
 
-    /// `None` if it is still under way after `patience`.
-    pub fn wait(&self, patience: Duration) -> Option<Result<Kept>> {
-        match self.outcome.recv_timeout(patience) {
+    /// `None` if it is still under way after `timeout`.
+    pub fn wait(&self, timeout: Duration) -> Option<Result<SweepResult>> {
+        match self.outcome.recv_timeout(timeout) {
             Ok(outcome) => Some(outcome),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => panic!("the sweep panicked"),

@@ -50,7 +50,7 @@ fn shards_of_a_trillion_cells_match_an_ordinary_board_across_seams() {
     let recipe = Recipe { grid, edge: Edge::Torus, first_rule: Rule::default(), changes };
     let plan = Plan::new(grid, Rule::default(), &[cpu()], 1).unwrap();
     let shard_of = |area: Rect| plan.shards_touching(iter::once(area))[0];
-    let context = ShardContext { device: &device, turn: &Mutex::default(), check: &|| Ok(()) };
+    let context = ShardContext { device: &device, step_lock: &Mutex::default(), check: &|| Ok(()) };
 
     let middle = shard_of(Rect::of_cell((0, 0)));
     for point in [(middle.x, middle.y), (-SIDE / 2, -SIDE / 2)] {

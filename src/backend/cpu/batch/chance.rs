@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
-use super::Field;
+use super::PaddedGroup;
 use crate::backend::batch::Chances;
 use crate::backend::cpu::plane::LANES;
 use crate::geometry::key::{Seed, mix};
@@ -13,8 +13,8 @@ pub fn apply(
     chances: Chances,
     generation: u64,
     group: usize,
-    present: &Field,
-    next: &mut Field,
+    present: &PaddedGroup,
+    next: &mut PaddedGroup,
 ) {
     let seeds = [0, 1].map(|purpose| chances.seed_for(generation, group, purpose));
     dispatch!(level, simd => apply_with(simd, chances, seeds, present, next));
@@ -25,8 +25,8 @@ fn apply_with<S: Simd>(
     simd: S,
     chances: Chances,
     [for_keeping, for_flipping]: [Seed; 2],
-    present: &Field,
-    next: &mut Field,
+    present: &PaddedGroup,
+    next: &mut PaddedGroup,
 ) {
     let lanes = u32x16::from_slice(simd, &std::array::from_fn::<u32, LANES, _>(|lane| lane as u32));
     for y in 0..present.height {

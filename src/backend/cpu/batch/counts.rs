@@ -7,11 +7,11 @@ use crate::backend::cpu::plane::LANES;
 
 /// The count for each board of a group.
 pub fn of(level: Level, words: &[u32]) -> [u32; GROUP] {
-    dispatch!(level, simd => with(simd, words))
+    dispatch!(level, simd => count(simd, words))
 }
 
 #[inline(always)]
-fn with<S: Simd>(simd: S, words: &[u32]) -> [u32; GROUP] {
+fn count<S: Simd>(simd: S, words: &[u32]) -> [u32; GROUP] {
     let ((vectors, rest), mut counts) = (words.as_chunks::<LANES>(), [0; GROUP]);
     // Each byte of a sum counts one bit, so it can take 255 words.
     for some in vectors.chunks(255) {

@@ -1,6 +1,6 @@
 //! Steps groups of small boards. The twin of `shaders/batch/`.
 //!
-//! A thread copies one group into a `Field`, which has a halo and stays in its cache, and runs all the
+//! A thread copies one group into a `PaddedGroup`, which has a halo and stays in its cache, and runs all the
 //! generations there. A vector holds neighbouring cells of a row.
 
 mod chance;
@@ -25,7 +25,7 @@ pub struct BatchKernel {
 /// One group's cells with a halo round them. Each row starts on a line of its own, after a line whose
 /// last word is the row's western halo. Beyond the eastern halo, the words mean nothing.
 #[derive(Clone)]
-struct Field {
+struct PaddedGroup {
     lines: Vec<Line>,
     width: usize,
     height: usize,
@@ -47,7 +47,7 @@ impl BatchKernel {
     /// Steps all the groups of a batch. If `is_counted`, it returns each group's counts after each generation.
     pub fn step(&self, groups: &mut [u32], step: &BatchStep, is_counted: bool) -> Vec<GroupCounts> {
         let (level, wraps) = (self.level, self.shape.wraps);
-        let step_group = |([present, next], scratch): &mut ([Field; 2], Scratch),
+        let step_group = |([present, next], scratch): &mut ([PaddedGroup; 2], Scratch),
                           (group, cells): (usize, &mut [u32])| {
             let mut counts = Vec::new();
             present.load(cells);
@@ -59,7 +59,7 @@ impl BatchKernel {
                 }
                 std::mem::swap(present, next);
                 if is_counted {
-                    present.flip_into(cells);
+                    present.xor_into(cells);
                     let changes = counts::of(level, cells);
                     present.store(cells);
                     counts.push([counts::of(level, cells), changes]);
@@ -68,7 +68,7 @@ impl BatchKernel {
             present.store(cells);
             counts
         };
-        let workspace = || ([(); 2].map(|()| Field::new(&self.shape)), Scratch::default());
+        let workspace = || ([(); 2].map(|()| PaddedGroup::new(&self.shape)), Scratch::default());
         groups
             .par_chunks_mut(self.shape.words())
             .enumerate()
@@ -78,7 +78,7 @@ impl BatchKernel {
     }
 }
 
-impl Field {
+impl PaddedGroup {
     fn new(shape: &BatchShape) -> Self {
         let (width, height) = (shape.size.width() as usize, shape.size.height() as usize);
         let stride = width.next_multiple_of(LANES) + LANES;
@@ -126,7 +126,7 @@ impl Field {
             .for_each(|(cells, row)| cells.copy_from_slice(row));
     }
 
-    fn flip_into(&self, cells: &mut [u32]) {
+    fn xor_into(&self, cells: &mut [u32]) {
         for (cells, row) in cells.chunks_mut(self.width).zip(self.rows()) {
             cells.iter_mut().zip(row).for_each(|(cell, word)| *cell ^= word);
         }

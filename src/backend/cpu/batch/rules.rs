@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::Field;
+use super::PaddedGroup;
 use crate::backend::batch::{GroupRules, Terms, terms_of};
 use crate::backend::circuits;
 use crate::backend::cpu::compiled::{self, CompiledKernel, CompiledRule};
@@ -16,7 +16,7 @@ use crate::rule::circuit::netlist::{Input, Netlist, Part};
 use crate::rule::{Family, Rule};
 
 /// A circuit that is made at run time takes this many words at a time.
-const STRETCH: usize = 256;
+const WORDS_PER_CALL: usize = 256;
 
 pub enum RuleKernel {
     /// The terms of each group, or one set for all.
@@ -24,14 +24,14 @@ pub enum RuleKernel {
     /// A circuit that is compiled into the program.
     Compiled(CompiledWalk),
     /// Any other circuit. Each of its `inputs` is first gathered into a plane of its own.
-    MadeAtRunTime { code: Executable<1, STRETCH>, inputs: Vec<Input>, inversion: u32 },
+    MadeAtRunTime { code: Executable<1, WORDS_PER_CALL>, inputs: Vec<Input>, inversion: u32 },
 }
 
-pub struct CompiledWalk(fn(Level, &Field, &mut Field));
+pub struct CompiledWalk(fn(Level, &PaddedGroup, &mut PaddedGroup));
 
 #[derive(Default)]
 pub struct Scratch {
-    planes: Vec<Plane<1, STRETCH>>,
+    planes: Vec<Plane<1, WORDS_PER_CALL>>,
     lines: Vec<Line>,
 }
 
@@ -63,8 +63,8 @@ impl RuleKernel {
         &self,
         level: Level,
         group: usize,
-        from: &Field,
-        to: &mut Field,
+        from: &PaddedGroup,
+        to: &mut PaddedGroup,
         scratch: &mut Scratch,
     ) {
         match self {
@@ -82,8 +82,8 @@ impl RuleKernel {
                 // The halo columns are computed too, and the western ones are put right afterwards.
                 let (origin, end) =
                     (from.origin(), from.origin() + from.height * from.stride - LANES);
-                for start in (origin..end).step_by(STRETCH) {
-                    let length = STRETCH.min(end - start);
+                for start in (origin..end).step_by(WORDS_PER_CALL) {
+                    let length = WORDS_PER_CALL.min(end - start);
                     for (input, plane) in inputs.iter().zip(planes.iter_mut()) {
                         dispatch!(level, simd => gather(simd, from, start, *input, &mut plane.0[0].0[..length]));
                     }
@@ -152,8 +152,8 @@ impl CompiledKernel for CompiledWalk {
 #[inline(always)]
 fn walk<S: Simd>(
     simd: S,
-    from: &Field,
-    to: &mut Field,
+    from: &PaddedGroup,
+    to: &mut PaddedGroup,
     next_cells: impl Fn([Trio<S>; 3]) -> S::u32s,
 ) {
     let (origin, stride, words) = (from.origin(), from.stride, from.words());
@@ -179,7 +179,7 @@ fn trio<S: Simd>(simd: S, words: &[u32], at: usize) -> Trio<S> {
 
 /// Fills `words` with one of a circuit's inputs, for the cells from `start` on.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, from: &Field, start: usize, input: Input, words: &mut [u32]) {
+fn gather<S: Simd>(simd: S, from: &PaddedGroup, start: usize, input: Input, words: &mut [u32]) {
     let start = start.strict_add_signed(input.row * from.stride as isize + input.column());
     if let Part::Cell(_) = input.part {
         return words.copy_from_slice(&from.words()[start..][..words.len()]);

@@ -17,7 +17,7 @@ pub struct Footprint(pub(super) [u32; LANES]);
 /// Which of the three by three chunks round a change must step their upper half, and which their
 /// lower half. Each field has a bit for each chunk, in reading order.
 #[derive(Clone, Copy)]
-pub struct Reach {
+pub struct ChunksToWake {
     pub upper: u32,
     pub lower: u32,
 }
@@ -34,7 +34,7 @@ impl Footprint {
 
     /// The halves of the nearby chunks that a change to these cells would affect.
     #[inline(always)]
-    pub fn reach(&self) -> Reach {
+    pub fn chunks_to_wake(&self) -> ChunksToWake {
         let across = |bits: u32| {
             u32::from(bits & WEST_BITS != 0)
                 | u32::from(bits != 0) << 1
@@ -43,7 +43,7 @@ impl Footprint {
         // These two pairs of lanes hold the rows in the halos of the chunks above and below.
         let (top, bottom) = (self.0[1] | self.0[2], self.0[LANES_DOWN] | self.0[LANES_DOWN + 1]);
         let columns = |lanes: &[u32]| lanes.iter().fold(0, |all, lane| all | lane);
-        Reach {
+        ChunksToWake {
             upper: across(columns(&self.0[..LANES - END_LANES])) << 3 | across(bottom) << 6,
             lower: across(top) | across(columns(&self.0[END_LANES..])) << 3,
         }

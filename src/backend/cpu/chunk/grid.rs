@@ -9,7 +9,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 
-use super::{Chunk, ChunkStepper, Footprint, Halves, PASS, Reach, SIDE, WINDOW, Window};
+use super::{Chunk, ChunkStepper, ChunksToWake, Footprint, Halves, PASS, SIDE, WINDOW, Window};
 use crate::Rect;
 use crate::geometry::Point;
 
@@ -142,9 +142,9 @@ impl ChunkGrid {
 
     /// Updates an edited chunk's footprint, and wakes the chunks near its old or its new cells.
     fn note_edit(&mut self, id: SlotId) {
-        self.wake_round(id);
+        self.wake_neighbours(id);
         self.slots[id].footprint = self.stepper.footprint(&self.slots[id].cells);
-        self.wake_round(id);
+        self.wake_neighbours(id);
     }
 
     pub fn population(&self) -> u64 {
@@ -195,7 +195,7 @@ impl ChunkGrid {
     /// Like `pass`, but after each generation it calls `watch` for every slot that may have cells,
     /// with the generation's number in the pass (from 1) and the slot's window.
     pub fn watched_pass(&mut self, mut watch: impl FnMut(&Self, usize, SlotId, &Window)) {
-        (1..self.slots.len()).for_each(|id| self.wake_round(id));
+        (1..self.slots.len()).for_each(|id| self.wake_neighbours(id));
         self.load_windows();
         for age in 0..PASS {
             self.stepper.step(&mut self.windows[..self.stepping.len()], age);
@@ -225,21 +225,21 @@ impl ChunkGrid {
         for index in 0..self.stepping.len() {
             let id = self.stepping[index];
             let slot = &mut self.slots[id];
-            let reach = self.stepper.store(
+            let chunks_to_wake = self.stepper.store(
                 &self.windows[index],
                 &mut slot.cells,
                 [&mut slot.footprint, &mut slot.changes],
             );
-            self.wake(id, reach);
+            self.wake(id, chunks_to_wake);
         }
     }
 
     /// Wakes the chunks whose windows hold any live cell of slot `id`.
-    fn wake_round(&mut self, id: SlotId) {
-        self.wake(id, self.slots[id].footprint.reach());
+    fn wake_neighbours(&mut self, id: SlotId) {
+        self.wake(id, self.slots[id].footprint.chunks_to_wake());
     }
 
-    fn wake(&mut self, id: SlotId, Reach { upper, lower }: Reach) {
+    fn wake(&mut self, id: SlotId, ChunksToWake { upper, lower }: ChunksToWake) {
         for direction in set_bits((upper | lower).into()) {
             let mut other = self.slots[id].around[direction];
             if other == NO_SLOT {

@@ -18,7 +18,7 @@ use super::gate::Line;
 use super::kernel::Kernel;
 use super::plane::{LANES, Plane};
 use crate::Rule;
-pub use footprint::{Footprint, Reach};
+pub use footprint::{ChunksToWake, Footprint};
 use whole_pass::WholePass;
 use window::{BITS_ACROSS, LANES_DOWN, OWN_CELLS, index};
 pub use window::{Halves, PASS, SIDE, WINDOW, Window};
@@ -118,17 +118,17 @@ impl ChunkStepper {
     }
 
     /// Replaces `chunk` by the window's cells at the end of a pass. Sets the footprints of its live
-    /// cells and of its changes, and returns the reach of the changes.
+    /// cells and of its changes, and returns the chunks_to_wake of the changes.
     #[inline(always)]
     pub fn store(
         &self,
         window: &Window,
         chunk: &mut Chunk,
         [alive, changes]: [&mut Footprint; 2],
-    ) -> Reach {
+    ) -> ChunksToWake {
         dispatch!(self.level, simd => {
             [*alive, *changes] = store(simd, &window.planes[0], window.halves.stepped_cells(), chunk);
-            changes.reach()
+            changes.chunks_to_wake()
         })
     }
 

@@ -79,7 +79,7 @@ pub fn of(
         // An output may overwrite an input, so all outputs are computed before any is stored.
         let outputs = Vec::from_iter(netlist.outputs.iter().map(|&wire| {
             let value = value_of(&mut listing, &gates, wire);
-            listing.apart_from_memory(value)
+            listing.copied_if_loaded(value)
         }));
         for (plane, output) in outputs.into_iter().enumerate() {
             listing.add(Op::Store(listing.address(Base::Outputs, plane, word, row), output));
@@ -130,7 +130,7 @@ impl Listing {
     }
 
     /// Copies `value` if it is a load, since the allocator may reload it after it is overwritten.
-    fn apart_from_memory(&mut self, value: Value) -> Value {
+    fn copied_if_loaded(&mut self, value: Value) -> Value {
         match (self.ops[value], self.instructions) {
             (Op::Load(_), Instructions::TwoInput) => self.binary(Operation::Or, value, value),
             (Op::Load(_), Instructions::ThreeInput) => self.gate(MAJORITY, [value; 3]),

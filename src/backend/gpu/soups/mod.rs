@@ -71,10 +71,10 @@ pub struct SoupBatch<'a> {
     pub most_leftovers: usize,
 }
 
-/// `Batch` in `search/soup.wgsl`.
+/// `SoupSettings` in `search/soup.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Batch {
+pub(super) struct SoupSettings {
     pub first_soup: u32,
     pub pass_length: u32,
     pub most_generations: u32,
@@ -143,7 +143,7 @@ impl SoupDevice for SoupKernel {
         let cells = self.stream.upload("soups", &words)?;
         let bound =
             self.stream.bind(self.shader(arena), &[&cells, &dictionary, &reports, &leftovers]);
-        let uniform = |first_soup| Batch {
+        let uniform = |first_soup| SoupSettings {
             first_soup,
             pass_length: PASS as u32,
             most_generations: batch.most_generations,

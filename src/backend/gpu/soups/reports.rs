@@ -67,14 +67,14 @@ impl Report<'_> {
             let lifted = u64::from(generation).min(self.generation());
             (slot as usize % DICTIONARY_SLOTS, self.position(x, y), lifted)
         };
-        ships[..self.arena.most_ships].iter().take(self.words[2] as usize).map(ship)
+        ships[..self.arena.max_ships].iter().take(self.words[2] as usize).map(ship)
     }
 
     /// The clusters that the dictionary lacks, if the soup has settled.
     pub fn other_shapes(&self) -> &[[u16; 16]] {
-        let start = HEADER_WORDS + COMMON_OBJECTS + SHIP_WORDS * self.arena.most_ships;
+        let start = HEADER_WORDS + COMMON_OBJECTS + SHIP_WORDS * self.arena.max_ships;
         let shapes = bytemuck::cast_slice(&self.words[start..]);
-        &shapes[..self.arena.most_shapes.min(self.words[3] as usize)]
+        &shapes[..self.arena.max_shapes.min(self.words[3] as usize)]
     }
 
     /// The soup's cells, if the kernel returned them: words of 32 cells, each with its position.
