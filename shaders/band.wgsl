@@ -1,5 +1,6 @@
-// A lane's rows of a window, and one generation of them under the rule's circuits `after_even` and
-// `after_odd`. The two differ only for B0 rules.
+// A *band* is the ROWS rows of a window that one lane holds. This file steps a band by one
+// generation, with the rule's circuits `after_even` and `after_odd`, which are for even and odd
+// generations and differ only for B0 rules.
 
 const LANES = (TILE + 2u * HALO) / ROWS;
 
@@ -59,7 +60,8 @@ fn next_column(band: ptr<function, Band>, beyond: Beyond, pair: u32, odd_generat
     return column;
 }
 
-// One generation. Going down a pair at a time keeps only a quarter of the row sums in registers.
+// Steps the band by one generation. It goes down one pair of words at a time, so that only a quarter
+// of the row sums are in registers at once.
 fn advance(band: ptr<function, Band>, beyond: Beyond, odd_generation: bool) {
     var a = next_column(band, beyond, 0u, odd_generation);
     var b = next_column(band, beyond, 1u, odd_generation);

@@ -11,7 +11,7 @@ struct Table {
     places: Eight,
     reachable: Eight,
     orders: array<Eight, 16>,
-    // If it is zero, the neighbours may come in any order.
+    // The number of `orders` in use. If it is 0, the neighbours may match a line in any order.
     order_count: u32,
     planes: u32,
     last_state: u32,
@@ -85,8 +85,8 @@ fn next_key(first_key: u32, states: Eight, after: u32) -> u32 {
     return min(min(keys.x, keys.y), min(keys.z, keys.w));
 }
 
-// The result of a line with the first values of its variables that match, or NONE. It goes back to
-// the variable before whenever one runs out of values.
+// Searches by backtracking for the first values of a line's variables with which the line matches the
+// cell. Returns the line's result with those values, or NONE if there are no such values.
 fn result_of(line: u32, own: u32, around: Eight, unbound: Eight) -> u32 {
     let record = line * LINE_WORDS;
     var fits: array<Eight, 6>;

@@ -1,4 +1,5 @@
-// Edits tiles in place: a workgroup to a patch, a lane to a quad of rows.
+// Edits tiles in place. Each workgroup edits one rectangle of one tile, and each lane four rows of
+// it.
 
 struct TileEdit {
     tile: Placed,
@@ -6,7 +7,8 @@ struct TileEdit {
     right: u32,
     top: u32,
     bottom: u32,
-    // Where its rows start in `given`, if the brush uses them.
+    // The index in `given` of the cells for the edit's top row. Only the brushes SET and FLIP have
+    // any.
     first_row: u32,
 }
 

@@ -1,5 +1,6 @@
-// Ends every submission by counting it. Metal can report failed work as complete, so the host
-// checks this count with everything that it reads back.
+// Runs at the end of every submission, and adds one to a counter. Metal can report failed work as
+// complete, so whenever the host reads anything back, it also checks this counter against its own
+// count.
 
 @group(0) @binding(1) var<storage, read_write> submissions: u32;
 

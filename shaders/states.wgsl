@@ -5,7 +5,8 @@
 // `encode`, `update` and `decode`, which `src/rule/states/mod.rs` explains. The circuits work on
 // `Planes`, which are the same row of each plane.
 //
-// The rows and planes are written out one by one, for the reason that `transfer/tile.wgsl` gives.
+// The loops over rows and planes are unrolled by hand, for the reason that `transfer/tile.wgsl`
+// gives.
 
 const_assert ROWS <= 4u && STORED_PLANES <= 9u && SHARED_PLANES < 32u;
 
@@ -71,7 +72,8 @@ fn share_plane(ring: Ring, lane: u32, plane: u32, rows: ptr<function, Rows>, out
     }
 }
 
-// Moves row `i` on by a generation, if the lane holds that many, and returns what it was.
+// Steps row `i` by a generation, if the lane has such a row. Returns the row as it was before, which
+// is the next row's `above`.
 fn update_row(i: u32, above: Planes, outside: Outside, lives: ptr<function, Band>, rows: ptr<function, Rows>) -> Planes {
     if i >= ROWS {
         return above;

@@ -1,6 +1,6 @@
-// Advances tiles by several generations. A workgroup holds a window of 256 by 256 cells in
-// registers, ROWS rows to a lane. Each generation makes one more ring of the window's halo stale,
-// and the cells inside stay exact.
+// Advances tiles by several generations, without touching memory between them (temporal blocking). A
+// workgroup holds a window of 256 by 256 cells in registers, ROWS rows to a lane. Each generation
+// makes one more ring of the window's halo stale, and the cells inside stay exact.
 //
 // Joined with `band.wgsl`, `walls.wgsl`, and one file each of `transfer/`, `exchange/` and `gates/`.
 

@@ -32,7 +32,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         live |= even | odd;
         changed |= (even ^ old_cells[even_index(slot, y)]) | (odd ^ old_cells[odd_index(slot, y)]);
     }
-    // A bit is the same eight columns in every word, and the first is the halo.
+    // Bit n of every word belongs to the same group of eight columns. Bit 0 is the halo, so it is
+    // shifted out.
     bands[band] = vec2(any_word(live), any_word(changed)) >> vec2(1u);
     workgroupBarrier();
 

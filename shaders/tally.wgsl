@@ -3,7 +3,8 @@
 struct Tallying {
     first_tile: u32,
     with_hash: u32,
-    // Whether to leave out the cells that are in the next plane too.
+    // Whether to count only the cells in odd states, which are those that are not set in the next
+    // plane. A History or Super rule's other cells are not alive.
     only_odd: u32,
 }
 
@@ -18,6 +19,7 @@ struct Totals {
     bottom: atomic<i32>,
 }
 
+// The tally of some rows of one tile.
 struct Part {
     // The first and last live column and row.
     least: vec2<u32>,

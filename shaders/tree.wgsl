@@ -1,5 +1,6 @@
-// One generation under a decision tree. A lane takes one word of one row, and follows the branches of
-// its 32 cells side by side, so that their waits for memory overlap. It serves every such rule.
+// One generation under a rule that is a decision tree. The tree is in a buffer, so one compiled
+// kernel serves every such rule. A lane takes one word of one row, and takes its 32 cells down the
+// tree side by side, so that their waits for memory overlap.
 
 struct Tree {
     root: u32,

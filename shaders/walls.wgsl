@@ -40,7 +40,8 @@ fn walled_row(ring: Ring, i: i32, above: Row, own: Row, below: Row) -> Row {
     return either(without(row, columns), reflections);
 }
 
-// Sets row `i`, if the lane holds that many, and returns what it was.
+// Applies the walls to row `i`, if the lane has such a row. Returns the row as it was before, which
+// is the next row's `above`.
 fn apply_to_row(ring: Ring, i: u32, above: Row, band: ptr<function, Band>, beyond: Beyond) -> Row {
     if i >= ROWS {
         return above;
@@ -57,7 +58,7 @@ fn apply_to_quad(ring: Ring, first: u32, above: Row, band: ptr<function, Band>, 
     return apply_to_row(ring, first + 3u, row, band, beyond);
 }
 
-// The first rows are written out, for the reason that `transfer/tile.wgsl` gives.
+// The first eight rows are unrolled by hand, for the reason that `transfer/tile.wgsl` gives.
 fn apply_walls(ring: Ring, band: ptr<function, Band>, beyond: ptr<function, Beyond>) {
     let first = (*band)[0];
     var last = apply_to_quad(ring, 0u, (*beyond).above, band, *beyond);

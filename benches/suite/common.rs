@@ -22,7 +22,7 @@ pub fn soup(engine: &Engine, size: Size, edge: Edge, rule: Rule) -> Board {
     board
 }
 
-/// Few samples, because one run may take a second.
+/// A group of benchmarks that takes few samples, because one run may take a second.
 pub fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
     let mut group = criterion.benchmark_group(name);
     group.sample_size(10).sampling_mode(SamplingMode::Flat);

@@ -12,7 +12,8 @@ const WINDOWS: [[u32; 2]; 2] = [[640, 360], [1280, 720]];
 pub fn measure(criterion: &mut Criterion, engine: &Engine) {
     for side in [4096, 32_768] {
         let board = soup(engine, square(side), Edge::Torus, Rule::default());
-        // The same cells a generation on, for a running window with no time spent stepping.
+        // The view alternates between the board and this copy of its next generation. That redraws as
+        // a running window does, with no time spent on stepping.
         let mut next = board.try_clone().unwrap();
         next.step(1).unwrap();
         for (theme, pixels) in

@@ -1,4 +1,5 @@
-//! What sleeping tiles, the open board and the period search cost, each beside a run without.
+//! Measures the cost of tracking which tiles sleep, of the open board, and of watching for a period.
+//! Each is timed beside a run that does without it.
 
 use std::sync::atomic::AtomicBool;
 
@@ -7,7 +8,7 @@ use gpulife::{Board, Edge, Engine, Overrides, Pattern, Rule};
 
 use crate::common::{group, soup, square};
 
-/// Too few for any tile of the soup to fall asleep.
+/// The soup runs for too few generations for any of its tiles to fall asleep.
 const SOUP_GENERATIONS: u64 = 960;
 
 pub fn on_a_dense_soup(criterion: &mut Criterion, engine: &Engine) {

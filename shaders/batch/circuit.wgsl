@@ -1,6 +1,7 @@
 // One rule for all the boards. Joined with that rule's `circuit`.
 
-// A circuit cannot compute a rule with B0, so it computes the inverse, and this is all ones. Otherwise it is 0.
+// A circuit cannot compute a rule with B0. For such a rule it computes the inverse, and this word is
+// all ones to invert that again. For any other rule this word is 0.
 @group(0) @binding(1) var<storage> inversion: u32;
 
 fn rule_of(group: u32) -> u32 {

@@ -4,7 +4,8 @@ struct Counting {
     first_workgroup: u32,
     groups: u32,
     words: u32,
-    // Each group has counts for so many generations, and these are for the one at this place among them.
+    // `counts` has room for `generations` generations of each group, and this dispatch fills in
+    // generation number `place` of those.
     generations: u32,
     place: u32,
 }
@@ -12,10 +13,11 @@ struct Counting {
 @group(0) @binding(0) var<uniform> counting: Counting;
 @group(0) @binding(1) var<storage> before: array<u32>;
 @group(0) @binding(2) var<storage> after: array<u32>;
-// They start at 0. The 32 populations come before the 32 counts of changes.
+// The counts start at 0. Each generation of each group has 64: the 32 boards' populations, and then
+// their numbers of changed cells.
 @group(0) @binding(3) var<storage, read_write> counts: array<atomic<u32>>;
 
-// Each byte of a sum counts one bit of the words, so a lane takes at most 255 of them.
+// 32 counters of one byte each, one for each bit of a word. So a lane can count at most 255 words.
 struct Sums {
     low: vec4<u32>,
     high: vec4<u32>,

@@ -7,7 +7,7 @@
 
 struct Stepping {
     seed: vec2<u32>,
-    // Its low word comes first.
+    // A 64-bit number, with its low word first.
     generation: vec2<u32>,
     first_workgroup: u32,
     // The number in the whole batch of the buffers' first group, and how many groups they hold.
@@ -32,7 +32,8 @@ fn majority(a: u32, b: u32, c: u32) -> u32 {
     return (a & b) | ((a ^ b) & c);
 }
 
-// `start` is the group's first word. `y` is from -1, which has wrapped round, up to the height.
+// The `Trio` at a cell of the group whose first word is at `start`. `y` may be one row outside the
+// board: either the height, or -1 as an unsigned number.
 fn trio_at(start: u32, x: u32, y: u32) -> Trio {
     let last_x = stepping.width - 1u;
     let is_beyond = y >= stepping.height;

@@ -1,4 +1,4 @@
-// What every kernel that steps a tile from its eight neighbours is given.
+// The inputs of every kernel that steps a tile. A job names the tile and its eight neighbours.
 
 struct Job {
     // Slots of the three by three tiles round this one, row by row. Slot 0 is always empty.
@@ -7,11 +7,12 @@ struct Job {
     height: u32,
     west_width: u32,
     north_height: u32,
-    // The sides at which the board ends.
+    // The sides of the tile at which the board ends, as a sum of WEST_WALL and the like.
     walls: u32,
 }
 
-// The cells that a workgroup steps. `left` and `top` are counted from the tile's first cell.
+// The 256 by 256 cells that a workgroup steps: a tile, or a quarter of one, with a halo. `left` and
+// `top` are the window's corner, counted from the tile's first cell.
 struct Window {
     job: Job,
     left: i32,
@@ -30,7 +31,8 @@ struct Pass {
 @group(0) @binding(2) var<storage> cells: array<vec4<u32>>;
 @group(0) @binding(3) var<storage> sides: array<Sides>;
 
-// The same window, on one of the further planes that follow each tile's first.
+// The same window in another plane. A tile's planes are in consecutive slots, except that the empty
+// slot 0 serves for all of them.
 fn in_plane(window: Window, plane: u32) -> Window {
     var moved = window;
     for (var i = 0u; i < 9u; i++) {

@@ -1,4 +1,5 @@
-// The random key of each position, behind both the hash and the soup. The twin of `src/geometry/key.rs`.
+// Gives each position on the board a pseudo-random key of 64 bits. Both the board's hash and random
+// soups are made from these keys. The twin of `src/geometry/key.rs`.
 
 fn scramble(input: u32) -> u32 {
     var bits = (input ^ (input >> 16u)) * 0x7feb352du;

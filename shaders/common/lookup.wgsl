@@ -1,5 +1,5 @@
-// What the kernels that look up each cell's next state have in common. They work on a row's words,
-// as `tile.wgsl` lays them out.
+// The code that `tree.wgsl` and `lines.wgsl` share. Both look up each cell's next state, and work on
+// a row's words as `tile.wgsl` lays them out.
 
 @group(0) @binding(5) var<storage, read_write> new_words: array<u32>;
 

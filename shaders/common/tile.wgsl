@@ -6,8 +6,9 @@ struct Row {
     odd: vec4<u32>,  // words 1, 3, 5, 7
 }
 
-// The first eight cells (x) and the last eight (y) of a quad, which is four rows, a byte to a row.
-// That is all that the tiles on either side need of those rows.
+// A *quad* is four consecutive rows. `Sides` has a byte for each row of a quad: in x its first eight
+// cells, and in y its last eight. The tiles to the west and east need nothing else of those rows for
+// their halos.
 alias Sides = vec2<u32>;
 
 // A tile, and the cells of the board that it covers.
@@ -25,7 +26,8 @@ const BANDS = TILE / 8u;
 const QUAD = 4u;
 const QUADS = TILE / QUAD;
 
-// Rows eight apart are adjacent in memory, so that lanes of eight rows each load side by side.
+// The index in a buffer of cells of the even words of row `y`. Rows that are eight apart are adjacent
+// in memory, so that when each lane holds eight rows, neighbouring lanes load neighbouring addresses.
 fn even_index(slot: u32, y: u32) -> u32 {
     return slot * 2u * TILE + (y % 8u) * BANDS + y / 8u;
 }
@@ -98,7 +100,7 @@ fn row_with_byte(byte: u32, position: u32) -> Row {
     return Row(even << first_bits(EVEN_WORDS, position), odd << first_bits(ODD_WORDS, position));
 }
 
-// What row `y` adds to the sides of its quad.
+// The bytes of row `y` in the `Sides` of its quad. The other rows' bytes are 0.
 fn sides_of(row: Row, y: u32, width: u32) -> Sides {
     return Sides(byte_at(row, HALO), byte_at(row, width)) << sides_shift(y);
 }

@@ -4,7 +4,8 @@ struct Invocation {
     @builtin(local_invocation_index) lane: u32,
 }
 
-// One array per vector keeps neighbouring lanes in different memory banks.
+// The even and odd words of each lane's first row, and then of its last. Four separate arrays keep
+// neighbouring lanes in different banks of memory.
 var<workgroup> exchanged: array<array<vec4<u32>, LANES>, 4>;
 
 // The first and last lanes get each other's rows, which makes only the halo wrong.

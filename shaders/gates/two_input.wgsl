@@ -1,7 +1,8 @@
 // The row sums and Life, for GPUs whose bitwise instructions take two inputs. There, every term
 // that can be shared saves an instruction.
 
-// An even cell and the odd one after it are in both their trios, so they are added once.
+// An even cell and the odd cell after it each count the other as a neighbour, so their two sums share
+// the sum of that pair.
 fn summed(west: Pair, centre: Pair, east: Pair) -> Trio {
     let outer = Pair(west.x, east.y);
     let one = Pair(centre.x ^ centre.y);

@@ -1,5 +1,5 @@
-// Which cells live, for a wide rule that the halo is deep enough for. `src/rule/wide/adders.rs`
-// explains its circuits, `sum_columns` and `lives_by_sums`.
+// Finds which cells are born or survive, under a wide rule whose range is at most the halo's depth.
+// `src/rule/wide/adders.rs` explains its circuits, `sum_columns` and `lives_by_sums`.
 //
 // A lane holds one row, and sees the others in the memory of `exchange/workgroup.wgsl`.
 

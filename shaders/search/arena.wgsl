@@ -1,5 +1,6 @@
-// The square that one soup runs in. Its cells are in the workgroup's registers, four whole rows to a
-// lane, and after each pass a copy goes to workgroup memory for any lane to look at.
+// The *arena* is the square in which one soup runs. Its cells are in the workgroup's registers, four
+// whole rows to a lane. After each pass they are also written to workgroup memory, as *the copy*,
+// which any lane can read.
 
 const WORDS = SIDE / 32u;
 const LANES = SIDE / 4u;
@@ -7,7 +8,8 @@ const LANES = SIDE / 4u;
 // For each word of a row, that word of the lane's four rows. Bit 0 is westmost.
 alias Band = array<vec4<u32>, WORDS>;
 
-// Offsets of two arenas in `memory`: the copy, and a spare one for trading rows and for the census.
+// `memory` has room for the arena's cells twice. The copy starts at COPY. The space at SPARE is for
+// exchanging rows between lanes, and for counting objects.
 const COPY = 0u;
 const SPARE = SIDE * WORDS;
 var<workgroup> memory: array<u32, 2u * SIDE * WORDS>;
@@ -88,8 +90,9 @@ fn advance_word(word: u32, is_odd: bool, old: ptr<function, Surroundings>, band:
     }
 }
 
-// One generation. Even and odd ones trade rows in different places, so that one barrier is enough.
-// The first and last lanes get each other's rows, which are empty.
+// Steps the arena by one generation. Even and odd generations exchange rows through different parts
+// of SPARE, so that one barrier is enough. The first and last lanes get each other's rows, which are
+// empty.
 fn advance(lane: u32, is_odd: bool, band: ptr<function, Band>) {
     let place = select(0u, 2u, is_odd);
     var old: Surroundings;
@@ -105,7 +108,8 @@ fn advance(lane: u32, is_odd: bool, band: ptr<function, Band>) {
         old[0][word + 1u] = memory[SPARE + address(word, 4u * ((lane + LANES - 1u) % LANES) + place + 1u)];
         old[5][word + 1u] = memory[SPARE + address(word, 4u * ((lane + 1u) % LANES) + place)];
     }
-    // Written out, because NVIDIA's compiler keeps the band on the stack if this is a loop.
+    // This is unrolled by hand, because NVIDIA's compiler keeps the band on the stack if it is a
+    // loop.
     const_assert WORDS <= 11u;
     advance_word(0u, is_odd, &old, band);
     advance_word(1u, is_odd, &old, band);

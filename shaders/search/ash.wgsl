@@ -1,10 +1,13 @@
-// Counts a settled soup's clusters. It is the twin of `src/census/clusters.rs`: a cluster is a piece of
-// the envelope, which is every cell that is alive at some time in a pass.
+// Counts the objects that a settled soup has left, its *ash*. The twin of `src/census/clusters.rs`.
+//
+// The *envelope* is every cell that is alive at some time in a pass. Each connected piece of the
+// envelope is a *cluster*, which is looked up in the dictionary.
 
 const ENVELOPE = COPY;
 const ASH = SPARE;
 
-// A cluster is looked for in a window of 32 by 20 cells, which has its first cell here.
+// A cluster is traced in a window of 32 by 20 cells. The cluster's first cell in reading order is at
+// this position in the window.
 const FIRST = vec2(15, 2);
 const WINDOW_ROWS = 20u;
 alias Window = array<u32, WINDOW_ROWS>;
@@ -41,7 +44,8 @@ fn flood(corner: vec2<i32>, cluster: ptr<function, Window>) {
     }
 }
 
-// Counts the cluster that starts at `first` in reading order, if one does. Returns false if it cannot.
+// If `first` is the first cell of a cluster in reading order, counts that cluster. Returns false if
+// the cluster is larger than 16 by 16, or if it is unknown and the report has no room for its shape.
 fn count_cluster(soup: u32, first: vec2<i32>) -> bool {
     let corner = first - FIRST;
     var cluster: Window;
@@ -74,14 +78,16 @@ fn count_cluster(soup: u32, first: vec2<i32>) -> bool {
     return index < MAX_SHAPES;
 }
 
-// The envelope's cells in one word that touch none above or to the left, so may start a cluster.
+// The envelope's cells in one word that touch no cell above them or to their left. Only these can be
+// the first cell of a cluster.
 fn first_cells(word: u32, y: i32) -> u32 {
     let row = word_at(ENVELOPE, i32(word), y);
     let above = touched_by(word_at(ENVELOPE, i32(word), y - 1), word_at(ENVELOPE, i32(word), y - 2));
     return row & ~(above | (row << 1u) | (row << 2u));
 }
 
-// Counts the clusters that start in the lane's rows. Lanes each find a cell, then flood together.
+// Counts the clusters that start in the lane's rows. Every lane first finds a starting cell, so that
+// all the lanes then run `flood` at the same time.
 fn count_clusters(soup: u32, lane: u32) -> bool {
     var has_counted_all = true;
     var cells = 0u;

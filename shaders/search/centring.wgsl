@@ -1,5 +1,5 @@
-// Moves the arena when a soup reaches its rim. Most soups spread far more one way than the other, so
-// this lets them stay in a much smaller arena.
+// Moves the arena to centre it on the soup, when the soup reaches the arena's rim. Most soups spread
+// far more in one direction than in the other, so this lets them stay in a much smaller arena.
 
 // The cells must end up at least this far from the rim, or they would be back in it at once.
 const SPARE_ROOM = 2u;

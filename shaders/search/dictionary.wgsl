@@ -1,4 +1,5 @@
-// The shapes that the host has taught the kernel, as a hash table that is at most half full.
+// The shapes that the kernel can recognise. The host fills this hash table, and keeps it at most half
+// full.
 
 struct Entry {
     shape: Shape,

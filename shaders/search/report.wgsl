@@ -16,14 +16,14 @@ struct Report {
     generation: u32,
     ship_count: u32,
     shape_count: atomic<u32>,
-    // One more than the index of its cells among the leftovers, or 0 if they are not there.
+    // 1 plus the index of the soup's cells in `leftovers.cells`, or 0 if they are not there.
     leftover: u32,
     // How far the arena had moved by the end.
     offset_x: i32,
     offset_y: i32,
     counts: array<atomic<u32>, COMMON_OBJECTS>,
     ships: array<Flight, MAX_SHIPS>,
-    // The clusters at rest that the dictionary lacks.
+    // The settled clusters that are not in the dictionary.
     shapes: array<Shape, MAX_SHAPES>,
 }
 

@@ -1,9 +1,11 @@
-// Takes escaping ships off the arena's rim, and makes sure that they would have flown on undisturbed.
+// *Lifts* escaping ships: erases them from the arena's rim, and records them in the report. It then
+// keeps checking that nothing comes near the places where they would have flown.
 //
 // The rim is PASS cells deep. While it is empty at the start of each pass, no cell can leave the arena.
 
-// The codes of a lane's `status`, its status after a pass. A cell that is in the rim, or too near a
-// lifted ship, is reported as IN_THE_WAY plus the cell's number in reading order.
+// The codes of a lane's `status` after a pass. 0 means that there is nothing to report. A cell that
+// is in the rim, or too near a lifted ship, is reported as IN_THE_WAY plus the cell's number in
+// reading order.
 const CHANGED = 1u;
 const SHIP_IS_NEAR = 1u;
 const IN_THE_WAY = 2u;
@@ -18,7 +20,8 @@ fn has_cells_in_rim(lane: u32, band: ptr<function, Band>) -> bool {
     return any(select(at_sides, anywhere, is_rim_row) != vec4(0u));
 }
 
-// IN_THE_WAY plus one of the lane's cells in the rim, or else 0. The copy must be up to date.
+// Returns IN_THE_WAY plus the number of one of the lane's live cells in the rim, or 0 if there is
+// none. The copy must be up to date.
 fn rim_status(lane: u32, band: ptr<function, Band>) -> u32 {
     if !has_cells_in_rim(lane, band) {
         return 0u;
@@ -37,8 +40,9 @@ fn rim_status(lane: u32, band: ptr<function, Band>) -> u32 {
 
 // If `cell` is part of a known ship, reports that and erases it from the copy. One lane does this alone.
 //
-// Ships often leave side by side, so it tries ever smaller squares round the cell. If it mistakes
-// part of another object for a ship, the rest is found in the area that the ship needs empty.
+// Ships often leave side by side, so this tries ever smaller squares round the cell. If it mistakes
+// part of another object for a ship, `airspace_status` then finds the rest of that object too near
+// the ship.
 fn lift(soup: u32, cell: u32, generation: u32) -> bool {
     for (var reach = i32(SHIP_SIDE) - 1; reach >= 2; reach = (reach + 1) / 2) {
         if lift_within(reach, soup, cell, generation) {
@@ -86,8 +90,9 @@ fn erase(origin: vec2<u32>, slot: u32) {
     }
 }
 
-// Returns IN_THE_WAY plus a cell that is too near where the ship would be by now, or else
-// SHIP_IS_NEAR. Returns 0 once the ship is beyond any cell's reach, unless the arena moves.
+// Checks the *airspace* of a lifted ship: the area that must be empty round where the ship would be
+// by now. Returns IN_THE_WAY plus the number of a live cell there, or SHIP_IS_NEAR if there is none.
+// Returns 0 once the airspace has left the arena for good, unless the arena moves.
 fn airspace_status(flight: Flight, generation: u32) -> u32 {
     let displacement = dictionary[flight.slot].displacement;
     let moved = displacement * i32(generation - flight.generation) / dictionary[flight.slot].period;

@@ -1,6 +1,6 @@
-// The batch kernel of a soup search. A workgroup runs one soup until it settles, lifts its escaping
-// ships, and counts what is left. It reports only what it has proved, and the host carries on
-// with the rest.
+// The kernel of a soup search. A workgroup runs one soup until it settles, takes out its escaping
+// ships, and counts the objects that are left. It reports only results that it has proved. The host
+// finishes any other soup.
 //
 // Joined with the other files of this folder, and the rule's circuits `after_even` and `after_odd`.
 
@@ -28,7 +28,8 @@ fn soup_word(soup: u32, x: u32, y: u32) -> u32 {
     return select(0u, soups[select(0u, index, is_inside)], is_inside);
 }
 
-// Puts a soup in the middle of the arena. Its words lie on the arena's, or else half way across them.
+// Puts a soup in the middle of the arena. The margin is a multiple of 16 cells, so each word of the
+// soup either is one word of the arena, or lies half in each of two.
 fn place_soup(soup: u32, lane: u32) {
     let margin = (SIDE - settings.soup_side) / 2u;
     for (var i = 0u; i < 4u * WORDS; i++) {
@@ -40,7 +41,8 @@ fn place_soup(soup: u32, lane: u32) {
     }
 }
 
-// The highest code (see `ships.wgsl`) of the rim and of the area round every lifted ship.
+// The highest status code (see `ships.wgsl`) that any lane finds, in the rim or in the airspace of a
+// lifted ship.
 fn ships_status(soup: u32, lane: u32, generation: u32, band: ptr<function, Band>) -> u32 {
     var own_status = rim_status(lane, band);
     if lane < reports[soup].ship_count {
@@ -68,7 +70,8 @@ fn make_room(soup: u32, lane: u32, generation: u32, band: ptr<function, Band>) -
     return status;
 }
 
-// One pass. The last one adds each generation to the copy, which so becomes the envelope.
+// Runs one pass. If `is_last`, it also adds each generation's cells to the copy, which turns the copy
+// into the envelope that `ash.wgsl` needs.
 //
 // Only this loop calls `advance`, and the compiler cannot tell its length. So the kernel holds one copy
 // of the rule's circuit for each word. With a copy for each generation, compiling took minutes.
@@ -121,7 +124,8 @@ fn count_ash(soup: u32, lane: u32, band: ptr<function, Band>) -> bool {
     return count_clusters(soup, lane);
 }
 
-// Mesa's software adapters silently cut every loop short once a lane has gone round 65,535 times.
+// Whether loops still run to their end. Mesa's software adapters silently cut every loop short once a
+// lane has made 65,535 iterations in all, and the soup's result would then be wrong.
 fn do_loops_still_run() -> bool {
     var bits = 0u;
     for (var i = 0u; i < settings.pass_length; i++) {

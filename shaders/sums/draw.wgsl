@@ -1,4 +1,5 @@
-// Adds tiles' cells in state 1 to their regions' rows: a workgroup to a tile, a lane to a row.
+// Copies the tiles' cells that are in state 1 into their regions' rows. Each workgroup takes a tile,
+// and each lane a row.
 
 @group(0) @binding(1) var<storage> sources: array<RegionTile>;
 @group(0) @binding(2) var<storage> cells: array<vec4<u32>>;

@@ -1,5 +1,5 @@
-// Pairs each word of a row with the count of the live cells before it, and clears the word for the
-// next drawing. A lane takes a row.
+// Stores each word of a row together with the number of live cells before it. It also clears the
+// word, ready for the next run of `draw.wgsl`. Each lane takes a row.
 
 struct RowGroup {
     first_word: u32,

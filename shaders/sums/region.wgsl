@@ -1,6 +1,7 @@
-// A wide rule takes three dispatches a generation: `draw` lays the live cells of regions out in
-// plain rows, `prefixes` counts along those, and `step` turns the counts into the next generation.
-// `src/rule/wide/stretches.rs` explains the sums.
+// Steps a wide rule by running sums over *regions*, which are rectangles of nearby tiles. Each
+// generation takes three dispatches. `draw.wgsl` copies the regions' live cells into rows of bits in
+// reading order, `prefixes.wgsl` computes prefix sums along those rows, and `step.wgsl` turns the
+// sums into the next generation. `src/rule/wide/stretches.rs` explains the sums.
 
 // A tile, placed in its region. The region's rows lie end to end from `first_word` on.
 struct RegionTile {

@@ -1,4 +1,5 @@
-// Steps a strip of a tile. First each lane runs its sum down a column, and then each stores a row.
+// Steps a *strip*, which is some consecutive rows of a tile. First each lane goes down one column,
+// keeping a running count of each cell's neighbours. Then each lane stores one row.
 //
 // Joined with the rule's tests `is_born` and `survives`, and the circuits that `states.wgsl` describes.
 
@@ -16,7 +17,7 @@ struct Stretch {
 @group(0) @binding(4) var<storage> cells: array<vec4<u32>>;
 @group(0) @binding(5) var<storage, read_write> new_cells: array<vec4<u32>>;
 
-// What the rule makes of each column, 32 rows to a word.
+// For each column of the strip, which of its cells are born or survive, 32 rows to a word.
 var<workgroup> columns: array<array<u32, TILE>, 8>;
 
 fn counted_word(place: RegionTile, x: u32, y: u32) -> vec2<u32> {
@@ -57,7 +58,8 @@ fn run_down(place: RegionTile, x: u32, top: u32, rows: u32) {
     }
 }
 
-// The four `words` of a row of the strip.
+// Reads a row of the strip from `columns`, and returns the four of its interleaved words whose
+// numbers are in `words`.
 fn interleaved(row: u32, words: vec4<u32>) -> vec4<u32> {
     let line = &columns[row / 32u];
     var all = vec4(0u);

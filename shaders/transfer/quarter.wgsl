@@ -1,6 +1,6 @@
-// A window of a quarter of a tile and a halo of DEEP_HALO cells. It does four times the work of
-// `tile.wgsl` for each cell, but needs an eighth of the dispatches. That suits a small board, which
-// leaves most of a GPU idle and spends its time waiting at barriers.
+// Loads and stores a window that has a quarter of a tile and a halo of DEEP_HALO cells. That takes
+// four times the work of `tile.wgsl` for each cell, but an eighth of the dispatches. It suits a small
+// board, which leaves most of a GPU idle and spends its time waiting between dispatches.
 
 // The quarters on the left and on the right share every word, so each changes only its own bits.
 @group(0) @binding(4) var<storage, read_write> new_cells: array<array<atomic<u32>, 4>>;

@@ -1,7 +1,8 @@
 // Finds a row of the window in storage. Rows are counted from the tile's first, so those of the
 // north halo are negative.
 
-// The tiles to the west, in the middle and to the east, and the row's number in them.
+// Where a row of the window is stored: the slots of the tiles that hold its west, middle and east
+// parts, and the row's number in those tiles.
 struct Source {
     slots: vec3<u32>,
     y: u32,

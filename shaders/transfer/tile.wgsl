@@ -1,12 +1,12 @@
-// A window of one tile and a halo of HALO cells: fills a lane's rows, and writes back those inside
-// the tile.
+// Loads and stores a window that has one whole tile and a halo of HALO cells. Each lane loads its own
+// rows, and stores those of them that are inside the tile.
 //
 // A tile is `aligned` if its sides, and the height of the tile above, are multiples of eight, as
 // nearly all are. Then a quad of rows comes from one tile, and no cell changes its word on the way
 // to a halo. The flag is a constant in every call, so the compiler drops the other case's code.
 //
-// The rows are written out one by one. NVIDIA's compiler does not unroll loops this large in
-// time, and then keeps the whole band on the stack.
+// The loops over rows are unrolled by hand. NVIDIA's compiler unrolls loops this large only after it
+// has decided where variables live, and so would keep the whole band on the stack.
 
 @group(0) @binding(4) var<storage, read_write> new_cells: array<vec4<u32>>;
 @group(0) @binding(5) var<storage, read_write> new_sides: array<Sides>;
@@ -50,7 +50,8 @@ fn load_halo(job: Job, y: i32, aligned: bool) -> Sides {
     return Sides(halo.x, rotated_bytes(halo.y, job.width % 8u));
 }
 
-// Four words, each with the bit of `halo` that `places` names added at either end.
+// Adds the west and east halo cells to four words of a row. `places` says which bit of `halo` belongs
+// in each word, and `last` which bit of each word holds its last cell of the tile.
 fn with_halo(words: vec4<u32>, halo: Sides, places: vec4<u32>, last: vec4<u32>) -> vec4<u32> {
     let west = (vec4(halo.x) >> places) & vec4(1u);
     // Shifting up and back down with the sign fills a word with one bit.
@@ -106,7 +107,8 @@ fn load_band(window: Window, top: i32, band: ptr<function, Band>) {
     }
 }
 
-// One bit of each word as byte `i` of a word. `bits` says which.
+// Takes one bit from each of a row's eight words, and returns them as byte `i` of the result. `bits`
+// says which bit to take from each word.
 fn collected(row: Row, bits: Row, i: u32) -> u32 {
     let even = ((row.even >> bits.even) & vec4(1u)) << (i * 8u + EVEN_WORDS);
     let odd = ((row.odd >> bits.odd) & vec4(1u)) << (i * 8u + ODD_WORDS);
@@ -126,7 +128,8 @@ fn store_row(job: Job, y: u32, i: u32, stepped: Row, aligned: bool) -> Sides {
     return select(Sides(), part, is_inside || aligned);
 }
 
-// If a quad is split between lanes, each passes its sides up until the first lane has them all.
+// Combines the `Sides` of a quad whose rows are in several lanes. Each lane passes what it has to the
+// lane above, until the quad's first lane has the whole.
 fn gathered(lane: u32, part: Sides) -> Sides {
     var whole = part;
     for (var rows = ROWS; rows < QUAD; rows += ROWS) {

@@ -1,4 +1,4 @@
-//! What the two kernels for batches of small boards share.
+//! The data that the CPU's and the GPU's kernels for batches of small boards both use.
 //!
 //! Boards come in *groups* of 32. A group has one word for each cell, in reading order, and bit b of
 //! each word belongs to board b. So a cell's neighbours are whole words, whatever the board's size, and
@@ -13,18 +13,20 @@ use crate::rule::table::Table;
 
 pub const GROUP: usize = 32;
 
-/// A group's 32 B/S rules, as the coefficients of a polynomial in which `&` multiplies and `^` adds.
+/// The B/S rules of a group's 32 boards, as the coefficients of a polynomial in which `&` multiplies
+/// and `^` adds. Bit b of each coefficient belongs to board b.
 ///
-/// Its variables are the cell, and the four bits of the *total* of the cell and its neighbours. Term
-/// `cell + 2 * total` is for the product of the variables that are set there. Any rule then takes 34
-/// operations, with no branch and nothing compiled.
+/// The polynomial has five variables: the cell, and the four bits of the *total* of the cell and its
+/// neighbours. The bits of a coefficient's index, `cell + 2 * total`, say which variables it
+/// multiplies. For example, coefficient 3 multiplies the cell and the total's lowest bit. Any rule
+/// then takes 34 operations, with no branch and nothing compiled.
 pub type Terms = [u32; 20];
 
 #[derive(Clone)]
 pub enum GroupRules {
     Each(Arc<[Terms]>),
-    /// One rule for all. The next cells are what `table` gives, but inverted if `is_inverted`. A circuit
-    /// cannot compute a rule with B0, and can its inverse.
+    /// One rule for all the boards. A circuit cannot compute a rule with B0, so for such a rule
+    /// `table` is the inverse, and `is_inverted` tells the kernel to invert the result.
     All {
         table: Table,
         is_inverted: bool,
@@ -39,8 +41,8 @@ pub struct BatchShape {
     pub rules: GroupRules,
 }
 
-/// The chances that a cell keeps its state instead of following the rule, and that it is then flipped.
-/// Each is out of 2^31.
+/// Random updating. `keeps` is the chance that a cell keeps its state instead of following the rule,
+/// and `flips` is the chance that it is then flipped. Both are out of 2^31.
 #[derive(Clone, Copy)]
 pub struct Chances {
     pub seed: Seed,
@@ -58,7 +60,7 @@ pub struct BatchStep {
 pub type GroupCounts = [[u32; GROUP]; 2];
 
 impl BatchShape {
-    /// The words of one group.
+    /// The number of words in one group, which is the number of cells in one board.
     pub fn words(&self) -> usize {
         self.size.rect().area() as usize
     }
@@ -77,13 +79,14 @@ impl Chances {
     }
 }
 
-/// `numbers` are those of up to 32 rules.
+/// The `Terms` for up to 32 rules, each given by its `Rule::number`.
 pub fn terms_of(numbers: &[u32]) -> Terms {
     let with_bit = |bit: usize| {
         (0..).zip(numbers).fold(0, |word, (board, number)| word | (number >> bit & 1) << board)
     };
-    // These are the next cells for each `cell + 2 * total`. A live cell with a total of 0 cannot be, nor a
-    // dead one with 9, and their terms come out as 0.
+    // The array starts as the next cells for each `cell + 2 * total`, and the loop below turns those
+    // into coefficients. Two cases cannot occur: a live cell with a total of 0, and a dead cell with
+    // a total of 9. Their coefficients are set to 0.
     let mut terms: Terms = std::array::from_fn(|case| match (case % 2, case / 2) {
         (1, 0) | (0, 9) => 0,
         (cell, total) => with_bit(total + 8 * cell),

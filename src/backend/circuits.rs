@@ -1,4 +1,5 @@
-//! Each rule's optimised circuit, searched for once and then kept: in memory, and on disk between runs.
+//! A cache of optimised circuits, in memory and on disk, so that the search for each rule's circuit
+//! runs only once.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -8,13 +9,13 @@ use crate::platform::cache::CacheEntry;
 use crate::rule::circuit::{Circuit, Gate, Instructions, Wire};
 use crate::rule::table::Table;
 
-/// The gates' tables and inputs, and the output, as JSON holds them.
+/// A circuit as its JSON file holds it: each gate's table and inputs, and then the output wire.
 type Stored = (Vec<(u8, [Wire; 3])>, Wire);
 
 static KNOWN: LazyLock<Mutex<HashMap<(Table, Instructions), Circuit>>> =
     LazyLock::new(Mutex::default);
 
-/// The optimised circuit, if it can be had without a search.
+/// The optimised circuit, if it is in the cache and so needs no search.
 pub fn known(table: Table, instructions: Instructions) -> Option<Circuit> {
     if table == Table::life() {
         return Some(Circuit::quick(table));
@@ -45,7 +46,8 @@ fn encode(circuit: &Circuit) -> Vec<u8> {
     serde_json::to_vec::<Stored>(&(gates.collect(), circuit.output)).expect("numbers are JSON")
 }
 
-/// The circuit is checked on all 512 neighbourhoods, so no file can change a rule.
+/// Reads a cached circuit. It is checked on all 512 neighbourhoods, so that a damaged file cannot
+/// change a rule.
 fn decode(bytes: &[u8], table: Table) -> Option<Circuit> {
     let (gates, output): Stored = serde_json::from_slice(bytes).ok()?;
     let gates = gates.into_iter().map(|(table, inputs)| Gate { table, inputs }).collect();

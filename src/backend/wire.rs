@@ -1,5 +1,5 @@
-//! Serialises types that have no serde traits, for messages between processes. The public API's
-//! types have none, because every later release would have to keep them.
+//! Helpers for `#[serde(with)]`, for types in the messages between MPI ranks. The public API's types
+//! do not implement serde's traits, because every later release would have to keep the same format.
 
 use serde::{Deserialize, Deserializer, Serializer};
 

@@ -1,4 +1,5 @@
-//! `gpulife selftest`
+//! `gpulife selftest`: runs the checks of `diagnostics` on one graphics adapter, and prints each
+//! result.
 
 use anyhow::{Result, ensure};
 use serde_json::json;

@@ -1,4 +1,5 @@
-//! `gpulife shader`, a tool for working on the kernel. Its options follow the kernel's parameters.
+//! `gpulife shader`: prints a kernel's WGSL source, for developers. Its options are the kernel's
+//! parameters.
 
 use anyhow::{Context, Result, ensure};
 

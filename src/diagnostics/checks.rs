@@ -1,4 +1,5 @@
-//! The boards that `selftest` runs on both engines.
+//! The checks of `gpulife selftest`. Each does the same work on the GPU and on the CPU, and compares
+//! the results.
 
 use anyhow::{Result, ensure};
 
@@ -46,7 +47,8 @@ pub struct Check {
     edge: Edge,
     rule: Rule,
     script: &'static [ScriptLine],
-    /// A check of something other than boards.
+    /// For a check of batches or of the search, the function that makes it. Such a check has no
+    /// `sizes`.
     other: Option<fn(&GpuSetup) -> Result<()>>,
 }
 
@@ -54,17 +56,20 @@ pub struct Check {
 enum ScriptLine {
     FillBoard,
     Paste(&'static str, i64, i64),
-    /// A toggle in the last corner, and a hole and a patch of soup astride the middle.
+    /// Toggles the bottom-right cell, and erases one rectangle and fills another across the middle of
+    /// the board.
     Edit,
     Step(u64),
     CarryOnWithCopy,
 }
 
-/// The steps include whole passes, partial ones, and enough at once to be joined into deep passes.
+/// A script for a full board. Its steps make whole passes of eight generations, shorter ones, and the
+/// long passes that small boards get.
 const SOUP: &[ScriptLine] =
     &[ScriptLine::FillBoard, ScriptLine::Step(11), ScriptLine::Edit, ScriptLine::Step(88)];
 
-/// The still lifes and oscillators sleep. The ship wakes tiles, frees them, and hits the blinker.
+/// A script for a nearly empty board. The tiles of the still life and the oscillators fall asleep.
+/// The ship wakes new tiles, leaves old ones to be freed, and hits the blinker.
 const SPARSE: &[ScriptLine] = &[
     ScriptLine::Paste("lwss", 0, 0),
     ScriptLine::Paste("blinker", -400, 1),
@@ -92,17 +97,19 @@ pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
     Ok(checks)
 }
 
+/// A check that runs the `SOUP` script under Life on a torus of each of `sizes`.
 fn check(name: String, setup: GpuSetup, sizes: &[Size]) -> Check {
     let (sizes, rule) = (sizes.to_vec(), Rule::default());
     Check { name, setup, sizes, edge: Edge::Torus, rule, script: SOUP, other: None }
 }
 
-/// All but the check of the soup search, which the window does not have.
+/// Every check but that of the soup search. The window runs these, since it has no search.
 pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
-    // The first has whole, aligned and ragged tiles side by side. The second gets the plain kernel.
+    // The first size has full tiles, tiles whose sides are multiples of eight, and tiles whose sides
+    // are not. The second has none of the last kind, so it gets the simpler kernel.
     let (ragged, aligned) = (Size::new(731, 509)?, Size::new(720, 488)?);
-    // No GPU's shape has more rows than this. A software adapter's would be too slow to compile
-    // often.
+    // No real GPU's default shape has more than 8 rows. A software adapter's has 32, which takes too
+    // long to compile for so many checks.
     let usual = setup.shape.with_at_most(8);
     let for_large_boards = setup.with_only(usual);
     let for_few_tiles = setup.with_only(setup.shape_for_few_tiles);

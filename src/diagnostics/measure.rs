@@ -45,8 +45,8 @@ pub struct Rates {
 }
 
 impl Rates {
-    /// Times runs of `fixed` generations, or else of enough to time well. The board must be warmed
-    /// up.
+    /// Times `REPEATS` runs. Each has `fixed` generations, or else enough to take a fifth of a
+    /// second. The board must already have run, so that its kernels are compiled.
     pub fn measure(
         board: &mut Board,
         fixed: Option<u64>,

@@ -106,8 +106,8 @@ pub const OTHER_NAMES: &[(&str, &str)] = &[
     ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
 ];
 
-/// Whether a rule file of this name takes the place of the rule that gpulife knows by it. Golly
-/// needs a file for every name but Life's, and it need not be for the same rule.
+/// Whether a rule file with this name is used in preference to gpulife's own rule of that name. Golly
+/// knows only Life by name, and reads any other name from a file, which may hold a different rule.
 pub fn yields_to_file(name: &str) -> bool {
     spelling(name).is_some_and(|spelling| spelling != "B3/S23") && simplified(name) != "lifehistory"
 }

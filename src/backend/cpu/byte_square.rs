@@ -1,8 +1,9 @@
-//! Squares of 8 by 8 cells with a byte for each. They are HashLife's leaves under any rule that is
-//! more than a two-state table.
+//! Steps squares of 8 by 8 cells with a byte for each cell. They are HashLife's leaves under any rule
+//! that is not a plain two-state one.
 //!
-//! Such rules have no quick circuit, and their machines are built of small parts. So these squares
-//! are small, which lets the quadtree reuse more and look up less.
+//! These rules are looked up cell by cell, which is slow, and their patterns are mostly machines
+//! built of small, repeated parts. So the leaves are small, which lets HashLife reuse more results
+//! and look up fewer cells.
 
 use std::array;
 
@@ -14,7 +15,7 @@ use crate::rule::tree::place::{NE, NW, SE, SW};
 
 pub const SIDE: usize = 8;
 
-/// The rows of a square's cells, as groups of eight bytes. The rest of the square is zero.
+/// The square's eight rows, each as the eight bytes of a `u64`. The rest of the `Square` is zero.
 pub fn groups(square: &Square) -> &[u64] {
     &bytemuck::cast_ref::<Square, [u64; 16]>(square)[..SIDE]
 }
@@ -23,7 +24,7 @@ pub fn from_groups(group: impl Fn(usize) -> u64) -> Square {
     bytemuck::cast::<[u64; 16], Square>(array::from_fn(|y| if y < SIDE { group(y) } else { 0 }))
 }
 
-/// Four squares: 16 by 16 cells in reading order, so that a byte can number any of them.
+/// Four squares joined: 16 by 16 cells in reading order. A cell's index fits in a byte.
 type Grid = [u8; 256];
 /// A bit for each cell of a `Grid`. A word holds four rows.
 type CellSet = [u64; 4];
@@ -41,14 +42,16 @@ const NEAR_MIDDLE: [CellSet; 4] = {
     sets
 };
 
-/// Most of a machine is at rest, so this looks up only the cells that might change.
+/// Steps byte squares. Most cells of a machine are at rest, so it looks up only those that might
+/// change.
 #[derive(Clone)]
 pub struct ByteStepper {
     rule: Rule,
     /// The rule's tree, if it has one, and how far each of its inputs is from the cell in a `Grid`.
     tree: Option<(&'static DecisionTree, Vec<u8>)>,
+    /// Whether the rule reads the four diagonal neighbours.
     reads_corners: bool,
-    /// Whether each state can make a cell change. One with no such state beside it stays as it is.
+    /// For each state, whether a cell in that state can make itself or a neighbour change.
     is_active: [bool; 256],
 }
 
@@ -117,7 +120,8 @@ impl ByteStepper {
         }
     }
 
-    /// The cells and their neighbours. It is wrong in the outermost columns, which are never stepped.
+    /// `cells` together with their neighbours. The result is wrong in the grid's outermost columns,
+    /// which are never stepped.
     #[inline(always)]
     fn beside(&self, cells: CellSet) -> CellSet {
         let across = cells.map(|word| word << 1 | word | word >> 1);
@@ -140,7 +144,8 @@ fn walk(tree: &DecisionTree, offsets: &[u8]) -> impl Fn(&Grid, u8) -> u8 {
     }
 }
 
-/// What to add to a cell's number in a `Grid`, modulo 256, to get to one of the three by three places.
+/// What to add to a cell's index in a `Grid`, modulo 256, to get the index of a neighbour. `place`
+/// numbers the three by three neighbourhood in reading order.
 fn offset(place: usize) -> u8 {
     ((place / 3 * 16 + place % 3) as u8).wrapping_sub(17)
 }

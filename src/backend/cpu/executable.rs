@@ -22,7 +22,7 @@ pub enum Executable<const WIDTH: usize = WORDS, const ROWS: usize = TILE_ROWS> {
     Interpreted(Program<ROWS>),
 }
 
-/// The kind of instruction to optimise a circuit for, if it will run at `level`.
+/// The kind of instruction for which to optimise a circuit that will run at `level`.
 pub fn instructions(level: Level) -> Instructions {
     cfg_select! {
         any(target_arch = "x86_64", target_arch = "aarch64") => Extension::of(level).instructions(),

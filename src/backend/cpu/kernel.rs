@@ -1,4 +1,5 @@
-//! One generation of a plane under a two-state rule, by code that is built in or made at run time.
+//! Steps a plane by one generation under a two-state rule, with code that is either compiled in or
+//! made at run time.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -14,8 +15,9 @@ use crate::backend::circuits;
 use crate::rule::circuit::Circuit;
 use crate::rule::table::Table;
 
-/// A quick circuit runs until it has applied this many gates to cells. That takes a core about as long
-/// as the search for a better one, so the wrong choice never costs much more than the search.
+/// The quick circuit is replaced by an optimised one after this much work, counted as gates times
+/// cells. That work takes a core about as long as optimising does, so a short run never waits for the
+/// optimiser, and a long run loses little.
 const WORK_BEFORE_OPTIMISING: u64 = 1 << 36;
 
 #[derive(Clone)]
@@ -72,7 +74,8 @@ impl<const WIDTH: usize, const ROWS: usize> Kernel<WIDTH, ROWS> {
 }
 
 impl<const WIDTH: usize, const ROWS: usize> TieredCode<WIDTH, ROWS> {
-    /// The code to run on the next plane. One thread optimises it, while the others carry on.
+    /// The code to run on the next plane. The thread whose call passes `WORK_BEFORE_OPTIMISING`
+    /// optimises the circuit, while other threads carry on with the quick one.
     fn for_one_plane(&self) -> &Executable<WIDTH, ROWS> {
         if let Some(optimised) = self.optimised.get() {
             return optimised;

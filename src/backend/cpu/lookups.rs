@@ -14,7 +14,8 @@ pub trait NextStates {
     fn next_states(&self, bytes: &[u8]) -> u64;
 }
 
-/// How far one of the three by three cells is from the north-west one, in bytes.
+/// The distance in bytes from a cell's north-west neighbour to another of its neighbours. `place`
+/// numbers the three by three neighbourhood in reading order.
 fn offset(place: usize) -> usize {
     place / 3 * ROW_BYTES + place % 3
 }
@@ -26,7 +27,8 @@ impl NextStates for LineMatcher {
     }
 }
 
-/// A decision tree whose nodes each ask about as many inputs as fit in a byte together.
+/// A decision tree with several levels merged into one, so that a cell needs fewer lookups. Each node
+/// branches on as many neighbours' states as fit in one byte together.
 pub struct Lookups {
     states: u64,
     /// For each level, the offsets of its inputs from the cell's north-west neighbour, in bytes.
@@ -77,7 +79,7 @@ impl NextStates for Lookups {
         let group = |offset: usize| {
             u64::from_ne_bytes(bytes[offset..][..8].try_into().expect("they are eight"))
         };
-        // Eight lookups at a time hide each other's wait for memory.
+        // The eight cells go down the tree side by side, so that their waits for memory overlap.
         let mut nodes = [self.root; 8];
         for offsets in &self.offsets {
             let branches =

@@ -46,7 +46,8 @@ fn paint_with<S: Simd>(simd: S, patch: &Patch, brush: Brush, tile: &mut Tile, ri
     rim.refresh(simd, &tile.cells, patch.tile.width, patch.tile.height);
 }
 
-/// `bit_for` gives a live cell's bit from the low half of its key.
+/// Row `y` of a random soup. `bit_for` takes the low half of a live cell's key, and gives that cell's
+/// bit in the plane that is being painted.
 #[inline(always)]
 fn soup(seed: Seed, tile: Placed, y: u32, threshold: u32, bit_for: impl Fn(u32) -> u32) -> Row {
     let (keys, mut row) = (seed.row((tile.y + y as i32) as u32), Row::default());

@@ -1,4 +1,5 @@
-//! One pass over one tile: fill the halo, run the generations, keep the inside.
+//! One pass over one tile: fills its halo from its neighbours, runs up to eight generations, and
+//! stores the cells inside the halo.
 
 use std::array;
 use std::ops::Range;
@@ -48,7 +49,8 @@ impl Work<'_> {
         dispatch!(level, simd => keep_inside(simd, self.job, stepped, self.tile, self.new_rim));
     }
 
-    /// Prefetches one share of this work. The rims left out were just read for the previous tile.
+    /// Prefetches part number `part` of the memory that this work will touch, out of `parts` equal
+    /// parts. The other neighbours' rims are left out, because the previous tile has just read them.
     pub fn prefetch(&self, part: usize, parts: usize) {
         let [_, _, north_east, _, _, east, _, _, south_east] = self.rims;
         prefetch::part_of(self.tile, part, parts);
@@ -59,7 +61,8 @@ impl Work<'_> {
     }
 }
 
-/// Steps tiles under a two-state rule. Only the length and the parity of `generations` matter.
+/// Steps tiles under a two-state rule. `kernels` are for even and for odd generations, so only the
+/// length of `generations` and whether it starts on an odd one matter.
 pub fn advance<'a>(
     level: Level,
     kernels: &[Kernel<WORDS, TILE_ROWS>; 2],
@@ -142,6 +145,8 @@ pub fn apply_walls(job: &Job, edge: Edge, plane: &mut Plane) {
     }
 }
 
+/// Copies the cells inside the halo from `stepped` to `tile`, and updates the tile's activity and its
+/// rim.
 #[inline(always)]
 fn keep_inside<S: Simd>(simd: S, job: &Job, stepped: &Plane, tile: &mut Tile, rim: &mut Rim) {
     let (mut live, mut changed) = (ExtentFinder::new(simd), ExtentFinder::new(simd));

@@ -1,8 +1,9 @@
-//! Puts all of a plane's rows in reading order at once, and interleaves them again.
+//! Converts a whole plane from its interleaved rows to *plain* rows, whose bits are in reading order,
+//! and back.
 //!
-//! A position's number has eight bits. In an interleaved row, the low three pick the word and the rest
-//! the bit. In reading order the high three pick the word. Five swaps of one such bit with another
-//! lead from one to the other, and each is a few operations on whole vectors.
+//! A cell's column is a number of eight bits. In an interleaved row, its low three bits pick the word
+//! and the others pick the bit. In a plain row, its high three bits pick the word. The conversion
+//! swaps two of those eight bits five times, and each swap takes a few operations on whole vectors.
 
 use std::array;
 

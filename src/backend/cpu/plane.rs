@@ -1,8 +1,10 @@
 //! How the CPU engine lays out a tile and its halo.
 //!
-//! The 256 rows are cut into 16 bands of 16 rows, one band to a vector lane. A vector holds the
-//! same word of the same row of every band. A cell's neighbours above and below are then in the
-//! vectors before and after it, as those to its sides are in the words before and after it.
+//! A *plane* holds one bit for each of 256 by 256 cells. Its rows are cut into 16 *bands* of 16 rows,
+//! and each lane of a vector works on one band. So a vector holds the same word of the same row of
+//! every band. A cell's neighbours above and below are then at the same bit of the previous and the
+//! next vector, and its west and east neighbours are at the same bit of the previous and the next
+//! word.
 
 use std::array;
 
@@ -42,10 +44,11 @@ impl<const ROWS: usize> Column<ROWS> {
     }
 }
 
-/// Where a row of every band starts, in a column of `rows` rows.
+/// The index, in a column of `rows` rows, of the vector that holds row `band_row` of every band.
 ///
-/// Above a band's first row is the last row of the lane before, and below its last row is the first
-/// of the lane after. The outermost lanes then read the wrong rows, but only for the halo.
+/// `band_row` may lie outside the band. Row -1 of a band is the last row of the band in the previous
+/// lane, so the vector for it starts one word early, and the vector for the row after the last starts
+/// one word late. The first and last lanes then read wrong rows, but that spoils only the halo.
 #[inline(always)]
 pub const fn row_start(rows: usize, band_row: isize) -> isize {
     let band_rows = (rows / LANES) as isize;
@@ -105,7 +108,7 @@ impl Tile {
     }
 }
 
-/// The outer eight cells of a tile, all round.
+/// A copy of a tile's outer eight cells on every side, from which its neighbours fill their halos.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Rim {
     /// Each row's first eight cells in the low byte, and its last eight in the next.
@@ -126,6 +129,7 @@ impl Rim {
         Self { sides: Column([0; _]), top: rows, bottom: rows }
     };
 
+    /// Copies the outer cells of a tile of this size from `cells`.
     #[inline(always)]
     pub fn refresh<S: Simd>(&mut self, simd: S, cells: &Plane, width: u32, height: u32) {
         for band_row in 0..BAND_ROWS {
@@ -147,13 +151,14 @@ impl Rim {
     }
 }
 
-/// Which of the eight cells from `position` on lies in `word`.
+/// Any eight cells in a row lie in eight different words. Of the eight that start at `position`, this
+/// gives the index of the one that lies in `word`.
 #[inline(always)]
 pub fn place_in_byte(word: usize, position: u32) -> u32 {
     (word as u32).wrapping_sub(position) % 8
 }
 
-/// Bit `from` of each word, alone, at bit `to`.
+/// Moves bit `from` of each word to bit `to`, and clears the other bits.
 #[inline(always)]
 pub fn move_bit<S: Simd>(words: u32x16<S>, from: u32, to: u32) -> u32x16<S> {
     let moved = if from > to { words >> (from - to) } else { words << (to - from) };

@@ -9,7 +9,8 @@ pub fn whole<T>(item: &T) {
     part_of(item, 0, 1);
 }
 
-/// Starts loading share `part` of `parts` of `item`. Asking for all of it at once would stall.
+/// Cuts `item` into `parts` equal parts, and starts loading part number `part` into the cache. Asking
+/// for a large item all at once would stall the processor.
 #[inline(always)]
 pub fn part_of<T>(item: &T, part: usize, parts: usize) {
     let lines = size_of::<T>().div_ceil(CACHE_LINE);

@@ -1,4 +1,5 @@
-//! An array of slots that grows without moving them, and fails instead of aborting.
+//! An array that grows without moving its items, and returns an error instead of aborting if memory
+//! runs out.
 
 use std::collections::TryReserveError;
 use std::ops::Index;
@@ -27,7 +28,8 @@ impl<T: Copy + Zeroable> Slab<T> {
     pub fn resize(&mut self, length: usize) -> Result<(), TryReserveError> {
         self.chunks.resize_with(length.div_ceil(CHUNK), Vec::new);
         let wanted = |index: usize| (length - index * CHUNK).min(CHUNK);
-        // Reserving everything before touching any of it makes a refusal quick.
+        // All the memory is reserved before any is written, so that a request that is too large fails
+        // quickly.
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
             chunk.try_reserve_exact(wanted(index).saturating_sub(chunk.len()))?;
         }
@@ -43,7 +45,7 @@ impl<T: Copy + Zeroable> Slab<T> {
         }
     }
 
-    /// The items in `slots`, which must increase.
+    /// Mutable references to the items in `slots`, which must be in increasing order.
     pub fn pick_mut(&mut self, slots: impl Iterator<Item = Slot>) -> Vec<&mut T> {
         let mut items = self.chunks.iter_mut().flatten();
         let mut next = 0;

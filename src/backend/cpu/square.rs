@@ -1,4 +1,4 @@
-//! Small squares of cells, stepped by the tiles' kernels. HashLife's leaves are these.
+//! Steps HashLife's leaves, which are squares of 32 by 32 cells, with the same kernels as tiles.
 //!
 //! Four squares make a plane of 64 cells a side: two words to a row, and four rows to a band.
 
@@ -16,8 +16,8 @@ const WIDTH: usize = 2;
 const ROWS: usize = 2 * Square::SIDE;
 const BAND_ROWS: usize = ROWS / LANES;
 
-/// 32 by 32 cells: a quarter of each of a plane's vectors. Cell (x, y) is bit `x / 2` of
-/// `self.0[x % 2 * 4 + y % 4][y / 4]`.
+/// 32 by 32 cells, laid out so that four squares interleave quickly into a plane. Cell (x, y) is bit
+/// `x / 2` of `self.0[x % 2 * 4 + y % 4][y / 4]`.
 #[repr(C, align(64))]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 pub struct Square([[u16; LANES / 2]; WIDTH * BAND_ROWS]);
@@ -46,12 +46,14 @@ impl Square {
     }
 }
 
+/// Packs bits 0, 2, 4 and so on side by side.
 fn even_bits(bits: u32) -> u16 {
     let steps = [(1, 0x3333_3333), (2, 0x0f0f_0f0f), (4, 0x00ff_00ff), (8, 0xffff)];
     steps.iter().fold(bits & 0x5555_5555, |bits, (shift, mask)| (bits | bits >> shift) & mask)
         as u16
 }
 
+/// The inverse of `even_bits`.
 fn spread(bits: u16) -> u32 {
     let steps = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
     steps.iter().fold(bits.into(), |bits, (shift, mask)| (bits | bits << shift) & mask)
@@ -81,8 +83,9 @@ impl SquareStepper {
         Self { level, kernels: Kernel::pair(level, rule) }
     }
 
-    /// The middle of four squares, given in reading order, after at most 16 generations. Only the
-    /// number and the parity of `generations` matter.
+    /// Joins four squares, given in reading order, steps them by at most 16 generations, and returns
+    /// the square in their middle. Only the length of `generations` and whether it starts on an odd
+    /// one matter.
     pub fn middle_after(
         &self,
         quarters: [&Square; 4],

@@ -21,7 +21,8 @@ pub struct StateKernel {
     decode: Executable,
     /// How many planes of working memory a pass needs.
     scratch_planes: usize,
-    /// The rule's `Shortcut`: a test for the states that it cannot handle, and its smaller kernel.
+    /// The rule's `Shortcut`, if it has one: a smaller kernel for tiles that use only some of the
+    /// states, with a circuit that finds cells in any other state.
     shortcut: Option<Box<(Executable, StateKernel)>>,
 }
 
@@ -61,7 +62,8 @@ impl StateKernel {
         Self { level, circuit, two_state, encode, update, decode, scratch_planes, shortcut: None }
     }
 
-    /// The rule's running sums, if it uses them. `advance` must then be given their result.
+    /// The rule's running sums, if it uses them. The caller must then pass their result to `advance`
+    /// as `lives_by_sums`.
     pub fn running_sums(&self) -> Option<&Sums> {
         if let TwoStateKernel::RunningSums(sums) = &self.two_state { Some(sums) } else { None }
     }
@@ -91,7 +93,8 @@ impl StateKernel {
             (kernel.circuit.shared_planes(), kernel.circuit.updates_in_place());
         kernel.encode.run(planes, [0, 0], wires);
 
-        // The index of the first working plane. The plane of the cells that live follows the last.
+        // `first` is the index of the first working plane. The plane after the last working plane
+        // receives the two-state rule's answer: which cells are born or survive.
         let mut first = 0;
         for generation in 0..generations {
             upcoming.iter().for_each(|work| work.prefetch(generation, generations));
@@ -119,7 +122,8 @@ impl StateKernel {
         tile.iter_mut().zip(&planes[first..]).for_each(|(work, plane)| work.store(level, plane));
     }
 
-    /// The shortcut's kernel if it suits the first `stored` planes. The next plane is overwritten.
+    /// The shortcut's kernel if it can handle every state in the first `stored` planes, and otherwise
+    /// this kernel. The test overwrites plane number `stored`.
     fn fastest_kernel_for(
         &self,
         planes: &mut [Plane],

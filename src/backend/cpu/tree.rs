@@ -1,4 +1,5 @@
-//! One pass over one tile under a rule that is looked up, with a byte for each cell.
+//! One pass over one tile under a rule that has no circuit, and so is looked up in a decision tree or
+//! a table. The tile is unpacked to a byte for each cell.
 //!
 //! Most such rules model machines, in which only a few signals move. So after a pass's first
 //! generation, only the cells beside a change are looked up again, in groups of eight.
@@ -18,7 +19,7 @@ const GROUPS: usize = ROW_BYTES / 8;
 
 const LOWEST_BITS: u64 = u64::from_le_bytes([1; 8]);
 
-/// For each row, a bit for each group.
+/// A set of groups of eight cells: for each row, a bit for each of its 32 groups.
 type GroupSet = [u32; TILE_ROWS];
 
 /// A thread's working memory.
@@ -131,7 +132,8 @@ impl ByteTile {
     }
 }
 
-/// The bit that each of a group's eight states has in `plane`.
+/// Takes the states of eight cells, a byte each, and gives the eight bits that those cells have in
+/// `plane`.
 #[inline(always)]
 pub fn bits_of(group: u64, plane: usize) -> u64 {
     let group = u64::from_le(group);
@@ -142,13 +144,14 @@ pub fn bits_of(group: u64, plane: usize) -> u64 {
     bits.wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
-/// What these bits of `plane` add to a group's eight states.
+/// The inverse of `bits_of`. The eight cells' states are the sum of these results over all the
+/// planes.
 #[inline(always)]
 pub fn bytes_of(bits: u8, plane: usize) -> u64 {
     BYTES_OF_BITS[usize::from(bits)] << plane.saturating_sub(1)
 }
 
-/// Each bit of a byte as a byte of its own.
+/// For each byte, its eight bits as eight bytes of 0 or 1.
 static BYTES_OF_BITS: [u64; 256] = {
     let (mut table, mut index) = ([[0; 8]; 256], 0);
     while index < 256 * 8 {

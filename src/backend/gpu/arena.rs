@@ -3,12 +3,17 @@
 use crate::Rule;
 use crate::rule::circuit::Instructions;
 
+/// The kernel has a counter for each of this many common objects, and reports any other object by its
+/// shape.
 pub const COMMON_OBJECTS: usize = 16;
 pub const DICTIONARY_SLOTS: usize = 1024;
 /// The kernel lifts (takes out of the arena) only ships that fit a square of this side.
 pub const SHIP_SIDE: i64 = 8;
+/// The `role` of a ship's entry in the dictionary.
 pub const SHIP: u32 = u32::MAX;
 
+/// The sizes in words of three things in `search/report.wgsl`: the fields of a `Report` before its
+/// counts, a `Flight`, and a `Shape`.
 pub(super) const HEADER_WORDS: usize = 7;
 pub(super) const SHIP_WORDS: usize = 4;
 pub(super) const SHAPE_WORDS: usize = 8;
@@ -45,17 +50,19 @@ impl Arena {
         (self.side * self.side / u32::BITS) as usize
     }
 
-    /// The limit on a soup's generations here. Few soups that fit the arena live longer.
+    /// The kernel gives up on a soup after this many generations. Few soups that fit the arena live
+    /// longer.
     pub fn most_generations(self) -> u32 {
         24 * self.side
     }
 
-    /// Whether a soup in a square of `side` starts well clear of the rim.
+    /// Whether a soup that is `side` cells across starts at least 32 cells from the arena's edge.
     pub fn has_room_for(self, side: usize) -> bool {
         side + 64 <= self.side as usize
     }
 
-    /// The bytes in a batch's buffers of a soup of `side`, if `leftover_share` of the soups can return cells.
+    /// The GPU memory for each soup of a batch, if the soups are `side` cells across, and there is
+    /// room for the fraction `leftover_share` of them to return their cells.
     pub fn bytes_per_soup(self, side: usize, leftover_share: f64) -> usize {
         let words = self.report_words() + (leftover_share * self.words() as f64) as usize;
         side * side / 8 + words * size_of::<u32>()
@@ -73,6 +80,7 @@ pub struct SoupVariant {
 pub enum Outcome {
     /// The soup took too long, or left more objects than a report has room for.
     GivenUp,
+    /// The soup's cells reached the edge of the arena, and moving the arena did not help.
     Outgrown,
     Settled,
 }

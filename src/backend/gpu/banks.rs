@@ -18,14 +18,16 @@ const SIDE_BYTES: u64 = TILE as u64 * 2;
 /// Buffers are kept to this size, because growing a bank needs room for the old and new at once.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
 
-/// Headroom for transfers, equal to several of the blocks in which wgpu allocates for uploads.
+/// The free memory that a large board must leave for uploads and read-backs. It is several of the
+/// blocks in which wgpu allocates memory for uploads.
 const TRANSFER_HEADROOM_BYTES: u64 = 128 << 20;
 
 /// One generation of a bank's tiles.
 #[derive(Clone)]
 pub struct Buffers {
     pub cells: wgpu::Buffer,
-    /// Two bytes for each row, from which the tiles beside it fill their halos.
+    /// The first eight and the last eight cells of each row, from which the tiles to the west and
+    /// east fill their halos.
     pub sides: wgpu::Buffer,
 }
 
@@ -76,7 +78,8 @@ impl Bank {
 }
 
 pub struct Banks {
-    /// This counts each plane as a tile. A tile's planes are all in one bank.
+    /// The slots in a full bank. Each plane of a tile takes a slot, and all the planes of a tile are
+    /// in one bank.
     tiles_per_bank: u32,
     pub planes: u32,
     pub banks: Vec<Bank>,
@@ -100,12 +103,13 @@ impl Banks {
         slots.saturating_sub(1 + ghosts_for(slots, planes as u32))
     }
 
-    /// The bank of one of the board's slots, and its slot there.
+    /// Converts a slot number of the whole board to the index of its bank, and its slot number within
+    /// that bank.
     pub fn locate(&self, slot: Slot) -> (usize, Slot) {
         ((slot / self.tiles_per_bank) as usize, 1 + slot % self.tiles_per_bank)
     }
 
-    /// Cuts a list that is in order of slot into the part for each bank.
+    /// Cuts `items`, which must be sorted by slot, into a range of indices for each bank.
     pub fn split<T>(&self, items: &[T], slot: impl Fn(&T) -> Slot) -> Vec<(&Bank, Range<u32>)> {
         let bank = |item: &T| self.locate(slot(item)).0;
         let mut end = 0;

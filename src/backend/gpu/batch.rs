@@ -1,7 +1,8 @@
 //! The host's side of the kernels for batches of small boards, `shaders/batch/`.
 //!
-//! A batch is cut into *parts*, each of which fits one binding. A part ping-pongs with a spare buffer that
-//! all of them share. Parts for which the device has no room stay on the host, and visit it for each step.
+//! A batch is cut into *parts*, each of which fits one binding. A part's cells ping-pong between its
+//! own buffer and a spare one that all the parts share. If the device has no room for a part, that
+//! part stays on the host, and is uploaded and read back for each step.
 
 use std::ops::Range;
 
@@ -17,7 +18,7 @@ use crate::geometry::key::Seed;
 use crate::rule::Family;
 use crate::{Error, Result, Rule, Size, invalid};
 
-/// No part is larger, unless one group is.
+/// The limit on a part's size. A single group that is larger still makes one part.
 const MAX_PART_BYTES: u64 = 64 << 20;
 /// Uploads go in pieces of this many words.
 const WORDS_AT_ONCE: usize = 1 << 20;
@@ -55,7 +56,8 @@ pub struct GpuBatch {
     shape: BatchShape,
     parts: Vec<Part>,
     spare: wgpu::Buffer,
-    /// Where a part from the host runs. It is there if there are several parts.
+    /// The buffer into which a part that lives on the host is uploaded for a step. A batch of one
+    /// part has none.
     staging: Option<wgpu::Buffer>,
     is_on_trial: bool,
 }
@@ -72,7 +74,8 @@ enum Place {
 }
 
 impl GpuBatch {
-    /// `cells` gives the words of some groups. The buffers take at most `max_bytes`.
+    /// `cells` gives the starting words of a range of groups. The buffers on the device take at most
+    /// `max_bytes`.
     pub fn new(
         setup: &GpuSetup,
         shape: BatchShape,
@@ -98,7 +101,8 @@ impl GpuBatch {
         let part_bytes = part_groups as u64 * group_bytes;
         let buffer = || gpu.buffer("batch", part_bytes, STORAGE);
         let (spare, staging) = (buffer()?, (groups > part_groups).then(buffer).transpose()?);
-        // Uploads and read-backs need room too, which this keeps for them.
+        // This buffer is held only while the parts are allocated, so that they leave room for uploads
+        // and read-backs.
         let _headroom = staging.as_ref().map(|_| buffer()).transpose()?;
         let stream = Stream::new(gpu.clone(), setup.checked)?;
         let mut batch = Self {
@@ -131,14 +135,14 @@ impl GpuBatch {
         Ok(batch)
     }
 
-    /// What its cells take on the device.
+    /// The memory that the batch's cells take on the device.
     pub fn bytes(&self) -> u64 {
         let resident =
             self.parts.iter().filter(|part| matches!(part.cells, Place::Device(_))).count();
         (resident + 1 + usize::from(self.staging.is_some())) as u64 * self.spare.size()
     }
 
-    /// Calls `visit` with the words of all the groups, some at a time, and the number of the first.
+    /// Calls `visit` for each part, with the number of its first group and its words.
     pub fn read(&mut self, mut visit: impl FnMut(usize, &[u32])) -> Result<()> {
         for Part { groups, cells, .. } in &self.parts {
             let bytes = (4 * groups.len() * self.shape.words()) as u64;
@@ -152,7 +156,8 @@ impl GpuBatch {
         Ok(())
     }
 
-    /// As [`BatchKernel::step`]. After an error, the cells are lost.
+    /// Does on the GPU what [`BatchKernel::step`] does on the CPU. After an error, the cells are
+    /// lost.
     pub fn step(&mut self, step: &BatchStep, is_counted: bool) -> Result<Vec<GroupCounts>> {
         self.try_first(step.chances.is_random())?;
         let (mut parts, mut counts) = (std::mem::take(&mut self.parts), Vec::new());
@@ -244,7 +249,8 @@ impl GpuBatch {
         })
     }
 
-    /// No dispatch may be waiting, since a write goes before them all.
+    /// Uploads `words`. wgpu does a write before every dispatch of the same submission, so the
+    /// waiting dispatches are submitted first.
     fn write(&mut self, buffer: &wgpu::Buffer, words: &[u32]) -> Result<()> {
         self.stream.flush()?;
         for (offset, piece) in (0..).step_by(4 * WORDS_AT_ONCE).zip(words.chunks(WORDS_AT_ONCE)) {
@@ -254,7 +260,8 @@ impl GpuBatch {
         Ok(())
     }
 
-    /// Returns an error unless both kernels agree with the CPU's on one group of random cells.
+    /// Returns an error unless the kernels for stepping and for counting agree with the CPU's on one
+    /// group of random cells.
     fn try_first(&self, is_random: bool) -> Result<()> {
         if self.is_on_trial {
             return Ok(());

@@ -60,8 +60,8 @@ fn lives_by_sums(sums: Sums) -> Row {{\n{gates}    return {lives};\n}}\n"
     )
 }
 
-/// A `let` for each wire of each word of a row, and a `Row` for each output. `row_of` names the `Row`
-/// that an input is in.
+/// Returns a `let` statement for each wire of each word of a row, and a `Row` expression for each
+/// output. `row_of` gives the name of the `Row` that holds an input.
 ///
 /// One word is finished before the next is begun, so that few values wait in registers. Compilers
 /// also take far longer over the same gates on vectors.

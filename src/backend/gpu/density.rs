@@ -1,4 +1,5 @@
-//! The render pass that reads the cells: `shaders/density.wgsl`.
+//! The host's side of `shaders/density.wgsl`, the render pass that turns tiles into a texture of how
+//! many cells are alive in each block.
 
 use std::sync::PoisonError;
 

@@ -1,4 +1,5 @@
-//! The jobs of a pass, as they are on the GPU.
+//! The jobs of a pass after they have been uploaded to the GPU, with the facts about them that decide
+//! which kernel runs.
 
 use super::banks::Banks;
 use super::seams;
@@ -15,6 +16,7 @@ pub struct JobLists {
     pub has_walls: bool,
     /// Whether any job fails `Job::is_aligned`.
     pub ragged: bool,
+    /// The deepest halo that every one of the jobs can fill from its eight neighbours.
     pub deepest_halo: u32,
 }
 

@@ -1,4 +1,5 @@
-//! The step kernel's parameters, and a sound choice of them for each class of adapter.
+//! How the kernel that steps tiles divides its work among lanes, and a good default for each kind of
+//! adapter.
 
 use std::fmt;
 
@@ -43,7 +44,7 @@ impl KernelShape {
             // 64 lanes fill one of AMD's waves, and two of Apple's.
             _ => 4,
         };
-        // On OpenGL every other thread waits for the compiler, so the kernel is kept small.
+        // On OpenGL, all other threads wait while a shader compiles, so the kernel is kept small.
         let rows = if info.backend == wgpu::Backend::Gl { rows.min(4) } else { rows };
         let instructions = match info.vendor {
             NVIDIA => Instructions::ThreeInput,
@@ -53,8 +54,8 @@ impl KernelShape {
         Self { shuffles: shuffling.runs_on(device), ..shuffling }
     }
 
-    /// The kernel holds a copy of the circuit for each word of each row, so a large circuit gets
-    /// fewer rows, or it would take minutes to compile.
+    /// The shape to use with a circuit of so many gates. The kernel holds a copy of the circuit for
+    /// each word of each row, so with a large circuit and many rows it would take minutes to compile.
     pub fn for_circuit(self, gates: usize) -> Self {
         match gates {
             0..=12 => self,
@@ -63,7 +64,8 @@ impl KernelShape {
         }
     }
 
-    /// Each plane of a row takes registers of its own, and so does a large circuit.
+    /// The shape to use for a rule with more states. More planes and larger circuits both need more
+    /// registers, so they get fewer rows.
     pub fn for_states(self, circuit: &StateCircuit) -> Self {
         match (circuit.planes, circuit.cost()) {
             _ if matches!(circuit.two_state, TwoStateRule::Adders(_)) => {
@@ -75,16 +77,20 @@ impl KernelShape {
         }
     }
 
-    /// With few tiles, more lanes to a tile finish sooner, and compile sooner.
+    /// The shape to use for a board of few tiles. Fewer rows to a lane means more lanes to a tile,
+    /// which finish sooner, and the kernel also compiles sooner.
     pub fn for_few_tiles(self) -> Self {
         self.with_at_most(4)
     }
 
-    /// Tiles are split into quarters only when they are few, so each quarter gets many lanes.
+    /// The shape to use for quarters of tiles. Tiles are split only when there are too few to fill
+    /// the GPU, so each quarter gets many lanes.
     pub fn for_quarters(self) -> Self {
         self.with_at_most(2)
     }
 
+    /// This shape, with at most `rows` rows to a lane. Fewer rows need more lanes than one subgroup
+    /// has, so they rule out shuffles.
     pub fn with_at_most(self, rows: u32) -> Self {
         if rows >= self.rows { self } else { Self { rows, shuffles: false, ..self } }
     }

@@ -11,20 +11,22 @@ use crate::rule::tree::matcher::{Fit, LineMatcher, MatchedLine, OWN_INPUT};
 use crate::rule::tree::transition::NextState;
 use crate::{Error, Result, Rule};
 
-/// These have namesakes in `lines.wgsl`.
+/// These two must equal the constants of the same names in `lines.wgsl`.
 const LINE_WORDS: usize = 12;
 const FIRST_VARIABLE: u32 = 256;
 
-/// Lavapipe silently ends a shader's loops after 65,535 iterations in all. Loading and storing a cell
-/// take the rest.
+/// The limit on the loop iterations for looking up one cell on a software adapter. Lavapipe silently
+/// ends a shader's loops after 65,535 iterations in all, and loading and storing the cell take the
+/// rest.
 const MAX_SOFTWARE_ITERATIONS: usize = 64_000;
 
 pub struct Lookups {
     pub shader: Shader,
     /// The `Tree` or the `Table` that the shader reads.
     pub buffer: wgpu::Buffer,
+    /// The number of workgroups that step one tile.
     pub windows_per_job: u32,
-    /// In the units of `TILE_ACCESS`.
+    /// The cost of one workgroup, in the same units as `TILE_ACCESS`.
     pub work_per_window: u32,
 }
 
@@ -85,7 +87,8 @@ fn iterations(table: &LineMatcher) -> usize {
     let tries = |line: &MatchedLine| {
         let (mut tries, mut matching) = (1, 1);
         for variable in &line.variables {
-            // Every state that is present is tried, but few are present often enough to match.
+            // The shader tries each state in the neighbourhood as the variable's value. A variable
+            // that stands in several inputs can match only the few states that occur that many times.
             let present =
                 if variable.inputs & OWN_INPUT == 0 { variable.value_count.min(8) } else { 1 };
             tries += matching * (present + 1);

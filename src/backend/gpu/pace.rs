@@ -1,6 +1,7 @@
-//! Learns how much work makes a submission of a few milliseconds.
+//! Learns how much work to put in one submission to the GPU, so that it takes a few milliseconds.
 //!
-//! Submissions that short never trip a driver's watchdog, and let the window's frames in between.
+//! Such short submissions never set off the driver's watchdog timer, and the window can draw its
+//! frames between them.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -33,7 +34,8 @@ impl Pace {
         Self { work_per_submission: 4 * min_work, min_work, target }
     }
 
-    /// Adjusts the pace, given that `work` took `took`. Overstating that only shortens submissions.
+    /// Adjusts `work_per_submission`, given that a submission of `work` took the time `took`. If that
+    /// time is overstated, the only harm is that submissions get shorter.
     pub fn observe(&mut self, work: u32, took: Duration) {
         let fits = (f64::from(work) * self.target.div_duration_f64(took)) as u32;
         let current = self.work_per_submission;
@@ -45,8 +47,9 @@ impl Pace {
     }
 }
 
-/// Notes when the window waits for the screen. wgpu then holds a lock that waiting for the GPU
-/// needs too, so work seems to take longer than it did.
+/// Records when the window last waited for the screen to take a frame. During that wait wgpu holds a
+/// lock, which a thread that waits for the GPU also needs, so the GPU's work seems to take longer
+/// than it did.
 #[derive(Default)]
 pub struct ScreenWaits(Mutex<Option<ScreenWait>>);
 
@@ -65,8 +68,9 @@ impl ScreenWaits {
         result
     }
 
-    /// Estimates the time of work that began at `started` and was seen to be done at `ended`. If a
-    /// wait for the screen leaves a range of times, it picks the nearest to `Pace::TARGET`.
+    /// Estimates how long the GPU took over work that began at `started` and was seen to be done at
+    /// `ended`. If the window waited for the screen meanwhile, the work may have ended at any time in
+    /// that wait. The estimate is then the possible time that is nearest to `Pace::TARGET`.
     pub fn work_time(&self, started: Instant, ended: Instant) -> Duration {
         let waited = self.latest().map_or(Duration::ZERO, |ScreenWait { start, end }| {
             end.unwrap_or(ended).min(ended).saturating_duration_since(start.max(started))

@@ -1,4 +1,5 @@
-//! Keeps what the driver compiled for the next run. wgpu can do that only on Vulkan.
+//! Saves the machine code that the driver compiled, so that the next run starts sooner. wgpu can do
+//! that only on Vulkan.
 
 use crate::platform::cache::CacheEntry;
 

@@ -1,4 +1,5 @@
-//! The structs that the host hands to shaders, or gets back. Each has a namesake in WGSL.
+//! The structs that the host passes to shaders or reads back. Each has the same name and layout as a
+//! struct in WGSL, where its fields are explained.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -1,4 +1,4 @@
-//! What the render passes have in common.
+//! Helpers that make the pipelines, bindings and textures of the render passes.
 
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -53,7 +53,7 @@ pub fn bind(
     gpu.bind_group(&pipeline.get_bind_group_layout(0), resources)
 }
 
-/// Draws on top of what `view` holds. A new texture holds zeros.
+/// Begins a pass that draws on top of what `view` already holds. A new texture holds zeros.
 pub fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
@@ -72,7 +72,8 @@ pub fn canvas(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> Result<wgpu::
     texture(gpu, size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC)
 }
 
-/// A texture that holds `texels`, in reading order. Each has one number, or else four.
+/// A texture that holds `texels`, in reading order. There must be either one number or four numbers
+/// for each texel.
 pub fn image(gpu: &Gpu, size: [u32; 2], texels: &[f32]) -> Result<wgpu::Texture> {
     let is_plain = texels.len() as u32 == size[0] * size[1];
     let format = if is_plain { TextureFormat::R32Float } else { TextureFormat::Rgba32Float };

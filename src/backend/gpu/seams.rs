@@ -1,7 +1,8 @@
-//! Carries tiles across the seams between banks.
+//! Lets a tile read neighbours that are stored in other banks.
 //!
-//! A dispatch sees one bank. Before it runs, the neighbours that its tiles have in other banks are
-//! copied into that bank's ghost slots. Jobs run in groups whose ghosts fit.
+//! A dispatch can bind only one bank. Before it runs, the neighbours that its tiles have in other
+//! banks are copied into the bank's *ghost* slots. The jobs are split into groups, each of which
+//! needs no more ghost slots than the bank has.
 
 use std::ops::Range;
 
@@ -12,6 +13,7 @@ use super::stream::Stream;
 use crate::Result;
 use crate::backend::{Job, NO_TILE, Slot};
 
+/// One plane of a tile to copy, from the slot `source` of another bank into the slot `ghost`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Crossing {
@@ -30,7 +32,8 @@ pub struct UploadedGroup {
     pub imports: Vec<(usize, Range<u32>)>,
 }
 
-/// Splits `jobs` into groups. A group's lists are much smaller than its bank, so fit a binding.
+/// Splits `jobs` into groups, and uploads each group's lists. Those are much smaller than the group's
+/// bank, so they fit a binding.
 pub fn upload_in_groups(
     jobs: &mut [Job],
     banks: &Banks,

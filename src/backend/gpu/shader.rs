@@ -1,4 +1,5 @@
-//! Joins the files under `shaders/` into modules. Only constants and circuits are generated.
+//! Makes each shader's source by joining files from `shaders/`. Only constants and a rule's circuits
+//! are generated.
 
 use std::ops::RangeInclusive;
 
@@ -23,8 +24,9 @@ macro_rules! wgsl {
 /// A workgroup of `sums/prefixes.wgsl` takes this many rows.
 pub const GROUP_ROWS: u32 = 64;
 
-/// A workgroup of either kernel in `batch/` has this many lanes. Each steps a strip of so many rows, or counts
-/// so many words.
+/// `BATCH_LANES` is the size of a workgroup in both kernels of `shaders/batch/`. A lane of
+/// `step.wgsl` steps `STRIP_ROWS` cells of one column, and a lane of `counts.wgsl` counts
+/// `COUNTED_WORDS` words.
 pub const BATCH_LANES: u32 = 64;
 pub const STRIP_ROWS: u32 = 32;
 pub const COUNTED_WORDS: u32 = 255;
@@ -56,6 +58,7 @@ pub enum Shader {
     Receipt,
 }
 
+/// Everything that is fixed when the kernel that steps tiles is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StepVariant {
     pub rule: Rule,
@@ -65,15 +68,18 @@ pub struct StepVariant {
     pub quarters: bool,
     /// Whether some tile has a side that is not a multiple of eight.
     pub ragged: bool,
-    /// Software adapters run both sides of every branch, so testing first only adds work.
+    /// Whether the GPU saves time by jumping over code that no lane needs. Software adapters run both
+    /// sides of every branch, so on them a test for a quicker case only adds work.
     pub skips_branches: bool,
-    /// Whether its two-state circuits are the optimised ones, rather than the quick ones.
+    /// Whether the kernel has the optimised two-state circuits, rather than the ones that are quick
+    /// to find.
     pub is_optimised: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BatchVariant {
-    /// What the circuit of one rule for all computes, or `None` for a B/S rule for each board.
+    /// The table of the rule that all the boards follow, or `None` if each board has its own B/S
+    /// rule.
     pub table: Option<Table>,
     pub instructions: Instructions,
     pub is_random: bool,
@@ -218,7 +224,8 @@ impl BatchVariant {
 }
 
 impl StepVariant {
-    /// The kernel that does the same jobs by quarters, up to `DEEP_HALO` generations a dispatch.
+    /// The variant that does the same jobs a quarter of a tile at a time, for up to `DEEP_HALO`
+    /// generations a dispatch.
     pub fn by_quarters(self) -> Self {
         Self { quarters: true, shape: self.shape.for_quarters(), ragged: true, ..self }
     }

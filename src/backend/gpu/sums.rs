@@ -1,4 +1,5 @@
-//! The lists and dispatches of a wide rule. `shaders/sums/region.wgsl` describes its three steps.
+//! The host's side of the kernels that step a wide rule by running sums. `shaders/sums/region.wgsl`
+//! describes their three steps.
 
 use std::ops::Range;
 
@@ -15,7 +16,7 @@ use crate::rule::wide::WideRule;
 use crate::rule::wide::stretches::Stretches;
 use crate::{Result, Rule};
 
-/// Regions are stepped in groups (region_groups) of about this many words, which are enough to fill a GPU.
+/// Regions are stepped in groups of about this many words, which are enough to keep a GPU busy.
 const WORDS_AT_ONCE: u32 = 1 << 20;
 /// A lane adds up about this many stretches at most. That keeps a dispatch short, and under the
 /// 65,535 iterations in all after which lavapipe silently ends a shader's loops.
@@ -54,7 +55,9 @@ pub struct Sums {
     work_per_strip: u32,
     stretches: wgpu::Buffer,
     region_groups: Vec<RegionGroup>,
-    /// The regions' cells, which are zeroed between region_groups, and each word with its prefix sum.
+    /// `bits` holds the live cells of one group of regions, and is zeroed before the next group.
+    /// `prefixes` holds each of those words together with the number of live cells before it in its
+    /// row.
     bits: wgpu::Buffer,
     prefixes: wgpu::Buffer,
 }

@@ -1,3 +1,6 @@
+//! Checks every shader's source and shared structs, and runs the engine on limited, full and lost
+//! devices.
+
 use std::hash::BuildHasher;
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! Remembers which kernels have passed their trials on one GPU.
+//! Remembers which kernels have passed their *trials* on one GPU. A trial compares a kernel's results
+//! with the CPU's before its first use.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
@@ -10,7 +11,8 @@ use crate::{Result, Rule};
 pub struct TrialResults {
     /// Each trial's result, keyed by the kernel, its rule, and whether it had run-time checks.
     passed: Mutex<HashMap<(Shader, Rule, bool), bool>>,
-    /// Held during a trial, which is when even a driver that compiles lazily compiles the kernel.
+    /// Locked during a trial. Every driver compiles a kernel by the end of its trial, even one that
+    /// puts compiling off until first use, so no kernel is being compiled while this is free.
     under_way: Mutex<()>,
 }
 

@@ -22,7 +22,8 @@ struct TunedShape {
     three_input_gates: Option<bool>,
 }
 
-/// The remembered shape, unless the record is missing or damaged.
+/// The shape that was remembered for `gpu`. Gives `None` if there is none, if the file is damaged, or
+/// if the GPU cannot run that shape.
 pub fn recall(gpu: &Gpu) -> Option<KernelShape> {
     let TunedShape { rows, shuffles, three_input_gates } = read().remove(&key(gpu))?;
     let instructions = match three_input_gates {

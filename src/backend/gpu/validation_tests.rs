@@ -10,7 +10,7 @@ use crate::rule::tree::matcher::PAIRS;
 use crate::testing::{rule, size};
 use crate::{Batch, BatchRules, Edge, Engine, Search, Symmetry, Updating};
 
-/// What the layers say. wgpu passes it on to the log.
+/// A logger that collects the validation layers' messages, which wgpu passes on to the log.
 struct LayerMessages(Mutex<Vec<(log::Level, String)>>);
 
 static MESSAGES: LayerMessages = LayerMessages(Mutex::new(Vec::new()));

@@ -13,7 +13,7 @@ const MIN_RUN_TIME: Duration = Duration::from_millis(500);
 
 pub struct BatchRate {
     pub cell_updates_per_second: f64,
-    /// After the warm-up, for comparing engines.
+    /// Each board's population after two generations, by which the engines are compared.
     pub checked_populations: Vec<u32>,
 }
 

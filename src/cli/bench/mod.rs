@@ -1,4 +1,5 @@
-//! `gpulife bench`
+//! `gpulife bench`: measures each engine's speed on a soup, and checks that they all give the same
+//! cells.
 
 mod batch;
 mod report;
@@ -65,6 +66,7 @@ impl BenchOptions {
     }
 }
 
+/// An engine to measure, with the size of its board.
 struct Candidate {
     name: String,
     engine: Engine,
@@ -112,7 +114,8 @@ pub fn run(arguments: &BenchOptions) -> Result<()> {
     if arguments.report {
         return report::run(arguments, setup.as_ref());
     }
-    // The small board must check the kernel that is timed.
+    // The kernel depends on the board's size. It is fixed here, so that the small board checks the
+    // same kernel as is timed.
     let (width, height) = (arguments.size.width(), arguments.size.height());
     let tiles = u64::from(width.div_ceil(TILE)) * u64::from(height.div_ceil(TILE));
     setup = setup.map(|setup| setup.with_kernel_for(tiles));
@@ -146,7 +149,8 @@ fn reference_size(size: Size, rule: Rule) -> crate::Result<Size> {
     Size::new(size.width().min(side), size.height().min(side))
 }
 
-/// The GPU comes first, in each of `shapes` if there are any, and the reference last.
+/// The engines to measure. The GPU comes first, once for each of `shapes` if there are any, and the
+/// reference comes last.
 fn candidates(
     setup: Option<&GpuSetup>,
     shapes: &[KernelShape],

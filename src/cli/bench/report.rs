@@ -1,4 +1,5 @@
-//! `gpulife bench --report`: all that is worth knowing of one machine, as one table.
+//! `gpulife bench --report`: measures one machine on many sizes, edges and rules, and prints one
+//! table.
 
 use std::process::{Command, Stdio};
 
@@ -23,7 +24,8 @@ const RULES: [&str; 4] = ["B36/S23", "B3/S2-i34q", "B37/S238", "B2n3/S23-q"];
 /// Each of these has a kernel of its own.
 const OTHER_FAMILIES: [&str; 5] =
     ["Brian's Brain", "WireWorld", "LifeHistory", "LifeSuper", "Bosco's Rule"];
-/// More than a tile, and quick for the reference stepper.
+/// The side of the patch that is compared with the reference. It spans more than one tile, but is
+/// quick for the reference to step.
 const PATCH_SIDE: u32 = 350;
 
 /// The GPU's figure, if there is one, and the CPU's.
@@ -94,7 +96,8 @@ fn soups(largest: u32) -> Result<Vec<Workload>> {
     Ok(soups)
 }
 
-/// `None` if the soup does not fit this engine.
+/// Checks and times one soup on one engine. Gives `None` if the soup does not fit the engine's
+/// memory.
 fn measure(soup: Workload, engine: &Engine, arguments: &BenchOptions) -> Result<Option<Rates>> {
     let mut board = match soup.on(engine) {
         Err(Error::OutOfMemory { .. }) => return Ok(None),

@@ -20,7 +20,7 @@ pub struct SearchRate {
     pub soups_per_second: f64,
     /// The processor time for each soup, summed over all the host's threads.
     pub host_seconds_per_soup: f64,
-    /// What the first `CHECKED_SOUPS` left.
+    /// The objects that the first `CHECKED_SOUPS` soups left, by which the engines are compared.
     #[serde(skip)]
     pub checked_objects: Vec<SearchEntry>,
 }

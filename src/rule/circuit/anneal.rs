@@ -17,7 +17,8 @@ const MAX_CANDIDATES: usize = 24;
 /// while, which lets it escape a local minimum.
 const SPARE_GATES: usize = 2;
 
-/// With `counts_only`, the only inputs used are the centre and the row sums, as suits a B/S rule.
+/// Returns the cheapest circuit that it meets. With `counts_only`, new gates read no inputs but the
+/// centre cell and the row sums, which are all that a B/S rule needs.
 pub fn anneal(start: Circuit, instructions: Instructions, counts_only: bool) -> Circuit {
     let is_count = |wire: &Wire| *wire == CENTRE || ONES.contains(wire) || TWOS.contains(wire);
     let mut annealer = Annealer {
@@ -32,7 +33,8 @@ pub fn anneal(start: Circuit, instructions: Instructions, counts_only: bool) -> 
         Instructions::ThreeInput => 1.5,
     };
     let cost = |circuit: &Circuit| f64::from(circuit.cost(instructions));
-    // Fusing counts only in picking the best, since the path to it passes circuits that fuse badly.
+    // `cost_when_fused` only picks the best circuit. It does not guide the steps, because the way to
+    // a good circuit leads through some that fuse badly.
     let score = |circuit: &Circuit| match instructions {
         Instructions::TwoInput => circuit.cost(instructions),
         Instructions::ThreeInput => circuit.cost_when_fused(),
@@ -119,7 +121,8 @@ impl Annealer {
         None
     }
 
-    /// A gate on `inputs` that meets `goal`. Its free outputs are random, to vary later steps.
+    /// A gate on `inputs` that meets `goal`. The outputs that the goal leaves free are random, so
+    /// that later steps have new wires to choose from.
     fn fit(&mut self, inputs: [Wire; 3], wires: &[Table], goal: Goal) -> Gate {
         let (on, off) = goal.required_outputs(inputs, wires);
         let tries = if self.instructions == Instructions::TwoInput { 3 } else { 1 };

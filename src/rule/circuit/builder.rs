@@ -11,7 +11,8 @@ use super::formula::{self, INPUT_TABLES};
 use super::netlist::{Input, Netlist, Part};
 use super::{Gate, Wire};
 
-/// One bit of each cell. Every node is 0 in empty space, so a signal that is 1 there is inverted.
+/// A wire or its inverse. Every node is 0 in empty space, so a signal that is 1 there has to be an
+/// inverted one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Signal {
     node: usize,
@@ -62,7 +63,7 @@ impl Builder {
         Signal { node, is_inverted: false }
     }
 
-    /// That cell's bits in the first `planes` planes.
+    /// Like `cell`, for each of the first `planes` planes.
     pub fn cell_bits(&mut self, planes: usize, x: isize, y: isize) -> Vec<Signal> {
         (0..planes).map(|plane| self.cell(plane, x, y)).collect()
     }
@@ -178,6 +179,7 @@ impl Builder {
         netlist
     }
 
+    /// The index of `node`, which is added if it is new.
     fn number(&mut self, node: Node) -> usize {
         *self.numbers.entry(node).or_insert_with(|| {
             self.nodes.push(node);
@@ -191,7 +193,8 @@ fn normalised(table: u8) -> u8 {
     if table & 1 == 1 { !table } else { table }
 }
 
-/// Some of the first `count` inputs that are enough to tell the cases apart, with none to spare.
+/// A subset of the first `count` inputs that decides the output in all of `cases`, and from which no
+/// input can be left out.
 fn needed_inputs(count: usize, cases: &[Case]) -> Vec<usize> {
     let is_enough = |mask: usize| {
         let mut outputs = vec![None; 1 << count];
@@ -206,7 +209,8 @@ fn needed_inputs(count: usize, cases: &[Case]) -> Vec<usize> {
     (0..count).filter(|input| mask >> input & 1 == 1).collect()
 }
 
-/// The table of the cheapest gate that agrees with `cases`, which up to three `inputs` decide.
+/// The table of the cheapest gate on `inputs` that agrees with `cases`. There must be at most three
+/// inputs, and they must decide the output.
 fn cheapest_table(inputs: &[usize], cases: &[Case]) -> u8 {
     let (mut known, mut on) = (0u8, 0u8);
     for &(case, output) in cases {

@@ -4,6 +4,8 @@
 
 use std::sync::LazyLock;
 
+/// The truth tables of the gates that only copy their first, second and third input. A bitwise
+/// formula of these three numbers gives that formula's truth table.
 pub const INPUT_TABLES: [u8; 3] = [0xaa, 0xcc, 0xf0];
 
 #[derive(Clone, Copy)]
@@ -54,7 +56,8 @@ impl Operation {
     }
 }
 
-/// The cost and formula for each table. Odd tables, which turn empty space on, have none.
+/// The cost and the formula for each truth table. An odd table would turn empty space on, and has no
+/// formula.
 static SHORTEST_FORMULAS: LazyLock<[Option<(u32, Formula)>; 256]> = LazyLock::new(|| {
     let mut best = [None; 256];
     for (input, table) in INPUT_TABLES.into_iter().enumerate() {
@@ -93,7 +96,7 @@ pub fn expression(table: u8, inputs: &[String; 3], not: char) -> String {
     evaluate(table, inputs, &mut |operation, a, b| operation.expression(&a, &b, not))
 }
 
-/// Works through the gate's formula, with `operate` doing each operation.
+/// Evaluates the gate's shortest formula on `inputs`, calling `operate` for each operation.
 pub fn evaluate<T: Clone>(
     table: u8,
     inputs: &[T; 3],

@@ -1,7 +1,12 @@
-//! Bit-sliced circuits: a rule as a short list of three-input gates, applied to whole words.
+//! Turns a rule into a *circuit*: a short list of three-input logic gates. Each gate is a bitwise
+//! operation, so a circuit steps all the cells of a word or a vector at once.
 //!
-//! A circuit reads three rows. Of each it gets the west, centre and east cells, and the two bits
-//! of their sum, which the engines work out once per row and share between three outputs.
+//! A circuit has 15 inputs, five from each of three rows: the west, centre and east cells, and the
+//! two bits of their sum. The engines work out each row's sum once, and use it for three rows of
+//! output.
+//!
+//! `search` finds some circuit quickly, and `anneal` and `totalistic` find cheaper ones. Rules with
+//! more states or a longer range need the more general `netlist`, which `builder` makes.
 
 mod anneal;
 pub mod builder;
@@ -21,14 +26,17 @@ pub const INPUTS: usize = ROWS.len() * PARTS.len();
 /// A wire's number. Those below `INPUTS` are inputs, and the rest are the outputs of gates.
 pub type Wire = usize;
 
+/// The wire of the cell itself, and those of the low and the high bits of the three rows' sums.
 const CENTRE: Wire = 6;
 const ONES: [Wire; 3] = [3, 8, 13];
 const TWOS: [Wire; 3] = [4, 9, 14];
 
+/// The gates that give the low bit and the high bit of the sum of their three inputs.
 pub const PARITY: u8 = 0x96;
 pub const MAJORITY: u8 = 0xe8;
 
-/// Any function of three wires that is 0 when they all are.
+/// A function of three wires. Its output must be 0 when all three are 0, so that empty space stays
+/// empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gate {
     pub inputs: [Wire; 3],
@@ -48,7 +56,8 @@ impl Gate {
         Self { inputs: order.map(|i| self.inputs[i]), table }
     }
 
-    /// An equal gate that reads no wire twice. Ignored inputs become `CENTRE`, to help pruning.
+    /// An equal gate that reads no wire twice. An input that the gate ignores becomes `CENTRE`, so
+    /// that `pruned` does not keep another gate for its sake.
     fn simplified(mut self) -> Self {
         for (first, second) in [(0, 1), (0, 2), (1, 2)] {
             if self.inputs[first] == self.inputs[second] {
@@ -70,8 +79,8 @@ impl Gate {
     }
 }
 
-/// B3/S23 in six gates. Simulated annealing over six-gate circuits found it, and of those it
-/// found this one has the fewest two-input operations. `search.rs` needs seven.
+/// B3/S23 in six gates, where `search.rs` needs seven. It comes from simulated annealing, and has the
+/// fewest two-input operations of the six-gate circuits that were found.
 const LIFE: [Gate; 6] = [
     Gate::new(PARITY, ONES),
     Gate::new(0x7e, ONES),
@@ -101,7 +110,8 @@ pub struct Circuit {
 }
 
 impl Circuit {
-    /// The first circuit that is found for `table`, under which empty space must stay empty.
+    /// The first circuit that the search finds for `table`. Empty space must stay empty under that
+    /// table.
     pub fn quick(table: Table) -> Self {
         Self::best_of(1, table)
     }
@@ -120,7 +130,8 @@ impl Circuit {
         }
     }
 
-    /// A circuit that is as cheap in `instructions` as a tenth of a second allows.
+    /// The cheapest circuit for a processor with these `instructions` that can be found in about a
+    /// tenth of a second.
     pub fn optimised(table: Table, instructions: Instructions) -> Self {
         if table == Table::life() {
             return Self::quick(table);
@@ -131,7 +142,8 @@ impl Circuit {
             .unwrap_or_else(|| anneal::anneal(Self::small(table), instructions, is_totalistic))
     }
 
-    /// One `let` per gate and the name of the output, in WGSL.
+    /// The circuit in WGSL: one `let` statement for each gate, and the name of the output.
+    /// `expression` writes a gate, given the names of its inputs.
     pub fn source(
         &self,
         mut expression: impl FnMut(Gate, [String; 3]) -> String,
@@ -142,7 +154,7 @@ impl Circuit {
         (statements.collect(), name(self.output))
     }
 
-    /// Whether it is well formed, and gives `table` for every neighbourhood.
+    /// Whether the circuit is well formed, and gives `table` for every neighbourhood.
     pub fn computes(&self, table: Table) -> bool {
         let is_sound = |(gate, wire): (&Gate, Wire)| {
             gate.table & 1 == 0 && gate.inputs.iter().all(|&input| input < wire)
@@ -151,7 +163,7 @@ impl Circuit {
             && self.wires(&input_tables()).get(self.output) == Some(&table)
     }
 
-    /// The value of every wire.
+    /// The truth table of every wire over all 512 neighbourhoods, given those of the inputs.
     fn wires(&self, inputs: &[Table]) -> Vec<Table> {
         let mut wires = inputs.to_vec();
         for gate in &self.gates {
@@ -169,13 +181,15 @@ impl Circuit {
         self.gates.iter().map(cost).sum()
     }
 
-    /// The cost on NVIDIA's GPUs. Their compiler merges a two-input gate into the gates that read
-    /// it, and those then often need two instructions.
+    /// The circuit's cost on NVIDIA's GPUs. Their compiler merges a two-input gate into the gates
+    /// that read it, and those then often need two instructions each. So such a gate costs more than
+    /// one with three inputs.
     fn cost_when_fused(&self) -> u32 {
         self.gates.iter().map(|gate| if formula::reads_all(gate.table) { 4 } else { 7 }).sum()
     }
 
-    /// Only the gates that the output needs, each after those that it reads.
+    /// The circuit without the gates that its output does not need. Each gate comes after the gates
+    /// that it reads.
     fn pruned(&self) -> Self {
         let mut kept = Vec::new();
         let output = self.keep(self.output, &mut vec![None; self.gates.len()], &mut kept);

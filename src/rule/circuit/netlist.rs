@@ -22,12 +22,12 @@ pub enum Part {
 }
 
 impl Input {
-    /// How many columns further east it lies.
+    /// How many columns further east than the cell this input lies.
     pub fn column(self) -> isize {
         if let Part::Cell(column) = self.part { column } else { 0 }
     }
 
-    /// Whether it is a bit of the cell itself.
+    /// Whether the input is a bit of the cell itself, and not of a neighbour.
     pub fn is_own(self) -> bool {
         (self.row, self.part) == (0, Part::Cell(0))
     }
@@ -42,7 +42,7 @@ pub struct Netlist {
 }
 
 impl Netlist {
-    /// How many planes there must be for it to read.
+    /// The number of planes that the netlist reads.
     pub fn input_planes(&self) -> usize {
         self.inputs.iter().map(|input| input.plane + 1).max().unwrap_or(0)
     }

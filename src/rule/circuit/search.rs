@@ -1,15 +1,16 @@
 //! Finds a small circuit for any truth table, in milliseconds.
 //!
-//! Each attempt asks whether one more gate on the wires it has would do. If not, it splits the
-//! neighbourhoods on some wire, solves one half, and joins that to a solution of what is left.
-//! The splits are random with a fixed seed, and the cheapest attempt wins.
+//! Each attempt first looks for a single gate that gives the table from the existing wires. If there
+//! is none, it splits the neighbourhoods in two by the value of some wire, solves one half, solves
+//! whatever is still undecided, and joins the two results with a gate. The splits are random with a
+//! fixed seed, and the cheapest attempt wins.
 
 use super::goal::Goal;
 use super::{CENTRE, Circuit, Gate, INPUTS, MAJORITY, ONES, PARITY, TWOS, Wire};
 use super::{formula, input_tables};
 use crate::rule::table::{self, MOORE, Table};
 
-/// Pairs of wires to try before settling for the best circuit so far.
+/// The search settles for the best circuit so far once it has tried this many pairs of wires.
 const MAX_PAIRS_TRIED: usize = 100_000;
 pub const MANY_ATTEMPTS: usize = 400;
 
@@ -40,6 +41,7 @@ pub fn smallest(target: Table, max_attempts: usize) -> Circuit {
     draft.pruned(output)
 }
 
+/// The B/S rule that agrees with `target` on the most neighbourhoods.
 pub fn nearest_totalistic(target: Table) -> Table {
     let class = |cells: usize| {
         (cells & MOORE).count_ones() as usize * 2 + usize::from(cells & table::CENTRE != 0)
@@ -66,7 +68,7 @@ impl Draft {
         self.wires.len() - 1
     }
 
-    /// The wires worth building on: the first and the latest, 64 at most.
+    /// The wires that a new gate may read: the first 32 and the latest 32.
     fn usable(&self) -> Vec<Wire> {
         let useful = |&wire: &Wire| {
             let is_early_or_late = wire < 32 || wire + 32 >= self.wires.len();
@@ -114,6 +116,7 @@ impl Search {
         attempts.min_by_key(cost).expect("there is always one attempt")
     }
 
+    /// Adds gates to `draft` until a wire meets `goal`, and returns that wire.
     fn meet(&mut self, draft: &mut Draft, goal: Goal) -> Wire {
         let usable = draft.usable();
         if let Some(&wire) = usable.iter().find(|&&wire| goal.is_met_by(draft.wires[wire])) {
@@ -136,7 +139,8 @@ impl Search {
             self.meet(draft, half)
         };
 
-        // The last gate can undo an exclusive-or with the helper, so either target will do.
+        // The joining gate can undo an exclusive-or with the helper, so the rest may aim for either
+        // target.
         let flip = if self.random.u8(..4) == 0 { draft.wires[helper] } else { Table::default() };
         let rest = Goal {
             target: goal.target ^ flip,
@@ -159,8 +163,8 @@ impl Search {
         scored.min_by(|a, b| a.1.total_cmp(&b.1)).expect("some input tells two cases apart").0
     }
 
-    /// The cheapest single gate that meets `goal`. For each pair of inputs, all third inputs are
-    /// tried at once, a bit apiece.
+    /// The cheapest single gate that meets `goal`. For each pair of inputs, all the possible third
+    /// inputs are tried at once, as the bits of a `u64`.
     fn single_gate(&mut self, draft: &Draft, usable: &[Wire], goal: Goal) -> Option<Gate> {
         let values = |cells| {
             usable.iter().rev().fold(0, |bits, &w| bits << 1 | u64::from(draft.wires[w].get(cells)))

@@ -1,4 +1,5 @@
-//! Spells a circuit so that a compiler with three-input gates makes each gate one instruction.
+//! Writes a circuit in WGSL in such a way that a compiler for a GPU with three-input gates makes one
+//! instruction of each gate.
 //!
 //! WGSL has only two-input operators, so the compiler has to fuse them back into gates. NVIDIA's
 //! does so on three conditions, found by reading its output:
@@ -17,7 +18,8 @@ use super::formula::{self, Operation};
 use super::{Circuit, Gate, INPUTS, input_tables};
 use crate::rule::table::{ALL_CELLS, CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
 
-/// A first term, and operations that each bring in one more. Terms are given by their tables.
+/// A formula of the form `(first OP term) OP term`. Each term is given by its truth table over the
+/// gate's inputs.
 #[derive(Clone)]
 struct Chain {
     first: u8,
@@ -91,7 +93,8 @@ static CHAINS: LazyLock<Vec<Vec<Chain>>> = LazyLock::new(|| {
     by_table
 });
 
-/// Remembers the terms in use, so that each gate of one circuit can avoid the others'.
+/// Writes the gates of one circuit in turn. It remembers the terms that earlier gates have used, so
+/// that later gates can avoid them.
 pub struct Speller {
     wires: Vec<Table>,
     /// The values of all wires and terms so far, each normalised by `moved_to_corner`.
@@ -160,7 +163,7 @@ impl Speller {
         self.xor_tree(a).iter().any(|part| in_b.contains(part))
     }
 
-    /// `value`, and all that went into it by exclusive-ors alone.
+    /// `value`, and every operand from which it was made by exclusive-ors alone.
     fn xor_tree(&self, value: Table) -> Vec<Table> {
         let mut parts = vec![value];
         for [result, a, b] in self.xors.iter().rev() {
@@ -172,8 +175,8 @@ impl Speller {
     }
 }
 
-/// A term moved as far north and west as the cells that it reads allow. Two terms that then agree
-/// are the same term, as worked out for two cells near each other.
+/// Moves a term as far north and west as the cells that it reads allow. If two terms are equal after
+/// that, then one is the other as computed for a nearby cell, and the compiler would share it.
 fn moved_to_corner(mut term: Table) -> Table {
     let ignores = |term: Table, ignored: usize| {
         (0..=ALL_CELLS).all(|cells| term.get(cells) == term.get(cells & !ignored))

@@ -9,7 +9,7 @@ use super::{formula, input_tables};
 use crate::rule::table::Table;
 
 const NOT_ALL_EQUAL: u8 = 0x7e;
-/// Any two of these gates tell how many of three bits are set.
+/// Each of these pairs of gates is enough to tell how many of three bits are set.
 const COUNTERS: [[u8; 2]; 3] =
     [[PARITY, MAJORITY], [PARITY, NOT_ALL_EQUAL], [MAJORITY, NOT_ALL_EQUAL]];
 /// How many random pairs of gates to try, each time looking for two more that finish the circuit.
@@ -44,13 +44,15 @@ fn triples(count: usize) -> impl Iterator<Item = [usize; 3]> {
     (0..count).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| [a, b, c])))
 }
 
-/// The first gates of a circuit. A `u32` truth table has a bit for each value of the five wires.
+/// The first gates of a circuit. The truth tables here are `u32`s, with a bit for each of the 32
+/// values of the centre cell and the four counting gates.
 #[derive(Clone)]
 struct Prefix {
     gates: Vec<Gate>,
     /// The centre's truth table, and then each gate's.
     words: Vec<u32>,
-    /// Where the rule gives 1, and where 0. Some values never occur, and are in neither.
+    /// The values for which the rule gives 1, and those for which it gives 0. Some values never
+    /// occur, and are in neither.
     on: u32,
     off: u32,
 }
@@ -79,13 +81,15 @@ impl Prefix {
         longer
     }
 
-    /// Where three words have each of their eight combinations of values.
+    /// For each of the eight combinations of three wires' values, a truth table of where the wires
+    /// have that combination.
     fn cases(&self, inputs: [usize; 3]) -> [u32; 8] {
         let [a, b, c] = inputs.map(|input| [!self.words[input], self.words[input]]);
         std::array::from_fn(|case| a[case & 1] & b[case >> 1 & 1] & c[case >> 2])
     }
 
-    /// The whole circuit, if two more gates can finish it: a helper, and a gate that reads it.
+    /// The whole circuit, if two more gates can finish it. The last gate reads two existing wires and
+    /// the other new gate, the *helper*.
     fn finished(self) -> Option<Circuit> {
         let count = self.words.len();
         let helpers: Vec<_> = triples(count).map(|inputs| (inputs, self.cases(inputs))).collect();
@@ -105,8 +109,9 @@ impl Prefix {
         None
     }
 
-    /// The table of a gate that separates `on` from `off` within each of `parts`, with either
-    /// polarity. It must be 1 in the cases `high` and 0 in the cases `low`.
+    /// The table of a gate that tells `on` from `off` within each of `parts`. In each part, the gate
+    /// may be 1 for `on` and 0 for `off`, or the other way round. The table must have the bits `high`
+    /// set and the bits `low` clear.
     fn helper(&self, cases: &[u32; 8], parts: &[u32], high: u8, low: u8) -> Option<u8> {
         if high & low != 0 {
             return None;

@@ -1,4 +1,5 @@
-//! Life one cell at a time: slow, and obviously right. The other engines are tested against it.
+//! The reference engine, which steps any rule one cell at a time. It is slow, but simple enough to
+//! check by eye, and the other engines are tested against it.
 
 mod step;
 mod surface;
@@ -65,7 +66,8 @@ impl Universe for ReferenceUniverse {
     }
 
     fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
-        // The lists of `edit` take some tens of bytes for each cell.
+        // `edit` makes lists that take some tens of bytes for each cell, so the memory for them is
+        // checked first.
         self.lease.check(tree.leaves().saturating_mul(256))?;
         self.edit(Edit::Paste { cells: &tree.cells()?, dx: 0, dy: 0 })
     }

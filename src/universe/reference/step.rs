@@ -10,7 +10,8 @@ use crate::{Cells, Edge, Rect, Result, Rule, Size, invalid};
 /// Limits the area that is stepped, since each of its cells takes a byte.
 const MAX_CELLS: u64 = 1 << 30;
 
-/// The cells that follow `cells`, which are those of `generation`.
+/// The next generation of `cells`. `generation` is their own number, which matters only under a rule
+/// with B0.
 pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) -> Result<Cells> {
     let area = area(cells, size, rule);
     check_size(area)?;
@@ -44,7 +45,7 @@ pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) 
     next.finish()
 }
 
-/// A byte for each cell of the part of a board that has any.
+/// The state of each cell in `area`. The rest of the board is empty.
 struct ByteGrid {
     size: Size,
     edge: Edge,
@@ -112,7 +113,8 @@ fn life_like(table: Table, stored: [u8; 9], generation: u64) -> u8 {
     u8::from(table.get(neighbourhood(alive)) != background(table, generation % 2 + 1))
 }
 
-/// The next state of a cell that is born or survives if it `lives`, and otherwise fades.
+/// The next state of a cell under a rule in which dying cells count up through the states. `lives`
+/// says whether its neighbours would let it be born or survive.
 fn aged(state: u8, lives: bool, states: u32) -> u8 {
     match state {
         0 | 1 if lives => 1,
@@ -136,7 +138,8 @@ pub fn area(cells: &Cells, size: Size, rule: Rule) -> Rect {
     if size.rect().contains(near) { near } else { size.rect() }
 }
 
-/// Whether empty space is alive, as under B0. As in Golly, cells are stored relative to that.
+/// Whether empty space is alive at this generation, as it can be under a rule with B0. As in Golly, a
+/// cell is stored as 1 if it differs from that background.
 fn background(table: Table, generation: u64) -> bool {
     let (is_born, survives) = (table.get(0), table.get(0b111_111_111));
     is_born && (survives || generation % 2 == 1)

@@ -2,7 +2,8 @@
 
 use crate::{Axis, Edge, Size};
 
-/// `None` beyond a dead edge. The position lies at most a board's width and height outside.
+/// The cell of the board that is seen at a position, or `None` beyond a dead edge. The position may
+/// lie up to one board's width and height outside the board.
 pub fn cell_at(size: Size, edge: Edge, (x, y): (i64, i64)) -> Option<(i64, i64)> {
     let board = size.rect();
     let (width, height) = (i64::from(board.width), i64::from(board.height));

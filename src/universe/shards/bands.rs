@@ -1,4 +1,5 @@
-//! Reads a split board a few rows of tiles at a time, so that nobody holds much of it at once.
+//! Cuts a split or spilled board into *bands* of a few rows of tiles, so that it can be read or saved
+//! without much of it in memory at once.
 
 use std::collections::BTreeMap;
 
@@ -39,7 +40,8 @@ pub fn covering(
     bands.into_iter().filter_map(|(band, _)| band.intersection(area)).collect()
 }
 
-/// Small bands that hold all the life that a shard has in `area`.
+/// Bands of a size that is handy to copy, which between them hold all the shard's live cells in
+/// `area`.
 pub fn of_shard(shard: &TileUniverse, area: Rect) -> Vec<Rect> {
     let occupied = shard.occupied(area).into_iter().map(|run| run.rect(shard.grid()));
     covering(shard.grid(), area, occupied, TILES_AT_ONCE as u64)

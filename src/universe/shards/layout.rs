@@ -3,14 +3,17 @@
 use crate::Rect;
 use crate::universe::tiles::{Grid, Key};
 
-/// Each shard's worker and cells. On a board of very few tiles, some workers get none.
+/// For each shard, the number of its worker and the area that it owns. On a board of very few tiles,
+/// some workers get no shard.
 pub fn split(grid: Grid, speeds: &[u32]) -> Vec<(usize, Rect)> {
     let mut shards = Vec::new();
     bisect(grid, [0, 0], grid.dimensions(), 0, speeds, &mut shards);
     shards
 }
 
-/// Always cutting the longer side keeps the shards near square, and so their rims short.
+/// Divides a rectangle of tiles among the workers that have these `speeds`, by cutting it in two
+/// again and again. Each cut is across the longer side, which keeps the shards near square and so
+/// keeps their rims short.
 fn bisect(
     grid: Grid,
     corner: [u32; 2],

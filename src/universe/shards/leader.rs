@@ -1,4 +1,5 @@
-//! The universe that a board sees: it turns each request into orders for the shards concerned.
+//! The leader: the `Universe` of a split board, which turns each request into orders for the shards
+//! that it concerns.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -25,8 +26,9 @@ pub struct ShardedUniverse {
     grid: Grid,
     /// For each shard, its worker's number and the area that it owns.
     shards: Vec<(usize, Rect)>,
-    /// The generations that the shards can still run with the rims that they have.
+    /// How many more generations the shards can run before they must exchange rims.
     generations_until_exchange: u64,
+    /// How many generations they can run after an exchange.
     generations_per_exchange: u64,
 }
 
@@ -72,7 +74,8 @@ impl ShardedUniverse {
         Ok(self.ask_each(|_| Some(order.clone()))?.into_iter().map(take).collect())
     }
 
-    /// Asks the shards that `area` touches, each about its part.
+    /// Sends an order to each shard that `area` touches, about that shard's part of the area. `take`
+    /// unwraps each reply.
     fn ask_about<T>(
         &self,
         area: Rect,
@@ -82,7 +85,8 @@ impl ShardedUniverse {
         Ok(self.ask_each(|own| own.intersection(area).map(&order))?.into_iter().map(take).collect())
     }
 
-    /// Asks each shard about its one of `pieces`, unless that is empty. Returns whether any was asked.
+    /// `pieces` has one piece of a file for each shard. Sends an order about its piece to each shard
+    /// whose piece is not empty, and returns whether there was any such shard.
     fn ask_about_pieces(
         &self,
         pieces: &[Piece],
@@ -104,6 +108,8 @@ impl ShardedUniverse {
         Ok(())
     }
 
+    /// Paints `cells`, moved by `dx` and `dy`. Every shard allocates its tiles first, so running out
+    /// of memory changes no cell.
     fn paint_cells(&self, cells: &Cells, (dx, dy): (i64, i64), brush: Brush) -> Result<()> {
         let grid = self.grid;
         let is_in = |own: Rect, key: Key| own.contains(grid.rect_of(key, key));
@@ -153,7 +159,8 @@ impl Universe for ShardedUniverse {
         self.ask_all(&ShardOrder::SetRule(rule), drop).expect("setting a rule cannot fail");
     }
 
-    /// Every shard gets its memory before any steps, so running out leaves all at one generation.
+    /// Every shard allocates its memory before any of them steps. So if one runs out, all are still
+    /// at the same generation.
     fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
         if self.generations_until_exchange
             < most.min(HALO.into()).min(self.generations_per_exchange)
@@ -224,8 +231,9 @@ impl Universe for ShardedUniverse {
 }
 
 impl ParallelWriter for ShardedUniverse {
-    /// In each round, every shard compresses some cells, and is then told where to write them. At
-    /// the end each reads back what the next one wrote, which in a cluster is another machine.
+    /// In each round, every shard compresses some cells, and the leader then tells it where in the
+    /// file to write them. At the end, each shard reads back what the next shard wrote. In a cluster
+    /// that was another machine, so this checks that all of them see the same file.
     fn write_frames(&self, path: &Path, header_end: u64) -> Result<u64> {
         let padding = snapshot::padding(header_end);
         atomic_file::write_piece(path, header_end, &padding)?;

@@ -1,8 +1,12 @@
-//! A board cut into rectangles, or *shards*, each on its own device, in this process or in many.
+//! Splits a board into rectangles, called *shards*, so that several devices can step it. The devices
+//! may be in this process, or in the processes of an MPI job.
 //!
-//! A shard keeps a copy of its neighbours' cells, its *rim*. Each generation makes the outermost
-//! valid ring of that copy stale, so the shard runs alone until the whole rim is used up.
-//! A leader gives the orders, and holds no cells. Rims go straight from worker to worker.
+//! This is halo exchange with a deep halo. Each shard keeps a copy of the cells round it, its *rim*.
+//! Each generation makes the outermost valid ring of the rim stale, so the shard can run alone for as
+//! many generations as the rim is deep. Then the shards send each other fresh rims.
+//!
+//! A *leader*, which holds no cells, sends *orders* to one *worker* for each device. A `Team` carries
+//! the orders and the replies. Rims go straight from worker to worker.
 
 pub mod bands;
 mod layout;
@@ -22,13 +26,15 @@ pub use leader::ShardedUniverse;
 use orders::{Order, content};
 pub use team::{Team, Threads};
 
-/// In cells. A rim takes whole tiles, so a shallower one saves nothing. A deeper one would be
-/// exchanged less often but be larger by as much, and cost more to step.
+/// The depth of a shard's rim, in cells. A rim takes whole tiles, so a shallower one would save
+/// nothing. A deeper one would be exchanged less often, but it would be larger in proportion, and
+/// cost more to step.
 fn rim_depth(rule: Rule) -> u32 {
     TILE.max(rule.range())
 }
 
-/// Times all the workers at once, so that those who share a device find that out.
+/// Each worker's speed, in thousandths of the fastest. All are timed at once, so that workers which
+/// share a device get only their share of its speed.
 pub fn measure_speeds(team: &dyn Team) -> Result<Vec<u32>> {
     let speeds = speed::compare(|| {
         let orders = (0..team.size()).map(|worker| (worker, Order::MeasureSpeed)).collect();

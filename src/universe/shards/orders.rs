@@ -1,4 +1,4 @@
-//! All that a leader and its workers say to each other.
+//! The messages between a leader and its workers.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,8 @@ use crate::universe::tiles::{Run, TileSet};
 use crate::universe::{Progress, Tally};
 use crate::{Edge, Rect, Rule, Size};
 
-/// A worker has a shard of each of the team's boards, and tells them apart by this.
+/// Identifies a board. A team may hold several boards, such as a board and its copy, and each worker
+/// has a shard of each.
 pub type BoardId = u64;
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -27,6 +28,7 @@ pub enum Order {
         rule: Rule,
         speeds: Vec<u32>,
     },
+    /// Copies the worker's shard, as its shard of a new board with this number.
     CopyAs(BoardId),
     Close,
     ToShard(ShardOrder),
@@ -37,14 +39,15 @@ pub enum ShardOrder {
     SetRule(#[serde(with = "text")] Rule),
     /// Allocates the tiles for an edit. No shard makes the edit until all have their tiles.
     ReserveRuns(Vec<Run>),
-    /// Allocates the tiles for a soup, rim included, so that a GPU need not grow its buffers again.
+    /// Allocates the tiles for a soup. That includes the rim's tiles, so that a GPU need not grow its
+    /// buffers again at the first exchange.
     ReserveArea(#[serde(with = "RectFields")] Rect),
     PaintTiles(TileSet, Brush),
     PaintArea(#[serde(with = "RectFields")] Rect, Brush),
     Clear,
-    /// Puts the tiles that lie in others' rims in the outbox.
+    /// Copies into the outbox the shard's tiles that other shards need for their rims.
     SendRims,
-    /// Makes a new rim of the tiles in the inbox.
+    /// Replaces the shard's rim by the tiles in the inbox.
     TakeRim,
     /// Allocates tiles for up to this many generations. Answered with how many the shard can run.
     Prepare(u64),
@@ -59,11 +62,16 @@ pub enum ShardOrder {
         with_hash: bool,
     },
     Count(Blocks),
+    /// Answered with the runs of tiles that may have life in this area.
     Occupied(#[serde(with = "RectFields")] Rect),
+    /// Answered with the cells of the tiles in this area.
     Export(#[serde(with = "RectFields")] Rect),
+    /// Begins a snapshot, by listing the bands that `Pack` will compress.
     StartPacking,
-    /// Compresses some more of a snapshot. Answered with the piece, which is empty at the end.
+    /// Compresses some more bands for a snapshot. Answered with a `Piece` that describes the bytes,
+    /// and is empty once all the bands are done.
     Pack,
+    /// Writes the bytes from the last `Pack` into a file.
     WritePacked {
         path: PathBuf,
         offset: u64,
@@ -84,7 +92,8 @@ pub enum Reply {
     Tiles(TileSet),
 }
 
-/// Takes what a reply holds. Each order has only one kind of reply.
+/// Makes a function that unwraps one variant of `Reply`. Each order has only one kind of reply, so
+/// any other variant is a bug.
 macro_rules! content {
     ($kind:ident) => {
         |reply: $crate::universe::shards::orders::Reply| match reply {

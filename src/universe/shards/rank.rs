@@ -1,5 +1,5 @@
-//! One process of an MPI job. Rank 0 leads: it gives orders, and the others serve it. Split boards
-//! and the soup search both run this way.
+//! One process, or *rank*, of an MPI job. Rank 0 is the leader, which sends orders, and the other
+//! ranks answer them. Split boards and the soup search both run this way.
 //!
 //! Every order is answered, even if it fails, so no rank is left waiting. If a rank dies, the MPI
 //! launcher ends the others.
@@ -16,16 +16,18 @@ use crate::{Error, Result, invalid};
 
 const LEADER: i32 = 0;
 
-/// This process's part in the job. Dropping the leader's ends the job, and waits for the others.
+/// This process's membership of the job. When the leader drops its `Rank`, it tells the other ranks
+/// to stop, and waits for them.
 pub struct Rank {
     _environment: mpi::environment::Universe,
     pub number: usize,
     pub job_size: usize,
-    /// Its index among the ranks that run on the same host.
+    /// This rank's index among the ranks that run on the same host.
     pub number_on_host: usize,
     pub ranks_on_host: usize,
 }
 
+/// An `Error` in a form that can be sent to the leader.
 #[derive(Serialize, Deserialize)]
 enum Failure {
     OutOfMemory { needed: u64, limit: Option<u64> },
@@ -60,8 +62,9 @@ impl Rank {
         }
     }
 
-    /// Gives each order to a different rank, and waits for all. The replies are in the same order.
-    /// The leader carries out its own with `obey`.
+    /// Sends each order to the rank whose number comes with it, and waits for all the replies, which
+    /// come in the same order. No rank may get two orders. The leader carries out its own order by
+    /// calling `obey`.
     pub fn ask<O: Serialize, R: DeserializeOwned>(
         &self,
         orders: impl Iterator<Item = (usize, O)>,
@@ -74,7 +77,8 @@ impl Rank {
                 (rank, None)
             }
         };
-        // All the others are at work before the leader starts.
+        // Every order is sent before the leader starts on its own, so that all the ranks work at
+        // once.
         let handed_out: Vec<_> = orders.map(hand_out).collect();
         let reply = |(rank, own_order)| match own_order {
             Some(order) => obey(order),

@@ -1,4 +1,4 @@
-//! Workers that are the ranks of an MPI job. Rank 0 leads, and is a worker too.
+//! A `Team` whose workers are the ranks of an MPI job. Rank 0 is the leader, and is a worker too.
 
 use std::sync::Mutex;
 
@@ -19,7 +19,7 @@ enum Message {
     Deliver(BoardId),
 }
 
-/// Serves the leader's boards until the job ends.
+/// Makes this rank a worker, and carries out the leader's orders until the job ends.
 pub fn serve(rank: Rank, device: Device) {
     let mut worker = ShardWorker::new(rank.number, device);
     rank.serve(|message| obey(&mut worker, message));
@@ -35,7 +35,7 @@ fn obey(worker: &mut ShardWorker, message: Message) -> Result<Reply> {
     }
 }
 
-/// The leader's view of the job. Dropping it ends the job.
+/// The team, as the leader holds it. Dropping it ends the job.
 pub struct Ranks {
     /// The leader's own worker. Only the thread that holds this lock may call MPI.
     worker: Mutex<ShardWorker>,
@@ -68,7 +68,7 @@ impl Team for Ranks {
     }
 }
 
-/// Every rank sends its outbox and fills its inbox, all at once.
+/// The halo exchange: in one collective call, every rank sends its outbox and fills its inbox.
 fn exchange_rims(worker: &mut ShardWorker, board: BoardId) {
     let mut parcels: Vec<Vec<TileSet>> = vec![Vec::new(); world().size() as usize];
     worker.take_outbox(board).into_iter().for_each(|(rank, tiles)| parcels[rank].push(tiles));

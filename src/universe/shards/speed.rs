@@ -8,7 +8,8 @@ use crate::universe::{Budget, Edit, Step, Universe};
 use crate::{Edge, Result, Rule, Size};
 
 const TRIAL_TIME: Duration = Duration::from_millis(100);
-/// Trials are noisy, so a device with this share of the best speed counts as equal to the best.
+/// Timings are noisy, so a device with at least this fraction of the best speed counts as equal to
+/// the best.
 const AS_GOOD_AS_FASTEST: f64 = 0.75;
 const MAX_TRIALS: usize = 8;
 const FASTEST_SPEED: u32 = 1000;
@@ -38,8 +39,8 @@ pub fn measure(processor: &Processor) -> Result<u64> {
 
 /// Each worker's speed in thousandths of the fastest. `trial` measures every worker's rate once.
 ///
-/// Whatever else the machine is doing can only slow a trial, and would then skew the whole run. So
-/// a difference is believed only if it outlasts several trials.
+/// Other work on the machine can slow a worker during a trial, and a wrong share would then slow the
+/// whole run. So while the speeds differ, the trial is repeated, and each worker's best rate counts.
 pub fn compare(mut trial: impl FnMut() -> Result<Vec<u64>>) -> Result<Vec<u32>> {
     let mut best = trial()?;
     for _ in 1..MAX_TRIALS {

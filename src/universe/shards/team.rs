@@ -1,4 +1,5 @@
-//! The workers of an engine, and how orders and rims reach them.
+//! A *team* is the workers of a split board, together with the means by which orders and rims reach
+//! them.
 
 use std::sync::{Mutex, MutexGuard};
 
@@ -11,10 +12,11 @@ use crate::universe::tiles::Device;
 pub trait Team: Send + Sync {
     fn size(&self) -> usize;
 
-    /// Gives each order to a different worker, and waits for all. The replies are in the same order.
+    /// Sends each order to the worker whose number comes with it, and waits for all the replies,
+    /// which come in the same order. No worker may get two orders.
     fn ask(&self, board: BoardId, orders: Vec<(usize, Order)>) -> Vec<Result<Reply>>;
 
-    /// Carries all the workers' outboxes to the inboxes.
+    /// Moves the tiles in every worker's outbox to the inboxes of the workers that they are for.
     fn deliver(&self, board: BoardId);
 }
 
@@ -28,7 +30,8 @@ impl Threads {
     }
 
     fn worker(&self, number: usize) -> MutexGuard<'_, ShardWorker> {
-        // A board that is dropped by a panic must still be able to close.
+        // A poisoned lock is used anyway, because a board that is dropped during a panic must still
+        // close its shards.
         self.0[number].lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 }

@@ -1,4 +1,4 @@
-//! One device's shards, and how it carries out the leader's orders.
+//! A worker, which holds the shards on one device and carries out the leader's orders.
 
 use std::{iter, mem};
 

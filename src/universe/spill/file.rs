@@ -1,4 +1,5 @@
-//! Tiles on disk, uncompressed: a soup hardly compresses, and the cores are busy stepping.
+//! Stores tiles on disk. They are not compressed, because a soup hardly compresses, and the cores are
+//! busy stepping.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ pub struct TileFile {
     folder: PathBuf,
 }
 
+/// Where a run of neighbouring tiles is in a `TileFile`.
 #[derive(Clone, Copy)]
 pub struct StoredRun {
     pub run: Run,
@@ -51,7 +53,7 @@ impl TileFile {
         Ok(Run::joining(set.keys.iter().copied()).into_iter().map(stored).collect())
     }
 
-    /// Adds `part`, which lies within `stored`, to `set`.
+    /// Reads the tiles of `part`, which must lie within `stored`, and adds them to `set`.
     pub fn read(&self, stored: StoredRun, part: Run, set: &mut TileSet) -> Result<()> {
         let (start, skipped) = (set.tiles.len(), part.first.column - stored.run.first.column);
         set.keys.extend((0..part.length).map(|index| part.key(index)));

@@ -1,8 +1,10 @@
-//! A board that is too large for memory. Its shards take turns, each for hundreds of generations.
+//! Runs a board that is too large for memory, by keeping it on disk. It is cut into rectangles,
+//! called *shards*, and each in turn is loaded and stepped for hundreds of generations.
 //!
-//! The board is kept as a *recipe*: a list of soups, tiles on disk, and generations to run. A
-//! *sweep* builds each shard from the recipe, with a deep rim, and stores the results as the next
-//! recipe. Stored tiles never change, so a failed sweep loses nothing, and copies are free.
+//! The board is kept as a *recipe*: a list of soups, tiles on disk, and generations to run. A *sweep*
+//! builds each shard from the recipe, together with a *rim* of the cells round it that is deep enough
+//! for those generations. It stores the stepped shards in a new file, which becomes the next recipe.
+//! Stored tiles never change, so a failed sweep loses nothing, and a copy of the board costs nothing.
 
 mod file;
 mod plan;
@@ -39,7 +41,9 @@ pub struct SpilledUniverse {
     recipe: Recipe,
     /// The file to which pasted cells are appended.
     file: Arc<TileFile>,
-    /// The first sweep stores no cells if it completes the step. Every later sweep stores them.
+    /// Whether any sweep has finished. If the first sweep runs all the generations that were asked
+    /// for, it stores no cells, since a run that ends there needs only their tally. Every later sweep
+    /// stores them.
     has_swept: bool,
     tally: OnceLock<Tally>,
     /// The bytes that the last sweep's shards took in memory at one time.
@@ -110,6 +114,7 @@ impl SpilledUniverse {
         *self.sweep() = None;
     }
 
+    /// Appends `cells` to the file, and returns the change that paints them.
     fn store_cells(&self, cells: &Cells, offset: (i64, i64), brush: Brush) -> Result<Change> {
         let mut runs = Vec::new();
         TileSet::draw(self.recipe.grid, cells, offset, |set| {
@@ -227,7 +232,8 @@ impl Universe for SpilledUniverse {
         Some(self)
     }
 
-    /// Making the shards costs more than hashing them, so the hash is always taken, and kept.
+    /// Building the shards costs far more than hashing them, so the hash is computed even if it is
+    /// not wanted yet, and the tally is cached.
     fn tally(&self, with_hash: bool) -> Result<Tally> {
         if self.tally.get().is_none() {
             let tallies = self.map_shards(self.recipe.grid.board(), |shard| shard.tally(true))?;
@@ -238,7 +244,8 @@ impl Universe for SpilledUniverse {
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {
-        // A band of one row has a rim of several rows above it and below.
+        // To make a band of one row of tiles, a shard holds this many rows, with its rim above and
+        // below.
         let rows = 1 + 2 * u64::from(self.plan.depth / TILE + 1);
         let reach = self.recipe.reach_in(area);
         self.read_each(bands::covering(self.recipe.grid, area, reach, self.plan.max_tiles / rows))

@@ -1,4 +1,4 @@
-//! How large a spilled board's shards and their rims are, given the memory.
+//! Chooses the size of a spilled board's shards and the depth of their rims, to fit the memory.
 
 use std::collections::BTreeSet;
 
@@ -8,13 +8,16 @@ use crate::{Error, Rect, Result, Rule, invalid};
 
 /// Each device holds this many shards, so that one steps while the other is read or written.
 pub const SHARDS_PER_DEVICE: u64 = 2;
-/// A larger shard would have less rim for its area, but that would save under 4% of the work.
+/// A shard larger than this would have less rim in proportion to its area, but that would save under
+/// 4% of the work.
 const MAX_SHARD_BYTES: u64 = 2 << 30;
 /// The memory set aside for a shard's tiles on their way to and from the disk.
 const BUFFER_BYTES: u64 = 16 << 20;
-/// In tiles. A deeper rim makes for fewer sweeps, and so for less reading and writing.
+/// The greatest depth of a rim, in tiles. A deeper rim lasts for more generations, so the board is
+/// read and written less often.
 const MAX_RIM_TILES: u32 = 4;
-/// A shard's side is at least this many times the depth of its rim, unless that is one tile.
+/// A shard's side is at least this many times the depth of its rim, except that the rim is never
+/// thinner than `min_rim`.
 const SIDE_PER_RIM: u32 = 32;
 const MAX_SHARDS: u64 = 1 << 20;
 
@@ -23,7 +26,7 @@ pub struct Plan {
     grid: Grid,
     /// The depth of a shard's rim, in cells. At range 1 it is the most generations in a sweep.
     pub depth: u32,
-    /// The most tiles in a shard with its rim.
+    /// The most tiles that a shard may hold, counting those of its rim.
     pub max_tiles: u64,
     /// A shard's columns and rows of tiles.
     sides: [u32; 2],
@@ -88,7 +91,9 @@ impl Plan {
     }
 }
 
-/// A shard's sides in tiles, as near square as can be. It needs no rim on an axis that it spans.
+/// The width and height, in tiles and without the rim, of the largest shard that fits `max_tiles`.
+/// The shard is as near square as the board allows. If it spans the whole board in one direction, it
+/// needs no rim in that direction.
 fn largest_sides(board: [u32; 2], max_tiles: u64, rim: u32) -> [u32; 2] {
     let beside = |other_side: u32| (max_tiles / u64::from(other_side)) as u32;
     let width = beside((max_tiles.isqrt() as u32).min(board[1])).min(board[0]);
@@ -97,7 +102,7 @@ fn largest_sides(board: [u32; 2], max_tiles: u64, rim: u32) -> [u32; 2] {
     [0, 1].map(|axis| held[axis] - if held[axis] == board[axis] { 0 } else { 2 * (rim + 1) })
 }
 
-/// The fewest tiles that cover the rule's range, and so allow one generation.
+/// The thinnest rim, in tiles, that covers the rule's range and so lasts for one generation.
 fn min_rim(rule: Rule) -> u32 {
     rule.range().div_ceil(TILE)
 }

@@ -1,4 +1,5 @@
-//! A board as a list of changes to an empty one. Any part of it can be made from the list alone.
+//! A *recipe* describes a board as a list of changes to an empty board. Any part of the board can be
+//! built from that list alone.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
@@ -23,7 +24,8 @@ pub enum Change {
 pub struct Recipe {
     pub grid: Grid,
     pub edge: Edge,
-    /// Any later rule takes as many planes, and has the same range.
+    /// The rule with which a shard is created. Every later rule has the same number of planes and the
+    /// same range.
     pub first_rule: Rule,
     pub changes: Vec<Change>,
 }
@@ -31,9 +33,10 @@ pub struct Recipe {
 /// The device on which a shard is made, and what that shard shares with the others.
 pub struct ShardContext<'a> {
     pub device: &'a Device,
-    /// Locked while a shard steps, so that one of a device's shards steps while the other reads.
+    /// Locked while a shard steps. A device has two shards, so one of them steps while the other is
+    /// read or written.
     pub step_lock: &'a Mutex<()>,
-    /// Fails once the shard is no longer wanted.
+    /// Returns an error once the sweep has been cancelled.
     pub check: &'a (dyn Fn() -> Result<()> + Sync),
 }
 
@@ -67,7 +70,8 @@ impl Recipe {
         reach.filter_map(move |part| part.intersection(area))
     }
 
-    /// Builds the shard that owns `area`. The progress is that of the last `Change::Advance`.
+    /// Builds the shard that owns `area`. Returns it with the `Progress` of the last
+    /// `Change::Advance`.
     pub fn make(&self, area: Rect, context: &ShardContext) -> Result<(TileUniverse, Progress)> {
         let grid = self.grid.of_shard(area, self.depth());
         let mut shard = context.device.universe(grid, self.edge, self.first_rule)?;

@@ -1,4 +1,4 @@
-//! Makes every shard of a recipe in step_lock, on all the devices.
+//! A *sweep* builds every shard of a recipe in turn, on all the devices.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -15,8 +15,8 @@ use crate::universe::tiles::{Device, TileUniverse};
 use crate::universe::{Progress, Tally, Universe};
 use crate::{Rect, Result};
 
-/// Makes each shard of `areas`, in any order, until one fails or `stop` is set. Returns what
-/// `use_shard` makes of them.
+/// Builds a shard for each of `areas`, calls `use_shard` on it, and returns the results in any order.
+/// It stops early if a shard fails or `stop` is set.
 pub fn map_shards<T: Send>(
     recipe: &Recipe,
     areas: &[Rect],
@@ -26,7 +26,7 @@ pub fn map_shards<T: Send>(
 ) -> Result<Vec<T>> {
     let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
     let check = || Ok(cancel::check(stop)?);
-    // Whoever is free takes the next shard, so a faster device does more of them.
+    // Each thread takes the next shard when it is free, so a faster device does more of them.
     let work = |context: ShardContext| {
         while let Some(&area) = areas.get(next.fetch_add(1, Relaxed)) {
             let result =
@@ -49,10 +49,10 @@ pub fn map_shards<T: Send>(
     results.try_iter().collect()
 }
 
-/// What to keep of each shard.
+/// What a sweep is to keep of each shard.
 pub struct Wanted {
     pub tally: bool,
-    /// The file for its cells.
+    /// The file in which to store the cells, if they are to be stored.
     pub cells: Option<Arc<TileFile>>,
 }
 
@@ -91,7 +91,8 @@ impl SweepResult {
 
 pub struct SweepTask {
     pub recipe: Recipe,
-    /// How many of the recipe's generations are new.
+    /// How many generations this sweep adds to the board. The recipe may also repeat earlier ones
+    /// that were not stored.
     pub generations: u64,
     pub areas: Vec<Rect>,
     pub wanted: Wanted,
@@ -124,7 +125,7 @@ impl Sweep {
         Self { task: own_task, shards_done, outcome, _thread }
     }
 
-    /// `None` if it is still under way after `timeout`.
+    /// Waits for the sweep's result, or gives `None` if the sweep is still running after `timeout`.
     pub fn wait(&self, timeout: Duration) -> Option<Result<SweepResult>> {
         match self.outcome.recv_timeout(timeout) {
             Ok(outcome) => Some(outcome),
@@ -133,7 +134,8 @@ impl Sweep {
         }
     }
 
-    /// The share of its generations that the finished shards are worth.
+    /// The sweep's progress as a number of generations: its generations, times the fraction of its
+    /// shards that are done.
     pub fn generations_done(&self) -> u64 {
         let (done, all) = (self.shards_done.load(Relaxed), self.task.areas.len().max(1));
         self.task.generations * done as u64 / all as u64

@@ -7,7 +7,8 @@ use crate::backend::batch::Chances;
 use crate::backend::cpu::plane::LANES;
 use crate::geometry::key::{Seed, mix};
 
-/// Puts some cells of `next` back as they are in `present`, and then flips some.
+/// Chooses cells at random that keep their state in `present`, and then cells that are flipped, and
+/// changes `next` to match.
 pub fn apply(
     level: Level,
     chances: Chances,

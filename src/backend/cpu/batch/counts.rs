@@ -1,11 +1,11 @@
-//! How many words have each bit set. The twin of `shaders/batch/counts.wgsl`.
+//! Counts the live cells of each board of a group. The twin of `shaders/batch/counts.wgsl`.
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
 use crate::backend::batch::GROUP;
 use crate::backend::cpu::plane::LANES;
 
-/// The count for each board of a group.
+/// For each of the 32 bits, how many of `words` have that bit set.
 pub fn of(level: Level, words: &[u32]) -> [u32; GROUP] {
     dispatch!(level, simd => count(simd, words))
 }
@@ -13,7 +13,7 @@ pub fn of(level: Level, words: &[u32]) -> [u32; GROUP] {
 #[inline(always)]
 fn count<S: Simd>(simd: S, words: &[u32]) -> [u32; GROUP] {
     let ((vectors, rest), mut counts) = (words.as_chunks::<LANES>(), [0; GROUP]);
-    // Each byte of a sum counts one bit, so it can take 255 words.
+    // Each byte of a sum is the counter for one bit, so a sum can take 255 words before it overflows.
     for some in vectors.chunks(255) {
         let mut sums = [u32x16::splat(simd, 0); 8];
         for vector in some {

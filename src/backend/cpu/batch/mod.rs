@@ -1,7 +1,7 @@
-//! Steps groups of small boards. The twin of `shaders/batch/`.
+//! Steps a batch of small boards on the CPU, in groups of 32 boards. The twin of `shaders/batch/`.
 //!
-//! A thread copies one group into a `PaddedGroup`, which has a halo and stays in its cache, and runs all the
-//! generations there. A vector holds neighbouring cells of a row.
+//! A thread copies one group into a `PaddedGroup`, which has a halo and fits in the thread's cache,
+//! and runs all the generations there. The lanes of a vector hold neighbouring cells of a row.
 
 mod chance;
 pub mod counts;
@@ -22,14 +22,15 @@ pub struct BatchKernel {
     rule: RuleKernel,
 }
 
-/// One group's cells with a halo round them. Each row starts on a line of its own, after a line whose
-/// last word is the row's western halo. Beyond the eastern halo, the words mean nothing.
+/// One group's cells with a halo of one cell round them. Each row starts at the start of a `Line`, so
+/// its western halo cell is the last word of the previous `Line`. The words between the eastern halo
+/// cell and that word are padding.
 #[derive(Clone)]
 struct PaddedGroup {
     lines: Vec<Line>,
     width: usize,
     height: usize,
-    /// The words from one row to the next.
+    /// The distance from one row to the next, in words.
     stride: usize,
 }
 
@@ -38,7 +39,7 @@ impl BatchKernel {
         Self { level, rule: RuleKernel::new(level, &shape.rules), shape }
     }
 
-    /// The bytes that each thread works in.
+    /// The size of each thread's working memory.
     pub fn working_bytes(shape: &BatchShape) -> u64 {
         8 * (u64::from(shape.size.width()) + 2 * LANES as u64)
             * (u64::from(shape.size.height()) + 3)
@@ -100,7 +101,7 @@ impl PaddedGroup {
         bytemuck::cast_slice_mut(&mut self.lines)
     }
 
-    /// Where the board's top-left cell is among the words.
+    /// The index in `words` of the top-left cell.
     #[inline(always)]
     fn origin(&self) -> usize {
         self.stride + LANES
@@ -126,13 +127,16 @@ impl PaddedGroup {
             .for_each(|(cells, row)| cells.copy_from_slice(row));
     }
 
+    /// Turns `cells`, which hold an earlier generation, into a mask of the cells that differ from
+    /// this one.
     fn xor_into(&self, cells: &mut [u32]) {
         for (cells, row) in cells.chunks_mut(self.width).zip(self.rows()) {
             cells.iter_mut().zip(row).for_each(|(cell, word)| *cell ^= word);
         }
     }
 
-    /// With dead edges, only the eastern halo has been written over.
+    /// Copies the opposite edges into the halo if the board `wraps`, and otherwise clears it. The
+    /// rows above and below need no clearing, because no step writes to them.
     fn fill_halo(&mut self, wraps: bool) {
         let Self { width, height, stride, .. } = *self;
         let (west, kept) = (self.origin() - 1, if wraps { u32::MAX } else { 0 });

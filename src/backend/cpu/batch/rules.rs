@@ -1,4 +1,4 @@
-//! One generation of a group of boards, under a rule for each or one for all.
+//! Steps a group of boards by one generation, under a rule for each board or one rule for all.
 
 use std::sync::Arc;
 
@@ -15,11 +15,11 @@ use crate::backend::cpu::plane::{LANES, Plane};
 use crate::rule::circuit::netlist::{Input, Netlist, Part};
 use crate::rule::{Family, Rule};
 
-/// A circuit that is made at run time takes this many words at a time.
+/// Code that is made at run time steps this many words in each call.
 const WORDS_PER_CALL: usize = 256;
 
 pub enum RuleKernel {
-    /// The terms of each group, or one set for all.
+    /// B/S rules as polynomials: one set of terms for each group, or a single set for all the groups.
     Terms(Arc<[Terms]>),
     /// A circuit that is compiled into the program.
     Compiled(CompiledWalk),
@@ -79,7 +79,8 @@ impl RuleKernel {
             Self::MadeAtRunTime { code, inputs, inversion } => {
                 let Scratch { planes, lines } = scratch;
                 planes.resize(inputs.len() + 1, Plane::zeroed());
-                // The halo columns are computed too, and the western ones are put right afterwards.
+                // This computes the halo columns and the padding too, and `fill_halo` then puts the
+                // halo right.
                 let (origin, end) =
                     (from.origin(), from.origin() + from.height * from.stride - LANES);
                 for start in (origin..end).step_by(WORDS_PER_CALL) {
@@ -98,6 +99,7 @@ impl RuleKernel {
     }
 }
 
+/// A group's `Terms`, each repeated in every lane of a vector.
 struct Polynomial<S: Simd>([S::u32s; 20]);
 
 impl<S: Simd> Polynomial<S> {
@@ -110,7 +112,8 @@ impl<S: Simd> Polynomial<S> {
         Self(vectors)
     }
 
-    /// The sum of the four terms from `first` on, which differ in the cell and the total's lowest bit.
+    /// The part of the polynomial that has the four coefficients from `first` on. They multiply 1,
+    /// `cell`, `ones`, and both of those.
     #[inline(always)]
     fn four_terms(&self, simd: S, first: usize, cell: S::u32s, ones: S::u32s) -> S::u32s {
         let even = add_product(simd, self.0[first], self.0[first + 1], cell);

@@ -1,11 +1,13 @@
-//! Moves boards into and out of their group, at a byte a cell.
+//! Converts between boards with a byte for each cell, and a group, which has a bit of each word for
+//! each board.
 //!
-//! Eight boards at a time go by way of one byte for each cell, so that most of the work is on bytes, of
-//! which a vector holds four times as many.
+//! Eight boards are first combined into one byte for each cell. So most of the work is on bytes, and
+//! a vector holds four times as many bytes as words.
 
 use crate::backend::batch::GROUP;
 
-/// `fill` gets each board's number in the group in turn, and gives its cells as 0 and 1.
+/// Fills a group's `words`, which must start as zeros. It calls `fill` with each board's number in
+/// the group, to write that board's cells as 0 and 1.
 pub fn pack(boards: usize, words: &mut [u32], mut fill: impl FnMut(usize, &mut [u8])) {
     let mut cells = vec![0; words.len()];
     for first in (0..boards).step_by(8) {

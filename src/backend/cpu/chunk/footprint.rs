@@ -1,4 +1,5 @@
-//! A coarse map of a chunk's cells, which comes almost free with storing them.
+//! A coarse map of where a chunk's cells are. Making it while the cells are stored costs almost
+//! nothing.
 
 use std::ops::Range;
 
@@ -14,8 +15,8 @@ const EAST_BITS: u32 = OWN_BITS & !(OWN_BITS >> (PASS / 2));
 #[derive(Clone, Copy, Default)]
 pub struct Footprint(pub(super) [u32; LANES]);
 
-/// Which of the three by three chunks round a change must step their upper half, and which their
-/// lower half. Each field has a bit for each chunk, in reading order.
+/// The chunks that a change wakes, among the changed chunk and its eight neighbours. Each field has a
+/// bit for each of the nine, in reading order, which says whether that chunk must step that half.
 #[derive(Clone, Copy)]
 pub struct ChunksToWake {
     pub upper: u32,

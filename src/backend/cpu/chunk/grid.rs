@@ -1,7 +1,8 @@
-//! The open board as sparse chunks, for one thread and a small pattern.
+//! An unbounded board made of chunks, for stepping a small pattern on one thread.
 //!
-//! It is the tile engines' scheme at a twentieth of the area, with no plans or surveys: a chunk is
-//! stepped only if its window changed in the last pass.
+//! As in the tile engines, only the parts near a change are stepped. But a chunk has a twentieth of a
+//! tile's area, and nothing is planned ahead: a chunk is stepped only if some cell of its window
+//! changed in the last pass.
 
 use std::mem;
 use std::ops::Range;
@@ -61,7 +62,7 @@ impl Slot {
         Rect { x: x * SIDE as i64, y: y * SIDE as i64, width: SIDE as u32, height: SIDE as u32 }
     }
 
-    /// Where a position in its window is on the open board.
+    /// Converts a position in the chunk's window to a position on the board.
     pub fn point(&self, x: usize, y: usize) -> Point {
         let area = self.area();
         (area.x + x as i64 - PASS as i64, area.y + y as i64 - PASS as i64)
@@ -95,7 +96,8 @@ impl ChunkGrid {
 
     pub fn clear(&mut self) {
         self.slots.truncate(1);
-        // One huge pattern must not make every later clearing slow.
+        // Clearing a map takes time in proportion to its capacity, so one huge pattern must not leave
+        // it large.
         self.ids.clear();
         self.ids.shrink_to(64);
         self.awake.clear();
@@ -192,8 +194,8 @@ impl ChunkGrid {
         self.store_windows();
     }
 
-    /// Like `pass`, but after each generation it calls `watch` for every slot that may have cells,
-    /// with the generation's number in the pass (from 1) and the slot's window.
+    /// Like `pass`, but after each generation it calls `watch` for every slot that may have cells.
+    /// `watch` gets the grid, the generation's number in the pass (from 1), the slot and its window.
     pub fn watched_pass(&mut self, mut watch: impl FnMut(&Self, usize, SlotId, &Window)) {
         (1..self.slots.len()).for_each(|id| self.wake_neighbours(id));
         self.load_windows();
@@ -254,6 +256,7 @@ impl ChunkGrid {
         }
     }
 
+    /// The slot of the chunk at `place`, which is made if there is none.
     fn slot_at(&mut self, place: Point) -> SlotId {
         let id = *self.ids.entry(place).or_insert(self.slots.len());
         if id == self.slots.len() {
@@ -275,6 +278,7 @@ fn place_of((x, y): Point) -> Point {
     (x.div_euclid(SIDE as i64), y.div_euclid(SIDE as i64))
 }
 
+/// A neighbouring place. `direction` numbers the three by three places in reading order.
 fn beside((x, y): Point, direction: usize) -> Point {
     (x + direction as i64 % 3 - 1, y + direction as i64 / 3 - 1)
 }

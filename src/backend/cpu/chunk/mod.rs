@@ -1,7 +1,9 @@
-//! Chunks: tiles small enough for a soup's few hundred cells, stepped by the tiles' kernels.
+//! *Chunks* are tiles of 52 by 52 cells, small enough for the few hundred cells of a soup in a
+//! search. They are stepped by the same kernels as the engine's tiles.
 //!
-//! A chunk and its halo make a *window* 64 cells a side, which is eight vectors. A row is two words,
-//! of its even cells and its odd ones, and a lane holds four rows.
+//! A chunk with its halo of 6 cells is a *window*, which is 64 cells a side and fills eight vectors.
+//! Each row is two words, one for its even cells and one for its odd cells, and each lane holds four
+//! rows.
 
 mod footprint;
 pub mod grid;
@@ -55,6 +57,7 @@ impl Chunk {
     }
 }
 
+/// Packs bits 0, 2, 4 and so on side by side.
 #[inline(always)]
 fn even_bits(bits: u64) -> u32 {
     let masks =
@@ -63,6 +66,7 @@ fn even_bits(bits: u64) -> u32 {
     masks.into_iter().enumerate().fold(bits & 0x5555_5555_5555_5555, squeeze) as u32
 }
 
+/// The inverse of `even_bits`.
 #[inline(always)]
 fn spread(bits: u32) -> u64 {
     let masks = [
@@ -104,12 +108,14 @@ impl ChunkStepper {
     pub fn pass(&mut self, windows: &mut [Window]) {
         match self.whole_pass {
             Some(WholePass(run)) => run(self.level, windows),
-            // Windows take turns at each generation, so that none stalls on its own last result.
+            // Each generation steps all the windows in turn, so that the processor never has to wait
+            // for a result that it has only just stored.
             None => (0..PASS).for_each(|age| self.step(windows, age)),
         }
     }
 
-    /// Runs a pass's generation number `age`.
+    /// Steps the windows by one generation. `age` is how many generations of this pass they have
+    /// already run.
     pub fn step(&mut self, windows: &mut [Window], age: usize) {
         let (parity, kernel) = (age % 2, &self.kernels[age % 2]);
         for Window { planes, .. } in windows {
@@ -117,8 +123,9 @@ impl ChunkStepper {
         }
     }
 
-    /// Replaces `chunk` by the window's cells at the end of a pass. Sets the footprints of its live
-    /// cells and of its changes, and returns the chunks_to_wake of the changes.
+    /// Replaces `chunk` by the window's cells at the end of a pass. Sets `alive` and `changes` to the
+    /// footprints of its live cells and of its changed cells, and returns which chunks the changes
+    /// wake.
     #[inline(always)]
     pub fn store(
         &self,
@@ -178,7 +185,8 @@ fn load<S: Simd>(simd: S, window: &mut Plane<2, WINDOW>, around: &[&Chunk; 9]) {
     }
 }
 
-/// One vector of the middle one of three chunks in a row, with the halo from the other two.
+/// Takes three chunks that lie side by side, and gives one vector of the middle chunk with its west
+/// and east halo filled from the other two.
 #[inline(always)]
 fn joined<S: Simd>(simd: S, chunks: &[&Chunk], word: usize, at: usize) -> u32x16<S> {
     let west = u32x16::from_slice(simd, &chunks[0].0.0[word].0[at..][..LANES]);

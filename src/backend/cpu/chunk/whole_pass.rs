@@ -1,4 +1,5 @@
-//! A whole pass of a window as one piece of code, for the rules whose circuits are compiled in.
+//! A kernel that runs all six generations of a window's pass in one call, for the rules that are
+//! compiled in.
 
 use std::ops::Range;
 
@@ -24,7 +25,8 @@ impl CompiledKernel for WholePass {
 
 #[inline(always)]
 fn run<S: Simd, R: CompiledRule>(simd: S, windows: &mut [Window]) {
-    // The compiler can keep a local plane in registers, as far as they go.
+    // This plane is a local variable, so that the compiler can keep as much of it in registers as
+    // fits.
     let mut odd = Plane::zeroed();
     for Window { planes: [even, _], halves } in windows {
         let lanes = if S::u32s::LEN < LANES { halves.lanes() } else { 0..LANES };

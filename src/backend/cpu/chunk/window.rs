@@ -15,7 +15,8 @@ pub const WINDOW: usize = 64;
 pub const SIDE: usize = WINDOW - 2 * PASS;
 
 pub const BAND_ROWS: usize = WINDOW / LANES;
-/// The distance from a chunk to the next: across in a word's bits, and down in lanes.
+/// The distance from one chunk to the next, in the bits of a word going east, and in lanes going
+/// south.
 pub const BITS_ACROSS: u32 = SIDE as u32 / 2;
 pub const LANES_DOWN: usize = SIDE / BAND_ROWS;
 
@@ -32,6 +33,7 @@ const fn own_cells_in(rows: Range<usize>) -> [u32; WINDOW] {
     words
 }
 
+/// The index of row `y` in a column of a window.
 pub const fn index(y: usize) -> usize {
     y % BAND_ROWS * LANES + y / BAND_ROWS
 }
@@ -44,8 +46,9 @@ pub struct Window {
     pub(super) halves: Halves,
 }
 
-/// A change within this many lanes of the top or bottom needs only that half to be stepped. It
-/// stays `PASS` rows from the middle, so the rows that it reaches do not depend on the other half.
+/// If all the changes are within this many lanes of the window's top or bottom, only that half has to
+/// be stepped. In a pass they spread no nearer to the middle than `PASS` rows, so the rows that they
+/// reach do not depend on the other half.
 pub const END_LANES: usize = (WINDOW / 2 - 2 * PASS) / BAND_ROWS;
 
 /// The halves that a pass has to step.
@@ -61,7 +64,8 @@ impl Halves {
         (if self.upper { 0 } else { LANES / 2 })..(if self.lower { LANES } else { LANES / 2 })
     }
 
-    /// A mask of the cells that are valid after these halves have stepped. No other can change.
+    /// A mask of the cells that are exact after only these halves have been stepped. The other cells
+    /// cannot have changed.
     #[inline(always)]
     pub(super) fn stepped_cells(self) -> &'static [u32; WINDOW] {
         static UPPER: [u32; WINDOW] = own_cells_in(PASS..WINDOW / 2 - PASS);

@@ -1,4 +1,5 @@
-//! The operations of one walk, on values that have no registers yet.
+//! Lists the vector operations of one walk in SSA form: each operation makes a new value, and no
+//! value has a register yet.
 
 use rustc_hash::FxHashMap;
 
@@ -129,7 +130,8 @@ impl Listing {
         }
     }
 
-    /// Copies `value` if it is a load, since the allocator may reload it after it is overwritten.
+    /// Returns `value`, or a copy if it comes straight from a load. The allocator may repeat a load
+    /// later, and by then an output may have overwritten that memory.
     fn copied_if_loaded(&mut self, value: Value) -> Value {
         match (self.ops[value], self.instructions) {
             (Op::Load(_), Instructions::TwoInput) => self.binary(Operation::Or, value, value),

@@ -1,9 +1,11 @@
 //! Compiles any netlist to SSE2, AVX2, AVX-512 or NEON machine code, at run time.
 //!
-//! The code is what the Rust compiler makes of `compiled.rs`: a walk through part of a plane, with
-//! the values that neighbours share in registers. It has no branches, so compiling it is only four
-//! short steps. `walks` divides the plane, `listing` writes out the operations, `registers` gives their
-//! values places, and `x86` or `neon` encodes them. That takes well under a millisecond for a B/S rule.
+//! The code has the same form as the kernel in `compiled/mod.rs`. Each function makes a *walk* along
+//! one column or one row of a plane, and keeps in registers the values that neighbouring cells share.
+//!
+//! The code has no branches, so compiling takes only four short steps. `walks` divides the plane into
+//! walks, `listing` lists a walk's operations, `registers` allocates registers to their values, and
+//! `x86` or `neon` encodes them. For a B/S rule, that takes well under a millisecond.
 
 #[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
@@ -74,7 +76,8 @@ impl<const WIDTH: usize, const ROWS: usize> MachineCode<WIDTH, ROWS> {
             let walk = unsafe { std::mem::transmute::<*const u8, WalkFunction>(code.as_ptr()) };
             for &offset in offsets {
                 // SAFETY: `level` proved that the processor has the extension. `compile` has asserted
-                // that from this offset the code touches only so many planes and lines as there are.
+                // that, from this offset, the code stays inside the planes and spill lines whose
+                // presence is checked above.
                 unsafe { walk(from.add(offset), to.add(offset), spills.as_mut_ptr()) };
             }
         }
@@ -110,6 +113,7 @@ fn compile(
     layout.walks(netlist, extension.lanes()).into_iter().map(routine).collect()
 }
 
+/// Copies `code` into memory that the processor may execute.
 fn executable(code: &[u8]) -> io::Result<Mmap> {
     let mut map = MmapMut::map_anon(code.len())?;
     map.copy_from_slice(code);

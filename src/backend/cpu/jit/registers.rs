@@ -13,7 +13,7 @@ pub struct Instruction {
     pub op: Op<Register>,
 }
 
-/// The instructions, and how many lines of memory they spill to.
+/// Returns the instructions, and the number of `Line`s of memory that they need for spilled values.
 pub fn allocate(listing: &[Op<Value>], registers: usize) -> (Vec<Instruction>, usize) {
     let mut readers = vec![Vec::new(); listing.len()];
     for (index, op) in listing.iter().enumerate().rev() {
@@ -34,7 +34,8 @@ pub fn allocate(listing: &[Op<Value>], registers: usize) -> (Vec<Instruction>, u
 
 struct Allocator {
     program: Vec<Instruction>,
-    /// For each value, the operations that have yet to read it, the nearest last.
+    /// For each value, the indices of the operations that have yet to read it. The next of them is
+    /// last.
     readers: Vec<Vec<usize>>,
     /// The value in each register.
     held: Vec<Option<Value>>,
@@ -45,13 +46,15 @@ struct Allocator {
 }
 
 impl Allocator {
+    /// Emits the instructions that compute `value` by `op`.
     fn place(&mut self, value: Value, op: Op<Value>) {
         if let Op::Load(address) = op {
             // The load is put off until the value is needed, and repeated after an eviction.
             self.in_memory[value] = Some(address);
             return;
         }
-        // No value is needed sooner than these operands, so loading one never evicts another.
+        // The operands are needed sooner than any other value, so loading one of them never evicts
+        // another.
         let in_registers = op.map(|operand| self.fetch(operand));
         op.map(|operand| self.readers[operand].pop());
         let result = match in_registers {
@@ -61,6 +64,7 @@ impl Allocator {
         self.program.push(Instruction { result, op: in_registers });
     }
 
+    /// The register that holds `value`, which is loaded first if no register does.
     fn fetch(&mut self, value: Value) -> Register {
         self.held.iter().position(|&held| held == Some(value)).unwrap_or_else(|| {
             let address = self.in_memory[value].expect("a value that is needed is kept");

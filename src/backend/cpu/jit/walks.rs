@@ -1,5 +1,5 @@
-//! Divides a plane into walks: runs of vectors that one function works through, with what they have
-//! in common kept in registers.
+//! Divides a plane into *walks*. A walk is the vectors of one column or one row, which one call of a
+//! generated function computes in turn. Walks that differ only in where they start share a function.
 
 use std::ops::Range;
 
@@ -31,7 +31,8 @@ impl Layout {
         let reach = |of: fn(&Input) -> isize| netlist.inputs.iter().map(of).max().unwrap_or(0);
         let (columns, rows) = (reach(|it| it.column().abs()), reach(|it| it.row.abs()));
         let has_row_sums = netlist.inputs.iter().any(|it| !matches!(it.part, Part::Cell(_)));
-        // Going down shares the rows' sums. Going across shares whatever is made of one column.
+        // Walking down a column lets three rows of output share each row's sums. Walking along a row
+        // instead lets neighbouring words share whatever was computed from one column.
         let goes_down = has_row_sums || columns == 0;
         let (width, band_rows) = (self.width as isize, (self.rows / LANES) as isize);
         let (lines, length, reach, stride) = match goes_down {
@@ -45,7 +46,8 @@ impl Layout {
             let offsets = (0..alike.len()).flat_map(calls).collect();
             Walk { positions: (0..length).map(position).collect(), offsets }
         };
-        // A column or row near an edge wraps round for some neighbours, so it has its own code.
+        // Near an edge of the plane, some neighbours wrap round to the other edge. So each column or
+        // row there needs a function of its own.
         let inner = reach..(lines - reach).max(reach);
         let outer = (0..lines).filter(|line| !inner.contains(line)).map(|line| line..line + 1);
         outer.chain([inner.clone()]).filter(|alike| !alike.is_empty()).map(walk).collect()

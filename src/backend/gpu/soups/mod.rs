@@ -1,4 +1,4 @@
-//! The host's side of the soup search's batch kernel, `shaders/search/`.
+//! The host's side of the kernel that runs the soups of a search, `shaders/search/`.
 
 mod reports;
 
@@ -30,6 +30,7 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The entry of a common object, which the kernel counts in its counter number `counter`.
     pub fn common(shape: [u16; 16], counter: usize) -> Self {
         Self { shape, role: counter as u32 + 1, ..Self::default() }
     }
@@ -91,10 +92,12 @@ pub trait SoupDevice: Send {
     /// The arenas that fit the device, from the smallest up.
     fn arenas(&self) -> Vec<Arena>;
 
-    /// The fewest soups worth a batch. Fewer are no quicker, as the longest-lived sets the time.
+    /// The smallest batch that is worth running. A smaller batch would take as long, because its
+    /// longest-lived soup sets the time.
     fn smallest_batch(&self) -> u32;
 
-    /// Queues `batch`, and returns once the one before is done and so this one has begun.
+    /// Queues `batch`, and waits until the previous batch has finished, which is when this one
+    /// begins.
     fn start(&mut self, batch: SoupBatch) -> Result<PendingReports>;
 }
 
@@ -151,7 +154,8 @@ impl SoupDevice for SoupKernel {
             most_leftovers: batch.most_leftovers as u32,
             soup_side: side as u32,
         };
-        // The caller sizes batches, so they are not split: each part would wait for its last soup.
+        // The caller has already chosen the batch's size, so the stream must not split it. Each piece
+        // would have to wait for its own longest-lived soup.
         self.stream.pace.work_per_submission = u32::MAX / 2;
         self.stream.dispatch(&bound, 0..soups as u32, 1, uniform)?;
         let reading =

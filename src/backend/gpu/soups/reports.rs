@@ -1,4 +1,5 @@
-//! What the batch kernel sends back about its soups. The twin of `shaders/search/report.wgsl`.
+//! Reads what the search's kernel sends back about its soups. The twin of
+//! `shaders/search/report.wgsl`.
 
 use crate::backend::gpu::arena::{
     Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, HEADER_WORDS, Outcome, SHIP_WORDS,
@@ -43,7 +44,8 @@ impl Reports {
     }
 }
 
-// A kernel on trial may have written anything, so no number from it is trusted as an index.
+// A kernel that the driver compiled wrongly may have written anything, so every number from it is
+// clamped before it is used as an index.
 impl Report<'_> {
     pub fn outcome(&self) -> Outcome {
         let known = [Outcome::Outgrown, Outcome::Settled];
@@ -60,7 +62,8 @@ impl Report<'_> {
         &self.words[HEADER_WORDS..][..COMMON_OBJECTS]
     }
 
-    /// For each lifted ship, its slot in the dictionary, and where and when it was lifted.
+    /// For each ship that the kernel took out of the arena: its slot in the dictionary, its position,
+    /// and the generation at which it was taken out.
     pub fn ships(&self) -> impl Iterator<Item = (usize, (i64, i64), u64)> {
         let (ships, _) = self.words[HEADER_WORDS + COMMON_OBJECTS..].as_chunks::<SHIP_WORDS>();
         let ship = |&[x, y, slot, generation]: &[u32; SHIP_WORDS]| {
@@ -89,7 +92,8 @@ impl Report<'_> {
         Some(words.iter().zip((0..).step_by(32)).filter(|it| *it.0 != 0).map(placed))
     }
 
-    /// `x` and `y` are signed. The arena moves at most a cell a generation, so 16 bits hold them.
+    /// Converts a position in the arena to one relative to the soup. `x` and `y` hold signed numbers.
+    /// The arena moves at most a cell a generation, so their low 16 bits are enough.
     fn position(&self, x: u32, y: u32) -> (i64, i64) {
         let margin = i64::from(self.arena.side - soup_start::SIDE as u32) / 2;
         (i64::from(x as i16) - margin, i64::from(y as i16) - margin)

@@ -24,7 +24,8 @@ fn gate(table: u8, inputs: [u32; 3]) -> u32 {
     cases.fold(0, |any, case| any | matches(case).fold(!0, |all, bits| all & bits))
 }
 
-/// Where a word of a row is. Rows are counted down the whole plane.
+/// The index in memory of one word of row `y`, where `y` counts from the top of the plane and not of
+/// a band.
 fn index(layout: Layout, plane: usize, word: usize, y: usize) -> usize {
     let band_rows = layout.rows / LANES;
     plane * layout.words() + word * layout.rows + y % band_rows * LANES + y / band_rows

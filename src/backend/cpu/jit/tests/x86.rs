@@ -12,7 +12,8 @@ use super::{LANES, gate};
 pub const TARGETS: [(Extension, usize); 6] =
     [(Sse2, 16), (Sse2, 3), (Avx2, 16), (Avx2, 3), (Avx512, 32), (Avx512, 4)];
 
-/// `arguments` are where the three pointers lead in `memory`. Going outside that panics.
+/// Emulates `code`. `arguments` are the indices in `memory` to which its three pointers point. An
+/// access outside `memory` panics.
 pub fn run(code: &[u8], extension: Extension, memory: &mut [u32], arguments: [usize; 3]) {
     let (lanes, first_register) = (extension.lanes(), extension.first_register());
     // An SSE instruction names no register for its result, which replaces its first input.
