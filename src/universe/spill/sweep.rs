@@ -41,7 +41,7 @@ pub fn map_shards<T: Send>(
     let step_locks: Vec<Mutex<()>> = devices.iter().map(|_| Mutex::default()).collect();
     threads::scope(|scope| {
         for _ in 0..SHARDS_PER_DEVICE {
-            for (device, turn) in devices.iter().zip(&step_locks) {
+            for (device, step_lock) in devices.iter().zip(&step_locks) {
                 scope.spawn(|| work(ShardContext { device, step_lock, check: &check }));
             }
         }
