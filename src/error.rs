@@ -55,9 +55,10 @@ pub enum Error {
         limit: Option<u64>,
     },
 
-    /// The engine cannot run a board of this shape. The GPU and CPU engines run every board.
+    /// Cells have reached an edge that HashLife cannot run. The board is whole, at the generation
+    /// that it reached. The GPU and CPU engines run every edge.
     #[error(
-        "HashLife runs only the open board and tori whose sides are powers of two, not a {size} board with {edge} edges"
+        "cells have reached the edge of a {size} board with {edge} edges, and HashLife runs only the edges of tori whose sides are powers of two"
     )]
     #[non_exhaustive]
     UnsupportedBoard {

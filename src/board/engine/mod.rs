@@ -93,8 +93,8 @@ impl Engine {
     }
 
     /// A quadtree that remembers its results. It is by far the fastest for patterns that are built
-    /// of repeated parts. It runs only the open board and tori whose sides are powers of two, and
-    /// only rules on the three by three neighbourhood.
+    /// of repeated parts. It runs only rules on the three by three neighbourhood. Except on a torus
+    /// whose sides are powers of two, it stops with an error when cells reach the board's edge.
     pub fn hashlife() -> Self {
         Self::of(&table::HASHLIFE, Device::cpu(Level::new()))
     }
@@ -287,7 +287,6 @@ impl Engine {
                 "a rule of range {range} needs a board of at least that many cells a side, or dead edges"
             ));
         }
-        (self.entry.check)(size, edge, rule)?;
         if self.entry.has_tiles && FoldedUniverse::is_needed(edge, rule) {
             let torus = |outer| self.universe(outer, Edge::Torus, rule);
             return Ok(Box::new(FoldedUniverse::new(size, edge, rule, torus)?));

@@ -19,8 +19,6 @@ pub struct EngineEntry {
     pub has_tiles: bool,
     /// `None` if `auto` never moves a board to it.
     pub choice: Option<EngineChoice>,
-    /// Fails for a board that it cannot run.
-    pub check: fn(Size, Edge, Rule) -> Result<()>,
     pub new_universe: NewUniverse,
 }
 
@@ -55,7 +53,6 @@ pub const CPU: EngineEntry = EngineEntry {
     needs_gpu: false,
     has_tiles: true,
     choice: Some(EngineChoice::Cpu),
-    check: |_, _, _| Ok(()),
     new_universe: |device, size, edge, rule| {
         Ok(Box::new(device.universe(Grid::new(size, edge), edge, rule)?))
     },
@@ -68,11 +65,10 @@ pub const HASHLIFE: EngineEntry = EngineEntry {
     needs_gpu: false,
     has_tiles: false,
     choice: Some(EngineChoice::HashLife),
-    check: HashLifeUniverse::check_can_run,
-    new_universe: |device, size, _, rule| {
+    new_universe: |device, size, edge, rule| {
         let Processor::Cpu(simd) = device.processor else { unreachable!("it needs no GPU") };
         let lease = Lease::new(device.budget.clone());
-        Ok(Box::new(HashLifeUniverse::new(simd, lease, size, rule)?))
+        Ok(Box::new(HashLifeUniverse::new(simd, lease, size, edge, rule)?))
     },
 };
 
@@ -83,7 +79,6 @@ pub const REFERENCE: EngineEntry = EngineEntry {
     needs_gpu: false,
     has_tiles: false,
     choice: None,
-    check: |_, _, _| Ok(()),
     new_universe: |device, size, edge, rule| {
         Ok(Box::new(ReferenceUniverse::new(Lease::new(device.budget.clone()), size, edge, rule)))
     },

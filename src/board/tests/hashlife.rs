@@ -129,9 +129,25 @@ fn the_tiles_notice_the_border_too() {
 }
 
 #[test]
-fn other_boards_are_refused() {
-    for (size, edge) in [(size(100, 64), Edge::Torus), (size(64, 64), Edge::Dead)] {
-        let made = Board::new(&Engine::hashlife(), size, edge, Rule::default());
-        assert!(matches!(made, Err(Error::UnsupportedBoard { .. })));
+fn any_board_runs_until_cells_reach_its_edge() {
+    let edges = ["torus", "dead", "mirror", "klein", "cross-surface", "sphere", "torus-x+3"];
+    let rules = ["Life", "B2/S", "B0123/S01234", "B01/S2", "/2/3", "LifeHistory"];
+    let boards = edges.map(|edge| (size(301, 301), edge)).into_iter();
+    let boards = boards.chain([(size(700, 64), "torus"), (size(256, 256), "dead")]);
+    for ((size, edge), rule) in boards.flat_map(|board| rules.map(|rule| (board, rule))) {
+        let [mut tree, mut tiles] = [Engine::hashlife(), Engine::cpu()].map(|engine| {
+            let (edge, rule) = (edge.parse().unwrap(), rule.parse().unwrap());
+            let mut board = Board::new(&engine, size, edge, rule).unwrap();
+            board.paste(&cells("b2o$2o$bo!"), 5, -9).unwrap();
+            board
+        });
+        if let Err(error) = tree.step(1500) {
+            assert!(matches!(error, Error::UnsupportedBoard { .. }), "{tree:?}: {error}");
+            assert!(!size.rect().grown(-1).contains(tree.extent().unwrap().unwrap()), "{tree:?}");
+        }
+        tiles.step(tree.generation()).unwrap();
+        assert!(tree.generation() > 100, "{tree:?}");
+        assert_eq!(all_cells(&tree), all_cells(&tiles), "{tree:?}");
+        assert_eq!(tree.summary().unwrap(), tiles.summary().unwrap(), "{tree:?}");
     }
 }

@@ -203,7 +203,7 @@ impl Auto {
             };
             match choice {
                 _ if engine.choice() == Some(choice)
-                    || (entry.check)(board.size(), board.edge(), rule).is_err() =>
+                    || choice == EngineChoice::HashLife && rule.range() > 1 =>
                 {
                     false
                 }

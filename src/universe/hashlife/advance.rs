@@ -3,11 +3,11 @@
 use super::evolve::{self, Request};
 use super::leaf::{Layer, LeafStepper};
 use super::node::Id;
-use super::{HashLifeUniverse, torus};
+use super::{HashLifeUniverse, edges, torus};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads;
 use crate::universe::{Progress, Step};
-use crate::{Result, Size};
+use crate::{Error, Result, Size};
 
 /// A step that is done sooner than this is not worth waking other threads for.
 const TIME_ALONE: Duration = Duration::from_micros(300);
@@ -24,7 +24,7 @@ impl HashLifeUniverse {
         }
         let started = Instant::now();
         let starts_odd = self.rule.phase_at(step.from) == 1;
-        let length = if starts_odd { 1 } else { self.step_length(step.most) };
+        let length = self.step_length(if starts_odd { 1 } else { step.most })?;
         let mut progress = Progress::default();
         let deadline = started + step.patience;
         let root = self.work_on(length, starts_odd, deadline, &mut progress.cell_updates)?;
@@ -36,21 +36,28 @@ impl HashLifeUniverse {
         Ok(Progress { is_at_border: self.root_cycle.has_reached_border, ..progress })
     }
 
-    /// The next step's length. It is too short to cross the open board's border unnoticed.
-    fn step_length(&mut self, most: u64) -> u64 {
+    /// The next step's length. No cell can reach an edge in that time, or cross the open board's
+    /// border unnoticed. It fails if cells are at an edge that the tree cannot run.
+    fn step_length(&mut self, most: u64) -> Result<u64> {
         let length = torus::longest_step(self.tree.footprint, most.min(self.stride.generations));
-        let cycle = &mut self.root_cycle;
-        if self.size != Size::OPEN || cycle.has_reached_border || length <= cycle.clearance {
-            return length;
+        let (size, edge, cycle) = (self.size, self.edge, &mut self.root_cycle);
+        if length <= cycle.clearance {
+            return Ok(length);
         }
-        let board = self.size.rect();
-        cycle.clearance = self.tree.bounds(Layer::OCCUPIED).map_or(u64::MAX, |live| {
-            let before = (live.x - board.x).min(live.y - board.y);
-            before.min(board.right() - live.right()).min(board.bottom() - live.bottom()) as u64
-        });
-        cycle.has_reached_border = cycle.clearance < BORDER_WIDTH;
-        let is_allowed = length <= cycle.clearance || cycle.has_reached_border;
-        if is_allowed { length } else { 1 << cycle.clearance.ilog2() }
+        let bounds = self.tree.bounds(Layer::OCCUPIED);
+        cycle.clearance = edges::clearance(size, edge, bounds);
+        if size == Size::OPEN && !cycle.has_reached_border {
+            let [across, down] = edges::margins(size, bounds);
+            cycle.has_reached_border = across.min(down) < BORDER_WIDTH;
+            if !cycle.has_reached_border {
+                cycle.clearance = across.min(down);
+            }
+        }
+        match cycle.clearance {
+            0 => Err(Error::UnsupportedBoard { size, edge }),
+            clearance if clearance < length => Ok(1 << clearance.ilog2()),
+            _ => Ok(length),
+        }
     }
 
     /// The root after `length` generations, unless the deadline comes first.
@@ -61,7 +68,7 @@ impl HashLifeUniverse {
         deadline: Instant,
         cell_updates: &mut u128,
     ) -> Result<Option<Id>> {
-        let (size, tree) = (self.size, &mut self.tree);
+        let (size, tree) = (edges::torus_around(self.size), &mut self.tree);
         let stepper = self.stepper.get_or_insert_with(|| LeafStepper::new(self.simd, self.rule));
         let alone_until = deadline.min(Instant::now() + TIME_ALONE);
         let (mut is_alone, mut idle_collections) = (true, 0);

@@ -11,7 +11,7 @@ pub struct RootCycle {
     landmark_age: u64,
     /// A multiple of the board's period.
     pub period: Option<u64>,
-    /// For this many more generations, no cell can cross the open board's border.
+    /// For this many more generations, no cell can reach an edge or the open board's border.
     pub clearance: u64,
     pub has_reached_border: bool,
 }

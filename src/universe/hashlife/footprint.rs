@@ -15,7 +15,8 @@ impl Footprint {
     /// The board lies in the root's top-left corner. The root is never a leaf.
     pub fn of_root(size: Size, format: LeafFormat) -> Self {
         let Rect { x, y, width, height } = size.rect();
-        Self { x, y, level: width.max(height).ilog2().max(format.level() + 1), format }
+        let level = width.max(height).next_power_of_two().ilog2();
+        Self { x, y, level: level.max(format.level() + 1), format }
     }
 
     pub fn is_leaf(self) -> bool {

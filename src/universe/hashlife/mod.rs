@@ -4,6 +4,7 @@
 mod advance;
 mod collect;
 mod cycle;
+mod edges;
 mod edit;
 mod evolve;
 mod exchange;
@@ -26,8 +27,9 @@ use super::{Edit, Lease, Parts, Progress, Step, Tally, Universe};
 use crate::geometry::Blocks;
 use crate::geometry::key::hash_in_plane;
 use crate::pattern::Quadtree;
-use crate::{Edge, Error, Rect, Result, Rule, Size, invalid};
+use crate::{Edge, Rect, Result, Rule, Size, invalid};
 use cycle::RootCycle;
+pub use edges::clearance;
 use leaf::{Layer, LeafFormat, LeafStepper};
 use store::Store;
 use stride::Stride;
@@ -35,6 +37,7 @@ use tree::Tree;
 
 pub struct HashLifeUniverse {
     size: Size,
+    edge: Edge,
     rule: Rule,
     simd: Level,
     /// Made at the first step, since a rule's circuit may take a search.
@@ -45,24 +48,15 @@ pub struct HashLifeUniverse {
 }
 
 impl HashLifeUniverse {
-    /// The board must have passed `check_can_run`.
-    pub fn new(simd: Level, lease: Lease, size: Size, rule: Rule) -> Result<Self> {
+    pub fn new(simd: Level, lease: Lease, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
+        if rule.range() > 1 {
+            return Err(invalid!(
+                "HashLife runs only rules on the three by three neighbourhood, not {rule}"
+            ));
+        }
         let tree = Tree::new(lease, size, LeafFormat::of(rule), [0; 2])?;
         let (stepper, stride, root_cycle) = Default::default();
-        Ok(Self { size, rule, simd, stepper, tree, stride, root_cycle })
-    }
-
-    pub fn check_can_run(size: Size, edge: Edge, rule: Rule) -> Result<()> {
-        let are_powers_of_two = size.width().is_power_of_two() && size.height().is_power_of_two();
-        if edge != Edge::Torus || !are_powers_of_two {
-            Err(Error::UnsupportedBoard { size, edge })
-        } else if rule.range() > 1 {
-            Err(invalid!(
-                "HashLife runs only rules on the three by three neighbourhood, not {rule}"
-            ))
-        } else {
-            Ok(())
-        }
+        Ok(Self { size, edge, rule, simd, stepper, tree, stride, root_cycle })
     }
 
     fn empty_tree(&self, counts: [usize; 2]) -> Result<Tree> {

@@ -1,0 +1,31 @@
+//! How far the cells are from the edges that HashLife cannot run.
+//!
+//! A quadtree can wrap round only a side that is a power of two. Any other board is held in the
+//! corner of a larger torus. That gives the right cells for as long as none of them reaches an edge
+//! of the board, and a pattern spreads by at most one cell a generation. So a step is never longer
+//! than the *clearance*: the number of empty cells between the pattern and the nearest such edge.
+
+use crate::{Edge, Rect, Size};
+
+/// The torus in whose top-left corner a board of `size` is held.
+pub fn torus_around(size: Size) -> Size {
+    Size::new(size.width().next_power_of_two(), size.height().next_power_of_two())
+        .expect("the longest side is a power of two")
+}
+
+/// The clearance of the cells within `bounds`. It is `u64::MAX` if the tree runs every edge.
+pub fn clearance(size: Size, edge: Edge, bounds: Option<Rect>) -> u64 {
+    let wraps = |side: u32| edge == Edge::Torus && side.is_power_of_two();
+    let [across, down] = margins(size, bounds);
+    let across = if wraps(size.width()) { u64::MAX } else { across };
+    let down = if wraps(size.height()) { u64::MAX } else { down };
+    across.min(down)
+}
+
+/// The distance from `bounds` to the nearer side of the board, and to the nearer of its top and bottom.
+pub fn margins(size: Size, bounds: Option<Rect>) -> [u64; 2] {
+    let (board, Some(cells)) = (size.rect(), bounds) else { return [u64::MAX; 2] };
+    let across = (cells.x - board.x).min(board.right() - cells.right());
+    let down = (cells.y - board.y).min(board.bottom() - cells.bottom());
+    [across as u64, down as u64]
+}
