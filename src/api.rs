@@ -22,7 +22,7 @@ impl Pattern {
     /// ```
     pub fn advanced(&self, generations: u64, stop: &AtomicBool) -> Result<Self> {
         // Making an engine asks the system about its memory, which takes longer than a small pattern.
-        static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::auto_with(None));
+        static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::auto);
         let mut board = Board::with_pattern(
             &ENGINE,
             self.with_cells(self.cells.clone())?,

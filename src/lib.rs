@@ -53,7 +53,7 @@ mod universe;
 
 pub use batch::{Batch, BatchCounts, BatchRules, Packing, Updating};
 pub use board::setup::Setup;
-pub use board::{Board, Engine, Overrides, Summary};
+pub use board::{Board, Engine, EngineRequest, Overrides, Summary};
 pub use census::{Census, CensusEntry};
 use error::invalid;
 pub use error::{Error, Result};

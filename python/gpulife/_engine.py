@@ -22,9 +22,9 @@ class Engine:
     max_memory: int | None = None
     """The most bytes that cells may take."""
     shards: int | None = None
-    """How many ways to split each board, on ``gpu`` or ``cpu``."""
+    """How many ways to split each board. Under ``auto`` the shards run on a GPU if there is one."""
     spill: str | os.PathLike[str] | None = None
-    """A folder for boards that are too large for memory, on ``gpu`` or ``cpu``."""
+    """A folder for boards that are too large for memory."""
 
 
 @functools.lru_cache(maxsize=16)

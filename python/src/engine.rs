@@ -14,22 +14,15 @@ impl Engine {
     #[new]
     fn new(
         py: Python,
-        backend: &str,
-        adapter: Option<&str>,
+        backend: String,
+        adapter: Option<String>,
         max_memory: Option<u64>,
         shards: Option<u16>,
         spill: Option<PathBuf>,
     ) -> PyResult<Self> {
-        released(py, || {
-            let mut engine = gpulife::Engine::from_name(backend, adapter)?;
-            if let Some(shards) = shards {
-                engine = gpulife::Engine::sharded(&vec![engine; shards.into()])?;
-            }
-            if let Some(folder) = spill {
-                std::fs::create_dir_all(&folder)?;
-                engine = engine.spilling_to(folder)?;
-            }
-            Ok(Self(max_memory.into_iter().fold(engine, gpulife::Engine::with_memory_limit)))
-        })
+        let mut request = gpulife::EngineRequest::default();
+        (request.backend, request.adapters) = (Some(backend), Vec::from_iter(adapter));
+        (request.max_memory, request.shards, request.spill) = (max_memory, shards, spill);
+        released(py, || request.open().map(Self))
     }
 }

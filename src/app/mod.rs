@@ -37,4 +37,4 @@ mod view;
 mod workbench;
 
 #[cfg(feature = "app")]
-pub use desktop::{Launch, WindowEngine, run};
+pub use desktop::{Launch, run};

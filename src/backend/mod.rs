@@ -42,28 +42,48 @@ pub trait Backend: Send + Sync {
     fn set_rule(&mut self, rule: Rule);
 
     /// How many cells beyond a change to wake tiles. More means fewer surveys but more idle work.
-    fn reach(&self) -> u32;
+    fn reach(&self) -> u32 {
+        32
+    }
 
     /// Whether the backend can go on stepping while the host plans the next passes.
-    fn plans_ahead(&self) -> bool;
+    fn plans_ahead(&self) -> bool {
+        false
+    }
 
     /// Sets the tiles that `step` advances.
     fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()>;
 
     /// Gives the tiles of `set_jobs` again, grouped into regions for a rule of range above 1.
-    fn set_regions(&mut self, regions: Vec<Region>) -> Result<()>;
+    fn set_regions(&mut self, _: Vec<Region>) -> Result<()> {
+        Ok(())
+    }
 
     /// The most generations in a pass.
-    fn longest_pass(&self) -> u32;
+    fn longest_pass(&self) -> u32 {
+        HALO
+    }
 
     /// How many passes over the jobs take about a hundredth of a second.
     fn passes_per_batch(&self) -> u32;
+
+    /// Whether stepping the present jobs would first compile a kernel.
+    fn needs_kernel(&self) -> bool {
+        false
+    }
+
+    /// Compiles and tries the kernels for the present jobs, and those that edit and read tiles.
+    fn compile_kernels(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     /// Runs `batch`. It may return before the work is done, but later calls take effect after it.
     fn step(&mut self, batch: Batch) -> Result<()>;
 
     /// Returns when all work is done.
-    fn finish(&self) -> Result<()>;
+    fn finish(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// Starts a survey of the tiles after the work so far. More work may precede the answer.
     fn survey(&self, slots: &[Slot]) -> Result<Survey>;

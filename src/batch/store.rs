@@ -5,14 +5,14 @@ use std::ops::Range;
 use crate::backend::batch::{BatchShape, BatchStep, GroupCounts};
 use crate::backend::cpu::batch::BatchKernel;
 use crate::backend::gpu::batch::GpuBatch;
-use crate::board::engine::table::EngineChoice;
+use crate::board::engine::table;
 use crate::platform::{machine, threads};
 use crate::universe::Lease;
 use crate::universe::tiles::{Device, Processor};
-use crate::{Engine, Error, Result, invalid};
+use crate::{Engine, Error, Result};
 
-/// Under `auto`, a batch of fewer cells is done on the CPU before a GPU's driver has loaded.
-const FEWEST_CELLS_FOR_GPU: u64 = 1 << 26;
+/// About how many cells of a batch the CPU takes through a typical run of 1,000 generations in a second.
+const CELLS_PER_SECOND: f64 = 70e6;
 
 pub struct Store {
     groups: Groups,
@@ -33,7 +33,17 @@ impl Store {
         cells: impl Fn(Range<usize>) -> Result<Vec<u32>>,
     ) -> Result<Self> {
         let bytes = shape.size.rect().area().saturating_mul(4).saturating_mul(count as u64);
-        let Device { processor, budget } = device(engine, bytes.saturating_mul(8))?;
+        let on_device = |device| Self::on_device(device, shape.clone(), count, bytes, &cells);
+        engine.on_first_working_device(8.0 * bytes as f64 / CELLS_PER_SECOND, on_device)
+    }
+
+    fn on_device(
+        Device { processor, budget }: Device,
+        shape: BatchShape,
+        count: usize,
+        bytes: u64,
+        cells: impl Fn(Range<usize>) -> Result<Vec<u32>>,
+    ) -> Result<Self> {
         let mut lease = Lease::new(budget);
         let groups = match processor {
             Processor::Cpu(level) => {
@@ -49,6 +59,7 @@ impl Store {
                     return Err(Error::OutOfMemory { needed: bytes, limit: Some(limit) });
                 }
                 let batch = GpuBatch::new(&setup, shape, count, lease.spare(), cells)?;
+                batch.compile_kernels()?;
                 lease.resize(batch.bytes())?;
                 Groups::Gpu(batch.into())
             }
@@ -57,9 +68,7 @@ impl Store {
     }
 
     pub fn engine_name(&self) -> &'static str {
-        let choice =
-            if let Groups::Gpu(_) = self.groups { EngineChoice::Gpu } else { EngineChoice::Cpu };
-        choice.entry().name
+        if let Groups::Gpu(_) = self.groups { table::GPU.name } else { table::CPU.name }
     }
 
     /// If `is_counted`, it returns each group's counts after each generation.
@@ -78,10 +87,4 @@ impl Store {
         }
         Ok(())
     }
-}
-
-fn device(engine: &Engine, cells: u64) -> Result<Device> {
-    let gpu = (cells >= FEWEST_CELLS_FOR_GPU).then(|| engine.at(EngineChoice::Gpu)).flatten();
-    let chosen = gpu.or_else(|| engine.at(EngineChoice::Cpu)).unwrap_or_else(|| engine.clone());
-    chosen.device().map_err(|_| invalid!("a batch runs on one GPU or CPU engine"))
 }

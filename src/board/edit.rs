@@ -1,6 +1,7 @@
 //! Changing cells. Each edit happens wholly or not at all.
 
 use super::Board;
+use super::chooser::Addition;
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::universe::Edit;
 use crate::{Cells, Error, Rect, Result, invalid};
@@ -65,8 +66,22 @@ impl Board {
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        self.note_edit();
-        self.universe.edit(edit)
+        let addition = match edit {
+            Edit::Paste { cells, .. } | Edit::Flip(cells) => Addition::Cells(cells),
+            Edit::Soup { area, .. } => Addition::Soup(area),
+            _ => Addition::Nothing,
+        };
+        self.change_cells(addition, &|board| board.universe.edit(edit))
+    }
+
+    /// Makes a change that adds `addition`. Under `auto`, the board may move to another engine for it.
+    pub(super) fn change_cells(
+        &mut self,
+        addition: Addition,
+        change: &dyn Fn(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.with_chooser(|chooser, board| chooser.edit(board, addition, change))
+            .unwrap_or_else(|| change(self))
     }
 
     pub(crate) fn check_fits(&self, bounds: Rect) -> Result<()> {

@@ -1,35 +1,34 @@
 //! The board: everything about Life that is the same on every engine.
 
 mod arrays;
+mod chooser;
 mod edit;
 pub(crate) mod engine;
 mod measure;
 mod moving;
 mod open;
 mod read;
+pub(crate) mod repeats;
 mod save;
 mod saved;
 pub(crate) mod setup;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::any::Any;
 use std::fmt;
 use std::time::Duration;
 
-use crate::universe::{Step, Universe};
+use crate::universe::{Progress, Step, Universe};
 use crate::{Edge, Result, Rule, Size, invalid};
-pub use engine::Engine;
+use chooser::Chooser;
+pub use engine::{Engine, EngineRequest};
 pub use open::Overrides;
 pub(crate) use read::Overview;
 pub use read::Summary;
 pub(crate) use saved::Saved;
 
-/// What the module `run` has learnt of a board. The board only keeps it, and tells it of edits.
-pub trait RunMemory: Any + Send + Sync {
-    /// The cells or the rule are about to change.
-    fn note_edit(&mut self);
-}
+/// How long a batch may keep its caller waiting, on an engine that can break one off.
+const MAX_BATCH_TIME: Duration = Duration::from_millis(40);
 
 /// A grid of cells that steps under a rule. Only its live and changing parts cost memory and time.
 ///
@@ -49,9 +48,8 @@ pub struct Board {
     /// Where the top left of an RLE header's box went, if the board was given such a pattern.
     box_corner: Option<(i64, i64)>,
     universe: Box<dyn Universe>,
-    pub(crate) run_memory: Option<Box<dyn RunMemory>>,
-    /// Whether `auto` moved the board to HashLife to load a quadtree or a machine, and it has not run since.
-    pub(crate) starts_on_hashlife: bool,
+    /// Under `auto`, what has been learnt of this board. It is made when it is first needed.
+    chooser: Option<Box<Chooser>>,
 }
 
 impl Board {
@@ -74,8 +72,7 @@ impl Board {
             has_reached_border: false,
             box_corner: None,
             universe,
-            run_memory: None,
-            starts_on_hashlife: false,
+            chooser: None,
         })
     }
 
@@ -83,7 +80,7 @@ impl Board {
     pub fn try_clone(&self) -> Result<Self> {
         let universe = self.universe.duplicate()?;
         let engine = self.engine.clone();
-        Ok(Self { engine, universe, run_memory: None, starts_on_hashlife: false, ..*self })
+        Ok(Self { engine, universe, chooser: None, ..*self })
     }
 
     /// What it runs on now.
@@ -140,7 +137,7 @@ impl Board {
     /// are kept. It fails, and changes nothing, if the engine cannot run the rule on this board, or
     /// has no room for a copy of the cells.
     pub fn try_set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.note_edit();
+        self.chooser = None;
         if rule.stores_cells_like(self.rule) {
             self.universe.set_rule(rule);
         } else if rule != self.rule {
@@ -154,10 +151,20 @@ impl Board {
         Ok(())
     }
 
-    /// Runs one batch of from 1 to `most` generations, or of none if `patience` runs out in a long
-    /// step. Only the module `run` calls it.
-    pub(crate) fn advance_batch(&mut self, most: u64, patience: Duration) -> Result<()> {
-        let progress = self.universe.advance(Step { from: self.generation, most, patience })?;
+    /// Runs one batch of from 1 to `most` generations, or of none if time runs out in a long step.
+    /// `destination` is the generation at which the run will end, if that is known.
+    pub(crate) fn advance_batch(&mut self, most: u64, destination: Option<u64>) -> Result<()> {
+        self.with_chooser(|chooser, board| chooser.advance(board, most, destination))
+            .unwrap_or_else(|| self.step_universe(self.next_step(most)).map(drop))
+    }
+
+    fn next_step(&self, most: u64) -> Step {
+        Step { patience: MAX_BATCH_TIME, ..Step::new(self.generation, most) }
+    }
+
+    /// Runs one batch on the engine that the board is on.
+    fn step_universe(&mut self, step: Step) -> Result<Progress> {
+        let progress = self.universe.advance(step)?;
         self.generation += progress.generations;
         self.generations_under_way = progress.under_way;
         self.cell_updates += progress.cell_updates;
@@ -165,16 +172,17 @@ impl Board {
             self.has_reached_border = true;
             log::warn!("{}", Self::BORDER_NOTICE);
         }
-        Ok(())
+        Ok(progress)
     }
 
-    /// Adds to the generation without stepping. `generations` is a multiple of the board's period.
-    pub(crate) fn skip(&mut self, generations: u64) {
-        self.generation += generations;
-    }
-
-    fn note_edit(&mut self) {
-        self.run_memory.iter_mut().for_each(|state| state.note_edit());
+    /// Calls `work` with the board's chooser, or returns `None` if the engine is not `auto`. The
+    /// chooser is taken out of the board meanwhile, so that it can replace the board with a copy.
+    fn with_chooser<T>(&mut self, work: impl FnOnce(&mut Chooser, &mut Self) -> T) -> Option<T> {
+        let new = || Some(Box::new(Chooser::new(self.engine.candidates.clone()?)));
+        let mut chooser = self.chooser.take().or_else(new)?;
+        let outcome = work(&mut chooser, self);
+        self.chooser = Some(chooser);
+        Some(outcome)
     }
 
     /// Waits until the engine has done all that it was asked. Only timing needs it, since whatever

@@ -10,50 +10,43 @@ use crate::universe::{self, Edit, Universe};
 use crate::{Error, Format, Notes, Result};
 
 impl Board {
-    /// A copy on `engine`, which has yet to compute any cells.
-    pub(crate) fn copy_on(&self, engine: &Engine) -> Result<Self> {
-        let mut universe = engine.universe(self.size, self.edge, self.rule)?;
-        universe.copy_from(&*self.universe, self.size.rect())?;
-        universe.finish()?;
-        let (engine, cell_updates) = (engine.clone(), 0);
-        Ok(Self {
-            engine,
-            universe,
-            cell_updates,
-            run_memory: None,
-            starts_on_hashlife: false,
-            ..*self
-        })
+    /// A board like this one on `engine`, but with no cells.
+    pub(super) fn empty_on(&self, engine: &Engine) -> Result<Self> {
+        let universe = engine.universe(self.size, self.edge, self.rule)?;
+        Ok(Self { engine: engine.clone(), universe, cell_updates: 0, chooser: None, ..*self })
     }
 
-    /// Makes this copy of `other` equal to it again. HashLife keeps the results that it remembers.
-    pub(crate) fn catch_up_with(&mut self, other: &Self) -> Result<()> {
+    /// A copy on `engine`, whose count of cell updates starts at 0.
+    pub(super) fn copy_on(&self, engine: &Engine) -> Result<Self> {
+        let mut copy = self.empty_on(engine)?;
+        copy.universe.copy_from(&*self.universe, self.size.rect())?;
+        copy.finish().map(|()| copy)
+    }
+
+    /// Makes this board equal to `other`. HashLife keeps the results that it remembers.
+    pub(super) fn catch_up_with(&mut self, other: &Self) -> Result<()> {
         self.universe.edit(Edit::Erase(self.size.rect()))?;
         (self.generation, self.has_reached_border) = (other.generation, other.has_reached_border);
         self.universe.copy_from(&*other.universe, self.size.rect())
     }
 
     /// Carries on from `copy`, on its engine, and returns the board as it was.
-    pub(crate) fn replace_with(&mut self, mut copy: Self) -> Self {
+    pub(super) fn replace_with(&mut self, mut copy: Self) -> Self {
         mem::swap(self, &mut copy);
         self.cell_updates += mem::take(&mut copy.cell_updates);
-        self.run_memory = copy.run_memory.take();
         log::info!("generation {}: moved to {}", self.generation, self.engine.name());
         copy
     }
 
-    /// Moves the cells to `engine`, and returns the board as it was. If that fails, nothing changes.
-    pub(crate) fn move_to(&mut self, engine: &Engine) -> Result<Self> {
-        let at = self.generation;
-        let copy = self
-            .copy_on(engine)
-            .inspect_err(|error| log::info!("generation {at}: cannot move: {error}"))?;
-        Ok(self.replace_with(copy))
+    /// Moves the cells to `engine`. If that fails, nothing changes.
+    #[cfg(test)]
+    pub(super) fn move_to(&mut self, engine: &Engine) -> Result<()> {
+        self.copy_on(engine).map(|copy| drop(self.replace_with(copy)))
     }
 
     /// Moves the cells to `engine` by way of a temporary file, so that the two engines never hold
     /// them at once. Returns false if they did not fit there, or the file could not be written.
-    pub(crate) fn move_through_file(&mut self, engine: &Engine) -> Result<bool> {
+    pub(super) fn move_through_file(&mut self, engine: &Engine) -> Result<bool> {
         let write = || {
             let mut file = files::tempfile()?;
             self.write(&mut file, Format::Snapshot, &Notes::default()).map(|()| file)
@@ -65,7 +58,7 @@ impl Board {
             input.rewind()?;
             match Source::open(input, ReadOptions::default())?.content {
                 Content::Parts(parts) => universe::paste_all(&mut *universe, parts)?,
-                Content::Tree(tree) => universe.add_tree(tree)?,
+                Content::Tree(tree) => universe.add_tree(&tree)?,
             }
             Ok(universe)
         };

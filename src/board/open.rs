@@ -2,17 +2,11 @@
 
 use std::io::Read;
 
-use super::engine::table::EngineChoice;
+use super::chooser::Addition;
 use super::{Board, Engine};
 use crate::pattern::{Anchor, Content, Header, Quadtree, ReadOptions, Source};
 use crate::universe::tiles::TileUniverse;
 use crate::{Cells, Edge, Error, Notes, Pattern, Rect, Result, Rule, Size};
-
-/// The most cells in the bounds of a pattern that counts as small.
-const LARGEST_SEED: u64 = 1 << 14;
-
-/// A quadtree with fewer nodes is quick to load into HashLife, and to move to another engine later.
-const FEW_NODES: u64 = 1 << 20;
 
 /// Settings that take the place of a pattern file's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -132,29 +126,13 @@ impl Board {
             Content::Tree(tree) if loses_marks => return self.add_tree(tree.odd_states()),
             Content::Tree(tree) => return self.add_tree(tree),
         };
-        // A snapshot comes in any number of parts, and may be far too large for HashLife.
-        let is_one_part = parts.size_hint().1 == Some(1);
         for part in parts {
             let cells = if loses_marks { part?.odd_states() } else { part }?;
-            // A sparse or small pattern under a rule table is most likely a machine, an ant or a
-            // loop, which suit HashLife.
-            let area = cells.bounds().map_or(0, |bounds| bounds.area());
-            let suits_hashlife =
-                cells.population() < area / 4 || (1..=LARGEST_SEED).contains(&area);
-            if self.rule.lookup().is_some() && is_one_part && suits_hashlife {
-                self.start_on_hashlife();
-            }
             let (dx, dy) =
                 offset(source.header.anchor, cells.bounds().unwrap_or_default(), self.size)?;
             self.box_corner =
                 matches!(source.header.anchor, Anchor::Boxed { .. }).then_some((dx, dy));
-            match self.paste(&cells, dx, dy) {
-                Err(Error::OutOfMemory { .. }) if std::mem::take(&mut self.starts_on_hashlife) => {
-                    self.move_to(&self.engine.for_new_board())?;
-                    self.paste(&cells, dx, dy)
-                }
-                pasted => pasted,
-            }?;
+            self.paste(&cells, dx, dy)?;
         }
         Ok(())
     }
@@ -166,30 +144,16 @@ impl Board {
         Ok(self.extent()?.into_iter().chain(corner).reduce(Rect::union).unwrap_or_default())
     }
 
-    /// Under `auto`, moves an empty board to HashLife, if that can run it.
-    fn start_on_hashlife(&mut self) {
-        if self.tile_count() == 0
-            && let Some(hashlife) = self.engine.at(EngineChoice::HashLife)
-        {
-            self.starts_on_hashlife = self.move_to(&hashlife).is_ok();
-        }
-    }
-
     fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
         let Some(bounds) = tree.bounds()? else { return Ok(()) };
         self.check_fits(bounds)?;
         self.rule.check_state(tree.highest_state()).map_err(Error::Invalid)?;
-        let nodes = u64::from(tree.root());
-        let suits_hashlife = nodes < FEW_NODES || tree.leaves() > 4 * nodes;
-        if suits_hashlife {
-            self.start_on_hashlife();
-        }
         // An engine of one device checks this itself, but no single shard can.
         if self.engine.workers() > 1 {
             let tiles = TileUniverse::fewest_tiles_for(&tree);
             self.engine.check_working_memory(self.engine.memory_for(tiles, self.rule))?;
         }
-        self.universe.add_tree(tree)
+        self.change_cells(Addition::Tree(&tree), &|board| board.universe.add_tree(&tree))
     }
 }
 

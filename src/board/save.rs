@@ -22,7 +22,7 @@ impl Pattern {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn write(&self, out: impl Write, format: Format) -> Result<()> {
-        let board = Board::with_pattern(&Engine::cpu(), self.clone(), Overrides::default())?;
+        let board = Board::with_pattern(&Engine::auto(), self.clone(), Overrides::default())?;
         board.write(out, format, self.notes())
     }
 }

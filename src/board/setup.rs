@@ -48,6 +48,9 @@ pub struct Setup {
     pub(crate) notes: Option<Arc<Notes>>,
     /// Whether nothing will show or save the marks of a History or Super rule.
     pub(crate) needs_no_marks: bool,
+    /// How many generations the board will run, if that is known. Under `auto`, a soup that will
+    /// take long is made on the GPU.
+    pub(crate) generations: Option<u64>,
 }
 
 impl Setup {
@@ -93,6 +96,7 @@ impl Setup {
                 let reason = "--soup would add cells to a run under way; leave it out to resume";
                 return Err(self.blame(Error::Invalid(reason.to_owned())));
             }
+            board.with_chooser(|chooser, _| chooser.generations = self.generations);
             board.fill_soup(board.size().rect(), density, seed)?;
         }
         let notes = self.notes.as_deref().unwrap_or(&source.header.notes).clone();

@@ -8,7 +8,7 @@ use super::console::Style;
 use crate::backend::gpu::adapter;
 
 pub fn run(style: Style) -> Result<()> {
-    let adapters = adapter::all(&wgpu::Instance::new(adapter::instance_descriptor()));
+    let adapters = adapter::all(&adapter::instance());
     let (mut objects, mut lines) = (Vec::new(), Vec::new());
     for (index, info) in adapters.iter().map(wgpu::Adapter::get_info).enumerate() {
         let kind = match info.device_type {

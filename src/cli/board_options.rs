@@ -54,27 +54,29 @@ impl BoardOptions {
             return Err(usage_error(format!("--rules {folder}: there is no such folder")));
         }
         let setup = Setup {
-            notes: None,
             pattern: self.pattern.clone(),
             soup: self.soup.map(|density| Soup { density, seed: self.seed }),
             overrides: Overrides { size: self.size, edge: self.edge, rule: None },
             rules: RuleFinder { folders: self.rules.clone(), ..RuleFinder::default() },
-            needs_no_marks: false,
+            ..Setup::default()
         };
         let Some(rule) = &self.rule else { return Ok(setup) };
         let invalid = |error| usage_error(format!("invalid value for '--rule': {error}"));
         setup.with_rule(rule).map_err(invalid)
     }
 
-    /// Makes the board, for a run of at least `generations`. `job` is an MPI job's engine.
+    /// Makes the board, for a run of this many `generations`. `job` is an MPI job's engine.
     pub fn open(
         &self,
         job: Option<Engine>,
         generations: u64,
         needs_no_marks: bool,
     ) -> Result<(Board, Notes)> {
-        let setup = Setup { needs_no_marks, ..self.setup()? };
-        let engine = job.map_or_else(|| self.engine.engine(&setup, generations), Ok)?;
+        let setup = Setup { needs_no_marks, generations: Some(generations), ..self.setup()? };
+        let engine = match job {
+            Some(engine) => engine,
+            None => self.engine.request()?.open()?,
+        };
         Ok(setup.build(&engine, &NEVER)?)
     }
 }

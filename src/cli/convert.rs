@@ -40,7 +40,7 @@ pub fn run(ConvertOptions { files, to, output, rules }: &ConvertOptions) -> Resu
     let mut taken =
         FxHashMap::from_iter(inputs.iter().map(|it| (place_of(it), "is an input".to_owned())));
     let (engine, rules) =
-        (Engine::auto_with(None), RuleFinder { folders: rules.clone(), ..RuleFinder::default() });
+        (Engine::auto(), RuleFinder { folders: rules.clone(), ..RuleFinder::default() });
     let mut failures = 0;
     for input in &inputs {
         let mut convert = || {

@@ -1,7 +1,6 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod adapters;
-mod auto;
 mod bench;
 mod board_options;
 mod census;

@@ -23,6 +23,9 @@ Examples:
   gpulife run --soup 0.5 --to 1000000 --checkpoint night.gpulife
   gpulife run --soup 0.5 --size 1000000 -g 100 --spill /scratch --max-memory 4GiB";
 
+/// The table has the hash if that takes no longer than this, however short the run was.
+const UNNOTICED_TIME: Duration = Duration::from_millis(30);
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct RunOptions {
@@ -51,6 +54,7 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
         return Err(usage_error("there is nothing to run: give a pattern, or --soup DENSITY"));
     }
     interrupt::listen()?;
+    let command_started = Instant::now();
     let job = mpi::join_job(&arguments.board.engine)?;
     arguments.outputs.check(arguments.style, arguments.board.pattern.as_deref())?;
     // A soup starts at generation 0, so for one `--to` is a count too.
@@ -96,7 +100,7 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
         log::warn!("copies of the board did not fit in memory, so the period rests on the hash");
     }
     if !arguments.outputs.uses_standard_output() {
-        results.push(report(&board, stepping, search, arguments));
+        results.push(report(&board, stepping, command_started.elapsed(), search, arguments));
     } else if let Some(cycle) = search {
         log::warn!("period {}", period_in_words(cycle));
     }
@@ -149,15 +153,16 @@ fn advance(
     }
 }
 
-/// `search` is what `--until-periodic` found, if it was given.
+/// `stepping` is a part of `elapsed`. `search` is what `--until-periodic` found, if it was given.
 fn report(
     board: &Board,
     stepping: Duration,
+    elapsed: Duration,
     search: Option<Option<Cycle>>,
     RunOptions { style, board: options, .. }: &RunOptions,
 ) -> Result<()> {
     let (engine, size) = (board.engine(), board.size());
-    let skips_hash = !style.json && is_slow_to_hash(board)?;
+    let skips_hash = !style.json && time_to_hash(board)? > elapsed.max(UNNOTICED_TIME);
     let summary = if skips_hash { board.overview_without_hash() } else { board.overview() }?;
     let no_hash = if skips_hash {
         "left out to save time; --json asks for it"
@@ -208,12 +213,13 @@ fn report(
     style.print(&json, console::table(&rows))
 }
 
-/// The hash visits each cell once for each of its planes. For a colony of self-copying loops, that takes
-/// far longer than HashLife took to grow it.
-fn is_slow_to_hash(board: &Board) -> Result<bool> {
-    Ok(!board.engine().entry.has_tiles
-        && board.rule().states() > 2
-        && board.population()? > 1 << 24)
+/// Hashing tiles is quicker than filling them was. But the hash of a tree visits each cell, once for
+/// each of its planes, and that can take far longer than HashLife took to grow the pattern.
+fn time_to_hash(board: &Board) -> Result<Duration> {
+    const SECONDS_PER_CELL: f64 = 0.4e-9;
+    let cells = if board.engine().entry.has_tiles { 0 } else { board.population()? };
+    let planes = board.rule().planes() as f64;
+    Ok(Duration::from_secs_f64(cells as f64 * planes * SECONDS_PER_CELL))
 }
 
 fn engine_in_words(engine: &Engine) -> String {

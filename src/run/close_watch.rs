@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::sampling::{Effort, Sampling};
-use super::seen::{SeenStates, Watch};
 use crate::board::Overview;
+use crate::board::repeats::{SeenStates, Watch};
 use crate::platform::clock::Duration;
 use crate::{Board, Result};
 

@@ -2,8 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::auto::{Auto, PATIENCE};
-use super::seen::Watch;
+use crate::board::repeats::Watch;
 use crate::platform::clock::Instant;
 use crate::platform::{cancel, threads};
 use crate::{Board, Error, Result};
@@ -71,10 +70,8 @@ impl<'a> Runner<'a> {
         board.generation_after(most)?;
         let most = watch.as_mut().map_or(most, |watch| most.min(watch.longest_batch(board)));
         let started = Instant::now();
-        match board.engine().choice() {
-            _ if most == 0 => {}
-            None => board.advance_batch(most, PATIENCE)?,
-            Some(_) => Auto::with(board, |auto, board| auto.advance(board, most, *destination))?,
+        if most > 0 {
+            board.advance_batch(most, *destination)?;
         }
         watch.as_mut().map_or(Ok(None), |watch| watch.after_batch(board, started.elapsed()))
     }

@@ -108,12 +108,12 @@ impl Search {
     }
 
     /// Runs the next `soups`, on all of a GPU, CPU or [sharded](Engine::sharded) engine's devices.
-    /// Under [`Engine::auto`] the CPU searches too, and starts while the GPU's kernels compile.
+    /// Under [`Engine::auto`] the CPU searches, and in a long search each hardware GPU joins it.
     /// Setting `stop` ends it with [`Error::Cancelled`], and keeps what was found, less up to two
     /// seconds of work if a slow soup is under way. It fails if the
     /// rule's soups do not settle.
     pub fn run(&mut self, engine: &Engine, soups: u64, stop: &AtomicBool) -> Result<()> {
-        let mut pool = WorkerPool::new(&self.soups, &engine.processors()?, stop);
+        let mut pool = WorkerPool::new(&self.soups, &engine.processors(cpu_seconds(soups))?, stop);
         self.run_rounds(soups, stop, |round| pool.run(round), |_| Ok(()))
     }
 
@@ -135,8 +135,10 @@ impl Search {
         soups: impl IntoIterator<Item = Result<Cells>>,
         stop: &AtomicBool,
     ) -> Result<()> {
-        let mut pool = WorkerPool::new(&self.soups, &engine.processors()?, stop);
-        let soups = soups.into_iter().map(|cells| SoupStart::centred(&cells?));
+        let soups = soups.into_iter();
+        let processors = engine.processors(cpu_seconds(soups.size_hint().0 as u64))?;
+        let mut pool = WorkerPool::new(&self.soups, &processors, stop);
+        let soups = soups.map(|cells| SoupStart::centred(&cells?));
         self.run_own_rounds(soups, stop, |round| pool.run(round), |_| Ok(()))
     }
 
@@ -296,4 +298,9 @@ impl Search {
 /// Whether `count` soups from number `first` on all have numbers under 2^64.
 fn are_numbered(first: u64, count: u64) -> bool {
     first.checked_add(count.saturating_sub(1)).is_some()
+}
+
+/// About how many seconds a desktop's CPU takes to search this many soups.
+pub(crate) fn cpu_seconds(soups: u64) -> f64 {
+    soups as f64 / 100_000.0
 }

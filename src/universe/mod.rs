@@ -59,8 +59,13 @@ pub trait Universe: Any + Send + Sync {
         Ok(())
     }
 
+    /// Compiles and tries every GPU kernel that it takes to step, edit and read the present cells.
+    fn compile_kernels(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Adds the tree's live cells. If it fails, some of them may have been added.
-    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+    fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
         paste_all(self, tree.parts())
     }
 
@@ -125,6 +130,18 @@ pub struct Step {
     pub most: u64,
     /// A universe whose steps can take long breaks off after this time.
     pub patience: Duration,
+    /// If this is false, a GPU that would have to compile a kernel does nothing but report that.
+    /// A failed compile loses the device and its cells, so the caller may want to copy them first.
+    pub may_compile: bool,
+    /// HashLife collects garbage rather than let its remembered results take more than this.
+    pub max_cache_bytes: u64,
+}
+
+impl Step {
+    /// A step with no limits on time, compiling or remembered results.
+    pub fn new(from: u64, most: u64) -> Self {
+        Self { from, most, patience: Duration::MAX, may_compile: true, max_cache_bytes: u64::MAX }
+    }
 }
 
 /// What a batch achieved.
@@ -138,6 +155,8 @@ pub struct Progress {
     pub cell_updates: u128,
     /// Whether cells are changing next to the board's border. It need be right only on the open board.
     pub is_at_border: bool,
+    /// Whether it stopped short because [`Step::may_compile`] was false.
+    pub needs_kernel: bool,
 }
 
 impl Progress {

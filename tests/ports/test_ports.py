@@ -113,7 +113,7 @@ def test_wines_directx_12_which_compiles_no_compute_shader_is_refused_by_name(
     command = [*programs["windows"], "run", "glider", "-g", "100", "--backend", "gpu"]
     refused = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert refused.returncode == 1
-    assert "through dx12" in refused.stderr and "choose another adapter" in refused.stderr
+    assert "through dx12" in refused.stderr and "cannot use" in refused.stderr
 
 
 def test_windows_takes_paths_with_spaces_and_other_scripts_and_spills(programs):

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use wgpu::CurrentSurfaceTexture;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -17,6 +17,46 @@ use crate::backend::gpu::{Gpu, adapter};
 
 /// How soon to try again for a frame that could not be drawn.
 const RETRY: Duration = Duration::from_millis(50);
+
+/// Which adapters the window may be drawn with, and how many of them have been tried.
+pub struct Adapters {
+    name: Option<String>,
+    tried: usize,
+    left: usize,
+}
+
+impl Adapters {
+    pub fn named(name: Option<String>) -> Self {
+        Self { name, tried: 0, left: 0 }
+    }
+
+    pub fn has_more(&self) -> bool {
+        self.left > 0
+    }
+
+    /// Calls `open` with each untried adapter that can draw on `surface`, until it succeeds.
+    fn open_next<T>(
+        &mut self,
+        instance: &wgpu::Instance,
+        surface: &wgpu::Surface,
+        open: impl FnMut(&wgpu::Adapter) -> crate::Result<T>,
+    ) -> crate::Result<T> {
+        let able_to_draw = |adapters: Vec<_>| {
+            let mut named = adapter::matching(&adapters, self.name.as_deref())?;
+            let first = named[0].get_info();
+            named.retain(|adapter| adapter.is_surface_supported(surface));
+            let unable = || adapter::unusable(&first, "it cannot draw on this display");
+            (!named.is_empty()).then_some(named).ok_or_else(unable)
+        };
+        // The window must be drawn even if `CUDA_VISIBLE_DEVICES` hides the card that has the screen.
+        let all = able_to_draw(adapter::all(instance))
+            .or_else(|_| able_to_draw(adapter::installed(instance)))?;
+        let (count, mut untried) = (all.len(), all.into_iter().skip(self.tried));
+        let opened = adapter::first_that_opens(&mut untried, open);
+        (self.tried, self.left) = (count - untried.len(), untried.len());
+        opened
+    }
+}
 
 pub struct Display {
     pub gpu: Arc<Gpu>,
@@ -34,7 +74,7 @@ impl Display {
     pub fn new(
         event_loop: &ActiveEventLoop,
         context: &egui::Context,
-        adapter_name: Option<&str>,
+        adapters: &mut Adapters,
     ) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("gpulife")
@@ -46,18 +86,20 @@ impl Display {
         let instance =
             wgpu::Instance::new(adapter::instance_descriptor().with_display_handle(handle));
         let surface = instance.create_surface(window.clone()).map_err(|_| adapter::none_found())?;
-        let can_draw = |adapter: &wgpu::Adapter| adapter.is_surface_supported(&surface);
-        // The window must be drawn even if `CUDA_VISIBLE_DEVICES` hides the card that has the screen.
-        let choose = |adapters: Vec<_>| adapter::choose(&adapters, adapter_name, can_draw);
-        let adapter =
-            choose(adapter::all(&instance)).or_else(|_| choose(adapter::installed(&instance)))?;
-        let gpu = Gpu::open(&adapter)?;
-
-        let mut configuration =
-            surface.get_default_config(&adapter, 1, 1).context("the adapter cannot draw on it")?;
-        let formats = surface.get_capabilities(&adapter).formats;
-        let format = egui_wgpu::preferred_framebuffer_format(&formats)?;
-        configuration.format = format;
+        let (gpu, painter, mut configuration) =
+            adapters.open_next(&instance, &surface, |adapter| {
+                let unusable = |why: &str| adapter::unusable(&adapter.get_info(), why);
+                let (gpu, formats) =
+                    (Gpu::open(adapter)?, surface.get_capabilities(adapter).formats);
+                let format = egui_wgpu::preferred_framebuffer_format(&formats).ok();
+                let (format, usual) = format
+                    .zip(surface.get_default_config(adapter, 1, 1))
+                    .ok_or_else(|| unusable("it cannot draw on the window"))?;
+                let painter = FramePainter::new(&gpu, format).ok().filter(|_| gpu.check().is_ok());
+                let painter =
+                    painter.ok_or_else(|| unusable("its driver refuses the window's shaders"))?;
+                Ok((gpu, painter, wgpu::SurfaceConfiguration { format, ..usual }))
+            })?;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         let largest_texture = gpu.device.limits().max_texture_dimension_2d as usize;
         let scale = window.scale_factor() as f32;
@@ -70,7 +112,7 @@ impl Display {
                 None,
                 Some(largest_texture),
             ),
-            painter: FramePainter::new(&gpu, format)?,
+            painter,
             gpu,
             window,
             instance,

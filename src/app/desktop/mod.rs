@@ -7,32 +7,22 @@ use std::panic::{self, AssertUnwindSafe};
 use anyhow::{Result, anyhow};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
 use super::action::FileAction;
 use super::workbench::Workbench;
 use super::{apply, settings};
-use crate::Engine;
-use crate::backend::gpu::{GpuSetup, adapter};
+use crate::EngineRequest;
 use crate::board::setup::Setup;
 use crate::pattern::builtin;
 use crate::platform::clock::Instant;
-use display::Display;
+use display::{Adapters, Display};
 
 pub struct Launch {
     pub setup: Setup,
     pub paused: bool,
-    pub adapter: Option<String>,
-    pub engine: WindowEngine,
-    pub memory_limit: Option<u64>,
-}
-
-/// What steps the board. The window's adapter draws it in any case.
-pub enum WindowEngine {
-    Auto,
-    WindowAdapter,
-    Other(Engine),
+    pub request: EngineRequest,
 }
 
 /// An event that asks for a frame to be drawn at this time.
@@ -48,13 +38,10 @@ pub fn run(mut launch: Launch) -> Result<()> {
         setup.pattern = Some(builtin::CLASSIC.name.into());
     }
     let event_loop = event_loop()?;
-    let (context, proxy) = (egui::Context::default(), event_loop.create_proxy());
-    context.set_request_repaint_callback(move |request| {
-        if let Some(time) = Instant::now().checked_add(request.delay) {
-            _ = proxy.send_event(Repaint(time));
-        }
-    });
-    let mut app = App { launch, context, open: None, next_frame: None, outcome: Ok(()) };
+    let (proxy, outcome) = (event_loop.create_proxy(), Ok(()));
+    let adapter = launch.request.adapters.first().filter(|_| !launch.request.is_split());
+    let adapters = Adapters::named(adapter.cloned());
+    let mut app = App { launch, proxy, adapters, open: None, next_frame: None, outcome };
     event_loop.run_app(&mut app)?;
     app.outcome
 }
@@ -86,36 +73,39 @@ fn no_window(reason: impl std::fmt::Display) -> anyhow::Error {
 
 struct App {
     launch: Launch,
-    context: egui::Context,
+    proxy: EventLoopProxy<Repaint>,
+    adapters: Adapters,
     open: Option<(Workbench, Display)>,
     next_frame: Option<Instant>,
     outcome: Result<()>,
 }
 
 impl App {
-    fn open(&self, event_loop: &ActiveEventLoop) -> Result<(Workbench, Display)> {
-        let display = Display::new(event_loop, &self.context, self.launch.adapter.as_deref())
-            .map_err(no_window)?;
-        let on_adapter = || Engine::on_gpu(GpuSetup::new(display.gpu.clone()));
-        let mut engine = match &self.launch.engine {
-            WindowEngine::Auto => {
-                Engine::auto_with((!adapter::is_software(&display.gpu.info)).then(on_adapter))
+    /// Opens the window on the next adapter that can draw it.
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(Workbench, Display)> {
+        let (context, proxy) = (egui::Context::default(), self.proxy.clone());
+        context.set_request_repaint_callback(move |request| {
+            if let Some(time) = Instant::now().checked_add(request.delay) {
+                _ = proxy.send_event(Repaint(time));
             }
-            WindowEngine::WindowAdapter => on_adapter(),
-            WindowEngine::Other(engine) => engine.clone(),
-        };
-        if let Some(limit) = self.launch.memory_limit {
-            engine = engine.with_memory_limit(limit);
-        }
-        let Launch { setup, paused, .. } = &self.launch;
+        });
+        let display = Display::new(event_loop, &context, &mut self.adapters).map_err(no_window)?;
+        let Launch { setup, paused, request } = &self.launch;
+        let engine = request.open_for_window(&display.gpu)?;
         let settings_path = settings::SettingsFile::usual_path();
         let workbench =
-            Workbench::new(&self.context, &display.gpu, &engine, setup, *paused, settings_path)?;
+            Workbench::new(&context, &display.gpu, &engine, setup, *paused, settings_path)?;
         display.window.set_visible(true);
         Ok((workbench, display))
     }
 
+    /// Ends the program, unless the cause is a GPU that was lost and there is another to try.
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
+        if matches!(error.downcast_ref(), Some(crate::Error::Gpu(_))) && self.adapters.has_more() {
+            log::warn!("{error}; opening the window again on the next adapter");
+            self.open = None;
+            return self.resumed(event_loop);
+        }
         self.outcome = Err(error);
         event_loop.exit();
     }

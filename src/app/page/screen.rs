@@ -8,10 +8,10 @@ use js_sys::Promise;
 use wasm_bindgen::prelude::wasm_bindgen;
 use wgpu::CurrentSurfaceTexture;
 
-use crate::backend::gpu::{Gpu, GpuSetup, adapter};
+use crate::backend::gpu::{Gpu, adapter};
 use crate::platform::gpu_wait::block_on;
 use crate::platform::scheduler;
-use crate::{Engine, Error, Result};
+use crate::{Engine, EngineRequest, Error, Result};
 
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
@@ -70,17 +70,8 @@ impl Screen {
 
     /// The engine that `--backend` calls `name`.
     pub fn engine(&self, name: &str) -> Result<Engine> {
-        let on_gpu = || Engine::on_gpu(GpuSetup::new(self.gpu.clone()));
-        match name {
-            "auto" => Ok(Engine::auto_with(
-                (self.gpu.can_compute() && !adapter::is_software(&self.gpu.info)).then(on_gpu),
-            )),
-            "gpu" if self.gpu.can_compute() => Ok(on_gpu()),
-            "gpu" => Err(Error::NoAdapter(
-                "the GPU engine needs WebGPU, which this browser lacks".to_owned(),
-            )),
-            _ => Engine::from_name(name, None),
-        }
+        let backend = Some(name.to_owned());
+        EngineRequest { backend, ..EngineRequest::default() }.open_for_window(&self.gpu)
     }
 
     /// Lets `paint` draw on a canvas of this many pixels, or gives it `None` if the frame must be skipped.

@@ -22,9 +22,17 @@ pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     // A debug build would otherwise load Vulkan's validation layers wherever they are installed.
     let debugging = wgpu::InstanceFlags::DEBUG | wgpu::InstanceFlags::VALIDATION;
-    descriptor.flags = descriptor.flags.difference(debugging).with_env();
+    // No dispatch here is indirect. Checking those takes shaders of wgpu's own, and it panics if a
+    // driver refuses them.
+    let unwanted = debugging | wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+    descriptor.flags = descriptor.flags.difference(unwanted).with_env();
     descriptor.memory_budget_thresholds.for_resource_creation = Some(MEMORY_BUDGET_PERCENT);
     descriptor
+}
+
+/// Loads the graphics drivers, which can take a good part of a second.
+pub fn instance() -> wgpu::Instance {
+    wgpu::Instance::new(instance_descriptor())
 }
 
 pub fn is_software(info: &wgpu::AdapterInfo) -> bool {
@@ -60,31 +68,42 @@ pub fn installed(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// The adapter at index `wanted` of `adapters`, or else the first usable one whose name contains
-/// `wanted`. If `wanted` is `None`, `WGPU_ADAPTER_NAME` is used instead.
-pub fn choose(
-    adapters: &[wgpu::Adapter],
-    wanted: Option<&str>,
-    is_usable: impl Fn(&wgpu::Adapter) -> bool,
-) -> Result<wgpu::Adapter> {
+/// The adapter at index `wanted` of `adapters`, or else all those whose names contain `wanted`. If
+/// `wanted` is `None`, `WGPU_ADAPTER_NAME` is used instead. The result is never empty.
+///
+/// They come in the order in which to try them: each card once, the best first, then the cards as
+/// other APIs list them, and last the software adapters.
+pub fn matching(adapters: &[wgpu::Adapter], wanted: Option<&str>) -> Result<Vec<wgpu::Adapter>> {
     let wanted = wanted.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok());
     let wanted = wanted.unwrap_or_default();
-    let usable: Vec<_> = adapters.iter().filter(|adapter| is_usable(adapter)).collect();
-    if usable.is_empty() {
+    if adapters.is_empty() {
         return Err(none_found());
+    } else if let Some(adapter) = wanted.parse().ok().and_then(|index: usize| adapters.get(index)) {
+        return Ok(vec![adapter.clone()]);
     }
-    let by_index = wanted.parse().ok().and_then(|index: usize| adapters.get(index));
-    let names: Vec<String> = usable.iter().map(|adapter| adapter.get_info().name).collect();
-    let by_name =
-        names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()));
-    match (by_index, by_name) {
-        (Some(adapter), _) if is_usable(adapter) => Ok(adapter.clone()),
-        (Some(_), _) => Err(Error::NoAdapter(format!("adapter {wanted} cannot be used for this"))),
-        (None, Some(index)) => Ok(usable[index].clone()),
-        (None, None) => Err(Error::NoAdapter(format!(
-            "no adapter's name contains \"{wanted}\"; there is: {}",
-            names.join("; ")
-        ))),
+    let name = |adapter: &wgpu::Adapter| adapter.get_info().name;
+    let mut named = adapters.to_vec();
+    named.retain(|adapter| name(adapter).to_lowercase().contains(&wanted.to_lowercase()));
+    let Some(best_api) = named.first().map(|best| best.get_info().backend) else {
+        let names = Vec::from_iter(adapters.iter().map(name)).join("; ");
+        let message = format!("no adapter's name contains \"{wanted}\"; there is: {names}");
+        return Err(Error::NoAdapter(message));
+    };
+    named.sort_by_key(|adapter| (!is_hardware(adapter), adapter.get_info().backend != best_api));
+    Ok(named)
+}
+
+/// Takes `adapters` in turn until `open` succeeds with one. Each failure gets a notice, but for the
+/// last, which is returned.
+pub fn first_that_opens<T>(
+    adapters: &mut impl ExactSizeIterator<Item = wgpu::Adapter>,
+    mut open: impl FnMut(&wgpu::Adapter) -> Result<T>,
+) -> Result<T> {
+    loop {
+        match open(&adapters.next().ok_or_else(none_found)?) {
+            Err(error) if adapters.len() > 0 => log::warn!("{error}; trying the next adapter"),
+            outcome => return outcome,
+        }
     }
 }
 
@@ -97,9 +116,8 @@ pub fn choose_several(adapters: &[wgpu::Adapter], wanted: &[String]) -> Result<V
             chosen.extend(every_card(adapters)?);
             continue;
         }
-        let first = choose(adapters, Some(wanted), |_| true)?;
-        let is_unused = |it: &wgpu::Adapter| is_alike(it, &first) && !chosen.contains(it);
-        chosen.push(choose(adapters, Some(wanted), is_unused).unwrap_or(first));
+        let cards = every_card(&matching(adapters, Some(wanted))?)?;
+        chosen.push(cards.iter().find(|card| !chosen.contains(card)).unwrap_or(&cards[0]).clone());
     }
     Ok(chosen)
 }
@@ -117,6 +135,12 @@ fn is_alike(one: &wgpu::Adapter, other: &wgpu::Adapter) -> bool {
 
 pub fn is_hardware(adapter: &wgpu::Adapter) -> bool {
     !is_software(&adapter.get_info())
+}
+
+/// The error for an adapter that is there, but cannot be used.
+pub fn unusable(info: &wgpu::AdapterInfo, why: impl std::fmt::Display) -> Error {
+    let wgpu::AdapterInfo { name, backend, .. } = info;
+    Error::NoAdapter(format!("cannot use {name} through {backend}: {why}"))
 }
 
 pub fn none_found() -> Error {

@@ -135,6 +135,11 @@ impl GpuBatch {
         Ok(batch)
     }
 
+    /// Compiles and tries the kernels for plain and for random steps, before the cells depend on them.
+    pub fn compile_kernels(&self) -> Result<()> {
+        [false, true].into_iter().try_for_each(|is_random| self.try_first(is_random))
+    }
+
     /// The memory that the batch's cells take on the device.
     pub fn bytes(&self) -> u64 {
         let resident =

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use bytemuck::Pod;
 use wgpu::BufferUsages;
 
-use super::adapter;
+use super::adapter::{self, unusable};
 use super::kernel::Kernels;
 use super::pace::{Pace, ScreenWaits};
 use super::trial_results::TrialResults;
@@ -31,10 +31,10 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the best adapter whose name contains `name`.
+    /// Opens the best adapter that works, among those whose names contain `name`.
     pub fn find(name: Option<&str>) -> Result<Arc<Self>> {
-        let instance = wgpu::Instance::new(adapter::instance_descriptor());
-        Self::open(&adapter::choose(&adapter::all(&instance), name, |_| true)?)
+        let adapters = adapter::matching(&adapter::all(&adapter::instance()), name)?;
+        adapter::first_that_opens(&mut adapters.into_iter(), Self::open)
     }
 
     /// Opens `adapter` with all its limits, and with the optional features that it has.
@@ -202,9 +202,4 @@ fn check_limits(info: &wgpu::AdapterInfo, limits: &wgpu::Limits) -> Result<()> {
         return Err(unusable(info, "it needs 5 storage buffers and workgroups of 256"));
     }
     Ok(())
-}
-
-fn unusable(info: &wgpu::AdapterInfo, why: impl std::fmt::Display) -> Error {
-    let wgpu::AdapterInfo { name, backend, .. } = info;
-    Error::NoAdapter(format!("cannot use {name} through {backend}: {why}; choose another adapter"))
 }

@@ -141,6 +141,33 @@ impl GpuBackend {
         if self.is_quartered() { by_tiles.by_quarters() } else { by_tiles }
     }
 
+    /// The kernel that steps the present jobs, unless its trial finds that it cannot use shuffles.
+    fn step_shader(&self) -> Shader {
+        match &self.method {
+            Method::Circuit(_) => Shader::Step(self.simplest_variant()),
+            Method::Lookups(lookups) => lookups.shader,
+            Method::Sums(_) => Shader::StepWide(self.rule),
+        }
+    }
+
+    /// Whether a job has a neighbour in another bank, which the kernel for ghosts must fetch.
+    fn has_ghosts(&self) -> bool {
+        !matches!(self.method, Method::Sums(_))
+            && self.jobs.groups.iter().any(|group| !group.imports.is_empty())
+    }
+
+    /// Returns the kernel that steps the present jobs, once it has passed its trial.
+    fn tried_step_shader(&self) -> Result<Shader> {
+        let shader = match self.step_shader() {
+            Shader::Step(variant) => Shader::Step(trial::working(&self.setup, variant)?),
+            shader => self.try_first(shader).map(|()| shader)?,
+        };
+        if self.has_ghosts() {
+            self.try_ghosts_first(shader)?;
+        }
+        Ok(shader)
+    }
+
     fn work_per_window(&self, generations: u32) -> u32 {
         match &self.method {
             Method::Circuit(cost) => TILE_ACCESS * self.rule.planes() as u32 + cost * generations,
@@ -151,9 +178,6 @@ impl GpuBackend {
 
     /// Runs `batch` with `shader`, which must be one that steps a tile from its eight neighbours.
     fn run(&mut self, shader: Shader, batch: Batch) -> Result<()> {
-        if self.jobs.groups.iter().any(|group| !group.imports.is_empty()) {
-            self.try_ghosts_first(shader)?;
-        }
         let mut kernels_by_direction: [Option<PassKernels>; 2] = [None, None];
         let (windows_per_job, longest) = match (shader, &self.method) {
             (Shader::Step(variant), _) if variant.quarters => (4, self.jobs.deepest_halo),
@@ -270,29 +294,30 @@ impl Backend for GpuBackend {
         (self.stream().pace.work_per_submission / work_per_job / self.jobs.count.max(1)).max(1)
     }
 
+    fn needs_kernel(&self) -> bool {
+        let is_new =
+            |shader| !self.setup.gpu.trials.has_run((shader, self.rule, self.setup.checked));
+        is_new(self.step_shader()) || self.has_ghosts() && is_new(Shader::Ghosts)
+    }
+
+    fn compile_kernels(&mut self) -> Result<()> {
+        let others = [Shader::Paint, Shader::Survey, Shader::Tally];
+        others.into_iter().try_for_each(|shader| self.try_first(shader))?;
+        if self.jobs.count == 0 { Ok(()) } else { self.tried_step_shader().map(drop) }
+    }
+
     fn step(&mut self, batch: Batch) -> Result<()> {
-        match &self.method {
-            Method::Circuit(_) => {
-                let variant = trial::working(&self.setup, self.simplest_variant())?;
-                let started = Instant::now();
-                self.run(Shader::Step(variant), batch)?;
-                self.time_on_quick_circuits =
-                    self.time_on_quick_circuits.saturating_sub(started.elapsed());
-                Ok(())
+        let (shader, started) = (self.tried_step_shader()?, Instant::now());
+        if let Method::Sums(sums) = &self.method {
+            for _ in 0..batch.passes {
+                sums.step(&self.banks, &mut self.stream())?;
+                self.banks.swap();
             }
-            &Method::Lookups(Lookups { shader, .. }) => {
-                self.try_first(shader)?;
-                self.run(shader, batch)
-            }
-            Method::Sums(sums) => {
-                self.try_first(Shader::StepWide(self.rule))?;
-                for _ in 0..batch.passes {
-                    sums.step(&self.banks, &mut self.stream())?;
-                    self.banks.swap();
-                }
-                self.stream().flush()
-            }
+            return self.stream().flush();
         }
+        self.run(shader, batch)?;
+        self.time_on_quick_circuits = self.time_on_quick_circuits.saturating_sub(started.elapsed());
+        Ok(())
     }
 
     fn finish(&self) -> Result<()> {

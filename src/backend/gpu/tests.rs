@@ -226,7 +226,8 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
 /// A device of its own on the best adapter of `backends`, with no optional features.
 fn plain_device(backends: wgpu::Backends, limits: wgpu::Limits) -> GpuSetup {
     let descriptor = wgpu::InstanceDescriptor { backends, ..adapter::instance_descriptor() };
-    let found = adapter::choose(&adapter::all(&wgpu::Instance::new(descriptor)), None, |_| true);
+    let found = adapter::matching(&adapter::all(&wgpu::Instance::new(descriptor)), None)
+        .map(|mut all| all.remove(0));
     let adapter =
         found.unwrap_or_else(|error| panic!("{error}; GL needs libegl1 and libgl1-mesa-dri"));
     GpuSetup::new(Gpu::open_with(&adapter, wgpu::Features::empty(), limits).unwrap())

@@ -26,6 +26,10 @@ impl TrialResults {
         }
     }
 
+    pub fn has_run(&self, key: (Shader, Rule, bool)) -> bool {
+        self.passed.lock().unwrap_or_else(PoisonError::into_inner).contains_key(&key)
+    }
+
     /// Runs `trial`, unless its result is known.
     pub fn passes(
         &self,

@@ -37,7 +37,7 @@ fn validated_gpu() -> GpuSetup {
         flags: wgpu::InstanceFlags::debugging(),
         ..adapter::instance_descriptor()
     });
-    let found = adapter::choose(&adapter::all(&instance), None, |_| true).unwrap();
+    let found = adapter::matching(&adapter::all(&instance), None).unwrap().remove(0);
     GpuSetup { checked: true, ..GpuSetup::new(Gpu::open(&found).unwrap()) }
 }
 

@@ -1,12 +1,13 @@
 //! What boards run on, and how much memory they may take between them.
 
-mod choices;
+pub mod candidates;
+mod request;
 mod split;
 pub mod table;
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use fearless_simd::Level;
 
@@ -15,9 +16,10 @@ use crate::universe::Universe;
 use crate::universe::folded::FoldedUniverse;
 use crate::universe::tiles::{Device, Grid, Processor};
 use crate::{Edge, Error, Result, Rule, Size, invalid};
-use choices::Choices;
+use candidates::Candidates;
+pub use request::EngineRequest;
 pub use split::Split;
-use table::{EngineChoice, EngineEntry};
+use table::EngineEntry;
 
 /// Something to run boards on. Every engine gives the same cells and the same hashes.
 ///
@@ -28,42 +30,32 @@ pub struct Engine {
     /// The device that it runs on. A split engine has several, and this is the first.
     device: Device,
     split: Option<Arc<Split>>,
-    /// The devices to which its boards may move. Only `auto` has any.
-    choices: Option<Arc<Choices>>,
+    /// The engines to which its boards may move. Only `auto` has any.
+    pub(crate) candidates: Option<Arc<Candidates>>,
 }
 
 impl Engine {
     pub(crate) const MOST_SHARDS: usize = 1024;
 
-    /// The fastest for the work. A board starts on the best hardware GPU, or on the CPU engine if
-    /// there is none, and moves between those and HashLife as it runs. [`Board::engine`] says where
-    /// it is. A board that is proved to repeat skips whole cycles.
+    /// The fastest for the work. Its boards move between the CPU engine, HashLife and a hardware GPU
+    /// as they are filled and run, and [`Board::engine`] says where one is. A GPU's driver is loaded
+    /// only for work that is long enough to be worth that. If an engine fails, the others are tried.
     ///
     /// [`Board::engine`]: crate::Board::engine
     pub fn auto() -> Self {
-        Self::choosing(Choices::new(Device::hardware_gpu().into()).into())
+        Arc::new(Candidates::new(None)).cpu()
     }
 
-    /// The engine that `--backend` and `--adapter` would give. Unlike [`auto`](Self::auto), the name
-    /// `auto` loads a GPU's driver only when a run proves long enough to be worth that.
+    /// The engine that `--backend` and `--adapter` would give. [`EngineRequest`] has the other options.
     ///
     /// ```
     /// assert_eq!(gpulife::Engine::from_name("hashlife", None)?.name(), "hashlife");
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn from_name(name: &str, adapter: Option<&str>) -> Result<Self> {
-        match (table::find(name), adapter) {
-            (None, _) if name != table::AUTO => {
-                let [others @ .., last] = table::ENGINES.map(|entry| entry.name);
-                let names = format!("{}, {} or {last}", table::AUTO, others.join(", "));
-                Err(invalid!("a backend is {names}, not {name:?}"))
-            }
-            (None, None) => Ok(Self::choosing(Choices::new(OnceLock::new()).into())),
-            (None, Some(_)) => Self::gpu(adapter),
-            (Some(entry), _) if entry.needs_gpu => Ok(Self { entry, ..Self::gpu(adapter)? }),
-            (Some(entry), None) => Ok(Self::of(entry, Device::cpu(Level::new()))),
-            (Some(_), Some(_)) => Err(invalid!("an adapter needs the backend gpu or auto")),
-        }
+        let (backend, adapters) =
+            (Some(name.to_owned()), Vec::from_iter(adapter.map(str::to_owned)));
+        EngineRequest { backend, adapters, ..EngineRequest::default() }.open()
     }
 
     /// The best adapter whose name contains `name`, even if it is a software adapter. `name` may
@@ -106,6 +98,7 @@ impl Engine {
 
     /// Splits each board into a rectangle for each of `engines`, in proportion to their measured
     /// speeds. They are GPU or CPU engines, and keep their memory limits. A clone shares its device.
+    /// [`auto`](Self::auto) stands for the best hardware GPU, or for the CPU if there is none.
     ///
     /// ```
     /// use gpulife::{Board, Edge, Engine, Rule, Size};
@@ -140,8 +133,8 @@ impl Engine {
     /// [`auto`](Self::auto), those on the GPU and those on the host are counted apart, as are those
     /// on each device of a [`sharded`](Self::sharded) engine.
     pub fn with_memory_limit(self, bytes: u64) -> Self {
-        match (&self.choices, &self.split) {
-            (Some(choices), _) => Self::choosing(choices.with_memory_limit(bytes).into()),
+        match (&self.candidates, &self.split) {
+            (Some(candidates), _) => Arc::new(candidates.with_memory_limit(bytes)).cpu(),
             (_, Some(split)) => Self::on_split(split.with_memory_limit(bytes)),
             _ => Self { device: self.device.with_memory_limit(bytes), ..self },
         }
@@ -180,61 +173,94 @@ impl Engine {
     }
 
     pub(super) fn of(entry: &'static EngineEntry, device: Device) -> Self {
-        Self { entry, device, split: None, choices: None }
+        Self { entry, device, split: None, candidates: None }
     }
 
     /// Like `auto`, with this GPU or none.
     pub(crate) fn auto_with(gpu: Option<Self>) -> Self {
-        Self::choosing(Choices::new(gpu.map(|gpu| gpu.device).into()).into())
+        Arc::new(Candidates::new(Some(gpu.into_iter().collect()))).cpu()
     }
 
-    /// An `auto` engine at its starting place: the GPU if one is already open, or else the CPU.
-    fn choosing(choices: Arc<Choices>) -> Self {
-        let gpu = choices.has_looked_for_gpu().then(|| choices.device_for(&table::GPU)).flatten();
-        let home = Self::on_device(gpu.unwrap_or_else(|| choices.host.clone()));
-        Self { choices: Some(choices), ..home }
-    }
-
-    /// The engine for a new board. Under `auto` it starts afresh, wherever `self` has moved to.
+    /// The engine for a new board. Under `auto` that is the CPU, wherever `self` has moved to.
     pub(super) fn for_new_board(&self) -> Self {
-        self.choices.clone().map_or_else(|| self.clone(), Self::choosing)
+        self.candidates.as_ref().map_or_else(|| self.clone(), Candidates::cpu)
     }
 
-    /// `None` unless this engine is `auto`, and has the device that `choice` needs.
-    pub(crate) fn at(&self, choice: EngineChoice) -> Option<Self> {
-        let device = self.choices.as_ref()?.device_for(choice.entry())?;
-        Some(Self { entry: choice.entry(), device, ..self.clone() })
-    }
-
-    /// `None` unless this engine is `auto`.
-    pub(crate) fn choice(&self) -> Option<EngineChoice> {
-        self.choices.as_ref().and(self.entry.choice)
-    }
-
-    pub(crate) fn has_looked_for_gpu(&self) -> bool {
-        self.choices.as_ref().is_some_and(|choices| choices.has_looked_for_gpu())
+    /// How a notice names it.
+    pub(crate) fn description(&self) -> String {
+        match self.adapter() {
+            Some(adapter) => adapter.to_owned(),
+            None => format!("the {} engine", self.entry.label),
+        }
     }
 
     pub(super) fn device_with_limit(&self, bytes: u64) -> Device {
         self.device.clone().with_memory_limit(bytes)
     }
 
+    /// The one GPU or CPU that it stands for as a shard.
     pub(crate) fn device(&self) -> Result<Device> {
-        let device = (self.entry.has_tiles && self.split.is_none()).then(|| self.device.clone());
+        let engine = match &self.candidates {
+            Some(candidates) => &candidates.gpu(0).unwrap_or_else(|| candidates.cpu()),
+            None => self,
+        };
+        let device =
+            (engine.entry.has_tiles && engine.split.is_none()).then(|| engine.device.clone());
         device.ok_or_else(|| invalid!("a shard runs on one GPU or CPU engine"))
     }
 
-    /// The processors that a soup search can run on.
-    pub(crate) fn processors(&self) -> Result<Vec<Processor>> {
-        if !self.entry.has_tiles {
-            return Err(invalid!("a search runs on the GPU or the CPU engine"));
-        }
-        let devices = match (&self.split, &self.choices) {
-            (Some(split), _) => split.distinct_devices().collect(),
-            (_, Some(choices)) if self.entry.needs_gpu => vec![&self.device, &choices.host],
-            _ => vec![&self.device],
+    /// Calls `open` with its one GPU or CPU. Under `auto`, it tries each GPU in turn and then the
+    /// CPU, or only the CPU if that would finish in about `cpu_seconds` before a GPU had started.
+    pub(crate) fn on_first_working_device<T>(
+        &self,
+        cpu_seconds: f64,
+        open: impl Fn(Device) -> Result<T>,
+    ) -> Result<T> {
+        let Some(candidates) = &self.candidates else {
+            let device =
+                self.device().map_err(|_| invalid!("a batch runs on one GPU or CPU engine"));
+            return open(device?);
         };
-        Ok(devices.into_iter().map(|device| device.processor.clone()).collect())
+        for gpu in candidates.gpus_for(cpu_seconds) {
+            match open(gpu.device.clone()) {
+                Err(error) => log::warn!("{}; trying the next engine", gpu.failure(&error)),
+                opened => return opened,
+            }
+        }
+        open(candidates.cpu().device)
+    }
+
+    /// Says for a notice that this engine has failed with `error`, while the cells are safe elsewhere.
+    pub(super) fn failure(&self, error: &Error) -> String {
+        match error {
+            // That error's own message says that the board is lost.
+            Error::Gpu(cause) => format!("{} cannot do the work: {cause}", self.description()),
+            _ => format!("{} cannot do the work: {error}", self.description()),
+        }
+    }
+
+    /// Under `auto`, every card that should join the CPU in work that it would take about
+    /// `cpu_seconds` over alone. Any other engine has none.
+    pub(crate) fn cards_for(&self, cpu_seconds: f64) -> Vec<Self> {
+        let mut gpus =
+            Vec::from_iter(self.candidates.iter().flat_map(|it| it.gpus_for(cpu_seconds)));
+        // Other APIs list the same cards again.
+        let api = |gpu: &Self| gpu.gpu_setup().map(|setup| setup.gpu.info.backend);
+        let best_api = gpus.first().and_then(api);
+        gpus.retain(|gpu| api(gpu) == best_api);
+        gpus.into_iter().map(|gpu| Self { candidates: None, ..gpu }).collect()
+    }
+
+    /// The processors that share a soup search, which would take the CPU about `cpu_seconds` alone.
+    pub(crate) fn processors(&self, cpu_seconds: f64) -> Result<Vec<Processor>> {
+        let own = self.for_new_board();
+        let devices = match &own.split {
+            Some(split) => split.distinct_devices().collect(),
+            None if own.entry.has_tiles => vec![&own.device],
+            None => return Err(invalid!("a search runs on the GPU or the CPU engine")),
+        };
+        let cards = self.cards_for(cpu_seconds).into_iter().map(|card| card.device.processor);
+        Ok(cards.chain(devices.into_iter().map(|device| device.processor.clone())).collect())
     }
 
     /// How many workers a board is split among, in threads or in ranks.

@@ -17,20 +17,10 @@ pub struct EngineEntry {
     /// Whether it steps tiles. Only such an engine can take a shard, run a search, or be wrapped in
     /// a `FoldedUniverse` to run the surfaces that its kernel lacks.
     pub has_tiles: bool,
-    /// `None` if `auto` never moves a board to it.
-    pub choice: Option<EngineChoice>,
     pub new_universe: NewUniverse,
 }
 
 type NewUniverse = fn(&Device, Size, Edge, Rule) -> Result<Box<dyn Universe>>;
-
-/// The engines whose speed `auto` knows how to judge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EngineChoice {
-    Cpu,
-    Gpu,
-    HashLife,
-}
 
 pub const ENGINES: [&EngineEntry; 4] = [&GPU, &CPU, &HASHLIFE, &REFERENCE];
 
@@ -42,7 +32,6 @@ pub const GPU: EngineEntry = EngineEntry {
     label: "GPU",
     help: "The compute shader, even on a software adapter",
     needs_gpu: true,
-    choice: Some(EngineChoice::Gpu),
     ..CPU
 };
 
@@ -52,7 +41,6 @@ pub const CPU: EngineEntry = EngineEntry {
     help: "SIMD and threads",
     needs_gpu: false,
     has_tiles: true,
-    choice: Some(EngineChoice::Cpu),
     new_universe: |device, size, edge, rule| {
         Ok(Box::new(device.universe(Grid::new(size, edge), edge, rule)?))
     },
@@ -64,7 +52,6 @@ pub const HASHLIFE: EngineEntry = EngineEntry {
     help: "A quadtree that remembers its results, for patterns built of repeated parts",
     needs_gpu: false,
     has_tiles: false,
-    choice: Some(EngineChoice::HashLife),
     new_universe: |device, size, edge, rule| {
         let Processor::Cpu(simd) = device.processor else { unreachable!("it needs no GPU") };
         let lease = Lease::new(device.budget.clone());
@@ -78,18 +65,7 @@ pub const REFERENCE: EngineEntry = EngineEntry {
     help: "One cell at a time, for checking",
     needs_gpu: false,
     has_tiles: false,
-    choice: None,
     new_universe: |device, size, edge, rule| {
         Ok(Box::new(ReferenceUniverse::new(Lease::new(device.budget.clone()), size, edge, rule)))
     },
 };
-
-pub fn find(name: &str) -> Option<&'static EngineEntry> {
-    ENGINES.into_iter().find(|entry| entry.name == name)
-}
-
-impl EngineChoice {
-    pub fn entry(self) -> &'static EngineEntry {
-        ENGINES.into_iter().find(|entry| entry.choice == Some(self)).expect("each has an entry")
-    }
-}

@@ -173,7 +173,7 @@ fn a_patch_of_a_trillion_cells_is_made_without_the_rest() {
         soup(&Engine::cpu(), size(800, 800), 5).read(patch).unwrap()
     );
 
-    huge.advance_batch(100, std::time::Duration::from_millis(40)).unwrap();
+    huge.advance_batch(100, None).unwrap();
     assert_eq!(huge.generation(), 0);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

@@ -10,15 +10,11 @@ use anyhow::Result;
 use super::board_options::BoardOptions;
 use super::{console, interrupt, mpi, usage_error};
 use crate::Identity;
-use crate::board::setup::Setup;
 use crate::pattern::listing;
 use crate::platform::clock::Duration;
 use crate::platform::numbers;
-use crate::run::auto;
 use rows::RowStyle;
 
-/// Every generation is read back, which makes a GPU the slower engine for a smaller pattern.
-const FEWEST_TILES_FOR_GPU: u64 = 1000;
 const WIDEST_FILE_COLUMN: usize = 48;
 
 #[derive(clap::Args)]
@@ -60,11 +56,7 @@ pub fn run(arguments: &IdentifyOptions) -> Result<()> {
 }
 
 fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
-    let (mut board, notes) =
-        arguments.board.open(mpi::join_job(&arguments.board.engine)?, 0, true)?;
-    if board.tile_count() >= FEWEST_TILES_FOR_GPU {
-        auto::prefer_gpu(&mut board);
-    }
+    let (board, notes) = arguments.board.open(mpi::join_job(&arguments.board.engine)?, 0, true)?;
     let spinner = console::spinner("looking for a repeat");
     let identity = board.identify(arguments.generations, interrupt::stop_flag())?;
     spinner.finish_and_clear();
@@ -88,7 +80,7 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
         _ => RowStyle::Table(width.min(WIDEST_FILE_COLUMN)),
     };
     let (setup, mut failures) = (board.setup()?, 0);
-    let engine = board.engine.engine(&Setup::default(), 0)?;
+    let engine = board.engine.request()?.open()?;
     // A notice would not say which pattern it was about.
     let notices = log::max_level();
     log::set_max_level(if files.len() > 1 { log::LevelFilter::Error } else { notices });

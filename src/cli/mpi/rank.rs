@@ -14,7 +14,7 @@ use crate::platform::machine;
 use crate::universe::Budget;
 use crate::universe::shards::rank::Rank;
 use crate::universe::shards::ranks::{self, Ranks};
-use crate::universe::tiles::{Device, Processor};
+use crate::universe::tiles::Device;
 
 /// On rank 0, the engine of the whole job. The others serve it, and never return.
 pub fn join(options: &EngineOptions) -> Result<Engine> {
@@ -58,12 +58,12 @@ fn device_for(rank: &Rank, options: &EngineOptions) -> Result<Device> {
         let threads = (machine::cores().len() / rank.ranks_on_host).clamp(1, allowed);
         rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     }
-    let adapters = options.adapters()?;
-    let engine = adapters.iter().cycle().nth(rank.number_on_host).map(Engine::on_adapter);
-    let device = engine.unwrap_or_else(|| Ok(Engine::cpu()))?.device()?;
-    if rank.number == 0 && matches!(device.processor, Processor::Cpu(_)) {
-        options.note_lack_of_gpu();
-    }
+    // Every rank would give the same notice that it has no GPU, so only the leader's are shown.
+    let notices = log::max_level();
+    log::set_max_level(if rank.number == 0 { notices } else { log::LevelFilter::Error });
+    let engine = options.request()?.open_for_worker(rank.number_on_host);
+    log::set_max_level(notices);
+    let device = engine?.device()?;
     let budget = match options.max_memory {
         Some(limit) => Budget::new(limit.as_u64()),
         None => device.budget.share_for_one_of(rank.ranks_on_host),

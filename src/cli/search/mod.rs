@@ -11,27 +11,26 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
 
 use super::console::{self, cannot_write};
 use super::engine_options::EngineOptions;
 use super::object_table::ListStyle;
 use super::{interrupt, mpi, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
-use crate::board::engine::table;
+use crate::backend::gpu::adapter;
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::cancel::NEVER;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::numbers;
-use crate::search::Soups;
 use crate::search::claims::Round;
 use crate::search::haul::Haul;
 use crate::search::worker_pool::WorkerPool;
+use crate::search::{self, Soups};
 use crate::{Engine, Error, Rule, Search, Symmetry};
 use news::News;
 use own::OwnSoups;
 
-/// The CPU finishes fewer than this before a GPU's driver has loaded and compiled the kernels.
-const FEWEST_SOUPS_FOR_GPU: u64 = 100_000;
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
@@ -89,17 +88,10 @@ enum Backend {
 
 pub fn run(options: &SearchOptions) -> Result<()> {
     interrupt::listen()?;
-    let backend = match options.backend {
-        Backend::Auto
-            if options.likely_soups() < FEWEST_SOUPS_FOR_GPU && options.adapter.is_empty() =>
-        {
-            Some(&table::CPU)
-        }
-        Backend::Auto => None,
-        Backend::Gpu => Some(&table::GPU),
-        Backend::Cpu => Some(&table::CPU),
-    };
-    let devices = EngineOptions::for_devices(backend, options.adapter.clone(), options.mpi);
+    let backend = options.backend.to_possible_value().expect("none is hidden");
+    let mut devices =
+        EngineOptions::for_devices(backend.get_name(), options.adapter.clone(), options.mpi);
+    devices.request()?;
     #[cfg(feature = "mpi")]
     if options.mpi {
         let mut job = ranks::Job::join(&devices)?;
@@ -110,13 +102,21 @@ pub fn run(options: &SearchOptions) -> Result<()> {
     mpi::join_job(&devices)?;
     let mut own = options.from.as_deref().map(OwnSoups::open).transpose()?;
     let mut search = options.search(own.as_mut())?;
-    let mut engines =
-        devices.adapters()?.iter().map(Engine::on_adapter).collect::<Result<Vec<_>, _>>()?;
-    if backend.is_none_or(|entry| !entry.needs_gpu) {
+    let mut engines = match options.backend {
+        Backend::Cpu => Vec::new(),
+        Backend::Auto if options.adapter.is_empty() => {
+            Engine::auto().cards_for(search::cpu_seconds(options.likely_soups()))
+        }
+        Backend::Auto | Backend::Gpu => {
+            devices.adapter.resize(options.adapter.len().max(1), adapter::ALL.to_owned());
+            devices.request()?.open_named_adapters()?
+        }
+    };
+    if !matches!(options.backend, Backend::Gpu) {
         engines.push(Engine::on_cpu(options.simd.unwrap_or_else(SimdLevel::best).level));
     }
     let engine = Engine::sharded(&engines)?;
-    let mut pool = WorkerPool::new(&search.soups, &engine.processors()?, &NEVER);
+    let mut pool = WorkerPool::new(&search.soups, &engine.processors(0.0)?, &NEVER);
     let outcome = options.run_and_report(&mut search, own, &engine, |round| pool.run(round));
     if pool.is_compiling() {
         // Exit at once: unloading the driver while it compiles is unsafe, and waiting would be

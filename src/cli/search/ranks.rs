@@ -4,6 +4,7 @@ use std::process;
 
 use serde::{Deserialize, Serialize};
 
+use crate::board::engine::table::AUTO;
 use crate::cli::engine_options::EngineOptions;
 use crate::cli::{interrupt, mpi};
 use crate::platform::cancel;
@@ -41,7 +42,7 @@ impl Job {
         let (rank, device) = mpi::rank::join_with_device(options)?;
         let shares = vec![FIRST_SHARE; rank.job_size];
         let mut engine = Engine::on_device(device);
-        if options.backend.is_none() && engine.adapter().is_some() {
+        if options.backend == AUTO && engine.adapter().is_some() {
             engine = Engine::sharded(&[engine, Engine::cpu()])?;
         }
         if rank.number == 0 {
@@ -90,7 +91,7 @@ fn obey(order: Order, engine: &Engine, pool: &mut Option<WorkerPool>) -> Result<
     let (started, stop) = (Instant::now(), interrupt::stop_flag());
     let haul = match (order, pool) {
         (Order::Start(soups), pool) => {
-            *pool = Some(WorkerPool::new(&soups, &engine.processors()?, stop));
+            *pool = Some(WorkerPool::new(&soups, &engine.processors(0.0)?, stop));
             Haul::default()
         }
         (Order::Run { first, count, old_age }, Some(pool)) => {

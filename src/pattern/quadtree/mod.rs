@@ -70,6 +70,7 @@ impl Quad {
     }
 }
 
+#[derive(Clone)]
 pub struct Quadtree {
     /// The nodes, indexed by number. Children come before their parents, and the root is last.
     nodes: Vec<Quad>,

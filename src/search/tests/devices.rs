@@ -90,7 +90,7 @@ fn a_device_is_kept_busy_with_large_batches_however_many_workers_there_are() {
 /// It has room for only the first arena, so many soups go back to the host.
 fn cramped_gpu() -> GpuSetup {
     let instance = wgpu::Instance::new(adapter::instance_descriptor());
-    let found = adapter::choose(&adapter::all(&instance), None, |_| true).unwrap();
+    let found = adapter::matching(&adapter::all(&instance), None).unwrap().remove(0);
     let limits = wgpu::Limits { max_compute_workgroup_storage_size: 8192, ..Default::default() };
     GpuSetup::new(Gpu::open_with(&found, wgpu::Features::empty(), limits).unwrap())
 }
@@ -108,7 +108,8 @@ fn the_host_carries_on_with_the_soups_that_the_kernel_cannot_finish() {
 #[test]
 fn the_cpu_searches_while_the_kernels_compile_and_then_the_gpu_joins_it() {
     let (setup, soups) = (cramped_gpu(), new("k_test", "C1", "Life", 0).soups);
-    let processors = Engine::auto_with(Some(Engine::on_gpu(setup.clone()))).processors().unwrap();
+    let processors =
+        Engine::auto_with(Some(Engine::on_gpu(setup.clone()))).processors(f64::MAX).unwrap();
     let compiler_held_up = setup.gpu.trials.hold_off().unwrap();
     let mut pool = WorkerPool::new(&soups, &processors, &NEVER);
     let alone = [0, 1].map(|_| pool.run(&round(2000)).unwrap());

@@ -71,15 +71,16 @@ impl FoldedUniverse {
         sides.into_iter().try_for_each(|side| self.inner.edit(Edit::Erase(side)))
     }
 
-    /// Runs `generations`, or fewer if memory runs out part of the way.
-    fn run(&mut self, from: u64, generations: u64) -> Result<Progress> {
+    /// Runs all of `step`, or less if memory runs out or a kernel is needed part of the way.
+    fn run(&mut self, step: Step) -> Result<Progress> {
         let mut total = Progress::default();
-        while total.generations < generations {
-            let (from, most) = (from + total.generations, generations - total.generations);
-            match self.inner.advance(Step { from, most, patience: Duration::MAX }) {
+        while total.generations < step.most && !total.needs_kernel {
+            let (from, most) = (step.from + total.generations, step.most - total.generations);
+            match self.inner.advance(Step { from, most, ..step }) {
                 Ok(batch) => {
                     total.generations += batch.generations;
                     total.cell_updates += batch.cell_updates;
+                    total.needs_kernel = batch.needs_kernel;
                 }
                 Err(Error::OutOfMemory { .. }) if total.generations > 0 => break,
                 Err(error) => return Err(error),
@@ -114,12 +115,12 @@ impl Universe for FoldedUniverse {
         self.inner.set_rule(rule);
     }
 
-    fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
+    fn advance(&mut self, step: Step) -> Result<Progress> {
         self.round = self.round.min(self.longest_round());
-        let (started, generations) = (Instant::now(), most.min(self.round.into()));
+        let (started, generations) = (Instant::now(), step.most.min(self.round.into()));
         let filled = self.fill_rim(generations as u32 * self.rule.range());
         let filling = started.elapsed();
-        let progress = filled.and_then(|()| self.run(from, generations));
+        let progress = filled.and_then(|()| self.run(Step { most: generations, ..step }));
         self.empty_rim()?;
         if generations == u64::from(self.round) && started.elapsed() < ROUND_TIME.max(8 * filling) {
             self.round *= 2;
@@ -133,11 +134,15 @@ impl Universe for FoldedUniverse {
         self.inner.finish()
     }
 
+    fn compile_kernels(&mut self) -> Result<()> {
+        self.inner.compile_kernels()
+    }
+
     fn edit(&mut self, edit: Edit) -> Result<()> {
         self.inner.edit(edit)
     }
 
-    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+    fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
         self.inner.add_tree(tree)
     }
 

@@ -23,6 +23,7 @@ impl HashLifeUniverse {
             return Ok(Progress { generations, ..Progress::default() });
         }
         let started = Instant::now();
+        self.tree.store.max_cache_bytes = step.max_cache_bytes;
         let starts_odd = self.rule.phase_at(step.from) == 1;
         let length = self.step_length(if starts_odd { 1 } else { step.most })?;
         let mut progress = Progress::default();

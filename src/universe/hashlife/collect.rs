@@ -27,7 +27,7 @@ impl Store {
     /// them. But it takes more than half of the memory only if the roots need that much, because
     /// the board may yet be copied or moved.
     pub fn make_room(&mut self, roots: &mut [Id]) -> Result<bool> {
-        if self.grow(self.most_bytes() / 2).is_ok() {
+        if self.grow(self.max_cache_bytes.min(self.most_bytes() / 2)).is_ok() {
             return Ok(false);
         }
         for keep in [Keep::AllResults, Keep::ResultsOfRoots] {

@@ -119,9 +119,9 @@ impl Universe for HashLifeUniverse {
         }
     }
 
-    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+    fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
         (self.stride, self.root_cycle) = Default::default();
-        self.tree.import(tree)
+        self.tree.import(tree.clone())
     }
 
     fn tree(&self) -> Option<Quadtree> {

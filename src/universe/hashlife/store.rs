@@ -18,6 +18,8 @@ pub struct Store {
     pub(super) leaves: NodeTable<Square>,
     pub(super) lease: Lease,
     pub(super) format: LeafFormat,
+    /// Past this size the store grows only if collecting garbage does not make enough room.
+    pub(super) max_cache_bytes: u64,
 }
 
 /// A table has no room for a new node.
@@ -32,7 +34,7 @@ impl Store {
         let tables = || io::Result::Ok((NodeTable::new(branches)?, NodeTable::new(leaves)?));
         let (branches, leaves) =
             tables().map_err(|_| Error::OutOfMemory { needed, limit: None })?;
-        Ok(Self { branches, leaves, lease, format })
+        Ok(Self { branches, leaves, lease, format, max_cache_bytes: u64::MAX })
     }
 
     /// The bytes that a new store takes, with room for this many branches and leaves.

@@ -62,10 +62,10 @@ impl Universe for ReferenceUniverse {
         self.replace(step(&self.cells, self.size, self.edge, self.rule, from)?)?;
         let is_at_border =
             self.cells.bounds().is_some_and(|it| !self.size.rect().contains(it.grown(1)));
-        Ok(Progress { generations: 1, cell_updates, is_at_border, under_way: 0 })
+        Ok(Progress { generations: 1, cell_updates, is_at_border, ..Progress::default() })
     }
 
-    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
+    fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
         // `edit` makes lists that take some tens of bytes for each cell, so the memory for them is
         // checked first.
         self.lease.check(tree.leaves().saturating_mul(256))?;

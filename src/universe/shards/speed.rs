@@ -25,7 +25,7 @@ pub fn measure(processor: &Processor) -> Result<u64> {
     let mut soup = device.universe(Grid::new(size, Edge::Torus), Edge::Torus, Rule::default())?;
     let threshold = soup_threshold(0.5);
     soup.edit(Edit::Soup { area: size.rect(), seed: Seed::new(0), threshold })?;
-    let step = Step { from: 0, most: 64, patience: TRIAL_TIME };
+    let step = Step::new(0, 64);
     // The first batch compiles the kernel.
     soup.advance(step)?;
     soup.finish()?;

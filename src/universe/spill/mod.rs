@@ -223,8 +223,8 @@ impl Universe for SpilledUniverse {
         Ok(())
     }
 
-    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
-        file::check_space(&self.folder, TileUniverse::fewest_tiles_for(&tree), self.rule)?;
+    fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
+        file::check_space(&self.folder, TileUniverse::fewest_tiles_for(tree), self.rule)?;
         super::paste_all(self, tree.parts())
     }
 

@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::{Grid, TileUniverse};
 use crate::backend::Backend;
 use crate::backend::cpu::CpuBackend;
-use crate::backend::gpu::{Gpu, GpuBackend, GpuSetup, adapter};
+use crate::backend::gpu::{GpuBackend, GpuSetup};
 use crate::universe::{Budget, Lease};
 use crate::{Edge, Result, Rule};
 
@@ -41,14 +41,6 @@ impl Device {
         let has_own_memory = setup.gpu.info.device_type == wgpu::DeviceType::DiscreteGpu;
         let budget = if has_own_memory { Budget::of_card() } else { Budget::of_host() };
         Self { processor: Processor::Gpu(setup), budget }
-    }
-
-    /// The best GPU that is not a software adapter.
-    pub fn hardware_gpu() -> Option<Self> {
-        let instance = wgpu::Instance::new(adapter::instance_descriptor());
-        let found = adapter::choose(&adapter::all(&instance), None, adapter::is_hardware);
-        let gpu = found.and_then(|it| Gpu::open(&it)).inspect_err(|error| log::info!("{error}"));
-        Some(Self::gpu(GpuSetup::new(gpu.ok()?)))
     }
 
     pub fn with_memory_limit(self, bytes: u64) -> Self {

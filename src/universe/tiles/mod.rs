@@ -73,12 +73,15 @@ impl Universe for TileUniverse {
         self.schedule.note_new_rule();
     }
 
-    fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
+    fn advance(&mut self, Step { from, most, may_compile, .. }: Step) -> Result<Progress> {
         let length = most.min(self.tiles.longest_pass()) as u32;
         let mut passes =
             self.schedule.prepare(&mut self.tiles, length)?.min(most / u64::from(length));
         let mut survey = None;
         if self.schedule.is_any_awake() {
+            if !may_compile && self.tiles.backend.needs_kernel() {
+                return Ok(Progress { needs_kernel: true, ..Progress::default() });
+            }
             passes = passes.min(self.tiles.backend.passes_per_batch().into());
             survey = self.schedule.survey_ahead(&self.tiles, length, passes)?;
             let batch =
@@ -93,11 +96,17 @@ impl Universe for TileUniverse {
             self.schedule.plan_ahead(&mut self.tiles, survey, length, passes)?;
         }
         let is_at_border = self.schedule.is_at_border;
-        Ok(Progress { generations, cell_updates, is_at_border, under_way: 0 })
+        Ok(Progress { generations, cell_updates, is_at_border, ..Progress::default() })
     }
 
     fn finish(&self) -> Result<()> {
         self.tiles.backend.finish()
+    }
+
+    fn compile_kernels(&mut self) -> Result<()> {
+        let length = self.tiles.longest_pass() as u32;
+        self.schedule.prepare(&mut self.tiles, length)?;
+        self.tiles.backend.compile_kernels()
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
@@ -116,8 +125,8 @@ impl Universe for TileUniverse {
         }
     }
 
-    fn add_tree(&mut self, tree: Quadtree) -> Result<()> {
-        self.tiles.check_room(Self::fewest_tiles_for(&tree))?;
+    fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
+        self.tiles.check_room(Self::fewest_tiles_for(tree))?;
         super::paste_all(self, tree.parts())
     }
 

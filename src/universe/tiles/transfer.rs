@@ -2,7 +2,6 @@
 //! for want of memory.
 
 use std::ops::Range;
-use std::time::Duration;
 
 use super::set::{Run, TILES_AT_ONCE, TileSet};
 use super::{Grid, TileUniverse};
@@ -70,8 +69,7 @@ impl TileUniverse {
         let (mut from, mut total) = (generations.start, Progress::default());
         while from < generations.end {
             between_batches()?;
-            let batch =
-                self.advance(Step { from, most: generations.end - from, patience: Duration::MAX })?;
+            let batch = self.advance(Step::new(from, generations.end - from))?;
             from += batch.generations;
             total = total.merged(batch);
         }

@@ -8,13 +8,14 @@ const SAMPLES: usize = 12;
 const SAMPLE_SIDE: u32 = 96;
 const BLOCK_SIDE: i64 = 16;
 /// The ash of Life has 2.9% of its cells alive.
-const LEAST_DENSITY: f64 = 0.015;
+const MIN_DENSITY: f64 = 0.015;
 /// The machines of rule tables are dense and varied too, but less dense than a soup.
-const LEAST_DENSITY_UNDER_TABLE: f64 = 0.3;
+const MIN_DENSITY_UNDER_TABLE: f64 = 0.3;
 
 /// Whether a few squares of the board are dense, and most of their blocks unlike any other.
-pub fn is_dense_and_random(board: &Board) -> Result<bool> {
-    let Some(bounds) = board.extent()? else { return Ok(false) };
+/// `extent` is the board's.
+pub fn is_dense_and_random(board: &Board, extent: Option<Rect>) -> Result<bool> {
+    let Some(bounds) = extent else { return Ok(false) };
     let mut random = fastrand::Rng::with_seed(board.generation());
     let mut start = |first: i64, length: u32| {
         let anywhere = first + i64::from(random.u32(..=length.saturating_sub(SAMPLE_SIDE)));
@@ -40,7 +41,7 @@ pub fn is_dense_and_random(board: &Board) -> Result<bool> {
     // Under a rule such as Day & Night, a solid block is as plain as an empty one.
     blocks.retain(|_, block| *block != [u16::MAX; _]);
     let distinct = FxHashSet::from_iter(blocks.values()).len();
-    let least_density =
-        if board.rule().lookup().is_some() { LEAST_DENSITY_UNDER_TABLE } else { LEAST_DENSITY };
-    Ok(population as f64 >= least_density * area as f64 && 3 * distinct > 2 * blocks.len())
+    let min_density =
+        if board.rule().lookup().is_some() { MIN_DENSITY_UNDER_TABLE } else { MIN_DENSITY };
+    Ok(population as f64 >= min_density * area as f64 && 3 * distinct > 2 * blocks.len())
 }

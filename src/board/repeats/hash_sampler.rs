@@ -4,7 +4,7 @@
 //! allows. By the birthday paradox, about √p such samples are enough for two of them to fall on the same
 //! phase of a cycle of period p.
 
-use super::seen::{SeenStates, Watch};
+use super::{SeenStates, Watch};
 use crate::platform::clock::{Duration, Instant};
 use crate::{Board, Result};
 

@@ -1,9 +1,17 @@
-//! What the ways of noticing a repeat have in common.
+//! Notices that a running board is in a state that it has been in before.
+//!
+//! A [`Watch`] hashes the board between batches, and keeps the hashes in [`SeenStates`]. A hash that
+//! comes twice is only a suspicion, which its user then checks cell for cell.
+
+mod hash_sampler;
+mod skipper;
 
 use rustc_hash::FxHashMap;
 
 use crate::platform::clock::Duration;
 use crate::{Board, Result};
+pub use hash_sampler::HashSampler;
+pub use skipper::CycleSkipper;
 
 /// Looks at a board between batches, for a state that it has been in before.
 pub trait Watch {

@@ -1,0 +1,130 @@
+//! How much time and memory HashLife may take before it has shown that it is the faster engine.
+//!
+//! HashLife's first steps may be a hundred times slower than the tiles', and its next ones a million
+//! times faster. So it is judged by one balance: the time that the run has taken, against the time
+//! that the tiles would have taken to get as far. HashLife may put the run behind by a share of the
+//! tiles' time for the whole run. That holds whether it has the board, or is on trial with a copy.
+//!
+//! For example, suppose that the tiles would need 10 s. HashLife gets 3 s at once, and 3 s more as the
+//! tiles go on. If it never gets ahead, the run takes 16 s. If it needs only 1 s, so does the run.
+//!
+//! All times are in seconds.
+
+/// HashLife's share of the tiles' time.
+const SHARE: f64 = 0.6;
+/// Its share if the cells are dense and random, or are at an edge that it cannot run.
+const SHARE_WITHOUT_PROSPECT: f64 = 0.015;
+/// The most of the tiles' future time that counts, since the board may settle or the user may stop it.
+const MAX_FUTURE_TIME: f64 = 5.0;
+/// The most that the tiles' time may be, as a multiple of the run's. Without this bound, a run that
+/// had once leapt ahead would stay on HashLife for ever, however slow that became.
+const MAX_LEAD: f64 = 5.0;
+/// HashLife's remembered results may always take this much more than the tiles would.
+const MIN_CACHE_BYTES: f64 = 48e6;
+/// They may take this much more again for each second that the tiles would need for the whole run.
+const CACHE_BYTES_PER_SECOND: f64 = 10e6;
+
+#[derive(Default)]
+pub struct HashLifeAllowance {
+    /// The time that the tiles took, or would have taken, to get the board where it is.
+    past_tile_time: f64,
+    /// The time that the tiles would take for the rest of the run.
+    future_tile_time: f64,
+    extra_cache_bytes: f64,
+    /// Whether the last look at the cells found that HashLife has a prospect with them.
+    is_promising: bool,
+    /// The time in the run at which to look at the cells again.
+    next_look: f64,
+    /// The length of the trial's latest turn, and how much of it is left.
+    turn: f64,
+    turn_left: f64,
+    /// After a trial is dropped, the next one must get a longer turn than that had.
+    min_turn: f64,
+    /// The time in the run at which the trial last got the board's cells. `None` if there is no trial.
+    copied_at: Option<f64>,
+}
+
+impl HashLifeAllowance {
+    /// How much further HashLife may put behind a run that has taken `elapsed`. It may be negative.
+    pub fn left(&self, elapsed: f64) -> f64 {
+        let share = if self.is_promising { SHARE } else { SHARE_WITHOUT_PROSPECT };
+        let tile_time = self.past_tile_time + self.future_tile_time.min(MAX_FUTURE_TIME);
+        share * tile_time - (elapsed - self.past_tile_time)
+    }
+
+    /// Notes progress that takes the tiles `tile_time`, in a run that has taken `elapsed`.
+    pub fn credit(&mut self, tile_time: f64, elapsed: f64) {
+        let limit = self.past_tile_time.max(MAX_LEAD * elapsed);
+        self.past_tile_time = (self.past_tile_time + tile_time).min(limit);
+    }
+
+    /// Forgives HashLife for being behind an engine that then could not take the board.
+    pub fn forgive(&mut self, elapsed: f64) {
+        self.past_tile_time = self.past_tile_time.max(elapsed);
+    }
+
+    /// Notes the time that the tiles would take for the rest of the run, and the memory.
+    pub fn expect(&mut self, tile_time: f64, tile_bytes: u64) {
+        self.future_tile_time = tile_time;
+        let bytes = tile_bytes as f64 + CACHE_BYTES_PER_SECOND * (self.past_tile_time + tile_time);
+        self.extra_cache_bytes = self.extra_cache_bytes.max(bytes);
+    }
+
+    pub fn max_cache_bytes(&self) -> u64 {
+        (MIN_CACHE_BYTES + self.extra_cache_bytes) as u64
+    }
+
+    pub fn wants_look(&self, elapsed: f64) -> bool {
+        elapsed >= self.next_look
+    }
+
+    /// Notes a look at the cells that took `seconds`. Looks take at most a hundredth of the run.
+    pub fn note_look(&mut self, is_promising: bool, elapsed: f64, seconds: f64) {
+        (self.is_promising, self.next_look) = (is_promising, 2.0 * elapsed + 100.0 * seconds);
+    }
+
+    /// Gives the trial a turn, if the allowance is well over the time for `copying` the cells.
+    /// Returns whether the trial now has one.
+    pub fn start_turn(&mut self, elapsed: f64, copying: f64) -> bool {
+        let left = self.left(elapsed);
+        if self.turn_left <= 0.0 && left > self.min_turn.max(2.0 * copying) {
+            (self.turn, self.turn_left) = (left, left);
+        }
+        self.turn_left > 0.0
+    }
+
+    pub fn turn_left(&self) -> f64 {
+        self.turn_left
+    }
+
+    pub fn spend_turn(&mut self, seconds: f64) {
+        self.turn_left -= seconds;
+    }
+
+    pub fn end_turn(&mut self) {
+        (self.turn_left, self.min_turn) = (0.0, 0.0);
+    }
+
+    /// Whether the trial should get the board's present cells now. It does each time that the run
+    /// has become four times as long, since they may suit HashLife better than the earlier ones.
+    pub fn take_copy_if_due(&mut self, elapsed: f64) -> bool {
+        let is_due = self.copied_at.is_none_or(|at| elapsed >= 4.0 * at.max(self.turn));
+        if is_due {
+            self.note_copy(elapsed);
+        }
+        is_due
+    }
+
+    pub fn note_copy(&mut self, elapsed: f64) {
+        self.copied_at = Some(elapsed);
+    }
+
+    /// Between its turns, a trial with no prospect is not worth its memory.
+    pub fn keeps_trial(&self) -> bool {
+        self.turn_left > 0.0 || self.is_promising
+    }
+
+    pub fn note_trial_dropped(&mut self) {
+        (self.copied_at, self.turn_left, self.min_turn) = (None, 0.0, 2.0 * self.turn);
+    }
+}

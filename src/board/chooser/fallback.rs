@@ -1,0 +1,175 @@
+//! Moves a board to another engine without risk, and finds one that works after a failure.
+
+use super::{Chooser, Target, randomness};
+use crate::universe::Step;
+use crate::{Board, Engine, Error, Result};
+
+/// An edit, or a batch of generations. If it fails, it can be done again on another engine.
+type Work<'a> = &'a dyn Fn(&mut Board) -> Result<()>;
+
+impl Chooser {
+    /// Does `work` on the `preferred` engine if that can do it, or else where the board is, or
+    /// else on any other engine. Each engine that the board has to do without gets one notice.
+    pub(super) fn perform(
+        &mut self,
+        board: &mut Board,
+        preferred: Option<Target>,
+        work: Work,
+    ) -> Result<()> {
+        let mut failures = Vec::new();
+        let has_moved = match preferred {
+            Some(target) => self.try_move(board, target, work, &mut failures)?.is_ok(),
+            None => false,
+        };
+        if !has_moved {
+            if preferred.is_some() {
+                self.run.allowance.forgive(self.run.elapsed);
+            }
+            self.perform_anywhere(board, work, &mut failures)?;
+        }
+        report(&failures, board);
+        Ok(())
+    }
+
+    fn perform_anywhere(
+        &mut self,
+        board: &mut Board,
+        work: Work,
+        failures: &mut Vec<String>,
+    ) -> Result<()> {
+        let mut error = match work(board) {
+            Err(Error::OutOfMemory { .. }) if self.drop_copies() => {
+                return self.perform_anywhere(board, work, failures);
+            }
+            Err(error @ (Error::OutOfMemory { .. } | Error::UnsupportedBoard { .. })) => error,
+            outcome => return outcome,
+        };
+        let here = Target::of(board);
+        // Cells that reach an edge are an ordinary reason to leave HashLife, and need no notice.
+        if matches!(error, Error::OutOfMemory { .. }) && !self.reported.contains(&here) {
+            self.reported.push(here);
+            failures.push(board.engine.failure(&error));
+        }
+        let others = match here {
+            Target::Gpu => &[Target::Gpu, Target::Cpu, Target::HashLife][..],
+            Target::Cpu => &[Target::HashLife, Target::Gpu],
+            Target::HashLife => &[Target::Cpu, Target::Gpu],
+        };
+        self.failed_gpus += usize::from(here == Target::Gpu);
+        for &target in others {
+            // A tree of random cells takes more memory than their tiles do.
+            if target == Target::HashLife
+                && randomness::is_dense_and_random(board, board.extent()?)?
+            {
+                continue;
+            }
+            match self.try_move(board, target, work, failures)? {
+                Ok(()) => {
+                    self.drop_copies();
+                    self.run.no_move_before = 2.0 * self.run.elapsed;
+                    return Ok(());
+                }
+                Err(later @ Error::OutOfMemory { .. })
+                    if !matches!(error, Error::OutOfMemory { .. }) =>
+                {
+                    error = later;
+                }
+                Err(_) => {}
+            }
+        }
+        Err(error)
+    }
+
+    /// Frees the copies of the board that the chooser keeps, and says whether there were any.
+    fn drop_copies(&mut self) -> bool {
+        self.run.allowance.note_trial_dropped();
+        self.run.hashlife_trial.take().is_some() | self.run.cycle.drop_copy()
+    }
+
+    /// Moves the board to `target` and does `work` there. The inner result says whether that could
+    /// be done, and the board is whole in either case. The outer one fails only if it is lost.
+    fn try_move(
+        &mut self,
+        board: &mut Board,
+        target: Target,
+        work: Work,
+        failures: &mut Vec<String>,
+    ) -> Result<Result<()>> {
+        let engine = match target {
+            Target::Cpu => self.candidates.cpu(),
+            Target::HashLife => self.candidates.hashlife(),
+            Target::Gpu => {
+                while let Some(gpu) = self.candidates.gpu(self.failed_gpus) {
+                    match self.move_to(board, &gpu, work) {
+                        Ok(()) => return Ok(Ok(())),
+                        Err(error) => failures.push(gpu.failure(&error)),
+                    }
+                    self.failed_gpus += 1;
+                }
+                return Ok(Err(crate::backend::gpu::adapter::none_found()));
+            }
+        };
+        let moved = self.move_to(board, &engine, work);
+        // The CPU engine and HashLife share the host's memory. The cells may fit either of them, but
+        // not both at once.
+        let needed = if target == Target::Cpu {
+            engine.memory_for(board.tile_count(), board.rule)
+        } else {
+            0
+        };
+        let (held, spare) = (board.memory(), engine.spare_memory());
+        let is_in_the_way =
+            Target::of(board) != Target::Gpu && held > spare / 4 && needed <= held + spare;
+        if matches!(moved, Err(Error::OutOfMemory { .. }))
+            && is_in_the_way
+            && board.move_through_file(&engine)?
+        {
+            return Ok(work(board));
+        }
+        Ok(moved)
+    }
+
+    /// Does `work` on a copy of the board on `engine`. Only if that succeeds, and every kernel that
+    /// the copy needs has compiled, does the copy take the board's place.
+    fn move_to(&mut self, board: &mut Board, engine: &Engine, work: Work) -> Result<()> {
+        let mut copy = board.copy_on(engine)?;
+        work(&mut copy)?;
+        if engine.entry.needs_gpu {
+            copy.universe.compile_kernels()?;
+            copy.finish()?;
+        }
+        let old = board.replace_with(copy);
+        // HashLife goes on as the trial, with what it remembers and any step that it has begun.
+        if Target::of(&old) == Target::HashLife && self.run.elapsed > 0.0 {
+            self.run.allowance.note_copy(self.run.elapsed);
+            self.run.hashlife_trial = Some(old);
+        } else if !engine.entry.has_tiles {
+            self.drop_copies();
+        }
+        Ok(())
+    }
+
+    /// Runs a batch for which the board's GPU must compile another kernel. If the driver refuses
+    /// that, the GPU is lost, so a copy of the cells is made on the host first if there is room.
+    pub(super) fn step_with_backup(&mut self, board: &mut Board, step: Step) -> Result<()> {
+        let most = step.from + step.most - board.generation;
+        let backup = board.copy_on(&self.candidates.cpu());
+        let stepped = board.step_universe(board.next_step(most)).and_then(|_| board.finish());
+        match (stepped, backup) {
+            (Err(error), Ok(backup)) => {
+                self.failed_gpus += 1;
+                self.drop_copies();
+                let lost = board.replace_with(backup);
+                report(&[lost.engine.failure(&error)], board);
+                Ok(())
+            }
+            (stepped, _) => stepped,
+        }
+    }
+}
+
+fn report(failures: &[String], board: &Board) {
+    for failure in failures {
+        log::warn!("{failure}; using {}", board.engine.description());
+    }
+}

@@ -1,0 +1,459 @@
+//! The real chooser, first on simulated engines with a simulated clock, and then on real engines.
+
+use std::cell::Cell;
+use std::sync::{Arc, LazyLock};
+
+use super::randomness::is_dense_and_random;
+use crate::board::engine::candidates::Candidates;
+use crate::board::engine::table::{CPU, EngineEntry, GPU, HASHLIFE};
+use crate::pattern::Parts;
+use crate::platform::cancel::NEVER;
+use crate::platform::clock::{Duration, Instant};
+use crate::run::Runner;
+use crate::testing::{GLIDER, all_cells, board, cells, gpu_engine, size, soup, torus};
+use crate::universe::{Edit, Progress, Step, Tally, Universe};
+use crate::{
+    Board, Cells, Edge, Engine, Error, Format, Notes, Overrides, Rect, Result, Rule, Size,
+};
+
+/// A run whose times come from formulas.
+#[derive(Clone, Copy)]
+struct Simulation {
+    start: &'static str,
+    has_gpu: bool,
+    tiles: u64,
+    generations: u64,
+    is_end_known: bool,
+    is_random: bool,
+    /// The seconds that HashLife works before it finishes its first generation.
+    warm_up: f64,
+    /// The seconds that a generation takes, by the engine's name and the generation's number.
+    pace: fn(&str, u64) -> f64,
+    /// From this generation on, the GPU needs another kernel, and is lost if it compiles that.
+    gpu_fails_at: u64,
+}
+
+thread_local! {
+    static SIMULATION: Cell<Simulation> = const { Cell::new(Simulation::SOUP) };
+    static SECONDS: Cell<f64> = const { Cell::new(0.0) };
+}
+
+fn pass_time(seconds: f64) {
+    SECONDS.set(SECONDS.get() + seconds);
+}
+
+fn simulated_now() -> Instant {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    *START + Duration::from_secs_f64(SECONDS.get())
+}
+
+/// An engine that has no cells, and only lets time pass.
+#[derive(Clone)]
+struct Simulated {
+    name: &'static str,
+    /// The generation that its cells are of, which tells whether a copy was made from a lost GPU.
+    generation: u64,
+    warm_up_left: f64,
+    is_lost: bool,
+}
+
+impl Simulated {
+    fn on(entry: &EngineEntry) -> Result<Box<dyn Universe>> {
+        let warm_up_left = if entry.has_tiles { 0.0 } else { SIMULATION.get().warm_up };
+        Ok(Box::new(Self { name: entry.name, generation: 0, warm_up_left, is_lost: false }))
+    }
+}
+
+impl Universe for Simulated {
+    fn duplicate(&self) -> Result<Box<dyn Universe>> {
+        Ok(Box::new(self.clone()))
+    }
+
+    fn memory(&self) -> u64 {
+        0
+    }
+
+    fn tile_count(&self) -> u64 {
+        SIMULATION.get().tiles
+    }
+
+    fn set_rule(&mut self, _: Rule) {}
+
+    fn advance(&mut self, step: Step) -> Result<Progress> {
+        let simulation = SIMULATION.get();
+        assert_eq!(step.from, self.generation);
+        if self.name == "gpu" && step.from >= simulation.gpu_fails_at {
+            self.is_lost = step.may_compile;
+            return self.finish().map(|()| Progress { needs_kernel: true, ..Progress::default() });
+        }
+        let time =
+            if self.name == "hashlife" { step.patience.as_secs_f64() } else { 0.01 }.max(1e-5);
+        if self.warm_up_left > 0.0 {
+            self.warm_up_left -= time;
+            pass_time(time);
+            return Ok(Progress::default());
+        }
+        let pace = (simulation.pace)(self.name, step.from);
+        let generations = ((time / pace) as u64).clamp(1, step.most);
+        pass_time(generations as f64 * pace);
+        self.generation += generations;
+        let cell_updates = u128::from(generations) * u128::from(simulation.tiles * 240 * 240);
+        Ok(Progress { generations, cell_updates, ..Progress::default() })
+    }
+
+    fn finish(&self) -> Result<()> {
+        if self.is_lost {
+            Err(Error::Gpu("the driver refused a kernel".to_owned()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn edit(&mut self, _: Edit) -> Result<()> {
+        Ok(())
+    }
+
+    fn tally(&self, _: bool) -> Result<Tally> {
+        let bounds = Some(Rect::new(0, 0, 960, 960));
+        self.finish().map(|()| Tally {
+            population: 1,
+            bounds,
+            hash: self.generation,
+            ..Tally::default()
+        })
+    }
+
+    fn bands(&self, area: Rect) -> Parts<'_> {
+        let mut random = fastrand::Rng::with_seed((area.x * 1000 + area.y) as u64);
+        let mut point = || (random.i64(area.x..area.right()), random.i64(area.y..area.bottom()));
+        let count = if SIMULATION.get().is_random { 1000 } else { 1 };
+        Box::new([Cells::from_points((0..count).map(|_| point()))].into_iter())
+    }
+
+    fn copy_from(&mut self, other: &dyn Universe, _: Rect) -> Result<()> {
+        pass_time(SIMULATION.get().tiles as f64 * 30e-6);
+        self.generation = other.tally(true)?.hash;
+        Ok(())
+    }
+}
+
+impl Simulation {
+    const SOUP: Self = Self {
+        start: "cpu",
+        has_gpu: false,
+        tiles: 300,
+        generations: 1_000_000,
+        is_end_known: true,
+        is_random: true,
+        warm_up: 0.0,
+        pace: |engine, _| match engine {
+            "cpu" => 100e-6,
+            "gpu" => 5e-6,
+            _ => 3e-3,
+        },
+        gpu_fails_at: u64::MAX,
+    };
+
+    /// How long the run takes, and the engines that it uses in turn.
+    fn run(self) -> (f64, Vec<&'static str>) {
+        static ENTRIES: [EngineEntry; 3] = [
+            EngineEntry { new_universe: |_, _, _, _| Simulated::on(&CPU), ..CPU },
+            EngineEntry { new_universe: |_, _, _, _| Simulated::on(&HASHLIFE), ..HASHLIFE },
+            EngineEntry { new_universe: |_, _, _, _| Simulated::on(&GPU), ..GPU },
+        ];
+        static HOST: LazyLock<Engine> = LazyLock::new(Engine::cpu);
+        SIMULATION.set(self);
+        let [cpu, hashlife, gpu] = ENTRIES.each_ref().map(|entry| {
+            let mut engine = HOST.clone();
+            engine.entry = entry;
+            engine
+        });
+        let mut candidates = Candidates::of_engines(
+            cpu,
+            hashlife,
+            Some(Vec::from_iter(self.has_gpu.then_some(gpu))),
+        );
+        candidates.clock = simulated_now;
+        let candidates = Arc::new(candidates);
+        let mut board =
+            Board::new(&candidates.cpu(), Size::OPEN, Edge::Torus, Rule::default()).unwrap();
+        match self.start {
+            "gpu" => board.move_to(&candidates.gpu(0).unwrap()).unwrap(),
+            "hashlife" => board.move_to(&candidates.hashlife()).unwrap(),
+            _ => {}
+        }
+        SECONDS.set(0.0);
+        let (mut runner, mut route) = (Runner::new(&mut board, &NEVER), Vec::new());
+        if self.is_end_known {
+            runner = runner.ending_at(self.generations);
+        }
+        let note_engine = |board: &Board| {
+            route.push(board.engine().name());
+            Ok::<_, Error>(if self.is_end_known { u64::MAX } else { 4096 })
+        };
+        runner.run(self.generations, note_engine).unwrap();
+        assert_eq!(board.summary().unwrap().hash, self.generations);
+        route.dedup();
+        (SECONDS.get(), route)
+    }
+}
+
+#[test]
+fn a_run_takes_at_most_three_times_as_long_as_on_the_better_engine() {
+    let paces: [fn(&str, u64) -> f64; 4] = [
+        |engine, _| if engine == "hashlife" { 1e-9 } else { 100e-6 },
+        |engine, _| if engine == "hashlife" { 40e-6 } else { 100e-6 },
+        |engine, _| if engine == "hashlife" { 150e-6 } else { 100e-6 },
+        |engine, _| if engine == "hashlife" { 3e-3 } else { 100e-6 },
+    ];
+    for (pace, start) in paces.into_iter().flat_map(|pace| [(pace, "cpu"), (pace, "hashlife")]) {
+        for generations in [1000, 30_000, 1_000_000, 5_000_000] {
+            for warm_up in [0.0, 0.2, 3.0, 40.0, 900.0] {
+                let run = Simulation {
+                    start,
+                    generations,
+                    is_random: false,
+                    warm_up,
+                    pace,
+                    ..Simulation::SOUP
+                };
+                let [on_tiles, on_hashlife] =
+                    ["cpu", "hashlife"].map(|it| generations as f64 * pace(it, 0));
+                let (best, (seconds, route)) = (on_tiles.min(warm_up + on_hashlife), run.run());
+                assert!(seconds <= 3.0 * best + 0.2, "{seconds} s, not {best} s, by {route:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_machine_that_hashlife_soon_finishes_loses_almost_no_time_on_tiles() {
+    let pace = |engine: &str, _| if engine == "hashlife" { 1e-9 } else { 100e-6 };
+    let (seconds, route) =
+        Simulation { is_random: false, warm_up: 1.0, pace, ..Simulation::SOUP }.run();
+    assert!(seconds < 1.35 && route == ["cpu", "hashlife"], "{seconds} s by {route:?}");
+}
+
+#[test]
+fn trying_hashlife_costs_a_soup_a_few_percent_at_most() {
+    for generations in (2..=7).map(|power| 10u64.pow(power)) {
+        for is_end_known in [false, true] {
+            let (seconds, route) =
+                Simulation { generations, is_end_known, ..Simulation::SOUP }.run();
+            assert!(seconds <= generations as f64 * 100e-6 * 1.035, "{seconds} s by {route:?}");
+            assert_eq!(route, ["cpu"]);
+        }
+    }
+}
+
+#[test]
+fn hashlife_is_kept_where_it_wins() {
+    let pace = |engine: &str, _| if engine == "hashlife" { 1e-6 } else { 100e-6 };
+    assert_eq!(Simulation { pace, ..Simulation::SOUP }.run().1, ["cpu", "hashlife"]);
+}
+
+#[test]
+fn hashlife_is_tried_again_and_left_again_as_the_board_changes() {
+    let calming = |engine: &str, at| match engine {
+        "hashlife" if at > 10_000 => 1e-9,
+        _ => (Simulation::SOUP.pace)(engine, at),
+    };
+    let (seconds, route) =
+        Simulation { pace: calming, generations: 1 << 30, ..Simulation::SOUP }.run();
+    assert!(seconds < 10.0 && route == ["cpu", "hashlife"], "{seconds} s by {route:?}");
+
+    let erupting = |engine: &str, at| match engine {
+        "hashlife" if at < 500_000 => 1e-6,
+        _ => (Simulation::SOUP.pace)(engine, at),
+    };
+    let (seconds, route) = Simulation { pace: erupting, ..Simulation::SOUP }.run();
+    assert!(seconds < 70.0 && route == ["cpu", "hashlife", "cpu"], "{seconds} s by {route:?}");
+}
+
+#[test]
+fn a_tree_stays_on_hashlife_through_a_slow_start_but_not_for_long() {
+    let run = Simulation {
+        start: "hashlife",
+        tiles: 40,
+        generations: 50_000,
+        is_random: false,
+        ..Simulation::SOUP
+    };
+    let slow_start =
+        |engine: &str, at| if engine == "hashlife" && at < 1000 { 100e-6 } else { 1e-6 };
+    assert_eq!(Simulation { pace: slow_start, ..run }.run().1, ["hashlife"]);
+    let pace = |engine: &str, _| if engine == "hashlife" { 100e-6 } else { 5e-6 };
+    let (seconds, route) = Simulation { pace, tiles: 4, ..run }.run();
+    assert!(seconds < 0.5 && route[..2] == ["hashlife", "cpu"], "{seconds} s by {route:?}");
+}
+
+#[test]
+fn a_board_goes_to_the_gpu_only_if_it_is_large_and_has_long_to_go() {
+    let run = Simulation { has_gpu: true, ..Simulation::SOUP };
+    assert_eq!(run.run().1, ["cpu", "gpu"]);
+    assert_eq!(Simulation { is_end_known: false, ..run }.run().1, ["cpu", "gpu"]);
+    assert_eq!(Simulation { generations: 500, ..run }.run().1, ["cpu"]);
+    let small = |engine: &str, _| if engine == "cpu" { 2e-6 } else { 5e-6 };
+    assert_eq!(Simulation { tiles: 4, pace: small, ..run }.run().1, ["cpu"]);
+}
+
+#[test]
+fn a_machine_that_hashlife_soon_finishes_does_not_wait_for_a_gpu() {
+    let pace = |engine: &str, at| {
+        if engine == "hashlife" { 1e-9 } else { (Simulation::SOUP.pace)(engine, at) }
+    };
+    let run =
+        Simulation { has_gpu: true, is_random: false, warm_up: 0.2, pace, ..Simulation::SOUP };
+    assert_eq!(run.run().1, ["cpu", "hashlife"]);
+}
+
+#[test]
+fn a_board_leaves_a_gpu_that_is_slower() {
+    let pace =
+        |engine: &str, at| if engine == "gpu" { 1e-3 } else { (Simulation::SOUP.pace)(engine, at) };
+    let run = Simulation { has_gpu: true, pace, ..Simulation::SOUP };
+    assert_eq!(run.run().1, ["cpu", "gpu", "cpu"]);
+    let (seconds, route) = Simulation { start: "gpu", ..run }.run();
+    assert!(seconds < 200.0 && route == ["gpu", "cpu"], "{seconds} s by {route:?}");
+}
+
+#[test]
+fn a_kernel_that_the_driver_refuses_loses_nothing_whenever_it_is_needed() {
+    let run = Simulation { has_gpu: true, ..Simulation::SOUP };
+    assert_eq!(Simulation { gpu_fails_at: 0, ..run }.run().1, ["cpu"]);
+    assert_eq!(Simulation { gpu_fails_at: 500_000, ..run }.run().1, ["cpu", "gpu", "cpu"]);
+}
+
+#[test]
+fn a_board_that_outgrows_the_gpu_carries_on_with_the_cpu() {
+    let engine = Engine::auto_with(Some(gpu_engine().with_memory_limit(1 << 20)));
+    let [mut cramped, mut expected] = [&engine, &Engine::cpu()]
+        .map(|engine| board(engine, "x = 3, y = 2, rule = B2/S:T4000,4000\n2o$obo!"));
+    cramped.move_to(&engine.candidates.unwrap().gpu(0).unwrap()).unwrap();
+    for board in [&mut cramped, &mut expected] {
+        board.fill_soup(Rect::new(-2000, -2000, 4000, 2000), 0.3, 1).unwrap();
+        board.step(20).unwrap();
+    }
+    assert_eq!(cramped.engine().name(), "cpu");
+    assert_eq!(cramped.summary().unwrap(), expected.summary().unwrap());
+}
+
+#[test]
+fn a_gun_ends_up_on_hashlife_on_any_board_and_new_boards_start_on_the_cpu() {
+    for side in [1 << 30, 1_000_000_001] {
+        let mut gun = torus(&Engine::auto_with(None), "gosper-gun", size(side, side));
+        gun.step(30 * 30_000_000).unwrap();
+        assert_eq!((gun.engine().name(), gun.population().unwrap()), ("hashlife", 150_000_036));
+        let new = Board::new(gun.engine(), size(9, 9), Edge::Dead, Rule::default()).unwrap();
+        assert_eq!(new.engine().name(), "cpu");
+    }
+}
+
+#[test]
+fn a_tree_goes_to_tiles_when_its_cells_reach_an_edge() {
+    let gliders =
+        Cells::union((0..100).map(|at| cells(GLIDER).moved(300 * at - 15_000, 0))).unwrap();
+    for edge in ["dead", "mirror", "torus", "klein"] {
+        let [mut moving, mut expected] = [Engine::auto_with(None), Engine::cpu()].map(|engine| {
+            let mut board =
+                Board::new(&engine, size(40_000, 700), edge.parse().unwrap(), Rule::default())
+                    .unwrap();
+            board.paste(&gliders, 0, 0).unwrap();
+            board
+        });
+        assert_eq!(moving.engine().name(), "hashlife");
+        [&mut moving, &mut expected].into_iter().for_each(|board| board.step(1500).unwrap());
+        assert_eq!(all_cells(&moving), all_cells(&expected), "{edge}");
+    }
+}
+
+#[test]
+fn sparse_cells_open_as_a_tree_and_dense_ones_as_tiles_from_every_format() {
+    let mut sparse =
+        Board::new(&Engine::hashlife(), Size::OPEN, Edge::Torus, Rule::default()).unwrap();
+    sparse
+        .paste(&Cells::from_points((0..3000).map(|at| (at * 777, at * at % 90_001))).unwrap(), 0, 0)
+        .unwrap();
+    let dense = soup(&Engine::cpu(), size(2048, 2048), 1);
+    for (board, expected) in [(sparse, "hashlife"), (dense, "cpu")] {
+        for format in [Format::Rle, Format::Macrocell, Format::Snapshot] {
+            let mut file = Vec::new();
+            board.write(&mut file, format, &Notes::default()).unwrap();
+            // The sparse cells' tiles would take 30 MB.
+            let engine = Engine::auto_with(None).with_memory_limit(4 << 20);
+            let (opened, _) = Board::open(&engine, &file[..], Overrides::default()).unwrap();
+            assert_eq!(opened.engine().name(), expected, "{format:?}");
+            assert_eq!(opened.summary().unwrap(), board.summary().unwrap(), "{format:?}");
+        }
+    }
+}
+
+#[test]
+fn a_machine_under_a_large_rule_table_starts_on_hashlife_and_a_soup_does_not() {
+    let mut machine = board(&Engine::auto_with(None), "x = 0, y = 0, rule = JvN29\n3I$3I!");
+    assert_eq!(machine.engine().name(), "hashlife");
+    machine.fill_soup(Rect::new(0, 0, 500, 500), 0.5, 1).unwrap();
+    assert_eq!(machine.engine().name(), "cpu");
+}
+
+#[test]
+fn a_run_finishes_under_a_limit_that_only_one_engine_can_keep_to() {
+    // The soup outgrows HashLife, and the gun's stream outgrows the tiles.
+    let chaos = "x = 3, y = 2, rule = B2/S:T1024,1024\n2o$obo!";
+    for (text, generations, limit, right) in [
+        (chaos, 3000, 700 << 10, Engine::cpu()),
+        ("gosper-gun", 300_000, 1 << 20, Engine::hashlife()),
+    ] {
+        let engine = Engine::auto_with(None).with_memory_limit(limit);
+        let (mut cramped, mut expected) = (board(&engine, text), board(&right, text));
+        let candidates = engine.candidates.unwrap();
+        let wrong = if right.name() == "cpu" { candidates.hashlife() } else { candidates.cpu() };
+        cramped.move_to(&wrong).unwrap();
+        // Steps this short never start a trial, so it is running out that makes the gun move.
+        (0..generations / 60).for_each(|_| cramped.step(60).unwrap());
+        expected.step(generations).unwrap();
+        assert_eq!(cramped.summary().unwrap(), expected.summary().unwrap());
+    }
+}
+
+#[test]
+fn a_periodic_board_jumps_until_it_is_edited() {
+    // The glider takes 4 × 101 × 7 generations to come round.
+    let [mut jumper, mut plodder] =
+        [Engine::auto_with(None), Engine::cpu()].map(|engine| torus(&engine, GLIDER, size(101, 7)));
+    jumper.step(2828 * 1_000_000_000_000 + 1001).unwrap();
+    plodder.step(1001).unwrap();
+    assert_eq!(all_cells(&jumper), all_cells(&plodder));
+
+    let (x, y) = all_cells(&plodder).iter().next().unwrap();
+    for board in [&mut jumper, &mut plodder] {
+        board.toggle(x, y).unwrap();
+        board.step(2828 * 200).unwrap();
+    }
+    assert_eq!(all_cells(&jumper), all_cells(&plodder));
+}
+
+#[test]
+fn a_jump_keeps_the_parity_of_a_flashing_background() {
+    let [mut jumper, mut plodder] =
+        [Engine::auto_with(None), Engine::cpu()].map(|engine| soup(&engine, size(5, 3), 1));
+    for (board, turns) in [(&mut jumper, 1_000_000_000), (&mut plodder, 1)] {
+        board.try_set_rule("B01/S2".parse().unwrap()).unwrap();
+        board.step(55_440 * turns + 1001).unwrap();
+    }
+    assert_eq!(all_cells(&jumper), all_cells(&plodder));
+}
+
+#[test]
+fn soups_and_their_ash_are_random_and_machines_are_not() {
+    let is_random = |board: &Board| is_dense_and_random(board, board.extent().unwrap()).unwrap();
+    let (mut chaos, mut gun) =
+        (soup(&Engine::cpu(), size(1024, 1024), 1), board(&Engine::cpu(), "gosper-gun"));
+    for generations in [0, 6000] {
+        chaos.step(generations).unwrap();
+        assert!(is_random(&chaos));
+    }
+    gun.step(6000).unwrap();
+    let blocks = "[M2]\n$.**$.**$\n4 1 1 1 1\n5 2 2 2 2\n6 3 3 3 3\n7 4 4 4 4";
+    assert!(!is_random(&gun) && !is_random(&board(&Engine::cpu(), blocks)));
+}
