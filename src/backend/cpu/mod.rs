@@ -26,6 +26,7 @@ mod states;
 mod stepper;
 mod sums;
 mod tally;
+pub mod thin;
 pub mod tree;
 
 use fearless_simd::Level;
@@ -73,7 +74,10 @@ impl CpuBackend {
     }
 
     fn fewest_tiles_per_task(&self) -> usize {
-        FEWEST_TILES_PER_TASK.div_ceil(self.stepper.cost())
+        // Under a wide rule, most of the tiles round a small pattern are skipped.
+        let cost =
+            if self.rule.range() > 1 { self.stepper.cost().min(2) } else { self.stepper.cost() };
+        FEWEST_TILES_PER_TASK.div_ceil(cost)
     }
 
     fn run(&mut self, batch: Batch) {
@@ -97,7 +101,7 @@ impl CpuBackend {
                 let work = jobs.zip(tiles).zip(new_rims).map(|(((job, plane), tile), new_rim)| {
                     Work { job, tile, rims: job.slots.map(|slot| rim(slot, plane)), new_rim }
                 });
-                self.stepper.advance(work, generations.clone(), &lives);
+                self.stepper.advance(work, generations.clone(), lives.as_ref());
             });
             self.rims.swap(0, 1);
         }
@@ -135,14 +139,6 @@ impl Backend for CpuBackend {
         (self.rule, self.stepper) = (rule, Stepper::new(self.level, rule, self.edge));
     }
 
-    fn reach(&self) -> u32 {
-        32
-    }
-
-    fn plans_ahead(&self) -> bool {
-        false
-    }
-
     fn longest_pass(&self) -> u32 {
         if self.rule.range() == 1 { HALO } else { 1 }
     }
@@ -169,10 +165,6 @@ impl Backend for CpuBackend {
             // Entering the pool once keeps its threads awake from pass to pass.
             rayon::scope(|_| self.run(batch));
         }
-        Ok(())
-    }
-
-    fn finish(&self) -> Result<()> {
         Ok(())
     }
 

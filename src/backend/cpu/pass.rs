@@ -49,6 +49,11 @@ impl Work<'_> {
         dispatch!(level, simd => keep_inside(simd, self.job, stepped, self.tile, self.new_rim));
     }
 
+    /// Takes the place of a pass for a tile that is empty, and has no life near it.
+    pub fn stay_empty(&mut self) {
+        (self.tile.activity, *self.new_rim) = (Activity::default(), Rim::EMPTY);
+    }
+
     /// Prefetches part number `part` of the memory that this work will touch, out of `parts` equal
     /// parts. The other neighbours' rims are left out, because the previous tile has just read them.
     pub fn prefetch(&self, part: usize, parts: usize) {

@@ -16,6 +16,8 @@ pub struct StateKernel {
     level: Level,
     circuit: StateCircuit,
     two_state: TwoStateKernel,
+    /// The running sums of a wide rule. One that has adders uses them where little of a tile is active.
+    pub sums: Option<Sums>,
     encode: Executable,
     update: Executable,
     decode: Executable,
@@ -30,7 +32,6 @@ enum TwoStateKernel {
     Unused,
     Table(Kernel<WORDS, TILE_ROWS>),
     Adders { columns: Executable, lives: Executable },
-    RunningSums(Sums),
 }
 
 impl StateKernel {
@@ -46,31 +47,39 @@ impl StateKernel {
         let compile = |netlist| Executable::new(level, netlist);
         let mut scratch_planes = 2 * (circuit.planes + 1);
         let two_state = match &circuit.two_state {
-            TwoStateRule::Unused => TwoStateKernel::Unused,
+            TwoStateRule::Unused | TwoStateRule::RunningSums(_) => TwoStateKernel::Unused,
             TwoStateRule::Table(table) => TwoStateKernel::Table(Kernel::new(level, *table)),
             TwoStateRule::Adders(adders) => {
                 scratch_planes += adders.columns.outputs.len();
                 let [columns, lives] = [&adders.columns, &adders.lives].map(compile);
                 TwoStateKernel::Adders { columns, lives }
             }
-            TwoStateRule::RunningSums(wide) => {
-                TwoStateKernel::RunningSums(Sums::new(level, wide, rule.planes()))
-            }
         };
         let [encode, update, decode] =
             [&circuit.encode, &circuit.update, &circuit.decode].map(compile);
-        Self { level, circuit, two_state, encode, update, decode, scratch_planes, shortcut: None }
+        let sums = rule.wide().map(|wide| Sums::new(level, wide, rule.planes()));
+        Self {
+            level,
+            circuit,
+            two_state,
+            sums,
+            encode,
+            update,
+            decode,
+            scratch_planes,
+            shortcut: None,
+        }
     }
 
-    /// The rule's running sums, if it uses them. The caller must then pass their result to `advance`
-    /// as `lives_by_sums`.
-    pub fn running_sums(&self) -> Option<&Sums> {
-        if let TwoStateKernel::RunningSums(sums) = &self.two_state { Some(sums) } else { None }
+    /// Whether it can tell which cells live without being given the result of the running sums.
+    pub fn has_adders(&self) -> bool {
+        matches!(self.two_state, TwoStateKernel::Adders { .. })
     }
 
     /// The rough cost of a pass, as a multiple of Life's.
     pub fn cost(&self) -> usize {
-        let of_sums = self.running_sums().map_or(0, |sums| 3 + sums.stretches.per_cell());
+        let of_sums = self.sums.as_ref().filter(|_| !self.has_adders());
+        let of_sums = of_sums.map_or(0, |sums| 3 + sums.stretches.per_cell());
         (self.circuit.cost() + of_sums) as usize
     }
 
@@ -103,14 +112,12 @@ impl StateKernel {
             }
             let answer = first + working;
             match &kernel.two_state {
+                _ if let Some(lives) = lives_by_sums => planes[answer] = *lives,
                 TwoStateKernel::Unused => {}
                 TwoStateKernel::Table(it) => it.generation(level, planes, [first, answer], wires),
                 TwoStateKernel::Adders { columns, lives } => {
                     columns.run(planes, [first, answer + 1], wires);
                     lives.run(planes, [answer + 1, answer], wires);
-                }
-                TwoStateKernel::RunningSums(_) => {
-                    planes[answer] = *lives_by_sums.expect("every tile is in a region");
                 }
             }
             let next = if is_in_place { first } else { working + 1 - first };

@@ -27,8 +27,11 @@ thread_local! {
 }
 
 /// For each tile's slot, the cells that live according to the running sums. Tiles step in place, so
-/// this is computed for all of them before any changes.
+/// this is computed for all of them before any changes. A tile that is left out is empty, and stays so.
 pub type Lives = FxHashMap<Slot, Box<Plane>>;
+
+/// Adders do a whole tile in about the time that running sums take for this many of its rows.
+const ROWS_WORTH_ADDERS: usize = 64;
 
 #[derive(Clone)]
 pub struct Stepper {
@@ -68,11 +71,26 @@ impl Stepper {
         }
     }
 
-    /// Computes the running sums before a pass. The result is empty if the rule uses none.
-    pub fn lives_by_sums(&self, regions: &[Region], tiles: &Slab<Tile>) -> Lives {
-        let Method::States(kernel) = &self.method else { return Lives::default() };
-        let Some(sums) = kernel.running_sums() else { return Lives::default() };
-        regions.par_iter().flat_map_iter(|region| sums.lives(region, tiles)).collect()
+    /// Computes the running sums before a pass, unless the rule has none or its adders are quicker.
+    pub fn lives_by_sums(&self, regions: &[Region], tiles: &Slab<Tile>) -> Option<Lives> {
+        let Method::States(kernel) = &self.method else { return None };
+        let sums = kernel.sums.as_ref()?;
+        let with_area = |region| Some((region, sums.active_area(region, tiles)?));
+        let active = Vec::from_iter(regions.iter().filter_map(with_area));
+        let (mut rows, mut targets) = (0, 0);
+        for (region, area) in &active {
+            let parts = region.targets.iter().filter_map(|tile| tile.rect().intersection(*area));
+            rows += parts.map(|part| part.height as usize).sum::<usize>();
+            targets += region.targets.len();
+        }
+        let lives = |&(region, area): &(&Region, _)| sums.lives(region, area, tiles);
+        if kernel.has_adders() && rows > targets * ROWS_WORTH_ADDERS {
+            None
+        } else if rows <= TILE_ROWS {
+            Some(active.iter().flat_map(lives).collect())
+        } else {
+            Some(active.par_iter().flat_map_iter(lives).collect())
+        }
     }
 
     /// Runs a pass over some tiles. `work` has every plane of each tile in turn.
@@ -80,7 +98,7 @@ impl Stepper {
         &self,
         work: impl Iterator<Item = Work<'a>>,
         generations: Range<u32>,
-        lives: &Lives,
+        lives: Option<&Lives>,
     ) {
         let Self { level, planes, edge, .. } = *self;
         SCRATCH.with_borrow_mut(|scratch| match &self.method {
@@ -92,8 +110,17 @@ impl Stepper {
                 let mut tiles = work.chunks_mut(planes).peekable();
                 while let Some(tile) = tiles.next() {
                     let upcoming = tiles.peek().map_or(&[][..], |tile| tile);
-                    let lives = lives.get(&tile[0].job.slot()).map(Box::as_ref);
-                    kernel.advance(tile, upcoming, edge, generations.len(), lives, scratch);
+                    match lives.map(|lives| lives.get(&tile[0].job.slot()).map(Box::as_ref)) {
+                        Some(None) => tile.iter_mut().for_each(Work::stay_empty),
+                        lives => kernel.advance(
+                            tile,
+                            upcoming,
+                            edge,
+                            generations.len(),
+                            lives.flatten(),
+                            scratch,
+                        ),
+                    }
                 }
             }
             Method::Tree(tree) => self.look_up(&**tree, work, generations.len() as u32, scratch),

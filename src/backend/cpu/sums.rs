@@ -45,14 +45,54 @@ impl Sums {
         Self { level, rule, planes, stretches: Stretches::of(rule) }
     }
 
-    /// For each target, the cells that would be alive next if none were fading.
-    pub fn lives(&self, region: &Region, tiles: &Slab<Tile>) -> Vec<(Slot, Box<Plane>)> {
-        let bitmap = self.draw(region, tiles);
+    /// The part of a region that is within range of a cell that is not in state 0, to the nearest
+    /// eight cells. Nothing can happen outside it.
+    pub fn active_area(&self, region: &Region, tiles: &Slab<Tile>) -> Option<Rect> {
+        let occupied = |source: &Placed| {
+            let live = tiles[source.slot].activity.live;
+            let [columns, rows] = (!live.is_empty()).then(|| live.ranges())?;
+            let [left, top, right, bottom] =
+                [columns.start, rows.start, columns.end, rows.end].map(i64::from);
+            let near =
+                Rect::from_edges(left, top, right, bottom).moved(source.x.into(), source.y.into());
+            near.intersection(Rect::new(0, 0, region.width, region.height))
+        };
+        let occupied = region.sources.iter().filter_map(occupied).reduce(Rect::union)?;
+        Some(occupied.grown(self.rule.range.into()))
+    }
+
+    /// For each target that touches the region's `active` area, the cells that would be alive next
+    /// if none were fading.
+    pub fn lives(
+        &self,
+        region: &Region,
+        active: Rect,
+        tiles: &Slab<Tile>,
+    ) -> Vec<(Slot, Box<Plane>)> {
+        // The work is done on a smaller region: the targets that matter, and the range around them.
+        let parts = region.targets.iter().filter_map(|tile| {
+            let part = tile.rect().intersection(active)?;
+            Some(Rect { y: part.y, height: part.height, ..tile.rect() })
+        });
+        let Some(stepped) = parts.reduce(Rect::union) else { return Vec::new() };
+        let area = stepped.grown(self.rule.range.into());
+        let within = |tiles: &[Placed], part: Rect| -> Vec<Placed> {
+            let touching = tiles.iter().filter(|tile| tile.rect().intersection(part).is_some());
+            touching
+                .map(|&it| Placed { x: it.x - area.x as i32, y: it.y - area.y as i32, ..it })
+                .collect()
+        };
+        let (sources, targets) = (within(&region.sources, area), within(&region.targets, stepped));
+        let bitmap = self.draw(
+            &Region { width: area.width, height: area.height, sources, targets: Vec::new() },
+            tiles,
+        );
+        let stepped = stepped.moved(-area.x, -area.y);
         // 16-bit counts are used if they are large enough, since twice as many fit in a vector.
         if (2 * self.rule.range + 1).pow(2) <= u16::MAX.into() {
-            dispatch!(self.level, simd => self.lives_by::<_, u16>(simd, &region.targets, &bitmap))
+            dispatch!(self.level, simd => self.lives_by::<_, u16>(simd, &targets, stepped, &bitmap))
         } else {
-            dispatch!(self.level, simd => self.lives_by::<_, u32>(simd, &region.targets, &bitmap))
+            dispatch!(self.level, simd => self.lives_by::<_, u32>(simd, &targets, stepped, &bitmap))
         }
     }
 
@@ -69,7 +109,7 @@ impl Sums {
             });
             plain::deinterleave(self.level, alive.as_ref().unwrap_or(cells), &mut rows);
             let [_, lines] = source.part_in(area);
-            for y in lines {
+            for y in lines.filter(|&y| rows[(HALO + y) as usize] != PlainRow::default()) {
                 let line = &mut bitmap.words[(source.y + y as i32) as usize * row_words..];
                 for (word, x) in
                     rows[(HALO + y) as usize].into_iter().zip((left_of(source)..).step_by(64))
@@ -81,19 +121,22 @@ impl Sums {
         bitmap
     }
 
+    /// Steps the rows of `targets` that lie in the area `stepped`.
     #[inline(always)]
     fn lives_by<S: Simd, T: Count>(
         &self,
         simd: S,
         targets: &[Placed],
+        stepped: Rect,
         bitmap: &Bitmap,
     ) -> Vec<(Slot, Box<Plane>)> {
         let mut prefixes = Prefixes::new(bitmap.row_words, self.rule.range as usize);
         let (mut results, mut above) = (Vec::new(), Vec::<Running<T>>::new());
         for band in targets.chunk_by(|a, b| a.y == b.y) {
             let mut columns = Vec::from_iter(band.iter().map(|&tile| Running::below(&above, tile)));
-            for y in 0..band[0].height {
-                let row = (band[0].y as u32 + y) as usize;
+            let [_, lines] = band[0].part_in(stepped);
+            for y in lines {
+                let row = (band[0].y + y as i32) as usize;
                 prefixes.count_up_to(simd, row + self.rule.range as usize, bitmap);
                 for column in &mut columns {
                     let is_running = mem::replace(&mut column.has_counts, true)
@@ -191,6 +234,10 @@ impl Prefixes {
                 [MARGIN / 64..bitmap.row_words - POSITIONS / 64 + 1];
             let mut total = u16x8::splat(simd, 0);
             for (word, row) in words.iter().zip(row[MARGIN..].as_chunks_mut::<64>().0) {
+                if *word == 0 {
+                    *row = [total[0]; 64];
+                    continue;
+                }
                 for (byte, eight) in word.to_le_bytes().into_iter().zip(row.as_chunks_mut::<8>().0)
                 {
                     let [below, all] = &BYTE_COUNTS[usize::from(byte)];

@@ -8,6 +8,7 @@ mod memory;
 mod published;
 mod saving;
 pub mod scenario;
+mod small_work;
 mod sparse;
 mod split;
 mod surfaces;

@@ -7,6 +7,7 @@ use fearless_simd::Level;
 use super::{Grid, TileUniverse};
 use crate::backend::Backend;
 use crate::backend::cpu::CpuBackend;
+use crate::backend::cpu::thin::ThinBackend;
 use crate::backend::gpu::{GpuBackend, GpuSetup};
 use crate::universe::{Budget, Lease};
 use crate::{Edge, Result, Rule};
@@ -55,7 +56,10 @@ impl Device {
     pub fn universe(&self, grid: Grid, edge: Edge, rule: Rule) -> Result<TileUniverse> {
         let backend: Box<dyn Backend> = match &self.processor {
             Processor::Gpu(setup) => Box::new(GpuBackend::new(setup.clone(), rule, edge)?),
-            Processor::Cpu(level) => Box::new(CpuBackend::new(*level, rule, edge)),
+            &Processor::Cpu(level) => match ThinBackend::new(level, rule, edge, grid.board()) {
+                Some(thin) => Box::new(thin),
+                None => Box::new(CpuBackend::new(level, rule, edge)),
+            },
         };
         Ok(TileUniverse::new(backend, Lease::new(self.budget.clone()), grid, rule))
     }

@@ -1,0 +1,336 @@
+//! The CPU engine for a board that is long, but only a few cells high or wide.
+//!
+//! An ordinary tile takes the memory and the time of 240 rows, however few the board has. Here a
+//! tile keeps only its *lines*: its rows, or on a narrow board its columns. To step them, many tiles
+//! are stacked in one plane, so that the usual kernel does all of them at once:
+//!
+//! ```text
+//!   guard line     what lies beyond the board's edge, set before each generation
+//!   8 lines        the first tile, with a halo from the tiles before and after it
+//!   guard line
+//!   guard line
+//!   8 lines        the second tile
+//!   ...
+//! ```
+
+use std::array;
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::kernel::Kernel;
+use super::plane::{Plane, Rim, TILE_ROWS, Tile, WORDS};
+use super::{paint, tally};
+use crate::backend::{
+    Activity, Backend, Batch, Brush, Job, NO_TILE, Patch, Placed, Slot, Survey, Tally,
+};
+use crate::geometry::tile::{self, Extent, HALO, Row, TILE, TileRows};
+use crate::platform::threads;
+use crate::rule::table::Table;
+use crate::{Edge, Error, Rect, Result, Rule};
+
+/// Four tiles of this many lines fit in a plane, with their guard lines.
+const MAX_LINES: u32 = 62;
+/// A shorter board has too few tiles to stack.
+const MIN_LENGTH: u32 = 4 * TILE;
+const MIN_PLANES_PER_TASK: usize = 4;
+const PLANE_PASSES_PER_THREAD: usize = 1024;
+
+#[derive(Clone)]
+pub struct ThinBackend {
+    level: Level,
+    edge: Edge,
+    /// Whether the lines are the board's columns.
+    is_narrow: bool,
+    lines_per_tile: usize,
+    /// The kernels for even and for odd generations.
+    kernels: [Kernel<WORDS, TILE_ROWS>; 2],
+    /// The lines of each slot in turn, laid out as a tile's rows are.
+    lines: Vec<Row>,
+    activities: Vec<Activity>,
+    segments: Vec<Segment>,
+}
+
+/// A job, as seen along the board's length. A neighbour of `None` is a wall.
+#[derive(Clone, Copy)]
+struct Segment {
+    slot: Slot,
+    length: u32,
+    before: Option<Slot>,
+    length_before: u32,
+    after: Option<Slot>,
+}
+
+impl ThinBackend {
+    /// `None` unless the board is thin and long, and the rule has two states and a range of 1.
+    pub fn new(level: Level, rule: Rule, edge: Edge, board: Rect) -> Option<Self> {
+        let (lines, length) = (board.width.min(board.height), board.width.max(board.height));
+        let is_narrow = board.width < board.height;
+        (rule.is_life_like() && lines <= MAX_LINES && length >= MIN_LENGTH).then(|| Self {
+            level,
+            edge,
+            is_narrow,
+            lines_per_tile: lines as usize,
+            kernels: kernels(level, rule, is_narrow),
+            lines: Vec::new(),
+            activities: Vec::new(),
+            segments: Vec::new(),
+        })
+    }
+
+    fn tiles_per_plane(&self) -> usize {
+        TILE_ROWS / (self.lines_per_tile + 2)
+    }
+
+    fn range_of(&self, slot: Slot) -> Range<usize> {
+        slot as usize * self.lines_per_tile..(slot as usize + 1) * self.lines_per_tile
+    }
+
+    /// The plane's row for each line of the tile that is at this `place` in the stack.
+    fn rows_of(&self, place: usize) -> Range<u32> {
+        let first = (place * (self.lines_per_tile + 2) + 1) as u32;
+        first..first + self.lines_per_tile as u32
+    }
+
+    /// Advances every job by `generations`, of which only the length and the parity matter.
+    fn run_pass(&mut self, generations: Range<u32>) {
+        let (count, stack) = (self.lines_per_tile, self.tiles_per_plane());
+        let mut stepped = vec![Row::default(); self.segments.len() * count];
+        let stacks = self.segments.par_chunks(stack).zip(stepped.par_chunks_mut(stack * count));
+        stacks.with_min_len(MIN_PLANES_PER_TASK).for_each_init(
+            || ([Plane::zeroed(); 2], Vec::new()),
+            |(planes, wires), (segments, stepped)| {
+                self.load(segments, &mut planes[0]);
+                let mut current = 0;
+                for generation in generations.clone() {
+                    self.apply_edges(segments, &mut planes[current]);
+                    let kernel = &self.kernels[generation as usize % 2];
+                    kernel.generation(self.level, planes, [current, 1 - current], wires);
+                    current = 1 - current;
+                }
+                for (place, lines) in stepped.chunks_mut(count).enumerate() {
+                    let inside = tile::span(0..segments[place].length);
+                    for (line, row) in lines.iter_mut().zip(self.rows_of(place)) {
+                        let row = planes[current].row(row);
+                        *line = array::from_fn(|word| row[word] & inside[word]);
+                    }
+                }
+            },
+        );
+        for (index, lines) in stepped.chunks(count).enumerate() {
+            self.store(self.segments[index].slot, lines);
+        }
+    }
+
+    /// Stacks some tiles in `plane`, each with a halo at both ends.
+    fn load(&self, segments: &[Segment], plane: &mut Plane) {
+        for (place, segment) in segments.iter().enumerate() {
+            for (index, row) in self.rows_of(place).enumerate() {
+                let line_of = |slot: Option<Slot>| match slot {
+                    None | Some(NO_TILE) => Row::default(),
+                    Some(slot) => self.lines[self.range_of(slot).start + index],
+                };
+                let (before, after) = (line_of(segment.before), line_of(segment.after));
+                let mut line = line_of(Some(segment.slot));
+                for offset in 0..HALO {
+                    add_cell(&mut line, offset, cell(&before, segment.length_before + offset));
+                    add_cell(
+                        &mut line,
+                        HALO + segment.length + offset,
+                        cell(&after, HALO + offset),
+                    );
+                }
+                plane.set_row(row, line);
+            }
+        }
+    }
+
+    /// Sets the cells just beyond the board: those at a wall at either end, and the guard lines.
+    fn apply_edges(&self, segments: &[Segment], plane: &mut Plane) {
+        let reflected = u32::from(self.edge == Edge::Mirror);
+        for (place, segment) in segments.iter().enumerate() {
+            let (rows, end) = (self.rows_of(place), HALO + segment.length);
+            let ends = [(segment.before, HALO - 1, HALO), (segment.after, end, end - 1)];
+            for (_, outside, inside) in
+                ends.into_iter().filter(|(neighbour, ..)| neighbour.is_none())
+            {
+                for row in rows.clone() {
+                    let mut line = plane.row(row);
+                    let beyond = cell(&line, inside) & reflected;
+                    line[outside as usize % WORDS] &= !(1 << (outside / 8));
+                    add_cell(&mut line, outside, beyond);
+                    plane.set_row(row, line);
+                }
+            }
+            let (first, last) = (plane.row(rows.start), plane.row(rows.end - 1));
+            let (above, below) = match self.edge {
+                Edge::Torus => (last, first),
+                Edge::Mirror => (first, last),
+                _ => Default::default(),
+            };
+            plane.set_row(rows.start - 1, above);
+            plane.set_row(rows.end, below);
+        }
+    }
+
+    /// Replaces a tile's lines, and notes where they are alive and where they changed.
+    fn store(&mut self, slot: Slot, lines: &[Row]) {
+        let range = self.range_of(slot);
+        let words = self.lines[range.clone()].as_flattened().iter().zip(lines.as_flattened());
+        let (live, changed) =
+            words.fold((0, 0), |(live, changed), (old, new)| (live | new, changed | old ^ new));
+        let [live, changed] = [live, changed].map(|bits: u32| {
+            let across = if bits == 0 { 0 } else { 1 | 1 << ((self.lines_per_tile - 1) / 8) };
+            let (columns, rows) =
+                if self.is_narrow { (across, bits >> 1) } else { (bits >> 1, across) };
+            Extent { columns, rows }
+        });
+        self.activities[slot as usize] = Activity { live, changed };
+        self.lines[range].copy_from_slice(lines);
+    }
+
+    /// A slot's cells as an ordinary tile, for the code that paints, reads and counts those.
+    fn expanded(&self, slot: Slot) -> Tile {
+        let mut tile = Tile { activity: self.activities[slot as usize], ..Tile::zeroed() };
+        let lines = &self.lines[self.range_of(slot)];
+        let rows = if self.is_narrow { &transposed(lines, TILE as usize) } else { lines };
+        (HALO..).zip(rows).for_each(|(y, &row)| tile.cells.set_row(y, row));
+        tile
+    }
+
+    /// The inverse of `expanded`.
+    fn lines_of(&self, tile: &Tile) -> Vec<Row> {
+        match self.is_narrow {
+            true => transposed(&tile.cells.tile_rows(), self.lines_per_tile),
+            false => (HALO..).take(self.lines_per_tile).map(|y| tile.cells.row(y)).collect(),
+        }
+    }
+}
+
+/// The cell at a position of a line, as 0 or 1. Positions count from the start of the halo.
+fn cell(line: &Row, position: u32) -> u32 {
+    line[position as usize % WORDS] >> (position / 8) & 1
+}
+
+fn add_cell(line: &mut Row, position: u32, cell: u32) {
+    line[position as usize % WORDS] |= cell << (position / 8);
+}
+
+/// The first `count` columns of `rows`, each as a row.
+fn transposed(rows: &[Row], count: usize) -> Vec<Row> {
+    let mut columns = vec![Row::default(); count];
+    for (position, row) in (HALO..).zip(rows) {
+        for (word, mut bits) in row.iter().copied().enumerate() {
+            while bits != 0 {
+                let column = 8 * bits.trailing_zeros() as usize + word - HALO as usize;
+                add_cell(&mut columns[column], position, 1);
+                bits &= bits - 1;
+            }
+        }
+    }
+    columns
+}
+
+/// On a narrow board the lines are columns, so the rule's rows and columns change places too.
+fn kernels(level: Level, rule: Rule, is_narrow: bool) -> [Kernel<WORDS, TILE_ROWS>; 2] {
+    if !is_narrow {
+        return Kernel::pair(level, rule);
+    }
+    let swapped = |cells: usize| (0..9).map(|at| (cells >> at & 1) << (at % 3 * 3 + at / 3)).sum();
+    rule.stored_tables()
+        .map(|table| Kernel::new(level, Table::from_fn(|it| table.get(swapped(it)))))
+}
+
+impl Backend for ThinBackend {
+    fn memory_for(&self, tiles: u64) -> u64 {
+        // During a pass, each line is there twice.
+        let bytes = 2 * self.lines_per_tile * size_of::<Row>() + size_of::<(Activity, Segment)>();
+        tiles.saturating_mul(bytes as u64)
+    }
+
+    fn resize(&mut self, slots: u32) -> Result<()> {
+        let (length, needed) = (self.range_of(slots).start, self.memory_for(slots.into()));
+        let reserved = self.lines.try_reserve_exact(length.saturating_sub(self.lines.len()));
+        reserved.map_err(|_| Error::OutOfMemory { needed, limit: None })?;
+        self.lines.resize(length, Row::default());
+        self.lines.shrink_to_fit();
+        self.activities.resize(slots as usize, Activity::default());
+        Ok(())
+    }
+
+    fn duplicate(&self) -> Result<Box<dyn Backend>> {
+        Ok(Box::new(self.clone()))
+    }
+
+    fn set_rule(&mut self, rule: Rule) {
+        self.kernels = kernels(self.level, rule, self.is_narrow);
+    }
+
+    fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()> {
+        let segment = |job: Job| {
+            let neighbour =
+                |index: usize, wall| (job.walls & wall == 0).then_some(job.slots[index]);
+            let (length, length_before, before, after) = match self.is_narrow {
+                true => (
+                    job.height,
+                    job.north_height,
+                    neighbour(1, Job::NORTH_WALL),
+                    neighbour(7, Job::SOUTH_WALL),
+                ),
+                false => (
+                    job.width,
+                    job.west_width,
+                    neighbour(3, Job::WEST_WALL),
+                    neighbour(5, Job::EAST_WALL),
+                ),
+            };
+            Segment { slot: job.slot(), length, before, length_before, after }
+        };
+        self.segments = jobs.into_iter().map(segment).collect();
+        Ok(())
+    }
+
+    fn passes_per_batch(&self) -> u32 {
+        let planes = self.segments.len().div_ceil(self.tiles_per_plane()).max(1);
+        (PLANE_PASSES_PER_THREAD * threads::count()).div_ceil(planes) as u32
+    }
+
+    fn step(&mut self, batch: Batch) -> Result<()> {
+        batch.passes(HALO).for_each(|generations| self.run_pass(generations));
+        Ok(())
+    }
+
+    fn survey(&self, slots: &[Slot]) -> Result<Survey> {
+        let activities = slots.iter().map(|&slot| self.activities[slot as usize]).collect();
+        Ok(Box::new(|| Ok(activities)))
+    }
+
+    fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {
+        let painted = |patch: &Patch| {
+            let mut tile = self.expanded(patch.tile.slot);
+            paint::paint(self.level, patch, brush, &mut tile, &mut Rim::zeroed());
+            self.lines_of(&tile)
+        };
+        let all: Vec<Vec<Row>> = patches.par_iter().map(painted).collect();
+        for (patch, lines) in patches.iter().zip(all) {
+            // What the last pass changed must still be reported, along with the edit.
+            let slot = patch.tile.slot;
+            let changed = self.activities[slot as usize].changed;
+            self.store(slot, &lines);
+            self.activities[slot as usize].changed = changed;
+        }
+        Ok(())
+    }
+
+    fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>> {
+        Ok(slots.iter().map(|&slot| self.expanded(slot).cells.tile_rows()).collect())
+    }
+
+    fn tally(&self, tiles: &[Placed], with_hash: bool, _: bool) -> Result<Tally> {
+        let of_tile =
+            |it: &Placed| tally::tally(self.level, it, &self.expanded(it.slot), with_hash);
+        Ok(tiles.par_iter().with_min_len(64).map(of_tile).reduce(Tally::default, Tally::merged))
+    }
+}
