@@ -87,11 +87,21 @@ pub fn confirm(
     let mut search = || {
         let Some(period) = least_period(board, &end, distance, stop)? else { return Ok(None) };
         let mut confirmed = end.is_exact();
-        let onset = first_generation_where(board, start, end.generation(), stop, |board, here| {
+        let mut repeats = |board: &mut Board, here: &Saved| {
             confirmed &= here.is_exact();
             Runner::new(board, stop).run_for(period)?;
             here.matches(board)
-        })?;
+        };
+        // Each test runs a whole period. If that is most of the run, it pays to test first the
+        // generation that the board was seen to repeat, which leaves few to bisect.
+        let (mut known, seen) = (end.generation(), end.generation().saturating_sub(distance));
+        if (start.generation()..start.generation().midpoint(known)).contains(&seen) {
+            start.restore(board)?;
+            Runner::new(board, stop).run_to(seen)?;
+            let here = Saved::of(board)?;
+            known = if repeats(board, &here)? { seen } else { known };
+        }
+        let onset = first_generation_where(board, start, known, stop, repeats)?;
         Ok(Some(Cycle { period, onset, confirmed }))
     };
     let found = search();
