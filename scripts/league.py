@@ -6,13 +6,16 @@ patterns are those of Debian's `golly`. Times are of whole commands. A rival is 
 taken several times as long as gpulife.
 
   league     soups, sparse patterns, guns, machines and searches
-  mixtures   seeded random mixtures of guns, soups and machines
+  generated  jobs that league_jobs.py makes up from fresh seeds, with no peers
   golly      every pattern of more than two states that bgolly runs for 2^20 generations in time
 """
 
 import argparse
+import dataclasses
+import itertools
 import json
 import math
+import multiprocessing
 import os
 import random
 import re
@@ -22,15 +25,17 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+import league_jobs
+from league_jobs import GUN, Job, cells_of, written
 
 GOLLY = Path(os.environ.get("GOLLY", "/usr/share/golly"))
 ENGINES = ["cpu", "hashlife", "gpu"]
 # Larger results are compared by their populations alone.
 MOST_COMPARED_CELLS = 10_000_000
-GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o"  # noqa: E501
 
 
 @dataclass
@@ -72,27 +77,6 @@ def pattern(path: str | Path, generations: int, algorithm: str) -> Row:
     return Row(file.name.split(".")[0], ["run", str(file)], generations, algorithm)
 
 
-def written(file: Path, cells: set[tuple[int, int]]) -> Path:
-    runs, x, y = [], 0, 0
-    for row, column in sorted((row, column) for column, row in cells):
-        runs.append(f"{row - y}$" if row > y else "")
-        gap = column - (0 if row > y else x)
-        runs.append(f"{gap}bo\n" if gap else "o\n")
-        x, y = column + 1, row
-    file.write_text(f"x = 0, y = 0, rule = B3/S23\n{''.join(runs)}!\n")
-    return file
-
-
-def cells_of(runs: str, left: int, top: int) -> set[tuple[int, int]]:
-    cells: set[tuple[int, int]] = set()
-    x, y = left, top
-    for digits, symbol in re.findall(r"(\d*)([bo$])", runs.split("!")[0]):
-        count = int(digits or 1)
-        cells |= {(x + step, y) for step in range(count if symbol == "o" else 0)}
-        x, y = (left, y + count) if symbol == "$" else (x + count, y)
-    return cells
-
-
 def league(folder: Path) -> Iterator[Row]:
     soups = [("Life", 8192, 6000), ("/2/3", 8192, 2500), ("Bosco", 4096, 1000)]
     for rule, size, generations in soups:
@@ -113,22 +97,6 @@ def league(folder: Path) -> Iterator[Row]:
     for rule, count in [("Life", 20_000), ("Life", 1000), ("HighLife", 1000)]:
         search = ["search", "--soups", str(count), "--root", "k_gpulife", "--rule", rule]
         yield Row(f"search of {count:,} soups, {rule}", search)
-
-
-def mixtures(folder: Path) -> Iterator[Row]:
-    file = GOLLY / "Patterns/Life/Signal-Circuitry/Turing-Machine-3-state.rle"
-    machine = "".join(line for line in file.read_text().splitlines() if line[:1] not in "#x")
-    for seed in range(8):
-        draw = random.Random(seed)
-        cells = cells_of(machine, 0, 0) if draw.random() < 0.4 else set()
-        for index in range(draw.choice([0, 3, 60])):
-            cells |= cells_of(GUN, 3000 + 64 * index, 0)
-        for _ in range(draw.choice([1, 4])):
-            left, top, side = draw.randrange(9000), draw.randrange(9000), draw.choice([16, 300])
-            square = ((left + x, top + y) for x in range(side) for y in range(side))
-            cells |= {cell for cell in square if draw.random() < 0.4}
-        path = written(folder / f"{seed}.rle", cells)
-        yield Row(f"mixture {seed}", ["run", str(path)], draw.choice([5000, 60_000]), "HashLife")
 
 
 def golly(_: Path) -> Iterator[Row]:
@@ -174,10 +142,7 @@ def play(row: Row, options: argparse.Namespace, folder: Path) -> dict[str, Outco
         command += ["-p", str(os.cpu_count()), "-n", row.arguments[2], "-s", row.arguments[4]]
         outcomes["apgluxe"] = timed(command, options.limit, folder)
 
-    texts = (outcomes[name].output for name in ["auto", *ENGINES] if name in outcomes)
-    reports = [dict(re.findall(r"^(\w+)  +(.*)", text, re.MULTILINE)) for text in texts if text]
-    if len({report.get("hash") for report in reports}) > 1:
-        sys.exit(f"{row.name}: the engines' hashes differ")
+    reports = check_agreement(row.name, [outcomes[it] for it in ["auto", *ENGINES] if it in outcomes])
     theirs = outcomes["bgolly"].output if "bgolly" in outcomes else None
     # Golly counts a History rule's marks too.
     if theirs and reports and "History" not in reports[0]["board"]:
@@ -190,6 +155,16 @@ def play(row: Row, options: argparse.Namespace, folder: Path) -> dict[str, Outco
             if runs_of(ours, folder) != runs_of(reread, folder):
                 sys.exit(f"{row.name}: bgolly has other cells")
     return outcomes
+
+
+def check_agreement(name: str, outcomes: list[Outcome]) -> list[dict[str, str]]:
+    """Exits if two runs' tables have different results, and otherwise returns the tables."""
+    texts = (outcome.output for outcome in outcomes if outcome.output)
+    tables = [dict(re.findall(r"^(\w+)  +(.*)", text, re.MULTILINE)) for text in texts]
+    for key in ["population", "bounds", "hash"]:
+        if len({it.get(key) for it in tables if not it.get(key, "").startswith("left out")}) > 1:
+            sys.exit(f"{name}: the engines differ in the {key}")
+    return tables
 
 
 def runs_of(command: list[str], folder: Path) -> list[str]:
@@ -230,25 +205,113 @@ def report(rows: Iterator[Row], options: argparse.Namespace, folder: Path) -> No
         print("The worst ratio is {:.2f}, for {}.".format(*max(ratios)))
 
 
+@dataclass
+class Comparison:
+    """How a generated job went with no flag, beside the engine that was best at it."""
+
+    job: Job
+    seed: int
+    auto: Outcome
+    engine: str
+    best: Outcome
+
+    def ratio(self, grace: float) -> float:
+        """It is infinite if `auto` failed."""
+        failed = self.auto.output is None and not self.auto.was_cut_off
+        return math.inf if failed else (self.auto.seconds - grace) / self.best.seconds
+
+    def memory_ratio(self) -> float:
+        return (self.auto.megabytes - 100) / self.best.megabytes
+
+    def __str__(self) -> str:
+        return (
+            f"seed {self.seed}: {shown(self.auto) or 'failed'} s and {self.auto.megabytes:.0f} MB, "
+            f"{self.engine} {self.best.seconds:.2f} s and {self.best.megabytes:.0f} MB: "
+            f"{self.job.name}, {self.job.generations:,} generations"
+        )
+
+
+def best_engine(job: Job, options: argparse.Namespace, folder: Path) -> tuple[str, Outcome] | None:
+    """The engine that does the job soonest, if any does it within the limit."""
+    limit, best = options.limit, None
+    # The likelier winner goes first, so that the other can be cut off sooner.
+    for engine in sorted(options.engines, reverse=not job.is_dense_soup):
+        outcome = timed([*job.command(options.gpulife), "--backend", engine], limit, folder)
+        if outcome.output:
+            limit, best = outcome.seconds, (engine, outcome)
+    return best
+
+
+def compare(job: Job, seed: int, options: argparse.Namespace, folder: Path) -> Comparison | None:
+    """Fits the job's length to the limit, and runs it. It is None if no engine can do the job."""
+    while not (best := best_engine(job, options, folder)) and job.generations:
+        job.generations //= 40
+    if not best:
+        return None
+    # Short runs are easy to get right, so three in four are lengthened until they take a while.
+    while seed % 4 and best[1].seconds < options.limit / 6 and 0 < job.generations < 10**7:
+        longer = dataclasses.replace(job, generations=job.generations * 6)
+        if not (longer_best := best_engine(longer, options, folder)):
+            break
+        job, best = longer, longer_best
+    auto = timed(job.command(options.gpulife), 4 * best[1].seconds + 1, folder)
+    check_agreement(job.name, [auto, best[1]])
+    return Comparison(job, seed, auto, *best)
+
+
+def report_generated(options: argparse.Namespace, folder: Path) -> None:
+    first = random.randrange(10**9) if options.seed is None else options.seed
+    print(f"The seeds start at {first}.", flush=True)
+    results: list[Comparison] = []
+    # A command's peak memory counts its parent's, so large patterns are made in another process.
+    with multiprocessing.Pool(1) as pool:
+        for seed in itertools.count(first):
+            arguments = (seed, str(options.gpulife.resolve()), GOLLY / "Patterns", folder)
+            if result := compare(pool.apply(league_jobs.job, arguments), seed, options, folder):
+                results.append(result)
+                print(result, file=sys.stderr, flush=True)
+            if len(results) == options.jobs:
+                break
+    bounds: list[tuple[str, Callable[[Comparison], float], float]] = [
+        ("twice the best engine's time plus 0.1 s", lambda it: it.ratio(0.1), 2),
+        ("three times its time plus 0.2 s", lambda it: it.ratio(0.2), 3),
+        ("three times its memory plus 100 MB", Comparison.memory_ratio, 3),
+    ]
+    for words, ratio, bound in bounds:
+        within = sum(ratio(result) <= bound for result in results)
+        print(f"\n{within} of {len(results)} jobs are within {words}. The worst ratios:")
+        for result in sorted(results, key=ratio, reverse=True)[:5]:
+            print(f"  {ratio(result):.2f}  {result}")
+    if soups := [result for result in results if result.job.is_dense_soup]:
+        total = sum(it.auto.seconds for it in soups) / sum(it.best.seconds for it in soups)
+        print(f"\nThe {len(soups)} dense soups together take {total:.2f} of the best engine's time.")
+
+
 def main() -> None:
-    suites = {"league": league, "mixtures": mixtures, "golly": golly}
+    suites = {"league": league, "golly": golly}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("suite", nargs="?", choices=suites, default="league")
+    parser.add_argument("suite", nargs="?", choices=[*suites, "generated"], default="league")
     parser.add_argument("--gpulife", type=Path, default=Path("target/release/gpulife"))
     parser.add_argument("--apgluxe", type=Path, help="one that was built for b3s23 and C1")
     parser.add_argument("--engines", nargs="*", choices=ENGINES, default=ENGINES[:2])
-    parser.add_argument("--limit", type=float, default=60, help="seconds for any one command")
+    parser.add_argument("--limit", type=float, help="seconds for a command [60, or 1 if generated]")
+    parser.add_argument("--jobs", type=int, default=300, help="how many to generate")
+    parser.add_argument("--seed", type=int, help="the first job's [a random one]")
     parser.add_argument("--only", default="", help="a regular expression for the rows' names")
     parser.add_argument("--cells", action="store_true", help="compare each cell with bgolly's")
     parser.add_argument("--busy", action="store_true", help="keep another process on each core")
     options = parser.parse_args()
+    options.limit = options.limit or (1 if options.suite == "generated" else 60)
     spin = [sys.executable, "-c", "while True: pass"]
     others = [subprocess.Popen(spin) for _ in range((os.cpu_count() or 1) * options.busy)]
     try:
         with tempfile.TemporaryDirectory() as folder:
-            report(suites[options.suite](Path(folder)), options, Path(folder))
+            if options.suite == "generated":
+                report_generated(options, Path(folder))
+            else:
+                report(suites[options.suite](Path(folder)), options, Path(folder))
     finally:
         for process in others:
             process.kill()
