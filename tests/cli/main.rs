@@ -4,6 +4,8 @@ mod backups;
 mod commands;
 #[path = "../deadline/mod.rs"]
 mod deadline;
+#[cfg(target_os = "linux")]
+mod failing_cards;
 mod faults;
 mod hashlife;
 mod many;

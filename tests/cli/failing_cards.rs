@@ -1,0 +1,117 @@
+//! With no flag, a graphics card's faults never lose a run. The cards are those of `mock_card.c`.
+//!
+//! | Variable | The discrete card's fault |
+//! |---|---|
+//! | `MOCK_NO_DEVICE=1` | It refuses to open |
+//! | `MOCK_MEMORY_MIB=N` | It has only so much memory |
+//! | `MOCK_SHADERS_FAIL_FROM=N` | Its Nth shader and all later ones fail, which loses the device |
+
+use std::process::Command;
+
+use assert_cmd::assert::{Assert, OutputAssertExt};
+use serde_json::{Value, json};
+
+use super::{Folder, assert_has, assert_says, json_of};
+
+/// One thread would take long enough over this soup that `auto` makes it on a GPU. It dies at once,
+/// so the software adapter behind the mock card has little to do.
+const LONG_SOUP: &str = "run --soup 0.5 --size 5200 -g 4096 --rule B/S2345678 --json";
+
+struct Machine {
+    folder: Folder,
+}
+
+impl Machine {
+    fn new() -> Self {
+        let folder = Folder::new();
+        for (name, is_discrete) in [("discrete", 1), ("integrated", 0)] {
+            let (source, library) =
+                (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/mock_card.c"), folder.path(name));
+            let mut compiler = Command::new("cc");
+            compiler.args([
+                "-shared",
+                "-fPIC",
+                &format!("-DIS_DISCRETE={is_discrete}"),
+                source,
+                "-ldl",
+                "-o",
+            ]);
+            compiler.arg(&library).assert().success();
+            let driver = json!({"api_version": "1.1.230", "library_path": library});
+            let manifest = json!({"file_format_version": "1.0.0", "ICD": driver});
+            folder.write(&format!("{name}.json"), &manifest.to_string());
+        }
+        Self { folder }
+    }
+
+    fn run(&self, cards: &[&str], fault: (&str, u32), arguments: &str) -> Assert {
+        let manifests = cards.iter().map(|card| self.folder.path(&format!("{card}.json")));
+        let mut command = self.folder.command(arguments);
+        command.env("VK_ICD_FILENAMES", std::env::join_paths(manifests).unwrap());
+        command.envs([("WGPU_BACKEND", "vulkan"), ("RAYON_NUM_THREADS", "1")]);
+        command.env(fault.0, fault.1.to_string()).assert()
+    }
+
+    /// The result that the CPU engine gives.
+    fn expected(&self, arguments: &str) -> Value {
+        let report = json_of(&self.folder.run(&format!("{arguments} --backend cpu")).success());
+        json!({"population": report["population"], "hash": report["hash"]})
+    }
+}
+
+fn notices(done: &Assert) -> Vec<String> {
+    String::from_utf8_lossy(&done.get_output().stderr).lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn a_soup_ends_right_whichever_shader_the_driver_refuses() {
+    let machine = Machine::new();
+    let expected = machine.expected(LONG_SOUP);
+    for first_refused in 1.. {
+        let done = machine
+            .run(&["discrete"], ("MOCK_SHADERS_FAIL_FROM", first_refused), LONG_SOUP)
+            .success();
+        assert_has(&json_of(&done), &expected);
+        if notices(&done).is_empty() {
+            assert!(first_refused > 4, "the card was hardly used");
+            break;
+        }
+        assert_eq!(notices(&done).len(), 1, "{:?}", notices(&done));
+        assert_says(&done, "Mock discrete");
+        assert_says(&done, "using the CPU engine");
+        assert_eq!(json_of(&done)["backend"], "cpu");
+    }
+}
+
+#[test]
+fn the_next_card_or_the_cpu_takes_over_from_a_faulty_card() {
+    let machine = Machine::new();
+    let expected = machine.expected(LONG_SOUP);
+    for fault in [("MOCK_NO_DEVICE", 1), ("MOCK_MEMORY_MIB", 12), ("MOCK_SHADERS_FAIL_FROM", 3)] {
+        for (cards, words) in [
+            (&["discrete"][..], &["using the CPU engine"][..]),
+            (&["discrete", "integrated"], &["using Mock integrated", "trying the next adapter"]),
+        ] {
+            let done = machine.run(cards, fault, LONG_SOUP).success();
+            assert_has(&json_of(&done), &expected);
+            let [notice] = &notices(&done)[..] else { panic!("{fault:?}: {:?}", notices(&done)) };
+            assert!(notice.contains("Mock discrete"), "{notice}");
+            assert!(words.iter().any(|words| notice.ends_with(words)), "{notice}");
+        }
+    }
+}
+
+#[test]
+fn a_named_backend_or_adapter_is_obeyed_or_fails_with_the_cause() {
+    let (machine, both, fault) =
+        (Machine::new(), ["discrete", "integrated"], ("MOCK_NO_DEVICE", 1));
+    for options in ["--backend gpu", "--shards 2"] {
+        let done =
+            machine.run(&both, fault, &format!("run glider -g 4 --json {options}")).success();
+        assert_eq!(json_of(&done)["adapter"], "Mock integrated");
+    }
+    for (cards, options) in [(&both[..], "--adapter discrete"), (&both[..1], "--backend gpu")] {
+        let done = machine.run(cards, fault, &format!("run glider -g 4 {options}")).code(1);
+        assert_says(&done, "cannot use Mock discrete through vulkan");
+    }
+}
