@@ -50,11 +50,6 @@ impl Chunk {
             column.0[index(y)] = even_bits(cells >> word) & OWN_CELLS[index(y)];
         }
     }
-
-    #[inline(always)]
-    fn words(&self) -> impl Iterator<Item = &u32> {
-        self.0.0.iter().flat_map(|column| &column.0)
-    }
 }
 
 /// Packs bits 0, 2, 4 and so on side by side.
@@ -155,7 +150,14 @@ impl ChunkStepper {
     }
 
     pub fn population(&self, chunk: &Chunk) -> u32 {
-        dispatch!(self.level, _ => chunk.words().map(|word| word.count_ones()).sum())
+        // An iterator's `sum` may be left out of line, where it cannot use the processor's `popcnt`.
+        dispatch!(self.level, _ => {
+            let ([even, odd], mut population) = (&chunk.0.0, 0);
+            for at in 0..WINDOW {
+                population += even.0[at].count_ones() + odd.0[at].count_ones();
+            }
+            population
+        })
     }
 
     /// All the chunk's rows in reading order. Bit 0 of a row is the window's first column.
