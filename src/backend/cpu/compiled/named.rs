@@ -73,7 +73,7 @@ named_rules! {
     },
 }
 
-#[cfg(test)]
+#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod tests {
     use std::array;
 
