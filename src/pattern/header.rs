@@ -85,6 +85,9 @@ pub struct Header {
 
 impl Header {
     pub const EMPTY_NOTICE: &str = "the pattern has no live cells";
+    pub const SKIPPED_TEXT_NOTICE: &str = "the text round the pattern was skipped";
+    pub const WRAPPED_COMMENT_NOTICE: &str =
+        "a line with no comment mark was read as more of the comment above it";
 
     pub fn set_rule_line(&mut self, text: &str) -> Result<(), RuleError> {
         let (name, grid) = rule_line::split(text)?;

@@ -3,7 +3,7 @@
 use super::cells::FARTHEST;
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Anchor, Cells, CellsBuilder, Header, Pattern, message};
+use super::{Anchor, Cells, CellsBuilder, Header, Pattern};
 use crate::{Edge, Error, Result, Size};
 
 /// The families of rules, which MCell calls games, that it spells as Golly does.
@@ -60,10 +60,10 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             _ if !is_stray => {}
             _ if is_comment => {
                 preamble.add_comment(&line);
-                preamble.header.warn(message::WRAPPED);
+                preamble.header.warn(Header::WRAPPED_COMMENT_NOTICE);
             }
             _ if is_runs(&line) => return Err(lines.error("a line of cells must start with #L")),
-            _ => preamble.header.warn(message::SKIPPED),
+            _ => preamble.header.warn(Header::SKIPPED_TEXT_NOTICE),
         }
     }
     if runs.count > 0 || runs.prefix > 0 {

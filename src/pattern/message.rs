@@ -7,9 +7,6 @@ use super::{Header, alphabet, apgcode, mcell, rle};
 const MARKUP: [&str; 8] =
     ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</code>", "`", "\u{a0}"];
 
-pub const SKIPPED: &str = "the text round the pattern was skipped";
-pub const WRAPPED: &str = "a line with no comment mark was read as more of the comment above it";
-
 /// Leaves only the pattern and its comments in `lines`, and warns in `header` of what it has done.
 /// `is_whole` is false if the text continues after these lines.
 pub fn unwrap(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
@@ -38,7 +35,7 @@ pub fn unwrap(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
     let end = if mcell::is_heading(lines[start].trim()) { start + 1 } else { lines.len() };
     let rest = &mut lines[start + 1..end];
     if mend_wrapped_comments(rest, is_rle) {
-        header.warn(WRAPPED);
+        header.warn(Header::WRAPPED_COMMENT_NOTICE);
     }
     // Prose with more cells after it stays, to be reported as an error.
     if let Some(end) = find(rest, is_prose).filter(|_| is_whole && !is_rle)
@@ -47,7 +44,7 @@ pub fn unwrap(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
         has_dropped |= blank(rest[end..].iter_mut().filter(|line| !is_comment(line)));
     }
     if has_dropped {
-        header.warn(SKIPPED);
+        header.warn(Header::SKIPPED_TEXT_NOTICE);
     }
 }
 
