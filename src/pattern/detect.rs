@@ -6,29 +6,11 @@ use super::format::{FORMATS, Reader};
 use super::gzip::{self, Inflater};
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Cells, Pattern, RuleFinder, Source, archive, opening};
-use crate::{Result, Rule, invalid};
+use super::{Cells, Pattern, ReadOptions, Source, archive, opening};
+use crate::{Result, invalid};
 
 /// Every binary format can be recognised from this many bytes.
 const PEEKED_BYTES: u64 = 8;
-
-/// What a reader is told besides the file's bytes.
-#[derive(Clone, Default)]
-pub struct ReadOptions {
-    /// The rule that the user has given in place of the file's.
-    pub rule: Option<Rule>,
-    pub finder: RuleFinder,
-    /// The name of the pattern to take from a zip archive.
-    pub member: Option<String>,
-    /// A limit on the memory that reading takes, besides those of the formats.
-    pub most_bytes: Option<u64>,
-}
-
-impl From<RuleFinder> for ReadOptions {
-    fn from(finder: RuleFinder) -> Self {
-        Self { finder, ..Self::default() }
-    }
-}
 
 impl<'a> Source<'a> {
     pub fn open(input: impl Read + 'a, mut options: ReadOptions) -> Result<Self> {
