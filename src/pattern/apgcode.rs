@@ -19,7 +19,7 @@ pub fn is_code(text: &str) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
-    let code = lines.text().into_owned();
+    let code = lines.text();
     let (prefix, strips) = code.split_once('_').unwrap_or_default();
     if !prefix.starts_with('x') {
         return Err(lines.error("only xs, xp and xq codes hold cells"));

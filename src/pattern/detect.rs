@@ -40,7 +40,8 @@ impl<'a> Source<'a> {
             return Err(invalid!("this is a zip archive inside another archive; unpack it first"));
         }
         let mut preamble = Preamble::new(options);
-        let mut lines = Lines::new(opening::prepare(input, &mut preamble)?);
+        let mut lines = Lines::new(input);
+        lines.preview(|first, is_whole| opening::examine(first, is_whole, &mut preamble))?;
         let mut source = read_text(&mut lines, preamble)?;
         // gzip checks its checksum only at the very end.
         while lines.next_piece()? {}
@@ -68,17 +69,16 @@ fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static
             preamble.empty_rows = preamble.empty_rows.map(|rows| rows + 1);
             continue;
         };
-        let line = lines.text().into_owned();
+        let line = lines.text();
         for format in &FORMATS {
             if let Reader::Text { recognises, read } = format.reader
-                && recognises(&line, &preamble)
+                && recognises(line, &preamble)
             {
                 return read(lines, preamble);
             }
         }
-        if !preamble.is_comment(&line) {
-            let stray =
-                lines.bytes().iter().position(|symbol| !b" \t.O*0123456789bo$".contains(symbol));
+        if !preamble.is_comment(line) {
+            let stray = lines.untrimmed().find(|symbol| !" \t.O*0123456789bo$".contains(symbol));
             let expected =
                 "a pattern (RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode)";
             return Err(lines.unexpected(stray.unwrap_or(lines.indent()), expected));

@@ -13,7 +13,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
             Some(b'#') => preamble.read(lines)?,
             Some(_) => {
                 let (x, y) =
-                    pair(&lines.text()).ok_or_else(|| lines.error("expected a cell's x and y"))?;
+                    pair(lines.text()).ok_or_else(|| lines.error("expected a cell's x and y"))?;
                 cells.add_run(x, y, 1)?;
             }
         }

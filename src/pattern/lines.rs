@@ -1,49 +1,105 @@
-//! Reads text a line at a time, with any kind of line ending, and tracks the position for errors.
+//! Turns a file's bytes into lines of text. Every text format is read through this module, so no
+//! reader has to know how the file was saved:
+//!
+//! - A byte-order mark selects UTF-8 or UTF-16. A file without one is UTF-8.
+//! - A byte that is not UTF-8, such as a Latin-1 letter in a comment, becomes U+FFFD.
+//! - A line may end in LF, CR LF or a lone CR.
+//! - A few invisible characters become spaces. See `INVISIBLE`.
+//!
+//! A line can be gigabytes long, so a long line is delivered in several *pieces*.
 
-use std::borrow::Cow;
-use std::io::{BufRead, BufReader, Read};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
+use std::mem;
 
-use crate::{Error, Result};
+use encoding_rs_io::DecodeReaderBytes;
 
-/// A longer line comes in several pieces, so that no line has to fit in memory.
-const LONGEST_PIECE: usize = 1 << 20;
+use crate::Error;
 
-/// DOS ends a text file with this byte. It is read as a blank.
-pub const DOS_END: u8 = 0x1a;
+/// A line is cut into pieces of about this size.
+const MAX_PIECE_BYTES: usize = 1 << 20;
 
+/// The characters that are read as spaces: the byte with which DOS ends a file, the no-break space
+/// with which web pages indent, and the byte-order marks that are left where files were joined.
+const INVISIBLE: [char; 3] = ['\u{1a}', '\u{a0}', '\u{feff}'];
+
+/// Removes any byte-order mark from the start of `input`, and converts UTF-16 to UTF-8.
+pub fn decoded(input: impl Read) -> impl Read {
+    DecodeReaderBytes::new(input)
+}
+
+/// A cursor over a text file. It holds the current line, or piece of a line, and knows the line
+/// and column for error messages.
 pub struct Lines<'a> {
     input: BufReader<Box<dyn Read + 'a>>,
-    piece: Vec<u8>,
-    number: u64,
-    /// How much of the line came before this piece.
+    /// Pieces that `preview` has already taken from `input`, each with its `ends_line`.
+    previewed: VecDeque<(String, bool)>,
+    piece: String,
+    line_number: u64,
+    /// How many bytes of the current line came before `piece`.
     offset: u64,
+    /// Whether `piece` is the last piece of its line.
     ends_line: bool,
+    /// Whether the last line ended in CR, so that an LF after it is part of the same line ending.
     after_carriage_return: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(input: impl Read + 'a) -> Self {
-        let input = BufReader::with_capacity(1 << 16, Box::new(input) as Box<dyn Read>);
         Self {
-            input,
-            piece: Vec::new(),
-            number: 0,
+            input: BufReader::with_capacity(1 << 16, Box::new(decoded(input))),
+            previewed: VecDeque::new(),
+            piece: String::new(),
+            line_number: 0,
             offset: 0,
             ends_line: true,
             after_carriage_return: false,
         }
     }
 
-    /// Moves to the next line, or the next piece of a long one. Returns false at the end.
-    pub fn next_piece(&mut self) -> Result<bool> {
+    /// Lets `edit` see and change the whole lines in the first mebibyte of the text, and tells it
+    /// whether those are all the lines. The cursor, which must not have moved yet, then gives the
+    /// changed lines.
+    pub fn preview(&mut self, edit: impl FnOnce(&mut Vec<String>, bool)) -> io::Result<()> {
+        let (mut lines, mut bytes, mut piece_past_limit) = (Vec::new(), 0, None);
+        while piece_past_limit.is_none() && self.read_piece()? {
+            bytes += self.piece.len() + 1;
+            let piece = mem::take(&mut self.piece);
+            if bytes <= MAX_PIECE_BYTES {
+                lines.push(piece);
+            } else {
+                piece_past_limit = Some((piece, mem::replace(&mut self.ends_line, true)));
+            }
+        }
+        edit(&mut lines, piece_past_limit.is_none());
+        self.previewed =
+            lines.into_iter().map(|line| (line, true)).chain(piece_past_limit).collect();
+        Ok(())
+    }
+
+    /// Moves to the next line, or to the next piece of a long line. Returns false at the end.
+    pub fn next_piece(&mut self) -> io::Result<bool> {
         let offset = if self.ends_line { 0 } else { self.offset + self.piece.len() as u64 };
-        self.piece.clear();
+        if let Some(previewed) = self.previewed.pop_front() {
+            (self.piece, self.ends_line) = previewed;
+        } else if !self.read_piece()? {
+            return Ok(false);
+        }
+        self.offset = offset;
+        self.line_number += u64::from(offset == 0);
+        Ok(true)
+    }
+
+    /// Fills `piece` and `ends_line` from `input`. Returns false at the end.
+    fn read_piece(&mut self) -> io::Result<bool> {
+        let mut bytes = mem::take(&mut self.piece).into_bytes();
+        bytes.clear();
         self.ends_line = false;
-        while !self.ends_line && self.piece.len() < LONGEST_PIECE {
+        while !self.ends_line && bytes.len() < MAX_PIECE_BYTES {
             let buffer = self.input.fill_buf()?;
             if buffer.is_empty() {
                 self.ends_line = true;
-                if self.piece.is_empty() {
+                if bytes.is_empty() {
                     return Ok(false);
                 }
                 break;
@@ -51,38 +107,47 @@ impl<'a> Lines<'a> {
             let start = usize::from(self.after_carriage_return && buffer[0] == b'\n');
             let end = memchr::memchr2(b'\n', b'\r', &buffer[start..])
                 .map_or(buffer.len(), |at| start + at);
-            self.piece.extend_from_slice(&buffer[start..end]);
+            bytes.extend_from_slice(&buffer[start..end]);
             self.ends_line = end < buffer.len();
             self.after_carriage_return = buffer.get(end) == Some(&b'\r');
             self.input.consume(end + usize::from(self.ends_line));
         }
-        self.offset = offset;
-        self.number += u64::from(offset == 0);
-        if self.piece.contains(&DOS_END) {
-            self.piece.iter_mut().filter(|byte| **byte == DOS_END).for_each(|byte| *byte = b' ');
-        }
-        if !self.piece.is_ascii() {
-            // Web pages indent with no-break spaces.
-            self.piece = String::from_utf8_lossy(&self.piece).replace('\u{a0}', " ").into_bytes();
-        }
+        // Nearly every line is plain ASCII, which needs no copy.
+        self.piece = if bytes.is_ascii() && !bytes.contains(&0x1a) {
+            String::from_utf8(bytes).expect("ASCII is UTF-8")
+        } else {
+            String::from_utf8_lossy(&bytes).replace(INVISIBLE, " ")
+        };
         Ok(true)
     }
 
+    /// Reads all the text after the current piece, with an LF after each line. It stops soon after
+    /// `max_bytes`, so a result that is longer than that may be incomplete.
+    pub fn read_to_end(&mut self, max_bytes: usize) -> io::Result<String> {
+        let mut text = String::new();
+        while text.len() <= max_bytes && self.next_piece()? {
+            text += &self.piece;
+            text.extend(self.ends_line.then_some('\n'));
+        }
+        Ok(text)
+    }
+
     /// Moves to the next line, past whatever is left of this one.
-    pub fn next_line(&mut self) -> Result<bool> {
+    pub fn next_line(&mut self) -> io::Result<bool> {
         while !self.ends_line {
             self.next_piece()?;
         }
         self.next_piece()
     }
 
-    pub fn bytes(&self) -> &[u8] {
+    /// The current piece with its indentation. `error_at` takes an index into this.
+    pub fn untrimmed(&self) -> &str {
         &self.piece
     }
 
     /// The current piece, trimmed of blanks.
-    pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.piece.trim_ascii())
+    pub fn text(&self) -> &str {
+        self.piece.trim_ascii()
     }
 
     pub fn starts_line(&self) -> bool {
@@ -95,7 +160,7 @@ impl<'a> Lines<'a> {
     }
 
     pub fn first_symbol(&self) -> Option<u8> {
-        self.piece.trim_ascii_start().first().copied()
+        self.piece.trim_ascii_start().bytes().next()
     }
 
     /// An error that points at the current piece's first symbol.
@@ -105,14 +170,14 @@ impl<'a> Lines<'a> {
 
     pub fn error_at(&self, index: usize, reason: impl ToString) -> Error {
         Error::Syntax {
-            line: self.number.max(1),
+            line: self.line_number.max(1),
             column: self.offset + index as u64 + 1,
             reason: reason.to_string(),
         }
     }
 
     pub fn unexpected(&self, index: usize, expected: &str) -> Error {
-        let found = String::from_utf8_lossy(&self.piece[index..]).chars().next().unwrap_or(' ');
+        let found = self.piece[index..].chars().next().unwrap_or(' ');
         self.error_at(index, format!("expected {expected}, but found {found:?}"))
     }
 }

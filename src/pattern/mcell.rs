@@ -39,7 +39,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             continue;
         }
         let line = lines.text();
-        let (keyword, value) = line.split_once([' ', '\t']).unwrap_or((&line, ""));
+        let (keyword, value) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         let value = value.trim();
         let is_stray = !keyword.is_empty() && !keyword.starts_with('#');
         is_cells =
@@ -59,10 +59,10 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             // The other keywords are settings for display.
             _ if !is_stray => {}
             _ if is_comment => {
-                preamble.add_comment(&line);
+                preamble.add_comment(line);
                 preamble.header.warn(Header::WRAPPED_COMMENT_NOTICE);
             }
-            _ if is_runs(&line) => return Err(lines.error("a line of cells must start with #L")),
+            _ if is_runs(line) => return Err(lines.error("a line of cells must start with #L")),
             _ => preamble.header.warn(Header::SKIPPED_TEXT_NOTICE),
         }
     }
@@ -128,7 +128,7 @@ struct Runs {
 
 impl Runs {
     fn read(&mut self, lines: &Lines, start: usize) -> Result<()> {
-        for (index, &symbol) in lines.bytes().iter().enumerate().skip(start) {
+        for (index, symbol) in lines.untrimmed().bytes().enumerate().skip(start) {
             let length = self.count.max(1);
             match symbol {
                 b' ' | b'\t' => continue,

@@ -4,8 +4,7 @@
 use super::preamble::{is_life_heading, pair};
 use super::{Header, alphabet, apgcode, mcell, rle};
 
-const MARKUP: [&str; 8] =
-    ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</code>", "`", "\u{a0}"];
+const MARKUP: [&str; 7] = ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</code>", "`"];
 
 /// Leaves only the pattern and its comments in `lines`, and warns in `header` of what it has done.
 /// `is_whole` is false if the text continues after these lines.
@@ -80,7 +79,7 @@ fn blank_markup(line: &mut String) -> bool {
     let mut has_tags = false;
     for tag in MARKUP {
         if line.contains(tag) {
-            *line = line.replace(tag, &" ".repeat(tag.chars().count()));
+            *line = line.replace(tag, &" ".repeat(tag.len()));
             has_tags = true;
         }
     }

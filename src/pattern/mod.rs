@@ -48,7 +48,7 @@ pub use format::Format;
 pub use header::Notes;
 pub(crate) use header::{Anchor, Header};
 pub(crate) use limits::Limits;
-pub(crate) use opening::decoded;
+pub(crate) use lines::decoded;
 pub(crate) use quadtree::Quadtree;
 pub(crate) use read_options::ReadOptions;
 pub(crate) use rule_finder::RuleFinder;

@@ -1,41 +1,21 @@
 //! Reads ahead in a text file, to decide what cannot be told from one line at a time.
 
-use std::io::{self, Read};
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use super::alphabet;
-use super::lines::DOS_END;
 use super::preamble::{Preamble, is_life_heading};
-use super::{mcell, message, picture, rle};
+use super::{alphabet, mcell, message, picture, rle};
 
-const MOST_BYTES: u64 = 1 << 20;
-
-pub fn decoded(input: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
-}
-
-/// Decodes `input`, and blanks out any message round its pattern. What it learns goes in `preamble`.
-pub fn prepare<'a>(input: impl Read + 'a, preamble: &mut Preamble) -> io::Result<impl Read + 'a> {
-    let mut input = decoded(input);
-    let mut opening = Vec::new();
-    let is_whole = input.by_ref().take(MOST_BYTES).read_to_end(&mut opening)? < MOST_BYTES as usize;
-    let after_last_line = || memchr::memrchr(b'\n', &opening).map_or(0, |at| at + 1);
-    let end = if is_whole { opening.len() } else { after_last_line() };
+/// Blanks out any message round the pattern in `lines`, and notes in `preamble` which dialect of
+/// picture they are. `is_whole` is false if the text continues after these lines.
+pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble) {
     // Binary files are left alone, since some line in one is sure to look like a pattern.
-    if !opening.contains(&0) {
-        let text = String::from_utf8_lossy(&opening[..end]).replace("\r\n", "\n");
-        let text = text.replace(char::from(DOS_END), " ");
-        let mut lines: Vec<String> = text.split(['\n', '\r']).map(str::to_owned).collect();
-        let written = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
-        preamble.has_counts = picture::has_counts(written);
-        if !preamble.has_counts {
-            message::unwrap(&mut lines, is_whole, &mut preamble.header);
-        }
-        judge_hashes(&lines, preamble);
-        opening.splice(..end, lines.join("\n").into_bytes());
+    if lines.iter().any(|line| line.contains('\0')) {
+        return;
     }
-    Ok(io::Cursor::new(opening).chain(input))
+    let written = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
+    preamble.has_counts = picture::has_counts(written);
+    if !preamble.has_counts {
+        message::unwrap(lines, is_whole, &mut preamble.header);
+    }
+    judge_hashes(lines, preamble);
 }
 
 /// Decides whether `#` starts a comment, as in most files, or is a live cell, as in some pictures.

@@ -23,7 +23,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     let (mut x, mut y) = (left, next_y);
     let mut cells = CellsBuilder::within(preamble.most_bytes);
     let mut alphabet = Alphabet { dead: None, alive: preamble.hash_is_alive.then_some('#') };
-    let separator = alphabet::separator(&lines.text());
+    let separator = alphabet::separator(lines.text());
     // Blanks may have been meant as dead cells, especially if the picture has no dead symbol.
     let (first_indent, mut uneven) = (lines.indent(), None);
     let spaced = separator.map(|_| lines.error("the row has gaps; draw dead cells as '.'"));
@@ -126,7 +126,7 @@ fn read_counted_row(
     cells: &mut CellsBuilder,
 ) -> Result<i64> {
     let (text, mut count) = (lines.text(), 0);
-    if is_command(&text) {
+    if is_command(text) {
         return Ok(x);
     }
     for (index, symbol) in text.char_indices() {

@@ -43,7 +43,7 @@ impl Preamble {
     /// Takes in the current line, which starts with `#` or `!`.
     pub fn read(&mut self, lines: &Lines) -> Result<()> {
         let line = lines.text();
-        let (tag, rest) = line.split_once([' ', '\t']).unwrap_or((&line, ""));
+        let (tag, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         let notes = &mut self.header.notes;
         match tag {
             // Golly reads these lines only at the very top of a file.
@@ -52,7 +52,7 @@ impl Preamble {
                 let malformed = || lines.error("expected #CXRLE Pos=x,y Gen=n");
                 return self.read_extension(rest).ok_or_else(malformed);
             }
-            _ if tag.eq_ignore_ascii_case("#Life") || is_life_heading(&line) => {
+            _ if tag.eq_ignore_ascii_case("#Life") || is_life_heading(line) => {
                 self.says_life = true
             }
 

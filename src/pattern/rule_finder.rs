@@ -5,8 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, iter};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
+use super::lines::Lines;
 use crate::platform::files::File;
 use crate::rule::tree::file::{self, MOST_BYTES};
 use crate::{Rule, RuleError};
@@ -84,12 +83,9 @@ pub fn not_found(name: &str, error: RuleError) -> RuleError {
     RuleError::new(name, reason)
 }
 
-/// Reads a rule file up to one byte past the size limit, so that parsing refuses a longer one.
+/// Reads a rule file. It stops just past the size limit, so that parsing refuses a longer file.
 pub fn read_text(input: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-    decoded.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Lines::new(input).read_to_end(MOST_BYTES)
 }
 
 /// Whether what was typed for a rule is the path of a rule file.

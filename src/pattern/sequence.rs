@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::detect::decompressed;
 use super::lines::Lines;
-use super::{Cells, npy, opening, rle};
+use super::{Cells, npy, rle};
 use crate::{Result, Rule};
 
 /// Each pattern's cells, with the rule that it names.
@@ -16,6 +16,6 @@ pub fn open(input: impl Read + 'static) -> Result<Sequence> {
     if start.starts_with(npy::MAGIC) {
         return Ok(Box::new(npy::read_stack(input)?.map(|cells| Ok((cells?, None)))));
     }
-    let mut reader = rle::SequenceReader::new(Lines::new(opening::decoded(input)));
+    let mut reader = rle::SequenceReader::new(Lines::new(input));
     Ok(Box::new(std::iter::from_fn(move || reader.next_pattern().transpose())))
 }

@@ -258,6 +258,9 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
+        // A program may pass the text of a rule file just as an editor saved it.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = &text.replace(['\u{feff}', '\u{1a}'], " ");
         let error = |reason| RuleError::new(tree::file::name_in(text).unwrap_or(text), reason);
         parse::family(text).map(Self).map_err(error)
     }

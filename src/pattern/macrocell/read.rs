@@ -29,7 +29,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
             }
             Some(b'.' | b'*' | b'$') => nodes.push(leaf(lines)?),
             Some(_) => nodes.push(
-                branch(&lines.text(), &nodes, &mut state_bits, &mut preamble.header)
+                branch(lines.text(), &nodes, &mut state_bits, &mut preamble.header)
                     .map_err(|reason| lines.error(reason))?,
             ),
         }
@@ -64,13 +64,13 @@ fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
 
 fn leaf(lines: &Lines) -> Result<Quad> {
     let (mut x, mut y, mut cells) = (0, 0, 0);
-    for (index, symbol) in lines.bytes().iter().enumerate() {
+    for (index, symbol) in lines.untrimmed().bytes().enumerate() {
         match symbol {
             b'.' | b'*' if x >= 8 || y >= 8 => {
                 return Err(lines.error_at(index, "a leaf is only 8 cells a side"));
             }
             b'.' | b'*' => {
-                cells |= u64::from(*symbol == b'*') << (y * 8 + x);
+                cells |= u64::from(symbol == b'*') << (y * 8 + x);
                 x += 1;
             }
             b'$' => (x, y) = (0, y + 1),

@@ -34,7 +34,7 @@ impl Body {
         start: usize,
         header: &mut Header,
     ) -> Result<Option<usize>> {
-        let text = lines.bytes();
+        let text = lines.untrimmed().as_bytes();
         let mut index = start;
         while let Some(&symbol) = text.get(index) {
             match symbol {

@@ -21,7 +21,7 @@ pub fn find_header(line: &str) -> Option<usize> {
 
 /// Returns where the header ends. Text copied from a web page may have the body on the same line.
 pub fn read_from(start: usize, lines: &Lines, preamble: &mut Preamble) -> Result<usize> {
-    let line = String::from_utf8_lossy(lines.bytes());
+    let line = lines.untrimmed();
     let rest = read_fields(&line[start..], preamble)
         .map_err(|(rest, reason)| lines.error_at(line.len() - rest.trim_start().len(), reason))?;
     Ok(line.len() - rest.len())

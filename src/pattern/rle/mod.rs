@@ -41,7 +41,7 @@ pub(super) fn has_only_runs(text: &str) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
-    let has_header = is_header(&lines.text());
+    let has_header = is_header(lines.text());
     let mut start = if has_header { header_line::read_from(0, lines, &mut preamble)? } else { 0 };
     if let Some(error) = preamble.bad_rule.take() {
         return Err(error);
@@ -93,27 +93,24 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
 fn read_afterword(lines: &mut Lines, mut start: usize, preamble: &mut Preamble) -> Result<()> {
     let mut has_another = false;
     loop {
-        let text = String::from_utf8_lossy(lines.bytes()[start..].trim_ascii());
-        if file::name_in(&text).is_some() {
-            preamble.header.add_to_rule_file(&text);
-            while lines.next_piece()? {
-                preamble.header.add_to_rule_file(if lines.starts_line() { "\n" } else { "" });
-                preamble.header.add_to_rule_file(&String::from_utf8_lossy(lines.bytes()));
-            }
+        let text = lines.untrimmed()[start..].trim_ascii();
+        if file::name_in(text).is_some() {
+            let heading = format!("{text}\n");
+            preamble.header.rule_file = Some(heading + &lines.read_to_end(file::MOST_BYTES)?);
             return Ok(());
         }
-        if is_header(&text) {
+        if is_header(text) {
             preamble.header.warn("the text holds more than one pattern; only the first was read");
             has_another = true;
         } else if !has_another
-            && is_body(&text)
+            && is_body(text)
             && text.contains(['o', 'A'])
             && text.contains(['$', '!'])
         {
             preamble.header.warn("there are more cells after the '!', which were not read");
         }
         if !text.is_empty() {
-            preamble.add_comment(text.strip_prefix("#C ").unwrap_or(&text));
+            preamble.add_comment(text.strip_prefix("#C ").unwrap_or(text));
         }
         start = 0;
         if !lines.next_line()? {

@@ -9,15 +9,13 @@ use crate::{Result, Rule};
 
 /// No soup comes near this, and a stream with no `!` is soon refused.
 const MOST_BYTES: u64 = 1 << 20;
-/// Files that have been joined keep their byte-order marks.
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub struct SequenceReader {
     lines: Lines<'static>,
     /// Where the rest of the current line starts, after a pattern that ended in it.
     rest: Option<usize>,
     /// The last header's text from its rule on, and that rule. Reading a rule takes longer than a soup.
-    last_rule: (Vec<u8>, Option<Rule>),
+    last_rule: (String, Option<Rule>),
 }
 
 impl SequenceReader {
@@ -39,24 +37,15 @@ impl SequenceReader {
                 }
                 None => return Ok(None),
             };
-            if self.lines.bytes()[start..].starts_with(BYTE_ORDER_MARK) {
-                start += BYTE_ORDER_MARK.len();
+            let text = self.lines.untrimmed()[start..].trim_ascii_start();
+            if text.is_empty() || text.starts_with('#') {
+                continue;
             }
-            match self.lines.bytes()[start..].trim_ascii_start().first() {
-                None | Some(b'#') => continue,
-                Some(b'x' | b'X')
-                    if header_line::is_header(&String::from_utf8_lossy(
-                        &self.lines.bytes()[start..],
-                    )) =>
-                {
-                    if has_begun {
-                        return Err(self
-                            .lines
-                            .error("the pattern before this one has no final '!'"));
-                    }
-                    (rule, start) = self.read_header(start)?;
+            if header_line::is_header(text) {
+                if has_begun {
+                    return Err(self.lines.error("the pattern before this one has no final '!'"));
                 }
-                Some(_) => {}
+                (rule, start) = self.read_header(start)?;
             }
             has_begun = true;
             if let Some(end) = body.read(&self.lines, start, &mut header)? {
@@ -68,8 +57,8 @@ impl SequenceReader {
 
     /// Returns its rule, and where it ends.
     fn read_header(&mut self, start: usize) -> Result<(Option<Rule>, usize)> {
-        let line = self.lines.bytes();
-        let from_rule = memchr::memmem::find(line, b"rule").map(|at| &line[at..]);
+        let line = self.lines.untrimmed();
+        let from_rule = line.find("rule").map(|at| &line[at..]);
         if from_rule == Some(&self.last_rule.0) {
             return Ok((self.last_rule.1, line.len()));
         }
@@ -77,7 +66,7 @@ impl SequenceReader {
         let end = header_line::read_from(start, &self.lines, &mut preamble)?;
         preamble.header.find_rule(&RuleFinder::default())?;
         if let Some(text) = from_rule.filter(|_| end == line.len()) {
-            self.last_rule = (text.to_vec(), preamble.header.rule);
+            self.last_rule = (text.to_owned(), preamble.header.rule);
         }
         Ok((preamble.header.rule, end))
     }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{assert_refused, gzipped};
+use crate::pattern::{rule_finder, sequence};
 use crate::testing::{GLIDER, cells, pattern, points, rule, seeded};
 use crate::{Cells, Pattern};
 
@@ -56,6 +57,22 @@ fn every_format_gives_the_same_cells_however_it_was_saved() {
         assert_eq!(shape(&bytes), glider());
         assert_eq!(shape(&gzipped(&bytes)), glider());
     }
+}
+
+#[test]
+fn a_rule_file_gives_the_same_rule_however_it_was_saved() {
+    let text = "@RULE Births\n# A comment\n@TABLE\nn_states:2\nneighborhood:vonNeumann\n\
+                symmetries:none\n010001\n";
+    for bytes in variants(text).into_iter().chain([format!("{text}\x1a").into()]) {
+        assert_eq!(rule(&rule_finder::read_text(&*bytes).unwrap()), rule(text));
+    }
+}
+
+#[test]
+fn joined_files_are_a_sequence_even_with_their_byte_order_marks() {
+    let joined = format!("\u{feff}{}", GLIDERS[0]).repeat(3);
+    let patterns = sequence::open(std::io::Cursor::new(joined)).unwrap();
+    assert_eq!(Vec::from_iter(patterns.map(|read| read.unwrap().0)), vec![glider(); 3]);
 }
 
 #[test]

@@ -25,9 +25,8 @@ pub fn is_name(text: &str) -> bool {
 
 /// The name on the first line, if `text` is a rule file.
 pub fn name_in(text: &str) -> Option<&str> {
-    let is_blank = |symbol: char| symbol.is_whitespace() || symbol == '\u{feff}';
-    let rest = text.trim_start_matches(is_blank).strip_prefix("@RULE")?;
-    rest.split(['\n', '\r']).next().map(|line| line.split_whitespace().next().unwrap_or_default())
+    let first_line = text.trim_start().lines().next()?;
+    Some(first_line.strip_prefix("@RULE")?.split_whitespace().next().unwrap_or_default())
 }
 
 struct Section<'a> {
@@ -58,10 +57,8 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     let name = name_in(text).filter(|name| is_name(name));
     let name =
         name.ok_or("a rule file starts with @RULE and a name of letters, digits, '-' and '_'")?;
-    // DOS ends a file with the byte 0x1A.
-    let text = text.replace("\r\n", "\n").replace(['\u{feff}', '\u{1a}'], " ");
     let (mut main, mut palette, mut names) = (None, None, None);
-    for section in sections(&text).into_iter().skip(1) {
+    for section in sections(text).into_iter().skip(1) {
         match section.heading.text {
             "@TABLE" | "@TREE" if main.is_none() => main = Some(section),
             "@COLORS" if palette.is_none() => palette = Some(section),
@@ -109,7 +106,7 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
 /// The first is `@RULE`, whose lines describe the rule.
 fn sections(text: &str) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
-    for (line, number) in text.split(['\n', '\r']).zip(1..) {
+    for (line, number) in text.lines().zip(1..) {
         let text = line.split('#').next().unwrap_or_default().trim();
         match text.split_whitespace().next() {
             Some(text) if text.starts_with('@') => {

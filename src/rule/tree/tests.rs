@@ -116,7 +116,7 @@ fn no_line_is_passed_over_without_a_notice() {
     let birth = with(&[(N, 1), (S, 2)]);
     for (lines, notice) in [
         ("0,1,0,2,0,1 note: birth", ""),
-        ("VAR a={1}\n0,a,0,2,0,1\n@ICONS\ncircles\n@NAMES\n1 one\n\u{1a}", ""),
+        ("VAR a={1}\n0,a,0,2,0,1\n@ICONS\ncircles\n@NAMES\n1 one\n", ""),
         ("0,1,0,2,0,1: birth", "line 6: 1: is read as 1"),
         ("0,1,0,2,0,1,2", "line 6: only its first 6 states are read"),
         ("0102012", "line 6: only its first 6 states are read"),
@@ -147,6 +147,7 @@ fn a_tree_and_its_colours_are_read_however_it_was_saved() {
     for text in [
         kept.clone(),
         DRIFT.replace('\n', "\r"),
+        DRIFT.replace("@ICONS\ncircles\n", "\u{1a}"),
         format!("\u{feff}\n{}", DRIFT.replace('\n', " \r\n  ")),
     ] {
         assert!(tree_rule(&text) == drift, "{text}");
