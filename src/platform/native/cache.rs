@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
+use super::atomic_file::AtomicFile;
 use super::files::cache_folder;
 
 /// The most files kept of each kind, so that trying many rules does not fill the disk.
@@ -42,10 +43,9 @@ impl CacheEntry {
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
         let folder = self.0.parent().expect("an entry is in a folder");
         fs::create_dir_all(folder)?;
-        let draft = tempfile::NamedTempFile::new_in(folder)?;
-        let mut encoder = GzEncoder::new(draft, flate2::Compression::fast());
+        let mut encoder = GzEncoder::new(AtomicFile::create(&self.0)?, flate2::Compression::fast());
         encoder.write_all(bytes)?;
-        encoder.finish()?.persist(&self.0)?;
+        encoder.finish()?.commit()?;
 
         // GPULIFE_CACHE_DIR may name a folder that holds other things too.
         let is_entry = |file: &fs::DirEntry| {
