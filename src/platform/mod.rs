@@ -2,6 +2,7 @@
 //! nothing from the rest of the crate.
 
 pub mod cancel;
+pub mod checksum;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 pub mod numbers;

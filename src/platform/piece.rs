@@ -3,6 +3,7 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use super::checksum::crc32;
 use super::files::File;
 
 /// What one writer adds to a shared draft.
@@ -16,9 +17,7 @@ pub struct Piece {
 impl Piece {
     /// Its offset has yet to be set.
     pub fn of(bytes: &[u8]) -> Self {
-        let mut crc = flate2::Crc::new();
-        crc.update(bytes);
-        Self { offset: 0, length: bytes.len() as u64, checksum: crc.sum() }
+        Self { offset: 0, length: bytes.len() as u64, checksum: crc32(bytes) }
     }
 
     /// Fails unless `draft` has this piece, just as it was written.

@@ -8,6 +8,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use serde::{Deserialize, Serialize};
 
 use super::{Cells, Content, Contents, Header, Notes, Output, Source};
+use crate::platform::checksum::crc32;
 use crate::{Error, Rect, Result, Rule, Size, invalid};
 
 pub const MAGIC: [u8; 8] = *b"\x89GPULIFE";
@@ -116,7 +117,7 @@ fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<(
         [&MAGIC[..], &version.to_le_bytes(), &(description.len() as u32).to_le_bytes()].concat();
     for block in [opening, description] {
         out.write_all(&block)?;
-        out.write_all(&checksum(&block))?;
+        out.write_all(&crc32(&block).to_le_bytes())?;
     }
     Ok(())
 }
@@ -192,14 +193,8 @@ fn check_on_board(bounds: Option<Rect>, board: Rect) -> Result<()> {
 fn checked_block(input: &mut impl Read, length: u32) -> Result<Vec<u8>> {
     let mut block = vec![0; length as usize];
     input.read_exact(&mut block).map_err(diagnose)?;
-    let is_intact = take(input)? == checksum(&block);
+    let is_intact = take(input)? == crc32(&block).to_le_bytes();
     if is_intact { Ok(block) } else { Err(damaged("its header's checksum is wrong")) }
-}
-
-fn checksum(bytes: &[u8]) -> [u8; 4] {
-    let mut crc = flate2::Crc::new();
-    crc.update(bytes);
-    crc.sum().to_le_bytes()
 }
 
 fn take<const N: usize>(input: &mut impl Read) -> Result<[u8; N]> {

@@ -1,4 +1,5 @@
 use super::assert_refused;
+use crate::platform::checksum::crc32;
 use crate::testing::{all_cells, board, both_engines, pattern, points, rule, size, soup};
 use crate::{Board, Edge, Engine, Format, Notes, Overrides, Pattern};
 
@@ -72,9 +73,8 @@ fn no_flipped_bit_changes_the_board_unnoticed() {
 fn a_newer_snapshot_is_called_that() {
     let mut bytes = VERSION_1.to_vec();
     bytes[8] = 5;
-    let mut checksum = flate2::Crc::new();
-    checksum.update(&bytes[..16]);
-    bytes[16..20].copy_from_slice(&checksum.sum().to_le_bytes());
+    let checksum = crc32(&bytes[..16]);
+    bytes[16..20].copy_from_slice(&checksum.to_le_bytes());
     assert_refused(bytes, "version 5, from a newer gpulife");
 }
 
