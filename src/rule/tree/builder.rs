@@ -79,10 +79,11 @@ impl TreeBuilder {
             let neighbours = self.unordered(ring, result);
             return self.add_whole(inputs[0], neighbours, result);
         }
-        for order in self.orders.clone() {
-            let end = self.rest(Vec::new(), result);
-            let before = |rest, &at: &usize| self.rest(vec![(ring[at], rest)], result);
-            let neighbours = order.iter().rev().fold(end, before);
+        for order in 0..self.orders.len() {
+            let mut neighbours = self.rest(Vec::new(), result);
+            for input in (0..ring.len()).rev() {
+                neighbours = self.rest(vec![(ring[self.orders[order][input]], neighbours)], result);
+            }
             self.add_whole(inputs[0], neighbours, result);
         }
     }
