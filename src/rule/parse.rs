@@ -35,8 +35,8 @@ pub fn family(text: &str) -> Result<Family, String> {
     let lower = compact.to_ascii_lowercase();
     if compact.is_empty() || compact.len() > LONGEST_RULE {
         Err("expected a rule such as B3/S23".to_owned())
-    } else if let Some(text) = file::built_in(&compact) {
-        file::parse(text).map(Family::Tree)
+    } else if let Some(rule) = file::built_in(&compact) {
+        Ok(Family::Tree(rule))
     } else if let Some(rule) = von_neumann::rule(&compact) {
         rule.map(Family::Tree)
     } else if let Some(family) = unsupported_family(&lower) {

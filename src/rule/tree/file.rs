@@ -1,5 +1,7 @@
 //! Golly's `.rule` files: a name, a table or a tree, and perhaps colours.
 
+use std::sync::LazyLock;
+
 use super::section::{Behaviour, Line, Notices};
 use super::{Origin, TreeRule, nodes, table};
 use crate::rule::colours::{self, Colour};
@@ -10,11 +12,11 @@ pub const MOST_BYTES: usize = 16 << 20;
 /// A file's notices after this many are only counted.
 const MOST_NOTICES: usize = 5;
 
-const BUILT_IN: [(&str, &str); 1] = [("WireWorld", include_str!("../../../rules/WireWorld.rule"))];
-
-/// The text of the built-in rule file called `name`, ignoring case.
-pub fn built_in(name: &str) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, text)| text)
+/// The built-in rule file called `name`, ignoring case. WireWorld is the only one.
+pub fn built_in(name: &str) -> Option<&'static TreeRule> {
+    const TEXT: &str = include_str!("../../../rules/WireWorld.rule");
+    static WIREWORLD: LazyLock<&TreeRule> = LazyLock::new(|| parse(TEXT).expect("it is valid"));
+    name.eq_ignore_ascii_case("WireWorld").then(|| *WIREWORLD)
 }
 
 /// Whether `text` could name a file, and be a rule in a pattern's header.
