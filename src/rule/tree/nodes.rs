@@ -1,6 +1,6 @@
 //! A rule file's `@TREE`: a node to a line, each after those that it leads to.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::Lookup;
 use super::decision::DecisionTree;
@@ -18,7 +18,7 @@ struct Node {
 pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<Behaviour, String> {
     let (settings, lines) =
         lines.split_at(lines.iter().take_while(|line| line.text.contains('=')).count());
-    let mut values = BTreeMap::new();
+    let mut values = FxHashMap::default();
     for line in settings {
         let (key, value) = line.text.split_once('=').unwrap_or_default();
         match key.trim() {

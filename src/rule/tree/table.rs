@@ -1,6 +1,6 @@
 //! A rule file's `@TABLE`: settings, variables and transitions.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::Lookup;
 use super::builder::TreeBuilder;
@@ -18,7 +18,7 @@ struct TableReader<'a> {
     inputs: Vec<usize>,
     symmetry: Symmetry,
     is_isotropic: bool,
-    variables: BTreeMap<&'a str, Vec<u8>>,
+    variables: FxHashMap<&'a str, Vec<u8>>,
     /// It is `None` once the table has proved too large for a tree.
     tree: Option<TreeBuilder>,
     /// It is `None` once the table has proved too long to match line by line.
@@ -85,7 +85,7 @@ impl<'a> TableReader<'a> {
         let (symmetry, is_isotropic) =
             symmetry(text, inputs.len() - 1).map_err(|reason| line.error(reason))?;
         let tree = Some(TreeBuilder::new(states, symmetry.orders(inputs.len() - 1)));
-        let (variables, transitions) = (BTreeMap::new(), Some(Vec::new()));
+        let (variables, transitions) = (FxHashMap::default(), Some(Vec::new()));
         Ok(Self { states, inputs, symmetry, is_isotropic, variables, tree, transitions })
     }
 
