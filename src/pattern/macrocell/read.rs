@@ -39,7 +39,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
         preamble.header.warn(Header::EMPTY_NOTICE);
     }
     let half = 1 << nodes[nodes.len() - 1].level >> 1;
-    let content = Content::Tree(Quadtree::new(nodes, (-half, 1 - half)).with_states(state_bits));
+    let content = Content::Tree(Quadtree::new(nodes, (-half, 1 - half), state_bits));
     preamble.header.anchor = Anchor::Fixed;
     Ok(Source { header: preamble.finish()?, content })
 }

@@ -87,12 +87,12 @@ pub type Planes = [u64; MOST_PLANES];
 
 impl Quadtree {
     /// The first of `nodes` must be the empty node.
-    pub fn new(nodes: Vec<Quad>, corner: (i64, i64)) -> Self {
-        Self { nodes, corner, state_bits: FxHashMap::default() }
-    }
-
-    pub fn with_states(self, state_bits: FxHashMap<u32, StateBits>) -> Self {
-        Self { state_bits, ..self }
+    pub fn new(
+        nodes: Vec<Quad>,
+        corner: (i64, i64),
+        state_bits: FxHashMap<u32, StateBits>,
+    ) -> Self {
+        Self { nodes, corner, state_bits }
     }
 
     /// The cells in odd states, all in state 1.
@@ -105,7 +105,7 @@ impl Quadtree {
                 _ => Quad::branch(level, children, &self.nodes),
             };
         }
-        Self::new(self.nodes, self.corner)
+        Self::new(self.nodes, self.corner, FxHashMap::default())
     }
 
     /// The highest state in any node, even one that the root does not use, or 1 if there is none.

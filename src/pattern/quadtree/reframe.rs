@@ -51,7 +51,7 @@ impl QuadtreeBuilder {
     pub fn finish(self, corner: (i64, i64)) -> Quadtree {
         let with_states = self.leaves_with_states.into_iter();
         let state_bits = with_states.map(|([_, bits @ ..], number)| (number, bits)).collect();
-        Quadtree::new(self.nodes, corner).with_states(state_bits)
+        Quadtree::new(self.nodes, corner, state_bits)
     }
 }
 
@@ -59,9 +59,7 @@ impl Quadtree {
     /// A new tree whose root has `level` and its top-left at `corner`. Cells outside it are lost.
     pub fn reframed(mut self, corner: (i64, i64), level: u32) -> Self {
         for level in self.level() + 1..=level {
-            let bits = self.state_bits.get(&self.root()).copied().filter(|_| level <= LEAF_LEVEL);
             self.nodes.push(Quad::branch(level, [self.root(), 0, 0, 0], &self.nodes));
-            self.state_bits.extend(bits.map(|bits| (self.nodes.len() as u32 - 1, bits)));
         }
         let offset = [corner.0 - self.corner.0, corner.1 - self.corner.1];
         let [column, row] = offset.map(|offset| offset >> level);

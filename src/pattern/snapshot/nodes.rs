@@ -49,7 +49,7 @@ pub fn read(mut body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtr
             }
         });
     }
-    let tree = Quadtree::new(nodes, (board.x, board.y)).with_states(state_bits);
+    let tree = Quadtree::new(nodes, (board.x, board.y), state_bits);
     check_on_board(tree.bounds().map_err(damaged)?, board)?;
     Ok(tree)
 }
