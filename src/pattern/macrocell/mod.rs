@@ -6,15 +6,12 @@
 mod read;
 mod write;
 
-use std::io::{self, Write};
+use std::io;
 
 use super::{Contents, Output};
 use crate::Result;
 pub(super) use read::read;
 
-/// Converting the engine's tree takes many times its memory, so a tree larger than this is used
-/// only if it is far smaller than its cells.
-const SMALL_TREE_BYTES: u64 = 16 << 20;
 /// A tile touches at most 31² leaves, 16² + 9² + 5² + 3² nodes just above them, and four nodes of
 /// each higher level.
 const MOST_NODES_PER_TILE: u64 = 1500;
@@ -24,7 +21,7 @@ pub(super) fn check(contents: &Contents) -> Result<()> {
     // With leaves of 2 by 2 cells, an 8 by 8 square is 21 nodes.
     let most_nodes = MOST_NODES_PER_TILE * if contents.rule.is_life_like() { 1 } else { 21 };
     let surely_fits = contents.tiles * most_nodes <= contents.limits.nodes;
-    if surely_fits { Ok(()) } else { write_nodes(&mut Output::new(&mut io::sink()), contents) }
+    if surely_fits { Ok(()) } else { write::write(&mut Output::new(&mut io::sink()), contents) }
 }
 
 pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
@@ -35,13 +32,5 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     } else {
         contents.warn_of_differences_in_golly();
     }
-    write_nodes(out, contents)
-}
-
-fn write_nodes(out: &mut impl Write, contents: &Contents) -> Result<()> {
-    let &Contents { ref header, bounds, limits, cells, .. } = contents;
-    match cells.tree(SMALL_TREE_BYTES)? {
-        Some(tree) => write::write_tree(out, header, tree, limits),
-        None => write::write(out, header, bounds, cells.bands(bounds), limits),
-    }
+    write::write(out, contents)
 }

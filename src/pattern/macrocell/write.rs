@@ -12,54 +12,32 @@ use rustc_hash::FxHashMap;
 
 use crate::geometry::tile::state_of;
 use crate::pattern::quadtree::LEAF_LEVEL;
-use crate::pattern::{Cells, Header, Limits, Quadtree};
+use crate::pattern::{Cells, Contents, Header, Limits, Quadtree};
 use crate::platform::numbers;
 use crate::{Edge, Rect, Result, Rule, invalid};
 
+/// Converting the engine's tree takes many times its memory, so a tree larger than this is used
+/// only if it is far smaller than its cells.
+const SMALL_TREE_BYTES: u64 = 16 << 20;
 /// Only this many squares are remembered, to bound the memory. One that has been forgotten is
 /// written again, which makes the file longer but no less right.
 const MOST_REMEMBERED: usize = 400_000;
 
-/// `bands` are the cells, all within `bounds`, from the top down.
-pub fn write(
-    out: &mut impl Write,
-    header: &Header,
-    bounds: Rect,
-    bands: impl Iterator<Item = Result<Cells>>,
-    limits: Limits,
-) -> Result<()> {
+/// Writes the board's own quadtree if it has a compact one, and otherwise builds a tree from its cells.
+pub fn write(out: &mut impl Write, contents: &Contents) -> Result<()> {
+    let &Contents { ref header, rule, bounds, limits, cells, .. } = contents;
     write_header(out, header)?;
-    let mut tree = TreeWriter::around(bounds, header.rule.unwrap_or_default(), out);
-    for band in bands {
-        tree.add_band(&band?)?;
-        check_count(tree.nodes_written, limits)?;
-    }
-    tree.finish()?;
-    check_count(tree.nodes_written, limits)
-}
-
-/// Like `write`, for cells that are already in a tree.
-pub fn write_tree(
-    out: &mut impl Write,
-    header: &Header,
-    tree: Quadtree,
-    limits: Limits,
-) -> Result<()> {
-    let bounds = tree.bounds()?.unwrap_or_default();
-    let half = half_of_root(bounds);
-    let tree = tree.reframed((-half, 1 - half), half.ilog2() + 1);
-    check_count(tree.root(), limits)?;
-    write_header(out, header)?;
-    let (mut writer, mut numbers) =
-        (TreeWriter::around(bounds, header.rule.unwrap_or_default(), out), vec![0]);
-    for (number, node) in (1..).zip(&tree.nodes()[1..]) {
-        numbers.push(match node.level {
-            LEAF_LEVEL if writer.has_small_leaves => {
-                writer.write_small(&tree.planes(number), LEAF_LEVEL, 0)?
-            }
-            LEAF_LEVEL => writer.leaf(node.cells, |out| write_leaf(out, node.cells))?,
-            level => writer.branch(level, node.children.map(|child| numbers[child as usize]))?,
-        });
+    let mut writer = TreeWriter::around(bounds, rule, out);
+    if let Some(tree) = cells.tree(SMALL_TREE_BYTES)? {
+        let tree = tree.reframed((-writer.half, 1 - writer.half), writer.half.ilog2() + 1);
+        check_count(tree.root(), limits)?;
+        writer.write_tree(&tree)?;
+    } else {
+        for band in cells.bands(bounds) {
+            writer.add_band(&band?)?;
+            check_count(writer.nodes_written, limits)?;
+        }
+        writer.finish()?;
     }
     check_count(writer.nodes_written, limits)
 }
@@ -77,12 +55,6 @@ fn write_header(out: &mut impl Write, header: &Header) -> Result<()> {
         writeln!(out, "#File {line}")?;
     }
     Ok(())
-}
-
-/// Half the side of the smallest root that holds `bounds`.
-fn half_of_root(bounds: Rect) -> i64 {
-    let reach = [-bounds.x, bounds.right(), 1 - bounds.y, bounds.bottom() - 1];
-    (reach.into_iter().fold(8, i64::max) as u64).next_power_of_two() as i64
 }
 
 fn check_count(nodes: u32, limits: Limits) -> Result<()> {
@@ -119,8 +91,10 @@ struct TreeWriter<'a, W> {
 }
 
 impl<'a, W: Write> TreeWriter<'a, W> {
+    /// Makes a writer whose root is the smallest square that holds `bounds`.
     fn around(bounds: Rect, rule: Rule, out: &'a mut W) -> Self {
-        let half = half_of_root(bounds);
+        let reach = [-bounds.x, bounds.right(), 1 - bounds.y, bounds.bottom() - 1];
+        let half = (reach.into_iter().fold(8, i64::max) as u64).next_power_of_two() as i64;
         let root_level = half.ilog2() + 1;
         Self {
             out,
@@ -132,6 +106,20 @@ impl<'a, W: Write> TreeWriter<'a, W> {
             branch_numbers: FxHashMap::default(),
             nodes_written: 0,
         }
+    }
+
+    fn write_tree(&mut self, tree: &Quadtree) -> Result<()> {
+        let mut numbers = vec![0];
+        for (number, node) in (1..).zip(&tree.nodes()[1..]) {
+            numbers.push(match node.level {
+                LEAF_LEVEL if self.has_small_leaves => {
+                    self.write_small(&tree.planes(number), LEAF_LEVEL, 0)?
+                }
+                LEAF_LEVEL => self.leaf(node.cells, |out| write_leaf(out, node.cells))?,
+                level => self.branch(level, node.children.map(|child| numbers[child as usize]))?,
+            });
+        }
+        Ok(())
     }
 
     fn add_band(&mut self, cells: &Cells) -> Result<()> {
