@@ -18,13 +18,9 @@ const MOST_BYTES: u64 = 256 << 20;
 const MOST_RULE_BYTES: usize = 64 << 20;
 const MOST_NAMES_SHOWN: usize = 20;
 
-pub struct Archive {
-    pub pattern: Vec<u8>,
-    pub warnings: Vec<&'static str>,
-}
-
-/// Extracts the archive's pattern, and adds its rule files to `options` ahead of the others.
-pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<Archive> {
+/// Returns the bytes of the archive's pattern, and warnings for the user. Adds the archive's rule
+/// files to `options`, where they take precedence over any others.
+pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<(Vec<u8>, Vec<&'static str>)> {
     let limit = options.most_bytes.map_or(MOST_BYTES, |most| most.min(MOST_BYTES));
     let mut zip = ZipArchive::new(Cursor::new(within_limit(input, "the zip archive", limit)?))
         .map_err(damaged)?;
@@ -75,7 +71,7 @@ pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<Archive> {
     }
     let pattern =
         within_limit(zip.by_index(index).map_err(damaged)?, "the zip archive's pattern", limit)?;
-    Ok(Archive { pattern, warnings })
+    Ok((pattern, warnings))
 }
 
 /// A file's index in the archive, and its path there.

@@ -21,9 +21,9 @@ impl<'a> Source<'a> {
                 None => Self::open_unzipped(input, &options),
             };
         }
-        let archive = archive::unpack(input, &mut options)?;
-        let mut source = Self::open_unzipped(Box::new(io::Cursor::new(archive.pattern)), &options)?;
-        archive.warnings.into_iter().for_each(|warning| source.header.warn(warning));
+        let (pattern, warnings) = archive::unpack(input, &mut options)?;
+        let mut source = Self::open_unzipped(Box::new(io::Cursor::new(pattern)), &options)?;
+        warnings.into_iter().for_each(|warning| source.header.warn(warning));
         Ok(source)
     }
 

@@ -38,9 +38,7 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
     let stored = orientation.of(header.size.map(Size::rect).unwrap_or_default());
     let (mut bytes, mut first_live) = (Vec::new(), None);
     let parts = pieces(stored).map(move |piece| {
-        bytes.resize(piece.area() as usize * element.bytes, 0);
-        input.read_exact(&mut bytes).map_err(cut_short)?;
-        element.convert_to_states(&mut bytes)?;
+        element.read_states(&mut input, piece, &mut bytes)?;
         first_live = first_live.or_else(|| bytes.iter().copied().find(|&state| state != 0));
         if first_live == Some(u8::MAX) && rule.states() == 2 {
             if let Some(other) = bytes.iter().find(|state| (1..u8::MAX).contains(state)) {
@@ -73,9 +71,7 @@ pub fn read_stack(mut input: impl Read) -> Result<impl Iterator<Item = Result<Ce
     };
     let (area, mut bytes) = (Rect::new(0, 0, width as u32, height as u32), Vec::new());
     Ok((0..count).map(move |_| {
-        bytes.resize(area.area() as usize * element.bytes, 0);
-        input.read_exact(&mut bytes).map_err(cut_short)?;
-        element.convert_to_states(&mut bytes)?;
+        element.read_states(&mut input, area, &mut bytes)?;
         if bytes.iter().all(|state| [0, u8::MAX].contains(state)) {
             bytes.iter_mut().for_each(|state| *state &= 1);
         }
@@ -186,8 +182,11 @@ impl Element {
         ))
     }
 
-    /// Replaces each stored number with one byte, and fails if a number is not a state.
-    fn convert_to_states(self, bytes: &mut Vec<u8>) -> Result<()> {
+    /// Reads a number for each cell of `area`, and leaves one byte for each in `bytes`. Fails if a
+    /// number is not a state.
+    fn read_states(self, input: &mut impl Read, area: Rect, bytes: &mut Vec<u8>) -> Result<()> {
+        bytes.resize(area.area() as usize * self.bytes, 0);
+        input.read_exact(bytes).map_err(cut_short)?;
         if self.bytes == 1 && self.kind != TypeChar::Int {
             return Ok(());
         }

@@ -22,7 +22,7 @@ impl SoupStart {
     const MOST_CELLS: u64 = 16_384;
 
     pub fn centred(cells: &Cells) -> Result<Self> {
-        let Rect { x, y, width, height } = cells.bounds().unwrap_or_default();
+        let bounds @ Rect { width, height, .. } = cells.bounds().unwrap_or_default();
         if width.max(height) > Self::MOST_SIDE
             || cells.population() > Self::MOST_CELLS
             || cells.planes() > 1
@@ -33,7 +33,7 @@ impl SoupStart {
                 Self::MOST_SIDE
             ));
         }
-        let (middle_x, middle_y) = (x + i64::from(width / 2), y + i64::from(height / 2));
+        let (middle_x, middle_y) = bounds.middle();
         if width.max(height) as usize > SIDE {
             return Ok(Self::Large(cells.moved(-middle_x, -middle_y)?.into()));
         }

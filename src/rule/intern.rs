@@ -11,10 +11,6 @@ impl<T: Eq + Hash> Interner<T> {
         Self(LazyLock::new(Mutex::default))
     }
 
-    pub fn has(&self, value: &T) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).contains(value)
-    }
-
     /// Leaks `value`, unless an equal one has been kept already, and returns the kept one.
     pub fn keep(&self, value: T) -> &'static T {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);

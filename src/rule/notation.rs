@@ -7,16 +7,15 @@ use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
 use super::{hensel, two_state};
 
 pub fn canonical(table: Table) -> String {
-    let hexagonal = spell(|centre| lettered(table, centre, HEXAGONAL), "H");
-    for_golly_or(table, [hexagonal])
+    shortest(table, Some(spell(|centre| lettered(table, centre, HEXAGONAL), "H")))
 }
 
 /// The spelling for Golly. It has no letters for hexagons, so a rule that needs them becomes a MAP.
 pub fn for_golly(table: Table) -> String {
-    for_golly_or(table, [])
+    shortest(table, None)
 }
 
-fn for_golly_or(table: Table, others: impl IntoIterator<Item = String>) -> String {
+fn shortest(table: Table, lettered_hexagonal: Option<String>) -> String {
     let candidates = [
         spell(|centre| lettered(table, centre, MOORE), ""),
         spell(|centre| counts(table, centre, VON_NEUMANN), "V"),
@@ -24,7 +23,7 @@ fn for_golly_or(table: Table, others: impl IntoIterator<Item = String>) -> Strin
     ];
     candidates
         .into_iter()
-        .chain(others)
+        .chain(lettered_hexagonal)
         .filter(|text| two_state::table(text) == Ok(table))
         .min_by_key(String::len)
         .or_else(|| wolfram(table))

@@ -65,11 +65,13 @@ impl OutputKind {
 
 impl OutputOptions {
     pub fn has_any(&self) -> bool {
-        !self.output.is_empty() || self.checkpoint.is_some() || self.stats.is_some()
+        self.has_cells() || self.stats.is_some()
     }
 
     pub fn warn_of_formats_too_small_for(&self, board: &Board) {
-        for path in self.checkpoint.as_deref().into_iter().chain(self.board_files()) {
+        let holds_cells =
+            |path: &&PathBuf| matches!(OutputKind::of(path), Some(OutputKind::Pattern(_)));
+        for path in self.checkpoint.iter().chain(self.output.iter().filter(holds_cells)) {
             BoardFile::output(path).warn_if_too_small_for(board);
         }
     }
@@ -99,13 +101,6 @@ impl OutputOptions {
         self.output.iter().map(PathBuf::as_path).filter(is_wanted)
     }
 
-    /// The files of `-o` that hold cells, rather than pictures.
-    pub(super) fn board_files(&self) -> impl Iterator<Item = &Path> {
-        let holds_cells =
-            |path: &&Path| matches!(OutputKind::of(path), Some(OutputKind::Pattern(_)));
-        self.output.iter().map(PathBuf::as_path).filter(holds_cells)
-    }
-
     fn mistake(&self, style: Style, input: Option<&Path>) -> Option<String> {
         let (stats, checkpoint) = (self.stats.as_deref(), self.checkpoint.as_deref());
         let has_other_use = |path| {
@@ -115,10 +110,9 @@ impl OutputOptions {
         };
         let can_resume =
             |kind| matches!(kind, OutputKind::Pattern(format) if format.writer().can_resume);
-        let uses_every = stats.or(checkpoint).or(self.of_kind(OutputKind::Gif).next()).is_some();
-
-        let has_picture =
-            self.of_kind(OutputKind::Png).chain(self.of_kind(OutputKind::Gif)).next().is_some();
+        let has = |kind| self.of_kind(kind).next().is_some();
+        let uses_every = stats.or(checkpoint).is_some() || has(OutputKind::Gif);
+        let has_picture = has(OutputKind::Png) || has(OutputKind::Gif);
 
         if let Some(path) = self.output.iter().find(|path| OutputKind::of(path).is_none()) {
             let formats = format::written_in_words() + " (each with or without .gz), .png or .gif";

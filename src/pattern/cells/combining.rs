@@ -30,19 +30,6 @@ impl Cells {
         self.combined(other, |_, others| [!others, 0])
     }
 
-    /// The x and y of words in which the states differ, with a bit for each cell that does.
-    pub(crate) fn differences<'a>(
-        &'a self,
-        other: &'a Self,
-    ) -> impl Iterator<Item = (i64, i64, u64)> + 'a {
-        let planes = self.planes().max(other.planes());
-        self.paired_with(other).filter_map(move |(x, y, indices)| {
-            let words = (0..planes).map(|plane| self.words_at(other, indices, plane));
-            let differing = words.fold(0, |any, [own, others]| any | own ^ others);
-            (differing != 0).then_some((x, y, differing))
-        })
-    }
-
     /// How many cells both have, and how many of those are in the same state.
     pub(crate) fn overlap(&self, other: &Self) -> [u64; 2] {
         let planes = self.planes().max(other.planes());
@@ -56,8 +43,11 @@ impl Cells {
 
     /// The cells whose states differ, all in state 1.
     pub(crate) fn differing_from(&self, other: &Self) -> Result<Self> {
-        let mut cells = CellsBuilder::default();
-        self.differences(other).try_for_each(|(x, y, word)| cells.add_word(x, y, word))?;
+        let (mut cells, planes) = (CellsBuilder::default(), self.planes().max(other.planes()));
+        for (x, y, indices) in self.paired_with(other) {
+            let words = (0..planes).map(|plane| self.words_at(other, indices, plane));
+            cells.add_word(x, y, words.fold(0, |any, [own, others]| any | own ^ others))?;
+        }
         cells.finish()
     }
 

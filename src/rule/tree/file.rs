@@ -1,11 +1,11 @@
 //! Golly's `.rule` files: a name, a table or a tree, and perhaps colours.
 
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::section::{Behaviour, Line, Notices};
 use super::{Origin, TreeRule, nodes, table};
 use crate::rule::colours::{self, Colour};
-use crate::rule::intern::Interner;
 
 pub const MOST_BYTES: usize = 16 << 20;
 
@@ -38,7 +38,7 @@ struct Section<'a> {
 
 pub fn parse(text: &str) -> Result<&'static TreeRule, String> {
     /// A rule is often parsed several times, but each notice is given once.
-    static GIVEN: Interner<String> = Interner::new();
+    static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let mut notices = Notices::new();
     let rule = read(text, &mut notices)?;
     if notices.len() > MOST_NOTICES {
@@ -46,9 +46,8 @@ pub fn parse(text: &str) -> Result<&'static TreeRule, String> {
         notices.push(format!("there are {others} more notes like these"));
     }
     let notices = notices.into_iter().map(|notice| format!("rule {}, {notice}", rule.name));
-    for notice in notices.filter(|notice| !GIVEN.has(notice)) {
-        log::warn!("{}", GIVEN.keep(notice));
-    }
+    let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
+    notices.filter(|notice| logged.insert(notice.clone())).for_each(|new| log::warn!("{new}"));
     Ok(rule.kept())
 }
 
