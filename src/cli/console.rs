@@ -51,7 +51,7 @@ pub fn prepare(headless: bool) {
 }
 
 pub fn print(line: impl Display) -> Result<()> {
-    quiet_if_closed(writeln!(io::stdout(), "{line}")).context("cannot write to standard output")
+    ignore_broken_pipe(writeln!(io::stdout(), "{line}")).context("cannot write to standard output")
 }
 
 /// The start of the error message for a file that could not be written.
@@ -60,7 +60,7 @@ pub fn cannot_write(path: &Path) -> String {
 }
 
 /// Ignores a broken pipe, since a reader that closes it, as `head` does, has all that it wants.
-pub fn quiet_if_closed(result: io::Result<()>) -> io::Result<()> {
+pub fn ignore_broken_pipe(result: io::Result<()>) -> io::Result<()> {
     result.or_else(
         |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
     )

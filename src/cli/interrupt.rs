@@ -12,8 +12,8 @@ use crate::platform::threads;
 pub const EXIT_CODE: u8 = 130;
 
 /// After a signal, work that has nothing to save gets this long to stop in good order.
-const GRACE: Duration = Duration::from_millis(700);
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+const GRACE_PERIOD: Duration = Duration::from_millis(700);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
 static HAS_WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
@@ -71,11 +71,11 @@ pub fn set_work_to_save(has_work: bool) {
 }
 
 fn exit_after_grace() {
-    let mut last_excused = Instant::now();
-    while last_excused.elapsed() < GRACE {
-        threads::sleep(TIME_BETWEEN_LOOKS);
+    let mut grace_start = Instant::now();
+    while grace_start.elapsed() < GRACE_PERIOD {
+        threads::sleep(POLL_INTERVAL);
         if !SIGNALLED.load(Ordering::Relaxed) || HAS_WORK_TO_SAVE.load(Ordering::Relaxed) {
-            last_excused = Instant::now();
+            grace_start = Instant::now();
         }
     }
     log::error!("interrupted");

@@ -1,8 +1,8 @@
 //! Sizes, rectangles and edges, in Golly's coordinates: x grows right, y grows down, and the
 //! middle of a board is (0, 0).
 
-mod input;
 pub mod key;
+mod parse;
 pub mod tile;
 
 use std::fmt;

@@ -8,7 +8,7 @@ use super::{CellsBuilder, Pattern};
 use crate::Result;
 
 const STRIP_HEIGHT: i64 = 5;
-const LONGEST_GAP: i64 = 39;
+const MAX_GAP: i64 = 39;
 
 pub fn is_code(text: &str) -> bool {
     let Some((prefix, _)) = text.split_once('_') else { return false };
@@ -91,7 +91,7 @@ fn encode(points: &[(i64, i64)]) -> String {
             (current_strip, next_x) = (current_strip + 1, 0);
         }
         while next_x < x {
-            let gap = (x - next_x).min(LONGEST_GAP);
+            let gap = (x - next_x).min(MAX_GAP);
             match gap {
                 1 => code.push('0'),
                 2 => code.push('w'),

@@ -13,16 +13,16 @@ use crate::{Error, Result, invalid};
 pub const MAGIC: [u8; 4] = *b"PK\x03\x04";
 
 /// The size limit for the archive, and also for its unpacked pattern.
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 /// The size limit for all of an archive's rule files together.
-const MOST_RULE_BYTES: usize = 64 << 20;
-const MOST_NAMES_SHOWN: usize = 20;
+const MAX_RULE_BYTES: usize = 64 << 20;
+const MAX_NAMES_SHOWN: usize = 20;
 
 /// Returns the bytes of the archive's pattern, and warnings for the user. Adds the archive's rule
 /// files to `options`, where they take precedence over any others.
 pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<(Vec<u8>, Vec<&'static str>)> {
-    let limit = options.most_bytes.map_or(MOST_BYTES, |most| most.min(MOST_BYTES));
-    let mut zip = ZipArchive::new(Cursor::new(within_limit(input, "the zip archive", limit)?))
+    let limit = options.most_bytes.map_or(MAX_BYTES, |max| max.min(MAX_BYTES));
+    let mut zip = ZipArchive::new(Cursor::new(read_within_limit(input, "the zip archive", limit)?))
         .map_err(damaged)?;
     // macOS adds a hidden metadata file for each file.
     let is_hidden =
@@ -45,8 +45,8 @@ pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<(Vec<u8>, V
         let text =
             rule_finder::read_text(zip.by_index(index).map_err(damaged)?).map_err(damaged)?;
         rule_bytes += text.len();
-        if rule_bytes > MOST_RULE_BYTES {
-            return Err(too_large("the zip archive's rule files", MOST_RULE_BYTES as u64));
+        if rule_bytes > MAX_RULE_BYTES {
+            return Err(too_large("the zip archive's rule files", MAX_RULE_BYTES as u64));
         }
         options.finder.texts.insert(0, text);
     }
@@ -56,21 +56,24 @@ pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<(Vec<u8>, V
     let mut warnings =
         Vec::from_iter(has_scripts.then_some("the zip archive's script was not run"));
     let wanted = match &options.member {
-        Some(member) => called(member, &names),
-        None => nearest_the_top(&patterns),
+        Some(member) => entries_named(member, &names),
+        None => shallowest(&patterns),
     };
     let &[&(index, _)] = &wanted[..] else {
         return Err(match (&patterns[..], has_scripts) {
             ([], true) => invalid!("the zip archive has only a script, which gpulife does not run"),
             ([], false) => invalid!("the zip archive has no pattern in it"),
-            _ => choice_of(&patterns, options.member.is_some() && wanted.is_empty()),
+            _ => error_listing_patterns(&patterns, options.member.is_some() && wanted.is_empty()),
         });
     };
     if options.member.is_none() && patterns.len() > 1 {
         warnings.push("the zip archive has more patterns in its folders; x.zip/NAME opens one");
     }
-    let pattern =
-        within_limit(zip.by_index(index).map_err(damaged)?, "the zip archive's pattern", limit)?;
+    let pattern = read_within_limit(
+        zip.by_index(index).map_err(damaged)?,
+        "the zip archive's pattern",
+        limit,
+    )?;
     Ok((pattern, warnings))
 }
 
@@ -78,7 +81,7 @@ pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<(Vec<u8>, V
 type Entry = (usize, String);
 
 /// The entry with the path `member`, or else those that have that name in any folder.
-fn called<'a>(member: &str, entries: &'a [Entry]) -> Vec<&'a Entry> {
+fn entries_named<'a>(member: &str, entries: &'a [Entry]) -> Vec<&'a Entry> {
     match entries.iter().find(|(_, name)| name == member) {
         Some(entry) => vec![entry],
         None => entries.iter().filter(|(_, name)| name.ends_with(&format!("/{member}"))).collect(),
@@ -86,29 +89,29 @@ fn called<'a>(member: &str, entries: &'a [Entry]) -> Vec<&'a Entry> {
 }
 
 /// Golly opens a pattern unasked only if it is alone in the top folder.
-fn nearest_the_top<'a>(patterns: &[&'a Entry]) -> Vec<&'a Entry> {
+fn shallowest<'a>(patterns: &[&'a Entry]) -> Vec<&'a Entry> {
     let depth = |(_, name): &Entry| name.matches('/').count();
     let top = patterns.iter().copied().map(depth).min();
     patterns.iter().copied().filter(|entry| Some(depth(entry)) == top).collect()
 }
 
 /// The error that lists an archive's patterns.
-fn choice_of(patterns: &[&Entry], is_missing: bool) -> Error {
+fn error_listing_patterns(patterns: &[&Entry], is_missing: bool) -> Error {
     let problem = match is_missing {
         true => "no file of that name".to_owned(),
         false => format!("{} patterns", patterns.len()),
     };
-    let shown = patterns.iter().take(MOST_NAMES_SHOWN);
+    let shown = patterns.iter().take(MAX_NAMES_SHOWN);
     let list = String::from_iter(
         shown.map(|(_, name)| format!("\n  {:.200}", name.replace(char::is_control, "?"))),
     );
-    let more = if patterns.len() > MOST_NAMES_SHOWN { "\n  and more" } else { "" };
+    let more = if patterns.len() > MAX_NAMES_SHOWN { "\n  and more" } else { "" };
     invalid!(
         "the zip archive has {problem}; put a slash and one of these after its name:{list}{more}"
     )
 }
 
-fn within_limit(input: impl Read, what: &str, limit: u64) -> Result<Vec<u8>> {
+fn read_within_limit(input: impl Read, what: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(limit + 1).read_to_end(&mut bytes).map_err(damaged)?;
     if bytes.len() as u64 > limit { Err(too_large(what, limit)) } else { Ok(bytes) }

@@ -11,7 +11,7 @@ use crate::platform::cancel;
 use crate::{Edge, Rect, Result, Rule, Size, invalid};
 
 /// A row of a tile touches at most five words, which make at most three strips.
-const MOST_PACKED_BYTES_PER_TILE: u64 = TILE as u64 * (5 * 8 + 3 * 12);
+const MAX_PACKED_BYTES_PER_TILE: u64 = TILE as u64 * (5 * 8 + 3 * 12);
 
 pub type Output<'a> = BufWriter<&'a mut dyn Write>;
 
@@ -52,7 +52,7 @@ impl Contents<'_> {
     /// Only a board of billions of cells takes long to check.
     pub fn check_packed_size(&self, dx: i64) -> Result<()> {
         let limit = self.limits.packed_bytes;
-        if self.tiles * self.rule.planes() as u64 * MOST_PACKED_BYTES_PER_TILE < limit {
+        if self.tiles * self.rule.planes() as u64 * MAX_PACKED_BYTES_PER_TILE < limit {
             return Ok(());
         }
         let check = |bytes: u64| {
@@ -79,14 +79,14 @@ impl Contents<'_> {
         if self.edge == Edge::Mirror {
             log::warn!("Golly has no mirrored edge, and will run this file with dead edges");
         }
-        let least = 2 * self.rule.range();
+        let min_side = 2 * self.rule.range();
         let sides = [self.size.width(), self.size.height()];
         if self.rule.range() > 1 && self.size != Size::OPEN {
             if !Edge::PLAIN.contains(&self.edge) {
                 log::warn!("Golly runs a long-range rule only on a plain torus or with dead edges");
-            } else if sides.iter().any(|&side| side < least || side == Size::LONGEST_SIDE) {
+            } else if sides.iter().any(|&side| side < min_side || side == Size::LONGEST_SIDE) {
                 log::warn!(
-                    "under this rule Golly makes a short or endless side {least} cells long, so its run will differ"
+                    "under this rule Golly makes a short or endless side {min_side} cells long, so its run will differ"
                 );
             }
         }

@@ -8,7 +8,7 @@ use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
     Contents, Output, ReadOptions, Source, alphabet, apgcode, life106, macrocell, mcell, npy,
-    picture, rle, snapshot,
+    plaintext, rle, snapshot,
 };
 use crate::{Result, invalid};
 
@@ -92,7 +92,7 @@ pub static FORMATS: [FormatEntry; 8] = [
         extensions: &["mcl"],
         reader: Reader::Text {
             recognises: |line, _| mcell::is_heading(line),
-            read: |lines, preamble| mcell::read(lines, preamble).map(Source::of_text),
+            read: |lines, preamble| mcell::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: None,
     },
@@ -113,7 +113,7 @@ pub static FORMATS: [FormatEntry; 8] = [
         extensions: &[],
         reader: Reader::Text {
             recognises: |line, _| apgcode::is_code(line),
-            read: |lines, preamble| apgcode::read(lines, preamble).map(Source::of_text),
+            read: |lines, preamble| apgcode::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: None,
     },
@@ -123,12 +123,12 @@ pub static FORMATS: [FormatEntry; 8] = [
             recognises: |line, preamble| {
                 !preamble.is_comment(line) && (preamble.has_counts || alphabet::is_row(line))
             },
-            read: |lines, preamble| picture::read(lines, preamble).map(Source::of_text),
+            read: |lines, preamble| plaintext::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: Some(Writer {
             format: Format::Plaintext,
-            save: picture::save,
-            check: Some(picture::check),
+            save: plaintext::save,
+            check: Some(plaintext::check),
             can_resume: false,
         }),
     },
@@ -136,9 +136,9 @@ pub static FORMATS: [FormatEntry; 8] = [
         extensions: &["rle"],
         reader: Reader::Text {
             recognises: |line, preamble| {
-                rle::is_header(line) || !preamble.says_life && rle::is_body(line)
+                rle::is_header(line) || !preamble.has_life_heading && rle::is_body(line)
             },
-            read: |lines, preamble| rle::read(lines, preamble).map(Source::of_text),
+            read: |lines, preamble| rle::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: Some(Writer {
             format: Format::Rle,
@@ -150,8 +150,8 @@ pub static FORMATS: [FormatEntry; 8] = [
     FormatEntry {
         extensions: &["lif", "life"],
         reader: Reader::Text {
-            recognises: |line, preamble| preamble.says_life && !preamble.is_comment(line),
-            read: |lines, preamble| life106::read(lines, preamble).map(Source::of_text),
+            recognises: |line, preamble| preamble.has_life_heading && !preamble.is_comment(line),
+            read: |lines, preamble| life106::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: None,
     },
@@ -173,7 +173,7 @@ impl Format {
         let is_gzipped = extensions.pop_if(|last| *last == GZIP).is_some();
         let entry = FORMATS.iter().find(|entry| entry.extensions.first() == extensions.last());
         let Writer { format, .. } = entry.and_then(|entry| entry.writer).ok_or_else(|| {
-            let known = written_in_words();
+            let known = written_extensions_in_words();
             invalid!("a pattern file's name ends in {known}, with .gz to compress it")
         })?;
         Ok((format, is_gzipped))
@@ -193,7 +193,7 @@ pub fn written_extensions() -> impl Iterator<Item = &'static str> {
 }
 
 /// The formats that can be written, as in ".rle, .cells or .mc".
-pub fn written_in_words() -> String {
+pub fn written_extensions_in_words() -> String {
     let mut extensions = Vec::from_iter(written_extensions().filter(|&it| it != GZIP));
     let last = extensions.pop().unwrap_or_default();
     format!(".{} or .{last}", extensions.join(", ."))
@@ -209,6 +209,6 @@ mod tests {
         assert_eq!(of("a.b/glider.v2.RLE"), Some((Format::Rle, false)));
         assert_eq!(of(".npy.gz"), Some((Format::Npy, true)));
         assert_eq!(["rle", "rle.gz", "a.gz", "a.lif", "a.rle.gz.gz"].map(of), [None; 5]);
-        assert_eq!(written_in_words(), ".rle, .cells, .mc, .gpulife or .npy");
+        assert_eq!(written_extensions_in_words(), ".rle, .cells, .mc, .gpulife or .npy");
     }
 }

@@ -12,7 +12,7 @@ use crate::rule::tree::file;
 use crate::{Edge, Rule, RuleError, Size};
 
 /// Golly cuts a line at 20,000 bytes, and would read the rest of a longer comment as cells.
-const LONGEST_COMMENT_LINE: usize = 4000;
+const MAX_COMMENT_LINE_LENGTH: usize = 4000;
 
 /// What people have written about a pattern. Saving keeps it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ impl Notes {
             for line in texts.iter().flat_map(|text| text.split(['\n', '\r'])) {
                 let printable = |c: char| if c.is_control() && c != '\t' { ' ' } else { c };
                 let symbols: Vec<char> = line.chars().map(printable).collect();
-                let pieces = symbols.chunks(LONGEST_COMMENT_LINE).map(String::from_iter);
+                let pieces = symbols.chunks(MAX_COMMENT_LINE_LENGTH).map(String::from_iter);
                 for piece in pieces.chain(line.is_empty().then(String::new)) {
                     writeln!(out, "{}", format!("{prefix}{piece}").trim_end())?;
                 }
@@ -129,7 +129,7 @@ impl Header {
     /// Adds text to the embedded rule file. It stops just past the size limit, so parsing fails.
     pub fn add_to_rule_file(&mut self, text: &str) {
         let file = self.rule_file.get_or_insert_default();
-        if file.len() <= file::MOST_BYTES {
+        if file.len() <= file::MAX_BYTES {
             file.push_str(text);
         }
     }

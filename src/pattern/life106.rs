@@ -6,7 +6,7 @@ use super::{Anchor, CellsBuilder, Pattern};
 use crate::Result;
 
 pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
-    let mut cells = CellsBuilder::within(preamble.most_bytes);
+    let mut cells = CellsBuilder::within(preamble.max_bytes);
     loop {
         match lines.first_symbol() {
             None => {}

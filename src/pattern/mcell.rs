@@ -1,16 +1,16 @@
 //! Mirek Wójtowicz's MCell files. Every line starts with a keyword, and those with `#L` hold runs.
 
-use super::cells::FARTHEST;
+use super::cells::MAX_COORDINATE;
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{Anchor, Cells, CellsBuilder, Header, Pattern};
 use crate::{Edge, Error, Result, Size};
 
 /// The families of rules, which MCell calls games, that it spells as Golly does.
-const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+const SUPPORTED_GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
 /// MCell's own tables for rules that gpulife has, without their commas.
-const TABLES: [(&str, &str); 2] = [
+const KNOWN_TABLES: [(&str, &str); 2] = [
     ("WireWorld", "100000000000022222222203333333330311333333"),
     ("LifeHistory", "10100010000002211222220222122222"),
 ];
@@ -31,7 +31,8 @@ struct Settings {
 }
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
-    let mut runs = Runs { cells: CellsBuilder::within(preamble.most_bytes), ..Runs::default() };
+    let mut runs =
+        RunReader { cells: CellsBuilder::within(preamble.max_bytes), ..RunReader::default() };
     let (mut settings, mut is_cells, mut is_comment) = (Settings::default(), false, false);
     while if is_cells { lines.next_piece()? } else { lines.next_line()? } {
         if !lines.starts_line() {
@@ -87,13 +88,13 @@ fn is_runs(text: &str) -> bool {
 }
 
 impl Settings {
-    fn rule(&self, any_will_do: bool) -> Result<String, String> {
+    fn rule(&self, rule_is_overridden: bool) -> Result<String, String> {
         let table = self.rule.replace(',', "");
-        let known = TABLES.iter().find(|known| known.1 == table);
+        let known = KNOWN_TABLES.iter().find(|known| known.1 == table);
         match self.game.as_deref() {
             _ if let Some(name) = &self.golly => Ok(name.clone()),
             Some("Rules table") if let Some(&(name, _)) = known => Ok(name.to_owned()),
-            Some(game) if !GAMES.contains(&game) && !any_will_do => {
+            Some(game) if !SUPPORTED_GAMES.contains(&game) && !rule_is_overridden => {
                 Err(format!("this rule of MCell's game {game:.40?} is not supported"))
             }
             _ if self.rule.is_empty() => Ok("Life".to_owned()),
@@ -117,7 +118,7 @@ fn place(mut header: Header, cells: Cells, settings: &Settings) -> Result<Patter
 }
 
 #[derive(Default)]
-struct Runs {
+struct RunReader {
     cells: CellsBuilder,
     x: i64,
     y: i64,
@@ -126,14 +127,15 @@ struct Runs {
     prefix: u32,
 }
 
-impl Runs {
+impl RunReader {
     fn read(&mut self, lines: &Lines, start: usize) -> Result<()> {
         for (index, symbol) in lines.untrimmed().bytes().enumerate().skip(start) {
             let length = self.count.max(1);
             match symbol {
                 b' ' | b'\t' => continue,
                 b'0'..=b'9' if self.prefix == 0 => {
-                    self.count = (self.count * 10 + i64::from(symbol - b'0')).min(2 * FARTHEST);
+                    self.count =
+                        (self.count * 10 + i64::from(symbol - b'0')).min(2 * MAX_COORDINATE);
                     continue;
                 }
                 b'a'..=b'j' if self.prefix == 0 => {
@@ -147,9 +149,9 @@ impl Runs {
                     self.cells.add_run_of(state, self.x, self.y, length)?;
                     self.x += length;
                 }
-                b'.' if self.prefix == 0 => self.x = (self.x + length).min(2 * FARTHEST),
+                b'.' if self.prefix == 0 => self.x = (self.x + length).min(2 * MAX_COORDINATE),
                 b'$' if self.prefix == 0 => {
-                    (self.x, self.y) = (0, (self.y + length).min(2 * FARTHEST))
+                    (self.x, self.y) = (0, (self.y + length).min(2 * MAX_COORDINATE))
                 }
                 _ => return Err(lines.unexpected(index, "'.', '$', a state or a count")),
             }

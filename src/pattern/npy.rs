@@ -10,8 +10,8 @@ use crate::{Edge, Error, Rect, Result, Rule, Size, invalid};
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// The most cells in an array, which is a square of 65,536 a side.
-const MOST_CELLS: u64 = 1 << 32;
-const CELLS_AT_ONCE: u32 = 1 << 22;
+const MAX_CELLS: u64 = 1 << 32;
+const MAX_CELLS_PER_PIECE: u32 = 1 << 22;
 
 /// Under a two-state `rule`, an array of only 0 and 255 is a picture whose live cells are white.
 pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
@@ -115,7 +115,7 @@ fn saved_area(contents: &Contents) -> Rect {
 }
 
 fn check_size(width: u64, height: u64) -> Result<()> {
-    if width.saturating_mul(height) <= MOST_CELLS {
+    if width.saturating_mul(height) <= MAX_CELLS {
         return Ok(());
     }
     Err(invalid!(
@@ -125,8 +125,8 @@ fn check_size(width: u64, height: u64) -> Result<()> {
 
 /// Splits `area` into pieces in reading order: several rows each, or parts of a very long row.
 fn pieces(area: Rect) -> impl Iterator<Item = Rect> {
-    let width = area.width.clamp(1, CELLS_AT_ONCE);
-    let height = CELLS_AT_ONCE / width;
+    let width = area.width.clamp(1, MAX_CELLS_PER_PIECE);
+    let height = MAX_CELLS_PER_PIECE / width;
     (area.y..area.bottom()).step_by(height as usize).flat_map(move |y| {
         let lefts = (area.x..area.right()).step_by(width as usize);
         lefts.filter_map(move |x| Rect { x, y, width, height }.intersection(area))

@@ -5,7 +5,7 @@ use super::{Anchor, Header, ReadOptions, alphabet};
 use crate::{Error, Result};
 
 /// Comments past this size are dropped. The most in any public pattern is a hundredth of it.
-const MOST_COMMENT_BYTES: usize = 4 << 20;
+const MAX_COMMENT_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
 pub struct Preamble {
@@ -14,7 +14,7 @@ pub struct Preamble {
     pub position: Option<(i64, i64)>,
     /// The position of the next block of rows, from a `#P` line. Only Life 1.05 uses it.
     pub block: Option<(i64, i64)>,
-    pub says_life: bool,
+    pub has_life_heading: bool,
     /// Whether the text is a picture whose live cells are `#`.
     pub hash_is_alive: bool,
     /// Whether the text is a picture whose rows may have counts.
@@ -24,8 +24,8 @@ pub struct Preamble {
     /// Blank lines since the last `!` comment. In a plaintext file they are empty rows.
     pub empty_rows: Option<i64>,
     /// As in `ReadOptions`.
-    pub most_bytes: Option<u64>,
-    past_the_top: bool,
+    pub max_bytes: Option<u64>,
+    has_seen_other_comment: bool,
     comment_bytes: usize,
 }
 
@@ -33,7 +33,7 @@ impl Preamble {
     pub fn new(options: &ReadOptions) -> Self {
         let rule_is_overridden = options.rule.is_some();
         let header = Header { rule_is_overridden, anchor: Anchor::Loose, ..Header::default() };
-        Self { header, most_bytes: options.most_bytes, ..Self::default() }
+        Self { header, max_bytes: options.most_bytes, ..Self::default() }
     }
 
     pub fn is_comment(&self, line: &str) -> bool {
@@ -47,21 +47,21 @@ impl Preamble {
         let notes = &mut self.header.notes;
         match tag {
             // Golly reads these lines only at the very top of a file.
-            "#CXRLE" if self.past_the_top => {}
+            "#CXRLE" if self.has_seen_other_comment => {}
             "#CXRLE" => {
                 let malformed = || lines.error("expected #CXRLE Pos=x,y Gen=n");
-                return self.read_extension(rest).ok_or_else(malformed);
+                return self.read_cxrle_fields(rest).ok_or_else(malformed);
             }
             _ if tag.eq_ignore_ascii_case("#Life") || is_life_heading(line) => {
-                self.says_life = true
+                self.has_life_heading = true
             }
 
-            "#N" if self.says_life => {}
+            "#N" if self.has_life_heading => {}
             "#N" | "!Name:" if notes.name.is_none() => notes.name = Some(rest.trim().into()),
             "#O" | "!Author:" if notes.author.is_none() => notes.author = Some(rest.trim().into()),
             // With no position, the block carries on from the last.
             "#P" if rest.is_empty() => {}
-            "#P" if self.says_life && pair(rest).is_none() => {
+            "#P" if self.has_life_heading && pair(rest).is_none() => {
                 return Err(lines.error("expected #P x y"));
             }
             _ if let Some(block) = line.strip_prefix("#P").and_then(pair) => {
@@ -81,7 +81,7 @@ impl Preamble {
             "#C" | "#c" | "#D" | "#N" | "#O" | "#" | "!" => self.add_comment(rest),
             _ => self.add_comment(line.strip_prefix("#C").unwrap_or(&line[1..])),
         }
-        self.past_the_top = true;
+        self.has_seen_other_comment = true;
         Ok(())
     }
 
@@ -92,7 +92,7 @@ impl Preamble {
             );
         }
         self.comment_bytes += size_of::<String>() + text.len();
-        if self.comment_bytes <= MOST_COMMENT_BYTES {
+        if self.comment_bytes <= MAX_COMMENT_BYTES {
             self.header.notes.comments.push(text.to_owned());
         } else {
             self.header.warn("comments past the first 4 MiB were dropped");
@@ -103,7 +103,7 @@ impl Preamble {
         self.bad_rule.map_or(Ok(self.header), Err)
     }
 
-    fn read_extension(&mut self, fields: &str) -> Option<()> {
+    fn read_cxrle_fields(&mut self, fields: &str) -> Option<()> {
         let fields = fields.replace(", ", ",").replace(" =", "=").replace("= ", "=");
         for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
             match key {

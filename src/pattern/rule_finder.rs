@@ -7,7 +7,7 @@ use std::{env, iter};
 
 use super::lines::Lines;
 use crate::platform::files::File;
-use crate::rule::tree::file::{self, MOST_BYTES};
+use crate::rule::tree::file::{self, MAX_BYTES};
 use crate::{Rule, RuleError};
 
 /// Looks for a rule file in `texts`, in `folders`, in the folders of `GPULIFE_RULES`, and last in
@@ -85,7 +85,7 @@ pub fn not_found(name: &str, error: RuleError) -> RuleError {
 
 /// Reads a rule file. It stops just past the size limit, so that parsing refuses a longer file.
 pub fn read_text(input: impl Read) -> io::Result<String> {
-    Lines::new(input).read_to_end(MOST_BYTES)
+    Lines::new(input).read_to_end(MAX_BYTES)
 }
 
 /// Whether what was typed for a rule is the path of a rule file.

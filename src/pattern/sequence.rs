@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
-use super::detect::decompressed;
 use super::lines::Lines;
+use super::open::decompressed;
 use super::{Cells, npy, rle};
 use crate::{Result, Rule};
 

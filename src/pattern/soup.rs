@@ -41,9 +41,9 @@ enum Group {
     Rows(usize),
 }
 
-const LONG_SHAPES: [(&str, usize); 4] = [("8x32", 8), ("4x64", 4), ("2x128", 2), ("1x256", 1)];
+const OBLONG_SHAPES: [(&str, usize); 4] = [("8x32", 8), ("4x64", 4), ("2x128", 2), ("1x256", 1)];
 /// After more, a soup could have too many cells for a search.
-const MOST_INFLATIONS: usize = 2;
+const MAX_INFLATIONS: usize = 2;
 
 const SYMMETRIES: [(&str, Group, [bool; 2]); 16] = [
     ("C1", Group::None, [false, false]),
@@ -102,8 +102,8 @@ impl Symmetry {
                 let alive = (0..256).filter(|bit| digest[bit / 8] << (bit % 8) >= 0x80);
                 alive.map(|bit| ((bit % width) as i64, (bit / width) as i64)).collect()
             }
-            _ if self.inflations == 0 => return SoupStart::Small(self.folded(seed)),
-            _ => SoupStart::Small(self.folded(seed)).points(),
+            _ if self.inflations == 0 => return SoupStart::Small(self.symmetric_rows(seed)),
+            _ => SoupStart::Small(self.symmetric_rows(seed)).points(),
         };
         let scale = 1 << self.inflations;
         let block = |(x, y): (i64, i64)| {
@@ -113,7 +113,7 @@ impl Symmetry {
         cells.and_then(|cells| SoupStart::centred(&cells)).expect("it is within a soup's limits")
     }
 
-    fn folded(self, seed: &str) -> SoupRows {
+    fn symmetric_rows(self, seed: &str) -> SoupRows {
         let digest = Sha256::digest(seed);
         let mut square: Square = array::from_fn(|y| {
             u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits()
@@ -185,12 +185,12 @@ impl FromStr for Symmetry {
 
     fn from_str(text: &str) -> Result<Self> {
         let long = |(name, height)| Self { name, group: Group::Rows(height), ..Self::default() };
-        let known = [&Self::all()[..], &LONG_SHAPES.map(long)].concat();
+        let known = [&Self::all()[..], &OBLONG_SHAPES.map(long)].concat();
         let name = text.trim().trim_start_matches('i');
         let inflations = text.trim().len() - name.len();
         let found = known
             .iter()
-            .find(|it| it.name.eq_ignore_ascii_case(name) && inflations <= MOST_INFLATIONS);
+            .find(|it| it.name.eq_ignore_ascii_case(name) && inflations <= MAX_INFLATIONS);
         found.map(|&it| Self { inflations, ..it }).ok_or_else(|| {
             let names = Vec::from_iter(known.iter().map(|it| it.name)).join(", ");
             invalid!("the symmetry {text:.20} is not one of {names}, or one of those after i or ii")

@@ -18,19 +18,19 @@ pub enum SoupStart {
 
 impl SoupStart {
     /// The longest side of a soup.
-    pub const MOST_SIDE: u32 = 4096;
-    const MOST_CELLS: u64 = 16_384;
+    pub const MAX_SIDE: u32 = 4096;
+    const MAX_CELLS: u64 = 16_384;
 
     pub fn centred(cells: &Cells) -> Result<Self> {
         let bounds @ Rect { width, height, .. } = cells.bounds().unwrap_or_default();
-        if width.max(height) > Self::MOST_SIDE
-            || cells.population() > Self::MOST_CELLS
+        if width.max(height) > Self::MAX_SIDE
+            || cells.population() > Self::MAX_CELLS
             || cells.planes() > 1
         {
             return Err(invalid!(
                 "a soup has two states, at most {} live cells, and sides of at most {}",
-                Self::MOST_CELLS,
-                Self::MOST_SIDE
+                Self::MAX_CELLS,
+                Self::MAX_SIDE
             ));
         }
         let (middle_x, middle_y) = bounds.middle();

@@ -17,7 +17,7 @@ pub enum Content<'a> {
 
 impl Source<'_> {
     /// Wraps a pattern that was read whole, and adds a warning if it is empty.
-    pub(super) fn of_text(mut pattern: Pattern) -> Self {
+    pub(super) fn of_text_pattern(mut pattern: Pattern) -> Self {
         if pattern.cells.is_empty() {
             pattern.header.warn(Header::EMPTY_NOTICE);
         }

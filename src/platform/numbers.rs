@@ -22,14 +22,14 @@ pub fn parse_count(text: &str) -> Result<u64, &'static str> {
     let text = text.trim();
     let count = if let Some((base, exponent)) = text.split_once('^').or(text.split_once("**")) {
         let power = |(base, exponent): (u64, u32)| base.checked_pow(exponent);
-        whole(base).zip(exponent.trim().parse().ok()).and_then(power)
+        parse_grouped_digits(base).zip(exponent.trim().parse().ok()).and_then(power)
     } else if let Some((number, exponent)) = text.split_once(['e', 'E']) {
-        exponent.parse().ok().and_then(|exponent| scaled(number, exponent))
+        exponent.parse().ok().and_then(|exponent| parse_scaled(number, exponent))
     } else if let Some(&(_, exponent)) = PREFIXES.iter().find(|(prefix, _)| text.ends_with(*prefix))
     {
-        scaled(&text[..text.len() - 1], exponent)
+        parse_scaled(&text[..text.len() - 1], exponent)
     } else {
-        whole(text)
+        parse_grouped_digits(text)
     };
     count.ok_or("expected a whole number under 2^64, such as 1000, 1,000,000, 1e6 or 2^20")
 }
@@ -43,7 +43,7 @@ pub fn parse_positive_count(text: &str) -> Result<NonZeroU64, &'static str> {
 const PREFIXES: [(char, u32); 5] = [('k', 3), ('K', 3), ('M', 6), ('G', 9), ('T', 12)];
 
 /// A number that may have a decimal point, times a power of ten, if that is whole.
-fn scaled(number: &str, exponent: u32) -> Option<u64> {
+fn parse_scaled(number: &str, exponent: u32) -> Option<u64> {
     let (units, fraction) = number.trim().split_once('.').unwrap_or((number.trim(), ""));
     let fraction = fraction.trim_end_matches('0');
     let scale = 10u64.checked_pow(exponent.checked_sub(fraction.len().try_into().ok()?)?)?;
@@ -51,7 +51,7 @@ fn scaled(number: &str, exponent: u32) -> Option<u64> {
 }
 
 /// Reads digits, perhaps in groups. It refuses a last group not of three: `1,5` may be a fraction.
-fn whole(text: &str) -> Option<u64> {
+fn parse_grouped_digits(text: &str) -> Option<u64> {
     let groups: Vec<&str> = text.trim().split([',', '\'', ' ', '\u{a0}', '\u{202f}']).collect();
     let is_grouped_well = groups.len() == 1 || groups.last()?.len() == 3 && !groups.contains(&"");
     groups.concat().replace('_', "").parse().ok().filter(|_| is_grouped_well)

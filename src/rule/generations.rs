@@ -4,7 +4,7 @@ use super::Family;
 use super::table::Table;
 use super::tree::place::CENTRE;
 
-pub const MOST_STATES: u32 = 256;
+pub const MAX_STATES: u32 = 256;
 
 /// The two-state rule in `text`, and its number of states, if it names one.
 pub fn split(text: &str) -> Option<(String, u32)> {
@@ -29,9 +29,9 @@ pub fn split(text: &str) -> Option<(String, u32)> {
 pub fn family(table: Table, states: u32) -> Result<Family, String> {
     match states {
         2 => Ok(Family::LifeLike(table)),
-        3..=MOST_STATES if table.get(0) => Err("a Generations rule cannot have B0".to_owned()),
-        3..=MOST_STATES => Ok(Family::Generations { table, states }),
-        _ => Err(format!("a Generations rule has from 2 to {MOST_STATES} states")),
+        3..=MAX_STATES if table.get(0) => Err("a Generations rule cannot have B0".to_owned()),
+        3..=MAX_STATES => Ok(Family::Generations { table, states }),
+        _ => Err(format!("a Generations rule has from 2 to {MAX_STATES} states")),
     }
 }
 

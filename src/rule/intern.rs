@@ -12,7 +12,7 @@ impl<T: Eq + Hash> Interner<T> {
     }
 
     /// Leaks `value`, unless an equal one has been kept already, and returns the kept one.
-    pub fn keep(&self, value: T) -> &'static T {
+    pub fn intern(&self, value: T) -> &'static T {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = kept.get(&value).copied();
         let value = known.unwrap_or_else(|| Box::leak(Box::new(value)));

@@ -7,7 +7,7 @@ use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
 use super::{hensel, two_state};
 
 pub fn canonical(table: Table) -> String {
-    shortest(table, Some(spell(|centre| lettered(table, centre, HEXAGONAL), "H")))
+    shortest(table, Some(spell(|centre| counts_with_letters(table, centre, HEXAGONAL), "H")))
 }
 
 /// The spelling for Golly. It has no letters for hexagons, so a rule that needs them becomes a MAP.
@@ -17,7 +17,7 @@ pub fn for_golly(table: Table) -> String {
 
 fn shortest(table: Table, lettered_hexagonal: Option<String>) -> String {
     let candidates = [
-        spell(|centre| lettered(table, centre, MOORE), ""),
+        spell(|centre| counts_with_letters(table, centre, MOORE), ""),
         spell(|centre| counts(table, centre, VON_NEUMANN), "V"),
         spell(|centre| counts(table, centre, HEXAGONAL), "H"),
     ];
@@ -35,11 +35,11 @@ fn spell(half: impl Fn(usize) -> String, suffix: &str) -> String {
 }
 
 fn counts(table: Table, centre: usize, neighbours: usize) -> String {
-    let counts = (0..=8).filter(|&count| any_lives(table, centre, neighbours, count));
+    let counts = (0..=8).filter(|&count| any_lives_with_count(table, centre, neighbours, count));
     counts.map(|count| count.to_string()).collect()
 }
 
-fn any_lives(table: Table, centre: usize, neighbours: usize, count: u32) -> bool {
+fn any_lives_with_count(table: Table, centre: usize, neighbours: usize, count: u32) -> bool {
     (0..512).any(|cells: usize| {
         cells & !neighbours == centre
             && (cells & neighbours).count_ones() == count
@@ -47,7 +47,7 @@ fn any_lives(table: Table, centre: usize, neighbours: usize, count: u32) -> bool
     })
 }
 
-fn lettered(table: Table, centre: usize, neighbours: usize) -> String {
+fn counts_with_letters(table: Table, centre: usize, neighbours: usize) -> String {
     let term = |count| {
         let letters = |lives| -> String {
             let shapes = hensel::shapes(count, neighbours);
@@ -56,7 +56,7 @@ fn lettered(table: Table, centre: usize, neighbours: usize) -> String {
         };
         let (with, without) = (letters(true), letters(false));
         match count {
-            _ if !any_lives(table, centre, neighbours, count) => String::new(),
+            _ if !any_lives_with_count(table, centre, neighbours, count) => String::new(),
             _ if without.is_empty() => count.to_string(),
             _ if with.len() <= without.len() + 1 => format!("{count}{with}"),
             _ => format!("{count}-{without}"),

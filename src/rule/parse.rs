@@ -6,7 +6,7 @@ use super::two_state::{UNRECOGNISED, table};
 use super::{Family, generations, names, wide};
 
 /// Hensel's longest rule, with every letter spelled out, has about 120 characters.
-const LONGEST_RULE: usize = 500;
+const MAX_RULE_LENGTH: usize = 500;
 
 /// Why a string is not a rule that gpulife runs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,7 +33,7 @@ pub fn family(text: &str) -> Result<Family, String> {
     }
     let compact: String = names::spelling(text).unwrap_or(text).split_whitespace().collect();
     let lower = compact.to_ascii_lowercase();
-    if compact.is_empty() || compact.len() > LONGEST_RULE {
+    if compact.is_empty() || compact.len() > MAX_RULE_LENGTH {
         Err("expected a rule such as B3/S23".to_owned())
     } else if let Some(rule) = file::built_in(&compact) {
         Ok(Family::Tree(rule))

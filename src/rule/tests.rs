@@ -196,9 +196,9 @@ fn circuits_compute_their_tables() {
 
 #[test]
 fn common_circuits_are_small() {
-    for (name, most) in [("Life", 6), ("HighLife", 8), ("Day & Night", 7), ("tlife", 15)] {
+    for (name, max_gates) in [("Life", 6), ("HighLife", 8), ("Day & Night", 7), ("tlife", 15)] {
         let gates = Circuit::optimised(table(name), Instructions::ThreeInput).gates.len();
-        assert!(gates <= most, "{name} has {gates} gates");
+        assert!(gates <= max_gates, "{name} has {gates} gates");
     }
 }
 

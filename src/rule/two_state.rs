@@ -53,7 +53,7 @@ fn birth_and_survival(rule: &str) -> Result<Table, String> {
         (_, Some(rule)) => (rule, HEXAGONAL),
         _ => (rule, MOORE),
     };
-    let (birth, survival) = halves(rule).ok_or(UNRECOGNISED)?;
+    let (birth, survival) = split_birth_and_survival(rule).ok_or(UNRECOGNISED)?;
     let (birth, survival) = (terms(birth, neighbours)?, terms(survival, neighbours)?);
     Ok(Table::from_fn(|cells| {
         let terms = if cells & CENTRE == 0 { &birth } else { &survival };
@@ -62,7 +62,7 @@ fn birth_and_survival(rule: &str) -> Result<Table, String> {
 }
 
 /// Splits a rule into birth and survival. Without the letters, survival comes first.
-fn halves(rule: &str) -> Option<(&str, &str)> {
+fn split_birth_and_survival(rule: &str) -> Option<(&str, &str)> {
     let second_label = || rule.rfind(['b', 's']).filter(|&at| at > 0).map(|at| rule.split_at(at));
     let (first, second) = match rule.split_once(['/', '_']).or_else(second_label) {
         Some(both) => both,
@@ -95,13 +95,13 @@ impl Term {
 }
 
 fn terms(half: &str, neighbours: usize) -> Result<Vec<Term>, String> {
-    let most = neighbours.count_ones();
+    let max_count = neighbours.count_ones();
     let mut terms: Vec<Term> = Vec::new();
     for symbol in half.chars() {
         let is_shape_of = |count| hensel::shapes(count, neighbours).any(|it| it.0 == symbol);
         match (symbol.to_digit(10), terms.last_mut()) {
-            (Some(count), _) if count > most => {
-                return Err(format!("a cell has at most {most} neighbours"));
+            (Some(count), _) if count > max_count => {
+                return Err(format!("a cell has at most {max_count} neighbours"));
             }
             (Some(count), _) => terms.push(Term { count, letters: String::new(), negated: false }),
             _ if neighbours == VON_NEUMANN => return Err("V rules take only digits".to_owned()),

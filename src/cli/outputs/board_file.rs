@@ -55,7 +55,7 @@ impl<'a> BoardFile<'a> {
     }
 
     /// Warns if the format cannot hold the board. This is no error yet, since the board may shrink.
-    pub fn warn_if_too_small_for(&self, board: &Board) {
+    pub fn warn_if_format_cannot_hold(&self, board: &Board) {
         if let Err(error) = board.check_fits_in(self.format, Limits::STANDARD) {
             log::warn!(
                 "{} cannot hold the board as it is now ({error}); unless that changes, a snapshot will be saved instead",

@@ -7,9 +7,9 @@ use crate::Board;
 use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
 
-const USUAL_INTERVAL: Duration = Duration::from_secs(60);
+const DEFAULT_INTERVAL: Duration = Duration::from_secs(60);
 /// A board that takes long to save runs this many times as long between checkpoints.
-const RUNNING_PER_SAVING: u32 = 10;
+const MIN_RUN_TO_SAVE_RATIO: u32 = 10;
 
 pub struct Checkpoint<'a> {
     file: BoardFile<'a>,
@@ -20,7 +20,7 @@ pub struct Checkpoint<'a> {
 
 impl<'a> Checkpoint<'a> {
     pub fn new(file: BoardFile<'a>, every: Option<u64>, board: &Board) -> Self {
-        let next_time = Instant::now() + USUAL_INTERVAL;
+        let next_time = Instant::now() + DEFAULT_INTERVAL;
         Self { file, every, last_generation: board.generation(), next_time }
     }
 
@@ -37,7 +37,7 @@ impl<'a> Checkpoint<'a> {
         let result = self.file.save(board, header);
         self.last_generation = board.generation();
         self.next_time =
-            Instant::now() + USUAL_INTERVAL.max(started.elapsed() * RUNNING_PER_SAVING);
+            Instant::now() + DEFAULT_INTERVAL.max(started.elapsed() * MIN_RUN_TO_SAVE_RATIO);
         result
     }
 }

@@ -36,8 +36,8 @@ pub struct Outputs<'a> {
     animations: Vec<(&'a Path, Animation)>,
     /// Generations between samples, if anything takes them.
     every: Option<u64>,
-    last_sample: Option<u64>,
-    last_recorded: Option<u64>,
+    last_sampled_generation: Option<u64>,
+    last_recorded_generation: Option<u64>,
     time_spent: Duration,
     /// If several samples fail at once, the first stops the run, and the others wait here.
     other_failures: Vec<anyhow::Error>,
@@ -85,8 +85,8 @@ impl<'a> Outputs<'a> {
             style,
             animations,
             every,
-            last_sample: None,
-            last_recorded: None,
+            last_sampled_generation: None,
+            last_recorded_generation: None,
             time_spent: Duration::ZERO,
             other_failures: Vec::new(),
             last_checkpoint_failed: false,
@@ -105,11 +105,11 @@ impl<'a> Outputs<'a> {
     /// Writes whatever is due at this generation.
     pub fn record(&mut self, board: &Board) -> Result<()> {
         // To write in the middle of a long step could throw its work away.
-        if self.last_recorded.replace(board.generation()) == Some(board.generation()) {
+        if self.last_recorded_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
         let wants_sample = self.every.is_some_and(|every| {
-            board.generation().is_multiple_of(every) || self.last_sample.is_none()
+            board.generation().is_multiple_of(every) || self.last_sampled_generation.is_none()
         });
         let wants_checkpoint = self.checkpoint.as_ref().is_some_and(|it| it.is_due(board));
         if !wants_sample && !wants_checkpoint {
@@ -119,7 +119,7 @@ impl<'a> Outputs<'a> {
         let started = Instant::now();
         let result = if wants_sample { self.sample(board) } else { Ok(()) };
         if wants_checkpoint {
-            self.keep_progress(board);
+            self.save_rows_and_checkpoint(board);
         }
         self.time_spent += started.elapsed();
         result
@@ -157,7 +157,7 @@ impl<'a> Outputs<'a> {
 
     fn print(&self, board: &Board) -> Result<()> {
         let printed = match board.write(io::stdout(), Format::Rle, &self.notes) {
-            Err(Error::Io(error)) => console::quiet_if_closed(Err(error)).map_err(Error::from),
+            Err(Error::Io(error)) => console::ignore_broken_pipe(Err(error)).map_err(Error::from),
             other => other,
         };
         let mut stand_in = BoardFile::output(Path::new("stdout"));
@@ -165,7 +165,7 @@ impl<'a> Outputs<'a> {
     }
 
     fn sample(&mut self, board: &Board) -> Result<()> {
-        if self.last_sample.replace(board.generation()) == Some(board.generation()) {
+        if self.last_sampled_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
         let mut results = Vec::from_iter(self.statistics.as_mut().map(|it| it.add_row(board)));
@@ -182,7 +182,7 @@ impl<'a> Outputs<'a> {
     }
 
     /// Saves the rows and the checkpoint. A failure may be temporary, so it does not end the run.
-    fn keep_progress(&mut self, board: &Board) {
+    fn save_rows_and_checkpoint(&mut self, board: &Board) {
         let published = self.statistics.as_mut().map_or(Ok(()), Statistics::publish);
         let failures =
             Vec::from_iter(self.save_checkpoint(board).err().into_iter().chain(published.err()));

@@ -18,7 +18,7 @@ use crate::platform::numbers;
 fn output_help() -> String {
     format!(
         "Save the result as {} (with .gz to compress), .png or .gif; - prints RLE. May be given more than once",
-        format::written_in_words()
+        format::written_extensions_in_words()
     )
 }
 
@@ -72,7 +72,7 @@ impl OutputOptions {
         let holds_cells =
             |path: &&PathBuf| matches!(OutputKind::of(path), Some(OutputKind::Pattern(_)));
         for path in self.checkpoint.iter().chain(self.output.iter().filter(holds_cells)) {
-            BoardFile::output(path).warn_if_too_small_for(board);
+            BoardFile::output(path).warn_if_format_cannot_hold(board);
         }
     }
 
@@ -87,7 +87,7 @@ impl OutputOptions {
 
     /// Fails now for what would otherwise fail, or destroy something, after the run.
     pub fn check(&self, style: Style, input: Option<&Path>) -> Result<()> {
-        if let Some(mistake) = self.mistake(style, input) {
+        if let Some(mistake) = self.usage_mistake(style, input) {
             return Err(usage_error(mistake));
         }
         let files = self.output.iter().chain(&self.stats).chain(&self.checkpoint);
@@ -101,7 +101,7 @@ impl OutputOptions {
         self.output.iter().map(PathBuf::as_path).filter(is_wanted)
     }
 
-    fn mistake(&self, style: Style, input: Option<&Path>) -> Option<String> {
+    fn usage_mistake(&self, style: Style, input: Option<&Path>) -> Option<String> {
         let (stats, checkpoint) = (self.stats.as_deref(), self.checkpoint.as_deref());
         let has_other_use = |path| {
             let target = |path| atomic_file::target(path).ok();
@@ -115,7 +115,8 @@ impl OutputOptions {
         let has_picture = has(OutputKind::Png) || has(OutputKind::Gif);
 
         if let Some(path) = self.output.iter().find(|path| OutputKind::of(path).is_none()) {
-            let formats = format::written_in_words() + " (each with or without .gz), .png or .gif";
+            let formats =
+                format::written_extensions_in_words() + " (each with or without .gz), .png or .gif";
             Some(format!("{}: the name must end in {formats}", path.display()))
         } else if style.json && self.uses_standard_output() {
             Some("--json and -o - both need standard output".to_owned())

@@ -17,7 +17,7 @@ const HEADER: &str = "generation,population,x,y,width,height,hash";
 /// Stands for a missing hash, since an empty last field would look like a row that was cut short.
 const NO_HASH: &str = "null";
 /// A snapshot holds this many of the last rows.
-const RECENT_ROWS: usize = 8;
+const MAX_RECENT_ROWS: usize = 8;
 
 pub struct Statistics<'a> {
     path: &'a Path,
@@ -85,7 +85,7 @@ impl<'a> Statistics<'a> {
 
 fn remember(recent_rows: &mut Vec<String>, row: String) {
     recent_rows.push(row);
-    recent_rows.drain(..recent_rows.len().saturating_sub(RECENT_ROWS));
+    recent_rows.drain(..recent_rows.len().saturating_sub(MAX_RECENT_ROWS));
 }
 
 fn row(board: &Board) -> crate::Result<String> {

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Cells, FARTHEST, MOST_BYTES, Strip, WordPosition, too_far, too_many};
+use super::{Cells, MAX_COORDINATE, MOST_BYTES, Strip, WordPosition, too_far, too_many};
 use crate::geometry::tile::planes_of;
 use crate::{Error, Result};
 
@@ -14,12 +14,12 @@ pub struct CellsBuilder {
     /// The builders of planes 1 and up. Bits that have no cell in plane 0 are dropped.
     state_bits: Vec<CellsBuilder>,
     /// A limit on its memory, besides `MOST_BYTES`.
-    most_bytes: Option<u64>,
+    max_bytes: Option<u64>,
 }
 
 impl CellsBuilder {
-    pub fn within(most_bytes: Option<u64>) -> Self {
-        Self { most_bytes, ..Self::default() }
+    pub fn within(max_bytes: Option<u64>) -> Self {
+        Self { max_bytes, ..Self::default() }
     }
 
     /// A builder that has `cells` already.
@@ -73,7 +73,7 @@ impl CellsBuilder {
 
     pub fn add_run(&mut self, x: i64, y: i64, length: i64) -> Result<()> {
         let end = x.saturating_add(length);
-        if x < -FARTHEST || end > FARTHEST {
+        if x < -MAX_COORDINATE || end > MAX_COORDINATE {
             return Err(too_far());
         }
         (x..end)
@@ -94,7 +94,8 @@ impl CellsBuilder {
         if word == 0 {
             return Ok(());
         }
-        if !(-FARTHEST / 64..FARTHEST / 64).contains(&column) || !(-FARTHEST..FARTHEST).contains(&y)
+        if !(-MAX_COORDINATE / 64..MAX_COORDINATE / 64).contains(&column)
+            || !(-MAX_COORDINATE..MAX_COORDINATE).contains(&y)
         {
             return Err(too_far());
         }
@@ -122,8 +123,8 @@ impl CellsBuilder {
     }
 
     fn check_size(&self, bytes: u64) -> Result<()> {
-        match self.most_bytes {
-            limit @ Some(most) if bytes > most => Err(Error::OutOfMemory { needed: bytes, limit }),
+        match self.max_bytes {
+            limit @ Some(max) if bytes > max => Err(Error::OutOfMemory { needed: bytes, limit }),
             _ if bytes >= MOST_BYTES => Err(too_many(bytes)),
             _ => Ok(()),
         }

@@ -15,7 +15,7 @@ impl Cells {
         let rows = Vec::from_iter((area.y..).zip(states.chunks(area.width as usize)));
         Self::of_bands(&rows, area.area(), |builder, &(y, row)| {
             for (x, chunk) in (area.x..).step_by(64).zip(row.chunks(64)) {
-                let planes = pack(padded(chunk));
+                let planes = planes_of_word(padded(chunk));
                 for (plane, &word) in planes.iter().enumerate().filter(|(_, word)| **word != 0) {
                     builder.plane(plane).add_word(x, y, word)?;
                 }
@@ -43,15 +43,15 @@ impl Cells {
         let width = area.width as usize;
         for (index, (x, y, word)) in self.words().enumerate() {
             let outside = (area.x - x).max(0);
-            let mut groups = (word >> outside).to_le_bytes().map(spread);
+            let mut groups = (word >> outside).to_le_bytes().map(spread_to_low_bits);
             for (bits, weight) in self.state_bits.iter().zip(0..) {
                 for (group, byte) in groups.iter_mut().zip((bits[index] >> outside).to_le_bytes()) {
-                    *group += spread(byte) << weight;
+                    *group += spread_to_low_bits(byte) << weight;
                 }
             }
             let row = &mut states[(y - area.y) as usize * width..][..width];
             let start = (x + outside - area.x) as usize;
-            merge(&mut row[start..], bytemuck::cast::<_, [u8; 64]>(groups.map(u64::to_le)));
+            or_into(&mut row[start..], bytemuck::cast::<_, [u8; 64]>(groups.map(u64::to_le)));
         }
     }
 
@@ -63,7 +63,7 @@ impl Cells {
             let start = (x + outside - area.x) as usize;
             let shifted = u128::from(word >> outside) << (start % 8);
             let row = &mut bits[(y - area.y) as usize * width..][..width];
-            merge(&mut row[start / 8..], shifted.reverse_bits().to_be_bytes());
+            or_into(&mut row[start / 8..], shifted.reverse_bits().to_be_bytes());
         }
     }
 }
@@ -74,7 +74,7 @@ fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
 }
 
 #[inline]
-fn merge<const N: usize>(row: &mut [u8], bytes: [u8; N]) {
+fn or_into<const N: usize>(row: &mut [u8], bytes: [u8; N]) {
     match row.first_chunk_mut::<N>() {
         // With a length known at compile time, this becomes a few vector instructions.
         Some(whole) => *whole = array::from_fn(|at| whole[at] | bytes[at]),
@@ -84,10 +84,12 @@ fn merge<const N: usize>(row: &mut [u8], bytes: [u8; N]) {
 
 /// The word of each plane for 64 cells. `src/geometry/tile.rs` says what the planes are.
 #[inline]
-fn pack(states: [u8; 64]) -> [u64; MOST_PLANES] {
+fn planes_of_word(states: [u8; 64]) -> [u64; MOST_PLANES] {
     let word = |bytes: &[u8; 64], bit: usize| {
         let groups = bytes.as_chunks().0;
-        u64::from_le_bytes(array::from_fn(|at| gather(u64::from_le_bytes(groups[at]) >> bit)))
+        u64::from_le_bytes(array::from_fn(|at| {
+            gather_low_bits(u64::from_le_bytes(groups[at]) >> bit)
+        }))
     };
     let mut planes = [0; MOST_PLANES];
     if states.iter().fold(0, |any, state| any | state) <= 1 {
@@ -104,13 +106,13 @@ fn pack(states: [u8; 64]) -> [u64; MOST_PLANES] {
 
 /// Packs the lowest bit of each byte into one byte. Multiplying moves byte n's to bit 56 + n.
 #[inline]
-fn gather(bytes: u64) -> u8 {
+fn gather_low_bits(bytes: u64) -> u8 {
     ((bytes & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
-/// The inverse of `gather`. The mask leaves bit n in byte n, and adding 0x7f carries it to bit 7.
+/// The inverse of `gather_low_bits`. The mask leaves bit n in byte n, and adding 0x7f carries it to bit 7.
 #[inline]
-fn spread(bits: u8) -> u64 {
+fn spread_to_low_bits(bits: u8) -> u64 {
     let kept = (u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201;
     (kept + 0x7f * LOW_BITS) >> 7 & LOW_BITS
 }

@@ -3,9 +3,9 @@
 mod builder;
 mod combining;
 mod dense;
+mod operations;
 mod orientation;
 mod states;
-mod values;
 
 use std::{fmt, iter};
 
@@ -17,13 +17,13 @@ pub use builder::CellsBuilder;
 pub use orientation::Orientation;
 
 /// No cell lies further than this from the origin, along either axis.
-pub const FARTHEST: i64 = 1 << 30;
+pub const MAX_COORDINATE: i64 = 1 << 30;
 
 /// The most memory that one set takes: room for a dense pattern 90,000 cells a side.
 pub const MOST_BYTES: u64 = 1 << 30;
 
 /// Fewer cells than this are not worth handing to another core.
-const CELLS_PER_TASK: u64 = 1 << 20;
+const MIN_CELLS_PER_TASK: u64 = 1 << 20;
 
 /// A set of live cells. Under a rule with more than two states, each has one from 1 to 255.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -98,7 +98,7 @@ impl Cells {
             bands.iter().try_for_each(|band| add(&mut builder, band))?;
             builder.finish()
         };
-        match (area / CELLS_PER_TASK) as usize {
+        match (area / MIN_CELLS_PER_TASK) as usize {
             0 | 1 => build(bands),
             tasks => {
                 let parts: Vec<_> =
@@ -183,7 +183,9 @@ impl fmt::Debug for Cells {
 }
 
 pub fn too_far() -> Error {
-    invalid!("the pattern reaches more than {FARTHEST} cells from the origin, which is the limit")
+    invalid!(
+        "the pattern reaches more than {MAX_COORDINATE} cells from the origin, which is the limit"
+    )
 }
 
 pub fn too_many(needed: u64) -> Error {

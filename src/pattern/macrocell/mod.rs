@@ -14,13 +14,13 @@ pub(super) use read::read;
 
 /// A tile touches at most 31² leaves, 16² + 9² + 5² + 3² nodes just above them, and four nodes of
 /// each higher level.
-const MOST_NODES_PER_TILE: u64 = 1500;
+const MAX_NODES_PER_TILE: u64 = 1500;
 
 /// Counting the nodes may take a trial write. `save` skips this check, and counts as it writes.
 pub(super) fn check(contents: &Contents) -> Result<()> {
     // With leaves of 2 by 2 cells, an 8 by 8 square is 21 nodes.
-    let most_nodes = MOST_NODES_PER_TILE * if contents.rule.is_life_like() { 1 } else { 21 };
-    let surely_fits = contents.tiles * most_nodes <= contents.limits.nodes;
+    let max_nodes = MAX_NODES_PER_TILE * if contents.rule.is_life_like() { 1 } else { 21 };
+    let surely_fits = contents.tiles * max_nodes <= contents.limits.nodes;
     if surely_fits { Ok(()) } else { write::write(&mut Output::new(&mut io::sink()), contents) }
 }
 

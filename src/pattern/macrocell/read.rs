@@ -7,25 +7,25 @@ use rustc_hash::FxHashMap;
 use crate::geometry::tile::planes_of;
 use crate::pattern::lines::Lines;
 use crate::pattern::preamble::Preamble;
-use crate::pattern::quadtree::{LEAF_LEVEL, Quad, StateBits};
+use crate::pattern::quadtree::{LEAF_LEVEL, QuadNode, StateBits};
 use crate::pattern::{Anchor, Content, Header, Limits, Quadtree, Source};
 use crate::{Error, Result};
 
-const MOST_NODES: usize = Limits::STANDARD.nodes as usize;
+const MAX_NODES: usize = Limits::STANDARD.nodes as usize;
 
 pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
-    let (mut nodes, mut state_bits) = (vec![Quad::default()], FxHashMap::default());
+    let (mut nodes, mut state_bits) = (vec![QuadNode::default()], FxHashMap::default());
     while lines.next_line()? {
         let needed =
             size_of_val(&*nodes) as u64 + (state_bits.len() * size_of::<StateBits>()) as u64;
         match lines.first_symbol() {
-            _ if preamble.most_bytes.is_some_and(|most| needed > most) => {
-                return Err(Error::OutOfMemory { needed, limit: preamble.most_bytes });
+            _ if preamble.max_bytes.is_some_and(|max| needed > max) => {
+                return Err(Error::OutOfMemory { needed, limit: preamble.max_bytes });
             }
             None => {}
             Some(b'#') => read_directive(lines, &mut preamble)?,
-            _ if nodes.len() > MOST_NODES => {
-                return Err(lines.error(format!("the limit is {MOST_NODES} nodes")));
+            _ if nodes.len() > MAX_NODES => {
+                return Err(lines.error(format!("the limit is {MAX_NODES} nodes")));
             }
             Some(b'.' | b'*' | b'$') => nodes.push(leaf(lines)?),
             Some(_) => nodes.push(
@@ -62,7 +62,7 @@ fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
     Ok(())
 }
 
-fn leaf(lines: &Lines) -> Result<Quad> {
+fn leaf(lines: &Lines) -> Result<QuadNode> {
     let (mut x, mut y, mut cells) = (0, 0, 0);
     for (index, symbol) in lines.untrimmed().bytes().enumerate() {
         match symbol {
@@ -78,35 +78,36 @@ fn leaf(lines: &Lines) -> Result<Quad> {
             _ => return Err(lines.unexpected(index, "'.', '*' or '$'")),
         }
     }
-    Ok(Quad::small(LEAF_LEVEL, cells))
+    Ok(QuadNode::of_bitmap(LEAF_LEVEL, cells))
 }
 
 fn branch(
     text: &str,
-    nodes: &[Quad],
+    nodes: &[QuadNode],
     state_bits: &mut FxHashMap<u32, StateBits>,
     header: &mut Header,
-) -> Result<Quad, String> {
+) -> Result<QuadNode, String> {
     let numbers: Result<Vec<u32>, _> = text.split_whitespace().map(str::parse).collect();
     let Ok(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
         return Err("expected a node: its level and four children".to_owned());
     };
     let children = [nw, ne, sw, se];
-    let (node, quarters): (Quad, [StateBits; 4]) = if level == 1 {
+    let (node, quarters): (QuadNode, [StateBits; 4]) = if level == 1 {
         // Multi-state files go down to single cells.
         let [nw, ne, sw, se] = children.map(|state| header.checked_state(state).map(planes_of));
         let cells = [nw?, ne?, sw?, se?].map(u64::from);
         let bits = cells.map(|planes| array::from_fn(|bit| planes >> (bit + 1) & 1));
-        (Quad::of_small_quarters(level, cells.map(|planes| planes & 1)), bits)
+        (QuadNode::of_quarter_bitmaps(level, cells.map(|planes| planes & 1)), bits)
     } else {
-        let node = Quad::checked(level, children, nodes)?;
+        let node = QuadNode::checked(level, children, nodes)?;
         if level > LEAF_LEVEL {
             return Ok(node);
         }
         (node, children.map(|child| state_bits.get(&child).copied().unwrap_or_default()))
     };
-    let bits =
-        array::from_fn(|bit| Quad::of_small_quarters(level, quarters.map(|bits| bits[bit])).cells);
+    let bits = array::from_fn(|bit| {
+        QuadNode::of_quarter_bitmaps(level, quarters.map(|bits| bits[bit])).cells
+    });
     if bits != StateBits::default() {
         state_bits.insert(nodes.len() as u32, bits);
     }

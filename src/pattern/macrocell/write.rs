@@ -21,7 +21,7 @@ use crate::{Edge, Rect, Result, Rule, invalid};
 const SMALL_TREE_BYTES: u64 = 16 << 20;
 /// Only this many squares are remembered, to bound the memory. One that has been forgotten is
 /// written again, which makes the file longer but no less right.
-const MOST_REMEMBERED: usize = 400_000;
+const MAX_REMEMBERED_SQUARES: usize = 400_000;
 
 /// Writes the board's own quadtree if it has a compact one, and otherwise builds a tree from its cells.
 pub fn write(out: &mut impl Write, contents: &Contents) -> Result<()> {
@@ -80,7 +80,7 @@ struct TreeWriter<'a, W> {
     /// row of entries for each plane.
     leaves: Vec<SquareRow<[u64; 8]>>,
     /// Whether leaves are 2 by 2 cells. Golly reads 8 by 8 leaves only under a Life-like rule.
-    has_small_leaves: bool,
+    has_multi_state_leaves: bool,
     /// The current row of each level above the leaves, with each square's four child numbers.
     branches: Vec<SquareRow<[u32; 4]>>,
     /// The number of each leaf written so far, keyed by its cells or a small leaf's four states.
@@ -100,7 +100,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
             out,
             half,
             leaves: vec![SquareRow::default(); rule.planes()],
-            has_small_leaves: !rule.is_life_like(),
+            has_multi_state_leaves: !rule.is_life_like(),
             branches: vec![SquareRow::default(); (root_level - LEAF_LEVEL) as usize],
             leaf_numbers: FxHashMap::default(),
             branch_numbers: FxHashMap::default(),
@@ -112,8 +112,8 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         let mut numbers = vec![0];
         for (number, node) in (1..).zip(&tree.nodes()[1..]) {
             numbers.push(match node.level {
-                LEAF_LEVEL if self.has_small_leaves => {
-                    self.write_small(&tree.planes(number), LEAF_LEVEL, 0)?
+                LEAF_LEVEL if self.has_multi_state_leaves => {
+                    self.write_multi_state_square(&tree.planes(number), LEAF_LEVEL, 0)?
                 }
                 LEAF_LEVEL => self.leaf(node.cells, |out| write_leaf(out, node.cells))?,
                 level => self.branch(level, node.children.map(|child| numbers[child as usize]))?,
@@ -152,10 +152,10 @@ impl<'a, W: Write> TreeWriter<'a, W> {
                 };
                 let number = match leaf(words) {
                     0 => continue,
-                    _ if self.has_small_leaves => {
+                    _ if self.has_multi_state_leaves => {
                         let planes =
                             Vec::from_iter(planes.iter().map(|plane| leaf(&plane[&first_column])));
-                        self.write_small(&planes, LEAF_LEVEL, 0)?
+                        self.write_multi_state_square(&planes, LEAF_LEVEL, 0)?
                     }
                     cells => self.leaf(cells, |out| write_leaf(out, cells))?,
                 };
@@ -167,14 +167,15 @@ impl<'a, W: Write> TreeWriter<'a, W> {
 
     /// The number of the square of `level` that starts at bit `first` of an 8 by 8 square's planes. At
     /// level 0 it is a cell's state.
-    fn write_small(&mut self, planes: &[u64], level: u32, first: u32) -> Result<u32> {
+    fn write_multi_state_square(&mut self, planes: &[u64], level: u32, first: u32) -> Result<u32> {
         if level == 0 {
             return Ok(state_of(
                 planes.iter().rev().fold(0, |bits, plane| bits << 1 | (plane >> first & 1) as u32),
             ));
         }
-        let [nw, ne, sw, se] = [0, 1, 8, 9]
-            .map(|offset| self.write_small(planes, level - 1, first + (offset << (level - 1))));
+        let [nw, ne, sw, se] = [0, 1, 8, 9].map(|offset| {
+            self.write_multi_state_square(planes, level - 1, first + (offset << (level - 1)))
+        });
         match [nw?, ne?, sw?, se?] {
             [0, 0, 0, 0] => Ok(0),
             states if level == 1 => {
@@ -230,7 +231,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
 
 /// The number of the line that has this square already, or else `next`.
 fn number_of<T: Eq + Hash>(square: T, numbers: &mut FxHashMap<T, u32>, next: u32) -> u32 {
-    if numbers.len() == MOST_REMEMBERED {
+    if numbers.len() == MAX_REMEMBERED_SQUARES {
         numbers.clear();
     }
     *numbers.entry(square).or_insert(next)

@@ -8,7 +8,7 @@ use crate::pattern::cells::{MOST_BYTES, too_many};
 use crate::pattern::{Cells, CellsBuilder};
 
 const LEAF_BYTES: u64 = size_of::<u64>() as u64;
-const MOST_LEAVES_PER_PART: u64 = 1 << 17;
+const MAX_LEAVES_PER_PART: u64 = 1 << 17;
 
 impl Quadtree {
     /// Expands the whole tree. One with too many cells is refused before any memory is spent.
@@ -26,7 +26,7 @@ impl Quadtree {
             loop {
                 let (number, (x, y)) = stack.pop()?;
                 let node = self.node(number);
-                if node.leaves <= MOST_LEAVES_PER_PART {
+                if node.leaves <= MAX_LEAVES_PER_PART {
                     return Some(self.cells_of(number, (x, y)));
                 }
                 let half = 1 << (node.level - 1);

@@ -6,18 +6,18 @@ mod reframe;
 
 use rustc_hash::FxHashMap;
 
-use super::cells::{FARTHEST, too_far};
+use super::cells::{MAX_COORDINATE, too_far};
 use crate::geometry::tile::{MOST_PLANES, highest_state};
 use crate::{Rect, Result};
 pub use reframe::QuadtreeBuilder;
 
 /// A node of level k is 2^k cells a side.
 pub const LEAF_LEVEL: u32 = 3;
-pub const HIGHEST_LEVEL: u32 = 62;
+pub const MAX_LEVEL: u32 = 62;
 
 /// A node. Others refer to it by its number, and 0 is an empty square of any level.
 #[derive(Clone, Copy, Default)]
-pub struct Quad {
+pub struct QuadNode {
     pub level: u32,
     /// The cells, a byte to a row, of a node at or below `LEAF_LEVEL`.
     pub cells: u64,
@@ -27,15 +27,15 @@ pub struct Quad {
     leaves: u64,
 }
 
-impl Quad {
-    pub fn small(level: u32, cells: u64) -> Self {
+impl QuadNode {
+    pub fn of_bitmap(level: u32, cells: u64) -> Self {
         Self { level, cells, leaves: (cells != 0).into(), ..Self::default() }
     }
 
     /// Makes a node that a file describes, checking its children against the earlier `nodes`.
     pub fn checked(level: u32, children: [u32; 4], nodes: &[Self]) -> Result<Self, String> {
-        if !(1..=HIGHEST_LEVEL).contains(&level) {
-            return Err(format!("a node's level is from 1 to {HIGHEST_LEVEL}"));
+        if !(1..=MAX_LEVEL).contains(&level) {
+            return Err(format!("a node's level is from 1 to {MAX_LEVEL}"));
         }
         for number in children.into_iter().filter(|&number| number != 0) {
             let Some(child) = nodes.get(number as usize) else {
@@ -54,15 +54,15 @@ impl Quad {
     fn branch(level: u32, children: [u32; 4], nodes: &[Self]) -> Self {
         let quarters = children.map(|number| &nodes[number as usize]);
         if level <= LEAF_LEVEL {
-            return Self::of_small_quarters(level, quarters.map(|quarter| quarter.cells));
+            return Self::of_quarter_bitmaps(level, quarters.map(|quarter| quarter.cells));
         }
         let leaves = quarters.iter().map(|quarter| quarter.leaves).fold(0, u64::saturating_add);
         Self { level, cells: 0, children, leaves }
     }
 
-    pub fn of_small_quarters(level: u32, quarters: [u64; 4]) -> Self {
+    pub fn of_quarter_bitmaps(level: u32, quarters: [u64; 4]) -> Self {
         let placed = |at: usize| quarters[at] << ((at / 2 * 8 + at % 2) << (level - 1));
-        Self::small(level, (0..4).map(placed).sum())
+        Self::of_bitmap(level, (0..4).map(placed).sum())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -72,7 +72,7 @@ impl Quad {
 
 pub struct Quadtree {
     /// The nodes, indexed by number. Children come before their parents, and the root is last.
-    nodes: Vec<Quad>,
+    nodes: Vec<QuadNode>,
     /// The root's top-left.
     corner: (i64, i64),
     /// Planes 1 and up of the nodes up to `LEAF_LEVEL`, keyed by number, if they have any cells.
@@ -88,7 +88,7 @@ pub type Planes = [u64; MOST_PLANES];
 impl Quadtree {
     /// The first of `nodes` must be the empty node.
     pub fn new(
-        nodes: Vec<Quad>,
+        nodes: Vec<QuadNode>,
         corner: (i64, i64),
         state_bits: FxHashMap<u32, StateBits>,
     ) -> Self {
@@ -98,11 +98,11 @@ impl Quadtree {
     /// The cells in odd states, all in state 1.
     pub fn odd_states(mut self) -> Self {
         for number in 1..self.nodes.len() {
-            let Quad { level, cells, children, .. } = self.nodes[number];
+            let QuadNode { level, cells, children, .. } = self.nodes[number];
             let even = self.state_bits.get(&(number as u32)).map_or(0, |bits| bits[0]);
             self.nodes[number] = match level {
-                ..=LEAF_LEVEL => Quad::small(level, cells & !even),
-                _ => Quad::branch(level, children, &self.nodes),
+                ..=LEAF_LEVEL => QuadNode::of_bitmap(level, cells & !even),
+                _ => QuadNode::branch(level, children, &self.nodes),
             };
         }
         Self::new(self.nodes, self.corner, FxHashMap::default())
@@ -114,11 +114,11 @@ impl Quadtree {
         self.state_bits.values().map(in_node).max().unwrap_or(1)
     }
 
-    pub fn nodes(&self) -> &[Quad] {
+    pub fn nodes(&self) -> &[QuadNode] {
         &self.nodes
     }
 
-    pub fn node(&self, number: u32) -> &Quad {
+    pub fn node(&self, number: u32) -> &QuadNode {
         &self.nodes[number as usize]
     }
 
@@ -166,7 +166,7 @@ impl Quadtree {
         let right = x + side - self.margin([1, 3], [0, 2], |cells| columns(cells).leading_zeros());
         let top = y + self.margin([0, 1], [2, 3], |cells| cells.trailing_zeros() / 8);
         let bottom = y + side - self.margin([2, 3], [0, 1], |cells| cells.leading_zeros() / 8);
-        if left.min(top) < -FARTHEST || right.max(bottom) > FARTHEST {
+        if left.min(top) < -MAX_COORDINATE || right.max(bottom) > MAX_COORDINATE {
             return Err(too_far());
         }
         Ok(Some(Rect::from_edges(left, top, right, bottom)))

@@ -4,11 +4,11 @@ use std::array;
 
 use rustc_hash::FxHashMap;
 
-use super::{LEAF_LEVEL, Planes, Quad, Quadtree, StateBits};
+use super::{LEAF_LEVEL, Planes, QuadNode, Quadtree, StateBits};
 
 /// Makes a tree in which no square comes twice.
 pub struct QuadtreeBuilder {
-    nodes: Vec<Quad>,
+    nodes: Vec<QuadNode>,
     leaves: FxHashMap<u64, u32>,
     /// The leaves that have cells above state 1.
     leaves_with_states: FxHashMap<Planes, u32>,
@@ -19,7 +19,7 @@ pub struct QuadtreeBuilder {
 impl Default for QuadtreeBuilder {
     fn default() -> Self {
         Self {
-            nodes: vec![Quad::default()],
+            nodes: vec![QuadNode::default()],
             leaves: FxHashMap::from_iter([(0, 0)]),
             leaves_with_states: FxHashMap::default(),
             branches: FxHashMap::from_iter([([0; 4], 0)]),
@@ -31,7 +31,7 @@ impl QuadtreeBuilder {
     pub fn leaf(&mut self, planes: Planes) -> u32 {
         let [cells, state_bits @ ..] = planes;
         let add = || {
-            self.nodes.push(Quad::small(LEAF_LEVEL, cells));
+            self.nodes.push(QuadNode::of_bitmap(LEAF_LEVEL, cells));
             self.nodes.len() as u32 - 1
         };
         match state_bits == StateBits::default() {
@@ -42,7 +42,7 @@ impl QuadtreeBuilder {
 
     pub fn branch(&mut self, level: u32, children: [u32; 4]) -> u32 {
         *self.branches.entry(children).or_insert_with(|| {
-            self.nodes.push(Quad::branch(level, children, &self.nodes));
+            self.nodes.push(QuadNode::branch(level, children, &self.nodes));
             self.nodes.len() as u32 - 1
         })
     }
@@ -59,15 +59,15 @@ impl Quadtree {
     /// A new tree whose root has `level` and its top-left at `corner`. Cells outside it are lost.
     pub fn reframed(mut self, corner: (i64, i64), level: u32) -> Self {
         for level in self.level() + 1..=level {
-            self.nodes.push(Quad::branch(level, [self.root(), 0, 0, 0], &self.nodes));
+            self.nodes.push(QuadNode::branch(level, [self.root(), 0, 0, 0], &self.nodes));
         }
         let offset = [corner.0 - self.corner.0, corner.1 - self.corner.1];
         let [column, row] = offset.map(|offset| offset >> level);
-        let under = [0, 1, 2, 3].map(|at| self.node_at(level, column + at % 2, row + at / 2));
-        let (made, known) = Default::default();
-        let mut cutter = Cutter { tree: &self, offset, made, known };
-        cutter.cut(level, under);
-        cutter.made.finish(corner)
+        let old_block = [0, 1, 2, 3].map(|at| self.node_at(level, column + at % 2, row + at / 2));
+        let (new_tree, memo) = Default::default();
+        let mut reframer = Reframer { tree: &self, offset, new_tree, memo };
+        reframer.build_node(level, old_block);
+        reframer.new_tree.finish(corner)
     }
 
     /// The node of `level` at `column` and `row`, counted in such nodes from the root's corner.
@@ -82,45 +82,45 @@ impl Quadtree {
     }
 }
 
-struct Cutter<'a> {
+struct Reframer<'a> {
     tree: &'a Quadtree,
     /// The distance from the old root's corner to the new root's.
     offset: [i64; 2],
-    made: QuadtreeBuilder,
-    known: FxHashMap<[u32; 4], u32>,
+    new_tree: QuadtreeBuilder,
+    memo: FxHashMap<[u32; 4], u32>,
 }
 
-impl Cutter<'_> {
-    /// Makes the new node of `level` that overlaps `under`, a 2 by 2 block of old nodes.
-    fn cut(&mut self, level: u32, under: [u32; 4]) -> u32 {
+impl Reframer<'_> {
+    /// Makes the new node of `level` that overlaps `old_block`, a 2 by 2 block of old nodes.
+    fn build_node(&mut self, level: u32, old_block: [u32; 4]) -> u32 {
         let [x, y] = self.offset.map(|offset| offset & ((1 << level) - 1));
         let is_overlapped = [true, x > 0, y > 0, x > 0 && y > 0];
-        let under = array::from_fn(|at| if is_overlapped[at] { under[at] } else { 0 });
-        let nodes = under.map(|number| self.tree.node(number));
+        let old_block = array::from_fn(|at| if is_overlapped[at] { old_block[at] } else { 0 });
+        let nodes = old_block.map(|number| self.tree.node(number));
         if nodes.iter().all(|node| node.is_empty()) {
             return 0;
         }
         if level == LEAF_LEVEL {
             let (planes, from_west) =
-                (under.map(|it| self.tree.planes(it)), u64::from_le_bytes([0xff >> x; 8]));
-            return self.made.leaf(array::from_fn(|plane| {
+                (old_block.map(|it| self.tree.planes(it)), u64::from_le_bytes([0xff >> x; 8]));
+            return self.new_tree.leaf(array::from_fn(|plane| {
                 let [nw, ne, sw, se] = planes.each_ref().map(|planes| u128::from(planes[plane]));
                 let [west, east] =
                     [(nw, sw), (ne, se)].map(|(top, low)| ((top | low << 64) >> (8 * y)) as u64);
                 west >> x & from_west | east << (8 - x) & !from_west
             }));
         }
-        if let Some(&made) = self.known.get(&under) {
-            return made;
+        if let Some(&number) = self.memo.get(&old_block) {
+            return number;
         }
         let [left, top] = [x, y].map(|offset| (offset >> (level - 1)) as usize);
         let at = |x: usize, y: usize| nodes[y / 2 * 2 + x / 2].children[y % 2 * 2 + x % 2];
         let children = array::from_fn(|quarter| {
             let (x, y) = (left + quarter % 2, top + quarter / 2);
-            self.cut(level - 1, [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])
+            self.build_node(level - 1, [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])
         });
-        let made = self.made.branch(level, children);
-        self.known.insert(under, made);
-        made
+        let number = self.new_tree.branch(level, children);
+        self.memo.insert(old_block, number);
+        number
     }
 }

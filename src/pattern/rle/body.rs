@@ -1,13 +1,13 @@
 //! Decodes the runs of an RLE file as they stream in.
 
-use crate::pattern::cells::FARTHEST;
+use crate::pattern::cells::MAX_COORDINATE;
 use crate::pattern::lines::Lines;
 use crate::pattern::{Cells, CellsBuilder, Header};
 use crate::{Error, Result};
 
-const LONGEST_RUN: i64 = 2 * FARTHEST;
+const MAX_RUN_LENGTH: i64 = 2 * MAX_COORDINATE;
 
-pub struct Body {
+pub struct BodyReader {
     cells: CellsBuilder,
     left: i64,
     y: i64,
@@ -21,9 +21,9 @@ pub struct Body {
     pub bad_state: Option<Error>,
 }
 
-impl Body {
-    pub fn new((left, y): (i64, i64), most_bytes: Option<u64>) -> Self {
-        let cells = CellsBuilder::within(most_bytes);
+impl BodyReader {
+    pub fn new((left, y): (i64, i64), max_bytes: Option<u64>) -> Self {
+        let cells = CellsBuilder::within(max_bytes);
         Self { cells, left, y, word_x: left, word: 0, used: 0, count: 0, bad_state: None }
     }
 
@@ -41,10 +41,10 @@ impl Body {
                 b'b' | b'o' => self.add_run(symbol == b'o')?,
                 b'0'..=b'9' => {
                     self.count = self.count * 10 + i64::from(symbol - b'0');
-                    if !(1..=LONGEST_RUN).contains(&self.count) {
+                    if !(1..=MAX_RUN_LENGTH).contains(&self.count) {
                         return Err(lines.error_at(
                             index,
-                            format!("a count is from 1 to {LONGEST_RUN}, with no leading 0"),
+                            format!("a count is from 1 to {MAX_RUN_LENGTH}, with no leading 0"),
                         ));
                     }
                 }
@@ -91,7 +91,7 @@ impl Body {
             if alive {
                 self.cells.add_run(self.word_x, self.y, length)?;
             }
-            self.word_x = (self.word_x + length).min(2 * LONGEST_RUN);
+            self.word_x = (self.word_x + length).min(2 * MAX_RUN_LENGTH);
         } else {
             self.word |= (u64::MAX * u64::from(alive)) >> (64 - length) << self.used;
             self.used += length;

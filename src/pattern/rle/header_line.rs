@@ -1,6 +1,6 @@
 //! The line before an RLE file's runs: `x = 3, y = 3, rule = B3/S23`.
 
-use super::joined;
+use super::missing_line_break;
 use crate::Result;
 use crate::pattern::lines::Lines;
 use crate::pattern::preamble::Preamble;
@@ -43,8 +43,8 @@ fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> Rest<'a> {
     let (width, _, rest) = number("x", line)?;
     let (mut height, value, mut rest) = number("y", rest.trim_start_matches(SEPARATORS))?;
     if value.len() > rest.len() + 1 && rest.starts_with(['b', 'o', '$', '.', 'A']) {
-        (height, rest) =
-            joined::split_height(value, width).ok_or((value, joined::UNCLEAR.into()))?;
+        (height, rest) = missing_line_break::split_height(value, width)
+            .ok_or((value, missing_line_break::AMBIGUOUS_SPLIT.into()))?;
     }
     preamble.header.anchor = Anchor::Boxed { width, height };
 
@@ -55,7 +55,7 @@ fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> Rest<'a> {
             // Other programs keep their view or their speed here, and Golly passes over them too.
             let (word, after) = value.split_at(value.find(SEPARATORS).unwrap_or(value.len()));
             if word.contains(['$', '!']) {
-                return Err((value, joined::UNCLEAR.into()));
+                return Err((value, missing_line_break::AMBIGUOUS_SPLIT.into()));
             } else if word.parse::<f64>().is_err() {
                 preamble.header.warn("a key of the header other than x, y and rule was ignored");
             }
@@ -77,7 +77,8 @@ fn field(text: &str) -> Option<(&str, &str)> {
 
 fn read_rule<'a>(value: &'a str, width: u64, preamble: &mut Preamble) -> Rest<'a> {
     // A rule may have commas in it, and blanks, as in "Day & Night". Or the body may follow it.
-    let mut gaps = value.match_indices(SEPARATORS).map(|(at, _)| at).take(joined::LONGEST_RULE);
+    let mut gaps =
+        value.match_indices(SEPARATORS).map(|(at, _)| at).take(missing_line_break::MAX_RULE_LENGTH);
     let (whole, next) =
         value.split_at(gaps.find(|&at| field(&value[at..]).is_some()).unwrap_or(value.len()));
     let word = whole.split([' ', '\t']).next().unwrap_or_default();
@@ -89,7 +90,8 @@ fn read_rule<'a>(value: &'a str, width: u64, preamble: &mut Preamble) -> Rest<'a
         return Ok(next);
     }
     let rule = match word.contains(['$', '!']) {
-        true => joined::rule_of(value, width, header).ok_or((value, joined::UNCLEAR.into()))?,
+        true => missing_line_break::rule_of(value, width, header)
+            .ok_or((value, missing_line_break::AMBIGUOUS_SPLIT.into()))?,
         false => word,
     };
     set_rule(header, rule).map_err(|error| (value, error.to_string()))?;

@@ -2,7 +2,7 @@
 
 mod body;
 mod header_line;
-mod joined;
+mod missing_line_break;
 mod sequence;
 mod write;
 
@@ -11,7 +11,7 @@ use super::preamble::Preamble;
 use super::{Anchor, Contents, Output, Pattern};
 use crate::Result;
 use crate::rule::tree::file;
-use body::Body;
+use body::BodyReader;
 pub(super) use header_line::{find_header, is_header};
 pub use sequence::SequenceReader;
 pub use write::write;
@@ -54,7 +54,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
         preamble.header.anchor = Anchor::Fixed;
     }
 
-    let mut body = Body::new(preamble.position.unwrap_or_default(), preamble.most_bytes);
+    let mut body = BodyReader::new(preamble.position.unwrap_or_default(), preamble.max_bytes);
     let end = loop {
         let is_comment = lines.starts_line() && lines.first_symbol() == Some(b'#');
         if is_comment && lines.text().starts_with("#r ") {
@@ -74,7 +74,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     let rows = cells.bounds().map_or(0, |bounds| bounds.bottom().abs_diff(top));
     match end {
         _ if !has_header && cells.is_empty() => return Err(lines.error("there are no cells here")),
-        Some(end) => read_afterword(lines, end, &mut preamble)?,
+        Some(end) => read_text_after_cells(lines, end, &mut preamble)?,
         None if promised_rows > 0 && cells.is_empty() => {
             return Err(lines.error("the file ends before its cells"));
         }
@@ -90,13 +90,17 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
 }
 
 /// Whatever follows the `!` is comment, up to any rule file.
-fn read_afterword(lines: &mut Lines, mut start: usize, preamble: &mut Preamble) -> Result<()> {
+fn read_text_after_cells(
+    lines: &mut Lines,
+    mut start: usize,
+    preamble: &mut Preamble,
+) -> Result<()> {
     let mut has_another = false;
     loop {
         let text = lines.untrimmed()[start..].trim_ascii();
         if file::name_in(text).is_some() {
             let heading = format!("{text}\n");
-            preamble.header.rule_file = Some(heading + &lines.read_to_end(file::MOST_BYTES)?);
+            preamble.header.rule_file = Some(heading + &lines.read_to_end(file::MAX_BYTES)?);
             return Ok(());
         }
         if is_header(text) {

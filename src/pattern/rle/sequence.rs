@@ -1,6 +1,6 @@
 //! RLE files one after another, as programs feed them to a soup search.
 
-use super::body::Body;
+use super::body::BodyReader;
 use super::header_line;
 use crate::pattern::lines::Lines;
 use crate::pattern::preamble::Preamble;
@@ -8,7 +8,7 @@ use crate::pattern::{Cells, Header, RuleFinder};
 use crate::{Result, Rule};
 
 /// No soup comes near this, and a stream with no `!` is soon refused.
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_PATTERN_BYTES: u64 = 1 << 20;
 
 pub struct SequenceReader {
     lines: Lines<'static>,
@@ -26,7 +26,7 @@ impl SequenceReader {
     /// `None` at the end.
     pub fn next_pattern(&mut self) -> Result<Option<(Cells, Option<Rule>)>> {
         let (mut body, mut rule, mut has_begun) =
-            (Body::new((0, 0), Some(MOST_BYTES)), None, false);
+            (BodyReader::new((0, 0), Some(MAX_PATTERN_BYTES)), None, false);
         let mut header = Header::default();
         loop {
             let mut start = match self.rest.take() {

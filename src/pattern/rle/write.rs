@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::pattern::{Anchor, Cells, Header};
 use crate::{Edge, Rect, Result, Rule};
 
-const LINE_LENGTH: usize = 70;
+const MAX_LINE_LENGTH: usize = 70;
 
 /// `bands` are the cells, all within `bounds`, from the top down.
 pub fn write(
@@ -24,7 +24,7 @@ pub fn write(
     header.notes.write(out, ["#N ", "#O ", "#C "])?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, header.rule_line())?;
 
-    let mut items = Items { out, line: [0; _], length: 0 };
+    let mut items = ItemWriter { out, line: [0; _], length: 0 };
     if header.rule.is_some_and(|rule| rule.states() > 2) {
         write_states(&mut items, bounds, bands)?;
     } else {
@@ -42,7 +42,7 @@ pub fn write(
 }
 
 fn write_two_states(
-    items: &mut Items<impl Write>,
+    items: &mut ItemWriter<impl Write>,
     bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
@@ -67,7 +67,7 @@ fn write_two_states(
 }
 
 fn write_states(
-    items: &mut Items<impl Write>,
+    items: &mut ItemWriter<impl Write>,
     bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
@@ -90,13 +90,13 @@ fn write_states(
 }
 
 /// Writes items, each a count and a tag, and breaks lines only between them.
-struct Items<'a, W> {
+struct ItemWriter<'a, W> {
     out: &'a mut W,
-    line: [u8; LINE_LENGTH + 1],
+    line: [u8; MAX_LINE_LENGTH + 1],
     length: usize,
 }
 
-impl<W: Write> Items<'_, W> {
+impl<W: Write> ItemWriter<'_, W> {
     fn add_state(&mut self, count: i64, state: u8) -> io::Result<()> {
         match ((state - 1) / 24, b'A' + (state - 1) % 24) {
             (0, letter) => self.add(count, [letter]),
@@ -129,7 +129,7 @@ impl<W: Write> Items<'_, W> {
 
     #[inline(always)]
     fn make_room(&mut self, bytes: usize) -> io::Result<()> {
-        if self.length + bytes > LINE_LENGTH { self.end_line() } else { Ok(()) }
+        if self.length + bytes > MAX_LINE_LENGTH { self.end_line() } else { Ok(()) }
     }
 
     fn end_line(&mut self) -> io::Result<()> {

@@ -19,15 +19,15 @@ const TREE_OF_STATES_VERSION: u32 = 4;
 /// The largest page of memory that Linux commonly has.
 const PAGE: u64 = 64 << 10;
 const END: [u8; 4] = 0u32.to_le_bytes();
-const LONGEST_DESCRIPTION: u32 = 64 << 20;
+const MAX_JSON_HEADER_BYTES: u32 = 64 << 20;
 /// Random soup hardly compresses at any level, so this is a fast one.
 const COMPRESSION_LEVEL: i32 = 1;
 /// Every release can open a snapshot of strips, so a tree is written only where it saves much.
-const MOST_CELLS_IN_STRIPS: u64 = 1 << 22;
+const MAX_CELLS_IN_STRIPS: u64 = 1 << 22;
 
 /// The JSON header. Its fields define the file format, so it uses none of the program's own types.
 #[derive(Serialize, Deserialize)]
-struct Description {
+struct JsonHeader {
     width: u32,
     height: u32,
     edge: String,
@@ -44,7 +44,7 @@ struct Description {
 
 pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     let &Contents { ref header, rule, population, bounds, cells, .. } = contents;
-    if population > MOST_CELLS_IN_STRIPS
+    if population > MAX_CELLS_IN_STRIPS
         && let Some(tree) = cells.tree(0)?
     {
         let version = if rule.states() == 2 { TREE_VERSION } else { TREE_OF_STATES_VERSION };
@@ -96,7 +96,7 @@ fn write_version<W: Write>(
 
 fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<()> {
     let size = header.size.unwrap_or(Size::OPEN);
-    let description = Description {
+    let description = JsonHeader {
         width: size.width(),
         height: size.height(),
         edge: header.edge.unwrap_or_default().to_string(),
@@ -109,8 +109,8 @@ fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<(
         recent_rows: header.recent_rows.clone(),
     };
     let description = serde_json::to_vec(&description).map_err(io::Error::from)?;
-    if description.len() > LONGEST_DESCRIPTION as usize {
-        let limit = bytesize::ByteSize(LONGEST_DESCRIPTION.into());
+    if description.len() > MAX_JSON_HEADER_BYTES as usize {
+        let limit = bytesize::ByteSize(MAX_JSON_HEADER_BYTES.into());
         return Err(invalid!("a snapshot's notes take at most {limit}"));
     }
     let opening =
@@ -134,7 +134,7 @@ fn write_frame<W: Write>(
 }
 
 pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
-    let opening = checked_block(&mut input, 16)?;
+    let opening = read_checked_block(&mut input, 16)?;
     let [_, _, version, length] =
         [0, 1, 2, 3].map(|index| u32::from_le_bytes(opening.as_chunks().0[index]));
     if version > TREE_OF_STATES_VERSION {
@@ -142,14 +142,14 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
             "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {TREE_OF_STATES_VERSION}"
         ));
     }
-    if length > LONGEST_DESCRIPTION {
+    if length > MAX_JSON_HEADER_BYTES {
         return Err(damaged("its description is too long"));
     }
-    let description: Description =
-        serde_json::from_slice(&checked_block(&mut input, length)?).map_err(damaged)?;
+    let description: JsonHeader =
+        serde_json::from_slice(&read_checked_block(&mut input, length)?).map_err(damaged)?;
     let size = Size::new(description.width, description.height).map_err(damaged)?;
     let rule: Rule = description.rule_file.unwrap_or(description.rule).parse().map_err(damaged)?;
-    let Description { name, author, comments, recent_rows, .. } = description;
+    let JsonHeader { name, author, comments, recent_rows, .. } = description;
     let header = Header {
         notes: Notes { name, author, comments },
         rule: Some(rule),
@@ -175,9 +175,9 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
 
 /// The number that starts the body's next record, or `None` at its end.
 fn next_record(body: &mut impl BufRead) -> Result<Option<u32>> {
-    match u32::from_le_bytes(take(body)?) {
+    match u32::from_le_bytes(read_bytes(body)?) {
         // Reading to the end is what makes zstd verify its checksum.
-        0 if body.fill_buf().map_err(diagnose)?.is_empty() => Ok(None),
+        0 if body.fill_buf().map_err(explain_read_error)?.is_empty() => Ok(None),
         0 => Err(damaged("there is data after its end")),
         number => Ok(Some(number)),
     }
@@ -190,20 +190,20 @@ fn check_on_board(bounds: Option<Rect>, board: Rect) -> Result<()> {
     Ok(())
 }
 
-fn checked_block(input: &mut impl Read, length: u32) -> Result<Vec<u8>> {
+fn read_checked_block(input: &mut impl Read, length: u32) -> Result<Vec<u8>> {
     let mut block = vec![0; length as usize];
-    input.read_exact(&mut block).map_err(diagnose)?;
-    let is_intact = take(input)? == crc32(&block).to_le_bytes();
+    input.read_exact(&mut block).map_err(explain_read_error)?;
+    let is_intact = read_bytes(input)? == crc32(&block).to_le_bytes();
     if is_intact { Ok(block) } else { Err(damaged("its header's checksum is wrong")) }
 }
 
-fn take<const N: usize>(input: &mut impl Read) -> Result<[u8; N]> {
+fn read_bytes<const N: usize>(input: &mut impl Read) -> Result<[u8; N]> {
     let mut bytes = [0; N];
-    input.read_exact(&mut bytes).map_err(diagnose)?;
+    input.read_exact(&mut bytes).map_err(explain_read_error)?;
     Ok(bytes)
 }
 
-fn diagnose(error: io::Error) -> Error {
+fn explain_read_error(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::UnexpectedEof => invalid!("the snapshot is truncated"),
         _ if error.raw_os_error().is_some() => error.into(),

@@ -4,15 +4,15 @@ use std::io::{BufRead, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{check_on_board, damaged, next_record, take};
-use crate::pattern::quadtree::{LEAF_LEVEL, Quad, Quadtree, StateBits};
+use super::{check_on_board, damaged, next_record, read_bytes};
+use crate::pattern::quadtree::{LEAF_LEVEL, QuadNode, Quadtree, StateBits};
 use crate::{Error, Rect, Result, invalid};
 
-const MOST_NODES: u32 = 1 << 28;
+const MAX_NODES: u32 = 1 << 28;
 
 /// The root's top-left must be the board's, since the file does not record it.
 pub fn write(body: &mut impl Write, planes: usize, tree: &Quadtree) -> Result<()> {
-    if tree.root() > MOST_NODES {
+    if tree.root() > MAX_NODES {
         return Err(too_many());
     }
     for (number, node) in (1..).zip(&tree.nodes()[1..]) {
@@ -28,24 +28,25 @@ pub fn write(body: &mut impl Write, planes: usize, tree: &Quadtree) -> Result<()
 }
 
 pub fn read(mut body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtree> {
-    let (mut nodes, mut state_bits) = (vec![Quad::default()], FxHashMap::default());
+    let (mut nodes, mut state_bits) = (vec![QuadNode::default()], FxHashMap::default());
     while let Some(level) = next_record(&mut body)? {
         nodes.push(match level {
-            _ if nodes.len() > MOST_NODES as usize => return Err(too_many()),
+            _ if nodes.len() > MAX_NODES as usize => return Err(too_many()),
             ..LEAF_LEVEL => return Err(damaged("a node is smaller than a leaf")),
             LEAF_LEVEL => {
                 let (cells, mut bits) =
-                    (u64::from_le_bytes(take(&mut body)?), StateBits::default());
+                    (u64::from_le_bytes(read_bytes(&mut body)?), StateBits::default());
                 for plane in &mut bits[..planes - 1] {
-                    *plane = u64::from_le_bytes(take(&mut body)?) & cells;
+                    *plane = u64::from_le_bytes(read_bytes(&mut body)?) & cells;
                 }
                 state_bits
                     .extend((bits != StateBits::default()).then_some((nodes.len() as u32, bits)));
-                Quad::small(level, cells)
+                QuadNode::of_bitmap(level, cells)
             }
             _ => {
-                let children: [[u8; 4]; 4] = bytemuck::cast(take::<16>(&mut body)?);
-                Quad::checked(level, children.map(u32::from_le_bytes), &nodes).map_err(damaged)?
+                let children: [[u8; 4]; 4] = bytemuck::cast(read_bytes::<16>(&mut body)?);
+                QuadNode::checked(level, children.map(u32::from_le_bytes), &nodes)
+                    .map_err(damaged)?
             }
         });
     }
@@ -55,5 +56,5 @@ pub fn read(mut body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtr
 }
 
 fn too_many() -> Error {
-    invalid!("a snapshot's tree has at most {MOST_NODES} nodes")
+    invalid!("a snapshot's tree has at most {MAX_NODES} nodes")
 }

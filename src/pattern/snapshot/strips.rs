@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Write};
 
-use super::{check_on_board, damaged, next_record, take};
+use super::{check_on_board, damaged, next_record, read_bytes};
 use crate::pattern::{Cells, CellsBuilder};
 use crate::{Rect, Result, Rule};
 
@@ -44,15 +44,15 @@ fn read_part(body: &mut impl BufRead, board: Rect, rule: Rule) -> Result<(Cells,
     while bytes < PART_BYTES
         && let Some(length) = next_record(body)?
     {
-        let (x, y) = (i32::from_le_bytes(take(body)?), i32::from_le_bytes(take(body)?));
+        let (x, y) = (i32::from_le_bytes(read_bytes(body)?), i32::from_le_bytes(read_bytes(body)?));
         for x in (i64::from(x)..).step_by(64).take(length as usize) {
-            let word = u64::from_le_bytes(take(body)?);
+            let word = u64::from_le_bytes(read_bytes(body)?);
             if word == 0 {
                 return Err(damaged("a word has no cells"));
             }
             cells.add_word(x, y.into(), word).map_err(damaged)?;
             for plane in 1..planes {
-                let bits = u64::from_le_bytes(take(body)?);
+                let bits = u64::from_le_bytes(read_bytes(body)?);
                 cells.plane(plane).add_word(x, y.into(), bits & word).map_err(damaged)?;
             }
         }

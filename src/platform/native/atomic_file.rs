@@ -65,7 +65,7 @@ impl AtomicFile {
     /// Puts the draft in the old file's place. If that fails, it may be tried again.
     pub fn commit(&mut self) -> io::Result<()> {
         self.sync()?;
-        self.take_place()
+        self.rename_into_place()
     }
 
     /// Like `commit`, but first renames the old file, unless the draft begins with all of it. A
@@ -77,7 +77,7 @@ impl AtomicFile {
             rename(&self.path, &backup)?;
             log::warn!("the earlier {} is kept as {}", self.path.display(), backup.display());
         }
-        self.take_place()
+        self.rename_into_place()
     }
 
     /// Gives the draft another name, and leaves the old file alone.
@@ -107,7 +107,7 @@ impl AtomicFile {
         Ok(self.draft.seek(SeekFrom::Start(length)).map(drop)?)
     }
 
-    fn take_place(&mut self) -> io::Result<()> {
+    fn rename_into_place(&mut self) -> io::Result<()> {
         rename(self.draft.get_ref().path(), &self.path)?;
         self.draft.get_mut().disable_cleanup(true);
         Ok(())

@@ -15,7 +15,7 @@ use super::atomic_file::AtomicFile;
 use super::files::cache_folder;
 
 /// The most files kept of each kind, so that trying many rules does not fill the disk.
-const MOST_ENTRIES: usize = 256;
+const MAX_ENTRIES: usize = 256;
 
 /// One file in the cache. It is gzipped for the sake of the checksum.
 pub struct CacheEntry(PathBuf);
@@ -55,7 +55,7 @@ impl CacheEntry {
         };
         let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter(is_entry).collect();
         files.sort_by_cached_key(|file| Reverse(file.metadata().and_then(|it| it.modified()).ok()));
-        files.iter().skip(MOST_ENTRIES).try_for_each(|oldest| fs::remove_file(oldest.path()))
+        files.iter().skip(MAX_ENTRIES).try_for_each(|oldest| fs::remove_file(oldest.path()))
     }
 }
 
@@ -84,10 +84,10 @@ mod tests {
     fn old_entries_make_way_and_other_files_stay() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("notes.gz"), "mine").unwrap();
-        for key in 0..MOST_ENTRIES + 10 {
+        for key in 0..MAX_ENTRIES + 10 {
             CacheEntry(folder.path().join(format!("{key:016x}.gz"))).store(b"circuit");
         }
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), MOST_ENTRIES + 1);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), MAX_ENTRIES + 1);
         assert!(folder.path().join("notes.gz").exists());
     }
 }

@@ -8,16 +8,16 @@ use sysinfo::{
 pub fn free_memory() -> u64 {
     // On macOS, sysinfo's `available_memory` counts the pages that other programs are using.
     let free = |system: System| system.total_memory().saturating_sub(system.used_memory());
-    with_memory().map_or(u64::MAX, free).min(group_limit())
+    system_with_memory().map_or(u64::MAX, free).min(cgroup_limit())
 }
 
 /// All of the memory that this process may have, in use or not.
 pub fn total_memory() -> u64 {
-    with_memory().map_or(u64::MAX, |system| system.total_memory()).min(group_limit())
+    system_with_memory().map_or(u64::MAX, |system| system.total_memory()).min(cgroup_limit())
 }
 
 /// The least limit of this process's control group on Linux, and of the groups above it.
-fn group_limit() -> u64 {
+fn cgroup_limit() -> u64 {
     let limit = || {
         let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
         let nothing = ProcessRefreshKind::nothing().without_tasks();
@@ -34,7 +34,7 @@ pub fn cores() -> Vec<String> {
     system.iter().flat_map(System::cpus).map(|core| core.brand().trim().to_owned()).collect()
 }
 
-fn with_memory() -> Option<System> {
+fn system_with_memory() -> Option<System> {
     System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()))
         .ok()
 }

@@ -13,6 +13,6 @@ pub fn send<T>(sender: &Sender<T>, message: T) -> Result<(), SendError<T>> {
     sender.send(message)
 }
 
-pub fn receive<T>(receiver: &Receiver<T>, patience: Duration) -> Result<T, RecvTimeoutError> {
-    receiver.recv_timeout(patience)
+pub fn receive<T>(receiver: &Receiver<T>, timeout: Duration) -> Result<T, RecvTimeoutError> {
+    receiver.recv_timeout(timeout)
 }

@@ -9,7 +9,7 @@ use super::clock::Duration;
 use super::scheduler::{self, Signal};
 
 /// A callback that only sends a message gives no signal, so it is looked for this often.
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(1);
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 struct GpuWaker;
 
@@ -52,9 +52,7 @@ pub fn until_done(
 pub fn receive<T>(receiver: &Receiver<T>) -> Result<T, RecvError> {
     loop {
         match receiver.try_recv() {
-            Err(TryRecvError::Empty) => {
-                _ = scheduler::wait_for(&Signal::Gpu.within(TIME_BETWEEN_LOOKS))
-            }
+            Err(TryRecvError::Empty) => _ = scheduler::wait_for(&Signal::Gpu.within(POLL_INTERVAL)),
             received => return received.map_err(|_| RecvError),
         }
     }

@@ -16,7 +16,7 @@ use super::clock::{Duration, Instant};
 use super::host;
 
 /// A thread that shares its time gives way after this long.
-const TURN_LENGTH: Duration = Duration::from_millis(12);
+const TIME_SLICE: Duration = Duration::from_millis(12);
 
 /// What a suspended thread may be waiting to hear of.
 #[derive(Clone, Copy)]
@@ -31,8 +31,8 @@ impl Signal {
         host::signal(self as u32);
     }
 
-    pub fn within(self, patience: Duration) -> Promise {
-        host::signalled(self as u32, patience.as_secs_f64() * 1e3)
+    pub fn within(self, timeout: Duration) -> Promise {
+        host::signalled(self as u32, timeout.as_secs_f64() * 1e3)
     }
 }
 
@@ -96,7 +96,7 @@ fn end_turn() {
 
 /// Long work calls this where it holds no lock and is not within rayon, whose jobs point into the stack.
 pub fn share_time() {
-    if TURN.get().is_some_and(|start| start.elapsed() >= TURN_LENGTH) {
+    if TURN.get().is_some_and(|start| start.elapsed() >= TIME_SLICE) {
         give_way_until(&host::next_turn());
     }
 }
@@ -113,11 +113,11 @@ pub fn send<T>(sender: &Sender<T>, message: T) -> Result<(), SendError<T>> {
     sender.send(message).inspect(|()| Signal::Message.give())
 }
 
-pub fn receive<T>(receiver: &Receiver<T>, patience: Duration) -> Result<T, RecvTimeoutError> {
+pub fn receive<T>(receiver: &Receiver<T>, timeout: Duration) -> Result<T, RecvTimeoutError> {
     let start = Instant::now();
     share_time();
     loop {
-        match (receiver.try_recv(), patience.saturating_sub(start.elapsed())) {
+        match (receiver.try_recv(), timeout.saturating_sub(start.elapsed())) {
             (Ok(message), _) => return Ok(message),
             (Err(TryRecvError::Disconnected), _) => return Err(RecvTimeoutError::Disconnected),
             (Err(TryRecvError::Empty), Duration::ZERO) => return Err(RecvTimeoutError::Timeout),

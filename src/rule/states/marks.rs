@@ -26,7 +26,8 @@ pub fn circuit(marks: Marks, states: u8) -> StateCircuit {
 impl MarksBuilder {
     fn next_state(&mut self) -> Vec<Signal> {
         let planes = self.planes;
-        let (lives, has_boundary) = (self.gates.cell(planes, 0, 0), self.has(1 << BOUNDARY));
+        let (lives, has_boundary) =
+            (self.gates.cell(planes, 0, 0), self.has_neighbour_in(1 << BOUNDARY));
         let centre = self.gates.cell_bits(planes, 0, 0);
 
         // First comes what the cell would do if no other marks were beside it. Each row has its state,
@@ -48,7 +49,7 @@ impl MarksBuilder {
         let mut next = self.gates.functions(&inputs, &Vec::from_iter(cases), planes - 1);
         next.insert(0, is_alive);
 
-        let has_parents = self.is(!(LIVE | 1 << 4 | 1 << 8), 0, 0);
+        let has_parents = self.is_in(!(LIVE | 1 << 4 | 1 << 8), 0, 0);
         let is_born = self.gates.all(&[has_parents, is_alive]);
         let stays = self.gates.all(&[!is_alive, !has_boundary]);
         for (bit, inherited) in next[1..].iter_mut().zip(self.newborn()) {
@@ -56,8 +57,11 @@ impl MarksBuilder {
         }
         for (label, beside, changed) in LABELS {
             // Two labels depend on state 18, so it is tested separately and they share the gates.
-            let parts = [self.has(beside & 1 << 18), self.has(beside & !(1 << 18))];
-            let conditions = [stays, self.is(1 << label, 0, 0), self.gates.any(&parts)];
+            let parts = [
+                self.has_neighbour_in(beside & 1 << 18),
+                self.has_neighbour_in(beside & !(1 << 18)),
+            ];
+            let conditions = [stays, self.is_in(1 << label, 0, 0), self.gates.any(&parts)];
             let changes = self.gates.all(&conditions);
             for (plane, bit) in next.iter_mut().enumerate() {
                 let flip = if (label ^ changed) >> plane & 1 == 1 { changes } else { Signal::ZERO };
@@ -70,13 +74,13 @@ impl MarksBuilder {
     /// Bits 1 to 4 of a newborn cell's state.
     fn newborn(&mut self) -> [Signal; 4] {
         // A plain parent has the same effect as parents in both states 9 and 11.
-        let [three, seven, nine, eleven] =
-            [1 << 3, 1 << 7, PLAIN | 1 << 9, PLAIN | 1 << 11].map(|states| self.has(states));
+        let [three, seven, nine, eleven] = [1 << 3, 1 << 7, PLAIN | 1 << 9, PLAIN | 1 << 11]
+            .map(|states| self.has_neighbour_in(states));
         // Bits 1 to 3 tell the states that leave no trail apart.
         let sets = [1, 2, 3].map(|bit| {
             let with_bit =
                 (0..32).filter(|state| state >> bit & 1 == 1).map(|it| 1 << it).sum::<u32>();
-            [with_bit, !with_bit].map(|states| self.has(states & NO_TRAIL))
+            [with_bit, !with_bit].map(|states| self.has_neighbour_in(states & NO_TRAIL))
         });
         let gates = &mut self.gates;
         let no_trail = gates.any(&sets[0]);
@@ -104,7 +108,7 @@ impl MarksBuilder {
     }
 
     /// Whether the cell at `x` and `y` from this one is in one of a set of states.
-    fn is(&mut self, states: u32, x: isize, y: isize) -> Signal {
+    fn is_in(&mut self, states: u32, x: isize, y: isize) -> Signal {
         let cases = Vec::from_iter((0..self.states).map(|state| (state, states >> state & 1 == 1)));
         let bits = self.gates.cell_bits(self.planes, x, y);
         self.gates.function(&bits, &cases)
@@ -113,11 +117,11 @@ impl MarksBuilder {
     /// Whether a neighbour is in one of a set of states. The cell itself is included, so that three
     /// cells in a row can share each column's gates. That is safe, as no cell's next state depends
     /// on a set that contains its own state.
-    fn has(&mut self, states: u32) -> Signal {
+    fn has_neighbour_in(&mut self, states: u32) -> Signal {
         let marks = self.marks;
         let columns = [-1, 0, 1].map(|x| {
             let rows = (-1..=1).filter(|&y| (x, y) == (0, 0) || marks.is_beside(x, y));
-            let cells = Vec::from_iter(rows.map(|y| self.is(states, x, y)));
+            let cells = Vec::from_iter(rows.map(|y| self.is_in(states, x, y)));
             self.gates.any(&cells)
         });
         self.gates.any(&columns)

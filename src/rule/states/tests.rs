@@ -107,9 +107,11 @@ fn the_circuit_of_a_rule_file_says_what_its_tree_does() {
 
 #[test]
 fn common_rules_have_few_gates_and_large_tables_have_no_circuit() {
-    for (name, most) in [("/2/3", 2), ("WireWorld", 3), ("LifeHistory", 22), ("LifeSuper", 455)] {
+    for (name, max_gates) in
+        [("/2/3", 2), ("WireWorld", 3), ("LifeHistory", 22), ("LifeSuper", 455)]
+    {
         let gates = StateCircuit::of(rule(name)).unwrap().update.gates.len();
-        assert!(gates <= most, "{name} has {gates} gates");
+        assert!(gates <= max_gates, "{name} has {gates} gates");
     }
     assert!(StateCircuit::of(rule("JvN29")).is_none());
 }

@@ -10,18 +10,18 @@ use crate::rule::tree::decision::DecisionTree;
 use crate::rule::tree::place::CENTRE;
 
 /// Beyond this, a GPU runs out of registers, and the CPU's lookups are as fast on a quiet pattern.
-const MOST_GATES: usize = 256;
-/// A tree beyond these limits would never fit in `MOST_GATES`, so no circuit is tried for it.
-const MOST_STATES: u32 = 32;
-const MOST_ENTRIES: usize = 1 << 14;
+const MAX_GATES: usize = 256;
+/// A tree beyond these limits would never fit in `MAX_GATES`, so no circuit is tried for it.
+const MAX_STATES: u32 = 32;
+const MAX_ENTRIES: usize = 1 << 14;
 
 pub fn circuit(rule: Rule, tree: &DecisionTree) -> Option<StateCircuit> {
-    if rule.states() > MOST_STATES || tree.entries.len() > MOST_ENTRIES {
+    if rule.states() > MAX_STATES || tree.entries.len() > MAX_ENTRIES {
         return None;
     }
     let states = rule.states() as usize;
     let circuit = with_two_classes(tree, states).or_else(|| with_multiplexers(tree, states))?;
-    Some(circuit).filter(|circuit| circuit.update.gates.len() <= MOST_GATES)
+    Some(circuit).filter(|circuit| circuit.update.gates.len() <= MAX_GATES)
 }
 
 /// The circuit for a rule such as WireWorld, in which a cell has two possible next states, chosen
@@ -82,12 +82,12 @@ fn classes_of(tree: &DecisionTree, states: usize) -> Vec<usize> {
 fn with_multiplexers(tree: &DecisionTree, states: usize) -> Option<StateCircuit> {
     let codes = Vec::from_iter(0..states);
     let (gates, known) = Default::default();
-    let mut builder = Multiplexers { gates, tree, states, planes: bits_in(&codes), known };
+    let mut builder = MultiplexerBuilder { gates, tree, states, planes: bits_in(&codes), known };
     let next = builder.outcome(tree.root, 0)?;
     Some(StateCircuit::with_codes(&codes, TwoStateRule::Unused, builder.gates.finish(&next)))
 }
 
-struct Multiplexers<'a> {
+struct MultiplexerBuilder<'a> {
     gates: Builder,
     tree: &'a DecisionTree,
     states: usize,
@@ -95,7 +95,7 @@ struct Multiplexers<'a> {
     known: FxHashMap<u32, Vec<Signal>>,
 }
 
-impl Multiplexers<'_> {
+impl MultiplexerBuilder<'_> {
     /// The bits of the state that `node` leads to. `None` once there are too many gates.
     fn outcome(&mut self, node: u32, depth: usize) -> Option<Vec<Signal>> {
         let Some(&place) = self.tree.inputs.get(depth) else {
@@ -117,6 +117,6 @@ impl Multiplexers<'_> {
             choices = choices.chunks(2).map(select).collect();
         }
         self.known.insert(node, choices[0].clone());
-        choices.pop().filter(|_| self.gates.size() < 2 * MOST_GATES)
+        choices.pop().filter(|_| self.gates.size() < 2 * MAX_GATES)
     }
 }

@@ -9,17 +9,17 @@ use super::decision::{DecisionTree, TOO_COMPLEX};
 use super::transition::{NextState, StateSet, Transition};
 
 /// The limit on transitions, counted after expanding repeated variables and symmetries.
-const MOST_TRANSITIONS: usize = 1 << 20;
+const MAX_TRANSITIONS: usize = 1 << 20;
 /// How often, in all, a transition may be tried against a state. It bounds time and memory.
-const MOST_TRIES: usize = 1 << 24;
+const MAX_TRIES: usize = 1 << 24;
 
-/// An index into `TreeBuilder::rests`. A *rest* is the part of a transition that remains to be
+/// An index into `TreeBuilder::remainders`. A *remainder* is the part of a transition that remains to be
 /// matched: the sets that the remaining inputs must be in, and the result.
-type Rest = u32;
+type RemainderId = u32;
 
-struct RestDetails {
-    /// Each set that the next input may be in, and the rest after it. Only `AnyOrder` has several.
-    steps: Vec<(StateSet, Rest)>,
+struct Remainder {
+    /// Each set that the next input may be in, and the remainder after it. Only `AnyOrder` has several.
+    steps: Vec<(StateSet, RemainderId)>,
     always_matches: bool,
     result: u8,
 }
@@ -31,12 +31,12 @@ pub struct TreeBuilder {
     /// What `Symmetry::orders` gives.
     orders: Vec<Vec<usize>>,
     /// How many transitions the lines so far stand for.
-    written_out: usize,
+    expanded_count: usize,
     /// The complete transitions, in order of precedence.
-    whole: Vec<Rest>,
-    rests: Vec<RestDetails>,
-    numbers: FxHashMap<(Vec<(StateSet, Rest)>, u8), Rest>,
-    in_any_order: FxHashMap<(Vec<StateSet>, u8), Rest>,
+    transitions: Vec<RemainderId>,
+    remainders: Vec<Remainder>,
+    ids: FxHashMap<(Vec<(StateSet, RemainderId)>, u8), RemainderId>,
+    unordered_ids: FxHashMap<(Vec<StateSet>, u8), RemainderId>,
 }
 
 impl TreeBuilder {
@@ -51,8 +51,8 @@ impl TreeBuilder {
         let cases = values.fold(1, usize::saturating_mul);
         // Matching in any order takes about as much memory as this many copies.
         let copies = if self.orders.is_empty() { 32 } else { self.orders.len() };
-        self.written_out = self.written_out.saturating_add(cases.saturating_mul(copies));
-        if self.written_out > MOST_TRANSITIONS {
+        self.expanded_count = self.expanded_count.saturating_add(cases.saturating_mul(copies));
+        if self.expanded_count > MAX_TRANSITIONS {
             return None;
         }
         let (mut inputs, mut chosen) = (line.inputs.clone(), vec![0; line.bound.len()]);
@@ -77,26 +77,27 @@ impl TreeBuilder {
         if self.orders.is_empty() {
             ring.sort_unstable();
             let neighbours = self.unordered(ring, result);
-            return self.add_whole(inputs[0], neighbours, result);
+            return self.add_transition(inputs[0], neighbours, result);
         }
         for order in 0..self.orders.len() {
-            let mut neighbours = self.rest(Vec::new(), result);
+            let mut neighbours = self.remainder(Vec::new(), result);
             for input in (0..ring.len()).rev() {
-                neighbours = self.rest(vec![(ring[self.orders[order][input]], neighbours)], result);
+                neighbours =
+                    self.remainder(vec![(ring[self.orders[order][input]], neighbours)], result);
             }
-            self.add_whole(inputs[0], neighbours, result);
+            self.add_transition(inputs[0], neighbours, result);
         }
     }
 
-    fn add_whole(&mut self, centre: StateSet, neighbours: Rest, result: u8) {
-        let whole = self.rest(vec![(centre, neighbours)], result);
-        self.whole.push(whole);
+    fn add_transition(&mut self, centre: StateSet, neighbours: RemainderId, result: u8) {
+        let transition = self.remainder(vec![(centre, neighbours)], result);
+        self.transitions.push(transition);
     }
 
-    /// The rest that matches `sets` in any order. They must be sorted.
-    fn unordered(&mut self, sets: Vec<StateSet>, result: u8) -> Rest {
+    /// The remainder that matches `sets` in any order. They must be sorted.
+    fn unordered(&mut self, sets: Vec<StateSet>, result: u8) -> RemainderId {
         let key = (sets, result);
-        if let Some(&known) = self.in_any_order.get(&key) {
+        if let Some(&known) = self.unordered_ids.get(&key) {
             return known;
         }
         let sets = &key.0;
@@ -104,19 +105,19 @@ impl TreeBuilder {
         let steps = distinct
             .map(|at| (sets[at], self.unordered([&sets[..at], &sets[at + 1..]].concat(), result)))
             .collect();
-        let rest = self.rest(steps, result);
-        self.in_any_order.insert(key, rest);
-        rest
+        let remainder = self.remainder(steps, result);
+        self.unordered_ids.insert(key, remainder);
+        remainder
     }
 
-    fn rest(&mut self, steps: Vec<(StateSet, Rest)>, result: u8) -> Rest {
-        *self.numbers.entry((steps, result)).or_insert_with_key(|(steps, _)| {
-            let is_open = |&(set, rest): &(StateSet, Rest)| {
-                set == self.any_state && self.rests[rest as usize].always_matches
+    fn remainder(&mut self, steps: Vec<(StateSet, RemainderId)>, result: u8) -> RemainderId {
+        *self.ids.entry((steps, result)).or_insert_with_key(|(steps, _)| {
+            let is_open = |&(set, remainder): &(StateSet, RemainderId)| {
+                set == self.any_state && self.remainders[remainder as usize].always_matches
             };
             let always_matches = steps.iter().all(is_open);
-            self.rests.push(RestDetails { steps: steps.clone(), always_matches, result });
-            self.rests.len() as Rest - 1
+            self.remainders.push(Remainder { steps: steps.clone(), always_matches, result });
+            self.remainders.len() as RemainderId - 1
         })
     }
 
@@ -128,39 +129,46 @@ impl TreeBuilder {
             self.add(&sets, state);
         }
         let mut tries = 0;
-        let branches = |matching: &Vec<Rest>, _| {
-            let mut branches: Vec<Vec<Rest>> = vec![Vec::new(); self.states];
-            for &(set, rest) in matching.iter().flat_map(|&it| &self.rests[it as usize].steps) {
+        let branches = |matching: &Vec<RemainderId>, _| {
+            let mut branches: Vec<Vec<RemainderId>> = vec![Vec::new(); self.states];
+            for &(set, remainder) in
+                matching.iter().flat_map(|&it| &self.remainders[it as usize].steps)
+            {
                 for state in set.iter() {
                     tries += 1;
                     let branch = &mut branches[usize::from(state)];
-                    if !branch.last().is_some_and(|&last| self.rests[last as usize].always_matches)
+                    if !branch
+                        .last()
+                        .is_some_and(|&last| self.remainders[last as usize].always_matches)
                     {
-                        branch.push(rest);
+                        branch.push(remainder);
                     }
                 }
-                if tries > MOST_TRIES {
+                if tries > MAX_TRIES {
                     return Err(TOO_COMPLEX.to_owned());
                 }
             }
-            branches.iter_mut().for_each(|branch| self.tidy(branch));
+            branches.iter_mut().for_each(|branch| self.normalise(branch));
             Ok(branches)
         };
-        let outcome = |matching: &Vec<Rest>| self.rests[matching[0] as usize].result;
-        DecisionTree::build(inputs, self.whole.clone(), branches, outcome).ok()
+        let outcome = |matching: &Vec<RemainderId>| self.remainders[matching[0] as usize].result;
+        DecisionTree::build(inputs, self.transitions.clone(), branches, outcome).ok()
     }
 
-    /// Normalises a list of matching rests, so that equivalent lists more often share a tree node.
-    fn tidy(&self, matching: &mut Vec<Rest>) {
+    /// Normalises a list of matching remainders, so that equivalent lists more often share a tree node.
+    fn normalise(&self, matching: &mut Vec<RemainderId>) {
         if matching.len() == 1 {
             return;
         }
-        let (mut seen, result) =
-            (FxHashSet::default(), |rest: &Rest| self.rests[*rest as usize].result);
-        matching.retain(|&rest| seen.insert(rest));
+        let (mut seen, result) = (FxHashSet::default(), |remainder: &RemainderId| {
+            self.remainders[*remainder as usize].result
+        });
+        matching.retain(|&remainder| seen.insert(remainder));
         let fallback = matching.pop().expect("the last always matches");
-        while matching.pop_if(|rest| result(rest) == result(&fallback)).is_some() {}
-        matching.chunk_by_mut(|a, b| result(a) == result(b)).for_each(<[Rest]>::sort_unstable);
+        while matching.pop_if(|remainder| result(remainder) == result(&fallback)).is_some() {}
+        matching
+            .chunk_by_mut(|a, b| result(a) == result(b))
+            .for_each(<[RemainderId]>::sort_unstable);
         matching.push(fallback);
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::place::CENTRE;
 
 /// The limit on a tree's entries, counted before equal branches are merged.
-const MOST_ENTRIES: usize = 1 << 24;
+const MAX_ENTRIES: usize = 1 << 24;
 
 pub const TOO_COMPLEX: &str =
     "the rule is too complex: making its decision tree would pass the limit of 2^24 steps";
@@ -42,7 +42,7 @@ impl DecisionTree {
                 let node = Vec::from_iter(branches(key, depth)?.into_iter().map(number));
                 size += node.len();
                 let next_level = if depth + 1 < inputs.len() { numbers.len() } else { 0 };
-                if size + next_level * node.len() > MOST_ENTRIES {
+                if size + next_level * node.len() > MAX_ENTRIES {
                     return Err(TOO_COMPLEX.to_owned());
                 }
                 nodes.push(node);
@@ -79,11 +79,11 @@ impl DecisionTree {
     /// They are a machine's wires, or the trail of an ant.
     pub fn quiet_states(&self, states: u32) -> Vec<u8> {
         /// Proving more would take long, and would seldom save more.
-        const MOST: usize = 32;
+        const MAX_QUIET_STATES: usize = 32;
         let mut quiet = Vec::new();
         for state in (0..=u8::MAX).take(states as usize) {
             quiet.push(state);
-            if quiet.len() > MOST
+            if quiet.len() > MAX_QUIET_STATES
                 || !self.keeps_centre(&quiet, self.root, 0, 0, &mut FxHashSet::default())
             {
                 quiet.pop();

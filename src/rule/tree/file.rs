@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use super::section::{Behaviour, Line, Notices};
-use super::{Origin, TreeRule, nodes, table};
+use super::section::{Line, Notices, ParsedSection};
+use super::{Origin, TreeRule, table_section, tree_section};
 use crate::rule::colours::{self, Colour};
 
-pub const MOST_BYTES: usize = 16 << 20;
+pub const MAX_BYTES: usize = 16 << 20;
 
 /// A file's notices after this many are only counted.
-const MOST_NOTICES: usize = 5;
+const MAX_NOTICES: usize = 5;
 
 /// The built-in rule file called `name`, ignoring case. WireWorld is the only one.
 pub fn built_in(name: &str) -> Option<&'static TreeRule> {
@@ -41,19 +41,19 @@ pub fn parse(text: &str) -> Result<&'static TreeRule, String> {
     static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let mut notices = Notices::new();
     let rule = read(text, &mut notices)?;
-    if notices.len() > MOST_NOTICES {
-        let others = notices.drain(MOST_NOTICES..).len();
+    if notices.len() > MAX_NOTICES {
+        let others = notices.drain(MAX_NOTICES..).len();
         notices.push(format!("there are {others} more notes like these"));
     }
     let notices = notices.into_iter().map(|notice| format!("rule {}, {notice}", rule.name));
     let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
     notices.filter(|notice| logged.insert(notice.clone())).for_each(|new| log::warn!("{new}"));
-    Ok(rule.kept())
+    Ok(rule.interned())
 }
 
 pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String> {
-    if text.len() > MOST_BYTES {
-        return Err(format!("a rule file has at most {} MiB", MOST_BYTES >> 20));
+    if text.len() > MAX_BYTES {
+        return Err(format!("a rule file has at most {} MiB", MAX_BYTES >> 20));
     }
     let name = name_in(text).filter(|name| is_name(name));
     let name =
@@ -73,8 +73,9 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
         }
     }
     let main = main.ok_or("the file has no @TABLE or @TREE")?;
-    let parse = if main.heading.text == "@TABLE" { table::parse } else { nodes::parse };
-    let Behaviour { states, lookup, is_isotropic, is_hexagonal } = parse(&main.lines, notices)?;
+    let parse =
+        if main.heading.text == "@TABLE" { table_section::parse } else { tree_section::parse };
+    let ParsedSection { states, lookup, is_isotropic, is_hexagonal } = parse(&main.lines, notices)?;
     if lookup.next_state([0; 9]) != 0 {
         return Err("empty space must stay empty, but this rule brings it to life".to_owned());
     }

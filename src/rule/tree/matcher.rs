@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::place::CENTRE;
 use super::transition::{NextState, Symmetry, Transition};
 
-pub const MOST_LINES: usize = 1 << 14;
+pub const MAX_LINES: usize = 1 << 14;
 
 /// A short table that needs a matcher, for checking the engines.
 pub const PAIRS: &str = include_str!("../../../rules/Pairs.rule");

@@ -4,12 +4,12 @@ mod builder;
 pub mod decision;
 pub mod file;
 pub mod matcher;
-mod nodes;
 mod section;
-mod table;
+mod table_section;
 #[cfg(test)]
 mod tests;
 pub mod transition;
+mod tree_section;
 pub mod von_neumann;
 
 use std::collections::BTreeMap;
@@ -72,9 +72,9 @@ pub enum Origin {
 }
 
 impl TreeRule {
-    fn kept(self) -> &'static Self {
+    fn interned(self) -> &'static Self {
         static RULES: Interner<TreeRule> = Interner::new();
-        RULES.keep(self)
+        RULES.intern(self)
     }
 }
 

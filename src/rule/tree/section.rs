@@ -21,7 +21,7 @@ impl Line<'_> {
 }
 
 /// The rule that a `@TABLE` or `@TREE` section defines.
-pub struct Behaviour {
+pub struct ParsedSection {
     pub states: u32,
     pub lookup: Lookup,
     pub is_isotropic: bool,

@@ -1,4 +1,4 @@
-use super::matcher::{MOST_LINES, PAIRS};
+use super::matcher::{MAX_LINES, PAIRS};
 use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
 use super::{Lookup, Origin, TreeRule, file};
 use crate::rule::{Family, Rule};
@@ -160,7 +160,7 @@ fn a_tree_and_its_colours_are_read_however_it_was_saved() {
 #[test]
 fn a_bad_file_is_refused_with_the_cause() {
     let long = format!("{}1,a,a,b,b,c,c,0,0,1\n", every_state(256, "abc"))
-        + &"1,1,0,0,0,0,0,0,0,2\n".repeat(MOST_LINES);
+        + &"1,1,0,0,0,0,0,0,0,2\n".repeat(MAX_LINES);
     for (text, cause) in [
         (table("3 Moore none", "0,1,0"), "line 6: a transition has 10"),
         (table("3 vonNeumann none", "0,1,0,0,0,3"), "line 6: there is no state 3"),

@@ -120,7 +120,7 @@ pub fn rule(name: &str) -> Option<Result<&'static TreeRule, String>> {
             is_isotropic: false,
             is_hexagonal: false,
         }
-        .kept()
+        .interned()
     }))
 }
 

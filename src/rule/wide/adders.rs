@@ -10,11 +10,11 @@ use crate::rule::circuit::builder::{Builder, Signal};
 use crate::rule::circuit::netlist::Netlist;
 
 /// A longer range would reach beyond a tile's halo.
-const LONGEST_RANGE: u32 = 8;
+const MAX_RANGE: u32 = 8;
 /// A GPU keeps each plane of sums in eight registers.
-const MOST_PLANES: usize = 16;
+const MAX_PLANES: usize = 16;
 /// Beyond this, running sums are as fast.
-const MOST_GATES: usize = 400;
+const MAX_GATES: usize = 400;
 
 pub struct Adders {
     /// Reads the live cells, and outputs a copy of them followed by the bits of the columns' sums.
@@ -26,7 +26,7 @@ pub struct Adders {
 impl Adders {
     /// `None` if the circuit would be too large.
     pub fn of(rule: &WideRule) -> Option<Self> {
-        let range = Some(rule.range).filter(|&range| range <= LONGEST_RANGE)? as i32;
+        let range = Some(rule.range).filter(|&range| range <= MAX_RANGE)? as i32;
         let (mut first, mut second) = (Builder::default(), Builder::default());
         let (mut planes, mut terms) = (vec![first.cell(0, 0, 0)], Vec::new());
         for x in -range..=range {
@@ -50,7 +50,7 @@ impl Adders {
         let lives = second.select(is_alive, survives, is_born);
 
         let adders = Self { columns: first.finish(&planes), lives: second.finish(&[lives]) };
-        (planes.len() <= MOST_PLANES && adders.gates() <= MOST_GATES).then_some(adders)
+        (planes.len() <= MAX_PLANES && adders.gates() <= MAX_GATES).then_some(adders)
     }
 
     pub fn gates(&self) -> usize {
@@ -60,7 +60,7 @@ impl Adders {
 
 /// The bits of a sum, from the lowest up. Each term is a bit, with the power of two that it is worth.
 fn sum(builder: &mut Builder, terms: &[(usize, Signal)]) -> Vec<Signal> {
-    let most: usize = terms.iter().map(|(weight, _)| 1 << weight).sum();
+    let max_sum: usize = terms.iter().map(|(weight, _)| 1 << weight).sum();
     let mut carries = Vec::new();
     let bit = |weight: usize| {
         let own = terms.iter().filter(|term| term.0 == weight).map(|term| term.1);
@@ -72,32 +72,32 @@ fn sum(builder: &mut Builder, terms: &[(usize, Signal)]) -> Vec<Signal> {
         }
         bits.pop_front().unwrap_or(Signal::ZERO)
     };
-    (0..most.checked_ilog2().map_or(0, |top| top as usize + 1)).map(bit).collect()
+    (0..max_sum.checked_ilog2().map_or(0, |top| top as usize + 1)).map(bit).collect()
 }
 
 fn is_among(builder: &mut Builder, number: &[Signal], counts: &Counts) -> Signal {
     let within = Vec::from_iter(counts.iter().map(|counts| {
-        let [is_enough, is_too_many] =
-            [*counts.start(), counts.end() + 1].map(|least| is_at_least(builder, number, least));
+        let [is_enough, is_too_many] = [*counts.start(), counts.end() + 1]
+            .map(|minimum| is_at_least(builder, number, minimum));
         builder.all(&[is_enough, !is_too_many])
     }));
     builder.any(&within)
 }
 
 /// Whether `number` is at least `least`. It compares from the lowest bits up, two bits to a gate.
-fn is_at_least(builder: &mut Builder, number: &[Signal], least: u32) -> Signal {
-    if least >> number.len() != 0 {
+fn is_at_least(builder: &mut Builder, number: &[Signal], minimum: u32) -> Signal {
+    if minimum >> number.len() != 0 {
         return Signal::ZERO;
     }
     let step = |so_far: u8, bit: u8, needed: u32| {
         if needed & 1 == 1 { bit & so_far } else { bit | so_far }
     };
-    let lowest = (least.trailing_zeros() as usize).min(number.len());
+    let lowest = (minimum.trailing_zeros() as usize).min(number.len());
     let pairs = number[lowest..].chunks(2).zip((lowest..).step_by(2));
     pairs.fold(!Signal::ZERO, |so_far, (bits, at)| {
         let inputs = [so_far, bits[0], bits.get(1).copied().unwrap_or(Signal::ZERO)];
         builder.gate(inputs, |so_far, low, high| {
-            step(step(so_far, low, least >> at), high, least >> (at + 1))
+            step(step(so_far, low, minimum >> at), high, minimum >> (at + 1))
         })
     })
 }

@@ -6,21 +6,21 @@ use std::ops::RangeInclusive;
 
 use super::{Counts, Neighbourhood, WideRule};
 use crate::rule::Family;
-use crate::rule::generations::{self, MOST_STATES};
+use crate::rule::generations::{self, MAX_STATES};
 use crate::rule::intern::Interner;
 use crate::rule::table::{CENTRE, Table};
 
-const LONGEST_RANGE: u32 = 500;
+const MAX_RANGE: u32 = 500;
 
 /// Parses a rule in any of the three spellings. `text` has no blanks.
 pub fn parse(text: &str) -> Result<Family, String> {
     static RULES: Interner<WideRule> = Interner::new();
     let rule = fields(&text.to_ascii_uppercase())?;
-    if !(1..=LONGEST_RANGE).contains(&rule.range) {
-        return Err(format!("the range is from 1 to {LONGEST_RANGE}"));
+    if !(1..=MAX_RANGE).contains(&rule.range) {
+        return Err(format!("the range is from 1 to {MAX_RANGE}"));
     }
-    if rule.states > MOST_STATES {
-        return Err(format!("a rule has at most {MOST_STATES} states"));
+    if rule.states > MAX_STATES {
+        return Err(format!("a rule has at most {MAX_STATES} states"));
     }
     let cells = rule.neighbourhood().count() as u32;
     if rule.births.iter().chain(&rule.survivals).any(|counts| *counts.end() > cells) {
@@ -33,7 +33,7 @@ pub fn parse(text: &str) -> Result<Family, String> {
     } else if rule.lives(false, 0) {
         Err("B0 is supported only at range 1".to_owned())
     } else {
-        Ok(Family::Wide(RULES.keep(rule)))
+        Ok(Family::Wide(RULES.intern(rule)))
     }
 }
 

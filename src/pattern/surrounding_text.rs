@@ -8,7 +8,7 @@ const MARKUP: [&str; 7] = ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</
 
 /// Leaves only the pattern and its comments in `lines`, and warns in `header` of what it has done.
 /// `is_whole` is false if the text continues after these lines.
-pub fn unwrap(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
+pub fn remove(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
     let mut has_markup = false;
     for line in lines.iter_mut().filter(|line| !is_comment(line)) {
         // A rule file may use any symbol, so it is left alone unless it is inside a message.

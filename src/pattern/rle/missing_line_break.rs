@@ -4,11 +4,11 @@
 use crate::Rule;
 use crate::pattern::{Header, rule_line};
 
-pub const UNCLEAR: &str =
+pub const AMBIGUOUS_SPLIT: &str =
     "the line break after the header is missing, and it is not clear where the cells start";
 
 /// Hensel's longest rule, with a board after it, has fewer characters than this.
-pub const LONGEST_RULE: usize = 160;
+pub const MAX_RULE_LENGTH: usize = 160;
 
 /// Splits `text` into the header's height and the runs, which may start with digits too.
 pub fn split_height(text: &str, width: u64) -> Option<(u64, &str)> {
@@ -23,7 +23,7 @@ pub fn split_height(text: &str, width: u64) -> Option<(u64, &str)> {
 
 /// The rule at the start of `text`. Of several that could be, Life is taken with a notice.
 pub fn rule_of<'a>(text: &'a str, width: u64, header: &mut Header) -> Option<&'a str> {
-    let splits = (1..LONGEST_RULE).filter_map(|at| text.split_at_checked(at));
+    let splits = (1..MAX_RULE_LENGTH).filter_map(|at| text.split_at_checked(at));
     let fitting = Vec::from_iter(splits.filter_map(|(name, runs)| {
         let is_cut_cleanly =
             name.ends_with(|last: char| last.is_alphanumeric() || "*/".contains(last));

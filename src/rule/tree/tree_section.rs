@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::Lookup;
 use super::decision::DecisionTree;
 use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
-use super::section::{Behaviour, Line, Notices};
-use crate::rule::generations::MOST_STATES;
+use super::section::{Line, Notices, ParsedSection};
+use crate::rule::generations::MAX_STATES;
 
 struct Node {
     /// How many inputs remain to be read, including this node's own.
@@ -15,7 +15,7 @@ struct Node {
     branches: Vec<u32>,
 }
 
-pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<Behaviour, String> {
+pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, String> {
     let (settings, lines) =
         lines.split_at(lines.iter().take_while(|line| line.text.contains('=')).count());
     let mut values = FxHashMap::default();
@@ -32,8 +32,8 @@ pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<Behaviour, String>
         number.ok_or(format!("the tree must start with {name}= and a number"))
     };
     let states = setting("num_states")?;
-    if !(2..=MOST_STATES).contains(&states) {
-        return Err(format!("num_states is from 2 to {MOST_STATES}"));
+    if !(2..=MAX_STATES).contains(&states) {
+        return Err(format!("num_states is from 2 to {MAX_STATES}"));
     }
     let inputs = match setting("num_neighbors")? {
         4 => vec![N, W, E, S, CENTRE],
@@ -53,7 +53,12 @@ pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<Behaviour, String>
     }
     let branches = |&number: &u32, _| Ok(nodes[number as usize].branches.clone());
     let tree = DecisionTree::build(inputs, promised - 1, branches, |&state| state as u8)?;
-    Ok(Behaviour { states, lookup: Lookup::Tree(tree), is_isotropic: false, is_hexagonal: false })
+    Ok(ParsedSection {
+        states,
+        lookup: Lookup::Tree(tree),
+        is_isotropic: false,
+        is_hexagonal: false,
+    })
 }
 
 fn node(text: &str, states: u32, earlier: &[Node]) -> Result<Node, String> {

@@ -6,7 +6,7 @@ use super::format::{FORMATS, Reader};
 use super::gzip::{self, Inflater};
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Cells, Pattern, ReadOptions, Source, archive, opening};
+use super::{Cells, Pattern, ReadOptions, Source, archive, preview};
 use crate::{Result, invalid};
 
 /// Every binary format can be recognised from this many bytes.
@@ -41,7 +41,7 @@ impl<'a> Source<'a> {
         }
         let mut preamble = Preamble::new(options);
         let mut lines = Lines::new(input);
-        lines.preview(|first, is_whole| opening::examine(first, is_whole, &mut preamble))?;
+        lines.preview(|first, is_whole| preview::examine(first, is_whole, &mut preamble))?;
         let mut source = read_text(&mut lines, preamble)?;
         // gzip checks its checksum only at the very end.
         while lines.next_piece()? {}
@@ -86,8 +86,8 @@ fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static
         preamble.read(lines)?;
         preamble.empty_rows = (symbol == b'!').then_some(0);
     }
-    if preamble.says_life {
-        return Ok(Source::of_text(Pattern::new(preamble.finish()?, Cells::default())));
+    if preamble.has_life_heading {
+        return Ok(Source::of_text_pattern(Pattern::new(preamble.finish()?, Cells::default())));
     }
     Err(lines.error("there is no pattern here, only blank lines and comments"))
 }

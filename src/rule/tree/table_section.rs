@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::Lookup;
 use super::builder::TreeBuilder;
-use super::matcher::{LineMatcher, MOST_LINES};
+use super::matcher::{LineMatcher, MAX_LINES};
 use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
-use super::section::{Behaviour, Line, Notices};
+use super::section::{Line, Notices, ParsedSection};
 use super::transition::{BoundVariable, NextState, Symmetry, Transition};
-use crate::rule::generations::MOST_STATES;
+use crate::rule::generations::MAX_STATES;
 
 const SETTINGS: [&str; 3] = ["n_states", "neighborhood", "symmetries"];
 
@@ -25,7 +25,7 @@ struct TableReader<'a> {
     transitions: Option<Vec<Transition>>,
 }
 
-pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<Behaviour, String> {
+pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, String> {
     TableReader::read(lines, notices)?.finish()
 }
 
@@ -76,9 +76,9 @@ impl<'a> TableReader<'a> {
     fn with_settings(lines: &[Line], notices: &mut Notices) -> Result<Self, String> {
         let [states, neighbourhood, symmetries] = SETTINGS.map(|it| setting(it, lines, notices));
         let (line, text) = states?;
-        let states = text.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
+        let states = text.parse().ok().filter(|states| (2..=MAX_STATES).contains(states));
         let states =
-            states.ok_or_else(|| line.error(format!("n_states is from 2 to {MOST_STATES}")))?;
+            states.ok_or_else(|| line.error(format!("n_states is from 2 to {MAX_STATES}")))?;
         let (line, text) = neighbourhood?;
         let inputs = inputs(text).map_err(|reason| line.error(reason))?;
         let (line, text) = symmetries?;
@@ -166,12 +166,12 @@ impl<'a> TableReader<'a> {
     fn add(&mut self, transition: Transition) {
         self.tree = self.tree.take().and_then(|tree| tree.with(&transition));
         match &mut self.transitions {
-            Some(transitions) if transitions.len() < MOST_LINES => transitions.push(transition),
+            Some(transitions) if transitions.len() < MAX_LINES => transitions.push(transition),
             _ => self.transitions = None,
         }
     }
 
-    fn finish(self) -> Result<Behaviour, String> {
+    fn finish(self) -> Result<ParsedSection, String> {
         let Self { states, inputs, symmetry, is_isotropic, .. } = self;
         let is_hexagonal = inputs.contains(&NW) && !inputs.contains(&NE);
         let tree = self.tree.and_then(|tree| tree.into_tree(inputs.clone()));
@@ -182,11 +182,11 @@ impl<'a> TableReader<'a> {
             }
             (None, None) => {
                 return Err(format!(
-                    "the table is too complex for a decision tree, and has more than the {MOST_LINES} lines that can be matched without one"
+                    "the table is too complex for a decision tree, and has more than the {MAX_LINES} lines that can be matched without one"
                 ));
             }
         };
-        Ok(Behaviour { states, lookup, is_isotropic, is_hexagonal })
+        Ok(ParsedSection { states, lookup, is_isotropic, is_hexagonal })
     }
 }
 

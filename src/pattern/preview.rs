@@ -1,7 +1,7 @@
 //! Reads ahead in a text file, to decide what cannot be told from one line at a time.
 
 use super::preamble::{Preamble, is_life_heading};
-use super::{alphabet, mcell, message, picture, rle};
+use super::{alphabet, mcell, plaintext, rle, surrounding_text};
 
 /// Blanks out any message round the pattern in `lines`, and notes in `preamble` which dialect of
 /// picture they are. `is_whole` is false if the text continues after these lines.
@@ -11,15 +11,15 @@ pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble)
         return;
     }
     let written = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
-    preamble.has_counts = picture::has_counts(written);
+    preamble.has_counts = plaintext::has_counts(written);
     if !preamble.has_counts {
-        message::unwrap(lines, is_whole, &mut preamble.header);
+        surrounding_text::remove(lines, is_whole, &mut preamble.header);
     }
-    judge_hashes(lines, preamble);
+    decide_what_hash_means(lines, preamble);
 }
 
 /// Decides whether `#` starts a comment, as in most files, or is a live cell, as in some pictures.
-fn judge_hashes(lines: &[String], preamble: &mut Preamble) {
+fn decide_what_hash_means(lines: &[String], preamble: &mut Preamble) {
     let lines = || lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
     let is_comment = |line: &str| line.starts_with(['#', '!']) && !alphabet::is_row(line);
     let names_format = |line| rle::is_header(line) || mcell::is_heading(line);

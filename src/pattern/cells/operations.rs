@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cells, FARTHEST, Orientation, too_far};
+use super::{Cells, MAX_COORDINATE, Orientation, too_far};
 use crate::{Axis, Rect, Result};
 
 impl Cells {
@@ -17,7 +17,7 @@ impl Cells {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn shifted(&self, dx: i64, dy: i64) -> Result<Self> {
-        if dx.unsigned_abs().max(dy.unsigned_abs()) > 2 * FARTHEST as u64 {
+        if dx.unsigned_abs().max(dy.unsigned_abs()) > 2 * MAX_COORDINATE as u64 {
             Err(too_far())
         } else {
             self.moved(dx, dy)

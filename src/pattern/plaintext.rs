@@ -6,22 +6,22 @@ use std::io::{self, Read, Write};
 use bytesize::ByteSize;
 
 use super::alphabet::{self, Alphabet};
-use super::cells::FARTHEST;
+use super::cells::MAX_COORDINATE;
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{Anchor, CellsBuilder, Contents, Notes, Output, Pattern};
 use crate::{Result, Rule, Size, invalid};
 
-const MOST_WRITTEN: u64 = 4 << 30;
+const MAX_WRITTEN_BYTES: u64 = 4 << 30;
 /// Golly cuts longer lines.
-const WIDEST_FOR_GOLLY: u32 = 20_000;
+const GOLLY_LINE_LIMIT: u32 = 20_000;
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
-    let is_life_105 = preamble.says_life || preamble.block.is_some();
+    let is_life_105 = preamble.has_life_heading || preamble.block.is_some();
     let (mut left, mut next_y) =
         preamble.block.take().unwrap_or((0, preamble.empty_rows.unwrap_or(0)));
     let (mut x, mut y) = (left, next_y);
-    let mut cells = CellsBuilder::within(preamble.most_bytes);
+    let mut cells = CellsBuilder::within(preamble.max_bytes);
     let mut alphabet = Alphabet { dead: None, alive: preamble.hash_is_alive.then_some('#') };
     let separator = alphabet::separator(lines.text());
     // Blanks may have been meant as dead cells, especially if the picture has no dead symbol.
@@ -131,7 +131,7 @@ fn read_counted_row(
     }
     for (index, symbol) in text.char_indices() {
         match (symbol, symbol.to_digit(10)) {
-            (_, Some(digit)) => count = (count * 10 + i64::from(digit)).min(2 * FARTHEST),
+            (_, Some(digit)) => count = (count * 10 + i64::from(digit)).min(2 * MAX_COORDINATE),
             ('.' | 'O' | '*', _) => {
                 let length = std::mem::take(&mut count).max(1);
                 if symbol != '.' {
@@ -148,7 +148,7 @@ fn read_counted_row(
 /// Writes plaintext, which keeps the shape and the notes but not the position, rule or board.
 pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     check(contents)?;
-    if contents.bounds.width >= WIDEST_FOR_GOLLY {
+    if contents.bounds.width >= GOLLY_LINE_LIMIT {
         log::warn!("Golly misreads a .cells file this wide");
     } else if contents.rule != Rule::default() || contents.size != Size::OPEN {
         log::warn!("a .cells file does not keep the rule or the board's size");
@@ -182,8 +182,8 @@ pub(super) fn check(contents @ &Contents { bounds, rule, .. }: &Contents) -> Res
     if rule.without_marks().states() > 2 {
         return Err(invalid!("a .cells file has only two states; use .rle"));
     }
-    if bounds.area() > MOST_WRITTEN {
-        let (needed, limit) = (ByteSize(bounds.area()), ByteSize(MOST_WRITTEN));
+    if bounds.area() > MAX_WRITTEN_BYTES {
+        let (needed, limit) = (ByteSize(bounds.area()), ByteSize(MAX_WRITTEN_BYTES));
         return Err(invalid!(
             "a .cells file would take {needed}, and the limit is {limit}; use .rle"
         ));
