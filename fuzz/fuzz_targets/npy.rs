@@ -1,4 +1,5 @@
-//! A `.npy` file with any header and any data opens or is refused, and what opens is saved unchanged.
+//! Checks that a `.npy` file with any header and data either opens or is refused, without a panic.
+//! A board that opens must be the same after it is saved and opened again.
 
 #![no_main]
 
@@ -10,7 +11,8 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::cpu().with_memory_lim
 
 const TYPES: [&str; 8] = ["|b1", "|u1", "|i1", "<u2", ">i4", "<i8", "<f4", ">f8"];
 
-/// The header is either any text, or a sound one with a type, an order, a height and a width.
+/// A header and the array's data. The header is either arbitrary text, or is made from an index
+/// into `TYPES`, whether the order is Fortran's, a height and a width.
 type Input<'a> = (Result<&'a str, (u8, bool, u8, u8)>, &'a [u8]);
 
 libfuzzer_sys::fuzz_target!(|input: Input| {

@@ -1,4 +1,5 @@
-//! Any bytes are a pattern or an error, and a pattern survives being written in every format.
+//! Checks that any bytes either open as a pattern or are refused, without a panic. A pattern that
+//! opens must be the same after it is saved in each resumable format and opened again.
 
 #![no_main]
 

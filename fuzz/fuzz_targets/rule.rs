@@ -1,11 +1,12 @@
-//! Any text is a rule or an error, and a rule's spelling gives the same rule.
+//! Checks that any text either parses as a rule or is refused, without a panic. A rule that parses
+//! must give the same rule when it is printed and parsed again.
 
 #![no_main]
 
 use gpulife::Rule;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    // A rule file displays as only its name, and has a target of its own.
+    // A rule file prints as only its name, so the fuzz target `rule_file` checks those.
     if let Some(rule) = text.parse::<Rule>().ok().filter(|_| !text.contains("@RULE")) {
         assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
     }

@@ -1,5 +1,6 @@
-//! Any text after a rule file's heading is a rule or an error. A board under such a rule steps as the
-//! reference does, and comes back from a file with the same rule.
+//! Checks that any text after a rule file's heading either parses or is refused, without a panic.
+//! Under a rule that parses, the CPU engine must agree with the reference engine, and a saved board
+//! must open with the same rule and cells.
 
 #![no_main]
 

@@ -1,5 +1,5 @@
-//! A snapshot with any description and any strips opens or is refused. The checksums are made
-//! right, or the fuzzer would never get past them.
+//! Checks that a snapshot with any JSON header and any body either opens or is refused, without a
+//! panic. The target computes correct checksums, or the fuzzer would never get past them.
 
 #![no_main]
 

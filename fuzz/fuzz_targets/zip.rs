@@ -1,4 +1,5 @@
-//! A zip archive of any files, with any damage, opens or is refused.
+//! Checks that a zip archive of any files, with any damage, either opens or is refused, without a
+//! panic.
 
 #![no_main]
 
@@ -10,7 +11,8 @@ use zip::write::SimpleFileOptions;
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::cpu().with_memory_limit(1 << 20));
 
-/// Each file has a name, an index into the extensions, and contents. Each damage is a place and a byte.
+/// The archive's files, and then the damage. A file is a name, an index into the list of
+/// extensions, and contents. A damage is an offset, and the byte to put there.
 type Input<'a> = (Vec<(&'a str, u8, &'a [u8])>, Vec<(u16, u8)>);
 
 libfuzzer_sys::fuzz_target!(|input: Input| {

@@ -1,4 +1,4 @@
-//! The characters that pictures are drawn with.
+//! The characters that stand for dead and live cells in a text picture, such as `.O.` or `0,1,0`.
 
 const DEAD: [char; 7] = ['.', '-', '_', '0', '·', '□', '⬜'];
 const ALIVE: [char; 13] = ['O', 'o', '*', '#', 'X', 'x', '@', '+', '1', '█', '■', '●', '⬛'];
@@ -13,26 +13,27 @@ pub fn is_dead(symbol: char) -> bool {
     DEAD.contains(&symbol)
 }
 
-/// Whether a trimmed line could be a row of a picture.
+/// Whether a trimmed line could be a row of a text picture.
 pub fn is_row(line: &str) -> bool {
     let is_cell = |symbol| is_alive(symbol) || is_dead(symbol);
     match separator(line) {
         None => !line.is_empty() && line.chars().all(is_cell),
         Some(separator) => {
             let cells = line.split(separator).map(|field| field.trim().parse().is_ok_and(is_cell));
-            // Two numbers are more likely a cell's x and y.
+            // A line such as `0 1` is more likely to be a cell's x and y than a row of two cells.
             cells.clone().all(|is_cell| is_cell)
                 && (cells.count() > 2 || !line.contains(['0', '1']))
         }
     }
 }
 
-/// What comes between the cells of this row, if anything does.
+/// The character that separates the cells of `row`, such as the comma in `0,1,0`, if any.
 pub fn separator(row: &str) -> Option<char> {
     row.chars().nth(1).filter(|symbol| SEPARATORS.contains(symbol))
 }
 
-/// A picture's symbols for dead and live cells, fixed by the first of each. A third is an error.
+/// The two characters with which one picture draws its dead and live cells. The first character of
+/// each kind in the file decides, and any third character is an error.
 #[derive(Default)]
 pub struct Alphabet {
     pub dead: Option<char>,
@@ -40,7 +41,8 @@ pub struct Alphabet {
 }
 
 impl Alphabet {
-    /// Whether `symbol` is a live cell, or `None` if it has no place in this picture.
+    /// Whether `symbol` is a live cell or a dead one. `None` if this picture cannot have that
+    /// symbol.
     #[inline]
     pub fn read(&mut self, symbol: char) -> Option<bool> {
         // Plaintext files mix `O`, `o` and `*`, so they count as one symbol.
@@ -53,7 +55,8 @@ impl Alphabet {
             self.dead = Some(symbol);
             Some(false)
         } else if self.alive.is_none() && is_alive(symbol) && symbol != '#' {
-            // `#` is live only if preset, as otherwise rows starting with it count as comments.
+            // `#` is a live cell only if the caller set `alive` to it beforehand. Otherwise the
+            // rows that start with `#` are being skipped as comments, and cells would be lost.
             self.alive = Some(symbol);
             Some(true)
         } else {
@@ -61,6 +64,7 @@ impl Alphabet {
         }
     }
 
+    /// The two symbols, for an error message: `'.' or 'O'`.
     pub fn describe(&self) -> String {
         format!("'{}' or '{}'", self.dead.unwrap_or('.'), self.alive.unwrap_or('O'))
     }

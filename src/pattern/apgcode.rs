@@ -1,4 +1,8 @@
-//! Catagolue's codes, such as `xq4_153`: strips five cells high, a character to a column.
+//! Reads and writes apgcodes, which are the names that the Catagolue database gives to objects.
+//!
+//! In the glider's code, `xq4_153`, the prefix means a spaceship of period 4. The rest draws the
+//! cells in strips five cells high, with one base-32 digit for each column. `w`, `x` and `y` skip
+//! empty columns, and `z` starts the next strip.
 
 use std::collections::BTreeMap;
 
@@ -8,8 +12,10 @@ use super::{CellsBuilder, Pattern};
 use crate::Result;
 
 const STRIP_HEIGHT: i64 = 5;
+/// The most empty columns that one `y` and its digit can skip.
 const MAX_GAP: i64 = 39;
 
+/// Whether `text` starts like an apgcode, even of a kind that does not describe its cells.
 pub fn is_code(text: &str) -> bool {
     let Some((prefix, _)) = text.split_once('_') else { return false };
     let number = ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind));
@@ -61,8 +67,9 @@ pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
     Ok(Pattern::new(preamble.finish()?, cells))
 }
 
-/// The part of a code after the underscore. It is the shortest encoding of any phase in any
-/// orientation, with ties broken by character order.
+/// The part of an object's code after the underscore. It is the shortest encoding of any of the
+/// object's `phases`, in any orientation if `may_turn`. Of equally short ones, the first in
+/// character order wins.
 pub fn canonical(phases: &[&[(i64, i64)]], may_turn: bool) -> String {
     let orientations = (0..if may_turn { 8 } else { 1 }).flat_map(|orientation| {
         let sign = move |bit: u8| if orientation & bit == 0 { 1 } else { -1 };

@@ -1,4 +1,4 @@
-//! Zip archives, as Golly shares patterns in: patterns, and perhaps their rule files.
+//! Opens zip archives, in which Golly's users share patterns together with their rule files.
 //!
 //! Everything happens in memory. No script is run, and no name in an archive is used as a path.
 
@@ -80,7 +80,8 @@ pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<(Vec<u8>, V
 /// A file's index in the archive, and its path there.
 type Entry = (usize, String);
 
-/// The entry with the path `member`, or else those that have that name in any folder.
+/// The entry whose whole path is `member`. If there is none, every entry of that name in any
+/// folder.
 fn entries_named<'a>(member: &str, entries: &'a [Entry]) -> Vec<&'a Entry> {
     match entries.iter().find(|(_, name)| name == member) {
         Some(entry) => vec![entry],
@@ -88,14 +89,16 @@ fn entries_named<'a>(member: &str, entries: &'a [Entry]) -> Vec<&'a Entry> {
     }
 }
 
-/// Golly opens a pattern unasked only if it is alone in the top folder.
+/// The patterns that lie in the fewest nested folders. As in Golly, a pattern is opened without
+/// being named only if it is the only one of these.
 fn shallowest<'a>(patterns: &[&'a Entry]) -> Vec<&'a Entry> {
     let depth = |(_, name): &Entry| name.matches('/').count();
     let top = patterns.iter().copied().map(depth).min();
     patterns.iter().copied().filter(|entry| Some(depth(entry)) == top).collect()
 }
 
-/// The error that lists an archive's patterns.
+/// The error that asks the user to choose one of an archive's patterns. `is_missing` says that the
+/// user did name one, but the archive lacks it.
 fn error_listing_patterns(patterns: &[&Entry], is_missing: bool) -> Error {
     let problem = match is_missing {
         true => "no file of that name".to_owned(),

@@ -10,7 +10,8 @@ pub struct Builtin {
     cells: &'static str,
 }
 
-/// The cells of `classic`, measured from the top-left of an 80 by 60 torus.
+/// The glider, blinker and beehive of the pattern `classic`, measured from the top-left of its 80
+/// by 60 torus.
 const CLASSIC_SCENE: [&[(i64, i64)]; 3] = [
     &[(7, 5), (5, 6), (7, 6), (6, 7), (7, 7)],
     &[(30, 21), (31, 21), (32, 21)],
@@ -101,6 +102,7 @@ impl Builtin {
     }
 }
 
+/// Parses a built-in pattern, and marks it to be placed in the middle of a bounded board.
 fn centred(text: &str) -> Pattern {
     let mut pattern: Pattern = text.parse().expect("built-in patterns parse");
     let bounds = pattern.cells.bounds().unwrap_or_default();

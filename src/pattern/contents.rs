@@ -10,14 +10,17 @@ use crate::geometry::tile::TILE;
 use crate::platform::cancel;
 use crate::{Edge, Rect, Result, Rule, Size, invalid};
 
-/// A row of a tile touches at most five words, which make at most three strips.
+/// An upper bound on the bytes that one plane of a tile takes in a `Cells`. A row of the tile
+/// touches at most five words of 8 bytes, which form at most three strips of 12 bytes.
 const MAX_PACKED_BYTES_PER_TILE: u64 = TILE as u64 * (5 * 8 + 3 * 12);
 
+/// The stream that a format's writer writes to.
 pub type Output<'a> = BufWriter<&'a mut dyn Write>;
 
-/// Sets of cells that do not overlap, each of a few megabytes at most.
+/// A board's cells, split into sets that do not overlap and take a few megabytes at most.
 pub type Parts<'a> = Box<dyn Iterator<Item = Result<Cells>> + 'a>;
 
+/// Everything about a board that a format's writer needs.
 pub struct Contents<'a> {
     pub header: Header,
     pub size: Size,
@@ -28,6 +31,7 @@ pub struct Contents<'a> {
     pub bounds: Rect,
     /// The bounds of the live cells, which leave out the dead marks of a History or Super rule.
     pub live_bounds: Rect,
+    /// How many tiles have cells. Writers estimate the size of the file from it.
     pub tiles: u64,
     pub limits: Limits,
     pub cells: &'a dyn CellReader,
@@ -36,20 +40,22 @@ pub struct Contents<'a> {
 
 /// Gives a board's cells a few at a time, so that no writer has to hold them all.
 pub trait CellReader {
-    /// The cells in `area`, in bands from the top down. Only a row of millions of cells may be cut.
+    /// The cells in `area`, in bands of whole rows from the top down. Only a row of millions of
+    /// cells may be split between bands.
     fn bands(&self, area: Rect) -> Parts<'_>;
 
     /// The cells in `area`, in whatever order is quickest.
     fn parts(&self, area: Rect) -> Parts<'_>;
 
-    /// The cells as a quadtree, if the engine stores one and it is compact: either at most
-    /// `small_bytes`, or far less than a bit for each cell.
+    /// The cells as a quadtree, if the engine stores them in one and that tree is compact. Compact
+    /// means that it takes at most `small_bytes`, or far less than one bit for each cell.
     fn tree(&self, small_bytes: u64) -> Result<Option<Quadtree>>;
 }
 
 impl Contents<'_> {
-    /// Fails if a reader could not hold all the cells at once, after they had been moved by `dx`.
-    /// Only a board of billions of cells takes long to check.
+    /// Fails if the saved file would be too large to read back, because its cells would not fit in
+    /// one `Cells`. `dx` is how far reading shifts the cells, which changes how they pack into
+    /// words. Only a board of billions of cells takes long to check.
     pub fn check_packed_size(&self, dx: i64) -> Result<()> {
         let limit = self.limits.packed_bytes;
         if self.tiles * self.rule.planes() as u64 * MAX_PACKED_BYTES_PER_TILE < limit {
@@ -74,7 +80,8 @@ impl Contents<'_> {
         Ok(())
     }
 
-    /// Warns of each way in which Golly would not carry on with the same run.
+    /// Logs a warning for each way in which Golly would run the saved file differently from
+    /// gpulife.
     pub fn warn_of_differences_in_golly(&self) {
         if self.edge == Edge::Mirror {
             log::warn!("Golly has no mirrored edge, and will run this file with dead edges");

@@ -1,5 +1,8 @@
-//! The table of file formats. Opening, saving, dialogs, help and errors all read it. A new format
-//! is a module beside the others, an entry here and, if it can be written, a variant of `Format`.
+//! The table of file formats, `FORMATS`. Opening, saving, file dialogs, the help and error messages
+//! all consult it.
+//!
+//! To add a format, write a module beside the others and add an entry here. If gpulife can write
+//! the format, add a variant of `Format` too.
 
 use std::io::Read;
 use std::path::Path;
@@ -12,7 +15,7 @@ use super::{
 };
 use crate::{Result, invalid};
 
-/// A way to write a board.
+/// A file format that a board can be saved in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -28,39 +31,43 @@ pub enum Format {
     Npy,
 }
 
+/// One row of the table of formats.
 pub struct FormatEntry {
-    /// The format's extensions, of which only the first can be used for saving. Reading goes by a
-    /// file's content, and not by its name.
+    /// The format's extensions. Only the first can be used for saving. Reading ignores a file's
+    /// name, and recognises the format from the content.
     extensions: &'static [&'static str],
     pub(super) reader: Reader,
     writer: Option<Writer>,
 }
 
+/// How a format is saved.
 #[derive(Clone, Copy)]
 pub struct Writer {
     format: Format,
     pub save: fn(&mut Output, &Contents) -> Result<()>,
-    /// Fails if `save` would, so that a run can warn before it starts. `None` if any board fits.
+    /// Fails if `save` would refuse the board, so that a run can warn before it starts. `None` if
+    /// the format can hold any board.
     pub check: Option<fn(&Contents) -> Result<()>>,
-    /// Whether it keeps the rule, the board and the generation, as a checkpoint must.
+    /// Whether the format stores the rule, size, edge and generation, as a checkpoint must.
     pub can_resume: bool,
 }
 
+/// How a format is recognised and read.
 pub(super) enum Reader {
     /// `recognises` gets the file's first few bytes.
     Binary {
         recognises: fn(&[u8]) -> bool,
         read: for<'a> fn(Box<dyn Read + 'a>, &ReadOptions) -> Result<Source<'a>>,
     },
-    /// `recognises` gets each line in turn, up to the first that is not a comment. `read` carries on
-    /// from the line that it accepts.
+    /// `recognises` is called with each line in turn, up to the first that is not a comment. Once
+    /// it accepts a line, `read` starts at that line.
     Text {
         recognises: fn(&str, &Preamble) -> bool,
         read: fn(&mut Lines, Preamble) -> Result<Source<'static>>,
     },
 }
 
-/// The first entry that recognises a file reads it.
+/// Every format. The order matters, because the first entry that recognises a file reads it.
 pub static FORMATS: [FormatEntry; 8] = [
     FormatEntry {
         extensions: &["gpulife"],
@@ -180,19 +187,19 @@ impl Format {
     }
 }
 
-/// The last extensions of the files that can be read.
+/// The extensions that a readable file's name may end in, including `gz`.
 pub fn read_extensions() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().flat_map(|entry| entry.extensions).copied().chain([GZIP])
 }
 
-/// The last extensions of the files that can be written.
+/// The extensions that a saved file's name may end in, including `gz`.
 pub fn written_extensions() -> impl Iterator<Item = &'static str> {
     let mut written = Vec::from_iter(FORMATS.iter().filter(|entry| entry.writer.is_some()));
     written.sort_by_key(|entry| entry.writer.map(|writer| writer.format as u8));
     written.into_iter().map(|entry| entry.extensions[0]).chain([GZIP])
 }
 
-/// The formats that can be written, as in ".rle, .cells or .mc".
+/// The extensions of the writable formats, as a list for a message: ".rle, .cells or .mc".
 pub fn written_extensions_in_words() -> String {
     let mut extensions = Vec::from_iter(written_extensions().filter(|&it| it != GZIP));
     let last = extensions.pop().unwrap_or_default();

@@ -1,4 +1,5 @@
-//! Everything that a file says besides its cells.
+//! Everything that a pattern file says besides its cells: the rule, the board, the generation and
+//! the comments.
 
 use std::io::{self, Write};
 
@@ -18,11 +19,11 @@ const MAX_COMMENT_LINE_LENGTH: usize = 4000;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Notes {
-    /// What it is called.
+    /// The pattern's name.
     pub name: Option<String>,
-    /// Who found or built it.
+    /// Who found or built the pattern.
     pub author: Option<String>,
-    /// The other comments, a line each.
+    /// The other comments, one line in each string.
     pub comments: Vec<String>,
 }
 
@@ -44,18 +45,20 @@ impl Notes {
     }
 }
 
-/// What the cells' coordinates mean.
+/// How a pattern's coordinates relate to the board that it is placed on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Anchor {
     /// The coordinates are positions on the board.
     #[default]
     Fixed,
-    /// The origin is the corner of an RLE header's box, which is centred on a bounded board.
+    /// The coordinates start at the top-left of a box of this size, which an RLE header gives. On a
+    /// bounded board, that box is centred.
     Boxed { width: u64, height: u64 },
     /// The file gives no position, so the coordinates start at (0, 0) and give only the shape.
     Loose,
 }
 
+/// What a pattern file says besides its cells, and what its reader has found out about it.
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub notes: Notes,
@@ -64,22 +67,25 @@ pub struct Header {
     pub edge: Option<Edge>,
     pub generation: u64,
     pub anchor: Anchor,
-    /// The rule as the file spells it, if a rule file could have that name.
+    /// The rule as the pattern file spells it, if that spelling could be the name of a rule file.
     pub rule_name: Option<String>,
-    /// Whether a rule file of that name has still to be looked for outside the pattern file.
+    /// Whether `find_rule` should look outside the pattern file for a rule file called `rule_name`.
     pub awaits_rule_file: bool,
     /// The text of a rule file that is embedded in the pattern file.
     pub rule_file: Option<String>,
     /// Whether a cell may be in the boundary state of a History or Super rule.
     pub has_boundary: bool,
-    /// Whether the marks of a History or Super rule will never be shown or saved. If so, its
-    /// two-state rule can run instead, unless a cell is in the boundary state.
+    /// Whether the caller will never show or save the extra states of a History or Super rule. If
+    /// so, the plain two-state rule can run instead, unless a cell is in the boundary state.
     pub needs_no_marks: bool,
-    /// The last rows of the run's `--stats` file. Only a snapshot keeps them.
+    /// The last rows of the run's `--stats` file. A resumed run compares them with that file, to be
+    /// sure that the file is its own. Only a snapshot stores them.
     pub recent_rows: Vec<String>,
-    /// Ways in which the run may differ from what the file's author saw.
+    /// Warnings for the user, about ways in which the run may differ from what the file's author
+    /// saw.
     pub warnings: Vec<&'static str>,
-    /// The user has given another rule, so the file's need not be one that gpulife runs.
+    /// Whether the user has given a rule to run instead. If so, it is no error if gpulife cannot
+    /// run the file's own rule.
     pub rule_is_overridden: bool,
 }
 
@@ -89,6 +95,8 @@ impl Header {
     pub const WRAPPED_COMMENT_NOTICE: &str =
         "a line with no comment mark was read as more of the comment above it";
 
+    /// Sets the rule, and any size and edge, from text such as `B3/S23:T80,60`. If the rule may be
+    /// the name of a rule file, `find_rule` settles it later.
     pub fn set_rule_line(&mut self, text: &str) -> Result<(), RuleError> {
         let (name, grid) = rule_line::split(text)?;
         let parsed = name.parse::<Rule>();
@@ -97,15 +105,17 @@ impl Header {
             if may_be_file || self.rule_is_overridden { parsed.ok() } else { Some(parsed?) };
         self.rule_name = file::is_name(name).then(|| name.to_owned());
         self.awaits_rule_file = may_be_file;
-        // An unbounded grid leaves the size open, so that a soup can have its usual one.
+        // An unbounded grid such as `:T0,0` sets no size, so that a soup still gets its default
+        // size.
         let bounded = grid.filter(|&grid| grid != Surface::Unbounded);
         let (size, edge) = bounded.map(Surface::size_and_edge).unzip();
         (self.size, self.edge) = (size, self.edge.or(edge));
         Ok(())
     }
 
-    /// Looks for the rule file that `rule_name` names, once the whole pattern file has been read.
-    /// An embedded one wins even over a built-in rule, so that a saved board keeps its rule.
+    /// Looks for the rule file that `rule_name` names. Call it once the whole pattern file has been
+    /// read. A rule file that is embedded in the pattern file takes precedence even over a built-in
+    /// rule of the same name, so that a saved board keeps its rule.
     pub fn find_rule(&mut self, finder: &RuleFinder) -> Result<(), RuleError> {
         let name = self.rule_name.take().unwrap_or_default();
         match self.rule_file.take() {
@@ -126,7 +136,8 @@ impl Header {
         Ok(())
     }
 
-    /// Adds text to the embedded rule file. It stops just past the size limit, so parsing fails.
+    /// Appends `text` to the embedded rule file. Text is dropped once the file is past the size
+    /// limit, and parsing then refuses the file.
     pub fn add_to_rule_file(&mut self, text: &str) {
         let file = self.rule_file.get_or_insert_default();
         if file.len() <= file::MAX_BYTES {
@@ -142,12 +153,15 @@ impl Header {
         }
     }
 
-    /// Whether `rule` is known to be the one that will run.
+    /// Whether `rule` is certain to be the rule that runs, because neither the user nor a rule file
+    /// can replace it.
     pub fn is_rule_final(&self) -> bool {
         !self.rule_is_overridden && !self.awaits_rule_file && self.rule_file.is_none()
     }
 
-    /// Fails if the file's rule lacks `state`. If another rule may run, the board checks instead.
+    /// Narrows a cell's `state` to a byte, and notes whether it is the boundary state. Fails if the
+    /// file's rule lacks that state. While another rule may yet replace the file's, that check is
+    /// left to the board.
     pub fn checked_state(&mut self, state: u32) -> Result<u8, String> {
         self.has_boundary |= state == u32::from(BOUNDARY);
         if self.is_rule_final() {
@@ -156,6 +170,7 @@ impl Header {
         state.try_into().map_err(|_| format!("a cell has state {state}, and the highest is 255"))
     }
 
+    /// Adds a warning for the user, unless it has been added already.
     pub fn warn(&mut self, warning: &'static str) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);

@@ -1,4 +1,4 @@
-//! Life 1.06: one live cell a line, as `x y`.
+//! Reads the Life 1.06 format, in which each line gives the `x y` of one live cell.
 
 use super::lines::Lines;
 use super::preamble::{Preamble, pair};

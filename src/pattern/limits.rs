@@ -5,12 +5,13 @@ use super::cells::MOST_BYTES;
 /// The readers refuse a file that exceeds these limits, and so the writers refuse to make one.
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// The cells of an RLE file or a picture, as `Cells` holds them, take less than this.
+    /// The cells of an RLE or plaintext file must take fewer bytes than this in a `Cells`.
     pub packed_bytes: u64,
-    /// The most lines in a macrocell file's tree.
+    /// The most nodes that a macrocell file may have.
     pub nodes: u64,
 }
 
 impl Limits {
+    /// The limits that the readers enforce. Only tests use others.
     pub const STANDARD: Self = Self { packed_bytes: MOST_BYTES, nodes: 1 << 25 };
 }

@@ -132,7 +132,7 @@ impl<'a> Lines<'a> {
         Ok(text)
     }
 
-    /// Moves to the next line, past whatever is left of this one.
+    /// Moves to the next line, skipping any remaining pieces of this one. Returns false at the end.
     pub fn next_line(&mut self) -> io::Result<bool> {
         while !self.ends_line {
             self.next_piece()?;
@@ -145,11 +145,12 @@ impl<'a> Lines<'a> {
         &self.piece
     }
 
-    /// The current piece, trimmed of blanks.
+    /// The current piece, without the spaces at either end.
     pub fn text(&self) -> &str {
         self.piece.trim_ascii()
     }
 
+    /// Whether the current piece is the first piece of its line.
     pub fn starts_line(&self) -> bool {
         self.offset == 0
     }
@@ -159,6 +160,7 @@ impl<'a> Lines<'a> {
         self.piece.len() - self.piece.trim_ascii_start().len()
     }
 
+    /// The first byte of the current piece after its indentation, or `None` if the piece is blank.
     pub fn first_symbol(&self) -> Option<u8> {
         self.piece.trim_ascii_start().bytes().next()
     }
@@ -168,6 +170,7 @@ impl<'a> Lines<'a> {
         self.error_at(self.indent(), reason)
     }
 
+    /// An error that points at the byte `index` of the current piece.
     pub fn error_at(&self, index: usize, reason: impl ToString) -> Error {
         Error::Syntax {
             line: self.line_number.max(1),
@@ -176,6 +179,7 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// An error which says that the character at `index` is not what was `expected`.
     pub fn unexpected(&self, index: usize, expected: &str) -> Error {
         let found = self.piece[index..].chars().next().unwrap_or(' ');
         self.error_at(index, format!("expected {expected}, but found {found:?}"))

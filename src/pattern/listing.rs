@@ -1,4 +1,4 @@
-//! The pattern files in a folder.
+//! Lists the pattern files in a folder.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use super::format;
 use crate::platform::files;
 
-/// The extensions of files that may be patterns. They often come as text files or archives.
+/// The extensions of files that may be patterns. They include `txt` and `zip`, since patterns are
+/// often shared in those.
 pub fn extensions() -> Vec<&'static str> {
     format::read_extensions().chain(["txt", "zip"]).collect()
 }
 
-/// Each list is in the order of the names, and leaves out those that start with a full stop.
+/// The subfolders and pattern files of one folder. Both lists are sorted by name, and leave out
+/// hidden names, which start with a full stop.
 pub struct Listing {
     pub subfolders: Vec<PathBuf>,
     pub files: Vec<PathBuf>,
@@ -35,8 +37,9 @@ impl Listing {
     }
 }
 
-/// `paths`, with each folder replaced by the patterns in it and below it. Links to folders are followed
-/// only if they are among `paths`. A folder that cannot be read stays, so that opening it says why.
+/// Replaces each folder in `paths` with the pattern files in it and in its subfolders. A symbolic
+/// link to a folder is followed only if it is itself in `paths`. A folder that cannot be read is
+/// left in the list, so that the attempt to open it reports the cause.
 pub fn expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
     let contents = |path: &PathBuf| match files::is_folder(path).then(|| Listing::of(path)) {
         Some(Ok(Listing { mut subfolders, files })) => {

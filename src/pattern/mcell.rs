@@ -1,4 +1,5 @@
-//! Mirek Wójtowicz's MCell files. Every line starts with a keyword, and those with `#L` hold runs.
+//! Reads the `.mcl` files of Mirek Wójtowicz's program MCell. Each line starts with a keyword, such
+//! as `#RULE` or `#BOARD`. The `#L` lines hold the cells, in runs much like RLE's.
 
 use super::cells::MAX_COORDINATE;
 use super::lines::Lines;
@@ -6,10 +7,10 @@ use super::preamble::Preamble;
 use super::{Anchor, Cells, CellsBuilder, Header, Pattern};
 use crate::{Edge, Error, Result, Size};
 
-/// The families of rules, which MCell calls games, that it spells as Golly does.
+/// MCell calls a family of rules a game. It spells the rules of these games as Golly does.
 const SUPPORTED_GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
-/// MCell's own tables for rules that gpulife has, without their commas.
+/// The names of built-in rules that MCell defines by a table, each with that table's digits.
 const KNOWN_TABLES: [(&str, &str); 2] = [
     ("WireWorld", "100000000000022222222203333333330311333333"),
     ("LifeHistory", "10100010000002211222220222122222"),
@@ -19,12 +20,13 @@ pub fn is_heading(line: &str) -> bool {
     line.starts_with("#MCell")
 }
 
+/// What the file's keywords say about the rule and the board.
 #[derive(Default)]
 struct Settings {
     game: Option<String>,
     /// The text of the `#RULE` lines, joined together.
     rule: String,
-    /// Golly's name for the rule.
+    /// The value of the `#GOLLY` line, which is Golly's name for the rule.
     golly: Option<String>,
     board: Option<Size>,
     wraps: bool,
@@ -57,7 +59,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             "#DIV" if value.contains("act=1") => preamble
                 .header
                 .warn("MCell's diversities, which add cells as it runs, are not applied"),
-            // The other keywords are settings for display.
+            // The other keywords only affect how MCell displays the pattern.
             _ if !is_stray => {}
             _ if is_comment => {
                 preamble.add_comment(line);
@@ -88,6 +90,8 @@ fn is_runs(text: &str) -> bool {
 }
 
 impl Settings {
+    /// The rule in a spelling that gpulife parses. An unsupported game is an error, unless the user
+    /// has overridden the rule.
     fn rule(&self, rule_is_overridden: bool) -> Result<String, String> {
         let table = self.rule.replace(',', "");
         let known = KNOWN_TABLES.iter().find(|known| known.1 == table);
@@ -117,11 +121,13 @@ fn place(mut header: Header, cells: Cells, settings: &Settings) -> Result<Patter
     Ok(Pattern::new(header, cells.moved(dx, dy)?))
 }
 
+/// Decodes the runs of the `#L` lines, such as `2A$.B`. A run may continue on the next line.
 #[derive(Default)]
 struct RunReader {
     cells: CellsBuilder,
     x: i64,
     y: i64,
+    /// The digits of the next run's length that have been read so far, or 0 if there are none.
     count: i64,
     /// What a lower-case prefix adds to the next state: 24 for `a`, 48 for `b`, and so on.
     prefix: u32,

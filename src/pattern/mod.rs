@@ -1,4 +1,12 @@
-//! Patterns: cells with what their file says about them, and a module for each format.
+//! Reads and writes pattern files, and holds cells as plain data that belongs to no engine.
+//!
+//! There are two main ideas:
+//!
+//! - `Cells` is a sparse set of cells, packed 64 to a word. A `Pattern` is `Cells` together with a
+//!   `Header`, which holds everything else that a file says, such as the rule and the comments.
+//! - `format.rs` has one table of all the file formats. To open a file, `open.rs` unpacks it and
+//!   gives it to the first format in the table that recognises its content. To save one, the
+//!   format's writer takes the board's cells a few megabytes at a time, through `Contents`.
 
 mod alphabet;
 pub(crate) mod apgcode;
@@ -65,7 +73,7 @@ pub(crate) use source::{Content, Source};
 pub struct Pattern {
     pub(crate) header: Header,
     pub(crate) cells: Cells,
-    /// Under a History or Super rule, `cells` without their marks.
+    /// Under a History or Super rule, only the live cells, all in state 1. Otherwise `None`.
     live_cells: Option<Cells>,
 }
 
@@ -74,7 +82,8 @@ impl Pattern {
         Self { header, cells, live_cells: None }
     }
 
-    /// A pattern of `cells`, where they are. It fails if `rule` lacks one of their states.
+    /// Makes a pattern of `cells`, without moving them. Fails if a cell has a state that `rule`
+    /// lacks.
     ///
     /// ```
     /// use gpulife::{Cells, Pattern, Rule};
@@ -90,19 +99,20 @@ impl Pattern {
         Source::from(Self::new(header, cells)).into_pattern()
     }
 
-    /// Reads any format that gpulife knows, gzipped or not. The content decides which it is. A rule file
-    /// that it names is looked for in the file itself, and in the folders of `GPULIFE_RULES`.
+    /// Reads a file in any format that gpulife knows, gzipped or not. The format is recognised from
+    /// the content. If the pattern names a rule file, that is looked for inside the pattern file,
+    /// and then in the folders that `GPULIFE_RULES` lists.
     pub fn read(input: impl Read) -> Result<Self> {
         Source::open(input, ReadOptions::default())?.into_pattern()
     }
 
-    /// One of the patterns that `gpulife patterns` lists.
+    /// The built-in pattern called `name`, if there is one. `gpulife patterns` lists the names.
     pub fn builtin(name: &str) -> Option<Self> {
         builtin::find(name).map(builtin::Builtin::pattern)
     }
 
-    /// The live cells, where the file puts them on the open board. They are as
-    /// [`Board::read`](crate::Board::read) would give them.
+    /// The live cells, at the positions that the file gives them on the open board. They are the
+    /// cells that [`Board::read`](crate::Board::read) would return after opening the file.
     pub fn cells(&self) -> &Cells {
         self.live_cells.as_ref().unwrap_or(&self.cells)
     }
@@ -113,18 +123,20 @@ impl Pattern {
         &self.cells
     }
 
-    /// Other cells on the open board, under the same rule and in the same phase of a flashing background.
+    /// Makes a new pattern of `cells` on the open board, with this pattern's rule. If empty space
+    /// flashes under that rule, the new pattern also starts in the same phase of the flashing.
     pub fn with_cells(&self, cells: Cells) -> Result<Self> {
         let mut pattern = Self::from_cells(cells, self.rule())?;
         pattern.header.generation = self.phase();
         Ok(pattern)
     }
 
+    /// 1 at an odd generation of a rule under which empty space flashes, and otherwise 0.
     fn phase(&self) -> u64 {
         self.rule().phase_at(self.header.generation)
     }
 
-    /// The rule that it names, or else Life.
+    /// The rule that the file names, or Life if it names none.
     ///
     /// ```
     /// let pattern: gpulife::Pattern = "x = 3, y = 1, rule = HighLife\n3o!".parse()?;
@@ -153,8 +165,9 @@ impl Pattern {
     }
 }
 
-/// Patterns are equal if they have the same cells in the same places, and the same rule. Their notes and
-/// boards do not count, and their generations only as far as the rule's background flashes.
+/// Two patterns are equal if they have the same cells in the same places, and the same rule. Their
+/// notes and board sizes are ignored. So are their generations, unless empty space flashes under
+/// the rule: then both generations must be even, or both odd.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
         (&self.cells, self.rule(), self.phase()) == (&other.cells, other.rule(), other.phase())

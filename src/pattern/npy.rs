@@ -1,4 +1,5 @@
-//! NumPy's `.npy`: an array of states, indexed `[y, x]`. It is read as a board of its shape.
+//! Reads and writes NumPy's `.npy` files. A board is a two-dimensional array of states, indexed
+//! `[y, x]`, and the array's shape is the board's size.
 
 use std::io::{self, Read, Write};
 
@@ -9,11 +10,12 @@ use crate::{Edge, Error, Rect, Result, Rule, Size, invalid};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
-/// The most cells in an array, which is a square of 65,536 a side.
+/// The most cells that an array may have. It is enough for a square of 65,536 cells a side.
 const MAX_CELLS: u64 = 1 << 32;
 const MAX_CELLS_PER_PIECE: u32 = 1 << 22;
 
-/// Under a two-state `rule`, an array of only 0 and 255 is a picture whose live cells are white.
+/// Reads an array as a board. Under a two-state `rule`, an array of only 0 and 255 is taken for a
+/// black and white image, in which 255 is alive.
 pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
     let array = read_header(&mut input)?;
     let element = Element::of(&array.dtype())?;
@@ -32,7 +34,7 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
         header.size = Some(Size::new(side(width), side(height))?);
     }
 
-    // In Fortran's order, the file has the rows of the transposed array.
+    // An array in Fortran order is stored column by column, so read it transposed and turn it back.
     let orientation =
         Orientation { swaps_axes: array.order() == Order::Fortran, ..Orientation::default() };
     let stored = orientation.of(header.size.map(Size::rect).unwrap_or_default());
@@ -58,7 +60,7 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
     Ok(Source { header, content: Content::Parts(Box::new(parts)) })
 }
 
-/// Reads an array that is indexed `[pattern, y, x]`, one pattern at a time.
+/// Reads a three-dimensional array that is indexed `[pattern, y, x]`, one pattern at a time.
 pub fn read_stack(mut input: impl Read) -> Result<impl Iterator<Item = Result<Cells>>> {
     let array = read_header(&mut input)?;
     let element = Element::of(&array.dtype())?;
@@ -110,6 +112,7 @@ pub(super) fn check(contents: &Contents) -> Result<()> {
     check_size(area.width.into(), area.height.into())
 }
 
+/// The area that is saved: all of a bounded board, or the bounds of the cells on the open board.
 fn saved_area(contents: &Contents) -> Rect {
     if contents.size == Size::OPEN { contents.bounds } else { contents.size.rect() }
 }
@@ -136,12 +139,13 @@ fn pieces(area: Rect) -> impl Iterator<Item = Rect> {
 fn read_header(input: &mut impl Read) -> Result<NpyHeader> {
     let mut start = [0; 10];
     input.read_exact(&mut start).map_err(cut_short)?;
-    // After version 1, the length has two more bytes.
+    // From version 2 of the format on, the header's length takes four bytes and not two.
     let [.., version, _, low, high] = start;
     let mut text =
         vec![0; usize::from(u16::from_le_bytes([low, high])) + 2 * usize::from(version > 1)];
     input.read_exact(&mut text).map_err(cut_short)?;
-    // The parser takes exponential time over nested brackets, and multiplies the sides unchecked.
+    // Refuse an implausible header before `npyz` sees it. Its parser takes exponential time on
+    // nested brackets, and multiplies the sides without checking for overflow.
     let count = |symbols: &[u8]| text.iter().filter(|byte| symbols.contains(byte)).count();
     if count(b"([{") > 6 || count(b"0123456789") > 19 {
         return Err(invalid!(
@@ -159,7 +163,7 @@ fn cut_short(error: io::Error) -> Error {
     }
 }
 
-/// How a number is stored.
+/// The type of an array's elements, such as a little-endian integer of four bytes.
 #[derive(Clone, Copy)]
 struct Element {
     kind: TypeChar,

@@ -1,4 +1,5 @@
-//! Opens a file: unpacks it, and gives it to the first format in the table that recognises it.
+//! Opens a pattern file. It undoes any zip or gzip, and then gives the file to the first entry of
+//! `FORMATS` that recognises the content.
 
 use std::io::{self, Read};
 
@@ -13,6 +14,7 @@ use crate::{Result, invalid};
 const PEEKED_BYTES: u64 = 8;
 
 impl<'a> Source<'a> {
+    /// Reads a file in any format. The cells of a binary format are read later, from `content`.
     pub fn open(input: impl Read + 'a, mut options: ReadOptions) -> Result<Self> {
         let (start, input) = peek(input)?;
         if !start.starts_with(&archive::MAGIC) {
@@ -43,7 +45,7 @@ impl<'a> Source<'a> {
         let mut lines = Lines::new(input);
         lines.preview(|first, is_whole| preview::examine(first, is_whole, &mut preamble))?;
         let mut source = read_text(&mut lines, preamble)?;
-        // gzip checks its checksum only at the very end.
+        // Read to the end, because only there does gzip verify its checksum.
         while lines.next_piece()? {}
         source.header.find_rule(&options.finder)?;
         Ok(source)
@@ -57,12 +59,13 @@ fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a
     Ok((start.clone(), Box::new(io::Cursor::new(start).chain(input))))
 }
 
-/// Like `peek`, but of what the input holds if it is gzipped.
+/// Like `peek`, but if the input is gzipped, both results are of the inflated data.
 pub(super) fn decompressed<'a>(input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let (start, input) = peek(input)?;
     if start.starts_with(&gzip::MAGIC) { peek(Inflater::new(input)) } else { Ok((start, input)) }
 }
 
+/// Collects the comments at the top of a text file, until some format recognises a line.
 fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     while lines.next_line()? {
         let Some(symbol) = lines.first_symbol() else {

@@ -1,5 +1,8 @@
-//! Formats that draw a character for each cell: plaintext (`.cells`), and Life 1.05, which is
-//! the same in blocks that each start with `#P x y`. David Bell's dblife adds counts to plaintext.
+//! Reads and writes text pictures, which have one character for each cell.
+//!
+//! The usual kind is plaintext (`.cells`), with rows such as `.O.`. Life 1.05 has the same rows, in
+//! blocks that each start with `#P x y`. David Bell's program dblife allows counts in the rows,
+//! such as `3O9.3O`. Only plaintext is written.
 
 use std::io::{self, Read, Write};
 
@@ -13,7 +16,7 @@ use super::{Anchor, CellsBuilder, Contents, Notes, Output, Pattern};
 use crate::{Result, Rule, Size, invalid};
 
 const MAX_WRITTEN_BYTES: u64 = 4 << 30;
-/// Golly cuts longer lines.
+/// Golly cuts a line at this length, and so misreads a wider pattern.
 const GOLLY_LINE_LIMIT: u32 = 20_000;
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
@@ -24,7 +27,8 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     let mut cells = CellsBuilder::within(preamble.max_bytes);
     let mut alphabet = Alphabet { dead: None, alive: preamble.hash_is_alive.then_some('#') };
     let separator = alphabet::separator(lines.text());
-    // Blanks may have been meant as dead cells, especially if the picture has no dead symbol.
+    // The author may have meant spaces as dead cells, especially if the picture turns out to have
+    // no dead symbol. So prepare errors for uneven indentation and for gaps in the first row.
     let (first_indent, mut uneven) = (lines.indent(), None);
     let spaced = separator.map(|_| lines.error("the row has gaps; draw dead cells as '.'"));
     loop {
@@ -68,7 +72,8 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     Ok(Pattern::new(preamble.finish()?, cells.finish()?))
 }
 
-/// Returns the x that follows the row's last cell.
+/// Adds the live cells of the current piece of a row, starting at `x`. Returns the x after its last
+/// cell.
 fn read_row(
     lines: &Lines,
     (mut x, y): (i64, i64),
@@ -96,7 +101,8 @@ fn read_row(
     Ok(x + used)
 }
 
-/// Whether these lines are dblife's: `!` comments, and rows with counts or commands among them.
+/// Whether these lines are in dblife's dialect. They must start with a `!` comment, and some row
+/// must have a count or be a cursor command.
 pub(super) fn has_counts<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
     let starts_with_comment = lines.next().is_some_and(|first| first.starts_with('!'));
     let mut rows = lines.filter(|line| !line.starts_with('!'));
@@ -106,14 +112,15 @@ pub(super) fn has_counts<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -
             && counts
                 .all(|it| it.is_empty() || !it.starts_with(['0', '+']) && it.parse::<u32>().is_ok())
     };
-    // Without an `O`, the digit 1 may be a live cell.
+    // In a picture with no `O` or `*`, the digit 1 may be a live cell and not a count.
     starts_with_comment
         && rows.clone().all(|row| is_counted(row) || is_command(row))
         && rows.clone().any(|row| row.contains(['O', '*']))
         && rows.any(|row| !alphabet::is_row(row) || row.contains('1'))
 }
 
-/// Whether a line moves dblife's cursor, as `2k3h@!` does. As in Golly, it counts as an empty row.
+/// Whether a line is a command that moves dblife's cursor, such as `2k3h@!`. As in Golly, such a
+/// line is read as an empty row.
 fn is_command(line: &str) -> bool {
     let is_move = |symbol: char| symbol.is_ascii_digit() || "hjklyubn".contains(symbol);
     matches!(line.trim_start_matches(is_move), "@!" | "@") && line != "@"
@@ -154,7 +161,8 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
         log::warn!("a .cells file does not keep the rule or the board's size");
     }
     let (notes, bounds) = (&contents.header.notes, contents.live_bounds);
-    // Golly knows the format by a comment on the first line.
+    // Golly recognises plaintext by a `!` on the first line, so write one even if there are no
+    // notes.
     if *notes == Notes::default() {
         writeln!(out, "!")?;
     }

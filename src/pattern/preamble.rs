@@ -1,12 +1,15 @@
-//! The `#` and `!` lines of text formats. They come before anything says which format it is.
+//! Reads the `#` and `!` lines at the top of a text file. They come before the first line that
+//! shows which format the file is in, so all the text formats share this reader.
 
 use super::lines::Lines;
 use super::{Anchor, Header, ReadOptions, alphabet};
 use crate::{Error, Result};
 
-/// Comments past this size are dropped. The most in any public pattern is a hundredth of it.
+/// Comments past this total size are dropped. It is a hundred times what any public pattern has.
 const MAX_COMMENT_BYTES: usize = 4 << 20;
 
+/// What has been learnt about a text file from its comment lines, and from the preview of its first
+/// lines.
 #[derive(Default)]
 pub struct Preamble {
     pub header: Header,
@@ -14,17 +17,22 @@ pub struct Preamble {
     pub position: Option<(i64, i64)>,
     /// The position of the next block of rows, from a `#P` line. Only Life 1.05 uses it.
     pub block: Option<(i64, i64)>,
+    /// Whether a `#Life` line has been seen, so that the file is Life 1.05 or 1.06.
     pub has_life_heading: bool,
     /// Whether the text is a picture whose live cells are `#`.
     pub hash_is_alive: bool,
-    /// Whether the text is a picture whose rows may have counts.
+    /// Whether the text is a picture in dblife's dialect, whose rows may have counts, as in
+    /// `3O9.3O`.
     pub has_counts: bool,
-    /// What was wrong with a `#R` line. It does not matter if an RLE header names the rule.
+    /// The error from a `#R` line whose rule did not parse. It is reported only if no RLE header
+    /// names a rule later.
     pub bad_rule: Option<Error>,
-    /// Blank lines since the last `!` comment. In a plaintext file they are empty rows.
+    /// How many blank lines have come since the last comment, if that was a `!` comment. In a
+    /// plaintext file they are empty rows.
     pub empty_rows: Option<i64>,
-    /// As in `ReadOptions`.
+    /// The most memory that reading may take, copied from `ReadOptions`.
     pub max_bytes: Option<u64>,
+    /// Whether any comment line other than `#CXRLE` has been read.
     has_seen_other_comment: bool,
     comment_bytes: usize,
 }
@@ -40,7 +48,7 @@ impl Preamble {
         line.starts_with(['#', '!']) && !(self.hash_is_alive && alphabet::is_row(line))
     }
 
-    /// Takes in the current line, which starts with `#` or `!`.
+    /// Reads the current line, which starts with `#` or `!`, as a setting or a comment.
     pub fn read(&mut self, lines: &Lines) -> Result<()> {
         let line = lines.text();
         let (tag, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
@@ -59,7 +67,7 @@ impl Preamble {
             "#N" if self.has_life_heading => {}
             "#N" | "!Name:" if notes.name.is_none() => notes.name = Some(rest.trim().into()),
             "#O" | "!Author:" if notes.author.is_none() => notes.author = Some(rest.trim().into()),
-            // With no position, the block carries on from the last.
+            // After a `#P` with no position, the rows continue below the previous block.
             "#P" if rest.is_empty() => {}
             "#P" if self.has_life_heading && pair(rest).is_none() => {
                 return Err(lines.error("expected #P x y"));
@@ -99,10 +107,13 @@ impl Preamble {
         }
     }
 
+    /// Returns the header, or fails if a bad `#R` line was never superseded.
     pub fn finish(self) -> Result<Header> {
         self.bad_rule.map_or(Ok(self.header), Err)
     }
 
+    /// Reads the fields after `#CXRLE`, such as `Pos=-7,90 Gen=12`. Returns `None` if one is
+    /// malformed.
     fn read_cxrle_fields(&mut self, fields: &str) -> Option<()> {
         let fields = fields.replace(", ", ",").replace(" =", "=").replace("= ", "=");
         for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
@@ -123,7 +134,7 @@ pub fn is_life_heading(line: &str) -> bool {
     version.is_some_and(|(_, version)| version.trim_start().starts_with("1.0"))
 }
 
-/// Two integers, with blanks or a comma between them.
+/// Parses two integers that have spaces or a comma between them.
 pub fn pair(text: &str) -> Option<(i64, i64)> {
     let (x, y) = text.trim().split_once([' ', '\t', ','])?;
     // Clamping prevents overflow. A clamped position is still refused as too far from the origin.

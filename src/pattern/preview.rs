@@ -1,4 +1,5 @@
-//! Reads ahead in a text file, to decide what cannot be told from one line at a time.
+//! Examines the first lines of a text file before any reader starts, to settle what cannot be told
+//! from one line alone: where the pattern starts, and whether `#` is a comment or a cell.
 
 use super::preamble::{Preamble, is_life_heading};
 use super::{alphabet, mcell, plaintext, rle, surrounding_text};

@@ -3,15 +3,16 @@
 use super::RuleFinder;
 use crate::Rule;
 
-/// What a reader is told besides the file's bytes.
+/// How to read a pattern file.
 #[derive(Clone, Default)]
 pub struct ReadOptions {
     /// The rule that the user has given in place of the file's.
     pub rule: Option<Rule>,
+    /// Where to look for a rule file that the pattern names.
     pub finder: RuleFinder,
     /// The name of the pattern to take from a zip archive.
     pub member: Option<String>,
-    /// A limit on the memory that reading takes, besides those of the formats.
+    /// The most memory that reading may take. Each format's own limits apply too.
     pub most_bytes: Option<u64>,
 }
 

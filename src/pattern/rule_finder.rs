@@ -1,4 +1,5 @@
-//! Finds the rule that a name stands for, among Golly's `.rule` files.
+//! Finds the rule that a name stands for, by looking for one of Golly's `.rule` files with that
+//! name.
 
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, Read};
@@ -10,19 +11,21 @@ use crate::platform::files::File;
 use crate::rule::tree::file::{self, MAX_BYTES};
 use crate::{Rule, RuleError};
 
-/// Looks for a rule file in `texts`, in `folders`, in the folders of `GPULIFE_RULES`, and last in
-/// `collections`.
+/// The places to look for a rule file. The order is `texts`, `folders`, the folders that
+/// `GPULIFE_RULES` lists, and last `collections`.
 #[derive(Clone, Default, PartialEq)]
 pub struct RuleFinder {
-    /// Rule files that came with a pattern.
+    /// The text of rule files that are already in memory, such as those from a pattern's zip
+    /// archive.
     pub texts: Vec<String>,
     pub folders: Vec<PathBuf>,
-    /// Golly keeps a `Rules` folder beside its `Patterns`. These are the ones above a pattern.
+    /// The `Rules` folder beside each `Patterns` folder that encloses the pattern. Golly's
+    /// collection is laid out that way.
     pub collections: Vec<PathBuf>,
 }
 
 impl RuleFinder {
-    /// A copy of this finder whose first folder is that of the file at `path`.
+    /// A copy of this finder that first looks in the folder of the pattern file at `path`.
     pub fn beside(&self, path: &Path) -> Self {
         let folder = path.parent().unwrap_or(path).to_owned();
         let whole = path.canonicalize().unwrap_or_default();
@@ -34,7 +37,8 @@ impl RuleFinder {
         }
     }
 
-    /// A copy of this finder whose only text is the rule file that `rule` came from, if any.
+    /// A copy of this finder that can find `rule` by its name. Its `texts` are replaced by the rule
+    /// file that `rule` came from, if any.
     pub fn knowing(&self, rule: Rule) -> Self {
         Self { texts: rule.file().map(str::to_owned).into_iter().collect(), ..self.clone() }
     }
@@ -72,7 +76,8 @@ impl RuleFinder {
     }
 }
 
-/// The error to report when `name` failed to parse with `error`, and has no rule file either.
+/// The error for a `name` that failed to parse with `error`, and has no rule file either. It says
+/// where rule files were looked for, unless `name` is a mistake in a known notation.
 pub fn not_found(name: &str, error: RuleError) -> RuleError {
     if !file::is_name(name) || !error.is_unrecognised() {
         return error;
@@ -93,6 +98,7 @@ pub fn is_path(text: &str) -> bool {
     text.to_ascii_lowercase().ends_with(".rule")
 }
 
+/// Reads and parses the rule file at `path`. Returns `None` if there is no such file.
 fn load(path: &Path) -> Result<Option<Rule>, RuleError> {
     let failed = |reason: &str| RuleError::new(&path.display().to_string(), reason);
     match File::open(path).and_then(read_text) {

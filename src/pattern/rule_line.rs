@@ -1,4 +1,5 @@
-//! A rule with Golly's suffix for the board, as in files, flags and dialogs: `B3/S23:T80,60`.
+//! A rule followed by Golly's suffix for the board, as it is written in files, options and dialogs.
+//! For example, `B3/S23:T80,60` is Life on a torus of 80 by 60 cells.
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,7 +11,7 @@ use crate::{Rule, RuleError};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RuleLine {
     pub rule: Rule,
-    /// `None` if there is no suffix.
+    /// The board that the suffix names, or `None` if there is no suffix.
     pub grid: Option<Surface>,
 }
 
@@ -25,7 +26,8 @@ impl FromStr for RuleLine {
 impl RuleLine {
     /// Parses what a user has typed, using `finder` to look up rule files.
     pub fn typed(text: &str, finder: &RuleFinder) -> Result<Self, RuleError> {
-        // A path may have a colon of its own.
+        // The path of a rule file may contain a colon, as on Windows, which does not start a
+        // suffix.
         let (name, grid) =
             if super::rule_finder::is_path(text) { (text, None) } else { split(text)? };
         Ok(Self { rule: finder.typed(name)?, grid })

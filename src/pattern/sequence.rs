@@ -1,4 +1,5 @@
-//! Many small patterns in one stream: RLE files one after another, or a three-dimensional `.npy`.
+//! Reads a stream of many small patterns, such as the soups for a search. The stream is either RLE
+//! files one after another, or a three-dimensional `.npy` array.
 
 use std::io::Read;
 
@@ -10,7 +11,8 @@ use crate::{Result, Rule};
 /// Each pattern's cells, with the rule that it names.
 pub type Sequence = Box<dyn Iterator<Item = Result<(Cells, Option<Rule>)>>>;
 
-/// It reads only as far as it is asked to, so the input may be endless.
+/// Opens a stream of patterns. Each pattern is read only when it is asked for, so the input may be
+/// endless.
 pub fn open(input: impl Read + 'static) -> Result<Sequence> {
     let (start, input) = decompressed(input)?;
     if start.starts_with(npy::MAGIC) {

@@ -1,4 +1,6 @@
-//! Catagolue's soups: the SHA-256 of a seed as 16 by 16 cells, with copies that make it symmetric.
+//! Makes the random starting patterns of a search, called soups, exactly as Catagolue does. The 256
+//! bits of a seed's SHA-256 are the cells of a 16 by 16 square. A symmetric soup adds mirrored or
+//! turned copies of that square.
 
 use std::str::FromStr;
 use std::{array, fmt};
@@ -9,9 +11,10 @@ use super::soup_start::{SIDE, SoupRows, SoupStart};
 use super::{Cells, Header, Orientation, Pattern};
 use crate::{Error, Result, invalid};
 
-/// A pattern's name starts with this if it stands for a soup.
+/// The start of a pattern's name that stands for a soup, as in `soup:k_gpulife0`.
 pub const PREFIX: &str = "soup:";
 
+/// 16 by 16 cells, with one word for each row.
 type Square = [u16; 16];
 
 /// How a soup is mirrored or turned, with Catagolue's names: `C1` for not at all, `C2_1`, `C2_2`,
@@ -22,11 +25,13 @@ type Square = [u16; 16];
 pub struct Symmetry {
     name: &'static str,
     group: Group,
-    /// Whether the axis between left and right, and that between top and bottom, lies between cells.
+    /// Whether the soup's width, and its height, is even. If so, its axis of symmetry lies between
+    /// two cells, and not through a cell.
     is_even: [bool; 2],
     inflations: usize,
 }
 
+/// The turns and reflections that leave a soup unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Group {
     None,
@@ -37,12 +42,12 @@ enum Group {
     TwoMirrors,
     TwoDiagonals,
     Full,
-    /// The cells lie in so many rows, and have no symmetry.
+    /// The 256 cells fill an oblong with this many rows, and have no symmetry.
     Rows(usize),
 }
 
 const OBLONG_SHAPES: [(&str, usize); 4] = [("8x32", 8), ("4x64", 4), ("2x128", 2), ("1x256", 1)];
-/// After more, a soup could have too many cells for a search.
+/// A soup that was inflated more often could have too many cells for a search.
 const MAX_INFLATIONS: usize = 2;
 
 const SYMMETRIES: [(&str, Group, [bool; 2]); 16] = [
@@ -65,6 +70,7 @@ const SYMMETRIES: [(&str, Group, [bool; 2]); 16] = [
 ];
 
 impl Symmetry {
+    /// Every symmetry of a square soup that is not inflated.
     pub(crate) fn all() -> [Self; 16] {
         SYMMETRIES.map(|(name, group, is_even)| Self { name, group, is_even, inflations: 0 })
     }
@@ -94,7 +100,8 @@ impl Symmetry {
         Ok(Self::all().into_iter().find(is_match).expect("every symmetry has a name"))
     }
 
-    /// `seed` is a root followed by a soup's number.
+    /// Makes the soup for `seed`, which is a search's root followed by the soup's number, such as
+    /// `k_gpulife0`.
     pub(crate) fn soup(self, seed: &str) -> SoupStart {
         let points = match self.group {
             Group::Rows(height) => {
@@ -113,17 +120,18 @@ impl Symmetry {
         cells.and_then(|cells| SoupStart::centred(&cells)).expect("it is within a soup's limits")
     }
 
+    /// The seed's square of cells, together with the copies of it that this symmetry needs.
     fn symmetric_rows(self, seed: &str) -> SoupRows {
         let digest = Sha256::digest(seed);
         let mut square: Square = array::from_fn(|y| {
             u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits()
         });
-        // Catagolue keeps this quirk for the sake of its oldest soups.
+        // Catagolue transposes these soups, to stay compatible with its oldest ones.
         if self.name == "C2_2" && !seed.starts_with("l_") {
             square = transposed(square);
         }
-        // `own` goes at the bottom right and, turned half round, at the top left. `beside` is
-        // mirrored into the other two quarters.
+        // `own` fills the bottom-right quarter and, turned by 180 degrees, the top-left. `beside`
+        // is mirrored into the other two quarters.
         let (own, beside) = match self.group {
             Group::None | Group::HalfTurn | Group::Rows(_) => (square, [0; 16]),
             Group::QuarterTurn => (square, transposed(square)),

@@ -1,4 +1,4 @@
-//! The first generation of one soup of a search.
+//! The cells that one soup of a search starts with, in a form that is quick to copy to a kernel.
 
 use std::sync::Arc;
 
@@ -9,9 +9,10 @@ use crate::{Rect, Result, invalid};
 pub type SoupRows = [u32; SIDE];
 pub const SIDE: usize = 32;
 
-/// The cells that a search starts from, with their middle at the origin.
+/// The cells of one soup at generation 0, centred on the origin.
 #[derive(Clone, PartialEq)]
 pub enum SoupStart {
+    /// A soup that fits in 32 by 32 cells, as nearly all do.
     Small(SoupRows),
     Large(Arc<Cells>),
 }
@@ -21,6 +22,8 @@ impl SoupStart {
     pub const MAX_SIDE: u32 = 4096;
     const MAX_CELLS: u64 = 16_384;
 
+    /// Moves `cells` to the origin. Fails if they are too large for a soup, or have more than two
+    /// states.
     pub fn centred(cells: &Cells) -> Result<Self> {
         let bounds @ Rect { width, height, .. } = cells.bounds().unwrap_or_default();
         if width.max(height) > Self::MAX_SIDE
@@ -46,7 +49,8 @@ impl SoupStart {
         Ok(Self::Small(rows))
     }
 
-    /// The side of a square round the origin that holds it, which is a multiple of 32.
+    /// The side of the smallest square round the origin that holds the soup and is a multiple of
+    /// 32.
     pub fn side(&self) -> usize {
         let Self::Large(cells) = self else { return SIDE };
         let bounds = cells.bounds().unwrap_or_default();
@@ -69,7 +73,8 @@ impl SoupStart {
         }
     }
 
-    /// Draws it in an empty square of `side`, whose rows have 32 cells to a word.
+    /// Draws the soup in the middle of `words`, an empty square of `side` cells with 32 cells to a
+    /// word.
     pub fn draw(&self, side: usize, words: &mut [u32]) {
         match self {
             Self::Small(rows) if side == SIDE => words.copy_from_slice(rows),

@@ -1,4 +1,4 @@
-//! What a format's reader returns.
+//! A pattern file that has been opened, as a format's reader returns it.
 
 use super::{Cells, Header, Pattern, Quadtree};
 use crate::{Error, Result};
@@ -9,8 +9,10 @@ pub struct Source<'a> {
     pub content: Content<'a>,
 }
 
+/// The cells of an opened file.
 pub enum Content<'a> {
-    /// A snapshot comes in many parts, so that a board can take it in with no second copy.
+    /// Sets of cells that are read one at a time, so that a board can load a large snapshot without
+    /// holding a second copy of it.
     Parts(Box<dyn Iterator<Item = Result<Cells>> + 'a>),
     Tree(Quadtree),
 }
@@ -24,6 +26,7 @@ impl Source<'_> {
         pattern.into()
     }
 
+    /// Reads all the cells into memory. Fails if a cell has a state that the rule lacks.
     pub fn into_pattern(self) -> Result<Pattern> {
         let cells = match self.content {
             Content::Parts(parts) => Cells::union(parts)?,

@@ -1,4 +1,6 @@
-//! Golly's bounded grids, which follow a rule after a colon: `T80,60`, `P20`, `K40*+1,30`.
+//! Reads and writes the suffix with which Golly gives a board's size and edge, after a rule and a
+//! colon. `T80,60` is a torus, `P20` is a square with dead edges, and `K40*+1,30` is a Klein
+//! bottle.
 
 use std::fmt;
 
@@ -12,7 +14,8 @@ pub enum Surface {
     Bounded(Size, Edge),
 }
 
-/// A width or a height, such as `40*+1`.
+/// The width or the height in a suffix, such as `40*+1`. The `*` twists that pair of edges, and the
+/// `+1` shifts them.
 #[derive(Clone, Copy)]
 struct Side {
     /// A length of 0 means that the side is endless.
@@ -80,6 +83,7 @@ impl Surface {
     }
 }
 
+/// The edge that a suffix's letter and sides describe, or `None` if they do not go together.
 fn edge(letter: char, width: Side, height: Side) -> Option<Edge> {
     let (axis, side, other) =
         if width.is_plain() { (Axis::Y, height, width) } else { (Axis::X, width, height) };
@@ -99,8 +103,8 @@ fn edge(letter: char, width: Side, height: Side) -> Option<Edge> {
     }
 }
 
-/// Writes the suffix with its colon. Golly has no mirrored edge, so that is written as a dead one,
-/// and the file notes it elsewhere.
+/// Writes the suffix with its colon. Golly has no mirrored edge, so that is written as a dead edge,
+/// and the file records the mirror on another line.
 impl fmt::Display for Surface {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (size, edge) = self.size_and_edge();

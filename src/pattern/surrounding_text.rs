@@ -1,17 +1,20 @@
-//! Finds the pattern in a forum post, a mail or a paste, and blanks out the rest. The readers stay
-//! strict, and their errors keep their lines and columns.
+//! Finds the pattern inside a forum post, an email or a paste, and blanks out the text round it.
+//!
+//! Doing this first lets each format's reader stay strict. The text is blanked and not deleted, so
+//! an error still has the line and column that the user sees.
 
 use super::preamble::{is_life_heading, pair};
 use super::{Header, alphabet, apgcode, mcell, rle};
 
 const MARKUP: [&str; 7] = ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</code>", "`"];
 
-/// Leaves only the pattern and its comments in `lines`, and warns in `header` of what it has done.
-/// `is_whole` is false if the text continues after these lines.
+/// Blanks out everything in `lines` but the pattern and its comments, and adds a warning to
+/// `header` if any text was skipped. `is_whole` is false if the text continues after these lines.
 pub fn remove(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
     let mut has_markup = false;
     for line in lines.iter_mut().filter(|line| !is_comment(line)) {
-        // A rule file may use any symbol, so it is left alone unless it is inside a message.
+        // An embedded rule file may contain any symbol, so leave it alone unless the lines above it
+        // had markup.
         if !has_markup && line.starts_with("@RULE") {
             break;
         }
@@ -19,12 +22,14 @@ pub fn remove(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
     }
     restore_line_breaks(lines);
     let first_words = lines.iter().position(|line| !line.trim().is_empty() && !is_comment(line));
-    // What follows an RLE body is only comment, even if it is another pattern.
+    // If the text starts with RLE cells that have no header, they are the pattern. Any heading
+    // after them is only part of a comment.
     let bare_body = first_words.filter(|&first| is_rle_body(lines[first].trim()));
     let heading = find(lines, is_heading).filter(|_| bare_body.is_none());
     let Some(start) = heading.or_else(|| find(lines, is_cells)) else { return };
 
-    // Without a heading, a line just above the cells that is not prose may be a damaged row.
+    // If there is no heading, keep the lines between the last prose and the cells. They may be
+    // damaged rows, which the reader should report.
     let last_prose = lines[..start].iter().rposition(|line| is_prose(line));
     let top = heading.unwrap_or(last_prose.map_or(0, |last| last + 1));
     let mut has_dropped = blank(lines[..top].iter_mut().filter(|line| !is_comment(line)));
@@ -36,7 +41,8 @@ pub fn remove(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
     if mend_wrapped_comments(rest, is_rle) {
         header.warn(Header::WRAPPED_COMMENT_NOTICE);
     }
-    // Prose with more cells after it stays, to be reported as an error.
+    // Blank out the prose after the pattern. If more cells follow that prose, keep it, so that the
+    // reader reports an error and no cells are silently lost.
     if let Some(end) = find(rest, is_prose).filter(|_| is_whole && !is_rle)
         && find(&rest[end..], is_data).is_none()
     {
@@ -47,7 +53,8 @@ pub fn remove(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
     }
 }
 
-/// Makes a comment of each line of prose that follows one, and says whether there were any.
+/// Repairs comments that an editor has wrapped: a line of prose just below a comment gets that
+/// comment's tag, such as `#C`. Returns whether any line was repaired.
 fn mend_wrapped_comments(lines: &mut [String], is_rle: bool) -> bool {
     let (mut tag, mut has_mended) = (None, false);
     for line in lines {
@@ -64,6 +71,7 @@ fn mend_wrapped_comments(lines: &mut [String], is_rle: bool) -> bool {
     has_mended
 }
 
+/// The index of the first line that passes `test` once it is trimmed.
 fn find(lines: &[String], test: impl Fn(&str) -> bool) -> Option<usize> {
     lines.iter().position(|line| test(line.trim()))
 }
@@ -73,8 +81,8 @@ fn blank<'a>(lines: impl Iterator<Item = &'a mut String>) -> bool {
     lines.map(std::mem::take).filter(|line| !line.trim().is_empty()).count() > 0
 }
 
-/// Replaces a mail's quotation marks, and the tags round code, with as many blanks. Returns whether
-/// there were any.
+/// Replaces an email's `>` quotation marks, and tags such as `[code]`, with as many spaces. Returns
+/// whether there were any.
 fn blank_markup(line: &mut String) -> bool {
     let mut has_tags = false;
     for tag in MARKUP {
@@ -89,7 +97,8 @@ fn blank_markup(line: &mut String) -> bool {
     has_tags || is_quoted
 }
 
-/// Splits a pasted line that has an RLE header in its middle into its comments and the header.
+/// Repairs a paste that lost its line breaks, such as `#N Glider #C Small x = 3, y = 3`, by moving
+/// each comment and the RLE header to a line of its own.
 fn restore_line_breaks(lines: &mut Vec<String>) {
     let cells = find(lines, |line| is_cells(line) || !is_comment(line) && alphabet::is_row(line));
     if find(lines, is_heading).is_some() || cells.is_some_and(|at| !rle::is_body(lines[at].trim()))
@@ -108,7 +117,7 @@ fn is_comment(line: &str) -> bool {
     line.trim_start().starts_with(['#', '!'])
 }
 
-/// Whether a line says which format follows.
+/// Whether a line announces a format, as `x = 3, y = 3`, `#Life 1.05`, `[M2]` and `#MCell` do.
 fn is_heading(line: &str) -> bool {
     rle::is_header(line)
         || is_life_heading(line)
@@ -120,7 +129,8 @@ fn is_rle_body(line: &str) -> bool {
     rle::is_body(line) && line.contains(['o', 'A'])
 }
 
-/// Whether a line is cells beyond doubt. People also write `***` and `---` between paragraphs.
+/// Whether a line can only be cells. A line such as `***` or `---` does not count, because people
+/// also write those between paragraphs.
 fn is_cells(line: &str) -> bool {
     let is_mixed = line.contains('.') && line.contains(alphabet::is_alive);
     let is_solid = line.len() > 1 && line.bytes().all(|symbol| symbol == b'O');

@@ -1,4 +1,5 @@
-//! A WireWorld machine that works out Pascal's triangle, modulo 2.
+//! The built-in pattern `xor-triangle`: a WireWorld machine that computes Pascal's triangle modulo
+//! 2.
 //!
 //! A clock feeds the top gate. Each gate is an exclusive-or of the two above it, so the wires that
 //! carry pulses draw Sierpinski's triangle.
@@ -6,10 +7,11 @@
 use super::{Cells, Header, Pattern};
 
 const ROWS: i64 = 16;
-/// How far apart the gates of a row are, and the rows.
+/// The distance in cells between the gates of a row, and between the rows.
 const SPACING: (i64, i64) = (16, 10);
 
-/// The inputs are at the top. The output forks, and ends above the inputs of the next row.
+/// One exclusive-or gate. Its inputs are at the top. Its output forks, and ends just above the
+/// inputs of two gates in the next row.
 #[rustfmt::skip]
 const GATE: [&str; 10] = [
     "..o.....o..",
@@ -23,7 +25,8 @@ const GATE: [&str; 10] = [
     "o.........o",
     "o.........o",
 ];
-/// A loop of six cells with a head and a tail on it, and a wire down to the first gate.
+/// The clock: a loop of six cells with one electron on it (`H` and `T`, its head and tail), and a
+/// wire down to the first gate.
 const CLOCK: [&str; 7] = ["..o", ".T.o", ".H.o", "..o", "..o", "..o", "..o"];
 
 pub fn pattern() -> Pattern {

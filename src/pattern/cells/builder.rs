@@ -9,20 +9,23 @@ use crate::{Error, Result};
 /// Collects cells in any order, and fastest in reading order.
 #[derive(Default)]
 pub struct CellsBuilder {
+    /// The words that arrived in reading order.
     in_order: Cells,
+    /// The words that arrived out of order. `finish` sorts them, and merges them with the others.
     unsorted: Vec<(WordPosition, u64)>,
     /// The builders of planes 1 and up. Bits that have no cell in plane 0 are dropped.
     state_bits: Vec<CellsBuilder>,
-    /// A limit on its memory, besides `MOST_BYTES`.
+    /// The caller's limit on this builder's memory. The limit for any `Cells` applies too.
     max_bytes: Option<u64>,
 }
 
 impl CellsBuilder {
+    /// Makes a builder that fails with `OutOfMemory` once its cells take more than `max_bytes`.
     pub fn within(max_bytes: Option<u64>) -> Self {
         Self { max_bytes, ..Self::default() }
     }
 
-    /// A builder that has `cells` already.
+    /// Makes a builder that already contains `cells`.
     pub fn with(cells: Cells) -> Result<Self> {
         if cells.planes() == 1 {
             return Ok(Self { in_order: cells, ..Self::default() });
@@ -32,7 +35,7 @@ impl CellsBuilder {
         Ok(builder)
     }
 
-    /// The builder of one bit plane.
+    /// The builder for one bit plane. Plane 0 is this builder itself.
     pub fn plane(&mut self, plane: usize) -> &mut Self {
         if self.state_bits.len() < plane {
             self.state_bits.resize_with(plane, Self::default);
@@ -61,6 +64,7 @@ impl CellsBuilder {
         })
     }
 
+    /// Adds `length` cells in `state`, from `x` eastwards.
     pub fn add_run_of(&mut self, state: u8, x: i64, y: i64, length: i64) -> Result<()> {
         let mut planes = planes_of(state);
         while planes != 0 {
@@ -71,6 +75,7 @@ impl CellsBuilder {
         Ok(())
     }
 
+    /// Adds `length` cells in state 1, from `x` eastwards.
     pub fn add_run(&mut self, x: i64, y: i64, length: i64) -> Result<()> {
         let end = x.saturating_add(length);
         if x < -MAX_COORDINATE || end > MAX_COORDINATE {
@@ -81,7 +86,7 @@ impl CellsBuilder {
             .try_for_each(|x| self.add_word(x, y, u64::MAX >> (64 - (end - x).min(64))))
     }
 
-    /// Adds 64 cells, of which bit 0 is at `x`.
+    /// Adds the live cells of `word`, whose bit 0 is at `x`.
     #[inline]
     pub fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
         let shifted = u128::from(word) << (x & 63);

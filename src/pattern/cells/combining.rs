@@ -1,4 +1,4 @@
-//! Two sets of cells together, a word at a time.
+//! Compares and combines two sets of cells, 64 cells at a time.
 
 use std::iter;
 
@@ -6,8 +6,9 @@ use super::{Cells, CellsBuilder};
 use crate::Result;
 
 impl Cells {
-    /// Some cells of each set, in their states. `choose` gets a word of each, and returns which cells to
-    /// take from each. It must not take a cell from both.
+    /// Makes a set from some cells of `self` and some of `other`, each in its own state. At each
+    /// position, `choose` gets the word of each set, and returns two masks that say which cells to
+    /// take from each. It must not take the same cell from both.
     pub(crate) fn combined(
         &self,
         other: &Self,
@@ -25,12 +26,12 @@ impl Cells {
         cells.finish()
     }
 
-    /// Those cells that `other` lacks.
+    /// The cells of this set that are not in `other`.
     pub fn without(&self, other: &Self) -> Result<Self> {
         self.combined(other, |_, others| [!others, 0])
     }
 
-    /// How many cells both have, and how many of those are in the same state.
+    /// Counts the cells that are in both sets, and how many of those have the same state in both.
     pub(crate) fn overlap(&self, other: &Self) -> [u64; 2] {
         let planes = self.planes().max(other.planes());
         self.paired_with(other).fold([0; 2], |[shared, equal], (.., indices)| {
@@ -41,7 +42,7 @@ impl Cells {
         })
     }
 
-    /// The cells whose states differ, all in state 1.
+    /// The positions at which the two sets have different states, as cells in state 1.
     pub(crate) fn differing_from(&self, other: &Self) -> Result<Self> {
         let (mut cells, planes) = (CellsBuilder::default(), self.planes().max(other.planes()));
         for (x, y, indices) in self.paired_with(other) {
@@ -51,7 +52,8 @@ impl Cells {
         cells.finish()
     }
 
-    /// The x and y of each word that either set has, in reading order, and its index in each.
+    /// Walks both sets together in reading order. For each position at which either set has a word,
+    /// it gives the x and y, and the index of that word in each set that has one.
     fn paired_with<'a>(
         &'a self,
         other: &'a Self,
@@ -64,6 +66,7 @@ impl Cells {
         })
     }
 
+    /// The words of `plane` in both sets, at indices from `paired_with`. A missing word is 0.
     fn words_at(&self, other: &Self, [own, others]: [Option<usize>; 2], plane: usize) -> [u64; 2] {
         [(self, own), (other, others)]
             .map(|(cells, index)| index.map_or(0, |at| cells.word_in(plane, at)))

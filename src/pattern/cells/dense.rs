@@ -1,4 +1,4 @@
-//! Cells to and from dense rows, of a byte a cell or a bit a cell.
+//! Converts between `Cells` and dense arrays, which have one byte or one bit for every cell.
 
 use std::array;
 
@@ -68,11 +68,13 @@ impl Cells {
     }
 }
 
+/// Copies `bytes` into an array, and fills the rest with zeros.
 #[inline]
 fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     bytes.try_into().unwrap_or_else(|_| array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)))
 }
 
+/// ORs `bytes` into the start of `row`. Any that do not fit are dropped.
 #[inline]
 fn or_into<const N: usize>(row: &mut [u8], bytes: [u8; N]) {
     match row.first_chunk_mut::<N>() {
@@ -82,7 +84,8 @@ fn or_into<const N: usize>(row: &mut [u8], bytes: [u8; N]) {
     }
 }
 
-/// The word of each plane for 64 cells. `src/geometry/tile.rs` says what the planes are.
+/// Splits the states of 64 cells into one word for each plane. `src/geometry/tile.rs` explains the
+/// planes.
 #[inline]
 fn planes_of_word(states: [u8; 64]) -> [u64; MOST_PLANES] {
     let word = |bytes: &[u8; 64], bit: usize| {
@@ -104,7 +107,8 @@ fn planes_of_word(states: [u8; 64]) -> [u64; MOST_PLANES] {
     planes
 }
 
-/// Packs the lowest bit of each byte into one byte. Multiplying moves byte n's to bit 56 + n.
+/// Packs the lowest bit of each of eight bytes into one byte. The multiplication moves the bit of
+/// byte n to bit 56 + n.
 #[inline]
 fn gather_low_bits(bytes: u64) -> u8 {
     ((bytes & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8

@@ -1,4 +1,9 @@
-//! A set of live cells on the host: about a bit a cell where dense, and nothing where empty.
+//! `Cells`, a set of cells in main memory that belongs to no board or engine.
+//!
+//! The cells are packed 64 to a word, and only words with a live cell are stored, in reading order.
+//! So a dense area takes about one bit a cell, and empty space takes nothing. Under a rule with
+//! more states, each further *plane* is a parallel list of words that holds one bit of each cell's
+//! state.
 
 mod builder;
 mod combining;
@@ -19,25 +24,26 @@ pub use orientation::Orientation;
 /// No cell lies further than this from the origin, along either axis.
 pub const MAX_COORDINATE: i64 = 1 << 30;
 
-/// The most memory that one set takes: room for a dense pattern 90,000 cells a side.
+/// The most memory that one `Cells` may take. It is enough for a dense pattern 90,000 cells a side.
 pub const MOST_BYTES: u64 = 1 << 30;
 
 /// Fewer cells than this are not worth handing to another core.
 const MIN_CELLS_PER_TASK: u64 = 1 << 20;
 
-/// A set of live cells. Under a rule with more than two states, each has one from 1 to 255.
+/// A set of live cells. Under a rule with more than two states, each cell also has a state from 1
+/// to 255.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Cells {
-    /// Where the words lie, in reading order.
+    /// The positions of `words`, as runs of adjacent words in reading order.
     strips: Vec<Strip>,
     /// The cells, 64 to a word. No word is zero, so equal sets are equal field by field.
     words: Vec<u64>,
-    /// The bits of each cell's state less one, lowest first, laid out as `words` are. With `words` as
-    /// plane 0, these are planes 1 and up. The last is not all zero.
+    /// Planes 1 and up, where `words` is plane 0. They hold the bits of each cell's state minus 1,
+    /// lowest bit first, and each is laid out like `words`. The last plane is never all zero.
     state_bits: Vec<Vec<u64>>,
 }
 
-/// Words that follow one another in a row. Bit 0 of a word is its westmost cell.
+/// A run of `length` adjacent words in one row. Bit 0 of a word is its westmost cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Strip {
     position: WordPosition,
@@ -67,7 +73,7 @@ impl Cells {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
-    /// The smallest rectangle that holds them all, or `None` if there are none.
+    /// The smallest rectangle that holds all the cells, or `None` if there are none.
     pub fn bounds(&self) -> Option<Rect> {
         self.strip_bounds().reduce(Rect::union)
     }
@@ -77,7 +83,7 @@ impl Cells {
         self.runs().flat_map(|(x, y, length)| (x..x + length).map(move |x| (x, y)))
     }
 
-    /// All the cells of `parts`. It is quickest if they come in reading order.
+    /// Joins `parts` into one set. This is quickest if the parts come in reading order.
     pub(crate) fn union(mut parts: impl Iterator<Item = Result<Self>>) -> Result<Self> {
         let mut builder = CellsBuilder::with(parts.next().transpose()?.unwrap_or_default())?;
         for part in parts {
@@ -86,8 +92,9 @@ impl Cells {
         builder.finish()
     }
 
-    /// Builds a set by calling `add` for each band of rows, from the top down. `area` is about how
-    /// many cells the bands cover; a large one is split among the cores.
+    /// Builds a set by calling `add` for each of `bands`, which are bands of rows from the top
+    /// down. `area` is roughly how many cells the bands cover. If it is large, the work is split
+    /// among the cores.
     pub(crate) fn of_bands<T: Sync>(
         bands: &[T],
         area: u64,
@@ -116,7 +123,7 @@ impl Cells {
         (size_of_val(&*self.strips) + size_of_val(&*self.words) * self.planes()) as u64
     }
 
-    /// The x and y of the first cell of each unbroken strip of non-empty words, and the words.
+    /// Each run of adjacent non-empty words, as the x and y of its first bit, and its words.
     pub(crate) fn strips(&self) -> impl Iterator<Item = (i64, i64, &[u64])> {
         let mut rest = self.words.as_slice();
         self.strips.iter().map(move |strip| {
@@ -136,14 +143,15 @@ impl Cells {
         })
     }
 
-    /// The x and y of bit 0 of each non-empty word, and the word.
+    /// Each non-empty word, as the x and y of its bit 0, and the word itself.
     pub(crate) fn words(&self) -> impl Iterator<Item = (i64, i64, u64)> {
         self.strips().flat_map(|(x, y, words)| {
             iter::zip((x..).step_by(64), words).map(move |(x, &word)| (x, y, word))
         })
     }
 
-    /// The x, y and length of runs of live cells. A run is cut wherever a word ends.
+    /// The x, y and length of each horizontal run of live cells. A run that crosses from one word
+    /// into the next comes as two runs.
     pub(crate) fn runs(&self) -> impl Iterator<Item = (i64, i64, i64)> {
         self.words().flat_map(|(x, y, mut word)| {
             iter::from_fn(move || {
@@ -182,12 +190,14 @@ impl fmt::Debug for Cells {
     }
 }
 
+/// The error for a cell that lies beyond `MAX_COORDINATE`.
 pub fn too_far() -> Error {
     invalid!(
         "the pattern reaches more than {MAX_COORDINATE} cells from the origin, which is the limit"
     )
 }
 
+/// The error for cells that would take `needed` bytes, which is more than one `Cells` may.
 pub fn too_many(needed: u64) -> Error {
     invalid!(
         "the pattern's cells need {} or more, and the limit for a pattern is {}",

@@ -1,4 +1,4 @@
-//! The public ways to make new cells from old ones.
+//! The public operations on `Cells`: moving, turning, flipping, combining and searching.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,7 +6,7 @@ use super::{Cells, MAX_COORDINATE, Orientation, too_far};
 use crate::{Axis, Rect, Result};
 
 impl Cells {
-    /// Moved right and down.
+    /// The cells moved `dx` to the right and `dy` down.
     ///
     /// ```
     /// use gpulife::Cells;
@@ -24,7 +24,7 @@ impl Cells {
         }
     }
 
-    /// Turned clockwise about the cell (0, 0), by so many right angles.
+    /// The cells turned clockwise about the cell (0, 0), by `quarter_turns` right angles.
     pub fn rotated(&self, quarter_turns: i32) -> Result<Self> {
         let half_turn = Orientation::flipping(true, true);
         let turns =
@@ -32,28 +32,29 @@ impl Cells {
         self.oriented_about_origin_cell(turns[quarter_turns.rem_euclid(4) as usize])
     }
 
-    /// With each cell's coordinate along `axis` negated.
+    /// The cells mirrored, so that each cell's coordinate along `axis` is negated.
     pub fn flipped(&self, axis: Axis) -> Result<Self> {
         self.oriented_about_origin_cell(Orientation::flipping(axis == Axis::X, axis == Axis::Y))
     }
 
-    /// The cells of either. Where both have one, it has this set's state.
+    /// The cells that are in either set. A cell that is in both keeps its state from this set.
     pub fn or(&self, other: &Self) -> Result<Self> {
         self.combined(other, |own, _| [own, !own])
     }
 
-    /// Those cells that `other` has too.
+    /// The cells of this set that are also in `other`.
     pub fn and(&self, other: &Self) -> Result<Self> {
         self.combined(other, |_, others| [others, 0])
     }
 
-    /// The cells that only one of the two has.
+    /// The cells that are in exactly one of the two sets.
     pub fn xor(&self, other: &Self) -> Result<Self> {
         self.combined(other, |own, others| [!others, !own])
     }
 
-    /// Each shift that puts `part` on cells of the same states, in reading order. If `is_apart`, no other
-    /// cell may be next to those.
+    /// Finds the copies of `part` among these cells, with the same states. Returns the shift that
+    /// moves `part` onto each copy, in reading order. If `is_apart`, a copy counts only if no other
+    /// cell is next to it.
     pub fn find(&self, part: &Self, is_apart: bool) -> Vec<(i64, i64)> {
         let (wanted, own) = (Vec::from_iter(part.states()), FxHashSet::from_iter(part.iter()));
         let Some(&(first_x, first_y, _)) = wanted.first() else { return Vec::new() };

@@ -21,7 +21,7 @@ impl Orientation {
     pub const CLOCKWISE: Self = Self { swaps_axes: true, flips_x: true, flips_y: false };
     pub const ANTICLOCKWISE: Self = Self { swaps_axes: true, flips_x: false, flips_y: true };
 
-    /// The first leaves cells as they are.
+    /// All eight orientations. The first is the identity.
     pub fn all() -> [Self; 8] {
         std::array::from_fn(|bits| Self {
             swaps_axes: bits & 4 != 0,
@@ -35,7 +35,8 @@ impl Orientation {
         if self.swaps_axes { swapped } else { self }
     }
 
-    /// Where `area` goes. The origin is the top-left corner of cell (0, 0), and stays where it is.
+    /// The rectangle that `area` becomes when it is turned or flipped about the origin. The origin
+    /// is the top-left corner of cell (0, 0).
     pub fn of(self, area: Rect) -> Rect {
         let Rect { x, y, width, height } = area;
         let area =

@@ -8,7 +8,8 @@ use crate::rule::marks::BOUNDARY;
 use crate::{Rect, Result, Rule};
 
 impl Cells {
-    /// The cells at distinct points, each in its state. Those in state 0 are left out.
+    /// Makes a set from each cell's x, y and state. No position may come twice. Cells in state 0
+    /// are left out.
     ///
     /// ```
     /// let wire = gpulife::Cells::from_states([(0, 0, 2), (1, 0, 1), (2, 0, 3)])?;
@@ -29,12 +30,12 @@ impl Cells {
         self.state_runs().flat_map(cells)
     }
 
-    /// How many bit planes its states need.
+    /// How many bit planes the states of these cells need. It is 1 if all are in state 1.
     pub(crate) fn planes(&self) -> usize {
         1 + self.state_bits.len()
     }
 
-    /// The words of `plane`, strip after strip. A plane that no cell needs has none.
+    /// The words of `plane`, in reading order. The slice is empty if no cell needs that plane.
     pub(crate) fn plane(&self, plane: usize) -> &[u64] {
         match plane {
             0 => &self.words,
@@ -42,7 +43,7 @@ impl Cells {
         }
     }
 
-    /// The word of `plane` that goes with word number `index`.
+    /// Word number `index` of `plane`, or 0 if no cell needs that plane.
     pub(crate) fn word_in(&self, plane: usize, index: usize) -> u64 {
         if plane < self.planes() { self.plane(plane)[index] } else { 0 }
     }
@@ -52,7 +53,8 @@ impl Cells {
         self.words().enumerate().map(move |(index, (x, y, _))| (x, y, self.word_in(plane, index)))
     }
 
-    /// The x, y, length and state of runs of cells in one state. A run is cut where a word ends.
+    /// The x, y, length and state of each horizontal run of cells in one state. A run that crosses
+    /// from one word into the next comes as two runs.
     pub(crate) fn state_runs(&self) -> impl Iterator<Item = (i64, i64, i64, u8)> {
         self.words().enumerate().flat_map(move |(index, (x, y, mut word))| {
             iter::from_fn(move || {
@@ -85,12 +87,13 @@ impl Cells {
         words.enumerate().map(in_word).max().unwrap_or(1)
     }
 
-    /// The cells that count as alive under `rule`, without any History or Super marks.
+    /// The cells that count as alive under `rule`. Under a History or Super rule those are the odd
+    /// states, which become state 1. Under any other rule, the cells are unchanged.
     pub(crate) fn live_under(self, rule: Rule) -> Result<Self> {
         if rule.has_marks() { self.odd_states() } else { Ok(self) }
     }
 
-    /// The cells in odd states, all in state 1.
+    /// Keeps only the cells in odd states, and puts them all in state 1.
     pub(crate) fn odd_states(&self) -> Result<Self> {
         let mut builder = CellsBuilder::default();
         for ((x, y, word), (.., even)) in self.words().zip(self.plane_words(1)) {
@@ -99,7 +102,9 @@ impl Cells {
         builder.finish()
     }
 
-    /// What becomes of the cells when their board's rule changes.
+    /// Converts the cells for a board whose rule changes. From a History or Super rule to a
+    /// two-state rule, only the live cells stay. Otherwise any state that the new rule lacks
+    /// becomes its highest state.
     pub(crate) fn after_rule_change(self, from: Rule, to: Rule) -> Result<Self> {
         match to.states() - 1 {
             _ if from.loses_marks_under(to) => self.odd_states(),
@@ -108,7 +113,7 @@ impl Cells {
         }
     }
 
-    /// The same cells, in states no higher than `highest`.
+    /// The same cells, with every state above `highest` lowered to `highest`.
     pub(crate) fn capped_at(&self, highest: u8) -> Result<Self> {
         let mut builder = CellsBuilder::default();
         for (x, y, length, state) in self.state_runs() {

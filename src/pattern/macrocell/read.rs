@@ -44,6 +44,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
     Ok(Source { header: preamble.finish()?, content })
 }
 
+/// Reads a line that starts with `#`, such as `#R` for the rule or `#G` for the generation.
 fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
     let header = &mut preamble.header;
     match lines.text().split_once([' ', '\t']).map(|(tag, value)| (tag, value.trim())) {
@@ -62,6 +63,7 @@ fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
     Ok(())
 }
 
+/// Parses a leaf of 8 by 8 cells, such as `.*$..*$***$`.
 fn leaf(lines: &Lines) -> Result<QuadNode> {
     let (mut x, mut y, mut cells) = (0, 0, 0);
     for (index, symbol) in lines.untrimmed().bytes().enumerate() {
@@ -81,6 +83,8 @@ fn leaf(lines: &Lines) -> Result<QuadNode> {
     Ok(QuadNode::of_bitmap(LEAF_LEVEL, cells))
 }
 
+/// Parses a node such as `4 0 0 0 1`, which is its level and four children. If the node is no
+/// larger than a leaf and has states above 1, those are added to `state_bits`.
 fn branch(
     text: &str,
     nodes: &[QuadNode],
@@ -93,7 +97,8 @@ fn branch(
     };
     let children = [nw, ne, sw, se];
     let (node, quarters): (QuadNode, [StateBits; 4]) = if level == 1 {
-        // Multi-state files go down to single cells.
+        // In a file with more than two states, the children of a level 1 node are the states of
+        // four cells.
         let [nw, ne, sw, se] = children.map(|state| header.checked_state(state).map(planes_of));
         let cells = [nw?, ne?, sw?, se?].map(u64::from);
         let bits = cells.map(|planes| array::from_fn(|bit| planes >> (bit + 1) & 1));

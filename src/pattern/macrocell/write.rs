@@ -1,4 +1,5 @@
-//! Builds a macrocell tree from the leaves up, as the cells come in from the top down.
+//! Writes a macrocell file. Unless the engine has a quadtree already, it builds the tree from the
+//! leaves up, as the cells arrive from the top down.
 //!
 //! Each level holds only its current row of squares. When the cells move on past that row, its
 //! squares are written, and their numbers go into the row of the level above.
@@ -19,8 +20,8 @@ use crate::{Edge, Rect, Result, Rule, invalid};
 /// Converting the engine's tree takes many times its memory, so a tree larger than this is used
 /// only if it is far smaller than its cells.
 const SMALL_TREE_BYTES: u64 = 16 << 20;
-/// Only this many squares are remembered, to bound the memory. One that has been forgotten is
-/// written again, which makes the file longer but no less right.
+/// The writer remembers at most this many leaves, and this many branches, to bound its memory. A
+/// square that it has forgotten is written again, which makes the file longer but still correct.
 const MAX_REMEMBERED_SQUARES: usize = 400_000;
 
 /// Writes the board's own quadtree if it has a compact one, and otherwise builds a tree from its cells.
@@ -65,27 +66,31 @@ fn check_count(nodes: u32, limits: Limits) -> Result<()> {
     Err(invalid!("a .mc file would have more than {limit} nodes, which is the limit; use .gpulife"))
 }
 
-/// The squares of one row of a level that have cells so far, by column.
+/// The row of squares that one level of the tree is collecting. `squares` has the non-empty ones so
+/// far, keyed by column.
 #[derive(Clone, Default)]
 struct SquareRow<T> {
     index: i64,
     squares: BTreeMap<i32, T>,
 }
 
+/// Writes each distinct square as a line of the file, and remembers the number of that line.
 struct TreeWriter<'a, W> {
     out: &'a mut W,
     /// Half the root's side. Rows and columns are counted from the root's top-left.
     half: i64,
-    /// Eight leaves side by side share an entry, which has a word for each of their rows. There is a
-    /// row of entries for each plane.
+    /// The current row of leaves, once for each plane. Each entry covers eight leaves side by side,
+    /// with one word for each of their eight rows of cells.
     leaves: Vec<SquareRow<[u64; 8]>>,
     /// Whether leaves are 2 by 2 cells. Golly reads 8 by 8 leaves only under a Life-like rule.
     has_multi_state_leaves: bool,
     /// The current row of each level above the leaves, with each square's four child numbers.
     branches: Vec<SquareRow<[u32; 4]>>,
-    /// The number of each leaf written so far, keyed by its cells or a small leaf's four states.
+    /// The node number of each leaf written so far. The key is the leaf's 64 cells, or the four
+    /// states of a 2 by 2 leaf.
     leaf_numbers: FxHashMap<u64, u32>,
-    /// Children's numbers imply their level, so one map serves all levels.
+    /// The node number of each branch written so far, keyed by its children. The children imply the
+    /// level, so one map serves all levels.
     branch_numbers: FxHashMap<[u32; 4], u32>,
     nodes_written: u32,
 }
@@ -143,6 +148,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         (0..self.branches.len()).try_for_each(|height| self.write_branches(height))
     }
 
+    /// Writes out the current row of leaves, and passes their numbers to the level above.
     fn write_leaves(&mut self) -> Result<()> {
         let planes = Vec::from_iter(self.leaves.iter_mut().map(|row| mem::take(&mut row.squares)));
         for (&first_column, words) in &planes[0] {
@@ -165,8 +171,9 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         Ok(())
     }
 
-    /// The number of the square of `level` that starts at bit `first` of an 8 by 8 square's planes. At
-    /// level 0 it is a cell's state.
+    /// Writes part of an 8 by 8 square as nodes with 2 by 2 leaves, and returns the part's node
+    /// number. The part is 2^`level` cells a side, and its top-left cell is bit `first` of each of
+    /// `planes`. At level 0, the result is that cell's state.
     fn write_multi_state_square(&mut self, planes: &[u64], level: u32, first: u32) -> Result<u32> {
         if level == 0 {
             return Ok(state_of(
@@ -186,7 +193,8 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         }
     }
 
-    /// The number of a leaf, which is written if it is new.
+    /// Returns the node number of the leaf with this `key`. If the leaf is new, `write` writes its
+    /// line.
     fn leaf(&mut self, key: u64, write: impl FnOnce(&mut W) -> Result<()>) -> Result<u32> {
         let number = number_of(key, &mut self.leaf_numbers, self.nodes_written + 1);
         if number > self.nodes_written {
@@ -196,7 +204,8 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         Ok(number)
     }
 
-    /// The number of a node above the leaves, which is written if it is new.
+    /// Returns the node number of the branch with these `children`, and writes its line if it is
+    /// new.
     fn branch(&mut self, level: u32, children: [u32; 4]) -> Result<u32> {
         let number = number_of(children, &mut self.branch_numbers, self.nodes_written + 1);
         if number > self.nodes_written {
@@ -217,7 +226,8 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         Ok(())
     }
 
-    /// Gives the node at `row` and `column` of its own level to its parent, at `height`.
+    /// Records node `number` as a child of its parent in `branches[height]`. `row` and `column` are
+    /// the child's position, counted in squares of its own size.
     fn add_child(&mut self, height: usize, row: i64, column: i32, number: u32) -> Result<()> {
         if row / 2 != self.branches[height].index {
             self.write_branches(height)?;
@@ -229,7 +239,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
     }
 }
 
-/// The number of the line that has this square already, or else `next`.
+/// The node number that `square` already has. If it has none, it is given the number `next`.
 fn number_of<T: Eq + Hash>(square: T, numbers: &mut FxHashMap<T, u32>, next: u32) -> u32 {
     if numbers.len() == MAX_REMEMBERED_SQUARES {
         numbers.clear();

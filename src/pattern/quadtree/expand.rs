@@ -1,4 +1,4 @@
-//! Turns a tree into plain cells.
+//! Expands a `Quadtree` into `Cells`.
 
 use std::iter;
 
@@ -11,7 +11,8 @@ const LEAF_BYTES: u64 = size_of::<u64>() as u64;
 const MAX_LEAVES_PER_PART: u64 = 1 << 17;
 
 impl Quadtree {
-    /// Expands the whole tree. One with too many cells is refused before any memory is spent.
+    /// Expands the whole tree. A tree with too many cells is refused before any memory is
+    /// allocated.
     pub fn cells(&self) -> Result<Cells> {
         if self.leaves() >= MOST_BYTES / LEAF_BYTES {
             return Err(too_many(self.leaves().saturating_mul(LEAF_BYTES)));
@@ -19,7 +20,7 @@ impl Quadtree {
         self.cells_of(self.root(), self.corner)
     }
 
-    /// The cells, a few megabytes at a time.
+    /// Expands the tree one subtree at a time, into sets of a few megabytes.
     pub fn parts(&self) -> impl Iterator<Item = Result<Cells>> {
         let mut stack = vec![(self.root(), self.corner)];
         iter::from_fn(move || {
@@ -42,7 +43,8 @@ impl Quadtree {
         cells.finish()
     }
 
-    /// Expands a whole row of squares at once, each with its x, so that cells come in reading order.
+    /// Adds the cells of `row`, which lists the x and the number of some nodes of `level` that lie
+    /// side by side. Expanding them together makes the cells come out in reading order.
     fn expand(
         &self,
         row: &[(i64, u32)],

@@ -1,5 +1,7 @@
-//! A set of cells as a tree in which equal squares can be one node. It may stand for far more
-//! cells than any memory could hold.
+//! `Quadtree`, a set of cells stored as a tree of squares, in which equal squares can share one
+//! node. A small tree can therefore stand for far more cells than any memory could hold. Macrocell
+//! files and some snapshots are read into such a tree, and HashLife imports and exports it without
+//! listing the cells.
 
 mod expand;
 mod reframe;
@@ -11,19 +13,21 @@ use crate::geometry::tile::{MOST_PLANES, highest_state};
 use crate::{Rect, Result};
 pub use reframe::QuadtreeBuilder;
 
-/// A node of level k is 2^k cells a side.
+/// The level of a leaf, which is 8 by 8 cells. A node of level k is 2^k cells a side.
 pub const LEAF_LEVEL: u32 = 3;
 pub const MAX_LEVEL: u32 = 62;
 
-/// A node. Others refer to it by its number, and 0 is an empty square of any level.
+/// One square of a `Quadtree`. Nodes refer to each other by number, and number 0 is an empty square
+/// of any level.
 #[derive(Clone, Copy, Default)]
 pub struct QuadNode {
     pub level: u32,
-    /// The cells, a byte to a row, of a node at or below `LEAF_LEVEL`.
+    /// For a node at or below `LEAF_LEVEL`, a bitmap of its cells with one byte for each row.
     pub cells: u64,
-    /// The quarters of a higher node: north-west, north-east, south-west and south-east.
+    /// For a node above `LEAF_LEVEL`, the numbers of its quarters: north-west, north-east,
+    /// south-west and south-east.
     pub children: [u32; 4],
-    /// How many non-empty leaves it expands to.
+    /// How many non-empty leaves the node expands to, counting every copy of a shared leaf.
     leaves: u64,
 }
 
@@ -60,6 +64,7 @@ impl QuadNode {
         Self { level, cells: 0, children, leaves }
     }
 
+    /// Makes a node at or below `LEAF_LEVEL` from the bitmaps of its four quarters.
     pub fn of_quarter_bitmaps(level: u32, quarters: [u64; 4]) -> Self {
         let placed = |at: usize| quarters[at] << ((at / 2 * 8 + at % 2) << (level - 1));
         Self::of_bitmap(level, (0..4).map(placed).sum())
@@ -73,16 +78,17 @@ impl QuadNode {
 pub struct Quadtree {
     /// The nodes, indexed by number. Children come before their parents, and the root is last.
     nodes: Vec<QuadNode>,
-    /// The root's top-left.
+    /// The position of the root's top-left cell.
     corner: (i64, i64),
-    /// Planes 1 and up of the nodes up to `LEAF_LEVEL`, keyed by number, if they have any cells.
+    /// The states of the nodes at or below `LEAF_LEVEL`, keyed by node number. Only a node with a
+    /// state above 1 has an entry.
     state_bits: FxHashMap<u32, StateBits>,
 }
 
-/// Planes 1 and up of a small node, each laid out as its cells are.
+/// Planes 1 and up of a node at or below `LEAF_LEVEL`. Each is a bitmap like `QuadNode::cells`.
 pub type StateBits = [u64; MOST_PLANES - 1];
 
-/// All the planes of a small node.
+/// The bitmaps of all the planes of a node at or below `LEAF_LEVEL`.
 pub type Planes = [u64; MOST_PLANES];
 
 impl Quadtree {
@@ -95,7 +101,7 @@ impl Quadtree {
         Self { nodes, corner, state_bits }
     }
 
-    /// The cells in odd states, all in state 1.
+    /// Keeps only the cells in odd states, and puts them all in state 1.
     pub fn odd_states(mut self) -> Self {
         for number in 1..self.nodes.len() {
             let QuadNode { level, cells, children, .. } = self.nodes[number];
@@ -155,7 +161,8 @@ impl Quadtree {
         counts[self.root() as usize]
     }
 
-    /// Fails if a cell is further from the origin than any pattern's may be.
+    /// The smallest rectangle that holds all the cells, or `None` if there are none. Fails if a
+    /// cell lies beyond `MAX_COORDINATE`.
     pub fn bounds(&self) -> Result<Option<Rect>> {
         if self.leaves() == 0 {
             return Ok(None);

@@ -1,4 +1,6 @@
-//! Rebuilds a tree on a shifted grid of squares, doing the work once for each distinct square.
+//! Builds quadtrees, and rebuilds a tree so that its root covers a different square. The cells stay
+//! where they are, but every node is cut along new lines. Each distinct square is rebuilt only
+//! once, so the cost follows the number of nodes and not the number of cells.
 
 use std::array;
 
@@ -6,13 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::{LEAF_LEVEL, Planes, QuadNode, Quadtree, StateBits};
 
-/// Makes a tree in which no square comes twice.
+/// Builds a tree in which equal squares are always the same node.
 pub struct QuadtreeBuilder {
     nodes: Vec<QuadNode>,
     leaves: FxHashMap<u64, u32>,
     /// The leaves that have cells above state 1.
     leaves_with_states: FxHashMap<Planes, u32>,
-    /// Children's numbers imply their level, so one map serves all levels.
+    /// The number of each branch, keyed by its children. The children imply the level, so one map
+    /// serves all levels.
     branches: FxHashMap<[u32; 4], u32>,
 }
 
@@ -82,11 +85,13 @@ impl Quadtree {
     }
 }
 
+/// The working state of `Quadtree::reframed`.
 struct Reframer<'a> {
     tree: &'a Quadtree,
     /// The distance from the old root's corner to the new root's.
     offset: [i64; 2],
     new_tree: QuadtreeBuilder,
+    /// The new node that was built from each 2 by 2 block of old nodes.
     memo: FxHashMap<[u32; 4], u32>,
 }
 

@@ -1,4 +1,4 @@
-//! Decodes the runs of an RLE file as they stream in.
+//! Decodes the body of an RLE file, such as `bo$2bo$3o!`, one line at a time.
 
 use crate::pattern::cells::MAX_COORDINATE;
 use crate::pattern::lines::Lines;
@@ -9,6 +9,7 @@ const MAX_RUN_LENGTH: i64 = 2 * MAX_COORDINATE;
 
 pub struct BodyReader {
     cells: CellsBuilder,
+    /// The x at which each row starts.
     left: i64,
     y: i64,
     /// Short runs are collected in `word`, which starts at `word_x` and has `used` cells so far.
@@ -17,7 +18,8 @@ pub struct BodyReader {
     used: i64,
     /// The run count read so far, or 0 if there is none. A line break may split its digits.
     count: i64,
-    /// The first state that the header's rule lacks. A rule file after the cells may yet have it.
+    /// The error for the first state that the header's rule lacks. It is not reported yet, because
+    /// a rule file after the cells may replace that rule.
     pub bad_state: Option<Error>,
 }
 
@@ -27,7 +29,8 @@ impl BodyReader {
         Self { cells, left, y, word_x: left, word: 0, used: 0, count: 0, bad_state: None }
     }
 
-    /// Reads the current piece of text from `start`. Returns the index after the `!`, if it is there.
+    /// Reads the current piece of text, from the index `start`. If the piece has the final `!`,
+    /// returns the index after it.
     pub fn read(
         &mut self,
         lines: &Lines,
@@ -58,7 +61,8 @@ impl BodyReader {
                     let (state, length) = state_at(&text[index..])
                         .ok_or_else(|| lines.unexpected(index, "b, o, $ or a count"))?;
                     if let Err(reason) = header.checked_state(state.into()) {
-                        // A rule file can replace only a rule that is given by name.
+                        // Only a rule that the header gives by name can be replaced by a rule file.
+                        // Under any other rule, a missing state is an error at once.
                         if state > 255 || header.rule_name.is_none() {
                             return Err(lines.error_at(index, reason));
                         }
@@ -130,7 +134,7 @@ fn state_at(text: &[u8]) -> Option<(u16, usize)> {
         [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
             Some((24 * number(prefix, b'p') + number(letter, b'A'), 2))
         }
-        // Wikis mark live cells with these.
+        // Patterns on wikis use these letters for live cells that they want to highlight.
         [b'p'..=b'z', ..] => Some((1, 1)),
         _ => None,
     }

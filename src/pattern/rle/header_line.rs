@@ -1,4 +1,4 @@
-//! The line before an RLE file's runs: `x = 3, y = 3, rule = B3/S23`.
+//! Parses the header of an RLE file, such as `x = 3, y = 3, rule = B3/S23`.
 
 use super::missing_line_break;
 use crate::Result;
@@ -10,7 +10,7 @@ pub fn is_header(line: &str) -> bool {
     value_of("x", line).is_some()
 }
 
-/// Where in a line `x = 3, y =` starts.
+/// The index at which a header such as `x = 3, y = 3` starts, even in the middle of `line`.
 pub fn find_header(line: &str) -> Option<usize> {
     line.match_indices(['x', 'X']).map(|(at, _)| at).find(|&at| {
         let width = value_of("x", &line[at..]).unwrap_or_default();
@@ -19,7 +19,8 @@ pub fn find_header(line: &str) -> Option<usize> {
     })
 }
 
-/// Returns where the header ends. Text copied from a web page may have the body on the same line.
+/// Reads the header that starts at the index `start` of the current line, and returns the index at
+/// which it ends. In text that was copied from a web page, the body may follow on the same line.
 pub fn read_from(start: usize, lines: &Lines, preamble: &mut Preamble) -> Result<usize> {
     let line = lines.untrimmed();
     let rest = read_fields(&line[start..], preamble)
@@ -27,7 +28,8 @@ pub fn read_from(start: usize, lines: &Lines, preamble: &mut Preamble) -> Result
     Ok(line.len() - rest.len())
 }
 
-/// The rest of the line after what has been read, or the rest from a fault on, with its cause.
+/// The result of parsing part of a header. On success, it is the text that remains. On failure, it
+/// is the text from the mistake onwards, and the error message.
 type Rest<'a> = Result<&'a str, (&'a str, String)>;
 
 const SEPARATORS: [char; 3] = [' ', '\t', ','];
@@ -52,7 +54,7 @@ fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> Rest<'a> {
         rest = if key.eq_ignore_ascii_case("rule") {
             read_rule(value, width, preamble)?
         } else {
-            // Other programs keep their view or their speed here, and Golly passes over them too.
+            // Other programs store their view or their speed in extra keys. Golly ignores them too.
             let (word, after) = value.split_at(value.find(SEPARATORS).unwrap_or(value.len()));
             if word.contains(['$', '!']) {
                 return Err((value, missing_line_break::AMBIGUOUS_SPLIT.into()));
@@ -65,18 +67,19 @@ fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> Rest<'a> {
     Ok(rest.trim_start_matches(SEPARATORS))
 }
 
-/// The key that `text` starts with, and what follows its `=`.
+/// Splits `key = value…` into the key and everything after the `=`.
 fn field(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start_matches(SEPARATORS);
     let key = &text[..text.find(|symbol: char| !symbol.is_ascii_alphabetic() && symbol != '_')?];
-    // A MAP rule may end in `==`.
+    // A MAP rule may end in `==`, which must not be taken for the `=` after a key.
     value_of(key, text)
         .filter(|value| !key.is_empty() && !value.starts_with('='))
         .map(|it| (key, it))
 }
 
 fn read_rule<'a>(value: &'a str, width: u64, preamble: &mut Preamble) -> Rest<'a> {
-    // A rule may have commas in it, and blanks, as in "Day & Night". Or the body may follow it.
+    // A rule may contain commas and spaces, as "Day & Night" does. So first try all the text up to
+    // the next key. If that is no rule, the body must follow on the same line.
     let mut gaps =
         value.match_indices(SEPARATORS).map(|(at, _)| at).take(missing_line_break::MAX_RULE_LENGTH);
     let (whole, next) =

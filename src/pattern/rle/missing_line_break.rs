@@ -1,5 +1,6 @@
-//! Finds where a header ends and the runs start, when the line break between them was lost without
-//! leaving a blank. The box that the header gives rules out most places.
+//! Finds where an RLE header ends and the body starts, when the line break between them was lost
+//! and left no space, as in `rule = B3/S23bo$2bo$3o!`. Every split is tried, and the width and
+//! height in the header rule out most of them.
 
 use crate::Rule;
 use crate::pattern::{Header, rule_line};
@@ -7,10 +8,12 @@ use crate::pattern::{Header, rule_line};
 pub const AMBIGUOUS_SPLIT: &str =
     "the line break after the header is missing, and it is not clear where the cells start";
 
-/// Hensel's longest rule, with a board after it, has fewer characters than this.
+/// The longest rule in Hensel notation, with a board's suffix after it, has fewer characters than
+/// this.
 pub const MAX_RULE_LENGTH: usize = 160;
 
-/// Splits `text` into the header's height and the runs, which may start with digits too.
+/// Splits text such as `13o!` into the header's height and the body, which may also start with
+/// digits. Returns `None` unless exactly one split fits.
 pub fn split_height(text: &str, width: u64) -> Option<(u64, &str)> {
     let splits = (1..=20).filter_map(|at| text.split_at_checked(at));
     let fitting = splits.filter_map(|(height, runs)| {
@@ -21,7 +24,8 @@ pub fn split_height(text: &str, width: u64) -> Option<(u64, &str)> {
     only_one(fitting)
 }
 
-/// The rule at the start of `text`. Of several that could be, Life is taken with a notice.
+/// Finds the rule at the start of `text`, where the body follows it with no space. If several
+/// splits fit and one of them gives Life, that one is chosen, with a warning.
 pub fn rule_of<'a>(text: &'a str, width: u64, header: &mut Header) -> Option<&'a str> {
     let splits = (1..MAX_RULE_LENGTH).filter_map(|at| text.split_at_checked(at));
     let fitting = Vec::from_iter(splits.filter_map(|(name, runs)| {
@@ -29,7 +33,8 @@ pub fn rule_of<'a>(text: &'a str, width: u64, header: &mut Header) -> Option<&'a
             name.ends_with(|last: char| last.is_alphanumeric() || "*/".contains(last));
         let (rule, _) =
             rule_line::split(name).ok().filter(|_| is_cut_cleanly && !name.contains(['$', '!']))?;
-        // Nobody lists a number of neighbours twice, or out of order, as in S232.
+        // Nobody lists a count of neighbours twice or out of order. So in `S232o`, the last 2
+        // belongs to the body.
         let mut pairs =
             rule.as_bytes().windows(2).filter(|pair| pair.iter().all(u8::is_ascii_digit));
         let is_in_order = pairs.all(|pair| pair[0] < pair[1]);
@@ -48,7 +53,8 @@ fn only_one<T>(mut candidates: impl Iterator<Item = T>) -> Option<T> {
     candidates.next().filter(|_| candidates.next().is_none())
 }
 
-/// The length of the longest row in `runs`, and the number of rows, if `symbols` are all its cells.
+/// The length of the longest row in the body `runs`, and the number of rows. Returns `None` if the
+/// body has a cell that is not one of `symbols`.
 fn measure(runs: &str, symbols: &str) -> Option<(u64, u64)> {
     let (mut count, mut x, mut widest, mut rows) = (0u64, 0u64, 0, 1u64);
     for symbol in runs.chars().take_while(|&symbol| symbol != '!').filter(|&symbol| symbol != ' ') {

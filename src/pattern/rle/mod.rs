@@ -1,4 +1,8 @@
-//! Run-length encoding, the usual format: `x = 3, y = 3, rule = B3/S23` and then `bo$2bo$3o!`.
+//! Reads and writes run-length encoding (RLE), the usual format for Life patterns.
+//!
+//! A file has a *header*, such as `x = 3, y = 3, rule = B3/S23`, and then a *body*, such as
+//! `bo$2bo$3o!`. In the body, `b` is a dead cell, `o` is a live one, `$` ends a row and `!` ends
+//! the pattern. A number repeats the symbol after it.
 
 mod body;
 mod header_line;
@@ -26,7 +30,7 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     write(out, &contents.header, contents.bounds, contents.cells.bands(contents.bounds))
 }
 
-/// Whether a line can only be the start of a body that has no header.
+/// Whether a line is clearly the start of an RLE body, even with no header above it.
 pub(super) fn is_body(line: &str) -> bool {
     let items = line.split_inclusive('!').next().unwrap_or_default();
     items.bytes().all(|symbol| b"0123456789bo$!.Axyz \t".contains(&symbol))
@@ -34,7 +38,8 @@ pub(super) fn is_body(line: &str) -> bool {
         && items.contains(['b', 'o', 'A', '$'])
 }
 
-/// Whether `text` has nothing that a body may not have, under any rule.
+/// Whether every character of `text` is allowed in an RLE body, under a rule with any number of
+/// states.
 pub(super) fn has_only_runs(text: &str) -> bool {
     text.bytes()
         .all(|it| matches!(it, b'0'..=b'9' | b'A'..=b'X' | b'o'..=b'z' | b'b' | b'.' | b'$' | b' '))
@@ -58,7 +63,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     let end = loop {
         let is_comment = lines.starts_line() && lines.first_symbol() == Some(b'#');
         if is_comment && lines.text().starts_with("#r ") {
-            // Golly takes the rule from such a line wherever it is.
+            // Golly takes the rule from a `#r` line even in the middle of the body.
             preamble.read(lines)?;
         } else if !is_comment && let Some(end) = body.read(lines, start, &mut preamble.header)? {
             break Some(end);
@@ -89,7 +94,8 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     Ok(Pattern::new(preamble.finish()?, cells))
 }
 
-/// Whatever follows the `!` is comment, up to any rule file.
+/// Reads the text after the final `!` as comments. A line with `@RULE` starts an embedded rule
+/// file, which takes up the rest of the text.
 fn read_text_after_cells(
     lines: &mut Lines,
     mut start: usize,

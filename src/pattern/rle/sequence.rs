@@ -1,4 +1,5 @@
-//! RLE files one after another, as programs feed them to a soup search.
+//! Reads RLE files that follow one another in a stream, as other programs feed them to a soup
+//! search.
 
 use super::body::BodyReader;
 use super::header_line;
@@ -7,14 +8,16 @@ use crate::pattern::preamble::Preamble;
 use crate::pattern::{Cells, Header, RuleFinder};
 use crate::{Result, Rule};
 
-/// No soup comes near this, and a stream with no `!` is soon refused.
+/// The most memory that one pattern's cells may take. No soup comes near it, and it makes sure that
+/// a stream with no `!` is soon refused.
 const MAX_PATTERN_BYTES: u64 = 1 << 20;
 
 pub struct SequenceReader {
     lines: Lines<'static>,
-    /// Where the rest of the current line starts, after a pattern that ended in it.
+    /// If the last pattern ended in the current line, the index just after its `!`.
     rest: Option<usize>,
-    /// The last header's text from its rule on, and that rule. Reading a rule takes longer than a soup.
+    /// A cache of the last header: its text from the word `rule` onwards, and the parsed rule.
+    /// Parsing a rule takes longer than reading a soup.
     last_rule: (String, Option<Rule>),
 }
 
@@ -23,7 +26,8 @@ impl SequenceReader {
         Self { lines, rest: None, last_rule: Default::default() }
     }
 
-    /// `None` at the end.
+    /// Reads the next pattern's cells, and the rule that it names. Returns `None` at the end of the
+    /// stream.
     pub fn next_pattern(&mut self) -> Result<Option<(Cells, Option<Rule>)>> {
         let (mut body, mut rule, mut has_begun) =
             (BodyReader::new((0, 0), Some(MAX_PATTERN_BYTES)), None, false);
@@ -55,7 +59,8 @@ impl SequenceReader {
         }
     }
 
-    /// Returns its rule, and where it ends.
+    /// Reads the header at the index `start` of the current line. Returns its rule, and the index
+    /// at which it ends.
     fn read_header(&mut self, start: usize) -> Result<(Option<Rule>, usize)> {
         let line = self.lines.untrimmed();
         let from_rule = line.find("rule").map(|at| &line[at..]);

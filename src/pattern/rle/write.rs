@@ -1,4 +1,5 @@
-//! Writes RLE that carries the position, generation, rule and board.
+//! Writes an RLE file, with the position, generation, rule and board that are needed to resume a
+//! run.
 
 use std::io::{self, Write};
 
@@ -7,7 +8,8 @@ use crate::{Edge, Rect, Result, Rule};
 
 const MAX_LINE_LENGTH: usize = 70;
 
-/// `bands` are the cells, all within `bounds`, from the top down.
+/// Writes a whole RLE file. `bands` gives the cells from the top down, and they must all lie within
+/// `bounds`.
 pub fn write(
     out: &mut impl Write,
     header: &Header,
@@ -32,8 +34,8 @@ pub fn write(
     }
     items.add(1, *b"!")?;
     items.end_line()?;
-    // A saved board holds even a built-in table, lest a file of that name take its place. A few cells
-    // on the clipboard do without.
+    // A saved board embeds its rule file even if that is built in, so that no other file of the
+    // same name can replace it later. A selection on the clipboard leaves a built-in rule file out.
     let is_needed =
         |rule: &Rule| header.anchor == Anchor::Fixed || rule.to_string().parse() != Ok(*rule);
     Ok(out.write_all(
@@ -46,7 +48,8 @@ fn write_two_states(
     bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
-    // The live run that is not yet written, because the next may continue it.
+    // `start..end` in `row` is a run of live cells that is not yet written, because the next run
+    // may continue it.
     let (mut start, mut end, mut row) = (bounds.x, bounds.x, bounds.y);
     for band in bands {
         band?.runs().try_for_each(|(x, y, length)| {
@@ -89,7 +92,7 @@ fn write_states(
     Ok(items.add_state(end - start, run_state)?)
 }
 
-/// Writes items, each a count and a tag, and breaks lines only between them.
+/// Writes the items of a body, such as `12o` or `3$`, and wraps lines only between items.
 struct ItemWriter<'a, W> {
     out: &'a mut W,
     line: [u8; MAX_LINE_LENGTH + 1],
@@ -97,6 +100,7 @@ struct ItemWriter<'a, W> {
 }
 
 impl<W: Write> ItemWriter<'_, W> {
+    /// Writes a run of cells in `state`, which is spelled `A` to `X`, and then `pA` onwards.
     fn add_state(&mut self, count: i64, state: u8) -> io::Result<()> {
         match ((state - 1) / 24, b'A' + (state - 1) % 24) {
             (0, letter) => self.add(count, [letter]),
@@ -108,8 +112,8 @@ impl<W: Write> ItemWriter<'_, W> {
     fn add<const LETTERS: usize>(&mut self, count: i64, tag: [u8; LETTERS]) -> io::Result<()> {
         match count {
             0 => return Ok(()),
-            // Nearly every run of a soup is this short. The digit is always stored, and a 1 is then
-            // overwritten, which avoids an unpredictable branch.
+            // Nearly every run in a soup has one digit. The digit is always stored, and the tag
+            // then overwrites it if it is 1. That avoids an unpredictable branch.
             1..=9 => {
                 self.make_room(1 + LETTERS)?;
                 self.line[self.length] = b'0' + count as u8;

@@ -1,4 +1,8 @@
-//! The `.gpulife` snapshot: a whole board, compressed and checksummed. `docs/formats.md` specifies it.
+//! Reads and writes the `.gpulife` snapshot, which stores a whole board exactly.
+//!
+//! A snapshot is a JSON header with a checksum, followed by a body in zstd frames. The body lists
+//! the cells either as runs of words (`strips.rs`) or as a quadtree (`nodes.rs`). `docs/formats.md`
+//! specifies the format.
 
 mod nodes;
 mod strips;
@@ -18,11 +22,13 @@ const STATES_VERSION: u32 = 3;
 const TREE_OF_STATES_VERSION: u32 = 4;
 /// The largest page of memory that Linux commonly has.
 const PAGE: u64 = 64 << 10;
+/// The record that ends the body.
 const END: [u8; 4] = 0u32.to_le_bytes();
 const MAX_JSON_HEADER_BYTES: u32 = 64 << 20;
-/// Random soup hardly compresses at any level, so this is a fast one.
+/// The zstd level. A random soup hardly compresses at any level, so this is a fast one.
 const COMPRESSION_LEVEL: i32 = 1;
-/// Every release can open a snapshot of strips, so a tree is written only where it saves much.
+/// A board with up to this many cells is always saved as strips, which every release of gpulife can
+/// open. A larger one is saved as a quadtree if that is much smaller.
 const MAX_CELLS_IN_STRIPS: u64 = 1 << 22;
 
 /// The JSON header. Its fields define the file format, so it uses none of the program's own types.
@@ -56,18 +62,20 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     write_version(out, header, version_for(rule), |body| strips::write(body, rule.planes(), parts))
 }
 
-/// Starts a snapshot that several writers fill. Any number of results of `frame` follow, in any
-/// order, and then `write_end`.
+/// Writes the header of a snapshot whose body several shards will write. The caller then appends
+/// any number of results of `frame`, in any order, and calls `write_end`.
 pub fn write_start(out: &mut impl Write, header: &Header) -> Result<()> {
     write_header(out, header, version_for(header.rule.unwrap_or_default()))
 }
 
+/// Compresses `parts` into one zstd frame, which can go anywhere in a snapshot's body.
 pub fn frame(rule: Rule, parts: impl Iterator<Item = Result<Cells>>) -> Result<Vec<u8>> {
     write_frame(Vec::new(), |body| strips::write(body, rule.planes(), parts))
 }
 
-/// A frame that readers skip, whose length takes a file from `end` to the end of a page. NFS writes
-/// whole pages back, so machines that shared one could undo each other's work.
+/// Makes a zstd frame that readers skip, just long enough to pad a file of `end` bytes to a whole
+/// number of pages. NFS writes back whole pages, so two machines that wrote to the same page could
+/// undo each other's writes.
 pub fn padding(end: u64) -> Vec<u8> {
     const SKIPPABLE_MAGIC: u32 = 0x184d_2a50;
     let length = (end + 8).next_multiple_of(PAGE) - end;
@@ -76,14 +84,17 @@ pub fn padding(end: u64) -> Vec<u8> {
     frame
 }
 
+/// Ends a snapshot that `write_start` began.
 pub fn write_end(out: &mut impl Write) -> Result<()> {
     write_frame(out, |body| Ok(body.write_all(&END)?)).map(drop)
 }
 
+/// The format version of a snapshot whose body is strips.
 fn version_for(rule: Rule) -> u32 {
     if rule.states() == 2 { STRIPS_VERSION } else { STATES_VERSION }
 }
 
+/// Writes a whole snapshot in the format `version`.
 fn write_version<W: Write>(
     mut out: W,
     header: &Header,
@@ -173,7 +184,8 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     Ok(Source { header, content })
 }
 
-/// The number that starts the body's next record, or `None` at its end.
+/// Reads the number that starts the body's next record, which is a strip's length or a node's
+/// level. Returns `None` at the end of the body.
 fn next_record(body: &mut impl BufRead) -> Result<Option<u32>> {
     match u32::from_le_bytes(read_bytes(body)?) {
         // Reading to the end is what makes zstd verify its checksum.
@@ -190,6 +202,7 @@ fn check_on_board(bounds: Option<Rect>, board: Rect) -> Result<()> {
     Ok(())
 }
 
+/// Reads `length` bytes, and verifies the checksum that follows them.
 fn read_checked_block(input: &mut impl Read, length: u32) -> Result<Vec<u8>> {
     let mut block = vec![0; length as usize];
     input.read_exact(&mut block).map_err(explain_read_error)?;

@@ -1,4 +1,5 @@
-//! The body of versions 2 and 4: a quadtree, for a board that repeats itself too much to write out.
+//! The body of a snapshot of version 2 or 4, which lists the nodes of a quadtree. It is used for a
+//! board that is too large to list cell by cell, but is very repetitive.
 
 use std::io::{BufRead, Write};
 
@@ -10,7 +11,8 @@ use crate::{Error, Rect, Result, invalid};
 
 const MAX_NODES: u32 = 1 << 28;
 
-/// The root's top-left must be the board's, since the file does not record it.
+/// Writes the nodes of `tree`. Its root must start at the board's top-left cell, since the file
+/// does not record the root's position.
 pub fn write(body: &mut impl Write, planes: usize, tree: &Quadtree) -> Result<()> {
     if tree.root() > MAX_NODES {
         return Err(too_many());

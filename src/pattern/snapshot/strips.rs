@@ -1,4 +1,5 @@
-//! The body of versions 1 and 3: runs of words, which are written and read a part at a time.
+//! The body of a snapshot of version 1 or 3, which lists *strips*: runs of adjacent 64-cell words
+//! in one row. They are written and read a few megabytes at a time.
 
 use std::io::{BufRead, Write};
 

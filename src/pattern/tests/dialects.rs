@@ -3,7 +3,8 @@
 use super::assert_refused;
 use crate::testing::{cells, pattern, rule};
 
-/// Checks that `text` has the cells of `clean`, and a notice with these words or else none.
+/// Checks that `text` has the same cells and rule as `clean`. Its warning must contain `notice`,
+/// and if `notice` is empty there must be no warning.
 #[track_caller]
 fn assert_reads(text: &str, clean: &str, notice: &str) {
     let read = pattern(text);

@@ -6,7 +6,7 @@ use super::assert_refused;
 use crate::testing::{all_cells, board, cells, pattern, rule, size};
 use crate::{Board, Cells, Edge, Engine, Format, Notes, Overrides, Pattern, Setup, Size};
 
-/// Every cell moves one to the right.
+/// A rule file under which every cell moves one place to the right.
 const DRIFT: &str = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none
 var a={0,1,2}\nvar b={a}\nvar c={a}\na,b,c,b\n";
 
@@ -123,7 +123,7 @@ fn marks_stay_on_the_board_but_change_no_result() {
 fn a_rule_file_may_follow_the_pattern() {
     let drifted = after(&format!("x = 2, y = 1, rule = Drift\nAB! A comment\n\n{DRIFT}"), 3);
     assert_eq!(all_cells(&drifted), Cells::from_states([(3, 0, 1), (4, 0, 2)]).unwrap());
-    // It even takes the place of a rule that gpulife knows by that name.
+    // An embedded rule file even replaces a built-in rule of the same name.
     let maze =
         pattern(&format!("x = 1, y = 1, rule = Maze\nB!\n{}", DRIFT.replace("Drift", "Maze")));
     assert_eq!(maze.header.rule.unwrap().states(), 3);

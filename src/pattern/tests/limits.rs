@@ -1,4 +1,4 @@
-//! Small files that ask for the impossible.
+//! Small files that would take far too much memory or time, and must be refused quickly.
 
 use std::io::{self, Read};
 

@@ -1,3 +1,5 @@
+//! Tests of the file formats, and the helpers that they share.
+
 mod dialects;
 mod golly;
 mod limits;

@@ -1,4 +1,4 @@
-//! Pictures, in whatever characters they are drawn.
+//! Text pictures, in all the characters that people draw cells with.
 
 use super::assert_refused;
 use crate::testing::{cells, pattern, points};

@@ -1,3 +1,5 @@
+//! Every text format is read however it was saved, and what is not a pattern is refused.
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 

@@ -1,14 +1,17 @@
+//! Snapshots of each version still open, and a damaged one is refused.
+
 use super::assert_refused;
 use crate::platform::checksum::crc32;
 use crate::testing::{all_cells, board, both_engines, pattern, points, rule, size, soup};
 use crate::{Board, Edge, Engine, Format, Notes, Overrides, Pattern};
 
-/// Every release must open this file. Never write it again.
+/// A snapshot of format version 1. Every release must open this very file, so never regenerate it.
 const VERSION_1: &[u8] = include_bytes!("../../../tests/data/version-1.gpulife");
-/// And this one: the Gosper gun at generation 30,000,000.
+/// A snapshot of version 2, which is also never regenerated: the Gosper gun at generation
+/// 30,000,000.
 const VERSION_2: &[u8] = include_bytes!("../../../tests/data/version-2.gpulife");
 
-/// And this one, with its rule file inside it.
+/// A snapshot of version 3, which is also never regenerated. It embeds its rule file.
 const VERSION_3: &[u8] = include_bytes!("../../../tests/data/version-3.gpulife");
 
 #[test]
@@ -59,7 +62,8 @@ fn no_flipped_bit_changes_the_board_unnoticed() {
         let mut bytes = VERSION_1.to_vec();
         bytes[bit / 8] ^= 1 << (bit % 8);
         match Pattern::read(&*bytes) {
-            // zstd's header has bits that only advise.
+            // Some bits of zstd's header are only hints, so flipping one may leave the board
+            // unchanged.
             Ok(read) => assert_eq!(format!("{read:?}"), format!("{whole:?}"), "bit {bit}"),
             Err(error) => {
                 let message = error.to_string();

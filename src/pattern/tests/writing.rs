@@ -1,3 +1,5 @@
+//! What each format writes, and that it reads back as the same board.
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
