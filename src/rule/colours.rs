@@ -1,6 +1,6 @@
-//! The colours of states.
+//! The default colours in which each state of a rule is drawn.
 
-/// In sRGB.
+/// Red, green and blue, in sRGB.
 pub type Colour = [u8; 3];
 
 const BLACK: Colour = [0; 3];
@@ -19,16 +19,19 @@ const DISTINCT: [Colour; 10] = [
     [255, 160, 190],
 ];
 
+/// A colour for each state: black for state 0, and then `DISTINCT`, repeated as needed.
 pub fn distinct(states: u32) -> Vec<Colour> {
     [BLACK].into_iter().chain(DISTINCT.into_iter().cycle()).take(states as usize).collect()
 }
 
-/// Live cells are yellow, and then fade from orange to a dark red.
+/// A colour for each state of a rule whose cells fade. Live cells are yellow, and dying cells go
+/// from orange to dark red.
 pub fn fading(states: u32) -> Vec<Colour> {
     let dying = gradient([240, 90, 30], [100, 15, 50], states - 2);
     [BLACK, [255, 240, 110]].into_iter().chain(dying).collect()
 }
 
+/// `count` evenly spaced colours, from `first` to `last`.
 pub fn gradient(first: Colour, last: Colour, count: u32) -> impl Iterator<Item = Colour> {
     let steps = count.saturating_sub(1).max(1);
     (0..count).map(move |step| {

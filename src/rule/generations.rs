@@ -1,4 +1,5 @@
-//! Generations rules, and their spellings: `345/2/4`, `B2/S345/C4` and Catagolue's `g4b2s345`.
+//! Generations rules, under which a dying cell fades through extra states before it disappears. One
+//! rule can be spelled `345/2/4`, `B2/S345/C4` or, on Catagolue, `g4b2s345`.
 
 use super::Family;
 use super::table::Table;
@@ -6,7 +7,8 @@ use super::tree::place::CENTRE;
 
 pub const MAX_STATES: u32 = 256;
 
-/// The two-state rule in `text`, and its number of states, if it names one.
+/// Splits a Generations rule into its two-state rule and its number of states: `345/2/4` gives
+/// `345/2` and 4. Returns `None` if `text` has no number of states.
 pub fn split(text: &str) -> Option<(String, u32)> {
     let is_digit = |symbol: char| symbol.is_ascii_digit();
     let number = |digits: &str| (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX));
@@ -26,6 +28,8 @@ pub fn split(text: &str) -> Option<(String, u32)> {
     Some((format!("{rule}{neighbourhood}"), states))
 }
 
+/// The rule that adds fading states to `table`, so that there are `states` in all. With 2 states it
+/// is a plain Life-like rule.
 pub fn family(table: Table, states: u32) -> Result<Family, String> {
     match states {
         2 => Ok(Family::LifeLike(table)),

@@ -1,8 +1,11 @@
-//! The letters that name the shapes which live neighbours can make: Hensel's, and those for hexagons.
+//! The letters of Hensel notation, such as the `a` in `B2a`. Each letter names one shape that a
+//! number of live neighbours can make, however it is turned or flipped. Hexagonal rules have
+//! letters of their own.
 
 use super::table::{E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SW, W};
 
-/// One example of each shape of up to four neighbours, in alphabetical order.
+/// For each count of live neighbours from 0 to 4, the letters in alphabetical order, each with one
+/// example of its shape. The shapes of 5 to 8 neighbours are the complements of these.
 const MOORE_SHAPES: [&[(char, usize)]; 5] = [
     &[],
     &[('c', NW), ('e', N)],
@@ -36,7 +39,9 @@ const MOORE_SHAPES: [&[(char, usize)]; 5] = [
     ],
 ];
 
-/// The letters stand for ortho, meta and para, as the positions on a benzene ring are named.
+/// For a hexagonal rule, the letters for each count of live neighbours from 0 to 3, each with one
+/// example of its shape. They stand for ortho, meta and para, as the positions on a benzene ring
+/// are named.
 const HEXAGONAL_SHAPES: [&[(char, usize)]; 4] = [
     &[],
     &[],
@@ -46,7 +51,8 @@ const HEXAGONAL_SHAPES: [&[(char, usize)]; 4] = [
 
 const CLOCKWISE: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
 
-/// Each letter for `count` of `neighbours`, with one example of its shape. Some counts have none.
+/// The letters for `count` live cells in the neighbourhood `neighbours`, each with one example of
+/// its shape. Some counts have no letters.
 pub fn shapes(count: u32, neighbours: usize) -> impl Iterator<Item = (char, usize)> {
     let rest = neighbours.count_ones() - count;
     let shapes = match neighbours {
@@ -66,7 +72,8 @@ pub fn letter(cells: usize, neighbours: usize) -> Option<char> {
     };
     let own = ring(cells);
     let length = own.len();
-    // A square turns by two neighbours at a time, and a hexagon by one.
+    // A quarter turn moves a square's ring of neighbours by two places. A sixth of a turn moves a
+    // hexagon's by one.
     let turns = (0..length).step_by(if neighbours == MOORE { 2 } else { 1 });
     let is_turn = |other: Vec<bool>| {
         turns.clone().any(|turn| {

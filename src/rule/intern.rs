@@ -1,9 +1,11 @@
-//! Keeps a rule's larger parts for as long as the program runs, so that a `Rule` can be `Copy`.
+//! Stores the large parts of rules for as long as the program runs. A `Rule` holds only a
+//! `&'static` reference to such a part, and so can be `Copy`.
 
 use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+/// A set of leaked values, in which equal values are stored once.
 pub struct Interner<T: 'static>(LazyLock<Mutex<HashSet<&'static T>>>);
 
 impl<T: Eq + Hash> Interner<T> {
@@ -11,7 +13,8 @@ impl<T: Eq + Hash> Interner<T> {
         Self(LazyLock::new(Mutex::default))
     }
 
-    /// Leaks `value`, unless an equal one has been kept already, and returns the kept one.
+    /// Returns the stored value that equals `value`. If there is none yet, it leaks `value` and
+    /// stores that.
     pub fn intern(&self, value: T) -> &'static T {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = kept.get(&value).copied();

@@ -1,5 +1,9 @@
-//! History and Super rules. Odd states are alive, and even ones dead. The states beyond 0 and 1 are
-//! *marks*, such as trails and labels, and only the boundary has any effect on which cells live.
+//! Golly's History and Super rules, such as LifeHistory. They run a two-state rule, and use extra
+//! states to annotate the pattern.
+//!
+//! Odd states are alive, and even states are dead. The states above 1 are *marks*, such as the
+//! trail that live cells leave, or a label on a cell. Only one mark, the boundary, has any effect
+//! on which cells live.
 
 use super::colours::Colour;
 use super::notation;
@@ -9,6 +13,7 @@ use super::tree::place::CENTRE;
 /// A cell in the boundary state never lives, and kills the live cells beside it.
 pub const BOUNDARY: u8 = 6;
 
+/// The suffix of each kind of rule, with its number of states.
 const SUFFIXES: [(&str, u8); 2] = [("History", 7), ("Super", 26)];
 
 /// Golly's colour for each state.
@@ -20,13 +25,18 @@ const COLOURS: [Colour; 26] = [
     [0, 255, 255], [192, 192, 192], [192, 255, 128], [255, 182, 193], [0, 255, 127], [1, 1, 1], [255, 0, 127],
 ];
 
-// Sets of states, with a bit for each.
+/// The odd states, which are alive. This and the next three constants are sets of states, in which
+/// bit n stands for state n.
 pub const LIVE: u32 = 0x02aa_aaaa;
+/// The live states whose children are always in state 1.
 pub const PLAIN: u32 = 1 << 1 | 1 << 5;
+/// The live states that are inherited, and leave a trail in a state of their own.
 const OWN_TRAIL: u32 = 1 << 9 | 1 << 11;
+/// The live states that are inherited, and leave no trail.
 pub const NO_TRAIL: u32 = LIVE >> 13 << 13;
 
-/// The dead states that change beside certain others, as (state, set of neighbours, next state).
+/// The dead states that change when certain others are beside them. Each entry has the state, the
+/// set of neighbours' states that changes it, and the state that it becomes.
 pub const LABELS: [(u8, u32, u8); 5] = [
     (16, LIVE | 1 << 14, 14),
     (18, 1 << 22, 22),
@@ -35,16 +45,18 @@ pub const LABELS: [(u8, u32, u8); 5] = [
     (24, LIVE | 1 << 14 | 1 << 18, 18),
 ];
 
+/// A History or Super rule.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Marks {
     /// The two-state rule that says which cells live.
     pub table: Table,
     pub states: u8,
-    /// The cells that count as beside the middle one.
+    /// Which of the surrounding cells are neighbours, as a mask such as `MOORE`.
     neighbours: usize,
 }
 
-/// The rule before a suffix such as `History`, and the suffix's states.
+/// Splits a name such as `B36/S23History` into the two-state rule, and the number of states that
+/// the suffix gives. Returns `None` if there is no such suffix.
 pub fn split(text: &str) -> Option<(&str, u8)> {
     SUFFIXES.into_iter().find_map(|(suffix, states)| {
         let (stem, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
@@ -89,7 +101,8 @@ impl Marks {
     }
 }
 
-/// `lives` is the two-state rule's answer, and `beside` the set of the neighbours' states.
+/// The next state of a cell in the state `centre`. `lives` says whether the two-state rule makes it
+/// alive, and `beside` is the set of its neighbours' states.
 pub fn next_state(centre: u8, lives: bool, beside: u32) -> u8 {
     let has = |state: u8| beside >> state & 1 == 1;
     let is_alive = centre % 2 == 1;
@@ -111,8 +124,9 @@ pub fn next_state(centre: u8, lives: bool, beside: u32) -> u8 {
     }
 }
 
-/// A newborn cell inherits its parents' state if they agree. A parent in state 3 is ignored beside
-/// a `NO_TRAIL` state, and one in state 7 beside an `OWN_TRAIL` state.
+/// The state of a newborn cell, given the set of its live neighbours' states. It inherits their
+/// state if they agree. A parent in state 3 is ignored beside a `NO_TRAIL` state, and a parent in
+/// state 7 is ignored beside an `OWN_TRAIL` state.
 fn newborn(parents: u32) -> u8 {
     let only = |others: u32, among: u32| {
         let rest = parents & !others;

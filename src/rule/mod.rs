@@ -1,4 +1,12 @@
-//! Rules: from a string, to a truth table, to a bit-sliced circuit.
+//! Rules: how they are spelled, what they do, and how they become circuits that the engines can
+//! run.
+//!
+//! A `Rule` is a small value that can be copied, and belongs to one `Family`. Other modules do not
+//! test for the family. They ask the rule questions, such as `states` or `is_isotropic`.
+//!
+//! A two-state rule is a truth `Table` of the 512 possible neighbourhoods, from which `circuit`
+//! finds bitwise gates that step many cells at once. `states` builds on that for the other
+//! families.
 //!
 //! The build script compiles this module too, so it uses nothing else in the crate.
 
@@ -47,19 +55,22 @@ use wide::WideRule;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule(pub(crate) Family);
 
+/// The kinds of rule that gpulife runs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Family {
     /// Two states, on the three by three neighbourhood.
     LifeLike(Table),
-    /// The table counts only the cells in state 1. A cell that does not survive counts up through
-    /// the other states, and only then can be born again.
-    Generations {
-        table: Table,
-        states: u32,
-    },
-    /// History and Super rules.
+    /// A rule whose cells fade before they die. `table` counts only the cells in state 1 as alive.
+    /// A cell that does not survive passes through each higher state in turn, and can be born again
+    /// only when it is back in state 0.
+    Generations { table: Table, states: u32 },
+    /// History and Super rules, which run a two-state rule and use extra states for trails and
+    /// labels.
     Marks(Marks),
+    /// Larger than Life and HROT rules, which count the live cells over a range of more than one
+    /// cell.
     Wide(&'static WideRule),
+    /// Rules that look up each cell's next state: Golly's rule files, and von Neumann's rules.
     Tree(&'static TreeRule),
 }
 
@@ -75,11 +86,12 @@ impl Rule {
         }
     }
 
-    /// How many cells away a cell can have an effect in one generation.
+    /// The distance, in cells, over which one cell can affect another in one generation.
     pub(crate) fn range(&self) -> u32 {
         self.wide().map_or(1, |rule| rule.range)
     }
 
+    /// Fails if this rule does not have `state`.
     pub(crate) fn check_state(&self, state: u32) -> Result<(), String> {
         let states = self.states();
         if state < states {
@@ -88,22 +100,25 @@ impl Rule {
         Err(format!("a cell has state {state}, but the rule has only {states} states"))
     }
 
-    /// How many bits a cell takes. `src/geometry/tile.rs` says what they are.
+    /// How many bit planes a cell takes. `src/geometry/tile.rs` explains the planes.
     pub(crate) fn planes(&self) -> usize {
         1 + (self.states() - 1).next_power_of_two().ilog2() as usize
     }
 
-    /// Whether cells that were stored for `other` can go on under this rule just as they are.
+    /// Whether a board can switch from the rule `other` to this one without converting its stored
+    /// cells.
     pub(crate) fn stores_cells_like(&self, other: Self) -> bool {
         self.is_life_like() && other.is_life_like()
     }
 
-    /// Whether the module `objects` can take its patterns apart, as a census or a search needs.
+    /// Whether the module `objects` can split this rule's patterns into separate objects, as a
+    /// census or a search needs.
     pub(crate) fn has_objects(&self) -> bool {
         self.is_life_like()
     }
 
-    /// Whether one table of 512 neighbourhoods says all that it does.
+    /// Whether this is a two-state rule on the three by three neighbourhood, which one `Table`
+    /// defines completely.
     pub(crate) fn is_life_like(&self) -> bool {
         matches!(self.0, Family::LifeLike(_))
     }
@@ -113,13 +128,14 @@ impl Rule {
         matches!(self.0, Family::LifeLike(table) if table.get(0) && !table.get(ALL_CELLS))
     }
 
-    /// In how many generations empty space is the same again. Every period is a multiple of it.
+    /// The period of empty space: 2 if it flashes, and otherwise 1. Every pattern's period is a
+    /// multiple of it.
     pub(crate) fn background_period(&self) -> u64 {
         1 + u64::from(self.alternates())
     }
 
-    /// Where `generation` falls in the background's cycle. Equal stored cells mean equal boards
-    /// only at the same phase.
+    /// Which phase of its period empty space is in at `generation`. Two boards with the same stored
+    /// cells are equal only if they are also in the same phase.
     pub(crate) fn phase_at(&self, generation: u64) -> u64 {
         generation % self.background_period()
     }
@@ -135,7 +151,8 @@ impl Rule {
         }
     }
 
-    /// Whether its cells are hexagons, each of which lacks the north-east and south-west neighbours.
+    /// Whether the rule treats cells as hexagons, by ignoring the north-east and south-west
+    /// neighbours.
     pub(crate) fn is_hexagonal(&self) -> bool {
         match self.0 {
             Family::LifeLike(table)
@@ -146,15 +163,17 @@ impl Rule {
         }
     }
 
-    /// Whether cells two apart on both axes can affect each other. They share one neighbour, and
-    /// any third cell beside it is nearer to both. So they can only if corners alone cause a birth.
+    /// Whether two live cells that are two steps apart diagonally can affect each other. They share
+    /// only one neighbour, the cell between them, and any third cell beside that one is nearer to
+    /// both. So the answer is yes only if corner cells alone can cause a birth.
     pub(crate) fn do_corners_touch(&self) -> bool {
         use table::{NE, NW, SE, SW};
         let corners = [NW, NE, SW, SE, NW | SE, NE | SW];
         self.stored_tables().iter().any(|table| corners.iter().any(|&cells| table.get(cells)))
     }
 
-    /// Whether only its odd states are alive, and the states beyond 0 and 1 are marks on the cells.
+    /// Whether this is a History or Super rule. Under those, only the odd states are alive, and the
+    /// states above 1 are *marks*, such as trails and labels.
     pub(crate) fn has_marks(&self) -> bool {
         self.marks().is_some()
     }
@@ -163,13 +182,14 @@ impl Rule {
         if let Family::Marks(marks) = self.0 { Some(marks) } else { None }
     }
 
-    /// `Some` if each cell's next state is looked up in a tree or a table.
+    /// The decision tree or table of a rule that looks up each cell's next state. `None` for the
+    /// other families.
     pub(crate) fn lookup(&self) -> Option<&'static Lookup> {
         if let Family::Tree(rule) = self.0 { Some(&rule.lookup) } else { None }
     }
 
-    /// The next state of the middle one of three by three cells, which are in reading order. The rule
-    /// has range 1, and is more than a two-state table.
+    /// The next state of the middle cell of `cells`, which are three by three in reading order. It
+    /// panics for a Life-like or wide rule, which the engines step in other ways.
     #[inline]
     pub(crate) fn next_state(&self, cells: [u8; 9]) -> u8 {
         match self.0 {
@@ -180,7 +200,7 @@ impl Rule {
         }
     }
 
-    /// `Some` if it counts the live cells over a range.
+    /// The definition of a Larger than Life or HROT rule. `None` for the other families.
     pub(crate) fn wide(&self) -> Option<&'static WideRule> {
         if let Family::Wide(rule) = self.0 { Some(rule) } else { None }
     }
@@ -195,7 +215,7 @@ impl Rule {
         self.has_marks() && other.states() == 2
     }
 
-    /// The rule file that it is from, if any.
+    /// The text of the rule file that defines this rule, if one does.
     pub(crate) fn file(&self) -> Option<&'static str> {
         let Family::Tree(TreeRule { origin: Origin::File(text), .. }) = self.0 else { return None };
         Some(text)
@@ -215,11 +235,13 @@ impl Rule {
         }
     }
 
-    /// The spelling that goes in files.
+    /// The rule's spelling for saved files. Unlike the displayed spelling, Golly can always read
+    /// it.
     pub(crate) fn for_golly(&self) -> String {
         self.spelled(notation::for_golly)
     }
 
+    /// Spells the rule, and uses `spell` for any two-state table within it.
     fn spelled(&self, spell: fn(Table) -> String) -> String {
         match self.0 {
             Family::LifeLike(table) => spell(table),
@@ -230,11 +252,12 @@ impl Rule {
         }
     }
 
-    /// The tables that step stored cells from even and from odd generations, for a two-state rule
-    /// of range 1.
+    /// The two tables that the engines apply to stored cells, at even and at odd generations. It
+    /// panics unless the rule is Life-like.
     ///
-    /// As in Golly, a cell is stored as its difference from the background. Empty space therefore
-    /// stays empty under both tables, even for a B0 rule.
+    /// Under a B0 rule, empty space comes alive. So, as in Golly, a cell is stored as its
+    /// difference from that background, and the tables are adjusted to match. Stored empty space
+    /// then stays empty under every rule.
     pub(crate) fn stored_tables(&self) -> [Table; 2] {
         let Family::LifeLike(table) = self.0 else { unreachable!("{self} is more than a table") };
         let of_inverted = || Table::from_fn(|cells| table.get(cells ^ ALL_CELLS));
@@ -266,7 +289,8 @@ impl FromStr for Rule {
     }
 }
 
-/// The canonical spelling. Golly reads it too, unless it has letters for hexagons.
+/// Writes the canonical spelling. Golly reads it too, unless it has the letters of a hexagonal
+/// rule, as `B2o/S2m34H` does.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.spelled(notation::canonical))

@@ -6,15 +6,19 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
 use super::{hensel, two_state};
 
+/// The spelling that gpulife displays.
 pub fn canonical(table: Table) -> String {
     shortest(table, Some(spell(|centre| counts_with_letters(table, centre, HEXAGONAL), "H")))
 }
 
-/// The spelling for Golly. It has no letters for hexagons, so a rule that needs them becomes a MAP.
+/// The spelling that Golly can read. Golly has no letters for hexagonal rules, so a rule that needs
+/// them is spelled as a MAP.
 pub fn for_golly(table: Table) -> String {
     shortest(table, None)
 }
 
+/// Spells `table` in each B/S notation, and picks the shortest spelling that parses back to the
+/// same table. If none does, it falls back on a Wolfram number, and then on a MAP.
 fn shortest(table: Table, lettered_hexagonal: Option<String>) -> String {
     let candidates = [
         spell(|centre| counts_with_letters(table, centre, MOORE), ""),
@@ -30,6 +34,8 @@ fn shortest(table: Table, lettered_hexagonal: Option<String>) -> String {
         .unwrap_or_else(|| map(table))
 }
 
+/// Makes `B…/S…`. `half` spells the births when it is given 0, and the survivals when it is given
+/// `CENTRE`.
 fn spell(half: impl Fn(usize) -> String, suffix: &str) -> String {
     format!("B{}/S{}{suffix}", half(0), half(CENTRE))
 }
@@ -47,6 +53,7 @@ fn any_lives_with_count(table: Table, centre: usize, neighbours: usize, count: u
     })
 }
 
+/// One half of a rule in Hensel notation, such as `2-i34q`.
 fn counts_with_letters(table: Table, centre: usize, neighbours: usize) -> String {
     let term = |count| {
         let letters = |lives| -> String {

@@ -1,4 +1,5 @@
-//! B/S rules as whole numbers, in which bit n is birth on n neighbours and bit 9 + n is survival.
+//! Numbers the B/S rules, so that a survey can count through them. In a rule's number, bit n means
+//! birth with n neighbours, and bit 9 + n means survival with n neighbours.
 
 use super::table::{CENTRE, MOORE, Table};
 use super::{Family, Rule};
@@ -7,8 +8,8 @@ impl Rule {
     /// How many B/S rules there are.
     pub(crate) const NUMBERS: u32 = 1 << 18;
 
-    /// The B/S rule in which bit n of `number` is birth on n neighbours, and bit 9 + n is survival.
-    /// `None` from 2^18 on.
+    /// The B/S rule with this `number`, in which bit n means birth with n neighbours, and bit 9 + n
+    /// means survival with n neighbours. Returns `None` if `number` is 2^18 or more.
     ///
     /// ```
     /// assert_eq!(gpulife::Rule::from_number(6152), Some(gpulife::Rule::default()));
@@ -28,11 +29,13 @@ impl Rule {
     }
 }
 
+/// The bit of a rule's number that decides the neighbourhood `cells`.
 fn bit_for(cells: usize) -> u32 {
     (cells & MOORE).count_ones() + if cells & CENTRE == 0 { 0 } else { 9 }
 }
 
-/// A B/S rule's usual spelling. It is far quicker than making the rule.
+/// Spells the rule with this `number`, as in `B3/S23`. It is far quicker than making a `Rule` and
+/// displaying that.
 pub fn spelled(number: u32) -> String {
     let counts = |first: u32| {
         String::from_iter(

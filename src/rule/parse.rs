@@ -1,11 +1,13 @@
-//! Reads rule strings, and names the families of rules that gpulife does not run.
+//! Works out which notation a rule is written in, and passes it to that notation's parser. It also
+//! recognises the families of rules that gpulife does not run, so that the error can name them.
 
 use super::marks::{self, Marks};
 use super::tree::{file, von_neumann};
 use super::two_state::{UNRECOGNISED, table};
 use super::{Family, generations, names, wide};
 
-/// Hensel's longest rule, with every letter spelled out, has about 120 characters.
+/// Longer text is refused unread. The longest rule in Hensel notation, with every letter spelled
+/// out, has about 120 characters.
 const MAX_RULE_LENGTH: usize = 500;
 
 /// Why a string is not a rule that gpulife runs.
@@ -21,12 +23,14 @@ impl RuleError {
         Self { rule: rule.trim().chars().take(100).collect(), reason: reason.into() }
     }
 
-    /// Whether the text is in no notation at all, rather than a mistake in one.
+    /// Whether the text resembles no known notation. It is false if the text is in a known
+    /// notation, but has a mistake.
     pub(crate) fn is_unrecognised(&self) -> bool {
         self.reason == UNRECOGNISED
     }
 }
 
+/// Parses a rule in any notation, a rule's name, or the whole text of a rule file.
 pub fn family(text: &str) -> Result<Family, String> {
     if file::name_in(text).is_some() {
         return file::parse(text).map(Family::Tree);
@@ -63,7 +67,8 @@ fn unsupported_family(text: &str) -> Option<&'static str> {
         let is_digit = |symbol: char| symbol.is_ascii_digit();
         text.contains(is_digit) && text.chars().all(|it| is_digit(it) || symbols.contains(it))
     };
-    // The letters x, y and z stand for 10, 11 and 12 neighbours.
+    // A triangular rule ends in one of these suffixes, and uses x, y and z for 10, 11 and 12
+    // neighbours.
     let mut stems =
         ["l", "le", "lv", "li", "lo"].into_iter().filter_map(|end| text.strip_suffix(end));
     let is_triangular = stems.any(|stem| is_made_of(stem, "bscg/_xyz"));

@@ -1,4 +1,4 @@
-//! What people call each state of a rule.
+//! The names of a rule's states, such as "head" and "tail" in WireWorld.
 
 use super::tree::Origin;
 use super::{Family, Rule};
@@ -8,7 +8,7 @@ const WIREWORLD: [&str; 4] = ["empty", "head", "tail", "wire"];
 const MARKS: [&str; 7] = ["dead", "alive", "history", "marked alive", "marked dead", "start", "boundary"];
 
 impl Rule {
-    /// `None` if the state has only its number.
+    /// The name of `state` under this rule, or `None` if it has no name.
     pub(crate) fn state_name(&self, state: u8) -> Option<String> {
         let listed = |names: &[&str]| names.get(usize::from(state)).map(|&name| name.to_owned());
         match self.0 {

@@ -1,4 +1,4 @@
-//! Truth tables over the three by three neighbourhood.
+//! Truth tables, which define a two-state rule by its result for each three by three neighbourhood.
 
 use std::array;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
@@ -19,7 +19,8 @@ pub const MOORE: usize = ALL_CELLS ^ CENTRE;
 pub const HEXAGONAL: usize = MOORE ^ NE ^ SW;
 pub const VON_NEUMANN: usize = N | W | E | S;
 
-/// One bit for each of the 512 neighbourhoods.
+/// A truth table, with one bit for each of the 512 neighbourhoods. In a rule's table, the bit says
+/// whether the middle cell is alive in the next generation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Table(pub [u64; 8]);
 
@@ -30,12 +31,13 @@ impl Table {
         }))
     }
 
-    /// Whether turning or flipping leaves it the same.
+    /// Whether the table is the same however the neighbourhood is turned or flipped.
     pub fn is_isotropic(self) -> bool {
         self.in_every_orientation() == self
     }
 
-    /// The neighbourhoods that it has, turned and flipped in every way.
+    /// A table that is true for every turned or flipped copy of each neighbourhood for which this
+    /// table is true.
     pub fn in_every_orientation(self) -> Self {
         // Each octal digit of a neighbourhood is a row.
         let swapped = |cells: usize, low: usize, distance: u32| {
@@ -50,7 +52,8 @@ impl Table {
         with(upturned, &|cells| swapped(swapped(cells, 0o042, 2), 0o004, 4))
     }
 
-    /// Whether it heeds the north-west and south-east neighbours, but not those at the other corners.
+    /// Whether the result depends on the north-west and south-east neighbours, but not on the
+    /// north-east and south-west ones. That is how a square grid stands in for a hexagonal one.
     pub fn is_hexagonal(self) -> bool {
         let heeds = |place: usize| (0..=ALL_CELLS).any(|it| self.get(it) != self.get(it ^ place));
         !heeds(NE) && !heeds(SW) && heeds(NW) && heeds(SE)
@@ -67,6 +70,7 @@ impl Table {
         self.0[neighbourhood / 64] >> (neighbourhood % 64) & 1 == 1
     }
 
+    /// For how many neighbourhoods the table is true.
     pub fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }

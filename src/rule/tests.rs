@@ -1,3 +1,5 @@
+//! Tests of the rules' spellings, and of the circuits of two-state rules.
+
 use super::circuit::{Circuit, Instructions, formula};
 use super::table::{CENTRE, E, MOORE, N, NE, NW, S, SE, SW, Table, W};
 use super::{Family, Rule, hensel, names};

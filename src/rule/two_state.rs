@@ -21,7 +21,8 @@ pub fn table(text: &str) -> Result<Table, String> {
     }
 }
 
-/// As in Golly, each row of the board is the next generation of the row above, and no cell dies.
+/// The table for one of Wolfram's one-dimensional rules, such as `W110`. As in Golly, each row of
+/// the board shows the next generation of the row above, and no cell ever dies.
 fn wolfram(number: u64) -> Result<Table, String> {
     if number > 254 || number % 2 == 1 {
         return Err("a Wolfram rule's number is even, and at most 254".to_owned());
@@ -29,6 +30,7 @@ fn wolfram(number: u64) -> Result<Table, String> {
     Ok(Table::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1))
 }
 
+/// Parses the base64 data of a MAP rule, which lists the result for every neighbourhood.
 fn map(data: &str) -> Result<Table, String> {
     const BASE64: GeneralPurpose =
         GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
@@ -61,7 +63,8 @@ fn birth_and_survival(rule: &str) -> Result<Table, String> {
     }))
 }
 
-/// Splits a rule into birth and survival. Without the letters, survival comes first.
+/// Splits a rule into its birth and survival counts. If it has no `b` or `s`, as in `23/3`,
+/// survival comes first.
 fn split_birth_and_survival(rule: &str) -> Option<(&str, &str)> {
     let second_label = || rule.rfind(['b', 's']).filter(|&at| at > 0).map(|at| rule.split_at(at));
     let (first, second) = match rule.split_once(['/', '_']).or_else(second_label) {
@@ -77,7 +80,8 @@ fn split_birth_and_survival(rule: &str) -> Option<(&str, &str)> {
     (is_counts(birth) && is_counts(survival)).then_some((birth, survival))
 }
 
-/// A count of neighbours, narrowed to some shapes or to all but some.
+/// One term of Hensel notation. `2` is any two neighbours, `2ak` is only the shapes a and k, and
+/// `2-ak` is every shape but those.
 struct Term {
     count: u32,
     letters: String,

@@ -1,7 +1,9 @@
-//! Cells that fade through further states when they die, as under Generations rules.
+//! The circuits for rules whose cells fade through further states when they die, as under
+//! Generations rules.
 //!
-//! Working plane 0 has the cells in state 1. The others are as they are stored: the bits of how many
-//! generations ago each cell died, or 0.
+//! Working plane 0 has the cells in state 1. The other working planes are the same as the stored
+//! ones. They hold each fading cell's *age*, which is how many generations ago it died, and 0 for
+//! any other cell.
 
 use super::{StateCircuit, TwoStateRule};
 use crate::rule::Rule;
@@ -26,6 +28,8 @@ pub fn circuit(rule: Rule, two_state: TwoStateRule) -> StateCircuit {
     }
 }
 
+/// The circuit that starts a dying cell at age 1, adds 1 to every other age, and clears a cell
+/// whose age is `oldest`.
 fn update(planes: usize, oldest: u32) -> Netlist {
     let mut builder = Builder::default();
     let (bits, lives) = (builder.cell_bits(planes, 0, 0), builder.cell(planes, 0, 0));

@@ -1,7 +1,8 @@
-//! History and Super rules. The working planes are the bits of the state, so plane 0 has the live cells.
+//! The circuits for History and Super rules. The working planes are simply the bits of the state.
+//! Odd states are alive, so plane 0 has the live cells.
 //!
-//! The circuit follows the definition in `rule/marks.rs`. Most of that concerns states that a
-//! History rule lacks, so most of a History rule's circuit folds away.
+//! The circuit follows the definition in `rule/marks.rs`. Most of that definition is about states
+//! that only a Super rule has, so for a History rule most of the gates simplify away.
 
 use super::{StateCircuit, TwoStateRule, bits_in};
 use crate::rule::circuit::builder::{Builder, Signal};
@@ -30,8 +31,9 @@ impl MarksBuilder {
             (self.gates.cell(planes, 0, 0), self.has_neighbour_in(1 << BOUNDARY));
         let centre = self.gates.cell_bits(planes, 0, 0);
 
-        // First comes what the cell would do if no other marks were beside it. Each row has its state,
-        // whether it is beside the boundary, whether it lives, and its next state.
+        // First work out what the cell would do if no mark but the boundary were beside it. Each
+        // row of this truth table has the cell's state, whether it is beside the boundary, whether
+        // it lives, and its next state.
         let rows = Vec::from_iter((0..4 * self.states).map(|case| {
             let (state, is_beside, lives) = (case / 4, case % 2, case / 2 % 2);
             let next = next_state(state as u8, lives == 1, (is_beside as u32) << BOUNDARY);
@@ -73,10 +75,12 @@ impl MarksBuilder {
 
     /// Bits 1 to 4 of a newborn cell's state.
     fn newborn(&mut self) -> [Signal; 4] {
-        // A plain parent has the same effect as parents in both states 9 and 11.
+        // A parent in a `PLAIN` state has the same effect as having parents in both states 9 and
+        // 11.
         let [three, seven, nine, eleven] = [1 << 3, 1 << 7, PLAIN | 1 << 9, PLAIN | 1 << 11]
             .map(|states| self.has_neighbour_in(states));
-        // Bits 1 to 3 tell the states that leave no trail apart.
+        // The `NO_TRAIL` states differ in bits 1 to 3. For each of those bits, find whether some
+        // such parent has it set, and whether some has it clear.
         let sets = [1, 2, 3].map(|bit| {
             let with_bit =
                 (0..32).filter(|state| state >> bit & 1 == 1).map(|it| 1 << it).sum::<u32>();
@@ -107,16 +111,16 @@ impl MarksBuilder {
         ]
     }
 
-    /// Whether the cell at `x` and `y` from this one is in one of a set of states.
+    /// Whether the cell at the offset `x`, `y` from this one is in the set `states`.
     fn is_in(&mut self, states: u32, x: isize, y: isize) -> Signal {
         let cases = Vec::from_iter((0..self.states).map(|state| (state, states >> state & 1 == 1)));
         let bits = self.gates.cell_bits(self.planes, x, y);
         self.gates.function(&bits, &cases)
     }
 
-    /// Whether a neighbour is in one of a set of states. The cell itself is included, so that three
-    /// cells in a row can share each column's gates. That is safe, as no cell's next state depends
-    /// on a set that contains its own state.
+    /// Whether any neighbour is in the set `states`. The test includes the cell itself, so that
+    /// three cells in a row can share each column's gates. That is safe, because no cell's next
+    /// state depends on a set that contains its own state.
     fn has_neighbour_in(&mut self, states: u32) -> Signal {
         let marks = self.marks;
         let columns = [-1, 0, 1].map(|x| {

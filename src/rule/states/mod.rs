@@ -1,11 +1,13 @@
-//! Rules with more than two states or a wider range, as circuits over bit planes.
+//! Turns a rule with more than two states, or with a wider range, into circuits over bit planes.
 //!
-//! The planes that a tile stores suit reading and counting it, but not stepping it. So a pass first
-//! *encodes* them into working planes that suit the rule, runs its generations on those, and then
-//! *decodes* them. Working plane 0 has the cells that count as live neighbours.
+//! The planes that a tile stores are convenient for reading and counting cells, but not for
+//! stepping them. So a kernel first *encodes* them into working planes that suit the rule, runs its
+//! generations on those, and then *decodes* them again. Working plane 0 always has the cells that
+//! count as live neighbours.
 //!
-//! A generation has two parts. First a two-state rule looks at plane 0, and says of each cell whether
-//! it *lives*. Then `update` makes the next working planes from that answer and the present ones.
+//! A generation has two parts. First a two-state rule reads working plane 0, and decides for each
+//! cell whether it *lives*. Then the circuit `update` computes the next working planes from that
+//! answer and the present planes.
 
 mod fading;
 mod marks;
@@ -22,12 +24,16 @@ use super::wide::WideRule;
 use super::wide::adders::Adders;
 use super::{Family, Rule};
 
+/// All the circuits that a kernel needs to run one rule.
 pub struct StateCircuit {
     /// How many working planes there are. `update` reads which cells live from one extra plane.
     pub planes: usize,
     pub two_state: TwoStateRule,
+    /// Converts the stored planes to the working planes.
     pub encode: Netlist,
+    /// Computes the next generation's working planes.
     pub update: Netlist,
+    /// Converts the working planes back to the stored planes.
     pub decode: Netlist,
 }
 
@@ -35,14 +41,17 @@ pub struct StateCircuit {
 pub enum TwoStateRule {
     /// There is no two-state rule, and `update` reads the neighbours itself.
     Unused,
+    /// A rule on the three by three neighbourhood.
     Table(Table),
+    /// A wide rule whose neighbours are counted by a circuit of adders.
     Adders(Adders),
     /// The neighbourhood is too large for adders, so an engine counts it with kernels of its own.
     RunningSums(&'static WideRule),
 }
 
 impl StateCircuit {
-    /// `None` for a two-state rule of range 1, and for a rule file whose circuit would be too large.
+    /// Builds the circuits for `rule`. Returns `None` for a Life-like rule, which needs only its
+    /// table, and for a rule file whose circuit would be too large.
     pub fn of(rule: Rule) -> Option<Self> {
         match rule.0 {
             Family::LifeLike(_) => None,
@@ -76,7 +85,7 @@ impl StateCircuit {
         Self { planes: bits_in(codes), two_state, encode, update, decode }
     }
 
-    /// The gates in a generation, as a rough multiple of Life's.
+    /// Roughly how many times as many gates as Life this rule takes for one generation.
     pub fn cost(&self) -> u32 {
         const LIFE_GATES: usize = 8;
         let two_state = match &self.two_state {
@@ -86,7 +95,8 @@ impl StateCircuit {
         (two_state + self.update.gates.len()).div_ceil(LIFE_GATES) as u32
     }
 
-    /// A bit for each working plane that `update` reads at a cell's neighbours.
+    /// A mask of the working planes that `update` reads at a cell's neighbours, and not only at the
+    /// cell itself.
     fn planes_read_nearby(&self) -> u32 {
         let nearby = self.update.inputs.iter().filter(|input| !input.is_own());
         nearby.fold(0, |planes, input| planes | 1 << input.plane)
@@ -97,8 +107,9 @@ impl StateCircuit {
         self.planes_read_nearby() == 0
     }
 
-    /// A bit for each working plane that is read at the eight nearest neighbours. Only these need
-    /// their cells beyond a wall to be set.
+    /// A mask of the working planes that either part of a generation reads at a cell's eight
+    /// neighbours. At a dead or mirrored edge, only these planes need the cells beyond the edge to
+    /// be filled in.
     pub fn shared_planes(&self) -> u32 {
         self.planes_read_nearby() | u32::from(matches!(self.two_state, TwoStateRule::Table(_)))
     }
@@ -123,10 +134,11 @@ impl Rule {
     }
 }
 
-/// A far smaller circuit for a rule's everyday states, which only ever turn into each other.
+/// A far smaller circuit for a History or Super rule, which the CPU uses on a tile that has only
+/// states 0 to 5.
 ///
-/// Under a History or Super rule they are the states before the boundary. Their next marks do not
-/// depend on their neighbours' marks, so the circuit needs no second set of planes.
+/// Those states only ever turn into each other. A cell's next mark then does not depend on its
+/// neighbours' marks, so the circuit can update the planes in place.
 pub struct Shortcut {
     /// Reads the stored planes, and finds the cells in states that `circuit` does not handle.
     pub has_other_state: Netlist,
@@ -144,12 +156,12 @@ impl Shortcut {
     }
 }
 
-/// `src/geometry/tile.rs` explains how states are stored.
+/// The bits that a cell in `state` has in the stored planes. `src/geometry/tile.rs` explains them.
 fn stored_code(state: usize) -> usize {
     (2 * state).saturating_sub(1)
 }
 
-/// How many planes these codes take.
+/// How many bit planes are needed to hold any of `codes`.
 fn bits_in(codes: &[usize]) -> usize {
     codes.iter().fold(1, |all, code| all | code).ilog2() as usize + 1
 }

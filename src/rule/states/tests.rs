@@ -1,10 +1,13 @@
+//! Checks each family's circuits against that family's definition, one cell at a time.
+
 use super::{Shortcut, StateCircuit, TwoStateRule};
 use crate::geometry::tile::{planes_of, state_of};
 use crate::rule::circuit::netlist::{Input, Netlist};
 use crate::rule::{Family, Rule};
 use crate::testing::rule;
 
-/// For one cell. The outputs are the bits of the result.
+/// Evaluates `netlist` for one cell, with `bit` giving each input. Output n becomes bit n of the
+/// result.
 fn run(netlist: &Netlist, bit: impl Fn(Input) -> u32) -> u32 {
     let mut wires = Vec::from_iter(netlist.inputs.iter().map(|&input| bit(input) & 1));
     for gate in &netlist.gates {
@@ -25,7 +28,8 @@ fn next_state(circuit: &StateCircuit, cells: [u8; 9]) -> u8 {
     state_of(run(&circuit.decode, |it| next >> it.plane)) as u8
 }
 
-/// Each has only a few states, since many of a rule's cases need the neighbours to agree.
+/// Random neighbourhoods. Each one uses only a few states, since many of a rule's cases apply only
+/// when the neighbours agree.
 fn neighbourhoods(rule: Rule, count: usize) -> impl Iterator<Item = [u8; 9]> {
     let mut random = fastrand::Rng::with_seed(1);
     (0..count).map(move |_| {
@@ -67,7 +71,7 @@ fn a_shortcut_is_right_wherever_it_finds_no_other_state() {
     }
 }
 
-/// A few lines that use the states up to some random limit, and wildcards.
+/// A rule file with a few random transitions, which mix particular states with wildcards.
 fn random_table(random: &mut fastrand::Rng) -> Rule {
     let (states, lines) = (random.u32(2..8), random.usize(1..5));
     let (neighbourhood, neighbours) = random.choice([("vonNeumann", 4), ("Moore", 8)]).unwrap();

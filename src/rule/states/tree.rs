@@ -1,4 +1,5 @@
-//! Rule files whose decision trees come out as small circuits.
+//! Turns a rule file's decision tree into a circuit, if the circuit is small enough to be faster
+//! than looking each cell up in the tree.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,7 +10,8 @@ use crate::rule::table::{self, Table};
 use crate::rule::tree::decision::DecisionTree;
 use crate::rule::tree::place::CENTRE;
 
-/// Beyond this, a GPU runs out of registers, and the CPU's lookups are as fast on a quiet pattern.
+/// With more gates than this, a GPU runs out of registers, and on the CPU the lookups are just as
+/// fast for a pattern with little activity.
 const MAX_GATES: usize = 256;
 /// A tree beyond these limits would never fit in `MAX_GATES`, so no circuit is tried for it.
 const MAX_STATES: u32 = 32;
@@ -24,9 +26,10 @@ pub fn circuit(rule: Rule, tree: &DecisionTree) -> Option<StateCircuit> {
     Some(circuit).filter(|circuit| circuit.update.gates.len() <= MAX_GATES)
 }
 
-/// The circuit for a rule such as WireWorld, in which a cell has two possible next states, chosen
-/// by which neighbours are in one class of states. Plane 0 has the cells of that class, and the
-/// other planes number the states within each class.
+/// Builds the circuit for a rule such as WireWorld, whose states fall into two classes: those that
+/// neighbours count, and those that they ignore. Each state must have at most two next states,
+/// chosen by which neighbours are counted. Working plane 0 has the counted cells, and the other
+/// planes number the states within each class. Returns `None` for any other rule.
 fn with_two_classes(tree: &DecisionTree, states: usize) -> Option<StateCircuit> {
     let classes = classes_of(tree, states);
     let counted = *classes.iter().max().filter(|&&class| class > 0)?;
@@ -39,7 +42,8 @@ fn with_two_classes(tree: &DecisionTree, states: usize) -> Option<StateCircuit> 
     let codes = Vec::from_iter((0..states).map(code));
     let planes = bits_in(&codes);
 
-    // For each class, `tables` has the neighbourhoods in which a cell differs from an isolated one.
+    // For each class, `tables` has the neighbourhoods in which a cell's next state is not what it
+    // would be with no counted neighbours.
     let (mut tables, mut rows) = ([None; 2], Vec::new());
     for (state, &code) in codes.iter().enumerate() {
         let next = |neighbours: usize| {
@@ -66,7 +70,8 @@ fn with_two_classes(tree: &DecisionTree, states: usize) -> Option<StateCircuit> 
     Some(StateCircuit::with_codes(&codes, TwoStateRule::Table(table), builder.finish(&next)))
 }
 
-/// For each state, the lowest state that has exactly the same effect as a neighbour.
+/// Groups the states by their effect as neighbours. For each state, it gives the lowest state that
+/// has exactly the same effect.
 fn classes_of(tree: &DecisionTree, states: usize) -> Vec<usize> {
     let (mut level, mut about_neighbours) = (FxHashSet::from_iter([tree.root]), Vec::new());
     for &place in &tree.inputs {
@@ -78,7 +83,8 @@ fn classes_of(tree: &DecisionTree, states: usize) -> Vec<usize> {
     (0..states).map(|state| (0..state).find(|&it| are_alike(it, state)).unwrap_or(state)).collect()
 }
 
-/// The circuit for any tree. The planes are the bits of the state, and each node is a multiplexer.
+/// Builds the circuit for any decision tree, unless it takes too many gates. The working planes are
+/// the bits of the state, and each node of the tree becomes a multiplexer.
 fn with_multiplexers(tree: &DecisionTree, states: usize) -> Option<StateCircuit> {
     let codes = Vec::from_iter(0..states);
     let (gates, known) = Default::default();
@@ -92,6 +98,7 @@ struct MultiplexerBuilder<'a> {
     tree: &'a DecisionTree,
     states: usize,
     planes: usize,
+    /// The result of `outcome` for each node that has been built.
     known: FxHashMap<u32, Vec<Signal>>,
 }
 

@@ -1,7 +1,10 @@
-//! Makes a decision tree of a list of transitions, of which the first that matches applies.
+//! Turns a rule table into a decision tree. The table is a list of transitions, and the first that
+//! matches a neighbourhood applies.
 //!
-//! A node of the tree stands for what is left of the transitions that match the inputs so far. So a
-//! transition whose neighbours may come in any order is never written out in all of them.
+//! The tree reads one input at a time: first the cell's own state, and then each neighbour's. Each
+//! node stands for the transitions that still match, without the inputs that have been read. So a
+//! transition whose neighbours may come in any order never has to be expanded into all those
+//! orders.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,17 +13,22 @@ use super::transition::{NextState, StateSet, Transition};
 
 /// The limit on transitions, counted after expanding repeated variables and symmetries.
 const MAX_TRANSITIONS: usize = 1 << 20;
-/// How often, in all, a transition may be tried against a state. It bounds time and memory.
+/// The limit on how often a transition is tried against a state while one tree is built. It bounds
+/// both time and memory.
 const MAX_TRIES: usize = 1 << 24;
 
-/// An index into `TreeBuilder::remainders`. A *remainder* is the part of a transition that remains to be
-/// matched: the sets that the remaining inputs must be in, and the result.
+/// An index into `TreeBuilder::remainders`.
 type RemainderId = u32;
 
+/// The part of a transition that remains to be matched after some of its inputs have been read.
 struct Remainder {
-    /// Each set that the next input may be in, and the remainder after it. Only `AnyOrder` has several.
+    /// Each set of states that the next input may be in, with the remainder that is left if it is.
+    /// There are several only if the neighbours may come in any order, and none once every input
+    /// has been read.
     steps: Vec<(StateSet, RemainderId)>,
+    /// Whether the remaining inputs match whatever their states are.
     always_matches: bool,
+    /// The cell's next state, if the transition matches.
     result: u8,
 }
 
@@ -28,14 +36,19 @@ struct Remainder {
 pub struct TreeBuilder {
     states: usize,
     any_state: StateSet,
-    /// What `Symmetry::orders` gives.
+    /// The orders in which the table's symmetry lets the neighbours match. Empty if it allows any
+    /// order.
     orders: Vec<Vec<usize>>,
-    /// How many transitions the lines so far stand for.
+    /// How many transitions the lines so far stand for, once their variables and symmetries are
+    /// expanded.
     expanded_count: usize,
     /// The complete transitions, in order of precedence.
     transitions: Vec<RemainderId>,
     remainders: Vec<Remainder>,
+    /// The id of each remainder, keyed by its steps and result, so that equal remainders are stored
+    /// once.
     ids: FxHashMap<(Vec<(StateSet, RemainderId)>, u8), RemainderId>,
+    /// A cache of the results of `unordered`.
     unordered_ids: FxHashMap<(Vec<StateSet>, u8), RemainderId>,
 }
 
@@ -45,11 +58,12 @@ impl TreeBuilder {
         Self { states: states as usize, any_state, orders, ..Self::default() }
     }
 
-    /// Adds `line` once for each choice of its variables' values. It gives up if they are too many.
+    /// Adds `line` once for each choice of its bound variables' values. Returns `None` if the table
+    /// then has too many transitions for a tree.
     pub fn with(mut self, line: &Transition) -> Option<Self> {
         let values = line.bound.iter().map(|variable| variable.values.len());
         let cases = values.fold(1, usize::saturating_mul);
-        // Matching in any order takes about as much memory as this many copies.
+        // A transition that matches in any order takes about as much memory as 32 ordinary ones.
         let copies = if self.orders.is_empty() { 32 } else { self.orders.len() };
         self.expanded_count = self.expanded_count.saturating_add(cases.saturating_mul(copies));
         if self.expanded_count > MAX_TRANSITIONS {
@@ -71,7 +85,8 @@ impl TreeBuilder {
         Some(self)
     }
 
-    /// The first of `inputs` is the cell's own state.
+    /// Adds one transition, in every order that the symmetry allows. The first of `inputs` is for
+    /// the cell's own state.
     fn add(&mut self, inputs: &[StateSet], result: u8) {
         let mut ring = inputs[1..].to_vec();
         if self.orders.is_empty() {
@@ -110,6 +125,7 @@ impl TreeBuilder {
         remainder
     }
 
+    /// The id of the remainder with these `steps` and this `result`, which is stored if it is new.
     fn remainder(&mut self, steps: Vec<(StateSet, RemainderId)>, result: u8) -> RemainderId {
         *self.ids.entry((steps, result)).or_insert_with_key(|(steps, _)| {
             let is_open = |&(set, remainder): &(StateSet, RemainderId)| {
@@ -121,7 +137,8 @@ impl TreeBuilder {
         })
     }
 
-    /// A cell that no transition matches stays as it is. It gives up if the tree is too large.
+    /// Builds the tree, in which a cell that no transition matches keeps its state. Returns `None`
+    /// if the tree would be too large.
     pub fn into_tree(mut self, inputs: Vec<usize>) -> Option<DecisionTree> {
         for state in self.any_state.iter() {
             let mut sets = vec![self.any_state; inputs.len()];

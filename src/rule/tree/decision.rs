@@ -1,5 +1,6 @@
-//! A rule as a decision tree: each of a cell's neighbours in turn picks a branch, and the last picks
-//! the next state. Equal branches are stored once.
+//! A rule as a decision tree. To find a cell's next state, start at the root, and let the state of
+//! each cell of its neighbourhood in turn pick a branch. The last branch is the next state. Equal
+//! subtrees are stored once.
 
 use std::hash::Hash;
 
@@ -14,17 +15,21 @@ pub const TOO_COMPLEX: &str =
     "the rule is too complex: making its decision tree would pass the limit of 2^24 steps";
 
 pub struct DecisionTree {
-    /// Which of the three by three cells are asked about, numbered in reading order.
+    /// The cells that the tree reads, in the order in which it reads them. Each is an index into
+    /// the three by three cells, in reading order.
     pub inputs: Vec<usize>,
-    /// A node has an entry for each state: the next node's offset, or at the last input the result.
+    /// All the nodes, one after another. A node has one entry for each state. The entry is the
+    /// offset of the next node, or, at the last input, the cell's next state.
     pub entries: Vec<u32>,
+    /// The offset of the first node in `entries`.
     pub root: u32,
 }
 
 impl DecisionTree {
-    /// Builds a tree from keys, each of which sums up the inputs read so far. Given a key and its
-    /// depth, `branches` returns the next key for each state of the next input. `outcome` turns a
-    /// final key into the cell's next state.
+    /// Builds a tree by running a state machine over the inputs. A *key* sums up all that matters
+    /// about the inputs read so far, and `start` is the key before any. Given a key and its depth,
+    /// `branches` returns the next key for each state of the next input. `outcome` turns a final
+    /// key into the cell's next state.
     pub fn build<K: Eq + Hash>(
         inputs: Vec<usize>,
         start: K,
@@ -75,10 +80,11 @@ impl DecisionTree {
         self.inputs.iter().fold(self.root, follow) as u8
     }
 
-    /// Some states, from 0 on, such that a cell stays as it is while it and its neighbours all have them.
-    /// They are a machine's wires, or the trail of an ant.
+    /// Finds a set of states such that a cell never changes while it and all its neighbours are in
+    /// that set. Examples are a machine's idle wires, or the trail of an ant. The set is chosen
+    /// greedily, from state 0 upwards.
     pub fn quiet_states(&self, states: u32) -> Vec<u8> {
-        /// Proving more would take long, and would seldom save more.
+        /// A larger set would take long to verify, and would seldom save more work.
         const MAX_QUIET_STATES: usize = 32;
         let mut quiet = Vec::new();
         for state in (0..=u8::MAX).take(states as usize) {
@@ -92,8 +98,8 @@ impl DecisionTree {
         quiet
     }
 
-    /// Whether every path from `node` through `states` ends in the middle cell's own state. That is
-    /// `centre`, once the path has asked for it.
+    /// Whether every path from `node` that reads only `states` ends in the middle cell's own state.
+    /// `centre` is that state, once the path has read it.
     fn keeps_centre(
         &self,
         states: &[u8],

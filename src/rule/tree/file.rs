@@ -1,4 +1,5 @@
-//! Golly's `.rule` files: a name, a table or a tree, and perhaps colours.
+//! Parses Golly's `.rule` files. A file has a name after `@RULE`, then a `@TABLE` or `@TREE`
+//! section that defines the rule, and perhaps `@COLORS` and `@NAMES` for its states.
 
 use std::collections::BTreeSet;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -9,7 +10,7 @@ use crate::rule::colours::{self, Colour};
 
 pub const MAX_BYTES: usize = 16 << 20;
 
-/// A file's notices after this many are only counted.
+/// At most this many of a file's notices are logged in full. The others are only counted.
 const MAX_NOTICES: usize = 5;
 
 /// The built-in rule file called `name`, ignoring case. WireWorld is the only one.
@@ -19,13 +20,14 @@ pub fn built_in(name: &str) -> Option<&'static TreeRule> {
     name.eq_ignore_ascii_case("WireWorld").then(|| *WIREWORLD)
 }
 
-/// Whether `text` could name a file, and be a rule in a pattern's header.
+/// Whether `text` is allowed as the name of a rule file. It must be safe both as a file's name and
+/// in a pattern's header.
 pub fn is_name(text: &str) -> bool {
     let is_allowed = |symbol: char| symbol.is_alphanumeric() || "-_+.()".contains(symbol);
     (1..=200).contains(&text.len()) && text.chars().all(is_allowed) && !text.starts_with('.')
 }
 
-/// The name on the first line, if `text` is a rule file.
+/// The name after `@RULE`, or `None` if `text` is not a rule file.
 pub fn name_in(text: &str) -> Option<&str> {
     let first_line = text.trim_start().lines().next()?;
     Some(first_line.strip_prefix("@RULE")?.split_whitespace().next().unwrap_or_default())
@@ -36,8 +38,10 @@ struct Section<'a> {
     lines: Vec<Line<'a>>,
 }
 
+/// Parses a rule file, and logs a warning for each line that it ignores.
 pub fn parse(text: &str) -> Result<&'static TreeRule, String> {
-    /// A rule is often parsed several times, but each notice is given once.
+    /// The notices that have been logged. A rule is often parsed several times, but the user should
+    /// see each notice only once.
     static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let mut notices = Notices::new();
     let rule = read(text, &mut notices)?;
@@ -64,7 +68,7 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
             "@TABLE" | "@TREE" if main.is_none() => main = Some(section),
             "@COLORS" if palette.is_none() => palette = Some(section),
             "@NAMES" => names = Some(section),
-            // This is for Golly's window.
+            // Only Golly's window uses icons.
             "@ICONS" => {}
             "@TABLE" | "@TREE" | "@COLORS" | "@RULE" => {
                 notices.push(section.heading.ignored("an earlier section takes its place"));
@@ -89,7 +93,8 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
 
     let mut kept = format!("@RULE {name}\n");
     for Section { heading, lines } in [main].into_iter().chain(palette).chain(names) {
-        // With only single spaces, the text comes back unchanged from any pattern file.
+        // Reduce the text to words with single spaces between them, so that it reads back unchanged
+        // when it is embedded in any kind of pattern file.
         let words = [heading].into_iter().chain(lines).map(|line| line.text.split_whitespace());
         kept.extend(words.map(|words| Vec::from_iter(words).join(" ") + "\n"));
     }
@@ -105,7 +110,8 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     })
 }
 
-/// The first is `@RULE`, whose lines describe the rule.
+/// Splits a rule file into its sections, without comments or blank lines. The first section is
+/// `@RULE`, whose lines only describe the rule in words.
 fn sections(text: &str) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
     for (line, number) in text.lines().zip(1..) {
@@ -123,7 +129,7 @@ fn sections(text: &str) -> Vec<Section<'_>> {
     sections
 }
 
-/// Reads a `@COLORS` section. As in Golly, a line that makes no sense is no error.
+/// Reads a `@COLORS` section. As in Golly, a malformed line is skipped, and is not an error.
 fn colours(lines: &[Line], states: u32, notices: &mut Notices) -> Vec<Colour> {
     let mut all = colours::distinct(states);
     for line in lines {

@@ -1,8 +1,9 @@
 //! Runs a table whose decision tree would be too large, by trying its lines one after another.
 //!
-//! Nothing is written out. For each line, a *fit* says which of the line's inputs each neighbour
-//! could be. The line matches if its symmetry allows an order in which every neighbour fits. A bound
-//! variable is tried only with the few states that are present. `shaders/lines.wgsl` does the same.
+//! The lines are never expanded. For each line, a *fit* says which of the line's inputs each
+//! neighbour could play. The line matches if the table's symmetry allows an order in which every
+//! neighbour fits its input. A bound variable is tried only with the few states that are present in
+//! the neighbourhood. `shaders/lines.wgsl` does the same on the GPU.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -13,45 +14,51 @@ use super::transition::{NextState, Symmetry, Transition};
 
 pub const MAX_LINES: usize = 1 << 14;
 
-/// A short table that needs a matcher, for checking the engines.
+/// A short rule file that is too complex for a decision tree. The self-test and the tests use it to
+/// check the matcher on each engine.
 pub const PAIRS: &str = include_str!("../../../rules/Pairs.rule");
 
-/// In a set of inputs, bits 0 to 7 are the neighbours, and this is the cell itself.
+/// In a mask of a line's inputs, this bit is the cell's own state. Bits 0 to 7 are the neighbours.
 pub const OWN_INPUT: u16 = 1 << 8;
 
-/// The cache of results has two to this power entries. See `LineMatcher::next_state`.
+/// The cache of results has 2^`CACHE_BITS` entries. See `LineMatcher::next_state`.
 const CACHE_BITS: u32 = 17;
 
-/// For each of eight neighbours, a set of inputs.
+/// For each of a cell's eight neighbours, a mask of the inputs of a line that it could play.
 pub type Fit = [u8; 8];
 
+/// A rule table in a form that is quick to match line by line.
 pub struct LineMatcher {
-    /// Where each neighbour is among the three by three cells. A smaller neighbourhood is made up to
-    /// eight with neighbours that always fit their own input, and no other.
+    /// The index of each neighbour among the three by three cells. A neighbourhood of fewer than
+    /// eight is padded with dummies, each of which always fits its own input and no other.
     pub places: [usize; 8],
-    /// The inputs that each neighbour can be, in one order or another.
+    /// The inputs that each neighbour plays in at least one of the orders that the symmetry allows.
     pub reachable: Fit,
     /// The orders that the symmetry allows, with one input for each neighbour. If there are none,
     /// every order is allowed.
     pub orders: Vec<Fit>,
-    /// For each state and then each line, the inputs that accept the state.
+    /// The mask of a line's inputs that accept a state, at the index `state * lines.len() + line`.
     pub accepting: Vec<u16>,
     pub lines: Vec<MatchedLine>,
-    /// For each variable, a key for each state. The keys of its values rise in their declared order,
-    /// and have the state in their low byte. Other states have the key 0.
+    /// For each variable, one sort key for each state. A key has the state in its low byte, and
+    /// above that its rank among the variable's declared values. A state that is not one of the
+    /// values has the key 0.
     pub keys: Vec<u32>,
     cache: Vec<AtomicU64>,
 }
 
+/// What the matcher keeps of one line of the table, besides `LineMatcher::accepting`.
 pub struct MatchedLine {
-    /// The last one changes fastest.
+    /// The line's bound variables. When their values are tried in turn, the last variable changes
+    /// fastest.
     pub variables: Vec<Variable>,
     pub result: NextState,
 }
 
+/// A variable that occurs more than once in a line, and must have the same state each time.
 #[derive(Clone, Copy)]
 pub struct Variable {
-    /// The inputs that it stands for.
+    /// A mask of the inputs at which the variable occurs.
     pub inputs: u16,
     /// Where its keys start in `LineMatcher::keys`.
     pub first_key: usize,
@@ -59,7 +66,8 @@ pub struct Variable {
 }
 
 impl LineMatcher {
-    /// The first of `inputs` is the cell itself.
+    /// Prepares the lines of `table`. `inputs` lists the cells of the neighbourhood in the table's
+    /// order, starting with the cell itself.
     pub fn new(states: u32, inputs: &[usize], symmetry: Symmetry, table: &[Transition]) -> Self {
         let (states, neighbours) = (states as usize, inputs.len() - 1);
         let real_inputs = u8::MAX >> (8 - neighbours);
@@ -98,8 +106,9 @@ impl LineMatcher {
         Self { places, reachable, orders, accepting, lines, keys, cache }
     }
 
-    /// Recent results are cached. Multiplying by an odd number loses nothing, so an entry's index and
-    /// its tag together tell the whole neighbourhood. The tag's top bit shows that it is in use.
+    /// The next state of the middle cell of `cells`. Recent results are cached. The neighbours are
+    /// hashed by multiplying by an odd number, which is reversible, so an entry's index and tag
+    /// together identify the whole neighbourhood. The tag's top bit shows that the entry is in use.
     pub fn next_state(&self, cells: [u8; 9]) -> u8 {
         let (own, neighbours) = (cells[CENTRE], self.places.map(|place| cells[place]));
         let mixed = u64::from_le_bytes(neighbours).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -131,7 +140,8 @@ impl LineMatcher {
         })
     }
 
-    /// Finds the first `values` of `variables` with which the line matches, if there are any.
+    /// Searches for states of `variables` with which the line matches, in Golly's order. It stores
+    /// the first that it finds in `values`, and returns whether it found any.
     fn bind(
         &self,
         variables: &[Variable],
@@ -165,7 +175,8 @@ impl LineMatcher {
             let is_kept = |&order: &Fit| u64::from_le_bytes(order) & !u64::from_le_bytes(fit) == 0;
             return self.orders.iter().any(is_kept);
         }
-        // By Hall's theorem there is one if any k neighbours fit at least k inputs between them.
+        // Any order is allowed. By Hall's marriage theorem, each neighbour can get an input of its
+        // own if every group of k neighbours fits at least k inputs between them.
         let mut inputs = [0u8; 256];
         (1..256usize).all(|some| {
             inputs[some] = inputs[some & (some - 1)] | fit[some.trailing_zeros() as usize];

@@ -1,4 +1,9 @@
-//! Rules that are looked up cell by cell: Golly's `.rule` files, and von Neumann's.
+//! Rules whose next states are looked up cell by cell: Golly's `.rule` files, and von Neumann's
+//! rules.
+//!
+//! Such a rule is normally turned into a `DecisionTree`, which takes one lookup for each cell of
+//! the neighbourhood. If a table's tree would be too large, a `LineMatcher` tries the table's lines
+//! in turn instead.
 
 mod builder;
 pub mod decision;
@@ -20,7 +25,7 @@ use super::intern::Interner;
 use decision::DecisionTree;
 use matcher::LineMatcher;
 
-/// The three by three cells, in reading order.
+/// The index of each cell in a three by three neighbourhood, in reading order.
 pub mod place {
     pub const NW: usize = 0;
     pub const N: usize = 1;
@@ -33,6 +38,7 @@ pub mod place {
     pub const SE: usize = 8;
 }
 
+/// A rule of this family. Two are equal if they have the same `origin`.
 pub struct TreeRule {
     pub name: String,
     pub origin: Origin,
@@ -48,12 +54,12 @@ pub struct TreeRule {
 /// How a cell's next state is found.
 pub enum Lookup {
     Tree(DecisionTree),
-    /// For a table whose tree would be too large.
+    /// The table's lines are tried in turn, because its decision tree would be too large.
     Lines(LineMatcher),
 }
 
 impl Lookup {
-    /// `cells` are the three by three, in reading order.
+    /// The next state of the middle cell of `cells`, which are three by three in reading order.
     pub fn next_state(&self, cells: [u8; 9]) -> u8 {
         match self {
             Self::Tree(tree) => tree.next_state(cells),
@@ -62,6 +68,7 @@ impl Lookup {
     }
 }
 
+/// What a `TreeRule` was made from.
 #[derive(PartialEq, Eq, Hash)]
 pub enum Origin {
     /// The file's text, reduced to its name, its table or tree, its colours and its states' names.

@@ -1,4 +1,4 @@
-//! What the readers of a rule file's `@TABLE` and `@TREE` sections take and return.
+//! The types that the parsers of a rule file's `@TABLE` and `@TREE` sections share.
 
 use super::Lookup;
 
@@ -10,6 +10,7 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
+    /// Prefixes `reason` with this line's number.
     pub fn error(self, reason: impl std::fmt::Display) -> String {
         format!("line {}: {reason}", self.number)
     }
@@ -28,5 +29,5 @@ pub struct ParsedSection {
     pub is_hexagonal: bool,
 }
 
-/// What a reader has passed over in a file that it accepts.
+/// Warnings for the user, about parts of a rule file that were ignored or guessed at.
 pub type Notices = Vec<String>;

@@ -1,4 +1,6 @@
-//! A rule file's `@TABLE`: settings, variables and transitions.
+//! Parses the `@TABLE` section of a rule file. It has settings such as `n_states:3`, variables such
+//! as `var a={1,2}`, and transitions such as `0,a,0,a,0,1`. A transition lists a cell's state, its
+//! neighbours' states, and the cell's next state.
 
 use rustc_hash::FxHashMap;
 
@@ -12,16 +14,17 @@ use crate::rule::generations::MAX_STATES;
 
 const SETTINGS: [&str; 3] = ["n_states", "neighborhood", "symmetries"];
 
-/// A table as it is read, line by line.
+/// The state of parsing one table. It builds a decision tree and keeps the lines too, in case the
+/// tree turns out too large.
 struct TableReader<'a> {
     states: u32,
     inputs: Vec<usize>,
     symmetry: Symmetry,
     is_isotropic: bool,
     variables: FxHashMap<&'a str, Vec<u8>>,
-    /// It is `None` once the table has proved too large for a tree.
+    /// The decision tree so far, or `None` once the table has proved too large for a tree.
     tree: Option<TreeBuilder>,
-    /// It is `None` once the table has proved too long to match line by line.
+    /// The lines so far, or `None` once there are too many to match one by one.
     transitions: Option<Vec<Transition>>,
 }
 
@@ -36,7 +39,8 @@ fn setting_on<'a>(line: &Line<'a>) -> Option<(&'static str, &'a str)> {
     Some((name, value.trim()))
 }
 
-/// The last line that sets `name`, and its value.
+/// Finds the last line that sets `name`, and returns it with its value. Earlier lines with other
+/// values get a notice.
 fn setting<'a>(
     name: &str,
     lines: &[Line<'a>],
@@ -89,8 +93,8 @@ impl<'a> TableReader<'a> {
         Ok(Self { states, inputs, symmetry, is_isotropic, variables, tree, transitions })
     }
 
-    /// The states that a variable or a number stands for. As in Golly, a number may have anything
-    /// after it.
+    /// The states that `word`, a variable or a number, stands for. As in Golly, any characters
+    /// after a number are ignored.
     fn values(&self, word: &str, remarks: &mut Notices) -> Result<Vec<u8>, String> {
         if let Some(values) = self.variables.get(word) {
             return Ok(values.clone());
@@ -109,6 +113,7 @@ impl<'a> TableReader<'a> {
         Ok(vec![state as u8])
     }
 
+    /// Reads a variable's declaration, such as `a={1,2}`.
     fn declare(&mut self, text: &'a str, remarks: &mut Notices) -> Result<(), String> {
         let (mut words, mut all, mut is_listed) = (words(text, "={,}"), Vec::new(), [false; 256]);
         let name = words.next().unwrap_or_default();
@@ -140,7 +145,9 @@ impl<'a> TableReader<'a> {
         let values: Vec<Vec<u8>> =
             words.iter().map(|word| self.values(word, remarks)).collect::<Result<_, _>>()?;
 
-        // Golly takes the bound variables by name, and changes the first one fastest.
+        // Golly sorts a line's bound variables by name, and tries their values with the first
+        // variable changing fastest. In a `Transition` the last changes fastest, so sort them in
+        // reverse.
         let is_bound = |&at: &usize| {
             let is_first = !words[..at].contains(&words[at]);
             values[at].len() > 1 && is_first && words[at + 1..].contains(&words[at])

@@ -1,3 +1,5 @@
+//! Tests of reading rule files, and of what their tables and trees do.
+
 use super::matcher::{MAX_LINES, PAIRS};
 use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
 use super::{Lookup, Origin, TreeRule, file};

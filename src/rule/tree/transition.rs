@@ -6,20 +6,22 @@ use std::iter;
 pub struct Transition {
     /// The states that each input may have.
     pub inputs: Vec<StateSet>,
-    /// In Golly, the line stands for one transition for each choice of these variables' values, and
-    /// the first that matches applies. The last variable here changes fastest.
+    /// The variables that occur more than once. As in Golly, the line stands for one transition for
+    /// each choice of their values, and the first that matches applies. The last variable in this
+    /// list changes fastest.
     pub bound: Vec<BoundVariable>,
     pub result: NextState,
 }
 
 /// A variable that occurs more than once in a line, and so has the same state each time.
 pub struct BoundVariable {
-    /// In the order of their declaration.
+    /// The states that the variable can have, in the order in which they were declared.
     pub values: Vec<u8>,
-    /// The inputs that it stands for.
+    /// The indices of the inputs at which the variable occurs.
     pub inputs: Vec<usize>,
 }
 
+/// What a cell becomes when a transition matches.
 #[derive(Clone, Copy)]
 pub enum NextState {
     State(u8),
@@ -27,6 +29,7 @@ pub enum NextState {
     Variable(usize),
 }
 
+/// A set of states, with one bit for each of the 256.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StateSet([u64; 4]);
 
@@ -49,13 +52,13 @@ impl FromIterator<u8> for StateSet {
     }
 }
 
+/// The ways in which a cell's neighbours may be rearranged to match a transition.
 #[derive(Clone, Copy)]
 pub enum Symmetry {
-    /// The neighbours form a ring, which matches in `turns` rotations, and perhaps reflected too.
-    Ring {
-        turns: usize,
-        reflects: bool,
-    },
+    /// The neighbours form a ring, which may be turned to `turns` evenly spaced positions, and also
+    /// mirrored if `reflects`.
+    Ring { turns: usize, reflects: bool },
+    /// The neighbours may come in any order. Golly calls this `permute`.
     AnyOrder,
 }
 impl Symmetry {

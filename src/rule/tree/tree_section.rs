@@ -1,4 +1,5 @@
-//! A rule file's `@TREE`: a node to a line, each after those that it leads to.
+//! Parses the `@TREE` section of a rule file. After a few settings, each line is one node of a
+//! decision tree. A node comes after all the nodes that it leads to, so the root is last.
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +12,8 @@ use crate::rule::generations::MAX_STATES;
 struct Node {
     /// How many inputs remain to be read, including this node's own.
     level: u32,
-    /// For each state, a node's number, or at level 1 the next state.
+    /// For each state of this node's input, the number of the next node. At level 1, it is the
+    /// cell's next state instead.
     branches: Vec<u32>,
 }
 

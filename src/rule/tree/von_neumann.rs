@@ -22,26 +22,28 @@ const EXCITED: u8 = 4;
 const CONFLUENT: u8 = 25;
 const LAST_CONFLUENT: u8 = 28;
 
-/// What states 0 to 8 become, without a signal and with one.
+/// The next state of each of the states 0 to 8: first if no signal arrives, and then if one does.
 const SENSITISED: [[u8; 2]; 9] =
     [[0, 1], [2, 3], [4, 5], [6, 7], [8, 11], [12, 17], [18, 19], [20, 25], [9, 10]];
 
-/// A summary of a cell's neighbours. Each pair is for the horizontal and then the vertical axis.
+/// All that matters about a cell's four neighbours. In each pair of flags, the first is for the
+/// horizontal axis and the second for the vertical.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Surroundings {
-    /// Ordinary arrows that point at the cell, whether or not they are excited.
+    /// Whether an ordinary arrow points at the cell, excited or not.
     inputs: [bool; 2],
-    /// Ordinary arrows that point at the cell and are excited.
+    /// Whether an excited ordinary arrow points at the cell.
     signals: [bool; 2],
     has_quiet_input: bool,
     has_special_signal: bool,
-    /// Neighbouring arrows that do not point at the cell.
+    /// Whether a neighbour is an arrow that does not point at the cell.
     outputs: [bool; 2],
     /// Whether the cell is an arrow, and a signal arrives from a side that it does not point to.
     is_fed: bool,
 }
 
-/// If `state` is an arrow: its direction (0 is east), whether it is special, and whether excited.
+/// Decodes an arrow's state into its direction (0 is east, 1 north), whether it is special, and
+/// whether it is excited. Returns `None` if `state` is not an arrow.
 fn arrow(state: u8) -> Option<(u8, bool, bool)> {
     let number = (ORDINARY..CONFLUENT).contains(&state).then(|| state - ORDINARY)?;
     Some((number % 4, state >= SPECIAL, number & EXCITED != 0))
@@ -124,7 +126,8 @@ pub fn rule(name: &str) -> Option<Result<&'static TreeRule, String>> {
     }))
 }
 
-/// Each kind has a hue, and the states of a kind grow lighter.
+/// The colour of `state`. Each kind of state has its own hue, and higher states of a kind are
+/// lighter.
 fn colour(state: u8) -> Colour {
     let (first, hue): (u8, Colour) = match state {
         0 => return [0; 3],

@@ -1,7 +1,9 @@
-//! A wide rule of short range as a circuit of full adders, which counts 32 cells or more at a time.
+//! Builds a circuit of full adders for a wide rule of short range. It counts the neighbours of 32
+//! cells or more at a time.
 //!
-//! First each cell sums the column above and below it, once for each shape of column that the
-//! neighbourhood has. Then it adds up the sums of the cells to its west and east.
+//! The count has two stages. First each cell sums the column above and below it, once for each
+//! shape of column that the neighbourhood has. Then it adds up the column sums of the cells to its
+//! west and east.
 
 use std::collections::VecDeque;
 
@@ -11,11 +13,12 @@ use crate::rule::circuit::netlist::Netlist;
 
 /// A longer range would reach beyond a tile's halo.
 const MAX_RANGE: u32 = 8;
-/// A GPU keeps each plane of sums in eight registers.
+/// The limit on planes of column sums. A GPU needs eight registers for each plane.
 const MAX_PLANES: usize = 16;
-/// Beyond this, running sums are as fast.
+/// With more gates than this, the running sums of `stretches.rs` are just as fast.
 const MAX_GATES: usize = 400;
 
+/// The two stages of the circuit.
 pub struct Adders {
     /// Reads the live cells, and outputs a copy of them followed by the bits of the columns' sums.
     pub columns: Netlist,
@@ -24,7 +27,7 @@ pub struct Adders {
 }
 
 impl Adders {
-    /// `None` if the circuit would be too large.
+    /// Builds the circuit for `rule`, or returns `None` if it would be too large.
     pub fn of(rule: &WideRule) -> Option<Self> {
         let range = Some(rule.range).filter(|&range| range <= MAX_RANGE)? as i32;
         let (mut first, mut second) = (Builder::default(), Builder::default());
@@ -58,7 +61,8 @@ impl Adders {
     }
 }
 
-/// The bits of a sum, from the lowest up. Each term is a bit, with the power of two that it is worth.
+/// Adds up `terms`, and returns the bits of the sum from the lowest up. A term `(n, bit)` is worth
+/// 2^n if `bit` is set.
 fn sum(builder: &mut Builder, terms: &[(usize, Signal)]) -> Vec<Signal> {
     let max_sum: usize = terms.iter().map(|(weight, _)| 1 << weight).sum();
     let mut carries = Vec::new();
@@ -75,6 +79,7 @@ fn sum(builder: &mut Builder, terms: &[(usize, Signal)]) -> Vec<Signal> {
     (0..max_sum.checked_ilog2().map_or(0, |top| top as usize + 1)).map(bit).collect()
 }
 
+/// Whether `number`, given as bits from the lowest up, is one of `counts`.
 fn is_among(builder: &mut Builder, number: &[Signal], counts: &Counts) -> Signal {
     let within = Vec::from_iter(counts.iter().map(|counts| {
         let [is_enough, is_too_many] = [*counts.start(), counts.end() + 1]

@@ -1,7 +1,8 @@
-//! Catagolue's spellings of long-range rules, which have no punctuation.
+//! Reads the spellings that the Catagolue database uses for wide rules, which have no punctuation.
 
-/// Respells `r5b34t45s34t58` or `r2b000008s03ff00` in Golly's way. Either may start with `g` and a
-/// number of states. `text` is in lower case.
+/// Converts a rule such as `r5b34t45s34t58` or `r2b000008s03ff00` to Golly's notation. Either form
+/// may start with `g` and a number of states. `text` is in lower case. Returns `None` if it is in
+/// neither form.
 pub fn respelled(text: &str) -> Option<String> {
     let (states, rest) = text.split_once('r')?;
     let states =
@@ -9,7 +10,8 @@ pub fn respelled(text: &str) -> Option<String> {
     let (range, rest) = rest.split_once('b')?;
     let (range, (births, survivals)) = (range.parse::<u16>().ok()?, rest.split_once('s')?);
 
-    // With a `t` between the lowest count and the highest, the middle cell is counted.
+    // In the first form, `34t45` is the range of counts from 34 to 45, and the middle cell is
+    // counted.
     let span = |text: &str| {
         let (lowest, highest) = text.split_once('t')?;
         Some(format!("{}..{}", lowest.parse::<u32>().ok()?, highest.parse::<u32>().ok()?))
@@ -18,8 +20,8 @@ pub fn respelled(text: &str) -> Option<String> {
         return Some(format!("R{range},C{states},M1,S{survivals},B{births}"));
     }
 
-    // Otherwise each is a hexadecimal number whose lowest bit is for one neighbour. A final `z` is
-    // for survival with none.
+    // In the second form, births and survivals are hexadecimal masks, whose lowest bit stands for
+    // one neighbour. A final `z` means survival with no neighbours.
     let list = |digits: &str| {
         let digits: Vec<u32> =
             digits.chars().rev().map(|it| it.to_digit(16)).collect::<Option<_>>()?;

@@ -1,4 +1,8 @@
-//! Larger than Life and HROT: rules that count the live cells out to a range of up to 500.
+//! *Wide* rules, which count the live cells out to a range of up to 500: Larger than Life, and its
+//! generalisation HROT (higher-range outer-totalistic).
+//!
+//! There are two ways to count so many neighbours quickly. `adders` builds a circuit for a short
+//! range, and `stretches` uses running sums for any range.
 
 pub mod adders;
 pub mod catagolue;
@@ -16,8 +20,10 @@ pub struct WideRule {
     pub range: u32,
     pub states: u32,
     pub shape: Neighbourhood,
-    /// The counts that cause a birth. Both lists count cells in state 1, including the middle one.
+    /// The counts at which a dead cell is born. A count is the number of cells in state 1 in the
+    /// neighbourhood, including the middle cell.
     pub births: Counts,
+    /// The counts at which a live cell survives, which include the cell itself.
     pub survivals: Counts,
 }
 
@@ -35,6 +41,7 @@ impl WideRule {
     }
 }
 
+/// The shape of the area in which a wide rule counts cells.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Neighbourhood {
     Moore,
@@ -58,6 +65,7 @@ impl Neighbourhood {
         ('*', Self::Star),
     ];
 
+    /// Whether the cell at the offset `x`, `y` from the middle is in this shape, at this `range`.
     pub fn contains(self, range: i32, x: i32, y: i32) -> bool {
         let (x, y) = (x.abs(), y.abs());
         x.max(y) <= range

@@ -1,5 +1,6 @@
-//! The three spellings: `R5,C0,M1,S34..58,B34..45,NM`, HROT's `R5,C2,S33-57,B34-45`, and Kellie
-//! Evans's `5,34,45,34,58`.
+//! Parses and spells wide rules. The same rule can be written in three notations: Larger than
+//! Life's `R5,C0,M1,S34..58,B34..45,NM`, HROT's `R5,C2,S33-57,B34-45`, and Kellie Evans's
+//! `5,34,45,34,58`.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -37,6 +38,7 @@ pub fn parse(text: &str) -> Result<Family, String> {
     }
 }
 
+/// Parses the comma-separated fields of a rule in upper case, without checking their limits.
 fn fields(text: &str) -> Result<WideRule, String> {
     let malformed =
         || "expected a rule such as R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45".to_owned();
@@ -79,7 +81,8 @@ fn fields(text: &str) -> Result<WideRule, String> {
     if survivals.iter().chain(&births).any(RangeInclusive::is_empty) {
         return Err("a range of counts must not end before it starts".to_owned());
     }
-    // A live cell always counts itself.
+    // A `WideRule` always counts the middle cell. If this rule does not, add 1 to its survival
+    // counts.
     let with_middle = |count: &u32| count.saturating_add((!counts_middle).into());
     let survivals =
         survivals.iter().map(|it| with_middle(it.start()).max(1)..=with_middle(it.end()));
@@ -87,6 +90,7 @@ fn fields(text: &str) -> Result<WideRule, String> {
     Ok(WideRule { range, states, shape, births: merged(births), survivals })
 }
 
+/// Sorts the ranges, and joins those that overlap or touch.
 fn merged(mut counts: Counts) -> Counts {
     counts.retain(|counts| !counts.is_empty());
     counts.sort_by_key(|counts| *counts.start());

@@ -1,13 +1,14 @@
-//! How to count the cells in a wide neighbourhood quickly.
+//! Plans how to count the cells of a wide neighbourhood with running sums.
 //!
-//! Say that a place's *prefix* is how many cells are alive to the left of it in its row. The count
-//! of a stretch of a row is then the difference of two prefixes, however long it is. And the count of
-//! a square differs from that of the square above by two stretches, at any range.
+//! The *prefix* at a position is the number of live cells to its left in the same row. A *stretch*
+//! is part of a row, and its count is the difference of two prefixes, however long it is. A square
+//! neighbourhood differs from that of the cell above by only two stretches, one added and one
+//! removed. So counting it takes the same time at any range.
 
 use super::WideRule;
 
-/// Part of a row, relative to a cell. Its value is the prefix at `end` less that at `start`, so a
-/// stretch that runs backwards is subtracted.
+/// Part of a row, in coordinates relative to a cell. Its value is the prefix at `end` minus the
+/// prefix at `start`. So a stretch with `end` before `start` subtracts its cells.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Stretch {
     pub y: i32,
@@ -15,18 +16,19 @@ pub struct Stretch {
     pub end: i32,
 }
 
+/// Two ways to compute the count of one cell's neighbourhood.
 pub struct Stretches {
     /// The stretches that add up to a cell's count.
     pub whole: Vec<Stretch>,
-    /// The stretches that add up to a cell's count less that of the cell above. It is empty unless
-    /// it would be shorter than `whole`.
+    /// The stretches that add up to the difference between a cell's count and that of the cell
+    /// above. The list is empty unless it is shorter than `whole`.
     pub change: Vec<Stretch>,
 }
 
 impl Stretches {
     pub fn of(rule: &WideRule) -> Self {
         let range = rule.range as i32;
-        // The stretches of one row of the shape, laid on row `y`.
+        // The stretches that cover row number `row` of the neighbourhood's shape, placed at `y`.
         let row = |row: i32, y: i32| {
             let counts = |x| rule.shape.contains(range, x, row);
             let ends = Vec::from_iter((-range..=range + 1).filter(|&x| counts(x) != counts(x - 1)));
