@@ -17,15 +17,15 @@ pub enum Error {
     #[error(transparent)]
     Rule(#[from] RuleError),
 
-    /// Text is not a pattern.
+    /// The text is not a valid pattern.
     #[error("line {line}, column {column}: {reason}")]
     #[non_exhaustive]
     Syntax {
-        /// Counted from 1.
+        /// The line of the mistake, counted from 1.
         line: u64,
-        /// Counted from 1.
+        /// The column of the mistake, counted from 1.
         column: u64,
-        /// What is wrong there.
+        /// What is wrong at that place.
         reason: String,
     },
 
@@ -45,13 +45,15 @@ pub enum Error {
         needed_height: u64,
     },
 
-    /// The cells need more memory than there is. The board is whole, at the generation it reached.
+    /// The cells need more memory than there is. The board is intact, at the generation that it
+    /// reached.
     #[error("out of memory: the cells need at least {}, {}", ByteSize(*needed), shortfall(*limit))]
     #[non_exhaustive]
     OutOfMemory {
-        /// In bytes.
+        /// How many bytes the cells need, at least.
         needed: u64,
-        /// The engine's limit in bytes, or `None` if the machine ran out below it.
+        /// The engine's memory limit in bytes, or `None` if the machine ran out of memory before
+        /// that limit.
         limit: Option<u64>,
     },
 
@@ -67,7 +69,8 @@ pub enum Error {
         edge: Edge,
     },
 
-    /// HashLife holds more cells than tiles could on this machine, and the hash must visit each.
+    /// The board cannot be hashed. HashLife holds more cells than the tile engines could on this
+    /// machine, and the hash would have to visit every one.
     #[error("the board's {population} cells are too many to hash")]
     #[non_exhaustive]
     TooManyToHash {
@@ -79,7 +82,7 @@ pub enum Error {
     #[error("{0}")]
     NoAdapter(String),
 
-    /// The GPU failed or was lost, and the cells on it with it.
+    /// The GPU failed or was lost, and the cells that it held are gone.
     #[error("the GPU failed, and the board on it is lost: {0}")]
     Gpu(String),
 
@@ -87,19 +90,20 @@ pub enum Error {
     #[error("cannot go back to generation {generation}: {cause}")]
     #[non_exhaustive]
     BoardLost {
-        /// The generation that it was to go back to.
+        /// The generation that the board should have gone back to.
         generation: u64,
-        /// Why it could not.
+        /// Why the board could not go back.
         cause: Box<Error>,
     },
 
-    /// Another process of an MPI job failed, other than for lack of memory or by its GPU.
+    /// Another process of an MPI job failed. If it ran out of memory or its GPU failed, the error
+    /// is `OutOfMemory` or `Gpu` instead.
     #[error("on rank {rank}: {reason}")]
     #[non_exhaustive]
     Rank {
-        /// Counted from 0, which leads the job.
+        /// The number of the process that failed. Rank 0 leads the job.
         rank: u32,
-        /// What went wrong there.
+        /// What went wrong in that process.
         reason: String,
     },
 
@@ -107,7 +111,7 @@ pub enum Error {
     #[error("{context}: {cause}")]
     #[non_exhaustive]
     Context {
-        /// Such as a pattern's name.
+        /// The file or the action, such as a pattern's name.
         context: String,
         /// What went wrong.
         cause: Box<Error>,
@@ -122,7 +126,7 @@ pub enum Error {
     Io(#[from] std::io::Error),
 }
 
-/// An [`Error::Invalid`], from a message written as for `format!`.
+/// Makes an [`Error::Invalid`]. It takes the same arguments as `format!`.
 macro_rules! invalid {
     ($($message:tt)+) => { $crate::Error::Invalid(format!($($message)+)) };
 }

@@ -1,4 +1,4 @@
-//! Printing results, notices and progress.
+//! Prints the command's results, notices and progress bars.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -23,11 +23,11 @@ impl Style {
     }
 }
 
-/// Sets up the process. No other thread may be running yet.
+/// Sets up logging, the panic hook and the environment. Call it before any other thread starts.
 pub fn prepare(headless: bool) {
     if headless && cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
-        // Without it, Mesa prints an "error" about a Wayland socket that we do not need.
-        // SAFETY: this is the only thread, so nothing else is reading the environment.
+        // Without this variable, Mesa prints an "error" about a Wayland socket that a headless
+        // command does not need.
         unsafe { env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
 
@@ -41,7 +41,8 @@ pub fn prepare(headless: bool) {
         })
         .init();
 
-    // wgpu reports a lost device by panicking. The engine catches that, and reports it in words.
+    // wgpu reports a lost device by panicking. The engine catches that panic and returns a clear
+    // error, so do not print the panic too.
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if !panic.payload_as_str().is_some_and(|message| message.contains("Device::poll")) {
@@ -50,6 +51,7 @@ pub fn prepare(headless: bool) {
     }));
 }
 
+/// Prints a line on standard output.
 pub fn print(line: impl Display) -> Result<()> {
     ignore_broken_pipe(writeln!(io::stdout(), "{line}")).context("cannot write to standard output")
 }
@@ -59,14 +61,15 @@ pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// Ignores a broken pipe, since a reader that closes it, as `head` does, has all that it wants.
+/// Treats a broken pipe as success. A reader that closes the pipe, as `head` does, has all the
+/// output that it wants.
 pub fn ignore_broken_pipe(result: io::Result<()>) -> io::Result<()> {
     result.or_else(
         |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
     )
 }
 
-/// Lines of a label and a value, with the values aligned.
+/// Formats `rows` as lines of a label and a value, with the values aligned.
 pub fn table(rows: &[(&str, String)]) -> String {
     let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
     let lines = rows.iter().map(|(label, value)| format!("{label:width$}  {value}"));
@@ -94,7 +97,7 @@ fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
     bar.with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
 }
 
-/// Prints every failure but the last, and returns that one for `main` to print.
+/// Prints every failure in `results` but the last, and returns the last for `main` to print.
 pub fn all_failures(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
     let mut failures = Vec::from_iter(results.into_iter().filter_map(Result::err));
     let last = failures.pop();
@@ -109,7 +112,8 @@ pub fn print_csv(fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<(
     print(String::from_utf8(out.into_inner()?)?.trim_end_matches('\n'))
 }
 
-/// A value as a field of CSV. Text that a spreadsheet would take for a formula gets an apostrophe.
+/// Formats a JSON value as a CSV field. Text that a spreadsheet would run as a formula gets an
+/// apostrophe in front.
 pub fn csv_field(value: &serde_json::Value) -> String {
     match value.as_str() {
         Some(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),

@@ -1,4 +1,8 @@
-//! Ctrl+C and SIGTERM. SIGHUP is left alone, so that `nohup` works.
+//! Handles Ctrl+C and SIGTERM. SIGHUP is left alone, so that `nohup` works.
+//!
+//! At first a signal exits the process at once. After `stop_flag` has been called, a signal only
+//! asks the work to stop, and the process is ended if the work has not stopped within a grace
+//! period. While there is work to save, the process waits for as long as saving takes.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Once};
@@ -11,14 +15,14 @@ use crate::platform::threads;
 
 pub const EXIT_CODE: u8 = 130;
 
-/// After a signal, work that has nothing to save gets this long to stop in good order.
+/// After a signal, work that has nothing to save gets this long to stop cleanly.
 const GRACE_PERIOD: Duration = Duration::from_millis(700);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
 static HAS_WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal exits at once, with the code for an interruption.
+/// Installs the signal handlers. From now on, a signal exits the process at once with `EXIT_CODE`.
 #[cfg(unix)]
 pub fn listen() -> anyhow::Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
@@ -33,8 +37,8 @@ pub fn listen() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Windows tells of Ctrl+C through the console. The signals that its C library makes of that lose their
-/// handler each time, and crash under Wine.
+/// Installs a console handler for Ctrl+C. The C library on Windows can turn Ctrl+C into a signal,
+/// but it resets the signal's handler each time, and crashes under Wine.
 #[cfg(windows)]
 pub fn listen() -> anyhow::Result<()> {
     use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
@@ -54,8 +58,8 @@ pub fn listen() -> anyhow::Result<()> {
     if is_set { Ok(()) } else { Err(std::io::Error::last_os_error().into()) }
 }
 
-/// From now on a signal sets this flag. Unless there is work to save, the process is ended if it is
-/// still running a moment later, whatever it is doing.
+/// Returns a flag that a signal sets from now on, in place of exiting at once. If the process is
+/// still running after `GRACE_PERIOD`, and has no work to save, it is ended whatever it is doing.
 pub fn stop_flag() -> &'static AtomicBool {
     static WATCH: Once = Once::new();
     WATCH.call_once(|| drop(threads::spawn(exit_after_grace)));
@@ -70,6 +74,8 @@ pub fn set_work_to_save(has_work: bool) {
     stop_flag();
 }
 
+/// Runs on a thread of its own. It ends the process once `GRACE_PERIOD` has passed with a signal
+/// pending and no work to save.
 fn exit_after_grace() {
     let mut grace_start = Instant::now();
     while grace_start.elapsed() < GRACE_PERIOD {

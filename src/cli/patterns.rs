@@ -1,4 +1,4 @@
-//! `gpulife patterns`
+//! The command `gpulife patterns`, which lists the built-in patterns.
 
 use anyhow::Result;
 use serde_json::json;

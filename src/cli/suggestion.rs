@@ -10,7 +10,7 @@ use crate::Pattern;
 
 /// The error to show if the first argument names no pattern, but is close to a command's name.
 pub fn for_mistyped_command(mut program: Command, first_argument: &OsStr) -> Option<clap::Error> {
-    // Building adds the `help` command.
+    // clap adds the `help` subcommand only when the command is built.
     program.build();
     let word = first_argument.to_str()?;
     let could_be_command = word.bytes().all(|symbol| symbol.is_ascii_alphabetic());
@@ -27,8 +27,9 @@ pub fn for_mistyped_command(mut program: Command, first_argument: &OsStr) -> Opt
     Some(error)
 }
 
-/// A name is near if about a third of its letters are wrong at most, or if it has only been cut
-/// short or drawn out, as in `ident` and `benchmark`.
+/// The command name that is closest to `word`, if any is close. A name is close if at most about a
+/// third of its letters are wrong, or if one of the two is the start of the other, as with `ident`
+/// and `benchmark`.
 fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let edits = |name: &str| strsim::damerau_levenshtein(word, name);
     let shares_start =

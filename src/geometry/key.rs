@@ -1,6 +1,9 @@
-//! The random key of each position, behind both the hash and the soup.
+//! Gives every position a pseudo-random 64-bit *key*, computed from its coordinates and a seed. A
+//! board's hash is the exclusive-or of its live cells' keys. A random soup makes a cell alive if
+//! its key is below a threshold. So neither depends on the engine, or on how the board is split.
 //!
-//! `shaders/common/key.wgsl` is the same arithmetic, which is why it uses only 32-bit words.
+//! `shaders/common/key.wgsl` does the same arithmetic on the GPU, which is why only 32-bit words
+//! are used.
 
 use std::ops::{BitXor, Shr};
 
@@ -9,6 +12,7 @@ use fearless_simd::{Simd, u32x16};
 /// The seed of the keys whose exclusive-or is a board's hash.
 pub const HASH_SEED: Seed = Seed([0x243f_6a88, 0x85a3_08d3]);
 
+/// Selects one of the many ways to give keys to positions.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Seed(pub [u32; 2]);
 
@@ -25,6 +29,7 @@ impl Seed {
         u64::from(high) << 32 | u64::from(low)
     }
 
+    /// Does the part of computing a key that all the cells of row `y` share.
     #[inline(always)]
     pub fn row<W: Word>(self, y: W) -> RowKeys<W> {
         let first = mix(y ^ self.0[0]);
@@ -32,11 +37,12 @@ impl Seed {
     }
 }
 
+/// Computes the keys of the cells in one row.
 #[derive(Clone, Copy)]
 pub struct RowKeys<W>([W; 2]);
 
 impl<W: Word> RowKeys<W> {
-    /// The low and high halves of a cell's key. No two positions share both.
+    /// The low and high halves of the key of the cell at `x`. No two positions have the same key.
     #[inline(always)]
     pub fn at(self, x: W) -> [W; 2] {
         let low = mix(x ^ self.0[0]);
@@ -44,7 +50,8 @@ impl<W: Word> RowKeys<W> {
     }
 }
 
-/// One plane's part of a board's hash. `keys` is the exclusive-or of the keys of its set cells.
+/// What one bit plane contributes to a board's hash. `keys` is the exclusive-or of the keys of the
+/// cells that are set in that plane.
 pub fn hash_in_plane(keys: u64, plane: usize) -> u64 {
     keys.rotate_left(7 * plane as u32)
 }
@@ -54,13 +61,14 @@ pub fn soup_threshold(density: f64) -> u32 {
     (density * f64::from(1u32 << 31)).round() as u32
 }
 
-/// The state of a soup's live cell, from 1 to `states`, by the low half of its key.
+/// Picks a state from 1 to `states` for a soup's live cell. `key` is the low half of the cell's
+/// key.
 #[inline(always)]
 pub fn soup_state(key: u32, states: u32) -> u8 {
     (1 + (((key >> 16) * states) >> 16)) as u8
 }
 
-/// An invertible scramble, with the constants of Chris Wellons's `lowbias32`.
+/// An invertible hash of 32 bits, with the constants of Chris Wellons's `lowbias32`.
 #[inline(always)]
 pub fn mix<W: Word>(mut bits: W) -> W {
     bits = (bits ^ bits >> 16).times(0x7feb_352d);

@@ -1,5 +1,8 @@
-//! Sizes, rectangles and edges, in Golly's coordinates: x grows right, y grows down, and the
-//! middle of a board is (0, 0).
+//! Where cells are: sizes, rectangles and the edges of a board.
+//!
+//! Coordinates are Golly's: x grows to the right, y grows downwards, and the middle of a board is
+//! (0, 0). Two conventions that every engine shares are here too. `tile` is the layout of cells in
+//! memory, and `key` is the arithmetic behind a board's hash and its random soups.
 
 pub mod key;
 mod parse;
@@ -50,7 +53,7 @@ impl fmt::Display for Size {
     }
 }
 
-/// What a cell on the border sees beyond it.
+/// The kind of edge that a board has, which decides what a cell on the border sees beyond it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Edge {
@@ -61,19 +64,21 @@ pub enum Edge {
     Dead,
     /// The board's reflection, so that the cell just outside is the nearest one on the board.
     Mirror,
-    /// A torus whose copies slide along an axis. Along x, what leaves by the top comes back
-    /// `shift` cells to the left, and along y, what leaves by the left comes back that much higher.
+    /// A torus with one pair of sides joined at an offset. Along x, a pattern that leaves by the
+    /// top comes back at the bottom `shift` cells further left. Along y, a pattern that leaves by
+    /// the left comes back at the right `shift` cells higher.
     ShiftedTorus {
-        /// The axis along which the copies slide.
+        /// The axis along which the joined sides are offset.
         axis: Axis,
-        /// How far they slide, in cells.
+        /// The offset, in cells.
         shift: i32,
     },
     /// A torus with one pair of sides joined in reverse.
     KleinBottle {
         /// The axis that is reversed: x for the top and bottom, or y for the left and right.
         axis: Axis,
-        /// Whether those sides also slide by a cell. As in Golly, sides of odd length never do.
+        /// Whether the reversed sides are also offset by one cell. As in Golly, this has no effect
+        /// on sides of odd length.
         is_shifted: bool,
     },
     /// Both pairs of sides are joined in reverse.
@@ -82,7 +87,7 @@ pub enum Edge {
     Sphere,
 }
 
-/// Across or down.
+/// The horizontal or the vertical direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
     /// Across.
@@ -130,7 +135,7 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// From its top-left cell and its size.
+    /// Makes a rectangle from its top-left cell and its size.
     ///
     /// ```
     /// let area = gpulife::Rect::new(-5, 0, 10, 2);
@@ -140,7 +145,8 @@ impl Rect {
         Self { x, y, width, height }
     }
 
-    /// `right` and `bottom` are the column and the row just past the rectangle's last.
+    /// Makes a rectangle from its edges. `right` and `bottom` are exclusive: they are the first
+    /// column and row outside it.
     pub(crate) fn from_edges(x: i64, y: i64, right: i64, bottom: i64) -> Self {
         let length = |start, end: i64| end.saturating_sub(start).clamp(0, u32::MAX.into()) as u32;
         Self { x, y, width: length(x, right), height: length(y, bottom) }
@@ -150,12 +156,13 @@ impl Rect {
         Self { x, y, width: 1, height: 1 }
     }
 
-    /// The cell in the middle, or just right of it and below.
+    /// The cell in the middle. Along a side of even length, it is the right or the lower of the two
+    /// middle cells.
     pub(crate) fn middle(self) -> (i64, i64) {
         (self.x + i64::from(self.width / 2), self.y + i64::from(self.height / 2))
     }
 
-    /// The column just past its last.
+    /// The first column to the right of the rectangle.
     ///
     /// ```
     /// # use gpulife::Rect;
@@ -165,7 +172,7 @@ impl Rect {
         self.x.saturating_add(self.width.into())
     }
 
-    /// The row just past its last.
+    /// The first row below the rectangle.
     ///
     /// ```
     /// # use gpulife::Rect;
@@ -175,7 +182,7 @@ impl Rect {
         self.y.saturating_add(self.height.into())
     }
 
-    /// How many cells it covers.
+    /// How many cells the rectangle covers.
     ///
     /// ```
     /// # use gpulife::Rect;
@@ -185,12 +192,12 @@ impl Rect {
         u64::from(self.width) * u64::from(self.height)
     }
 
-    /// The share of its cells that `population` makes up.
+    /// The fraction of the rectangle's cells that are alive, if `population` of them are.
     pub(crate) fn density(self, population: u64) -> f64 {
         population as f64 / self.area() as f64
     }
 
-    /// The cells that both cover, if there are any.
+    /// The cells that both rectangles cover, if there are any.
     ///
     /// ```
     /// # use gpulife::Rect;
@@ -203,7 +210,7 @@ impl Rect {
         (common.area() > 0).then_some(common)
     }
 
-    /// The smallest rectangle round both.
+    /// The smallest rectangle that contains both rectangles.
     ///
     /// ```
     /// # use gpulife::Rect;
@@ -214,7 +221,7 @@ impl Rect {
         Self::from_edges(self.x.min(other.x), self.y.min(other.y), right, bottom)
     }
 
-    /// What is left of it outside `hole`, in up to four pieces.
+    /// The parts of this rectangle that lie outside `hole`, as up to four rectangles.
     pub(crate) fn without(self, hole: Self) -> Vec<Self> {
         let Some(hole) = self.intersection(hole) else { return vec![self] };
         let pieces = [
@@ -226,7 +233,7 @@ impl Rect {
         pieces.into_iter().filter(|piece| piece.area() > 0).collect()
     }
 
-    /// Whether `other` has cells, and all of them are in this one.
+    /// Whether `other` lies wholly inside this rectangle. It is false if `other` is empty.
     ///
     /// ```
     /// # use gpulife::Rect;
@@ -236,7 +243,7 @@ impl Rect {
         self.intersection(other) == Some(other)
     }
 
-    /// The same size, `dx` to the right and `dy` down.
+    /// This rectangle, moved `dx` to the right and `dy` down.
     ///
     /// ```
     /// # use gpulife::Rect;
@@ -246,7 +253,7 @@ impl Rect {
         Self { x: self.x.saturating_add(dx), y: self.y.saturating_add(dy), ..self }
     }
 
-    /// With `margin` more cells on every side. A negative one shrinks it.
+    /// This rectangle, with `margin` more cells on every side. A negative margin shrinks it.
     ///
     /// ```
     /// # use gpulife::Rect;
@@ -269,25 +276,29 @@ pub struct RectFields {
     height: u32,
 }
 
-/// An area cut into squares, counted from its top-left corner. Those at the far sides may be cut.
+/// An area that is divided into square blocks, so that the cells in each block can be counted for a
+/// zoomed-out view. The blocks start at the top-left corner, so those at the right and the bottom
+/// may be partial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Blocks {
     #[serde(with = "RectFields")]
     pub area: Rect,
-    /// In cells.
+    /// The side of a block, in cells.
     pub side: u32,
-    /// How many planes of the cells are counted, one after another. It is 1 if a block is one cell.
+    /// How many bit planes are counted. The counts of all the blocks for one plane come before
+    /// those for the next. If a block is a single cell, this is 1, and its count is its state.
     pub planes: usize,
 }
 
 impl Blocks {
-    /// Blocks whose counts tell the states of cells that have `planes`.
+    /// Divides `area` into blocks, for a rule whose cells have `planes` bit planes.
     pub fn new(area: Rect, side: u32, planes: usize) -> Self {
         Self { area, side, planes: if side == 1 { 1 } else { planes } }
     }
 
-    /// The commonest state in each block that has cells, if one is in most of them. Each bit of the
-    /// state is the one that most cells have.
+    /// Picks one state to draw for each block, given the `counts` of its cells in each plane. Each
+    /// bit of the state is decided by a majority of the block's cells. So if most of those cells
+    /// share a state, that state is the result. An empty block gives 0.
     pub fn states(self, counts: &[u32]) -> impl Iterator<Item = u8> {
         let blocks = counts.len() / self.planes;
         (0..blocks).map(move |block| {
@@ -302,7 +313,7 @@ impl Blocks {
         })
     }
 
-    /// How many there are, across and down.
+    /// How many blocks there are across, and how many down.
     pub fn count(self) -> [u32; 2] {
         [self.area.width, self.area.height].map(|cells| cells.div_ceil(self.side))
     }

@@ -1,5 +1,5 @@
-//! Checks and parses sizes and edges. It stands apart from the types so that an `Error` can hold
-//! a `Size` without the two files importing each other.
+//! Validates and parses sizes and edges. This is apart from the types themselves because it returns
+//! an `Error`, and an `Error` can hold a `Size`. In one file, the two would import each other.
 
 use std::str::FromStr;
 
@@ -37,7 +37,8 @@ impl FromStr for Size {
     }
 }
 
-/// Reads what an edge displays as. `klein` is `klein-y`, as in Golly.
+/// Parses an edge as `--edge` spells it, such as `dead` or `torus-x+3`. Plain `klein` means
+/// `klein-y`, as in Golly.
 impl FromStr for Edge {
     type Err = Error;
 

@@ -1,7 +1,8 @@
 //! The tile: the unit in which cells are stored, stepped, woken and freed.
 //!
-//! A tile is up to 240 cells a side. With a halo of 8 cells all round it is 256 a side, and can
-//! advance 8 generations without looking at its neighbours again.
+//! A tile is up to 240 cells a side. Its *halo* is a copy of the 8 cells all round it, which belong
+//! to its neighbours. With the halo it is 256 cells a side, and can advance 8 generations without
+//! reading its neighbours again.
 //!
 //! The 256 positions of a row are interleaved over eight words:
 //!
@@ -14,19 +15,24 @@
 //!             halo    `------ cells 0..240 ----'   halo
 //! ```
 //!
-//! So a word's neighbours are simply the words before and after it, and a whole row needs two
-//! shifts instead of sixteen. In storage the halo bits are zero.
+//! So the cells to the west and east of a word's cells are simply the words before and after it.
+//! Finding the neighbours in a whole row takes two shifts instead of sixteen. In a stored tile, the
+//! halo bits are zero.
 //!
-//! More states are more *planes* of bits. Plane 0 has every cell that is not in state 0, and the
-//! others have the bits of its state less one. So a cell in state 1 is the same under every rule, and
-//! whatever asks only where cells are needs only plane 0.
+//! Under a rule with more than two states, a tile has several *planes* of bits. Plane 0 has a bit
+//! set for every cell that is not in state 0. The other planes hold the bits of the cell's state
+//! minus 1. So a cell in state 1 is stored the same way under every rule, and code that only asks
+//! where cells are needs only plane 0.
 
 use std::array;
 use std::ops::Range;
 
+/// The side of a full tile, in cells.
 pub const TILE: u32 = 240;
+/// The depth of the halo on each side of a tile, in cells.
 pub const HALO: u32 = 8;
-/// No tile is narrower or shorter than this, unless the whole board is.
+/// The deepest halo that any kernel loads. No tile is narrower or shorter than this, unless the
+/// whole board is, so even such a halo comes from a single neighbour.
 pub const DEEP_HALO: u32 = 64;
 
 /// A row as it is stored, interleaved over eight words.
@@ -37,10 +43,10 @@ pub type PlainRow = [u64; 4];
 
 pub type TileRows = [Row; TILE as usize];
 
-/// Enough for 256 states.
+/// The most planes that a cell can have, which is enough for 256 states.
 pub const MOST_PLANES: usize = 9;
 
-/// A bit for each plane that has a cell in `state`.
+/// The planes in which a cell in `state` is set, as a mask in which bit n is plane n.
 #[inline(always)]
 pub fn planes_of(state: u8) -> u32 {
     (2 * u32::from(state)).saturating_sub(1)
@@ -73,7 +79,8 @@ pub fn deinterleave(row: Row) -> PlainRow {
     array::from_fn(|block| transpose(u64::from_le_bytes(row.map(|word| word.to_le_bytes()[block]))))
 }
 
-/// Adds 64 cells to a row in reading order, from `position` on.
+/// ORs the 64 cells of `bits` into `row`, starting at `position`. The row is in reading order, and
+/// not interleaved.
 #[inline]
 pub fn draw(row: &mut [u64], position: u32, bits: u64) {
     let shifted = u128::from(bits) << (position % 64);
@@ -93,7 +100,8 @@ fn transpose(mut bits: u64) -> u64 {
     bits
 }
 
-/// The bit of `word` that holds the first position at or after `position`.
+/// In word number `word` of an interleaved row, the index of the first bit whose position is at
+/// least `position`.
 #[inline(always)]
 pub fn first_bit(word: usize, position: u32) -> u32 {
     (position + 7 - word as u32) / 8
@@ -107,7 +115,8 @@ pub fn span(cells: Range<u32>) -> Row {
     })
 }
 
-/// Roughly where in a tile something is: a bit for each eight columns, and for each eight rows.
+/// Marks roughly which part of a tile is alive, or has changed. Each bit of `columns` stands for
+/// eight columns, and each bit of `rows` for eight rows.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Extent {
@@ -116,6 +125,7 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// An extent whose `ranges` cover these cells. Only its first and last bits are set.
     pub fn covering(columns: &Range<u32>, rows: &Range<u32>) -> Self {
         let ends = |cells: &Range<u32>| 1 << (cells.start / 8) | 1 << ((cells.end - 1) / 8);
         Self { columns: ends(columns), rows: ends(rows) }
@@ -129,7 +139,8 @@ impl Extent {
         self.rows == 0
     }
 
-    /// The columns and the rows from the first to the last. It must not be empty.
+    /// The range of columns, and the range of rows, from the first marked bit to the last. The
+    /// extent must not be empty.
     pub fn ranges(self) -> [Range<u32>; 2] {
         [self.columns, self.rows].map(|bits| bits.trailing_zeros() * 8..(bits.ilog2() + 1) * 8)
     }

@@ -1,4 +1,8 @@
-//! What gpulife needs of the operating system or the browser, so that a port has one place to change. It imports
+//! Everything that gpulife needs from the operating system or the browser: files, threads, the
+//! clock, memory, and waiting for the GPU.
+//!
+//! `native` and `web` have modules of the same names, and one of the two is re-exported here. So
+//! the rest of the crate needs no `cfg`, and a port has one place to change. This module imports
 //! nothing from the rest of the crate.
 
 pub mod cancel;

@@ -1,15 +1,15 @@
-//! Numbers as people like to read and to type them.
+//! Formats numbers for people to read, and parses the ways in which people type them.
 
 use std::num::NonZeroU64;
 
 use indicatif::HumanCount;
 
-/// `1234567` as `1,234,567`.
+/// Formats a count with commas: `1234567` becomes `1,234,567`.
 pub fn count(number: u64) -> String {
     HumanCount(number).to_string()
 }
 
-/// Three digits and a metric prefix, such as `28.4 G`.
+/// Formats a rate with three significant digits and a metric prefix, such as `28.4 G`.
 pub fn rate(per_second: f64) -> String {
     let thousands = (per_second.max(1.0).log10() / 3.0).min(5.0) as usize;
     let scaled = per_second / 1000f64.powi(thousands as i32);
@@ -42,7 +42,8 @@ pub fn parse_positive_count(text: &str) -> Result<NonZeroU64, &'static str> {
 /// The metric prefixes that may follow a count, each with its power of ten.
 const PREFIXES: [(char, u32); 5] = [('k', 3), ('K', 3), ('M', 6), ('G', 9), ('T', 12)];
 
-/// A number that may have a decimal point, times a power of ten, if that is whole.
+/// Parses `number`, which may have a decimal point, and multiplies it by 10^`exponent`. Returns
+/// `None` unless the result is a whole number that fits.
 fn parse_scaled(number: &str, exponent: u32) -> Option<u64> {
     let (units, fraction) = number.trim().split_once('.').unwrap_or((number.trim(), ""));
     let fraction = fraction.trim_end_matches('0');
@@ -50,7 +51,8 @@ fn parse_scaled(number: &str, exponent: u32) -> Option<u64> {
     format!("{units}{fraction}").parse::<u64>().ok()?.checked_mul(scale)
 }
 
-/// Reads digits, perhaps in groups. It refuses a last group not of three: `1,5` may be a fraction.
+/// Parses digits that may be in groups, as in `1,000,000`. The last group must have three digits,
+/// because `1,5` may be meant as a fraction.
 fn parse_grouped_digits(text: &str) -> Option<u64> {
     let groups: Vec<&str> = text.trim().split([',', '\'', ' ', '\u{a0}', '\u{202f}']).collect();
     let is_grouped_well = groups.len() == 1 || groups.last()?.len() == 3 && !groups.contains(&"");

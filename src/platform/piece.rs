@@ -1,4 +1,5 @@
-//! The parts of a file that several shards write.
+//! Checks the pieces of a file that several shards of a board write together, perhaps from
+//! different machines.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -6,7 +7,7 @@ use std::path::Path;
 use super::checksum::crc32;
 use super::files::File;
 
-/// What one writer adds to a shared draft.
+/// The position and checksum of the bytes that one shard writes to the shared file.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Piece {
     pub offset: u64,
@@ -15,12 +16,12 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Its offset has yet to be set.
+    /// Describes `bytes`. The caller sets `offset` later, once it knows where they go.
     pub fn of(bytes: &[u8]) -> Self {
         Self { offset: 0, length: bytes.len() as u64, checksum: crc32(bytes) }
     }
 
-    /// Fails unless `draft` has this piece, just as it was written.
+    /// Reads this piece back from the file `draft`, and fails unless it is just as it was written.
     pub fn check(self, draft: &Path) -> io::Result<()> {
         let mut file = File::open(draft)?;
         file.seek(SeekFrom::Start(self.offset))?;

@@ -1,4 +1,5 @@
-//! Threads. Work on cells is shared out by rayon, and work that waits has threads of its own.
+//! Threads. Rayon's worker pool does the computing on cells. Work that blocks or runs in the
+//! background gets a thread of its own, from `spawn` or `Task`.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,12 +11,14 @@ pub use rayon::current_num_threads as count;
 use super::scheduler::JoinHandle;
 pub use super::scheduler::{receive, send, share_time, sleep, spawn};
 
-/// What a thread returned. If it panicked, so does this one.
+/// Returns the result of a joined thread. If that thread panicked, the panic continues in the
+/// calling thread.
 pub fn unwrap_joined<T>(joined: std::thread::Result<T>) -> T {
     joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-/// Long work on a thread of its own. Dropping it sets the work's `stop` flag, and waits for it.
+/// Long work that runs on a thread of its own. Dropping the task asks the work to stop, and waits
+/// until it has.
 pub struct Task<T> {
     stop: Arc<AtomicBool>,
     thread: Option<JoinHandle<T>>,
@@ -35,7 +38,8 @@ impl<T: Send + 'static> Task<T> {
         unwrap_joined(self.thread.take().expect("only a task's end takes its thread").join())
     }
 
-    /// Takes the result, and the task, out of `slot` if it has finished without a panic.
+    /// If the task in `slot` has finished, empties the slot and returns the task's result. Returns
+    /// `None` if the task is still running, or has panicked.
     pub fn collect(slot: &mut Option<Self>) -> Option<T> {
         slot.take_if(|task| task.is_finished())?.thread.take()?.join().ok()
     }
@@ -48,7 +52,8 @@ impl<T> Drop for Task<T> {
     }
 }
 
-/// Runs `work` with all of its work on cells in one thread, where other cores have jobs of their own.
+/// Runs `work` in a rayon pool of one thread. That suits a caller that already runs one such job on
+/// each core.
 pub fn on_one_core<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
     Ok(rayon::ThreadPoolBuilder::new()
         .num_threads(1)

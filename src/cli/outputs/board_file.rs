@@ -1,4 +1,5 @@
-//! A file that the board is saved in, by `-o` or `--checkpoint`.
+//! Saves the board in a file that `-o` or `--checkpoint` names. It backs up an old file that may be
+//! valuable, and saves a rescue snapshot if the file cannot be written.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -17,30 +18,30 @@ pub struct BoardFile<'a> {
     format: Format,
     gzipped: bool,
     backup: Backup,
-    /// The snapshot that holds the board because the last save failed.
+    /// If the last save failed, the path of the rescue snapshot that was written instead.
     rescue: Option<PathBuf>,
 }
 
-/// Whether the file that is there now is kept when it is replaced.
+/// When to keep the existing file under another name, rather than overwrite it.
 #[derive(Clone, Copy)]
 enum Backup {
     Never,
     Always,
-    /// Only if it is of a later generation than the board.
+    /// Only if the existing file is at a later generation than the board.
     IfLater,
 }
 
 impl<'a> BoardFile<'a> {
-    /// `-o` replaces its file, as with any command. But a snapshot of a later generation may be a
-    /// long run's work, so it is backed up in case `-g` was mistyped.
+    /// The file of `-o`, which is normally overwritten. But a snapshot of a later generation may be
+    /// a long run's work, so that is backed up in case `-g` was mistyped.
     pub fn output(path: &'a Path) -> Self {
         let file = Self::new(path, Backup::Never);
         let backup = if file.format == Format::Snapshot { Backup::IfLater } else { Backup::Never };
         Self { backup, ..file }
     }
 
-    /// Only the run that is resumed from a checkpoint may replace it with no backup. `input` is
-    /// where `board` has just come from.
+    /// The file of `--checkpoint`. An existing file is backed up, unless this run was resumed from
+    /// that very file. `input` is the path that `board` was loaded from.
     pub fn checkpoint(path: &'a Path, board: &Board, input: Option<&Path>) -> Self {
         let target = |path| atomic_file::target(path).ok();
         let resumes = board.generation() > 0
@@ -54,7 +55,8 @@ impl<'a> BoardFile<'a> {
         Self { path, format, gzipped, backup, rescue: None }
     }
 
-    /// Warns if the format cannot hold the board. This is no error yet, since the board may shrink.
+    /// Warns if the format cannot hold the board. That is not an error yet, since the board may
+    /// shrink before it is saved.
     pub fn warn_if_format_cannot_hold(&self, board: &Board) {
         if let Err(error) = board.check_fits_in(self.format, Limits::STANDARD) {
             log::warn!(
@@ -64,7 +66,8 @@ impl<'a> BoardFile<'a> {
         }
     }
 
-    /// Saves the board. On failure it tries to save a snapshot instead, and the error says where.
+    /// Saves the board. If that fails, it tries to save a rescue snapshot instead, and the error
+    /// gives the snapshot's path.
     pub fn save(&mut self, board: &Board, header: &Header) -> Result<()> {
         match self.replace(board, header) {
             Ok(()) => {
@@ -91,7 +94,8 @@ impl<'a> BoardFile<'a> {
     }
 
     fn replace(&mut self, board: &Board, header: &Header) -> crate::Result<()> {
-        // A tree is saved as a snapshot in no time, so Ctrl+C need not wait for all its cells.
+        // Listing all the cells of a HashLife tree can take very long, but a snapshot of the tree
+        // is quick. So let Ctrl+C stop such a save, and the caller then writes a rescue snapshot.
         let is_quicker_as_snapshot = !matches!(self.format, Format::Snapshot | Format::Macrocell)
             && board.is_compact_tree()?;
         let stop = if is_quicker_as_snapshot { interrupt::stop_flag() } else { &NEVER };
@@ -109,6 +113,7 @@ impl<'a> BoardFile<'a> {
     }
 }
 
+/// The header of the pattern file at `path`, or `None` if the file cannot be read.
 pub fn header_of(path: &Path) -> Option<Header> {
     let source = Source::open(File::open(path).ok()?, RuleFinder::default().beside(path).into());
     Some(source.ok()?.header)

@@ -1,4 +1,4 @@
-//! When the file of `--checkpoint` is saved.
+//! Decides when to save the file of `--checkpoint`.
 
 use anyhow::Result;
 
@@ -8,11 +8,13 @@ use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
 
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(60);
-/// A board that takes long to save runs this many times as long between checkpoints.
+/// Between checkpoints, the board runs at least this many times as long as the last save took.
 const MIN_RUN_TO_SAVE_RATIO: u32 = 10;
 
 pub struct Checkpoint<'a> {
     file: BoardFile<'a>,
+    /// The generations between checkpoints, from `--every`. If it is `None`, they are saved by the
+    /// clock.
     every: Option<u64>,
     last_generation: u64,
     next_time: Instant,

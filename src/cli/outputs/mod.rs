@@ -1,4 +1,9 @@
-//! The files that `run` writes, along the way and at the end.
+//! The files that `gpulife run` writes: saved boards, pictures, GIFs, statistics and checkpoints.
+//!
+//! The run calls `Outputs::record` between batches of generations, which writes whatever is due,
+//! and `Outputs::finish` at the end. A *sample* is one row of the statistics and one frame of each
+//! GIF. A file that fails never stops the others from being written, so that a long run's work is
+//! not lost.
 
 mod board_file;
 mod checkpoint;
@@ -26,26 +31,30 @@ use options::OutputKind;
 pub use options::OutputOptions;
 use statistics::Statistics;
 
+/// All the output files of one run.
 pub struct Outputs<'a> {
     options: &'a OutputOptions,
     notes: Notes,
     style: PictureStyle,
     checkpoint: Option<Checkpoint<'a>>,
     statistics: Option<Statistics<'a>>,
-    /// An animation that fails is dropped, so that a partial one never replaces the old file.
+    /// The GIFs that are being recorded. A GIF that fails is removed from the list, so that a
+    /// partial file never replaces the old one.
     animations: Vec<(&'a Path, Animation)>,
-    /// Generations between samples, if anything takes them.
+    /// The number of generations between samples, or `None` if no output takes samples.
     every: Option<u64>,
     last_sampled_generation: Option<u64>,
     last_recorded_generation: Option<u64>,
     time_spent: Duration,
-    /// If several samples fail at once, the first stops the run, and the others wait here.
+    /// If several outputs fail at the same sample, the first error stops the run. The other errors
+    /// are kept here, and reported at the end.
     other_failures: Vec<anyhow::Error>,
     last_checkpoint_failed: bool,
 }
 
 impl<'a> Outputs<'a> {
-    /// `input` is the pattern that `board` was made from.
+    /// Opens the outputs for a run of `board` up to the generation `target`. `input` is the path of
+    /// the pattern that `board` was made from.
     pub fn start(
         options: &'a OutputOptions,
         input: Option<&Path>,
@@ -64,7 +73,8 @@ impl<'a> Outputs<'a> {
             options.of_kind(OutputKind::Gif).map(animation).collect::<Result<_>>()?;
         let takes_samples = options.stats.is_some() || !animations.is_empty();
         let given_every = options.every.map(NonZeroU64::get);
-        // A script's step is for films, so it does not thin the statistics.
+        // A pattern's LifeViewer script can set the generations between a GIF's frames. Ignore that
+        // if there are statistics, which would otherwise lose rows.
         let usual_every = style.script.generations_per_step.filter(|_| options.stats.is_none());
         let every = given_every.or(takes_samples.then_some(usual_every.unwrap_or(1)));
         let frames = target.zip(every).map(|(target, every)| (target - board.generation()) / every);
@@ -93,18 +103,21 @@ impl<'a> Outputs<'a> {
         })
     }
 
+    /// How long the run has spent on writing samples and checkpoints.
     pub fn time_spent(&self) -> Duration {
         self.time_spent
     }
 
-    /// Samples fall on multiples of `every`, so a resumed run takes the same ones.
+    /// How many generations the board may advance before the next sample. Samples fall on multiples
+    /// of `every`, so a resumed run takes the same ones.
     pub fn generations_until_due(&self, board: &Board) -> u64 {
         self.every.map_or(u64::MAX, |every| every - board.generation() % every)
     }
 
     /// Writes whatever is due at this generation.
     pub fn record(&mut self, board: &Board) -> Result<()> {
-        // To write in the middle of a long step could throw its work away.
+        // If the generation has not changed, the engine is in the middle of a long step, and
+        // writing now could throw away its progress.
         if self.last_recorded_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
@@ -125,10 +138,12 @@ impl<'a> Outputs<'a> {
         result
     }
 
-    /// Tries every file, whatever becomes of the others.
+    /// Writes every file at the end of the run, even if some of them fail. Returns the result for
+    /// each.
     pub fn finish(mut self, board: &Board) -> Vec<Result<()>> {
         let _spinner = (!self.options.uses_standard_output()).then(|| console::spinner("saving"));
-        // The rows come first, so that no checkpoint is ever ahead of them.
+        // Write the statistics first, so that the checkpoint is never at a later generation than
+        // their last row.
         let mut results = vec![self.sample(board)];
         results.extend(self.other_failures.drain(..).map(Err));
         results.extend(self.statistics.as_mut().map(Statistics::finish));
@@ -150,11 +165,12 @@ impl<'a> Outputs<'a> {
         results
     }
 
-    /// Keeps the rows so far, when the board has been lost.
+    /// Saves the statistics so far. This takes the place of `finish` when the board has been lost.
     pub fn finish_without_board(mut self) -> Result<()> {
         self.statistics.as_mut().map_or(Ok(()), Statistics::finish)
     }
 
+    /// Prints the board as RLE. If that fails, it saves a rescue snapshot in the current folder.
     fn print(&self, board: &Board) -> Result<()> {
         let printed = match board.write(io::stdout(), Format::Rle, &self.notes) {
             Err(Error::Io(error)) => console::ignore_broken_pipe(Err(error)).map_err(Error::from),
@@ -164,6 +180,8 @@ impl<'a> Outputs<'a> {
         printed.map_err(|error| stand_in.rescue(board, &self.header(board), &error))
     }
 
+    /// Adds a row to the statistics and a frame to each GIF, unless this generation has been
+    /// sampled already.
     fn sample(&mut self, board: &Board) -> Result<()> {
         if self.last_sampled_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
@@ -181,7 +199,8 @@ impl<'a> Outputs<'a> {
         first.map_or(Ok(()), Err)
     }
 
-    /// Saves the rows and the checkpoint. A failure may be temporary, so it does not end the run.
+    /// Saves the statistics and the checkpoint during the run. A failure may be temporary, so it is
+    /// logged, and the run goes on.
     fn save_rows_and_checkpoint(&mut self, board: &Board) {
         let published = self.statistics.as_mut().map_or(Ok(()), Statistics::publish);
         let failures =

@@ -1,4 +1,5 @@
-//! Which files the user asks for, and whether they can be written.
+//! The options of `gpulife run` that name output files, and the checks on them before the run
+//! starts.
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
@@ -44,6 +45,7 @@ pub struct OutputOptions {
     pub(super) pictures: PictureOptions,
 }
 
+/// What an `-o` option asks for, judged by its file's name.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputKind {
     StandardOutput,
@@ -85,7 +87,8 @@ impl OutputOptions {
         !self.output.is_empty() || self.checkpoint.is_some()
     }
 
-    /// Fails now for what would otherwise fail, or destroy something, after the run.
+    /// Checks before the run that the options make sense together, that no output would overwrite a
+    /// file in use for something else, and that each file can be created.
     pub fn check(&self, style: Style, input: Option<&Path>) -> Result<()> {
         if let Some(mistake) = self.usage_mistake(style, input) {
             return Err(usage_error(mistake));
@@ -101,6 +104,7 @@ impl OutputOptions {
         self.output.iter().map(PathBuf::as_path).filter(is_wanted)
     }
 
+    /// Describes the first mistake in how the options are combined, if there is one.
     fn usage_mistake(&self, style: Style, input: Option<&Path>) -> Option<String> {
         let (stats, checkpoint) = (self.stats.as_deref(), self.checkpoint.as_deref());
         let has_other_use = |path| {

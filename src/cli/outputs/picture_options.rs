@@ -1,4 +1,4 @@
-//! How pictures and films should look.
+//! The options that set how PNG pictures and GIFs look.
 
 use clap::value_parser;
 
@@ -31,7 +31,8 @@ pub struct PictureOptions {
 }
 
 impl PictureOptions {
-    /// The style that the pattern's script asks for, but for what the options say.
+    /// The style for the pictures. It starts from the pattern's LifeViewer script, and any option
+    /// that was given overrides the script.
     pub fn style(&self, mut script: Script, board: &Board) -> Result<PictureStyle> {
         let Self { view, cell_size, frame_delay, theme, grid } = *self;
         if view.is_some() {
@@ -51,7 +52,7 @@ impl PictureOptions {
         })
     }
 
-    /// Whether they ask for more than the usual.
+    /// Whether any picture option differs from its default.
     pub fn are_given(&self) -> bool {
         let usual = PictureStyle::default();
         self.view.is_some()

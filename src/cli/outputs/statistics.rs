@@ -1,4 +1,5 @@
-//! The CSV file of `--stats`.
+//! Writes the CSV file of `--stats`, with one row for each sampled generation. A resumed run keeps
+//! the earlier rows, and continues after them.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
@@ -16,23 +17,26 @@ use crate::{Board, Rect};
 const HEADER: &str = "generation,population,x,y,width,height,hash";
 /// Stands for a missing hash, since an empty last field would look like a row that was cut short.
 const NO_HASH: &str = "null";
-/// A snapshot holds this many of the last rows.
+/// How many of the last rows are stored in a snapshot.
 const MAX_RECENT_ROWS: usize = 8;
 
 pub struct Statistics<'a> {
     path: &'a Path,
     file: AtomicFile,
-    /// Whether the draft has replaced the old file. Later rows are then appended in place.
+    /// Whether the temporary file has replaced the old file yet. After that, rows are appended to
+    /// the real file.
     is_published: bool,
     /// The file's length in bytes, to the end of the last whole row.
     length: u64,
-    /// A snapshot holds these, so that a resumed run can tell its own file even if that ends early.
+    /// The last few rows, which are stored in snapshots. A resumed run compares them with the CSV
+    /// file, to be sure that the file is its own even if the file's final rows were lost.
     pub recent_rows: Vec<String>,
 }
 
 impl<'a> Statistics<'a> {
-    /// If the old file's rows lead up to `board`, the run is being resumed, and they are kept.
-    /// `input` is the pattern that `board` was made from.
+    /// Starts a new file. If the rows of the existing file lead up to `board`, the run is being
+    /// resumed, and those rows are copied into the new file. `input` is the path of the pattern
+    /// that `board` was made from.
     pub fn start(path: &'a Path, board: &Board, input: Option<&Path>) -> Result<Self> {
         let start = || {
             let mut file = AtomicFile::create(path)?;
@@ -50,11 +54,12 @@ impl<'a> Statistics<'a> {
         start().with_context(|| cannot_write(path))
     }
 
-    /// Rows are not buffered, so a failure loses only this row, which a resumed run writes first.
+    /// Appends the row for the board's generation. Rows are not buffered, so a failure loses only
+    /// this row, and a resumed run writes it again.
     pub fn add_row(&mut self, board: &Board) -> Result<()> {
         let (row, mut file) = (row(board)? + "\n", self.file.as_file());
         if let Err(error) = file.write_all(row.as_bytes()) {
-            // If even this fails, resuming drops the torn row.
+            // Cut off the partly written row. If even that fails, a resumed run will drop the row.
             _ = file.set_len(self.length).and_then(|()| file.seek(SeekFrom::End(0)));
             return Err(error).with_context(|| cannot_write(self.path));
         }
@@ -63,8 +68,8 @@ impl<'a> Statistics<'a> {
         Ok(())
     }
 
-    /// Syncs the rows and puts the file in place, so that later rows also survive if the run is
-    /// killed.
+    /// Flushes the rows to disk. The first time, it also renames the temporary file into place, so
+    /// that later rows survive too if the run is killed.
     pub fn publish(&mut self) -> Result<()> {
         let done =
             if self.is_published { self.file.sync() } else { self.file.commit_with_backup() };
@@ -72,7 +77,8 @@ impl<'a> Statistics<'a> {
         done.with_context(|| cannot_write(self.path))
     }
 
-    /// If the old file cannot be replaced, the rows go beside it.
+    /// Publishes the file at the end of the run. If the old file cannot be replaced, the rows are
+    /// saved beside it under another name.
     pub fn finish(&mut self) -> Result<()> {
         let Err(error) = self.publish() else { return Ok(()) };
         let rescue = atomic_file::unused_name(self.path, "rescue", ".csv");
@@ -105,7 +111,8 @@ fn generation_of(row: &str) -> Option<u64> {
     generation.parse().ok().filter(|_| hash.len() == 16 || hash == NO_HASH)
 }
 
-/// How many of the file's rows are earlier states of the run that `board` is in.
+/// How many rows of the existing file at `path` are earlier generations of the run that `board`
+/// continues. It is 0 if the file is from another run.
 fn rows_leading_up_to(board: &Board, path: &Path, input: Option<&Path>) -> crate::Result<usize> {
     let (now, mut count, mut last) = (board.generation(), 0, None);
     for old in lines_of(path).skip(1) {
@@ -117,7 +124,8 @@ fn rows_leading_up_to(board: &Board, path: &Path, input: Option<&Path>) -> crate
             None => break,
         }
     }
-    // No row is left to compare with the board, as when a failed write is what stopped the run.
+    // The file ends before the board's generation, as it does if a failed write stopped the run. So
+    // compare its last row with the rows that are stored in the snapshot.
     let Some((generation, last)) = last else { return Ok(0) };
     let header = input.filter(|input| input.is_file()).and_then(board_file::header_of);
     let recent_rows = header.map_or(Vec::new(), |header| header.recent_rows);
@@ -129,7 +137,7 @@ fn rows_leading_up_to(board: &Board, path: &Path, input: Option<&Path>) -> crate
     Ok(count)
 }
 
-/// A missing file has no lines.
+/// The lines of the file at `path`, or none if it cannot be opened.
 fn lines_of(path: &Path) -> impl Iterator<Item = String> {
     let lines = File::open(path).into_iter().flat_map(|file| BufReader::new(file).lines());
     lines.map_while(io::Result::ok)

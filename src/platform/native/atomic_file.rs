@@ -1,4 +1,5 @@
-//! Files that replace their old contents all at once, so that a kill or a full disk loses nothing.
+//! Replaces a file's contents all at once, by writing a temporary file and renaming it. If the
+//! process is killed or the disk fills up, the old file is still intact.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -8,7 +9,8 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-/// The file that writing to `path` replaces. Through a link, it is the one at the far end.
+/// The canonical path of the file that writing to `path` would replace, with any symbolic links
+/// followed. The file need not exist.
 pub fn target(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| {
         let path = std::path::absolute(path)?;
@@ -17,8 +19,8 @@ pub fn target(path: &Path) -> io::Result<PathBuf> {
     })
 }
 
-/// A name that no file has, made of `path`, `label`, a number if need be, and `ending`: such as
-/// `a.csv.old`, and then `a.csv.old.2`.
+/// Makes a path that no file has yet, by appending `label`, a number if one is needed, and `ending`
+/// to `path`. For example, it tries `a.csv.old`, and then `a.csv.old.2`.
 pub fn unused_name(path: &Path, label: &str, ending: &str) -> PathBuf {
     let mut name = path.with_added_extension(format!("{label}{ending}"));
     for number in 2u64.. {
@@ -30,7 +32,8 @@ pub fn unused_name(path: &Path, label: &str, ending: &str) -> PathBuf {
     name
 }
 
-/// Writes to a temporary file, the *draft*. Without a `commit`, the old file stays as it was.
+/// A file that is being replaced. Writes go to a temporary file in the same folder, called the
+/// *draft*. The old file stays as it was until `commit` is called.
 pub struct AtomicFile {
     draft: BufWriter<NamedTempFile>,
     path: PathBuf,
@@ -62,14 +65,16 @@ impl AtomicFile {
         Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), path })
     }
 
-    /// Puts the draft in the old file's place. If that fails, it may be tried again.
+    /// Flushes the draft to disk, and renames it over the old file. If that fails, it may be called
+    /// again.
     pub fn commit(&mut self) -> io::Result<()> {
         self.sync()?;
         self.rename_into_place()
     }
 
-    /// Like `commit`, but first renames the old file, unless the draft begins with all of it. A
-    /// rename is done all at once, and needs no room on the disk.
+    /// Like `commit`, but keeps the old file under a name such as `a.csv.old`. There is no backup
+    /// if the draft merely extends the old file. The backup is a rename, so it is atomic and needs
+    /// no room on the disk.
     pub fn commit_with_backup(&mut self) -> io::Result<()> {
         self.sync()?;
         if self.path.is_file() && !starts_with(self.draft.get_ref().path(), &self.path) {
@@ -80,7 +85,7 @@ impl AtomicFile {
         self.rename_into_place()
     }
 
-    /// Gives the draft another name, and leaves the old file alone.
+    /// Commits the draft as `path` instead, and leaves the old file alone.
     pub fn commit_as(&mut self, path: &Path) -> io::Result<()> {
         self.path = path.to_owned();
         self.commit()
@@ -97,7 +102,8 @@ impl AtomicFile {
         sync(self.as_file())
     }
 
-    /// Lets others add to the draft. `append` gets its path and length, and returns the new length.
+    /// Lets other threads or processes append to the draft, with `write_piece`. `append` gets the
+    /// draft's path and length, and returns its new length.
     pub fn share<E: From<io::Error>>(
         &mut self,
         append: impl FnOnce(&Path, u64) -> Result<u64, E>,
@@ -124,8 +130,9 @@ impl Write for AtomicFile {
     }
 }
 
-/// Writes one piece of a shared draft, and waits until it is on disk. The draft's owner cannot wait
-/// for what another machine has written.
+/// Writes `bytes` at `offset` in a draft that `AtomicFile::share` has shared, and waits until they
+/// are on disk. Each writer must wait for its own bytes, since the draft's owner cannot flush
+/// another machine's writes.
 pub fn write_piece(draft: &Path, offset: u64, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::options().write(true).open(draft)?;
     file.seek(SeekFrom::Start(offset))?;
@@ -148,8 +155,8 @@ fn starts_with(path: &Path, prefix: &Path) -> bool {
     prefix.all(|byte| byte.is_some() && whole.next() == Some(byte))
 }
 
-/// Tries for some seconds, because on Windows it fails while a virus scanner or a sync client has
-/// either file open.
+/// Renames a file, and retries for a few seconds. On Windows, a rename fails while a virus scanner
+/// or a sync client has either file open.
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     for milliseconds in [10, 50, 250, 1000, 2000] {
         if fs::rename(from, to).is_ok() {

@@ -1,6 +1,8 @@
-//! Results that are slow to work out and safe to lose, kept in the user's cache folder.
+//! Keeps results that are slow to compute and safe to lose, such as optimised circuits, in the
+//! user's cache folder.
 //!
-//! Nothing here fails. An entry that is missing, damaged or cannot be written is worked out again.
+//! Nothing here returns an error. If an entry is missing, damaged or cannot be written, the caller
+//! simply computes the result again.
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
@@ -17,11 +19,12 @@ use super::files::cache_folder;
 /// The most files kept of each kind, so that trying many rules does not fill the disk.
 const MAX_ENTRIES: usize = 256;
 
-/// One file in the cache. It is gzipped for the sake of the checksum.
+/// One file in the cache. It is gzipped so that gzip's checksum reveals any damage.
 pub struct CacheEntry(PathBuf);
 
 impl CacheEntry {
-    /// Each `kind` has a folder of its own.
+    /// The entry for `key`, in the subfolder `kind`. Returns `None` if the user has no cache
+    /// folder.
     pub fn new(kind: &str, key: impl Hash) -> Option<Self> {
         let mut hasher = DefaultHasher::new();
         (env!("CARGO_PKG_VERSION"), key).hash(&mut hasher);
@@ -40,6 +43,7 @@ impl CacheEntry {
         }
     }
 
+    /// Writes the entry, and then deletes the oldest entries of its kind if there are too many.
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
         let folder = self.0.parent().expect("an entry is in a folder");
         fs::create_dir_all(folder)?;
@@ -47,7 +51,8 @@ impl CacheEntry {
         encoder.write_all(bytes)?;
         encoder.finish()?.commit()?;
 
-        // GPULIFE_CACHE_DIR may name a folder that holds other things too.
+        // GPULIFE_CACHE_DIR may name a folder that holds other files too, so delete only files that
+        // are named like entries.
         let is_entry = |file: &fs::DirEntry| {
             let name = file.file_name();
             let digits = name.to_str().and_then(|name| name.strip_suffix(".gz"));

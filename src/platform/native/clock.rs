@@ -1,4 +1,5 @@
-//! Time. A browser has no `std::time::Instant`, so every other module takes its clock from here.
+//! The clocks. `std::time::Instant` does not work in a browser, so every other module imports its
+//! clock from here.
 
 pub use std::time::{Duration, Instant};
 

@@ -1,4 +1,4 @@
-//! The console that Windows opens for a program that is started by a double click.
+//! Deals with the console window that Windows opens when a program is started by a double click.
 
 /// Closes the console if it was opened for this process alone, and says whether it did.
 #[cfg(windows)]
@@ -15,7 +15,7 @@ pub fn close_if_own() -> bool {
     false
 }
 
-/// Tells of an error where there is no console to print it on.
+/// Shows an error in a dialog, for when there is no console to print it on.
 pub fn show_error(text: String) {
     let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
     dialog.set_title("gpulife").set_description(text).show();

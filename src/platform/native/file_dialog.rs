@@ -18,7 +18,8 @@ pub fn folder() -> Option<PathBuf> {
     Some(block_on(AsyncFileDialog::new().pick_folder())?.path().to_owned())
 }
 
-/// `kind` is what files with these `extensions` are called.
+/// Asks where to save a file, starting from the path `suggestion`. `kind` is the label that the
+/// dialog shows for files with these `extensions`.
 pub fn save(suggestion: &Path, kind: &str, extensions: &[&str]) -> Option<PathBuf> {
     let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
     let mut dialog = AsyncFileDialog::new().set_file_name(name).add_filter(kind, extensions);

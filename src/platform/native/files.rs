@@ -1,4 +1,4 @@
-//! Files, and the user's folders.
+//! Access to files, and the locations of the user's folders for caches and settings.
 
 pub use std::fs::{File, create_dir_all, remove_dir_all, remove_file};
 pub use std::path::absolute;
@@ -31,10 +31,10 @@ pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect())
 }
 
-/// It is held until it is dropped, or the process ends.
+/// An exclusive lock on a file. It is released when it is dropped, or when the process ends.
 pub type Lock = File;
 
-/// Fails if another window holds the lock of this name.
+/// Creates the file at `path` and locks it. Fails if another window holds that lock.
 pub fn lock(path: &Path) -> io::Result<Lock> {
     let file = File::create(path)?;
     file.try_lock()?;
@@ -49,6 +49,7 @@ pub fn settings_folder() -> Option<PathBuf> {
     user_folder("GPULIFE_CONFIG_DIR", ProjectDirs::config_dir)
 }
 
+/// The folder that the environment `variable` names, or else the system's `usual` one for gpulife.
 fn user_folder(variable: &str, usual: fn(&ProjectDirs) -> &Path) -> Option<PathBuf> {
     let usual = || Some(usual(&ProjectDirs::from("", "", "gpulife")?).to_owned());
     env::var_os(variable).map(PathBuf::from).or_else(usual)

@@ -1,11 +1,12 @@
-//! Waiting for wgpu. A browser cannot block, so every such wait is here.
+//! Blocks a thread until the GPU has finished. A browser cannot block in the same way, so every
+//! wait for wgpu goes through this module.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{Receiver, RecvError};
 
 pub use pollster::block_on;
 
-/// Returns when the device has done `submission`, or else says why it never will.
+/// Waits until the device has finished `submission`. If it never will, the error says why.
 pub fn until_done(
     device: &wgpu::Device,
     _: &wgpu::Queue,

@@ -1,4 +1,4 @@
-//! The machine's memory and processor.
+//! Asks the operating system about the machine's memory and processor.
 
 use sysinfo::{
     CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
@@ -16,7 +16,8 @@ pub fn total_memory() -> u64 {
     system_with_memory().map_or(u64::MAX, |system| system.total_memory()).min(cgroup_limit())
 }
 
-/// The least limit of this process's control group on Linux, and of the groups above it.
+/// The lowest memory limit of this process's Linux control group and the groups above it, or
+/// `u64::MAX` if there is none.
 fn cgroup_limit() -> u64 {
     let limit = || {
         let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);

@@ -1,4 +1,4 @@
-//! The platform on an operating system.
+//! The implementation of `platform` for Linux, macOS and Windows.
 
 pub mod atomic_file;
 pub mod cache;

@@ -7,7 +7,8 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
 
-/// An array in mapped memory. `T` must need no more than a page's alignment, and is never dropped.
+/// An array in anonymous mapped memory. `T` must need no more than a page's alignment, and its
+/// items are never dropped.
 pub struct Pages<T> {
     map: MmapMut,
     item: PhantomData<T>,
@@ -16,7 +17,8 @@ pub struct Pages<T> {
 impl<T: Zeroable> Pages<T> {
     pub fn new(length: usize) -> io::Result<Self> {
         let map = MmapMut::map_anon(length * size_of::<T>())?;
-        // Lookups land anywhere, so with small pages most would miss the TLB. It is only advice.
+        // Ask for huge pages. The array is accessed at random, so with small pages most accesses
+        // would miss the TLB. This is only a hint, so a failure does not matter.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self { map, item: PhantomData })

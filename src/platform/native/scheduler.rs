@@ -1,10 +1,12 @@
-//! Starting threads, and waiting for them.
+//! Starts threads, and passes messages between them. These are thin wrappers round the standard
+//! library, with the same names as the browser's versions in `web/scheduler.rs`.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError, Sender};
 pub use std::thread::{JoinHandle, sleep, spawn};
 use std::time::Duration;
 
-/// Long work calls this where it holds no lock and is not within rayon. Here the system shares the time out.
+/// Lets other threads run in a browser, and does nothing here, where the operating system schedules
+/// them. Long work calls it often, at points where it holds no lock and is not inside a rayon job.
 #[inline]
 pub fn share_time() {}
 

@@ -1,4 +1,5 @@
-//! Files that are written in memory, and handed to the browser only when they are whole.
+//! The browser's `AtomicFile`. A file is written in memory, and handed to the browser only when it
+//! is complete.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -30,7 +31,8 @@ impl AtomicFile {
         self.commit()
     }
 
-    /// Only split boards share a file, and a page has none.
+    /// Always fails. Only a board that is split into shards shares a file, and a web page never
+    /// splits a board.
     pub fn share<E: From<io::Error>>(
         &mut self,
         _: impl FnOnce(&Path, u64) -> Result<u64, E>,
@@ -49,7 +51,7 @@ impl Write for AtomicFile {
     }
 }
 
-/// See [`AtomicFile::share`].
+/// Always fails, as [`AtomicFile::share`] does.
 pub fn write_piece(_: &Path, _: u64, _: &[u8]) -> io::Result<()> {
     Err(ErrorKind::Unsupported.into())
 }

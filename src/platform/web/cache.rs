@@ -1,7 +1,9 @@
-//! A page keeps no cache of its own. The browser keeps the compiled shaders.
+//! The browser's cache of results, which is always empty. The browser itself caches compiled
+//! shaders.
 
 use std::hash::Hash;
 
+/// This type has no values, so `new` can only return `None`.
 pub enum CacheEntry {}
 
 impl CacheEntry {

@@ -4,17 +4,20 @@ use std::path::{Path, PathBuf};
 
 use super::{host, scheduler};
 
-/// Several files may be picked, such as a pattern and its rule. It returns the pattern.
+/// Lets the user pick several files, such as a pattern and its rule file, and returns the path of
+/// the pattern.
 pub fn open(_: &[&str]) -> Option<PathBuf> {
     scheduler::give_way_until(&host::pick_files()).as_string().map(PathBuf::from)
 }
 
-/// A page cannot see a folder, so the user picks the files from it.
+/// A web page cannot open a folder. So the user picks files from one, and this returns the folder
+/// that they are stored in.
 pub fn folder() -> Option<PathBuf> {
     open(&[])?.parent().map(Path::to_owned)
 }
 
-/// A download has no dialog, so the window asks for its name.
+/// Always returns `None`. A browser's download has no dialog, so gpulife's own window asks for the
+/// file's name.
 pub fn save(_: &Path, _: &str, _: &[&str]) -> Option<PathBuf> {
     None
 }

@@ -1,6 +1,7 @@
-//! Files in a browser. `web/src/files.ts` keeps them, and an open one is a copy in memory.
+//! A small file system for the browser. `web/src/files.ts` stores the files, and an open `File` is
+//! a copy of one in memory.
 //!
-//! A folder is only the start of some files' paths.
+//! There are no real folders. A folder exists if it is the start of some file's path.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -24,7 +25,8 @@ impl File {
     }
 }
 
-/// As with the system's files, a shared reference is enough to read, write and seek.
+/// Implements the I/O traits. As with `std::fs::File`, a shared reference is enough to read, write
+/// and seek.
 macro_rules! implement_io {
     ($file:ty) => {
         impl Read for $file {
@@ -55,6 +57,7 @@ macro_rules! implement_io {
 implement_io!(File);
 implement_io!(&File);
 
+/// The absolute path under which `web/src/files.ts` stores the file at `path`.
 pub(super) fn name_of(path: &Path) -> String {
     PathBuf::from_iter(Path::new("/").join(path).components()).to_string_lossy().into_owned()
 }
@@ -80,7 +83,8 @@ pub fn length(file: &File) -> io::Result<u64> {
     Ok(file.contents().get_ref().len() as u64)
 }
 
-/// Files have no dates here, so all are equally new.
+/// Stands in for a file's time of modification. Files have no dates here, so all compare as equally
+/// new.
 pub fn modified(path: &Path) -> io::Result<()> {
     is_file(path).then_some(()).ok_or(ErrorKind::NotFound.into())
 }
@@ -109,7 +113,8 @@ thread_local! {
     static LOCKS: RefCell<BTreeSet<PathBuf>> = RefCell::default();
 }
 
-/// It is held until it is dropped. Each tab has its own unsaved work, so tabs do not share locks.
+/// An exclusive lock on a path, which is released when it is dropped. Locks are not shared between
+/// tabs, since each tab has its own unsaved work.
 pub struct Lock(PathBuf);
 
 pub fn lock(path: &Path) -> io::Result<Lock> {
@@ -131,7 +136,7 @@ pub fn tempfile_in(_: impl AsRef<Path>) -> io::Result<File> {
     tempfile()
 }
 
-/// There is no disk to spill to.
+/// Always 0, since a web page has no disk on which to keep a board.
 pub fn available_space(_: &Path) -> io::Result<u64> {
     Ok(0)
 }

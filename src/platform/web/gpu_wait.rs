@@ -1,4 +1,5 @@
-//! Waiting for wgpu, by suspending the thread while the browser gets on.
+//! Waits for the GPU in a browser, by suspending the calling thread so that the browser's event
+//! loop can run.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -8,7 +9,8 @@ use std::task::{Context, Poll, Wake, Waker};
 use super::clock::Duration;
 use super::scheduler::{self, Signal};
 
-/// A callback that only sends a message gives no signal, so it is looked for this often.
+/// How often `receive` checks its channel. A wgpu callback that only sends a message does not wake
+/// the waiting thread.
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 struct GpuWaker;
@@ -30,8 +32,8 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     }
 }
 
-/// Returns when the device has done all that was submitted. WebGL only draws, and in order, so nothing
-/// need wait for it.
+/// Waits until the device has finished all the work that was submitted. On WebGL it returns at
+/// once, because that is used only for drawing, which happens in order anyway.
 pub fn until_done(
     device: &wgpu::Device,
     queue: &wgpu::Queue,

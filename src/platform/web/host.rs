@@ -1,4 +1,4 @@
-//! The functions of `web/src/host.ts`, which says what each does.
+//! Bindings to the functions of `web/src/host.ts`, where each is documented.
 
 use js_sys::Promise;
 use wasm_bindgen::prelude::wasm_bindgen;

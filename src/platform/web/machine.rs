@@ -1,4 +1,4 @@
-//! The tab's memory.
+//! How much memory the browser's tab may use.
 
 use super::host;
 

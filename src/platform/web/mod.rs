@@ -1,4 +1,5 @@
-//! The platform in a browser. It has the same modules as `native`, and stands on `web/src/host.ts`.
+//! The implementation of `platform` for a browser. It has the same modules as `native`, and calls
+//! the TypeScript in `web/src/host.ts`.
 
 pub mod atomic_file;
 pub mod cache;

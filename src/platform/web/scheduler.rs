@@ -1,9 +1,11 @@
-//! Threads for a page, which has only one. Each is a stack that the browser suspends and resumes
-//! (JavaScript Promise Integration), so code that blocks can stay as it is.
+//! Cooperative threads for a web page, which has only one real thread. Each is a stack that the
+//! browser suspends and resumes (JavaScript Promise Integration), so code that blocks runs
+//! unchanged.
 //!
-//! A thread gives way only where it sleeps, waits for a message or shares its time. While it waits for
-//! the GPU it may hold locks, so it keeps its *turn*: the browser goes on, but no other thread does.
-//! The exception is a frame, which takes none of those locks, and so may *borrow* the turn.
+//! Only the thread that holds the *turn* runs. It gives up the turn only when it sleeps, waits for
+//! a message or calls `share_time`. While a thread waits for the GPU it may hold locks, so it keeps
+//! the turn: the browser's event loop runs, but no other thread does. The exception is the drawing
+//! of a frame, which takes none of those locks, and so may *borrow* the turn.
 
 use std::cell::Cell;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError, Sender, TryRecvError};
@@ -15,10 +17,11 @@ use wasm_bindgen::JsValue;
 use super::clock::{Duration, Instant};
 use super::host;
 
-/// A thread that shares its time gives way after this long.
+/// `share_time` gives up the turn once the thread has held it for this long.
 const TIME_SLICE: Duration = Duration::from_millis(12);
 
-/// What a suspended thread may be waiting to hear of.
+/// The events that can wake a suspended thread: the turn is free, a message was sent, or the GPU
+/// has finished some work.
 #[derive(Clone, Copy)]
 pub enum Signal {
     Turn,
@@ -27,10 +30,12 @@ pub enum Signal {
 }
 
 impl Signal {
+    /// Wakes every thread that is waiting for this signal.
     pub fn give(self) {
         host::signal(self as u32);
     }
 
+    /// A promise that resolves when this signal is given, or else after `timeout`.
     pub fn within(self, timeout: Duration) -> Promise {
         host::signalled(self as u32, timeout.as_secs_f64() * 1e3)
     }
@@ -60,7 +65,8 @@ pub fn give_way_until(promise: &Promise) -> JsValue {
     value
 }
 
-/// Like `give_way_until`, but goes on at once, even if another thread is then waiting for the GPU.
+/// Like `give_way_until`, for the thread that draws frames. It resumes as soon as `promise`
+/// settles, and borrows the turn if another thread holds that while it waits for the GPU.
 pub fn give_way_until_frame(promise: &Promise) -> JsValue {
     end_turn();
     let value = wait_for(promise);
@@ -72,7 +78,8 @@ pub fn give_way_until_frame(promise: &Promise) -> JsValue {
     value
 }
 
-/// Runs `work` as a thread. Each function that the page calls must start with this.
+/// Runs `work` while holding the turn. Every Rust function that JavaScript calls must wrap its body
+/// in this.
 pub fn as_thread<T>(work: impl FnOnce() -> T) -> T {
     take_turn();
     let result = work();
@@ -94,7 +101,9 @@ fn end_turn() {
     }
 }
 
-/// Long work calls this where it holds no lock and is not within rayon, whose jobs point into the stack.
+/// Lets the browser and the other threads run, if this thread has used up its time slice. Long work
+/// calls it often, at points where it holds no lock and is not inside a rayon job, since those jobs
+/// point into the stack.
 pub fn share_time() {
     if TURN.get().is_some_and(|start| start.elapsed() >= TIME_SLICE) {
         give_way_until(&host::next_turn());
