@@ -26,12 +26,12 @@ impl Size {
     /// The open board, 2^30 a side, on which a pattern behaves as it would with no border.
     pub const OPEN: Self = Self { width: Self::LONGEST_SIDE, height: Self::LONGEST_SIDE };
 
-    /// Cells across.
+    /// The width, in cells.
     pub fn width(self) -> u32 {
         self.width
     }
 
-    /// Cells down.
+    /// The height, in cells.
     pub fn height(self) -> u32 {
         self.height
     }
@@ -57,12 +57,13 @@ impl fmt::Display for Size {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Edge {
-    /// The far side of the board.
+    /// The board wraps round, so a cell on the border sees the opposite side.
     #[default]
     Torus,
-    /// Dead cells.
+    /// Every cell beyond the border is always dead.
     Dead,
-    /// The board's reflection, so that the cell just outside is the nearest one on the board.
+    /// The border is a mirror, so each cell just outside is a copy of the nearest cell on the
+    /// board.
     Mirror,
     /// A torus with one pair of sides joined at an offset. Along x, a pattern that leaves by the
     /// top comes back at the bottom `shift` cells further left. Along y, a pattern that leaves by
@@ -90,9 +91,9 @@ pub enum Edge {
 /// The horizontal or the vertical direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
-    /// Across.
+    /// The horizontal axis, which grows to the right.
     X,
-    /// Down.
+    /// The vertical axis, which grows downwards.
     Y,
 }
 
@@ -101,7 +102,7 @@ impl Edge {
     pub(crate) const PLAIN: [Self; 3] = [Self::Torus, Self::Dead, Self::Mirror];
 }
 
-/// As `--edge` spells it, such as `dead`, `klein-x` or `torus-y+3`.
+/// Writes the edge as `--edge` spells it, such as `dead`, `klein-x` or `torus-y+3`.
 impl fmt::Display for Edge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let letter = |axis| if axis == Axis::X { 'x' } else { 'y' };
@@ -128,9 +129,9 @@ pub struct Rect {
     pub x: i64,
     /// The top row.
     pub y: i64,
-    /// Cells across.
+    /// The width, in cells.
     pub width: u32,
-    /// Cells down.
+    /// The height, in cells.
     pub height: u32,
 }
 

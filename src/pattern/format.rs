@@ -19,15 +19,17 @@ use crate::{Result, invalid};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// `.rle`, with the position, generation, rule and board.
+    /// RLE (`.rle`), which stores the cells with their position, the generation, the rule and the
+    /// board.
     Rle,
-    /// `.cells`: only the shape and the notes.
+    /// Plaintext (`.cells`), which stores only the shape of the cells and the notes.
     Plaintext,
-    /// `.mc`, with the position, generation, rule and board.
+    /// Golly's macrocell format (`.mc`), which stores the same as RLE, in a quadtree.
     Macrocell,
-    /// `.gpulife`: everything, compressed and checksummed.
+    /// A snapshot (`.gpulife`), which stores everything, compressed and checksummed.
     Snapshot,
-    /// `.npy`: only the states, as a NumPy array of the whole board, or of the open board's live part.
+    /// A NumPy array (`.npy`) of the cells' states, and nothing else. It covers all of a bounded
+    /// board, or the live part of the open board.
     Npy,
 }
 

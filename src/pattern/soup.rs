@@ -75,7 +75,7 @@ impl Symmetry {
         SYMMETRIES.map(|(name, group, is_even)| Self { name, group, is_even, inflations: 0 })
     }
 
-    /// The greatest symmetry that `cells` have.
+    /// The largest symmetry group that `cells` have, such as `D8_4` for a block.
     pub(crate) fn of(cells: &Cells) -> Result<Self> {
         let (cells, mut keeps) = (cells.at_origin()?, [false; 8]);
         for (keeps, orientation) in keeps.iter_mut().zip(Orientation::all()) {

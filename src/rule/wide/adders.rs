@@ -11,7 +11,7 @@ use super::{Counts, WideRule};
 use crate::rule::circuit::builder::{Builder, Signal};
 use crate::rule::circuit::netlist::Netlist;
 
-/// A longer range would reach beyond a tile's halo.
+/// The longest range that gets a circuit. A longer one would reach beyond a tile's halo.
 const MAX_RANGE: u32 = 8;
 /// The limit on planes of column sums. A GPU needs eight registers for each plane.
 const MAX_PLANES: usize = 16;
