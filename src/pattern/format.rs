@@ -1,5 +1,8 @@
-//! The table of file formats. Opening, saving, dialogs, help and errors all read it. A new format
-//! is a module beside the others, an entry here and, if it can be written, a variant of `Format`.
+//! The table of file formats, `FORMATS`. Opening, saving, file dialogs, the help and error messages
+//! all consult it.
+//!
+//! To add a format, write a module beside the others and add an entry here. If gpulife can write
+//! the format, add a variant of `Format` too.
 
 use std::io::Read;
 use std::path::Path;
@@ -8,59 +11,65 @@ use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
     Contents, Output, ReadOptions, Source, alphabet, apgcode, life106, macrocell, mcell, npy,
-    picture, rle, snapshot,
+    plaintext, rle, snapshot,
 };
 use crate::{Result, invalid};
 
-/// A way to write a board.
+/// A file format that a board can be saved in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// `.rle`, with the position, generation, rule and board.
+    /// RLE (`.rle`), which stores the cells with their position, the generation, the rule and the
+    /// board.
     Rle,
-    /// `.cells`: only the shape and the notes.
+    /// Plaintext (`.cells`), which stores only the shape of the cells and the notes.
     Plaintext,
-    /// `.mc`, with the position, generation, rule and board.
+    /// Golly's macrocell format (`.mc`), which stores the same as RLE, in a quadtree.
     Macrocell,
-    /// `.gpulife`: everything, compressed and checksummed.
+    /// A snapshot (`.gpulife`), which stores everything, compressed and checksummed.
     Snapshot,
-    /// `.npy`: only the states, as a NumPy array of the whole board, or of the open board's live part.
+    /// A NumPy array (`.npy`) of the cells' states, and nothing else. It covers all of a bounded
+    /// board, or the live part of the open board.
     Npy,
 }
 
+/// One row of the table of formats.
 pub struct FormatEntry {
-    /// The format's extensions, of which only the first can be used for saving. Reading goes by a
-    /// file's content, and not by its name.
+    /// The format's extensions. Only the first can be used for saving. Reading ignores a file's
+    /// name, and recognises the format from the content.
     extensions: &'static [&'static str],
     pub(super) reader: Reader,
     writer: Option<Writer>,
 }
 
+/// How a format is saved.
 #[derive(Clone, Copy)]
 pub struct Writer {
     format: Format,
     pub save: fn(&mut Output, &Contents) -> Result<()>,
-    /// Fails if `save` would, so that a run can warn before it starts. `None` if any board fits.
+    /// Fails if `save` would refuse the board, so that a run can warn before it starts. `None` if
+    /// the format can hold any board.
     pub check: Option<fn(&Contents) -> Result<()>>,
-    /// Whether it keeps the rule, the board and the generation, as a checkpoint must.
+    /// Whether the format stores the rule, size, edge and generation, as a checkpoint must.
     pub can_resume: bool,
 }
 
+/// How a format is recognised and read.
 pub(super) enum Reader {
     /// `recognises` gets the file's first few bytes.
     Binary {
         recognises: fn(&[u8]) -> bool,
         read: for<'a> fn(Box<dyn Read + 'a>, &ReadOptions) -> Result<Source<'a>>,
     },
-    /// `recognises` gets each line in turn, up to the first that is not a comment. `read` carries on
-    /// from the line that it accepts.
+    /// `recognises` is called with each line in turn, up to the first that is not a comment. Once
+    /// it accepts a line, `read` starts at that line.
     Text {
         recognises: fn(&str, &Preamble) -> bool,
         read: fn(&mut Lines, Preamble) -> Result<Source<'static>>,
     },
 }
 
-/// The first entry that recognises a file reads it.
+/// Every format. The order matters, because the first entry that recognises a file reads it.
 pub static FORMATS: [FormatEntry; 8] = [
     FormatEntry {
         extensions: &["gpulife"],
@@ -92,7 +101,7 @@ pub static FORMATS: [FormatEntry; 8] = [
         extensions: &["mcl"],
         reader: Reader::Text {
             recognises: |line, _| mcell::is_heading(line),
-            read: |lines, preamble| mcell::read(lines, preamble).map(Source::of_text),
+            read: |lines, preamble| mcell::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: None,
     },
@@ -113,7 +122,7 @@ pub static FORMATS: [FormatEntry; 8] = [
         extensions: &[],
         reader: Reader::Text {
             recognises: |line, _| apgcode::is_code(line),
-            read: |lines, preamble| apgcode::read(lines, preamble).map(Source::of_text),
+            read: |lines, preamble| apgcode::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: None,
     },
@@ -123,12 +132,12 @@ pub static FORMATS: [FormatEntry; 8] = [
             recognises: |line, preamble| {
                 !preamble.is_comment(line) && (preamble.has_counts || alphabet::is_row(line))
             },
-            read: |lines, preamble| picture::read(lines, preamble).map(Source::of_text),
+            read: |lines, preamble| plaintext::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: Some(Writer {
             format: Format::Plaintext,
-            save: picture::save,
-            check: Some(picture::check),
+            save: plaintext::save,
+            check: Some(plaintext::check),
             can_resume: false,
         }),
     },
@@ -136,9 +145,9 @@ pub static FORMATS: [FormatEntry; 8] = [
         extensions: &["rle"],
         reader: Reader::Text {
             recognises: |line, preamble| {
-                rle::is_header(line) || !preamble.says_life && rle::is_body(line)
+                rle::is_header(line) || !preamble.has_life_heading && rle::is_body(line)
             },
-            read: |lines, preamble| rle::read(lines, preamble).map(Source::of_text),
+            read: |lines, preamble| rle::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: Some(Writer {
             format: Format::Rle,
@@ -150,8 +159,8 @@ pub static FORMATS: [FormatEntry; 8] = [
     FormatEntry {
         extensions: &["lif", "life"],
         reader: Reader::Text {
-            recognises: |line, preamble| preamble.says_life && !preamble.is_comment(line),
-            read: |lines, preamble| life106::read(lines, preamble).map(Source::of_text),
+            recognises: |line, preamble| preamble.has_life_heading && !preamble.is_comment(line),
+            read: |lines, preamble| life106::read(lines, preamble).map(Source::of_text_pattern),
         },
         writer: None,
     },
@@ -173,27 +182,27 @@ impl Format {
         let is_gzipped = extensions.pop_if(|last| *last == GZIP).is_some();
         let entry = FORMATS.iter().find(|entry| entry.extensions.first() == extensions.last());
         let Writer { format, .. } = entry.and_then(|entry| entry.writer).ok_or_else(|| {
-            let known = written_in_words();
+            let known = written_extensions_in_words();
             invalid!("a pattern file's name ends in {known}, with .gz to compress it")
         })?;
         Ok((format, is_gzipped))
     }
 }
 
-/// The last extensions of the files that can be read.
+/// The extensions that a readable file's name may end in, including `gz`.
 pub fn read_extensions() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().flat_map(|entry| entry.extensions).copied().chain([GZIP])
 }
 
-/// The last extensions of the files that can be written.
+/// The extensions that a saved file's name may end in, including `gz`.
 pub fn written_extensions() -> impl Iterator<Item = &'static str> {
     let mut written = Vec::from_iter(FORMATS.iter().filter(|entry| entry.writer.is_some()));
     written.sort_by_key(|entry| entry.writer.map(|writer| writer.format as u8));
     written.into_iter().map(|entry| entry.extensions[0]).chain([GZIP])
 }
 
-/// The formats that can be written, as in ".rle, .cells or .mc".
-pub fn written_in_words() -> String {
+/// The extensions of the writable formats, as a list for a message: ".rle, .cells or .mc".
+pub fn written_extensions_in_words() -> String {
     let mut extensions = Vec::from_iter(written_extensions().filter(|&it| it != GZIP));
     let last = extensions.pop().unwrap_or_default();
     format!(".{} or .{last}", extensions.join(", ."))
@@ -209,6 +218,6 @@ mod tests {
         assert_eq!(of("a.b/glider.v2.RLE"), Some((Format::Rle, false)));
         assert_eq!(of(".npy.gz"), Some((Format::Npy, true)));
         assert_eq!(["rle", "rle.gz", "a.gz", "a.lif", "a.rle.gz.gz"].map(of), [None; 5]);
-        assert_eq!(written_in_words(), ".rle, .cells, .mc, .gpulife or .npy");
+        assert_eq!(written_extensions_in_words(), ".rle, .cells, .mc, .gpulife or .npy");
     }
 }

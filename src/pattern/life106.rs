@@ -1,4 +1,4 @@
-//! Life 1.06: one live cell a line, as `x y`.
+//! Reads the Life 1.06 format, in which each line gives the `x y` of one live cell.
 
 use super::lines::Lines;
 use super::preamble::{Preamble, pair};
@@ -6,14 +6,14 @@ use super::{Anchor, CellsBuilder, Pattern};
 use crate::Result;
 
 pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
-    let mut cells = CellsBuilder::within(preamble.most_bytes);
+    let mut cells = CellsBuilder::within(preamble.max_bytes);
     loop {
         match lines.first_symbol() {
             None => {}
             Some(b'#') => preamble.read(lines)?,
             Some(_) => {
                 let (x, y) =
-                    pair(&lines.text()).ok_or_else(|| lines.error("expected a cell's x and y"))?;
+                    pair(lines.text()).ok_or_else(|| lines.error("expected a cell's x and y"))?;
                 cells.add_run(x, y, 1)?;
             }
         }

@@ -1,16 +1,17 @@
-//! Mirek Wójtowicz's MCell files. Every line starts with a keyword, and those with `#L` hold runs.
+//! Reads the `.mcl` files of Mirek Wójtowicz's program MCell. Each line starts with a keyword, such
+//! as `#RULE` or `#BOARD`. The `#L` lines hold the cells, in runs much like RLE's.
 
-use super::cells::FARTHEST;
+use super::cells::MAX_COORDINATE;
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Anchor, Cells, CellsBuilder, Header, Pattern, message};
+use super::{Anchor, Cells, CellsBuilder, Header, Pattern};
 use crate::{Edge, Error, Result, Size};
 
-/// The families of rules, which MCell calls games, that it spells as Golly does.
-const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+/// MCell calls a family of rules a game. It spells the rules of these games as Golly does.
+const SUPPORTED_GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
-/// MCell's own tables for rules that gpulife has, without their commas.
-const TABLES: [(&str, &str); 2] = [
+/// The names of built-in rules that MCell defines by a table, each with that table's digits.
+const KNOWN_TABLES: [(&str, &str); 2] = [
     ("WireWorld", "100000000000022222222203333333330311333333"),
     ("LifeHistory", "10100010000002211222220222122222"),
 ];
@@ -19,19 +20,21 @@ pub fn is_heading(line: &str) -> bool {
     line.starts_with("#MCell")
 }
 
+/// What the file's keywords say about the rule and the board.
 #[derive(Default)]
 struct Settings {
     game: Option<String>,
     /// The text of the `#RULE` lines, joined together.
     rule: String,
-    /// Golly's name for the rule.
+    /// The value of the `#GOLLY` line, which is Golly's name for the rule.
     golly: Option<String>,
     board: Option<Size>,
     wraps: bool,
 }
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
-    let mut runs = Runs { cells: CellsBuilder::within(preamble.most_bytes), ..Runs::default() };
+    let mut runs =
+        RunReader { cells: CellsBuilder::within(preamble.max_bytes), ..RunReader::default() };
     let (mut settings, mut is_cells, mut is_comment) = (Settings::default(), false, false);
     while if is_cells { lines.next_piece()? } else { lines.next_line()? } {
         if !lines.starts_line() {
@@ -39,7 +42,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             continue;
         }
         let line = lines.text();
-        let (keyword, value) = line.split_once([' ', '\t']).unwrap_or((&line, ""));
+        let (keyword, value) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         let value = value.trim();
         let is_stray = !keyword.is_empty() && !keyword.starts_with('#');
         is_cells =
@@ -56,14 +59,14 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             "#DIV" if value.contains("act=1") => preamble
                 .header
                 .warn("MCell's diversities, which add cells as it runs, are not applied"),
-            // The other keywords are settings for display.
+            // The other keywords only affect how MCell displays the pattern.
             _ if !is_stray => {}
             _ if is_comment => {
-                preamble.add_comment(&line);
-                preamble.header.warn(message::WRAPPED);
+                preamble.add_comment(line);
+                preamble.header.warn(Header::WRAPPED_COMMENT_NOTICE);
             }
-            _ if is_runs(&line) => return Err(lines.error("a line of cells must start with #L")),
-            _ => preamble.header.warn(message::SKIPPED),
+            _ if is_runs(line) => return Err(lines.error("a line of cells must start with #L")),
+            _ => preamble.header.warn(Header::SKIPPED_TEXT_NOTICE),
         }
     }
     if runs.count > 0 || runs.prefix > 0 {
@@ -87,13 +90,15 @@ fn is_runs(text: &str) -> bool {
 }
 
 impl Settings {
-    fn rule(&self, any_will_do: bool) -> Result<String, String> {
+    /// The rule in a spelling that gpulife parses. An unsupported game is an error, unless the user
+    /// has overridden the rule.
+    fn rule(&self, rule_is_overridden: bool) -> Result<String, String> {
         let table = self.rule.replace(',', "");
-        let known = TABLES.iter().find(|known| known.1 == table);
+        let known = KNOWN_TABLES.iter().find(|known| known.1 == table);
         match self.game.as_deref() {
             _ if let Some(name) = &self.golly => Ok(name.clone()),
             Some("Rules table") if let Some(&(name, _)) = known => Ok(name.to_owned()),
-            Some(game) if !GAMES.contains(&game) && !any_will_do => {
+            Some(game) if !SUPPORTED_GAMES.contains(&game) && !rule_is_overridden => {
                 Err(format!("this rule of MCell's game {game:.40?} is not supported"))
             }
             _ if self.rule.is_empty() => Ok("Life".to_owned()),
@@ -116,24 +121,27 @@ fn place(mut header: Header, cells: Cells, settings: &Settings) -> Result<Patter
     Ok(Pattern::new(header, cells.moved(dx, dy)?))
 }
 
+/// Decodes the runs of the `#L` lines, such as `2A$.B`. A run may continue on the next line.
 #[derive(Default)]
-struct Runs {
+struct RunReader {
     cells: CellsBuilder,
     x: i64,
     y: i64,
+    /// The digits of the next run's length that have been read so far, or 0 if there are none.
     count: i64,
     /// What a lower-case prefix adds to the next state: 24 for `a`, 48 for `b`, and so on.
     prefix: u32,
 }
 
-impl Runs {
+impl RunReader {
     fn read(&mut self, lines: &Lines, start: usize) -> Result<()> {
-        for (index, &symbol) in lines.bytes().iter().enumerate().skip(start) {
+        for (index, symbol) in lines.untrimmed().bytes().enumerate().skip(start) {
             let length = self.count.max(1);
             match symbol {
                 b' ' | b'\t' => continue,
                 b'0'..=b'9' if self.prefix == 0 => {
-                    self.count = (self.count * 10 + i64::from(symbol - b'0')).min(2 * FARTHEST);
+                    self.count =
+                        (self.count * 10 + i64::from(symbol - b'0')).min(2 * MAX_COORDINATE);
                     continue;
                 }
                 b'a'..=b'j' if self.prefix == 0 => {
@@ -147,9 +155,9 @@ impl Runs {
                     self.cells.add_run_of(state, self.x, self.y, length)?;
                     self.x += length;
                 }
-                b'.' if self.prefix == 0 => self.x = (self.x + length).min(2 * FARTHEST),
+                b'.' if self.prefix == 0 => self.x = (self.x + length).min(2 * MAX_COORDINATE),
                 b'$' if self.prefix == 0 => {
-                    (self.x, self.y) = (0, (self.y + length).min(2 * FARTHEST))
+                    (self.x, self.y) = (0, (self.y + length).min(2 * MAX_COORDINATE))
                 }
                 _ => return Err(lines.unexpected(index, "'.', '$', a state or a count")),
             }

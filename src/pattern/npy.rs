@@ -1,4 +1,5 @@
-//! NumPy's `.npy`: an array of states, indexed `[y, x]`. It is read as a board of its shape.
+//! Reads and writes NumPy's `.npy` files. A board is a two-dimensional array of states, indexed
+//! `[y, x]`, and the array's shape is the board's size.
 
 use std::io::{self, Read, Write};
 
@@ -9,11 +10,12 @@ use crate::{Edge, Error, Rect, Result, Rule, Size, invalid};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
-/// The most cells in an array, which is a square of 65,536 a side.
-const MOST_CELLS: u64 = 1 << 32;
-const CELLS_AT_ONCE: u32 = 1 << 22;
+/// The most cells that an array may have. It is enough for a square of 65,536 cells a side.
+const MAX_CELLS: u64 = 1 << 32;
+const MAX_CELLS_PER_PIECE: u32 = 1 << 22;
 
-/// Under a two-state `rule`, an array of only 0 and 255 is a picture whose live cells are white.
+/// Reads an array as a board. Under a two-state `rule`, an array of only 0 and 255 is taken for a
+/// black and white image, in which 255 is alive.
 pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
     let array = read_header(&mut input)?;
     let element = Element::of(&array.dtype())?;
@@ -32,15 +34,13 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
         header.size = Some(Size::new(side(width), side(height))?);
     }
 
-    // In Fortran's order, the file has the rows of the transposed array.
+    // An array in Fortran order is stored column by column, so read it transposed and turn it back.
     let orientation =
         Orientation { swaps_axes: array.order() == Order::Fortran, ..Orientation::default() };
     let stored = orientation.of(header.size.map(Size::rect).unwrap_or_default());
     let (mut bytes, mut first_live) = (Vec::new(), None);
     let parts = pieces(stored).map(move |piece| {
-        bytes.resize(piece.area() as usize * element.bytes, 0);
-        input.read_exact(&mut bytes).map_err(cut_short)?;
-        element.convert_to_states(&mut bytes)?;
+        element.read_states(&mut input, piece, &mut bytes)?;
         first_live = first_live.or_else(|| bytes.iter().copied().find(|&state| state != 0));
         if first_live == Some(u8::MAX) && rule.states() == 2 {
             if let Some(other) = bytes.iter().find(|state| (1..u8::MAX).contains(state)) {
@@ -60,7 +60,7 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
     Ok(Source { header, content: Content::Parts(Box::new(parts)) })
 }
 
-/// Reads an array that is indexed `[pattern, y, x]`, one pattern at a time.
+/// Reads a three-dimensional array that is indexed `[pattern, y, x]`, one pattern at a time.
 pub fn read_stack(mut input: impl Read) -> Result<impl Iterator<Item = Result<Cells>>> {
     let array = read_header(&mut input)?;
     let element = Element::of(&array.dtype())?;
@@ -73,9 +73,7 @@ pub fn read_stack(mut input: impl Read) -> Result<impl Iterator<Item = Result<Ce
     };
     let (area, mut bytes) = (Rect::new(0, 0, width as u32, height as u32), Vec::new());
     Ok((0..count).map(move |_| {
-        bytes.resize(area.area() as usize * element.bytes, 0);
-        input.read_exact(&mut bytes).map_err(cut_short)?;
-        element.convert_to_states(&mut bytes)?;
+        element.read_states(&mut input, area, &mut bytes)?;
         if bytes.iter().all(|state| [0, u8::MAX].contains(state)) {
             bytes.iter_mut().for_each(|state| *state &= 1);
         }
@@ -114,12 +112,13 @@ pub(super) fn check(contents: &Contents) -> Result<()> {
     check_size(area.width.into(), area.height.into())
 }
 
+/// The area that is saved: all of a bounded board, or the bounds of the cells on the open board.
 fn saved_area(contents: &Contents) -> Rect {
     if contents.size == Size::OPEN { contents.bounds } else { contents.size.rect() }
 }
 
 fn check_size(width: u64, height: u64) -> Result<()> {
-    if width.saturating_mul(height) <= MOST_CELLS {
+    if width.saturating_mul(height) <= MAX_CELLS {
         return Ok(());
     }
     Err(invalid!(
@@ -129,8 +128,8 @@ fn check_size(width: u64, height: u64) -> Result<()> {
 
 /// Splits `area` into pieces in reading order: several rows each, or parts of a very long row.
 fn pieces(area: Rect) -> impl Iterator<Item = Rect> {
-    let width = area.width.clamp(1, CELLS_AT_ONCE);
-    let height = CELLS_AT_ONCE / width;
+    let width = area.width.clamp(1, MAX_CELLS_PER_PIECE);
+    let height = MAX_CELLS_PER_PIECE / width;
     (area.y..area.bottom()).step_by(height as usize).flat_map(move |y| {
         let lefts = (area.x..area.right()).step_by(width as usize);
         lefts.filter_map(move |x| Rect { x, y, width, height }.intersection(area))
@@ -140,12 +139,13 @@ fn pieces(area: Rect) -> impl Iterator<Item = Rect> {
 fn read_header(input: &mut impl Read) -> Result<NpyHeader> {
     let mut start = [0; 10];
     input.read_exact(&mut start).map_err(cut_short)?;
-    // After version 1, the length has two more bytes.
+    // From version 2 of the format on, the header's length takes four bytes and not two.
     let [.., version, _, low, high] = start;
     let mut text =
         vec![0; usize::from(u16::from_le_bytes([low, high])) + 2 * usize::from(version > 1)];
     input.read_exact(&mut text).map_err(cut_short)?;
-    // The parser takes exponential time over nested brackets, and multiplies the sides unchecked.
+    // Refuse an implausible header before `npyz` sees it. Its parser takes exponential time on
+    // nested brackets, and multiplies the sides without checking for overflow.
     let count = |symbols: &[u8]| text.iter().filter(|byte| symbols.contains(byte)).count();
     if count(b"([{") > 6 || count(b"0123456789") > 19 {
         return Err(invalid!(
@@ -163,7 +163,7 @@ fn cut_short(error: io::Error) -> Error {
     }
 }
 
-/// How a number is stored.
+/// The type of an array's elements, such as a little-endian integer of four bytes.
 #[derive(Clone, Copy)]
 struct Element {
     kind: TypeChar,
@@ -186,8 +186,11 @@ impl Element {
         ))
     }
 
-    /// Replaces each stored number with one byte, and fails if a number is not a state.
-    fn convert_to_states(self, bytes: &mut Vec<u8>) -> Result<()> {
+    /// Reads a number for each cell of `area`, and leaves one byte for each in `bytes`. Fails if a
+    /// number is not a state.
+    fn read_states(self, input: &mut impl Read, area: Rect, bytes: &mut Vec<u8>) -> Result<()> {
+        bytes.resize(area.area() as usize * self.bytes, 0);
+        input.read_exact(bytes).map_err(cut_short)?;
         if self.bytes == 1 && self.kind != TypeChar::Int {
             return Ok(());
         }

@@ -1,15 +1,15 @@
-//! Numbers as people like to read and to type them.
+//! Formats numbers for people to read, and parses the ways in which people type them.
 
 use std::num::NonZeroU64;
 
 use indicatif::HumanCount;
 
-/// `1234567` as `1,234,567`.
+/// Formats a count with commas: `1234567` becomes `1,234,567`.
 pub fn count(number: u64) -> String {
     HumanCount(number).to_string()
 }
 
-/// Three digits and a metric prefix, such as `28.4 G`.
+/// Formats a rate with three significant digits and a metric prefix, such as `28.4 G`.
 pub fn rate(per_second: f64) -> String {
     let thousands = (per_second.max(1.0).log10() / 3.0).min(5.0) as usize;
     let scaled = per_second / 1000f64.powi(thousands as i32);
@@ -22,14 +22,14 @@ pub fn parse_count(text: &str) -> Result<u64, &'static str> {
     let text = text.trim();
     let count = if let Some((base, exponent)) = text.split_once('^').or(text.split_once("**")) {
         let power = |(base, exponent): (u64, u32)| base.checked_pow(exponent);
-        whole(base).zip(exponent.trim().parse().ok()).and_then(power)
+        parse_grouped_digits(base).zip(exponent.trim().parse().ok()).and_then(power)
     } else if let Some((number, exponent)) = text.split_once(['e', 'E']) {
-        exponent.parse().ok().and_then(|exponent| scaled(number, exponent))
+        exponent.parse().ok().and_then(|exponent| parse_scaled(number, exponent))
     } else if let Some(&(_, exponent)) = PREFIXES.iter().find(|(prefix, _)| text.ends_with(*prefix))
     {
-        scaled(&text[..text.len() - 1], exponent)
+        parse_scaled(&text[..text.len() - 1], exponent)
     } else {
-        whole(text)
+        parse_grouped_digits(text)
     };
     count.ok_or("expected a whole number under 2^64, such as 1000, 1,000,000, 1e6 or 2^20")
 }
@@ -42,16 +42,18 @@ pub fn parse_positive_count(text: &str) -> Result<NonZeroU64, &'static str> {
 /// The metric prefixes that may follow a count, each with its power of ten.
 const PREFIXES: [(char, u32); 5] = [('k', 3), ('K', 3), ('M', 6), ('G', 9), ('T', 12)];
 
-/// A number that may have a decimal point, times a power of ten, if that is whole.
-fn scaled(number: &str, exponent: u32) -> Option<u64> {
+/// Parses `number`, which may have a decimal point, and multiplies it by 10^`exponent`. Returns
+/// `None` unless the result is a whole number that fits.
+fn parse_scaled(number: &str, exponent: u32) -> Option<u64> {
     let (units, fraction) = number.trim().split_once('.').unwrap_or((number.trim(), ""));
     let fraction = fraction.trim_end_matches('0');
     let scale = 10u64.checked_pow(exponent.checked_sub(fraction.len().try_into().ok()?)?)?;
     format!("{units}{fraction}").parse::<u64>().ok()?.checked_mul(scale)
 }
 
-/// Reads digits, perhaps in groups. It refuses a last group not of three: `1,5` may be a fraction.
-fn whole(text: &str) -> Option<u64> {
+/// Parses digits that may be in groups, as in `1,000,000`. The last group must have three digits,
+/// because `1,5` may be meant as a fraction.
+fn parse_grouped_digits(text: &str) -> Option<u64> {
     let groups: Vec<&str> = text.trim().split([',', '\'', ' ', '\u{a0}', '\u{202f}']).collect();
     let is_grouped_well = groups.len() == 1 || groups.last()?.len() == 3 && !groups.contains(&"");
     groups.concat().replace('_', "").parse().ok().filter(|_| is_grouped_well)

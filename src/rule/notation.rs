@@ -6,41 +6,46 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
 use super::{hensel, two_state};
 
+/// The spelling that gpulife displays.
 pub fn canonical(table: Table) -> String {
-    let hexagonal = spell(|centre| lettered(table, centre, HEXAGONAL), "H");
-    for_golly_or(table, [hexagonal])
+    shortest(table, Some(spell(|centre| counts_with_letters(table, centre, HEXAGONAL), "H")))
 }
 
-/// The spelling for Golly. It has no letters for hexagons, so a rule that needs them becomes a MAP.
+/// The spelling that Golly can read. Golly has no letters for hexagonal rules, so a rule that needs
+/// them is spelled as a MAP.
 pub fn for_golly(table: Table) -> String {
-    for_golly_or(table, [])
+    shortest(table, None)
 }
 
-fn for_golly_or(table: Table, others: impl IntoIterator<Item = String>) -> String {
+/// Spells `table` in each B/S notation, and picks the shortest spelling that parses back to the
+/// same table. If none does, it falls back on a Wolfram number, and then on a MAP.
+fn shortest(table: Table, lettered_hexagonal: Option<String>) -> String {
     let candidates = [
-        spell(|centre| lettered(table, centre, MOORE), ""),
+        spell(|centre| counts_with_letters(table, centre, MOORE), ""),
         spell(|centre| counts(table, centre, VON_NEUMANN), "V"),
         spell(|centre| counts(table, centre, HEXAGONAL), "H"),
     ];
     candidates
         .into_iter()
-        .chain(others)
+        .chain(lettered_hexagonal)
         .filter(|text| two_state::table(text) == Ok(table))
         .min_by_key(String::len)
         .or_else(|| wolfram(table))
         .unwrap_or_else(|| map(table))
 }
 
+/// Makes `B…/S…`. `half` spells the births when it is given 0, and the survivals when it is given
+/// `CENTRE`.
 fn spell(half: impl Fn(usize) -> String, suffix: &str) -> String {
     format!("B{}/S{}{suffix}", half(0), half(CENTRE))
 }
 
 fn counts(table: Table, centre: usize, neighbours: usize) -> String {
-    let counts = (0..=8).filter(|&count| any_lives(table, centre, neighbours, count));
+    let counts = (0..=8).filter(|&count| any_lives_with_count(table, centre, neighbours, count));
     counts.map(|count| count.to_string()).collect()
 }
 
-fn any_lives(table: Table, centre: usize, neighbours: usize, count: u32) -> bool {
+fn any_lives_with_count(table: Table, centre: usize, neighbours: usize, count: u32) -> bool {
     (0..512).any(|cells: usize| {
         cells & !neighbours == centre
             && (cells & neighbours).count_ones() == count
@@ -48,7 +53,8 @@ fn any_lives(table: Table, centre: usize, neighbours: usize, count: u32) -> bool
     })
 }
 
-fn lettered(table: Table, centre: usize, neighbours: usize) -> String {
+/// One half of a rule in Hensel notation, such as `2-i34q`.
+fn counts_with_letters(table: Table, centre: usize, neighbours: usize) -> String {
     let term = |count| {
         let letters = |lives| -> String {
             let shapes = hensel::shapes(count, neighbours);
@@ -57,7 +63,7 @@ fn lettered(table: Table, centre: usize, neighbours: usize) -> String {
         };
         let (with, without) = (letters(true), letters(false));
         match count {
-            _ if !any_lives(table, centre, neighbours, count) => String::new(),
+            _ if !any_lives_with_count(table, centre, neighbours, count) => String::new(),
             _ if without.is_empty() => count.to_string(),
             _ if with.len() <= without.len() + 1 => format!("{count}{with}"),
             _ => format!("{count}-{without}"),

@@ -1,3 +1,5 @@
+//! Tests of the rules' spellings, and of the circuits of two-state rules.
+
 use super::circuit::{Circuit, Instructions, formula};
 use super::table::{CENTRE, E, MOORE, N, NE, NW, S, SE, SW, Table, W};
 use super::{Family, Rule, hensel, names};
@@ -196,9 +198,9 @@ fn circuits_compute_their_tables() {
 
 #[test]
 fn common_circuits_are_small() {
-    for (name, most) in [("Life", 6), ("HighLife", 8), ("Day & Night", 7), ("tlife", 15)] {
+    for (name, max_gates) in [("Life", 6), ("HighLife", 8), ("Day & Night", 7), ("tlife", 15)] {
         let gates = Circuit::optimised(table(name), Instructions::ThreeInput).gates.len();
-        assert!(gates <= most, "{name} has {gates} gates");
+        assert!(gates <= max_gates, "{name} has {gates} gates");
     }
 }
 

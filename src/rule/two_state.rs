@@ -21,7 +21,8 @@ pub fn table(text: &str) -> Result<Table, String> {
     }
 }
 
-/// As in Golly, each row of the board is the next generation of the row above, and no cell dies.
+/// The table for one of Wolfram's one-dimensional rules, such as `W110`. As in Golly, each row of
+/// the board shows the next generation of the row above, and no cell ever dies.
 fn wolfram(number: u64) -> Result<Table, String> {
     if number > 254 || number % 2 == 1 {
         return Err("a Wolfram rule's number is even, and at most 254".to_owned());
@@ -29,6 +30,7 @@ fn wolfram(number: u64) -> Result<Table, String> {
     Ok(Table::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1))
 }
 
+/// Parses the base64 data of a MAP rule, which lists the result for every neighbourhood.
 fn map(data: &str) -> Result<Table, String> {
     const BASE64: GeneralPurpose =
         GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
@@ -53,7 +55,7 @@ fn birth_and_survival(rule: &str) -> Result<Table, String> {
         (_, Some(rule)) => (rule, HEXAGONAL),
         _ => (rule, MOORE),
     };
-    let (birth, survival) = halves(rule).ok_or(UNRECOGNISED)?;
+    let (birth, survival) = split_birth_and_survival(rule).ok_or(UNRECOGNISED)?;
     let (birth, survival) = (terms(birth, neighbours)?, terms(survival, neighbours)?);
     Ok(Table::from_fn(|cells| {
         let terms = if cells & CENTRE == 0 { &birth } else { &survival };
@@ -61,8 +63,9 @@ fn birth_and_survival(rule: &str) -> Result<Table, String> {
     }))
 }
 
-/// Splits a rule into birth and survival. Without the letters, survival comes first.
-fn halves(rule: &str) -> Option<(&str, &str)> {
+/// Splits a rule into its birth and survival counts. If it has no `b` or `s`, as in `23/3`,
+/// survival comes first.
+fn split_birth_and_survival(rule: &str) -> Option<(&str, &str)> {
     let second_label = || rule.rfind(['b', 's']).filter(|&at| at > 0).map(|at| rule.split_at(at));
     let (first, second) = match rule.split_once(['/', '_']).or_else(second_label) {
         Some(both) => both,
@@ -77,7 +80,8 @@ fn halves(rule: &str) -> Option<(&str, &str)> {
     (is_counts(birth) && is_counts(survival)).then_some((birth, survival))
 }
 
-/// A count of neighbours, narrowed to some shapes or to all but some.
+/// One term of Hensel notation. `2` is any two neighbours, `2ak` is only the shapes a and k, and
+/// `2-ak` is every shape but those.
 struct Term {
     count: u32,
     letters: String,
@@ -95,13 +99,13 @@ impl Term {
 }
 
 fn terms(half: &str, neighbours: usize) -> Result<Vec<Term>, String> {
-    let most = neighbours.count_ones();
+    let max_count = neighbours.count_ones();
     let mut terms: Vec<Term> = Vec::new();
     for symbol in half.chars() {
         let is_shape_of = |count| hensel::shapes(count, neighbours).any(|it| it.0 == symbol);
         match (symbol.to_digit(10), terms.last_mut()) {
-            (Some(count), _) if count > most => {
-                return Err(format!("a cell has at most {most} neighbours"));
+            (Some(count), _) if count > max_count => {
+                return Err(format!("a cell has at most {max_count} neighbours"));
             }
             (Some(count), _) => terms.push(Term { count, letters: String::new(), negated: false }),
             _ if neighbours == VON_NEUMANN => return Err("V rules take only digits".to_owned()),

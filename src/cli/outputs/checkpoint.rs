@@ -1,4 +1,4 @@
-//! When the file of `--checkpoint` is saved.
+//! Decides when to save the file of `--checkpoint`.
 
 use anyhow::Result;
 
@@ -7,12 +7,14 @@ use crate::Board;
 use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
 
-const USUAL_INTERVAL: Duration = Duration::from_secs(60);
-/// A board that takes long to save runs this many times as long between checkpoints.
-const RUNNING_PER_SAVING: u32 = 10;
+const DEFAULT_INTERVAL: Duration = Duration::from_secs(60);
+/// Between checkpoints, the board runs at least this many times as long as the last save took.
+const MIN_RUN_TO_SAVE_RATIO: u32 = 10;
 
 pub struct Checkpoint<'a> {
     file: BoardFile<'a>,
+    /// The generations between checkpoints, from `--every`. If it is `None`, they are saved by the
+    /// clock.
     every: Option<u64>,
     last_generation: u64,
     next_time: Instant,
@@ -20,7 +22,7 @@ pub struct Checkpoint<'a> {
 
 impl<'a> Checkpoint<'a> {
     pub fn new(file: BoardFile<'a>, every: Option<u64>, board: &Board) -> Self {
-        let next_time = Instant::now() + USUAL_INTERVAL;
+        let next_time = Instant::now() + DEFAULT_INTERVAL;
         Self { file, every, last_generation: board.generation(), next_time }
     }
 
@@ -37,7 +39,7 @@ impl<'a> Checkpoint<'a> {
         let result = self.file.save(board, header);
         self.last_generation = board.generation();
         self.next_time =
-            Instant::now() + USUAL_INTERVAL.max(started.elapsed() * RUNNING_PER_SAVING);
+            Instant::now() + DEFAULT_INTERVAL.max(started.elapsed() * MIN_RUN_TO_SAVE_RATIO);
         result
     }
 }

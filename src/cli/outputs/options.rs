@@ -1,4 +1,5 @@
-//! Which files the user asks for, and whether they can be written.
+//! The options of `gpulife run` that name output files, and the checks on them before the run
+//! starts.
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ use crate::platform::numbers;
 fn output_help() -> String {
     format!(
         "Save the result as {} (with .gz to compress), .png or .gif; - prints RLE. May be given more than once",
-        format::written_in_words()
+        format::written_extensions_in_words()
     )
 }
 
@@ -44,6 +45,7 @@ pub struct OutputOptions {
     pub(super) pictures: PictureOptions,
 }
 
+/// What an `-o` option asks for, judged by its file's name.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputKind {
     StandardOutput,
@@ -65,12 +67,14 @@ impl OutputKind {
 
 impl OutputOptions {
     pub fn has_any(&self) -> bool {
-        !self.output.is_empty() || self.checkpoint.is_some() || self.stats.is_some()
+        self.has_cells() || self.stats.is_some()
     }
 
     pub fn warn_of_formats_too_small_for(&self, board: &Board) {
-        for path in self.checkpoint.as_deref().into_iter().chain(self.board_files()) {
-            BoardFile::output(path).warn_if_too_small_for(board);
+        let holds_cells =
+            |path: &&PathBuf| matches!(OutputKind::of(path), Some(OutputKind::Pattern(_)));
+        for path in self.checkpoint.iter().chain(self.output.iter().filter(holds_cells)) {
+            BoardFile::output(path).warn_if_format_cannot_hold(board);
         }
     }
 
@@ -83,9 +87,10 @@ impl OutputOptions {
         !self.output.is_empty() || self.checkpoint.is_some()
     }
 
-    /// Fails now for what would otherwise fail, or destroy something, after the run.
+    /// Checks before the run that the options make sense together, that no output would overwrite a
+    /// file in use for something else, and that each file can be created.
     pub fn check(&self, style: Style, input: Option<&Path>) -> Result<()> {
-        if let Some(mistake) = self.mistake(style, input) {
+        if let Some(mistake) = self.usage_mistake(style, input) {
             return Err(usage_error(mistake));
         }
         let files = self.output.iter().chain(&self.stats).chain(&self.checkpoint);
@@ -99,14 +104,8 @@ impl OutputOptions {
         self.output.iter().map(PathBuf::as_path).filter(is_wanted)
     }
 
-    /// The files of `-o` that hold cells, rather than pictures.
-    pub(super) fn board_files(&self) -> impl Iterator<Item = &Path> {
-        let holds_cells =
-            |path: &&Path| matches!(OutputKind::of(path), Some(OutputKind::Pattern(_)));
-        self.output.iter().map(PathBuf::as_path).filter(holds_cells)
-    }
-
-    fn mistake(&self, style: Style, input: Option<&Path>) -> Option<String> {
+    /// Describes the first mistake in how the options are combined, if there is one.
+    fn usage_mistake(&self, style: Style, input: Option<&Path>) -> Option<String> {
         let (stats, checkpoint) = (self.stats.as_deref(), self.checkpoint.as_deref());
         let has_other_use = |path| {
             let target = |path| atomic_file::target(path).ok();
@@ -115,13 +114,13 @@ impl OutputOptions {
         };
         let can_resume =
             |kind| matches!(kind, OutputKind::Pattern(format) if format.writer().can_resume);
-        let uses_every = stats.or(checkpoint).or(self.of_kind(OutputKind::Gif).next()).is_some();
-
-        let has_picture =
-            self.of_kind(OutputKind::Png).chain(self.of_kind(OutputKind::Gif)).next().is_some();
+        let has = |kind| self.of_kind(kind).next().is_some();
+        let uses_every = stats.or(checkpoint).is_some() || has(OutputKind::Gif);
+        let has_picture = has(OutputKind::Png) || has(OutputKind::Gif);
 
         if let Some(path) = self.output.iter().find(|path| OutputKind::of(path).is_none()) {
-            let formats = format::written_in_words() + " (each with or without .gz), .png or .gif";
+            let formats =
+                format::written_extensions_in_words() + " (each with or without .gz), .png or .gif";
             Some(format!("{}: the name must end in {formats}", path.display()))
         } else if style.json && self.uses_standard_output() {
             Some("--json and -o - both need standard output".to_owned())

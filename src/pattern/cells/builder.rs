@@ -2,27 +2,30 @@
 
 use std::mem;
 
-use super::{Cells, FARTHEST, MOST_BYTES, Strip, WordPosition, too_far, too_many};
+use super::{Cells, MAX_COORDINATE, MOST_BYTES, Strip, WordPosition, too_far, too_many};
 use crate::geometry::tile::planes_of;
 use crate::{Error, Result};
 
 /// Collects cells in any order, and fastest in reading order.
 #[derive(Default)]
 pub struct CellsBuilder {
+    /// The words that arrived in reading order.
     in_order: Cells,
+    /// The words that arrived out of order. `finish` sorts them, and merges them with the others.
     unsorted: Vec<(WordPosition, u64)>,
     /// The builders of planes 1 and up. Bits that have no cell in plane 0 are dropped.
     state_bits: Vec<CellsBuilder>,
-    /// A limit on its memory, besides `MOST_BYTES`.
-    most_bytes: Option<u64>,
+    /// The caller's limit on this builder's memory. The limit for any `Cells` applies too.
+    max_bytes: Option<u64>,
 }
 
 impl CellsBuilder {
-    pub fn within(most_bytes: Option<u64>) -> Self {
-        Self { most_bytes, ..Self::default() }
+    /// Makes a builder that fails with `OutOfMemory` once its cells take more than `max_bytes`.
+    pub fn within(max_bytes: Option<u64>) -> Self {
+        Self { max_bytes, ..Self::default() }
     }
 
-    /// A builder that has `cells` already.
+    /// Makes a builder that already contains `cells`.
     pub fn with(cells: Cells) -> Result<Self> {
         if cells.planes() == 1 {
             return Ok(Self { in_order: cells, ..Self::default() });
@@ -32,7 +35,7 @@ impl CellsBuilder {
         Ok(builder)
     }
 
-    /// The builder of one bit plane.
+    /// The builder for one bit plane. Plane 0 is this builder itself.
     pub fn plane(&mut self, plane: usize) -> &mut Self {
         if self.state_bits.len() < plane {
             self.state_bits.resize_with(plane, Self::default);
@@ -61,6 +64,7 @@ impl CellsBuilder {
         })
     }
 
+    /// Adds `length` cells in `state`, from `x` eastwards.
     pub fn add_run_of(&mut self, state: u8, x: i64, y: i64, length: i64) -> Result<()> {
         let mut planes = planes_of(state);
         while planes != 0 {
@@ -71,9 +75,10 @@ impl CellsBuilder {
         Ok(())
     }
 
+    /// Adds `length` cells in state 1, from `x` eastwards.
     pub fn add_run(&mut self, x: i64, y: i64, length: i64) -> Result<()> {
         let end = x.saturating_add(length);
-        if x < -FARTHEST || end > FARTHEST {
+        if x < -MAX_COORDINATE || end > MAX_COORDINATE {
             return Err(too_far());
         }
         (x..end)
@@ -81,7 +86,7 @@ impl CellsBuilder {
             .try_for_each(|x| self.add_word(x, y, u64::MAX >> (64 - (end - x).min(64))))
     }
 
-    /// Adds 64 cells, of which bit 0 is at `x`.
+    /// Adds the live cells of `word`, whose bit 0 is at `x`.
     #[inline]
     pub fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
         let shifted = u128::from(word) << (x & 63);
@@ -94,7 +99,8 @@ impl CellsBuilder {
         if word == 0 {
             return Ok(());
         }
-        if !(-FARTHEST / 64..FARTHEST / 64).contains(&column) || !(-FARTHEST..FARTHEST).contains(&y)
+        if !(-MAX_COORDINATE / 64..MAX_COORDINATE / 64).contains(&column)
+            || !(-MAX_COORDINATE..MAX_COORDINATE).contains(&y)
         {
             return Err(too_far());
         }
@@ -122,8 +128,8 @@ impl CellsBuilder {
     }
 
     fn check_size(&self, bytes: u64) -> Result<()> {
-        match self.most_bytes {
-            limit @ Some(most) if bytes > most => Err(Error::OutOfMemory { needed: bytes, limit }),
+        match self.max_bytes {
+            limit @ Some(max) if bytes > max => Err(Error::OutOfMemory { needed: bytes, limit }),
             _ if bytes >= MOST_BYTES => Err(too_many(bytes)),
             _ => Ok(()),
         }

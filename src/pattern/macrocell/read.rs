@@ -7,29 +7,29 @@ use rustc_hash::FxHashMap;
 use crate::geometry::tile::planes_of;
 use crate::pattern::lines::Lines;
 use crate::pattern::preamble::Preamble;
-use crate::pattern::quadtree::{LEAF_LEVEL, Quad, StateBits};
+use crate::pattern::quadtree::{LEAF_LEVEL, QuadNode, StateBits};
 use crate::pattern::{Anchor, Content, Header, Limits, Quadtree, Source};
 use crate::{Error, Result};
 
-const MOST_NODES: usize = Limits::STANDARD.nodes as usize;
+const MAX_NODES: usize = Limits::STANDARD.nodes as usize;
 
 pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
-    let (mut nodes, mut state_bits) = (vec![Quad::default()], FxHashMap::default());
+    let (mut nodes, mut state_bits) = (vec![QuadNode::default()], FxHashMap::default());
     while lines.next_line()? {
         let needed =
             size_of_val(&*nodes) as u64 + (state_bits.len() * size_of::<StateBits>()) as u64;
         match lines.first_symbol() {
-            _ if preamble.most_bytes.is_some_and(|most| needed > most) => {
-                return Err(Error::OutOfMemory { needed, limit: preamble.most_bytes });
+            _ if preamble.max_bytes.is_some_and(|max| needed > max) => {
+                return Err(Error::OutOfMemory { needed, limit: preamble.max_bytes });
             }
             None => {}
             Some(b'#') => read_directive(lines, &mut preamble)?,
-            _ if nodes.len() > MOST_NODES => {
-                return Err(lines.error(format!("the limit is {MOST_NODES} nodes")));
+            _ if nodes.len() > MAX_NODES => {
+                return Err(lines.error(format!("the limit is {MAX_NODES} nodes")));
             }
             Some(b'.' | b'*' | b'$') => nodes.push(leaf(lines)?),
             Some(_) => nodes.push(
-                branch(&lines.text(), &nodes, &mut state_bits, &mut preamble.header)
+                branch(lines.text(), &nodes, &mut state_bits, &mut preamble.header)
                     .map_err(|reason| lines.error(reason))?,
             ),
         }
@@ -39,11 +39,12 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
         preamble.header.warn(Header::EMPTY_NOTICE);
     }
     let half = 1 << nodes[nodes.len() - 1].level >> 1;
-    let content = Content::Tree(Quadtree::new(nodes, (-half, 1 - half)).with_states(state_bits));
+    let content = Content::Tree(Quadtree::new(nodes, (-half, 1 - half), state_bits));
     preamble.header.anchor = Anchor::Fixed;
     Ok(Source { header: preamble.finish()?, content })
 }
 
+/// Reads a line that starts with `#`, such as `#R` for the rule or `#G` for the generation.
 fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
     let header = &mut preamble.header;
     match lines.text().split_once([' ', '\t']).map(|(tag, value)| (tag, value.trim())) {
@@ -62,15 +63,16 @@ fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
     Ok(())
 }
 
-fn leaf(lines: &Lines) -> Result<Quad> {
+/// Parses a leaf of 8 by 8 cells, such as `.*$..*$***$`.
+fn leaf(lines: &Lines) -> Result<QuadNode> {
     let (mut x, mut y, mut cells) = (0, 0, 0);
-    for (index, symbol) in lines.bytes().iter().enumerate() {
+    for (index, symbol) in lines.untrimmed().bytes().enumerate() {
         match symbol {
             b'.' | b'*' if x >= 8 || y >= 8 => {
                 return Err(lines.error_at(index, "a leaf is only 8 cells a side"));
             }
             b'.' | b'*' => {
-                cells |= u64::from(*symbol == b'*') << (y * 8 + x);
+                cells |= u64::from(symbol == b'*') << (y * 8 + x);
                 x += 1;
             }
             b'$' => (x, y) = (0, y + 1),
@@ -78,35 +80,39 @@ fn leaf(lines: &Lines) -> Result<Quad> {
             _ => return Err(lines.unexpected(index, "'.', '*' or '$'")),
         }
     }
-    Ok(Quad::small(LEAF_LEVEL, cells))
+    Ok(QuadNode::of_bitmap(LEAF_LEVEL, cells))
 }
 
+/// Parses a node such as `4 0 0 0 1`, which is its level and four children. If the node is no
+/// larger than a leaf and has states above 1, those are added to `state_bits`.
 fn branch(
     text: &str,
-    nodes: &[Quad],
+    nodes: &[QuadNode],
     state_bits: &mut FxHashMap<u32, StateBits>,
     header: &mut Header,
-) -> Result<Quad, String> {
+) -> Result<QuadNode, String> {
     let numbers: Result<Vec<u32>, _> = text.split_whitespace().map(str::parse).collect();
     let Ok(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
         return Err("expected a node: its level and four children".to_owned());
     };
     let children = [nw, ne, sw, se];
-    let (node, quarters): (Quad, [StateBits; 4]) = if level == 1 {
-        // Multi-state files go down to single cells.
+    let (node, quarters): (QuadNode, [StateBits; 4]) = if level == 1 {
+        // In a file with more than two states, the children of a level 1 node are the states of
+        // four cells.
         let [nw, ne, sw, se] = children.map(|state| header.checked_state(state).map(planes_of));
         let cells = [nw?, ne?, sw?, se?].map(u64::from);
         let bits = cells.map(|planes| array::from_fn(|bit| planes >> (bit + 1) & 1));
-        (Quad::of_small_quarters(level, cells.map(|planes| planes & 1)), bits)
+        (QuadNode::of_quarter_bitmaps(level, cells.map(|planes| planes & 1)), bits)
     } else {
-        let node = Quad::checked(level, children, nodes)?;
+        let node = QuadNode::checked(level, children, nodes)?;
         if level > LEAF_LEVEL {
             return Ok(node);
         }
         (node, children.map(|child| state_bits.get(&child).copied().unwrap_or_default()))
     };
-    let bits =
-        array::from_fn(|bit| Quad::of_small_quarters(level, quarters.map(|bits| bits[bit])).cells);
+    let bits = array::from_fn(|bit| {
+        QuadNode::of_quarter_bitmaps(level, quarters.map(|bits| bits[bit])).cells
+    });
     if bits != StateBits::default() {
         state_bits.insert(nodes.len() as u32, bits);
     }

@@ -1,4 +1,5 @@
-//! Builds a macrocell tree from the leaves up, as the cells come in from the top down.
+//! Writes a macrocell file. Unless the engine has a quadtree already, it builds the tree from the
+//! leaves up, as the cells arrive from the top down.
 //!
 //! Each level holds only its current row of squares. When the cells move on past that row, its
 //! squares are written, and their numbers go into the row of the level above.
@@ -12,54 +13,32 @@ use rustc_hash::FxHashMap;
 
 use crate::geometry::tile::state_of;
 use crate::pattern::quadtree::LEAF_LEVEL;
-use crate::pattern::{Cells, Header, Limits, Quadtree};
+use crate::pattern::{Cells, Contents, Header, Limits, Quadtree};
 use crate::platform::numbers;
 use crate::{Edge, Rect, Result, Rule, invalid};
 
-/// Only this many squares are remembered, to bound the memory. One that has been forgotten is
-/// written again, which makes the file longer but no less right.
-const MOST_REMEMBERED: usize = 400_000;
+/// Converting the engine's tree takes many times its memory, so a tree larger than this is used
+/// only if it is far smaller than its cells.
+const SMALL_TREE_BYTES: u64 = 16 << 20;
+/// The writer remembers at most this many leaves, and this many branches, to bound its memory. A
+/// square that it has forgotten is written again, which makes the file longer but still correct.
+const MAX_REMEMBERED_SQUARES: usize = 400_000;
 
-/// `bands` are the cells, all within `bounds`, from the top down.
-pub fn write(
-    out: &mut impl Write,
-    header: &Header,
-    bounds: Rect,
-    bands: impl Iterator<Item = Result<Cells>>,
-    limits: Limits,
-) -> Result<()> {
+/// Writes the board's own quadtree if it has a compact one, and otherwise builds a tree from its cells.
+pub fn write(out: &mut impl Write, contents: &Contents) -> Result<()> {
+    let &Contents { ref header, rule, bounds, limits, cells, .. } = contents;
     write_header(out, header)?;
-    let mut tree = TreeWriter::around(bounds, header.rule.unwrap_or_default(), out);
-    for band in bands {
-        tree.add_band(&band?)?;
-        check_count(tree.nodes_written, limits)?;
-    }
-    tree.finish()?;
-    check_count(tree.nodes_written, limits)
-}
-
-/// Like `write`, for cells that are already in a tree.
-pub fn write_tree(
-    out: &mut impl Write,
-    header: &Header,
-    tree: Quadtree,
-    limits: Limits,
-) -> Result<()> {
-    let bounds = tree.bounds()?.unwrap_or_default();
-    let half = half_of_root(bounds);
-    let tree = tree.reframed((-half, 1 - half), half.ilog2() + 1);
-    check_count(tree.root(), limits)?;
-    write_header(out, header)?;
-    let (mut writer, mut numbers) =
-        (TreeWriter::around(bounds, header.rule.unwrap_or_default(), out), vec![0]);
-    for (number, node) in (1..).zip(&tree.nodes()[1..]) {
-        numbers.push(match node.level {
-            LEAF_LEVEL if writer.has_small_leaves => {
-                writer.write_small(&tree.planes(number), LEAF_LEVEL, 0)?
-            }
-            LEAF_LEVEL => writer.leaf(node.cells, |out| write_leaf(out, node.cells))?,
-            level => writer.branch(level, node.children.map(|child| numbers[child as usize]))?,
-        });
+    let mut writer = TreeWriter::around(bounds, rule, out);
+    if let Some(tree) = cells.tree(SMALL_TREE_BYTES)? {
+        let tree = tree.reframed((-writer.half, 1 - writer.half), writer.half.ilog2() + 1);
+        check_count(tree.root(), limits)?;
+        writer.write_tree(&tree)?;
+    } else {
+        for band in cells.bands(bounds) {
+            writer.add_band(&band?)?;
+            check_count(writer.nodes_written, limits)?;
+        }
+        writer.finish()?;
     }
     check_count(writer.nodes_written, limits)
 }
@@ -79,12 +58,6 @@ fn write_header(out: &mut impl Write, header: &Header) -> Result<()> {
     Ok(())
 }
 
-/// Half the side of the smallest root that holds `bounds`.
-fn half_of_root(bounds: Rect) -> i64 {
-    let reach = [-bounds.x, bounds.right(), 1 - bounds.y, bounds.bottom() - 1];
-    (reach.into_iter().fold(8, i64::max) as u64).next_power_of_two() as i64
-}
-
 fn check_count(nodes: u32, limits: Limits) -> Result<()> {
     if u64::from(nodes) <= limits.nodes {
         return Ok(());
@@ -93,45 +66,65 @@ fn check_count(nodes: u32, limits: Limits) -> Result<()> {
     Err(invalid!("a .mc file would have more than {limit} nodes, which is the limit; use .gpulife"))
 }
 
-/// The squares of one row of a level that have cells so far, by column.
+/// The row of squares that one level of the tree is collecting. `squares` has the non-empty ones so
+/// far, keyed by column.
 #[derive(Clone, Default)]
 struct SquareRow<T> {
     index: i64,
     squares: BTreeMap<i32, T>,
 }
 
+/// Writes each distinct square as a line of the file, and remembers the number of that line.
 struct TreeWriter<'a, W> {
     out: &'a mut W,
     /// Half the root's side. Rows and columns are counted from the root's top-left.
     half: i64,
-    /// Eight leaves side by side share an entry, which has a word for each of their rows. There is a
-    /// row of entries for each plane.
+    /// The current row of leaves, once for each plane. Each entry covers eight leaves side by side,
+    /// with one word for each of their eight rows of cells.
     leaves: Vec<SquareRow<[u64; 8]>>,
     /// Whether leaves are 2 by 2 cells. Golly reads 8 by 8 leaves only under a Life-like rule.
-    has_small_leaves: bool,
+    has_multi_state_leaves: bool,
     /// The current row of each level above the leaves, with each square's four child numbers.
     branches: Vec<SquareRow<[u32; 4]>>,
-    /// The number of each leaf written so far, keyed by its cells or a small leaf's four states.
+    /// The node number of each leaf written so far. The key is the leaf's 64 cells, or the four
+    /// states of a 2 by 2 leaf.
     leaf_numbers: FxHashMap<u64, u32>,
-    /// Children's numbers imply their level, so one map serves all levels.
+    /// The node number of each branch written so far, keyed by its children. The children imply the
+    /// level, so one map serves all levels.
     branch_numbers: FxHashMap<[u32; 4], u32>,
     nodes_written: u32,
 }
 
 impl<'a, W: Write> TreeWriter<'a, W> {
+    /// Makes a writer whose root is the smallest square that holds `bounds`.
     fn around(bounds: Rect, rule: Rule, out: &'a mut W) -> Self {
-        let half = half_of_root(bounds);
+        let reach = [-bounds.x, bounds.right(), 1 - bounds.y, bounds.bottom() - 1];
+        let half = (reach.into_iter().fold(8, i64::max) as u64).next_power_of_two() as i64;
         let root_level = half.ilog2() + 1;
         Self {
             out,
             half,
             leaves: vec![SquareRow::default(); rule.planes()],
-            has_small_leaves: !rule.is_life_like(),
+            has_multi_state_leaves: !rule.is_life_like(),
             branches: vec![SquareRow::default(); (root_level - LEAF_LEVEL) as usize],
             leaf_numbers: FxHashMap::default(),
             branch_numbers: FxHashMap::default(),
             nodes_written: 0,
         }
+    }
+
+    fn write_tree(&mut self, tree: &Quadtree) -> Result<()> {
+        let mut numbers = vec![0];
+        for (number, node) in (1..).zip(&tree.nodes()[1..]) {
+            numbers.push(match node.level {
+                LEAF_LEVEL if self.has_multi_state_leaves => {
+                    self.write_multi_state_square(&tree.planes(number), LEAF_LEVEL, 0)?
+                }
+                LEAF_LEVEL => self.leaf(node.cells, |out| write_leaf(out, node.cells))?,
+                level => self.branch(level, node.children.map(|child| numbers[child as usize]))?,
+            });
+        }
+        Ok(())
     }
 
     fn add_band(&mut self, cells: &Cells) -> Result<()> {
@@ -155,6 +148,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         (0..self.branches.len()).try_for_each(|height| self.write_branches(height))
     }
 
+    /// Writes out the current row of leaves, and passes their numbers to the level above.
     fn write_leaves(&mut self) -> Result<()> {
         let planes = Vec::from_iter(self.leaves.iter_mut().map(|row| mem::take(&mut row.squares)));
         for (&first_column, words) in &planes[0] {
@@ -164,10 +158,10 @@ impl<'a, W: Write> TreeWriter<'a, W> {
                 };
                 let number = match leaf(words) {
                     0 => continue,
-                    _ if self.has_small_leaves => {
+                    _ if self.has_multi_state_leaves => {
                         let planes =
                             Vec::from_iter(planes.iter().map(|plane| leaf(&plane[&first_column])));
-                        self.write_small(&planes, LEAF_LEVEL, 0)?
+                        self.write_multi_state_square(&planes, LEAF_LEVEL, 0)?
                     }
                     cells => self.leaf(cells, |out| write_leaf(out, cells))?,
                 };
@@ -177,16 +171,18 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         Ok(())
     }
 
-    /// The number of the square of `level` that starts at bit `first` of an 8 by 8 square's planes. At
-    /// level 0 it is a cell's state.
-    fn write_small(&mut self, planes: &[u64], level: u32, first: u32) -> Result<u32> {
+    /// Writes part of an 8 by 8 square as nodes with 2 by 2 leaves, and returns the part's node
+    /// number. The part is 2^`level` cells a side, and its top-left cell is bit `first` of each of
+    /// `planes`. At level 0, the result is that cell's state.
+    fn write_multi_state_square(&mut self, planes: &[u64], level: u32, first: u32) -> Result<u32> {
         if level == 0 {
             return Ok(state_of(
                 planes.iter().rev().fold(0, |bits, plane| bits << 1 | (plane >> first & 1) as u32),
             ));
         }
-        let [nw, ne, sw, se] = [0, 1, 8, 9]
-            .map(|offset| self.write_small(planes, level - 1, first + (offset << (level - 1))));
+        let [nw, ne, sw, se] = [0, 1, 8, 9].map(|offset| {
+            self.write_multi_state_square(planes, level - 1, first + (offset << (level - 1)))
+        });
         match [nw?, ne?, sw?, se?] {
             [0, 0, 0, 0] => Ok(0),
             states if level == 1 => {
@@ -197,7 +193,8 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         }
     }
 
-    /// The number of a leaf, which is written if it is new.
+    /// Returns the node number of the leaf with this `key`. If the leaf is new, `write` writes its
+    /// line.
     fn leaf(&mut self, key: u64, write: impl FnOnce(&mut W) -> Result<()>) -> Result<u32> {
         let number = number_of(key, &mut self.leaf_numbers, self.nodes_written + 1);
         if number > self.nodes_written {
@@ -207,7 +204,8 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         Ok(number)
     }
 
-    /// The number of a node above the leaves, which is written if it is new.
+    /// Returns the node number of the branch with these `children`, and writes its line if it is
+    /// new.
     fn branch(&mut self, level: u32, children: [u32; 4]) -> Result<u32> {
         let number = number_of(children, &mut self.branch_numbers, self.nodes_written + 1);
         if number > self.nodes_written {
@@ -228,7 +226,8 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         Ok(())
     }
 
-    /// Gives the node at `row` and `column` of its own level to its parent, at `height`.
+    /// Records node `number` as a child of its parent in `branches[height]`. `row` and `column` are
+    /// the child's position, counted in squares of its own size.
     fn add_child(&mut self, height: usize, row: i64, column: i32, number: u32) -> Result<()> {
         if row / 2 != self.branches[height].index {
             self.write_branches(height)?;
@@ -240,9 +239,9 @@ impl<'a, W: Write> TreeWriter<'a, W> {
     }
 }
 
-/// The number of the line that has this square already, or else `next`.
+/// The node number that `square` already has. If it has none, it is given the number `next`.
 fn number_of<T: Eq + Hash>(square: T, numbers: &mut FxHashMap<T, u32>, next: u32) -> u32 {
-    if numbers.len() == MOST_REMEMBERED {
+    if numbers.len() == MAX_REMEMBERED_SQUARES {
         numbers.clear();
     }
     *numbers.entry(square).or_insert(next)

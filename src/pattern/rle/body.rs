@@ -1,14 +1,15 @@
-//! Decodes the runs of an RLE file as they stream in.
+//! Decodes the body of an RLE file, such as `bo$2bo$3o!`, one line at a time.
 
-use crate::pattern::cells::FARTHEST;
+use crate::pattern::cells::MAX_COORDINATE;
 use crate::pattern::lines::Lines;
 use crate::pattern::{Cells, CellsBuilder, Header};
 use crate::{Error, Result};
 
-const LONGEST_RUN: i64 = 2 * FARTHEST;
+const MAX_RUN_LENGTH: i64 = 2 * MAX_COORDINATE;
 
-pub struct Body {
+pub struct BodyReader {
     cells: CellsBuilder,
+    /// The x at which each row starts.
     left: i64,
     y: i64,
     /// Short runs are collected in `word`, which starts at `word_x` and has `used` cells so far.
@@ -17,34 +18,36 @@ pub struct Body {
     used: i64,
     /// The run count read so far, or 0 if there is none. A line break may split its digits.
     count: i64,
-    /// The first state that the header's rule lacks. A rule file after the cells may yet have it.
+    /// The error for the first state that the header's rule lacks. It is not reported yet, because
+    /// a rule file after the cells may replace that rule.
     pub bad_state: Option<Error>,
 }
 
-impl Body {
-    pub fn new((left, y): (i64, i64), most_bytes: Option<u64>) -> Self {
-        let cells = CellsBuilder::within(most_bytes);
+impl BodyReader {
+    pub fn new((left, y): (i64, i64), max_bytes: Option<u64>) -> Self {
+        let cells = CellsBuilder::within(max_bytes);
         Self { cells, left, y, word_x: left, word: 0, used: 0, count: 0, bad_state: None }
     }
 
-    /// Reads the current piece of text from `start`. Returns the index after the `!`, if it is there.
+    /// Reads the current piece of text, from the index `start`. If the piece has the final `!`,
+    /// returns the index after it.
     pub fn read(
         &mut self,
         lines: &Lines,
         start: usize,
         header: &mut Header,
     ) -> Result<Option<usize>> {
-        let text = lines.bytes();
+        let text = lines.untrimmed().as_bytes();
         let mut index = start;
         while let Some(&symbol) = text.get(index) {
             match symbol {
                 b'b' | b'o' => self.add_run(symbol == b'o')?,
                 b'0'..=b'9' => {
                     self.count = self.count * 10 + i64::from(symbol - b'0');
-                    if !(1..=LONGEST_RUN).contains(&self.count) {
+                    if !(1..=MAX_RUN_LENGTH).contains(&self.count) {
                         return Err(lines.error_at(
                             index,
-                            format!("a count is from 1 to {LONGEST_RUN}, with no leading 0"),
+                            format!("a count is from 1 to {MAX_RUN_LENGTH}, with no leading 0"),
                         ));
                     }
                 }
@@ -58,7 +61,8 @@ impl Body {
                     let (state, length) = state_at(&text[index..])
                         .ok_or_else(|| lines.unexpected(index, "b, o, $ or a count"))?;
                     if let Err(reason) = header.checked_state(state.into()) {
-                        // A rule file can replace only a rule that is given by name.
+                        // Only a rule that the header gives by name can be replaced by a rule file.
+                        // Under any other rule, a missing state is an error at once.
                         if state > 255 || header.rule_name.is_none() {
                             return Err(lines.error_at(index, reason));
                         }
@@ -91,7 +95,7 @@ impl Body {
             if alive {
                 self.cells.add_run(self.word_x, self.y, length)?;
             }
-            self.word_x = (self.word_x + length).min(2 * LONGEST_RUN);
+            self.word_x = (self.word_x + length).min(2 * MAX_RUN_LENGTH);
         } else {
             self.word |= (u64::MAX * u64::from(alive)) >> (64 - length) << self.used;
             self.used += length;
@@ -130,7 +134,7 @@ fn state_at(text: &[u8]) -> Option<(u16, usize)> {
         [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
             Some((24 * number(prefix, b'p') + number(letter, b'A'), 2))
         }
-        // Wikis mark live cells with these.
+        // Patterns on wikis use these letters for live cells that they want to highlight.
         [b'p'..=b'z', ..] => Some((1, 1)),
         _ => None,
     }

@@ -1,8 +1,12 @@
-//! Run-length encoding, the usual format: `x = 3, y = 3, rule = B3/S23` and then `bo$2bo$3o!`.
+//! Reads and writes run-length encoding (RLE), the usual format for Life patterns.
+//!
+//! A file has a *header*, such as `x = 3, y = 3, rule = B3/S23`, and then a *body*, such as
+//! `bo$2bo$3o!`. In the body, `b` is a dead cell, `o` is a live one, `$` ends a row and `!` ends
+//! the pattern. A number repeats the symbol after it.
 
 mod body;
 mod header_line;
-mod joined;
+mod missing_line_break;
 mod sequence;
 mod write;
 
@@ -11,7 +15,7 @@ use super::preamble::Preamble;
 use super::{Anchor, Contents, Output, Pattern};
 use crate::Result;
 use crate::rule::tree::file;
-use body::Body;
+use body::BodyReader;
 pub(super) use header_line::{find_header, is_header};
 pub use sequence::SequenceReader;
 pub use write::write;
@@ -26,7 +30,7 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     write(out, &contents.header, contents.bounds, contents.cells.bands(contents.bounds))
 }
 
-/// Whether a line can only be the start of a body that has no header.
+/// Whether a line is clearly the start of an RLE body, even with no header above it.
 pub(super) fn is_body(line: &str) -> bool {
     let items = line.split_inclusive('!').next().unwrap_or_default();
     items.bytes().all(|symbol| b"0123456789bo$!.Axyz \t".contains(&symbol))
@@ -34,14 +38,15 @@ pub(super) fn is_body(line: &str) -> bool {
         && items.contains(['b', 'o', 'A', '$'])
 }
 
-/// Whether `text` has nothing that a body may not have, under any rule.
+/// Whether every character of `text` is allowed in an RLE body, under a rule with any number of
+/// states.
 pub(super) fn has_only_runs(text: &str) -> bool {
     text.bytes()
         .all(|it| matches!(it, b'0'..=b'9' | b'A'..=b'X' | b'o'..=b'z' | b'b' | b'.' | b'$' | b' '))
 }
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
-    let has_header = is_header(&lines.text());
+    let has_header = is_header(lines.text());
     let mut start = if has_header { header_line::read_from(0, lines, &mut preamble)? } else { 0 };
     if let Some(error) = preamble.bad_rule.take() {
         return Err(error);
@@ -54,11 +59,11 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
         preamble.header.anchor = Anchor::Fixed;
     }
 
-    let mut body = Body::new(preamble.position.unwrap_or_default(), preamble.most_bytes);
+    let mut body = BodyReader::new(preamble.position.unwrap_or_default(), preamble.max_bytes);
     let end = loop {
         let is_comment = lines.starts_line() && lines.first_symbol() == Some(b'#');
         if is_comment && lines.text().starts_with("#r ") {
-            // Golly takes the rule from such a line wherever it is.
+            // Golly takes the rule from a `#r` line even in the middle of the body.
             preamble.read(lines)?;
         } else if !is_comment && let Some(end) = body.read(lines, start, &mut preamble.header)? {
             break Some(end);
@@ -74,7 +79,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     let rows = cells.bounds().map_or(0, |bounds| bounds.bottom().abs_diff(top));
     match end {
         _ if !has_header && cells.is_empty() => return Err(lines.error("there are no cells here")),
-        Some(end) => read_afterword(lines, end, &mut preamble)?,
+        Some(end) => read_text_after_cells(lines, end, &mut preamble)?,
         None if promised_rows > 0 && cells.is_empty() => {
             return Err(lines.error("the file ends before its cells"));
         }
@@ -89,31 +94,33 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     Ok(Pattern::new(preamble.finish()?, cells))
 }
 
-/// Whatever follows the `!` is comment, up to any rule file.
-fn read_afterword(lines: &mut Lines, mut start: usize, preamble: &mut Preamble) -> Result<()> {
+/// Reads the text after the final `!` as comments. A line with `@RULE` starts an embedded rule
+/// file, which takes up the rest of the text.
+fn read_text_after_cells(
+    lines: &mut Lines,
+    mut start: usize,
+    preamble: &mut Preamble,
+) -> Result<()> {
     let mut has_another = false;
     loop {
-        let text = String::from_utf8_lossy(lines.bytes()[start..].trim_ascii());
-        if file::name_in(&text).is_some() {
-            preamble.header.add_to_rule_file(&text);
-            while lines.next_piece()? {
-                preamble.header.add_to_rule_file(if lines.starts_line() { "\n" } else { "" });
-                preamble.header.add_to_rule_file(&String::from_utf8_lossy(lines.bytes()));
-            }
+        let text = lines.untrimmed()[start..].trim_ascii();
+        if file::name_in(text).is_some() {
+            let heading = format!("{text}\n");
+            preamble.header.rule_file = Some(heading + &lines.read_to_end(file::MAX_BYTES)?);
             return Ok(());
         }
-        if is_header(&text) {
+        if is_header(text) {
             preamble.header.warn("the text holds more than one pattern; only the first was read");
             has_another = true;
         } else if !has_another
-            && is_body(&text)
+            && is_body(text)
             && text.contains(['o', 'A'])
             && text.contains(['$', '!'])
         {
             preamble.header.warn("there are more cells after the '!', which were not read");
         }
         if !text.is_empty() {
-            preamble.add_comment(text.strip_prefix("#C ").unwrap_or(&text));
+            preamble.add_comment(text.strip_prefix("#C ").unwrap_or(text));
         }
         start = 0;
         if !lines.next_line()? {

@@ -1,4 +1,8 @@
-//! The `.gpulife` snapshot: a whole board, compressed and checksummed. `docs/formats.md` specifies it.
+//! Reads and writes the `.gpulife` snapshot, which stores a whole board exactly.
+//!
+//! A snapshot is a JSON header with a checksum, followed by a body in zstd frames. The body lists
+//! the cells either as runs of words (`strips.rs`) or as a quadtree (`nodes.rs`). `docs/formats.md`
+//! specifies the format.
 
 mod nodes;
 mod strips;
@@ -8,6 +12,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use serde::{Deserialize, Serialize};
 
 use super::{Cells, Content, Contents, Header, Notes, Output, Source};
+use crate::platform::checksum::crc32;
 use crate::{Error, Rect, Result, Rule, Size, invalid};
 
 pub const MAGIC: [u8; 8] = *b"\x89GPULIFE";
@@ -17,16 +22,18 @@ const STATES_VERSION: u32 = 3;
 const TREE_OF_STATES_VERSION: u32 = 4;
 /// The largest page of memory that Linux commonly has.
 const PAGE: u64 = 64 << 10;
+/// The record that ends the body.
 const END: [u8; 4] = 0u32.to_le_bytes();
-const LONGEST_DESCRIPTION: u32 = 64 << 20;
-/// Random soup hardly compresses at any level, so this is a fast one.
+const MAX_JSON_HEADER_BYTES: u32 = 64 << 20;
+/// The zstd level. A random soup hardly compresses at any level, so this is a fast one.
 const COMPRESSION_LEVEL: i32 = 1;
-/// Every release can open a snapshot of strips, so a tree is written only where it saves much.
-const MOST_CELLS_IN_STRIPS: u64 = 1 << 22;
+/// A board with up to this many cells is always saved as strips, which every release of gpulife can
+/// open. A larger one is saved as a quadtree if that is much smaller.
+const MAX_CELLS_IN_STRIPS: u64 = 1 << 22;
 
 /// The JSON header. Its fields define the file format, so it uses none of the program's own types.
 #[derive(Serialize, Deserialize)]
-struct Description {
+struct JsonHeader {
     width: u32,
     height: u32,
     edge: String,
@@ -43,7 +50,7 @@ struct Description {
 
 pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     let &Contents { ref header, rule, population, bounds, cells, .. } = contents;
-    if population > MOST_CELLS_IN_STRIPS
+    if population > MAX_CELLS_IN_STRIPS
         && let Some(tree) = cells.tree(0)?
     {
         let version = if rule.states() == 2 { TREE_VERSION } else { TREE_OF_STATES_VERSION };
@@ -55,18 +62,20 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     write_version(out, header, version_for(rule), |body| strips::write(body, rule.planes(), parts))
 }
 
-/// Starts a snapshot that several writers fill. Any number of results of `frame` follow, in any
-/// order, and then `write_end`.
+/// Writes the header of a snapshot whose body several shards will write. The caller then appends
+/// any number of results of `frame`, in any order, and calls `write_end`.
 pub fn write_start(out: &mut impl Write, header: &Header) -> Result<()> {
     write_header(out, header, version_for(header.rule.unwrap_or_default()))
 }
 
+/// Compresses `parts` into one zstd frame, which can go anywhere in a snapshot's body.
 pub fn frame(rule: Rule, parts: impl Iterator<Item = Result<Cells>>) -> Result<Vec<u8>> {
     write_frame(Vec::new(), |body| strips::write(body, rule.planes(), parts))
 }
 
-/// A frame that readers skip, whose length takes a file from `end` to the end of a page. NFS writes
-/// whole pages back, so machines that shared one could undo each other's work.
+/// Makes a zstd frame that readers skip, just long enough to pad a file of `end` bytes to a whole
+/// number of pages. NFS writes back whole pages, so two machines that wrote to the same page could
+/// undo each other's writes.
 pub fn padding(end: u64) -> Vec<u8> {
     const SKIPPABLE_MAGIC: u32 = 0x184d_2a50;
     let length = (end + 8).next_multiple_of(PAGE) - end;
@@ -75,14 +84,17 @@ pub fn padding(end: u64) -> Vec<u8> {
     frame
 }
 
+/// Ends a snapshot that `write_start` began.
 pub fn write_end(out: &mut impl Write) -> Result<()> {
     write_frame(out, |body| Ok(body.write_all(&END)?)).map(drop)
 }
 
+/// The format version of a snapshot whose body is strips.
 fn version_for(rule: Rule) -> u32 {
     if rule.states() == 2 { STRIPS_VERSION } else { STATES_VERSION }
 }
 
+/// Writes a whole snapshot in the format `version`.
 fn write_version<W: Write>(
     mut out: W,
     header: &Header,
@@ -95,7 +107,7 @@ fn write_version<W: Write>(
 
 fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<()> {
     let size = header.size.unwrap_or(Size::OPEN);
-    let description = Description {
+    let description = JsonHeader {
         width: size.width(),
         height: size.height(),
         edge: header.edge.unwrap_or_default().to_string(),
@@ -108,15 +120,15 @@ fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<(
         recent_rows: header.recent_rows.clone(),
     };
     let description = serde_json::to_vec(&description).map_err(io::Error::from)?;
-    if description.len() > LONGEST_DESCRIPTION as usize {
-        let limit = bytesize::ByteSize(LONGEST_DESCRIPTION.into());
+    if description.len() > MAX_JSON_HEADER_BYTES as usize {
+        let limit = bytesize::ByteSize(MAX_JSON_HEADER_BYTES.into());
         return Err(invalid!("a snapshot's notes take at most {limit}"));
     }
     let opening =
         [&MAGIC[..], &version.to_le_bytes(), &(description.len() as u32).to_le_bytes()].concat();
     for block in [opening, description] {
         out.write_all(&block)?;
-        out.write_all(&checksum(&block))?;
+        out.write_all(&crc32(&block).to_le_bytes())?;
     }
     Ok(())
 }
@@ -133,7 +145,7 @@ fn write_frame<W: Write>(
 }
 
 pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
-    let opening = checked_block(&mut input, 16)?;
+    let opening = read_checked_block(&mut input, 16)?;
     let [_, _, version, length] =
         [0, 1, 2, 3].map(|index| u32::from_le_bytes(opening.as_chunks().0[index]));
     if version > TREE_OF_STATES_VERSION {
@@ -141,14 +153,14 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
             "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {TREE_OF_STATES_VERSION}"
         ));
     }
-    if length > LONGEST_DESCRIPTION {
+    if length > MAX_JSON_HEADER_BYTES {
         return Err(damaged("its description is too long"));
     }
-    let description: Description =
-        serde_json::from_slice(&checked_block(&mut input, length)?).map_err(damaged)?;
+    let description: JsonHeader =
+        serde_json::from_slice(&read_checked_block(&mut input, length)?).map_err(damaged)?;
     let size = Size::new(description.width, description.height).map_err(damaged)?;
     let rule: Rule = description.rule_file.unwrap_or(description.rule).parse().map_err(damaged)?;
-    let Description { name, author, comments, recent_rows, .. } = description;
+    let JsonHeader { name, author, comments, recent_rows, .. } = description;
     let header = Header {
         notes: Notes { name, author, comments },
         rule: Some(rule),
@@ -172,11 +184,12 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     Ok(Source { header, content })
 }
 
-/// The number that starts the body's next record, or `None` at its end.
+/// Reads the number that starts the body's next record, which is a strip's length or a node's
+/// level. Returns `None` at the end of the body.
 fn next_record(body: &mut impl BufRead) -> Result<Option<u32>> {
-    match u32::from_le_bytes(take(body)?) {
+    match u32::from_le_bytes(read_bytes(body)?) {
         // Reading to the end is what makes zstd verify its checksum.
-        0 if body.fill_buf().map_err(diagnose)?.is_empty() => Ok(None),
+        0 if body.fill_buf().map_err(explain_read_error)?.is_empty() => Ok(None),
         0 => Err(damaged("there is data after its end")),
         number => Ok(Some(number)),
     }
@@ -189,26 +202,21 @@ fn check_on_board(bounds: Option<Rect>, board: Rect) -> Result<()> {
     Ok(())
 }
 
-fn checked_block(input: &mut impl Read, length: u32) -> Result<Vec<u8>> {
+/// Reads `length` bytes, and verifies the checksum that follows them.
+fn read_checked_block(input: &mut impl Read, length: u32) -> Result<Vec<u8>> {
     let mut block = vec![0; length as usize];
-    input.read_exact(&mut block).map_err(diagnose)?;
-    let is_intact = take(input)? == checksum(&block);
+    input.read_exact(&mut block).map_err(explain_read_error)?;
+    let is_intact = read_bytes(input)? == crc32(&block).to_le_bytes();
     if is_intact { Ok(block) } else { Err(damaged("its header's checksum is wrong")) }
 }
 
-fn checksum(bytes: &[u8]) -> [u8; 4] {
-    let mut crc = flate2::Crc::new();
-    crc.update(bytes);
-    crc.sum().to_le_bytes()
-}
-
-fn take<const N: usize>(input: &mut impl Read) -> Result<[u8; N]> {
+fn read_bytes<const N: usize>(input: &mut impl Read) -> Result<[u8; N]> {
     let mut bytes = [0; N];
-    input.read_exact(&mut bytes).map_err(diagnose)?;
+    input.read_exact(&mut bytes).map_err(explain_read_error)?;
     Ok(bytes)
 }
 
-fn diagnose(error: io::Error) -> Error {
+fn explain_read_error(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::UnexpectedEof => invalid!("the snapshot is truncated"),
         _ if error.raw_os_error().is_some() => error.into(),

@@ -1,6 +1,8 @@
-//! Results that are slow to work out and safe to lose, kept in the user's cache folder.
+//! Keeps results that are slow to compute and safe to lose, such as optimised circuits, in the
+//! user's cache folder.
 //!
-//! Nothing here fails. An entry that is missing, damaged or cannot be written is worked out again.
+//! Nothing here returns an error. If an entry is missing, damaged or cannot be written, the caller
+//! simply computes the result again.
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
@@ -11,16 +13,18 @@ use std::path::PathBuf;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
+use super::atomic_file::AtomicFile;
 use super::files::cache_folder;
 
 /// The most files kept of each kind, so that trying many rules does not fill the disk.
-const MOST_ENTRIES: usize = 256;
+const MAX_ENTRIES: usize = 256;
 
-/// One file in the cache. It is gzipped for the sake of the checksum.
+/// One file in the cache. It is gzipped so that gzip's checksum reveals any damage.
 pub struct CacheEntry(PathBuf);
 
 impl CacheEntry {
-    /// Each `kind` has a folder of its own.
+    /// The entry for `key`, in the subfolder `kind`. Returns `None` if the user has no cache
+    /// folder.
     pub fn new(kind: &str, key: impl Hash) -> Option<Self> {
         let mut hasher = DefaultHasher::new();
         (env!("CARGO_PKG_VERSION"), key).hash(&mut hasher);
@@ -39,15 +43,16 @@ impl CacheEntry {
         }
     }
 
+    /// Writes the entry, and then deletes the oldest entries of its kind if there are too many.
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
         let folder = self.0.parent().expect("an entry is in a folder");
         fs::create_dir_all(folder)?;
-        let draft = tempfile::NamedTempFile::new_in(folder)?;
-        let mut encoder = GzEncoder::new(draft, flate2::Compression::fast());
+        let mut encoder = GzEncoder::new(AtomicFile::create(&self.0)?, flate2::Compression::fast());
         encoder.write_all(bytes)?;
-        encoder.finish()?.persist(&self.0)?;
+        encoder.finish()?.commit()?;
 
-        // GPULIFE_CACHE_DIR may name a folder that holds other things too.
+        // GPULIFE_CACHE_DIR may name a folder that holds other files too, so delete only files that
+        // are named like entries.
         let is_entry = |file: &fs::DirEntry| {
             let name = file.file_name();
             let digits = name.to_str().and_then(|name| name.strip_suffix(".gz"));
@@ -55,7 +60,7 @@ impl CacheEntry {
         };
         let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter(is_entry).collect();
         files.sort_by_cached_key(|file| Reverse(file.metadata().and_then(|it| it.modified()).ok()));
-        files.iter().skip(MOST_ENTRIES).try_for_each(|oldest| fs::remove_file(oldest.path()))
+        files.iter().skip(MAX_ENTRIES).try_for_each(|oldest| fs::remove_file(oldest.path()))
     }
 }
 
@@ -84,10 +89,10 @@ mod tests {
     fn old_entries_make_way_and_other_files_stay() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("notes.gz"), "mine").unwrap();
-        for key in 0..MOST_ENTRIES + 10 {
+        for key in 0..MAX_ENTRIES + 10 {
             CacheEntry(folder.path().join(format!("{key:016x}.gz"))).store(b"circuit");
         }
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), MOST_ENTRIES + 1);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), MAX_ENTRIES + 1);
         assert!(folder.path().join("notes.gz").exists());
     }
 }

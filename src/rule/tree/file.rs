@@ -1,33 +1,36 @@
-//! Golly's `.rule` files: a name, a table or a tree, and perhaps colours.
+//! Parses Golly's `.rule` files. A file has a name after `@RULE`, then a `@TABLE` or `@TREE`
+//! section that defines the rule, and perhaps `@COLORS` and `@NAMES` for its states.
 
-use super::section::{Behaviour, Line, Notices};
-use super::{Origin, TreeRule, nodes, table};
+use std::collections::BTreeSet;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use super::section::{Line, Notices, ParsedSection};
+use super::{Origin, TreeRule, table_section, tree_section};
 use crate::rule::colours::{self, Colour};
-use crate::rule::intern::Interner;
 
-pub const MOST_BYTES: usize = 16 << 20;
+pub const MAX_BYTES: usize = 16 << 20;
 
-/// A file's notices after this many are only counted.
-const MOST_NOTICES: usize = 5;
+/// At most this many of a file's notices are logged in full. The others are only counted.
+const MAX_NOTICES: usize = 5;
 
-const BUILT_IN: [(&str, &str); 1] = [("WireWorld", include_str!("../../../rules/WireWorld.rule"))];
-
-/// The text of the built-in rule file called `name`, ignoring case.
-pub fn built_in(name: &str) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, text)| text)
+/// The built-in rule file called `name`, ignoring case. WireWorld is the only one.
+pub fn built_in(name: &str) -> Option<&'static TreeRule> {
+    const TEXT: &str = include_str!("../../../rules/WireWorld.rule");
+    static WIREWORLD: LazyLock<&TreeRule> = LazyLock::new(|| parse(TEXT).expect("it is valid"));
+    name.eq_ignore_ascii_case("WireWorld").then(|| *WIREWORLD)
 }
 
-/// Whether `text` could name a file, and be a rule in a pattern's header.
+/// Whether `text` is allowed as the name of a rule file. It must be safe both as a file's name and
+/// in a pattern's header.
 pub fn is_name(text: &str) -> bool {
     let is_allowed = |symbol: char| symbol.is_alphanumeric() || "-_+.()".contains(symbol);
     (1..=200).contains(&text.len()) && text.chars().all(is_allowed) && !text.starts_with('.')
 }
 
-/// The name on the first line, if `text` is a rule file.
+/// The name after `@RULE`, or `None` if `text` is not a rule file.
 pub fn name_in(text: &str) -> Option<&str> {
-    let is_blank = |symbol: char| symbol.is_whitespace() || symbol == '\u{feff}';
-    let rest = text.trim_start_matches(is_blank).strip_prefix("@RULE")?;
-    rest.split(['\n', '\r']).next().map(|line| line.split_whitespace().next().unwrap_or_default())
+    let first_line = text.trim_start().lines().next()?;
+    Some(first_line.strip_prefix("@RULE")?.split_whitespace().next().unwrap_or_default())
 }
 
 struct Section<'a> {
@@ -35,38 +38,37 @@ struct Section<'a> {
     lines: Vec<Line<'a>>,
 }
 
+/// Parses a rule file, and logs a warning for each line that it ignores.
 pub fn parse(text: &str) -> Result<&'static TreeRule, String> {
-    /// A rule is often parsed several times, but each notice is given once.
-    static GIVEN: Interner<String> = Interner::new();
+    /// The notices that have been logged. A rule is often parsed several times, but the user should
+    /// see each notice only once.
+    static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let mut notices = Notices::new();
     let rule = read(text, &mut notices)?;
-    if notices.len() > MOST_NOTICES {
-        let others = notices.drain(MOST_NOTICES..).len();
+    if notices.len() > MAX_NOTICES {
+        let others = notices.drain(MAX_NOTICES..).len();
         notices.push(format!("there are {others} more notes like these"));
     }
     let notices = notices.into_iter().map(|notice| format!("rule {}, {notice}", rule.name));
-    for notice in notices.filter(|notice| !GIVEN.has(notice)) {
-        log::warn!("{}", GIVEN.keep(notice));
-    }
-    Ok(rule.kept())
+    let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
+    notices.filter(|notice| logged.insert(notice.clone())).for_each(|new| log::warn!("{new}"));
+    Ok(rule.interned())
 }
 
 pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String> {
-    if text.len() > MOST_BYTES {
-        return Err(format!("a rule file has at most {} MiB", MOST_BYTES >> 20));
+    if text.len() > MAX_BYTES {
+        return Err(format!("a rule file has at most {} MiB", MAX_BYTES >> 20));
     }
     let name = name_in(text).filter(|name| is_name(name));
     let name =
         name.ok_or("a rule file starts with @RULE and a name of letters, digits, '-' and '_'")?;
-    // DOS ends a file with the byte 0x1A.
-    let text = text.replace("\r\n", "\n").replace(['\u{feff}', '\u{1a}'], " ");
     let (mut main, mut palette, mut names) = (None, None, None);
-    for section in sections(&text).into_iter().skip(1) {
+    for section in sections(text).into_iter().skip(1) {
         match section.heading.text {
             "@TABLE" | "@TREE" if main.is_none() => main = Some(section),
             "@COLORS" if palette.is_none() => palette = Some(section),
             "@NAMES" => names = Some(section),
-            // This is for Golly's window.
+            // Only Golly's window uses icons.
             "@ICONS" => {}
             "@TABLE" | "@TREE" | "@COLORS" | "@RULE" => {
                 notices.push(section.heading.ignored("an earlier section takes its place"));
@@ -75,8 +77,9 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
         }
     }
     let main = main.ok_or("the file has no @TABLE or @TREE")?;
-    let parse = if main.heading.text == "@TABLE" { table::parse } else { nodes::parse };
-    let Behaviour { states, lookup, is_isotropic, is_hexagonal } = parse(&main.lines, notices)?;
+    let parse =
+        if main.heading.text == "@TABLE" { table_section::parse } else { tree_section::parse };
+    let ParsedSection { states, lookup, is_isotropic, is_hexagonal } = parse(&main.lines, notices)?;
     if lookup.next_state([0; 9]) != 0 {
         return Err("empty space must stay empty, but this rule brings it to life".to_owned());
     }
@@ -90,7 +93,8 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
 
     let mut kept = format!("@RULE {name}\n");
     for Section { heading, lines } in [main].into_iter().chain(palette).chain(names) {
-        // With only single spaces, the text comes back unchanged from any pattern file.
+        // Reduce the text to words with single spaces between them, so that it reads back unchanged
+        // when it is embedded in any kind of pattern file.
         let words = [heading].into_iter().chain(lines).map(|line| line.text.split_whitespace());
         kept.extend(words.map(|words| Vec::from_iter(words).join(" ") + "\n"));
     }
@@ -106,10 +110,11 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     })
 }
 
-/// The first is `@RULE`, whose lines describe the rule.
+/// Splits a rule file into its sections, without comments or blank lines. The first section is
+/// `@RULE`, whose lines only describe the rule in words.
 fn sections(text: &str) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
-    for (line, number) in text.split(['\n', '\r']).zip(1..) {
+    for (line, number) in text.lines().zip(1..) {
         let text = line.split('#').next().unwrap_or_default().trim();
         match text.split_whitespace().next() {
             Some(text) if text.starts_with('@') => {
@@ -124,7 +129,7 @@ fn sections(text: &str) -> Vec<Section<'_>> {
     sections
 }
 
-/// Reads a `@COLORS` section. As in Golly, a line that makes no sense is no error.
+/// Reads a `@COLORS` section. As in Golly, a malformed line is skipped, and is not an error.
 fn colours(lines: &[Line], states: u32, notices: &mut Notices) -> Vec<Colour> {
     let mut all = colours::distinct(states);
     for line in lines {

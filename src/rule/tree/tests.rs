@@ -1,4 +1,6 @@
-use super::matcher::{MOST_LINES, PAIRS};
+//! Tests of reading rule files, and of what their tables and trees do.
+
+use super::matcher::{MAX_LINES, PAIRS};
 use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
 use super::{Lookup, Origin, TreeRule, file};
 use crate::rule::{Family, Rule};
@@ -116,7 +118,7 @@ fn no_line_is_passed_over_without_a_notice() {
     let birth = with(&[(N, 1), (S, 2)]);
     for (lines, notice) in [
         ("0,1,0,2,0,1 note: birth", ""),
-        ("VAR a={1}\n0,a,0,2,0,1\n@ICONS\ncircles\n@NAMES\n1 one\n\u{1a}", ""),
+        ("VAR a={1}\n0,a,0,2,0,1\n@ICONS\ncircles\n@NAMES\n1 one\n", ""),
         ("0,1,0,2,0,1: birth", "line 6: 1: is read as 1"),
         ("0,1,0,2,0,1,2", "line 6: only its first 6 states are read"),
         ("0102012", "line 6: only its first 6 states are read"),
@@ -147,6 +149,7 @@ fn a_tree_and_its_colours_are_read_however_it_was_saved() {
     for text in [
         kept.clone(),
         DRIFT.replace('\n', "\r"),
+        DRIFT.replace("@ICONS\ncircles\n", "\u{1a}"),
         format!("\u{feff}\n{}", DRIFT.replace('\n', " \r\n  ")),
     ] {
         assert!(tree_rule(&text) == drift, "{text}");
@@ -159,7 +162,7 @@ fn a_tree_and_its_colours_are_read_however_it_was_saved() {
 #[test]
 fn a_bad_file_is_refused_with_the_cause() {
     let long = format!("{}1,a,a,b,b,c,c,0,0,1\n", every_state(256, "abc"))
-        + &"1,1,0,0,0,0,0,0,0,2\n".repeat(MOST_LINES);
+        + &"1,1,0,0,0,0,0,0,0,2\n".repeat(MAX_LINES);
     for (text, cause) in [
         (table("3 Moore none", "0,1,0"), "line 6: a transition has 10"),
         (table("3 vonNeumann none", "0,1,0,0,0,3"), "line 6: there is no state 3"),

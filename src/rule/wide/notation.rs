@@ -1,26 +1,27 @@
-//! The three spellings: `R5,C0,M1,S34..58,B34..45,NM`, HROT's `R5,C2,S33-57,B34-45`, and Kellie
-//! Evans's `5,34,45,34,58`.
+//! Parses and spells wide rules. The same rule can be written in three notations: Larger than
+//! Life's `R5,C0,M1,S34..58,B34..45,NM`, HROT's `R5,C2,S33-57,B34-45`, and Kellie Evans's
+//! `5,34,45,34,58`.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Counts, Neighbourhood, WideRule};
 use crate::rule::Family;
-use crate::rule::generations::{self, MOST_STATES};
+use crate::rule::generations::{self, MAX_STATES};
 use crate::rule::intern::Interner;
 use crate::rule::table::{CENTRE, Table};
 
-const LONGEST_RANGE: u32 = 500;
+const MAX_RANGE: u32 = 500;
 
 /// Parses a rule in any of the three spellings. `text` has no blanks.
 pub fn parse(text: &str) -> Result<Family, String> {
     static RULES: Interner<WideRule> = Interner::new();
     let rule = fields(&text.to_ascii_uppercase())?;
-    if !(1..=LONGEST_RANGE).contains(&rule.range) {
-        return Err(format!("the range is from 1 to {LONGEST_RANGE}"));
+    if !(1..=MAX_RANGE).contains(&rule.range) {
+        return Err(format!("the range is from 1 to {MAX_RANGE}"));
     }
-    if rule.states > MOST_STATES {
-        return Err(format!("a rule has at most {MOST_STATES} states"));
+    if rule.states > MAX_STATES {
+        return Err(format!("a rule has at most {MAX_STATES} states"));
     }
     let cells = rule.neighbourhood().count() as u32;
     if rule.births.iter().chain(&rule.survivals).any(|counts| *counts.end() > cells) {
@@ -33,10 +34,11 @@ pub fn parse(text: &str) -> Result<Family, String> {
     } else if rule.lives(false, 0) {
         Err("B0 is supported only at range 1".to_owned())
     } else {
-        Ok(Family::Wide(RULES.keep(rule)))
+        Ok(Family::Wide(RULES.intern(rule)))
     }
 }
 
+/// Parses the comma-separated fields of a rule in upper case, without checking their limits.
 fn fields(text: &str) -> Result<WideRule, String> {
     let malformed =
         || "expected a rule such as R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45".to_owned();
@@ -79,7 +81,8 @@ fn fields(text: &str) -> Result<WideRule, String> {
     if survivals.iter().chain(&births).any(RangeInclusive::is_empty) {
         return Err("a range of counts must not end before it starts".to_owned());
     }
-    // A live cell always counts itself.
+    // A `WideRule` always counts the middle cell. If this rule does not, add 1 to its survival
+    // counts.
     let with_middle = |count: &u32| count.saturating_add((!counts_middle).into());
     let survivals =
         survivals.iter().map(|it| with_middle(it.start()).max(1)..=with_middle(it.end()));
@@ -87,6 +90,7 @@ fn fields(text: &str) -> Result<WideRule, String> {
     Ok(WideRule { range, states, shape, births: merged(births), survivals })
 }
 
+/// Sorts the ranges, and joins those that overlap or touch.
 fn merged(mut counts: Counts) -> Counts {
     counts.retain(|counts| !counts.is_empty());
     counts.sort_by_key(|counts| *counts.start());

@@ -1,31 +1,34 @@
-//! A rule file's `@TABLE`: settings, variables and transitions.
+//! Parses the `@TABLE` section of a rule file. It has settings such as `n_states:3`, variables such
+//! as `var a={1,2}`, and transitions such as `0,a,0,a,0,1`. A transition lists a cell's state, its
+//! neighbours' states, and the cell's next state.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::Lookup;
 use super::builder::TreeBuilder;
-use super::matcher::{LineMatcher, MOST_LINES};
+use super::matcher::{LineMatcher, MAX_LINES};
 use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
-use super::section::{Behaviour, Line, Notices};
+use super::section::{Line, Notices, ParsedSection};
 use super::transition::{BoundVariable, NextState, Symmetry, Transition};
-use crate::rule::generations::MOST_STATES;
+use crate::rule::generations::MAX_STATES;
 
 const SETTINGS: [&str; 3] = ["n_states", "neighborhood", "symmetries"];
 
-/// A table as it is read, line by line.
+/// The state of parsing one table. It builds a decision tree and keeps the lines too, in case the
+/// tree turns out too large.
 struct TableReader<'a> {
     states: u32,
     inputs: Vec<usize>,
     symmetry: Symmetry,
     is_isotropic: bool,
-    variables: BTreeMap<&'a str, Vec<u8>>,
-    /// It is `None` once the table has proved too large for a tree.
+    variables: FxHashMap<&'a str, Vec<u8>>,
+    /// The decision tree so far, or `None` once the table has proved too large for a tree.
     tree: Option<TreeBuilder>,
-    /// It is `None` once the table has proved too long to match line by line.
+    /// The lines so far, or `None` once there are too many to match one by one.
     transitions: Option<Vec<Transition>>,
 }
 
-pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<Behaviour, String> {
+pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, String> {
     TableReader::read(lines, notices)?.finish()
 }
 
@@ -36,7 +39,8 @@ fn setting_on<'a>(line: &Line<'a>) -> Option<(&'static str, &'a str)> {
     Some((name, value.trim()))
 }
 
-/// The last line that sets `name`, and its value.
+/// Finds the last line that sets `name`, and returns it with its value. Earlier lines with other
+/// values get a notice.
 fn setting<'a>(
     name: &str,
     lines: &[Line<'a>],
@@ -76,21 +80,21 @@ impl<'a> TableReader<'a> {
     fn with_settings(lines: &[Line], notices: &mut Notices) -> Result<Self, String> {
         let [states, neighbourhood, symmetries] = SETTINGS.map(|it| setting(it, lines, notices));
         let (line, text) = states?;
-        let states = text.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
+        let states = text.parse().ok().filter(|states| (2..=MAX_STATES).contains(states));
         let states =
-            states.ok_or_else(|| line.error(format!("n_states is from 2 to {MOST_STATES}")))?;
+            states.ok_or_else(|| line.error(format!("n_states is from 2 to {MAX_STATES}")))?;
         let (line, text) = neighbourhood?;
         let inputs = inputs(text).map_err(|reason| line.error(reason))?;
         let (line, text) = symmetries?;
         let (symmetry, is_isotropic) =
             symmetry(text, inputs.len() - 1).map_err(|reason| line.error(reason))?;
         let tree = Some(TreeBuilder::new(states, symmetry.orders(inputs.len() - 1)));
-        let (variables, transitions) = (BTreeMap::new(), Some(Vec::new()));
+        let (variables, transitions) = (FxHashMap::default(), Some(Vec::new()));
         Ok(Self { states, inputs, symmetry, is_isotropic, variables, tree, transitions })
     }
 
-    /// The states that a variable or a number stands for. As in Golly, a number may have anything
-    /// after it.
+    /// The states that `word`, a variable or a number, stands for. As in Golly, any characters
+    /// after a number are ignored.
     fn values(&self, word: &str, remarks: &mut Notices) -> Result<Vec<u8>, String> {
         if let Some(values) = self.variables.get(word) {
             return Ok(values.clone());
@@ -109,6 +113,7 @@ impl<'a> TableReader<'a> {
         Ok(vec![state as u8])
     }
 
+    /// Reads a variable's declaration, such as `a={1,2}`.
     fn declare(&mut self, text: &'a str, remarks: &mut Notices) -> Result<(), String> {
         let (mut words, mut all, mut is_listed) = (words(text, "={,}"), Vec::new(), [false; 256]);
         let name = words.next().unwrap_or_default();
@@ -140,7 +145,9 @@ impl<'a> TableReader<'a> {
         let values: Vec<Vec<u8>> =
             words.iter().map(|word| self.values(word, remarks)).collect::<Result<_, _>>()?;
 
-        // Golly takes the bound variables by name, and changes the first one fastest.
+        // Golly sorts a line's bound variables by name, and tries their values with the first
+        // variable changing fastest. In a `Transition` the last changes fastest, so sort them in
+        // reverse.
         let is_bound = |&at: &usize| {
             let is_first = !words[..at].contains(&words[at]);
             values[at].len() > 1 && is_first && words[at + 1..].contains(&words[at])
@@ -166,12 +173,12 @@ impl<'a> TableReader<'a> {
     fn add(&mut self, transition: Transition) {
         self.tree = self.tree.take().and_then(|tree| tree.with(&transition));
         match &mut self.transitions {
-            Some(transitions) if transitions.len() < MOST_LINES => transitions.push(transition),
+            Some(transitions) if transitions.len() < MAX_LINES => transitions.push(transition),
             _ => self.transitions = None,
         }
     }
 
-    fn finish(self) -> Result<Behaviour, String> {
+    fn finish(self) -> Result<ParsedSection, String> {
         let Self { states, inputs, symmetry, is_isotropic, .. } = self;
         let is_hexagonal = inputs.contains(&NW) && !inputs.contains(&NE);
         let tree = self.tree.and_then(|tree| tree.into_tree(inputs.clone()));
@@ -182,11 +189,11 @@ impl<'a> TableReader<'a> {
             }
             (None, None) => {
                 return Err(format!(
-                    "the table is too complex for a decision tree, and has more than the {MOST_LINES} lines that can be matched without one"
+                    "the table is too complex for a decision tree, and has more than the {MAX_LINES} lines that can be matched without one"
                 ));
             }
         };
-        Ok(Behaviour { states, lookup, is_isotropic, is_hexagonal })
+        Ok(ParsedSection { states, lookup, is_isotropic, is_hexagonal })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Opens a file: unpacks it, and gives it to the first format in the table that recognises it.
+//! Opens a pattern file. It undoes any zip or gzip, and then gives the file to the first entry of
+//! `FORMATS` that recognises the content.
 
 use std::io::{self, Read};
 
@@ -6,31 +7,14 @@ use super::format::{FORMATS, Reader};
 use super::gzip::{self, Inflater};
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Cells, Pattern, RuleFinder, Source, archive, opening};
-use crate::{Result, Rule, invalid};
+use super::{Cells, Pattern, ReadOptions, Source, archive, preview};
+use crate::{Result, invalid};
 
 /// Every binary format can be recognised from this many bytes.
 const PEEKED_BYTES: u64 = 8;
 
-/// What a reader is told besides the file's bytes.
-#[derive(Clone, Default)]
-pub struct ReadOptions {
-    /// The rule that the user has given in place of the file's.
-    pub rule: Option<Rule>,
-    pub finder: RuleFinder,
-    /// The name of the pattern to take from a zip archive.
-    pub member: Option<String>,
-    /// A limit on the memory that reading takes, besides those of the formats.
-    pub most_bytes: Option<u64>,
-}
-
-impl From<RuleFinder> for ReadOptions {
-    fn from(finder: RuleFinder) -> Self {
-        Self { finder, ..Self::default() }
-    }
-}
-
 impl<'a> Source<'a> {
+    /// Reads a file in any format. The cells of a binary format are read later, from `content`.
     pub fn open(input: impl Read + 'a, mut options: ReadOptions) -> Result<Self> {
         let (start, input) = peek(input)?;
         if !start.starts_with(&archive::MAGIC) {
@@ -39,9 +23,9 @@ impl<'a> Source<'a> {
                 None => Self::open_unzipped(input, &options),
             };
         }
-        let archive = archive::unpack(input, &mut options)?;
-        let mut source = Self::open_unzipped(Box::new(io::Cursor::new(archive.pattern)), &options)?;
-        archive.warnings.into_iter().for_each(|warning| source.header.warn(warning));
+        let (pattern, warnings) = archive::unpack(input, &mut options)?;
+        let mut source = Self::open_unzipped(Box::new(io::Cursor::new(pattern)), &options)?;
+        warnings.into_iter().for_each(|warning| source.header.warn(warning));
         Ok(source)
     }
 
@@ -58,9 +42,10 @@ impl<'a> Source<'a> {
             return Err(invalid!("this is a zip archive inside another archive; unpack it first"));
         }
         let mut preamble = Preamble::new(options);
-        let mut lines = Lines::new(opening::prepare(input, &mut preamble)?);
+        let mut lines = Lines::new(input);
+        lines.preview(|first, is_whole| preview::examine(first, is_whole, &mut preamble))?;
         let mut source = read_text(&mut lines, preamble)?;
-        // gzip checks its checksum only at the very end.
+        // Read to the end, because only there does gzip verify its checksum.
         while lines.next_piece()? {}
         source.header.find_rule(&options.finder)?;
         Ok(source)
@@ -74,29 +59,29 @@ fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a
     Ok((start.clone(), Box::new(io::Cursor::new(start).chain(input))))
 }
 
-/// Like `peek`, but of what the input holds if it is gzipped.
+/// Like `peek`, but if the input is gzipped, both results are of the inflated data.
 pub(super) fn decompressed<'a>(input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let (start, input) = peek(input)?;
     if start.starts_with(&gzip::MAGIC) { peek(Inflater::new(input)) } else { Ok((start, input)) }
 }
 
+/// Collects the comments at the top of a text file, until some format recognises a line.
 fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     while lines.next_line()? {
         let Some(symbol) = lines.first_symbol() else {
             preamble.empty_rows = preamble.empty_rows.map(|rows| rows + 1);
             continue;
         };
-        let line = lines.text().into_owned();
+        let line = lines.text();
         for format in &FORMATS {
             if let Reader::Text { recognises, read } = format.reader
-                && recognises(&line, &preamble)
+                && recognises(line, &preamble)
             {
                 return read(lines, preamble);
             }
         }
-        if !preamble.is_comment(&line) {
-            let stray =
-                lines.bytes().iter().position(|symbol| !b" \t.O*0123456789bo$".contains(symbol));
+        if !preamble.is_comment(line) {
+            let stray = lines.untrimmed().find(|symbol| !" \t.O*0123456789bo$".contains(symbol));
             let expected =
                 "a pattern (RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode)";
             return Err(lines.unexpected(stray.unwrap_or(lines.indent()), expected));
@@ -104,8 +89,8 @@ fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static
         preamble.read(lines)?;
         preamble.empty_rows = (symbol == b'!').then_some(0);
     }
-    if preamble.says_life {
-        return Ok(Source::of_text(Pattern::new(preamble.finish()?, Cells::default())));
+    if preamble.has_life_heading {
+        return Ok(Source::of_text_pattern(Pattern::new(preamble.finish()?, Cells::default())));
     }
     Err(lines.error("there is no pattern here, only blank lines and comments"))
 }
