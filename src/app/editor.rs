@@ -2,10 +2,9 @@
 
 use super::paste::Paste;
 use super::simulation::{Command, PasteMode, SelectionEdit};
+use super::view::Cell;
 use crate::Rect;
 use crate::render::view::Camera;
-
-pub type Cell = (i64, i64);
 
 /// What the left button does.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Cells that follow the pointer until they are placed.
 
-use super::editor::Cell;
 use super::simulation::{self, Turn};
+use super::view::Cell;
 use crate::{Cells, Rect, Result, Rule, invalid};
 
 pub struct Paste {

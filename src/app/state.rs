@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
-use super::editor::{Cell, Editor, Tool};
+use super::editor::{Editor, Tool};
 use super::inspection::{Inspection, Page};
 use super::settings::Settings;
 use super::simulation::{SavedPart, Speed, Status, StepSize};
-use super::view::View;
+use super::view::{Cell, View};
 use crate::Engine;
 use crate::backend::gpu::Gpu;
 use crate::pattern::RuleFinder;

@@ -11,6 +11,9 @@ const MOST_LAG: f64 = 0.05;
 /// Each frame, the view moves this share of the way to a followed pattern, to hide a ship's wobble.
 const EASING: f64 = 0.1;
 
+/// The x and y of a cell of the board.
+pub type Cell = (i64, i64);
+
 /// How the view keeps up with the pattern.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tracking {

@@ -9,9 +9,8 @@ use egui_kittest::kittest::Queryable;
 
 use crate::app::action::{Action, EditAction};
 use crate::app::apply;
-use crate::app::editor::Cell;
 use crate::app::state::State;
-use crate::app::view::View;
+use crate::app::view::{Cell, View};
 use crate::app::workbench::Workbench;
 use crate::board::setup::Setup;
 use crate::testing::{cells, gpu, gpu_engine, size};

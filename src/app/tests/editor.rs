@@ -1,7 +1,8 @@
 use crate::Rect;
-use crate::app::editor::{Cell, Editor, TooFarOut};
+use crate::app::editor::{Editor, TooFarOut};
 use crate::app::paste::Paste;
 use crate::app::simulation::{Command, Turn};
+use crate::app::view::Cell;
 use crate::render::view::Camera;
 use crate::testing::{cells, size};
 
