@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::history::BUDGET;
 use crate::board::Saved;
 use crate::{Board, Cells, Rect, Result, Rule};
+
+/// The undo history drops its oldest steps to stay within this many bytes.
+pub const MAX_UNDO_BYTES: u64 = 512 << 20;
 
 /// Applying a change returns the change that reverses it.
 pub enum Change {
@@ -23,13 +25,16 @@ pub enum Change {
 impl Change {
     /// The whole board as it is now, if there is room to keep it.
     pub fn state(board: &Board) -> Result<Option<Self>> {
-        let copy = if board.memory_of_copy() <= BUDGET { Saved::copy_of(board)? } else { None };
+        let copy =
+            if board.memory_of_copy() <= MAX_UNDO_BYTES { Saved::copy_of(board)? } else { None };
         Ok(copy.map(|copy| Self::State(copy.into())))
     }
 
     /// The cells in `areas` as they are now, if there is room to keep them.
     pub fn areas(board: &Board, areas: &[Rect]) -> Result<Option<Self>> {
-        if areas.iter().map(|&area| board.most_bytes_in(area)).sum::<Result<u64>>()? > BUDGET / 16 {
+        if areas.iter().map(|&area| board.most_bytes_in(area)).sum::<Result<u64>>()?
+            > MAX_UNDO_BYTES / 16
+        {
             return Self::state(board);
         }
         let parts = areas.iter().map(|&area| Ok((area, board.read_with_marks(area)?)));

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::change::Change;
+use super::change::{Change, MAX_UNDO_BYTES};
 use super::detector::{DetectionMode, Detector};
 use super::edits::UserEdit;
-use super::history::{self, EditState, History};
+use super::history::{EditState, History};
 use super::messages::SavedPart;
 use super::recovery;
 use super::selection::{Selection, SelectionEdit};
@@ -245,7 +245,7 @@ impl Document {
     }
 
     pub fn can_undo_everything(&self) -> bool {
-        self.board.memory_of_copy() <= history::BUDGET && Saved::has_room_for(&self.board)
+        self.board.memory_of_copy() <= MAX_UNDO_BYTES && Saved::has_room_for(&self.board)
     }
 
     /// Continues the stroke, or starts one in `state`. If its first cell has that state, it erases.

@@ -9,15 +9,13 @@ use std::mem;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::change::Change;
+use super::change::{Change, MAX_UNDO_BYTES};
 use super::populations::Populations;
 use super::selection::Selection;
 use super::timeline::Timeline;
 use crate::board::Saved;
 use crate::{Board, Result};
 
-/// The oldest steps are forgotten to keep the history within this many bytes.
-pub const BUDGET: u64 = 512 << 20;
 const MOST_STEPS: usize = 1000;
 
 /// What undoing an edit restores, besides the board.
@@ -267,7 +265,7 @@ impl History {
     /// The run that the board is in is never dropped.
     fn trim(&mut self) {
         let mut bytes: u64 = self.done.iter().chain(&self.undone).map(Step::bytes).sum();
-        while self.done.len() > MOST_STEPS || bytes > BUDGET {
+        while self.done.len() > MOST_STEPS || bytes > MAX_UNDO_BYTES {
             let is_last = self.done.len() == 1;
             let oldest = self.done.pop_front_if(|step| !(is_last && step.is_run()));
             let Some(dropped) = oldest.or_else(|| self.undone.pop_front()) else { break };
