@@ -10,7 +10,6 @@ use super::detector::{DetectionMode, Detector};
 use super::edits::UserEdit;
 use super::history::{EditState, History};
 use super::messages::SavedPart;
-use super::recovery;
 use super::selection::{Selection, SelectionEdit};
 use super::timeline::Timeline;
 use crate::app::link;
@@ -84,23 +83,7 @@ impl Document {
         Self::new(board, "clipboard".to_owned(), notes)
     }
 
-    /// Opens the copy of unsaved work in `folder`.
-    pub fn recover(engine: &Engine, folder: &Path) -> Result<Self> {
-        let [start, present] = [recovery::START, recovery::PRESENT]
-            .map(|name| Setup { pattern: Some(folder.join(name)), ..Setup::default() });
-        let (board, notes) = start.build(engine, &NEVER)?;
-        let mut document = Self::new(board, "recovered".to_owned(), notes)?;
-        document.record_edit(None, document.board.generation());
-        if files::is_file(&folder.join(recovery::PRESENT)) {
-            let state = &mut document.history.state;
-            state.start = Some((Saved::of(&document.board)?.into(), state.revision));
-            document.board = present.build(engine, &NEVER)?.0;
-            document.record_edit(None, document.board.generation());
-        }
-        Ok(document)
-    }
-
-    fn new(board: Board, name: String, notes: Notes) -> Result<Self> {
+    pub fn new(board: Board, name: String, notes: Notes) -> Result<Self> {
         let (script, notes) = (Script::of(&notes, &board)?.into(), Arc::new(notes));
         Ok(Self {
             script,
@@ -429,7 +412,7 @@ impl Document {
     }
 
     /// `generation` is the board's before the edit.
-    fn record_edit(&mut self, change: Option<Change>, generation: u64) {
+    pub fn record_edit(&mut self, change: Option<Change>, generation: u64) {
         self.revisions_made += 1;
         let state = EditState { revision: self.revisions_made, ..self.history.state.clone() };
         self.record(change, state, generation, generation != self.board.generation());

@@ -8,12 +8,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::document::Document;
+use crate::board::Saved;
+use crate::board::setup::Setup;
+use crate::platform::cancel::NEVER;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::files::{self, Lock};
-use crate::{Notes, Result};
+use crate::{Engine, Notes, Result};
 
-pub const START: &str = "start.gpulife";
-pub const PRESENT: &str = "present.gpulife";
+const START: &str = "start.gpulife";
+const PRESENT: &str = "present.gpulife";
 const LOCK: &str = "lock";
 
 /// A copy is made this long after the first edit that it lacks.
@@ -95,4 +98,20 @@ pub fn left_behind(parent: &Path) -> Option<PathBuf> {
         .filter(|(_, folder)| files::lock(&folder.join(LOCK)).is_ok())
         .max()
         .map(|(_, folder)| folder)
+}
+
+/// Opens the recovery copy in `folder` as a document with unsaved edits.
+pub fn recover(engine: &Engine, folder: &Path) -> Result<Document> {
+    let read =
+        |name| Setup { pattern: Some(folder.join(name)), ..Setup::default() }.build(engine, &NEVER);
+    let (board, notes) = read(START)?;
+    let mut document = Document::new(board, "recovered".to_owned(), notes)?;
+    document.record_edit(None, document.board.generation());
+    if files::is_file(&folder.join(PRESENT)) {
+        let state = &mut document.history.state;
+        state.start = Some((Saved::of(&document.board)?.into(), state.revision));
+        document.board = read(PRESENT)?.0;
+        document.record_edit(None, document.board.generation());
+    }
+    Ok(document)
 }

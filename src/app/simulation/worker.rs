@@ -8,7 +8,7 @@ use super::detector::DetectionMode;
 use super::document::Document;
 use super::paths::{cannot_write, with_default_extension};
 use super::questions::Questions;
-use super::recovery::Recovery;
+use super::recovery::{self, Recovery};
 use super::reporter::{Reporter, RunState};
 use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
 use crate::pattern::{RuleFinder, Source};
@@ -202,7 +202,7 @@ impl SimulationWorker {
                 self.recovery = folder.as_deref().map(Recovery::new);
             }
             Command::Recover(folder) => {
-                self.open(false, |engine| Document::recover(engine, &folder))?;
+                self.open(false, |engine| recovery::recover(engine, &folder))?;
                 if self.update_recovery(true) {
                     files::remove_dir_all(folder)?;
                 }
