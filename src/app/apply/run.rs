@@ -1,5 +1,6 @@
 //! Running the board, and asking what is on it.
 
+use super::{edit, view};
 use crate::Census;
 use crate::app::action::{EditAction, RunAction, ViewAction};
 use crate::app::dialogs::Dialog;
@@ -80,6 +81,6 @@ fn visit(model: &mut Model, entry: usize, example: usize) {
     let example = example % object.examples.len();
     let area = object.examples[example];
     list.visited = Some((entry, example));
-    super::action(model, EditAction::Select(Some(area)).into());
-    super::action(model, ViewAction::FlyTo(area).into());
+    edit::apply(model, EditAction::Select(Some(area)));
+    view::apply(model, ViewAction::FlyTo(area));
 }

@@ -4,8 +4,12 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::clock::{Speed, StepSize};
+use super::detector::Periodicity;
+use super::edits::UserEdit;
+use super::export::Export;
 use super::populations::Populations;
-use super::{Export, Periodicity, SelectionEdit, Speed, StepSize, UserEdit};
+use super::selection::SelectionEdit;
 use crate::board::setup::{Setup, Soup};
 use crate::pattern::RuleFinder;
 use crate::render::script::Script;

@@ -20,7 +20,7 @@ mod selection;
 #[cfg(test)]
 mod tests;
 mod timeline;
-mod turn;
+mod transform;
 mod worker;
 
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
@@ -38,8 +38,8 @@ use messages::Mailbox;
 pub use messages::{Command, Event, SavedPart, Status, Viewing};
 pub use paste::{PasteMode, landing_places};
 use reporter::Reporter;
-pub use selection::{SelectionEdit, advanced};
-pub use turn::Turn;
+pub use selection::SelectionEdit;
+pub use transform::{Turn, advanced};
 use worker::SimulationWorker;
 
 pub struct Simulation {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Event;
 use super::document::Document;
+use super::messages::Event;
 use crate::platform::threads::Task;
 use crate::{Board, Census, Identity, Result, census};
 

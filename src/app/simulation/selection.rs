@@ -7,10 +7,9 @@ use std::sync::Arc;
 
 use super::change::Change;
 use super::edits::{self, UserEdit, does_not_fit};
-use super::turn::Turn;
+use super::transform::{Turn, advanced};
 use crate::board::setup::Soup;
-use crate::pattern::Header;
-use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
+use crate::{Board, Cells, Rect, Result, invalid};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SelectionEdit {
@@ -117,14 +116,4 @@ impl Selection {
         })?;
         Ok((Self { area, floating: Some(Floating { cells, beneath, pivot }.into()) }, change))
     }
-}
-
-/// Runs `cells` alone for one generation. Under a rule whose background flashes it runs two, so
-/// that the result still suits the background at `generation`.
-pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
-    let header = Header { rule: Some(rule), generation: generation % 2, ..Header::default() };
-    let mut alone =
-        Board::with_pattern(&Engine::cpu(), Pattern::new(header, cells), Overrides::default())?;
-    alone.step(rule.background_period())?;
-    alone.read_with_marks(alone.size().rect())
 }

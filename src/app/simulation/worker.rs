@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
-use super::clock::Clock;
+use super::clock::{Clock, Speed, StepSize};
 use super::detector::DetectionMode;
 use super::document::Document;
+use super::edits::UserEdit;
+use super::export::Export;
+use super::messages::{Command, Event};
 use super::paths::{cannot_write, with_default_extension};
 use super::questions::Questions;
 use super::recovery::{self, Recovery};
 use super::reporter::{Reporter, RunState};
-use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
+use super::selection::SelectionEdit;
 use crate::pattern::{RuleFinder, Source};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::files;

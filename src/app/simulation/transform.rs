@@ -1,7 +1,7 @@
 //! Turns and flips cells, on squares or on hexagons.
 
-use crate::pattern::Orientation;
-use crate::{Cells, Rect, Result, Rule, invalid};
+use crate::pattern::{Header, Orientation};
+use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
 
 /// Hexagons are turned one by one, which would take seconds for more than this many.
 const MOST_HEXAGONS: u64 = 1 << 22;
@@ -61,10 +61,19 @@ impl Turn {
     }
 }
 
+/// Runs `cells` alone for one generation. Under a rule whose background flashes it runs two, so
+/// that the result still suits the background at `generation`.
+pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
+    let header = Header { rule: Some(rule), generation: generation % 2, ..Header::default() };
+    let mut alone =
+        Board::with_pattern(&Engine::cpu(), Pattern::new(header, cells), Overrides::default())?;
+    alone.step(rule.background_period())?;
+    alone.read_with_marks(alone.size().rect())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::simulation::advanced;
     use crate::testing::{cells, rule};
 
     #[test]
