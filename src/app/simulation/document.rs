@@ -1,6 +1,6 @@
 //! The open board, with its past: edits, undo, and going back in time.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -9,21 +9,16 @@ use super::change::{Change, MAX_UNDO_BYTES};
 use super::detector::{DetectionMode, Detector};
 use super::edits::UserEdit;
 use super::history::{EditState, History};
-use super::messages::SavedPart;
 use super::selection::{Selection, SelectionEdit};
 use super::timeline::Timeline;
-use crate::app::link;
 use crate::board::Saved;
-use crate::board::setup::{Setup, Soup};
-use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
+use crate::board::setup::Soup;
 use crate::platform::cancel::NEVER;
 use crate::platform::clock::Instant;
-use crate::platform::files;
 use crate::render::script::Script;
 use crate::run::Runner;
-use crate::{Board, Engine, Error, Format, Notes, Overrides, Rect, Result, invalid};
+use crate::{Board, Error, Notes, Rect, Result, invalid};
 
-const MOST_COPIED_BYTES: u64 = 16 << 20;
 /// A replay keeps a copy this many generations before its end, to make stepping back again quick.
 const SHORT_REPLAY: u64 = 64;
 
@@ -51,7 +46,7 @@ pub struct Document {
     pub notes: Arc<Notes>,
     pub script: Arc<Script>,
     /// The soup that the board was opened with.
-    soup: Option<Soup>,
+    pub soup: Option<Soup>,
     /// Where the pattern was when it was opened, and its generation then. The script counts from them.
     origin: (Rect, u64),
     /// Things to tell the user.
@@ -67,22 +62,6 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn open(engine: &Engine, setup: &Setup) -> Result<Self> {
-        let (board, notes) = setup.build(engine, &NEVER)?;
-        let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
-        let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
-        let name = setup.notes.as_ref().and_then(|notes| notes.name.clone()).unwrap_or(name);
-        let file = setup.pattern.clone().filter(|path| files::is_file(path));
-        Ok(Self { file, soup: setup.soup, ..Self::new(board, name, notes)? })
-    }
-
-    pub fn of_clipboard(engine: &Engine, text: &str, finder: &RuleFinder) -> Result<Self> {
-        let source = Source::open(text.as_bytes(), finder.clone().into())?;
-        let notes = source.header.notes.clone();
-        let board = Board::from_source(engine, source, Overrides::default())?;
-        Self::new(board, "clipboard".to_owned(), notes)
-    }
-
     pub fn new(board: Board, name: String, notes: Notes) -> Result<Self> {
         let (script, notes) = (Script::of(&notes, &board)?.into(), Arc::new(notes));
         Ok(Self {
@@ -105,23 +84,10 @@ impl Document {
         })
     }
 
-    pub fn save(&mut self, path: &Path, part: SavedPart) -> Result<()> {
-        (self.saved_revision, self.saved_generation) = match (part, self.start()) {
-            (SavedPart::Selection, _) => {
-                return self.selection_alone()?.save(path, &Notes::default());
-            }
-            (SavedPart::Start, Some((start, revision))) => {
-                start.with_board(self.board.engine(), |board| board.save(path, &self.notes))?;
-                (*revision, start.generation())
-            }
-            _ => self
-                .board
-                .save(path, &self.notes)
-                .map(|()| (self.history.state.revision, self.board.generation()))?,
-        };
+    /// Notes that the file now holds this revision at this generation, and the present notes.
+    pub fn mark_saved(&mut self, revision: u64, generation: u64) {
+        (self.saved_revision, self.saved_generation) = (revision, generation);
         self.saved_notes = self.notes.clone();
-        (self.name, self.file) = (file_name(path), Some(path.to_owned()));
-        Ok(())
     }
 
     pub fn set_notes(&mut self, notes: Notes) -> Result<()> {
@@ -168,37 +134,6 @@ impl Document {
     /// The selected cells, alone on the open board.
     pub fn selection_alone(&self) -> Result<Board> {
         self.board.alone_on_open_board(self.selection()?.cells(&self.board)?)
-    }
-
-    /// Returns the selected cells as plain RLE, for the clipboard.
-    pub fn copy(&self) -> Result<String> {
-        let selection @ &Selection { area, .. } = self.selection()?;
-        if self.board.most_bytes_in(area)? > MOST_COPIED_BYTES {
-            return Err(invalid!("that is too much for the clipboard; save the selection instead"));
-        }
-        let rule = Some(self.board.rule());
-        let header = Header { rule, anchor: Anchor::Loose, ..Header::default() };
-        let mut text = Vec::new();
-        rle::write(&mut text, &header, area, [selection.cells(&self.board)].into_iter())?;
-        Ok(String::from_utf8_lossy(&text).into_owned())
-    }
-
-    /// The board as RLE, for a link. A soup that has not been edited goes as its seed, beside an empty board.
-    pub fn for_link(&self) -> Result<(String, Option<Soup>)> {
-        let (board, mut text) = (&self.board, Vec::new());
-        let soup = self.soup.filter(|_| self.history.state.revision == 0);
-        if soup.is_some() {
-            Board::new(&Engine::cpu(), board.size(), board.edge(), board.rule())?.write(
-                &mut text,
-                Format::Rle,
-                &self.notes,
-            )?;
-        } else if board.most_bytes_in(board.size().rect())? <= link::MOST_RLE_BYTES / 16 {
-            board.write(&mut text, Format::Rle, &self.notes)?;
-        } else {
-            return Err(link::too_large());
-        }
-        Ok((String::from_utf8_lossy(&text).into_owned(), soup))
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
@@ -436,8 +371,4 @@ impl Document {
     fn forget_detection(&mut self) {
         (self.replay_end, self.detector) = (0, Detector::default());
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,5 +1,6 @@
 //! The thread that owns the board. The window sends it commands, and reads its latest status.
 
+mod as_text;
 mod change;
 mod clock;
 mod detector;
@@ -10,8 +11,8 @@ mod history;
 mod messages;
 #[cfg(test)]
 mod model_test;
+mod open_save;
 mod paste;
-mod paths;
 mod populations;
 mod questions;
 pub mod recovery;

@@ -9,7 +9,7 @@ use super::document::Document;
 use super::edits::UserEdit;
 use super::export::Export;
 use super::messages::{Command, Event};
-use super::paths::{cannot_write, with_default_extension};
+use super::open_save::{cannot_write, with_default_extension};
 use super::questions::Questions;
 use super::recovery::{self, Recovery};
 use super::reporter::{Reporter, RunState};

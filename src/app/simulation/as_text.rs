@@ -1,0 +1,50 @@
+//! Turns a document into text for the clipboard or a link, and opens the clipboard's text.
+
+use super::document::Document;
+use super::selection::Selection;
+use crate::app::link;
+use crate::board::setup::Soup;
+use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
+use crate::{Board, Engine, Format, Overrides, Result, invalid};
+
+const MAX_COPIED_BYTES: u64 = 16 << 20;
+
+impl Document {
+    pub fn of_clipboard(engine: &Engine, text: &str, finder: &RuleFinder) -> Result<Self> {
+        let source = Source::open(text.as_bytes(), finder.clone().into())?;
+        let notes = source.header.notes.clone();
+        let board = Board::from_source(engine, source, Overrides::default())?;
+        Self::new(board, "clipboard".to_owned(), notes)
+    }
+
+    /// Returns the selected cells as plain RLE, for the clipboard.
+    pub fn copy(&self) -> Result<String> {
+        let selection @ &Selection { area, .. } = self.selection()?;
+        if self.board.most_bytes_in(area)? > MAX_COPIED_BYTES {
+            return Err(invalid!("that is too much for the clipboard; save the selection instead"));
+        }
+        let rule = Some(self.board.rule());
+        let header = Header { rule, anchor: Anchor::Loose, ..Header::default() };
+        let mut text = Vec::new();
+        rle::write(&mut text, &header, area, [selection.cells(&self.board)].into_iter())?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// The board as RLE, for a link. A soup that has not been edited goes as its seed, beside an empty board.
+    pub fn for_link(&self) -> Result<(String, Option<Soup>)> {
+        let (board, mut text) = (&self.board, Vec::new());
+        let soup = self.soup.filter(|_| self.history.state.revision == 0);
+        if soup.is_some() {
+            Board::new(&Engine::cpu(), board.size(), board.edge(), board.rule())?.write(
+                &mut text,
+                Format::Rle,
+                &self.notes,
+            )?;
+        } else if board.most_bytes_in(board.size().rect())? <= link::MOST_RLE_BYTES / 16 {
+            board.write(&mut text, Format::Rle, &self.notes)?;
+        } else {
+            return Err(link::too_large());
+        }
+        Ok((String::from_utf8_lossy(&text).into_owned(), soup))
+    }
+}

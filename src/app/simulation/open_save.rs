@@ -1,0 +1,64 @@
+//! Opens a document from a file or a soup, and saves a document to a file.
+
+use std::path::{Path, PathBuf};
+
+use super::document::Document;
+use super::messages::SavedPart;
+use crate::board::setup::Setup;
+use crate::platform::cancel::NEVER;
+use crate::platform::files;
+use crate::{Engine, Error, Notes, Result, invalid};
+
+impl Document {
+    pub fn open(engine: &Engine, setup: &Setup) -> Result<Self> {
+        let (board, notes) = setup.build(engine, &NEVER)?;
+        let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
+        let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
+        let name = setup.notes.as_ref().and_then(|notes| notes.name.clone()).unwrap_or(name);
+        let file = setup.pattern.clone().filter(|path| files::is_file(path));
+        let mut document = Self::new(board, name, notes)?;
+        (document.file, document.soup) = (file, setup.soup);
+        Ok(document)
+    }
+
+    /// Saving only the selection leaves the document's own name and unsaved edits as they are.
+    pub fn save(&mut self, path: &Path, part: SavedPart) -> Result<()> {
+        match (part, self.start()) {
+            (SavedPart::Selection, _) => {
+                return self.selection_alone()?.save(path, &Notes::default());
+            }
+            (SavedPart::Start, Some((start, revision))) => {
+                start.with_board(self.board.engine(), |board| board.save(path, &self.notes))?;
+                self.mark_saved(*revision, start.generation());
+            }
+            _ => {
+                self.board.save(path, &self.notes)?;
+                self.mark_saved(self.history.state.revision, self.board.generation());
+            }
+        }
+        (self.name, self.file) = (file_name(path), Some(path.to_owned()));
+        Ok(())
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Adds `extension` to a path that has none. It is an error if that file exists, because the file
+/// dialog asked only about replacing the name as it was typed.
+pub fn with_default_extension(path: PathBuf, extension: &str) -> Result<PathBuf> {
+    if path.extension().is_some() {
+        return Ok(path);
+    }
+    let path = path.with_extension(extension);
+    if files::is_file(&path) {
+        Err(invalid!("{} exists; type its whole name to replace it", path.display()))
+    } else {
+        Ok(path)
+    }
+}
+
+pub fn cannot_write(path: &Path, error: Error) -> Error {
+    error.context(format!("cannot write {}", path.display()))
+}
