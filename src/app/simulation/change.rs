@@ -69,7 +69,7 @@ impl Change {
                     board.erase(*area).and_then(|()| board.paste(cells, 0, 0))?;
                 }
             }
-            Self::Rule(rule) => board.set_rule(*rule),
+            Self::Rule(rule) => board.try_set_rule(*rule)?,
             Self::State(saved) => saved.restore(board)?,
             Self::Nothing => {}
         }

@@ -218,13 +218,14 @@ impl Document {
 
     pub fn undo(&mut self) -> Result<()> {
         self.forget_detection();
-        self.history.undo(&mut self.board)
+        self.history.undo(&mut self.board).map_err(|error| error.context("cannot undo"))
     }
 
     /// If the step is a run, it returns the generation that the board must still be advanced to.
     pub fn redo(&mut self) -> Result<Option<u64>> {
         self.forget_detection();
-        let end_of_run = self.history.redo(&mut self.board)?;
+        let end_of_run =
+            self.history.redo(&mut self.board).map_err(|error| error.context("cannot redo"))?;
         end_of_run.map(|end| self.seek(end).map(|_| end)).transpose()
     }
 
@@ -276,7 +277,8 @@ impl Document {
         if generation >= before {
             self.history.resume_run();
         } else if self.history.range().is_some_and(|range| *range.start() <= generation) {
-            self.history.rewind_to_run_with(generation, &mut self.board)?;
+            let rewound = self.history.rewind_to_run_with(generation, &mut self.board);
+            rewound.inspect_err(|_| self.forget_detection())?;
         } else if self.start().is_some_and(|(start, revision)| {
             start.generation() <= generation && *revision == self.history.state.revision
         }) && self.can_undo_everything()

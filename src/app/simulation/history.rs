@@ -152,18 +152,24 @@ impl History {
         !self.undone.is_empty()
     }
 
-    /// Takes back the last step. A run that has got nowhere does not count as one.
+    /// Undoes the last step. A run of no generations does not count as a step. If the board refuses
+    /// the change, the history stays as it was, so that the user can try again.
     pub fn undo(&mut self, board: &mut Board) -> Result<()> {
-        if self.can_undo(board.generation()) {
-            let first = self.timeline().map(|timeline| timeline.first);
-            // Undoing a run leaves any edits after it ahead.
-            let is_run = first.is_some_and(|first| first < board.generation());
-            self.ahead = if is_run && self.ahead > 0 { self.ahead + 1 } else { 0 };
-            if first == Some(board.generation()) {
-                self.take_back(board)?;
-            }
+        if !self.can_undo(board.generation()) {
+            return Ok(());
+        }
+        let first = self.timeline().map(|timeline| timeline.first);
+        let is_run = first.is_some_and(|first| first < board.generation());
+        let skips_empty_run = first == Some(board.generation());
+        if skips_empty_run {
             self.take_back(board)?;
         }
+        if let Err(error) = self.take_back(board) {
+            self.done.extend(self.undone.pop_back_if(|_| skips_empty_run));
+            return Err(error);
+        }
+        // Undoing a run leaves any edits after it ahead.
+        self.ahead = if is_run && self.ahead > 0 { self.ahead + 1 } else { 0 };
         Ok(())
     }
 

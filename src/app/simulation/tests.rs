@@ -1,5 +1,6 @@
 use std::time::{Duration, Instant};
 
+use super::change::Change;
 use super::clock::{Clock, Speed, StepSize};
 use super::detector::{DetectionMode, Periodicity};
 use super::document::Document;
@@ -8,7 +9,7 @@ use super::populations::Populations;
 use super::timeline::Timeline;
 use crate::board::setup::{Setup, Soup};
 use crate::testing::wait_until;
-use crate::testing::{all_cells, board, cells, size, soup};
+use crate::testing::{all_cells, board, cells, rule, size, soup};
 use crate::{Engine, Rect};
 
 fn open(name: &str) -> Document {
@@ -132,6 +133,25 @@ fn undo_and_redo_keep_the_timeline_and_the_graph() {
     }
     assert_eq!(document.redo().unwrap(), Some(40));
     assert_eq!(shown(&document).0, Some(0..=100));
+}
+
+#[test]
+fn an_undo_that_the_board_refuses_is_reported_and_changes_nothing() {
+    let setup = Setup { pattern: Some("glider".into()), ..Setup::default() };
+    let mut document = Document::open(&Engine::hashlife(), &setup).unwrap();
+    // HashLife cannot run a Larger than Life rule.
+    document.record_edit(Some(Change::Rule(rule("Bosco"))), 0);
+    for has_run in [false, true] {
+        if has_run {
+            run_to(&mut document, 4);
+            go_to(&mut document, 0);
+        }
+        assert!(document.undo().unwrap_err().to_string().starts_with("cannot undo"));
+        assert_eq!(document.board.rule(), rule("Life"));
+        assert!(document.has_unsaved_edits());
+        assert!(document.history.can_undo(0) && !document.history.can_redo());
+        assert_eq!(document.history.timeline().is_some(), has_run);
+    }
 }
 
 #[test]

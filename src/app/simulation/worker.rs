@@ -343,7 +343,8 @@ impl SimulationWorker {
 
     fn go_to(&mut self, generation: u64) -> Result<()> {
         self.pause();
-        if self.document.seek(generation)? {
+        // A seek that fails may have gone part of the way, so the window must be redrawn then too.
+        if self.document.seek(generation).inspect_err(|_| self.reporter.note_edit())? {
             self.reporter.note_rewind();
         }
         self.run_state.target = Some(generation);
