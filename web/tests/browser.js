@@ -67,6 +67,11 @@ export async function waitForMessage(page, text) {
   await page.locator("#message", { hasText: text }).waitFor({ state: "attached" });
 }
 
+/** Waits until a dialog's text field has the focus. `page.ts` then focuses its hidden `<input>`. */
+export async function waitForTextField(page) {
+  await page.waitForFunction(() => document.activeElement === document.querySelector("input"));
+}
+
 export async function drop(page, name, text) {
   await page.evaluate(
     ([name, text]) => {

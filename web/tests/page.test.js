@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readdir, readFile } from "node:fs/promises";
 import { after, before, describe, test } from "node:test";
 
-import { ADAPTERS, click, drop, frames, launch, soupHash, waitForMessage, waitForTitle } from "./browser.js";
+import { ADAPTERS, click, drop, frames, launch, soupHash, waitForMessage, waitForTextField, waitForTitle } from "./browser.js";
 
 const EMPTY_TORUS = "x = 0, y = 0, rule = B3/S23:T40,20\n!";
 const RULES = ["Life", "B3/S2-i34q", "B2/S34H", "/2/3", "WireWorld", "LifeHistory", "Bosco", "R12,C0,M1,S150..300,B200..260,NM", "JvN29"];
@@ -82,7 +82,7 @@ describe("with WebGPU", () => {
     await waitForTitle(page, /recovered\* - generation 0 - population 3$/);
 
     await page.keyboard.press("Control+s");
-    await page.waitForTimeout(500);
+    await waitForTextField(page);
     await frames(page);
     const download = page.waitForEvent("download");
     await page.keyboard.press("Enter");
