@@ -56,3 +56,33 @@ pub const FLOATING: Color32 = Color32::from_rgb(255, 150, 30);
 pub fn colour([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
+
+/// The ways in which the window's keys and gallery go from one board theme to another.
+impl render::Theme {
+    fn is_light(self) -> bool {
+        matches!(self, Self::Light | Self::Ink)
+    }
+
+    /// The light theme for a dark one, or the reverse. It shows heat if this one does.
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Dark => Self::Light,
+            Self::Light => Self::Dark,
+            Self::Fire | Self::Ocean => Self::Ink,
+            Self::Ink => Self::Fire,
+        }
+    }
+
+    /// A theme that shows heat, and is as light or as dark as this one.
+    pub(crate) fn with_heat(self) -> Self {
+        match self {
+            Self::Dark => Self::Fire,
+            Self::Light => Self::Ink,
+            _ => self,
+        }
+    }
+
+    pub(crate) fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+}

@@ -15,10 +15,6 @@ mod rgb;
 pub mod script;
 mod style;
 mod theme;
-#[cfg_attr(
-    not(feature = "workbench"),
-    allow(unused_imports, reason = "some serve only the window")
-)]
 pub mod view;
 
 pub use renderer::Renderer;

@@ -67,33 +67,6 @@ impl Theme {
             }
         }
     }
-
-    pub(crate) fn is_light(self) -> bool {
-        matches!(self, Self::Light | Self::Ink)
-    }
-
-    /// The light theme for a dark one, or the reverse. It shows heat if this one does.
-    pub(crate) fn opposite(self) -> Self {
-        match self {
-            Self::Dark => Self::Light,
-            Self::Light => Self::Dark,
-            Self::Fire | Self::Ocean => Self::Ink,
-            Self::Ink => Self::Fire,
-        }
-    }
-
-    /// A theme that shows heat, and is as light or as dark as this one.
-    pub(crate) fn with_heat(self) -> Self {
-        match self {
-            Self::Dark => Self::Fire,
-            Self::Light => Self::Ink,
-            _ => self,
-        }
-    }
-
-    pub(crate) fn next(self) -> Self {
-        Self::ALL[(self as usize + 1) % Self::ALL.len()]
-    }
 }
 
 /// As `--theme` names it.
@@ -101,9 +74,10 @@ impl FromStr for Theme {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        clap::ValueEnum::from_str(name, true).map_err(|_| {
-            let names = Self::ALL.map(|theme| format!("{theme:?}").to_lowercase());
-            invalid!("a theme is one of {}, not {name:?}", names.join(", "))
-        })
+        let names = Self::ALL.map(|theme| format!("{theme:?}").to_lowercase());
+        match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+            Some(index) => Ok(Self::ALL[index]),
+            None => Err(invalid!("a theme is one of {}, not {name:?}", names.join(", "))),
+        }
     }
 }

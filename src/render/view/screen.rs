@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
 
-use super::{Camera, Picture};
+use super::{Camera, Picture, Pixel};
 use crate::backend::gpu::{Gpu, render_pass};
 use crate::render::contrast::{self, FAINTEST};
 use crate::render::palette::{BOLD_LINES, CALM, Colour, Palette};
@@ -60,7 +60,7 @@ pub(super) struct Screen {
 pub struct Scene<'a> {
     pub camera: Camera,
     /// Where in the target the camera's viewport starts, in pixels.
-    pub corner: [f64; 2],
+    pub corner: Pixel,
     pub board: Rect,
     pub edge: Edge,
     pub palette: Palette,
