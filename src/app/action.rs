@@ -6,13 +6,13 @@ use egui::Ui;
 
 use super::editor::Tool;
 use super::inspection::Page;
-use super::simulation::{Export, PasteMode, SavedPart, Speed, StepSize, Turn};
+use super::simulation::{
+    Command, Export, PasteMode, SavedPart, SelectionEdit, Speed, StepSize, UserEdit,
+};
 use super::view::Tracking;
-use crate::board::setup::Setup;
-use crate::pattern::rule_line::RuleLine;
 use crate::render::Theme;
 use crate::render::view::Pixel;
-use crate::{Cells, Edge, Notes, Rect, Rule, Size};
+use crate::{Cells, Rect, Rule};
 
 #[derive(Clone, PartialEq)]
 pub enum Action {
@@ -20,6 +20,8 @@ pub enum Action {
     Edit(EditAction),
     Run(RunAction),
     View(ViewAction),
+    /// A command that goes to the simulation thread as it is.
+    Send(Command),
     /// An action that discards unsaved edits, which the user has agreed to lose.
     Confirmed(Box<Action>),
 }
@@ -27,16 +29,10 @@ pub enum Action {
 #[derive(Clone, PartialEq)]
 pub enum FileAction {
     NewBoard,
-    Soup {
-        side: u32,
-    },
     OpenPath(PathBuf),
     Browse(PathBuf),
     OpenClipboard,
     OpenText(String),
-    Replace(Setup),
-    /// By its place in the gallery.
-    OpenShowpiece(usize),
     /// Opens or deletes the unsaved work that an earlier window left.
     Recover,
     DeleteRecoverable,
@@ -46,10 +42,7 @@ pub enum FileAction {
         as_new_file: bool,
         then: Option<Box<Action>>,
     },
-    /// Makes a link to the board and the view.
-    Share,
     AskForExport,
-    StopFilming,
     Quit,
 
     /// Asks the user to choose a file.
@@ -71,8 +64,6 @@ pub enum Purpose {
 
 #[derive(Clone, PartialEq)]
 pub enum EditAction {
-    Undo,
-    Redo,
     Cut,
     Copy,
     Paste,
@@ -86,26 +77,17 @@ pub enum EditAction {
     Cancel,
     /// Puts down whatever floats, or else runs or pauses.
     Confirm,
-    EraseSelection,
     FillSelection,
-    ClearBoard,
-    EraseOutside,
     ShrinkSelection,
-    /// Moves cells this far to the right and down.
-    Nudge(i8, i8),
-    /// `Nudge`, `Turn` and `Advance` act on the floating paste if there is one, and else on the selection.
-    Turn(Turn),
-    Advance,
+    /// Edits the floating paste if there is one, and otherwise the selection.
+    Selection(SelectionEdit),
     DrawIn(u8),
     /// Draws in the state of the cell under the pointer.
     Pick,
     Use(Tool),
     AskForRule,
-    SetRule(RuleLine),
     AskForNotes,
-    SetNotes(Notes),
     AskForGrid,
-    SetGrid(Size, Edge),
 
     Press {
         at: Pixel,
@@ -117,14 +99,7 @@ pub enum EditAction {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum RunAction {
-    RunOrPause,
-    Step,
-    StepBack,
-    Reset,
-    /// Makes the present generation the one that `Reset` goes back to.
-    StartHere,
     AskForGeneration,
-    GoTo(u64),
     Faster,
     Slower,
     SetSpeed(Speed),
@@ -177,28 +152,25 @@ pub enum ViewAction {
     Help,
 }
 
-impl From<FileAction> for Action {
-    fn from(action: FileAction) -> Self {
-        Self::File(action)
-    }
+/// Implements `From` for `Action`, so that a panel can write `actions.push(ViewAction::Fit)`.
+macro_rules! into_action {
+    ($($kind:ty => $wrap:expr,)*) => {$(
+        impl From<$kind> for Action {
+            fn from(action: $kind) -> Self {
+                $wrap(action)
+            }
+        }
+    )*};
 }
 
-impl From<EditAction> for Action {
-    fn from(action: EditAction) -> Self {
-        Self::Edit(action)
-    }
-}
-
-impl From<RunAction> for Action {
-    fn from(action: RunAction) -> Self {
-        Self::Run(action)
-    }
-}
-
-impl From<ViewAction> for Action {
-    fn from(action: ViewAction) -> Self {
-        Self::View(action)
-    }
+into_action! {
+    FileAction => Self::File,
+    EditAction => Self::Edit,
+    RunAction => Self::Run,
+    ViewAction => Self::View,
+    Command => Self::Send,
+    UserEdit => |edit| Self::Send(Command::Edit(edit)),
+    SelectionEdit => |edit| Self::Edit(EditAction::Selection(edit)),
 }
 
 /// What a panel or a dialog has asked for in one frame.

@@ -4,8 +4,8 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
 use super::editor::Tool;
-use super::simulation::SavedPart;
 use super::simulation::Turn::{Anticlockwise, Clockwise, FlipAcross, FlipDown};
+use super::simulation::{Command, SavedPart, SelectionEdit, UserEdit};
 use super::view::Tracking::{AutoFit, Follow};
 
 pub struct Binding {
@@ -55,8 +55,8 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
     ];
     let edit = vec![
         vec![
-            bind(EditAction::Undo, "Undo", &[ctrl(Key::Z)]),
-            bind(EditAction::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
+            bind(Command::Undo, "Undo", &[ctrl(Key::Z)]),
+            bind(Command::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
         ],
         vec![
             bind(EditAction::Cut, "Cut", &[ctrl(Key::X)]),
@@ -73,7 +73,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
         ],
         vec![
             bind(EditAction::AskForNotes, "Edit the notes…", &[ctrl(Key::I)]),
-            bind(EditAction::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
+            bind(UserEdit::Clear, "Clear the board", &[ctrl(Key::Delete)]),
         ],
     ];
     let selection = vec![
@@ -84,26 +84,34 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
             bind(EditAction::Cancel, "Stop, or cancel", &[plain(Key::Escape)]),
         ],
         vec![
-            bind(EditAction::Turn(Clockwise), "Turn right", &[plain(Key::R), plain(Key::Period)]),
-            bind(EditAction::Turn(Anticlockwise), "Turn left", &[shift(Key::R), plain(Key::Comma)]),
-            bind(EditAction::Turn(FlipAcross), "Flip left to right", &[plain(Key::X)]),
-            bind(EditAction::Turn(FlipDown), "Flip top to bottom", &[plain(Key::Y)]),
-            bind(EditAction::Advance, "Advance by a generation", &[plain(Key::A)]),
+            bind(
+                SelectionEdit::Turn(Clockwise),
+                "Turn right",
+                &[plain(Key::R), plain(Key::Period)],
+            ),
+            bind(
+                SelectionEdit::Turn(Anticlockwise),
+                "Turn left",
+                &[shift(Key::R), plain(Key::Comma)],
+            ),
+            bind(SelectionEdit::Turn(FlipAcross), "Flip left to right", &[plain(Key::X)]),
+            bind(SelectionEdit::Turn(FlipDown), "Flip top to bottom", &[plain(Key::Y)]),
+            bind(SelectionEdit::Advance, "Advance by a generation", &[plain(Key::A)]),
         ],
         vec![
-            bind(EditAction::EraseSelection, "Clear the selection", &delete_keys),
-            bind(EditAction::EraseOutside, "Clear outside", &[shift(Key::Backspace)]),
+            bind(SelectionEdit::Erase, "Clear the selection", &delete_keys),
+            bind(SelectionEdit::EraseOutside, "Clear outside", &[shift(Key::Backspace)]),
             bind(EditAction::FillSelection, "Fill the selection at random", &[ctrl(Key::Num5)]),
         ],
     ];
     let control = vec![
         vec![
-            bind(RunAction::RunOrPause, "Run or pause", &[plain(Key::Space)]),
-            bind(RunAction::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
-            bind(RunAction::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
+            bind(Command::RunOrPause, "Run or pause", &[plain(Key::Space)]),
+            bind(Command::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
+            bind(Command::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
             bind(RunAction::AskForGeneration, "Go to generation…", &[plain(Key::G)]),
-            bind(RunAction::Reset, "Reset to the start", &[ctrl(Key::R)]),
-            bind(RunAction::StartHere, "Make this the start", &[ctrl_shift(Key::R)]),
+            bind(Command::Reset, "Reset to the start", &[ctrl(Key::R)]),
+            bind(Command::StartHere, "Make this the start", &[ctrl_shift(Key::R)]),
         ],
         vec![
             bind(RunAction::Faster, "Faster", &[plain(Key::Plus), plain(Key::Equals)]),
@@ -157,7 +165,7 @@ pub fn action_for(event: &Event) -> Option<Action> {
             if let Some((right, down)) = direction(key) =>
         {
             Some(if modifiers.alt {
-                EditAction::Nudge(right, down).into()
+                SelectionEdit::Move(right.into(), down.into()).into()
             } else {
                 ViewAction::Pan(right, down).into()
             })

@@ -7,7 +7,7 @@ use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewActi
 use super::editor::{Editor, Tool};
 use super::inspection::{Inspection, Page};
 use super::settings::Settings;
-use super::simulation::{SavedPart, Speed, Status, StepSize};
+use super::simulation::{Command, SavedPart, SelectionEdit, Speed, Status, StepSize};
 use super::view::{Cell, View};
 use crate::Engine;
 use crate::backend::gpu::Gpu;
@@ -110,23 +110,23 @@ impl State {
     }
 
     pub fn is_available(&self, action: &Action) -> bool {
-        use EditAction::*;
+        use EditAction::{Copy, Cut, FillSelection, Selection, ShrinkSelection};
+        let has_selection = self.editor.selection.is_some();
         match action {
             Action::File(FileAction::Quit) => self.host == Host::Desktop,
-            Action::Edit(Undo) => self.status.can_undo,
-            Action::Edit(Redo) => self.status.can_redo,
-            Action::Edit(
-                Cut | Copy | EraseSelection | EraseOutside | FillSelection | ShrinkSelection
-                | Nudge(..),
-            ) => self.editor.selection.is_some(),
-            Action::File(FileAction::Choose(Purpose::Save {
-                part: SavedPart::Selection, ..
-            })) => self.editor.selection.is_some(),
-            Action::Edit(Turn(_) | Advance) => {
-                self.editor.paste.is_some() || self.editor.selection.is_some()
+            Action::Send(Command::Undo) => self.status.can_undo,
+            Action::Send(Command::Redo) => self.status.can_redo,
+            Action::Edit(Selection(SelectionEdit::Turn(_) | SelectionEdit::Advance)) => {
+                has_selection || self.editor.paste.is_some()
             }
-            Action::Run(RunAction::StepBack) => self.status.generation > 0,
-            Action::Run(RunAction::Reset | RunAction::StartHere) => self.status.start.is_some(),
+            Action::Edit(Cut | Copy | Selection(_) | FillSelection | ShrinkSelection) => {
+                has_selection
+            }
+            Action::File(FileAction::Choose(Purpose::Save { part, .. })) => {
+                has_selection || *part != SavedPart::Selection
+            }
+            Action::Send(Command::StepBack) => self.status.generation > 0,
+            Action::Send(Command::Reset | Command::StartHere) => self.status.start.is_some(),
             _ => true,
         }
     }

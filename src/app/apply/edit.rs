@@ -1,7 +1,7 @@
 //! Drawing, selecting and pasting.
 
 use crate::app::action::EditAction;
-use crate::app::dialogs::{Dialog, NotesForm};
+use crate::app::dialogs::{Dialog, GridFields, NotesForm, RuleField};
 use crate::app::editor::TooFarOut;
 use crate::app::model::Model;
 use crate::app::paste::Paste;
@@ -16,52 +16,31 @@ const TOO_FAR_OUT: &str = "Zoom in to edit: from here the change would be too sm
 
 pub fn apply(model: &mut Model, action: EditAction) {
     match apply_to_paste(model, &action) {
-        Ok(false) => {}
-        Ok(true) => return,
-        Err(error) => return model.state.complain(error),
-    }
-    match action {
-        EditAction::Paste => {
-            model.wants_clipboard = Some(|text| EditAction::PasteText(text).into())
-        }
-        EditAction::AskForRule => model.dialog = Some(Dialog::rule(&model.state)),
-        EditAction::AskForNotes => {
-            model.dialog = Some(Dialog::Notes(NotesForm::new(&model.state.status.notes)))
-        }
-        EditAction::AskForGrid => model.dialog = Some(Dialog::grid(&model.state)),
-        _ => command(&mut model.state, action).into_iter().for_each(|it| model.send(it)),
+        Ok(true) => {}
+        Ok(false) => apply_to_editor(model, action).into_iter().for_each(|it| model.send(it)),
+        Err(error) => model.state.complain(error),
     }
 }
 
 /// Applies `action` to the editor, and returns any command that the simulation must carry out.
-fn command(state: &mut State, action: EditAction) -> Option<Command> {
+fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
+    let Model { state, dialog, wants_clipboard, .. } = model;
     let (board, camera) = (state.status.size.rect(), state.view.camera);
-    let edit = |edit| Some(Command::Edit(edit));
     match action {
-        EditAction::Undo => return Some(Command::Undo),
-        EditAction::Redo => return Some(Command::Redo),
         EditAction::Cut => return if_selected(state, Command::Copy { cut: true }),
         EditAction::Copy => return if_selected(state, Command::Copy { cut: false }),
+        EditAction::Paste => *wants_clipboard = Some(|text| EditAction::PasteText(text).into()),
         EditAction::PasteText(text) => return Some(Command::Parse(text, state.rule_finder())),
-        EditAction::EraseSelection => return edit_selection(state, SelectionEdit::Erase),
+        EditAction::Selection(edit) => return if_selected(state, Command::EditSelection(edit)),
         EditAction::FillSelection => {
-            return edit_selection(state, SelectionEdit::Fill(Soup::random()));
+            return if_selected(state, Command::EditSelection(SelectionEdit::Fill(Soup::random())));
         }
-        EditAction::EraseOutside => return edit_selection(state, SelectionEdit::EraseOutside),
         EditAction::ShrinkSelection => return if_selected(state, Command::ShrinkSelection),
-        EditAction::Nudge(dx, dy) => {
-            return edit_selection(state, SelectionEdit::Move(dx.into(), dy.into()));
+        EditAction::AskForRule => *dialog = Some(Dialog::Rule(RuleField::new(state))),
+        EditAction::AskForNotes => {
+            *dialog = Some(Dialog::Notes(NotesForm::new(&state.status.notes)))
         }
-        EditAction::Turn(turn) => {
-            return edit_selection(state, SelectionEdit::Turn(turn));
-        }
-        EditAction::Advance => {
-            return edit_selection(state, SelectionEdit::Advance);
-        }
-        EditAction::ClearBoard => return edit(UserEdit::Clear),
-        EditAction::SetNotes(notes) => return Some(Command::SetNotes(notes)),
-        EditAction::SetGrid(size, edge) => return edit(UserEdit::Grid(size, edge)),
-        EditAction::SetRule(rule) => return edit(UserEdit::Rule(rule)),
+        EditAction::AskForGrid => *dialog = Some(Dialog::Grid(GridFields::new(&state.status))),
 
         EditAction::Pick => return state.pointer_cell.map(Command::Pick),
         EditAction::Use(tool) => state.editor.tool = tool,
@@ -101,11 +80,7 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         }
         EditAction::Drag(to) => return state.editor.drag_to(camera.cell_at(to), board),
         EditAction::Release => return state.editor.release(),
-        EditAction::DrawIn(_)
-        | EditAction::Paste
-        | EditAction::AskForNotes
-        | EditAction::AskForRule
-        | EditAction::AskForGrid => {}
+        EditAction::DrawIn(_) => {}
     }
     None
 }
@@ -122,21 +97,17 @@ fn if_selected(state: &mut State, command: Command) -> Option<Command> {
     state.editor.selection.map(|_| command)
 }
 
-fn edit_selection(state: &mut State, edit: SelectionEdit) -> Option<Command> {
-    if_selected(state, Command::EditSelection(edit))
-}
-
 /// Carries out `action` on the floating paste, and says whether it is one that a paste takes.
 fn apply_to_paste(model: &mut Model, action: &EditAction) -> Result<bool> {
+    use EditAction::Selection;
+    use SelectionEdit::{Advance, Erase, Move, Turn};
     let State { editor, status, view, .. } = &mut model.state;
     let Some(paste) = &mut editor.paste else { return Ok(false) };
     match *action {
-        EditAction::Nudge(dx, dy) => {
-            paste.nudge = (paste.nudge.0 + i64::from(dx), paste.nudge.1 + i64::from(dy))
-        }
-        EditAction::Turn(turn) => paste.turn(turn, status.rule)?,
-        EditAction::Advance => paste.advance(status.rule, status.generation)?,
-        EditAction::Cancel | EditAction::EraseSelection => editor.paste = None,
+        Selection(Move(dx, dy)) => paste.nudge = (paste.nudge.0 + dx, paste.nudge.1 + dy),
+        Selection(Turn(turn)) => paste.turn(turn, status.rule)?,
+        Selection(Advance) => paste.advance(status.rule, status.generation)?,
+        Selection(Erase) | EditAction::Cancel => editor.paste = None,
         EditAction::Confirm => place_paste(model, false)?,
         EditAction::Press { at, shift } => {
             paste.pointer = view.camera.cell_at(at);

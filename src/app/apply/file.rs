@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::Format;
 use crate::app::action::{Action, FileAction, Purpose};
 use crate::app::chooser::Chooser;
-use crate::app::dialogs::{Dialog, PathForm};
+use crate::app::dialogs::{Dialog, ExportForm, NewBoard, PathForm};
 use crate::app::model::Model;
+use crate::app::settings;
 use crate::app::simulation::{Command, SavedPart, Status};
-use crate::app::{settings, showpiece};
-use crate::board::setup::{Setup, Soup};
+use crate::board::setup::Setup;
 use crate::platform::atomic_file;
 use crate::platform::files;
-use crate::{Format, Overrides, Size};
 
 pub fn apply(model: &mut Model, action: FileAction) {
     model.path_on_trial = match &action {
@@ -21,13 +21,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
     };
     let state = &mut model.state;
     match action {
-        FileAction::NewBoard => model.dialog = Some(Dialog::new_board(state)),
-        FileAction::Soup { side } => {
-            let size = Size::new(side, side).ok();
-            let overrides = Overrides { size, rule: Some(state.status.rule), edge: None };
-            let setup = Setup { soup: Some(Soup::random()), overrides, ..Setup::default() };
-            model.send(Command::Open { setup, run: true });
-        }
+        FileAction::NewBoard => model.dialog = Some(Dialog::NewBoard(NewBoard::new(state))),
         FileAction::OpenPath(path)
         | FileAction::UsePath(Purpose::Open, path)
         | FileAction::UseTypedPath(Purpose::Open, path) => {
@@ -47,13 +41,6 @@ pub fn apply(model: &mut Model, action: FileAction) {
             let finder = state.rule_finder();
             model.send(Command::OpenText(text, finder));
         }
-        FileAction::OpenShowpiece(index) => {
-            let setup = showpiece::ALL[index].setup(&state.gpu, state.settings.theme);
-            model.send(Command::Open { setup, run: true })
-        }
-        FileAction::Replace(setup) => {
-            model.send(Command::Open { run: setup.soup.is_some(), setup })
-        }
         FileAction::Save { as_new_file, then } => {
             let own_file =
                 state.status.file.clone().filter(|it| !as_new_file && Format::of_path(it).is_ok());
@@ -72,9 +59,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
                 apply(model, present);
             }
         }
-        FileAction::AskForExport => model.dialog = Some(Dialog::export(state)),
-        FileAction::Share => model.send(Command::Share),
-        FileAction::StopFilming => model.send(Command::StopFilming),
+        FileAction::AskForExport => model.dialog = Some(Dialog::Export(ExportForm::new(state))),
         FileAction::Recover => {
             state.recoverable.take().into_iter().for_each(|it| model.send(Command::Recover(it)))
         }

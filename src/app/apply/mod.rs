@@ -6,7 +6,7 @@ mod run;
 pub mod script;
 mod view;
 
-use super::action::{Action, EditAction, FileAction, Purpose, RunAction};
+use super::action::{Action, EditAction, FileAction, Purpose};
 use super::dialogs::Dialog;
 use super::editor::{Editor, Tool};
 use super::inspection::{Answer, CensusList, Inspection, Page};
@@ -14,27 +14,18 @@ use super::link::Link;
 use super::model::Model;
 use super::period_map::PeriodMap;
 use super::showpiece;
-use super::simulation::Event;
+use super::simulation::{Command, Event, UserEdit};
 use super::view::View;
 use crate::Identity;
 
 /// Carries out `action`, but first asks the user if it would discard unsaved edits.
 pub fn action(model: &mut Model, action: Action) {
-    use FileAction::{
-        OpenPath, OpenShowpiece, OpenText, Quit, Recover, Replace, Soup, UsePath, UseTypedPath,
-    };
+    use FileAction::{OpenPath, OpenText, Quit, Recover, UsePath, UseTypedPath};
     let discards = match &action {
-        Action::File(
-            Soup { .. }
-            | OpenPath(_)
-            | OpenShowpiece(_)
-            | OpenText(_)
-            | Replace(_)
-            | Recover
-            | Quit,
-        ) => true,
+        Action::File(OpenPath(_) | OpenText(_) | Recover | Quit)
+        | Action::Send(Command::Open { .. }) => true,
         Action::File(UsePath(purpose, _) | UseTypedPath(purpose, _)) => *purpose == Purpose::Open,
-        Action::Run(RunAction::Reset) | Action::Edit(EditAction::ClearBoard) => {
+        Action::Send(Command::Reset | Command::Edit(UserEdit::Clear)) => {
             !model.state.status.can_undo_everything
         }
         _ => false,
@@ -53,6 +44,11 @@ fn without_asking(model: &mut Model, action: Action) {
         Action::Edit(action) => edit::apply(model, action),
         Action::Run(action) => run::apply(model, action),
         Action::View(action) => view::apply(model, action),
+        Action::Send(command) => {
+            // If this board cannot be opened, an earlier typed path is not to blame.
+            model.path_on_trial.take_if(|_| matches!(command, Command::Open { .. }));
+            model.send(command);
+        }
         Action::Confirmed(action) => without_asking(model, *action),
     }
 }

@@ -8,39 +8,22 @@ use crate::app::gpu_test::GpuTest;
 use crate::app::inspection::{Answer, Inspection, Page};
 use crate::app::model::Model;
 use crate::app::simulation::{Command, Speed, StepSize};
+use crate::app::state::State;
 use crate::backend::gpu::GpuSetup;
 
 pub fn apply(model: &mut Model, action: RunAction) {
     let state = &mut model.state;
-    let (Speed(speed), step) = (state.speed, state.step_size.generations());
+    let (speed, step) = (state.speed, state.step_size.generations());
     let inspection = &mut state.inspection;
     let command = match action {
-        RunAction::RunOrPause => Command::RunOrPause,
-        RunAction::Step => Command::Step,
-        RunAction::StepBack => Command::StepBack,
-        RunAction::Reset => Command::Reset,
-        RunAction::StartHere => Command::StartHere,
         RunAction::AskForGeneration => return model.dialog = Some(Dialog::GoTo(String::new())),
-        RunAction::GoTo(generation) => Command::GoTo(generation),
 
-        RunAction::Faster => return apply(model, RunAction::SetSpeed(Speed(speed + 1))),
-        RunAction::Slower => {
-            return apply(model, RunAction::SetSpeed(Speed(speed.saturating_sub(1))));
-        }
-        RunAction::SetSpeed(Speed(speed)) => {
-            state.speed = Speed(speed.min(Speed::FASTEST.0));
-            Command::SetSpeed(state.speed)
-        }
-        RunAction::LongerSteps => {
-            return apply(model, RunAction::SetStepSize(StepSize::new(step * 2)));
-        }
-        RunAction::ShorterSteps => {
-            return apply(model, RunAction::SetStepSize(StepSize::new(step / 2)));
-        }
-        RunAction::SetStepSize(size) => {
-            state.step_size = size;
-            Command::SetStepSize(state.step_size)
-        }
+        RunAction::Faster => set_pace(state, Speed(speed.0 + 1), step),
+        RunAction::Slower => set_pace(state, Speed(speed.0.saturating_sub(1)), step),
+        RunAction::SetSpeed(speed) => set_pace(state, speed, step),
+        RunAction::LongerSteps => set_pace(state, speed, step * 2),
+        RunAction::ShorterSteps => set_pace(state, speed, step / 2),
+        RunAction::SetStepSize(size) => set_pace(state, speed, size.generations()),
         RunAction::TogglePauseWhenPeriodic => {
             state.settings.pauses_when_periodic ^= true;
             Command::PauseWhenPeriodic(state.settings.pauses_when_periodic)
@@ -73,6 +56,12 @@ pub fn apply(model: &mut Model, action: RunAction) {
         }
     };
     model.send(command);
+}
+
+fn set_pace(state: &mut State, Speed(speed): Speed, generations_per_step: u64) -> Command {
+    state.speed = Speed(speed.min(Speed::FASTEST.0));
+    state.step_size = StepSize::new(generations_per_step);
+    Command::SetPace(state.speed, state.step_size)
 }
 
 fn visit(model: &mut Model, entry: usize, example: usize) {

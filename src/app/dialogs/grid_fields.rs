@@ -23,7 +23,7 @@ pub struct GridFields {
 }
 
 impl GridFields {
-    pub fn like(status: &Status) -> Self {
+    pub fn new(status: &Status) -> Self {
         Self { size: status.size.to_string(), edge: status.edge }
     }
 

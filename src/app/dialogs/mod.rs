@@ -13,17 +13,19 @@ use std::path::{Path, PathBuf};
 
 use egui::{Frame, Id, Modal, Ui};
 
-use super::action::{Action, Actions, EditAction, FileAction, Purpose, RunAction};
+use super::action::{Action, Actions, FileAction, Purpose};
 use super::gpu_test::GpuTest;
-use super::simulation::Status;
+use super::simulation::{Command, Status, UserEdit};
 use super::state::State;
+use crate::board::setup::Setup;
 use crate::platform::numbers;
-use export::ExportForm;
-use grid_fields::GridFields;
-use new_board::NewBoard;
+pub use export::ExportForm;
+pub use grid_fields::GridFields;
+pub use new_board::NewBoard;
 pub use notes::NotesForm;
 pub use path::{PathForm, typed_path};
-use widgets::{RuleField, ask, choices, confirm_or_cancel, form, rule_menu};
+pub use widgets::RuleField;
+use widgets::{ask, choices, confirm_or_cancel, form, rule_menu};
 
 pub enum Dialog {
     NewBoard(NewBoard),
@@ -44,22 +46,6 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn new_board(state: &State) -> Self {
-        Self::NewBoard(NewBoard::like(&state.status, state.rule_finder()))
-    }
-
-    pub fn rule(state: &State) -> Self {
-        Self::Rule(RuleField::new(state.status.rule, state.rule_finder()))
-    }
-
-    pub fn grid(state: &State) -> Self {
-        Self::Grid(GridFields::like(&state.status))
-    }
-
-    pub fn export(state: &State) -> Self {
-        Self::Export(ExportForm::new(state))
-    }
-
     /// Shows the dialog, and returns whether it should close.
     pub fn show(&mut self, context: &egui::Context, state: &State, actions: &mut Actions) -> bool {
         let modal = Modal::new(Id::unique(std::mem::discriminant(self)))
@@ -72,18 +58,19 @@ impl Dialog {
         ui.set_max_width((ui.ctx().content_rect().width() - 40.0).min(380.0));
         match self {
             Self::NewBoard(form) => {
-                let action = form.show(ui, &state.engine).map(FileAction::Replace);
-                confirm_or_cancel(ui, "Create", action, actions)
+                let setup = form.show(ui, &state.engine);
+                let open = |setup: Setup| Command::Open { run: setup.soup.is_some(), setup };
+                confirm_or_cancel(ui, "Create", setup.map(open), actions)
             }
             Self::Rule(field) => {
                 ask(ui, "Change the rule", &mut field.text);
                 rule_menu(ui, &mut field.text);
-                confirm_or_cancel(ui, "Change", field.line().map(EditAction::SetRule), actions)
+                confirm_or_cancel(ui, "Change", field.line().map(UserEdit::Rule), actions)
             }
             Self::Grid(fields) => {
                 form(ui, "Change the board", |ui| fields.show(ui));
                 ui.weak("The cells stay where they are, or are centred if they must be.");
-                let action = fields.entered().map(|(size, edge)| EditAction::SetGrid(size, edge));
+                let action = fields.entered().map(|(size, edge)| UserEdit::Grid(size, edge));
                 confirm_or_cancel(ui, "Change", action, actions)
             }
             Self::Export(form) => {
@@ -91,14 +78,14 @@ impl Dialog {
                 confirm_or_cancel(ui, "Export", action, actions)
             }
             Self::Notes(form) => {
-                let action = Ok::<_, &str>(EditAction::SetNotes(form.show(ui)));
+                let action = Ok::<_, &str>(Command::SetNotes(form.show(ui)));
                 confirm_or_cancel(ui, "Keep", action, actions)
             }
             Self::GoTo(text) => {
                 ask(ui, "Go to generation", text);
                 let generation = parse_generation(text, state.status.generation)
                     .ok_or("A generation such as 1000 or 1e6, or +100 or -100 from here");
-                confirm_or_cancel(ui, "Go", generation.map(RunAction::GoTo), actions)
+                confirm_or_cancel(ui, "Go", generation.map(Command::GoTo), actions)
             }
             Self::Path(form) => form.show(ui, actions),
             Self::Replace(path, purpose) => show_replace(ui, path, purpose, actions),

@@ -5,9 +5,8 @@ use egui::{DragValue, Slider, TextEdit, Ui};
 
 use super::grid_fields::GridFields;
 use super::widgets::{RuleField, form, row, rule_menu};
-use crate::app::simulation::Status;
+use crate::app::state::State;
 use crate::board::setup::{Setup, Soup};
-use crate::pattern::RuleFinder;
 use crate::pattern::rule_line::RuleLine;
 use crate::{Engine, Error, Overrides, Result};
 
@@ -19,10 +18,14 @@ pub struct NewBoard {
 }
 
 impl NewBoard {
-    pub fn like(status: &Status, finder: RuleFinder) -> Self {
+    pub fn new(state: &State) -> Self {
         let soup = Soup { density: 0.5, seed: fastrand::u64(..10_000) };
-        let rule = RuleField::new(status.rule, finder);
-        Self { grid: GridFields::like(status), rule, has_soup: false, soup }
+        Self {
+            grid: GridFields::new(&state.status),
+            rule: RuleField::new(state),
+            has_soup: false,
+            soup,
+        }
     }
 
     /// Shows the fields, and returns the board that they describe or why it cannot be made.

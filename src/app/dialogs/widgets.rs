@@ -5,11 +5,12 @@ use std::fmt::Display;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, ComboBox, Event, Key, TextEdit, Ui};
 
+use crate::RuleError;
 use crate::app::action::{Action, Actions};
+use crate::app::state::State;
 use crate::pattern::RuleFinder;
 use crate::pattern::rule_line::RuleLine;
 use crate::rule::names::{NAMED_RULES, OTHER_FAMILIES};
-use crate::{Rule, RuleError};
 
 /// Shows a heading, and a text field whose contents are selected so that typing replaces them.
 pub fn ask(ui: &mut Ui, heading: &str, text: &mut String) {
@@ -31,8 +32,8 @@ pub struct RuleField {
 }
 
 impl RuleField {
-    pub fn new(rule: Rule, finder: RuleFinder) -> Self {
-        Self { text: rule.to_string(), finder, last: None }
+    pub fn new(state: &State) -> Self {
+        Self { text: state.status.rule.to_string(), finder: state.rule_finder(), last: None }
     }
 
     pub fn line(&mut self) -> Result<RuleLine, RuleError> {

@@ -7,9 +7,10 @@ use egui::{Event, Key, Modifiers, PointerButton};
 use serde::Deserialize;
 
 use crate::Result;
-use crate::app::action::{FileAction, RunAction};
+use crate::app::action::FileAction;
 use crate::app::apply;
 use crate::app::model::Model;
+use crate::app::simulation::Command;
 use crate::backend::gpu::Gpu;
 
 /// `News` in `web/src/viewer.ts`.
@@ -61,7 +62,7 @@ impl PageInput {
         if news.is_in_view == self.is_resting && (self.is_resting || model.state.status.is_running)
         {
             self.is_resting ^= true;
-            apply::action(model, RunAction::RunOrPause.into());
+            apply::action(model, Command::RunOrPause.into());
         }
         let largest = gpu.device.limits().max_texture_dimension_2d;
         let mut input = egui::RawInput {

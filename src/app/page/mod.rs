@@ -17,7 +17,7 @@ use super::editor::Tool;
 use super::frame::FramePainter;
 use super::link::Link;
 use super::settings::SettingsFile;
-use super::simulation::{Speed, StepSize};
+use super::simulation::{Command, Speed, StepSize};
 use super::state::Host;
 use super::workbench::Workbench;
 use crate::board::setup::{Setup, Soup};
@@ -136,7 +136,7 @@ fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<W
         let state = &mut workbench.model.state;
         (state.host, state.editor.tool) = (Host::Viewer, Tool::Pan);
         if state.status.script.starts_running && !options.reduces_motion {
-            apply::action(&mut workbench.model, RunAction::RunOrPause.into());
+            apply::action(&mut workbench.model, Command::RunOrPause.into());
         }
         return Ok(workbench);
     }

@@ -5,7 +5,7 @@ use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 use crate::app::action::{Actions, EditAction, FileAction, ViewAction};
 use crate::app::editor::Tool;
 use crate::app::paste::Paste;
-use crate::app::simulation::{PasteMode, Turn};
+use crate::app::simulation::{Command, PasteMode, SelectionEdit, Turn, UserEdit};
 use crate::app::state::{Message, State};
 use crate::pattern::rule_line::RuleLine;
 use crate::platform::clock::Instant;
@@ -45,7 +45,7 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
         banner(Id::unique("film"), Align2::RIGHT_TOP, &mut |ui| {
             ui.horizontal(|ui| {
                 ui.label("Making the film…");
-                actions.offer(ui, "Stop", FileAction::StopFilming);
+                actions.offer(ui, "Stop", Command::StopFilming);
             });
         });
     }
@@ -71,7 +71,7 @@ fn show_paste_controls(ui: &mut Ui, paste: &Paste, state: &State, actions: &mut 
     if let Some(rule) = paste.rule_to_offer(state.status.rule) {
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(ui.visuals().warn_fg_color, format!("This pattern is for {rule}"));
-            let switch = EditAction::SetRule(RuleLine { rule, grid: None });
+            let switch = UserEdit::Rule(RuleLine { rule, grid: None });
             actions.offer(ui, "Switch to its rule", switch);
         });
     }
@@ -86,10 +86,10 @@ fn show_paste_controls(ui: &mut Ui, paste: &Paste, state: &State, actions: &mut 
         }
     });
     ui.horizontal_wrapped(|ui| {
-        actions.offer(ui, "Turn (R)", EditAction::Turn(Turn::Clockwise));
-        actions.offer(ui, "Flip (X)", EditAction::Turn(Turn::FlipAcross));
-        actions.offer(ui, "Flip (Y)", EditAction::Turn(Turn::FlipDown));
-        actions.offer(ui, "Advance (A)", EditAction::Advance);
+        actions.offer(ui, "Turn (R)", SelectionEdit::Turn(Turn::Clockwise));
+        actions.offer(ui, "Flip (X)", SelectionEdit::Turn(Turn::FlipAcross));
+        actions.offer(ui, "Flip (Y)", SelectionEdit::Turn(Turn::FlipDown));
+        actions.offer(ui, "Advance (A)", SelectionEdit::Advance);
         actions.offer(ui, "Cancel (Esc)", EditAction::Cancel);
     });
 }

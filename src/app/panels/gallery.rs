@@ -5,8 +5,9 @@ use egui::{
     Ui, WidgetInfo, vec2,
 };
 
-use crate::app::action::{Actions, FileAction, ViewAction};
+use crate::app::action::{Actions, ViewAction};
 use crate::app::showpiece::{self, Showpiece};
+use crate::app::simulation::Command;
 use crate::app::state::State;
 use crate::app::theme;
 use crate::platform::threads::Task;
@@ -68,7 +69,8 @@ impl Gallery {
                 let ui = &mut columns[index % columns.len()];
                 let thumbnail = self.thumbnails.get(index).and_then(Option::as_ref);
                 if card(ui, piece, thumbnail, height, state.status.name == piece.title) {
-                    actions.push(FileAction::OpenShowpiece(index));
+                    let setup = piece.setup(&state.gpu, state.settings.theme);
+                    actions.push(Command::Open { setup, run: true });
                 }
             }
         });

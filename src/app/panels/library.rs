@@ -4,7 +4,8 @@ use egui::{ScrollArea, TextEdit, Ui};
 
 use super::browser::Browser;
 use super::pattern_row;
-use crate::app::action::{Actions, EditAction, FileAction};
+use crate::app::action::{Actions, EditAction};
+use crate::app::simulation::Command;
 use crate::app::state::State;
 use crate::board::setup::Setup;
 use crate::pattern::builtin::{self, Builtin};
@@ -81,7 +82,7 @@ impl Library {
             actions.push(EditAction::Stamp(cells.clone(), Some(*rule)));
         } else {
             let setup = Setup { pattern: Some(builtin.name.into()), ..Setup::default() };
-            actions.push(FileAction::Replace(setup));
+            actions.push(Command::Open { setup, run: false });
         }
     }
 }

@@ -4,8 +4,11 @@ use egui::{Button, ScrollArea, Ui};
 
 use crate::app::action::{Actions, FileAction, RunAction, ViewAction};
 use crate::app::keys::{self, Binding};
+use crate::app::simulation::Command;
 use crate::app::state::State;
+use crate::board::setup::{Setup, Soup};
 use crate::render::Theme;
+use crate::{Overrides, Size};
 
 const SOUPS: [(u32, &str); 5] = [
     (1024, "A million cells"),
@@ -61,7 +64,10 @@ fn ways_to_open(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.menu_button("New soup", |ui| {
         for (side, cells) in SOUPS {
             if ui.add(Button::new(cells).shortcut_text(format!("{side} × {side}"))).clicked() {
-                actions.push(FileAction::Soup { side });
+                let size = Size::new(side, side).ok();
+                let overrides = Overrides { size, rule: Some(state.status.rule), edge: None };
+                let setup = Setup { soup: Some(Soup::random()), overrides, ..Setup::default() };
+                actions.push(Command::Open { setup, run: true });
             }
         }
     });

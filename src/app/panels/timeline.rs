@@ -2,8 +2,8 @@
 
 use egui::{Role, Sense, Ui, WidgetInfo, vec2};
 
-use crate::app::action::{Actions, RunAction};
-use crate::app::simulation::Status;
+use crate::app::action::Actions;
+use crate::app::simulation::{Command, Status};
 use crate::app::theme;
 use crate::platform::numbers;
 
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Actions) {
     let share = f64::from((pointer.x - rail.left()) / rail.width()).clamp(0.0, 1.0);
     let pointed = first + ((share * span).round() as u64).min(last - first);
     if response.is_pointer_button_down_on() && pointed != now || response.clicked() {
-        actions.push(RunAction::GoTo(pointed));
+        actions.push(Command::GoTo(pointed));
     }
     response.on_hover_text_at_pointer(format!(
         "Generation {} of {}",

@@ -3,10 +3,10 @@
 use egui::{Align, Button, DragValue, Label, Layout, Role, Slider, Ui, WidgetInfo, vec2};
 
 use super::icons::Icon;
-use crate::app::action::{Action, Actions, EditAction, FileAction, RunAction, ViewAction};
+use crate::app::action::{Action, Actions, EditAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
 use crate::app::keys;
-use crate::app::simulation::{Speed, StepSize};
+use crate::app::simulation::{Command, Speed, StepSize};
 use crate::app::state::{Host, State};
 use crate::app::view::Tracking;
 use crate::platform::numbers;
@@ -42,10 +42,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         }
         ui.separator();
         let run = if state.status.is_running { Icon::PAUSE } else { Icon::RUN };
-        button(ui, Icon::RESET, RunAction::Reset, state, actions);
-        button(ui, Icon::BACK, RunAction::StepBack, state, actions);
-        button(ui, run, RunAction::RunOrPause, state, actions);
-        button(ui, Icon::STEP, RunAction::Step, state, actions);
+        button(ui, Icon::RESET, Command::Reset, state, actions);
+        button(ui, Icon::BACK, Command::StepBack, state, actions);
+        button(ui, run, Command::RunOrPause, state, actions);
+        button(ui, Icon::STEP, Command::Step, state, actions);
         ui.add_space(4.0);
         step_field(ui, state, actions);
         ui.add_space(4.0);
@@ -59,13 +59,13 @@ pub fn show_in_viewer(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let run = if state.status.is_running { Icon::PAUSE } else { Icon::RUN };
-        button(ui, run, RunAction::RunOrPause, state, actions);
-        button(ui, Icon::STEP, RunAction::Step, state, actions);
-        button(ui, Icon::RESET, RunAction::Reset, state, actions);
+        button(ui, run, Command::RunOrPause, state, actions);
+        button(ui, Icon::STEP, Command::Step, state, actions);
+        button(ui, Icon::RESET, Command::Reset, state, actions);
         button(ui, Icon::MINUS, ViewAction::ZoomOut, state, actions);
         button(ui, Icon::PLUS, ViewAction::ZoomIn, state, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            actions.offer(ui, "Open in full", FileAction::Share);
+            actions.offer(ui, "Open in full", Command::Share);
             ui.add_space(6.0);
             ui.add(Label::new(numbers::count(state.status.generation)).truncate());
         });
@@ -75,7 +75,7 @@ pub fn show_in_viewer(ui: &mut Ui, state: &State, actions: &mut Actions) {
 /// They go from the right, for as long as there is room. The menus have them all.
 fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if state.host == Host::Page {
-        actions.offer(ui, "Share", FileAction::Share);
+        actions.offer(ui, "Share", Command::Share);
     }
     let buttons: [(Icon, Action); _] = [
         (Icon::HELP, ViewAction::Help.into()),
@@ -135,7 +135,7 @@ fn button(
     let action = action.into();
     let binding =
         || keys::bindings().find(|it| it.action == action).expect("every button has a key");
-    let is_lit = state.is_switched_on(&action) || action == RunAction::RunOrPause.into();
+    let is_lit = state.is_switched_on(&action) || action == Command::RunOrPause.into();
     let is_available = state.is_available(&action);
     let button = Button::selectable(is_lit, "").min_size(vec2(BUTTON_SIDE, BUTTON_SIDE));
     let response = ui.add_enabled(is_available, button).on_hover_ui(|ui| {

@@ -7,6 +7,7 @@ use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{Anchor, Header};
 use crate::{Board, Cells, Edge, Error, Overrides, Pattern, Rect, Result, Rule, Size, invalid};
 
+#[derive(Clone, PartialEq)]
 pub enum UserEdit {
     /// `area` is where the cells go, with their origin at its top-left.
     Paste {

@@ -20,6 +20,7 @@ use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Rule, Size};
 const SMALL_BOARD_SIDE: u32 = 256;
 const EMPTY_VIEW: Rect = Rect { x: -50, y: -35, width: 100, height: 70 };
 
+#[derive(Clone, PartialEq)]
 pub enum Command {
     Open {
         setup: Setup,
@@ -57,8 +58,7 @@ pub enum Command {
 
     RunOrPause,
     Pause,
-    SetSpeed(Speed),
-    SetStepSize(StepSize),
+    SetPace(Speed, StepSize),
     Step,
     StepBack,
     GoTo(u64),

@@ -182,13 +182,7 @@ impl SimulationWorker {
 
     fn execute(&mut self, command: Command) -> Result<()> {
         if self.document.is_drawing()
-            && !matches!(
-                command,
-                Command::Draw(..)
-                    | Command::Look(_)
-                    | Command::SetSpeed(_)
-                    | Command::SetStepSize(_)
-            )
+            && !matches!(command, Command::Draw(..) | Command::Look(_) | Command::SetPace(..))
         {
             self.change(Document::end_stroke)?;
         }
@@ -258,11 +252,10 @@ impl SimulationWorker {
             Command::RunOrPause => {
                 self.run_state.is_running =
                     self.run_state.target.take().is_none() && !self.run_state.is_running;
-                self.restart_clock(self.clock.speed, self.clock.step_size);
+                self.clock = Clock::new(self.clock.speed, self.clock.step_size, Instant::now());
             }
             Command::Pause => self.pause(),
-            Command::SetSpeed(speed) => self.restart_clock(speed, self.clock.step_size),
-            Command::SetStepSize(size) => self.restart_clock(self.clock.speed, size),
+            Command::SetPace(speed, size) => self.clock = Clock::new(speed, size, Instant::now()),
             Command::Step => {
                 self.go_to(latest.saturating_add(self.clock.step_size.generations()))?
             }
@@ -321,10 +314,6 @@ impl SimulationWorker {
             }
         }
         Ok(())
-    }
-
-    fn restart_clock(&mut self, speed: Speed, step_size: StepSize) {
-        self.clock = Clock::new(speed, step_size, Instant::now());
     }
 
     fn pause(&mut self) {
