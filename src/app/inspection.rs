@@ -1,7 +1,7 @@
 //! What has been found out about the board, for a side panel.
 
 use super::period_map::PeriodMap;
-use crate::{Cells, Census, CensusEntry, Identity, Pattern};
+use crate::{Cells, Census, CensusEntry, Error, Identity, Pattern, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Page {
@@ -26,7 +26,7 @@ pub enum Answer<T> {
     NotAsked,
     /// The work has run for this many generations, as far as is known.
     UnderWay(u64),
-    Failed(String),
+    Failed(Error),
     Found(T),
 }
 
@@ -39,8 +39,8 @@ impl<T> Answer<T> {
     }
 }
 
-impl<T> From<Result<T, String>> for Answer<T> {
-    fn from(outcome: Result<T, String>) -> Self {
+impl<T> From<Result<T>> for Answer<T> {
+    fn from(outcome: Result<T>) -> Self {
         outcome.map_or_else(Self::Failed, Self::Found)
     }
 }

@@ -7,7 +7,6 @@ use egui::Ui;
 use super::widgets::{ask, confirm_or_cancel};
 use crate::app::action::{Actions, FileAction, Purpose};
 
-#[derive(Clone)]
 pub struct PathForm {
     pub text: String,
     pub purpose: Purpose,

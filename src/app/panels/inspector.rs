@@ -57,7 +57,9 @@ fn found<'a, T>(ui: &mut Ui, answer: &'a Answer<T>, work: &str) -> Option<&'a T>
         Answer::UnderWay(done) => {
             _ = ui.label(format!("{work}: {} generations so far…", numbers::count(*done)))
         }
-        Answer::Failed(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error),
+        Answer::Failed(error) => {
+            _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string())
+        }
     }
     None
 }

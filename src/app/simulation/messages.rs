@@ -14,7 +14,7 @@ use crate::board::setup::{Setup, Soup};
 use crate::pattern::RuleFinder;
 use crate::render::script::Script;
 use crate::render::view::{Picture, VisibleRegion};
-use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Rule, Size};
+use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Result, Rule, Size};
 
 /// A board up to this size opens whole. A larger one opens on its pattern.
 const SMALL_BOARD_SIDE: u32 = 256;
@@ -103,10 +103,10 @@ pub enum Event {
     Shared(String, Option<Soup>),
     /// The cells of pasted text, and the rule that the text names.
     Parsed(Cells, Option<Rule>),
-    Identified(Result<Box<Identity>, String>),
+    Identified(Result<Box<Identity>>),
     /// The census has run for this many generations so far.
     Counting(u64),
-    Counted(Result<Census, String>),
+    Counted(Result<Census>),
     Notice(String),
     /// A message that stays until it is dismissed.
     Failed(String),

@@ -41,11 +41,9 @@ impl Questions {
 
     /// Any new answers, and how far the census has got.
     pub fn news(&mut self) -> Vec<Event> {
-        let identity = Task::collect(&mut self.identification);
-        let identity = identity
-            .map(|it| Event::Identified(it.map(Box::new).map_err(|error| error.to_string())));
-        let census = Task::collect(&mut self.census);
-        let census = census.map(|it| Event::Counted(it.map_err(|error| error.to_string())));
+        let identity =
+            Task::collect(&mut self.identification).map(|it| Event::Identified(it.map(Box::new)));
+        let census = Task::collect(&mut self.census).map(Event::Counted);
         let progress = self.census.as_ref().map(|_| Event::Counting(self.progress.load(Relaxed)));
         [identity, census, progress].into_iter().flatten().collect()
     }

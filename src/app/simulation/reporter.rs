@@ -18,7 +18,7 @@ const STALEST_COUNT: Duration = Duration::from_millis(250);
 const RATE_WINDOW: Duration = Duration::from_millis(600);
 
 /// What the worker is doing, beyond what the document says.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct RunState {
     pub is_running: bool,
     pub is_filming: bool,
@@ -37,9 +37,7 @@ pub struct Reporter {
     mailbox: Arc<Mutex<Mailbox>>,
     wake: Box<dyn Fn() + Send>,
     pub events: Vec<Event>,
-    region: Option<VisibleRegion>,
-    follows: bool,
-    pointer: Option<(i64, i64)>,
+    viewing: Viewing,
     /// The last cell that was read for the pointer, and its state.
     pointed: Option<((i64, i64), u8)>,
     painter: Painter,
@@ -61,9 +59,7 @@ impl Reporter {
             mailbox,
             wake,
             events: Vec::new(),
-            region: None,
-            follows: false,
-            pointer: None,
+            viewing: Viewing::default(),
             pointed: None,
             painter: Painter::new(gpu),
             count: (0, 0, None),
@@ -77,8 +73,7 @@ impl Reporter {
     }
 
     pub fn look(&mut self, viewing: Viewing) {
-        (self.region, self.painter.wants_heat) = (viewing.region, viewing.wants_heat);
-        (self.follows, self.pointer) = (viewing.follows, viewing.pointer);
+        (self.viewing, self.painter.wants_heat) = (viewing, viewing.wants_heat);
     }
 
     /// Notes that the board has advanced. A step is shown part-way only if it is slow to finish.
@@ -125,7 +120,7 @@ impl Reporter {
         let is_count_due = self.count_refresh.is_stale && is_due(self.count_refresh.due);
         let is_picture_due = self.needs_picture() && is_due(self.picture_refresh.due);
         // A view that follows the bounds needs the picture of the same moment.
-        let are_both_due = self.follows && (is_count_due || is_picture_due);
+        let are_both_due = self.viewing.follows && (is_count_due || is_picture_due);
         let counts = is_count_due || are_both_due && self.count_refresh.is_stale;
         let draws = is_picture_due || are_both_due && self.needs_picture();
         if counts || draws {
@@ -134,10 +129,10 @@ impl Reporter {
         }
         let counted = if counts { self.count(document) } else { Ok(()) };
         let drawn = if draws { self.draw(&document.board, is_busy) } else { Ok(()) };
-        let has_moved = self.pointer != self.pointed.map(|(cell, _)| cell);
+        let has_moved = self.viewing.pointer != self.pointed.map(|(cell, _)| cell);
         if has_moved || draws {
             self.pointed =
-                self.pointer.and_then(|cell| Some((cell, document.state_at(cell).ok()?)));
+                self.viewing.pointer.and_then(|cell| Some((cell, document.state_at(cell).ok()?)));
         }
         if counts || draws || has_news || has_moved || !self.events.is_empty() {
             self.measure_rates(&document.board, is_busy);
@@ -148,7 +143,7 @@ impl Reporter {
 
     /// Reports `error`, and makes no more counts or pictures until the next change.
     pub fn report_failure(&mut self, error: &Error, document: &Document, run_state: RunState) {
-        (self.picture_refresh.is_stale, self.count_refresh.is_stale, self.region) =
+        (self.picture_refresh.is_stale, self.count_refresh.is_stale, self.viewing.region) =
             (false, false, None);
         self.events.push(Event::Failed(error.to_string()));
         self.publish(document, run_state);
@@ -163,14 +158,15 @@ impl Reporter {
     }
 
     fn needs_picture(&self) -> bool {
-        self.region
+        self.viewing
+            .region
             .is_some_and(|region| self.picture_refresh.is_stale || !self.painter.covers(region))
     }
 
     fn draw(&mut self, board: &Board, is_busy: bool) -> Result<()> {
         let started = Instant::now();
         if let (true, Some(VisibleRegion { area, .. }), Some(live)) =
-            (self.follows, &mut self.region, self.count.2)
+            (self.viewing.follows, &mut self.viewing.region, self.count.2)
             && !area.contains(live)
             && live.width <= area.width
             && live.height <= area.height
@@ -180,12 +176,12 @@ impl Reporter {
                 (live.x - spare(area.width, live.width), live.y - spare(area.height, live.height));
         }
         // The window may still be looking at the board that this one replaced.
-        self.region = self.region.and_then(|region| {
+        self.viewing.region = self.viewing.region.and_then(|region| {
             Some(VisibleRegion { area: region.area.intersection(board.size().rect())?, ..region })
         });
         let margin =
             if is_busy { Picture::MARGIN_WHEN_RUNNING } else { Picture::MARGIN_WHEN_STILL };
-        self.region.map(|region| self.painter.draw(board, region, margin)).transpose()?;
+        self.viewing.region.map(|region| self.painter.draw(board, region, margin)).transpose()?;
         let wait = (started.elapsed() * WAIT_FACTOR).max(FRAME);
         self.picture_refresh = Refresh { due: started + wait, is_stale: false };
         Ok(())
@@ -223,7 +219,7 @@ impl Reporter {
 
     fn publish(&mut self, document: &Document, run_state: RunState) {
         let (board, (generation, population, bounds)) = (&document.board, self.count);
-        let selection = document.history.state.selection.as_ref();
+        let (start, selection) = (document.start(), document.history.state.selection.as_ref());
         let status = Status {
             name: document.name.clone(),
             file: document.file.clone(),
@@ -242,10 +238,8 @@ impl Reporter {
             is_running: run_state.is_running || run_state.target.is_some(),
             is_filming: run_state.is_filming,
             target: run_state.target,
-            start: document.start().map(|(start, _)| start.generation()),
-            has_later_edits: document
-                .start()
-                .is_some_and(|it| it.1 != document.history.state.revision),
+            start: start.map(|(start, _)| start.generation()),
+            has_later_edits: start.is_some_and(|it| it.1 != document.history.state.revision),
             has_edits_ahead: document.history.has_edits_ahead(),
             timeline: document.history.range(),
             generations_per_second: self.rates.0,

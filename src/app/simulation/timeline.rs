@@ -15,6 +15,7 @@ const OVERHEAD_DIVISOR: u32 = 16;
 const MOST_COPIES: usize = 128;
 const MOST_BYTES: u64 = 2 << 30;
 
+#[derive(Default)]
 pub struct Timeline {
     /// The board at the first generation, or `None` if there was no memory to keep it.
     pub start: Option<Arc<Saved>>,
@@ -30,16 +31,7 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(generation: u64, start: Option<Arc<Saved>>) -> Self {
-        let (populations, copies, work_since_copy, time_to_copy) = Default::default();
-        Self {
-            start,
-            first: generation,
-            last: generation,
-            populations,
-            copies,
-            work_since_copy,
-            time_to_copy,
-        }
+        Self { start, first: generation, last: generation, ..Self::default() }
     }
 
     /// The first generation that can be gone back to.

@@ -38,7 +38,7 @@ pub struct SimulationWorker {
 
 impl SimulationWorker {
     pub fn new(mut document: Document, mut reporter: Reporter, is_running: bool) -> Result<Self> {
-        let run_state = RunState { is_running, is_filming: false, target: None, commands_done: 0 };
+        let run_state = RunState { is_running, ..RunState::default() };
         reporter.report(&mut document, run_state, true)?;
         let clock = Clock::new(Speed::default(), StepSize::default(), Instant::now());
         Ok(Self {
@@ -145,13 +145,13 @@ impl SimulationWorker {
         let (loop_end, stop) = (self.document.loop_end(), self.document.script.stops_at);
         let before = self.document.board.generation();
         let next_mark = loop_end.into_iter().chain(stop).filter(|&at| at > before).min();
-        let most = match self.run_state {
+        let most = match self.run_state.target {
             _ if self.document.is_drawing() => 0,
-            RunState { target: Some(target), .. } => target.saturating_sub(before),
-            RunState { is_running: true, .. } => {
+            Some(target) => target.saturating_sub(before),
+            None if is_playing => {
                 self.clock.due(Instant::now()).min(next_mark.unwrap_or(u64::MAX) - before)
             }
-            RunState { .. } => 0,
+            None => 0,
         };
         if most > 0 {
             let was_at_border = self.document.board.has_reached_border();
