@@ -10,14 +10,13 @@ pub mod image;
 mod labels;
 pub mod palette;
 mod raster;
-mod renderer;
 mod rgb;
 pub mod script;
 mod style;
 mod theme;
 pub mod view;
 
-pub use renderer::Renderer;
 pub use rgb::{Image, image_of};
 pub use style::PictureStyle;
 pub use theme::Theme;
+pub use view::Renderer;

@@ -123,15 +123,9 @@ impl Camera {
         self.move_by([0.0; 2], board);
     }
 
-    pub fn centre_on(&mut self, area: Rect) {
-        self.centre = [
-            area.x as f64 + f64::from(area.width) / 2.0,
-            area.y as f64 + f64::from(area.height) / 2.0,
-        ];
-    }
-
     pub fn fit(&mut self, area: Rect) {
-        self.centre_on(area);
+        self.centre = [(area.x, area.width), (area.y, area.height)]
+            .map(|(start, cells)| start as f64 + f64::from(cells) / 2.0);
         let zoom = self.zoom_to_fit(area);
         self.zoom = if zoom >= 1.0 { zoom.floor().min(MOST_WHEN_FITTED) } else { zoom };
     }

@@ -10,6 +10,7 @@ mod heat;
 mod offscreen;
 mod painter;
 mod picture;
+mod renderer;
 mod screen;
 #[cfg(test)]
 mod tests;
@@ -18,4 +19,5 @@ pub use camera::{Camera, Pixel, VisibleRegion};
 pub use offscreen::Offscreen;
 pub use painter::Painter;
 pub use picture::Picture;
+pub use renderer::Renderer;
 pub use screen::{Scene, ScreenPass};

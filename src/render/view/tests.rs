@@ -315,7 +315,7 @@ fn far_out_an_ember_stands_out_from_blinkers_at_any_pace() {
 fn zooming_keeps_the_cell_under_the_pointer() {
     let (board, pointer) = (Size::OPEN.rect(), [123.0, 456.0]);
     let mut camera = Camera::new([801.0, 600.0]);
-    camera.centre_on(Rect::of_cell((-500_000_000, 499_999_999)));
+    camera.centre = [-499_999_999.5, 499_999_999.5];
     let [x, y] = camera.pixel_of(camera.cell_at(pointer));
     let pivot = [x + 4.0, y + 4.0];
     let cell = camera.cell_at(pivot);

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Theme;
-use super::view::{Camera, Painter, Scene, ScreenPass};
+use super::{Camera, Painter, Scene, ScreenPass};
 use crate::backend::gpu::Gpu;
+use crate::render::Theme;
+use crate::render::palette::Palette;
 use crate::{Board, Engine, Rect, Result, invalid};
 
 /// Draws boards into your textures. The cells of a board on its engine never leave the GPU.
@@ -34,9 +35,9 @@ use crate::{Board, Engine, Rect, Result, invalid};
 /// # Ok::<(), gpulife::Error>(())
 /// ```
 pub struct Renderer {
-    gpu: Arc<Gpu>,
+    pub(super) gpu: Arc<Gpu>,
     screen: ScreenPass,
-    painter: Painter,
+    pub(super) painter: Painter,
 }
 
 impl Renderer {
@@ -79,26 +80,38 @@ impl Renderer {
         // Only a view from afar is shaded by the density.
         let (population, bounds) =
             if camera.shows_single_cells() { (0, None) } else { board.population_and_bounds()? };
-        let scene = Scene {
-            camera,
-            corner: [0.0; 2],
-            board: whole,
-            edge: board.edge(),
-            palette,
-            has_grid: true,
-            mean_density: bounds.map_or(0.0, |bounds| bounds.density(population)),
-            picture: self.painter.picture.as_ref(),
-        };
-        let drawn = self.gpu.recoverably(|| {
-            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            drop(self.screen.draw(&mut encoder, target, &scene));
-            self.gpu.submit(encoder);
-        });
-        drawn.ok_or_else(|| {
+        let mean_density = bounds.map_or(0.0, |bounds| bounds.density(population));
+        let submit =
+            || _ = self.gpu.submit(self.encode(board, camera, palette, mean_density, target));
+        self.gpu.recoverably(submit).ok_or_else(|| {
             invalid!(
                 "the target must be a render attachment of the renderer's format, with one sample"
             )
         })
+    }
+
+    /// Records the render pass that colours the latest picture into all of `target`.
+    pub(super) fn encode(
+        &self,
+        board: &Board,
+        camera: Camera,
+        palette: Palette,
+        mean_density: f64,
+        target: &wgpu::TextureView,
+    ) -> wgpu::CommandEncoder {
+        let scene = Scene {
+            camera,
+            corner: [0.0; 2],
+            board: board.size().rect(),
+            edge: board.edge(),
+            palette,
+            has_grid: true,
+            mean_density,
+            picture: self.painter.picture.as_ref(),
+        };
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        drop(self.screen.draw(&mut encoder, target, &scene));
+        encoder
     }
 }
 
