@@ -19,8 +19,8 @@ const SMALL_BOARD_SIDE: u32 = 256;
 pub struct Frame {
     pub area: Rect,
     /// At least one of `pixels_per_cell` and `cells_per_pixel` is 1.
-    pixels_per_cell: u32,
-    cells_per_pixel: u32,
+    pub pixels_per_cell: u32,
+    pub cells_per_pixel: u32,
 }
 
 impl Frame {
@@ -80,14 +80,6 @@ impl Frame {
 
     pub fn moved(self, dx: i64, dy: i64) -> Self {
         Self { area: self.area.moved(dx, dy), ..self }
-    }
-
-    pub fn pixels_per_cell(self) -> u32 {
-        self.pixels_per_cell
-    }
-
-    pub fn cells_per_pixel(self) -> u32 {
-        self.cells_per_pixel
     }
 
     /// The top-left cell of a block, by its place in reading order.
@@ -194,12 +186,8 @@ mod tests {
     use crate::{Edge, Engine, Rule};
 
     fn any_area() -> impl Strategy<Value = Rect> {
-        (-500..200i64, -450..100i64, 1..300u32, 1..300u32).prop_map(|(x, y, width, height)| Rect {
-            x,
-            y,
-            width,
-            height,
-        })
+        (-500..200i64, -450..100i64, 1..300u32, 1..300u32)
+            .prop_map(|(x, y, width, height)| Rect::new(x, y, width, height))
     }
 
     proptest! {

@@ -19,7 +19,7 @@ pub struct Heat {
 impl Heat {
     /// Takes in the next frame, and gives its blocks' heat. Only a frame of single cells may move.
     pub fn after(&mut self, frame: Frame, counts: &[u32]) -> &[f32] {
-        let side = frame.cells_per_pixel();
+        let side = frame.cells_per_pixel;
         // When zoomed out, compare with two frames ago, so that blinkers count as at rest.
         let compared = &self.earlier[usize::from(side > 1)];
         let level = |(index, &count): (usize, &u32)| {

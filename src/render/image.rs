@@ -18,13 +18,9 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
     let (dx, dy) = style.travel(board.generation());
-    let frame = Frame::new(
-        style.view_of(whole)?.map_or(all, |view| view.moved(dx, dy)),
-        whole,
-        MOST_PIXELS,
-    )
-    .with_cell_size(style.cell_size);
-    let raster = Raster::styled(frame, style, board.rule());
+    let area = style.view_of(whole)?.map_or(all, |view| view.moved(dx, dy));
+    let frame = Frame::new(area, whole, MOST_PIXELS).with_cell_size(style.cell_size);
+    let raster = Raster::new(frame, style, board.rule());
 
     let mut file = AtomicFile::create(path)?;
     let (width, height) = raster.size(frame);
@@ -42,7 +38,7 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
     let sample = sampled_rows.collect::<Result<Vec<_>>>()?.concat();
     let contrast = frame.contrast(&sample, &[], all.density(population));
     // Rows of hexagons interlock, and there are never many.
-    let rows_at_once = if raster.has_hexagons() { frame.area.height } else { ROWS_AT_ONCE };
+    let rows_at_once = if raster.has_hexagons { frame.area.height } else { ROWS_AT_ONCE };
     for slice in frame.slices(rows_at_once) {
         let mut pixels = raster.pixels(slice, &slice.count(board)?, &[], contrast);
         raster.add_labels(&mut pixels, slice, board.generation());

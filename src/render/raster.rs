@@ -25,7 +25,7 @@ const MOST_INKS: usize = 4;
 pub struct Raster {
     palette: Palette,
     is_single_cells: bool,
-    has_hexagons: bool,
+    pub has_hexagons: bool,
     /// The colour indices of the grid's thin and bold lines, if there is a grid.
     grid: Option<[u8; 2]>,
     labels: Vec<Label>,
@@ -34,40 +34,27 @@ pub struct Raster {
 }
 
 impl Raster {
-    pub fn new(frame: Frame, palette: Palette, has_grid: bool) -> Self {
-        let is_single_cells = frame.cells_per_pixel() == 1;
+    pub fn new(frame: Frame, style: &PictureStyle, rule: Rule) -> Self {
+        let (palette, labels) = (style.palette(rule), style.script.labels.clone());
+        let is_single_cells = frame.cells_per_pixel == 1;
         let grid = match palette.states {
-            _ if !has_grid || (frame.pixels_per_cell() as usize) < SMALLEST_WITH_GRID => None,
+            _ if !style.has_grid || (frame.pixels_per_cell as usize) < SMALLEST_WITH_GRID => None,
             2 => Some(GRID_AMONG_SHADES),
             states => Some(GRID_AMONG_STATES).filter(|free| states <= free[0].into()),
         };
-        Self {
-            palette,
-            is_single_cells,
-            has_hexagons: false,
-            grid,
-            labels: Vec::new(),
-            inks: Vec::new(),
+        let mut inks = Vec::new();
+        for colour in labels.iter().map(|label| label.colour_on(&palette)) {
+            let has_room = inks.len() < MOST_INKS && palette.states <= INKS_AMONG_STATES.into();
+            inks.extend((has_room && !inks.contains(&colour)).then_some(colour));
         }
-    }
-
-    /// As `style` asks. It draws hexagons if the cells are such, and `frame` has them large enough.
-    pub fn styled(frame: Frame, style: &PictureStyle, rule: Rule) -> Self {
-        let mut raster = Self::new(frame, style.palette(rule), style.has_grid);
-        raster.has_hexagons =
-            rule.is_hexagonal() && f64::from(frame.pixels_per_cell()) >= hexagons::SMALLEST;
-        raster.labels = style.script.labels.clone();
-        for colour in raster.labels.iter().map(|label| label.colour_on(&raster.palette)) {
-            let has_room =
-                raster.inks.len() < MOST_INKS && raster.palette.states <= INKS_AMONG_STATES.into();
-            raster.inks.extend((has_room && !raster.inks.contains(&colour)).then_some(colour));
-        }
-        raster
+        let has_hexagons =
+            rule.is_hexagonal() && f64::from(frame.pixels_per_cell) >= hexagons::SMALLEST;
+        Self { palette, is_single_cells, has_hexagons, grid, labels, inks }
     }
 
     /// Writes the labels of `generation` on the `pixels` of `frame`.
     pub fn add_labels(&self, pixels: &mut [u8], frame: Frame, generation: u64) {
-        let zoom = f64::from(frame.pixels_per_cell()) / f64::from(frame.cells_per_pixel());
+        let zoom = f64::from(frame.pixels_per_cell) / f64::from(frame.cells_per_pixel);
         let mut canvas = Canvas { pixels, width: self.size(frame).0 as usize };
         for label in &self.labels {
             let Some(height) = label.size_at(zoom, generation) else { continue };
@@ -81,16 +68,15 @@ impl Raster {
         if self.palette.states > 2 { INKS_AMONG_STATES } else { INKS_AMONG_SHADES }
     }
 
-    pub fn has_hexagons(&self) -> bool {
-        self.has_hexagons
-    }
-
     /// The picture's width and height.
     pub fn size(&self, frame: Frame) -> (u32, u32) {
-        let [width, height] =
-            self.pixel_of(frame, [frame.area.right() as f64, frame.area.y as f64]);
-        let [_, depth] = self.pixel_of(frame, [0.0, frame.area.bottom() as f64]);
-        if self.has_hexagons { (width as u32, (height + depth) as u32) } else { frame.size() }
+        if !self.has_hexagons {
+            return frame.size();
+        }
+        let [width, top] = self.pixel_of(frame, [frame.area.right() as f64, frame.area.y as f64]);
+        let [_, bottom] = self.pixel_of(frame, [0.0, frame.area.bottom() as f64]);
+        // The margin above the first row is repeated below the last.
+        (width as u32, (top + bottom) as u32)
     }
 
     /// Where a point of the board is in the picture. The middle of cell (0, 0) is (0.5, 0.5).
@@ -98,7 +84,7 @@ impl Raster {
         let point = [x - frame.area.x as f64, y - frame.area.y as f64];
         let [across, down] = if self.has_hexagons { hexagons::place_of(point) } else { point };
         let (left, top) = self.first_corner(frame);
-        let scale = f64::from(frame.pixels_per_cell()) / f64::from(frame.cells_per_pixel());
+        let scale = f64::from(frame.pixels_per_cell) / f64::from(frame.cells_per_pixel);
         [(across + left) * scale, (down + top) * scale]
     }
 
@@ -153,7 +139,7 @@ impl Raster {
         heat: &[f32],
         contrast: Contrast,
     ) -> Vec<u8> {
-        let cells = (frame.cells_per_pixel() as f32).powi(2);
+        let cells = (frame.cells_per_pixel as f32).powi(2);
         let level = |share: f32, highest: f32| (share * highest + 0.5) as u8;
         let place = |(index, (&count, state)): (usize, (&u32, u8))| {
             let shade = || contrast.shade(count as f32 / cells);
@@ -180,8 +166,8 @@ impl Raster {
 
     fn as_hexagons(&self, frame: Frame, cells: Vec<u8>) -> Vec<u8> {
         let ((width, height), (left, top)) = (self.size(frame), self.first_corner(frame));
-        let scale = f64::from(frame.pixels_per_cell());
-        let gap = (frame.pixels_per_cell() as usize >= SMALLEST_WITH_GAP).then_some(0);
+        let scale = f64::from(frame.pixels_per_cell);
+        let gap = (frame.pixels_per_cell as usize >= SMALLEST_WITH_GAP).then_some(0);
         let line = self.grid.map(|[thin, _]| thin).or(gap);
         let pixel = |index: u32| {
             let [across, down] =
@@ -195,7 +181,7 @@ impl Raster {
     }
 
     fn enlarged(&self, frame: Frame, blocks: Vec<u8>) -> Vec<u8> {
-        let (scale, columns) = (frame.pixels_per_cell() as usize, frame.blocks()[0]);
+        let (scale, columns) = (frame.pixels_per_cell as usize, frame.blocks()[0]);
         if scale == 1 {
             return blocks;
         }

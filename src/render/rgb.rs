@@ -31,20 +31,18 @@ pub fn image_of(
     }
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
-    let style = PictureStyle { view: area, ..PictureStyle::default() };
+    let style = PictureStyle { theme, view: area, ..PictureStyle::default() };
     let area = style.view_of(whole)?.unwrap_or(all);
     let frame = Frame::new(area, whole, longest_side).enlarged_within(longest_side);
-    let raster = Raster::new(frame, theme.palette().under(board.rule()), false);
+    let mut raster = Raster::new(frame, &style, board.rule());
+    // Hexagons would reach beyond `longest_side`.
+    raster.has_hexagons = false;
     let counts = frame.count(board)?;
-    let places = raster.pixels(
-        frame,
-        &counts,
-        &[],
-        frame.contrast(frame.live_counts(&counts), &[], all.density(population)),
-    );
+    let contrast = frame.contrast(frame.live_counts(&counts), &[], all.density(population));
+    let indices = raster.pixels(frame, &counts, &[], contrast);
     let (colours, (width, height)) = (raster.colours(), frame.size());
-    let colour = |&place: &u8| colours.as_chunks().0[usize::from(place)];
-    Ok(Image { width, height, pixels: places.iter().map(colour).collect() })
+    let colour = |&index: &u8| colours.as_chunks().0[usize::from(index)];
+    Ok(Image { width, height, pixels: indices.iter().map(colour).collect() })
 }
 
 impl Image {

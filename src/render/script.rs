@@ -225,14 +225,8 @@ impl<'a> Reader<'a> {
             "AUTOSTART" => self.script.starts_running = self.is_on(),
             "GPS" => self.script.steps_per_second = Some(self.number()?.max(1.0) as u64),
             "STEP" => self.script.generations_per_step = Some(self.number()?.max(1.0) as u64),
-            "LOOP" => {
-                self.script.loops_at =
-                    self.generation().filter(|&at| at > self.script.first_generation)
-            }
-            "STOP" => {
-                self.script.stops_at =
-                    self.generation().filter(|&at| at > self.script.first_generation)
-            }
+            "LOOP" => self.script.loops_at = self.later_generation(),
+            "STOP" => self.script.stops_at = self.later_generation(),
             _ => {}
         }
         if self.script.zoom.is_some() || self.script.velocity.is_some() {
@@ -310,6 +304,10 @@ impl<'a> Reader<'a> {
     fn zoom(&mut self) -> Option<f64> {
         let zoom = self.number().filter(|&zoom| zoom != 0.0)?;
         Some(if zoom < 0.0 { -zoom.recip() } else { zoom }.clamp(1.0 / 1024.0, 64.0))
+    }
+
+    fn later_generation(&mut self) -> Option<u64> {
+        self.generation().filter(|&at| at > self.script.first_generation)
     }
 
     fn generation(&mut self) -> Option<u64> {

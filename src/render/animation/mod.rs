@@ -63,7 +63,7 @@ impl Animation {
             .map_or_else(|| framing.final_frame(board), Ok)?
             .with_cell_size(style.cell_size);
 
-        let raster = Raster::styled(view, &style, board.rule());
+        let raster = Raster::new(view, &style, board.rule());
         // Bold lines would jump where the film starts again.
         let raster = if moving_view.is_some() { raster.without_bold_lines() } else { raster };
         // The first frame of a loop has the trails of the last ones.
@@ -96,14 +96,10 @@ fn longest_side(style: &PictureStyle) -> u32 {
 
 /// The whole cells under a view that follows a ship pixel by pixel, and the point at the view's top left.
 fn scrolled(view: Frame, ship: FilmLoop, index: i64) -> (Frame, [f64; 2]) {
-    let scale = i64::from(view.pixels_per_cell());
+    let scale = i64::from(view.pixels_per_cell);
     let pixels = ship.travel(index, scale);
     let area = view.area.moved(pixels[0].div_euclid(scale), pixels[1].div_euclid(scale));
     let frame = view.part(Rect { width: area.width + 1, height: area.height + 1, ..area });
-    (
-        frame,
-        [0, 1].map(|axis| {
-            [view.area.x, view.area.y][axis] as f64 + pixels[axis] as f64 / scale as f64
-        }),
-    )
+    let along = |start: i64, pixels: i64| start as f64 + pixels as f64 / scale as f64;
+    (frame, [along(view.area.x, pixels[0]), along(view.area.y, pixels[1])])
 }

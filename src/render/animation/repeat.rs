@@ -35,7 +35,7 @@ impl FilmLoop {
             let repeat = Self { period: period as i64, displacement, frames };
             movements.all(|it| it == Some(displacement)).then_some(repeat)
         })?;
-        let can_be_followed = || shots.iter().all(|shot| shot.frame.cells_per_pixel() == 1);
+        let can_be_followed = || shots.iter().all(|shot| shot.frame.cells_per_pixel == 1);
         (repeat.period > 1 && (!repeat.moves() || can_be_followed())).then_some(repeat)
     }
 

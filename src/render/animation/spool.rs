@@ -39,7 +39,7 @@ impl Spool {
         let (counts, offset) = (frame.count(board)?, self.file.stream_position()?);
         let bytes: &[u8] = bytemuck::cast_slice(&counts);
         zstd::stream::copy_encode(bytes, &self.file, COMPRESSION_LEVEL)?;
-        let hash = FxBuildHasher.hash_one((&counts, frame.blocks(), frame.cells_per_pixel()));
+        let hash = FxBuildHasher.hash_one((&counts, frame.blocks(), frame.cells_per_pixel));
         self.shots.push(Shot {
             frame,
             generation: board.generation(),
