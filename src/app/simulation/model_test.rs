@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::detector::DetectionMode;
 use super::document::Document;
+use super::tests::{draw, open};
 use super::{SelectionEdit, Turn, UserEdit};
-use crate::board::setup::Setup;
 use crate::testing::{all_cells, rule};
 use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
 
@@ -130,9 +130,7 @@ fn carry_a_selection(document: &mut Document, model: &mut Model, random: &mut fa
 #[test]
 fn random_edits_runs_steps_back_undos_and_redos_match_a_model() {
     for seed in 0..40 {
-        let setup = Setup { pattern: Some("r-pentomino".into()), ..Setup::default() };
-        let (mut document, mut random) =
-            (Document::open(&Engine::cpu(), &setup).unwrap(), fastrand::Rng::with_seed(seed));
+        let (mut document, mut random) = (open("r-pentomino"), fastrand::Rng::with_seed(seed));
         let first = Moment::of(&document.board);
         let mut model = Model { moments: vec![first.clone()], now: 0, horizon: 0 };
         for action in 0..50 {
@@ -140,8 +138,7 @@ fn random_edits_runs_steps_back_undos_and_redos_match_a_model() {
             match random.u8(..8) {
                 0 => {
                     let cell = (random.i64(-6..6), random.i64(-6..6));
-                    document.draw(vec![cell], 1).unwrap();
-                    document.end_stroke().unwrap();
+                    draw(&mut document, &[cell]);
                     model.add(Moment { cells: &present.cells ^ &Points::from([cell]), ..present });
                 }
                 1 => carry_a_selection(&mut document, &mut model, &mut random),

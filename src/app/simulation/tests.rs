@@ -12,7 +12,7 @@ use crate::testing::wait_until;
 use crate::testing::{all_cells, board, cells, rule, size, soup};
 use crate::{Engine, Rect};
 
-fn open(name: &str) -> Document {
+pub fn open(name: &str) -> Document {
     Document::open(&Engine::cpu(), &Setup { pattern: Some(name.into()), ..Setup::default() })
         .unwrap()
 }
@@ -27,9 +27,7 @@ fn run_to(document: &mut Document, generation: u64) {
 fn every_kind_of_change_is_undone_and_redone_exactly() {
     let area = Rect { x: -3, y: -3, width: 3, height: 3 };
     let changes: [&dyn Fn(&mut Document); 9] = [
-        &|document| {
-            document.draw(vec![(9, 9), (9, 10)], 1).and_then(|()| document.end_stroke()).unwrap()
-        },
+        &|document| draw(document, &[(9, 9), (9, 10)]),
         &|document| run_to(document, 50),
         &|document| {
             document.edit(UserEdit::Fill(area.grown(9), Soup { density: 0.5, seed: 1 })).unwrap()
@@ -68,8 +66,8 @@ fn go_to(document: &mut Document, generation: u64) {
     run_to(document, generation);
 }
 
-fn draw(document: &mut Document, cell: (i64, i64)) {
-    document.draw(vec![cell], 1).unwrap();
+pub fn draw(document: &mut Document, cells: &[(i64, i64)]) {
+    document.draw(cells.to_vec(), 1).unwrap();
     document.end_stroke().unwrap();
 }
 
@@ -77,7 +75,7 @@ fn draw(document: &mut Document, cell: (i64, i64)) {
 fn an_edit_comes_back_after_a_step_back_and_forward_and_is_the_first_to_be_undone() {
     let mut document = open("block");
     run_to(&mut document, 10);
-    draw(&mut document, (20, 20));
+    draw(&mut document, &[(20, 20)]);
     let state = |it: &Document| (it.board.generation(), it.board.population().unwrap());
     go_to(&mut document, 9);
     assert_eq!(state(&document), (9, 4));
@@ -89,7 +87,7 @@ fn an_edit_comes_back_after_a_step_back_and_forward_and_is_the_first_to_be_undon
 
     document.redo().unwrap();
     go_to(&mut document, 5);
-    draw(&mut document, (30, 30));
+    draw(&mut document, &[(30, 30)]);
     assert!(document.notices[0].contains("later generations"));
 }
 
@@ -98,7 +96,7 @@ fn an_edit_that_is_ahead_is_unsaved_and_outlasts_an_undo_of_the_run_or_a_reset()
     for go_to_start in [Document::undo, Document::reset] {
         let mut document = open("block");
         run_to(&mut document, 10);
-        draw(&mut document, (20, 20));
+        draw(&mut document, &[(20, 20)]);
         go_to(&mut document, 9);
         go_to_start(&mut document).unwrap();
         assert!(document.board.generation() == 0 && document.has_unsaved_edits());
@@ -110,7 +108,7 @@ fn an_edit_that_is_ahead_is_unsaved_and_outlasts_an_undo_of_the_run_or_a_reset()
 #[test]
 fn a_drawing_is_unsaved_if_only_a_later_generation_of_it_was_saved() {
     let (folder, mut document) = (tempfile::tempdir().unwrap(), open("block"));
-    draw(&mut document, (20, 20));
+    draw(&mut document, &[(20, 20)]);
     run_to(&mut document, 1);
     document.save(&folder.path().join("a.rle"), super::SavedPart::Present).unwrap();
     assert!(!document.has_unsaved_edits());
@@ -124,7 +122,7 @@ fn undo_and_redo_keep_the_timeline_and_the_graph() {
     run_to(&mut document, 100);
     document.history.timeline().unwrap().populations.add(100, 121);
     go_to(&mut document, 40);
-    draw(&mut document, (90, 90));
+    draw(&mut document, &[(90, 90)]);
     let shown = |it: &Document| (it.history.range(), it.history.populations().0);
     assert_eq!(shown(&document), (Some(0..=40), vec![(0, 5)]));
     for _ in 0..2 {
@@ -172,8 +170,7 @@ fn going_back_replays_to_the_same_cells() {
     let mut document = open("acorn");
     run_to(&mut document, 1000);
     for generation in [999, 998, 700, 3, 0] {
-        document.seek(generation).unwrap();
-        run_to(&mut document, generation);
+        go_to(&mut document, generation);
         let mut expected = board(&Engine::cpu(), "acorn");
         expected.step(generation).unwrap();
         assert_eq!(all_cells(&document.board), all_cells(&expected));
@@ -221,10 +218,7 @@ fn the_graph_keeps_the_whole_of_a_long_run() {
 #[test]
 fn the_oldest_steps_are_forgotten() {
     let mut document = open("block");
-    for x in 10..1020 {
-        document.draw(vec![(x, 0)], 1).unwrap();
-        document.end_stroke().unwrap();
-    }
+    (10..1020).for_each(|x| draw(&mut document, &[(x, 0)]));
     (0..1010).for_each(|_| document.undo().unwrap());
     assert_eq!(document.board.population().unwrap(), 4 + 10);
 }

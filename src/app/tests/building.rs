@@ -1,10 +1,10 @@
 //! Tools, selections and pastes.
 
-use egui::{Event, Key, Modifiers, PointerButton};
+use egui::{Event, Key, Modifiers};
 
 use egui_kittest::kittest::Queryable;
 
-use super::driver::Window;
+use super::driver::{Window, left_button};
 use crate::Rect;
 
 #[test]
@@ -16,12 +16,7 @@ fn the_tools_draw_select_and_pan() {
 
     window.choose("Pan tool");
     let (from, to) = (window.point_of((0, 0)), window.point_of((10, 5)));
-    let button = |pos, pressed| Event::PointerButton {
-        pos,
-        button: PointerButton::Primary,
-        pressed,
-        modifiers: Modifiers::NONE,
-    };
+    let button = |pos, pressed| left_button(pos, pressed, Modifiers::NONE);
     for event in
         [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)]
     {
@@ -78,7 +73,7 @@ fn a_selection_that_would_leave_the_board_stays() {
 fn a_selection_or_a_paste_advances_alone_and_the_outside_is_cleared() {
     let mut window = Window::open(None);
     window.drag(Modifiers::NONE, (-1, 0), (1, 0));
-    window.0.event(Event::Paste("3o!".to_owned()));
+    window.start_paste("3o!");
     window.choose("Advance (A)");
     window.click((4, 0));
     window.wait_for_cells("5bo$3o2bo$5bo!", (-1, -1));
@@ -110,15 +105,13 @@ fn a_paste_wraps_as_the_surface_does_and_stops_at_a_wall() {
         [("T80,60", "o77b2o!", (-40, 5)), ("K80,60*", "o11$78b2o!", (-40, -6))]
     {
         let mut window = Window::open(None);
-        window.key(Modifiers::NONE, Key::U);
-        window.answer(&format!("Life:{surface}"));
+        window.set_rule(&format!("Life:{surface}"));
         window.paste("3o!", (39, 5));
         window.wait_for_cells(expected, corner);
         window.key(Modifiers::COMMAND, Key::Z);
         window.wait_for(0, 0);
 
-        window.key(Modifiers::NONE, Key::U);
-        window.answer("Life:P80,60");
+        window.set_rule("Life:P80,60");
         window.paste("3o!", (39, 5));
         window.wait_for_text("does not fit");
         assert!(window.state().editor.paste.is_some());
@@ -128,7 +121,7 @@ fn a_paste_wraps_as_the_surface_does_and_stops_at_a_wall() {
 #[test]
 fn a_paste_for_another_rule_offers_to_switch() {
     let mut window = Window::open(None);
-    window.0.event(Event::Paste("x = 3, y = 1, rule = WireWorld\nABC!".to_owned()));
+    window.start_paste("x = 3, y = 1, rule = WireWorld\nABC!");
     window.wait_for_text("This pattern is for WireWorld");
     window.choose("Switch to its rule");
     window.wait_for_text("Draw in state");
@@ -163,9 +156,7 @@ fn the_clipboard_opens_as_a_new_pattern_once_the_drawing_may_go() {
 fn the_size_and_edge_change_with_the_cells_kept_and_are_undone() {
     let mut window = Window::open(Some("acorn"));
     window.key(Modifiers::COMMAND, Key::B);
-    for label in ["256", "mirror", "Change"] {
-        window.choose(label);
-    }
+    window.choose_each(&["256", "mirror", "Change"]);
     window.wait_for_text("256 × 256 mirror");
     window.wait_for(0, 7);
     window.key(Modifiers::COMMAND, Key::Z);
@@ -175,25 +166,19 @@ fn the_size_and_edge_change_with_the_cells_kept_and_are_undone() {
 
 #[test]
 fn two_gliders_are_set_to_make_a_block_and_filmed() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    let mut window = Window::open(None);
     window.paste("bo$2bo$3o!", (-10, -10));
-    window.0.event(Event::Paste("bo$2bo$3o!".to_owned()));
-    for label in ["Turn (R)", "Turn (R)", "Advance (A)"] {
-        window.choose(label);
-    }
+    window.start_paste("bo$2bo$3o!");
+    window.choose_each(&["Turn (R)", "Turn (R)", "Advance (A)"]);
     window.click((5, 0));
-    window.key(Modifiers::NONE, Key::G);
-    window.answer("60");
+    window.go_to("60");
     window.wait_for(60, 4);
     window.scrub(0.0);
     window.wait_for(0, 10);
 
     window.key(Modifiers::COMMAND, Key::E);
-    for label in ["GIF", "the view", "Ink", "grid", "Export"] {
-        window.choose(label);
-    }
-    let path = folder.path().join("block.gif");
-    window.answer(path.to_str().unwrap());
+    window.choose_each(&["GIF", "the view", "Ink", "grid", "Export"]);
+    let path = window.answer_with_path("block.gif");
     window.wait_for_text("Exported");
     let film = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
     assert_eq!(
@@ -254,7 +239,7 @@ fn a_paste_with_marks_offers_the_rule_that_keeps_them() {
     window.paste(text, (0, 0));
     window.wait_for_cells("obo!", (-1, 0));
     window.key(Modifiers::COMMAND, Key::Z);
-    window.0.event(Event::Paste(text.to_owned()));
+    window.start_paste(text);
     window.choose("Switch to its rule");
     window.catch_up();
     window.click((0, 0));
@@ -264,8 +249,7 @@ fn a_paste_with_marks_offers_the_rule_that_keeps_them() {
 #[test]
 fn a_wire_is_named_picked_up_extended_and_erased() {
     let mut window = Window::open(None);
-    window.key(Modifiers::NONE, Key::U);
-    window.answer("WireWorld");
+    window.set_rule("WireWorld");
     window.paste("x = 3, y = 1, rule = WireWorld\nABC!", (0, 0));
     window.key(Modifiers::NONE, Key::F5);
     window.click((1, 0));
@@ -281,7 +265,7 @@ fn a_wire_is_named_picked_up_extended_and_erased() {
 #[test]
 fn a_paste_shows_in_the_colours_of_its_states() {
     let mut window = Window::open(None);
-    window.0.event(Event::Paste("x = 3, y = 1, rule = WireWorld\nABC!".to_owned()));
+    window.start_paste("x = 3, y = 1, rule = WireWorld\nABC!");
     window.wait_for_text("Click to place");
     let colours =
         crate::testing::rule("WireWorld").colours().into_iter().map(crate::app::theme::colour);

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
 
 use crate::app::action::{Action, EditAction};
 use crate::app::apply;
@@ -19,27 +20,19 @@ use crate::{Engine, Overrides};
 /// Only a hung simulation takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-pub struct Window(pub Harness<'static, Option<Workbench>>);
+/// egui's test harness around the window, and a temporary folder for the test's files.
+pub struct Window(pub Harness<'static, Option<Workbench>>, TempDir);
 
 impl Window {
     /// Paused, on a built-in pattern or else an empty torus.
     pub fn open(pattern: Option<&str>) -> Self {
-        Self::open_on(gpu_engine(), pattern)
-    }
-
-    pub fn open_on(engine: Engine, pattern: Option<&str>) -> Self {
-        Self::launch(engine, pattern, None)
+        Self::launch(gpu_engine(), pattern, None)
     }
 
     pub fn launch(engine: Engine, pattern: Option<&str>, settings: Option<PathBuf>) -> Self {
         let overrides =
             Overrides { size: pattern.is_none().then(|| size(80, 60)), ..Default::default() };
-        let setup = Setup {
-            pattern: pattern.map(PathBuf::from),
-            soup: None,
-            overrides,
-            ..Setup::default()
-        };
+        let setup = Setup { pattern: pattern.map(PathBuf::from), overrides, ..Setup::default() };
         let show = move |ui: &mut egui::Ui, workbench: &mut Option<Workbench>| {
             let new = || {
                 Workbench::new(ui.ctx(), &gpu().gpu, &engine, &setup, true, settings.clone())
@@ -48,7 +41,10 @@ impl Window {
             workbench.get_or_insert_with(new).show(ui);
         };
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_pixels_per_point(1.5);
-        let mut window = Self(builder.with_step_dt(0.02).build_ui_state(show, None));
+        let mut window = Self(
+            builder.with_step_dt(0.02).build_ui_state(show, None),
+            tempfile::tempdir().unwrap(),
+        );
         window.0.run_steps(3);
         window.workbench().model.has_file_dialog = false;
         window
@@ -101,6 +97,11 @@ impl Window {
         self.0.run_steps(3);
     }
 
+    #[track_caller]
+    pub fn choose_each(&mut self, labels: &[&str]) {
+        labels.iter().for_each(|label| self.choose(label));
+    }
+
     /// Opens a menu, and then one of its submenus.
     pub fn open_submenu(&mut self, menu: &str, submenu: &str) {
         self.choose(menu);
@@ -118,6 +119,37 @@ impl Window {
         self.key(Modifiers::NONE, Key::Enter);
     }
 
+    /// Types the path of `name` in the test's folder into a dialog, and returns that path.
+    pub fn answer_with_path(&mut self, name: &str) -> PathBuf {
+        self.answer(self.path(name).to_str().unwrap());
+        self.path(name)
+    }
+
+    /// The path of `name` in the test's folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.1.path().join(name)
+    }
+
+    pub fn set_rule(&mut self, rule: &str) {
+        self.key(Modifiers::NONE, Key::U);
+        self.answer(rule);
+    }
+
+    pub fn go_to(&mut self, generation: &str) {
+        self.key(Modifiers::NONE, Key::G);
+        self.answer(generation);
+    }
+
+    pub fn search_library(&mut self, text: &str) {
+        self.0.get_by_role(egui::Role::TextInput).focus();
+        self.0.event(Event::Text(text.to_owned()));
+        self.0.run_steps(3);
+    }
+
+    pub fn start_paste(&mut self, text: &str) {
+        self.0.event(Event::Paste(text.to_owned()));
+    }
+
     /// The first pixel of a cell, which is where rounding would miss it.
     pub fn point_of(&mut self, cell: Cell) -> Pos2 {
         let View { camera, corner, .. } = self.state().view;
@@ -128,12 +160,7 @@ impl Window {
         for (cell, pressed) in [(from, true), (to, false)] {
             let pos = self.point_of(cell);
             self.0.event(Event::PointerMoved(pos));
-            self.0.event(Event::PointerButton {
-                pos,
-                button: PointerButton::Primary,
-                pressed,
-                modifiers,
-            });
+            self.0.event(left_button(pos, pressed, modifiers));
         }
         self.0.step();
     }
@@ -149,12 +176,7 @@ impl Window {
         let pos = slider.shrink(1.0).lerp_inside(egui::vec2(share, 0.5));
         self.0.event(Event::PointerMoved(pos));
         for pressed in [true, false] {
-            self.0.event(Event::PointerButton {
-                pos,
-                button: PointerButton::Primary,
-                pressed,
-                modifiers: Modifiers::NONE,
-            });
+            self.0.event(left_button(pos, pressed, Modifiers::NONE));
             self.0.step();
         }
     }
@@ -174,7 +196,7 @@ impl Window {
 
     /// Pastes text, and clicks with its middle on `cell`.
     pub fn paste(&mut self, text: &str, cell: Cell) {
-        self.0.event(Event::Paste(text.to_owned()));
+        self.start_paste(text);
         self.wait_for_text("Click to place");
         self.click(cell);
     }
@@ -200,10 +222,18 @@ impl Window {
         });
     }
 
-    pub fn drop_file(&mut self, path: &Path) {
-        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.to_owned())));
+    /// Writes a file in the test's folder, drops the file on the window, and returns its path.
+    pub fn drop_file(&mut self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::write(&path, contents).unwrap();
+        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.clone())));
         self.0.step();
+        path
     }
+}
+
+pub fn left_button(pos: Pos2, pressed: bool, modifiers: Modifiers) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers }
 }
 
 #[derive(Debug)]

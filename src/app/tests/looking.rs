@@ -89,8 +89,7 @@ fn the_origin_is_marked() {
 #[test]
 fn the_timeline_is_scrubbed_both_ways() {
     let mut window = Window::open(Some("r-pentomino"));
-    window.key(Modifiers::NONE, Key::G);
-    window.answer("1103");
+    window.go_to("1103");
     window.wait_for(1103, 116);
     window.scrub(0.5);
     window.wait(|window| (545..560).contains(&window.state().status.generation));
@@ -109,8 +108,7 @@ fn the_view_follows_a_ship_or_keeps_a_growing_pattern_fitted_until_it_is_panned(
         let mut window = Window::open(Some(pattern));
         let zoom = window.state().view.camera.pixels_per_cell();
         window.key(modifiers, key);
-        window.key(Modifiers::NONE, Key::G);
-        window.answer("5000");
+        window.go_to("5000");
         window.wait_for(5000, population);
         window.0.run_steps(3);
         let crate::app::state::State { view, status, .. } = window.state();
@@ -124,7 +122,7 @@ fn the_view_follows_a_ship_or_keeps_a_growing_pattern_fitted_until_it_is_panned(
 
 #[test]
 fn the_board_has_the_window_even_when_a_period_is_found() {
-    let mut window = Window::open_on(Engine::hashlife(), Some("pulsar"));
+    let mut window = Window::launch(Engine::hashlife(), Some("pulsar"), None);
     window.key(Modifiers::NONE, Key::Space);
     for text in ["Period 3 since generation 0", "Unbounded", "gen/s"] {
         window.wait_for_text(text);
@@ -136,7 +134,7 @@ fn the_board_has_the_window_even_when_a_period_is_found() {
 
 #[test]
 fn the_graph_has_a_log_scale_tells_its_values_and_is_exported() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("r-pentomino")));
+    let mut window = Window::open(Some("r-pentomino"));
     for (generation, population) in [(1, 6), (2, 7)] {
         window.key(Modifiers::NONE, Key::N);
         window.wait_for(generation, population);
@@ -148,20 +146,18 @@ fn the_graph_has_a_log_scale_tells_its_values_and_is_exported() {
     window.0.hover_at(controls.left_center() - egui::vec2(100.0, 0.0));
     window.wait_for_text("Generation 2: population 7");
 
-    window.act(FileAction::UsePath(Purpose::Graph, folder.path().join("growth")));
+    window.act(FileAction::UsePath(Purpose::Graph, window.path("growth")));
     window.wait_for_text("Exported");
-    let text = std::fs::read_to_string(folder.path().join("growth.csv")).unwrap();
+    let text = std::fs::read_to_string(window.path("growth.csv")).unwrap();
     assert_eq!(text, "generation,population\n0,5\n1,6\n2,7\n");
 }
 
 #[test]
 fn the_notes_are_those_of_the_open_pattern() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    let mut window = Window::open(None);
     window.key(Modifiers::SHIFT, Key::I);
     window.wait_for_text("It has no comments");
-    let path = folder.path().join("blinker.rle");
-    std::fs::write(&path, "#N Blinker\n#O John Conway\n#C The smallest oscillator.\n3o!").unwrap();
-    window.drop_file(&path);
+    window.drop_file("blinker.rle", "#N Blinker\n#O John Conway\n#C The smallest oscillator.\n3o!");
     for text in ["Blinker", "By John Conway", "The smallest oscillator."] {
         window.wait_for_text(text);
     }
@@ -183,9 +179,7 @@ fn a_recent_file_is_opened_again_in_a_later_launch() {
 fn the_library_lists_the_best_name_first() {
     let mut window = Window::open(None);
     window.choose("Pattern library");
-    window.0.get_by_role(egui::Role::TextInput).focus();
-    window.0.event(egui::Event::Text("Glider".to_owned()));
-    window.0.run_steps(3);
+    window.search_library("Glider");
     let tops =
         ["glider", "klein-glider", "eater"].map(|name| window.0.get_by_label(name).rect().top());
     assert!(tops.is_sorted(), "{tops:?}");
@@ -193,16 +187,14 @@ fn the_library_lists_the_best_name_first() {
 
 #[test]
 fn a_folder_is_browsed_with_thumbnails_and_a_click_opens_a_file() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
-    let inner = folder.path().join("inner");
+    let mut window = Window::open(None);
+    let inner = window.path("inner");
     std::fs::create_dir(&inner).unwrap();
     for (name, text) in [("bad.rle", "?"), ("Wide.RLE", "900o$o!"), ("photo.jpg", "")] {
         std::fs::write(inner.join(name), text).unwrap();
     }
-    window.act(FileAction::Browse(folder.path().to_owned()));
-    for label in ["Pattern library", "Folder", "inner", "Wide.RLE"] {
-        window.choose(label);
-    }
+    window.act(FileAction::Browse(window.path("")));
+    window.choose_each(&["Pattern library", "Folder", "inner", "Wide.RLE"]);
     window.wait_for(0, 901);
     assert!(window.0.query_by_label("photo.jpg").is_none());
     window.choose("Up");
@@ -234,11 +226,9 @@ fn a_folder_of_rule_files_is_chosen_and_remembered() {
 
 #[test]
 fn a_script_sets_the_view_colours_and_speed_and_stops_or_loops_the_run() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    let mut window = Window::open(None);
     let open = |window: &mut Window, script: &str| {
-        let path = folder.path().join("post.rle");
-        std::fs::write(&path, format!("#C [[ {script} ]]\nx = 4, y = 4\n$2bo$3bo$b3o!")).unwrap();
-        window.drop_file(&path);
+        window.drop_file("post.rle", format!("#C [[ {script} ]]\nx = 4, y = 4\n$2bo$3bo$b3o!"));
     };
     open(
         &mut window,
@@ -267,7 +257,7 @@ fn a_script_sets_the_view_colours_and_speed_and_stops_or_loops_the_run() {
 
 #[test]
 fn every_showpiece_opens_running_with_a_thumbnail_and_leaves_the_users_theme_alone() {
-    let mut window = Window::open_on(Engine::cpu(), None);
+    let mut window = Window::launch(Engine::cpu(), None, None);
     window.choose("Gallery");
     for piece in &crate::app::showpiece::ALL {
         window.choose(piece.title);

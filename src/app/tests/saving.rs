@@ -14,7 +14,7 @@ fn read(path: &Path) -> Pattern {
 
 #[test]
 fn saving_on_the_way_out_after_a_step_keeps_the_drawing() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    let mut window = Window::open(None);
     [(0, 0), (5, 0), (10, 0)].into_iter().for_each(|cell| window.click(cell));
     window.key(Modifiers::NONE, Key::Tab);
     window.wait_for(1, 0);
@@ -23,18 +23,15 @@ fn saving_on_the_way_out_after_a_step_keeps_the_drawing() {
         window.wait_for_text(text);
         window.key(Modifiers::NONE, Key::Enter);
     }
-    let path = folder.path().join("three.rle");
-    window.answer(path.to_str().unwrap());
+    let path = window.answer_with_path("three.rle");
     window.wait(|window| window.workbench().model.is_closing);
     assert_eq!(read(&path).cells.population(), 3);
 }
 
 #[test]
 fn a_named_file_is_saved_at_once_and_undoing_to_it_clears_the_mark() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
-    let path = folder.path().join("row.rle");
-    std::fs::write(&path, "3o!").unwrap();
-    window.drop_file(&path);
+    let mut window = Window::open(None);
+    let path = window.drop_file("row.rle", "3o!");
     window.wait_for(0, 3);
     window.click((0, 3));
     window.key(Modifiers::COMMAND, Key::S);
@@ -51,22 +48,21 @@ fn a_named_file_is_saved_at_once_and_undoing_to_it_clears_the_mark() {
 
 #[test]
 fn a_selection_is_saved_alone() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("classic")));
+    let mut window = Window::open(Some("classic"));
     window.drag(Modifiers::SHIFT, (-38, -28), (-30, -20));
     window.key(Modifiers::SHIFT, Key::S);
-    let path = folder.path().join("glider.rle");
-    window.answer(path.to_str().unwrap());
+    let path = window.answer_with_path("glider.rle");
     window.wait_for_text("Saved");
     assert_eq!((read(&path).cells.population(), &*window.state().status.name), (5, "classic"));
 }
 
 #[test]
 fn a_typed_path_that_fails_can_be_corrected_and_may_start_with_a_tilde() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("glider")));
+    let mut window = Window::open(Some("glider"));
     window.key(Modifiers::COMMAND, Key::S);
-    window.answer(folder.path().join("missing/a.rle").to_str().unwrap());
+    window.answer_with_path("missing/a.rle");
     window.wait_for_text("cannot write");
-    window.answer(folder.path().join("a.rle").to_str().unwrap());
+    window.answer_with_path("a.rle");
     window.wait_for_text("Saved");
 
     let home = std::env::home_dir().unwrap();
@@ -75,13 +71,12 @@ fn a_typed_path_that_fails_can_be_corrected_and_may_start_with_a_tilde() {
 
 #[test]
 fn the_notes_are_edited_and_saved() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("glider")));
+    let mut window = Window::open(Some("glider"));
     window.key(Modifiers::COMMAND, Key::I);
     window.answer("My ship");
     window.wait(|window| window.workbench().title().contains('*'));
     window.key(Modifiers::COMMAND, Key::S);
-    let path = folder.path().join("ship.rle");
-    window.answer(path.to_str().unwrap());
+    let path = window.answer_with_path("ship.rle");
     window.wait_for_text("Saved");
     assert_eq!(read(&path).notes().name.as_deref(), Some("My ship"));
 }

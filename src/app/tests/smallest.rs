@@ -1,13 +1,13 @@
 //! Nothing is cut off in the smallest window.
 
-use egui::{Event, Key, Modifiers, Rect, Role};
+use egui::{Key, Modifiers, Rect, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::driver::Window;
 use crate::app::workbench::SMALLEST_WINDOW;
 
-fn smallest() -> Window {
-    let mut window = Window::open(Some("pulsar"));
+fn smallest(pattern: &str) -> Window {
+    let mut window = Window::open(Some(pattern));
     window.0.set_size(SMALLEST_WINDOW.into());
     window.0.run_steps(3);
     window
@@ -31,7 +31,7 @@ fn assert_all_shows(window: &mut Window, has_list: bool) {
 
 #[test]
 fn the_bars_and_panels_fit_while_a_run_has_news() {
-    let mut window = smallest();
+    let mut window = smallest("pulsar");
     window.key(Modifiers::COMMAND, Key::A);
     // The selection holds only the pulsar's first phase, so it is identified before the run.
     window.key(Modifiers::NONE, Key::I);
@@ -41,7 +41,7 @@ fn the_bars_and_panels_fit_while_a_run_has_news() {
     window.wait_for_text("Period 3: 64 cells");
     window.wait_for_text("42.7");
     assert_all_shows(&mut window, true);
-    window.0.event(Event::Paste("x = 3, y = 1, rule = B36/S23\n3o!".to_owned()));
+    window.start_paste("x = 3, y = 1, rule = B36/S23\n3o!");
     window.wait_for_text("Switch to its rule");
     assert_all_shows(&mut window, true);
     window.key(Modifiers::NONE, Key::L);
@@ -50,7 +50,7 @@ fn the_bars_and_panels_fit_while_a_run_has_news() {
 
 #[test]
 fn the_menus_and_dialogs_fit() {
-    let mut window = smallest();
+    let mut window = smallest("pulsar");
     for menu in ["File", "Edit", "Selection", "Control", "View"] {
         window.choose(menu);
         assert_all_shows(&mut window, false);
@@ -75,9 +75,7 @@ fn the_menus_and_dialogs_fit() {
 
 #[test]
 fn a_pattern_stays_fitted_when_the_window_shrinks_after_launch() {
-    let mut window = Window::open(Some("classic"));
-    window.0.set_size(SMALLEST_WINDOW.into());
-    window.0.run_steps(3);
+    let mut window = smallest("classic");
     let board = window.state().status.size.rect();
     assert_eq!(window.state().view.camera.visible_region(board).unwrap().area, board);
 }

@@ -46,14 +46,11 @@ fn the_board_steps_goes_back_and_resets() {
     let mut window = Window::open(Some("r-pentomino"));
     window.choose("Step once");
     window.wait_for(1, 6);
-    window.key(Modifiers::NONE, Key::G);
-    window.answer("1,103");
+    window.go_to("1,103");
     window.wait_for(1103, 116);
-    window.key(Modifiers::NONE, Key::G);
-    window.answer("+2^4");
+    window.go_to("+2^4");
     window.wait_for(1119, 116);
-    window.key(Modifiers::NONE, Key::G);
-    window.answer("1.103e3");
+    window.go_to("1.103e3");
     window.wait_for(1103, 116);
     window.key(Modifiers::NONE, Key::Tab);
     window.wait_for(1104, 116);
@@ -73,7 +70,7 @@ fn a_selection_is_cut_as_rle_and_pasted_turned() {
     window.wait(|window| window.0.output().platform_output.commands.contains(&expected));
     window.wait_for(0, 0);
 
-    window.0.event(Event::Paste("x=3,y=1\n3o".to_owned()));
+    window.start_paste("x=3,y=1\n3o");
     window.choose("Turn (R)");
     window.click((-20, -20));
     window.wait_for(0, 3);
@@ -82,30 +79,27 @@ fn a_selection_is_cut_as_rle_and_pasted_turned() {
 
 #[test]
 fn a_bad_paste_or_file_shows_its_error_and_leaves_the_board() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("classic")));
-    window.0.event(Event::Paste("hello".to_owned()));
+    let mut window = Window::open(Some("classic"));
+    window.start_paste("hello");
     window.wait_for_text("cannot paste: line 1, column 1");
 
-    let path = folder.path().join("bad.rle");
-    std::fs::write(&path, "x = 3, y = 1\n2o?o!").unwrap();
-    window.drop_file(&path);
+    window.drop_file("bad.rle", "x = 3, y = 1\n2o?o!");
     window.wait_for_text("bad.rle: line 2, column 3");
     window.wait_for(0, 14);
 
-    std::fs::write(&path, "x = 3, y = 1\n3o!").unwrap();
-    window.drop_file(&path);
+    window.drop_file("bad.rle", "x = 3, y = 1\n3o!");
     window.wait_for(0, 3);
 }
 
 #[test]
 fn unsaved_drawing_is_not_discarded_without_asking() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
+    let mut window = Window::open(None);
     window.click((1, 1));
     window.key(Modifiers::COMMAND, Key::Q);
     window.choose("Cancel");
     assert!(!window.workbench().model.is_closing);
 
-    let path = folder.path().join("drawing.rle");
+    let path = window.path("drawing.rle");
     window.act(FileAction::UsePath(
         Purpose::Save { part: SavedPart::Present, then: None },
         path.clone(),
@@ -118,20 +112,18 @@ fn unsaved_drawing_is_not_discarded_without_asking() {
 
 #[test]
 fn a_typed_path_starts_as_the_open_file_and_replaces_no_other_unasked() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(Some("glider")));
-    let [first, two] = ["pattern.rle", "two.rle"].map(|name| folder.path().join(name));
+    let mut window = Window::open(Some("glider"));
     let text_of = |path: &Path| std::fs::read_to_string(path).unwrap();
     let start_saving = |window: &mut Window| {
         window.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
         window.wait_for_text("Save to a file");
     };
     start_saving(&mut window);
-    window.answer(first.to_str().unwrap());
+    let first = window.answer_with_path("pattern.rle");
     window.wait_for_text("Saved");
     let glider = text_of(&first);
 
-    std::fs::write(&two, "2o!").unwrap();
-    window.drop_file(&two);
+    let two = window.drop_file("two.rle", "2o!");
     window.wait_for(0, 2);
     start_saving(&mut window);
     window.key(Modifiers::NONE, Key::Enter);
@@ -152,10 +144,9 @@ fn a_typed_path_starts_as_the_open_file_and_replaces_no_other_unasked() {
 
 #[test]
 fn a_typed_path_asks_before_a_picture_replaces_another() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
-    std::fs::write(folder.path().join("two.rle"), "2o!").unwrap();
-    std::fs::write(folder.path().join("two.png"), "old").unwrap();
-    window.drop_file(&folder.path().join("two.rle"));
+    let mut window = Window::open(None);
+    std::fs::write(window.path("two.png"), "old").unwrap();
+    window.drop_file("two.rle", "2o!");
     window.wait_for(0, 2);
     window.act(FileAction::Choose(Purpose::Export(Default::default())));
     window.wait_for_text("Save to a file");
@@ -167,9 +158,7 @@ fn a_typed_path_asks_before_a_picture_replaces_another() {
 fn the_library_is_searched_and_stamped() {
     let mut window = Window::open(None);
     window.choose("Pattern library");
-    window.0.get_by_role(egui::accesskit::Role::TextInput).focus();
-    window.0.event(Event::Text("gun".to_owned()));
-    window.0.run_steps(3);
+    window.search_library("gun");
     assert!(window.0.query_by_label("block").is_none());
     window.choose("gosper-gun");
     window.click((0, 0));
@@ -180,18 +169,13 @@ fn the_library_is_searched_and_stamped() {
 fn a_new_board_is_made_in_a_dialog_and_its_rule_changed_in_place() {
     let mut window = Window::open(Some("classic"));
     window.key(Modifiers::COMMAND, Key::N);
-    for label in ["Million", "soup"] {
-        window.choose(label);
-    }
+    window.choose_each(&["Million", "soup"]);
     window.wait_for_text("out of memory");
-    for label in ["256", "empty", "dead", "Create"] {
-        window.choose(label);
-    }
+    window.choose_each(&["256", "empty", "dead", "Create"]);
     window.wait_for_text("256 × 256 dead");
 
     window.click((0, 0));
-    window.key(Modifiers::NONE, Key::U);
-    window.answer("seeds");
+    window.set_rule("seeds");
     window.wait(|window| window.state().status.rule == rule("B2/S"));
     window.wait_for(0, 1);
 }
@@ -199,13 +183,11 @@ fn a_new_board_is_made_in_a_dialog_and_its_rule_changed_in_place() {
 #[test]
 fn a_suffix_in_the_rule_dialog_changes_the_board_if_the_cells_fit() {
     let mut window = Window::open(Some("acorn"));
-    window.key(Modifiers::NONE, Key::U);
-    window.answer("B3/S23:P80,60");
+    window.set_rule("B3/S23:P80,60");
     window.wait_for_text("80 × 60 dead");
     window.wait_for(0, 7);
 
-    window.key(Modifiers::NONE, Key::U);
-    window.answer("HighLifeHistory:T5");
+    window.set_rule("HighLifeHistory:T5");
     window.wait_for_text("needs 7x3");
     assert_eq!(window.state().status.rule, rule("Life"));
 }
@@ -213,8 +195,7 @@ fn a_suffix_in_the_rule_dialog_changes_the_board_if_the_cells_fit() {
 #[test]
 fn a_rule_with_states_is_drawn_in_any_of_them_and_undone() {
     let mut window = Window::open(None);
-    window.key(Modifiers::NONE, Key::U);
-    window.answer("WireWorld");
+    window.set_rule("WireWorld");
     window.wait_for_text("Draw in state");
     window.choose("3");
     window.drag(Modifiers::NONE, (0, 0), (4, 0));
@@ -228,8 +209,7 @@ fn a_rule_with_states_is_drawn_in_any_of_them_and_undone() {
     window.key(Modifiers::COMMAND, Key::A);
     assert!(window.copied().ends_with("rule = WireWorld\nABA2C!\n"));
 
-    window.key(Modifiers::NONE, Key::U);
-    window.answer("Life");
+    window.set_rule("Life");
     window.wait(|window| window.state().status.rule == rule("Life"));
     window.key(Modifiers::COMMAND, Key::Z);
     window.wait_for_text("Draw in state");
@@ -240,9 +220,7 @@ fn a_rule_with_states_is_drawn_in_any_of_them_and_undone() {
 fn a_library_pattern_for_another_rule_opens_on_its_own_board() {
     let mut window = Window::open(None);
     window.key(Modifiers::NONE, Key::L);
-    window.0.get_by_role(egui::Role::TextInput).focus();
-    window.0.run_steps(2);
-    window.0.event(Event::Text("brian".to_owned()));
+    window.search_library("brian");
     window.choose("brain-wheel");
     window.wait_for(0, 8);
     assert_eq!(window.state().status.rule, rule("Brian's Brain"));
@@ -311,10 +289,8 @@ fn a_selection_is_identified_on_its_own() {
 
 #[test]
 fn a_selection_keeps_its_parity_under_a_flashing_background() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(None));
-    let path = folder.path().join("flashing.rle");
-    std::fs::write(&path, "x = 2, y = 2, rule = B02a8/S012ae4:T80,60\n2o$o!").unwrap();
-    window.drop_file(&path);
+    let mut window = Window::open(None);
+    window.drop_file("flashing.rle", "x = 2, y = 2, rule = B02a8/S012ae4:T80,60\n2o$o!");
     window.wait_for(0, 3);
     window.choose("Step once");
     window.wait_for(1, 8);
@@ -335,7 +311,7 @@ fn the_theme_changes_and_the_keys_are_listed() {
 
 #[test]
 fn hashlife_takes_long_steps_both_ways_and_its_cells_can_be_edited() {
-    let mut window = Window::open_on(Engine::hashlife(), Some("glider"));
+    let mut window = Window::launch(Engine::hashlife(), Some("glider"), None);
     window.wait_for_text("HashLife");
     (0..25).for_each(|_| window.key(Modifiers::NONE, Key::D));
     window.key(Modifiers::NONE, Key::H);
@@ -348,7 +324,6 @@ fn hashlife_takes_long_steps_both_ways_and_its_cells_can_be_edited() {
     window.key(Modifiers::COMMAND, Key::Z);
     window.wait_for(1 << 24, 5);
 
-    window.key(Modifiers::NONE, Key::G);
-    window.answer("2^32");
+    window.go_to("2^32");
     window.wait_for_text("border of the open board");
 }
