@@ -11,25 +11,25 @@ use gpulife::{Board, Edge, Engine, Rect, Rule, Size, Theme};
 
 const SIDE: u32 = 32_768;
 /// By now most of the soup is ash, and what still burns stands out. A glider has a clear path.
-const START: u64 = 6032;
+const FIRST_GENERATION: u64 = 6032;
 /// Activity shows only once there is a past to compare with.
-const UNSEEN_FRAMES: u32 = 8;
+const WARM_UP_FRAMES: u32 = 8;
 const PIXELS: [u16; 2] = [640, 320];
 const ZOOM_FRAMES: u32 = 44;
 const CLOSE_FRAMES: u32 = 28;
-const CLOSEST_ZOOM: f64 = 14.0;
+const MAX_ZOOM: f64 = 14.0;
 
 fn main() -> Result<()> {
     let size = Size::new(SIDE, SIDE)?;
     let mut board = Board::new(&Engine::auto(), size, Edge::Torus, Rule::default())?;
     board.fill_soup(size.rect(), 0.5, 1)?;
-    board.step(START)?;
-    let target = glider_after(&board, UNSEEN_FRAMES + ZOOM_FRAMES + CLOSE_FRAMES / 2)?;
+    board.step(FIRST_GENERATION)?;
+    let target = glider_after(&board, WARM_UP_FRAMES + ZOOM_FRAMES + CLOSE_FRAMES / 2)?;
 
     let mut view = Offscreen::new(&Engine::gpu(None)?, &board, PIXELS.map(u32::from))?;
     view.theme = Theme::Fire;
-    let furthest_zoom = view.camera.pixels_per_cell();
-    for _ in 0..UNSEEN_FRAMES {
+    let min_zoom = view.camera.pixels_per_cell();
+    for _ in 0..WARM_UP_FRAMES {
         view.frame(&board)?;
         board.step(1)?;
     }
@@ -38,7 +38,7 @@ fn main() -> Result<()> {
     film.set_repeat(gif::Repeat::Infinite)?;
     for index in 0..ZOOM_FRAMES + CLOSE_FRAMES {
         let progress = f64::from(index.min(ZOOM_FRAMES)) / f64::from(ZOOM_FRAMES);
-        view.camera.look_at(target, furthest_zoom * (CLOSEST_ZOOM / furthest_zoom).powf(progress));
+        view.camera.look_at(target, min_zoom * (MAX_ZOOM / min_zoom).powf(progress));
         view.frame(&board)?;
         // Fewer shades make the file far smaller.
         let shades = view.pixels()?.into_flattened().into_iter().map(|shade| shade / 16 * 17);

@@ -15,7 +15,7 @@ struct Texels {
 @group(0) @binding(1) var<storage> cells: array<vec4<u32>>;
 
 // The least normal 16-bit float. One live cell must not round to none.
-const LEAST_DENSITY = 1.0 / 16384.0;
+const MIN_DENSITY = 1.0 / 16384.0;
 
 struct Corner {
     @builtin(position) position: vec4<f32>,
@@ -56,7 +56,7 @@ fn cells_in_block(tile: Corner, slot: u32) -> u32 {
 
 fn density_of(alive: u32) -> f32 {
     let side = f32(1 << texels.level);
-    return select(0.0, max(f32(alive) / side / side, LEAST_DENSITY), alive > 0u);
+    return select(0.0, max(f32(alive) / side / side, MIN_DENSITY), alive > 0u);
 }
 
 @fragment

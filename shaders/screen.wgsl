@@ -20,10 +20,10 @@ struct Screen {
     dash: vec2<f32>,
     // 1 if the border has two lines, and otherwise 0.
     second_border: f32,
-    calm: f32,
+    idle_brightness: f32,
     pixels_per_texel: f32,
     pixels_per_cell: f32,
-    faintest: f32,
+    min_shade: f32,
     full_density: f32,
     // The texels that are in view.
     view_start: vec2<f32>,
@@ -31,7 +31,7 @@ struct Screen {
     // What one pixel down comes to, once it is straightened.
     down: vec2<f32>,
     // Cells of fewer pixels than this have no lines between them.
-    smallest_grid: f32,
+    min_pixels_for_grid: f32,
     // The colour of each state, under a rule with more than two.
     states: array<vec4<f32>, 256>,
 }
@@ -39,11 +39,11 @@ struct Screen {
 @group(0) @binding(0) var<uniform> screen: Screen;
 @group(0) @binding(1) var densities: texture_2d<f32>;
 
-const BOLD_LINES = 10.0;
+const BOLD_LINE_SPACING = 10.0;
 const BORDER_WIDTH = 2.0;
 
 const SAMPLES = 1024;
-const FAINTEST_IN_A_CROWD = 0.12;
+const MIN_SHADE_WHEN_CROWDED = 0.12;
 const DEVIATIONS = 1.3;
 
 // `src/render/contrast.rs` explains the contrast, and is its twin.
@@ -51,8 +51,8 @@ struct Pixel {
     @builtin(position) position: vec4<f32>,
     // The densities that get no colour and the full colour.
     @location(0) @interpolate(flat) densities: vec2<f32>,
-    @location(1) @interpolate(flat) faintest: f32,
-    @location(2) @interpolate(flat) turmoil: f32,
+    @location(1) @interpolate(flat) min_shade: f32,
+    @location(2) @interpolate(flat) heat_damping: f32,
 }
 
 // One triangle that covers the viewport. Each corner samples the view, so that no pixel has to.
@@ -68,13 +68,13 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Pixel {
     let means = sums / max(sums.x, 1.0);
     let spread = DEVIATIONS * sqrt(max(means.z - means.y * means.y, 0.0));
     let coverage = sums.x / SAMPLES;
-    let trust = ramp(0.05, 0.3, coverage);
+    let crowding = ramp(0.05, 0.3, coverage);
     let high = min(means.y + spread, 1.0);
     return Pixel(
         vec4(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.0, 1.0),
-        mix(vec2(0.0, screen.full_density), vec2(clamp(means.y - spread, 0.0, 0.995 * high), high), trust),
-        mix(screen.faintest, FAINTEST_IN_A_CROWD, coverage * coverage * coverage * coverage),
-        trust * ramp(0.35, 0.8, means.w),
+        mix(vec2(0.0, screen.full_density), vec2(clamp(means.y - spread, 0.0, 0.995 * high), high), crowding),
+        mix(screen.min_shade, MIN_SHADE_WHEN_CROWDED, coverage * coverage * coverage * coverage),
+        crowding * ramp(0.35, 0.8, means.w),
     );
 }
 
@@ -92,7 +92,7 @@ fn block_at(texel: vec2<i32>) -> vec2<f32> {
 // The shade of a density above 0.
 fn shade(density: f32, pixel: Pixel) -> f32 {
     let share = ramp(pixel.densities.x, pixel.densities.y, density);
-    return max(share * sqrt(share), pixel.faintest);
+    return max(share * sqrt(share), pixel.min_shade);
 }
 
 // The shade and heat of four blocks. Blocks are fixed to the board, so panning does not make them shimmer.
@@ -134,11 +134,11 @@ fn surround(pixel: vec2<f32>, beyond: vec2<f32>) -> vec4<f32> {
 }
 
 fn is_on_line(pixel: vec2<f32>, spacing: f32) -> bool {
-    return (screen.pixels_per_cell >= screen.smallest_grid) & any((pixel - screen.grid_start) % spacing < vec2(1.0));
+    return (screen.pixels_per_cell >= screen.min_pixels_for_grid) & any((pixel - screen.grid_start) % spacing < vec2(1.0));
 }
 
 fn colour_at(pixel: vec2<f32>, cell: vec4<f32>) -> vec4<f32> {
-    let line = select(screen.grid, screen.bold_grid, is_on_line(pixel, BOLD_LINES * screen.pixels_per_cell));
+    let line = select(screen.grid, screen.bold_grid, is_on_line(pixel, BOLD_LINE_SPACING * screen.pixels_per_cell));
     let board = select(cell, line, is_on_line(pixel, screen.pixels_per_cell));
     let beyond = max(screen.board_start - pixel, pixel - screen.board_end);
     return select(board, surround(pixel, beyond), any(beyond > vec2(0.0)));
@@ -171,10 +171,10 @@ fn far_out(pixel: Pixel) -> @location(0) vec4<f32> {
 @fragment
 fn far_out_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
     let block = blended(pixel);
-    let heat = block.y * mix(1.0, block.x * sqrt(block.x), pixel.turmoil);
+    let heat = block.y * mix(1.0, block.x * sqrt(block.x), pixel.heat_damping);
     let lit = mix(screen.alive, screen.young, heat);
     let glow = mix(screen.dead, screen.trail, min(4.0 * heat, 1.0));
-    return colour_at(straightened(pixel), mix(glow, lit, max(screen.calm * block.x, sqrt(heat))));
+    return colour_at(straightened(pixel), mix(glow, lit, max(screen.idle_brightness * block.x, sqrt(heat))));
 }
 
 // Each of four blocks gives the colour of its commonest state, by its share of the cells.
@@ -200,18 +200,18 @@ fn hexagons(pixel: Pixel) -> @location(0) vec4<f32> {
     let point = texel_at(straightened(pixel)) - 0.5;
     var nearest = vec2(0.0);
     // The squares of the distances to the nearest middle of a cell, and to the next.
-    var least = vec2(9.0);
+    var closest = vec2(9.0);
     for (var corner = 0; corner < 4; corner++) {
         let middle = floor(point) + vec2(f32(corner % 2), f32(corner / 2));
         let away = point - middle;
         let squared = dot(away, away) - away.x * away.y;
-        nearest = select(nearest, middle, squared < least.x);
-        least = vec2(min(least.x, squared), min(least.y, max(least.x, squared)));
+        nearest = select(nearest, middle, squared < closest.x);
+        closest = vec2(min(closest.x, squared), min(closest.y, max(closest.x, squared)));
     }
     let cell = block_at(vec2<i32>(nearest));
     let colour = mix(screen.states[u32(cell.x)], mix(screen.trail, screen.young, sign(cell.x)), cell.y);
-    let pixels_from_edge = (least.y - least.x) / 2.0 * screen.pixels_per_cell;
-    let line = f32(screen.pixels_per_cell >= screen.smallest_grid) * saturate(1.0 - pixels_from_edge);
+    let pixels_from_edge = (closest.y - closest.x) / 2.0 * screen.pixels_per_cell;
+    let line = f32(screen.pixels_per_cell >= screen.min_pixels_for_grid) * saturate(1.0 - pixels_from_edge);
     let middle = screen.texture_start + (nearest + 0.5) * screen.pixels_per_texel;
     let is_outside = any(max(screen.board_start - middle, middle - screen.board_end) > vec2(0.0));
     return select(mix(colour, screen.grid, line), screen.outside, is_outside);

@@ -9,20 +9,20 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-const INSTALL: &str = "this test needs Debian's xvfb and xdotool; scripts/test installs them";
+const INSTALL_HINT: &str = "this test needs Debian's xvfb and xdotool; scripts/test installs them";
 /// Only a hung window takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
-struct Running(Child);
+struct KillOnDrop(Child);
 
-impl Drop for Running {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 
 struct Desktop {
-    _server: Running,
+    _server: KillOnDrop,
     _deadline: deadline::Deadline,
     display: String,
     settings: tempfile::TempDir,
@@ -42,7 +42,7 @@ impl Desktop {
             "tcp",
             "-noreset",
         ]);
-        let mut server = Running(command.stdout(Stdio::piped()).spawn().expect(INSTALL));
+        let mut server = KillOnDrop(command.stdout(Stdio::piped()).spawn().expect(INSTALL_HINT));
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         Self {
@@ -64,7 +64,7 @@ impl Desktop {
     fn xdotool(&self, commands: &str) -> String {
         let mut xdotool = self.command("xdotool");
         xdotool.args(["search", "--onlyvisible", "--name", "gpulife"]).args(commands.split(' '));
-        String::from_utf8_lossy(&xdotool.output().expect(INSTALL).stdout).into_owned()
+        String::from_utf8_lossy(&xdotool.output().expect(INSTALL_HINT).stdout).into_owned()
     }
 
     /// As a keyboard would, rather than as a message to the window.
@@ -74,7 +74,7 @@ impl Desktop {
 
     #[track_caller]
     fn wait_for_title(&self, is_wanted: impl Fn(&str) -> bool) {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             let title = self.xdotool("getwindowname");
             if is_wanted(title.trim()) {
@@ -96,7 +96,7 @@ impl Desktop {
 #[test]
 fn the_first_launch_runs_a_huge_soup() {
     let desktop = Desktop::start();
-    let _app = Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).spawn().unwrap());
+    let _app = KillOnDrop(desktop.command(env!("CARGO_BIN_EXE_gpulife")).spawn().unwrap());
     desktop
         .wait_for_title(|title| title.contains("A huge soup") && !title.contains("generation 0"));
 }
@@ -105,7 +105,7 @@ fn the_first_launch_runs_a_huge_soup() {
 fn a_small_board_runs_and_can_be_edited_resized_and_left() {
     let desktop = Desktop::start();
     let mut app =
-        Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).arg("classic").spawn().unwrap());
+        KillOnDrop(desktop.command(env!("CARGO_BIN_EXE_gpulife")).arg("classic").spawn().unwrap());
     desktop.wait_for_title(|title| {
         title.ends_with("population 14") && !title.contains("generation 0")
     });
@@ -138,7 +138,7 @@ fn a_small_board_runs_and_can_be_edited_resized_and_left() {
 fn a_paused_pattern_waits_and_quitting_is_clean() {
     let desktop = Desktop::start();
     let mut command = desktop.command(env!("CARGO_BIN_EXE_gpulife"));
-    let mut app = Running(command.args(["gosper-gun", "--paused"]).spawn().unwrap());
+    let mut app = KillOnDrop(command.args(["gosper-gun", "--paused"]).spawn().unwrap());
     desktop.wait_for(0, 36);
     desktop.xdotool("windowfocus --sync");
     desktop.press("space");
@@ -151,7 +151,7 @@ fn a_paused_pattern_waits_and_quitting_is_clean() {
 fn memory_stays_level_from_frame_to_frame() {
     let desktop = Desktop::start();
     let app =
-        Running(desktop.command(env!("CARGO_BIN_EXE_gpulife")).arg("classic").spawn().unwrap());
+        KillOnDrop(desktop.command(env!("CARGO_BIN_EXE_gpulife")).arg("classic").spawn().unwrap());
     let number_after = |label, text: &str| {
         text.split_once(label)?.1.split_whitespace().next()?.parse::<u64>().ok()
     };

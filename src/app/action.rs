@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::editor::Tool;
-use super::inspection::Page;
+use super::inspection::InspectorTab;
 use super::simulation::{
     Command, Export, PasteMode, SavedPart, SelectionEdit, Speed, StepSize, UserEdit,
 };
@@ -46,15 +46,15 @@ pub enum FileAction {
     Quit,
 
     /// Asks the user to choose a file.
-    Choose(Purpose),
-    AskForPath(Purpose, PathBuf),
-    UseTypedPath(Purpose, PathBuf),
-    UsePath(Purpose, PathBuf),
+    Choose(FilePurpose),
+    AskForPath(FilePurpose, PathBuf),
+    UseTypedPath(FilePurpose, PathBuf),
+    UsePath(FilePurpose, PathBuf),
 }
 
 /// What a file is wanted for.
 #[derive(Clone, PartialEq)]
-pub enum Purpose {
+pub enum FilePurpose {
     Open,
     Save { part: SavedPart, then: Option<Box<Action>> },
     Export(Export),
@@ -71,7 +71,7 @@ pub enum EditAction {
     PasteAs(PasteMode),
     NextPasteMode,
     /// Makes cells follow the pointer until they are placed. The rule is the one they are for.
-    Stamp(Cells, Option<Rule>),
+    StartPaste(Cells, Option<Rule>),
     SelectAll,
     Select(Option<Rect>),
     Cancel,
@@ -87,7 +87,7 @@ pub enum EditAction {
     Use(Tool),
     AskForRule,
     AskForNotes,
-    AskForGrid,
+    AskForSizeAndEdge,
 
     Press {
         at: Pixel,
@@ -113,7 +113,7 @@ pub enum RunAction {
     Census {
         settles_first: bool,
     },
-    ShowPage(Page),
+    ShowTab(InspectorTab),
     ToggleNotes,
     ToggleRarestFirst,
     /// Selects one of the examples of an entry of the census, and flies to it.
@@ -183,7 +183,7 @@ impl Actions {
     }
 
     /// Shows a button that asks for `action`, and says whether it was clicked.
-    pub fn offer(&mut self, ui: &mut Ui, label: &str, action: impl Into<Action>) -> bool {
+    pub fn button(&mut self, ui: &mut Ui, label: &str, action: impl Into<Action>) -> bool {
         let is_clicked = ui.button(label).clicked();
         self.0.extend(is_clicked.then(|| action.into()));
         is_clicked

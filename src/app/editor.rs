@@ -49,7 +49,7 @@ enum Drag {
 
 /// The press was refused, because its effect would be too small to see.
 #[derive(Debug, PartialEq)]
-pub struct TooFarOut;
+pub struct ZoomedOutTooFar;
 
 impl Editor {
     pub fn press(
@@ -58,7 +58,7 @@ impl Editor {
         shift: bool,
         camera: &Camera,
         board: Rect,
-    ) -> Result<Option<Command>, TooFarOut> {
+    ) -> Result<Option<Command>, ZoomedOutTooFar> {
         if !shift && self.would_move(cell) {
             self.drag = Some(Drag::Moving { from: cell, to: cell });
             return Ok(None);
@@ -71,7 +71,7 @@ impl Editor {
             return Ok(None);
         }
         if !camera.shows_single_cells() {
-            return Err(TooFarOut);
+            return Err(ZoomedOutTooFar);
         }
         if self.tool == Tool::Pick {
             return Ok(Some(Command::Pick(cell)));

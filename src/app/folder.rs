@@ -13,8 +13,8 @@ use crate::{Board, Cells, Engine, Error, Overrides, Result, Rule};
 
 const THUMBNAIL_SIDE: u32 = 32;
 /// Larger patterns are listed, and can be opened, but get no thumbnail.
-const LARGEST_FILE: u64 = 8 << 20;
-const MOST_MEMORY: u64 = 256 << 20;
+const MAX_PREVIEW_FILE_BYTES: u64 = 8 << 20;
+const MAX_PREVIEW_MEMORY: u64 = 256 << 20;
 
 #[derive(Default)]
 pub struct Folder {
@@ -50,7 +50,7 @@ impl Folder {
 }
 
 fn fill_in_previews(folder: &Weak<Folder>, rules: &RuleFinder, wake: impl Fn()) -> Option<()> {
-    let engine = Engine::auto_with(None).with_memory_limit(MOST_MEMORY);
+    let engine = Engine::auto_with(None).with_memory_limit(MAX_PREVIEW_MEMORY);
     (0..).try_for_each(|index| {
         let folder = folder.upgrade()?;
         let (path, slot) = folder.files.get(index)?;
@@ -64,7 +64,7 @@ fn fill_in_previews(folder: &Weak<Folder>, rules: &RuleFinder, wake: impl Fn()) 
 fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> {
     let file = File::open(path)?;
     let bytes = files::length(&file)?;
-    if bytes > LARGEST_FILE {
+    if bytes > MAX_PREVIEW_FILE_BYTES {
         return Ok(Preview { detail: bytesize::ByteSize(bytes).to_string(), ..Preview::default() });
     }
     let mut source = Source::open(file, rules.beside(path).into())?;
@@ -73,13 +73,15 @@ fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> 
     let board = Board::from_source(engine, source, Overrides::default())?;
     let ((population, live), rule) = (board.population_and_extent()?, board.rule());
     let cells = match live {
-        Some(live) => shrunk(&board, Frame::aligned(live, board.size().rect(), THUMBNAIL_SIDE))?,
+        Some(live) => {
+            thumbnail_cells(&board, Frame::aligned(live, board.size().rect(), THUMBNAIL_SIDE))?
+        }
         None => Cells::default(),
     };
     Ok(Preview { cells, rule, detail: format!("{} cells, {rule}", numbers::count(population)) })
 }
 
-fn shrunk(board: &Board, frame: Frame) -> Result<Cells> {
+fn thumbnail_cells(board: &Board, frame: Frame) -> Result<Cells> {
     let (counts, columns) = (frame.count(board)?, frame.blocks()[0] as i64);
     let states = (0..).zip(frame.states(&counts));
     Cells::from_states(states.map(|(index, state)| (index % columns, index / columns, state)))?

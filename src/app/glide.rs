@@ -3,7 +3,7 @@
 use crate::Rect;
 use crate::render::view::Camera;
 
-const SECONDS: f64 = 0.4;
+const DURATION_SECONDS: f64 = 0.4;
 
 pub struct Glide {
     from: Rect,
@@ -21,7 +21,7 @@ impl Glide {
 
     /// Puts the camera where it should be at `time`, and says whether it has arrived.
     pub fn move_camera(&self, camera: &mut Camera, time: f64) -> bool {
-        let share_left = (1.0 - (time - self.start) / SECONDS).max(0.0).powi(4);
+        let share_left = (1.0 - (time - self.start) / DURATION_SECONDS).max(0.0).powi(4);
         let edge = |of: fn(Rect) -> i64| {
             of(self.to) + ((of(self.from) - of(self.to)) as f64 * share_left) as i64
         };

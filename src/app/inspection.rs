@@ -4,7 +4,7 @@ use super::period_map::PeriodMap;
 use crate::{Cells, Census, CensusEntry, Error, Identity, Pattern, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Page {
+pub enum InspectorTab {
     Identity,
     Objects,
     Notes,
@@ -14,32 +14,32 @@ pub enum Page {
 #[derive(Default)]
 pub struct Inspection {
     /// `None` while the panel is closed.
-    pub page: Option<Page>,
-    pub identity: Answer<(Identity, Option<PeriodMap>)>,
-    pub census: Answer<CensusList>,
+    pub tab: Option<InspectorTab>,
+    pub identity: Analysis<(Identity, Option<PeriodMap>)>,
+    pub census: Analysis<CensusList>,
     pub lists_rarest_first: bool,
 }
 
 #[derive(Default)]
-pub enum Answer<T> {
+pub enum Analysis<T> {
     #[default]
-    NotAsked,
+    NotStarted,
     /// The work has run for this many generations, as far as is known.
-    UnderWay(u64),
+    InProgress(u64),
     Failed(Error),
     Found(T),
 }
 
-impl<T> Answer<T> {
-    /// Takes `news`, unless the question has been given up meanwhile.
-    pub fn update(&mut self, news: Self) {
-        if let Self::UnderWay(_) = self {
-            *self = news;
+impl<T> Analysis<T> {
+    /// Takes `latest`, unless the question has been given up meanwhile.
+    pub fn update(&mut self, latest: Self) {
+        if let Self::InProgress(_) = self {
+            *self = latest;
         }
     }
 }
 
-impl<T> From<Result<T>> for Answer<T> {
+impl<T> From<Result<T>> for Analysis<T> {
     fn from(outcome: Result<T>) -> Self {
         outcome.map_or_else(Self::Failed, Self::Found)
     }

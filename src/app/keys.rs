@@ -2,9 +2,9 @@
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
-use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
+use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, ViewAction};
 use super::editor::Tool;
-use super::simulation::Turn::{Anticlockwise, Clockwise, FlipAcross, FlipDown};
+use super::simulation::Turn::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBottom};
 use super::simulation::{Command, SavedPart, SelectionEdit, UserEdit};
 use super::view::Tracking::{AutoFit, Follow};
 
@@ -28,12 +28,12 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
     let shift = |key| KeyboardShortcut::new(Modifiers::SHIFT, key);
     let ctrl = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
     let ctrl_shift = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
-    let selection_file = Purpose::Save { part: SavedPart::Selection, then: None };
+    let selection_file = FilePurpose::Save { part: SavedPart::Selection, then: None };
     let delete_keys = [plain(Key::Delete), plain(Key::Backspace)];
     let file = vec![
         vec![
             bind(FileAction::NewBoard, "New board…", &[ctrl(Key::N)]),
-            bind(FileAction::Choose(Purpose::Open), "Open…", &[ctrl(Key::O)]),
+            bind(FileAction::Choose(FilePurpose::Open), "Open…", &[ctrl(Key::O)]),
             bind(FileAction::OpenClipboard, "Open the clipboard", &[ctrl_shift(Key::O)]),
         ],
         vec![
@@ -47,7 +47,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
             bind(FileAction::AskForExport, "Export PNG or GIF…", &[ctrl(Key::E)]),
         ],
         vec![bind(
-            FileAction::Choose(Purpose::RuleFolder),
+            FileAction::Choose(FilePurpose::RuleFolder),
             "Folder of rule files…",
             &[ctrl(Key::U)],
         )],
@@ -94,8 +94,8 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
                 "Turn left",
                 &[shift(Key::R), plain(Key::Comma)],
             ),
-            bind(SelectionEdit::Turn(FlipAcross), "Flip left to right", &[plain(Key::X)]),
-            bind(SelectionEdit::Turn(FlipDown), "Flip top to bottom", &[plain(Key::Y)]),
+            bind(SelectionEdit::Turn(FlipLeftRight), "Flip left to right", &[plain(Key::X)]),
+            bind(SelectionEdit::Turn(FlipTopBottom), "Flip top to bottom", &[plain(Key::Y)]),
             bind(SelectionEdit::Advance, "Advance by a generation", &[plain(Key::A)]),
         ],
         vec![
@@ -121,7 +121,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
         ],
         vec![
             bind(EditAction::AskForRule, "Change the rule…", &[plain(Key::U)]),
-            bind(EditAction::AskForGrid, "Change the size or edge…", &[ctrl(Key::B)]),
+            bind(EditAction::AskForSizeAndEdge, "Change the size or edge…", &[ctrl(Key::B)]),
         ],
         vec![
             bind(RunAction::Identify, "Identify the board or selection", &[plain(Key::I)]),

@@ -12,9 +12,9 @@ use crate::{Result, invalid};
 
 const VERSION: &str = "1";
 /// Some browsers and chat programs cut a longer link.
-const MOST_CHARACTERS: usize = 32_000;
+const MAX_CHARACTERS: usize = 32_000;
 /// No link of that length holds more.
-pub const MOST_RLE_BYTES: u64 = 32 << 20;
+pub const MAX_RLE_BYTES: u64 = 32 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Link {
@@ -36,7 +36,7 @@ impl Link {
         let (json, mut packed) = (serde_json::to_vec(self).map_err(io::Error::from)?, Vec::new());
         ZlibEncoder::new(&json[..], Compression::best()).read_to_end(&mut packed)?;
         let fragment = format!("{VERSION}.{}", URL_SAFE_NO_PAD.encode(packed));
-        if fragment.len() > MOST_CHARACTERS { Err(too_large()) } else { Ok(fragment) }
+        if fragment.len() > MAX_CHARACTERS { Err(too_large()) } else { Ok(fragment) }
     }
 
     pub fn of_fragment(fragment: &str) -> Result<Self> {
@@ -46,7 +46,7 @@ impl Link {
             return Err(invalid!("the link is for a newer gpulife"));
         }
         let (packed, mut json) = (URL_SAFE_NO_PAD.decode(text).map_err(|_| damaged())?, Vec::new());
-        let mut unpacked = ZlibDecoder::new(&packed[..]).take(MOST_RLE_BYTES);
+        let mut unpacked = ZlibDecoder::new(&packed[..]).take(MAX_RLE_BYTES);
         unpacked.read_to_end(&mut json).map_err(|_| damaged())?;
         serde_json::from_slice(&json)
             .ok()

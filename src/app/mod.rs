@@ -7,13 +7,14 @@
 
 mod action;
 mod apply;
-mod chooser;
 #[cfg(feature = "app")]
 mod desktop;
 mod dialogs;
 mod editor;
+mod file_chooser;
 mod folder;
 mod frame;
+mod gallery_entry;
 mod glide;
 mod gpu_test;
 mod inspection;
@@ -27,7 +28,6 @@ mod panels;
 mod paste;
 mod period_map;
 mod settings;
-mod showpiece;
 mod simulation;
 mod state;
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! The window's state, with all else that an action may change.
 
 use super::action::Action;
-use super::chooser::Chooser;
 use super::dialogs::{Dialog, PathForm};
+use super::file_chooser::FileChooser;
 use super::simulation::{Command, Simulation};
 use super::state::State;
 
@@ -11,12 +11,12 @@ pub struct Model {
     pub state: State,
     pub simulation: Simulation,
     pub dialog: Option<Dialog>,
-    pub chooser: Option<Chooser>,
+    pub file_chooser: Option<FileChooser>,
     /// Whether to try the desktop's file dialog before asking for a typed path.
     pub has_file_dialog: bool,
     pub after_saving: Option<Action>,
     /// The dialog for the typed path that is being tried. It comes back if that fails.
-    pub path_on_trial: Option<PathForm>,
+    pub pending_path_form: Option<PathForm>,
 
     /// Asks the owner of the native window to read the clipboard, and make an action of its text.
     pub wants_clipboard: Option<fn(String) -> Action>,
@@ -32,10 +32,10 @@ impl Model {
             state,
             simulation,
             dialog: None,
-            chooser: None,
+            file_chooser: None,
             has_file_dialog: true,
             after_saving: None,
-            path_on_trial: None,
+            pending_path_form: None,
             wants_clipboard: None,
             link: None,
             is_closing: false,
@@ -48,6 +48,6 @@ impl Model {
 
     pub fn has_unsaved_edits(&self) -> bool {
         self.state.status.has_unsaved_edits
-            || self.simulation.has_edits_on_the_way(&self.state.status)
+            || self.simulation.has_unprocessed_edits(&self.state.status)
     }
 }

@@ -24,7 +24,7 @@ impl Paste {
     }
 
     /// The cells as they would land on a board of `rule`.
-    pub fn cells_under(&self, rule: Rule) -> Result<Cells> {
+    pub fn cells_for_rule(&self, rule: Rule) -> Result<Cells> {
         if self.loses_marks_under(rule) { self.cells.odd_states() } else { Ok(self.cells.clone()) }
     }
 
@@ -45,7 +45,7 @@ impl Paste {
         let keeps_marks = |own: &Rule| own.has_marks() && own.without_marks() == rule;
         let (cells, rule) = match self.rule.filter(keeps_marks) {
             Some(own) => (self.cells.clone(), own),
-            None => (self.cells_under(rule)?, rule),
+            None => (self.cells_for_rule(rule)?, rule),
         };
         let next = simulation::advanced(cells, rule, generation)?;
         if next.is_empty() {

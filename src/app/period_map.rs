@@ -7,8 +7,8 @@ use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 
 use crate::{Figures, objects};
 
-const MOST_PIXELS: u32 = 512;
-const STILL: Color32 = Color32::from_gray(128);
+const MAX_SIDE_PIXELS: u32 = 512;
+const STILL_CELL_COLOUR: Color32 = Color32::from_gray(128);
 
 pub struct PeriodMap {
     pub picture: TextureHandle,
@@ -25,7 +25,11 @@ impl PeriodMap {
         // The hues are spread round the circle, from orange for the longest period.
         let hue = |rank: usize| (0.08 + rank as f32 / counts.len() as f32).fract();
         let colour = |rank, period| {
-            if period == 1 { STILL } else { Hsva::new(hue(rank), 0.9, 0.85, 1.0).into() }
+            if period == 1 {
+                STILL_CELL_COLOUR
+            } else {
+                Hsva::new(hue(rank), 0.9, 0.85, 1.0).into()
+            }
         };
         let ranked = counts.iter().rev().enumerate();
         let legend = Vec::from_iter(
@@ -33,7 +37,7 @@ impl PeriodMap {
         );
 
         let bounds = objects::bounds(&Vec::from_iter(cell_periods.iter().map(|it| it.0)));
-        let cells_per_pixel = bounds.width.max(bounds.height).div_ceil(MOST_PIXELS);
+        let cells_per_pixel = bounds.width.max(bounds.height).div_ceil(MAX_SIDE_PIXELS);
         let size =
             [bounds.width, bounds.height].map(|side| side.div_ceil(cells_per_pixel) as usize);
         let mut image = ColorImage::filled(size, Color32::TRANSPARENT);

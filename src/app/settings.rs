@@ -11,7 +11,7 @@ use crate::platform::atomic_file::AtomicFile;
 use crate::platform::files::{self, File};
 use crate::render::Theme;
 
-const MOST_RECENT_FILES: usize = 10;
+const MAX_RECENT_FILES: usize = 10;
 
 /// In the JSON file, a missing key takes its default and an unknown key is ignored.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -53,15 +53,15 @@ impl Settings {
     }
 
     pub fn note_file(&mut self, path: &Path) {
-        let Some(path) = storable(path) else { return };
+        let Some(path) = absolute_unicode_path(path) else { return };
         self.recent_files.retain(|other| *other != path);
         self.recent_files.insert(0, path);
-        self.recent_files.truncate(MOST_RECENT_FILES);
+        self.recent_files.truncate(MAX_RECENT_FILES);
     }
 }
 
 /// Makes `path` absolute. Returns `None` if it is not Unicode, because JSON could not hold it.
-pub fn storable(path: &Path) -> Option<PathBuf> {
+pub fn absolute_unicode_path(path: &Path) -> Option<PathBuf> {
     files::absolute(path).ok().filter(|path| path.to_str().is_some())
 }
 

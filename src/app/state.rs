@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
+use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, ViewAction};
 use super::editor::{Editor, Tool};
-use super::inspection::{Inspection, Page};
+use super::inspection::{Inspection, InspectorTab};
 use super::settings::Settings;
 use super::simulation::{Command, SavedPart, SelectionEdit, Speed, Status, StepSize};
 use super::view::{Cell, View};
@@ -15,9 +15,9 @@ use crate::pattern::RuleFinder;
 use crate::platform::clock::{Duration, Instant};
 use crate::render::Theme;
 use crate::render::palette::{Colour, Palette};
-use crate::render::script::Coloured;
+use crate::render::script::ColourTarget;
 
-const NOTICE_TIME: Duration = Duration::from_secs(4);
+const NOTICE_DURATION: Duration = Duration::from_secs(4);
 
 pub struct Message {
     pub text: String,
@@ -29,7 +29,7 @@ pub struct Message {
 #[derive(Default)]
 pub struct Appearance {
     pub theme: Theme,
-    pub colours: Vec<(Coloured, Colour)>,
+    pub colours: Vec<(ColourTarget, Colour)>,
     pub has_grid: bool,
 }
 
@@ -97,7 +97,7 @@ impl State {
     }
 
     /// The tool for a board that has just opened. Those of the gallery are for looking at.
-    pub fn first_tool(&self) -> Tool {
+    pub fn initial_tool(&self) -> Tool {
         if self.shows_gallery { Tool::Pan } else { Tool::Draw }
     }
 
@@ -105,7 +105,7 @@ impl State {
         self.appearance
             .theme
             .palette()
-            .under(self.status.rule)
+            .for_rule(self.status.rule)
             .with_colours(&self.appearance.colours)
     }
 
@@ -122,7 +122,7 @@ impl State {
             Action::Edit(Cut | Copy | Selection(_) | FillSelection | ShrinkSelection) => {
                 has_selection
             }
-            Action::File(FileAction::Choose(Purpose::Save { part, .. })) => {
+            Action::File(FileAction::Choose(FilePurpose::Save { part, .. })) => {
                 has_selection || *part != SavedPart::Selection
             }
             Action::Send(Command::StepBack) => self.status.generation > 0,
@@ -140,7 +140,7 @@ impl State {
             Action::View(ViewAction::ToggleGallery) => self.shows_gallery,
             Action::View(ViewAction::ToggleGraph) => self.settings.shows_graph,
             Action::View(ViewAction::ToggleGrid) => self.appearance.has_grid,
-            Action::Run(RunAction::ToggleNotes) => self.inspection.page == Some(Page::Notes),
+            Action::Run(RunAction::ToggleNotes) => self.inspection.tab == Some(InspectorTab::Notes),
             _ => false,
         }
     }
@@ -151,12 +151,14 @@ impl State {
         self.status.file.as_ref().map_or(finder.clone(), |file| finder.beside(file))
     }
 
-    pub fn inform(&mut self, text: impl ToString) {
-        self.message =
-            Some(Message { text: text.to_string(), expiry: Some(Instant::now() + NOTICE_TIME) });
+    pub fn show_notice(&mut self, text: impl ToString) {
+        self.message = Some(Message {
+            text: text.to_string(),
+            expiry: Some(Instant::now() + NOTICE_DURATION),
+        });
     }
 
-    pub fn complain(&mut self, error: impl ToString) {
+    pub fn show_error(&mut self, error: impl ToString) {
         self.message = Some(Message { text: error.to_string(), expiry: None });
     }
 }

@@ -7,7 +7,7 @@ use crate::Rect;
 use crate::render::view::{Camera, Pixel};
 
 /// A followed pattern strays from the middle of the view by at most this share of the view's size.
-const MOST_LAG: f64 = 0.05;
+const MAX_FOLLOW_LAG: f64 = 0.05;
 /// Each frame, the view moves this share of the way to a followed pattern, to hide a ship's wobble.
 const EASING: f64 = 0.1;
 
@@ -35,7 +35,7 @@ pub struct View {
     /// the user moves the view or clicks.
     pub fitted: Option<Rect>,
     /// A point to put in the middle after that, and perhaps how many points a cell is to take.
-    pub pending_aim: Option<([f64; 2], Option<f64>)>,
+    pub pending_position: Option<([f64; 2], Option<f64>)>,
     pub glide: Option<Glide>,
     pub tracking: Option<Tracking>,
 }
@@ -48,7 +48,7 @@ impl View {
             corner: [0.0; 2],
             pixels_per_point: 1.0,
             fitted: Some(area),
-            pending_aim: None,
+            pending_position: None,
             glide: None,
             tracking: None,
         }
@@ -63,7 +63,7 @@ impl View {
             self.camera.fit(wanted);
             self.glide = None;
         }
-        if let Some((centre, zoom)) = self.pending_aim.take() {
+        if let Some((centre, zoom)) = self.pending_position.take() {
             self.camera.aim(centre, zoom.map(|zoom| zoom * self.pixels_per_point), board);
             self.fitted = None;
         }
@@ -75,7 +75,7 @@ impl View {
     }
 
     /// Moves a steadily tracking view on to the generation that is `shown`.
-    pub fn keep_pace(&mut self, shown: u64, board: Rect) {
+    pub fn advance_tracking(&mut self, shown: u64, board: Rect) {
         if let Some(Tracking::Steady { velocity, generation }) = &mut self.tracking {
             let time = shown as f64 - std::mem::replace(generation, shown) as f64;
             self.camera.move_by(velocity.map(|speed| speed * time), board);
@@ -107,8 +107,8 @@ impl View {
                     if spans_board[axis] { 0.0 } else { distance }
                 };
                 let step = |axis: usize| {
-                    let (distance, most_lag) = (off_centre(axis), MOST_LAG * viewport[axis]);
-                    distance - (distance * (1.0 - EASING)).clamp(-most_lag, most_lag)
+                    let (distance, max_lag) = (off_centre(axis), MAX_FOLLOW_LAG * viewport[axis]);
+                    distance - (distance * (1.0 - EASING)).clamp(-max_lag, max_lag)
                 };
                 let is_on_its_way = (0..2).any(|axis| off_centre(axis).abs() > 1.0);
                 if is_on_its_way {

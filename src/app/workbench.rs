@@ -6,16 +6,16 @@ use std::sync::Arc;
 use egui::{CentralPanel, FocusDirection, Panel, Ui};
 
 use super::action::{Actions, FileAction};
-use super::chooser::Chooser;
+use super::file_chooser::FileChooser;
 use super::model::Model;
 use super::panels::gallery::Gallery;
 use super::panels::library::Library;
 use super::panels::{banners, canvas, graph, inspector, overlays, status, timeline, toolbar};
 use super::settings::SettingsFile;
-use super::simulation::{Command, Simulation, Status, Viewing, recovery};
+use super::simulation::{Command, Simulation, Status, ViewRequest, recovery};
 use super::state::{Host, State};
 use super::view::Tracking;
-use super::{apply, keys, showpiece, theme};
+use super::{apply, gallery_entry, keys, theme};
 use crate::backend::gpu::Gpu;
 use crate::board::setup::Setup;
 use crate::render::view::Scene;
@@ -32,7 +32,7 @@ pub struct Workbench {
     library: Option<Library>,
     gallery: Option<Gallery>,
     /// What the simulation was last asked to draw.
-    viewing: Viewing,
+    view_request: ViewRequest,
 }
 
 impl Workbench {
@@ -52,7 +52,7 @@ impl Workbench {
         let settings = settings_file.as_ref().map(|file| file.stored.clone()).unwrap_or_default();
         let shows_gallery = *setup == Setup::default();
         let first = if shows_gallery {
-            showpiece::ALL[0].setup(gpu, settings.theme)
+            gallery_entry::ALL[0].setup(gpu, settings.theme)
         } else {
             Setup { rules: settings.finder(&setup.rules), ..setup.clone() }
         };
@@ -67,18 +67,26 @@ impl Workbench {
             settings,
         );
         state.shows_gallery = shows_gallery;
-        state.editor.tool = state.first_tool();
-        state.recoverable = recovery_folder.as_deref().and_then(recovery::left_behind);
+        state.editor.tool = state.initial_tool();
+        state.recoverable = recovery_folder.as_deref().and_then(recovery::latest_abandoned_copy);
         simulation.send(Command::KeepRecoveryCopy(recovery_folder));
         let mut model = Model::new(context.clone(), state, simulation);
         apply::script::apply(&mut model, &Default::default());
-        Ok(Self { model, settings_file, library: None, gallery: None, viewing: Viewing::default() })
+        Ok(Self {
+            model,
+            settings_file,
+            library: None,
+            gallery: None,
+            view_request: ViewRequest::default(),
+        })
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         let actions = &mut Actions::default();
-        apply::news(&mut self.model);
-        Chooser::collect(&mut self.model.chooser).into_iter().for_each(|it| actions.push(it));
+        apply::simulation_updates(&mut self.model);
+        FileChooser::collect(&mut self.model.file_chooser)
+            .into_iter()
+            .for_each(|it| actions.push(it));
         let board_has_input = self.model.dialog.is_none() && !egui::Popup::is_any_open(ui.ctx());
         if board_has_input && !ui.ctx().text_edit_focused() && self.model.state.host != Host::Viewer
         {
@@ -99,7 +107,10 @@ impl Workbench {
             let State { view, status, editor, .. } = &mut self.model.state;
             view.camera.is_hexagonal = status.rule.is_hexagonal();
             view.place(area, status.size.rect(), ui.ctx());
-            status.picture.iter().for_each(|it| view.keep_pace(it.generation, status.size.rect()));
+            status
+                .density_map
+                .iter()
+                .for_each(|it| view.advance_tracking(it.generation, status.size.rect()));
             let live = status.bounds.filter(|_| !editor.is_drawing());
             if live.is_some_and(|live| view.track(live, status.size.rect())) {
                 ui.ctx().request_repaint();
@@ -114,7 +125,7 @@ impl Workbench {
             ui.ctx().request_repaint();
         }
         self.apply(actions);
-        self.ask_for_picture();
+        self.send_view_request();
         self.settings_file.iter_mut().for_each(|file| file.keep(&self.model.state.settings));
     }
 
@@ -128,7 +139,7 @@ impl Workbench {
             palette: self.model.state.palette(),
             has_grid: self.model.state.appearance.has_grid,
             mean_density: status.bounds.map_or(0.0, |bounds| bounds.density(status.population)),
-            picture: status.picture.as_ref(),
+            density_map: status.density_map.as_ref(),
         }
     }
 
@@ -165,9 +176,9 @@ impl Workbench {
         if let Some(library) = &mut self.library {
             fixed(Panel::left("library"), side).show(ui, |ui| library.show(ui, state, actions));
         }
-        if let Some(page) = state.inspection.page {
+        if let Some(tab) = state.inspection.tab {
             fixed(Panel::right("inspector"), side)
-                .show(ui, |ui| inspector::show(ui, page, state, actions));
+                .show(ui, |ui| inspector::show(ui, tab, state, actions));
         }
         if state.settings.shows_graph {
             fixed(Panel::bottom("graph"), 104.0).show(ui, |ui| graph::show(ui, state, actions));
@@ -178,16 +189,16 @@ impl Workbench {
         actions.0.drain(..).for_each(|action| apply::action(&mut self.model, action));
     }
 
-    fn ask_for_picture(&mut self) {
+    fn send_view_request(&mut self) {
         let State { view, status, .. } = &self.model.state;
-        let viewing = Viewing {
+        let view_request = ViewRequest {
             region: view.camera.visible_region(status.size.rect()),
             wants_heat: self.model.state.palette().heat.is_some(),
             pointer: self.model.state.pointer_cell.filter(|_| status.rule.states() > 2),
             follows: matches!(view.tracking, Some(Tracking::Follow | Tracking::AutoFit)),
         };
-        if std::mem::replace(&mut self.viewing, viewing) != viewing {
-            self.model.send(Command::Look(viewing));
+        if std::mem::replace(&mut self.view_request, view_request) != view_request {
+            self.model.send(Command::SetView(view_request));
         }
     }
 }

@@ -9,7 +9,7 @@ const SIDE: usize = 192;
 const MARGIN: usize = 8;
 const LABEL_HEIGHT: usize = 14;
 /// A letter is 8 pixels wide.
-const LONGEST_LABEL: usize = SIDE / 8;
+const MAX_LABEL_CHARACTERS: usize = SIDE / 8;
 
 /// `boards` has a byte for each cell of each. A board that is larger than its square shows its top left.
 pub fn draw(size: Size, boards: &[u8], labels: &[String]) -> Image {
@@ -31,7 +31,7 @@ pub fn draw(size: Size, boards: &[u8], labels: &[String]) -> Image {
         }
         let middle = [left + SIDE / 2, top + SIDE + LABEL_HEIGHT / 2 + 1].map(|it| it as f64);
         Canvas { pixels: &mut pixels, width }.write(
-            &format!("{label:.LONGEST_LABEL$}"),
+            &format!("{label:.MAX_LABEL_CHARACTERS$}"),
             middle,
             13.0,
             3,

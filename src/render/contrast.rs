@@ -4,9 +4,9 @@
 //! most blocks in view have cells, the shades are spread over just the densities that are there.
 
 /// The shade of a lone block with one live cell, however large the block: a glider must show.
-pub const FAINTEST: f32 = 0.35;
+pub const MIN_SHADE_WHEN_SPARSE: f32 = 0.35;
 /// The faintest shade where every block has cells.
-const FAINTEST_IN_A_CROWD: f32 = 0.12;
+const MIN_SHADE_WHEN_CROWDED: f32 = 0.12;
 /// The shades reach this many standard deviations to each side of the mean density.
 const DEVIATIONS: f32 = 1.3;
 
@@ -15,9 +15,9 @@ pub struct Contrast {
     /// The densities that get no colour and the full colour.
     low: f32,
     high: f32,
-    faintest: f32,
+    min_shade: f32,
     /// From 0 to 1, as the blocks in view go from mostly cold to nearly all hot.
-    turmoil: f32,
+    heat_damping: f32,
 }
 
 impl Contrast {
@@ -35,24 +35,25 @@ impl Contrast {
         let [_, mean, square, heat] = sums.map(|sum| sum / sums[0].max(1.0));
         let spread = DEVIATIONS * (square - mean * mean).max(0.0).sqrt() as f32;
         let coverage = (sums[0] / f64::max(blocks, 1.0)) as f32;
-        let (trust, high) = (ramp(0.05, 0.3, coverage), (mean as f32 + spread).min(1.0));
+        let (crowding, high) = (ramp(0.05, 0.3, coverage), (mean as f32 + spread).min(1.0));
         Self {
-            low: trust * (mean as f32 - spread).clamp(0.0, 0.995 * high),
-            high: full_density + trust * (high - full_density),
-            faintest: FAINTEST + coverage.powi(4) * (FAINTEST_IN_A_CROWD - FAINTEST),
-            turmoil: trust * ramp(0.35, 0.8, heat as f32),
+            low: crowding * (mean as f32 - spread).clamp(0.0, 0.995 * high),
+            high: full_density + crowding * (high - full_density),
+            min_shade: MIN_SHADE_WHEN_SPARSE
+                + coverage.powi(4) * (MIN_SHADE_WHEN_CROWDED - MIN_SHADE_WHEN_SPARSE),
+            heat_damping: crowding * ramp(0.35, 0.8, heat as f32),
         }
     }
 
     /// A block's shade, from 0 for dead to 1 for alive.
     pub fn shade(self, density: f32) -> f32 {
         let share = ((density - self.low) / (self.high - self.low)).clamp(0.0, 1.0);
-        if density > 0.0 { (share * share.sqrt()).max(self.faintest) } else { 0.0 }
+        if density > 0.0 { (share * share.sqrt()).max(self.min_shade) } else { 0.0 }
     }
 
     /// Where everything is hot, heat tells nothing, so only the denser blocks keep theirs.
     pub fn heat(self, heat: f32, shade: f32) -> f32 {
-        heat * (1.0 + self.turmoil * (shade * shade.sqrt() - 1.0))
+        heat * (1.0 + self.heat_damping * (shade * shade.sqrt() - 1.0))
     }
 }
 

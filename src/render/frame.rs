@@ -5,14 +5,14 @@ use crate::geometry::Blocks;
 use crate::geometry::tile::planes_of;
 use crate::{Board, Rect, Result};
 
-pub const MOST_PIXELS: u32 = 4096;
+pub const MAX_SIDE_PIXELS: u32 = 4096;
 /// Blocks larger than this are aligned with the nodes of HashLife's tree, whose counts are known.
-const MOST_UNALIGNED_CELLS: u32 = 32;
+const MAX_UNALIGNED_BLOCK_SIDE: u32 = 32;
 /// Small patterns are enlarged towards this many pixels a side.
-const COMFORTABLE_SIDE: u32 = 800;
-const MOST_PIXELS_PER_CELL: u32 = 16;
+const PREFERRED_SIDE_PIXELS: u32 = 800;
+const MAX_PIXELS_PER_CELL: u32 = 16;
 /// A board this small is shown whole, however little of it is alive.
-const SMALL_BOARD_SIDE: u32 = 256;
+const MAX_SIDE_SHOWN_WHOLE: u32 = 256;
 
 /// Which cells a picture shows, and how large. They are counted in square blocks, one to a pixel.
 #[derive(Clone, Copy)]
@@ -24,50 +24,50 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(area: Rect, board: Rect, longest_side: u32) -> Self {
-        if area.width.max(area.height) <= longest_side * MOST_UNALIGNED_CELLS {
-            Self::exactly(area, longest_side)
+    pub fn new(area: Rect, board: Rect, max_side: u32) -> Self {
+        if area.width.max(area.height) <= max_side * MAX_UNALIGNED_BLOCK_SIDE {
+            Self::exactly(area, max_side)
         } else {
-            Self::aligned(area, board, longest_side)
+            Self::aligned(area, board, max_side)
         }
     }
 
-    fn exactly(area: Rect, longest_side: u32) -> Self {
+    fn exactly(area: Rect, max_side: u32) -> Self {
         let side = area.width.max(area.height);
-        let pixels_per_cell = (COMFORTABLE_SIDE / side).clamp(1, MOST_PIXELS_PER_CELL);
-        Self { area, pixels_per_cell, cells_per_pixel: side.div_ceil(longest_side) }
+        let pixels_per_cell = (PREFERRED_SIDE_PIXELS / side).clamp(1, MAX_PIXELS_PER_CELL);
+        Self { area, pixels_per_cell, cells_per_pixel: side.div_ceil(max_side) }
     }
 
     /// A frame round `area` whose blocks are a power of two a side, and lie on a grid that starts
     /// at the board's corner. Each is then made of whole blocks of any such frame within it.
-    pub fn aligned(area: Rect, board: Rect, longest_side: u32) -> Self {
+    pub fn aligned(area: Rect, board: Rect, max_side: u32) -> Self {
         let mut block = 1;
         loop {
             let frame = Self { area: board, pixels_per_cell: 1, cells_per_pixel: block }.part(area);
-            if frame.blocks().iter().all(|&blocks| blocks <= longest_side as usize) {
-                return if block == 1 { Self::exactly(area, longest_side) } else { frame };
+            if frame.blocks().iter().all(|&blocks| blocks <= max_side as usize) {
+                return if block == 1 { Self::exactly(area, max_side) } else { frame };
             }
             block *= 2;
         }
     }
 
-    /// The same frame with `wanted` pixels to a cell, or as near to that as `MOST_PIXELS` allows.
+    /// The same frame with `wanted` pixels to a cell, or as near to that as `MAX_SIDE_PIXELS` allows.
     pub fn with_cell_size(self, wanted: Option<u32>) -> Self {
         let Some(wanted) = wanted else { return self };
         let Rect { width, height, .. } = self.area;
-        let most = MOST_PIXELS / width.max(height);
-        if wanted > most {
+        let max = MAX_SIDE_PIXELS / width.max(height);
+        if wanted > max {
             log::warn!(
-                "a picture is at most {MOST_PIXELS} pixels a side, so its {width}x{height} cells are smaller than asked"
+                "a picture is at most {MAX_SIDE_PIXELS} pixels a side, so its {width}x{height} cells are smaller than asked"
             );
         }
-        Self { pixels_per_cell: wanted.min(most).max(1), ..self }
+        Self { pixels_per_cell: wanted.min(max).max(1), ..self }
     }
 
-    /// The same frame with cells as large as fit in `longest_side` pixels.
-    pub fn enlarged_within(self, longest_side: u32) -> Self {
-        let most = longest_side / self.area.width.max(self.area.height);
-        Self { pixels_per_cell: most.clamp(1, MOST_PIXELS_PER_CELL), ..self }
+    /// The same frame with cells as large as fit in `max_side` pixels.
+    pub fn enlarged_within(self, max_side: u32) -> Self {
+        let max = max_side / self.area.width.max(self.area.height);
+        Self { pixels_per_cell: max.clamp(1, MAX_PIXELS_PER_CELL), ..self }
     }
 
     /// A frame of the blocks of this one's grid that touch `area`, which may lie beyond this frame.
@@ -99,7 +99,8 @@ impl Frame {
     /// The whole board if it is small or mostly in use, and otherwise its live part.
     pub fn area_to_show(board: Rect, live: Option<Rect>) -> Rect {
         let live = live.unwrap_or_default();
-        if board.width.max(board.height) <= SMALL_BOARD_SIDE || live.area() >= board.area() / 2 {
+        if board.width.max(board.height) <= MAX_SIDE_SHOWN_WHOLE || live.area() >= board.area() / 2
+        {
             return board;
         }
         let margin = 2 + i64::from(live.width.max(live.height) / 50);
@@ -197,13 +198,13 @@ mod tests {
         fn counts_taken_in_parts_are_those_of_the_whole_frame(
             live in any_area(),
             later in any_area(),
-            longest_side in 2..700u32,
+            max_side in 2..700u32,
         ) {
             let size = size(1001, 903);
             let mut board = Board::new(&Engine::cpu(), size, Edge::Torus, Rule::default()).unwrap();
             board.fill_soup(live, 0.3, 1).unwrap();
-            let early = Frame::aligned(live, size.rect(), longest_side).part(live);
-            let last = Frame::aligned(live.union(later), size.rect(), longest_side);
+            let early = Frame::aligned(live, size.rect(), max_side).part(live);
+            let last = Frame::aligned(live.union(later), size.rect(), max_side);
             let counts = last.count(&board).unwrap();
             prop_assert_eq!(u64::from(counts.iter().sum::<u32>()), board.population().unwrap());
             prop_assert_eq!(&last.recount(early, &early.count(&board).unwrap(), 1), &counts);

@@ -5,9 +5,9 @@ use super::frame::Frame;
 /// What is left of a block's heat after each step that is shown.
 pub const COOLING: f32 = 0.88;
 /// After this many frames, too little heat is left to see.
-pub const MEMORY: i64 = 32;
+pub const FRAMES_TO_FADE: i64 = 32;
 /// A block's heat is about 2/3 when its count changes by this share of its side length.
-pub const BUSY: f32 = 0.2;
+pub const CHANGE_SCALE: f32 = 0.2;
 
 #[derive(Default)]
 pub struct Heat {
@@ -27,7 +27,11 @@ impl Heat {
             let old = self.earlier[0].as_ref().and_then(|(last, _)| place_in(last));
             let before = compared.as_ref().and_then(|(it, counts)| Some(counts[place_in(it)?]));
             let change = before.map_or(0, |before| before.abs_diff(count)) as f32;
-            let new = if side == 1 { change } else { 1.0 - (-change / (BUSY * side as f32)).exp() };
+            let new = if side == 1 {
+                change
+            } else {
+                1.0 - (-change / (CHANGE_SCALE * side as f32)).exp()
+            };
             new.min(1.0).max(old.map_or(0.0, |old| self.levels[old] * COOLING))
         };
         self.levels = counts.iter().enumerate().map(level).collect();

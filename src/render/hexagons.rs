@@ -7,9 +7,9 @@
 /// The distance between rows that makes the hexagons regular.
 pub const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
 /// Cells of fewer pixels than this cannot show their shape.
-pub const SMALLEST: f64 = 4.0;
+pub const MIN_PIXELS_PER_CELL: f64 = 4.0;
 
-pub fn place_of([x, y]: [f64; 2]) -> [f64; 2] {
+pub fn screen_position_of([x, y]: [f64; 2]) -> [f64; 2] {
     [x - y / 2.0, y * ROW_HEIGHT]
 }
 

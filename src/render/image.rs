@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::PictureStyle;
-use super::frame::{Frame, MOST_PIXELS};
+use super::frame::{Frame, MAX_SIDE_PIXELS};
 use super::raster::Raster;
 use crate::platform::atomic_file::AtomicFile;
 use crate::{Board, Result};
@@ -19,7 +19,7 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
     let all = Frame::area_to_show(whole, live);
     let (dx, dy) = style.travel(board.generation());
     let area = style.view_of(whole)?.map_or(all, |view| view.moved(dx, dy));
-    let frame = Frame::new(area, whole, MOST_PIXELS).with_cell_size(style.cell_size);
+    let frame = Frame::new(area, whole, MAX_SIDE_PIXELS).with_cell_size(style.cell_size);
     let raster = Raster::new(frame, style, board.rule());
 
     let mut file = AtomicFile::create(path)?;

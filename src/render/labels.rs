@@ -2,7 +2,7 @@
 
 use font8x8::{BASIC_FONTS, GREEK_FONTS, LATIN_FONTS, UnicodeFonts};
 
-const DOTS: i64 = 8;
+const GLYPH_SIDE: i64 = 8;
 /// A dot is a pixel for each this many of the letters' height. The letters are wide for their height.
 const HEIGHT_PER_DOT: f64 = 13.0;
 
@@ -13,18 +13,18 @@ pub struct Canvas<'a> {
 }
 
 impl Canvas<'_> {
-    /// Writes `text` in the colour `ink`, edged with the background, with its middle on a pixel.
-    pub fn write(&mut self, text: &str, [x, y]: [f64; 2], height: f64, ink: u8) {
+    /// Writes `text` in the colour `label_colour`, edged with the background, with its middle on a pixel.
+    pub fn write(&mut self, text: &str, [x, y]: [f64; 2], height: f64, label_colour: u8) {
         let dot = ((height / HEIGHT_PER_DOT).round() as i64).max(1);
-        let top = y as i64 - text.lines().count() as i64 * (DOTS + 1) * dot / 2;
-        for (colour, edge) in [(0, 1), (ink, 0)] {
+        let top = y as i64 - text.lines().count() as i64 * (GLYPH_SIDE + 1) * dot / 2;
+        for (colour, edge) in [(0, 1), (label_colour, 0)] {
             for (row, line) in (0..).zip(text.lines()) {
-                let left = x as i64 - line.chars().count() as i64 * DOTS * dot / 2;
+                let left = x as i64 - line.chars().count() as i64 * GLYPH_SIDE * dot / 2;
                 for (column, letter) in (0..).zip(line.chars()) {
                     for (across, down) in dots_of(letter) {
                         let (x, y) = (
-                            left + (column * DOTS + across) * dot,
-                            top + (row * (DOTS + 1) + down) * dot,
+                            left + (column * GLYPH_SIDE + across) * dot,
+                            top + (row * (GLYPH_SIDE + 1) + down) * dot,
                         );
                         self.fill(x - edge, y - edge, dot + 2 * edge, colour);
                     }
@@ -47,7 +47,7 @@ impl Canvas<'_> {
 fn dots_of(letter: char) -> impl Iterator<Item = (i64, i64)> {
     let known = BASIC_FONTS.get(letter).or(LATIN_FONTS.get(letter)).or(GREEK_FONTS.get(letter));
     let rows = known.or(BASIC_FONTS.get('?')).unwrap_or_default();
-    (0..DOTS * DOTS)
-        .map(|dot| (dot % DOTS, dot / DOTS))
+    (0..GLYPH_SIDE * GLYPH_SIDE)
+        .map(|dot| (dot % GLYPH_SIDE, dot / GLYPH_SIDE))
         .filter(move |&(x, y)| rows[y as usize] >> x & 1 == 1)
 }

@@ -50,13 +50,13 @@ pub const LIGHT: Palette = Palette {
 };
 
 /// When zoomed out, a block at rest is dimmed to this share, so that the busy ones stand out.
-pub const CALM: f32 = 0.6;
+pub const IDLE_BRIGHTNESS: f32 = 0.6;
 /// Every grid line with a number that this divides is bolder.
-pub const BOLD_LINES: i64 = 10;
+pub const BOLD_LINE_SPACING: i64 = 10;
 
 impl Palette {
     /// Adapts the palette to a rule of more than two states, which has its own colours and background.
-    pub fn under(self, rule: Rule) -> Self {
+    pub fn for_rule(self, rule: Rule) -> Self {
         if rule.states() == 2 {
             return self;
         }
@@ -100,7 +100,7 @@ impl Palette {
             mix(mix(self.dead, trail, heat), lit, shade)
         } else {
             let glow = mix(self.dead, trail, (4.0 * heat).min(1.0));
-            mix(glow, lit, (CALM * shade).max(heat.sqrt()))
+            mix(glow, lit, (IDLE_BRIGHTNESS * shade).max(heat.sqrt()))
         }
     }
 }

@@ -6,21 +6,21 @@
 use super::contrast::Contrast;
 use super::frame::Frame;
 use super::labels::Canvas;
-use super::palette::{BOLD_LINES, Colour, Palette, mix};
+use super::palette::{BOLD_LINE_SPACING, Colour, Palette, mix};
 use super::script::Label;
 use super::{PictureStyle, hexagons};
 use crate::Rule;
 
 /// From this size on, cells have a line or a gap between them, so that they can be counted.
-const SMALLEST_WITH_GAP: usize = 6;
-const SMALLEST_WITH_GRID: usize = 3;
+const MIN_PIXELS_FOR_GAP: usize = 6;
+const MIN_PIXELS_FOR_GRID: usize = 3;
 /// No live block is as faint as these, so they are free for the grid's thin and bold lines.
-const GRID_AMONG_SHADES: [u8; 2] = [16, 17];
-const GRID_AMONG_STATES: [u8; 2] = [254, 255];
+const GRID_INDICES_TWO_STATES: [u8; 2] = [16, 17];
+const GRID_INDICES_MULTI_STATE: [u8; 2] = [254, 255];
 /// The same for the first four colours of labels.
-const INKS_AMONG_SHADES: u8 = 18;
-const INKS_AMONG_STATES: u8 = 250;
-const MOST_INKS: usize = 4;
+const FIRST_LABEL_INDEX_TWO_STATES: u8 = 18;
+const FIRST_LABEL_INDEX_MULTI_STATE: u8 = 250;
+const MAX_LABEL_COLOURS: usize = 4;
 
 pub struct Raster {
     palette: Palette,
@@ -30,7 +30,7 @@ pub struct Raster {
     grid: Option<[u8; 2]>,
     labels: Vec<Label>,
     /// The labels' colours.
-    inks: Vec<Colour>,
+    label_colours: Vec<Colour>,
 }
 
 impl Raster {
@@ -38,18 +38,19 @@ impl Raster {
         let (palette, labels) = (style.palette(rule), style.script.labels.clone());
         let is_single_cells = frame.cells_per_pixel == 1;
         let grid = match palette.states {
-            _ if !style.has_grid || (frame.pixels_per_cell as usize) < SMALLEST_WITH_GRID => None,
-            2 => Some(GRID_AMONG_SHADES),
-            states => Some(GRID_AMONG_STATES).filter(|free| states <= free[0].into()),
+            _ if !style.has_grid || (frame.pixels_per_cell as usize) < MIN_PIXELS_FOR_GRID => None,
+            2 => Some(GRID_INDICES_TWO_STATES),
+            states => Some(GRID_INDICES_MULTI_STATE).filter(|free| states <= free[0].into()),
         };
-        let mut inks = Vec::new();
+        let mut label_colours = Vec::new();
         for colour in labels.iter().map(|label| label.colour_on(&palette)) {
-            let has_room = inks.len() < MOST_INKS && palette.states <= INKS_AMONG_STATES.into();
-            inks.extend((has_room && !inks.contains(&colour)).then_some(colour));
+            let has_room = label_colours.len() < MAX_LABEL_COLOURS
+                && palette.states <= FIRST_LABEL_INDEX_MULTI_STATE.into();
+            label_colours.extend((has_room && !label_colours.contains(&colour)).then_some(colour));
         }
-        let has_hexagons =
-            rule.is_hexagonal() && f64::from(frame.pixels_per_cell) >= hexagons::SMALLEST;
-        Self { palette, is_single_cells, has_hexagons, grid, labels, inks }
+        let has_hexagons = rule.is_hexagonal()
+            && f64::from(frame.pixels_per_cell) >= hexagons::MIN_PIXELS_PER_CELL;
+        Self { palette, is_single_cells, has_hexagons, grid, labels, label_colours }
     }
 
     /// Writes the labels of `generation` on the `pixels` of `frame`.
@@ -58,14 +59,23 @@ impl Raster {
         let mut canvas = Canvas { pixels, width: self.size(frame).0 as usize };
         for label in &self.labels {
             let Some(height) = label.size_at(zoom, generation) else { continue };
-            let ink = self.inks.iter().position(|&ink| ink == label.colour_on(&self.palette));
-            let ink = ink.map_or(self.first_ink(), |ink| self.first_ink() + ink as u8);
-            canvas.write(&label.text, self.pixel_of(frame, label.point), height, ink);
+            let label_colour = self
+                .label_colours
+                .iter()
+                .position(|&label_colour| label_colour == label.colour_on(&self.palette));
+            let label_colour = label_colour.map_or(self.first_label_index(), |label_colour| {
+                self.first_label_index() + label_colour as u8
+            });
+            canvas.write(&label.text, self.pixel_of(frame, label.point), height, label_colour);
         }
     }
 
-    fn first_ink(&self) -> u8 {
-        if self.palette.states > 2 { INKS_AMONG_STATES } else { INKS_AMONG_SHADES }
+    fn first_label_index(&self) -> u8 {
+        if self.palette.states > 2 {
+            FIRST_LABEL_INDEX_MULTI_STATE
+        } else {
+            FIRST_LABEL_INDEX_TWO_STATES
+        }
     }
 
     /// The picture's width and height.
@@ -82,14 +92,15 @@ impl Raster {
     /// Where a point of the board is in the picture. The middle of cell (0, 0) is (0.5, 0.5).
     pub fn pixel_of(&self, frame: Frame, [x, y]: [f64; 2]) -> [f64; 2] {
         let point = [x - frame.area.x as f64, y - frame.area.y as f64];
-        let [across, down] = if self.has_hexagons { hexagons::place_of(point) } else { point };
-        let (left, top) = self.first_corner(frame);
+        let [across, down] =
+            if self.has_hexagons { hexagons::screen_position_of(point) } else { point };
+        let (left, top) = self.corner_offset(frame);
         let scale = f64::from(frame.pixels_per_cell) / f64::from(frame.cells_per_pixel);
         [(across + left) * scale, (down + top) * scale]
     }
 
     /// Where the frame's top-left corner is, in cells. Hexagons reach to the left of it, and above.
-    fn first_corner(&self, frame: Frame) -> (f64, f64) {
+    fn corner_offset(&self, frame: Frame) -> (f64, f64) {
         if self.has_hexagons { (f64::from(frame.area.height) / 2.0, 0.15) } else { (0.0, 0.0) }
     }
 
@@ -109,24 +120,26 @@ impl Raster {
     /// The colour table, as red, green and blue bytes for each index in turn.
     pub fn colours(&self) -> Vec<u8> {
         let Self { palette, is_single_cells, .. } = self;
-        let colour = |place: u8| match self.grid {
-            Some([thin, _]) if place == thin => palette.grid,
-            Some([_, bold]) if place == bold => palette.bold_grid(),
-            _ if let Some(&ink) =
-                self.inks.get(usize::from(place.wrapping_sub(self.first_ink()))) =>
+        let colour = |colour_index: u8| match self.grid {
+            Some([thin, _]) if colour_index == thin => palette.grid,
+            Some([_, bold]) if colour_index == bold => palette.bold_grid(),
+            _ if let Some(&label_colour) = self
+                .label_colours
+                .get(usize::from(colour_index.wrapping_sub(self.first_label_index()))) =>
             {
-                ink
+                label_colour
             }
-            _ if palette.states > 2 && place > 0 => {
-                let (shades, step) = (self.shades_per_state(), place - 1);
+            _ if palette.states > 2 && colour_index > 0 => {
+                let (shades, step) = (self.shades_per_state(), colour_index - 1);
                 let shade = f32::from(step % shades + 1) / f32::from(shades);
                 mix(palette.dead, palette.of_state(step / shades + 1), shade)
             }
             _ if self.shows_heat() => {
-                let [shade, heat] = [place / 16, place % 16].map(|level| f32::from(level) / 15.0);
+                let [shade, heat] =
+                    [colour_index / 16, colour_index % 16].map(|level| f32::from(level) / 15.0);
                 palette.colour(shade, heat, *is_single_cells)
             }
-            _ => palette.colour(f32::from(place) / 255.0, 0.0, *is_single_cells),
+            _ => palette.colour(f32::from(colour_index) / 255.0, 0.0, *is_single_cells),
         };
         (0..=u8::MAX).flat_map(colour).collect()
     }
@@ -141,7 +154,7 @@ impl Raster {
     ) -> Vec<u8> {
         let cells = (frame.cells_per_pixel as f32).powi(2);
         let level = |share: f32, highest: f32| (share * highest + 0.5) as u8;
-        let place = |(index, (&count, state)): (usize, (&u32, u8))| {
+        let colour_index = |(index, (&count, state)): (usize, (&u32, u8))| {
             let shade = || contrast.shade(count as f32 / cells);
             if self.palette.states > 2 && count > 0 {
                 let (shades, state) = (
@@ -156,7 +169,8 @@ impl Raster {
                 level(shade(), 255.0)
             }
         };
-        let blocks = counts.iter().zip(frame.states(counts)).enumerate().map(place).collect();
+        let blocks =
+            counts.iter().zip(frame.states(counts)).enumerate().map(colour_index).collect();
         if self.has_hexagons {
             self.as_hexagons(frame, blocks)
         } else {
@@ -165,9 +179,9 @@ impl Raster {
     }
 
     fn as_hexagons(&self, frame: Frame, cells: Vec<u8>) -> Vec<u8> {
-        let ((width, height), (left, top)) = (self.size(frame), self.first_corner(frame));
+        let ((width, height), (left, top)) = (self.size(frame), self.corner_offset(frame));
         let scale = f64::from(frame.pixels_per_cell);
-        let gap = (frame.pixels_per_cell as usize >= SMALLEST_WITH_GAP).then_some(0);
+        let gap = (frame.pixels_per_cell as usize >= MIN_PIXELS_FOR_GAP).then_some(0);
         let line = self.grid.map(|[thin, _]| thin).or(gap);
         let pixel = |index: u32| {
             let [across, down] =
@@ -188,8 +202,8 @@ impl Raster {
         // The colour index of any line or gap after a row or column. A bold line has the highest
         // index, so `max` draws it on top where two lines cross.
         let line_after = |cell: i64| match self.grid {
-            Some(lines) => Some(lines[usize::from((cell + 1) % BOLD_LINES == 0)]),
-            None => (scale >= SMALLEST_WITH_GAP).then_some(0),
+            Some(lines) => Some(lines[usize::from((cell + 1) % BOLD_LINE_SPACING == 0)]),
+            None => (scale >= MIN_PIXELS_FOR_GAP).then_some(0),
         };
         let mut pixels = Vec::with_capacity(blocks.len() * scale * scale);
         for (y, row) in (frame.area.y..).zip(blocks.chunks(columns)) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::frame::{Frame, MOST_PIXELS};
+use super::frame::{Frame, MAX_SIDE_PIXELS};
 use super::raster::Raster;
 use super::{PictureStyle, Theme};
 use crate::{Board, Rect, Result, invalid};
@@ -26,8 +26,8 @@ pub fn image_of(
     longest_side: u32,
     theme: Theme,
 ) -> Result<Image> {
-    if !(1..=MOST_PIXELS).contains(&longest_side) {
-        return Err(invalid!("a picture is from 1 to {MOST_PIXELS} pixels a side"));
+    if !(1..=MAX_SIDE_PIXELS).contains(&longest_side) {
+        return Err(invalid!("a picture is from 1 to {MAX_SIDE_PIXELS} pixels a side"));
     }
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);

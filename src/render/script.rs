@@ -5,10 +5,10 @@ use super::Theme;
 use super::palette::{Colour, Palette};
 use crate::{Board, Notes, Rect, Result};
 
-const MOST_LABELS: usize = 1000;
-const LONGEST_LABEL: usize = 200;
+const MAX_LABELS: usize = 1000;
+const MAX_LABEL_CHARACTERS: usize = 200;
 /// The side of a viewer whose script gives no WIDTH or HEIGHT, in pixels.
-const USUAL_SIDE: f64 = 560.0;
+const DEFAULT_VIEWER_SIDE: f64 = 560.0;
 
 /// LifeViewer's themes in the order of their numbers. Each has the nearest of ours, and any colour of its
 /// own for live cells.
@@ -44,7 +44,7 @@ pub struct Script {
     pub keeps_fitted: bool,
 
     pub theme: Option<Theme>,
-    pub colours: Vec<(Coloured, Colour)>,
+    pub colours: Vec<(ColourTarget, Colour)>,
     pub has_grid: Option<bool>,
     pub labels: Vec<Label>,
 
@@ -59,7 +59,7 @@ pub struct Script {
 
 /// What a colour is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Coloured {
+pub enum ColourTarget {
     State(u8),
     Trail,
     Grid,
@@ -112,9 +112,10 @@ impl Script {
         };
         let (script, words) =
             (Self { first_generation, ..Self::default() }, Vec::from_iter(blocks.flat_map(words)));
-        let mut reader = Reader { script, words: &words, area, label, is_later: false };
+        let mut reader =
+            ScriptReader { script, words: &words, area, label, is_in_later_waypoint: false };
         while let Some(command) = reader.word() {
-            reader.obey(command);
+            reader.read_command(command);
         }
         // Colours are chosen against a dark background, unless the script says otherwise.
         if !reader.script.colours.is_empty() {
@@ -127,7 +128,7 @@ impl Script {
     pub fn view(&self, pattern: Rect) -> Option<Rect> {
         let (centre, fitted) = (self.centre?, pattern.grown(8));
         let cells = |axis: usize| match self.zoom {
-            Some(zoom) => (self.pixels[axis].unwrap_or(USUAL_SIDE) / zoom).ceil(),
+            Some(zoom) => (self.pixels[axis].unwrap_or(DEFAULT_VIEWER_SIDE) / zoom).ceil(),
             None => [fitted.width, fitted.height][axis].into(),
         };
         let [x, y] = [0, 1].map(|axis| (centre[axis] - cells(axis) / 2.0).round() as i64);
@@ -147,14 +148,14 @@ impl Script {
 }
 
 impl Palette {
-    pub fn with_colours(mut self, colours: &[(Coloured, Colour)]) -> Self {
+    pub fn with_colours(mut self, colours: &[(ColourTarget, Colour)]) -> Self {
         for &(target, colour) in colours {
             match (target, &mut self.heat) {
-                (Coloured::State(1), Some(heat)) => (heat.young, self.alive) = (colour, colour),
-                (Coloured::State(state), _) => self.set(state, colour),
-                (Coloured::Trail, Some(heat)) => heat.trail = colour,
-                (Coloured::Trail, None) => {}
-                (Coloured::Grid, _) => self.grid = colour,
+                (ColourTarget::State(1), Some(heat)) => (heat.young, self.alive) = (colour, colour),
+                (ColourTarget::State(state), _) => self.set(state, colour),
+                (ColourTarget::Trail, Some(heat)) => heat.trail = colour,
+                (ColourTarget::Trail, None) => {}
+                (ColourTarget::Grid, _) => self.grid = colour,
             }
         }
         self
@@ -177,25 +178,26 @@ fn words(block: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-struct Reader<'a> {
+struct ScriptReader<'a> {
     script: Script,
     words: &'a [&'a str],
     area: Rect,
     /// The style of the next label.
     label: Label,
     /// Whether the commands are now for a later moment of an animation, which is not played.
-    is_later: bool,
+    is_in_later_waypoint: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ScriptReader<'a> {
     /// It returns `None` for a command that it passes over.
-    fn obey(&mut self, command: &str) -> Option<()> {
+    fn read_command(&mut self, command: &str) -> Option<()> {
         let Rect { x, y, width, height } = self.area;
         let middle = [x as f64 + f64::from(width) / 2.0, y as f64 + f64::from(height) / 2.0];
         match command {
-            "T" => self.is_later |= self.number()? > 0.0,
-            "PAUSE" | "POI" => self.is_later = true,
-            "X" | "Y" | "ZOOM" | "Z" | "THEME" | "GPS" | "STEP" | "AUTOFIT" if self.is_later => {}
+            "T" => self.is_in_later_waypoint |= self.number()? > 0.0,
+            "PAUSE" | "POI" => self.is_in_later_waypoint = true,
+            "X" | "Y" | "ZOOM" | "Z" | "THEME" | "GPS" | "STEP" | "AUTOFIT"
+                if self.is_in_later_waypoint => {}
             "X" | "Y" => {
                 let (axis, offset) = (usize::from(command == "Y"), self.number()?);
                 self.script.centre.get_or_insert(middle)[axis] = middle[axis] + offset;
@@ -205,7 +207,7 @@ impl<'a> Reader<'a> {
             "HEIGHT" => self.script.pixels[1] = Some(self.number()?.clamp(64.0, 4096.0)),
             "AUTOFIT" => self.script.keeps_fitted = self.is_on(),
             "TRACK" => self.script.velocity = Some([self.number()?, self.number()?]),
-            "TRACKLOOP" => self.obey("LOOP").and_then(|()| self.obey("TRACK"))?,
+            "TRACKLOOP" => self.read_command("LOOP").and_then(|()| self.read_command("TRACK"))?,
 
             "THEME" => self.theme()?,
             "COLOR" | "COLOUR" => self.colour_command()?,
@@ -217,9 +219,9 @@ impl<'a> Reader<'a> {
                 let zoom = self.zoom()?;
                 self.take(|word| (word == "FIXED").then_some(()));
                 let text = self.take(|word| word.strip_prefix('"'))?.replace("\\n", "\n");
-                let text = text.chars().take(LONGEST_LABEL).collect();
+                let text = text.chars().take(MAX_LABEL_CHARACTERS).collect();
                 self.script.labels.push(Label { text, point, zoom, ..self.label.clone() });
-                self.script.labels.truncate(MOST_LABELS);
+                self.script.labels.truncate(MAX_LABELS);
             }
 
             "AUTOSTART" => self.script.starts_running = self.is_on(),
@@ -244,7 +246,7 @@ impl<'a> Reader<'a> {
                 .or_else(|| Some((word.parse().ok()?, None)))
         })?;
         self.script.theme = Some(theme);
-        self.script.colours.splice(..0, alive.map(|colour| (Coloured::State(1), colour)));
+        self.script.colours.splice(..0, alive.map(|colour| (ColourTarget::State(1), colour)));
         Some(())
     }
 
@@ -267,11 +269,13 @@ impl<'a> Reader<'a> {
                 self.label.colour = Some(colour);
                 return Some(());
             }
-            "BACKGROUND" => Coloured::State(0),
-            "ALIVE" => Coloured::State(1),
-            "DEAD" => Coloured::Trail,
-            "GRID" => Coloured::Grid,
-            _ => Coloured::State(history_state.map(|state| state as u8).or(target.parse().ok())?),
+            "BACKGROUND" => ColourTarget::State(0),
+            "ALIVE" => ColourTarget::State(1),
+            "DEAD" => ColourTarget::Trail,
+            "GRID" => ColourTarget::Grid,
+            _ => {
+                ColourTarget::State(history_state.map(|state| state as u8).or(target.parse().ok())?)
+            }
         };
         self.script.colours.push((target, colour));
         Some(())
@@ -336,9 +340,9 @@ mod tests {
         assert_eq!((script.zoom, script.centre), (Some(0.25), Some([15.0, 23.0])));
         assert_eq!((script.theme, script.has_grid), (Some(Theme::Light), Some(false)));
         let colours = [
-            (Coloured::State(1), [255, 128, 0]),
-            (Coloured::Grid, [1, 2, 3]),
-            (Coloured::State(3), [255, 0, 0]),
+            (ColourTarget::State(1), [255, 128, 0]),
+            (ColourTarget::Grid, [1, 2, 3]),
+            (ColourTarget::State(3), [255, 0, 0]),
         ];
         assert_eq!(script.colours, colours);
         assert_eq!(

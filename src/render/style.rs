@@ -29,16 +29,16 @@ impl PictureStyle {
 
     /// The style that `script` asks for, for the `board` that it came with.
     pub fn of(mut script: Script, board: &Board) -> Result<Self> {
-        let (usual, whole) = (Self::default(), board.size().rect());
+        let (default_style, whole) = (Self::default(), board.size().rect());
         let pattern = if script.centre.is_some() { board.pattern_box()? } else { Rect::default() };
         let view = script.view(pattern).and_then(|view| view.intersection(whole));
         // On a bounded board, the view would soon leave it.
         script.velocity.take_if(|_| view.is_none() || board.size() != Size::OPEN);
         Ok(Self {
-            theme: script.theme.unwrap_or(usual.theme),
+            theme: script.theme.unwrap_or(default_style.theme),
             view,
             cell_size: script.zoom.filter(|&zoom| zoom >= 1.0).map(|zoom| zoom.round() as u32),
-            has_grid: script.has_grid.unwrap_or(usual.has_grid),
+            has_grid: script.has_grid.unwrap_or(default_style.has_grid),
             frame_delay: Self::frame_delay_for(&script),
             script: script.into(),
         })
@@ -50,7 +50,7 @@ impl PictureStyle {
     }
 
     pub fn palette(&self, rule: Rule) -> Palette {
-        self.theme.palette().under(rule).with_colours(&self.script.colours)
+        self.theme.palette().for_rule(rule).with_colours(&self.script.colours)
     }
 
     /// How many whole cells a view that tracks the pattern has moved by `generation`.

@@ -6,7 +6,7 @@ export { addFile, allFiles, pickFiles, readFile, removeFile, writeFile } from ".
 export { sharedCanvas } from "./viewer.js";
 
 /** `setTimeout` takes no longer a time than this. */
-const LONGEST_TIMEOUT = 2 ** 31 - 1;
+const MAX_TIMEOUT = 2 ** 31 - 1;
 
 const waiting = new Map<number, Set<() => void>>();
 
@@ -27,7 +27,7 @@ export async function signalled(channel: number, milliseconds: number): Promise<
       listeners.delete(wake);
       resolve();
     };
-    const timer = milliseconds < LONGEST_TIMEOUT ? setTimeout(wake, Math.ceil(milliseconds)) : undefined;
+    const timer = milliseconds < MAX_TIMEOUT ? setTimeout(wake, Math.ceil(milliseconds)) : undefined;
     listeners.add(wake);
   });
 }
@@ -73,13 +73,13 @@ export function readClipboard(): Promise<string> {
 }
 
 export function requestFrame(viewer: number, milliseconds: number): void {
-  viewers.get(viewer)?.requestFrame(Math.min(milliseconds, LONGEST_TIMEOUT));
+  viewers.get(viewer)?.requestFrame(Math.min(milliseconds, MAX_TIMEOUT));
 }
 
 /** Resolves to the viewer's news when a frame is due, or to nothing if the viewer is gone. */
 export async function nextFrame(viewer: number): Promise<string | undefined> {
-  const news = await viewers.get(viewer)?.nextFrame();
-  return news && JSON.stringify(news);
+  const input = await viewers.get(viewer)?.nextFrame();
+  return input && JSON.stringify(input);
 }
 
 export function showFrame(viewer: number, output: string): void {

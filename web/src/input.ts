@@ -21,7 +21,7 @@ type Send = (event: PageEvent) => void;
 /** Two fingers drag as this button does. */
 const MIDDLE_BUTTON = 1;
 /** A finger that has moved less than this many points may yet be the first of two. */
-const TOUCH_SLACK = 6;
+const MIN_DRAG_POINTS = 6;
 const POINTS_PER_LINE = 40;
 
 function modifiers(event: MouseEvent | KeyboardEvent): PageEvent {
@@ -38,10 +38,10 @@ function distance(one: Point, other: Point): number {
 }
 
 /** One finger is the left button, and two pan and zoom. */
-class Fingers {
+class TouchGestures {
   private readonly points = new Map<number, Point>();
   /** Where a first finger came down, until it is known to be alone. */
-  private undecided?: Point;
+  private pendingPress?: Point;
   private heldButton?: number;
 
   constructor(private readonly send: Send) {}
@@ -49,27 +49,27 @@ class Fingers {
   down(id: number, at: Point): void {
     this.release();
     this.points.set(id, at);
-    this.undecided = this.points.size === 1 ? at : undefined;
+    this.pendingPress = this.points.size === 1 ? at : undefined;
     if (this.points.size > 1) this.press(this.middle(), MIDDLE_BUTTON);
   }
 
   move(id: number, at: Point): void {
     const before = this.spread();
     this.points.set(id, at);
-    if (this.undecided && distance(this.undecided, at) >= TOUCH_SLACK) this.press(this.undecided, 0);
+    if (this.pendingPress && distance(this.pendingPress, at) >= MIN_DRAG_POINTS) this.press(this.pendingPress, 0);
     if (this.heldButton !== undefined) this.send({ kind: "move", at: this.middle() });
     if (before > 0) this.send({ kind: "pinch", factor: this.spread() / before });
   }
 
   up(id: number, isCancelled: boolean): void {
-    if (this.undecided && !isCancelled) this.press(this.undecided, 0);
+    if (this.pendingPress && !isCancelled) this.press(this.pendingPress, 0);
     this.release();
-    this.undecided = undefined;
+    this.pendingPress = undefined;
     this.points.delete(id);
   }
 
   private press(at: Point, button: number): void {
-    [this.undecided, this.heldButton] = [undefined, button];
+    [this.pendingPress, this.heldButton] = [undefined, button];
     this.send({ kind: "move", at });
     this.send({ kind: "button", at, button, pressed: true });
   }
@@ -94,7 +94,7 @@ class Fingers {
 
 /** The wheel is left to the page if `sharesPage` is set, unless it is a pinch. */
 export function listenToPointer(canvas: HTMLCanvasElement, sharesPage: boolean, send: Send): void {
-  const fingers = new Fingers(send);
+  const fingers = new TouchGestures(send);
   const button = (event: PointerEvent, pressed: boolean): void => {
     send(modifiers(event));
     send({ kind: "button", at: pointOf(event), button: event.button, pressed });

@@ -9,8 +9,8 @@ export interface Options {
   engine: string;
 }
 
-/** `News` in `src/app/page/input.rs`. */
-interface News {
+/** `FrameInput` in `src/app/page/input.rs`. */
+interface FrameInput {
   seconds: number;
   points: [number, number];
   pixelsPerPoint: number;
@@ -35,7 +35,7 @@ interface Program {
   show(viewer: number, options: string): Promise<void>;
 }
 
-const NO_SUSPENDING =
+const NO_JSPI_MESSAGE =
   "gpulife needs a newer browser: Chrome or Edge 137, Firefox 153, Safari 27, or later ones. " +
   "This one lacks WebAssembly's JavaScript Promise Integration.";
 
@@ -50,7 +50,7 @@ export function sharedCanvas(): HTMLCanvasElement {
 }
 
 async function load(): Promise<Program> {
-  if (!("Suspending" in WebAssembly)) throw new Error(NO_SUSPENDING);
+  if (!("Suspending" in WebAssembly)) throw new Error(NO_JSPI_MESSAGE);
   const loaded = (await import(new URL("gpulife.js", import.meta.url).href)) as Program;
   await loaded.default();
   return loaded;
@@ -127,7 +127,7 @@ export class Viewer {
     }
   }
 
-  async nextFrame(): Promise<News | undefined> {
+  async nextFrame(): Promise<FrameInput | undefined> {
     if (!this.isFrameDue) await new Promise<void>((resolve) => (this.wake = resolve));
     // A hidden tab gets no animation frames, but the program must hear that it can rest.
     await new Promise((resolve) => {

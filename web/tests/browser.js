@@ -9,7 +9,7 @@ import { chromium } from "playwright-core";
 const SITE = new URL("../../target/web/", import.meta.url);
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
 /** Only a hung page takes this long. */
-const PATIENCE = 120_000;
+const TIMEOUT = 120_000;
 
 const SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 export const ADAPTERS = {
@@ -39,7 +39,7 @@ export async function launch(adapter, pages = {}) {
     /** `page.requests` lists all that the page asks for. */
     async open(path = "", options = {}) {
       const page = await browser.newPage({ viewport: { width: 800, height: 500 }, reducedMotion: "reduce", ...options });
-      page.setDefaultTimeout(PATIENCE);
+      page.setDefaultTimeout(TIMEOUT);
       page.requests = [];
       page.on("request", (request) => page.requests.push(request.url()));
       page.on("pageerror", console.error);

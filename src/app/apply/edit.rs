@@ -2,7 +2,7 @@
 
 use crate::app::action::EditAction;
 use crate::app::dialogs::{Dialog, GridFields, NotesForm, RuleField};
-use crate::app::editor::TooFarOut;
+use crate::app::editor::ZoomedOutTooFar;
 use crate::app::model::Model;
 use crate::app::paste::Paste;
 use crate::app::simulation::{Command, SelectionEdit, UserEdit, landing_places};
@@ -11,14 +11,14 @@ use crate::board::setup::Soup;
 use crate::{Rect, Result};
 
 /// A paste of fewer pixels than this could be placed without the user seeing it.
-const SMALLEST_VISIBLE_PASTE: f64 = 3.0;
-const TOO_FAR_OUT: &str = "Zoom in to edit: from here the change would be too small to see";
+const MIN_PASTE_PIXELS: f64 = 3.0;
+const ZOOM_IN_TO_EDIT: &str = "Zoom in to edit: from here the change would be too small to see";
 
 pub fn apply(model: &mut Model, action: EditAction) {
     match apply_to_paste(model, &action) {
         Ok(true) => {}
         Ok(false) => apply_to_editor(model, action).into_iter().for_each(|it| model.send(it)),
-        Err(error) => model.state.complain(error),
+        Err(error) => model.state.show_error(error),
     }
 }
 
@@ -30,7 +30,7 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
         EditAction::Cut => return if_selected(state, Command::Copy { cut: true }),
         EditAction::Copy => return if_selected(state, Command::Copy { cut: false }),
         EditAction::Paste => *wants_clipboard = Some(|text| EditAction::PasteText(text).into()),
-        EditAction::PasteText(text) => return Some(Command::Parse(text, state.rule_finder())),
+        EditAction::PasteText(text) => return Some(Command::ParsePaste(text, state.rule_finder())),
         EditAction::Selection(edit) => return if_selected(state, Command::EditSelection(edit)),
         EditAction::FillSelection => {
             return if_selected(state, Command::EditSelection(SelectionEdit::Fill(Soup::random())));
@@ -40,7 +40,9 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
         EditAction::AskForNotes => {
             *dialog = Some(Dialog::Notes(NotesForm::new(&state.status.notes)))
         }
-        EditAction::AskForGrid => *dialog = Some(Dialog::Grid(GridFields::new(&state.status))),
+        EditAction::AskForSizeAndEdge => {
+            *dialog = Some(Dialog::Grid(GridFields::new(&state.status)))
+        }
 
         EditAction::Pick => return state.pointer_cell.map(Command::Pick),
         EditAction::Use(tool) => state.editor.tool = tool,
@@ -48,10 +50,10 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
         EditAction::NextPasteMode => {
             state.editor.paste_mode = state.editor.paste_mode.next();
             if state.editor.paste.is_none() {
-                state.inform(format!("Paste mode: {:?}", state.editor.paste_mode));
+                state.show_notice(format!("Paste mode: {:?}", state.editor.paste_mode));
             }
         }
-        EditAction::Stamp(cells, rule) => {
+        EditAction::StartPaste(cells, rule) => {
             let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
             let pointer = state.pointer_cell.unwrap_or(middle);
             state.editor.paste = Some(Paste { cells, rule, pointer, nudge: (0, 0) });
@@ -75,7 +77,7 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
             state.view.fitted = None;
             match state.editor.press(camera.cell_at(at), shift, &camera, board) {
                 Ok(command) => return command,
-                Err(TooFarOut) => state.inform(TOO_FAR_OUT),
+                Err(ZoomedOutTooFar) => state.show_notice(ZOOM_IN_TO_EDIT),
             }
         }
         EditAction::Drag(to) => return state.editor.drag_to(camera.cell_at(to), board),
@@ -92,7 +94,7 @@ fn select(state: &mut State, area: Option<Rect>) -> Option<Command> {
 
 fn if_selected(state: &mut State, command: Command) -> Option<Command> {
     if state.editor.selection.is_none() {
-        state.inform("Select something first: hold Shift and drag, or use the Select tool");
+        state.show_notice("Select something first: hold Shift and drag, or use the Select tool");
     }
     state.editor.selection.map(|_| command)
 }
@@ -121,10 +123,10 @@ fn apply_to_paste(model: &mut Model, action: &EditAction) -> Result<bool> {
 fn place_paste(model: &mut Model, keeps_floating: bool) -> Result<()> {
     let State { editor, status, view, .. } = &mut model.state;
     let Some(paste) = &editor.paste else { return Ok(()) };
-    let (cells, area, mode) = (paste.cells_under(status.rule)?, paste.area(), editor.paste_mode);
+    let (cells, area, mode) = (paste.cells_for_rule(status.rule)?, paste.area(), editor.paste_mode);
     let pixels = f64::from(area.width.max(area.height)) * view.camera.pixels_per_cell();
-    if !view.camera.shows_single_cells() && pixels < SMALLEST_VISIBLE_PASTE {
-        model.state.inform(TOO_FAR_OUT);
+    if !view.camera.shows_single_cells() && pixels < MIN_PASTE_PIXELS {
+        model.state.show_notice(ZOOM_IN_TO_EDIT);
         return Ok(());
     }
     // The board refuses a paste that does not suit it, so keep that floating for another try.

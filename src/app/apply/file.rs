@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::Format;
-use crate::app::action::{Action, FileAction, Purpose};
-use crate::app::chooser::Chooser;
+use crate::app::action::{Action, FileAction, FilePurpose};
 use crate::app::dialogs::{Dialog, ExportForm, NewBoard, PathForm};
+use crate::app::file_chooser::FileChooser;
 use crate::app::model::Model;
 use crate::app::settings;
 use crate::app::simulation::{Command, SavedPart, Status};
@@ -14,24 +14,24 @@ use crate::platform::atomic_file;
 use crate::platform::files;
 
 pub fn apply(model: &mut Model, action: FileAction) {
-    model.path_on_trial = match &action {
+    model.pending_path_form = match &action {
         FileAction::UseTypedPath(purpose, path) => Some(PathForm::new(purpose.clone(), path)),
-        FileAction::UsePath(..) => model.path_on_trial.take(),
+        FileAction::UsePath(..) => model.pending_path_form.take(),
         _ => None,
     };
     let state = &mut model.state;
     match action {
         FileAction::NewBoard => model.dialog = Some(Dialog::NewBoard(NewBoard::new(state))),
         FileAction::OpenPath(path)
-        | FileAction::UsePath(Purpose::Open, path)
-        | FileAction::UseTypedPath(Purpose::Open, path) => {
+        | FileAction::UsePath(FilePurpose::Open, path)
+        | FileAction::UseTypedPath(FilePurpose::Open, path) => {
             let pattern = Some(files::absolute(&path).unwrap_or(path));
             let setup =
                 Setup { pattern, rules: state.settings.finder(&state.rules), ..Setup::default() };
             model.send(Command::Open { setup, run: false });
         }
-        FileAction::Browse(path) => match settings::storable(&path) {
-            None => state.complain(format!("cannot browse {}", path.display())),
+        FileAction::Browse(path) => match settings::absolute_unicode_path(&path) {
+            None => state.show_error(format!("cannot browse {}", path.display())),
             folder => state.settings.folder = folder,
         },
         FileAction::OpenClipboard => {
@@ -45,14 +45,14 @@ pub fn apply(model: &mut Model, action: FileAction) {
             let own_file =
                 state.status.file.clone().filter(|it| !as_new_file && Format::of_path(it).is_ok());
             let saving = |part| {
-                let purpose = Purpose::Save { part, then: then.clone() };
+                let purpose = FilePurpose::Save { part, then: then.clone() };
                 match own_file.clone() {
                     Some(path) => FileAction::UsePath(purpose, path),
                     None => FileAction::Choose(purpose),
                 }
             };
             let (start, present) = (saving(SavedPart::Start), saving(SavedPart::Present));
-            if state.status.start.is_some() || state.status.has_edits_ahead {
+            if state.status.start.is_some() || state.status.has_rewound_edits {
                 model.dialog =
                     Some(Dialog::StartOrPresent([start, present].map(Action::from).into()));
             } else {
@@ -73,8 +73,9 @@ pub fn apply(model: &mut Model, action: FileAction) {
             let suggestion = suggested_path(&state.status, &purpose);
             if !model.has_file_dialog {
                 apply(model, FileAction::AskForPath(purpose, suggestion));
-            } else if model.chooser.is_none() {
-                model.chooser = Some(Chooser::open(purpose, suggestion, model.context.clone()));
+            } else if model.file_chooser.is_none() {
+                model.file_chooser =
+                    Some(FileChooser::open(purpose, suggestion, model.context.clone()));
             }
         }
         FileAction::AskForPath(purpose, path) => {
@@ -86,21 +87,24 @@ pub fn apply(model: &mut Model, action: FileAction) {
             model.dialog = Some(Dialog::Replace(path, purpose));
         }
         FileAction::UseTypedPath(purpose, path) => apply(model, FileAction::UsePath(purpose, path)),
-        FileAction::UsePath(Purpose::Save { part, then }, path) => {
+        FileAction::UsePath(FilePurpose::Save { part, then }, path) => {
             model.after_saving = then.map(Action::Confirmed);
             model.send(Command::Save(path, part));
         }
-        FileAction::UsePath(Purpose::RuleFolder, path) => {
-            match settings::storable(&path).filter(|path| files::is_folder(path)) {
+        FileAction::UsePath(FilePurpose::RuleFolder, path) => {
+            match settings::absolute_unicode_path(&path).filter(|path| files::is_folder(path)) {
                 None => fail(model, format!("{} is not a folder", path.display())),
                 folder => {
-                    state.inform(format!("Rule files are now looked for in {}", path.display()));
+                    state.show_notice(format!(
+                        "Rule files are now looked for in {}",
+                        path.display()
+                    ));
                     state.settings.rule_folder = folder;
                 }
             }
         }
-        FileAction::UsePath(Purpose::Graph, path) => model.send(Command::ExportGraph(path)),
-        FileAction::UsePath(Purpose::Export(export), path) => {
+        FileAction::UsePath(FilePurpose::Graph, path) => model.send(Command::ExportGraph(path)),
+        FileAction::UsePath(FilePurpose::Export(export), path) => {
             model.send(Command::Export(path, export))
         }
     }
@@ -109,30 +113,32 @@ pub fn apply(model: &mut Model, action: FileAction) {
 /// Tells why a file could not be used: in the dialog where its path was typed, if there was one.
 pub fn fail(model: &mut Model, reason: String) {
     model.after_saving = None;
-    match model.path_on_trial.take().filter(|_| model.dialog.is_none()) {
+    match model.pending_path_form.take().filter(|_| model.dialog.is_none()) {
         Some(form) => model.dialog = Some(Dialog::Path(PathForm { error: Some(reason), ..form })),
-        None => model.state.complain(reason),
+        None => model.state.show_error(reason),
     }
 }
 
 /// Whether writing to `path` would replace a file, other than by saving the board to its own.
-fn replaces_another(status: &Status, purpose: &Purpose, path: &Path) -> bool {
+fn replaces_another(status: &Status, purpose: &FilePurpose, path: &Path) -> bool {
     let target = |path: &Path| atomic_file::target(path).ok();
     let is_own_file = status.file.as_deref().is_some_and(|own| target(own) == target(path));
     files::is_file(path)
-        && *purpose != Purpose::RuleFolder
+        && *purpose != FilePurpose::RuleFolder
         && !(is_own_file
-            && matches!(purpose, Purpose::Save { part, .. } if *part != SavedPart::Selection))
+            && matches!(purpose, FilePurpose::Save { part, .. } if *part != SavedPart::Selection))
 }
 
-fn suggested_path(status: &Status, purpose: &Purpose) -> PathBuf {
+fn suggested_path(status: &Status, purpose: &FilePurpose) -> PathBuf {
     let file = status.file.as_deref().unwrap_or(Path::new("pattern"));
     match purpose {
-        Purpose::Open | Purpose::RuleFolder => PathBuf::new(),
-        Purpose::Save { part: SavedPart::Selection, .. } => file.with_file_name("selection.rle"),
-        Purpose::Save { .. } if Format::of_path(file).is_ok() => file.to_owned(),
-        Purpose::Save { .. } => file.with_extension("rle"),
-        Purpose::Graph => file.with_extension("csv"),
-        Purpose::Export(export) => file.with_extension(export.extension()),
+        FilePurpose::Open | FilePurpose::RuleFolder => PathBuf::new(),
+        FilePurpose::Save { part: SavedPart::Selection, .. } => {
+            file.with_file_name("selection.rle")
+        }
+        FilePurpose::Save { .. } if Format::of_path(file).is_ok() => file.to_owned(),
+        FilePurpose::Save { .. } => file.with_extension("rle"),
+        FilePurpose::Graph => file.with_extension("csv"),
+        FilePurpose::Export(export) => file.with_extension(export.extension()),
     }
 }

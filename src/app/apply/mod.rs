@@ -6,14 +6,14 @@ mod run;
 pub mod script;
 mod view;
 
-use super::action::{Action, EditAction, FileAction, Purpose};
+use super::action::{Action, EditAction, FileAction, FilePurpose};
 use super::dialogs::Dialog;
 use super::editor::{Editor, Tool};
-use super::inspection::{Answer, CensusList, Inspection, Page};
+use super::gallery_entry;
+use super::inspection::{Analysis, CensusList, Inspection, InspectorTab};
 use super::link::Link;
 use super::model::Model;
 use super::period_map::PeriodMap;
-use super::showpiece;
 use super::simulation::{Command, Event, UserEdit};
 use super::view::View;
 use crate::Identity;
@@ -24,7 +24,9 @@ pub fn action(model: &mut Model, action: Action) {
     let discards = match &action {
         Action::File(OpenPath(_) | OpenText(_) | Recover | Quit)
         | Action::Send(Command::Open { .. }) => true,
-        Action::File(UsePath(purpose, _) | UseTypedPath(purpose, _)) => *purpose == Purpose::Open,
+        Action::File(UsePath(purpose, _) | UseTypedPath(purpose, _)) => {
+            *purpose == FilePurpose::Open
+        }
         Action::Send(Command::Reset | Command::Edit(UserEdit::Clear)) => {
             !model.state.status.can_undo_everything
         }
@@ -46,14 +48,14 @@ fn without_asking(model: &mut Model, action: Action) {
         Action::View(action) => view::apply(model, action),
         Action::Send(command) => {
             // If this board cannot be opened, an earlier typed path is not to blame.
-            model.path_on_trial.take_if(|_| matches!(command, Command::Open { .. }));
+            model.pending_path_form.take_if(|_| matches!(command, Command::Open { .. }));
             model.send(command);
         }
         Action::Confirmed(action) => without_asking(model, *action),
     }
 }
 
-pub fn news(model: &mut Model) {
+pub fn simulation_updates(model: &mut Model) {
     // The events are read first, so that the status is at least as new as every one of them.
     let events = model.simulation.events();
     let state = &mut model.state;
@@ -77,16 +79,17 @@ fn event(model: &mut Model, event: Event) {
     match event {
         Event::Opened => {
             state.status.file.iter().for_each(|file| state.settings.note_file(file));
-            let page = state.inspection.page.filter(|&page| page == Page::Notes);
-            state.inspection = Inspection { page, ..Inspection::default() };
+            let tab = state.inspection.tab.filter(|&tab| tab == InspectorTab::Notes);
+            state.inspection = Inspection { tab, ..Inspection::default() };
             state.message = None;
             (state.editor, state.view) = (Editor::default(), View::of(state.status.opening_view()));
-            state.shows_gallery &= showpiece::ALL.iter().any(|it| it.title == state.status.name);
-            state.editor.tool = state.first_tool();
+            state.shows_gallery &=
+                gallery_entry::ALL.iter().any(|it| it.title == state.status.name);
+            state.editor.tool = state.initial_tool();
         }
         Event::Saved(path) => {
             state.settings.note_file(&path);
-            state.inform(format!("Saved {}", path.display()));
+            state.show_notice(format!("Saved {}", path.display()));
             model.after_saving.take().into_iter().for_each(|it| action(model, it));
         }
         Event::Picked(picked) => (state.editor.state, state.editor.tool) = (picked, Tool::Draw),
@@ -101,11 +104,11 @@ fn event(model: &mut Model, event: Event) {
                 steps_per_second: state.speed.per_second(),
                 generations_per_step: state.step_size.generations(),
             };
-            model.link = link.fragment().inspect_err(|error| state.complain(error)).ok();
+            model.link = link.fragment().inspect_err(|error| state.show_error(error)).ok();
         }
         Event::Parsed(cells, rule) => {
             state.message = None;
-            action(model, EditAction::Stamp(cells, rule).into());
+            action(model, EditAction::StartPaste(cells, rule).into());
         }
         Event::Identified(answer) => {
             let map = |it: &Identity| PeriodMap::of(it.figures.as_ref()?, &model.context);
@@ -113,11 +116,11 @@ fn event(model: &mut Model, event: Event) {
             state.inspection.identity.update(answer.map(|it| (*it, periods)).into())
         }
         Event::Counting(generations) => {
-            state.inspection.census.update(Answer::UnderWay(generations))
+            state.inspection.census.update(Analysis::InProgress(generations))
         }
         Event::Counted(answer) => state.inspection.census.update(answer.map(CensusList::of).into()),
-        Event::Notice(text) => state.inform(text),
-        Event::Failed(text) => state.complain(text),
+        Event::Notice(text) => state.show_notice(text),
+        Event::Failed(text) => state.show_error(text),
         Event::FileFailed(text) => file::fail(model, text),
     }
 }

@@ -5,7 +5,7 @@ use crate::Census;
 use crate::app::action::{EditAction, RunAction, ViewAction};
 use crate::app::dialogs::Dialog;
 use crate::app::gpu_test::GpuTest;
-use crate::app::inspection::{Answer, Inspection, Page};
+use crate::app::inspection::{Analysis, Inspection, InspectorTab};
 use crate::app::model::Model;
 use crate::app::simulation::{Command, Speed, StepSize};
 use crate::app::state::State;
@@ -30,11 +30,13 @@ pub fn apply(model: &mut Model, action: RunAction) {
         }
 
         RunAction::Identify => {
-            (inspection.page, inspection.identity) = (Some(Page::Identity), Answer::UnderWay(0));
+            (inspection.tab, inspection.identity) =
+                (Some(InspectorTab::Identity), Analysis::InProgress(0));
             Command::Identify
         }
         RunAction::Census { settles_first } => {
-            (inspection.page, inspection.census) = (Some(Page::Objects), Answer::UnderWay(0));
+            (inspection.tab, inspection.census) =
+                (Some(InspectorTab::Objects), Analysis::InProgress(0));
             Command::Census(if settles_first { Census::DEFAULT_LIMIT } else { 0 })
         }
         RunAction::TestGpu => {
@@ -44,9 +46,10 @@ pub fn apply(model: &mut Model, action: RunAction) {
             // A running board would slow the benchmark.
             Command::Pause
         }
-        RunAction::ShowPage(page) => return inspection.page = Some(page),
+        RunAction::ShowTab(tab) => return inspection.tab = Some(tab),
         RunAction::ToggleNotes => {
-            return inspection.page = Some(Page::Notes).filter(|&it| inspection.page != Some(it));
+            return inspection.tab =
+                Some(InspectorTab::Notes).filter(|&it| inspection.tab != Some(it));
         }
         RunAction::ToggleRarestFirst => return inspection.lists_rarest_first ^= true,
         RunAction::VisitExample { entry, example } => return visit(model, entry, example),
@@ -65,7 +68,7 @@ fn set_pace(state: &mut State, Speed(speed): Speed, generations_per_step: u64) -
 }
 
 fn visit(model: &mut Model, entry: usize, example: usize) {
-    let Answer::Found(list) = &mut model.state.inspection.census else { return };
+    let Analysis::Found(list) = &mut model.state.inspection.census else { return };
     let Some(object) = list.census.objects.get(entry) else { return };
     let example = example % object.examples.len();
     let area = object.examples[example];

@@ -17,7 +17,7 @@ pub fn apply(model: &mut Model, earlier: &Script) {
         colours: script.colours.clone(),
         has_grid: script.has_grid.unwrap_or(settings.has_grid),
     };
-    view.pending_aim = script.centre.map(|centre| (centre, script.zoom));
+    view.pending_position = script.centre.map(|centre| (centre, script.zoom));
     if let Some(velocity) = script.velocity {
         view.tracking = Some(Tracking::Steady { velocity, generation: script.first_generation });
     } else if script.keeps_fitted {

@@ -11,7 +11,7 @@ use crate::render::Theme;
 /// An arrow key moves the view by this share of its size.
 const ARROW_PAN: f64 = 0.1;
 /// How many cells show round an object that the view has flown to.
-const SURROUNDINGS: i64 = 16;
+const FLY_TO_MARGIN: i64 = 16;
 
 pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewAction) {
     use ViewAction::{Drag, FitBoard, FlyTo, Pan, Zoom, ZoomIn, ZoomOut};
@@ -38,7 +38,7 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
     match action {
         ViewAction::FlyTo(object) => {
             let now = context.input(|input| input.time);
-            view.glide = Some(Glide::new(view.camera, object.grown(SURROUNDINGS), now));
+            view.glide = Some(Glide::new(view.camera, object.grown(FLY_TO_MARGIN), now));
         }
         ViewAction::ZoomIn => view.camera.zoom_about(middle, 2.0, board),
         ViewAction::ZoomOut => view.camera.zoom_about(middle, 0.5, board),

@@ -13,9 +13,9 @@ use crate::render::animation::MOST_FRAMES;
 use crate::render::script::Script;
 use crate::render::{PictureStyle, Theme};
 
-const USUAL_GENERATIONS: u64 = 100;
+const DEFAULT_GENERATIONS: u64 = 100;
 /// By default, a film skips generations so as to have at most about this many frames.
-const USUAL_FRAMES: u64 = 200;
+const DEFAULT_FRAMES: u64 = 200;
 
 pub struct ExportForm {
     style: PictureStyle,
@@ -38,7 +38,7 @@ impl ExportForm {
             _ if let Some(last) = scripted_end => last - status.generation,
             _ if rest_of_timeline > 0 => rest_of_timeline,
             Periodicity::Found(cycle) => cycle.period,
-            _ => USUAL_GENERATIONS,
+            _ => DEFAULT_GENERATIONS,
         };
         Self {
             style: PictureStyle {
@@ -52,7 +52,7 @@ impl ExportForm {
             length: FilmLength {
                 generations,
                 every: generations
-                    .div_ceil(USUAL_FRAMES)
+                    .div_ceil(DEFAULT_FRAMES)
                     .max(step_size.generations().min(generations)),
             },
             view: view.camera.visible_region(status.size.rect()).map(|region| region.area),

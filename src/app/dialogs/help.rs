@@ -5,7 +5,7 @@ use egui::{Grid, ScrollArea, Ui};
 use crate::app::keys::{self, Binding};
 
 /// The width that two columns need, in points. A narrower window gets one column.
-const WIDTH: f32 = 800.0;
+const TWO_COLUMN_WIDTH: f32 = 800.0;
 
 const GESTURES: [(&str, &str); 9] = [
     ("Click", "Flip a cell"),
@@ -22,14 +22,14 @@ const GESTURES: [(&str, &str); 9] = [
 /// Shows the help, and returns whether the user closed it.
 pub fn show(ui: &mut Ui) -> bool {
     let room = ui.ctx().content_rect().size() - egui::vec2(60.0, 150.0);
-    ui.set_max_width(room.x.min(WIDTH));
+    ui.set_max_width(room.x.min(TWO_COLUMN_WIDTH));
     ui.heading("Keys and mouse");
     let row = |binding: &Binding| (binding.hints(ui.ctx()).join("  or  "), binding.label);
     let [file, edit, selection, control, view] = keys::menus()
         .map(|(title, groups)| (title, Vec::from_iter(groups.iter().flatten().map(row))));
     let mouse = ("Mouse", GESTURES.map(|(gesture, effect)| (gesture.to_owned(), effect)).to_vec());
     let mut columns = vec![vec![mouse, control, view], vec![edit, selection, file]];
-    if room.x < WIDTH {
+    if room.x < TWO_COLUMN_WIDTH {
         columns = vec![columns.concat()];
     }
     ScrollArea::both().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {

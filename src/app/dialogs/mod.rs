@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Frame, Id, Modal, Ui};
 
-use super::action::{Action, Actions, FileAction, Purpose};
+use super::action::{Action, Actions, FileAction, FilePurpose};
 use super::gpu_test::GpuTest;
 use super::simulation::{Command, Status, UserEdit};
 use super::state::State;
@@ -25,7 +25,7 @@ pub use new_board::NewBoard;
 pub use notes::NotesForm;
 pub use path::{PathForm, typed_path};
 pub use widgets::RuleField;
-use widgets::{ask, choices, confirm_or_cancel, form, rule_menu};
+use widgets::{choices, confirm_or_cancel, form, heading_and_field, rule_menu};
 
 pub enum Dialog {
     NewBoard(NewBoard),
@@ -36,7 +36,7 @@ pub enum Dialog {
     GoTo(String),
     Path(PathForm),
     /// Asks whether to replace the file that already exists at a typed path.
-    Replace(PathBuf, Purpose),
+    Replace(PathBuf, FilePurpose),
     /// Asks whether to save, before an action that would discard unsaved edits.
     Unsaved(Action),
     /// Asks which of these to save, once the board has run.
@@ -63,7 +63,7 @@ impl Dialog {
                 confirm_or_cancel(ui, "Create", setup.map(open), actions)
             }
             Self::Rule(field) => {
-                ask(ui, "Change the rule", &mut field.text);
+                heading_and_field(ui, "Change the rule", &mut field.text);
                 rule_menu(ui, &mut field.text);
                 confirm_or_cancel(ui, "Change", field.line().map(UserEdit::Rule), actions)
             }
@@ -74,7 +74,7 @@ impl Dialog {
                 confirm_or_cancel(ui, "Change", action, actions)
             }
             Self::Export(form) => {
-                let action = form.show(ui).map(Purpose::Export).map(FileAction::Choose);
+                let action = form.show(ui).map(FilePurpose::Export).map(FileAction::Choose);
                 confirm_or_cancel(ui, "Export", action, actions)
             }
             Self::Notes(form) => {
@@ -82,7 +82,7 @@ impl Dialog {
                 confirm_or_cancel(ui, "Keep", action, actions)
             }
             Self::GoTo(text) => {
-                ask(ui, "Go to generation", text);
+                heading_and_field(ui, "Go to generation", text);
                 let generation = parse_generation(text, state.status.generation)
                     .ok_or("A generation such as 1000 or 1e6, or +100 or -100 from here");
                 confirm_or_cancel(ui, "Go", generation.map(Command::GoTo), actions)
@@ -97,7 +97,7 @@ impl Dialog {
     }
 }
 
-fn show_replace(ui: &mut Ui, path: &Path, purpose: &Purpose, actions: &mut Actions) -> bool {
+fn show_replace(ui: &mut Ui, path: &Path, purpose: &FilePurpose, actions: &mut Actions) -> bool {
     ui.heading("Replace the file?");
     ui.label(format!("{} already exists.", path.display()));
     let [replace, go_back] = [FileAction::UsePath, FileAction::AskForPath]
@@ -129,7 +129,7 @@ fn show_start_or_present(
     ui.label(format!("The pattern started at generation {first}, and has run to {now}."));
     let mut both =
         [("Save the start", Some(start.clone())), ("Save the present", Some(present.clone()))];
-    if status.has_edits_ahead {
+    if status.has_rewound_edits {
         let warning = "Neither has the edits at later generations. Go forward to save those.";
         ui.colored_label(ui.visuals().warn_fg_color, warning);
     } else if status.has_later_edits {

@@ -2,7 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, ScrollArea, TextEdit, Ui};
 
-use super::widgets::ask;
+use super::widgets::heading_and_field;
 use crate::Notes;
 
 pub struct NotesForm {
@@ -18,7 +18,7 @@ impl NotesForm {
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Notes {
-        ask(ui, "The pattern's name", &mut self.name);
+        heading_and_field(ui, "The pattern's name", &mut self.name);
         ui.add(
             TextEdit::singleline(&mut self.author).hint_text("Author").desired_width(f32::INFINITY),
         );

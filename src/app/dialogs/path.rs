@@ -4,29 +4,29 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
-use super::widgets::{ask, confirm_or_cancel};
-use crate::app::action::{Actions, FileAction, Purpose};
+use super::widgets::{confirm_or_cancel, heading_and_field};
+use crate::app::action::{Actions, FileAction, FilePurpose};
 
 pub struct PathForm {
     pub text: String,
-    pub purpose: Purpose,
+    pub purpose: FilePurpose,
     /// Why the path did not work when it was last tried.
     pub error: Option<String>,
 }
 
 impl PathForm {
-    pub fn new(purpose: Purpose, path: &Path) -> Self {
+    pub fn new(purpose: FilePurpose, path: &Path) -> Self {
         Self { text: path.display().to_string(), purpose, error: None }
     }
 
     /// Returns whether the dialog is done.
     pub fn show(&mut self, ui: &mut Ui, actions: &mut Actions) -> bool {
         let (heading, verb) = match self.purpose {
-            Purpose::Open => ("Open a file", "Open"),
-            Purpose::RuleFolder => ("The folder of rule files", "Choose"),
+            FilePurpose::Open => ("Open a file", "Open"),
+            FilePurpose::RuleFolder => ("The folder of rule files", "Choose"),
             _ => ("Save to a file", "Save"),
         };
-        ask(ui, heading, &mut self.text);
+        heading_and_field(ui, heading, &mut self.text);
         if let Some(error) = &self.error {
             ui.colored_label(ui.visuals().error_fg_color, error);
         }

@@ -13,7 +13,7 @@ use crate::pattern::rule_line::RuleLine;
 use crate::rule::names::{NAMED_RULES, OTHER_FAMILIES};
 
 /// Shows a heading, and a text field whose contents are selected so that typing replaces them.
-pub fn ask(ui: &mut Ui, heading: &str, text: &mut String) {
+pub fn heading_and_field(ui: &mut Ui, heading: &str, text: &mut String) {
     ui.heading(heading);
     let mut field = TextEdit::singleline(text).desired_width(f32::INFINITY).show(ui);
     if ui.memory(|memory| memory.focused().is_none()) && !field.response.lost_focus() {

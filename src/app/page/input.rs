@@ -13,10 +13,10 @@ use crate::app::model::Model;
 use crate::app::simulation::Command;
 use crate::backend::gpu::Gpu;
 
-/// `News` in `web/src/viewer.ts`.
+/// `FrameInput` in `web/src/viewer.ts`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct News {
+struct FrameInput {
     seconds: f64,
     points: [f32; 2],
     pixels_per_point: f32,
@@ -47,37 +47,46 @@ enum PageEvent {
 pub struct PageInput {
     modifiers: Modifiers,
     /// Whether the board was paused only because it was scrolled out of view.
-    is_resting: bool,
+    is_paused_out_of_view: bool,
 }
 
 impl PageInput {
     /// Returns egui's input, and the frame's size in pixels. What is not for egui goes to `model`.
     pub fn read(
         &mut self,
-        news: &str,
+        frame_input: &str,
         model: &mut Model,
         gpu: &Gpu,
     ) -> Result<(egui::RawInput, [u32; 2])> {
-        let news: News = serde_json::from_str(news).map_err(io::Error::from)?;
-        if news.is_in_view == self.is_resting && (self.is_resting || model.state.status.is_running)
+        let frame_input: FrameInput = serde_json::from_str(frame_input).map_err(io::Error::from)?;
+        if frame_input.is_in_view == self.is_paused_out_of_view
+            && (self.is_paused_out_of_view || model.state.status.is_running)
         {
-            self.is_resting ^= true;
+            self.is_paused_out_of_view ^= true;
             apply::action(model, Command::RunOrPause.into());
         }
-        let largest = gpu.device.limits().max_texture_dimension_2d;
+        let max_side = gpu.device.limits().max_texture_dimension_2d;
         let mut input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, news.points.into())),
-            max_texture_side: Some(largest as usize),
-            time: Some(news.seconds),
-            events: news.events.into_iter().filter_map(|event| self.event(event, model)).collect(),
+            screen_rect: Some(egui::Rect::from_min_size(
+                egui::Pos2::ZERO,
+                frame_input.points.into(),
+            )),
+            max_texture_side: Some(max_side as usize),
+            time: Some(frame_input.seconds),
+            events: frame_input
+                .events
+                .into_iter()
+                .filter_map(|event| self.event(event, model))
+                .collect(),
             ..Default::default()
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
-            Some(news.pixels_per_point);
+            Some(frame_input.pixels_per_point);
         Ok((
             input,
-            news.points
-                .map(|points| ((points * news.pixels_per_point).round() as u32).clamp(2, largest)),
+            frame_input.points.map(|points| {
+                ((points * frame_input.pixels_per_point).round() as u32).clamp(2, max_side)
+            }),
         ))
     }
 

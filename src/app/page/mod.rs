@@ -106,13 +106,13 @@ fn run(viewer: u32, options: &Options) -> Result<()> {
     let mut painter = FramePainter::new(&screen.gpu, screen.format())?;
     let mut workbench = open(&context, &screen, options)?;
     let mut input = PageInput::default();
-    while let Some(news) = scheduler::give_way_until_frame(&next_frame(viewer)).as_string() {
+    while let Some(frame_input) = scheduler::give_way_until_frame(&next_frame(viewer)).as_string() {
         screen.gpu.check()?;
         if let Some(action) = workbench.model.wants_clipboard.take() {
             let text = scheduler::give_way_until(&host::read_clipboard()).as_string();
             apply::action(&mut workbench.model, action(text.unwrap_or_default()));
         }
-        let (raw_input, pixels) = input.read(&news, &mut workbench.model, &screen.gpu)?;
+        let (raw_input, pixels) = input.read(&frame_input, &mut workbench.model, &screen.gpu)?;
         let mut output = context.run_ui(raw_input, |ui| workbench.show(ui));
         let for_page = output_of(std::mem::take(&mut output.platform_output), &mut workbench);
         // The canvas keeps its picture only until the thread is next suspended.
@@ -147,11 +147,11 @@ fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<W
         failure => {
             let mut workbench = open(&Setup::default())?;
             match failure {
-                Some(Err(error)) => workbench.model.state.complain(error),
+                Some(Err(error)) => workbench.model.state.show_error(error),
                 _ if !screen.gpu.can_compute() => workbench
                     .model
                     .state
-                    .inform("This browser has no WebGPU, so boards run on the CPU"),
+                    .show_notice("This browser has no WebGPU, so boards run on the CPU"),
                 _ => {}
             }
             workbench
@@ -168,7 +168,7 @@ fn open_link(fragment: &str, open: impl Fn(&Setup) -> Result<Workbench>) -> Resu
     let mut workbench =
         open(&Setup { pattern: Some(LINKED_FILE.into()), soup, ..Setup::default() })?;
     let model = &mut workbench.model;
-    model.state.view.pending_aim = Some((link.centre, Some(link.zoom)));
+    model.state.view.pending_position = Some((link.centre, Some(link.zoom)));
     let speed = link.steps_per_second.map_or(Speed::FASTEST, Speed::at_least);
     apply::action(model, RunAction::SetSpeed(speed).into());
     apply::action(model, RunAction::SetStepSize(StepSize::new(link.generations_per_step)).into());
@@ -182,7 +182,7 @@ fn output_of(output: egui::PlatformOutput, workbench: &mut Workbench) -> Output 
     });
     let (title, model) = (workbench.title(), &mut workbench.model);
     if model.link.is_some() && model.state.host == Host::Page {
-        model.state.inform("The link is copied, and is in the address bar too");
+        model.state.show_notice("The link is copied, and is in the address bar too");
         model.context.request_repaint();
     }
     Output {

@@ -29,8 +29,8 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             banner(Id::unique("recovery"), Align2::CENTER_TOP, &mut |ui| {
                 ui.horizontal_wrapped(|ui| {
                     ui.label("gpulife was closed with unsaved work");
-                    actions.offer(ui, "Recover it", FileAction::Recover);
-                    actions.offer(ui, "Delete it", FileAction::DeleteRecoverable);
+                    actions.button(ui, "Recover it", FileAction::Recover);
+                    actions.button(ui, "Delete it", FileAction::DeleteRecoverable);
                 });
             })
         }
@@ -45,7 +45,7 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
         banner(Id::unique("film"), Align2::RIGHT_TOP, &mut |ui| {
             ui.horizontal(|ui| {
                 ui.label("Making the film…");
-                actions.offer(ui, "Stop", Command::StopFilming);
+                actions.button(ui, "Stop", Command::StopFilming);
             });
         });
     }
@@ -62,7 +62,7 @@ fn show_message(ui: &mut Ui, message: &Message, actions: &mut Actions) {
         ui.ctx().request_repaint_after(expiry.saturating_duration_since(Instant::now()));
         ui.add(Label::new(text).wrap());
     } else {
-        actions.offer(ui, "Dismiss", ViewAction::DismissMessage);
+        actions.button(ui, "Dismiss", ViewAction::DismissMessage);
         ui.add(Label::new(text.color(ui.visuals().error_fg_color)).wrap());
     }
 }
@@ -72,7 +72,7 @@ fn show_paste_controls(ui: &mut Ui, paste: &Paste, state: &State, actions: &mut 
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(ui.visuals().warn_fg_color, format!("This pattern is for {rule}"));
             let switch = UserEdit::Rule(RuleLine { rule, grid: None });
-            actions.offer(ui, "Switch to its rule", switch);
+            actions.button(ui, "Switch to its rule", switch);
         });
     }
 
@@ -86,10 +86,10 @@ fn show_paste_controls(ui: &mut Ui, paste: &Paste, state: &State, actions: &mut 
         }
     });
     ui.horizontal_wrapped(|ui| {
-        actions.offer(ui, "Turn (R)", SelectionEdit::Turn(Turn::Clockwise));
-        actions.offer(ui, "Flip (X)", SelectionEdit::Turn(Turn::FlipAcross));
-        actions.offer(ui, "Flip (Y)", SelectionEdit::Turn(Turn::FlipDown));
-        actions.offer(ui, "Advance (A)", SelectionEdit::Advance);
-        actions.offer(ui, "Cancel (Esc)", EditAction::Cancel);
+        actions.button(ui, "Turn (R)", SelectionEdit::Turn(Turn::Clockwise));
+        actions.button(ui, "Flip (X)", SelectionEdit::Turn(Turn::FlipLeftRight));
+        actions.button(ui, "Flip (Y)", SelectionEdit::Turn(Turn::FlipTopBottom));
+        actions.button(ui, "Advance (A)", SelectionEdit::Advance);
+        actions.button(ui, "Cancel (Esc)", EditAction::Cancel);
     });
 }

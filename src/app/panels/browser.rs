@@ -53,7 +53,7 @@ fn show_folder(ui: &mut Ui, folder: &Folder, search: &str, state: &State, action
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let subfolders = folder.subfolders.iter().map(|path| (path, None));
     let all = subfolders.chain(folder.files.iter().map(|(path, preview)| (path, Some(preview))));
-    let rows = pattern_row::best_first(all, search, |(path, _)| (name(path), ""));
+    let rows = pattern_row::search_results(all, search, |(path, _)| (name(path), ""));
     if rows.is_empty() {
         ui.weak("No pattern here");
     }
@@ -62,7 +62,7 @@ fn show_folder(ui: &mut Ui, folder: &Folder, search: &str, state: &State, action
     list.show_rows(ui, pattern_row::HEIGHT, rows.len(), |ui, visible| {
         for &(path, file) in &rows[visible] {
             let Preview { cells, rule, detail } = file.and_then(|it| it.get()).unwrap_or(&blank);
-            let palette = state.appearance.theme.palette().under(*rule);
+            let palette = state.appearance.theme.palette().for_rule(*rule);
             let (cells, detail) =
                 if file.is_some() { (Some(cells), &**detail) } else { (None, "folder") };
             if pattern_row::show(ui, cells, palette, &name(path), detail).clicked() {

@@ -17,11 +17,11 @@ pub fn show(ui: &mut Ui, list: &CensusList, state: &State, actions: &mut Actions
     };
     ui.label(format!("{objects} at generation {}", numbers::count(census.generation)));
     ui.horizontal_wrapped(|ui| {
-        actions.offer(ui, "Count again", RunAction::Census { settles_first: false });
+        actions.button(ui, "Count again", RunAction::Census { settles_first: false });
         if census.is_settled {
             ui.weak("It has settled");
         } else {
-            actions.offer(ui, "Settle and count", RunAction::Census { settles_first: true });
+            actions.button(ui, "Settle and count", RunAction::Census { settles_first: true });
         }
     });
     let is_reversed = state.inspection.lists_rarest_first;
@@ -34,12 +34,12 @@ pub fn show(ui: &mut Ui, list: &CensusList, state: &State, actions: &mut Actions
             return;
         };
         let examples = census.objects[entry].examples.len();
-        actions.offer(
+        actions.button(
             ui,
             "Previous",
             RunAction::VisitExample { entry, example: example + examples - 1 },
         );
-        actions.offer(ui, "Next", RunAction::VisitExample { entry, example: example + 1 });
+        actions.button(ui, "Next", RunAction::VisitExample { entry, example: example + 1 });
         ui.label(format!("{} of {examples}", example + 1));
     });
     ui.spacing_mut().item_spacing.y = 0.0;

@@ -6,7 +6,7 @@ use egui::{
 };
 
 use crate::app::action::{Actions, ViewAction};
-use crate::app::showpiece::{self, Showpiece};
+use crate::app::gallery_entry::{self, GalleryEntry};
 use crate::app::simulation::Command;
 use crate::app::state::State;
 use crate::app::theme;
@@ -16,7 +16,7 @@ use crate::render::Theme;
 const HINT: &str = "Scroll to zoom, drag to move, Space to pause. Take the pencil to draw, or press ? for every key.";
 const HINT_FOR_PHONES: &str = "Drag to move, and pinch to zoom.";
 /// A narrower gallery has two rows of low cards.
-const WIDTH_OF_ONE_ROW: f32 = 600.0;
+const MIN_WIDTH_FOR_ONE_ROW: f32 = 600.0;
 const THUMBNAIL_HEIGHT: f32 = 63.0;
 const TITLE_HEIGHT: f32 = 20.0;
 
@@ -33,16 +33,16 @@ pub struct Gallery {
 impl Gallery {
     pub fn new(context: egui::Context, theme: Theme) -> Self {
         let task = Task::start(move |_| {
-            let texture = |piece: &Showpiece| {
-                let (image, background) = piece.thumbnail(theme).ok()?;
+            let texture = |entry: &GalleryEntry| {
+                let (image, background) = entry.thumbnail(theme).ok()?;
                 let size = [image.width, image.height].map(|pixels| pixels as usize);
                 let image = ColorImage::from_rgb(size, image.pixels.as_flattened());
                 Some((
-                    context.load_texture(piece.title, image, Default::default()),
+                    context.load_texture(entry.title, image, Default::default()),
                     theme::colour(background),
                 ))
             };
-            showpiece::ALL.iter().map(texture).collect()
+            gallery_entry::ALL.iter().map(texture).collect()
         });
         Self { theme, task: Some(task), thumbnails: Vec::new() }
     }
@@ -53,23 +53,26 @@ impl Gallery {
             ui.ctx().request_repaint_after_secs(0.1);
         }
         ui.add_space(3.0);
-        let (rows, hint) =
-            if ui.available_width() < WIDTH_OF_ONE_ROW { (2, HINT_FOR_PHONES) } else { (1, HINT) };
+        let (rows, hint) = if ui.available_width() < MIN_WIDTH_FOR_ONE_ROW {
+            (2, HINT_FOR_PHONES)
+        } else {
+            (1, HINT)
+        };
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                actions.offer(ui, "Hide", ViewAction::ToggleGallery);
+                actions.button(ui, "Hide", ViewAction::ToggleGallery);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(Label::new(hint).truncate())
                 });
             });
         });
         let height = THUMBNAIL_HEIGHT / rows as f32;
-        ui.columns(showpiece::ALL.len() / rows, |columns| {
-            for (index, piece) in showpiece::ALL.iter().enumerate() {
+        ui.columns(gallery_entry::ALL.len() / rows, |columns| {
+            for (index, entry) in gallery_entry::ALL.iter().enumerate() {
                 let ui = &mut columns[index % columns.len()];
                 let thumbnail = self.thumbnails.get(index).and_then(Option::as_ref);
-                if card(ui, piece, thumbnail, height, state.status.name == piece.title) {
-                    let setup = piece.setup(&state.gpu, state.settings.theme);
+                if card(ui, entry, thumbnail, height, state.status.name == entry.title) {
+                    let setup = entry.setup(&state.gpu, state.settings.theme);
                     actions.push(Command::Open { setup, run: true });
                 }
             }
@@ -80,14 +83,14 @@ impl Gallery {
 /// Returns whether it was clicked. `height` is that of its picture.
 fn card(
     ui: &mut Ui,
-    piece: &Showpiece,
+    entry: &GalleryEntry,
     thumbnail: Option<&Thumbnail>,
     height: f32,
     is_open: bool,
 ) -> bool {
     let size = vec2(ui.available_width(), height + TITLE_HEIGHT);
     let (area, response) = ui.allocate_exact_size(size, Sense::CLICK);
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, piece.title));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, entry.title));
     let (picture, painter) = (area.with_max_y(area.top() + height), ui.painter());
     if let Some((texture, background)) = thumbnail {
         let size = texture.resolution_vec2();
@@ -110,12 +113,12 @@ fn card(
     painter.text(
         area.center_bottom() - vec2(0.0, 2.0),
         Align2::CENTER_BOTTOM,
-        piece.title,
+        entry.title,
         FontId::proportional(13.0),
         colour,
     );
     response
-        .on_hover_text(piece.description)
+        .on_hover_text(entry.description)
         .on_hover_cursor(egui::CursorIcon::PointingHand)
         .clicked()
 }

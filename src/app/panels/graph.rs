@@ -3,14 +3,14 @@
 use egui::{Align, Layout, Ui};
 use egui_plot::{AxisHints, GridMark, HoverPosition, Line, Plot};
 
-use crate::app::action::{Actions, FileAction, Purpose, ViewAction};
+use crate::app::action::{Actions, FileAction, FilePurpose, ViewAction};
 use crate::app::state::State;
 use crate::app::theme;
 use crate::platform::numbers;
 
 /// The width that each label on the generation axis needs, in points.
-const ROOM_FOR_GENERATION: f32 = 130.0;
-const MARKS_UP: f64 = 3.5;
+const GENERATION_LABEL_WIDTH: f32 = 130.0;
+const MAX_VERTICAL_GRID_STEPS: f64 = 3.5;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_space(4.0);
@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             if ui.checkbox(&mut { state.settings.has_log_scale }, "Log scale").changed() {
                 actions.push(ViewAction::ToggleLogScale);
             }
-            actions.offer(ui, "Export…", FileAction::Choose(Purpose::Graph));
+            actions.button(ui, "Export…", FileAction::Choose(FilePurpose::Graph));
         });
         ui.vertical(|ui| plot(ui, state));
     });
@@ -43,7 +43,7 @@ fn plot(ui: &mut Ui, state: &State) {
                 many => numbers::rate(many),
             }
         });
-    let marks_across = f64::from(ui.available_width() / ROOM_FOR_GENERATION).max(1.0);
+    let marks_across = f64::from(ui.available_width() / GENERATION_LABEL_WIDTH).max(1.0);
     let line = Line::new("", points)
         .color(theme::accent(ui.ctx().theme()))
         .width(1.5)
@@ -53,7 +53,7 @@ fn plot(ui: &mut Ui, state: &State) {
         .custom_x_axes(vec![generations])
         .custom_y_axes(vec![counts])
         .x_grid_spacer(|axis| round_marks(axis.bounds, marks_across))
-        .y_grid_spacer(|_| round_marks((0.0, highest), MARKS_UP))
+        .y_grid_spacer(|_| round_marks((0.0, highest), MAX_VERTICAL_GRID_STEPS))
         .label_formatter(|hover| {
             let (HoverPosition::NearDataPoint { position, .. }
             | HoverPosition::Elsewhere { position }) = hover;
@@ -75,11 +75,11 @@ fn plot(ui: &mut Ui, state: &State) {
         .show(ui, |plot| plot.line(line));
 }
 
-/// Round whole numbers in a range, with at most `most` steps across it.
-fn round_marks((low, high): (f64, f64), most: f64) -> Vec<GridMark> {
+/// Round whole numbers in a range, with at most `max_steps` steps across it.
+fn round_marks((low, high): (f64, f64), max_steps: f64) -> Vec<GridMark> {
     let steps = (0..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
-    let step_size = { steps }.find(|step| most * step >= high - low).unwrap_or(high);
+    let step_size = { steps }.find(|step| max_steps * step >= high - low).unwrap_or(high);
     let first = (low / step_size).ceil();
-    let values = (0..=most as u32).map(|index| (first + f64::from(index)) * step_size);
+    let values = (0..=max_steps as u32).map(|index| (first + f64::from(index)) * step_size);
     values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }

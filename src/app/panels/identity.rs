@@ -8,8 +8,8 @@ use crate::platform::numbers;
 
 /// The heading says these already, or they have a place of their own.
 const SHOWN_ELSEWHERE: [&str; 5] = ["name", "kind", "period", "onset", "apgcode"];
-const LARGEST_CELL: f32 = 12.0;
-const TALLEST_MAP: f32 = 200.0;
+const MAX_CELL_POINTS: f32 = 12.0;
+const MAX_MAP_HEIGHT: f32 = 200.0;
 
 pub fn show(ui: &mut Ui, identity: &Identity, map: Option<&PeriodMap>) {
     if let Some(name) = identity.name {
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, identity: &Identity, map: Option<&PeriodMap>) {
 
 fn show_map(ui: &mut Ui, PeriodMap { picture, legend }: &PeriodMap) {
     let size = picture.resolution_vec2();
-    let scale = (vec2(ui.available_width(), TALLEST_MAP) / size).min_elem().min(LARGEST_CELL);
+    let scale = (vec2(ui.available_width(), MAX_MAP_HEIGHT) / size).min_elem().min(MAX_CELL_POINTS);
     let scale = if scale >= 1.0 { scale.floor() } else { scale };
     ui.add(Image::new((picture.id(), size * scale)).alt_text("The period of each cell"));
     for &(period, colour, cells) in legend {

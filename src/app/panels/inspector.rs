@@ -4,44 +4,45 @@ use egui::{Align, Layout, RichText, ScrollArea, Ui};
 
 use super::census;
 use crate::app::action::{Actions, EditAction, RunAction};
-use crate::app::inspection::{Answer, Inspection, Page};
+use crate::app::inspection::{Analysis, Inspection, InspectorTab};
 use crate::app::simulation::Status;
 use crate::app::state::State;
 use crate::platform::numbers;
 
 /// A file may have megabytes of comments, which would take seconds to lay out.
-const MOST_CHARACTERS: usize = 20_000;
+const MAX_CHARACTERS: usize = 20_000;
 
-pub fn show(ui: &mut Ui, page: Page, state: &State, actions: &mut Actions) {
+pub fn show(ui: &mut Ui, tab: InspectorTab, state: &State, actions: &mut Actions) {
     let Inspection { identity, census, .. } = &state.inspection;
     ui.add_space(6.0);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.spacing_mut().button_padding.x = 5.0;
-        for tab in [Page::Identity, Page::Objects, Page::Notes] {
-            if ui.selectable_label(tab == page, format!("{tab:?}")).clicked() {
-                actions.push(RunAction::ShowPage(tab));
+        for other_tab in [InspectorTab::Identity, InspectorTab::Objects, InspectorTab::Notes] {
+            if ui.selectable_label(other_tab == tab, format!("{other_tab:?}")).clicked() {
+                actions.push(RunAction::ShowTab(other_tab));
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            actions.offer(ui, "Close", RunAction::CloseInspection)
+            actions.button(ui, "Close", RunAction::CloseInspection)
         });
     });
     ui.separator();
-    match page {
-        Page::Identity => {
-            actions.offer(ui, "Identify", RunAction::Identify);
-            if let Some((identity, map)) = found(ui, identity, "Looking for a repeat") {
+    match tab {
+        InspectorTab::Identity => {
+            actions.button(ui, "Identify", RunAction::Identify);
+            if let Some((identity, map)) = result_or_progress(ui, identity, "Looking for a repeat")
+            {
                 let area = ScrollArea::vertical().auto_shrink(false);
                 area.show(ui, |ui| super::identity::show(ui, identity, map.as_ref()));
             }
         }
-        Page::Objects => match found(ui, census, "Counting") {
+        InspectorTab::Objects => match result_or_progress(ui, census, "Counting") {
             Some(list) => census::show(ui, list, state, actions),
-            None => _ = actions.offer(ui, "Count", RunAction::Census { settles_first: false }),
+            None => _ = actions.button(ui, "Count", RunAction::Census { settles_first: false }),
         },
-        Page::Notes => {
-            actions.offer(ui, "Edit…", EditAction::AskForNotes);
+        InspectorTab::Notes => {
+            actions.button(ui, "Edit…", EditAction::AskForNotes);
             let area = ScrollArea::vertical().auto_shrink(false);
             area.show(ui, |ui| show_notes(ui, &state.status));
         }
@@ -49,15 +50,15 @@ pub fn show(ui: &mut Ui, page: Page, state: &State, actions: &mut Actions) {
 }
 
 /// Returns the answer if there is one, and otherwise shows how the work on it is going.
-fn found<'a, T>(ui: &mut Ui, answer: &'a Answer<T>, work: &str) -> Option<&'a T> {
+fn result_or_progress<'a, T>(ui: &mut Ui, answer: &'a Analysis<T>, work: &str) -> Option<&'a T> {
     match answer {
-        Answer::Found(answer) => return Some(answer),
-        Answer::NotAsked => {}
-        Answer::UnderWay(0) => _ = ui.label(format!("{work}…")),
-        Answer::UnderWay(done) => {
+        Analysis::Found(answer) => return Some(answer),
+        Analysis::NotStarted => {}
+        Analysis::InProgress(0) => _ = ui.label(format!("{work}…")),
+        Analysis::InProgress(done) => {
             _ = ui.label(format!("{work}: {} generations so far…", numbers::count(*done)))
         }
-        Answer::Failed(error) => {
+        Analysis::Failed(error) => {
             _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string())
         }
     }
@@ -68,7 +69,7 @@ fn show_notes(ui: &mut Ui, Status { name, notes, .. }: &Status) {
     ui.style_mut().interaction.selectable_labels = true;
     let shortened = |lines: &[String]| {
         let mut characters = lines.iter().flat_map(|line| line.chars().chain(['\n']));
-        let text = String::from_iter(characters.by_ref().take(MOST_CHARACTERS));
+        let text = String::from_iter(characters.by_ref().take(MAX_CHARACTERS));
         text.trim_end().to_owned() + characters.next().map_or("", |_| "…")
     };
     let title = shortened(&[notes.name.as_ref().unwrap_or(name).clone()]);

@@ -58,7 +58,7 @@ impl Library {
         if let Some(browser) = browser {
             return browser.show(ui, search, state, actions);
         }
-        let found = pattern_row::best_first(entries.iter(), search, |it| {
+        let found = pattern_row::search_results(entries.iter(), search, |it| {
             (it.builtin.name.to_owned(), it.builtin.description)
         });
         let mut chosen = None;
@@ -69,7 +69,7 @@ impl Library {
             }
             let is_clicked = |Entry { builtin, cells, rule, .. }: &&Entry| {
                 let Builtin { name, description, .. } = builtin;
-                let palette = state.appearance.theme.palette().under(*rule);
+                let palette = state.appearance.theme.palette().for_rule(*rule);
                 pattern_row::show(ui, Some(cells), palette, name, description).clicked()
             };
             chosen = found.into_iter().filter(is_clicked).last();
@@ -79,7 +79,7 @@ impl Library {
         // opened on a new board.
         let is_at_home = *rule == state.status.rule || *rule == Rule::default();
         if is_at_home && edge.is_none_or(|edge| edge == state.status.edge) {
-            actions.push(EditAction::Stamp(cells.clone(), Some(*rule)));
+            actions.push(EditAction::StartPaste(cells.clone(), Some(*rule)));
         } else {
             let setup = Setup { pattern: Some(builtin.name.into()), ..Setup::default() };
             actions.push(Command::Open { setup, run: false });

@@ -31,8 +31,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                     }
                     group.into_iter().for_each(|binding| item(ui, binding, state, actions));
                     match (title, index) {
-                        ("File", 0) => ways_to_open(ui, state, actions),
-                        ("Control", 3) => pausing(ui, state, actions),
+                        ("File", 0) => recent_files_and_soups(ui, state, actions),
+                        ("Control", 3) => pause_when_periodic_checkbox(ui, state, actions),
                         ("View", 2) => _ = ui.menu_button("Theme", |ui| themes(ui, state, actions)),
                         _ => {}
                     }
@@ -50,7 +50,7 @@ fn item(ui: &mut Ui, binding: Binding, state: &State, actions: &mut Actions) {
     }
 }
 
-fn ways_to_open(ui: &mut Ui, state: &State, actions: &mut Actions) {
+fn recent_files_and_soups(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_enabled_ui(!state.settings.recent_files.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in &state.settings.recent_files {
@@ -73,7 +73,7 @@ fn ways_to_open(ui: &mut Ui, state: &State, actions: &mut Actions) {
     });
 }
 
-fn pausing(ui: &mut Ui, state: &State, actions: &mut Actions) {
+fn pause_when_periodic_checkbox(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if ui.checkbox(&mut { state.settings.pauses_when_periodic }, "Pause when periodic").changed() {
         actions.push(RunAction::TogglePauseWhenPeriodic);
     }

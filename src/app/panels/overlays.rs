@@ -9,9 +9,9 @@ use crate::app::state::State;
 use crate::app::theme;
 
 /// A paste with more cells than this floats as an outline.
-const MOST_PREVIEW_CELLS: u64 = 50_000;
-const SMALLEST_CELL_WITH_MARKS: f64 = 4.0;
-const ORIGIN_ARM: f32 = 10.0;
+const MAX_PREVIEW_CELLS: u64 = 50_000;
+const MIN_CELL_PIXELS_FOR_MARKERS: f64 = 4.0;
+const ORIGIN_CROSS_RADIUS: f32 = 10.0;
 
 pub fn show(painter: &Painter, state: &State) {
     let State { view, editor, status, .. } = state;
@@ -32,11 +32,11 @@ pub fn show(painter: &Painter, state: &State) {
         let wrapped =
             landing_places(paste.area(), status.size, status.edge).into_iter().flatten().skip(1);
         wrapped.chain([paste.area()]).for_each(|part| outline(part, theme::FLOATING));
-        if paste.cells.population() <= MOST_PREVIEW_CELLS {
+        if paste.cells.population() <= MAX_PREVIEW_CELLS {
             painter.add(preview(paste, state));
         }
     } else if let Some(cell) = state.pointer_cell.map(Rect::of_cell)
-        && view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS
+        && view.camera.pixels_per_cell() >= MIN_CELL_PIXELS_FOR_MARKERS
         && status.size.rect().contains(cell)
     {
         let line = Stroke::new(1.0, theme::colour(state.palette().border));
@@ -49,7 +49,7 @@ fn preview(paste: &Paste, state: &State) -> Mesh {
     let (area, mut palette, mut mesh) = (paste.area(), state.palette(), Mesh::default());
     if let Some(own) = paste.rule.filter(|_| paste.cells.highest_state() as usize >= palette.states)
     {
-        palette = palette.under(own);
+        palette = palette.for_rule(own);
     }
     for (x, y, cell_state) in paste.cells.states() {
         let colour = if palette.states > 2 {
@@ -89,13 +89,13 @@ fn show_labels(painter: &Painter, state: &State) {
 fn mark_origin(painter: &Painter, state: &State) {
     let origin = state.view.on_screen([0.0; 2]) + egui::Vec2::splat(0.5);
     let line = Stroke::new(1.0, theme::colour(state.palette().border));
-    if state.view.camera.pixels_per_cell() >= SMALLEST_CELL_WITH_MARKS
+    if state.view.camera.pixels_per_cell() >= MIN_CELL_PIXELS_FOR_MARKERS
         && state.appearance.has_grid
         && !state.view.camera.is_hexagonal
     {
-        for arm in [egui::vec2(ORIGIN_ARM, 0.0), egui::vec2(0.0, ORIGIN_ARM)] {
+        for arm in [egui::vec2(ORIGIN_CROSS_RADIUS, 0.0), egui::vec2(0.0, ORIGIN_CROSS_RADIUS)] {
             painter.line_segment([origin - arm, origin + arm], line);
         }
-        painter.circle_stroke(origin, ORIGIN_ARM / 3.0, line);
+        painter.circle_stroke(origin, ORIGIN_CROSS_RADIUS / 3.0, line);
     }
 }

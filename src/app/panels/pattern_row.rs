@@ -8,7 +8,7 @@ use crate::app::theme;
 use crate::render::palette::Palette;
 
 pub const HEIGHT: f32 = 44.0;
-const THUMBNAIL: f32 = 36.0;
+const THUMBNAIL_SIDE: f32 = 36.0;
 
 /// Shows a row. The bounds of `cells` must start at the origin; `None` gives a folder icon.
 pub fn show(
@@ -24,7 +24,8 @@ pub fn show(
     if response.hovered() {
         painter.rect_filled(area, 4, visuals.widgets.hovered.weak_bg_fill);
     }
-    let thumbnail = Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(THUMBNAIL, THUMBNAIL));
+    let thumbnail =
+        Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(THUMBNAIL_SIDE, THUMBNAIL_SIDE));
     match cells {
         Some(cells) => paint_thumbnail(painter, thumbnail, cells, palette),
         None => paint_folder(painter, thumbnail),
@@ -59,7 +60,7 @@ fn paint_folder(painter: &egui::Painter, thumbnail: Rect) {
 fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, palette: Palette) {
     painter.rect_filled(thumbnail, 3, theme::colour(palette.dead));
     let bounds = cells.bounds().unwrap_or_default();
-    let scale = ((THUMBNAIL - 4.0) / bounds.width.max(bounds.height) as f32).min(6.0);
+    let scale = ((THUMBNAIL_SIDE - 4.0) / bounds.width.max(bounds.height) as f32).min(6.0);
     let scale = if scale >= 1.0 { scale.floor() } else { scale };
     let size = vec2(bounds.width as f32, bounds.height as f32) * scale;
     let corner = (thumbnail.center() - size / 2.0).round();
@@ -74,7 +75,7 @@ fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, pale
 }
 
 /// Returns the items that match `search`, best first. `words` gives an item's name and description.
-pub fn best_first<T>(
+pub fn search_results<T>(
     all: impl Iterator<Item = T>,
     search: &str,
     words: impl Fn(&T) -> (String, &'static str),

@@ -6,7 +6,7 @@ use crate::app::action::{Actions, EditAction};
 use crate::app::state::State;
 use crate::app::theme;
 
-const LONGEST_NAME: usize = 24;
+const MAX_NAME_CHARACTERS: usize = 24;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let (rule, palette) = (state.status.rule, state.palette());
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 .stroke(ui.visuals().window_stroke)
                 .min_size(vec2(30.0, 0.0));
             let name = format!(
-                "{:.LONGEST_NAME$}",
+                "{:.MAX_NAME_CHARACTERS$}",
                 rule.state_name(number).unwrap_or(format!("state {number}"))
             );
             let row = ui.horizontal(|ui| {

@@ -11,7 +11,7 @@ use crate::platform::numbers;
 use crate::{Engine, Size};
 
 /// Hensel and MAP rules can be far longer than there is room for.
-const LONGEST_RULE_SHOWN: usize = 24;
+const MAX_RULE_CHARACTERS: usize = 24;
 
 /// The items go from the most needed to the least, and those that find no room are left out.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             let accent = theme::accent(ui.ctx().theme());
             let selection =
                 state.editor.selection.map(|it| format!("Selected {} × {}", it.width, it.height));
-            news(status)
+            progress_or_period(status)
                 .into_iter()
                 .for_each(|it| _ = ui.add(Label::new(RichText::new(it).color(accent)).truncate()));
             let width = if status.rule.states() > 2 { 150.0 } else { 70.0 };
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     });
 }
 
-fn news(status: &Status) -> Option<String> {
+fn progress_or_period(status: &Status) -> Option<String> {
     Some(match (status.target, status.periodicity) {
         (Some(target), _) => format!("Going to generation {}…", numbers::count(target)),
         (_, Periodicity::Unknown) => return None,
@@ -105,9 +105,9 @@ fn zoom(state: &State) -> String {
 
 fn rule_button(ui: &mut Ui, status: &Status, actions: &mut Actions) {
     let rule = status.rule.to_string();
-    let ending = if rule.chars().count() > LONGEST_RULE_SHOWN { "…" } else { "" };
+    let ending = if rule.chars().count() > MAX_RULE_CHARACTERS { "…" } else { "" };
     ui.weak("Rule");
-    let button = Button::new(format!("{rule:.LONGEST_RULE_SHOWN$}{ending}")).frame(false);
+    let button = Button::new(format!("{rule:.MAX_RULE_CHARACTERS$}{ending}")).frame(false);
     if ui.add(button).on_hover_text("Change the rule (U)").clicked() {
         actions.push(EditAction::AskForRule);
     }

@@ -12,13 +12,13 @@ use crate::app::view::Tracking;
 use crate::platform::numbers;
 
 const BUTTON_SIDE: f32 = 26.0;
-const WIDTH_OF_ONE_ROW: f32 = 600.0;
+const MIN_WIDTH_FOR_ONE_ROW: f32 = 600.0;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_space(1.0);
     // On a phone it takes two rows.
     let layout = Layout::left_to_right(Align::Center)
-        .with_main_wrap(ui.available_width() < WIDTH_OF_ONE_ROW);
+        .with_main_wrap(ui.available_width() < MIN_WIDTH_FOR_ONE_ROW);
     ui.allocate_ui_with_layout(vec2(ui.available_width(), BUTTON_SIDE), layout, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 5.0;
@@ -65,7 +65,7 @@ pub fn show_in_viewer(ui: &mut Ui, state: &State, actions: &mut Actions) {
         button(ui, Icon::MINUS, ViewAction::ZoomOut, state, actions);
         button(ui, Icon::PLUS, ViewAction::ZoomIn, state, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            actions.offer(ui, "Open in full", Command::Share);
+            actions.button(ui, "Open in full", Command::Share);
             ui.add_space(6.0);
             ui.add(Label::new(numbers::count(state.status.generation)).truncate());
         });
@@ -75,7 +75,7 @@ pub fn show_in_viewer(ui: &mut Ui, state: &State, actions: &mut Actions) {
 /// They go from the right, for as long as there is room. The menus have them all.
 fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if state.host == Host::Page {
-        actions.offer(ui, "Share", Command::Share);
+        actions.button(ui, "Share", Command::Share);
     }
     let buttons: [(Icon, Action); _] = [
         (Icon::HELP, ViewAction::Help.into()),
@@ -97,7 +97,7 @@ fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
 fn step_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut generations = state.step_size.generations();
     let field = DragValue::new(&mut generations)
-        .range(1..=StepSize::LARGEST)
+        .range(1..=StepSize::MAX)
         .speed(0.05 * state.step_size.generations() as f64)
         .custom_formatter(|count, _| {
             if count < 1e6 { numbers::count(count as u64) } else { numbers::rate(count) }

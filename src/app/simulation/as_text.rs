@@ -40,7 +40,7 @@ impl Document {
                 Format::Rle,
                 &self.notes,
             )?;
-        } else if board.most_bytes_in(board.size().rect())? <= link::MOST_RLE_BYTES / 16 {
+        } else if board.most_bytes_in(board.size().rect())? <= link::MAX_RLE_BYTES / 16 {
             board.write(&mut text, Format::Rle, &self.notes)?;
         } else {
             return Err(link::too_large());

@@ -9,11 +9,11 @@ use crate::platform::numbers;
 const STEPS_PER_SECOND: [u64; 14] =
     [1, 2, 5, 10, 20, 30, 60, 120, 250, 500, 1000, 5000, 20_000, 100_000];
 /// At full speed, a board that is all asleep jumps this far at a time.
-const LONGEST_JUMP: u64 = 1 << 16;
+const FULL_SPEED_BATCH: u64 = 1 << 16;
 /// Faster speeds take several generations at a time rather than wake more often than this.
-const SHORTEST_TICK: Duration = Duration::from_millis(15);
+const MIN_TICK: Duration = Duration::from_millis(15);
 /// A board that falls behind makes up at most this many seconds of lost time.
-const LONGEST_BACKLOG: f64 = 0.25;
+const MAX_BACKLOG_SECONDS: f64 = 0.25;
 
 /// An index into `STEPS_PER_SECOND`. One past the end means full speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,10 +54,10 @@ impl fmt::Display for Speed {
 pub struct StepSize(u64);
 
 impl StepSize {
-    pub const LARGEST: u64 = 1 << 48;
+    pub const MAX: u64 = 1 << 48;
 
     pub fn new(generations: u64) -> Self {
-        Self(generations.clamp(1, Self::LARGEST))
+        Self(generations.clamp(1, Self::MAX))
     }
 
     pub fn generations(self) -> u64 {
@@ -75,7 +75,7 @@ pub struct Clock {
     pub speed: Speed,
     pub step_size: StepSize,
     /// How many steps are due and have not been run yet.
-    owed: f64,
+    steps_due: f64,
     /// Generations to the end of a step that took more than one batch.
     rest_of_step: u64,
     last_read: Instant,
@@ -83,7 +83,7 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(speed: Speed, step_size: StepSize, now: Instant) -> Self {
-        Self { speed, step_size, owed: 0.0, rest_of_step: 0, last_read: now }
+        Self { speed, step_size, steps_due: 0.0, rest_of_step: 0, last_read: now }
     }
 
     pub fn is_mid_step(&self) -> bool {
@@ -96,33 +96,34 @@ impl Clock {
             return self.rest_of_step;
         }
         let Some(rate) = self.speed.per_second().map(|rate| rate as f64) else {
-            return LONGEST_JUMP.max(self.step_size.generations());
+            return FULL_SPEED_BATCH.max(self.step_size.generations());
         };
-        self.owed = (self.owed + rate * (now - self.last_read).as_secs_f64())
-            .min(1.0 + rate * LONGEST_BACKLOG);
+        self.steps_due = (self.steps_due + rate * (now - self.last_read).as_secs_f64())
+            .min(1.0 + rate * MAX_BACKLOG_SECONDS);
         self.last_read = now;
-        let batch = self.batch();
-        self.owed as u64 / batch * batch * self.step_size.generations()
+        let batch = self.steps_per_batch();
+        self.steps_due as u64 / batch * batch * self.step_size.generations()
     }
 
     pub fn note_done(&mut self, generations: u64) {
         let step = self.step_size.generations();
-        self.owed = (self.owed - generations as f64 / step as f64).max(0.0);
+        self.steps_due = (self.steps_due - generations as f64 / step as f64).max(0.0);
         self.rest_of_step = (self.rest_of_step + step - generations % step) % step;
     }
 
     pub fn next_due(&self) -> Instant {
         let rate = self.speed.per_second().filter(|_| !self.is_mid_step());
-        let wait =
-            rate.map_or(0.0, |rate| (self.batch() as f64 - self.owed).max(0.0) / rate as f64);
+        let wait = rate.map_or(0.0, |rate| {
+            (self.steps_per_batch() as f64 - self.steps_due).max(0.0) / rate as f64
+        });
         self.last_read + Duration::from_secs_f64(wait)
     }
 
     /// How many steps to run at a time. High speeds round up to whole passes of `HALO` generations,
     /// which are the cheapest and let tiles of blinkers sleep.
-    fn batch(&self) -> u64 {
-        let per_tick = (self.speed.per_second().unwrap_or(1) as f64 * SHORTEST_TICK.as_secs_f64())
-            .ceil() as u64;
+    fn steps_per_batch(&self) -> u64 {
+        let per_tick =
+            (self.speed.per_second().unwrap_or(1) as f64 * MIN_TICK.as_secs_f64()).ceil() as u64;
         if per_tick >= u64::from(HALO) { per_tick.next_multiple_of(HALO.into()) } else { per_tick }
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::change::{Change, MAX_UNDO_BYTES};
-use super::detector::{DetectionMode, Detector};
+use super::cycle_detector::{CycleDetector, DetectionMode};
 use super::edits::UserEdit;
 use super::history::{EditState, History};
 use super::selection::{Selection, SelectionEdit};
 use super::timeline::Timeline;
+use super::undo_record::{MAX_UNDO_BYTES, UndoRecord};
 use crate::board::Saved;
 use crate::board::setup::Soup;
 use crate::platform::cancel::NEVER;
@@ -20,7 +20,7 @@ use crate::run::Runner;
 use crate::{Board, Error, Notes, Rect, Result, invalid};
 
 /// A replay keeps a copy this many generations before its end, to make stepping back again quick.
-const SHORT_REPLAY: u64 = 64;
+const SHORT_REPLAY_GENERATIONS: u64 = 64;
 
 struct Stroke {
     state: u8,
@@ -42,7 +42,7 @@ pub struct Document {
     /// The file that it was opened from, or last saved to.
     pub file: Option<PathBuf>,
     pub history: History,
-    pub detector: Detector,
+    pub detector: CycleDetector,
     pub notes: Arc<Notes>,
     pub script: Arc<Script>,
     /// The soup that the board was opened with.
@@ -72,7 +72,7 @@ impl Document {
             name,
             file: None,
             history: History::default(),
-            detector: Detector::default(),
+            detector: CycleDetector::default(),
             saved_notes: notes.clone(),
             notes,
             notices: Vec::new(),
@@ -125,8 +125,8 @@ impl Document {
     }
 
     pub fn edit_selection(&mut self, edit: SelectionEdit) -> Result<()> {
-        let (selection, change) = self.selection()?.clone().edit(edit, &mut self.board)?;
-        self.record_edit(change, self.board.generation());
+        let (selection, undo_record) = self.selection()?.clone().edit(edit, &mut self.board)?;
+        self.record_edit(undo_record, self.board.generation());
         self.history.state.selection = Some(selection);
         Ok(())
     }
@@ -203,16 +203,16 @@ impl Document {
         }
         if let Some(stroke) = self.stroke.take().filter(|stroke| !stroke.changed.is_empty()) {
             let present = stroke.painted(&stroke.changed);
-            let change = Change::Drawn { wanted: stroke.changed, present };
-            self.record_edit(Some(change), self.board.generation());
+            let undo_record = UndoRecord::Drawn { wanted: stroke.changed, present };
+            self.record_edit(Some(undo_record), self.board.generation());
         }
         Ok(())
     }
 
     pub fn edit(&mut self, edit: UserEdit) -> Result<()> {
         let generation = self.board.generation();
-        let change = edit.apply(&mut self.board)?;
-        self.record_edit(change, generation);
+        let undo_record = edit.apply(&mut self.board)?;
+        self.record_edit(undo_record, generation);
         Ok(())
     }
 
@@ -229,8 +229,8 @@ impl Document {
         end_of_run.map(|end| self.seek(end).map(|_| end)).transpose()
     }
 
-    /// Advances by a batch of at most `most`, and says whether the board was just seen to repeat.
-    pub fn advance(&mut self, most: u64, mode: DetectionMode) -> Result<bool> {
+    /// Advances by a batch of at most `max_generations`, and says whether the board was just seen to repeat.
+    pub fn advance(&mut self, max_generations: u64, mode: DetectionMode) -> Result<bool> {
         self.history.state.put_down_selection();
         self.history.resume_run();
         if self.history.timeline().is_none() {
@@ -239,16 +239,23 @@ impl Document {
         let (board, started) = (&mut self.board, Instant::now());
         let before = board.generation();
         if self.history.end_of_run() == Some(before) {
-            self.history.forget_future();
+            self.history.clear_redo_steps();
         }
-        let most = self.history.end_of_run().map_or(most, |end| most.min(end - before));
+        let max_generations = self
+            .history
+            .end_of_run()
+            .map_or(max_generations, |end| max_generations.min(end - before));
         let Some(timeline) = self.history.timeline() else { return Ok(false) };
         let to_replay = self.replay_end.saturating_sub(before);
         let outcome = if to_replay == 0 {
-            self.detector.advance(board, most, mode, timeline.start.as_ref())
+            self.detector.advance(board, max_generations, mode, timeline.start.as_ref())
         } else {
-            let limit = if to_replay > SHORT_REPLAY { to_replay - SHORT_REPLAY } else { to_replay };
-            Runner::new(board, &NEVER).batch(most.min(limit)).map(|_| false)
+            let limit = if to_replay > SHORT_REPLAY_GENERATIONS {
+                to_replay - SHORT_REPLAY_GENERATIONS
+            } else {
+                to_replay
+            };
+            Runner::new(board, &NEVER).batch(max_generations.min(limit)).map(|_| false)
         };
         let has_repeated = match outcome {
             Err(error @ Error::OutOfMemory { .. }) => {
@@ -256,16 +263,16 @@ impl Document {
             }
             outcome => outcome?,
         };
-        if board.generation() - before == most {
+        if board.generation() - before == max_generations {
             // Wait for the GPU, so that its work counts in the time that the timeline is given.
             board.finish()?;
         }
         timeline.note_step(board, started.elapsed())?;
-        if self.replay_end.checked_sub(board.generation()) == Some(SHORT_REPLAY) {
+        if self.replay_end.checked_sub(board.generation()) == Some(SHORT_REPLAY_GENERATIONS) {
             timeline.keep_copy(board)?;
         }
-        if self.history.make_due_edits(board)? {
-            self.detector = Detector::default();
+        if self.history.replay_due_edits(board)? {
+            self.detector = CycleDetector::default();
         }
         Ok(has_repeated)
     }
@@ -290,24 +297,30 @@ impl Document {
             ));
         }
         while self.restore_copy_before(generation)?
-            && self.history.make_due_edits(&mut self.board)?
+            && self.history.replay_due_edits(&mut self.board)?
         {}
         let has_changed = self.board.generation() != before;
         if has_changed {
-            (self.replay_end, self.detector) = (generation, Detector::default());
+            (self.replay_end, self.detector) = (generation, CycleDetector::default());
         }
         Ok(has_changed)
     }
 
     pub fn reset(&mut self) -> Result<()> {
         let Some((start, revision)) = self.start().cloned() else { return Ok(()) };
-        if self.history.has_edits_ahead()
+        if self.history.has_rewound_edits()
             && self.history.range().is_some_and(|it| it.contains(&start.generation()))
         {
             return self.seek(start.generation()).map(drop);
         }
-        let (change, generation) = (Change::state(&self.board)?, self.board.generation());
-        self.record(change, EditState { revision, ..self.history.state.clone() }, generation, true);
+        let (undo_record, generation) =
+            (UndoRecord::of_whole_board(&self.board)?, self.board.generation());
+        self.record(
+            undo_record,
+            EditState { revision, ..self.history.state.clone() },
+            generation,
+            true,
+        );
         start.restore(&mut self.board)
     }
 
@@ -315,7 +328,7 @@ impl Document {
     pub fn start_here(&mut self) {
         if self.start().is_some() {
             let state = EditState { start: None, ..self.history.state.clone() };
-            self.record(Some(Change::Nothing), state, self.board.generation(), true);
+            self.record(Some(UndoRecord::Nothing), state, self.board.generation(), true);
         }
     }
 
@@ -325,7 +338,7 @@ impl Document {
         let goal = self.history.end_of_run().map_or(generation, |end| end.min(generation));
         let is_better = |saved: &&Saved| {
             let gain = saved.generation().saturating_sub(now);
-            goal < now || gain > SHORT_REPLAY || gain > 0 && saved.generation() == goal
+            goal < now || gain > SHORT_REPLAY_GENERATIONS || gain > 0 && saved.generation() == goal
         };
         let kept = self.history.timeline().and_then(|timeline| timeline.latest_up_to(goal));
         let Some(saved) = kept.filter(is_better) else { return Ok(false) };
@@ -349,28 +362,28 @@ impl Document {
     }
 
     /// `generation` is the board's before the edit.
-    pub fn record_edit(&mut self, change: Option<Change>, generation: u64) {
+    pub fn record_edit(&mut self, undo_record: Option<UndoRecord>, generation: u64) {
         self.revisions_made += 1;
         let state = EditState { revision: self.revisions_made, ..self.history.state.clone() };
-        self.record(change, state, generation, generation != self.board.generation());
+        self.record(undo_record, state, generation, generation != self.board.generation());
     }
 
     fn record(
         &mut self,
-        change: Option<Change>,
+        undo_record: Option<UndoRecord>,
         state: EditState,
         generation: u64,
-        is_fresh_start: bool,
+        restarts_timeline: bool,
     ) {
-        if self.history.has_edits_ahead() {
+        if self.history.has_rewound_edits() {
             self.notices.push("This takes the place of your edits at later generations");
         }
-        self.history.record(change, state, generation, is_fresh_start);
+        self.history.record(undo_record, state, generation, restarts_timeline);
         self.history.state.put_down_selection();
         self.forget_detection();
     }
 
     fn forget_detection(&mut self) {
-        (self.replay_end, self.detector) = (0, Detector::default());
+        (self.replay_end, self.detector) = (0, CycleDetector::default());
     }
 }

@@ -1,7 +1,7 @@
 //! The changes that a user makes to a board, other than by drawing.
 
-use super::change::Change;
 use super::paste::{self, PasteMode};
+use super::undo_record::UndoRecord;
 use crate::board::setup::Soup;
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{Anchor, Header};
@@ -26,49 +26,51 @@ pub enum UserEdit {
 
 impl UserEdit {
     /// Makes the edit, and returns the change that undoes it, if there is memory to keep that.
-    pub fn apply(self, board: &mut Board) -> Result<Option<Change>> {
+    pub fn apply(self, board: &mut Board) -> Result<Option<UndoRecord>> {
         match self {
             Self::Paste { cells, area, mode } => {
                 let (size, edge) = (board.size(), board.edge());
                 let areas = paste::landing_places(area, size, edge)
                     .ok_or_else(|| does_not_fit("paste", area))?;
                 let cells = paste::wrapped(cells.moved(area.x, area.y)?, size, edge)?;
-                within(board, &areas, |board| mode.paste(board, &cells, &areas))
+                edit_areas(board, &areas, |board| mode.paste(board, &cells, &areas))
             }
             Self::EraseOutside(area) => {
                 let outside = board.size().rect().without(area);
-                within(board, &outside, |board| outside.iter().try_for_each(|&it| board.erase(it)))
+                edit_areas(board, &outside, |board| {
+                    outside.iter().try_for_each(|&it| board.erase(it))
+                })
             }
-            Self::Erase(area) => within(board, &[area], |board| board.erase(area)),
+            Self::Erase(area) => edit_areas(board, &[area], |board| board.erase(area)),
             Self::Fill(area, Soup { density, seed }) => {
-                within(board, &[area], |board| board.fill_soup(area, density, seed))
+                edit_areas(board, &[area], |board| board.fill_soup(area, density, seed))
             }
             Self::Rule(RuleLine { rule, grid }) => {
                 let own_grid = (board.size(), board.edge());
                 change_board(board, grid.map_or(own_grid, Surface::size_and_edge), rule)
             }
             Self::Grid(size, edge) => change_board(board, (size, edge), board.rule()),
-            Self::Clear => everywhere(board, Board::clear),
+            Self::Clear => edit_whole_board(board, Board::clear),
         }
     }
 }
 
 /// Makes an edit that touches only `areas`. If it fails part of the way through, it is rolled back.
-pub fn within(
+pub fn edit_areas(
     board: &mut Board,
     areas: &[Rect],
     edit: impl FnOnce(&mut Board) -> Result<()>,
-) -> Result<Option<Change>> {
-    let before = Change::areas(board, areas)?;
+) -> Result<Option<UndoRecord>> {
+    let before = UndoRecord::of_areas(board, areas)?;
     edit(board).inspect_err(|_| _ = before.as_ref().map(|before| before.apply(board)))?;
     Ok(before)
 }
 
-fn everywhere(
+fn edit_whole_board(
     board: &mut Board,
     edit: impl FnOnce(&mut Board) -> Result<()>,
-) -> Result<Option<Change>> {
-    let before = Change::state(board)?;
+) -> Result<Option<UndoRecord>> {
+    let before = UndoRecord::of_whole_board(board)?;
     edit(board).map(|()| before)
 }
 
@@ -76,15 +78,17 @@ fn change_board(
     board: &mut Board,
     (size, edge): (Size, Edge),
     rule: Rule,
-) -> Result<Option<Change>> {
+) -> Result<Option<UndoRecord>> {
     let old_rule = board.rule();
     if (size, edge) != (board.size(), board.edge()) {
-        everywhere(board, |board| regridded(board, size, edge, rule).map(|new| *board = new))
+        edit_whole_board(board, |board| {
+            on_new_grid(board, size, edge, rule).map(|new| *board = new)
+        })
     } else if rule.stores_cells_like(old_rule) {
-        board.try_set_rule(rule).map(|()| Some(Change::Rule(old_rule)))
+        board.try_set_rule(rule).map(|()| Some(UndoRecord::Rule(old_rule)))
     } else {
         // Any other change of rule may lose states.
-        everywhere(board, |board| board.try_set_rule(rule))
+        edit_whole_board(board, |board| board.try_set_rule(rule))
     }
 }
 
@@ -93,7 +97,7 @@ pub fn does_not_fit(what: &str, Rect { width, height, .. }: Rect) -> Error {
 }
 
 /// The same cells on another board: where they are if they fit there, and else centred.
-fn regridded(board: &Board, size: Size, edge: Edge, rule: Rule) -> Result<Board> {
+fn on_new_grid(board: &Board, size: Size, edge: Edge, rule: Rule) -> Result<Board> {
     let header =
         Header { generation: board.generation(), anchor: Anchor::Loose, ..Header::default() };
     let cells =

@@ -9,14 +9,14 @@ use std::mem;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::change::{Change, MAX_UNDO_BYTES};
 use super::populations::Populations;
 use super::selection::Selection;
 use super::timeline::Timeline;
+use super::undo_record::{MAX_UNDO_BYTES, UndoRecord};
 use crate::board::Saved;
 use crate::{Board, Result};
 
-const MOST_STEPS: usize = 1000;
+const MAX_STEPS: usize = 1000;
 
 /// What undoing an edit restores, besides the board.
 #[derive(Clone, Default)]
@@ -36,11 +36,11 @@ impl EditState {
 
 enum Step {
     Edit {
-        change: Change,
+        undo_record: UndoRecord,
         /// The state on the other side of the step.
         state: EditState,
         /// Whether the timeline begins anew here, as it does after a reset.
-        is_fresh_start: bool,
+        restarts_timeline: bool,
     },
     Run {
         timeline: Timeline,
@@ -58,31 +58,33 @@ pub struct History {
     /// The next step is the last of these.
     undone: VecDeque<Step>,
     /// How many of the next steps are ahead.
-    ahead: usize,
+    rewound_steps: usize,
 }
 
 impl History {
-    /// Adds an edit that was made at `generation`, after which the state is `state`. Without a `change`
+    /// Adds an edit that was made at `generation`, after which the state is `state`. Without a `undo_record`
     /// it cannot be undone, so neither can any step before it.
     pub fn record(
         &mut self,
-        change: Option<Change>,
+        undo_record: Option<UndoRecord>,
         state: EditState,
         generation: u64,
-        is_fresh_start: bool,
+        restarts_timeline: bool,
     ) {
-        self.forget_future();
-        self.note_end(generation);
+        self.clear_redo_steps();
+        self.record_end_of_run(generation);
         let state = mem::replace(&mut self.state, state);
-        match change {
-            Some(change) => self.done.push_back(Step::Edit { change, state, is_fresh_start }),
+        match undo_record {
+            Some(undo_record) => {
+                self.done.push_back(Step::Edit { undo_record, state, restarts_timeline })
+            }
             None => self.done.clear(),
         }
         self.trim();
     }
 
     pub fn start_run(&mut self, timeline: Timeline) {
-        self.forget_future();
+        self.clear_redo_steps();
         // Only the run before this one keeps its copies, for stepping back over the last edit.
         timelines(&mut self.done).rev().skip(1).for_each(|old| _ = old.forget_copies());
         if timeline.start.is_none() {
@@ -104,7 +106,7 @@ impl History {
     pub fn resume_run(&mut self) {
         if let Some(run) = self.undone.pop_back_if(|step| step.is_run()) {
             self.done.push_back(run);
-            self.ahead = self.ahead.saturating_sub(1);
+            self.rewound_steps = self.rewound_steps.saturating_sub(1);
         }
     }
 
@@ -116,22 +118,22 @@ impl History {
         }
     }
 
-    pub fn has_edits_ahead(&self) -> bool {
-        self.ahead > 0
+    pub fn has_rewound_edits(&self) -> bool {
+        self.rewound_steps > 0
     }
 
     /// The revision after any edits that are ahead.
     pub fn last_revision(&self) -> u64 {
         let mut revisions =
-            self.undone.iter().rev().take(self.ahead).filter_map(|step| match step {
+            self.undone.iter().rev().take(self.rewound_steps).filter_map(|step| match step {
                 Step::Edit { state, .. } => Some(state.revision),
                 Step::Run { .. } => None,
             });
         revisions.next_back().unwrap_or(self.state.revision)
     }
 
-    pub fn forget_future(&mut self) {
-        (self.undone, self.ahead) = Default::default();
+    pub fn clear_redo_steps(&mut self) {
+        (self.undone, self.rewound_steps) = Default::default();
     }
 
     /// Frees every run's copies, and returns whether there were any.
@@ -162,14 +164,15 @@ impl History {
         let is_run = first.is_some_and(|first| first < board.generation());
         let skips_empty_run = first == Some(board.generation());
         if skips_empty_run {
-            self.take_back(board)?;
+            self.undo_step(board)?;
         }
-        if let Err(error) = self.take_back(board) {
+        if let Err(error) = self.undo_step(board) {
             self.done.extend(self.undone.pop_back_if(|_| skips_empty_run));
             return Err(error);
         }
         // Undoing a run leaves any edits after it ahead.
-        self.ahead = if is_run && self.ahead > 0 { self.ahead + 1 } else { 0 };
+        self.rewound_steps =
+            if is_run && self.rewound_steps > 0 { self.rewound_steps + 1 } else { 0 };
         Ok(())
     }
 
@@ -182,7 +185,7 @@ impl History {
             self.resume_run();
             return Ok(Some(end));
         }
-        cross(&mut self.undone, &mut self.done, &mut self.state, board)?;
+        move_step(&mut self.undone, &mut self.done, &mut self.state, board)?;
         if matches!(self.undone.back(), Some(Step::Run { timeline, end }) if timeline.first == *end)
         {
             self.resume_run();
@@ -194,20 +197,22 @@ impl History {
     /// Takes back steps until the board is in the run that has `generation`. They are then ahead.
     pub fn rewind_to_run_with(&mut self, generation: u64, board: &mut Board) -> Result<()> {
         while !self.done.is_empty() && self.timeline().is_none_or(|it| it.first > generation) {
-            self.take_back(board)?;
-            self.ahead = (self.ahead + 1).min(self.undone.len());
+            self.undo_step(board)?;
+            self.rewound_steps = (self.rewound_steps + 1).min(self.undone.len());
         }
-        self.keep_end(board)
+        self.copy_end_of_run(board)
     }
 
     /// Makes the edits that are ahead and due at this generation, and returns whether there were any.
-    pub fn make_due_edits(&mut self, board: &mut Board) -> Result<bool> {
-        let before = self.ahead;
-        while self.ahead > 0 && self.end_of_run().is_none_or(|end| end == board.generation()) {
-            cross(&mut self.undone, &mut self.done, &mut self.state, board)?;
-            self.ahead -= 1;
+    pub fn replay_due_edits(&mut self, board: &mut Board) -> Result<bool> {
+        let before = self.rewound_steps;
+        while self.rewound_steps > 0
+            && self.end_of_run().is_none_or(|end| end == board.generation())
+        {
+            move_step(&mut self.undone, &mut self.done, &mut self.state, board)?;
+            self.rewound_steps -= 1;
         }
-        Ok(self.ahead != before)
+        Ok(self.rewound_steps != before)
     }
 
     /// The generations that the timeline can go to.
@@ -225,10 +230,12 @@ impl History {
 
     /// The runs that only ordinary edits part from the board, in order, each with its last generation.
     fn reachable_runs(&self) -> Vec<(&Timeline, u64)> {
-        let is_fresh_start = |step: &Step| matches!(step, Step::Edit { is_fresh_start: true, .. });
-        let first = self.done.iter().rposition(is_fresh_start).unwrap_or(0);
+        let restarts_timeline =
+            |step: &Step| matches!(step, Step::Edit { restarts_timeline: true, .. });
+        let first = self.done.iter().rposition(restarts_timeline).unwrap_or(0);
         let future = self.undone.iter().rev().enumerate();
-        let future = future.take_while(|(index, step)| *index < self.ahead || step.is_run());
+        let future =
+            future.take_while(|(index, step)| *index < self.rewound_steps || step.is_run());
         let mut steps = self.done.range(first..).chain(future.map(|(_, step)| step)).peekable();
         let mut runs = Vec::new();
         while let Some(step) = steps.next() {
@@ -239,27 +246,27 @@ impl History {
         runs
     }
 
-    fn take_back(&mut self, board: &mut Board) -> Result<()> {
-        self.note_end(board.generation());
+    fn undo_step(&mut self, board: &mut Board) -> Result<()> {
+        self.record_end_of_run(board.generation());
         if self.timeline().is_some_and(|timeline| timeline.first < board.generation()) {
             self.state.put_down_selection();
-            self.keep_end(board)?;
+            self.copy_end_of_run(board)?;
             self.timeline()
                 .and_then(|it| it.start.clone())
                 .map(|it| it.restore(board))
                 .transpose()?;
         }
-        cross(&mut self.done, &mut self.undone, &mut self.state, board)
+        move_step(&mut self.done, &mut self.undone, &mut self.state, board)
     }
 
-    fn note_end(&mut self, generation: u64) {
+    fn record_end_of_run(&mut self, generation: u64) {
         if let (Some(Step::Run { end, .. }), None) = (self.done.back_mut(), self.undone.back()) {
             *end = generation;
         }
     }
 
     /// Keeps a copy of a board that is about to leave the end of its run, so that redoing is quick.
-    fn keep_end(&mut self, board: &Board) -> Result<()> {
+    fn copy_end_of_run(&mut self, board: &Board) -> Result<()> {
         match self.done.back_mut() {
             Some(Step::Run { timeline, end }) if *end == board.generation() => {
                 timeline.keep_copy(board)
@@ -271,13 +278,13 @@ impl History {
     /// The run that the board is in is never dropped.
     fn trim(&mut self) {
         let mut bytes: u64 = self.done.iter().chain(&self.undone).map(Step::bytes).sum();
-        while self.done.len() > MOST_STEPS || bytes > MAX_UNDO_BYTES {
+        while self.done.len() > MAX_STEPS || bytes > MAX_UNDO_BYTES {
             let is_last = self.done.len() == 1;
             let oldest = self.done.pop_front_if(|step| !(is_last && step.is_run()));
             let Some(dropped) = oldest.or_else(|| self.undone.pop_front()) else { break };
             bytes -= dropped.bytes();
         }
-        self.ahead = self.ahead.min(self.undone.len());
+        self.rewound_steps = self.rewound_steps.min(self.undone.len());
     }
 }
 
@@ -288,21 +295,21 @@ impl Step {
 
     fn bytes(&self) -> u64 {
         match self {
-            Self::Edit { change, .. } => change.bytes(),
+            Self::Edit { undo_record, .. } => undo_record.bytes(),
             Self::Run { timeline, .. } => timeline.start.as_ref().map_or(0, |start| start.memory()),
         }
     }
 }
 
 /// Moves the last step of `from` to `to`. If it is an edit, the board and `state` go to its other side.
-fn cross(
+fn move_step(
     from: &mut VecDeque<Step>,
     to: &mut VecDeque<Step>,
     state: &mut EditState,
     board: &mut Board,
 ) -> Result<()> {
-    if let Some(Step::Edit { change, state: other, .. }) = from.back_mut() {
-        let inverse = change.apply(board)?;
+    if let Some(Step::Edit { undo_record, state: other, .. }) = from.back_mut() {
+        let inverse = undo_record.apply(board)?;
         mem::swap(state, other);
         let Some(inverse) = inverse else {
             // There is no room to keep the way back.
@@ -310,7 +317,7 @@ fn cross(
             to.clear();
             return Ok(());
         };
-        *change = inverse;
+        *undo_record = inverse;
     }
     to.extend(from.pop_back());
     Ok(())

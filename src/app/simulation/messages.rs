@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::clock::{Speed, StepSize};
-use super::detector::Periodicity;
+use super::cycle_detector::Periodicity;
 use super::edits::UserEdit;
 use super::export::Export;
 use super::populations::Populations;
@@ -13,12 +13,12 @@ use super::selection::SelectionEdit;
 use crate::board::setup::{Setup, Soup};
 use crate::pattern::RuleFinder;
 use crate::render::script::Script;
-use crate::render::view::{Picture, VisibleRegion};
+use crate::render::view::{DensityMap, VisibleRegion};
 use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Result, Rule, Size};
 
 /// A board up to this size opens whole. A larger one opens on its pattern.
-const SMALL_BOARD_SIDE: u32 = 256;
-const EMPTY_VIEW: Rect = Rect { x: -50, y: -35, width: 100, height: 70 };
+const MAX_SIDE_SHOWN_WHOLE: u32 = 256;
+const VIEW_OF_EMPTY_BOARD: Rect = Rect { x: -50, y: -35, width: 100, height: 70 };
 
 #[derive(Clone, PartialEq)]
 pub enum Command {
@@ -51,7 +51,7 @@ pub enum Command {
         cut: bool,
     },
     /// Reads pasted text.
-    Parse(String, RuleFinder),
+    ParsePaste(String, RuleFinder),
     SetNotes(Notes),
     Undo,
     Redo,
@@ -72,7 +72,7 @@ pub enum Command {
     /// Pauses, and counts the objects once they have settled or after this many generations.
     Census(u64),
     StopInspecting,
-    Look(Viewing),
+    SetView(ViewRequest),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,7 +85,7 @@ pub enum SavedPart {
 
 /// What the window wants drawn.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Viewing {
+pub struct ViewRequest {
     pub region: Option<VisibleRegion>,
     pub wants_heat: bool,
     /// Whether the view will move to wherever the cells are.
@@ -140,7 +140,7 @@ pub struct Status {
     pub bounds: Option<Rect>,
     pub state_under_pointer: Option<u8>,
     pub populations: Populations,
-    pub picture: Option<Picture>,
+    pub density_map: Option<DensityMap>,
 
     pub is_running: bool,
     pub is_filming: bool,
@@ -150,7 +150,7 @@ pub struct Status {
     /// Whether the board has been edited since that generation.
     pub has_later_edits: bool,
     /// Whether it has been taken back to before some of its edits.
-    pub has_edits_ahead: bool,
+    pub has_rewound_edits: bool,
     /// The generations that have been run, and can be gone to.
     pub timeline: Option<RangeInclusive<u64>>,
     pub generations_per_second: f64,
@@ -171,7 +171,7 @@ impl Status {
     /// What to show of a board that has just been opened.
     pub fn opening_view(&self) -> Rect {
         let board = self.size.rect();
-        let is_small = board.width.max(board.height) <= SMALL_BOARD_SIDE;
-        if is_small { board } else { self.bounds.unwrap_or(EMPTY_VIEW) }
+        let is_small = board.width.max(board.height) <= MAX_SIDE_SHOWN_WHOLE;
+        if is_small { board } else { self.bounds.unwrap_or(VIEW_OF_EMPTY_BOARD) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::detector::DetectionMode;
+use super::cycle_detector::DetectionMode;
 use super::document::Document;
 use super::tests::{draw, open};
 use super::{SelectionEdit, Turn, UserEdit};

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::Result;
 use crate::platform::atomic_file::AtomicFile;
 
-const MOST_POINTS: usize = 2000;
+const MAX_POINTS: usize = 2000;
 
 /// Generations in order, and the population at each.
 #[derive(Clone, Default)]
@@ -18,11 +18,11 @@ impl Populations {
         if self.0.last().is_some_and(|&(last, _)| last >= generation) {
             return;
         }
-        if self.0.len() >= MOST_POINTS {
+        if self.0.len() >= MAX_POINTS {
             // The whole run stays, evenly thinned. A power of two keeps some of the points that the
             // last thinning kept, where another spacing would leave ever wider gaps.
             let span = generation - self.0[0].0;
-            let spacing = (span / (MOST_POINTS as u64 / 2) + 1).next_power_of_two();
+            let spacing = (span / (MAX_POINTS as u64 / 2) + 1).next_power_of_two();
             self.0.dedup_by_key(|(earlier, _)| *earlier / spacing);
         }
         self.0.push((generation, population));
@@ -34,7 +34,7 @@ impl Populations {
 
     /// The points of several runs in a row, thinned if there are many.
     pub fn joined<'a>(runs: impl Iterator<Item = &'a [(u64, u64)]> + Clone) -> Self {
-        let spacing = runs.clone().map(<[_]>::len).sum::<usize>().div_ceil(MOST_POINTS).max(1);
+        let spacing = runs.clone().map(<[_]>::len).sum::<usize>().div_ceil(MAX_POINTS).max(1);
         Self(runs.flat_map(|points| points.iter().copied().step_by(spacing)).collect())
     }
 

@@ -15,14 +15,14 @@ use crate::platform::clock::{Duration, Instant};
 use crate::platform::files::{self, Lock};
 use crate::{Engine, Notes, Result};
 
-const START: &str = "start.gpulife";
-const PRESENT: &str = "present.gpulife";
-const LOCK: &str = "lock";
+const START_FILE: &str = "start.gpulife";
+const PRESENT_FILE: &str = "present.gpulife";
+const LOCK_FILE: &str = "lock";
 
 /// A copy is made this long after the first edit that it lacks.
-const DELAY: Duration = Duration::from_secs(2);
+const WRITE_DELAY: Duration = Duration::from_secs(2);
 /// Writing a larger board after each edit would hold up the editing.
-const MOST_BYTES: u64 = 64 << 20;
+const MAX_BOARD_BYTES: u64 = 64 << 20;
 
 pub struct Recovery {
     folder: PathBuf,
@@ -40,14 +40,15 @@ impl Recovery {
     }
 
     /// Writes the copy if it is due, or deletes it if nothing is unsaved.
-    pub fn update(&mut self, document: &Document, is_last_chance: bool) -> Result<()> {
+    pub fn update(&mut self, document: &Document, ignores_delay: bool) -> Result<()> {
         let present = Some((document.history.state.revision, document.notes.clone()));
         if !document.has_unsaved_edits() {
             self.delete();
-        } else if self.copied == present || document.history.has_edits_ahead() && self.has_copy() {
+        } else if self.copied == present || document.history.has_rewound_edits() && self.has_copy()
+        {
             self.due = None;
-        } else if *self.due.get_or_insert(Instant::now() + DELAY) <= Instant::now()
-            || is_last_chance
+        } else if *self.due.get_or_insert(Instant::now() + WRITE_DELAY) <= Instant::now()
+            || ignores_delay
         {
             (self.copied, self.due) = (present, None);
             self.write(document)?;
@@ -68,14 +69,15 @@ impl Recovery {
 
     fn write(&mut self, document: &Document) -> Result<()> {
         let Document { board, notes, history, .. } = document;
-        if board.memory_of_copy() > MOST_BYTES {
+        if board.memory_of_copy() > MAX_BOARD_BYTES {
             return Ok(());
         }
         if self.lock.is_none() {
             files::create_dir_all(&self.folder)?;
-            self.lock = Some(files::lock(&self.folder.join(LOCK))?);
+            self.lock = Some(files::lock(&self.folder.join(LOCK_FILE))?);
         }
-        let [start_path, present_path] = [START, PRESENT].map(|name| self.folder.join(name));
+        let [start_path, present_path] =
+            [START_FILE, PRESENT_FILE].map(|name| self.folder.join(name));
         match document.start() {
             Some((start, revision)) => {
                 start.with_board(board.engine(), |start| start.save(start_path, notes))?;
@@ -91,11 +93,11 @@ impl Recovery {
 }
 
 /// The latest folder in `parent` that has been left behind.
-pub fn left_behind(parent: &Path) -> Option<PathBuf> {
-    let dated = |folder: PathBuf| Some((files::modified(&folder.join(START)).ok()?, folder));
+pub fn latest_abandoned_copy(parent: &Path) -> Option<PathBuf> {
+    let dated = |folder: PathBuf| Some((files::modified(&folder.join(START_FILE)).ok()?, folder));
     let copies = files::entries(parent).ok()?.into_iter().filter_map(dated);
     copies
-        .filter(|(_, folder)| files::lock(&folder.join(LOCK)).is_ok())
+        .filter(|(_, folder)| files::lock(&folder.join(LOCK_FILE)).is_ok())
         .max()
         .map(|(_, folder)| folder)
 }
@@ -104,13 +106,13 @@ pub fn left_behind(parent: &Path) -> Option<PathBuf> {
 pub fn recover(engine: &Engine, folder: &Path) -> Result<Document> {
     let read =
         |name| Setup { pattern: Some(folder.join(name)), ..Setup::default() }.build(engine, &NEVER);
-    let (board, notes) = read(START)?;
+    let (board, notes) = read(START_FILE)?;
     let mut document = Document::new(board, "recovered".to_owned(), notes)?;
     document.record_edit(None, document.board.generation());
-    if files::is_file(&folder.join(PRESENT)) {
+    if files::is_file(&folder.join(PRESENT_FILE)) {
         let state = &mut document.history.state;
         state.start = Some((Saved::of(&document.board)?.into(), state.revision));
-        document.board = read(PRESENT)?.0;
+        document.board = read(PRESENT_FILE)?.0;
         document.record_edit(None, document.board.generation());
     }
     Ok(document)

@@ -3,18 +3,18 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::document::Document;
-use super::messages::{Event, Mailbox, Status, Viewing};
+use super::messages::{Event, Mailbox, Status, ViewRequest};
 use super::populations::Populations;
 use crate::backend::gpu::Gpu;
 use crate::platform::clock::{Duration, Instant};
-use crate::render::view::{Painter, Picture, VisibleRegion};
+use crate::render::view::{DensityMap, DensityPainter, VisibleRegion};
 use crate::{Board, Error, Rect, Result};
 
-const FRAME: Duration = Duration::from_millis(14);
+const MIN_REFRESH_INTERVAL: Duration = Duration::from_millis(14);
 /// While running, the wait between pictures or counts scales with their cost by this factor.
 const WAIT_FACTOR: u32 = 3;
 /// The longest wait between counts of the population, which keeps the title current.
-const STALEST_COUNT: Duration = Duration::from_millis(250);
+const MAX_COUNT_INTERVAL: Duration = Duration::from_millis(250);
 const RATE_WINDOW: Duration = Duration::from_millis(600);
 
 /// What the worker is doing, beyond what the document says.
@@ -37,14 +37,14 @@ pub struct Reporter {
     mailbox: Arc<Mutex<Mailbox>>,
     wake: Box<dyn Fn() + Send>,
     pub events: Vec<Event>,
-    viewing: Viewing,
+    view_request: ViewRequest,
     /// The last cell that was read for the pointer, and its state.
-    pointed: Option<((i64, i64), u8)>,
-    painter: Painter,
+    last_pointed_cell: Option<((i64, i64), u8)>,
+    painter: DensityPainter,
     count: (u64, u64, Option<Rect>),
     /// Measuring a HashLife tree takes time, so this is updated only when the cells are counted.
     can_undo_everything: bool,
-    picture_refresh: Refresh,
+    map_refresh: Refresh,
     count_refresh: Refresh,
     mid_step_since: Option<Instant>,
     /// The time, generation and cell updates at the start of the window that rates are taken over.
@@ -59,12 +59,12 @@ impl Reporter {
             mailbox,
             wake,
             events: Vec::new(),
-            viewing: Viewing::default(),
-            pointed: None,
-            painter: Painter::new(gpu),
+            view_request: ViewRequest::default(),
+            last_pointed_cell: None,
+            painter: DensityPainter::new(gpu),
             count: (0, 0, None),
             can_undo_everything: false,
-            picture_refresh: due,
+            map_refresh: due,
             count_refresh: due,
             mid_step_since: None,
             rate_start: None,
@@ -72,39 +72,43 @@ impl Reporter {
         }
     }
 
-    pub fn look(&mut self, viewing: Viewing) {
-        (self.viewing, self.painter.wants_heat) = (viewing, viewing.wants_heat);
+    pub fn set_view(&mut self, view_request: ViewRequest) {
+        (self.view_request, self.painter.wants_heat) = (view_request, view_request.wants_heat);
     }
 
     /// Notes that the board has advanced. A step is shown part-way only if it is slow to finish.
     pub fn note_step(&mut self, is_mid_step: bool) {
         let since = self.mid_step_since.unwrap_or_else(Instant::now);
         self.mid_step_since = is_mid_step.then_some(since);
-        (self.picture_refresh.is_stale, self.count_refresh.is_stale) = (true, true);
+        (self.map_refresh.is_stale, self.count_refresh.is_stale) = (true, true);
     }
 
     /// Makes a picture due now, so that an edit shows at once.
     pub fn note_edit(&mut self) {
-        self.picture_refresh = Refresh { due: Instant::now(), is_stale: true };
+        self.map_refresh = Refresh { due: Instant::now(), is_stale: true };
         self.count_refresh.is_stale = true;
     }
 
     /// Delays the next picture and count, so that a short replay does not flash past on screen.
     pub fn note_rewind(&mut self) {
-        let later = Refresh { due: Instant::now() + STALEST_COUNT, is_stale: true };
-        (self.picture_refresh, self.count_refresh) = (later, later);
+        let later = Refresh { due: Instant::now() + MAX_COUNT_INTERVAL, is_stale: true };
+        (self.map_refresh, self.count_refresh) = (later, later);
     }
 
     pub fn note_new_board(&mut self) {
-        (self.painter.picture, self.rate_start, self.mid_step_since) = (None, None, None);
-        self.picture_refresh.is_stale = true;
+        (self.painter.density_map, self.rate_start, self.mid_step_since) = (None, None, None);
+        self.map_refresh.is_stale = true;
         self.count_refresh = Refresh { due: Instant::now(), is_stale: true };
     }
 
     /// When there will be something to report.
     pub fn next_due(&self) -> Option<Instant> {
-        let picture = Refresh { is_stale: self.needs_picture(), ..self.picture_refresh };
-        [picture, self.count_refresh].into_iter().filter(|it| it.is_stale).map(|it| it.due).min()
+        let density_map = Refresh { is_stale: self.needs_map(), ..self.map_refresh };
+        [density_map, self.count_refresh]
+            .into_iter()
+            .filter(|it| it.is_stale)
+            .map(|it| it.due)
+            .min()
     }
 
     /// Updates the count and picture if they are due, and publishes the status if anything is new.
@@ -112,29 +116,31 @@ impl Reporter {
         &mut self,
         document: &mut Document,
         run_state: RunState,
-        has_news: bool,
+        has_changed: bool,
     ) -> Result<()> {
         let is_busy = run_state.is_running || run_state.target.is_some();
-        let is_held = self.mid_step_since.is_some_and(|since| since.elapsed() < STALEST_COUNT);
+        let is_held = self.mid_step_since.is_some_and(|since| since.elapsed() < MAX_COUNT_INTERVAL);
         let is_due = |time| !is_busy || !is_held && time <= Instant::now();
         let is_count_due = self.count_refresh.is_stale && is_due(self.count_refresh.due);
-        let is_picture_due = self.needs_picture() && is_due(self.picture_refresh.due);
+        let is_map_due = self.needs_map() && is_due(self.map_refresh.due);
         // A view that follows the bounds needs the picture of the same moment.
-        let are_both_due = self.viewing.follows && (is_count_due || is_picture_due);
+        let are_both_due = self.view_request.follows && (is_count_due || is_map_due);
         let counts = is_count_due || are_both_due && self.count_refresh.is_stale;
-        let draws = is_picture_due || are_both_due && self.needs_picture();
+        let draws = is_map_due || are_both_due && self.needs_map();
         if counts || draws {
             // Wait for queued steps first, so that they are not timed as part of the report.
             document.board.finish()?;
         }
         let counted = if counts { self.count(document) } else { Ok(()) };
         let drawn = if draws { self.draw(&document.board, is_busy) } else { Ok(()) };
-        let has_moved = self.viewing.pointer != self.pointed.map(|(cell, _)| cell);
+        let has_moved = self.view_request.pointer != self.last_pointed_cell.map(|(cell, _)| cell);
         if has_moved || draws {
-            self.pointed =
-                self.viewing.pointer.and_then(|cell| Some((cell, document.state_at(cell).ok()?)));
+            self.last_pointed_cell = self
+                .view_request
+                .pointer
+                .and_then(|cell| Some((cell, document.state_at(cell).ok()?)));
         }
-        if counts || draws || has_news || has_moved || !self.events.is_empty() {
+        if counts || draws || has_changed || has_moved || !self.events.is_empty() {
             self.measure_rates(&document.board, is_busy);
             self.publish(document, run_state);
         }
@@ -143,7 +149,7 @@ impl Reporter {
 
     /// Reports `error`, and makes no more counts or pictures until the next change.
     pub fn report_failure(&mut self, error: &Error, document: &Document, run_state: RunState) {
-        (self.picture_refresh.is_stale, self.count_refresh.is_stale, self.viewing.region) =
+        (self.map_refresh.is_stale, self.count_refresh.is_stale, self.view_request.region) =
             (false, false, None);
         self.events.push(Event::Failed(error.to_string()));
         self.publish(document, run_state);
@@ -157,16 +163,16 @@ impl Reporter {
         populations
     }
 
-    fn needs_picture(&self) -> bool {
-        self.viewing
+    fn needs_map(&self) -> bool {
+        self.view_request
             .region
-            .is_some_and(|region| self.picture_refresh.is_stale || !self.painter.covers(region))
+            .is_some_and(|region| self.map_refresh.is_stale || !self.painter.covers(region))
     }
 
     fn draw(&mut self, board: &Board, is_busy: bool) -> Result<()> {
         let started = Instant::now();
         if let (true, Some(VisibleRegion { area, .. }), Some(live)) =
-            (self.viewing.follows, &mut self.viewing.region, self.count.2)
+            (self.view_request.follows, &mut self.view_request.region, self.count.2)
             && !area.contains(live)
             && live.width <= area.width
             && live.height <= area.height
@@ -176,14 +182,17 @@ impl Reporter {
                 (live.x - spare(area.width, live.width), live.y - spare(area.height, live.height));
         }
         // The window may still be looking at the board that this one replaced.
-        self.viewing.region = self.viewing.region.and_then(|region| {
+        self.view_request.region = self.view_request.region.and_then(|region| {
             Some(VisibleRegion { area: region.area.intersection(board.size().rect())?, ..region })
         });
         let margin =
-            if is_busy { Picture::MARGIN_WHEN_RUNNING } else { Picture::MARGIN_WHEN_STILL };
-        self.viewing.region.map(|region| self.painter.draw(board, region, margin)).transpose()?;
-        let wait = (started.elapsed() * WAIT_FACTOR).max(FRAME);
-        self.picture_refresh = Refresh { due: started + wait, is_stale: false };
+            if is_busy { DensityMap::MARGIN_WHEN_RUNNING } else { DensityMap::MARGIN_WHEN_PAUSED };
+        self.view_request
+            .region
+            .map(|region| self.painter.draw(board, region, margin))
+            .transpose()?;
+        let wait = (started.elapsed() * WAIT_FACTOR).max(MIN_REFRESH_INTERVAL);
+        self.map_refresh = Refresh { due: started + wait, is_stale: false };
         Ok(())
     }
 
@@ -193,7 +202,8 @@ impl Reporter {
         let (population, bounds) = board.population_and_extent()?;
         self.count = (generation, population, bounds);
         self.can_undo_everything = document.can_undo_everything();
-        let wait = (started.elapsed() * 2 * WAIT_FACTOR).clamp(FRAME, STALEST_COUNT);
+        let wait =
+            (started.elapsed() * 2 * WAIT_FACTOR).clamp(MIN_REFRESH_INTERVAL, MAX_COUNT_INTERVAL);
         self.count_refresh = Refresh { due: Instant::now() + wait, is_stale: false };
         if let Some(timeline) = document.history.timeline() {
             timeline.populations.add(generation, population);
@@ -232,15 +242,15 @@ impl Reporter {
             generation,
             population,
             bounds,
-            state_under_pointer: self.pointed.map(|(_, state)| state),
+            state_under_pointer: self.last_pointed_cell.map(|(_, state)| state),
             populations: self.populations(document),
-            picture: self.painter.picture.clone(),
+            density_map: self.painter.density_map.clone(),
             is_running: run_state.is_running || run_state.target.is_some(),
             is_filming: run_state.is_filming,
             target: run_state.target,
             start: start.map(|(start, _)| start.generation()),
             has_later_edits: start.is_some_and(|it| it.1 != document.history.state.revision),
-            has_edits_ahead: document.history.has_edits_ahead(),
+            has_rewound_edits: document.history.has_rewound_edits(),
             timeline: document.history.range(),
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,

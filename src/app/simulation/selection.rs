@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::change::Change;
 use super::edits::{self, UserEdit, does_not_fit};
 use super::transform::{Turn, advanced};
+use super::undo_record::UndoRecord;
 use crate::board::setup::Soup;
 use crate::{Board, Cells, Rect, Result, invalid};
 
@@ -65,7 +65,11 @@ impl Selection {
     }
 
     /// Makes the edit. It returns the selection after it, and the change that undoes it.
-    pub fn edit(&self, edit: SelectionEdit, board: &mut Board) -> Result<(Self, Option<Change>)> {
+    pub fn edit(
+        &self,
+        edit: SelectionEdit,
+        board: &mut Board,
+    ) -> Result<(Self, Option<UndoRecord>)> {
         let Self { area, .. } = *self;
         let (x, y) = self.floating.as_ref().map_or(area.middle(), |it| it.pivot);
         let in_place =
@@ -100,7 +104,7 @@ impl Selection {
         area: Rect,
         pivot: (i64, i64),
         board: &mut Board,
-    ) -> Result<(Self, Option<Change>)> {
+    ) -> Result<(Self, Option<UndoRecord>)> {
         let whole = board.size().rect();
         if whole.intersection(area).is_none()
             || cells.bounds().is_some_and(|it| !whole.contains(it))
@@ -108,12 +112,12 @@ impl Selection {
             return Err(does_not_fit("selection", area));
         }
         let mut beneath = Cells::default();
-        let change = edits::within(board, &[self.area, area], |board| {
+        let undo_record = edits::edit_areas(board, &[self.area, area], |board| {
             board.erase(self.area)?;
             self.floating.iter().try_for_each(|old| board.paste(&old.beneath, 0, 0))?;
             beneath = board.read_with_marks(area)?;
             board.paste(&cells, 0, 0)
         })?;
-        Ok((Self { area, floating: Some(Floating { cells, beneath, pivot }.into()) }, change))
+        Ok((Self { area, floating: Some(Floating { cells, beneath, pivot }.into()) }, undo_record))
     }
 }

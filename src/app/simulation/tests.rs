@@ -1,12 +1,12 @@
 use std::time::{Duration, Instant};
 
-use super::change::Change;
 use super::clock::{Clock, Speed, StepSize};
-use super::detector::{DetectionMode, Periodicity};
+use super::cycle_detector::{DetectionMode, Periodicity};
 use super::document::Document;
 use super::edits::UserEdit;
 use super::populations::Populations;
 use super::timeline::Timeline;
+use super::undo_record::UndoRecord;
 use crate::board::setup::{Setup, Soup};
 use crate::testing::wait_until;
 use crate::testing::{all_cells, board, cells, rule, size, soup};
@@ -19,7 +19,7 @@ pub fn open(name: &str) -> Document {
 
 fn run_to(document: &mut Document, generation: u64) {
     while document.board.generation() < generation {
-        document.advance(generation - document.board.generation(), DetectionMode::Prompt).unwrap();
+        document.advance(generation - document.board.generation(), DetectionMode::Eager).unwrap();
     }
 }
 
@@ -92,7 +92,7 @@ fn an_edit_comes_back_after_a_step_back_and_forward_and_is_the_first_to_be_undon
 }
 
 #[test]
-fn an_edit_that_is_ahead_is_unsaved_and_outlasts_an_undo_of_the_run_or_a_reset() {
+fn a_rewound_edit_is_unsaved_and_outlasts_an_undo_of_the_run_or_a_reset() {
     for go_to_start in [Document::undo, Document::reset] {
         let mut document = open("block");
         run_to(&mut document, 10);
@@ -138,7 +138,7 @@ fn an_undo_that_the_board_refuses_is_reported_and_changes_nothing() {
     let setup = Setup { pattern: Some("glider".into()), ..Setup::default() };
     let mut document = Document::open(&Engine::hashlife(), &setup).unwrap();
     // HashLife cannot run a Larger than Life rule.
-    document.record_edit(Some(Change::Rule(rule("Bosco"))), 0);
+    document.record_edit(Some(UndoRecord::Rule(rule("Bosco"))), 0);
     for has_run in [false, true] {
         if has_run {
             run_to(&mut document, 4);
@@ -256,7 +256,7 @@ fn a_step_that_takes_several_batches_is_finished_before_the_next() {
 }
 
 #[test]
-fn a_casual_look_finds_the_exact_period_with_whole_batches() {
+fn sampled_detection_finds_the_exact_period_with_whole_batches() {
     let mut document = open("pulsar");
     wait_until(|| document.advance(1000, DetectionMode::Sampled).unwrap());
     wait_until(|| document.detector.poll());

@@ -9,11 +9,11 @@ use crate::platform::clock::{Duration, Instant};
 use crate::{Board, Result};
 
 /// At least this much time is spent stepping between one copy and the next.
-const SPACING: Duration = Duration::from_millis(50);
+const MIN_WORK_BETWEEN_COPIES: Duration = Duration::from_millis(50);
 /// Stepping between copies also lasts at least this many times as long as a copy takes to make.
-const OVERHEAD_DIVISOR: u32 = 16;
-const MOST_COPIES: usize = 128;
-const MOST_BYTES: u64 = 2 << 30;
+const MIN_WORK_TO_COPY_RATIO: u32 = 16;
+const MAX_COPIES: usize = 128;
+const MAX_BYTES_OF_COPIES: u64 = 2 << 30;
 
 #[derive(Default)]
 pub struct Timeline {
@@ -36,18 +36,20 @@ impl Timeline {
 
     /// The first generation that can be gone back to.
     pub fn earliest(&self) -> Option<u64> {
-        self.kept().next().map(Saved::generation)
+        self.saved_states().next().map(Saved::generation)
     }
 
     pub fn latest_up_to(&self, generation: u64) -> Option<&Saved> {
-        self.kept().take_while(|saved| saved.generation() <= generation).last()
+        self.saved_states().take_while(|saved| saved.generation() <= generation).last()
     }
 
     /// Notes that stepping the board has just taken `work`, and keeps a copy if one is due.
     pub fn note_step(&mut self, board: &Board, work: Duration) -> Result<()> {
         self.last = self.last.max(board.generation());
         self.work_since_copy += work;
-        if self.work_since_copy < SPACING.max(self.time_to_copy * OVERHEAD_DIVISOR) {
+        if self.work_since_copy
+            < MIN_WORK_BETWEEN_COPIES.max(self.time_to_copy * MIN_WORK_TO_COPY_RATIO)
+        {
             Ok(())
         } else {
             self.keep_copy(board)
@@ -57,7 +59,7 @@ impl Timeline {
     pub fn keep_copy(&mut self, board: &Board) -> Result<()> {
         let (started, now) = (Instant::now(), board.generation());
         self.work_since_copy = Duration::ZERO;
-        if self.kept().any(|saved| saved.generation() == now) {
+        if self.saved_states().any(|saved| saved.generation() == now) {
             return Ok(());
         }
         let needed = board.memory_of_copy();
@@ -78,7 +80,7 @@ impl Timeline {
         !std::mem::take(&mut self.copies).is_empty()
     }
 
-    fn kept(&self) -> impl Iterator<Item = &Saved> {
+    fn saved_states(&self) -> impl Iterator<Item = &Saved> {
         self.start.as_deref().into_iter().chain(&self.copies)
     }
 
@@ -86,7 +88,7 @@ impl Timeline {
     fn has_room(&self, board: &Board, needed: u64) -> bool {
         let held: u64 = self.copies.iter().map(Saved::memory).sum();
         let share = board.engine().spare_memory().saturating_add(held) / 3;
-        self.copies.len() < MOST_COPIES && held + needed <= share.min(MOST_BYTES)
+        self.copies.len() < MAX_COPIES && held + needed <= share.min(MAX_BYTES_OF_COPIES)
     }
 
     /// Picks the copy to drop: the one that leaves the smallest gap relative to its distance from

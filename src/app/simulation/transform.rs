@@ -4,14 +4,14 @@ use crate::pattern::{Header, Orientation};
 use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
 
 /// Hexagons are turned one by one, which would take seconds for more than this many.
-const MOST_HEXAGONS: u64 = 1 << 22;
+const MAX_HEXAGONS: u64 = 1 << 22;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Turn {
     Clockwise,
     Anticlockwise,
-    FlipAcross,
-    FlipDown,
+    FlipLeftRight,
+    FlipTopBottom,
 }
 
 impl Turn {
@@ -32,8 +32,8 @@ impl Turn {
         let orientation = match self {
             Self::Clockwise => Orientation::CLOCKWISE,
             Self::Anticlockwise => Orientation::ANTICLOCKWISE,
-            Self::FlipAcross => Orientation::flipping(true, false),
-            Self::FlipDown => Orientation::flipping(false, true),
+            Self::FlipLeftRight => Orientation::flipping(true, false),
+            Self::FlipTopBottom => Orientation::flipping(false, true),
         };
         let turned = orientation.of(area);
         // Rounding towards zero brings the area back to its place after four turns.
@@ -45,7 +45,7 @@ impl Turn {
 
     /// Each row of hexagons lies half a cell to the left of the one above.
     fn of_hexagons(self, cells: &Cells, pivot: (i64, i64)) -> Result<Cells> {
-        if cells.population() > MOST_HEXAGONS {
+        if cells.population() > MAX_HEXAGONS {
             return Err(invalid!("at most 2^22 hexagons can be turned at once"));
         }
         Cells::from_states(cells.states().map(|(x, y, state)| {
@@ -53,8 +53,8 @@ impl Turn {
             let (x, y) = match self {
                 Self::Clockwise => (x - y, x),
                 Self::Anticlockwise => (y, y - x),
-                Self::FlipAcross => (y - x, y),
-                Self::FlipDown => (x - y, -y),
+                Self::FlipLeftRight => (y - x, y),
+                Self::FlipTopBottom => (x - y, -y),
             };
             (x + pivot.0, y + pivot.1, state)
         }))
@@ -79,7 +79,8 @@ mod tests {
     #[test]
     fn a_hexagonal_pattern_evolves_alike_however_it_is_turned() {
         let (ship, rule) = (cells("hex-ship"), rule("B2o/S2m34H"));
-        for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::FlipAcross, Turn::FlipDown] {
+        for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::FlipLeftRight, Turn::FlipTopBottom]
+        {
             let turned =
                 |cells: &Cells| turn.apply(cells, Rect::default(), (3, 1), rule).unwrap().0;
             let next = |cells: &Cells| advanced(cells.clone(), rule, 0).unwrap();

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
+use super::analyses::Analyses;
 use super::clock::{Clock, Speed, StepSize};
-use super::detector::DetectionMode;
+use super::cycle_detector::DetectionMode;
 use super::document::Document;
 use super::edits::UserEdit;
 use super::export::Export;
 use super::messages::{Command, Event};
 use super::open_save::{cannot_write, with_default_extension};
-use super::questions::Questions;
 use super::recovery::{self, Recovery};
 use super::reporter::{Reporter, RunState};
 use super::selection::SelectionEdit;
@@ -21,9 +21,9 @@ use crate::platform::threads::{self, Task};
 use crate::render::image;
 use crate::{Board, Engine, Result, invalid};
 
-const TASK_POLL: Duration = Duration::from_millis(30);
+const TASK_POLL_INTERVAL: Duration = Duration::from_millis(30);
 /// From this many generations at a time, speed matters more than finding a period early.
-const LONG_BATCH: u64 = 256;
+const MIN_BATCH_FOR_SAMPLING: u64 = 256;
 
 pub struct SimulationWorker {
     document: Document,
@@ -31,7 +31,7 @@ pub struct SimulationWorker {
     run_state: RunState,
     clock: Clock,
     pauses_when_periodic: bool,
-    questions: Questions,
+    analyses: Analyses,
     film: Option<Task<Event>>,
     recovery: Option<Recovery>,
 }
@@ -47,7 +47,7 @@ impl SimulationWorker {
             run_state,
             clock,
             pauses_when_periodic: false,
-            questions: Questions::default(),
+            analyses: Analyses::default(),
             film: None,
             recovery: None,
         })
@@ -62,10 +62,10 @@ impl SimulationWorker {
                 Err(RecvTimeoutError::Disconnected) => break,
                 received => received.ok(),
             };
-            let mut has_news = false;
+            let mut has_changed = false;
             let mut commands = first.into_iter().chain(inbox.try_iter()).peekable();
             while let Some(command) = commands.next() {
-                has_news |= !matches!(command, Command::Look(_));
+                has_changed |= !matches!(command, Command::SetView(_));
                 self.run_state.commands_done += 1;
                 // Dragging the timeline sends these faster than a large board can be restored.
                 if matches!((&command, commands.peek()), (Command::GoTo(_), Some(Command::GoTo(_))))
@@ -90,9 +90,9 @@ impl SimulationWorker {
                 let text = format!("stopped at generation {generation}: {error}");
                 self.reporter.events.push(Event::Failed(text));
             }
-            has_news |= self.document.detector.poll()
+            has_changed |= self.document.detector.poll()
                 || run_before != (self.run_state.is_running, self.run_state.target);
-            for event in self.questions.news() {
+            for event in self.analyses.take_events() {
                 // The census ran a copy. Advance the board too, so that it matches the list.
                 if let Event::Counted(Ok(census)) = &event
                     && !self.run_state.is_running
@@ -106,7 +106,9 @@ impl SimulationWorker {
             let notices = self.document.notices.drain(..);
             self.reporter.events.extend(notices.map(|text| Event::Notice(text.to_owned())));
             self.run_state.is_filming = self.film.is_some();
-            if let Err(error) = self.reporter.report(&mut self.document, self.run_state, has_news) {
+            if let Err(error) =
+                self.reporter.report(&mut self.document, self.run_state, has_changed)
+            {
                 self.pause();
                 self.reporter.report_failure(&error, &self.document, self.run_state);
             }
@@ -117,9 +119,9 @@ impl SimulationWorker {
     }
 
     /// Returns whether there is a copy of unsaved work.
-    fn update_recovery(&mut self, is_last_chance: bool) -> bool {
+    fn update_recovery(&mut self, ignores_delay: bool) -> bool {
         let Some(recovery) = &mut self.recovery else { return false };
-        if let Err(error) = recovery.update(&self.document, is_last_chance) {
+        if let Err(error) = recovery.update(&self.document, ignores_delay) {
             log::warn!("cannot keep a copy of the unsaved work: {error}");
             return false;
         }
@@ -133,8 +135,8 @@ impl SimulationWorker {
             RunState { is_running, .. } => is_running.then(|| self.clock.next_due()),
         };
         let has_task =
-            self.questions.are_open() || self.film.is_some() || self.document.detector.is_busy();
-        let polling = has_task.then(|| Instant::now() + TASK_POLL);
+            self.analyses.is_busy() || self.film.is_some() || self.document.detector.is_busy();
+        let polling = has_task.then(|| Instant::now() + TASK_POLL_INTERVAL);
         let recovery = self.recovery.as_ref().and_then(|it| it.due);
         [stepping, self.reporter.next_due(), polling, recovery].into_iter().flatten().min()
     }
@@ -144,20 +146,20 @@ impl SimulationWorker {
         let is_playing = self.run_state.is_running && self.run_state.target.is_none();
         let (loop_end, stop) = (self.document.loop_end(), self.document.script.stops_at);
         let before = self.document.board.generation();
-        let next_mark = loop_end.into_iter().chain(stop).filter(|&at| at > before).min();
-        let most = match self.run_state.target {
+        let next_stop = loop_end.into_iter().chain(stop).filter(|&at| at > before).min();
+        let max_generations = match self.run_state.target {
             _ if self.document.is_drawing() => 0,
             Some(target) => target.saturating_sub(before),
             None if is_playing => {
-                self.clock.due(Instant::now()).min(next_mark.unwrap_or(u64::MAX) - before)
+                self.clock.due(Instant::now()).min(next_stop.unwrap_or(u64::MAX) - before)
             }
             None => 0,
         };
-        if most > 0 {
+        if max_generations > 0 {
             let was_at_border = self.document.board.has_reached_border();
-            let has_time = most < LONG_BATCH || self.pauses_when_periodic;
-            let mode = if has_time { DetectionMode::Prompt } else { DetectionMode::Sampled };
-            let advanced = self.document.advance(most, mode);
+            let has_time = max_generations < MIN_BATCH_FOR_SAMPLING || self.pauses_when_periodic;
+            let mode = if has_time { DetectionMode::Eager } else { DetectionMode::Sampled };
+            let advanced = self.document.advance(max_generations, mode);
             let generations = self.document.board.generation() - before;
             self.clock.note_done(generations);
             if generations > 0 {
@@ -182,7 +184,7 @@ impl SimulationWorker {
 
     fn execute(&mut self, command: Command) -> Result<()> {
         if self.document.is_drawing()
-            && !matches!(command, Command::Draw(..) | Command::Look(_) | Command::SetPace(..))
+            && !matches!(command, Command::Draw(..) | Command::SetView(_) | Command::SetPace(..))
         {
             self.change(Document::end_stroke)?;
         }
@@ -211,8 +213,10 @@ impl SimulationWorker {
             }
             Command::ExportGraph(path) => {
                 let path = with_default_extension(path, "csv")?;
-                let event =
-                    exported(&path, self.reporter.populations(&self.document).save_csv(&path))?;
+                let event = export_notice(
+                    &path,
+                    self.reporter.populations(&self.document).save_csv(&path),
+                )?;
                 self.reporter.events.push(event);
             }
             Command::Export(path, export) => self.export(path, export)?,
@@ -242,7 +246,7 @@ impl SimulationWorker {
                     self.change(|document| document.edit_selection(SelectionEdit::Erase))?;
                 }
             }
-            Command::Parse(text, finder) => {
+            Command::ParsePaste(text, finder) => {
                 self.parse(&text, &finder).map_err(|error| error.context("cannot paste"))?
             }
             Command::SetNotes(notes) => self.document.set_notes(notes)?,
@@ -267,13 +271,13 @@ impl SimulationWorker {
             Command::StartHere => self.document.start_here(),
 
             Command::PauseWhenPeriodic(pauses) => self.pauses_when_periodic = pauses,
-            Command::Identify => self.questions.identify(&self.document),
+            Command::Identify => self.analyses.identify(&self.document),
             Command::Census(limit) => {
                 self.pause();
-                self.questions.count(&self.document.board, limit);
+                self.analyses.count(&self.document.board, limit);
             }
-            Command::StopInspecting => self.questions = Questions::default(),
-            Command::Look(viewing) => self.reporter.look(viewing),
+            Command::StopInspecting => self.analyses = Analyses::default(),
+            Command::SetView(view_request) => self.reporter.set_view(view_request),
         }
         Ok(())
     }
@@ -284,8 +288,8 @@ impl SimulationWorker {
         self.document = open(self.document.board.engine())?;
         self.recovery.iter_mut().for_each(Recovery::delete);
         self.pause();
-        (self.run_state.is_running, self.questions) =
-            (run || self.document.script.starts_running, Questions::default());
+        (self.run_state.is_running, self.analyses) =
+            (run || self.document.script.starts_running, Analyses::default());
         self.reporter.note_new_board();
         self.reporter.events.push(Event::Opened);
         Ok(())
@@ -304,13 +308,14 @@ impl SimulationWorker {
             Some(length) => {
                 let copy = board.try_clone()?;
                 self.film = Some(Task::start(move |stop| {
-                    let recorded = exported(&path, length.record(copy, &path, export.style, stop));
+                    let recorded =
+                        export_notice(&path, length.record(copy, &path, export.style, stop));
                     recorded.unwrap_or_else(|error| Event::Failed(error.to_string()))
                 }));
             }
             None => {
                 let saved = image::save_png(board, &path, &export.style);
-                self.reporter.events.push(exported(&path, saved)?);
+                self.reporter.events.push(export_notice(&path, saved)?);
             }
         }
         Ok(())
@@ -353,7 +358,7 @@ impl SimulationWorker {
     }
 }
 
-fn exported(path: &Path, outcome: Result<()>) -> Result<Event> {
+fn export_notice(path: &Path, outcome: Result<()>) -> Result<Event> {
     outcome.map_err(|error| cannot_write(path, error))?;
     Ok(Event::Notice(format!("Exported {}", path.display())))
 }

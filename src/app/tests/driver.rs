@@ -18,7 +18,7 @@ use crate::testing::{cells, gpu, gpu_engine, size};
 use crate::{Engine, Overrides};
 
 /// Only a hung simulation takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// egui's test harness around the window, and a temporary folder for the test's files.
 pub struct Window(pub Harness<'static, Option<Workbench>>, TempDir);
@@ -64,7 +64,7 @@ impl Window {
 
     #[track_caller]
     pub fn wait(&mut self, is_done: impl Fn(&mut Self) -> bool) {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             self.0.step();
             if is_done(self) {
@@ -130,7 +130,7 @@ impl Window {
         self.1.path().join(name)
     }
 
-    pub fn set_rule(&mut self, rule: &str) {
+    pub fn change_rule(&mut self, rule: &str) {
         self.key(Modifiers::NONE, Key::U);
         self.answer(rule);
     }
@@ -206,7 +206,7 @@ impl Window {
     pub fn wait_for_cells(&mut self, rle: &str, (x, y): Cell) {
         let expected = cells(rle);
         let area = expected.bounds().unwrap().moved(x, y);
-        self.catch_up();
+        self.wait_for_simulation();
         self.wait(|window| window.state().status.bounds == Some(area));
         let selection = self.state().editor.selection;
         self.act(EditAction::Select(Some(area)));
@@ -215,7 +215,7 @@ impl Window {
     }
 
     /// Waits until the simulation has carried out every command so far.
-    pub fn catch_up(&mut self) {
+    pub fn wait_for_simulation(&mut self) {
         self.wait(|window| {
             let model = &window.workbench().model;
             model.simulation.is_up_to_date(&model.state.status)

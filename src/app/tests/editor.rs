@@ -1,5 +1,5 @@
 use crate::Rect;
-use crate::app::editor::{Editor, TooFarOut};
+use crate::app::editor::{Editor, ZoomedOutTooFar};
 use crate::app::paste::Paste;
 use crate::app::simulation::{Command, Turn};
 use crate::app::view::Cell;
@@ -35,7 +35,7 @@ fn a_drag_draws_a_line_without_gaps() {
 fn far_out_a_click_makes_no_edit_that_cannot_be_seen() {
     let (mut editor, mut camera) = (Editor::default(), close_up());
     camera.fit(size(100_000, 100_000).rect());
-    assert_eq!(editor.press((0, 0), false, &camera, BOARD).err(), Some(TooFarOut));
+    assert_eq!(editor.press((0, 0), false, &camera, BOARD).err(), Some(ZoomedOutTooFar));
 }
 
 #[test]
@@ -52,8 +52,8 @@ fn a_paste_turns_flips_and_lands_centred_on_the_pointer() {
     let mut paste = Paste { cells: cells("3o$o!"), rule: None, pointer: (10, 10), nudge: (0, 0) };
     for (turn, expected) in [
         (Turn::Clockwise, "2o$bo$bo!"),
-        (Turn::FlipAcross, "2o$o$o!"),
-        (Turn::FlipDown, "o$o$2o!"),
+        (Turn::FlipLeftRight, "2o$o$o!"),
+        (Turn::FlipTopBottom, "o$o$2o!"),
         (Turn::Anticlockwise, "2bo$3o!"),
     ] {
         paste.turn(turn, Default::default()).unwrap();

@@ -1,7 +1,9 @@
-mod building;
+//! Tests of the whole window, which press its keys and click its controls through `driver`.
+
+mod basics;
 mod driver;
 mod editor;
-mod looking;
+mod min_window_size;
 mod saving;
-mod smallest;
-mod workbench;
+mod tools;
+mod viewing;

@@ -6,13 +6,13 @@ use crate::render::frame::Frame;
 use crate::{Board, Rect, Result};
 
 /// Ships are not looked for among more cells than this.
-const MOST_CELLS: u64 = 5000;
-const LONGEST_PERIOD: u64 = 32;
-const LEAST_MARGIN: u32 = 8;
+const MAX_CELLS_TO_SEPARATE: u64 = 5000;
+const MAX_SHIP_PERIOD: u64 = 32;
+const MIN_MARGIN: u32 = 8;
 
 pub struct Framing {
     board: Rect,
-    longest_side: u32,
+    max_side: u32,
     /// The film's frame, if it is known from the start.
     fixed: Option<Frame>,
     /// The bounds of all that has been alive so far.
@@ -24,11 +24,11 @@ pub struct Framing {
 }
 
 impl Framing {
-    pub fn new(board: &Board, view: Option<Rect>, longest_side: u32) -> Result<Self> {
+    pub fn new(board: &Board, view: Option<Rect>, max_side: u32) -> Result<Self> {
         let (whole, live) = (board.size().rect(), board.extent()?);
         let fixed = view.or(Some(Frame::area_to_show(whole, live)).filter(|&area| area == whole));
-        let fixed = fixed.map(|area| Frame::new(area, whole, longest_side));
-        Ok(Self { board: whole, longest_side, fixed, live, focus: live, frames: 0, next_update: 1 })
+        let fixed = fixed.map(|area| Frame::new(area, whole, max_side));
+        Ok(Self { board: whole, max_side, fixed, live, focus: live, frames: 0, next_update: 1 })
     }
 
     /// Returns which blocks to keep of the next frame. They add up exactly to the final frame's
@@ -69,22 +69,22 @@ impl Framing {
 
     fn frame(&self) -> Frame {
         let with_margin = |focus: Rect| {
-            let margin = LEAST_MARGIN.max(focus.width.max(focus.height) / 8);
+            let margin = MIN_MARGIN.max(focus.width.max(focus.height) / 8);
             focus.grown(margin.into()).intersection(self.live?)
         };
         let area = Frame::area_to_show(self.board, self.focus.and_then(with_margin));
-        Frame::aligned(area, self.board, self.longest_side)
+        Frame::aligned(area, self.board, self.max_side)
     }
 }
 
 fn can_be_separated(board: &Board, population: u64) -> bool {
-    population <= MOST_CELLS && board.rule().has_objects()
+    population <= MAX_CELLS_TO_SEPARATE && board.rule().has_objects()
 }
 
 fn without_ships(board: &Board) -> Result<Option<Rect>> {
     let cells = board.read(board.size().rect())?;
     let Separation { objects, unresolved } =
-        Separation::of(&cells, board.rule(), board.generation(), LONGEST_PERIOD, &NEVER)?;
+        Separation::of(&cells, board.rule(), board.generation(), MAX_SHIP_PERIOD, &NEVER)?;
     let at_rest = objects.iter().filter(|it| !it.orbit.is_ship()).map(|it| it.extent());
     Ok(at_rest.chain(unresolved.iter().map(|cells| objects::bounds(cells))).reduce(Rect::union))
 }

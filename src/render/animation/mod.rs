@@ -3,26 +3,26 @@
 //! Which cells the film should show, and whether it loops, is known only at the end. Until then its
 //! frames wait in a temporary file, the spool.
 
-mod film;
+mod film_loop;
 mod framing;
-mod repeat;
+mod gif_writer;
 mod spool;
 
 use std::path::Path;
 
-use super::frame::{Frame, MOST_PIXELS};
+use super::frame::{Frame, MAX_SIDE_PIXELS};
 use super::raster::Raster;
 use super::{PictureStyle, heat};
 use crate::platform::atomic_file::AtomicFile;
 use crate::{Board, Rect, Result};
-use film::Film;
+use film_loop::FilmLoop;
 use framing::Framing;
-use repeat::FilmLoop;
+use gif_writer::GifWriter;
 use spool::Spool;
 
 pub const MOST_FRAMES: u64 = 10_000;
 /// A film is at most this many pixels a side, unless the user gives the cells' size.
-const LONGEST_SIDE: u32 = 1024;
+const DEFAULT_MAX_SIDE: u32 = 1024;
 
 pub struct Animation {
     file: AtomicFile,
@@ -33,15 +33,14 @@ pub struct Animation {
 
 impl Animation {
     pub fn new(path: &Path, board: &Board, style: PictureStyle) -> Result<Self> {
-        let framing =
-            Framing::new(board, style.view_of(board.size().rect())?, longest_side(&style))?;
+        let framing = Framing::new(board, style.view_of(board.size().rect())?, max_side(&style))?;
         Ok(Self { file: AtomicFile::create(path)?, style, framing, spool: Spool::beside(path)? })
     }
 
     pub fn add_frame(&mut self, board: &Board) -> Result<()> {
         let has_ended =
             self.style.script.last_generation().is_some_and(|last| board.generation() > last);
-        if has_ended && !self.spool.shots.is_empty() {
+        if has_ended && !self.spool.spooled_frames.is_empty() {
             return Ok(());
         }
         let (dx, dy) = self.style.travel(board.generation());
@@ -51,14 +50,15 @@ impl Animation {
     /// Writes the GIF. `board` must be as it was for the last frame.
     pub fn finish(self, board: &Board) -> Result<()> {
         let Self { file, style, framing, mut spool } = self;
-        let repeat = FilmLoop::of(&spool.shots).filter(|_| style.script.velocity.is_none());
+        let film_loop =
+            FilmLoop::of(&spool.spooled_frames).filter(|_| style.script.velocity.is_none());
         let followed = |ship: &FilmLoop| {
-            let view = ship.view(&spool.shots);
-            let fits = view.width.max(view.height) <= longest_side(&style);
-            (ship.moves() && fits).then(|| Frame::new(view, view, longest_side(&style)))
+            let view = ship.view(&spool.spooled_frames);
+            let fits = view.width.max(view.height) <= max_side(&style);
+            (ship.moves() && fits).then(|| Frame::new(view, view, max_side(&style)))
         };
-        let moving_view = repeat.as_ref().and_then(followed);
-        let repeat = repeat.filter(|repeat| !repeat.moves() || moving_view.is_some());
+        let moving_view = film_loop.as_ref().and_then(followed);
+        let film_loop = film_loop.filter(|film_loop| !film_loop.moves() || moving_view.is_some());
         let view = moving_view
             .map_or_else(|| framing.final_frame(board), Ok)?
             .with_cell_size(style.cell_size);
@@ -67,31 +67,37 @@ impl Animation {
         // Bold lines would jump where the film starts again.
         let raster = if moving_view.is_some() { raster.without_bold_lines() } else { raster };
         // The first frame of a loop has the trails of the last ones.
-        let first = if repeat.is_some() && raster.shows_heat() { -heat::MEMORY } else { 0 };
-        let mut film = Film::new(file, view, raster, style.frame_delay)?;
-        for index in first..repeat.map_or(spool.shots.len() as i64, |repeat| repeat.frames) {
-            let shot = repeat
-                .map_or_else(|| spool.shots[index as usize], |it| it.shot(&spool.shots, index));
-            let (frame, corner) = match repeat {
+        let first =
+            if film_loop.is_some() && raster.shows_heat() { -heat::FRAMES_TO_FADE } else { 0 };
+        let mut film = GifWriter::new(file, view, raster, style.frame_delay)?;
+        for index in
+            first..film_loop.map_or(spool.spooled_frames.len() as i64, |film_loop| film_loop.frames)
+        {
+            let spooled = film_loop.map_or_else(
+                || spool.spooled_frames[index as usize],
+                |it| it.spooled(&spool.spooled_frames, index),
+            );
+            let (frame, corner) = match film_loop {
                 Some(ship) if ship.moves() => scrolled(view, ship, index),
                 _ => {
-                    let (dx, dy) = style.travel(shot.generation);
+                    let (dx, dy) = style.travel(spooled.generation);
                     (view.moved(dx, dy), [(view.area.x + dx) as f64, (view.area.y + dy) as f64])
                 }
             };
-            let counts = frame.recount(shot.frame, &spool.counts(shot)?, board.rule().planes());
+            let counts =
+                frame.recount(spooled.frame, &spool.counts(spooled)?, board.rule().planes());
             if index < 0 {
                 film.update_heat(frame, &counts);
             } else {
-                film.add(frame, counts, corner, shot.generation)?;
+                film.add(frame, counts, corner, spooled.generation)?;
             }
         }
         film.finish()
     }
 }
 
-fn longest_side(style: &PictureStyle) -> u32 {
-    if style.cell_size.is_some() { MOST_PIXELS } else { LONGEST_SIDE }
+fn max_side(style: &PictureStyle) -> u32 {
+    if style.cell_size.is_some() { MAX_SIDE_PIXELS } else { DEFAULT_MAX_SIDE }
 }
 
 /// The whole cells under a view that follows a ship pixel by pixel, and the point at the view's top left.

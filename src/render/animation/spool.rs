@@ -15,11 +15,11 @@ const COMPRESSION_LEVEL: i32 = 1;
 
 pub struct Spool {
     file: File,
-    pub shots: Vec<Shot>,
+    pub spooled_frames: Vec<SpooledFrame>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Shot {
+pub struct SpooledFrame {
     pub frame: Frame,
     pub generation: u64,
     /// A hash of the frame's counts and size, which does not depend on its position.
@@ -32,7 +32,10 @@ impl Spool {
     /// Makes the spool beside the film, because the system's temporary folder may be in memory.
     pub fn beside(film: &Path) -> Result<Self> {
         let film = atomic_file::target(film)?;
-        Ok(Self { file: files::tempfile_in(film.parent().unwrap_or(&film))?, shots: Vec::new() })
+        Ok(Self {
+            file: files::tempfile_in(film.parent().unwrap_or(&film))?,
+            spooled_frames: Vec::new(),
+        })
     }
 
     pub fn add(&mut self, frame: Frame, board: &Board) -> Result<()> {
@@ -40,7 +43,7 @@ impl Spool {
         let bytes: &[u8] = bytemuck::cast_slice(&counts);
         zstd::stream::copy_encode(bytes, &self.file, COMPRESSION_LEVEL)?;
         let hash = FxBuildHasher.hash_one((&counts, frame.blocks(), frame.cells_per_pixel));
-        self.shots.push(Shot {
+        self.spooled_frames.push(SpooledFrame {
             frame,
             generation: board.generation(),
             hash,
@@ -50,9 +53,9 @@ impl Spool {
         Ok(())
     }
 
-    pub fn counts(&mut self, shot: Shot) -> Result<Vec<u32>> {
-        self.file.seek(SeekFrom::Start(shot.offset))?;
-        let mut counts = vec![0u32; shot.length];
+    pub fn counts(&mut self, spooled: SpooledFrame) -> Result<Vec<u32>> {
+        self.file.seek(SeekFrom::Start(spooled.offset))?;
+        let mut counts = vec![0u32; spooled.length];
         zstd::Decoder::new(&self.file)?.read_exact(bytemuck::cast_slice_mut(&mut counts))?;
         Ok(counts)
     }

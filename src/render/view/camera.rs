@@ -5,9 +5,9 @@
 use crate::Rect;
 use crate::render::hexagons;
 
-const MOST_PIXELS_PER_CELL: f64 = 64.0;
+const MAX_PIXELS_PER_CELL: f64 = 64.0;
 /// Fitting a tiny pattern stops here, so that there is room to see it move.
-const MOST_WHEN_FITTED: f64 = 16.0;
+const MAX_FITTED_PIXELS_PER_CELL: f64 = 16.0;
 
 /// An x and a y, in pixels from the viewport's top-left corner.
 pub type Pixel = [f64; 2];
@@ -32,7 +32,12 @@ pub struct VisibleRegion {
 
 impl Camera {
     pub fn new(viewport: [f64; 2]) -> Self {
-        Self { centre: [0.0; 2], zoom: MOST_WHEN_FITTED / 2.0, viewport, is_hexagonal: false }
+        Self {
+            centre: [0.0; 2],
+            zoom: MAX_FITTED_PIXELS_PER_CELL / 2.0,
+            viewport,
+            is_hexagonal: false,
+        }
     }
 
     /// When zoomed in this is a whole number, so that all cells are the same size and crisp.
@@ -51,7 +56,9 @@ impl Camera {
 
     /// Where a point of the board is. The middle of cell (0, 0) is (0.5, 0.5).
     pub fn pixel_of_point(&self, point: [f64; 2]) -> Pixel {
-        [0, 1].map(|axis| self.origin(axis) + self.place_of(point)[axis] * self.pixels_per_cell())
+        [0, 1].map(|axis| {
+            self.origin(axis) + self.screen_position_of(point)[axis] * self.pixels_per_cell()
+        })
     }
 
     /// The cell that is drawn in the pixel that holds this point.
@@ -68,7 +75,7 @@ impl Camera {
 
     /// Whether the cells are hexagons, and large enough to be drawn so.
     pub fn shows_hexagons(&self) -> bool {
-        self.is_hexagonal && self.pixels_per_cell() >= hexagons::SMALLEST
+        self.is_hexagonal && self.pixels_per_cell() >= hexagons::MIN_PIXELS_PER_CELL
     }
 
     /// Straightens the slant of hexagons' columns out of a distance on the screen.
@@ -106,7 +113,7 @@ impl Camera {
     pub fn zoom_about(&mut self, pivot: Pixel, factor: f64, board: Rect) {
         let before = self.pixels_per_cell();
         self.zoom = (self.zoom * factor)
-            .clamp((self.zoom_to_fit(board) / 4.0).min(1.0), MOST_PIXELS_PER_CELL);
+            .clamp((self.zoom_to_fit(board) / 4.0).min(1.0), MAX_PIXELS_PER_CELL);
         let growth = self.pixels_per_cell() / before;
         let shift = [0, 1].map(|axis| (pivot[axis] - self.viewport[axis] / 2.0) * (1.0 - growth));
         self.pan(shift, board);
@@ -119,7 +126,7 @@ impl Camera {
 
     /// Puts a point of the board in the middle. With a `zoom`, there are about that many pixels to a cell.
     pub fn aim(&mut self, centre: [f64; 2], zoom: Option<f64>, board: Rect) {
-        self.look_at(centre, zoom.map_or(self.zoom, |zoom| zoom.min(MOST_PIXELS_PER_CELL)));
+        self.look_at(centre, zoom.map_or(self.zoom, |zoom| zoom.min(MAX_PIXELS_PER_CELL)));
         self.move_by([0.0; 2], board);
     }
 
@@ -127,22 +134,23 @@ impl Camera {
         self.centre = [(area.x, area.width), (area.y, area.height)]
             .map(|(start, cells)| start as f64 + f64::from(cells) / 2.0);
         let zoom = self.zoom_to_fit(area);
-        self.zoom = if zoom >= 1.0 { zoom.floor().min(MOST_WHEN_FITTED) } else { zoom };
+        self.zoom = if zoom >= 1.0 { zoom.floor().min(MAX_FITTED_PIXELS_PER_CELL) } else { zoom };
     }
 
     fn zoom_to_fit(&self, area: Rect) -> f64 {
         let [width, height] = self.viewport.map(|pixels| pixels.max(1.0));
-        let [across, up] = self.place_of([area.width.into(), -f64::from(area.height)]);
+        let [across, up] = self.screen_position_of([area.width.into(), -f64::from(area.height)]);
         0.96 * (width / across).min(height / up.abs())
     }
 
-    fn place_of(&self, point: [f64; 2]) -> [f64; 2] {
-        if self.is_hexagonal { hexagons::place_of(point) } else { point }
+    fn screen_position_of(&self, point: [f64; 2]) -> [f64; 2] {
+        if self.is_hexagonal { hexagons::screen_position_of(point) } else { point }
     }
 
     /// The pixel of cell 0's near edge. It is whole, so that cells line up with pixels.
     fn origin(&self, axis: usize) -> f64 {
-        (self.viewport[axis] / 2.0 - self.place_of(self.centre)[axis] * self.pixels_per_cell())
-            .round()
+        (self.viewport[axis] / 2.0
+            - self.screen_position_of(self.centre)[axis] * self.pixels_per_cell())
+        .round()
     }
 }

@@ -3,22 +3,22 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, BufferUsages};
 
-use super::Picture;
+use super::DensityMap;
 use crate::Result;
 use crate::backend::gpu::{Gpu, render_pass};
-use crate::render::heat::{BUSY, COOLING};
+use crate::render::heat::{CHANGE_SCALE, COOLING};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/heat.wgsl");
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Change {
+pub(super) struct Comparison {
     pub start: [f32; 2],
     pub scale: f32,
     pub side: f32,
     pub cooling: f32,
-    pub busy: f32,
+    pub change_scale: f32,
     pub has_advanced: u32,
     pub is_odd_distance: u32,
 }
@@ -34,23 +34,31 @@ impl HeatPass {
         Self { close_up: pipeline("close_up"), far_out: pipeline("far_out") }
     }
 
-    /// Returns `picture` with heat added, which carries on from the heat of `last`.
-    pub fn draw(&self, gpu: &Gpu, picture: Picture, last: Option<&Picture>) -> Result<Picture> {
-        let is_close_up = picture.region.level == 0;
+    /// Returns `density_map` with heat added, which carries on from the heat of `last`.
+    pub fn draw(
+        &self,
+        gpu: &Gpu,
+        density_map: DensityMap,
+        last: Option<&DensityMap>,
+    ) -> Result<DensityMap> {
+        let is_close_up = density_map.region.level == 0;
         // Ignore `last` if it is of a later generation, or if only one of the two is a close-up.
         let last = last
             .filter(|last| {
-                last.generation <= picture.generation && (last.region.level == 0) == is_close_up
+                last.generation <= density_map.generation && (last.region.level == 0) == is_close_up
             })
-            .unwrap_or(&picture);
-        let uniform =
-            gpu.upload("change", &[Change::between(last, &picture)], BufferUsages::UNIFORM)?;
-        let size = picture.texture.texture().size();
+            .unwrap_or(&density_map);
+        let uniform = gpu.upload(
+            "change",
+            &[Comparison::between(last, &density_map)],
+            BufferUsages::UNIFORM,
+        )?;
+        let size = density_map.texture.texture().size();
         let target = render_pass::canvas(gpu, [size.width, size.height], FORMAT)?;
         let texture = target.create_view(&Default::default());
 
         let pipeline = if is_close_up { &self.close_up } else { &self.far_out };
-        let sources = [&picture, last].map(|it| BindingResource::TextureView(&it.texture));
+        let sources = [&density_map, last].map(|it| BindingResource::TextureView(&it.texture));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = render_pass::begin(&mut encoder, &texture);
         pass.set_pipeline(pipeline);
@@ -58,12 +66,12 @@ impl HeatPass {
         pass.draw(0..3, 0..1);
         drop(pass);
         gpu.wait_for(gpu.submit(encoder))?;
-        Ok(Picture { texture, has_heat: true, ..picture })
+        Ok(DensityMap { texture, has_heat: true, ..density_map })
     }
 }
 
-impl Change {
-    fn between(last: &Picture, next: &Picture) -> Self {
+impl Comparison {
+    fn between(last: &DensityMap, next: &DensityMap) -> Self {
         let [last_side, side] = [last, next].map(|it| f64::from(it.region.level).exp2());
         let (from, to, generations) =
             (last.region.area, next.region.area, next.generation - last.generation);
@@ -75,7 +83,7 @@ impl Change {
             scale: (side / last_side) as f32,
             side: side as f32,
             cooling: if generations > 0 { COOLING } else { 1.0 },
-            busy: BUSY,
+            change_scale: CHANGE_SCALE,
             has_advanced: (generations > 0).into(),
             is_odd_distance: (generations % 2) as u32,
         }

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc;
 
-use super::{Camera, Picture, Renderer};
+use super::{Camera, DensityMap, Renderer};
 use crate::backend::gpu::render_pass;
 use crate::render::Theme;
 use crate::{Board, Engine, Error, Result};
@@ -40,15 +40,18 @@ impl Offscreen {
     /// Draws a frame as the window does. Returns when the GPU has finished it.
     pub fn frame(&mut self, board: &Board) -> Result<()> {
         let (palette, painter) =
-            (self.theme.palette().under(board.rule()), &mut self.renderer.painter);
+            (self.theme.palette().for_rule(board.rule()), &mut self.renderer.painter);
         painter.wants_heat = palette.heat.is_some();
         let has_stepped =
-            painter.picture.as_ref().is_some_and(|it| it.generation != board.generation());
+            painter.density_map.as_ref().is_some_and(|it| it.generation != board.generation());
         if let Some(region) = self.camera.visible_region(board.size().rect())
             && (has_stepped || !painter.covers(region))
         {
-            let margin =
-                if has_stepped { Picture::MARGIN_WHEN_RUNNING } else { Picture::MARGIN_WHEN_STILL };
+            let margin = if has_stepped {
+                DensityMap::MARGIN_WHEN_RUNNING
+            } else {
+                DensityMap::MARGIN_WHEN_PAUSED
+            };
             painter.draw(board, region, margin)?;
         }
         let target = self.target.create_view(&Default::default());

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Camera, Painter, Scene, ScreenPass};
+use super::{Camera, DensityPainter, Scene, ScreenPass};
 use crate::backend::gpu::Gpu;
 use crate::render::Theme;
 use crate::render::palette::Palette;
@@ -37,7 +37,7 @@ use crate::{Board, Engine, Rect, Result, invalid};
 pub struct Renderer {
     pub(super) gpu: Arc<Gpu>,
     screen: ScreenPass,
-    pub(super) painter: Painter,
+    pub(super) painter: DensityPainter,
 }
 
 impl Renderer {
@@ -52,7 +52,7 @@ impl Renderer {
         }
         let gpu = setup.gpu.clone();
         let screen = ScreenPass::new(gpu.clone(), format)?;
-        Ok(Self { screen, painter: Painter::new(gpu.clone()), gpu })
+        Ok(Self { screen, painter: DensityPainter::new(gpu.clone()), gpu })
     }
 
     /// Fills all of `target`, with `area` in its middle and as large as fits. Cells that are a pixel
@@ -71,11 +71,11 @@ impl Renderer {
             return Err(invalid!("the board is on another GPU engine than the renderer"));
         }
         let (camera, whole) = (fitted(area, target.texture()), board.size().rect());
-        let palette = theme.palette().under(board.rule());
+        let palette = theme.palette().for_rule(board.rule());
         self.painter.wants_heat = palette.heat.is_some();
         match camera.visible_region(whole) {
             Some(region) => self.painter.draw(board, region, 0.0)?,
-            None => self.painter.picture = None,
+            None => self.painter.density_map = None,
         }
         // Only a view from afar is shaded by the density.
         let (population, bounds) =
@@ -107,7 +107,7 @@ impl Renderer {
             palette,
             has_grid: true,
             mean_density,
-            picture: self.painter.picture.as_ref(),
+            density_map: self.painter.density_map.as_ref(),
         };
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         drop(self.screen.draw(&mut encoder, target, &scene));

@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
 
-use super::{Camera, Picture, Pixel};
+use super::{Camera, DensityMap, Pixel};
 use crate::backend::gpu::{Gpu, render_pass};
-use crate::render::contrast::{self, FAINTEST};
-use crate::render::palette::{BOLD_LINES, CALM, Colour, Palette};
+use crate::render::contrast::{self, MIN_SHADE_WHEN_SPARSE};
+use crate::render::palette::{BOLD_LINE_SPACING, Colour, IDLE_BRIGHTNESS, Palette};
 use crate::{Edge, Rect, Result};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
@@ -23,9 +23,9 @@ const ENTRY_POINTS: [&str; 7] = [
 ];
 
 /// Further off screen than this, where an edge lies makes no difference.
-const FAR_AWAY: f64 = 1e6;
+const MAX_OFFSCREEN_PIXELS: f64 = 1e6;
 /// Cells of fewer pixels than this have no lines between them.
-const SMALLEST_GRID: f32 = 5.0;
+const MIN_PIXELS_FOR_GRID: f32 = 5.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,15 +44,15 @@ pub(super) struct Screen {
     pub grid_start: [f32; 2],
     pub dash: [f32; 2],
     pub second_border: f32,
-    pub calm: f32,
+    pub idle_brightness: f32,
     pub pixels_per_texel: f32,
     pub pixels_per_cell: f32,
-    pub faintest: f32,
+    pub min_shade: f32,
     pub full_density: f32,
     pub view_start: [f32; 2],
     pub view_size: [f32; 2],
     pub down: [f32; 2],
-    pub smallest_grid: f32,
+    pub min_pixels_for_grid: f32,
     pub padding: f32,
     pub states: [[f32; 4]; 256],
 }
@@ -68,7 +68,7 @@ pub struct Scene<'a> {
     /// The share of the cells that are alive, within the live cells' bounds.
     pub mean_density: f64,
     /// The picture to colour. It may have been drawn for an earlier position of the camera.
-    pub picture: Option<&'a Picture>,
+    pub density_map: Option<&'a DensityMap>,
 }
 
 pub struct ScreenPass {
@@ -101,7 +101,7 @@ impl ScreenPass {
         scene: &Scene,
     ) -> wgpu::RenderPass<'a> {
         self.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&scene.uniform()));
-        let densities = scene.picture.map_or(&self.blank, |picture| &picture.texture);
+        let densities = scene.density_map.map_or(&self.blank, |density_map| &density_map.texture);
         let sources = [wgpu::BindingResource::TextureView(densities)];
         let entry_point = scene.entry_point();
         let chosen = self.pipelines[entry_point].get_or_init(|| {
@@ -118,7 +118,7 @@ impl ScreenPass {
 
 impl Scene<'_> {
     fn entry_point(&self) -> usize {
-        let has_blocks = self.picture.is_some_and(|picture| picture.region.level > 0);
+        let has_blocks = self.density_map.is_some_and(|density_map| density_map.region.level > 0);
         if !has_blocks && self.camera.shows_hexagons() {
             return ENTRY_POINTS.len() - 1;
         }
@@ -135,13 +135,16 @@ impl Scene<'_> {
         let pixel = |cell| {
             camera.point_at([0, 1].map(|axis| self.corner[axis] + camera.pixel_of(cell)[axis]))
         };
-        let nearby = |cell| pixel(cell).map(|at| at.clamp(-FAR_AWAY, FAR_AWAY) as f32);
-        let (area, level) =
-            self.picture.map_or((*board, 0), |picture| (picture.region.area, picture.region.level));
+        let nearby = |cell| {
+            pixel(cell).map(|at| at.clamp(-MAX_OFFSCREEN_PIXELS, MAX_OFFSCREEN_PIXELS) as f32)
+        };
+        let (area, level) = self
+            .density_map
+            .map_or((*board, 0), |density_map| (density_map.region.area, density_map.region.level));
         let view = camera.visible_region(area).map_or(area, |region| region.area);
         let texels = |cells: i64| (cells >> level) as f32;
         let scale = camera.pixels_per_cell();
-        let bold_spacing = scale * BOLD_LINES as f64;
+        let bold_spacing = scale * BOLD_LINE_SPACING as f64;
         Screen {
             states: std::array::from_fn(|state| colour(palette.of_state(state as u8))),
             alive: colour(palette.alive),
@@ -163,12 +166,12 @@ impl Scene<'_> {
             },
             second_border: f32::from(self.edge == Edge::Mirror),
             down: camera.point_at([0.0, 1.0]).map(|part| part as f32),
-            smallest_grid: if self.has_grid { SMALLEST_GRID } else { f32::MAX },
+            min_pixels_for_grid: if self.has_grid { MIN_PIXELS_FOR_GRID } else { f32::MAX },
             padding: 0.0,
-            calm: CALM,
+            idle_brightness: IDLE_BRIGHTNESS,
             pixels_per_texel: (scale * f64::from(1u32 << level)) as f32,
             pixels_per_cell: scale as f32,
-            faintest: FAINTEST,
+            min_shade: MIN_SHADE_WHEN_SPARSE,
             full_density: contrast::full_density(self.mean_density, 1 << level),
             view_start: [view.x - area.x, view.y - area.y].map(texels),
             view_size: [view.width, view.height].map(i64::from).map(texels),

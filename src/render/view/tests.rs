@@ -1,6 +1,6 @@
 use naga::valid::Capabilities;
 
-use super::heat::{self, Change};
+use super::heat::{self, Comparison};
 use super::screen::{self, Screen};
 use super::{Camera, Offscreen};
 use crate::backend::gpu::GpuSetup;
@@ -15,12 +15,12 @@ use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
 const SIDE: u32 = 256;
 
 /// What a view shows, read back from the GPU.
-struct Shot {
+struct Screenshot {
     camera: Camera,
     pixels: Vec<Colour>,
 }
 
-impl Shot {
+impl Screenshot {
     fn of(board: &Board, aim: impl FnOnce(&mut Camera)) -> Self {
         let mut view = Offscreen::new(board.engine(), board, [SIDE; 2]).unwrap();
         aim(&mut view.camera);
@@ -87,22 +87,22 @@ fn the_shaders_are_valid_and_share_their_layouts() {
             grid_start,
             dash,
             second_border,
-            calm,
+            idle_brightness,
             pixels_per_texel,
             pixels_per_cell,
-            faintest,
+            min_shade,
             full_density,
             view_start,
             view_size,
             down,
-            smallest_grid,
+            min_pixels_for_grid,
             states
         }
     );
     validated(heat::SOURCE, Capabilities::empty());
     assert_same_layout!(
         heat::SOURCE,
-        Change { start, scale, side, cooling, busy, has_advanced, is_odd_distance }
+        Comparison { start, scale, side, cooling, change_scale, has_advanced, is_odd_distance }
     );
 }
 
@@ -111,7 +111,7 @@ fn the_current_buffer_is_the_one_drawn() {
     let mut board = board(&gpu_engine(), "x = 3, y = 1, rule = Life:T9,9\n3o!");
     board.step(1).unwrap();
     assert_eq!(all_cells(&board), cells("#CXRLE Pos=0,-1\no$o$o!"));
-    let shot = Shot::of(&board, |_| {});
+    let shot = Screenshot::of(&board, |_| {});
     shot.assert_shows(&board);
     let corner = shot.camera.pixel_of((-4, -4));
     assert_eq!(shot.at([corner[0] - 1.0, corner[1] + 20.0]), DARK.border);
@@ -122,7 +122,7 @@ fn every_pixel_is_right_across_tile_and_buffer_seams() {
     let board = soup(&Engine::on_gpu(GpuSetup { tiles_per_bank: 2, ..gpu() }), size(485, 300), 1);
     for side in [200, 80, 30] {
         let view = Rect { x: -15, y: 70, width: side, height: side };
-        Shot::of(&board, |camera| camera.fit(view)).assert_shows(&board);
+        Screenshot::of(&board, |camera| camera.fit(view)).assert_shows(&board);
     }
 }
 
@@ -137,7 +137,7 @@ fn close_up_each_state_has_its_colour() {
             0,
         )
         .unwrap();
-    let shot = Shot::of(&board, |_| {});
+    let shot = Screenshot::of(&board, |_| {});
     for (x, state) in (-3..).zip(states).chain([(3, 0)]) {
         let pixel = shot.camera.pixel_of((x, 0)).map(|at| at + 3.0);
         assert_eq!(shot.at(pixel), rule.colours()[usize::from(state)], "state {state}");
@@ -153,8 +153,10 @@ fn far_out_a_block_has_the_colour_of_its_commonest_state() {
     for engine in [gpu_engine(), Engine::cpu(), Engine::hashlife()] {
         let mut board = Board::new(&engine, size(1024, 1024), Edge::Torus, rule).unwrap();
         board.paste(&cells, 0, 0).unwrap();
-        let shot =
-            Shot::next(&mut Offscreen::new(&gpu_engine(), &board, [SIDE; 2]).unwrap(), &board);
+        let shot = Screenshot::next(
+            &mut Offscreen::new(&gpu_engine(), &board, [SIDE; 2]).unwrap(),
+            &board,
+        );
         let image = board.image(Some(board.size().rect()), 128, Theme::Dark).unwrap();
         for (x, expected) in [-200, 0, 200].into_iter().zip(&rule.colours()[1..]) {
             for seen in [shot.in_cell((x, 0)), image.pixels[64 * 128 + (x + 512) as usize / 8]] {
@@ -172,8 +174,10 @@ fn a_hexagon_touches_its_six_neighbours_and_is_drawn_where_a_click_finds_it() {
     let mut board = Board::new(&gpu_engine(), Size::OPEN, Edge::Torus, rule("B2/S34H")).unwrap();
     let area = Rect::new(1 << 28, -(1 << 28), 10, 10);
     board.fill_soup(area, 0.5, 1).unwrap();
-    let (shot, alive) =
-        (Shot::of(&board, |camera| camera.fit(area)), Vec::from_iter(all_cells(&board).iter()));
+    let (shot, alive) = (
+        Screenshot::of(&board, |camera| camera.fit(area)),
+        Vec::from_iter(all_cells(&board).iter()),
+    );
     let pixels = (0..SIDE * SIDE).map(|index| [index % SIDE, index / SIDE].map(f64::from));
     let inner = pixels.filter(|&pixel| [DARK.alive, DARK.dead].contains(&shot.at(pixel)));
     let checked = inner.inspect(|&pixel| {
@@ -199,7 +203,7 @@ fn cells_are_exact_half_a_billion_from_the_origin() {
     let mut board = Board::new(&gpu_engine(), Size::OPEN, Edge::Torus, Rule::default()).unwrap();
     let far = Rect { x: (1 << 29) - 30, y: -(1 << 29), width: 30, height: 30 };
     board.fill_soup(far, 0.5, 1).unwrap();
-    Shot::of(&board, |camera| camera.fit(far)).assert_shows(&board);
+    Screenshot::of(&board, |camera| camera.fit(far)).assert_shows(&board);
 }
 
 #[test]
@@ -210,7 +214,7 @@ fn far_out_the_shade_follows_the_density() {
     for (x, density) in stripes {
         board.fill_soup(Rect { x, y: -3000, width: 2000, height: 6000 }, density, 1).unwrap();
     }
-    let shot = Shot::of(&board, |_| {});
+    let shot = Screenshot::of(&board, |_| {});
     for (x, density) in stripes {
         let green = |y: i64| f32::from(shot.at(shot.camera.pixel_of((x + 1000, y * 50)))[1]);
         let mean = (-50..50).map(green).sum::<f32>() / 100.0;
@@ -229,7 +233,7 @@ fn far_out_a_soup_has_texture_at_every_age_and_in_every_theme() {
     {
         board.step(generations).unwrap();
         view.theme = theme;
-        let shot = Shot::next(&mut view, &board);
+        let shot = Screenshot::next(&mut view, &board);
         let brightness = |x: u32| shot.at([f64::from(x), 128.0]).map(u32::from).iter().sum::<u32>();
         let mut row = Vec::from_iter((20..236).map(brightness));
         row.sort_unstable();
@@ -240,7 +244,7 @@ fn far_out_a_soup_has_texture_at_every_age_and_in_every_theme() {
 
 #[test]
 fn a_lone_glider_shows_on_the_whole_open_board() {
-    let shot = Shot::of(&board(&gpu_engine(), GLIDER), |_| {});
+    let shot = Screenshot::of(&board(&gpu_engine(), GLIDER), |_| {});
     let lit = shot.pixels.iter().filter(|&&[red, green, _]| red == 0 && green > 60).count();
     assert!((1..=16).contains(&lit), "{lit}");
 }
@@ -249,7 +253,7 @@ fn a_lone_glider_shows_on_the_whole_open_board() {
 fn each_kind_of_edge_has_its_own_border() {
     let border = |edge: &str| {
         let board = Board::new(&gpu_engine(), size(10, 10), edge.parse().unwrap(), Rule::default());
-        let shot = Shot::of(&board.unwrap(), |_| {});
+        let shot = Screenshot::of(&board.unwrap(), |_| {});
         let [left, top] = shot.camera.pixel_of((-5, -5));
         let is_line = |out: i32, down: i32| {
             shot.at([left - f64::from(out), top + f64::from(down)]) == DARK.border
@@ -274,7 +278,7 @@ fn close_up_cells_cool_with_age_and_leave_trails_that_survive_a_pan() {
         for age in 0..4 {
             board.step(1).unwrap();
             view.camera.pan([-16.0, 8.0], board.size().rect());
-            let (shot, heat) = (Shot::next(&mut view, &board), COOLING.powi(age));
+            let (shot, heat) = (Screenshot::next(&mut view, &board), COOLING.powi(age));
             for (cell, shade, heat) in
                 [((0, 0), 1.0, 0.0), ((1, 1), 1.0, heat), ((6, 0), 0.0, heat), ((4, 4), 0.0, 0.0)]
             {
@@ -287,7 +291,7 @@ fn close_up_cells_cool_with_age_and_leave_trails_that_survive_a_pan() {
 }
 
 #[test]
-fn far_out_an_ember_stands_out_from_blinkers_at_any_pace() {
+fn far_out_an_active_patch_stands_out_from_blinkers_at_any_step_size() {
     for (engine, pace) in [(gpu_engine(), [1, 1]), (Engine::cpu(), [8, 3])] {
         let mut board =
             Board::new(&engine, size(3000, 3000), Edge::Torus, Rule::default()).unwrap();
@@ -301,13 +305,13 @@ fn far_out_an_ember_stands_out_from_blinkers_at_any_pace() {
             board.step(generations).unwrap();
             view.frame(&board).unwrap();
         }
-        let shot = Shot::next(&mut view, &board);
+        let shot = Screenshot::next(&mut view, &board);
         let greenest = |columns: std::ops::Range<i64>| {
             let cells = columns.flat_map(|x| (-100..100).map(move |y| (x * 10, y * 10)));
             cells.map(|cell| shot.at(shot.camera.pixel_of(cell))[1]).max().unwrap()
         };
-        let (ash, ember) = (greenest(-140..0), greenest(65..80));
-        assert!((1..=42).contains(&ash) && ember > 150, "{ash}, {ember}");
+        let (ash, active) = (greenest(-140..0), greenest(65..80));
+        assert!((1..=42).contains(&ash) && active > 150, "{ash}, {active}");
     }
 }
 

@@ -3,38 +3,38 @@
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use super::action::{FileAction, Purpose};
+use super::action::{FileAction, FilePurpose};
 use crate::pattern::{format, listing};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::{file_dialog, threads};
 
 /// If the dialog closes sooner than this, the desktop has none: nobody cancels so quickly.
-const NEVER_SHOWN: Duration = Duration::from_millis(400);
+const MIN_TIME_TO_CANCEL: Duration = Duration::from_millis(400);
 
 /// The desktop's file dialog, while it is open.
-pub struct Chooser(mpsc::Receiver<Option<FileAction>>);
+pub struct FileChooser(mpsc::Receiver<Option<FileAction>>);
 
-impl Chooser {
-    pub fn open(purpose: Purpose, suggestion: PathBuf, context: egui::Context) -> Self {
+impl FileChooser {
+    pub fn open(purpose: FilePurpose, suggestion: PathBuf, context: egui::Context) -> Self {
         let (sender, answer) = mpsc::channel();
         threads::spawn(move || {
             let started = Instant::now();
             let save =
                 |kind: &str, extensions: &[&str]| file_dialog::save(&suggestion, kind, extensions);
             let file = match &purpose {
-                Purpose::Open => file_dialog::open(&listing::extensions()),
-                Purpose::RuleFolder => file_dialog::folder(),
-                Purpose::Save { .. } => {
+                FilePurpose::Open => file_dialog::open(&listing::extensions()),
+                FilePurpose::RuleFolder => file_dialog::folder(),
+                FilePurpose::Save { .. } => {
                     save("Patterns", &Vec::from_iter(format::written_extensions()))
                 }
-                Purpose::Graph => save("CSV", &["csv"]),
-                Purpose::Export(export) => {
+                FilePurpose::Graph => save("CSV", &["csv"]),
+                FilePurpose::Export(export) => {
                     save(&export.extension().to_uppercase(), &[export.extension()])
                 }
             };
             _ = sender.send(match file {
                 Some(file) => Some(FileAction::UsePath(purpose, file)),
-                None if started.elapsed() < NEVER_SHOWN => {
+                None if started.elapsed() < MIN_TIME_TO_CANCEL => {
                     Some(FileAction::AskForPath(purpose, suggestion))
                 }
                 None => None,

@@ -10,14 +10,14 @@ use crate::{Board, Census, Identity, Result, census};
 
 /// Asking a question again gives up the old one, but not one of the other kind.
 #[derive(Default)]
-pub struct Questions {
+pub struct Analyses {
     identification: Option<Task<Result<Identity>>>,
     census: Option<Task<Result<Census>>>,
     /// How many generations the census has run.
     progress: Arc<AtomicU64>,
 }
 
-impl Questions {
+impl Analyses {
     pub fn identify(&mut self, document: &Document) {
         self.identification = None;
         let has_selection = document.selection().is_ok();
@@ -35,12 +35,12 @@ impl Questions {
         }));
     }
 
-    pub fn are_open(&self) -> bool {
+    pub fn is_busy(&self) -> bool {
         self.identification.is_some() || self.census.is_some()
     }
 
     /// Any new answers, and how far the census has got.
-    pub fn news(&mut self) -> Vec<Event> {
+    pub fn take_events(&mut self) -> Vec<Event> {
         let identity =
             Task::collect(&mut self.identification).map(|it| Event::Identified(it.map(Box::new)));
         let census = Task::collect(&mut self.census).map(Event::Counted);

@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::driver::Window;
 use crate::Engine;
-use crate::app::action::{FileAction, Purpose};
+use crate::app::action::{FileAction, FilePurpose};
 use crate::render::Theme;
 
 #[test]
@@ -37,7 +37,7 @@ fn settings_are_remembered_and_a_damaged_file_of_them_is_kept() {
 fn heat_is_worked_out_only_under_a_theme_that_shows_it() {
     let mut window = Window::open(Some("acorn"));
     let has_heat =
-        |window: &mut Window| window.state().status.picture.as_ref().map(|it| it.has_heat);
+        |window: &mut Window| window.state().status.density_map.as_ref().map(|it| it.has_heat);
     window.wait(|window| has_heat(window) == Some(false));
     window.open_submenu("View", "Theme");
     window.choose("Fire age, trails and activity");
@@ -146,7 +146,7 @@ fn the_graph_has_a_log_scale_tells_its_values_and_is_exported() {
     window.0.hover_at(controls.left_center() - egui::vec2(100.0, 0.0));
     window.wait_for_text("Generation 2: population 7");
 
-    window.act(FileAction::UsePath(Purpose::Graph, window.path("growth")));
+    window.act(FileAction::UsePath(FilePurpose::Graph, window.path("growth")));
     window.wait_for_text("Exported");
     let text = std::fs::read_to_string(window.path("growth.csv")).unwrap();
     assert_eq!(text, "generation,population\n0,5\n1,6\n2,7\n");
@@ -236,7 +236,7 @@ fn a_script_sets_the_view_colours_and_speed_and_stops_or_loops_the_run() {
     );
     window.wait_for(40, 5);
     window.wait(|window| {
-        window.state().status.picture.as_ref().is_some_and(|it| it.generation == 40)
+        window.state().status.density_map.as_ref().is_some_and(|it| it.generation == 40)
     });
     let state = window.state();
     let camera = state.view.camera;
@@ -256,17 +256,17 @@ fn a_script_sets_the_view_colours_and_speed_and_stops_or_loops_the_run() {
 }
 
 #[test]
-fn every_showpiece_opens_running_with_a_thumbnail_and_leaves_the_users_theme_alone() {
+fn every_gallery_entry_opens_running_with_a_thumbnail_and_leaves_the_users_theme_alone() {
     let mut window = Window::launch(Engine::cpu(), None, None);
     window.choose("Gallery");
-    for piece in &crate::app::showpiece::ALL {
-        window.choose(piece.title);
+    for entry in &crate::app::gallery_entry::ALL {
+        window.choose(entry.title);
         window.wait(|window| {
-            window.state().status.name == piece.title && window.state().status.generation > 0
+            window.state().status.name == entry.title && window.state().status.generation > 0
         });
         assert!(window.state().status.population > 0);
-        let pixels = piece.thumbnail(Theme::Dark).unwrap().0.pixels;
-        assert!(pixels.iter().any(|&pixel| pixel != pixels[0]), "{}", piece.title);
+        let pixels = entry.thumbnail(Theme::Dark).unwrap().0.pixels;
+        assert!(pixels.iter().any(|&pixel| pixel != pixels[0]), "{}", entry.title);
     }
     assert_eq!(
         (window.state().appearance.theme, window.state().settings.theme),

@@ -7,7 +7,7 @@ use crate::render::palette::Colour;
 use crate::render::{Image, Theme};
 use crate::{Engine, Notes, Overrides, Result, Size};
 
-pub struct Showpiece {
+pub struct GalleryEntry {
     pub title: &'static str,
     pub description: &'static str,
     content: Content,
@@ -29,43 +29,43 @@ enum Content {
 const THUMBNAIL_SOUP: (u32, u32) = (168, 62);
 
 /// The window opens on the first.
-pub static ALL: [Showpiece; 6] = [
-    Showpiece {
+pub static ALL: [GalleryEntry; 6] = [
+    GalleryEntry {
         title: "A huge soup",
         description: "Millions of random cells under Conway's rule. Zoom out to see them all.",
         content: Content::Soup { rule: "Life", side: 4096, density: 0.35 },
         script: "ZOOM 3 GPS 30",
         thumbnail_generation: 60,
     },
-    Showpiece {
+    GalleryEntry {
         title: "A breeder",
         description: "Mitchell Riley's 38 cells leave a wedge that grows for ever.",
         content: Content::Builtin("breeder"),
         script: "AUTOFIT GPS 30 STEP 16",
         thumbnail_generation: 2000,
     },
-    Showpiece {
+    GalleryEntry {
         title: "A machine",
         description: "136 logic gates in WireWorld work out Pascal's triangle, modulo 2.",
         content: Content::Builtin("xor-triangle"),
         script: "GPS 30",
         thumbnail_generation: 240,
     },
-    Showpiece {
+    GalleryEntry {
         title: "Brian's Brain",
         description: "Every cell dies at once, and nearly everything flies.",
         content: Content::Soup { rule: "Brian's Brain", side: 1024, density: 0.3 },
         script: "ZOOM 3 GPS 30",
         thumbnail_generation: 60,
     },
-    Showpiece {
+    GalleryEntry {
         title: "Larger than Life",
         description: "Under Bosco's rule a cell has 120 neighbours, and bugs crawl out of the soup.",
         content: Content::Soup { rule: "Bosco", side: 1024, density: 0.5 },
         script: "ZOOM 2 GPS 20",
         thumbnail_generation: 20,
     },
-    Showpiece {
+    GalleryEntry {
         title: "Classic",
         description: "A glider, a blinker and a toad on a small torus.",
         content: Content::Builtin("classic"),
@@ -74,7 +74,7 @@ pub static ALL: [Showpiece; 6] = [
     },
 ];
 
-impl Showpiece {
+impl GalleryEntry {
     /// A soup is as large as `gpu` runs smoothly. The theme is like `theme`, but shows age and trails.
     pub fn setup(&self, gpu: &Gpu, theme: Theme) -> Setup {
         let scale = match gpu.info.device_type {
@@ -98,7 +98,10 @@ impl Showpiece {
             self.plain_setup(|_| THUMBNAIL_SOUP, 1).build(&Engine::cpu(), &NEVER)?;
         board.step(self.thumbnail_generation)?;
         let theme = theme.with_heat();
-        Ok((board.image(None, THUMBNAIL_SOUP.0, theme)?, theme.palette().under(board.rule()).dead))
+        Ok((
+            board.image(None, THUMBNAIL_SOUP.0, theme)?,
+            theme.palette().for_rule(board.rule()).dead,
+        ))
     }
 
     /// `size` gives a soup's width and height from its usual side.

@@ -9,7 +9,7 @@ use crate::{Board, Cells, Rect, Result, Rule};
 pub const MAX_UNDO_BYTES: u64 = 512 << 20;
 
 /// Applying a change returns the change that reverses it.
-pub enum Change {
+pub enum UndoRecord {
     /// Cells with the states to give them, and the states that they have.
     Drawn {
         wanted: Vec<(i64, i64, u8)>,
@@ -17,25 +17,25 @@ pub enum Change {
     },
     Areas(Vec<(Rect, Cells)>),
     Rule(Rule),
-    State(Arc<Saved>),
+    WholeBoard(Arc<Saved>),
     /// The step leaves the board as it is.
     Nothing,
 }
 
-impl Change {
+impl UndoRecord {
     /// The whole board as it is now, if there is room to keep it.
-    pub fn state(board: &Board) -> Result<Option<Self>> {
+    pub fn of_whole_board(board: &Board) -> Result<Option<Self>> {
         let copy =
             if board.memory_of_copy() <= MAX_UNDO_BYTES { Saved::copy_of(board)? } else { None };
-        Ok(copy.map(|copy| Self::State(copy.into())))
+        Ok(copy.map(|copy| Self::WholeBoard(copy.into())))
     }
 
     /// The cells in `areas` as they are now, if there is room to keep them.
-    pub fn areas(board: &Board, areas: &[Rect]) -> Result<Option<Self>> {
+    pub fn of_areas(board: &Board, areas: &[Rect]) -> Result<Option<Self>> {
         if areas.iter().map(|&area| board.most_bytes_in(area)).sum::<Result<u64>>()?
             > MAX_UNDO_BYTES / 16
         {
-            return Self::state(board);
+            return Self::of_whole_board(board);
         }
         let parts = areas.iter().map(|&area| Ok((area, board.read_with_marks(area)?)));
         Ok(Some(Self::Areas(parts.collect::<Result<_>>()?)))
@@ -46,7 +46,7 @@ impl Change {
             Self::Drawn { wanted, .. } => 2 * size_of_val(&**wanted) as u64,
             Self::Areas(parts) => parts.iter().map(|(_, cells)| cells.bytes()).sum(),
             Self::Rule(_) | Self::Nothing => 0,
-            Self::State(saved) => saved.memory(),
+            Self::WholeBoard(saved) => saved.memory(),
         }
     }
 
@@ -56,10 +56,10 @@ impl Change {
                 Some(Self::Drawn { wanted: present.clone(), present: wanted.clone() })
             }
             Self::Areas(parts) => {
-                Self::areas(board, &Vec::from_iter(parts.iter().map(|part| part.0)))?
+                Self::of_areas(board, &Vec::from_iter(parts.iter().map(|part| part.0)))?
             }
             Self::Rule(_) => Some(Self::Rule(board.rule())),
-            Self::State(_) => Self::state(board)?,
+            Self::WholeBoard(_) => Self::of_whole_board(board)?,
             Self::Nothing => Some(Self::Nothing),
         };
         match self {
@@ -70,7 +70,7 @@ impl Change {
                 }
             }
             Self::Rule(rule) => board.try_set_rule(*rule)?,
-            Self::State(saved) => saved.restore(board)?,
+            Self::WholeBoard(saved) => saved.restore(board)?,
             Self::Nothing => {}
         }
         Ok(inverse)

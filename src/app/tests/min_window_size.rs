@@ -30,7 +30,7 @@ fn assert_all_shows(window: &mut Window, has_list: bool) {
 }
 
 #[test]
-fn the_bars_and_panels_fit_while_a_run_has_news() {
+fn the_bars_and_panels_fit_while_a_period_is_shown() {
     let mut window = smallest("pulsar");
     window.key(Modifiers::COMMAND, Key::A);
     // The selection holds only the pulsar's first phase, so it is identified before the run.

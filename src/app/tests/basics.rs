@@ -6,7 +6,7 @@ use egui::{Event, Key, Modifiers, OutputCommand, Theme};
 use egui_kittest::kittest::Queryable;
 
 use super::driver::Window;
-use crate::app::action::{FileAction, Purpose, ViewAction};
+use crate::app::action::{FileAction, FilePurpose, ViewAction};
 use crate::app::simulation::{Periodicity, SavedPart};
 use crate::app::state::State;
 use crate::app::view::View;
@@ -101,7 +101,7 @@ fn unsaved_drawing_is_not_discarded_without_asking() {
 
     let path = window.path("drawing.rle");
     window.act(FileAction::UsePath(
-        Purpose::Save { part: SavedPart::Present, then: None },
+        FilePurpose::Save { part: SavedPart::Present, then: None },
         path.clone(),
     ));
     window.wait_for_text("Saved");
@@ -148,7 +148,7 @@ fn a_typed_path_asks_before_a_picture_replaces_another() {
     std::fs::write(window.path("two.png"), "old").unwrap();
     window.drop_file("two.rle", "2o!");
     window.wait_for(0, 2);
-    window.act(FileAction::Choose(Purpose::Export(Default::default())));
+    window.act(FileAction::Choose(FilePurpose::Export(Default::default())));
     window.wait_for_text("Save to a file");
     window.key(Modifiers::NONE, Key::Enter);
     window.wait_for_text("two.png already exists");
@@ -175,7 +175,7 @@ fn a_new_board_is_made_in_a_dialog_and_its_rule_changed_in_place() {
     window.wait_for_text("256 × 256 dead");
 
     window.click((0, 0));
-    window.set_rule("seeds");
+    window.change_rule("seeds");
     window.wait(|window| window.state().status.rule == rule("B2/S"));
     window.wait_for(0, 1);
 }
@@ -183,11 +183,11 @@ fn a_new_board_is_made_in_a_dialog_and_its_rule_changed_in_place() {
 #[test]
 fn a_suffix_in_the_rule_dialog_changes_the_board_if_the_cells_fit() {
     let mut window = Window::open(Some("acorn"));
-    window.set_rule("B3/S23:P80,60");
+    window.change_rule("B3/S23:P80,60");
     window.wait_for_text("80 × 60 dead");
     window.wait_for(0, 7);
 
-    window.set_rule("HighLifeHistory:T5");
+    window.change_rule("HighLifeHistory:T5");
     window.wait_for_text("needs 7x3");
     assert_eq!(window.state().status.rule, rule("Life"));
 }
@@ -195,7 +195,7 @@ fn a_suffix_in_the_rule_dialog_changes_the_board_if_the_cells_fit() {
 #[test]
 fn a_rule_with_states_is_drawn_in_any_of_them_and_undone() {
     let mut window = Window::open(None);
-    window.set_rule("WireWorld");
+    window.change_rule("WireWorld");
     window.wait_for_text("Draw in state");
     window.choose("3");
     window.drag(Modifiers::NONE, (0, 0), (4, 0));
@@ -209,7 +209,7 @@ fn a_rule_with_states_is_drawn_in_any_of_them_and_undone() {
     window.key(Modifiers::COMMAND, Key::A);
     assert!(window.copied().ends_with("rule = WireWorld\nABA2C!\n"));
 
-    window.set_rule("Life");
+    window.change_rule("Life");
     window.wait(|window| window.state().status.rule == rule("Life"));
     window.key(Modifiers::COMMAND, Key::Z);
     window.wait_for_text("Draw in state");

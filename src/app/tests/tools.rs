@@ -105,13 +105,13 @@ fn a_paste_wraps_as_the_surface_does_and_stops_at_a_wall() {
         [("T80,60", "o77b2o!", (-40, 5)), ("K80,60*", "o11$78b2o!", (-40, -6))]
     {
         let mut window = Window::open(None);
-        window.set_rule(&format!("Life:{surface}"));
+        window.change_rule(&format!("Life:{surface}"));
         window.paste("3o!", (39, 5));
         window.wait_for_cells(expected, corner);
         window.key(Modifiers::COMMAND, Key::Z);
         window.wait_for(0, 0);
 
-        window.set_rule("Life:P80,60");
+        window.change_rule("Life:P80,60");
         window.paste("3o!", (39, 5));
         window.wait_for_text("does not fit");
         assert!(window.state().editor.paste.is_some());
@@ -241,7 +241,7 @@ fn a_paste_with_marks_offers_the_rule_that_keeps_them() {
     window.key(Modifiers::COMMAND, Key::Z);
     window.start_paste(text);
     window.choose("Switch to its rule");
-    window.catch_up();
+    window.wait_for_simulation();
     window.click((0, 0));
     window.wait_for_cells(text, (-1, 0));
 }
@@ -249,7 +249,7 @@ fn a_paste_with_marks_offers_the_rule_that_keeps_them() {
 #[test]
 fn a_wire_is_named_picked_up_extended_and_erased() {
     let mut window = Window::open(None);
-    window.set_rule("WireWorld");
+    window.change_rule("WireWorld");
     window.paste("x = 3, y = 1, rule = WireWorld\nABC!", (0, 0));
     window.key(Modifiers::NONE, Key::F5);
     window.click((1, 0));

@@ -15,7 +15,7 @@ const OVERHEAD_DIVISOR: u32 = 30;
 #[derive(Clone, Copy, PartialEq)]
 pub enum DetectionMode {
     /// A repeat is noticed soon, but batches are cut short to look for it.
-    Prompt,
+    Eager,
     /// The board is looked at only where a batch ends anyway.
     Sampled,
 }
@@ -30,35 +30,35 @@ pub enum Periodicity {
 }
 
 #[derive(Default)]
-pub struct Detector {
+pub struct CycleDetector {
     pub periodicity: Periodicity,
     watch: Option<CloseWatch>,
     sampler: Option<HashSampler>,
     confirmation: Option<Task<Result<Option<Cycle>>>>,
 }
 
-impl Detector {
-    /// Advances by a batch of at most `most`, and says whether the board was just seen to repeat.
+impl CycleDetector {
+    /// Advances by a batch of at most `max_generations`, and says whether the board was just seen to repeat.
     /// `start` is an earlier state of the same unbroken run.
     pub fn advance(
         &mut self,
         board: &mut Board,
-        most: u64,
+        max_generations: u64,
         mode: DetectionMode,
         start: Option<&Arc<Saved>>,
     ) -> Result<bool> {
         if self.periodicity != Periodicity::Unknown {
-            return Runner::new(board, &NEVER).batch(most).map(|_| false);
+            return Runner::new(board, &NEVER).batch(max_generations).map(|_| false);
         }
         let watch: &mut dyn Watch = match (mode, &mut self.watch) {
-            (DetectionMode::Prompt, Some(watch)) => watch,
-            (DetectionMode::Prompt, none) => none.insert(CloseWatch::new(board)?),
+            (DetectionMode::Eager, Some(watch)) => watch,
+            (DetectionMode::Eager, none) => none.insert(CloseWatch::new(board)?),
             (DetectionMode::Sampled, close_watch) => {
                 *close_watch = None;
                 self.sampler.get_or_insert_with(|| HashSampler::new(OVERHEAD_DIVISOR))
             }
         };
-        let suspected = Runner::new(board, &NEVER).watched_by(watch).batch(most)?;
+        let suspected = Runner::new(board, &NEVER).watched_by(watch).batch(max_generations)?;
         let Some(distance) = suspected else { return Ok(false) };
         self.periodicity = Periodicity::Suspected;
         if let (Some(start), Ok(mut copy)) = (start.cloned(), board.try_clone()) {

@@ -7,22 +7,22 @@ use crate::universe::Shading;
 use crate::{Board, Rect, Result};
 
 #[derive(Clone)]
-pub struct Picture {
+pub struct DensityMap {
     pub(super) texture: wgpu::TextureView,
     pub(super) region: VisibleRegion,
     pub generation: u64,
     pub has_heat: bool,
 }
 
-impl Picture {
+impl DensityMap {
     /// A paused board's picture gets a wide margin for panning. A running one's is soon replaced.
-    pub const MARGIN_WHEN_STILL: f64 = 0.5;
+    pub const MARGIN_WHEN_PAUSED: f64 = 0.5;
     pub const MARGIN_WHEN_RUNNING: f64 = 0.1;
 
     /// Draws `region`, and `margin` times as much again on every side so that it can be panned.
     pub fn draw(gpu: &Gpu, board: &Board, region: VisibleRegion, margin: f64) -> Result<Self> {
-        let most_texels = gpu.device.limits().max_texture_dimension_2d;
-        let area = area_to_draw(board.size().rect(), region, margin, most_texels.into());
+        let max_texels = gpu.device.limits().max_texture_dimension_2d;
+        let area = area_to_draw(board.size().rect(), region, margin, max_texels.into());
         let blocks = Blocks::new(area, 1 << region.level, board.rule().planes());
         let texture = match board.shade(blocks)? {
             Shading::Densities(texture) => texture,
@@ -42,14 +42,14 @@ fn area_to_draw(
     board: Rect,
     VisibleRegion { area, level }: VisibleRegion,
     margin: f64,
-    most: i64,
+    max: i64,
 ) -> Rect {
     let along = |start: i64, length: u32, board_length: u32| {
         let (first, end) = (start >> level, ((start + i64::from(length) - 1) >> level) + 1);
-        let extra = (((end - first) as f64 * margin) as i64).min((most - (end - first)) / 2);
+        let extra = (((end - first) as f64 * margin) as i64).min((max - (end - first)) / 2);
         let board_end = ((i64::from(board_length) - 1) >> level) + 1;
         let (first, end) = ((first - extra).max(0), (end + extra).min(board_end));
-        (first << level, ((end - first).min(most) as u32) << level)
+        (first << level, ((end - first).min(max) as u32) << level)
     };
     let (x, width) = along(area.x - board.x, area.width, board.width);
     let (y, height) = along(area.y - board.y, area.height, board.height);

@@ -13,7 +13,7 @@ use crate::render::raster::Raster;
 /// Compressing a frame takes up to 10 MB, or more if the user asked for large cells.
 const FRAMES_AT_ONCE: usize = 4;
 
-pub struct Film {
+pub struct GifWriter {
     /// Each frame shows as many cells as this one.
     view: Frame,
     raster: Raster,
@@ -32,7 +32,7 @@ struct PendingFrame {
     generation: u64,
 }
 
-impl Film {
+impl GifWriter {
     pub fn new(
         file: AtomicFile,
         view: Frame,
@@ -73,10 +73,10 @@ impl Film {
     fn write_waiting(&mut self) -> Result<()> {
         let (raster, view, delay) = (&self.raster, self.view, self.delay);
         let (width, height) = raster.size(view);
-        let usual_corner = raster.pixel_of(view, [view.area.x as f64, view.area.y as f64]);
+        let view_corner = raster.pixel_of(view, [view.area.x as f64, view.area.y as f64]);
         let compress = |PendingFrame { frame, counts, heat, corner, generation }| {
             let [left, top] = [0, 1].map(|axis| {
-                (raster.pixel_of(frame, corner)[axis] - usual_corner[axis] + 0.01) as usize
+                (raster.pixel_of(frame, corner)[axis] - view_corner[axis] + 0.01) as usize
             });
             let live = frame.live_counts(&counts);
             let population = live.iter().map(|&count| u64::from(count)).sum();

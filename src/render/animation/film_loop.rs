@@ -1,0 +1,75 @@
+//! Notices that a film is of an oscillator or a ship, so that its end can join its start.
+
+use super::spool::SpooledFrame;
+use crate::Rect;
+
+/// Room round a ship, in cells.
+const MARGIN: i64 = 4;
+
+#[derive(Clone, Copy)]
+pub struct FilmLoop {
+    /// The period, in frames.
+    pub period: i64,
+    /// How far the pattern moves in each period, in cells.
+    pub displacement: (i64, i64),
+    /// How many frames to write: whole periods, without the frame that repeats the first.
+    pub frames: i64,
+}
+
+impl FilmLoop {
+    /// Finds the loop in `spooled_frames`. It returns `None` for a period of one frame too: such a film
+    /// already loops smoothly, and a ship that the view followed would look frozen.
+    pub fn of(spooled_frames: &[SpooledFrame]) -> Option<Self> {
+        let interval = |pair: &[SpooledFrame]| pair[1].generation - pair[0].generation;
+        // The last frame is taken wherever the run ends, so leave it out if it came early.
+        let is_last_early = interval(spooled_frames.last_chunk::<2>()?) < interval(spooled_frames);
+        let spooled_frames = &spooled_frames[..spooled_frames.len() - usize::from(is_last_early)];
+        let film_loop = (1..spooled_frames.len()).find_map(|period| {
+            let movement = |(before, after): (&SpooledFrame, &SpooledFrame)| {
+                let (from, to) = (before.frame.area, after.frame.area);
+                (before.hash == after.hash).then_some((to.x - from.x, to.y - from.y))
+            };
+            let mut movements = spooled_frames.iter().zip(&spooled_frames[period..]).map(movement);
+            let displacement = movements.next()??;
+            let frames = ((spooled_frames.len() - 1) / period * period) as i64;
+            let film_loop = Self { period: period as i64, displacement, frames };
+            movements.all(|it| it == Some(displacement)).then_some(film_loop)
+        })?;
+        let can_be_followed =
+            || spooled_frames.iter().all(|spooled| spooled.frame.cells_per_pixel == 1);
+        (film_loop.period > 1 && (!film_loop.moves() || can_be_followed())).then_some(film_loop)
+    }
+
+    pub fn moves(self) -> bool {
+        self.displacement != (0, 0)
+    }
+
+    /// Frame `index`, which may be before the first, as a moved frame of the first period.
+    pub fn spooled(self, spooled_frames: &[SpooledFrame], index: i64) -> SpooledFrame {
+        let (mut spooled, periods) =
+            (spooled_frames[index.rem_euclid(self.period) as usize], index.div_euclid(self.period));
+        spooled.frame =
+            spooled.frame.moved(periods * self.displacement.0, periods * self.displacement.1);
+        spooled
+    }
+
+    /// How far a view that follows the ship has moved by frame `index`, at `scale` units to a cell.
+    pub fn travel(self, index: i64, scale: i64) -> [i64; 2] {
+        <[i64; 2]>::from(self.displacement)
+            .map(|cells| (cells * scale * index).div_euclid(self.period))
+    }
+
+    /// The area that a view which follows the ship must start on, to hold every phase of it.
+    pub fn view(self, spooled_frames: &[SpooledFrame]) -> Rect {
+        let phase = |(index, spooled): (i64, &SpooledFrame)| {
+            let [dx, dy] = self.travel(index, 1);
+            spooled.frame.area.moved(-dx, -dy)
+        };
+        (0..self.period)
+            .zip(spooled_frames)
+            .map(phase)
+            .reduce(Rect::union)
+            .unwrap_or_default()
+            .grown(MARGIN)
+    }
+}
