@@ -10,9 +10,10 @@ use gpulife::internal::Offscreen;
 use gpulife::{Board, Edge, Engine, Rect, Rule, Size, Theme};
 
 const SIDE: u32 = 32_768;
-/// By now most of the soup is ash, and what still burns stands out. A glider has a clear path.
+/// By this generation most of the soup has settled, so the parts that are still active stand out.
+/// It was also chosen so that the glider at the end of the zoom has a clear path.
 const FIRST_GENERATION: u64 = 6032;
-/// Activity shows only once there is a past to compare with.
+/// The theme shows activity by comparing frames, so this many are drawn before the film starts.
 const WARM_UP_FRAMES: u32 = 8;
 const PIXELS: [u16; 2] = [640, 320];
 const ZOOM_FRAMES: u32 = 44;

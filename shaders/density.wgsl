@@ -1,10 +1,12 @@
-// Draws the current buffer of cells into a texture whose texels are square blocks of cells, each
-// holding its share of live ones. A tile is one quad, and tiles that share a block add up.
-// Where a block is one cell, every plane is drawn, and they add up to its state.
+// Draws the current buffer of cells into a density map: a texture in which each texel stands for a
+// square block of cells, and holds the fraction of them that are alive. Each tile is drawn as one
+// quad, and blending adds up the tiles that share a block. When a block is one cell, each bit plane
+// of the tile is drawn, and the planes add up to the cell's state.
 
 struct Texels {
     // The top-left cell of the top-left block.
     origin: vec2<i32>,
+    // The texture's width and height.
     count: vec2<u32>,
     // A block is 2^level cells a side.
     level: u32,
@@ -14,7 +16,8 @@ struct Texels {
 @group(0) @binding(0) var<uniform> texels: Texels;
 @group(0) @binding(1) var<storage> cells: array<vec4<u32>>;
 
-// The least normal 16-bit float. One live cell must not round to none.
+// The smallest normal 16-bit float. A block with a live cell gets at least this density, so that it
+// does not round to zero.
 const MIN_DENSITY = 1.0 / 16384.0;
 
 struct Corner {
@@ -65,8 +68,9 @@ fn block_density(tile: Corner) -> @location(0) vec4<f32> {
     return vec4(density_of(cells_in_block(tile, tile.slot) << (max(plane, 1u) - 1u)));
 }
 
-// The state goes in alpha, where the highest wins if tiles share a block. It is the twin of
-// `Blocks::states` in `src/geometry/mod.rs`.
+// For a rule with more states: writes the density in red, and the block's commonest state in alpha.
+// If tiles share a block, blending keeps the highest state. `Blocks::states` in
+// `src/geometry/mod.rs` finds the state in the same way.
 @fragment
 fn block_density_and_state(tile: Corner) -> @location(0) vec4<f32> {
     let alive = cells_in_block(tile, tile.slot);

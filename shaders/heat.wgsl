@@ -1,19 +1,25 @@
-// Adds heat to the texture of `density.wgsl`, by comparing it with the last picture. A block's heat
-// is 1 when it has just changed, and fades to 0. `src/render/heat.rs` does this for films.
+// Adds heat to the density map from `density.wgsl`, by comparing it with the last map. A block's
+// heat is 1 when the block has just changed, and fades to 0. `src/render/heat.rs` does this for
+// films.
 //
-// Red is the density. Green is the density one picture ago, if that was an odd number of generations
-// ago. Blue is the heat.
+// In the output, red is the density, and blue is the heat. Green is the density an odd number of
+// generations ago, or UNKNOWN. That lets the next pass compare with an even number of generations
+// ago.
 
 struct Comparison {
-    // Where this picture starts in the last one, and how many of its texels make one here.
+    // The position of this map's top-left corner in the last map, in the last map's texels.
     start: vec2<f32>,
+    // How many texels of the last map span one texel of this map.
     scale: f32,
     // The side of a block, in cells.
     side: f32,
+    // The factor by which the last map's heat fades.
     cooling: f32,
+    // `CHANGE_SCALE` in `src/render/heat.rs`.
     change_scale: f32,
-    // Whether generations have passed since the last picture, and whether an odd number: 0 or 1.
+    // 1 if the board has advanced since the last map, and otherwise 0.
     has_advanced: u32,
+    // 1 if it has advanced by an odd number of generations, and otherwise 0.
     is_odd_distance: u32,
 }
 
@@ -22,10 +28,12 @@ struct Comparison {
 @group(0) @binding(2) var last: texture_2d<f32>;
 
 const UNKNOWN = -1.0;
-// The least normal 16-bit float, and how far two roundings to such floats may differ.
+// The smallest normal 16-bit float, as in `density.wgsl`.
 const MIN_DENSITY = 1.0 / 16384.0;
+// Densities are stored as 16-bit floats, so a relative difference this small may be only rounding.
 const ROUNDING = 1.0 / 512.0;
-// Zoomed out, a block passes this share of its heat to its neighbours, so that a lone one shows.
+// Zoomed out, a block passes this fraction of its heat to its neighbours, so that a lone hot block
+// shows.
 const GLOW = 0.55;
 
 @vertex
@@ -38,7 +46,8 @@ fn density_at(position: vec2<f32>) -> f32 {
     return select(0.0, max(density, MIN_DENSITY), density > 0.0);
 }
 
-// After a zoom, only the heat carries over.
+// The last map's texel at this position. If the zoom level has changed, its densities are not
+// comparable and count as UNKNOWN, so only the heat carries over.
 fn last_at(position: vec2<f32>) -> vec3<f32> {
     let texel = vec2<i32>(floor(comparison.start + position * comparison.scale));
     let nearest = clamp(texel, vec2(0), vec2<i32>(textureDimensions(last)) - 1);
@@ -56,7 +65,8 @@ fn close_up(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     return vec4(cell, UNKNOWN, select(before.b * comparison.cooling, fresh, has_changed), 1.0);
 }
 
-// This compares with the density an even number of generations ago, so that blinkers stay cold.
+// Zoomed out, compare with the density an even number of generations ago, so that blinkers stay
+// cold.
 @fragment
 fn far_out(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let at = position.xy;

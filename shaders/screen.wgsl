@@ -1,6 +1,7 @@
-// Turns the texture of `density.wgsl` into the window's pixels: colours, grid lines and border.
-// Positions are in pixels, and the host keeps them small so that floats hold them exactly.
-// For hexagons they are straightened first, so that the columns are upright.
+// Colours the density map from `density.wgsl` into the window's pixels, and adds the grid lines and
+// the board's border. Positions are in pixels, and the host keeps them small so that floats hold
+// them exactly. Columns of hexagons are slanted on the screen, so a pixel's position is first
+// *straightened*: sheared onto the board's own axes.
 
 struct Screen {
     alive: vec4<f32>,
@@ -11,24 +12,29 @@ struct Screen {
     bold_grid: vec4<f32>,
     young: vec4<f32>,
     trail: vec4<f32>,
+    // The board's top-left and bottom-right corners, and then the density map's top-left corner.
     board_start: vec2<f32>,
     board_end: vec2<f32>,
     texture_start: vec2<f32>,
-    // Where two bold lines cross.
+    // A position at which two bold grid lines cross.
     grid_start: vec2<f32>,
-    // How long the border's dashes are, and how far apart they start.
+    // The length of the border's dashes, and the distance from the start of one dash to the next.
     dash: vec2<f32>,
     // 1 if the border has two lines, and otherwise 0.
     second_border: f32,
+    // Zoomed out, a block with no heat is dimmed to this fraction of its shade.
     idle_brightness: f32,
     pixels_per_texel: f32,
     pixels_per_cell: f32,
+    // In a mostly empty view: the faintest shade of a live block, and the density that gets the
+    // full colour.
     min_shade: f32,
     full_density: f32,
-    // The texels that are in view.
+    // The rectangle of the density map that is in view, in texels.
     view_start: vec2<f32>,
     view_size: vec2<f32>,
-    // What one pixel down comes to, once it is straightened.
+    // The change in the straightened position for each pixel down the screen. It is (0, 1) for
+    // squares.
     down: vec2<f32>,
     // Cells of fewer pixels than this have no lines between them.
     min_pixels_for_grid: f32,
@@ -42,11 +48,13 @@ struct Screen {
 const BOLD_LINE_SPACING = 10.0;
 const BORDER_WIDTH = 2.0;
 
+// How many blocks the vertex shader samples to choose the contrast.
 const SAMPLES = 1024;
 const MIN_SHADE_WHEN_CROWDED = 0.12;
 const DEVIATIONS = 1.3;
 
-// `src/render/contrast.rs` explains the contrast, and is its twin.
+// A pixel's position, and the view's contrast. `src/render/contrast.rs` explains the contrast, and
+// computes it in the same way for files.
 struct Pixel {
     @builtin(position) position: vec4<f32>,
     // The densities that get no colour and the full colour.
@@ -55,12 +63,14 @@ struct Pixel {
     @location(2) @interpolate(flat) heat_damping: f32,
 }
 
-// One triangle that covers the viewport. Each corner samples the view, so that no pixel has to.
+// Makes one triangle that covers the viewport. Each of its corners samples the view to choose the
+// contrast, which is far cheaper than doing that for every pixel.
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32) -> Pixel {
     var sums = vec4(0.0);
     for (var sample = 0; sample < SAMPLES; sample++) {
-        // These steps cover a square evenly, and fall into line with no regular pattern.
+        // This low-discrepancy sequence (R2) covers a square evenly, and does not line up with any
+        // regular pattern of cells.
         let place = fract(f32(sample) * vec2(0.754877666, 0.569840291));
         let block = block_at(vec2<i32>(screen.view_start + place * screen.view_size));
         sums += sign(block.x) * vec4(1.0, block.x, block.x * block.x, block.y);
@@ -82,20 +92,21 @@ fn ramp(start: f32, end: f32, value: f32) -> f32 {
     return saturate((value - start) / (end - start));
 }
 
-// The density, and the heat if `heat.wgsl` has added that.
+// A block's density, and its heat if `heat.wgsl` has added that. Both are 0 outside the map.
 fn block_at(texel: vec2<i32>) -> vec2<f32> {
     let last = vec2<i32>(textureDimensions(densities)) - 1;
     let nearest = clamp(texel, vec2(0), last);
     return select(vec2(0.0), textureLoad(densities, nearest, 0).rb, all(nearest == texel));
 }
 
-// The shade of a density above 0.
+// The shade for a density that is above 0.
 fn shade(density: f32, pixel: Pixel) -> f32 {
     let share = ramp(pixel.densities.x, pixel.densities.y, density);
     return max(share * sqrt(share), pixel.min_shade);
 }
 
-// The shade and heat of four blocks. Blocks are fixed to the board, so panning does not make them shimmer.
+// The shade and heat at a pixel, interpolated between the four nearest blocks. Blocks are fixed to
+// the board, so panning does not make them shimmer.
 fn blended(pixel: Pixel) -> vec2<f32> {
     let position = texel_at(straightened(pixel));
     let first = vec2<i32>(floor(position - 0.5));
@@ -107,7 +118,8 @@ fn blended(pixel: Pixel) -> vec2<f32> {
         block_at(first + vec2(0, 1)),
         block_at(first + vec2(1, 1)),
     ));
-    // A lone block is widened rather than blended away.
+    // Boost the weight of live blocks, so that interpolation widens a lone block and does not fade
+    // it out.
     let presence = min(3.0 * dot(weights, sign(four[0])), 1.0);
     return vec2(presence * shade(dot(weights, four[0]), pixel), dot(weights, four[1]));
 }
@@ -124,7 +136,8 @@ fn cell_at(pixel: vec2<f32>) -> vec2<f32> {
     return block_at(vec2<i32>(floor(texel_at(pixel))));
 }
 
-// `beyond` is how far the pixel is outside the board, on each axis.
+// The colour of a pixel outside the board: the border or the background. `beyond` is how far
+// outside the pixel is, on each axis.
 fn surround(pixel: vec2<f32>, beyond: vec2<f32>) -> vec4<f32> {
     let from_corner = abs(pixel - screen.board_start);
     let along = select(from_corner.x, from_corner.y, beyond.x > beyond.y);
@@ -144,8 +157,9 @@ fn colour_at(pixel: vec2<f32>, cell: vec4<f32>) -> vec4<f32> {
     return select(board, surround(pixel, beyond), any(beyond > vec2(0.0)));
 }
 
-// These are separate entry points because Mesa 22's lavapipe rebuilds a shader that branches on a
-// uniform at every draw, and leaks a megabyte each time. They are twins of `Palette::colour`.
+// Each zoom and palette has an entry point of its own, because Mesa 22's lavapipe rebuilds a shader
+// that branches on a uniform at every draw, and leaks a megabyte each time. The colours match
+// `Palette::colour` in `src/render/palette.rs`.
 @fragment
 fn close_up(pixel: Pixel) -> @location(0) vec4<f32> {
     return colour_at(straightened(pixel), mix(screen.dead, screen.alive, cell_at(straightened(pixel)).x));
@@ -177,7 +191,8 @@ fn far_out_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
     return colour_at(straightened(pixel), mix(glow, lit, max(screen.idle_brightness * block.x, sqrt(heat))));
 }
 
-// Each of four blocks gives the colour of its commonest state, by its share of the cells.
+// Mixes the colours of the four nearest blocks' commonest states, weighted by each block's nearness
+// and density.
 @fragment
 fn far_out_with_states(pixel: Pixel) -> @location(0) vec4<f32> {
     let position = texel_at(straightened(pixel)) - 0.5;
@@ -189,17 +204,18 @@ fn far_out_with_states(pixel: Pixel) -> @location(0) vec4<f32> {
         let weights = 1.0 - abs(position - texel);
         total += weights.x * weights.y * block.r * screen.states[min(u32(block.a), 255u)];
     }
-    // Every colour has an alpha of 1, so that has added up the shares.
+    // Every state's colour has an alpha of 1, so `total.a` is the sum of the weights.
     let lit = total / max(total.a, 1e-20);
     return colour_at(straightened(pixel), mix(screen.dead, lit, sqrt(blended(pixel).x)));
 }
 
-// The twin of `cell_at` in `src/render/hexagons.rs` finds the cell. It serves every palette.
+// Draws hexagonal cells, under any palette. It finds the pixel's cell as `cell_at` in
+// `src/render/hexagons.rs` does.
 @fragment
 fn hexagons(pixel: Pixel) -> @location(0) vec4<f32> {
     let point = texel_at(straightened(pixel)) - 0.5;
     var nearest = vec2(0.0);
-    // The squares of the distances to the nearest middle of a cell, and to the next.
+    // The squared distances to the nearest centre of a cell, and to the second nearest.
     var closest = vec2(9.0);
     for (var corner = 0; corner < 4; corner++) {
         let middle = floor(point) + vec2(f32(corner % 2), f32(corner / 2));

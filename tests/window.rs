@@ -67,7 +67,7 @@ impl Desktop {
         String::from_utf8_lossy(&xdotool.output().expect(INSTALL_HINT).stdout).into_owned()
     }
 
-    /// As a keyboard would, rather than as a message to the window.
+    /// Presses a key as a real keyboard would, rather than by sending an event to the window.
     fn press(&self, key: &str) {
         assert!(self.command("xdotool").args(["key", key]).status().unwrap().success());
     }
@@ -166,7 +166,8 @@ fn memory_stays_level_from_frame_to_frame() {
         kilobytes() < before + 1000
     };
     desktop.wait_for_title(|title| number_after("generation", title) > Some(0));
-    // A leak shows every time. A late shader compilation shows only once.
+    // A leak would grow the memory in every attempt, while a shader that compiles late grows it
+    // only once.
     assert!((0..5).any(stays_level_for_20_generations));
 }
 

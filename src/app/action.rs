@@ -22,7 +22,7 @@ pub enum Action {
     View(ViewAction),
     /// A command that goes to the simulation thread as it is.
     Send(Command),
-    /// An action that discards unsaved edits, which the user has agreed to lose.
+    /// An action that discards unsaved edits, after the user has agreed to lose them.
     Confirmed(Box<Action>),
 }
 
@@ -30,14 +30,16 @@ pub enum Action {
 pub enum FileAction {
     NewBoard,
     OpenPath(PathBuf),
+    /// Shows this folder in the library panel.
     Browse(PathBuf),
     OpenClipboard,
     OpenText(String),
-    /// Opens or deletes the unsaved work that an earlier window left.
+    /// Opens the unsaved work that an earlier window left behind.
     Recover,
+    /// Deletes that work instead.
     DeleteRecoverable,
-    /// Saves the board in its own file, unless it has none or `as_new_file` is set. `then` is an action to
-    /// carry out afterwards.
+    /// Saves the board to its own file. If it has none, or `as_new_file` is set, the user chooses a
+    /// file first. `then` is an action to carry out once the save has succeeded, such as quitting.
     Save {
         as_new_file: bool,
         then: Option<Box<Action>>,
@@ -45,14 +47,17 @@ pub enum FileAction {
     AskForExport,
     Quit,
 
-    /// Asks the user to choose a file.
+    /// Asks the user to choose a file, in the system's file dialog if there is one.
     Choose(FilePurpose),
+    /// Asks the user to type a path, starting from this suggestion.
     AskForPath(FilePurpose, PathBuf),
+    /// Uses a path that the user typed, but asks first if that would overwrite another file.
     UseTypedPath(FilePurpose, PathBuf),
+    /// Opens or writes this file, without asking about overwriting it.
     UsePath(FilePurpose, PathBuf),
 }
 
-/// What a file is wanted for.
+/// What the user is choosing a file or folder for.
 #[derive(Clone, PartialEq)]
 pub enum FilePurpose {
     Open,
@@ -70,25 +75,31 @@ pub enum EditAction {
     PasteText(String),
     PasteAs(PasteMode),
     NextPasteMode,
-    /// Makes cells follow the pointer until they are placed. The rule is the one they are for.
+    /// Makes these cells follow the pointer until the user places them. The rule is the one that
+    /// the cells were made for.
     StartPaste(Cells, Option<Rule>),
     SelectAll,
     Select(Option<Rect>),
+    /// The Escape key. It does the first that applies: drop the floating paste, pause, dismiss the
+    /// message, or deselect.
     Cancel,
-    /// Puts down whatever floats, or else runs or pauses.
+    /// The Enter key. It puts down a floating paste or selection, or otherwise runs or pauses the
+    /// board.
     Confirm,
     FillSelection,
     ShrinkSelection,
     /// Edits the floating paste if there is one, and otherwise the selection.
     Selection(SelectionEdit),
+    /// Chooses the cell state that the pencil draws.
     DrawIn(u8),
-    /// Draws in the state of the cell under the pointer.
+    /// Makes the pencil draw in the state of the cell under the pointer.
     Pick,
     Use(Tool),
     AskForRule,
     AskForNotes,
     AskForSizeAndEdge,
 
+    /// The left button went down on the board. `Drag` and `Release` follow.
     Press {
         at: Pixel,
         shift: bool,
@@ -97,6 +108,7 @@ pub enum EditAction {
     Release,
 }
 
+/// Actions for the speed of the run, and for the inspector panel.
 #[derive(Clone, Copy, PartialEq)]
 pub enum RunAction {
     AskForGeneration,
@@ -116,7 +128,8 @@ pub enum RunAction {
     ShowTab(InspectorTab),
     ToggleNotes,
     ToggleRarestFirst,
-    /// Selects one of the examples of an entry of the census, and flies to it.
+    /// Selects one occurrence of an object that the census found, and moves the view to it. `entry`
+    /// is the object's index in the census, and `example` is an index into that entry's examples.
     VisitExample {
         entry: usize,
         example: usize,
@@ -126,6 +139,7 @@ pub enum RunAction {
 
 #[derive(Clone, PartialEq)]
 pub enum ViewAction {
+    /// Moves the view smoothly to this area.
     FlyTo(Rect),
     ZoomIn,
     ZoomOut,
@@ -136,6 +150,7 @@ pub enum ViewAction {
     /// Moves the view by this many arrow-key steps to the right and down.
     Pan(i8, i8),
     Drag(Pixel),
+    /// The pointer is now over this pixel of the board, or has left the board.
     Hover(Option<Pixel>),
     Fit,
     FitBoard,
@@ -173,7 +188,7 @@ into_action! {
     SelectionEdit => |edit| Self::Edit(EditAction::Selection(edit)),
 }
 
-/// What a panel or a dialog has asked for in one frame.
+/// The actions that the panels and dialogs have asked for in one frame.
 #[derive(Default)]
 pub struct Actions(pub Vec<Action>);
 
@@ -182,7 +197,7 @@ impl Actions {
         self.0.push(action.into());
     }
 
-    /// Shows a button that asks for `action`, and says whether it was clicked.
+    /// Shows a button that asks for `action` when clicked, and returns whether it was clicked.
     pub fn button(&mut self, ui: &mut Ui, label: &str, action: impl Into<Action>) -> bool {
         let is_clicked = ui.button(label).clicked();
         self.0.extend(is_clicked.then(|| action.into()));

@@ -1,4 +1,4 @@
-//! Turns presses and drags on the board into commands. It works in cells, not window events.
+//! The mouse tools. Turns presses and drags on the board's cells into commands for the simulation.
 
 use super::paste::Paste;
 use super::simulation::{Command, PasteMode, SelectionEdit};
@@ -12,7 +12,7 @@ pub enum Tool {
     Draw,
     Select,
     Pan,
-    /// Takes a cell's state to draw in.
+    /// The eyedropper: a click makes the pencil draw in the clicked cell's state.
     Pick,
 }
 
@@ -20,7 +20,8 @@ pub struct Editor {
     pub tool: Tool,
     /// The cell state that the Draw tool draws in.
     pub state: u8,
-    /// The simulation has the selection too, and has the last word on it.
+    /// The window's copy of the selection, which changes at once during a drag. The simulation's
+    /// selection replaces it whenever that thread has caught up with the window's commands.
     pub selection: Option<Rect>,
     pub paste: Option<Paste>,
     pub paste_mode: PasteMode,
@@ -47,7 +48,7 @@ enum Drag {
     Moving { from: Cell, to: Cell },
 }
 
-/// The press was refused, because its effect would be too small to see.
+/// A click was refused, because cells are smaller than a pixel and the edit could not be seen.
 #[derive(Debug, PartialEq)]
 pub struct ZoomedOutTooFar;
 
@@ -130,7 +131,7 @@ impl Editor {
     }
 }
 
-/// The cells after `from` up to `to`, each touching the one before.
+/// A line of cells with no gaps, from just after `from` up to and including `to`.
 fn line(from: Cell, to: Cell) -> Vec<Cell> {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
     let steps = dx.abs().max(dy.abs());

@@ -1,4 +1,4 @@
-//! Asks which file to open or save, without holding up the window.
+//! Shows the system's file dialog on another thread, so that the window keeps drawing meanwhile.
 
 use std::path::PathBuf;
 use std::sync::mpsc;
@@ -8,10 +8,11 @@ use crate::pattern::{format, listing};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::{file_dialog, threads};
 
-/// If the dialog closes sooner than this, the desktop has none: nobody cancels so quickly.
+/// No user cancels a dialog sooner than this. If the call returns no file so quickly, the system
+/// has no file dialog, and the window asks for a typed path instead.
 const MIN_TIME_TO_CANCEL: Duration = Duration::from_millis(400);
 
-/// The desktop's file dialog, while it is open.
+/// A file dialog that is open. The channel will carry the action to take when it closes.
 pub struct FileChooser(mpsc::Receiver<Option<FileAction>>);
 
 impl FileChooser {
@@ -44,7 +45,7 @@ impl FileChooser {
         Self(answer)
     }
 
-    /// Closes the chooser if it has been answered, and says what to do next.
+    /// If the dialog in `slot` has closed, empties the slot and returns the action to take, if any.
     pub fn collect(slot: &mut Option<Self>) -> Option<FileAction> {
         let answer = slot.as_ref()?.0.try_recv().ok()?;
         *slot = None;

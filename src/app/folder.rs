@@ -1,4 +1,5 @@
-//! A folder's pattern files, with thumbnails that another thread makes.
+//! Lists the pattern files in a folder for the library panel, and makes their thumbnails on another
+//! thread.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,26 +13,30 @@ use crate::render::frame::Frame;
 use crate::{Board, Cells, Engine, Error, Overrides, Result, Rule};
 
 const THUMBNAIL_SIDE: u32 = 32;
-/// Larger patterns are listed, and can be opened, but get no thumbnail.
+/// A larger file is listed, and can be opened, but gets no thumbnail.
 const MAX_PREVIEW_FILE_BYTES: u64 = 8 << 20;
 const MAX_PREVIEW_MEMORY: u64 = 256 << 20;
 
 #[derive(Default)]
 pub struct Folder {
     pub subfolders: Vec<PathBuf>,
+    /// Each file's path, and its preview once that has been made.
     pub files: Vec<(PathBuf, OnceLock<Preview>)>,
 }
 
 #[derive(Default)]
 pub struct Preview {
-    /// The thumbnail's cells, scaled down if need be, with their bounds' top-left at the origin.
+    /// The thumbnail's cells, scaled down if need be. The top-left of their bounding box is at (0,
+    /// 0).
     pub cells: Cells,
     pub rule: Rule,
+    /// The text under the file's name: its population and rule, its size, or why it cannot be read.
     pub detail: String,
 }
 
 impl Folder {
-    /// Lists a folder. While it is kept, a thread makes previews and calls `wake` after each.
+    /// Lists a folder, and starts a thread that makes the previews and calls `wake` after each. The
+    /// thread stops early if the returned `Folder` is dropped.
     pub fn read(
         path: &Path,
         rules: RuleFinder,

@@ -1,4 +1,4 @@
-//! Draws one frame: the board, and the controls over it.
+//! Draws one frame of the window on the GPU: first the board, and then egui's controls over it.
 
 use std::sync::Arc;
 
@@ -19,7 +19,8 @@ impl FramePainter {
         Ok(Self { gpu: gpu.clone(), controls, board: ScreenPass::new(gpu.clone(), format)? })
     }
 
-    /// Submits the frame that egui gave as `output`. Without a `target`, it only keeps egui's textures current.
+    /// Draws the board and egui's `output` into `target`. If the frame is skipped, `target` is
+    /// `None`, and this only applies egui's changes to its textures, which later frames depend on.
     pub fn paint(
         &mut self,
         target: Option<&wgpu::Texture>,

@@ -1,4 +1,4 @@
-//! The gallery's boards. Each carries a script that says how to show it.
+//! The example boards in the gallery. Each has a LifeViewer script that sets its zoom and speed.
 
 use crate::backend::gpu::Gpu;
 use crate::board::setup::Setup;
@@ -12,12 +12,13 @@ pub struct GalleryEntry {
     pub description: &'static str,
     content: Content,
     script: &'static str,
-    /// The generation that its thumbnail shows.
+    /// The generation that the entry's thumbnail shows.
     thumbnail_generation: u64,
 }
 
 enum Content {
-    /// The side is for a software adapter.
+    /// A square of random cells. `side` suits a software adapter, and a real GPU gets a multiple of
+    /// it.
     Soup {
         rule: &'static str,
         side: u32,
@@ -26,9 +27,10 @@ enum Content {
     Builtin(&'static str),
 }
 
+/// The width and height of the small soup that stands in for the real one in a thumbnail.
 const THUMBNAIL_SOUP: (u32, u32) = (168, 62);
 
-/// The window opens on the first.
+/// The window opens on the first of these when the user gives no pattern.
 pub static ALL: [GalleryEntry; 6] = [
     GalleryEntry {
         title: "A huge soup",
@@ -75,7 +77,8 @@ pub static ALL: [GalleryEntry; 6] = [
 ];
 
 impl GalleryEntry {
-    /// A soup is as large as `gpu` runs smoothly. The theme is like `theme`, but shows age and trails.
+    /// The entry's board. A soup is as large as `gpu` can run smoothly. The entry's script chooses
+    /// a theme that shows age and trails, and is as light or as dark as the user's `theme`.
     pub fn setup(&self, gpu: &Gpu, theme: Theme) -> Setup {
         let scale = match gpu.info.device_type {
             _ if !gpu.can_compute() => 1,
@@ -92,7 +95,7 @@ impl GalleryEntry {
         }
     }
 
-    /// A small picture, and the colour of its dead cells.
+    /// A small picture of the entry, and the colour of the dead cells in that picture.
     pub fn thumbnail(&self, theme: Theme) -> Result<(Image, Colour)> {
         let (mut board, _) =
             self.plain_setup(|_| THUMBNAIL_SOUP, 1).build(&Engine::cpu(), &NEVER)?;
@@ -104,7 +107,8 @@ impl GalleryEntry {
         ))
     }
 
-    /// `size` gives a soup's width and height from its usual side.
+    /// The entry's board without its notes. For a soup, `size` turns the entry's `side` into a
+    /// width and a height.
     fn plain_setup(&self, size: impl FnOnce(u32) -> (u32, u32), seed: u64) -> Setup {
         match self.content {
             Content::Builtin(name) => Setup { pattern: Some(name.into()), ..Setup::default() },

@@ -1,4 +1,4 @@
-//! A short glide of the view to some cells, so that the eye can follow where they are.
+//! A short animation of the camera to a new area, so that the user can see where that area is.
 
 use crate::Rect;
 use crate::render::view::Camera;
@@ -19,7 +19,8 @@ impl Glide {
         Self { from: Rect::from_edges(left, top, right + 1, bottom + 1), to, start }
     }
 
-    /// Puts the camera where it should be at `time`, and says whether it has arrived.
+    /// Puts the camera where it should be at `time`, and returns whether the animation has
+    /// finished.
     pub fn move_camera(&self, camera: &mut Camera, time: f64) -> bool {
         let share_left = (1.0 - (time - self.start) / DURATION_SECONDS).max(0.0).powi(4);
         let edge = |of: fn(Rect) -> i64| {

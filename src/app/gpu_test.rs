@@ -1,4 +1,5 @@
-//! "Test my GPU": what `gpulife bench` and `gpulife selftest` do, as a report that grows line by line.
+//! "Test my GPU": runs the measurements of `gpulife bench` and the checks of `gpulife selftest` on
+//! another thread, and collects their report line by line.
 
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
@@ -13,7 +14,8 @@ use crate::{Edge, Engine, Rule, Size};
 
 const SOUP_SIDE: u32 = 8192;
 
-/// Dropping it ends the test before its next line.
+/// A test in progress. If this is dropped, the test's thread stops when it next has a line to
+/// report.
 pub struct GpuTest {
     lines: Receiver<String>,
     pub report: String,
@@ -21,7 +23,7 @@ pub struct GpuTest {
 }
 
 impl GpuTest {
-    /// Without a `setup`, only the CPU engine is measured.
+    /// Starts the test. Without a GPU `setup`, it measures only the CPU engine.
     pub fn start(setup: Option<GpuSetup>, context: egui::Context) -> Self {
         let (sender, lines) = mpsc::channel();
         threads::spawn(move || {
@@ -82,7 +84,7 @@ fn describe(setup: &GpuSetup) -> String {
 fn rate_of(engine: &Engine) -> Result<String> {
     let size = Size::new(SOUP_SIDE, SOUP_SIDE)?;
     let mut board = Workload { size, edge: Edge::Torus, rule: Rule::default() }.on(engine)?;
-    // This is the warm-up.
+    // Warm up before timing.
     board.step(CHECKED_GENERATIONS)?;
     Ok(numbers::rate(Rates::measure(&mut board, None, u64::MAX)?.median))
 }

@@ -1,4 +1,4 @@
-//! What has been found out about the board, for a side panel.
+//! The state of the inspector, the side panel that shows the pattern's identity, census and notes.
 
 use super::period_map::PeriodMap;
 use crate::{Cells, Census, CensusEntry, Error, Identity, Pattern, Result};
@@ -10,28 +10,30 @@ pub enum InspectorTab {
     Notes,
 }
 
-/// Each page keeps its answer while another is shown.
+/// Each tab keeps its result while another tab is shown.
 #[derive(Default)]
 pub struct Inspection {
-    /// `None` while the panel is closed.
+    /// The tab that is shown, or `None` while the panel is closed.
     pub tab: Option<InspectorTab>,
     pub identity: Analysis<(Identity, Option<PeriodMap>)>,
     pub census: Analysis<CensusList>,
     pub lists_rarest_first: bool,
 }
 
+/// The progress or the result of Identify or a census.
 #[derive(Default)]
 pub enum Analysis<T> {
     #[default]
     NotStarted,
-    /// The work has run for this many generations, as far as is known.
+    /// The analysis has run for this many generations, or 0 if it has not reported its progress.
     InProgress(u64),
     Failed(Error),
     Found(T),
 }
 
 impl<T> Analysis<T> {
-    /// Takes `latest`, unless the question has been given up meanwhile.
+    /// Stores the `latest` progress or result. A result that arrives after the analysis was
+    /// cancelled is ignored.
     pub fn update(&mut self, latest: Self) {
         if let Self::InProgress(_) = self {
             *self = latest;
@@ -47,9 +49,9 @@ impl<T> From<Result<T>> for Analysis<T> {
 
 pub struct CensusList {
     pub census: Census,
-    /// The cells of each entry.
+    /// The cells of each object in the census, in the same order.
     pub thumbnails: Vec<Cells>,
-    /// The entry that was clicked last, and which of its examples is shown.
+    /// The index of the object that the user clicked last, and of its example that is in view.
     pub visited: Option<(usize, usize)>,
 }
 

@@ -1,4 +1,4 @@
-//! The keyboard. One table serves the keys themselves, the menus' hints and the help.
+//! The keyboard shortcuts. One table drives the keys, the menus and the help dialog.
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
@@ -8,6 +8,7 @@ use super::simulation::Turn::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBo
 use super::simulation::{Command, SavedPart, SelectionEdit, UserEdit};
 use super::view::Tracking::{AutoFit, Follow};
 
+/// A menu item and its shortcuts.
 pub struct Binding {
     pub action: Action,
     pub label: &'static str,
@@ -19,6 +20,8 @@ fn bind(action: impl Into<Action>, label: &'static str, keys: &[KeyboardShortcut
 }
 
 pub fn bindings() -> impl Iterator<Item = Binding> {
+    /// Each menu's title, and its items in groups between separators. The keys are Golly's where
+    /// possible.
     menus().into_iter().flat_map(|(_, groups)| groups).flatten()
 }
 
@@ -156,6 +159,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
     [("File", file), ("Edit", edit), ("Selection", selection), ("Control", control), ("View", view)]
 }
 
+/// The action for a key press or a clipboard event, if it has one.
 pub fn action_for(event: &Event) -> Option<Action> {
     match *event {
         Event::Paste(ref text) => Some(EditAction::PasteText(text.clone()).into()),
@@ -179,7 +183,8 @@ pub fn action_for(event: &Event) -> Option<Action> {
             let shortcuts = bindings().flat_map(|Binding { action, keys, .. }| {
                 keys.into_iter().map(move |keys| (keys, action.clone()))
             });
-            // Some layouts need Shift for + or ?, so it counts only where a binding asks for it.
+            // Some keyboard layouts need Shift to type + or ?, so a binding without Shift matches
+            // even while Shift is held. If there is also a binding with Shift, that one wins.
             let matching = shortcuts.filter(|(keys, _)| {
                 keys.logical_key == key && modifiers.matches_logically(keys.modifiers)
             });

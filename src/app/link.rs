@@ -1,4 +1,5 @@
-//! A board and the view of it, as the fragment of a link. `docs/formats.md` describes the format.
+//! Encodes a board and its view as the part of a URL after the `#`, for the page's Share button.
+//! `docs/formats.md` describes the format.
 
 use std::io::{self, Read};
 
@@ -11,22 +12,22 @@ use serde::{Deserialize, Serialize};
 use crate::{Result, invalid};
 
 const VERSION: &str = "1";
-/// Some browsers and chat programs cut a longer link.
+/// The limit on a link's length. Some browsers and chat programs cut a longer link short.
 const MAX_CHARACTERS: usize = 32_000;
-/// No link of that length holds more.
+/// The limit on a link's contents when inflated. No link of `MAX_CHARACTERS` can hold more.
 pub const MAX_RLE_BYTES: u64 = 32 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Link {
-    /// It has the rule, the board and the notes, and any cells that are not a soup's.
+    /// The board as RLE: its rule, size, notes and cells. For a soup, the RLE has no cells.
     pub rle: String,
-    /// The density and the seed.
+    /// The density and the seed of a soup to fill the board with.
     pub soup: Option<(f64, u64)>,
     /// The point of the board that is in the middle of the view.
     pub centre: [f64; 2],
-    /// Points of the screen along a cell's side.
+    /// The side of a cell on the screen, in egui's points.
     pub zoom: f64,
-    /// `None` is full speed.
+    /// `None` means full speed.
     pub steps_per_second: Option<u64>,
     pub generations_per_step: u64,
 }

@@ -1,9 +1,11 @@
-//! The window.
+//! The interactive window, on a desktop or in a web page. It is built on two ideas.
 //!
-//! The main thread handles input and draws frames. The board lives on another thread, in
-//! `simulation`, so nothing that a board does can keep the window from answering.
+//! The board lives on a thread of its own, in `simulation`. The main thread only handles input and
+//! draws frames, so nothing that a board does can stop the window from responding.
 //!
-//! `panels` and `dialogs` read the `state` and return `action`s. Only `apply` carries those out.
+//! Data flows one way. In each frame, `panels` and `dialogs` read the `state` and return `action`s,
+//! and only `apply` carries those out. `workbench` runs one such frame, and `desktop` and `page`
+//! are the two event loops that call it.
 
 mod action;
 mod apply;

@@ -1,4 +1,5 @@
-//! The window's state, with all else that an action may change.
+//! Everything that an action may change: the state that the panels read, the open dialog, and the
+//! connection to the simulation thread.
 
 use super::action::Action;
 use super::dialogs::{Dialog, PathForm};
@@ -12,15 +13,19 @@ pub struct Model {
     pub simulation: Simulation,
     pub dialog: Option<Dialog>,
     pub file_chooser: Option<FileChooser>,
-    /// Whether to try the desktop's file dialog before asking for a typed path.
+    /// Whether to try the system's file dialog before asking for a typed path. Tests turn it off.
     pub has_file_dialog: bool,
+    /// The action to carry out once the save in progress has succeeded, such as quitting.
     pub after_saving: Option<Action>,
-    /// The dialog for the typed path that is being tried. It comes back if that fails.
+    /// The dialog in which the user typed the path that is now being opened or written. If that
+    /// fails, the dialog opens again with the error, so that the user can correct the path.
     pub pending_path_form: Option<PathForm>,
 
-    /// Asks the owner of the native window to read the clipboard, and make an action of its text.
+    /// Set when an action needs the clipboard's text, which only the event loop can read. The event
+    /// loop passes the text to this function, and applies the action that it returns.
     pub wants_clipboard: Option<fn(String) -> Action>,
-    /// The fragment of a link, for the page to hand out.
+    /// The fragment of a link that has just been made. The page takes it, and copies or opens the
+    /// link.
     pub link: Option<String>,
     pub is_closing: bool,
 }

@@ -1,34 +1,36 @@
-//! Cells that follow the pointer until they are placed.
+//! A floating paste: cells that follow the pointer until the user places them.
 
 use super::simulation::{self, Turn};
 use super::view::Cell;
 use crate::{Cells, Rect, Result, Rule, invalid};
 
 pub struct Paste {
-    /// The top-left of their bounds is at the origin.
+    /// The top-left corner of the cells' bounding box is at (0, 0).
     pub cells: Cells,
-    /// The rule that they came with.
+    /// The rule that the cells were made for, if their text named one.
     pub rule: Option<Rule>,
     /// The last cell that the pointer was on.
     pub pointer: Cell,
-    /// How far the keys have moved them from there.
+    /// How far the arrow keys have moved the paste away from the pointer.
     pub nudge: Cell,
 }
 
 impl Paste {
-    /// Where the cells would land.
+    /// The rectangle of the board that the paste would cover if it were placed now.
     pub fn area(&self) -> Rect {
         let bounds = self.cells.bounds().unwrap_or_default();
         let (x, y) = bounds.middle();
         bounds.moved(self.pointer.0 + self.nudge.0 - x, self.pointer.1 + self.nudge.1 - y)
     }
 
-    /// The cells as they would land on a board of `rule`.
+    /// The cells to put on a board of `rule`. If the paste is for a History or Super rule and the
+    /// board cannot hold its extra states (its marks), only the live cells are kept.
     pub fn cells_for_rule(&self, rule: Rule) -> Result<Cells> {
         if self.loses_marks_under(rule) { self.cells.odd_states() } else { Ok(self.cells.clone()) }
     }
 
-    /// Its own rule, if under `rule` the cells would behave differently or lose their marks.
+    /// The paste's own rule, if the window should offer to switch to it: that is, if under the
+    /// board's `rule` the cells would behave differently or lose their marks.
     pub fn rule_to_offer(&self, rule: Rule) -> Option<Rule> {
         self.rule.filter(|own| {
             own.without_marks() != rule.without_marks() || self.loses_marks_under(rule)

@@ -1,4 +1,4 @@
-//! A picture of an oscillator, in which each cell has the colour of its own period.
+//! A picture of an oscillator in which each cell is coloured by the period of that cell.
 
 use std::collections::BTreeMap;
 
@@ -12,12 +12,12 @@ const STILL_CELL_COLOUR: Color32 = Color32::from_gray(128);
 
 pub struct PeriodMap {
     pub picture: TextureHandle,
-    /// Each period from the longest down, with its colour and how many cells have it.
+    /// Each period, from the longest down, with its colour and the number of cells that have it.
     pub legend: Vec<(u64, Color32, u64)>,
 }
 
 impl PeriodMap {
-    /// `None` unless some cell changes in place.
+    /// Returns `None` if no cell has a period above 1, as for a still life or a spaceship.
     pub fn of(Figures { cell_periods, .. }: &Figures, context: &egui::Context) -> Option<Self> {
         let mut counts = BTreeMap::<u64, u64>::new();
         cell_periods.iter().for_each(|&(_, period)| *counts.entry(period).or_default() += 1);

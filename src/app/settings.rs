@@ -1,4 +1,4 @@
-//! What the window remembers from one launch to the next.
+//! The settings that the window keeps from one launch to the next, and their file, `settings.json`.
 
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
@@ -46,12 +46,13 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// `rules`, with the chosen folder added.
+    /// A copy of `rules` that also looks in the user's folder of rule files.
     pub fn finder(&self, rules: &RuleFinder) -> RuleFinder {
         let folders = rules.folders.iter().chain(&self.rule_folder).cloned().collect();
         RuleFinder { folders, ..rules.clone() }
     }
 
+    /// Moves `path` to the top of the recent files.
     pub fn note_file(&mut self, path: &Path) {
         let Some(path) = absolute_unicode_path(path) else { return };
         self.recent_files.retain(|other| *other != path);
@@ -67,8 +68,9 @@ pub fn absolute_unicode_path(path: &Path) -> Option<PathBuf> {
 
 pub struct SettingsFile {
     path: PathBuf,
+    /// The settings as they were last read or written.
     pub stored: Settings,
-    /// A file that could not be read is kept as a backup, rather than overwritten.
+    /// Whether the file could not be read. If so, the next write keeps the old file as a backup.
     is_unreadable: bool,
 }
 

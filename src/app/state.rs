@@ -1,4 +1,4 @@
-//! All that the panels and dialogs may read.
+//! The state that the panels and dialogs read in order to draw themselves.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,7 +25,8 @@ pub struct Message {
     pub expiry: Option<Instant>,
 }
 
-/// How the board is coloured: as its script says, until the user chooses otherwise.
+/// The colours and grid that are in use. A pattern's script sets them, and the user can then change
+/// them.
 #[derive(Default)]
 pub struct Appearance {
     pub theme: Theme,
@@ -33,13 +34,13 @@ pub struct Appearance {
     pub has_grid: bool,
 }
 
-/// What the window is part of.
+/// Where the window is running.
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only the page has the others"))]
 pub enum Host {
     Desktop,
     Page,
-    /// A small viewer in someone else's page.
+    /// A small `<gpulife-view>` element, embedded in someone else's page.
     Viewer,
 }
 
@@ -48,6 +49,7 @@ pub struct State {
     pub engine: Engine,
     /// Finds rule files in the places that the command line gave.
     pub rules: RuleFinder,
+    /// The latest status from the simulation thread.
     pub status: Status,
     pub speed: Speed,
     pub step_size: StepSize,
@@ -62,7 +64,8 @@ pub struct State {
     pub shows_gallery: bool,
     /// The device that draws the window.
     pub gpu: Arc<Gpu>,
-    /// The folder of unsaved work that an earlier window left.
+    /// The folder of a recovery copy that an earlier window left, until the user recovers or
+    /// deletes it.
     pub recoverable: Option<PathBuf>,
 }
 
@@ -96,7 +99,8 @@ impl State {
         }
     }
 
-    /// The tool for a board that has just opened. Those of the gallery are for looking at.
+    /// The tool to select when a board has just opened. Boards from the gallery are for looking at,
+    /// so a drag pans them rather than drawing on them.
     pub fn initial_tool(&self) -> Tool {
         if self.shows_gallery { Tool::Pan } else { Tool::Draw }
     }
@@ -109,6 +113,7 @@ impl State {
             .with_colours(&self.appearance.colours)
     }
 
+    /// Whether the menu item or button for `action` is enabled.
     pub fn is_available(&self, action: &Action) -> bool {
         use EditAction::{Copy, Cut, FillSelection, Selection, ShrinkSelection};
         let has_selection = self.editor.selection.is_some();
@@ -131,7 +136,8 @@ impl State {
         }
     }
 
-    /// Whether `action` is a switch or a tool that is in use.
+    /// Whether the menu item or button for `action` is highlighted, because its option is on or its
+    /// tool is selected.
     pub fn is_switched_on(&self, action: &Action) -> bool {
         match *action {
             Action::Edit(EditAction::Use(tool)) => self.editor.tool == tool,
@@ -145,12 +151,14 @@ impl State {
         }
     }
 
-    /// A finder that also knows the board's own rule, and looks beside the board's file.
+    /// Finds rules by name. Besides the usual folders, it knows the board's own rule, and looks in
+    /// the folder of the board's file.
     pub fn rule_finder(&self) -> RuleFinder {
         let finder = self.settings.finder(&self.rules).knowing(self.status.rule);
         self.status.file.as_ref().map_or(finder.clone(), |file| finder.beside(file))
     }
 
+    /// Shows a message that disappears after a few seconds.
     pub fn show_notice(&mut self, text: impl ToString) {
         self.message = Some(Message {
             text: text.to_string(),
@@ -158,6 +166,7 @@ impl State {
         });
     }
 
+    /// Shows a message that stays until the user dismisses it.
     pub fn show_error(&mut self, error: impl ToString) {
         self.message = Some(Message { text: error.to_string(), expiry: None });
     }

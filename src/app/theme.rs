@@ -1,4 +1,4 @@
-//! How the controls look.
+//! The colours and spacing of egui's controls, and the switching between the board's themes.
 
 use egui::{Color32, CornerRadius, Theme, vec2};
 
@@ -33,7 +33,7 @@ pub fn install(context: &egui::Context) {
     }
 }
 
-/// Makes the controls as light or as dark as the board.
+/// Switches the controls to egui's light or dark theme, to match the theme of the `board`.
 pub fn follow(context: &egui::Context, board: render::Theme) {
     let theme = if board.is_light() { Theme::Light } else { Theme::Dark };
     if context.options(|options| options.theme_preference != theme.into()) {
@@ -50,7 +50,9 @@ pub fn accent(theme: Theme) -> Color32 {
     }
 }
 
+/// The outline of a selection.
 pub const SELECTION: Color32 = Color32::from_rgb(60, 150, 255);
+/// The outline of a paste, or of a selection that has been moved and not yet put down.
 pub const FLOATING: Color32 = Color32::from_rgb(255, 150, 30);
 
 pub fn colour([red, green, blue]: Colour) -> Color32 {
@@ -63,7 +65,8 @@ impl render::Theme {
         matches!(self, Self::Light | Self::Ink)
     }
 
-    /// The light theme for a dark one, or the reverse. It shows heat if this one does.
+    /// The light theme for a dark one, or the reverse. The result shows age and trails if this
+    /// theme does.
     pub(crate) fn opposite(self) -> Self {
         match self {
             Self::Dark => Self::Light,
@@ -73,7 +76,7 @@ impl render::Theme {
         }
     }
 
-    /// A theme that shows heat, and is as light or as dark as this one.
+    /// A theme that shows age and trails, and is as light or as dark as this theme.
     pub(crate) fn with_heat(self) -> Self {
         match self {
             Self::Dark => Self::Fire,

@@ -1,4 +1,5 @@
-//! Where the board is in the window, and where the view is going.
+//! The part of the window that shows the board: where it is, and how its camera moves when it fits
+//! or follows the pattern.
 
 use egui::Pos2;
 
@@ -6,9 +7,11 @@ use super::glide::Glide;
 use crate::Rect;
 use crate::render::view::{Camera, Pixel};
 
-/// A followed pattern strays from the middle of the view by at most this share of the view's size.
+/// A followed pattern strays from the middle of the view by at most this fraction of the view's
+/// size.
 const MAX_FOLLOW_LAG: f64 = 0.05;
-/// Each frame, the view moves this share of the way to a followed pattern, to hide a ship's wobble.
+/// In each frame, the view moves this fraction of the way to a followed pattern. That smooths out
+/// the wobble of a spaceship's bounding box.
 const EASING: f64 = 0.1;
 
 /// The x and y of a cell of the board.
@@ -17,13 +20,13 @@ pub type Cell = (i64, i64);
 /// How the view keeps up with the pattern.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tracking {
+    /// Zoom and pan to keep all the live cells in view.
     AutoFit,
+    /// Pan to keep the live cells in the middle, without zooming.
     Follow,
-    /// The view moves by `velocity` cells in each generation. It is now where it belongs at `generation`.
-    Steady {
-        velocity: [f64; 2],
-        generation: u64,
-    },
+    /// Move by `velocity` cells in each generation, as a script's `TRACK` command asks.
+    /// `generation` is the generation that the camera was last moved for.
+    Steady { velocity: [f64; 2], generation: u64 },
 }
 
 pub struct View {
@@ -34,7 +37,9 @@ pub struct View {
     /// An area to fit into the view. It stays fitted as the window and its panels find their sizes, until
     /// the user moves the view or clicks.
     pub fitted: Option<Rect>,
-    /// A point to put in the middle after that, and perhaps how many points a cell is to take.
+    /// Where to put the camera in the next frame, for a script or a link: the point of the board
+    /// for the middle of the view, and optionally a cell's side in egui's points. It overrides
+    /// `fitted`.
     pub pending_position: Option<([f64; 2], Option<f64>)>,
     pub glide: Option<Glide>,
     pub tracking: Option<Tracking>,
@@ -74,7 +79,8 @@ impl View {
         }
     }
 
-    /// Moves a steadily tracking view on to the generation that is `shown`.
+    /// Under `Tracking::Steady`, moves the camera to where it belongs at the generation that is
+    /// `shown`.
     pub fn advance_tracking(&mut self, shown: u64, board: Rect) {
         if let Some(Tracking::Steady { velocity, generation }) = &mut self.tracking {
             let time = shown as f64 - std::mem::replace(generation, shown) as f64;
@@ -82,7 +88,8 @@ impl View {
         }
     }
 
-    /// Moves the camera after the live cells, and returns whether it has further to go.
+    /// Under `AutoFit` or `Follow`, moves the camera towards the `live` cells. Returns whether the
+    /// camera has further to go, and so needs another frame.
     pub fn track(&mut self, live: Rect, board: Rect) -> bool {
         let Camera { viewport, .. } = self.camera;
         let [start, end] =
@@ -120,10 +127,12 @@ impl View {
         }
     }
 
+    /// Converts a distance in egui's points to pixels.
     pub fn pixels(&self, points: egui::Vec2) -> Pixel {
         [points.x, points.y].map(|length| f64::from(length) * self.pixels_per_point)
     }
 
+    /// Converts a position in the window to a pixel of the viewport.
     pub fn pixel_at(&self, point: Pos2) -> Pixel {
         // The 0.01 stops `f32` rounding from putting a point on a pixel's edge in the pixel before.
         [0, 1].map(|axis| self.pixels(point.to_vec2())[axis] - self.corner[axis] + 0.01)
@@ -138,7 +147,8 @@ impl View {
         Pos2::new(along(0) as f32, along(1) as f32)
     }
 
-    /// The corners of some cells, clockwise. Those of a single hexagon are six.
+    /// The corners of a rectangle of cells in the window, clockwise. A single hexagonal cell has
+    /// six.
     pub fn outline(&self, cells: Rect) -> Vec<Pos2> {
         let [left, top, right, bottom] =
             [cells.x, cells.y, cells.right(), cells.bottom()].map(|at| at as f64);

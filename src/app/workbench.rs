@@ -1,4 +1,4 @@
-//! One frame of the window: read the simulation's news, show the panels, and apply their actions.
+//! One frame of the window: read the simulation's status, show the panels, and apply their actions.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,22 +21,24 @@ use crate::board::setup::Setup;
 use crate::render::view::Scene;
 use crate::{Engine, Result};
 
-/// The window's least size on a desktop, in points. Every control fits in it.
+/// The minimum size of the window on a desktop, in points. Every control fits in it.
 #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "a page may have any size"))]
 pub const SMALLEST_WINDOW: [f32; 2] = [640.0, 480.0];
 
+/// The contents of the window, which are the same on a desktop and in a page.
 pub struct Workbench {
     pub model: Model,
     settings_file: Option<SettingsFile>,
     /// The library panel, while it is open. It keeps its own search text, outside the `State`.
     library: Option<Library>,
     gallery: Option<Gallery>,
-    /// What the simulation was last asked to draw.
+    /// The view that the simulation thread was last told of.
     view_request: ViewRequest,
 }
 
 impl Workbench {
-    /// If `setup` asks for nothing, it opens on the gallery.
+    /// Opens the board that `setup` describes. If `setup` is empty, the window opens on the
+    /// gallery.
     pub fn new(
         context: &egui::Context,
         gpu: &Arc<Gpu>,
@@ -129,6 +131,7 @@ impl Workbench {
         self.settings_file.iter_mut().for_each(|file| file.keep(&self.model.state.settings));
     }
 
+    /// What the GPU needs in order to draw the board in this frame.
     pub fn scene(&self) -> Scene<'_> {
         let State { status, view, .. } = &self.model.state;
         Scene {

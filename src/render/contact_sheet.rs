@@ -1,4 +1,4 @@
-//! Many small boards side by side in one picture, each above its label.
+//! Draws a contact sheet: many small boards side by side in one picture, each above its label.
 
 use super::labels::Canvas;
 use super::{Image, Theme};
@@ -8,10 +8,11 @@ use crate::Size;
 const SIDE: usize = 192;
 const MARGIN: usize = 8;
 const LABEL_HEIGHT: usize = 14;
-/// A letter is 8 pixels wide.
+/// As many letters as fit under a board, at 8 pixels each.
 const MAX_LABEL_CHARACTERS: usize = SIDE / 8;
 
-/// `boards` has a byte for each cell of each. A board that is larger than its square shows its top left.
+/// Draws one board for each label. `boards` holds them one after another, with a 0 or 1 for each
+/// cell. If a board is larger than its square, only its top-left part is drawn.
 pub fn draw(size: Size, boards: &[u8], labels: &[String]) -> Image {
     let (across, down) = (size.width() as usize, size.height() as usize);
     let (scale, columns) =
@@ -19,7 +20,8 @@ pub fn draw(size: Size, boards: &[u8], labels: &[String]) -> Image {
     let (pitch_x, pitch_y) = (SIDE + MARGIN, SIDE + LABEL_HEIGHT + MARGIN);
     let (width, height) =
         (MARGIN + columns * pitch_x, MARGIN + labels.len().div_ceil(columns) * pitch_y);
-    // 0 is the paper, 1 and 2 are dead and live cells, and 3 is text.
+    // Each pixel is an index into `colours` below: 0 for the background, 1 and 2 for dead and live
+    // cells, and 3 for text.
     let mut pixels = vec![0; width * height];
     for (index, (cells, label)) in boards.chunks(across * down).zip(labels).enumerate() {
         let (left, top) = (MARGIN + index % columns * pitch_x, MARGIN + index / columns * pitch_y);

@@ -1,28 +1,34 @@
-//! How the density of a block of cells becomes a shade. `shaders/screen.wgsl` does the same.
+//! Turns the density of a block of cells into a shade, from 0 for dead to 1 for alive.
+//! `shaders/screen.wgsl` does the same for the window.
 //!
-//! From afar, the blocks of a soup all have nearly the same density, and all are changing. So where
-//! most blocks in view have cells, the shades are spread over just the densities that are there.
+//! Zoomed far out, the blocks of a soup all have nearly the same density, and would look like one
+//! flat colour. So if many of the blocks in view have live cells, the shades are stretched over
+//! just the range of densities that occurs there.
 
-/// The shade of a lone block with one live cell, however large the block: a glider must show.
+/// In a mostly empty view, any block with a live cell gets at least this shade, so that a lone
+/// glider shows however far out the view is.
 pub const MIN_SHADE_WHEN_SPARSE: f32 = 0.35;
-/// The faintest shade where every block has cells.
+/// The minimum shade falls to this as the view fills up with blocks that have live cells.
 const MIN_SHADE_WHEN_CROWDED: f32 = 0.12;
-/// The shades reach this many standard deviations to each side of the mean density.
+/// In a crowded view, the shades cover this many standard deviations on each side of the mean
+/// density.
 const DEVIATIONS: f32 = 1.3;
 
 #[derive(Clone, Copy)]
 pub struct Contrast {
-    /// The densities that get no colour and the full colour.
+    /// Densities from `low` to `high` are mapped to shades from `min_shade` to 1.
     low: f32,
     high: f32,
     min_shade: f32,
-    /// From 0 to 1, as the blocks in view go from mostly cold to nearly all hot.
+    /// How much `heat` reduces the heat of faint blocks. It goes from 0 in a mostly idle view to 1
+    /// in a view where nearly every block is changing.
     heat_damping: f32,
 }
 
 impl Contrast {
-    /// `samples` are the density and the heat of blocks from all over the view. `full_density` is for a
-    /// view that is mostly empty.
+    /// Chooses the contrast for a view. `samples` are the density and the heat of blocks from all
+    /// over the view. `full_density` is the density that gets the full colour if the view is mostly
+    /// empty.
     pub fn of(samples: impl Iterator<Item = (f32, f32)>, full_density: f32) -> Self {
         let (mut blocks, mut sums) = (0.0, [0.0f64; 4]);
         for (density, heat) in samples {
@@ -51,14 +57,15 @@ impl Contrast {
         if density > 0.0 { (share * share.sqrt()).max(self.min_shade) } else { 0.0 }
     }
 
-    /// Where everything is hot, heat tells nothing, so only the denser blocks keep theirs.
+    /// The heat to draw for a block. If every block is changing, heat would light up the whole view
+    /// evenly, so then only the denser blocks keep their heat.
     pub fn heat(self, heat: f32, shade: f32) -> f32 {
         heat * (1.0 + self.heat_damping * (shade * shade.sqrt() - 1.0))
     }
 }
 
-/// The density at which a block of `side` cells a side gets the full colour, in a view that is mostly
-/// empty. `mean_density` is that of the whole pattern.
+/// The density at which a block of `side` × `side` cells gets the full colour, in a view that is
+/// mostly empty. `mean_density` is the density of the whole pattern.
 pub fn full_density(mean_density: f64, side: u32) -> f32 {
     let four_more_cells = 4.0 / f64::from(side).powi(2);
     (1.5 * mean_density + four_more_cells).min(0.7) as f32

@@ -1,4 +1,4 @@
-//! Which cells a picture shows, and how large.
+//! The framing of a picture: which rectangle of cells it shows, and at what scale.
 
 use super::contrast::{self, Contrast};
 use crate::geometry::Blocks;
@@ -6,7 +6,8 @@ use crate::geometry::tile::planes_of;
 use crate::{Board, Rect, Result};
 
 pub const MAX_SIDE_PIXELS: u32 = 4096;
-/// Blocks larger than this are aligned with the nodes of HashLife's tree, whose counts are known.
+/// Blocks of more cells a side than this are aligned with the nodes of HashLife's tree. Each node
+/// knows its population, so such blocks are quick to count.
 const MAX_UNALIGNED_BLOCK_SIDE: u32 = 32;
 /// Small patterns are enlarged towards this many pixels a side.
 const PREFERRED_SIDE_PIXELS: u32 = 800;
@@ -14,7 +15,9 @@ const MAX_PIXELS_PER_CELL: u32 = 16;
 /// A board this small is shown whole, however little of it is alive.
 const MAX_SIDE_SHOWN_WHOLE: u32 = 256;
 
-/// Which cells a picture shows, and how large. They are counted in square blocks, one to a pixel.
+/// The rectangle of cells that a picture shows, and its scale. The cells are counted in square
+/// blocks of `cells_per_pixel` a side. Zoomed out, a block is one pixel. Zoomed in, a block is one
+/// cell, and is drawn `pixels_per_cell` wide.
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub area: Rect,
@@ -24,6 +27,7 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// A frame that shows `area` of the `board` in at most `max_side` blocks a side.
     pub fn new(area: Rect, board: Rect, max_side: u32) -> Self {
         if area.width.max(area.height) <= max_side * MAX_UNALIGNED_BLOCK_SIDE {
             Self::exactly(area, max_side)
@@ -38,8 +42,9 @@ impl Frame {
         Self { area, pixels_per_cell, cells_per_pixel: side.div_ceil(max_side) }
     }
 
-    /// A frame round `area` whose blocks are a power of two a side, and lie on a grid that starts
-    /// at the board's corner. Each is then made of whole blocks of any such frame within it.
+    /// A frame that covers `area` with blocks whose side is a power of two, on a grid that starts
+    /// at the board's corner. The blocks of two such frames never straddle each other, so `recount`
+    /// can sum the smaller blocks into the larger.
     pub fn aligned(area: Rect, board: Rect, max_side: u32) -> Self {
         let mut block = 1;
         loop {
@@ -70,7 +75,8 @@ impl Frame {
         Self { pixels_per_cell: max.clamp(1, MAX_PIXELS_PER_CELL), ..self }
     }
 
-    /// A frame of the blocks of this one's grid that touch `area`, which may lie beyond this frame.
+    /// A frame with the same scale and grid as this one, made of the blocks that touch `area`. The
+    /// area may lie outside this frame.
     pub fn part(self, area: Rect) -> Self {
         let block = i64::from(self.cells_per_pixel);
         let snapped = |cell: i64, origin: i64| cell - (cell - origin).rem_euclid(block);
@@ -82,21 +88,22 @@ impl Frame {
         Self { area: self.area.moved(dx, dy), ..self }
     }
 
-    /// The top-left cell of a block, by its place in reading order.
+    /// The top-left cell of the block at `index`. Blocks are numbered row by row.
     pub fn corner_of(self, index: usize) -> (i64, i64) {
         let (columns, side) = (self.blocks()[0], i64::from(self.cells_per_pixel));
         let (column, row) = ((index % columns) as i64, (index / columns) as i64);
         (self.area.x + column * side, self.area.y + row * side)
     }
 
-    /// The place in reading order of the block that holds a cell.
+    /// The index of the block that holds a cell, or `None` if the cell is outside the frame.
     pub fn index_of(self, (x, y): (i64, i64)) -> Option<usize> {
         let block = |offset: i64| offset as usize / self.cells_per_pixel as usize;
         let is_inside = self.area.contains(Rect::of_cell((x, y)));
         is_inside.then(|| block(y - self.area.y) * self.blocks()[0] + block(x - self.area.x))
     }
 
-    /// The whole board if it is small or mostly in use, and otherwise its live part.
+    /// The area to show if the user chose none: the whole board if it is small or mostly in use,
+    /// and otherwise the `live` cells with a margin.
     pub fn area_to_show(board: Rect, live: Option<Rect>) -> Rect {
         let live = live.unwrap_or_default();
         if board.width.max(board.height) <= MAX_SIDE_SHOWN_WHOLE || live.area() >= board.area() / 2
@@ -107,6 +114,7 @@ impl Frame {
         live.grown(margin).intersection(board).unwrap_or(board)
     }
 
+    /// The picture's width and height, in pixels.
     pub fn size(self) -> (u32, u32) {
         let pixels = |cells: u32| cells.div_ceil(self.cells_per_pixel) * self.pixels_per_cell;
         (pixels(self.area.width), pixels(self.area.height))
@@ -121,12 +129,13 @@ impl Frame {
         })
     }
 
-    /// How many cells are alive in each block, in reading order. Further planes' counts follow.
+    /// The number of live cells in each block, row by row. Under a rule with more states, the
+    /// counts for each further bit plane of the cells' states follow, laid out in the same way.
     pub fn count(self, board: &Board) -> Result<Vec<u32>> {
         board.count(Blocks::new(self.area, self.cells_per_pixel, board.rule().planes()))
     }
 
-    /// The counts of live cells alone.
+    /// The first part of the result of `count`, which has the number of live cells in each block.
     pub fn live_counts(self, counts: &[u32]) -> &[u32] {
         &counts[..self.blocks().iter().product()]
     }
@@ -137,18 +146,20 @@ impl Frame {
         Blocks::new(self.area, self.cells_per_pixel, planes).states(counts)
     }
 
-    /// The contrast for these counts, or a sample of them. `heat` may be empty, and `mean_density` is that
-    /// of the whole pattern.
+    /// The contrast for a picture whose blocks have these live `counts`, which may be only a
+    /// sample. `heat` has each block's heat, or is empty. `mean_density` is the density of the
+    /// whole pattern.
     pub fn contrast(self, counts: &[u32], heat: &[f32], mean_density: f64) -> Contrast {
         let cells = (self.cells_per_pixel as f32).powi(2);
         let samples = counts.iter().map(|&count| count as f32 / cells);
         let samples = samples.zip(heat.iter().copied().chain(std::iter::repeat(0.0)));
-        // Single cells are simply alive or dead.
+        // If each block is one cell, it is either dead or alive, so there are no shades to stretch.
         let samples = samples.take_while(|_| self.cells_per_pixel > 1);
         Contrast::of(samples, contrast::full_density(mean_density, self.cells_per_pixel))
     }
 
-    /// Sums the counts of `other` into this frame's blocks, which its blocks must not straddle.
+    /// Sums `other_counts`, which were counted in the frame `other`, into this frame's blocks. No
+    /// block of `other` may straddle two blocks of this frame.
     pub fn recount(self, other: Self, other_counts: &[u32], planes: usize) -> Vec<u32> {
         let is_state = other.cells_per_pixel == 1 && self.cells_per_pixel > 1;
         let planes = Blocks::new(self.area, self.cells_per_pixel, planes).planes;

@@ -1,23 +1,28 @@
-//! How lately each block of a film has changed. `shaders/heat.wgsl` does the same for the window.
+//! Tracks the *heat* of each block of a film: 1 when the block has just changed, fading towards 0.
+//! Themes use it to show age and trails. `shaders/heat.wgsl` does the same for the window.
 
 use super::frame::Frame;
 
-/// What is left of a block's heat after each step that is shown.
+/// A block's heat is multiplied by this in each frame that shows a new generation.
 pub const COOLING: f32 = 0.88;
 /// After this many frames, too little heat is left to see.
 pub const FRAMES_TO_FADE: i64 = 32;
-/// A block's heat is about 2/3 when its count changes by this share of its side length.
+/// Zoomed out, a block's heat is 1 - exp(-change / (`CHANGE_SCALE` × side)), where `change` is the
+/// change in its number of live cells. So a change of a fifth of its side gives a heat of about
+/// 2/3.
 pub const CHANGE_SCALE: f32 = 0.2;
 
 #[derive(Default)]
 pub struct Heat {
     /// The last two frames and their counts, the latest first.
     earlier: [Option<(Frame, Vec<u32>)>; 2],
+    /// The heat of each block of the latest frame.
     levels: Vec<f32>,
 }
 
 impl Heat {
-    /// Takes in the next frame, and gives its blocks' heat. Only a frame of single cells may move.
+    /// Takes in the next frame's counts, and returns the heat of its blocks. The frame's area may
+    /// differ from the last one's only if each block is a single cell.
     pub fn after(&mut self, frame: Frame, counts: &[u32]) -> &[f32] {
         let side = frame.cells_per_pixel;
         // When zoomed out, compare with two frames ago, so that blinkers count as at rest.

@@ -9,9 +9,11 @@ use super::raster::Raster;
 use crate::platform::atomic_file::AtomicFile;
 use crate::{Board, Result};
 
-/// Keeps the counts and the pixels in memory to a few megabytes.
+/// The picture is counted and written this many rows of blocks at a time, which keeps its memory to
+/// a few megabytes.
 const ROWS_AT_ONCE: u32 = 256;
-/// The contrast must be known before the first row is written, so it comes from a sample.
+/// The contrast must be known before the first row is written, so it is chosen from this many rows,
+/// spread evenly over the picture.
 const SAMPLED_ROWS: usize = 8;
 
 pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> {
@@ -37,7 +39,8 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
         .map(|row| Ok(row.live_counts(&row.count(board)?).to_vec()));
     let sample = sampled_rows.collect::<Result<Vec<_>>>()?.concat();
     let contrast = frame.contrast(&sample, &[], all.density(population));
-    // Rows of hexagons interlock, and there are never many.
+    // Rows of hexagons overlap, so draw them all at once. Hexagons are drawn only when zoomed in,
+    // so there are never many rows.
     let rows_at_once = if raster.has_hexagons { frame.area.height } else { ROWS_AT_ONCE };
     for slice in frame.slices(rows_at_once) {
         let mut pixels = raster.pixels(slice, &slice.count(board)?, &[], contrast);

@@ -1,19 +1,21 @@
-//! Writes a script's labels on a picture, in letters of 8 by 8 dots.
+//! Writes text on a picture, in a bitmap font of 8 × 8 dots.
 
 use font8x8::{BASIC_FONTS, GREEK_FONTS, LATIN_FONTS, UnicodeFonts};
 
 const GLYPH_SIDE: i64 = 8;
-/// A dot is a pixel for each this many of the letters' height. The letters are wide for their height.
+/// For each this many pixels of requested text height, a dot of the font gets one pixel a side. It
+/// is more than 8, because this font's letters are unusually wide.
 const HEIGHT_PER_DOT: f64 = 13.0;
 
-/// Some rows of a picture, as indices of colours.
+/// Some rows of a picture. Each pixel is an index into the picture's table of colours.
 pub struct Canvas<'a> {
     pub pixels: &'a mut [u8],
     pub width: usize,
 }
 
 impl Canvas<'_> {
-    /// Writes `text` in the colour `label_colour`, edged with the background, with its middle on a pixel.
+    /// Writes `text`, centred on the pixel (x, y), in the colour at index `label_colour`. The
+    /// letters get an outline in the background's colour, so that they can be read over cells.
     pub fn write(&mut self, text: &str, [x, y]: [f64; 2], height: f64, label_colour: u8) {
         let dot = ((height / HEIGHT_PER_DOT).round() as i64).max(1);
         let top = y as i64 - text.lines().count() as i64 * (GLYPH_SIDE + 1) * dot / 2;
@@ -43,7 +45,8 @@ impl Canvas<'_> {
     }
 }
 
-/// A letter that the font lacks is a question mark.
+/// The column and row of each dot in a letter. A letter that the font lacks is drawn as a question
+/// mark.
 fn dots_of(letter: char) -> impl Iterator<Item = (i64, i64)> {
     let known = BASIC_FONTS.get(letter).or(LATIN_FONTS.get(letter)).or(GREEK_FONTS.get(letter));
     let rows = known.or(BASIC_FONTS.get('?')).unwrap_or_default();

@@ -13,12 +13,14 @@ pub struct Palette {
     pub outside: Colour,
     /// The colours of age and trails, or `None` if the theme does not show them.
     pub heat: Option<HeatColours>,
-    /// How many states the rule has, and the colours of those from 2 on.
+    /// How many states the rule has.
     pub states: usize,
+    /// The colours of the states from 2 on.
     pub further_states: [Colour; 254],
 }
 
-/// A block's *heat* is 1 when it has just changed, and fades to 0.
+/// The colours that show a block's *heat*, which is 1 when the block has just changed and fades to
+/// 0.
 #[derive(Clone, Copy, PartialEq)]
 pub struct HeatColours {
     /// The colour of a cell that was just born, and of a busy block when zoomed out.
@@ -49,9 +51,10 @@ pub const LIGHT: Palette = Palette {
     further_states: [[0; 3]; _],
 };
 
-/// When zoomed out, a block at rest is dimmed to this share, so that the busy ones stand out.
+/// Zoomed out under a theme with heat, a block that is not changing is dimmed to this fraction of
+/// its shade, so that the active blocks stand out.
 pub const IDLE_BRIGHTNESS: f32 = 0.6;
-/// Every grid line with a number that this divides is bolder.
+/// One grid line in this many is bold.
 pub const BOLD_LINE_SPACING: i64 = 10;
 
 impl Palette {
@@ -74,7 +77,8 @@ impl Palette {
         }
     }
 
-    /// Gives a state another colour. The grid follows the background.
+    /// Gives a state another colour. Changing state 0, the background, also gives the grid a colour
+    /// to suit it.
     pub fn set(&mut self, state: u8, colour: Colour) {
         match state {
             0 => {
@@ -87,6 +91,7 @@ impl Palette {
     }
 
     pub fn bold_grid(&self) -> Colour {
+        /// The colour that is the fraction `share` of the way from `from` to `to`.
         mix(self.grid, self.border, 0.4)
     }
 

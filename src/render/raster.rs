@@ -1,7 +1,10 @@
-//! Turns the counts of a frame's blocks into pixels, each an index into a table of 256 colours.
+//! Turns the counts of a frame's blocks into pixels. Each pixel is an index into a table of 256
+//! colours, as GIF and indexed PNG files need.
 //!
-//! The index is a cell's state or a block's shade. Under a theme with heat, it is 16 times the
-//! shade plus the heat, each from 0 to 15. Blocks of several states have a run of shades for each.
+//! The meaning of an index depends on the rule and the theme. With two states, it is the block's
+//! shade from 0 to 255, or under a theme with heat, 16 × shade + heat with each from 0 to 15. With
+//! more states, each state has a range of indices for its shades, which is a single index when a
+//! block is one cell. A few indices that cells never use are kept for the grid and the labels.
 
 use super::contrast::Contrast;
 use super::frame::Frame;
@@ -11,17 +14,21 @@ use super::script::Label;
 use super::{PictureStyle, hexagons};
 use crate::Rule;
 
-/// From this size on, cells have a line or a gap between them, so that they can be counted.
+/// Cells of at least this size have a gap between them even with no grid, so that they can be
+/// counted.
 const MIN_PIXELS_FOR_GAP: usize = 6;
 const MIN_PIXELS_FOR_GRID: usize = 3;
-/// No live block is as faint as these, so they are free for the grid's thin and bold lines.
+/// The colour indices of the grid's thin and bold lines. With two states these would be very faint
+/// shades, which no live block gets.
 const GRID_INDICES_TWO_STATES: [u8; 2] = [16, 17];
 const GRID_INDICES_MULTI_STATE: [u8; 2] = [254, 255];
-/// The same for the first four colours of labels.
+/// The labels' colours have `MAX_LABEL_COLOURS` indices from here on, which cells do not use
+/// either.
 const FIRST_LABEL_INDEX_TWO_STATES: u8 = 18;
 const FIRST_LABEL_INDEX_MULTI_STATE: u8 = 250;
 const MAX_LABEL_COLOURS: usize = 4;
 
+/// The colours, grid and labels for drawing the frames of one picture or film.
 pub struct Raster {
     palette: Palette,
     is_single_cells: bool,
@@ -29,7 +36,8 @@ pub struct Raster {
     /// The colour indices of the grid's thin and bold lines, if there is a grid.
     grid: Option<[u8; 2]>,
     labels: Vec<Label>,
-    /// The labels' colours.
+    /// The distinct colours of the labels. A label whose colour did not fit in this list uses the
+    /// first.
     label_colours: Vec<Colour>,
 }
 
@@ -99,7 +107,8 @@ impl Raster {
         [(across + left) * scale, (down + top) * scale]
     }
 
-    /// Where the frame's top-left corner is, in cells. Hexagons reach to the left of it, and above.
+    /// How far the top-left corner of the frame's area is from the picture's corner, in widths of a
+    /// cell. It is zero for squares, but hexagons reach to the left of that corner and above it.
     fn corner_offset(&self, frame: Frame) -> (f64, f64) {
         if self.has_hexagons { (f64::from(frame.area.height) / 2.0, 0.15) } else { (0.0, 0.0) }
     }
@@ -112,7 +121,7 @@ impl Raster {
         self.palette.heat.is_some()
     }
 
-    /// Under a rule of more than two states, how many indices each state but 0 has.
+    /// Under a rule of more than two states, how many colour indices each state other than 0 has.
     fn shades_per_state(&self) -> u8 {
         if self.is_single_cells { 1 } else { (249 / (self.palette.states - 1)).max(1) as u8 }
     }
@@ -144,7 +153,8 @@ impl Raster {
         (0..=u8::MAX).flat_map(colour).collect()
     }
 
-    /// `heat` may be empty.
+    /// The colour index of each pixel of `frame`, row by row. `heat` has each block's heat, or is
+    /// empty.
     pub fn pixels(
         &self,
         frame: Frame,
@@ -194,6 +204,8 @@ impl Raster {
         (0..width * height).map(pixel).collect()
     }
 
+    /// Draws each block as a square of `pixels_per_cell`, with any grid line or gap on its right
+    /// and bottom.
     fn enlarged(&self, frame: Frame, blocks: Vec<u8>) -> Vec<u8> {
         let (scale, columns) = (frame.pixels_per_cell as usize, frame.blocks()[0]);
         if scale == 1 {

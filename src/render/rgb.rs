@@ -1,4 +1,4 @@
-//! A picture in memory, drawn with no GPU and no display.
+//! Draws a board into an RGB image in memory, with no GPU and no display.
 
 use std::io::{self, Write};
 
@@ -11,11 +11,11 @@ use crate::{Board, Rect, Result, invalid};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Image {
-    /// In pixels.
+    /// The width, in pixels.
     pub width: u32,
-    /// In pixels.
+    /// The height, in pixels.
     pub height: u32,
-    /// Red, green and blue, in reading order.
+    /// The red, green and blue of each pixel, row by row from the top left.
     pub pixels: Vec<[u8; 3]>,
 }
 
@@ -46,7 +46,7 @@ pub fn image_of(
 }
 
 impl Image {
-    /// Writes it as a PNG file.
+    /// Writes the image as a PNG file.
     ///
     /// ```
     /// # use gpulife::*;

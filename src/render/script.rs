@@ -1,5 +1,6 @@
-//! The commands between `[[` and `]]` in a pattern's comments, with which LifeViewer's users say how
-//! to show it. A command that is unknown or malformed is passed over.
+//! Reads LifeViewer scripts. These are commands between `[[` and `]]` in a pattern's comments,
+//! which say how to show the pattern, such as `[[ ZOOM 8 THEME Inverse AUTOSTART ]]`. An unknown or
+//! malformed command is ignored.
 
 use super::Theme;
 use super::palette::{Colour, Palette};
@@ -10,8 +11,8 @@ const MAX_LABEL_CHARACTERS: usize = 200;
 /// The side of a viewer whose script gives no WIDTH or HEIGHT, in pixels.
 const DEFAULT_VIEWER_SIDE: f64 = 560.0;
 
-/// LifeViewer's themes in the order of their numbers. Each has the nearest of ours, and any colour of its
-/// own for live cells.
+/// LifeViewer's themes, in the order of their numbers. Each has its name, the most similar gpulife
+/// theme, and a colour for live cells if that should differ from the gpulife theme's.
 #[rustfmt::skip]
 const THEMES: [(&str, Theme, Option<Colour>); 19] = [
     ("mono", Theme::Dark, Some(WHITE)), ("blues", Theme::Ocean, None), ("fire", Theme::Fire, None),
@@ -30,14 +31,19 @@ const COLOURS: [(&str, Colour); 13] = [
     ("lime", [0, 255, 0]), ("blue", [0, 0, 255]), ("yellow", YELLOW), ("cyan", [0, 255, 255]),
     ("magenta", [255, 0, 255]), ("orange", [255, 165, 0]), ("purple", [128, 0, 128]), ("pink", [255, 192, 203]),
 ];
+/// LifeViewer's names for the states of a History rule, from state 0 on.
 const HISTORY_STATES: [&str; 7] = ["OFF", "ON", "HISTORY", "MARK1", "MARKOFF", "MARK2", "KILL"];
 
+/// The settings that a script asks for. A field is `None` or empty if the script does not mention
+/// it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Script {
-    /// The point of the board for the middle of the view, if the script says anything of the view.
+    /// The point of the board for the middle of the view. It is set if the script has a position, a
+    /// zoom or a velocity.
     pub centre: Option<[f64; 2]>,
     /// Pixels along a cell's side.
     pub zoom: Option<f64>,
+    /// The viewer's `WIDTH` and `HEIGHT`.
     pixels: [Option<f64>; 2],
     /// How far the view moves in each generation, in cells.
     pub velocity: Option<[f64; 2]>,
@@ -51,13 +57,14 @@ pub struct Script {
     pub starts_running: bool,
     pub steps_per_second: Option<u64>,
     pub generations_per_step: Option<u64>,
-    /// The pattern's own generation. The script counts from it, but these fields do not.
+    /// The generation at which the pattern starts. A script's times are relative to it, but it has
+    /// already been added to `loops_at`, `stops_at` and the labels' generations.
     pub first_generation: u64,
     pub loops_at: Option<u64>,
     pub stops_at: Option<u64>,
 }
 
-/// What a colour is for.
+/// What a `COLOR` command sets the colour of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ColourTarget {
     State(u8),
@@ -68,12 +75,13 @@ pub enum ColourTarget {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub text: String,
-    /// The point of the board that its middle is on.
+    /// The point of the board on which the label is centred.
     pub point: [f64; 2],
     colour: Option<Colour>,
-    /// The height of its letters, in pixels at its own `zoom`.
+    /// The height of the letters in pixels, when the view has the label's own `zoom`.
     size: f64,
     zoom: f64,
+    /// The first and last generations at which the label is shown.
     generations: (u64, u64),
 }
 
@@ -82,7 +90,8 @@ impl Label {
         self.colour.unwrap_or(if palette.dead[1] < 128 { [255, 240, 150] } else { [170, 30, 30] })
     }
 
-    /// The height of its letters in pixels, or `None` if it does not show at this zoom and generation.
+    /// The height of the letters in pixels, or `None` if the label is hidden. It is hidden outside
+    /// its generations, and when `zoom` differs from its own by more than a factor of 4.
     pub fn size_at(&self, zoom: f64, generation: u64) -> Option<f64> {
         let (scale, (first, last)) = (zoom / self.zoom, self.generations);
         ((0.25..=4.0).contains(&scale) && (first..=last).contains(&generation))
@@ -91,7 +100,8 @@ impl Label {
 }
 
 impl Script {
-    /// The script in the `notes` of the pattern that `board` has just been given.
+    /// Reads the script in a pattern's `notes`. `board` must hold that pattern, and not have run
+    /// yet.
     pub fn of(notes: &Notes, board: &Board) -> Result<Self> {
         if !notes.comments.iter().any(|line| line.contains("[[")) {
             return Ok(Self::default());
@@ -99,7 +109,8 @@ impl Script {
         Ok(Self::parse(&notes.comments.join("\n"), board.pattern_box()?, board.generation()))
     }
 
-    /// `area` is the pattern's box. Labels are placed from its top left, and the view from its middle.
+    /// Reads the script in `comments`. `area` is the pattern's bounding box. A label's position is
+    /// relative to the top-left of that box, and the view's position is relative to its middle.
     pub fn parse(comments: &str, area: Rect, first_generation: u64) -> Self {
         let blocks = comments.split("[[").skip(1).filter_map(|rest| Some(rest.split_once("]]")?.0));
         let label = Label {
@@ -117,14 +128,16 @@ impl Script {
         while let Some(command) = reader.word() {
             reader.read_command(command);
         }
-        // Colours are chosen against a dark background, unless the script says otherwise.
+        // LifeViewer's background is dark by default, so a script's colours need a dark theme
+        // unless it names another.
         if !reader.script.colours.is_empty() {
             reader.script.theme.get_or_insert(Theme::Dark);
         }
         reader.script
     }
 
-    /// The cells that LifeViewer would show, if the script says.
+    /// The cells that LifeViewer would show, or `None` if the script does not set the view.
+    /// `pattern` is the pattern's bounding box, which is fitted if the script gives no zoom.
     pub fn view(&self, pattern: Rect) -> Option<Rect> {
         let (centre, fitted) = (self.centre?, pattern.grown(8));
         let cells = |axis: usize| match self.zoom {
@@ -148,6 +161,7 @@ impl Script {
 }
 
 impl Palette {
+    /// The palette with a script's `COLOR` commands applied.
     pub fn with_colours(mut self, colours: &[(ColourTarget, Colour)]) -> Self {
         for &(target, colour) in colours {
             match (target, &mut self.heat) {
@@ -162,7 +176,8 @@ impl Palette {
     }
 }
 
-/// Splits a block at spaces, but not within quotation marks. A quoted word keeps the first of those.
+/// Splits a script into words at white space. Text in quotation marks is one word, which keeps its
+/// opening mark so that the reader can tell it from a command.
 fn words(block: &str) -> impl Iterator<Item = &str> {
     let mut rest = block;
     std::iter::from_fn(move || {
@@ -184,12 +199,15 @@ struct ScriptReader<'a> {
     area: Rect,
     /// The style of the next label.
     label: Label,
-    /// Whether the commands are now for a later moment of an animation, which is not played.
+    /// Whether the reader has passed into a later waypoint of a LifeViewer animation. gpulife does
+    /// not play animations, so from there on it ignores the commands for the camera, theme and
+    /// speed.
     is_in_later_waypoint: bool,
 }
 
 impl<'a> ScriptReader<'a> {
-    /// It returns `None` for a command that it passes over.
+    /// Reads the arguments of `command`, and updates the script. Returns `None` if they are
+    /// malformed.
     fn read_command(&mut self, command: &str) -> Option<()> {
         let Rect { x, y, width, height } = self.area;
         let middle = [x as f64 + f64::from(width) / 2.0, y as f64 + f64::from(height) / 2.0];
@@ -281,7 +299,7 @@ impl<'a> ScriptReader<'a> {
         Some(())
     }
 
-    /// Takes the next word if `meaning` makes something of it.
+    /// Parses the next word with `meaning`, and consumes the word only if that succeeds.
     fn take<T>(&mut self, meaning: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
         let (first, rest) = self.words.split_first()?;
         meaning(first).inspect(|_| self.words = rest)
@@ -291,11 +309,12 @@ impl<'a> ScriptReader<'a> {
         self.take(Some)
     }
 
+    /// Reads the optional `OFF` after a command such as `GRID`, and returns false if it was there.
     fn is_on(&mut self) -> bool {
         self.take(|word| (word == "OFF").then_some(())).is_none()
     }
 
-    /// It may be a fraction, such as -1/4.
+    /// Reads a number, which may be a fraction such as -1/4.
     fn number(&mut self) -> Option<f64> {
         self.take(|word| {
             let (numerator, denominator) = word.split_once('/').unwrap_or((word, "1"));
@@ -304,7 +323,7 @@ impl<'a> ScriptReader<'a> {
         })
     }
 
-    /// A negative zoom is how many cells there are to a pixel.
+    /// Reads a zoom, as pixels to a cell. LifeViewer writes -4 for four cells to a pixel.
     fn zoom(&mut self) -> Option<f64> {
         let zoom = self.number().filter(|&zoom| zoom != 0.0)?;
         Some(if zoom < 0.0 { -zoom.recip() } else { zoom }.clamp(1.0 / 1024.0, 64.0))

@@ -1,4 +1,4 @@
-//! What a user may choose about a picture or a film.
+//! The options for a picture or a film: its theme, area, cell size, grid and speed.
 
 use std::sync::Arc;
 
@@ -10,29 +10,31 @@ use crate::{Board, Rect, Result, Rule, Size, invalid};
 #[derive(Clone, PartialEq)]
 pub struct PictureStyle {
     pub theme: Theme,
-    /// The cells to show. `None` leaves that to the picture.
+    /// The cells to show. With `None`, the area is chosen to fit the pattern.
     pub view: Option<Rect>,
     /// The side of a cell, in pixels. `None` chooses one to suit the picture.
     pub cell_size: Option<u32>,
     pub has_grid: bool,
     /// How long each frame of a film shows, in milliseconds.
     pub frame_delay: u32,
-    /// It gives the colours and labels, and how a film's view moves and when the film ends.
+    /// The pattern's LifeViewer script. It gives the colours and labels, how a film's view moves,
+    /// and when the film ends.
     pub script: Arc<Script>,
 }
 
 impl PictureStyle {
+    /// The maximum `cell_size`, in pixels.
     pub const LARGEST_CELL: u32 = 64;
-    /// Browsers slow down a GIF that is any faster.
+    /// The minimum `frame_delay`, in milliseconds. Browsers slow down a GIF that is any faster.
     pub const SHORTEST_DELAY: u32 = 20;
     pub const LONGEST_DELAY: u32 = 60_000;
 
-    /// The style that `script` asks for, for the `board` that it came with.
+    /// The style that a pattern's `script` asks for. `board` must hold that pattern.
     pub fn of(mut script: Script, board: &Board) -> Result<Self> {
         let (default_style, whole) = (Self::default(), board.size().rect());
         let pattern = if script.centre.is_some() { board.pattern_box()? } else { Rect::default() };
         let view = script.view(pattern).and_then(|view| view.intersection(whole));
-        // On a bounded board, the view would soon leave it.
+        // Only the open board gets a moving view, which would soon leave a bounded board.
         script.velocity.take_if(|_| view.is_none() || board.size() != Size::OPEN);
         Ok(Self {
             theme: script.theme.unwrap_or(default_style.theme),
@@ -58,7 +60,7 @@ impl PictureStyle {
         self.script.travel(generation).map(|cells| cells.round() as i64).into()
     }
 
-    /// The part of the view that is on `board`.
+    /// The part of `view` that lies on the `board`. It is an error if no part does.
     pub fn view_of(&self, board: Rect) -> Result<Option<Rect>> {
         let elsewhere = || invalid!("the view has no cell of the board in it");
         self.view.map(|view| view.intersection(board).ok_or_else(elsewhere)).transpose()

@@ -38,7 +38,7 @@ pub enum Theme {
 }
 
 impl Theme {
-    /// In the order of the menu.
+    /// Every theme, in the order of the window's menu.
     #[doc(hidden)]
     pub const ALL: [Self; 5] = [Self::Dark, Self::Light, Self::Fire, Self::Ocean, Self::Ink];
 
@@ -69,7 +69,7 @@ impl Theme {
     }
 }
 
-/// As `--theme` names it.
+/// Parses a theme's name as `--theme` takes it, in upper or lower case.
 impl FromStr for Theme {
     type Err = Error;
 

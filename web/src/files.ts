@@ -1,12 +1,16 @@
-// The files that the program sees. Those that the user gives are in memory, and those that it writes
-// become downloads. Its settings and its copy of unsaved work are in the browser's storage.
+// A virtual file system for the Rust program. Files that the user opens or drops are kept in
+// memory, and files that the program writes become downloads. The settings and the recovery copy of
+// unsaved work are kept in the browser's storage.
 
 const SETTINGS = "/.settings/";
 const RECOVERY = "/.settings/recovery/";
 
 const inMemory = new Map<string, Uint8Array>();
 
-/** Unsaved work belongs to one tab, and settings to all. A browser may forbid either. */
+/**
+ * The recovery copy is stored for one tab, and the settings for all tabs. Undefined if the browser forbids
+ * storage.
+ */
 function storageFor(path: string): Storage | undefined {
   try {
     return path.startsWith(RECOVERY) ? sessionStorage : localStorage;
@@ -25,7 +29,7 @@ export function readFile(path: string): Uint8Array | undefined {
   return text == null ? undefined : Uint8Array.from(text, (symbol) => symbol.charCodeAt(0));
 }
 
-/** Returns whether there was room. */
+/** Downloads or stores a file. Returns false if the browser's storage had no room for it. */
 export function writeFile(path: string, bytes: Uint8Array): boolean {
   if (!path.startsWith(SETTINGS)) {
     const link = document.createElement("a");
@@ -55,7 +59,7 @@ export function allFiles(): string[] {
   return [...inMemory.keys(), ...stored.filter((path) => path.startsWith(SETTINGS))];
 }
 
-/** Takes in some of the user's files, and returns the path of one that is not a rule, if there is one. */
+/** Keeps the user's files in memory, and returns the path to open: the first that is not a rule file, if any. */
 export async function addFiles(files: Iterable<File>): Promise<string | undefined> {
   const paths = [];
   for (const file of [...files]) {

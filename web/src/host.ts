@@ -1,16 +1,16 @@
-// What the Rust program asks of the browser.
+// The functions that the Rust program imports from the browser.
 
 import { viewers, type Output } from "./viewer.js";
 
 export { addFile, allFiles, pickFiles, readFile, removeFile, writeFile } from "./files.js";
 export { sharedCanvas } from "./viewer.js";
 
-/** `setTimeout` takes no longer a time than this. */
+/** The longest delay that `setTimeout` accepts, in milliseconds. */
 const MAX_TIMEOUT = 2 ** 31 - 1;
 
 const waiting = new Map<number, Set<() => void>>();
 
-/** Wakes all who wait on `channel`. */
+/** Resolves every pending call of `signalled` for this `channel`. */
 export function signal(channel: number): void {
   waiting.get(channel)?.forEach((wake) => {
     wake();
@@ -34,7 +34,7 @@ export async function signalled(channel: number, milliseconds: number): Promise<
 
 /** Resolves once the browser has had a chance to handle input and to draw. */
 export async function nextTurn(): Promise<void> {
-  // A message is not delayed, as a nested timeout would be.
+  // Post a message, because browsers delay a nested `setTimeout` by some milliseconds.
   const { port1, port2 } = new MessageChannel();
   await new Promise((resolve) => {
     port1.onmessage = resolve;
@@ -43,25 +43,25 @@ export async function nextTurn(): Promise<void> {
   port1.close();
 }
 
-/** The bytes that boards may take. WebAssembly can address 4 GiB, and never gives memory back. */
+/** The bytes of memory that boards may use. WebAssembly can address only 4 GiB, and never gives memory back. */
 export function memoryLimit(): number {
   const gibibytes = (navigator as { deviceMemory?: number }).deviceMemory ?? 4;
   return Math.min(gibibytes / 2, 2) * 2 ** 30;
 }
 
-/** The part of WebGPU that TypeScript's library lacks, and that is used here. */
+/** The part of the WebGPU API that is used here, which TypeScript's own library does not declare. */
 interface WithGpu {
   gpu: { requestAdapter(options: object): Promise<{ info: Record<string, string> } | null> };
 }
 
-/** The vendor comes first, as in "nvidia ampere". */
+/** The GPU's name, with the vendor first, as in "nvidia ampere". */
 export async function adapterName(): Promise<string> {
   const adapter = await (navigator as unknown as WithGpu).gpu.requestAdapter({ powerPreference: "high-performance" });
   const { vendor, architecture, description } = adapter?.info ?? {};
   return [vendor, architecture, description].filter(Boolean).join(" ") || "unnamed";
 }
 
-/** Ends every viewer with a message. */
+/** Stops every viewer, and shows an error message in its place. */
 export function fail(message: string): void {
   viewers.forEach((viewer) => {
     viewer.fail(message);
@@ -76,7 +76,7 @@ export function requestFrame(viewer: number, milliseconds: number): void {
   viewers.get(viewer)?.requestFrame(Math.min(milliseconds, MAX_TIMEOUT));
 }
 
-/** Resolves to the viewer's news when a frame is due, or to nothing if the viewer is gone. */
+/** Resolves to the viewer's `FrameInput` as JSON when a frame is due, or to undefined if the viewer has closed. */
 export async function nextFrame(viewer: number): Promise<string | undefined> {
   const input = await viewers.get(viewer)?.nextFrame();
   return input && JSON.stringify(input);

@@ -1,10 +1,11 @@
-// Turns the browser's events into the few that the program knows.
+// Turns the browser's mouse, touch, keyboard and clipboard events into `PageEvent`s for the Rust
+// program.
 
 import { addFiles } from "./files.js";
 
 type Point = [number, number];
 
-/** `PageEvent` in `src/app/page/input.rs`. */
+/** One input event. It matches `PageEvent` in `src/app/page/input.rs`. */
 export type PageEvent =
   | { kind: "modifiers"; alt: boolean; shift: boolean; command: boolean }
   | { kind: "move"; at: Point }
@@ -18,9 +19,9 @@ export type PageEvent =
 
 type Send = (event: PageEvent) => void;
 
-/** Two fingers drag as this button does. */
+/** A drag with two fingers is sent as a drag with the middle button, which pans the view. */
 const MIDDLE_BUTTON = 1;
-/** A finger that has moved less than this many points may yet be the first of two. */
+/** A finger counts as a press only after it moves this far or lifts, because a second finger may still join it. */
 const MIN_DRAG_POINTS = 6;
 const POINTS_PER_LINE = 40;
 
@@ -37,10 +38,10 @@ function distance(one: Point, other: Point): number {
   return Math.hypot(one[0] - other[0], one[1] - other[1]);
 }
 
-/** One finger is the left button, and two pan and zoom. */
+/** Turns touches into mouse events. One finger acts as the left button, and two fingers pan and zoom. */
 class TouchGestures {
   private readonly points = new Map<number, Point>();
-  /** Where a first finger came down, until it is known to be alone. */
+  /** Where the first finger came down, until it is clear that no second finger is joining it. */
   private pendingPress?: Point;
   private heldButton?: number;
 
@@ -92,7 +93,7 @@ class TouchGestures {
   }
 }
 
-/** The wheel is left to the page if `sharesPage` is set, unless it is a pinch. */
+/** Listens to the mouse and to touches. With `sharesPage`, the wheel scrolls the page, and only a pinch zooms. */
 export function listenToPointer(canvas: HTMLCanvasElement, sharesPage: boolean, send: Send): void {
   const fingers = new TouchGestures(send);
   const button = (event: PointerEvent, pressed: boolean): void => {
@@ -129,15 +130,16 @@ export function listenToPointer(canvas: HTMLCanvasElement, sharesPage: boolean, 
   canvas.addEventListener("wheel", wheel, { passive: false });
 }
 
-/** Takes the whole page's keys, clipboard and dropped files. */
+/** Listens to the whole page's keys, clipboard events and dropped files. */
 export function listenToPage(send: Send): void {
   for (const kind of ["keydown", "keyup"] as const) {
     addEventListener(kind, (event) => {
       const [pressed, command] = [kind === "keydown", event.ctrlKey || event.metaKey];
       send(modifiers(event));
-      // The browser turns these into clipboard events. It keeps the keys of its own tools too.
+      // Leave Ctrl+C, X and V to the browser, which turns them into clipboard events. Leave it F11
+      // and F12 too.
       if ((command && /^[cxv]$/i.test(event.key)) || /^F1[12]$/.test(event.key)) return;
-      // These become text in the field of `listenToTextField`.
+      // These keys compose text, which arrives through `listenToTextField` instead.
       if (event.isComposing || ["Unidentified", "Process", "Dead"].includes(event.key)) return;
       event.preventDefault();
       send({ kind: "key", name: event.key, pressed, repeat: event.repeat });
@@ -162,7 +164,7 @@ export function listenToPage(send: Send): void {
   });
 }
 
-/** Takes the text of an on-screen keyboard or an input method, which only a real field can get. */
+/** Listens for text from an on-screen keyboard or an input method, which only a real `<input>` can receive. */
 export function listenToTextField(field: HTMLInputElement, send: Send): void {
   const take = (): void => {
     if (field.value) send({ kind: "text", text: field.value });

@@ -1,4 +1,4 @@
-// The whole window, as a page.
+// The script of `index.html`, which fills the page with the whole gpulife window.
 
 import { listenToPage, listenToTextField } from "./input.js";
 import { Viewer, type Output } from "./viewer.js";

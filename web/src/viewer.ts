@@ -1,15 +1,16 @@
-// A place in the page where the program shows a board. All viewers share one program and one device.
+// A viewer is a canvas in which the Rust program shows a board. All the viewers in a page share one
+// WebAssembly instance and one GPU device.
 
 import { listenToPointer, type PageEvent } from "./input.js";
 
-/** `Options` in `src/app/page/mod.rs`. */
+/** How to start a viewer. It matches `Options` in `src/app/page/mod.rs`. */
 export interface Options {
   embeddedFile?: string;
   fragment: string;
   engine: string;
 }
 
-/** `FrameInput` in `src/app/page/input.rs`. */
+/** What the program gets for each frame. It matches `FrameInput` in `src/app/page/input.rs`. */
 interface FrameInput {
   seconds: number;
   points: [number, number];
@@ -18,7 +19,7 @@ interface FrameInput {
   events: PageEvent[];
 }
 
-/** `Output` in `src/app/page/mod.rs`. */
+/** What the program returns after each frame. It matches `Output` in `src/app/page/mod.rs`. */
 export interface Output {
   title: string;
   cursor: string;
@@ -129,7 +130,8 @@ export class Viewer {
 
   async nextFrame(): Promise<FrameInput | undefined> {
     if (!this.isFrameDue) await new Promise<void>((resolve) => (this.wake = resolve));
-    // A hidden tab gets no animation frames, but the program must hear that it can rest.
+    // A hidden tab gets no animation frames, so fall back on a timer. The program needs one more
+    // frame to learn that it is hidden and pause the board.
     await new Promise((resolve) => {
       const timer = setTimeout(resolve, 250);
       requestAnimationFrame(() => {

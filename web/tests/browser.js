@@ -1,4 +1,5 @@
-// Serves the built site below a folder, as any file server might, and opens it in Chromium.
+// Serves the built site from a subfolder, to check that its links are relative, and opens it in
+// Chromium.
 
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -24,7 +25,10 @@ export const ADAPTERS = {
   none: ["--disable-gpu", "--disable-webgl", "--disable-webgl2"],
 };
 
-/** `pages` are further files of the site, by name. */
+/**
+ * Starts the server, and Chromium with the flags in `adapter`. `pages` maps the names of extra files to their
+ * text.
+ */
 export async function launch(adapter, pages = {}) {
   const server = createServer(async (request, response) => {
     const name = new URL(request.url, "http://site").pathname.replace("/some/folder/", "") || "index.html";
@@ -36,7 +40,7 @@ export async function launch(adapter, pages = {}) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: adapter });
   return {
     base,
-    /** `page.requests` lists all that the page asks for. */
+    /** Opens a page of the site. `page.requests` lists every URL that the page has requested. */
     async open(path = "", options = {}) {
       const page = await browser.newPage({ viewport: { width: 800, height: 500 }, reducedMotion: "reduce", ...options });
       page.setDefaultTimeout(TIMEOUT);
@@ -54,7 +58,7 @@ export async function launch(adapter, pages = {}) {
   };
 }
 
-/** Fails at once if the page shows that it has stopped. */
+/** Waits until the title matches `pattern`. Fails at once if the page shows a fatal error instead. */
 export async function waitForTitle(page, pattern) {
   const outcome = await page.waitForFunction(
     (source) => new RegExp(source).test(document.title) || document.querySelector("[role=alert]")?.textContent,
@@ -91,6 +95,7 @@ export async function click(page, x, y) {
   await frames(page);
 }
 
+/** Waits for several animation frames, so that egui can lay out new controls. */
 export async function frames(page) {
   for (let frame = 0; frame < 8; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
 }

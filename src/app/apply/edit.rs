@@ -1,4 +1,4 @@
-//! Drawing, selecting and pasting.
+//! Carries out the actions for drawing, selecting and pasting.
 
 use crate::app::action::EditAction;
 use crate::app::dialogs::{Dialog, GridFields, NotesForm, RuleField};
@@ -10,7 +10,8 @@ use crate::app::state::State;
 use crate::board::setup::Soup;
 use crate::{Rect, Result};
 
-/// A paste of fewer pixels than this could be placed without the user seeing it.
+/// A paste that is smaller than this on the screen is refused, because the user might not see it
+/// land.
 const MIN_PASTE_PIXELS: f64 = 3.0;
 const ZOOM_IN_TO_EDIT: &str = "Zoom in to edit: from here the change would be too small to see";
 
@@ -57,7 +58,8 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
             let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
             let pointer = state.pointer_cell.unwrap_or(middle);
             state.editor.paste = Some(Paste { cells, rule, pointer, nudge: (0, 0) });
-            // Otherwise a key that is meant for the paste could change the cells that it came from.
+            // Deselect, or a key that is meant for the paste could change the cells that were
+            // copied.
             return select(state, None);
         }
         EditAction::SelectAll => return select(state, state.status.bounds.or(Some(board))),
@@ -92,6 +94,7 @@ fn select(state: &mut State, area: Option<Rect>) -> Option<Command> {
     Some(Command::Select(area))
 }
 
+/// Returns `command` if there is a selection. Otherwise it tells the user how to make one.
 fn if_selected(state: &mut State, command: Command) -> Option<Command> {
     if state.editor.selection.is_none() {
         state.show_notice("Select something first: hold Shift and drag, or use the Select tool");
@@ -99,7 +102,7 @@ fn if_selected(state: &mut State, command: Command) -> Option<Command> {
     state.editor.selection.map(|_| command)
 }
 
-/// Carries out `action` on the floating paste, and says whether it is one that a paste takes.
+/// If there is a floating paste and `action` applies to pastes, carries it out and returns true.
 fn apply_to_paste(model: &mut Model, action: &EditAction) -> Result<bool> {
     use EditAction::Selection;
     use SelectionEdit::{Advance, Erase, Move, Turn};
@@ -129,7 +132,8 @@ fn place_paste(model: &mut Model, keeps_floating: bool) -> Result<()> {
         model.state.show_notice(ZOOM_IN_TO_EDIT);
         return Ok(());
     }
-    // The board refuses a paste that does not suit it, so keep that floating for another try.
+    // The simulation will refuse a paste that does not fit, or has a state that the rule lacks.
+    // Keep such a paste floating, so that the user can try again.
     let suits_board = landing_places(area, status.size, status.edge).is_some()
         && cells.highest_state() < status.rule.states();
     editor.paste.take_if(|_| suits_board && !keeps_floating);

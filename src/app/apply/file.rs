@@ -1,4 +1,4 @@
-//! Opening, saving and leaving.
+//! Carries out the actions for opening, saving and quitting.
 
 use std::path::{Path, PathBuf};
 
@@ -110,7 +110,8 @@ pub fn apply(model: &mut Model, action: FileAction) {
     }
 }
 
-/// Tells why a file could not be used: in the dialog where its path was typed, if there was one.
+/// Shows why a file could not be opened or written. If the user typed its path, the error goes in
+/// that dialog, which opens again.
 pub fn fail(model: &mut Model, reason: String) {
     model.after_saving = None;
     match model.pending_path_form.take().filter(|_| model.dialog.is_none()) {
@@ -119,7 +120,8 @@ pub fn fail(model: &mut Model, reason: String) {
     }
 }
 
-/// Whether writing to `path` would replace a file, other than by saving the board to its own.
+/// Whether writing to `path` would overwrite a file. Saving the board to its own file does not
+/// count.
 fn replaces_another(status: &Status, purpose: &FilePurpose, path: &Path) -> bool {
     let target = |path: &Path| atomic_file::target(path).ok();
     let is_own_file = status.file.as_deref().is_some_and(|own| target(own) == target(path));

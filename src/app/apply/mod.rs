@@ -1,4 +1,5 @@
-//! The one place where actions, and the simulation's news, change the window.
+//! Carries out actions, and takes in the simulation thread's status and events. Nothing else
+//! changes the window's state. There is one file for each kind of action.
 
 mod edit;
 mod file;
@@ -55,6 +56,7 @@ fn without_asking(model: &mut Model, action: Action) {
     }
 }
 
+/// Takes in the simulation thread's latest status and events.
 pub fn simulation_updates(model: &mut Model) {
     // The events are read first, so that the status is at least as new as every one of them.
     let events = model.simulation.events();

@@ -1,4 +1,4 @@
-//! Running the board, and asking what is on it.
+//! Carries out the actions for the speed of the run and for the inspector panel.
 
 use super::{edit, view};
 use crate::Census;

@@ -1,4 +1,4 @@
-//! Sets the window up as a pattern's script asks.
+//! Applies a pattern's LifeViewer script to the window: its theme, camera and speed.
 
 use super::run;
 use crate::app::action::RunAction;
@@ -8,7 +8,8 @@ use crate::app::state::{Appearance, State};
 use crate::app::view::Tracking;
 use crate::render::script::Script;
 
-/// Obeys the script of the open pattern, and undoes any speed that `earlier` set.
+/// Applies the open pattern's script. If the `earlier` script set the speed or the step size and
+/// this script does not, that setting goes back to its default.
 pub fn apply(model: &mut Model, earlier: &Script) {
     let State { status, settings, view, appearance, .. } = &mut model.state;
     let script = status.script.clone();

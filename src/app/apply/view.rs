@@ -1,4 +1,4 @@
-//! Moving the view, and choosing what the window shows.
+//! Carries out the actions that move the camera, show or hide panels, and change the theme.
 
 use crate::app::action::ViewAction;
 use crate::app::dialogs::Dialog;
@@ -8,9 +8,9 @@ use crate::app::state::State;
 use crate::app::view::Tracking;
 use crate::render::Theme;
 
-/// An arrow key moves the view by this share of its size.
+/// An arrow key moves the view by this fraction of its size.
 const ARROW_PAN: f64 = 0.1;
-/// How many cells show round an object that the view has flown to.
+/// After `FlyTo`, the view shows this many cells on each side of the object.
 const FLY_TO_MARGIN: i64 = 16;
 
 pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewAction) {

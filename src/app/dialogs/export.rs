@@ -1,4 +1,4 @@
-//! The form for a picture or a film.
+//! The dialog that exports the board as a PNG picture or an animated GIF.
 
 use std::sync::Arc;
 
@@ -29,7 +29,8 @@ impl ExportForm {
     pub fn new(State { status, view, editor, appearance, step_size, .. }: &State) -> Self {
         let rest_of_timeline =
             status.timeline.as_ref().map_or(0, |it| it.end().saturating_sub(status.generation));
-        // The dialog's own fields say what to show, and for how long.
+        // Keep only the script's colours and labels. The dialog's own fields choose the area and
+        // the length.
         let mut script = Script::default();
         (script.colours, script.labels) =
             (appearance.colours.clone(), status.script.labels.clone());
@@ -60,7 +61,7 @@ impl ExportForm {
         }
     }
 
-    /// Shows the fields, and returns what they ask for or why it cannot be done.
+    /// Shows the fields, and returns the export that they describe, or why it is not possible.
     pub fn show(&mut self, ui: &mut Ui) -> Result<Export, String> {
         form(ui, "Export a picture", |ui| self.show_fields(ui));
         if self.is_film && self.length.generations / self.length.every > MOST_FRAMES {

@@ -1,4 +1,4 @@
-//! The report of "Test my GPU".
+//! The dialog that shows the report of "Test my GPU".
 
 use egui::{ScrollArea, Ui};
 

@@ -1,4 +1,4 @@
-//! The fields for a board's size and edge.
+//! The fields for a board's size and edge, which the New board and Change the board dialogs share.
 
 use egui::{TextEdit, Ui};
 

@@ -1,4 +1,4 @@
-//! The list of keys and mouse gestures.
+//! The dialog that lists the keys and mouse gestures.
 
 use egui::{Grid, ScrollArea, Ui};
 

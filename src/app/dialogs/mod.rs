@@ -1,4 +1,5 @@
-//! The modal dialogs.
+//! The modal dialogs. At most one is open. Each holds the text that the user has typed so far, and
+//! turns it into an action when the user confirms.
 
 mod export;
 mod gpu_report;
@@ -37,9 +38,10 @@ pub enum Dialog {
     Path(PathForm),
     /// Asks whether to replace the file that already exists at a typed path.
     Replace(PathBuf, FilePurpose),
-    /// Asks whether to save, before an action that would discard unsaved edits.
+    /// Asks whether to save before this action, which would discard unsaved edits.
     Unsaved(Action),
-    /// Asks which of these to save, once the board has run.
+    /// Asks whether to save the starting pattern or the present generation, once the board has run.
+    /// It holds the action for each choice, in that order.
     StartOrPresent(Box<[Action; 2]>),
     GpuReport(GpuTest),
     Help,
@@ -140,6 +142,7 @@ fn show_start_or_present(
     choices(ui, [likelier, other, ("Cancel", None)], actions)
 }
 
+/// Parses a generation such as `1e6`, or one relative to the `current` generation such as `+100`.
 fn parse_generation(text: &str, current: u64) -> Option<u64> {
     let (text, count) = (text.trim(), |text| numbers::parse_count(text).ok());
     match (text.strip_prefix('+'), text.strip_prefix('-')) {

@@ -1,4 +1,4 @@
-//! The form for a new board.
+//! The dialog that makes a new board.
 
 use bytesize::ByteSize;
 use egui::{DragValue, Slider, TextEdit, Ui};

@@ -1,4 +1,4 @@
-//! The form for a pattern's name, author and comments.
+//! The dialog that edits a pattern's name, author and comments.
 
 use egui::{Key, KeyboardShortcut, Modifiers, ScrollArea, TextEdit, Ui};
 

@@ -1,4 +1,4 @@
-//! Asks for a typed path, on desktops that have no file dialog.
+//! The dialog that asks for a typed path, where the system has no file dialog.
 
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,7 @@ impl PathForm {
         Self { text: path.display().to_string(), purpose, error: None }
     }
 
-    /// Returns whether the dialog is done.
+    /// Shows the dialog, and returns whether it should close.
     pub fn show(&mut self, ui: &mut Ui, actions: &mut Actions) -> bool {
         let (heading, verb) = match self.purpose {
             FilePurpose::Open => ("Open a file", "Open"),

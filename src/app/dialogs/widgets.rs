@@ -1,4 +1,4 @@
-//! The parts that dialogs share.
+//! The fields, buttons and layouts that the dialogs share.
 
 use std::fmt::Display;
 
@@ -24,10 +24,12 @@ pub fn heading_and_field(ui: &mut Ui, heading: &str, text: &mut String) {
     }
 }
 
-/// A rule being typed. It is parsed only when the text changes, as a rule file can be slow to read.
+/// The text of a rule that the user is typing. It is parsed only when it changes, because reading a
+/// rule file can be slow.
 pub struct RuleField {
     pub text: String,
     finder: RuleFinder,
+    /// The text that was last parsed, and the result.
     last: Option<(String, Result<RuleLine, RuleError>)>,
 }
 
@@ -43,6 +45,7 @@ impl RuleField {
     }
 }
 
+/// Shows a menu of well-known rules. Choosing one puts it in `text`.
 pub fn rule_menu(ui: &mut Ui, text: &mut String) {
     let menu = ComboBox::from_id_salt("named rules").selected_text("Well-known rules");
     menu.height(400.0).show_ui(ui, |ui| {
@@ -52,13 +55,15 @@ pub fn rule_menu(ui: &mut Ui, text: &mut String) {
     });
 }
 
-/// A key that is still held down from the dialog before does not count, and nor does Shift+Enter.
+/// Whether Enter was pressed in this frame. Key repeats do not count, because the key may still be
+/// held from the previous dialog. Shift+Enter does not count, because it starts a new line.
 pub fn is_enter_pressed(ui: &Ui) -> bool {
     let is_enter = |event: &Event| matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, modifiers, .. } if !modifiers.shift);
     ui.input(|input| input.events.iter().any(is_enter))
 }
 
-/// Shows a row of buttons, each with what it asks for, and returns whether one was chosen. Enter chooses the first.
+/// Shows a row of buttons, each with a label and the action that it asks for, if any. Enter chooses
+/// the first button. Returns whether a button was chosen.
 pub fn choices<const N: usize>(
     ui: &mut Ui,
     choices: [(&str, Option<Action>); N],
@@ -77,8 +82,9 @@ pub fn choices<const N: usize>(
     chosen.is_some()
 }
 
-/// Shows the closing buttons, and returns whether the dialog is done. Confirming asks for the
-/// `entered` action. If that is an error, the reason is shown and the dialog cannot be confirmed.
+/// Shows a button labelled `verb` and a Cancel button, and returns whether the dialog should close.
+/// Confirming asks for the `entered` action. If `entered` is an error, the error is shown and the
+/// first button is disabled.
 pub fn confirm_or_cancel(
     ui: &mut Ui,
     verb: &str,

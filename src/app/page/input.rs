@@ -1,4 +1,4 @@
-//! Turns what a page has seen since the last frame into egui's input.
+//! Turns the browser's events since the last frame into egui's input.
 
 use std::io;
 use std::path::PathBuf;
@@ -13,18 +13,19 @@ use crate::app::model::Model;
 use crate::app::simulation::Command;
 use crate::backend::gpu::Gpu;
 
-/// `FrameInput` in `web/src/viewer.ts`.
+/// What the page sends for each frame. It matches `FrameInput` in `web/src/viewer.ts`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct FrameInput {
     seconds: f64,
+    /// The canvas's width and height, in CSS pixels.
     points: [f32; 2],
     pixels_per_point: f32,
     is_in_view: bool,
     events: Vec<PageEvent>,
 }
 
-/// `PageEvent` in `web/src/input.ts`.
+/// One input event. It matches `PageEvent` in `web/src/input.ts`.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 enum PageEvent {
@@ -51,7 +52,9 @@ pub struct PageInput {
 }
 
 impl PageInput {
-    /// Returns egui's input, and the frame's size in pixels. What is not for egui goes to `model`.
+    /// Parses a `FrameInput` from JSON. Returns egui's input, and the frame's size in pixels. Two
+    /// things go straight to `model` instead: a dropped file, and pausing while the canvas is out
+    /// of view.
     pub fn read(
         &mut self,
         frame_input: &str,

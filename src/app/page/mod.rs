@@ -1,4 +1,4 @@
-//! The window in a browser: the functions that `web/src/viewer.ts` calls.
+//! The window in a browser: the functions that `web/src/viewer.ts` calls, and the frame loop.
 
 #![allow(deprecated, reason = "wasm-bindgen marks JSPI so while it is experimental")]
 
@@ -27,6 +27,8 @@ use crate::{Overrides, Result, Size};
 use input::PageInput;
 use screen::Screen;
 
+/// The path under which a link's RLE is stored in the page's in-memory files, so that it opens like
+/// any file.
 const LINKED_FILE: &str = "/link.rle";
 
 #[wasm_bindgen(raw_module = "./host.js")]
@@ -41,18 +43,19 @@ extern "C" {
     fn show_frame(viewer: u32, output: &str);
 }
 
-/// `Options` in `web/src/viewer.ts`.
+/// How to start a viewer. It matches `Options` in `web/src/viewer.ts`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Options {
-    /// The file of an embedded viewer's pattern.
+    /// For a `<gpulife-view>` element, the path of its pattern. `None` for the full page.
     embedded_file: Option<PathBuf>,
+    /// The part of the URL after the `#`, which may be a shared link.
     fragment: String,
     engine: String,
     reduces_motion: bool,
 }
 
-/// `Output` in `web/src/viewer.ts`.
+/// What the page must do after a frame. It matches `Output` in `web/src/viewer.ts`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Output {
@@ -62,6 +65,7 @@ struct Output {
     link: Option<String>,
     message: Option<String>,
     has_unsaved_edits: bool,
+    /// Whether a text field has the focus, so that a phone should show its keyboard.
     wants_text: bool,
 }
 
@@ -72,7 +76,8 @@ pub fn show(viewer: u32, options: String) -> Result<(), String> {
     scheduler::as_thread(|| run(viewer, &options)).map_err(|error| error.to_string())
 }
 
-/// The hash of a half-full soup on a torus after `generations`, as `gpulife run` gives it.
+/// For the page's tests: the hash of a half-full soup on a torus after `generations`, in the form
+/// that `gpulife run` prints.
 #[wasm_bindgen(jspi, js_name = soupHash)]
 pub fn soup_hash(
     engine: String,
@@ -115,7 +120,8 @@ fn run(viewer: u32, options: &Options) -> Result<()> {
         let (raw_input, pixels) = input.read(&frame_input, &mut workbench.model, &screen.gpu)?;
         let mut output = context.run_ui(raw_input, |ui| workbench.show(ui));
         let for_page = output_of(std::mem::take(&mut output.platform_output), &mut workbench);
-        // The canvas keeps its picture only until the thread is next suspended.
+        // The shared canvas keeps its picture only until this thread next yields to the browser, so
+        // draw and show the frame with no wait between them.
         screen.draw(pixels, |target| painter.paint(target, &workbench, output));
         show_frame(viewer, &serde_json::to_string(&for_page).unwrap_or_default());
     }

@@ -1,4 +1,5 @@
-//! What floats over the board: messages, the states to draw in, and the controls for a paste.
+//! The small boxes that float over the board: messages, the offer to recover unsaved work, the
+//! states to draw in, the progress of a film, and the controls for a paste.
 
 use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 

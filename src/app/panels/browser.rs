@@ -1,4 +1,4 @@
-//! The library's page for a folder of the user's own patterns.
+//! The library panel's Folder tab, which browses the user's own pattern files.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,7 @@ use crate::platform::files;
 #[derive(Default)]
 pub struct Browser {
     typed_path: String,
+    /// The folder that is shown, and its listing or the error from reading it.
     open: Option<(PathBuf, io::Result<Arc<Folder>>)>,
 }
 

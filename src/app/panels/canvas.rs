@@ -1,4 +1,4 @@
-//! The pointer, over the part of the window that shows the board.
+//! Turns the mouse's clicks, drags and scrolling over the board into actions.
 
 use egui::PointerButton::Primary;
 use egui::{CursorIcon, Event, Sense, Ui};
@@ -19,6 +19,8 @@ pub fn show(
     actions: &mut Actions,
 ) {
     let (view, response) = (&state.view, ui.allocate_rect(area, Sense::CLICK | Sense::DRAG));
+    /// Turns the left button's events into editing actions. It reads the raw events one by one, so
+    /// that quick clicks and strokes within one frame all count.
     use_left_button(ui, area, takes_clicks, state, actions);
     if response.hovered() {
         ui.ctx().set_cursor_icon(cursor(state));

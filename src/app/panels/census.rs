@@ -1,4 +1,5 @@
-//! Lists the board's objects. Each click on a row moves the view to the next example.
+//! The inspector's Objects tab, which lists the result of a census. Each click on a row moves the
+//! view to the next occurrence of that object.
 
 use egui::{ScrollArea, Ui};
 

@@ -1,4 +1,4 @@
-//! A row of showpieces, under a hint for a first visit.
+//! The gallery: a row of example boards to click on, under a hint for new users.
 
 use egui::{
     Align, Align2, Color32, ColorImage, FontId, Label, Layout, Rect, Role, Sense, TextureHandle,
@@ -15,7 +15,7 @@ use crate::render::Theme;
 
 const HINT: &str = "Scroll to zoom, drag to move, Space to pause. Take the pencil to draw, or press ? for every key.";
 const HINT_FOR_PHONES: &str = "Drag to move, and pinch to zoom.";
-/// A narrower gallery has two rows of low cards.
+/// In a narrower window, the gallery has two rows of cards, each half as tall.
 const MIN_WIDTH_FOR_ONE_ROW: f32 = 600.0;
 const THUMBNAIL_HEIGHT: f32 = 63.0;
 const TITLE_HEIGHT: f32 = 20.0;
@@ -24,8 +24,10 @@ const TITLE_HEIGHT: f32 = 20.0;
 type Thumbnail = (TextureHandle, Color32);
 
 pub struct Gallery {
+    /// The theme that the thumbnails are drawn in.
     pub theme: Theme,
-    /// It makes the thumbnails. One that fails is left out.
+    /// The thread that makes the thumbnails. A thumbnail that fails is `None`, and its card stays
+    /// blank.
     task: Option<Task<Vec<Option<Thumbnail>>>>,
     thumbnails: Vec<Option<Thumbnail>>,
 }
@@ -80,7 +82,7 @@ impl Gallery {
     }
 }
 
-/// Returns whether it was clicked. `height` is that of its picture.
+/// Shows one entry's card, whose picture is `height` points tall. Returns whether it was clicked.
 fn card(
     ui: &mut Ui,
     entry: &GalleryEntry,

@@ -75,7 +75,8 @@ fn plot(ui: &mut Ui, state: &State) {
         .show(ui, |plot| plot.line(line));
 }
 
-/// Round whole numbers in a range, with at most `max_steps` steps across it.
+/// Grid lines from `low` to `high` at multiples of a round step (1, 2, 5, 10, 20 and so on). The
+/// step is the smallest that crosses the range in at most `max_steps`.
 fn round_marks((low, high): (f64, f64), max_steps: f64) -> Vec<GridMark> {
     let steps = (0..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
     let step_size = { steps }.find(|step| max_steps * step >= high - low).unwrap_or(high);

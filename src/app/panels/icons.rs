@@ -6,7 +6,7 @@ type Points = &'static [(f32, f32)];
 
 pub struct Icon {
     lines: &'static [Points],
-    /// Each is convex.
+    /// The filled polygons. Each must be convex.
     shapes: &'static [Points],
 }
 

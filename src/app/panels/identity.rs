@@ -1,4 +1,5 @@
-//! What the pattern is, with its figures and a map of its cells' periods.
+//! The inspector's Identity tab: what kind of pattern this is, its figures, and a map of its cells'
+//! periods.
 
 use egui::{Grid, Image, Label, RichText, Sense, Ui, vec2};
 
@@ -6,7 +7,7 @@ use crate::Identity;
 use crate::app::period_map::PeriodMap;
 use crate::platform::numbers;
 
-/// The heading says these already, or they have a place of their own.
+/// These facts are left out of the table, because the lines above the table already give them.
 const SHOWN_ELSEWHERE: [&str; 5] = ["name", "kind", "period", "onset", "apgcode"];
 const MAX_CELL_POINTS: f32 = 12.0;
 const MAX_MAP_HEIGHT: f32 = 200.0;

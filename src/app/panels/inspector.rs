@@ -1,4 +1,4 @@
-//! The side panel that tells about the pattern.
+//! The inspector: a side panel with tabs for the pattern's identity, objects and notes.
 
 use egui::{Align, Layout, RichText, ScrollArea, Ui};
 
@@ -9,7 +9,8 @@ use crate::app::simulation::Status;
 use crate::app::state::State;
 use crate::platform::numbers;
 
-/// A file may have megabytes of comments, which would take seconds to lay out.
+/// Only this much of the notes is shown. A file may have megabytes of comments, which would take
+/// seconds to lay out.
 const MAX_CHARACTERS: usize = 20_000;
 
 pub fn show(ui: &mut Ui, tab: InspectorTab, state: &State, actions: &mut Actions) {
@@ -49,7 +50,8 @@ pub fn show(ui: &mut Ui, tab: InspectorTab, state: &State, actions: &mut Actions
     }
 }
 
-/// Returns the answer if there is one, and otherwise shows how the work on it is going.
+/// Returns the analysis's result if there is one. Otherwise it shows the error, or the progress
+/// under the label `work`.
 fn result_or_progress<'a, T>(ui: &mut Ui, answer: &'a Analysis<T>, work: &str) -> Option<&'a T> {
     match answer {
         Analysis::Found(answer) => return Some(answer),

@@ -1,4 +1,4 @@
-//! A searchable list of patterns: either the built-in ones, or those in a folder.
+//! The library panel: a searchable list of the built-in patterns, or of those in a folder.
 
 use egui::{ScrollArea, TextEdit, Ui};
 
@@ -75,8 +75,8 @@ impl Library {
             chosen = found.into_iter().filter(is_clicked).last();
         });
         let Some(Entry { builtin, cells, rule, edge }) = chosen else { return };
-        // A Life pattern can be pasted under any rule. One that needs a different rule or edge is
-        // opened on a new board.
+        // A pattern for Life or for the board's own rule becomes a paste. A pattern that needs
+        // another rule or edge opens on a new board instead.
         let is_at_home = *rule == state.status.rule || *rule == Rule::default();
         if is_at_home && edge.is_none_or(|edge| edge == state.status.edge) {
             actions.push(EditAction::StartPaste(cells.clone(), Some(*rule)));

@@ -1,4 +1,4 @@
-//! The menus.
+//! The menu bar. Most of its items come from the table of shortcuts in `keys`.
 
 use egui::{Button, ScrollArea, Ui};
 
@@ -10,6 +10,7 @@ use crate::board::setup::{Setup, Soup};
 use crate::render::Theme;
 use crate::{Overrides, Size};
 
+/// The items of the New soup submenu: the side of the board, and the label.
 const SOUPS: [(u32, &str); 5] = [
     (1024, "A million cells"),
     (4096, "17 million cells"),

@@ -1,4 +1,5 @@
-//! The parts of the window. Each reads the state, and says what the user asked for.
+//! The parts of the window that are not dialogs. Each panel draws itself from the `State`, and adds
+//! what the user asked for to the frame's `Actions`. No panel changes the state itself.
 
 pub mod banners;
 mod browser;

@@ -8,8 +8,9 @@ use crate::app::simulation::landing_places;
 use crate::app::state::State;
 use crate::app::theme;
 
-/// A paste with more cells than this floats as an outline.
+/// A floating paste with more cells than this is drawn only as an outline.
 const MAX_PREVIEW_CELLS: u64 = 50_000;
+/// The origin and the cell under the pointer are marked only when cells are at least this large.
 const MIN_CELL_PIXELS_FOR_MARKERS: f64 = 4.0;
 const ORIGIN_CROSS_RADIUS: f32 = 10.0;
 
@@ -19,6 +20,7 @@ pub fn show(painter: &Painter, state: &State) {
         let (fill, line) = (colour.gamma_multiply(0.15), Stroke::new(1.5, colour));
         painter.add(Shape::convex_polygon(view.outline(cells), fill, line));
     };
+    /// Draws a small cross at the top-left corner of cell (0, 0), where two bold grid lines meet.
     mark_origin(painter, state);
     show_labels(painter, state);
     if let Some(selection) = editor.selection {
@@ -44,7 +46,8 @@ pub fn show(painter: &Painter, state: &State) {
     }
 }
 
-/// Cells of two states stand out from the board's. Those of more have their own colours.
+/// The cells of a floating paste. With two states they are orange, to stand out from the board's
+/// cells. With more states, each has the colour of its state.
 fn preview(paste: &Paste, state: &State) -> Mesh {
     let (area, mut palette, mut mesh) = (paste.area(), state.palette(), Mesh::default());
     if let Some(own) = paste.rule.filter(|_| paste.cells.highest_state() as usize >= palette.states)

@@ -1,4 +1,5 @@
-//! The rows of a list of patterns, each a thumbnail and two lines of text, and their order.
+//! One row of a list of patterns, with a thumbnail and two lines of text, and the search that
+//! orders such rows.
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
@@ -89,7 +90,8 @@ pub fn search_results<T>(
     found.into_iter().map(|(_, item)| item).collect()
 }
 
-/// How well a pattern matches, with the best lowest. `None` if some word of the search is missing.
+/// How well a pattern matches the search, where 0 is best. `None` if some word of the search is in
+/// neither the name nor the description.
 fn rank(search: &str, name: &str, description: &str) -> Option<usize> {
     let (search, name, description) =
         (search.to_lowercase(), name.to_lowercase(), description.to_lowercase());

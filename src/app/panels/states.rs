@@ -1,4 +1,4 @@
-//! The states to draw in, under a rule with more than two.
+//! The list of cell states to draw in, which appears under a rule with more than two states.
 
 use egui::{Button, Color32, RichText, ScrollArea, Ui, vec2};
 

@@ -1,4 +1,4 @@
-//! The status line.
+//! The status line at the bottom of the window.
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
@@ -13,11 +13,13 @@ use crate::{Engine, Size};
 /// Hensel and MAP rules can be far longer than there is room for.
 const MAX_RULE_CHARACTERS: usize = 24;
 
-/// The items go from the most needed to the least, and those that find no room are left out.
+/// Shows the items in order of importance. In a narrow window, the last ones are left out.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let status = &state.status;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
+        /// Shows a label and its value in at least `width` points, so that the items after it stay
+        /// still as the number changes.
         field(ui, 125.0, "Generation", &numbers::count(status.generation));
         field(ui, 135.0, "Population", &numbers::count(status.population));
         rule_button(ui, status, actions);
@@ -32,7 +34,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             let width = if status.rule.states() > 2 { 150.0 } else { 70.0 };
             let room = egui::vec2(ui.available_width().clamp(0.0, width), ui.available_height());
             ui.allocate_ui(room, |ui| {
-                // Its text changes with each move, which must not move the others.
+                // Give the pointer's coordinates a fixed width, so that the other items stay still
+                // as it moves.
                 ui.set_min_width(room.x);
                 pointer(state)
                     .filter(|_| ui.available_width() > 40.0)
@@ -84,7 +87,8 @@ fn board(Status { size, edge, .. }: &Status) -> String {
     }
 }
 
-/// HashLife remembers rather than computes, so its cell updates mean nothing.
+/// The generations and cell updates per second. Cell updates are left out for HashLife, which looks
+/// most results up and does not compute them.
 fn speed(status: &Status) -> String {
     let [generations, updates] = [status.generations_per_second, status.cell_updates_per_second];
     match (generations > 0.0, updates > 0.0 && status.engine.entry.has_tiles) {

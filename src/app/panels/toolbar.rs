@@ -16,7 +16,7 @@ const MIN_WIDTH_FOR_ONE_ROW: f32 = 600.0;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_space(1.0);
-    // On a phone it takes two rows.
+    // On a phone, the toolbar wraps onto a second row.
     let layout = Layout::left_to_right(Align::Center)
         .with_main_wrap(ui.available_width() < MIN_WIDTH_FOR_ONE_ROW);
     ui.allocate_ui_with_layout(vec2(ui.available_width(), BUTTON_SIDE), layout, |ui| {
@@ -38,6 +38,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         for (icon, tool) in
             tools.into_iter().filter(|it| it.1 != Tool::Pick || state.status.rule.states() > 2)
         {
+            /// Shows an icon button for `action`. Its tooltip, and its name for screen readers,
+            /// come from the action's menu item.
             button(ui, icon, EditAction::Use(tool), state, actions);
         }
         ui.separator();
@@ -72,7 +74,8 @@ pub fn show_in_viewer(ui: &mut Ui, state: &State, actions: &mut Actions) {
     });
 }
 
-/// They go from the right, for as long as there is room. The menus have them all.
+/// Shows the buttons at the right of the toolbar, from right to left, as far as there is room. The
+/// menus have all these actions too.
 fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if state.host == Host::Page {
         actions.button(ui, "Share", Command::Share);

@@ -1,4 +1,4 @@
-//! Identifies and counts copies of the board, on threads of their own.
+//! Runs Identify and the census in the background, each on its own copy of the board.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -8,7 +8,7 @@ use super::messages::Event;
 use crate::platform::threads::Task;
 use crate::{Board, Census, Identity, Result, census};
 
-/// Asking a question again gives up the old one, but not one of the other kind.
+/// The analyses in progress. Starting an analysis cancels an earlier one of the same kind only.
 #[derive(Default)]
 pub struct Analyses {
     identification: Option<Task<Result<Identity>>>,
@@ -39,7 +39,8 @@ impl Analyses {
         self.identification.is_some() || self.census.is_some()
     }
 
-    /// Any new answers, and how far the census has got.
+    /// Returns an event for each analysis that has finished, and one for the progress of a running
+    /// census.
     pub fn take_events(&mut self) -> Vec<Event> {
         let identity =
             Task::collect(&mut self.identification).map(|it| Event::Identified(it.map(Box::new)));

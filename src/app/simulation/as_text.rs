@@ -30,7 +30,9 @@ impl Document {
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
-    /// The board as RLE, for a link. A soup that has not been edited goes as its seed, beside an empty board.
+    /// Returns the board as RLE for a link. If the board is an unedited soup, the RLE is of an
+    /// empty board, and the soup's density and seed are returned with it, which makes a far shorter
+    /// link.
     pub fn for_link(&self) -> Result<(String, Option<Soup>)> {
         let (board, mut text) = (&self.board, Vec::new());
         let soup = self.soup.filter(|_| self.history.state.revision == 0);

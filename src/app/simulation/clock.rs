@@ -1,4 +1,5 @@
-//! How many generations are due, whatever the frame rate.
+//! Paces a running board: works out how many generations are due at the user's chosen speed,
+//! whatever the frame rate.
 
 use std::fmt;
 
@@ -8,14 +9,15 @@ use crate::platform::numbers;
 
 const STEPS_PER_SECOND: [u64; 14] =
     [1, 2, 5, 10, 20, 30, 60, 120, 250, 500, 1000, 5000, 20_000, 100_000];
-/// At full speed, a board that is all asleep jumps this far at a time.
+/// At full speed, the clock asks for this many generations at a time, or for one step if that is
+/// more. Only a board with nothing awake gets so far in one batch.
 const FULL_SPEED_BATCH: u64 = 1 << 16;
-/// Faster speeds take several generations at a time rather than wake more often than this.
+/// The thread wakes at most once in this time. Faster speeds run several steps at each wake.
 const MIN_TICK: Duration = Duration::from_millis(15);
 /// A board that falls behind makes up at most this many seconds of lost time.
 const MAX_BACKLOG_SECONDS: f64 = 0.25;
 
-/// An index into `STEPS_PER_SECOND`. One past the end means full speed.
+/// How fast the board runs, as an index into `STEPS_PER_SECOND`. One past the end means full speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Speed(pub usize);
 
@@ -27,7 +29,7 @@ impl Speed {
         Self(STEPS_PER_SECOND.partition_point(|&own| own < rate))
     }
 
-    /// `None` is full speed.
+    /// The number of steps a second, or `None` at full speed.
     pub fn per_second(self) -> Option<u64> {
         STEPS_PER_SECOND.get(self.0).copied()
     }
@@ -49,7 +51,7 @@ impl fmt::Display for Speed {
     }
 }
 
-/// The generations in a step, which are at least one.
+/// The number of generations in one step, which is at least one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StepSize(u64);
 
@@ -71,12 +73,13 @@ impl Default for StepSize {
     }
 }
 
+/// Turns elapsed time into generations to run.
 pub struct Clock {
     pub speed: Speed,
     pub step_size: StepSize,
     /// How many steps are due and have not been run yet.
     steps_due: f64,
-    /// Generations to the end of a step that took more than one batch.
+    /// If the last batch ended in the middle of a step, the generations that are left of that step.
     rest_of_step: u64,
     last_read: Instant,
 }
@@ -105,12 +108,14 @@ impl Clock {
         self.steps_due as u64 / batch * batch * self.step_size.generations()
     }
 
+    /// Records that the board has advanced by `generations`.
     pub fn note_done(&mut self, generations: u64) {
         let step = self.step_size.generations();
         self.steps_due = (self.steps_due - generations as f64 / step as f64).max(0.0);
         self.rest_of_step = (self.rest_of_step + step - generations % step) % step;
     }
 
+    /// The time at which `due` will next return more than zero.
     pub fn next_due(&self) -> Instant {
         let rate = self.speed.per_second().filter(|_| !self.is_mid_step());
         let wait = rate.map_or(0.0, |rate| {
@@ -119,8 +124,9 @@ impl Clock {
         self.last_read + Duration::from_secs_f64(wait)
     }
 
-    /// How many steps to run at a time. High speeds round up to whole passes of `HALO` generations,
-    /// which are the cheapest and let tiles of blinkers sleep.
+    /// How many steps to run at a time. At high speeds this is rounded up to a multiple of `HALO`,
+    /// the generations in one pass of the tile engines. Whole passes are the cheapest, and they let
+    /// tiles that hold only blinkers sleep.
     fn steps_per_batch(&self) -> u64 {
         let per_tick =
             (self.speed.per_second().unwrap_or(1) as f64 * MIN_TICK.as_secs_f64()).ceil() as u64;

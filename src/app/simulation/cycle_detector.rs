@@ -8,23 +8,25 @@ use crate::platform::threads::Task;
 use crate::run::{CloseWatch, HashSampler, Runner, Watch, confirm};
 use crate::{Board, Cycle, Result};
 
-/// Sampling the hash takes at most one part in this many of the time.
+/// In `Sampled` mode, hashing the board takes at most 1/30 of the running time.
 const OVERHEAD_DIVISOR: u32 = 30;
 
 /// How to look for a repeat.
 #[derive(Clone, Copy, PartialEq)]
 pub enum DetectionMode {
-    /// A repeat is noticed soon, but batches are cut short to look for it.
+    /// Cut batches short to hash the board, so that a repeat is noticed soon after it happens.
     Eager,
-    /// The board is looked at only where a batch ends anyway.
+    /// Hash the board only where a batch ends anyway. This is faster, but notices a repeat later.
     Sampled,
 }
 
+/// What is known about whether the board repeats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Periodicity {
     #[default]
     Unknown,
-    /// A hash has repeated. This is the final answer if there is no memory to work out the period.
+    /// The board's hash has repeated, and the exact period is being worked out. If there is no
+    /// memory for the copy of the board which that needs, the result stays `Suspected`.
     Suspected,
     Found(Cycle),
 }
@@ -34,12 +36,14 @@ pub struct CycleDetector {
     pub periodicity: Periodicity,
     watch: Option<CloseWatch>,
     sampler: Option<HashSampler>,
+    /// The thread that replays a copy of the board to find the exact period and onset.
     confirmation: Option<Task<Result<Option<Cycle>>>>,
 }
 
 impl CycleDetector {
-    /// Advances by a batch of at most `max_generations`, and says whether the board was just seen to repeat.
-    /// `start` is an earlier state of the same unbroken run.
+    /// Runs one batch of at most `max_generations`, and returns whether that batch found a repeated
+    /// hash. `start` is a saved state from earlier in the same run, with no edit since. The search
+    /// for the cycle's onset replays from there.
     pub fn advance(
         &mut self,
         board: &mut Board,
@@ -72,7 +76,7 @@ impl CycleDetector {
         self.confirmation.is_some()
     }
 
-    /// Collects the result of confirming a period, and returns whether there was one.
+    /// Updates `periodicity` if the confirming thread has finished, and returns whether it had.
     pub fn poll(&mut self) -> bool {
         let Some(Ok(cycle)) = Task::collect(&mut self.confirmation) else { return false };
         self.periodicity = cycle.map_or(Periodicity::Unknown, Periodicity::Found);

@@ -1,4 +1,7 @@
-//! The open board, with its past: edits, undo, and going back in time.
+//! The open board and its history: drawing and other edits, undo and redo, running, and going back
+//! to an earlier generation.
+//!
+//! `open_save` and `as_text` add the methods for files, the clipboard and links.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,18 +22,23 @@ use crate::render::script::Script;
 use crate::run::Runner;
 use crate::{Board, Error, Notes, Rect, Result, invalid};
 
-/// A replay keeps a copy this many generations before its end, to make stepping back again quick.
+/// Replaying this many generations counts as quick. A longer replay saves a copy of the board this
+/// many generations before its end, so that stepping back again is quick too.
 const SHORT_REPLAY_GENERATIONS: u64 = 64;
 
+/// A pencil stroke that the user is still drawing.
 struct Stroke {
     state: u8,
     /// The cells that the stroke has changed, in their old states.
     changed: Vec<(i64, i64, u8)>,
-    /// The first cell, while the stroke may yet turn out to be a click that erases it.
+    /// Under a rule of more than two states, a click on a cell that already has the pencil's state
+    /// erases that cell, but a drag from there draws. This is that cell, until the pointer moves
+    /// on.
     clicked: Option<(i64, i64)>,
 }
 
 impl Stroke {
+    /// The same `cells`, each in the state that the stroke draws.
     fn painted(&self, cells: &[(i64, i64, u8)]) -> Vec<(i64, i64, u8)> {
         cells.iter().map(|&(x, y, _)| (x, y, self.state)).collect()
     }
@@ -39,22 +47,27 @@ impl Stroke {
 pub struct Document {
     pub board: Board,
     pub name: String,
-    /// The file that it was opened from, or last saved to.
+    /// The file that the document was opened from, or last saved to.
     pub file: Option<PathBuf>,
     pub history: History,
     pub detector: CycleDetector,
     pub notes: Arc<Notes>,
+    /// The LifeViewer script in the notes' comments.
     pub script: Arc<Script>,
     /// The soup that the board was opened with.
     pub soup: Option<Soup>,
-    /// Where the pattern was when it was opened, and its generation then. The script counts from them.
+    /// The pattern's bounding box and generation when it was opened. The script's positions and
+    /// times are relative to these.
     origin: (Rect, u64),
-    /// Things to tell the user.
+    /// Messages for the user, which the worker takes and passes on to the window.
     pub notices: Vec<&'static str>,
     saved_revision: u64,
-    /// A drawing that comes before this generation is not in the file.
+    /// The generation that was last saved. A file cannot give back an earlier generation, so an
+    /// edited board counts as unsaved again once it goes back before this one.
     saved_generation: u64,
     saved_notes: Arc<Notes>,
+    /// How many edits there have been, including undone ones. It gives each new edit its revision
+    /// number.
     revisions_made: u64,
     /// After a seek, the board is replayed up to this generation without looking for a cycle.
     replay_end: u64,
@@ -92,7 +105,9 @@ impl Document {
 
     pub fn set_notes(&mut self, notes: Notes) -> Result<()> {
         if self.history.state.revision != 0 {
-            // The script must count from where it would in a saved copy of the start.
+            // The pattern has been edited since it was opened. Measure the script's origin again,
+            // so that the script acts now as it will when the starting pattern is saved and
+            // reopened.
             let origin =
                 |board: &Board| Ok((board.extent()?.unwrap_or_default(), board.generation()));
             self.origin = match self.start() {
@@ -106,7 +121,8 @@ impl Document {
         Ok(())
     }
 
-    /// The generation at which the script goes back to the start. An edit ends its looping.
+    /// The generation at which the script's `LOOP` command sends the board back to the start. An
+    /// edited board does not loop.
     pub fn loop_end(&self) -> Option<u64> {
         self.script.loops_at.filter(|_| self.history.state.revision == 0)
     }
@@ -131,7 +147,7 @@ impl Document {
         Ok(())
     }
 
-    /// The selected cells, alone on the open board.
+    /// A new open board that holds only the selected cells.
     pub fn selection_alone(&self) -> Result<Board> {
         self.board.alone_on_open_board(self.selection()?.cells(&self.board)?)
     }
@@ -143,7 +159,8 @@ impl Document {
             || self.notes != self.saved_notes
     }
 
-    /// The starting pattern and its revision, if the board has run since.
+    /// The pattern that Reset goes back to, and its revision. `None` if the board has not run past
+    /// it.
     pub fn start(&self) -> Option<&(Arc<Saved>, u64)> {
         let start = self.history.state.start.as_ref();
         start.filter(|(saved, _)| saved.generation() < self.board.generation())
@@ -162,12 +179,16 @@ impl Document {
         self.stroke.is_some()
     }
 
+    /// Whether there is memory for a copy of the whole board, as undoing Clear or Reset needs.
     pub fn can_undo_everything(&self) -> bool {
         self.board.memory_of_copy() <= MAX_UNDO_BYTES && Saved::has_room_for(&self.board)
     }
 
-    /// Continues the stroke, or starts one in `state`. If its first cell has that state, it erases.
-    /// With more than two states only a click does, so that a drag from a wire extends the wire.
+    /// Adds `cells` to the present stroke, or starts a stroke that draws in `state`.
+    ///
+    /// A stroke that starts on a cell which already has that state erases instead. Under a rule of
+    /// more than two states, only a single click erases, so that a drag from a wire extends the
+    /// wire.
     pub fn draw(&mut self, mut cells: Vec<(i64, i64)>, state: u8) -> Result<()> {
         cells.retain(|&cell| self.board.size().rect().contains(Rect::of_cell(cell)));
         let Some(area) = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union) else {
@@ -193,6 +214,7 @@ impl Document {
         Ok(())
     }
 
+    /// Finishes the present stroke, if there is one, and records it as one step to undo.
     pub fn end_stroke(&mut self) -> Result<()> {
         if let Some(cell) = self
             .stroke
@@ -221,7 +243,8 @@ impl Document {
         self.history.undo(&mut self.board).map_err(|error| error.context("cannot undo"))
     }
 
-    /// If the step is a run, it returns the generation that the board must still be advanced to.
+    /// Redoes the next step. If that step is a run, this returns the run's last generation, and the
+    /// caller must still advance the board to there.
     pub fn redo(&mut self) -> Result<Option<u64>> {
         self.forget_detection();
         let end_of_run =
@@ -229,7 +252,8 @@ impl Document {
         end_of_run.map(|end| self.seek(end).map(|_| end)).transpose()
     }
 
-    /// Advances by a batch of at most `max_generations`, and says whether the board was just seen to repeat.
+    /// Runs one batch of at most `max_generations`, and returns whether that batch found a repeated
+    /// hash.
     pub fn advance(&mut self, max_generations: u64, mode: DetectionMode) -> Result<bool> {
         self.history.state.put_down_selection();
         self.history.resume_run();
@@ -277,8 +301,9 @@ impl Document {
         Ok(has_repeated)
     }
 
-    /// Goes to a kept state at or before `generation`, if that is a better start than the board.
-    /// Advancing from there replays the rest. It says whether the board changed.
+    /// Starts a jump to `generation`: restores the latest saved copy at or before it, unless the
+    /// board is already about as close. The caller then calls `advance` to run the rest of the way.
+    /// Returns whether the board's generation changed.
     pub fn seek(&mut self, generation: u64) -> Result<bool> {
         let before = self.board.generation();
         if generation >= before {
@@ -306,6 +331,7 @@ impl Document {
         Ok(has_changed)
     }
 
+    /// Goes back to the starting pattern.
     pub fn reset(&mut self) -> Result<()> {
         let Some((start, revision)) = self.start().cloned() else { return Ok(()) };
         if self.history.has_rewound_edits()
@@ -332,7 +358,8 @@ impl Document {
         }
     }
 
-    /// Restores the present run's best copy on the way to `generation`, if it has one worth the trouble.
+    /// Restores the present run's latest copy at or before `generation`, and returns whether it
+    /// did. When going forward, a copy that saves only a few generations is not worth restoring.
     fn restore_copy_before(&mut self, generation: u64) -> Result<bool> {
         let now = self.board.generation();
         let goal = self.history.end_of_run().map_or(generation, |end| end.min(generation));
@@ -361,7 +388,8 @@ impl Document {
         Ok(())
     }
 
-    /// `generation` is the board's before the edit.
+    /// Adds an edit that has just been made to the history, and gives the document a new revision.
+    /// `generation` is the board's generation before the edit.
     pub fn record_edit(&mut self, undo_record: Option<UndoRecord>, generation: u64) {
         self.revisions_made += 1;
         let state = EditState { revision: self.revisions_made, ..self.history.state.clone() };

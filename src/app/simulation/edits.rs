@@ -9,7 +9,7 @@ use crate::{Board, Cells, Edge, Error, Overrides, Pattern, Rect, Result, Rule, S
 
 #[derive(Clone, PartialEq)]
 pub enum UserEdit {
-    /// `area` is where the cells go, with their origin at its top-left.
+    /// Pastes `cells`, whose coordinates are relative to the top-left corner of `area`.
     Paste {
         cells: Cells,
         area: Rect,
@@ -18,14 +18,15 @@ pub enum UserEdit {
     Erase(Rect),
     EraseOutside(Rect),
     Fill(Rect, Soup),
-    /// Changes the rule, and also the board's size and edge if the line has a suffix for them.
+    /// Changes the rule. A suffix such as `:T80,60` changes the board's size and edge too.
     Rule(RuleLine),
     Grid(Size, Edge),
     Clear,
 }
 
 impl UserEdit {
-    /// Makes the edit, and returns the change that undoes it, if there is memory to keep that.
+    /// Makes the edit, and returns the record that undoes it, or `None` if there is no memory for
+    /// that.
     pub fn apply(self, board: &mut Board) -> Result<Option<UndoRecord>> {
         match self {
             Self::Paste { cells, area, mode } => {
@@ -33,6 +34,8 @@ impl UserEdit {
                 let areas = paste::landing_places(area, size, edge)
                     .ok_or_else(|| does_not_fit("paste", area))?;
                 let cells = paste::wrapped(cells.moved(area.x, area.y)?, size, edge)?;
+                /// Makes an `edit` that touches only `areas`, and returns the record that undoes
+                /// it. An edit that fails part of the way through is rolled back.
                 edit_areas(board, &areas, |board| mode.paste(board, &cells, &areas))
             }
             Self::EraseOutside(area) => {
@@ -82,12 +85,14 @@ fn change_board(
     let old_rule = board.rule();
     if (size, edge) != (board.size(), board.edge()) {
         edit_whole_board(board, |board| {
+            /// A new board of the given size, edge and rule, with the cells of `board`. The cells
+            /// keep their positions if they fit there, and are centred otherwise.
             on_new_grid(board, size, edge, rule).map(|new| *board = new)
         })
     } else if rule.stores_cells_like(old_rule) {
         board.try_set_rule(rule).map(|()| Some(UndoRecord::Rule(old_rule)))
     } else {
-        // Any other change of rule may lose states.
+        // This change of rule may alter cells' states, so undoing it needs a copy of the board.
         edit_whole_board(board, |board| board.try_set_rule(rule))
     }
 }

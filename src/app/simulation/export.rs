@@ -1,4 +1,4 @@
-//! Pictures and films of the board.
+//! What the user asks for in the Export dialog, and the recording of a GIF.
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -11,7 +11,7 @@ use crate::{Board, Result};
 #[derive(Clone, Default, PartialEq)]
 pub struct Export {
     pub style: PictureStyle,
-    /// `None` for a PNG.
+    /// The length of an animated GIF, or `None` for a still PNG.
     pub film: Option<FilmLength>,
 }
 

@@ -1,8 +1,10 @@
-//! One list of all that has happened to the board: edits, and the runs between them.
+//! The undo history: one list of *steps*, each of which is an edit or the run between two edits.
 //!
-//! The board is at one place in the list. Undo and redo move it by whole steps. The timeline moves it
-//! by generations, and takes back the edits that it passes. Those edits are then *ahead*: they are
-//! made again when the board next gets to their generation.
+//! Undo and Redo move the board along the list by whole steps. The timeline slider and Step Back
+//! move it by generations, and undo any edit that they pass. Such an edit is *rewound*: it is made
+//! again automatically when the board next reaches its generation. For example, draw a cell at
+//! generation 10 and step back to 9. The cell disappears, and it returns when you step forward to
+//! 10.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -18,12 +20,13 @@ use crate::{Board, Result};
 
 const MAX_STEPS: usize = 1000;
 
-/// What undoing an edit restores, besides the board.
+/// The parts of a document, besides the board, that undoing an edit restores.
 #[derive(Clone, Default)]
 pub struct EditState {
-    /// Each edit gives the pattern a new number. Running it does not.
+    /// Identifies the version of the pattern. Each edit gives a new number, and running the board
+    /// does not. A document that has just been opened has revision 0.
     pub revision: u64,
-    /// The board as it was when it first ran, and its revision then.
+    /// The board that Reset goes back to, as it was when it first ran, and its revision then.
     pub start: Option<(Arc<Saved>, u64)>,
     pub selection: Option<Selection>,
 }
@@ -37,15 +40,15 @@ impl EditState {
 enum Step {
     Edit {
         undo_record: UndoRecord,
-        /// The state on the other side of the step.
+        /// The state to swap in when this step is next undone or redone.
         state: EditState,
-        /// Whether the timeline begins anew here, as it does after a reset.
+        /// Whether the timeline slider cannot go back past this edit, as after a reset.
         restarts_timeline: bool,
     },
     Run {
         timeline: Timeline,
-        /// The generation at which the run was left. It is stale while no step follows a run that
-        /// the board is in.
+        /// The generation at which the run ended. While this run is the history's last step and the
+        /// board is in it, the run has not ended, and this value is out of date.
         end: u64,
     },
 }
@@ -53,17 +56,18 @@ enum Step {
 #[derive(Default)]
 pub struct History {
     pub state: EditState,
-    /// If the last of these is a run, the board is somewhere in it.
+    /// The steps that led to the present board, oldest first. If the last is a run, the board is at
+    /// some generation of that run.
     done: VecDeque<Step>,
-    /// The next step is the last of these.
+    /// The steps that can be redone, with the next one last.
     undone: VecDeque<Step>,
-    /// How many of the next steps are ahead.
+    /// How many of the next steps in `undone` were rewound, and so will be redone automatically.
     rewound_steps: usize,
 }
 
 impl History {
-    /// Adds an edit that was made at `generation`, after which the state is `state`. Without a `undo_record`
-    /// it cannot be undone, so neither can any step before it.
+    /// Adds an edit that was made at `generation`. `state` is the state after the edit. An edit
+    /// without an `undo_record` cannot be undone, so all the steps before it are dropped.
     pub fn record(
         &mut self,
         undo_record: Option<UndoRecord>,
@@ -85,7 +89,8 @@ impl History {
 
     pub fn start_run(&mut self, timeline: Timeline) {
         self.clear_redo_steps();
-        // Only the run before this one keeps its copies, for stepping back over the last edit.
+        // Free the copies of older runs. The latest run keeps its copies, so that stepping back
+        // over the last edit stays quick.
         timelines(&mut self.done).rev().skip(1).for_each(|old| _ = old.forget_copies());
         if timeline.start.is_none() {
             self.done.clear();
@@ -102,7 +107,8 @@ impl History {
         }
     }
 
-    /// Goes back into the next step if that is a run, since running anew would only repeat it.
+    /// If the next step to redo is a run, makes it the present run. A new run from here would only
+    /// repeat the same generations.
     pub fn resume_run(&mut self) {
         if let Some(run) = self.undone.pop_back_if(|step| step.is_run()) {
             self.done.push_back(run);
@@ -110,7 +116,8 @@ impl History {
         }
     }
 
-    /// The generation of the next step, if the board is in a run that has one.
+    /// If the board is in a run and another step follows that run, the generation at which the run
+    /// ends.
     pub fn end_of_run(&self) -> Option<u64> {
         match self.done.back()? {
             Step::Run { end, .. } if !self.undone.is_empty() => Some(*end),
@@ -122,7 +129,7 @@ impl History {
         self.rewound_steps > 0
     }
 
-    /// The revision after any edits that are ahead.
+    /// The revision that the document will have once all its rewound edits have been made again.
     pub fn last_revision(&self) -> u64 {
         let mut revisions =
             self.undone.iter().rev().take(self.rewound_steps).filter_map(|step| match step {
@@ -136,7 +143,7 @@ impl History {
         (self.undone, self.rewound_steps) = Default::default();
     }
 
-    /// Frees every run's copies, and returns whether there were any.
+    /// Frees the copies of the board that every run keeps, and returns whether there were any.
     pub fn forget_copies(&mut self) -> bool {
         let all = timelines(&mut self.done).chain(timelines(&mut self.undone));
         all.map(Timeline::forget_copies).filter(|&had_any| had_any).count() > 0
@@ -170,13 +177,14 @@ impl History {
             self.done.extend(self.undone.pop_back_if(|_| skips_empty_run));
             return Err(error);
         }
-        // Undoing a run leaves any edits after it ahead.
+        // If edits after this run were rewound, they stay rewound, and the run joins them.
         self.rewound_steps =
             if is_run && self.rewound_steps > 0 { self.rewound_steps + 1 } else { 0 };
         Ok(())
     }
 
-    /// Makes the next edit again. If a run comes first, it returns the generation to go to instead.
+    /// Redoes the next edit. If some of a run comes before that edit, this only returns the
+    /// generation at which the run ends, and the caller must take the board there.
     pub fn redo(&mut self, board: &mut Board) -> Result<Option<u64>> {
         if let Some(end) = self.end_of_run().filter(|&end| end > board.generation()) {
             return Ok(Some(end));
@@ -185,6 +193,8 @@ impl History {
             self.resume_run();
             return Ok(Some(end));
         }
+        /// Moves the last step of `from` to the end of `to`. If the step is an edit, this undoes or
+        /// redoes it on `board` and `state`. If that fails, the step stays where it was.
         move_step(&mut self.undone, &mut self.done, &mut self.state, board)?;
         if matches!(self.undone.back(), Some(Step::Run { timeline, end }) if timeline.first == *end)
         {
@@ -194,7 +204,7 @@ impl History {
         Ok(None)
     }
 
-    /// Takes back steps until the board is in the run that has `generation`. They are then ahead.
+    /// Rewinds steps until the board is in the run that contains `generation`.
     pub fn rewind_to_run_with(&mut self, generation: u64, board: &mut Board) -> Result<()> {
         while !self.done.is_empty() && self.timeline().is_none_or(|it| it.first > generation) {
             self.undo_step(board)?;
@@ -203,7 +213,8 @@ impl History {
         self.copy_end_of_run(board)
     }
 
-    /// Makes the edits that are ahead and due at this generation, and returns whether there were any.
+    /// Makes again the rewound edits that belong to the board's present generation, and returns
+    /// whether there were any.
     pub fn replay_due_edits(&mut self, board: &mut Board) -> Result<bool> {
         let before = self.rewound_steps;
         while self.rewound_steps > 0
@@ -215,20 +226,22 @@ impl History {
         Ok(self.rewound_steps != before)
     }
 
-    /// The generations that the timeline can go to.
+    /// The generations that the timeline slider can go to.
     pub fn range(&self) -> Option<RangeInclusive<u64>> {
         let runs = self.reachable_runs();
         let first = runs.iter().find_map(|(timeline, _)| timeline.earliest())?;
         Some(first..=runs.last()?.1)
     }
 
-    /// The populations that have been seen in those generations.
+    /// The populations that were recorded over the generations of `range`, for the graph.
     pub fn populations(&self) -> Populations {
         let runs = self.reachable_runs();
         Populations::joined(runs.iter().map(|&(timeline, end)| timeline.populations.up_to(end)))
     }
 
-    /// The runs that only ordinary edits part from the board, in order, each with its last generation.
+    /// The runs that the timeline slider can reach, oldest first, each with its last generation.
+    /// They go back to the last edit that restarted the timeline, and forward over any rewound
+    /// edits.
     fn reachable_runs(&self) -> Vec<(&Timeline, u64)> {
         let restarts_timeline =
             |step: &Step| matches!(step, Step::Edit { restarts_timeline: true, .. });
@@ -265,7 +278,8 @@ impl History {
         }
     }
 
-    /// Keeps a copy of a board that is about to leave the end of its run, so that redoing is quick.
+    /// If the board is at the end of its run, saves a copy, so that redoing the run need not replay
+    /// it.
     fn copy_end_of_run(&mut self, board: &Board) -> Result<()> {
         match self.done.back_mut() {
             Some(Step::Run { timeline, end }) if *end == board.generation() => {
@@ -275,7 +289,8 @@ impl History {
         }
     }
 
-    /// The run that the board is in is never dropped.
+    /// Drops the oldest steps until the history is within `MAX_STEPS` and `MAX_UNDO_BYTES`. The run
+    /// that the board is in is never dropped.
     fn trim(&mut self) {
         let mut bytes: u64 = self.done.iter().chain(&self.undone).map(Step::bytes).sum();
         while self.done.len() > MAX_STEPS || bytes > MAX_UNDO_BYTES {
@@ -312,7 +327,8 @@ fn move_step(
         let inverse = undo_record.apply(board)?;
         mem::swap(state, other);
         let Some(inverse) = inverse else {
-            // There is no room to keep the way back.
+            // There is no memory for the opposite record, so neither this step nor those in `to`
+            // can be reached again.
             from.pop_back();
             to.clear();
             return Ok(());

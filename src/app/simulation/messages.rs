@@ -1,4 +1,5 @@
-//! What the window and the simulation say to each other.
+//! The messages between the window and the simulation thread: `Command`s go to the thread, and
+//! `Event`s and a `Status` come back.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -16,7 +17,8 @@ use crate::render::script::Script;
 use crate::render::view::{DensityMap, VisibleRegion};
 use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Result, Rule, Size};
 
-/// A board up to this size opens whole. A larger one opens on its pattern.
+/// A board of up to this many cells a side opens with all of it in view. A larger board opens with
+/// the view fitted to its live cells.
 const MAX_SIDE_SHOWN_WHOLE: u32 = 256;
 const VIEW_OF_EMPTY_BOARD: Rect = Rect { x: -50, y: -35, width: 100, height: 70 };
 
@@ -26,21 +28,24 @@ pub enum Command {
         setup: Setup,
         run: bool,
     },
+    /// Opens the clipboard's text as a new document.
     OpenText(String, RuleFinder),
-    /// Keeps a copy of unsaved work in a folder within this one from now on. `None` deletes the copy.
+    /// From now on, keep a recovery copy of unsaved work in a subfolder of this folder. `None`
+    /// deletes the copy, and stops making them.
     KeepRecoveryCopy(Option<PathBuf>),
-    /// Opens the copy that another window left in this folder.
+    /// Opens the recovery copy that an earlier window left in this folder.
     Recover(PathBuf),
     Save(PathBuf, SavedPart),
+    /// Asks for the board's part of a link. The answer is `Event::Shared`.
     Share,
     ExportGraph(PathBuf),
     Export(PathBuf, Export),
     StopFilming,
 
-    /// More cells of a stroke, and the state to draw in.
+    /// Adds these cells to the present pencil stroke, in this state.
     Draw(Vec<(i64, i64)>, u8),
     EndStroke,
-    /// Asks for a cell's state.
+    /// Asks for a cell's state, for the eyedropper. The answer is `Event::Picked`.
     Pick((i64, i64)),
     Edit(UserEdit),
     /// Puts down any floating selection, and selects this area instead.
@@ -50,7 +55,7 @@ pub enum Command {
     Copy {
         cut: bool,
     },
-    /// Reads pasted text.
+    /// Parses the clipboard's text for a paste. The answer is `Event::Parsed`.
     ParsePaste(String, RuleFinder),
     SetNotes(Notes),
     Undo,
@@ -63,18 +68,23 @@ pub enum Command {
     StepBack,
     GoTo(u64),
     Reset,
+    /// Makes the present generation the one that `Reset` goes back to.
     StartHere,
 
     PauseWhenPeriodic(bool),
-    /// Identifies the selection alone on the open board, or else the whole board.
+    /// Works out what kind of pattern the selection is, as if it were alone on the open board. With
+    /// no selection, it identifies the whole board.
     Identify,
 
-    /// Pauses, and counts the objects once they have settled or after this many generations.
+    /// Pauses, and counts the board's objects once they have settled or after this many
+    /// generations.
     Census(u64),
+    /// Cancels any `Identify` or `Census` that is still running.
     StopInspecting,
     SetView(ViewRequest),
 }
 
+/// What Save writes to the file.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SavedPart {
     /// The pattern that a reset would go back to.
@@ -83,14 +93,16 @@ pub enum SavedPart {
     Selection,
 }
 
-/// What the window wants drawn.
+/// What the window needs from the simulation thread in order to draw its view.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct ViewRequest {
+    /// The cells in view, or `None` if no part of the board is.
     pub region: Option<VisibleRegion>,
+    /// Whether the theme shows cells' age and trails.
     pub wants_heat: bool,
-    /// Whether the view will move to wherever the cells are.
+    /// Whether the view is following the live cells, and so will move to wherever they are next.
     pub follows: bool,
-    /// The cell whose state the status is to have.
+    /// The cell under the pointer. The status will report its state.
     pub pointer: Option<(i64, i64)>,
 }
 
@@ -99,7 +111,7 @@ pub enum Event {
     Saved(PathBuf),
     Picked(u8),
     Copied(String),
-    /// The board's part of a link.
+    /// The board as RLE, and the seed of any soup, for the window to make into a link.
     Shared(String, Option<Soup>),
     /// The cells of pasted text, and the rule that the text names.
     Parsed(Cells, Option<Rule>),
@@ -110,7 +122,7 @@ pub enum Event {
     Notice(String),
     /// A message that stays until it is dismissed.
     Failed(String),
-    /// A file could not be opened or written.
+    /// A file could not be opened or written. If the user typed its path, the dialog opens again.
     FileFailed(String),
 }
 
@@ -121,6 +133,7 @@ pub struct Mailbox {
     pub events: Vec<Event>,
 }
 
+/// A snapshot of the document and the run, which the window's panels display.
 #[derive(Clone)]
 pub struct Status {
     pub name: String,
@@ -134,7 +147,8 @@ pub struct Status {
     /// The engine that holds the board now.
     pub engine: Engine,
 
-    /// The generation, population and bounds are read together. They may lag behind the picture.
+    /// The generation, population and bounds are all measured at one moment. While the board runs,
+    /// that moment may be earlier than the one in `density_map`.
     pub generation: u64,
     pub population: u64,
     pub bounds: Option<Rect>,
@@ -144,14 +158,15 @@ pub struct Status {
 
     pub is_running: bool,
     pub is_filming: bool,
+    /// The generation that the board is jumping to, after Step or Go to generation.
     pub target: Option<u64>,
     /// The generation that a reset would go back to.
     pub start: Option<u64>,
-    /// Whether the board has been edited since that generation.
+    /// Whether the board has been edited since the generation in `start`.
     pub has_later_edits: bool,
-    /// Whether it has been taken back to before some of its edits.
+    /// Whether the board has gone back in time to before some of its edits.
     pub has_rewound_edits: bool,
-    /// The generations that have been run, and can be gone to.
+    /// The range of the timeline slider: the generations that have been run and can be revisited.
     pub timeline: Option<RangeInclusive<u64>>,
     pub generations_per_second: f64,
     pub cell_updates_per_second: f64,
@@ -164,11 +179,12 @@ pub struct Status {
     /// Whether the board is small enough for clearing or resetting it to be undone.
     pub can_undo_everything: bool,
     pub has_unsaved_edits: bool,
+    /// How many commands the thread had carried out when it made this status.
     pub commands_done: u64,
 }
 
 impl Status {
-    /// What to show of a board that has just been opened.
+    /// The area to fit into the view when the board has just been opened.
     pub fn opening_view(&self) -> Rect {
         let board = self.size.rect();
         let is_small = board.width.max(board.height) <= MAX_SIDE_SHOWN_WHOLE;

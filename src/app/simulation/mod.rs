@@ -1,4 +1,9 @@
-//! The thread that owns the board. The window sends it commands, and reads its latest status.
+//! The simulation thread, which owns the board so that a slow step never blocks the window.
+//!
+//! The window sends `Command`s over a channel. The thread answers through a mailbox, which holds
+//! its latest `Status` and any `Event`s that the window has not read yet. On the thread, `worker`
+//! runs the loop, `document` holds the board and its undo `history`, and `reporter` fills the
+//! mailbox.
 
 mod analyses;
 mod as_text;
@@ -43,20 +48,25 @@ pub use selection::SelectionEdit;
 pub use transform::{Turn, advanced};
 use worker::SimulationWorker;
 
+/// The window's handle on the simulation thread.
 pub struct Simulation {
     commands: mpsc::Sender<Command>,
     commands_sent: u64,
-    /// The number of the last command that may change cells.
+    /// Commands are numbered from 1 as they are sent. This is the number of the last command that
+    /// may edit the document.
     last_edit: u64,
-    /// The number of the last command after which a new status is sure to come.
+    /// The number of the last command to which the thread is sure to answer with a new status.
     last_status_change: u64,
     mailbox: Arc<Mutex<Mailbox>>,
-    /// Dropping `commands` stops the thread, and this then waits for it, so a save can finish.
+    /// Fields are dropped in order. Dropping `commands` ends the thread's loop, and dropping this
+    /// field then waits for the thread, so that a save in progress can finish.
     _thread: Task<()>,
 }
 
 impl Simulation {
-    /// `gpu` draws the pictures. `wake` is called whenever there is news.
+    /// Opens the board that `setup` describes on `engine`, and starts the thread. `gpu` is the
+    /// device that draws the window. The thread calls `wake` whenever it has published a new
+    /// status.
     pub fn start(
         gpu: &Arc<Gpu>,
         engine: &Engine,
@@ -94,12 +104,13 @@ impl Simulation {
         _ = threads::send(&self.commands, command);
     }
 
-    /// Whether some edit is too recent for `status` to know of it.
+    /// Whether the window has sent an edit that the thread had not yet carried out when it made
+    /// `status`.
     pub fn has_unprocessed_edits(&self, status: &Status) -> bool {
         self.last_edit > status.commands_done
     }
 
-    /// Whether `status` knows of every command that could change it.
+    /// Whether `status` was made after every command that could change it.
     pub fn is_up_to_date(&self, status: &Status) -> bool {
         self.last_status_change <= status.commands_done
     }
@@ -109,6 +120,7 @@ impl Simulation {
         mailbox.status.clone().expect("the worker reports before it starts")
     }
 
+    /// Takes the events that have arrived since the last call.
     pub fn events(&self) -> Vec<Event> {
         std::mem::take(&mut self.mailbox.lock().unwrap_or_else(PoisonError::into_inner).events)
     }

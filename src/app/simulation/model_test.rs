@@ -1,4 +1,5 @@
-//! Drives a document at random beside a model that keeps every state whole.
+//! Makes random edits, runs and undos on a document, and compares it with a simple model that
+//! stores every state of the board in full.
 
 use std::collections::BTreeSet;
 
@@ -35,11 +36,12 @@ impl Moment {
     }
 }
 
-/// Every state so far. Two in a row differ by one generation, or else by one edit.
+/// Every state so far. Two neighbouring moments differ by one generation, or else by one edit.
 struct Model {
     moments: Vec<Moment>,
     now: usize,
-    /// Stepping forward follows the moments up to here. Those after it have been undone.
+    /// Stepping forward replays the stored moments up to this index. Later moments have been
+    /// undone.
     horizon: usize,
 }
 
@@ -48,7 +50,7 @@ impl Model {
         &self.moments[self.now]
     }
 
-    /// Whether the moment at `index` came of a step, rather than an edit.
+    /// Whether the moment at `index` came from running a generation, rather than from an edit.
     fn is_step(&self, index: usize) -> bool {
         let pair = self.moments.get(index.wrapping_sub(1)).zip(self.moments.get(index));
         pair.is_some_and(|(before, after)| before.generation != after.generation)
@@ -101,7 +103,8 @@ fn redo(document: &mut Document) {
     document.redo().unwrap().into_iter().for_each(|end| go_to(document, end));
 }
 
-/// Lifts a random area, and carries it about. The cells that were not lifted must stay throughout.
+/// Selects a random area, and moves and turns it a few times. The unselected cells must stay as
+/// they are, even where the selection passes over them.
 fn carry_a_selection(document: &mut Document, model: &mut Model, random: &mut fastrand::Rng) {
     let mut area =
         Rect::new(random.i64(-6..6), random.i64(-6..6), random.u32(1..7), random.u32(1..7));

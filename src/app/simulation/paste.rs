@@ -1,4 +1,5 @@
-//! Pastes cells over others, wrapping them round the board's joined edges.
+//! Puts pasted cells on the board. On a torus or another joined surface, a paste that crosses the
+//! edge continues on the other side.
 
 use rustc_hash::FxHashSet;
 
@@ -7,12 +8,12 @@ use crate::{Board, Cells, Edge, Rect, Result, Size};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum PasteMode {
-    /// The paste's live cells are added to the board's.
+    /// The paste's live cells are added to those on the board.
     #[default]
     Or,
-    /// The paste replaces all that is beneath it, even with dead cells.
+    /// The paste replaces everything in its rectangle, so its dead cells erase.
     Copy,
-    /// A cell that lands on its own state clears it.
+    /// Like `Or`, but a pasted cell that lands on a cell of the same state erases that cell.
     Xor,
 }
 
@@ -23,7 +24,7 @@ impl PasteMode {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }
 
-    /// `cells` lie within `areas`, which are on the board.
+    /// Pastes `cells`, which must lie within `areas`. The areas must lie on the board.
     pub(super) fn paste(self, board: &mut Board, cells: &Cells, areas: &[Rect]) -> Result<()> {
         match self {
             Self::Or => board.paste(cells, 0, 0),
@@ -47,8 +48,9 @@ impl PasteMode {
     }
 }
 
-/// The parts of the board that a paste at `area` lands on. `None` if it would cross a wall, or
-/// reach round to itself.
+/// The rectangles of the board that a paste at `area` covers: first the part that is on the board,
+/// and then any parts that wrap round an edge. `None` if the paste would cross a dead or mirrored
+/// edge, or is so large that it would wrap onto itself.
 pub fn landing_places(area: Rect, size: Size, edge: Edge) -> Option<Vec<Rect>> {
     let board = size.rect();
     let wraps = !matches!(edge, Edge::Dead | Edge::Mirror)

@@ -1,4 +1,4 @@
-//! The populations that the window has shown, for its graph.
+//! The population at each generation that the window has shown, for the graph.
 
 use std::io::Write;
 use std::path::Path;
@@ -8,19 +8,20 @@ use crate::platform::atomic_file::AtomicFile;
 
 const MAX_POINTS: usize = 2000;
 
-/// Generations in order, and the population at each.
+/// Pairs of a generation and its population, in order of generation.
 #[derive(Clone, Default)]
 pub struct Populations(pub Vec<(u64, u64)>);
 
 impl Populations {
-    /// Adds a point, unless it is at a generation that has been passed before.
+    /// Adds a point, unless there is already a point at this generation or a later one.
     pub fn add(&mut self, generation: u64, population: u64) {
         if self.0.last().is_some_and(|&(last, _)| last >= generation) {
             return;
         }
         if self.0.len() >= MAX_POINTS {
-            // The whole run stays, evenly thinned. A power of two keeps some of the points that the
-            // last thinning kept, where another spacing would leave ever wider gaps.
+            // Thin the points evenly, so that the graph still covers the whole run. The spacing is
+            // a power of two, so that it lines up with the last thinning. Other spacings would
+            // leave ever wider gaps.
             let span = generation - self.0[0].0;
             let spacing = (span / (MAX_POINTS as u64 / 2) + 1).next_power_of_two();
             self.0.dedup_by_key(|(earlier, _)| *earlier / spacing);

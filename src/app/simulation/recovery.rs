@@ -1,8 +1,9 @@
-//! A copy of unsaved work on the disk, which a later window offers if this one never got to ask.
+//! Keeps a copy of unsaved work on the disk. If the window ends without asking the user to save, as
+//! in a crash, the next window offers to recover that copy.
 //!
-//! Each window has a folder of its own, and holds a lock on a file in it. A folder whose lock is free
-//! was left behind. It has a snapshot of the starting pattern, and one of the present if that has
-//! later edits.
+//! Each window has a folder of its own, and holds a lock on a file in that folder. So a folder
+//! whose lock is free has been abandoned. The folder has a snapshot of the starting pattern. If the
+//! board was edited after it started running, the folder has a snapshot of the present board too.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,27 +20,33 @@ const START_FILE: &str = "start.gpulife";
 const PRESENT_FILE: &str = "present.gpulife";
 const LOCK_FILE: &str = "lock";
 
-/// A copy is made this long after the first edit that it lacks.
+/// The copy is written this long after the first edit that it lacks, so that quick edits share a
+/// write.
 const WRITE_DELAY: Duration = Duration::from_secs(2);
-/// Writing a larger board after each edit would hold up the editing.
+/// A larger board gets no recovery copy, because writing it after each edit would hold up the
+/// editing.
 const MAX_BOARD_BYTES: u64 = 64 << 20;
 
+/// This window's recovery copy.
 pub struct Recovery {
     folder: PathBuf,
     lock: Option<Lock>,
-    /// The revision and notes that the copy has.
+    /// The document's revision and notes when the copy was last written.
     copied: Option<(u64, Arc<Notes>)>,
+    /// When the copy is next to be written, if it is out of date.
     pub due: Option<Instant>,
 }
 
 impl Recovery {
-    /// Its folder will be in `parent`.
+    /// Chooses a random name for a folder in `parent`. The folder is made when the first copy is
+    /// written.
     pub fn new(parent: &Path) -> Self {
         let folder = parent.join(format!("{:016x}", fastrand::u64(..)));
         Self { folder, lock: None, copied: None, due: None }
     }
 
-    /// Writes the copy if it is due, or deletes it if nothing is unsaved.
+    /// Writes the copy if it is due, or deletes it if nothing is unsaved. With `ignores_delay`, a
+    /// copy that is out of date is written at once.
     pub fn update(&mut self, document: &Document, ignores_delay: bool) -> Result<()> {
         let present = Some((document.history.state.revision, document.notes.clone()));
         if !document.has_unsaved_edits() {
@@ -92,7 +99,7 @@ impl Recovery {
     }
 }
 
-/// The latest folder in `parent` that has been left behind.
+/// The most recently written recovery folder in `parent` that no open window has locked.
 pub fn latest_abandoned_copy(parent: &Path) -> Option<PathBuf> {
     let dated = |folder: PathBuf| Some((files::modified(&folder.join(START_FILE)).ok()?, folder));
     let copies = files::entries(parent).ok()?.into_iter().filter_map(dated);

@@ -1,4 +1,7 @@
-//! Tells the window how the board looks, as often as that can be afforded.
+//! Publishes the simulation's status to the window.
+//!
+//! Counting the population and drawing the density map both take time from a running board. So each
+//! is timed, and the more it costs, the less often it is done. A paused board is reported at once.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,14 +13,17 @@ use crate::platform::clock::{Duration, Instant};
 use crate::render::view::{DensityMap, DensityPainter, VisibleRegion};
 use crate::{Board, Error, Rect, Result};
 
+/// A little under one frame at 60 Hz.
 const MIN_REFRESH_INTERVAL: Duration = Duration::from_millis(14);
-/// While running, the wait between pictures or counts scales with their cost by this factor.
+/// While the board runs, the interval between density maps is this many times what the last map
+/// took to draw. The interval between counts uses twice this factor.
 const WAIT_FACTOR: u32 = 3;
 /// The longest wait between counts of the population, which keeps the title current.
 const MAX_COUNT_INTERVAL: Duration = Duration::from_millis(250);
+/// The speeds in the status line are averaged over at least this long.
 const RATE_WINDOW: Duration = Duration::from_millis(600);
 
-/// What the worker is doing, beyond what the document says.
+/// What the worker is doing, for the parts of the status that do not come from the document.
 #[derive(Clone, Copy, Default)]
 pub struct RunState {
     pub is_running: bool,
@@ -26,7 +32,8 @@ pub struct RunState {
     pub commands_done: u64,
 }
 
-/// When a picture or a count may next be made, and whether the cells have changed since the last.
+/// The schedule of the density map, or of the population count: the earliest time for the next one,
+/// and whether the cells have changed since the last one.
 #[derive(Clone, Copy)]
 struct Refresh {
     due: Instant,
@@ -35,20 +42,24 @@ struct Refresh {
 
 pub struct Reporter {
     mailbox: Arc<Mutex<Mailbox>>,
+    /// Asks the window to draw a frame.
     wake: Box<dyn Fn() + Send>,
     pub events: Vec<Event>,
     view_request: ViewRequest,
-    /// The last cell that was read for the pointer, and its state.
+    /// The cell under the pointer when it was last read, and its state then.
     last_pointed_cell: Option<((i64, i64), u8)>,
     painter: DensityPainter,
+    /// The generation, population and bounds when the cells were last counted.
     count: (u64, u64, Option<Rect>),
     /// Measuring a HashLife tree takes time, so this is updated only when the cells are counted.
     can_undo_everything: bool,
     map_refresh: Refresh,
     count_refresh: Refresh,
+    /// If the board is part of the way through a step of many generations, when that step began.
     mid_step_since: Option<Instant>,
-    /// The time, generation and cell updates at the start of the window that rates are taken over.
+    /// The time, generation and total cell updates at the start of the present `RATE_WINDOW`.
     rate_start: Option<(Instant, u64, u128)>,
+    /// Generations a second, and cell updates a second.
     rates: (f64, f64),
 }
 
@@ -76,20 +87,22 @@ impl Reporter {
         (self.view_request, self.painter.wants_heat) = (view_request, view_request.wants_heat);
     }
 
-    /// Notes that the board has advanced. A step is shown part-way only if it is slow to finish.
+    /// Notes that the board has advanced. The window is shown the middle of a long step only if the
+    /// step takes longer than `MAX_COUNT_INTERVAL`.
     pub fn note_step(&mut self, is_mid_step: bool) {
         let since = self.mid_step_since.unwrap_or_else(Instant::now);
         self.mid_step_since = is_mid_step.then_some(since);
         (self.map_refresh.is_stale, self.count_refresh.is_stale) = (true, true);
     }
 
-    /// Makes a picture due now, so that an edit shows at once.
+    /// Makes a density map due now, so that an edit shows at once.
     pub fn note_edit(&mut self) {
         self.map_refresh = Refresh { due: Instant::now(), is_stale: true };
         self.count_refresh.is_stale = true;
     }
 
-    /// Delays the next picture and count, so that a short replay does not flash past on screen.
+    /// Delays the next density map and count. Going back restores an older copy and replays from
+    /// there, and a short replay should not flash past on screen.
     pub fn note_rewind(&mut self) {
         let later = Refresh { due: Instant::now() + MAX_COUNT_INTERVAL, is_stale: true };
         (self.map_refresh, self.count_refresh) = (later, later);
@@ -101,7 +114,7 @@ impl Reporter {
         self.count_refresh = Refresh { due: Instant::now(), is_stale: true };
     }
 
-    /// When there will be something to report.
+    /// When the next density map or count is due, or `None` if both are up to date.
     pub fn next_due(&self) -> Option<Instant> {
         let density_map = Refresh { is_stale: self.needs_map(), ..self.map_refresh };
         [density_map, self.count_refresh]
@@ -111,7 +124,8 @@ impl Reporter {
             .min()
     }
 
-    /// Updates the count and picture if they are due, and publishes the status if anything is new.
+    /// Updates the count and the density map if they are due. Publishes a new status if either was
+    /// updated, if there are events, or if the caller says that something else `has_changed`.
     pub fn report(
         &mut self,
         document: &mut Document,
@@ -123,7 +137,8 @@ impl Reporter {
         let is_due = |time| !is_busy || !is_held && time <= Instant::now();
         let is_count_due = self.count_refresh.is_stale && is_due(self.count_refresh.due);
         let is_map_due = self.needs_map() && is_due(self.map_refresh.due);
-        // A view that follows the bounds needs the picture of the same moment.
+        // A view that follows the pattern moves to the counted bounds, so the count and the map
+        // must be of the same generation.
         let are_both_due = self.view_request.follows && (is_count_due || is_map_due);
         let counts = is_count_due || are_both_due && self.count_refresh.is_stale;
         let draws = is_map_due || are_both_due && self.needs_map();
@@ -147,7 +162,8 @@ impl Reporter {
         counted.and(drawn)
     }
 
-    /// Reports `error`, and makes no more counts or pictures until the next change.
+    /// Tells the window of `error`, and makes no more counts or density maps until the board
+    /// changes.
     pub fn report_failure(&mut self, error: &Error, document: &Document, run_state: RunState) {
         (self.map_refresh.is_stale, self.count_refresh.is_stale, self.view_request.region) =
             (false, false, None);
@@ -155,7 +171,8 @@ impl Reporter {
         self.publish(document, run_state);
     }
 
-    /// The graph's points. A board that has not run has one.
+    /// The points for the graph. They include the latest count, so even a board that has not run
+    /// has a point.
     pub fn populations(&self, document: &Document) -> Populations {
         let (mut populations, (generation, population, _)) =
             (document.history.populations(), self.count);
@@ -169,6 +186,8 @@ impl Reporter {
             .is_some_and(|region| self.map_refresh.is_stale || !self.painter.covers(region))
     }
 
+    /// Draws the density map. If the view follows a pattern that has left the requested region,
+    /// this first centres the region on the pattern, since the view is about to move there.
     fn draw(&mut self, board: &Board, is_busy: bool) -> Result<()> {
         let started = Instant::now();
         if let (true, Some(VisibleRegion { area, .. }), Some(live)) =
@@ -181,7 +200,8 @@ impl Reporter {
             (area.x, area.y) =
                 (live.x - spare(area.width, live.width), live.y - spare(area.height, live.height));
         }
-        // The window may still be looking at the board that this one replaced.
+        // Clip the region to the board, because the window may have asked for it while another
+        // board was open.
         self.view_request.region = self.view_request.region.and_then(|region| {
             Some(VisibleRegion { area: region.area.intersection(board.size().rect())?, ..region })
         });

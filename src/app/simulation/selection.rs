@@ -1,7 +1,8 @@
-//! The selected part of the board, and what can be done to it.
+//! The selected rectangle of the board, and the edits that apply to it.
 //!
-//! Once a selection has been moved or turned, it *floats*: its cells are on the board, but it remembers
-//! what they cover, and puts that back when it moves on. To put it down is only to forget that.
+//! Once a selection has been moved or turned, it *floats*. Its cells are written on the board like
+//! any others, but the selection remembers the cells that they cover, and restores those when it
+//! moves on. *Putting down* a selection only discards that memory, and does not change the board.
 
 use std::sync::Arc;
 
@@ -23,16 +24,16 @@ pub enum SelectionEdit {
 
 #[derive(Clone)]
 pub struct Selection {
-    /// It may reach past the board's border, though its cells may not.
+    /// The rectangle may reach past the board's border, but the live cells in it may not.
     pub area: Rect,
     floating: Option<Arc<Floating>>,
 }
 
 struct Floating {
     cells: Cells,
-    /// What the board has in the area, without those cells.
+    /// The cells that the board would have in the area if the floating cells were taken away.
     beneath: Cells,
-    /// The cell that hexagons turn about.
+    /// Under a hexagonal rule, the cell that the selection rotates about.
     pivot: (i64, i64),
 }
 
@@ -49,13 +50,14 @@ impl Selection {
         Self::of(self.area)
     }
 
-    /// The selected cells, without any that they float over.
+    /// The selected cells. For a floating selection, the cells that it covers are left out.
     pub fn cells(&self, board: &Board) -> Result<Cells> {
         self.floating
             .as_ref()
             .map_or_else(|| board.read_with_marks(self.area), |it| Ok(it.cells.clone()))
     }
 
+    /// The selection, shrunk to the bounding box of its live cells.
     pub fn shrunk(&self, board: &Board) -> Result<Self> {
         let area = self.cells(board)?.bounds();
         Ok(Self {
@@ -64,7 +66,7 @@ impl Selection {
         })
     }
 
-    /// Makes the edit. It returns the selection after it, and the change that undoes it.
+    /// Makes the edit. Returns the selection afterwards, and the record that undoes the edit.
     pub fn edit(
         &self,
         edit: SelectionEdit,
@@ -97,7 +99,8 @@ impl Selection {
         }
     }
 
-    /// Lifts the selected cells off the board, and lays `cells` over `area` instead.
+    /// Takes the selected cells off the board, restoring what they covered, and writes `cells` in
+    /// `area` as the new floating selection.
     fn float(
         &self,
         cells: Cells,

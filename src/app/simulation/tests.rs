@@ -1,3 +1,5 @@
+//! Tests of the document, its history and the clock, with no window.
+
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, Speed, StepSize};

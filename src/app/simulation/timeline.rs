@@ -1,5 +1,8 @@
-//! A stretch of generations with no edit in it, and copies of the board that make any of them quick
-//! to get back to.
+//! One run of the board between two edits.
+//!
+//! Life cannot run backwards. To return to an earlier generation, the document restores a copy of
+//! the board and runs on from there. A timeline saves such copies as the board runs, and thins them
+//! out when there are too many.
 
 use std::sync::Arc;
 
@@ -8,9 +11,9 @@ use crate::board::Saved;
 use crate::platform::clock::{Duration, Instant};
 use crate::{Board, Result};
 
-/// At least this much time is spent stepping between one copy and the next.
+/// The board is stepped for at least this long between one copy and the next.
 const MIN_WORK_BETWEEN_COPIES: Duration = Duration::from_millis(50);
-/// Stepping between copies also lasts at least this many times as long as a copy takes to make.
+/// The board is also stepped for at least this many times as long as the last copy took to make.
 const MIN_WORK_TO_COPY_RATIO: u32 = 16;
 const MAX_COPIES: usize = 128;
 const MAX_BYTES_OF_COPIES: u64 = 2 << 30;
@@ -34,7 +37,8 @@ impl Timeline {
         Self { start, first: generation, last: generation, ..Self::default() }
     }
 
-    /// The first generation that can be gone back to.
+    /// The generation of the oldest saved state, which is as far back as the board can go in this
+    /// run.
     pub fn earliest(&self) -> Option<u64> {
         self.saved_states().next().map(Saved::generation)
     }
@@ -84,15 +88,16 @@ impl Timeline {
         self.start.as_deref().into_iter().chain(&self.copies)
     }
 
-    /// The copies take at most a third of what would be spare without them.
+    /// Whether another copy of `needed` bytes is allowed. All the copies together may take a third
+    /// of the memory that the engine would have spare without them.
     fn has_room(&self, board: &Board, needed: u64) -> bool {
         let held: u64 = self.copies.iter().map(Saved::memory).sum();
         let share = board.engine().spare_memory().saturating_add(held) / 3;
         self.copies.len() < MAX_COPIES && held + needed <= share.min(MAX_BYTES_OF_COPIES)
     }
 
-    /// Picks the copy to drop: the one that leaves the smallest gap relative to its distance from
-    /// `now`. So the copies stay closest together near `now`.
+    /// The index of the copy to drop: the copy whose loss leaves the smallest gap, relative to its
+    /// distance from generation `now`. So the copies stay closest together near `now`.
     fn least_useful(&self, now: u64) -> usize {
         let generations = self.copies.iter().map(Saved::generation);
         let marks = Vec::from_iter([self.first].into_iter().chain(generations).chain([self.last]));

@@ -1,11 +1,12 @@
-//! Turns and flips cells, on squares or on hexagons.
+//! Rotates, flips or advances a loose group of cells, for a selection or a paste.
 
 use crate::pattern::{Header, Orientation};
 use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
 
-/// Hexagons are turned one by one, which would take seconds for more than this many.
+/// Hexagonal cells are rotated one at a time, which would take seconds for more than this many.
 const MAX_HEXAGONS: u64 = 1 << 22;
 
+/// A rotation or a flip.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Turn {
     Clockwise,
@@ -15,8 +16,9 @@ pub enum Turn {
 }
 
 impl Turn {
-    /// Turns `cells`, which lie in `area`, and gives their new area too. Squares go a quarter of the
-    /// way round the middle of the area. Hexagons go a sixth of the way round `pivot`.
+    /// Rotates or flips `cells`, which lie in `area`, and returns them with their new area. Square
+    /// cells rotate by 90 degrees about the middle of the area. Hexagonal cells rotate by 60
+    /// degrees about `pivot`.
     pub fn apply(
         self,
         cells: &Cells,
@@ -43,7 +45,8 @@ impl Turn {
         Ok((cells.oriented(orientation)?.moved(dx, dy)?, turned.moved(dx, dy)))
     }
 
-    /// Each row of hexagons lies half a cell to the left of the one above.
+    /// Rotates or flips cells about `pivot` on the hexagonal grid, in which each row lies half a
+    /// cell to the left of the row above.
     fn of_hexagons(self, cells: &Cells, pivot: (i64, i64)) -> Result<Cells> {
         if cells.population() > MAX_HEXAGONS {
             return Err(invalid!("at most 2^22 hexagons can be turned at once"));
@@ -61,8 +64,9 @@ impl Turn {
     }
 }
 
-/// Runs `cells` alone for one generation. Under a rule whose background flashes it runs two, so
-/// that the result still suits the background at `generation`.
+/// Runs `cells` alone for one generation. Under a B0 rule whose empty background alternates between
+/// dead and alive, it runs two generations, so that the result still matches the background of a
+/// board at `generation`.
 pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
     let header = Header { rule: Some(rule), generation: generation % 2, ..Header::default() };
     let mut alone =

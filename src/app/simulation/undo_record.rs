@@ -1,4 +1,4 @@
-//! What it takes to reverse one edit.
+//! The data that the history stores to undo or redo one edit.
 
 use std::sync::Arc;
 
@@ -8,29 +8,35 @@ use crate::{Board, Cells, Rect, Result, Rule};
 /// The undo history drops its oldest steps to stay within this many bytes.
 pub const MAX_UNDO_BYTES: u64 = 512 << 20;
 
-/// Applying a change returns the change that reverses it.
+/// A stored change to the board that reverses one edit. Applying a record returns the opposite
+/// record, so the same type serves Undo and Redo.
 pub enum UndoRecord {
-    /// Cells with the states to give them, and the states that they have.
+    /// Reverses a pencil stroke. Both lists hold (x, y, state) for the same cells: `wanted` has the
+    /// states to restore, and `present` has the states that the cells have now.
     Drawn {
         wanted: Vec<(i64, i64, u8)>,
         present: Vec<(i64, i64, u8)>,
     },
+    /// Replaces the contents of each rectangle with the stored cells.
     Areas(Vec<(Rect, Cells)>),
     Rule(Rule),
+    /// Replaces the whole board with a stored copy.
     WholeBoard(Arc<Saved>),
-    /// The step leaves the board as it is.
+    /// For a step such as "Make this the start", which changes the history but not the board.
     Nothing,
 }
 
 impl UndoRecord {
-    /// The whole board as it is now, if there is room to keep it.
+    /// A record that restores the whole board to how it is now, or `None` if there is no memory for
+    /// it.
     pub fn of_whole_board(board: &Board) -> Result<Option<Self>> {
         let copy =
             if board.memory_of_copy() <= MAX_UNDO_BYTES { Saved::copy_of(board)? } else { None };
         Ok(copy.map(|copy| Self::WholeBoard(copy.into())))
     }
 
-    /// The cells in `areas` as they are now, if there is room to keep them.
+    /// A record that restores `areas` to how they are now, or `None` if there is no memory for it.
+    /// If the areas hold very many cells, it copies the whole board instead.
     pub fn of_areas(board: &Board, areas: &[Rect]) -> Result<Option<Self>> {
         if areas.iter().map(|&area| board.most_bytes_in(area)).sum::<Result<u64>>()?
             > MAX_UNDO_BYTES / 16
@@ -50,6 +56,8 @@ impl UndoRecord {
         }
     }
 
+    /// Changes `board`, and returns the record that would change it back, or `None` if there is no
+    /// memory for that record.
     pub fn apply(&self, board: &mut Board) -> Result<Option<Self>> {
         let inverse = match self {
             Self::Drawn { wanted, present } => {

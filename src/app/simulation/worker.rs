@@ -21,8 +21,10 @@ use crate::platform::threads::{self, Task};
 use crate::render::image;
 use crate::{Board, Engine, Result, invalid};
 
+/// How often the loop checks whether a background task, such as a census or a film, has finished.
 const TASK_POLL_INTERVAL: Duration = Duration::from_millis(30);
-/// From this many generations at a time, speed matters more than finding a period early.
+/// When this many generations are due at once, speed matters more than noticing a cycle early, so
+/// the cycle detector only samples the board.
 const MIN_BATCH_FOR_SAMPLING: u64 = 256;
 
 pub struct SimulationWorker {
@@ -32,6 +34,7 @@ pub struct SimulationWorker {
     clock: Clock,
     pauses_when_periodic: bool,
     analyses: Analyses,
+    /// The thread that is recording a GIF, if any.
     film: Option<Task<Event>>,
     recovery: Option<Recovery>,
 }
@@ -53,7 +56,7 @@ impl SimulationWorker {
         })
     }
 
-    /// Returns when the window has gone.
+    /// Runs the loop until the window drops its end of the channel.
     pub fn run(mut self, inbox: &Receiver<Command>) {
         loop {
             let time_until = |time: Instant| time.saturating_duration_since(Instant::now());
@@ -67,7 +70,8 @@ impl SimulationWorker {
             while let Some(command) = commands.next() {
                 has_changed |= !matches!(command, Command::SetView(_));
                 self.run_state.commands_done += 1;
-                // Dragging the timeline sends these faster than a large board can be restored.
+                // Dragging the timeline sends `GoTo` commands faster than a large board can be
+                // restored, so skip all but the last.
                 if matches!((&command, commands.peek()), (Command::GoTo(_), Some(Command::GoTo(_))))
                 {
                     continue;
@@ -93,7 +97,8 @@ impl SimulationWorker {
             has_changed |= self.document.detector.poll()
                 || run_before != (self.run_state.is_running, self.run_state.target);
             for event in self.analyses.take_events() {
-                // The census ran a copy. Advance the board too, so that it matches the list.
+                // The census ran a copy of the board until it settled. Advance the real board to
+                // the same generation, so that it matches the list of objects.
                 if let Event::Counted(Ok(census)) = &event
                     && !self.run_state.is_running
                     && census.generation > self.document.board.generation()
@@ -118,7 +123,7 @@ impl SimulationWorker {
         self.update_recovery(true);
     }
 
-    /// Returns whether there is a copy of unsaved work.
+    /// Brings the recovery copy up to date, and returns whether there now is one.
     fn update_recovery(&mut self, ignores_delay: bool) -> bool {
         let Some(recovery) = &mut self.recovery else { return false };
         if let Err(error) = recovery.update(&self.document, ignores_delay) {
@@ -128,6 +133,7 @@ impl SimulationWorker {
         recovery.has_copy()
     }
 
+    /// When the loop next has work to do, if no command arrives first.
     fn next_due(&self) -> Option<Instant> {
         let stepping = match self.run_state {
             _ if self.document.is_drawing() => None,
@@ -141,7 +147,8 @@ impl SimulationWorker {
         [stepping, self.reporter.next_due(), polling, recovery].into_iter().flatten().min()
     }
 
-    /// Runs one batch. The board waits while a stroke is drawn, so that the line stays whole.
+    /// Runs one batch, if any generations are due. The board does not run while the user draws a
+    /// stroke, so that the start of the line does not evolve before its end is drawn.
     fn step(&mut self) -> Result<()> {
         let is_playing = self.run_state.is_running && self.run_state.target.is_none();
         let (loop_end, stop) = (self.document.loop_end(), self.document.script.stops_at);
@@ -283,7 +290,8 @@ impl SimulationWorker {
     }
 
     fn open(&mut self, run: bool, open: impl FnOnce(&Engine) -> Result<Document>) -> Result<()> {
-        // The old board is kept until the new one is made, but its copies can be freed now.
+        // The old board must stay until the new one has opened, but its history's copies can be
+        // freed now to make room.
         self.document.history.forget_copies();
         self.document = open(self.document.board.engine())?;
         self.recovery.iter_mut().for_each(Recovery::delete);
@@ -308,8 +316,12 @@ impl SimulationWorker {
             Some(length) => {
                 let copy = board.try_clone()?;
                 self.film = Some(Task::start(move |stop| {
-                    let recorded =
-                        export_notice(&path, length.record(copy, &path, export.style, stop));
+                    let recorded = /// Turns the outcome of an export into a notice for the user, or an error
+                    /// that names the file.
+                    export_notice(
+                        &path,
+                        length.record(copy, &path, export.style, stop),
+                    );
                     recorded.unwrap_or_else(|error| Event::Failed(error.to_string()))
                 }));
             }
@@ -325,6 +337,7 @@ impl SimulationWorker {
         (self.run_state.is_running, self.run_state.target) = (false, None);
     }
 
+    /// Changes the document, and has the window redrawn at once.
     fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
         self.reporter.note_edit();
         change(&mut self.document)

@@ -1,4 +1,4 @@
-//! Drawing, running and files.
+//! Tests of drawing, running, and opening and saving files.
 
 use std::path::Path;
 

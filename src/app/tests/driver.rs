@@ -1,4 +1,5 @@
-//! The whole window but for its pixels, driven as a user would.
+//! Runs the whole window without drawing its pixels, and drives it with keys and clicks as a user
+//! would.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -24,7 +25,7 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 pub struct Window(pub Harness<'static, Option<Workbench>>, TempDir);
 
 impl Window {
-    /// Paused, on a built-in pattern or else an empty torus.
+    /// Opens a paused window on a built-in pattern, or on an empty 80 × 60 torus.
     pub fn open(pattern: Option<&str>) -> Self {
         Self::launch(gpu_engine(), pattern, None)
     }
@@ -90,6 +91,7 @@ impl Window {
         });
     }
 
+    /// Waits for the control with this label, and clicks it.
     #[track_caller]
     pub fn choose(&mut self, label: &str) {
         self.wait_for_text(label);
@@ -114,6 +116,7 @@ impl Window {
         self.0.run_steps(3);
     }
 
+    /// Types `text` into the open dialog, and presses Enter.
     pub fn answer(&mut self, text: &str) {
         self.0.event(Event::Text(text.to_owned()));
         self.key(Modifiers::NONE, Key::Enter);
@@ -150,7 +153,8 @@ impl Window {
         self.0.event(Event::Paste(text.to_owned()));
     }
 
-    /// The first pixel of a cell, which is where rounding would miss it.
+    /// The position of a cell's top-left pixel. Tests click there because a rounding error would
+    /// make that click miss the cell.
     pub fn point_of(&mut self, cell: Cell) -> Pos2 {
         let View { camera, corner, .. } = self.state().view;
         [0, 1].map(|axis| ((corner[axis] + camera.pixel_of(cell)[axis]) / 1.5) as f32).into()
@@ -169,7 +173,7 @@ impl Window {
         self.drag(Modifiers::NONE, cell, cell);
     }
 
-    /// Clicks this share of the way along the timeline.
+    /// Clicks this fraction of the way along the timeline slider.
     pub fn scrub(&mut self, share: f32) {
         self.0.run_steps(2);
         let slider = self.0.get_by_role_and_label(egui::Role::Slider, "Timeline").rect();
@@ -201,7 +205,7 @@ impl Window {
         self.click(cell);
     }
 
-    /// Waits until the board has just these cells, whose top-left is at `corner`.
+    /// Waits until the board has exactly the cells of `rle`, with their top-left corner at (x, y).
     #[track_caller]
     pub fn wait_for_cells(&mut self, rle: &str, (x, y): Cell) {
         let expected = cells(rle);

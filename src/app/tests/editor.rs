@@ -1,3 +1,5 @@
+//! Tests of the mouse tools and the floating paste, with no window.
+
 use crate::Rect;
 use crate::app::editor::{Editor, ZoomedOutTooFar};
 use crate::app::paste::Paste;

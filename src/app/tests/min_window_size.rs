@@ -1,4 +1,4 @@
-//! Nothing is cut off in the smallest window.
+//! Checks that no control is cut off when the window has its minimum size.
 
 use egui::{Key, Modifiers, Rect, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -13,7 +13,8 @@ fn smallest(pattern: &str) -> Window {
     window
 }
 
-/// A list that scrolls may run past the bottom, but not past a side.
+/// Asserts that every control is inside the window. With `has_list`, controls may run past the
+/// bottom, because a list scrolls.
 #[track_caller]
 fn assert_all_shows(window: &mut Window, has_list: bool) {
     window.0.run_steps(5);

@@ -1,4 +1,4 @@
-//! Saving, and what keeps work from being lost.
+//! Tests of saving, and of recovering unsaved work.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Tools, selections and pastes.
+//! Tests of the tools, selections and pastes.
 
 use egui::{Event, Key, Modifiers};
 
@@ -40,7 +40,7 @@ fn a_selection_is_turned_flipped_nudged_and_dragged_in_place() {
     window.wait_for_cells("2o$bo$bo$bo!", (1, -1));
     window.key(Modifiers::NONE, Key::Y);
     window.wait_for_cells("bo$bo$bo$2o!", (1, -1));
-    // With no frame between them, each must still start where the last one ended.
+    // Send three nudges in one frame. Each must still start where the previous one ended.
     for key in [Key::ArrowRight, Key::ArrowRight, Key::ArrowUp] {
         let modifiers = Modifiers::ALT;
         window.0.input_mut().events.push(Event::Key {

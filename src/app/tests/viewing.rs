@@ -1,4 +1,4 @@
-//! Following a pattern, colouring it, and reading about it.
+//! Tests of the view, the themes, the settings, the graph and the library.
 
 use egui::{Key, Modifiers};
 

@@ -1,9 +1,9 @@
-//! Notices that a film is of an oscillator or a ship, so that its end can join its start.
+//! Detects that a film shows an oscillator or a spaceship, so that the GIF can loop without a jump.
 
 use super::spool::SpooledFrame;
 use crate::Rect;
 
-/// Room round a ship, in cells.
+/// The empty cells to show on each side of a spaceship.
 const MARGIN: i64 = 4;
 
 #[derive(Clone, Copy)]
@@ -12,13 +12,15 @@ pub struct FilmLoop {
     pub period: i64,
     /// How far the pattern moves in each period, in cells.
     pub displacement: (i64, i64),
-    /// How many frames to write: whole periods, without the frame that repeats the first.
+    /// How many frames to write: a whole number of periods, without the final frame that repeats
+    /// the first.
     pub frames: i64,
 }
 
 impl FilmLoop {
-    /// Finds the loop in `spooled_frames`. It returns `None` for a period of one frame too: such a film
-    /// already loops smoothly, and a ship that the view followed would look frozen.
+    /// Finds the shortest period with which the frames repeat. It returns `None` for a period of
+    /// one frame: such a film already loops smoothly, and a spaceship that the view followed would
+    /// look frozen.
     pub fn of(spooled_frames: &[SpooledFrame]) -> Option<Self> {
         let interval = |pair: &[SpooledFrame]| pair[1].generation - pair[0].generation;
         // The last frame is taken wherever the run ends, so leave it out if it came early.
@@ -44,7 +46,8 @@ impl FilmLoop {
         self.displacement != (0, 0)
     }
 
-    /// Frame `index`, which may be before the first, as a moved frame of the first period.
+    /// The frame at any `index`, even a negative one. It is the matching frame of the first period,
+    /// moved by the displacement of the periods between.
     pub fn spooled(self, spooled_frames: &[SpooledFrame], index: i64) -> SpooledFrame {
         let (mut spooled, periods) =
             (spooled_frames[index.rem_euclid(self.period) as usize], index.div_euclid(self.period));
@@ -59,7 +62,7 @@ impl FilmLoop {
             .map(|cells| (cells * scale * index).div_euclid(self.period))
     }
 
-    /// The area that a view which follows the ship must start on, to hold every phase of it.
+    /// The first area of a view that follows the spaceship. It is large enough to hold every phase.
     pub fn view(self, spooled_frames: &[SpooledFrame]) -> Rect {
         let phase = |(index, spooled): (i64, &SpooledFrame)| {
             let [dx, dy] = self.travel(index, 1);

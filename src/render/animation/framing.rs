@@ -1,11 +1,13 @@
-//! Decides which cells a film shows: those where things happen, and not the ships that leave them.
+//! Chooses the area that a film shows. The area covers where the pattern is active, but does not
+//! grow to follow spaceships that fly away from there.
 
 use crate::objects::{self, Separation};
 use crate::platform::cancel::NEVER;
 use crate::render::frame::Frame;
 use crate::{Board, Rect, Result};
 
-/// Ships are not looked for among more cells than this.
+/// A larger population is not separated into objects, so its spaceships count as part of the
+/// pattern.
 const MAX_CELLS_TO_SEPARATE: u64 = 5000;
 const MAX_SHIP_PERIOD: u64 = 32;
 const MIN_MARGIN: u32 = 8;
@@ -13,13 +15,15 @@ const MIN_MARGIN: u32 = 8;
 pub struct Framing {
     board: Rect,
     max_side: u32,
-    /// The film's frame, if it is known from the start.
+    /// The film's area, if it is known from the start: the user chose it, or it is the whole board.
     fixed: Option<Frame>,
-    /// The bounds of all that has been alive so far.
+    /// The bounding box of every cell that has been alive so far.
     live: Option<Rect>,
-    /// The same bounds without ships, except at times when there was nothing but ships.
+    /// The same box, but leaving out spaceships. At times when there was nothing else, they count
+    /// too.
     focus: Option<Rect>,
     frames: u64,
+    /// The number of the frame at which `focus` is next updated.
     next_update: u64,
 }
 
@@ -31,8 +35,9 @@ impl Framing {
         Ok(Self { board: whole, max_side, fixed, live, focus: live, frames: 0, next_update: 1 })
     }
 
-    /// Returns which blocks to keep of the next frame. They add up exactly to the final frame's
-    /// blocks, and reach well beyond `focus`, which may yet grow.
+    /// Returns the blocks to count and store for the next frame. The film's final area is not known
+    /// yet, so these blocks reach well beyond `focus`, and lie on a grid that lets them be summed
+    /// exactly into any larger blocks that the film ends up with.
     pub fn blocks_to_keep(&mut self, board: &Board) -> Result<Frame> {
         if let Some(frame) = self.fixed {
             return Ok(frame);
@@ -49,7 +54,8 @@ impl Framing {
         Ok(frame.part(kept.unwrap_or(Rect::of_cell((frame.area.x, frame.area.y)))))
     }
 
-    /// Widens `focus`. Telling ships from the rest takes time, so it is done at growing intervals.
+    /// Widens `focus` to cover the board's present cells. Finding the spaceships takes time, so
+    /// this is done at ever longer intervals.
     fn update_focus(&mut self, board: &Board) -> Result<()> {
         self.next_update = self.frames + 1 + self.frames / 8;
         let (population, live) = board.population_and_extent()?;

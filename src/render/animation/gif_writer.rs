@@ -1,4 +1,4 @@
-//! Colours frames of counts, and writes them as a GIF.
+//! Colours the frames of a film, compresses them in parallel, and writes them to a GIF file.
 
 use std::io;
 
@@ -10,11 +10,12 @@ use crate::render::frame::Frame;
 use crate::render::heat::Heat;
 use crate::render::raster::Raster;
 
-/// Compressing a frame takes up to 10 MB, or more if the user asked for large cells.
+/// How many frames are compressed in parallel. Each takes up to 10 MB of memory, or more if the
+/// user asked for large cells.
 const FRAMES_AT_ONCE: usize = 4;
 
 pub struct GifWriter {
-    /// Each frame shows as many cells as this one.
+    /// The area and scale of the first frame. Later frames may move, but have the same size.
     view: Frame,
     raster: Raster,
     heat: Heat,
@@ -52,7 +53,8 @@ impl GifWriter {
         if self.raster.shows_heat() { self.heat.after(frame, counts) } else { &[] }
     }
 
-    /// `corner` is the point of the board that goes where the view has its top-left cell.
+    /// Adds a frame with these block `counts`. The picture is cropped to the size of `view`, with
+    /// the point `corner` of the board where `view` has its top-left cell.
     pub fn add(
         &mut self,
         frame: Frame,

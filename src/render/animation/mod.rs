@@ -1,7 +1,7 @@
 //! Records a run as an animated GIF.
 //!
-//! Which cells the film should show, and whether it loops, is known only at the end. Until then its
-//! frames wait in a temporary file, the spool.
+//! Which cells the film should show, and whether it loops, is known only when the run ends. Until
+//! then, each frame's cell counts wait in a temporary file, the *spool*.
 
 mod film_loop;
 mod framing;
@@ -21,7 +21,7 @@ use gif_writer::GifWriter;
 use spool::Spool;
 
 pub const MOST_FRAMES: u64 = 10_000;
-/// A film is at most this many pixels a side, unless the user gives the cells' size.
+/// A film is at most this many pixels a side, unless the user chooses the size of a cell.
 const DEFAULT_MAX_SIDE: u32 = 1024;
 
 pub struct Animation {
@@ -64,9 +64,11 @@ impl Animation {
             .with_cell_size(style.cell_size);
 
         let raster = Raster::new(view, &style, board.rule());
-        // Bold lines would jump where the film starts again.
+        // In a view that follows a spaceship, bold grid lines would jump when the film starts
+        // again.
         let raster = if moving_view.is_some() { raster.without_bold_lines() } else { raster };
-        // The first frame of a loop has the trails of the last ones.
+        // The first frame of a loop must show the trails of the last frames. So start some frames
+        // early, at negative indices, and use those frames only to build up the heat.
         let first =
             if film_loop.is_some() && raster.shows_heat() { -heat::FRAMES_TO_FADE } else { 0 };
         let mut film = GifWriter::new(file, view, raster, style.frame_delay)?;
@@ -100,7 +102,8 @@ fn max_side(style: &PictureStyle) -> u32 {
     if style.cell_size.is_some() { MAX_SIDE_PIXELS } else { DEFAULT_MAX_SIDE }
 }
 
-/// The whole cells under a view that follows a ship pixel by pixel, and the point at the view's top left.
+/// For frame `index` of a view that follows a spaceship pixel by pixel, returns the whole cells
+/// that the view touches, and the point of the board at the view's top-left corner.
 fn scrolled(view: Frame, ship: FilmLoop, index: i64) -> (Frame, [f64; 2]) {
     let scale = i64::from(view.pixels_per_cell);
     let pixels = ship.travel(index, scale);

@@ -1,4 +1,4 @@
-//! A film's frames, as counts of cells that wait in a temporary file until the whole run is known.
+//! A temporary file that holds each frame of a film, as compressed cell counts, until the run ends.
 
 use std::hash::BuildHasher;
 use std::io::{Read, Seek, SeekFrom};
@@ -18,18 +18,22 @@ pub struct Spool {
     pub spooled_frames: Vec<SpooledFrame>,
 }
 
+/// Describes one frame in the spool.
 #[derive(Clone, Copy)]
 pub struct SpooledFrame {
     pub frame: Frame,
     pub generation: u64,
     /// A hash of the frame's counts and size, which does not depend on its position.
     pub hash: u64,
+    /// Where the frame's counts start in the file, in bytes.
     offset: u64,
+    /// How many counts the frame has.
     length: usize,
 }
 
 impl Spool {
-    /// Makes the spool beside the film, because the system's temporary folder may be in memory.
+    /// Makes the spool in the same folder as the film, because the system's temporary folder may be
+    /// in memory.
     pub fn beside(film: &Path) -> Result<Self> {
         let film = atomic_file::target(film)?;
         Ok(Self {

@@ -1,12 +1,14 @@
-//! Which cell is at which pixel.
+//! The camera, which maps between the board's cells and the viewport's pixels.
 //!
-//! Everything is in `f64`, which is exact to a millionth of a cell at the edge of the open board.
+//! Everything is in `f64`, which is exact to a millionth of a cell even at the edge of the open
+//! board.
 
 use crate::Rect;
 use crate::render::hexagons;
 
 const MAX_PIXELS_PER_CELL: f64 = 64.0;
-/// Fitting a tiny pattern stops here, so that there is room to see it move.
+/// Fitting the view to a tiny pattern zooms in no further than this, so that there is room to see
+/// the pattern move.
 const MAX_FITTED_PIXELS_PER_CELL: f64 = 16.0;
 
 /// An x and a y, in pixels from the viewport's top-left corner.
@@ -16,14 +18,15 @@ pub type Pixel = [f64; 2];
 pub struct Camera {
     /// The point of the board that is in the middle of the viewport, in cells.
     pub centre: [f64; 2],
-    /// Pixels per cell as the wheel has set it, before rounding.
+    /// Pixels per cell, before rounding. Keeping the fraction lets small turns of the wheel add up.
     zoom: f64,
+    /// The width and height of the viewport, in pixels.
     pub viewport: [f64; 2],
     /// Whether the cells are hexagons.
     pub is_hexagonal: bool,
 }
 
-/// What a camera needs drawn: these cells, in blocks of 2^level a side.
+/// The cells that a camera sees, and the detail that it needs: blocks of 2^`level` cells a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VisibleRegion {
     pub area: Rect,
@@ -61,7 +64,7 @@ impl Camera {
         })
     }
 
-    /// The cell that is drawn in the pixel that holds this point.
+    /// The cell that is drawn at `pixel`.
     pub fn cell_at(&self, pixel: Pixel) -> (i64, i64) {
         let place =
             |axis: usize| (pixel[axis].floor() + 0.5 - self.origin(axis)) / self.pixels_per_cell();
@@ -73,17 +76,18 @@ impl Camera {
         }
     }
 
-    /// Whether the cells are hexagons, and large enough to be drawn so.
+    /// Whether the cells are hexagons, and are large enough to be drawn as hexagons.
     pub fn shows_hexagons(&self) -> bool {
         self.is_hexagonal && self.pixels_per_cell() >= hexagons::MIN_PIXELS_PER_CELL
     }
 
-    /// Straightens the slant of hexagons' columns out of a distance on the screen.
+    /// Converts a distance on the screen to a distance along the board's axes. They differ only for
+    /// hexagons, whose columns are slanted.
     pub fn point_at(&self, place: [f64; 2]) -> [f64; 2] {
         if self.is_hexagonal { hexagons::point_at(place) } else { place }
     }
 
-    /// `None` if no part of the board is in view.
+    /// The part of the `board` that is in view, or `None` if no part is.
     pub fn visible_region(&self, board: Rect) -> Option<VisibleRegion> {
         // A hexagon reaches beyond its row and column.
         let margin = 1.0 + f64::from(self.is_hexagonal) * self.pixels_per_cell();
@@ -95,7 +99,8 @@ impl Camera {
         Some(VisibleRegion { area, level })
     }
 
-    /// Moves the board with the pointer. The middle of the view never leaves the board.
+    /// Moves the board by `pixels` on the screen, as a drag does. The middle of the view stays on
+    /// the board.
     pub fn pan(&mut self, pixels: Pixel, board: Rect) {
         self.move_by(self.point_at(pixels.map(|pixels| -pixels / self.pixels_per_cell())), board);
     }
@@ -109,7 +114,7 @@ impl Camera {
         ];
     }
 
-    /// Zooms while the cell at `pivot` stays there.
+    /// Multiplies the zoom by `factor`, keeping the cell at the pixel `pivot` where it is.
     pub fn zoom_about(&mut self, pivot: Pixel, factor: f64, board: Rect) {
         let before = self.pixels_per_cell();
         self.zoom = (self.zoom * factor)
@@ -119,12 +124,13 @@ impl Camera {
         self.pan(shift, board);
     }
 
-    /// Puts a point of the board in the middle, at this many pixels to a cell.
+    /// Puts the point `centre` of the board in the middle of the view, at `zoom` pixels to a cell.
     pub fn look_at(&mut self, centre: [f64; 2], zoom: f64) {
         (self.centre, self.zoom) = (centre, zoom);
     }
 
-    /// Puts a point of the board in the middle. With a `zoom`, there are about that many pixels to a cell.
+    /// Like `look_at`, but for values from a script or a link: the centre is kept on the board, and
+    /// the zoom is limited. Without a `zoom`, the present zoom stays.
     pub fn aim(&mut self, centre: [f64; 2], zoom: Option<f64>, board: Rect) {
         self.look_at(centre, zoom.map_or(self.zoom, |zoom| zoom.min(MAX_PIXELS_PER_CELL)));
         self.move_by([0.0; 2], board);
@@ -147,7 +153,8 @@ impl Camera {
         if self.is_hexagonal { hexagons::screen_position_of(point) } else { point }
     }
 
-    /// The pixel of cell 0's near edge. It is whole, so that cells line up with pixels.
+    /// The pixel at which cell 0 starts on this axis. It is rounded, so that cells line up with
+    /// pixels.
     fn origin(&self, axis: usize) -> f64 {
         (self.viewport[axis] / 2.0
             - self.screen_position_of(self.centre)[axis] * self.pixels_per_cell())

@@ -1,4 +1,5 @@
-//! Part of a board at one moment, as a texture of densities.
+//! Part of a board at one generation, as a texture. Each texel holds the density of a square block
+//! of cells, or a cell's state when a block is one cell.
 
 use super::VisibleRegion;
 use crate::backend::gpu::{Gpu, render_pass};
@@ -15,11 +16,13 @@ pub struct DensityMap {
 }
 
 impl DensityMap {
-    /// A paused board's picture gets a wide margin for panning. A running one's is soon replaced.
+    /// A paused board's map gets a wide margin, so that panning seldom needs a new map. A running
+    /// board's map is soon replaced anyway, so its margin is narrow.
     pub const MARGIN_WHEN_PAUSED: f64 = 0.5;
     pub const MARGIN_WHEN_RUNNING: f64 = 0.1;
 
-    /// Draws `region`, and `margin` times as much again on every side so that it can be panned.
+    /// Draws `region`, with a margin on every side so that the view can pan without a new map.
+    /// `margin` is a fraction of the region's size.
     pub fn draw(gpu: &Gpu, board: &Board, region: VisibleRegion, margin: f64) -> Result<Self> {
         let max_texels = gpu.device.limits().max_texture_dimension_2d;
         let area = area_to_draw(board.size().rect(), region, margin, max_texels.into());
@@ -37,7 +40,8 @@ impl DensityMap {
     }
 }
 
-/// The area of the blocks that cover a region and its margin, on a grid that starts at the board's corner.
+/// The cells of the blocks that cover a region and its margin, with at most `max` blocks a side.
+/// The grid of blocks starts at the board's corner.
 fn area_to_draw(
     board: Rect,
     VisibleRegion { area, level }: VisibleRegion,
@@ -56,6 +60,7 @@ fn area_to_draw(
     Rect { x: board.x + x, y: board.y + y, width, height }
 }
 
+/// Makes the texture from counts, for an engine whose cells are not on the GPU.
 fn upload(gpu: &Gpu, blocks: Blocks, counts: Vec<u32>) -> Result<wgpu::TextureView> {
     let cells = (blocks.side as f32).powi(2);
     let densities = counts.iter().map(|&count| count as f32 / cells);

@@ -1,4 +1,5 @@
-//! The render pass that adds heat, for age and trails, to a picture: `shaders/heat.wgsl`.
+//! The render pass that adds heat, for age and trails, to a density map. Its shader is
+//! `shaders/heat.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, BufferUsages};
@@ -11,6 +12,8 @@ use crate::render::heat::{CHANGE_SCALE, COOLING};
 pub(super) const SOURCE: &str = include_str!("../../../shaders/heat.wgsl");
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
+/// The shader's uniform, which says how the new density map lies relative to the last one. The
+/// shader describes the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Comparison {
@@ -34,7 +37,8 @@ impl HeatPass {
         Self { close_up: pipeline("close_up"), far_out: pipeline("far_out") }
     }
 
-    /// Returns `density_map` with heat added, which carries on from the heat of `last`.
+    /// Returns `density_map` with heat added. Blocks that differ from the `last` map become hot,
+    /// and the others cool from the heat that they had there.
     pub fn draw(
         &self,
         gpu: &Gpu,
@@ -42,7 +46,8 @@ impl HeatPass {
         last: Option<&DensityMap>,
     ) -> Result<DensityMap> {
         let is_close_up = density_map.region.level == 0;
-        // Ignore `last` if it is of a later generation, or if only one of the two is a close-up.
+        // Ignore `last` if it is of a later generation, or if only one of the two maps has a texel
+        // for each cell.
         let last = last
             .filter(|last| {
                 last.generation <= density_map.generation && (last.region.level == 0) == is_close_up

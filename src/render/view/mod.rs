@@ -1,9 +1,10 @@
-//! Draws a board in the window, in two steps.
+//! Draws a board on the GPU, in two steps.
 //!
-//! The board's universe makes a `DensityMap` of the part in view, with about one texel to a pixel. A
-//! render pass colours that picture into the window. While the cells stay the same, a frame needs
-//! only that pass, whose cost depends on the window alone. A theme that shows the past puts one more
-//! pass between the two.
+//! First the board's engine makes a `DensityMap` of the part in view: a texture with about one
+//! texel to a pixel, each holding the density of a block of cells. Then the `ScreenPass` colours
+//! that texture into the window. While the cells and the zoom stay the same, a frame needs only the
+//! second step, whose cost depends only on the size of the window. A theme with age and trails adds
+//! a heat pass between the two steps.
 
 mod camera;
 mod density_map;

@@ -1,4 +1,5 @@
-//! The window's view, in a texture. Tests, benchmarks and the README's film look at boards through it.
+//! Draws the window's view of a board into a texture that can be read back, for tests, benchmarks
+//! and the README's film.
 
 use std::sync::mpsc;
 
@@ -9,7 +10,8 @@ use crate::{Board, Engine, Error, Result};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// A view of a board whose cells change only by stepping.
+/// A view of a board with no window. It counts the cells again only when the generation or the
+/// camera changes, so it does not notice edits.
 pub struct Offscreen {
     /// Which part of the board is in view.
     pub camera: Camera,
@@ -59,7 +61,7 @@ impl Offscreen {
         self.renderer.gpu.wait_for(self.renderer.gpu.submit(encoder))
     }
 
-    /// The last frame, in reading order. Its width must be a multiple of 64.
+    /// Reads back the last frame's pixels, row by row. The view's width must be a multiple of 64.
     pub fn pixels(&self) -> Result<Vec<[u8; 3]>> {
         let (size, usage) =
             (self.target.size(), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);

@@ -1,4 +1,5 @@
-//! Keeps a picture of a board, and draws the next.
+//! Draws a board's density maps, and keeps the latest for reuse and for the heat pass to compare
+//! with.
 
 use std::sync::Arc;
 
@@ -20,13 +21,15 @@ impl DensityPainter {
         Self { gpu, density_map: None, wants_heat: false, heat: None }
     }
 
-    /// Whether the present picture can be reused for `region`, if the cells have not changed.
+    /// Whether the latest density map can be reused for `region`, provided that the cells have not
+    /// changed.
     pub fn covers(&self, region: VisibleRegion) -> bool {
         let is_enough = |it: &DensityMap| it.covers(region) && (it.has_heat || !self.wants_heat);
         self.density_map.as_ref().is_some_and(is_enough)
     }
 
-    /// See [`DensityMap::draw`].
+    /// Replaces the density map with a new one, and adds heat if the theme wants it.
+    /// [`DensityMap::draw`] explains `margin`.
     pub fn draw(&mut self, board: &Board, region: VisibleRegion, margin: f64) -> Result<()> {
         let density_map = DensityMap::draw(&self.gpu, board, region, margin)?;
         self.density_map = Some(if self.wants_heat {

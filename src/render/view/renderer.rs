@@ -1,4 +1,4 @@
-//! The window's view of a board, in a texture of the caller's.
+//! The public renderer, which draws the window's view of a board into another program's texture.
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use crate::render::Theme;
 use crate::render::palette::Palette;
 use crate::{Board, Engine, Rect, Result, invalid};
 
-/// Draws boards into your textures. The cells of a board on its engine never leave the GPU.
+/// Draws boards into your own wgpu textures. If a board is on the renderer's GPU engine, its cells
+/// never leave the GPU.
 ///
 /// ```
 /// # let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default())).unwrap();
@@ -41,9 +42,9 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// For texture views of `format`, on the device of an [`Engine::from_device`].
+    /// Makes a renderer for texture views of `format`, on the device of an [`Engine::from_device`].
     ///
-    /// Its colours are sRGB already, so the format must not convert them. Draw on an sRGB texture
+    /// The colours are sRGB already, so the format must not convert them. Draw on an sRGB texture
     /// through a view of [`remove_srgb_suffix`](wgpu::TextureFormat::remove_srgb_suffix).
     pub fn new(engine: &Engine, format: wgpu::TextureFormat) -> Result<Self> {
         let setup = engine.gpu_setup().ok_or_else(|| invalid!("a renderer needs a GPU engine"))?;
@@ -55,11 +56,12 @@ impl Renderer {
         Ok(Self { screen, painter: DensityPainter::new(gpu.clone()), gpu })
     }
 
-    /// Fills all of `target`, with `area` in its middle and as large as fits. Cells that are a pixel
-    /// or more are all the same whole number of pixels. The work is submitted when it returns.
+    /// Fills all of `target`, with `area` in its middle and as large as fits. If cells are a pixel
+    /// or larger, they all have the same whole number of pixels. The work has been submitted to the
+    /// queue when this returns.
     ///
-    /// The board may be on this renderer's engine, or on any that has no GPU. A theme that shows age
-    /// and trails takes them from the earlier calls.
+    /// The board may be on this renderer's engine, or on any engine that has no GPU. A theme that
+    /// shows age and trails finds them by comparing the board with the earlier calls.
     pub fn draw(
         &mut self,
         board: &Board,
@@ -77,7 +79,7 @@ impl Renderer {
             Some(region) => self.painter.draw(board, region, 0.0)?,
             None => self.painter.density_map = None,
         }
-        // Only a view from afar is shaded by the density.
+        // The mean density affects the shades only when zoomed out, so count the cells only then.
         let (population, bounds) =
             if camera.shows_single_cells() { (0, None) } else { board.population_and_bounds()? };
         let mean_density = bounds.map_or(0.0, |bounds| bounds.density(population));
@@ -90,7 +92,7 @@ impl Renderer {
         })
     }
 
-    /// Records the render pass that colours the latest picture into all of `target`.
+    /// Records the render pass that colours the latest density map into all of `target`.
     pub(super) fn encode(
         &self,
         board: &Board,

@@ -1,4 +1,5 @@
-//! The render pass that fills the window: `shaders/screen.wgsl`.
+//! The render pass that colours a density map into the window, and adds the grid and the board's
+//! border. Its shader is `shaders/screen.wgsl`.
 
 use std::sync::{Arc, OnceLock};
 
@@ -22,11 +23,13 @@ const ENTRY_POINTS: [&str; 7] = [
     "hexagons",
 ];
 
-/// Further off screen than this, where an edge lies makes no difference.
+/// The board's edges are clamped to this distance from the viewport, so that they fit in an `f32`
+/// exactly. An edge so far away is out of sight in any case.
 const MAX_OFFSCREEN_PIXELS: f64 = 1e6;
 /// Cells of fewer pixels than this have no lines between them.
 const MIN_PIXELS_FOR_GRID: f32 = 5.0;
 
+/// The shader's uniform. The shader describes the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Screen {
@@ -57,6 +60,7 @@ pub(super) struct Screen {
     pub states: [[f32; 4]; 256],
 }
 
+/// Everything that the screen pass needs in order to draw one frame.
 pub struct Scene<'a> {
     pub camera: Camera,
     /// Where in the target the camera's viewport starts, in pixels.
@@ -65,18 +69,19 @@ pub struct Scene<'a> {
     pub edge: Edge,
     pub palette: Palette,
     pub has_grid: bool,
-    /// The share of the cells that are alive, within the live cells' bounds.
+    /// The fraction of the cells that are alive, within the bounding box of the live cells.
     pub mean_density: f64,
-    /// The picture to colour. It may have been drawn for an earlier position of the camera.
+    /// The density map to colour. It may have been drawn for an earlier position of the camera.
     pub density_map: Option<&'a DensityMap>,
 }
 
 pub struct ScreenPass {
     gpu: Arc<Gpu>,
-    /// Each is compiled when it is first needed.
+    /// One pipeline for each of `ENTRY_POINTS`, compiled when it is first needed.
     pipelines: [OnceLock<wgpu::RenderPipeline>; ENTRY_POINTS.len()],
     format: wgpu::TextureFormat,
     uniform: wgpu::Buffer,
+    /// An empty texture, which stands in until there is a density map.
     blank: wgpu::TextureView,
 }
 
@@ -117,6 +122,7 @@ impl ScreenPass {
 }
 
 impl Scene<'_> {
+    /// The index in `ENTRY_POINTS` of the fragment shader for this zoom and palette.
     fn entry_point(&self) -> usize {
         let has_blocks = self.density_map.is_some_and(|density_map| density_map.region.level > 0);
         if !has_blocks && self.camera.shows_hexagons() {

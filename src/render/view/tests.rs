@@ -1,3 +1,5 @@
+//! Tests of the camera, and of the pixels that the GPU draws for a view.
+
 use naga::valid::Capabilities;
 
 use super::heat::{self, Comparison};
@@ -40,7 +42,8 @@ impl Screenshot {
         self.pixels[y as usize * SIDE as usize + x as usize]
     }
 
-    /// Every pixel, but for grid lines and the surround, shows the cell that a click on it hits.
+    /// Asserts that every pixel shows the cell that a click on that pixel would hit, apart from the
+    /// grid lines and the area outside the board.
     fn assert_shows(&self, board: &Board) {
         let alive: Vec<_> = all_cells(board).iter().map(|(x, y)| (y, x)).collect();
         let mut live_pixels = 0;
