@@ -10,8 +10,8 @@ use gpulife::internal::Offscreen;
 use gpulife::{Board, Edge, Engine, Rect, Rule, Size, Theme};
 
 const SIDE: u32 = 32_768;
-/// By this generation most of the soup has settled, so the parts that are still active stand out.
-/// It was also chosen so that the glider at the end of the zoom has a clear path.
+/// By this generation most of the soup has settled, so the parts that are still active stand out,
+/// and the glider at the end of the zoom has a clear path.
 const FIRST_GENERATION: u64 = 6032;
 /// The theme shows activity by comparing frames, so this many are drawn before the film starts.
 const WARM_UP_FRAMES: u32 = 8;

@@ -20,12 +20,11 @@ fn bind(action: impl Into<Action>, label: &'static str, keys: &[KeyboardShortcut
 }
 
 pub fn bindings() -> impl Iterator<Item = Binding> {
-    /// Each menu's title, and its items in groups between separators. The keys are Golly's where
-    /// possible.
     menus().into_iter().flat_map(|(_, groups)| groups).flatten()
 }
 
-/// Each menu's title, and its bindings in groups. The keys are Golly's where possible.
+/// Each menu's title, and its items in groups between separators. The keys are Golly's where
+/// possible.
 pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
     let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
     let shift = |key| KeyboardShortcut::new(Modifiers::SHIFT, key);

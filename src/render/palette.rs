@@ -91,7 +91,6 @@ impl Palette {
     }
 
     pub fn bold_grid(&self) -> Colour {
-        /// The colour that is the fraction `share` of the way from `from` to `to`.
         mix(self.grid, self.border, 0.4)
     }
 
@@ -110,6 +109,7 @@ impl Palette {
     }
 }
 
+/// The colour that is the fraction `share` of the way from `from` to `to`.
 pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
     [0, 1, 2].map(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share + 0.5) as u8)
 }

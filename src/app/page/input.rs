@@ -57,40 +57,30 @@ impl PageInput {
     /// of view.
     pub fn read(
         &mut self,
-        frame_input: &str,
+        json: &str,
         model: &mut Model,
         gpu: &Gpu,
     ) -> Result<(egui::RawInput, [u32; 2])> {
-        let frame_input: FrameInput = serde_json::from_str(frame_input).map_err(io::Error::from)?;
-        if frame_input.is_in_view == self.is_paused_out_of_view
-            && (self.is_paused_out_of_view || model.state.status.is_running)
-        {
-            self.is_paused_out_of_view ^= true;
+        let FrameInput { seconds, points, pixels_per_point, is_in_view, events } =
+            serde_json::from_str(json).map_err(io::Error::from)?;
+        let must_pause =
+            !is_in_view && !self.is_paused_out_of_view && model.state.status.is_running;
+        if must_pause || is_in_view && self.is_paused_out_of_view {
+            self.is_paused_out_of_view = must_pause;
             apply::action(model, Command::RunOrPause.into());
         }
         let max_side = gpu.device.limits().max_texture_dimension_2d;
         let mut input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(
-                egui::Pos2::ZERO,
-                frame_input.points.into(),
-            )),
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points.into())),
             max_texture_side: Some(max_side as usize),
-            time: Some(frame_input.seconds),
-            events: frame_input
-                .events
-                .into_iter()
-                .filter_map(|event| self.event(event, model))
-                .collect(),
+            time: Some(seconds),
+            events: events.into_iter().filter_map(|event| self.event(event, model)).collect(),
             ..Default::default()
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
-            Some(frame_input.pixels_per_point);
-        Ok((
-            input,
-            frame_input.points.map(|points| {
-                ((points * frame_input.pixels_per_point).round() as u32).clamp(2, max_side)
-            }),
-        ))
+            Some(pixels_per_point);
+        let pixels = |side: f32| ((side * pixels_per_point).round() as u32).clamp(2, max_side);
+        Ok((input, points.map(pixels)))
     }
 
     fn event(&mut self, event: PageEvent, model: &mut Model) -> Option<Event> {

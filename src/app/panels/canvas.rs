@@ -19,8 +19,6 @@ pub fn show(
     actions: &mut Actions,
 ) {
     let (view, response) = (&state.view, ui.allocate_rect(area, Sense::CLICK | Sense::DRAG));
-    /// Turns the left button's events into editing actions. It reads the raw events one by one, so
-    /// that quick clicks and strokes within one frame all count.
     use_left_button(ui, area, takes_clicks, state, actions);
     if response.hovered() {
         ui.ctx().set_cursor_icon(cursor(state));
@@ -54,7 +52,8 @@ fn cursor(State { editor, pointer_cell, .. }: &State) -> CursorIcon {
     }
 }
 
-/// Takes the events one by one, so that quick clicks and strokes within one frame all count.
+/// Turns the left button's events into editing actions. It reads the raw events one by one, so that
+/// quick clicks and strokes within one frame all count.
 fn use_left_button(
     ui: &Ui,
     area: egui::Rect,

@@ -20,7 +20,6 @@ pub fn show(painter: &Painter, state: &State) {
         let (fill, line) = (colour.gamma_multiply(0.15), Stroke::new(1.5, colour));
         painter.add(Shape::convex_polygon(view.outline(cells), fill, line));
     };
-    /// Draws a small cross at the top-left corner of cell (0, 0), where two bold grid lines meet.
     mark_origin(painter, state);
     show_labels(painter, state);
     if let Some(selection) = editor.selection {
@@ -88,7 +87,7 @@ fn show_labels(painter: &Painter, state: &State) {
     }
 }
 
-/// A small cross at the top-left corner of cell (0, 0), where two bold lines meet.
+/// Draws a small cross at the top-left corner of cell (0, 0), where two bold grid lines meet.
 fn mark_origin(painter: &Painter, state: &State) {
     let origin = state.view.on_screen([0.0; 2]) + egui::Vec2::splat(0.5);
     let line = Stroke::new(1.0, theme::colour(state.palette().border));

@@ -18,8 +18,6 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let status = &state.status;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        /// Shows a label and its value in at least `width` points, so that the items after it stay
-        /// still as the number changes.
         field(ui, 125.0, "Generation", &numbers::count(status.generation));
         field(ui, 135.0, "Population", &numbers::count(status.population));
         rule_button(ui, status, actions);
@@ -127,7 +125,8 @@ fn engine(engine: &Engine) -> String {
     if engine.workers() > 1 { format!("{} shards, {first}", engine.workers()) } else { first }
 }
 
-/// Shows a label and its value, at least `width` wide so that changing numbers do not move others.
+/// Shows a label and its value in at least `width` points, so that the items after it stay still as
+/// the number changes.
 fn field(ui: &mut Ui, width: f32, label: &str, value: &str) {
     ui.horizontal(|ui| {
         ui.set_min_width(width);

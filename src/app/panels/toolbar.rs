@@ -38,8 +38,6 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         for (icon, tool) in
             tools.into_iter().filter(|it| it.1 != Tool::Pick || state.status.rule.states() > 2)
         {
-            /// Shows an icon button for `action`. Its tooltip, and its name for screen readers,
-            /// come from the action's menu item.
             button(ui, icon, EditAction::Use(tool), state, actions);
         }
         ui.separator();
@@ -127,7 +125,8 @@ fn speed_slider(ui: &mut Ui, state: &State, actions: &mut Actions) {
     }
 }
 
-/// Its tooltip, and its name for a screen reader, are those of the action's menu item.
+/// Shows an icon button for `action`. Its tooltip, and its name for screen readers, come from the
+/// action's menu item.
 fn button(
     ui: &mut Ui,
     icon: Icon,

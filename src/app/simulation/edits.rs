@@ -34,8 +34,6 @@ impl UserEdit {
                 let areas = paste::landing_places(area, size, edge)
                     .ok_or_else(|| does_not_fit("paste", area))?;
                 let cells = paste::wrapped(cells.moved(area.x, area.y)?, size, edge)?;
-                /// Makes an `edit` that touches only `areas`, and returns the record that undoes
-                /// it. An edit that fails part of the way through is rolled back.
                 edit_areas(board, &areas, |board| mode.paste(board, &cells, &areas))
             }
             Self::EraseOutside(area) => {
@@ -58,7 +56,8 @@ impl UserEdit {
     }
 }
 
-/// Makes an edit that touches only `areas`. If it fails part of the way through, it is rolled back.
+/// Makes an `edit` that touches only `areas`, and returns the record that undoes it. An edit that
+/// fails part of the way through is rolled back.
 pub fn edit_areas(
     board: &mut Board,
     areas: &[Rect],
@@ -85,8 +84,6 @@ fn change_board(
     let old_rule = board.rule();
     if (size, edge) != (board.size(), board.edge()) {
         edit_whole_board(board, |board| {
-            /// A new board of the given size, edge and rule, with the cells of `board`. The cells
-            /// keep their positions if they fit there, and are centred otherwise.
             on_new_grid(board, size, edge, rule).map(|new| *board = new)
         })
     } else if rule.stores_cells_like(old_rule) {
@@ -101,7 +98,8 @@ pub fn does_not_fit(what: &str, Rect { width, height, .. }: Rect) -> Error {
     invalid!("the {what} is {width} x {height}, and does not fit on the board there")
 }
 
-/// The same cells on another board: where they are if they fit there, and else centred.
+/// A new board of the given size, edge and rule, with the cells of `board`. The cells keep their
+/// positions if they fit there, and are centred otherwise.
 fn on_new_grid(board: &Board, size: Size, edge: Edge, rule: Rule) -> Result<Board> {
     let header =
         Header { generation: board.generation(), anchor: Anchor::Loose, ..Header::default() };

@@ -193,8 +193,6 @@ impl History {
             self.resume_run();
             return Ok(Some(end));
         }
-        /// Moves the last step of `from` to the end of `to`. If the step is an edit, this undoes or
-        /// redoes it on `board` and `state`. If that fails, the step stays where it was.
         move_step(&mut self.undone, &mut self.done, &mut self.state, board)?;
         if matches!(self.undone.back(), Some(Step::Run { timeline, end }) if timeline.first == *end)
         {
@@ -316,7 +314,8 @@ impl Step {
     }
 }
 
-/// Moves the last step of `from` to `to`. If it is an edit, the board and `state` go to its other side.
+/// Moves the last step of `from` to the end of `to`. If the step is an edit, this undoes or redoes
+/// it on `board` and `state`. If that fails, the step stays where it was.
 fn move_step(
     from: &mut VecDeque<Step>,
     to: &mut VecDeque<Step>,

@@ -316,12 +316,8 @@ impl SimulationWorker {
             Some(length) => {
                 let copy = board.try_clone()?;
                 self.film = Some(Task::start(move |stop| {
-                    let recorded = /// Turns the outcome of an export into a notice for the user, or an error
-                    /// that names the file.
-                    export_notice(
-                        &path,
-                        length.record(copy, &path, export.style, stop),
-                    );
+                    let recorded =
+                        export_notice(&path, length.record(copy, &path, export.style, stop));
                     recorded.unwrap_or_else(|error| Event::Failed(error.to_string()))
                 }));
             }
@@ -371,6 +367,7 @@ impl SimulationWorker {
     }
 }
 
+/// Turns the outcome of an export into a notice for the user, or an error that names the file.
 fn export_notice(path: &Path, outcome: Result<()>) -> Result<Event> {
     outcome.map_err(|error| cannot_write(path, error))?;
     Ok(Event::Notice(format!("Exported {}", path.display())))
