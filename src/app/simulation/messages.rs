@@ -84,6 +84,17 @@ pub enum Command {
     SetView(ViewRequest),
 }
 
+impl Command {
+    /// Whether this command may leave the document with a new unsaved edit.
+    pub fn is_edit(&self) -> bool {
+        use Command::{Copy, Draw, Edit, EditSelection, EndStroke, SetNotes};
+        matches!(
+            self,
+            Draw(..) | EndStroke | Edit(_) | EditSelection(_) | SetNotes(_) | Copy { cut: true }
+        )
+    }
+}
+
 /// What Save writes to the file.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SavedPart {

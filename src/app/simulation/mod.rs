@@ -90,14 +90,10 @@ impl Simulation {
 
     pub fn send(&mut self, command: Command) {
         self.commands_sent += 1;
-        use Command::{Copy, Draw, Edit, EditSelection, EndStroke, SetNotes, SetView};
-        if matches!(
-            command,
-            Draw(..) | EndStroke | Edit(_) | EditSelection(_) | SetNotes(_) | Copy { cut: true }
-        ) {
+        if command.is_edit() {
             self.last_edit = self.commands_sent;
         }
-        if !matches!(command, SetView(_)) {
+        if !matches!(command, Command::SetView(_)) {
             self.last_status_change = self.commands_sent;
         }
         // Sending cannot fail, because the thread runs until this `Simulation` is dropped.

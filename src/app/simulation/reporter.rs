@@ -45,7 +45,7 @@ pub struct Reporter {
     /// Asks the window to draw a frame.
     wake: Box<dyn Fn() + Send>,
     pub events: Vec<Event>,
-    view_request: ViewRequest,
+    view: ViewRequest,
     /// The cell under the pointer when it was last read, and its state then.
     last_pointed_cell: Option<((i64, i64), u8)>,
     painter: DensityPainter,
@@ -70,7 +70,7 @@ impl Reporter {
             mailbox,
             wake,
             events: Vec::new(),
-            view_request: ViewRequest::default(),
+            view: ViewRequest::default(),
             last_pointed_cell: None,
             painter: DensityPainter::new(gpu),
             count: (0, 0, None),
@@ -83,8 +83,8 @@ impl Reporter {
         }
     }
 
-    pub fn set_view(&mut self, view_request: ViewRequest) {
-        (self.view_request, self.painter.wants_heat) = (view_request, view_request.wants_heat);
+    pub fn set_view(&mut self, view: ViewRequest) {
+        (self.view, self.painter.wants_heat) = (view, view.wants_heat);
     }
 
     /// Notes that the board has advanced. The window is shown the middle of a long step only if the
@@ -116,12 +116,8 @@ impl Reporter {
 
     /// When the next density map or count is due, or `None` if both are up to date.
     pub fn next_due(&self) -> Option<Instant> {
-        let density_map = Refresh { is_stale: self.needs_map(), ..self.map_refresh };
-        [density_map, self.count_refresh]
-            .into_iter()
-            .filter(|it| it.is_stale)
-            .map(|it| it.due)
-            .min()
+        let map = Refresh { is_stale: self.needs_map(), ..self.map_refresh };
+        [map, self.count_refresh].into_iter().filter(|it| it.is_stale).map(|it| it.due).min()
     }
 
     /// Updates the count and the density map if they are due. Publishes a new status if either was
@@ -139,7 +135,7 @@ impl Reporter {
         let is_map_due = self.needs_map() && is_due(self.map_refresh.due);
         // A view that follows the pattern moves to the counted bounds, so the count and the map
         // must be of the same generation.
-        let are_both_due = self.view_request.follows && (is_count_due || is_map_due);
+        let are_both_due = self.view.follows && (is_count_due || is_map_due);
         let counts = is_count_due || are_both_due && self.count_refresh.is_stale;
         let draws = is_map_due || are_both_due && self.needs_map();
         if counts || draws {
@@ -148,12 +144,10 @@ impl Reporter {
         }
         let counted = if counts { self.count(document) } else { Ok(()) };
         let drawn = if draws { self.draw(&document.board, is_busy) } else { Ok(()) };
-        let has_moved = self.view_request.pointer != self.last_pointed_cell.map(|(cell, _)| cell);
+        let has_moved = self.view.pointer != self.last_pointed_cell.map(|(cell, _)| cell);
         if has_moved || draws {
-            self.last_pointed_cell = self
-                .view_request
-                .pointer
-                .and_then(|cell| Some((cell, document.state_at(cell).ok()?)));
+            self.last_pointed_cell =
+                self.view.pointer.and_then(|cell| Some((cell, document.state_at(cell).ok()?)));
         }
         if counts || draws || has_changed || has_moved || !self.events.is_empty() {
             self.measure_rates(&document.board, is_busy);
@@ -165,7 +159,7 @@ impl Reporter {
     /// Tells the window of `error`, and makes no more counts or density maps until the board
     /// changes.
     pub fn report_failure(&mut self, error: &Error, document: &Document, run_state: RunState) {
-        (self.map_refresh.is_stale, self.count_refresh.is_stale, self.view_request.region) =
+        (self.map_refresh.is_stale, self.count_refresh.is_stale, self.view.region) =
             (false, false, None);
         self.events.push(Event::Failed(error.to_string()));
         self.publish(document, run_state);
@@ -181,7 +175,7 @@ impl Reporter {
     }
 
     fn needs_map(&self) -> bool {
-        self.view_request
+        self.view
             .region
             .is_some_and(|region| self.map_refresh.is_stale || !self.painter.covers(region))
     }
@@ -191,7 +185,7 @@ impl Reporter {
     fn draw(&mut self, board: &Board, is_busy: bool) -> Result<()> {
         let started = Instant::now();
         if let (true, Some(VisibleRegion { area, .. }), Some(live)) =
-            (self.view_request.follows, &mut self.view_request.region, self.count.2)
+            (self.view.follows, &mut self.view.region, self.count.2)
             && !area.contains(live)
             && live.width <= area.width
             && live.height <= area.height
@@ -202,15 +196,12 @@ impl Reporter {
         }
         // Clip the region to the board, because the window may have asked for it while another
         // board was open.
-        self.view_request.region = self.view_request.region.and_then(|region| {
+        self.view.region = self.view.region.and_then(|region| {
             Some(VisibleRegion { area: region.area.intersection(board.size().rect())?, ..region })
         });
         let margin =
             if is_busy { DensityMap::MARGIN_WHEN_RUNNING } else { DensityMap::MARGIN_WHEN_PAUSED };
-        self.view_request
-            .region
-            .map(|region| self.painter.draw(board, region, margin))
-            .transpose()?;
+        self.view.region.map(|region| self.painter.draw(board, region, margin)).transpose()?;
         let wait = (started.elapsed() * WAIT_FACTOR).max(MIN_REFRESH_INTERVAL);
         self.map_refresh = Refresh { due: started + wait, is_stale: false };
         Ok(())

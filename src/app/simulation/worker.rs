@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
 use super::analyses::Analyses;
+use super::as_text::parse_paste;
 use super::clock::{Clock, Speed, StepSize};
 use super::cycle_detector::DetectionMode;
 use super::document::Document;
@@ -14,7 +15,6 @@ use super::open_save::{cannot_write, with_default_extension};
 use super::recovery::{self, Recovery};
 use super::reporter::{Reporter, RunState};
 use super::selection::SelectionEdit;
-use crate::pattern::{RuleFinder, Source};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::files;
 use crate::platform::threads::{self, Task};
@@ -193,15 +193,28 @@ impl SimulationWorker {
         if self.document.is_drawing()
             && !matches!(command, Command::Draw(..) | Command::SetView(_) | Command::SetPace(..))
         {
-            self.change(Document::end_stroke)?;
+            self.reporter.note_edit();
+            self.document.end_stroke()?;
+        }
+        let pauses = matches!(
+            command,
+            Command::Undo | Command::Redo | Command::Reset | Command::Edit(UserEdit::Clear)
+        );
+        if pauses {
+            self.pause();
+        }
+        if pauses || command.is_edit() {
+            self.reporter.note_edit();
         }
         let latest = self.run_state.target.unwrap_or(self.document.board.generation());
+        let (step, document, events) =
+            (self.clock.step_size.generations(), &mut self.document, &mut self.reporter.events);
         match command {
             Command::Open { setup, run } => {
                 self.open(run, |engine| Document::open(engine, &setup))?
             }
             Command::OpenText(text, finder) => self
-                .open(false, |engine| Document::of_clipboard(engine, &text, &finder))
+                .open(false, |engine| Document::of_clipboard(engine, &text, finder))
                 .map_err(|error| error.context("cannot open the clipboard"))?,
             Command::KeepRecoveryCopy(folder) => {
                 self.recovery.iter_mut().for_each(Recovery::delete);
@@ -215,50 +228,37 @@ impl SimulationWorker {
             }
             Command::Save(path, part) => {
                 let path = with_default_extension(path, "rle")?;
-                self.document.save(&path, part).map_err(|error| cannot_write(&path, error))?;
-                self.reporter.events.push(Event::Saved(path));
+                document.save(&path, part).map_err(|error| cannot_write(&path, error))?;
+                events.push(Event::Saved(path));
             }
             Command::ExportGraph(path) => {
                 let path = with_default_extension(path, "csv")?;
-                let event = export_notice(
-                    &path,
-                    self.reporter.populations(&self.document).save_csv(&path),
-                )?;
-                self.reporter.events.push(event);
+                let saved = self.reporter.populations(document).save_csv(&path);
+                self.reporter.events.push(export_notice(&path, saved)?);
             }
             Command::Export(path, export) => self.export(path, export)?,
-            Command::Share => {
-                let (rle, soup) = self.document.for_link()?;
-                self.reporter.events.push(Event::Shared(rle, soup));
-            }
+            Command::Share => events.push(document.for_link()?),
             Command::StopFilming => self.film = None,
 
-            Command::Draw(cells, state) => self.change(|document| document.draw(cells, state))?,
+            Command::Draw(cells, state) => document.draw(cells, state)?,
             Command::EndStroke => {}
-            Command::Pick(cell) => {
-                self.reporter.events.push(Event::Picked(self.document.state_at(cell)?))
-            }
-            Command::Edit(UserEdit::Clear) => {
-                self.pause_and_change(|document| document.edit(UserEdit::Clear))?
-            }
-            Command::Edit(edit) => self.change(|document| document.edit(edit))?,
-            Command::Select(area) => self.document.select(area),
-            Command::ShrinkSelection => self.document.shrink_selection()?,
-            Command::EditSelection(edit) => {
-                self.change(|document| document.edit_selection(edit))?
-            }
+            Command::Pick(cell) => events.push(Event::Picked(document.state_at(cell)?)),
+            Command::Edit(edit) => document.edit(edit)?,
+            Command::Select(area) => document.select(area),
+            Command::ShrinkSelection => document.shrink_selection()?,
+            Command::EditSelection(edit) => document.edit_selection(edit)?,
             Command::Copy { cut } => {
-                self.reporter.events.push(Event::Copied(self.document.copy()?));
+                events.push(Event::Copied(document.copy()?));
                 if cut {
-                    self.change(|document| document.edit_selection(SelectionEdit::Erase))?;
+                    document.edit_selection(SelectionEdit::Erase)?;
                 }
             }
             Command::ParsePaste(text, finder) => {
-                self.parse(&text, &finder).map_err(|error| error.context("cannot paste"))?
+                events.extend(parse_paste(&text, finder).map_err(|it| it.context("cannot paste"))?)
             }
-            Command::SetNotes(notes) => self.document.set_notes(notes)?,
-            Command::Undo => self.pause_and_change(Document::undo)?,
-            Command::Redo => self.run_state.target = self.pause_and_change(Document::redo)?,
+            Command::SetNotes(notes) => document.set_notes(notes)?,
+            Command::Undo => document.undo()?,
+            Command::Redo => self.run_state.target = document.redo()?,
 
             Command::RunOrPause => {
                 self.run_state.is_running =
@@ -267,18 +267,14 @@ impl SimulationWorker {
             }
             Command::Pause => self.pause(),
             Command::SetPace(speed, size) => self.clock = Clock::new(speed, size, Instant::now()),
-            Command::Step => {
-                self.go_to(latest.saturating_add(self.clock.step_size.generations()))?
-            }
-            Command::StepBack => {
-                self.go_to(latest.saturating_sub(self.clock.step_size.generations()))?
-            }
+            Command::Step => self.go_to(latest.saturating_add(step))?,
+            Command::StepBack => self.go_to(latest.saturating_sub(step))?,
             Command::GoTo(generation) => self.go_to(generation)?,
-            Command::Reset => self.pause_and_change(Document::reset)?,
-            Command::StartHere => self.document.start_here(),
+            Command::Reset => document.reset()?,
+            Command::StartHere => document.start_here(),
 
             Command::PauseWhenPeriodic(pauses) => self.pauses_when_periodic = pauses,
-            Command::Identify => self.analyses.identify(&self.document),
+            Command::Identify => self.analyses.identify(document),
             Command::Census(limit) => {
                 self.pause();
                 self.analyses.count(&self.document.board, limit);
@@ -333,17 +329,6 @@ impl SimulationWorker {
         (self.run_state.is_running, self.run_state.target) = (false, None);
     }
 
-    /// Changes the document, and has the window redrawn at once.
-    fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
-        self.reporter.note_edit();
-        change(&mut self.document)
-    }
-
-    fn pause_and_change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
-        self.pause();
-        self.change(change)
-    }
-
     fn go_to(&mut self, generation: u64) -> Result<()> {
         self.pause();
         // A seek that fails may have gone part of the way, so the window must be redrawn then too.
@@ -351,18 +336,6 @@ impl SimulationWorker {
             self.reporter.note_rewind();
         }
         self.run_state.target = Some(generation);
-        Ok(())
-    }
-
-    fn parse(&mut self, text: &str, finder: &RuleFinder) -> Result<()> {
-        let pattern = Source::open(text.as_bytes(), finder.clone().into())?.into_pattern()?;
-        if pattern.cells.is_empty() {
-            return Err(invalid!("the pattern has no live cells"));
-        }
-        self.reporter.events.push(Event::Parsed(pattern.cells.at_origin()?, pattern.header.rule));
-        let notices =
-            pattern.header.warnings.iter().map(|&warning| Event::Notice(warning.to_owned()));
-        self.reporter.events.extend(notices);
         Ok(())
     }
 }
