@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::palette::{DARK, HeatColours, LIGHT, Palette};
 use crate::{Error, invalid};
 
@@ -10,17 +12,7 @@ use crate::{Error, invalid};
 /// ```
 /// assert_eq!(gpulife::Theme::default(), gpulife::Theme::Dark);
 /// ```
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Theme {

@@ -14,31 +14,30 @@ pub struct FilmLoop {
     pub displacement: (i64, i64),
     /// How many frames to write: a whole number of periods, without the final frame that repeats
     /// the first.
-    pub frames: i64,
+    pub length: i64,
 }
 
 impl FilmLoop {
     /// Finds the shortest period with which the frames repeat. It returns `None` for a period of
     /// one frame: such a film already loops smoothly, and a spaceship that the view followed would
     /// look frozen.
-    pub fn of(spooled_frames: &[SpooledFrame]) -> Option<Self> {
+    pub fn of(frames: &[SpooledFrame]) -> Option<Self> {
         let interval = |pair: &[SpooledFrame]| pair[1].generation - pair[0].generation;
         // The last frame is taken wherever the run ends, so leave it out if it came early.
-        let is_last_early = interval(spooled_frames.last_chunk::<2>()?) < interval(spooled_frames);
-        let spooled_frames = &spooled_frames[..spooled_frames.len() - usize::from(is_last_early)];
-        let film_loop = (1..spooled_frames.len()).find_map(|period| {
+        let is_last_early = interval(frames.last_chunk::<2>()?) < interval(frames);
+        let frames = &frames[..frames.len() - usize::from(is_last_early)];
+        let film_loop = (1..frames.len()).find_map(|period| {
             let movement = |(before, after): (&SpooledFrame, &SpooledFrame)| {
                 let (from, to) = (before.frame.area, after.frame.area);
                 (before.hash == after.hash).then_some((to.x - from.x, to.y - from.y))
             };
-            let mut movements = spooled_frames.iter().zip(&spooled_frames[period..]).map(movement);
+            let mut movements = frames.iter().zip(&frames[period..]).map(movement);
             let displacement = movements.next()??;
-            let frames = ((spooled_frames.len() - 1) / period * period) as i64;
-            let film_loop = Self { period: period as i64, displacement, frames };
+            let length = ((frames.len() - 1) / period * period) as i64;
+            let film_loop = Self { period: period as i64, displacement, length };
             movements.all(|it| it == Some(displacement)).then_some(film_loop)
         })?;
-        let can_be_followed =
-            || spooled_frames.iter().all(|spooled| spooled.frame.cells_per_pixel == 1);
+        let can_be_followed = || frames.iter().all(|spooled| spooled.frame.cells_per_pixel == 1);
         (film_loop.period > 1 && (!film_loop.moves() || can_be_followed())).then_some(film_loop)
     }
 
@@ -48,9 +47,9 @@ impl FilmLoop {
 
     /// The frame at any `index`, even a negative one. It is the matching frame of the first period,
     /// moved by the displacement of the periods between.
-    pub fn spooled(self, spooled_frames: &[SpooledFrame], index: i64) -> SpooledFrame {
+    pub fn spooled(self, frames: &[SpooledFrame], index: i64) -> SpooledFrame {
         let (mut spooled, periods) =
-            (spooled_frames[index.rem_euclid(self.period) as usize], index.div_euclid(self.period));
+            (frames[index.rem_euclid(self.period) as usize], index.div_euclid(self.period));
         spooled.frame =
             spooled.frame.moved(periods * self.displacement.0, periods * self.displacement.1);
         spooled
@@ -63,13 +62,13 @@ impl FilmLoop {
     }
 
     /// The first area of a view that follows the spaceship. It is large enough to hold every phase.
-    pub fn view(self, spooled_frames: &[SpooledFrame]) -> Rect {
+    pub fn view(self, frames: &[SpooledFrame]) -> Rect {
         let phase = |(index, spooled): (i64, &SpooledFrame)| {
             let [dx, dy] = self.travel(index, 1);
             spooled.frame.area.moved(-dx, -dy)
         };
         (0..self.period)
-            .zip(spooled_frames)
+            .zip(frames)
             .map(phase)
             .reduce(Rect::union)
             .unwrap_or_default()

@@ -40,7 +40,7 @@ impl Animation {
     pub fn add_frame(&mut self, board: &Board) -> Result<()> {
         let has_ended =
             self.style.script.last_generation().is_some_and(|last| board.generation() > last);
-        if has_ended && !self.spool.spooled_frames.is_empty() {
+        if has_ended && !self.spool.frames.is_empty() {
             return Ok(());
         }
         let (dx, dy) = self.style.travel(board.generation());
@@ -50,10 +50,9 @@ impl Animation {
     /// Writes the GIF. `board` must be as it was for the last frame.
     pub fn finish(self, board: &Board) -> Result<()> {
         let Self { file, style, framing, mut spool } = self;
-        let film_loop =
-            FilmLoop::of(&spool.spooled_frames).filter(|_| style.script.velocity.is_none());
+        let film_loop = FilmLoop::of(&spool.frames).filter(|_| style.script.velocity.is_none());
         let followed = |ship: &FilmLoop| {
-            let view = ship.view(&spool.spooled_frames);
+            let view = ship.view(&spool.frames);
             let fits = view.width.max(view.height) <= max_side(&style);
             (ship.moves() && fits).then(|| Frame::new(view, view, max_side(&style)))
         };
@@ -72,13 +71,11 @@ impl Animation {
         let first =
             if film_loop.is_some() && raster.shows_heat() { -heat::FRAMES_TO_FADE } else { 0 };
         let mut film = GifWriter::new(file, view, raster, style.frame_delay)?;
-        for index in
-            first..film_loop.map_or(spool.spooled_frames.len() as i64, |film_loop| film_loop.frames)
-        {
-            let spooled = film_loop.map_or_else(
-                || spool.spooled_frames[index as usize],
-                |it| it.spooled(&spool.spooled_frames, index),
-            );
+        for index in first..film_loop.map_or(spool.frames.len() as i64, |it| it.length) {
+            let spooled = match film_loop {
+                Some(film_loop) => film_loop.spooled(&spool.frames, index),
+                None => spool.frames[index as usize],
+            };
             let (frame, corner) = match film_loop {
                 Some(ship) if ship.moves() => scrolled(view, ship, index),
                 _ => {

@@ -15,7 +15,7 @@ const COMPRESSION_LEVEL: i32 = 1;
 
 pub struct Spool {
     file: File,
-    pub spooled_frames: Vec<SpooledFrame>,
+    pub frames: Vec<SpooledFrame>,
 }
 
 /// Describes one frame in the spool.
@@ -36,10 +36,7 @@ impl Spool {
     /// in memory.
     pub fn beside(film: &Path) -> Result<Self> {
         let film = atomic_file::target(film)?;
-        Ok(Self {
-            file: files::tempfile_in(film.parent().unwrap_or(&film))?,
-            spooled_frames: Vec::new(),
-        })
+        Ok(Self { file: files::tempfile_in(film.parent().unwrap_or(&film))?, frames: Vec::new() })
     }
 
     pub fn add(&mut self, frame: Frame, board: &Board) -> Result<()> {
@@ -47,13 +44,8 @@ impl Spool {
         let bytes: &[u8] = bytemuck::cast_slice(&counts);
         zstd::stream::copy_encode(bytes, &self.file, COMPRESSION_LEVEL)?;
         let hash = FxBuildHasher.hash_one((&counts, frame.blocks(), frame.cells_per_pixel));
-        self.spooled_frames.push(SpooledFrame {
-            frame,
-            generation: board.generation(),
-            hash,
-            offset,
-            length: counts.len(),
-        });
+        let (generation, length) = (board.generation(), counts.len());
+        self.frames.push(SpooledFrame { frame, generation, hash, offset, length });
         Ok(())
     }
 
