@@ -1,6 +1,7 @@
-// Turns the texture of `density.wgsl` into the window's pixels: colours, grid lines and border.
-// Positions are in pixels, and the host keeps them small so that floats hold them exactly.
-// For hexagons they are straightened first, so that the columns are upright.
+// Colours the density map from `density.wgsl` into the window's pixels, and adds the grid lines and
+// the board's border. Positions are in pixels, and the host keeps them small so that floats hold
+// them exactly. Columns of hexagons are slanted on the screen, so a pixel's position is first
+// *straightened*: sheared onto the board's own axes.
 
 struct Screen {
     alive: vec4<f32>,
@@ -11,27 +12,32 @@ struct Screen {
     bold_grid: vec4<f32>,
     young: vec4<f32>,
     trail: vec4<f32>,
+    // The board's top-left and bottom-right corners, and then the density map's top-left corner.
     board_start: vec2<f32>,
     board_end: vec2<f32>,
     texture_start: vec2<f32>,
-    // Where two bold lines cross.
+    // A position at which two bold grid lines cross.
     grid_start: vec2<f32>,
-    // How long the border's dashes are, and how far apart they start.
+    // The length of the border's dashes, and the distance from the start of one dash to the next.
     dash: vec2<f32>,
     // 1 if the border has two lines, and otherwise 0.
     second_border: f32,
-    calm: f32,
+    // Zoomed out, a block with no heat is dimmed to this fraction of its shade.
+    idle_brightness: f32,
     pixels_per_texel: f32,
     pixels_per_cell: f32,
-    faintest: f32,
+    // In a mostly empty view: the faintest shade of a live block, and the density that gets the
+    // full colour.
+    min_shade: f32,
     full_density: f32,
-    // The texels that are in view.
+    // The rectangle of the density map that is in view, in texels.
     view_start: vec2<f32>,
     view_size: vec2<f32>,
-    // What one pixel down comes to, once it is straightened.
+    // The change in the straightened position for each pixel down the screen. It is (0, 1) for
+    // squares.
     down: vec2<f32>,
     // Cells of fewer pixels than this have no lines between them.
-    smallest_grid: f32,
+    min_pixels_for_grid: f32,
     // The colour of each state, under a rule with more than two.
     states: array<vec4<f32>, 256>,
 }
@@ -39,28 +45,32 @@ struct Screen {
 @group(0) @binding(0) var<uniform> screen: Screen;
 @group(0) @binding(1) var densities: texture_2d<f32>;
 
-const BOLD_LINES = 10.0;
+const BOLD_LINE_SPACING = 10.0;
 const BORDER_WIDTH = 2.0;
 
+// How many blocks the vertex shader samples to choose the contrast.
 const SAMPLES = 1024;
-const FAINTEST_IN_A_CROWD = 0.12;
+const MIN_SHADE_WHEN_CROWDED = 0.12;
 const DEVIATIONS = 1.3;
 
-// `src/render/contrast.rs` explains the contrast, and is its twin.
+// A pixel's position, and the view's contrast. `src/render/contrast.rs` explains the contrast, and
+// computes it in the same way for files.
 struct Pixel {
     @builtin(position) position: vec4<f32>,
     // The densities that get no colour and the full colour.
     @location(0) @interpolate(flat) densities: vec2<f32>,
-    @location(1) @interpolate(flat) faintest: f32,
-    @location(2) @interpolate(flat) turmoil: f32,
+    @location(1) @interpolate(flat) min_shade: f32,
+    @location(2) @interpolate(flat) heat_damping: f32,
 }
 
-// One triangle that covers the viewport. Each corner samples the view, so that no pixel has to.
+// Makes one triangle that covers the viewport. Each of its corners samples the view to choose the
+// contrast, which is far cheaper than doing that for every pixel.
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32) -> Pixel {
     var sums = vec4(0.0);
     for (var sample = 0; sample < SAMPLES; sample++) {
-        // These steps cover a square evenly, and fall into line with no regular pattern.
+        // This low-discrepancy sequence (R2) covers a square evenly, and does not line up with any
+        // regular pattern of cells.
         let place = fract(f32(sample) * vec2(0.754877666, 0.569840291));
         let block = block_at(vec2<i32>(screen.view_start + place * screen.view_size));
         sums += sign(block.x) * vec4(1.0, block.x, block.x * block.x, block.y);
@@ -68,13 +78,13 @@ fn vertex(@builtin(vertex_index) corner: u32) -> Pixel {
     let means = sums / max(sums.x, 1.0);
     let spread = DEVIATIONS * sqrt(max(means.z - means.y * means.y, 0.0));
     let coverage = sums.x / SAMPLES;
-    let trust = ramp(0.05, 0.3, coverage);
+    let crowding = ramp(0.05, 0.3, coverage);
     let high = min(means.y + spread, 1.0);
     return Pixel(
         vec4(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.0, 1.0),
-        mix(vec2(0.0, screen.full_density), vec2(clamp(means.y - spread, 0.0, 0.995 * high), high), trust),
-        mix(screen.faintest, FAINTEST_IN_A_CROWD, coverage * coverage * coverage * coverage),
-        trust * ramp(0.35, 0.8, means.w),
+        mix(vec2(0.0, screen.full_density), vec2(clamp(means.y - spread, 0.0, 0.995 * high), high), crowding),
+        mix(screen.min_shade, MIN_SHADE_WHEN_CROWDED, coverage * coverage * coverage * coverage),
+        crowding * ramp(0.35, 0.8, means.w),
     );
 }
 
@@ -82,20 +92,21 @@ fn ramp(start: f32, end: f32, value: f32) -> f32 {
     return saturate((value - start) / (end - start));
 }
 
-// The density, and the heat if `heat.wgsl` has added that.
+// A block's density, and its heat if `heat.wgsl` has added that. Both are 0 outside the map.
 fn block_at(texel: vec2<i32>) -> vec2<f32> {
     let last = vec2<i32>(textureDimensions(densities)) - 1;
     let nearest = clamp(texel, vec2(0), last);
     return select(vec2(0.0), textureLoad(densities, nearest, 0).rb, all(nearest == texel));
 }
 
-// The shade of a density above 0.
+// The shade for a density that is above 0.
 fn shade(density: f32, pixel: Pixel) -> f32 {
     let share = ramp(pixel.densities.x, pixel.densities.y, density);
-    return max(share * sqrt(share), pixel.faintest);
+    return max(share * sqrt(share), pixel.min_shade);
 }
 
-// The shade and heat of four blocks. Blocks are fixed to the board, so panning does not make them shimmer.
+// The shade and heat at a pixel, interpolated between the four nearest blocks. Blocks are fixed to
+// the board, so panning does not make them shimmer.
 fn blended(pixel: Pixel) -> vec2<f32> {
     let position = texel_at(straightened(pixel));
     let first = vec2<i32>(floor(position - 0.5));
@@ -107,7 +118,8 @@ fn blended(pixel: Pixel) -> vec2<f32> {
         block_at(first + vec2(0, 1)),
         block_at(first + vec2(1, 1)),
     ));
-    // A lone block is widened rather than blended away.
+    // Boost the weight of live blocks, so that interpolation widens a lone block and does not fade
+    // it out.
     let presence = min(3.0 * dot(weights, sign(four[0])), 1.0);
     return vec2(presence * shade(dot(weights, four[0]), pixel), dot(weights, four[1]));
 }
@@ -124,7 +136,8 @@ fn cell_at(pixel: vec2<f32>) -> vec2<f32> {
     return block_at(vec2<i32>(floor(texel_at(pixel))));
 }
 
-// `beyond` is how far the pixel is outside the board, on each axis.
+// The colour of a pixel outside the board: the border or the background. `beyond` is how far
+// outside the pixel is, on each axis.
 fn surround(pixel: vec2<f32>, beyond: vec2<f32>) -> vec4<f32> {
     let from_corner = abs(pixel - screen.board_start);
     let along = select(from_corner.x, from_corner.y, beyond.x > beyond.y);
@@ -134,18 +147,19 @@ fn surround(pixel: vec2<f32>, beyond: vec2<f32>) -> vec4<f32> {
 }
 
 fn is_on_line(pixel: vec2<f32>, spacing: f32) -> bool {
-    return (screen.pixels_per_cell >= screen.smallest_grid) & any((pixel - screen.grid_start) % spacing < vec2(1.0));
+    return (screen.pixels_per_cell >= screen.min_pixels_for_grid) & any((pixel - screen.grid_start) % spacing < vec2(1.0));
 }
 
 fn colour_at(pixel: vec2<f32>, cell: vec4<f32>) -> vec4<f32> {
-    let line = select(screen.grid, screen.bold_grid, is_on_line(pixel, BOLD_LINES * screen.pixels_per_cell));
+    let line = select(screen.grid, screen.bold_grid, is_on_line(pixel, BOLD_LINE_SPACING * screen.pixels_per_cell));
     let board = select(cell, line, is_on_line(pixel, screen.pixels_per_cell));
     let beyond = max(screen.board_start - pixel, pixel - screen.board_end);
     return select(board, surround(pixel, beyond), any(beyond > vec2(0.0)));
 }
 
-// These are separate entry points because Mesa 22's lavapipe rebuilds a shader that branches on a
-// uniform at every draw, and leaks a megabyte each time. They are twins of `Palette::colour`.
+// Each zoom and palette has an entry point of its own, because Mesa 22's lavapipe rebuilds a shader
+// that branches on a uniform at every draw, and leaks a megabyte each time. The colours match
+// `Palette::colour` in `src/render/palette.rs`.
 @fragment
 fn close_up(pixel: Pixel) -> @location(0) vec4<f32> {
     return colour_at(straightened(pixel), mix(screen.dead, screen.alive, cell_at(straightened(pixel)).x));
@@ -171,13 +185,14 @@ fn far_out(pixel: Pixel) -> @location(0) vec4<f32> {
 @fragment
 fn far_out_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
     let block = blended(pixel);
-    let heat = block.y * mix(1.0, block.x * sqrt(block.x), pixel.turmoil);
+    let heat = block.y * mix(1.0, block.x * sqrt(block.x), pixel.heat_damping);
     let lit = mix(screen.alive, screen.young, heat);
     let glow = mix(screen.dead, screen.trail, min(4.0 * heat, 1.0));
-    return colour_at(straightened(pixel), mix(glow, lit, max(screen.calm * block.x, sqrt(heat))));
+    return colour_at(straightened(pixel), mix(glow, lit, max(screen.idle_brightness * block.x, sqrt(heat))));
 }
 
-// Each of four blocks gives the colour of its commonest state, by its share of the cells.
+// Mixes the colours of the four nearest blocks' commonest states, weighted by each block's nearness
+// and density.
 @fragment
 fn far_out_with_states(pixel: Pixel) -> @location(0) vec4<f32> {
     let position = texel_at(straightened(pixel)) - 0.5;
@@ -189,29 +204,30 @@ fn far_out_with_states(pixel: Pixel) -> @location(0) vec4<f32> {
         let weights = 1.0 - abs(position - texel);
         total += weights.x * weights.y * block.r * screen.states[min(u32(block.a), 255u)];
     }
-    // Every colour has an alpha of 1, so that has added up the shares.
+    // Every state's colour has an alpha of 1, so `total.a` is the sum of the weights.
     let lit = total / max(total.a, 1e-20);
     return colour_at(straightened(pixel), mix(screen.dead, lit, sqrt(blended(pixel).x)));
 }
 
-// The twin of `cell_at` in `src/render/hexagons.rs` finds the cell. It serves every palette.
+// Draws hexagonal cells, under any palette. It finds the pixel's cell as `cell_at` in
+// `src/render/hexagons.rs` does.
 @fragment
 fn hexagons(pixel: Pixel) -> @location(0) vec4<f32> {
     let point = texel_at(straightened(pixel)) - 0.5;
     var nearest = vec2(0.0);
-    // The squares of the distances to the nearest middle of a cell, and to the next.
-    var least = vec2(9.0);
+    // The squared distances to the nearest centre of a cell, and to the second nearest.
+    var closest = vec2(9.0);
     for (var corner = 0; corner < 4; corner++) {
         let middle = floor(point) + vec2(f32(corner % 2), f32(corner / 2));
         let away = point - middle;
         let squared = dot(away, away) - away.x * away.y;
-        nearest = select(nearest, middle, squared < least.x);
-        least = vec2(min(least.x, squared), min(least.y, max(least.x, squared)));
+        nearest = select(nearest, middle, squared < closest.x);
+        closest = vec2(min(closest.x, squared), min(closest.y, max(closest.x, squared)));
     }
     let cell = block_at(vec2<i32>(nearest));
     let colour = mix(screen.states[u32(cell.x)], mix(screen.trail, screen.young, sign(cell.x)), cell.y);
-    let pixels_from_edge = (least.y - least.x) / 2.0 * screen.pixels_per_cell;
-    let line = f32(screen.pixels_per_cell >= screen.smallest_grid) * saturate(1.0 - pixels_from_edge);
+    let pixels_from_edge = (closest.y - closest.x) / 2.0 * screen.pixels_per_cell;
+    let line = f32(screen.pixels_per_cell >= screen.min_pixels_for_grid) * saturate(1.0 - pixels_from_edge);
     let middle = screen.texture_start + (nearest + 0.5) * screen.pixels_per_texel;
     let is_outside = any(max(screen.board_start - middle, middle - screen.board_end) > vec2(0.0));
     return select(mix(colour, screen.grid, line), screen.outside, is_outside);

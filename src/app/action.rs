@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::editor::Tool;
-use super::inspection::Page;
-use super::simulation::{Export, PasteMode, SavedPart, Speed, StepSize, Turn};
+use super::inspection::InspectorTab;
+use super::simulation::{
+    Command, Export, PasteMode, SavedPart, SelectionEdit, Speed, StepSize, UserEdit,
+};
 use super::view::Tracking;
-use crate::board::setup::Setup;
-use crate::pattern::rule_line::RuleLine;
 use crate::render::Theme;
 use crate::render::view::Pixel;
-use crate::{Cells, Edge, Notes, Rect, Rule, Size};
+use crate::{Cells, Rect, Rule};
 
 #[derive(Clone, PartialEq)]
 pub enum Action {
@@ -20,48 +20,46 @@ pub enum Action {
     Edit(EditAction),
     Run(RunAction),
     View(ViewAction),
-    /// An action that discards unsaved edits, which the user has agreed to lose.
+    /// A command that goes to the simulation thread as it is.
+    Send(Command),
+    /// An action that discards unsaved edits, after the user has agreed to lose them.
     Confirmed(Box<Action>),
 }
 
 #[derive(Clone, PartialEq)]
 pub enum FileAction {
     NewBoard,
-    Soup {
-        side: u32,
-    },
     OpenPath(PathBuf),
+    /// Shows this folder in the library panel.
     Browse(PathBuf),
     OpenClipboard,
     OpenText(String),
-    Replace(Setup),
-    /// By its place in the gallery.
-    OpenShowpiece(usize),
-    /// Opens or deletes the unsaved work that an earlier window left.
+    /// Opens the unsaved work that an earlier window left behind.
     Recover,
+    /// Deletes that work instead.
     DeleteRecoverable,
-    /// Saves the board in its own file, unless it has none or `as_new_file` is set. `then` is an action to
-    /// carry out afterwards.
+    /// Saves the board to its own file. If it has none, or `as_new_file` is set, the user chooses a
+    /// file first. `then` is an action to carry out once the save has succeeded, such as quitting.
     Save {
         as_new_file: bool,
         then: Option<Box<Action>>,
     },
-    /// Makes a link to the board and the view.
-    Share,
     AskForExport,
-    StopFilming,
     Quit,
 
-    /// Asks the user to choose a file.
-    Choose(Purpose),
-    AskForPath(Purpose, PathBuf),
-    UseTypedPath(Purpose, PathBuf),
-    UsePath(Purpose, PathBuf),
+    /// Asks the user to choose a file, in the system's file dialog if there is one.
+    Choose(FilePurpose),
+    /// Asks the user to type a path, starting from this suggestion.
+    AskForPath(FilePurpose, PathBuf),
+    /// Uses a path that the user typed, but asks first if that would overwrite another file.
+    UseTypedPath(FilePurpose, PathBuf),
+    /// Opens or writes this file, without asking about overwriting it.
+    UsePath(FilePurpose, PathBuf),
 }
 
-/// What a file is wanted for.
+/// What the user is choosing a file or folder for.
 #[derive(Clone, PartialEq)]
-pub enum Purpose {
+pub enum FilePurpose {
     Open,
     Save { part: SavedPart, then: Option<Box<Action>> },
     Export(Export),
@@ -71,42 +69,37 @@ pub enum Purpose {
 
 #[derive(Clone, PartialEq)]
 pub enum EditAction {
-    Undo,
-    Redo,
     Cut,
     Copy,
     Paste,
     PasteText(String),
     PasteAs(PasteMode),
     NextPasteMode,
-    /// Makes cells follow the pointer until they are placed. The rule is the one they are for.
-    Stamp(Cells, Option<Rule>),
+    /// Makes these cells follow the pointer until the user places them. The rule is the one that
+    /// the cells were made for.
+    StartPaste(Cells, Option<Rule>),
     SelectAll,
     Select(Option<Rect>),
+    /// The Escape key. It does the first that applies: drop the floating paste, pause, dismiss the
+    /// message, or deselect.
     Cancel,
-    /// Puts down whatever floats, or else runs or pauses.
+    /// The Enter key. It puts down a floating paste or selection, or otherwise runs or pauses the
+    /// board.
     Confirm,
-    EraseSelection,
     FillSelection,
-    ClearBoard,
-    EraseOutside,
     ShrinkSelection,
-    /// Moves cells this far to the right and down.
-    Nudge(i8, i8),
-    /// `Nudge`, `Turn` and `Advance` act on the floating paste if there is one, and else on the selection.
-    Turn(Turn),
-    Advance,
+    /// Edits the floating paste if there is one, and otherwise the selection.
+    Selection(SelectionEdit),
+    /// Chooses the cell state that the pencil draws.
     DrawIn(u8),
-    /// Draws in the state of the cell under the pointer.
+    /// Makes the pencil draw in the state of the cell under the pointer.
     Pick,
     Use(Tool),
     AskForRule,
-    SetRule(RuleLine),
     AskForNotes,
-    SetNotes(Notes),
-    AskForGrid,
-    SetGrid(Size, Edge),
+    AskForSizeAndEdge,
 
+    /// The left button went down on the board. `Drag` and `Release` follow.
     Press {
         at: Pixel,
         shift: bool,
@@ -115,16 +108,10 @@ pub enum EditAction {
     Release,
 }
 
+/// Actions for the speed of the run, and for the inspector panel.
 #[derive(Clone, Copy, PartialEq)]
 pub enum RunAction {
-    RunOrPause,
-    Step,
-    StepBack,
-    Reset,
-    /// Makes the present generation the one that `Reset` goes back to.
-    StartHere,
     AskForGeneration,
-    GoTo(u64),
     Faster,
     Slower,
     SetSpeed(Speed),
@@ -138,10 +125,11 @@ pub enum RunAction {
     Census {
         settles_first: bool,
     },
-    ShowPage(Page),
+    ShowTab(InspectorTab),
     ToggleNotes,
     ToggleRarestFirst,
-    /// Selects one of the examples of an entry of the census, and flies to it.
+    /// Selects one occurrence of an object that the census found, and moves the view to it. `entry`
+    /// is the object's index in the census, and `example` is an index into that entry's examples.
     VisitExample {
         entry: usize,
         example: usize,
@@ -151,6 +139,7 @@ pub enum RunAction {
 
 #[derive(Clone, PartialEq)]
 pub enum ViewAction {
+    /// Moves the view smoothly to this area.
     FlyTo(Rect),
     ZoomIn,
     ZoomOut,
@@ -161,6 +150,7 @@ pub enum ViewAction {
     /// Moves the view by this many arrow-key steps to the right and down.
     Pan(i8, i8),
     Drag(Pixel),
+    /// The pointer is now over this pixel of the board, or has left the board.
     Hover(Option<Pixel>),
     Fit,
     FitBoard,
@@ -177,31 +167,28 @@ pub enum ViewAction {
     Help,
 }
 
-impl From<FileAction> for Action {
-    fn from(action: FileAction) -> Self {
-        Self::File(action)
-    }
+/// Implements `From` for `Action`, so that a panel can write `actions.push(ViewAction::Fit)`.
+macro_rules! into_action {
+    ($($kind:ty => $wrap:expr,)*) => {$(
+        impl From<$kind> for Action {
+            fn from(action: $kind) -> Self {
+                $wrap(action)
+            }
+        }
+    )*};
 }
 
-impl From<EditAction> for Action {
-    fn from(action: EditAction) -> Self {
-        Self::Edit(action)
-    }
+into_action! {
+    FileAction => Self::File,
+    EditAction => Self::Edit,
+    RunAction => Self::Run,
+    ViewAction => Self::View,
+    Command => Self::Send,
+    UserEdit => |edit| Self::Send(Command::Edit(edit)),
+    SelectionEdit => |edit| Self::Edit(EditAction::Selection(edit)),
 }
 
-impl From<RunAction> for Action {
-    fn from(action: RunAction) -> Self {
-        Self::Run(action)
-    }
-}
-
-impl From<ViewAction> for Action {
-    fn from(action: ViewAction) -> Self {
-        Self::View(action)
-    }
-}
-
-/// What a panel or a dialog has asked for in one frame.
+/// The actions that the panels and dialogs have asked for in one frame.
 #[derive(Default)]
 pub struct Actions(pub Vec<Action>);
 
@@ -210,8 +197,8 @@ impl Actions {
         self.0.push(action.into());
     }
 
-    /// Shows a button that asks for `action`, and says whether it was clicked.
-    pub fn offer(&mut self, ui: &mut Ui, label: &str, action: impl Into<Action>) -> bool {
+    /// Shows a button that asks for `action` when clicked, and returns whether it was clicked.
+    pub fn button(&mut self, ui: &mut Ui, label: &str, action: impl Into<Action>) -> bool {
         let is_clicked = ui.button(label).clicked();
         self.0.extend(is_clicked.then(|| action.into()));
         is_clicked

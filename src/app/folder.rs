@@ -1,4 +1,5 @@
-//! A folder's pattern files, with thumbnails that another thread makes.
+//! Lists the pattern files in a folder for the library panel, and makes their thumbnails on another
+//! thread.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,26 +13,30 @@ use crate::render::frame::Frame;
 use crate::{Board, Cells, Engine, Error, Overrides, Result, Rule};
 
 const THUMBNAIL_SIDE: u32 = 32;
-/// Larger patterns are listed, and can be opened, but get no thumbnail.
-const LARGEST_FILE: u64 = 8 << 20;
-const MOST_MEMORY: u64 = 256 << 20;
+/// A larger file is listed, and can be opened, but gets no thumbnail.
+const MAX_PREVIEW_FILE_BYTES: u64 = 8 << 20;
+const MAX_PREVIEW_MEMORY: u64 = 256 << 20;
 
 #[derive(Default)]
 pub struct Folder {
     pub subfolders: Vec<PathBuf>,
+    /// Each file's path, and its preview once that has been made.
     pub files: Vec<(PathBuf, OnceLock<Preview>)>,
 }
 
 #[derive(Default)]
 pub struct Preview {
-    /// The thumbnail's cells, scaled down if need be, with their bounds' top-left at the origin.
+    /// The thumbnail's cells, scaled down if need be. The top-left of their bounding box is at (0,
+    /// 0).
     pub cells: Cells,
     pub rule: Rule,
+    /// The text under the file's name: its population and rule, its size, or why it cannot be read.
     pub detail: String,
 }
 
 impl Folder {
-    /// Lists a folder. While it is kept, a thread makes previews and calls `wake` after each.
+    /// Lists a folder, and starts a thread that makes the previews and calls `wake` after each. The
+    /// thread stops early if the returned `Folder` is dropped.
     pub fn read(
         path: &Path,
         rules: RuleFinder,
@@ -50,7 +55,7 @@ impl Folder {
 }
 
 fn fill_in_previews(folder: &Weak<Folder>, rules: &RuleFinder, wake: impl Fn()) -> Option<()> {
-    let engine = Engine::auto_with(None).with_memory_limit(MOST_MEMORY);
+    let engine = Engine::auto_with(None).with_memory_limit(MAX_PREVIEW_MEMORY);
     (0..).try_for_each(|index| {
         let folder = folder.upgrade()?;
         let (path, slot) = folder.files.get(index)?;
@@ -64,7 +69,7 @@ fn fill_in_previews(folder: &Weak<Folder>, rules: &RuleFinder, wake: impl Fn()) 
 fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> {
     let file = File::open(path)?;
     let bytes = files::length(&file)?;
-    if bytes > LARGEST_FILE {
+    if bytes > MAX_PREVIEW_FILE_BYTES {
         return Ok(Preview { detail: bytesize::ByteSize(bytes).to_string(), ..Preview::default() });
     }
     let mut source = Source::open(file, rules.beside(path).into())?;
@@ -73,13 +78,15 @@ fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> 
     let board = Board::from_source(engine, source, Overrides::default())?;
     let ((population, live), rule) = (board.population_and_extent()?, board.rule());
     let cells = match live {
-        Some(live) => shrunk(&board, Frame::aligned(live, board.size().rect(), THUMBNAIL_SIDE))?,
+        Some(live) => {
+            thumbnail_cells(&board, Frame::aligned(live, board.size().rect(), THUMBNAIL_SIDE))?
+        }
         None => Cells::default(),
     };
     Ok(Preview { cells, rule, detail: format!("{} cells, {rule}", numbers::count(population)) })
 }
 
-fn shrunk(board: &Board, frame: Frame) -> Result<Cells> {
+fn thumbnail_cells(board: &Board, frame: Frame) -> Result<Cells> {
     let (counts, columns) = (frame.count(board)?, frame.blocks()[0] as i64);
     let states = (0..).zip(frame.states(&counts));
     Cells::from_states(states.map(|(index, state)| (index % columns, index / columns, state)))?

@@ -1,13 +1,14 @@
-//! The keyboard. One table serves the keys themselves, the menus' hints and the help.
+//! The keyboard shortcuts. One table drives the keys, the menus and the help dialog.
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
-use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
+use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, ViewAction};
 use super::editor::Tool;
-use super::simulation::SavedPart;
-use super::simulation::Turn::{Anticlockwise, Clockwise, FlipAcross, FlipDown};
+use super::simulation::Turn::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBottom};
+use super::simulation::{Command, SavedPart, SelectionEdit, UserEdit};
 use super::view::Tracking::{AutoFit, Follow};
 
+/// A menu item and its shortcuts.
 pub struct Binding {
     pub action: Action,
     pub label: &'static str,
@@ -22,18 +23,19 @@ pub fn bindings() -> impl Iterator<Item = Binding> {
     menus().into_iter().flat_map(|(_, groups)| groups).flatten()
 }
 
-/// Each menu's title, and its bindings in groups. The keys are Golly's where possible.
+/// Each menu's title, and its items in groups between separators. The keys are Golly's where
+/// possible.
 pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
     let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
     let shift = |key| KeyboardShortcut::new(Modifiers::SHIFT, key);
     let ctrl = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
     let ctrl_shift = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
-    let selection_file = Purpose::Save { part: SavedPart::Selection, then: None };
+    let selection_file = FilePurpose::Save { part: SavedPart::Selection, then: None };
     let delete_keys = [plain(Key::Delete), plain(Key::Backspace)];
     let file = vec![
         vec![
             bind(FileAction::NewBoard, "New board…", &[ctrl(Key::N)]),
-            bind(FileAction::Choose(Purpose::Open), "Open…", &[ctrl(Key::O)]),
+            bind(FileAction::Choose(FilePurpose::Open), "Open…", &[ctrl(Key::O)]),
             bind(FileAction::OpenClipboard, "Open the clipboard", &[ctrl_shift(Key::O)]),
         ],
         vec![
@@ -47,7 +49,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
             bind(FileAction::AskForExport, "Export PNG or GIF…", &[ctrl(Key::E)]),
         ],
         vec![bind(
-            FileAction::Choose(Purpose::RuleFolder),
+            FileAction::Choose(FilePurpose::RuleFolder),
             "Folder of rule files…",
             &[ctrl(Key::U)],
         )],
@@ -55,8 +57,8 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
     ];
     let edit = vec![
         vec![
-            bind(EditAction::Undo, "Undo", &[ctrl(Key::Z)]),
-            bind(EditAction::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
+            bind(Command::Undo, "Undo", &[ctrl(Key::Z)]),
+            bind(Command::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
         ],
         vec![
             bind(EditAction::Cut, "Cut", &[ctrl(Key::X)]),
@@ -73,7 +75,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
         ],
         vec![
             bind(EditAction::AskForNotes, "Edit the notes…", &[ctrl(Key::I)]),
-            bind(EditAction::ClearBoard, "Clear the board", &[ctrl(Key::Delete)]),
+            bind(UserEdit::Clear, "Clear the board", &[ctrl(Key::Delete)]),
         ],
     ];
     let selection = vec![
@@ -84,26 +86,34 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
             bind(EditAction::Cancel, "Stop, or cancel", &[plain(Key::Escape)]),
         ],
         vec![
-            bind(EditAction::Turn(Clockwise), "Turn right", &[plain(Key::R), plain(Key::Period)]),
-            bind(EditAction::Turn(Anticlockwise), "Turn left", &[shift(Key::R), plain(Key::Comma)]),
-            bind(EditAction::Turn(FlipAcross), "Flip left to right", &[plain(Key::X)]),
-            bind(EditAction::Turn(FlipDown), "Flip top to bottom", &[plain(Key::Y)]),
-            bind(EditAction::Advance, "Advance by a generation", &[plain(Key::A)]),
+            bind(
+                SelectionEdit::Turn(Clockwise),
+                "Turn right",
+                &[plain(Key::R), plain(Key::Period)],
+            ),
+            bind(
+                SelectionEdit::Turn(Anticlockwise),
+                "Turn left",
+                &[shift(Key::R), plain(Key::Comma)],
+            ),
+            bind(SelectionEdit::Turn(FlipLeftRight), "Flip left to right", &[plain(Key::X)]),
+            bind(SelectionEdit::Turn(FlipTopBottom), "Flip top to bottom", &[plain(Key::Y)]),
+            bind(SelectionEdit::Advance, "Advance by a generation", &[plain(Key::A)]),
         ],
         vec![
-            bind(EditAction::EraseSelection, "Clear the selection", &delete_keys),
-            bind(EditAction::EraseOutside, "Clear outside", &[shift(Key::Backspace)]),
+            bind(SelectionEdit::Erase, "Clear the selection", &delete_keys),
+            bind(SelectionEdit::EraseOutside, "Clear outside", &[shift(Key::Backspace)]),
             bind(EditAction::FillSelection, "Fill the selection at random", &[ctrl(Key::Num5)]),
         ],
     ];
     let control = vec![
         vec![
-            bind(RunAction::RunOrPause, "Run or pause", &[plain(Key::Space)]),
-            bind(RunAction::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
-            bind(RunAction::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
+            bind(Command::RunOrPause, "Run or pause", &[plain(Key::Space)]),
+            bind(Command::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
+            bind(Command::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
             bind(RunAction::AskForGeneration, "Go to generation…", &[plain(Key::G)]),
-            bind(RunAction::Reset, "Reset to the start", &[ctrl(Key::R)]),
-            bind(RunAction::StartHere, "Make this the start", &[ctrl_shift(Key::R)]),
+            bind(Command::Reset, "Reset to the start", &[ctrl(Key::R)]),
+            bind(Command::StartHere, "Make this the start", &[ctrl_shift(Key::R)]),
         ],
         vec![
             bind(RunAction::Faster, "Faster", &[plain(Key::Plus), plain(Key::Equals)]),
@@ -113,7 +123,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
         ],
         vec![
             bind(EditAction::AskForRule, "Change the rule…", &[plain(Key::U)]),
-            bind(EditAction::AskForGrid, "Change the size or edge…", &[ctrl(Key::B)]),
+            bind(EditAction::AskForSizeAndEdge, "Change the size or edge…", &[ctrl(Key::B)]),
         ],
         vec![
             bind(RunAction::Identify, "Identify the board or selection", &[plain(Key::I)]),
@@ -148,6 +158,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
     [("File", file), ("Edit", edit), ("Selection", selection), ("Control", control), ("View", view)]
 }
 
+/// The action for a key press or a clipboard event, if it has one.
 pub fn action_for(event: &Event) -> Option<Action> {
     match *event {
         Event::Paste(ref text) => Some(EditAction::PasteText(text.clone()).into()),
@@ -157,7 +168,7 @@ pub fn action_for(event: &Event) -> Option<Action> {
             if let Some((right, down)) = direction(key) =>
         {
             Some(if modifiers.alt {
-                EditAction::Nudge(right, down).into()
+                SelectionEdit::Move(right.into(), down.into()).into()
             } else {
                 ViewAction::Pan(right, down).into()
             })
@@ -171,7 +182,8 @@ pub fn action_for(event: &Event) -> Option<Action> {
             let shortcuts = bindings().flat_map(|Binding { action, keys, .. }| {
                 keys.into_iter().map(move |keys| (keys, action.clone()))
             });
-            // Some layouts need Shift for + or ?, so it counts only where a binding asks for it.
+            // Some keyboard layouts need Shift to type + or ?, so a binding without Shift matches
+            // even while Shift is held. If there is also a binding with Shift, that one wins.
             let matching = shortcuts.filter(|(keys, _)| {
                 keys.logical_key == key && modifiers.matches_logically(keys.modifiers)
             });

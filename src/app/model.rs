@@ -1,8 +1,9 @@
-//! The window's state, with all else that an action may change.
+//! Everything that an action may change: the state that the panels read, the open dialog, and the
+//! connection to the simulation thread.
 
 use super::action::Action;
-use super::chooser::Chooser;
 use super::dialogs::{Dialog, PathForm};
+use super::file_chooser::FileChooser;
 use super::simulation::{Command, Simulation};
 use super::state::State;
 
@@ -11,16 +12,20 @@ pub struct Model {
     pub state: State,
     pub simulation: Simulation,
     pub dialog: Option<Dialog>,
-    pub chooser: Option<Chooser>,
-    /// Whether to try the desktop's file dialog before asking for a typed path.
+    pub file_chooser: Option<FileChooser>,
+    /// Whether to try the system's file dialog before asking for a typed path. Tests turn it off.
     pub has_file_dialog: bool,
+    /// The action to carry out once the save in progress has succeeded, such as quitting.
     pub after_saving: Option<Action>,
-    /// The dialog for the typed path that is being tried. It comes back if that fails.
-    pub path_on_trial: Option<PathForm>,
+    /// The dialog in which the user typed the path that is now being opened or written. If that
+    /// fails, the dialog opens again with the error, so that the user can correct the path.
+    pub pending_path_form: Option<PathForm>,
 
-    /// Asks the owner of the native window to read the clipboard, and make an action of its text.
+    /// Set when an action needs the clipboard's text, which only the event loop can read. The event
+    /// loop passes the text to this function, and applies the action that it returns.
     pub wants_clipboard: Option<fn(String) -> Action>,
-    /// The fragment of a link, for the page to hand out.
+    /// The fragment of a link that has just been made. The page takes it, and copies or opens the
+    /// link.
     pub link: Option<String>,
     pub is_closing: bool,
 }
@@ -32,10 +37,10 @@ impl Model {
             state,
             simulation,
             dialog: None,
-            chooser: None,
+            file_chooser: None,
             has_file_dialog: true,
             after_saving: None,
-            path_on_trial: None,
+            pending_path_form: None,
             wants_clipboard: None,
             link: None,
             is_closing: false,
@@ -48,6 +53,6 @@ impl Model {
 
     pub fn has_unsaved_edits(&self) -> bool {
         self.state.status.has_unsaved_edits
-            || self.simulation.has_edits_on_the_way(&self.state.status)
+            || self.simulation.has_unprocessed_edits(&self.state.status)
     }
 }

@@ -1,4 +1,4 @@
-//! What the window remembers from one launch to the next.
+//! The settings that the window keeps from one launch to the next, and their file, `settings.json`.
 
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::platform::atomic_file::AtomicFile;
 use crate::platform::files::{self, File};
 use crate::render::Theme;
 
-const MOST_RECENT_FILES: usize = 10;
+const MAX_RECENT_FILES: usize = 10;
 
 /// In the JSON file, a missing key takes its default and an unknown key is ignored.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -46,29 +46,31 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// `rules`, with the chosen folder added.
+    /// A copy of `rules` that also looks in the user's folder of rule files.
     pub fn finder(&self, rules: &RuleFinder) -> RuleFinder {
         let folders = rules.folders.iter().chain(&self.rule_folder).cloned().collect();
         RuleFinder { folders, ..rules.clone() }
     }
 
+    /// Moves `path` to the top of the recent files.
     pub fn note_file(&mut self, path: &Path) {
-        let Some(path) = storable(path) else { return };
+        let Some(path) = absolute_unicode_path(path) else { return };
         self.recent_files.retain(|other| *other != path);
         self.recent_files.insert(0, path);
-        self.recent_files.truncate(MOST_RECENT_FILES);
+        self.recent_files.truncate(MAX_RECENT_FILES);
     }
 }
 
 /// Makes `path` absolute. Returns `None` if it is not Unicode, because JSON could not hold it.
-pub fn storable(path: &Path) -> Option<PathBuf> {
+pub fn absolute_unicode_path(path: &Path) -> Option<PathBuf> {
     files::absolute(path).ok().filter(|path| path.to_str().is_some())
 }
 
 pub struct SettingsFile {
     path: PathBuf,
+    /// The settings as they were last read or written.
     pub stored: Settings,
-    /// A file that could not be read is kept as a backup, rather than overwritten.
+    /// Whether the file could not be read. If so, the next write keeps the old file as a backup.
     is_unreadable: bool,
 }
 

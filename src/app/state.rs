@@ -1,23 +1,23 @@
-//! All that the panels and dialogs may read.
+//! The state that the panels and dialogs read in order to draw themselves.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::action::{Action, EditAction, FileAction, Purpose, RunAction, ViewAction};
-use super::editor::{Cell, Editor, Tool};
-use super::inspection::{Inspection, Page};
+use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, ViewAction};
+use super::editor::{Editor, Tool};
+use super::inspection::{Inspection, InspectorTab};
 use super::settings::Settings;
-use super::simulation::{SavedPart, Speed, Status, StepSize};
-use super::view::View;
+use super::simulation::{Command, SavedPart, SelectionEdit, Speed, Status, StepSize};
+use super::view::{Cell, View};
 use crate::Engine;
 use crate::backend::gpu::Gpu;
 use crate::pattern::RuleFinder;
 use crate::platform::clock::{Duration, Instant};
 use crate::render::Theme;
 use crate::render::palette::{Colour, Palette};
-use crate::render::script::Coloured;
+use crate::render::script::ColourTarget;
 
-const NOTICE_TIME: Duration = Duration::from_secs(4);
+const NOTICE_DURATION: Duration = Duration::from_secs(4);
 
 pub struct Message {
     pub text: String,
@@ -25,21 +25,22 @@ pub struct Message {
     pub expiry: Option<Instant>,
 }
 
-/// How the board is coloured: as its script says, until the user chooses otherwise.
+/// The colours and grid that are in use. A pattern's script sets them, and the user can then change
+/// them.
 #[derive(Default)]
 pub struct Appearance {
     pub theme: Theme,
-    pub colours: Vec<(Coloured, Colour)>,
+    pub colours: Vec<(ColourTarget, Colour)>,
     pub has_grid: bool,
 }
 
-/// What the window is part of.
+/// Where the window is running.
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only the page has the others"))]
 pub enum Host {
     Desktop,
     Page,
-    /// A small viewer in someone else's page.
+    /// A small `<gpulife-view>` element, embedded in someone else's page.
     Viewer,
 }
 
@@ -48,6 +49,7 @@ pub struct State {
     pub engine: Engine,
     /// Finds rule files in the places that the command line gave.
     pub rules: RuleFinder,
+    /// The latest status from the simulation thread.
     pub status: Status,
     pub speed: Speed,
     pub step_size: StepSize,
@@ -62,7 +64,8 @@ pub struct State {
     pub shows_gallery: bool,
     /// The device that draws the window.
     pub gpu: Arc<Gpu>,
-    /// The folder of unsaved work that an earlier window left.
+    /// The folder of a recovery copy that an earlier window left, until the user recovers or
+    /// deletes it.
     pub recoverable: Option<PathBuf>,
 }
 
@@ -96,8 +99,9 @@ impl State {
         }
     }
 
-    /// The tool for a board that has just opened. Those of the gallery are for looking at.
-    pub fn first_tool(&self) -> Tool {
+    /// The tool to select when a board has just opened. Boards from the gallery are for looking at,
+    /// so a drag pans them rather than drawing on them.
+    pub fn initial_tool(&self) -> Tool {
         if self.shows_gallery { Tool::Pan } else { Tool::Draw }
     }
 
@@ -105,33 +109,35 @@ impl State {
         self.appearance
             .theme
             .palette()
-            .under(self.status.rule)
+            .for_rule(self.status.rule)
             .with_colours(&self.appearance.colours)
     }
 
+    /// Whether the menu item or button for `action` is enabled.
     pub fn is_available(&self, action: &Action) -> bool {
-        use EditAction::*;
+        use EditAction::{Copy, Cut, FillSelection, Selection, ShrinkSelection};
+        let has_selection = self.editor.selection.is_some();
         match action {
             Action::File(FileAction::Quit) => self.host == Host::Desktop,
-            Action::Edit(Undo) => self.status.can_undo,
-            Action::Edit(Redo) => self.status.can_redo,
-            Action::Edit(
-                Cut | Copy | EraseSelection | EraseOutside | FillSelection | ShrinkSelection
-                | Nudge(..),
-            ) => self.editor.selection.is_some(),
-            Action::File(FileAction::Choose(Purpose::Save {
-                part: SavedPart::Selection, ..
-            })) => self.editor.selection.is_some(),
-            Action::Edit(Turn(_) | Advance) => {
-                self.editor.paste.is_some() || self.editor.selection.is_some()
+            Action::Send(Command::Undo) => self.status.can_undo,
+            Action::Send(Command::Redo) => self.status.can_redo,
+            Action::Edit(Selection(SelectionEdit::Turn(_) | SelectionEdit::Advance)) => {
+                has_selection || self.editor.paste.is_some()
             }
-            Action::Run(RunAction::StepBack) => self.status.generation > 0,
-            Action::Run(RunAction::Reset | RunAction::StartHere) => self.status.start.is_some(),
+            Action::Edit(Cut | Copy | Selection(_) | FillSelection | ShrinkSelection) => {
+                has_selection
+            }
+            Action::File(FileAction::Choose(FilePurpose::Save { part, .. })) => {
+                has_selection || *part != SavedPart::Selection
+            }
+            Action::Send(Command::StepBack) => self.status.generation > 0,
+            Action::Send(Command::Reset | Command::StartHere) => self.status.start.is_some(),
             _ => true,
         }
     }
 
-    /// Whether `action` is a switch or a tool that is in use.
+    /// Whether the menu item or button for `action` is highlighted, because its option is on or its
+    /// tool is selected.
     pub fn is_switched_on(&self, action: &Action) -> bool {
         match *action {
             Action::Edit(EditAction::Use(tool)) => self.editor.tool == tool,
@@ -140,23 +146,28 @@ impl State {
             Action::View(ViewAction::ToggleGallery) => self.shows_gallery,
             Action::View(ViewAction::ToggleGraph) => self.settings.shows_graph,
             Action::View(ViewAction::ToggleGrid) => self.appearance.has_grid,
-            Action::Run(RunAction::ToggleNotes) => self.inspection.page == Some(Page::Notes),
+            Action::Run(RunAction::ToggleNotes) => self.inspection.tab == Some(InspectorTab::Notes),
             _ => false,
         }
     }
 
-    /// A finder that also knows the board's own rule, and looks beside the board's file.
+    /// Finds rules by name. Besides the usual folders, it knows the board's own rule, and looks in
+    /// the folder of the board's file.
     pub fn rule_finder(&self) -> RuleFinder {
         let finder = self.settings.finder(&self.rules).knowing(self.status.rule);
         self.status.file.as_ref().map_or(finder.clone(), |file| finder.beside(file))
     }
 
-    pub fn inform(&mut self, text: impl ToString) {
-        self.message =
-            Some(Message { text: text.to_string(), expiry: Some(Instant::now() + NOTICE_TIME) });
+    /// Shows a message that disappears after a few seconds.
+    pub fn show_notice(&mut self, text: impl ToString) {
+        self.message = Some(Message {
+            text: text.to_string(),
+            expiry: Some(Instant::now() + NOTICE_DURATION),
+        });
     }
 
-    pub fn complain(&mut self, error: impl ToString) {
+    /// Shows a message that stays until the user dismisses it.
+    pub fn show_error(&mut self, error: impl ToString) {
         self.message = Some(Message { text: error.to_string(), expiry: None });
     }
 }

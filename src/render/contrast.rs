@@ -1,28 +1,34 @@
-//! How the density of a block of cells becomes a shade. `shaders/screen.wgsl` does the same.
+//! Turns the density of a block of cells into a shade, from 0 for dead to 1 for alive.
+//! `shaders/screen.wgsl` does the same for the window.
 //!
-//! From afar, the blocks of a soup all have nearly the same density, and all are changing. So where
-//! most blocks in view have cells, the shades are spread over just the densities that are there.
+//! Zoomed far out, the blocks of a soup all have nearly the same density, and would look like one
+//! flat colour. So if many of the blocks in view have live cells, the shades are stretched over
+//! just the range of densities that occurs there.
 
-/// The shade of a lone block with one live cell, however large the block: a glider must show.
-pub const FAINTEST: f32 = 0.35;
-/// The faintest shade where every block has cells.
-const FAINTEST_IN_A_CROWD: f32 = 0.12;
-/// The shades reach this many standard deviations to each side of the mean density.
+/// In a mostly empty view, any block with a live cell gets at least this shade, so that a lone
+/// glider shows however far out the view is.
+pub const MIN_SHADE_WHEN_SPARSE: f32 = 0.35;
+/// The minimum shade falls to this as the view fills up with blocks that have live cells.
+const MIN_SHADE_WHEN_CROWDED: f32 = 0.12;
+/// In a crowded view, the shades cover this many standard deviations on each side of the mean
+/// density.
 const DEVIATIONS: f32 = 1.3;
 
 #[derive(Clone, Copy)]
 pub struct Contrast {
-    /// The densities that get no colour and the full colour.
+    /// Densities from `low` to `high` are mapped to shades from `min_shade` to 1.
     low: f32,
     high: f32,
-    faintest: f32,
-    /// From 0 to 1, as the blocks in view go from mostly cold to nearly all hot.
-    turmoil: f32,
+    min_shade: f32,
+    /// How much `heat` reduces the heat of faint blocks. It goes from 0 in a mostly idle view to 1
+    /// in a view where nearly every block is changing.
+    heat_damping: f32,
 }
 
 impl Contrast {
-    /// `samples` are the density and the heat of blocks from all over the view. `full_density` is for a
-    /// view that is mostly empty.
+    /// Chooses the contrast for a view. `samples` are the density and the heat of blocks from all
+    /// over the view. `full_density` is the density that gets the full colour if the view is mostly
+    /// empty.
     pub fn of(samples: impl Iterator<Item = (f32, f32)>, full_density: f32) -> Self {
         let (mut blocks, mut sums) = (0.0, [0.0f64; 4]);
         for (density, heat) in samples {
@@ -35,29 +41,31 @@ impl Contrast {
         let [_, mean, square, heat] = sums.map(|sum| sum / sums[0].max(1.0));
         let spread = DEVIATIONS * (square - mean * mean).max(0.0).sqrt() as f32;
         let coverage = (sums[0] / f64::max(blocks, 1.0)) as f32;
-        let (trust, high) = (ramp(0.05, 0.3, coverage), (mean as f32 + spread).min(1.0));
+        let (crowding, high) = (ramp(0.05, 0.3, coverage), (mean as f32 + spread).min(1.0));
         Self {
-            low: trust * (mean as f32 - spread).clamp(0.0, 0.995 * high),
-            high: full_density + trust * (high - full_density),
-            faintest: FAINTEST + coverage.powi(4) * (FAINTEST_IN_A_CROWD - FAINTEST),
-            turmoil: trust * ramp(0.35, 0.8, heat as f32),
+            low: crowding * (mean as f32 - spread).clamp(0.0, 0.995 * high),
+            high: full_density + crowding * (high - full_density),
+            min_shade: MIN_SHADE_WHEN_SPARSE
+                + coverage.powi(4) * (MIN_SHADE_WHEN_CROWDED - MIN_SHADE_WHEN_SPARSE),
+            heat_damping: crowding * ramp(0.35, 0.8, heat as f32),
         }
     }
 
     /// A block's shade, from 0 for dead to 1 for alive.
     pub fn shade(self, density: f32) -> f32 {
         let share = ((density - self.low) / (self.high - self.low)).clamp(0.0, 1.0);
-        if density > 0.0 { (share * share.sqrt()).max(self.faintest) } else { 0.0 }
+        if density > 0.0 { (share * share.sqrt()).max(self.min_shade) } else { 0.0 }
     }
 
-    /// Where everything is hot, heat tells nothing, so only the denser blocks keep theirs.
+    /// The heat to draw for a block. If every block is changing, heat would light up the whole view
+    /// evenly, so then only the denser blocks keep their heat.
     pub fn heat(self, heat: f32, shade: f32) -> f32 {
-        heat * (1.0 + self.turmoil * (shade * shade.sqrt() - 1.0))
+        heat * (1.0 + self.heat_damping * (shade * shade.sqrt() - 1.0))
     }
 }
 
-/// The density at which a block of `side` cells a side gets the full colour, in a view that is mostly
-/// empty. `mean_density` is that of the whole pattern.
+/// The density at which a block of `side` × `side` cells gets the full colour, in a view that is
+/// mostly empty. `mean_density` is the density of the whole pattern.
 pub fn full_density(mean_density: f64, side: u32) -> f32 {
     let four_more_cells = 4.0 / f64::from(side).powi(2);
     (1.5 * mean_density + four_more_cells).min(0.7) as f32

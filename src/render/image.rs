@@ -4,27 +4,25 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::PictureStyle;
-use super::frame::{Frame, MOST_PIXELS};
+use super::frame::{Frame, MAX_SIDE_PIXELS};
 use super::raster::Raster;
 use crate::platform::atomic_file::AtomicFile;
 use crate::{Board, Result};
 
-/// Keeps the counts and the pixels in memory to a few megabytes.
+/// The picture is counted and written this many rows of blocks at a time, which keeps its memory to
+/// a few megabytes.
 const ROWS_AT_ONCE: u32 = 256;
-/// The contrast must be known before the first row is written, so it comes from a sample.
+/// The contrast must be known before the first row is written, so it is chosen from this many rows,
+/// spread evenly over the picture.
 const SAMPLED_ROWS: usize = 8;
 
 pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> {
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
     let (dx, dy) = style.travel(board.generation());
-    let frame = Frame::new(
-        style.view_of(whole)?.map_or(all, |view| view.moved(dx, dy)),
-        whole,
-        MOST_PIXELS,
-    )
-    .with_cell_size(style.cell_size);
-    let raster = Raster::styled(frame, style, board.rule());
+    let area = style.view_of(whole)?.map_or(all, |view| view.moved(dx, dy));
+    let frame = Frame::new(area, whole, MAX_SIDE_PIXELS).with_cell_size(style.cell_size);
+    let raster = Raster::new(frame, style, board.rule());
 
     let mut file = AtomicFile::create(path)?;
     let (width, height) = raster.size(frame);
@@ -41,8 +39,9 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
         .map(|row| Ok(row.live_counts(&row.count(board)?).to_vec()));
     let sample = sampled_rows.collect::<Result<Vec<_>>>()?.concat();
     let contrast = frame.contrast(&sample, &[], all.density(population));
-    // Rows of hexagons interlock, and there are never many.
-    let rows_at_once = if raster.has_hexagons() { frame.area.height } else { ROWS_AT_ONCE };
+    // Rows of hexagons overlap, so draw them all at once. Hexagons are drawn only when zoomed in,
+    // so there are never many rows.
+    let rows_at_once = if raster.has_hexagons { frame.area.height } else { ROWS_AT_ONCE };
     for slice in frame.slices(rows_at_once) {
         let mut pixels = raster.pixels(slice, &slice.count(board)?, &[], contrast);
         raster.add_labels(&mut pixels, slice, board.generation());

@@ -13,12 +13,14 @@ pub struct Palette {
     pub outside: Colour,
     /// The colours of age and trails, or `None` if the theme does not show them.
     pub heat: Option<HeatColours>,
-    /// How many states the rule has, and the colours of those from 2 on.
+    /// How many states the rule has.
     pub states: usize,
+    /// The colours of the states from 2 on.
     pub further_states: [Colour; 254],
 }
 
-/// A block's *heat* is 1 when it has just changed, and fades to 0.
+/// The colours that show a block's *heat*, which is 1 when the block has just changed and fades to
+/// 0.
 #[derive(Clone, Copy, PartialEq)]
 pub struct HeatColours {
     /// The colour of a cell that was just born, and of a busy block when zoomed out.
@@ -49,14 +51,15 @@ pub const LIGHT: Palette = Palette {
     further_states: [[0; 3]; _],
 };
 
-/// When zoomed out, a block at rest is dimmed to this share, so that the busy ones stand out.
-pub const CALM: f32 = 0.6;
-/// Every grid line with a number that this divides is bolder.
-pub const BOLD_LINES: i64 = 10;
+/// Zoomed out under a theme with heat, a block that is not changing is dimmed to this fraction of
+/// its shade, so that the active blocks stand out.
+pub const IDLE_BRIGHTNESS: f32 = 0.6;
+/// One grid line in this many is bold.
+pub const BOLD_LINE_SPACING: i64 = 10;
 
 impl Palette {
     /// Adapts the palette to a rule of more than two states, which has its own colours and background.
-    pub fn under(self, rule: Rule) -> Self {
+    pub fn for_rule(self, rule: Rule) -> Self {
         if rule.states() == 2 {
             return self;
         }
@@ -74,7 +77,8 @@ impl Palette {
         }
     }
 
-    /// Gives a state another colour. The grid follows the background.
+    /// Gives a state another colour. Changing state 0, the background, also gives the grid a colour
+    /// to suit it.
     pub fn set(&mut self, state: u8, colour: Colour) {
         match state {
             0 => {
@@ -100,11 +104,12 @@ impl Palette {
             mix(mix(self.dead, trail, heat), lit, shade)
         } else {
             let glow = mix(self.dead, trail, (4.0 * heat).min(1.0));
-            mix(glow, lit, (CALM * shade).max(heat.sqrt()))
+            mix(glow, lit, (IDLE_BRIGHTNESS * shade).max(heat.sqrt()))
         }
     }
 }
 
+/// The colour that is the fraction `share` of the way from `from` to `to`.
 pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
     [0, 1, 2].map(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share + 0.5) as u8)
 }

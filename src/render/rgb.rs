@@ -1,8 +1,8 @@
-//! A picture in memory, drawn with no GPU and no display.
+//! Draws a board into an RGB image in memory, with no GPU and no display.
 
 use std::io::{self, Write};
 
-use super::frame::{Frame, MOST_PIXELS};
+use super::frame::{Frame, MAX_SIDE_PIXELS};
 use super::raster::Raster;
 use super::{PictureStyle, Theme};
 use crate::{Board, Rect, Result, invalid};
@@ -11,11 +11,11 @@ use crate::{Board, Rect, Result, invalid};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Image {
-    /// In pixels.
+    /// The width, in pixels.
     pub width: u32,
-    /// In pixels.
+    /// The height, in pixels.
     pub height: u32,
-    /// Red, green and blue, in reading order.
+    /// The red, green and blue of each pixel, row by row from the top left.
     pub pixels: Vec<[u8; 3]>,
 }
 
@@ -26,29 +26,27 @@ pub fn image_of(
     longest_side: u32,
     theme: Theme,
 ) -> Result<Image> {
-    if !(1..=MOST_PIXELS).contains(&longest_side) {
-        return Err(invalid!("a picture is from 1 to {MOST_PIXELS} pixels a side"));
+    if !(1..=MAX_SIDE_PIXELS).contains(&longest_side) {
+        return Err(invalid!("a picture is from 1 to {MAX_SIDE_PIXELS} pixels a side"));
     }
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
-    let style = PictureStyle { view: area, ..PictureStyle::default() };
+    let style = PictureStyle { theme, view: area, ..PictureStyle::default() };
     let area = style.view_of(whole)?.unwrap_or(all);
     let frame = Frame::new(area, whole, longest_side).enlarged_within(longest_side);
-    let raster = Raster::new(frame, theme.palette().under(board.rule()), false);
+    let mut raster = Raster::new(frame, &style, board.rule());
+    // Hexagons would reach beyond `longest_side`.
+    raster.has_hexagons = false;
     let counts = frame.count(board)?;
-    let places = raster.pixels(
-        frame,
-        &counts,
-        &[],
-        frame.contrast(frame.live_counts(&counts), &[], all.density(population)),
-    );
+    let contrast = frame.contrast(frame.live_counts(&counts), &[], all.density(population));
+    let indices = raster.pixels(frame, &counts, &[], contrast);
     let (colours, (width, height)) = (raster.colours(), frame.size());
-    let colour = |&place: &u8| colours.as_chunks().0[usize::from(place)];
-    Ok(Image { width, height, pixels: places.iter().map(colour).collect() })
+    let colour = |&index: &u8| colours.as_chunks().0[usize::from(index)];
+    Ok(Image { width, height, pixels: indices.iter().map(colour).collect() })
 }
 
 impl Image {
-    /// Writes it as a PNG file.
+    /// Writes the image as a PNG file.
     ///
     /// ```
     /// # use gpulife::*;

@@ -1,17 +1,18 @@
-//! The commands between `[[` and `]]` in a pattern's comments, with which LifeViewer's users say how
-//! to show it. A command that is unknown or malformed is passed over.
+//! Reads LifeViewer scripts. These are commands between `[[` and `]]` in a pattern's comments,
+//! which say how to show the pattern, such as `[[ ZOOM 8 THEME Inverse AUTOSTART ]]`. An unknown or
+//! malformed command is ignored.
 
 use super::Theme;
 use super::palette::{Colour, Palette};
 use crate::{Board, Notes, Rect, Result};
 
-const MOST_LABELS: usize = 1000;
-const LONGEST_LABEL: usize = 200;
+const MAX_LABELS: usize = 1000;
+const MAX_LABEL_CHARACTERS: usize = 200;
 /// The side of a viewer whose script gives no WIDTH or HEIGHT, in pixels.
-const USUAL_SIDE: f64 = 560.0;
+const DEFAULT_VIEWER_SIDE: f64 = 560.0;
 
-/// LifeViewer's themes in the order of their numbers. Each has the nearest of ours, and any colour of its
-/// own for live cells.
+/// LifeViewer's themes, in the order of their numbers. Each has its name, the most similar gpulife
+/// theme, and a colour for live cells if that should differ from the gpulife theme's.
 #[rustfmt::skip]
 const THEMES: [(&str, Theme, Option<Colour>); 19] = [
     ("mono", Theme::Dark, Some(WHITE)), ("blues", Theme::Ocean, None), ("fire", Theme::Fire, None),
@@ -30,36 +31,42 @@ const COLOURS: [(&str, Colour); 13] = [
     ("lime", [0, 255, 0]), ("blue", [0, 0, 255]), ("yellow", YELLOW), ("cyan", [0, 255, 255]),
     ("magenta", [255, 0, 255]), ("orange", [255, 165, 0]), ("purple", [128, 0, 128]), ("pink", [255, 192, 203]),
 ];
+/// LifeViewer's names for the states of a History rule, from state 0 on.
 const HISTORY_STATES: [&str; 7] = ["OFF", "ON", "HISTORY", "MARK1", "MARKOFF", "MARK2", "KILL"];
 
+/// The settings that a script asks for. A field is `None` or empty if the script does not mention
+/// it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Script {
-    /// The point of the board for the middle of the view, if the script says anything of the view.
+    /// The point of the board for the middle of the view. It is set if the script has a position, a
+    /// zoom or a velocity.
     pub centre: Option<[f64; 2]>,
     /// Pixels along a cell's side.
     pub zoom: Option<f64>,
+    /// The viewer's `WIDTH` and `HEIGHT`.
     pixels: [Option<f64>; 2],
     /// How far the view moves in each generation, in cells.
     pub velocity: Option<[f64; 2]>,
     pub keeps_fitted: bool,
 
     pub theme: Option<Theme>,
-    pub colours: Vec<(Coloured, Colour)>,
+    pub colours: Vec<(ColourTarget, Colour)>,
     pub has_grid: Option<bool>,
     pub labels: Vec<Label>,
 
     pub starts_running: bool,
     pub steps_per_second: Option<u64>,
     pub generations_per_step: Option<u64>,
-    /// The pattern's own generation. The script counts from it, but these fields do not.
+    /// The generation at which the pattern starts. A script's times are relative to it, but it has
+    /// already been added to `loops_at`, `stops_at` and the labels' generations.
     pub first_generation: u64,
     pub loops_at: Option<u64>,
     pub stops_at: Option<u64>,
 }
 
-/// What a colour is for.
+/// What a `COLOR` command sets the colour of.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Coloured {
+pub enum ColourTarget {
     State(u8),
     Trail,
     Grid,
@@ -68,12 +75,13 @@ pub enum Coloured {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub text: String,
-    /// The point of the board that its middle is on.
+    /// The point of the board on which the label is centred.
     pub point: [f64; 2],
     colour: Option<Colour>,
-    /// The height of its letters, in pixels at its own `zoom`.
+    /// The height of the letters in pixels, when the view has the label's own `zoom`.
     size: f64,
     zoom: f64,
+    /// The first and last generations at which the label is shown.
     generations: (u64, u64),
 }
 
@@ -82,7 +90,8 @@ impl Label {
         self.colour.unwrap_or(if palette.dead[1] < 128 { [255, 240, 150] } else { [170, 30, 30] })
     }
 
-    /// The height of its letters in pixels, or `None` if it does not show at this zoom and generation.
+    /// The height of the letters in pixels, or `None` if the label is hidden. It is hidden outside
+    /// its generations, and when `zoom` differs from its own by more than a factor of 4.
     pub fn size_at(&self, zoom: f64, generation: u64) -> Option<f64> {
         let (scale, (first, last)) = (zoom / self.zoom, self.generations);
         ((0.25..=4.0).contains(&scale) && (first..=last).contains(&generation))
@@ -91,7 +100,8 @@ impl Label {
 }
 
 impl Script {
-    /// The script in the `notes` of the pattern that `board` has just been given.
+    /// Reads the script in a pattern's `notes`. `board` must hold that pattern, and not have run
+    /// yet.
     pub fn of(notes: &Notes, board: &Board) -> Result<Self> {
         if !notes.comments.iter().any(|line| line.contains("[[")) {
             return Ok(Self::default());
@@ -99,7 +109,8 @@ impl Script {
         Ok(Self::parse(&notes.comments.join("\n"), board.pattern_box()?, board.generation()))
     }
 
-    /// `area` is the pattern's box. Labels are placed from its top left, and the view from its middle.
+    /// Reads the script in `comments`. `area` is the pattern's bounding box. A label's position is
+    /// relative to the top-left of that box, and the view's position is relative to its middle.
     pub fn parse(comments: &str, area: Rect, first_generation: u64) -> Self {
         let blocks = comments.split("[[").skip(1).filter_map(|rest| Some(rest.split_once("]]")?.0));
         let label = Label {
@@ -112,22 +123,25 @@ impl Script {
         };
         let (script, words) =
             (Self { first_generation, ..Self::default() }, Vec::from_iter(blocks.flat_map(words)));
-        let mut reader = Reader { script, words: &words, area, label, is_later: false };
+        let mut reader =
+            ScriptReader { script, words: &words, area, label, is_in_later_waypoint: false };
         while let Some(command) = reader.word() {
-            reader.obey(command);
+            reader.read_command(command);
         }
-        // Colours are chosen against a dark background, unless the script says otherwise.
+        // LifeViewer's background is dark by default, so a script's colours need a dark theme
+        // unless it names another.
         if !reader.script.colours.is_empty() {
             reader.script.theme.get_or_insert(Theme::Dark);
         }
         reader.script
     }
 
-    /// The cells that LifeViewer would show, if the script says.
+    /// The cells that LifeViewer would show, or `None` if the script does not set the view.
+    /// `pattern` is the pattern's bounding box, which is fitted if the script gives no zoom.
     pub fn view(&self, pattern: Rect) -> Option<Rect> {
         let (centre, fitted) = (self.centre?, pattern.grown(8));
         let cells = |axis: usize| match self.zoom {
-            Some(zoom) => (self.pixels[axis].unwrap_or(USUAL_SIDE) / zoom).ceil(),
+            Some(zoom) => (self.pixels[axis].unwrap_or(DEFAULT_VIEWER_SIDE) / zoom).ceil(),
             None => [fitted.width, fitted.height][axis].into(),
         };
         let [x, y] = [0, 1].map(|axis| (centre[axis] - cells(axis) / 2.0).round() as i64);
@@ -147,21 +161,23 @@ impl Script {
 }
 
 impl Palette {
-    pub fn with_colours(mut self, colours: &[(Coloured, Colour)]) -> Self {
+    /// The palette with a script's `COLOR` commands applied.
+    pub fn with_colours(mut self, colours: &[(ColourTarget, Colour)]) -> Self {
         for &(target, colour) in colours {
             match (target, &mut self.heat) {
-                (Coloured::State(1), Some(heat)) => (heat.young, self.alive) = (colour, colour),
-                (Coloured::State(state), _) => self.set(state, colour),
-                (Coloured::Trail, Some(heat)) => heat.trail = colour,
-                (Coloured::Trail, None) => {}
-                (Coloured::Grid, _) => self.grid = colour,
+                (ColourTarget::State(1), Some(heat)) => (heat.young, self.alive) = (colour, colour),
+                (ColourTarget::State(state), _) => self.set(state, colour),
+                (ColourTarget::Trail, Some(heat)) => heat.trail = colour,
+                (ColourTarget::Trail, None) => {}
+                (ColourTarget::Grid, _) => self.grid = colour,
             }
         }
         self
     }
 }
 
-/// Splits a block at spaces, but not within quotation marks. A quoted word keeps the first of those.
+/// Splits a script into words at white space. Text in quotation marks is one word, which keeps its
+/// opening mark so that the reader can tell it from a command.
 fn words(block: &str) -> impl Iterator<Item = &str> {
     let mut rest = block;
     std::iter::from_fn(move || {
@@ -177,25 +193,29 @@ fn words(block: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-struct Reader<'a> {
+struct ScriptReader<'a> {
     script: Script,
     words: &'a [&'a str],
     area: Rect,
     /// The style of the next label.
     label: Label,
-    /// Whether the commands are now for a later moment of an animation, which is not played.
-    is_later: bool,
+    /// Whether the reader has passed into a later waypoint of a LifeViewer animation. gpulife does
+    /// not play animations, so from there on it ignores the commands for the camera, theme and
+    /// speed.
+    is_in_later_waypoint: bool,
 }
 
-impl<'a> Reader<'a> {
-    /// It returns `None` for a command that it passes over.
-    fn obey(&mut self, command: &str) -> Option<()> {
+impl<'a> ScriptReader<'a> {
+    /// Reads the arguments of `command`, and updates the script. Returns `None` if they are
+    /// malformed.
+    fn read_command(&mut self, command: &str) -> Option<()> {
         let Rect { x, y, width, height } = self.area;
         let middle = [x as f64 + f64::from(width) / 2.0, y as f64 + f64::from(height) / 2.0];
         match command {
-            "T" => self.is_later |= self.number()? > 0.0,
-            "PAUSE" | "POI" => self.is_later = true,
-            "X" | "Y" | "ZOOM" | "Z" | "THEME" | "GPS" | "STEP" | "AUTOFIT" if self.is_later => {}
+            "T" => self.is_in_later_waypoint |= self.number()? > 0.0,
+            "PAUSE" | "POI" => self.is_in_later_waypoint = true,
+            "X" | "Y" | "ZOOM" | "Z" | "THEME" | "GPS" | "STEP" | "AUTOFIT"
+                if self.is_in_later_waypoint => {}
             "X" | "Y" => {
                 let (axis, offset) = (usize::from(command == "Y"), self.number()?);
                 self.script.centre.get_or_insert(middle)[axis] = middle[axis] + offset;
@@ -205,7 +225,7 @@ impl<'a> Reader<'a> {
             "HEIGHT" => self.script.pixels[1] = Some(self.number()?.clamp(64.0, 4096.0)),
             "AUTOFIT" => self.script.keeps_fitted = self.is_on(),
             "TRACK" => self.script.velocity = Some([self.number()?, self.number()?]),
-            "TRACKLOOP" => self.obey("LOOP").and_then(|()| self.obey("TRACK"))?,
+            "TRACKLOOP" => self.read_command("LOOP").and_then(|()| self.read_command("TRACK"))?,
 
             "THEME" => self.theme()?,
             "COLOR" | "COLOUR" => self.colour_command()?,
@@ -217,22 +237,16 @@ impl<'a> Reader<'a> {
                 let zoom = self.zoom()?;
                 self.take(|word| (word == "FIXED").then_some(()));
                 let text = self.take(|word| word.strip_prefix('"'))?.replace("\\n", "\n");
-                let text = text.chars().take(LONGEST_LABEL).collect();
+                let text = text.chars().take(MAX_LABEL_CHARACTERS).collect();
                 self.script.labels.push(Label { text, point, zoom, ..self.label.clone() });
-                self.script.labels.truncate(MOST_LABELS);
+                self.script.labels.truncate(MAX_LABELS);
             }
 
             "AUTOSTART" => self.script.starts_running = self.is_on(),
             "GPS" => self.script.steps_per_second = Some(self.number()?.max(1.0) as u64),
             "STEP" => self.script.generations_per_step = Some(self.number()?.max(1.0) as u64),
-            "LOOP" => {
-                self.script.loops_at =
-                    self.generation().filter(|&at| at > self.script.first_generation)
-            }
-            "STOP" => {
-                self.script.stops_at =
-                    self.generation().filter(|&at| at > self.script.first_generation)
-            }
+            "LOOP" => self.script.loops_at = self.later_generation(),
+            "STOP" => self.script.stops_at = self.later_generation(),
             _ => {}
         }
         if self.script.zoom.is_some() || self.script.velocity.is_some() {
@@ -250,7 +264,7 @@ impl<'a> Reader<'a> {
                 .or_else(|| Some((word.parse().ok()?, None)))
         })?;
         self.script.theme = Some(theme);
-        self.script.colours.splice(..0, alive.map(|colour| (Coloured::State(1), colour)));
+        self.script.colours.splice(..0, alive.map(|colour| (ColourTarget::State(1), colour)));
         Some(())
     }
 
@@ -273,17 +287,19 @@ impl<'a> Reader<'a> {
                 self.label.colour = Some(colour);
                 return Some(());
             }
-            "BACKGROUND" => Coloured::State(0),
-            "ALIVE" => Coloured::State(1),
-            "DEAD" => Coloured::Trail,
-            "GRID" => Coloured::Grid,
-            _ => Coloured::State(history_state.map(|state| state as u8).or(target.parse().ok())?),
+            "BACKGROUND" => ColourTarget::State(0),
+            "ALIVE" => ColourTarget::State(1),
+            "DEAD" => ColourTarget::Trail,
+            "GRID" => ColourTarget::Grid,
+            _ => {
+                ColourTarget::State(history_state.map(|state| state as u8).or(target.parse().ok())?)
+            }
         };
         self.script.colours.push((target, colour));
         Some(())
     }
 
-    /// Takes the next word if `meaning` makes something of it.
+    /// Parses the next word with `meaning`, and consumes the word only if that succeeds.
     fn take<T>(&mut self, meaning: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
         let (first, rest) = self.words.split_first()?;
         meaning(first).inspect(|_| self.words = rest)
@@ -293,11 +309,12 @@ impl<'a> Reader<'a> {
         self.take(Some)
     }
 
+    /// Reads the optional `OFF` after a command such as `GRID`, and returns false if it was there.
     fn is_on(&mut self) -> bool {
         self.take(|word| (word == "OFF").then_some(())).is_none()
     }
 
-    /// It may be a fraction, such as -1/4.
+    /// Reads a number, which may be a fraction such as -1/4.
     fn number(&mut self) -> Option<f64> {
         self.take(|word| {
             let (numerator, denominator) = word.split_once('/').unwrap_or((word, "1"));
@@ -306,10 +323,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// A negative zoom is how many cells there are to a pixel.
+    /// Reads a zoom, as pixels to a cell. LifeViewer writes -4 for four cells to a pixel.
     fn zoom(&mut self) -> Option<f64> {
         let zoom = self.number().filter(|&zoom| zoom != 0.0)?;
         Some(if zoom < 0.0 { -zoom.recip() } else { zoom }.clamp(1.0 / 1024.0, 64.0))
+    }
+
+    fn later_generation(&mut self) -> Option<u64> {
+        self.generation().filter(|&at| at > self.script.first_generation)
     }
 
     fn generation(&mut self) -> Option<u64> {
@@ -338,9 +359,9 @@ mod tests {
         assert_eq!((script.zoom, script.centre), (Some(0.25), Some([15.0, 23.0])));
         assert_eq!((script.theme, script.has_grid), (Some(Theme::Light), Some(false)));
         let colours = [
-            (Coloured::State(1), [255, 128, 0]),
-            (Coloured::Grid, [1, 2, 3]),
-            (Coloured::State(3), [255, 0, 0]),
+            (ColourTarget::State(1), [255, 128, 0]),
+            (ColourTarget::Grid, [1, 2, 3]),
+            (ColourTarget::State(3), [255, 0, 0]),
         ];
         assert_eq!(script.colours, colours);
         assert_eq!(

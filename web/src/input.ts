@@ -1,10 +1,11 @@
-// Turns the browser's events into the few that the program knows.
+// Turns the browser's mouse, touch, keyboard and clipboard events into `PageEvent`s for the Rust
+// program.
 
 import { addFiles } from "./files.js";
 
 type Point = [number, number];
 
-/** `PageEvent` in `src/app/page/input.rs`. */
+/** One input event. It matches `PageEvent` in `src/app/page/input.rs`. */
 export type PageEvent =
   | { kind: "modifiers"; alt: boolean; shift: boolean; command: boolean }
   | { kind: "move"; at: Point }
@@ -18,10 +19,10 @@ export type PageEvent =
 
 type Send = (event: PageEvent) => void;
 
-/** Two fingers drag as this button does. */
+/** A drag with two fingers is sent as a drag with the middle button, which pans the view. */
 const MIDDLE_BUTTON = 1;
-/** A finger that has moved less than this many points may yet be the first of two. */
-const TOUCH_SLACK = 6;
+/** A finger counts as a press only after it moves this far or lifts, because a second finger may still join it. */
+const MIN_DRAG_POINTS = 6;
 const POINTS_PER_LINE = 40;
 
 function modifiers(event: MouseEvent | KeyboardEvent): PageEvent {
@@ -37,11 +38,11 @@ function distance(one: Point, other: Point): number {
   return Math.hypot(one[0] - other[0], one[1] - other[1]);
 }
 
-/** One finger is the left button, and two pan and zoom. */
-class Fingers {
+/** Turns touches into mouse events. One finger acts as the left button, and two fingers pan and zoom. */
+class TouchGestures {
   private readonly points = new Map<number, Point>();
-  /** Where a first finger came down, until it is known to be alone. */
-  private undecided?: Point;
+  /** Where the first finger came down, until it is clear that no second finger is joining it. */
+  private pendingPress?: Point;
   private heldButton?: number;
 
   constructor(private readonly send: Send) {}
@@ -49,27 +50,27 @@ class Fingers {
   down(id: number, at: Point): void {
     this.release();
     this.points.set(id, at);
-    this.undecided = this.points.size === 1 ? at : undefined;
+    this.pendingPress = this.points.size === 1 ? at : undefined;
     if (this.points.size > 1) this.press(this.middle(), MIDDLE_BUTTON);
   }
 
   move(id: number, at: Point): void {
     const before = this.spread();
     this.points.set(id, at);
-    if (this.undecided && distance(this.undecided, at) >= TOUCH_SLACK) this.press(this.undecided, 0);
+    if (this.pendingPress && distance(this.pendingPress, at) >= MIN_DRAG_POINTS) this.press(this.pendingPress, 0);
     if (this.heldButton !== undefined) this.send({ kind: "move", at: this.middle() });
     if (before > 0) this.send({ kind: "pinch", factor: this.spread() / before });
   }
 
   up(id: number, isCancelled: boolean): void {
-    if (this.undecided && !isCancelled) this.press(this.undecided, 0);
+    if (this.pendingPress && !isCancelled) this.press(this.pendingPress, 0);
     this.release();
-    this.undecided = undefined;
+    this.pendingPress = undefined;
     this.points.delete(id);
   }
 
   private press(at: Point, button: number): void {
-    [this.undecided, this.heldButton] = [undefined, button];
+    [this.pendingPress, this.heldButton] = [undefined, button];
     this.send({ kind: "move", at });
     this.send({ kind: "button", at, button, pressed: true });
   }
@@ -92,9 +93,9 @@ class Fingers {
   }
 }
 
-/** The wheel is left to the page if `sharesPage` is set, unless it is a pinch. */
+/** Listens to the mouse and to touches. With `sharesPage`, the wheel scrolls the page, and only a pinch zooms. */
 export function listenToPointer(canvas: HTMLCanvasElement, sharesPage: boolean, send: Send): void {
-  const fingers = new Fingers(send);
+  const fingers = new TouchGestures(send);
   const button = (event: PointerEvent, pressed: boolean): void => {
     send(modifiers(event));
     send({ kind: "button", at: pointOf(event), button: event.button, pressed });
@@ -129,15 +130,16 @@ export function listenToPointer(canvas: HTMLCanvasElement, sharesPage: boolean, 
   canvas.addEventListener("wheel", wheel, { passive: false });
 }
 
-/** Takes the whole page's keys, clipboard and dropped files. */
+/** Listens to the whole page's keys, clipboard events and dropped files. */
 export function listenToPage(send: Send): void {
   for (const kind of ["keydown", "keyup"] as const) {
     addEventListener(kind, (event) => {
       const [pressed, command] = [kind === "keydown", event.ctrlKey || event.metaKey];
       send(modifiers(event));
-      // The browser turns these into clipboard events. It keeps the keys of its own tools too.
+      // Leave Ctrl+C, X and V to the browser, which turns them into clipboard events. Leave it F11
+      // and F12 too.
       if ((command && /^[cxv]$/i.test(event.key)) || /^F1[12]$/.test(event.key)) return;
-      // These become text in the field of `listenToTextField`.
+      // These keys compose text, which arrives through `listenToTextField` instead.
       if (event.isComposing || ["Unidentified", "Process", "Dead"].includes(event.key)) return;
       event.preventDefault();
       send({ kind: "key", name: event.key, pressed, repeat: event.repeat });
@@ -162,7 +164,7 @@ export function listenToPage(send: Send): void {
   });
 }
 
-/** Takes the text of an on-screen keyboard or an input method, which only a real field can get. */
+/** Listens for text from an on-screen keyboard or an input method, which only a real `<input>` can receive. */
 export function listenToTextField(field: HTMLInputElement, send: Send): void {
   const take = (): void => {
     if (field.value) send({ kind: "text", text: field.value });

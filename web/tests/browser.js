@@ -1,4 +1,5 @@
-// Serves the built site below a folder, as any file server might, and opens it in Chromium.
+// Serves the built site from a subfolder, to check that its links are relative, and opens it in
+// Chromium.
 
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -9,7 +10,7 @@ import { chromium } from "playwright-core";
 const SITE = new URL("../../target/web/", import.meta.url);
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
 /** Only a hung page takes this long. */
-const PATIENCE = 120_000;
+const TIMEOUT = 120_000;
 
 const SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 export const ADAPTERS = {
@@ -24,7 +25,10 @@ export const ADAPTERS = {
   none: ["--disable-gpu", "--disable-webgl", "--disable-webgl2"],
 };
 
-/** `pages` are further files of the site, by name. */
+/**
+ * Starts the server, and Chromium with the flags in `adapter`. `pages` maps the names of extra files to their
+ * text.
+ */
 export async function launch(adapter, pages = {}) {
   const server = createServer(async (request, response) => {
     const name = new URL(request.url, "http://site").pathname.replace("/some/folder/", "") || "index.html";
@@ -36,10 +40,10 @@ export async function launch(adapter, pages = {}) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: adapter });
   return {
     base,
-    /** `page.requests` lists all that the page asks for. */
+    /** Opens a page of the site. `page.requests` lists every URL that the page has requested. */
     async open(path = "", options = {}) {
       const page = await browser.newPage({ viewport: { width: 800, height: 500 }, reducedMotion: "reduce", ...options });
-      page.setDefaultTimeout(PATIENCE);
+      page.setDefaultTimeout(TIMEOUT);
       page.requests = [];
       page.on("request", (request) => page.requests.push(request.url()));
       page.on("pageerror", console.error);
@@ -54,7 +58,7 @@ export async function launch(adapter, pages = {}) {
   };
 }
 
-/** Fails at once if the page shows that it has stopped. */
+/** Waits until the title matches `pattern`. Fails at once if the page shows a fatal error instead. */
 export async function waitForTitle(page, pattern) {
   const outcome = await page.waitForFunction(
     (source) => new RegExp(source).test(document.title) || document.querySelector("[role=alert]")?.textContent,
@@ -65,6 +69,11 @@ export async function waitForTitle(page, pattern) {
 
 export async function waitForMessage(page, text) {
   await page.locator("#message", { hasText: text }).waitFor({ state: "attached" });
+}
+
+/** Waits until a dialog's text field has the focus. `page.ts` then focuses its hidden `<input>`. */
+export async function waitForTextField(page) {
+  await page.waitForFunction(() => document.activeElement === document.querySelector("input"));
 }
 
 export async function drop(page, name, text) {
@@ -86,6 +95,7 @@ export async function click(page, x, y) {
   await frames(page);
 }
 
+/** Waits for several animation frames, so that egui can lay out new controls. */
 export async function frames(page) {
   for (let frame = 0; frame < 8; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
 }

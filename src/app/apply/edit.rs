@@ -1,8 +1,8 @@
-//! Drawing, selecting and pasting.
+//! Carries out the actions for drawing, selecting and pasting.
 
 use crate::app::action::EditAction;
-use crate::app::dialogs::{Dialog, NotesForm};
-use crate::app::editor::TooFarOut;
+use crate::app::dialogs::{Dialog, GridFields, NotesForm, RuleField};
+use crate::app::editor::ZoomedOutTooFar;
 use crate::app::model::Model;
 use crate::app::paste::Paste;
 use crate::app::simulation::{Command, SelectionEdit, UserEdit, landing_places};
@@ -10,58 +10,40 @@ use crate::app::state::State;
 use crate::board::setup::Soup;
 use crate::{Rect, Result};
 
-/// A paste of fewer pixels than this could be placed without the user seeing it.
-const SMALLEST_VISIBLE_PASTE: f64 = 3.0;
-const TOO_FAR_OUT: &str = "Zoom in to edit: from here the change would be too small to see";
+/// A paste that is smaller than this on the screen is refused, because the user might not see it
+/// land.
+const MIN_PASTE_PIXELS: f64 = 3.0;
+const ZOOM_IN_TO_EDIT: &str = "Zoom in to edit: from here the change would be too small to see";
 
 pub fn apply(model: &mut Model, action: EditAction) {
     match apply_to_paste(model, &action) {
-        Ok(false) => {}
-        Ok(true) => return,
-        Err(error) => return model.state.complain(error),
-    }
-    match action {
-        EditAction::Paste => {
-            model.wants_clipboard = Some(|text| EditAction::PasteText(text).into())
-        }
-        EditAction::AskForRule => model.dialog = Some(Dialog::rule(&model.state)),
-        EditAction::AskForNotes => {
-            model.dialog = Some(Dialog::Notes(NotesForm::new(&model.state.status.notes)))
-        }
-        EditAction::AskForGrid => model.dialog = Some(Dialog::grid(&model.state)),
-        _ => command(&mut model.state, action).into_iter().for_each(|it| model.send(it)),
+        Ok(true) => {}
+        Ok(false) => apply_to_editor(model, action).into_iter().for_each(|it| model.send(it)),
+        Err(error) => model.state.show_error(error),
     }
 }
 
 /// Applies `action` to the editor, and returns any command that the simulation must carry out.
-fn command(state: &mut State, action: EditAction) -> Option<Command> {
+fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
+    let Model { state, dialog, wants_clipboard, .. } = model;
     let (board, camera) = (state.status.size.rect(), state.view.camera);
-    let edit = |edit| Some(Command::Edit(edit));
     match action {
-        EditAction::Undo => return Some(Command::Undo),
-        EditAction::Redo => return Some(Command::Redo),
         EditAction::Cut => return if_selected(state, Command::Copy { cut: true }),
         EditAction::Copy => return if_selected(state, Command::Copy { cut: false }),
-        EditAction::PasteText(text) => return Some(Command::Parse(text, state.rule_finder())),
-        EditAction::EraseSelection => return edit_selection(state, SelectionEdit::Erase),
+        EditAction::Paste => *wants_clipboard = Some(|text| EditAction::PasteText(text).into()),
+        EditAction::PasteText(text) => return Some(Command::ParsePaste(text, state.rule_finder())),
+        EditAction::Selection(edit) => return if_selected(state, Command::EditSelection(edit)),
         EditAction::FillSelection => {
-            return edit_selection(state, SelectionEdit::Fill(Soup::random()));
+            return if_selected(state, Command::EditSelection(SelectionEdit::Fill(Soup::random())));
         }
-        EditAction::EraseOutside => return edit_selection(state, SelectionEdit::EraseOutside),
         EditAction::ShrinkSelection => return if_selected(state, Command::ShrinkSelection),
-        EditAction::Nudge(dx, dy) => {
-            return edit_selection(state, SelectionEdit::Move(dx.into(), dy.into()));
+        EditAction::AskForRule => *dialog = Some(Dialog::Rule(RuleField::new(state))),
+        EditAction::AskForNotes => {
+            *dialog = Some(Dialog::Notes(NotesForm::new(&state.status.notes)))
         }
-        EditAction::Turn(turn) => {
-            return edit_selection(state, SelectionEdit::Turn(turn));
+        EditAction::AskForSizeAndEdge => {
+            *dialog = Some(Dialog::Grid(GridFields::new(&state.status)))
         }
-        EditAction::Advance => {
-            return edit_selection(state, SelectionEdit::Advance);
-        }
-        EditAction::ClearBoard => return edit(UserEdit::Clear),
-        EditAction::SetNotes(notes) => return Some(Command::SetNotes(notes)),
-        EditAction::SetGrid(size, edge) => return edit(UserEdit::Grid(size, edge)),
-        EditAction::SetRule(rule) => return edit(UserEdit::Rule(rule)),
 
         EditAction::Pick => return state.pointer_cell.map(Command::Pick),
         EditAction::Use(tool) => state.editor.tool = tool,
@@ -69,14 +51,15 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
         EditAction::NextPasteMode => {
             state.editor.paste_mode = state.editor.paste_mode.next();
             if state.editor.paste.is_none() {
-                state.inform(format!("Paste mode: {:?}", state.editor.paste_mode));
+                state.show_notice(format!("Paste mode: {:?}", state.editor.paste_mode));
             }
         }
-        EditAction::Stamp(cells, rule) => {
+        EditAction::StartPaste(cells, rule) => {
             let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
             let pointer = state.pointer_cell.unwrap_or(middle);
             state.editor.paste = Some(Paste { cells, rule, pointer, nudge: (0, 0) });
-            // Otherwise a key that is meant for the paste could change the cells that it came from.
+            // Deselect, or a key that is meant for the paste could change the cells that were
+            // copied.
             return select(state, None);
         }
         EditAction::SelectAll => return select(state, state.status.bounds.or(Some(board))),
@@ -96,16 +79,12 @@ fn command(state: &mut State, action: EditAction) -> Option<Command> {
             state.view.fitted = None;
             match state.editor.press(camera.cell_at(at), shift, &camera, board) {
                 Ok(command) => return command,
-                Err(TooFarOut) => state.inform(TOO_FAR_OUT),
+                Err(ZoomedOutTooFar) => state.show_notice(ZOOM_IN_TO_EDIT),
             }
         }
         EditAction::Drag(to) => return state.editor.drag_to(camera.cell_at(to), board),
         EditAction::Release => return state.editor.release(),
-        EditAction::DrawIn(_)
-        | EditAction::Paste
-        | EditAction::AskForNotes
-        | EditAction::AskForRule
-        | EditAction::AskForGrid => {}
+        EditAction::DrawIn(_) => {}
     }
     None
 }
@@ -115,28 +94,25 @@ fn select(state: &mut State, area: Option<Rect>) -> Option<Command> {
     Some(Command::Select(area))
 }
 
+/// Returns `command` if there is a selection. Otherwise it tells the user how to make one.
 fn if_selected(state: &mut State, command: Command) -> Option<Command> {
     if state.editor.selection.is_none() {
-        state.inform("Select something first: hold Shift and drag, or use the Select tool");
+        state.show_notice("Select something first: hold Shift and drag, or use the Select tool");
     }
     state.editor.selection.map(|_| command)
 }
 
-fn edit_selection(state: &mut State, edit: SelectionEdit) -> Option<Command> {
-    if_selected(state, Command::EditSelection(edit))
-}
-
-/// Carries out `action` on the floating paste, and says whether it is one that a paste takes.
+/// If there is a floating paste and `action` applies to pastes, carries it out and returns true.
 fn apply_to_paste(model: &mut Model, action: &EditAction) -> Result<bool> {
+    use EditAction::Selection;
+    use SelectionEdit::{Advance, Erase, Move, Turn};
     let State { editor, status, view, .. } = &mut model.state;
     let Some(paste) = &mut editor.paste else { return Ok(false) };
     match *action {
-        EditAction::Nudge(dx, dy) => {
-            paste.nudge = (paste.nudge.0 + i64::from(dx), paste.nudge.1 + i64::from(dy))
-        }
-        EditAction::Turn(turn) => paste.turn(turn, status.rule)?,
-        EditAction::Advance => paste.advance(status.rule, status.generation)?,
-        EditAction::Cancel | EditAction::EraseSelection => editor.paste = None,
+        Selection(Move(dx, dy)) => paste.nudge = (paste.nudge.0 + dx, paste.nudge.1 + dy),
+        Selection(Turn(turn)) => paste.turn(turn, status.rule)?,
+        Selection(Advance) => paste.advance(status.rule, status.generation)?,
+        Selection(Erase) | EditAction::Cancel => editor.paste = None,
         EditAction::Confirm => place_paste(model, false)?,
         EditAction::Press { at, shift } => {
             paste.pointer = view.camera.cell_at(at);
@@ -150,13 +126,14 @@ fn apply_to_paste(model: &mut Model, action: &EditAction) -> Result<bool> {
 fn place_paste(model: &mut Model, keeps_floating: bool) -> Result<()> {
     let State { editor, status, view, .. } = &mut model.state;
     let Some(paste) = &editor.paste else { return Ok(()) };
-    let (cells, area, mode) = (paste.cells_under(status.rule)?, paste.area(), editor.paste_mode);
+    let (cells, area, mode) = (paste.cells_for_rule(status.rule)?, paste.area(), editor.paste_mode);
     let pixels = f64::from(area.width.max(area.height)) * view.camera.pixels_per_cell();
-    if !view.camera.shows_single_cells() && pixels < SMALLEST_VISIBLE_PASTE {
-        model.state.inform(TOO_FAR_OUT);
+    if !view.camera.shows_single_cells() && pixels < MIN_PASTE_PIXELS {
+        model.state.show_notice(ZOOM_IN_TO_EDIT);
         return Ok(());
     }
-    // The board refuses a paste that does not suit it, so keep that floating for another try.
+    // The simulation will refuse a paste that does not fit, or has a state that the rule lacks.
+    // Keep such a paste floating, so that the user can try again.
     let suits_board = landing_places(area, status.size, status.edge).is_some()
         && cells.highest_state() < status.rule.states();
     editor.paste.take_if(|_| suits_board && !keeps_floating);

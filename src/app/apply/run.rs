@@ -1,56 +1,42 @@
-//! Running the board, and asking what is on it.
+//! Carries out the actions for the speed of the run and for the inspector panel.
 
+use super::{edit, view};
 use crate::Census;
 use crate::app::action::{EditAction, RunAction, ViewAction};
 use crate::app::dialogs::Dialog;
 use crate::app::gpu_test::GpuTest;
-use crate::app::inspection::{Answer, Inspection, Page};
+use crate::app::inspection::{Analysis, Inspection, InspectorTab};
 use crate::app::model::Model;
 use crate::app::simulation::{Command, Speed, StepSize};
+use crate::app::state::State;
 use crate::backend::gpu::GpuSetup;
 
 pub fn apply(model: &mut Model, action: RunAction) {
     let state = &mut model.state;
-    let (Speed(speed), step) = (state.speed, state.step_size.generations());
+    let (speed, step) = (state.speed, state.step_size.generations());
     let inspection = &mut state.inspection;
     let command = match action {
-        RunAction::RunOrPause => Command::RunOrPause,
-        RunAction::Step => Command::Step,
-        RunAction::StepBack => Command::StepBack,
-        RunAction::Reset => Command::Reset,
-        RunAction::StartHere => Command::StartHere,
         RunAction::AskForGeneration => return model.dialog = Some(Dialog::GoTo(String::new())),
-        RunAction::GoTo(generation) => Command::GoTo(generation),
 
-        RunAction::Faster => return apply(model, RunAction::SetSpeed(Speed(speed + 1))),
-        RunAction::Slower => {
-            return apply(model, RunAction::SetSpeed(Speed(speed.saturating_sub(1))));
-        }
-        RunAction::SetSpeed(Speed(speed)) => {
-            state.speed = Speed(speed.min(Speed::FASTEST.0));
-            Command::SetSpeed(state.speed)
-        }
-        RunAction::LongerSteps => {
-            return apply(model, RunAction::SetStepSize(StepSize::new(step * 2)));
-        }
-        RunAction::ShorterSteps => {
-            return apply(model, RunAction::SetStepSize(StepSize::new(step / 2)));
-        }
-        RunAction::SetStepSize(size) => {
-            state.step_size = size;
-            Command::SetStepSize(state.step_size)
-        }
+        RunAction::Faster => set_pace(state, Speed(speed.0 + 1), step),
+        RunAction::Slower => set_pace(state, Speed(speed.0.saturating_sub(1)), step),
+        RunAction::SetSpeed(speed) => set_pace(state, speed, step),
+        RunAction::LongerSteps => set_pace(state, speed, step * 2),
+        RunAction::ShorterSteps => set_pace(state, speed, step / 2),
+        RunAction::SetStepSize(size) => set_pace(state, speed, size.generations()),
         RunAction::TogglePauseWhenPeriodic => {
             state.settings.pauses_when_periodic ^= true;
             Command::PauseWhenPeriodic(state.settings.pauses_when_periodic)
         }
 
         RunAction::Identify => {
-            (inspection.page, inspection.identity) = (Some(Page::Identity), Answer::UnderWay(0));
+            (inspection.tab, inspection.identity) =
+                (Some(InspectorTab::Identity), Analysis::InProgress(0));
             Command::Identify
         }
         RunAction::Census { settles_first } => {
-            (inspection.page, inspection.census) = (Some(Page::Objects), Answer::UnderWay(0));
+            (inspection.tab, inspection.census) =
+                (Some(InspectorTab::Objects), Analysis::InProgress(0));
             Command::Census(if settles_first { Census::DEFAULT_LIMIT } else { 0 })
         }
         RunAction::TestGpu => {
@@ -60,9 +46,10 @@ pub fn apply(model: &mut Model, action: RunAction) {
             // A running board would slow the benchmark.
             Command::Pause
         }
-        RunAction::ShowPage(page) => return inspection.page = Some(page),
+        RunAction::ShowTab(tab) => return inspection.tab = Some(tab),
         RunAction::ToggleNotes => {
-            return inspection.page = Some(Page::Notes).filter(|&it| inspection.page != Some(it));
+            return inspection.tab =
+                Some(InspectorTab::Notes).filter(|&it| inspection.tab != Some(it));
         }
         RunAction::ToggleRarestFirst => return inspection.lists_rarest_first ^= true,
         RunAction::VisitExample { entry, example } => return visit(model, entry, example),
@@ -74,12 +61,18 @@ pub fn apply(model: &mut Model, action: RunAction) {
     model.send(command);
 }
 
+fn set_pace(state: &mut State, Speed(speed): Speed, generations_per_step: u64) -> Command {
+    state.speed = Speed(speed.min(Speed::FASTEST.0));
+    state.step_size = StepSize::new(generations_per_step);
+    Command::SetPace(state.speed, state.step_size)
+}
+
 fn visit(model: &mut Model, entry: usize, example: usize) {
-    let Answer::Found(list) = &mut model.state.inspection.census else { return };
+    let Analysis::Found(list) = &mut model.state.inspection.census else { return };
     let Some(object) = list.census.objects.get(entry) else { return };
     let example = example % object.examples.len();
     let area = object.examples[example];
     list.visited = Some((entry, example));
-    super::action(model, EditAction::Select(Some(area)).into());
-    super::action(model, ViewAction::FlyTo(area).into());
+    edit::apply(model, EditAction::Select(Some(area)));
+    view::apply(model, ViewAction::FlyTo(area));
 }

@@ -1,4 +1,4 @@
-//! The fields for a board's size and edge.
+//! The fields for a board's size and edge, which the New board and Change the board dialogs share.
 
 use egui::{TextEdit, Ui};
 
@@ -23,7 +23,7 @@ pub struct GridFields {
 }
 
 impl GridFields {
-    pub fn like(status: &Status) -> Self {
+    pub fn new(status: &Status) -> Self {
         Self { size: status.size.to_string(), edge: status.edge }
     }
 

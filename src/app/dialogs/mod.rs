@@ -1,4 +1,5 @@
-//! The modal dialogs.
+//! The modal dialogs. At most one is open. Each holds the text that the user has typed so far, and
+//! turns it into an action when the user confirms.
 
 mod export;
 mod gpu_report;
@@ -13,17 +14,19 @@ use std::path::{Path, PathBuf};
 
 use egui::{Frame, Id, Modal, Ui};
 
-use super::action::{Action, Actions, EditAction, FileAction, Purpose, RunAction};
+use super::action::{Action, Actions, FileAction, FilePurpose};
 use super::gpu_test::GpuTest;
-use super::simulation::Status;
+use super::simulation::{Command, Status, UserEdit};
 use super::state::State;
+use crate::board::setup::Setup;
 use crate::platform::numbers;
-use export::ExportForm;
-use grid_fields::GridFields;
-use new_board::NewBoard;
+pub use export::ExportForm;
+pub use grid_fields::GridFields;
+pub use new_board::NewBoard;
 pub use notes::NotesForm;
 pub use path::{PathForm, typed_path};
-use widgets::{RuleField, ask, choices, confirm_or_cancel, form, rule_menu};
+pub use widgets::RuleField;
+use widgets::{choices, confirm_or_cancel, form, heading_and_field, rule_menu};
 
 pub enum Dialog {
     NewBoard(NewBoard),
@@ -34,32 +37,17 @@ pub enum Dialog {
     GoTo(String),
     Path(PathForm),
     /// Asks whether to replace the file that already exists at a typed path.
-    Replace(PathBuf, Purpose),
-    /// Asks whether to save, before an action that would discard unsaved edits.
+    Replace(PathBuf, FilePurpose),
+    /// Asks whether to save before this action, which would discard unsaved edits.
     Unsaved(Action),
-    /// Asks which of these to save, once the board has run.
+    /// Asks whether to save the starting pattern or the present generation, once the board has run.
+    /// It holds the action for each choice, in that order.
     StartOrPresent(Box<[Action; 2]>),
     GpuReport(GpuTest),
     Help,
 }
 
 impl Dialog {
-    pub fn new_board(state: &State) -> Self {
-        Self::NewBoard(NewBoard::like(&state.status, state.rule_finder()))
-    }
-
-    pub fn rule(state: &State) -> Self {
-        Self::Rule(RuleField::new(state.status.rule, state.rule_finder()))
-    }
-
-    pub fn grid(state: &State) -> Self {
-        Self::Grid(GridFields::like(&state.status))
-    }
-
-    pub fn export(state: &State) -> Self {
-        Self::Export(ExportForm::new(state))
-    }
-
     /// Shows the dialog, and returns whether it should close.
     pub fn show(&mut self, context: &egui::Context, state: &State, actions: &mut Actions) -> bool {
         let modal = Modal::new(Id::unique(std::mem::discriminant(self)))
@@ -72,33 +60,34 @@ impl Dialog {
         ui.set_max_width((ui.ctx().content_rect().width() - 40.0).min(380.0));
         match self {
             Self::NewBoard(form) => {
-                let action = form.show(ui, &state.engine).map(FileAction::Replace);
-                confirm_or_cancel(ui, "Create", action, actions)
+                let setup = form.show(ui, &state.engine);
+                let open = |setup: Setup| Command::Open { run: setup.soup.is_some(), setup };
+                confirm_or_cancel(ui, "Create", setup.map(open), actions)
             }
             Self::Rule(field) => {
-                ask(ui, "Change the rule", &mut field.text);
+                heading_and_field(ui, "Change the rule", &mut field.text);
                 rule_menu(ui, &mut field.text);
-                confirm_or_cancel(ui, "Change", field.line().map(EditAction::SetRule), actions)
+                confirm_or_cancel(ui, "Change", field.line().map(UserEdit::Rule), actions)
             }
             Self::Grid(fields) => {
                 form(ui, "Change the board", |ui| fields.show(ui));
                 ui.weak("The cells stay where they are, or are centred if they must be.");
-                let action = fields.entered().map(|(size, edge)| EditAction::SetGrid(size, edge));
+                let action = fields.entered().map(|(size, edge)| UserEdit::Grid(size, edge));
                 confirm_or_cancel(ui, "Change", action, actions)
             }
             Self::Export(form) => {
-                let action = form.show(ui).map(Purpose::Export).map(FileAction::Choose);
+                let action = form.show(ui).map(FilePurpose::Export).map(FileAction::Choose);
                 confirm_or_cancel(ui, "Export", action, actions)
             }
             Self::Notes(form) => {
-                let action = Ok::<_, &str>(EditAction::SetNotes(form.show(ui)));
+                let action = Ok::<_, &str>(Command::SetNotes(form.show(ui)));
                 confirm_or_cancel(ui, "Keep", action, actions)
             }
             Self::GoTo(text) => {
-                ask(ui, "Go to generation", text);
+                heading_and_field(ui, "Go to generation", text);
                 let generation = parse_generation(text, state.status.generation)
                     .ok_or("A generation such as 1000 or 1e6, or +100 or -100 from here");
-                confirm_or_cancel(ui, "Go", generation.map(RunAction::GoTo), actions)
+                confirm_or_cancel(ui, "Go", generation.map(Command::GoTo), actions)
             }
             Self::Path(form) => form.show(ui, actions),
             Self::Replace(path, purpose) => show_replace(ui, path, purpose, actions),
@@ -110,7 +99,7 @@ impl Dialog {
     }
 }
 
-fn show_replace(ui: &mut Ui, path: &Path, purpose: &Purpose, actions: &mut Actions) -> bool {
+fn show_replace(ui: &mut Ui, path: &Path, purpose: &FilePurpose, actions: &mut Actions) -> bool {
     ui.heading("Replace the file?");
     ui.label(format!("{} already exists.", path.display()));
     let [replace, go_back] = [FileAction::UsePath, FileAction::AskForPath]
@@ -142,7 +131,7 @@ fn show_start_or_present(
     ui.label(format!("The pattern started at generation {first}, and has run to {now}."));
     let mut both =
         [("Save the start", Some(start.clone())), ("Save the present", Some(present.clone()))];
-    if status.has_edits_ahead {
+    if status.has_rewound_edits {
         let warning = "Neither has the edits at later generations. Go forward to save those.";
         ui.colored_label(ui.visuals().warn_fg_color, warning);
     } else if status.has_later_edits {
@@ -153,6 +142,7 @@ fn show_start_or_present(
     choices(ui, [likelier, other, ("Cancel", None)], actions)
 }
 
+/// Parses a generation such as `1e6`, or one relative to the `current` generation such as `+100`.
 fn parse_generation(text: &str, current: u64) -> Option<u64> {
     let (text, count) = (text.trim(), |text| numbers::parse_count(text).ok());
     match (text.strip_prefix('+'), text.strip_prefix('-')) {

@@ -1,18 +1,19 @@
-//! The parts that dialogs share.
+//! The fields, buttons and layouts that the dialogs share.
 
 use std::fmt::Display;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, ComboBox, Event, Key, TextEdit, Ui};
 
+use crate::RuleError;
 use crate::app::action::{Action, Actions};
+use crate::app::state::State;
 use crate::pattern::RuleFinder;
 use crate::pattern::rule_line::RuleLine;
 use crate::rule::names::{NAMED_RULES, OTHER_FAMILIES};
-use crate::{Rule, RuleError};
 
 /// Shows a heading, and a text field whose contents are selected so that typing replaces them.
-pub fn ask(ui: &mut Ui, heading: &str, text: &mut String) {
+pub fn heading_and_field(ui: &mut Ui, heading: &str, text: &mut String) {
     ui.heading(heading);
     let mut field = TextEdit::singleline(text).desired_width(f32::INFINITY).show(ui);
     if ui.memory(|memory| memory.focused().is_none()) && !field.response.lost_focus() {
@@ -23,16 +24,18 @@ pub fn ask(ui: &mut Ui, heading: &str, text: &mut String) {
     }
 }
 
-/// A rule being typed. It is parsed only when the text changes, as a rule file can be slow to read.
+/// The text of a rule that the user is typing. It is parsed only when it changes, because reading a
+/// rule file can be slow.
 pub struct RuleField {
     pub text: String,
     finder: RuleFinder,
+    /// The text that was last parsed, and the result.
     last: Option<(String, Result<RuleLine, RuleError>)>,
 }
 
 impl RuleField {
-    pub fn new(rule: Rule, finder: RuleFinder) -> Self {
-        Self { text: rule.to_string(), finder, last: None }
+    pub fn new(state: &State) -> Self {
+        Self { text: state.status.rule.to_string(), finder: state.rule_finder(), last: None }
     }
 
     pub fn line(&mut self) -> Result<RuleLine, RuleError> {
@@ -42,6 +45,7 @@ impl RuleField {
     }
 }
 
+/// Shows a menu of well-known rules. Choosing one puts it in `text`.
 pub fn rule_menu(ui: &mut Ui, text: &mut String) {
     let menu = ComboBox::from_id_salt("named rules").selected_text("Well-known rules");
     menu.height(400.0).show_ui(ui, |ui| {
@@ -51,13 +55,15 @@ pub fn rule_menu(ui: &mut Ui, text: &mut String) {
     });
 }
 
-/// A key that is still held down from the dialog before does not count, and nor does Shift+Enter.
+/// Whether Enter was pressed in this frame. Key repeats do not count, because the key may still be
+/// held from the previous dialog. Shift+Enter does not count, because it starts a new line.
 pub fn is_enter_pressed(ui: &Ui) -> bool {
     let is_enter = |event: &Event| matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, modifiers, .. } if !modifiers.shift);
     ui.input(|input| input.events.iter().any(is_enter))
 }
 
-/// Shows a row of buttons, each with what it asks for, and returns whether one was chosen. Enter chooses the first.
+/// Shows a row of buttons, each with a label and the action that it asks for, if any. Enter chooses
+/// the first button. Returns whether a button was chosen.
 pub fn choices<const N: usize>(
     ui: &mut Ui,
     choices: [(&str, Option<Action>); N],
@@ -76,8 +82,9 @@ pub fn choices<const N: usize>(
     chosen.is_some()
 }
 
-/// Shows the closing buttons, and returns whether the dialog is done. Confirming asks for the
-/// `entered` action. If that is an error, the reason is shown and the dialog cannot be confirmed.
+/// Shows a button labelled `verb` and a Cancel button, and returns whether the dialog should close.
+/// Confirming asks for the `entered` action. If `entered` is an error, the error is shown and the
+/// first button is disabled.
 pub fn confirm_or_cancel(
     ui: &mut Ui,
     verb: &str,

@@ -1,4 +1,4 @@
-//! Turns what a page has seen since the last frame into egui's input.
+//! Turns the browser's events since the last frame into egui's input.
 
 use std::io;
 use std::path::PathBuf;
@@ -7,23 +7,25 @@ use egui::{Event, Key, Modifiers, PointerButton};
 use serde::Deserialize;
 
 use crate::Result;
-use crate::app::action::{FileAction, RunAction};
+use crate::app::action::FileAction;
 use crate::app::apply;
 use crate::app::model::Model;
+use crate::app::simulation::Command;
 use crate::backend::gpu::Gpu;
 
-/// `News` in `web/src/viewer.ts`.
+/// What the page sends for each frame. It matches `FrameInput` in `web/src/viewer.ts`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct News {
+struct FrameInput {
     seconds: f64,
+    /// The canvas's width and height, in CSS pixels.
     points: [f32; 2],
     pixels_per_point: f32,
     is_in_view: bool,
     events: Vec<PageEvent>,
 }
 
-/// `PageEvent` in `web/src/input.ts`.
+/// One input event. It matches `PageEvent` in `web/src/input.ts`.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 enum PageEvent {
@@ -46,38 +48,39 @@ enum PageEvent {
 pub struct PageInput {
     modifiers: Modifiers,
     /// Whether the board was paused only because it was scrolled out of view.
-    is_resting: bool,
+    is_paused_out_of_view: bool,
 }
 
 impl PageInput {
-    /// Returns egui's input, and the frame's size in pixels. What is not for egui goes to `model`.
+    /// Parses a `FrameInput` from JSON. Returns egui's input, and the frame's size in pixels. Two
+    /// things go straight to `model` instead: a dropped file, and pausing while the canvas is out
+    /// of view.
     pub fn read(
         &mut self,
-        news: &str,
+        json: &str,
         model: &mut Model,
         gpu: &Gpu,
     ) -> Result<(egui::RawInput, [u32; 2])> {
-        let news: News = serde_json::from_str(news).map_err(io::Error::from)?;
-        if news.is_in_view == self.is_resting && (self.is_resting || model.state.status.is_running)
-        {
-            self.is_resting ^= true;
-            apply::action(model, RunAction::RunOrPause.into());
+        let FrameInput { seconds, points, pixels_per_point, is_in_view, events } =
+            serde_json::from_str(json).map_err(io::Error::from)?;
+        let must_pause =
+            !is_in_view && !self.is_paused_out_of_view && model.state.status.is_running;
+        if must_pause || is_in_view && self.is_paused_out_of_view {
+            self.is_paused_out_of_view = must_pause;
+            apply::action(model, Command::RunOrPause.into());
         }
-        let largest = gpu.device.limits().max_texture_dimension_2d;
+        let max_side = gpu.device.limits().max_texture_dimension_2d;
         let mut input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, news.points.into())),
-            max_texture_side: Some(largest as usize),
-            time: Some(news.seconds),
-            events: news.events.into_iter().filter_map(|event| self.event(event, model)).collect(),
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points.into())),
+            max_texture_side: Some(max_side as usize),
+            time: Some(seconds),
+            events: events.into_iter().filter_map(|event| self.event(event, model)).collect(),
             ..Default::default()
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
-            Some(news.pixels_per_point);
-        Ok((
-            input,
-            news.points
-                .map(|points| ((points * news.pixels_per_point).round() as u32).clamp(2, largest)),
-        ))
+            Some(pixels_per_point);
+        let pixels = |side: f32| ((side * pixels_per_point).round() as u32).clamp(2, max_side);
+        Ok((input, points.map(pixels)))
     }
 
     fn event(&mut self, event: PageEvent, model: &mut Model) -> Option<Event> {

@@ -1,4 +1,4 @@
-//! The window in a browser: the functions that `web/src/viewer.ts` calls.
+//! The window in a browser: the functions that `web/src/viewer.ts` calls, and the frame loop.
 
 #![allow(deprecated, reason = "wasm-bindgen marks JSPI so while it is experimental")]
 
@@ -17,7 +17,7 @@ use super::editor::Tool;
 use super::frame::FramePainter;
 use super::link::Link;
 use super::settings::SettingsFile;
-use super::simulation::{Speed, StepSize};
+use super::simulation::{Command, Speed, StepSize};
 use super::state::Host;
 use super::workbench::Workbench;
 use crate::board::setup::{Setup, Soup};
@@ -27,6 +27,8 @@ use crate::{Overrides, Result, Size};
 use input::PageInput;
 use screen::Screen;
 
+/// The path under which a link's RLE is stored in the page's in-memory files, so that it opens like
+/// any file.
 const LINKED_FILE: &str = "/link.rle";
 
 #[wasm_bindgen(raw_module = "./host.js")]
@@ -41,18 +43,19 @@ extern "C" {
     fn show_frame(viewer: u32, output: &str);
 }
 
-/// `Options` in `web/src/viewer.ts`.
+/// How to start a viewer. It matches `Options` in `web/src/viewer.ts`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Options {
-    /// The file of an embedded viewer's pattern.
+    /// For a `<gpulife-view>` element, the path of its pattern. `None` for the full page.
     embedded_file: Option<PathBuf>,
+    /// The part of the URL after the `#`, which may be a shared link.
     fragment: String,
     engine: String,
     reduces_motion: bool,
 }
 
-/// `Output` in `web/src/viewer.ts`.
+/// What the page must do after a frame. It matches `Output` in `web/src/viewer.ts`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Output {
@@ -62,6 +65,7 @@ struct Output {
     link: Option<String>,
     message: Option<String>,
     has_unsaved_edits: bool,
+    /// Whether a text field has the focus, so that a phone should show its keyboard.
     wants_text: bool,
 }
 
@@ -72,7 +76,8 @@ pub fn show(viewer: u32, options: String) -> Result<(), String> {
     scheduler::as_thread(|| run(viewer, &options)).map_err(|error| error.to_string())
 }
 
-/// The hash of a half-full soup on a torus after `generations`, as `gpulife run` gives it.
+/// For the page's tests: the hash of a half-full soup on a torus after `generations`, in the form
+/// that `gpulife run` prints.
 #[wasm_bindgen(jspi, js_name = soupHash)]
 pub fn soup_hash(
     engine: String,
@@ -106,16 +111,17 @@ fn run(viewer: u32, options: &Options) -> Result<()> {
     let mut painter = FramePainter::new(&screen.gpu, screen.format())?;
     let mut workbench = open(&context, &screen, options)?;
     let mut input = PageInput::default();
-    while let Some(news) = scheduler::give_way_until_frame(&next_frame(viewer)).as_string() {
+    while let Some(frame_input) = scheduler::give_way_until_frame(&next_frame(viewer)).as_string() {
         screen.gpu.check()?;
         if let Some(action) = workbench.model.wants_clipboard.take() {
             let text = scheduler::give_way_until(&host::read_clipboard()).as_string();
             apply::action(&mut workbench.model, action(text.unwrap_or_default()));
         }
-        let (raw_input, pixels) = input.read(&news, &mut workbench.model, &screen.gpu)?;
+        let (raw_input, pixels) = input.read(&frame_input, &mut workbench.model, &screen.gpu)?;
         let mut output = context.run_ui(raw_input, |ui| workbench.show(ui));
         let for_page = output_of(std::mem::take(&mut output.platform_output), &mut workbench);
-        // The canvas keeps its picture only until the thread is next suspended.
+        // The shared canvas keeps its picture only until this thread next yields to the browser, so
+        // draw and show the frame with no wait between them.
         screen.draw(pixels, |target| painter.paint(target, &workbench, output));
         show_frame(viewer, &serde_json::to_string(&for_page).unwrap_or_default());
     }
@@ -136,7 +142,7 @@ fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<W
         let state = &mut workbench.model.state;
         (state.host, state.editor.tool) = (Host::Viewer, Tool::Pan);
         if state.status.script.starts_running && !options.reduces_motion {
-            apply::action(&mut workbench.model, RunAction::RunOrPause.into());
+            apply::action(&mut workbench.model, Command::RunOrPause.into());
         }
         return Ok(workbench);
     }
@@ -147,11 +153,11 @@ fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<W
         failure => {
             let mut workbench = open(&Setup::default())?;
             match failure {
-                Some(Err(error)) => workbench.model.state.complain(error),
+                Some(Err(error)) => workbench.model.state.show_error(error),
                 _ if !screen.gpu.can_compute() => workbench
                     .model
                     .state
-                    .inform("This browser has no WebGPU, so boards run on the CPU"),
+                    .show_notice("This browser has no WebGPU, so boards run on the CPU"),
                 _ => {}
             }
             workbench
@@ -168,7 +174,7 @@ fn open_link(fragment: &str, open: impl Fn(&Setup) -> Result<Workbench>) -> Resu
     let mut workbench =
         open(&Setup { pattern: Some(LINKED_FILE.into()), soup, ..Setup::default() })?;
     let model = &mut workbench.model;
-    model.state.view.pending_aim = Some((link.centre, Some(link.zoom)));
+    model.state.view.pending_position = Some((link.centre, Some(link.zoom)));
     let speed = link.steps_per_second.map_or(Speed::FASTEST, Speed::at_least);
     apply::action(model, RunAction::SetSpeed(speed).into());
     apply::action(model, RunAction::SetStepSize(StepSize::new(link.generations_per_step)).into());
@@ -182,7 +188,7 @@ fn output_of(output: egui::PlatformOutput, workbench: &mut Workbench) -> Output 
     });
     let (title, model) = (workbench.title(), &mut workbench.model);
     if model.link.is_some() && model.state.host == Host::Page {
-        model.state.inform("The link is copied, and is in the address bar too");
+        model.state.show_notice("The link is copied, and is in the address bar too");
         model.context.request_repaint();
     }
     Output {

@@ -1,4 +1,4 @@
-//! The library's page for a folder of the user's own patterns.
+//! The library panel's Folder tab, which browses the user's own pattern files.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,7 @@ use crate::platform::files;
 #[derive(Default)]
 pub struct Browser {
     typed_path: String,
+    /// The folder that is shown, and its listing or the error from reading it.
     open: Option<(PathBuf, io::Result<Arc<Folder>>)>,
 }
 
@@ -53,7 +54,7 @@ fn show_folder(ui: &mut Ui, folder: &Folder, search: &str, state: &State, action
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let subfolders = folder.subfolders.iter().map(|path| (path, None));
     let all = subfolders.chain(folder.files.iter().map(|(path, preview)| (path, Some(preview))));
-    let rows = pattern_row::best_first(all, search, |(path, _)| (name(path), ""));
+    let rows = pattern_row::search_results(all, search, |(path, _)| (name(path), ""));
     if rows.is_empty() {
         ui.weak("No pattern here");
     }
@@ -62,7 +63,7 @@ fn show_folder(ui: &mut Ui, folder: &Folder, search: &str, state: &State, action
     list.show_rows(ui, pattern_row::HEIGHT, rows.len(), |ui, visible| {
         for &(path, file) in &rows[visible] {
             let Preview { cells, rule, detail } = file.and_then(|it| it.get()).unwrap_or(&blank);
-            let palette = state.appearance.theme.palette().under(*rule);
+            let palette = state.appearance.theme.palette().for_rule(*rule);
             let (cells, detail) =
                 if file.is_some() { (Some(cells), &**detail) } else { (None, "folder") };
             if pattern_row::show(ui, cells, palette, &name(path), detail).clicked() {

@@ -1,4 +1,4 @@
-//! The pointer, over the part of the window that shows the board.
+//! Turns the mouse's clicks, drags and scrolling over the board into actions.
 
 use egui::PointerButton::Primary;
 use egui::{CursorIcon, Event, Sense, Ui};
@@ -52,7 +52,8 @@ fn cursor(State { editor, pointer_cell, .. }: &State) -> CursorIcon {
     }
 }
 
-/// Takes the events one by one, so that quick clicks and strokes within one frame all count.
+/// Turns the left button's events into editing actions. It reads the raw events one by one, so that
+/// quick clicks and strokes within one frame all count.
 fn use_left_button(
     ui: &Ui,
     area: egui::Rect,

@@ -1,10 +1,11 @@
-//! A searchable list of patterns: either the built-in ones, or those in a folder.
+//! The library panel: a searchable list of the built-in patterns, or of those in a folder.
 
 use egui::{ScrollArea, TextEdit, Ui};
 
 use super::browser::Browser;
 use super::pattern_row;
-use crate::app::action::{Actions, EditAction, FileAction};
+use crate::app::action::{Actions, EditAction};
+use crate::app::simulation::Command;
 use crate::app::state::State;
 use crate::board::setup::Setup;
 use crate::pattern::builtin::{self, Builtin};
@@ -57,7 +58,7 @@ impl Library {
         if let Some(browser) = browser {
             return browser.show(ui, search, state, actions);
         }
-        let found = pattern_row::best_first(entries.iter(), search, |it| {
+        let found = pattern_row::search_results(entries.iter(), search, |it| {
             (it.builtin.name.to_owned(), it.builtin.description)
         });
         let mut chosen = None;
@@ -68,20 +69,20 @@ impl Library {
             }
             let is_clicked = |Entry { builtin, cells, rule, .. }: &&Entry| {
                 let Builtin { name, description, .. } = builtin;
-                let palette = state.appearance.theme.palette().under(*rule);
+                let palette = state.appearance.theme.palette().for_rule(*rule);
                 pattern_row::show(ui, Some(cells), palette, name, description).clicked()
             };
             chosen = found.into_iter().filter(is_clicked).last();
         });
         let Some(Entry { builtin, cells, rule, edge }) = chosen else { return };
-        // A Life pattern can be pasted under any rule. One that needs a different rule or edge is
-        // opened on a new board.
+        // A pattern for Life or for the board's own rule becomes a paste. A pattern that needs
+        // another rule or edge opens on a new board instead.
         let is_at_home = *rule == state.status.rule || *rule == Rule::default();
         if is_at_home && edge.is_none_or(|edge| edge == state.status.edge) {
-            actions.push(EditAction::Stamp(cells.clone(), Some(*rule)));
+            actions.push(EditAction::StartPaste(cells.clone(), Some(*rule)));
         } else {
             let setup = Setup { pattern: Some(builtin.name.into()), ..Setup::default() };
-            actions.push(FileAction::Replace(setup));
+            actions.push(Command::Open { setup, run: false });
         }
     }
 }

@@ -1,12 +1,16 @@
-//! The menus.
+//! The menu bar. Most of its items come from the table of shortcuts in `keys`.
 
 use egui::{Button, ScrollArea, Ui};
 
 use crate::app::action::{Actions, FileAction, RunAction, ViewAction};
 use crate::app::keys::{self, Binding};
+use crate::app::simulation::Command;
 use crate::app::state::State;
+use crate::board::setup::{Setup, Soup};
 use crate::render::Theme;
+use crate::{Overrides, Size};
 
+/// The items of the New soup submenu: the side of the board, and the label.
 const SOUPS: [(u32, &str); 5] = [
     (1024, "A million cells"),
     (4096, "17 million cells"),
@@ -28,8 +32,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                     }
                     group.into_iter().for_each(|binding| item(ui, binding, state, actions));
                     match (title, index) {
-                        ("File", 0) => ways_to_open(ui, state, actions),
-                        ("Control", 3) => pausing(ui, state, actions),
+                        ("File", 0) => recent_files_and_soups(ui, state, actions),
+                        ("Control", 3) => pause_when_periodic_checkbox(ui, state, actions),
                         ("View", 2) => _ = ui.menu_button("Theme", |ui| themes(ui, state, actions)),
                         _ => {}
                     }
@@ -47,7 +51,7 @@ fn item(ui: &mut Ui, binding: Binding, state: &State, actions: &mut Actions) {
     }
 }
 
-fn ways_to_open(ui: &mut Ui, state: &State, actions: &mut Actions) {
+fn recent_files_and_soups(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_enabled_ui(!state.settings.recent_files.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in &state.settings.recent_files {
@@ -61,13 +65,16 @@ fn ways_to_open(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.menu_button("New soup", |ui| {
         for (side, cells) in SOUPS {
             if ui.add(Button::new(cells).shortcut_text(format!("{side} × {side}"))).clicked() {
-                actions.push(FileAction::Soup { side });
+                let size = Size::new(side, side).ok();
+                let overrides = Overrides { size, rule: Some(state.status.rule), edge: None };
+                let setup = Setup { soup: Some(Soup::random()), overrides, ..Setup::default() };
+                actions.push(Command::Open { setup, run: true });
             }
         }
     });
 }
 
-fn pausing(ui: &mut Ui, state: &State, actions: &mut Actions) {
+fn pause_when_periodic_checkbox(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if ui.checkbox(&mut { state.settings.pauses_when_periodic }, "Pause when periodic").changed() {
         actions.push(RunAction::TogglePauseWhenPeriodic);
     }

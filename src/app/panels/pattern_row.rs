@@ -1,4 +1,5 @@
-//! The rows of a list of patterns, each a thumbnail and two lines of text, and their order.
+//! One row of a list of patterns, with a thumbnail and two lines of text, and the search that
+//! orders such rows.
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
@@ -8,7 +9,7 @@ use crate::app::theme;
 use crate::render::palette::Palette;
 
 pub const HEIGHT: f32 = 44.0;
-const THUMBNAIL: f32 = 36.0;
+const THUMBNAIL_SIDE: f32 = 36.0;
 
 /// Shows a row. The bounds of `cells` must start at the origin; `None` gives a folder icon.
 pub fn show(
@@ -24,7 +25,8 @@ pub fn show(
     if response.hovered() {
         painter.rect_filled(area, 4, visuals.widgets.hovered.weak_bg_fill);
     }
-    let thumbnail = Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(THUMBNAIL, THUMBNAIL));
+    let thumbnail =
+        Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(THUMBNAIL_SIDE, THUMBNAIL_SIDE));
     match cells {
         Some(cells) => paint_thumbnail(painter, thumbnail, cells, palette),
         None => paint_folder(painter, thumbnail),
@@ -59,7 +61,7 @@ fn paint_folder(painter: &egui::Painter, thumbnail: Rect) {
 fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, palette: Palette) {
     painter.rect_filled(thumbnail, 3, theme::colour(palette.dead));
     let bounds = cells.bounds().unwrap_or_default();
-    let scale = ((THUMBNAIL - 4.0) / bounds.width.max(bounds.height) as f32).min(6.0);
+    let scale = ((THUMBNAIL_SIDE - 4.0) / bounds.width.max(bounds.height) as f32).min(6.0);
     let scale = if scale >= 1.0 { scale.floor() } else { scale };
     let size = vec2(bounds.width as f32, bounds.height as f32) * scale;
     let corner = (thumbnail.center() - size / 2.0).round();
@@ -74,7 +76,7 @@ fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, pale
 }
 
 /// Returns the items that match `search`, best first. `words` gives an item's name and description.
-pub fn best_first<T>(
+pub fn search_results<T>(
     all: impl Iterator<Item = T>,
     search: &str,
     words: impl Fn(&T) -> (String, &'static str),
@@ -88,7 +90,8 @@ pub fn best_first<T>(
     found.into_iter().map(|(_, item)| item).collect()
 }
 
-/// How well a pattern matches, with the best lowest. `None` if some word of the search is missing.
+/// How well a pattern matches the search, where 0 is best. `None` if some word of the search is in
+/// neither the name nor the description.
 fn rank(search: &str, name: &str, description: &str) -> Option<usize> {
     let (search, name, description) =
         (search.to_lowercase(), name.to_lowercase(), description.to_lowercase());

@@ -1,4 +1,4 @@
-//! The status line.
+//! The status line at the bottom of the window.
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
@@ -11,9 +11,9 @@ use crate::platform::numbers;
 use crate::{Engine, Size};
 
 /// Hensel and MAP rules can be far longer than there is room for.
-const LONGEST_RULE_SHOWN: usize = 24;
+const MAX_RULE_CHARACTERS: usize = 24;
 
-/// The items go from the most needed to the least, and those that find no room are left out.
+/// Shows the items in order of importance. In a narrow window, the last ones are left out.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let status = &state.status;
     ui.horizontal(|ui| {
@@ -26,13 +26,14 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             let accent = theme::accent(ui.ctx().theme());
             let selection =
                 state.editor.selection.map(|it| format!("Selected {} × {}", it.width, it.height));
-            news(status)
+            progress_or_period(status)
                 .into_iter()
                 .for_each(|it| _ = ui.add(Label::new(RichText::new(it).color(accent)).truncate()));
             let width = if status.rule.states() > 2 { 150.0 } else { 70.0 };
             let room = egui::vec2(ui.available_width().clamp(0.0, width), ui.available_height());
             ui.allocate_ui(room, |ui| {
-                // Its text changes with each move, which must not move the others.
+                // Give the pointer's coordinates a fixed width, so that the other items stay still
+                // as it moves.
                 ui.set_min_width(room.x);
                 pointer(state)
                     .filter(|_| ui.available_width() > 40.0)
@@ -52,7 +53,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     });
 }
 
-fn news(status: &Status) -> Option<String> {
+fn progress_or_period(status: &Status) -> Option<String> {
     Some(match (status.target, status.periodicity) {
         (Some(target), _) => format!("Going to generation {}…", numbers::count(target)),
         (_, Periodicity::Unknown) => return None,
@@ -84,7 +85,8 @@ fn board(Status { size, edge, .. }: &Status) -> String {
     }
 }
 
-/// HashLife remembers rather than computes, so its cell updates mean nothing.
+/// The generations and cell updates per second. Cell updates are left out for HashLife, which looks
+/// most results up and does not compute them.
 fn speed(status: &Status) -> String {
     let [generations, updates] = [status.generations_per_second, status.cell_updates_per_second];
     match (generations > 0.0, updates > 0.0 && status.engine.entry.has_tiles) {
@@ -105,9 +107,9 @@ fn zoom(state: &State) -> String {
 
 fn rule_button(ui: &mut Ui, status: &Status, actions: &mut Actions) {
     let rule = status.rule.to_string();
-    let ending = if rule.chars().count() > LONGEST_RULE_SHOWN { "…" } else { "" };
+    let ending = if rule.chars().count() > MAX_RULE_CHARACTERS { "…" } else { "" };
     ui.weak("Rule");
-    let button = Button::new(format!("{rule:.LONGEST_RULE_SHOWN$}{ending}")).frame(false);
+    let button = Button::new(format!("{rule:.MAX_RULE_CHARACTERS$}{ending}")).frame(false);
     if ui.add(button).on_hover_text("Change the rule (U)").clicked() {
         actions.push(EditAction::AskForRule);
     }
@@ -123,7 +125,8 @@ fn engine(engine: &Engine) -> String {
     if engine.workers() > 1 { format!("{} shards, {first}", engine.workers()) } else { first }
 }
 
-/// Shows a label and its value, at least `width` wide so that changing numbers do not move others.
+/// Shows a label and its value in at least `width` points, so that the items after it stay still as
+/// the number changes.
 fn field(ui: &mut Ui, width: f32, label: &str, value: &str) {
     ui.horizontal(|ui| {
         ui.set_min_width(width);

@@ -3,22 +3,22 @@
 use egui::{Align, Button, DragValue, Label, Layout, Role, Slider, Ui, WidgetInfo, vec2};
 
 use super::icons::Icon;
-use crate::app::action::{Action, Actions, EditAction, FileAction, RunAction, ViewAction};
+use crate::app::action::{Action, Actions, EditAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
 use crate::app::keys;
-use crate::app::simulation::{Speed, StepSize};
+use crate::app::simulation::{Command, Speed, StepSize};
 use crate::app::state::{Host, State};
 use crate::app::view::Tracking;
 use crate::platform::numbers;
 
 const BUTTON_SIDE: f32 = 26.0;
-const WIDTH_OF_ONE_ROW: f32 = 600.0;
+const MIN_WIDTH_FOR_ONE_ROW: f32 = 600.0;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_space(1.0);
-    // On a phone it takes two rows.
+    // On a phone, the toolbar wraps onto a second row.
     let layout = Layout::left_to_right(Align::Center)
-        .with_main_wrap(ui.available_width() < WIDTH_OF_ONE_ROW);
+        .with_main_wrap(ui.available_width() < MIN_WIDTH_FOR_ONE_ROW);
     ui.allocate_ui_with_layout(vec2(ui.available_width(), BUTTON_SIDE), layout, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 5.0;
@@ -42,10 +42,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         }
         ui.separator();
         let run = if state.status.is_running { Icon::PAUSE } else { Icon::RUN };
-        button(ui, Icon::RESET, RunAction::Reset, state, actions);
-        button(ui, Icon::BACK, RunAction::StepBack, state, actions);
-        button(ui, run, RunAction::RunOrPause, state, actions);
-        button(ui, Icon::STEP, RunAction::Step, state, actions);
+        button(ui, Icon::RESET, Command::Reset, state, actions);
+        button(ui, Icon::BACK, Command::StepBack, state, actions);
+        button(ui, run, Command::RunOrPause, state, actions);
+        button(ui, Icon::STEP, Command::Step, state, actions);
         ui.add_space(4.0);
         step_field(ui, state, actions);
         ui.add_space(4.0);
@@ -59,23 +59,24 @@ pub fn show_in_viewer(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let run = if state.status.is_running { Icon::PAUSE } else { Icon::RUN };
-        button(ui, run, RunAction::RunOrPause, state, actions);
-        button(ui, Icon::STEP, RunAction::Step, state, actions);
-        button(ui, Icon::RESET, RunAction::Reset, state, actions);
+        button(ui, run, Command::RunOrPause, state, actions);
+        button(ui, Icon::STEP, Command::Step, state, actions);
+        button(ui, Icon::RESET, Command::Reset, state, actions);
         button(ui, Icon::MINUS, ViewAction::ZoomOut, state, actions);
         button(ui, Icon::PLUS, ViewAction::ZoomIn, state, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            actions.offer(ui, "Open in full", FileAction::Share);
+            actions.button(ui, "Open in full", Command::Share);
             ui.add_space(6.0);
             ui.add(Label::new(numbers::count(state.status.generation)).truncate());
         });
     });
 }
 
-/// They go from the right, for as long as there is room. The menus have them all.
+/// Shows the buttons at the right of the toolbar, from right to left, as far as there is room. The
+/// menus have all these actions too.
 fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if state.host == Host::Page {
-        actions.offer(ui, "Share", FileAction::Share);
+        actions.button(ui, "Share", Command::Share);
     }
     let buttons: [(Icon, Action); _] = [
         (Icon::HELP, ViewAction::Help.into()),
@@ -97,7 +98,7 @@ fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
 fn step_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut generations = state.step_size.generations();
     let field = DragValue::new(&mut generations)
-        .range(1..=StepSize::LARGEST)
+        .range(1..=StepSize::MAX)
         .speed(0.05 * state.step_size.generations() as f64)
         .custom_formatter(|count, _| {
             if count < 1e6 { numbers::count(count as u64) } else { numbers::rate(count) }
@@ -124,7 +125,8 @@ fn speed_slider(ui: &mut Ui, state: &State, actions: &mut Actions) {
     }
 }
 
-/// Its tooltip, and its name for a screen reader, are those of the action's menu item.
+/// Shows an icon button for `action`. Its tooltip, and its name for screen readers, come from the
+/// action's menu item.
 fn button(
     ui: &mut Ui,
     icon: Icon,
@@ -135,7 +137,7 @@ fn button(
     let action = action.into();
     let binding =
         || keys::bindings().find(|it| it.action == action).expect("every button has a key");
-    let is_lit = state.is_switched_on(&action) || action == RunAction::RunOrPause.into();
+    let is_lit = state.is_switched_on(&action) || action == Command::RunOrPause.into();
     let is_available = state.is_available(&action);
     let button = Button::selectable(is_lit, "").min_size(vec2(BUTTON_SIDE, BUTTON_SIDE));
     let response = ui.add_enabled(is_available, button).on_hover_ui(|ui| {

@@ -1,42 +1,44 @@
-//! The open board, with its past: edits, undo, and going back in time.
+//! The open board and its history: drawing and other edits, undo and redo, running, and going back
+//! to an earlier generation.
+//!
+//! `open_save` and `as_text` add the methods for files, the clipboard and links.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::change::Change;
-use super::detector::{DetectionMode, Detector};
+use super::cycle_detector::{CycleDetector, DetectionMode};
 use super::edits::UserEdit;
-use super::history::{self, EditState, History};
-use super::messages::SavedPart;
-use super::recovery;
+use super::history::{EditState, History};
 use super::selection::{Selection, SelectionEdit};
 use super::timeline::Timeline;
-use crate::app::link;
+use super::undo_record::{MAX_UNDO_BYTES, UndoRecord};
 use crate::board::Saved;
-use crate::board::setup::{Setup, Soup};
-use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
+use crate::board::setup::Soup;
 use crate::platform::cancel::NEVER;
 use crate::platform::clock::Instant;
-use crate::platform::files;
 use crate::render::script::Script;
 use crate::run::Runner;
-use crate::{Board, Engine, Error, Format, Notes, Overrides, Rect, Result, invalid};
+use crate::{Board, Error, Notes, Rect, Result, invalid};
 
-const MOST_COPIED_BYTES: u64 = 16 << 20;
-/// A replay keeps a copy this many generations before its end, to make stepping back again quick.
-const SHORT_REPLAY: u64 = 64;
+/// Replaying this many generations counts as quick. A longer replay saves a copy of the board this
+/// many generations before its end, so that stepping back again is quick too.
+const SHORT_REPLAY_GENERATIONS: u64 = 64;
 
+/// A pencil stroke that the user is still drawing.
 struct Stroke {
     state: u8,
     /// The cells that the stroke has changed, in their old states.
     changed: Vec<(i64, i64, u8)>,
-    /// The first cell, while the stroke may yet turn out to be a click that erases it.
+    /// Under a rule of more than two states, a click on a cell that already has the pencil's state
+    /// erases that cell, but a drag from there draws. This is that cell, until the pointer moves
+    /// on.
     clicked: Option<(i64, i64)>,
 }
 
 impl Stroke {
+    /// The same `cells`, each in the state that the stroke draws.
     fn painted(&self, cells: &[(i64, i64, u8)]) -> Vec<(i64, i64, u8)> {
         cells.iter().map(|&(x, y, _)| (x, y, self.state)).collect()
     }
@@ -45,22 +47,27 @@ impl Stroke {
 pub struct Document {
     pub board: Board,
     pub name: String,
-    /// The file that it was opened from, or last saved to.
+    /// The file that the document was opened from, or last saved to.
     pub file: Option<PathBuf>,
     pub history: History,
-    pub detector: Detector,
+    pub detector: CycleDetector,
     pub notes: Arc<Notes>,
+    /// The LifeViewer script in the notes' comments.
     pub script: Arc<Script>,
     /// The soup that the board was opened with.
-    soup: Option<Soup>,
-    /// Where the pattern was when it was opened, and its generation then. The script counts from them.
+    pub soup: Option<Soup>,
+    /// The pattern's bounding box and generation when it was opened. The script's positions and
+    /// times are relative to these.
     origin: (Rect, u64),
-    /// Things to tell the user.
+    /// Messages for the user, which the worker takes and passes on to the window.
     pub notices: Vec<&'static str>,
     saved_revision: u64,
-    /// A drawing that comes before this generation is not in the file.
+    /// The generation that was last saved. A file cannot give back an earlier generation, so an
+    /// edited board counts as unsaved again once it goes back before this one.
     saved_generation: u64,
     saved_notes: Arc<Notes>,
+    /// How many edits there have been, including undone ones. It gives each new edit its revision
+    /// number.
     revisions_made: u64,
     /// After a seek, the board is replayed up to this generation without looking for a cycle.
     replay_end: u64,
@@ -68,39 +75,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn open(engine: &Engine, setup: &Setup) -> Result<Self> {
-        let (board, notes) = setup.build(engine, &NEVER)?;
-        let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
-        let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
-        let name = setup.notes.as_ref().and_then(|notes| notes.name.clone()).unwrap_or(name);
-        let file = setup.pattern.clone().filter(|path| files::is_file(path));
-        Ok(Self { file, soup: setup.soup, ..Self::new(board, name, notes)? })
-    }
-
-    pub fn of_clipboard(engine: &Engine, text: &str, finder: &RuleFinder) -> Result<Self> {
-        let source = Source::open(text.as_bytes(), finder.clone().into())?;
-        let notes = source.header.notes.clone();
-        let board = Board::from_source(engine, source, Overrides::default())?;
-        Self::new(board, "clipboard".to_owned(), notes)
-    }
-
-    /// Opens the copy of unsaved work in `folder`.
-    pub fn recover(engine: &Engine, folder: &Path) -> Result<Self> {
-        let [start, present] = [recovery::START, recovery::PRESENT]
-            .map(|name| Setup { pattern: Some(folder.join(name)), ..Setup::default() });
-        let (board, notes) = start.build(engine, &NEVER)?;
-        let mut document = Self::new(board, "recovered".to_owned(), notes)?;
-        document.record_edit(None, document.board.generation());
-        if files::is_file(&folder.join(recovery::PRESENT)) {
-            let state = &mut document.history.state;
-            state.start = Some((Saved::of(&document.board)?.into(), state.revision));
-            document.board = present.build(engine, &NEVER)?.0;
-            document.record_edit(None, document.board.generation());
-        }
-        Ok(document)
-    }
-
-    fn new(board: Board, name: String, notes: Notes) -> Result<Self> {
+    pub fn new(board: Board, name: String, notes: Notes) -> Result<Self> {
         let (script, notes) = (Script::of(&notes, &board)?.into(), Arc::new(notes));
         Ok(Self {
             script,
@@ -110,7 +85,7 @@ impl Document {
             name,
             file: None,
             history: History::default(),
-            detector: Detector::default(),
+            detector: CycleDetector::default(),
             saved_notes: notes.clone(),
             notes,
             notices: Vec::new(),
@@ -122,28 +97,17 @@ impl Document {
         })
     }
 
-    pub fn save(&mut self, path: &Path, part: SavedPart) -> Result<()> {
-        (self.saved_revision, self.saved_generation) = match (part, self.start()) {
-            (SavedPart::Selection, _) => {
-                return self.selection_alone()?.save(path, &Notes::default());
-            }
-            (SavedPart::Start, Some((start, revision))) => {
-                start.with_board(self.board.engine(), |board| board.save(path, &self.notes))?;
-                (*revision, start.generation())
-            }
-            _ => self
-                .board
-                .save(path, &self.notes)
-                .map(|()| (self.history.state.revision, self.board.generation()))?,
-        };
+    /// Notes that the file now holds this revision at this generation, and the present notes.
+    pub fn mark_saved(&mut self, revision: u64, generation: u64) {
+        (self.saved_revision, self.saved_generation) = (revision, generation);
         self.saved_notes = self.notes.clone();
-        (self.name, self.file) = (file_name(path), Some(path.to_owned()));
-        Ok(())
     }
 
     pub fn set_notes(&mut self, notes: Notes) -> Result<()> {
         if self.history.state.revision != 0 {
-            // The script must count from where it would in a saved copy of the start.
+            // The pattern has been edited since it was opened. Measure the script's origin again,
+            // so that the script acts now as it will when the starting pattern is saved and
+            // reopened.
             let origin =
                 |board: &Board| Ok((board.extent()?.unwrap_or_default(), board.generation()));
             self.origin = match self.start() {
@@ -157,7 +121,8 @@ impl Document {
         Ok(())
     }
 
-    /// The generation at which the script goes back to the start. An edit ends its looping.
+    /// The generation at which the script's `LOOP` command sends the board back to the start. An
+    /// edited board does not loop.
     pub fn loop_end(&self) -> Option<u64> {
         self.script.loops_at.filter(|_| self.history.state.revision == 0)
     }
@@ -176,46 +141,15 @@ impl Document {
     }
 
     pub fn edit_selection(&mut self, edit: SelectionEdit) -> Result<()> {
-        let (selection, change) = self.selection()?.clone().edit(edit, &mut self.board)?;
-        self.record_edit(change, self.board.generation());
+        let (selection, undo_record) = self.selection()?.clone().edit(edit, &mut self.board)?;
+        self.record_edit(undo_record, self.board.generation());
         self.history.state.selection = Some(selection);
         Ok(())
     }
 
-    /// The selected cells, alone on the open board.
+    /// A new open board that holds only the selected cells.
     pub fn selection_alone(&self) -> Result<Board> {
         self.board.alone_on_open_board(self.selection()?.cells(&self.board)?)
-    }
-
-    /// Returns the selected cells as plain RLE, for the clipboard.
-    pub fn copy(&self) -> Result<String> {
-        let selection @ &Selection { area, .. } = self.selection()?;
-        if self.board.most_bytes_in(area)? > MOST_COPIED_BYTES {
-            return Err(invalid!("that is too much for the clipboard; save the selection instead"));
-        }
-        let rule = Some(self.board.rule());
-        let header = Header { rule, anchor: Anchor::Loose, ..Header::default() };
-        let mut text = Vec::new();
-        rle::write(&mut text, &header, area, [selection.cells(&self.board)].into_iter())?;
-        Ok(String::from_utf8_lossy(&text).into_owned())
-    }
-
-    /// The board as RLE, for a link. A soup that has not been edited goes as its seed, beside an empty board.
-    pub fn for_link(&self) -> Result<(String, Option<Soup>)> {
-        let (board, mut text) = (&self.board, Vec::new());
-        let soup = self.soup.filter(|_| self.history.state.revision == 0);
-        if soup.is_some() {
-            Board::new(&Engine::cpu(), board.size(), board.edge(), board.rule())?.write(
-                &mut text,
-                Format::Rle,
-                &self.notes,
-            )?;
-        } else if board.most_bytes_in(board.size().rect())? <= link::MOST_RLE_BYTES / 16 {
-            board.write(&mut text, Format::Rle, &self.notes)?;
-        } else {
-            return Err(link::too_large());
-        }
-        Ok((String::from_utf8_lossy(&text).into_owned(), soup))
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
@@ -225,7 +159,8 @@ impl Document {
             || self.notes != self.saved_notes
     }
 
-    /// The starting pattern and its revision, if the board has run since.
+    /// The pattern that Reset goes back to, and its revision. `None` if the board has not run past
+    /// it.
     pub fn start(&self) -> Option<&(Arc<Saved>, u64)> {
         let start = self.history.state.start.as_ref();
         start.filter(|(saved, _)| saved.generation() < self.board.generation())
@@ -244,12 +179,16 @@ impl Document {
         self.stroke.is_some()
     }
 
+    /// Whether there is memory for a copy of the whole board, as undoing Clear or Reset needs.
     pub fn can_undo_everything(&self) -> bool {
-        self.board.memory_of_copy() <= history::BUDGET && Saved::has_room_for(&self.board)
+        self.board.memory_of_copy() <= MAX_UNDO_BYTES && Saved::has_room_for(&self.board)
     }
 
-    /// Continues the stroke, or starts one in `state`. If its first cell has that state, it erases.
-    /// With more than two states only a click does, so that a drag from a wire extends the wire.
+    /// Adds `cells` to the present stroke, or starts a stroke that draws in `state`.
+    ///
+    /// A stroke that starts on a cell which already has that state erases instead. Under a rule of
+    /// more than two states, only a single click erases, so that a drag from a wire extends the
+    /// wire.
     pub fn draw(&mut self, mut cells: Vec<(i64, i64)>, state: u8) -> Result<()> {
         cells.retain(|&cell| self.board.size().rect().contains(Rect::of_cell(cell)));
         let Some(area) = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union) else {
@@ -275,6 +214,7 @@ impl Document {
         Ok(())
     }
 
+    /// Finishes the present stroke, if there is one, and records it as one step to undo.
     pub fn end_stroke(&mut self) -> Result<()> {
         if let Some(cell) = self
             .stroke
@@ -285,33 +225,36 @@ impl Document {
         }
         if let Some(stroke) = self.stroke.take().filter(|stroke| !stroke.changed.is_empty()) {
             let present = stroke.painted(&stroke.changed);
-            let change = Change::Drawn { wanted: stroke.changed, present };
-            self.record_edit(Some(change), self.board.generation());
+            let undo_record = UndoRecord::Drawn { wanted: stroke.changed, present };
+            self.record_edit(Some(undo_record), self.board.generation());
         }
         Ok(())
     }
 
     pub fn edit(&mut self, edit: UserEdit) -> Result<()> {
         let generation = self.board.generation();
-        let change = edit.apply(&mut self.board)?;
-        self.record_edit(change, generation);
+        let undo_record = edit.apply(&mut self.board)?;
+        self.record_edit(undo_record, generation);
         Ok(())
     }
 
     pub fn undo(&mut self) -> Result<()> {
         self.forget_detection();
-        self.history.undo(&mut self.board)
+        self.history.undo(&mut self.board).map_err(|error| error.context("cannot undo"))
     }
 
-    /// If the step is a run, it returns the generation that the board must still be advanced to.
+    /// Redoes the next step. If that step is a run, this returns the run's last generation, and the
+    /// caller must still advance the board to there.
     pub fn redo(&mut self) -> Result<Option<u64>> {
         self.forget_detection();
-        let end_of_run = self.history.redo(&mut self.board)?;
+        let end_of_run =
+            self.history.redo(&mut self.board).map_err(|error| error.context("cannot redo"))?;
         end_of_run.map(|end| self.seek(end).map(|_| end)).transpose()
     }
 
-    /// Advances by a batch of at most `most`, and says whether the board was just seen to repeat.
-    pub fn advance(&mut self, most: u64, mode: DetectionMode) -> Result<bool> {
+    /// Runs one batch of at most `max_generations`, and returns whether that batch found a repeated
+    /// hash.
+    pub fn advance(&mut self, max_generations: u64, mode: DetectionMode) -> Result<bool> {
         self.history.state.put_down_selection();
         self.history.resume_run();
         if self.history.timeline().is_none() {
@@ -320,16 +263,23 @@ impl Document {
         let (board, started) = (&mut self.board, Instant::now());
         let before = board.generation();
         if self.history.end_of_run() == Some(before) {
-            self.history.forget_future();
+            self.history.clear_redo_steps();
         }
-        let most = self.history.end_of_run().map_or(most, |end| most.min(end - before));
+        let max_generations = self
+            .history
+            .end_of_run()
+            .map_or(max_generations, |end| max_generations.min(end - before));
         let Some(timeline) = self.history.timeline() else { return Ok(false) };
         let to_replay = self.replay_end.saturating_sub(before);
         let outcome = if to_replay == 0 {
-            self.detector.advance(board, most, mode, timeline.start.as_ref())
+            self.detector.advance(board, max_generations, mode, timeline.start.as_ref())
         } else {
-            let limit = if to_replay > SHORT_REPLAY { to_replay - SHORT_REPLAY } else { to_replay };
-            Runner::new(board, &NEVER).batch(most.min(limit)).map(|_| false)
+            let limit = if to_replay > SHORT_REPLAY_GENERATIONS {
+                to_replay - SHORT_REPLAY_GENERATIONS
+            } else {
+                to_replay
+            };
+            Runner::new(board, &NEVER).batch(max_generations.min(limit)).map(|_| false)
         };
         let has_repeated = match outcome {
             Err(error @ Error::OutOfMemory { .. }) => {
@@ -337,28 +287,30 @@ impl Document {
             }
             outcome => outcome?,
         };
-        if board.generation() - before == most {
+        if board.generation() - before == max_generations {
             // Wait for the GPU, so that its work counts in the time that the timeline is given.
             board.finish()?;
         }
         timeline.note_step(board, started.elapsed())?;
-        if self.replay_end.checked_sub(board.generation()) == Some(SHORT_REPLAY) {
+        if self.replay_end.checked_sub(board.generation()) == Some(SHORT_REPLAY_GENERATIONS) {
             timeline.keep_copy(board)?;
         }
-        if self.history.make_due_edits(board)? {
-            self.detector = Detector::default();
+        if self.history.replay_due_edits(board)? {
+            self.detector = CycleDetector::default();
         }
         Ok(has_repeated)
     }
 
-    /// Goes to a kept state at or before `generation`, if that is a better start than the board.
-    /// Advancing from there replays the rest. It says whether the board changed.
+    /// Starts a jump to `generation`: restores the latest saved copy at or before it, unless the
+    /// board is already about as close. The caller then calls `advance` to run the rest of the way.
+    /// Returns whether the board's generation changed.
     pub fn seek(&mut self, generation: u64) -> Result<bool> {
         let before = self.board.generation();
         if generation >= before {
             self.history.resume_run();
         } else if self.history.range().is_some_and(|range| *range.start() <= generation) {
-            self.history.rewind_to_run_with(generation, &mut self.board)?;
+            let rewound = self.history.rewind_to_run_with(generation, &mut self.board);
+            rewound.inspect_err(|_| self.forget_detection())?;
         } else if self.start().is_some_and(|(start, revision)| {
             start.generation() <= generation && *revision == self.history.state.revision
         }) && self.can_undo_everything()
@@ -370,24 +322,31 @@ impl Document {
             ));
         }
         while self.restore_copy_before(generation)?
-            && self.history.make_due_edits(&mut self.board)?
+            && self.history.replay_due_edits(&mut self.board)?
         {}
         let has_changed = self.board.generation() != before;
         if has_changed {
-            (self.replay_end, self.detector) = (generation, Detector::default());
+            (self.replay_end, self.detector) = (generation, CycleDetector::default());
         }
         Ok(has_changed)
     }
 
+    /// Goes back to the starting pattern.
     pub fn reset(&mut self) -> Result<()> {
         let Some((start, revision)) = self.start().cloned() else { return Ok(()) };
-        if self.history.has_edits_ahead()
+        if self.history.has_rewound_edits()
             && self.history.range().is_some_and(|it| it.contains(&start.generation()))
         {
             return self.seek(start.generation()).map(drop);
         }
-        let (change, generation) = (Change::state(&self.board)?, self.board.generation());
-        self.record(change, EditState { revision, ..self.history.state.clone() }, generation, true);
+        let (undo_record, generation) =
+            (UndoRecord::of_whole_board(&self.board)?, self.board.generation());
+        self.record(
+            undo_record,
+            EditState { revision, ..self.history.state.clone() },
+            generation,
+            true,
+        );
         start.restore(&mut self.board)
     }
 
@@ -395,17 +354,18 @@ impl Document {
     pub fn start_here(&mut self) {
         if self.start().is_some() {
             let state = EditState { start: None, ..self.history.state.clone() };
-            self.record(Some(Change::Nothing), state, self.board.generation(), true);
+            self.record(Some(UndoRecord::Nothing), state, self.board.generation(), true);
         }
     }
 
-    /// Restores the present run's best copy on the way to `generation`, if it has one worth the trouble.
+    /// Restores the present run's latest copy at or before `generation`, and returns whether it
+    /// did. When going forward, a copy that saves only a few generations is not worth restoring.
     fn restore_copy_before(&mut self, generation: u64) -> Result<bool> {
         let now = self.board.generation();
         let goal = self.history.end_of_run().map_or(generation, |end| end.min(generation));
         let is_better = |saved: &&Saved| {
             let gain = saved.generation().saturating_sub(now);
-            goal < now || gain > SHORT_REPLAY || gain > 0 && saved.generation() == goal
+            goal < now || gain > SHORT_REPLAY_GENERATIONS || gain > 0 && saved.generation() == goal
         };
         let kept = self.history.timeline().and_then(|timeline| timeline.latest_up_to(goal));
         let Some(saved) = kept.filter(is_better) else { return Ok(false) };
@@ -428,33 +388,30 @@ impl Document {
         Ok(())
     }
 
-    /// `generation` is the board's before the edit.
-    fn record_edit(&mut self, change: Option<Change>, generation: u64) {
+    /// Adds an edit that has just been made to the history, and gives the document a new revision.
+    /// `generation` is the board's generation before the edit.
+    pub fn record_edit(&mut self, undo_record: Option<UndoRecord>, generation: u64) {
         self.revisions_made += 1;
         let state = EditState { revision: self.revisions_made, ..self.history.state.clone() };
-        self.record(change, state, generation, generation != self.board.generation());
+        self.record(undo_record, state, generation, generation != self.board.generation());
     }
 
     fn record(
         &mut self,
-        change: Option<Change>,
+        undo_record: Option<UndoRecord>,
         state: EditState,
         generation: u64,
-        is_fresh_start: bool,
+        restarts_timeline: bool,
     ) {
-        if self.history.has_edits_ahead() {
+        if self.history.has_rewound_edits() {
             self.notices.push("This takes the place of your edits at later generations");
         }
-        self.history.record(change, state, generation, is_fresh_start);
+        self.history.record(undo_record, state, generation, restarts_timeline);
         self.history.state.put_down_selection();
         self.forget_detection();
     }
 
     fn forget_detection(&mut self) {
-        (self.replay_end, self.detector) = (0, Detector::default());
+        (self.replay_end, self.detector) = (0, CycleDetector::default());
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,8 +1,14 @@
-//! The thread that owns the board. The window sends it commands, and reads its latest status.
+//! The simulation thread, which owns the board so that a slow step never blocks the window.
+//!
+//! The window sends `Command`s over a channel. The thread answers through a mailbox, which holds
+//! its latest `Status` and any `Event`s that the window has not read yet. On the thread, `worker`
+//! runs the loop, `document` holds the board and its undo `history`, and `reporter` fills the
+//! mailbox.
 
-mod change;
+mod analyses;
+mod as_text;
 mod clock;
-mod detector;
+mod cycle_detector;
 mod document;
 mod edits;
 mod export;
@@ -10,17 +16,17 @@ mod history;
 mod messages;
 #[cfg(test)]
 mod model_test;
+mod open_save;
 mod paste;
-mod paths;
 mod populations;
-mod questions;
 pub mod recovery;
 mod reporter;
 mod selection;
 #[cfg(test)]
 mod tests;
 mod timeline;
-mod turn;
+mod transform;
+mod undo_record;
 mod worker;
 
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
@@ -30,32 +36,37 @@ use crate::board::setup::Setup;
 use crate::platform::threads::{self, Task};
 use crate::{Engine, Result};
 pub use clock::{Speed, StepSize};
-pub use detector::Periodicity;
+pub use cycle_detector::Periodicity;
 use document::Document;
 pub use edits::UserEdit;
 pub use export::{Export, FilmLength};
 use messages::Mailbox;
-pub use messages::{Command, Event, SavedPart, Status, Viewing};
+pub use messages::{Command, Event, SavedPart, Status, ViewRequest};
 pub use paste::{PasteMode, landing_places};
 use reporter::Reporter;
-pub use selection::{SelectionEdit, advanced};
-pub use turn::Turn;
+pub use selection::SelectionEdit;
+pub use transform::{Turn, advanced};
 use worker::SimulationWorker;
 
+/// The window's handle on the simulation thread.
 pub struct Simulation {
     commands: mpsc::Sender<Command>,
     commands_sent: u64,
-    /// The number of the last command that may change cells.
+    /// Commands are numbered from 1 as they are sent. This is the number of the last command that
+    /// may edit the document.
     last_edit: u64,
-    /// The number of the last command after which a new status is sure to come.
-    last_answered: u64,
+    /// The number of the last command to which the thread is sure to answer with a new status.
+    last_status_change: u64,
     mailbox: Arc<Mutex<Mailbox>>,
-    /// Dropping `commands` stops the thread, and this then waits for it, so a save can finish.
+    /// Fields are dropped in order. Dropping `commands` ends the thread's loop, and dropping this
+    /// field then waits for the thread, so that a save in progress can finish.
     _thread: Task<()>,
 }
 
 impl Simulation {
-    /// `gpu` draws the pictures. `wake` is called whenever there is news.
+    /// Opens the board that `setup` describes on `engine`, and starts the thread. `gpu` is the
+    /// device that draws the window. The thread calls `wake` whenever it has published a new
+    /// status.
     pub fn start(
         gpu: &Arc<Gpu>,
         engine: &Engine,
@@ -67,33 +78,37 @@ impl Simulation {
         let reporter = Reporter::new(gpu.clone(), mailbox.clone(), Box::new(wake));
         let worker = SimulationWorker::new(Document::open(engine, setup)?, reporter, !paused)?;
         let _thread = Task::start(move |_| worker.run(&inbox));
-        Ok(Self { commands, commands_sent: 0, last_edit: 0, last_answered: 0, mailbox, _thread })
+        Ok(Self {
+            commands,
+            commands_sent: 0,
+            last_edit: 0,
+            last_status_change: 0,
+            mailbox,
+            _thread,
+        })
     }
 
     pub fn send(&mut self, command: Command) {
         self.commands_sent += 1;
-        use Command::{Copy, Draw, Edit, EditSelection, EndStroke, Look, SetNotes};
-        if matches!(
-            command,
-            Draw(..) | EndStroke | Edit(_) | EditSelection(_) | SetNotes(_) | Copy { cut: true }
-        ) {
+        if command.is_edit() {
             self.last_edit = self.commands_sent;
         }
-        if !matches!(command, Look(_)) {
-            self.last_answered = self.commands_sent;
+        if !matches!(command, Command::SetView(_)) {
+            self.last_status_change = self.commands_sent;
         }
         // Sending cannot fail, because the thread runs until this `Simulation` is dropped.
         _ = threads::send(&self.commands, command);
     }
 
-    /// Whether some edit is too recent for `status` to know of it.
-    pub fn has_edits_on_the_way(&self, status: &Status) -> bool {
+    /// Whether the window has sent an edit that the thread had not yet carried out when it made
+    /// `status`.
+    pub fn has_unprocessed_edits(&self, status: &Status) -> bool {
         self.last_edit > status.commands_done
     }
 
-    /// Whether `status` knows of every command that could change it.
+    /// Whether `status` was made after every command that could change it.
     pub fn is_up_to_date(&self, status: &Status) -> bool {
-        self.last_answered <= status.commands_done
+        self.last_status_change <= status.commands_done
     }
 
     pub fn status(&self) -> Status {
@@ -101,6 +116,7 @@ impl Simulation {
         mailbox.status.clone().expect("the worker reports before it starts")
     }
 
+    /// Takes the events that have arrived since the last call.
     pub fn events(&self) -> Vec<Event> {
         std::mem::take(&mut self.mailbox.lock().unwrap_or_else(PoisonError::into_inner).events)
     }

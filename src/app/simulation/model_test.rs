@@ -1,11 +1,12 @@
-//! Drives a document at random beside a model that keeps every state whole.
+//! Makes random edits, runs and undos on a document, and compares it with a simple model that
+//! stores every state of the board in full.
 
 use std::collections::BTreeSet;
 
-use super::detector::DetectionMode;
+use super::cycle_detector::DetectionMode;
 use super::document::Document;
+use super::tests::{draw, open};
 use super::{SelectionEdit, Turn, UserEdit};
-use crate::board::setup::Setup;
 use crate::testing::{all_cells, rule};
 use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
 
@@ -35,11 +36,12 @@ impl Moment {
     }
 }
 
-/// Every state so far. Two in a row differ by one generation, or else by one edit.
+/// Every state so far. Two neighbouring moments differ by one generation, or else by one edit.
 struct Model {
     moments: Vec<Moment>,
     now: usize,
-    /// Stepping forward follows the moments up to here. Those after it have been undone.
+    /// Stepping forward replays the stored moments up to this index. Later moments have been
+    /// undone.
     horizon: usize,
 }
 
@@ -48,7 +50,7 @@ impl Model {
         &self.moments[self.now]
     }
 
-    /// Whether the moment at `index` came of a step, rather than an edit.
+    /// Whether the moment at `index` came from running a generation, rather than from an edit.
     fn is_step(&self, index: usize) -> bool {
         let pair = self.moments.get(index.wrapping_sub(1)).zip(self.moments.get(index));
         pair.is_some_and(|(before, after)| before.generation != after.generation)
@@ -101,7 +103,8 @@ fn redo(document: &mut Document) {
     document.redo().unwrap().into_iter().for_each(|end| go_to(document, end));
 }
 
-/// Lifts a random area, and carries it about. The cells that were not lifted must stay throughout.
+/// Selects a random area, and moves and turns it a few times. The unselected cells must stay as
+/// they are, even where the selection passes over them.
 fn carry_a_selection(document: &mut Document, model: &mut Model, random: &mut fastrand::Rng) {
     let mut area =
         Rect::new(random.i64(-6..6), random.i64(-6..6), random.u32(1..7), random.u32(1..7));
@@ -130,9 +133,7 @@ fn carry_a_selection(document: &mut Document, model: &mut Model, random: &mut fa
 #[test]
 fn random_edits_runs_steps_back_undos_and_redos_match_a_model() {
     for seed in 0..40 {
-        let setup = Setup { pattern: Some("r-pentomino".into()), ..Setup::default() };
-        let (mut document, mut random) =
-            (Document::open(&Engine::cpu(), &setup).unwrap(), fastrand::Rng::with_seed(seed));
+        let (mut document, mut random) = (open("r-pentomino"), fastrand::Rng::with_seed(seed));
         let first = Moment::of(&document.board);
         let mut model = Model { moments: vec![first.clone()], now: 0, horizon: 0 };
         for action in 0..50 {
@@ -140,8 +141,7 @@ fn random_edits_runs_steps_back_undos_and_redos_match_a_model() {
             match random.u8(..8) {
                 0 => {
                     let cell = (random.i64(-6..6), random.i64(-6..6));
-                    document.draw(vec![cell], 1).unwrap();
-                    document.end_stroke().unwrap();
+                    draw(&mut document, &[cell]);
                     model.add(Moment { cells: &present.cells ^ &Points::from([cell]), ..present });
                 }
                 1 => carry_a_selection(&mut document, &mut model, &mut random),

@@ -1,24 +1,30 @@
-//! Tells the window how the board looks, as often as that can be afforded.
+//! Publishes the simulation's status to the window.
+//!
+//! Counting the population and drawing the density map both take time from a running board. So each
+//! is timed, and the more it costs, the less often it is done. A paused board is reported at once.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::document::Document;
-use super::messages::{Event, Mailbox, Status, Viewing};
+use super::messages::{Event, Mailbox, Status, ViewRequest};
 use super::populations::Populations;
 use crate::backend::gpu::Gpu;
 use crate::platform::clock::{Duration, Instant};
-use crate::render::view::{Painter, Picture, VisibleRegion};
+use crate::render::view::{DensityMap, DensityPainter, VisibleRegion};
 use crate::{Board, Error, Rect, Result};
 
-const FRAME: Duration = Duration::from_millis(14);
-/// While running, the wait between pictures or counts scales with their cost by this factor.
+/// A little under one frame at 60 Hz.
+const MIN_REFRESH_INTERVAL: Duration = Duration::from_millis(14);
+/// While the board runs, the interval between density maps is this many times what the last map
+/// took to draw. The interval between counts uses twice this factor.
 const WAIT_FACTOR: u32 = 3;
 /// The longest wait between counts of the population, which keeps the title current.
-const STALEST_COUNT: Duration = Duration::from_millis(250);
+const MAX_COUNT_INTERVAL: Duration = Duration::from_millis(250);
+/// The speeds in the status line are averaged over at least this long.
 const RATE_WINDOW: Duration = Duration::from_millis(600);
 
-/// What the worker is doing, beyond what the document says.
-#[derive(Clone, Copy)]
+/// What the worker is doing, for the parts of the status that do not come from the document.
+#[derive(Clone, Copy, Default)]
 pub struct RunState {
     pub is_running: bool,
     pub is_filming: bool,
@@ -26,7 +32,8 @@ pub struct RunState {
     pub commands_done: u64,
 }
 
-/// When a picture or a count may next be made, and whether the cells have changed since the last.
+/// The schedule of the density map, or of the population count: the earliest time for the next one,
+/// and whether the cells have changed since the last one.
 #[derive(Clone, Copy)]
 struct Refresh {
     due: Instant,
@@ -35,22 +42,24 @@ struct Refresh {
 
 pub struct Reporter {
     mailbox: Arc<Mutex<Mailbox>>,
+    /// Asks the window to draw a frame.
     wake: Box<dyn Fn() + Send>,
     pub events: Vec<Event>,
-    region: Option<VisibleRegion>,
-    follows: bool,
-    pointer: Option<(i64, i64)>,
-    /// The last cell that was read for the pointer, and its state.
-    pointed: Option<((i64, i64), u8)>,
-    painter: Painter,
+    view: ViewRequest,
+    /// The cell under the pointer when it was last read, and its state then.
+    last_pointed_cell: Option<((i64, i64), u8)>,
+    painter: DensityPainter,
+    /// The generation, population and bounds when the cells were last counted.
     count: (u64, u64, Option<Rect>),
     /// Measuring a HashLife tree takes time, so this is updated only when the cells are counted.
     can_undo_everything: bool,
-    picture_refresh: Refresh,
+    map_refresh: Refresh,
     count_refresh: Refresh,
+    /// If the board is part of the way through a step of many generations, when that step began.
     mid_step_since: Option<Instant>,
-    /// The time, generation and cell updates at the start of the window that rates are taken over.
+    /// The time, generation and total cell updates at the start of the present `RATE_WINDOW`.
     rate_start: Option<(Instant, u64, u128)>,
+    /// Generations a second, and cell updates a second.
     rates: (f64, f64),
 }
 
@@ -61,14 +70,12 @@ impl Reporter {
             mailbox,
             wake,
             events: Vec::new(),
-            region: None,
-            follows: false,
-            pointer: None,
-            pointed: None,
-            painter: Painter::new(gpu),
+            view: ViewRequest::default(),
+            last_pointed_cell: None,
+            painter: DensityPainter::new(gpu),
             count: (0, 0, None),
             can_undo_everything: false,
-            picture_refresh: due,
+            map_refresh: due,
             count_refresh: due,
             mid_step_since: None,
             rate_start: None,
@@ -76,85 +83,90 @@ impl Reporter {
         }
     }
 
-    pub fn look(&mut self, viewing: Viewing) {
-        (self.region, self.painter.wants_heat) = (viewing.region, viewing.wants_heat);
-        (self.follows, self.pointer) = (viewing.follows, viewing.pointer);
+    pub fn set_view(&mut self, view: ViewRequest) {
+        (self.view, self.painter.wants_heat) = (view, view.wants_heat);
     }
 
-    /// Notes that the board has advanced. A step is shown part-way only if it is slow to finish.
+    /// Notes that the board has advanced. The window is shown the middle of a long step only if the
+    /// step takes longer than `MAX_COUNT_INTERVAL`.
     pub fn note_step(&mut self, is_mid_step: bool) {
         let since = self.mid_step_since.unwrap_or_else(Instant::now);
         self.mid_step_since = is_mid_step.then_some(since);
-        (self.picture_refresh.is_stale, self.count_refresh.is_stale) = (true, true);
+        (self.map_refresh.is_stale, self.count_refresh.is_stale) = (true, true);
     }
 
-    /// Makes a picture due now, so that an edit shows at once.
+    /// Makes a density map due now, so that an edit shows at once.
     pub fn note_edit(&mut self) {
-        self.picture_refresh = Refresh { due: Instant::now(), is_stale: true };
+        self.map_refresh = Refresh { due: Instant::now(), is_stale: true };
         self.count_refresh.is_stale = true;
     }
 
-    /// Delays the next picture and count, so that a short replay does not flash past on screen.
+    /// Delays the next density map and count. Going back restores an older copy and replays from
+    /// there, and a short replay should not flash past on screen.
     pub fn note_rewind(&mut self) {
-        let later = Refresh { due: Instant::now() + STALEST_COUNT, is_stale: true };
-        (self.picture_refresh, self.count_refresh) = (later, later);
+        let later = Refresh { due: Instant::now() + MAX_COUNT_INTERVAL, is_stale: true };
+        (self.map_refresh, self.count_refresh) = (later, later);
     }
 
     pub fn note_new_board(&mut self) {
-        (self.painter.picture, self.rate_start, self.mid_step_since) = (None, None, None);
-        self.picture_refresh.is_stale = true;
+        (self.painter.density_map, self.rate_start, self.mid_step_since) = (None, None, None);
+        self.map_refresh.is_stale = true;
         self.count_refresh = Refresh { due: Instant::now(), is_stale: true };
     }
 
-    /// When there will be something to report.
+    /// When the next density map or count is due, or `None` if both are up to date.
     pub fn next_due(&self) -> Option<Instant> {
-        let picture = Refresh { is_stale: self.needs_picture(), ..self.picture_refresh };
-        [picture, self.count_refresh].into_iter().filter(|it| it.is_stale).map(|it| it.due).min()
+        let map = Refresh { is_stale: self.needs_map(), ..self.map_refresh };
+        [map, self.count_refresh].into_iter().filter(|it| it.is_stale).map(|it| it.due).min()
     }
 
-    /// Updates the count and picture if they are due, and publishes the status if anything is new.
+    /// Updates the count and the density map if they are due. Publishes a new status if either was
+    /// updated, if there are events, or if the caller says that something else `has_changed`.
     pub fn report(
         &mut self,
         document: &mut Document,
         run_state: RunState,
-        has_news: bool,
+        has_changed: bool,
     ) -> Result<()> {
         let is_busy = run_state.is_running || run_state.target.is_some();
-        let is_held = self.mid_step_since.is_some_and(|since| since.elapsed() < STALEST_COUNT);
+        let is_held = self.mid_step_since.is_some_and(|since| since.elapsed() < MAX_COUNT_INTERVAL);
         let is_due = |time| !is_busy || !is_held && time <= Instant::now();
         let is_count_due = self.count_refresh.is_stale && is_due(self.count_refresh.due);
-        let is_picture_due = self.needs_picture() && is_due(self.picture_refresh.due);
-        // A view that follows the bounds needs the picture of the same moment.
-        let are_both_due = self.follows && (is_count_due || is_picture_due);
+        let is_map_due = self.needs_map() && is_due(self.map_refresh.due);
+        // A view that follows the pattern moves to the counted bounds, so the count and the map
+        // must be of the same generation.
+        let are_both_due = self.view.follows && (is_count_due || is_map_due);
         let counts = is_count_due || are_both_due && self.count_refresh.is_stale;
-        let draws = is_picture_due || are_both_due && self.needs_picture();
+        let draws = is_map_due || are_both_due && self.needs_map();
         if counts || draws {
             // Wait for queued steps first, so that they are not timed as part of the report.
             document.board.finish()?;
         }
         let counted = if counts { self.count(document) } else { Ok(()) };
         let drawn = if draws { self.draw(&document.board, is_busy) } else { Ok(()) };
-        let has_moved = self.pointer != self.pointed.map(|(cell, _)| cell);
+        let has_moved = self.view.pointer != self.last_pointed_cell.map(|(cell, _)| cell);
         if has_moved || draws {
-            self.pointed =
-                self.pointer.and_then(|cell| Some((cell, document.state_at(cell).ok()?)));
+            self.last_pointed_cell =
+                self.view.pointer.and_then(|cell| Some((cell, document.state_at(cell).ok()?)));
         }
-        if counts || draws || has_news || has_moved || !self.events.is_empty() {
+        if counts || draws || has_changed || has_moved || !self.events.is_empty() {
             self.measure_rates(&document.board, is_busy);
             self.publish(document, run_state);
         }
         counted.and(drawn)
     }
 
-    /// Reports `error`, and makes no more counts or pictures until the next change.
+    /// Tells the window of `error`, and makes no more counts or density maps until the board
+    /// changes.
     pub fn report_failure(&mut self, error: &Error, document: &Document, run_state: RunState) {
-        (self.picture_refresh.is_stale, self.count_refresh.is_stale, self.region) =
+        (self.map_refresh.is_stale, self.count_refresh.is_stale, self.view.region) =
             (false, false, None);
         self.events.push(Event::Failed(error.to_string()));
         self.publish(document, run_state);
     }
 
-    /// The graph's points. A board that has not run has one.
+    /// The points for the graph. They include the latest count, so even a board that has not run
+    /// has a point.
     pub fn populations(&self, document: &Document) -> Populations {
         let (mut populations, (generation, population, _)) =
             (document.history.populations(), self.count);
@@ -162,15 +174,18 @@ impl Reporter {
         populations
     }
 
-    fn needs_picture(&self) -> bool {
-        self.region
-            .is_some_and(|region| self.picture_refresh.is_stale || !self.painter.covers(region))
+    fn needs_map(&self) -> bool {
+        self.view
+            .region
+            .is_some_and(|region| self.map_refresh.is_stale || !self.painter.covers(region))
     }
 
+    /// Draws the density map. If the view follows a pattern that has left the requested region,
+    /// this first centres the region on the pattern, since the view is about to move there.
     fn draw(&mut self, board: &Board, is_busy: bool) -> Result<()> {
         let started = Instant::now();
         if let (true, Some(VisibleRegion { area, .. }), Some(live)) =
-            (self.follows, &mut self.region, self.count.2)
+            (self.view.follows, &mut self.view.region, self.count.2)
             && !area.contains(live)
             && live.width <= area.width
             && live.height <= area.height
@@ -179,15 +194,16 @@ impl Reporter {
             (area.x, area.y) =
                 (live.x - spare(area.width, live.width), live.y - spare(area.height, live.height));
         }
-        // The window may still be looking at the board that this one replaced.
-        self.region = self.region.and_then(|region| {
+        // Clip the region to the board, because the window may have asked for it while another
+        // board was open.
+        self.view.region = self.view.region.and_then(|region| {
             Some(VisibleRegion { area: region.area.intersection(board.size().rect())?, ..region })
         });
         let margin =
-            if is_busy { Picture::MARGIN_WHEN_RUNNING } else { Picture::MARGIN_WHEN_STILL };
-        self.region.map(|region| self.painter.draw(board, region, margin)).transpose()?;
-        let wait = (started.elapsed() * WAIT_FACTOR).max(FRAME);
-        self.picture_refresh = Refresh { due: started + wait, is_stale: false };
+            if is_busy { DensityMap::MARGIN_WHEN_RUNNING } else { DensityMap::MARGIN_WHEN_PAUSED };
+        self.view.region.map(|region| self.painter.draw(board, region, margin)).transpose()?;
+        let wait = (started.elapsed() * WAIT_FACTOR).max(MIN_REFRESH_INTERVAL);
+        self.map_refresh = Refresh { due: started + wait, is_stale: false };
         Ok(())
     }
 
@@ -197,7 +213,8 @@ impl Reporter {
         let (population, bounds) = board.population_and_extent()?;
         self.count = (generation, population, bounds);
         self.can_undo_everything = document.can_undo_everything();
-        let wait = (started.elapsed() * 2 * WAIT_FACTOR).clamp(FRAME, STALEST_COUNT);
+        let wait =
+            (started.elapsed() * 2 * WAIT_FACTOR).clamp(MIN_REFRESH_INTERVAL, MAX_COUNT_INTERVAL);
         self.count_refresh = Refresh { due: Instant::now() + wait, is_stale: false };
         if let Some(timeline) = document.history.timeline() {
             timeline.populations.add(generation, population);
@@ -223,7 +240,7 @@ impl Reporter {
 
     fn publish(&mut self, document: &Document, run_state: RunState) {
         let (board, (generation, population, bounds)) = (&document.board, self.count);
-        let selection = document.history.state.selection.as_ref();
+        let (start, selection) = (document.start(), document.history.state.selection.as_ref());
         let status = Status {
             name: document.name.clone(),
             file: document.file.clone(),
@@ -236,17 +253,15 @@ impl Reporter {
             generation,
             population,
             bounds,
-            state_under_pointer: self.pointed.map(|(_, state)| state),
+            state_under_pointer: self.last_pointed_cell.map(|(_, state)| state),
             populations: self.populations(document),
-            picture: self.painter.picture.clone(),
+            density_map: self.painter.density_map.clone(),
             is_running: run_state.is_running || run_state.target.is_some(),
             is_filming: run_state.is_filming,
             target: run_state.target,
-            start: document.start().map(|(start, _)| start.generation()),
-            has_later_edits: document
-                .start()
-                .is_some_and(|it| it.1 != document.history.state.revision),
-            has_edits_ahead: document.history.has_edits_ahead(),
+            start: start.map(|(start, _)| start.generation()),
+            has_later_edits: start.is_some_and(|it| it.1 != document.history.state.revision),
+            has_rewound_edits: document.history.has_rewound_edits(),
             timeline: document.history.range(),
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,

@@ -1,16 +1,16 @@
-//! The selected part of the board, and what can be done to it.
+//! The selected rectangle of the board, and the edits that apply to it.
 //!
-//! Once a selection has been moved or turned, it *floats*: its cells are on the board, but it remembers
-//! what they cover, and puts that back when it moves on. To put it down is only to forget that.
+//! Once a selection has been moved or turned, it *floats*. Its cells are written on the board like
+//! any others, but the selection remembers the cells that they cover, and restores those when it
+//! moves on. *Putting down* a selection only discards that memory, and does not change the board.
 
 use std::sync::Arc;
 
-use super::change::Change;
 use super::edits::{self, UserEdit, does_not_fit};
-use super::turn::Turn;
+use super::transform::{Turn, advanced};
+use super::undo_record::UndoRecord;
 use crate::board::setup::Soup;
-use crate::pattern::Header;
-use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
+use crate::{Board, Cells, Rect, Result, invalid};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SelectionEdit {
@@ -24,16 +24,16 @@ pub enum SelectionEdit {
 
 #[derive(Clone)]
 pub struct Selection {
-    /// It may reach past the board's border, though its cells may not.
+    /// The rectangle may reach past the board's border, but the live cells in it may not.
     pub area: Rect,
     floating: Option<Arc<Floating>>,
 }
 
 struct Floating {
     cells: Cells,
-    /// What the board has in the area, without those cells.
+    /// The cells that the board would have in the area if the floating cells were taken away.
     beneath: Cells,
-    /// The cell that hexagons turn about.
+    /// Under a hexagonal rule, the cell that the selection rotates about.
     pivot: (i64, i64),
 }
 
@@ -50,13 +50,14 @@ impl Selection {
         Self::of(self.area)
     }
 
-    /// The selected cells, without any that they float over.
+    /// The selected cells. For a floating selection, the cells that it covers are left out.
     pub fn cells(&self, board: &Board) -> Result<Cells> {
         self.floating
             .as_ref()
             .map_or_else(|| board.read_with_marks(self.area), |it| Ok(it.cells.clone()))
     }
 
+    /// The selection, shrunk to the bounding box of its live cells.
     pub fn shrunk(&self, board: &Board) -> Result<Self> {
         let area = self.cells(board)?.bounds();
         Ok(Self {
@@ -65,8 +66,12 @@ impl Selection {
         })
     }
 
-    /// Makes the edit. It returns the selection after it, and the change that undoes it.
-    pub fn edit(&self, edit: SelectionEdit, board: &mut Board) -> Result<(Self, Option<Change>)> {
+    /// Makes the edit. Returns the selection afterwards, and the record that undoes the edit.
+    pub fn edit(
+        &self,
+        edit: SelectionEdit,
+        board: &mut Board,
+    ) -> Result<(Self, Option<UndoRecord>)> {
         let Self { area, .. } = *self;
         let (x, y) = self.floating.as_ref().map_or(area.middle(), |it| it.pivot);
         let in_place =
@@ -94,14 +99,15 @@ impl Selection {
         }
     }
 
-    /// Lifts the selected cells off the board, and lays `cells` over `area` instead.
+    /// Takes the selected cells off the board, restoring what they covered, and writes `cells` in
+    /// `area` as the new floating selection.
     fn float(
         &self,
         cells: Cells,
         area: Rect,
         pivot: (i64, i64),
         board: &mut Board,
-    ) -> Result<(Self, Option<Change>)> {
+    ) -> Result<(Self, Option<UndoRecord>)> {
         let whole = board.size().rect();
         if whole.intersection(area).is_none()
             || cells.bounds().is_some_and(|it| !whole.contains(it))
@@ -109,22 +115,12 @@ impl Selection {
             return Err(does_not_fit("selection", area));
         }
         let mut beneath = Cells::default();
-        let change = edits::within(board, &[self.area, area], |board| {
+        let undo_record = edits::edit_areas(board, &[self.area, area], |board| {
             board.erase(self.area)?;
             self.floating.iter().try_for_each(|old| board.paste(&old.beneath, 0, 0))?;
             beneath = board.read_with_marks(area)?;
             board.paste(&cells, 0, 0)
         })?;
-        Ok((Self { area, floating: Some(Floating { cells, beneath, pivot }.into()) }, change))
+        Ok((Self { area, floating: Some(Floating { cells, beneath, pivot }.into()) }, undo_record))
     }
-}
-
-/// Runs `cells` alone for one generation. Under a rule whose background flashes it runs two, so
-/// that the result still suits the background at `generation`.
-pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
-    let header = Header { rule: Some(rule), generation: generation % 2, ..Header::default() };
-    let mut alone =
-        Board::with_pattern(&Engine::cpu(), Pattern::new(header, cells), Overrides::default())?;
-    alone.step(rule.background_period())?;
-    alone.read_with_marks(alone.size().rect())
 }

@@ -1,5 +1,8 @@
-//! A stretch of generations with no edit in it, and copies of the board that make any of them quick
-//! to get back to.
+//! One run of the board between two edits.
+//!
+//! Life cannot run backwards. To return to an earlier generation, the document restores a copy of
+//! the board and runs on from there. A timeline saves such copies as the board runs, and thins them
+//! out when there are too many.
 
 use std::sync::Arc;
 
@@ -8,13 +11,14 @@ use crate::board::Saved;
 use crate::platform::clock::{Duration, Instant};
 use crate::{Board, Result};
 
-/// At least this much time is spent stepping between one copy and the next.
-const SPACING: Duration = Duration::from_millis(50);
-/// Stepping between copies also lasts at least this many times as long as a copy takes to make.
-const OVERHEAD_DIVISOR: u32 = 16;
-const MOST_COPIES: usize = 128;
-const MOST_BYTES: u64 = 2 << 30;
+/// The board is stepped for at least this long between one copy and the next.
+const MIN_WORK_BETWEEN_COPIES: Duration = Duration::from_millis(50);
+/// The board is also stepped for at least this many times as long as the last copy took to make.
+const MIN_WORK_TO_COPY_RATIO: u32 = 16;
+const MAX_COPIES: usize = 128;
+const MAX_BYTES_OF_COPIES: u64 = 2 << 30;
 
+#[derive(Default)]
 pub struct Timeline {
     /// The board at the first generation, or `None` if there was no memory to keep it.
     pub start: Option<Arc<Saved>>,
@@ -30,32 +34,26 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(generation: u64, start: Option<Arc<Saved>>) -> Self {
-        let (populations, copies, work_since_copy, time_to_copy) = Default::default();
-        Self {
-            start,
-            first: generation,
-            last: generation,
-            populations,
-            copies,
-            work_since_copy,
-            time_to_copy,
-        }
+        Self { start, first: generation, last: generation, ..Self::default() }
     }
 
-    /// The first generation that can be gone back to.
+    /// The generation of the oldest saved state, which is as far back as the board can go in this
+    /// run.
     pub fn earliest(&self) -> Option<u64> {
-        self.kept().next().map(Saved::generation)
+        self.saved_states().next().map(Saved::generation)
     }
 
     pub fn latest_up_to(&self, generation: u64) -> Option<&Saved> {
-        self.kept().take_while(|saved| saved.generation() <= generation).last()
+        self.saved_states().take_while(|saved| saved.generation() <= generation).last()
     }
 
     /// Notes that stepping the board has just taken `work`, and keeps a copy if one is due.
     pub fn note_step(&mut self, board: &Board, work: Duration) -> Result<()> {
         self.last = self.last.max(board.generation());
         self.work_since_copy += work;
-        if self.work_since_copy < SPACING.max(self.time_to_copy * OVERHEAD_DIVISOR) {
+        if self.work_since_copy
+            < MIN_WORK_BETWEEN_COPIES.max(self.time_to_copy * MIN_WORK_TO_COPY_RATIO)
+        {
             Ok(())
         } else {
             self.keep_copy(board)
@@ -65,7 +63,7 @@ impl Timeline {
     pub fn keep_copy(&mut self, board: &Board) -> Result<()> {
         let (started, now) = (Instant::now(), board.generation());
         self.work_since_copy = Duration::ZERO;
-        if self.kept().any(|saved| saved.generation() == now) {
+        if self.saved_states().any(|saved| saved.generation() == now) {
             return Ok(());
         }
         let needed = board.memory_of_copy();
@@ -86,19 +84,20 @@ impl Timeline {
         !std::mem::take(&mut self.copies).is_empty()
     }
 
-    fn kept(&self) -> impl Iterator<Item = &Saved> {
+    fn saved_states(&self) -> impl Iterator<Item = &Saved> {
         self.start.as_deref().into_iter().chain(&self.copies)
     }
 
-    /// The copies take at most a third of what would be spare without them.
+    /// Whether another copy of `needed` bytes is allowed. All the copies together may take a third
+    /// of the memory that the engine would have spare without them.
     fn has_room(&self, board: &Board, needed: u64) -> bool {
         let held: u64 = self.copies.iter().map(Saved::memory).sum();
         let share = board.engine().spare_memory().saturating_add(held) / 3;
-        self.copies.len() < MOST_COPIES && held + needed <= share.min(MOST_BYTES)
+        self.copies.len() < MAX_COPIES && held + needed <= share.min(MAX_BYTES_OF_COPIES)
     }
 
-    /// Picks the copy to drop: the one that leaves the smallest gap relative to its distance from
-    /// `now`. So the copies stay closest together near `now`.
+    /// The index of the copy to drop: the copy whose loss leaves the smallest gap, relative to its
+    /// distance from generation `now`. So the copies stay closest together near `now`.
     fn least_useful(&self, now: u64) -> usize {
         let generations = self.copies.iter().map(Saved::generation);
         let marks = Vec::from_iter([self.first].into_iter().chain(generations).chain([self.last]));

@@ -3,24 +3,29 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
-use super::clock::Clock;
-use super::detector::DetectionMode;
+use super::analyses::Analyses;
+use super::as_text::parse_paste;
+use super::clock::{Clock, Speed, StepSize};
+use super::cycle_detector::DetectionMode;
 use super::document::Document;
-use super::paths::{cannot_write, with_default_extension};
-use super::questions::Questions;
-use super::recovery::Recovery;
+use super::edits::UserEdit;
+use super::export::Export;
+use super::messages::{Command, Event};
+use super::open_save::{cannot_write, with_default_extension};
+use super::recovery::{self, Recovery};
 use super::reporter::{Reporter, RunState};
-use super::{Command, Event, Export, SelectionEdit, Speed, StepSize, UserEdit};
-use crate::pattern::{RuleFinder, Source};
+use super::selection::SelectionEdit;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::files;
 use crate::platform::threads::{self, Task};
 use crate::render::image;
 use crate::{Board, Engine, Result, invalid};
 
-const TASK_POLL: Duration = Duration::from_millis(30);
-/// From this many generations at a time, speed matters more than finding a period early.
-const LONG_BATCH: u64 = 256;
+/// How often the loop checks whether a background task, such as a census or a film, has finished.
+const TASK_POLL_INTERVAL: Duration = Duration::from_millis(30);
+/// When this many generations are due at once, speed matters more than noticing a cycle early, so
+/// the cycle detector only samples the board.
+const MIN_BATCH_FOR_SAMPLING: u64 = 256;
 
 pub struct SimulationWorker {
     document: Document,
@@ -28,14 +33,15 @@ pub struct SimulationWorker {
     run_state: RunState,
     clock: Clock,
     pauses_when_periodic: bool,
-    questions: Questions,
+    analyses: Analyses,
+    /// The thread that is recording a GIF, if any.
     film: Option<Task<Event>>,
     recovery: Option<Recovery>,
 }
 
 impl SimulationWorker {
     pub fn new(mut document: Document, mut reporter: Reporter, is_running: bool) -> Result<Self> {
-        let run_state = RunState { is_running, is_filming: false, target: None, commands_done: 0 };
+        let run_state = RunState { is_running, ..RunState::default() };
         reporter.report(&mut document, run_state, true)?;
         let clock = Clock::new(Speed::default(), StepSize::default(), Instant::now());
         Ok(Self {
@@ -44,13 +50,13 @@ impl SimulationWorker {
             run_state,
             clock,
             pauses_when_periodic: false,
-            questions: Questions::default(),
+            analyses: Analyses::default(),
             film: None,
             recovery: None,
         })
     }
 
-    /// Returns when the window has gone.
+    /// Runs the loop until the window drops its end of the channel.
     pub fn run(mut self, inbox: &Receiver<Command>) {
         loop {
             let time_until = |time: Instant| time.saturating_duration_since(Instant::now());
@@ -59,12 +65,13 @@ impl SimulationWorker {
                 Err(RecvTimeoutError::Disconnected) => break,
                 received => received.ok(),
             };
-            let mut has_news = false;
+            let mut has_changed = false;
             let mut commands = first.into_iter().chain(inbox.try_iter()).peekable();
             while let Some(command) = commands.next() {
-                has_news |= !matches!(command, Command::Look(_));
+                has_changed |= !matches!(command, Command::SetView(_));
                 self.run_state.commands_done += 1;
-                // Dragging the timeline sends these faster than a large board can be restored.
+                // Dragging the timeline sends `GoTo` commands faster than a large board can be
+                // restored, so skip all but the last.
                 if matches!((&command, commands.peek()), (Command::GoTo(_), Some(Command::GoTo(_))))
                 {
                     continue;
@@ -87,10 +94,11 @@ impl SimulationWorker {
                 let text = format!("stopped at generation {generation}: {error}");
                 self.reporter.events.push(Event::Failed(text));
             }
-            has_news |= self.document.detector.poll()
+            has_changed |= self.document.detector.poll()
                 || run_before != (self.run_state.is_running, self.run_state.target);
-            for event in self.questions.news() {
-                // The census ran a copy. Advance the board too, so that it matches the list.
+            for event in self.analyses.take_events() {
+                // The census ran a copy of the board until it settled. Advance the real board to
+                // the same generation, so that it matches the list of objects.
                 if let Event::Counted(Ok(census)) = &event
                     && !self.run_state.is_running
                     && census.generation > self.document.board.generation()
@@ -103,7 +111,9 @@ impl SimulationWorker {
             let notices = self.document.notices.drain(..);
             self.reporter.events.extend(notices.map(|text| Event::Notice(text.to_owned())));
             self.run_state.is_filming = self.film.is_some();
-            if let Err(error) = self.reporter.report(&mut self.document, self.run_state, has_news) {
+            if let Err(error) =
+                self.reporter.report(&mut self.document, self.run_state, has_changed)
+            {
                 self.pause();
                 self.reporter.report_failure(&error, &self.document, self.run_state);
             }
@@ -113,16 +123,17 @@ impl SimulationWorker {
         self.update_recovery(true);
     }
 
-    /// Returns whether there is a copy of unsaved work.
-    fn update_recovery(&mut self, is_last_chance: bool) -> bool {
+    /// Brings the recovery copy up to date, and returns whether there now is one.
+    fn update_recovery(&mut self, ignores_delay: bool) -> bool {
         let Some(recovery) = &mut self.recovery else { return false };
-        if let Err(error) = recovery.update(&self.document, is_last_chance) {
+        if let Err(error) = recovery.update(&self.document, ignores_delay) {
             log::warn!("cannot keep a copy of the unsaved work: {error}");
             return false;
         }
         recovery.has_copy()
     }
 
+    /// When the loop next has work to do, if no command arrives first.
     fn next_due(&self) -> Option<Instant> {
         let stepping = match self.run_state {
             _ if self.document.is_drawing() => None,
@@ -130,31 +141,32 @@ impl SimulationWorker {
             RunState { is_running, .. } => is_running.then(|| self.clock.next_due()),
         };
         let has_task =
-            self.questions.are_open() || self.film.is_some() || self.document.detector.is_busy();
-        let polling = has_task.then(|| Instant::now() + TASK_POLL);
+            self.analyses.is_busy() || self.film.is_some() || self.document.detector.is_busy();
+        let polling = has_task.then(|| Instant::now() + TASK_POLL_INTERVAL);
         let recovery = self.recovery.as_ref().and_then(|it| it.due);
         [stepping, self.reporter.next_due(), polling, recovery].into_iter().flatten().min()
     }
 
-    /// Runs one batch. The board waits while a stroke is drawn, so that the line stays whole.
+    /// Runs one batch, if any generations are due. The board does not run while the user draws a
+    /// stroke, so that the start of the line does not evolve before its end is drawn.
     fn step(&mut self) -> Result<()> {
         let is_playing = self.run_state.is_running && self.run_state.target.is_none();
         let (loop_end, stop) = (self.document.loop_end(), self.document.script.stops_at);
         let before = self.document.board.generation();
-        let next_mark = loop_end.into_iter().chain(stop).filter(|&at| at > before).min();
-        let most = match self.run_state {
+        let next_stop = loop_end.into_iter().chain(stop).filter(|&at| at > before).min();
+        let max_generations = match self.run_state.target {
             _ if self.document.is_drawing() => 0,
-            RunState { target: Some(target), .. } => target.saturating_sub(before),
-            RunState { is_running: true, .. } => {
-                self.clock.due(Instant::now()).min(next_mark.unwrap_or(u64::MAX) - before)
+            Some(target) => target.saturating_sub(before),
+            None if is_playing => {
+                self.clock.due(Instant::now()).min(next_stop.unwrap_or(u64::MAX) - before)
             }
-            RunState { .. } => 0,
+            None => 0,
         };
-        if most > 0 {
+        if max_generations > 0 {
             let was_at_border = self.document.board.has_reached_border();
-            let has_time = most < LONG_BATCH || self.pauses_when_periodic;
-            let mode = if has_time { DetectionMode::Prompt } else { DetectionMode::Sampled };
-            let advanced = self.document.advance(most, mode);
+            let has_time = max_generations < MIN_BATCH_FOR_SAMPLING || self.pauses_when_periodic;
+            let mode = if has_time { DetectionMode::Eager } else { DetectionMode::Sampled };
+            let advanced = self.document.advance(max_generations, mode);
             let generations = self.document.board.generation() - before;
             self.clock.note_done(generations);
             if generations > 0 {
@@ -179,117 +191,109 @@ impl SimulationWorker {
 
     fn execute(&mut self, command: Command) -> Result<()> {
         if self.document.is_drawing()
-            && !matches!(
-                command,
-                Command::Draw(..)
-                    | Command::Look(_)
-                    | Command::SetSpeed(_)
-                    | Command::SetStepSize(_)
-            )
+            && !matches!(command, Command::Draw(..) | Command::SetView(_) | Command::SetPace(..))
         {
-            self.change(Document::end_stroke)?;
+            self.reporter.note_edit();
+            self.document.end_stroke()?;
+        }
+        let pauses = matches!(
+            command,
+            Command::Undo | Command::Redo | Command::Reset | Command::Edit(UserEdit::Clear)
+        );
+        if pauses {
+            self.pause();
+        }
+        if pauses || command.is_edit() {
+            self.reporter.note_edit();
         }
         let latest = self.run_state.target.unwrap_or(self.document.board.generation());
+        let (step, document, events) =
+            (self.clock.step_size.generations(), &mut self.document, &mut self.reporter.events);
         match command {
             Command::Open { setup, run } => {
                 self.open(run, |engine| Document::open(engine, &setup))?
             }
             Command::OpenText(text, finder) => self
-                .open(false, |engine| Document::of_clipboard(engine, &text, &finder))
+                .open(false, |engine| Document::of_clipboard(engine, &text, finder))
                 .map_err(|error| error.context("cannot open the clipboard"))?,
             Command::KeepRecoveryCopy(folder) => {
                 self.recovery.iter_mut().for_each(Recovery::delete);
                 self.recovery = folder.as_deref().map(Recovery::new);
             }
             Command::Recover(folder) => {
-                self.open(false, |engine| Document::recover(engine, &folder))?;
+                self.open(false, |engine| recovery::recover(engine, &folder))?;
                 if self.update_recovery(true) {
                     files::remove_dir_all(folder)?;
                 }
             }
             Command::Save(path, part) => {
                 let path = with_default_extension(path, "rle")?;
-                self.document.save(&path, part).map_err(|error| cannot_write(&path, error))?;
-                self.reporter.events.push(Event::Saved(path));
+                document.save(&path, part).map_err(|error| cannot_write(&path, error))?;
+                events.push(Event::Saved(path));
             }
             Command::ExportGraph(path) => {
                 let path = with_default_extension(path, "csv")?;
-                let event =
-                    exported(&path, self.reporter.populations(&self.document).save_csv(&path))?;
-                self.reporter.events.push(event);
+                let saved = self.reporter.populations(document).save_csv(&path);
+                self.reporter.events.push(export_notice(&path, saved)?);
             }
             Command::Export(path, export) => self.export(path, export)?,
-            Command::Share => {
-                let (rle, soup) = self.document.for_link()?;
-                self.reporter.events.push(Event::Shared(rle, soup));
-            }
+            Command::Share => events.push(document.for_link()?),
             Command::StopFilming => self.film = None,
 
-            Command::Draw(cells, state) => self.change(|document| document.draw(cells, state))?,
+            Command::Draw(cells, state) => document.draw(cells, state)?,
             Command::EndStroke => {}
-            Command::Pick(cell) => {
-                self.reporter.events.push(Event::Picked(self.document.state_at(cell)?))
-            }
-            Command::Edit(UserEdit::Clear) => {
-                self.pause_and_change(|document| document.edit(UserEdit::Clear))?
-            }
-            Command::Edit(edit) => self.change(|document| document.edit(edit))?,
-            Command::Select(area) => self.document.select(area),
-            Command::ShrinkSelection => self.document.shrink_selection()?,
-            Command::EditSelection(edit) => {
-                self.change(|document| document.edit_selection(edit))?
-            }
+            Command::Pick(cell) => events.push(Event::Picked(document.state_at(cell)?)),
+            Command::Edit(edit) => document.edit(edit)?,
+            Command::Select(area) => document.select(area),
+            Command::ShrinkSelection => document.shrink_selection()?,
+            Command::EditSelection(edit) => document.edit_selection(edit)?,
             Command::Copy { cut } => {
-                self.reporter.events.push(Event::Copied(self.document.copy()?));
+                events.push(Event::Copied(document.copy()?));
                 if cut {
-                    self.change(|document| document.edit_selection(SelectionEdit::Erase))?;
+                    document.edit_selection(SelectionEdit::Erase)?;
                 }
             }
-            Command::Parse(text, finder) => {
-                self.parse(&text, &finder).map_err(|error| error.context("cannot paste"))?
+            Command::ParsePaste(text, finder) => {
+                events.extend(parse_paste(&text, finder).map_err(|it| it.context("cannot paste"))?)
             }
-            Command::SetNotes(notes) => self.document.set_notes(notes)?,
-            Command::Undo => self.pause_and_change(Document::undo)?,
-            Command::Redo => self.run_state.target = self.pause_and_change(Document::redo)?,
+            Command::SetNotes(notes) => document.set_notes(notes)?,
+            Command::Undo => document.undo()?,
+            Command::Redo => self.run_state.target = document.redo()?,
 
             Command::RunOrPause => {
                 self.run_state.is_running =
                     self.run_state.target.take().is_none() && !self.run_state.is_running;
-                self.restart_clock(self.clock.speed, self.clock.step_size);
+                self.clock = Clock::new(self.clock.speed, self.clock.step_size, Instant::now());
             }
             Command::Pause => self.pause(),
-            Command::SetSpeed(speed) => self.restart_clock(speed, self.clock.step_size),
-            Command::SetStepSize(size) => self.restart_clock(self.clock.speed, size),
-            Command::Step => {
-                self.go_to(latest.saturating_add(self.clock.step_size.generations()))?
-            }
-            Command::StepBack => {
-                self.go_to(latest.saturating_sub(self.clock.step_size.generations()))?
-            }
+            Command::SetPace(speed, size) => self.clock = Clock::new(speed, size, Instant::now()),
+            Command::Step => self.go_to(latest.saturating_add(step))?,
+            Command::StepBack => self.go_to(latest.saturating_sub(step))?,
             Command::GoTo(generation) => self.go_to(generation)?,
-            Command::Reset => self.pause_and_change(Document::reset)?,
-            Command::StartHere => self.document.start_here(),
+            Command::Reset => document.reset()?,
+            Command::StartHere => document.start_here(),
 
             Command::PauseWhenPeriodic(pauses) => self.pauses_when_periodic = pauses,
-            Command::Identify => self.questions.identify(&self.document),
+            Command::Identify => self.analyses.identify(document),
             Command::Census(limit) => {
                 self.pause();
-                self.questions.count(&self.document.board, limit);
+                self.analyses.count(&self.document.board, limit);
             }
-            Command::StopInspecting => self.questions = Questions::default(),
-            Command::Look(viewing) => self.reporter.look(viewing),
+            Command::StopInspecting => self.analyses = Analyses::default(),
+            Command::SetView(view_request) => self.reporter.set_view(view_request),
         }
         Ok(())
     }
 
     fn open(&mut self, run: bool, open: impl FnOnce(&Engine) -> Result<Document>) -> Result<()> {
-        // The old board is kept until the new one is made, but its copies can be freed now.
+        // The old board must stay until the new one has opened, but its history's copies can be
+        // freed now to make room.
         self.document.history.forget_copies();
         self.document = open(self.document.board.engine())?;
         self.recovery.iter_mut().for_each(Recovery::delete);
         self.pause();
-        (self.run_state.is_running, self.questions) =
-            (run || self.document.script.starts_running, Questions::default());
+        (self.run_state.is_running, self.analyses) =
+            (run || self.document.script.starts_running, Analyses::default());
         self.reporter.note_new_board();
         self.reporter.events.push(Event::Opened);
         Ok(())
@@ -308,59 +312,36 @@ impl SimulationWorker {
             Some(length) => {
                 let copy = board.try_clone()?;
                 self.film = Some(Task::start(move |stop| {
-                    let recorded = exported(&path, length.record(copy, &path, export.style, stop));
+                    let recorded =
+                        export_notice(&path, length.record(copy, &path, export.style, stop));
                     recorded.unwrap_or_else(|error| Event::Failed(error.to_string()))
                 }));
             }
             None => {
                 let saved = image::save_png(board, &path, &export.style);
-                self.reporter.events.push(exported(&path, saved)?);
+                self.reporter.events.push(export_notice(&path, saved)?);
             }
         }
         Ok(())
-    }
-
-    fn restart_clock(&mut self, speed: Speed, step_size: StepSize) {
-        self.clock = Clock::new(speed, step_size, Instant::now());
     }
 
     fn pause(&mut self) {
         (self.run_state.is_running, self.run_state.target) = (false, None);
     }
 
-    fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
-        self.reporter.note_edit();
-        change(&mut self.document)
-    }
-
-    fn pause_and_change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
-        self.pause();
-        self.change(change)
-    }
-
     fn go_to(&mut self, generation: u64) -> Result<()> {
         self.pause();
-        if self.document.seek(generation)? {
+        // A seek that fails may have gone part of the way, so the window must be redrawn then too.
+        if self.document.seek(generation).inspect_err(|_| self.reporter.note_edit())? {
             self.reporter.note_rewind();
         }
         self.run_state.target = Some(generation);
         Ok(())
     }
-
-    fn parse(&mut self, text: &str, finder: &RuleFinder) -> Result<()> {
-        let pattern = Source::open(text.as_bytes(), finder.clone().into())?.into_pattern()?;
-        if pattern.cells.is_empty() {
-            return Err(invalid!("the pattern has no live cells"));
-        }
-        self.reporter.events.push(Event::Parsed(pattern.cells.at_origin()?, pattern.header.rule));
-        let notices =
-            pattern.header.warnings.iter().map(|&warning| Event::Notice(warning.to_owned()));
-        self.reporter.events.extend(notices);
-        Ok(())
-    }
 }
 
-fn exported(path: &Path, outcome: Result<()>) -> Result<Event> {
+/// Turns the outcome of an export into a notice for the user, or an error that names the file.
+fn export_notice(path: &Path, outcome: Result<()>) -> Result<Event> {
     outcome.map_err(|error| cannot_write(path, error))?;
     Ok(Event::Notice(format!("Exported {}", path.display())))
 }

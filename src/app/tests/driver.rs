@@ -1,4 +1,5 @@
-//! The whole window but for its pixels, driven as a user would.
+//! Runs the whole window without drawing its pixels, and drives it with keys and clicks as a user
+//! would.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -6,41 +7,33 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
 
 use crate::app::action::{Action, EditAction};
 use crate::app::apply;
-use crate::app::editor::Cell;
 use crate::app::state::State;
-use crate::app::view::View;
+use crate::app::view::{Cell, View};
 use crate::app::workbench::Workbench;
 use crate::board::setup::Setup;
 use crate::testing::{cells, gpu, gpu_engine, size};
 use crate::{Engine, Overrides};
 
 /// Only a hung simulation takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
-pub struct Window(pub Harness<'static, Option<Workbench>>);
+/// egui's test harness around the window, and a temporary folder for the test's files.
+pub struct Window(pub Harness<'static, Option<Workbench>>, TempDir);
 
 impl Window {
-    /// Paused, on a built-in pattern or else an empty torus.
+    /// Opens a paused window on a built-in pattern, or on an empty 80 × 60 torus.
     pub fn open(pattern: Option<&str>) -> Self {
-        Self::open_on(gpu_engine(), pattern)
-    }
-
-    pub fn open_on(engine: Engine, pattern: Option<&str>) -> Self {
-        Self::launch(engine, pattern, None)
+        Self::launch(gpu_engine(), pattern, None)
     }
 
     pub fn launch(engine: Engine, pattern: Option<&str>, settings: Option<PathBuf>) -> Self {
         let overrides =
             Overrides { size: pattern.is_none().then(|| size(80, 60)), ..Default::default() };
-        let setup = Setup {
-            pattern: pattern.map(PathBuf::from),
-            soup: None,
-            overrides,
-            ..Setup::default()
-        };
+        let setup = Setup { pattern: pattern.map(PathBuf::from), overrides, ..Setup::default() };
         let show = move |ui: &mut egui::Ui, workbench: &mut Option<Workbench>| {
             let new = || {
                 Workbench::new(ui.ctx(), &gpu().gpu, &engine, &setup, true, settings.clone())
@@ -49,7 +42,10 @@ impl Window {
             workbench.get_or_insert_with(new).show(ui);
         };
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_pixels_per_point(1.5);
-        let mut window = Self(builder.with_step_dt(0.02).build_ui_state(show, None));
+        let mut window = Self(
+            builder.with_step_dt(0.02).build_ui_state(show, None),
+            tempfile::tempdir().unwrap(),
+        );
         window.0.run_steps(3);
         window.workbench().model.has_file_dialog = false;
         window
@@ -69,7 +65,7 @@ impl Window {
 
     #[track_caller]
     pub fn wait(&mut self, is_done: impl Fn(&mut Self) -> bool) {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             self.0.step();
             if is_done(self) {
@@ -95,11 +91,17 @@ impl Window {
         });
     }
 
+    /// Waits for the control with this label, and clicks it.
     #[track_caller]
     pub fn choose(&mut self, label: &str) {
         self.wait_for_text(label);
         self.0.get_by_label(label).click();
         self.0.run_steps(3);
+    }
+
+    #[track_caller]
+    pub fn choose_each(&mut self, labels: &[&str]) {
+        labels.iter().for_each(|label| self.choose(label));
     }
 
     /// Opens a menu, and then one of its submenus.
@@ -114,12 +116,45 @@ impl Window {
         self.0.run_steps(3);
     }
 
+    /// Types `text` into the open dialog, and presses Enter.
     pub fn answer(&mut self, text: &str) {
         self.0.event(Event::Text(text.to_owned()));
         self.key(Modifiers::NONE, Key::Enter);
     }
 
-    /// The first pixel of a cell, which is where rounding would miss it.
+    /// Types the path of `name` in the test's folder into a dialog, and returns that path.
+    pub fn answer_with_path(&mut self, name: &str) -> PathBuf {
+        self.answer(self.path(name).to_str().unwrap());
+        self.path(name)
+    }
+
+    /// The path of `name` in the test's folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.1.path().join(name)
+    }
+
+    pub fn change_rule(&mut self, rule: &str) {
+        self.key(Modifiers::NONE, Key::U);
+        self.answer(rule);
+    }
+
+    pub fn go_to(&mut self, generation: &str) {
+        self.key(Modifiers::NONE, Key::G);
+        self.answer(generation);
+    }
+
+    pub fn search_library(&mut self, text: &str) {
+        self.0.get_by_role(egui::Role::TextInput).focus();
+        self.0.event(Event::Text(text.to_owned()));
+        self.0.run_steps(3);
+    }
+
+    pub fn start_paste(&mut self, text: &str) {
+        self.0.event(Event::Paste(text.to_owned()));
+    }
+
+    /// The position of a cell's top-left pixel. Tests click there because a rounding error would
+    /// make that click miss the cell.
     pub fn point_of(&mut self, cell: Cell) -> Pos2 {
         let View { camera, corner, .. } = self.state().view;
         [0, 1].map(|axis| ((corner[axis] + camera.pixel_of(cell)[axis]) / 1.5) as f32).into()
@@ -129,12 +164,7 @@ impl Window {
         for (cell, pressed) in [(from, true), (to, false)] {
             let pos = self.point_of(cell);
             self.0.event(Event::PointerMoved(pos));
-            self.0.event(Event::PointerButton {
-                pos,
-                button: PointerButton::Primary,
-                pressed,
-                modifiers,
-            });
+            self.0.event(left_button(pos, pressed, modifiers));
         }
         self.0.step();
     }
@@ -143,19 +173,14 @@ impl Window {
         self.drag(Modifiers::NONE, cell, cell);
     }
 
-    /// Clicks this share of the way along the timeline.
+    /// Clicks this fraction of the way along the timeline slider.
     pub fn scrub(&mut self, share: f32) {
         self.0.run_steps(2);
         let slider = self.0.get_by_role_and_label(egui::Role::Slider, "Timeline").rect();
         let pos = slider.shrink(1.0).lerp_inside(egui::vec2(share, 0.5));
         self.0.event(Event::PointerMoved(pos));
         for pressed in [true, false] {
-            self.0.event(Event::PointerButton {
-                pos,
-                button: PointerButton::Primary,
-                pressed,
-                modifiers: Modifiers::NONE,
-            });
+            self.0.event(left_button(pos, pressed, Modifiers::NONE));
             self.0.step();
         }
     }
@@ -175,17 +200,17 @@ impl Window {
 
     /// Pastes text, and clicks with its middle on `cell`.
     pub fn paste(&mut self, text: &str, cell: Cell) {
-        self.0.event(Event::Paste(text.to_owned()));
+        self.start_paste(text);
         self.wait_for_text("Click to place");
         self.click(cell);
     }
 
-    /// Waits until the board has just these cells, whose top-left is at `corner`.
+    /// Waits until the board has exactly the cells of `rle`, with their top-left corner at (x, y).
     #[track_caller]
     pub fn wait_for_cells(&mut self, rle: &str, (x, y): Cell) {
         let expected = cells(rle);
         let area = expected.bounds().unwrap().moved(x, y);
-        self.catch_up();
+        self.wait_for_simulation();
         self.wait(|window| window.state().status.bounds == Some(area));
         let selection = self.state().editor.selection;
         self.act(EditAction::Select(Some(area)));
@@ -194,17 +219,25 @@ impl Window {
     }
 
     /// Waits until the simulation has carried out every command so far.
-    pub fn catch_up(&mut self) {
+    pub fn wait_for_simulation(&mut self) {
         self.wait(|window| {
             let model = &window.workbench().model;
             model.simulation.is_up_to_date(&model.state.status)
         });
     }
 
-    pub fn drop_file(&mut self, path: &Path) {
-        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.to_owned())));
+    /// Writes a file in the test's folder, drops the file on the window, and returns its path.
+    pub fn drop_file(&mut self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::write(&path, contents).unwrap();
+        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.clone())));
         self.0.step();
+        path
     }
+}
+
+pub fn left_button(pos: Pos2, pressed: bool, modifiers: Modifiers) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers }
 }
 
 #[derive(Debug)]

@@ -1,38 +1,43 @@
-//! Decides which cells a film shows: those where things happen, and not the ships that leave them.
+//! Chooses the area that a film shows. The area covers where the pattern is active, but does not
+//! grow to follow spaceships that fly away from there.
 
 use crate::objects::{self, Separation};
 use crate::platform::cancel::NEVER;
 use crate::render::frame::Frame;
 use crate::{Board, Rect, Result};
 
-/// Ships are not looked for among more cells than this.
-const MOST_CELLS: u64 = 5000;
-const LONGEST_PERIOD: u64 = 32;
-const LEAST_MARGIN: u32 = 8;
+/// A larger population is not separated into objects, so its spaceships count as part of the
+/// pattern.
+const MAX_CELLS_TO_SEPARATE: u64 = 5000;
+const MAX_SHIP_PERIOD: u64 = 32;
+const MIN_MARGIN: u32 = 8;
 
 pub struct Framing {
     board: Rect,
-    longest_side: u32,
-    /// The film's frame, if it is known from the start.
+    max_side: u32,
+    /// The film's area, if it is known from the start: the user chose it, or it is the whole board.
     fixed: Option<Frame>,
-    /// The bounds of all that has been alive so far.
+    /// The bounding box of every cell that has been alive so far.
     live: Option<Rect>,
-    /// The same bounds without ships, except at times when there was nothing but ships.
+    /// The same box, but leaving out spaceships. At times when there was nothing else, they count
+    /// too.
     focus: Option<Rect>,
     frames: u64,
+    /// The number of the frame at which `focus` is next updated.
     next_update: u64,
 }
 
 impl Framing {
-    pub fn new(board: &Board, view: Option<Rect>, longest_side: u32) -> Result<Self> {
+    pub fn new(board: &Board, view: Option<Rect>, max_side: u32) -> Result<Self> {
         let (whole, live) = (board.size().rect(), board.extent()?);
         let fixed = view.or(Some(Frame::area_to_show(whole, live)).filter(|&area| area == whole));
-        let fixed = fixed.map(|area| Frame::new(area, whole, longest_side));
-        Ok(Self { board: whole, longest_side, fixed, live, focus: live, frames: 0, next_update: 1 })
+        let fixed = fixed.map(|area| Frame::new(area, whole, max_side));
+        Ok(Self { board: whole, max_side, fixed, live, focus: live, frames: 0, next_update: 1 })
     }
 
-    /// Returns which blocks to keep of the next frame. They add up exactly to the final frame's
-    /// blocks, and reach well beyond `focus`, which may yet grow.
+    /// Returns the blocks to count and store for the next frame. The film's final area is not known
+    /// yet, so these blocks reach well beyond `focus`, and lie on a grid that lets them be summed
+    /// exactly into any larger blocks that the film ends up with.
     pub fn blocks_to_keep(&mut self, board: &Board) -> Result<Frame> {
         if let Some(frame) = self.fixed {
             return Ok(frame);
@@ -49,7 +54,8 @@ impl Framing {
         Ok(frame.part(kept.unwrap_or(Rect::of_cell((frame.area.x, frame.area.y)))))
     }
 
-    /// Widens `focus`. Telling ships from the rest takes time, so it is done at growing intervals.
+    /// Widens `focus` to cover the board's present cells. Finding the spaceships takes time, so
+    /// this is done at ever longer intervals.
     fn update_focus(&mut self, board: &Board) -> Result<()> {
         self.next_update = self.frames + 1 + self.frames / 8;
         let (population, live) = board.population_and_extent()?;
@@ -69,22 +75,22 @@ impl Framing {
 
     fn frame(&self) -> Frame {
         let with_margin = |focus: Rect| {
-            let margin = LEAST_MARGIN.max(focus.width.max(focus.height) / 8);
+            let margin = MIN_MARGIN.max(focus.width.max(focus.height) / 8);
             focus.grown(margin.into()).intersection(self.live?)
         };
         let area = Frame::area_to_show(self.board, self.focus.and_then(with_margin));
-        Frame::aligned(area, self.board, self.longest_side)
+        Frame::aligned(area, self.board, self.max_side)
     }
 }
 
 fn can_be_separated(board: &Board, population: u64) -> bool {
-    population <= MOST_CELLS && board.rule().has_objects()
+    population <= MAX_CELLS_TO_SEPARATE && board.rule().has_objects()
 }
 
 fn without_ships(board: &Board) -> Result<Option<Rect>> {
     let cells = board.read(board.size().rect())?;
     let Separation { objects, unresolved } =
-        Separation::of(&cells, board.rule(), board.generation(), LONGEST_PERIOD, &NEVER)?;
+        Separation::of(&cells, board.rule(), board.generation(), MAX_SHIP_PERIOD, &NEVER)?;
     let at_rest = objects.iter().filter(|it| !it.orbit.is_ship()).map(|it| it.extent());
     Ok(at_rest.chain(unresolved.iter().map(|cells| objects::bounds(cells))).reduce(Rect::union))
 }

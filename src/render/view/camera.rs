@@ -1,13 +1,15 @@
-//! Which cell is at which pixel.
+//! The camera, which maps between the board's cells and the viewport's pixels.
 //!
-//! Everything is in `f64`, which is exact to a millionth of a cell at the edge of the open board.
+//! Everything is in `f64`, which is exact to a millionth of a cell even at the edge of the open
+//! board.
 
 use crate::Rect;
 use crate::render::hexagons;
 
-const MOST_PIXELS_PER_CELL: f64 = 64.0;
-/// Fitting a tiny pattern stops here, so that there is room to see it move.
-const MOST_WHEN_FITTED: f64 = 16.0;
+const MAX_PIXELS_PER_CELL: f64 = 64.0;
+/// Fitting the view to a tiny pattern zooms in no further than this, so that there is room to see
+/// the pattern move.
+const MAX_FITTED_PIXELS_PER_CELL: f64 = 16.0;
 
 /// An x and a y, in pixels from the viewport's top-left corner.
 pub type Pixel = [f64; 2];
@@ -16,14 +18,15 @@ pub type Pixel = [f64; 2];
 pub struct Camera {
     /// The point of the board that is in the middle of the viewport, in cells.
     pub centre: [f64; 2],
-    /// Pixels per cell as the wheel has set it, before rounding.
+    /// Pixels per cell, before rounding. Keeping the fraction lets small turns of the wheel add up.
     zoom: f64,
+    /// The width and height of the viewport, in pixels.
     pub viewport: [f64; 2],
     /// Whether the cells are hexagons.
     pub is_hexagonal: bool,
 }
 
-/// What a camera needs drawn: these cells, in blocks of 2^level a side.
+/// The cells that a camera sees, and the detail that it needs: blocks of 2^`level` cells a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VisibleRegion {
     pub area: Rect,
@@ -32,7 +35,12 @@ pub struct VisibleRegion {
 
 impl Camera {
     pub fn new(viewport: [f64; 2]) -> Self {
-        Self { centre: [0.0; 2], zoom: MOST_WHEN_FITTED / 2.0, viewport, is_hexagonal: false }
+        Self {
+            centre: [0.0; 2],
+            zoom: MAX_FITTED_PIXELS_PER_CELL / 2.0,
+            viewport,
+            is_hexagonal: false,
+        }
     }
 
     /// When zoomed in this is a whole number, so that all cells are the same size and crisp.
@@ -51,10 +59,12 @@ impl Camera {
 
     /// Where a point of the board is. The middle of cell (0, 0) is (0.5, 0.5).
     pub fn pixel_of_point(&self, point: [f64; 2]) -> Pixel {
-        [0, 1].map(|axis| self.origin(axis) + self.place_of(point)[axis] * self.pixels_per_cell())
+        [0, 1].map(|axis| {
+            self.origin(axis) + self.screen_position_of(point)[axis] * self.pixels_per_cell()
+        })
     }
 
-    /// The cell that is drawn in the pixel that holds this point.
+    /// The cell that is drawn at `pixel`.
     pub fn cell_at(&self, pixel: Pixel) -> (i64, i64) {
         let place =
             |axis: usize| (pixel[axis].floor() + 0.5 - self.origin(axis)) / self.pixels_per_cell();
@@ -66,17 +76,18 @@ impl Camera {
         }
     }
 
-    /// Whether the cells are hexagons, and large enough to be drawn so.
+    /// Whether the cells are hexagons, and are large enough to be drawn as hexagons.
     pub fn shows_hexagons(&self) -> bool {
-        self.is_hexagonal && self.pixels_per_cell() >= hexagons::SMALLEST
+        self.is_hexagonal && self.pixels_per_cell() >= hexagons::MIN_PIXELS_PER_CELL
     }
 
-    /// Straightens the slant of hexagons' columns out of a distance on the screen.
+    /// Converts a distance on the screen to a distance along the board's axes. They differ only for
+    /// hexagons, whose columns are slanted.
     pub fn point_at(&self, place: [f64; 2]) -> [f64; 2] {
         if self.is_hexagonal { hexagons::point_at(place) } else { place }
     }
 
-    /// `None` if no part of the board is in view.
+    /// The part of the `board` that is in view, or `None` if no part is.
     pub fn visible_region(&self, board: Rect) -> Option<VisibleRegion> {
         // A hexagon reaches beyond its row and column.
         let margin = 1.0 + f64::from(self.is_hexagonal) * self.pixels_per_cell();
@@ -88,7 +99,8 @@ impl Camera {
         Some(VisibleRegion { area, level })
     }
 
-    /// Moves the board with the pointer. The middle of the view never leaves the board.
+    /// Moves the board by `pixels` on the screen, as a drag does. The middle of the view stays on
+    /// the board.
     pub fn pan(&mut self, pixels: Pixel, board: Rect) {
         self.move_by(self.point_at(pixels.map(|pixels| -pixels / self.pixels_per_cell())), board);
     }
@@ -102,53 +114,50 @@ impl Camera {
         ];
     }
 
-    /// Zooms while the cell at `pivot` stays there.
+    /// Multiplies the zoom by `factor`, keeping the cell at the pixel `pivot` where it is.
     pub fn zoom_about(&mut self, pivot: Pixel, factor: f64, board: Rect) {
         let before = self.pixels_per_cell();
         self.zoom = (self.zoom * factor)
-            .clamp((self.zoom_to_fit(board) / 4.0).min(1.0), MOST_PIXELS_PER_CELL);
+            .clamp((self.zoom_to_fit(board) / 4.0).min(1.0), MAX_PIXELS_PER_CELL);
         let growth = self.pixels_per_cell() / before;
         let shift = [0, 1].map(|axis| (pivot[axis] - self.viewport[axis] / 2.0) * (1.0 - growth));
         self.pan(shift, board);
     }
 
-    /// Puts a point of the board in the middle, at this many pixels to a cell.
+    /// Puts the point `centre` of the board in the middle of the view, at `zoom` pixels to a cell.
     pub fn look_at(&mut self, centre: [f64; 2], zoom: f64) {
         (self.centre, self.zoom) = (centre, zoom);
     }
 
-    /// Puts a point of the board in the middle. With a `zoom`, there are about that many pixels to a cell.
+    /// Like `look_at`, but for values from a script or a link: the centre is kept on the board, and
+    /// the zoom is limited. Without a `zoom`, the present zoom stays.
     pub fn aim(&mut self, centre: [f64; 2], zoom: Option<f64>, board: Rect) {
-        self.look_at(centre, zoom.map_or(self.zoom, |zoom| zoom.min(MOST_PIXELS_PER_CELL)));
+        self.look_at(centre, zoom.map_or(self.zoom, |zoom| zoom.min(MAX_PIXELS_PER_CELL)));
         self.move_by([0.0; 2], board);
     }
 
-    pub fn centre_on(&mut self, area: Rect) {
-        self.centre = [
-            area.x as f64 + f64::from(area.width) / 2.0,
-            area.y as f64 + f64::from(area.height) / 2.0,
-        ];
-    }
-
     pub fn fit(&mut self, area: Rect) {
-        self.centre_on(area);
+        self.centre = [(area.x, area.width), (area.y, area.height)]
+            .map(|(start, cells)| start as f64 + f64::from(cells) / 2.0);
         let zoom = self.zoom_to_fit(area);
-        self.zoom = if zoom >= 1.0 { zoom.floor().min(MOST_WHEN_FITTED) } else { zoom };
+        self.zoom = if zoom >= 1.0 { zoom.floor().min(MAX_FITTED_PIXELS_PER_CELL) } else { zoom };
     }
 
     fn zoom_to_fit(&self, area: Rect) -> f64 {
         let [width, height] = self.viewport.map(|pixels| pixels.max(1.0));
-        let [across, up] = self.place_of([area.width.into(), -f64::from(area.height)]);
+        let [across, up] = self.screen_position_of([area.width.into(), -f64::from(area.height)]);
         0.96 * (width / across).min(height / up.abs())
     }
 
-    fn place_of(&self, point: [f64; 2]) -> [f64; 2] {
-        if self.is_hexagonal { hexagons::place_of(point) } else { point }
+    fn screen_position_of(&self, point: [f64; 2]) -> [f64; 2] {
+        if self.is_hexagonal { hexagons::screen_position_of(point) } else { point }
     }
 
-    /// The pixel of cell 0's near edge. It is whole, so that cells line up with pixels.
+    /// The pixel at which cell 0 starts on this axis. It is rounded, so that cells line up with
+    /// pixels.
     fn origin(&self, axis: usize) -> f64 {
-        (self.viewport[axis] / 2.0 - self.place_of(self.centre)[axis] * self.pixels_per_cell())
-            .round()
+        (self.viewport[axis] / 2.0
+            - self.screen_position_of(self.centre)[axis] * self.pixels_per_cell())
+        .round()
     }
 }

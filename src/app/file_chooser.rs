@@ -1,40 +1,41 @@
-//! Asks which file to open or save, without holding up the window.
+//! Shows the system's file dialog on another thread, so that the window keeps drawing meanwhile.
 
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use super::action::{FileAction, Purpose};
+use super::action::{FileAction, FilePurpose};
 use crate::pattern::{format, listing};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::{file_dialog, threads};
 
-/// If the dialog closes sooner than this, the desktop has none: nobody cancels so quickly.
-const NEVER_SHOWN: Duration = Duration::from_millis(400);
+/// No user cancels a dialog sooner than this. If the call returns no file so quickly, the system
+/// has no file dialog, and the window asks for a typed path instead.
+const MIN_TIME_TO_CANCEL: Duration = Duration::from_millis(400);
 
-/// The desktop's file dialog, while it is open.
-pub struct Chooser(mpsc::Receiver<Option<FileAction>>);
+/// A file dialog that is open. The channel will carry the action to take when it closes.
+pub struct FileChooser(mpsc::Receiver<Option<FileAction>>);
 
-impl Chooser {
-    pub fn open(purpose: Purpose, suggestion: PathBuf, context: egui::Context) -> Self {
+impl FileChooser {
+    pub fn open(purpose: FilePurpose, suggestion: PathBuf, context: egui::Context) -> Self {
         let (sender, answer) = mpsc::channel();
         threads::spawn(move || {
             let started = Instant::now();
             let save =
                 |kind: &str, extensions: &[&str]| file_dialog::save(&suggestion, kind, extensions);
             let file = match &purpose {
-                Purpose::Open => file_dialog::open(&listing::extensions()),
-                Purpose::RuleFolder => file_dialog::folder(),
-                Purpose::Save { .. } => {
+                FilePurpose::Open => file_dialog::open(&listing::extensions()),
+                FilePurpose::RuleFolder => file_dialog::folder(),
+                FilePurpose::Save { .. } => {
                     save("Patterns", &Vec::from_iter(format::written_extensions()))
                 }
-                Purpose::Graph => save("CSV", &["csv"]),
-                Purpose::Export(export) => {
+                FilePurpose::Graph => save("CSV", &["csv"]),
+                FilePurpose::Export(export) => {
                     save(&export.extension().to_uppercase(), &[export.extension()])
                 }
             };
             _ = sender.send(match file {
                 Some(file) => Some(FileAction::UsePath(purpose, file)),
-                None if started.elapsed() < NEVER_SHOWN => {
+                None if started.elapsed() < MIN_TIME_TO_CANCEL => {
                     Some(FileAction::AskForPath(purpose, suggestion))
                 }
                 None => None,
@@ -44,7 +45,7 @@ impl Chooser {
         Self(answer)
     }
 
-    /// Closes the chooser if it has been answered, and says what to do next.
+    /// If the dialog in `slot` has closed, empties the slot and returns the action to take, if any.
     pub fn collect(slot: &mut Option<Self>) -> Option<FileAction> {
         let answer = slot.as_ref()?.0.try_recv().ok()?;
         *slot = None;

@@ -1,22 +1,24 @@
-//! Turns and flips cells, on squares or on hexagons.
+//! Rotates, flips or advances a loose group of cells, for a selection or a paste.
 
-use crate::pattern::Orientation;
-use crate::{Cells, Rect, Result, Rule, invalid};
+use crate::pattern::{Header, Orientation};
+use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
 
-/// Hexagons are turned one by one, which would take seconds for more than this many.
-const MOST_HEXAGONS: u64 = 1 << 22;
+/// Hexagonal cells are rotated one at a time, which would take seconds for more than this many.
+const MAX_HEXAGONS: u64 = 1 << 22;
 
+/// A rotation or a flip.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Turn {
     Clockwise,
     Anticlockwise,
-    FlipAcross,
-    FlipDown,
+    FlipLeftRight,
+    FlipTopBottom,
 }
 
 impl Turn {
-    /// Turns `cells`, which lie in `area`, and gives their new area too. Squares go a quarter of the
-    /// way round the middle of the area. Hexagons go a sixth of the way round `pivot`.
+    /// Rotates or flips `cells`, which lie in `area`, and returns them with their new area. Square
+    /// cells rotate by 90 degrees about the middle of the area. Hexagonal cells rotate by 60
+    /// degrees about `pivot`.
     pub fn apply(
         self,
         cells: &Cells,
@@ -32,8 +34,8 @@ impl Turn {
         let orientation = match self {
             Self::Clockwise => Orientation::CLOCKWISE,
             Self::Anticlockwise => Orientation::ANTICLOCKWISE,
-            Self::FlipAcross => Orientation::flipping(true, false),
-            Self::FlipDown => Orientation::flipping(false, true),
+            Self::FlipLeftRight => Orientation::flipping(true, false),
+            Self::FlipTopBottom => Orientation::flipping(false, true),
         };
         let turned = orientation.of(area);
         // Rounding towards zero brings the area back to its place after four turns.
@@ -43,9 +45,10 @@ impl Turn {
         Ok((cells.oriented(orientation)?.moved(dx, dy)?, turned.moved(dx, dy)))
     }
 
-    /// Each row of hexagons lies half a cell to the left of the one above.
+    /// Rotates or flips cells about `pivot` on the hexagonal grid, in which each row lies half a
+    /// cell to the left of the row above.
     fn of_hexagons(self, cells: &Cells, pivot: (i64, i64)) -> Result<Cells> {
-        if cells.population() > MOST_HEXAGONS {
+        if cells.population() > MAX_HEXAGONS {
             return Err(invalid!("at most 2^22 hexagons can be turned at once"));
         }
         Cells::from_states(cells.states().map(|(x, y, state)| {
@@ -53,24 +56,35 @@ impl Turn {
             let (x, y) = match self {
                 Self::Clockwise => (x - y, x),
                 Self::Anticlockwise => (y, y - x),
-                Self::FlipAcross => (y - x, y),
-                Self::FlipDown => (x - y, -y),
+                Self::FlipLeftRight => (y - x, y),
+                Self::FlipTopBottom => (x - y, -y),
             };
             (x + pivot.0, y + pivot.1, state)
         }))
     }
 }
 
+/// Runs `cells` alone for one generation. Under a B0 rule whose empty background alternates between
+/// dead and alive, it runs two generations, so that the result still matches the background of a
+/// board at `generation`.
+pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
+    let header = Header { rule: Some(rule), generation: generation % 2, ..Header::default() };
+    let mut alone =
+        Board::with_pattern(&Engine::cpu(), Pattern::new(header, cells), Overrides::default())?;
+    alone.step(rule.background_period())?;
+    alone.read_with_marks(alone.size().rect())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::simulation::advanced;
     use crate::testing::{cells, rule};
 
     #[test]
     fn a_hexagonal_pattern_evolves_alike_however_it_is_turned() {
         let (ship, rule) = (cells("hex-ship"), rule("B2o/S2m34H"));
-        for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::FlipAcross, Turn::FlipDown] {
+        for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::FlipLeftRight, Turn::FlipTopBottom]
+        {
             let turned =
                 |cells: &Cells| turn.apply(cells, Rect::default(), (3, 1), rule).unwrap().0;
             let next = |cells: &Cells| advanced(cells.clone(), rule, 0).unwrap();

@@ -1,23 +1,23 @@
-//! Identifies and counts copies of the board, on threads of their own.
+//! Runs Identify and the census in the background, each on its own copy of the board.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Event;
 use super::document::Document;
+use super::messages::Event;
 use crate::platform::threads::Task;
 use crate::{Board, Census, Identity, Result, census};
 
-/// Asking a question again gives up the old one, but not one of the other kind.
+/// The analyses in progress. Starting an analysis cancels an earlier one of the same kind only.
 #[derive(Default)]
-pub struct Questions {
+pub struct Analyses {
     identification: Option<Task<Result<Identity>>>,
     census: Option<Task<Result<Census>>>,
     /// How many generations the census has run.
     progress: Arc<AtomicU64>,
 }
 
-impl Questions {
+impl Analyses {
     pub fn identify(&mut self, document: &Document) {
         self.identification = None;
         let has_selection = document.selection().is_ok();
@@ -35,17 +35,16 @@ impl Questions {
         }));
     }
 
-    pub fn are_open(&self) -> bool {
+    pub fn is_busy(&self) -> bool {
         self.identification.is_some() || self.census.is_some()
     }
 
-    /// Any new answers, and how far the census has got.
-    pub fn news(&mut self) -> Vec<Event> {
-        let identity = Task::collect(&mut self.identification);
-        let identity = identity
-            .map(|it| Event::Identified(it.map(Box::new).map_err(|error| error.to_string())));
-        let census = Task::collect(&mut self.census);
-        let census = census.map(|it| Event::Counted(it.map_err(|error| error.to_string())));
+    /// Returns an event for each analysis that has finished, and one for the progress of a running
+    /// census.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        let identity =
+            Task::collect(&mut self.identification).map(|it| Event::Identified(it.map(Box::new)));
+        let census = Task::collect(&mut self.census).map(Event::Counted);
         let progress = self.census.as_ref().map(|_| Event::Counting(self.progress.load(Relaxed)));
         [identity, census, progress].into_iter().flatten().collect()
     }

@@ -1,4 +1,4 @@
-//! Colours frames of counts, and writes them as a GIF.
+//! Colours the frames of a film, compresses them in parallel, and writes them to a GIF file.
 
 use std::io;
 
@@ -10,11 +10,12 @@ use crate::render::frame::Frame;
 use crate::render::heat::Heat;
 use crate::render::raster::Raster;
 
-/// Compressing a frame takes up to 10 MB, or more if the user asked for large cells.
+/// How many frames are compressed in parallel. Each takes up to 10 MB of memory, or more if the
+/// user asked for large cells.
 const FRAMES_AT_ONCE: usize = 4;
 
-pub struct Film {
-    /// Each frame shows as many cells as this one.
+pub struct GifWriter {
+    /// The area and scale of the first frame. Later frames may move, but have the same size.
     view: Frame,
     raster: Raster,
     heat: Heat,
@@ -32,7 +33,7 @@ struct PendingFrame {
     generation: u64,
 }
 
-impl Film {
+impl GifWriter {
     pub fn new(
         file: AtomicFile,
         view: Frame,
@@ -52,7 +53,8 @@ impl Film {
         if self.raster.shows_heat() { self.heat.after(frame, counts) } else { &[] }
     }
 
-    /// `corner` is the point of the board that goes where the view has its top-left cell.
+    /// Adds a frame with these block `counts`. The picture is cropped to the size of `view`, with
+    /// the point `corner` of the board where `view` has its top-left cell.
     pub fn add(
         &mut self,
         frame: Frame,
@@ -73,10 +75,10 @@ impl Film {
     fn write_waiting(&mut self) -> Result<()> {
         let (raster, view, delay) = (&self.raster, self.view, self.delay);
         let (width, height) = raster.size(view);
-        let usual_corner = raster.pixel_of(view, [view.area.x as f64, view.area.y as f64]);
+        let view_corner = raster.pixel_of(view, [view.area.x as f64, view.area.y as f64]);
         let compress = |PendingFrame { frame, counts, heat, corner, generation }| {
             let [left, top] = [0, 1].map(|axis| {
-                (raster.pixel_of(frame, corner)[axis] - usual_corner[axis] + 0.01) as usize
+                (raster.pixel_of(frame, corner)[axis] - view_corner[axis] + 0.01) as usize
             });
             let live = frame.live_counts(&counts);
             let population = live.iter().map(|&count| u64::from(count)).sum();

@@ -1,14 +1,16 @@
-//! The window's view of a board, in a texture of the caller's.
+//! The public renderer, which draws the window's view of a board into another program's texture.
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::Theme;
-use super::view::{Camera, Painter, Scene, ScreenPass};
+use super::{Camera, DensityPainter, Scene, ScreenPass};
 use crate::backend::gpu::Gpu;
+use crate::render::Theme;
+use crate::render::palette::Palette;
 use crate::{Board, Engine, Rect, Result, invalid};
 
-/// Draws boards into your textures. The cells of a board on its engine never leave the GPU.
+/// Draws boards into your own wgpu textures. If a board is on the renderer's GPU engine, its cells
+/// never leave the GPU.
 ///
 /// ```
 /// # let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default())).unwrap();
@@ -34,15 +36,15 @@ use crate::{Board, Engine, Rect, Result, invalid};
 /// # Ok::<(), gpulife::Error>(())
 /// ```
 pub struct Renderer {
-    gpu: Arc<Gpu>,
+    pub(super) gpu: Arc<Gpu>,
     screen: ScreenPass,
-    painter: Painter,
+    pub(super) painter: DensityPainter,
 }
 
 impl Renderer {
-    /// For texture views of `format`, on the device of an [`Engine::from_device`].
+    /// Makes a renderer for texture views of `format`, on the device of an [`Engine::from_device`].
     ///
-    /// Its colours are sRGB already, so the format must not convert them. Draw on an sRGB texture
+    /// The colours are sRGB already, so the format must not convert them. Draw on an sRGB texture
     /// through a view of [`remove_srgb_suffix`](wgpu::TextureFormat::remove_srgb_suffix).
     pub fn new(engine: &Engine, format: wgpu::TextureFormat) -> Result<Self> {
         let setup = engine.gpu_setup().ok_or_else(|| invalid!("a renderer needs a GPU engine"))?;
@@ -51,14 +53,15 @@ impl Renderer {
         }
         let gpu = setup.gpu.clone();
         let screen = ScreenPass::new(gpu.clone(), format)?;
-        Ok(Self { screen, painter: Painter::new(gpu.clone()), gpu })
+        Ok(Self { screen, painter: DensityPainter::new(gpu.clone()), gpu })
     }
 
-    /// Fills all of `target`, with `area` in its middle and as large as fits. Cells that are a pixel
-    /// or more are all the same whole number of pixels. The work is submitted when it returns.
+    /// Fills all of `target`, with `area` in its middle and as large as fits. If cells are a pixel
+    /// or larger, they all have the same whole number of pixels. The work has been submitted to the
+    /// queue when this returns.
     ///
-    /// The board may be on this renderer's engine, or on any that has no GPU. A theme that shows age
-    /// and trails takes them from the earlier calls.
+    /// The board may be on this renderer's engine, or on any engine that has no GPU. A theme that
+    /// shows age and trails finds them by comparing the board with the earlier calls.
     pub fn draw(
         &mut self,
         board: &Board,
@@ -70,35 +73,47 @@ impl Renderer {
             return Err(invalid!("the board is on another GPU engine than the renderer"));
         }
         let (camera, whole) = (fitted(area, target.texture()), board.size().rect());
-        let palette = theme.palette().under(board.rule());
+        let palette = theme.palette().for_rule(board.rule());
         self.painter.wants_heat = palette.heat.is_some();
         match camera.visible_region(whole) {
             Some(region) => self.painter.draw(board, region, 0.0)?,
-            None => self.painter.picture = None,
+            None => self.painter.density_map = None,
         }
-        // Only a view from afar is shaded by the density.
+        // The mean density affects the shades only when zoomed out, so count the cells only then.
         let (population, bounds) =
             if camera.shows_single_cells() { (0, None) } else { board.population_and_bounds()? };
-        let scene = Scene {
-            camera,
-            corner: [0.0; 2],
-            board: whole,
-            edge: board.edge(),
-            palette,
-            has_grid: true,
-            mean_density: bounds.map_or(0.0, |bounds| bounds.density(population)),
-            picture: self.painter.picture.as_ref(),
-        };
-        let drawn = self.gpu.recoverably(|| {
-            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            drop(self.screen.draw(&mut encoder, target, &scene));
-            self.gpu.submit(encoder);
-        });
-        drawn.ok_or_else(|| {
+        let mean_density = bounds.map_or(0.0, |bounds| bounds.density(population));
+        let submit =
+            || _ = self.gpu.submit(self.encode(board, camera, palette, mean_density, target));
+        self.gpu.recoverably(submit).ok_or_else(|| {
             invalid!(
                 "the target must be a render attachment of the renderer's format, with one sample"
             )
         })
+    }
+
+    /// Records the render pass that colours the latest density map into all of `target`.
+    pub(super) fn encode(
+        &self,
+        board: &Board,
+        camera: Camera,
+        palette: Palette,
+        mean_density: f64,
+        target: &wgpu::TextureView,
+    ) -> wgpu::CommandEncoder {
+        let scene = Scene {
+            camera,
+            corner: [0.0; 2],
+            board: board.size().rect(),
+            edge: board.edge(),
+            palette,
+            has_grid: true,
+            mean_density,
+            density_map: self.painter.density_map.as_ref(),
+        };
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        drop(self.screen.draw(&mut encoder, target, &scene));
+        encoder
     }
 }
 

@@ -8,57 +8,61 @@ use crate::platform::threads::Task;
 use crate::run::{CloseWatch, HashSampler, Runner, Watch, confirm};
 use crate::{Board, Cycle, Result};
 
-/// Sampling the hash takes at most one part in this many of the time.
+/// In `Sampled` mode, hashing the board takes at most 1/30 of the running time.
 const OVERHEAD_DIVISOR: u32 = 30;
 
 /// How to look for a repeat.
 #[derive(Clone, Copy, PartialEq)]
 pub enum DetectionMode {
-    /// A repeat is noticed soon, but batches are cut short to look for it.
-    Prompt,
-    /// The board is looked at only where a batch ends anyway.
+    /// Cut batches short to hash the board, so that a repeat is noticed soon after it happens.
+    Eager,
+    /// Hash the board only where a batch ends anyway. This is faster, but notices a repeat later.
     Sampled,
 }
 
+/// What is known about whether the board repeats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Periodicity {
     #[default]
     Unknown,
-    /// A hash has repeated. This is the final answer if there is no memory to work out the period.
+    /// The board's hash has repeated, and the exact period is being worked out. If there is no
+    /// memory for the copy of the board which that needs, the result stays `Suspected`.
     Suspected,
     Found(Cycle),
 }
 
 #[derive(Default)]
-pub struct Detector {
+pub struct CycleDetector {
     pub periodicity: Periodicity,
     watch: Option<CloseWatch>,
     sampler: Option<HashSampler>,
+    /// The thread that replays a copy of the board to find the exact period and onset.
     confirmation: Option<Task<Result<Option<Cycle>>>>,
 }
 
-impl Detector {
-    /// Advances by a batch of at most `most`, and says whether the board was just seen to repeat.
-    /// `start` is an earlier state of the same unbroken run.
+impl CycleDetector {
+    /// Runs one batch of at most `max_generations`, and returns whether that batch found a repeated
+    /// hash. `start` is a saved state from earlier in the same run, with no edit since. The search
+    /// for the cycle's onset replays from there.
     pub fn advance(
         &mut self,
         board: &mut Board,
-        most: u64,
+        max_generations: u64,
         mode: DetectionMode,
         start: Option<&Arc<Saved>>,
     ) -> Result<bool> {
         if self.periodicity != Periodicity::Unknown {
-            return Runner::new(board, &NEVER).batch(most).map(|_| false);
+            return Runner::new(board, &NEVER).batch(max_generations).map(|_| false);
         }
         let watch: &mut dyn Watch = match (mode, &mut self.watch) {
-            (DetectionMode::Prompt, Some(watch)) => watch,
-            (DetectionMode::Prompt, none) => none.insert(CloseWatch::new(board)?),
+            (DetectionMode::Eager, Some(watch)) => watch,
+            (DetectionMode::Eager, none) => none.insert(CloseWatch::new(board)?),
             (DetectionMode::Sampled, close_watch) => {
                 *close_watch = None;
                 self.sampler.get_or_insert_with(|| HashSampler::new(OVERHEAD_DIVISOR))
             }
         };
-        let suspected = Runner::new(board, &NEVER).watched_by(watch).batch(most)?;
+        let suspected = Runner::new(board, &NEVER).watched_by(watch).batch(max_generations)?;
         let Some(distance) = suspected else { return Ok(false) };
         self.periodicity = Periodicity::Suspected;
         if let (Some(start), Ok(mut copy)) = (start.cloned(), board.try_clone()) {
@@ -72,7 +76,7 @@ impl Detector {
         self.confirmation.is_some()
     }
 
-    /// Collects the result of confirming a period, and returns whether there was one.
+    /// Updates `periodicity` if the confirming thread has finished, and returns whether it had.
     pub fn poll(&mut self) -> bool {
         let Some(Ok(cycle)) = Task::collect(&mut self.confirmation) else { return false };
         self.periodicity = cycle.map_or(Periodicity::Unknown, Periodicity::Found);

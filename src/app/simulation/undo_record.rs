@@ -1,0 +1,86 @@
+//! The data that the history stores to undo or redo one edit.
+
+use std::sync::Arc;
+
+use crate::board::Saved;
+use crate::{Board, Cells, Rect, Result, Rule};
+
+/// The undo history drops its oldest steps to stay within this many bytes.
+pub const MAX_UNDO_BYTES: u64 = 512 << 20;
+
+/// A stored change to the board that reverses one edit. Applying a record returns the opposite
+/// record, so the same type serves Undo and Redo.
+pub enum UndoRecord {
+    /// Reverses a pencil stroke. Both lists hold (x, y, state) for the same cells: `wanted` has the
+    /// states to restore, and `present` has the states that the cells have now.
+    Drawn {
+        wanted: Vec<(i64, i64, u8)>,
+        present: Vec<(i64, i64, u8)>,
+    },
+    /// Replaces the contents of each rectangle with the stored cells.
+    Areas(Vec<(Rect, Cells)>),
+    Rule(Rule),
+    /// Replaces the whole board with a stored copy.
+    WholeBoard(Arc<Saved>),
+    /// For a step such as "Make this the start", which changes the history but not the board.
+    Nothing,
+}
+
+impl UndoRecord {
+    /// A record that restores the whole board to how it is now, or `None` if there is no memory for
+    /// it.
+    pub fn of_whole_board(board: &Board) -> Result<Option<Self>> {
+        let copy =
+            if board.memory_of_copy() <= MAX_UNDO_BYTES { Saved::copy_of(board)? } else { None };
+        Ok(copy.map(|copy| Self::WholeBoard(copy.into())))
+    }
+
+    /// A record that restores `areas` to how they are now, or `None` if there is no memory for it.
+    /// If the areas hold very many cells, it copies the whole board instead.
+    pub fn of_areas(board: &Board, areas: &[Rect]) -> Result<Option<Self>> {
+        if areas.iter().map(|&area| board.most_bytes_in(area)).sum::<Result<u64>>()?
+            > MAX_UNDO_BYTES / 16
+        {
+            return Self::of_whole_board(board);
+        }
+        let parts = areas.iter().map(|&area| Ok((area, board.read_with_marks(area)?)));
+        Ok(Some(Self::Areas(parts.collect::<Result<_>>()?)))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Drawn { wanted, .. } => 2 * size_of_val(&**wanted) as u64,
+            Self::Areas(parts) => parts.iter().map(|(_, cells)| cells.bytes()).sum(),
+            Self::Rule(_) | Self::Nothing => 0,
+            Self::WholeBoard(saved) => saved.memory(),
+        }
+    }
+
+    /// Changes `board`, and returns the record that would change it back, or `None` if there is no
+    /// memory for that record.
+    pub fn apply(&self, board: &mut Board) -> Result<Option<Self>> {
+        let inverse = match self {
+            Self::Drawn { wanted, present } => {
+                Some(Self::Drawn { wanted: present.clone(), present: wanted.clone() })
+            }
+            Self::Areas(parts) => {
+                Self::of_areas(board, &Vec::from_iter(parts.iter().map(|part| part.0)))?
+            }
+            Self::Rule(_) => Some(Self::Rule(board.rule())),
+            Self::WholeBoard(_) => Self::of_whole_board(board)?,
+            Self::Nothing => Some(Self::Nothing),
+        };
+        match self {
+            Self::Drawn { wanted, .. } => board.set_states(wanted)?,
+            Self::Areas(parts) => {
+                for (area, cells) in parts {
+                    board.erase(*area).and_then(|()| board.paste(cells, 0, 0))?;
+                }
+            }
+            Self::Rule(rule) => board.try_set_rule(*rule)?,
+            Self::WholeBoard(saved) => saved.restore(board)?,
+            Self::Nothing => {}
+        }
+        Ok(inverse)
+    }
+}
