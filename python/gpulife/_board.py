@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import warnings
 from collections.abc import Iterator
@@ -222,16 +223,14 @@ class Board:
 
     def identify(self, limit: int = _native.IDENTIFY_LIMIT) -> Identity:
         """Says what the pattern is, from a copy that runs for at most ``limit`` generations."""
-        return identity_of(self._core.identify(count(limit, "the limit")))
+        return identity_of(*self._core.identify(count(limit, "the limit")))
 
     def census(self, limit: int = _native.CENSUS_LIMIT) -> Census:
         """Advances until it has settled, or by ``limit`` generations, and counts its objects."""
-        census = self._core.census(count(limit, "the limit"))
-        objects = [
-            CensusEntry(apgcode, name, number, cells, self._as_indexed(Rect(*example)))
-            for apgcode, name, number, cells, example in census.pop("objects")
-        ]
-        return Census(objects, **census)
+        census = json.loads(self._core.census(count(limit, "the limit")))
+        for entry in census["objects"]:
+            entry["example"] = self._as_indexed(Rect(**entry["example"]))
+        return Census([CensusEntry(**entry) for entry in census.pop("objects")], **census)
 
     def to_array(self, region: tuple[int, int, int, int] | None = None) -> States:
         """A new ``uint8`` array of states, indexed ``[y, x]``.

@@ -27,6 +27,6 @@ def identify_each(
         opened(backend), paths, count(limit, "the limit"), time_limit, rule
     )
     return [
-        Identified(file, title, None if found is None else identity_of(found), error)
+        Identified(file, title, None if found is None else identity_of(*found), error)
         for file, title, found, error in rows
     ]

@@ -1,7 +1,8 @@
 """Plain results. Their fields are named as the command's JSON keys are."""
 
+import json
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Rect(NamedTuple):
@@ -80,17 +81,20 @@ class Identity:
     growth: str | None = None
     """``linear`` or ``quadratic``."""
     source: Source | None = None
+    evidence: str | None = None
+    """``cells`` if the kind is proved, and ``population`` if it is only judged from that."""
 
     def __str__(self) -> str:
         return self.description
 
 
-def identity_of(fields: dict[str, Any]) -> Identity:
-    """From what the native module gives."""
+def identity_of(text: str, description: str) -> Identity:
+    """Reads the JSON and the sentence that the native module gives for an identity."""
+    fields = json.loads(text)
     if source := fields["source"]:
-        emits = tuple(Emission(*entry) for entry in source.pop("emits"))
+        emits = tuple(Emission(**entry) for entry in source.pop("emits"))
         fields["source"] = Source(**source, emits=emits)
-    return Identity(**fields)
+    return Identity(**fields, description=description)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The soup search."""
 
+import json
 from collections.abc import Iterable
-from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -42,6 +42,10 @@ def search_own(
     return _haul_of(_native.search_own(opened(backend), cells, rule))
 
 
-def _haul_of(found: dict[str, Any]) -> Haul:
-    objects = [SearchEntry(*entry) for entry in found.pop("objects")]
-    return Haul(objects, **found)
+def _haul_of(text: str) -> Haul:
+    found = json.loads(text)
+    return Haul(
+        [SearchEntry(**entry) for entry in found["objects"]],
+        [(entry["soup"], entry["lifespan"]) for entry in found["longest_lived"]],
+        [(entry["soup"], entry["apgcode"]) for entry in found["growing"]],
+    )

@@ -7,11 +7,19 @@ use gpulife::{Format, Notes, Overrides, Setup, Size, Theme};
 use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use serde_json::json;
 
+use crate::area::{Area, area, rect};
 use crate::calls::{exception, interruptible, polling, released};
 use crate::engine::Engine;
 use crate::pattern::Pattern;
-use crate::results::{Area, Census, Identity, area, rect};
+
+/// An identity as JSON, and as the sentence that `str` gives.
+pub type JsonAndSentence = (String, String);
+
+pub fn json_and_sentence(identity: gpulife::Identity) -> JsonAndSentence {
+    (json!(identity).to_string(), identity.to_string())
+}
 
 #[pyclass(frozen, module = "gpulife._native")]
 pub struct Board {
@@ -238,14 +246,15 @@ impl Board {
         Ok(cycle.map(|cycle| (cycle.period, cycle.onset, cycle.confirmed)))
     }
 
-    fn identify(&self, py: Python, limit: u64) -> PyResult<Identity> {
+    fn identify(&self, py: Python, limit: u64) -> PyResult<JsonAndSentence> {
         let board = &*self.shared()?;
-        interruptible(py, |stop| Ok(board.try_clone()?.identify(limit, stop)?.into()))
+        interruptible(py, |stop| board.try_clone()?.identify(limit, stop).map(json_and_sentence))
     }
 
-    fn census(&self, py: Python, limit: u64) -> PyResult<Census> {
+    /// Returns the census as JSON.
+    fn census(&self, py: Python, limit: u64) -> PyResult<String> {
         let board = &mut *self.exclusive()?;
-        interruptible(py, |stop| Ok(board.census(limit, stop)?.into()))
+        interruptible(py, |stop| Ok(json!(board.census(limit, stop)?).to_string()))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

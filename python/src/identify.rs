@@ -4,16 +4,15 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use gpulife::Error;
+use gpulife::{Error, Identified};
 use pyo3::prelude::*;
 
-use crate::board::setup;
+use crate::board::{JsonAndSentence, json_and_sentence, setup};
 use crate::calls::interruptible;
 use crate::engine::Engine;
-use crate::results::Identity;
 
 /// The file, its title, and its identity or else an error.
-type Row = (OsString, Option<String>, Option<Identity>, Option<String>);
+type Row = (OsString, Option<String>, Option<JsonAndSentence>, Option<String>);
 
 #[pyfunction]
 pub fn identify_each(
@@ -29,23 +28,13 @@ pub fn identify_each(
         let time_limit =
             time_limit.map_err(|error| Error::Invalid(format!("time_limit: {error}")))?;
         let mut rows = Vec::new();
-        setup(None, None, None, rule)?.identify_each(
-            &engine.0,
-            &patterns,
-            limit,
-            time_limit,
-            stop,
-            |found| {
-                let error = found.identity.as_ref().err().map(ToString::to_string);
-                rows.push((
-                    found.file.into(),
-                    found.notes.name,
-                    found.identity.ok().map(Identity::from),
-                    error,
-                ));
-                Ok::<_, Error>(())
-            },
-        )?;
+        let add_row = |Identified { file, notes, identity, .. }| {
+            let error = identity.as_ref().err().map(ToString::to_string);
+            rows.push((file.into(), notes.name, identity.ok().map(json_and_sentence), error));
+            Ok::<_, Error>(())
+        };
+        let setup = setup(None, None, None, rule)?;
+        setup.identify_each(&engine.0, &patterns, limit, time_limit, stop, add_row)?;
         Ok(rows)
     })
 }

@@ -1,13 +1,13 @@
 //! `gpulife._native`. The package in `python/gpulife` gives it a Python face, and
 //! `_native.pyi` declares it.
 
+mod area;
 mod batch;
 mod board;
 mod calls;
 mod engine;
 mod identify;
 mod pattern;
-mod results;
 mod search;
 
 use log::LevelFilter;

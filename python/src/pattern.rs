@@ -3,8 +3,8 @@
 use gpulife::{Axis, Cells, Format, Result};
 use pyo3::prelude::*;
 
+use crate::area::{Area, area};
 use crate::calls::{exception, interruptible, released};
-use crate::results::{Area, area};
 use crate::search::rule_of;
 
 /// Fewer cells times generations than this are done too soon to need Ctrl+C, or a thread for it.

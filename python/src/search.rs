@@ -1,18 +1,12 @@
-//! A soup search, from start to end.
+//! Runs a whole soup search in one call, and returns its results as JSON.
 
-use gpulife::{Cells, Rule, Search, SearchEntry, Setup, Symmetry};
+use gpulife::{Cells, Rule, Search, Setup, Symmetry};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use serde_json::json;
 
 use crate::calls::interruptible;
 use crate::engine::Engine;
-
-#[derive(IntoPyObject)]
-pub struct Haul {
-    objects: Vec<(String, Option<&'static str>, u64, Vec<u64>)>,
-    longest_lived: Vec<(u64, u64)>,
-    growing: Vec<(u64, String)>,
-}
 
 #[pyfunction]
 pub fn search(
@@ -23,11 +17,11 @@ pub fn search(
     first: u64,
     symmetry: &str,
     rule: &str,
-) -> PyResult<Haul> {
+) -> PyResult<String> {
     interruptible(py, |stop| {
         let mut search = Search::new(root, symmetry.parse()?, rule_of(rule)?, first)?;
         search.run(&engine.0, soups, stop)?;
-        Ok(search.into())
+        Ok(json!(search.results()).to_string())
     })
 }
 
@@ -38,7 +32,7 @@ pub fn search_own(
     engine: &Engine,
     soups: Vec<(usize, PyBackedBytes)>,
     rule: &str,
-) -> PyResult<Haul> {
+) -> PyResult<String> {
     interruptible(py, |stop| {
         let mut search = Search::new("", Symmetry::default(), rule_of(rule)?, 0)?;
         let cells = |(width, states): &(usize, PyBackedBytes)| {
@@ -48,21 +42,10 @@ pub fn search_own(
             )
         };
         search.run_own(&engine.0, soups.iter().map(cells), stop)?;
-        Ok(search.into())
+        Ok(json!(search.results()).to_string())
     })
 }
 
 pub fn rule_of(text: &str) -> gpulife::Result<Rule> {
     Ok(Setup::default().with_rule(text)?.overrides.rule.unwrap_or_default())
-}
-
-impl From<Search> for Haul {
-    fn from(mut search: Search) -> Self {
-        let entry = |it: SearchEntry| (it.apgcode, it.name, it.count, it.samples);
-        let objects = search.objects().into_iter().map(entry).collect();
-        let longest_lived =
-            search.longest_lived().iter().map(|it| (it.soup, it.generations)).collect();
-        let growing = search.growing().map(|(soup, code)| (soup, code.to_owned())).collect();
-        Self { objects, longest_lived, growing }
-    }
 }

@@ -56,6 +56,7 @@ def test_an_identity_has_figures_or_a_source():
     pulsar, gun = (Board.open(name).identify() for name in ["pulsar", "gosper-gun"])
     assert (round(pulsar.heat, 1), round(pulsar.volatility, 2), pulsar.mod) == (42.7, 0.73, 3)
     assert (gun.growth, gun.source.kind, gun.source.period, gun.heat) == ("linear", "gun", 30, None)
+    assert (pulsar.evidence, gun.evidence) == ("cells", "population")
     assert gun.source.emits == (gpulife.Emission("xq4_153", "glider", 1),)
 
 

@@ -9,12 +9,15 @@ mod tests;
 
 use std::sync::atomic::AtomicBool;
 
+use serde::Serialize;
+
+use crate::geometry::RectFields;
 use crate::run::{Runner, SeenStates};
 use crate::{Board, Error, Rect, Result, invalid};
 use steadiness::Steadiness;
 
 /// The result of [`Board::census`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Census {
     /// The commonest come first. Every live cell is in just one of them.
@@ -24,11 +27,12 @@ pub struct Census {
     /// The population at that generation.
     pub population: u64,
     /// Whether the board was shown to stay so: it repeats, or its objects will never meet.
+    #[serde(rename = "settled")]
     pub is_settled: bool,
 }
 
 /// All the objects of one kind.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct CensusEntry {
     /// Catagolue's code. That of a gun or a puffer starts with `yl`. It is `PATHOLOGICAL` for other groups of cells that were not seen to repeat.
@@ -40,8 +44,10 @@ pub struct CensusEntry {
     /// Their live cells, all together.
     pub cells: u64,
     /// Where one of them is.
+    #[serde(with = "RectFields")]
     pub example: Rect,
     /// Where the first few hundred are.
+    #[serde(skip)]
     pub(crate) examples: Vec<Rect>,
 }
 

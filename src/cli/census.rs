@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::board_options::BoardOptions;
-use super::object_table::{ListStyle, ObjectRow};
+use super::object_table::ListStyle;
 use super::{console, interrupt, mpi, usage_error};
 use crate::platform::numbers;
-use crate::{Census, CensusEntry, census};
+use crate::{Census, census};
 
 /// A soup takes at least this long to settle, which decides whether to load a GPU's driver at once.
 const LIKELY_GENERATIONS: u64 = 5000;
@@ -39,33 +39,18 @@ pub fn run(CensusOptions { generations, style, board: options }: &CensusOptions)
     })?;
     progress.finish_and_clear();
 
+    let mut json = json!(census);
+    json["rule"] = json!(board.named_rule().to_string());
     let Census { objects, generation, population, is_settled } = census;
     if !is_settled && *generations == Census::DEFAULT_LIMIT {
         let generation = numbers::count(generation);
         log::warn!("it had not settled by generation {generation}; -g says when to count");
     }
-    let entry = |CensusEntry { apgcode, name, count, cells, example, .. }: &CensusEntry| {
-        let example = json!({ "x": example.x, "y": example.y, "width": example.width, "height": example.height });
-        json!({ "apgcode": apgcode, "name": name, "count": count, "cells": cells, "example": example })
-    };
-    let json = json!({
-        "objects": Vec::from_iter(objects.iter().map(entry)),
-        "generation": generation,
-        "population": population,
-        "settled": is_settled,
-        "rule": board.named_rule().to_string(),
-    });
     let summary = console::table(&[
         ("objects", numbers::count(objects.iter().map(|entry| entry.count).sum())),
         ("population", numbers::count(population)),
         ("generation", numbers::count(generation)),
         ("settled", if is_settled { "yes" } else { "not shown to be" }.to_owned()),
     ]);
-    let row = |CensusEntry { apgcode, name, count, cells, .. }| ObjectRow {
-        name,
-        apgcode,
-        count,
-        detail: [numbers::count(cells), cells.to_string()],
-    };
-    style.print(&json, ["cells"; 2], &Vec::from_iter(objects.into_iter().map(row)), &summary)
+    style.print(&json, "cells", "cells", &summary)
 }

@@ -1,8 +1,7 @@
 //! Lists of objects, as `census` and `search` print them.
 
-use std::io;
-
 use anyhow::Result;
+use serde_json::{Map, Value, json};
 
 use super::console;
 use crate::platform::numbers;
@@ -17,52 +16,60 @@ pub struct ListStyle {
     csv: bool,
 }
 
-pub struct ObjectRow {
-    pub name: Option<&'static str>,
-    pub apgcode: String,
-    pub count: u64,
-    /// The column that differs between commands: first as the table shows it, and then as CSV does.
-    pub detail: [String; 2],
-}
-
 impl ListStyle {
-    /// `detail` has the headings for [`ObjectRow::detail`]. `summary` follows the table.
+    /// Prints the whole `result` as JSON, or else lists its `objects`. The list has each object's
+    /// name, apgcode and count, and the value of one more key, `extra_key`. In the table that column
+    /// is headed `extra_heading`, and `summary` follows.
     pub fn print(
         self,
-        json: &serde_json::Value,
-        detail: [&str; 2],
-        rows: &[ObjectRow],
+        result: &Value,
+        extra_key: &str,
+        extra_heading: &str,
         summary: &str,
     ) -> Result<()> {
+        let objects = result["objects"].as_array().expect("a result lists its objects");
         if self.json {
-            return console::print(json);
+            return console::print(result);
+        } else if !self.csv {
+            return console::print(format!(
+                "{}\n{summary}",
+                table(objects, extra_key, extra_heading)
+            ));
         }
-        if self.csv {
-            let mut out = csv::Writer::from_writer(Vec::new());
-            out.write_record(["name", "apgcode", "count", detail[1]])?;
-            for ObjectRow { name, apgcode, count, detail } in rows {
-                let name = name.unwrap_or_default();
-                out.write_record([name, apgcode, &count.to_string(), &detail[1]])?;
-            }
-            let text = String::from_utf8(out.into_inner().map_err(io::Error::other)?)?;
-            return console::print(text.trim_end());
-        }
-        console::print(format!("{}\n{summary}", table(detail[0], rows)))
+        let keys = ["name", "apgcode", "count", extra_key];
+        let field = |value: &Value| match value.as_array() {
+            Some(list) => Vec::from_iter(list.iter().map(Value::to_string)).join(" "),
+            None => console::csv_field(value),
+        };
+        console::print_csv(keys)?;
+        objects
+            .iter()
+            .try_for_each(|object| console::print_csv(keys.map(|key| field(&object[key]))))
     }
 }
 
-/// The code comes last, since one may be very long.
-fn table(detail: &str, rows: &[ObjectRow]) -> String {
-    let cells = |row: &ObjectRow| {
-        let name = row.name.unwrap_or_default().to_owned();
-        [numbers::count(row.count), name, row.detail[0].clone(), row.apgcode.clone()]
+/// The apgcode is the last column, since a code may be very long. Of a list, the table shows only
+/// the first item.
+fn table(objects: &[Value], extra_key: &str, extra_heading: &str) -> String {
+    let cell = |value: &Value| match value.as_u64() {
+        Some(count) => numbers::count(count),
+        None if value.is_array() => console::csv_field(&value[0]),
+        None => console::csv_field(value),
     };
-    let heading = ["count", "name", detail, "apgcode"].map(str::to_owned);
-    let lines = Vec::from_iter([heading].into_iter().chain(rows.iter().map(cells)));
+    let cells =
+        |object: &Value| ["count", "name", extra_key, "apgcode"].map(|key| cell(&object[key]));
+    let heading = ["count", "name", extra_heading, "apgcode"].map(str::to_owned);
+    let lines = Vec::from_iter([heading].into_iter().chain(objects.iter().map(cells)));
     let [a, b, c] =
         [0, 1, 2].map(|column| lines.iter().map(|it| it[column].len()).max().unwrap_or(0));
-    let line = |[count, name, detail, code]: &[String; 4]| {
-        format!("{count:>a$}  {name:b$}  {detail:>c$}  {code}\n")
+    let line = |[count, name, extra, code]: &[String; 4]| {
+        format!("{count:>a$}  {name:b$}  {extra:>c$}  {code}\n")
     };
-    if rows.is_empty() { "no objects\n".to_owned() } else { lines.iter().map(line).collect() }
+    if objects.is_empty() { "no objects\n".to_owned() } else { lines.iter().map(line).collect() }
+}
+
+/// The keys and values that a struct serialises as, in order. They are its CSV headings and fields.
+pub fn fields_of(row: impl serde::Serialize) -> Map<String, Value> {
+    let Value::Object(fields) = json!(row) else { unreachable!("a row is a struct") };
+    fields
 }

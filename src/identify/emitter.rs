@@ -2,10 +2,14 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use super::identity::speed_in_words;
+use super::record::EmitterRecord;
 
 /// A gun, puffer or rake. It displays as a phrase.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "EmitterRecord")]
 #[non_exhaustive]
 pub struct Emitter {
     /// The true period: that of its cells, which may differ from that of its population or its output.
@@ -19,7 +23,7 @@ pub struct Emitter {
 }
 
 /// The objects of one kind that an [`Emitter`] leaves in a period.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Emission {
     /// Catagolue's code.

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
+use super::record::IdentityRecord;
 use super::{Emitter, Figures};
 
 /// What a pattern turns out to be.
@@ -58,8 +61,10 @@ impl fmt::Display for Growth {
     }
 }
 
-/// The result of [`Board::identify`](crate::Board::identify). It displays as a sentence.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The result of [`Board::identify`](crate::Board::identify). It displays as a sentence, and
+/// serialises with the keys of `gpulife identify --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "IdentityRecord")]
 #[non_exhaustive]
 pub struct Identity {
     /// What it is.

@@ -8,6 +8,7 @@ mod identity;
 mod landmarks;
 mod many;
 mod quadratic;
+pub mod record;
 mod series;
 mod settling;
 #[cfg(test)]

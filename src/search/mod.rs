@@ -11,6 +11,7 @@ mod lifespan;
 mod preparation;
 mod reader;
 mod replicator;
+mod results;
 mod runner;
 mod soup_cells;
 mod soups;
@@ -32,6 +33,7 @@ use crate::{Cells, Engine, Error, Result, Rule, Symmetry, invalid};
 use abandonment::Abandonment;
 use claims::Round;
 use haul::Haul;
+pub use results::{Lifespan, SearchEntry};
 use runner::{Fate, SoupRunner};
 pub(crate) use soups::Soups;
 use worker_pool::WorkerPool;
@@ -64,31 +66,6 @@ pub struct Search {
     pub(crate) haul: Haul,
     /// The longest exact lifespans so far. The candidates in `haul.old_soups` are not yet included.
     longest_lived: Vec<Lifespan>,
-}
-
-/// All the objects of one kind that a [`Search`] has found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SearchEntry {
-    /// Catagolue's code. Those of things that grow start with `yl` or `zz`, and `PATHOLOGICAL` is
-    /// for a soup's cells that were never resolved.
-    pub apgcode: String,
-    /// What people call it, if it is common.
-    pub name: Option<&'static str>,
-    /// How many there were.
-    pub count: u64,
-    /// The numbers of the first ten soups that left one.
-    pub samples: Vec<u64>,
-}
-
-/// How long a soup took to settle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Lifespan {
-    /// The soup's number.
-    pub soup: u64,
-    /// Its lifespan, as [`Board::identify`](crate::Board::identify) counts it.
-    pub generations: u64,
 }
 
 impl Search {

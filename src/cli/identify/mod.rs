@@ -1,6 +1,5 @@
 //! `gpulife identify`
 
-mod keys;
 mod rows;
 
 use std::path::PathBuf;
@@ -15,7 +14,7 @@ use crate::pattern::listing;
 use crate::platform::clock::Duration;
 use crate::platform::numbers;
 use crate::run::auto;
-use rows::RowStyle;
+use rows::{Row, RowStyle};
 
 /// Every generation is read back, which makes a GPU the slower engine for a smaller pattern.
 const FEWEST_TILES_FOR_GPU: u64 = 1000;
@@ -70,8 +69,8 @@ fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
     spinner.finish_and_clear();
     if arguments.json {
         let file = arguments.board.pattern.clone().unwrap_or_default();
-        let object = rows::object(&file.to_string_lossy(), notes.name.as_deref(), Ok(&identity));
-        return console::print(serde_json::Value::Object(object));
+        let row = Row::new(&file.to_string_lossy(), &notes, Ok(identity));
+        return console::print(serde_json::json!(row));
     }
     console::print(format!("{identity}\n\n{}", console::table(&identity.facts())))
 }
@@ -85,7 +84,7 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
     let style = match (arguments.json, arguments.csv) {
         (true, _) => RowStyle::Json,
         (_, true) => RowStyle::Csv,
-        _ => RowStyle::Table(width.min(WIDEST_FILE_COLUMN)),
+        _ => RowStyle::Table { file_width: width.min(WIDEST_FILE_COLUMN) },
     };
     let (setup, mut failures) = (board.setup()?, 0);
     let engine = board.engine.engine(&Setup::default(), 0)?;
@@ -101,7 +100,7 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
         interrupt::stop_flag(),
         |found| {
             failures += u64::from(found.identity.is_err());
-            style.print(&found)
+            style.print(found)
         },
     )?;
     log::set_max_level(notices);

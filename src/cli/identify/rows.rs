@@ -1,95 +1,96 @@
-//! A row for each of many patterns: in a table, as CSV, or as a line of JSON.
+//! Prints one row for each pattern that is identified: in a table, as CSV, or as a line of JSON.
 
 use anyhow::Result;
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::keys;
 use crate::cli::console;
+use crate::cli::object_table::fields_of;
+use crate::identify::record::{EmitterRecord, IdentityRecord};
 use crate::platform::numbers;
-use crate::{Identified, Identity};
+use crate::{Identified, Identity, Notes};
+
+/// The keys of one pattern's JSON. A pattern that has an error has all the same keys, with nulls.
+#[derive(Default, Serialize)]
+pub struct Row {
+    file: String,
+    title: Option<String>,
+    #[serde(flatten)]
+    identity: IdentityRecord,
+    error: Option<String>,
+}
+
+impl Row {
+    pub fn new(file: &str, notes: &Notes, identity: Result<Identity, String>) -> Self {
+        let error = identity.as_ref().err().cloned();
+        let identity = identity.map(IdentityRecord::from).unwrap_or_default();
+        Self { file: file.to_owned(), title: notes.name.clone(), identity, error }
+    }
+
+    /// The row's CSV headings and values. CSV cannot nest, so each key of `source` gets a column at
+    /// the end, such as `source_period`. The list `source_emits` is given as the text `emits`.
+    fn columns(&self, emits: Option<String>) -> serde_json::Map<String, Value> {
+        let mut columns = fields_of(self);
+        let source = columns.shift_remove("source").unwrap_or_default();
+        for key in fields_of(EmitterRecord::default()).keys() {
+            columns.insert(format!("source_{key}"), source[key].clone());
+        }
+        columns["source_emits"] = json!(emits);
+        columns
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum RowStyle {
-    /// Its first column is this wide.
-    Table(usize),
+    Table { file_width: usize },
     Csv,
     Json,
 }
 
-/// In CSV, each of these keys of `source` has a column.
-const SOURCE_KEYS: [&str; 5] = ["kind", "period", "dx", "dy", "speed"];
-
 impl RowStyle {
     pub fn print_heading(self) -> Result<()> {
+        let headings = ["kind", "period", "speed", "population", "details"].map(String::from);
         match self {
-            Self::Table(width) => print_line(
-                width,
-                ["file", "kind", "period", "speed", "population", "details"].map(String::from),
-            ),
-            Self::Csv => console::print_csv(columns(object("", None, Err("")), None).keys()),
+            Self::Table { file_width } => print_table_line("file", file_width, headings),
+            Self::Csv => console::print_csv(Row::default().columns(None).keys()),
             Self::Json => Ok(()),
         }
     }
 
-    pub fn print(self, Identified { file, notes, identity }: &Identified) -> Result<()> {
-        let (file, error) = (
-            file.to_string_lossy(),
-            identity.as_ref().err().map(ToString::to_string).unwrap_or_default(),
-        );
-        let error = error.strip_prefix(&format!("{file}: ")).unwrap_or(&error);
-        let identity = identity.as_ref().map_err(|_| error);
-        let object = object(&file, notes.name.as_deref(), identity);
-        match (self, identity) {
-            (Self::Json, _) => console::print(Value::Object(object)),
-            (Self::Csv, _) => {
-                console::print_csv(columns(object, identity.ok()).values().map(console::csv_field))
+    pub fn print(self, Identified { file, notes, identity }: Identified) -> Result<()> {
+        let file = file.to_string_lossy();
+        // The row names the file already, so its error need not.
+        let identity = identity.map_err(|error| {
+            let message = error.to_string();
+            message.strip_prefix(&format!("{file}: ")).unwrap_or(&message).to_owned()
+        });
+        match self {
+            Self::Table { file_width } => {
+                print_table_line(&file, file_width, table_cells(identity))
             }
-            (Self::Table(width), Err(error)) => {
-                print_line(width, [&file, "error", "", "", "", error].map(String::from))
-            }
-            (Self::Table(width), Ok(it)) => {
-                let speed =
-                    it.speed().or(it.source.as_ref().and_then(|it| it.speed())).unwrap_or_default();
-                let period = it.true_period().map(numbers::count).unwrap_or_default();
-                print_line(
-                    width,
-                    [
-                        file.into(),
-                        it.plainest_kind(),
-                        period,
-                        speed,
-                        numbers::count(it.population),
-                        details(it),
-                    ],
-                )
+            Self::Json => console::print(json!(Row::new(&file, &notes, identity))),
+            Self::Csv => {
+                let source = identity.as_ref().ok().and_then(|it| it.source.as_ref());
+                let emits = source.map(|it| it.output_in_words());
+                let columns = Row::new(&file, &notes, identity).columns(emits);
+                console::print_csv(columns.values().map(console::csv_field))
             }
         }
     }
 }
 
-/// A pattern that has no identity has all the same keys, with nulls.
-pub fn object(
-    file: &str,
-    title: Option<&str>,
-    identity: Result<&Identity, &str>,
-) -> Map<String, Value> {
-    let Value::Object(mut object) = keys::of(identity.unwrap_or(&Identity::unknown(0, 0))) else {
-        unreachable!("it is an object")
-    };
-    if identity.is_err() {
-        object.values_mut().for_each(|value| *value = Value::Null);
+/// The table's columns after the file: kind, period, speed, population and details.
+fn table_cells(identity: Result<Identity, String>) -> [String; 5] {
+    match identity {
+        Err(error) => ["error", "", "", "", &error].map(String::from),
+        Ok(it) => [
+            it.plainest_kind(),
+            it.true_period().map(numbers::count).unwrap_or_default(),
+            it.speed().or_else(|| it.source.as_ref()?.speed()).unwrap_or_default(),
+            numbers::count(it.population),
+            details(&it),
+        ],
     }
-    let first = [("file", json!(file)), ("title", json!(title))]
-        .map(|(key, value)| (key.to_owned(), value));
-    first.into_iter().chain(object).chain([("error".to_owned(), json!(identity.err()))]).collect()
-}
-
-fn columns(mut object: Map<String, Value>, identity: Option<&Identity>) -> Map<String, Value> {
-    let source = object.shift_remove("source").unwrap_or_default();
-    object.extend(SOURCE_KEYS.map(|key| (format!("source_{key}"), source[key].clone())));
-    let emits = identity.and_then(|it| Some(it.source.as_ref()?.output_in_words()));
-    object.insert("source_emits".to_owned(), json!(emits));
-    object
 }
 
 fn details(identity: &Identity) -> String {
@@ -109,10 +110,8 @@ fn details(identity: &Identity) -> String {
     }
 }
 
-fn print_line(
-    width: usize,
-    [file, kind, period, speed, population, details]: [String; 6],
-) -> Result<()> {
+fn print_table_line(file: &str, width: usize, cells: [String; 5]) -> Result<()> {
+    let [kind, period, speed, population, details] = cells;
     console::print(format!(
         "{file:width$}  {kind:10}  {period:>6}  {speed:17}  {population:>10}  {details}"
     ))

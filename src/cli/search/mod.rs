@@ -227,12 +227,12 @@ impl SearchOptions {
             return Ok(outcome?);
         }
         search.longest_lived();
-        let effort =
-            report::Effort { soups: search.soups() - resumed_at, time: started.elapsed(), engine };
+        let (soups, seconds) = (search.soups() - resumed_at, started.elapsed().as_secs_f64());
+        let performance = report::Performance::new(search, engine, soups, seconds);
         let saved = self.checkpoint.as_ref().map_or(Ok(()), |path| save(search, path));
         let stopped = outcome
             .with_context(|| format!("stopped after {} soups", numbers::count(search.soups())));
-        console::all_failures([stopped, saved, report::print(search, &effort, self.style)])
+        console::all_failures([stopped, saved, report::print(search, &performance, self.style)])
     }
 }
 

@@ -1,85 +1,67 @@
-//! What a search prints at its end.
-
-use std::time::Duration;
+//! Prints a search's results and its speed, when the search ends.
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::cli::console;
-use crate::cli::object_table::{ListStyle, ObjectRow};
+use crate::cli::object_table::{ListStyle, fields_of};
 use crate::platform::numbers;
-use crate::{Engine, Lifespan, Search, SearchEntry};
+use crate::{Engine, Search};
 
-const SOUPS_NAMED: usize = 3;
+/// The summary names at most this many of the longest-lived soups, and of those that grow.
+const MAX_SOUPS_NAMED: usize = 3;
 
-/// This run's part of a search.
-pub struct Effort<'a> {
-    pub soups: u64,
-    pub time: Duration,
-    pub engine: &'a Engine,
+/// How fast this run of the command searched. The soups of a resumed checkpoint do not count.
+#[derive(Serialize)]
+pub struct Performance {
+    backend: &'static str,
+    adapter: Option<String>,
+    seconds: f64,
+    soups_per_second: f64,
+    share_finished_on_gpu: Option<f64>,
+    host_seconds_per_soup: f64,
 }
 
-pub fn print(search: &mut Search, effort: &Effort, style: ListStyle) -> Result<()> {
-    let (longest_lived, objects) = (search.longest_lived().to_vec(), search.objects());
-    let (soups, haul) = (&search.soups, &search.haul);
-    let rate = effort.soups as f64 / effort.time.as_secs_f64();
-    let per_soup = |total: f64| total / effort.soups.max(1) as f64;
-    let share_on_gpu = effort.engine.adapter().map(|_| per_soup(haul.finished_on_gpu as f64));
+impl Performance {
+    /// The figures for a run that has added `soups` to `search` in `seconds`.
+    pub fn new(search: &Search, engine: &Engine, soups: u64, seconds: f64) -> Self {
+        let per_soup = |total: f64| total / soups.max(1) as f64;
+        let share_on_gpu = per_soup(search.haul.finished_on_gpu as f64);
+        Self {
+            backend: engine.name(),
+            adapter: engine.adapter().map(|name| name.to_string()),
+            seconds,
+            soups_per_second: soups as f64 / seconds,
+            share_finished_on_gpu: engine.adapter().map(|_| share_on_gpu),
+            host_seconds_per_soup: per_soup(search.haul.host_seconds),
+        }
+    }
+}
 
-    let entry = |SearchEntry { apgcode, name, count, samples }: &SearchEntry| json!({ "apgcode": apgcode, "name": name, "count": count, "samples": samples });
-    let lifespan = |it: &Lifespan| json!({ "soup": it.soup, "lifespan": it.generations });
-    let growing =
-        search.growing().map(|(soup, apgcode)| json!({ "soup": soup, "apgcode": apgcode }));
-    let json = json!({
-        "objects": Vec::from_iter(objects.iter().map(entry)),
-        "root": soups.root,
-        "from": soups.from,
-        "symmetry": soups.symmetry.to_string(),
-        "rule": soups.rule.to_string(),
-        "first": search.first,
-        "soups": search.soups(),
-        "longest_lived": Vec::from_iter(longest_lived.iter().map(lifespan)),
-        "growing": Vec::from_iter(growing),
-        "backend": effort.engine.name(),
-        "adapter": effort.engine.adapter(),
-        "seconds": effort.time.as_secs_f64(),
-        "soups_per_second": rate,
-        "share_finished_on_gpu": share_on_gpu,
-        "host_seconds_per_soup": per_soup(haul.host_seconds),
-    });
+pub fn print(search: &mut Search, performance: &Performance, style: ListStyle) -> Result<()> {
+    let mut json = fields_of(search.results());
+    json.extend(fields_of(performance));
+    style.print(&json.into(), "samples", "first soup", &summary(search, performance))
+}
 
-    let place = match share_on_gpu.unwrap_or(0.0) {
+fn summary(search: &mut Search, performance: &Performance) -> String {
+    let (longest_lived, soups) = (search.longest_lived().to_vec(), &search.soups);
+    let count = numbers::count(search.soups());
+    let origin = soups.from.clone().unwrap_or(soups.symmetry.to_string());
+    let rate = numbers::count(performance.soups_per_second as u64);
+    let device = match performance.share_finished_on_gpu.unwrap_or(0.0) {
         0.0 => "cpu".to_owned(),
         share => format!("gpu, which finished {:.1}% of them", 100.0 * share),
     };
-    let count = numbers::count(search.soups());
-    let mut summary = vec![
-        (
-            "soups",
-            format!(
-                "{count} of {} in {}",
-                soups.from.clone().unwrap_or(soups.symmetry.to_string()),
-                soups.rule
-            ),
-        ),
-        ("rate", format!("{} soups a second on the {}", numbers::count(rate as u64), place)),
-    ];
-    if soups.from.is_none() {
-        summary.insert(1, ("root", soups.root.clone()));
-    }
-    let labelled = |label, (place, text)| (if place == 0 { label } else { "" }, text);
-    let old = longest_lived.iter().map(|it| {
+    let mut lines = vec![("soups", format!("{count} of {origin} in {}", soups.rule))];
+    lines.extend(soups.from.is_none().then(|| ("root", soups.root.clone())));
+    lines.push(("rate", format!("{rate} soups a second on the {device}")));
+    // Only the first line of each list has its label.
+    let labels = |first| [first].into_iter().chain([""; MAX_SOUPS_NAMED - 1]);
+    lines.extend(labels("longest lived").zip(longest_lived.iter().map(|it| {
         format!("{}, {} generations", soups.pattern_name(it.soup), numbers::count(it.generations))
-    });
-    summary.extend(old.take(SOUPS_NAMED).enumerate().map(|it| labelled("longest lived", it)));
+    })));
     let growing = search.growing().map(|(soup, _)| soups.pattern_name(soup));
-    summary.extend(growing.take(SOUPS_NAMED).enumerate().map(|it| labelled("grow for ever", it)));
-
-    let row = |SearchEntry { apgcode, name, count, samples }| {
-        let samples = Vec::from_iter(samples.iter().map(u64::to_string));
-        let detail = [samples.first().cloned().unwrap_or_default(), samples.join(" ")];
-        ObjectRow { name, apgcode, count, detail }
-    };
-    let rows = Vec::from_iter(objects.into_iter().map(row));
-    style.print(&json, ["first soup", "samples"], &rows, &console::table(&summary))
+    lines.extend(labels("grow for ever").zip(growing));
+    console::table(&lines)
 }

@@ -8,9 +8,10 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::json;
+use serde::Serialize;
 
 use super::console::{self, cannot_write};
+use super::object_table::fields_of;
 use super::{board_options, interrupt, usage_error};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::clock::{Duration, Instant};
@@ -23,8 +24,6 @@ use rules::Surveyed;
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
 const MOST_PICTURED_RULES: usize = 1024;
-const COLUMNS: [&str; 8] =
-    ["rule", "number", "soups", "died", "settled", "active", "density", "activity"];
 
 #[derive(clap::Args)]
 #[command(
@@ -77,6 +76,19 @@ pub struct SurveyOptions {
     /// A graphics adapter's index, or part of its name
     #[arg(long, value_name = "NAME", help_heading = "Engine options")]
     adapter: Option<String>,
+}
+
+/// One rule's result, with the keys of the JSON and the columns of the CSV.
+#[derive(Default, Serialize)]
+struct Row {
+    rule: String,
+    number: Option<u32>,
+    soups: u32,
+    died: u32,
+    settled: u32,
+    active: u32,
+    density: f64,
+    activity: f64,
 }
 
 pub fn run(options: &SurveyOptions) -> Result<()> {
@@ -160,7 +172,7 @@ impl SurveyOptions {
         };
         match (self.json, self.csv) {
             (true, _) => {}
-            (_, true) => console::print_csv(COLUMNS)?,
+            (_, true) => console::print_csv(fields_of(Row::default()).keys())?,
             _ => console::print(format!(
                 "{:22}{:>9}{:>9}{:>9}{:>9}{:>10}",
                 "rule", "died", "settled", "active", "density", "activity"
@@ -189,26 +201,17 @@ impl SurveyOptions {
         rule: Surveyed,
         Totals(died, settled, cells, changes): Totals,
     ) -> Result<()> {
-        let (name, active) = (rule.spelled(), experiment.soups - died - settled);
+        let (number, rule, soups) = (rule.number(), rule.spelled(), experiment.soups);
+        let active = soups - died - settled;
         let [density, activity] =
             [cells, changes].map(|it| it as f64 / experiment.cells_per_rule() as f64);
-        let values = [
-            json!(name),
-            json!(rule.number()),
-            json!(experiment.soups),
-            json!(died),
-            json!(settled),
-            json!(active),
-            json!(density),
-            json!(activity),
-        ];
+        let row =
+            Row { rule: rule.clone(), number, soups, died, settled, active, density, activity };
         match (self.json, self.csv) {
-            (true, _) => {
-                console::print(serde_json::Value::from_iter(COLUMNS.into_iter().zip(values)))
-            }
-            (_, true) => console::print_csv(values.iter().map(console::csv_field)),
+            (true, _) => console::print(serde_json::to_string(&row)?),
+            (_, true) => console::print_csv(fields_of(row).values().map(console::csv_field)),
             _ => console::print(format!(
-                "{name:22}{died:>9}{settled:>9}{active:>9}{density:>9.4}{activity:>10.4}"
+                "{rule:22}{died:>9}{settled:>9}{active:>9}{density:>9.4}{activity:>10.4}"
             )),
         }
     }
