@@ -1,7 +1,6 @@
-//! A search as a JSON file, to carry on from.
+//! What a checkpoint stores of a search, so that the search can be resumed.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,70 +9,47 @@ use super::soups::Soups;
 use super::{Lifespan, Search};
 use crate::{Result, invalid};
 
-const VERSION: u32 = 1;
-const MOST_BYTES: u64 = 256 << 20;
-
-#[derive(Deserialize)]
-struct Versioned {
-    gpulife_search: u32,
-}
-
+/// The keys of a search's checkpoint. They are a stored format, and must not change.
 #[derive(Serialize, Deserialize)]
-struct Checkpoint {
-    /// The format's version.
-    gpulife_search: u32,
+pub struct SearchCheckpoint {
     #[serde(flatten)]
-    row: Soups,
+    source: Soups,
+    /// The file that `--from` named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     from: Option<String>,
     first: u64,
     soups: u64,
     objects: BTreeMap<String, Occurrences>,
     growing: Vec<(u64, String)>,
+    /// Pairs of a soup's number and its lifespan.
     longest_lived: Vec<(u64, u64)>,
 }
 
 impl Search {
-    pub(crate) fn write(&mut self, out: impl Write) -> Result<()> {
+    pub(crate) fn checkpoint(&mut self) -> SearchCheckpoint {
         let lifespans = self.longest_lived().iter().map(|it| (it.soup, it.generations));
-        let checkpoint = Checkpoint {
-            gpulife_search: VERSION,
+        SearchCheckpoint {
             longest_lived: lifespans.collect(),
-            row: self.soups.clone(),
+            source: self.soups.clone(),
             from: self.soups.from.clone(),
             first: self.first,
             soups: self.haul.soups,
             objects: self.haul.objects.clone(),
             growing: self.haul.growing.clone(),
-        };
-        Ok(serde_json::to_writer(out, &checkpoint).map_err(std::io::Error::from)?)
+        }
     }
 
-    pub(crate) fn read(input: impl Read) -> Result<Self> {
-        let unusable = |reason: &dyn std::fmt::Display| {
-            invalid!("it is not a search's checkpoint, or is damaged: {reason}")
-        };
-        let mut text = Vec::new();
-        encoding_rs_io::DecodeReaderBytes::new(input).take(MOST_BYTES).read_to_end(&mut text)?;
-        let Versioned { gpulife_search } =
-            serde_json::from_slice(&text).map_err(|it| unusable(&it))?;
-        if gpulife_search > VERSION {
-            return Err(invalid!(
-                "the checkpoint has format version {gpulife_search}, from a newer gpulife"
-            ));
-        }
-        let Checkpoint { row, from, first, soups, objects, growing, longest_lived, .. } =
-            serde_json::from_slice(&text).map_err(|it| unusable(&it))?;
+    pub(crate) fn from_checkpoint(stored: SearchCheckpoint) -> Result<Self> {
+        let SearchCheckpoint { source, from, first, soups, objects, growing, longest_lived } =
+            stored;
         if !super::are_numbered(first, soups) {
-            return Err(unusable(&"its soups' numbers are too large"));
+            return Err(invalid!("it is damaged: its soups' numbers are too large"));
         }
         let lifespan = |(soup, generations)| Lifespan { soup, generations };
-        let mut new = Self::new(&row.root, row.symmetry, row.rule, first)?;
-        new.soups.from = from;
-        Ok(Self {
-            haul: Haul { soups, objects, growing, ..Haul::default() },
-            longest_lived: longest_lived.into_iter().map(lifespan).collect(),
-            ..new
-        })
+        let mut search = Self::new(&source.root, source.symmetry, source.rule, first)?;
+        search.soups.from = from;
+        search.haul = Haul { soups, objects, growing, ..Haul::default() };
+        search.longest_lived = longest_lived.into_iter().map(lifespan).collect();
+        Ok(search)
     }
 }

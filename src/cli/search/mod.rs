@@ -1,24 +1,21 @@
 //! `gpulife search`
 
+pub(super) mod checkpoint_file;
 mod news;
 mod own;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod report;
 
-use std::fs::File;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::console::{self, cannot_write};
 use super::engine_options::EngineOptions;
 use super::object_table::ListStyle;
-use super::{interrupt, mpi, usage_error};
+use super::{console, interrupt, mpi, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
 use crate::board::engine::table;
-use crate::platform::atomic_file::AtomicFile;
 use crate::platform::cancel::NEVER;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::numbers;
@@ -27,6 +24,7 @@ use crate::search::claims::Round;
 use crate::search::haul::Haul;
 use crate::search::worker_pool::WorkerPool;
 use crate::{Engine, Error, Rule, Search, Symmetry};
+use checkpoint_file::CheckpointFile;
 use news::News;
 use own::OwnSoups;
 
@@ -141,11 +139,13 @@ impl SearchOptions {
     /// The search in the checkpoint file, if that exists, or else a new one.
     fn search(&self, own: Option<&mut OwnSoups>) -> Result<Search> {
         let from = own.as_ref().map(|own| own.name.clone());
-        if let Some(path) = &self.checkpoint {
-            match File::open(path) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                file => return self.resume(path, file, from),
-            }
+        let resumed = self.checkpoint_file().load(|stored| Ok(Search::from_checkpoint(stored)?))?;
+        if let Some((search, path)) = resumed.zip(self.checkpoint.as_ref()) {
+            let Some(difference) = self.difference_from(&search, from) else { return Ok(search) };
+            let name = path.display();
+            bail!(
+                "{name} is of another search, with {difference}; name another file to start afresh"
+            );
         }
         let root = if own.is_some() {
             String::new()
@@ -160,17 +160,14 @@ impl SearchOptions {
         Ok(search)
     }
 
-    /// Reads a checkpoint, and fails if an option that was given contradicts it.
-    fn resume(
-        &self,
-        path: &Path,
-        file: io::Result<File>,
-        given_from: Option<String>,
-    ) -> Result<Search> {
-        let name = path.display().to_string();
-        let search = file.map_err(Error::from).and_then(Search::read).context(name.clone())?;
+    fn checkpoint_file(&self) -> CheckpointFile<'_> {
+        CheckpointFile::new(self.checkpoint.as_deref(), "search")
+    }
+
+    /// Describes the first setting of a resumed `search` that the options contradict, if any.
+    fn difference_from(&self, search: &Search, given_from: Option<String>) -> Option<String> {
         let Soups { root, symmetry, rule, from, .. } = &search.soups;
-        let difference = if given_from != *from {
+        Some(if given_from != *from {
             from.as_ref().map_or("no --from".to_owned(), |from| format!("soups from {from}"))
         } else if self.root.as_ref().is_some_and(|it| it != root) {
             format!("--root {root}")
@@ -183,9 +180,8 @@ impl SearchOptions {
         } else if self.most_soups() < search.soups() {
             format!("{} soups already", search.soups())
         } else {
-            return Ok(search);
-        };
-        bail!("{name} is of another search, with {difference}; name another file to start afresh")
+            return None;
+        })
     }
 
     fn run_and_report(
@@ -195,23 +191,15 @@ impl SearchOptions {
         engine: &Engine,
         run: impl FnMut(&Round) -> crate::Result<Haul>,
     ) -> Result<()> {
-        if let Some(path) = &self.checkpoint {
-            AtomicFile::create(path).with_context(|| cannot_write(path))?;
-        }
-        let (resumed_at, started, mut last_saved) =
-            (search.soups(), Instant::now(), Instant::now());
+        let mut file = self.checkpoint_file();
+        file.check_writable()?;
+        let (resumed_at, started) = (search.soups(), Instant::now());
         interrupt::set_work_to_save(true);
         let mut news = News::new(search, self.soups);
         let (left, stop) = (self.most_soups() - resumed_at, interrupt::stop_flag());
         let after_round = |search: &mut Search| {
             news.tell(search);
-            if let Some(path) = &self.checkpoint
-                && last_saved.elapsed() > TIME_BETWEEN_CHECKPOINTS
-            {
-                // A failure is only a warning: the last checkpoint is intact, and the next may work.
-                save(search, path).unwrap_or_else(|error| news.warn(&format!("{error:#}")));
-                last_saved = Instant::now();
-            }
+            file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &news.progress, || search.checkpoint());
             Ok::<_, Error>(())
         };
         let outcome = match own {
@@ -229,20 +217,11 @@ impl SearchOptions {
         search.longest_lived();
         let (soups, seconds) = (search.soups() - resumed_at, started.elapsed().as_secs_f64());
         let performance = report::Performance::new(search, engine, soups, seconds);
-        let saved = self.checkpoint.as_ref().map_or(Ok(()), |path| save(search, path));
+        let saved = file.save(search.checkpoint());
         let stopped = outcome
             .with_context(|| format!("stopped after {} soups", numbers::count(search.soups())));
         console::all_failures([stopped, saved, report::print(search, &performance, self.style)])
     }
-}
-
-fn save(search: &mut Search, path: &Path) -> Result<()> {
-    let mut write = || -> Result<()> {
-        let mut file = AtomicFile::create(path)?;
-        search.write(&mut file)?;
-        Ok(file.commit()?)
-    };
-    write().with_context(|| cannot_write(path))
 }
 
 /// A random root. It ends in a letter, so that the soup's number after it is unambiguous.

@@ -11,7 +11,7 @@ use crate::objects::names;
 const SOUPS_BEFORE_RARE: u64 = 10_000;
 
 pub struct News {
-    progress: ProgressBar,
+    pub progress: ProgressBar,
     known: FxHashSet<String>,
 }
 
@@ -33,12 +33,9 @@ impl News {
             {
                 let name = names::of(code, search.soups.rule)
                     .map_or(String::new(), |it| format!(" ({it})"));
-                self.warn(&format!("found {code}{name} in {}", search.soups.pattern_name(soup)));
+                let soup = search.soups.pattern_name(soup);
+                self.progress.suspend(|| log::warn!("found {code}{name} in {soup}"));
             }
         }
-    }
-
-    pub fn warn(&self, message: &str) {
-        self.progress.suspend(|| log::warn!("{message}"));
     }
 }

@@ -1,25 +1,14 @@
 //! A survey's rows so far, as a JSON file to carry on from.
 
-use std::fs::File;
-use std::io::{BufReader, ErrorKind, Read};
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::experiment::{Experiment, Totals};
 use super::rules::Surveyed;
-use crate::pattern::decoded;
-use crate::platform::atomic_file::AtomicFile;
-
-const VERSION: u32 = 1;
-const MOST_BYTES: u64 = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
-    /// The format's version.
-    gpulife_survey: u32,
     experiment: Experiment,
     /// The SHA-256 of the rules' spellings, each followed by a line feed.
     rules: String,
@@ -31,22 +20,11 @@ impl Checkpoint {
         let digest =
             Sha256::digest(String::from_iter(rules.iter().map(|rule| rule.spelled() + "\n")));
         let rules = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-        Self { gpulife_survey: VERSION, experiment, rules, rows: Vec::new() }
+        Self { experiment, rules, rows: Vec::new() }
     }
 
-    /// Takes the rows of the file, if there is one. It must be of the same survey, of `rules` rules.
-    pub fn resume(&mut self, path: &Path, rules: usize) -> Result<()> {
-        let file = match File::open(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-            file => BufReader::new(decoded(file?).take(MOST_BYTES)),
-        };
-        let unusable = "it is not a survey's checkpoint, or is damaged";
-        let json: serde_json::Value = serde_json::from_reader(file).context(unusable)?;
-        ensure!(
-            json["gpulife_survey"].as_u64() <= Some(VERSION.into()),
-            "it is from a newer gpulife"
-        );
-        let stored: Self = serde_json::from_value(json).context(unusable)?;
+    /// Takes the rows of `stored`, which must be from this same survey, of `rule_count` rules.
+    pub fn resume(&mut self, stored: Self, rule_count: usize) -> Result<()> {
         let advice = "name another file to start afresh";
         ensure!(stored.rules == self.rules, "it is of a survey of other rules; {advice}");
         let settings = serde_json::to_string(&stored.experiment)?;
@@ -56,14 +34,29 @@ impl Checkpoint {
         );
         let is_possible =
             |it: &Totals| u64::from(it.0) + u64::from(it.1) <= u64::from(self.experiment.soups);
-        ensure!(stored.rows.len() <= rules && stored.rows.iter().all(is_possible), unusable);
+        ensure!(
+            stored.rows.len() <= rule_count && stored.rows.iter().all(is_possible),
+            "it is damaged: its rows do not fit the survey"
+        );
         self.rows = stored.rows;
         Ok(())
     }
+}
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let mut file = AtomicFile::create(path)?;
-        serde_json::to_writer(&mut file, self)?;
-        Ok(file.commit()?)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::search::checkpoint_file::tests::check_version_1;
+
+    #[test]
+    fn a_surveys_version_1_checkpoint_opens_whole() {
+        let rules =
+            ["Life", "Seeds", "B3/S2-i34q"].map(|it| Surveyed::of(it.parse().unwrap()).unwrap());
+        let stored = include_str!("../../../tests/data/survey-version-1.json");
+        check_version_1("survey", stored, |stored: Checkpoint| {
+            let mut resumed = Checkpoint::new(stored.experiment, &rules);
+            resumed.resume(stored, rules.len())?;
+            Ok(resumed)
+        });
     }
 }

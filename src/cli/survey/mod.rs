@@ -12,9 +12,10 @@ use serde::Serialize;
 
 use super::console::{self, cannot_write};
 use super::object_table::fields_of;
+use super::search::checkpoint_file::CheckpointFile;
 use super::{board_options, interrupt, usage_error};
 use crate::platform::atomic_file::AtomicFile;
-use crate::platform::clock::{Duration, Instant};
+use crate::platform::clock::Duration;
 use crate::platform::numbers;
 use crate::render::contact_sheet;
 use crate::{Edge, Engine, Packing, Rule, Size, Updating};
@@ -94,15 +95,15 @@ struct Row {
 pub fn run(options: &SurveyOptions) -> Result<()> {
     interrupt::listen()?;
     let (rules, experiment) = (options.rules()?, options.experiment()?);
-    options.check_files(rules.len())?;
+    options.check_output(rules.len())?;
+    let mut file = CheckpointFile::new(options.checkpoint.as_deref(), "survey");
+    file.check_writable()?;
     let mut done = Checkpoint::new(experiment, &rules);
-    if let Some(path) = &options.checkpoint {
-        done.resume(path, rules.len()).with_context(|| path.display().to_string())?;
-    }
+    file.load(|stored| done.resume(stored, rules.len()))?;
     let engine = Engine::from_name(&options.backend, options.adapter.as_deref())?;
     interrupt::set_work_to_save(options.checkpoint.is_some());
-    let outcome = options.run_the_rest(&engine, experiment, &rules, &mut done);
-    console::all_failures([outcome, options.save(&done)])?;
+    let outcome = options.run_the_rest(&engine, experiment, &rules, &mut done, &mut file);
+    console::all_failures([outcome, file.save(&done)])?;
     let draw =
         |path: &Path| draw(path, &engine, experiment, &rules).with_context(|| cannot_write(path));
     options.output.as_deref().map_or(Ok(()), draw)
@@ -134,23 +135,19 @@ impl SurveyOptions {
         Ok(Experiment { soups, size, edge, density, seed, generations: self.generations.get() })
     }
 
-    /// A long survey must not find out at its end that it cannot write.
-    fn check_files(&self, rules: usize) -> Result<()> {
-        if let Some(path) = &self.output {
-            if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
-                return Err(usage_error("a contact sheet's name must end in .png"));
-            } else if rules > MOST_PICTURED_RULES {
-                return Err(usage_error(format!(
-                    "a contact sheet has at most {MOST_PICTURED_RULES} rules, and there are {rules}"
-                )));
-            } else if self.checkpoint.as_ref() == Some(path) {
-                return Err(usage_error("the checkpoint needs a file of its own"));
-            }
+    /// Refuses a bad `--output` now, so that a long survey does not fail at its end.
+    fn check_output(&self, rules: usize) -> Result<()> {
+        let Some(path) = &self.output else { return Ok(()) };
+        if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
+            return Err(usage_error("a contact sheet's name must end in .png"));
+        } else if rules > MOST_PICTURED_RULES {
+            return Err(usage_error(format!(
+                "a contact sheet has at most {MOST_PICTURED_RULES} rules, and there are {rules}"
+            )));
+        } else if self.checkpoint.as_ref() == Some(path) {
+            return Err(usage_error("the checkpoint needs a file of its own"));
         }
-        let mut paths = self.output.iter().chain(&self.checkpoint);
-        paths.try_for_each(|path| {
-            AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
-        })
+        AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
     }
 
     fn run_the_rest(
@@ -159,6 +156,7 @@ impl SurveyOptions {
         experiment: Experiment,
         rules: &[Surveyed],
         done: &mut Checkpoint,
+        file: &mut CheckpointFile,
     ) -> Result<()> {
         let progress = console::progress_of("rules", Some(rules.len() as u64));
         let print = |rules: &[Surveyed], rows: &[Totals]| {
@@ -180,17 +178,11 @@ impl SurveyOptions {
         }
         print(rules, &done.rows)?;
         progress.reset_eta();
-        let mut last_saved = Instant::now();
         for run in rules::runs(&rules[done.rows.len()..], experiment.rules_in_batch()) {
             let rows = experiment.run(engine, run, interrupt::stop_flag())?;
             done.rows.extend(&rows);
             print(run, &rows)?;
-            if last_saved.elapsed() > TIME_BETWEEN_CHECKPOINTS {
-                // The last checkpoint is intact, and the next may work.
-                self.save(done)
-                    .unwrap_or_else(|error| progress.suspend(|| log::warn!("{error:#}")));
-                last_saved = Instant::now();
-            }
+            file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &progress, || &*done);
         }
         Ok(())
     }
@@ -214,12 +206,6 @@ impl SurveyOptions {
                 "{rule:22}{died:>9}{settled:>9}{active:>9}{density:>9.4}{activity:>10.4}"
             )),
         }
-    }
-
-    fn save(&self, done: &Checkpoint) -> Result<()> {
-        self.checkpoint
-            .iter()
-            .try_for_each(|path| done.save(path).with_context(|| cannot_write(path)))
     }
 }
 

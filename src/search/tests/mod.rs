@@ -23,9 +23,7 @@ fn after(mut search: Search, engine: &Engine, soups: u64) -> Search {
 
 /// All that it has found.
 fn written(search: &mut Search) -> String {
-    let mut file = Vec::new();
-    search.write(&mut file).unwrap();
-    String::from_utf8(file).unwrap()
+    serde_json::to_string(&search.checkpoint()).unwrap()
 }
 
 fn counts(search: &Search) -> BTreeMap<String, u64> {
@@ -172,20 +170,9 @@ fn a_result_is_the_same_in_parts_and_through_a_checkpoint() {
     let mut whole = after(new("a \"quoted\" root", "C2_2", "Life", 7), &engine, 600);
     let file = written(&mut after(new("a \"quoted\" root", "C2_2", "Life", 7), &engine, 233));
     let sharded = Engine::sharded(&[Engine::cpu(), Engine::cpu(), Engine::cpu()]).unwrap();
-    let mut resumed = after(Search::read(file.as_bytes()).unwrap(), &sharded, 367);
+    let stored = serde_json::from_str(&file).unwrap();
+    let mut resumed = after(Search::from_checkpoint(stored).unwrap(), &sharded, 367);
     assert_eq!(written(&mut resumed), written(&mut whole));
-}
-
-#[test]
-fn a_version_1_checkpoint_opens_whole() {
-    let stored = include_str!("../../../tests/data/search-version-1.json");
-    let mut search = Search::read(stored.as_bytes()).unwrap();
-    assert_eq!((search.soups(), search.growing().count()), (12, 1));
-    assert_eq!(written(&mut search), stored);
-    let newer = stored.replace("\"gpulife_search\":1", "\"gpulife_search\":2");
-    for (text, words) in [(&newer[..], "newer gpulife"), (&stored[..99], "damaged")] {
-        assert!(Search::read(text.as_bytes()).err().unwrap().to_string().contains(words));
-    }
 }
 
 #[test]
