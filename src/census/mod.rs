@@ -3,7 +3,6 @@
 mod blocks;
 pub(crate) mod clusters;
 mod count;
-pub(crate) mod steadiness;
 #[cfg(test)]
 mod tests;
 
@@ -12,9 +11,9 @@ use std::sync::atomic::AtomicBool;
 use serde::Serialize;
 
 use crate::geometry::RectFields;
+use crate::objects::populations::PopulationSampler;
 use crate::run::{Runner, SeenStates};
 use crate::{Board, Error, Rect, Result, invalid};
-use steadiness::Steadiness;
 
 /// The result of [`Board::census`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -68,13 +67,13 @@ pub fn take(
         return Err(invalid!("a census needs a two-state rule of range 1, not {rule}"));
     }
     let (first, last) = (board.generation(), board.generation_after(limit)?);
-    let (mut steadiness, mut seen, mut next_attempt) =
-        (Steadiness::default(), SeenStates::default(), 0);
+    let (mut sampler, mut seen, mut next_attempt) =
+        (PopulationSampler::starting_at(0), SeenStates::default(), 0);
     loop {
         let (age, population) = (board.generation() - first, board.population()?);
         check_size(board, population)?;
-        steadiness.push(population);
-        let is_steady = population == 0 || steadiness.has_repeated(3);
+        sampler.push(population);
+        let is_steady = population == 0 || sampler.has_repeated(3);
         let repeats =
             is_steady && board.overview()?.hash.and_then(|hash| seen.insert(hash, board)).is_some();
         if age == limit || repeats || (is_steady && age >= next_attempt) {
@@ -85,7 +84,7 @@ pub fn take(
             }
             next_attempt = age + age / 4;
         }
-        let due = first.saturating_add(steadiness.next_age()).min(last);
+        let due = first.saturating_add(sampler.next_sample_age()).min(last);
         Runner::new(board, stop).ending_at(due).run(due, |board| {
             progress(board.generation() - first);
             Ok::<_, Error>(u64::MAX)

@@ -18,7 +18,7 @@ mod true_period;
 use std::sync::atomic::AtomicBool;
 
 use crate::board::Saved;
-use crate::objects::trend::{Trend, trend};
+use crate::objects::populations::{Trend, trend};
 use crate::objects::{self, Orbit, Point, torus};
 use crate::run::{Runner, first_generation_where};
 use crate::{Board, Edge, Error, Result, Size};
@@ -130,8 +130,7 @@ fn source(
     stop: &AtomicBool,
 ) -> Result<Option<Emitter>> {
     let latest = &series.populations[series.age() - 3 * growth.period - 2..];
-    let Some(Trend::Linear(code)) = trend(&Vec::from_iter(latest.iter().map(|&it| it as i64)))
-    else {
+    let Some(Trend::Linear { apgcode: code }) = trend(latest) else {
         return Ok(None);
     };
     if !board.rule().has_objects() {

@@ -1,6 +1,7 @@
 //! A pattern's population at each generation, and what that suggests when its cells never repeat.
 
 use crate::Rect;
+use crate::objects::populations::{ends_in_repeat, gain};
 
 /// Growth must have held for this many of its periods.
 const FEWEST_PERIODS: usize = 5;
@@ -34,21 +35,16 @@ impl Series {
 
     /// Whether the population has lately been repeating.
     pub fn is_steady(&self) -> bool {
-        (1..=self.age()).any(|period| {
-            let lately = self.age().checked_sub(period + period.max(SHORTEST_STEADY));
-            lately.is_some_and(|since| {
-                (since..=self.age() - period).rev().all(|at| self.gain(at, period) == 0)
-            })
-        })
+        ends_in_repeat(&self.populations, |period| period.max(SHORTEST_STEADY) + 1)
     }
 
     /// Growth that has held for at least `wait` generations, while the pattern spread.
     pub fn growth(&self, wait: usize) -> Option<LinearGrowth> {
-        let now = self.age();
+        let (now, gain) = (self.age(), |at, span| gain(&self.populations, at, span));
         (1..=now / FEWEST_PERIODS).find_map(|period| {
             let since = now.checked_sub(wait.max(FEWEST_PERIODS * period))?;
-            let holds_at = |at: &usize| self.gain(*at, period) == self.gain(at + period, period);
-            let gains = || (since..since + period).map(|at| self.gain(at, period));
+            let holds_at = |at: &usize| gain(*at, period) == gain(at + period, period);
+            let gains = || (since..since + period).map(|at| gain(at, period));
             let grows = (since..=now - 2 * period).rev().all(|at| holds_at(&at))
                 && gains().all(|gain| gain >= 0)
                 && gains().any(|gain| gain > 0)
@@ -56,11 +52,6 @@ impl Series {
             let onset = || since - (0..since).rev().take_while(holds_at).count();
             grows.then(|| LinearGrowth { onset: onset(), period })
         })
-    }
-
-    /// How many more cells there are `period` generations after `at`.
-    fn gain(&self, at: usize, period: usize) -> i64 {
-        self.populations[at + period] as i64 - self.populations[at] as i64
     }
 
     fn spreads_since(&self, since: usize) -> bool {

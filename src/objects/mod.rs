@@ -11,11 +11,11 @@ pub mod names;
 mod object;
 mod orbit;
 mod parts;
+pub mod populations;
 mod separation;
 #[cfg(test)]
 mod tests;
 pub mod torus;
-pub mod trend;
 
 pub use catalogue::{Catalogue, CodeId, Shape, ShapeId, SmallShape};
 pub use grouping::clusters;

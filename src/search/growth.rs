@@ -7,7 +7,7 @@ use super::runner::{Fate, LONGEST_PERIOD, SoupRunner};
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{Chunk, PASS};
 use crate::objects::Point;
-use crate::objects::trend::{Trend, trend};
+use crate::objects::populations::{Trend, trend};
 
 /// Over this many passes, a puffer's envelope grows to include the objects that it needs or emits.
 const PASSES_WATCHED: u64 = 214;
@@ -44,8 +44,8 @@ impl SoupRunner {
                 Some(placed) => resting.push(placed),
                 None if fate == Fate::NeverSettles => {}
                 None => match trend(&populations(&mut spare, &cells, &abandonment)) {
-                    Some(Trend::Linear(code)) => {
-                        self.objects.push(self.catalogue.number(&code));
+                    Some(Trend::Linear { apgcode }) => {
+                        self.objects.push(self.catalogue.number(&apgcode));
                         self.count_ships_fired(&mut spare, &cells);
                         fate = Fate::Grows;
                     }
@@ -101,7 +101,7 @@ fn is_near((x, y): Point) -> bool {
 }
 
 /// Runs `cells` alone, and returns each generation's population for three of the longest periods.
-fn populations(soup_cells: &mut ChunkGrid, cells: &[Point], abandonment: &Abandonment) -> Vec<i64> {
+fn populations(soup_cells: &mut ChunkGrid, cells: &[Point], abandonment: &Abandonment) -> Vec<u64> {
     soup_cells.clear();
     soup_cells.flip(cells.iter().copied());
     (0..PASSES_WATCHED).for_each(|_| soup_cells.pass());
@@ -110,7 +110,7 @@ fn populations(soup_cells: &mut ChunkGrid, cells: &[Point], abandonment: &Abando
         soup_cells.watched_pass(|soup_cells, age, _, window| {
             let mut cells: Chunk = bytemuck::Zeroable::zeroed();
             soup_cells.stepper.add(window, age, &mut cells);
-            pass[age - 1] += i64::from(soup_cells.stepper.population(&cells));
+            pass[age - 1] += u64::from(soup_cells.stepper.population(&cells));
         });
     }
     populations

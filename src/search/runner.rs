@@ -7,7 +7,7 @@ use super::replicator;
 use super::soup_cells::SoupCells;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS};
 use crate::census::clusters::ClusterFinder;
-use crate::census::steadiness::Steadiness;
+use crate::objects::populations::PopulationSampler;
 use crate::objects::{Catalogue, CodeId, Point, Separation, ShapeId, names};
 use crate::pattern::soup_start::SoupStart;
 use crate::{Cells, Rule};
@@ -69,7 +69,7 @@ impl SoupRunner {
     pub fn carry_on(&mut self) -> Option<Fate> {
         self.objects.clear();
         let start = self.soup_cells.generation;
-        let (mut steadiness, mut next_attempt) = (Steadiness::starting_at(start), 0);
+        let (mut sampler, mut next_attempt) = (PopulationSampler::starting_at(start), 0);
         let mut peaks = [0; 2];
         while !self.soup_cells.is_at_rest() {
             if self.abandonment.is_set() {
@@ -77,7 +77,7 @@ impl SoupRunner {
             }
             let generation = self.soup_cells.generation;
             let is_checked = GROWTH_CHECKS.contains(&generation);
-            if generation == steadiness.next_age() {
+            if generation == sampler.next_sample_age() {
                 let population = self.soup_cells.population();
                 let awake = self.soup_cells.chunks.awake().len();
                 if population > most_cells(generation)
@@ -88,8 +88,8 @@ impl SoupRunner {
                 }
                 let peak = &mut peaks[usize::from(generation > GROWTH_CHECKS[0])];
                 *peak = population.max(*peak);
-                steadiness.push(population);
-                if generation >= next_attempt && steadiness.has_repeated(STEADY_SAMPLES) {
+                sampler.push(population);
+                if generation >= next_attempt && sampler.has_repeated(STEADY_SAMPLES) {
                     let longest_period = generation.min(LONGEST_PERIOD);
                     let separation = self.separated(self.soup_cells.cells(), longest_period);
                     if self.count_separated(&separation) {

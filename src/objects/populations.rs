@@ -1,0 +1,92 @@
+//! Finds repeats in a list of populations, taken at equal intervals.
+//!
+//! A population that repeats does not prove that the cells do, but it is cheap to check. So
+//! `identify`, the census and the search all wait for it before they try a costly proof.
+
+use md5::{Digest, Md5};
+
+/// The generations between a [`PopulationSampler`]'s first samples. The common periods divide it.
+const FIRST_INTERVAL: u64 = 120;
+/// At this many samples, a [`PopulationSampler`] drops every other one and doubles its interval.
+const MAX_SAMPLES: usize = 128;
+
+/// Whether, for some period, the last `count(period)` populations equal those one period earlier.
+pub fn ends_in_repeat(populations: &[u64], count: impl Fn(usize) -> usize) -> bool {
+    (1..populations.len()).any(|period| {
+        let pairs = populations.iter().zip(&populations[period..]);
+        pairs.len() >= count(period) && pairs.rev().take(count(period)).all(|(old, new)| old == new)
+    })
+}
+
+/// How much the population rises in the `span` generations that follow index `at`.
+pub fn gain(populations: &[u64], at: usize, span: usize) -> i64 {
+    populations[at + span] as i64 - populations[at] as i64
+}
+
+/// Keeps samples of a run's population. They get further apart as the run goes on, so that they
+/// take little memory and can still show a long period.
+pub struct PopulationSampler {
+    samples: Vec<u64>,
+    /// The generations from one sample to the next.
+    interval: u64,
+}
+
+impl PopulationSampler {
+    /// A sampler for a run that is already `age` generations old. Its samples fall due at the same
+    /// generations as if it had watched from the start.
+    pub fn starting_at(age: u64) -> Self {
+        let mut sampler = Self { samples: Vec::new(), interval: FIRST_INTERVAL };
+        while sampler.next_sample_age() < age {
+            // Each missed sample gets a placeholder that equals no other sample.
+            sampler.push(u64::MAX - sampler.next_sample_age());
+        }
+        sampler
+    }
+
+    /// How many generations after the start of the run the next sample is due.
+    pub fn next_sample_age(&self) -> u64 {
+        self.samples.len() as u64 * self.interval
+    }
+
+    pub fn push(&mut self, population: u64) {
+        self.samples.push(population);
+        if self.samples.len() == MAX_SAMPLES {
+            self.samples = self.samples.iter().copied().step_by(2).collect();
+            self.interval *= 2;
+        }
+    }
+
+    /// Whether the last `count` samples have occurred before, in the same order.
+    pub fn has_repeated(&self, count: usize) -> bool {
+        ends_in_repeat(&self.samples, |_| count)
+    }
+}
+
+/// How a population changes from one period to the next.
+pub enum Trend {
+    /// The population comes back to the same value.
+    Level,
+    /// The population rises by a fixed amount. Catagolue's code for that starts with `yl`.
+    Linear { apgcode: String },
+}
+
+/// Classifies the populations of consecutive generations, as apgsearch does. Returns `None` if
+/// their gains have no period within a third of the list's length.
+pub fn trend(populations: &[u64]) -> Option<Trend> {
+    let third = populations.len() / 3;
+    let gain = |at, span| gain(populations, at, span);
+    let do_gains_repeat =
+        |span: usize, period: usize| (0..third).all(|at| gain(at, span) == gain(at + period, span));
+    let period = (1..third).find(|&period| do_gains_repeat(period, period))?;
+    let debris_period = (1..=period).find(|&shorter| do_gains_repeat(period, shorter))?;
+    let moment = |power: u32| {
+        (0..period).map(|at| i128::from(gain(at, debris_period)).pow(power)).sum::<i128>()
+    };
+    if moment(1) == 0 {
+        return Some(Trend::Level);
+    }
+    let digest = u128::from_be_bytes(Md5::digest(format!("{}#{}", moment(2), moment(3))).into());
+    Some(Trend::Linear {
+        apgcode: format!("yl{period}_{debris_period}_{}_{digest:032x}", moment(1)),
+    })
+}
