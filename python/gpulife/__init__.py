@@ -11,10 +11,9 @@ Notices, such as that a format cannot hold all of a board, go to the logger ``gp
 
 from . import _native
 from ._batch import Batch, Counts
-from ._board import Board
+from ._board_and_pattern import Board, Pattern
 from ._engine import Engine
 from ._identify import identify_each
-from ._pattern import Pattern
 from ._results import (
     Census,
     CensusEntry,

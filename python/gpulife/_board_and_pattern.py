@@ -1,31 +1,29 @@
-"""The board."""
+"""`Board`, which steps in place, and `Pattern`, which is a value that never changes.
+
+Each class has methods that return the other, so they share a module.
+"""
 
 from __future__ import annotations
 
 import json
 import os
 import warnings
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import Size, States, count, numbers, sides, states
 from ._engine import Engine, opened
-from ._indexing import Index, select
+from ._grid import Grid, bands
 from ._results import Census, CensusEntry, Cycle, Identity, Rect, identity_of
 
-if TYPE_CHECKING:
-    from ._pattern import Pattern
-
-# Arrays move in bands, so that conversions take little memory and Ctrl+C is answered.
-_CELLS_AT_ONCE = 1 << 24
 _NOTEBOOK_PIXELS = 512
 
 
-class Board:
+class Board(Grid):
     """A grid of cells that steps under a rule. Only its live parts take memory or time.
 
     ``board[y, x]`` reads and writes cells, with positions or slices. A board with a size is indexed
@@ -43,7 +41,6 @@ class Board:
     0. With S8 that is so at every generation, and without it at the odd ones.
     """
 
-    _core: _native.Board
     _backend: str | Engine
 
     def __init__(
@@ -124,11 +121,11 @@ class Board:
             )
         height, width = array.shape
         board = cls(None if unbounded else (width, height), edge=edge, rule=rule, backend=backend)
-        bands = list(_bands(Rect(0, 0, width, height)))
-        is_picture = board.states == 2 and all(_is_black_and_white(array[at]) for at, _ in bands)
-        for rows, band in bands:
+        pieces = list(bands(Rect(0, 0, width, height)))
+        is_picture = board.states == 2 and all(_is_black_and_white(array[at]) for at, _ in pieces)
+        for rows, band in pieces:
             some = array[rows] != 0 if is_picture else array[rows]
-            board._core.write(board._from_middle(band), states(some))
+            board._core.write(board._to_native(band), states(some))
         return board
 
     @classmethod
@@ -153,19 +150,9 @@ class Board:
             )
         size = (8 * array.shape[1] if width is None else width), len(array)
         board = cls(None if unbounded else size, edge=edge, rule=rule, backend=backend)
-        for rows, band in _bands(Rect(0, 0, *size)):
-            board._core.write_bits(board._from_middle(band), array[rows])
+        for rows, band in bands(Rect(0, 0, *size)):
+            board._core.write_bits(board._to_native(band), array[rows])
         return board
-
-    @property
-    def width(self) -> int:
-        """Cells across. The open board has 2^30."""
-        return self._core.rect()[2]
-
-    @property
-    def height(self) -> int:
-        """Cells down."""
-        return self._core.rect()[3]
 
     @property
     def edge(self) -> str:
@@ -206,12 +193,6 @@ class Board:
         """16 hex digits that depend only on the cells and their positions, as the command's do."""
         return f"{self._core.hash():016x}"
 
-    @property
-    def bounding_box(self) -> Rect | None:
-        """The smallest rectangle round the cells that are not in state 0, if there are any."""
-        extent = self._core.extent()
-        return None if extent is None else self._as_indexed(Rect(*extent))
-
     def step(self, generations: int = 1) -> None:
         """Advances. Ctrl+C, or running out of memory, leaves it whole at an earlier generation."""
         self._core.step(count(generations, "generations"))
@@ -229,36 +210,8 @@ class Board:
         """Advances until it has settled, or by ``limit`` generations, and counts its objects."""
         census = json.loads(self._core.census(count(limit, "the limit")))
         for entry in census["objects"]:
-            entry["example"] = self._as_indexed(Rect(**entry["example"]))
+            entry["example"] = self._from_native(Rect(**entry["example"]))
         return Census([CensusEntry(**entry) for entry in census.pop("objects")], **census)
-
-    def to_array(self, region: tuple[int, int, int, int] | None = None) -> States:
-        """A new ``uint8`` array of states, indexed ``[y, x]``.
-
-        ``region`` is ``(x, y, width, height)``, and is 0 where it leaves the board. The default is
-        the whole board, or the open board's bounding box.
-        """
-        rect = self._region(region)
-        array = np.empty((rect.height, rect.width), np.uint8)
-        for rows, band in _bands(rect):
-            self._core.read(self._from_middle(band), array[rows])
-        return array
-
-    def to_bits(self, region: tuple[int, int, int, int] | None = None) -> States:
-        """The live cells of `to_array`'s region, with each row as `numpy.packbits` gives it."""
-        rect = self._region(region)
-        array = np.empty((rect.height, -(-rect.width // 8)), np.uint8)
-        for rows, band in _bands(rect):
-            self._core.read_bits(self._from_middle(band), array[rows])
-        return array
-
-    def block_counts(
-        self, side: int, region: tuple[int, int, int, int] | None = None
-    ) -> NDArray[np.uint32]:
-        """The live cells in each square of ``side``, from the top-left of `to_array`'s region."""
-        rect, side = self._region(region), count(side, "a side")
-        counts = self._core.block_counts(self._from_middle(rect), side)
-        return counts.reshape(-(-rect.height // side), -(-rect.width // side))
 
     def distance(self, other: Board) -> int:
         """How many cells differ from those of another board of the same size."""
@@ -272,25 +225,8 @@ class Board:
             count(generations, "generations"), count(every, "every")
         )
 
-    def to_image(
-        self,
-        region: tuple[int, int, int, int] | None = None,
-        *,
-        longest_side: int = 800,
-        theme: str = "dark",
-    ) -> NDArray[np.uint8]:
-        """An RGB picture of shape ``(height, width, 3)``, as matplotlib and Pillow take it.
-
-        The default region is the board, or the live part of a mostly empty one. Where a pixel
-        holds many cells, it is shaded by their density.
-        """
-        area = None if region is None else self._from_middle(Rect(*region))
-        return self._core.image(area, longest_side, theme)
-
     def to_pattern(self) -> Pattern:
         """Its cells and rule as a `Pattern`, at the positions by which they are indexed."""
-        from ._pattern import Pattern
-
         x, y = self._origin
         return Pattern._holding(self._core.to_pattern()).shifted(-x, -y)
 
@@ -309,33 +245,6 @@ class Board:
     def copy(self) -> Board:
         """An independent board on the same engine."""
         return self._holding(self._core.copy(), self._backend)
-
-    @overload
-    def __getitem__(self, key: tuple[SupportsIndex, SupportsIndex]) -> int: ...
-    @overload
-    def __getitem__(self, key: Index | tuple[slice, Index] | tuple[Index, slice]) -> States: ...
-    def __getitem__(self, key: Index | tuple[Index, ...]) -> int | States:
-        selection = select(key, self._rect, self._is_open)
-        picked = self.to_array(selection.rect)[selection.picks]
-        return picked if selection.shape else int(picked)
-
-    def __setitem__(self, key: Index | tuple[Index, ...], cells: ArrayLike) -> None:
-        selection = select(key, self._rect, self._is_open)
-        rect, values = selection.rect, states(numbers(cells))
-        picked = np.broadcast_to(values, selection.shape)
-        if not selection.fills_rect:
-            array = self.to_array(rect)
-        elif values.any():
-            array = np.empty((rect.height, rect.width), np.uint8)
-        else:
-            return self._core.erase(self._from_middle(rect))
-        array[selection.picks] = picked
-        self._core.write(self._from_middle(rect), array)
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        if copy is False:
-            raise ValueError("a board's cells are packed, so its array is always a copy")
-        return np.asarray(self.to_array(), dtype)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
@@ -370,41 +279,153 @@ class Board:
         board._core, board._backend = native, backend
         return board
 
-    @property
-    def _is_open(self) -> bool:
-        return self.width == self.height == _native.OPEN_SIDE
+
+
+class Pattern:
+    """Cells on the open board, with a rule. It never changes: each method gives a new one.
+
+    ``|``, ``&``, ``^`` and ``-`` combine two as they do sets, and the left one's states win.
+    Patterns are equal if they have the same cells in the same places and the same rule, and can be
+    keys. Positions are ``(x, y)``, with y growing downwards.
+    """
+
+    _core: _native.Pattern
+
+    def __init__(
+        self,
+        source: str | os.PathLike[str] | Iterable[Sequence[int]] = (),
+        *,
+        rule: str | None = None,
+    ) -> None:
+        """A built-in name, an apgcode, a file, the text of one, or a list of cells.
+
+        A cell is ``(x, y)`` or ``(x, y, state)``.
+        """
+        if not isinstance(source, str | os.PathLike):
+            cells = [(x, y, state[0] if state else 1) for x, y, *state in source]
+            self._core = _native.Pattern(cells, rule or "B3/S23")
+        elif isinstance(source, str) and set(source) & set("!$\n") and not os.path.isfile(source):
+            self._core = Board.from_text(source, rule=rule, backend="cpu")._core.to_pattern()
+        else:
+            self._core = Board.open(source, rule=rule, backend="cpu")._core.to_pattern()
 
     @property
-    def _rect(self) -> Rect:
-        return self._as_indexed(Rect(*self._core.rect()))
+    def rule(self) -> str:
+        """The rule that it advances under."""
+        return self._core.rule()
 
     @property
-    def _origin(self) -> tuple[int, int]:
-        """Where ``board[0, 0]`` is, from the middle."""
-        return (0, 0) if self._is_open else self._core.rect()[:2]
+    def population(self) -> int:
+        """How many cells are alive."""
+        return self._core.population()
 
-    def _region(self, region: tuple[int, int, int, int] | None) -> Rect:
-        if region is None:
-            return (self.bounding_box or Rect(0, 0, 0, 0)) if self._is_open else self._rect
-        return Rect(*region)
+    @property
+    def bounding_box(self) -> Rect | None:
+        """The smallest rectangle round its cells, if it has any."""
+        bounds = self._core.bounds()
+        return None if bounds is None else Rect(*bounds)
 
-    def _from_middle(self, rect: Rect) -> Rect:
-        x, y = self._origin
-        return rect._replace(x=int(rect.x) + x, y=int(rect.y) + y)
+    def cells(self) -> list[tuple[int, int]]:
+        """Each cell that is not in state 0, in reading order."""
+        return [(x, y) for x, y, _ in self.states()]
 
-    def _as_indexed(self, rect: Rect) -> Rect:
-        x, y = self._origin
-        return rect._replace(x=rect.x - x, y=rect.y - y)
+    def states(self) -> list[tuple[int, int, int]]:
+        """The same cells, each with its state."""
+        return self._core.states()
 
+    def shifted(self, dx: int, dy: int) -> Pattern:
+        """Moved right and down."""
+        return self._holding(self._core.shifted(dx, dy))
 
-def _bands(rect: Rect) -> Iterator[tuple[slice, Rect]]:
-    """Some rows at a time: which they are in an array of ``rect``, and where on the board."""
-    if rect.width == 0:
-        return
-    height = max(_CELLS_AT_ONCE // rect.width, 1)
-    for top in range(0, rect.height, height):
-        band = rect._replace(y=rect.y + top, height=min(height, rect.height - top))
-        yield slice(top, top + height), band
+    def normalised(self) -> Pattern:
+        """Moved so that the top-left of its bounding box is (0, 0)."""
+        box = self.bounding_box
+        return self if box is None else self.shifted(-box.x, -box.y)
+
+    def rotated(self, degrees: int) -> Pattern:
+        """Turned clockwise about the cell (0, 0), by a multiple of 90 degrees."""
+        if degrees % 90:
+            raise ValueError(f"a pattern turns by a multiple of 90 degrees, not by {degrees}")
+        return self._holding(self._core.rotated(int(degrees) // 90 % 4))
+
+    def flipped(self, axis: Literal["x", "y"] = "x") -> Pattern:
+        """With each cell's x negated, which swaps left and right, or else its y."""
+        if axis not in ("x", "y"):
+            raise ValueError(f"the axis is 'x' or 'y', not {axis!r}")
+        return self._holding(self._core.flipped(axis == "x"))
+
+    def advanced(self, generations: int = 1) -> Pattern:
+        """What it becomes."""
+        return self._holding(self._core.advanced(count(generations, "generations")))
+
+    def find(self, part: Pattern, *, apart: bool = True) -> list[tuple[int, int]]:
+        """Each ``(dx, dy)`` that shifts ``part`` onto its live cells.
+
+        If ``apart``, no other live cell may be next to those.
+        """
+        return self._core.find(part._core, apart)
+
+    def identify(self, limit: int = _native.IDENTIFY_LIMIT) -> Identity:
+        """As `Board.identify`."""
+        return self.to_board().identify(limit)
+
+    def census(self, limit: int = _native.CENSUS_LIMIT) -> Census:
+        """The objects that it leaves, as `Board.census` counts them."""
+        return self.to_board().census(limit)
+
+    def to_rle(self) -> str:
+        """The text of an RLE file, with its position and rule."""
+        return self._core.rle()
+
+    def to_array(self) -> States:
+        """The states within its bounding box, indexed ``[y, x]``."""
+        return self.to_board("cpu").to_array()
+
+    def to_board(self, backend: str | Engine = "auto") -> Board:
+        """The open board, with these cells. `Board.place` puts them on any other."""
+        return Board._holding(_native.Board.from_pattern(opened(backend), self._core), backend)
+
+    def __or__(self, other: Pattern) -> Pattern:
+        return self._combined("|", other) if isinstance(other, Pattern) else NotImplemented
+
+    def __and__(self, other: Pattern) -> Pattern:
+        return self._combined("&", other) if isinstance(other, Pattern) else NotImplemented
+
+    def __xor__(self, other: Pattern) -> Pattern:
+        return self._combined("^", other) if isinstance(other, Pattern) else NotImplemented
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        return self._combined("-", other) if isinstance(other, Pattern) else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        return self._core == other._core if isinstance(other, Pattern) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._core)
+
+    def __bool__(self) -> bool:
+        return self.bounding_box is not None
+
+    def __getstate__(self) -> bytes:
+        return self.to_board("cpu")._core.snapshot()
+
+    def __setstate__(self, snapshot: bytes) -> None:
+        self._core = _native.Board.from_bytes(opened("cpu"), snapshot).to_pattern()
+
+    def __repr__(self) -> str:
+        return f"<Pattern of {self.population} cells, {self.rule}>"
+
+    def _repr_png_(self) -> bytes:
+        return self.to_board("cpu")._repr_png_()
+
+    def _combined(self, operator: str, other: Pattern) -> Pattern:
+        return self._holding(self._core.combined(operator, other._core))
+
+    @classmethod
+    def _holding(cls, core: _native.Pattern) -> Pattern:
+        pattern = cls.__new__(cls)
+        pattern._core = core
+        return pattern
 
 
 def _is_black_and_white(array: NDArray[Any]) -> bool:

@@ -1,0 +1,147 @@
+"""A board's cells as NumPy sees them: positions, indexing, and copying to arrays."""
+
+from collections.abc import Iterator
+from typing import Any, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native
+from ._arguments import States, count, numbers, states
+from ._indexing import Index, select
+from ._results import Rect
+
+# Arrays move in bands, so that conversions take little memory and Ctrl+C is answered.
+_CELLS_AT_ONCE = 1 << 24
+
+
+class Grid:
+    """The base class of `Board`, with the methods that read and write rectangles of cells.
+
+    Python indexes a board that has a size from its top-left, as it does an array. The native module
+    counts from the board's middle, so `_to_native` and `_from_native` convert between the two.
+    """
+
+    _core: _native.Board
+
+    @property
+    def width(self) -> int:
+        """Cells across. The open board has 2^30."""
+        return self._core.rect()[2]
+
+    @property
+    def height(self) -> int:
+        """Cells down."""
+        return self._core.rect()[3]
+
+    @property
+    def bounding_box(self) -> Rect | None:
+        """The smallest rectangle round the cells that are not in state 0, if there are any."""
+        extent = self._core.extent()
+        return None if extent is None else self._from_native(Rect(*extent))
+
+    def to_array(self, region: tuple[int, int, int, int] | None = None) -> States:
+        """A new ``uint8`` array of states, indexed ``[y, x]``.
+
+        ``region`` is ``(x, y, width, height)``, and is 0 where it leaves the board. The default is
+        the whole board, or the open board's bounding box.
+        """
+        rect = self._region(region)
+        array = np.empty((rect.height, rect.width), np.uint8)
+        for rows, band in bands(rect):
+            self._core.read(self._to_native(band), array[rows])
+        return array
+
+    def to_bits(self, region: tuple[int, int, int, int] | None = None) -> States:
+        """The live cells of `to_array`'s region, with each row as `numpy.packbits` gives it."""
+        rect = self._region(region)
+        array = np.empty((rect.height, -(-rect.width // 8)), np.uint8)
+        for rows, band in bands(rect):
+            self._core.read_bits(self._to_native(band), array[rows])
+        return array
+
+    def block_counts(
+        self, side: int, region: tuple[int, int, int, int] | None = None
+    ) -> NDArray[np.uint32]:
+        """The live cells in each square of ``side``, from the top-left of `to_array`'s region."""
+        rect, side = self._region(region), count(side, "a side")
+        counts = self._core.block_counts(self._to_native(rect), side)
+        return counts.reshape(-(-rect.height // side), -(-rect.width // side))
+
+    def to_image(
+        self,
+        region: tuple[int, int, int, int] | None = None,
+        *,
+        longest_side: int = 800,
+        theme: str = "dark",
+    ) -> NDArray[np.uint8]:
+        """An RGB picture of shape ``(height, width, 3)``, as matplotlib and Pillow take it.
+
+        The default region is the board, or the live part of a mostly empty one. Where a pixel
+        holds many cells, it is shaded by their density.
+        """
+        area = None if region is None else self._to_native(Rect(*region))
+        return self._core.image(area, longest_side, theme)
+
+    @overload
+    def __getitem__(self, key: tuple[SupportsIndex, SupportsIndex]) -> int: ...
+    @overload
+    def __getitem__(self, key: Index | tuple[slice, Index] | tuple[Index, slice]) -> States: ...
+    def __getitem__(self, key: Index | tuple[Index, ...]) -> int | States:
+        selection = select(key, self._rect, self._is_open)
+        picked = self.to_array(selection.rect)[selection.picks]
+        return picked if selection.shape else int(picked)
+
+    def __setitem__(self, key: Index | tuple[Index, ...], cells: ArrayLike) -> None:
+        selection = select(key, self._rect, self._is_open)
+        rect, values = selection.rect, states(numbers(cells))
+        picked = np.broadcast_to(values, selection.shape)
+        if not selection.fills_rect:
+            array = self.to_array(rect)
+        elif values.any():
+            array = np.empty((rect.height, rect.width), np.uint8)
+        else:
+            return self._core.erase(self._to_native(rect))
+        array[selection.picks] = picked
+        self._core.write(self._to_native(rect), array)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a board's cells are packed, so its array is always a copy")
+        return np.asarray(self.to_array(), dtype)
+
+    @property
+    def _is_open(self) -> bool:
+        return self.width == self.height == _native.OPEN_SIDE
+
+    @property
+    def _rect(self) -> Rect:
+        return self._from_native(Rect(*self._core.rect()))
+
+    @property
+    def _origin(self) -> tuple[int, int]:
+        """Where ``board[0, 0]`` is, from the middle."""
+        return (0, 0) if self._is_open else self._core.rect()[:2]
+
+    def _region(self, region: tuple[int, int, int, int] | None) -> Rect:
+        if region is None:
+            return (self.bounding_box or Rect(0, 0, 0, 0)) if self._is_open else self._rect
+        return Rect(*region)
+
+    def _to_native(self, rect: Rect) -> Rect:
+        x, y = self._origin
+        return rect._replace(x=int(rect.x) + x, y=int(rect.y) + y)
+
+    def _from_native(self, rect: Rect) -> Rect:
+        x, y = self._origin
+        return rect._replace(x=rect.x - x, y=rect.y - y)
+
+
+def bands(rect: Rect) -> Iterator[tuple[slice, Rect]]:
+    """Some rows at a time: which they are in an array of ``rect``, and where on the board."""
+    if rect.width == 0:
+        return
+    height = max(_CELLS_AT_ONCE // rect.width, 1)
+    for top in range(0, rect.height, height):
+        band = rect._replace(y=rect.y + top, height=min(height, rect.height - top))
+        yield slice(top, top + height), band
