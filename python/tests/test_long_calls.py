@@ -18,13 +18,10 @@ def interrupt(call, meanwhile=lambda: None):
         signal.raise_signal(signal.SIGINT)
 
     timer = threading.Timer(0.2, press)
-    # A shell may start the tests with the signal ignored.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         timer.start()
         call()
     timer.join()
-    signal.signal(signal.SIGINT, handler)
 
 
 @pytest.mark.parametrize("backend", ["auto", "gpu", "cpu", "hashlife"])
