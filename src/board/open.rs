@@ -85,9 +85,20 @@ impl Board {
 
     /// An open board that holds only `cells`, and steps them as this one would from now on.
     pub(crate) fn alone_on_open_board(&self, cells: Cells) -> Result<Self> {
-        let generation = self.rule().phase_at(self.generation());
-        let header = Header { rule: Some(self.rule()), generation, ..Header::default() };
-        Self::with_pattern(self.engine(), Pattern::new(header, cells), Overrides::default())
+        Self::open_board_with(self.engine(), self.rule(), self.generation(), cells)
+    }
+
+    /// An open board that holds only `cells`, and steps them as `rule` does from `generation` on.
+    /// Its own generation starts at 0, or at 1 if a flashing background is then at its odd phase.
+    pub(crate) fn open_board_with(
+        engine: &Engine,
+        rule: Rule,
+        generation: u64,
+        cells: Cells,
+    ) -> Result<Self> {
+        let generation = rule.phase_at(generation);
+        let header = Header { rule: Some(rule), generation, ..Header::default() };
+        Self::with_pattern(engine, Pattern::new(header, cells), Overrides::default())
     }
 
     pub(crate) fn from_source(

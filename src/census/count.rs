@@ -13,9 +13,8 @@ use super::blocks::{BlockWalk, ClusterPart};
 use super::{Census, CensusEntry};
 use crate::backend::cpu::chunk::PASS;
 use crate::objects::{self, Catalogue, CodeId, Object, Point, Separation, ShapeId, names, torus};
-use crate::pattern::Header;
 use crate::platform::{cancel, threads};
-use crate::{Board, Cells, Edge, Emitter, Engine, Overrides, Pattern, Rect, Result, Size};
+use crate::{Board, Cells, Edge, Emitter, Engine, Rect, Result, Size};
 
 const MOST_EXAMPLES: u64 = 256;
 const LARGEST_QUICK_SHIP: usize = 32;
@@ -223,14 +222,14 @@ impl Counter<'_> {
         if cells.len() > LARGEST_SOURCE {
             return Ok(None);
         }
-        let (rule, generation) =
-            (Some(self.catalogue.rule()), self.board.rule().phase_at(self.board.generation()));
-        let pattern = Pattern::new(
-            Header { rule, generation, ..Header::default() },
-            Cells::from_points(cells.iter().copied())?.at_origin()?,
-        );
-        let found = Board::with_pattern(&Engine::cpu(), pattern, Overrides::default())?
-            .identify(SOURCE_LIMIT, stop)?;
+        let (rule, cells) = (self.catalogue.rule(), Cells::from_points(cells.iter().copied())?);
+        let alone = Board::open_board_with(
+            &Engine::cpu(),
+            rule,
+            self.board.generation(),
+            cells.at_origin()?,
+        )?;
+        let (generation, found) = (alone.generation(), alone.identify(SOURCE_LIMIT, stop)?);
         Ok(found.source.filter(|source| found.onset <= Some(generation + 2 * source.period)))
     }
 
