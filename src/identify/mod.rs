@@ -21,7 +21,7 @@ use crate::board::Saved;
 use crate::objects::populations::{Trend, trend};
 use crate::objects::{self, Orbit, Point, torus};
 use crate::run::{Runner, first_generation_where};
-use crate::{Board, Edge, Error, Result, Size};
+use crate::{Board, Cells, Edge, Error, Result, Size};
 pub use emitter::{Emission, Emitter};
 pub use figures::Figures;
 use growing::GrowthCheck;
@@ -62,10 +62,8 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
 
         if let Some(repeat) = landmarks.find(&board, population, bounds, stop)? {
             let Repeat { period, displacement } = repeat;
-            let apgcode = apgcode(&board, repeat)?;
+            let (apgcode, figures) = apgcode_and_figures(&mut board, population, repeat, stop)?;
             let name = apgcode.as_ref().and_then(|code| objects::names::of(code, board.rule()));
-            let mut unrolled = if apgcode.is_some() { unrolled_from_torus(&board)? } else { None };
-            let figures = Figures::of(unrolled.as_mut().unwrap_or(&mut board), repeat, stop)?;
             let onset =
                 first_generation_where(&mut board, &start, now - period, stop, |board, _| {
                     repeats(board, repeat, stop)
@@ -153,17 +151,6 @@ fn has_boundary(board: &Board) -> Result<bool> {
     Ok(false)
 }
 
-/// A torus's cells on the open board, joined up over the seams. `None` for any other board.
-fn unrolled_from_torus(board: &Board) -> Result<Option<Board>> {
-    let size = board.size();
-    if board.edge() != Edge::Torus || size == Size::OPEN {
-        return Ok(None);
-    }
-    torus::unrolled(&board.read(size.rect())?, size)?
-        .map(|cells| board.alone_on_open_board(cells))
-        .transpose()
-}
-
 /// Whether there is the memory to take the pattern apart into objects.
 fn can_separate(board: &Board) -> Result<bool> {
     const BYTES_PER_CELL: u64 = 200;
@@ -178,17 +165,32 @@ fn repeats(board: &mut Board, repeat: Repeat, stop: &AtomicBool) -> Result<bool>
     Ok(board.read(size.rect())? == expected)
 }
 
-/// The code of a pattern that repeats, if it would do the same on the open board.
-fn apgcode(board: &Board, repeat: Repeat) -> Result<Option<String>> {
+/// Describes a board that repeats. This may advance the board by one period.
+fn apgcode_and_figures(
+    board: &mut Board,
+    population: u64,
+    repeat: Repeat,
+    stop: &AtomicBool,
+) -> Result<(Option<String>, Option<Figures>)> {
     let (size, is_torus) = (board.size(), board.edge() == Edge::Torus);
-    let cells = board.read(size.rect())?;
-    if !board.rule().has_objects() || cells.population() > Orbit::MOST_CELLS as u64 {
-        return Ok(None);
+    let mut cells = None;
+    if board.rule().has_objects() && population <= Orbit::MOST_CELLS as u64 {
+        let all = board.read(size.rect())?;
+        cells = if is_torus { torus::unrolled(&all, size)? } else { Some(all) };
     }
-    let cells = if is_torus { torus::unrolled(&cells, size)? } else { Some(cells) };
-    let orbit = cells.and_then(|cells| {
-        Orbit::of(cells.iter().collect(), board.rule(), board.generation(), repeat.period)
-    });
+    let apgcode = cells.as_ref().and_then(|cells| apgcode(board, cells, repeat.period));
+    // A torus's seam may cut the object in two, so it is measured in one piece on the open board.
+    let figures = match cells.filter(|_| apgcode.is_some() && is_torus && size != Size::OPEN) {
+        Some(cells) => Figures::of(&mut board.alone_on_open_board(cells)?, repeat, stop)?,
+        None => Figures::of(board, repeat, stop)?,
+    };
+    Ok((apgcode, figures))
+}
+
+/// The apgcode of the board's `cells`, if they would repeat with the same `period` in open space.
+fn apgcode(board: &Board, cells: &Cells, period: u64) -> Option<String> {
+    let (size, is_torus) = (board.size(), board.edge() == Edge::Torus);
+    let orbit = Orbit::of(cells.iter().collect(), board.rule(), board.generation(), period)?;
     let is_codable = |phase: &Vec<Point>| {
         let bounds = objects::bounds(phase);
         let stands_free = if is_torus {
@@ -198,7 +200,5 @@ fn apgcode(board: &Board, repeat: Repeat) -> Result<Option<String>> {
         };
         stands_free && bounds.width.max(bounds.height) <= WIDEST_CODED
     };
-    let orbit = orbit
-        .filter(|orbit| orbit.period() == repeat.period && orbit.phases().iter().all(is_codable));
-    Ok(orbit.and_then(|orbit| orbit.apgcode()))
+    (orbit.period() == period && orbit.phases().iter().all(is_codable)).then(|| orbit.apgcode())?
 }
