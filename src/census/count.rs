@@ -234,7 +234,7 @@ impl Counter<'_> {
     }
 
     fn count_source(&mut self, source: &Emitter, cells: &[Point]) {
-        let code = self.catalogue.number(&source.code);
+        let code = self.catalogue.number(&source.apgcode);
         self.add(code, cells.len() as u64, objects::bounds(cells));
         self.entries.entry(code).and_modify(|entry| _ = entry.name.get_or_insert(source.kind()));
         self.has_source = true;

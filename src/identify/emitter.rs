@@ -19,7 +19,7 @@ pub struct Emitter {
     /// What it leaves in each period, with the commonest first.
     pub emits: Vec<Emission>,
     /// Catagolue's code for its growth.
-    pub(crate) code: String,
+    pub(crate) apgcode: String,
 }
 
 /// The objects of one kind that an [`Emitter`] leaves in a period.

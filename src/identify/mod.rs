@@ -18,10 +18,9 @@ mod true_period;
 use std::sync::atomic::AtomicBool;
 
 use crate::board::Saved;
-use crate::objects::populations::{Trend, trend};
 use crate::objects::{self, Orbit, Point, torus};
 use crate::run::{Runner, first_generation_where};
-use crate::{Board, Cells, Edge, Error, Result, Size};
+use crate::{Board, Cells, Edge, Result, Size};
 pub use emitter::{Emission, Emitter};
 pub use figures::Figures;
 use growing::GrowthCheck;
@@ -29,7 +28,7 @@ pub use identity::{Growth, Identity, Kind};
 use landmarks::{Landmarks, Repeat};
 pub use many::Identified;
 use quadratic::QuadraticCheck;
-use series::{LinearGrowth, Series};
+use series::Series;
 use settling::Settled;
 
 const WIDEST_CODED: u32 = 10_000;
@@ -91,7 +90,7 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             }
             if let Some(growth) = growth_check.verdict(&board, &series, is_last, stop)? {
                 let (period, onset) = (growth.period as u64, first + growth.onset as u64);
-                let source = source(&board, &series, growth, stop)?;
+                let source = true_period::prove(&board, &series, growth.period, stop)?;
                 return Ok(Identity {
                     growth: Some(Growth::Linear),
                     source,
@@ -117,27 +116,6 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             landmarks.add(&board, population, bounds)?;
         }
         Runner::new(&mut board, stop).run_for(1)?;
-    }
-}
-
-/// The gun, puffer or rake that makes the board grow, if it can be proved to be one.
-fn source(
-    board: &Board,
-    series: &Series,
-    growth: LinearGrowth,
-    stop: &AtomicBool,
-) -> Result<Option<Emitter>> {
-    let latest = &series.populations[series.age() - 3 * growth.period - 2..];
-    let Some(Trend::Linear { apgcode: code }) = trend(latest) else {
-        return Ok(None);
-    };
-    if !board.rule().has_objects() {
-        return Ok(None);
-    }
-    match true_period::prove(board, growth.period as u64, series.age() as u64, stop) {
-        // The growth is still known, without the copies that the proof needs.
-        Err(Error::OutOfMemory { .. }) => Ok(None),
-        found => Ok(found?.map(|emitter| Emitter { code, ..emitter })),
     }
 }
 

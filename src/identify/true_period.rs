@@ -12,10 +12,12 @@ use std::sync::atomic::AtomicBool;
 use rustc_hash::FxHashSet;
 
 use super::emitter::{Emission, Emitter};
+use super::series::Series;
+use crate::objects::populations::{Trend, trend};
 use crate::objects::{self, Catalogue, Object, Point, Separation, names};
 use crate::platform::cancel;
 use crate::run::Runner;
-use crate::{Board, Cells, Rect, Result};
+use crate::{Board, Cells, Error, Rect, Result};
 
 /// Some multiple of the population's period is a multiple of the true one. So many are tried, and
 /// more if they are short.
@@ -32,10 +34,29 @@ const LONGEST_ESCAPE: u64 = 1 << 20;
 /// So many of the largest clusters that do not repeat alone are looked for, to see how far it has moved.
 const CLUSTERS_FOLLOWED: usize = 8;
 
-/// `population_period` is that of the board's linear growth, which has been watched for `age`
-/// generations. The result's `code` is left empty.
+/// The gun, puffer or rake that makes `board` grow, if it can be proved to be one. `series` has
+/// shown linear growth with `population_period`.
 pub fn prove(
     board: &Board,
+    series: &Series,
+    population_period: usize,
+    stop: &AtomicBool,
+) -> Result<Option<Emitter>> {
+    if !board.rule().has_objects() {
+        return Ok(None);
+    }
+    let latest = &series.populations[series.age() - 3 * population_period - 2..];
+    let Some(Trend::Linear { apgcode }) = trend(latest) else { return Ok(None) };
+    match attempt_proofs(board, &apgcode, population_period as u64, series.age() as u64, stop) {
+        // The caller can still report the growth, without the copies that the proof needs.
+        Err(Error::OutOfMemory { .. }) => Ok(None),
+        found => found,
+    }
+}
+
+fn attempt_proofs(
+    board: &Board,
+    apgcode: &str,
     population_period: u64,
     age: u64,
     stop: &AtomicBool,
@@ -48,7 +69,9 @@ pub fn prove(
         if !super::can_separate(&board)? {
             break;
         }
-        let mut start = Start::of(&board, stop)?;
+        let catalogue = Catalogue::new(board.rule(), board.generation());
+        let mut start =
+            Start { board: &board, cells: all_cells(&board)?, apgcode, catalogue, stop };
         if let Some(emitter) = start.with_some_period(population_period)? {
             return start.with_least_period(emitter).map(Some);
         }
@@ -60,16 +83,13 @@ pub fn prove(
 struct Start<'a> {
     board: &'a Board,
     cells: Cells,
+    /// Catagolue's code for the growth, which comes from the populations.
+    apgcode: &'a str,
     catalogue: Catalogue,
     stop: &'a AtomicBool,
 }
 
-impl<'a> Start<'a> {
-    fn of(board: &'a Board, stop: &'a AtomicBool) -> Result<Self> {
-        let catalogue = Catalogue::new(board.rule(), board.generation());
-        Ok(Self { board, cells: all_cells(board)?, catalogue, stop })
-    }
-
+impl Start<'_> {
     fn with_some_period(&mut self, population_period: u64) -> Result<Option<Emitter>> {
         let mut active = objects::clusters(self.cells.iter());
         active.retain(|cluster| self.catalogue.find(cluster, 8).is_none());
@@ -135,7 +155,7 @@ impl<'a> Start<'a> {
         }
         let earlier = separate(&before)?;
         let Some(emits) = self.gain(&earlier, &outside) else { return Ok(None) };
-        let emitter = Emitter { period, displacement, emits, code: String::new() };
+        let emitter = Emitter { period, displacement, emits, apgcode: self.apgcode.to_owned() };
         Ok(self.do_escape(&outside.objects, &core, later, &emitter)?.then_some(emitter))
     }
 
