@@ -32,8 +32,9 @@ impl Checkpoint {
             stored.experiment == self.experiment,
             "it is of another survey, with {settings}; {advice}"
         );
-        let is_possible =
-            |it: &Totals| u64::from(it.0) + u64::from(it.1) <= u64::from(self.experiment.soups);
+        let is_possible = |it: &Totals| {
+            u64::from(it.died) + u64::from(it.settled) <= u64::from(self.experiment.soups)
+        };
         ensure!(
             stored.rows.len() <= rule_count && stored.rows.iter().all(is_possible),
             "it is damaged: its rows do not fit the survey"

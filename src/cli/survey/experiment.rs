@@ -27,9 +27,25 @@ pub struct Experiment {
     pub generations: u64,
 }
 
-/// Of one rule's soups: how many died, and settled; and their live cells and last changes, all together.
+/// What became of one rule's soups. A checkpoint stores it as an array of these four numbers.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Totals(pub u32, pub u32, pub u64, pub u64);
+#[serde(into = "[u64; 4]")]
+pub struct Totals {
+    /// How many soups ended with no cells.
+    pub died: u32,
+    /// How many soups ended with cells that repeat.
+    pub settled: u32,
+    /// The live cells of all the soups, at the last generation.
+    pub live_cells: u64,
+    /// The cells of all the soups that changed in the last generation.
+    pub changed_cells: u64,
+}
+
+impl From<Totals> for [u64; 4] {
+    fn from(totals: Totals) -> Self {
+        [totals.died.into(), totals.settled.into(), totals.live_cells, totals.changed_cells]
+    }
+}
 
 impl Experiment {
     pub fn cells_per_rule(&self) -> u64 {
@@ -72,15 +88,15 @@ impl Experiment {
         let frames = batch.record(SETTLED_PERIOD, SETTLED_PERIOD, Packing::Bits, plainly, stop)?;
         let mut totals = vec![Totals::default(); run.len()];
         for (board, both) in frames.chunks(frames.len() / batch.count()).enumerate() {
-            let Totals(died, settled, cells, changes) = &mut totals[board / self.soups as usize];
+            let total = &mut totals[board / self.soups as usize];
             let (populations, (now, later)) =
                 (&last.populations[2 * board..][..2], both.split_at(both.len() / 2));
             // Under B0 an empty board may flash, and so be empty only in every other generation.
             let has_died = populations.contains(&0) && now == later;
-            (*died, *settled) =
-                (*died + u32::from(has_died), *settled + u32::from(now == later && !has_died));
-            (*cells, *changes) =
-                (*cells + u64::from(populations[1]), *changes + u64::from(last.changes[board]));
+            total.died += u32::from(has_died);
+            total.settled += u32::from(now == later && !has_died);
+            total.live_cells += u64::from(populations[1]);
+            total.changed_cells += u64::from(last.changes[board]);
         }
         Ok(totals)
     }

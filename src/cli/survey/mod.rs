@@ -187,16 +187,12 @@ impl SurveyOptions {
         Ok(())
     }
 
-    fn print_row(
-        &self,
-        experiment: Experiment,
-        rule: Surveyed,
-        Totals(died, settled, cells, changes): Totals,
-    ) -> Result<()> {
+    fn print_row(&self, experiment: Experiment, rule: Surveyed, totals: Totals) -> Result<()> {
+        let Totals { died, settled, live_cells, changed_cells } = totals;
         let (number, rule, soups) = (rule.number(), rule.spelled(), experiment.soups);
         let active = soups - died - settled;
         let [density, activity] =
-            [cells, changes].map(|it| it as f64 / experiment.cells_per_rule() as f64);
+            [live_cells, changed_cells].map(|it| it as f64 / experiment.cells_per_rule() as f64);
         let row =
             Row { rule: rule.clone(), number, soups, died, settled, active, density, activity };
         match (self.json, self.csv) {
