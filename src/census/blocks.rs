@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use super::clusters::{Cluster, ClusterFinder};
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS};
-use crate::objects::{Point, TOUCHING};
+use crate::objects::{Point, TOUCHING, sorted};
 use crate::platform::cancel;
 use crate::universe::folded::copies::{self, BoardCopy};
 use crate::{Board, Edge, Rect, Result};
@@ -118,8 +118,7 @@ fn least_on_board(cells: &[Point], board: Rect, copies: &[BoardCopy]) -> Option<
         let source = copy.map_or(area, |copy| copy.source(board, area));
         ((source.x, source.y), cell)
     };
-    let mut cells = Vec::from_iter(cells.iter().map(on_board));
-    cells.sort_unstable();
+    let cells = sorted(cells.iter().map(on_board));
     let are_distinct = cells.windows(2).all(|pair| pair[0].0 != pair[1].0);
     cells.first().filter(|_| are_distinct && !copies.is_empty()).map(|&(_, cell)| cell)
 }

@@ -12,7 +12,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::blocks::{BlockWalk, ClusterPart};
 use super::{Census, CensusEntry};
 use crate::backend::cpu::chunk::PASS;
-use crate::objects::{self, Catalogue, CodeId, Object, Point, Separation, ShapeId, names, torus};
+use crate::objects::{
+    self, Catalogue, CodeId, Object, PlacedShape, Point, Separation, names, torus,
+};
 use crate::platform::{cancel, threads};
 use crate::{Board, Cells, Edge, Emitter, Engine, Rect, Result, Size};
 
@@ -34,8 +36,6 @@ const MOST_SOURCES: usize = 16;
 const LARGEST_SOURCE: usize = 2000;
 const SOURCE_LIMIT: u64 = 8192;
 
-type Placed = (ShapeId, Point);
-
 struct Counter<'a> {
     board: &'a Board,
     effort: [(u64, u64); 2],
@@ -50,7 +50,7 @@ struct Counter<'a> {
     /// The loose clusters and the objects near them. Both stay empty once there are too many to
     /// try.
     loose: Vec<Vec<Point>>,
-    neighbours: Vec<Placed>,
+    neighbours: Vec<PlacedShape>,
     has_source: bool,
 }
 
@@ -106,12 +106,11 @@ impl Counter<'_> {
             }
         })?;
         for placed @ (_, origin) in found {
-            let (x, y) = square_of(origin);
-            let mut squares = (0..9).map(|place| (x + place % 3 - 1, y + place / 3 - 1));
+            let mut squares = objects::neighbourhoods_of(square_of(origin));
             if self.touches_boundary(placed)? {
                 self.count_unresolved(&Vec::from_iter(self.catalogue.object(placed).cells_at(0)));
             } else if self.longest_period().is_some()
-                && squares.any(|it| loose_squares.contains(&it))
+                && squares.any(|(it, _)| loose_squares.contains(&it))
             {
                 self.neighbours.push(placed);
             } else {
@@ -122,7 +121,7 @@ impl Counter<'_> {
     }
 
     /// Whether a boundary cell would kill some cell of an object within its period.
-    fn touches_boundary(&self, placed: Placed) -> Result<bool> {
+    fn touches_boundary(&self, placed: PlacedShape) -> Result<bool> {
         let Some(boundary) = self.boundary else { return Ok(false) };
         let (object, board) = (self.catalogue.object(placed), self.board.size().rect());
         let period = object.orbit.period() as i64;
@@ -174,7 +173,7 @@ impl Counter<'_> {
                 Edge::Mirror => ground.contains(extent.grown(1)),
                 _ => torus::stands_free(extent, size),
             };
-            if let Some(placed) = is_free.then(|| self.catalogue.file(&object, 0))
+            if let Some(placed) = is_free.then(|| self.catalogue.file(&object))
                 && !self.touches_boundary(placed)?
             {
                 self.count(placed);
@@ -240,7 +239,7 @@ impl Counter<'_> {
         self.has_source = true;
     }
 
-    fn count(&mut self, placed @ (shape, (x, y)): Placed) {
+    fn count(&mut self, placed @ (shape, (x, y)): PlacedShape) {
         for index in 0..self.catalogue[shape].parts.len() {
             let part = &self.catalogue[shape].parts[index];
             self.add(part.code, part.population, part.bounds.moved(x, y));

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use rustc_hash::FxHashMap;
 
 use super::landmarks::Repeat;
-use crate::objects::Point;
+use crate::objects::{Point, neighbourhoods_of, sorted};
 use crate::pattern::Orientation;
 use crate::rule::Family;
 use crate::rule::table::Table;
@@ -72,10 +72,12 @@ impl Figures {
             return Ok(None);
         }
         let first = board.read(whole)?;
-        let has_rules = rule.is_life_like()
-            && rule.is_isotropic()
-            && rule.stored_tables() == [table_of(rule); 2];
-        let mut neighbourhoods = has_rules.then(|| Neighbourhoods::of(&first));
+        // Under B0 the stored cells follow other tables than the rule's own.
+        let table = match rule.0 {
+            Family::LifeLike(table) if rule.is_isotropic() && !table.get(0) => Some(table),
+            _ => None,
+        };
+        let mut neighbourhoods = table.map(|_| Neighbourhoods::of(&first));
         let mut histories = (displacement == (0, 0)).then(|| Histories::of(&first));
         let (mut cells, mut phases, mut changes, mut modulus) =
             (first.clone(), Vec::new(), 0, None);
@@ -114,17 +116,14 @@ impl Figures {
             bounding_box: is_free.then_some(bounding_box),
             symmetry: may_turn.then(|| Symmetry::of(&first)).transpose()?,
             rules: neighbourhoods
+                .zip(table)
                 .filter(|_| is_free)
-                .map(|it| it.least_and_greatest(table_of(rule))),
+                .map(|(seen, table)| seen.least_and_greatest(table)),
             period,
             changes,
             cell_periods: histories.map(|it| it.periods(period, envelope)).unwrap_or_default(),
         }))
     }
-}
-
-fn table_of(rule: Rule) -> Table {
-    if let Family::LifeLike(table) = rule.0 { table } else { Table::default() }
 }
 
 fn is_turn_of(one: &Cells, other: &Cells) -> Result<bool> {
@@ -152,12 +151,13 @@ impl Neighbourhoods {
     }
 
     fn flip(&mut self, cells: &Cells) {
-        let around =
-            |(x, y): Point| (0..9).map(move |bit| ((x + bit % 3 - 1, y + bit / 3 - 1), 1 << bit));
-        for (cell, bit) in cells.iter().flat_map(around) {
+        for (cell, bit) in cells.iter().flat_map(neighbourhoods_of) {
             *self.present.entry(cell).or_default() ^= bit;
         }
-        cells.iter().flat_map(around).for_each(|(cell, _)| self.seen[self.present[&cell]] = true);
+        cells
+            .iter()
+            .flat_map(neighbourhoods_of)
+            .for_each(|(cell, _)| self.seen[self.present[&cell]] = true);
     }
 
     /// A rule is free to do anything with the neighbourhoods that never occur.
@@ -198,10 +198,8 @@ impl Histories {
             };
             (1..=count).rev().find(repeats).map_or(1, |times| period / times as u64)
         };
-        let mut periods = Vec::from_iter(
+        sorted(
             self.0.iter().map(|((x, y), it)| ((x - envelope.x, y - envelope.y), least_period(it))),
-        );
-        periods.sort_unstable();
-        periods
+        )
     }
 }

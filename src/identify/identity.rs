@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::record::IdentityRecord;
 use super::{Emitter, Figures};
+use crate::objects::greatest_common_divisor;
 
 /// What a pattern turns out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,9 +126,7 @@ pub(super) fn speed_in_words((dx, dy): (i64, i64), period: u64) -> String {
     if short != 0 && short != long {
         return format!("({long},{short})c/{period}");
     }
-    let common =
-        (1..=long).rfind(|&factor| long.is_multiple_of(factor) && period.is_multiple_of(factor));
-    let common = common.unwrap_or(1);
+    let common = greatest_common_divisor(long, period);
     let unless_one =
         |prefix, number| if number == 1 { String::new() } else { format!("{prefix}{number}") };
     let direction = if short == 0 { "orthogonal" } else { "diagonal" };

@@ -164,7 +164,7 @@ impl Start<'_> {
         let mut gains = BTreeMap::<String, i64>::new();
         for (separation, sign) in [(earlier, -1), (later, 1)] {
             for object in &separation.objects {
-                let (shape, _) = self.catalogue.file(object, 0);
+                let (shape, _) = self.catalogue.file(object);
                 for part in &self.catalogue[shape].parts {
                     *gains.entry(self.catalogue.code(part.code).to_owned()).or_default() += sign;
                 }

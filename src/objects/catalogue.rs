@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Object, Orbit, Point, bounds};
+use super::{Object, Orbit, Point, bounds, sorted};
 use crate::{Rect, Rule};
 
 /// Shapes that did not repeat are forgotten when there are this many.
@@ -14,6 +14,8 @@ const MOST_MISSES: usize = 1 << 16;
 /// Objects are numbered as they are met, so that counting them needs no strings.
 pub type CodeId = usize;
 pub type ShapeId = usize;
+/// A shape in the catalogue, and the position on the board of the shape's origin.
+pub type PlacedShape = (ShapeId, Point);
 
 /// Up to 16 by 16 cells, a row to an element, with bit 0 westmost.
 pub type SmallShape = [u16; 16];
@@ -60,13 +62,13 @@ impl Catalogue {
     }
 
     /// The shape of `cells` and where its origin lies, if it has been found before.
-    pub fn recall(&self, cells: &[Point]) -> Option<(ShapeId, Point)> {
+    pub fn recall(&self, cells: &[Point]) -> Option<PlacedShape> {
         let (key, origin) = key_of(cells);
         Some((*self.shape_ids.get(&key)?, origin))
     }
 
     /// Like `recall`, but it runs a new shape, and adds it if it repeats within `longest_period`.
-    pub fn find(&mut self, cells: &[Point], longest_period: u64) -> Option<(ShapeId, Point)> {
+    pub fn find(&mut self, cells: &[Point], longest_period: u64) -> Option<PlacedShape> {
         let (key, origin) = key_of(cells);
         if let Some(&id) = self.shape_ids.get(&key) {
             return Some((id, origin));
@@ -93,14 +95,25 @@ impl Catalogue {
         Some((self.shapes.len() - 1, origin))
     }
 
-    /// Finds or adds the shape that `object` has at `time`, which must be an even number of
-    /// generations from the catalogue's generation.
-    pub fn file(&mut self, object: &Object, time: i64) -> (ShapeId, Point) {
-        let cells = Vec::from_iter(object.cells_at(time));
+    /// Like `find`, for a bitmap from the GPU. The bitmap may start with empty rows and columns.
+    pub fn find_bitmap(&mut self, rows: &SmallShape, longest_period: u64) -> Option<ShapeId> {
+        if let Some(&id) = self.shape_ids.get(&Key::Small(*rows)) {
+            return Some(id);
+        }
+        let square = (0..16).flat_map(|y| (0..16).map(move |x| (x, y)));
+        let cells = Vec::from_iter(square.filter(|&(x, y)| rows[y as usize] >> x & 1 == 1));
+        let (id, _) = self.find(&cells, longest_period)?;
+        self.shape_ids.insert(Key::Small(*rows), id);
+        Some(id)
+    }
+
+    /// Finds or adds the shape that `object` has at its time 0.
+    pub fn file(&mut self, object: &Object) -> PlacedShape {
+        let cells = Vec::from_iter(object.cells_at(0));
         self.find(&cells, object.orbit.period()).expect("every phase of an orbit repeats")
     }
 
-    pub fn object(&self, (shape, origin): (ShapeId, Point)) -> Object {
+    pub fn object(&self, (shape, origin): PlacedShape) -> Object {
         Object::new(self[shape].orbit.clone(), origin)
     }
 
@@ -133,15 +146,17 @@ fn key_of(cells: &[Point]) -> (Key, Point) {
     for &(x, y) in cells {
         (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x), bottom.max(y));
     }
-    let moved = cells.iter().map(|(x, y)| (x - left, y - top));
     let key = if right < left.saturating_add(16) && bottom < top.saturating_add(16) {
-        let mut rows = SmallShape::default();
-        moved.for_each(|(x, y)| rows[y as usize] |= 1 << x);
-        Key::Small(rows)
+        Key::Small(small_shape(cells, (left, top)))
     } else {
-        let mut cells = Vec::from_iter(moved);
-        cells.sort_unstable();
-        Key::Large(cells)
+        Key::Large(sorted(cells.iter().map(|(x, y)| (x - left, y - top))))
     };
     (key, (left, top))
+}
+
+/// The bitmap of `cells`, which all lie in the 16 by 16 square that has this top-left corner.
+pub fn small_shape(cells: &[Point], (left, top): Point) -> SmallShape {
+    let mut rows = SmallShape::default();
+    cells.iter().for_each(|(x, y)| rows[(y - top) as usize] |= 1 << (x - left));
+    rows
 }

@@ -17,7 +17,7 @@ mod separation;
 mod tests;
 pub mod torus;
 
-pub use catalogue::{Catalogue, CodeId, Shape, ShapeId, SmallShape};
+pub use catalogue::{Catalogue, CodeId, PlacedShape, Shape, ShapeId, SmallShape, small_shape};
 pub use grouping::clusters;
 pub use meeting::ships_escape;
 pub use object::Object;
@@ -34,10 +34,23 @@ pub fn bounds(cells: &[Point]) -> Rect {
     cells.iter().copied().map(Rect::of_cell).reduce(Rect::union).unwrap_or_default()
 }
 
+/// The nine cells whose 3 by 3 neighbourhoods hold `cell`, each with the bit that `cell` has in its
+/// neighbourhood. Bit 0 of a neighbourhood is its south-east cell, and bit 8 its north-west one.
+pub fn neighbourhoods_of((x, y): Point) -> impl Iterator<Item = (Point, usize)> {
+    (0..9).map(move |bit| ((x + bit % 3 - 1, y + bit / 3 - 1), 1 << bit))
+}
+
+pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items
+}
+
+pub fn greatest_common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}
+
+/// Returns `None` on overflow.
 pub fn least_common_multiple(a: u64, b: u64) -> Option<u64> {
-    let (mut divisor, mut rest) = (a, b);
-    while rest != 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
-    (a / divisor).checked_mul(b)
+    (a / greatest_common_divisor(a, b)).checked_mul(b)
 }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Point, bounds};
+use super::{Point, bounds, neighbourhoods_of, sorted};
 use crate::pattern::apgcode;
 use crate::rule::table::Table;
 use crate::{Rect, Rule};
@@ -123,14 +123,11 @@ pub fn shape(cells: &[Point]) -> Vec<Point> {
 fn step(cells: &[Point], table: Table) -> Vec<Point> {
     let mut neighbourhoods = FxHashMap::<Point, usize>::default();
     neighbourhoods.reserve(4 * cells.len());
-    for (x, y) in cells {
-        // Bit 0 of a neighbourhood is its south-east cell, and bit 8 its north-west one.
-        for bit in 0..9 {
-            *neighbourhoods.entry((x + bit % 3 - 1, y + bit / 3 - 1)).or_default() |= 1 << bit;
+    for &cell in cells {
+        for (middle, bit) in neighbourhoods_of(cell) {
+            *neighbourhoods.entry(middle).or_default() |= bit;
         }
     }
     let alive = neighbourhoods.into_iter().filter(|&(_, neighbourhood)| table.get(neighbourhood));
-    let mut next: Vec<Point> = alive.map(|(cell, _)| cell).collect();
-    next.sort_unstable();
-    next
+    sorted(alive.map(|(cell, _)| cell))
 }

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::grouping::DisjointSets;
-use super::{Orbit, Point};
+use super::{Orbit, Point, neighbourhoods_of};
 use crate::rule::table::Table;
 
 /// Still lifes are known that split only into four groups.
@@ -47,7 +47,7 @@ impl Orbit {
         for (index, &(phase, (x, y))) in cells.iter().enumerate() {
             let next = (phase + 1) % self.phases().len();
             let (dx, dy) = if next == 0 { self.displacement() } else { (0, 0) };
-            for (_, (x, y)) in neighbours((x, y)) {
+            for ((x, y), _) in neighbourhoods_of((x, y)) {
                 for other in [(phase, (x, y)), (next, (x - dx, y - dy))] {
                     indices.get(&other).inspect(|&&other| sets.join(index, other));
                 }
@@ -63,7 +63,7 @@ impl Orbit {
     fn crowdings(&self, island_of: &FxHashMap<(usize, Point), usize>) -> Vec<Crowding> {
         let mut seen_from = FxHashMap::<(usize, Point), Vec<(usize, usize)>>::default();
         for (&(phase, cell), &island) in island_of {
-            for (bit, neighbour) in neighbours(cell) {
+            for (neighbour, bit) in neighbourhoods_of(cell) {
                 let islands = seen_from.entry((phase, neighbour)).or_default();
                 match islands.iter_mut().find(|(other, _)| *other == island) {
                     Some((_, bits)) => *bits |= bit,
@@ -78,11 +78,6 @@ impl Orbit {
         };
         shared.map(crowding).collect()
     }
-}
-
-/// The nine cells that have `cell` in their neighbourhood, each with its bit there.
-fn neighbours((x, y): Point) -> impl Iterator<Item = (usize, Point)> {
-    (0..9).map(move |bit| (1 << bit, (x + bit % 3 - 1, y + bit / 3 - 1)))
 }
 
 impl Crowding {

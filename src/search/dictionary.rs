@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use crate::Rect;
 use crate::backend::cpu::chunk::PASS;
 use crate::backend::gpu::soups::{COMMON_OBJECTS, DICTIONARY_SLOTS, Entry, SHIP_SIDE};
-use crate::objects::{Catalogue, Orbit, Point, Shape, SmallShape, TOUCHING, bounds};
+use crate::objects::{Catalogue, Orbit, Point, Shape, TOUCHING, bounds, small_shape};
+use crate::pattern::Orientation;
 
 #[derive(Default)]
 pub struct Dictionary {
@@ -53,12 +54,9 @@ impl Dictionary {
 fn learn_every_view(catalogue: &mut Catalogue, orbit: &Orbit) {
     let step = catalogue.rule().background_period() as usize;
     for phase in orbit.phases().iter().step_by(step) {
-        for way in 0..8 {
-            let moved = |&(x, y): &Point| {
-                let (x, y) = (if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y });
-                if way & 4 == 0 { (x, y) } else { (y, x) }
-            };
-            catalogue.find(&Vec::from_iter(phase.iter().map(moved)), orbit.period());
+        for orientation in Orientation::all() {
+            let turned = phase.iter().map(|&cell| orientation.of(Rect::of_cell(cell)));
+            catalogue.find(&Vec::from_iter(turned.map(|cell| (cell.x, cell.y))), orbit.period());
         }
     }
 }
@@ -67,7 +65,7 @@ fn learn_every_view(catalogue: &mut Catalogue, orbit: &Orbit) {
 fn at_rest(orbit: &Orbit, counter: usize) -> Option<Entry> {
     let envelope = orbit.envelope();
     (envelope.width.max(envelope.height) <= 16)
-        .then(|| Entry::common(rows(&orbit.phases()[0], (envelope.x, envelope.y)), counter))
+        .then(|| Entry::common(small_shape(&orbit.phases()[0], (envelope.x, envelope.y)), counter))
 }
 
 fn ship(orbit: &Orbit) -> Option<Entry> {
@@ -81,11 +79,5 @@ fn ship(orbit: &Orbit) -> Option<Entry> {
     let travel = (PASS as u64 * dx.unsigned_abs().max(dy.unsigned_abs())).div_ceil(period);
     let airspace = body.grown(PASS as i64 + TOUCHING + travel as i64);
     let fits = cells.iter().all(|&(x, y)| x.max(y) < SHIP_SIDE);
-    fits.then(|| Entry::ship(rows(cells, (0, 0)), (dx, dy), period, airspace))
-}
-
-fn rows(cells: &[Point], (left, top): Point) -> SmallShape {
-    let mut rows = SmallShape::default();
-    cells.iter().for_each(|(x, y)| rows[(y - top) as usize] |= 1 << (x - left));
-    rows
+    fits.then(|| Entry::ship(small_shape(cells, (0, 0)), (dx, dy), period, airspace))
 }

@@ -1,13 +1,11 @@
 //! Finds the exact generation at which a soup settles. As in `identify`, that is the first from
 //! which the cells are just the final objects, traced back along their paths.
 
-use std::array;
-
 use bytemuck::Zeroable;
 
 use super::runner::{Fate, LONGEST_PERIOD, SoupRunner};
 use crate::backend::cpu::chunk::{Chunk, PASS};
-use crate::objects::Point;
+use crate::objects::{Point, sorted};
 use crate::pattern::soup_start::SoupStart;
 
 const PASSES_BETWEEN_SAMPLES: u64 = 8;
@@ -36,27 +34,22 @@ impl SoupRunner {
         }
         self.soup_cells.land_all();
 
-        let has_settled = |generation: u64, cells: &mut Vec<Point>| {
-            population(generation) == cells.len() as u64 && {
-                let mut traced = Vec::from_iter(traced(generation));
-                traced.sort_unstable();
-                cells.sort_unstable();
-                traced == *cells
-            }
+        let has_settled = |generation: u64, cells: Vec<Point>| {
+            population(generation) == cells.len() as u64
+                && sorted(traced(generation)) == sorted(cells)
         };
         let start = self.soup_cells.generation;
-        if has_settled(start, &mut self.soup_cells.cells().collect()) {
+        if has_settled(start, self.soup_cells.cells().collect()) {
             return Some(start);
         }
         let found = (start..end).step_by(PASS).find_map(|from| {
-            let mut phases: [Vec<Point>; PASS] = array::from_fn(|_| Vec::new());
+            let mut phases: [Vec<Point>; PASS] = Default::default();
             self.soup_cells.chunks.watched_pass(|soup_cells, age, id, window| {
                 let mut cells = Chunk::zeroed();
                 soup_cells.stepper.add(window, age, &mut cells);
                 phases[age - 1].extend(soup_cells.points(id, &cells));
             });
-            let mut generations = (from + 1..).zip(&mut phases);
-            generations.find_map(|(at, cells)| has_settled(at, cells).then_some(at))
+            (from + 1..).zip(phases).find_map(|(at, cells)| has_settled(at, cells).then_some(at))
         });
         Some(found.unwrap_or(end))
     }

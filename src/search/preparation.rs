@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::dictionary::Dictionary;
-use super::reader::{KnownShapes, ReportReader};
+use super::reader::ReportReader;
 use super::runner::SoupRunner;
 use super::soups::Soups;
 use crate::backend::gpu::soups::{Arena, Report, SoupBatch, SoupDevice, SoupKernel};
 use crate::backend::gpu::{GpuSetup, trial};
+use crate::objects::sorted;
 use crate::pattern::soup_start::SoupStart;
 use crate::platform::cancel;
 use crate::platform::threads::Task;
@@ -26,8 +27,7 @@ pub fn start(
     Task::start(move |stop| {
         let (mut kernel, mut runner) =
             (SoupKernel::new(&setup, soups.rule)?, soups.runners(Default::default())());
-        let mut shapes = KnownShapes::default();
-        let mut reader = ReportReader::new(&mut runner, &mut shapes, &dictionary);
+        let mut reader = ReportReader::new(&mut runner, &dictionary);
         for arena in kernel.arenas() {
             cancel::check(stop)?;
             let soups_on_trial = Vec::from_iter((0..TRIAL_SOUPS).map(|number| {
@@ -68,11 +68,6 @@ fn agrees(
 
 /// Whether all that a search would take from `report` is what the host finds by itself.
 fn is_true(report: &Report, soup: &SoupStart, reader: &mut ReportReader) -> bool {
-    fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-        let mut items = Vec::from_iter(items);
-        items.sort_unstable();
-        items
-    }
     if reader.count(report).is_some() {
         let reported = sorted(reader.runner.objects.clone());
         reader.runner.run(soup);

@@ -1,39 +1,15 @@
 //! Finishes on the host what the batch kernel has reported of a soup.
 
-use rustc_hash::FxHashMap;
-
 use super::dictionary::Dictionary;
 use super::runner::SoupRunner;
 use super::soup_cells::{Flight, SOUP_CORNER};
 use crate::backend::cpu::chunk::PASS;
 use crate::backend::cpu::chunk::grid::set_bits;
 use crate::backend::gpu::soups::{Outcome, Report};
-use crate::objects::{Catalogue, CodeId, ShapeId, SmallShape};
-
-/// Maps the kernel's bitmaps of shapes to their ids in one runner's catalogue.
-#[derive(Default)]
-pub struct KnownShapes(FxHashMap<SmallShape, ShapeId>);
-
-impl KnownShapes {
-    fn find(
-        &mut self,
-        rows: &SmallShape,
-        period: u64,
-        catalogue: &mut Catalogue,
-    ) -> Option<ShapeId> {
-        if let Some(&shape) = self.0.get(rows) {
-            return Some(shape);
-        }
-        let row = |(y, &row): (i64, &u16)| set_bits(row.into()).map(move |x| (x as i64, y));
-        let (shape, _) = catalogue.find(&Vec::from_iter((0..).zip(rows).flat_map(row)), period)?;
-        self.0.insert(*rows, shape);
-        Some(shape)
-    }
-}
+use crate::objects::CodeId;
 
 pub struct ReportReader<'a> {
     pub runner: &'a mut SoupRunner,
-    shapes: &'a mut KnownShapes,
     dictionary: &'a Dictionary,
     /// The kind of object that each of the kernel's counters counts.
     common: Vec<CodeId>,
@@ -41,13 +17,9 @@ pub struct ReportReader<'a> {
 }
 
 impl<'a> ReportReader<'a> {
-    pub fn new(
-        runner: &'a mut SoupRunner,
-        shapes: &'a mut KnownShapes,
-        dictionary: &'a Dictionary,
-    ) -> Self {
+    pub fn new(runner: &'a mut SoupRunner, dictionary: &'a Dictionary) -> Self {
         let common = dictionary.common.iter().map(|code| runner.catalogue.number(code)).collect();
-        Self { runner, shapes, dictionary, common, flights: Vec::new() }
+        Self { runner, dictionary, common, flights: Vec::new() }
     }
 
     /// Puts a soup's objects in the runner's list. It fails unless the soup has settled, and no two of
@@ -65,7 +37,7 @@ impl<'a> ReportReader<'a> {
             runner.objects.extend(std::iter::repeat_n(code, count.min(1 << 16) as usize));
         }
         for rows in report.other_shapes() {
-            let shape = self.shapes.find(rows, PASS as u64, &mut runner.catalogue)?;
+            let shape = runner.catalogue.find_bitmap(rows, PASS as u64)?;
             runner.count(shape);
         }
         Some(())
@@ -87,8 +59,7 @@ impl<'a> ReportReader<'a> {
         let catalogue = &mut self.runner.catalogue;
         for (slot, (x, y), generation) in report.ships() {
             let (rows, period) = self.dictionary.entries[slot].shape_and_period();
-            let placed =
-                (self.shapes.find(rows, period, catalogue)?, (SOUP_CORNER + x, SOUP_CORNER + y));
+            let placed = (catalogue.find_bitmap(rows, period)?, (SOUP_CORNER + x, SOUP_CORNER + y));
             self.flights.push(Flight::new(catalogue, placed, generation));
         }
         Some(())

@@ -4,7 +4,7 @@ use super::runner::SoupRunner;
 use crate::Rect;
 use crate::backend::cpu::chunk::PASS;
 use crate::backend::cpu::chunk::grid::ChunkGrid;
-use crate::objects::Point;
+use crate::objects::{Point, sorted};
 
 /// Checks fall on multiples of this, ever further apart.
 const CHECK_INTERVAL: u64 = 960;
@@ -54,19 +54,16 @@ impl SoupRunner {
 }
 
 fn replicates(grid: &mut ChunkGrid) -> bool {
-    let sorted = |grid: &ChunkGrid| {
-        let mut cells = Vec::from_iter(grid.cells());
-        cells.sort_unstable();
-        cells
-    };
     (0..SETTLING_PASSES).for_each(|_| grid.pass());
-    let original = sorted(grid);
+    let original = sorted(grid.cells());
     for _ in 0..WATCHED_PASSES {
         grid.pass();
         let population = grid.population();
         if population > MOST_CELLS {
             break;
-        } else if population > original.len() as u64 && is_copies_of(&original, sorted(grid)) {
+        } else if population > original.len() as u64
+            && is_copies_of(&original, sorted(grid.cells()))
+        {
             return true;
         }
     }

@@ -138,7 +138,7 @@ impl SoupRunner {
     pub(super) fn count_separated(&mut self, separation: &Separation) -> bool {
         let is_final = separation.is_final();
         for object in separation.objects.iter().filter(|_| is_final) {
-            let (shape, _) = self.catalogue.file(object, 0);
+            let (shape, _) = self.catalogue.file(object);
             self.count(shape);
         }
         is_final

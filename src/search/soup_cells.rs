@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use crate::Rect;
 use crate::backend::cpu::chunk::grid::{ChunkGrid, SlotId};
 use crate::backend::cpu::chunk::{Chunk, ChunkStepper, PASS, WINDOW};
-use crate::objects::{Catalogue, Object, Point, ShapeId, TOUCHING};
+use crate::objects::{Catalogue, Object, PlacedShape, Point, ShapeId, TOUCHING};
 use crate::pattern::soup_start::{self, SoupStart};
 
 /// Cells further than this from a ship's path cannot touch it within a pass.
@@ -32,7 +32,7 @@ pub struct Flight {
 }
 
 impl Flight {
-    pub fn new(catalogue: &Catalogue, placed @ (shape, _): (ShapeId, Point), since: u64) -> Self {
+    pub fn new(catalogue: &Catalogue, placed @ (shape, _): PlacedShape, since: u64) -> Self {
         Self { shape, object: catalogue.object(placed), since, is_safe_until: since }
     }
 

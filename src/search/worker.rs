@@ -8,7 +8,7 @@ use super::claims::Claims;
 use super::dictionary::Dictionary;
 use super::feeder::Delivery;
 use super::haul::{Haul, HaulBuilder};
-use super::reader::{KnownShapes, ReportReader};
+use super::reader::ReportReader;
 use super::runner::{Fate, SoupRunner};
 use super::soups::Soups;
 use crate::backend::gpu::soups::Outcome;
@@ -19,7 +19,6 @@ const CLAIM_TIME: Duration = Duration::from_millis(10);
 
 pub struct SoupWorker {
     pub runner: SoupRunner,
-    shapes: KnownShapes,
     claim: u64,
 }
 
@@ -34,7 +33,7 @@ pub struct Work<'a> {
 
 impl SoupWorker {
     pub fn new(runner: SoupRunner) -> Self {
-        Self { runner, shapes: KnownShapes::default(), claim: 1 }
+        Self { runner, claim: 1 }
     }
 
     /// Works until the round and its feeders are done. Reports come first, so that no GPU waits.
@@ -80,7 +79,7 @@ impl SoupWorker {
                 .iter()
                 .for_each(|&number| self.run_soups(work.soups, number..=number, builder));
         };
-        let mut reader = ReportReader::new(&mut self.runner, &mut self.shapes, work.dictionary);
+        let mut reader = ReportReader::new(&mut self.runner, work.dictionary);
         for index in delivery.indices.clone() {
             let (number, report) = (numbers[index], reports.get(index));
             if delivery.has_larger_arena && report.outcome() == Outcome::Outgrown {
