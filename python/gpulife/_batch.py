@@ -132,10 +132,8 @@ class Batch:
         With ``packed``, each row is as `numpy.packbits` gives it. If the frames would not fit in
         memory, it raises `MemoryError` before it starts.
         """
-        (count, height, width), chances = (
-            self.shape,
-            (update_probability, noise, whole(seed, "a seed")),
-        )
+        count, height, width = self.shape
+        chances = update_probability, noise, whole(seed, "a seed")
         frames = self._core.record(
             whole(generations, "generations"), whole(every, "every"), packed, chances
         )

@@ -68,16 +68,10 @@ impl Batch {
     ) -> PyResult<Self> {
         let (size, states) =
             ((states.shape()[2] as u64, states.shape()[1] as u64), states.as_slice()?);
-        let new = || {
-            gpulife::Batch::from_states(
-                &engine.0,
-                checked_size(size)?,
-                edge.parse()?,
-                &rules.read()?,
-                states,
-            )
-        };
-        Ok(Self(released(py, new)?.into()))
+        released(py, || {
+            let (size, edge, rules) = (checked_size(size)?, edge.parse()?, rules.read()?);
+            Ok(Self(gpulife::Batch::from_states(&engine.0, size, edge, &rules, states)?.into()))
+        })
     }
 
     #[staticmethod]
@@ -91,15 +85,9 @@ impl Batch {
         rules: Rules,
     ) -> PyResult<Self> {
         released(py, || {
-            let batch = gpulife::Batch::soups(
-                &engine.0,
-                count,
-                checked_size(size)?,
-                edge.parse()?,
-                &rules.read()?,
-                soup.0,
-                soup.1,
-            )?;
+            let (size, edge, rules) = (checked_size(size)?, edge.parse()?, rules.read()?);
+            let batch =
+                gpulife::Batch::soups(&engine.0, count, size, edge, &rules, soup.0, soup.1)?;
             Ok(Self(batch.into()))
         })
     }

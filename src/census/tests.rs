@@ -5,11 +5,10 @@ use proptest::prelude::*;
 
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS};
-use crate::objects::{Orbit, names};
+use crate::objects::{Orbit, names, torus};
+use crate::platform::cancel::NEVER;
 use crate::testing::{all_cells, board, both_engines, cells, rule, seeded, size, soup};
 use crate::{Board, Cells, Census, Edge, Engine, Error, Rect, Rule};
-
-static NEVER: AtomicBool = AtomicBool::new(false);
 
 /// Every test also checks that each live cell is counted once.
 fn census(board: &mut Board, limit: u64) -> Census {
@@ -26,13 +25,9 @@ fn list(census: &Census) -> String {
 }
 
 /// A board with `cells` at a place that may be on a torus's seam.
-fn wrapped(width: u32, height: u32, edge: Edge, cells: &Cells, (dx, dy): (i64, i64)) -> Board {
+fn wrapped(width: u32, height: u32, edge: Edge, cells: &Cells, place: (i64, i64)) -> Board {
     let mut board = Board::new(&Engine::cpu(), size(width, height), edge, Rule::default()).unwrap();
-    let area = board.size().rect();
-    let wrap = |at: i64, start: i64, side: u32| start + (at - start).rem_euclid(side.into());
-    let points =
-        cells.iter().map(|(x, y)| (wrap(x + dx, area.x, width), wrap(y + dy, area.y, height)));
-    board.paste(&Cells::from_points(points).unwrap(), 0, 0).unwrap();
+    board.paste(&torus::moved(cells, place, board.size()).unwrap(), 0, 0).unwrap();
     board
 }
 

@@ -101,11 +101,7 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
                 quadratic_check.verdict(&board, &series, limit, stop)?
             {
                 let growth = Some(Growth::Quadratic);
-                return Ok(Identity {
-                    kind: Kind::Grows,
-                    growth,
-                    ..Identity::unknown(population, examined)
-                });
+                return Ok(Identity { kind: Kind::Grows, growth, population, examined, ..unknown });
             }
         }
         if is_last {

@@ -1,15 +1,13 @@
-use std::sync::atomic::AtomicBool;
-
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{Point, Separation};
+use crate::platform::cancel::NEVER;
 use crate::testing::{all_cells, board, cells, rule, seeded};
 use crate::{Board, Cells, Edge, Engine, Rect, Size};
 
 fn separate(board: &Board) -> Separation {
-    let keep_going = AtomicBool::new(false);
-    Separation::of(&all_cells(board), board.rule(), board.generation(), 128, &keep_going).unwrap()
+    Separation::of(&all_cells(board), board.rule(), board.generation(), 128, &NEVER).unwrap()
 }
 
 fn scene(parts: &[(&str, Point)]) -> Board {

@@ -97,8 +97,8 @@ impl Feeder {
             if !self.stages.iter().any(has_whole_batch)
                 && let Some(numbers) = claims.take(self.stages[0].batch_size() as u64)
             {
-                let mut new = Vec::new();
-                host_time += make_soups(soups, numbers, &mut new);
+                let (new, time) = make_soups(soups, numbers);
+                host_time += time;
                 self.add_to_pools(new, workers);
                 if !claims.are_over() && !self.stages.iter().any(has_whole_batch) {
                     continue;
@@ -164,13 +164,8 @@ impl Feeder {
             let outgrown = (0..count).filter(|&at| reports.get(at).outcome() == Outcome::Outgrown);
             self.stages[stage + 1].pool.extend(outgrown.map(|at| (numbers[at], soups[at].clone())));
         }
-        hand_over(
-            numbers,
-            Some(reports),
-            REPORTS_AT_A_TIME >> (2 * stage),
-            has_larger_arena,
-            workers,
-        );
+        let length = REPORTS_AT_A_TIME >> (2 * stage);
+        hand_over(numbers, Some(reports), length, has_larger_arena, workers);
         Ok(())
     }
 }
@@ -192,17 +187,14 @@ fn hand_over(
 }
 
 /// Generates soups in parallel, to keep up with a GPU. Returns the total time of all the threads.
-fn make_soups(
-    soups: &Soups,
-    numbers: RangeInclusive<u64>,
-    pool: &mut Vec<(u64, SoupStart)>,
-) -> Duration {
-    let first = pool.len();
-    pool.extend(numbers.map(|number| (number, SoupStart::Small(Default::default()))));
+fn make_soups(soups: &Soups, numbers: RangeInclusive<u64>) -> (Vec<(u64, SoupStart)>, Duration) {
+    let mut new =
+        Vec::from_iter(numbers.map(|number| (number, SoupStart::Small(Default::default()))));
     let make = |some: &mut [(u64, SoupStart)]| {
         let started = ThreadTime::now();
         some.iter_mut().for_each(|(number, soup)| *soup = soups.get(*number));
         started.elapsed()
     };
-    pool[first..].par_chunks_mut(1024).map(make).sum()
+    let time = new.par_chunks_mut(1024).map(make).sum();
+    (new, time)
 }

@@ -174,14 +174,8 @@ impl Search {
         while self.soups() < total {
             cancel::check(stop).map_err(Error::from)?;
             let (first, count) = (self.first + self.soups(), total - self.soups());
-            let round = Round {
-                first,
-                count,
-                old_age: self.old_age(),
-                time: ROUND_TIME,
-                stop,
-                given: self.soups.given.clone(),
-            };
+            let (old_age, given) = (self.old_age(), self.soups.given.clone());
+            let round = Round { first, count, old_age, time: ROUND_TIME, stop, given };
             // Another rank that has been stopped reports it in words only.
             let haul = run(&round)
                 .or_else(|error| cancel::check(stop).map_err(Error::from).and(Err(error)));

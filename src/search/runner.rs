@@ -2,6 +2,8 @@
 //!
 //! What a runner has learnt makes it quicker, but never changes what it finds.
 
+use fearless_simd::Level;
+
 use super::abandonment::Abandonment;
 use super::replicator;
 use super::soup_cells::SoupCells;
@@ -49,13 +51,15 @@ pub struct SoupRunner {
 }
 
 impl SoupRunner {
-    pub fn new(stepper: ChunkStepper, rule: Rule, abandonment: Abandonment) -> Self {
-        Self {
-            abandonment,
+    /// Returns a function that makes runners. They all share one compiled rule, and `abandonment`.
+    pub fn factory(level: Level, rule: Rule, abandonment: Abandonment) -> impl Fn() -> Self {
+        let stepper = ChunkStepper::new(level, rule, 0);
+        move || Self {
+            abandonment: abandonment.clone(),
             is_on_trial: false,
             catalogue: Catalogue::new(rule, 0),
             objects: Vec::new(),
-            soup_cells: SoupCells::new(stepper),
+            soup_cells: SoupCells::new(stepper.clone()),
             finder: ClusterFinder::new(rule),
         }
     }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::abandonment::Abandonment;
 use super::runner::SoupRunner;
-use crate::backend::cpu::chunk::ChunkStepper;
 use crate::backend::wire;
 use crate::pattern::soup_start::SoupStart;
 use crate::{Rule, Symmetry};
@@ -41,12 +40,8 @@ impl Soups {
         self.symmetry.soup(&format!("{}{number}", self.root))
     }
 
-    pub(super) fn runners(
-        &self,
-        abandonment: Abandonment,
-    ) -> impl Fn() -> SoupRunner + Sync + Send + use<> {
-        let (stepper, rule) = (ChunkStepper::new(Level::new(), self.rule, 0), self.rule);
-        move || SoupRunner::new(stepper.clone(), rule, abandonment.clone())
+    pub(super) fn runners(&self, abandonment: Abandonment) -> impl Fn() -> SoupRunner + use<> {
+        SoupRunner::factory(Level::new(), self.rule, abandonment)
     }
 
     /// The name by which soup `number` can be opened as a pattern, such as `soup:k_abc12`.

@@ -18,10 +18,9 @@ use super::runner::{Fate, SoupRunner};
 use super::soups::Soups;
 use super::worker::{SoupWorker, Work};
 use crate::Result;
-use crate::backend::cpu::chunk::ChunkStepper;
 use crate::backend::gpu::soups::SoupKernel;
 use crate::platform::clock::{Duration, Instant};
-use crate::platform::threads::{self, ScopedJoinHandle, Task};
+use crate::platform::threads::{self, Task};
 use crate::universe::tiles::Processor;
 
 /// The host first runs this many soups, or until one never settles, to learn the commonest objects.
@@ -87,13 +86,12 @@ impl WorkerPool {
             Processor::Cpu(level) => Some(*level),
             Processor::Gpu(_) => None,
         });
-        let stepper = ChunkStepper::new(level.unwrap_or_else(Level::new), soups.rule, 0);
         let abandonment = Abandonment::default();
-        let new_worker =
-            |_| SoupWorker::new(SoupRunner::new(stepper.clone(), soups.rule, abandonment.clone()));
+        let new_runner =
+            SoupRunner::factory(level.unwrap_or_else(Level::new), soups.rule, abandonment.clone());
         Self {
             soups: soups.clone(),
-            workers: (0..count).map(new_worker).collect(),
+            workers: (0..count).map(|_| SoupWorker::new(new_runner())).collect(),
             gpus: Vec::new(),
             cpu_alone: level.map(|_| CpuAlone::default()),
             totals: BTreeMap::new(),
@@ -151,9 +149,11 @@ impl WorkerPool {
             }));
             drop(sender);
             let mut haul = Haul::default();
-            workers.into_iter().for_each(|worker| haul.merge(joined(worker)));
+            workers
+                .into_iter()
+                .for_each(|worker| haul.merge(threads::unwrap_joined(worker.join())));
             for feeder in feeders {
-                haul.host_seconds += joined(feeder)?.as_secs_f64();
+                haul.host_seconds += threads::unwrap_joined(feeder.join())?.as_secs_f64();
             }
             Ok(haul)
         })
@@ -227,10 +227,6 @@ impl CpuAlone {
         self.slower_rounds = if had_gpu && rate < *alone { self.slower_rounds + 1 } else { 0 };
         self.slower_rounds >= MOST_SLOWER_ROUNDS
     }
-}
-
-fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
-    threads::unwrap_joined(thread.join())
 }
 
 #[cfg(test)]

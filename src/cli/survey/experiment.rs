@@ -58,27 +58,20 @@ impl Experiment {
 
     /// Soup n of each rule is that of `gpulife run --soup` with the seed plus n.
     pub fn batch(&self, engine: &Engine, run: &[Surveyed]) -> Result<Batch> {
-        let (soups, seed) =
-            (self.soups as usize, |soup: usize| self.seed.wrapping_add(soup as u64));
-        let new = |fill: &(dyn Fn(usize, &mut [u8]) + Sync)| {
-            Batch::from_fn(
-                engine,
-                run.len() * soups,
-                self.size,
-                self.edge,
-                &rules::for_batch(run, soups),
-                fill,
-            )
-        };
+        let Self { size, edge, density, seed, .. } = *self;
+        let (soups, area) = (self.soups as usize, size.rect().area() as usize);
+        let rules = rules::for_batch(run, soups);
         if run.len() == 1 {
-            return new(&|soup, cells| fill_soup(self.size, self.density, seed(soup), cells));
+            return Batch::soups(engine, soups, size, edge, &rules, density, seed);
         }
-        let area = self.size.rect().area() as usize;
+        // Every rule gets the same soups, so they are made once and then copied.
         let mut all = vec![0; soups * area];
-        all.chunks_mut(area)
-            .enumerate()
-            .for_each(|(soup, cells)| fill_soup(self.size, self.density, seed(soup), cells));
-        new(&|board, cells| cells.copy_from_slice(&all[board % soups * area..][..area]))
+        for (cells, soup) in all.chunks_mut(area).zip(0..) {
+            fill_soup(size, density, seed.wrapping_add(soup), cells);
+        }
+        Batch::from_fn(engine, run.len() * soups, size, edge, &rules, |board, cells| {
+            cells.copy_from_slice(&all[board % soups * area..][..area])
+        })
     }
 
     pub fn run(&self, engine: &Engine, run: &[Surveyed], stop: &AtomicBool) -> Result<Vec<Totals>> {

@@ -1,16 +1,14 @@
 mod devices;
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 
 use super::runner::Fate;
 use super::*;
 use crate::pattern::soup_start::SoupStart;
 use crate::pattern::{Orientation, soup};
+use crate::platform::cancel::NEVER;
 use crate::testing::{gpu, gpu_engine, rule};
 use crate::{Board, Census, Identity, Overrides};
-
-static NEVER: AtomicBool = AtomicBool::new(false);
 
 fn new(root: &str, symmetry: &str, rule_name: &str, first: u64) -> Search {
     Search::new(root, symmetry.parse().unwrap(), rule(rule_name), first).unwrap()
@@ -36,6 +34,17 @@ fn board_of(soups: &Soups, number: u64) -> Board {
     Board::with_pattern(&Engine::cpu(), pattern, overrides).unwrap()
 }
 
+/// The counts of a census of each soup that the search has run, added up.
+fn census_counts(search: &Search, limit: u64) -> BTreeMap<String, u64> {
+    let mut counts = BTreeMap::new();
+    for number in search.first..search.first + search.soups() {
+        for entry in board_of(&search.soups, number).census(limit, &NEVER).unwrap().objects {
+            *counts.entry(entry.apgcode).or_default() += entry.count;
+        }
+    }
+    counts
+}
+
 #[test]
 fn a_soup_is_catagolues() {
     let SoupStart::Small(rows) = Symmetry::default().soup("k_gpulife0") else {
@@ -52,19 +61,10 @@ fn a_soup_is_catagolues() {
 fn each_symmetry_has_as_many_ways_to_lie_as_its_name_says() {
     for symmetry in Symmetry::all() {
         let cells = soup::named(&format!("{symmetry}:k_test7")).unwrap().cells.at_origin().unwrap();
-        let is_alike = |way: &u8| {
-            let orientation = Orientation {
-                swaps_axes: way & 4 != 0,
-                flips_x: way & 2 != 0,
-                flips_y: way & 1 != 0,
-            };
-            cells.oriented(orientation).unwrap().at_origin().unwrap() == cells
-        };
-        assert_eq!(
-            (0..8).filter(is_alike).count().to_string(),
-            symmetry.to_string()[1..2],
-            "{symmetry}"
-        );
+        let is_alike =
+            |&way: &Orientation| cells.oriented(way).unwrap().at_origin().unwrap() == cells;
+        let ways = Orientation::all().into_iter().filter(is_alike).count();
+        assert_eq!(ways.to_string(), symmetry.to_string()[1..2], "{symmetry}");
     }
 }
 
@@ -105,16 +105,8 @@ fn a_search_counts_what_a_census_of_each_soup_does() {
         [("C1", "Life"), ("D8_1", "Life"), ("C4_4", "tlife"), ("C1", "B36/S125")]
     {
         let search = after(new("k_test", symmetry, rule_name, 100), &Engine::cpu(), 40);
-        let mut expected = BTreeMap::new();
-        for number in 100..140 {
-            for entry in board_of(&search.soups, number)
-                .census(Census::DEFAULT_LIMIT, &NEVER)
-                .unwrap()
-                .objects
-            {
-                *expected.entry(entry.apgcode).or_default() += entry.count;
-            }
-        }
+        assert_eq!(search.soups(), 40);
+        let expected = census_counts(&search, Census::DEFAULT_LIMIT);
         assert_eq!(counts(&search), expected, "{symmetry} in {rule_name}");
     }
 }
@@ -124,11 +116,8 @@ fn ships_that_crash_after_the_rest_has_settled_are_not_counted() {
     // In each of these, a glider is still on its way to something when the population first steadies.
     for number in [11_469, 56_048, 84_014, 99_580] {
         let search = after(new("k_gpulife", "C1", "Life", number), &Engine::cpu(), 1);
-        let census = board_of(&search.soups, number).census(Census::DEFAULT_LIMIT, &NEVER).unwrap();
-        assert_eq!(
-            counts(&search),
-            census.objects.into_iter().map(|it| (it.apgcode, it.count)).collect()
-        );
+        assert_eq!(search.soups(), 1);
+        assert_eq!(counts(&search), census_counts(&search, Census::DEFAULT_LIMIT));
     }
 }
 
@@ -250,12 +239,10 @@ fn large_soups_give_the_census_of_each_on_both_engines() {
         let [mut on_cpu, mut on_gpu] = [Engine::cpu(), gpu_engine()]
             .map(|it| after(new("k_test", symmetry, "Life", 0), &it, 6));
         assert_eq!(written(&mut on_gpu), written(&mut on_cpu), "{symmetry}");
-        let mut expected = BTreeMap::new();
-        for number in 0..6 {
-            for entry in board_of(&on_cpu.soups, number).census(100_000, &NEVER).unwrap().objects {
-                *expected.entry(entry.apgcode).or_default() += entry.count;
-            }
-        }
-        assert_eq!(counts(&on_cpu), expected, "{symmetry}");
+        assert_eq!(
+            (on_cpu.soups(), counts(&on_cpu)),
+            (6, census_counts(&on_cpu, 100_000)),
+            "{symmetry}"
+        );
     }
 }
