@@ -11,7 +11,7 @@ Size: TypeAlias = int | tuple[int, int]
 
 
 def count(value: SupportsIndex | float, name: str) -> int:
-    """A whole float will do, so that ``1e6`` works."""
+    """Checks that ``value`` fits a ``u64``. A whole float such as ``1e6`` is accepted too."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if not isinstance(value, SupportsIndex):
@@ -27,11 +27,13 @@ def sides(size: Size | None) -> tuple[int, int] | None:
 
 
 def both_sides(size: Size) -> tuple[int, int]:
+    """The width and the height. A single number is the side of a square."""
     width, height = size if isinstance(size, tuple | list) else (size, size)
     return count(width, "a side"), count(height, "a side")
 
 
 def numbers(cells: ArrayLike) -> NDArray[Any]:
+    """Makes an array of ``cells``, which must be bools or numbers."""
     array = np.asarray(cells)
     if array.dtype.kind not in "biuf":
         raise TypeError(f"cells must be bools or whole numbers, not {array.dtype}")
@@ -39,7 +41,7 @@ def numbers(cells: ArrayLike) -> NDArray[Any]:
 
 
 def states(array: NDArray[Any]) -> States:
-    """Bytes in reading order. An array that is so already is not copied."""
+    """Converts to ``uint8`` in C order. An array that is already in that form is not copied."""
     if array.dtype in (np.bool_, np.uint8):
         return np.asarray(array.view(np.uint8), order="C")
     with np.errstate(invalid="ignore"):

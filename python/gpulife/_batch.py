@@ -1,4 +1,4 @@
-"""Many small boards at once."""
+"""`Batch`, which steps many small boards at once."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Counts(NamedTuple):
     """The result of `Batch.record_counts`. Both are indexed ``[board, generation]``."""
 
     populations: NDArray[np.uint32]
-    """At the start, and after each generation."""
+    """The population at the start, and after each generation."""
     changes: NDArray[np.uint32]
     """How many cells changed in each generation."""
 
@@ -28,26 +28,26 @@ class Counts(NamedTuple):
 class Batch:
     """Many small boards of one size, each of which may have its own rule.
 
-    Both ways to make one take these:
+    `from_array` and `soups` both take these keywords:
 
     - ``rule``: any two-state rule for all the boards, or a B/S rule for each. A rule is a string,
       or a whole number in which bit n is birth on n neighbours and bit 9 + n is survival.
     - ``edge``: ``torus`` or ``dead``.
     - ``backend``: ``auto``, ``gpu``, ``cpu`` or an `Engine`.
 
-    Whatever advances it takes these:
+    `step`, `record` and `record_counts` take these keywords:
 
     - ``update_probability``: each cell follows its rule with this chance, or else keeps its state.
     - ``noise``: each cell is then flipped with this chance.
     - ``seed``: with the same seed the cells are the same on every engine, however the steps are
       divided. The choices differ from board to board and from generation to generation.
 
-    Unlike a `Board`, it holds the true cells under a rule with B0. Ctrl+C leaves all the boards at
-    one generation.
+    Under a rule with B0, a batch holds the true cells, where a `Board` inverts them. Ctrl+C leaves
+    all the boards at the same generation.
     """
 
     def __init__(self, core: _native.Batch) -> None:
-        """Use `from_array` or `soups`."""
+        """Not for direct use: make a batch with `from_array` or `soups`."""
         if not isinstance(core, _native.Batch):
             raise TypeError("make a batch with Batch.from_array or Batch.soups")
         self._core = core
@@ -61,7 +61,7 @@ class Batch:
         edge: str = "torus",
         backend: str | Engine = "auto",
     ) -> Batch:
-        """From anything that NumPy makes an array of 0 and 1 of, indexed ``[board, y, x]``."""
+        """Makes a batch from an array of 0 and 1, or from nested lists, indexed ``[board, y, x]``."""
         array = numbers(cells)
         if array.ndim != 3:
             raise ValueError(f"a batch is an array of [board, y, x], not of shape {array.shape}")
@@ -92,7 +92,7 @@ class Batch:
 
     @property
     def generation(self) -> int:
-        """How many generations they have run."""
+        """How many generations the boards have run."""
         return self._core.generation()
 
     @property
@@ -127,7 +127,9 @@ class Batch:
         noise: float = 0.0,
         seed: int = 0,
     ) -> States:
-        """Advances, and returns ``[board, frame, y, x]``: now, and after each ``every``.
+        """Advances, and returns the cells now and after each ``every`` generations.
+
+        The array is indexed ``[board, frame, y, x]``.
 
         With ``packed``, each row is as `numpy.packbits` gives it. If the frames would not fit in
         memory, it raises `MemoryError` before it starts.
@@ -175,6 +177,7 @@ class Batch:
 
 
 def _rules(rule: Rules, boards: int) -> str | int | list[int]:
+    """One rule if all the boards share it, or else a list with each board's rule number."""
     given = np.asarray(rule if isinstance(rule, str | int | Sequence) else np.asarray(rule), object)
     if given.ndim > 1 or (given.ndim == 1 and len(given) != boards):
         raise ValueError(f"there are rules of shape {given.shape} for {boards} boards")

@@ -30,7 +30,7 @@ class Board(Grid):
     as its array is, from the top-left. The open board, which has none, is indexed from its middle,
     so there a negative position is above or to the left.
 
-    Every way to make one takes these, in place of the pattern's own:
+    Every constructor takes these keywords, which override the settings in a pattern's file:
 
     - ``size``: a side, or ``(width, height)``. Without one, it is the open board.
     - ``edge``: ``torus`` (the default), ``dead``, ``mirror``, ``klein`` and so on.
@@ -38,7 +38,7 @@ class Board(Grid):
     - ``backend``: ``auto``, ``gpu``, ``cpu``, ``hashlife``, ``reference`` or an `Engine`.
 
     Under a rule with B0, arrays and cells are inverted, as in Golly, so that the background stays
-    0. With S8 that is so at every generation, and without it at the odd ones.
+    0. If the rule also has S8 they are inverted at every generation, and otherwise at odd ones.
     """
 
     _backend: str | Engine
@@ -65,9 +65,9 @@ class Board(Grid):
         rule: str | None = None,
         backend: str | Engine = "auto",
     ) -> Board:
-        """A file in any format, a built-in name such as ``acorn``, or an apgcode."""
+        """Opens a file in any format, a built-in name such as ``acorn``, or an apgcode."""
         native = _native.Board(opened(backend), pattern, None, sides(size), edge, rule)
-        return cls._holding(native, backend)
+        return cls._from_core(native, backend)
 
     @classmethod
     def from_text(
@@ -79,9 +79,9 @@ class Board(Grid):
         rule: str | None = None,
         backend: str | Engine = "auto",
     ) -> Board:
-        """The text of a pattern file, such as the RLE ``bo$2bo$3o!``."""
+        """Reads the text of a pattern file, such as the RLE ``bo$2bo$3o!``."""
         native = _native.Board.from_bytes(opened(backend), text.encode(), sides(size), edge, rule)
-        return cls._holding(native, backend)
+        return cls._from_core(native, backend)
 
     @classmethod
     def soup(
@@ -97,7 +97,7 @@ class Board(Grid):
         """Random cells: the same as ``gpulife run --soup DENSITY --seed SEED`` makes."""
         soup = density, count(seed, "a seed")
         native = _native.Board(opened(backend), None, soup, sides(size), edge, rule)
-        return cls._holding(native, backend)
+        return cls._from_core(native, backend)
 
     @classmethod
     def from_array(
@@ -156,7 +156,7 @@ class Board(Grid):
 
     @property
     def edge(self) -> str:
-        """What lies beyond the border."""
+        """What lies beyond the border, such as ``torus`` or ``dead``."""
         return self._core.edge()
 
     @property
@@ -175,7 +175,7 @@ class Board(Grid):
 
     @property
     def backend(self) -> str:
-        """The engine that it is on now."""
+        """The name of the engine that the board is on now."""
         return self._core.backend()
 
     @property
@@ -194,7 +194,10 @@ class Board(Grid):
         return f"{self._core.hash():016x}"
 
     def step(self, generations: int = 1) -> None:
-        """Advances. Ctrl+C, or running out of memory, leaves it whole at an earlier generation."""
+        """Advances the board.
+
+        After Ctrl+C or a `MemoryError`, the board is intact at the generation that it had reached.
+        """
         self._core.step(count(generations, "generations"))
 
     def run_until_periodic(self, limit: int) -> Cycle | None:
@@ -226,9 +229,9 @@ class Board(Grid):
         )
 
     def to_pattern(self) -> Pattern:
-        """Its cells and rule as a `Pattern`, at the positions by which they are indexed."""
+        """The cells and the rule as a `Pattern`. ``board[y, x]`` becomes its cell ``(x, y)``."""
         x, y = self._origin
-        return Pattern._holding(self._core.to_pattern()).shifted(-x, -y)
+        return Pattern._from_core(self._core.to_pattern()).shifted(-x, -y)
 
     def place(self, pattern: Pattern, x: int = 0, y: int = 0) -> None:
         """Adds a pattern's cells, with its (0, 0) at ``board[y, x]``. They must all fit."""
@@ -243,8 +246,8 @@ class Board(Grid):
         self._core.save(path)
 
     def copy(self) -> Board:
-        """An independent board on the same engine."""
-        return self._holding(self._core.copy(), self._backend)
+        """An independent copy of the board, on the same engine."""
+        return self._from_core(self._core.copy(), self._backend)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
@@ -274,11 +277,10 @@ class Board(Grid):
         return self._core.png(_NOTEBOOK_PIXELS)
 
     @classmethod
-    def _holding(cls, native: _native.Board, backend: str | Engine) -> Board:
+    def _from_core(cls, native: _native.Board, backend: str | Engine) -> Board:
         board = cls.__new__(cls)
         board._core, board._backend = native, backend
         return board
-
 
 
 class Pattern:
@@ -297,7 +299,7 @@ class Pattern:
         *,
         rule: str | None = None,
     ) -> None:
-        """A built-in name, an apgcode, a file, the text of one, or a list of cells.
+        """Reads a built-in name, an apgcode, a file, the text of a file, or a list of cells.
 
         A cell is ``(x, y)`` or ``(x, y, state)``.
         """
@@ -311,7 +313,7 @@ class Pattern:
 
     @property
     def rule(self) -> str:
-        """The rule that it advances under."""
+        """The rule under which the pattern advances."""
         return self._core.rule()
 
     @property
@@ -330,47 +332,47 @@ class Pattern:
         return [(x, y) for x, y, _ in self.states()]
 
     def states(self) -> list[tuple[int, int, int]]:
-        """The same cells, each with its state."""
+        """Each cell that is not in state 0, as ``(x, y, state)``, in reading order."""
         return self._core.states()
 
     def shifted(self, dx: int, dy: int) -> Pattern:
-        """Moved right and down."""
-        return self._holding(self._core.shifted(dx, dy))
+        """A copy that is moved right by ``dx`` and down by ``dy``."""
+        return self._from_core(self._core.shifted(dx, dy))
 
     def normalised(self) -> Pattern:
-        """Moved so that the top-left of its bounding box is (0, 0)."""
+        """A copy that is moved so that the top-left of its bounding box is (0, 0)."""
         box = self.bounding_box
         return self if box is None else self.shifted(-box.x, -box.y)
 
     def rotated(self, degrees: int) -> Pattern:
-        """Turned clockwise about the cell (0, 0), by a multiple of 90 degrees."""
+        """A copy that is turned clockwise about the cell (0, 0), by a multiple of 90 degrees."""
         if degrees % 90:
             raise ValueError(f"a pattern turns by a multiple of 90 degrees, not by {degrees}")
-        return self._holding(self._core.rotated(int(degrees) // 90 % 4))
+        return self._from_core(self._core.rotated(int(degrees) // 90 % 4))
 
     def flipped(self, axis: Literal["x", "y"] = "x") -> Pattern:
-        """With each cell's x negated, which swaps left and right, or else its y."""
+        """A mirror image. The axis ``x`` swaps left and right, and ``y`` swaps top and bottom."""
         if axis not in ("x", "y"):
             raise ValueError(f"the axis is 'x' or 'y', not {axis!r}")
-        return self._holding(self._core.flipped(axis == "x"))
+        return self._from_core(self._core.flipped(axis == "x"))
 
     def advanced(self, generations: int = 1) -> Pattern:
-        """What it becomes."""
-        return self._holding(self._core.advanced(count(generations, "generations")))
+        """What the pattern becomes after ``generations``."""
+        return self._from_core(self._core.advanced(count(generations, "generations")))
 
     def find(self, part: Pattern, *, apart: bool = True) -> list[tuple[int, int]]:
-        """Each ``(dx, dy)`` that shifts ``part`` onto its live cells.
+        """Each ``(dx, dy)`` that shifts ``part`` onto live cells of this pattern.
 
-        If ``apart``, no other live cell may be next to those.
+        With ``apart``, a match counts only if no other live cell is next to it.
         """
         return self._core.find(part._core, apart)
 
     def identify(self, limit: int = _native.IDENTIFY_LIMIT) -> Identity:
-        """As `Board.identify`."""
+        """Says what the pattern is, as `Board.identify` does."""
         return self.to_board().identify(limit)
 
     def census(self, limit: int = _native.CENSUS_LIMIT) -> Census:
-        """The objects that it leaves, as `Board.census` counts them."""
+        """The objects that the pattern leaves, as `Board.census` counts them."""
         return self.to_board().census(limit)
 
     def to_rle(self) -> str:
@@ -382,8 +384,8 @@ class Pattern:
         return self.to_board("cpu").to_array()
 
     def to_board(self, backend: str | Engine = "auto") -> Board:
-        """The open board, with these cells. `Board.place` puts them on any other."""
-        return Board._holding(_native.Board.from_pattern(opened(backend), self._core), backend)
+        """The open board, with these cells. For a board with a size, use `Board.place`."""
+        return Board._from_core(_native.Board.from_pattern(opened(backend), self._core), backend)
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined("|", other) if isinstance(other, Pattern) else NotImplemented
@@ -419,10 +421,10 @@ class Pattern:
         return self.to_board("cpu")._repr_png_()
 
     def _combined(self, operator: str, other: Pattern) -> Pattern:
-        return self._holding(self._core.combined(operator, other._core))
+        return self._from_core(self._core.combined(operator, other._core))
 
     @classmethod
-    def _holding(cls, core: _native.Pattern) -> Pattern:
+    def _from_core(cls, core: _native.Pattern) -> Pattern:
         pattern = cls.__new__(cls)
         pattern._core = core
         return pattern

@@ -11,8 +11,9 @@ from ._arguments import States, count, numbers, states
 from ._indexing import Index, select
 from ._results import Rect
 
-# Arrays move in bands, so that conversions take little memory and Ctrl+C is answered.
-_CELLS_AT_ONCE = 1 << 24
+# Arrays are copied in bands of rows with about this many cells. Converting a band takes little
+# memory, and Ctrl+C is handled between bands.
+_CELLS_PER_BAND = 1 << 24
 
 
 class Grid:
@@ -26,12 +27,12 @@ class Grid:
 
     @property
     def width(self) -> int:
-        """Cells across. The open board has 2^30."""
+        """The width in cells. That of the open board is 2^30."""
         return self._core.rect()[2]
 
     @property
     def height(self) -> int:
-        """Cells down."""
+        """The height in cells."""
         return self._core.rect()[3]
 
     @property
@@ -43,8 +44,8 @@ class Grid:
     def to_array(self, region: tuple[int, int, int, int] | None = None) -> States:
         """A new ``uint8`` array of states, indexed ``[y, x]``.
 
-        ``region`` is ``(x, y, width, height)``, and is 0 where it leaves the board. The default is
-        the whole board, or the open board's bounding box.
+        ``region`` is ``(x, y, width, height)``. Any part of it that is off the board is 0. The
+        default is the whole board, or the open board's bounding box.
         """
         rect = self._region(region)
         array = np.empty((rect.height, rect.width), np.uint8)
@@ -120,7 +121,7 @@ class Grid:
 
     @property
     def _origin(self) -> tuple[int, int]:
-        """Where ``board[0, 0]`` is, from the middle."""
+        """The position of ``board[0, 0]`` in the native module's coordinates."""
         return (0, 0) if self._is_open else self._core.rect()[:2]
 
     def _region(self, region: tuple[int, int, int, int] | None) -> Rect:
@@ -138,10 +139,10 @@ class Grid:
 
 
 def bands(rect: Rect) -> Iterator[tuple[slice, Rect]]:
-    """Some rows at a time: which they are in an array of ``rect``, and where on the board."""
+    """Cuts ``rect`` into bands of rows. Yields each band's rows in an array, and its rectangle."""
     if rect.width == 0:
         return
-    height = max(_CELLS_AT_ONCE // rect.width, 1)
+    height = max(_CELLS_PER_BAND // rect.width, 1)
     for top in range(0, rect.height, height):
         band = rect._replace(y=rect.y + top, height=min(height, rect.height - top))
         yield slice(top, top + height), band

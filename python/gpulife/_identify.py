@@ -1,4 +1,4 @@
-"""Identifying many patterns."""
+"""`identify_each`, which identifies many patterns in parallel."""
 
 import os
 from collections.abc import Iterable
@@ -20,7 +20,8 @@ def identify_each(
     """Identifies files, built-in names or apgcodes, one on each core.
 
     A folder stands for the pattern files in it and below it. Each runs for at most ``limit``
-    generations and ``time_limit`` seconds. A bad or slow one gets an ``error``, and the rest go on.
+    generations and ``time_limit`` seconds. A pattern that is unreadable or too slow gets an
+    ``error``, and the others are still identified.
     """
     paths = [patterns] if isinstance(patterns, str | os.PathLike) else list(patterns)
     rows = _native.identify_each(

@@ -11,14 +11,18 @@ Index: TypeAlias = SupportsIndex | slice
 
 @dataclass(frozen=True)
 class Selection:
+    """The cells that an index such as ``board[2:9:3, 5]`` selects."""
+
     rect: Rect
+    """The smallest rectangle round the selected cells."""
     picks: tuple[int | slice, int | slice]
-    """Indexes an array of ``rect``."""
+    """The index that picks the selected cells out of an array of ``rect``."""
     shape: tuple[int, ...]
-    """Of what is picked."""
+    """The shape of the array that ``picks`` gives."""
 
     @property
     def fills_rect(self) -> bool:
+        """Whether every cell of ``rect`` is selected, as it is unless a slice skips some."""
         return all(isinstance(pick, int) or abs(pick.step) == 1 for pick in self.picks)
 
 
@@ -51,7 +55,7 @@ def _positions(index: Index, axis: range, is_open: bool) -> int | range:
 
 
 def _span(positions: int | range) -> tuple[int, int, int | slice]:
-    """The first position, how many there are up to the last, and how to pick among those."""
+    """The start and length of the stretch that covers ``positions``, and their index within it."""
     if isinstance(positions, int):
         return positions, 1, 0
     if not positions:

@@ -1,4 +1,4 @@
-"""Plain results. Their fields are named as the command's JSON keys are."""
+"""The classes that results come in. Their fields have the names of the command's JSON keys."""
 
 import json
 from dataclasses import dataclass, field
@@ -16,9 +16,10 @@ class Rect(NamedTuple):
 
 @dataclass(frozen=True)
 class Cycle:
-    """How a board repeats, from generation ``onset`` on.
+    """A board repeats every ``period`` generations, from generation ``onset`` on.
 
-    It is ``confirmed`` cell for cell, unless copies of the board did not fit in memory.
+    ``confirmed`` says that this was checked cell for cell. It is False if copies of the board did
+    not fit in memory, so that only hashes were compared.
     """
 
     period: int
@@ -52,8 +53,9 @@ class Identity:
     """What a pattern is. ``str`` gives it as a sentence.
 
     ``kind`` is ``dies``, ``still_life``, ``oscillator``, ``spaceship``, ``settles``, ``grows`` or
-    ``unknown``. It is so from generation ``onset``, at which it has ``population`` cells. The
-    figures from ``mod`` on are as LifeWiki defines them, and None where they do not apply.
+    ``unknown``. The pattern behaves that way from generation ``onset``, where it has ``population``
+    cells. The fields from ``mod`` to ``max_rule`` are as LifeWiki defines them, and are None where
+    they do not apply.
     """
 
     kind: str
@@ -99,7 +101,7 @@ def identity_of(text: str, description: str) -> Identity:
 
 @dataclass(frozen=True)
 class Identified:
-    """One pattern of many: its ``identity``, or else the ``error`` that says why it has none."""
+    """The result of `identify_each` for one pattern. It has an ``identity`` or an ``error``."""
 
     file: str
     title: str | None
@@ -109,7 +111,10 @@ class Identified:
 
 @dataclass(frozen=True)
 class CensusEntry:
-    """All the objects of one kind: how many, their live cells together, and where one is."""
+    """All the objects of one kind.
+
+    ``cells`` is their total population, and ``example`` is the bounding box of one of them.
+    """
 
     apgcode: str
     name: str | None
@@ -120,7 +125,7 @@ class CensusEntry:
 
 @dataclass(frozen=True)
 class Census:
-    """A board's objects, commonest first. ``settled`` says whether it was shown to stay so."""
+    """A board's objects, commonest first. ``settled`` says whether the counts are final."""
 
     objects: list[CensusEntry]
     generation: int
@@ -140,10 +145,10 @@ class SearchEntry:
 
 @dataclass(frozen=True)
 class Haul:
-    """What a search found."""
+    """The result of `search` or `search_own`."""
 
     objects: list[SearchEntry]
-    """The commonest come first."""
+    """Each kind of object that the soups left, with the commonest first."""
     longest_lived: list[tuple[int, int]]
     """The number and lifespan of the ten soups that took longest to settle."""
     growing: list[tuple[int, str]]

@@ -1,4 +1,4 @@
-"""The soup search."""
+"""`search` and `search_own`, which count the objects that many soups leave."""
 
 import json
 from collections.abc import Iterable

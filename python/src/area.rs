@@ -2,7 +2,7 @@
 
 use gpulife::Rect;
 
-/// x, y, width and height.
+/// A rectangle as (x, y, width, height).
 pub type Area = (i64, i64, u32, u32);
 
 pub fn area(rect: Rect) -> Area {

@@ -1,4 +1,4 @@
-//! A batch of small boards. Its results are flat arrays, which the Python side gives their shapes.
+//! The native half of Python's `Batch`. It returns flat arrays, which the Python code reshapes.
 
 use std::sync::{Mutex, MutexGuard};
 
@@ -18,7 +18,7 @@ type Chances = (f64, f64, u64);
 #[pyclass(frozen, module = "gpulife._native")]
 pub struct Batch(Mutex<gpulife::Batch>);
 
-/// One for all the boards, or a number for each.
+/// The rule of all the boards, as text or as a number, or else a rule's number for each board.
 #[derive(FromPyObject)]
 pub enum Rules {
     Text(String),
@@ -39,7 +39,7 @@ impl Rules {
     }
 }
 
-/// `None` unless it is a B/S rule.
+/// The number of the rule `text`, or `None` if that is not a B/S rule.
 #[pyfunction]
 pub fn rule_number(text: &str) -> PyResult<Option<u32>> {
     Ok(rule_of(text).map_err(exception)?.number())
@@ -57,7 +57,8 @@ impl Batch {
 
 #[pymethods]
 impl Batch {
-    /// The array is too large to copy first. As with NumPy's own functions, no other thread may change it meanwhile.
+    /// The array is read in place without the GIL, since it may be too large to copy. As with
+    /// NumPy's own functions, no other thread may change it meanwhile.
     #[staticmethod]
     fn from_states(
         py: Python,

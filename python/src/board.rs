@@ -1,4 +1,5 @@
-//! A board and its notes. Positions here are the library's, with the origin in the board's middle.
+//! The native half of Python's `Board`. Positions here are the Rust library's, whose origin is in
+//! the middle of the board.
 
 use std::path::PathBuf;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
@@ -10,7 +11,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::area::{Area, area, rect};
-use crate::calls::{exception, interruptible, polling, released};
+use crate::calls::{exception, interruptible, released, with_signal_polling};
 use crate::engine::Engine;
 use crate::pattern::Pattern;
 
@@ -24,6 +25,7 @@ pub fn json_and_sentence(identity: gpulife::Identity) -> JsonAndSentence {
 #[pyclass(frozen, module = "gpulife._native")]
 pub struct Board {
     board: RwLock<gpulife::Board>,
+    /// The title and comments of the file that the board came from, which are saved with it.
     notes: Notes,
 }
 
@@ -43,7 +45,8 @@ impl Board {
     }
 }
 
-/// Waiting could deadlock, since the call that has the board takes the GIL now and then.
+/// Turns a failed `try_lock` into an exception. Waiting for the lock could deadlock, since this
+/// thread holds the GIL, and the thread that holds the lock takes the GIL now and then.
 pub fn unless_busy<T>(lock: TryLockResult<T>) -> PyResult<T> {
     lock.map_err(|error| {
         PyRuntimeError::new_err(match error {
@@ -53,11 +56,13 @@ pub fn unless_busy<T>(lock: TryLockResult<T>) -> PyResult<T> {
     })
 }
 
+/// A side too long for a `u32` gets the same error as any other side that is too long.
 pub fn checked_size((width, height): (u64, u64)) -> gpulife::Result<Size> {
     let side = |length: u64| length.try_into().unwrap_or(u32::MAX);
     Size::new(side(width), side(height))
 }
 
+/// Parses the keyword arguments with which Python makes a board.
 pub fn setup(
     pattern: Option<PathBuf>,
     size: Option<(u64, u64)>,
@@ -177,7 +182,7 @@ impl Board {
     }
 
     fn write(&self, py: Python, area: Area, states: PyReadonlyArray2<u8>) -> PyResult<()> {
-        // Once the GIL is released, another thread could change the array.
+        // The array is copied, since another thread could change it once the GIL is released.
         let (board, states) = (&mut *self.exclusive()?, states.to_vec()?);
         released(py, || board.write_states(rect(area), &states))
     }
@@ -237,7 +242,9 @@ impl Board {
 
     fn step(&self, py: Python, generations: u64) -> PyResult<()> {
         let board = &mut *self.exclusive()?;
-        polling(py, |stop, poll| board.step_with_progress(generations, stop, |_| poll()))
+        with_signal_polling(py, |stop, poll| {
+            board.step_with_progress(generations, stop, |_| poll())
+        })
     }
 
     fn run_until_periodic(&self, py: Python, limit: u64) -> PyResult<Option<(u64, u64, bool)>> {

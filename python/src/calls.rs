@@ -1,4 +1,5 @@
-//! How Python calls the library: without the GIL, answering Ctrl+C, and with errors as exceptions.
+//! Runs the library's calls for Python. They release the GIL, stop on Ctrl+C, and turn errors into
+//! exceptions.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{OnceLock, mpsc};
@@ -9,7 +10,8 @@ use gpulife::{Error, Result};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-/// Looking for a signal takes the GIL, which another thread may hold for some milliseconds.
+/// How often to check for a signal. A check takes the GIL, which another thread may hold for some
+/// milliseconds.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub fn exception(error: impl Into<Error>) -> PyErr {
@@ -27,35 +29,36 @@ pub fn exception(error: impl Into<Error>) -> PyErr {
 pub fn released<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
     check_not_forked()?;
     let result = py.detach(work);
-    // Python may have run a signal's handler while it logged a notice.
+    // Logging a notice runs Python code, so a signal's handler may have raised an exception there.
     PyErr::take(py).map_or(result.map_err(exception), Err)
 }
 
 /// Runs `work` without the GIL, and gives it a stop flag and a function to call often. That
 /// function sets the flag if a signal's handler has raised an exception.
-pub fn polling<T: Send>(
+pub fn with_signal_polling<T: Send>(
     py: Python,
     work: impl FnOnce(&AtomicBool, &mut dyn FnMut()) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let (stop, mut raised, mut last_look) = (AtomicBool::new(false), None, Instant::now());
+    let (stop, mut raised, mut last_check) = (AtomicBool::new(false), None, Instant::now());
     let mut poll = || {
-        if raised.is_none() && last_look.elapsed() >= SIGNAL_INTERVAL {
+        if raised.is_none() && last_check.elapsed() >= SIGNAL_INTERVAL {
             raised = Python::attach(|py| PyErr::take(py).or_else(|| py.check_signals().err()));
             stop.store(raised.is_some(), Ordering::Relaxed);
-            last_look = Instant::now();
+            last_check = Instant::now();
         }
     };
     let result = released(py, || work(&stop, &mut poll));
     raised.map_or(result, Err)
 }
 
-/// Like `polling`, for work that only watches the flag. The work gets a thread of its own, because
-/// Python handles signals only on the main one.
+/// Like `with_signal_polling`, for `work` that watches a stop flag but has no callback to poll
+/// from. The work runs on a new thread while this one polls, because Python handles signals only on
+/// its main thread.
 pub fn interruptible<T: Send>(
     py: Python,
     work: impl FnOnce(&AtomicBool) -> Result<T> + Send,
 ) -> PyResult<T> {
-    polling(py, |stop, poll| {
+    with_signal_polling(py, |stop, poll| {
         thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
             let worker = thread::Builder::new().spawn_scoped(scope, move || {
@@ -70,7 +73,8 @@ pub fn interruptible<T: Send>(
     })
 }
 
-/// A forked process lacks its parent's threads, and would wait for them for ever.
+/// Fails in a fork of a process that has used gpulife. The fork lacks its parent's worker threads,
+/// and would wait for them for ever.
 fn check_not_forked() -> PyResult<()> {
     static FIRST_PROCESS: OnceLock<u32> = OnceLock::new();
     if *FIRST_PROCESS.get_or_init(process::id) == process::id() {

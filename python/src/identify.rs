@@ -1,4 +1,4 @@
-//! Many patterns, identified in one call.
+//! Identifies many patterns in one call, for Python's `identify_each`.
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -1,5 +1,8 @@
-//! `gpulife._native`. The package in `python/gpulife` gives it a Python face, and
-//! `_native.pyi` declares it.
+//! The native module `gpulife._native`, which calls the Rust library's public API.
+//!
+//! It is kept thin: it passes tuples, flat arrays and JSON. The Python code in `python/gpulife`
+//! checks the arguments and builds the documented classes. `_native.pyi` declares this module's
+//! types.
 
 mod area;
 mod batch;

@@ -1,4 +1,4 @@
-//! A pattern on the open board, as a value.
+//! The native half of Python's `Pattern`: cells on the open board that never change.
 
 use gpulife::{Axis, Cells, Format, Result};
 use pyo3::prelude::*;
@@ -7,14 +7,16 @@ use crate::area::{Area, area};
 use crate::calls::{exception, interruptible, released};
 use crate::search::rule_of;
 
-/// Fewer cells times generations than this are done too soon to need Ctrl+C, or a thread for it.
-const LITTLE_WORK: u64 = 1 << 16;
+/// A run whose cells times generations are below this ends too soon to need Ctrl+C, so it does not
+/// pay for a thread that allows that.
+const MIN_INTERRUPTIBLE_WORK: u64 = 1 << 16;
 
 #[pyclass(frozen, eq, hash, module = "gpulife._native")]
 #[derive(PartialEq, Hash)]
 pub struct Pattern(pub gpulife::Pattern);
 
 impl Pattern {
+    /// A pattern with the same rule, and with the cells that `change` makes of this one's.
     fn changed(&self, change: impl FnOnce(&Cells) -> Result<Cells>) -> PyResult<Self> {
         change(self.0.cells_with_marks())
             .and_then(|cells| self.0.with_cells(cells))
@@ -59,7 +61,7 @@ impl Pattern {
         self.changed(|cells| cells.flipped(if negates_x { Axis::X } else { Axis::Y }))
     }
 
-    /// `operator` is Python's.
+    /// Combines the two patterns' cells as sets. `operator` is `|`, `&`, `^` or `-`.
     fn combined(&self, operator: char, other: &Self) -> PyResult<Self> {
         let (rule, others) = (self.0.rule(), other.0.rule());
         let combine = match operator {
@@ -83,7 +85,7 @@ impl Pattern {
     fn advanced(&self, py: Python, generations: u64) -> PyResult<Self> {
         let advance = |stop: &_| self.0.advanced(generations, stop).map(Self);
         match generations.saturating_mul(self.population().max(64)) {
-            ..LITTLE_WORK => released(py, || advance(&Default::default())),
+            ..MIN_INTERRUPTIBLE_WORK => released(py, || advance(&Default::default())),
             _ => interruptible(py, advance),
         }
     }

@@ -25,7 +25,8 @@ pub fn search(
     })
 }
 
-/// Each soup is a width, and a byte for each cell.
+/// Searches the user's own soups. Each is given as its width, and a byte for each cell in reading
+/// order.
 #[pyfunction]
 pub fn search_own(
     py: Python,
@@ -46,6 +47,7 @@ pub fn search_own(
     })
 }
 
+/// Parses a rule as `--rule` does, so `text` may also name a rule file.
 pub fn rule_of(text: &str) -> gpulife::Result<Rule> {
     Ok(Setup::default().with_rule(text)?.overrides.rule.unwrap_or_default())
 }

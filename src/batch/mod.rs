@@ -1,4 +1,7 @@
-//! Many small boards of one size, stepped together. `backend/batch.rs` says how they are laid out.
+//! Steps many small boards of one size together, each with its own rule if need be.
+//!
+//! The boards are packed in *groups* of 32. Each cell of a group is one word, with one bit for each
+//! board, so a bitwise operation steps 32 boards at once. `backend/batch.rs` gives the layout.
 
 mod options;
 mod recording;
@@ -22,22 +25,25 @@ pub use options::{BatchRules, Updating};
 pub use recording::{BatchCounts, Packing};
 use store::Store;
 
-/// All the boards advance in rounds, between which a run can stop. Rounds lengthen until they take this long.
+/// The boards advance together in rounds, and a run can be stopped between two rounds. The rounds
+/// get longer until each takes about this long.
 const ROUND_TIME: Duration = Duration::from_millis(100);
-/// In a shorter round, fetching a group would take much of the time.
-const SHORTEST_ROUND: u64 = 16;
-const LONGEST_ROUND: u64 = 1 << 16;
-/// The counts of one round take at most about this many bytes.
-const MOST_COUNT_BYTES: usize = 32 << 20;
-const MOST_CELLS_IN_BOARD: u64 = 1 << 28;
+/// With fewer generations in a round, loading each group's cells would take much of the time.
+const MIN_ROUND_GENERATIONS: u64 = 16;
+const MAX_ROUND_GENERATIONS: u64 = 1 << 16;
+/// While cells are being counted, a round is kept short enough for its counts to fit in this
+/// memory.
+const MAX_COUNT_BYTES: usize = 32 << 20;
+const MAX_CELLS_IN_BOARD: u64 = 1 << 28;
 
-/// After each round, it gets each group's counts for each of the round's generations.
-type CountsTaker<'a> = &'a mut dyn FnMut(&[GroupCounts]);
+/// A callback that gets each round's counts: all the generations of one group, and then of the
+/// next.
+type CountsCallback<'a> = &'a mut dyn FnMut(&[GroupCounts]);
 
 /// Many small boards of one size, each of which may have its own rule.
 ///
-/// They stay on their engine between calls. Unlike a [`Board`](crate::Board), a batch holds the true cells
-/// under a rule with B0.
+/// The boards stay on their engine between calls. Under a rule with B0, a batch holds the true
+/// cells, whereas a [`Board`](crate::Board) holds their difference from the background.
 ///
 /// ```
 /// use gpulife::{Batch, BatchRules, Edge, Engine, Size, Updating};
@@ -53,14 +59,16 @@ pub struct Batch {
     count: usize,
     size: Size,
     generation: u64,
-    round: u64,
-    /// Whether a GPU failed in the middle of a round.
+    /// How many generations the next round will have.
+    round_generations: u64,
+    /// Whether a GPU failed in the middle of a round, which leaves the cells unusable.
     is_lost: bool,
 }
 
 impl Batch {
-    /// From a byte for each cell of each board, in reading order. A cell is 0 or 1. The edge is
-    /// [`Edge::Torus`] or [`Edge::Dead`].
+    /// Makes a batch from `states`, which has one board after another. Each board has a byte for
+    /// each cell, in reading order, and that byte is 0 or 1. The edge is [`Edge::Torus`] or
+    /// [`Edge::Dead`].
     pub fn from_states(
         engine: &Engine,
         size: Size,
@@ -101,7 +109,8 @@ impl Batch {
         })
     }
 
-    /// `fill` gets a board's number, and gives its cells as 0 and 1.
+    /// Makes `count` boards. `fill` gets a board's number and a byte for each cell, to set to 0 or
+    /// 1.
     pub(crate) fn from_fn(
         engine: &Engine,
         count: usize,
@@ -114,7 +123,7 @@ impl Batch {
             return Err(invalid!("a batch needs at least one board"));
         } else if !matches!(edge, Edge::Torus | Edge::Dead) {
             return Err(invalid!("a batch's edge is torus or dead, not {edge}"));
-        } else if size.rect().area() > MOST_CELLS_IN_BOARD {
+        } else if size.rect().area() > MAX_CELLS_IN_BOARD {
             return Err(invalid!(
                 "a batch's boards have at most 2^28 cells each, and {size} has more"
             ));
@@ -131,20 +140,27 @@ impl Batch {
             Ok(cells)
         };
         let store = Store::new(engine, shape, count.div_ceil(GROUP), cells)?;
-        Ok(Self { store, count, size, generation: 0, round: SHORTEST_ROUND, is_lost: false })
+        Ok(Self {
+            store,
+            count,
+            size,
+            generation: 0,
+            round_generations: MIN_ROUND_GENERATIONS,
+            is_lost: false,
+        })
     }
 
-    /// How many boards it has.
+    /// How many boards the batch has.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// The width and height of each.
+    /// The width and height of each board.
     pub fn size(&self) -> Size {
         self.size
     }
 
-    /// How many generations they have run.
+    /// How many generations the boards have run.
     pub fn generation(&self) -> u64 {
         self.generation
     }
@@ -154,7 +170,8 @@ impl Batch {
         self.store.engine_name()
     }
 
-    /// Advances every board. Setting `stop` ends it with [`Error::Cancelled`], and all at one generation.
+    /// Advances every board. Setting `stop` ends it with [`Error::Cancelled`], and leaves all the
+    /// boards at the same generation.
     pub fn step(&mut self, generations: u64, updating: Updating, stop: &AtomicBool) -> Result<()> {
         self.run(generations, updating, stop, None)
     }
@@ -164,29 +181,33 @@ impl Batch {
         generations: u64,
         updating: Updating,
         stop: &AtomicBool,
-        mut counted: Option<CountsTaker>,
+        mut on_counts: Option<CountsCallback>,
     ) -> Result<()> {
         let chances = updating.chances()?;
         let end = self
             .generation
             .checked_add(generations)
             .ok_or_else(|| invalid!("generations are counted only up to {}", u64::MAX))?;
-        let fitting = MOST_COUNT_BYTES / size_of::<GroupCounts>() / self.count.div_ceil(GROUP);
-        let longest = if counted.is_some() { fitting.max(1) as u64 } else { LONGEST_ROUND };
+        let fitting = MAX_COUNT_BYTES / size_of::<GroupCounts>() / self.count.div_ceil(GROUP);
+        let max_length =
+            if on_counts.is_some() { fitting.max(1) as u64 } else { MAX_ROUND_GENERATIONS };
         while self.generation < end {
             cancel::check(stop)?;
             let (length, started) =
-                (self.round.min(longest).min(end - self.generation), Instant::now());
+                (self.round_generations.min(max_length).min(end - self.generation), Instant::now());
             let step =
                 BatchStep { generations: self.generation..self.generation + length, chances };
             let counts = self
                 .store()?
-                .step(&step, counted.is_some())
+                .step(&step, on_counts.is_some())
                 .inspect_err(|_| self.is_lost = true)?;
-            counted.iter_mut().for_each(|counted| counted(&counts));
+            on_counts.iter_mut().for_each(|on_counts| on_counts(&counts));
             self.generation += length;
             let fitting = length as f64 * ROUND_TIME.div_duration_f64(started.elapsed());
-            self.round = (fitting as u64).clamp(SHORTEST_ROUND, LONGEST_ROUND.min(4 * self.round));
+            self.round_generations = (fitting as u64).clamp(
+                MIN_ROUND_GENERATIONS,
+                MAX_ROUND_GENERATIONS.min(4 * self.round_generations),
+            );
         }
         Ok(())
     }
@@ -205,7 +226,7 @@ impl fmt::Debug for Batch {
     }
 }
 
-/// Gives each cell of a board of `size` as 0 or 1, as a `Board` would have them.
+/// Sets `cells` to 0 or 1, in reading order, as `Board::fill_soup` would fill a board of `size`.
 pub(crate) fn fill_soup(size: Size, density: f64, seed: u64, cells: &mut [u8]) {
     let (area, seed, threshold) = (size.rect(), Seed::new(seed), soup_threshold(density));
     for (y, row) in (area.y..).zip(cells.chunks_mut(area.width as usize)) {
@@ -216,6 +237,7 @@ pub(crate) fn fill_soup(size: Size, density: f64, seed: u64, cells: &mut [u8]) {
     }
 }
 
+/// A vector of zeros, or an error if it cannot be allocated.
 fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
     let needed = (length as u64).saturating_mul(size_of::<T>() as u64);
     bytemuck::try_zeroed_vec(length).map_err(|()| Error::OutOfMemory { needed, limit: None })

@@ -1,4 +1,4 @@
-//! How the boards of a batch are stepped.
+//! The settings with which a batch is stepped: its rules, and any random updating.
 
 use rayon::prelude::*;
 
@@ -18,6 +18,8 @@ pub enum BatchRules {
 }
 
 impl BatchRules {
+    /// Checks the rules for this many `boards`, and converts them to the form that the kernels
+    /// take.
     pub(super) fn for_groups(&self, boards: usize) -> Result<GroupRules> {
         match self {
             &Self::All(Rule(Family::LifeLike(table))) => Ok(GroupRules::All {
@@ -38,7 +40,8 @@ impl BatchRules {
     }
 }
 
-/// How cells follow their rule. By default all do, in every generation.
+/// Adds randomness to a batch's steps. By default there is none: every cell follows its rule in
+/// every generation.
 ///
 /// Each random choice depends only on the seed, the generation, the board's place in the batch and the
 /// cell. So the cells are the same on every engine, however the steps are divided.
@@ -61,12 +64,12 @@ impl Updating {
         Self { probability, ..self }
     }
 
-    /// After that, each cell is flipped with this probability.
+    /// After the rule has been applied, each cell is flipped with this probability.
     pub fn with_noise(self, noise: f64) -> Self {
         Self { noise, ..self }
     }
 
-    /// The seed of both choices.
+    /// The seed for the random choices of which cells follow the rule, and which are flipped.
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }

@@ -1,4 +1,5 @@
-//! Reads a batch: its frames, and its counts of cells.
+//! Reads a batch's cells and populations, now or at each step of a run. A *frame* is one board's
+//! cells at one generation.
 
 use std::sync::atomic::AtomicBool;
 
@@ -11,20 +12,22 @@ use crate::backend::cpu::batch::{counts, slices};
 use crate::platform::{cancel, machine};
 use crate::{Error, Result, invalid};
 
-/// Asking how much memory is free takes longer than filling this much.
-const SURELY_FREE_BYTES: u64 = 16 << 20;
+/// An allocation of up to this size is not checked against the free memory, since asking the system
+/// would take longer than filling it.
+const MAX_UNCHECKED_BYTES: u64 = 16 << 20;
 
-/// How a frame's cells are laid out. They are in reading order.
+/// How the cells of a frame are stored. They are always in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Packing {
-    /// A byte for each, which is 0 or 1.
+    /// A byte for each cell, which is 0 or 1.
     Bytes,
-    /// A bit for each, as [`Board::read_bitmap`](crate::Board::read_bitmap) gives them.
+    /// A bit for each cell, as [`Board::read_bitmap`](crate::Board::read_bitmap) gives them.
     Bits,
 }
 
-/// The result of [`Batch::record_counts`]. Each list has all of one board's numbers, and then the next's.
+/// The result of [`Batch::record_counts`]. Each list has all the first board's numbers, then all
+/// the second board's, and so on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BatchCounts {
@@ -52,9 +55,9 @@ impl Batch {
         Ok(populations)
     }
 
-    /// Advances by `generations`, and returns a frame of the present generation and of each `every`th
-    /// after it. All of one board's frames come before the next's. If they would not fit in memory, it
-    /// fails before it starts.
+    /// Advances by `generations`, and returns each board's cells now and after each `every`
+    /// generations. All of one board's frames come before those of the next board. If the frames
+    /// would not fit in memory, this fails before it starts.
     pub fn record(
         &mut self,
         generations: u64,
@@ -69,7 +72,7 @@ impl Batch {
         let (width, height) = (self.size.width() as usize, self.size.height() as usize);
         let frame_bytes = height * if packing == Packing::Bits { width.div_ceil(8) } else { width };
         let board_bytes = later_frames.saturating_add(1).saturating_mul(frame_bytes as u64);
-        let mut frames = self.room_for_each::<u8>(board_bytes)?;
+        let mut frames = self.allocate_per_board::<u8>(board_bytes)?;
         let board_bytes = board_bytes as usize;
         for start in (0..board_bytes).step_by(frame_bytes) {
             self.step(if start == 0 { 0 } else { every }, updating, stop)?;
@@ -91,16 +94,19 @@ impl Batch {
         Ok(frames)
     }
 
-    /// Advances by `generations`, and counts each board's live and changed cells in each. No frames are made.
+    /// Advances by `generations`, and counts each board's live cells and changed cells in every
+    /// generation. This is cheaper than recording frames.
     pub fn record_counts(
         &mut self,
         generations: u64,
         updating: Updating,
         stop: &AtomicBool,
     ) -> Result<BatchCounts> {
-        self.check_room_for_each::<[u32; 2]>(generations.saturating_add(1))?;
-        let (mut populations, mut changes) =
-            (self.room_for_each::<u32>(generations + 1)?, self.room_for_each::<u32>(generations)?);
+        self.check_free_memory::<[u32; 2]>(generations.saturating_add(1))?;
+        let (mut populations, mut changes) = (
+            self.allocate_per_board::<u32>(generations + 1)?,
+            self.allocate_per_board::<u32>(generations)?,
+        );
         let (length, groups, mut done) = (generations as usize, self.count.div_ceil(GROUP), 0);
         populations
             .iter_mut()
@@ -124,16 +130,18 @@ impl Batch {
         Ok(BatchCounts { populations, changes })
     }
 
-    /// `length` zeros for each board.
-    fn room_for_each<T: bytemuck::Zeroable>(&self, length: u64) -> Result<Vec<T>> {
-        self.check_room_for_each::<T>(length)?;
+    /// Allocates `length` zeros for each board.
+    fn allocate_per_board<T: bytemuck::Zeroable>(&self, length: u64) -> Result<Vec<T>> {
+        self.check_free_memory::<T>(length)?;
         zeroed(self.count * length as usize)
     }
 
-    /// The system may promise memory that it does not have, and kill the process when it is used.
-    fn check_room_for_each<T>(&self, length: u64) -> Result<()> {
+    /// Fails if `length` items for each board are more than the free memory. Just allocating them
+    /// is no test, since the system may grant memory that it lacks, and kill the process when that
+    /// is used.
+    fn check_free_memory<T>(&self, length: u64) -> Result<()> {
         let needed = length.saturating_mul((self.count * size_of::<T>()) as u64);
-        match (needed > SURELY_FREE_BYTES).then(machine::free_memory) {
+        match (needed > MAX_UNCHECKED_BYTES).then(machine::free_memory) {
             Some(free) if needed > free => Err(Error::OutOfMemory { needed, limit: Some(free) }),
             _ => Ok(()),
         }

@@ -7,7 +7,7 @@ use crate::rule::Family;
 use crate::testing::{both_engines, gpu_engine, rule, size};
 use crate::{Board, Edge, Engine, Error, Rule, Size};
 
-/// One generation of true cells, straight from the rule's table.
+/// Steps `cells` by one generation, by looking each cell up in the rule's table.
 fn stepped(cells: &[u8], size: Size, edge: Edge, rule: Rule) -> Vec<u8> {
     let (Family::LifeLike(table), width, height) =
         (rule.0, size.width() as i32, size.height() as i32)
@@ -104,7 +104,8 @@ fn random_updates_are_the_same_on_every_engine_in_any_parts_and_steps() {
         BatchRules::Each((6000..6300).collect()),
         Updating::default().with_probability(0.7).with_noise(0.01).with_seed(9),
     );
-    // The last has room for three of the ten groups, and so keeps most on the host.
+    // The last engine has memory for only three of the ten groups, and keeps the others on the
+    // host.
     let [cpu, gpu] = both_engines();
     let runs = [
         (cpu.clone(), &[41][..]),

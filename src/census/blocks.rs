@@ -1,8 +1,10 @@
-//! Walks over a board's clusters a block at a time, so that memory does not grow with the board.
+//! Visits a board's clusters one square block at a time, so that the memory needed does not grow
+//! with the board.
 //!
-//! Each block is run with a margin of what lies round it, across any seam. A small cluster is seen
-//! whole by every block that it touches, and belongs to the one that has its least cell. A larger one
-//! is given in pieces. Either way, each live cell is given once.
+//! Each block is stepped together with a margin of the cells round it, which continues across any
+//! seam. A small cluster is therefore seen whole from every block that it touches, and is counted
+//! by the block that holds its least cell in (x, y) order. A larger cluster is reported in pieces,
+//! one from each block. Either way, each live cell is counted once.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
@@ -18,27 +20,31 @@ use crate::universe::folded::copies::{self, BoardCopy};
 use crate::{Board, Edge, Rect, Result};
 
 const BLOCK_SIDE: i64 = 1024;
-/// The longest side of a small cluster.
-const SMALL: u32 = 48;
-const MARGIN: i64 = SMALL as i64 + TOUCHING + 2 * PASS as i64;
+/// A cluster is small if neither side of its bounding box is longer than this.
+const MAX_SMALL_SIDE: u32 = 48;
+/// A margin this wide holds any small cluster that enters the block, and all that can affect it.
+const MARGIN: i64 = MAX_SMALL_SIDE as i64 + TOUCHING + 2 * PASS as i64;
 
-/// What a block has of a cluster.
+/// A cluster, as it is seen from one block.
 pub enum ClusterPart<'a> {
-    /// A small cluster, clear of any wall. Across a seam, some of its cells are beyond the border.
+    /// A small cluster that this block counts, and that is clear of any wall. If it lies across a
+    /// seam, some of its cells have positions beyond the board's border.
     Whole(&'a Cluster),
     /// The block's cells of a cluster that is large, touches a wall, or wraps round to meet itself.
     Piece(Vec<Point>),
     /// A small cluster that belongs to another block.
-    Foreign(&'a Cluster),
+    OwnedElsewhere(&'a Cluster),
 }
 
+/// Lists the blocks of a board, and finds the clusters in each.
 pub struct BlockWalk<'a> {
     board: &'a Board,
+    /// The images of the board that lie beyond its seams. A board with walls has none.
     copies: Vec<BoardCopy>,
     grid: ChunkGrid,
     finder: ClusterFinder,
-    /// The bounds of the cells that are in the boundary state of a History or Super rule. They are
-    /// known once `blocks` has run.
+    /// The bounding box of any *boundary cells*: cells of a History or Super rule that kill their
+    /// neighbours. It is set by `blocks`.
     pub boundary: Option<Rect>,
 }
 
@@ -76,6 +82,7 @@ impl<'a> BlockWalk<'a> {
         Ok(places.into_iter().filter_map(block).collect())
     }
 
+    /// Calls `visit` for each cluster in `block` or in its margin.
     pub fn visit(&mut self, block: Rect, mut visit: impl FnMut(ClusterPart)) -> Result<()> {
         let (board, area) = (self.board.size().rect(), block.grown(MARGIN));
         self.grid.clear();
@@ -88,18 +95,19 @@ impl<'a> BlockWalk<'a> {
             self.grid.flip(cells.iter().map(seen).map(|cell| (cell.x + dx, cell.y + dy)));
         }
         let is_in_block = |cell: &Point| block.contains(Rect::of_cell(*cell));
-        // A mirror shows a cell its own image, and a dead edge stops births beyond it.
-        let open_ground = board.grown(-i64::from(self.board.edge() == Edge::Mirror));
+        // A cluster behaves as in open space only if it stays on the board. Beside a mirror it must
+        // also keep off the outermost cells, which have their own images as neighbours.
+        let free_area = board.grown(-i64::from(self.board.edge() == Edge::Mirror));
         self.finder.run(&mut self.grid, 1, |cluster| {
-            let is_small = cluster.bounds.width.max(cluster.bounds.height) <= SMALL;
+            let is_small = cluster.bounds.width.max(cluster.bounds.height) <= MAX_SMALL_SIDE;
             let least = match () {
                 () if !is_small => None,
-                () if open_ground.contains(cluster.bounds) => cluster.cells.iter().min().copied(),
+                () if free_area.contains(cluster.bounds) => cluster.cells.iter().min().copied(),
                 () => least_on_board(&cluster.cells, board, &self.copies),
             };
             visit(match least {
                 Some(least) if is_in_block(&least) => ClusterPart::Whole(cluster),
-                Some(_) => ClusterPart::Foreign(cluster),
+                Some(_) => ClusterPart::OwnedElsewhere(cluster),
                 None => {
                     ClusterPart::Piece(cluster.cells.iter().copied().filter(is_in_block).collect())
                 }
@@ -109,8 +117,9 @@ impl<'a> BlockWalk<'a> {
     }
 }
 
-/// Maps `cells` across any seam on to the board, and returns the one whose image is least. `None`
-/// if the board has no seams, or if two cells have the same image.
+/// Of `cells`, some of which lie beyond a seam, returns the one whose true position on the board is
+/// least. Returns `None` if the board has no seams, or if the cluster wraps round to overlap
+/// itself.
 fn least_on_board(cells: &[Point], board: Rect, copies: &[BoardCopy]) -> Option<Point> {
     let on_board = |&cell: &Point| {
         let area = Rect::of_cell(cell);

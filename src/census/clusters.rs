@@ -1,7 +1,7 @@
-//! Finds the groups of cells that keep apart from each other over a stretch of time.
+//! Finds *clusters*: groups of cells that keep apart from each other for some generations.
 //!
-//! A pattern's *envelope* is every cell that is alive at some time in the stretch. Pieces of it that
-//! do not touch have had no effect on each other.
+//! A pattern's *envelope* is every cell that is alive at some time during those generations. Parts
+//! of the envelope that do not touch have had no effect on each other, so each is a cluster.
 
 use bytemuck::Zeroable;
 
@@ -16,18 +16,22 @@ pub struct Cluster {
     pub cells: Vec<Point>,
     /// The bounding box of the cluster's envelope.
     pub bounds: Rect,
-    /// Whether the end differs from the start.
+    /// Whether the cluster's cells at the end differ from those at the start.
     pub has_changed: bool,
 }
 
+/// Finds the clusters of a [`ChunkGrid`]. It keeps its buffers between calls, to save allocations.
 #[derive(Default)]
 pub struct ClusterFinder {
-    /// A 5 by 5 mask, a row to an element, of the cells that touch the middle one.
+    /// The cells that touch the middle one of a 5 by 5 square. Each element is a row of bits.
     touching: [u64; 5],
-    /// This and the next two are indexed by slot. `unclaimed` is the envelope not yet in a cluster.
+    /// The cells of each of the grid's slots, before stepping.
     start: Vec<Chunk>,
+    /// The cells of each slot that were alive at any time.
     envelope: Vec<Chunk>,
+    /// The rows of each slot's envelope, without the cells that are already in a cluster.
     unclaimed: Vec<[u64; WINDOW]>,
+    /// The cells that the flood fill has yet to visit, each as a slot and a position in its window.
     frontier: Vec<(SlotId, usize, usize)>,
     cluster: Cluster,
 }
@@ -64,6 +68,7 @@ impl ClusterFinder {
         }
     }
 
+    /// Flood-fills the envelope from the cell `first`, and leaves the result in `self.cluster`.
     fn flood(&mut self, grid: &ChunkGrid, first: (SlotId, usize, usize)) {
         self.cluster.cells.clear();
         self.cluster.has_changed = false;
@@ -75,20 +80,21 @@ impl ClusterFinder {
             (left, top, right, bottom) = (left.min(px), top.min(py), right.max(px), bottom.max(py));
             self.cluster.cells.extend(was_alive.then_some(point));
             self.cluster.has_changed |= was_alive != slot.cells.get(x, y);
-            self.claim_round(id, x, y);
+            self.claim_touching(id, x, y);
             let (across, down) = (next_chunk(x), next_chunk(y));
             for (column, x) in across.into_iter().chain([(1, x)]) {
                 for (row, y) in
                     down.into_iter().chain([(1, y)]).filter(|it| (column, it.0) != (1, 1))
                 {
-                    self.claim_round(slot.around[3 * row + column], x, y);
+                    self.claim_touching(slot.around[3 * row + column], x, y);
                 }
             }
         }
         self.cluster.bounds = Rect::from_edges(left, top, right + 1, bottom + 1);
     }
 
-    fn claim_round(&mut self, id: SlotId, x: usize, y: usize) {
+    /// Moves the unclaimed cells that touch (`x`, `y`) in slot `id` to the frontier.
+    fn claim_touching(&mut self, id: SlotId, x: usize, y: usize) {
         let rows = &mut self.unclaimed[id][y - 2..=y + 2];
         for ((row, touching), y) in rows.iter_mut().zip(self.touching).zip(y - 2..) {
             let found = *row & touching << (x - 2);
@@ -98,8 +104,9 @@ impl ClusterFinder {
     }
 }
 
-/// If a position on one axis touches a neighbouring chunk: which one (0 for the chunk before, 2 for
-/// the one after), and the same position in that chunk's window.
+/// If column or row `at` of a chunk's window is close enough to touch a neighbouring chunk, returns
+/// which chunk (0 for the one before, 2 for the one after), and the same line's place in its
+/// window.
 fn next_chunk(at: usize) -> Option<(usize, usize)> {
     match at {
         _ if at < PASS + 2 => Some((0, at + SIDE)),

@@ -1,8 +1,9 @@
-//! Counts a board's objects as they are now.
+//! Counts a board's objects at its present generation.
 //!
-//! Nearly every cluster of ash is at rest or a small ship, and is looked up by its shape. The others
-//! are *loose*. They are set aside with their neighbours, as a shuttle needs its blocks, and at the
-//! end go through the slower [`Separation`].
+//! Nearly every cluster of a settled soup is a still life, a short oscillator or a small ship, and
+//! is looked up by its shape. The other clusters are *deferred*. At the end they go through the
+//! slower [`Separation`], together with the objects near them, since a shuttle repeats only with
+//! its blocks.
 
 use std::mem;
 use std::sync::atomic::AtomicBool;
@@ -18,90 +19,104 @@ use crate::objects::{
 use crate::platform::{cancel, threads};
 use crate::{Board, Cells, Edge, Emitter, Engine, Rect, Result, Size};
 
-const MOST_EXAMPLES: u64 = 256;
-const LARGEST_QUICK_SHIP: usize = 32;
-/// An object is a loose cluster's neighbour if they lie in adjacent squares of this side.
-const NEIGHBOURHOOD: i64 = 32;
+/// Each entry keeps the positions of at most this many objects.
+const MAX_EXAMPLES: u64 = 256;
+/// A cluster that changes is looked up as a possible ship only if it has at most this many cells.
+const MAX_QUICK_SHIP_CELLS: usize = 32;
+/// The board is divided into squares of this side. An object is near a deferred cluster if the two
+/// lie in the same square or in adjacent ones.
+const NEARNESS_SQUARE_SIDE: i64 = 32;
 /// Showing that more ships than this never meet would take too long.
-const MOST_SHIPS: usize = 1 << 15;
+const MAX_SHIPS: usize = 1 << 15;
 
-/// Pairs of a limit on the loose cells and the longest period to look for within it. Cells that
-/// never repeat take long to rule out, but a steady population is unlikely to have any.
-const EFFORT_IF_STEADY: [(u64, u64); 2] = [(1 << 16, 4096), (1 << 18, 64)];
-const EFFORT_OTHERWISE: [(u64, u64); 2] = [(1 << 9, 512), (1 << 13, 64)];
+/// How hard to try to resolve the deferred clusters, as pairs of (most deferred cells, longest
+/// period to look for). The first pair that allows the number of cells applies. Cells that never
+/// repeat take long to rule out, but a board with a steady population is unlikely to have any.
+const PERIOD_LIMITS_IF_STEADY: [(u64, u64); 2] = [(1 << 16, 4096), (1 << 18, 64)];
+const PERIOD_LIMITS_OTHERWISE: [(u64, u64); 2] = [(1 << 9, 512), (1 << 13, 64)];
 
-/// Groups that do not repeat are tried as guns and puffers, if there are at most this many. Each may have
-/// this many cells, and runs for this many generations.
-const MOST_SOURCES: usize = 16;
-const LARGEST_SOURCE: usize = 2000;
-const SOURCE_LIMIT: u64 = 8192;
+/// Groups that do not repeat are tested for being guns or puffers, if there are at most this many.
+const MAX_EMITTERS: usize = 16;
+/// A group is tested for being a gun or a puffer only if it has at most this many cells.
+const MAX_EMITTER_CELLS: usize = 2000;
+/// The test for a gun or a puffer runs a group for at most this many generations.
+const MAX_EMITTER_GENERATIONS: u64 = 8192;
 
-struct Counter<'a> {
+/// The state of one count of a board's objects.
+struct ObjectCounter<'a> {
     board: &'a Board,
-    effort: [(u64, u64); 2],
+    period_limits: [(u64, u64); 2],
     catalogue: Catalogue,
     entries: FxHashMap<CodeId, CensusEntry>,
-    /// The bounding box of the cells in the boundary state of a History or Super rule.
+    /// The bounding box of the cells of a History or Super rule that kill their neighbours.
     boundary: Option<Rect>,
-    /// The bounding box of those cells, and of all the still lifes and oscillators.
-    resting: Option<Rect>,
+    /// The bounding box of all that stays in place: still lifes, oscillators and boundary cells.
+    stationary_bounds: Option<Rect>,
     ships: Vec<Object>,
-    loose_cells: u64,
-    /// The loose clusters and the objects near them. Both stay empty once there are too many to
-    /// try.
-    loose: Vec<Vec<Point>>,
+    deferred_cells: u64,
+    /// The deferred clusters. Once they have too many cells to try, they are counted as unresolved
+    /// instead, and this list stays empty.
+    deferred: Vec<Vec<Point>>,
+    /// The objects near the deferred clusters. They are not counted until those are resolved.
     neighbours: Vec<PlacedShape>,
-    has_source: bool,
+    /// Whether a gun, a puffer or a rake has been found.
+    has_emitter: bool,
 }
 
+/// `is_steady` says whether the population has been repeating, which makes more effort worthwhile.
 pub fn count_objects(board: &Board, is_steady: bool, stop: &AtomicBool) -> Result<Census> {
     let mut walk = BlockWalk::new(board);
     let blocks = walk.blocks(stop)?;
-    let mut counter = Counter {
+    let mut counter = ObjectCounter {
         board,
-        effort: if is_steady { EFFORT_IF_STEADY } else { EFFORT_OTHERWISE },
+        period_limits: if is_steady { PERIOD_LIMITS_IF_STEADY } else { PERIOD_LIMITS_OTHERWISE },
         catalogue: Catalogue::new(board.rule().without_marks(), board.generation()),
         entries: FxHashMap::default(),
         boundary: walk.boundary,
-        resting: walk.boundary,
+        stationary_bounds: walk.boundary,
         ships: Vec::new(),
-        loose_cells: 0,
-        loose: Vec::new(),
+        deferred_cells: 0,
+        deferred: Vec::new(),
         neighbours: Vec::new(),
-        has_source: false,
+        has_emitter: false,
     };
     for block in blocks {
         threads::share_time();
         cancel::check(stop)?;
         counter.count_block(&mut walk, block)?;
     }
-    counter.separate_the_rest(stop)?;
-    let is_settled = counter.is_final();
+    counter.resolve_deferred(stop)?;
+    let is_settled = counter.is_settled();
     let mut objects = Vec::from_iter(counter.entries.into_values());
     objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
     let population = board.population()?;
     Ok(Census { objects, generation: board.generation(), population, is_settled })
 }
 
-impl Counter<'_> {
+impl ObjectCounter<'_> {
     fn count_block(&mut self, walk: &mut BlockWalk, block: Rect) -> Result<()> {
-        let square_of = |(x, y): Point| (x.div_euclid(NEIGHBOURHOOD), y.div_euclid(NEIGHBOURHOOD));
-        let (mut found, mut loose_squares) = (Vec::new(), FxHashSet::default());
+        let square_of = |(x, y): Point| {
+            (x.div_euclid(NEARNESS_SQUARE_SIDE), y.div_euclid(NEARNESS_SQUARE_SIDE))
+        };
+        let (mut found, mut deferred_squares) = (Vec::new(), FxHashSet::default());
         walk.visit(block, |part| {
             let (cluster, is_own) = match part {
                 ClusterPart::Whole(cluster) => (cluster, true),
-                ClusterPart::Foreign(cluster) => (cluster, false),
+                ClusterPart::OwnedElsewhere(cluster) => (cluster, false),
                 ClusterPart::Piece(cells) => {
-                    loose_squares.extend(cells.iter().copied().map(square_of));
-                    return self.set_aside(cells);
+                    deferred_squares.extend(cells.iter().copied().map(square_of));
+                    return self.defer(cells);
                 }
             };
-            let may_repeat = !cluster.has_changed || cluster.cells.len() <= LARGEST_QUICK_SHIP;
-            match may_repeat.then(|| self.catalogue.find(&cluster.cells, PASS as u64)).flatten() {
+            let may_repeat = !cluster.has_changed || cluster.cells.len() <= MAX_QUICK_SHIP_CELLS;
+            match may_repeat
+                .then(|| self.catalogue.find_or_add(&cluster.cells, PASS as u64))
+                .flatten()
+            {
                 Some(placed) => found.extend(is_own.then_some(placed)),
                 None => {
-                    loose_squares.extend(cluster.cells.iter().copied().map(square_of));
-                    self.set_aside(if is_own { cluster.cells.clone() } else { Vec::new() });
+                    deferred_squares.extend(cluster.cells.iter().copied().map(square_of));
+                    self.defer(if is_own { cluster.cells.clone() } else { Vec::new() });
                 }
             }
         })?;
@@ -109,8 +124,8 @@ impl Counter<'_> {
             let mut squares = objects::neighbourhoods_of(square_of(origin));
             if self.touches_boundary(placed)? {
                 self.count_unresolved(&Vec::from_iter(self.catalogue.object(placed).cells_at(0)));
-            } else if self.longest_period().is_some()
-                && squares.any(|(it, _)| loose_squares.contains(&it))
+            } else if self.max_period().is_some()
+                && squares.any(|(it, _)| deferred_squares.contains(&it))
             {
                 self.neighbours.push(placed);
             } else {
@@ -126,7 +141,8 @@ impl Counter<'_> {
         let (object, board) = (self.catalogue.object(placed), self.board.size().rect());
         let period = object.orbit.period() as i64;
         let near = object.path(0, period).grown(1);
-        // An object on a seam may touch a boundary cell that is as near to any other border.
+        // An object that crosses a seam may touch a boundary cell near another border of the board.
+        // That is not worked out exactly, but assumed.
         let reach = i64::from(near.width.max(near.height));
         let has_seams = !matches!(self.board.edge(), Edge::Dead | Edge::Mirror);
         if has_seams && !board.contains(near) && !board.contains(boundary.grown(reach)) {
@@ -138,22 +154,25 @@ impl Counter<'_> {
         Ok(cells.any(|cell| deadly.iter().any(|run| run.grown(1).contains(cell))))
     }
 
-    fn longest_period(&self) -> Option<u64> {
-        self.effort.iter().find(|&&(cells, _)| self.loose_cells <= cells).map(|it| it.1)
+    /// The longest period to look for in the deferred cells, or `None` if there are too many to
+    /// try.
+    fn max_period(&self) -> Option<u64> {
+        self.period_limits.iter().find(|&&(cells, _)| self.deferred_cells <= cells).map(|it| it.1)
     }
 
-    fn set_aside(&mut self, cells: Vec<Point>) {
-        self.loose_cells += cells.len() as u64;
-        self.loose.extend((!cells.is_empty()).then_some(cells));
-        if self.longest_period().is_none() {
+    fn defer(&mut self, cells: Vec<Point>) {
+        self.deferred_cells += cells.len() as u64;
+        self.deferred.extend((!cells.is_empty()).then_some(cells));
+        if self.max_period().is_none() {
             mem::take(&mut self.neighbours).into_iter().for_each(|placed| self.count(placed));
-            mem::take(&mut self.loose).iter().for_each(|cells| self.count_unresolved(cells));
+            mem::take(&mut self.deferred).iter().for_each(|cells| self.count_unresolved(cells));
         }
     }
 
-    fn separate_the_rest(&mut self, stop: &AtomicBool) -> Result<()> {
-        let Some(longest_period) = self.longest_period() else { return Ok(()) };
-        let mut cells = self.loose.concat();
+    /// Separates the deferred clusters and their neighbours into objects, and counts the results.
+    fn resolve_deferred(&mut self, stop: &AtomicBool) -> Result<()> {
+        let Some(max_period) = self.max_period() else { return Ok(()) };
+        let mut cells = self.deferred.concat();
         let mut neighbours = Vec::new();
         for placed in mem::take(&mut self.neighbours) {
             let start = cells.len();
@@ -161,19 +180,20 @@ impl Counter<'_> {
             neighbours.push((placed, start..cells.len()));
         }
         let (size, edge) = (self.board.size(), self.board.edge());
-        let ground =
+        let board_area =
             if edge == Edge::Torus { torus::cut_open(&mut cells, size) } else { size.rect() };
         let (all, rule) = (Cells::from_points(cells.iter().copied())?, self.catalogue.rule());
-        let separation = Separation::of(&all, rule, self.board.generation(), longest_period, stop)?;
+        let separation = Separation::of(&all, rule, self.board.generation(), max_period, stop)?;
         for object in separation.objects {
-            // By a wall, or right round a torus, cells do not do what they would on the open board.
+            // Beside a wall, or where they reach right round a torus, cells behave differently from
+            // the object that they would be on the open board.
             let extent = object.path(0, 0);
             let is_free = match edge {
-                Edge::Dead => ground.contains(extent),
-                Edge::Mirror => ground.contains(extent.grown(1)),
-                _ => torus::stands_free(extent, size),
+                Edge::Dead => board_area.contains(extent),
+                Edge::Mirror => board_area.contains(extent.grown(1)),
+                _ => torus::is_clear_of_itself(extent, size),
             };
-            if let Some(placed) = is_free.then(|| self.catalogue.file(&object))
+            if let Some(placed) = is_free.then(|| self.catalogue.add_object(&object))
                 && !self.touches_boundary(placed)?
             {
                 self.count(placed);
@@ -181,15 +201,15 @@ impl Counter<'_> {
                 self.count_unresolved(&Vec::from_iter(object.cells_at(0)));
             }
         }
-        let may_have_sources = size == Size::OPEN
+        let may_have_emitters = size == Size::OPEN
             && self.boundary.is_none()
-            && separation.unresolved.len() <= MOST_SOURCES;
+            && separation.unresolved.len() <= MAX_EMITTERS;
         let mut sources = Vec::new();
         for group in &separation.unresolved {
-            sources.push(if may_have_sources { self.as_source(group, stop)? } else { None });
+            sources.push(if may_have_emitters { self.as_emitter(group, stop)? } else { None });
         }
-        // A neighbour that did not help its group to repeat is still the object that it was, unless it
-        // stays with a gun or a puffer.
+        // An object that was tried with a deferred cluster in vain is counted as itself after all.
+        // But if it has the velocity of the group's gun or puffer, it counts as a part of that.
         let groups = separation.unresolved.iter().zip(&sources);
         let mut unresolved = FxHashMap::from_iter(
             groups.clone().flat_map(|(group, source)| group.iter().map(move |cell| (cell, source))),
@@ -209,16 +229,17 @@ impl Counter<'_> {
                 Vec::from_iter(group.iter().filter(|it| unresolved.contains_key(it)).copied());
             match source {
                 _ if rest.is_empty() => {}
-                Some(source) => self.count_source(source, &rest),
+                Some(source) => self.count_emitter(source, &rest),
                 None => self.count_unresolved(&rest),
             }
         }
         Ok(())
     }
 
-    /// The gun, puffer or rake that `cells` are already, if they are left alone.
-    fn as_source(&self, cells: &[Point], stop: &AtomicBool) -> Result<Option<Emitter>> {
-        if cells.len() > LARGEST_SOURCE {
+    /// Runs `cells` alone, and returns the gun, puffer or rake that they are. It does not count if
+    /// they only turn into one later.
+    fn as_emitter(&self, cells: &[Point], stop: &AtomicBool) -> Result<Option<Emitter>> {
+        if cells.len() > MAX_EMITTER_CELLS {
             return Ok(None);
         }
         let (rule, cells) = (self.catalogue.rule(), Cells::from_points(cells.iter().copied())?);
@@ -228,15 +249,16 @@ impl Counter<'_> {
             self.board.generation(),
             cells.at_origin()?,
         )?;
-        let (generation, found) = (alone.generation(), alone.identify(SOURCE_LIMIT, stop)?);
+        let (generation, found) =
+            (alone.generation(), alone.identify(MAX_EMITTER_GENERATIONS, stop)?);
         Ok(found.source.filter(|source| found.onset <= Some(generation + 2 * source.period)))
     }
 
-    fn count_source(&mut self, source: &Emitter, cells: &[Point]) {
-        let code = self.catalogue.number(&source.apgcode);
+    fn count_emitter(&mut self, source: &Emitter, cells: &[Point]) {
+        let code = self.catalogue.code_id(&source.apgcode);
         self.add(code, cells.len() as u64, objects::bounds(cells));
         self.entries.entry(code).and_modify(|entry| _ = entry.name.get_or_insert(source.kind()));
-        self.has_source = true;
+        self.has_emitter = true;
     }
 
     fn count(&mut self, placed @ (shape, (x, y)): PlacedShape) {
@@ -247,20 +269,24 @@ impl Counter<'_> {
         let orbit = &self.catalogue[shape].orbit;
         if !orbit.is_ship() {
             let envelope = orbit.envelope().moved(x, y);
-            self.resting = Some(self.resting.map_or(envelope, |resting| resting.union(envelope)));
-        } else if self.ships.len() <= MOST_SHIPS {
+            self.stationary_bounds = Some(
+                self.stationary_bounds
+                    .map_or(envelope, |stationary_bounds| stationary_bounds.union(envelope)),
+            );
+        } else if self.ships.len() <= MAX_SHIPS {
             self.ships.push(self.catalogue.object(placed));
         }
     }
 
     fn count_unresolved(&mut self, cells: &[Point]) {
-        let code = self.catalogue.number(names::UNRESOLVED);
+        let code = self.catalogue.code_id(names::UNRESOLVED);
         self.add(code, cells.len() as u64, objects::bounds(cells));
     }
 
+    /// Counts one object of the kind `code`, which has a population of `cells`.
     fn add(&mut self, code: CodeId, cells: u64, bounds: Rect) {
         let Size { width, height } = self.board.size();
-        // An unrolled torus goes on past the border.
+        // On a torus, `bounds` may be in coordinates that continue past the border.
         let (x, y) = (torus::wrapped(bounds.x, width), torus::wrapped(bounds.y, height));
         let example = Rect { x, y, ..bounds };
         let entry = self.entries.entry(code).or_insert_with(|| {
@@ -268,18 +294,20 @@ impl Counter<'_> {
             let name = names::of(&apgcode, self.catalogue.rule());
             CensusEntry { apgcode, name, count: 0, cells: 0, example, examples: Vec::new() }
         });
-        entry.examples.extend((entry.count < MOST_EXAMPLES).then_some(example));
+        entry.examples.extend((entry.count < MAX_EXAMPLES).then_some(example));
         entry.count += 1;
         entry.cells += cells;
     }
 
-    /// Whether there is nothing but objects that will never meet.
-    fn is_final(&self) -> bool {
+    /// Whether the board holds nothing but objects that will never meet.
+    fn is_settled(&self) -> bool {
         let has_left = |ship: &Object| {
-            self.resting.is_none_or(|resting| ship.has_left(resting.grown(objects::TOUCHING), 0))
+            self.stationary_bounds.is_none_or(|stationary_bounds| {
+                ship.has_left(stationary_bounds.grown(objects::TOUCHING), 0)
+            })
         };
-        let can_escape = self.board.size() == Size::OPEN && self.ships.len() <= MOST_SHIPS;
-        !self.has_source
+        let can_escape = self.board.size() == Size::OPEN && self.ships.len() <= MAX_SHIPS;
+        !self.has_emitter
             && self.entries.values().all(|entry| entry.apgcode != names::UNRESOLVED)
             && (self.ships.is_empty()
                 || can_escape && objects::ships_escape(&Vec::from_iter(&self.ships), has_left))

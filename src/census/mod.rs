@@ -1,4 +1,8 @@
-//! What a board has left behind: its objects, named and counted.
+//! Runs a board until it has settled, and then names and counts its objects.
+//!
+//! Counting is costly, so it is tried only when the population repeats. The board is read one block
+//! at a time, and cut into *clusters*: groups of cells that keep apart from all others. A catalogue
+//! remembers which objects each shape of cluster is, so most clusters cost only one lookup.
 
 mod blocks;
 pub(crate) mod clusters;
@@ -19,13 +23,14 @@ use crate::{Board, Error, Rect, Result, invalid};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Census {
-    /// The commonest come first. Every live cell is in just one of them.
+    /// An entry for each kind of object, with the commonest first. Every live cell is counted in
+    /// exactly one entry.
     pub objects: Vec<CensusEntry>,
     /// The generation at which the objects were counted.
     pub generation: u64,
     /// The population at that generation.
     pub population: u64,
-    /// Whether the board was shown to stay so: it repeats, or its objects will never meet.
+    /// Whether the counts are final, because the board repeats or its objects will never meet.
     #[serde(rename = "settled")]
     pub is_settled: bool,
 }
@@ -34,18 +39,19 @@ pub struct Census {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct CensusEntry {
-    /// Catagolue's code. That of a gun or a puffer starts with `yl`. It is `PATHOLOGICAL` for other groups of cells that were not seen to repeat.
+    /// Catagolue's code for the object. The code of a gun or a puffer starts with `yl`. Other
+    /// groups of cells that were not seen to repeat are `PATHOLOGICAL`.
     pub apgcode: String,
-    /// What people call it, if it is common.
+    /// The object's name, if it is a common one.
     pub name: Option<&'static str>,
     /// How many there are.
     pub count: u64,
-    /// Their live cells, all together.
+    /// The total population of all these objects.
     pub cells: u64,
-    /// Where one of them is.
+    /// The bounding box of one of these objects.
     #[serde(with = "RectFields")]
     pub example: Rect,
-    /// Where the first few hundred are.
+    /// The bounding boxes of the first few hundred of these objects, for the window to visit.
     #[serde(skip)]
     pub(crate) examples: Vec<Rect>,
 }
@@ -55,7 +61,7 @@ impl Census {
     pub const DEFAULT_LIMIT: u64 = 250_000;
 }
 
-/// The work of [`Board::census`]. Now and then `progress` gets how many generations it has run.
+/// Implements [`Board::census`]. It calls `progress` now and then with the generations run so far.
 pub fn take(
     board: &mut Board,
     limit: u64,
@@ -92,17 +98,18 @@ pub fn take(
     }
 }
 
-/// A census visits every cell, but HashLife can hold far more than that could get through.
+/// Refuses a HashLife board that is too large. A census visits every live cell, and HashLife can
+/// hold far more cells than there is time to visit.
 fn check_size(board: &Board, population: u64) -> Result<()> {
-    const MOST_CELLS: u64 = 1 << 36;
+    const MAX_CELLS: u64 = 1 << 36;
     const BYTES_PER_BLOCK: u64 = 64;
     if board.engine().entry.has_tiles {
         return Ok(());
-    } else if population > MOST_CELLS {
+    } else if population > MAX_CELLS {
         return Err(invalid!(
             "a census on HashLife counts at most 2^36 cells, and there are {population}"
         ));
     }
-    // No more blocks have cells than tiles do.
+    // The count of tiles is an upper bound for the count of blocks that have live cells.
     board.engine().check_working_memory(board.tile_count().saturating_mul(BYTES_PER_BLOCK))
 }

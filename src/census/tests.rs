@@ -10,7 +10,7 @@ use crate::platform::cancel::NEVER;
 use crate::testing::{all_cells, board, both_engines, cells, rule, seeded, size, soup};
 use crate::{Board, Cells, Census, Edge, Engine, Error, Rect, Rule};
 
-/// Every test also checks that each live cell is counted once.
+/// Takes a census, and checks that it counts each live cell exactly once.
 fn census(board: &mut Board, limit: u64) -> Census {
     let census = board.census(limit, &NEVER).unwrap();
     let counted: u64 = census.objects.iter().map(|entry| entry.cells).sum();

@@ -1,4 +1,4 @@
-//! `gpulife census`
+//! `gpulife census`: runs a board until it has settled, and prints a count of its objects.
 
 use anyhow::Result;
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! Lists of objects, as `census` and `search` print them.
+//! Prints the list of objects that `census` or `search` has found: as a table, as CSV or as JSON.
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};

@@ -1,4 +1,4 @@
-//! Guns, puffers and rakes: what `identify` says of one.
+//! The result that `identify` gives for a gun, a puffer or a rake.
 
 use std::fmt;
 
@@ -7,18 +7,19 @@ use serde::Serialize;
 use super::identity::speed_in_words;
 use super::record::EmitterRecord;
 
-/// A gun, puffer or rake. It displays as a phrase.
+/// A gun, puffer or rake. It displays as a phrase such as `gun with period 30`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "EmitterRecord")]
 #[non_exhaustive]
 pub struct Emitter {
-    /// The true period: that of its cells, which may differ from that of its population or its output.
+    /// The period of its cells. That may differ from the period of its population, or of its
+    /// output.
     pub period: u64,
-    /// How far it moves right and down in a period.
+    /// How far the emitter moves right and down in a period.
     pub displacement: (i64, i64),
-    /// What it leaves in each period, with the commonest first.
+    /// The objects that the emitter leaves in each period, with the commonest first.
     pub emits: Vec<Emission>,
-    /// Catagolue's code for its growth.
+    /// Catagolue's code for the emitter's growth, which starts with `yl`.
     pub(crate) apgcode: String,
 }
 
@@ -26,11 +27,11 @@ pub struct Emitter {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Emission {
-    /// Catagolue's code.
+    /// Catagolue's code for the object.
     pub apgcode: String,
-    /// What people call it, if it is common.
+    /// The object's name, if it is a common one.
     pub name: Option<&'static str>,
-    /// How many there are.
+    /// How many of these objects are left in each period.
     pub count: u64,
 }
 
@@ -44,18 +45,18 @@ impl Emitter {
         }
     }
 
-    /// As [`Identity::speed`](crate::Identity::speed) gives a ship's. A gun has none.
+    /// The speed of a puffer or a rake, such as `c/2 orthogonal`. A gun has none.
     pub fn speed(&self) -> Option<String> {
         (self.displacement != (0, 0)).then(|| speed_in_words(self.displacement, self.period))
     }
 
-    /// In cells a generation.
+    /// The velocity, in cells per generation.
     pub(crate) fn velocity(&self) -> [f64; 2] {
         [self.displacement.0, self.displacement.1]
             .map(|distance| distance as f64 / self.period as f64)
     }
 
-    /// As in `4 × block, 1 × glider`.
+    /// The emitted objects as text, such as `4 × block, 1 × glider`.
     pub(crate) fn output_in_words(&self) -> String {
         let words = |it: &Emission| format!("{} × {}", it.count, it.name.unwrap_or(&it.apgcode));
         Vec::from_iter(self.emits.iter().map(words)).join(", ")

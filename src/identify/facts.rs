@@ -1,20 +1,23 @@
-//! An identity as labelled values, for people to read in the command and in the window.
+//! Lists an identity's values with labels, as the command and the window show them to people.
 
 use super::{Identity, Kind};
 use crate::platform::numbers;
 
 impl Identity {
-    /// A gun's or a puffer's kind, in place of `grows`.
-    pub(crate) fn plainest_kind(&self) -> String {
+    /// The kind as text, but with `gun`, `puffer` or `rake` in place of `grows` where that is
+    /// proved.
+    pub(crate) fn specific_kind(&self) -> String {
         self.source.as_ref().map_or(self.kind.to_string(), |source| source.kind().to_owned())
     }
 
-    /// A gun's or a puffer's own period, in place of its population's.
+    /// The period. For a gun, a puffer or a rake, it is that of the cells and not of the
+    /// population.
     pub(crate) fn true_period(&self) -> Option<u64> {
         self.source.as_ref().map(|source| source.period).or(self.period)
     }
 
-    /// Those that do not apply are left out.
+    /// Pairs of a label and a value, such as `("period", "3")`. Values that do not apply are left
+    /// out.
     pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
         let (figures, source) = (self.figures.as_ref(), self.source.as_ref());
         let changing = figures.filter(|_| self.kind != Kind::StillLife);
@@ -29,7 +32,7 @@ impl Identity {
         let (least_rule, greatest_rule) = figures.and_then(|it| it.rules).unzip();
         let facts = [
             ("name", self.name.map(str::to_owned)),
-            ("kind", Some(self.plainest_kind())),
+            ("kind", Some(self.specific_kind())),
             ("period", self.true_period().map(numbers::count)),
             ("mod", changing.and_then(|it| it.modulus).map(numbers::count)),
             ("onset", self.onset.map(numbers::count)),

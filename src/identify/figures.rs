@@ -1,10 +1,11 @@
-//! The figures that LifeWiki gives for a still life, an oscillator or a spaceship.
+//! Measures a still life, an oscillator or a spaceship, as LifeWiki does: its heat, volatility,
+//! symmetry and so on.
 
 use std::sync::atomic::AtomicBool;
 
 use rustc_hash::FxHashMap;
 
-use super::landmarks::Repeat;
+use super::past_generations::Repeat;
 use crate::objects::{Point, neighbourhoods_of, sorted};
 use crate::pattern::Orientation;
 use crate::rule::Family;
@@ -12,33 +13,40 @@ use crate::rule::table::Table;
 use crate::run::Runner;
 use crate::{Board, Cells, Rect, Result, Rule, Symmetry};
 
-/// No figures are given for a pattern whose cells and changes of cells in a period are more than this.
-const MOST_CHANGES: u64 = 1 << 24;
+/// A pattern is not measured if its cells change more than this many times in a period, or if it
+/// has more than a sixteenth as many live cells.
+const MAX_CHANGES: u64 = 1 << 24;
+/// Roughly the memory that measuring takes for each live cell.
 const BYTES_PER_CELL: u64 = 200;
 
-/// What one period of a pattern is like, as LifeWiki defines each figure.
+/// Measurements of one period of a repeating pattern, as LifeWiki defines them.
 ///
-/// Those that depend on its shape are `None` for a pattern that reaches a wall, or right round a torus. All but the
-/// bounding box are also `None` under a rule that is not isotropic.
+/// `modulus`, `bounding_box`, `symmetry` and `rules` are `None` for a pattern that reaches a wall,
+/// or reaches right round a torus. All of those but `bounding_box` are also `None` under a rule
+/// that is not isotropic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Figures {
-    /// The fewest generations after which it is itself again, perhaps turned or flipped.
+    /// The fewest generations after which the pattern has its first shape again, perhaps turned or
+    /// flipped. LifeWiki calls this its mod.
     pub modulus: Option<u64>,
     /// The least population of any phase.
     pub min_population: u64,
-    /// The greatest.
+    /// The greatest population of any phase.
     pub max_population: u64,
-    /// The width and height round all of an oscillator's phases, or the greatest of each among a ship's.
+    /// For an oscillator, the width and height of a box round all its phases together. For a ship,
+    /// the greatest width and the greatest height of any one phase.
     pub bounding_box: Option<(u32, u32)>,
     /// The symmetry that each phase has.
     pub symmetry: Option<Symmetry>,
-    /// The least and the greatest isotropic rule in which it does the same. They are given under rules
-    /// of two states and range 1, without B0.
+    /// The isotropic rules with the fewest and the most transitions under which the pattern behaves
+    /// the same. They are given only under a two-state rule of range 1 without B0.
     pub rules: Option<(Rule, Rule)>,
     period: u64,
+    /// How many births and deaths there are in one period.
     changes: u64,
-    /// Each cell that is ever alive, with its own period, in order. It is empty for a ship.
+    /// The position of each cell that is ever alive, with that cell's own period, sorted by
+    /// position. The list is empty for a ship.
     pub(crate) cell_periods: Vec<(Point, u64)>,
 }
 
@@ -48,12 +56,12 @@ impl Figures {
         self.changes as f64 / self.period as f64
     }
 
-    /// Of the cells that are ever alive, the share that change. A ship has none.
+    /// Of the cells that are ever alive, the fraction that change. It is `None` for a ship.
     pub fn volatility(&self) -> Option<f64> {
         self.share_of_cells(|period| period > 1)
     }
 
-    /// Of the cells that are ever alive, the share that change with the full period.
+    /// Of the cells that are ever alive, the fraction whose own period is the whole pattern's.
     pub fn strict_volatility(&self) -> Option<f64> {
         self.share_of_cells(|period| period > 1 && period == self.period)
     }
@@ -63,12 +71,12 @@ impl Figures {
         (!self.cell_periods.is_empty()).then(|| counted as f64 / self.cell_periods.len() as f64)
     }
 
-    /// Runs the board for one period. `None` if there is too much to keep track of.
+    /// Runs the board for one period, and measures it. Returns `None` if the pattern is too large.
     pub(super) fn of(board: &mut Board, repeat: Repeat, stop: &AtomicBool) -> Result<Option<Self>> {
         let (Repeat { period, displacement }, rule, whole) =
             (repeat, board.rule(), board.size().rect());
-        let most_cells = board.engine().working_memory() / BYTES_PER_CELL;
-        if board.population()? > most_cells.min(MOST_CHANGES / 16) {
+        let max_cells = board.engine().working_memory() / BYTES_PER_CELL;
+        if board.population()? > max_cells.min(MAX_CHANGES / 16) {
             return Ok(None);
         }
         let first = board.read(whole)?;
@@ -77,8 +85,8 @@ impl Figures {
             Family::LifeLike(table) if rule.is_isotropic() && !table.get(0) => Some(table),
             _ => None,
         };
-        let mut neighbourhoods = table.map(|_| Neighbourhoods::of(&first));
-        let mut histories = (displacement == (0, 0)).then(|| Histories::of(&first));
+        let mut neighbourhoods = table.map(|_| SeenNeighbourhoods::of(&first));
+        let mut histories = (displacement == (0, 0)).then(|| CellHistories::of(&first));
         let (mut cells, mut phases, mut changes, mut modulus) =
             (first.clone(), Vec::new(), 0, None);
         for age in 1..=period {
@@ -87,14 +95,15 @@ impl Figures {
             let next = board.read(whole)?;
             let changed = next.differing_from(&cells)?;
             changes += changed.population();
-            if changes > MOST_CHANGES.min(8 * most_cells) {
+            if changes > MAX_CHANGES.min(8 * max_cells) {
                 return Ok(None);
             }
             neighbourhoods.iter_mut().for_each(|it| it.flip(&changed));
             histories.iter_mut().try_for_each(|it| it.note(age, &changed, &next))?;
-            // Two or four of any turn or flip bring a shape back.
+            // Any turn or flip is undone by doing it two or four times. So the mod can only be the
+            // period, or a half or a quarter of it.
             let may_be_mod = [age, 2 * age, 4 * age].contains(&period) && rule.phase_at(age) == 0;
-            if modulus.is_none() && may_be_mod && is_turn_of(&first, &next)? {
+            if modulus.is_none() && may_be_mod && is_reorientation_of(&first, &next)? {
                 modulus = Some(age);
             }
             cells = next;
@@ -126,7 +135,8 @@ impl Figures {
     }
 }
 
-fn is_turn_of(one: &Cells, other: &Cells) -> Result<bool> {
+/// Whether `other` is `one` in some orientation, wherever the two lie.
+fn is_reorientation_of(one: &Cells, other: &Cells) -> Result<bool> {
     let other = other.at_origin()?;
     for orientation in Orientation::all() {
         if one.oriented(orientation)?.at_origin()? == other {
@@ -136,13 +146,14 @@ fn is_turn_of(one: &Cells, other: &Cells) -> Result<bool> {
     Ok(false)
 }
 
-/// Which of the 512 neighbourhoods a pattern has had.
-struct Neighbourhoods {
+/// Records which of the 512 possible 3 by 3 neighbourhoods occur while a pattern runs.
+struct SeenNeighbourhoods {
+    /// The present neighbourhood of each cell near the pattern.
     present: FxHashMap<Point, usize>,
     seen: [bool; 512],
 }
 
-impl Neighbourhoods {
+impl SeenNeighbourhoods {
     fn of(cells: &Cells) -> Self {
         let mut all = Self { present: FxHashMap::default(), seen: [false; 512] };
         all.seen[0] = true;
@@ -150,6 +161,7 @@ impl Neighbourhoods {
         all
     }
 
+    /// Toggles `cells`, and records the neighbourhoods that result.
     fn flip(&mut self, cells: &Cells) {
         for (cell, bit) in cells.iter().flat_map(neighbourhoods_of) {
             *self.present.entry(cell).or_default() ^= bit;
@@ -160,7 +172,8 @@ impl Neighbourhoods {
             .for_each(|(cell, _)| self.seen[self.present[&cell]] = true);
     }
 
-    /// A rule is free to do anything with the neighbourhoods that never occur.
+    /// The two rules that agree with `table` on the neighbourhoods that were seen. In the first,
+    /// every other neighbourhood gives a dead cell, and in the second a live one.
     fn least_and_greatest(&self, table: Table) -> (Rule, Rule) {
         let seen = Table::from_fn(|cells| self.seen[cells]).in_every_orientation();
         [table & seen, table | !seen].map(|it| Rule(Family::LifeLike(it))).into()
@@ -168,9 +181,9 @@ impl Neighbourhoods {
 }
 
 /// For each cell that is ever alive, the generations at which it changes, each with its new state.
-struct Histories(FxHashMap<Point, Vec<(u64, u8)>>);
+struct CellHistories(FxHashMap<Point, Vec<(u64, u8)>>);
 
-impl Histories {
+impl CellHistories {
     fn of(cells: &Cells) -> Self {
         Self(cells.iter().map(|cell| (cell, Vec::new())).collect())
     }
@@ -183,7 +196,7 @@ impl Histories {
         Ok(())
     }
 
-    /// Positions are counted from the top left of `envelope`.
+    /// Each cell's own period, with its position counted from the top-left of `envelope`.
     fn periods(self, period: u64, envelope: Rect) -> Vec<(Point, u64)> {
         let least_period = |changes: &[(u64, u8)]| {
             let count = changes.len();

@@ -1,4 +1,4 @@
-//! What `identify` finds, and how it is put into words.
+//! The result of `identify`, and the sentence that describes it.
 
 use std::fmt;
 
@@ -14,17 +14,18 @@ use crate::objects::greatest_common_divisor;
 pub enum Kind {
     /// No cell is left.
     Dies,
-    /// It stops changing.
+    /// The pattern stops changing.
     StillLife,
-    /// It repeats in place.
+    /// The pattern repeats in place.
     Oscillator,
-    /// It repeats somewhere else.
+    /// The pattern repeats, but in another place each time.
     Spaceship,
-    /// It ends as objects that never meet again, some of them ships that fly off.
+    /// The pattern ends as separate objects that never meet again, and some of them are ships.
     Settles,
-    /// Its population rises steadily. This is evidence, and only [`Identity::source`] is proof.
+    /// The population rises steadily. That is only evidence that it will do so for ever, unless
+    /// [`Identity::source`] proves it.
     Grows,
-    /// None of these, as far as the search went.
+    /// The pattern did none of these within the limit on generations.
     Unknown,
 }
 
@@ -47,9 +48,9 @@ impl fmt::Display for Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Growth {
-    /// By the same amount in each period.
+    /// The population rises by the same amount in each period.
     Linear,
-    /// With the square of the time, as that of a breeder, a spacefiller or an explosion does.
+    /// The population rises with the square of the time, as a breeder's or a spacefiller's does.
     Quadratic,
 }
 
@@ -68,7 +69,7 @@ impl fmt::Display for Growth {
 #[serde(into = "IdentityRecord")]
 #[non_exhaustive]
 pub struct Identity {
-    /// What it is.
+    /// What the pattern turned out to be.
     pub kind: Kind,
     /// The period of the cells, or for [`Kind::Settles`] and [`Kind::Grows`] of the population.
     pub period: Option<u64>,
@@ -80,15 +81,15 @@ pub struct Identity {
     pub displacement: Option<(i64, i64)>,
     /// Catagolue's code for a still life, oscillator or spaceship, unless it is huge.
     pub apgcode: Option<String>,
-    /// What people call it, if it is a common object.
+    /// The object's name, if it is a common one.
     pub name: Option<&'static str>,
     /// The last generation examined.
     pub examined: u64,
-    /// The figures of a still life, oscillator or spaceship, unless it has millions of cells.
+    /// Measurements of a still life, oscillator or spaceship, unless it has millions of cells.
     pub figures: Option<Figures>,
-    /// For [`Kind::Grows`], how fast.
+    /// For [`Kind::Grows`], how fast the population rises.
     pub growth: Option<Growth>,
-    /// What it is, if its cells prove it to be a gun, a puffer or a rake.
+    /// The gun, puffer or rake that causes the growth, if the cells prove that there is one.
     pub source: Option<Emitter>,
 }
 
@@ -120,7 +121,8 @@ impl Identity {
     }
 }
 
-/// The displacement is not zero.
+/// The speed of a move by (`dx`, `dy`) in each `period`, such as `2c/5 orthogonal`. The move must
+/// not be (0, 0).
 pub(super) fn speed_in_words((dx, dy): (i64, i64), period: u64) -> String {
     let (long, short) = (dx.abs().max(dy.abs()) as u64, dx.abs().min(dy.abs()) as u64);
     if short != 0 && short != long {

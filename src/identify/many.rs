@@ -1,4 +1,4 @@
-//! Identifies many patterns, one on each core.
+//! Identifies many patterns in parallel, with one pattern on each core.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,25 +11,28 @@ use crate::platform::clock::{Duration, Instant};
 use crate::platform::{cancel, threads};
 use crate::{Engine, Error, Notes, Result, Setup, invalid};
 
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+/// How often to check whether a pattern has run out of time, or the whole job has been stopped.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// What [`Setup::identify_each`] has found of one pattern.
+/// The result of [`Setup::identify_each`] for one pattern.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Identified {
-    /// The file, or the name that was given.
+    /// The pattern's file, or the built-in name or apgcode that was given in its place.
     pub file: PathBuf,
-    /// Its notes, which are empty if it could not be read.
+    /// The title and comments in the file. They are empty if the file could not be read.
     pub notes: Notes,
-    /// What it is, or why that is not known.
+    /// What the pattern is, or the error that kept it from being identified.
     pub identity: Result<Identity>,
 }
 
 impl Setup {
-    /// Identifies each of `patterns` as this setup's pattern, with one on each core. A folder stands for
-    /// the pattern files in it and below it. Each runs for at most `limit` generations and `time_limit`.
+    /// Identifies each of `patterns`, with this setup's other settings. One pattern runs on each
+    /// core. A folder stands for the pattern files in it and below it. Each pattern runs for at
+    /// most `limit` generations, and for at most `time_limit`.
     ///
-    /// `report` gets the results in order. An error from it ends the work, and so does setting `stop`.
+    /// `report` gets the results in the order of the patterns. The work ends early if `report`
+    /// returns an error, or if `stop` is set.
     ///
     /// ```
     /// use gpulife::{Engine, Error, Setup};
@@ -59,7 +62,7 @@ impl Setup {
                 Self { pattern: Some(file.clone()), needs_no_marks: true, ..self.clone() },
                 Notes::default(),
             );
-            let identity = within(time_limit, &is_stopped, |stop| {
+            let identity = run_with_timeout(time_limit, &is_stopped, |stop| {
                 let board;
                 (board, notes) = setup.build(engine, stop)?;
                 board.identify(limit, stop)
@@ -93,8 +96,9 @@ impl Setup {
     }
 }
 
-/// Runs `work` on one core, and sets its flag once the time is up or `is_stopped`.
-fn within<T: Send>(
+/// Runs `work` on one core, and gives it a stop flag. The flag is set once `time_limit` has passed,
+/// or `is_stopped` returns true.
+fn run_with_timeout<T: Send>(
     time_limit: Option<Duration>,
     is_stopped: &dyn Fn() -> bool,
     work: impl FnOnce(&AtomicBool) -> Result<T> + Send,
@@ -106,7 +110,7 @@ fn within<T: Send>(
             let _running = running;
             threads::on_one_core(|| work(stop))?
         });
-        while ended.recv_timeout(TIME_BETWEEN_LOOKS) == Err(RecvTimeoutError::Timeout) {
+        while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             let is_late = time_limit.is_some_and(|limit| started.elapsed() > limit);
             stop.store(is_late || is_stopped(), Ordering::Relaxed);
         }

@@ -1,19 +1,27 @@
-//! Steps a pattern one generation at a time, until it is seen to repeat, to settle or to grow.
+//! Finds out what a pattern is: a still life, an oscillator, a spaceship, a gun, and so on.
+//!
+//! The pattern is stepped one generation at a time. Its cells are kept at a few generations, ever
+//! further apart, and each new generation is compared with those. That finds any pattern which
+//! repeats, in place or elsewhere.
+//!
+//! A pattern that sends out ships never repeats as a whole. So its population is recorded too. If
+//! the population is steady, `settling` tries to prove that only separate objects are left. If it
+//! rises, `linear_growth` and `quadratic_growth` judge whether it will go on rising.
 
 mod emitter;
+mod emitter_proof;
 mod facts;
 mod figures;
-mod growing;
 mod identity;
-mod landmarks;
+mod linear_growth;
 mod many;
-mod quadratic;
+mod past_generations;
+mod population_history;
+mod quadratic_growth;
 pub mod record;
-mod series;
 mod settling;
 #[cfg(test)]
 mod tests;
-mod true_period;
 
 use std::sync::atomic::AtomicBool;
 
@@ -23,27 +31,29 @@ use crate::run::{Runner, first_generation_where};
 use crate::{Board, Cells, Edge, Result, Size};
 pub use emitter::{Emission, Emitter};
 pub use figures::Figures;
-use growing::GrowthCheck;
 pub use identity::{Growth, Identity, Kind};
-use landmarks::{Landmarks, Repeat};
+use linear_growth::LinearGrowthCheck;
 pub use many::Identified;
-use quadratic::QuadraticCheck;
-use series::Series;
+use past_generations::{PastGenerations, Repeat};
+use population_history::PopulationHistory;
+use quadratic_growth::QuadraticGrowthCheck;
 use settling::Settled;
 
-const WIDEST_CODED: u32 = 10_000;
+/// An object that is wider or taller than this gets no apgcode.
+const MAX_SIDE_FOR_APGCODE: u32 = 10_000;
 
-/// The work of [`Board::identify`].
+/// Implements [`Board::identify`].
 pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Identity> {
     if board.rule().has_marks() && !has_boundary(&board)? {
         board.try_set_rule(board.rule().without_marks())?;
     }
     let start = Saved::of(&board)?;
-    let (first, mut series) = (start.generation(), Series::default());
-    let (mut landmarks, mut next_landmark) = (Landmarks::default(), 0);
-    let mut growth_check = GrowthCheck::new(board.extent()?.unwrap_or_default());
-    let mut quadratic_check = QuadraticCheck::default();
-    // On any other board, what escapes comes back or meets a wall.
+    let (first, mut history) = (start.generation(), PopulationHistory::default());
+    let (mut past, mut next_age_to_keep) = (PastGenerations::default(), 0);
+    let mut growth_check = LinearGrowthCheck::new(board.extent()?.unwrap_or_default());
+    let mut quadratic_check = QuadraticGrowthCheck::default();
+    // Settling and growth can be judged only in open space. On any other board, a ship that escapes
+    // comes back or meets a wall.
     let mut is_in_open_space = board.size() == Size::OPEN;
     loop {
         let (now, (population, bounds)) = (board.generation(), board.population_and_bounds()?);
@@ -52,14 +62,14 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             let (period, onset, displacement) = (Some(1), Some(now), Some((0, 0)));
             return Ok(Identity { kind: Kind::Dies, period, onset, displacement, ..unknown });
         };
-        series.push(population, bounds);
+        history.push(population, bounds);
         is_in_open_space &= board.size().rect().contains(bounds.grown(board.rule().range().into()));
         let found = |kind, period, onset: u64| {
-            let population = series.populations[(onset - first) as usize];
+            let population = history.populations[(onset - first) as usize];
             Identity { kind, period, onset: Some(onset), population, ..unknown.clone() }
         };
 
-        if let Some(repeat) = landmarks.find(&board, population, bounds, stop)? {
+        if let Some(repeat) = past.find(&board, population, bounds, stop)? {
             let Repeat { period, displacement } = repeat;
             let (apgcode, figures) = apgcode_and_figures(&mut board, population, repeat, stop)?;
             let name = apgcode.as_ref().and_then(|code| objects::names::of(code, board.rule()));
@@ -82,15 +92,15 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             });
         }
 
-        let (is_last, is_landmark) = (now - first == limit, now - first == next_landmark);
-        if (is_last || is_landmark) && is_in_open_space {
-            if let Some(settled) = Settled::prove(&board, &series, stop)? {
-                let onset = settled.onset(&mut board, &start, &series, stop)?;
+        let (is_last, is_kept) = (now - first == limit, now - first == next_age_to_keep);
+        if (is_last || is_kept) && is_in_open_space {
+            if let Some(settled) = Settled::prove(&board, &history, stop)? {
+                let onset = settled.onset(&mut board, &start, &history, stop)?;
                 return Ok(found(Kind::Settles, settled.population_period(), onset));
             }
-            if let Some(growth) = growth_check.verdict(&board, &series, is_last, stop)? {
+            if let Some(growth) = growth_check.confirmed_growth(&board, &history, is_last, stop)? {
                 let (period, onset) = (growth.period as u64, first + growth.onset as u64);
-                let source = true_period::prove(&board, &series, growth.period, stop)?;
+                let source = emitter_proof::prove(&board, &history, growth.period, stop)?;
                 return Ok(Identity {
                     growth: Some(Growth::Linear),
                     source,
@@ -98,7 +108,7 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
                 });
             }
             if let Some((examined, population)) =
-                quadratic_check.verdict(&board, &series, limit, stop)?
+                quadratic_check.confirmed_growth(&board, &history, limit, stop)?
             {
                 let growth = Some(Growth::Quadratic);
                 return Ok(Identity { kind: Kind::Grows, growth, population, examined, ..unknown });
@@ -107,15 +117,16 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
         if is_last {
             return Ok(unknown);
         }
-        if is_landmark {
-            next_landmark += 1 + next_landmark / 4;
-            landmarks.add(&board, population, bounds)?;
+        if is_kept {
+            next_age_to_keep += 1 + next_age_to_keep / 4;
+            past.add(&board, population, bounds)?;
         }
         Runner::new(&mut board, stop).run_for(1)?;
     }
 }
 
-/// Under a History or Super rule, whether a mark has any effect on the live cells.
+/// Whether the board has a boundary cell, which kills its neighbours. That is the only mark of a
+/// History or Super rule that affects live cells.
 fn has_boundary(board: &Board) -> Result<bool> {
     for part in board.parts(board.size().rect()) {
         if part?.boundary_runs().next().is_some() {
@@ -125,13 +136,13 @@ fn has_boundary(board: &Board) -> Result<bool> {
     Ok(false)
 }
 
-/// Whether there is the memory to take the pattern apart into objects.
+/// Whether there is enough memory to split the pattern into objects.
 fn can_separate(board: &Board) -> Result<bool> {
     const BYTES_PER_CELL: u64 = 200;
     Ok(board.population()?.saturating_mul(BYTES_PER_CELL) <= board.engine().working_memory())
 }
 
-/// Advances one period, and says whether that only moved the cells.
+/// Advances the board by one period, and says whether its cells are then the same but for the move.
 fn repeats(board: &mut Board, repeat: Repeat, stop: &AtomicBool) -> Result<bool> {
     let size = board.size();
     let expected = torus::moved(&board.read(size.rect())?, repeat.displacement, size)?;
@@ -148,7 +159,7 @@ fn apgcode_and_figures(
 ) -> Result<(Option<String>, Option<Figures>)> {
     let (size, is_torus) = (board.size(), board.edge() == Edge::Torus);
     let mut cells = None;
-    if board.rule().has_objects() && population <= Orbit::MOST_CELLS as u64 {
+    if board.rule().has_objects() && population <= Orbit::MAX_CELLS as u64 {
         let all = board.read(size.rect())?;
         cells = if is_torus { torus::unrolled(&all, size)? } else { Some(all) };
     }
@@ -167,12 +178,12 @@ fn apgcode(board: &Board, cells: &Cells, period: u64) -> Option<String> {
     let orbit = Orbit::of(cells.iter().collect(), board.rule(), board.generation(), period)?;
     let is_codable = |phase: &Vec<Point>| {
         let bounds = objects::bounds(phase);
-        let stands_free = if is_torus {
-            torus::stands_free(bounds, size)
+        let is_clear_of_itself = if is_torus {
+            torus::is_clear_of_itself(bounds, size)
         } else {
             size.rect().contains(bounds.grown(1))
         };
-        stands_free && bounds.width.max(bounds.height) <= WIDEST_CODED
+        is_clear_of_itself && bounds.width.max(bounds.height) <= MAX_SIDE_FOR_APGCODE
     };
     (orbit.period() == period && orbit.phases().iter().all(is_codable)).then(|| orbit.apgcode())?
 }

@@ -3,38 +3,44 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
-use super::series::Series;
+use super::population_history::PopulationHistory;
 use crate::board::Saved;
 use crate::objects::{Object, Separation, least_common_multiple};
 use crate::run::Runner;
 use crate::{Board, Cells, Result};
 
-/// Objects are sought with periods up to the pattern's age, within these bounds.
-const LONGEST_PERIODS: (u64, u64) = (64, 4096);
-const LONGEST_POPULATION_PERIOD: u64 = 1 << 20;
+/// The search for objects tries periods up to the pattern's age, clamped to this range.
+const MAX_PERIOD_RANGE: (u64, u64) = (64, 4096);
+/// The population's period is not worked out if the objects' common period is longer than this.
+const MAX_POPULATION_PERIOD: u64 = 1 << 20;
 
 /// A pattern that consists only of objects that will never meet again.
 pub struct Settled {
     objects: Vec<Object>,
-    /// The generation at which they were separated.
+    /// The generation at which the objects were found, which is their time 0.
     generation: u64,
     /// For each period, the population of all objects of that period in each phase.
     populations: BTreeMap<u64, Vec<u64>>,
 }
 
 impl Settled {
-    /// `None` unless the board, taken as the open board, is shown to have settled.
-    pub fn prove(board: &Board, series: &Series, stop: &AtomicBool) -> Result<Option<Self>> {
-        if !series.is_steady() || !board.rule().has_objects() || !super::can_separate(board)? {
+    /// Returns the board's objects, if it can prove that they will never meet in open space.
+    pub fn prove(
+        board: &Board,
+        history: &PopulationHistory,
+        stop: &AtomicBool,
+    ) -> Result<Option<Self>> {
+        if !history.is_steady() || !board.rule().has_objects() || !super::can_separate(board)? {
             return Ok(None);
         }
         let (cells, generation) = (board.read(board.size().rect())?, board.generation());
-        let longest_period = (series.age() as u64).clamp(LONGEST_PERIODS.0, LONGEST_PERIODS.1);
-        let separation = Separation::of(&cells, board.rule(), generation, longest_period, stop)?;
-        // Objects that all move as one are an oscillator or a spaceship, which will be seen to repeat.
-        let do_part =
+        let max_period = (history.age() as u64).clamp(MAX_PERIOD_RANGE.0, MAX_PERIOD_RANGE.1);
+        let separation = Separation::of(&cells, board.rule(), generation, max_period, stop)?;
+        // If all the objects have one velocity, the whole pattern repeats, and the caller will see
+        // that.
+        let move_apart =
             separation.objects.windows(2).any(|pair| pair[0].velocity() != pair[1].velocity());
-        if !do_part || !separation.is_final() {
+        if !move_apart || !separation.is_settled() {
             return Ok(None);
         }
         let mut populations = BTreeMap::new();
@@ -48,17 +54,18 @@ impl Settled {
         Ok(Some(Self { objects: separation.objects, generation, populations }))
     }
 
-    /// The first generation from which the cells are just the objects, traced back along their
-    /// paths. It replays the board from `start`.
+    /// Finds when the pattern settled. That is the first generation from which the board's cells
+    /// are exactly the final objects, traced back along their paths. This replays the board from
+    /// `start`.
     pub fn onset(
         &self,
         board: &mut Board,
         start: &Saved,
-        series: &Series,
+        history: &PopulationHistory,
         stop: &AtomicBool,
     ) -> Result<u64> {
         // The populations rule out most generations without a look at the cells.
-        let from_the_end = series.populations.iter().rev().zip(0..);
+        let from_the_end = history.populations.iter().rev().zip(0..);
         let alike =
             from_the_end.take_while(|&(&population, ago)| population == self.population_at(-ago));
         let earliest = self.generation - (alike.count() as u64 - 1);
@@ -76,10 +83,11 @@ impl Settled {
         Ok(onset)
     }
 
-    /// The least period of the population, unless the objects' common period is vast.
+    /// The least period of the total population, or `None` if the objects' common period is too
+    /// long.
     pub fn population_period(&self) -> Option<u64> {
         let common = self.populations.keys().copied().try_fold(1, least_common_multiple);
-        let common = common.filter(|&common| common <= LONGEST_POPULATION_PERIOD)?;
+        let common = common.filter(|&common| common <= MAX_POPULATION_PERIOD)?;
         (1..=common).filter(|&period| common.is_multiple_of(period)).find(|&period| {
             (0..common as i64)
                 .all(|time| self.population_at(time) == self.population_at(time + period as i64))

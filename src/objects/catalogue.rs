@@ -1,4 +1,7 @@
-//! Remembers what each shape of cluster is. Ash is mostly a few shapes, so each is run only once.
+//! Caches which objects each shape of cluster consists of.
+//!
+//! What a soup leaves is mostly a few shapes, such as blocks and blinkers, many times over. So each
+//! shape is run and named only once.
 
 use std::ops::Index;
 use std::sync::Arc;
@@ -8,31 +11,33 @@ use rustc_hash::FxHashMap;
 use super::{Object, Orbit, Point, bounds, sorted};
 use crate::{Rect, Rule};
 
-/// Shapes that did not repeat are forgotten when there are this many.
-const MOST_MISSES: usize = 1 << 16;
+/// The cache of shapes that did not repeat is emptied when it reaches this size.
+const MAX_MISSES: usize = 1 << 16;
 
-/// Objects are numbered as they are met, so that counting them needs no strings.
+/// The index of an apgcode in a catalogue. Counting objects by index needs no strings.
 pub type CodeId = usize;
+/// The index of a [`Shape`] in a catalogue.
 pub type ShapeId = usize;
 /// A shape in the catalogue, and the position on the board of the shape's origin.
 pub type PlacedShape = (ShapeId, Point);
 
-/// Up to 16 by 16 cells, a row to an element, with bit 0 westmost.
+/// A bitmap of up to 16 by 16 cells. Each element is a row, whose bit 0 is its leftmost cell.
 pub type SmallShape = [u16; 16];
 
-/// Cells that repeat, with the top-left of their bounds at the origin.
+/// A cluster of cells that repeats, placed with the top-left of its bounding box at the origin.
 pub struct Shape {
     pub orbit: Arc<Orbit>,
     pub parts: Vec<Part>,
 }
 
-/// One of the objects that a shape counts as.
+/// One of the objects that a shape is counted as. A bi-block, for example, has two blocks as parts.
 pub struct Part {
     pub code: CodeId,
     pub population: u64,
     pub bounds: Rect,
 }
 
+/// A cluster's cells, moved to the origin so that equal shapes have equal keys.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     Small(SmallShape),
@@ -42,12 +47,13 @@ enum Key {
 #[derive(Default)]
 pub struct Catalogue {
     rule: Rule,
-    /// The generation of all the cells that are looked up. Only its parity matters.
+    /// The generation that all looked-up cells belong to. Only its parity matters, under a B0 rule.
     generation: u64,
     shapes: Vec<Shape>,
     shape_ids: FxHashMap<Key, ShapeId>,
     /// The shapes that did not repeat, each with the longest period that was tried.
     misses: FxHashMap<Key, u64>,
+    /// The apgcode of each [`CodeId`].
     codes: Vec<String>,
     code_ids: FxHashMap<String, CodeId>,
 }
@@ -61,31 +67,31 @@ impl Catalogue {
         self.rule
     }
 
-    /// The shape of `cells` and where its origin lies, if it has been found before.
-    pub fn recall(&self, cells: &[Point]) -> Option<PlacedShape> {
+    /// The shape of `cells` and its position, if the catalogue already has that shape.
+    pub fn lookup(&self, cells: &[Point]) -> Option<PlacedShape> {
         let (key, origin) = key_of(cells);
         Some((*self.shape_ids.get(&key)?, origin))
     }
 
-    /// Like `recall`, but it runs a new shape, and adds it if it repeats within `longest_period`.
-    pub fn find(&mut self, cells: &[Point], longest_period: u64) -> Option<PlacedShape> {
+    /// Like `lookup`, but runs an unknown shape, and adds it if it repeats within `max_period`.
+    pub fn find_or_add(&mut self, cells: &[Point], max_period: u64) -> Option<PlacedShape> {
         let (key, origin) = key_of(cells);
         if let Some(&id) = self.shape_ids.get(&key) {
             return Some((id, origin));
         }
-        if self.misses.get(&key).is_some_and(|&tried| tried >= longest_period) {
+        if self.misses.get(&key).is_some_and(|&tried| tried >= max_period) {
             return None;
         }
         let cells = Vec::from_iter(cells.iter().map(|(x, y)| (x - origin.0, y - origin.1)));
-        let Some(orbit) = Orbit::of(cells, self.rule, self.generation, longest_period) else {
-            if self.misses.len() == MOST_MISSES {
+        let Some(orbit) = Orbit::of(cells, self.rule, self.generation, max_period) else {
+            if self.misses.len() == MAX_MISSES {
                 self.misses.clear();
             }
-            self.misses.insert(key, longest_period);
+            self.misses.insert(key, max_period);
             return None;
         };
         let part = |part: Orbit| Part {
-            code: self.number(&part.code()),
+            code: self.code_id(&part.code()),
             population: part.phases()[0].len() as u64,
             bounds: bounds(&part.phases()[0]),
         };
@@ -95,22 +101,22 @@ impl Catalogue {
         Some((self.shapes.len() - 1, origin))
     }
 
-    /// Like `find`, for a bitmap from the GPU. The bitmap may start with empty rows and columns.
-    pub fn find_bitmap(&mut self, rows: &SmallShape, longest_period: u64) -> Option<ShapeId> {
+    /// Like `find_or_add`, for a bitmap from the GPU, which may start with empty rows and columns.
+    pub fn find_bitmap(&mut self, rows: &SmallShape, max_period: u64) -> Option<ShapeId> {
         if let Some(&id) = self.shape_ids.get(&Key::Small(*rows)) {
             return Some(id);
         }
         let square = (0..16).flat_map(|y| (0..16).map(move |x| (x, y)));
         let cells = Vec::from_iter(square.filter(|&(x, y)| rows[y as usize] >> x & 1 == 1));
-        let (id, _) = self.find(&cells, longest_period)?;
+        let (id, _) = self.find_or_add(&cells, max_period)?;
         self.shape_ids.insert(Key::Small(*rows), id);
         Some(id)
     }
 
     /// Finds or adds the shape that `object` has at its time 0.
-    pub fn file(&mut self, object: &Object) -> PlacedShape {
+    pub fn add_object(&mut self, object: &Object) -> PlacedShape {
         let cells = Vec::from_iter(object.cells_at(0));
-        self.find(&cells, object.orbit.period()).expect("every phase of an orbit repeats")
+        self.find_or_add(&cells, object.orbit.period()).expect("every phase of an orbit repeats")
     }
 
     pub fn object(&self, (shape, origin): PlacedShape) -> Object {
@@ -121,7 +127,8 @@ impl Catalogue {
         &self.shapes
     }
 
-    pub fn number(&mut self, code: &str) -> CodeId {
+    /// The index of an apgcode, which is added if it is new.
+    pub fn code_id(&mut self, code: &str) -> CodeId {
         *self.code_ids.entry(code.to_owned()).or_insert_with(|| {
             self.codes.push(code.to_owned());
             self.codes.len() - 1
@@ -141,6 +148,7 @@ impl Index<ShapeId> for Catalogue {
     }
 }
 
+/// The key of `cells`, and the top-left of their bounding box.
 fn key_of(cells: &[Point]) -> (Key, Point) {
     let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
     for &(x, y) in cells {

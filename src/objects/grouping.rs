@@ -1,4 +1,4 @@
-//! Sorts things into groups, by which of them lie close together.
+//! Groups cells, or larger items, that lie close together.
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ pub fn clusters(cells: impl Iterator<Item = Point>) -> Vec<Vec<Point>> {
     let cells: Vec<Point> = cells.collect();
     let indices: FxHashMap<Point, usize> = cells.iter().copied().zip(0..).collect();
     let near = || -TOUCHING..=TOUCHING;
-    // Each pair need be seen from only one side.
+    // Half of the offsets are enough, since joining a to b also joins b to a.
     let offsets: Vec<Point> =
         near().flat_map(|dx| near().map(move |dy| (dx, dy))).filter(|&to| to > (0, 0)).collect();
     let mut sets = DisjointSets::new(cells.len());
@@ -22,8 +22,8 @@ pub fn clusters(cells: impl Iterator<Item = Point>) -> Vec<Vec<Point>> {
     sets.partition(cells)
 }
 
-/// Groups `items`, by joining each pair that `belong_together`. It asks only about pairs whose
-/// `extent`s are at most `gap` apart.
+/// Groups `items` by joining each pair for which `belong_together` is true. That is called only for
+/// pairs whose `extent`s are at most `gap` cells apart.
 pub fn by_nearness<T>(
     items: Vec<T>,
     gap: i64,
@@ -69,7 +69,7 @@ impl DisjointSets {
         self.parents[one.max(another)] = one.min(another);
     }
 
-    /// The list's items, set by set.
+    /// Splits `items`, which has one item for each index, into the sets that have been joined.
     pub fn partition<T>(mut self, items: Vec<T>) -> Vec<Vec<T>> {
         let mut sets: Vec<Vec<T>> = items.iter().map(|_| Vec::new()).collect();
         for (index, item) in items.into_iter().enumerate() {

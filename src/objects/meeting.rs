@@ -1,4 +1,4 @@
-//! Whether and when two objects will touch.
+//! Predicts whether and when two objects will touch, without stepping a board.
 
 use std::ops::Range;
 
@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Object, TOUCHING, least_common_multiple};
 
-/// The proof that a pattern of objects has settled: no ship will meet another, or what is at rest.
+/// Whether no two `ships` will ever touch, and `misses_the_rest` holds for each of them. If that
+/// test covers all the stationary objects, this proves that the pattern has settled.
 pub fn ships_escape(ships: &[&Object], misses_the_rest: impl Fn(&Object) -> bool) -> bool {
     let meets_none = |(index, ship): (usize, &&Object)| {
         ships[..index].iter().all(|other| ship.first_meeting(other).is_none())
@@ -15,7 +16,7 @@ pub fn ships_escape(ships: &[&Object], misses_the_rest: impl Fn(&Object) -> bool
 }
 
 impl Object {
-    /// The first time from now on at which the two touch, if nothing else disturbs them.
+    /// In how many generations the two objects first touch, if nothing else disturbs them.
     pub fn first_meeting(&self, other: &Self) -> Option<u64> {
         self.times_near(other).find(|&time| self.touches(other, time)).map(|time| time as u64)
     }
@@ -30,12 +31,12 @@ impl Object {
             (theirs.y - mine.bottom(), theirs.bottom() - mine.y),
         ];
         let (mut start, mut end) = (0.0, f64::INFINITY);
-        for (axis, (least, most)) in gains.into_iter().enumerate() {
+        for (axis, (min, max)) in gains.into_iter().enumerate() {
             let speed = self.velocity()[axis] - other.velocity()[axis];
             if speed != 0.0 {
-                let (one, another) = (least as f64 / speed, most as f64 / speed);
+                let (one, another) = (min as f64 / speed, max as f64 / speed);
                 (start, end) = (one.min(another).max(start), one.max(another).min(end));
-            } else if least > 0 || most < 0 {
+            } else if min > 0 || max < 0 {
                 return 0..0;
             }
         }

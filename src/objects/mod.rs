@@ -1,8 +1,11 @@
 //! Takes a pattern on the open board apart into objects: still lifes, oscillators and spaceships.
 //!
-//! Two live cells can affect the same cell only if they *touch*: if they are at most two apart on
-//! both axes. So sets of cells that never touch each evolve as they would alone. [`Separation`]
-//! finds such sets, runs each alone until it repeats, and says whether any will ever touch another.
+//! Two live cells can affect the same cell only if they *touch*, which means that they are at most
+//! two apart on both axes. So a set of cells that never touches another evolves as it would alone.
+//! [`Separation`] finds such sets, and runs each alone until it repeats.
+//!
+//! The phases of a set that repeats are its [`Orbit`]. An orbit gives an object's cells at any time
+//! without stepping, so it can be proved that two objects will never meet.
 
 mod catalogue;
 mod grouping;
@@ -30,6 +33,7 @@ pub(crate) use crate::geometry::Point;
 /// Cells at most this far apart have a neighbour in common.
 pub const TOUCHING: i64 = 2;
 
+/// The smallest rectangle that holds `cells`.
 pub fn bounds(cells: &[Point]) -> Rect {
     cells.iter().copied().map(Rect::of_cell).reduce(Rect::union).unwrap_or_default()
 }

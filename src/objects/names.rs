@@ -1,16 +1,17 @@
-//! What people call Life's commonest objects.
+//! The names of Life's commonest objects, and the special codes for what is not an object.
 
 use crate::Rule;
 
 /// Catagolue's code for whatever could not be resolved.
 pub const UNRESOLVED: &str = "PATHOLOGICAL";
-/// A soup whose population passed the limit.
+/// The code for a soup whose population rose so fast that the search gave up on it.
 pub const EXPLOSIVE: &str = "zz_EXPLOSIVE";
-/// Cells that make copies of themselves.
+/// The code for cells that make copies of themselves.
 pub const REPLICATOR: &str = "zz_REPLICATOR";
-/// Cells that grew, but not by the same amount in each period.
+/// The code for cells that grew, but not by the same amount in each period.
 pub const IRREGULAR_GROWTH: &str = "zz_IRREGULAR";
 
+/// Pairs of an apgcode and the name of that object in Life.
 pub const IN_LIFE: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs4_252", "tub"),
@@ -80,18 +81,22 @@ pub const IN_LIFE: &[(&str, &str)] = &[
     ("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326", "glider-producing switch engine"),
 ];
 
+/// What people call the object with `apgcode` under `rule`, if it has a name.
 pub fn of(apgcode: &str, rule: Rule) -> Option<&'static str> {
     match apgcode {
         UNRESOLVED => Some("unresolved"),
         EXPLOSIVE => Some("explosive growth"),
         REPLICATOR => Some("replicator"),
         IRREGULAR_GROWTH => Some("irregular growth"),
-        // Other rules share Life's still lifes by name, but the same cells may move differently.
-        _ if rule.without_marks() != Rule::default() && !is_shared(apgcode) => None,
+        // Under another rule the same cells may move differently, so most of Life's names do not
+        // apply.
+        _ if rule.without_marks() != Rule::default() && !is_named_in_every_rule(apgcode) => None,
         _ => IN_LIFE.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name),
     }
 }
 
-fn is_shared(apgcode: &str) -> bool {
+/// Whether the name applies under every rule, as those of still lifes, the blinker and the glider
+/// do.
+fn is_named_in_every_rule(apgcode: &str) -> bool {
     apgcode.starts_with("xs") || ["xp2_7", "xq4_153"].contains(&apgcode)
 }

@@ -5,12 +5,15 @@ use std::sync::Arc;
 use super::{Orbit, Point};
 use crate::Rect;
 
-/// An orbit at a position. Its times are generations since it was found, and may be negative.
+/// An [`Orbit`] at a position on the board.
+///
+/// In its methods, a `time` is a number of generations since the object was found. A negative time
+/// traces the object back along its path.
 #[derive(Clone)]
 pub struct Object {
     /// All objects of the same shape share one orbit.
     pub orbit: Arc<Orbit>,
-    /// Where the orbit's (0, 0) lies.
+    /// The position on the board of the orbit's (0, 0).
     pub origin: Point,
     /// The orbit's phase at time 0.
     phase: i64,
@@ -21,7 +24,7 @@ impl Object {
         Self { orbit, origin, phase: 0 }
     }
 
-    /// The same object, with times counted from `time` on.
+    /// The same object, with its clock reset so that `time` becomes time 0.
     pub fn after(&self, time: i64) -> Self {
         let (origin, phase) = self.place_at(time);
         Self { orbit: self.orbit.clone(), origin, phase }
@@ -30,11 +33,14 @@ impl Object {
     /// The orbit's origin and phase at `time`.
     fn place_at(&self, time: i64) -> (Point, i64) {
         let (period, (dx, dy)) = (self.orbit.period() as i64, self.orbit.displacement());
-        let laps = (self.phase + time).div_euclid(period);
-        ((self.origin.0 + laps * dx, self.origin.1 + laps * dy), self.phase + time - laps * period)
+        let periods = (self.phase + time).div_euclid(period);
+        (
+            (self.origin.0 + periods * dx, self.origin.1 + periods * dy),
+            self.phase + time - periods * period,
+        )
     }
 
-    /// Its cells at `time`, if nothing disturbs it.
+    /// The object's cells at `time`, if nothing disturbs it.
     pub fn cells_at(&self, time: i64) -> impl Iterator<Item = Point> + Clone {
         let ((left, top), phase) = self.place_at(time);
         self.orbit.phases()[phase as usize].iter().map(move |(x, y)| (left + x, top + y))
@@ -44,14 +50,15 @@ impl Object {
         self.orbit.phases()[self.place_at(time).1 as usize].len() as u64
     }
 
-    /// A rectangle that holds its cells from one time to another.
+    /// A rectangle that holds the object's cells at all times between `from` and `to`.
     pub fn path(&self, from: i64, to: i64) -> Rect {
         let [(from, _), (to, _)] = [from, to].map(|time| self.place_at(time));
         let envelope = self.orbit.envelope();
         envelope.moved(from.0, from.1).union(envelope.moved(to.0, to.1))
     }
 
-    /// Whether it is beyond one side of `area` at `time`, and will stay there.
+    /// Whether the object is beyond one side of `area` at `time`, and is not moving back towards
+    /// it.
     pub fn has_left(&self, area: Rect, time: i64) -> bool {
         let (path, (dx, dy)) = (self.path(time, time), self.orbit.displacement());
         (path.x >= area.right() && dx >= 0)
@@ -60,13 +67,15 @@ impl Object {
             || (path.bottom() <= area.y && dy <= 0)
     }
 
-    /// The velocity in cells a generation. Equal fractions round alike, so `==` is safe on these.
+    /// The velocity in cells per generation. Equal fractions round to the same `f64`, so two
+    /// velocities can be compared with `==`.
     pub fn velocity(&self) -> [f64; 2] {
         let (dx, dy) = self.orbit.displacement();
         [dx, dy].map(|distance| distance as f64 / self.orbit.period() as f64)
     }
 
-    /// A rectangle that holds the object at every time, if it is moved at the object's velocity.
+    /// A rectangle round the object at time 0. If the rectangle slides along at the object's
+    /// velocity, it holds the object at every other time too.
     pub fn extent(&self) -> Rect {
         let (dx, dy) = self.orbit.displacement();
         let envelope = self.orbit.envelope().moved(self.origin.0, self.origin.1);

@@ -1,4 +1,4 @@
-//! Runs a few cells alone on the open board, to see whether they come back.
+//! Runs a few cells alone on the open board, to see whether they return to their first shape.
 
 use std::hash::BuildHasher;
 
@@ -18,33 +18,35 @@ pub struct Orbit {
     /// The smallest rectangle round all the phases.
     envelope: Rect,
     rule: Rule,
+    /// The generation of the first phase. Under a B0 rule, its parity says which table applies.
     first_generation: u64,
 }
 
 impl Orbit {
-    /// All the phases together have at most this many cells.
-    pub const MOST_CELLS: usize = 1 << 20;
+    /// The most cells that an orbit may have, in all its phases together.
+    pub const MAX_CELLS: usize = 1 << 20;
 
-    /// The orbit that `cells` are in at `first_generation`, if they come back to their shape within
-    /// `longest_period`.
+    /// Runs `cells`, which are those of `first_generation`. Returns their orbit if they come back
+    /// to the same shape, perhaps in another place, within `max_period` generations.
     pub fn of(
         mut cells: Vec<Point>,
         rule: Rule,
         first_generation: u64,
-        longest_period: u64,
+        max_period: u64,
     ) -> Option<Self> {
         cells.sort_unstable();
         let (start, first_shape, tables) = (*cells.first()?, shape(&cells), rule.stored_tables());
         let (mut phases, mut total, mut seen) = (Vec::new(), 0, FxHashSet::default());
-        for age in 1..=longest_period {
+        for age in 1..=max_period {
             total += cells.len();
-            if total > Self::MOST_CELLS {
+            if total > Self::MAX_CELLS {
                 return None;
             }
             let next = step(&cells, tables[((first_generation % 2 + age - 1) % 2) as usize]);
             phases.push(std::mem::replace(&mut cells, next));
             let (x, y) = *cells.first()?;
-            // Under a flashing background, the same cells at the other parity are another state.
+            // Under a B0 rule whose background alternates, the same stored cells mean different
+            // boards at even and odd generations.
             if rule.phase_at(age) != 0 {
                 continue;
             }
@@ -54,7 +56,7 @@ impl Orbit {
                 let displacement = (x - start.0, y - start.1);
                 return Some(Self { phases, displacement, envelope, rule, first_generation });
             }
-            // Cells that have fallen into another cycle will not come back.
+            // If a later shape recurs, the cells are in a cycle that lacks the first shape.
             if !seen.insert(FxBuildHasher.hash_one(shape)) {
                 return None;
             }
@@ -80,7 +82,7 @@ impl Orbit {
         self.phases.len() as u64
     }
 
-    /// How far it moves right and down in a period.
+    /// How far the object moves right and down in a period.
     pub fn displacement(&self) -> Point {
         self.displacement
     }
@@ -93,14 +95,17 @@ impl Orbit {
         self.envelope
     }
 
-    /// Catagolue's code. It ignores orientation, so only an isotropic rule has one.
+    /// Catagolue's code for the object. The code ignores orientation, so there is none unless the
+    /// rule is isotropic.
     pub fn apgcode(&self) -> Option<String> {
         self.rule.is_isotropic().then(|| self.code())
     }
 
-    /// The apgcode, or under an anisotropic rule the least code of the cells in their orientation.
+    /// The apgcode under an isotropic rule. Under any other rule, a code of the same form for the
+    /// cells as they lie, without turning or flipping them.
     pub fn code(&self) -> String {
-        // A flashing background shows the pattern inverted at odd generations.
+        // Under a B0 rule whose background alternates, only the phases at even generations show the
+        // true cells. The others are inverted.
         let is_upright =
             |age: u64| self.rule.phase_at(age) == self.rule.phase_at(self.first_generation);
         let upright = (0..).zip(&self.phases).filter(|&(age, _)| is_upright(age));
@@ -114,12 +119,12 @@ impl Orbit {
     }
 }
 
-/// Sorted cells, moved so that the first is at the origin.
+/// Moves `cells`, which are sorted, so that the first is at the origin.
 pub fn shape(cells: &[Point]) -> Vec<Point> {
     cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect()
 }
 
-/// Advances one generation. The time depends on the number of cells, and not on their spread.
+/// Advances `cells` by one generation. The cost depends on their number, and not on their spread.
 fn step(cells: &[Point], table: Table) -> Vec<Point> {
     let mut neighbourhoods = FxHashMap::<Point, usize>::default();
     neighbourhoods.reserve(4 * cells.len());

@@ -1,8 +1,10 @@
-//! Splits a pseudo-object, such as a bi-block, into the parts that Catagolue counts.
+//! Splits an object whose parts only stand close together, such as a bi-block, into the parts that
+//! Catagolue counts.
 //!
-//! An *island* is a set of cells joined by being neighbours, in one phase or from one to the next.
-//! Islands affect each other only by crowding a dead cell where some of them alone would give birth.
-//! An object splits if its islands can be sorted into groups none of which would give such a birth.
+//! An *island* is a set of cells that are connected as neighbours, in one phase or from one phase
+//! to the next. Islands can affect each other in only one way: together they overcrowd a dead cell
+//! that some of them alone would bring to life. So an object splits if its islands can be sorted
+//! into groups, none of which would cause such a birth by itself.
 
 use rustc_hash::FxHashMap;
 
@@ -10,23 +12,27 @@ use super::grouping::DisjointSets;
 use super::{Orbit, Point, neighbourhoods_of};
 use crate::rule::table::Table;
 
-/// Still lifes are known that split only into four groups.
-const MOST_GROUPS: u8 = 4;
-/// After this many steps of the search for a grouping, the search gives up on that many groups.
-const MOST_STEPS: u32 = 1 << 20;
+/// Islands are sorted into at most this many groups. Some still lifes split into four groups, but
+/// into no fewer.
+const MAX_GROUPS: u8 = 4;
+/// The backtracking search for a grouping takes at most this many steps for each number of groups.
+const MAX_SEARCH_STEPS: u32 = 1 << 20;
 
 /// A dead cell that has neighbours in several islands, and stays dead.
-struct Crowding {
+struct SharedNeighbour {
+    /// The rule table that applies in the cell's phase.
     table: Table,
-    /// Each island beside the cell, in order, with the neighbourhood bits that it supplies.
+    /// Pairs of an island beside the cell and the bits of the cell's neighbourhood that the island
+    /// sets, sorted by island.
     islands: Vec<(usize, usize)>,
 }
 
 impl Orbit {
-    /// The smallest parts that each behave the same alone, placed as they are in the first phase.
+    /// Splits the object into the smallest parts that each behave the same when alone. The parts
+    /// keep the positions that they have in the object's first phase.
     pub fn parts(self) -> Vec<Self> {
         let (island_of, count) = self.islands();
-        let grouping = || grouping(count, &self.crowdings(&island_of));
+        let grouping = || grouping(count, &self.shared_neighbours(&island_of));
         let Some(group_of) = (count > 1).then(grouping).flatten() else {
             return vec![self];
         };
@@ -34,7 +40,7 @@ impl Orbit {
             let cells = self.phases()[0].iter().copied();
             self.of_part(cells.filter(|&cell| group_of[island_of[&(0, cell)]] == group).collect())
         };
-        (0..MOST_GROUPS).filter_map(group).flat_map(Self::parts).collect()
+        (0..MAX_GROUPS).filter_map(group).flat_map(Self::parts).collect()
     }
 
     /// The island of each cell of each phase, and how many islands there are.
@@ -60,7 +66,10 @@ impl Orbit {
         (island_of.collect(), islands.len())
     }
 
-    fn crowdings(&self, island_of: &FxHashMap<(usize, Point), usize>) -> Vec<Crowding> {
+    fn shared_neighbours(
+        &self,
+        island_of: &FxHashMap<(usize, Point), usize>,
+    ) -> Vec<SharedNeighbour> {
         let mut seen_from = FxHashMap::<(usize, Point), Vec<(usize, usize)>>::default();
         for (&(phase, cell), &island) in island_of {
             for (neighbour, bit) in neighbourhoods_of(cell) {
@@ -72,21 +81,22 @@ impl Orbit {
             }
         }
         let shared = seen_from.into_iter().filter(|(_, islands)| islands.len() > 1);
-        let crowding = |((phase, _), mut islands): (_, Vec<(usize, usize)>)| {
+        let neighbour = |((phase, _), mut islands): (_, Vec<(usize, usize)>)| {
             islands.sort_unstable();
-            Crowding { table: self.table_for(phase), islands }
+            SharedNeighbour { table: self.table_for(phase), islands }
         };
-        shared.map(crowding).collect()
+        shared.map(neighbour).collect()
     }
 }
 
-impl Crowding {
+impl SharedNeighbour {
     fn last_island(&self) -> usize {
         self.islands[self.islands.len() - 1].0
     }
 
+    /// Whether the cell stays dead beside each group alone. `group_of` gives each island's group.
     fn allows(&self, group_of: &[u8]) -> bool {
-        let mut neighbourhoods = [0; MOST_GROUPS as usize];
+        let mut neighbourhoods = [0; MAX_GROUPS as usize];
         for &(island, bits) in &self.islands {
             neighbourhoods[usize::from(group_of[island])] |= bits;
         }
@@ -94,19 +104,20 @@ impl Crowding {
     }
 }
 
-/// A group for each island, using as few groups as will do, but at least two.
-fn grouping(islands: usize, crowdings: &[Crowding]) -> Option<Vec<u8>> {
-    // A crowding is checked as soon as its last island has a group.
-    let mut checks: Vec<Vec<&Crowding>> = vec![Vec::new(); islands];
-    crowdings.iter().for_each(|crowding| checks[crowding.last_island()].push(crowding));
-    (2..=MOST_GROUPS).find_map(|groups| {
+/// Assigns each island to a group, so that every shared neighbour stays dead. It uses as few groups
+/// as it can, but at least two. Returns `None` if the object does not split.
+fn grouping(islands: usize, shared_neighbours: &[SharedNeighbour]) -> Option<Vec<u8>> {
+    // A shared neighbour is checked as soon as the last of its islands has been given a group.
+    let mut checks: Vec<Vec<&SharedNeighbour>> = vec![Vec::new(); islands];
+    shared_neighbours.iter().for_each(|neighbour| checks[neighbour.last_island()].push(neighbour));
+    (2..=MAX_GROUPS).find_map(|groups| {
         let (mut group_of, mut candidate) = (vec![0], 0);
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_SEARCH_STEPS {
             let used = group_of.iter().max()? + 1;
             if group_of.len() == islands && used == groups {
                 return Some(group_of);
             }
-            // Groups are numbered in order of first use, so that each way is tried once.
+            // Groups are numbered in order of first use, so that no grouping is tried twice.
             if group_of.len() == islands || candidate > used.min(groups - 1) {
                 candidate = group_of.pop()? + 1;
                 continue;

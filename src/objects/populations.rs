@@ -13,7 +13,7 @@ const MAX_SAMPLES: usize = 128;
 /// Whether, for some period, the last `count(period)` populations equal those one period earlier.
 pub fn ends_in_repeat(populations: &[u64], count: impl Fn(usize) -> usize) -> bool {
     (1..populations.len()).any(|period| {
-        let pairs = populations.iter().zip(&populations[period..]);
+        let pairs = populations[..populations.len() - period].iter().zip(&populations[period..]);
         pairs.len() >= count(period) && pairs.rev().take(count(period)).all(|(old, new)| old == new)
     })
 }

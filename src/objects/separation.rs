@@ -10,11 +10,11 @@ use super::{Object, Orbit, Point, TOUCHING, bounds, grouping, ships_escape};
 use crate::platform::cancel;
 use crate::{Cells, Rect, Result, Rule};
 
-/// Cells that do not repeat alone may be part of something larger, as a shuttle is with its blocks.
-/// They are tried with whatever lies within each of these distances in turn.
-const GAPS: [i64; 4] = [4, 8, 16, 32];
+/// Cells that do not repeat alone may be part of something larger, as a queen bee shuttle needs its
+/// blocks. So they are run again together with whatever lies within each of these distances.
+const JOIN_DISTANCES: [i64; 4] = [4, 8, 16, 32];
 
-/// Every live cell of a pattern is in exactly one object or one unresolved group.
+/// A pattern split into objects. Every live cell is in exactly one object or one unresolved group.
 pub struct Separation {
     /// No two objects with the same velocity ever touch. Parts that are close enough to touch, such
     /// as the halves of a bi-block, are one object here.
@@ -25,30 +25,32 @@ pub struct Separation {
 
 /// Two objects of different velocities that will touch, unless something disturbs them first.
 pub struct Meeting {
-    /// Their places in [`Separation::objects`].
+    /// The two objects' indices in [`Separation::objects`].
     pub objects: [usize; 2],
     /// The number of generations until they touch.
     pub time: u64,
 }
 
 impl Separation {
-    /// Separates `cells`, which are those of `generation`, into objects of up to `longest_period`.
+    /// Splits `cells`, which are those of `generation`, into objects with periods up to
+    /// `max_period`.
     pub fn of(
         cells: &Cells,
         rule: Rule,
         generation: u64,
-        longest_period: u64,
+        max_period: u64,
         stop: &AtomicBool,
     ) -> Result<Self> {
         let mut separator =
-            Separator { rule, generation, longest_period, orbits: FxHashMap::default(), stop };
+            Separator { rule, generation, max_period, orbits: FxHashMap::default(), stop };
         let clusters = grouping::clusters(cells.iter()).into_iter();
         let mut groups = clusters.map(|cells| separator.group(cells)).collect::<Result<_>>()?;
-        for gap in GAPS {
-            // Loose pieces are tried with each other first, so that bystanders stay separate.
+        for gap in JOIN_DISTANCES {
+            // Unresolved groups are joined to each other first, so that an object which merely
+            // stands near them stays separate if it can.
             groups = separator.join_touching(groups)?;
-            groups = separator.join(groups, gap, |a, b| a.is_loose() && b.is_loose())?;
-            groups = separator.join(groups, gap, |a, b| a.is_loose() || b.is_loose())?;
+            groups = separator.join(groups, gap, |a, b| a.is_unresolved() && b.is_unresolved())?;
+            groups = separator.join(groups, gap, |a, b| a.is_unresolved() || b.is_unresolved())?;
         }
         let mut separation = Self { objects: Vec::new(), unresolved: Vec::new() };
         for group in separator.join_touching(groups)? {
@@ -61,13 +63,14 @@ impl Separation {
     }
 
     /// Whether the pattern is nothing but objects that will never meet.
-    pub fn is_final(&self) -> bool {
+    pub fn is_settled(&self) -> bool {
         let (ships, rest): (Vec<_>, Vec<_>) =
             self.objects.iter().partition(|it| it.orbit.is_ship());
         self.unresolved.is_empty()
             && ships_escape(&ships, |ship| rest.iter().all(|it| ship.first_meeting(it).is_none()))
     }
 
+    /// Every pair of objects that will touch, if each pair is left undisturbed.
     pub fn meetings(&self) -> impl Iterator<Item = Meeting> {
         let velocities: Vec<[f64; 2]> = self.objects.iter().map(Object::velocity).collect();
         // With the ships first, every pair of different velocities starts with a ship.
@@ -87,6 +90,7 @@ impl Separation {
     }
 }
 
+/// Cells that are run together, to see whether they repeat.
 struct Group {
     cells: Vec<Point>,
     /// The object that the cells form on their own, if they repeat.
@@ -94,7 +98,7 @@ struct Group {
 }
 
 impl Group {
-    fn is_loose(&self) -> bool {
+    fn is_unresolved(&self) -> bool {
         self.object.is_none()
     }
 
@@ -103,11 +107,13 @@ impl Group {
     }
 }
 
+/// Runs and joins groups of cells, while a [`Separation`] is being worked out.
 struct Separator<'a> {
     rule: Rule,
     generation: u64,
-    longest_period: u64,
-    /// The orbit of each shape tried so far. Ash is mostly a few shapes, so each is run only once.
+    max_period: u64,
+    /// The orbit of each shape tried so far, or `None` if the shape did not repeat. A pattern
+    /// mostly has a few shapes many times over, so this saves most of the runs.
     orbits: FxHashMap<Vec<Point>, Option<Arc<Orbit>>>,
     stop: &'a AtomicBool,
 }
@@ -117,12 +123,13 @@ impl Separator<'_> {
         cancel::check(self.stop)?;
         cells.sort_unstable();
         let orbit = self.orbits.entry(shape(&cells)).or_insert_with_key(|shape| {
-            Orbit::of(shape.clone(), self.rule, self.generation, self.longest_period).map(Arc::new)
+            Orbit::of(shape.clone(), self.rule, self.generation, self.max_period).map(Arc::new)
         });
         let object = orbit.clone().map(|orbit| Object::new(orbit, cells[0]));
         Ok(Group { cells, object })
     }
 
+    /// Merges the groups that are within `gap` cells and `belong_together`, and runs each merger.
     fn join(
         &mut self,
         groups: Vec<Group>,
@@ -137,7 +144,8 @@ impl Separator<'_> {
         sets.into_iter().map(joined).collect()
     }
 
-    /// Joins objects that move as one and touch in some phase, until none do.
+    /// Joins objects that have the same velocity and touch in some phase, until no such pair is
+    /// left.
     fn join_touching(&mut self, mut groups: Vec<Group>) -> Result<Vec<Group>> {
         loop {
             let before = groups.len();

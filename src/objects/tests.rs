@@ -28,7 +28,7 @@ fn the_ash_of_the_r_pentomino_is_the_published_one() {
     let mut board = board(&Engine::cpu(), "r-pentomino");
     board.step(1200).unwrap();
     let separation = separate(&board);
-    assert!(separation.is_final());
+    assert!(separation.is_settled());
     let count = |code| codes(&separation).iter().filter(|found| *found == code).count();
     let counts = ["xq4_153", "xs4_33", "xs6_696", "xs5_253", "xs6_356", "xs7_2596"].map(count);
     assert_eq!(counts, [6, 8, 4, 1, 1, 1]);
@@ -43,7 +43,7 @@ fn an_object_in_several_pieces_is_whole_in_every_phase() {
         for _ in 0..30 {
             board.step(1).unwrap();
             let separation = separate(&board);
-            assert!(separation.is_final(), "{name}: {board:?}");
+            assert!(separation.is_settled(), "{name}: {board:?}");
             assert_eq!(codes(&separation), first, "{name}: {board:?}");
         }
     }
@@ -54,7 +54,7 @@ fn what_does_not_repeat_is_kept_as_unresolved() {
     let separation = separate(&scene(&[("acorn", (0, 0)), ("block", (100, 0))]));
     assert_eq!(codes(&separation), ["xs4_33"]);
     assert_eq!(Cells::from_points(separation.unresolved.concat()).unwrap(), cells("acorn"));
-    assert!(!separation.is_final());
+    assert!(!separation.is_settled());
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_meeting_is_foreseen_however_far_off() {
 proptest! {
     #![proptest_config(seeded(150))]
 
-    /// The engine is the judge: up to the first meeting, the board is just the objects together.
+    /// Until the first predicted meeting, an engine must give exactly the objects' predicted cells.
     #[test]
     fn objects_evolve_alone_until_they_meet(
         parts in prop::collection::vec(
@@ -101,7 +101,7 @@ fn ash_is_foreseen_under_any_kind_of_rule() {
             board.fill_soup(Rect { x: 0, y: 0, width: 8, height: 8 }, 0.5, seed).unwrap();
             board.step(100 + seed).unwrap();
             let separation = separate(&board);
-            if separation.is_final() && !separation.objects.is_empty() {
+            if separation.is_settled() && !separation.objects.is_empty() {
                 board.step(301).unwrap();
                 let foreseen = separation.objects.iter().flat_map(|object| object.cells_at(301));
                 assert_eq!(all_cells(&board), Cells::from_points(foreseen).unwrap(), "{name}");

@@ -1,11 +1,12 @@
-//! Shapes on a torus, where the seam may cut a pattern in two.
+//! Moves and compares cells on a torus, where a pattern may be cut in two by the *seam*: the line
+//! along which opposite edges of the board are joined.
 
 use std::collections::BTreeMap;
 
 use super::Point;
 use crate::{Cells, Rect, Result, Size};
 
-/// The rows or the columns that have live cells, in order, and how many each has.
+/// For each row (or each column) that has live cells, in order: its position and its population.
 type LineCounts = Vec<(i64, u64)>;
 
 /// The cells moved round a torus of `size`.
@@ -15,18 +16,20 @@ pub fn moved(cells: &Cells, (dx, dy): Point, size: Size) -> Result<Cells> {
     Cells::from_states(cells.states().map(moved))
 }
 
-/// The shortest move, of at most `farthest` on each axis, that takes `earlier` to `later`.
+/// The shortest move round the torus that takes `earlier` exactly to `later`, if there is one of at
+/// most `max_distance` on each axis. Only moves that match the rows' and columns' populations are
+/// tried.
 pub fn displacement(
     earlier: &Cells,
     later: &Cells,
-    farthest: u64,
+    max_distance: u64,
     size: Size,
 ) -> Result<Option<Point>> {
-    let downs = shifts(&rows(earlier), &rows(later), farthest, size.height());
+    let downs = shifts(&rows(earlier), &rows(later), max_distance, size.height());
     if downs.is_empty() {
         return Ok(None);
     }
-    let rights = shifts(&columns(earlier), &columns(later), farthest, size.width());
+    let rights = shifts(&columns(earlier), &columns(later), max_distance, size.width());
     let mut moves: Vec<Point> =
         downs.iter().flat_map(|&dy| rights.iter().map(move |&dx| (dx, dy))).collect();
     moves.sort_unstable_by_key(|&(dx, dy)| (dx.abs() + dy.abs(), dx, dy));
@@ -38,8 +41,8 @@ pub fn displacement(
     Ok(None)
 }
 
-/// The cells in one piece, as on the open board: the torus is cut where it is emptiest. `None` if
-/// the pattern reaches round to touch itself.
+/// Moves the cells round the torus so that the seam does not cut them, and they can be put on the
+/// open board. Returns `None` if the pattern reaches right round the torus and touches itself.
 pub fn unrolled(cells: &Cells, size: Size) -> Result<Option<Cells>> {
     // Moving the middle of the widest gap to the seam leaves the pattern in the middle.
     let to_edge = |lines: LineCounts, length: u32| {
@@ -48,14 +51,14 @@ pub fn unrolled(cells: &Cells, size: Size) -> Result<Option<Cells>> {
     let dx = to_edge(columns(cells), size.width()).unwrap_or(0);
     let dy = to_edge(rows(cells), size.height()).unwrap_or(0);
     let cells = moved(cells, (dx, dy), size)?;
-    Ok(stands_free(cells.bounds().unwrap_or_default(), size).then_some(cells))
+    Ok(is_clear_of_itself(cells.bounds().unwrap_or_default(), size).then_some(cells))
 }
 
-/// Cuts a torus open at the widest gaps between `cells`, so that none is parted from its neighbours.
-/// Returns where the board then lies.
+/// Gives `cells` new coordinates, as if the torus's seams ran through the widest gaps between the
+/// cells. Returns the rectangle that the board covers in those coordinates.
 pub fn cut_open(cells: &mut [Point], size: Size) -> Rect {
     let start = |along: fn(&Point) -> i64, length: u32| {
-        let lines = profile(cells.iter().map(|cell| (wrapped(along(cell), length), 1)));
+        let lines = line_counts(cells.iter().map(|cell| (wrapped(along(cell), length), 1)));
         let first = widest_gap(&lines, length).map_or(-i64::from(length / 2), |(_, next)| next);
         // Starting at or before 0 keeps the coordinates within one board's length of the origin.
         if first > 0 { first - i64::from(length) } else { first }
@@ -69,32 +72,33 @@ pub fn cut_open(cells: &mut [Point], size: Size) -> Rect {
     Rect { x, y, width, height }
 }
 
-/// The most empty lines in a row round an axis of `length`, and the line that follows them.
+/// Finds the longest run of empty rows or columns round an axis of `length`. Returns the length of
+/// the run, and the position of the first line after it.
 fn widest_gap(lines: &LineCounts, length: u32) -> Option<(i64, i64)> {
     let pairs = lines.iter().zip(lines.iter().cycle().skip(1));
     pairs.map(|(&(line, _), &(next, _))| ((next - line - 1).rem_euclid(length.into()), next)).max()
 }
 
 /// Whether a pattern with these bounds is too small to affect itself round the torus.
-pub fn stands_free(bounds: Rect, size: Size) -> bool {
+pub fn is_clear_of_itself(bounds: Rect, size: Size) -> bool {
     bounds.width + 2 <= size.width() && bounds.height + 2 <= size.height()
 }
 
-/// The same position or distance, in the range that a board `length` long covers.
+/// Wraps a position or a distance into the coordinates of a board that is `length` cells long.
 pub fn wrapped(at: i64, length: u32) -> i64 {
     let start = -i64::from(length / 2);
     start + (at - start).rem_euclid(length.into())
 }
 
 fn rows(cells: &Cells) -> LineCounts {
-    profile(cells.words().map(|(_, y, word)| (y, word.count_ones().into())))
+    line_counts(cells.words().map(|(_, y, word)| (y, word.count_ones().into())))
 }
 
 fn columns(cells: &Cells) -> LineCounts {
-    profile(cells.iter().map(|(x, _)| (x, 1)))
+    line_counts(cells.iter().map(|(x, _)| (x, 1)))
 }
 
-fn profile(counts: impl Iterator<Item = (i64, u64)>) -> LineCounts {
+fn line_counts(counts: impl Iterator<Item = (i64, u64)>) -> LineCounts {
     let mut totals = BTreeMap::new();
     for (line, count) in counts {
         *totals.entry(line).or_default() += count;
@@ -102,8 +106,9 @@ fn profile(counts: impl Iterator<Item = (i64, u64)>) -> LineCounts {
     totals.into_iter().collect()
 }
 
-/// Every move of at most `farthest`, round an axis of `length`, that takes one profile to the other.
-fn shifts(earlier: &LineCounts, later: &LineCounts, farthest: u64, length: u32) -> Vec<i64> {
+/// Every shift of at most `max_distance`, round an axis of `length`, that takes the `earlier`
+/// counts to the `later` ones.
+fn shifts(earlier: &LineCounts, later: &LineCounts, max_distance: u64, length: u32) -> Vec<i64> {
     if earlier.len() != later.len() {
         return Vec::new();
     }
@@ -111,7 +116,7 @@ fn shifts(earlier: &LineCounts, later: &LineCounts, farthest: u64, length: u32) 
         let shift = wrapped(later[start].0 - earlier[0].0, length);
         let shifted = earlier.iter().map(|&(line, count)| (wrapped(line + shift, length), count));
         let rotated = later[start..].iter().chain(&later[..start]).copied();
-        (shift.unsigned_abs() <= farthest && shifted.eq(rotated)).then_some(shift)
+        (shift.unsigned_abs() <= max_distance && shifted.eq(rotated)).then_some(shift)
     };
     (0..later.len()).filter_map(shift_to).collect()
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::haul::{Haul, Occurrences};
-use super::soups::Soups;
+use super::findings::{Findings, Occurrences};
+use super::soups::SoupSource;
 use super::{Lifespan, Search};
 use crate::{Result, invalid};
 
@@ -13,7 +13,7 @@ use crate::{Result, invalid};
 #[derive(Serialize, Deserialize)]
 pub struct SearchCheckpoint {
     #[serde(flatten)]
-    source: Soups,
+    source: SoupSource,
     /// The file that `--from` named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     from: Option<String>,
@@ -42,13 +42,13 @@ impl Search {
     pub(crate) fn from_checkpoint(stored: SearchCheckpoint) -> Result<Self> {
         let SearchCheckpoint { source, from, first, soups, objects, growing, longest_lived } =
             stored;
-        if !super::are_numbered(first, soups) {
+        if !super::soup_numbers_fit(first, soups) {
             return Err(invalid!("it is damaged: its soups' numbers are too large"));
         }
         let lifespan = |(soup, generations)| Lifespan { soup, generations };
         let mut search = Self::new(&source.root, source.symmetry, source.rule, first)?;
         search.soups.from = from;
-        search.haul = Haul { soups, objects, growing, ..Haul::default() };
+        search.haul = Findings { soups, objects, growing, ..Findings::default() };
         search.longest_lived = longest_lived.into_iter().map(lifespan).collect();
         Ok(search)
     }

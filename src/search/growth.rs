@@ -1,59 +1,65 @@
-//! Counts a soup that has not settled, in case some part of it grows for ever.
+//! Counts the objects of a soup that has not settled, and looks for parts of it that grow for ever.
 //!
-//! The codes and the extent of the count are apgsearch's, so that tables can be compared.
+//! The codes for growth, and the distances within which objects are counted, are apgsearch's. That
+//! lets the two programs' counts be compared.
 
-use super::abandonment::Abandonment;
-use super::runner::{Fate, LONGEST_PERIOD, SoupRunner};
+use super::abort_flag::AbortFlag;
+use super::runner::{MAX_PERIOD, SoupFate, SoupRunner};
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{Chunk, PASS};
 use crate::objects::Point;
 use crate::objects::populations::{Trend, trend};
 
-/// Over this many passes, a puffer's envelope grows to include the objects that it needs or emits.
-const PASSES_WATCHED: u64 = 214;
-const LONGEST_GROWTH_PERIOD: usize = 4800;
+/// Clusters are found over this many passes. That is long enough for a puffer's cluster to take in
+/// the objects that the puffer needs or emits.
+const CLUSTER_PASSES: u64 = 214;
+const MAX_GROWTH_PERIOD: usize = 4800;
 /// A puffer's trail has no end, so only the objects within this distance of the soup are counted.
 const TRAIL_RADIUS: i64 = 4160;
 /// A puffer's ships are counted only if they are beyond `TRAIL_RADIUS` by this generation, which is
 /// about when a switch engine gets that far.
-const LAST_SHIP: i64 = 36_000;
-const LARGEST_QUICK_OBJECT: usize = 64;
+const SHIP_DEADLINE: i64 = 36_000;
+/// A changing cluster is tested for being a ship or an oscillator only up to this many cells.
+const MAX_QUICK_OBJECT_CELLS: usize = 64;
 
 impl SoupRunner {
-    /// Counts the soup's objects and growing parts. If some part neither repeats nor grows
-    /// steadily, it is counted under the code `otherwise`; without one, the result is `None`. `fate`
-    /// is `NeverSettles` if that is already known.
+    /// Counts the soup's objects and growing parts, and returns the soup's fate. The caller passes
+    /// `fate` as `NeverSettles` if it knows that already, and otherwise as `Settles`.
+    ///
+    /// If some part neither repeats nor grows steadily, the soup is counted under `fallback_code`.
+    /// If there is no such code, nothing is counted, and the result is `None`.
     pub(super) fn count_with_growth(
         &mut self,
-        mut fate: Fate,
-        otherwise: Option<&str>,
-    ) -> Option<Fate> {
-        let mut spare = ChunkGrid::new(self.soup_cells.chunks.stepper.clone());
-        spare.flip(self.soup_cells.cells());
-        let (mut clusters, abandonment) = (Vec::new(), self.abandonment.clone());
-        self.finder.run(&mut spare, PASSES_WATCHED, |it| {
+        mut fate: SoupFate,
+        fallback_code: Option<&str>,
+    ) -> Option<SoupFate> {
+        let mut scratch_grid = ChunkGrid::new(self.soup_cells.chunks.stepper.clone());
+        scratch_grid.flip(self.soup_cells.cells());
+        let (mut clusters, abort_flag) = (Vec::new(), self.abort_flag.clone());
+        self.finder.run(&mut scratch_grid, CLUSTER_PASSES, |it| {
             clusters.push((it.cells.clone(), it.has_changed))
         });
 
         let mut resting = Vec::new();
-        for (cells, has_changed) in clusters.into_iter().take_while(|_| !abandonment.is_set()) {
-            let may_repeat = !has_changed || cells.len() <= LARGEST_QUICK_OBJECT;
-            let longest_period = if has_changed { 64 } else { LONGEST_PERIOD };
-            match may_repeat.then(|| self.catalogue.find(&cells, longest_period)).flatten() {
+        for (cells, has_changed) in clusters.into_iter().take_while(|_| !abort_flag.is_set()) {
+            let may_repeat = !has_changed || cells.len() <= MAX_QUICK_OBJECT_CELLS;
+            let max_period = if has_changed { 64 } else { MAX_PERIOD };
+            match may_repeat.then(|| self.catalogue.find_or_add(&cells, max_period)).flatten() {
                 Some((shape, _)) if self.catalogue[shape].orbit.is_ship() => self.count(shape),
                 Some(placed) => resting.push(placed),
-                None if fate == Fate::NeverSettles => {}
-                None => match trend(&populations(&mut spare, &cells, &abandonment)) {
+                None if fate == SoupFate::NeverSettles => {}
+                None => match trend(&populations(&mut scratch_grid, &cells, &abort_flag)) {
                     Some(Trend::Linear { apgcode }) => {
-                        self.objects.push(self.catalogue.number(&apgcode));
-                        self.count_ships_fired(&mut spare, &cells);
-                        fate = Fate::Grows;
+                        self.objects.push(self.catalogue.code_id(&apgcode));
+                        self.count_ships_fired(&mut scratch_grid, &cells);
+                        fate = SoupFate::Grows;
                     }
                     // The cluster has since settled, as the last sparks behind a puffer do.
                     Some(Trend::Level)
-                        if self.count_separated(&self.separated(spare.cells(), LONGEST_PERIOD)) => {
+                        if self
+                            .count_separated(&self.separated(scratch_grid.cells(), MAX_PERIOD)) => {
                     }
-                    _ if otherwise.is_some() => fate = Fate::NeverSettles,
+                    _ if fallback_code.is_some() => fate = SoupFate::NeverSettles,
                     _ => {
                         self.objects.clear();
                         return None;
@@ -61,56 +67,59 @@ impl SoupRunner {
                 },
             }
         }
-        if let Fate::Settles(_) = fate {
+        if let SoupFate::Settles(_) = fate {
             // Each part repeats alone, but two may yet meet.
             self.objects.clear();
-            let whole = self.separated(self.soup_cells.cells(), LONGEST_PERIOD);
+            let whole = self.separated(self.soup_cells.cells(), MAX_PERIOD);
             if self.count_separated(&whole) {
                 return Some(fate);
             }
-            otherwise?;
-            fate = Fate::NeverSettles;
+            fallback_code?;
+            fate = SoupFate::NeverSettles;
         }
-        for (shape, _) in resting.into_iter().filter(|&(_, origin)| is_near(origin)) {
+        for (shape, _) in resting.into_iter().filter(|&(_, origin)| is_within_trail_radius(origin))
+        {
             self.count(shape);
         }
-        let unresolved = otherwise.filter(|_| fate == Fate::NeverSettles);
-        self.objects.extend(unresolved.map(|code| self.catalogue.number(code)));
+        let unresolved = fallback_code.filter(|_| fate == SoupFate::NeverSettles);
+        self.objects.extend(unresolved.map(|code| self.catalogue.code_id(code)));
         Some(fate)
     }
 
-    /// Counts the ships in a growing cluster that are beyond `TRAIL_RADIUS` by `LAST_SHIP`.
-    fn count_ships_fired(&mut self, spare: &mut ChunkGrid, cells: &[Point]) {
-        let (time, mut ships) = (LAST_SHIP - self.soup_cells.generation as i64, Vec::new());
-        spare.clear();
-        spare.flip(cells.iter().copied());
-        self.finder.run(spare, 1, |cluster| {
-            let is_small = cluster.has_changed && cluster.cells.len() <= LARGEST_QUICK_OBJECT;
-            let found = is_small.then(|| self.catalogue.find(&cluster.cells, 64)).flatten();
+    /// Counts the ships among a growing cluster's `cells` that will be beyond `TRAIL_RADIUS` by
+    /// generation `SHIP_DEADLINE`.
+    fn count_ships_fired(&mut self, scratch_grid: &mut ChunkGrid, cells: &[Point]) {
+        let (time, mut ships) = (SHIP_DEADLINE - self.soup_cells.generation as i64, Vec::new());
+        scratch_grid.clear();
+        scratch_grid.flip(cells.iter().copied());
+        self.finder.run(scratch_grid, 1, |cluster| {
+            let is_small = cluster.has_changed && cluster.cells.len() <= MAX_QUICK_OBJECT_CELLS;
+            let found = is_small.then(|| self.catalogue.find_or_add(&cluster.cells, 64)).flatten();
             ships.extend(found.filter(|&found| {
                 let object = self.catalogue.object(found);
-                object.orbit.is_ship() && !object.cells_at(time).any(is_near)
+                object.orbit.is_ship() && !object.cells_at(time).any(is_within_trail_radius)
             }));
         });
         ships.into_iter().for_each(|(shape, _)| self.count(shape));
     }
 }
 
-fn is_near((x, y): Point) -> bool {
+fn is_within_trail_radius((x, y): Point) -> bool {
     x * x + y * y < TRAIL_RADIUS * TRAIL_RADIUS
 }
 
-/// Runs `cells` alone, and returns each generation's population for three of the longest periods.
-fn populations(soup_cells: &mut ChunkGrid, cells: &[Point], abandonment: &Abandonment) -> Vec<u64> {
-    soup_cells.clear();
-    soup_cells.flip(cells.iter().copied());
-    (0..PASSES_WATCHED).for_each(|_| soup_cells.pass());
-    let mut populations = vec![0; 3 * LONGEST_GROWTH_PERIOD];
-    for pass in populations.chunks_mut(PASS).take_while(|_| !abandonment.is_set()) {
-        soup_cells.watched_pass(|soup_cells, age, _, window| {
+/// Runs `cells` alone on `grid`. After a warm-up, it records each generation's population, for
+/// three times the longest period of growth.
+fn populations(grid: &mut ChunkGrid, cells: &[Point], abort_flag: &AbortFlag) -> Vec<u64> {
+    grid.clear();
+    grid.flip(cells.iter().copied());
+    (0..CLUSTER_PASSES).for_each(|_| grid.pass());
+    let mut populations = vec![0; 3 * MAX_GROWTH_PERIOD];
+    for pass in populations.chunks_mut(PASS).take_while(|_| !abort_flag.is_set()) {
+        grid.watched_pass(|grid, age, _, window| {
             let mut cells: Chunk = bytemuck::Zeroable::zeroed();
-            soup_cells.stepper.add(window, age, &mut cells);
-            pass[age - 1] += u64::from(soup_cells.stepper.population(&cells));
+            grid.stepper.add(window, age, &mut cells);
+            pass[age - 1] += u64::from(grid.stepper.population(&cells));
         });
     }
     populations

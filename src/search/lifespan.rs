@@ -1,9 +1,9 @@
-//! Finds the exact generation at which a soup settles. As in `identify`, that is the first from
-//! which the cells are just the final objects, traced back along their paths.
+//! Finds the exact generation at which a soup settles. As in `identify`, that is the first
+//! generation from which the cells are exactly the final objects, traced back along their paths.
 
 use bytemuck::Zeroable;
 
-use super::runner::{Fate, LONGEST_PERIOD, SoupRunner};
+use super::runner::{MAX_PERIOD, SoupFate, SoupRunner};
 use crate::backend::cpu::chunk::{Chunk, PASS};
 use crate::objects::{Point, sorted};
 use crate::pattern::soup_start::SoupStart;
@@ -13,7 +13,7 @@ const PASSES_BETWEEN_SAMPLES: u64 = 8;
 impl SoupRunner {
     /// The generation at which `soup` settles, or `None` if it never does.
     pub fn lifespan(&mut self, soup: &SoupStart) -> Option<u64> {
-        let Fate::Settles(end) = self.run(soup) else { return None };
+        let SoupFate::Settles(end) = self.run(soup) else { return None };
         let mut samples = Vec::new();
         self.soup_cells.start(soup);
         while self.soup_cells.generation < end {
@@ -22,7 +22,7 @@ impl SoupRunner {
             }
             self.soup_cells.pass(&self.catalogue);
         }
-        let objects = self.separated(self.soup_cells.cells(), LONGEST_PERIOD).objects;
+        let objects = self.separated(self.soup_cells.cells(), MAX_PERIOD).objects;
         let time = |generation: u64| generation as i64 - end as i64;
         let traced = |at: u64| objects.iter().flat_map(move |object| object.cells_at(time(at)));
         let population = |at: u64| objects.iter().map(|it| it.population_at(time(at))).sum::<u64>();
@@ -32,7 +32,7 @@ impl SoupRunner {
         while last_unlike.is_some_and(|&(at, _)| self.soup_cells.generation < at) {
             self.soup_cells.pass(&self.catalogue);
         }
-        self.soup_cells.land_all();
+        self.soup_cells.reattach_all();
 
         let has_settled = |generation: u64, cells: Vec<Point>| {
             population(generation) == cells.len() as u64
@@ -44,10 +44,10 @@ impl SoupRunner {
         }
         let found = (start..end).step_by(PASS).find_map(|from| {
             let mut phases: [Vec<Point>; PASS] = Default::default();
-            self.soup_cells.chunks.watched_pass(|soup_cells, age, id, window| {
+            self.soup_cells.chunks.watched_pass(|grid, age, id, window| {
                 let mut cells = Chunk::zeroed();
-                soup_cells.stepper.add(window, age, &mut cells);
-                phases[age - 1].extend(soup_cells.points(id, &cells));
+                grid.stepper.add(window, age, &mut cells);
+                phases[age - 1].extend(grid.points(id, &cells));
             });
             (from + 1..).zip(phases).find_map(|(at, cells)| has_settled(at, cells).then_some(at))
         });

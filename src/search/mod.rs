@@ -1,17 +1,25 @@
-//! The census of many small soups, as Catagolue makes and counts them.
+//! Runs many small random soups, and adds up the objects that they leave, as apgsearch does for
+//! Catagolue.
+//!
+//! Soups are numbered, and a soup's objects depend only on its number. So any thread, GPU or MPI
+//! rank can run any soup, and their findings can be merged in any order. The work goes in *rounds*
+//! of about two seconds, between which the caller can print results or save a checkpoint.
+//!
+//! A GPU finishes nearly all of its soups by itself, but reports only what it has proved. The CPU
+//! carries on with the rest, so every engine gives the same counts.
 
-mod abandonment;
+mod abort_flag;
 mod checkpoint;
-pub(crate) mod claims;
 mod dictionary;
-mod feeder;
+pub(crate) mod findings;
+mod gpu_dispatcher;
 mod growth;
-pub(crate) mod haul;
+mod kernel_setup;
 mod lifespan;
-mod preparation;
-mod reader;
 mod replicator;
+mod report_reader;
 mod results;
+pub(crate) mod round;
 mod runner;
 mod soup_cells;
 mod soups;
@@ -30,26 +38,32 @@ use crate::pattern::soup_start::SoupStart;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::{cancel, threads};
 use crate::{Cells, Engine, Error, Result, Rule, Symmetry, invalid};
-use abandonment::Abandonment;
-use claims::Round;
-use haul::Haul;
+use abort_flag::AbortFlag;
+use findings::Findings;
 pub use results::{Lifespan, SearchEntry};
-use runner::{Fate, SoupRunner};
-pub(crate) use soups::Soups;
+use round::Round;
+use runner::{SoupFate, SoupRunner};
+pub(crate) use soups::SoupSource;
 use worker_pool::WorkerPool;
 
-const LONGEST_ROOT: usize = 256;
-const LONGEST_LIVED_KEPT: usize = 10;
-/// An exact lifespan costs several runs of a soup, so candidates wait until there are this many.
-const MOST_OLD_SOUPS: usize = 1 << 18;
-/// A rule is refused if `MOST_FAILURES` of its first `TRIAL_SOUPS` soups never settle.
+const MAX_ROOT_BYTES: usize = 256;
+/// A search keeps a list of this many of its longest-lived soups.
+const MAX_LONGEST_LIVED: usize = 10;
+/// Finding a soup's exact lifespan costs several runs of it. So the candidates for the longest
+/// lived are measured only when this many are waiting, or when the list is asked for.
+const MAX_WAITING_CANDIDATES: usize = 1 << 18;
+/// Before a search starts, this many soups are run to test whether the rule is explosive.
 const TRIAL_SOUPS: u64 = 32;
-const MOST_FAILURES: u64 = 8;
-/// The user's own soups are read until they take this much memory, and are then run.
-const MOST_GIVEN_BYTES: u64 = 128 << 20;
+/// A rule is refused as explosive if at least this many of its test soups never settle.
+const MIN_FAILURES_IF_EXPLOSIVE: u64 = 8;
+/// The user's own soups are read until they take this much memory, and are run before more are
+/// read.
+const MAX_OWN_SOUP_BYTES: u64 = 128 << 20;
+/// A round starts no more soups after this long.
 const ROUND_TIME: Duration = Duration::from_secs(2);
 
-/// A soup search, and what it has found so far. That depends only on which soups it has run.
+/// A soup search, and what it has found so far. The findings depend only on which soups it has run,
+/// and not on the engine.
 ///
 /// ```
 /// use gpulife::{Engine, Rule, Search, Symmetry};
@@ -61,10 +75,12 @@ const ROUND_TIME: Duration = Duration::from_secs(2);
 /// # Ok::<(), gpulife::Error>(())
 /// ```
 pub struct Search {
-    pub(crate) soups: Soups,
+    pub(crate) soups: SoupSource,
+    /// The number of the first soup.
     pub(crate) first: u64,
-    pub(crate) haul: Haul,
-    /// The longest exact lifespans so far. The candidates in `haul.old_soups` are not yet included.
+    pub(crate) haul: Findings,
+    /// The longest lifespans that have been measured so far. The candidates that are still waiting
+    /// to be measured are not included.
     longest_lived: Vec<Lifespan>,
 }
 
@@ -77,25 +93,28 @@ impl Search {
                 "a search needs an isotropic two-state rule of range 1, not {rule}"
             ));
         }
-        if root.len() > LONGEST_ROOT || root.contains(char::is_control) {
-            return Err(invalid!("a root is one line of at most {LONGEST_ROOT} bytes"));
+        if root.len() > MAX_ROOT_BYTES || root.contains(char::is_control) {
+            return Err(invalid!("a root is one line of at most {MAX_ROOT_BYTES} bytes"));
         }
-        let soups = Soups { root: root.to_owned(), symmetry, rule, from: None, given: None };
-        Ok(Self { soups, first, haul: Haul::default(), longest_lived: Vec::new() })
+        let soups =
+            SoupSource { root: root.to_owned(), symmetry, rule, from: None, own_soups: None };
+        Ok(Self { soups, first, haul: Findings::default(), longest_lived: Vec::new() })
     }
 
-    /// Runs the next `soups`, on all of a GPU, CPU or [sharded](Engine::sharded) engine's devices.
-    /// Under [`Engine::auto`] the CPU searches too, and starts while the GPU's kernels compile.
-    /// Setting `stop` ends it with [`Error::Cancelled`], and keeps what was found, less up to two
-    /// seconds of work if a slow soup is under way. It fails if the
-    /// rule's soups do not settle.
+    /// Runs the next `soups` soups, on all the devices of a GPU, CPU or [sharded](Engine::sharded)
+    /// engine. Under [`Engine::auto`] the CPU searches too, and starts while the GPU's kernels
+    /// compile. It fails if the rule's soups do not settle.
+    ///
+    /// Setting `stop` ends it with [`Error::Cancelled`]. The findings so far are kept, but up to
+    /// two seconds of work are lost if a slow soup is running at that moment.
     pub fn run(&mut self, engine: &Engine, soups: u64, stop: &AtomicBool) -> Result<()> {
         let mut pool = WorkerPool::new(&self.soups, &engine.processors()?, stop);
         self.run_rounds(soups, stop, |round| pool.run(round), |_| Ok(()))
     }
 
-    /// Like [`run`](Self::run), but the next soups are your own, until they end or one is an error. Each
-    /// has at most 16,384 live cells and 4,096 a side, and is moved to the origin.
+    /// Like [`run`](Self::run), but on your own soups. It goes on until `soups` ends or yields an
+    /// error. Each soup may have at most 16,384 live cells, and sides of at most 4,096. It is moved
+    /// to the origin.
     ///
     /// ```
     /// use gpulife::{Engine, Pattern, Rule, Search, Symmetry};
@@ -117,12 +136,13 @@ impl Search {
         self.run_own_rounds(soups, stop, |round| pool.run(round), |_| Ok(()))
     }
 
-    /// Like `run_rounds`, for the user's own soups. They are read and run some at a time.
+    /// Like `run_rounds`, for the user's own soups. It reads as many as fit in memory and in one
+    /// round's time, runs those, and then reads more.
     pub(crate) fn run_own_rounds(
         &mut self,
         soups: impl Iterator<Item = Result<SoupStart>>,
         stop: &AtomicBool,
-        mut run: impl FnMut(&Round) -> Result<Haul>,
+        mut run: impl FnMut(&Round) -> Result<Findings>,
         mut after_round: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let (mut soups, mut outcome) = (soups.fuse(), Ok(()));
@@ -130,7 +150,7 @@ impl Search {
             let (first, started, mut some) =
                 (self.first + self.soups(), Instant::now(), Vec::new());
             let mut bytes = 0;
-            while bytes < MOST_GIVEN_BYTES
+            while bytes < MAX_OWN_SOUP_BYTES
                 && started.elapsed() < ROUND_TIME
                 && !stop.load(Ordering::Relaxed)
             {
@@ -148,39 +168,42 @@ impl Search {
             }
             let count = some.len() as u64;
             self.longest_lived();
-            self.soups.given = Some((first, some.into()));
+            self.soups.own_soups = Some((first, some.into()));
             outcome = self.run_rounds(count, stop, &mut run, &mut after_round).and(outcome);
-            // The oldest soups must be measured while they are still here.
+            // Measuring a lifespan runs the soup again, so it must be done before these soups are
+            // dropped.
             self.longest_lived();
-            self.soups.given = None;
+            self.soups.own_soups = None;
         }
         outcome.and(cancel::check(stop).map_err(Error::from))
     }
 
-    /// Like [`Self::run`], but `run` does each round's work, and `after_round` sees the results.
+    /// Like [`Self::run`], but calls `run` to do each round's work, and `after_round` once the
+    /// round's findings have been merged.
     pub(crate) fn run_rounds<E: From<Error>>(
         &mut self,
         soups: u64,
         stop: &AtomicBool,
-        mut run: impl FnMut(&Round) -> Result<Haul>,
+        mut run: impl FnMut(&Round) -> Result<Findings>,
         mut after_round: impl FnMut(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
         let total =
-            self.soups().checked_add(soups).filter(|&total| are_numbered(self.first, total));
+            self.soups().checked_add(soups).filter(|&total| soup_numbers_fit(self.first, total));
         let total = total.ok_or_else(|| invalid!("a soup's number must be under 2^64"))?;
-        if self.haul.soups == 0 && self.soups.given.is_none() {
-            self.try_the_rule(stop)?;
+        if self.haul.soups == 0 && self.soups.own_soups.is_none() {
+            self.refuse_explosive_rule(stop)?;
         }
         while self.soups() < total {
             cancel::check(stop).map_err(Error::from)?;
             let (first, count) = (self.first + self.soups(), total - self.soups());
-            let (old_age, given) = (self.old_age(), self.soups.given.clone());
-            let round = Round { first, count, old_age, time: ROUND_TIME, stop, given };
-            // Another rank that has been stopped reports it in words only.
-            let haul = run(&round)
+            let (min_lifespan, own_soups) = (self.min_lifespan(), self.soups.own_soups.clone());
+            let round = Round { first, count, min_lifespan, time: ROUND_TIME, stop, own_soups };
+            // An MPI rank that was interrupted sends its error as text. Report that as a
+            // cancellation.
+            let findings = run(&round)
                 .or_else(|error| cancel::check(stop).map_err(Error::from).and(Err(error)));
-            self.haul.merge(haul?);
-            if self.haul.old_soups.len() > MOST_OLD_SOUPS {
+            self.haul.merge(findings?);
+            if self.haul.long_lived_candidates.len() > MAX_WAITING_CANDIDATES {
                 self.longest_lived();
             }
             after_round(self)?;
@@ -188,14 +211,14 @@ impl Search {
         Ok(())
     }
 
-    /// How many soups it has run.
+    /// How many soups the search has run.
     pub fn soups(&self) -> u64 {
         self.haul.soups
     }
 
     /// Every kind of object found so far, with the commonest first.
     pub fn objects(&self) -> Vec<SearchEntry> {
-        let entry = |(apgcode, found): (&String, &haul::Occurrences)| SearchEntry {
+        let entry = |(apgcode, found): (&String, &findings::Occurrences)| SearchEntry {
             apgcode: apgcode.clone(),
             name: names::of(apgcode, self.soups.rule),
             count: found.count,
@@ -206,58 +229,62 @@ impl Search {
         objects
     }
 
-    /// The ten soups that took longest to settle, from the longest down. It runs some of them again.
+    /// The ten soups that took longest to settle, with the longest first. This runs some soups
+    /// again, to measure them exactly.
     pub fn longest_lived(&mut self) -> &[Lifespan] {
-        let mut old_soups = std::mem::take(&mut self.haul.old_soups);
-        old_soups.sort_unstable_by_key(|&(_, generation)| Reverse(generation));
-        let (mut rest, new_runner) = (&old_soups[..], self.soups.runners(Abandonment::default()));
+        let mut long_lived_candidates = std::mem::take(&mut self.haul.long_lived_candidates);
+        long_lived_candidates.sort_unstable_by_key(|&(_, generation)| Reverse(generation));
+        let (mut rest, new_runner) =
+            (&long_lived_candidates[..], self.soups.runners(AbortFlag::default()));
         let mut runners = Vec::from_iter((0..threads::count()).map(|_| new_runner()));
-        // Candidates are measured from the oldest down, until none of the rest can reach the top
-        // ten.
-        while rest.first().is_some_and(|&(_, generation)| generation >= self.old_age()) {
+        // Each candidate has an upper bound for its lifespan. They are measured from the highest
+        // bound down, until no bound that is left could reach the top ten.
+        while rest.first().is_some_and(|&(_, generation)| generation >= self.min_lifespan()) {
             let (next, later) = rest.split_at(runners.len().min(rest.len()));
             let found = runners.par_iter_mut().zip(next).filter_map(|(runner, &(soup, _))| {
                 Some(Lifespan { soup, generations: runner.lifespan(&self.soups.get(soup))? })
             });
             self.longest_lived.par_extend(found);
             self.longest_lived.sort_unstable_by_key(|it| (Reverse(it.generations), it.soup));
-            self.longest_lived.truncate(LONGEST_LIVED_KEPT);
+            self.longest_lived.truncate(MAX_LONGEST_LIVED);
             rest = later;
         }
         &self.longest_lived
     }
 
-    /// The numbers of the first thousand soups that grow for ever, each with the code of what grows.
+    /// The numbers of the first thousand soups that grow for ever, each with the apgcode of the
+    /// part that grows.
     pub fn growing(&self) -> impl Iterator<Item = (u64, &str)> {
         self.haul.growing.iter().map(|(soup, apgcode)| (*soup, apgcode.as_str()))
     }
 
-    fn old_age(&self) -> u64 {
-        self.longest_lived.get(LONGEST_LIVED_KEPT - 1).map_or(0, |last| last.generations)
+    /// The lifespan that a soup needs in order to enter the list of the longest lived.
+    fn min_lifespan(&self) -> u64 {
+        self.longest_lived.get(MAX_LONGEST_LIVED - 1).map_or(0, |last| last.generations)
     }
 
-    /// Refuses an explosive rule, since a soup that never settles costs as much as thousands that
-    /// do.
-    fn try_the_rule(&self, stop: &AtomicBool) -> Result<()> {
+    /// Runs a few soups, and fails if too many of them never settle. Each such soup costs as much
+    /// as thousands that do settle, so the search would be useless.
+    fn refuse_explosive_rule(&self, stop: &AtomicBool) -> Result<()> {
         let (failures, example) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
-        let has_failed = || failures.load(Ordering::Relaxed) >= MOST_FAILURES;
-        let abandonment = Abandonment::default();
+        let has_failed = || failures.load(Ordering::Relaxed) >= MIN_FAILURES_IF_EXPLOSIVE;
+        let abort_flag = AbortFlag::default();
         let try_soup = |runner: &mut SoupRunner, number| {
-            runner.is_on_trial = true;
+            runner.is_testing_rule = true;
             let is_over = has_failed() || stop.load(Ordering::Relaxed);
-            if !is_over && runner.run(&self.soups.get(number)) == Fate::NeverSettles {
+            if !is_over && runner.run(&self.soups.get(number)) == SoupFate::NeverSettles {
                 failures.fetch_add(1, Ordering::Relaxed);
                 example.fetch_min(number, Ordering::Relaxed);
             }
         };
-        let runners = self.soups.runners(abandonment.clone());
-        abandonment
+        let runners = self.soups.runners(abort_flag.clone());
+        abort_flag
             .watch(stop, || (0..TRIAL_SOUPS).into_par_iter().for_each_init(runners, try_soup))?;
         if !has_failed() {
             return Ok(());
         }
         Err(invalid!(
-            "{} is explosive: at least {MOST_FAILURES} of the first {TRIAL_SOUPS} soups, such as {}, never settle, so there is nothing to count",
+            "{} is explosive: at least {MIN_FAILURES_IF_EXPLOSIVE} of the first {TRIAL_SOUPS} soups, such as {}, never settle, so there is nothing to count",
             self.soups.rule,
             self.soups.pattern_name(example.into_inner()),
         ))
@@ -265,6 +292,6 @@ impl Search {
 }
 
 /// Whether `count` soups from number `first` on all have numbers under 2^64.
-fn are_numbered(first: u64, count: u64) -> bool {
+fn soup_numbers_fit(first: u64, count: u64) -> bool {
     first.checked_add(count.saturating_sub(1)).is_some()
 }

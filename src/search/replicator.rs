@@ -1,4 +1,5 @@
-//! Recognises a replicator early. Its copies keep a soup changing for ever, at a growing cost.
+//! Recognises a replicator in a soup early. Its copies would keep the soup changing for ever, and
+//! make each generation cost more than the last.
 
 use super::runner::SoupRunner;
 use crate::Rect;
@@ -6,20 +7,25 @@ use crate::backend::cpu::chunk::PASS;
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::objects::{Point, sorted};
 
-/// Checks fall on multiples of this, ever further apart.
+/// Soups are checked for replicators only at multiples of this many generations.
 const CHECK_INTERVAL: u64 = 960;
-/// Only cells this far from the soup are tried. No GPU's arena reaches so far, so the host sees every
-/// check that could succeed.
-const LEAST_DISTANCE: i64 = 300;
-/// A group is the cells within this distance of its outermost one.
-const FRONT: i64 = 12;
-/// In this many passes, the sparks among those cells die.
+/// Only cells at least this far from the soup's start are tested. No GPU's arena reaches so far, so
+/// a check that could succeed always happens on the CPU, and every engine gives the same result.
+const MIN_DISTANCE: i64 = 300;
+/// Cells are tested in groups. A group is all the cells within this distance of its outermost cell.
+const GROUP_RADIUS: i64 = 12;
+/// A group first runs alone for this many passes, so that its sparks die.
 const SETTLING_PASSES: usize = 12;
+/// A group has this many passes in which to turn into copies of itself.
 const WATCHED_PASSES: usize = 768 / PASS;
-/// Gliders outrun a replicator, so this many groups of cells are tried, from the outside in.
-const MOST_TRIES: usize = 64;
-const MOST_CELLS: u64 = 1000;
+/// The outermost cells may be gliders that have outrun the replicator. So up to this many groups
+/// are tested, from the outside in.
+const MAX_GROUPS: usize = 64;
+/// A group that grows beyond this population is taken not to be a replicator.
+const MAX_GROUP_CELLS: u64 = 1000;
 
+/// Checks get rarer as a soup ages: they come after 1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 16...
+/// intervals.
 pub fn is_check_due(generation: u64) -> bool {
     generation.is_multiple_of(CHECK_INTERVAL)
         && (1..=2).contains(&(generation / CHECK_INTERVAL).count_ones())
@@ -30,22 +36,25 @@ impl SoupRunner {
     pub(super) fn has_replicator(&self) -> bool {
         let chunks = &self.soup_cells.chunks;
         let distance = |(x, y): Point, from: Point| (x - from.0).abs().max((y - from.1).abs());
-        // A replicator keeps its chunks awake. Most soups have only ships so far out, which are lifted.
-        let near = Rect::of_cell((0, 0)).grown(LEAST_DISTANCE - 1);
+        // A replicator keeps its chunks awake. Most soups have only detached ships so far out, and
+        // no chunk is awake there.
+        let near = Rect::of_cell((0, 0)).grown(MIN_DISTANCE - 1);
         if chunks.awake().iter().all(|&id| near.contains(chunks.slots()[id].area())) {
             return false;
         }
-        // Whether a ship is lifted depends on what has been learnt, so the result must not depend on it.
+        // Detached ships are included. Which ships are detached depends on what this runner's
+        // catalogue has learnt, and the result must not depend on that.
         let mut all = Vec::from_iter(
-            self.soup_cells.cells().filter(|&cell| distance(cell, (0, 0)) >= LEAST_DISTANCE),
+            self.soup_cells.cells().filter(|&cell| distance(cell, (0, 0)) >= MIN_DISTANCE),
         );
         all.sort_unstable_by_key(|&cell| (-distance(cell, (0, 0)), cell));
-        let mut spare = ChunkGrid::new(chunks.stepper.clone());
-        for _ in 0..MOST_TRIES {
+        let mut scratch_grid = ChunkGrid::new(chunks.stepper.clone());
+        for _ in 0..MAX_GROUPS {
             let Some(&farthest) = all.first() else { break };
-            spare.clear();
-            spare.flip(all.extract_if(.., |&mut cell| distance(cell, farthest) <= FRONT));
-            if replicates(&mut spare) {
+            scratch_grid.clear();
+            scratch_grid
+                .flip(all.extract_if(.., |&mut cell| distance(cell, farthest) <= GROUP_RADIUS));
+            if replicates(&mut scratch_grid) {
                 return true;
             }
         }
@@ -53,13 +62,14 @@ impl SoupRunner {
     }
 }
 
+/// Whether the cells on `grid` turn into two or more copies of themselves, and nothing else.
 fn replicates(grid: &mut ChunkGrid) -> bool {
     (0..SETTLING_PASSES).for_each(|_| grid.pass());
     let original = sorted(grid.cells());
     for _ in 0..WATCHED_PASSES {
         grid.pass();
         let population = grid.population();
-        if population > MOST_CELLS {
+        if population > MAX_GROUP_CELLS {
             break;
         } else if population > original.len() as u64
             && is_copies_of(&original, sorted(grid.cells()))
@@ -70,7 +80,8 @@ fn replicates(grid: &mut ChunkGrid) -> bool {
     false
 }
 
-/// Both lists are sorted, so the first cell that is left always starts a copy.
+/// Whether `cells` consists entirely of moved copies of `original`. Both lists are sorted, so the
+/// first cell that is left is always the first cell of a copy.
 fn is_copies_of(original: &[Point], mut cells: Vec<Point>) -> bool {
     let Some(&(x, y)) = original.first().filter(|_| cells.len().is_multiple_of(original.len()))
     else {

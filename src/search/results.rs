@@ -8,12 +8,12 @@ use super::Search;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct SearchEntry {
-    /// Catagolue's code. Those of things that grow start with `yl` or `zz`, and `PATHOLOGICAL` is
-    /// for a soup's cells that were never resolved.
+    /// Catagolue's code for the object. The codes of things that grow start with `yl` or `zz`.
+    /// `PATHOLOGICAL` stands for cells that were never seen to repeat.
     pub apgcode: String,
-    /// What people call it, if it is common.
+    /// The object's name, if it is a common one.
     pub name: Option<&'static str>,
-    /// How many there were.
+    /// How many of these objects all the soups left together.
     pub count: u64,
     /// The numbers of the first ten soups that left one.
     pub samples: Vec<u64>,
@@ -25,7 +25,8 @@ pub struct SearchEntry {
 pub struct Lifespan {
     /// The soup's number.
     pub soup: u64,
-    /// Its lifespan, as [`Board::identify`](crate::Board::identify) counts it.
+    /// The generation at which the soup settled, as [`Board::identify`](crate::Board::identify)
+    /// defines it.
     #[serde(rename = "lifespan")]
     pub generations: u64,
 }

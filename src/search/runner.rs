@@ -1,10 +1,11 @@
-//! Runs one soup on the host until it is proved to have settled, and says what it left.
+//! Runs one soup on the CPU until it is proved to have settled, and lists the objects that it left.
 //!
-//! What a runner has learnt makes it quicker, but never changes what it finds.
+//! A runner's catalogue learns shapes from one soup to the next. That makes the runner faster, but
+//! never changes its results.
 
 use fearless_simd::Level;
 
-use super::abandonment::Abandonment;
+use super::abort_flag::AbortFlag;
 use super::replicator;
 use super::soup_cells::SoupCells;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS};
@@ -14,49 +15,55 @@ use crate::objects::{Catalogue, CodeId, Point, Separation, ShapeId, names};
 use crate::pattern::soup_start::SoupStart;
 use crate::{Cells, Rule};
 
-pub(super) const LONGEST_PERIOD: u64 = 4096;
-/// An unsettled soup is checked for growth at both these generations, and given up at the second.
+/// Cells that do not repeat within this many generations are not recognised as an object.
+pub(super) const MAX_PERIOD: u64 = 4096;
+/// A soup that has not settled is checked for growth at these generations. At the second, the
+/// search gives up on it.
 const GROWTH_CHECKS: [u64; 2] = [48_000, 96_000];
-/// A glider may keep the population steady for this many samples before it is lifted.
+/// The costly proof that a soup has settled is tried once this many samples of its population have
+/// repeated. With fewer, an escaping glider that is not yet detached would often set it off.
 const STEADY_SAMPLES: usize = 4;
 
 /// A soup with more cells than this has exploded. Even eight switch engines stay under the limit.
-fn most_cells(generation: u64) -> u64 {
+fn max_population(generation: u64) -> u64 {
     20_000 + 2 * generation
 }
 
-/// While a rule is on trial, a soup with more chunks awake than this has exploded too. Life's longest-lived
-/// soups have a few dozen, and the trail of a puffer falls asleep.
-const MOST_AWAKE_ON_TRIAL: usize = 100;
+/// While the rule is being tested for explosiveness, a soup with more awake chunks than this counts
+/// as exploded. Life's longest-lived soups have a few dozen, and a puffer's trail falls asleep.
+const MAX_AWAKE_IN_RULE_TEST: usize = 100;
 
+/// How a soup ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
-    /// It had settled by this generation.
+pub enum SoupFate {
+    /// The soup settled, at this generation or earlier.
     Settles(u64),
-    /// It grows for ever, by the same amount in each period.
+    /// The soup grows for ever, by the same amount in each period.
     Grows,
-    /// It exploded, or was given up.
+    /// The soup exploded, or the search gave up on it.
     NeverSettles,
 }
 
+/// Runs soups on the CPU, one after another. Each thread has its own runner.
 pub struct SoupRunner {
     pub catalogue: Catalogue,
     /// The objects that the last soup left.
     pub objects: Vec<CodeId>,
     pub(super) soup_cells: SoupCells,
     pub(super) finder: ClusterFinder,
-    pub(super) abandonment: Abandonment,
-    /// Whether the soups only test the rule, so that slow explosions need not be run to the end.
-    pub is_on_trial: bool,
+    pub(super) abort_flag: AbortFlag,
+    /// Whether the soups only test the rule for explosiveness. If so, a slow explosion is given up
+    /// early.
+    pub is_testing_rule: bool,
 }
 
 impl SoupRunner {
     /// Returns a function that makes runners. They all share one compiled rule, and `abandonment`.
-    pub fn factory(level: Level, rule: Rule, abandonment: Abandonment) -> impl Fn() -> Self {
+    pub fn factory(level: Level, rule: Rule, abort_flag: AbortFlag) -> impl Fn() -> Self {
         let stepper = ChunkStepper::new(level, rule, 0);
         move || Self {
-            abandonment: abandonment.clone(),
-            is_on_trial: false,
+            abort_flag: abort_flag.clone(),
+            is_testing_rule: false,
             catalogue: Catalogue::new(rule, 0),
             objects: Vec::new(),
             soup_cells: SoupCells::new(stepper.clone()),
@@ -64,95 +71,106 @@ impl SoupRunner {
         }
     }
 
-    pub fn run(&mut self, soup: &SoupStart) -> Fate {
+    /// Runs `soup` from its start, and leaves its objects in `self.objects`.
+    pub fn run(&mut self, soup: &SoupStart) -> SoupFate {
         self.soup_cells.start(soup);
-        self.carry_on().expect("it has been watched from the start")
+        self.resume().expect("it has been watched from the start")
     }
 
-    /// Runs the soup on from its present state. `None` if it must be rerun from generation 0.
-    pub fn carry_on(&mut self) -> Option<Fate> {
+    /// Runs the soup on from its present generation. Returns `None` if it is still unsettled at the
+    /// last check for growth, and was resumed from a GPU. That check needs the soup's whole
+    /// history, so the caller must run the soup again from generation 0.
+    pub fn resume(&mut self) -> Option<SoupFate> {
         self.objects.clear();
         let start = self.soup_cells.generation;
         let (mut sampler, mut next_attempt) = (PopulationSampler::starting_at(start), 0);
+        // The highest population before the first check for growth, and the highest after it.
         let mut peaks = [0; 2];
         while !self.soup_cells.is_at_rest() {
-            if self.abandonment.is_set() {
-                return Some(Fate::NeverSettles);
+            if self.abort_flag.is_set() {
+                return Some(SoupFate::NeverSettles);
             }
             let generation = self.soup_cells.generation;
             let is_checked = GROWTH_CHECKS.contains(&generation);
             if generation == sampler.next_sample_age() {
                 let population = self.soup_cells.population();
                 let awake = self.soup_cells.chunks.awake().len();
-                if population > most_cells(generation)
-                    || self.is_on_trial && awake > MOST_AWAKE_ON_TRIAL
+                if population > max_population(generation)
+                    || self.is_testing_rule && awake > MAX_AWAKE_IN_RULE_TEST
                 {
-                    self.objects.push(self.catalogue.number(names::EXPLOSIVE));
-                    return Some(Fate::NeverSettles);
+                    self.objects.push(self.catalogue.code_id(names::EXPLOSIVE));
+                    return Some(SoupFate::NeverSettles);
                 }
                 let peak = &mut peaks[usize::from(generation > GROWTH_CHECKS[0])];
                 *peak = population.max(*peak);
                 sampler.push(population);
                 if generation >= next_attempt && sampler.has_repeated(STEADY_SAMPLES) {
-                    let longest_period = generation.min(LONGEST_PERIOD);
-                    let separation = self.separated(self.soup_cells.cells(), longest_period);
+                    let max_period = generation.min(MAX_PERIOD);
+                    let separation = self.separated(self.soup_cells.cells(), max_period);
                     if self.count_separated(&separation) {
-                        return Some(Fate::Settles(generation));
+                        return Some(SoupFate::Settles(generation));
                     }
                     next_attempt = generation + generation / 4;
                 }
             }
             if replicator::is_check_due(generation) && self.has_replicator() {
-                return self.count_with_growth(Fate::NeverSettles, Some(names::REPLICATOR));
+                return self.count_with_growth(SoupFate::NeverSettles, Some(names::REPLICATOR));
             }
             if generation == GROWTH_CHECKS[1] && start > 0 {
                 return None;
             }
             if is_checked {
                 let has_grown = peaks[1] > peaks[0] + peaks[0] / 4;
-                let otherwise = if has_grown { names::IRREGULAR_GROWTH } else { names::UNRESOLVED };
-                let otherwise = (generation == GROWTH_CHECKS[1]).then_some(otherwise);
-                if let Some(fate) = self.count_with_growth(Fate::Settles(generation), otherwise) {
+                let fallback_code =
+                    if has_grown { names::IRREGULAR_GROWTH } else { names::UNRESOLVED };
+                let fallback_code = (generation == GROWTH_CHECKS[1]).then_some(fallback_code);
+                if let Some(fate) =
+                    self.count_with_growth(SoupFate::Settles(generation), fallback_code)
+                {
                     return Some(fate);
                 }
             }
             self.soup_cells.pass(&self.catalogue);
         }
         self.count_at_rest();
-        Some(Fate::Settles(self.soup_cells.last_activity))
+        Some(SoupFate::Settles(self.soup_cells.last_activity))
     }
 
+    /// Adds the objects that `shape` consists of to the soup's list.
     pub fn count(&mut self, shape: ShapeId) {
         self.objects.extend(self.catalogue[shape].parts.iter().map(|part| part.code));
     }
 
+    /// Counts a soup whose chunks have all stopped changing, and whose ships have all escaped.
     fn count_at_rest(&mut self) {
         let Self { catalogue, objects, soup_cells, finder, .. } = self;
         let mut count = |catalogue: &Catalogue, shape: ShapeId| {
             objects.extend(catalogue[shape].parts.iter().map(|part| part.code));
         };
-        soup_cells.flights.iter().for_each(|flight| count(catalogue, flight.shape));
+        soup_cells.ships.iter().for_each(|ship| count(catalogue, ship.shape));
         finder.run(&mut soup_cells.chunks, 1, |cluster| {
-            let (shape, _) = catalogue.find(&cluster.cells, PASS as u64).expect("it is at rest");
+            let (shape, _) =
+                catalogue.find_or_add(&cluster.cells, PASS as u64).expect("it is at rest");
             count(catalogue, shape);
         });
     }
 
-    /// Counts the objects and returns true, but only if all are resolved and none will ever meet.
+    /// If `separation` has only objects that will never meet, counts them and returns true.
     pub(super) fn count_separated(&mut self, separation: &Separation) -> bool {
-        let is_final = separation.is_final();
-        for object in separation.objects.iter().filter(|_| is_final) {
-            let (shape, _) = self.catalogue.file(object);
+        let is_settled = separation.is_settled();
+        for object in separation.objects.iter().filter(|_| is_settled) {
+            let (shape, _) = self.catalogue.add_object(object);
             self.count(shape);
         }
-        is_final
+        is_settled
     }
 
-    pub fn separated(&self, cells: impl Iterator<Item = Point>, longest_period: u64) -> Separation {
+    /// Splits `cells` into objects. If the search is aborted meanwhile, the result is unresolved.
+    pub fn separated(&self, cells: impl Iterator<Item = Point>, max_period: u64) -> Separation {
         let rule = self.catalogue.rule();
         let cells = Cells::from_points(cells).expect("a soup stays small");
         let abandoned = |_| Separation { objects: Vec::new(), unresolved: vec![Vec::new()] };
-        Separation::of(&cells, rule, 0, longest_period, self.abandonment.flag())
+        Separation::of(&cells, rule, 0, max_period, self.abort_flag.flag())
             .unwrap_or_else(abandoned)
     }
 }

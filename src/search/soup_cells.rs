@@ -1,5 +1,9 @@
-//! A soup on the open board. A ship in open space is *lifted* off the chunks, and costs nothing until
-//! it comes near other cells and *lands* again. So the cells are exact, however long it flies.
+//! The cells of one soup on the open board, as the CPU steps them.
+//!
+//! Most cells live on a grid of small chunks. A ship in open space is *detached*: it is taken off
+//! the grid, and its position is worked out from its velocity, so it costs nothing to step. If it
+//! comes near other cells, it is *reattached*. The cells are therefore exact, however far a ship
+//! flies.
 
 use bytemuck::Zeroable;
 
@@ -11,32 +15,36 @@ use crate::pattern::soup_start::{self, SoupStart};
 
 /// Cells further than this from a ship's path cannot touch it within a pass.
 const CLEARANCE: i64 = PASS as i64 + TOUCHING;
-const GENERATIONS_BETWEEN_LIFTS: u64 = 8 * PASS as u64;
-/// A chunk may have a ship to lift if all that changed in it lies in a square of this side.
-const SHIP_TRAIL: u32 = 12;
-/// A ship is lifted only if it has this much extra room, so that it does not land again at once.
+/// How often to look for ships that can be detached.
+const DETACH_INTERVAL: u64 = 8 * PASS as u64;
+/// A chunk is searched for a ship only if all its changes in the last pass fit a square of this
+/// side.
+const MAX_SHIP_CHANGES_SIDE: u32 = 12;
+/// A ship is detached only if it has this many cells of extra room, so that it is not reattached at
+/// once.
 const SPARE_ROOM: i64 = 3;
 
 /// A soup starts this far inside a chunk's window, so that a short-lived one needs no other chunk.
 const INSET: usize = (WINDOW - soup_start::SIDE) / 2;
-/// Both coordinates of the top-left of a soup's 32 by 32 cells.
+/// The x and the y of the top-left corner of a soup's 32 by 32 cells.
 pub const SOUP_CORNER: i64 = (INSET - PASS) as i64;
 
-pub struct Flight {
+/// A ship that has been taken off the grid, and whose cells are worked out when they are needed.
+pub struct DetachedShip {
     pub shape: ShapeId,
     object: Object,
-    /// The generation that is the object's time 0.
+    /// The generation at which the ship was detached, which is the object's time 0.
     since: u64,
     /// No other cell can come near the ship before this generation.
     is_safe_until: u64,
 }
 
-impl Flight {
+impl DetachedShip {
     pub fn new(catalogue: &Catalogue, placed @ (shape, _): PlacedShape, since: u64) -> Self {
         Self { shape, object: catalogue.object(placed), since, is_safe_until: since }
     }
 
-    /// Whether the two ships will touch at any time after both have been lifted.
+    /// Whether the two ships touch at any time after both were detached.
     pub fn meets(&self, other: &Self) -> bool {
         self.meeting(other).is_some()
     }
@@ -48,6 +56,7 @@ impl Flight {
         one.first_meeting(&other).map(|time| now + time)
     }
 
+    /// Converts a generation of the soup to the object's time.
     fn time(&self, generation: u64) -> i64 {
         (generation - self.since) as i64
     }
@@ -56,8 +65,9 @@ impl Flight {
         self.object.cells_at(self.time(generation))
     }
 
-    /// The area that must be empty for the ship to stay lifted in the pass from `generation`.
-    fn airspace(&self, generation: u64) -> Rect {
+    /// The area that must be empty for the ship to stay detached in the pass that starts at
+    /// `generation`.
+    fn clear_area(&self, generation: u64) -> Rect {
         let time = self.time(generation);
         self.object.path(time, time + PASS as i64).grown(CLEARANCE)
     }
@@ -65,22 +75,23 @@ impl Flight {
 
 pub struct SoupCells {
     pub chunks: ChunkGrid,
-    pub flights: Vec<Flight>,
+    pub ships: Vec<DetachedShip>,
     pub generation: u64,
-    /// The end of the last pass that had anything to step.
+    /// The generation at the end of the last pass in which any chunk was awake.
     pub last_activity: u64,
+    /// A buffer that `detach_if_alone` reuses, to save allocations.
     cells: Vec<Point>,
 }
 
 impl SoupCells {
     pub fn new(stepper: ChunkStepper) -> Self {
         let chunks = ChunkGrid::new(stepper);
-        Self { chunks, flights: Vec::new(), generation: 0, last_activity: 0, cells: Vec::new() }
+        Self { chunks, ships: Vec::new(), generation: 0, last_activity: 0, cells: Vec::new() }
     }
 
     pub fn clear(&mut self) {
         self.chunks.clear();
-        self.flights.clear();
+        self.ships.clear();
         (self.generation, self.last_activity) = (0, 0);
     }
 
@@ -99,105 +110,112 @@ impl SoupCells {
         self.chunks.set_first_chunk(chunk);
     }
 
-    /// Resumes a soup at `generation`. No other cells have come near `flights` before then, but two
-    /// of those ships may have met each other, in which case it returns `None`.
+    /// Loads a soup at `generation`, from its `cells` and the `ships` that a GPU has detached. The
+    /// GPU has checked that no other cells came near those ships, but not whether the ships met
+    /// each other. Returns `None` if two of them have already met. A ship that will meet another
+    /// later is reattached.
     pub fn restore(
         &mut self,
         generation: u64,
         cells: impl Iterator<Item = Point>,
-        flights: impl Iterator<Item = Flight>,
+        ships: impl Iterator<Item = DetachedShip>,
     ) -> Option<()> {
         self.clear();
         (self.generation, self.last_activity) = (generation, generation);
         self.chunks.flip(cells);
-        let mut landing = Vec::new();
-        for flight in flights {
-            match self.flights.iter().chain(&landing).filter_map(|it| flight.meeting(it)).min() {
-                None => self.flights.push(flight),
-                Some(meeting) if meeting > generation => landing.push(flight),
+        let mut to_reattach = Vec::new();
+        for ship in ships {
+            match self.ships.iter().chain(&to_reattach).filter_map(|it| ship.meeting(it)).min() {
+                None => self.ships.push(ship),
+                Some(meeting) if meeting > generation => to_reattach.push(ship),
                 Some(_) => return None,
             }
         }
-        landing.iter().for_each(|flight| self.chunks.flip(flight.cells(generation)));
+        to_reattach.iter().for_each(|ship| self.chunks.flip(ship.cells(generation)));
         Some(())
     }
 
-    /// Advances by one pass. Only the ships that `catalogue` knows are lifted.
+    /// Advances by one pass. A ship can be detached only if `catalogue` knows its shape.
     pub fn pass(&mut self, catalogue: &Catalogue) {
-        self.land_those_near_cells();
+        self.reattach_ships_near_cells();
         self.generation += PASS as u64;
         if self.chunks.awake().is_empty() {
             return;
         }
         self.chunks.pass();
         self.last_activity = self.generation;
-        if self.generation.is_multiple_of(GENERATIONS_BETWEEN_LIFTS) {
+        if self.generation.is_multiple_of(DETACH_INTERVAL) {
             for index in 0..self.chunks.awake().len() {
-                self.lift_if_alone(self.chunks.awake()[index], catalogue);
+                self.detach_if_alone(self.chunks.awake()[index], catalogue);
             }
         }
     }
 
-    /// Whether the chunks repeat with each pass, and every ship has left them for good.
+    /// Whether every chunk is the same after each pass, and every ship has left the chunks for
+    /// good.
     pub fn is_at_rest(&self) -> bool {
         if !self.chunks.awake().is_empty() {
             return false;
         }
         let occupied = self.chunks.slots().iter().filter(|slot| !slot.footprint.is_empty());
         occupied.map(|slot| slot.area().grown(CLEARANCE)).all(|area| {
-            self.flights.iter().all(|it| it.object.has_left(area, it.time(self.generation)))
+            self.ships.iter().all(|it| it.object.has_left(area, it.time(self.generation)))
         })
     }
 
     pub fn population(&self) -> u64 {
-        let in_flight =
-            self.flights.iter().map(|it| it.object.population_at(it.time(self.generation)));
-        self.chunks.population() + in_flight.sum::<u64>()
+        let detached =
+            self.ships.iter().map(|it| it.object.population_at(it.time(self.generation)));
+        self.chunks.population() + detached.sum::<u64>()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Point> {
-        self.chunks.cells().chain(self.flights.iter().flat_map(|it| it.cells(self.generation)))
+        self.chunks.cells().chain(self.ships.iter().flat_map(|it| it.cells(self.generation)))
     }
 
-    pub fn land_all(&mut self) {
-        self.flights.drain(..).for_each(|flight| self.chunks.flip(flight.cells(self.generation)));
+    pub fn reattach_all(&mut self) {
+        self.ships.drain(..).for_each(|ship| self.chunks.flip(ship.cells(self.generation)));
     }
 
-    fn land_those_near_cells(&mut self) {
-        let Self { chunks, flights, generation, .. } = self;
-        flights.retain_mut(|flight| {
-            if flight.is_safe_until > *generation {
+    fn reattach_ships_near_cells(&mut self) {
+        let Self { chunks, ships, generation, .. } = self;
+        ships.retain_mut(|ship| {
+            if ship.is_safe_until > *generation {
                 return true;
             }
-            let airspace = flight.airspace(*generation);
-            let gap = chunks.extent().map_or(0, |extent| gap(airspace, extent));
-            // Neither the ship nor anything else goes faster than a cell a generation.
-            flight.is_safe_until = *generation + gap / 2;
-            let must_land = gap == 0 && chunks.has_cells_near(airspace);
-            if must_land {
-                chunks.flip(flight.cells(*generation));
+            let clear_area = ship.clear_area(*generation);
+            let gap = chunks.extent().map_or(0, |extent| gap(clear_area, extent));
+            // The gap closes by at most two cells per generation, one from each side.
+            ship.is_safe_until = *generation + gap / 2;
+            let must_reattach = gap == 0 && chunks.has_cells_near(clear_area);
+            if must_reattach {
+                chunks.flip(ship.cells(*generation));
             }
-            !must_land
+            !must_reattach
         });
     }
 
-    fn lift_if_alone(&mut self, id: SlotId, catalogue: &Catalogue) {
+    /// Detaches the changing cells of chunk `id`, if they are one known ship with nothing near its
+    /// path.
+    fn detach_if_alone(&mut self, id: SlotId, catalogue: &Catalogue) {
         let changed = self.chunks.slots()[id].changed_area();
-        let Some(changed) = changed.filter(|it| it.width.max(it.height) <= SHIP_TRAIL) else {
+        let Some(changed) = changed.filter(|it| it.width.max(it.height) <= MAX_SHIP_CHANGES_SIDE)
+        else {
             return;
         };
         self.cells.clear();
         self.chunks.collect(changed.grown(TOUCHING), &mut self.cells);
-        let ship = catalogue.recall(&self.cells).filter(|it| catalogue[it.0].orbit.is_ship());
-        let Some(flight) = ship.map(|ship| Flight::new(catalogue, ship, self.generation)) else {
+        let ship = catalogue.lookup(&self.cells).filter(|it| catalogue[it.0].orbit.is_ship());
+        let Some(ship) = ship.map(|ship| DetachedShip::new(catalogue, ship, self.generation))
+        else {
             return;
         };
         let population = self.cells.len();
         self.cells.clear();
-        self.chunks.collect(flight.airspace(self.generation).grown(SPARE_ROOM), &mut self.cells);
-        if self.cells.len() == population && !self.flights.iter().any(|other| flight.meets(other)) {
+        self.chunks.collect(ship.clear_area(self.generation).grown(SPARE_ROOM), &mut self.cells);
+        if self.cells.len() == population && !self.ships.iter().any(|other| ship.meets(other)) {
             self.chunks.flip(self.cells.iter().copied());
-            self.flights.push(flight);
+            self.ships.push(ship);
         }
     }
 }

@@ -1,47 +1,49 @@
-//! The numbered soups that a search runs.
+//! Where a search's soups come from: a root text, or the user.
 
 use std::sync::Arc;
 
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use super::abandonment::Abandonment;
+use super::abort_flag::AbortFlag;
 use super::runner::SoupRunner;
 use crate::backend::wire;
 use crate::pattern::soup_start::SoupStart;
 use crate::{Rule, Symmetry};
 
-/// An endless sequence of soups. Soup n is made from the text `root` followed by n.
+/// The numbered soups of a search. Soup n is made from the hash of the text `root` followed by n,
+/// unless the user supplies the soups.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Soups {
+pub struct SoupSource {
     pub root: String,
     #[serde(with = "wire::text")]
     pub symmetry: Symmetry,
     #[serde(with = "wire::text")]
     pub rule: Rule,
-    /// The name of the file that the soups come from instead, if they do.
+    /// The name of the file that supplies the soups, if `--from` was given.
     #[serde(skip)]
     pub from: Option<String>,
-    /// Those of the user's own soups that are being run, and the first one's number.
+    /// The user's own soups that are in memory now, with the number of the first.
     #[serde(skip)]
-    pub(super) given: Option<(u64, Arc<[SoupStart]>)>,
+    pub(super) own_soups: Option<(u64, Arc<[SoupStart]>)>,
 }
 
-impl Soups {
+impl SoupSource {
     pub(super) fn get(&self, number: u64) -> SoupStart {
-        match &self.given {
+        match &self.own_soups {
             Some((first, soups)) => soups[(number - first) as usize].clone(),
             None => self.hashed(number),
         }
     }
 
-    /// The root's soup, even if the user's own are being run.
+    /// The soup that `root` gives for `number`, even in a search of the user's own soups.
     pub(super) fn hashed(&self, number: u64) -> SoupStart {
         self.symmetry.soup(&format!("{}{number}", self.root))
     }
 
-    pub(super) fn runners(&self, abandonment: Abandonment) -> impl Fn() -> SoupRunner + use<> {
-        SoupRunner::factory(Level::new(), self.rule, abandonment)
+    /// A function that makes runners for these soups, with the CPU's best vector instructions.
+    pub(super) fn runners(&self, abort_flag: AbortFlag) -> impl Fn() -> SoupRunner + use<> {
+        SoupRunner::factory(Level::new(), self.rule, abort_flag)
     }
 
     /// The name by which soup `number` can be opened as a pattern, such as `soup:k_abc12`.

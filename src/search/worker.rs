@@ -1,99 +1,109 @@
-//! A thread of the host. It finishes the soups that GPUs have run, and may run others by itself.
+//! One CPU thread of a search. It finishes the soups that GPUs have run, and may run others itself.
 
 use std::ops::RangeInclusive;
 use std::sync::mpsc::Receiver;
 use std::sync::{Mutex, PoisonError};
 
-use super::claims::Claims;
 use super::dictionary::Dictionary;
-use super::feeder::Delivery;
-use super::haul::{Haul, HaulBuilder};
-use super::reader::ReportReader;
-use super::runner::{Fate, SoupRunner};
-use super::soups::Soups;
+use super::findings::{Findings, FindingsBuilder};
+use super::gpu_dispatcher::WorkerJob;
+use super::report_reader::ReportReader;
+use super::round::SoupQueue;
+use super::runner::{SoupFate, SoupRunner};
+use super::soups::SoupSource;
 use crate::backend::gpu::soups::Outcome;
 use crate::platform::clock::{Duration, Instant, ThreadTime};
 
-/// A worker claims as many soups as take about this long, so that it can stop promptly.
+/// A worker claims as many soups at once as take about this long to run, so that it can stop
+/// promptly.
 const CLAIM_TIME: Duration = Duration::from_millis(10);
 
 pub struct SoupWorker {
     pub runner: SoupRunner,
-    claim: u64,
+    /// How many soups to claim next time.
+    claim_size: u64,
 }
 
 /// What the workers of one round share.
-pub struct Work<'a> {
-    pub soups: &'a Soups,
-    pub old_age: u64,
-    /// `None` if only the GPUs start soups.
-    pub claims: Option<&'a Claims<'a>>,
+pub struct RoundContext<'a> {
+    pub soups: &'a SoupSource,
+    pub min_lifespan: u64,
+    /// Where the workers claim new soups. It is `None` if only the GPUs start soups.
+    pub queue: Option<&'a SoupQueue<'a>>,
     pub dictionary: &'a Dictionary,
 }
 
 impl SoupWorker {
     pub fn new(runner: SoupRunner) -> Self {
-        Self { runner, claim: 1 }
+        Self { runner, claim_size: 1 }
     }
 
-    /// Works until the round and its feeders are done. Reports come first, so that no GPU waits.
-    pub fn run(&mut self, work: &Work, deliveries: &Mutex<Receiver<Delivery>>) -> Haul {
-        let mut builder = HaulBuilder::after(work.old_age);
-        let deliveries = || deliveries.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Works until the round is over and the GPUs have no more jobs to send. Their jobs come before
+    /// new soups, so that no GPU has to wait.
+    pub fn run(&mut self, context: &RoundContext, jobs: &Mutex<Receiver<WorkerJob>>) -> Findings {
+        let mut builder = FindingsBuilder::new(context.min_lifespan);
+        let jobs = || jobs.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
-            let waiting = work.claims.and_then(|_| deliveries().try_recv().ok());
+            let waiting = context.queue.and_then(|_| jobs().try_recv().ok());
             if waiting.is_none()
-                && let Some(numbers) = work.claims.and_then(|claims| claims.take(self.claim))
+                && let Some(numbers) = context.queue.and_then(|queue| queue.claim(self.claim_size))
             {
-                self.run_soups(work.soups, numbers, &mut builder);
-            } else if let Some(delivery) = waiting.or_else(|| deliveries().recv().ok()) {
-                self.finish_soups(work, &delivery, &mut builder);
+                self.run_soups(context.soups, numbers, &mut builder);
+            } else if let Some(job) = waiting.or_else(|| jobs().recv().ok()) {
+                self.finish_soups(context, &job, &mut builder);
             } else {
-                return builder.into_haul(&self.runner.catalogue);
+                return builder.into_findings(&self.runner.catalogue);
             }
         }
     }
 
+    /// Runs soups from their start, and uses their time to set the size of the next claim.
     fn run_soups(
         &mut self,
-        soups: &Soups,
+        soups: &SoupSource,
         numbers: RangeInclusive<u64>,
-        builder: &mut HaulBuilder,
+        builder: &mut FindingsBuilder,
     ) {
-        let (started, work) = (Instant::now(), ThreadTime::now());
+        let (started, thread_time) = (Instant::now(), ThreadTime::now());
         let count = numbers.end() - numbers.start() + 1;
         for number in numbers {
             let fate = self.runner.run(&soups.get(number));
             builder.add_soup(number, fate, &self.runner.objects, &self.runner.catalogue);
         }
-        builder.haul.host_seconds += work.elapsed().as_secs_f64();
+        builder.findings.host_seconds += thread_time.elapsed().as_secs_f64();
         let fits = (count as f64 * CLAIM_TIME.div_duration_f64(started.elapsed())) as u64;
-        self.claim = fits.clamp(self.claim.div_ceil(2), 2 * self.claim);
+        self.claim_size = fits.clamp(self.claim_size.div_ceil(2), 2 * self.claim_size);
     }
 
-    fn finish_soups(&mut self, work: &Work, delivery: &Delivery, builder: &mut HaulBuilder) {
-        let (started, (numbers, reports)) = (ThreadTime::now(), &*delivery.batch);
+    /// Counts the soups of a GPU's job, after running on any that the GPU did not finish.
+    fn finish_soups(
+        &mut self,
+        context: &RoundContext,
+        job: &WorkerJob,
+        builder: &mut FindingsBuilder,
+    ) {
+        let (started, (numbers, reports)) = (ThreadTime::now(), &*job.batch);
         let Some(reports) = reports else {
-            let numbers = &numbers[delivery.indices.clone()];
+            let numbers = &numbers[job.indices.clone()];
             return numbers
                 .iter()
-                .for_each(|&number| self.run_soups(work.soups, number..=number, builder));
+                .for_each(|&number| self.run_soups(context.soups, number..=number, builder));
         };
-        let mut reader = ReportReader::new(&mut self.runner, work.dictionary);
-        for index in delivery.indices.clone() {
+        let mut reader = ReportReader::new(&mut self.runner, context.dictionary);
+        for index in job.indices.clone() {
             let (number, report) = (numbers[index], reports.get(index));
-            if delivery.has_larger_arena && report.outcome() == Outcome::Outgrown {
+            if job.has_larger_arena && report.outcome() == Outcome::Outgrown {
                 continue;
             }
             let fate = if reader.count(&report).is_some() {
-                builder.haul.finished_on_gpu += 1;
-                Fate::Settles(report.generation())
+                builder.findings.finished_on_gpu += 1;
+                SoupFate::Settles(report.generation())
             } else {
-                let carried_on = reader.restore(&report).and_then(|()| reader.runner.carry_on());
-                carried_on.unwrap_or_else(|| reader.runner.run(&work.soups.get(number)))
+                let resumed = reader.restore(&report).and_then(|()| reader.runner.resume());
+                resumed.unwrap_or_else(|| reader.runner.run(&context.soups.get(number)))
             };
             builder.add_soup(number, fate, &reader.runner.objects, &reader.runner.catalogue);
         }
-        builder.haul.host_seconds += started.elapsed().as_secs_f64();
+        builder.findings.host_seconds += started.elapsed().as_secs_f64();
     }
 }

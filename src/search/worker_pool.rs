@@ -1,5 +1,5 @@
-//! The threads of one process, which share out a range of soups: a worker for each core, and a feeder
-//! for each GPU.
+//! The threads of one process's search: a worker for each CPU core, and a dispatcher for each GPU.
+//! They all claim soups from one queue.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
@@ -8,66 +8,72 @@ use std::sync::{Arc, Mutex};
 
 use fearless_simd::Level;
 
-use super::abandonment::Abandonment;
-use super::claims::{Claims, Round};
+use super::abort_flag::AbortFlag;
 use super::dictionary::Dictionary;
-use super::feeder::{Delivery, Feeder};
-use super::haul::{Haul, HaulBuilder};
-use super::preparation;
-use super::runner::{Fate, SoupRunner};
-use super::soups::Soups;
-use super::worker::{SoupWorker, Work};
+use super::findings::{Findings, FindingsBuilder};
+use super::gpu_dispatcher::{GpuDispatcher, WorkerJob};
+use super::kernel_setup;
+use super::round::{Round, SoupQueue};
+use super::runner::{SoupFate, SoupRunner};
+use super::soups::SoupSource;
+use super::worker::{RoundContext, SoupWorker};
 use crate::Result;
 use crate::backend::gpu::soups::SoupKernel;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads::{self, Task};
 use crate::universe::tiles::Processor;
 
-/// The host first runs this many soups, or until one never settles, to learn the commonest objects.
+/// Before a GPU starts, the CPU runs this many soups to learn the rule's commonest objects. It
+/// stops early at a soup that never settles.
 const TRAINING_SOUPS: u64 = 128;
-/// The feeders block when this many deliveries for each worker are waiting.
-const DELIVERIES_PER_WORKER: usize = 64;
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(5);
-/// GPUs are given up after this many rounds in a row that were slower than the CPU alone.
-const MOST_SLOWER_ROUNDS: u32 = 2;
+/// A GPU's dispatcher blocks once this many jobs per worker are waiting.
+const MAX_JOBS_PER_WORKER: usize = 64;
+/// How often to check whether a GPU's kernels have finished compiling.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// The search stops using the GPUs after this many rounds in a row that were slower than the CPU
+/// alone.
+const MAX_SLOWER_ROUNDS: u32 = 2;
 
 pub struct WorkerPool {
-    soups: Soups,
+    soups: SoupSource,
     workers: Vec<SoupWorker>,
     gpus: Vec<GpuState>,
-    /// `None` if only the GPUs start soups.
-    cpu_alone: Option<CpuAlone>,
-    /// How many of each object have been seen.
+    /// `None` if the CPU starts no soups of its own, and only finishes those of the GPUs.
+    cpu_baseline: Option<CpuBaseline>,
+    /// How often each apgcode has been seen, which decides what goes in the dictionary.
     totals: BTreeMap<String, u64>,
     dictionary: Arc<Dictionary>,
-    abandonment: Abandonment,
+    abort_flag: AbortFlag,
 }
 
 enum GpuState {
-    Preparing(Task<Result<SoupKernel>>),
-    Feeding(Feeder),
+    Compiling(Task<Result<SoupKernel>>),
+    Running(GpuDispatcher),
     GivenUp,
 }
 
-/// How the search compares with what the CPU did by itself.
+/// The speed of the CPU alone, which the search must beat for the GPUs to be worth using.
 #[derive(Default)]
-struct CpuAlone {
+struct CpuBaseline {
     /// The CPU's rate without a GPU, in soups a second, once it has been measured.
     rate: Option<f64>,
+    /// How many rounds in a row have been slower with the GPUs than `rate`.
     slower_rounds: u32,
 }
 
 impl WorkerPool {
-    /// If a CPU is among `processors`, it searches too, and so nothing waits for a GPU's compiler.
-    pub fn new(soups: &Soups, processors: &[Processor], stop: &AtomicBool) -> Self {
+    /// If `processors` includes a CPU, the workers start soups of their own too. The search then
+    /// begins without waiting for any GPU's kernels to compile.
+    pub fn new(soups: &SoupSource, processors: &[Processor], stop: &AtomicBool) -> Self {
         let mut pool = Self::of_workers(soups, processors, threads::count());
         for processor in processors {
             if let Processor::Gpu(setup) = processor {
-                // Training only saves time later, so it may as well be cut short.
-                _ = pool.abandonment.clone().watch(stop, || pool.train());
-                let preparation =
-                    preparation::start(setup.clone(), soups.clone(), pool.dictionary.clone());
-                pool.gpus.push(GpuState::Preparing(preparation));
+                // Training only makes the search faster, so it does no harm if a stop cuts it
+                // short.
+                _ = pool.abort_flag.clone().watch(stop, || pool.train());
+                let task =
+                    kernel_setup::start(setup.clone(), soups.clone(), pool.dictionary.clone());
+                pool.gpus.push(GpuState::Compiling(task));
             }
         }
         pool
@@ -75,110 +81,125 @@ impl WorkerPool {
 
     /// A pool with one device that is ready, whose workers start no soups of their own.
     #[cfg(test)]
-    pub(super) fn with_feeder(soups: &Soups, feeder: Feeder, workers: usize) -> Self {
+    pub(super) fn with_dispatcher(
+        soups: &SoupSource,
+        dispatcher: GpuDispatcher,
+        workers: usize,
+    ) -> Self {
         let mut pool = Self::of_workers(soups, &[], workers);
         pool.train();
-        Self { gpus: vec![GpuState::Feeding(feeder)], ..pool }
+        Self { gpus: vec![GpuState::Running(dispatcher)], ..pool }
     }
 
-    fn of_workers(soups: &Soups, processors: &[Processor], count: usize) -> Self {
+    fn of_workers(soups: &SoupSource, processors: &[Processor], count: usize) -> Self {
         let level = processors.iter().find_map(|processor| match processor {
             Processor::Cpu(level) => Some(*level),
             Processor::Gpu(_) => None,
         });
-        let abandonment = Abandonment::default();
+        let abort_flag = AbortFlag::default();
         let new_runner =
-            SoupRunner::factory(level.unwrap_or_else(Level::new), soups.rule, abandonment.clone());
+            SoupRunner::factory(level.unwrap_or_else(Level::new), soups.rule, abort_flag.clone());
         Self {
             soups: soups.clone(),
             workers: (0..count).map(|_| SoupWorker::new(new_runner())).collect(),
             gpus: Vec::new(),
-            cpu_alone: level.map(|_| CpuAlone::default()),
+            cpu_baseline: level.map(|_| CpuBaseline::default()),
             totals: BTreeMap::new(),
             dictionary: Arc::default(),
-            abandonment,
+            abort_flag,
         }
     }
 
     /// Whether a GPU's kernels are still compiling, so that dropping the pool would block.
     pub fn is_compiling(&self) -> bool {
-        self.gpus.iter().any(|gpu| matches!(gpu, GpuState::Preparing(it) if !it.is_finished()))
+        self.gpus.iter().any(|gpu| matches!(gpu, GpuState::Compiling(it) if !it.is_finished()))
     }
 
-    /// Runs one round. If that ends early, the haul covers its first soups, with no gaps.
-    pub fn run(&mut self, round: &Round) -> Result<Haul> {
-        self.soups.given.clone_from(&round.given);
-        self.abandonment.clone().watch(round.stop, || self.run_to_the_end(round))?
+    /// Runs one round. If the round ends early, the findings cover its first soups, with no gaps.
+    pub fn run(&mut self, round: &Round) -> Result<Findings> {
+        self.soups.own_soups.clone_from(&round.own_soups);
+        self.abort_flag.clone().watch(round.stop, || self.run_and_learn(round))?
     }
 
-    fn run_to_the_end(&mut self, round: &Round) -> Result<Haul> {
+    fn run_and_learn(&mut self, round: &Round) -> Result<Findings> {
         if self.gpus.is_empty() {
             return self.run_with(round, 0);
         }
-        // The CPU has a short round to itself, which shows what the GPUs have to beat.
+        // The CPU first runs a short round alone, to measure the speed that the GPUs have to beat.
         let started = Instant::now();
-        let haul = if self.cpu_alone.as_ref().is_some_and(|alone| alone.rate.is_none()) {
+        let findings = if self.cpu_baseline.as_ref().is_some_and(|alone| alone.rate.is_none()) {
             self.run_with(&Round { time: round.time / 8, ..round.clone() }, 0)
         } else {
             self.run_with(round, self.gpus.len())
         }?;
-        let rate = haul.soups as f64 / started.elapsed().as_secs_f64();
-        if self.cpu_alone.as_mut().is_some_and(|it| it.is_faster(rate, haul.finished_on_gpu > 0)) {
+        let rate = findings.soups as f64 / started.elapsed().as_secs_f64();
+        if self
+            .cpu_baseline
+            .as_mut()
+            .is_some_and(|it| it.is_faster(rate, findings.finished_on_gpu > 0))
+        {
             log::info!("the search is faster without a GPU");
-            self.gpus.retain(|gpu| matches!(gpu, GpuState::Preparing(_)));
+            self.gpus.retain(|gpu| matches!(gpu, GpuState::Compiling(_)));
         }
-        self.learn_from(&haul);
-        Ok(haul)
+        self.learn_from(&findings);
+        Ok(findings)
     }
 
-    fn run_with(&mut self, round: &Round, gpus: usize) -> Result<Haul> {
-        let (soups, dictionary, claims) = (&self.soups, &*self.dictionary, &Claims::new(round));
-        let has_cpu = self.cpu_alone.is_some();
-        let work =
-            &Work { soups, dictionary, old_age: round.old_age, claims: has_cpu.then_some(claims) };
-        let (sender, receiver) = mpsc::sync_channel(DELIVERIES_PER_WORKER * self.workers.len());
+    /// Runs a round on all the workers, and on the first `gpus` GPUs.
+    fn run_with(&mut self, round: &Round, gpus: usize) -> Result<Findings> {
+        let (soups, dictionary, queue) = (&self.soups, &*self.dictionary, &SoupQueue::new(round));
+        let has_cpu = self.cpu_baseline.is_some();
+        let context = &RoundContext {
+            soups,
+            dictionary,
+            min_lifespan: round.min_lifespan,
+            queue: has_cpu.then_some(queue),
+        };
+        let (sender, receiver) = mpsc::sync_channel(MAX_JOBS_PER_WORKER * self.workers.len());
         threads::scope(|scope| {
             let receivers = std::iter::repeat_n(Arc::new(Mutex::new(receiver)), self.workers.len());
             let workers = self.workers.iter_mut().zip(receivers);
             let workers = Vec::from_iter(
-                workers.map(|(worker, receiver)| scope.spawn(move || worker.run(work, &receiver))),
+                workers
+                    .map(|(worker, receiver)| scope.spawn(move || worker.run(context, &receiver))),
             );
-            let feeders = Vec::from_iter(self.gpus[..gpus].iter_mut().map(|gpu| {
+            let dispatchers = Vec::from_iter(self.gpus[..gpus].iter_mut().map(|gpu| {
                 let sender = sender.clone();
-                scope.spawn(move || gpu.feed(work, claims, &sender))
+                scope.spawn(move || gpu.run_round(context, queue, &sender))
             }));
             drop(sender);
-            let mut haul = Haul::default();
+            let mut findings = Findings::default();
             workers
                 .into_iter()
-                .for_each(|worker| haul.merge(threads::unwrap_joined(worker.join())));
-            for feeder in feeders {
-                haul.host_seconds += threads::unwrap_joined(feeder.join())?.as_secs_f64();
+                .for_each(|worker| findings.merge(threads::unwrap_joined(worker.join())));
+            for dispatcher in dispatchers {
+                findings.host_seconds += threads::unwrap_joined(dispatcher.join())?.as_secs_f64();
             }
-            Ok(haul)
+            Ok(findings)
         })
     }
 
+    /// Builds the first dictionary from a few soups, unless that has been done.
     fn train(&mut self) {
         if !self.totals.is_empty() {
             return;
         }
-        let (runner, mut builder) = (&mut self.workers[0].runner, HaulBuilder::default());
+        let (runner, mut builder) = (&mut self.workers[0].runner, FindingsBuilder::default());
         for number in 0..TRAINING_SOUPS {
             let fate = runner.run(&self.soups.hashed(number));
             builder.add_soup(number, fate, &runner.objects, &runner.catalogue);
-            if fate == Fate::NeverSettles {
+            if fate == SoupFate::NeverSettles {
                 break;
             }
         }
-        let haul = builder.into_haul(&runner.catalogue);
-        self.learn_from(&haul);
+        let findings = builder.into_findings(&runner.catalogue);
+        self.learn_from(&findings);
     }
 
-    /// Rebuilds the dictionary from the first worker's catalogue, which soon has every common
-    /// object.
-    fn learn_from(&mut self, haul: &Haul) {
-        for (code, found) in &haul.objects {
+    /// Adds `findings` to the totals, and rebuilds the GPUs' dictionary. Its shapes come from the
+    /// first worker's catalogue, which soon has every common object.
+    fn learn_from(&mut self, findings: &Findings) {
+        for (code, found) in &findings.objects {
             *self.totals.entry(code.clone()).or_default() += found.count;
         }
         self.dictionary =
@@ -187,24 +208,24 @@ impl WorkerPool {
 }
 
 impl GpuState {
-    /// Feeds the GPU from when its kernels are ready. Returns the host's time spent generating
-    /// soups.
-    fn feed(
+    /// Waits for the GPU's kernels to compile, and then runs soups on it for the rest of the round.
+    /// Returns the processor time spent on generating those soups.
+    fn run_round(
         &mut self,
-        work: &Work,
-        claims: &Claims,
-        workers: &SyncSender<Delivery>,
+        context: &RoundContext,
+        queue: &SoupQueue,
+        workers: &SyncSender<WorkerJob>,
     ) -> Result<Duration> {
-        while matches!(self, Self::Preparing(it) if !it.is_finished()) {
-            if claims.are_over() {
+        while matches!(self, Self::Compiling(it) if !it.is_finished()) {
+            if queue.is_closed() {
                 return Ok(Duration::ZERO);
             }
-            threads::sleep(TIME_BETWEEN_LOOKS);
+            threads::sleep(POLL_INTERVAL);
         }
         *self = match std::mem::replace(self, Self::GivenUp) {
-            Self::Preparing(preparation) => match preparation.join() {
-                Ok(kernel) => Self::Feeding(Feeder::new(Box::new(kernel))),
-                Err(error) if work.claims.is_none() => return Err(error),
+            Self::Compiling(task) => match task.join() {
+                Ok(kernel) => Self::Running(GpuDispatcher::new(Box::new(kernel))),
+                Err(error) if context.queue.is_none() => return Err(error),
                 Err(error) => {
                     log::warn!("the search goes on without a GPU: {error}");
                     Self::GivenUp
@@ -212,20 +233,20 @@ impl GpuState {
             },
             unchanged => unchanged,
         };
-        let Self::Feeding(feeder) = self else { return Ok(Duration::ZERO) };
-        feeder.run(work.soups, work.dictionary, claims, workers)
+        let Self::Running(dispatcher) = self else { return Ok(Duration::ZERO) };
+        dispatcher.run(context.soups, context.dictionary, queue, workers)
     }
 }
 
-impl CpuAlone {
-    /// Notes a round's rate, and says whether the GPUs have proved to be a hindrance.
+impl CpuBaseline {
+    /// Records a round's `rate`, and says whether the CPU alone has now proved to be faster.
     fn is_faster(&mut self, rate: f64, had_gpu: bool) -> bool {
         let alone = self.rate.get_or_insert(rate);
         if !had_gpu {
             *alone = alone.max(rate);
         }
         self.slower_rounds = if had_gpu && rate < *alone { self.slower_rounds + 1 } else { 0 };
-        self.slower_rounds >= MOST_SLOWER_ROUNDS
+        self.slower_rounds >= MAX_SLOWER_ROUNDS
     }
 }
 
@@ -235,7 +256,7 @@ mod tests {
 
     #[test]
     fn gpus_are_given_up_only_after_two_slower_rounds_in_a_row() {
-        let mut cpu = CpuAlone::default();
+        let mut cpu = CpuBaseline::default();
         let rounds = [(80.0, false), (100.0, false), (90.0, true), (900.0, true), (90.0, true)];
         assert!(!rounds.into_iter().any(|(rate, had_gpu)| cpu.is_faster(rate, had_gpu)));
         assert!(cpu.is_faster(95.0, true));

@@ -1,4 +1,5 @@
-//! `gpulife identify`
+//! `gpulife identify`: says what a pattern is. One pattern gets a full description, and several get
+//! a row each.
 
 mod rows;
 
@@ -18,7 +19,8 @@ use rows::{Row, RowStyle};
 
 /// Every generation is read back, which makes a GPU the slower engine for a smaller pattern.
 const FEWEST_TILES_FOR_GPU: u64 = 1000;
-const WIDEST_FILE_COLUMN: usize = 48;
+/// The table's column of file names is padded to at most this many characters.
+const MAX_FILE_COLUMN_WIDTH: usize = 48;
 
 #[derive(clap::Args)]
 #[command(
@@ -84,11 +86,11 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
     let style = match (arguments.json, arguments.csv) {
         (true, _) => RowStyle::Json,
         (_, true) => RowStyle::Csv,
-        _ => RowStyle::Table { file_width: width.min(WIDEST_FILE_COLUMN) },
+        _ => RowStyle::Table { file_width: width.min(MAX_FILE_COLUMN_WIDTH) },
     };
     let (setup, mut failures) = (board.setup()?, 0);
     let engine = board.engine.engine(&Setup::default(), 0)?;
-    // A notice would not say which pattern it was about.
+    // With several files, notices are hidden, since a notice does not say which file it is about.
     let notices = log::max_level();
     log::set_max_level(if files.len() > 1 { log::LevelFilter::Error } else { notices });
     style.print_heading()?;

@@ -84,7 +84,7 @@ fn table_cells(identity: Result<Identity, String>) -> [String; 5] {
     match identity {
         Err(error) => ["error", "", "", "", &error].map(String::from),
         Ok(it) => [
-            it.plainest_kind(),
+            it.specific_kind(),
             it.true_period().map(numbers::count).unwrap_or_default(),
             it.speed().or_else(|| it.source.as_ref()?.speed()).unwrap_or_default(),
             numbers::count(it.population),

@@ -1,10 +1,13 @@
-//! `gpulife search`
+//! `gpulife search`: runs many soups, and prints a count of the objects that they leave.
+//!
+//! The library's `Search` does the work in rounds. Between rounds, this command prints rare finds
+//! and saves the checkpoint.
 
 pub(super) mod checkpoint_file;
-mod news;
-mod own;
+mod own_soups;
 #[cfg(feature = "mpi")]
 mod ranks;
+mod rare_finds;
 mod report;
 
 use std::path::PathBuf;
@@ -19,14 +22,14 @@ use crate::board::engine::table;
 use crate::platform::cancel::NEVER;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::numbers;
-use crate::search::Soups;
-use crate::search::claims::Round;
-use crate::search::haul::Haul;
+use crate::search::SoupSource;
+use crate::search::findings::Findings;
+use crate::search::round::Round;
 use crate::search::worker_pool::WorkerPool;
 use crate::{Engine, Error, Rule, Search, Symmetry};
 use checkpoint_file::CheckpointFile;
-use news::News;
-use own::OwnSoups;
+use own_soups::OwnSoups;
+use rare_finds::RareFindPrinter;
 
 /// The CPU finishes fewer than this before a GPU's driver has loaded and compiled the kernels.
 const FEWEST_SOUPS_FOR_GPU: u64 = 100_000;
@@ -125,7 +128,7 @@ pub fn run(options: &SearchOptions) -> Result<()> {
 }
 
 impl SearchOptions {
-    fn most_soups(&self) -> u64 {
+    fn max_soups(&self) -> u64 {
         self.soups.unwrap_or(u64::MAX)
     }
 
@@ -133,7 +136,7 @@ impl SearchOptions {
     fn likely_soups(&self) -> u64 {
         let file =
             self.from.as_ref().and_then(|path| path.metadata().ok()).filter(|it| it.is_file());
-        self.most_soups().min(file.map_or(u64::MAX, |file| file.len() / 100))
+        self.max_soups().min(file.map_or(u64::MAX, |file| file.len() / 100))
     }
 
     /// The search in the checkpoint file, if that exists, or else a new one.
@@ -166,7 +169,7 @@ impl SearchOptions {
 
     /// Describes the first setting of a resumed `search` that the options contradict, if any.
     fn difference_from(&self, search: &Search, given_from: Option<String>) -> Option<String> {
-        let Soups { root, symmetry, rule, from, .. } = &search.soups;
+        let SoupSource { root, symmetry, rule, from, .. } = &search.soups;
         Some(if given_from != *from {
             from.as_ref().map_or("no --from".to_owned(), |from| format!("soups from {from}"))
         } else if self.root.as_ref().is_some_and(|it| it != root) {
@@ -177,7 +180,7 @@ impl SearchOptions {
             format!("--rule {rule}")
         } else if self.first.is_some_and(|it| it != search.first) {
             format!("--first {}", search.first)
-        } else if self.most_soups() < search.soups() {
+        } else if self.max_soups() < search.soups() {
             format!("{} soups already", search.soups())
         } else {
             return None;
@@ -189,17 +192,17 @@ impl SearchOptions {
         search: &mut Search,
         own: Option<OwnSoups>,
         engine: &Engine,
-        run: impl FnMut(&Round) -> crate::Result<Haul>,
+        run: impl FnMut(&Round) -> crate::Result<Findings>,
     ) -> Result<()> {
         let mut file = self.checkpoint_file();
         file.check_writable()?;
         let (resumed_at, started) = (search.soups(), Instant::now());
         interrupt::set_work_to_save(true);
-        let mut news = News::new(search, self.soups);
-        let (left, stop) = (self.most_soups() - resumed_at, interrupt::stop_flag());
+        let mut printer = RareFindPrinter::new(search, self.soups);
+        let (left, stop) = (self.max_soups() - resumed_at, interrupt::stop_flag());
         let after_round = |search: &mut Search| {
-            news.tell(search);
-            file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &news.progress, || search.checkpoint());
+            printer.print_new_finds(search);
+            file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &printer.progress, || search.checkpoint());
             Ok::<_, Error>(())
         };
         let outcome = match own {
@@ -210,7 +213,7 @@ impl SearchOptions {
             }
             None => search.run_rounds(left, stop, run, after_round),
         };
-        drop(news);
+        drop(printer);
         if outcome.is_err() && search.soups() == resumed_at {
             return Ok(outcome?);
         }

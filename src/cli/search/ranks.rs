@@ -1,4 +1,5 @@
-//! A search over an MPI job. In each round every rank gets a range, sized by its speed in the last.
+//! Spreads a search over the ranks of an MPI job. In each round, rank 0 gives every rank a range of
+//! soups, whose length follows from that rank's speed in the round before.
 
 use std::process;
 
@@ -8,25 +9,27 @@ use crate::cli::engine_options::EngineOptions;
 use crate::cli::{interrupt, mpi};
 use crate::platform::cancel;
 use crate::platform::clock::{Duration, Instant};
-use crate::search::Soups;
-use crate::search::claims::Round;
-use crate::search::haul::Haul;
+use crate::search::SoupSource;
+use crate::search::findings::Findings;
+use crate::search::round::Round;
 use crate::search::worker_pool::WorkerPool;
 use crate::universe::shards::rank::Rank;
 use crate::{Engine, Result};
 
+/// How many soups each rank gets in the first round, before its speed is known.
 const FIRST_SHARE: u64 = 64;
 
+/// A message from rank 0 that tells a rank what to do.
 #[derive(Serialize, Deserialize)]
 enum Order {
-    Start(Soups),
-    Run { first: u64, count: u64, old_age: u64 },
+    Start(SoupSource),
+    Run { first: u64, count: u64, min_lifespan: u64 },
 }
 
-/// The haul and how long it took.
-type Reply = (Haul, Duration);
+/// A rank's findings, and how long it took to get them.
+type Reply = (Findings, Duration);
 
-/// The leader's view of the job. Dropping it ends the job.
+/// The search's MPI job, as rank 0 controls it. Dropping it ends the job.
 pub struct Job {
     rank: Rank,
     pub engine: Engine,
@@ -36,7 +39,8 @@ pub struct Job {
 }
 
 impl Job {
-    /// Joins the job. It returns only on rank 0; the other ranks obey its orders, and then exit.
+    /// Joins the MPI job. This returns only on rank 0. The other ranks carry out its orders, and
+    /// then exit.
     pub fn join(options: &EngineOptions) -> anyhow::Result<Self> {
         let (rank, device) = mpi::rank::join_with_device(options)?;
         let shares = vec![FIRST_SHARE; rank.job_size];
@@ -47,60 +51,72 @@ impl Job {
         if rank.number == 0 {
             return Ok(Self { rank, engine, pool: None, shares });
         }
-        // A scheduler signals every rank. This one must last until the leader has saved the results.
+        // A cluster's scheduler signals every rank. This one must stay alive until rank 0 has saved
+        // the results.
         interrupt::set_work_to_save(true);
         let mut pool = None;
-        rank.serve(move |order| obey(order, &engine, &mut pool));
+        rank.serve(move |order| carry_out(order, &engine, &mut pool));
         process::exit(0)
     }
 
-    pub fn start(&mut self, soups: &Soups) -> Result<()> {
+    pub fn start(&mut self, soups: &SoupSource) -> Result<()> {
         self.ask(|_| Order::Start(soups.clone())).map(drop)
     }
 
-    pub fn run(&mut self, round: &Round) -> Result<Haul> {
-        // Near the end, all the shares shrink alike.
+    pub fn run(&mut self, round: &Round) -> Result<Findings> {
+        // If fewer soups are left than the shares add up to, all the shares shrink in proportion.
         let (total, left) = (self.shares.iter().sum::<u64>(), round.count);
         let start_of = |rank: usize| {
             let before = u128::from(self.shares[..rank].iter().sum::<u64>());
             (before * u128::from(left.min(total)) / u128::from(total)) as u64
         };
         let starts = Vec::from_iter((0..=self.shares.len()).map(start_of));
-        let hauls = self.ask(|rank| Order::Run {
+        let replies = self.ask(|rank| Order::Run {
             first: round.first.saturating_add(starts[rank]),
             count: starts[rank + 1] - starts[rank],
-            old_age: round.old_age,
+            min_lifespan: round.min_lifespan,
         })?;
-        let mut all = Haul::default();
-        for (share, (haul, took)) in self.shares.iter_mut().zip(hauls) {
-            let fits = (haul.soups as f64 * round.time.div_duration_f64(took)) as u64;
+        let mut all = Findings::default();
+        for (share, (findings, took)) in self.shares.iter_mut().zip(replies) {
+            let fits = (findings.soups as f64 * round.time.div_duration_f64(took)) as u64;
             *share = fits.clamp(share.div_ceil(2), 4 * *share);
-            all.merge(haul);
+            all.merge(findings);
         }
         Ok(all)
     }
 
+    /// Sends each rank the order that `order` makes for its number, and waits for all the replies.
     fn ask(&mut self, order: impl Fn(usize) -> Order) -> Result<Vec<Reply>> {
         let orders = (0..self.shares.len()).map(|rank| (rank, order(rank)));
-        self.rank.ask(orders, |own| obey(own, &self.engine, &mut self.pool)).into_iter().collect()
+        self.rank
+            .ask(orders, |own| carry_out(own, &self.engine, &mut self.pool))
+            .into_iter()
+            .collect()
     }
 }
 
-fn obey(order: Order, engine: &Engine, pool: &mut Option<WorkerPool>) -> Result<Reply> {
+fn carry_out(order: Order, engine: &Engine, pool: &mut Option<WorkerPool>) -> Result<Reply> {
     let (started, stop) = (Instant::now(), interrupt::stop_flag());
-    let haul = match (order, pool) {
+    let findings = match (order, pool) {
         (Order::Start(soups), pool) => {
             *pool = Some(WorkerPool::new(&soups, &engine.processors()?, stop));
-            Haul::default()
+            Findings::default()
         }
-        (Order::Run { first, count, old_age }, Some(pool)) => {
-            let haul =
-                pool.run(&Round { first, count, old_age, time: Duration::MAX, stop, given: None })?;
-            // A share that was cut short would leave a gap before the next rank's.
+        (Order::Run { first, count, min_lifespan }, Some(pool)) => {
+            let findings = pool.run(&Round {
+                first,
+                count,
+                min_lifespan,
+                time: Duration::MAX,
+                stop,
+                own_soups: None,
+            })?;
+            // If a stop cut this range short, its findings are dropped. They would leave a gap
+            // before the next rank's range.
             cancel::check(stop)?;
-            haul
+            findings
         }
         _ => unreachable!("a search starts before it runs"),
     };
-    Ok((haul, started.elapsed()))
+    Ok((findings, started.elapsed()))
 }

@@ -1,24 +1,26 @@
-//! A survey's rows so far, as a JSON file to carry on from.
+//! What a checkpoint stores of a survey, so that the survey can be resumed.
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::experiment::{Experiment, Totals};
-use super::rules::Surveyed;
+use super::rules::SurveyRule;
 
+/// The keys of a survey's checkpoint. They are a stored format, and must not change.
 #[derive(Serialize, Deserialize)]
-pub struct Checkpoint {
+pub struct SurveyCheckpoint {
     experiment: Experiment,
-    /// The SHA-256 of the rules' spellings, each followed by a line feed.
+    /// The SHA-256 of the rules as text, one on each line. A list of all the rules would be too
+    /// long.
     rules: String,
+    /// The totals of each rule that is finished, in the order of the rules.
     pub rows: Vec<Totals>,
 }
 
-impl Checkpoint {
-    pub fn new(experiment: Experiment, rules: &[Surveyed]) -> Self {
-        let digest =
-            Sha256::digest(String::from_iter(rules.iter().map(|rule| rule.spelled() + "\n")));
+impl SurveyCheckpoint {
+    pub fn new(experiment: Experiment, rules: &[SurveyRule]) -> Self {
+        let digest = Sha256::digest(String::from_iter(rules.iter().map(|rule| rule.name() + "\n")));
         let rules = digest.iter().map(|byte| format!("{byte:02x}")).collect();
         Self { experiment, rules, rows: Vec::new() }
     }
@@ -52,10 +54,10 @@ mod tests {
     #[test]
     fn a_surveys_version_1_checkpoint_opens_whole() {
         let rules =
-            ["Life", "Seeds", "B3/S2-i34q"].map(|it| Surveyed::of(it.parse().unwrap()).unwrap());
+            ["Life", "Seeds", "B3/S2-i34q"].map(|it| SurveyRule::of(it.parse().unwrap()).unwrap());
         let stored = include_str!("../../../tests/data/survey-version-1.json");
-        check_version_1("survey", stored, |stored: Checkpoint| {
-            let mut resumed = Checkpoint::new(stored.experiment, &rules);
+        check_version_1("survey", stored, |stored: SurveyCheckpoint| {
+            let mut resumed = SurveyCheckpoint::new(stored.experiment, &rules);
             resumed.resume(stored, rules.len())?;
             Ok(resumed)
         });

@@ -1,22 +1,25 @@
-//! Runs the same soups under each rule, and says what became of them.
+//! Runs the same soups under each rule, and counts how many die, settle or stay active.
 
 use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
-use super::rules::{self, Surveyed};
+use super::rules::{self, SurveyRule};
 use crate::backend::wire;
 use crate::batch::fill_soup;
 use crate::{Batch, Edge, Engine, Packing, Result, Size, Updating};
 
-/// A soup has settled if it is the same again after this many generations, which the common periods divide.
+/// A soup counts as settled if its cells are the same again after this many generations. The common
+/// periods all divide it.
 const SETTLED_PERIOD: u64 = 120;
-/// A batch has about this many cells. That fills a GPU, and takes a CPU a few seconds.
+/// A batch has about this many cells. That is enough to keep a GPU busy, and takes a CPU a few
+/// seconds.
 const CELLS_IN_BATCH: u64 = 1 << 28;
 
-/// All that a rule's row depends on, besides the rule.
+/// The survey's settings, which are the same for every rule.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Experiment {
+    /// How many soups are run under each rule.
     pub soups: u32,
     #[serde(with = "wire::text")]
     pub size: Size,
@@ -56,30 +59,37 @@ impl Experiment {
         (CELLS_IN_BATCH / self.cells_per_rule().max(256)).max(1) as usize
     }
 
-    /// Soup n of each rule is that of `gpulife run --soup` with the seed plus n.
-    pub fn batch(&self, engine: &Engine, run: &[Surveyed]) -> Result<Batch> {
+    /// Makes a batch with all the soups of each of `rules`. Soup n has the same cells as `gpulife
+    /// run --soup` gives with the seed plus n.
+    pub fn batch(&self, engine: &Engine, rules: &[SurveyRule]) -> Result<Batch> {
         let Self { size, edge, density, seed, .. } = *self;
         let (soups, area) = (self.soups as usize, size.rect().area() as usize);
-        let rules = rules::for_batch(run, soups);
-        if run.len() == 1 {
-            return Batch::soups(engine, soups, size, edge, &rules, density, seed);
+        let batch_rules = rules::for_batch(rules, soups);
+        if rules.len() == 1 {
+            return Batch::soups(engine, soups, size, edge, &batch_rules, density, seed);
         }
         // Every rule gets the same soups, so they are made once and then copied.
         let mut all = vec![0; soups * area];
         for (cells, soup) in all.chunks_mut(area).zip(0..) {
             fill_soup(size, density, seed.wrapping_add(soup), cells);
         }
-        Batch::from_fn(engine, run.len() * soups, size, edge, &rules, |board, cells| {
+        Batch::from_fn(engine, rules.len() * soups, size, edge, &batch_rules, |board, cells| {
             cells.copy_from_slice(&all[board % soups * area..][..area])
         })
     }
 
-    pub fn run(&self, engine: &Engine, run: &[Surveyed], stop: &AtomicBool) -> Result<Vec<Totals>> {
-        let (mut batch, plainly) = (self.batch(engine, run)?, Updating::default());
-        batch.step(self.generations - 1, plainly, stop)?;
-        let last = batch.record_counts(1, plainly, stop)?;
-        let frames = batch.record(SETTLED_PERIOD, SETTLED_PERIOD, Packing::Bits, plainly, stop)?;
-        let mut totals = vec![Totals::default(); run.len()];
+    /// Runs the soups of `rules` in one batch, and returns the totals of each rule.
+    pub fn run(
+        &self,
+        engine: &Engine,
+        rules: &[SurveyRule],
+        stop: &AtomicBool,
+    ) -> Result<Vec<Totals>> {
+        let (mut batch, updating) = (self.batch(engine, rules)?, Updating::default());
+        batch.step(self.generations - 1, updating, stop)?;
+        let last = batch.record_counts(1, updating, stop)?;
+        let frames = batch.record(SETTLED_PERIOD, SETTLED_PERIOD, Packing::Bits, updating, stop)?;
+        let mut totals = vec![Totals::default(); rules.len()];
         for (board, both) in frames.chunks(frames.len() / batch.count()).enumerate() {
             let total = &mut totals[board / self.soups as usize];
             let (populations, (now, later)) =

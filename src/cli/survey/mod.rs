@@ -1,4 +1,8 @@
-//! `gpulife survey`
+//! `gpulife survey`: runs the same soups under each of many rules, and prints a row for each rule
+//! that says how the soups ended.
+//!
+//! The soups of many rules are stepped together as one `Batch`. Rows are printed and checkpointed
+//! as each batch ends.
 
 mod checkpoint;
 mod experiment;
@@ -19,12 +23,12 @@ use crate::platform::clock::Duration;
 use crate::platform::numbers;
 use crate::render::contact_sheet;
 use crate::{Edge, Engine, Packing, Rule, Size, Updating};
-use checkpoint::Checkpoint;
+use checkpoint::SurveyCheckpoint;
 use experiment::{Experiment, Totals};
-use rules::Surveyed;
+use rules::SurveyRule;
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
-const MOST_PICTURED_RULES: usize = 1024;
+const MAX_PICTURED_RULES: usize = 1024;
 
 #[derive(clap::Args)]
 #[command(
@@ -98,11 +102,11 @@ pub fn run(options: &SurveyOptions) -> Result<()> {
     options.check_output(rules.len())?;
     let mut file = CheckpointFile::new(options.checkpoint.as_deref(), "survey");
     file.check_writable()?;
-    let mut done = Checkpoint::new(experiment, &rules);
+    let mut done = SurveyCheckpoint::new(experiment, &rules);
     file.load(|stored| done.resume(stored, rules.len()))?;
     let engine = Engine::from_name(&options.backend, options.adapter.as_deref())?;
     interrupt::set_work_to_save(options.checkpoint.is_some());
-    let outcome = options.run_the_rest(&engine, experiment, &rules, &mut done, &mut file);
+    let outcome = options.run_remaining_rules(&engine, experiment, &rules, &mut done, &mut file);
     console::all_failures([outcome, file.save(&done)])?;
     let draw =
         |path: &Path| draw(path, &engine, experiment, &rules).with_context(|| cannot_write(path));
@@ -110,18 +114,20 @@ pub fn run(options: &SurveyOptions) -> Result<()> {
 }
 
 impl SurveyOptions {
-    fn rules(&self) -> Result<Vec<Surveyed>> {
+    fn rules(&self) -> Result<Vec<SurveyRule>> {
         let mut rules: Vec<_> = self
             .rule
             .iter()
             .copied()
-            .map(Surveyed::of)
+            .map(SurveyRule::of)
             .collect::<Result<_>>()
             .map_err(usage_error)?;
         if let Some(path) = &self.rule_list {
             rules.extend(rules::read_list(path).with_context(|| path.display().to_string())?);
         }
-        rules.extend((0..Rule::NUMBERS).take_while(|_| self.all_life_like).map(Surveyed::Numbered));
+        rules.extend(
+            (0..Rule::NUMBERS).take_while(|_| self.all_life_like).map(SurveyRule::Numbered),
+        );
         Ok(rules)
     }
 
@@ -140,9 +146,9 @@ impl SurveyOptions {
         let Some(path) = &self.output else { return Ok(()) };
         if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
             return Err(usage_error("a contact sheet's name must end in .png"));
-        } else if rules > MOST_PICTURED_RULES {
+        } else if rules > MAX_PICTURED_RULES {
             return Err(usage_error(format!(
-                "a contact sheet has at most {MOST_PICTURED_RULES} rules, and there are {rules}"
+                "a contact sheet has at most {MAX_PICTURED_RULES} rules, and there are {rules}"
             )));
         } else if self.checkpoint.as_ref() == Some(path) {
             return Err(usage_error("the checkpoint needs a file of its own"));
@@ -150,16 +156,17 @@ impl SurveyOptions {
         AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
     }
 
-    fn run_the_rest(
+    /// Prints the rows that are `done`, and then runs and prints the remaining rules.
+    fn run_remaining_rules(
         &self,
         engine: &Engine,
         experiment: Experiment,
-        rules: &[Surveyed],
-        done: &mut Checkpoint,
+        rules: &[SurveyRule],
+        done: &mut SurveyCheckpoint,
         file: &mut CheckpointFile,
     ) -> Result<()> {
         let progress = console::progress_of("rules", Some(rules.len() as u64));
-        let print = |rules: &[Surveyed], rows: &[Totals]| {
+        let print = |rules: &[SurveyRule], rows: &[Totals]| {
             progress.inc(rows.len() as u64);
             progress.suspend(|| {
                 rules
@@ -178,7 +185,7 @@ impl SurveyOptions {
         }
         print(rules, &done.rows)?;
         progress.reset_eta();
-        for run in rules::runs(&rules[done.rows.len()..], experiment.rules_in_batch()) {
+        for run in rules::batches(&rules[done.rows.len()..], experiment.rules_in_batch()) {
             let rows = experiment.run(engine, run, interrupt::stop_flag())?;
             done.rows.extend(&rows);
             print(run, &rows)?;
@@ -187,9 +194,9 @@ impl SurveyOptions {
         Ok(())
     }
 
-    fn print_row(&self, experiment: Experiment, rule: Surveyed, totals: Totals) -> Result<()> {
+    fn print_row(&self, experiment: Experiment, rule: SurveyRule, totals: Totals) -> Result<()> {
         let Totals { died, settled, live_cells, changed_cells } = totals;
-        let (number, rule, soups) = (rule.number(), rule.spelled(), experiment.soups);
+        let (number, rule, soups) = (rule.number(), rule.name(), experiment.soups);
         let active = soups - died - settled;
         let [density, activity] =
             [live_cells, changed_cells].map(|it| it as f64 / experiment.cells_per_rule() as f64);
@@ -205,16 +212,17 @@ impl SurveyOptions {
     }
 }
 
-/// It runs the first soups again, since a checkpoint does not keep them.
-fn draw(path: &Path, engine: &Engine, experiment: Experiment, rules: &[Surveyed]) -> Result<()> {
+/// Saves a contact sheet with the end of each rule's first soup. Those soups are run again, since a
+/// checkpoint does not keep their cells.
+fn draw(path: &Path, engine: &Engine, experiment: Experiment, rules: &[SurveyRule]) -> Result<()> {
     let (first_soups, mut boards) = (Experiment { soups: 1, ..experiment }, Vec::new());
-    for run in rules::runs(rules, first_soups.rules_in_batch()) {
+    for run in rules::batches(rules, first_soups.rules_in_batch()) {
         let mut batch = first_soups.batch(engine, run)?;
         batch.step(experiment.generations, Updating::default(), interrupt::stop_flag())?;
         boards.extend(batch.cells(Packing::Bytes)?);
     }
     let (labels, mut file) =
-        (Vec::from_iter(rules.iter().map(|it| it.spelled())), AtomicFile::create(path)?);
+        (Vec::from_iter(rules.iter().map(|it| it.name())), AtomicFile::create(path)?);
     contact_sheet::draw(experiment.size, &boards, &labels).write_png(&mut file)?;
     Ok(file.commit()?)
 }

@@ -1,4 +1,4 @@
-//! The rules that a survey covers.
+//! Reads the rules that a survey covers, and groups them into batches.
 
 use std::fs::File;
 use std::io::Read;
@@ -10,16 +10,17 @@ use crate::pattern::decoded;
 use crate::rule::number;
 use crate::{BatchRules, Rule};
 
-const MOST_LIST_BYTES: u64 = 64 << 20;
+const MAX_LIST_BYTES: u64 = 64 << 20;
 
-/// A B/S rule is kept as its number, since a survey may have them all.
+/// One rule of a survey. A B/S rule is kept as just its number, since a survey may cover all
+/// 262,144.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Surveyed {
+pub enum SurveyRule {
     Numbered(u32),
     Other(Rule),
 }
 
-impl Surveyed {
+impl SurveyRule {
     pub fn of(rule: Rule) -> Result<Self> {
         ensure!(rule.is_life_like(), "a survey needs two-state rules of range 1, not {rule}");
         Ok(rule.number().map_or(Self::Other(rule), Self::Numbered))
@@ -29,7 +30,7 @@ impl Surveyed {
         if let Self::Numbered(number) = self { Some(number) } else { None }
     }
 
-    pub fn spelled(self) -> String {
+    pub fn name(self) -> String {
         match self {
             Self::Numbered(it) => number::spelled(it),
             Self::Other(rule) => rule.to_string(),
@@ -37,28 +38,29 @@ impl Surveyed {
     }
 }
 
-/// Cuts `rules` into runs of at most `most` that can share a batch.
-pub fn runs(rules: &[Surveyed], most: usize) -> impl Iterator<Item = &[Surveyed]> {
+/// Cuts `rules` into slices of at most `max_rules` that can share a batch. Only B/S rules can, so
+/// any other rule is alone in its slice.
+pub fn batches(rules: &[SurveyRule], max_rules: usize) -> impl Iterator<Item = &[SurveyRule]> {
     rules
         .chunk_by(|one, next| one.number().and(next.number()).is_some())
-        .flat_map(move |run| run.chunks(most))
+        .flat_map(move |run| run.chunks(max_rules))
 }
 
-/// The rules of a batch that has `soups` boards for each rule of a run.
-pub fn for_batch(run: &[Surveyed], soups: usize) -> BatchRules {
-    match run[0] {
-        Surveyed::Other(rule) => BatchRules::All(rule),
+/// The rule of each board in a batch that has `soups` boards for each of `rules`.
+pub fn for_batch(rules: &[SurveyRule], soups: usize) -> BatchRules {
+    match rules[0] {
+        SurveyRule::Other(rule) => BatchRules::All(rule),
         _ => BatchRules::Each(
-            run.iter().flat_map(|it| std::iter::repeat_n(it.number(), soups)).flatten().collect(),
+            rules.iter().flat_map(|it| std::iter::repeat_n(it.number(), soups)).flatten().collect(),
         ),
     }
 }
 
-/// A rule on each line. Blank lines, and whatever follows a `#`, are passed over.
-pub fn read_list(path: &Path) -> Result<Vec<Surveyed>> {
+/// Reads a file that has a rule on each line. Blank lines, and anything after a `#`, are ignored.
+pub fn read_list(path: &Path) -> Result<Vec<SurveyRule>> {
     let mut bytes = Vec::new();
-    decoded(File::open(path)?).take(MOST_LIST_BYTES).read_to_end(&mut bytes)?;
-    ensure!((bytes.len() as u64) < MOST_LIST_BYTES, "a list of rules is under 64 MiB");
+    decoded(File::open(path)?).take(MAX_LIST_BYTES).read_to_end(&mut bytes)?;
+    ensure!((bytes.len() as u64) < MAX_LIST_BYTES, "a list of rules is under 64 MiB");
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
     let lines = text
         .split(['\n', '\r'])
@@ -66,7 +68,7 @@ pub fn read_list(path: &Path) -> Result<Vec<Surveyed>> {
     let rule = |(number, line): (u64, &str)| {
         line.parse()
             .map_err(Into::into)
-            .and_then(Surveyed::of)
+            .and_then(SurveyRule::of)
             .with_context(|| format!("line {number}"))
     };
     let rules: Vec<_> =

@@ -32,7 +32,8 @@ fn figures_are_those_of_lifewiki() {
     assert_eq!(line("block"), "mod 1, 4..4, 2x2, D8_4, heat 0.0, 0.00 0.00");
     assert_eq!(line("glider"), "mod 2, 5..5, 3x3, C1, heat 4.0, - -");
     assert!(line(QUEEN_BEE_SHUTTLE).starts_with("mod 15, 20.."));
-    // Of these two, only the pulsar's and the blinker's own cells change, and none with period 6.
+    // Together these have period 6, but each cell changes only with the pulsar's period or the
+    // blinker's.
     let mut pair = board(&Engine::cpu(), "pulsar");
     pair.paste(&crate::testing::cells("blinker"), 30, 0).unwrap();
     assert_eq!(figures(pair).strict_volatility(), Some(0.0));

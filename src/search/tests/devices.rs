@@ -7,15 +7,16 @@ use super::{NEVER, after, new, written};
 use crate::backend::gpu::soups::{Arena, Outcome, PendingReports, Reports, SoupBatch, SoupDevice};
 use crate::backend::gpu::{Gpu, GpuSetup, adapter};
 use crate::pattern::soup_start::SoupStart;
-use crate::search::claims::Round;
-use crate::search::feeder::Feeder;
+use crate::search::gpu_dispatcher::GpuDispatcher;
+use crate::search::round::Round;
 use crate::search::worker_pool::WorkerPool;
 use crate::{Engine, Result};
 
 /// What a batch costs a simulated device, however few soups it has.
 const LATENCY: Duration = Duration::from_millis(1);
 
-/// A fast card with a clock of its own. An eighth of the soups outgrow each arena but the last.
+/// A fast GPU that runs nothing, and only adds up the time that its batches would take. An eighth
+/// of the soups outgrow each arena but the last.
 struct Simulated(Arc<Mutex<Usage>>);
 
 #[derive(Default)]
@@ -62,24 +63,32 @@ impl SoupDevice for Simulated {
 }
 
 fn round(count: u64) -> Round<'static> {
-    Round { first: 0, count, old_age: u64::MAX, time: Duration::MAX, stop: &NEVER, given: None }
+    Round {
+        first: 0,
+        count,
+        min_lifespan: u64::MAX,
+        time: Duration::MAX,
+        stop: &NEVER,
+        own_soups: None,
+    }
 }
 
 #[test]
 fn a_device_is_kept_busy_with_large_batches_however_many_workers_there_are() {
     for workers in [1, 64] {
         let usage = Arc::<Mutex<Usage>>::default();
-        let feeder = Feeder::new(Box::new(Simulated(usage.clone())));
+        let dispatcher = GpuDispatcher::new(Box::new(Simulated(usage.clone())));
         let mut pool =
-            WorkerPool::with_feeder(&new("k_test", "C1", "Life", 0).soups, feeder, workers);
-        let haul = pool.run(&round(1_000_000)).unwrap();
-        assert_eq!((haul.soups, haul.finished_on_gpu), (1_000_000, 1_000_000));
-        let [found] = Vec::from_iter(haul.objects.values())[..] else {
+            WorkerPool::with_dispatcher(&new("k_test", "C1", "Life", 0).soups, dispatcher, workers);
+        let findings = pool.run(&round(1_000_000)).unwrap();
+        assert_eq!((findings.soups, findings.finished_on_gpu), (1_000_000, 1_000_000));
+        let [found] = Vec::from_iter(findings.objects.values())[..] else {
             panic!("one kind is reported")
         };
         assert_eq!((found.count, &found.samples), (1_000_000, &Vec::from_iter(0..10)));
 
-        // It waits only for its first batch, and at the end for each pool to be complete.
+        // The device may be idle only before its first batch, and once for each larger arena at the
+        // end.
         let usage = usage.lock().unwrap();
         assert!(usage.times_idle <= Arena::ALL.len() as u32, "idle {} times", usage.times_idle);
         assert!(usage.on_soups.div_duration_f64(usage.in_all) > 0.9, "{:?}", usage.on_soups);
@@ -87,7 +96,8 @@ fn a_device_is_kept_busy_with_large_batches_however_many_workers_there_are() {
     }
 }
 
-/// It has room for only the first arena, so many soups go back to the host.
+/// A GPU whose workgroup memory fits only the smallest arena, so that many soups go back to the
+/// CPU.
 fn cramped_gpu() -> GpuSetup {
     let instance = wgpu::Instance::new(adapter::instance_descriptor());
     let found = adapter::choose(&adapter::all(&instance), None, |_| true).unwrap();
@@ -116,7 +126,7 @@ fn the_cpu_searches_while_the_kernels_compile_and_then_the_gpu_joins_it() {
     drop(compiler_held_up);
     assert!(was_compiling && alone.iter().all(|it| (it.soups, it.finished_on_gpu) == (2000, 0)));
 
-    let hauls = std::iter::repeat_with(|| pool.run(&round(2000)).unwrap());
-    let together = hauls.take(5000).find(|haul| haul.finished_on_gpu > 0).unwrap();
+    let replies = std::iter::repeat_with(|| pool.run(&round(2000)).unwrap());
+    let together = replies.take(5000).find(|findings| findings.finished_on_gpu > 0).unwrap();
     assert!(together.objects == alone[0].objects);
 }

@@ -2,7 +2,7 @@ mod devices;
 
 use std::collections::BTreeMap;
 
-use super::runner::Fate;
+use super::runner::SoupFate;
 use super::*;
 use crate::pattern::soup_start::SoupStart;
 use crate::pattern::{Orientation, soup};
@@ -19,7 +19,7 @@ fn after(mut search: Search, engine: &Engine, soups: u64) -> Search {
     search
 }
 
-/// All that it has found.
+/// All that the search has found, as the JSON of its checkpoint.
 fn written(search: &mut Search) -> String {
     serde_json::to_string(&search.checkpoint()).unwrap()
 }
@@ -28,7 +28,7 @@ fn counts(search: &Search) -> BTreeMap<String, u64> {
     search.objects().into_iter().map(|entry| (entry.apgcode, entry.count)).collect()
 }
 
-fn board_of(soups: &Soups, number: u64) -> Board {
+fn board_of(soups: &SoupSource, number: u64) -> Board {
     let pattern = soup::named(&soups.pattern_name(number)[soup::PREFIX.len()..]).unwrap();
     let overrides = Overrides { rule: Some(soups.rule), ..Overrides::default() };
     Board::with_pattern(&Engine::cpu(), pattern, overrides).unwrap()
@@ -72,7 +72,8 @@ fn each_symmetry_has_as_many_ways_to_lie_as_its_name_says() {
 fn a_thousand_soups_give_the_known_table_on_both_engines() {
     let [mut on_cpu, mut on_gpu] =
         [Engine::cpu(), gpu_engine()].map(|it| after(new("k_gpulife", "C1", "Life", 0), &it, 1000));
-    // These are apgluxe's, but for four boats beside blinkers that it counts as gliders.
+    // These are apgluxe's counts, except for four boats beside blinkers, which apgluxe counts as
+    // gliders.
     let expected = [
         6698, 6321, 3579, 1804, 990, 951, 653, 199, 197, 72, 41, 38, 15, 15, 8, 5, 5, 3, 2, 2, 2,
         2, 1, 1, 1, 1, 1, 1, 1, 1,
@@ -134,7 +135,7 @@ fn the_longest_lived_soups_have_identifys_lifespans() {
     let mut expected =
         Vec::from_iter((0..24).map(|soup| Lifespan { soup, generations: onset(soup) }));
     expected.sort_by_key(|it| Reverse(it.generations));
-    assert_eq!(search.longest_lived(), &expected[..LONGEST_LIVED_KEPT]);
+    assert_eq!(search.longest_lived(), &expected[..MAX_LONGEST_LIVED]);
 }
 
 #[test]
@@ -169,7 +170,7 @@ fn rules_that_cannot_be_searched_are_refused() {
     let mut explosive = new("k_test", "C1", "Seeds", 0);
     assert!(
         explosive.soups.runners(Default::default())().run(&explosive.soups.get(0))
-            == Fate::NeverSettles
+            == SoupFate::NeverSettles
     );
     assert!(
         explosive
@@ -185,22 +186,22 @@ fn rules_that_cannot_be_searched_are_refused() {
 
 #[test]
 fn a_stop_abandons_a_slow_soup_and_counts_none_of_its_round() {
-    let (abandonment, stop) = (super::Abandonment::default(), true.into());
+    let (abort_flag, stop) = (super::AbortFlag::default(), true.into());
     let search = Search::new("a", Symmetry::default(), rule("Life"), 0).unwrap();
-    let mut runner = search.soups.runners(abandonment.clone())();
-    let watched = abandonment.watch(&stop, || {
-        crate::testing::wait_until(|| runner.run(&search.soups.get(0)) == Fate::NeverSettles);
+    let mut runner = search.soups.runners(abort_flag.clone())();
+    let watched = abort_flag.watch(&stop, || {
+        crate::testing::wait_until(|| runner.run(&search.soups.get(0)) == SoupFate::NeverSettles);
     });
     assert!(watched.is_err());
     assert_eq!(runner.soup_cells.generation, 0);
-    assert!(abandonment.watch(&stop, || ()).is_ok(), "quick work is kept");
+    assert!(abort_flag.watch(&stop, || ()).is_ok(), "quick work is kept");
 }
 
 #[test]
 fn a_replicator_is_recognised_early() {
     let search = Search::new("k_gpulife", Symmetry::default(), rule("HighLife"), 0).unwrap();
     let mut runner = search.soups.runners(Default::default())();
-    assert!(runner.run(&search.soups.get(134)) == Fate::NeverSettles);
+    assert!(runner.run(&search.soups.get(134)) == SoupFate::NeverSettles);
     assert!(runner.objects.iter().any(|&code| runner.catalogue.code(code) == "zz_REPLICATOR"));
     assert!(runner.soup_cells.generation < 10_000);
 }
@@ -210,8 +211,8 @@ fn a_trial_gives_up_early_on_a_soup_that_explodes_slowly_but_not_on_one_of_life(
     for (name, explodes) in [("DryLife", true), ("Life", false)] {
         let search = new("a", "C1", name, 0);
         let mut runner = search.soups.runners(Default::default())();
-        runner.is_on_trial = true;
-        assert_eq!(runner.run(&search.soups.get(0)) == Fate::NeverSettles, explodes);
+        runner.is_testing_rule = true;
+        assert_eq!(runner.run(&search.soups.get(0)) == SoupFate::NeverSettles, explodes);
         assert!(runner.soup_cells.population() < 20_000);
     }
 }
@@ -234,7 +235,7 @@ fn long_and_inflated_soups_are_catagolues() {
 
 #[test]
 fn large_soups_give_the_census_of_each_on_both_engines() {
-    // These start in each of the arenas, and in none.
+    // Between them, these shapes start in every size of arena, and the last is too large for any.
     for symmetry in ["8x32", "iD2_+2", "2x128", "1x256", "i1x256"] {
         let [mut on_cpu, mut on_gpu] = [Engine::cpu(), gpu_engine()]
             .map(|it| after(new("k_test", symmetry, "Life", 0), &it, 6));

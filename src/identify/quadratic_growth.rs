@@ -1,41 +1,41 @@
 //! Judges whether a population rises with the square of the time.
 //!
-//! Such a pattern soon gets too large to count at each generation. So a copy runs ahead in long steps,
-//! and is counted each time that its age doubles.
+//! Such a pattern soon gets too large to count at each generation. So a copy of the board runs
+//! ahead in long steps, and is counted only each time that its age doubles.
 
 use std::sync::atomic::AtomicBool;
 
-use super::series::Series;
+use super::population_history::PopulationHistory;
 use crate::run::Runner;
 use crate::{Board, Error, Result};
 
-/// A smaller curvature may come from the phases of oscillators.
-const LEAST_CURVATURE: f64 = 500.0;
-/// The curvature of a square is 4 times as large at twice the age, and that of a replicator 3 times.
-const LEAST_RATIO: f64 = 3.3;
-/// The copy stops once it has gained this many cells.
-const ENOUGH_CELLS: u64 = 1 << 20;
+/// A [`curvature`] below this many cells may be just the noise of oscillators changing phase.
+const MIN_CURVATURE: f64 = 500.0;
+/// The [`curvature`] must rise by this factor each time that the age doubles. Quadratic growth
+/// gives a factor of 4, and a replicator only 3.
+const MIN_CURVATURE_RATIO: f64 = 3.3;
+/// The copy stops running ahead once it has gained this many cells.
+const MAX_CELLS_GAINED: u64 = 1 << 20;
 
 #[derive(Default)]
-pub struct QuadraticCheck {
-    /// The age that the last copy reached in vain.
+pub struct QuadraticGrowthCheck {
+    /// The age up to which a copy has already run ahead without showing quadratic growth.
     tried_until: u64,
 }
 
-impl QuadraticCheck {
-    /// If the growth is quadratic, it returns the last generation examined, and the population there.
-    pub fn verdict(
+impl QuadraticGrowthCheck {
+    /// If the growth is quadratic, returns the last generation examined and the population there.
+    pub fn confirmed_growth(
         &mut self,
         board: &Board,
-        series: &Series,
+        history: &PopulationHistory,
         limit: u64,
         stop: &AtomicBool,
     ) -> Result<Option<(u64, u64)>> {
-        let age = series.age() as u64;
-        // Under a flashing background, only generations of one parity can be compared.
-        let known = |age: u64| series.populations[age as usize & !1];
-        if age <= self.tried_until
-            || curvature(&[age / 4, age / 2, age].map(known)) < LEAST_CURVATURE
+        let age = history.age() as u64;
+        // Under a B0 rule the background may alternate, so only even ages are compared.
+        let known = |age: u64| history.populations[age as usize & !1];
+        if age <= self.tried_until || curvature(&[age / 4, age / 2, age].map(known)) < MIN_CURVATURE
         {
             return Ok(None);
         }
@@ -56,10 +56,10 @@ impl QuadraticCheck {
                 continue;
             };
             let [oldest, older, latest] = [0, 1, 2].map(|at| curvature(&last[at..]));
-            if due + 1 >= limit || *population >= known(0) + ENOUGH_CELLS {
-                let holds = older >= LEAST_CURVATURE
-                    && older >= LEAST_RATIO * oldest
-                    && latest >= LEAST_RATIO * older;
+            if due + 1 >= limit || *population >= known(0) + MAX_CELLS_GAINED {
+                let holds = older >= MIN_CURVATURE
+                    && older >= MIN_CURVATURE_RATIO * oldest
+                    && latest >= MIN_CURVATURE_RATIO * older;
                 return Ok(holds.then_some((first + due, *population)));
             } else if latest < older.max(0.0) {
                 break;
@@ -69,7 +69,8 @@ impl QuadraticCheck {
     }
 }
 
-/// Runs `ahead` on, which is at first a copy of `board`.
+/// Runs `ahead` to `generation`, and counts its cells. If `ahead` is `None`, it first becomes a
+/// copy of `board`.
 fn population_at(
     generation: u64,
     ahead: &mut Option<Board>,
@@ -82,7 +83,8 @@ fn population_at(
     ahead.population()
 }
 
-/// Of three populations at ages that double, by how much the last is above the line through the others.
+/// Takes the populations at ages t, 2t and 4t, and returns how far the third lies above the
+/// straight line through the first two. It is 0 for linear growth.
 fn curvature(populations: &[u64]) -> f64 {
     let [quarter, half, whole] = [0, 1, 2].map(|at| populations[at] as f64);
     (whole - half) - 2.0 * (half - quarter)

@@ -1,4 +1,4 @@
-//! `--from`: the user's own soups, from a file or a pipe.
+//! Reads the user's own soups for `--from`, from a file or from standard input.
 
 use std::fs::File;
 use std::io;
@@ -12,6 +12,7 @@ use crate::pattern::soup_start::SoupStart;
 use crate::{Rule, invalid};
 
 pub struct OwnSoups {
+    /// The file's name, or `standard input`.
     pub name: String,
     patterns: Peekable<Sequence>,
 }
@@ -31,12 +32,13 @@ impl OwnSoups {
         Ok(Self { name, patterns })
     }
 
+    /// The rule that the first soup names, if it names one.
     pub fn first_rule(&mut self) -> Option<Rule> {
         self.patterns.peek()?.as_ref().ok()?.1
     }
 
-    /// Up to `count` soups from number `first` on. It is an error for one to name a rule other than `rule`,
-    /// if that is given.
+    /// Skips to soup number `first`, and yields up to `count` soups. If `rule` is given, a soup
+    /// that names another rule is an error.
     pub fn take(
         self,
         first: u64,

@@ -1,4 +1,4 @@
-//! Gives up the soups under way, if they would keep a stopped search waiting.
+//! Aborts the soups that are still running, if they keep a stopped search waiting.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -8,15 +8,17 @@ use crate::platform::cancel::{self, Cancelled};
 use crate::platform::clock::Duration;
 use crate::platform::threads;
 
-/// Nearly every soup ends within this time of a stop, and then nothing is thrown away.
-const GRACE: Duration = Duration::from_millis(400);
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+/// After a stop, running soups get this long to finish. Nearly all do, and then no work is lost.
+const GRACE_PERIOD: Duration = Duration::from_millis(400);
+/// How often the stop flag is checked.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// A flag that some runners share. While it is set, they return at once, and their results are void.
+/// A flag that several soup runners share. While it is set they return at once, and their results
+/// must be discarded.
 #[derive(Clone, Default)]
-pub struct Abandonment(Arc<AtomicBool>);
+pub struct AbortFlag(Arc<AtomicBool>);
 
-impl Abandonment {
+impl AbortFlag {
     pub fn flag(&self) -> &AtomicBool {
         &self.0
     }
@@ -25,15 +27,16 @@ impl Abandonment {
         self.0.load(Relaxed)
     }
 
-    /// Does `work`. If that goes on for long after `stop` is set, it sets the flag, and fails.
+    /// Calls `work`. If that is still running [`GRACE_PERIOD`] after `stop` is set, this sets the
+    /// abort flag, and returns an error in place of the result.
     pub fn watch<T>(&self, stop: &AtomicBool, work: impl FnOnce() -> T) -> Result<T, Cancelled> {
         self.0.store(false, Relaxed);
         let (working, ended) = mpsc::channel::<()>();
         let result = threads::scope(|scope| {
             scope.spawn(move || {
                 let goes_on_for = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-                while goes_on_for(TIME_BETWEEN_LOOKS) {
-                    self.0.fetch_or(stop.load(Relaxed) && goes_on_for(GRACE), Relaxed);
+                while goes_on_for(POLL_INTERVAL) {
+                    self.0.fetch_or(stop.load(Relaxed) && goes_on_for(GRACE_PERIOD), Relaxed);
                 }
             });
             let _working = working;

@@ -1,4 +1,4 @@
-//! A search's progress, and its rare finds as they come.
+//! Shows a search's progress bar, and prints its rare finds as they come.
 
 use indicatif::ProgressBar;
 use rustc_hash::FxHashSet;
@@ -7,23 +7,25 @@ use crate::Search;
 use crate::cli::console;
 use crate::objects::names;
 
-/// An object is rare if it had not been seen in this many soups.
+/// An object counts as rare if it first turns up after this many soups.
 const SOUPS_BEFORE_RARE: u64 = 10_000;
 
-pub struct News {
+pub struct RareFindPrinter {
     pub progress: ProgressBar,
+    /// The apgcodes that have been seen already, and so are not printed again.
     known: FxHashSet<String>,
 }
 
-impl News {
+impl RareFindPrinter {
     pub fn new(search: &Search, soups: Option<u64>) -> Self {
         let progress = console::progress_of("soups", soups).with_position(search.soups());
         progress.reset_eta();
         Self { progress, known: search.haul.objects.keys().cloned().collect() }
     }
 
-    /// Announces rare oscillators and ships, and growing patterns. New still lifes are too many.
-    pub fn tell(&mut self, search: &Search) {
+    /// Updates the progress bar, and prints any new rare oscillator or ship, and any new kind of
+    /// growth. New still lifes are too common to print.
+    pub fn print_new_finds(&mut self, search: &Search) {
         self.progress.set_position(search.soups());
         for (code, found) in &search.haul.objects {
             if !code.starts_with("xs")

@@ -1,11 +1,11 @@
-//! Compiles a GPU's search kernels in a thread of their own, and tries each against the host.
+//! Compiles a GPU's search kernels on a background thread, and checks each one against the CPU.
 
 use std::sync::Arc;
 
 use super::dictionary::Dictionary;
-use super::reader::ReportReader;
+use super::report_reader::ReportReader;
 use super::runner::SoupRunner;
-use super::soups::Soups;
+use super::soups::SoupSource;
 use crate::backend::gpu::soups::{Arena, Report, SoupBatch, SoupDevice, SoupKernel};
 use crate::backend::gpu::{GpuSetup, trial};
 use crate::objects::sorted;
@@ -14,14 +14,17 @@ use crate::platform::cancel;
 use crate::platform::threads::Task;
 use crate::{Result, Symmetry};
 
+/// Each kernel is checked on this many soups.
 const TRIAL_SOUPS: u64 = 12;
-/// Few soups settle this soon, so a trial this short tests handing cells back to the host.
+/// Each kernel is also run for only this many generations. Few soups settle so soon, so that checks
+/// how the kernel sends unfinished cells back.
 const SHORT_TRIAL_GENERATIONS: u32 = 240;
 
-/// Dropping the task waits for the kernel that is being compiled, but not for the rest.
+/// Starts compiling and checking the kernel of each arena. Dropping the task waits for the kernel
+/// that is being compiled, and skips the others.
 pub fn start(
     setup: GpuSetup,
-    soups: Soups,
+    soups: SoupSource,
     dictionary: Arc<Dictionary>,
 ) -> Task<Result<SoupKernel>> {
     Task::start(move |stop| {
@@ -36,14 +39,15 @@ pub fn start(
                     .unwrap_or_else(|| Symmetry::default().soup(&number.to_string()))
             }));
             trial::require(&setup, kernel.shader(arena), soups.rule, || {
-                agrees(&mut kernel, arena, &soups_on_trial, &dictionary, &mut reader)
+                kernel_is_correct(&mut kernel, arena, &soups_on_trial, &dictionary, &mut reader)
             })?;
         }
         Ok(kernel)
     })
 }
 
-fn agrees(
+/// Whether the kernel of `arena` reports correctly on `soups`, in a short run and in a full one.
+fn kernel_is_correct(
     kernel: &mut SoupKernel,
     arena: Arena,
     soups: &[SoupStart],
@@ -59,15 +63,20 @@ fn agrees(
             keeps_outgrown: true,
             most_leftovers: soups.len(),
         })?()?;
-        if !soups.iter().zip(0..).all(|(soup, index)| is_true(&reports.get(index), soup, reader)) {
+        if !soups
+            .iter()
+            .zip(0..)
+            .all(|(soup, index)| report_is_correct(&reports.get(index), soup, reader))
+        {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-/// Whether all that a search would take from `report` is what the host finds by itself.
-fn is_true(report: &Report, soup: &SoupStart, reader: &mut ReportReader) -> bool {
+/// Whether the objects or the cells in `report` are those that the CPU gets by running `soup`
+/// itself. A report that a search would not use counts as correct.
+fn report_is_correct(report: &Report, soup: &SoupStart, reader: &mut ReportReader) -> bool {
     if reader.count(report).is_some() {
         let reported = sorted(reader.runner.objects.clone());
         reader.runner.run(soup);

@@ -1,37 +1,40 @@
-//! Finishes on the host what the batch kernel has reported of a soup.
+//! Reads the GPU's report on a soup, and either counts the soup's objects or lets the CPU resume
+//! it.
 
 use super::dictionary::Dictionary;
 use super::runner::SoupRunner;
-use super::soup_cells::{Flight, SOUP_CORNER};
+use super::soup_cells::{DetachedShip, SOUP_CORNER};
 use crate::backend::cpu::chunk::PASS;
 use crate::backend::cpu::chunk::grid::set_bits;
 use crate::backend::gpu::soups::{Outcome, Report};
 use crate::objects::CodeId;
 
+/// Puts the contents of the GPU's reports into a [`SoupRunner`].
 pub struct ReportReader<'a> {
     pub runner: &'a mut SoupRunner,
     dictionary: &'a Dictionary,
     /// The kind of object that each of the kernel's counters counts.
     common: Vec<CodeId>,
-    flights: Vec<Flight>,
+    /// The ships that the kernel took out of its arena, in the report that is being read.
+    ships: Vec<DetachedShip>,
 }
 
 impl<'a> ReportReader<'a> {
     pub fn new(runner: &'a mut SoupRunner, dictionary: &'a Dictionary) -> Self {
-        let common = dictionary.common.iter().map(|code| runner.catalogue.number(code)).collect();
-        Self { runner, dictionary, common, flights: Vec::new() }
+        let common = dictionary.common.iter().map(|code| runner.catalogue.code_id(code)).collect();
+        Self { runner, dictionary, common, ships: Vec::new() }
     }
 
-    /// Puts a soup's objects in the runner's list. It fails unless the soup has settled, and no two of
-    /// its ships ever meet.
+    /// Puts a settled soup's objects in the runner's list. Returns `None` if the soup has not
+    /// settled, or if two of its ships will meet.
     pub fn count(&mut self, report: &Report) -> Option<()> {
         (report.outcome() == Outcome::Settled).then_some(())?;
-        self.read_flights(report)?;
+        self.read_ships(report)?;
         let runner = &mut *self.runner;
         runner.objects.clear();
-        for (index, flight) in self.flights.iter().enumerate() {
-            (!self.flights[..index].iter().any(|other| flight.meets(other))).then_some(())?;
-            runner.count(flight.shape);
+        for (index, ship) in self.ships.iter().enumerate() {
+            (!self.ships[..index].iter().any(|other| ship.meets(other))).then_some(())?;
+            runner.count(ship.shape);
         }
         for (&code, &count) in self.common.iter().zip(report.counts()) {
             runner.objects.extend(std::iter::repeat_n(code, count.min(1 << 16) as usize));
@@ -43,24 +46,24 @@ impl<'a> ReportReader<'a> {
         Some(())
     }
 
-    /// Puts the soup in the runner as the kernel left it. It fails unless the kernel kept the
-    /// cells, and no two ships have met so far.
+    /// Loads the soup into the runner, at the generation where the kernel stopped. Returns `None`
+    /// if the kernel did not send the cells back, or if two ships have already met.
     pub fn restore(&mut self, report: &Report) -> Option<()> {
         let words = report.cells()?;
-        self.read_flights(report)?;
+        self.read_ships(report)?;
         let cells = words.flat_map(|((left, y), word)| {
             set_bits(word.into()).map(move |x| (SOUP_CORNER + left + x as i64, SOUP_CORNER + y))
         });
-        self.runner.soup_cells.restore(report.generation(), cells, self.flights.drain(..))
+        self.runner.soup_cells.restore(report.generation(), cells, self.ships.drain(..))
     }
 
-    fn read_flights(&mut self, report: &Report) -> Option<()> {
-        self.flights.clear();
+    fn read_ships(&mut self, report: &Report) -> Option<()> {
+        self.ships.clear();
         let catalogue = &mut self.runner.catalogue;
         for (slot, (x, y), generation) in report.ships() {
             let (rows, period) = self.dictionary.entries[slot].shape_and_period();
             let placed = (catalogue.find_bitmap(rows, period)?, (SOUP_CORNER + x, SOUP_CORNER + y));
-            self.flights.push(Flight::new(catalogue, placed, generation));
+            self.ships.push(DetachedShip::new(catalogue, placed, generation));
         }
         Some(())
     }

@@ -1,4 +1,4 @@
-//! A few earlier generations of a pattern, that later ones are compared with.
+//! Keeps a pattern's cells at a few past generations, and finds out when the pattern repeats one.
 
 use std::sync::atomic::AtomicBool;
 
@@ -6,41 +6,45 @@ use crate::objects::{Point, torus};
 use crate::run::Runner;
 use crate::{Board, Cells, Edge, Rect, Result, Size};
 
-const MOST_BYTES: u64 = 256 << 20;
-/// A comparison holds up to this many copies of the cells.
-const COPIES: u64 = 4;
+/// When the kept cells take more memory than this, they are all dropped.
+const MAX_BYTES: u64 = 256 << 20;
+/// Comparing two generations needs memory for up to this many copies of the cells.
+const COPIES_TO_COMPARE: u64 = 4;
 
 #[derive(Default)]
-pub struct Landmarks(Vec<Landmark>);
+pub struct PastGenerations(Vec<PastGeneration>);
 
-struct Landmark {
+struct PastGeneration {
     generation: u64,
     population: u64,
     bounds: Rect,
     cells: Cells,
 }
 
-/// The cells are those of `period` generations ago, moved by `displacement`.
+/// Says that a board's cells are those of `period` generations ago, moved by `displacement`.
 #[derive(Clone, Copy)]
 pub struct Repeat {
     pub period: u64,
     pub displacement: Point,
 }
 
-impl Landmarks {
+impl PastGenerations {
+    /// Keeps the board's present cells, which have this `population` and these `bounds`.
     pub fn add(&mut self, board: &Board, population: u64, bounds: Rect) -> Result<()> {
         let engine = board.engine();
-        engine.check_working_memory(board.most_bytes_in(bounds)?.saturating_mul(COPIES))?;
-        let most_bytes = MOST_BYTES.min(engine.working_memory() / COPIES);
-        if self.0.iter().map(|landmark| landmark.cells.bytes()).sum::<u64>() > most_bytes {
+        engine
+            .check_working_memory(board.most_bytes_in(bounds)?.saturating_mul(COPIES_TO_COMPARE))?;
+        let max_bytes = MAX_BYTES.min(engine.working_memory() / COPIES_TO_COMPARE);
+        if self.0.iter().map(|kept| kept.cells.bytes()).sum::<u64>() > max_bytes {
             self.0.clear();
         }
         let cells = board.read(bounds)?;
-        self.0.push(Landmark { generation: board.generation(), population, bounds, cells });
+        self.0.push(PastGeneration { generation: board.generation(), population, bounds, cells });
         Ok(())
     }
 
-    /// Whether the board, which has this population and these bounds, repeats a landmark.
+    /// Looks for a kept generation that the board repeats. `population` and `bounds` are the
+    /// board's, and rule out most generations without reading any cells.
     pub fn find(
         &self,
         board: &Board,
@@ -49,10 +53,11 @@ impl Landmarks {
         stop: &AtomicBool,
     ) -> Result<Option<Repeat>> {
         let size = board.size();
-        // Between walls or boundary cells, a pattern that has moved need not go on doing the same.
+        // With walls or boundary cells, a pattern that has moved may yet hit them. So there only a
+        // repeat in place counts.
         let may_move =
             (board.edge() == Edge::Torus || size == Size::OPEN) && !board.rule().has_marks();
-        let could_match = |earlier: &&Landmark| {
+        let could_match = |earlier: &&PastGeneration| {
             earlier.population == population
                 && (earlier.bounds == bounds
                     || may_move && could_be_alike(earlier.bounds, bounds, size))
@@ -78,14 +83,16 @@ impl Landmarks {
     }
 }
 
-/// Bounds that span over half of a torus may be those of a small pattern that the seam cuts.
+/// Whether two bounding boxes could belong to the same shape. A box that spans over half of a torus
+/// may belong to a small shape that lies across the seam, so its length proves nothing.
 fn could_be_alike(one: Rect, another: Rect, size: Size) -> bool {
     let alike = |one: u32, another: u32, side: u32| one == another || one.max(another) > side / 2;
     alike(one.width, another.width, size.width())
         && alike(one.height, another.height, size.height())
 }
 
-/// How far the cells have moved round a torus in `period` generations, if that is all they did.
+/// If `later` is just `earlier` moved round the board, returns how far the pattern has moved in
+/// those `period` generations.
 fn movement(
     board: &Board,
     earlier: &Cells,
@@ -93,18 +100,19 @@ fn movement(
     period: u64,
     stop: &AtomicBool,
 ) -> Result<Option<Point>> {
-    let (size, farthest) = (board.size(), period.saturating_mul(board.rule().range().into()));
-    let Some(shortest) = torus::displacement(earlier, later, farthest, size)? else {
+    let (size, max_distance) = (board.size(), period.saturating_mul(board.rule().range().into()));
+    let Some(shortest) = torus::displacement(earlier, later, max_distance, size)? else {
         return Ok(None);
     };
     let Some(unrolled) = torus::unrolled(later, size)? else { return Ok(Some(shortest)) };
 
-    // On a torus, a move looks the same as one that is a whole side longer, or as identical objects
-    // swapping phases. Running the pattern on the open board tells these apart.
+    // On a torus, a move looks the same as one that is a whole side longer. It can also be mimicked
+    // by identical oscillators that swap phases. Running the pattern on the open board gives the
+    // truth.
     let mut open = board.alone_on_open_board(unrolled.clone())?;
     Runner::new(&mut open, stop).run_for(period)?;
     let on_open_board =
-        torus::displacement(&unrolled, &open.read(Size::OPEN.rect())?, farthest, Size::OPEN)?;
+        torus::displacement(&unrolled, &open.read(Size::OPEN.rect())?, max_distance, Size::OPEN)?;
     Ok(match on_open_board {
         Some(displacement) if torus::moved(earlier, displacement, size)? == *later => {
             Some(displacement)

@@ -1,9 +1,11 @@
-//! Proves from its cells that a growing pattern is a gun, a puffer or a rake.
+//! Proves from its cells that a growing pattern is a gun, a puffer or a rake, and finds its period.
 //!
-//! Seen while moving along with it, such a pattern is the same after a period, and so are the streams
-//! that it has left. Call all that the *core*. Only what lies at the far ends differs: the debris of its
-//! start, and one period's more objects. So it is enough to show that all the cells that differ are
-//! objects, and that these get clear of the core while the core goes on repeating.
+//! Compare the pattern with itself one period later, after undoing its movement. The emitter is the
+//! same, and so are the streams of objects behind it. Call all those unchanged cells the *core*.
+//! The cells differ only at the far ends of the streams, where there is the debris of the start,
+//! and one more period's output. So it is enough to show two things: that the differing cells are
+//! all separate objects, and that those objects get clear of the core while the core goes on
+//! repeating.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -12,42 +14,46 @@ use std::sync::atomic::AtomicBool;
 use rustc_hash::FxHashSet;
 
 use super::emitter::{Emission, Emitter};
-use super::series::Series;
+use super::population_history::PopulationHistory;
 use crate::objects::populations::{Trend, trend};
 use crate::objects::{self, Catalogue, Object, Point, Separation, names};
 use crate::platform::cancel;
 use crate::run::Runner;
 use crate::{Board, Cells, Error, Rect, Result};
 
-/// Some multiple of the population's period is a multiple of the true one. So many are tried, and
-/// more if they are short.
-const MOST_MULTIPLES: u64 = 12;
-const LONGEST_SHORT_MULTIPLE: u64 = 96;
-/// The debris of the start may not have settled yet. So the pattern is tried again, at twice the age.
-const ATTEMPTS: u32 = 3;
-/// A Cordership has period 96.
-const LONGEST_EMITTED_PERIOD: u64 = 128;
-const MOST_DIFFERING_CELLS: u64 = 50_000;
-/// A larger cluster that differs is a wick or a wave, and would take long to rule out as an object.
-const LARGEST_DIFFERING_CLUSTER: usize = 400;
-const LONGEST_ESCAPE: u64 = 1 << 20;
-/// So many of the largest clusters that do not repeat alone are looked for, to see how far it has moved.
-const CLUSTERS_FOLLOWED: usize = 8;
+/// The cells' period may be longer than the population's, so this many multiples of that are tried.
+const MAX_MULTIPLES: u64 = 12;
+/// If the population's period is short, its multiples are tried up to this many generations.
+const MAX_SHORT_MULTIPLE: u64 = 96;
+/// The proof fails while the debris of the pattern's start is still active. So it is tried up to
+/// this many times, at twice the age each time.
+const MAX_ATTEMPTS: u32 = 3;
+/// The longest period that an emitted object may have. It allows for Corderships, with period 96.
+const MAX_EMITTED_PERIOD: u64 = 128;
+/// The proof gives up if more cells than this differ after a period.
+const MAX_DIFFERING_CELLS: u64 = 50_000;
+/// The proof gives up if a cluster with more cells than this differs. Such a cluster is a wick or a
+/// wave, and showing that it is no object would take long.
+const MAX_DIFFERING_CLUSTER_CELLS: usize = 400;
+/// The proof gives up if the objects need more generations than this to get clear of the core.
+const MAX_ESCAPE_GENERATIONS: u64 = 1 << 20;
+/// To guess how far the emitter has moved, this many of its largest clusters are looked for again.
+const MAX_CLUSTERS_FOLLOWED: usize = 8;
 
 /// The gun, puffer or rake that makes `board` grow, if it can be proved to be one. `series` has
 /// shown linear growth with `population_period`.
 pub fn prove(
     board: &Board,
-    series: &Series,
+    history: &PopulationHistory,
     population_period: usize,
     stop: &AtomicBool,
 ) -> Result<Option<Emitter>> {
     if !board.rule().has_objects() {
         return Ok(None);
     }
-    let latest = &series.populations[series.age() - 3 * population_period - 2..];
+    let latest = &history.populations[history.age() - 3 * population_period - 2..];
     let Some(Trend::Linear { apgcode }) = trend(latest) else { return Ok(None) };
-    match attempt_proofs(board, &apgcode, population_period as u64, series.age() as u64, stop) {
+    match attempt_proofs(board, &apgcode, population_period as u64, history.age() as u64, stop) {
         // The caller can still report the growth, without the copies that the proof needs.
         Err(Error::OutOfMemory { .. }) => Ok(None),
         found => found,
@@ -62,7 +68,7 @@ fn attempt_proofs(
     stop: &AtomicBool,
 ) -> Result<Option<Emitter>> {
     let mut board = board.try_clone()?;
-    for attempt in 0..ATTEMPTS {
+    for attempt in 0..MAX_ATTEMPTS {
         if attempt > 0 {
             Runner::new(&mut board, stop).run_for((age << (attempt - 1)) + 1)?;
         }
@@ -70,17 +76,17 @@ fn attempt_proofs(
             break;
         }
         let catalogue = Catalogue::new(board.rule(), board.generation());
-        let mut start =
-            Start { board: &board, cells: all_cells(&board)?, apgcode, catalogue, stop };
-        if let Some(emitter) = start.with_some_period(population_period)? {
-            return start.with_least_period(emitter).map(Some);
+        let mut baseline =
+            Baseline { board: &board, cells: all_cells(&board)?, apgcode, catalogue, stop };
+        if let Some(emitter) = baseline.prove_some_period(population_period)? {
+            return baseline.reduce_to_least_period(emitter).map(Some);
         }
     }
     Ok(None)
 }
 
-/// The generation that later ones are compared with.
-struct Start<'a> {
+/// The board at the start of one attempt at the proof. Later generations are compared with it.
+struct Baseline<'a> {
     board: &'a Board,
     cells: Cells,
     /// Catagolue's code for the growth, which comes from the populations.
@@ -89,13 +95,14 @@ struct Start<'a> {
     stop: &'a AtomicBool,
 }
 
-impl Start<'_> {
-    fn with_some_period(&mut self, population_period: u64) -> Result<Option<Emitter>> {
+impl Baseline<'_> {
+    /// Tries the proof with each multiple of `population_period` as the period, until one works.
+    fn prove_some_period(&mut self, population_period: u64) -> Result<Option<Emitter>> {
         let mut active = objects::clusters(self.cells.iter());
-        active.retain(|cluster| self.catalogue.find(cluster, 8).is_none());
+        active.retain(|cluster| self.catalogue.find_or_add(cluster, 8).is_none());
         active.sort_by_key(|cluster| Reverse(cluster.len()));
         let mut later = self.board.try_clone()?;
-        for multiple in 1..=MOST_MULTIPLES.max(LONGEST_SHORT_MULTIPLE / population_period) {
+        for multiple in 1..=MAX_MULTIPLES.max(MAX_SHORT_MULTIPLE / population_period) {
             let period = multiple * population_period;
             Runner::new(&mut later, self.stop).run_for(population_period)?;
             for displacement in likely_displacements(&active, &later, period)? {
@@ -107,7 +114,8 @@ impl Start<'_> {
         Ok(None)
     }
 
-    fn with_least_period(&mut self, known: Emitter) -> Result<Emitter> {
+    /// Tries the proof again with the divisors of the `known` period, from the shortest up.
+    fn reduce_to_least_period(&mut self, known: Emitter) -> Result<Emitter> {
         let (mut later, (dx, dy)) = (self.board.try_clone()?, known.displacement);
         let counts = known.emits.iter().map(|it| it.count as i64);
         let totals = Vec::from_iter(counts.chain([known.period as i64, dx, dy]));
@@ -123,20 +131,21 @@ impl Start<'_> {
         Ok(known)
     }
 
-    /// The proof, for the period between the start and `later`.
+    /// Tries the proof for one `displacement`, with the time from the baseline to `later` as the
+    /// period.
     fn check(&mut self, later: &Board, displacement @ (dx, dy): Point) -> Result<Option<Emitter>> {
         cancel::check(self.stop)?;
         let (rule, period) = (later.rule(), later.generation() - self.board.generation());
         let (before, after) = (self.cells.moved(dx, dy)?, all_cells(later)?);
         let differing = before.differing_from(&after)?;
-        if rule.phase_at(period) != 0 || differing.population() > MOST_DIFFERING_CELLS {
+        if rule.phase_at(period) != 0 || differing.population() > MAX_DIFFERING_CELLS {
             return Ok(None);
         }
         let differing = FxHashSet::from_iter(differing.iter());
         let clusters = objects::clusters(before.or(&after)?.iter()).into_iter();
         let (changed, unchanged): (Vec<_>, Vec<_>) =
             clusters.partition(|cluster| cluster.iter().any(|cell| differing.contains(cell)));
-        if changed.iter().any(|cluster| cluster.len() > LARGEST_DIFFERING_CLUSTER) {
+        if changed.iter().any(|cluster| cluster.len() > MAX_DIFFERING_CLUSTER_CELLS) {
             return Ok(None);
         }
         let core = Cells::from_points(unchanged.concat())?;
@@ -145,26 +154,31 @@ impl Start<'_> {
                 &cells.without(&core)?,
                 rule,
                 later.generation(),
-                LONGEST_EMITTED_PERIOD,
+                MAX_EMITTED_PERIOD,
                 self.stop,
             )
         };
         let outside = separate(&after)?;
-        if !outside.is_final() {
+        if !outside.is_settled() {
             return Ok(None);
         }
         let earlier = separate(&before)?;
-        let Some(emits) = self.gain(&earlier, &outside) else { return Ok(None) };
+        let Some(emits) = self.objects_gained(&earlier, &outside) else { return Ok(None) };
         let emitter = Emitter { period, displacement, emits, apgcode: self.apgcode.to_owned() };
-        Ok(self.do_escape(&outside.objects, &core, later, &emitter)?.then_some(emitter))
+        Ok(self.objects_escape(&outside.objects, &core, later, &emitter)?.then_some(emitter))
     }
 
-    /// The objects that `later` has more of. `None` if there are none, or if it has fewer of any.
-    fn gain(&mut self, earlier: &Separation, later: &Separation) -> Option<Vec<Emission>> {
+    /// The objects that `later` has and `earlier` lacks. Returns `None` if there are none, or if
+    /// some kind of object has become fewer.
+    fn objects_gained(
+        &mut self,
+        earlier: &Separation,
+        later: &Separation,
+    ) -> Option<Vec<Emission>> {
         let mut gains = BTreeMap::<String, i64>::new();
         for (separation, sign) in [(earlier, -1), (later, 1)] {
             for object in &separation.objects {
-                let (shape, _) = self.catalogue.file(object);
+                let (shape, _) = self.catalogue.add_object(object);
                 for part in &self.catalogue[shape].parts {
                     *gains.entry(self.catalogue.code(part.code).to_owned()).or_default() += sign;
                 }
@@ -180,8 +194,9 @@ impl Start<'_> {
         (earlier.unresolved.is_empty() && !emits.is_empty()).then_some(emits)
     }
 
-    /// Runs on until `objects` are beyond the core's reach, and says whether they and the core are intact.
-    fn do_escape(
+    /// Runs a copy of `board` until `objects` are out of the core's reach, and says whether both
+    /// the objects and the core are still intact.
+    fn objects_escape(
         &self,
         objects: &[Object],
         core: &Cells,
@@ -196,7 +211,7 @@ impl Start<'_> {
             .iter()
             .map(|object| periods_to_leave(object, reach, emitter))
             .fold(0.0, f64::max);
-        if periods * period as f64 > LONGEST_ESCAPE as f64 {
+        if periods * period as f64 > MAX_ESCAPE_GENERATIONS as f64 {
             return Ok(false);
         }
         let periods = periods.ceil() as i64 + 1;
@@ -213,7 +228,8 @@ fn all_cells(board: &Board) -> Result<Cells> {
     board.read(board.size().rect())
 }
 
-/// How long `object` takes to leave `area`, which moves with the emitter. It is infinite if they move alike.
+/// How many of the emitter's periods `object` takes to leave `area`, which moves with the emitter.
+/// The result is infinite if the object and the emitter have the same velocity.
 fn periods_to_leave(object: &Object, area: Rect, emitter: &Emitter) -> f64 {
     let (own, (dx, dy), period) = (object.extent(), emitter.displacement, emitter.period as f64);
     let axes = [
@@ -228,14 +244,16 @@ fn periods_to_leave(object: &Object, area: Rect, emitter: &Emitter) -> f64 {
     object.velocity().into_iter().zip(axes).map(on_axis).fold(f64::INFINITY, f64::min)
 }
 
-/// The moves that bring most of the `active` clusters, which are in order of size, onto cells of `later`.
+/// Guesses how far the emitter has moved. `active` has the clusters that do not repeat alone,
+/// largest first. Returns the best two moves that put at least half of their cells onto live cells
+/// of `later`.
 fn likely_displacements(active: &[Vec<Point>], later: &Board, period: u64) -> Result<Vec<Point>> {
     let cells = FxHashSet::from_iter(all_cells(later)?.iter());
     let fits = |cluster: &[Point], (dx, dy): Point| {
         cluster.iter().all(|(x, y)| cells.contains(&(x + dx, y + dy)))
     };
     let mut moves = vec![(0, 0)];
-    for cluster in active.iter().take(CLUSTERS_FOLLOWED) {
+    for cluster in active.iter().take(MAX_CLUSTERS_FOLLOWED) {
         let all = cells.iter().map(|(x, y)| (x - cluster[0].0, y - cluster[0].1));
         moves.extend(all.filter(|&(dx, dy)| {
             dx.abs().max(dy.abs()) as u64 <= period && fits(cluster, (dx, dy))

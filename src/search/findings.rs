@@ -1,0 +1,120 @@
+//! Adds up what a range of soups has left. Findings can be merged in any order, with the same
+//! result.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::runner::SoupFate;
+use crate::objects::{Catalogue, CodeId};
+
+/// For each kind of object, the numbers of at most this many soups that left it are kept.
+const MAX_SAMPLES: usize = 10;
+/// The numbers of at most this many soups that grow for ever are kept.
+const MAX_GROWING_SOUPS: usize = 1000;
+
+/// How often one kind of object has been found, and in which soups.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Occurrences {
+    pub count: u64,
+    /// The lowest numbers of the soups that left the object, in order.
+    pub samples: Vec<u64>,
+}
+
+/// The results of a range of soups.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Findings {
+    /// How many soups were run.
+    pub soups: u64,
+    /// The objects that were found, by apgcode.
+    pub objects: BTreeMap<String, Occurrences>,
+    /// The lowest numbers of the soups that grow for ever, each with the apgcode of the growing
+    /// part.
+    pub growing: Vec<(u64, String)>,
+    /// The numbers of soups that may be among the longest lived, each with an upper bound for its
+    /// lifespan.
+    pub long_lived_candidates: Vec<(u64, u64)>,
+    /// How many soups a GPU finished, so that the CPU did not have to step them.
+    pub finished_on_gpu: u64,
+    /// The processor time spent on all the soups, summed over the CPU's threads.
+    pub host_seconds: f64,
+}
+
+impl Findings {
+    pub fn merge(&mut self, other: Self) {
+        for (code, Occurrences { count, samples }) in other.objects {
+            let own = self.objects.entry(code).or_default();
+            own.count += count;
+            keep_lowest(&mut own.samples, samples, MAX_SAMPLES);
+        }
+        keep_lowest(&mut self.growing, other.growing, MAX_GROWING_SOUPS);
+        self.long_lived_candidates.extend(other.long_lived_candidates);
+        self.soups += other.soups;
+        self.finished_on_gpu += other.finished_on_gpu;
+        self.host_seconds += other.host_seconds;
+    }
+}
+
+/// Merges `others` into `own`, and keeps the lowest `max_count` distinct items, in order.
+fn keep_lowest<T: Ord>(own: &mut Vec<T>, others: Vec<T>, max_count: usize) {
+    own.extend(others);
+    own.sort_unstable();
+    own.dedup();
+    own.truncate(max_count);
+}
+
+/// Collects one worker's findings during a round. It counts objects by [`CodeId`], so that it
+/// handles no strings until the round ends.
+#[derive(Default)]
+pub struct FindingsBuilder {
+    pub findings: Findings,
+    objects: Vec<Occurrences>,
+    min_lifespan: u64,
+}
+
+impl FindingsBuilder {
+    /// A soup that settles before `min_lifespan` is not kept as a candidate for the longest lived.
+    pub fn new(min_lifespan: u64) -> Self {
+        Self { min_lifespan, ..Self::default() }
+    }
+
+    fn add(&mut self, soup: u64, code: CodeId) {
+        if code >= self.objects.len() {
+            self.objects.resize_with(code + 1, Occurrences::default);
+        }
+        let Occurrences { count, samples } = &mut self.objects[code];
+        *count += 1;
+        if samples.get(MAX_SAMPLES - 1).is_none_or(|&last| soup < last)
+            && let Err(place) = samples.binary_search(&soup)
+        {
+            samples.insert(place, soup);
+            samples.truncate(MAX_SAMPLES);
+        }
+    }
+
+    pub fn add_soup(
+        &mut self,
+        soup: u64,
+        fate: SoupFate,
+        objects: &[CodeId],
+        catalogue: &Catalogue,
+    ) {
+        self.findings.soups += 1;
+        objects.iter().for_each(|&code| self.add(soup, code));
+        if let SoupFate::Settles(generation) = fate {
+            self.findings
+                .long_lived_candidates
+                .extend((generation >= self.min_lifespan).then_some((soup, generation)));
+        } else {
+            let codes = objects.iter().map(|&code| catalogue.code(code));
+            let growing = codes.filter(|code| code.starts_with(['y', 'z']));
+            self.findings.growing.extend(growing.map(|code| (soup, code.to_owned())));
+        }
+    }
+
+    pub fn into_findings(self, catalogue: &Catalogue) -> Findings {
+        let found = self.objects.into_iter().enumerate().filter(|(_, it)| it.count > 0);
+        let objects = found.map(|(code, it)| (catalogue.code(code).to_owned(), it)).collect();
+        Findings { objects, ..self.findings }
+    }
+}

@@ -1,0 +1,224 @@
+//! Keeps one GPU busy with batches of soups, and sends their reports to the CPU's workers.
+//!
+//! The next batch is always queued while one runs. The kernel runs each soup in an *arena*, a
+//! square of fixed size. A soup that outgrows its arena starts again in the next larger one, but
+//! first waits until there are enough such soups to fill a batch.
+
+use std::mem;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
+
+use rayon::prelude::*;
+
+use super::dictionary::Dictionary;
+use super::round::SoupQueue;
+use super::soups::SoupSource;
+use crate::Result;
+use crate::backend::gpu::pace::Pace;
+use crate::backend::gpu::soups::{Arena, Outcome, PendingReports, Reports, SoupBatch, SoupDevice};
+use crate::pattern::soup_start::SoupStart;
+use crate::platform::clock::{Duration, ThreadTime};
+
+/// The time that a batch should take. It is far below any driver's timeout, but a few times as long
+/// as the longest-lived soup needs.
+const BATCH_TIME: Duration = Duration::from_millis(48);
+/// The most memory that a batch's buffers may take. Every adapter allows this much.
+const MAX_BATCH_BYTES: usize = 32 << 20;
+/// A worker gets this many reports in one job, if they come from the smallest arena. Each larger
+/// arena's jobs are a quarter as long, since its reports leave the CPU more to do.
+const REPORTS_PER_JOB: usize = 256;
+
+/// Sends batches of soups to one GPU. It runs on a thread of its own.
+pub struct GpuDispatcher {
+    device: Box<dyn SoupDevice>,
+    /// One stage for each size of arena, from the smallest up.
+    stages: Vec<Stage>,
+}
+
+/// The soups that wait to run in one size of arena, and what decides the size of their batches.
+struct Stage {
+    arena: Arena,
+    pace: Pace,
+    /// The fraction of the last batch's soups that were unfinished, and had cells to send back.
+    leftover_share: f64,
+    /// The soups that wait for a batch, each with its number.
+    waiting: Vec<(u64, SoupStart)>,
+    /// The longest side of any soup that this stage has had, which sets the memory for each soup.
+    max_soup_side: usize,
+}
+
+/// A batch that has been sent to the GPU, and whose reports have not been read yet.
+struct RunningBatch {
+    stage: usize,
+    numbers: Vec<u64>,
+    soups: Vec<SoupStart>,
+    reports: PendingReports,
+}
+
+/// A job for a CPU worker: to finish and count some of the soups of one batch.
+pub struct WorkerJob {
+    /// The numbers of all the batch's soups, and the GPU's reports on them. Soups that are too
+    /// large for every arena have no reports, and the worker runs them from the start.
+    pub batch: Arc<(Vec<u64>, Option<Reports>)>,
+    /// Which of the batch's soups this job covers.
+    pub indices: Range<usize>,
+    /// Whether the soups that outgrew the arena will run in a larger one.
+    pub has_larger_arena: bool,
+}
+
+impl Stage {
+    fn batch_size(&self) -> usize {
+        let fitting = MAX_BATCH_BYTES
+            / self.arena.bytes_per_soup(self.max_soup_side, self.room_for_leftovers());
+        fitting.min(self.pace.work_per_submission as usize)
+    }
+
+    /// The fraction of a batch's soups that get room to send their cells back. If more soups than
+    /// that are unfinished, the CPU runs the others again from the start.
+    fn room_for_leftovers(&self) -> f64 {
+        (1.5 * self.leftover_share).min(1.0)
+    }
+}
+
+impl GpuDispatcher {
+    pub fn new(device: Box<dyn SoupDevice>) -> Self {
+        let pace = Pace::new(device.smallest_batch(), BATCH_TIME);
+        let stage = |arena| Stage {
+            arena,
+            pace,
+            leftover_share: 1.0,
+            waiting: Vec::new(),
+            max_soup_side: 0,
+        };
+        Self { stages: device.arenas().into_iter().map(stage).collect(), device }
+    }
+
+    /// Runs soups until the round is over and all their reports have gone to the workers. Returns
+    /// the processor time spent on generating the soups.
+    pub fn run(
+        &mut self,
+        soups: &SoupSource,
+        dictionary: &Dictionary,
+        queue: &SoupQueue,
+        workers: &SyncSender<WorkerJob>,
+    ) -> Result<Duration> {
+        let (mut running, mut host_time) = (None::<RunningBatch>, Duration::ZERO);
+        self.stages.iter_mut().for_each(|stage| stage.waiting.clear());
+        loop {
+            let has_whole_batch = |stage: &Stage| stage.waiting.len() >= stage.batch_size();
+            if !self.stages.iter().any(has_whole_batch)
+                && let Some(numbers) = queue.claim(self.stages[0].batch_size() as u64)
+            {
+                let (new, time) = make_soups(soups, numbers);
+                host_time += time;
+                self.enqueue(new, workers);
+                if !queue.is_closed() && !self.stages.iter().any(has_whole_batch) {
+                    continue;
+                }
+            }
+            // At the end of the round, the waiting soups go in partial batches, smallest arena
+            // first. A stage waits while a batch of a smaller arena runs, since that batch may send
+            // it more soups.
+            let last_closed = running.as_ref().map_or(usize::MAX, |running| running.stage);
+            let first_waiting = self.stages.iter().position(|stage| !stage.waiting.is_empty());
+            let partial_batch = first_waiting.filter(|&stage| stage <= last_closed);
+            let stage = self.stages.iter().rposition(has_whole_batch).or(partial_batch);
+            let next = stage.map(|stage| self.start(stage, dictionary)).transpose()?;
+            match mem::replace(&mut running, next) {
+                Some(finished) => self.deliver(finished, workers)?,
+                None if running.is_none() => return Ok(host_time),
+                None => {}
+            }
+        }
+    }
+
+    /// Queues each soup for the smallest arena that has room for it, or else sends it to the
+    /// workers.
+    fn enqueue(&mut self, soups: Vec<(u64, SoupStart)>, workers: &SyncSender<WorkerJob>) {
+        let mut too_large = Vec::new();
+        for (number, soup) in soups {
+            let side = soup.side();
+            match self.stages.iter().position(|stage| stage.arena.has_room_for(side)) {
+                Some(first) => {
+                    self.stages[first..]
+                        .iter_mut()
+                        .for_each(|it| it.max_soup_side = it.max_soup_side.max(side));
+                    self.stages[first].waiting.push((number, soup));
+                }
+                None => too_large.push(number),
+            }
+        }
+        send_to_workers(too_large, None, 1, false, workers);
+    }
+
+    /// Sends the GPU a batch of the soups that wait at stage `index`.
+    fn start(&mut self, index: usize, dictionary: &Dictionary) -> Result<RunningBatch> {
+        let keeps_outgrown = index + 1 == self.stages.len();
+        let stage = &mut self.stages[index];
+        let count = stage.batch_size().min(stage.waiting.len());
+        let (numbers, soups): (Vec<_>, Vec<_>) = stage.waiting.drain(..count).unzip();
+        let reports = self.device.start(SoupBatch {
+            arena: stage.arena,
+            soups: &soups,
+            dictionary: &dictionary.entries,
+            most_generations: stage.arena.most_generations(),
+            keeps_outgrown,
+            most_leftovers: count.min(16 + (count as f64 * stage.room_for_leftovers()) as usize),
+        })?;
+        Ok(RunningBatch { stage: index, numbers, soups, reports })
+    }
+
+    /// Waits for a batch's reports. Soups that outgrew their arena are queued for the next, and the
+    /// reports go to the workers.
+    fn deliver(&mut self, finished: RunningBatch, workers: &SyncSender<WorkerJob>) -> Result<()> {
+        let RunningBatch { stage, numbers, soups, reports } = finished;
+        let ((reports, took), count) = (reports()?, numbers.len());
+        self.stages[stage].pace.observe(count as u32, took);
+        self.stages[stage].leftover_share = reports.leftovers() as f64 / count as f64;
+
+        let has_larger_arena = stage + 1 < self.stages.len();
+        if has_larger_arena {
+            let outgrown = (0..count).filter(|&at| reports.get(at).outcome() == Outcome::Outgrown);
+            self.stages[stage + 1]
+                .waiting
+                .extend(outgrown.map(|at| (numbers[at], soups[at].clone())));
+        }
+        let length = REPORTS_PER_JOB >> (2 * stage);
+        send_to_workers(numbers, Some(reports), length, has_larger_arena, workers);
+        Ok(())
+    }
+}
+
+/// Sends soups to the workers, in jobs of `length` soups each.
+fn send_to_workers(
+    numbers: Vec<u64>,
+    reports: Option<Reports>,
+    length: usize,
+    has_larger_arena: bool,
+    workers: &SyncSender<WorkerJob>,
+) {
+    let (count, batch) = (numbers.len(), Arc::new((numbers, reports)));
+    for first in (0..count).step_by(length) {
+        let indices = first..count.min(first + length);
+        let job = WorkerJob { batch: batch.clone(), indices, has_larger_arena };
+        workers.send(job).expect("the workers outlast the dispatchers, unless they panic");
+    }
+}
+
+/// Generates soups in parallel, to keep up with a GPU. Returns the numbered soups, and the
+/// processor time of all the threads together.
+fn make_soups(
+    soups: &SoupSource,
+    numbers: RangeInclusive<u64>,
+) -> (Vec<(u64, SoupStart)>, Duration) {
+    let mut new =
+        Vec::from_iter(numbers.map(|number| (number, SoupStart::Small(Default::default()))));
+    let make = |some: &mut [(u64, SoupStart)]| {
+        let started = ThreadTime::now();
+        some.iter_mut().for_each(|(number, soup)| *soup = soups.get(*number));
+        started.elapsed()
+    };
+    let time = new.par_chunks_mut(1024).map(make).sum();
+    (new, time)
+}

@@ -1,0 +1,62 @@
+//! A round of a search, and the queue from which threads take its soups.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::pattern::soup_start::SoupStart;
+use crate::platform::clock::{Duration, Instant};
+
+/// A range of soups to run, with a time limit. The search merges the findings after each round.
+#[derive(Clone)]
+pub struct Round<'a> {
+    /// The first soup's number.
+    pub first: u64,
+    /// The most soups to run. Fewer are run if the time is up first.
+    pub count: u64,
+    /// A soup that settles before this generation cannot be among the longest lived.
+    pub min_lifespan: u64,
+    /// No more soups are started after this long, or once `stop` is set.
+    pub time: Duration,
+    pub stop: &'a AtomicBool,
+    /// The user's own soups, if the round runs those, with the number of the first.
+    pub own_soups: Option<(u64, Arc<[SoupStart]>)>,
+}
+
+/// Hands out a round's soup numbers in order. Each thread claims more whenever it is ready, so a
+/// faster thread runs more of them.
+pub struct SoupQueue<'a> {
+    round: &'a Round<'a>,
+    started: Instant,
+    /// How many soups have been handed out.
+    claimed: Mutex<u64>,
+}
+
+impl<'a> SoupQueue<'a> {
+    pub fn new(round: &'a Round) -> Self {
+        Self { round, started: Instant::now(), claimed: Mutex::default() }
+    }
+
+    /// Claims up to `max_count` soups, which the caller must then run. Returns `None` once the
+    /// round is over.
+    pub fn claim(&self, max_count: u64) -> Option<RangeInclusive<u64>> {
+        let mut claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.is_closed_after(*claimed) {
+            return None;
+        }
+        let (first, count) =
+            (self.round.first + *claimed, max_count.clamp(1, self.round.count - *claimed));
+        *claimed += count;
+        Some(first..=first + (count - 1))
+    }
+
+    /// Whether the round is over, so that no more soups will be handed out.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed_after(*self.claimed.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn is_closed_after(&self, claimed: u64) -> bool {
+        let Round { count, time, stop, .. } = *self.round;
+        claimed == count || self.started.elapsed() > time || stop.load(Ordering::Relaxed)
+    }
+}
