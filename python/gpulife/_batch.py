@@ -61,7 +61,7 @@ class Batch:
         edge: str = "torus",
         backend: str | Engine = "auto",
     ) -> Batch:
-        """Makes a batch from an array of 0 and 1, or from nested lists, indexed ``[board, y, x]``."""
+        """Makes a batch from an array or nested lists of 0 and 1, indexed ``[board, y, x]``."""
         array = numbers(cells)
         if array.ndim != 3:
             raise ValueError(f"a batch is an array of [board, y, x], not of shape {array.shape}")

@@ -40,7 +40,7 @@ const MAX_ESCAPE_GENERATIONS: u64 = 1 << 20;
 /// To guess how far the emitter has moved, this many of its largest clusters are looked for again.
 const MAX_CLUSTERS_FOLLOWED: usize = 8;
 
-/// The gun, puffer or rake that makes `board` grow, if it can be proved to be one. `series` has
+/// The gun, puffer or rake that makes `board` grow, if it can be proved to be one. `history` has
 /// shown linear growth with `population_period`.
 pub fn prove(
     board: &Board,

@@ -178,12 +178,12 @@ fn apgcode(board: &Board, cells: &Cells, period: u64) -> Option<String> {
     let orbit = Orbit::of(cells.iter().collect(), board.rule(), board.generation(), period)?;
     let is_codable = |phase: &Vec<Point>| {
         let bounds = objects::bounds(phase);
-        let is_clear_of_itself = if is_torus {
+        let has_room = if is_torus {
             torus::is_clear_of_itself(bounds, size)
         } else {
             size.rect().contains(bounds.grown(1))
         };
-        is_clear_of_itself && bounds.width.max(bounds.height) <= MAX_SIDE_FOR_APGCODE
+        has_room && bounds.width.max(bounds.height) <= MAX_SIDE_FOR_APGCODE
     };
     (orbit.period() == period && orbit.phases().iter().all(is_codable)).then(|| orbit.apgcode())?
 }

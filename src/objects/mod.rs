@@ -20,7 +20,7 @@ mod separation;
 mod tests;
 pub mod torus;
 
-pub use catalogue::{Catalogue, CodeId, PlacedShape, Shape, ShapeId, SmallShape, small_shape};
+pub use catalogue::{Catalogue, CodeId, PlacedShape, Shape, ShapeId, small_shape};
 pub use grouping::clusters;
 pub use meeting::ships_escape;
 pub use object::Object;

@@ -33,12 +33,11 @@ impl SoupRunner {
         mut fate: SoupFate,
         fallback_code: Option<&str>,
     ) -> Option<SoupFate> {
-        let mut scratch_grid = ChunkGrid::new(self.soup_cells.chunks.stepper.clone());
-        scratch_grid.flip(self.soup_cells.cells());
+        let mut grid = ChunkGrid::new(self.soup_cells.chunks.stepper.clone());
+        grid.flip(self.soup_cells.cells());
         let (mut clusters, abort_flag) = (Vec::new(), self.abort_flag.clone());
-        self.finder.run(&mut scratch_grid, CLUSTER_PASSES, |it| {
-            clusters.push((it.cells.clone(), it.has_changed))
-        });
+        self.finder
+            .run(&mut grid, CLUSTER_PASSES, |it| clusters.push((it.cells.clone(), it.has_changed)));
 
         let mut resting = Vec::new();
         for (cells, has_changed) in clusters.into_iter().take_while(|_| !abort_flag.is_set()) {
@@ -48,17 +47,15 @@ impl SoupRunner {
                 Some((shape, _)) if self.catalogue[shape].orbit.is_ship() => self.count(shape),
                 Some(placed) => resting.push(placed),
                 None if fate == SoupFate::NeverSettles => {}
-                None => match trend(&populations(&mut scratch_grid, &cells, &abort_flag)) {
+                None => match trend(&populations(&mut grid, &cells, &abort_flag)) {
                     Some(Trend::Linear { apgcode }) => {
                         self.objects.push(self.catalogue.code_id(&apgcode));
-                        self.count_ships_fired(&mut scratch_grid, &cells);
+                        self.count_ships_fired(&mut grid, &cells);
                         fate = SoupFate::Grows;
                     }
                     // The cluster has since settled, as the last sparks behind a puffer do.
                     Some(Trend::Level)
-                        if self
-                            .count_separated(&self.separated(scratch_grid.cells(), MAX_PERIOD)) => {
-                    }
+                        if self.count_separated(&self.separated(grid.cells(), MAX_PERIOD)) => {}
                     _ if fallback_code.is_some() => fate = SoupFate::NeverSettles,
                     _ => {
                         self.objects.clear();
@@ -88,11 +85,11 @@ impl SoupRunner {
 
     /// Counts the ships among a growing cluster's `cells` that will be beyond `TRAIL_RADIUS` by
     /// generation `SHIP_DEADLINE`.
-    fn count_ships_fired(&mut self, scratch_grid: &mut ChunkGrid, cells: &[Point]) {
+    fn count_ships_fired(&mut self, grid: &mut ChunkGrid, cells: &[Point]) {
         let (time, mut ships) = (SHIP_DEADLINE - self.soup_cells.generation as i64, Vec::new());
-        scratch_grid.clear();
-        scratch_grid.flip(cells.iter().copied());
-        self.finder.run(scratch_grid, 1, |cluster| {
+        grid.clear();
+        grid.flip(cells.iter().copied());
+        self.finder.run(grid, 1, |cluster| {
             let is_small = cluster.has_changed && cluster.cells.len() <= MAX_QUICK_OBJECT_CELLS;
             let found = is_small.then(|| self.catalogue.find_or_add(&cluster.cells, 64)).flatten();
             ships.extend(found.filter(|&found| {

@@ -232,10 +232,9 @@ impl Search {
     /// The ten soups that took longest to settle, with the longest first. This runs some soups
     /// again, to measure them exactly.
     pub fn longest_lived(&mut self) -> &[Lifespan] {
-        let mut long_lived_candidates = std::mem::take(&mut self.haul.long_lived_candidates);
-        long_lived_candidates.sort_unstable_by_key(|&(_, generation)| Reverse(generation));
-        let (mut rest, new_runner) =
-            (&long_lived_candidates[..], self.soups.runners(AbortFlag::default()));
+        let mut candidates = std::mem::take(&mut self.haul.long_lived_candidates);
+        candidates.sort_unstable_by_key(|&(_, generation)| Reverse(generation));
+        let (mut rest, new_runner) = (&candidates[..], self.soups.runners(AbortFlag::default()));
         let mut runners = Vec::from_iter((0..threads::count()).map(|_| new_runner()));
         // Each candidate has an upper bound for its lifespan. They are measured from the highest
         // bound down, until no bound that is left could reach the top ten.

@@ -58,7 +58,7 @@ pub struct SoupRunner {
 }
 
 impl SoupRunner {
-    /// Returns a function that makes runners. They all share one compiled rule, and `abandonment`.
+    /// Returns a function that makes runners. They all share one compiled rule, and `abort_flag`.
     pub fn factory(level: Level, rule: Rule, abort_flag: AbortFlag) -> impl Fn() -> Self {
         let stepper = ChunkStepper::new(level, rule, 0);
         move || Self {
@@ -169,8 +169,7 @@ impl SoupRunner {
     pub fn separated(&self, cells: impl Iterator<Item = Point>, max_period: u64) -> Separation {
         let rule = self.catalogue.rule();
         let cells = Cells::from_points(cells).expect("a soup stays small");
-        let abandoned = |_| Separation { objects: Vec::new(), unresolved: vec![Vec::new()] };
-        Separation::of(&cells, rule, 0, max_period, self.abort_flag.flag())
-            .unwrap_or_else(abandoned)
+        let aborted = |_| Separation { objects: Vec::new(), unresolved: vec![Vec::new()] };
+        Separation::of(&cells, rule, 0, max_period, self.abort_flag.flag()).unwrap_or_else(aborted)
     }
 }

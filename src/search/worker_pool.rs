@@ -20,7 +20,7 @@ use super::worker::{RoundContext, SoupWorker};
 use crate::Result;
 use crate::backend::gpu::soups::SoupKernel;
 use crate::platform::clock::{Duration, Instant};
-use crate::platform::threads::{self, Task};
+use crate::platform::threads::{self, ScopedJoinHandle, Task};
 use crate::universe::tiles::Processor;
 
 /// Before a GPU starts, the CPU runs this many soups to learn the rule's commonest objects. It
@@ -133,11 +133,8 @@ impl WorkerPool {
             self.run_with(round, self.gpus.len())
         }?;
         let rate = findings.soups as f64 / started.elapsed().as_secs_f64();
-        if self
-            .cpu_baseline
-            .as_mut()
-            .is_some_and(|it| it.is_faster(rate, findings.finished_on_gpu > 0))
-        {
+        let had_gpu = findings.finished_on_gpu > 0;
+        if self.cpu_baseline.as_mut().is_some_and(|it| it.is_faster(rate, had_gpu)) {
             log::info!("the search is faster without a GPU");
             self.gpus.retain(|gpu| matches!(gpu, GpuState::Compiling(_)));
         }
@@ -169,11 +166,9 @@ impl WorkerPool {
             }));
             drop(sender);
             let mut findings = Findings::default();
-            workers
-                .into_iter()
-                .for_each(|worker| findings.merge(threads::unwrap_joined(worker.join())));
+            workers.into_iter().for_each(|worker| findings.merge(joined(worker)));
             for dispatcher in dispatchers {
-                findings.host_seconds += threads::unwrap_joined(dispatcher.join())?.as_secs_f64();
+                findings.host_seconds += joined(dispatcher)?.as_secs_f64();
             }
             Ok(findings)
         })
@@ -248,6 +243,10 @@ impl CpuBaseline {
         self.slower_rounds = if had_gpu && rate < *alone { self.slower_rounds + 1 } else { 0 };
         self.slower_rounds >= MAX_SLOWER_ROUNDS
     }
+}
+
+fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
+    threads::unwrap_joined(thread.join())
 }
 
 #[cfg(test)]

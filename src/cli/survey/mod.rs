@@ -185,10 +185,10 @@ impl SurveyOptions {
         }
         print(rules, &done.rows)?;
         progress.reset_eta();
-        for run in rules::batches(&rules[done.rows.len()..], experiment.rules_in_batch()) {
-            let rows = experiment.run(engine, run, interrupt::stop_flag())?;
+        for some_rules in rules::batches(&rules[done.rows.len()..], experiment.rules_in_batch()) {
+            let rows = experiment.run(engine, some_rules, interrupt::stop_flag())?;
             done.rows.extend(&rows);
-            print(run, &rows)?;
+            print(some_rules, &rows)?;
             file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &progress, || &*done);
         }
         Ok(())
@@ -216,8 +216,8 @@ impl SurveyOptions {
 /// checkpoint does not keep their cells.
 fn draw(path: &Path, engine: &Engine, experiment: Experiment, rules: &[SurveyRule]) -> Result<()> {
     let (first_soups, mut boards) = (Experiment { soups: 1, ..experiment }, Vec::new());
-    for run in rules::batches(rules, first_soups.rules_in_batch()) {
-        let mut batch = first_soups.batch(engine, run)?;
+    for some_rules in rules::batches(rules, first_soups.rules_in_batch()) {
+        let mut batch = first_soups.batch(engine, some_rules)?;
         batch.step(experiment.generations, Updating::default(), interrupt::stop_flag())?;
         boards.extend(batch.cells(Packing::Bytes)?);
     }

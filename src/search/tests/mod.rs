@@ -185,7 +185,7 @@ fn rules_that_cannot_be_searched_are_refused() {
 }
 
 #[test]
-fn a_stop_abandons_a_slow_soup_and_counts_none_of_its_round() {
+fn a_stop_aborts_a_slow_soup_and_counts_none_of_its_round() {
     let (abort_flag, stop) = (super::AbortFlag::default(), true.into());
     let search = Search::new("a", Symmetry::default(), rule("Life"), 0).unwrap();
     let mut runner = search.soups.runners(abort_flag.clone())();
