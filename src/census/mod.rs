@@ -1,47 +1,58 @@
-//! What a board has left behind: its objects, named and counted.
+//! Runs a board until it has settled, and then names and counts its objects.
+//!
+//! Counting is costly, so it is tried only when the population repeats. The board is read one block
+//! at a time, and cut into *clusters*: groups of cells that keep apart from all others. A catalogue
+//! remembers which objects each shape of cluster is, so most clusters cost only one lookup.
 
 mod blocks;
 pub(crate) mod clusters;
 mod count;
-pub(crate) mod steadiness;
 #[cfg(test)]
 mod tests;
 
 use std::sync::atomic::AtomicBool;
 
+use serde::Serialize;
+
+use crate::geometry::RectFields;
+use crate::objects::populations::PopulationSampler;
 use crate::run::{Runner, SeenStates};
 use crate::{Board, Error, Rect, Result, invalid};
-use steadiness::Steadiness;
 
 /// The result of [`Board::census`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Census {
-    /// The commonest come first. Every live cell is in just one of them.
+    /// An entry for each kind of object, with the commonest first. Every live cell is counted in
+    /// exactly one entry.
     pub objects: Vec<CensusEntry>,
     /// The generation at which the objects were counted.
     pub generation: u64,
     /// The population at that generation.
     pub population: u64,
-    /// Whether the board was shown to stay so: it repeats, or its objects will never meet.
+    /// Whether the counts are final, because the board repeats or its objects will never meet.
+    #[serde(rename = "settled")]
     pub is_settled: bool,
 }
 
 /// All the objects of one kind.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct CensusEntry {
-    /// Catagolue's code. That of a gun or a puffer starts with `yl`. It is `PATHOLOGICAL` for other groups of cells that were not seen to repeat.
+    /// Catagolue's code for the object. The code of a gun or a puffer starts with `yl`. Other
+    /// groups of cells that were not seen to repeat are `PATHOLOGICAL`.
     pub apgcode: String,
-    /// What people call it, if it is common.
+    /// The object's name, if it is a common one.
     pub name: Option<&'static str>,
     /// How many there are.
     pub count: u64,
-    /// Their live cells, all together.
+    /// The total population of all these objects.
     pub cells: u64,
-    /// Where one of them is.
+    /// The bounding box of one of these objects.
+    #[serde(with = "RectFields")]
     pub example: Rect,
-    /// Where the first few hundred are.
+    /// The bounding boxes of the first few hundred of these objects, for the window to visit.
+    #[serde(skip)]
     pub(crate) examples: Vec<Rect>,
 }
 
@@ -50,7 +61,7 @@ impl Census {
     pub const DEFAULT_LIMIT: u64 = 250_000;
 }
 
-/// The work of [`Board::census`]. Now and then `progress` gets how many generations it has run.
+/// Implements [`Board::census`]. It calls `progress` now and then with the generations run so far.
 pub fn take(
     board: &mut Board,
     limit: u64,
@@ -62,13 +73,13 @@ pub fn take(
         return Err(invalid!("a census needs a two-state rule of range 1, not {rule}"));
     }
     let (first, last) = (board.generation(), board.generation_after(limit)?);
-    let (mut steadiness, mut seen, mut next_attempt) =
-        (Steadiness::default(), SeenStates::default(), 0);
+    let (mut sampler, mut seen, mut next_attempt) =
+        (PopulationSampler::starting_at(0), SeenStates::default(), 0);
     loop {
         let (age, population) = (board.generation() - first, board.population()?);
         check_size(board, population)?;
-        steadiness.push(population);
-        let is_steady = population == 0 || steadiness.has_repeated(3);
+        sampler.push(population);
+        let is_steady = population == 0 || sampler.has_repeated(3);
         let repeats =
             is_steady && board.overview()?.hash.and_then(|hash| seen.insert(hash, board)).is_some();
         if age == limit || repeats || (is_steady && age >= next_attempt) {
@@ -79,7 +90,7 @@ pub fn take(
             }
             next_attempt = age + age / 4;
         }
-        let due = first.saturating_add(steadiness.next_age()).min(last);
+        let due = first.saturating_add(sampler.next_sample_age()).min(last);
         Runner::new(board, stop).ending_at(due).run(due, |board| {
             progress(board.generation() - first);
             Ok::<_, Error>(u64::MAX)
@@ -87,17 +98,18 @@ pub fn take(
     }
 }
 
-/// A census visits every cell, but HashLife can hold far more than that could get through.
+/// Refuses a HashLife board that is too large. A census visits every live cell, and HashLife can
+/// hold far more cells than there is time to visit.
 fn check_size(board: &Board, population: u64) -> Result<()> {
-    const MOST_CELLS: u64 = 1 << 36;
+    const MAX_CELLS: u64 = 1 << 36;
     const BYTES_PER_BLOCK: u64 = 64;
     if board.engine().entry.has_tiles {
         return Ok(());
-    } else if population > MOST_CELLS {
+    } else if population > MAX_CELLS {
         return Err(invalid!(
             "a census on HashLife counts at most 2^36 cells, and there are {population}"
         ));
     }
-    // No more blocks have cells than tiles do.
+    // The count of tiles is an upper bound for the count of blocks that have live cells.
     board.engine().check_working_memory(board.tile_count().saturating_mul(BYTES_PER_BLOCK))
 }

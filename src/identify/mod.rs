@@ -1,49 +1,59 @@
-//! Steps a pattern one generation at a time, until it is seen to repeat, to settle or to grow.
+//! Finds out what a pattern is: a still life, an oscillator, a spaceship, a gun, and so on.
+//!
+//! The pattern is stepped one generation at a time. Its cells are kept at a few generations, ever
+//! further apart, and each new generation is compared with those. That finds any pattern which
+//! repeats, in place or elsewhere.
+//!
+//! A pattern that sends out ships never repeats as a whole. So its population is recorded too. If
+//! the population is steady, `settling` tries to prove that only separate objects are left. If it
+//! rises, `linear_growth` and `quadratic_growth` judge whether it will go on rising.
 
 mod emitter;
+mod emitter_proof;
 mod facts;
 mod figures;
-mod growing;
 mod identity;
-mod landmarks;
+mod linear_growth;
 mod many;
-mod quadratic;
-mod series;
+mod past_generations;
+mod population_history;
+mod quadratic_growth;
+pub mod record;
 mod settling;
 #[cfg(test)]
 mod tests;
-mod true_period;
 
 use std::sync::atomic::AtomicBool;
 
 use crate::board::Saved;
-use crate::objects::trend::{Trend, trend};
 use crate::objects::{self, Orbit, Point, torus};
 use crate::run::{Runner, first_generation_where};
-use crate::{Board, Edge, Error, Result, Size};
+use crate::{Board, Cells, Edge, Result, Size};
 pub use emitter::{Emission, Emitter};
 pub use figures::Figures;
-use growing::GrowthCheck;
 pub use identity::{Growth, Identity, Kind};
-use landmarks::{Landmarks, Repeat};
+use linear_growth::LinearGrowthCheck;
 pub use many::Identified;
-use quadratic::QuadraticCheck;
-use series::{LinearGrowth, Series};
+use past_generations::{PastGenerations, Repeat};
+use population_history::PopulationHistory;
+use quadratic_growth::QuadraticGrowthCheck;
 use settling::Settled;
 
-const WIDEST_CODED: u32 = 10_000;
+/// An object that is wider or taller than this gets no apgcode.
+const MAX_SIDE_FOR_APGCODE: u32 = 10_000;
 
-/// The work of [`Board::identify`].
+/// Implements [`Board::identify`].
 pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Identity> {
     if board.rule().has_marks() && !has_boundary(&board)? {
         board.try_set_rule(board.rule().without_marks())?;
     }
     let start = Saved::of(&board)?;
-    let (first, mut series) = (start.generation(), Series::default());
-    let (mut landmarks, mut next_landmark) = (Landmarks::default(), 0);
-    let mut growth_check = GrowthCheck::new(board.extent()?.unwrap_or_default());
-    let mut quadratic_check = QuadraticCheck::default();
-    // On any other board, what escapes comes back or meets a wall.
+    let (first, mut history) = (start.generation(), PopulationHistory::default());
+    let (mut past, mut next_age_to_keep) = (PastGenerations::default(), 0);
+    let mut growth_check = LinearGrowthCheck::new(board.extent()?.unwrap_or_default());
+    let mut quadratic_check = QuadraticGrowthCheck::default();
+    // Settling and growth can be judged only in open space. On any other board, a ship that escapes
+    // comes back or meets a wall.
     let mut is_in_open_space = board.size() == Size::OPEN;
     loop {
         let (now, (population, bounds)) = (board.generation(), board.population_and_bounds()?);
@@ -52,19 +62,17 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             let (period, onset, displacement) = (Some(1), Some(now), Some((0, 0)));
             return Ok(Identity { kind: Kind::Dies, period, onset, displacement, ..unknown });
         };
-        series.push(population, bounds);
+        history.push(population, bounds);
         is_in_open_space &= board.size().rect().contains(bounds.grown(board.rule().range().into()));
         let found = |kind, period, onset: u64| {
-            let population = series.populations[(onset - first) as usize];
+            let population = history.populations[(onset - first) as usize];
             Identity { kind, period, onset: Some(onset), population, ..unknown.clone() }
         };
 
-        if let Some(repeat) = landmarks.find(&board, population, bounds, stop)? {
+        if let Some(repeat) = past.find(&board, population, bounds, stop)? {
             let Repeat { period, displacement } = repeat;
-            let apgcode = apgcode(&board, repeat)?;
+            let (apgcode, figures) = apgcode_and_figures(&mut board, population, repeat, stop)?;
             let name = apgcode.as_ref().and_then(|code| objects::names::of(code, board.rule()));
-            let mut unrolled = if apgcode.is_some() { unrolled_from_torus(&board)? } else { None };
-            let figures = Figures::of(unrolled.as_mut().unwrap_or(&mut board), repeat, stop)?;
             let onset =
                 first_generation_where(&mut board, &start, now - period, stop, |board, _| {
                     repeats(board, repeat, stop)
@@ -84,15 +92,15 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             });
         }
 
-        let (is_last, is_landmark) = (now - first == limit, now - first == next_landmark);
-        if (is_last || is_landmark) && is_in_open_space {
-            if let Some(settled) = Settled::prove(&board, &series, stop)? {
-                let onset = settled.onset(&mut board, &start, &series, stop)?;
+        let (is_last, is_kept) = (now - first == limit, now - first == next_age_to_keep);
+        if (is_last || is_kept) && is_in_open_space {
+            if let Some(settled) = Settled::prove(&board, &history, stop)? {
+                let onset = settled.onset(&mut board, &start, &history, stop)?;
                 return Ok(found(Kind::Settles, settled.population_period(), onset));
             }
-            if let Some(growth) = growth_check.verdict(&board, &series, is_last, stop)? {
+            if let Some(growth) = growth_check.confirmed_growth(&board, &history, is_last, stop)? {
                 let (period, onset) = (growth.period as u64, first + growth.onset as u64);
-                let source = source(&board, &series, growth, stop)?;
+                let source = emitter_proof::prove(&board, &history, growth.period, stop)?;
                 return Ok(Identity {
                     growth: Some(Growth::Linear),
                     source,
@@ -100,50 +108,25 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
                 });
             }
             if let Some((examined, population)) =
-                quadratic_check.verdict(&board, &series, limit, stop)?
+                quadratic_check.confirmed_growth(&board, &history, limit, stop)?
             {
                 let growth = Some(Growth::Quadratic);
-                return Ok(Identity {
-                    kind: Kind::Grows,
-                    growth,
-                    ..Identity::unknown(population, examined)
-                });
+                return Ok(Identity { kind: Kind::Grows, growth, population, examined, ..unknown });
             }
         }
         if is_last {
             return Ok(unknown);
         }
-        if is_landmark {
-            next_landmark += 1 + next_landmark / 4;
-            landmarks.add(&board, population, bounds)?;
+        if is_kept {
+            next_age_to_keep += 1 + next_age_to_keep / 4;
+            past.add(&board, population, bounds)?;
         }
         Runner::new(&mut board, stop).run_for(1)?;
     }
 }
 
-/// The gun, puffer or rake that makes the board grow, if it can be proved to be one.
-fn source(
-    board: &Board,
-    series: &Series,
-    growth: LinearGrowth,
-    stop: &AtomicBool,
-) -> Result<Option<Emitter>> {
-    let latest = &series.populations[series.age() - 3 * growth.period - 2..];
-    let Some(Trend::Linear(code)) = trend(&Vec::from_iter(latest.iter().map(|&it| it as i64)))
-    else {
-        return Ok(None);
-    };
-    if !board.rule().has_objects() {
-        return Ok(None);
-    }
-    match true_period::prove(board, growth.period as u64, series.age() as u64, stop) {
-        // The growth is still known, without the copies that the proof needs.
-        Err(Error::OutOfMemory { .. }) => Ok(None),
-        found => Ok(found?.map(|emitter| Emitter { code, ..emitter })),
-    }
-}
-
-/// Under a History or Super rule, whether a mark has any effect on the live cells.
+/// Whether the board has a boundary cell, which kills its neighbours. That is the only mark of a
+/// History or Super rule that affects live cells.
 fn has_boundary(board: &Board) -> Result<bool> {
     for part in board.parts(board.size().rect()) {
         if part?.boundary_runs().next().is_some() {
@@ -153,24 +136,13 @@ fn has_boundary(board: &Board) -> Result<bool> {
     Ok(false)
 }
 
-/// A torus's cells on the open board, joined up over the seams. `None` for any other board.
-fn unrolled_from_torus(board: &Board) -> Result<Option<Board>> {
-    let size = board.size();
-    if board.edge() != Edge::Torus || size == Size::OPEN {
-        return Ok(None);
-    }
-    torus::unrolled(&board.read(size.rect())?, size)?
-        .map(|cells| board.alone_on_open_board(cells))
-        .transpose()
-}
-
-/// Whether there is the memory to take the pattern apart into objects.
+/// Whether there is enough memory to split the pattern into objects.
 fn can_separate(board: &Board) -> Result<bool> {
     const BYTES_PER_CELL: u64 = 200;
     Ok(board.population()?.saturating_mul(BYTES_PER_CELL) <= board.engine().working_memory())
 }
 
-/// Advances one period, and says whether that only moved the cells.
+/// Advances the board by one period, and says whether its cells are then the same but for the move.
 fn repeats(board: &mut Board, repeat: Repeat, stop: &AtomicBool) -> Result<bool> {
     let size = board.size();
     let expected = torus::moved(&board.read(size.rect())?, repeat.displacement, size)?;
@@ -178,27 +150,40 @@ fn repeats(board: &mut Board, repeat: Repeat, stop: &AtomicBool) -> Result<bool>
     Ok(board.read(size.rect())? == expected)
 }
 
-/// The code of a pattern that repeats, if it would do the same on the open board.
-fn apgcode(board: &Board, repeat: Repeat) -> Result<Option<String>> {
+/// Describes a board that repeats. This may advance the board by one period.
+fn apgcode_and_figures(
+    board: &mut Board,
+    population: u64,
+    repeat: Repeat,
+    stop: &AtomicBool,
+) -> Result<(Option<String>, Option<Figures>)> {
     let (size, is_torus) = (board.size(), board.edge() == Edge::Torus);
-    let cells = board.read(size.rect())?;
-    if !board.rule().has_objects() || cells.population() > Orbit::MOST_CELLS as u64 {
-        return Ok(None);
+    let mut cells = None;
+    if board.rule().has_objects() && population <= Orbit::MAX_CELLS as u64 {
+        let all = board.read(size.rect())?;
+        cells = if is_torus { torus::unrolled(&all, size)? } else { Some(all) };
     }
-    let cells = if is_torus { torus::unrolled(&cells, size)? } else { Some(cells) };
-    let orbit = cells.and_then(|cells| {
-        Orbit::of(cells.iter().collect(), board.rule(), board.generation(), repeat.period)
-    });
+    let apgcode = cells.as_ref().and_then(|cells| apgcode(board, cells, repeat.period));
+    // A torus's seam may cut the object in two, so it is measured in one piece on the open board.
+    let figures = match cells.filter(|_| apgcode.is_some() && is_torus && size != Size::OPEN) {
+        Some(cells) => Figures::of(&mut board.alone_on_open_board(cells)?, repeat, stop)?,
+        None => Figures::of(board, repeat, stop)?,
+    };
+    Ok((apgcode, figures))
+}
+
+/// The apgcode of the board's `cells`, if they would repeat with the same `period` in open space.
+fn apgcode(board: &Board, cells: &Cells, period: u64) -> Option<String> {
+    let (size, is_torus) = (board.size(), board.edge() == Edge::Torus);
+    let orbit = Orbit::of(cells.iter().collect(), board.rule(), board.generation(), period)?;
     let is_codable = |phase: &Vec<Point>| {
         let bounds = objects::bounds(phase);
-        let stands_free = if is_torus {
-            torus::stands_free(bounds, size)
+        let has_room = if is_torus {
+            torus::is_clear_of_itself(bounds, size)
         } else {
             size.rect().contains(bounds.grown(1))
         };
-        stands_free && bounds.width.max(bounds.height) <= WIDEST_CODED
+        has_room && bounds.width.max(bounds.height) <= MAX_SIDE_FOR_APGCODE
     };
-    let orbit = orbit
-        .filter(|orbit| orbit.period() == repeat.period && orbit.phases().iter().all(is_codable));
-    Ok(orbit.and_then(|orbit| orbit.apgcode()))
+    (orbit.period() == period && orbit.phases().iter().all(is_codable)).then(|| orbit.apgcode())?
 }

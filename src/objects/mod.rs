@@ -1,8 +1,11 @@
 //! Takes a pattern on the open board apart into objects: still lifes, oscillators and spaceships.
 //!
-//! Two live cells can affect the same cell only if they *touch*: if they are at most two apart on
-//! both axes. So sets of cells that never touch each evolve as they would alone. [`Separation`]
-//! finds such sets, runs each alone until it repeats, and says whether any will ever touch another.
+//! Two live cells can affect the same cell only if they *touch*, which means that they are at most
+//! two apart on both axes. So a set of cells that never touches another evolves as it would alone.
+//! [`Separation`] finds such sets, and runs each alone until it repeats.
+//!
+//! The phases of a set that repeats are its [`Orbit`]. An orbit gives an object's cells at any time
+//! without stepping, so it can be proved that two objects will never meet.
 
 mod catalogue;
 mod grouping;
@@ -11,13 +14,13 @@ pub mod names;
 mod object;
 mod orbit;
 mod parts;
+pub mod populations;
 mod separation;
 #[cfg(test)]
 mod tests;
 pub mod torus;
-pub mod trend;
 
-pub use catalogue::{Catalogue, CodeId, Shape, ShapeId, SmallShape};
+pub use catalogue::{Catalogue, CodeId, PlacedShape, Shape, ShapeId, small_shape};
 pub use grouping::clusters;
 pub use meeting::ships_escape;
 pub use object::Object;
@@ -30,14 +33,28 @@ pub(crate) use crate::geometry::Point;
 /// Cells at most this far apart have a neighbour in common.
 pub const TOUCHING: i64 = 2;
 
+/// The smallest rectangle that holds `cells`.
 pub fn bounds(cells: &[Point]) -> Rect {
     cells.iter().copied().map(Rect::of_cell).reduce(Rect::union).unwrap_or_default()
 }
 
+/// The nine cells whose 3 by 3 neighbourhoods hold `cell`, each with the bit that `cell` has in its
+/// neighbourhood. Bit 0 of a neighbourhood is its south-east cell, and bit 8 its north-west one.
+pub fn neighbourhoods_of((x, y): Point) -> impl Iterator<Item = (Point, usize)> {
+    (0..9).map(move |bit| ((x + bit % 3 - 1, y + bit / 3 - 1), 1 << bit))
+}
+
+pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items
+}
+
+pub fn greatest_common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}
+
+/// Returns `None` on overflow.
 pub fn least_common_multiple(a: u64, b: u64) -> Option<u64> {
-    let (mut divisor, mut rest) = (a, b);
-    while rest != 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
-    (a / divisor).checked_mul(b)
+    (a / greatest_common_divisor(a, b)).checked_mul(b)
 }

@@ -1,6 +1,6 @@
-//! `gpulife identify`
+//! `gpulife identify`: says what a pattern is. One pattern gets a full description, and several get
+//! a row each.
 
-mod keys;
 mod rows;
 
 use std::path::PathBuf;
@@ -13,9 +13,10 @@ use crate::Identity;
 use crate::pattern::listing;
 use crate::platform::clock::Duration;
 use crate::platform::numbers;
-use rows::RowStyle;
+use rows::{Row, RowStyle};
 
-const WIDEST_FILE_COLUMN: usize = 48;
+/// The table's column of file names is padded to at most this many characters.
+const MAX_FILE_COLUMN_WIDTH: usize = 48;
 
 #[derive(clap::Args)]
 #[command(
@@ -62,8 +63,8 @@ fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
     spinner.finish_and_clear();
     if arguments.json {
         let file = arguments.board.pattern.clone().unwrap_or_default();
-        let object = rows::object(&file.to_string_lossy(), notes.name.as_deref(), Ok(&identity));
-        return console::print(serde_json::Value::Object(object));
+        let row = Row::new(&file.to_string_lossy(), &notes, Ok(identity));
+        return console::print(serde_json::json!(row));
     }
     console::print(format!("{identity}\n\n{}", console::table(&identity.facts())))
 }
@@ -77,11 +78,11 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
     let style = match (arguments.json, arguments.csv) {
         (true, _) => RowStyle::Json,
         (_, true) => RowStyle::Csv,
-        _ => RowStyle::Table(width.min(WIDEST_FILE_COLUMN)),
+        _ => RowStyle::Table { file_width: width.min(MAX_FILE_COLUMN_WIDTH) },
     };
     let (setup, mut failures) = (board.setup()?, 0);
     let engine = board.engine.request()?.open()?;
-    // A notice would not say which pattern it was about.
+    // With several files, notices are hidden, since a notice does not say which file it is about.
     let notices = log::max_level();
     log::set_max_level(if files.len() > 1 { log::LevelFilter::Error } else { notices });
     style.print_heading()?;
@@ -93,7 +94,7 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
         interrupt::stop_flag(),
         |found| {
             failures += u64::from(found.identity.is_err());
-            style.print(&found)
+            style.print(found)
         },
     )?;
     log::set_max_level(notices);

@@ -1,35 +1,36 @@
-//! `gpulife search`
+//! `gpulife search`: runs many soups, and prints a count of the objects that they leave.
+//!
+//! The library's `Search` does the work in rounds. Between rounds, this command prints rare finds
+//! and saves the checkpoint.
 
-mod news;
-mod own;
+pub(super) mod checkpoint_file;
+mod own_soups;
 #[cfg(feature = "mpi")]
 mod ranks;
+mod rare_finds;
 mod report;
 
-use std::fs::File;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
-use super::console::{self, cannot_write};
 use super::engine_options::EngineOptions;
 use super::object_table::ListStyle;
-use super::{interrupt, mpi, usage_error};
+use super::{console, interrupt, mpi, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::adapter;
-use crate::platform::atomic_file::AtomicFile;
 use crate::platform::cancel::NEVER;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::numbers;
-use crate::search::claims::Round;
-use crate::search::haul::Haul;
+use crate::search::findings::Findings;
+use crate::search::round::Round;
 use crate::search::worker_pool::WorkerPool;
-use crate::search::{self, Soups};
+use crate::search::{self, SoupSource};
 use crate::{Engine, Error, Rule, Search, Symmetry};
-use news::News;
-use own::OwnSoups;
+use checkpoint_file::CheckpointFile;
+use own_soups::OwnSoups;
+use rare_finds::RareFindPrinter;
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
 
@@ -127,7 +128,7 @@ pub fn run(options: &SearchOptions) -> Result<()> {
 }
 
 impl SearchOptions {
-    fn most_soups(&self) -> u64 {
+    fn max_soups(&self) -> u64 {
         self.soups.unwrap_or(u64::MAX)
     }
 
@@ -135,17 +136,19 @@ impl SearchOptions {
     fn likely_soups(&self) -> u64 {
         let file =
             self.from.as_ref().and_then(|path| path.metadata().ok()).filter(|it| it.is_file());
-        self.most_soups().min(file.map_or(u64::MAX, |file| file.len() / 100))
+        self.max_soups().min(file.map_or(u64::MAX, |file| file.len() / 100))
     }
 
     /// The search in the checkpoint file, if that exists, or else a new one.
     fn search(&self, own: Option<&mut OwnSoups>) -> Result<Search> {
         let from = own.as_ref().map(|own| own.name.clone());
-        if let Some(path) = &self.checkpoint {
-            match File::open(path) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                file => return self.resume(path, file, from),
-            }
+        let resumed = self.checkpoint_file().load(|stored| Ok(Search::from_checkpoint(stored)?))?;
+        if let Some((search, path)) = resumed.zip(self.checkpoint.as_ref()) {
+            let Some(difference) = self.difference_from(&search, from) else { return Ok(search) };
+            let name = path.display();
+            bail!(
+                "{name} is of another search, with {difference}; name another file to start afresh"
+            );
         }
         let root = if own.is_some() {
             String::new()
@@ -160,17 +163,14 @@ impl SearchOptions {
         Ok(search)
     }
 
-    /// Reads a checkpoint, and fails if an option that was given contradicts it.
-    fn resume(
-        &self,
-        path: &Path,
-        file: io::Result<File>,
-        given_from: Option<String>,
-    ) -> Result<Search> {
-        let name = path.display().to_string();
-        let search = file.map_err(Error::from).and_then(Search::read).context(name.clone())?;
-        let Soups { root, symmetry, rule, from, .. } = &search.soups;
-        let difference = if given_from != *from {
+    fn checkpoint_file(&self) -> CheckpointFile<'_> {
+        CheckpointFile::new(self.checkpoint.as_deref(), "search")
+    }
+
+    /// Describes the first setting of a resumed `search` that the options contradict, if any.
+    fn difference_from(&self, search: &Search, given_from: Option<String>) -> Option<String> {
+        let SoupSource { root, symmetry, rule, from, .. } = &search.soups;
+        Some(if given_from != *from {
             from.as_ref().map_or("no --from".to_owned(), |from| format!("soups from {from}"))
         } else if self.root.as_ref().is_some_and(|it| it != root) {
             format!("--root {root}")
@@ -180,12 +180,11 @@ impl SearchOptions {
             format!("--rule {rule}")
         } else if self.first.is_some_and(|it| it != search.first) {
             format!("--first {}", search.first)
-        } else if self.most_soups() < search.soups() {
+        } else if self.max_soups() < search.soups() {
             format!("{} soups already", search.soups())
         } else {
-            return Ok(search);
-        };
-        bail!("{name} is of another search, with {difference}; name another file to start afresh")
+            return None;
+        })
     }
 
     fn run_and_report(
@@ -193,25 +192,17 @@ impl SearchOptions {
         search: &mut Search,
         own: Option<OwnSoups>,
         engine: &Engine,
-        run: impl FnMut(&Round) -> crate::Result<Haul>,
+        run: impl FnMut(&Round) -> crate::Result<Findings>,
     ) -> Result<()> {
-        if let Some(path) = &self.checkpoint {
-            AtomicFile::create(path).with_context(|| cannot_write(path))?;
-        }
-        let (resumed_at, started, mut last_saved) =
-            (search.soups(), Instant::now(), Instant::now());
+        let mut file = self.checkpoint_file();
+        file.check_writable()?;
+        let (resumed_at, started) = (search.soups(), Instant::now());
         interrupt::set_work_to_save(true);
-        let mut news = News::new(search, self.soups);
-        let (left, stop) = (self.most_soups() - resumed_at, interrupt::stop_flag());
+        let mut printer = RareFindPrinter::new(search, self.soups);
+        let (left, stop) = (self.max_soups() - resumed_at, interrupt::stop_flag());
         let after_round = |search: &mut Search| {
-            news.tell(search);
-            if let Some(path) = &self.checkpoint
-                && last_saved.elapsed() > TIME_BETWEEN_CHECKPOINTS
-            {
-                // A failure is only a warning: the last checkpoint is intact, and the next may work.
-                save(search, path).unwrap_or_else(|error| news.warn(&format!("{error:#}")));
-                last_saved = Instant::now();
-            }
+            printer.print_new_finds(search);
+            file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &printer.progress, || search.checkpoint());
             Ok::<_, Error>(())
         };
         let outcome = match own {
@@ -222,27 +213,18 @@ impl SearchOptions {
             }
             None => search.run_rounds(left, stop, run, after_round),
         };
-        drop(news);
+        drop(printer);
         if outcome.is_err() && search.soups() == resumed_at {
             return Ok(outcome?);
         }
         search.longest_lived();
-        let effort =
-            report::Effort { soups: search.soups() - resumed_at, time: started.elapsed(), engine };
-        let saved = self.checkpoint.as_ref().map_or(Ok(()), |path| save(search, path));
+        let (soups, seconds) = (search.soups() - resumed_at, started.elapsed().as_secs_f64());
+        let performance = report::Performance::new(search, engine, soups, seconds);
+        let saved = file.save(search.checkpoint());
         let stopped = outcome
             .with_context(|| format!("stopped after {} soups", numbers::count(search.soups())));
-        console::all_failures([stopped, saved, report::print(search, &effort, self.style)])
+        console::all_failures([stopped, saved, report::print(search, &performance, self.style)])
     }
-}
-
-fn save(search: &mut Search, path: &Path) -> Result<()> {
-    let mut write = || -> Result<()> {
-        let mut file = AtomicFile::create(path)?;
-        search.write(&mut file)?;
-        Ok(file.commit()?)
-    };
-    write().with_context(|| cannot_write(path))
 }
 
 /// A random root. It ends in a letter, so that the soup's number after it is unambiguous.

@@ -1,52 +1,32 @@
-//! A survey's rows so far, as a JSON file to carry on from.
+//! What a checkpoint stores of a survey, so that the survey can be resumed.
 
-use std::fs::File;
-use std::io::{BufReader, ErrorKind, Read};
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::experiment::{Experiment, Totals};
-use super::rules::Surveyed;
-use crate::pattern::decoded;
-use crate::platform::atomic_file::AtomicFile;
+use super::rules::SurveyRule;
 
-const VERSION: u32 = 1;
-const MOST_BYTES: u64 = 256 << 20;
-
+/// The keys of a survey's checkpoint. They are a stored format, and must not change.
 #[derive(Serialize, Deserialize)]
-pub struct Checkpoint {
-    /// The format's version.
-    gpulife_survey: u32,
+pub struct SurveyCheckpoint {
     experiment: Experiment,
-    /// The SHA-256 of the rules' spellings, each followed by a line feed.
+    /// The SHA-256 of the rules as text, one on each line. A list of all the rules would be too
+    /// long.
     rules: String,
+    /// The totals of each rule that is finished, in the order of the rules.
     pub rows: Vec<Totals>,
 }
 
-impl Checkpoint {
-    pub fn new(experiment: Experiment, rules: &[Surveyed]) -> Self {
-        let digest =
-            Sha256::digest(String::from_iter(rules.iter().map(|rule| rule.spelled() + "\n")));
+impl SurveyCheckpoint {
+    pub fn new(experiment: Experiment, rules: &[SurveyRule]) -> Self {
+        let digest = Sha256::digest(String::from_iter(rules.iter().map(|rule| rule.name() + "\n")));
         let rules = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-        Self { gpulife_survey: VERSION, experiment, rules, rows: Vec::new() }
+        Self { experiment, rules, rows: Vec::new() }
     }
 
-    /// Takes the rows of the file, if there is one. It must be of the same survey, of `rules` rules.
-    pub fn resume(&mut self, path: &Path, rules: usize) -> Result<()> {
-        let file = match File::open(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-            file => BufReader::new(decoded(file?).take(MOST_BYTES)),
-        };
-        let unusable = "it is not a survey's checkpoint, or is damaged";
-        let json: serde_json::Value = serde_json::from_reader(file).context(unusable)?;
-        ensure!(
-            json["gpulife_survey"].as_u64() <= Some(VERSION.into()),
-            "it is from a newer gpulife"
-        );
-        let stored: Self = serde_json::from_value(json).context(unusable)?;
+    /// Takes the rows of `stored`, which must be from this same survey, of `rule_count` rules.
+    pub fn resume(&mut self, stored: Self, rule_count: usize) -> Result<()> {
         let advice = "name another file to start afresh";
         ensure!(stored.rules == self.rules, "it is of a survey of other rules; {advice}");
         let settings = serde_json::to_string(&stored.experiment)?;
@@ -54,16 +34,32 @@ impl Checkpoint {
             stored.experiment == self.experiment,
             "it is of another survey, with {settings}; {advice}"
         );
-        let is_possible =
-            |it: &Totals| u64::from(it.0) + u64::from(it.1) <= u64::from(self.experiment.soups);
-        ensure!(stored.rows.len() <= rules && stored.rows.iter().all(is_possible), unusable);
+        let is_possible = |it: &Totals| {
+            u64::from(it.died) + u64::from(it.settled) <= u64::from(self.experiment.soups)
+        };
+        ensure!(
+            stored.rows.len() <= rule_count && stored.rows.iter().all(is_possible),
+            "it is damaged: its rows do not fit the survey"
+        );
         self.rows = stored.rows;
         Ok(())
     }
+}
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let mut file = AtomicFile::create(path)?;
-        serde_json::to_writer(&mut file, self)?;
-        Ok(file.commit()?)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::search::checkpoint_file::tests::check_version_1;
+
+    #[test]
+    fn a_surveys_version_1_checkpoint_opens_whole() {
+        let rules =
+            ["Life", "Seeds", "B3/S2-i34q"].map(|it| SurveyRule::of(it.parse().unwrap()).unwrap());
+        let stored = include_str!("../../../tests/data/survey-version-1.json");
+        check_version_1("survey", stored, |stored: SurveyCheckpoint| {
+            let mut resumed = SurveyCheckpoint::new(stored.experiment, &rules);
+            resumed.resume(stored, rules.len())?;
+            Ok(resumed)
+        });
     }
 }

@@ -1,4 +1,8 @@
-//! `gpulife survey`
+//! `gpulife survey`: runs the same soups under each of many rules, and prints a row for each rule
+//! that says how the soups ended.
+//!
+//! The soups of many rules are stepped together as one `Batch`. Rows are printed and checkpointed
+//! as each batch ends.
 
 mod checkpoint;
 mod experiment;
@@ -8,23 +12,23 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::json;
+use serde::Serialize;
 
 use super::console::{self, cannot_write};
+use super::object_table::fields_of;
+use super::search::checkpoint_file::CheckpointFile;
 use super::{board_options, interrupt, usage_error};
 use crate::platform::atomic_file::AtomicFile;
-use crate::platform::clock::{Duration, Instant};
+use crate::platform::clock::Duration;
 use crate::platform::numbers;
 use crate::render::contact_sheet;
 use crate::{Edge, Engine, Packing, Rule, Size, Updating};
-use checkpoint::Checkpoint;
+use checkpoint::SurveyCheckpoint;
 use experiment::{Experiment, Totals};
-use rules::Surveyed;
+use rules::SurveyRule;
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
-const MOST_PICTURED_RULES: usize = 1024;
-const COLUMNS: [&str; 8] =
-    ["rule", "number", "soups", "died", "settled", "active", "density", "activity"];
+const MAX_PICTURED_RULES: usize = 1024;
 
 #[derive(clap::Args)]
 #[command(
@@ -79,36 +83,51 @@ pub struct SurveyOptions {
     adapter: Option<String>,
 }
 
+/// One rule's result, with the keys of the JSON and the columns of the CSV.
+#[derive(Default, Serialize)]
+struct Row {
+    rule: String,
+    number: Option<u32>,
+    soups: u32,
+    died: u32,
+    settled: u32,
+    active: u32,
+    density: f64,
+    activity: f64,
+}
+
 pub fn run(options: &SurveyOptions) -> Result<()> {
     interrupt::listen()?;
     let (rules, experiment) = (options.rules()?, options.experiment()?);
-    options.check_files(rules.len())?;
-    let mut done = Checkpoint::new(experiment, &rules);
-    if let Some(path) = &options.checkpoint {
-        done.resume(path, rules.len()).with_context(|| path.display().to_string())?;
-    }
+    options.check_output(rules.len())?;
+    let mut file = CheckpointFile::new(options.checkpoint.as_deref(), "survey");
+    file.check_writable()?;
+    let mut done = SurveyCheckpoint::new(experiment, &rules);
+    file.load(|stored| done.resume(stored, rules.len()))?;
     let engine = Engine::from_name(&options.backend, options.adapter.as_deref())?;
     interrupt::set_work_to_save(options.checkpoint.is_some());
-    let outcome = options.run_the_rest(&engine, experiment, &rules, &mut done);
-    console::all_failures([outcome, options.save(&done)])?;
+    let outcome = options.run_remaining_rules(&engine, experiment, &rules, &mut done, &mut file);
+    console::all_failures([outcome, file.save(&done)])?;
     let draw =
         |path: &Path| draw(path, &engine, experiment, &rules).with_context(|| cannot_write(path));
     options.output.as_deref().map_or(Ok(()), draw)
 }
 
 impl SurveyOptions {
-    fn rules(&self) -> Result<Vec<Surveyed>> {
+    fn rules(&self) -> Result<Vec<SurveyRule>> {
         let mut rules: Vec<_> = self
             .rule
             .iter()
             .copied()
-            .map(Surveyed::of)
+            .map(SurveyRule::of)
             .collect::<Result<_>>()
             .map_err(usage_error)?;
         if let Some(path) = &self.rule_list {
             rules.extend(rules::read_list(path).with_context(|| path.display().to_string())?);
         }
-        rules.extend((0..Rule::NUMBERS).take_while(|_| self.all_life_like).map(Surveyed::Numbered));
+        rules.extend(
+            (0..Rule::NUMBERS).take_while(|_| self.all_life_like).map(SurveyRule::Numbered),
+        );
         Ok(rules)
     }
 
@@ -122,34 +141,32 @@ impl SurveyOptions {
         Ok(Experiment { soups, size, edge, density, seed, generations: self.generations.get() })
     }
 
-    /// A long survey must not find out at its end that it cannot write.
-    fn check_files(&self, rules: usize) -> Result<()> {
-        if let Some(path) = &self.output {
-            if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
-                return Err(usage_error("a contact sheet's name must end in .png"));
-            } else if rules > MOST_PICTURED_RULES {
-                return Err(usage_error(format!(
-                    "a contact sheet has at most {MOST_PICTURED_RULES} rules, and there are {rules}"
-                )));
-            } else if self.checkpoint.as_ref() == Some(path) {
-                return Err(usage_error("the checkpoint needs a file of its own"));
-            }
+    /// Refuses a bad `--output` now, so that a long survey does not fail at its end.
+    fn check_output(&self, rules: usize) -> Result<()> {
+        let Some(path) = &self.output else { return Ok(()) };
+        if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
+            return Err(usage_error("a contact sheet's name must end in .png"));
+        } else if rules > MAX_PICTURED_RULES {
+            return Err(usage_error(format!(
+                "a contact sheet has at most {MAX_PICTURED_RULES} rules, and there are {rules}"
+            )));
+        } else if self.checkpoint.as_ref() == Some(path) {
+            return Err(usage_error("the checkpoint needs a file of its own"));
         }
-        let mut paths = self.output.iter().chain(&self.checkpoint);
-        paths.try_for_each(|path| {
-            AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
-        })
+        AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
     }
 
-    fn run_the_rest(
+    /// Prints the rows that are `done`, and then runs and prints the remaining rules.
+    fn run_remaining_rules(
         &self,
         engine: &Engine,
         experiment: Experiment,
-        rules: &[Surveyed],
-        done: &mut Checkpoint,
+        rules: &[SurveyRule],
+        done: &mut SurveyCheckpoint,
+        file: &mut CheckpointFile,
     ) -> Result<()> {
         let progress = console::progress_of("rules", Some(rules.len() as u64));
-        let print = |rules: &[Surveyed], rows: &[Totals]| {
+        let print = |rules: &[SurveyRule], rows: &[Totals]| {
             progress.inc(rows.len() as u64);
             progress.suspend(|| {
                 rules
@@ -160,7 +177,7 @@ impl SurveyOptions {
         };
         match (self.json, self.csv) {
             (true, _) => {}
-            (_, true) => console::print_csv(COLUMNS)?,
+            (_, true) => console::print_csv(fields_of(Row::default()).keys())?,
             _ => console::print(format!(
                 "{:22}{:>9}{:>9}{:>9}{:>9}{:>10}",
                 "rule", "died", "settled", "active", "density", "activity"
@@ -168,68 +185,44 @@ impl SurveyOptions {
         }
         print(rules, &done.rows)?;
         progress.reset_eta();
-        let mut last_saved = Instant::now();
-        for run in rules::runs(&rules[done.rows.len()..], experiment.rules_in_batch()) {
-            let rows = experiment.run(engine, run, interrupt::stop_flag())?;
+        for some_rules in rules::batches(&rules[done.rows.len()..], experiment.rules_in_batch()) {
+            let rows = experiment.run(engine, some_rules, interrupt::stop_flag())?;
             done.rows.extend(&rows);
-            print(run, &rows)?;
-            if last_saved.elapsed() > TIME_BETWEEN_CHECKPOINTS {
-                // The last checkpoint is intact, and the next may work.
-                self.save(done)
-                    .unwrap_or_else(|error| progress.suspend(|| log::warn!("{error:#}")));
-                last_saved = Instant::now();
-            }
+            print(some_rules, &rows)?;
+            file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &progress, || &*done);
         }
         Ok(())
     }
 
-    fn print_row(
-        &self,
-        experiment: Experiment,
-        rule: Surveyed,
-        Totals(died, settled, cells, changes): Totals,
-    ) -> Result<()> {
-        let (name, active) = (rule.spelled(), experiment.soups - died - settled);
+    fn print_row(&self, experiment: Experiment, rule: SurveyRule, totals: Totals) -> Result<()> {
+        let Totals { died, settled, live_cells, changed_cells } = totals;
+        let (number, rule, soups) = (rule.number(), rule.name(), experiment.soups);
+        let active = soups - died - settled;
         let [density, activity] =
-            [cells, changes].map(|it| it as f64 / experiment.cells_per_rule() as f64);
-        let values = [
-            json!(name),
-            json!(rule.number()),
-            json!(experiment.soups),
-            json!(died),
-            json!(settled),
-            json!(active),
-            json!(density),
-            json!(activity),
-        ];
+            [live_cells, changed_cells].map(|it| it as f64 / experiment.cells_per_rule() as f64);
+        let row =
+            Row { rule: rule.clone(), number, soups, died, settled, active, density, activity };
         match (self.json, self.csv) {
-            (true, _) => {
-                console::print(serde_json::Value::from_iter(COLUMNS.into_iter().zip(values)))
-            }
-            (_, true) => console::print_csv(values.iter().map(console::csv_field)),
+            (true, _) => console::print(serde_json::to_string(&row)?),
+            (_, true) => console::print_csv(fields_of(row).values().map(console::csv_field)),
             _ => console::print(format!(
-                "{name:22}{died:>9}{settled:>9}{active:>9}{density:>9.4}{activity:>10.4}"
+                "{rule:22}{died:>9}{settled:>9}{active:>9}{density:>9.4}{activity:>10.4}"
             )),
         }
     }
-
-    fn save(&self, done: &Checkpoint) -> Result<()> {
-        self.checkpoint
-            .iter()
-            .try_for_each(|path| done.save(path).with_context(|| cannot_write(path)))
-    }
 }
 
-/// It runs the first soups again, since a checkpoint does not keep them.
-fn draw(path: &Path, engine: &Engine, experiment: Experiment, rules: &[Surveyed]) -> Result<()> {
+/// Saves a contact sheet with the end of each rule's first soup. Those soups are run again, since a
+/// checkpoint does not keep their cells.
+fn draw(path: &Path, engine: &Engine, experiment: Experiment, rules: &[SurveyRule]) -> Result<()> {
     let (first_soups, mut boards) = (Experiment { soups: 1, ..experiment }, Vec::new());
-    for run in rules::runs(rules, first_soups.rules_in_batch()) {
-        let mut batch = first_soups.batch(engine, run)?;
+    for some_rules in rules::batches(rules, first_soups.rules_in_batch()) {
+        let mut batch = first_soups.batch(engine, some_rules)?;
         batch.step(experiment.generations, Updating::default(), interrupt::stop_flag())?;
         boards.extend(batch.cells(Packing::Bytes)?);
     }
     let (labels, mut file) =
-        (Vec::from_iter(rules.iter().map(|it| it.spelled())), AtomicFile::create(path)?);
+        (Vec::from_iter(rules.iter().map(|it| it.name())), AtomicFile::create(path)?);
     contact_sheet::draw(experiment.size, &boards, &labels).write_png(&mut file)?;
     Ok(file.commit()?)
 }

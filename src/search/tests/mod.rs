@@ -1,16 +1,14 @@
 mod devices;
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 
-use super::runner::Fate;
+use super::runner::SoupFate;
 use super::*;
 use crate::pattern::soup_start::SoupStart;
 use crate::pattern::{Orientation, soup};
+use crate::platform::cancel::NEVER;
 use crate::testing::{gpu, gpu_engine, rule};
 use crate::{Board, Census, Identity, Overrides};
-
-static NEVER: AtomicBool = AtomicBool::new(false);
 
 fn new(root: &str, symmetry: &str, rule_name: &str, first: u64) -> Search {
     Search::new(root, symmetry.parse().unwrap(), rule(rule_name), first).unwrap()
@@ -21,21 +19,30 @@ fn after(mut search: Search, engine: &Engine, soups: u64) -> Search {
     search
 }
 
-/// All that it has found.
+/// All that the search has found, as the JSON of its checkpoint.
 fn written(search: &mut Search) -> String {
-    let mut file = Vec::new();
-    search.write(&mut file).unwrap();
-    String::from_utf8(file).unwrap()
+    serde_json::to_string(&search.checkpoint()).unwrap()
 }
 
 fn counts(search: &Search) -> BTreeMap<String, u64> {
     search.objects().into_iter().map(|entry| (entry.apgcode, entry.count)).collect()
 }
 
-fn board_of(soups: &Soups, number: u64) -> Board {
+fn board_of(soups: &SoupSource, number: u64) -> Board {
     let pattern = soup::named(&soups.pattern_name(number)[soup::PREFIX.len()..]).unwrap();
     let overrides = Overrides { rule: Some(soups.rule), ..Overrides::default() };
     Board::with_pattern(&Engine::cpu(), pattern, overrides).unwrap()
+}
+
+/// The counts of a census of each soup that the search has run, added up.
+fn census_counts(search: &Search, limit: u64) -> BTreeMap<String, u64> {
+    let mut counts = BTreeMap::new();
+    for number in search.first..search.first + search.soups() {
+        for entry in board_of(&search.soups, number).census(limit, &NEVER).unwrap().objects {
+            *counts.entry(entry.apgcode).or_default() += entry.count;
+        }
+    }
+    counts
 }
 
 #[test]
@@ -54,19 +61,10 @@ fn a_soup_is_catagolues() {
 fn each_symmetry_has_as_many_ways_to_lie_as_its_name_says() {
     for symmetry in Symmetry::all() {
         let cells = soup::named(&format!("{symmetry}:k_test7")).unwrap().cells.at_origin().unwrap();
-        let is_alike = |way: &u8| {
-            let orientation = Orientation {
-                swaps_axes: way & 4 != 0,
-                flips_x: way & 2 != 0,
-                flips_y: way & 1 != 0,
-            };
-            cells.oriented(orientation).unwrap().at_origin().unwrap() == cells
-        };
-        assert_eq!(
-            (0..8).filter(is_alike).count().to_string(),
-            symmetry.to_string()[1..2],
-            "{symmetry}"
-        );
+        let is_alike =
+            |&way: &Orientation| cells.oriented(way).unwrap().at_origin().unwrap() == cells;
+        let ways = Orientation::all().into_iter().filter(is_alike).count();
+        assert_eq!(ways.to_string(), symmetry.to_string()[1..2], "{symmetry}");
     }
 }
 
@@ -74,7 +72,8 @@ fn each_symmetry_has_as_many_ways_to_lie_as_its_name_says() {
 fn a_thousand_soups_give_the_known_table_on_both_engines() {
     let [mut on_cpu, mut on_gpu] =
         [Engine::cpu(), gpu_engine()].map(|it| after(new("k_gpulife", "C1", "Life", 0), &it, 1000));
-    // These are apgluxe's, but for four boats beside blinkers that it counts as gliders.
+    // These are apgluxe's counts, except for four boats beside blinkers, which apgluxe counts as
+    // gliders.
     let expected = [
         6698, 6321, 3579, 1804, 990, 951, 653, 199, 197, 72, 41, 38, 15, 15, 8, 5, 5, 3, 2, 2, 2,
         2, 1, 1, 1, 1, 1, 1, 1, 1,
@@ -107,16 +106,8 @@ fn a_search_counts_what_a_census_of_each_soup_does() {
         [("C1", "Life"), ("D8_1", "Life"), ("C4_4", "tlife"), ("C1", "B36/S125")]
     {
         let search = after(new("k_test", symmetry, rule_name, 100), &Engine::cpu(), 40);
-        let mut expected = BTreeMap::new();
-        for number in 100..140 {
-            for entry in board_of(&search.soups, number)
-                .census(Census::DEFAULT_LIMIT, &NEVER)
-                .unwrap()
-                .objects
-            {
-                *expected.entry(entry.apgcode).or_default() += entry.count;
-            }
-        }
+        assert_eq!(search.soups(), 40);
+        let expected = census_counts(&search, Census::DEFAULT_LIMIT);
         assert_eq!(counts(&search), expected, "{symmetry} in {rule_name}");
     }
 }
@@ -126,11 +117,8 @@ fn ships_that_crash_after_the_rest_has_settled_are_not_counted() {
     // In each of these, a glider is still on its way to something when the population first steadies.
     for number in [11_469, 56_048, 84_014, 99_580] {
         let search = after(new("k_gpulife", "C1", "Life", number), &Engine::cpu(), 1);
-        let census = board_of(&search.soups, number).census(Census::DEFAULT_LIMIT, &NEVER).unwrap();
-        assert_eq!(
-            counts(&search),
-            census.objects.into_iter().map(|it| (it.apgcode, it.count)).collect()
-        );
+        assert_eq!(search.soups(), 1);
+        assert_eq!(counts(&search), census_counts(&search, Census::DEFAULT_LIMIT));
     }
 }
 
@@ -147,7 +135,7 @@ fn the_longest_lived_soups_have_identifys_lifespans() {
     let mut expected =
         Vec::from_iter((0..24).map(|soup| Lifespan { soup, generations: onset(soup) }));
     expected.sort_by_key(|it| Reverse(it.generations));
-    assert_eq!(search.longest_lived(), &expected[..LONGEST_LIVED_KEPT]);
+    assert_eq!(search.longest_lived(), &expected[..MAX_LONGEST_LIVED]);
 }
 
 #[test]
@@ -172,20 +160,9 @@ fn a_result_is_the_same_in_parts_and_through_a_checkpoint() {
     let mut whole = after(new("a \"quoted\" root", "C2_2", "Life", 7), &engine, 600);
     let file = written(&mut after(new("a \"quoted\" root", "C2_2", "Life", 7), &engine, 233));
     let sharded = Engine::sharded(&[Engine::cpu(), Engine::cpu(), Engine::cpu()]).unwrap();
-    let mut resumed = after(Search::read(file.as_bytes()).unwrap(), &sharded, 367);
+    let stored = serde_json::from_str(&file).unwrap();
+    let mut resumed = after(Search::from_checkpoint(stored).unwrap(), &sharded, 367);
     assert_eq!(written(&mut resumed), written(&mut whole));
-}
-
-#[test]
-fn a_version_1_checkpoint_opens_whole() {
-    let stored = include_str!("../../../tests/data/search-version-1.json");
-    let mut search = Search::read(stored.as_bytes()).unwrap();
-    assert_eq!((search.soups(), search.growing().count()), (12, 1));
-    assert_eq!(written(&mut search), stored);
-    let newer = stored.replace("\"gpulife_search\":1", "\"gpulife_search\":2");
-    for (text, words) in [(&newer[..], "newer gpulife"), (&stored[..99], "damaged")] {
-        assert!(Search::read(text.as_bytes()).err().unwrap().to_string().contains(words));
-    }
 }
 
 #[test]
@@ -193,7 +170,7 @@ fn rules_that_cannot_be_searched_are_refused() {
     let mut explosive = new("k_test", "C1", "Seeds", 0);
     assert!(
         explosive.soups.runners(Default::default())().run(&explosive.soups.get(0))
-            == Fate::NeverSettles
+            == SoupFate::NeverSettles
     );
     assert!(
         explosive
@@ -208,23 +185,23 @@ fn rules_that_cannot_be_searched_are_refused() {
 }
 
 #[test]
-fn a_stop_abandons_a_slow_soup_and_counts_none_of_its_round() {
-    let (abandonment, stop) = (super::Abandonment::default(), true.into());
+fn a_stop_aborts_a_slow_soup_and_counts_none_of_its_round() {
+    let (abort_flag, stop) = (super::AbortFlag::default(), true.into());
     let search = Search::new("a", Symmetry::default(), rule("Life"), 0).unwrap();
-    let mut runner = search.soups.runners(abandonment.clone())();
-    let watched = abandonment.watch(&stop, || {
-        crate::testing::wait_until(|| runner.run(&search.soups.get(0)) == Fate::NeverSettles);
+    let mut runner = search.soups.runners(abort_flag.clone())();
+    let watched = abort_flag.watch(&stop, || {
+        crate::testing::wait_until(|| runner.run(&search.soups.get(0)) == SoupFate::NeverSettles);
     });
     assert!(watched.is_err());
     assert_eq!(runner.soup_cells.generation, 0);
-    assert!(abandonment.watch(&stop, || ()).is_ok(), "quick work is kept");
+    assert!(abort_flag.watch(&stop, || ()).is_ok(), "quick work is kept");
 }
 
 #[test]
 fn a_replicator_is_recognised_early() {
     let search = Search::new("k_gpulife", Symmetry::default(), rule("HighLife"), 0).unwrap();
     let mut runner = search.soups.runners(Default::default())();
-    assert!(runner.run(&search.soups.get(134)) == Fate::NeverSettles);
+    assert!(runner.run(&search.soups.get(134)) == SoupFate::NeverSettles);
     assert!(runner.objects.iter().any(|&code| runner.catalogue.code(code) == "zz_REPLICATOR"));
     assert!(runner.soup_cells.generation < 10_000);
 }
@@ -234,8 +211,8 @@ fn a_trial_gives_up_early_on_a_soup_that_explodes_slowly_but_not_on_one_of_life(
     for (name, explodes) in [("DryLife", true), ("Life", false)] {
         let search = new("a", "C1", name, 0);
         let mut runner = search.soups.runners(Default::default())();
-        runner.is_on_trial = true;
-        assert_eq!(runner.run(&search.soups.get(0)) == Fate::NeverSettles, explodes);
+        runner.is_testing_rule = true;
+        assert_eq!(runner.run(&search.soups.get(0)) == SoupFate::NeverSettles, explodes);
         assert!(runner.soup_cells.population() < 20_000);
     }
 }
@@ -258,17 +235,15 @@ fn long_and_inflated_soups_are_catagolues() {
 
 #[test]
 fn large_soups_give_the_census_of_each_on_both_engines() {
-    // These start in each of the arenas, and in none.
+    // Between them, these shapes start in every size of arena, and the last is too large for any.
     for symmetry in ["8x32", "iD2_+2", "2x128", "1x256", "i1x256"] {
         let [mut on_cpu, mut on_gpu] = [Engine::cpu(), gpu_engine()]
             .map(|it| after(new("k_test", symmetry, "Life", 0), &it, 6));
         assert_eq!(written(&mut on_gpu), written(&mut on_cpu), "{symmetry}");
-        let mut expected = BTreeMap::new();
-        for number in 0..6 {
-            for entry in board_of(&on_cpu.soups, number).census(100_000, &NEVER).unwrap().objects {
-                *expected.entry(entry.apgcode).or_default() += entry.count;
-            }
-        }
-        assert_eq!(counts(&on_cpu), expected, "{symmetry}");
+        assert_eq!(
+            (on_cpu.soups(), counts(&on_cpu)),
+            (6, census_counts(&on_cpu, 100_000)),
+            "{symmetry}"
+        );
     }
 }
