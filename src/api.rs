@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
-use crate::platform::cancel;
+use crate::platform::control::{Control, NEVER};
 use crate::run::{self, CloseWatch, Runner};
 use crate::{
     Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, Rect, Result, Theme,
@@ -28,7 +28,7 @@ impl Pattern {
             self.with_cells(self.cells.clone())?,
             Overrides::default(),
         )?;
-        Runner::new(&mut board, stop).run_for(generations)?;
+        Runner::new(&mut board, stop.into()).run_for(generations)?;
         board.to_pattern()
     }
 }
@@ -38,7 +38,7 @@ impl Board {
     ///
     /// If memory runs out, the board is left whole at the generation that it reached.
     pub fn step(&mut self, generations: u64) -> Result<()> {
-        self.step_with_progress(generations, &cancel::NEVER, |_| {})
+        self.step_with_progress(generations, &NEVER, |_| {})
     }
 
     /// Like [`step`](Self::step), but after each short batch `progress` gets how many generations
@@ -66,7 +66,7 @@ impl Board {
     ) -> Result<()> {
         let (first, last, mut has_begun) =
             (self.generation(), self.generation_after(generations)?, false);
-        Runner::new(self, stop).run(last, |board| {
+        Runner::new(self, stop.into()).run(last, |board| {
             if std::mem::replace(&mut has_begun, true) {
                 progress(board.generation() - first);
             }
@@ -81,7 +81,7 @@ impl Board {
     pub fn advance(&mut self, most: u64) -> Result<u64> {
         let first = self.generation();
         while most > 0 && self.generation() == first {
-            Runner::new(self, &cancel::NEVER).batch(most)?;
+            Runner::new(self, Control::NONE).batch(most)?;
         }
         Ok(self.generation() - first)
     }
@@ -101,10 +101,10 @@ impl Board {
         let (last, mut populations) =
             (self.generation_after(generations)?, vec![self.population()?]);
         for _ in 0..later {
-            Runner::new(self, stop).ending_at(last).run_for(every)?;
+            Runner::new(self, stop.into()).ending_at(last).run_for(every)?;
             populations.push(self.population()?);
         }
-        Runner::new(self, stop).run_to(last)?;
+        Runner::new(self, stop.into()).run_to(last)?;
         Ok(populations)
     }
 
@@ -114,13 +114,13 @@ impl Board {
     /// `stop` ends it with [`Error::Cancelled`], and the board at a whole generation.
     pub fn run_until_periodic(&mut self, limit: u64, stop: &AtomicBool) -> Result<Option<Cycle>> {
         let (last, watch) = (self.generation().saturating_add(limit), CloseWatch::new(self)?);
-        run::find_cycle(self, last, watch, stop, |_| Ok(u64::MAX))
+        run::find_cycle(self, last, watch, stop.into(), |_| Ok(u64::MAX))
     }
 
     /// Runs the board for at most `limit` generations to find out what its pattern is. Setting
     /// `stop` ends it with [`Error::Cancelled`].
     pub fn identify(self, limit: u64, stop: &AtomicBool) -> Result<Identity> {
-        identify::identify(self, limit, stop)
+        identify::identify(self, limit, stop.into())
     }
 
     /// Runs until it has settled, or for `limit` generations, and counts its objects. With a limit
@@ -136,7 +136,7 @@ impl Board {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn census(&mut self, limit: u64, stop: &AtomicBool) -> Result<Census> {
-        census::take(self, limit, stop, |_| {})
+        census::take(self, limit, stop.into())
     }
 
     /// A picture of the part of `area` that is on the board. `None` shows the board, or the live

@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 
 use crate::geometry::{Edge, Size};
-use crate::platform::cancel::Cancelled;
+use crate::platform::control::Cancelled;
 use crate::rule::RuleError;
 
 /// A result whose error is this crate's.

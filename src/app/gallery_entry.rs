@@ -2,7 +2,7 @@
 
 use crate::backend::gpu::Gpu;
 use crate::board::setup::Setup;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::Control;
 use crate::render::palette::Colour;
 use crate::render::{Image, Theme};
 use crate::{Engine, Notes, Overrides, Result, Size};
@@ -98,7 +98,7 @@ impl GalleryEntry {
     /// A small picture of the entry, and the colour of the dead cells in that picture.
     pub fn thumbnail(&self, theme: Theme) -> Result<(Image, Colour)> {
         let (mut board, _) =
-            self.plain_setup(|_| THUMBNAIL_SOUP, 1).build(&Engine::cpu(), &NEVER)?;
+            self.plain_setup(|_| THUMBNAIL_SOUP, 1).build_with(&Engine::cpu(), Control::NONE)?;
         board.step(self.thumbnail_generation)?;
         let theme = theme.with_heat();
         Ok((

@@ -18,8 +18,8 @@ use rayon::prelude::*;
 use crate::backend::batch::{BatchShape, BatchStep, GROUP, GroupCounts};
 use crate::backend::cpu::batch::slices;
 use crate::geometry::key::{Seed, soup_threshold};
-use crate::platform::cancel;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::{Edge, Engine, Error, Result, Size, invalid};
 pub use options::{BatchRules, Updating};
 pub use recording::{BatchCounts, Packing};
@@ -173,14 +173,14 @@ impl Batch {
     /// Advances every board. Setting `stop` ends it with [`Error::Cancelled`], and leaves all the
     /// boards at the same generation.
     pub fn step(&mut self, generations: u64, updating: Updating, stop: &AtomicBool) -> Result<()> {
-        self.run(generations, updating, stop, None)
+        self.run(generations, updating, stop.into(), None)
     }
 
     fn run(
         &mut self,
         generations: u64,
         updating: Updating,
-        stop: &AtomicBool,
+        control: Control,
         mut on_counts: Option<CountsCallback>,
     ) -> Result<()> {
         let chances = updating.chances()?;
@@ -192,7 +192,7 @@ impl Batch {
         let max_length =
             if on_counts.is_some() { fitting.max(1) as u64 } else { MAX_ROUND_GENERATIONS };
         while self.generation < end {
-            cancel::check(stop)?;
+            control.check()?;
             let (length, started) =
                 (self.round_generations.min(max_length).min(end - self.generation), Instant::now());
             let step =

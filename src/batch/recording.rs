@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::{Batch, Updating, zeroed};
 use crate::backend::batch::{GROUP, GroupCounts};
 use crate::backend::cpu::batch::{counts, slices};
-use crate::platform::{cancel, machine};
+use crate::platform::control::NEVER;
+use crate::platform::machine;
 use crate::{Error, Result, invalid};
 
 /// An allocation of up to this size is not checked against the free memory, since asking the system
@@ -40,7 +41,7 @@ pub struct BatchCounts {
 impl Batch {
     /// Each board's cells, one board after another.
     pub fn cells(&mut self, packing: Packing) -> Result<Vec<u8>> {
-        self.record(0, 1, packing, Updating::default(), &cancel::NEVER)
+        self.record(0, 1, packing, Updating::default(), &NEVER)
     }
 
     /// How many cells of each board are alive.
@@ -126,7 +127,7 @@ impl Batch {
             });
             done += round;
         };
-        self.run(generations, updating, stop, Some(&mut note))?;
+        self.run(generations, updating, stop.into(), Some(&mut note))?;
         Ok(BatchCounts { populations, changes })
     }
 

@@ -2,7 +2,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Batch, BatchRules, Packing, Updating};
 use crate::backend::cpu::simd::SimdLevel;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::NEVER;
 use crate::rule::Family;
 use crate::testing::{both_engines, gpu_engine, rule, size};
 use crate::{Board, Edge, Engine, Error, Rule, Size};

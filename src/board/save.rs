@@ -8,7 +8,8 @@ use super::Board;
 use crate::pattern::gzip::Deflater;
 use crate::pattern::{CellReader, Contents, Header, Limits, Parts, Quadtree, snapshot};
 use crate::platform::atomic_file::AtomicFile;
-use crate::platform::cancel::{self, Stoppable};
+use crate::platform::control::Stoppable;
+use crate::platform::control::{Control, NEVER};
 use crate::universe::Tally;
 use crate::{Engine, Format, Notes, Overrides, Pattern, Rect, Result};
 
@@ -38,7 +39,7 @@ impl Board {
     /// Saves in the format that the extension names, gzipped if `.gz` follows it. The file is
     /// replaced all at once, so a failure leaves the old one whole.
     pub fn save(&self, path: impl AsRef<Path>, notes: &Notes) -> Result<()> {
-        self.save_cancellable(path, notes, &cancel::NEVER)
+        self.save_cancellable(path, notes, &NEVER)
     }
 
     /// Like [`save`](Self::save), but setting `stop` ends it with
@@ -50,15 +51,15 @@ impl Board {
         stop: &AtomicBool,
     ) -> Result<()> {
         let (format, gzipped) = Format::of_path(path.as_ref())?;
-        let draft = self.draft(path.as_ref(), format, gzipped, self.header(notes), stop);
-        cancel::check(stop)?;
+        let draft = self.draft(path.as_ref(), format, gzipped, self.header(notes), stop.into());
+        Control::from(stop).check()?;
         Ok(draft?.commit()?)
     }
 
     /// Writes the live cells, and as much else as `format` holds. It fails if the result would be
     /// too large to read back. A snapshot holds any board.
     pub fn write(&self, mut out: impl Write, format: Format, notes: &Notes) -> Result<()> {
-        self.write_within(Limits::STANDARD, &mut out, format, self.header(notes), &cancel::NEVER)
+        self.write_within(Limits::STANDARD, &mut out, format, self.header(notes), Control::NONE)
     }
 
     pub(super) fn write_within(
@@ -67,25 +68,25 @@ impl Board {
         out: &mut dyn Write,
         format: Format,
         header: Header,
-        stop: &AtomicBool,
+        control: Control,
     ) -> Result<()> {
-        let mut out = Stoppable { stream: out, stop };
+        let mut out = Stoppable { stream: out, control };
         let mut out = BufWriter::with_capacity(1 << 16, &mut out as &mut dyn Write);
-        (format.writer().save)(&mut out, &self.contents(header, limits, stop)?)?;
+        (format.writer().save)(&mut out, &self.contents(header, limits, control)?)?;
         Ok(out.flush()?)
     }
 
     /// Fails if `write` would refuse the board as it is now.
     pub(crate) fn check_fits_in(&self, format: Format, limits: Limits) -> Result<()> {
         let Some(check) = format.writer().check else { return Ok(()) };
-        check(&self.contents(self.header(&Notes::default()), limits, &cancel::NEVER)?)
+        check(&self.contents(self.header(&Notes::default()), limits, Control::NONE)?)
     }
 
     fn contents<'a>(
         &'a self,
         header: Header,
         limits: Limits,
-        stop: &'a AtomicBool,
+        control: Control<'a>,
     ) -> Result<Contents<'a>> {
         let tally @ Tally { population, bounds, .. } = self.universe.tally(false)?;
         Ok(Contents {
@@ -99,7 +100,7 @@ impl Board {
             tiles: self.tile_count(),
             limits,
             cells: self,
-            stop,
+            control,
         })
     }
 
@@ -110,19 +111,19 @@ impl Board {
         format: Format,
         gzipped: bool,
         header: Header,
-        stop: &AtomicBool,
+        control: Control,
     ) -> Result<AtomicFile> {
         let mut file = AtomicFile::create(path)?;
         if gzipped {
             let mut encoder = Deflater::new(&mut file);
-            self.write_within(Limits::STANDARD, &mut encoder, format, header, stop)?;
+            self.write_within(Limits::STANDARD, &mut encoder, format, header, control)?;
             encoder.finish()?;
         } else if let (Format::Snapshot, Some(writer)) = (format, self.universe.parallel_writer()) {
             snapshot::write_start(&mut file, &header)?;
             file.share(|path, offset| writer.write_frames(path, offset))?;
             snapshot::write_end(&mut file)?;
         } else {
-            self.write_within(Limits::STANDARD, &mut file, format, header, stop)?;
+            self.write_within(Limits::STANDARD, &mut file, format, header, control)?;
         }
         Ok(file)
     }

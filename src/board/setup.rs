@@ -7,7 +7,8 @@ use std::sync::atomic::AtomicBool;
 
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{ReadOptions, RuleFinder, Source, apgcode, soup};
-use crate::platform::cancel::Stoppable;
+use crate::platform::control::Control;
+use crate::platform::control::Stoppable;
 use crate::platform::files::{self, File};
 use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, RuleError, Size};
 
@@ -76,13 +77,17 @@ impl Setup {
 
     /// Makes the board, and gives the pattern's notes. Setting `stop` makes the reading of a file fail.
     pub fn build(&self, engine: &Engine, stop: &AtomicBool) -> Result<(Board, Notes)> {
+        self.build_with(engine, stop.into())
+    }
+
+    pub(crate) fn build_with(&self, engine: &Engine, control: Control) -> Result<(Board, Notes)> {
         let options = ReadOptions {
             rule: self.overrides.rule,
             most_bytes: Some(engine.working_memory()),
             ..self.rules.clone().into()
         };
         let mut source = match &self.pattern {
-            Some(name) => find(name, options, stop).map_err(|error| self.blame(error))?,
+            Some(name) => find(name, options, control).map_err(|error| self.blame(error))?,
             None => Pattern::new(Default::default(), Default::default()).into(),
         };
         source.header.needs_no_marks = self.needs_no_marks;
@@ -117,7 +122,7 @@ impl Setup {
 }
 
 /// Opens the pattern that `name` stands for. A file wins over a built-in pattern of that name.
-fn find<'a>(name: &Path, options: ReadOptions, stop: &'a AtomicBool) -> Result<Source<'a>> {
+fn find<'a>(name: &Path, options: ReadOptions, control: Control<'a>) -> Result<Source<'a>> {
     let text = name.to_string_lossy();
     if text == "-" {
         Source::open(io::stdin(), options)
@@ -138,6 +143,6 @@ fn find<'a>(name: &Path, options: ReadOptions, stop: &'a AtomicBool) -> Result<S
             _ => error,
         })?;
         let finder = options.finder.beside(path);
-        Source::open(Stoppable { stream, stop }, ReadOptions { finder, member, ..options })
+        Source::open(Stoppable { stream, control }, ReadOptions { finder, member, ..options })
     }
 }

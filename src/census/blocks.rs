@@ -7,7 +7,6 @@
 //! one from each block. Either way, each live cell is counted once.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::AtomicBool;
 
 use fearless_simd::Level;
 
@@ -15,7 +14,7 @@ use super::clusters::{Cluster, ClusterFinder};
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS};
 use crate::objects::{Point, TOUCHING, sorted};
-use crate::platform::cancel;
+use crate::platform::control::Control;
 use crate::universe::folded::copies::{self, BoardCopy};
 use crate::{Board, Edge, Rect, Result};
 
@@ -60,11 +59,11 @@ impl<'a> BlockWalk<'a> {
     }
 
     /// The blocks that have live cells.
-    pub fn blocks(&mut self, stop: &AtomicBool) -> Result<Vec<Rect>> {
+    pub fn blocks(&mut self, control: Control) -> Result<Vec<Rect>> {
         let board = self.board.size().rect();
         let mut places = BTreeSet::new();
         for part in self.board.parts(board) {
-            cancel::check(stop)?;
+            control.check()?;
             let part = part?;
             if self.board.rule().has_marks() {
                 self.boundary = part.boundary_runs().chain(self.boundary).reduce(Rect::union);

@@ -6,17 +6,17 @@
 //! its blocks.
 
 use std::mem;
-use std::sync::atomic::AtomicBool;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::{BlockWalk, ClusterPart};
 use super::{Census, CensusEntry};
 use crate::backend::cpu::chunk::PASS;
+use crate::identify::identify;
 use crate::objects::{
     self, Catalogue, CodeId, Object, PlacedShape, Point, Separation, names, torus,
 };
-use crate::platform::{cancel, threads};
+use crate::platform::control::Control;
 use crate::{Board, Cells, Edge, Emitter, Engine, Rect, Result, Size};
 
 /// Each entry keeps the positions of at most this many objects.
@@ -64,9 +64,9 @@ struct ObjectCounter<'a> {
 }
 
 /// `is_steady` says whether the population has been repeating, which makes more effort worthwhile.
-pub fn count_objects(board: &Board, is_steady: bool, stop: &AtomicBool) -> Result<Census> {
+pub fn count_objects(board: &Board, is_steady: bool, control: Control) -> Result<Census> {
     let mut walk = BlockWalk::new(board);
-    let blocks = walk.blocks(stop)?;
+    let blocks = walk.blocks(control)?;
     let mut counter = ObjectCounter {
         board,
         period_limits: if is_steady { PERIOD_LIMITS_IF_STEADY } else { PERIOD_LIMITS_OTHERWISE },
@@ -81,11 +81,10 @@ pub fn count_objects(board: &Board, is_steady: bool, stop: &AtomicBool) -> Resul
         has_emitter: false,
     };
     for block in blocks {
-        threads::share_time();
-        cancel::check(stop)?;
+        control.give_way()?;
         counter.count_block(&mut walk, block)?;
     }
-    counter.resolve_deferred(stop)?;
+    counter.resolve_deferred(control)?;
     let is_settled = counter.is_settled();
     let mut objects = Vec::from_iter(counter.entries.into_values());
     objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
@@ -170,7 +169,7 @@ impl ObjectCounter<'_> {
     }
 
     /// Separates the deferred clusters and their neighbours into objects, and counts the results.
-    fn resolve_deferred(&mut self, stop: &AtomicBool) -> Result<()> {
+    fn resolve_deferred(&mut self, control: Control) -> Result<()> {
         let Some(max_period) = self.max_period() else { return Ok(()) };
         let mut cells = self.deferred.concat();
         let mut neighbours = Vec::new();
@@ -183,7 +182,7 @@ impl ObjectCounter<'_> {
         let board_area =
             if edge == Edge::Torus { torus::cut_open(&mut cells, size) } else { size.rect() };
         let (all, rule) = (Cells::from_points(cells.iter().copied())?, self.catalogue.rule());
-        let separation = Separation::of(&all, rule, self.board.generation(), max_period, stop)?;
+        let separation = Separation::of(&all, rule, self.board.generation(), max_period, control)?;
         for object in separation.objects {
             // Beside a wall, or where they reach right round a torus, cells behave differently from
             // the object that they would be on the open board.
@@ -206,7 +205,7 @@ impl ObjectCounter<'_> {
             && separation.unresolved.len() <= MAX_EMITTERS;
         let mut sources = Vec::new();
         for group in &separation.unresolved {
-            sources.push(if may_have_emitters { self.as_emitter(group, stop)? } else { None });
+            sources.push(if may_have_emitters { self.as_emitter(group, control)? } else { None });
         }
         // An object that was tried with a deferred cluster in vain is counted as itself after all.
         // But if it has the velocity of the group's gun or puffer, it counts as a part of that.
@@ -238,7 +237,7 @@ impl ObjectCounter<'_> {
 
     /// Runs `cells` alone, and returns the gun, puffer or rake that they are. It does not count if
     /// they only turn into one later.
-    fn as_emitter(&self, cells: &[Point], stop: &AtomicBool) -> Result<Option<Emitter>> {
+    fn as_emitter(&self, cells: &[Point], control: Control) -> Result<Option<Emitter>> {
         if cells.len() > MAX_EMITTER_CELLS {
             return Ok(None);
         }
@@ -250,7 +249,7 @@ impl ObjectCounter<'_> {
             cells.at_origin()?,
         )?;
         let (generation, found) =
-            (alone.generation(), alone.identify(MAX_EMITTER_GENERATIONS, stop)?);
+            (alone.generation(), identify(alone, MAX_EMITTER_GENERATIONS, control)?);
         Ok(found.source.filter(|source| found.onset <= Some(generation + 2 * source.period)))
     }
 

@@ -10,12 +10,11 @@ mod count;
 #[cfg(test)]
 mod tests;
 
-use std::sync::atomic::AtomicBool;
-
 use serde::Serialize;
 
 use crate::geometry::RectFields;
 use crate::objects::populations::PopulationSampler;
+use crate::platform::control::Control;
 use crate::run::{Runner, SeenStates};
 use crate::{Board, Error, Rect, Result, invalid};
 
@@ -61,13 +60,8 @@ impl Census {
     pub const DEFAULT_LIMIT: u64 = 250_000;
 }
 
-/// Implements [`Board::census`]. It calls `progress` now and then with the generations run so far.
-pub fn take(
-    board: &mut Board,
-    limit: u64,
-    stop: &AtomicBool,
-    mut progress: impl FnMut(u64),
-) -> Result<Census> {
+/// Implements [`Board::census`]. Its progress is the number of generations run so far.
+pub fn take(board: &mut Board, limit: u64, control: Control) -> Result<Census> {
     let rule = board.rule();
     if !rule.without_marks().has_objects() {
         return Err(invalid!("a census needs a two-state rule of range 1, not {rule}"));
@@ -83,7 +77,7 @@ pub fn take(
         let repeats =
             is_steady && board.overview()?.hash.and_then(|hash| seen.insert(hash, board)).is_some();
         if age == limit || repeats || (is_steady && age >= next_attempt) {
-            let mut census = count::count_objects(board, is_steady, stop)?;
+            let mut census = count::count_objects(board, is_steady, control)?;
             census.is_settled |= repeats;
             if census.is_settled || age == limit {
                 return Ok(census);
@@ -91,8 +85,8 @@ pub fn take(
             next_attempt = age + age / 4;
         }
         let due = first.saturating_add(sampler.next_sample_age()).min(last);
-        Runner::new(board, stop).ending_at(due).run(due, |board| {
-            progress(board.generation() - first);
+        Runner::new(board, control).ending_at(due).run(due, |board| {
+            control.report(board.generation() - first);
             Ok::<_, Error>(u64::MAX)
         })?;
     }

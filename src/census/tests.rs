@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS};
 use crate::objects::{Orbit, names, torus};
-use crate::platform::cancel::NEVER;
+use crate::platform::control::NEVER;
 use crate::testing::{all_cells, board, both_engines, cells, rule, seeded, size, soup};
 use crate::{Board, Cells, Census, Edge, Engine, Error, Rect, Rule};
 

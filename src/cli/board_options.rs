@@ -8,7 +8,7 @@ use super::engine_options::EngineOptions;
 use super::usage_error;
 use crate::board::setup::{Setup, Soup};
 use crate::pattern::RuleFinder;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::Control;
 use crate::platform::numbers;
 use crate::{Board, Edge, Engine, Notes, Overrides, Size};
 
@@ -77,7 +77,7 @@ impl BoardOptions {
             Some(engine) => engine,
             None => self.engine.request()?.open()?,
         };
-        Ok(setup.build(&engine, &NEVER)?)
+        Ok(setup.build_with(&engine, Control::NONE)?)
     }
 }
 

@@ -34,9 +34,8 @@ pub fn run(CensusOptions { generations, style, board: options }: &CensusOptions)
     let job = mpi::join_job(&options.engine)?;
     let (mut board, _) = options.open(job, LIKELY_GENERATIONS.min(*generations), true)?;
     let progress = console::progress_of("generations", None);
-    let census = census::take(&mut board, *generations, interrupt::stop_flag(), |age| {
-        progress.set_position(age)
-    })?;
+    let show = |age| progress.set_position(age);
+    let census = census::take(&mut board, *generations, interrupt::control().with_progress(&show))?;
     progress.finish_and_clear();
 
     let mut json = json!(census);

@@ -9,8 +9,8 @@ use std::sync::{Arc, LazyLock, Once};
 
 use signal_hook::low_level;
 
-use crate::platform::cancel::SIGNALLED;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::{Control, SIGNALLED};
 use crate::platform::threads;
 
 pub const EXIT_CODE: u8 = 130;
@@ -65,6 +65,11 @@ pub fn stop_flag() -> &'static AtomicBool {
     WATCH.call_once(|| drop(threads::spawn(exit_after_grace)));
     EXITS_AT_ONCE.store(false, Ordering::Relaxed);
     &SIGNALLED
+}
+
+/// Like `stop_flag`, for work that takes a `Control`.
+pub fn control() -> Control<'static> {
+    stop_flag().into()
 }
 
 /// While there is work to save, no signal ends the process: an impatient second Ctrl+C must not lose

@@ -1,7 +1,5 @@
 //! `gpulife run`
 
-use std::sync::atomic::AtomicBool;
-
 use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
@@ -10,6 +8,7 @@ use super::console::{self, Style};
 use super::outputs::{OutputOptions, Outputs};
 use super::{interrupt, mpi, usage_error};
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::platform::numbers;
 use crate::run::{self, CloseWatch, Runner};
 use crate::{Board, Cycle, Engine, Error, Size};
@@ -68,7 +67,7 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
         arguments.outputs.warn_of_formats_too_small_for(&board);
     }
     interrupt::set_work_to_save(arguments.outputs.has_any());
-    let stop = interrupt::stop_flag();
+    let control = interrupt::control();
     let input = arguments.board.pattern.as_deref();
     let mut outputs = Outputs::start(&arguments.outputs, input, &board, notes, target)?;
     if target.is_none() && board.size() == Size::OPEN {
@@ -77,7 +76,7 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
 
     board.finish()?;
     let started = Instant::now();
-    let outcome = advance(&mut board, target, arguments.until_periodic, &mut outputs, stop);
+    let outcome = advance(&mut board, target, arguments.until_periodic, &mut outputs, control);
     if outcome.as_ref().is_err_and(loses_the_board) {
         return console::all_failures([outcome.map(drop), outputs.finish_without_board()]);
     } else if let Err(error) = board.finish() {
@@ -136,7 +135,7 @@ fn advance(
     target: Option<u64>,
     until_periodic: bool,
     outputs: &mut Outputs,
-    stop: &AtomicBool,
+    control: Control,
 ) -> Result<Option<Cycle>> {
     let first = board.generation();
     let progress = console::progress_of("generations", target.map(|target| target - first));
@@ -147,9 +146,9 @@ fn advance(
         Ok(outputs.generations_until_due(board))
     };
     if until_periodic {
-        run::find_cycle(board, last, CloseWatch::new(board)?, stop, between_batches)
+        run::find_cycle(board, last, CloseWatch::new(board)?, control, between_batches)
     } else {
-        Runner::new(board, stop).ending_at(last).run(last, between_batches).map(|_| None)
+        Runner::new(board, control).ending_at(last).run(last, between_batches).map(|_| None)
     }
 }
 

@@ -4,7 +4,7 @@
 use anyhow::{Result, ensure};
 
 use crate::backend::gpu::{GpuSetup, KernelShape, Profile};
-use crate::platform::cancel::NEVER;
+use crate::platform::control::NEVER;
 use crate::rule::tree::matcher::PAIRS;
 use crate::{
     Batch, BatchRules, Board, Edge, Engine, Packing, Pattern, Rect, Rule, Search, Size, Symmetry,

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::platform::cancel::NEVER;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::{Board, Edge, Engine, Rule, Size};
 
@@ -88,7 +88,7 @@ pub fn double_until<T>(
 
 pub fn time(board: &mut Board, generations: u64, generations_per_call: u64) -> Result<Duration> {
     let (started, target) = (Instant::now(), board.generation_after(generations)?);
-    Runner::new(board, &NEVER).run(target, |_| anyhow::Ok(generations_per_call))?;
+    Runner::new(board, Control::NONE).run(target, |_| anyhow::Ok(generations_per_call))?;
     board.finish()?;
     Ok(started.elapsed())
 }

@@ -9,7 +9,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 
 use rustc_hash::FxHashSet;
 
@@ -17,7 +16,7 @@ use super::emitter::{Emission, Emitter};
 use super::population_history::PopulationHistory;
 use crate::objects::populations::{Trend, trend};
 use crate::objects::{self, Catalogue, Object, Point, Separation, names};
-use crate::platform::cancel;
+use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::{Board, Cells, Error, Rect, Result};
 
@@ -46,14 +45,14 @@ pub fn prove(
     board: &Board,
     history: &PopulationHistory,
     population_period: usize,
-    stop: &AtomicBool,
+    control: Control,
 ) -> Result<Option<Emitter>> {
     if !board.rule().has_objects() {
         return Ok(None);
     }
     let latest = &history.populations[history.age() - 3 * population_period - 2..];
     let Some(Trend::Linear { apgcode }) = trend(latest) else { return Ok(None) };
-    match attempt_proofs(board, &apgcode, population_period as u64, history.age() as u64, stop) {
+    match attempt_proofs(board, &apgcode, population_period as u64, history.age() as u64, control) {
         // The caller can still report the growth, without the copies that the proof needs.
         Err(Error::OutOfMemory { .. }) => Ok(None),
         found => found,
@@ -65,19 +64,19 @@ fn attempt_proofs(
     apgcode: &str,
     population_period: u64,
     age: u64,
-    stop: &AtomicBool,
+    control: Control,
 ) -> Result<Option<Emitter>> {
     let mut board = board.try_clone()?;
     for attempt in 0..MAX_ATTEMPTS {
         if attempt > 0 {
-            Runner::new(&mut board, stop).run_for((age << (attempt - 1)) + 1)?;
+            Runner::new(&mut board, control).run_for((age << (attempt - 1)) + 1)?;
         }
         if !super::can_separate(&board)? {
             break;
         }
         let catalogue = Catalogue::new(board.rule(), board.generation());
         let mut baseline =
-            Baseline { board: &board, cells: all_cells(&board)?, apgcode, catalogue, stop };
+            Baseline { board: &board, cells: all_cells(&board)?, apgcode, catalogue, control };
         if let Some(emitter) = baseline.prove_some_period(population_period)? {
             return baseline.reduce_to_least_period(emitter).map(Some);
         }
@@ -92,7 +91,7 @@ struct Baseline<'a> {
     /// Catagolue's code for the growth, which comes from the populations.
     apgcode: &'a str,
     catalogue: Catalogue,
-    stop: &'a AtomicBool,
+    control: Control<'a>,
 }
 
 impl Baseline<'_> {
@@ -104,7 +103,7 @@ impl Baseline<'_> {
         let mut later = self.board.try_clone()?;
         for multiple in 1..=MAX_MULTIPLES.max(MAX_SHORT_MULTIPLE / population_period) {
             let period = multiple * population_period;
-            Runner::new(&mut later, self.stop).run_for(population_period)?;
+            Runner::new(&mut later, self.control).run_for(population_period)?;
             for displacement in likely_displacements(&active, &later, period)? {
                 if let Some(emitter) = self.check(&later, displacement)? {
                     return Ok(Some(emitter));
@@ -122,7 +121,7 @@ impl Baseline<'_> {
         for parts in
             (2..=known.period as i64).rev().filter(|parts| totals.iter().all(|it| it % parts == 0))
         {
-            Runner::new(&mut later, self.stop)
+            Runner::new(&mut later, self.control)
                 .run_to(self.board.generation() + known.period / parts as u64)?;
             if let Some(emitter) = self.check(&later, (dx / parts, dy / parts))? {
                 return Ok(emitter);
@@ -134,7 +133,7 @@ impl Baseline<'_> {
     /// Tries the proof for one `displacement`, with the time from the baseline to `later` as the
     /// period.
     fn check(&mut self, later: &Board, displacement @ (dx, dy): Point) -> Result<Option<Emitter>> {
-        cancel::check(self.stop)?;
+        self.control.check()?;
         let (rule, period) = (later.rule(), later.generation() - self.board.generation());
         let (before, after) = (self.cells.moved(dx, dy)?, all_cells(later)?);
         let differing = before.differing_from(&after)?;
@@ -155,7 +154,7 @@ impl Baseline<'_> {
                 rule,
                 later.generation(),
                 MAX_EMITTED_PERIOD,
-                self.stop,
+                self.control,
             )
         };
         let outside = separate(&after)?;
@@ -216,7 +215,7 @@ impl Baseline<'_> {
         }
         let periods = periods.ceil() as i64 + 1;
         let (time, mut board) = (periods * period as i64, board.try_clone()?);
-        Runner::new(&mut board, self.stop).run_for(time as u64)?;
+        Runner::new(&mut board, self.control).run_for(time as u64)?;
         let moved = core.iter().map(|(x, y)| (x + periods * dx, y + periods * dy));
         let expected =
             Cells::from_points(moved.chain(objects.iter().flat_map(|it| it.cells_at(time))))?;

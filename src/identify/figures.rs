@@ -1,13 +1,12 @@
 //! Measures a still life, an oscillator or a spaceship, as LifeWiki does: its heat, volatility,
 //! symmetry and so on.
 
-use std::sync::atomic::AtomicBool;
-
 use rustc_hash::FxHashMap;
 
 use super::past_generations::Repeat;
 use crate::objects::{Point, neighbourhoods_of, sorted};
 use crate::pattern::Orientation;
+use crate::platform::control::Control;
 use crate::rule::Family;
 use crate::rule::table::Table;
 use crate::run::Runner;
@@ -72,7 +71,7 @@ impl Figures {
     }
 
     /// Runs the board for one period, and measures it. Returns `None` if the pattern is too large.
-    pub(super) fn of(board: &mut Board, repeat: Repeat, stop: &AtomicBool) -> Result<Option<Self>> {
+    pub(super) fn of(board: &mut Board, repeat: Repeat, control: Control) -> Result<Option<Self>> {
         let (Repeat { period, displacement }, rule, whole) =
             (repeat, board.rule(), board.size().rect());
         let max_cells = board.engine().working_memory() / BYTES_PER_CELL;
@@ -91,7 +90,7 @@ impl Figures {
             (first.clone(), Vec::new(), 0, None);
         for age in 1..=period {
             phases.push((cells.population(), cells.bounds().unwrap_or_default()));
-            Runner::new(board, stop).run_for(1)?;
+            Runner::new(board, control).run_for(1)?;
             let next = board.read(whole)?;
             let changed = next.differing_from(&cells)?;
             changes += changed.population();

@@ -1,9 +1,8 @@
 //! Decides when a population has risen steadily for long enough to report linear growth.
 
-use std::sync::atomic::AtomicBool;
-
 use super::population_history::{LinearGrowth, PopulationHistory};
 use crate::objects::Separation;
+use crate::platform::control::Control;
 use crate::{Board, Rect, Result};
 
 /// A slow ship takes this many generations to move by one cell.
@@ -40,7 +39,7 @@ impl LinearGrowthCheck {
         board: &Board,
         history: &PopulationHistory,
         last_chance: bool,
-        stop: &AtomicBool,
+        control: Control,
     ) -> Result<Option<LinearGrowth>> {
         let (age, crossing_age) = (history.age(), self.crossing_age);
         let min_duration =
@@ -50,7 +49,7 @@ impl LinearGrowthCheck {
         };
         let accepted_at = match self.candidate {
             Some((earlier, accepted_at)) if earlier == growth => accepted_at,
-            _ => age.saturating_add(time_until_collisions_end(board, stop)?),
+            _ => age.saturating_add(time_until_collisions_end(board, control)?),
         };
         self.candidate = Some((growth, accepted_at));
         Ok((age >= accepted_at).then_some(growth))
@@ -59,7 +58,7 @@ impl LinearGrowthCheck {
 
 /// In how many generations each object that is heading for a collision will have had its first, and
 /// the effect will show in the population.
-fn time_until_collisions_end(board: &Board, stop: &AtomicBool) -> Result<usize> {
+fn time_until_collisions_end(board: &Board, control: Control) -> Result<usize> {
     // Collisions can be foreseen only under a rule whose patterns can be split into objects.
     if !board.rule().has_objects() {
         return Ok(0);
@@ -68,7 +67,7 @@ fn time_until_collisions_end(board: &Board, stop: &AtomicBool) -> Result<usize> 
         return Ok(usize::MAX);
     }
     let cells = board.read(board.size().rect())?;
-    let separation = Separation::of(&cells, board.rule(), board.generation(), MAX_PERIOD, stop)?;
+    let separation = Separation::of(&cells, board.rule(), board.generation(), MAX_PERIOD, control)?;
     let mut first_meetings: Vec<Option<u64>> = vec![None; separation.objects.len()];
     for meeting in separation.meetings() {
         for object in meeting.objects {

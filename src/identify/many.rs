@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
 
 use super::Identity;
 use crate::pattern::listing;
 use crate::platform::clock::{Duration, Instant};
-use crate::platform::{cancel, threads};
+use crate::platform::control::Control;
+use crate::platform::threads;
 use crate::{Engine, Error, Notes, Result, Setup, invalid};
-
-/// How often to check whether a pattern has run out of time, or the whole job has been stopped.
-const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// The result of [`Setup::identify_each`] for one pattern.
 #[derive(Debug)]
@@ -62,11 +60,22 @@ impl Setup {
                 Self { pattern: Some(file.clone()), needs_no_marks: true, ..self.clone() },
                 Notes::default(),
             );
-            let identity = run_with_timeout(time_limit, &is_stopped, |stop| {
+            let started = Instant::now();
+            let is_late = || time_limit.is_some_and(|limit| started.elapsed() > limit);
+            let should_stop = || is_late() || is_stopped();
+            let work = || {
                 let board;
-                (board, notes) = setup.build(engine, stop)?;
-                board.identify(limit, stop)
-            });
+                (board, notes) = setup.build_with(engine, Control::from(&should_stop))?;
+                super::identify(board, limit, Control::from(&should_stop))
+            };
+            let identity =
+                match (threads::on_one_core(work).map_err(Error::from).flatten(), time_limit) {
+                    (Err(_), Some(limit)) if is_late() => Err(invalid!(
+                        "no answer within the time limit of {} s",
+                        limit.as_secs_f64()
+                    )),
+                    (identity, _) => identity,
+                };
             Identified { file: file.clone(), notes, identity }
         };
         let (sender, results) = mpsc::channel();
@@ -81,7 +90,7 @@ impl Setup {
             }
             let (mut waiting, mut reported) = (BTreeMap::new(), 0);
             let outcome = results.into_iter().try_for_each(|(index, found)| {
-                cancel::check(stop).map_err(Error::from)?;
+                Control::from(stop).check().map_err(Error::from)?;
                 waiting.insert(index, found);
                 while let Some(found) = waiting.remove(&reported) {
                     reported += 1;
@@ -92,34 +101,6 @@ impl Setup {
             is_over.store(true, Ordering::Relaxed);
             outcome
         })?;
-        Ok(cancel::check(stop).map_err(Error::from)?)
-    }
-}
-
-/// Runs `work` on one core, and gives it a stop flag. The flag is set once `time_limit` has passed,
-/// or `is_stopped` returns true.
-fn run_with_timeout<T: Send>(
-    time_limit: Option<Duration>,
-    is_stopped: &dyn Fn() -> bool,
-    work: impl FnOnce(&AtomicBool) -> Result<T> + Send,
-) -> Result<T> {
-    let (started, stop, (running, ended)) =
-        (Instant::now(), &AtomicBool::new(false), mpsc::channel::<()>());
-    let outcome = threads::scope(|scope| {
-        let worker = scope.spawn(move || {
-            let _running = running;
-            threads::on_one_core(|| work(stop))?
-        });
-        while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-            let is_late = time_limit.is_some_and(|limit| started.elapsed() > limit);
-            stop.store(is_late || is_stopped(), Ordering::Relaxed);
-        }
-        threads::unwrap_joined(worker.join())
-    });
-    match time_limit {
-        Some(limit) if outcome.is_err() && stop.load(Ordering::Relaxed) => {
-            Err(invalid!("no answer within the time limit of {} s", limit.as_secs_f64()))
-        }
-        _ => outcome,
+        Ok(Control::from(stop).check().map_err(Error::from)?)
     }
 }

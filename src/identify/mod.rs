@@ -23,10 +23,9 @@ mod settling;
 #[cfg(test)]
 mod tests;
 
-use std::sync::atomic::AtomicBool;
-
 use crate::board::Saved;
 use crate::objects::{self, Orbit, Point, torus};
+use crate::platform::control::Control;
 use crate::run::{Runner, first_generation_where};
 use crate::{Board, Cells, Edge, Result, Size};
 pub use emitter::{Emission, Emitter};
@@ -43,7 +42,7 @@ use settling::Settled;
 const MAX_SIDE_FOR_APGCODE: u32 = 10_000;
 
 /// Implements [`Board::identify`].
-pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Identity> {
+pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identity> {
     if board.rule().has_marks() && !has_boundary(&board)? {
         board.try_set_rule(board.rule().without_marks())?;
     }
@@ -69,13 +68,13 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             Identity { kind, period, onset: Some(onset), population, ..unknown.clone() }
         };
 
-        if let Some(repeat) = past.find(&board, population, bounds, stop)? {
+        if let Some(repeat) = past.find(&board, population, bounds, control)? {
             let Repeat { period, displacement } = repeat;
-            let (apgcode, figures) = apgcode_and_figures(&mut board, population, repeat, stop)?;
+            let (apgcode, figures) = apgcode_and_figures(&mut board, population, repeat, control)?;
             let name = apgcode.as_ref().and_then(|code| objects::names::of(code, board.rule()));
             let onset =
-                first_generation_where(&mut board, &start, now - period, stop, |board, _| {
-                    repeats(board, repeat, stop)
+                first_generation_where(&mut board, &start, now - period, control, |board, _| {
+                    repeats(board, repeat, control)
                 })?;
             let kind = match (period, displacement) {
                 (1, (0, 0)) => Kind::StillLife,
@@ -94,13 +93,15 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
 
         let (is_last, is_kept) = (now - first == limit, now - first == next_age_to_keep);
         if (is_last || is_kept) && is_in_open_space {
-            if let Some(settled) = Settled::prove(&board, &history, stop)? {
-                let onset = settled.onset(&mut board, &start, &history, stop)?;
+            if let Some(settled) = Settled::prove(&board, &history, control)? {
+                let onset = settled.onset(&mut board, &start, &history, control)?;
                 return Ok(found(Kind::Settles, settled.population_period(), onset));
             }
-            if let Some(growth) = growth_check.confirmed_growth(&board, &history, is_last, stop)? {
+            if let Some(growth) =
+                growth_check.confirmed_growth(&board, &history, is_last, control)?
+            {
                 let (period, onset) = (growth.period as u64, first + growth.onset as u64);
-                let source = emitter_proof::prove(&board, &history, growth.period, stop)?;
+                let source = emitter_proof::prove(&board, &history, growth.period, control)?;
                 return Ok(Identity {
                     growth: Some(Growth::Linear),
                     source,
@@ -108,7 +109,7 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
                 });
             }
             if let Some((examined, population)) =
-                quadratic_check.confirmed_growth(&board, &history, limit, stop)?
+                quadratic_check.confirmed_growth(&board, &history, limit, control)?
             {
                 let growth = Some(Growth::Quadratic);
                 return Ok(Identity { kind: Kind::Grows, growth, population, examined, ..unknown });
@@ -121,7 +122,7 @@ pub fn identify(mut board: Board, limit: u64, stop: &AtomicBool) -> Result<Ident
             next_age_to_keep += 1 + next_age_to_keep / 4;
             past.add(&board, population, bounds)?;
         }
-        Runner::new(&mut board, stop).run_for(1)?;
+        Runner::new(&mut board, control).run_for(1)?;
     }
 }
 
@@ -143,10 +144,10 @@ fn can_separate(board: &Board) -> Result<bool> {
 }
 
 /// Advances the board by one period, and says whether its cells are then the same but for the move.
-fn repeats(board: &mut Board, repeat: Repeat, stop: &AtomicBool) -> Result<bool> {
+fn repeats(board: &mut Board, repeat: Repeat, control: Control) -> Result<bool> {
     let size = board.size();
     let expected = torus::moved(&board.read(size.rect())?, repeat.displacement, size)?;
-    Runner::new(board, stop).run_for(repeat.period)?;
+    Runner::new(board, control).run_for(repeat.period)?;
     Ok(board.read(size.rect())? == expected)
 }
 
@@ -155,7 +156,7 @@ fn apgcode_and_figures(
     board: &mut Board,
     population: u64,
     repeat: Repeat,
-    stop: &AtomicBool,
+    control: Control,
 ) -> Result<(Option<String>, Option<Figures>)> {
     let (size, is_torus) = (board.size(), board.edge() == Edge::Torus);
     let mut cells = None;
@@ -166,8 +167,8 @@ fn apgcode_and_figures(
     let apgcode = cells.as_ref().and_then(|cells| apgcode(board, cells, repeat.period));
     // A torus's seam may cut the object in two, so it is measured in one piece on the open board.
     let figures = match cells.filter(|_| apgcode.is_some() && is_torus && size != Size::OPEN) {
-        Some(cells) => Figures::of(&mut board.alone_on_open_board(cells)?, repeat, stop)?,
-        None => Figures::of(board, repeat, stop)?,
+        Some(cells) => Figures::of(&mut board.alone_on_open_board(cells)?, repeat, control)?,
+        None => Figures::of(board, repeat, control)?,
     };
     Ok((apgcode, figures))
 }

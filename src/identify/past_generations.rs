@@ -1,8 +1,7 @@
 //! Keeps a pattern's cells at a few past generations, and finds out when the pattern repeats one.
 
-use std::sync::atomic::AtomicBool;
-
 use crate::objects::{Point, torus};
+use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::{Board, Cells, Edge, Rect, Result, Size};
 
@@ -50,7 +49,7 @@ impl PastGenerations {
         board: &Board,
         population: u64,
         bounds: Rect,
-        stop: &AtomicBool,
+        control: Control,
     ) -> Result<Option<Repeat>> {
         let size = board.size();
         // With walls or boundary cells, a pattern that has moved may yet hit them. So there only a
@@ -71,7 +70,7 @@ impl PastGenerations {
         for earlier in candidates {
             let period = board.generation() - earlier.generation;
             let displacement = if may_move {
-                movement(board, &earlier.cells, &cells, period, stop)?
+                movement(board, &earlier.cells, &cells, period, control)?
             } else {
                 (earlier.cells == cells).then_some((0, 0))
             };
@@ -98,7 +97,7 @@ fn movement(
     earlier: &Cells,
     later: &Cells,
     period: u64,
-    stop: &AtomicBool,
+    control: Control,
 ) -> Result<Option<Point>> {
     let (size, max_distance) = (board.size(), period.saturating_mul(board.rule().range().into()));
     let Some(shortest) = torus::displacement(earlier, later, max_distance, size)? else {
@@ -110,7 +109,7 @@ fn movement(
     // by identical oscillators that swap phases. Running the pattern on the open board gives the
     // truth.
     let mut open = board.alone_on_open_board(unrolled.clone())?;
-    Runner::new(&mut open, stop).run_for(period)?;
+    Runner::new(&mut open, control).run_for(period)?;
     let on_open_board =
         torus::displacement(&unrolled, &open.read(Size::OPEN.rect())?, max_distance, Size::OPEN)?;
     Ok(match on_open_board {

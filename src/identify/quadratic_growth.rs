@@ -3,9 +3,8 @@
 //! Such a pattern soon gets too large to count at each generation. So a copy of the board runs
 //! ahead in long steps, and is counted only each time that its age doubles.
 
-use std::sync::atomic::AtomicBool;
-
 use super::population_history::PopulationHistory;
+use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::{Board, Error, Result};
 
@@ -30,7 +29,7 @@ impl QuadraticGrowthCheck {
         board: &Board,
         history: &PopulationHistory,
         limit: u64,
-        stop: &AtomicBool,
+        control: Control,
     ) -> Result<Option<(u64, u64)>> {
         let age = history.age() as u64;
         // Under a B0 rule the background may alternate, so only even ages are compared.
@@ -45,7 +44,7 @@ impl QuadraticGrowthCheck {
             populations.push(if due <= age {
                 known(due)
             } else {
-                match population_at(first.saturating_add(due), &mut ahead, board, stop) {
+                match population_at(first.saturating_add(due), &mut ahead, board, control) {
                     Err(Error::OutOfMemory { .. }) => return Ok(None),
                     population => population?,
                 }
@@ -75,11 +74,11 @@ fn population_at(
     generation: u64,
     ahead: &mut Option<Board>,
     board: &Board,
-    stop: &AtomicBool,
+    control: Control,
 ) -> Result<u64> {
     let copy = ahead.take().map_or_else(|| board.try_clone(), Ok)?;
     let ahead = ahead.insert(copy);
-    Runner::new(ahead, stop).run_to(generation)?;
+    Runner::new(ahead, control).run_to(generation)?;
     ahead.population()
 }
 

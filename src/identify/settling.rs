@@ -1,11 +1,11 @@
 //! Proves that a pattern has settled while ships escape from it, and finds when it did.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 
 use super::population_history::PopulationHistory;
 use crate::board::Saved;
 use crate::objects::{Object, Separation, least_common_multiple};
+use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::{Board, Cells, Result};
 
@@ -28,14 +28,14 @@ impl Settled {
     pub fn prove(
         board: &Board,
         history: &PopulationHistory,
-        stop: &AtomicBool,
+        control: Control,
     ) -> Result<Option<Self>> {
         if !history.is_steady() || !board.rule().has_objects() || !super::can_separate(board)? {
             return Ok(None);
         }
         let (cells, generation) = (board.read(board.size().rect())?, board.generation());
         let max_period = (history.age() as u64).clamp(MAX_PERIOD_RANGE.0, MAX_PERIOD_RANGE.1);
-        let separation = Separation::of(&cells, board.rule(), generation, max_period, stop)?;
+        let separation = Separation::of(&cells, board.rule(), generation, max_period, control)?;
         // If all the objects have one velocity, the whole pattern repeats, and the caller will see
         // that.
         let move_apart =
@@ -62,7 +62,7 @@ impl Settled {
         board: &mut Board,
         start: &Saved,
         history: &PopulationHistory,
-        stop: &AtomicBool,
+        control: Control,
     ) -> Result<u64> {
         // The populations rule out most generations without a look at the cells.
         let from_the_end = history.populations.iter().rev().zip(0..);
@@ -72,7 +72,7 @@ impl Settled {
         let mut onset = earliest;
         start.restore(board)?;
         for generation in earliest..self.generation {
-            Runner::new(board, stop).run_to(generation)?;
+            Runner::new(board, control).run_to(generation)?;
             let time = -((self.generation - generation) as i64);
             let traced =
                 Cells::from_points(self.objects.iter().flat_map(|object| object.cells_at(time)))?;

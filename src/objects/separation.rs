@@ -1,13 +1,12 @@
 //! Splits a pattern into the smallest groups of cells that repeat on their own.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use rustc_hash::FxHashMap;
 
 use super::orbit::shape;
 use super::{Object, Orbit, Point, TOUCHING, bounds, grouping, ships_escape};
-use crate::platform::cancel;
+use crate::platform::control::Control;
 use crate::{Cells, Rect, Result, Rule};
 
 /// Cells that do not repeat alone may be part of something larger, as a queen bee shuttle needs its
@@ -39,10 +38,10 @@ impl Separation {
         rule: Rule,
         generation: u64,
         max_period: u64,
-        stop: &AtomicBool,
+        control: Control,
     ) -> Result<Self> {
         let mut separator =
-            Separator { rule, generation, max_period, orbits: FxHashMap::default(), stop };
+            Separator { rule, generation, max_period, orbits: FxHashMap::default(), control };
         let clusters = grouping::clusters(cells.iter()).into_iter();
         let mut groups = clusters.map(|cells| separator.group(cells)).collect::<Result<_>>()?;
         for gap in JOIN_DISTANCES {
@@ -115,12 +114,12 @@ struct Separator<'a> {
     /// The orbit of each shape tried so far, or `None` if the shape did not repeat. A pattern
     /// mostly has a few shapes many times over, so this saves most of the runs.
     orbits: FxHashMap<Vec<Point>, Option<Arc<Orbit>>>,
-    stop: &'a AtomicBool,
+    control: Control<'a>,
 }
 
 impl Separator<'_> {
     fn group(&mut self, mut cells: Vec<Point>) -> Result<Group> {
-        cancel::check(self.stop)?;
+        self.control.check()?;
         cells.sort_unstable();
         let orbit = self.orbits.entry(shape(&cells)).or_insert_with_key(|shape| {
             Orbit::of(shape.clone(), self.rule, self.generation, self.max_period).map(Arc::new)

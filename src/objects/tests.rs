@@ -2,12 +2,12 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{Point, Separation};
-use crate::platform::cancel::NEVER;
+use crate::platform::control::Control;
 use crate::testing::{all_cells, board, cells, rule, seeded};
 use crate::{Board, Cells, Edge, Engine, Rect, Size};
 
 fn separate(board: &Board) -> Separation {
-    Separation::of(&all_cells(board), board.rule(), board.generation(), 128, &NEVER).unwrap()
+    Separation::of(&all_cells(board), board.rule(), board.generation(), 128, Control::NONE).unwrap()
 }
 
 fn scene(parts: &[(&str, Point)]) -> Board {

@@ -1,13 +1,12 @@
 //! What a format's writer is given: a board's settings, and a way to read its cells.
 
 use std::io::{BufWriter, Write};
-use std::sync::atomic::AtomicBool;
 
 use bytesize::ByteSize;
 
 use super::{Cells, Header, Limits, Quadtree};
 use crate::geometry::tile::TILE;
-use crate::platform::cancel;
+use crate::platform::control::Control;
 use crate::{Edge, Rect, Result, Rule, Size, invalid};
 
 /// An upper bound on the bytes that one plane of a tile takes in a `Cells`. A row of the tile
@@ -35,7 +34,7 @@ pub struct Contents<'a> {
     pub tiles: u64,
     pub limits: Limits,
     pub cells: &'a dyn CellReader,
-    pub stop: &'a AtomicBool,
+    pub control: Control<'a>,
 }
 
 /// Gives a board's cells a few at a time, so that no writer has to hold them all.
@@ -73,7 +72,7 @@ impl Contents<'_> {
         check(self.population / 8)?;
         let mut bytes = 0;
         for band in self.cells.bands(self.bounds) {
-            cancel::check(self.stop)?;
+            self.control.check()?;
             bytes += if dx == 0 { band? } else { band?.moved(dx, 0)? }.bytes();
             check(bytes)?;
         }

@@ -5,8 +5,8 @@
 //! the rest of the crate needs no `cfg`, and a port has one place to change. This module imports
 //! nothing from the rest of the crate.
 
-pub mod cancel;
 pub mod checksum;
+pub mod control;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 pub mod numbers;

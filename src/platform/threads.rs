@@ -8,6 +8,7 @@ pub use std::thread::{ScopedJoinHandle, scope};
 /// How many threads share the work on cells.
 pub use rayon::current_num_threads as count;
 
+use super::control::Control;
 use super::scheduler::JoinHandle;
 pub use super::scheduler::{receive, send, share_time, sleep, spawn};
 
@@ -25,9 +26,9 @@ pub struct Task<T> {
 }
 
 impl<T: Send + 'static> Task<T> {
-    pub fn start(work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> Self {
+    pub fn start(work: impl FnOnce(Control) -> T + Send + 'static) -> Self {
         let stop = Arc::new(AtomicBool::new(false));
-        Self { stop: stop.clone(), thread: Some(spawn(move || work(&stop))) }
+        Self { stop: stop.clone(), thread: Some(spawn(move || work(Control::from(&*stop)))) }
     }
 
     pub fn is_finished(&self) -> bool {

@@ -1,10 +1,9 @@
 //! Finds a board's cycle: a watch suspects it, and replay gives its exact period and onset.
 
-use std::sync::atomic::AtomicBool;
-
 use super::close_watch::CloseWatch;
 use super::runner::Runner;
 use crate::board::Saved;
+use crate::platform::control::Control;
 use crate::{Board, Error, Result};
 
 /// How a board repeats.
@@ -26,18 +25,18 @@ pub fn find_cycle<E: From<Error>>(
     board: &mut Board,
     limit: u64,
     mut watch: CloseWatch,
-    stop: &AtomicBool,
+    control: Control,
     mut between_batches: impl FnMut(&Board) -> Result<u64, E>,
 ) -> Result<Option<Cycle>, E> {
     let start = Saved::of(board)?;
     while let Some(distance) =
-        Runner::new(board, stop).watched_by(&mut watch).run(limit, &mut between_batches)?
+        Runner::new(board, control).watched_by(&mut watch).run(limit, &mut between_batches)?
     {
-        if let Some(cycle) = confirm(board, distance, &start, stop)? {
+        if let Some(cycle) = confirm(board, distance, &start, control)? {
             return Ok(Some(cycle));
         }
     }
-    let cycle = missed_cycle(board, watch, &start, stop)?;
+    let cycle = missed_cycle(board, watch, &start, control)?;
     Ok(cycle.filter(|cycle| cycle.onset + cycle.period <= limit))
 }
 
@@ -46,7 +45,7 @@ fn missed_cycle(
     board: &mut Board,
     mut watch: CloseWatch,
     start: &Saved,
-    stop: &AtomicBool,
+    control: Control,
 ) -> Result<Option<Cycle>> {
     let spacing = watch.spacing();
     let has_run = board.generation() != start.generation();
@@ -55,15 +54,15 @@ fn missed_cycle(
     }
     if watch.is_skipping(board) {
         let Some(idle) = board.idle_generations()? else { return Ok(None) };
-        return confirm(board, idle, start, stop);
+        return confirm(board, idle, start, control);
     }
     let end = Saved::of(board)?;
     let mut look_further = || {
         watch.add_sample(board)?;
         for _ in 0..spacing {
-            Runner::new(board, stop).run_for(1)?;
+            Runner::new(board, control).run_for(1)?;
             if let Some(distance) = watch.look_up(board)?
-                && let Some(cycle) = confirm(board, distance, start, stop)?
+                && let Some(cycle) = confirm(board, distance, start, control)?
             {
                 return Ok(Some(cycle));
             }
@@ -81,15 +80,15 @@ pub fn confirm(
     board: &mut Board,
     distance: u64,
     start: &Saved,
-    stop: &AtomicBool,
+    control: Control,
 ) -> Result<Option<Cycle>> {
     let end = Saved::of(board)?;
     let mut search = || {
-        let Some(period) = least_period(board, &end, distance, stop)? else { return Ok(None) };
+        let Some(period) = least_period(board, &end, distance, control)? else { return Ok(None) };
         let mut confirmed = end.is_exact();
         let mut repeats = |board: &mut Board, here: &Saved| {
             confirmed &= here.is_exact();
-            Runner::new(board, stop).run_for(period)?;
+            Runner::new(board, control).run_for(period)?;
             here.matches(board)
         };
         // Each test runs a whole period. If that is most of the run, it pays to test first the
@@ -97,11 +96,11 @@ pub fn confirm(
         let (mut known, seen) = (end.generation(), end.generation().saturating_sub(distance));
         if (start.generation()..start.generation().midpoint(known)).contains(&seen) {
             start.restore(board)?;
-            Runner::new(board, stop).run_to(seen)?;
+            Runner::new(board, control).run_to(seen)?;
             let here = Saved::of(board)?;
             known = if repeats(board, &here)? { seen } else { known };
         }
-        let onset = first_generation_where(board, start, known, stop, repeats)?;
+        let onset = first_generation_where(board, start, known, control, repeats)?;
         Ok(Some(Cycle { period, onset, confirmed }))
     };
     let found = search();
@@ -113,7 +112,7 @@ fn least_period(
     board: &mut Board,
     here: &Saved,
     multiple: u64,
-    stop: &AtomicBool,
+    control: Control,
 ) -> Result<Option<u64>> {
     let small = (1..=multiple.isqrt()).filter(|&divisor| multiple.is_multiple_of(divisor));
     let mut divisors: Vec<u64> = small.flat_map(|divisor| [divisor, multiple / divisor]).collect();
@@ -121,7 +120,7 @@ fn least_period(
     divisors.sort_unstable();
     divisors.dedup();
     for divisor in divisors {
-        Runner::new(board, stop).run_to(here.generation().saturating_add(divisor))?;
+        Runner::new(board, control).run_to(here.generation().saturating_add(divisor))?;
         if here.matches(board)? {
             return Ok(Some(divisor));
         }
@@ -135,7 +134,7 @@ pub fn first_generation_where(
     board: &mut Board,
     start: &Saved,
     mut known: u64,
-    stop: &AtomicBool,
+    control: Control,
     mut test: impl FnMut(&mut Board, &Saved) -> Result<bool>,
 ) -> Result<u64> {
     start.restore(board)?;
@@ -149,7 +148,7 @@ pub fn first_generation_where(
             return Ok(known);
         }
         low.restore(board)?;
-        Runner::new(board, stop).run_to(low.generation().midpoint(known))?;
+        Runner::new(board, control).run_to(low.generation().midpoint(known))?;
         let middle = Saved::of(board)?;
         if test(board, &middle)? {
             known = middle.generation();

@@ -1,23 +1,21 @@
 //! The one loop that advances a board.
 
-use std::sync::atomic::AtomicBool;
-
 use crate::board::repeats::Watch;
 use crate::platform::clock::Instant;
-use crate::platform::{cancel, threads};
+use crate::platform::control::Control;
 use crate::{Board, Error, Result};
 
 pub struct Runner<'a> {
     board: &'a mut Board,
-    stop: &'a AtomicBool,
+    control: Control<'a>,
     watch: Option<&'a mut dyn Watch>,
     destination: Option<u64>,
 }
 
 impl<'a> Runner<'a> {
-    /// Setting `stop` ends a run with [`Error::Cancelled`], and the board at a whole generation.
-    pub fn new(board: &'a mut Board, stop: &'a AtomicBool) -> Self {
-        Self { board, stop, watch: None, destination: None }
+    /// If `control` says to stop, a run ends with [`Error::Cancelled`], and the board at a whole generation.
+    pub fn new(board: &'a mut Board, control: Control<'a>) -> Self {
+        Self { board, control, watch: None, destination: None }
     }
 
     /// A run then ends early if `watch` suspects a repeat.
@@ -64,9 +62,8 @@ impl<'a> Runner<'a> {
     /// Advances by as many of `most` generations as make a short batch, and returns what the watch
     /// suspects. In the middle of a long step that may be none, and the next batch carries it on.
     pub fn batch(&mut self, most: u64) -> Result<Option<u64>> {
-        let Self { board, stop, watch, destination } = self;
-        threads::share_time();
-        cancel::check(stop)?;
+        let Self { board, control, watch, destination } = self;
+        control.give_way()?;
         board.generation_after(most)?;
         let most = watch.as_mut().map_or(most, |watch| most.min(watch.longest_batch(board)));
         let started = Instant::now();

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::board::tests::scenario::any_edge;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::{Control, NEVER};
 use crate::run::{CloseWatch, find_cycle};
 use crate::testing::{
     GLIDER, all_cells, board, both_engines, cells, rule, seeded, size, soup, torus,
@@ -153,7 +153,7 @@ fn a_collision_never_becomes_a_period() {
     let weakly = |mut board: Board, limit| {
         let mut watch = CloseWatch::new(&board).unwrap();
         watch.hash_mask = 0xff;
-        let cycle = find_cycle::<Error>(&mut board, limit, watch, &NEVER, |_| Ok(u64::MAX));
+        let cycle = find_cycle::<Error>(&mut board, limit, watch, Control::NONE, |_| Ok(u64::MAX));
         let cycle = cycle.unwrap();
         (cycle.map(|cycle| (cycle.period, cycle.onset)), board.population().unwrap())
     };

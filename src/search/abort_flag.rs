@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-use crate::platform::cancel::{self, Cancelled};
 use crate::platform::clock::Duration;
+use crate::platform::control::Cancelled;
+use crate::platform::control::Control;
 use crate::platform::threads;
 
 /// After a stop, running soups get this long to finish. Nearly all do, and then no work is lost.
@@ -19,29 +20,29 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 pub struct AbortFlag(Arc<AtomicBool>);
 
 impl AbortFlag {
-    pub fn flag(&self) -> &AtomicBool {
-        &self.0
+    pub fn control(&self) -> Control<'_> {
+        Control::from(&*self.0)
     }
 
     pub fn is_set(&self) -> bool {
         self.0.load(Relaxed)
     }
 
-    /// Calls `work`. If that is still running [`GRACE_PERIOD`] after `stop` is set, this sets the
+    /// Calls `work`. If that is still running [`GRACE_PERIOD`] after `control` has said to stop, this sets the
     /// abort flag, and returns an error in place of the result.
-    pub fn watch<T>(&self, stop: &AtomicBool, work: impl FnOnce() -> T) -> Result<T, Cancelled> {
+    pub fn watch<T>(&self, control: Control, work: impl FnOnce() -> T) -> Result<T, Cancelled> {
         self.0.store(false, Relaxed);
         let (working, ended) = mpsc::channel::<()>();
         let result = threads::scope(|scope| {
             scope.spawn(move || {
                 let goes_on_for = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
                 while goes_on_for(POLL_INTERVAL) {
-                    self.0.fetch_or(stop.load(Relaxed) && goes_on_for(GRACE_PERIOD), Relaxed);
+                    self.0.fetch_or(control.is_stopped() && goes_on_for(GRACE_PERIOD), Relaxed);
                 }
             });
             let _working = working;
             work()
         });
-        cancel::check(&self.0).map(|()| result)
+        self.control().check().map(|()| result)
     }
 }

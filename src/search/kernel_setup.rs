@@ -10,7 +10,6 @@ use crate::backend::gpu::soups::{Arena, Report, SoupBatch, SoupDevice, SoupKerne
 use crate::backend::gpu::{GpuSetup, trial};
 use crate::objects::sorted;
 use crate::pattern::soup_start::SoupStart;
-use crate::platform::cancel;
 use crate::platform::threads::Task;
 use crate::{Result, Symmetry};
 
@@ -27,12 +26,12 @@ pub fn start(
     soups: SoupSource,
     dictionary: Arc<Dictionary>,
 ) -> Task<Result<SoupKernel>> {
-    Task::start(move |stop| {
+    Task::start(move |control| {
         let (mut kernel, mut runner) =
             (SoupKernel::new(&setup, soups.rule)?, soups.runners(Default::default())());
         let mut reader = ReportReader::new(&mut runner, &dictionary);
         for arena in kernel.arenas() {
-            cancel::check(stop)?;
+            control.check()?;
             let soups_on_trial = Vec::from_iter((0..TRIAL_SOUPS).map(|number| {
                 Some(soups.hashed(number))
                     .filter(|it| arena.has_room_for(it.side()))

@@ -36,7 +36,8 @@ use rayon::prelude::*;
 use crate::objects::names;
 use crate::pattern::soup_start::SoupStart;
 use crate::platform::clock::{Duration, Instant};
-use crate::platform::{cancel, threads};
+use crate::platform::control::Control;
+use crate::platform::threads;
 use crate::{Cells, Engine, Error, Result, Rule, Symmetry, invalid};
 use abort_flag::AbortFlag;
 use findings::Findings;
@@ -108,8 +109,9 @@ impl Search {
     /// Setting `stop` ends it with [`Error::Cancelled`]. The findings so far are kept, but up to
     /// two seconds of work are lost if a slow soup is running at that moment.
     pub fn run(&mut self, engine: &Engine, soups: u64, stop: &AtomicBool) -> Result<()> {
-        let mut pool = WorkerPool::new(&self.soups, &engine.processors(cpu_seconds(soups))?, stop);
-        self.run_rounds(soups, stop, |round| pool.run(round), |_| Ok(()))
+        let mut pool =
+            WorkerPool::new(&self.soups, &engine.processors(cpu_seconds(soups))?, stop.into());
+        self.run_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))
     }
 
     /// Like [`run`](Self::run), but on your own soups. It goes on until `soups` ends or yields an
@@ -133,9 +135,9 @@ impl Search {
     ) -> Result<()> {
         let soups = soups.into_iter();
         let processors = engine.processors(cpu_seconds(soups.size_hint().0 as u64))?;
-        let mut pool = WorkerPool::new(&self.soups, &processors, stop);
+        let mut pool = WorkerPool::new(&self.soups, &processors, stop.into());
         let soups = soups.map(|cells| SoupStart::centred(&cells?));
-        self.run_own_rounds(soups, stop, |round| pool.run(round), |_| Ok(()))
+        self.run_own_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))
     }
 
     /// Like `run_rounds`, for the user's own soups. It reads as many as fit in memory and in one
@@ -143,7 +145,7 @@ impl Search {
     pub(crate) fn run_own_rounds(
         &mut self,
         soups: impl Iterator<Item = Result<SoupStart>>,
-        stop: &AtomicBool,
+        control: Control,
         mut run: impl FnMut(&Round) -> Result<Findings>,
         mut after_round: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
@@ -154,7 +156,7 @@ impl Search {
             let mut bytes = 0;
             while bytes < MAX_OWN_SOUP_BYTES
                 && started.elapsed() < ROUND_TIME
-                && !stop.load(Ordering::Relaxed)
+                && !control.is_stopped()
             {
                 match soups.next() {
                     Some(Ok(soup)) => bytes += some.push_mut(soup).bytes(),
@@ -171,13 +173,13 @@ impl Search {
             let count = some.len() as u64;
             self.longest_lived();
             self.soups.own_soups = Some((first, some.into()));
-            outcome = self.run_rounds(count, stop, &mut run, &mut after_round).and(outcome);
+            outcome = self.run_rounds(count, control, &mut run, &mut after_round).and(outcome);
             // Measuring a lifespan runs the soup again, so it must be done before these soups are
             // dropped.
             self.longest_lived();
             self.soups.own_soups = None;
         }
-        outcome.and(cancel::check(stop).map_err(Error::from))
+        outcome.and(control.check().map_err(Error::from))
     }
 
     /// Like [`Self::run`], but calls `run` to do each round's work, and `after_round` once the
@@ -185,7 +187,7 @@ impl Search {
     pub(crate) fn run_rounds<E: From<Error>>(
         &mut self,
         soups: u64,
-        stop: &AtomicBool,
+        control: Control,
         mut run: impl FnMut(&Round) -> Result<Findings>,
         mut after_round: impl FnMut(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -193,17 +195,17 @@ impl Search {
             self.soups().checked_add(soups).filter(|&total| soup_numbers_fit(self.first, total));
         let total = total.ok_or_else(|| invalid!("a soup's number must be under 2^64"))?;
         if self.haul.soups == 0 && self.soups.own_soups.is_none() {
-            self.refuse_explosive_rule(stop)?;
+            self.refuse_explosive_rule(control)?;
         }
         while self.soups() < total {
-            cancel::check(stop).map_err(Error::from)?;
+            control.check().map_err(Error::from)?;
             let (first, count) = (self.first + self.soups(), total - self.soups());
             let (min_lifespan, own_soups) = (self.min_lifespan(), self.soups.own_soups.clone());
-            let round = Round { first, count, min_lifespan, time: ROUND_TIME, stop, own_soups };
+            let round = Round { first, count, min_lifespan, time: ROUND_TIME, control, own_soups };
             // An MPI rank that was interrupted sends its error as text. Report that as a
             // cancellation.
-            let findings = run(&round)
-                .or_else(|error| cancel::check(stop).map_err(Error::from).and(Err(error)));
+            let findings =
+                run(&round).or_else(|error| control.check().map_err(Error::from).and(Err(error)));
             self.haul.merge(findings?);
             if self.haul.long_lived_candidates.len() > MAX_WAITING_CANDIDATES {
                 self.longest_lived();
@@ -266,13 +268,13 @@ impl Search {
 
     /// Runs a few soups, and fails if too many of them never settle. Each such soup costs as much
     /// as thousands that do settle, so the search would be useless.
-    fn refuse_explosive_rule(&self, stop: &AtomicBool) -> Result<()> {
+    fn refuse_explosive_rule(&self, control: Control) -> Result<()> {
         let (failures, example) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
         let has_failed = || failures.load(Ordering::Relaxed) >= MIN_FAILURES_IF_EXPLOSIVE;
         let abort_flag = AbortFlag::default();
         let try_soup = |runner: &mut SoupRunner, number| {
             runner.is_testing_rule = true;
-            let is_over = has_failed() || stop.load(Ordering::Relaxed);
+            let is_over = has_failed() || control.is_stopped();
             if !is_over && runner.run(&self.soups.get(number)) == SoupFate::NeverSettles {
                 failures.fetch_add(1, Ordering::Relaxed);
                 example.fetch_min(number, Ordering::Relaxed);
@@ -280,7 +282,7 @@ impl Search {
         };
         let runners = self.soups.runners(abort_flag.clone());
         abort_flag
-            .watch(stop, || (0..TRIAL_SOUPS).into_par_iter().for_each_init(runners, try_soup))?;
+            .watch(control, || (0..TRIAL_SOUPS).into_par_iter().for_each_init(runners, try_soup))?;
         if !has_failed() {
             return Ok(());
         }

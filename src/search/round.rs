@@ -1,11 +1,11 @@
 //! A round of a search, and the queue from which threads take its soups.
 
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::pattern::soup_start::SoupStart;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 
 /// A range of soups to run, with a time limit. The search merges the findings after each round.
 #[derive(Clone)]
@@ -16,9 +16,9 @@ pub struct Round<'a> {
     pub count: u64,
     /// A soup that settles before this generation cannot be among the longest lived.
     pub min_lifespan: u64,
-    /// No more soups are started after this long, or once `stop` is set.
+    /// No more soups are started after this long, or once `control` says to stop.
     pub time: Duration,
-    pub stop: &'a AtomicBool,
+    pub control: Control<'a>,
     /// The user's own soups, if the round runs those, with the number of the first.
     pub own_soups: Option<(u64, Arc<[SoupStart]>)>,
 }
@@ -56,7 +56,7 @@ impl<'a> SoupQueue<'a> {
     }
 
     fn is_closed_after(&self, claimed: u64) -> bool {
-        let Round { count, time, stop, .. } = *self.round;
-        claimed == count || self.started.elapsed() > time || stop.load(Ordering::Relaxed)
+        let Round { count, time, control, .. } = *self.round;
+        claimed == count || self.started.elapsed() > time || control.is_stopped()
     }
 }

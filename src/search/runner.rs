@@ -170,6 +170,7 @@ impl SoupRunner {
         let rule = self.catalogue.rule();
         let cells = Cells::from_points(cells).expect("a soup stays small");
         let aborted = |_| Separation { objects: Vec::new(), unresolved: vec![Vec::new()] };
-        Separation::of(&cells, rule, 0, max_period, self.abort_flag.flag()).unwrap_or_else(aborted)
+        Separation::of(&cells, rule, 0, max_period, self.abort_flag.control())
+            .unwrap_or_else(aborted)
     }
 }

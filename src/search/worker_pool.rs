@@ -2,7 +2,6 @@
 //! They all claim soups from one queue.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex};
 
@@ -20,6 +19,7 @@ use super::worker::{RoundContext, SoupWorker};
 use crate::Result;
 use crate::backend::gpu::soups::SoupKernel;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::platform::threads::{self, ScopedJoinHandle, Task};
 use crate::universe::tiles::Processor;
 
@@ -64,13 +64,13 @@ struct CpuBaseline {
 impl WorkerPool {
     /// If `processors` includes a CPU, the workers start soups of their own too. The search then
     /// begins without waiting for any GPU's kernels to compile.
-    pub fn new(soups: &SoupSource, processors: &[Processor], stop: &AtomicBool) -> Self {
+    pub fn new(soups: &SoupSource, processors: &[Processor], control: Control) -> Self {
         let mut pool = Self::of_workers(soups, processors, threads::count());
         for processor in processors {
             if let Processor::Gpu(setup) = processor {
                 // Training only makes the search faster, so it does no harm if a stop cuts it
                 // short.
-                _ = pool.abort_flag.clone().watch(stop, || pool.train());
+                _ = pool.abort_flag.clone().watch(control, || pool.train());
                 let task =
                     kernel_setup::start(setup.clone(), soups.clone(), pool.dictionary.clone());
                 pool.gpus.push(GpuState::Compiling(task));
@@ -118,7 +118,7 @@ impl WorkerPool {
     /// Runs one round. If the round ends early, the findings cover its first soups, with no gaps.
     pub fn run(&mut self, round: &Round) -> Result<Findings> {
         self.soups.own_soups.clone_from(&round.own_soups);
-        self.abort_flag.clone().watch(round.stop, || self.run_and_learn(round))?
+        self.abort_flag.clone().watch(round.control, || self.run_and_learn(round))?
     }
 
     fn run_and_learn(&mut self, round: &Round) -> Result<Findings> {

@@ -21,7 +21,7 @@ use super::simulation::{Command, Speed, StepSize};
 use super::state::Host;
 use super::workbench::Workbench;
 use crate::board::setup::{Setup, Soup};
-use crate::platform::cancel::NEVER;
+use crate::platform::control::Control;
 use crate::platform::{host, scheduler};
 use crate::{Overrides, Result, Size};
 use input::PageInput;
@@ -90,7 +90,8 @@ pub fn soup_hash(
         let overrides =
             Overrides { size: Some(Size::new(side, side)?), rule: Some(rule.parse()?), edge: None };
         let setup = Setup { overrides, ..Setup::default() }.with_soup(0.5, seed.into());
-        let (mut board, _) = setup.build(&Screen::shared()?.engine(&engine)?, &NEVER)?;
+        let (mut board, _) =
+            setup.build_with(&Screen::shared()?.engine(&engine)?, Control::NONE)?;
         board.step(generations.into())?;
         Ok(board.summary()?.hash)
     };

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::document::Document;
 use super::messages::Event;
 use crate::platform::threads::Task;
-use crate::{Board, Census, Identity, Result, census};
+use crate::{Board, Census, Identity, Result, census, identify};
 
 /// The analyses in progress. Starting an analysis cancels an earlier one of the same kind only.
 #[derive(Default)]
@@ -23,15 +23,20 @@ impl Analyses {
         let has_selection = document.selection().is_ok();
         let board =
             if has_selection { document.selection_alone() } else { document.board.try_clone() };
-        self.identification =
-            Some(Task::start(|stop| board?.identify(Identity::DEFAULT_LIMIT, stop)));
+        self.identification = Some(Task::start(|control| {
+            identify::identify(board?, Identity::DEFAULT_LIMIT, control)
+        }));
     }
 
     pub fn count(&mut self, board: &Board, limit: u64) {
         (self.census, self.progress) = Default::default();
         let (board, progress) = (board.try_clone(), self.progress.clone());
-        self.census = Some(Task::start(move |stop| {
-            census::take(&mut board?, limit, stop, |done| progress.store(done, Relaxed))
+        self.census = Some(Task::start(move |control| {
+            census::take(
+                &mut board?,
+                limit,
+                control.with_progress(&|done| progress.store(done, Relaxed)),
+            )
         }));
     }
 

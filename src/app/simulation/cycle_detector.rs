@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::board::Saved;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::Control;
 use crate::platform::threads::Task;
 use crate::run::{CloseWatch, HashSampler, Runner, Watch, confirm};
 use crate::{Board, Cycle, Result};
@@ -52,7 +52,7 @@ impl CycleDetector {
         start: Option<&Arc<Saved>>,
     ) -> Result<bool> {
         if self.periodicity != Periodicity::Unknown {
-            return Runner::new(board, &NEVER).batch(max_generations).map(|_| false);
+            return Runner::new(board, Control::NONE).batch(max_generations).map(|_| false);
         }
         let watch: &mut dyn Watch = match (mode, &mut self.watch) {
             (DetectionMode::Eager, Some(watch)) => watch,
@@ -62,12 +62,13 @@ impl CycleDetector {
                 self.sampler.get_or_insert_with(|| HashSampler::new(OVERHEAD_DIVISOR))
             }
         };
-        let suspected = Runner::new(board, &NEVER).watched_by(watch).batch(max_generations)?;
+        let suspected =
+            Runner::new(board, Control::NONE).watched_by(watch).batch(max_generations)?;
         let Some(distance) = suspected else { return Ok(false) };
         self.periodicity = Periodicity::Suspected;
         if let (Some(start), Ok(mut copy)) = (start.cloned(), board.try_clone()) {
             self.confirmation =
-                Some(Task::start(move |stop| confirm(&mut copy, distance, &start, stop)));
+                Some(Task::start(move |control| confirm(&mut copy, distance, &start, control)));
         }
         Ok(true)
     }

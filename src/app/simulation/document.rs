@@ -16,8 +16,8 @@ use super::timeline::Timeline;
 use super::undo_record::{MAX_UNDO_BYTES, UndoRecord};
 use crate::board::Saved;
 use crate::board::setup::Soup;
-use crate::platform::cancel::NEVER;
 use crate::platform::clock::Instant;
+use crate::platform::control::Control;
 use crate::render::script::Script;
 use crate::run::Runner;
 use crate::{Board, Error, Notes, Rect, Result, invalid};
@@ -279,7 +279,7 @@ impl Document {
             } else {
                 to_replay
             };
-            Runner::new(board, &NEVER).batch(max_generations.min(limit)).map(|_| false)
+            Runner::new(board, Control::NONE).batch(max_generations.min(limit)).map(|_| false)
         };
         let has_repeated = match outcome {
             Err(error @ Error::OutOfMemory { .. }) => {

@@ -1,8 +1,8 @@
 //! What the user asks for in the Export dialog, and the recording of a GIF.
 
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
+use crate::platform::control::Control;
 use crate::render::PictureStyle;
 use crate::render::animation::Animation;
 use crate::run::Runner;
@@ -35,14 +35,14 @@ impl FilmLength {
         mut board: Board,
         path: &Path,
         style: PictureStyle,
-        stop: &AtomicBool,
+        control: Control,
     ) -> Result<()> {
         let (mut animation, end) =
             (Animation::new(path, &board, style)?, board.generation_after(self.generations)?);
         animation.add_frame(&board)?;
         while board.generation() < end {
             let next_frame = board.generation().saturating_add(self.every).min(end);
-            Runner::new(&mut board, stop).run_to(next_frame)?;
+            Runner::new(&mut board, control).run_to(next_frame)?;
             animation.add_frame(&board)?;
         }
         animation.finish(&board)

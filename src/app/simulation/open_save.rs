@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use super::document::Document;
 use super::messages::SavedPart;
 use crate::board::setup::Setup;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::Control;
 use crate::platform::files;
 use crate::{Engine, Error, Notes, Result, invalid};
 
 impl Document {
     pub fn open(engine: &Engine, setup: &Setup) -> Result<Self> {
-        let (board, notes) = setup.build(engine, &NEVER)?;
+        let (board, notes) = setup.build_with(engine, Control::NONE)?;
         let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
         let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
         let name = setup.notes.as_ref().and_then(|notes| notes.name.clone()).unwrap_or(name);

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use super::document::Document;
 use crate::board::Saved;
 use crate::board::setup::Setup;
-use crate::platform::cancel::NEVER;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::platform::files::{self, Lock};
 use crate::{Engine, Notes, Result};
 
@@ -111,8 +111,10 @@ pub fn latest_abandoned_copy(parent: &Path) -> Option<PathBuf> {
 
 /// Opens the recovery copy in `folder` as a document with unsaved edits.
 pub fn recover(engine: &Engine, folder: &Path) -> Result<Document> {
-    let read =
-        |name| Setup { pattern: Some(folder.join(name)), ..Setup::default() }.build(engine, &NEVER);
+    let read = |name| {
+        Setup { pattern: Some(folder.join(name)), ..Setup::default() }
+            .build_with(engine, Control::NONE)
+    };
     let (board, notes) = read(START_FILE)?;
     let mut document = Document::new(board, "recovered".to_owned(), notes)?;
     document.record_edit(None, document.board.generation());

@@ -151,9 +151,9 @@ impl SimulationWorker {
     /// stroke, so that the start of the line does not evolve before its end is drawn.
     fn step(&mut self) -> Result<()> {
         let is_playing = self.run_state.is_running && self.run_state.target.is_none();
-        let (loop_end, stop) = (self.document.loop_end(), self.document.script.stops_at);
+        let (loop_end, control) = (self.document.loop_end(), self.document.script.stops_at);
         let before = self.document.board.generation();
-        let next_stop = loop_end.into_iter().chain(stop).filter(|&at| at > before).min();
+        let next_stop = loop_end.into_iter().chain(control).filter(|&at| at > before).min();
         let max_generations = match self.run_state.target {
             _ if self.document.is_drawing() => 0,
             Some(target) => target.saturating_sub(before),
@@ -178,7 +178,7 @@ impl SimulationWorker {
             }
             self.run_state.is_running &= !(has_repeated && self.pauses_when_periodic);
             let reached = Some(before + generations).filter(|_| is_playing && generations > 0);
-            if reached.is_some() && reached == stop {
+            if reached.is_some() && reached == control {
                 self.pause();
             } else if reached.is_some() && reached == loop_end {
                 let start = self.document.start().map(|(start, _)| start.generation());
@@ -311,9 +311,9 @@ impl SimulationWorker {
             }
             Some(length) => {
                 let copy = board.try_clone()?;
-                self.film = Some(Task::start(move |stop| {
+                self.film = Some(Task::start(move |control| {
                     let recorded =
-                        export_notice(&path, length.record(copy, &path, export.style, stop));
+                        export_notice(&path, length.record(copy, &path, export.style, control));
                     recorded.unwrap_or_else(|error| Event::Failed(error.to_string()))
                 }));
             }

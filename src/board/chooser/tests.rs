@@ -7,8 +7,8 @@ use super::randomness::is_dense_and_random;
 use crate::board::engine::candidates::Candidates;
 use crate::board::engine::table::{CPU, EngineEntry, GPU, HASHLIFE};
 use crate::pattern::Parts;
-use crate::platform::cancel::NEVER;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::testing::{GLIDER, all_cells, board, cells, gpu_engine, size, soup, torus};
 use crate::universe::{Edit, Progress, Step, Tally, Universe};
@@ -183,7 +183,7 @@ impl Simulation {
             _ => {}
         }
         SECONDS.set(0.0);
-        let (mut runner, mut route) = (Runner::new(&mut board, &NEVER), Vec::new());
+        let (mut runner, mut route) = (Runner::new(&mut board, Control::NONE), Vec::new());
         if self.is_end_known {
             runner = runner.ending_at(self.generations);
         }

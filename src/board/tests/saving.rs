@@ -5,6 +5,7 @@ use proptest::sample::select;
 
 use super::scenario::{any_edge, any_rule};
 use crate::pattern::Limits;
+use crate::platform::control::Control;
 use crate::testing::{all_cells, both_engines, rule, seeded, size, soup};
 use crate::{
     Board, Cells, Edge, Engine, Format, Notes, Overrides, Pattern, Rect, Result, Rule, Size,
@@ -161,7 +162,7 @@ fn is_written(board: &Board, format: Format, limits: Limits) -> bool {
         &mut std::io::sink(),
         format,
         board.header(&Notes::default()),
-        &Default::default(),
+        Control::NONE,
     );
     assert_eq!(board.check_fits_in(format, limits).is_ok(), written.is_ok());
     written.inspect_err(|error| assert!(error.to_string().contains(".gpulife"), "{error}")).is_ok()

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use crate::diagnostics::measure::double_until;
-use crate::platform::cancel::NEVER;
 use crate::platform::clock::Duration;
+use crate::platform::control::NEVER;
 use crate::{Batch, BatchRules, Edge, Engine, Rule, Size, Updating};
 
 const SIDE: u32 = 64;

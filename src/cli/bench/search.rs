@@ -30,10 +30,10 @@ impl SearchRate {
     pub fn measure(engine: &Engine) -> Result<Self> {
         let mut search = Search::new(ROOT, Symmetry::default(), Rule::default(), 0)?;
         let mut pool =
-            WorkerPool::new(&search.soups, &engine.processors(0.0)?, interrupt::stop_flag());
+            WorkerPool::new(&search.soups, &engine.processors(0.0)?, interrupt::control());
         let mut run = |search: &mut Search, soups: u64| {
-            let stop = interrupt::stop_flag();
-            search.run_rounds(soups, stop, |round| pool.run(round), |_| Ok::<_, Error>(()))
+            let control = interrupt::control();
+            search.run_rounds(soups, control, |round| pool.run(round), |_| Ok::<_, Error>(()))
         };
         run(&mut search, CHECKED_SOUPS)?;
         let checked_objects = search.objects();

@@ -10,7 +10,7 @@ use crate::cli::console::cannot_write;
 use crate::cli::interrupt;
 use crate::pattern::{Header, Limits, RuleFinder, Source};
 use crate::platform::atomic_file;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::Control;
 use crate::{Board, Error, Format, Size};
 
 pub struct BoardFile<'a> {
@@ -84,7 +84,7 @@ impl<'a> BoardFile<'a> {
         let unused = || atomic_file::unused_name(self.path, "rescue", ".gpulife");
         let path = self.rescue.clone().unwrap_or_else(unused);
         let (failure, shown) = (format!("{}: {failure}", cannot_write(self.path)), path.display());
-        let draft = board.draft(&path, Format::Snapshot, false, header.clone(), &NEVER);
+        let draft = board.draft(&path, Format::Snapshot, false, header.clone(), Control::NONE);
         if let Err(error) = draft.and_then(|mut draft| Ok(draft.commit()?)) {
             return anyhow!("{failure}. The board could not be saved in {shown} either: {error}");
         }
@@ -98,8 +98,9 @@ impl<'a> BoardFile<'a> {
         // is quick. So let Ctrl+C stop such a save, and the caller then writes a rescue snapshot.
         let is_quicker_as_snapshot = !matches!(self.format, Format::Snapshot | Format::Macrocell)
             && board.is_compact_tree()?;
-        let stop = if is_quicker_as_snapshot { interrupt::stop_flag() } else { &NEVER };
-        let mut draft = board.draft(self.path, self.format, self.gzipped, header.clone(), stop)?;
+        let control = if is_quicker_as_snapshot { interrupt::control() } else { Control::NONE };
+        let mut draft =
+            board.draft(self.path, self.format, self.gzipped, header.clone(), control)?;
         let is_later = |old: Header| old.generation > board.generation();
         match self.backup {
             Backup::Always => draft.commit_with_backup()?,

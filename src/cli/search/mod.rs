@@ -20,8 +20,8 @@ use super::object_table::ListStyle;
 use super::{console, interrupt, mpi, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::adapter;
-use crate::platform::cancel::NEVER;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::platform::numbers;
 use crate::search::findings::Findings;
 use crate::search::round::Round;
@@ -117,7 +117,7 @@ pub fn run(options: &SearchOptions) -> Result<()> {
         engines.push(Engine::on_cpu(options.simd.unwrap_or_else(SimdLevel::best).level));
     }
     let engine = Engine::sharded(&engines)?;
-    let mut pool = WorkerPool::new(&search.soups, &engine.processors(0.0)?, &NEVER);
+    let mut pool = WorkerPool::new(&search.soups, &engine.processors(0.0)?, Control::NONE);
     let outcome = options.run_and_report(&mut search, own, &engine, |round| pool.run(round));
     if pool.is_compiling() {
         // Exit at once: unloading the driver while it compiles is unsafe, and waiting would be
@@ -199,7 +199,7 @@ impl SearchOptions {
         let (resumed_at, started) = (search.soups(), Instant::now());
         interrupt::set_work_to_save(true);
         let mut printer = RareFindPrinter::new(search, self.soups);
-        let (left, stop) = (self.max_soups() - resumed_at, interrupt::stop_flag());
+        let (left, control) = (self.max_soups() - resumed_at, interrupt::control());
         let after_round = |search: &mut Search| {
             printer.print_new_finds(search);
             file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &printer.progress, || search.checkpoint());
@@ -209,9 +209,9 @@ impl SearchOptions {
             Some(own) => {
                 let rule = self.rule.is_none().then_some(search.soups.rule);
                 let soups = own.take(search.first + resumed_at, left, rule);
-                search.run_own_rounds(soups, stop, run, after_round)
+                search.run_own_rounds(soups, control, run, after_round)
             }
-            None => search.run_rounds(left, stop, run, after_round),
+            None => search.run_rounds(left, control, run, after_round),
         };
         drop(printer);
         if outcome.is_err() && search.soups() == resumed_at {

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::board::engine::table::AUTO;
 use crate::cli::engine_options::EngineOptions;
 use crate::cli::{interrupt, mpi};
-use crate::platform::cancel;
 use crate::platform::clock::{Duration, Instant};
 use crate::search::SoupSource;
 use crate::search::findings::Findings;
@@ -97,10 +96,10 @@ impl Job {
 }
 
 fn carry_out(order: Order, engine: &Engine, pool: &mut Option<WorkerPool>) -> Result<Reply> {
-    let (started, stop) = (Instant::now(), interrupt::stop_flag());
+    let (started, control) = (Instant::now(), interrupt::control());
     let findings = match (order, pool) {
         (Order::Start(soups), pool) => {
-            *pool = Some(WorkerPool::new(&soups, &engine.processors(0.0)?, stop));
+            *pool = Some(WorkerPool::new(&soups, &engine.processors(0.0)?, control));
             Findings::default()
         }
         (Order::Run { first, count, min_lifespan }, Some(pool)) => {
@@ -109,12 +108,12 @@ fn carry_out(order: Order, engine: &Engine, pool: &mut Option<WorkerPool>) -> Re
                 count,
                 min_lifespan,
                 time: Duration::MAX,
-                stop,
+                control,
                 own_soups: None,
             })?;
             // If a stop cut this range short, its findings are dropped. They would leave a gap
             // before the next rank's range.
-            cancel::check(stop)?;
+            control.check()?;
             findings
         }
         _ => unreachable!("a search starts before it runs"),

@@ -1,7 +1,7 @@
 //! The figures of patterns that repeat.
 
 use crate::pattern::soup::Symmetry;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::NEVER;
 use crate::rule::Family;
 use crate::rule::table::Table;
 use crate::testing::{all_cells, board, size, torus};

@@ -1,7 +1,7 @@
 //! Patterns whose population rises for ever, and some that only seem to.
 
 use crate::pattern::Orientation;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::NEVER;
 use crate::testing::{board, cells, turned};
 use crate::{Board, Engine, Growth, Identity, Kind};
 

@@ -1,5 +1,5 @@
 use crate::pattern::builtin;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::NEVER;
 use crate::testing::{GLIDER, board, both_engines, cells};
 use crate::{Engine, Identity, Kind};
 

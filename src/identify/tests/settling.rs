@@ -1,6 +1,6 @@
 //! Patterns that end as ash and escaping ships.
 
-use crate::platform::cancel::NEVER;
+use crate::platform::control::NEVER;
 use crate::testing::{GLIDER, board, cells, size, torus};
 use crate::{Engine, Identity, Kind};
 

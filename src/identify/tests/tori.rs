@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::objects::torus::moved;
-use crate::platform::cancel::NEVER;
+use crate::platform::control::NEVER;
 use crate::testing::{GLIDER, all_cells, board, cells, rule, seeded, size};
 use crate::{Board, Cells, Edge, Engine, Identity, Kind, Size};
 

@@ -2,7 +2,7 @@
 //! grow to follow spaceships that fly away from there.
 
 use crate::objects::{self, Separation};
-use crate::platform::cancel::NEVER;
+use crate::platform::control::Control;
 use crate::render::frame::Frame;
 use crate::{Board, Rect, Result};
 
@@ -90,7 +90,7 @@ fn can_be_separated(board: &Board, population: u64) -> bool {
 fn without_ships(board: &Board) -> Result<Option<Rect>> {
     let cells = board.read(board.size().rect())?;
     let Separation { objects, unresolved } =
-        Separation::of(&cells, board.rule(), board.generation(), MAX_SHIP_PERIOD, &NEVER)?;
+        Separation::of(&cells, board.rule(), board.generation(), MAX_SHIP_PERIOD, Control::NONE)?;
     let at_rest = objects.iter().filter(|it| !it.orbit.is_ship()).map(|it| it.extent());
     Ok(at_rest.chain(unresolved.iter().map(|cells| objects::bounds(cells))).reduce(Rect::union))
 }

@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{NEVER, after, new, written};
+use super::{after, new, written};
 use crate::backend::gpu::soups::{Arena, Outcome, PendingReports, Reports, SoupBatch, SoupDevice};
 use crate::backend::gpu::{Gpu, GpuSetup, adapter};
 use crate::pattern::soup_start::SoupStart;
+use crate::platform::control::Control;
 use crate::search::gpu_dispatcher::GpuDispatcher;
 use crate::search::round::Round;
 use crate::search::worker_pool::WorkerPool;
@@ -68,7 +69,7 @@ fn round(count: u64) -> Round<'static> {
         count,
         min_lifespan: u64::MAX,
         time: Duration::MAX,
-        stop: &NEVER,
+        control: Control::NONE,
         own_soups: None,
     }
 }
@@ -121,7 +122,7 @@ fn the_cpu_searches_while_the_kernels_compile_and_then_the_gpu_joins_it() {
     let processors =
         Engine::auto_with(Some(Engine::on_gpu(setup.clone()))).processors(f64::MAX).unwrap();
     let compiler_held_up = setup.gpu.trials.hold_off().unwrap();
-    let mut pool = WorkerPool::new(&soups, &processors, &NEVER);
+    let mut pool = WorkerPool::new(&soups, &processors, Control::NONE);
     let alone = [0, 1].map(|_| pool.run(&round(2000)).unwrap());
     let was_compiling = pool.is_compiling();
     drop(compiler_held_up);

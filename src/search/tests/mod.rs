@@ -6,7 +6,7 @@ use super::runner::SoupFate;
 use super::*;
 use crate::pattern::soup_start::SoupStart;
 use crate::pattern::{Orientation, soup};
-use crate::platform::cancel::NEVER;
+use crate::platform::control::{Control, NEVER};
 use crate::testing::{gpu, gpu_engine, rule};
 use crate::{Board, Census, Identity, Overrides};
 
@@ -189,12 +189,12 @@ fn a_stop_aborts_a_slow_soup_and_counts_none_of_its_round() {
     let (abort_flag, stop) = (super::AbortFlag::default(), true.into());
     let search = Search::new("a", Symmetry::default(), rule("Life"), 0).unwrap();
     let mut runner = search.soups.runners(abort_flag.clone())();
-    let watched = abort_flag.watch(&stop, || {
+    let watched = abort_flag.watch(Control::from(&stop), || {
         crate::testing::wait_until(|| runner.run(&search.soups.get(0)) == SoupFate::NeverSettles);
     });
     assert!(watched.is_err());
     assert_eq!(runner.soup_cells.generation, 0);
-    assert!(abort_flag.watch(&stop, || ()).is_ok(), "quick work is kept");
+    assert!(abort_flag.watch(Control::from(&stop), || ()).is_ok(), "quick work is kept");
 }
 
 #[test]

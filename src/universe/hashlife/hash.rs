@@ -12,7 +12,8 @@ use super::store::Store;
 use super::tree::Tree;
 use crate::backend::cpu::CpuBackend;
 use crate::geometry::key::HASH_SEED;
-use crate::platform::{cancel, machine};
+use crate::platform::control::{Control, SIGNALLED};
+use crate::platform::machine;
 use crate::{Error, Result, Rule};
 
 /// A board with more live cells is hashed only if the CPU engine could hold it in this machine.
@@ -41,7 +42,7 @@ impl Tree {
         let (store, measures) = (&self.store, &*measures);
         let hash = |(node, footprint)| {
             if population > MOST_CELLS_UNINTERRUPTED {
-                cancel::check(&cancel::SIGNALLED)?;
+                Control::from(&**SIGNALLED).check()?;
             }
             let (lists, cells) = Default::default();
             Ok(TreeHasher { store, layer, measures, simd, lists, cells }.hash(node, footprint))

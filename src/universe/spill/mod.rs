@@ -15,7 +15,7 @@ mod tests;
 
 use std::iter;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::counts::Counts;
@@ -27,6 +27,7 @@ use crate::geometry::Blocks;
 use crate::geometry::tile::TILE;
 use crate::pattern::Quadtree;
 use crate::platform::atomic_file;
+use crate::platform::control::Control;
 use crate::{Cells, Edge, Rect, Result, Rule, Size};
 use file::TileFile;
 use plan::{Plan, SHARDS_PER_DEVICE};
@@ -136,8 +137,10 @@ impl SpilledUniverse {
         use_shard: impl Fn(&TileUniverse) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         self.abandon_sweep();
-        let (areas, stop) = (self.shards_in(area), AtomicBool::new(false));
-        sweep::map_shards(&self.recipe, &areas, &self.devices, &stop, |shard, _| use_shard(shard))
+        let areas = self.shards_in(area);
+        sweep::map_shards(&self.recipe, &areas, &self.devices, Control::NONE, |shard, _| {
+            use_shard(shard)
+        })
     }
 
     /// Builds a shard for each of `areas` only when the iterator gets there, and reads it in bands.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::file::{StoredRun, TileFile};
 use super::plan::SHARDS_PER_DEVICE;
 use super::recipe::{Recipe, ShardContext};
-use crate::platform::cancel;
+use crate::platform::control::Control;
 use crate::platform::threads::{self, Task};
 use crate::universe::shards::bands;
 use crate::universe::tiles::{Device, TileUniverse};
@@ -16,16 +16,17 @@ use crate::universe::{Progress, Tally, Universe};
 use crate::{Rect, Result};
 
 /// Builds a shard for each of `areas`, calls `use_shard` on it, and returns the results in any order.
-/// It stops early if a shard fails or `stop` is set.
+/// It stops early if a shard fails or `control` says so.
 pub fn map_shards<T: Send>(
     recipe: &Recipe,
     areas: &[Rect],
     devices: &[Device],
-    stop: &AtomicBool,
+    control: Control,
     use_shard: impl Fn(&TileUniverse, Progress) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
-    let check = || Ok(cancel::check(stop)?);
+    let any_has_failed = AtomicBool::new(false);
+    let check = || Ok(control.check().and(Control::from(&any_has_failed).check())?);
     // Each thread takes the next shard when it is free, so a faster device does more of them.
     let work = |context: ShardContext| {
         while let Some(&area) = areas.get(next.fetch_add(1, Relaxed)) {
@@ -34,7 +35,7 @@ pub fn map_shards<T: Send>(
             let has_failed = result.is_err();
             _ = sender.send(result);
             if has_failed {
-                return stop.store(true, Relaxed);
+                return any_has_failed.store(true, Relaxed);
             }
         }
     };
@@ -111,13 +112,14 @@ impl Sweep {
         let (sender, outcome) = mpsc::channel();
         let (own_task, shards_done) = (Arc::new(task), Arc::<AtomicUsize>::default());
         let (task, done) = (own_task.clone(), shards_done.clone());
-        let _thread = Task::start(move |stop| {
-            let kept = map_shards(&task.recipe, &task.areas, &devices, stop, |shard, progress| {
-                let kept = SweepResult::of(shard, progress, &task.wanted)?;
-                let (number, all) = (done.fetch_add(1, Relaxed) + 1, task.areas.len());
-                log::info!("shard {number} of {all} is done");
-                Ok(kept)
-            });
+        let _thread = Task::start(move |control| {
+            let kept =
+                map_shards(&task.recipe, &task.areas, &devices, control, |shard, progress| {
+                    let kept = SweepResult::of(shard, progress, &task.wanted)?;
+                    let (number, all) = (done.fetch_add(1, Relaxed) + 1, task.areas.len());
+                    log::info!("shard {number} of {all} is done");
+                    Ok(kept)
+                });
             _ = sender.send(
                 kept.map(|all| all.into_iter().fold(SweepResult::default(), SweepResult::merged)),
             );

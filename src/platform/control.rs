@@ -1,0 +1,111 @@
+//! The one handle that long work is given. Through it the work learns that it should stop, reports
+//! its progress, and lets a browser's other tasks run.
+
+use std::io::{self, Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use super::threads;
+
+/// A flag that nobody sets, for the public calls that take one.
+pub static NEVER: AtomicBool = AtomicBool::new(false);
+
+/// The command sets this on Ctrl+C. The library never sets it.
+pub static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Long work calls [`check`](Self::check) often, and gives up if that fails. The public API takes a
+/// plain flag, which converts into this.
+#[derive(Clone, Copy)]
+pub struct Control<'a> {
+    stop: &'a (dyn StopCondition + 'a),
+    progress: &'a (dyn Fn(u64) + Sync),
+}
+
+/// A flag that another thread sets, or a function that says when to stop.
+pub trait StopCondition: Sync {
+    fn is_met(&self) -> bool;
+}
+
+impl StopCondition for AtomicBool {
+    fn is_met(&self) -> bool {
+        self.load(Ordering::Relaxed)
+    }
+}
+
+impl<F: Fn() -> bool + Sync> StopCondition for F {
+    fn is_met(&self) -> bool {
+        self()
+    }
+}
+
+/// `?` turns it into `Error::Cancelled`.
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub struct Cancelled;
+
+impl<'a> Control<'a> {
+    /// For work that nobody will cancel or watch.
+    pub const NONE: Self = Self { stop: &|| false, progress: &|_| {} };
+
+    /// The same, but `progress` is told how much of the work is done.
+    pub fn with_progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
+        Self { progress, ..self }
+    }
+
+    pub fn is_stopped(self) -> bool {
+        self.stop.is_met()
+    }
+
+    /// Fails if the work should stop.
+    pub fn check(self) -> Result<(), Cancelled> {
+        if self.is_stopped() { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// Like `check`, but in a browser it first lets other tasks run. The caller must hold no lock,
+    /// and must not be inside a rayon job.
+    pub fn give_way(self) -> Result<(), Cancelled> {
+        threads::share_time();
+        self.check()
+    }
+
+    /// Reports how much is done, in the units that the work's documentation names.
+    pub fn report(self, done: u64) {
+        (self.progress)(done);
+    }
+}
+
+impl<'a, S: StopCondition> From<&'a S> for Control<'a> {
+    fn from(stop: &'a S) -> Self {
+        Self { stop, ..Self::NONE }
+    }
+}
+
+/// A stream whose reads and writes fail once the work should stop.
+pub struct Stoppable<'a, T> {
+    pub stream: T,
+    pub control: Control<'a>,
+}
+
+impl<T> Stoppable<'_, T> {
+    fn check(&mut self) -> io::Result<&mut T> {
+        // The error's kind must not be `Interrupted`, since callers try again after that.
+        self.control.check().map_err(io::Error::other)?;
+        Ok(&mut self.stream)
+    }
+}
+
+impl<T: Read> Read for Stoppable<'_, T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.check()?.read(buffer)
+    }
+}
+
+impl<T: Write> Write for Stoppable<'_, T> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.check()?.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.check()?.flush()
+    }
+}
