@@ -236,7 +236,7 @@ impl Board {
             Setup::default().with_rule(rule).map_err(exception)?.overrides;
         released(py, || match size {
             Some(_) => Err(gpulife::Error::Invalid("a board keeps its size and edge".to_owned())),
-            None => board.try_set_rule(rule.unwrap_or_default()),
+            None => board.set_rule(rule.unwrap_or_default()),
         })
     }
 

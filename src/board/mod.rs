@@ -123,20 +123,11 @@ impl Board {
         self.cell_updates
     }
 
-    /// Changes the rule, and keeps the cells. Between two-state rules on the three by three
-    /// neighbourhood that always works. Otherwise, see [`try_set_rule`](Self::try_set_rule): if that
-    /// would fail, the rule stays as it was, and the error is logged.
-    pub fn set_rule(&mut self, rule: Rule) {
-        if let Err(error) = self.try_set_rule(rule) {
-            log::error!("cannot change the rule to {rule}: {error}");
-        }
-    }
-
     /// Changes the rule, and keeps the cells. As in Golly, those in a state that the new rule lacks
     /// get its highest state. From a History or Super rule to a two-state rule, only the live cells
     /// are kept. It fails, and changes nothing, if the engine cannot run the rule on this board, or
     /// has no room for a copy of the cells.
-    pub fn try_set_rule(&mut self, rule: Rule) -> Result<()> {
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.chooser = None;
         if rule.stores_cells_like(self.rule) {
             self.universe.set_rule(rule);

@@ -169,7 +169,7 @@ fn a_soup_is_accounted_for_young_and_old() {
 fn other_two_state_rules_are_counted_and_the_rest_are_refused() {
     let under = |name: &str, text: &str| {
         let mut board = board(&Engine::cpu(), text);
-        board.try_set_rule(rule(name)).unwrap();
+        board.set_rule(rule(name)).unwrap();
         board
     };
     assert_eq!(list(&census(&mut under("LifeHistory", "glider"), 100)), "1 glider");

@@ -44,7 +44,7 @@ const MAX_SIDE_FOR_APGCODE: u32 = 10_000;
 /// Implements [`Board::identify`].
 pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identity> {
     if board.rule().has_marks() && !has_boundary(&board)? {
-        board.try_set_rule(board.rule().without_marks())?;
+        board.set_rule(board.rule().without_marks())?;
     }
     let start = Saved::of(&board)?;
     let (first, mut history) = (start.generation(), PopulationHistory::default());

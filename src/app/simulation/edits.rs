@@ -87,10 +87,10 @@ fn change_board(
             on_new_grid(board, size, edge, rule).map(|new| *board = new)
         })
     } else if rule.stores_cells_like(old_rule) {
-        board.try_set_rule(rule).map(|()| Some(UndoRecord::Rule(old_rule)))
+        board.set_rule(rule).map(|()| Some(UndoRecord::Rule(old_rule)))
     } else {
         // This change of rule may alter cells' states, so undoing it needs a copy of the board.
-        edit_whole_board(board, |board| board.try_set_rule(rule))
+        edit_whole_board(board, |board| board.set_rule(rule))
     }
 }
 

@@ -438,7 +438,7 @@ fn a_jump_keeps_the_parity_of_a_flashing_background() {
     let [mut jumper, mut plodder] =
         [Engine::auto_with(None), Engine::cpu()].map(|engine| soup(&engine, size(5, 3), 1));
     for (board, turns) in [(&mut jumper, 1_000_000_000), (&mut plodder, 1)] {
-        board.try_set_rule("B01/S2".parse().unwrap()).unwrap();
+        board.set_rule("B01/S2".parse().unwrap()).unwrap();
         board.step(55_440 * turns + 1001).unwrap();
     }
     assert_eq!(all_cells(&jumper), all_cells(&plodder));

@@ -277,7 +277,6 @@ fn a_state_or_a_rule_that_cannot_be_had_changes_nothing() {
     let error =
         board.paste(&Cells::from_states([(0, 0, 1), (1, 0, 2)]).unwrap(), 0, 0).unwrap_err();
     assert_eq!(error.to_string(), "a cell has state 2, but the rule has only 2 states");
-    assert!(board.try_set_rule(rule("Bosco")).unwrap_err().to_string().contains("HashLife"));
-    board.set_rule(rule("Bosco"));
+    assert!(board.set_rule(rule("Bosco")).unwrap_err().to_string().contains("HashLife"));
     assert_eq!((board.rule(), board.population().unwrap()), (Rule::default(), 0));
 }

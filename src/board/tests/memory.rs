@@ -15,7 +15,7 @@ fn a_population_past_32_bits_is_counted() {
 
         // These are also more tiles than one dispatch or one default binding can take.
         board.toggle(0, 0).unwrap();
-        board.set_rule(rule("B/S8"));
+        board.set_rule(rule("B/S8")).unwrap();
         board.step(3).unwrap();
         assert_eq!(board.population().unwrap(), 65_536 * 65_537 - 7 * 7);
     }

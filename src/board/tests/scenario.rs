@@ -74,7 +74,7 @@ pub fn play(board: &mut Board, next: &Move) {
         Move::Paste(ref cells) => board.paste(&within_states(cells, board.rule()), 0, 0).unwrap(),
         Move::Erase(area) => board.erase(area).unwrap(),
         Move::Soup(area, density, seed) => board.fill_soup(area, density, seed).unwrap(),
-        Move::Rule(rule) => board.try_set_rule(rule).unwrap(),
+        Move::Rule(rule) => board.set_rule(rule).unwrap(),
         Move::CarryOnWithCopy => *board = board.try_clone().unwrap(),
         Move::ThereAndBack => {
             for engine in [Engine::cpu(), Engine::hashlife(), board.engine().clone()] {
