@@ -1,5 +1,5 @@
-//! Helpers for `#[serde(with)]`, for types in the messages between MPI ranks. The public API's types
-//! do not implement serde's traits, because every later release would have to keep the same format.
+//! Helpers for `#[serde(with)]`, for types in the messages between MPI ranks. They give these types
+//! a form that is private to those messages, so that a later release may change it.
 
 use serde::{Deserialize, Deserializer, Serializer};
 

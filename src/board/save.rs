@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use super::Board;
-use crate::pattern::gzip::Deflater;
+use crate::pattern::gzip;
 use crate::pattern::{CellReader, Contents, Header, Limits, Parts, Quadtree, snapshot};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::control::Stoppable;
@@ -115,7 +115,7 @@ impl Board {
     ) -> Result<AtomicFile> {
         let mut file = AtomicFile::create(path)?;
         if gzipped {
-            let mut encoder = Deflater::new(&mut file);
+            let mut encoder = gzip::encoder(&mut file);
             self.write_within(Limits::STANDARD, &mut encoder, format, header, control)?;
             encoder.finish()?;
         } else if let (Format::Snapshot, Some(writer)) = (format, self.universe.parallel_writer()) {

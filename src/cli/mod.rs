@@ -4,6 +4,7 @@ mod adapters;
 mod bench;
 mod board_options;
 mod census;
+mod checkpoint_file;
 mod console;
 mod convert;
 mod engine_options;

@@ -30,6 +30,12 @@ impl Seed {
     }
 
     /// Does the part of computing a key that all the cells of row `y` share.
+    /// Whether a cell is alive in the soup of this seed and [`soup_threshold`].
+    #[inline(always)]
+    pub fn is_alive(self, cell: (i64, i64), threshold: u32) -> bool {
+        self.key(cell) >> 33 < u64::from(threshold)
+    }
+
     #[inline(always)]
     pub fn row<W: Word>(self, y: W) -> RowKeys<W> {
         let first = mix(y ^ self.0[0]);

@@ -48,14 +48,9 @@ impl<R: Read> Read for Inflater<R> {
     }
 }
 
-/// Makes gzip encoders whose output `Inflater` accepts.
-pub struct Deflater;
-
-impl Deflater {
-    #[expect(clippy::new_ret_no_self, reason = "the encoder is flate2's own")]
-    pub fn new<W: Write>(out: W) -> GzEncoder<W> {
-        GzEncoder::new(out, flate2::Compression::fast())
-    }
+/// A gzip encoder whose output `Inflater` accepts.
+pub fn encoder<W: Write>(out: W) -> GzEncoder<W> {
+    GzEncoder::new(out, flate2::Compression::fast())
 }
 
 #[cfg(test)]
@@ -66,7 +61,7 @@ mod tests {
     fn the_most_repetitive_data_is_written_within_the_allowance_for_each_byte() {
         for period in [1, 2, 3, 71, 129, 258, 259, 516, 4096] {
             let data = (".".repeat(period - 1) + "\n").repeat((4 << 20) / period);
-            let mut encoder = Deflater::new(Vec::new());
+            let mut encoder = encoder(Vec::new());
             encoder.write_all(data.as_bytes()).unwrap();
             let ratio = data.len() / encoder.finish().unwrap().len();
             assert!((ratio as u64) < ALLOWANCE_PER_BYTE, "period {period} shrinks {ratio} times");

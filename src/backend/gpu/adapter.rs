@@ -3,11 +3,11 @@
 use wgpu::DeviceType;
 
 use super::visible_cards;
+pub use super::visible_cards::NVIDIA;
 use crate::platform::gpu_wait;
 use crate::{Error, Result};
 
-/// Vendors' PCI numbers.
-pub const NVIDIA: u32 = 0x10de;
+/// Intel's PCI vendor number.
 pub const INTEL: u32 = 0x8086;
 
 /// Given in place of an adapter's name, this word stands for every card.

@@ -6,7 +6,8 @@ use std::{env, fs};
 use wgpu::AdapterInfo;
 
 const VARIABLE: &str = "CUDA_VISIBLE_DEVICES";
-use super::adapter::NVIDIA;
+/// NVIDIA's PCI vendor number.
+pub const NVIDIA: u32 = 0x10de;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Card {

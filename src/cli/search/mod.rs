@@ -3,7 +3,6 @@
 //! The library's `Search` does the work in rounds. Between rounds, this command prints rare finds
 //! and saves the checkpoint.
 
-pub(super) mod checkpoint_file;
 mod own_soups;
 #[cfg(feature = "mpi")]
 mod ranks;
@@ -28,7 +27,6 @@ use crate::search::round::Round;
 use crate::search::worker_pool::WorkerPool;
 use crate::search::{self, SoupSource};
 use crate::{Engine, Error, Rule, Search, Symmetry};
-use checkpoint_file::CheckpointFile;
 use own_soups::OwnSoups;
 use rare_finds::RareFindPrinter;
 

@@ -49,7 +49,7 @@ impl SurveyCheckpoint {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cli::search::checkpoint_file::tests::check_version_1;
+    use crate::cli::checkpoint_file::tests::check_version_1;
 
     #[test]
     fn a_surveys_version_1_checkpoint_opens_whole() {

@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::checkpoint_file::CheckpointFile;
 use super::console::{self, cannot_write};
 use super::object_table::fields_of;
-use super::search::checkpoint_file::CheckpointFile;
 use super::{board_options, interrupt, usage_error};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::clock::Duration;

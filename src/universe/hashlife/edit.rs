@@ -80,11 +80,11 @@ impl Tree {
         let (footprint, leaves) =
             (self.footprint, (area.area() >> (2 * self.store.format.level())) as usize);
         // In a soup that is nearly empty or nearly full, leaves repeat.
-        let distinct = if (1 << 25..63 << 25).contains(&threshold) { leaves } else { 0 };
+        let distinct = if (1 << 22..511 << 22).contains(&threshold) { leaves } else { 0 };
         self.store.lease.check(Store::bytes_for([leaves / 3, distinct]))?;
         let planes = |cell| {
-            let key = seed.key(cell);
-            u32::from(key >> 33 < u64::from(threshold)) * planes_of(soup_state(key as u32, states))
+            u32::from(seed.is_alive(cell, threshold))
+                * planes_of(soup_state(seed.key(cell) as u32, states))
         };
         self.root =
             self.build(self.root, |writer, root| fill(writer, root, footprint, area, &planes))?;
