@@ -12,7 +12,7 @@ struct TileEdit {
     first_row: u32,
 }
 
-struct Painting {
+struct PaintSettings {
     first_edit: u32,
     brush: u32,
     seed: vec2<u32>,
@@ -22,7 +22,7 @@ struct Painting {
     plane: u32,
 }
 
-@group(0) @binding(0) var<uniform> painting: Painting;
+@group(0) @binding(0) var<uniform> painting: PaintSettings;
 @group(0) @binding(1) var<storage> edits: array<TileEdit>;
 @group(0) @binding(2) var<storage> given: array<Row>;
 @group(0) @binding(3) var<storage, read_write> cells: array<vec4<u32>>;

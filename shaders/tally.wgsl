@@ -1,6 +1,6 @@
 // Adds tiles to the board's population, bounds and hash. A lane looks at eight rows.
 
-struct Tallying {
+struct TallySettings {
     first_tile: u32,
     with_hash: u32,
     // Whether to count only the cells in odd states, which are those that are not set in the next
@@ -28,7 +28,7 @@ struct Part {
     population: u32,
 }
 
-@group(0) @binding(0) var<uniform> tallying: Tallying;
+@group(0) @binding(0) var<uniform> tallying: TallySettings;
 @group(0) @binding(1) var<storage> tiles: array<Placed>;
 @group(0) @binding(2) var<storage> cells: array<vec4<u32>>;
 @group(0) @binding(3) var<storage, read_write> totals: Totals;

@@ -6,7 +6,7 @@ pub use crate::cli::main;
 pub use crate::render::view::Offscreen;
 use crate::{Board, Engine};
 
-/// Turns off sleeping, allocation and surveys, to measure what they cost.
+/// Turns off sleeping, allocation and scans for activity, to measure what they cost.
 pub fn never_sleep(board: &mut Board) {
     board.never_sleep();
 }

@@ -8,10 +8,10 @@ struct SoupSettings {
     first_soup: u32,
     // This always equals PASS. It is a uniform so that the compiler cannot unroll `run_pass`.
     pass_length: u32,
-    most_generations: u32,
+    max_generations: u32,
     // Whether a soup that outgrows the arena goes to the host, rather than to a larger arena.
     keeps_outgrown: u32,
-    most_leftovers: u32,
+    max_leftovers: u32,
     // Each soup comes in a square of this side, which is a multiple of 32.
     soup_side: u32,
 }
@@ -93,7 +93,7 @@ fn run(soup: u32, lane: u32, band: ptr<function, Band>) -> vec2<u32> {
     var has_settled = false;
     var outcome = GIVEN_UP;
     var generation = 0u;
-    while has_settled || generation < settings.most_generations {
+    while has_settled || generation < settings.max_generations {
         run_pass(lane, has_settled, band);
         if has_settled {
             outcome = SETTLED;
@@ -141,7 +141,7 @@ fn leave_for_host(lane: u32, band: ptr<function, Band>) -> u32 {
         number = atomicAdd(&leftovers.count, 1u) + 1u;
     }
     number = highest(lane, number);
-    let has_room = number <= settings.most_leftovers;
+    let has_room = number <= settings.max_leftovers;
     if has_room {
         for (var word = 0u; word < WORDS; word++) {
             for (var row = 0u; row < 4u; row++) {

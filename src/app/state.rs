@@ -154,7 +154,7 @@ impl State {
     /// Finds rules by name. Besides the usual folders, it knows the board's own rule, and looks in
     /// the folder of the board's file.
     pub fn rule_finder(&self) -> RuleFinder {
-        let finder = self.settings.finder(&self.rules).knowing(self.status.rule);
+        let finder = self.settings.finder(&self.rules).with_rule_file_of(self.status.rule);
         self.status.file.as_ref().map_or(finder.clone(), |file| finder.beside(file))
     }
 

@@ -23,7 +23,7 @@ use crate::{Engine, Result};
 
 /// The minimum size of the window on a desktop, in points. Every control fits in it.
 #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "a page may have any size"))]
-pub const SMALLEST_WINDOW: [f32; 2] = [640.0, 480.0];
+pub const MIN_WINDOW_SIZE: [f32; 2] = [640.0, 480.0];
 
 /// The contents of the window, which are the same on a desktop and in a page.
 pub struct Workbench {

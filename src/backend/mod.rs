@@ -24,8 +24,8 @@ pub type Slot = u32;
 /// Stands for a neighbour that is empty, or beyond a wall.
 pub const NO_TILE: Slot = Slot::MAX;
 
-/// Waits for the result of a survey, which has an `Activity` for each slot.
-pub type Survey = Box<dyn FnOnce() -> Result<Vec<Activity>>>;
+/// Waits for the result of a scan, which has an `Activity` for each slot.
+pub type ActivityScan = Box<dyn FnOnce() -> Result<Vec<Activity>>>;
 
 /// Stores and steps tiles. Every list of slots that it is given is in increasing order.
 pub trait Backend: Send + Sync {
@@ -41,7 +41,7 @@ pub trait Backend: Send + Sync {
     /// Changes the rule. The new rule must have as many planes as the old one.
     fn set_rule(&mut self, rule: Rule);
 
-    /// How many cells beyond a change to wake tiles. More means fewer surveys but more idle work.
+    /// How many cells beyond a change to wake tiles. More means fewer scans but more idle work.
     fn reach(&self) -> u32 {
         32
     }
@@ -60,7 +60,7 @@ pub trait Backend: Send + Sync {
     }
 
     /// The most generations in a pass.
-    fn longest_pass(&self) -> u32 {
+    fn max_pass_length(&self) -> u32 {
         HALO
     }
 
@@ -78,15 +78,15 @@ pub trait Backend: Send + Sync {
     }
 
     /// Runs `batch`. It may return before the work is done, but later calls take effect after it.
-    fn step(&mut self, batch: Batch) -> Result<()>;
+    fn step(&mut self, batch: Passes) -> Result<()>;
 
     /// Returns when all work is done.
     fn finish(&self) -> Result<()> {
         Ok(())
     }
 
-    /// Starts a survey of the tiles after the work so far. More work may precede the answer.
-    fn survey(&self, slots: &[Slot]) -> Result<Survey>;
+    /// Starts a scan of the tiles after the work so far. More work may precede the answer.
+    fn scan_activity(&self, slots: &[Slot]) -> Result<ActivityScan>;
 
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()>;
 
@@ -127,7 +127,7 @@ impl Job {
 
     /// How many cells of halo its neighbours can fill, on every side. A tile that is smaller than
     /// `DEEP_HALO` is its own neighbour, or has walls.
-    pub fn deepest_halo(&self) -> u32 {
+    pub fn max_halo(&self) -> u32 {
         let limit = |side: u32, wall| if self.walls & wall == 0 { side } else { DEEP_HALO };
         DEEP_HALO.min(limit(self.width, Self::WEST_WALL)).min(limit(self.height, Self::NORTH_WALL))
     }
@@ -150,21 +150,21 @@ pub struct Region {
 }
 
 #[derive(Clone, Copy)]
-pub struct Batch {
+pub struct Passes {
     pub passes: u32,
     /// The generations in each pass, which are at most `HALO`.
     pub generations: u32,
     pub first_generation: u64,
 }
 
-impl Batch {
+impl Passes {
     /// The generations of each pass, numbered so that only their parity is meaningful. Full passes
-    /// are joined up to `longest` generations, except the last, whose changes a survey reports.
+    /// are joined up to `longest` generations, except the last, whose changes a scan reports.
     fn passes(self, longest: u32) -> impl Iterator<Item = Range<u32>> {
-        let most_joined = if self.generations == HALO { (longest / HALO).max(1) } else { 1 };
+        let max_joined = if self.generations == HALO { (longest / HALO).max(1) } else { 1 };
         let (mut left, mut start) = (self.passes, (self.first_generation % 2) as u32);
         std::iter::from_fn(move || {
-            let joined = left.checked_sub(1)?.clamp(1, most_joined);
+            let joined = left.checked_sub(1)?.clamp(1, max_joined);
             let pass = start..start + joined * self.generations;
             (left, start) = (left - joined, pass.end % 2);
             Some(pass)
@@ -273,7 +273,7 @@ mod tests {
     #[test]
     fn only_whole_passes_are_joined_and_never_the_last() {
         let passes = |passes, generations, longest| -> Vec<Range<u32>> {
-            Batch { passes, generations, first_generation: 7 }.passes(longest).collect()
+            Passes { passes, generations, first_generation: 7 }.passes(longest).collect()
         };
         assert_eq!(passes(12, 8, 64), [1..65, 1..25, 1..9]);
         assert_eq!(passes(4, 8, 20), [1..17, 1..9, 1..9]);

@@ -23,7 +23,7 @@ impl BatchRules {
     pub(super) fn for_groups(&self, boards: usize) -> Result<GroupRules> {
         match self {
             &Self::All(Rule(Family::LifeLike(table))) => Ok(GroupRules::All {
-                table: table.or_inverse(!table.get(0)),
+                table: table.inverted_unless(!table.get(0)),
                 is_inverted: table.get(0),
             }),
             Self::All(rule) => {

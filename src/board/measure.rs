@@ -6,8 +6,8 @@ use crate::universe::counts::Counts;
 use crate::{Rect, Result, invalid};
 
 /// Up to this side, no count can overflow.
-const LARGEST_BLOCK: u32 = 65_535;
-const MOST_BLOCKS: u64 = 1 << 28;
+const MAX_BLOCK_SIDE: u32 = 65_535;
+const MAX_BLOCKS: u64 = 1 << 28;
 
 impl Board {
     /// How many cells are in different states on the two boards, which have the same size. The marks of a
@@ -49,14 +49,14 @@ impl Board {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn block_counts(&self, area: Rect, side: u32) -> Result<Vec<u32>> {
-        if !(1..=LARGEST_BLOCK).contains(&side) {
-            return Err(invalid!("a block's side is from 1 to {LARGEST_BLOCK}"));
+        if !(1..=MAX_BLOCK_SIDE).contains(&side) {
+            return Err(invalid!("a block's side is from 1 to {MAX_BLOCK_SIDE}"));
         }
         let blocks = Blocks::new(area, side, 1);
         let [across, down] = blocks.count().map(u64::from);
         let mut counts = match across * down {
             0 => Vec::new(),
-            count if count > MOST_BLOCKS => {
+            count if count > MAX_BLOCKS => {
                 return Err(invalid!("{across}x{down} blocks are more than the limit of 2^28"));
             }
             _ if self.rule.has_marks() => {

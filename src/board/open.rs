@@ -69,7 +69,7 @@ impl Board {
     pub fn open(engine: &Engine, input: impl Read, overrides: Overrides) -> Result<(Self, Notes)> {
         let options = ReadOptions {
             rule: overrides.rule,
-            most_bytes: Some(engine.working_memory()),
+            max_bytes: Some(engine.working_memory()),
             ..ReadOptions::default()
         };
         let source = Source::open(input, options)?;
@@ -161,7 +161,7 @@ impl Board {
         self.rule.check_state(tree.highest_state()).map_err(Error::Invalid)?;
         // An engine of one device checks this itself, but no single shard can.
         if self.engine.workers() > 1 {
-            let tiles = TileUniverse::fewest_tiles_for(&tree);
+            let tiles = TileUniverse::min_tiles_for(&tree);
             self.engine.check_working_memory(self.engine.memory_for(tiles, self.rule))?;
         }
         self.change_cells(Addition::Tree(&tree), &|board| board.universe.add_tree(&tree))
@@ -171,7 +171,7 @@ impl Board {
 /// How far to move cells with these `bounds`.
 fn offset(anchor: Anchor, bounds: Rect, size: Size) -> Result<(i64, i64)> {
     let board = size.rect();
-    let corner = |start, length| if length == Size::LONGEST_SIDE { 0 } else { start };
+    let corner = |start, length| if length == Size::MAX_SIDE { 0 } else { start };
     let (dx, dy) = match anchor {
         Anchor::Fixed => return Ok((0, 0)),
         Anchor::Loose => (0, 0),

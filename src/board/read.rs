@@ -3,7 +3,7 @@
 use super::Board;
 use crate::geometry::Blocks;
 use crate::geometry::tile::TILE;
-use crate::pattern::cells::{MOST_BYTES, too_many};
+use crate::pattern::cells::{MAX_BYTES, too_many};
 use crate::universe::{self, Shading, Tally};
 use crate::{Cells, Error, Rect, Result};
 
@@ -61,9 +61,9 @@ impl Board {
     /// Every cell in `area` that is not in state 0, with its state. It differs from
     /// [`read`](Self::read) only under a History or Super rule.
     pub fn read_with_marks(&self, area: Rect) -> Result<Cells> {
-        if area.area() / 8 > MOST_BYTES && self.tile_count() * TILE_BYTES > MOST_BYTES {
+        if area.area() / 8 > MAX_BYTES && self.tile_count() * TILE_BYTES > MAX_BYTES {
             let (population, bounds) = self.population_and_bounds()?;
-            if population / 8 > MOST_BYTES && bounds.is_some_and(|bounds| area.contains(bounds)) {
+            if population / 8 > MAX_BYTES && bounds.is_some_and(|bounds| area.contains(bounds)) {
                 return Err(too_many(population / 8));
             }
         }
@@ -87,7 +87,7 @@ impl Board {
     }
 
     /// About the most bytes that the cells in `area` would take, if they were read.
-    pub(crate) fn most_bytes_in(&self, area: Rect) -> Result<u64> {
+    pub(crate) fn max_bytes_in(&self, area: Rect) -> Result<u64> {
         let if_dense = (area.area() / 8).min(self.tile_count() * TILE_BYTES);
         let tally = self.universe.tally(false)?;
         let if_sparse = (tally.population + tally.marks).saturating_mul(LONE_CELL_BYTES);

@@ -83,7 +83,7 @@ impl Setup {
     pub(crate) fn build_with(&self, engine: &Engine, control: Control) -> Result<(Board, Notes)> {
         let options = ReadOptions {
             rule: self.overrides.rule,
-            most_bytes: Some(engine.working_memory()),
+            max_bytes: Some(engine.working_memory()),
             ..self.rules.clone().into()
         };
         let mut source = match &self.pattern {

@@ -38,7 +38,7 @@ pub struct ClusterFinder {
 
 impl ClusterFinder {
     pub fn new(rule: Rule) -> Self {
-        let outer = if rule.do_corners_touch() { 0b11111 } else { 0b01110 };
+        let outer = if rule.diagonal_cells_interact() { 0b11111 } else { 0b01110 };
         Self { touching: [outer, 0b11111, 0b11111, 0b11111, outer], ..Self::default() }
     }
 

@@ -132,7 +132,7 @@ pub mod tests {
 
     #[test]
     fn a_searchs_version_1_checkpoint_opens_whole() {
-        let stored = include_str!("../../../tests/data/search-version-1.json");
+        let stored = include_str!("../../tests/data/search-version-1.json");
         check_version_1("search", stored, |stored| {
             let mut search = Search::from_checkpoint(stored)?;
             assert_eq!((search.soups(), search.growing().count()), (12, 1));

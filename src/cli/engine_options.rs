@@ -32,7 +32,7 @@ pub struct EngineOptions {
     pub max_memory: Option<ByteSize>,
 
     /// Split the board this many ways [default: one for each adapter]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Engine::MOST_SHARDS as i64))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Engine::MAX_SHARDS as i64))]
     shards: Option<u16>,
 
     /// Keep in this folder a board that is too large for memory

@@ -110,13 +110,13 @@ pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
     let (ragged, aligned) = (Size::new(731, 509)?, Size::new(720, 488)?);
     // No real GPU's default shape has more than 8 rows. A software adapter's has 32, which takes too
     // long to compile for so many checks.
-    let usual = setup.shape.with_at_most(8);
+    let usual = setup.shape.with_max_rows(8);
     let for_large_boards = setup.with_only(usual);
     let for_few_tiles = setup.with_only(setup.shape_for_few_tiles);
     let by_quarters = GpuSetup { profile: Profile::HARDWARE, ..setup.clone() };
     let tiny = [Size::new(1, 1)?, Size::new(7, 5)?, Size::new(20, 250)?];
     // This is just short of the open board, on which the edit in the corner would print a notice.
-    let vast = Size::new(Size::LONGEST_SIDE, Size::LONGEST_SIDE - 1)?;
+    let vast = Size::new(Size::MAX_SIDE, Size::MAX_SIDE - 1)?;
     let small = [ragged, Size::new(100, 23)?];
 
     let shaped =
@@ -227,7 +227,7 @@ fn compare_searches(setup: &GpuSetup) -> Result<()> {
     };
     let (on_gpu, on_cpu) = (search(Engine::on_gpu(setup.clone()))?, search(Engine::cpu())?);
     ensure!(on_gpu.objects() == on_cpu.objects(), "the objects differ");
-    ensure!(on_gpu.haul.finished_on_gpu > soups / 2, "the kernel gave up most soups");
+    ensure!(on_gpu.findings.finished_on_gpu > soups / 2, "the kernel gave up most soups");
     Ok(())
 }
 

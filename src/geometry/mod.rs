@@ -21,10 +21,10 @@ pub struct Size {
 }
 
 impl Size {
-    pub(crate) const LONGEST_SIDE: u32 = 1 << 30;
+    pub(crate) const MAX_SIDE: u32 = 1 << 30;
 
     /// The open board, 2^30 a side, on which a pattern behaves as it would with no border.
-    pub const OPEN: Self = Self { width: Self::LONGEST_SIDE, height: Self::LONGEST_SIDE };
+    pub const OPEN: Self = Self { width: Self::MAX_SIDE, height: Self::MAX_SIDE };
 
     /// The width, in cells.
     pub fn width(self) -> u32 {

@@ -9,7 +9,7 @@ use crate::{Axis, Edge, Error, Result, Size, invalid};
 impl Size {
     /// Fails unless each side is from 1 to 2^30.
     pub fn new(width: u32, height: u32) -> Result<Self> {
-        if [width, height].iter().all(|side| (1..=Self::LONGEST_SIDE).contains(side)) {
+        if [width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             Ok(Self { width, height })
         } else {
             Err(Self::invalid())
@@ -17,7 +17,7 @@ impl Size {
     }
 
     fn invalid() -> Error {
-        invalid!("a size is N or WxH, with each side from 1 to {}", Self::LONGEST_SIDE)
+        invalid!("a size is N or WxH, with each side from 1 to {}", Self::MAX_SIDE)
     }
 }
 

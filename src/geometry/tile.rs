@@ -44,7 +44,7 @@ pub type PlainRow = [u64; 4];
 pub type TileRows = [Row; TILE as usize];
 
 /// The most planes that a cell can have, which is enough for 256 states.
-pub const MOST_PLANES: usize = 9;
+pub const MAX_PLANES: usize = 9;
 
 /// The planes in which a cell in `state` is set, as a mask in which bit n is plane n.
 #[inline(always)]

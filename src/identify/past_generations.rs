@@ -32,7 +32,7 @@ impl PastGenerations {
     pub fn add(&mut self, board: &Board, population: u64, bounds: Rect) -> Result<()> {
         let engine = board.engine();
         engine
-            .check_working_memory(board.most_bytes_in(bounds)?.saturating_mul(COPIES_TO_COMPARE))?;
+            .check_working_memory(board.max_bytes_in(bounds)?.saturating_mul(COPIES_TO_COMPARE))?;
         let max_bytes = MAX_BYTES.min(engine.working_memory() / COPIES_TO_COMPARE);
         if self.0.iter().map(|kept| kept.cells.bytes()).sum::<u64>() > max_bytes {
             self.0.clear();

@@ -21,7 +21,7 @@ const MAX_NAMES_SHOWN: usize = 20;
 /// Returns the bytes of the archive's pattern, and warnings for the user. Adds the archive's rule
 /// files to `options`, where they take precedence over any others.
 pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<(Vec<u8>, Vec<&'static str>)> {
-    let limit = options.most_bytes.map_or(MAX_BYTES, |max| max.min(MAX_BYTES));
+    let limit = options.max_bytes.map_or(MAX_BYTES, |max| max.min(MAX_BYTES));
     let mut zip = ZipArchive::new(Cursor::new(read_within_limit(input, "the zip archive", limit)?))
         .map_err(damaged)?;
     // macOS adds a hidden metadata file for each file.

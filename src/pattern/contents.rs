@@ -90,7 +90,7 @@ impl Contents<'_> {
         if self.rule.range() > 1 && self.size != Size::OPEN {
             if !Edge::PLAIN.contains(&self.edge) {
                 log::warn!("Golly runs a long-range rule only on a plain torus or with dead edges");
-            } else if sides.iter().any(|&side| side < min_side || side == Size::LONGEST_SIDE) {
+            } else if sides.iter().any(|&side| side < min_side || side == Size::MAX_SIDE) {
                 log::warn!(
                     "under this rule Golly makes a short or endless side {min_side} cells long, so its run will differ"
                 );

@@ -1,6 +1,6 @@
 //! How large a pattern file may be.
 
-use super::cells::MOST_BYTES;
+use super::cells::MAX_BYTES;
 
 /// The readers refuse a file that exceeds these limits, and so the writers refuse to make one.
 #[derive(Clone, Copy)]
@@ -13,5 +13,5 @@ pub struct Limits {
 
 impl Limits {
     /// The limits that the readers enforce. Only tests use others.
-    pub const STANDARD: Self = Self { packed_bytes: MOST_BYTES, nodes: 1 << 25 };
+    pub const STANDARD: Self = Self { packed_bytes: MAX_BYTES, nodes: 1 << 25 };
 }

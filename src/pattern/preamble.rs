@@ -41,7 +41,7 @@ impl Preamble {
     pub fn new(options: &ReadOptions) -> Self {
         let rule_is_overridden = options.rule.is_some();
         let header = Header { rule_is_overridden, anchor: Anchor::Loose, ..Header::default() };
-        Self { header, max_bytes: options.most_bytes, ..Self::default() }
+        Self { header, max_bytes: options.max_bytes, ..Self::default() }
     }
 
     pub fn is_comment(&self, line: &str) -> bool {

@@ -13,7 +13,7 @@ pub struct ReadOptions {
     /// The name of the pattern to take from a zip archive.
     pub member: Option<String>,
     /// The most memory that reading may take. Each format's own limits apply too.
-    pub most_bytes: Option<u64>,
+    pub max_bytes: Option<u64>,
 }
 
 impl From<RuleFinder> for ReadOptions {

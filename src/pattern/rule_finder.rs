@@ -39,7 +39,7 @@ impl RuleFinder {
 
     /// A copy of this finder that can find `rule` by its name. Its `texts` are replaced by the rule
     /// file that `rule` came from, if any.
-    pub fn knowing(&self, rule: Rule) -> Self {
+    pub fn with_rule_file_of(&self, rule: Rule) -> Self {
         Self { texts: rule.file().map(str::to_owned).into_iter().collect(), ..self.clone() }
     }
 

@@ -47,7 +47,7 @@ impl Surface {
         let malformed = || {
             format!(
                 "expected a grid such as :T80,60, :P80,60, :K80*,60, :C80,60, :S80 or :T80+3,60, at most {} a side",
-                Size::LONGEST_SIDE
+                Size::MAX_SIDE
             )
         };
         let mut symbols = suffix.chars();
@@ -68,7 +68,7 @@ impl Surface {
             }
             (0, 0) => Ok(Some(Self::Unbounded)),
             (width, height) => {
-                let side = |length| if length == 0 { Size::LONGEST_SIDE } else { length };
+                let side = |length| if length == 0 { Size::MAX_SIDE } else { length };
                 let size = Size::new(side(width), side(height)).map_err(|_| malformed())?;
                 Ok(Some(Self::Bounded(size, edge)))
             }
@@ -116,7 +116,7 @@ impl fmt::Display for Surface {
         match edge {
             Edge::Torus if size == Size::OPEN => Ok(()),
             Edge::Torus => {
-                write!(f, ":T{},{}", width % Size::LONGEST_SIDE, height % Size::LONGEST_SIDE)
+                write!(f, ":T{},{}", width % Size::MAX_SIDE, height % Size::MAX_SIDE)
             }
             Edge::Dead | Edge::Mirror => write!(f, ":P{width},{height}"),
             Edge::ShiftedTorus { axis, shift } => {

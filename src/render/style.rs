@@ -24,10 +24,10 @@ pub struct PictureStyle {
 
 impl PictureStyle {
     /// The maximum `cell_size`, in pixels.
-    pub const LARGEST_CELL: u32 = 64;
+    pub const MAX_CELL_SIZE: u32 = 64;
     /// The minimum `frame_delay`, in milliseconds. Browsers slow down a GIF that is any faster.
-    pub const SHORTEST_DELAY: u32 = 20;
-    pub const LONGEST_DELAY: u32 = 60_000;
+    pub const MIN_FRAME_DELAY: u32 = 20;
+    pub const MAX_FRAME_DELAY: u32 = 60_000;
 
     /// The style that a pattern's `script` asks for. `board` must hold that pattern.
     pub fn of(mut script: Script, board: &Board) -> Result<Self> {
@@ -47,7 +47,7 @@ impl PictureStyle {
     }
 
     pub fn frame_delay_for(script: &Script) -> u32 {
-        let delay = |rate: u64| (1000 / rate as u32).max(Self::SHORTEST_DELAY);
+        let delay = |rate: u64| (1000 / rate as u32).max(Self::MIN_FRAME_DELAY);
         script.steps_per_second.map_or(Self::default().frame_delay, delay)
     }
 

@@ -166,7 +166,7 @@ impl Rule {
     /// Whether two live cells that are two steps apart diagonally can affect each other. They share
     /// only one neighbour, the cell between them, and any third cell beside that one is nearer to
     /// both. So the answer is yes only if corner cells alone can cause a birth.
-    pub(crate) fn do_corners_touch(&self) -> bool {
+    pub(crate) fn diagonal_cells_interact(&self) -> bool {
         use table::{NE, NW, SE, SW};
         let corners = [NW, NE, SW, SE, NW | SE, NE | SW];
         self.stored_tables().iter().any(|table| corners.iter().any(|&cells| table.get(cells)))
@@ -222,7 +222,7 @@ impl Rule {
     }
 
     /// The highest state in a random soup. As in Golly, it is above 1 only for a rule file.
-    pub(crate) fn soup_states(&self) -> u32 {
+    pub(crate) fn max_soup_state(&self) -> u32 {
         if matches!(self.0, Family::Tree(_)) { self.states() - 1 } else { 1 }
     }
 

@@ -80,7 +80,7 @@ impl Table {
     }
 
     /// This table if `keep`, else its complement.
-    pub fn or_inverse(self, keep: bool) -> Self {
+    pub fn inverted_unless(self, keep: bool) -> Self {
         if keep { self } else { !self }
     }
 }

@@ -105,7 +105,7 @@ impl CloseWatch {
 }
 
 impl Watch for CloseWatch {
-    fn longest_batch(&mut self, board: &Board) -> u64 {
+    fn max_batch(&mut self, board: &Board) -> u64 {
         let until_look = self.sampling.until_next_look(self.elapsed(board));
         self.next_look = board.generation().saturating_add(until_look);
         until_look

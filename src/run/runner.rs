@@ -65,7 +65,7 @@ impl<'a> Runner<'a> {
         let Self { board, control, watch, destination } = self;
         control.give_way()?;
         board.generation_after(most)?;
-        let most = watch.as_mut().map_or(most, |watch| most.min(watch.longest_batch(board)));
+        let most = watch.as_mut().map_or(most, |watch| most.min(watch.max_batch(board)));
         let started = Instant::now();
         if most > 0 {
             board.advance_batch(most, *destination)?;

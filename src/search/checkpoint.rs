@@ -33,9 +33,9 @@ impl Search {
             source: self.soups.clone(),
             from: self.soups.from.clone(),
             first: self.first,
-            soups: self.haul.soups,
-            objects: self.haul.objects.clone(),
-            growing: self.haul.growing.clone(),
+            soups: self.findings.soups,
+            objects: self.findings.objects.clone(),
+            growing: self.findings.growing.clone(),
         }
     }
 
@@ -48,7 +48,7 @@ impl Search {
         let lifespan = |(soup, generations)| Lifespan { soup, generations };
         let mut search = Self::new(&source.root, source.symmetry, source.rule, first)?;
         search.soups.from = from;
-        search.haul = Findings { soups, objects, growing, ..Findings::default() };
+        search.findings = Findings { soups, objects, growing, ..Findings::default() };
         search.longest_lived = longest_lived.into_iter().map(lifespan).collect();
         Ok(search)
     }

@@ -83,7 +83,7 @@ impl Stage {
 
 impl GpuDispatcher {
     pub fn new(device: Box<dyn SoupDevice>) -> Self {
-        let pace = Pace::new(device.smallest_batch(), BATCH_TIME);
+        let pace = Pace::new(device.min_batch_size(), BATCH_TIME);
         let stage = |arena| Stage {
             arena,
             pace,
@@ -162,9 +162,9 @@ impl GpuDispatcher {
             arena: stage.arena,
             soups: &soups,
             dictionary: &dictionary.entries,
-            most_generations: stage.arena.most_generations(),
+            max_generations: stage.arena.max_generations(),
             keeps_outgrown,
-            most_leftovers: count.min(16 + (count as f64 * stage.room_for_leftovers()) as usize),
+            max_leftovers: count.min(16 + (count as f64 * stage.room_for_leftovers()) as usize),
         })?;
         Ok(RunningBatch { stage: index, numbers, soups, reports })
     }

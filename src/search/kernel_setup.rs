@@ -53,14 +53,14 @@ fn kernel_is_correct(
     dictionary: &Dictionary,
     reader: &mut ReportReader,
 ) -> Result<bool> {
-    for most_generations in [SHORT_TRIAL_GENERATIONS, arena.most_generations()] {
+    for max_generations in [SHORT_TRIAL_GENERATIONS, arena.max_generations()] {
         let (reports, _) = kernel.start(SoupBatch {
             arena,
             soups,
             dictionary: &dictionary.entries,
-            most_generations,
+            max_generations,
             keeps_outgrown: true,
-            most_leftovers: soups.len(),
+            max_leftovers: soups.len(),
         })?()?;
         if !soups
             .iter()

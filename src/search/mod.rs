@@ -79,7 +79,7 @@ pub struct Search {
     pub(crate) soups: SoupSource,
     /// The number of the first soup.
     pub(crate) first: u64,
-    pub(crate) haul: Findings,
+    pub(crate) findings: Findings,
     /// The longest lifespans that have been measured so far. The candidates that are still waiting
     /// to be measured are not included.
     longest_lived: Vec<Lifespan>,
@@ -99,7 +99,7 @@ impl Search {
         }
         let soups =
             SoupSource { root: root.to_owned(), symmetry, rule, from: None, own_soups: None };
-        Ok(Self { soups, first, haul: Findings::default(), longest_lived: Vec::new() })
+        Ok(Self { soups, first, findings: Findings::default(), longest_lived: Vec::new() })
     }
 
     /// Runs the next `soups` soups, on all the devices of a GPU, CPU or [sharded](Engine::sharded)
@@ -194,7 +194,7 @@ impl Search {
         let total =
             self.soups().checked_add(soups).filter(|&total| soup_numbers_fit(self.first, total));
         let total = total.ok_or_else(|| invalid!("a soup's number must be under 2^64"))?;
-        if self.haul.soups == 0 && self.soups.own_soups.is_none() {
+        if self.findings.soups == 0 && self.soups.own_soups.is_none() {
             self.refuse_explosive_rule(control)?;
         }
         while self.soups() < total {
@@ -206,8 +206,8 @@ impl Search {
             // cancellation.
             let findings =
                 run(&round).or_else(|error| control.check().map_err(Error::from).and(Err(error)));
-            self.haul.merge(findings?);
-            if self.haul.long_lived_candidates.len() > MAX_WAITING_CANDIDATES {
+            self.findings.merge(findings?);
+            if self.findings.long_lived_candidates.len() > MAX_WAITING_CANDIDATES {
                 self.longest_lived();
             }
             after_round(self)?;
@@ -217,7 +217,7 @@ impl Search {
 
     /// How many soups the search has run.
     pub fn soups(&self) -> u64 {
-        self.haul.soups
+        self.findings.soups
     }
 
     /// Every kind of object found so far, with the commonest first.
@@ -228,7 +228,7 @@ impl Search {
             count: found.count,
             samples: found.samples.clone(),
         };
-        let mut objects = Vec::from_iter(self.haul.objects.iter().map(entry));
+        let mut objects = Vec::from_iter(self.findings.objects.iter().map(entry));
         objects.sort_by_key(|entry| Reverse(entry.count));
         objects
     }
@@ -236,7 +236,7 @@ impl Search {
     /// The ten soups that took longest to settle, with the longest first. This runs some soups
     /// again, to measure them exactly.
     pub fn longest_lived(&mut self) -> &[Lifespan] {
-        let mut candidates = std::mem::take(&mut self.haul.long_lived_candidates);
+        let mut candidates = std::mem::take(&mut self.findings.long_lived_candidates);
         candidates.sort_unstable_by_key(|&(_, generation)| Reverse(generation));
         let (mut rest, new_runner) = (&candidates[..], self.soups.runners(AbortFlag::default()));
         let mut runners = Vec::from_iter((0..threads::count()).map(|_| new_runner()));
@@ -258,7 +258,7 @@ impl Search {
     /// The numbers of the first thousand soups that grow for ever, each with the apgcode of the
     /// part that grows.
     pub fn growing(&self) -> impl Iterator<Item = (u64, &str)> {
-        self.haul.growing.iter().map(|(soup, apgcode)| (*soup, apgcode.as_str()))
+        self.findings.growing.iter().map(|(soup, apgcode)| (*soup, apgcode.as_str()))
     }
 
     /// The lifespan that a soup needs in order to enter the list of the longest lived.

@@ -8,8 +8,8 @@ use crate::{Error, Result};
 
 /// wgpu cannot say how much memory a card has, so allocations are left to fail. This bound only
 /// lets hopeless requests fail at once.
-const LARGEST_CARD: u64 = 256 << 30;
-const SMALLEST_CARD: u64 = 2 << 30;
+const MAX_CARD_BYTES: u64 = 256 << 30;
+const MIN_CARD_BYTES: u64 = 2 << 30;
 
 pub struct Budget {
     limit: u64,
@@ -27,20 +27,20 @@ impl Budget {
     }
 
     pub fn of_card() -> Arc<Self> {
-        Self::new(LARGEST_CARD)
+        Self::new(MAX_CARD_BYTES)
     }
 
     /// An equal share for one of `processes` on this host. A card's size is unknown, so its limit
     /// is not divided, and each process finds out for itself when the card is full.
     #[cfg(feature = "mpi")]
     pub fn share_for_one_of(&self, processes: usize) -> Arc<Self> {
-        let shares = if self.limit == LARGEST_CARD { 1 } else { processes as u64 };
+        let shares = if self.limit == MAX_CARD_BYTES { 1 } else { processes as u64 };
         Self::new(self.limit / shares)
     }
 
     /// Whether `bytes` would fit, even on a card whose size is not known.
     pub fn surely_has(&self, bytes: u64) -> bool {
-        bytes <= if self.limit == LARGEST_CARD { SMALLEST_CARD } else { self.spare() }
+        bytes <= if self.limit == MAX_CARD_BYTES { MIN_CARD_BYTES } else { self.spare() }
     }
 
     pub fn spare(&self) -> u64 {

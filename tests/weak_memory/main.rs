@@ -24,7 +24,7 @@ mod backend {
 
 mod platform {
     pub mod pages {
-        pub use crate::sync::Pages;
+        pub use crate::sync::GrowableArray;
     }
 }
 

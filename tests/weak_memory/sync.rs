@@ -65,9 +65,9 @@ impl<T> SharedCell<T> {
     }
 }
 
-pub struct Pages<T>(Vec<T>);
+pub struct GrowableArray<T>(Vec<T>);
 
-impl<T: Zeroable> Pages<T> {
+impl<T: Zeroable> GrowableArray<T> {
     pub fn new(length: usize) -> io::Result<Self> {
         let mut pages = Self(Vec::new());
         pages.grow(length).map(|()| pages)
@@ -79,7 +79,7 @@ impl<T: Zeroable> Pages<T> {
     }
 }
 
-impl<T> Deref for Pages<T> {
+impl<T> Deref for GrowableArray<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -87,7 +87,7 @@ impl<T> Deref for Pages<T> {
     }
 }
 
-impl<T> DerefMut for Pages<T> {
+impl<T> DerefMut for GrowableArray<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.0
     }

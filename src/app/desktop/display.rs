@@ -12,7 +12,7 @@ use winit::window::Window;
 
 use crate::app::apply;
 use crate::app::frame::FramePainter;
-use crate::app::workbench::{SMALLEST_WINDOW, Workbench};
+use crate::app::workbench::{MIN_WINDOW_SIZE, Workbench};
 use crate::backend::gpu::{Gpu, adapter};
 
 /// How soon to try again for a frame that could not be drawn.
@@ -79,7 +79,7 @@ impl Display {
         let attributes = Window::default_attributes()
             .with_title("gpulife")
             .with_inner_size(LogicalSize::new(1100, 760))
-            .with_min_inner_size(LogicalSize::<f32>::from(SMALLEST_WINDOW))
+            .with_min_inner_size(LogicalSize::<f32>::from(MIN_WINDOW_SIZE))
             .with_visible(false);
         let window = Arc::new(event_loop.create_window(attributes)?);
         let handle = Box::new(event_loop.owned_display_handle());
@@ -135,7 +135,7 @@ impl Display {
         // OpenGL serves one thread at a time, and wgpu panics if a thread waits seconds for it. So
         // skip this frame while a kernel is being compiled and tried.
         let gpu = self.gpu.clone();
-        let turn = (gpu.info.backend == wgpu::Backend::Gl).then(|| gpu.trials.hold_off());
+        let turn = (gpu.info.backend == wgpu::Backend::Gl).then(|| gpu.trials.try_block_trials());
         if matches!(turn, Some(None)) {
             context.request_repaint_after(RETRY);
             return Ok(());

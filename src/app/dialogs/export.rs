@@ -9,7 +9,7 @@ use crate::Rect;
 use crate::app::simulation::{Export, FilmLength, Periodicity};
 use crate::app::state::State;
 use crate::platform::numbers;
-use crate::render::animation::MOST_FRAMES;
+use crate::render::animation::MAX_FRAMES;
 use crate::render::script::Script;
 use crate::render::{PictureStyle, Theme};
 
@@ -64,8 +64,8 @@ impl ExportForm {
     /// Shows the fields, and returns the export that they describe, or why it is not possible.
     pub fn show(&mut self, ui: &mut Ui) -> Result<Export, String> {
         form(ui, "Export a picture", |ui| self.show_fields(ui));
-        if self.is_film && self.length.generations / self.length.every > MOST_FRAMES {
-            Err(format!("A GIF has at most {} frames", numbers::count(MOST_FRAMES)))
+        if self.is_film && self.length.generations / self.length.every > MAX_FRAMES {
+            Err(format!("A GIF has at most {} frames", numbers::count(MAX_FRAMES)))
         } else {
             Ok(Export { style: self.style.clone(), film: self.is_film.then_some(self.length) })
         }
@@ -92,7 +92,7 @@ impl ExportForm {
             let text = |pixels: f64, _| {
                 if pixels == 0.0 { "automatic".to_owned() } else { format!("{pixels}") }
             };
-            let field = DragValue::new(&mut pixels).range(0..=PictureStyle::LARGEST_CELL);
+            let field = DragValue::new(&mut pixels).range(0..=PictureStyle::MAX_CELL_SIZE);
             ui.add(field.speed(0.1).custom_formatter(text));
             style.cell_size = Some(pixels).filter(|&pixels| pixels > 0);
             ui.checkbox(&mut style.has_grid, "grid");
@@ -113,7 +113,7 @@ impl ExportForm {
             });
             row(ui, "Frames", |ui| {
                 ui.add(DragValue::new(&mut length.every).range(1..=u64::MAX).prefix("every "));
-                let delays = PictureStyle::SHORTEST_DELAY..=PictureStyle::LONGEST_DELAY;
+                let delays = PictureStyle::MIN_FRAME_DELAY..=PictureStyle::MAX_FRAME_DELAY;
                 let delay = DragValue::new(&mut style.frame_delay).range(delays);
                 ui.add(delay.prefix("for ").suffix(" ms"));
             });

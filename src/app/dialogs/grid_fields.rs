@@ -11,7 +11,7 @@ const PRESETS: [(&str, u32); 5] = [
     ("4096", 4096),
     ("32768", 32_768),
     ("Million", 1_000_000),
-    ("Open", Size::LONGEST_SIDE),
+    ("Open", Size::MAX_SIDE),
 ];
 
 const TWISTED: [Edge; 3] =

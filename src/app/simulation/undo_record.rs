@@ -38,7 +38,7 @@ impl UndoRecord {
     /// A record that restores `areas` to how they are now, or `None` if there is no memory for it.
     /// If the areas hold very many cells, it copies the whole board instead.
     pub fn of_areas(board: &Board, areas: &[Rect]) -> Result<Option<Self>> {
-        if areas.iter().map(|&area| board.most_bytes_in(area)).sum::<Result<u64>>()?
+        if areas.iter().map(|&area| board.max_bytes_in(area)).sum::<Result<u64>>()?
             > MAX_UNDO_BYTES / 16
         {
             return Self::of_whole_board(board);

@@ -4,11 +4,11 @@ use egui::{Key, Modifiers, Rect, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::driver::Window;
-use crate::app::workbench::SMALLEST_WINDOW;
+use crate::app::workbench::MIN_WINDOW_SIZE;
 
 fn smallest(pattern: &str) -> Window {
     let mut window = Window::open(Some(pattern));
-    window.0.set_size(SMALLEST_WINDOW.into());
+    window.0.set_size(MIN_WINDOW_SIZE.into());
     window.0.run_steps(3);
     window
 }
@@ -18,7 +18,7 @@ fn smallest(pattern: &str) -> Window {
 #[track_caller]
 fn assert_all_shows(window: &mut Window, has_list: bool) {
     window.0.run_steps(5);
-    let mut screen = Rect::from_min_size(egui::Pos2::ZERO, SMALLEST_WINDOW.into()).expand(0.5);
+    let mut screen = Rect::from_min_size(egui::Pos2::ZERO, MIN_WINDOW_SIZE.into()).expand(0.5);
     if has_list {
         screen.max.y = f32::INFINITY;
     }

@@ -32,7 +32,9 @@ pub mod tree;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::{Backend, Batch, Brush, Job, NO_TILE, Patch, Placed, Region, Slot, Survey, Tally};
+use super::{
+    ActivityScan, Backend, Brush, Job, NO_TILE, Passes, Patch, Placed, Region, Slot, Tally,
+};
 use crate::geometry::tile::{HALO, TileRows};
 use crate::platform::threads;
 use crate::{Edge, Error, Result, Rule};
@@ -42,9 +44,9 @@ use slab::Slab;
 use stepper::Stepper;
 
 /// Under Life, fewer tiles than this are not worth waking another thread for.
-const FEWEST_TILES_PER_TASK: usize = 8;
+const MIN_TILES_PER_TASK: usize = 8;
 /// Every tile of a task but the first is prefetched, so long tasks are quicker.
-const MOST_TILES_PER_TASK: usize = 64;
+const MAX_TILES_PER_TASK: usize = 64;
 const TILE_PASSES_PER_THREAD: usize = 2048;
 
 const SLOT_BYTES: u64 = (size_of::<Tile>() + 2 * size_of::<Rim>()) as u64;
@@ -73,19 +75,19 @@ impl CpuBackend {
         tiles.saturating_mul(rule.planes() as u64 * SLOT_BYTES + lives)
     }
 
-    fn fewest_tiles_per_task(&self) -> usize {
+    fn min_tiles_per_task(&self) -> usize {
         // Under a wide rule, most of the tiles round a small pattern are skipped.
         let cost =
             if self.rule.range() > 1 { self.stepper.cost().min(2) } else { self.stepper.cost() };
-        FEWEST_TILES_PER_TASK.div_ceil(cost)
+        MIN_TILES_PER_TASK.div_ceil(cost)
     }
 
-    fn run(&mut self, batch: Batch) {
+    fn run(&mut self, batch: Passes) {
         let planes = self.rule.planes();
         let slots = || self.jobs.iter().flat_map(|job| (job.slot()..).take(planes));
 
         let task = (self.jobs.len() / (16 * threads::count()))
-            .clamp(self.fewest_tiles_per_task(), MOST_TILES_PER_TASK);
+            .clamp(self.min_tiles_per_task(), MAX_TILES_PER_TASK);
         for generations in batch.passes(HALO) {
             let lives = self.stepper.lives_by_sums(&self.regions, &self.tiles);
             let mut tiles = self.tiles.pick_mut(slots());
@@ -139,7 +141,7 @@ impl Backend for CpuBackend {
         (self.rule, self.stepper) = (rule, Stepper::new(self.level, rule, self.edge));
     }
 
-    fn longest_pass(&self) -> u32 {
+    fn max_pass_length(&self) -> u32 {
         if self.rule.range() == 1 { HALO } else { 1 }
     }
 
@@ -158,8 +160,8 @@ impl Backend for CpuBackend {
             .div_ceil(self.jobs.len().max(1) * self.stepper.cost()) as u32
     }
 
-    fn step(&mut self, batch: Batch) -> Result<()> {
-        if self.jobs.len() <= self.fewest_tiles_per_task() {
+    fn step(&mut self, batch: Passes) -> Result<()> {
+        if self.jobs.len() <= self.min_tiles_per_task() {
             self.run(batch);
         } else {
             // Entering the pool once keeps its threads awake from pass to pass.
@@ -168,7 +170,7 @@ impl Backend for CpuBackend {
         Ok(())
     }
 
-    fn survey(&self, slots: &[Slot]) -> Result<Survey> {
+    fn scan_activity(&self, slots: &[Slot]) -> Result<ActivityScan> {
         let activities = slots.iter().map(|&slot| self.tiles[slot].activity).collect();
         Ok(Box::new(|| Ok(activities)))
     }

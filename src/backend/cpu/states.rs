@@ -8,7 +8,7 @@ use super::kernel::Kernel;
 use super::pass::{self, Scratch, Work};
 use super::plane::{Plane, TILE_ROWS, WORDS};
 use super::sums::Sums;
-use crate::rule::states::{Shortcut, StateCircuit, TwoStateRule};
+use crate::rule::states::{LowStatesCircuit, StateCircuit, TwoStateRule};
 use crate::{Edge, Rule};
 
 /// A `StateCircuit` that is ready to run.
@@ -23,7 +23,7 @@ pub struct StateKernel {
     decode: Executable,
     /// How many planes of working memory a pass needs.
     scratch_planes: usize,
-    /// The rule's `Shortcut`, if it has one: a smaller kernel for tiles that use only some of the
+    /// The rule's `LowStatesCircuit`, if it has one: a smaller kernel for tiles that use only some of the
     /// states, with a circuit that finds cells in any other state.
     shortcut: Option<Box<(Executable, StateKernel)>>,
 }
@@ -36,10 +36,11 @@ enum TwoStateKernel {
 
 impl StateKernel {
     pub fn new(level: Level, rule: Rule, circuit: StateCircuit) -> Self {
-        let shortcut = Shortcut::of(rule).map(|Shortcut { has_other_state, circuit }| {
-            let has_other_state = Executable::new(level, &has_other_state);
-            Box::new((has_other_state, Self::of_circuit(level, rule, circuit)))
-        });
+        let shortcut =
+            LowStatesCircuit::of(rule).map(|LowStatesCircuit { has_other_state, circuit }| {
+                let has_other_state = Executable::new(level, &has_other_state);
+                Box::new((has_other_state, Self::of_circuit(level, rule, circuit)))
+            });
         Self { shortcut, ..Self::of_circuit(level, rule, circuit) }
     }
 

@@ -24,7 +24,7 @@ use super::kernel::Kernel;
 use super::plane::{Plane, Rim, TILE_ROWS, Tile, WORDS};
 use super::{paint, tally};
 use crate::backend::{
-    Activity, Backend, Batch, Brush, Job, NO_TILE, Patch, Placed, Slot, Survey, Tally,
+    Activity, ActivityScan, Backend, Brush, Job, NO_TILE, Passes, Patch, Placed, Slot, Tally,
 };
 use crate::geometry::tile::{self, Extent, HALO, Row, TILE, TileRows};
 use crate::platform::threads;
@@ -297,12 +297,12 @@ impl Backend for ThinBackend {
         (PLANE_PASSES_PER_THREAD * threads::count()).div_ceil(planes) as u32
     }
 
-    fn step(&mut self, batch: Batch) -> Result<()> {
+    fn step(&mut self, batch: Passes) -> Result<()> {
         batch.passes(HALO).for_each(|generations| self.run_pass(generations));
         Ok(())
     }
 
-    fn survey(&self, slots: &[Slot]) -> Result<Survey> {
+    fn scan_activity(&self, slots: &[Slot]) -> Result<ActivityScan> {
         let activities = slots.iter().map(|&slot| self.activities[slot as usize]).collect();
         Ok(Box::new(|| Ok(activities)))
     }

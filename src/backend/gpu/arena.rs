@@ -52,7 +52,7 @@ impl Arena {
 
     /// The kernel gives up on a soup after this many generations. Few soups that fit the arena live
     /// longer.
-    pub fn most_generations(self) -> u32 {
+    pub fn max_generations(self) -> u32 {
         24 * self.side
     }
 

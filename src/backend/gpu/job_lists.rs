@@ -17,7 +17,7 @@ pub struct JobLists {
     /// Whether any job fails `Job::is_aligned`.
     pub ragged: bool,
     /// The deepest halo that every one of the jobs can fill from its eight neighbours.
-    pub deepest_halo: u32,
+    pub max_halo: u32,
 }
 
 impl JobLists {
@@ -27,7 +27,7 @@ impl JobLists {
             count: jobs.len() as u32,
             has_walls: jobs.iter().any(|job| job.walls != 0),
             ragged: !jobs.iter().all(Job::is_aligned),
-            deepest_halo: jobs.iter().map(Job::deepest_halo).min().unwrap_or(0),
+            max_halo: jobs.iter().map(Job::max_halo).min().unwrap_or(0),
         })
     }
 }

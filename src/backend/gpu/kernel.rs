@@ -10,7 +10,7 @@ use super::pipeline_cache::PipelineCache;
 use super::shader::Shader;
 
 /// Past this many kernels, those for particular rules are dropped, so that they do not pile up.
-const MOST_KEPT: usize = 64;
+const MAX_KEPT: usize = 64;
 
 #[derive(Clone)]
 pub struct ComputeKernel {
@@ -35,7 +35,7 @@ impl Kernels {
     /// `checked` keeps wgpu's run-time checks on indices and loops.
     pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKernel {
         let mut kernels = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-        if kernels.len() > MOST_KEPT {
+        if kernels.len() > MAX_KEPT {
             kernels.retain(|(shader, _), _| {
                 !matches!(
                     shader,

@@ -59,8 +59,8 @@ impl KernelShape {
     pub fn for_circuit(self, gates: usize) -> Self {
         match gates {
             0..=12 => self,
-            13..=32 => self.with_at_most(8),
-            _ => self.with_at_most(1),
+            13..=32 => self.with_max_rows(8),
+            _ => self.with_max_rows(1),
         }
     }
 
@@ -71,27 +71,27 @@ impl KernelShape {
             _ if matches!(circuit.two_state, TwoStateRule::Adders(_)) => {
                 Self { rows: 1, shuffles: false, ..self }
             }
-            (..=3, ..=2) => self.with_at_most(4),
-            (..=4, ..=4) => self.with_at_most(2),
-            _ => self.with_at_most(1),
+            (..=3, ..=2) => self.with_max_rows(4),
+            (..=4, ..=4) => self.with_max_rows(2),
+            _ => self.with_max_rows(1),
         }
     }
 
     /// The shape to use for a board of few tiles. Fewer rows to a lane means more lanes to a tile,
     /// which finish sooner, and the kernel also compiles sooner.
     pub fn for_few_tiles(self) -> Self {
-        self.with_at_most(4)
+        self.with_max_rows(4)
     }
 
     /// The shape to use for quarters of tiles. Tiles are split only when there are too few to fill
     /// the GPU, so each quarter gets many lanes.
     pub fn for_quarters(self) -> Self {
-        self.with_at_most(2)
+        self.with_max_rows(2)
     }
 
     /// This shape, with at most `rows` rows to a lane. Fewer rows need more lanes than one subgroup
     /// has, so they rule out shuffles.
-    pub fn with_at_most(self, rows: u32) -> Self {
+    pub fn with_max_rows(self, rows: u32) -> Self {
         if rows >= self.rows { self } else { Self { rows, shuffles: false, ..self } }
     }
 

@@ -33,7 +33,8 @@ mod visible_cards;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{
-    Activity, Backend, Batch, Brush, Job, Patch, Placed, Region, Slot, Survey, Tally, circuits,
+    Activity, ActivityScan, Backend, Brush, Job, Passes, Patch, Placed, Region, Slot, Tally,
+    circuits,
 };
 use crate::geometry::Blocks;
 use crate::geometry::tile::{HALO, Row, TileRows};
@@ -46,7 +47,7 @@ use job_lists::{JobLists, UploadedGroup};
 pub use kernel_shape::KernelShape;
 use lookups::Lookups;
 use pace::{Pace, TILE_ACCESS};
-use records::{Painting, Pass, Tallying, TileEdit, Totals};
+use records::{PaintSettings, Pass, TallySettings, TileEdit, Totals};
 use setup::FEW_TILES;
 pub use setup::{GpuSetup, Profile};
 use shader::{Shader, StepVariant};
@@ -122,8 +123,8 @@ impl GpuBackend {
 
     fn is_quartered(&self) -> bool {
         self.rule.is_life_like()
-            && self.jobs.count <= self.setup.profile.most_quartered
-            && self.jobs.deepest_halo >= 2 * HALO
+            && self.jobs.count <= self.setup.profile.max_quartered_tiles
+            && self.jobs.max_halo >= 2 * HALO
     }
 
     /// The simplest kernel that can do these jobs.
@@ -177,10 +178,10 @@ impl GpuBackend {
     }
 
     /// Runs `batch` with `shader`, which must be one that steps a tile from its eight neighbours.
-    fn run(&mut self, shader: Shader, batch: Batch) -> Result<()> {
+    fn run(&mut self, shader: Shader, batch: Passes) -> Result<()> {
         let mut kernels_by_direction: [Option<PassKernels>; 2] = [None, None];
         let (windows_per_job, longest) = match (shader, &self.method) {
-            (Shader::Step(variant), _) if variant.quarters => (4, self.jobs.deepest_halo),
+            (Shader::Step(variant), _) if variant.quarters => (4, self.jobs.max_halo),
             (_, Method::Lookups(lookups)) => (lookups.windows_per_job, 1),
             _ => (1, HALO),
         };
@@ -267,7 +268,7 @@ impl Backend for GpuBackend {
         self.setup.profile.plans_ahead
     }
 
-    fn longest_pass(&self) -> u32 {
+    fn max_pass_length(&self) -> u32 {
         if matches!(self.method, Method::Circuit(_)) && self.rule.range() == 1 { HALO } else { 1 }
     }
 
@@ -289,7 +290,7 @@ impl Backend for GpuBackend {
         let work_per_job = match &self.method {
             Method::Circuit(_) if self.is_quartered() => 4 * (TILE_ACCESS / 8 + HALO),
             Method::Lookups(lookups) => lookups.windows_per_job * lookups.work_per_window,
-            _ => self.work_per_window(self.longest_pass()),
+            _ => self.work_per_window(self.max_pass_length()),
         };
         (self.stream().pace.work_per_submission / work_per_job / self.jobs.count.max(1)).max(1)
     }
@@ -301,12 +302,12 @@ impl Backend for GpuBackend {
     }
 
     fn compile_kernels(&mut self) -> Result<()> {
-        let others = [Shader::Paint, Shader::Survey, Shader::Tally];
+        let others = [Shader::Paint, Shader::ActivityScan, Shader::Tally];
         others.into_iter().try_for_each(|shader| self.try_first(shader))?;
         if self.jobs.count == 0 { Ok(()) } else { self.tried_step_shader().map(drop) }
     }
 
-    fn step(&mut self, batch: Batch) -> Result<()> {
+    fn step(&mut self, batch: Passes) -> Result<()> {
         let (shader, started) = (self.tried_step_shader()?, Instant::now());
         if let Method::Sums(sums) = &self.method {
             for _ in 0..batch.passes {
@@ -324,18 +325,18 @@ impl Backend for GpuBackend {
         self.stream().read::<u8>(&[]).map(drop)
     }
 
-    fn survey(&self, slots: &[Slot]) -> Result<Survey> {
-        self.try_first(Shader::Survey)?;
+    fn scan_activity(&self, slots: &[Slot]) -> Result<ActivityScan> {
+        self.try_first(Shader::ActivityScan)?;
         let mut stream = self.stream();
         let mut results = Vec::new();
         for (bank, range) in self.banks.split(slots, |&slot| slot) {
             let in_bank: Vec<Slot> =
                 range.map(|index| self.banks.locate(slots[index as usize]).1).collect();
-            let list = stream.upload("surveyed", &in_bank)?;
+            let list = stream.upload("scanned", &in_bank)?;
             let bytes = (in_bank.len() * size_of::<Activity>()) as u64;
             let activities = self.setup.gpu.buffer("activities", bytes, STORAGE)?;
             let buffers = [&list, &bank.current.cells, &bank.other.cells, &activities];
-            let bound = stream.bind(Shader::Survey, &buffers);
+            let bound = stream.bind(Shader::ActivityScan, &buffers);
             stream.dispatch(&bound, 0..in_bank.len() as u32, TILE_ACCESS, |first| first)?;
             results.push(activities);
         }
@@ -355,7 +356,7 @@ impl Backend for GpuBackend {
         }
         let is_soup = matches!(brush, Brush::Soup { .. } | Brush::SoupStates { .. });
         let work = if is_soup { KEYED_ACCESS } else { TILE_ACCESS };
-        let painting = |first_edit| Painting::new(first_edit, brush);
+        let painting = |first_edit| PaintSettings::new(first_edit, brush);
 
         let mut stream = self.stream();
         let (edits, rows) = (stream.upload("edits", &edits)?, stream.upload("given rows", &rows)?);
@@ -384,7 +385,7 @@ impl Backend for GpuBackend {
         let totals = stream.upload("totals", &[Totals::empty()])?;
         let work = if with_hash { KEYED_ACCESS } else { TILE_ACCESS };
         let [with_hash, only_odd] = [with_hash, only_odd].map(u32::from);
-        let tallying = |first_tile| Tallying { first_tile, with_hash, only_odd };
+        let tallying = |first_tile| TallySettings { first_tile, with_hash, only_odd };
         for (cells, tiles) in self.buffers_holding(tiles) {
             let list = stream.upload("tallied", &tiles)?;
             let bound = stream.bind(Shader::Tally, &[&list, cells, &totals]);

@@ -28,7 +28,7 @@ pub struct TileEdit {
 
 #[repr(C, align(8))]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Painting {
+pub struct PaintSettings {
     pub first_edit: u32,
     pub brush: u32,
     pub seed: [u32; 2],
@@ -38,7 +38,7 @@ pub struct Painting {
     pub padding: u32,
 }
 
-impl Painting {
+impl PaintSettings {
     pub fn new(first_edit: u32, brush: Brush) -> Self {
         let plain = |code: BrushCode| Self { first_edit, brush: code as u32, ..Self::zeroed() };
         match brush {
@@ -57,7 +57,7 @@ impl Painting {
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Tallying {
+pub struct TallySettings {
     pub first_tile: u32,
     pub with_hash: u32,
     pub only_odd: u32,

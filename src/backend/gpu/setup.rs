@@ -27,27 +27,27 @@ pub struct Profile {
     /// Software adapters run both sides of every branch, so testing first only adds work.
     pub skips_branches: bool,
     /// How many generations ahead to wake tiles. Real GPUs have lanes to spare, and lose more to
-    /// each survey.
+    /// each scan.
     pub reach: u32,
-    /// Whether the host plans while the adapter steps. That takes twice the surveys, and gains
+    /// Whether the host plans while the adapter steps. That takes twice the scans, and gains
     /// nothing if host and adapter share the same cores.
     pub plans_ahead: bool,
     /// Up to this many awake tiles are stepped by quarters. `transfer/quarter.wgsl` says why.
-    pub most_quartered: u32,
+    pub max_quartered_tiles: u32,
 }
 
 impl Profile {
     pub const HARDWARE: Self =
-        Self { skips_branches: true, reach: 192, plans_ahead: true, most_quartered: 36 };
+        Self { skips_branches: true, reach: 192, plans_ahead: true, max_quartered_tiles: 36 };
     pub const SOFTWARE: Self =
-        Self { skips_branches: false, reach: 64, plans_ahead: false, most_quartered: 0 };
+        Self { skips_branches: false, reach: 64, plans_ahead: false, max_quartered_tiles: 0 };
 
     fn default_for(gpu: &Gpu) -> Self {
         match gpu.info.device_type {
             wgpu::DeviceType::Cpu => Self::SOFTWARE,
             wgpu::DeviceType::DiscreteGpu => Self::HARDWARE,
             // An integrated GPU has fewer idle cores for the extra work of stepping by quarters.
-            _ => Self { most_quartered: 4, ..Self::HARDWARE },
+            _ => Self { max_quartered_tiles: 4, ..Self::HARDWARE },
         }
     }
 }
@@ -68,13 +68,13 @@ impl GpuSetup {
 
     /// Uses `shape`, on whole tiles and with optimised circuits, however many tiles are awake.
     pub fn with_only(&self, shape: KernelShape) -> Self {
-        let profile = Profile { most_quartered: 0, ..self.profile };
+        let profile = Profile { max_quartered_tiles: 0, ..self.profile };
         Self { shape, shape_for_few_tiles: shape, profile, starts_quickly: false, ..self.clone() }
     }
 
     /// A setup that steps any board of up to `tiles` tiles with the kernel for exactly that many.
     pub fn with_kernel_for(&self, tiles: u64) -> Self {
-        if tiles <= u64::from(self.profile.most_quartered) {
+        if tiles <= u64::from(self.profile.max_quartered_tiles) {
             Self { profile: self.profile, ..self.with_only(self.shape_for(tiles).for_quarters()) }
         } else {
             self.with_only(self.shape_for(tiles))

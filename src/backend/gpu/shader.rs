@@ -53,7 +53,7 @@ pub enum Shader {
     BatchCounts,
     Ghosts,
     Paint,
-    Survey,
+    ActivityScan,
     Tally,
     Receipt,
 }
@@ -103,7 +103,7 @@ impl Shader {
             Self::Prefixes => wgsl!("sums/region", "sums/prefixes"),
             Self::Ghosts => wgsl!("ghosts"),
             Self::Paint => wgsl!("common/key", "paint"),
-            Self::Survey => wgsl!("survey"),
+            Self::ActivityScan => wgsl!("activity"),
             Self::Tally => wgsl!("common/key", "tally"),
             Self::Receipt => wgsl!("receipt"),
         };
@@ -118,7 +118,7 @@ impl Shader {
             Self::Prefixes => (1, 2),
             Self::StepWide(_) | Self::StepTree | Self::StepLines => (4, 1),
             Self::Paint | Self::Soups(_) => (2, 2),
-            Self::Survey => (3, 1),
+            Self::ActivityScan => (3, 1),
             Self::Receipt => (0, 1),
         }
     }
@@ -190,7 +190,7 @@ fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> Strin
     [
         constants.as_str(),
         &format!("const ALTERNATES = {};\n", rule.alternates()),
-        &format!("const CORNERS_TOUCH = {};\n", rule.do_corners_touch()),
+        &format!("const CORNERS_TOUCH = {};\n", rule.diagonal_cells_interact()),
         &format!("fn after_even{signature} {{\n{even}}}\nfn after_odd{signature} {{\n{odd}}}\n"),
         wgsl!(
             "common/trio",

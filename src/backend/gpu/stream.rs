@@ -15,9 +15,9 @@ use crate::platform::gpu_wait;
 
 /// Each dispatch has this much of the uniform buffer: the alignment that every adapter accepts.
 const UNIFORM_STRIDE: usize = 256;
-const MOST_DISPATCHES: usize = 256;
+const MAX_DISPATCHES: usize = 256;
 /// Uploads wait in memory that both sides can reach, of which many cards have only 256 MiB.
-const MOST_STAGED_BYTES: usize = 8 << 20;
+const MAX_STAGED_BYTES: usize = 8 << 20;
 const RECEIPT_BYTES: u64 = 4;
 
 pub const STORAGE: BufferUsages =
@@ -57,7 +57,7 @@ pub struct Stream {
 
 impl Stream {
     pub fn new(gpu: Arc<Gpu>, checked: bool) -> Result<Self> {
-        let uniform_size = ((MOST_DISPATCHES + 1) * UNIFORM_STRIDE) as u64;
+        let uniform_size = ((MAX_DISPATCHES + 1) * UNIFORM_STRIDE) as u64;
         let uniform_usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
         Ok(Self {
             uniforms: gpu.buffer("uniforms", uniform_size, uniform_usage)?,
@@ -75,7 +75,7 @@ impl Stream {
     }
 
     pub fn upload<T: Pod>(&mut self, label: &str, items: &[T]) -> Result<wgpu::Buffer> {
-        if self.staged_bytes > MOST_STAGED_BYTES {
+        if self.staged_bytes > MAX_STAGED_BYTES {
             self.submit(|_| {})?;
         }
         self.staged_bytes += size_of_val(items);
@@ -100,18 +100,18 @@ impl Stream {
         work_per_item: u32,
         uniform: impl Fn(u32) -> U,
     ) -> Result<()> {
-        let most_workgroups = self.gpu.device.limits().max_compute_workgroups_per_dimension;
+        let max_workgroups = self.gpu.device.limits().max_compute_workgroups_per_dimension;
         while !items.is_empty() {
             let room =
                 self.pace.work_per_submission.saturating_sub(self.work).div_ceil(work_per_item);
-            let count = (items.len() as u32).min(room.max(1)).min(most_workgroups);
+            let count = (items.len() as u32).min(room.max(1)).min(max_workgroups);
             self.uniform_bytes.extend(bytemuck::bytes_of(&uniform(items.start)));
             self.dispatches.push((bound.clone(), count));
             self.uniform_bytes.resize(self.dispatches.len() * UNIFORM_STRIDE, 0);
             self.work += count * work_per_item;
             items.start += count;
             let has_enough_work = self.work >= self.pace.work_per_submission;
-            if has_enough_work || self.dispatches.len() == MOST_DISPATCHES {
+            if has_enough_work || self.dispatches.len() == MAX_DISPATCHES {
                 self.flush()?;
             }
         }

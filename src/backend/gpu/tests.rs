@@ -9,13 +9,13 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::batch::{Counting, Stepping};
 use super::density::{self, Texels};
-use super::records::{Painting, Pass, Tallying, TileEdit, Totals};
+use super::records::{PaintSettings, Pass, TallySettings, TileEdit, Totals};
 use super::seams::Crossing;
 use super::shader::{BatchVariant, Shader, StepVariant};
 use super::soups::{Arena, Entry, SoupSettings, SoupVariant};
 use super::sums::{RegionTile, RowGroup, Summing};
 use super::{Gpu, GpuBackend, GpuSetup, KernelShape, adapter, trial};
-use crate::backend::{Activity, Backend, Batch, Brush, Job, Patch, Placed};
+use crate::backend::{Activity, Backend, Brush, Job, Passes, Patch, Placed};
 use crate::board::tests::scenario::Scenario;
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::geometry::tile::{Extent, TILE, planes_of};
@@ -24,7 +24,7 @@ use crate::testing::{GLIDER, board, gpu, one_in, rule, size, soup};
 use crate::{Edge, Engine, Error};
 
 const OTHER_SHADERS: [Shader; 5] =
-    [Shader::Ghosts, Shader::Paint, Shader::Survey, Shader::Tally, Shader::Receipt];
+    [Shader::Ghosts, Shader::Paint, Shader::ActivityScan, Shader::Tally, Shader::Receipt];
 
 /// Checks `source`, and that it translates to the languages of Metal and DirectX 12.
 pub fn validated(source: &str, capabilities: Capabilities) -> naga::Module {
@@ -159,7 +159,7 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
 fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     let shape = KernelShape::all().next().unwrap();
     let step = Shader::Step(step_variant("Life", Edge::Torus, shape)).source();
-    let [ghosts, paint, survey, tally, _] = OTHER_SHADERS.map(Shader::source);
+    let [ghosts, paint, scan, tally, _] = OTHER_SHADERS.map(Shader::source);
     assert_same_layout!(step, Job { slots, width, height, west_width, north_height, walls });
     assert_same_layout!(step, Pass { first_window, generations, parity });
     let batch = Shader::Batch(BatchVariant {
@@ -203,20 +203,20 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
         SoupSettings {
             first_soup,
             pass_length,
-            most_generations,
+            max_generations,
             keeps_outgrown,
-            most_leftovers,
+            max_leftovers,
             soup_side
         }
     );
     assert_same_layout!(ghosts, Crossing { source, ghost });
     assert_same_layout!(paint, Placed { slot, x, y, width, height });
     assert_same_layout!(paint, TileEdit { tile, left, right, top, bottom, first_row });
-    assert_same_layout!(paint, Painting { first_edit, brush, seed, threshold, states, plane });
-    assert_same_layout!(survey, Extent { columns, rows });
-    assert_same_layout!(survey, Activity { live, changed });
+    assert_same_layout!(paint, PaintSettings { first_edit, brush, seed, threshold, states, plane });
+    assert_same_layout!(scan, Extent { columns, rows });
+    assert_same_layout!(scan, Activity { live, changed });
     assert_same_layout!(density::source(), Texels { origin, count, level, planes });
-    assert_same_layout!(tally, Tallying { first_tile, with_hash, only_odd });
+    assert_same_layout!(tally, TallySettings { first_tile, with_hash, only_odd });
     assert_same_layout!(
         tally,
         Totals { population_low, population_high, hash_low, hash_high, left, top, right, bottom }
@@ -286,7 +286,7 @@ fn lookups_take_a_state_that_the_rule_lacks_for_its_last() {
         let [width, height, west_width, north_height] = [TILE; 4];
         let job = Job { slots: [0; 9], width, height, west_width, north_height, walls: 0 };
         backend.set_jobs(vec![job]).unwrap();
-        backend.step(Batch { passes: 1, generations: 1, first_generation: 0 }).unwrap();
+        backend.step(Passes { passes: 1, generations: 1, first_generation: 0 }).unwrap();
         backend.read(&slots).unwrap()
     };
     assert!(stepped(32) == stepped(28) && stepped(28) != stepped(1));
@@ -313,7 +313,7 @@ fn lists_of_tiles_may_be_longer_than_a_binding() {
     let binding = 256 << 10;
     let limits = wgpu::Limits { max_storage_buffer_binding_size: binding, ..Default::default() };
     let cramped = Engine::on_gpu(plain_device(wgpu::Backends::all(), limits));
-    // A survey's result is the smallest record that there is one of for each tile.
+    // A scan's result is the smallest record that there is one of for each tile.
     let tiles = binding as u32 / size_of::<Activity>() as u32 + 1;
     let [on_gpu, on_cpu] = [cramped, Engine::cpu()].map(|engine| {
         let mut board = soup(&engine, size(8, tiles * TILE), 5);

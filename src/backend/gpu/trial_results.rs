@@ -18,7 +18,7 @@ pub struct TrialResults {
 
 impl TrialResults {
     /// Keeps trials from starting until the guard is dropped. Returns `None` if one is under way.
-    pub fn hold_off(&self) -> Option<MutexGuard<'_, ()>> {
+    pub fn try_block_trials(&self) -> Option<MutexGuard<'_, ()>> {
         match self.under_way.try_lock() {
             Err(TryLockError::WouldBlock) => None,
             Err(TryLockError::Poisoned(guard)) => Some(guard.into_inner()),

@@ -44,7 +44,7 @@ fn validated_gpu() -> GpuSetup {
 #[test]
 fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_of_vulkan() {
     let setup = validated_gpu();
-    let banked = GpuSetup { tiles_per_bank: 2, ..setup.with_only(setup.shape.with_at_most(4)) };
+    let banked = GpuSetup { tiles_per_bank: 2, ..setup.with_only(setup.shape.with_max_rows(4)) };
     let by_quarters = GpuSetup { profile: Profile::HARDWARE, ..setup.clone() };
     for (setup, name, edge) in [
         (&banked, "Life", Edge::Mirror),
@@ -84,7 +84,7 @@ fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_o
         Shader::StepTree => 7,
         Shader::Ghosts => 8,
         Shader::Paint => 9,
-        Shader::Survey => 10,
+        Shader::ActivityScan => 10,
         Shader::Tally => 11,
         Shader::Receipt => 12,
         Shader::StepLines => 13,

@@ -35,7 +35,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub(crate) const MOST_SHARDS: usize = 1024;
+    pub(crate) const MAX_SHARDS: usize = 1024;
 
     /// The fastest for the work. Its boards move between the CPU engine, HashLife and a hardware GPU
     /// as they are filled and run, and [`Board::engine`] says where one is. A GPU's driver is loaded
@@ -110,8 +110,8 @@ impl Engine {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn sharded(engines: &[Self]) -> Result<Self> {
-        if !(1..=Self::MOST_SHARDS).contains(&engines.len()) {
-            return Err(invalid!("a board has from 1 to {} shards", Self::MOST_SHARDS));
+        if !(1..=Self::MAX_SHARDS).contains(&engines.len()) {
+            return Err(invalid!("a board has from 1 to {} shards", Self::MAX_SHARDS));
         }
         let devices = engines.iter().map(Self::device).collect::<Result<_>>()?;
         Ok(Self::on_split(Split::in_threads(devices, None)))

@@ -10,8 +10,8 @@ use crate::{Board, Result};
 
 /// About the most that a hash takes, for each tile.
 const HASH_TIME_PER_TILE: Duration = Duration::from_micros(10);
-const SHORTEST_WAIT: Duration = Duration::from_micros(500);
-const MOST_KEPT: usize = 1 << 20;
+const MIN_WAIT: Duration = Duration::from_micros(500);
+const MAX_KEPT: usize = 1 << 20;
 
 pub struct HashSampler {
     /// Between samples, the board runs this many times as long as a sample takes.
@@ -24,7 +24,7 @@ pub struct HashSampler {
 impl HashSampler {
     pub fn new(overhead_divisor: u32) -> Self {
         let seen = SeenStates::default();
-        Self { overhead_divisor, since_last: Duration::ZERO, wait: SHORTEST_WAIT, seen }
+        Self { overhead_divisor, since_last: Duration::ZERO, wait: MIN_WAIT, seen }
     }
 }
 
@@ -35,17 +35,17 @@ impl Watch for HashSampler {
             return Ok(None);
         }
         let tiles = board.tile_count().try_into().unwrap_or(u32::MAX);
-        let least_wait = HASH_TIME_PER_TILE * tiles * self.overhead_divisor;
-        if self.since_last < least_wait {
-            self.wait = least_wait.min(self.since_last * 2);
+        let min_wait = HASH_TIME_PER_TILE * tiles * self.overhead_divisor;
+        if self.since_last < min_wait {
+            self.wait = min_wait.min(self.since_last * 2);
             return Ok(None);
         }
         board.finish()?;
         let started = Instant::now();
         let hash = board.overview()?.hash;
         (self.since_last, self.wait) =
-            (Duration::ZERO, SHORTEST_WAIT.max(started.elapsed() * self.overhead_divisor));
-        if self.seen.len() == MOST_KEPT {
+            (Duration::ZERO, MIN_WAIT.max(started.elapsed() * self.overhead_divisor));
+        if self.seen.len() == MAX_KEPT {
             self.seen = SeenStates::default();
         }
         Ok(hash.and_then(|hash| self.seen.insert(hash, board)).filter(|&distance| distance > 0))

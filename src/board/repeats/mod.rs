@@ -16,7 +16,7 @@ pub use skipper::CycleSkipper;
 /// Looks at a board between batches, for a state that it has been in before.
 pub trait Watch {
     /// The most generations that the next batch may take.
-    fn longest_batch(&mut self, _: &Board) -> u64 {
+    fn max_batch(&mut self, _: &Board) -> u64 {
         u64::MAX
     }
 

@@ -12,7 +12,7 @@ use crate::{Board, Edge, Engine, Error, Overrides, Size};
 /// Stepping by quarters, and by whole tiles across seams between banks.
 fn engines() -> [Engine; 2] {
     let setup = gpu_as_hardware();
-    let profile = Profile { most_quartered: 0, ..setup.profile };
+    let profile = Profile { max_quartered_tiles: 0, ..setup.profile };
     [setup.clone(), GpuSetup { profile, tiles_per_bank: 5, ..setup }].map(Engine::on_gpu)
 }
 

@@ -95,7 +95,7 @@ struct Model {
 
 impl Model {
     fn play(&mut self, next: &Move, size: Size, edge: Edge) {
-        let (soup_states, has_marks) = (self.rule.soup_states(), self.rule.has_marks());
+        let (max_soup_state, has_marks) = (self.rule.max_soup_state(), self.rule.has_marks());
         match *next {
             Move::Step(generations) => {
                 for _ in 0..generations {
@@ -117,7 +117,7 @@ impl Model {
             }
             Move::Erase(area) => self.play(&Move::Soup(area, 0.0, 0), size, edge),
             Move::Soup(area, density, seed) => self.edit(|cells| {
-                let state = |cell| soup_state(Seed::new(seed).key(cell) as u32, soup_states);
+                let state = |cell| soup_state(Seed::new(seed).key(cell) as u32, max_soup_state);
                 cells.retain(|&cell, _| !area.contains(Rect::of_cell(cell)));
                 cells.extend(soup(area, density, seed).map(|cell| (cell, state(cell))));
             }),

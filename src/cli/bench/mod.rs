@@ -206,7 +206,7 @@ fn print(
     if let Some(GpuSetup { gpu, shape, profile, .. }) = setup {
         let caveat = if is_software == Some(true) { adapter::SOFTWARE_CAVEAT } else { "" };
         about.push(("adapter", format!("{}, {}{caveat}", gpu.info.name, gpu.info.backend)));
-        let is_quartered = profile.most_quartered > 0 && !arguments.tune;
+        let is_quartered = profile.max_quartered_tiles > 0 && !arguments.tune;
         let windows = if is_quartered { ", a quarter of a tile at a time" } else { "" };
         if arguments.rule.is_life_like() {
             about.push(("kernel", format!("{shape}{windows}")));

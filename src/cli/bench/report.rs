@@ -73,7 +73,7 @@ fn square(side: u32) -> crate::Result<Workload> {
 
 /// A card does not say how much memory it has, so ever smaller boards are tried until one runs.
 fn largest_side(engine: &Engine) -> Result<u32> {
-    let mut side = Size::LONGEST_SIDE;
+    let mut side = Size::MAX_SIDE;
     loop {
         match square(side)?.on(engine).and_then(|mut board| board.step(1)) {
             Err(Error::OutOfMemory { .. }) if side > 16 => side = (side - side / 32 - 1) / 8 * 8,

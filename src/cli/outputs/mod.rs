@@ -21,7 +21,7 @@ use super::console::{self, cannot_write};
 use super::usage_error;
 use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
-use crate::render::animation::{Animation, MOST_FRAMES};
+use crate::render::animation::{Animation, MAX_FRAMES};
 use crate::render::script::Script;
 use crate::render::{PictureStyle, image};
 use crate::{Board, Error, Format, Notes};
@@ -78,9 +78,9 @@ impl<'a> Outputs<'a> {
         let usual_every = style.script.generations_per_step.filter(|_| options.stats.is_none());
         let every = given_every.or(takes_samples.then_some(usual_every.unwrap_or(1)));
         let frames = target.zip(every).map(|(target, every)| (target - board.generation()) / every);
-        if !animations.is_empty() && frames.is_none_or(|frames| frames > MOST_FRAMES) {
+        if !animations.is_empty() && frames.is_none_or(|frames| frames > MAX_FRAMES) {
             return Err(usage_error(format!(
-                "a GIF has at most {MOST_FRAMES} frames, so it needs a -g of at most {MOST_FRAMES} times --every"
+                "a GIF has at most {MAX_FRAMES} frames, so it needs a -g of at most {MAX_FRAMES} times --every"
             )));
         }
         let checkpoint =

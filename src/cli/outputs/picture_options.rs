@@ -14,11 +14,11 @@ pub struct PictureOptions {
     view: Option<Rect>,
 
     /// Pixels along a cell's side
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(PictureStyle::LARGEST_CELL)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(PictureStyle::MAX_CELL_SIZE)))]
     cell_size: Option<u32>,
 
     /// Milliseconds that each frame of a GIF shows [default: 60]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(i64::from(PictureStyle::SHORTEST_DELAY)..=i64::from(PictureStyle::LONGEST_DELAY)))]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(i64::from(PictureStyle::MIN_FRAME_DELAY)..=i64::from(PictureStyle::MAX_FRAME_DELAY)))]
     frame_delay: Option<u32>,
 
     /// The colours [default: dark]

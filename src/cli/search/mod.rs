@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
+use super::checkpoint_file::CheckpointFile;
 use super::engine_options::EngineOptions;
 use super::object_table::ListStyle;
 use super::{console, interrupt, mpi, usage_error};

@@ -20,14 +20,14 @@ impl RareFindPrinter {
     pub fn new(search: &Search, soups: Option<u64>) -> Self {
         let progress = console::progress_of("soups", soups).with_position(search.soups());
         progress.reset_eta();
-        Self { progress, known: search.haul.objects.keys().cloned().collect() }
+        Self { progress, known: search.findings.objects.keys().cloned().collect() }
     }
 
     /// Updates the progress bar, and prints any new rare oscillator or ship, and any new kind of
     /// growth. New still lifes are too common to print.
     pub fn print_new_finds(&mut self, search: &Search) {
         self.progress.set_position(search.soups());
-        for (code, found) in &search.haul.objects {
+        for (code, found) in &search.findings.objects {
             if !code.starts_with("xs")
                 && let Some(&soup) = found.samples.first()
                 && self.known.insert(code.clone())

@@ -26,14 +26,14 @@ impl Performance {
     /// The figures for a run that has added `soups` to `search` in `seconds`.
     pub fn new(search: &Search, engine: &Engine, soups: u64, seconds: f64) -> Self {
         let per_soup = |total: f64| total / soups.max(1) as f64;
-        let share_on_gpu = per_soup(search.haul.finished_on_gpu as f64);
+        let share_on_gpu = per_soup(search.findings.finished_on_gpu as f64);
         Self {
             backend: engine.name(),
             adapter: engine.adapter().map(|name| name.to_string()),
             seconds,
             soups_per_second: soups as f64 / seconds,
             share_finished_on_gpu: engine.adapter().map(|_| share_on_gpu),
-            host_seconds_per_soup: per_soup(search.haul.host_seconds),
+            host_seconds_per_soup: per_soup(search.findings.host_seconds),
         }
     }
 }

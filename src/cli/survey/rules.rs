@@ -1,16 +1,15 @@
 //! Reads the rules that a survey covers, and groups them into batches.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::pattern::decoded;
+use crate::pattern::Lines;
 use crate::rule::number;
 use crate::{BatchRules, Rule};
 
-const MAX_LIST_BYTES: u64 = 64 << 20;
+const MAX_LIST_BYTES: usize = 64 << 20;
 
 /// One rule of a survey. A B/S rule is kept as just its number, since a survey may cover all
 /// 262,144.
@@ -58,13 +57,9 @@ pub fn for_batch(rules: &[SurveyRule], soups: usize) -> BatchRules {
 
 /// Reads a file that has a rule on each line. Blank lines, and anything after a `#`, are ignored.
 pub fn read_list(path: &Path) -> Result<Vec<SurveyRule>> {
-    let mut bytes = Vec::new();
-    decoded(File::open(path)?).take(MAX_LIST_BYTES).read_to_end(&mut bytes)?;
-    ensure!((bytes.len() as u64) < MAX_LIST_BYTES, "a list of rules is under 64 MiB");
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-    let lines = text
-        .split(['\n', '\r'])
-        .map(|line| line.split(['#', '\x1a']).next().unwrap_or_default().trim());
+    let text = Lines::new(File::open(path)?).read_to_end(MAX_LIST_BYTES)?;
+    ensure!(text.len() < MAX_LIST_BYTES, "a list of rules is under 64 MiB");
+    let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
     let rule = |(number, line): (u64, &str)| {
         line.parse()
             .map_err(Into::into)

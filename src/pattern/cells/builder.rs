@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Cells, MAX_COORDINATE, MOST_BYTES, Strip, WordPosition, too_far, too_many};
+use super::{Cells, MAX_BYTES, MAX_COORDINATE, Strip, WordPosition, too_far, too_many};
 use crate::geometry::tile::planes_of;
 use crate::{Error, Result};
 
@@ -130,7 +130,7 @@ impl CellsBuilder {
     fn check_size(&self, bytes: u64) -> Result<()> {
         match self.max_bytes {
             limit @ Some(max) if bytes > max => Err(Error::OutOfMemory { needed: bytes, limit }),
-            _ if bytes >= MOST_BYTES => Err(too_many(bytes)),
+            _ if bytes >= MAX_BYTES => Err(too_many(bytes)),
             _ => Ok(()),
         }
     }

@@ -3,7 +3,7 @@
 use std::array;
 
 use super::{Cells, CellsBuilder};
-use crate::geometry::tile::MOST_PLANES;
+use crate::geometry::tile::MAX_PLANES;
 use crate::{Rect, Result};
 
 /// The lowest bit of each of eight bytes.
@@ -87,14 +87,14 @@ fn or_into<const N: usize>(row: &mut [u8], bytes: [u8; N]) {
 /// Splits the states of 64 cells into one word for each plane. `src/geometry/tile.rs` explains the
 /// planes.
 #[inline]
-fn planes_of_word(states: [u8; 64]) -> [u64; MOST_PLANES] {
+fn planes_of_word(states: [u8; 64]) -> [u64; MAX_PLANES] {
     let word = |bytes: &[u8; 64], bit: usize| {
         let groups = bytes.as_chunks().0;
         u64::from_le_bytes(array::from_fn(|at| {
             gather_low_bits(u64::from_le_bytes(groups[at]) >> bit)
         }))
     };
-    let mut planes = [0; MOST_PLANES];
+    let mut planes = [0; MAX_PLANES];
     if states.iter().fold(0, |any, state| any | state) <= 1 {
         planes[0] = word(&states, 0);
     } else {

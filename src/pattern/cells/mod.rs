@@ -25,7 +25,7 @@ pub use orientation::Orientation;
 pub const MAX_COORDINATE: i64 = 1 << 30;
 
 /// The most memory that one `Cells` may take. It is enough for a dense pattern 90,000 cells a side.
-pub const MOST_BYTES: u64 = 1 << 30;
+pub const MAX_BYTES: u64 = 1 << 30;
 
 /// Fewer cells than this are not worth handing to another core.
 const MIN_CELLS_PER_TASK: u64 = 1 << 20;
@@ -202,6 +202,6 @@ pub fn too_many(needed: u64) -> Error {
     invalid!(
         "the pattern's cells need {} or more, and the limit for a pattern is {}",
         ByteSize(needed),
-        ByteSize(MOST_BYTES)
+        ByteSize(MAX_BYTES)
     )
 }

@@ -4,7 +4,7 @@ use std::iter;
 
 use super::{LEAF_LEVEL, Quadtree};
 use crate::Result;
-use crate::pattern::cells::{MOST_BYTES, too_many};
+use crate::pattern::cells::{MAX_BYTES, too_many};
 use crate::pattern::{Cells, CellsBuilder};
 
 const LEAF_BYTES: u64 = size_of::<u64>() as u64;
@@ -14,7 +14,7 @@ impl Quadtree {
     /// Expands the whole tree. A tree with too many cells is refused before any memory is
     /// allocated.
     pub fn cells(&self) -> Result<Cells> {
-        if self.leaves() >= MOST_BYTES / LEAF_BYTES {
+        if self.leaves() >= MAX_BYTES / LEAF_BYTES {
             return Err(too_many(self.leaves().saturating_mul(LEAF_BYTES)));
         }
         self.cells_of(self.root(), self.corner)

@@ -9,7 +9,7 @@ mod reframe;
 use rustc_hash::FxHashMap;
 
 use super::cells::{MAX_COORDINATE, too_far};
-use crate::geometry::tile::{MOST_PLANES, highest_state};
+use crate::geometry::tile::{MAX_PLANES, highest_state};
 use crate::{Rect, Result};
 pub use reframe::QuadtreeBuilder;
 
@@ -87,10 +87,10 @@ pub struct Quadtree {
 }
 
 /// Planes 1 and up of a node at or below `LEAF_LEVEL`. Each is a bitmap like `QuadNode::cells`.
-pub type StateBits = [u64; MOST_PLANES - 1];
+pub type StateBits = [u64; MAX_PLANES - 1];
 
 /// The bitmaps of all the planes of a node at or below `LEAF_LEVEL`.
-pub type Planes = [u64; MOST_PLANES];
+pub type Planes = [u64; MAX_PLANES];
 
 impl Quadtree {
     /// The first of `nodes` must be the empty node.

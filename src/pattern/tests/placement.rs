@@ -10,7 +10,7 @@ fn corner(board: &Board) -> (i64, i64) {
 
 #[test]
 fn a_suffix_sets_the_board_and_centres_the_header_box() {
-    let endless = Size::LONGEST_SIDE;
+    let endless = Size::MAX_SIDE;
     for (suffix, size, edge, top_left) in [
         ("", Size::OPEN, Edge::Torus, (0, 0)),
         (":T80,60", size(80, 60), Edge::Torus, (-2, -1)),

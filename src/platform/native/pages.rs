@@ -9,12 +9,12 @@ use memmap2::MmapMut;
 
 /// An array in anonymous mapped memory. `T` must need no more than a page's alignment, and its
 /// items are never dropped.
-pub struct Pages<T> {
+pub struct GrowableArray<T> {
     map: MmapMut,
     item: PhantomData<T>,
 }
 
-impl<T: Zeroable> Pages<T> {
+impl<T: Zeroable> GrowableArray<T> {
     pub fn new(length: usize) -> io::Result<Self> {
         let map = MmapMut::map_anon(length * size_of::<T>())?;
         // Ask for huge pages. The array is accessed at random, so with small pages most accesses
@@ -40,7 +40,7 @@ impl<T: Zeroable> Pages<T> {
     }
 }
 
-impl<T: Zeroable> Deref for Pages<T> {
+impl<T: Zeroable> Deref for GrowableArray<T> {
     type Target = [T];
 
     #[inline(always)]
@@ -51,7 +51,7 @@ impl<T: Zeroable> Deref for Pages<T> {
     }
 }
 
-impl<T: Zeroable> DerefMut for Pages<T> {
+impl<T: Zeroable> DerefMut for GrowableArray<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         let length = self.map.len() / size_of::<T>();
         // SAFETY: as for `deref`, and the borrow is exclusive.

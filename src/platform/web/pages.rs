@@ -5,9 +5,9 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 
-pub struct Pages<T>(Vec<T>);
+pub struct GrowableArray<T>(Vec<T>);
 
-impl<T: Zeroable> Pages<T> {
+impl<T: Zeroable> GrowableArray<T> {
     pub fn new(length: usize) -> io::Result<Self> {
         bytemuck::try_zeroed_vec(length).map(Self).map_err(|()| io::ErrorKind::OutOfMemory.into())
     }
@@ -19,7 +19,7 @@ impl<T: Zeroable> Pages<T> {
     }
 }
 
-impl<T> Deref for Pages<T> {
+impl<T> Deref for GrowableArray<T> {
     type Target = [T];
 
     #[inline(always)]
@@ -28,7 +28,7 @@ impl<T> Deref for Pages<T> {
     }
 }
 
-impl<T> DerefMut for Pages<T> {
+impl<T> DerefMut for GrowableArray<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.0
     }

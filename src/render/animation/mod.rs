@@ -20,7 +20,7 @@ use framing::Framing;
 use gif_writer::GifWriter;
 use spool::Spool;
 
-pub const MOST_FRAMES: u64 = 10_000;
+pub const MAX_FRAMES: u64 = 10_000;
 /// A film is at most this many pixels a side, unless the user chooses the size of a cell.
 const DEFAULT_MAX_SIDE: u32 = 1024;
 

@@ -233,6 +233,6 @@ fn input_tables() -> Vec<Table> {
 
 /// The neighbourhoods in which `inputs` have the values of the bits of `case`.
 fn where_inputs_are(case: u8, inputs: [Wire; 3], wires: &[Table]) -> Table {
-    let [a, b, c] = [0, 1, 2].map(|i| wires[inputs[i]].or_inverse(case >> i & 1 == 1));
+    let [a, b, c] = [0, 1, 2].map(|i| wires[inputs[i]].inverted_unless(case >> i & 1 == 1));
     a & b & c
 }

@@ -139,13 +139,13 @@ impl Rule {
 ///
 /// Those states only ever turn into each other. A cell's next mark then does not depend on its
 /// neighbours' marks, so the circuit can update the planes in place.
-pub struct Shortcut {
+pub struct LowStatesCircuit {
     /// Reads the stored planes, and finds the cells in states that `circuit` does not handle.
     pub has_other_state: Netlist,
     pub circuit: StateCircuit,
 }
 
-impl Shortcut {
+impl LowStatesCircuit {
     pub fn of(rule: Rule) -> Option<Self> {
         let (marks, mut builder) = (rule.marks()?, Builder::default());
         let case = |state: u8| (stored_code(state.into()), state >= BOUNDARY);

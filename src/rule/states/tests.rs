@@ -1,6 +1,6 @@
 //! Checks each family's circuits against that family's definition, one cell at a time.
 
-use super::{Shortcut, StateCircuit, TwoStateRule};
+use super::{LowStatesCircuit, StateCircuit, TwoStateRule};
 use crate::geometry::tile::{planes_of, state_of};
 use crate::rule::circuit::netlist::{Input, Netlist};
 use crate::rule::{Family, Rule};
@@ -59,7 +59,8 @@ fn the_circuits_of_history_and_super_rules_say_what_their_definition_does() {
 #[test]
 fn a_shortcut_is_right_wherever_it_finds_no_other_state() {
     for name in ["LifeHistory", "LifeSuper", "B2/S34HSuper"] {
-        let (shortcut, marks) = (Shortcut::of(rule(name)).unwrap(), rule(name).marks().unwrap());
+        let (shortcut, marks) =
+            (LowStatesCircuit::of(rule(name)).unwrap(), rule(name).marks().unwrap());
         assert!(shortcut.circuit.updates_in_place() && shortcut.circuit.update.gates.len() <= 8);
         for state in 0..marks.states {
             let is_other = run(&shortcut.has_other_state, |it| planes_of(state) >> it.plane);

@@ -26,7 +26,7 @@ struct Usage {
     times_idle: u32,
     on_soups: Duration,
     in_all: Duration,
-    longest_batch: Duration,
+    max_batch: Duration,
 }
 
 impl SoupDevice for Simulated {
@@ -34,7 +34,7 @@ impl SoupDevice for Simulated {
         Arena::ALL.to_vec()
     }
 
-    fn smallest_batch(&self) -> u32 {
+    fn min_batch_size(&self) -> u32 {
         64
     }
 
@@ -55,7 +55,7 @@ impl SoupDevice for Simulated {
         usage.batches_queued += 1;
         usage.on_soups += on_soups;
         usage.in_all += LATENCY + on_soups;
-        usage.longest_batch = usage.longest_batch.max(LATENCY + on_soups);
+        usage.max_batch = usage.max_batch.max(LATENCY + on_soups);
         Ok(Box::new(move || {
             shared.lock().unwrap().batches_queued -= 1;
             Ok((reports, LATENCY + on_soups))
@@ -93,7 +93,7 @@ fn a_device_is_kept_busy_with_large_batches_however_many_workers_there_are() {
         let usage = usage.lock().unwrap();
         assert!(usage.times_idle <= Arena::ALL.len() as u32, "idle {} times", usage.times_idle);
         assert!(usage.on_soups.div_duration_f64(usage.in_all) > 0.9, "{:?}", usage.on_soups);
-        assert!(usage.longest_batch < Duration::from_millis(100), "{:?}", usage.longest_batch);
+        assert!(usage.max_batch < Duration::from_millis(100), "{:?}", usage.max_batch);
     }
 }
 
@@ -111,7 +111,7 @@ fn the_host_carries_on_with_the_soups_that_the_kernel_cannot_finish() {
     // One of these leaves a switch engine, whose trail is counted out to a distance from the soup.
     let [mut on_cpu, mut on_gpu] = [Engine::cpu(), Engine::on_gpu(cramped_gpu())]
         .map(|engine| after(new("k_gpulife", "C1", "Life", 94_000), &engine, 600));
-    assert!((300..560).contains(&on_gpu.haul.finished_on_gpu));
+    assert!((300..560).contains(&on_gpu.findings.finished_on_gpu));
     assert_eq!(on_gpu.growing().count(), 1);
     assert_eq!(written(&mut on_gpu), written(&mut on_cpu));
 }
@@ -121,7 +121,7 @@ fn the_cpu_searches_while_the_kernels_compile_and_then_the_gpu_joins_it() {
     let (setup, soups) = (cramped_gpu(), new("k_test", "C1", "Life", 0).soups);
     let processors =
         Engine::auto_with(Some(Engine::on_gpu(setup.clone()))).processors(f64::MAX).unwrap();
-    let compiler_held_up = setup.gpu.trials.hold_off().unwrap();
+    let compiler_held_up = setup.gpu.trials.try_block_trials().unwrap();
     let mut pool = WorkerPool::new(&soups, &processors, Control::NONE);
     let alone = [0, 1].map(|_| pool.run(&round(2000)).unwrap());
     let was_compiling = pool.is_compiling();

@@ -79,7 +79,7 @@ fn a_thousand_soups_give_the_known_table_on_both_engines() {
         2, 1, 1, 1, 1, 1, 1, 1, 1,
     ];
     assert_eq!(Vec::from_iter(on_cpu.objects().iter().map(|entry| entry.count)), expected);
-    assert!(on_gpu.haul.finished_on_gpu > 950);
+    assert!(on_gpu.findings.finished_on_gpu > 950);
     assert_eq!(written(&mut on_gpu), written(&mut on_cpu));
 }
 
@@ -95,7 +95,7 @@ fn the_kernel_agrees_with_the_host_under_other_rules_and_symmetries() {
     ] {
         let [mut on_cpu, mut on_gpu] =
             [Engine::cpu(), engine].map(|it| after(new("k_test", symmetry, rule_name, 0), &it, 48));
-        assert!(on_gpu.haul.finished_on_gpu > 0, "{rule_name}");
+        assert!(on_gpu.findings.finished_on_gpu > 0, "{rule_name}");
         assert_eq!(written(&mut on_gpu), written(&mut on_cpu), "{rule_name}");
     }
 }
@@ -186,7 +186,8 @@ fn rules_that_cannot_be_searched_are_refused() {
 
 #[test]
 fn a_stop_aborts_a_slow_soup_and_counts_none_of_its_round() {
-    let (abort_flag, stop) = (super::AbortFlag::default(), true.into());
+    let (abort_flag, stop) =
+        (super::AbortFlag::default(), std::sync::atomic::AtomicBool::new(true));
     let search = Search::new("a", Symmetry::default(), rule("Life"), 0).unwrap();
     let mut runner = search.soups.runners(abort_flag.clone())();
     let watched = abort_flag.watch(Control::from(&stop), || {

@@ -42,14 +42,14 @@ impl FoldedUniverse {
     ) -> Result<Self> {
         let rim = TILE.max(rule.range()).min(size.width()).min(size.height());
         let outer = Size::new(size.width() + 2 * rim, size.height() + 2 * rim).map_err(|_| {
-            let longest = Size::LONGEST_SIDE - 2 * rim;
+            let longest = Size::MAX_SIDE - 2 * rim;
             invalid!("a board with {edge} edges needs a size, of at most {longest} a side")
         })?;
         Ok(Self { inner: torus(outer)?, size, edge, rule, rim, round: HALO })
     }
 
     /// Under an anisotropic rule, a turned copy evolves differently, so it lasts one generation.
-    fn longest_round(&self) -> u32 {
+    fn max_round_length(&self) -> u32 {
         let only_slides = matches!(self.edge, Edge::ShiftedTorus { .. });
         if only_slides || self.rule.is_isotropic() { self.rim / self.rule.range() } else { 1 }
     }
@@ -116,7 +116,7 @@ impl Universe for FoldedUniverse {
     }
 
     fn advance(&mut self, step: Step) -> Result<Progress> {
-        self.round = self.round.min(self.longest_round());
+        self.round = self.round.min(self.max_round_length());
         let (started, generations) = (Instant::now(), step.most.min(self.round.into()));
         let filled = self.fill_rim(generations as u32 * self.rule.range());
         let filling = started.elapsed();

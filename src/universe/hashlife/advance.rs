@@ -14,7 +14,7 @@ const TIME_ALONE: Duration = Duration::from_micros(300);
 /// A pattern this near to the open board's border has reached it.
 const BORDER_WIDTH: u64 = 256;
 /// If a step makes no progress over this many garbage collections in a row, the store must grow.
-const MOST_IDLE_COLLECTIONS: u32 = 8;
+const MAX_IDLE_COLLECTIONS: u32 = 8;
 
 impl HashLifeUniverse {
     pub(super) fn advance_root(&mut self, step: Step) -> Result<Progress> {
@@ -40,7 +40,7 @@ impl HashLifeUniverse {
     /// The next step's length. No cell can reach an edge in that time, or cross the open board's
     /// border unnoticed. It fails if cells are at an edge that the tree cannot run.
     fn step_length(&mut self, most: u64) -> Result<u64> {
-        let length = torus::longest_step(self.tree.footprint, most.min(self.stride.generations));
+        let length = torus::max_step_length(self.tree.footprint, most.min(self.stride.generations));
         let (size, edge, cycle) = (self.size, self.edge, &mut self.root_cycle);
         if length <= cycle.clearance {
             return Ok(length);
@@ -86,8 +86,8 @@ impl HashLifeUniverse {
                     tree.build(result, |writer, id| torus::root_from(writer, request, id, size));
                 return root.map(Some);
             }
-            if attempt.is_store_full && idle_collections >= MOST_IDLE_COLLECTIONS {
-                tree.store.grow(tree.store.most_bytes())?;
+            if attempt.is_store_full && idle_collections >= MAX_IDLE_COLLECTIONS {
+                tree.store.grow(tree.store.max_bytes())?;
             } else if attempt.is_store_full && tree.make_room(&mut attempt.pinned)? {
                 idle_collections = if attempt.cell_updates > 0 { 0 } else { idle_collections + 1 };
             }

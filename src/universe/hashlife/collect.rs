@@ -8,7 +8,7 @@ use crate::Result;
 /// After a collection that leaves a table fuller than this, the next would come too soon.
 const ROOMY_LOAD: f64 = 0.5;
 /// If the store cannot grow, work goes on as long as a collection leaves it no fuller than this.
-const HIGHEST_LOAD: f64 = 0.875;
+const MAX_LOAD: f64 = 0.875;
 
 /// Which results a collection keeps alive.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ impl Store {
     /// them. But it takes more than half of the memory only if the roots need that much, because
     /// the board may yet be copied or moved.
     pub fn make_room(&mut self, roots: &mut [Id]) -> Result<bool> {
-        if self.grow(self.max_cache_bytes.min(self.most_bytes() / 2)).is_ok() {
+        if self.grow(self.max_cache_bytes.min(self.max_bytes() / 2)).is_ok() {
             return Ok(false);
         }
         for keep in [Keep::AllResults, Keep::ResultsOfRoots] {
@@ -36,13 +36,13 @@ impl Store {
                 return Ok(true);
             }
         }
-        match self.grow(self.most_bytes()) {
-            Err(error) if self.load() > HIGHEST_LOAD => Err(error),
+        match self.grow(self.max_bytes()) {
+            Err(error) if self.load() > MAX_LOAD => Err(error),
             _ => Ok(true),
         }
     }
 
-    pub fn most_bytes(&self) -> u64 {
+    pub fn max_bytes(&self) -> u64 {
         self.lease.bytes().saturating_add(self.lease.spare())
     }
 

@@ -20,9 +20,9 @@ use crate::backend::cpu::square::{Square, SquareScratch};
 use crate::platform::clock::Instant;
 
 /// A node fewer levels than this above the leaves is too little work to tell other threads about.
-const LOWEST_CLAIMED_HEIGHT: u32 = 3;
+const MIN_CLAIMED_HEIGHT: u32 = 3;
 /// How long to spin for another thread's node of that height. That thread may have been descheduled.
-const MOST_SPINS: u32 = 2000;
+const MAX_SPINS: u32 = 2000;
 const NODES_BETWEEN_CLOCK_READINGS: u32 = 64;
 
 /// A node to advance.
@@ -206,7 +206,7 @@ impl Evolver<'_> {
         results: &mut [Id],
     ) -> Result<(), Halt> {
         let (store, mut put_off) = (self.store, Indices(0));
-        let claims = self.has_company && level >= self.leaf_level + LOWEST_CLAIMED_HEIGHT;
+        let claims = self.has_company && level >= self.leaf_level + MIN_CLAIMED_HEIGHT;
         for quarter in unknown.flat_map(|index| store.quarters(nodes[index])) {
             prefetch::whole(store.branch(quarter));
         }
@@ -226,8 +226,7 @@ impl Evolver<'_> {
         }
         for index in put_off {
             let branch = store.branch(nodes[index]);
-            let spins =
-                if level == self.leaf_level + LOWEST_CLAIMED_HEIGHT { MOST_SPINS } else { 0 };
+            let spins = if level == self.leaf_level + MIN_CLAIMED_HEIGHT { MAX_SPINS } else { 0 };
             (0..spins).take_while(|_| branch.is_claimed()).for_each(|_| hint::spin_loop());
             results[index] = match branch.result(span) {
                 Some(result) => result,

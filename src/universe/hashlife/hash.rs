@@ -19,13 +19,13 @@ use crate::{Error, Result, Rule};
 /// A board with more live cells is hashed only if the CPU engine could hold it in this machine.
 const ALWAYS_HASHED: u64 = 1 << 30;
 /// The hash of more cells takes long enough that Ctrl+C ends it.
-const MOST_CELLS_UNINTERRUPTED: u64 = 1 << 27;
+const MAX_CELLS_UNINTERRUPTED: u64 = 1 << 27;
 /// A part of the tree with no more cells than this is one thread's task.
-const MOST_CELLS_PER_TASK: u64 = 1 << 22;
+const MAX_CELLS_PER_TASK: u64 = 1 << 22;
 /// A node with no more cells than this has them listed, and the list serves for all its copies.
-const MOST_LISTED_CELLS: u64 = 2048;
+const MAX_LISTED_CELLS: u64 = 2048;
 /// A listed cell has 16 bits for each coordinate.
-const HIGHEST_LISTED_LEVEL: u32 = 16;
+const MAX_LISTED_LEVEL: u32 = 16;
 const LANES: usize = 16;
 
 impl Tree {
@@ -41,7 +41,7 @@ impl Tree {
         split(&self.store, layer, &measures, self.root, self.footprint, &mut tasks);
         let (store, measures) = (&self.store, &*measures);
         let hash = |(node, footprint)| {
-            if population > MOST_CELLS_UNINTERRUPTED {
+            if population > MAX_CELLS_UNINTERRUPTED {
                 Control::from(&**SIGNALLED).check()?;
             }
             let (lists, cells) = Default::default();
@@ -64,7 +64,7 @@ fn split(
 ) {
     match measures.population(store, layer, node, footprint.level) {
         0 => {}
-        1..=MOST_CELLS_PER_TASK => tasks.push((node, footprint)),
+        1..=MAX_CELLS_PER_TASK => tasks.push((node, footprint)),
         _ => (0..4).zip(store.quarters(node)).for_each(|(index, quarter)| {
             split(store, layer, measures, quarter, footprint.quarter(index), tasks);
         }),
@@ -90,8 +90,8 @@ impl TreeHasher<'_> {
         let population = || self.measures.population(self.store, self.layer, node, footprint.level);
         let (start, count) = match self.lists.get(&node) {
             Some(&list) => list,
-            None if footprint.level > HIGHEST_LISTED_LEVEL && population() == 0 => return 0,
-            None if footprint.level > HIGHEST_LISTED_LEVEL || population() > MOST_LISTED_CELLS => {
+            None if footprint.level > MAX_LISTED_LEVEL && population() == 0 => return 0,
+            None if footprint.level > MAX_LISTED_LEVEL || population() > MAX_LISTED_CELLS => {
                 let quarters = (0..4).zip(self.store.quarters(node));
                 return quarters
                     .fold(0, |hash, (at, id)| hash ^ self.hash(id, footprint.quarter(at)));

@@ -9,7 +9,7 @@ use crate::Rule;
 use crate::backend::cpu::byte_square::{self, ByteStepper};
 use crate::backend::cpu::square::{Square, SquareRows, SquareScratch, SquareStepper};
 use crate::backend::cpu::tree::{bits_of, bytes_of};
-use crate::geometry::tile::MOST_PLANES;
+use crate::geometry::tile::MAX_PLANES;
 
 #[derive(Clone, Copy)]
 pub enum LeafFormat {
@@ -30,10 +30,10 @@ pub enum Layer {
 impl Layer {
     /// Every cell that is not in state 0.
     pub const OCCUPIED: Self = Self::Plane(0);
-    pub const COUNT: usize = MOST_PLANES + 1;
+    pub const COUNT: usize = MAX_PLANES + 1;
 
     pub fn index(self) -> usize {
-        if let Self::Plane(plane) = self { plane } else { MOST_PLANES }
+        if let Self::Plane(plane) = self { plane } else { MAX_PLANES }
     }
 }
 

@@ -11,9 +11,9 @@ use crate::backend::cpu::square::SquareRows;
 /// A node of this level is about the size of a tile.
 const TILE_LEVEL: u32 = 8;
 /// Nodes that are fewer levels than this above the leaves are many, and quick to measure again.
-const LOWEST_REMEMBERED_HEIGHT: u32 = 2;
+const MIN_CACHED_HEIGHT: u32 = 2;
 /// The cache is cleared when it has more nodes than this, since most are of earlier generations.
-const MOST_REMEMBERED: usize = 1 << 20;
+const MAX_CACHED_NODES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Measure {
@@ -71,7 +71,7 @@ pub struct Measures(FxHashMap<Id, Measure>);
 
 impl Measures {
     pub fn of_root(&mut self, store: &Store, layer: Layer, root: Id, level: u32) -> Measure {
-        if self.0.len() > MOST_REMEMBERED && !self.0.contains_key(&root) {
+        if self.0.len() > MAX_CACHED_NODES && !self.0.contains_key(&root) {
             self.0.clear();
         }
         self.of(store, layer, root, level)
@@ -84,7 +84,7 @@ impl Measures {
         if node.is_leaf() {
             return Measure::of_leaf(store.rows(node, layer));
         }
-        let is_remembered = level >= store.format.level() + LOWEST_REMEMBERED_HEIGHT;
+        let is_remembered = level >= store.format.level() + MIN_CACHED_HEIGHT;
         if is_remembered && let Some(&known) = self.0.get(&node) {
             return known;
         }
@@ -108,7 +108,7 @@ impl Measures {
             _ if node == Id::EMPTY => 0,
             0 if let LeafFormat::Bits = store.format => store.leaf(node).population(),
             0 => population_of(store.rows(node, layer)),
-            LOWEST_REMEMBERED_HEIGHT.. => self.0[&node].population,
+            MIN_CACHED_HEIGHT.. => self.0[&node].population,
             _ => store
                 .quarters(node)
                 .iter()

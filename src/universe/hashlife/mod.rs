@@ -104,7 +104,7 @@ impl Universe for HashLifeUniverse {
             Edit::Flip(cells) => self.tree.stamp(cells, 0, 0, edit::FLIP),
             Edit::Erase(area) => self.tree.erase(area),
             Edit::Soup { area, seed, threshold } => {
-                self.tree.fill_soup(area, seed, threshold, self.rule.soup_states())
+                self.tree.fill_soup(area, seed, threshold, self.rule.max_soup_state())
             }
             Edit::Clear => {
                 // The old store's memory must go back to the budget before the new one takes any.

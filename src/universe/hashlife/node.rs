@@ -17,7 +17,7 @@ impl Id {
     /// The node with no live cells, at every level.
     pub const EMPTY: Self = Self(0);
     /// No table has this many entries.
-    pub const MOST_ENTRIES: usize = Self::LEAF_BIT as usize - 1;
+    pub const MAX_ENTRIES: usize = Self::LEAF_BIT as usize - 1;
     const LEAF_BIT: u32 = 1 << 31;
     const UNKNOWN: Self = Self(u32::MAX);
 

@@ -14,7 +14,7 @@ use crate::universe::Counts;
 use crate::{Cells, Rect, Result};
 
 /// An area is read at once if it touches no more nodes than this. That takes some 20 MB at most.
-const MOST_NODES_AT_ONCE: usize = 1 << 15;
+const MAX_NODES_AT_ONCE: usize = 1 << 15;
 
 /// The nodes with cells in one row of a level, from west to east.
 type NodeRow = Vec<(Id, Footprint)>;
@@ -40,7 +40,7 @@ impl Tree {
         iter::from_fn(move || {
             loop {
                 let area = waiting.pop()?;
-                let mut budget = MOST_NODES_AT_ONCE;
+                let mut budget = MAX_NODES_AT_ONCE;
                 if !self.has_few_nodes(self.root, self.footprint, area, &mut budget) {
                     waiting.extend(halves(area, cuts_across(area)).into_iter().rev());
                     continue;

@@ -9,7 +9,7 @@ use crate::backend::cpu::square::{Square, SquareRows};
 use crate::universe::Lease;
 use crate::{Error, Result};
 
-const LEAST_CAPACITY: usize = 256;
+const MIN_CAPACITY: usize = 256;
 /// Growing interrupts the work, so a table of fewer entries than this grows in larger strides.
 const SMALL_CAPACITY: usize = 1 << 18;
 
@@ -28,7 +28,7 @@ pub struct Full;
 impl Store {
     /// With room for at least this many branches and leaves.
     pub fn new(mut lease: Lease, format: LeafFormat, counts: [usize; 2]) -> Result<Self> {
-        let [branches, leaves] = counts.map(|count| count + LEAST_CAPACITY);
+        let [branches, leaves] = counts.map(|count| count + MIN_CAPACITY);
         let needed = Self::bytes_for(counts);
         lease.resize(needed)?;
         let tables = || io::Result::Ok((NodeTable::new(branches)?, NodeTable::new(leaves)?));
@@ -39,7 +39,7 @@ impl Store {
 
     /// The bytes that a new store takes, with room for this many branches and leaves.
     pub fn bytes_for(counts: [usize; 2]) -> u64 {
-        let [branches, leaves] = counts.map(|count| (count + LEAST_CAPACITY) as u64);
+        let [branches, leaves] = counts.map(|count| (count + MIN_CAPACITY) as u64);
         branches * NodeTable::<Branch>::BYTES_PER_ENTRY
             + leaves * NodeTable::<Square>::BYTES_PER_ENTRY
     }
@@ -77,12 +77,12 @@ impl Store {
         load(&self.branches).max(load(&self.leaves))
     }
 
-    /// Enlarges the fuller table, if that leaves the store within `most_bytes`.
-    pub(super) fn grow(&mut self, most_bytes: u64) -> Result<()> {
+    /// Enlarges the fuller table, if that leaves the store within `max_bytes`.
+    pub(super) fn grow(&mut self, max_bytes: u64) -> Result<()> {
         if load(&self.branches) >= load(&self.leaves) {
-            grow(&mut self.branches, &mut self.lease, most_bytes)
+            grow(&mut self.branches, &mut self.lease, max_bytes)
         } else {
-            grow(&mut self.leaves, &mut self.lease, most_bytes)
+            grow(&mut self.leaves, &mut self.lease, max_bytes)
         }
     }
 }
@@ -91,15 +91,15 @@ fn load<E: Entry>(table: &NodeTable<E>) -> f64 {
     table.used() as f64 / table.capacity() as f64
 }
 
-fn grow<E: Entry>(table: &mut NodeTable<E>, lease: &mut Lease, most_bytes: u64) -> Result<()> {
+fn grow<E: Entry>(table: &mut NodeTable<E>, lease: &mut Lease, max_bytes: u64) -> Result<()> {
     let (capacity, before) = (table.capacity(), lease.bytes());
     let wanted = if capacity < SMALL_CAPACITY { 3 * capacity } else { capacity };
-    let affordable = most_bytes.saturating_sub(before) / NodeTable::<E>::BYTES_PER_ENTRY;
+    let affordable = max_bytes.saturating_sub(before) / NodeTable::<E>::BYTES_PER_ENTRY;
     let more = (affordable as usize).clamp(capacity / 8, wanted);
     let needed = before + more as u64 * NodeTable::<E>::BYTES_PER_ENTRY;
     lease.check(needed)?;
     let refusal = Error::OutOfMemory { needed, limit: None };
-    if needed > most_bytes || capacity + more > Id::MOST_ENTRIES {
+    if needed > max_bytes || capacity + more > Id::MAX_ENTRIES {
         return Err(refusal);
     }
     lease.resize(needed)?;

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 const FIRST: u64 = 256;
 const LONGEST: u64 = 1 << 62;
-const SHORTEST_AIM: Duration = Duration::from_millis(2);
-const LONGEST_AIM: Duration = Duration::from_secs(2);
+const MIN_TARGET_TIME: Duration = Duration::from_millis(2);
+const MAX_TARGET_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 pub struct Stride {
@@ -29,7 +29,7 @@ impl Stride {
     /// Notes work on a step of `length`, and whether that finished it.
     pub fn note(&mut self, length: u64, time: Duration, is_finished: bool) {
         self.spent_on_step += time;
-        let aim = (self.spent_before / 2).clamp(SHORTEST_AIM, LONGEST_AIM);
+        let aim = (self.spent_before / 2).clamp(MIN_TARGET_TIME, MAX_TARGET_TIME);
         if is_finished {
             let factor = if self.spent_on_step < aim / 4 { 8 } else { 2 };
             if self.spent_on_step < aim && length > self.generations / 2 {

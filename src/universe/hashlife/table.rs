@@ -13,7 +13,7 @@ use rustc_hash::FxHasher;
 
 use super::sync::{AtomicU32, AtomicU64, SharedCell};
 use crate::backend::cpu::prefetch;
-use crate::platform::pages::Pages;
+use crate::platform::pages::GrowableArray;
 
 const SLOTS_PER_ENTRY: usize = 2;
 /// A thread takes this many numbers at a time, so that threads seldom share a cache line.
@@ -28,9 +28,9 @@ pub trait Entry: Zeroable + Sync {
 
 /// Number 0 is the entry of all zeros, which is not in the index.
 pub struct NodeTable<E> {
-    entries: Pages<SharedCell<E>>,
+    entries: GrowableArray<SharedCell<E>>,
     /// A hash in the high half and a number in the low half, or 0.
-    index: Pages<AtomicU64>,
+    index: GrowableArray<AtomicU64>,
     next_number: AtomicU32,
 }
 
@@ -42,7 +42,8 @@ impl<E: Entry> NodeTable<E> {
     pub const BYTES_PER_ENTRY: u64 = (size_of::<E>() + SLOTS_PER_ENTRY * size_of::<u64>()) as u64;
 
     pub fn new(capacity: usize) -> io::Result<Self> {
-        let (entries, index) = (Pages::new(capacity)?, Pages::new(capacity * SLOTS_PER_ENTRY)?);
+        let (entries, index) =
+            (GrowableArray::new(capacity)?, GrowableArray::new(capacity * SLOTS_PER_ENTRY)?);
         Ok(Self { entries, index, next_number: AtomicU32::new(1) })
     }
 
@@ -71,7 +72,7 @@ impl<E: Entry> NodeTable<E> {
 
     /// Entries keep their numbers.
     pub fn grow(&mut self, capacity: usize) -> io::Result<()> {
-        let index = Pages::new(capacity * SLOTS_PER_ENTRY)?;
+        let index = GrowableArray::new(capacity * SLOTS_PER_ENTRY)?;
         self.entries.grow(capacity)?;
         // Slots are in the order of their hashes, so this reads and writes straight through.
         let old = std::mem::replace(&mut self.index, index);

@@ -10,7 +10,7 @@ use super::store::{Full, Writer};
 use crate::Size;
 
 /// The longest step, of at most `most` generations, that one request can make.
-pub fn longest_step(root: Footprint, most: u64) -> u64 {
+pub fn max_step_length(root: Footprint, most: u64) -> u64 {
     let is_short = most <= 1 << (root.level - 1);
     if is_short { most } else { 1 << most.ilog2() }
 }

@@ -63,7 +63,7 @@ impl Tree {
             }
             // A second collection would only free what `make` needs.
             if has_collected {
-                self.store.grow(self.store.most_bytes())?;
+                self.store.grow(self.store.max_bytes())?;
             } else {
                 has_collected = self.make_room(std::slice::from_mut(&mut node))?;
             }

@@ -9,7 +9,7 @@ use std::iter;
 
 use super::{Edit, Lease, Parts, Progress, Step, Tally, Universe};
 use crate::geometry::key::{HASH_SEED, Seed, hash_in_plane, soup_state};
-use crate::geometry::tile::{MOST_PLANES, planes_of};
+use crate::geometry::tile::{MAX_PLANES, planes_of};
 use crate::pattern::{CellsBuilder, Quadtree};
 use crate::{Cells, Edge, Rect, Result, Rule, Size};
 pub use step::step;
@@ -88,7 +88,7 @@ impl Universe for ReferenceUniverse {
             Edit::Erase(area) => self.cells_where(|cell| !area.contains(cell)),
             Edit::Soup { area, seed, threshold } => {
                 let outside = self.cells_where(|cell| !area.contains(cell));
-                let inside = soup(area, seed, threshold, self.rule.soup_states());
+                let inside = soup(area, seed, threshold, self.rule.max_soup_state());
                 Cells::union([outside, inside].into_iter())
             }
             Edit::Clear => Ok(Cells::default()),
@@ -98,7 +98,7 @@ impl Universe for ReferenceUniverse {
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
         let key = |(x, y, state)| {
-            let planes = (0..MOST_PLANES).filter(|plane| planes_of(state) >> plane & 1 == 1);
+            let planes = (0..MAX_PLANES).filter(|plane| planes_of(state) >> plane & 1 == 1);
             planes.fold(0, |key, plane| key ^ hash_in_plane(HASH_SEED.key((x, y)), plane))
         };
         let is_live = |&(.., state): &(i64, i64, u8)| state % 2 == 1 || !self.rule.has_marks();

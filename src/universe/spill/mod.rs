@@ -227,7 +227,7 @@ impl Universe for SpilledUniverse {
     }
 
     fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
-        file::check_space(&self.folder, TileUniverse::fewest_tiles_for(tree), self.rule)?;
+        file::check_space(&self.folder, TileUniverse::min_tiles_for(tree), self.rule)?;
         super::paste_all(self, tree.parts())
     }
 

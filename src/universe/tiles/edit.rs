@@ -27,7 +27,7 @@ impl TileUniverse {
         };
         let tiles = self.tiles.within(area);
         for plane in 0..self.tiles.planes {
-            let brush = match (brush, self.rule.soup_states()) {
+            let brush = match (brush, self.rule.max_soup_state()) {
                 _ if plane == 0 => brush,
                 (Brush::Soup { seed, threshold }, states @ 2..) => {
                     Brush::SoupStates { seed, threshold, states, plane: plane as u32 }

@@ -178,7 +178,7 @@ impl Grid {
     }
 
     /// The most generations in a pass. A torus narrower than a halo can fill only part of one.
-    pub fn longest_pass(self) -> u32 {
+    pub fn max_pass_length(self) -> u32 {
         if self.across.wraps { HALO.min(self.across.length).min(self.down.length) } else { HALO }
     }
 

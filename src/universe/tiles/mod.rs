@@ -13,7 +13,7 @@ mod store;
 mod transfer;
 
 use super::{Edit, Lease, Parts, Progress, Shading, Step, Tally, Universe};
-use crate::backend::{Backend, Batch, Brush, Placed};
+use crate::backend::{Backend, Brush, Passes, Placed};
 use crate::geometry::Blocks;
 use crate::geometry::key::hash_in_plane;
 use crate::geometry::tile::TILE;
@@ -46,11 +46,11 @@ impl TileUniverse {
         Ok(Self { tiles: self.tiles.duplicate()?, schedule: self.schedule.clone(), ..*self })
     }
 
-    pub fn fewest_tiles_for(tree: &Quadtree) -> u64 {
-        const MOST_LEAVES_PER_TILE: u64 = (TILE as u64 / 8 + 1).pow(2);
+    pub fn min_tiles_for(tree: &Quadtree) -> u64 {
+        const MAX_LEAVES_PER_TILE: u64 = (TILE as u64 / 8 + 1).pow(2);
         // A tile overlaps at most four squares that are larger than itself.
         let larger_squares = tree.occupied_squares(TILE.next_power_of_two().ilog2());
-        (tree.leaves() / MOST_LEAVES_PER_TILE).max(larger_squares / 4)
+        (tree.leaves() / MAX_LEAVES_PER_TILE).max(larger_squares / 4)
     }
 }
 
@@ -74,26 +74,26 @@ impl Universe for TileUniverse {
     }
 
     fn advance(&mut self, Step { from, most, may_compile, .. }: Step) -> Result<Progress> {
-        let length = most.min(self.tiles.longest_pass()) as u32;
+        let length = most.min(self.tiles.max_pass_length()) as u32;
         let mut passes =
             self.schedule.prepare(&mut self.tiles, length)?.min(most / u64::from(length));
-        let mut survey = None;
+        let mut scan = None;
         if self.schedule.is_any_awake() {
             if !may_compile && self.tiles.backend.needs_kernel() {
                 return Ok(Progress { needs_kernel: true, ..Progress::default() });
             }
             passes = passes.min(self.tiles.backend.passes_per_batch().into());
-            survey = self.schedule.survey_ahead(&self.tiles, length, passes)?;
+            scan = self.schedule.scan_ahead(&self.tiles, length, passes)?;
             let batch =
-                Batch { passes: passes as u32, generations: length, first_generation: from };
+                Passes { passes: passes as u32, generations: length, first_generation: from };
             self.tiles.backend.step(batch)?;
         }
         let is_repeatable = self.rule.phase_at(length.into()) == 0;
         self.schedule.note_passes(length, passes, is_repeatable);
         let generations = passes * u64::from(length);
         let cell_updates = u128::from(self.schedule.awake_cells) * u128::from(generations);
-        if let Some(survey) = survey {
-            self.schedule.plan_ahead(&mut self.tiles, survey, length, passes)?;
+        if let Some(scan) = scan {
+            self.schedule.plan_ahead(&mut self.tiles, scan, length, passes)?;
         }
         let is_at_border = self.schedule.is_at_border;
         Ok(Progress { generations, cell_updates, is_at_border, ..Progress::default() })
@@ -104,7 +104,7 @@ impl Universe for TileUniverse {
     }
 
     fn compile_kernels(&mut self) -> Result<()> {
-        let length = self.tiles.longest_pass() as u32;
+        let length = self.tiles.max_pass_length() as u32;
         self.schedule.prepare(&mut self.tiles, length)?;
         self.tiles.backend.compile_kernels()
     }
@@ -126,7 +126,7 @@ impl Universe for TileUniverse {
     }
 
     fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
-        self.tiles.check_room(Self::fewest_tiles_for(tree))?;
+        self.tiles.check_room(Self::min_tiles_for(tree))?;
         super::paste_all(self, tree.parts())
     }
 

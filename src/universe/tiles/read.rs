@@ -8,7 +8,7 @@ use crate::{Cells, Rect, Result};
 
 /// A longer row of tiles is cut into as many as this many bands. Each band reads every tile of the
 /// row again, so more would save little memory for much time.
-const MOST_BANDS_PER_ROW: usize = 16;
+const MAX_BANDS_PER_ROW: usize = 16;
 
 impl TileUniverse {
     /// The live cells in `area`, in bands of whole rows from the top down.
@@ -91,7 +91,7 @@ impl TileUniverse {
 fn bands_of(tiles: &[Placed], area: Rect) -> Vec<Rect> {
     let top = area.y.max(tiles[0].rect().y);
     let bottom = area.bottom().min(tiles[tiles.len() - 1].rect().bottom());
-    let count = tiles.len().div_ceil(TILES_AT_ONCE).min(MOST_BANDS_PER_ROW);
+    let count = tiles.len().div_ceil(TILES_AT_ONCE).min(MAX_BANDS_PER_ROW);
     let height = ((bottom - top) as usize).div_ceil(count);
     let band = |y: i64| Rect { y, height: (height as i64).min(bottom - y) as u32, ..area };
     (top..bottom).step_by(height).map(band).collect()

@@ -6,9 +6,9 @@
 //! generations with no word from the backend. Under a rule of a wider range, changes spread that
 //! many times as fast, and the plan lasts that much less.
 //!
-//! A GPU would stand idle while the host surveys and plans. So the survey is taken before the last
+//! A GPU would stand idle while the host scans and plans. So the scan is taken before the last
 //! batch of a plan, and the next plan is made while that batch runs. Its r generations then count
-//! from the survey.
+//! from the scan.
 //!
 //! A tile that does not exist is just an empty one asleep. Waking it allocates it, and an empty
 //! tile that falls asleep is freed.
@@ -20,16 +20,16 @@ use rustc_hash::FxHashSet;
 use super::grid::Key;
 use super::regions;
 use super::store::Tiles;
-use crate::backend::{NO_TILE, Slot, Survey};
+use crate::backend::{ActivityScan, NO_TILE, Slot};
 use crate::geometry::tile::Extent;
 use crate::{Error, Result};
 
-/// The generations between surveys when every tile is awake. They only look for tiles to sleep.
+/// The generations between scans when every tile is awake. They only look for tiles to sleep.
 const FULL_BOARD_REACH: u64 = 2048;
 
 #[derive(Clone, Default)]
 pub struct Schedule {
-    /// For each slot, where its tile had live cells at the last survey.
+    /// For each slot, where its tile had live cells at the last scan.
     live: Vec<Extent>,
     /// Edits since the plan was made.
     edits: Vec<(Slot, Extent)>,
@@ -52,10 +52,10 @@ pub struct Schedule {
     pub never_sleeps: bool,
 }
 
-pub struct StartedSurvey {
+pub struct PendingScan {
     slots: Vec<Slot>,
     /// `None` if there are no slots.
-    result: Option<Survey>,
+    result: Option<ActivityScan>,
 }
 
 impl Schedule {
@@ -81,7 +81,7 @@ impl Schedule {
     }
 
     pub fn idle_generations(&mut self, tiles: &Tiles) -> Result<Option<u64>> {
-        let is_idle = self.finish_survey(tiles, self.start_survey(tiles)?)?.is_empty();
+        let is_idle = self.finish_scan(tiles, self.start_scan(tiles)?)?.is_empty();
         Ok(self.last_pass.filter(|_| is_idle).map(u64::from))
     }
 
@@ -91,38 +91,38 @@ impl Schedule {
             self.generations_left >= u64::from(length) && length.is_multiple_of(self.stride);
         if !holds || self.jobs_version != Some(tiles.version) {
             self.generations_left = 0;
-            self.plan(tiles, self.start_survey(tiles)?, length)?;
+            self.plan(tiles, self.start_scan(tiles)?, length)?;
         }
-        // The plan's last batch must be short enough to have a survey before it.
+        // The plan's last batch must be short enough to have a scan before it.
         let (length, lead) = (u64::from(length), lead(tiles));
         let passes = self.generations_left / length;
         Ok(if passes > lead / length { passes - lead / length } else { passes })
     }
 
-    /// Starts the next plan's survey, if these passes are the last of this plan and are as long as
-    /// the pass before them. Passes of another length would make the survey useless.
-    pub fn survey_ahead(
+    /// Starts the next plan's scan, if these passes are the last of this plan and are as long as
+    /// the pass before them. Passes of another length would make the scan useless.
+    pub fn scan_ahead(
         &self,
         tiles: &Tiles,
         length: u32,
         passes: u64,
-    ) -> Result<Option<StartedSurvey>> {
+    ) -> Result<Option<PendingScan>> {
         let is_last_batch = self.generations_left / u64::from(length) == passes
             && self.generations_left <= lead(tiles);
         let is_due = is_last_batch && self.last_pass == Some(length);
-        is_due.then(|| self.start_survey(tiles)).transpose()
+        is_due.then(|| self.start_scan(tiles)).transpose()
     }
 
-    /// Makes the next plan from a survey that is now `passes` old.
+    /// Makes the next plan from a scan that is now `passes` old.
     pub fn plan_ahead(
         &mut self,
         tiles: &mut Tiles,
-        survey: StartedSurvey,
+        scan: PendingScan,
         length: u32,
         passes: u64,
     ) -> Result<()> {
         self.generations_left = 0;
-        match self.plan(tiles, survey, length) {
+        match self.plan(tiles, scan, length) {
             Ok(()) => self.generations_left -= u64::from(length) * passes,
             // The run may end here. If it goes on, `prepare` tries again and reports it.
             Err(Error::OutOfMemory { .. }) => {}
@@ -132,8 +132,8 @@ impl Schedule {
     }
 
     /// Decides which tiles are awake, and for how long. If it fails, it can be tried again.
-    fn plan(&mut self, tiles: &mut Tiles, survey: StartedSurvey, length: u32) -> Result<()> {
-        let mut changed_regions = self.finish_survey(tiles, survey)?;
+    fn plan(&mut self, tiles: &mut Tiles, scan: PendingScan, length: u32) -> Result<()> {
+        let mut changed_regions = self.finish_scan(tiles, scan)?;
         let keeps_sleeping = self.last_pass.is_some_and(|last| length.is_multiple_of(last));
         if !keeps_sleeping {
             let alive = tiles.all().map(|tile| (tile.slot, self.live[tile.slot as usize]));
@@ -172,22 +172,19 @@ impl Schedule {
         Ok(())
     }
 
-    fn start_survey(&self, tiles: &Tiles) -> Result<StartedSurvey> {
+    fn start_scan(&self, tiles: &Tiles) -> Result<PendingScan> {
         let mut slots: Vec<Slot> =
             self.awake.iter().copied().chain(self.edits.iter().map(|&(slot, _)| slot)).collect();
         slots.sort_unstable();
         slots.dedup();
-        let result = (!slots.is_empty()).then(|| tiles.backend.survey(&tiles.with_planes(&slots)));
-        Ok(StartedSurvey { slots, result: result.transpose()? })
+        let result =
+            (!slots.is_empty()).then(|| tiles.backend.scan_activity(&tiles.with_planes(&slots)));
+        Ok(PendingScan { slots, result: result.transpose()? })
     }
 
     /// Updates `live`, and returns every part of a tile that has changed.
-    fn finish_survey(
-        &mut self,
-        tiles: &Tiles,
-        survey: StartedSurvey,
-    ) -> Result<Vec<(Slot, Extent)>> {
-        let StartedSurvey { slots, result } = survey;
+    fn finish_scan(&mut self, tiles: &Tiles, scan: PendingScan) -> Result<Vec<(Slot, Extent)>> {
+        let PendingScan { slots, result } = scan;
         self.live.resize(tiles.slot_limit(), Extent::default());
         let activities = result.map_or(Ok(Vec::new()), |wait| wait())?;
         let mut changes = self.edits.clone();

@@ -11,7 +11,7 @@ use crate::backend::{Backend, Placed, Slot};
 use crate::universe::Lease;
 use crate::{Error, Rect, Result, Rule};
 
-const FEWEST_SLOTS: u64 = 16;
+const MIN_SLOTS: u64 = 16;
 /// What the host keeps for each tile: its key, job, activity and place in lists. This counts
 /// against the memory limit only for shards, because they are sized to fill that limit.
 pub const BOOKKEEPING_BYTES: u64 = 256;
@@ -48,8 +48,8 @@ impl Tiles {
         Ok(Self { backend, lease, slots, keys, gaps, version, ..*self })
     }
 
-    pub fn longest_pass(&self) -> u64 {
-        self.grid.longest_pass().min(self.backend.longest_pass()).into()
+    pub fn max_pass_length(&self) -> u64 {
+        self.grid.max_pass_length().min(self.backend.max_pass_length()).into()
     }
 
     pub fn count(&self) -> u64 {
@@ -135,7 +135,7 @@ impl Tiles {
 
     /// Hands memory back if most of it lies unused.
     pub fn trim(&mut self) -> Result<()> {
-        let enough = (self.keys.len() as u64 * 2).max(FEWEST_SLOTS);
+        let enough = (self.keys.len() as u64 * 2).max(MIN_SLOTS);
         if enough * 2 > self.capacity {
             return Ok(());
         }
@@ -154,7 +154,7 @@ impl Tiles {
     fn grow(&mut self, needed: u64) -> Result<()> {
         self.check_room(needed)?;
         for extra in [self.capacity / 2, self.capacity / 16] {
-            let roomy = (self.capacity + extra).max(FEWEST_SLOTS).min(self.grid.tile_count());
+            let roomy = (self.capacity + extra).max(MIN_SLOTS).min(self.grid.tile_count());
             if roomy > needed && self.resize(roomy).is_ok() {
                 return Ok(());
             }

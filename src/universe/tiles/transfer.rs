@@ -51,7 +51,7 @@ impl TileUniverse {
 
     /// Allocates the tiles for a round of up to `most` generations, and returns the round's length.
     pub fn prepare(&mut self, most: u64) -> Result<u64> {
-        let length = most.min(self.tiles.longest_pass());
+        let length = most.min(self.tiles.max_pass_length());
         let mut passes = self.schedule.prepare(&mut self.tiles, length as u32)?.min(most / length);
         if self.schedule.is_any_awake() {
             let batch = self.tiles.backend.passes_per_batch();

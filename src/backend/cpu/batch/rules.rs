@@ -44,7 +44,7 @@ impl RuleKernel {
         if let Some(walk) = compiled::find(table).filter(|_| !is_inverted) {
             return Self::Compiled(walk);
         }
-        if let Some(number) = Rule(Family::LifeLike(table.or_inverse(!is_inverted))).number() {
+        if let Some(number) = Rule(Family::LifeLike(table.inverted_unless(!is_inverted))).number() {
             return Self::Terms([terms_of(&[number; 32])].into());
         }
         let netlist = Netlist::from(circuits::optimised(table, executable::instructions(level)));

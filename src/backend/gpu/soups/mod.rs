@@ -65,11 +65,11 @@ pub struct SoupBatch<'a> {
     pub arena: Arena,
     pub soups: &'a [SoupStart],
     pub dictionary: &'a [Entry],
-    pub most_generations: u32,
+    pub max_generations: u32,
     /// Whether a soup that outgrows the arena returns its cells, as a soup that is given up does.
     pub keeps_outgrown: bool,
     /// The most soups that can return their cells for the host to finish.
-    pub most_leftovers: usize,
+    pub max_leftovers: usize,
 }
 
 /// `SoupSettings` in `search/soup.wgsl`.
@@ -78,9 +78,9 @@ pub struct SoupBatch<'a> {
 pub(super) struct SoupSettings {
     pub first_soup: u32,
     pub pass_length: u32,
-    pub most_generations: u32,
+    pub max_generations: u32,
     pub keeps_outgrown: u32,
-    pub most_leftovers: u32,
+    pub max_leftovers: u32,
     pub soup_side: u32,
 }
 
@@ -94,7 +94,7 @@ pub trait SoupDevice: Send {
 
     /// The smallest batch that is worth running. A smaller batch would take as long, because its
     /// longest-lived soup sets the time.
-    fn smallest_batch(&self) -> u32;
+    fn min_batch_size(&self) -> u32;
 
     /// Queues `batch`, and waits until the previous batch has finished, which is when this one
     /// begins.
@@ -125,7 +125,7 @@ impl SoupDevice for SoupKernel {
         Arena::ALL.into_iter().filter(|arena| arena.workgroup_bytes() <= most).collect()
     }
 
-    fn smallest_batch(&self) -> u32 {
+    fn min_batch_size(&self) -> u32 {
         if adapter::is_software(&self.setup.gpu.info) { 8 } else { 64 }
     }
 
@@ -135,7 +135,7 @@ impl SoupDevice for SoupKernel {
             self.setup.gpu.buffer(label, (words * size_of::<u32>()) as u64, STORAGE)
         };
         let reports = buffer("reports", soups * arena.report_words())?;
-        let leftovers = buffer("leftovers", 1 + batch.most_leftovers.max(1) * arena.words())?;
+        let leftovers = buffer("leftovers", 1 + batch.max_leftovers.max(1) * arena.words())?;
         let dictionary = self.stream.upload("dictionary", batch.dictionary)?;
         let side = batch.soups.iter().map(SoupStart::side).max().unwrap_or(SIDE);
         let mut words = vec![0u32; soups * side * side / 32];
@@ -149,9 +149,9 @@ impl SoupDevice for SoupKernel {
         let uniform = |first_soup| SoupSettings {
             first_soup,
             pass_length: PASS as u32,
-            most_generations: batch.most_generations,
+            max_generations: batch.max_generations,
             keeps_outgrown: batch.keeps_outgrown.into(),
-            most_leftovers: batch.most_leftovers as u32,
+            max_leftovers: batch.max_leftovers as u32,
             soup_side: side as u32,
         };
         // The caller has already chosen the batch's size, so the stream must not split it. Each piece

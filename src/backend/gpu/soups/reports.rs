@@ -54,7 +54,7 @@ impl Report<'_> {
 
     /// The generation at which the kernel stopped.
     pub fn generation(&self) -> u64 {
-        self.words[1].min(self.arena.most_generations()).into()
+        self.words[1].min(self.arena.max_generations()).into()
     }
 
     /// How many there are of each common object, if the soup has settled.

@@ -65,7 +65,7 @@ impl GpuBackend {
         let setup = &self.setup;
         let trial = match shader {
             Shader::Paint => others::paint_agrees,
-            Shader::Survey => others::survey_agrees,
+            Shader::ActivityScan => others::scan_agrees,
             Shader::Tally => others::tally_agrees,
             _ => {
                 let trial = || steps::agree(setup, shader, self.rule);

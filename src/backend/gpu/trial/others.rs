@@ -33,7 +33,7 @@ pub fn paint_agrees(setup: &GpuSetup) -> Result<bool> {
     Ok(gpu.read(&[0])? == cpu.read(&[0])?)
 }
 
-pub fn survey_agrees(setup: &GpuSetup) -> Result<bool> {
+pub fn scan_agrees(setup: &GpuSetup) -> Result<bool> {
     let (mut gpu, _) = backends(setup, Rule::default(), Edge::Torus, 1)?;
     // The cells lie far apart, alone or one above another, so that overlooking any of them shows.
     let singles = (0..13).map(|index| (17 * index + 2, 230 - 19 * index));
@@ -52,7 +52,7 @@ pub fn survey_agrees(setup: &GpuSetup) -> Result<bool> {
         let extents = cells.iter().map(|&(x, y)| Extent::covering(&(x..x + 1), &(y..y + 1)));
         extents.fold(Extent::default(), Extent::union)
     };
-    let activity = gpu.survey(&[0])?()?[0];
+    let activity = gpu.scan_activity(&[0])?()?[0];
     Ok([activity.live, activity.changed] == [live, changed].map(extent))
 }
 

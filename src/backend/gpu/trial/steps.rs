@@ -3,7 +3,7 @@
 use super::{backends, fill};
 use crate::backend::gpu::GpuSetup;
 use crate::backend::gpu::shader::Shader;
-use crate::backend::{Backend, Batch, Job, NO_TILE, Placed, Region, Slot};
+use crate::backend::{Backend, Job, NO_TILE, Passes, Placed, Region, Slot};
 use crate::geometry::tile::TILE;
 use crate::{Edge, Result, Rule};
 
@@ -19,7 +19,8 @@ pub fn agree(setup: &GpuSetup, shader: Shader, rule: Rule) -> Result<bool> {
     lay_out(&mut gpu, rule, edge, is_ragged)?;
     lay_out(&mut cpu, rule, edge, is_ragged)?;
     // Two generations run both circuits of a B0 rule, and are too few for a soup to die out.
-    let batch = Batch { passes: 1, generations: gpu.longest_pass().min(2), first_generation: 0 };
+    let batch =
+        Passes { passes: 1, generations: gpu.max_pass_length().min(2), first_generation: 0 };
     if let Shader::Step(_) = shader { gpu.run(shader, batch) } else { gpu.step(batch) }?;
     cpu.step(batch)?;
     let slots = Vec::from_iter(0..(DENSITIES.len() * rule.planes()) as Slot);
