@@ -1,7 +1,7 @@
 //! What this project's own binary and benchmarks need. It is not part of the public API.
 
 use crate::backend::cpu::simd::SimdLevel;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "cli")]
 pub use crate::cli::main;
 pub use crate::render::view::Offscreen;
 use crate::{Board, Engine};

@@ -21,7 +21,7 @@
     allow(
         dead_code,
         unused_imports,
-        reason = "some helpers serve only the window, and a page has no commands"
+        reason = "some helpers serve only the commands or the window; the default build checks them"
     )
 )]
 
@@ -32,8 +32,9 @@ mod backend;
 mod batch;
 mod board;
 mod census;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(any(feature = "cli", feature = "workbench"))]
 mod diagnostics;
 mod error;
 mod geometry;

@@ -12,7 +12,8 @@ use crate::{Error, invalid};
 /// ```
 /// assert_eq!(gpulife::Theme::default(), gpulife::Theme::Dark);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Theme {
