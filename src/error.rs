@@ -70,6 +70,11 @@ pub enum Error {
         edge: Edge,
     },
 
+    /// The pattern has reached the border of the open board, or the end of another side of 2^30
+    /// cells. The board is whole, at the last generation that is sure to be right.
+    #[error("the pattern has reached the border of the open board, 2^29 cells from the middle")]
+    ReachedBorder,
+
     /// The board cannot be hashed. HashLife holds more cells than the tile engines could on this
     /// machine, and the hash would have to visit every one.
     #[error("the board's {population} cells are too many to hash")]

@@ -25,6 +25,7 @@ impl Board {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.check_fits(bounds.moved(dx, dy))?;
         self.rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
+        self.note_cells_in(bounds.moved(dx, dy));
         self.edit(Edit::Paste { cells, dx, dy })
     }
 
@@ -42,12 +43,13 @@ impl Board {
             return Err(invalid!("a soup's density is from 0 to 1"));
         }
         let Some(area) = self.clipped(area) else { return Ok(()) };
+        self.note_cells_in(area);
         self.edit(Edit::Soup { area, seed: Seed::new(seed), threshold: soup_threshold(density) })
     }
 
     /// Kills every cell, frees their memory, and goes back to generation 0.
     pub fn clear(&mut self) -> Result<()> {
-        (self.generation, self.has_reached_border) = (0, false);
+        self.generation = 0;
         self.edit(Edit::Clear)
     }
 
@@ -62,6 +64,7 @@ impl Board {
     pub(crate) fn flip(&mut self, cells: &Cells) -> Result<()> {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.check_fits(bounds)?;
+        self.note_cells_in(bounds);
         self.edit(Edit::Flip(cells))
     }
 

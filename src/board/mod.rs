@@ -1,6 +1,7 @@
 //! The board: everything about Life that is the same on every engine.
 
 mod arrays;
+mod border;
 mod chooser;
 mod edit;
 pub(crate) mod engine;
@@ -44,7 +45,10 @@ pub struct Board {
     /// About how many generations the work done so far on an unfinished step is worth.
     pub(crate) generations_under_way: u64,
     cell_updates: u128,
-    has_reached_border: bool,
+    /// There are at least this many empty cells between the pattern and an endless side's border.
+    clearance: u64,
+    /// What `clearance` was before the batches since it was last measured.
+    measured_clearance: u64,
     /// Where the top left of an RLE header's box went, if the board was given such a pattern.
     box_corner: Option<(i64, i64)>,
     universe: Box<dyn Universe>,
@@ -53,9 +57,6 @@ pub struct Board {
 }
 
 impl Board {
-    pub(crate) const BORDER_NOTICE: &str = "the pattern has reached the border of the open board, \
-        2^29 cells from the middle; from here on it may not behave as on the infinite plane";
-
     /// An empty board at generation 0.
     pub fn new(engine: &Engine, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
         let engine = engine.for_new_board();
@@ -69,7 +70,8 @@ impl Board {
             generation: 0,
             generations_under_way: 0,
             cell_updates: 0,
-            has_reached_border: false,
+            clearance: u64::MAX,
+            measured_clearance: u64::MAX,
             box_corner: None,
             universe,
             chooser: None,
@@ -145,8 +147,12 @@ impl Board {
     /// Runs one batch of from 1 to `most` generations, or of none if time runs out in a long step.
     /// `destination` is the generation at which the run will end, if that is known.
     pub(crate) fn advance_batch(&mut self, most: u64, destination: Option<u64>) -> Result<()> {
-        self.with_chooser(|chooser, board| chooser.advance(board, most, destination))
-            .unwrap_or_else(|| self.step_universe(self.next_step(most)).map(drop))
+        let (most, first) = (self.generations_within_border(most)?, self.generation);
+        let outcome = self
+            .with_chooser(|chooser, board| chooser.advance(board, most, destination))
+            .unwrap_or_else(|| self.step_universe(self.next_step(most)).map(drop));
+        self.use_clearance(self.generation - first);
+        outcome
     }
 
     fn next_step(&self, most: u64) -> Step {
@@ -159,10 +165,6 @@ impl Board {
         self.generation += progress.generations;
         self.generations_under_way = progress.under_way;
         self.cell_updates += progress.cell_updates;
-        if progress.is_at_border && self.size == Size::OPEN && !self.has_reached_border {
-            self.has_reached_border = true;
-            log::warn!("{}", Self::BORDER_NOTICE);
-        }
         Ok(progress)
     }
 
@@ -196,11 +198,6 @@ impl Board {
     pub(crate) fn generation_after(&self, generations: u64) -> Result<u64> {
         let too_far = || invalid!("generations are counted only up to {}", u64::MAX);
         self.generation.checked_add(generations).ok_or_else(too_far)
-    }
-
-    /// Whether the pattern has run into the border of the open board.
-    pub(crate) fn has_reached_border(&self) -> bool {
-        self.has_reached_border
     }
 
     /// The bytes that a clone would take. A clone on HashLife omits the remembered results.

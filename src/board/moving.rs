@@ -26,12 +26,13 @@ impl Board {
     /// Makes this board equal to `other`. HashLife keeps the results that it remembers.
     pub(super) fn catch_up_with(&mut self, other: &Self) -> Result<()> {
         self.universe.edit(Edit::Erase(self.size.rect()))?;
-        (self.generation, self.has_reached_border) = (other.generation, other.has_reached_border);
+        self.generation = other.generation;
         self.universe.copy_from(&*other.universe, self.size.rect())
     }
 
     /// Carries on from `copy`, on its engine, and returns the board as it was.
     pub(super) fn replace_with(&mut self, mut copy: Self) -> Self {
+        (copy.clearance, copy.measured_clearance) = (self.clearance, self.measured_clearance);
         mem::swap(self, &mut copy);
         self.cell_updates += mem::take(&mut copy.cell_updates);
         log::info!("generation {}: moved to {}", self.generation, self.engine.name());

@@ -164,6 +164,7 @@ impl Board {
             let tiles = TileUniverse::min_tiles_for(&tree);
             self.engine.check_working_memory(self.engine.memory_for(tiles, self.rule))?;
         }
+        self.note_cells_in(bounds);
         self.change_cells(Addition::Tree(&tree), &|board| board.universe.add_tree(&tree))
     }
 }

@@ -36,6 +36,20 @@ impl Size {
         self.height
     }
 
+    /// Whether a side has the open board's length, and so stands for an endless one.
+    pub(crate) fn has_endless_side(self) -> bool {
+        self.width.max(self.height) == Self::MAX_SIDE
+    }
+
+    /// The distance from `cells` to the nearer side of the board, and to the nearer of its top and
+    /// bottom. They must lie on the board.
+    pub(crate) fn margins_around(self, cells: Rect) -> [u64; 2] {
+        let board = self.rect();
+        let across = (cells.x - board.x).min(board.right() - cells.right());
+        let down = (cells.y - board.y).min(board.bottom() - cells.bottom());
+        [across as u64, down as u64]
+    }
+
     pub(crate) fn along(self, axis: Axis) -> u32 {
         if axis == Axis::X { self.width } else { self.height }
     }

@@ -59,6 +59,11 @@ pub trait Universe: Any + Send + Sync {
         Ok(())
     }
 
+    /// Whether the cells have been seen to go through a whole cycle since the last edit.
+    fn is_known_to_repeat(&self) -> bool {
+        false
+    }
+
     /// Compiles and tries every GPU kernel that it takes to step, edit and read the present cells.
     fn compile_kernels(&mut self) -> Result<()> {
         Ok(())
@@ -153,8 +158,6 @@ pub struct Progress {
     pub under_way: u64,
     /// Only cells that were really computed count.
     pub cell_updates: u128,
-    /// Whether cells are changing next to the board's border. It need be right only on the open board.
-    pub is_at_border: bool,
     /// Whether it stopped short because [`Step::may_compile`] was false.
     pub needs_kernel: bool,
 }
@@ -165,7 +168,6 @@ impl Progress {
         Self {
             generations: self.generations.max(other.generations),
             cell_updates: self.cell_updates + other.cell_updates,
-            is_at_border: self.is_at_border || other.is_at_border,
             ..self
         }
     }

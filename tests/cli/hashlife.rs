@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{Folder, assert_has, assert_says};
+use crate::{Folder, assert_has, assert_says, json_of};
 
 /// A macrocell file of a square 2^`level` a side, with a block in every 8 × 8 cells.
 fn field_of_blocks(level: u32) -> String {
@@ -54,12 +54,13 @@ fn auto_takes_a_gun_to_a_billion_generations() {
 }
 
 #[test]
-fn a_pattern_that_wraps_round_the_open_board_gets_a_notice() {
-    let run = |generations: u64| {
-        Folder::new().run(&format!("run glider -g {generations} --backend hashlife")).success()
-    };
-    run(2_000_000_000).stderr("");
-    assert_says(&run(3_000_000_000), "reached the border of the open board");
+fn a_run_that_reaches_the_border_of_the_open_board_stops_there_and_is_saved() {
+    let folder = Folder::new();
+    folder.run("run glider -g 2e9").success().stderr("");
+    let stopped = folder.run("run r-pentomino -g 2^40 -o last.gpulife --json").code(1);
+    assert_says(&stopped, "reached the border of the open board");
+    let saved = folder.json("run last.gpulife -g 0");
+    assert_has(&json_of(&stopped), &json!({"population": 116, "generation": saved["generation"]}));
 }
 
 #[test]

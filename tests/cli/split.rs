@@ -97,6 +97,9 @@ fn adapters_are_chosen_by_index_and_several_at_once() {
         let expected = json!({"adapter": first["name"], "workers": workers, "hash": hash});
         assert_has(&folder.json(&format!("{soup} --adapter {adapters}")), &expected);
     }
+    // Each half of this soup fits the limit, but both are on one card.
+    let twice = "run --soup 0.5 --size 8000 -g 1 --adapter 0 --adapter 0 --max-memory 14MiB";
+    assert_says(&folder.run(twice).code(1), "out of memory");
 }
 
 #[test]

@@ -19,7 +19,7 @@ use crate::platform::clock::{Duration, Instant};
 use crate::platform::files;
 use crate::platform::threads::{self, Task};
 use crate::render::image;
-use crate::{Board, Engine, Result, invalid};
+use crate::{Engine, Result, invalid};
 
 /// How often the loop checks whether a background task, such as a census or a film, has finished.
 const TASK_POLL_INTERVAL: Duration = Duration::from_millis(30);
@@ -163,7 +163,6 @@ impl SimulationWorker {
             None => 0,
         };
         if max_generations > 0 {
-            let was_at_border = self.document.board.has_reached_border();
             let has_time = max_generations < MIN_BATCH_FOR_SAMPLING || self.pauses_when_periodic;
             let mode = if has_time { DetectionMode::Eager } else { DetectionMode::Sampled };
             let advanced = self.document.advance(max_generations, mode);
@@ -173,9 +172,6 @@ impl SimulationWorker {
                 self.reporter.note_step(self.run_state.is_running && self.clock.is_mid_step());
             }
             let has_repeated = advanced?;
-            if self.document.board.has_reached_border() && !was_at_border {
-                self.reporter.events.push(Event::Failed(Board::BORDER_NOTICE.to_owned()));
-            }
             self.run_state.is_running &= !(has_repeated && self.pauses_when_periodic);
             let reached = Some(before + generations).filter(|_| is_playing && generations > 0);
             if reached.is_some() && reached == control {

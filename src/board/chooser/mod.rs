@@ -99,6 +99,10 @@ impl Chooser {
         self.run = Run { speeds, ..Run::default() };
     }
 
+    pub fn has_proved_cycle(&self) -> bool {
+        matches!(self.run.cycle, CycleSkipper::Proved { .. })
+    }
+
     /// Makes an edit, on the engine that suits the board with `addition` in it.
     pub fn edit(
         &mut self,

@@ -91,9 +91,15 @@ impl EngineRequest {
         }
     }
 
-    /// Opens a GPU engine on each adapter that is named.
+    /// Opens a GPU engine on each adapter that is named. A card that is named twice is opened once,
+    /// so that one memory limit holds for all of its shards.
     pub(crate) fn open_named_adapters(&self) -> Result<Vec<Engine>> {
-        self.named_adapters()?.iter().map(Engine::on_adapter).collect()
+        let (adapters, mut engines) = (self.named_adapters()?, Vec::<Engine>::new());
+        for adapter in &adapters {
+            let first = adapters.iter().position(|it| it == adapter).and_then(|at| engines.get(at));
+            engines.push(first.map_or_else(|| Engine::on_adapter(adapter), |it| Ok(it.clone()))?);
+        }
+        Ok(engines)
     }
 
     /// Fails if the parts of the request contradict each other. It opens nothing.

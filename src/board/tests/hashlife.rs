@@ -105,27 +105,37 @@ fn a_gun_fires_a_glider_every_30_generations_for_a_billion() {
     let mut gun = board(&Engine::hashlife(), "gosper-gun");
     gun.step(30 * 40_000_000).unwrap();
     assert_eq!(gun.population().unwrap(), 36 + 5 * 40_000_000);
-    assert!(!gun.has_reached_border());
 }
 
 #[test]
-fn a_glider_goes_round_the_open_board_and_that_is_noticed() {
-    let mut glider = board(&Engine::hashlife(), GLIDER);
-    glider.step(4 << 30).unwrap();
-    assert_eq!(all_cells(&glider), cells(GLIDER));
-    assert!(glider.has_reached_border());
-    glider.step(u64::MAX - 3 - glider.generation()).unwrap();
-    assert_eq!(all_cells(&glider), cells(GLIDER).moved(-1, -1).unwrap());
+fn a_glider_stops_at_the_border_of_the_open_board_on_every_engine() {
+    let sharded = Engine::sharded(&[Engine::cpu(), Engine::cpu()]).unwrap();
+    let engines =
+        [Engine::cpu(), Engine::hashlife(), Engine::reference(), Engine::auto_with(None), sharded];
+    let tube = size(Size::MAX_SIDE, 2048);
+    for (engine, size) in engines.iter().flat_map(|it| [(it, Size::OPEN), (it, tube)]) {
+        let mut board = Board::new(engine, size, Edge::Torus, Rule::default()).unwrap();
+        board.paste(&cells(GLIDER), (1 << 29) - 103, 0).unwrap();
+        assert!(matches!(board.step(4000), Err(Error::ReachedBorder)), "{engine:?}");
+        let mut expected = self::board(&Engine::cpu(), GLIDER);
+        expected.step(board.generation()).unwrap();
+        assert_eq!(all_cells(&board), all_cells(&expected).moved((1 << 29) - 103, 0).unwrap());
+        assert_eq!(board.extent().unwrap().unwrap().right(), 1 << 29);
+
+        board.erase(size.rect()).unwrap();
+        board.step(10).unwrap();
+    }
 }
 
 #[test]
-fn the_tiles_notice_the_border_too() {
-    let mut board = Board::new(&Engine::cpu(), Size::OPEN, Edge::Torus, Rule::default()).unwrap();
-    board.paste(&cells(GLIDER), (1 << 29) - 1000, 0).unwrap();
-    board.step(100).unwrap();
-    assert!(!board.has_reached_border());
-    board.step(4000).unwrap();
-    assert!(board.has_reached_border());
+fn a_pattern_from_the_middle_stops_at_the_border_but_one_that_repeats_never_does() {
+    for engine in [Engine::hashlife(), Engine::auto_with(None)] {
+        let mut escaping = board(&engine, "r-pentomino");
+        assert!(matches!(escaping.step(1 << 40), Err(Error::ReachedBorder)));
+        assert_eq!(escaping.population().unwrap(), 116);
+        board(&engine, "pulsar").step(u64::MAX).unwrap();
+    }
+    board(&Engine::cpu(), "3o!").step(u64::MAX).unwrap();
 }
 
 #[test]

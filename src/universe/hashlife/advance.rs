@@ -7,12 +7,10 @@ use super::{HashLifeUniverse, edges, torus};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads;
 use crate::universe::{Progress, Step};
-use crate::{Error, Result, Size};
+use crate::{Error, Result};
 
 /// A step that is done sooner than this is not worth waking other threads for.
 const TIME_ALONE: Duration = Duration::from_micros(300);
-/// A pattern this near to the open board's border has reached it.
-const BORDER_WIDTH: u64 = 256;
 /// If a step makes no progress over this many garbage collections in a row, the store must grow.
 const MAX_IDLE_COLLECTIONS: u32 = 8;
 
@@ -34,11 +32,11 @@ impl HashLifeUniverse {
             (self.tree.root, progress.generations) = (root, length);
             self.root_cycle.note_step(&mut self.tree, self.rule, length);
         }
-        Ok(Progress { is_at_border: self.root_cycle.has_reached_border, ..progress })
+        Ok(progress)
     }
 
-    /// The next step's length. No cell can reach an edge in that time, or cross the open board's
-    /// border unnoticed. It fails if cells are at an edge that the tree cannot run.
+    /// The next step's length. No cell can reach an edge that the tree cannot run in that time.
+    /// It fails if cells are at such an edge already.
     fn step_length(&mut self, most: u64) -> Result<u64> {
         let length = torus::max_step_length(self.tree.footprint, most.min(self.stride.generations));
         let (size, edge, cycle) = (self.size, self.edge, &mut self.root_cycle);
@@ -47,13 +45,6 @@ impl HashLifeUniverse {
         }
         let bounds = self.tree.bounds(Layer::OCCUPIED);
         cycle.clearance = edges::clearance(size, edge, bounds);
-        if size == Size::OPEN && !cycle.has_reached_border {
-            let [across, down] = edges::margins(size, bounds);
-            cycle.has_reached_border = across.min(down) < BORDER_WIDTH;
-            if !cycle.has_reached_border {
-                cycle.clearance = across.min(down);
-            }
-        }
         match cycle.clearance {
             0 => Err(Error::UnsupportedBoard { size, edge }),
             clearance if clearance < length => Ok(1 << clearance.ilog2()),

@@ -3,7 +3,7 @@
 use super::tree::Tree;
 use crate::Rule;
 
-/// Whether the root has repeated since the last edit, and how far the cells are from the border.
+/// Whether the root has repeated since the last edit, and how far the cells are from an edge.
 #[derive(Clone, Copy, Default)]
 pub struct RootCycle {
     steps: u64,
@@ -11,9 +11,8 @@ pub struct RootCycle {
     landmark_age: u64,
     /// A multiple of the board's period.
     pub period: Option<u64>,
-    /// For this many more generations, no cell can reach an edge or the open board's border.
+    /// For this many more generations, no cell can reach an edge.
     pub clearance: u64,
-    pub has_reached_border: bool,
 }
 
 impl RootCycle {

@@ -16,16 +16,8 @@ pub fn torus_around(size: Size) -> Size {
 /// The clearance of the cells within `bounds`. It is `u64::MAX` if the tree runs every edge.
 pub fn clearance(size: Size, edge: Edge, bounds: Option<Rect>) -> u64 {
     let wraps = |side: u32| edge == Edge::Torus && side.is_power_of_two();
-    let [across, down] = margins(size, bounds);
+    let [across, down] = bounds.map_or([u64::MAX; 2], |cells| size.margins_around(cells));
     let across = if wraps(size.width()) { u64::MAX } else { across };
     let down = if wraps(size.height()) { u64::MAX } else { down };
     across.min(down)
-}
-
-/// The distance from `bounds` to the nearer side of the board, and to the nearer of its top and bottom.
-pub fn margins(size: Size, bounds: Option<Rect>) -> [u64; 2] {
-    let (board, Some(cells)) = (size.rect(), bounds) else { return [u64::MAX; 2] };
-    let across = (cells.x - board.x).min(board.right() - cells.right());
-    let down = (cells.y - board.y).min(board.bottom() - cells.bottom());
-    [across as u64, down as u64]
 }

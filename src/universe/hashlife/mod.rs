@@ -97,6 +97,10 @@ impl Universe for HashLifeUniverse {
         self.advance_root(step)
     }
 
+    fn is_known_to_repeat(&self) -> bool {
+        self.root_cycle.period.is_some()
+    }
+
     fn edit(&mut self, edit: Edit) -> Result<()> {
         (self.stride, self.root_cycle) = Default::default();
         match edit {

@@ -60,9 +60,7 @@ impl Universe for ReferenceUniverse {
     fn advance(&mut self, Step { from, .. }: Step) -> Result<Progress> {
         let cell_updates = step::area(&self.cells, self.size, self.rule).area().into();
         self.replace(step(&self.cells, self.size, self.edge, self.rule, from)?)?;
-        let is_at_border =
-            self.cells.bounds().is_some_and(|it| !self.size.rect().contains(it.grown(1)));
-        Ok(Progress { generations: 1, cell_updates, is_at_border, ..Progress::default() })
+        Ok(Progress { generations: 1, cell_updates, ..Progress::default() })
     }
 
     fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {

@@ -182,10 +182,6 @@ impl Grid {
         if self.across.wraps { HALO.min(self.across.length).min(self.down.length) } else { HALO }
     }
 
-    pub fn is_outermost(self, Key { row, column }: Key) -> bool {
-        row == 0 || column == 0 || row == self.down.count - 1 || column == self.across.count - 1
-    }
-
     pub fn placed(self, key: Key, slot: Slot) -> Placed {
         let (columns, rows) = (self.across.cells(key.column), self.down.cells(key.row));
         let x = self.across.origin as i32 + columns.start as i32;

@@ -95,12 +95,15 @@ impl Universe for TileUniverse {
         if let Some(scan) = scan {
             self.schedule.plan_ahead(&mut self.tiles, scan, length, passes)?;
         }
-        let is_at_border = self.schedule.is_at_border;
-        Ok(Progress { generations, cell_updates, is_at_border, ..Progress::default() })
+        Ok(Progress { generations, cell_updates, ..Progress::default() })
     }
 
     fn finish(&self) -> Result<()> {
         self.tiles.backend.finish()
+    }
+
+    fn is_known_to_repeat(&self) -> bool {
+        self.schedule.is_all_asleep()
     }
 
     fn compile_kernels(&mut self) -> Result<()> {

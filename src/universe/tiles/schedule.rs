@@ -37,8 +37,6 @@ pub struct Schedule {
     awake: Vec<Slot>,
     /// The cells that each generation really computes, apart from a shard's rim.
     pub awake_cells: u64,
-    /// Whether an awake tile lies on the board's border.
-    pub is_at_border: bool,
     /// Scratch flags by slot for `within_reach`, kept so that a plan need not visit sleeping tiles.
     is_listed: Vec<bool>,
     /// The `Tiles::version` for which the backend has `awake` as its jobs.
@@ -78,6 +76,11 @@ impl Schedule {
 
     pub fn is_any_awake(&self) -> bool {
         !self.awake.is_empty()
+    }
+
+    /// Whether the present plan found nothing that changes.
+    pub fn is_all_asleep(&self) -> bool {
+        self.awake.is_empty() && self.generations_left > 0
     }
 
     pub fn idle_generations(&mut self, tiles: &Tiles) -> Result<Option<u64>> {
@@ -206,10 +209,9 @@ impl Schedule {
             let slot_of = |key: Option<Key>| key.and_then(|key| tiles.slot(key)).unwrap_or(NO_TILE);
             let jobs: Vec<_> =
                 self.awake.iter().map(|&slot| tiles.grid.job(tiles.key(slot), slot_of)).collect();
-            (self.awake_cells, self.is_at_border) = (0, false);
+            self.awake_cells = 0;
             for job in jobs.iter().filter(|job| tiles.grid.owns(tiles.key(job.slot()))) {
                 self.awake_cells += u64::from(job.width * job.height);
-                self.is_at_border |= tiles.grid.is_outermost(tiles.key(job.slot()));
             }
             tiles.backend.set_jobs(jobs)?;
             if tiles.range > 1 {
