@@ -57,10 +57,14 @@ fn an_empty_board_has_no_bounding_box_and_a_soup_has_a_default_size() {
     );
 }
 
+/// `auto` takes this for a job that is worth a GPU, but the soup is empty.
+const LONG_FOR_ONE_THREAD: &str = "run --soup 0 --size 6000 -g 1000000000000";
+
 #[test]
 fn with_no_driver_auto_says_so_and_gpu_says_what_to_install() {
     let folder = Folder::new();
-    let mut long_job = folder.command("run --soup 0 --size 2000 -g 1000000000000 --json");
+    let mut long_job = folder.command(&format!("{LONG_FOR_ONE_THREAD} --json"));
+    long_job.env("RAYON_NUM_THREADS", "1");
     let auto = without_graphics(&mut long_job).assert().success();
     assert_says(&auto, "using the CPU engine");
     assert_has(&json_of(&auto), &json!({"backend": "cpu", "population": 0}));
@@ -74,12 +78,16 @@ fn with_no_driver_auto_says_so_and_gpu_says_what_to_install() {
 fn auto_loads_no_driver_for_a_short_job() {
     let folder = Folder::new();
     let loads_driver = |arguments| {
-        let done = folder.command(arguments).env("LD_DEBUG", "libs").assert().success();
+        let done = folder
+            .command(arguments)
+            .envs([("LD_DEBUG", "libs"), ("RAYON_NUM_THREADS", "1")])
+            .assert()
+            .success();
         String::from_utf8_lossy(&done.get_output().stderr).contains("libvulkan")
     };
     assert!(!loads_driver("run r-pentomino -g 1103"));
     assert!(!loads_driver("identify loafer"));
-    assert!(loads_driver("run --soup 0 --size 2000 -g 1000000000000"));
+    assert!(loads_driver(LONG_FOR_ONE_THREAD));
 }
 
 #[test]

@@ -29,10 +29,13 @@ fn it_reports_and_writes_what_the_cpu_engine_does() {
 }
 
 #[test]
-fn it_names_the_boards_that_it_can_run() {
+fn it_stops_at_an_edge_that_it_cannot_run_and_names_those_that_it_can() {
     for board in ["--size 100", "--size 128 --edge dead"] {
-        let done = Folder::new().run(&format!("run glider -g 1 --backend hashlife {board}"));
-        assert_says(&done.code(1), "tori whose sides are powers of two");
+        let run = |generations| {
+            Folder::new().run(&format!("run glider -g {generations} --backend hashlife {board}"))
+        };
+        run(100).success();
+        assert_says(&run(1000).code(1), "tori whose sides are powers of two");
     }
 }
 

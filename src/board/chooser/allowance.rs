@@ -107,12 +107,8 @@ impl HashLifeAllowance {
 
     /// Whether the trial should get the board's present cells now. It does each time that the run
     /// has become four times as long, since they may suit HashLife better than the earlier ones.
-    pub fn take_copy_if_due(&mut self, elapsed: f64) -> bool {
-        let is_due = self.copied_at.is_none_or(|at| elapsed >= 4.0 * at.max(self.turn));
-        if is_due {
-            self.note_copy(elapsed);
-        }
-        is_due
+    pub fn wants_copy(&self, elapsed: f64) -> bool {
+        self.copied_at.is_none_or(|at| elapsed >= 4.0 * at.max(self.turn))
     }
 
     pub fn note_copy(&mut self, elapsed: f64) {

@@ -191,8 +191,8 @@ impl Chooser {
         Ok(())
     }
 
-    /// Gives the HashLife trial one batch, and lets it take over if it is then ahead of the board.
-    /// A trial that fails is only dropped.
+    /// Gives the HashLife trial one batch, and lets it take over if it is then further ahead of the
+    /// board than the tiles would have got in that time. A trial that fails is only dropped.
     fn advance_trial(&mut self, board: &mut Board, step: Step) {
         let (started, run) = (self.now(), &mut self.run);
         let turn_left = Duration::from_secs_f64(run.allowance.turn_left());
@@ -201,25 +201,27 @@ impl Chooser {
                 Some(trial) => trial,
                 None => board.empty_on(&self.candidates.hashlife())?,
             };
-            if run.allowance.take_copy_if_due(run.elapsed) {
+            // A trial may be past the goal, if the caller allowed longer batches before.
+            let goal = step.from + step.most;
+            let is_due = trial.generation <= step.from && run.allowance.wants_copy(run.elapsed);
+            if is_due || trial.generation > goal {
+                run.allowance.note_copy(run.elapsed);
                 trial.catch_up_with(board)?;
             }
             let (from, patience) = (trial.generation, step.patience.min(turn_left));
-            trial.step_universe(Step {
-                from,
-                most: step.from + step.most - from,
-                patience,
-                ..step
-            })?;
+            if from < goal {
+                trial.step_universe(Step { from, most: goal - from, patience, ..step })?;
+            }
             Ok(trial)
         };
         let trial = advanced().ok();
         let seconds = self.seconds_since(started);
         let run = &mut self.run;
         run.allowance.spend_turn(seconds);
+        let ahead = trial.as_ref().map_or(0, |it| it.generation.saturating_sub(board.generation));
+        let lead = ahead as f64 * run.speeds.last_pace;
         match trial {
-            Some(trial) if trial.generation > board.generation => {
-                let lead = (trial.generation - board.generation) as f64 * run.speeds.last_pace;
+            Some(trial) if lead > seconds => {
                 run.allowance.credit(lead, run.elapsed);
                 run.allowance.end_turn();
                 run.speeds.note_tree(board.tile_count());
