@@ -1,6 +1,11 @@
-//! What the tile engines ask of the hardware: a handful of operations on numbered tiles.
+//! The code that runs on the hardware. A [`Backend`] stores tiles in numbered slots, and can step,
+//! edit, read and count them. `gpu` does that with compute shaders, and `cpu` with SIMD and
+//! threads.
 //!
-//! A backend does not know where tiles lie or which are awake; `universe/tiles` tracks that.
+//! A backend does not know where its tiles lie or which are awake. `universe/tiles` decides that,
+//! and gives the backend a [`Job`] for each tile to step. The backend then runs *passes*: each pass
+//! loads every job's tile with a halo of its neighbours' cells, advances it by up to eight
+//! generations, and stores it.
 
 pub mod batch;
 mod circuits;
@@ -24,7 +29,8 @@ pub type Slot = u32;
 /// Stands for a neighbour that is empty, or beyond a wall.
 pub const NO_TILE: Slot = Slot::MAX;
 
-/// Waits for the result of a scan, which has an `Activity` for each slot.
+/// An activity scan that has been started. Calling it waits for the result, which is an `Activity`
+/// for each slot that was scanned.
 pub type ActivityScan = Box<dyn FnOnce() -> Result<Vec<Activity>>>;
 
 /// Stores and steps tiles. Every list of slots that it is given is in increasing order.
@@ -32,7 +38,8 @@ pub trait Backend: Send + Sync {
     /// The bytes that `tiles` tiles take, with all their planes.
     fn memory_for(&self, tiles: u64) -> u64;
 
-    /// Keeps the cells of the slots that remain. If it fails, nothing has changed.
+    /// Changes the number of slots, and keeps the cells of those that remain. If this fails,
+    /// nothing has changed.
     fn resize(&mut self, slots: u32) -> Result<()>;
 
     /// A copy of the cells, with the same rule and no jobs.
@@ -41,7 +48,8 @@ pub trait Backend: Send + Sync {
     /// Changes the rule. The new rule must have as many planes as the old one.
     fn set_rule(&mut self, rule: Rule);
 
-    /// How many cells beyond a change to wake tiles. More means fewer scans but more idle work.
+    /// Tiles within this many cells of a change are woken. A longer reach needs fewer activity
+    /// scans, but steps more tiles that do not change.
     fn reach(&self) -> u32 {
         32
     }
@@ -59,7 +67,7 @@ pub trait Backend: Send + Sync {
         Ok(())
     }
 
-    /// The most generations in a pass.
+    /// The maximum number of generations in a pass.
     fn max_pass_length(&self) -> u32 {
         HALO
     }
@@ -72,12 +80,13 @@ pub trait Backend: Send + Sync {
         false
     }
 
-    /// Compiles and tries the kernels for the present jobs, and those that edit and read tiles.
+    /// Compiles and tests the kernels for the present jobs, and those that edit and read tiles.
     fn compile_kernels(&mut self) -> Result<()> {
         Ok(())
     }
 
-    /// Runs `batch`. It may return before the work is done, but later calls take effect after it.
+    /// Runs a batch of passes over the jobs. It may return before the work is done, but later calls
+    /// take effect after that work.
     fn step(&mut self, batch: Passes) -> Result<()>;
 
     /// Returns when all work is done.
@@ -85,14 +94,17 @@ pub trait Backend: Send + Sync {
         Ok(())
     }
 
-    /// Starts a scan of the tiles after the work so far. More work may precede the answer.
+    /// Starts an *activity scan*, which finds where each tile has live cells and where the last
+    /// pass changed it. The caller may queue more passes before it waits for the result.
     fn scan_activity(&self, slots: &[Slot]) -> Result<ActivityScan>;
 
+    /// Edits the part of a tile that each patch names.
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()>;
 
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>>;
 
-    /// Sums up `tiles`. With `only_odd`, cells that are also set in the next plane are left out.
+    /// Computes the population, bounding box and hash of `tiles`. With `only_odd`, it counts only
+    /// the cells in odd states: those whose bit in the next plane is clear.
     fn tally(&self, tiles: &[Placed], with_hash: bool, only_odd: bool) -> Result<Tally>;
 
     /// Draws `tiles` into a texture with a texel for each block. `None` if it has no GPU to draw on.
@@ -105,10 +117,12 @@ pub trait Backend: Send + Sync {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Job {
-    /// The three by three tiles round this one, row by row.
+    /// The slots of the three by three tiles, row by row. The middle one is the tile to advance.
     pub slots: [Slot; 9],
     pub width: u32,
     pub height: u32,
+    /// The width of the tile to the west, and the height of the tile to the north. They say where
+    /// the last cells of those tiles are.
     pub west_width: u32,
     pub north_height: u32,
     /// The sides at which the board ends, as a sum of the `WALL` constants.
@@ -125,8 +139,8 @@ impl Job {
         self.slots[4]
     }
 
-    /// How many cells of halo its neighbours can fill, on every side. A tile that is smaller than
-    /// `DEEP_HALO` is its own neighbour, or has walls.
+    /// The deepest halo that this tile's neighbours can fill on every side. A tile smaller than
+    /// `DEEP_HALO` spans the whole board, so it either has walls or is its own neighbour.
     pub fn max_halo(&self) -> u32 {
         let limit = |side: u32, wall| if self.walls & wall == 0 { side } else { DEEP_HALO };
         DEEP_HALO.min(limit(self.width, Self::WEST_WALL)).min(limit(self.height, Self::NORTH_WALL))
@@ -138,8 +152,9 @@ impl Job {
     }
 }
 
-/// Nearby tiles that a wide rule steps together, because they need much the same cells. Positions
-/// count from the corner of a rectangle round them, with a margin of the rule's range.
+/// A group of nearby tiles that a wide rule steps together, because they read much the same cells.
+/// The region is their bounding rectangle, plus a margin of the rule's range. The tiles' positions
+/// are relative to its top-left corner.
 pub struct Region {
     pub width: u32,
     pub height: u32,
@@ -149,8 +164,10 @@ pub struct Region {
     pub targets: Vec<Placed>,
 }
 
+/// A batch of passes of equal length, which one call of `Backend::step` runs.
 #[derive(Clone, Copy)]
 pub struct Passes {
+    /// The number of passes.
     pub passes: u32,
     /// The generations in each pass, which are at most `HALO`.
     pub generations: u32,
@@ -158,8 +175,12 @@ pub struct Passes {
 }
 
 impl Passes {
-    /// The generations of each pass, numbered so that only their parity is meaningful. Full passes
-    /// are joined up to `longest` generations, except the last, whose changes a scan reports.
+    /// The range of generations for each pass. Only its length, and whether it starts at an odd
+    /// number, are meaningful.
+    ///
+    /// For a kernel with a deeper halo, full passes are joined into one of up to `longest`
+    /// generations. The last pass is never joined, because an activity scan must report the changes
+    /// of exactly one pass.
     fn passes(self, longest: u32) -> impl Iterator<Item = Range<u32>> {
         let max_joined = if self.generations == HALO { (longest / HALO).max(1) } else { 1 };
         let (mut left, mut start) = (self.passes, (self.first_generation % 2) as u32);
@@ -172,9 +193,11 @@ impl Passes {
     }
 }
 
+/// What an activity scan finds in one slot.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct Activity {
+    /// Where the tile has live cells.
     pub live: Extent,
     /// Where the last pass changed cells. Edits since then may or may not be included.
     pub changed: Extent,
@@ -218,6 +241,7 @@ pub struct Patch {
     pub cells: Vec<Row>,
 }
 
+/// What an edit does to each `Patch`.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub enum Brush {
     /// Brings the patch's cells to life.
@@ -232,6 +256,7 @@ pub enum Brush {
     SoupStates { seed: Seed, threshold: u32, states: u32, plane: u32 },
 }
 
+/// The population, bounding box and hash of some cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     pub population: u64,
@@ -239,7 +264,8 @@ pub struct Tally {
     pub bounds: Option<Rect>,
     /// The hash of the cells, or 0 if it was not asked for.
     pub hash: u64,
-    /// Counts a History or Super rule's even states. The fields above then cover the odd ones.
+    /// Under a History or Super rule, the number of cells in even states above 0, which are dead
+    /// but marked. The fields above then cover only the odd states, which are alive.
     pub marks: u64,
     #[serde(with = "crate::backend::wire::bounds")]
     pub mark_bounds: Option<Rect>,

@@ -1,4 +1,4 @@
-//! Takes a board's cells from one engine to another.
+//! Copies or moves a board's cells from one engine to another.
 
 use std::io::{BufReader, Seek};
 use std::mem;
@@ -23,14 +23,15 @@ impl Board {
         copy.finish().map(|()| copy)
     }
 
-    /// Makes this board equal to `other`. HashLife keeps the results that it remembers.
+    /// Gives this board the cells and the generation of `other`. If this board is on HashLife, its
+    /// cached results are kept.
     pub(super) fn catch_up_with(&mut self, other: &Self) -> Result<()> {
         self.universe.edit(Edit::Erase(self.size.rect()))?;
         (self.generation, self.has_reached_border) = (other.generation, other.has_reached_border);
         self.universe.copy_from(&*other.universe, self.size.rect())
     }
 
-    /// Carries on from `copy`, on its engine, and returns the board as it was.
+    /// Replaces this board with `copy`, which may be on another engine, and returns the old board.
     pub(super) fn replace_with(&mut self, mut copy: Self) -> Self {
         mem::swap(self, &mut copy);
         self.cell_updates += mem::take(&mut copy.cell_updates);
@@ -68,7 +69,8 @@ impl Board {
             log::info!("generation {}: moved to {} through a file", self.generation, engine.name());
             return Ok(true);
         }
-        // The cells fitted their old engine before. Should they not now, they still must not be lost.
+        // Put the cells back on their old engine. If they no longer fit its memory limit, ignore
+        // the limit rather than lose them.
         let unlimited = || Engine::of(self.engine.entry, self.engine.device_with_limit(u64::MAX));
         let universe = read(self, &self.engine).or_else(|_| read(self, &unlimited()));
         let generation = self.generation;

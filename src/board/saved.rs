@@ -1,4 +1,5 @@
-//! A state to come back to: a copy on the engine, or a temporary file where that does not fit.
+//! Saves a board's state so that it can be compared or restored later. The state is a copy of the
+//! board on its engine or, if there is no room for that, a temporary file.
 
 use std::io::{BufReader, Seek};
 
@@ -13,7 +14,8 @@ pub struct Saved {
 
 enum State {
     Copy(Box<Board>),
-    /// The file has no name, so the system deletes it however the process ends.
+    /// A snapshot, and the board's population, bounds and hash. The file has no name, so the system
+    /// deletes it however the process ends.
     File(File, Overview),
 }
 
@@ -35,7 +37,8 @@ impl Saved {
         board.engine.spare_memory() >= copy + growth.min(4 * copy)
     }
 
-    /// `None` if there is no room for a copy.
+    /// Saves a copy on the engine, and never a file. Returns `None` if there is no room for the
+    /// copy.
     pub fn copy_of(board: &Board) -> Result<Option<Self>> {
         if !Self::has_room_for(board) {
             return Ok(None);
@@ -51,7 +54,7 @@ impl Saved {
         self.generation
     }
 
-    /// The bytes that it takes on the engine. A file takes none.
+    /// The bytes of the engine's memory that this state takes, which is 0 for a file.
     pub fn memory(&self) -> u64 {
         if let State::Copy(copy) = &self.state { copy.memory() } else { 0 }
     }
@@ -61,12 +64,14 @@ impl Saved {
         matches!(self.state, State::Copy(_))
     }
 
-    /// Whether every cell is known to be as it was, even the marks that `matches` passes over.
+    /// Whether every cell of `board` is known to be in its saved state, including the marks of a
+    /// History or Super rule. It is always false for a state in a file.
     pub fn is_identical_to(&self, board: &Board) -> Result<bool> {
         let State::Copy(copy) = &self.state else { return Ok(false) };
         copy.has_same_cells(board)
     }
 
+    /// Whether `board` has the saved live cells. The marks of a History or Super rule are ignored.
     pub fn matches(&self, board: &Board) -> Result<bool> {
         match &self.state {
             State::Copy(copy) => copy.has_same_live_cells(board),
@@ -74,7 +79,8 @@ impl Saved {
         }
     }
 
-    /// Calls `work` with the saved board. One that is in a file is read onto `engine` for the purpose.
+    /// Calls `work` with the saved board. If the state is in a file, it is first loaded onto
+    /// `engine`.
     pub fn with_board<T>(
         &self,
         engine: &Engine,

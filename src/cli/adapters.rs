@@ -1,4 +1,4 @@
-//! `gpulife adapters`
+//! `gpulife adapters`: lists the graphics adapters, with the numbers that `--adapter` takes.
 
 use anyhow::Result;
 use serde_json::json;

@@ -65,7 +65,9 @@ impl BoardOptions {
         setup.with_rule(rule).map_err(invalid)
     }
 
-    /// Makes the board, for a run of this many `generations`. `job` is an MPI job's engine.
+    /// Makes the board, for a run of this many `generations`. Under MPI, `job` is the engine of the
+    /// whole job. `needs_no_marks` says that nothing will show or save the marks of a History or
+    /// Super rule.
     pub fn open(
         &self,
         job: Option<Engine>,
@@ -81,6 +83,7 @@ impl BoardOptions {
     }
 }
 
+/// Parses a density such as `0.35` or `35%`.
 pub fn density(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
     let density = number.parse::<f64>().ok().map(|number| number / whole);

@@ -1,4 +1,7 @@
-//! The command line. Results go to standard output, and everything else to standard error.
+//! The `gpulife` program. This file parses the command line, and each command has a module with its
+//! options and a `run` function. With no command, the program opens the window.
+//!
+//! Results go to standard output, and everything else to standard error.
 
 mod adapters;
 mod bench;
@@ -128,7 +131,7 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     console::print(String::from_utf8_lossy(&script))
 }
 
-/// An error that exits as bad usage does.
+/// An error in the command line. It is printed like clap's own errors, and has the same exit code.
 fn usage_error(message: impl std::fmt::Display) -> anyhow::Error {
     clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()
 }

@@ -1,4 +1,6 @@
-//! Notices that a running board has been here before, by hashing it when [`Sampling`] says to.
+//! A `Watch` that is sure to notice a cycle soon after the board has been round it once. It ends
+//! batches at the generations that [`Sampling`] chooses, and hashes the board there. `HashSampler`
+//! is the cheaper watch, which never shortens a batch but promises less.
 
 use std::hash::BuildHasher;
 
@@ -10,19 +12,20 @@ use crate::board::repeats::{SeenStates, Watch};
 use crate::platform::clock::Duration;
 use crate::{Board, Result};
 
-/// A board of up to this many tiles is watched closely.
+/// A board of at most this many tiles is cheap to hash, so it is sampled densely.
 const FEW_TILES: u64 = 16;
-/// A hash costs as much as some 25 generations, and more on a fresh soup. A board of over this many
-/// tiles is therefore not hashed while it is dying down.
+/// A board of more tiles than this is not hashed while its population is falling. A hash costs as
+/// much as about 25 generations, and more on a fresh soup.
 const MANY_TILES: u64 = 400;
 
 pub struct CloseWatch {
     first_generation: u64,
     sampling: Sampling,
-    /// The generation of the next sample, or of the next step of a scan.
+    /// The next generation at which to look at the board, either for a sample or within a burst.
     next_look: u64,
     samples: SeenStates,
-    /// The samples' populations. Counting is quicker than hashing, and rules out most of a scan.
+    /// The samples' populations. Counting is quicker than hashing, so during a burst the board is
+    /// hashed only if its population is one of these.
     populations: FxHashSet<u64>,
     lowest_population: Option<u64>,
     /// Whether the last sample's population was well under every earlier one, as a young soup's is.
@@ -53,12 +56,13 @@ impl CloseWatch {
         self.sampling.spacing()
     }
 
-    /// Whether the board is too large to be worth hashing while its population falls.
+    /// Whether hashing is suspended, because the board is large and its population is still
+    /// falling.
     pub fn is_skipping(&self, board: &Board) -> bool {
         board.tile_count() > MANY_TILES && self.is_dying_down
     }
 
-    /// Adds a sample out of turn, since a short cycle may have begun after the last one.
+    /// Takes an extra sample now, because a short cycle may have begun since the last one.
     pub fn add_sample(&mut self, board: &Board) -> Result<()> {
         self.populations.insert(board.population()?);
         let hash = self.hash(board)?;
@@ -68,7 +72,8 @@ impl CloseWatch {
         Ok(())
     }
 
-    /// Keeps the board's hash, and says how long ago a sample had the same one.
+    /// Records the board's hash. If an earlier sample had the same hash, returns how many
+    /// generations ago that was.
     fn take_sample(&mut self, board: &Board) -> Result<Option<u64>> {
         let population = board.population()?;
         let lowest = self.lowest_population.unwrap_or(population);
@@ -82,7 +87,7 @@ impl CloseWatch {
         Ok(self.samples.insert(self.hash(board)?, board))
     }
 
-    /// How long ago a sample had the board's hash.
+    /// If a sample had the board's present hash, returns how many generations ago that was.
     pub fn look_up(&self, board: &Board) -> Result<Option<u64>> {
         if !self.populations.contains(&board.population()?) {
             return Ok(None);
@@ -92,7 +97,8 @@ impl CloseWatch {
 
     fn hash(&self, board: &Board) -> Result<u64> {
         let Overview { population, bounds, hash } = board.overview()?;
-        // Without a hash, the population and bounds stand in. That only adds suspicions to check.
+        // HashLife may have too many cells to hash, and then the population and bounds are used
+        // instead. That causes more false matches, but each match is checked anyway.
         let hash = hash.unwrap_or_else(|| {
             FxBuildHasher.hash_one((population, bounds.map(|it| (it.x, it.y, it.width, it.height))))
         });

@@ -1,4 +1,6 @@
-//! Finds a board's cycle: a watch suspects it, and replay gives its exact period and onset.
+//! Finds a board's cycle. A watch notices that a hash has come twice, some distance apart.
+//! Replaying the run then finds the least divisor of that distance after which the cells repeat,
+//! which is the period. Bisection finds the *onset*, the first generation of the cycle.
 
 use super::close_watch::CloseWatch;
 use super::runner::Runner;
@@ -10,9 +12,10 @@ use crate::{Board, Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cycle {
-    /// The fewest generations after which it is the same again.
+    /// The smallest number of generations after which the board is the same again.
     pub period: u64,
-    /// The first generation of the cycle, since the search began.
+    /// The first generation that is part of the cycle. Generations before the search began are not
+    /// considered.
     pub onset: u64,
     /// Whether states were compared cell for cell. If copies of the board did not fit in memory,
     /// the result rests on the hash.
@@ -40,7 +43,8 @@ pub fn find_cycle<E: From<Error>>(
     Ok(cycle.filter(|cycle| cycle.onset + cycle.period <= limit))
 }
 
-/// At the end of a run, looks for a cycle that closed between the watch's samples.
+/// At the end of a run, looks for a cycle that the board completed too recently for the watch to
+/// notice. It runs a little further to do so, and then restores the board.
 fn missed_cycle(
     board: &mut Board,
     mut watch: CloseWatch,
@@ -91,8 +95,8 @@ pub fn confirm(
             Runner::new(board, control).run_for(period)?;
             here.matches(board)
         };
-        // Each test runs a whole period. If that is most of the run, it pays to test first the
-        // generation that the board was seen to repeat, which leaves few to bisect.
+        // Each test in the bisection runs a whole period. If that is most of the run, it pays to
+        // test first the earlier of the two generations that matched, which leaves few to bisect.
         let (mut known, seen) = (end.generation(), end.generation().saturating_sub(distance));
         if (start.generation()..start.generation().midpoint(known)).contains(&seen) {
             start.restore(board)?;
@@ -108,6 +112,7 @@ pub fn confirm(
     found
 }
 
+/// The least divisor of `multiple` after which the board matches `here` again, if there is one.
 fn least_period(
     board: &mut Board,
     here: &Saved,
@@ -128,8 +133,9 @@ fn least_period(
     Ok(None)
 }
 
-/// Bisects for the first generation from `start` on at which `test` holds. It must hold at `known`,
-/// and once it does, for ever. `test` gets the board at a generation, and that state saved.
+/// Finds by bisection the first generation from `start` on at which `test` is true. `test` must be
+/// true at generation `known`, and stay true once it has become so. It is given the board at some
+/// generation, and a saved copy of that state.
 pub fn first_generation_where(
     board: &mut Board,
     start: &Saved,

@@ -1,7 +1,9 @@
-//! Drives a board. Every command, the window and Python advance one through a [`Runner`].
+//! Runs a board to a generation, or until it repeats. The commands, the window and Python all do so
+//! through a [`Runner`].
 //!
-//! The runner asks the board for short batches of generations, and answers cancelling between them.
-//! It can also show the board to a `Watch`, which looks for a repeat. `cycle` then proves that repeat.
+//! The runner advances the board in *batches* of some milliseconds each, and checks between them
+//! whether it should stop. It can also show the board to a `Watch`, which compares hashes to notice
+//! a repeat. Hashes can collide, so `cycle` then replays the run to prove the repeat cell for cell.
 
 mod close_watch;
 mod cycle;

@@ -1,4 +1,4 @@
-//! The one loop that advances a board.
+//! The loop that advances a board, one short batch of generations at a time.
 
 use crate::board::repeats::Watch;
 use crate::platform::clock::Instant;
@@ -18,13 +18,13 @@ impl<'a> Runner<'a> {
         Self { board, control, watch: None, destination: None }
     }
 
-    /// A run then ends early if `watch` suspects a repeat.
+    /// Makes a run end early if `watch` suspects a repeat.
     pub fn watched_by(self, watch: &'a mut dyn Watch) -> Self {
         Self { watch: Some(watch), ..self }
     }
 
-    /// Tells `auto` how far the board will go, so that it can judge what a move is worth. Without
-    /// this, `auto` assumes that more runs may follow.
+    /// Tells `auto` at which generation the board will stop, so that it can judge whether moving to
+    /// another engine is worth the time. Without this, `auto` assumes that more runs may follow.
     pub fn ending_at(self, generation: u64) -> Self {
         Self { destination: Some(generation), ..self }
     }
@@ -37,11 +37,11 @@ impl<'a> Runner<'a> {
         self.run_to(self.board.generation_after(generations)?)
     }
 
-    /// Advances to generation `target`, unless the watch suspects a repeat first. Then it returns
-    /// the distance between the two states.
+    /// Advances to generation `target`. If the watch suspects a repeat before that, this stops and
+    /// returns the number of generations between the two states that matched.
     ///
-    /// `between_batches` is called at the start and after each batch, and returns the most
-    /// generations that the next batch may take.
+    /// `between_batches` is called at the start and after each batch. It returns the maximum number
+    /// of generations for the next batch.
     pub fn run<E: From<Error>>(
         &mut self,
         target: u64,
@@ -59,8 +59,9 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Advances by as many of `most` generations as make a short batch, and returns what the watch
-    /// suspects. In the middle of a long step that may be none, and the next batch carries it on.
+    /// Runs one short batch of at most `most` generations, and returns the watch's result, as `run`
+    /// does. A long step, such as HashLife's, may not finish in one batch. The board then stays at
+    /// its generation, and the next batch resumes the step.
     pub fn batch(&mut self, most: u64) -> Result<Option<u64>> {
         let Self { board, control, watch, destination } = self;
         control.give_way()?;

@@ -1,25 +1,28 @@
-//! At which generations to hash a board, so that few hashes meet a cycle of any period.
+//! Chooses the generations at which to hash a board, so that few hashes find a cycle of any period.
 //!
-//! *Samples* are taken some spacing apart, and kept. They soon meet a period that divides the
-//! spacing, but could take `spacing × period` generations to meet another. So now and then a
-//! *scan* looks up every generation for one spacing. If the board has closed a cycle, one of those
-//! generations is a whole period after a sample. This is the baby-step giant-step method, and as
-//! there the spacing follows the square root of the distance covered.
+//! A *sample* is a hash that is kept. Samples are taken every `spacing` generations. Two of them
+//! soon match if the period divides the spacing, but otherwise that could take `spacing × period`
+//! generations. So now and then there is a *burst*, in which `spacing` consecutive generations are
+//! each compared with all the samples. If the board has been round its cycle, one of those
+//! generations is a whole period after a sample.
+//!
+//! This is the baby-step giant-step method. The spacing grows as the square root of the run's
+//! length, so n generations need on the order of √n hashes.
 
 /// The spacings of samples. Each is a multiple of the one before, and after the last they double.
 /// From 8 on they are whole passes, which let tiles sleep. The common periods divide 120.
 const SPACINGS: [u64; 6] = [1, 2, 4, 8, 24, 120];
 
-/// How closely a board can be watched without slowing it much.
+/// How often a board can be hashed without slowing it much.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
     /// The board is so small that thousands of hashes go unnoticed.
     Generous,
-    /// Hashes are a real part of the run's time.
+    /// The board is large enough that hashing takes a noticeable part of the run's time.
     Thrifty,
 }
 
-/// The schedule of samples and scans. Generations are counted from the start of the watch.
+/// The schedule of samples and bursts. Generations are counted from the start of the watch.
 pub struct Sampling {
     spacing: u64,
     scan_end: u64,
@@ -36,7 +39,7 @@ impl Sampling {
         self.spacing
     }
 
-    /// How many generations it is to the next sample, or to the next step of a scan.
+    /// The number of generations until the board must next be looked at. During a burst, that is 1.
     pub fn until_next_look(&self, elapsed: u64) -> u64 {
         if elapsed < self.scan_end { 1 } else { self.spacing - elapsed % self.spacing }
     }
@@ -45,7 +48,8 @@ impl Sampling {
         elapsed.is_multiple_of(self.spacing)
     }
 
-    /// Plans what follows the sample at `elapsed`. A scan that is due waits until `may_scan`.
+    /// After the sample at `elapsed`, updates the spacing, and starts a burst if one is due and
+    /// `may_burst` is true.
     pub fn plan(&mut self, elapsed: u64, effort: Effort, may_scan: bool) {
         self.spacing = self.spacing.max(spacing_at(elapsed, effort));
         let between_scans = match effort {
@@ -74,7 +78,7 @@ mod tests {
 
     use super::{Effort, Sampling};
 
-    /// When a cycle is noticed, and how many hashes that takes.
+    /// The generation at which a cycle is noticed, and how many hashes that takes.
     fn notice(onset: u64, period: u64, effort: Effort) -> (u64, u64) {
         let state = |elapsed: u64| elapsed.min(onset) + elapsed.saturating_sub(onset) % period;
         let (mut sampling, mut samples) = (Sampling::new(effort), FxHashSet::from_iter([0]));

@@ -1,4 +1,7 @@
-//! The memory that an engine's boards may take between them.
+//! The memory limit that all of an engine's boards share.
+//!
+//! A [`Budget`] is the limit, and each board records what it uses in a [`Lease`]. Neither allocates
+//! anything: a board first enlarges its lease, and allocates only if that succeeds.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -6,9 +9,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::platform::machine;
 use crate::{Error, Result};
 
-/// wgpu cannot say how much memory a card has, so allocations are left to fail. This bound only
-/// lets hopeless requests fail at once.
+/// The limit that stands for "a graphics card of unknown size". wgpu cannot say how much memory a
+/// card has, so a board finds out when an allocation fails. This limit only makes hopeless requests
+/// fail at once.
 const MAX_CARD_BYTES: u64 = 256 << 30;
+/// The memory that any graphics card is assumed to have.
 const MIN_CARD_BYTES: u64 = 2 << 30;
 
 pub struct Budget {
@@ -21,7 +26,7 @@ impl Budget {
         Arc::new(Self { limit, used: AtomicU64::new(0) })
     }
 
-    /// Three quarters of the memory that is free now.
+    /// A budget of three quarters of the main memory that is free now.
     pub fn of_host() -> Arc<Self> {
         Self::new(machine::free_memory() / 4 * 3)
     }
@@ -38,7 +43,7 @@ impl Budget {
         Self::new(self.limit / shares)
     }
 
-    /// Whether `bytes` would fit, even on a card whose size is not known.
+    /// Whether `bytes` are sure to fit. A card of unknown size is assumed to be a small one.
     pub fn surely_has(&self, bytes: u64) -> bool {
         bytes <= if self.limit == MAX_CARD_BYTES { MIN_CARD_BYTES } else { self.spare() }
     }
@@ -59,7 +64,7 @@ impl Lease {
         Self { budget, bytes: 0 }
     }
 
-    /// A second lease, of `bytes`, from the same budget.
+    /// Makes a separate lease of `bytes` from the same budget, as for a copy of the board.
     pub fn another(&self, bytes: u64) -> Result<Self> {
         let mut lease = Self::new(self.budget.clone());
         lease.resize(bytes)?;
@@ -70,7 +75,7 @@ impl Lease {
         self.bytes
     }
 
-    /// What is left of the budget.
+    /// The bytes of the budget that no lease has taken.
     pub fn spare(&self) -> u64 {
         self.budget.spare()
     }
@@ -89,6 +94,8 @@ impl Lease {
         Ok(())
     }
 
+    /// What the budget's `used` bytes would become if this lease had `bytes`. Fails if that is over
+    /// the limit.
     fn total_with(&self, used: u64, bytes: u64) -> Result<u64> {
         let (needed, limit) = ((used - self.bytes).saturating_add(bytes), self.budget.limit);
         if needed > limit {

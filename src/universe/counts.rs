@@ -1,6 +1,8 @@
-//! How many cells are alive in each block of an area. Every picture is made from these.
+//! Cuts an area into square blocks, and counts the live cells in each. Every picture is made from
+//! such counts.
 //!
-//! A block of a single cell has that cell's state instead, which with two states is the same.
+//! If a block is a single cell, its value is that cell's state instead. Under a two-state rule,
+//! that is the same as its count.
 
 use crate::geometry::Blocks;
 use crate::{Cells, Rect, Result};
@@ -9,7 +11,8 @@ pub struct Counts {
     pub blocks: Blocks,
     columns: usize,
     blocks_per_plane: usize,
-    /// In reading order, plane after plane. A count stops at `u32::MAX`.
+    /// The count of each block in reading order, first for plane 0 and then for each further plane.
+    /// Counts saturate at `u32::MAX`.
     pub values: Vec<u32>,
 }
 
@@ -25,8 +28,7 @@ impl Counts {
         }
     }
 
-    /// Counts the cells of `parts` in each square of `blocks`, outside which none may lie. If a
-    /// square is one cell, it gets that cell's state instead.
+    /// Counts the cells of `parts`, which must all lie within the area of `blocks`.
     pub fn of(blocks: Blocks, parts: impl Iterator<Item = Result<Cells>>) -> Result<Self> {
         let mut counts = Self::new(blocks);
         for cells in parts {
@@ -40,12 +42,13 @@ impl Counts {
         Ok(counts)
     }
 
-    /// How many of the cells' `planes` have a part in the counts.
+    /// How many of the cells' `planes` must be added. Blocks of one cell need all of them, since
+    /// the planes together give the state.
     pub fn planes_to_add(&self, planes: usize) -> usize {
         if self.blocks.side == 1 { planes } else { planes.min(self.blocks.planes) }
     }
 
-    /// The count in `plane` of the block that holds all of `part`, if one does.
+    /// If `part` lies within a single block, returns that block's count in `plane`.
     pub fn of_block_around(&mut self, part: Rect, plane: usize) -> Option<&mut u32> {
         let Blocks { area, side, .. } = self.blocks;
         if part.width > side || !area.contains(part) {
@@ -74,7 +77,8 @@ impl Counts {
         }
     }
 
-    /// Adds the set bits of a word of `plane`, whose bit 0 is at `x`. All lie within the area.
+    /// Counts a word of 64 cells from `plane`, whose bit 0 is the cell at (`x`, `y`). Every set bit
+    /// must lie within the area.
     pub fn add_word(&mut self, x: i64, y: i64, mut word: u64, plane: usize) {
         let (area, side) = (self.blocks.area, i64::from(self.blocks.side));
         let (x, row) = (x - area.x, ((y - area.y) / side) as usize);

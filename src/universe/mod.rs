@@ -1,4 +1,9 @@
-//! The ways to hold and step cells, behind one trait.
+//! A *universe* holds and steps the cells of one board. Each way of doing so implements
+//! [`Universe`], so the layers above need not know which one they have.
+//!
+//! Three universes hold cells themselves: `tiles` (on a GPU or the CPU), `hashlife`, and the slow
+//! but simple `reference`. Three more are built on `tiles`: `shards` splits a board among devices,
+//! `spill` keeps it on disk, and `folded` gives it twisted edges.
 
 mod budget;
 pub mod counts;
@@ -26,27 +31,30 @@ use counts::Counts;
 /// An engine needs only the first eight methods. The others have defaults that work
 /// through those, and an engine replaces the ones that it can do faster.
 pub trait Universe: Any + Send + Sync {
-    /// An independent copy.
     fn duplicate(&self) -> Result<Box<dyn Universe>>;
 
-    /// The bytes that it takes from its budget.
+    /// The bytes that this universe has taken from its engine's memory `Budget`.
     fn memory(&self) -> u64;
 
-    /// How many tiles it has, or about how many it would need.
+    /// How many tiles have cells. A universe without tiles estimates how many it would need.
     fn tile_count(&self) -> u64;
 
-    /// Changes to a rule that stores its cells like the old one. Any other needs a new universe.
+    /// Changes the rule. The new rule must store its cells in the same way as the old one; for any
+    /// other rule, the board makes a new universe.
     fn set_rule(&mut self, rule: Rule);
 
-    /// Does a short batch of the step. If it fails, the cells are as they were.
+    /// Runs one *batch*: as many of the generations in `step` as take a short time. The caller
+    /// calls again for the rest. If this fails, the cells are unchanged.
     fn advance(&mut self, step: Step) -> Result<Progress>;
 
-    /// Makes the edit wholly, or not at all.
+    /// Changes cells. If this fails, the cells are unchanged.
     fn edit(&mut self, edit: Edit) -> Result<()>;
 
+    /// Computes the population, the bounding box and, if asked, the hash.
     fn tally(&self, with_hash: bool) -> Result<Tally>;
 
-    /// The live cells in `area`, in bands from the top down. Only a very long row may be cut.
+    /// The live cells in `area`, as bands of whole rows from the top down. Only a very long row may
+    /// be split between two bands.
     fn bands(&self, area: Rect) -> Parts<'_>;
 
     /// The bytes that a duplicate would take.
@@ -59,7 +67,7 @@ pub trait Universe: Any + Send + Sync {
         Ok(())
     }
 
-    /// Compiles and tries every GPU kernel that it takes to step, edit and read the present cells.
+    /// Compiles and tests every GPU kernel that is needed to step, edit and read the present cells.
     fn compile_kernels(&mut self) -> Result<()> {
         Ok(())
     }
@@ -69,7 +77,8 @@ pub trait Universe: Any + Send + Sync {
         paste_all(self, tree.parts())
     }
 
-    /// All the cells, if they are held as a tree. Its root has the board's corner.
+    /// All the cells, if this universe holds them as a tree. The root's top-left corner is the
+    /// board's.
     fn tree(&self) -> Option<Quadtree> {
         None
     }
@@ -85,14 +94,16 @@ pub trait Universe: Any + Send + Sync {
         self.bands(area)
     }
 
-    /// How many cells are not in state 0 in each block, in reading order. A block of one cell has its
-    /// state instead. The area may overhang the board.
+    /// For each of `blocks`, in reading order, the number of cells that are not in state 0. If a
+    /// block is a single cell, the result is that cell's state. The blocks may extend past the
+    /// board.
     fn count(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
         let parts = blocks.area.intersection(board).into_iter().flat_map(|area| self.parts(area));
         Ok(Counts::of(blocks, parts)?.values)
     }
 
-    /// Like `count`, but the result may stay on the GPU. A block's side is a power of two.
+    /// Like `count`, but for drawing, so the result may stay on the GPU as a texture. The side of a
+    /// block must be a power of two.
     fn shade(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
         self.count(blocks, board).map(Shading::Counts)
     }
@@ -107,31 +118,38 @@ pub trait Universe: Any + Send + Sync {
         paste_all(self, other.parts(board))
     }
 
-    /// The length of the last batch's last pass, if it is known to have changed nothing.
+    /// If the last pass is known to have left every cell as it was, returns the number of
+    /// generations in that pass. The board's period then divides that number.
     fn idle_generations(&mut self) -> Result<Option<u64>> {
         Ok(None)
     }
 
-    /// Skips no cell from now on, so that a benchmark measures the kernel alone.
+    /// From now on, steps even the tiles that are not changing, so that a benchmark measures the
+    /// kernel alone.
     fn never_sleep(&mut self) {}
 }
 
+/// A universe whose shards can all write to one snapshot file at the same time.
 pub trait ParallelWriter {
-    /// Writes a snapshot's frames into the file from `offset` on, and says where they end.
+    /// Writes the snapshot's compressed frames into the file from `offset` on, and returns the
+    /// offset at which they end.
     fn write_frames(&self, path: &Path, offset: u64) -> Result<u64>;
 }
 
 /// How far a universe is asked to advance.
 #[derive(Clone, Copy)]
 pub struct Step {
-    /// The cells' generation. It matters only to a B0 rule whose background alternates.
+    /// The generation that the cells are at now. It matters only under a B0 rule whose background
+    /// alternates between dead and alive.
     pub from: u64,
-    /// At least 1.
+    /// The maximum number of generations to advance. It is at least 1.
     pub most: u64,
-    /// A universe whose steps can take long breaks off after this time.
+    /// A timeout. A universe whose steps can take long, such as HashLife, returns after this time
+    /// even if the step is unfinished.
     pub patience: Duration,
-    /// If this is false, a GPU that would have to compile a kernel does nothing but report that.
-    /// A failed compile loses the device and its cells, so the caller may want to copy them first.
+    /// Whether a GPU may compile a new kernel. If it needs one and may not, it only sets
+    /// [`Progress::needs_kernel`]. A failed compile loses the device and its cells, so the caller
+    /// may want to copy the cells first.
     pub may_compile: bool,
     /// HashLife collects garbage rather than let its remembered results take more than this.
     pub max_cache_bytes: u64,
@@ -144,14 +162,17 @@ impl Step {
     }
 }
 
-/// What a batch achieved.
+/// What one call of [`Universe::advance`] achieved.
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Progress {
-    /// 0 if the step was broken off. Asking again carries it on.
+    /// How far the cells advanced. It is 0 if the step timed out, and the next call then resumes
+    /// that step.
     pub generations: u64,
-    /// About how many generations the work on a step that was broken off is worth.
+    /// If the step timed out, an estimate of the work done on it so far, in generations. The cells
+    /// have not advanced yet.
     pub under_way: u64,
-    /// Only cells that were really computed count.
+    /// The number of next states that were computed. Sleeping tiles and cached results do not
+    /// count.
     pub cell_updates: u128,
     /// Whether cells are changing next to the board's border. It need be right only on the open board.
     pub is_at_border: bool,
@@ -171,25 +192,28 @@ impl Progress {
     }
 }
 
-/// A view of some blocks, made wherever the cells are.
+/// How full each block of cells is, for drawing. The data is either on the host or on the GPU.
 pub enum Shading {
+    /// The same as [`Universe::count`] returns.
     Counts(Vec<u32>),
-    /// A texel for each block, which holds its count as a share of its cells.
+    /// A texture with one texel for each block, which holds the fraction of the block that is
+    /// alive.
     Densities(wgpu::TextureView),
 }
 
+/// A change to a board's cells.
 #[derive(Clone, Copy)]
 pub enum Edit<'a> {
-    /// Puts the cells there in their states, moved by `dx` and `dy`.
+    /// Copies the live `cells` onto the board with their states, moved by `dx` and `dy`.
     Paste {
         cells: &'a Cells,
         dx: i64,
         dy: i64,
     },
-    /// Swaps states 0 and 1. None of the board's cells there may be in another state.
+    /// Swaps states 0 and 1 at these positions. The board must have no higher state at any of them.
     Flip(&'a Cells),
     Erase(Rect),
-    /// Replaces the area's cells. See `key::soup_threshold`.
+    /// Replaces the area with random cells. `key::soup_threshold` makes `threshold` from a density.
     Soup {
         area: Rect,
         seed: Seed,
@@ -209,6 +233,7 @@ fn downcast<U: Universe>(other: &dyn Universe) -> Option<&U> {
     (other as &dyn Any).downcast_ref()
 }
 
+/// Whether two universes of any kinds have the same cells. It reads a few megabytes at a time.
 fn compare_by_parts(
     one: &(impl Universe + ?Sized),
     other: &dyn Universe,

@@ -1,4 +1,4 @@
-//! The native window, its surface, and the drawing of one frame.
+//! Opens the native window and its surface, and draws each frame into it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use crate::app::frame::FramePainter;
 use crate::app::workbench::{MIN_WINDOW_SIZE, Workbench};
 use crate::backend::gpu::{Gpu, adapter};
 
-/// How soon to try again for a frame that could not be drawn.
+/// How long to wait before trying again to draw a frame that had to be skipped.
 const RETRY: Duration = Duration::from_millis(50);
 
 /// Which adapters the window may be drawn with, and how many of them have been tried.
@@ -186,7 +186,7 @@ impl Display {
                 self.is_configured = false;
                 return Ok(Some(frame));
             }
-            // winit says when the window shows again.
+            // The window is hidden. winit sends an event when it is visible again.
             CurrentSurfaceTexture::Occluded => return Ok(None),
             CurrentSurfaceTexture::Timeout => {}
             CurrentSurfaceTexture::Outdated => self.is_configured = false,

@@ -1,4 +1,5 @@
-//! The window on a desktop: winit's event loop.
+//! Runs the window on a desktop. It has winit's event loop, which asks `display` to draw a frame
+//! whenever there is input or egui wants one.
 
 mod display;
 
@@ -19,6 +20,7 @@ use crate::pattern::builtin;
 use crate::platform::clock::Instant;
 use display::{Adapters, Display};
 
+/// What the command line asks the window to start with.
 pub struct Launch {
     pub setup: Setup,
     pub paused: bool,
@@ -30,6 +32,7 @@ struct Repaint(Instant);
 
 pub fn run(mut launch: Launch) -> Result<()> {
     let setup = &mut launch.setup;
+    // Options such as `--rule`, with no pattern, soup or size, apply to the classic pattern.
     if *setup != Setup::default()
         && setup.pattern.is_none()
         && setup.soup.is_none()
@@ -48,11 +51,12 @@ pub fn run(mut launch: Launch) -> Result<()> {
 
 fn event_loop() -> Result<EventLoop<Repaint>> {
     let mut builder = EventLoop::with_user_event();
-    // The default menu takes Cmd+Q and ends the process, with no question about unsaved drawing.
+    // The default menu handles Cmd+Q by ending the process, without asking about unsaved changes.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
 
-    // winit panics if a keyboard library is missing. That should read like any other failure.
+    // winit panics if a keyboard library is missing. Catch that, and report it as an ordinary
+    // error.
     let report = panic::take_hook();
     panic::set_hook(Box::new(|panic| log::info!("{panic}")));
     let built = panic::catch_unwind(AssertUnwindSafe(|| builder.build()));
@@ -99,7 +103,8 @@ impl App {
         Ok((workbench, display))
     }
 
-    /// Ends the program, unless the cause is a GPU that was lost and there is another to try.
+    /// Ends the program with `error`. But if the GPU failed and there is another adapter, it opens
+    /// the window again on that one.
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
         if matches!(error.downcast_ref(), Some(crate::Error::Gpu(_))) && self.adapters.has_more() {
             log::warn!("{error}; opening the window again on the next adapter");

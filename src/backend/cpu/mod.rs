@@ -1,7 +1,17 @@
-//! The CPU engine: the shader's algorithm, with vector lanes for invocations and the first-level
-//! cache for registers.
+//! The CPU backend. It runs the same algorithm as the GPU's shader, but a vector's lanes take the
+//! place of a workgroup's invocations, and a tile stays in the first-level cache instead of in
+//! registers.
 //!
-//! Tiles step in place. Only their rims, which are all that neighbours read, ping-pong.
+//! Tiles are stepped in place. Neighbours read only a tile's *rim*, its outermost 8 cells, so only
+//! the rims are double-buffered. That saves a third of the memory.
+//!
+//! One source gives AVX-512, AVX2, SSE and NEON code, and the best is chosen at run time. A rule's
+//! circuit is compiled in (`compiled`), compiled at run time (`jit`), or else interpreted
+//! (`interpreter`).
+//!
+//! Any function that uses vectors must be `#[inline(always)]`. A function or closure that is not
+//! inlined is compiled for the oldest processor, and each vector instruction in it becomes a call.
+//! `tests/cli/simd.rs` looks for such calls in the program.
 
 pub mod batch;
 pub mod byte_square;
@@ -47,6 +57,7 @@ use stepper::Stepper;
 const MIN_TILES_PER_TASK: usize = 8;
 /// Every tile of a task but the first is prefetched, so long tasks are quicker.
 const MAX_TILES_PER_TASK: usize = 64;
+/// In one batch, each thread does about this many passes of a single tile under Life.
 const TILE_PASSES_PER_THREAD: usize = 2048;
 
 const SLOT_BYTES: u64 = (size_of::<Tile>() + 2 * size_of::<Rim>()) as u64;

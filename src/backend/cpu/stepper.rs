@@ -1,4 +1,4 @@
-//! Picks the kernel for a rule's family, and hands it tiles.
+//! Chooses the CPU kernel for a rule's family, and runs that kernel on tiles.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -26,11 +26,13 @@ thread_local! {
     static BYTES: RefCell<ByteTile> = RefCell::default();
 }
 
-/// For each tile's slot, the cells that live according to the running sums. Tiles step in place, so
-/// this is computed for all of them before any changes. A tile that is left out is empty, and stays so.
+/// Under a wide rule, a map from each tile's slot to the cells whose neighbour count gives a birth
+/// or a survival. Tiles are stepped in place, so this is computed for all of them before any
+/// changes. A tile that is not in the map is empty, and stays empty.
 pub type Lives = FxHashMap<Slot, Box<Plane>>;
 
-/// Adders do a whole tile in about the time that running sums take for this many of its rows.
+/// A circuit of adders counts a whole tile in about the time that running sums take for this many
+/// rows. So adders are used if the average tile has more active rows than this.
 const ROWS_WORTH_ADDERS: usize = 64;
 
 #[derive(Clone)]
@@ -45,8 +47,11 @@ pub struct Stepper {
 enum Method {
     /// The kernels for even and for odd generations.
     TwoStates([Kernel<WORDS, TILE_ROWS>; 2]),
+    /// Circuits over several planes, for a rule with more states or a wider range.
     States(Arc<StateKernel>),
+    /// A rule file's decision tree, which is looked up cell by cell.
     Tree(Arc<Lookups>),
+    /// A rule table whose tree would be too large, so that its lines are tried in turn.
     Lines(&'static LineMatcher),
 }
 
@@ -71,7 +76,9 @@ impl Stepper {
         }
     }
 
-    /// Computes the running sums before a pass, unless the rule has none or its adders are quicker.
+    /// Under a wide rule, finds by running sums which cells are born or survive in the next
+    /// generation. Returns `None` under any other rule, or if the circuit of adders would be
+    /// quicker.
     pub fn lives_by_sums(&self, regions: &[Region], tiles: &Slab<Tile>) -> Option<Lives> {
         let Method::States(kernel) = &self.method else { return None };
         let sums = kernel.sums.as_ref()?;

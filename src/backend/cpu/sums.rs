@@ -1,6 +1,8 @@
-//! One generation of a region under a wide rule, by running sums (`rule/wide/stretches.rs`).
+//! Counts neighbours under a wide rule by running sums, to find which cells of a region are born or
+//! survive. `rule/wide/stretches.rs` explains the method.
 //!
-//! It goes down the region a row at a time, and keeps only the rows of prefix sums within range.
+//! The region's live cells are first drawn into one bitmap. The count then goes down the bitmap a
+//! row at a time, and keeps prefix sums only for the rows that are within the rule's range.
 
 use std::ops::RangeInclusive;
 use std::{array, mem};
@@ -18,10 +20,12 @@ use crate::rule::wide::{Counts, WideRule};
 
 /// The number of cells in a tile's row, including the halo.
 const POSITIONS: usize = 256;
-/// Rows of bits start this far left of the region, so that any tile which touches it fits.
+/// Each row of the bitmap starts this many cells left of the region, so that any tile which touches
+/// the region fits in it.
 const MARGIN: usize = POSITIONS;
 
-/// For each bit of a byte: how many of those below it are set, and how many in all.
+/// For each value of a byte, two vectors with a lane for each bit: the number of set bits below
+/// that bit, and the number in the whole byte.
 static BYTE_COUNTS: [[[u16; 8]; 2]; 256] = {
     let (mut table, mut index) = ([[[0; 8]; 2]; 256], 0usize);
     while index < 256 * 8 {
@@ -61,8 +65,8 @@ impl Sums {
         Some(occupied.grown(self.rule.range.into()))
     }
 
-    /// For each target that touches the region's `active` area, the cells that would be alive next
-    /// if none were fading.
+    /// For each target tile that touches the `active` area, the cells whose neighbour count gives a
+    /// birth or a survival. The caller deals with the cells that are fading.
     pub fn lives(
         &self,
         region: &Region,
@@ -189,7 +193,7 @@ impl Bitmap {
     }
 }
 
-/// A tile that is being stepped.
+/// The running counts of one tile, and the rows of its result so far.
 #[repr(C, align(64))]
 struct Running<T> {
     /// The count of live neighbours at each position of the row that was stepped last.
@@ -200,7 +204,8 @@ struct Running<T> {
 }
 
 impl<T: Count> Running<T> {
-    /// Starts on `tile`. The counts carry on from the tile above, if that was stepped too.
+    /// Starts counting `tile`. If the tile directly above it is in `above`, the counts continue
+    /// from that tile's last row.
     fn below(above: &[Self], tile: Placed) -> Self {
         let is_above =
             |it: &&Self| (it.tile.x, it.tile.y + it.tile.height as i32) == (tile.x, tile.y);
@@ -274,7 +279,7 @@ impl Prefixes {
     }
 }
 
-/// The positions whose count is one of `wanted`.
+/// A row with a bit set at each position whose count is one of `wanted`.
 #[inline(always)]
 fn among<S: Simd, T: Count>(simd: S, counts: &[T; POSITIONS], wanted: &Counts) -> PlainRow {
     let mut row = PlainRow::default();
@@ -286,6 +291,7 @@ fn among<S: Simd, T: Count>(simd: S, counts: &[T; POSITIONS], wanted: &Counts) -
     row
 }
 
+/// The integer type of a neighbour count, `u16` or `u32`.
 trait Count: Copy + Default {
     fn plus(self, change: i16) -> Self;
     fn within<S: Simd>(simd: S, counts: &[Self; 64], wanted: &RangeInclusive<u32>) -> u64;

@@ -1,4 +1,5 @@
-//! Finds graphics adapters.
+//! Lists the graphics adapters, and chooses among them. An *adapter* is a graphics card or a
+//! software renderer as one API sees it, so one card may be listed under both Vulkan and OpenGL.
 
 use wgpu::DeviceType;
 
@@ -12,18 +13,18 @@ pub const INTEL: u32 = 0x8086;
 
 /// Given in place of an adapter's name, this word stands for every card.
 pub const ALL: &str = "all";
-/// It follows the name of a software adapter wherever speeds are reported.
+/// The warning that follows a software adapter's name wherever speeds are reported.
 pub const SOFTWARE_CAVEAT: &str = " - SOFTWARE: these are not a GPU's rates";
 /// Share of a GPU's memory past which allocations fail, rather than spill into slow host memory.
 const MEMORY_BUDGET_PERCENT: u8 = 95;
 
-/// wgpu's settings, as its environment variables leave them.
+/// The settings for wgpu's instance. wgpu's own environment variables can override the flags.
 pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     // A debug build would otherwise load Vulkan's validation layers wherever they are installed.
     let debugging = wgpu::InstanceFlags::DEBUG | wgpu::InstanceFlags::VALIDATION;
-    // No dispatch here is indirect. Checking those takes shaders of wgpu's own, and it panics if a
-    // driver refuses them.
+    // gpulife makes no indirect dispatches. To validate those, wgpu compiles shaders of its own,
+    // and it panics if a driver refuses them.
     let unwanted = debugging | wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
     descriptor.flags = descriptor.flags.difference(unwanted).with_env();
     descriptor.memory_budget_thresholds.for_resource_creation = Some(MEMORY_BUDGET_PERCENT);
@@ -46,7 +47,7 @@ pub fn all(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// The adapters that can run compute shaders, even those that a scheduler has given to others.
+/// All adapters that can run compute shaders, including those that `CUDA_VISIBLE_DEVICES` hides.
 pub fn installed(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = gpu_wait::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| {
@@ -93,8 +94,8 @@ pub fn matching(adapters: &[wgpu::Adapter], wanted: Option<&str>) -> Result<Vec<
     Ok(named)
 }
 
-/// Takes `adapters` in turn until `open` succeeds with one. Each failure gets a notice, but for the
-/// last, which is returned.
+/// Tries `open` on each of `adapters` until it succeeds. If all fail, the last error is returned.
+/// Earlier errors are logged as warnings.
 pub fn first_that_opens<T>(
     adapters: &mut impl ExactSizeIterator<Item = wgpu::Adapter>,
     mut open: impl FnMut(&wgpu::Adapter) -> Result<T>,
@@ -107,8 +108,8 @@ pub fn first_that_opens<T>(
     }
 }
 
-/// An adapter for each of `wanted`. A name that is repeated takes the next card that has it, if
-/// there is one, and `all` takes every card.
+/// Chooses an adapter for each name in `wanted`. If a name is given twice, the second takes another
+/// card of that name, if there is one. The name `all` takes every card.
 pub fn choose_several(adapters: &[wgpu::Adapter], wanted: &[String]) -> Result<Vec<wgpu::Adapter>> {
     let mut chosen: Vec<wgpu::Adapter> = Vec::new();
     for wanted in wanted {

@@ -1,4 +1,5 @@
-//! An open GPU, which is shared by every board on it, and the handling of its failures.
+//! An open GPU, which all the boards on it share. It records the first error from the driver, and
+//! after that it reports every result as a failure.
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -17,12 +18,13 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
     pub(super) kernels: Kernels,
-    /// These two serve the density pass, which only a window runs.
+    /// The pipelines of the render pass that draws densities for the window, and the amount of that
+    /// work to put in one submission.
     pub(super) density_pipelines: [OnceLock<wgpu::RenderPipeline>; 2],
     pub(super) density_pace: Mutex<Pace>,
     pub trials: TrialResults,
     pub screen_waits: ScreenWaits,
-    /// The first thing that went wrong. After it, no result can be trusted.
+    /// The first error from the driver. After it, no result can be trusted.
     fault: Arc<OnceLock<String>>,
     submitting: Mutex<()>,
     /// Lets a test simulate a card with only this many bytes.
@@ -106,6 +108,7 @@ impl Gpu {
         check_limits(&self.info, &self.device.limits()).is_ok()
     }
 
+    /// Fails if the driver has reported an error, or the device has been lost.
     pub fn check(&self) -> Result<()> {
         self.fault.get().map_or(Ok(()), |fault| Err(Error::Gpu(fault.clone())))
     }
@@ -129,7 +132,8 @@ impl Gpu {
         self.queue.submit([encoder.finish()])
     }
 
-    /// Keeps other threads from submitting. Configuring a surface fails if one does meanwhile.
+    /// Blocks other threads' submissions until the guard is dropped. Configuring a window's surface
+    /// fails if another thread submits at the same time.
     pub fn hold_submissions(&self) -> MutexGuard<'_, ()> {
         self.submitting.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -180,7 +184,8 @@ impl Gpu {
         self.device.generate_allocator_report().expect("Vulkan reports").total_allocated_bytes
     }
 
-    /// Makes running out of memory in `create` an error that leaves the device usable.
+    /// Calls `create`, which allocates `bytes` on the GPU. If memory runs out, this returns an
+    /// error and the device stays usable.
     pub fn allocate<T>(&self, bytes: u64, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
         #[cfg(test)]
         if self.capacity.get().is_some_and(|&capacity| self.bytes_in_use() + bytes > capacity) {

@@ -1,7 +1,7 @@
-//! Compute pipelines, compiled when first needed.
+//! Compiles each shader into a compute pipeline when it is first needed, and caches the pipelines.
 //!
-//! All have the same form: binding 0 is a small uniform that changes with each dispatch, then
-//! come the storage buffers that are read, then those that are written.
+//! All shaders have the same order of bindings. Binding 0 is a small uniform that changes with each
+//! dispatch. The storage buffers that are read come next, and then those that are written.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
@@ -9,7 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use super::pipeline_cache::PipelineCache;
 use super::shader::Shader;
 
-/// Past this many kernels, those for particular rules are dropped, so that they do not pile up.
+/// If the cache has more kernels than this, it drops all those that were compiled for a particular
+/// rule.
 const MAX_KEPT: usize = 64;
 
 #[derive(Clone)]
@@ -32,7 +33,8 @@ impl Kernels {
         self.compiled.lock().unwrap().keys().map(|&(shader, _)| shader).collect()
     }
 
-    /// `checked` keeps wgpu's run-time checks on indices and loops.
+    /// Returns the kernel for `shader`, and compiles it if it is new. `checked` keeps wgpu's
+    /// run-time checks on indices and loops.
     pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKernel {
         let mut kernels = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         if kernels.len() > MAX_KEPT {

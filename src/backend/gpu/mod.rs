@@ -1,4 +1,13 @@
-//! The GPU engine: each operation of a backend as dispatches of one of the shaders.
+//! The GPU backend, which carries out each operation by dispatching a compute shader from
+//! `shaders/`.
+//!
+//! The cells are in two storage buffers. A pass reads tiles from the current buffer and writes them
+//! to the other, with one workgroup for each tile, and then the two buffers swap roles
+//! (`banks.rs`). Edits, counts and drawing are shaders too, so the cells stay on the GPU.
+//!
+//! Drivers are not trusted. Each kernel is tested against the CPU backend before its first use
+//! (`trial`), and work is submitted a few milliseconds at a time and checked for having run
+//! (`stream.rs`).
 
 pub mod adapter;
 mod arena;
@@ -65,21 +74,26 @@ pub struct GpuBackend {
     stream: Mutex<Stream>,
     jobs: JobLists,
     method: Method,
-    /// The stepping time left on quick circuits, before a kernel with optimised ones is compiled.
+    /// How much longer to step with the first circuits that were found for the rule, before
+    /// searching for smaller ones and compiling a second kernel.
     time_on_quick_circuits: Duration,
-    /// Whether this backend belongs to a trial, and so may run kernels that have not passed one.
+    /// Whether this backend exists only to test a kernel, and so may run kernels that have not been
+    /// tested.
     is_on_trial: bool,
 }
 
 /// Which kernels step the cells, and what those need.
 enum Method {
-    /// The number is the cost of a generation, as a multiple of Life's.
+    /// A circuit of gates. The number is the cost of a generation, as a multiple of Life's.
     Circuit(u32),
+    /// Running sums, for a wide rule whose range is too large for a circuit.
     Sums(Box<Sums>),
+    /// A lookup for each cell, for a rule file that is too large for a circuit.
     Lookups(Lookups),
 }
 
-/// For each group of jobs, the kernels that fetch its ghosts and the one that steps it.
+/// For each group of jobs, the kernels that copy in its *ghosts* (its neighbours from other banks),
+/// and the kernel that steps it.
 type PassKernels = Vec<(Vec<Bound>, Bound)>;
 
 impl GpuBackend {
@@ -121,6 +135,8 @@ impl GpuBackend {
         self.stream.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether each tile is stepped by four workgroups, one for each quarter. That is faster when
+    /// few tiles are awake.
     fn is_quartered(&self) -> bool {
         self.rule.is_life_like()
             && self.jobs.count <= self.setup.profile.max_quartered_tiles
@@ -142,7 +158,8 @@ impl GpuBackend {
         if self.is_quartered() { by_tiles.by_quarters() } else { by_tiles }
     }
 
-    /// The kernel that steps the present jobs, unless its trial finds that it cannot use shuffles.
+    /// The preferred kernel for the present jobs. If it uses subgroup shuffles and fails its trial,
+    /// `tried_step_shader` returns a different one.
     fn step_shader(&self) -> Shader {
         match &self.method {
             Method::Circuit(_) => Shader::Step(self.simplest_variant()),
@@ -169,6 +186,7 @@ impl GpuBackend {
         Ok(shader)
     }
 
+    /// The estimated cost of one workgroup's pass, in the same units as `TILE_ACCESS`.
     fn work_per_window(&self, generations: u32) -> u32 {
         match &self.method {
             Method::Circuit(cost) => TILE_ACCESS * self.rule.planes() as u32 + cost * generations,
@@ -225,8 +243,9 @@ impl GpuBackend {
     }
 }
 
-/// Optimising costs a search and a second kernel, so a small board first runs for about as long as
-/// those take. The time is zero if the optimised circuits are already known.
+/// How long a small board runs before its rule's circuits are optimised. Optimising needs a search
+/// and a second kernel, so the wait is about as long as those take, and a short run never pays for
+/// them. It is zero if the optimised circuits are cached.
 fn time_on_quick_circuits(setup: &GpuSetup, rule: Rule) -> Duration {
     let is_known = |&table| circuits::known(table, setup.shape.instructions).is_some();
     let waits = setup.starts_quickly && !rule.two_state_tables().iter().flatten().all(is_known);

@@ -1,4 +1,4 @@
-//! How to use a GPU: every setting that depends on the kind of adapter.
+//! The settings that depend on the kind of adapter, such as the shape of the step kernel.
 
 use std::sync::Arc;
 
@@ -6,33 +6,40 @@ use super::banks::Banks;
 use super::{Gpu, KernelShape, tuning};
 use crate::Rule;
 
+/// With at least this many awake tiles, a board counts as large. It then uses the kernel shape for
+/// large boards, and optimised circuits from the start.
 pub const FEW_TILES: u64 = 512;
 
+/// An open GPU, and the settings with which boards run on it.
 #[derive(Clone)]
 pub struct GpuSetup {
     pub gpu: Arc<Gpu>,
     pub shape: KernelShape,
     pub shape_for_few_tiles: KernelShape,
     pub profile: Profile,
+    /// The number of tiles in one pair of storage buffers. `banks.rs` explains banks.
     pub tiles_per_bank: u32,
     /// Whether shaders keep wgpu's run-time checks, which cost most of their speed.
     pub checked: bool,
-    /// Whether a small board may start on quick circuits, and leave optimising them until later.
+    /// Whether a small board may start with the first circuits found for its rule, and optimise
+    /// them only if the run goes on.
     pub starts_quickly: bool,
 }
 
 /// What differs between a real GPU and a software adapter. Any adapter can run either profile.
 #[derive(Clone, Copy, Debug)]
 pub struct Profile {
-    /// Software adapters run both sides of every branch, so testing first only adds work.
+    /// Whether kernels branch round work that is usually not needed. A software adapter runs both
+    /// sides of every branch, so there the test only adds work.
     pub skips_branches: bool,
-    /// How many generations ahead to wake tiles. Real GPUs have lanes to spare, and lose more to
-    /// each scan.
+    /// Tiles within this many cells of a change are woken. A real GPU has a longer reach, because
+    /// it can step extra tiles cheaply, but loses much time waiting for each activity scan.
     pub reach: u32,
-    /// Whether the host plans while the adapter steps. That takes twice the scans, and gains
-    /// nothing if host and adapter share the same cores.
+    /// Whether the host decides which tiles to wake while the adapter is still stepping. That needs
+    /// twice as many activity scans, and gains nothing if the adapter runs on the host's own cores.
     pub plans_ahead: bool,
-    /// Up to this many awake tiles are stepped by quarters. `transfer/quarter.wgsl` says why.
+    /// If at most this many tiles are awake, each is stepped by four workgroups.
+    /// `shaders/transfer/quarter.wgsl` says why.
     pub max_quartered_tiles: u32,
 }
 
@@ -66,13 +73,15 @@ impl GpuSetup {
         }
     }
 
-    /// Uses `shape`, on whole tiles and with optimised circuits, however many tiles are awake.
+    /// A setup that always uses one kernel, however many tiles are awake. That kernel has `shape`,
+    /// steps whole tiles, and uses optimised circuits.
     pub fn with_only(&self, shape: KernelShape) -> Self {
         let profile = Profile { max_quartered_tiles: 0, ..self.profile };
         Self { shape, shape_for_few_tiles: shape, profile, starts_quickly: false, ..self.clone() }
     }
 
-    /// A setup that steps any board of up to `tiles` tiles with the kernel for exactly that many.
+    /// A setup that uses the kernel which a board of `tiles` awake tiles would get, even when fewer
+    /// are awake.
     pub fn with_kernel_for(&self, tiles: u64) -> Self {
         if tiles <= u64::from(self.profile.max_quartered_tiles) {
             Self { profile: self.profile, ..self.with_only(self.shape_for(tiles).for_quarters()) }

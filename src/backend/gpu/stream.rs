@@ -1,4 +1,9 @@
-//! A board's queue of GPU work: dispatches go out in short submissions, and results come back.
+//! One board's queue of GPU work. It collects dispatches into submissions of a few milliseconds
+//! each, and reads results back.
+//!
+//! Some drivers report failed work as done. So every submission ends with a tiny shader that adds
+//! one to a counter on the GPU, the *receipt*. Each read-back includes that counter, and fails if
+//! it differs from the host's count of submissions.
 
 use std::ops::Range;
 use std::sync::{Arc, mpsc};
@@ -13,17 +18,19 @@ use crate::Result;
 use crate::platform::clock::Instant;
 use crate::platform::gpu_wait;
 
-/// Each dispatch has this much of the uniform buffer: the alignment that every adapter accepts.
+/// The bytes of the uniform buffer that each dispatch gets. Every adapter accepts offsets with this
+/// alignment.
 const UNIFORM_STRIDE: usize = 256;
 const MAX_DISPATCHES: usize = 256;
-/// Uploads wait in memory that both sides can reach, of which many cards have only 256 MiB.
+/// Uploads are submitted once this many bytes are waiting. They wait in memory that both the host
+/// and the GPU can reach, and many cards have only 256 MiB of that.
 const MAX_STAGED_BYTES: usize = 8 << 20;
 const RECEIPT_BYTES: u64 = 4;
 
 pub const STORAGE: BufferUsages =
     BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
-/// A kernel with its buffers.
+/// A kernel with its buffers bound, ready to dispatch.
 #[derive(Clone)]
 pub struct Bound {
     pipeline: wgpu::ComputePipeline,
@@ -33,8 +40,10 @@ pub struct Bound {
 /// Bytes of a buffer to read back.
 pub type BufferRange<'a> = (&'a wgpu::Buffer, Range<u64>);
 
+/// A submission that the GPU may still be running.
 struct InFlight {
     index: wgpu::SubmissionIndex,
+    /// The estimated cost of the submission, in the units of `Pace`.
     work: u32,
     started: Instant,
 }
@@ -44,12 +53,13 @@ pub struct Stream {
     checked: bool,
     pub pace: Pace,
     uniforms: wgpu::Buffer,
-    /// What the next submission will hold.
+    /// The dispatches for the next submission, each with its number of workgroups.
     dispatches: Vec<(Bound, u32)>,
     uniform_bytes: Vec<u8>,
     work: u32,
     staged_bytes: usize,
-    /// The GPU's count of submissions, and the host's. They differ if the driver has dropped work.
+    /// The GPU's count of submissions. It differs from `submissions` if the driver has dropped
+    /// work.
     receipts: wgpu::Buffer,
     submissions: u32,
     in_flight: Option<InFlight>,
@@ -122,8 +132,9 @@ impl Stream {
         if self.dispatches.is_empty() { Ok(()) } else { self.submit(|_| {}) }
     }
 
-    /// Submits the waiting dispatches and then `commands`. It then waits for the previous
-    /// submission, so that the GPU always has one more queued, and never two.
+    /// Submits the waiting dispatches, followed by `commands`. It then waits for the previous
+    /// submission. So the GPU has its next submission ready when it finishes one, but the host
+    /// never gets further ahead.
     pub fn submit(&mut self, commands: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
         self.gpu.check()?;
         self.gpu.queue.write_buffer(&self.uniforms, 0, &self.uniform_bytes);
@@ -148,13 +159,15 @@ impl Stream {
         Ok(())
     }
 
+    /// Waits for the latest submission, and tells `pace` how long that took.
     pub fn wait(&mut self) -> Result<()> {
         let Some(InFlight { index, work, started }) = self.in_flight.take() else {
             return self.gpu.check();
         };
         let arrived = started.elapsed();
         self.gpu.wait_for(index)?;
-        // If the work may have ended long before this wait began, its time cannot be used.
+        // If the work may have ended long before this wait began, `took` is only an upper bound.
+        // That is useful only if it is under the target.
         let took = self.gpu.screen_waits.work_time(started, Instant::now());
         if work > 0 && (took > arrived * 2 || took < Pace::TARGET) {
             self.pace.observe(work, took);
@@ -162,14 +175,15 @@ impl Stream {
         Ok(())
     }
 
-    /// Finishes all work, and returns `sources` end to end.
+    /// Finishes all work, and returns the contents of `sources`, concatenated.
     pub fn read<T: Pod>(&mut self, sources: &[BufferRange]) -> Result<Vec<T>> {
         let reading = self.start_reading(sources)?;
         self.wait()?;
         reading.finish()
     }
 
-    /// Asks for `sources` as they will be after the work so far. More work may follow at once.
+    /// Starts to read `sources` as they will be after the work queued so far. The caller may queue
+    /// more work before it waits for the result.
     pub fn start_reading(&mut self, sources: &[BufferRange]) -> Result<Reading> {
         let receipts = self.receipts.clone();
         let sources = || sources.iter().cloned().chain([(&receipts, 0..RECEIPT_BYTES)]);
@@ -194,7 +208,7 @@ impl Stream {
     }
 }
 
-/// Bytes on their way back from the GPU.
+/// A read-back from the GPU that has been started.
 pub struct Reading {
     gpu: Arc<Gpu>,
     submission: wgpu::SubmissionIndex,

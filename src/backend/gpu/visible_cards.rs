@@ -1,4 +1,6 @@
-//! `CUDA_VISIBLE_DEVICES`, by which a scheduler gives a job its NVIDIA cards. Vulkan ignores it.
+//! Obeys `CUDA_VISIBLE_DEVICES`, the variable by which a cluster's scheduler tells a job which
+//! NVIDIA cards it may use. Vulkan ignores that variable, so this module filters the list of
+//! adapters.
 
 use std::sync::Once;
 use std::{env, fs};
@@ -55,7 +57,8 @@ fn card(info: &AdapterInfo) -> Card {
 /// The addresses of the `cards` that `list` names, by index or by the start of a UUID. `None` if an
 /// entry names no card for certain.
 fn addresses<'a>(list: &str, cards: &'a [Card], is_in_bus_order: bool) -> Option<Vec<&'a str>> {
-    // CUDA otherwise puts the fastest model first, by a measure of its own.
+    // By default CUDA numbers the fastest model first, by a measure of its own. So an index is
+    // certain only if CUDA was told to use bus order, or all the cards are the same model.
     let has_indices = is_in_bus_order || cards.iter().all(|card| card.model == cards[0].model);
     let address = |entry: &str| {
         let card = match entry.parse::<usize>() {
@@ -69,7 +72,7 @@ fn addresses<'a>(list: &str, cards: &'a [Card], is_in_bus_order: bool) -> Option
         };
         card.map(|card| &*card.address)
     };
-    // These end the list, and so by themselves they hide every card.
+    // CUDA stops reading at any of these entries, so a list that starts with one hides every card.
     let entries =
         list.split(',').map(str::trim).take_while(|it| !["", "-1", "NoDevFiles"].contains(it));
     entries.map(address).collect()

@@ -1,22 +1,25 @@
-//! Notices that a board repeats, at little cost to the run.
+//! A `Watch` that costs the run very little, because it never shortens a batch.
 //!
 //! It hashes the board wherever a batch happens to end, and only as often as its share of the time
-//! allows. By the birthday paradox, about √p such samples are enough for two of them to fall on the same
-//! phase of a cycle of period p.
+//! allows. By the birthday paradox, about √p such samples are enough for two of them to fall on the
+//! same phase of a cycle of period p.
 
 use super::{SeenStates, Watch};
 use crate::platform::clock::{Duration, Instant};
 use crate::{Board, Result};
 
-/// About the most that a hash takes, for each tile.
+/// A generous estimate of the time that hashing one tile takes.
 const HASH_TIME_PER_TILE: Duration = Duration::from_micros(10);
 const MIN_WAIT: Duration = Duration::from_micros(500);
+/// When this many hashes have been kept, they are all forgotten.
 const MAX_KEPT: usize = 1 << 20;
 
 pub struct HashSampler {
     /// Between samples, the board runs this many times as long as a sample takes.
     overhead_divisor: u32,
+    /// The time spent stepping since the last sample.
     since_last: Duration,
+    /// The next sample is not considered until `since_last` reaches this.
     wait: Duration,
     seen: SeenStates,
 }

@@ -1,7 +1,8 @@
-//! Notices that a running board is in a state that it has been in before.
+//! Notices when a running board returns to an earlier state.
 //!
-//! A [`Watch`] hashes the board between batches, and keeps the hashes in [`SeenStates`]. A hash that
-//! comes twice is only a suspicion, which its user then checks cell for cell.
+//! A [`Watch`] hashes the board between batches of generations, and keeps the hashes in
+//! [`SeenStates`]. Hashes can collide, so when one comes twice, the caller still has to compare the
+//! cells. [`CycleSkipper`] does that for `auto`, and then skips whole cycles.
 
 mod hash_sampler;
 mod skipper;
@@ -15,17 +16,18 @@ pub use skipper::CycleSkipper;
 
 /// Looks at a board between batches, for a state that it has been in before.
 pub trait Watch {
-    /// The most generations that the next batch may take.
+    /// The maximum number of generations for the next batch.
     fn max_batch(&mut self, _: &Board) -> u64 {
         u64::MAX
     }
 
-    /// `time` is what the batch took. If the board seems to have been in this state before, it
-    /// says how many generations before. That is only a suspicion, since hashes can collide.
+    /// Looks at the board after a batch that took `time`. If the board seems to have been in this
+    /// state before, returns how many generations ago that was.
     fn after_batch(&mut self, board: &Board, time: Duration) -> Result<Option<u64>>;
 }
 
-/// The states that a run has been in: the latest generation for each hash and background phase.
+/// The hashes that a run has had, each with the latest generation at which it occurred. Under a B0
+/// rule whose background alternates, odd and even generations are kept apart.
 #[derive(Default)]
 pub struct SeenStates(FxHashMap<(u64, u64), u64>);
 
@@ -34,7 +36,7 @@ impl SeenStates {
         self.0.len()
     }
 
-    /// How many generations ago the board last had `hash`, which it has now.
+    /// Given the board's present `hash`, returns how many generations ago it last had that hash.
     pub fn age_of(&self, hash: u64, board: &Board) -> Option<u64> {
         Some(board.generation() - self.0.get(&key(hash, board))?)
     }

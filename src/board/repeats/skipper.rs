@@ -1,11 +1,12 @@
-//! Proves that a board on tiles is in a cycle, and from then on skips whole cycles.
+//! Proves that a board on a tile engine is in a cycle, and from then on skips whole cycles without
+//! computing them.
 
 use super::{HashSampler, Watch};
 use crate::board::Saved;
 use crate::platform::clock::Duration;
 use crate::{Board, Result};
 
-/// Looking for a cycle takes at most one part in this many of the run.
+/// Looking for a cycle may take at most the run's time divided by this.
 const OVERHEAD_DIVISOR: u32 = 100;
 
 pub enum CycleSkipper {
@@ -35,7 +36,8 @@ impl CycleSkipper {
         period - (board.generation() - state.generation())
     }
 
-    /// Gives up a suspicion to free its copy of the board, and says whether there was one.
+    /// If a suspected cycle is being checked, abandons the check to free its copy of the board.
+    /// Returns whether it did so.
     pub fn drop_copy(&mut self) -> bool {
         let has_copy = matches!(self, Self::Suspected { .. });
         if has_copy {
@@ -44,7 +46,7 @@ impl CycleSkipper {
         has_copy
     }
 
-    /// `time` is what the batch took.
+    /// Looks for a cycle, or checks a suspected one, after a batch that took `time`.
     pub fn after_batch(&mut self, board: &Board, time: Duration) -> Result<()> {
         let is_due = self.max_batch(board) == 0;
         match self {

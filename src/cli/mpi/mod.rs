@@ -1,4 +1,6 @@
-//! `--mpi`, which needs the Cargo feature `mpi`.
+//! The option `--mpi`, which splits a board among the processes (*ranks*) of an MPI job. Rank 0
+//! runs the command, and the other ranks only carry out its orders. It needs the Cargo feature
+//! `mpi`.
 
 #[cfg(feature = "mpi")]
 pub mod rank;
@@ -6,8 +8,8 @@ pub mod rank;
 use super::engine_options::EngineOptions;
 use crate::Engine;
 
-/// With `--mpi`, the engine of the whole job. It returns only on rank 0, so it must be called
-/// before any file is touched.
+/// With `--mpi`, joins the job and returns an engine that uses all its ranks. Only rank 0 returns
+/// from this call, so a command must make it before it touches any file.
 pub fn join_job(options: &EngineOptions) -> anyhow::Result<Option<Engine>> {
     if !options.mpi {
         return Ok(None);

@@ -1,4 +1,4 @@
-//! Joins an MPI job, and takes this rank's share of its host.
+//! Joins an MPI job, and gives this rank its share of the host's cores, GPUs and memory.
 
 use std::num::NonZero;
 use std::sync::Arc;
@@ -16,14 +16,16 @@ use crate::universe::shards::rank::Rank;
 use crate::universe::shards::ranks::{self, Ranks};
 use crate::universe::tiles::Device;
 
-/// On rank 0, the engine of the whole job. The others serve it, and never return.
+/// On rank 0, returns an engine that uses all the ranks. Every other rank carries out rank 0's
+/// orders until the job ends, and then exits.
 pub fn join(options: &EngineOptions) -> Result<Engine> {
     let (rank, device) = join_with_device(options)?;
     if rank.number == 0 {
         let ranks = Arc::new(Ranks::new(rank, device.clone()));
         return Ok(Engine::on_split(Split::leading(ranks, device)));
     }
-    // A scheduler signals every rank. This one must last until the leader has saved the board.
+    // A scheduler sends its stop signal to every rank. This rank must keep running until rank 0 has
+    // saved the board.
     interrupt::set_work_to_save(true);
     ranks::serve(rank, device);
     process::exit(0)
@@ -44,8 +46,8 @@ pub fn join_with_device(options: &EngineOptions) -> Result<(Rank, Device)> {
     Ok((rank, device))
 }
 
-/// How many tasks the launcher has started, and the variable that says so. The launcher's own comes
-/// before those of the Slurm job round it.
+/// The number of tasks that the launcher started, with the name of the variable that says so. An
+/// MPI launcher's own variable is preferred to those of a Slurm job in which it runs.
 fn launched_tasks() -> Option<(&'static str, u64)> {
     let variables = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"];
     variables.into_iter().find_map(|name| Some((name, env::var(name).ok()?.parse().ok()?)))
@@ -58,7 +60,7 @@ fn device_for(rank: &Rank, options: &EngineOptions) -> Result<Device> {
         let threads = (machine::cores().len() / rank.ranks_on_host).clamp(1, allowed);
         rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     }
-    // Every rank would give the same notice that it has no GPU, so only the leader's are shown.
+    // Every rank would log the same notice that it has no GPU, so only rank 0's notices are shown.
     let notices = log::max_level();
     log::set_max_level(if rank.number == 0 { notices } else { log::LevelFilter::Error });
     let engine = options.request()?.open_for_worker(rank.number_on_host);

@@ -1,16 +1,18 @@
-//! Describes each surface as turned, flipped or shifted copies of the board that lie round it.
+//! Describes what lies beyond a board's edges as turned, flipped or shifted copies of the board.
+//! For example, above and below a Klein bottle there may be copies that are flipped left to right.
 
 use crate::pattern::Orientation;
 use crate::{Axis, Edge, Rect, Size};
 
-/// The board as it is seen beyond its border: turned or flipped, and laid on `area`.
+/// One copy of the board beyond its border. It is turned or flipped by `orientation`, and covers
+/// `area`.
 pub struct BoardCopy {
     pub orientation: Orientation,
     pub area: Rect,
 }
 
 impl BoardCopy {
-    /// How far the turned board is moved to lie on the copy.
+    /// How far to move the board's cells, after turning them, so that they land on this copy.
     pub fn offset(&self, board: Rect) -> (i64, i64) {
         let turned = self.orientation.of(board);
         (self.area.x - turned.x, self.area.y - turned.y)
@@ -23,10 +25,11 @@ impl BoardCopy {
     }
 }
 
-/// The copies round a board. They reach at least as far out as its shorter side is long.
+/// The copies that surround a board. They cover a margin at least as deep as the board's shorter
+/// side.
 pub fn around(size: Size, edge: Edge) -> Vec<BoardCopy> {
     let board = size.rect();
-    // A row of copies that has slid needs one more at either end.
+    // A shifted row of copies leaves a gap at one end, so there are two copies on each side.
     let places = (-2..=2).flat_map(|row| (-2..=2).map(move |column| [column, row]));
     let copy = |place: [i64; 2]| {
         let (orientation, [dx, dy]) = placement(size, edge, place);
@@ -36,7 +39,7 @@ pub fn around(size: Size, edge: Edge) -> Vec<BoardCopy> {
     places.filter(|&place| place != [0, 0]).map(copy).collect()
 }
 
-/// How the copy in this column and row is laid, and how far it has slid.
+/// The orientation and the shift of the copy in this column and row. The board itself is at [0, 0].
 fn placement(size: Size, edge: Edge, [column, row]: [i64; 2]) -> (Orientation, [i64; 2]) {
     let (odd_column, odd_row) = (column % 2 != 0, row % 2 != 0);
     let unslid = |orientation| (orientation, [0, 0]);

@@ -1,8 +1,11 @@
-//! Surfaces that no kernel knows: the Klein bottle, the cross-surface, the sphere and shifted tori.
+//! Runs the surfaces whose edges are joined with a twist or a shift: the Klein bottle, the
+//! cross-surface, the sphere and shifted tori. A tile's halo cannot do that cheaply, so no kernel
+//! supports them.
 //!
-//! The board lies in the middle of a larger universe, with a *rim* between their borders. A *round*
-//! fills the rim with the cells that the surface has there, runs for as long as nothing beyond them
-//! can reach the board, and empties the rim. So any tile engine runs any surface unchanged.
+//! The board lies in the middle of a larger universe, and the margin round it is the *rim*. Each
+//! *round* fills the rim with the cells that the surface puts beyond each edge, runs for as many
+//! generations as the rim is deep, and empties the rim again. Wrong cells from outside the rim
+//! cannot reach the board in that time. So any tile engine can run any surface.
 
 pub mod copies;
 
@@ -28,12 +31,13 @@ pub struct FoldedUniverse {
 }
 
 impl FoldedUniverse {
-    /// Whether the kernels lack this edge. They have mirrored edges only for circuits of range 1.
+    /// Whether the kernels cannot run this edge by themselves. They can mirror an edge only under a
+    /// rule of range 1 that has a circuit.
     pub fn is_needed(edge: Edge, rule: Rule) -> bool {
         !Edge::PLAIN.contains(&edge) || edge == Edge::Mirror && !rule.has_circuit()
     }
 
-    /// `torus` makes an empty torus of the size that it is given.
+    /// `torus` is called to make the larger universe, an empty torus of the given size.
     pub fn new(
         size: Size,
         edge: Edge,
@@ -48,7 +52,8 @@ impl FoldedUniverse {
         Ok(Self { inner: torus(outer)?, size, edge, rule, rim, round: HALO })
     }
 
-    /// Under an anisotropic rule, a turned copy evolves differently, so it lasts one generation.
+    /// The generations for which a filled rim stays valid. If turning or flipping changes the rule,
+    /// a turned copy evolves wrongly, so the rim must be filled again for every generation.
     fn max_round_length(&self) -> u32 {
         let only_slides = matches!(self.edge, Edge::ShiftedTorus { .. });
         if only_slides || self.rule.is_isotropic() { self.rim / self.rule.range() } else { 1 }

@@ -1,4 +1,4 @@
-//! One batch: a step of the root, or as much of the work for one as there is time for.
+//! Advances the root by one step, or does as much of that step as there is time for.
 
 use super::evolve::{self, Request};
 use super::leaf::{Layer, LeafStepper};

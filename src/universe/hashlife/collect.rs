@@ -1,16 +1,18 @@
-//! Garbage collection: marks the nodes that are wanted, and packs them together.
+//! Garbage collection. It marks the nodes that can be reached from some roots, and moves those to
+//! the front of their tables, which gives them new ids.
 
 use super::node::Id;
 use super::store::Store;
 use super::table::Entry;
 use crate::Result;
 
-/// After a collection that leaves a table fuller than this, the next would come too soon.
+/// A collection should leave the tables at most this full. Otherwise the next one would come too
+/// soon.
 const ROOMY_LOAD: f64 = 0.5;
 /// If the store cannot grow, work goes on as long as a collection leaves it no fuller than this.
 const MAX_LOAD: f64 = 0.875;
 
-/// Which results a collection keeps alive.
+/// Which cached results survive a collection.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keep {
     AllResults,
@@ -21,11 +23,12 @@ pub enum Keep {
 }
 
 impl Store {
-    /// Makes room in a full store, and says whether that took a collection, which renames `roots`.
+    /// Makes room in a full store. Returns true if it collected garbage, in which case it has
+    /// replaced `roots` with their new ids.
     ///
-    /// Remembered results are what makes HashLife fast, so the store would rather grow than collect
-    /// them. But it takes more than half of the memory only if the roots need that much, because
-    /// the board may yet be copied or moved.
+    /// Cached results are what makes HashLife fast, so the store prefers growing to collecting. But
+    /// it takes more than half of the memory only if the roots need that much, because the board
+    /// may yet be copied or moved to another engine.
     pub fn make_room(&mut self, roots: &mut [Id]) -> Result<bool> {
         if self.grow(self.max_cache_bytes.min(self.max_bytes() / 2)).is_ok() {
             return Ok(false);
@@ -42,11 +45,13 @@ impl Store {
         }
     }
 
+    /// The size of the store if it took all that is left of the memory budget.
     pub fn max_bytes(&self) -> u64 {
         self.lease.bytes().saturating_add(self.lease.spare())
     }
 
-    /// Frees all that `roots` do not lead to. Every id changes, and `roots` are updated.
+    /// Frees every node that cannot be reached from `roots`. The other nodes get new ids, and
+    /// `roots` are replaced with theirs.
     pub fn collect(&mut self, roots: &mut [Id], keep: Keep) {
         let mut marks = Marks::new(self);
         for &root in &*roots {
@@ -75,6 +80,7 @@ impl Store {
     }
 }
 
+/// The nodes that have been reached from the roots.
 struct Marks {
     branches: NumberSet,
     leaves: NumberSet,
@@ -99,6 +105,7 @@ impl Marks {
         }
     }
 
+    /// The id that a node will have after the collection, or `None` if the node is garbage.
     fn new_id(&self, id: Id) -> Option<Id> {
         match id {
             Id::EMPTY => Some(id),
@@ -108,9 +115,10 @@ impl Marks {
     }
 }
 
+/// A bit set of entry numbers, which can also say where a number comes among its members.
 struct NumberSet {
     words: Vec<u64>,
-    /// For each word, how many numbers come before it. `rank` fills it in.
+    /// For each word, how many members the words before it have. `rank` computes this.
     ranks: Vec<u32>,
     count: usize,
 }

@@ -1,4 +1,5 @@
-//! Changing cells. An edit makes a new root, and leaves the old one whole until it has succeeded.
+//! Changes cells. Nodes never change, so an edit builds a new root, which replaces the old one only
+//! if the whole edit succeeds.
 
 use rustc_hash::FxHashMap;
 
@@ -10,22 +11,25 @@ use crate::geometry::key::{Seed, soup_state};
 use crate::geometry::tile::planes_of;
 use crate::{Cells, Rect, Result};
 
-/// Keeps the cells that wait to go into the tree to a few megabytes.
+/// A paste is added to the tree about this many leaves at a time, so that it needs only a few
+/// megabytes.
 const LEAVES_AT_ONCE: usize = 1 << 16;
 
-/// A leaf's place in the order of a walk through the tree, and its new rows, plane after plane.
+/// An edit of one leaf: the leaf's `z_order`, and the edit's rows for each plane in turn.
 type LeafEdit<'a> = (u64, &'a [u32]);
 
-/// Gives a plane's new row, from its old one, the edit's, and which of the row's cells the edit has.
+/// Computes a new row of one plane. Its arguments are the old row, the edit's row, and a mask of
+/// the cells that the edit touches.
 pub type Blend = fn(u32, u32, u32) -> u32;
 pub const PASTE: Blend = |old, new, edited| old & !edited | new;
 pub const FLIP: Blend = |old, new, _| old ^ new;
 
 impl Tree {
+    /// Combines `cells`, moved by `dx` and `dy`, with the tree's cells.
     pub fn stamp(&mut self, cells: &Cells, dx: i64, dy: i64, blend: Blend) -> Result<()> {
         let (footprint, mut root) = (self.footprint, self.root);
         let (side, leaf_level) = (footprint.format.side(), footprint.format.level());
-        // Each leaf's rows are together in `rows`, from the index that `starts` has for it.
+        // `starts` maps a leaf's column and row to the index in `rows` at which its rows start.
         let (mut starts, mut rows) = (FxHashMap::<[u32; 2], usize>::default(), Vec::new());
         let rows_per_leaf = cells.planes() * side;
         let mut words = cells.words().enumerate().peekable();
@@ -72,14 +76,15 @@ impl Tree {
         Ok(())
     }
 
-    /// The live cells are in states from 1 to `states`.
+    /// Replaces `area` with random cells, whose live states run from 1 to `states`.
     pub fn fill_soup(&mut self, area: Rect, seed: Seed, threshold: u32, states: u32) -> Result<()> {
         if threshold == 0 {
             return self.erase(area);
         }
         let (footprint, leaves) =
             (self.footprint, (area.area() >> (2 * self.store.format.level())) as usize);
-        // In a soup that is nearly empty or nearly full, leaves repeat.
+        // Fail early if the soup cannot fit. Nearly every leaf of a soup is distinct, unless the
+        // soup is almost empty or almost full.
         let distinct = if (1 << 22..511 << 22).contains(&threshold) { leaves } else { 0 };
         self.store.lease.check(Store::bytes_for([leaves / 3, distinct]))?;
         let planes = |cell| {
@@ -92,7 +97,7 @@ impl Tree {
     }
 }
 
-/// The order in which a walk of the tree meets the leaves.
+/// A leaf's position in a depth-first walk of the tree (its Morton code).
 fn z_order([column, row]: [u32; 2]) -> u64 {
     let pair = |bit| u64::from(column >> bit & 1 | (row >> bit & 1) << 1) << (2 * bit);
     (0..u32::BITS).map(pair).sum()
@@ -146,16 +151,17 @@ fn fill(
     })
 }
 
-/// The node with no cells outside `area`.
+/// Returns a copy of `node` without the cells that lie outside `area`.
 pub fn crop(writer: &mut Writer, node: Id, footprint: Footprint, area: Rect) -> Result<Id, Full> {
     Mask::new(area, true).apply(writer, node, footprint)
 }
 
-/// Kills the cells on one side of an area's border.
+/// Kills either all the cells inside an area, or all those outside it.
 struct Mask {
     area: Rect,
     keeps_inside: bool,
-    /// Caches the result for each node and cut, since a long border cuts equal nodes many times.
+    /// The masked node, for each node and each part of it that the area covers. A long border cuts
+    /// equal nodes in the same way many times.
     known: FxHashMap<(Id, [u32; 4]), Id>,
 }
 

@@ -1,11 +1,16 @@
-//! Gosper's recursion: a node's result, from the results of 13 nodes of the level below.
+//! Gosper's recursion, which computes a node's result from those of 13 nodes of the level below.
 //!
-//! Threads share the work with no queue. Each runs the whole recursion, and puts off any node that
-//! another has claimed. When only such nodes are left, it enters them and helps with their
-//! children. Since equal nodes are one node, it does no harm if two threads do the same work.
+//! Nine of them overlap in a three by three grid that covers the node, and their results go half of
+//! the way in time. Those results are regrouped into four nodes, whose results go the other half
+//! and are the four quarters of the answer.
 //!
-//! The recursion can be broken off at any point. What it has finished is remembered, so starting
-//! it again soon gets back to that point.
+//! Threads share the work without a queue. Each runs the whole recursion, *claims* the nodes that
+//! it is working on, and defers those that another thread has claimed. When only deferred nodes are
+//! left, the thread enters them too, and so helps with their children. If two threads compute the
+//! same result, they get the same node, so no harm is done.
+//!
+//! The recursion can be interrupted anywhere. Finished results are cached, so the next attempt
+//! quickly gets back to the same point.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -19,13 +24,15 @@ use crate::backend::cpu::prefetch;
 use crate::backend::cpu::square::{Square, SquareScratch};
 use crate::platform::clock::Instant;
 
-/// A node fewer levels than this above the leaves is too little work to tell other threads about.
+/// Only nodes at least this many levels above the leaves are claimed. Smaller ones are too little
+/// work to be worth it.
 const MIN_CLAIMED_HEIGHT: u32 = 3;
-/// How long to spin for another thread's node of that height. That thread may have been descheduled.
+/// How long to wait for another thread to finish a node of `MIN_CLAIMED_HEIGHT`. The wait is
+/// limited because that thread may have been descheduled.
 const MAX_SPINS: u32 = 2000;
 const NODES_BETWEEN_CLOCK_READINGS: u32 = 64;
 
-/// A node to advance.
+/// A node whose result is wanted, and for how many generations.
 #[derive(Clone, Copy)]
 pub struct Request {
     pub node: Id,
@@ -33,17 +40,20 @@ pub struct Request {
     pub span: Span,
 }
 
-/// What came of working on a request for a while.
+/// The outcome of working on a request until it was done or had to stop.
 #[derive(Default)]
 pub struct Attempt {
-    /// `None` if time or room ran out.
+    /// `None` if the deadline passed or the store filled up.
     pub result: Option<Id>,
     pub is_store_full: bool,
-    /// Nodes whose results the rest of the work needs.
+    /// The nodes that were being worked on. Garbage collection must keep them and their results, or
+    /// the next attempt would start from nothing.
     pub pinned: Vec<Id>,
     pub cell_updates: u128,
 }
 
+/// Works on `request` with this many `threads`, until it is done, the store is full, or the
+/// `deadline` passes.
 pub fn attempt(
     store: &Store,
     stepper: &LeafStepper,
@@ -87,8 +97,10 @@ pub fn attempt(
     outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Why a thread left the recursion without a result.
 enum Halt {
     Full,
+    /// The deadline has passed, or another thread has finished or halted.
     Over,
 }
 
@@ -98,6 +110,7 @@ impl From<Full> for Halt {
     }
 }
 
+/// One thread's state during an attempt.
 struct Evolver<'a> {
     store: &'a Store,
     writer: Writer<'a>,
@@ -109,11 +122,12 @@ struct Evolver<'a> {
     deadline: Instant,
     nodes_visited: u32,
     pinned: Vec<Id>,
+    /// The generations computed so far, summed over all the leaves that were stepped.
     leaf_generations: u64,
 }
 
 impl Evolver<'_> {
-    /// Works out a result that is not known yet. The node's quarters are branches.
+    /// Computes and caches a result that is not cached yet. The node's quarters must be branches.
     fn evolve(&mut self, node: Id, level: u32, span: Span) -> Result<Id, Halt> {
         self.check_time()?;
         let (quarters, below) = (self.store.quarters(node), level - 1);
@@ -121,7 +135,8 @@ impl Evolver<'_> {
         let at = |x: usize, y: usize| sixteenths[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
         let window = |x, y| [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)];
 
-        // Nine overlapping nodes go the first half of the way, if the span is longer than that.
+        // Nine overlapping nodes advance by the first half of the full span. If the wanted span
+        // fits in the second half, their middles are taken without advancing.
         let half = 1 << (level - 3);
         let (mut nine, mut rest) = ([Id::EMPTY; 9], span);
         let middles = match span {
@@ -147,7 +162,8 @@ impl Evolver<'_> {
         Ok(result)
     }
 
-    /// Four nodes, made of a three by three grid of `middles`, go the rest of the way.
+    /// Groups a three by three grid of `middles` into four overlapping nodes, advances those by
+    /// `span`, and joins their results.
     #[inline(always)]
     fn second_half(&mut self, middles: [Id; 9], level: u32, span: Span) -> Result<Id, Halt> {
         let from = |first: usize| [0, 1, 3, 4].map(|offset| middles[first + offset]);
@@ -156,7 +172,7 @@ impl Evolver<'_> {
         Ok(self.writer.branch(results).inspect_err(|_| self.pinned.extend(four))?)
     }
 
-    /// The middles of nodes of `level`, with no time passing.
+    /// Cuts out the middles of nodes of `level`, without advancing them.
     fn middles(&mut self, nodes: [Quarters; 9], level: u32) -> Result<[Id; 9], Full> {
         if level > self.leaf_level + 1 {
             let inner = |node: Quarters| array::from_fn(|at| self.store.quarters(node[at])[3 - at]);
@@ -171,6 +187,7 @@ impl Evolver<'_> {
         Ok(leaves)
     }
 
+    /// The results of `nodes`, which are computed unless they are cached.
     #[inline(always)]
     fn results<const N: usize>(
         &mut self,
@@ -236,8 +253,9 @@ impl Evolver<'_> {
         Ok(())
     }
 
-    /// The nodes' quarters are leaves. Each result is stored only after the next has been worked
-    /// out, which hides the wait for its place in the index.
+    /// Computes the results of nodes whose quarters are leaves, by stepping their cells. Each
+    /// result is inserted only after the next one has been computed, which gives the prefetch of
+    /// its hash table slot time to finish.
     fn step_leaves(
         &mut self,
         nodes: &[Id],
@@ -278,7 +296,7 @@ impl Evolver<'_> {
     #[inline(always)]
     fn check_time(&mut self) -> Result<(), Halt> {
         self.nodes_visited = self.nodes_visited.wrapping_add(1);
-        // The first reading is skipped, so that every attempt gets further than the one before.
+        // The first check of the clock is skipped, so that every attempt makes some progress.
         let is_late = self.nodes_visited.is_multiple_of(NODES_BETWEEN_CLOCK_READINGS)
             && self.nodes_visited > NODES_BETWEEN_CLOCK_READINGS
             && Instant::now() >= self.deadline;
@@ -286,7 +304,7 @@ impl Evolver<'_> {
     }
 }
 
-/// The positions of the set bits.
+/// A set of indices below 16, with one bit for each.
 #[derive(Clone, Copy)]
 struct Indices(u16);
 

@@ -1,4 +1,5 @@
-//! Converts to and from `Quadtree`, the *plain* tree that files hold, without listing its cells.
+//! Converts between HashLife's tree and a `Quadtree`, the plain tree that pattern files are read
+//! into. It goes node by node, so it never has to list the cells.
 
 use std::array;
 
@@ -14,6 +15,7 @@ use crate::backend::cpu::square::SquareRows;
 use crate::pattern::quadtree::{self, Quadtree, QuadtreeBuilder};
 
 impl Tree {
+    /// Adds the live cells of `plain` to this tree.
     pub fn import(&mut self, plain: Quadtree) -> Result<()> {
         let footprint = self.footprint;
         let plain = plain.reframed((footprint.x, footprint.y), footprint.level);
@@ -62,6 +64,7 @@ fn union(
     Ok(made)
 }
 
+/// Draws one plane of the plain tree's node `number` into a leaf's `rows`, at (`x`, `y`).
 fn draw(rows: &mut SquareRows, plain: &Quadtree, plane: usize, number: u32, x: usize, y: usize) {
     let quad = plain.node(number);
     if quad.level <= quadtree::LEAF_LEVEL {
@@ -99,6 +102,7 @@ fn export(
     number
 }
 
+/// Adds to the plain tree the square of `level` at (`x`, `y`) of a leaf, and returns its number.
 fn cut_out(
     planes: &[SquareRows],
     level: u32,

@@ -1,4 +1,5 @@
-//! Where on the board a node lies.
+//! The square of the board that a node covers. A node does not know its own position, since it may
+//! occur in many places, so a walk down the tree carries a `Footprint` with it.
 
 use super::leaf::LeafFormat;
 use crate::{Rect, Size};
@@ -12,7 +13,7 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    /// The board lies in the root's top-left corner. The root is never a leaf.
+    /// The root's square, which has the board in its top-left corner. The root is never a leaf.
     pub fn of_root(size: Size, format: LeafFormat) -> Self {
         let Rect { x, y, width, height } = size.rect();
         let level = width.max(height).next_power_of_two().ilog2();
@@ -33,7 +34,7 @@ impl Footprint {
         Self { x: self.x + right, y: self.y + down, level, ..self }
     }
 
-    /// For each row of a leaf, the bits that lie in `area`.
+    /// For each row of a leaf, a mask of the cells that lie in `area`.
     pub fn masks(self, area: Rect) -> impl Iterator<Item = u32> {
         let part = self.rect().intersection(area).unwrap_or(Rect { width: 0, ..self.rect() });
         let columns = (((1u64 << part.width) - 1) << (part.x - self.x)) as u32;

@@ -1,4 +1,5 @@
-//! The board's hash. Each cell's key depends on where it is, so every live cell must be visited.
+//! Computes the board's hash, the exclusive-or of its live cells' keys. A key depends on the cell's
+//! position, so equal nodes have different hashes, and every live cell must be visited.
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 use rayon::prelude::*;
@@ -16,15 +17,17 @@ use crate::platform::control::{Control, SIGNALLED};
 use crate::platform::machine;
 use crate::{Error, Result, Rule};
 
-/// A board with more live cells is hashed only if the CPU engine could hold it in this machine.
+/// A board with more live cells than this is hashed only if the CPU engine could hold it in this
+/// machine's memory. A tree can have more cells than could ever be visited.
 const ALWAYS_HASHED: u64 = 1 << 30;
-/// The hash of more cells takes long enough that Ctrl+C ends it.
+/// Hashing more cells than this is slow, so it checks for Ctrl+C as it goes.
 const MAX_CELLS_UNINTERRUPTED: u64 = 1 << 27;
 /// A part of the tree with no more cells than this is one thread's task.
 const MAX_CELLS_PER_TASK: u64 = 1 << 22;
-/// A node with no more cells than this has them listed, and the list serves for all its copies.
+/// A node with at most this many live cells has their positions put in a list, which is then reused
+/// wherever that node occurs.
 const MAX_LISTED_CELLS: u64 = 2048;
-/// A listed cell has 16 bits for each coordinate.
+/// A list has 16 bits for each coordinate, so a node above this level cannot have one.
 const MAX_LISTED_LEVEL: u32 = 16;
 const LANES: usize = 16;
 
@@ -54,6 +57,7 @@ impl Tree {
     }
 }
 
+/// Divides the tree into `tasks` for threads, each of at most `MAX_CELLS_PER_TASK` live cells.
 fn split(
     store: &Store,
     layer: Layer,
@@ -78,7 +82,8 @@ struct TreeHasher<'a> {
     simd: Level,
     /// For each listed node, where its list starts in `cells`, and the list's length.
     lists: FxHashMap<Id, (usize, usize)>,
-    /// Each cell has its column in the low 16 bits, and its row above. Lists are padded to `LANES`.
+    /// All the lists, each padded to a multiple of `LANES`. An entry has a cell's column in its low
+    /// 16 bits, and its row in the high 16 bits.
     cells: Vec<u32>,
 }
 

@@ -1,4 +1,9 @@
-//! The two ways in which a leaf holds its cells. The rest of the engine sees only rows of bits.
+//! The two formats in which a leaf holds its cells. Only this file knows them, and the rest of
+//! HashLife sees rows of bits, one plane at a time.
+//!
+//! Under a two-state rule, leaves are large, because stepping four of them for 16 generations with
+//! vector circuits is far cheaper than the hash lookups that smaller leaves would need. With more
+//! states, each cell needs a slow table lookup, so it pays to reuse smaller squares.
 
 use std::array;
 use std::ops::Range;
@@ -19,11 +24,12 @@ pub enum LeafFormat {
     Bytes { planes: usize },
 }
 
-/// Some of the cells, by their states.
+/// Selects cells by their state, for counting, hashing or reading them.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layer {
-    /// Those that have a bit in this plane. `src/geometry/tile.rs` says what the planes are.
+    /// The cells whose bit is set in this plane. `src/geometry/tile.rs` explains planes.
     Plane(usize),
+    /// The cells in odd states, which are the live ones under a History or Super rule.
     OddStates,
 }
 
@@ -54,7 +60,8 @@ impl LeafFormat {
         if let Self::Bytes { planes } = self { planes } else { 1 }
     }
 
-    /// Rows and bits past the leaf's side are zero.
+    /// The cells of `layer` in a leaf, as rows of bits. Rows and bits past the leaf's side are
+    /// zero.
     #[inline]
     pub fn rows(self, square: &Square, layer: Layer) -> SquareRows {
         if let Self::Bits = self {
@@ -70,7 +77,8 @@ impl LeafFormat {
         rows
     }
 
-    /// The leaf that `change` makes of `square`, given each plane's number and its rows in turn.
+    /// Returns an edited copy of `square`. `change` is called for each plane, with the plane's
+    /// number and its rows to edit.
     #[inline]
     pub fn changed(
         self,
@@ -105,7 +113,8 @@ impl LeafStepper {
         }
     }
 
-    /// The middle of four leaves, after at most half as many generations as a leaf has rows.
+    /// Steps the square that four leaves make, and returns its middle. The number of `generations`
+    /// is at most half of a leaf's side.
     #[inline]
     pub fn middle_after(
         &self,

@@ -1,4 +1,5 @@
-//! Population and bounds, worked out once for each distinct node.
+//! Computes the population and bounding box of a tree. They are cached for each node, so the work
+//! follows the number of distinct nodes, and not the number of cells.
 
 use rustc_hash::FxHashMap;
 
@@ -10,17 +11,20 @@ use crate::backend::cpu::square::SquareRows;
 
 /// A node of this level is about the size of a tile.
 const TILE_LEVEL: u32 = 8;
-/// Nodes that are fewer levels than this above the leaves are many, and quick to measure again.
+/// Only nodes at least this many levels above the leaves are cached. Smaller ones are numerous, and
+/// quick to measure again.
 const MIN_CACHED_HEIGHT: u32 = 2;
 /// The cache is cleared when it has more nodes than this, since most are of earlier generations.
 const MAX_CACHED_NODES: usize = 1 << 20;
 
+/// The population and bounding box of one node.
 #[derive(Clone, Copy)]
 pub struct Measure {
     pub population: u64,
-    /// How many nodes of `TILE_LEVEL` have cells, with repeats.
+    /// An estimate of the tiles that these cells would need: the number of squares of `TILE_LEVEL`
+    /// that are not empty.
     pub tiles: u64,
-    /// The first live column and row, from the node's corner.
+    /// The first live column and row, counted from the node's top-left corner.
     start: [u32; 2],
     /// The column and row just past the last live ones.
     end: [u32; 2],
@@ -41,7 +45,7 @@ impl Measure {
         }
     }
 
-    /// The bounds of the live cells, from the node's corner.
+    /// The bounding box of the live cells, relative to the node's top-left corner.
     pub fn bounds(self) -> Option<Rect> {
         let Self { population, start, end, .. } = self;
         let [left, top, right, bottom] = [start[0], start[1], end[0], end[1]].map(i64::from);
@@ -65,7 +69,7 @@ fn population_of(rows: SquareRows) -> u64 {
     rows.iter().map(|row| u64::from(row.count_ones())).sum()
 }
 
-/// The measures of one layer.
+/// The nodes that have been measured, for one `Layer` of cells.
 #[derive(Default)]
 pub struct Measures(FxHashMap<Id, Measure>);
 

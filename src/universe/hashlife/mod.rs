@@ -1,5 +1,24 @@
-//! HashLife: a quadtree in which equal squares are one node, and each node remembers its future.
-//! A pattern that repeats itself in space or in time costs only as much as its distinct parts.
+//! HashLife, Bill Gosper's algorithm for running a regular pattern very far. It has two ideas.
+//!
+//! **Store each distinct square only once.** The board is a quadtree. A *node* of level k is a
+//! square of 2^k cells a side, and is either a *leaf*, which holds cells, or a *branch*, which
+//! names its four quarters. Every new node is looked up in a hash table, so equal squares anywhere
+//! on the board, in any generation, are the same node. Empty space and repeated parts cost nothing.
+//!
+//! **Compute each square's future only once.** Nothing travels faster than one cell a generation.
+//! So a square of side n decides what its middle, of side n/2, will be n/4 generations later. That
+//! later middle is the node's *result*, and the node caches it. A result is put together from the
+//! results of smaller nodes (`evolve.rs`), most of which are cached already. Each level doubles the
+//! time that a result covers, so one lookup near the root can skip billions of generations.
+//!
+//! This implementation differs from the textbook one in these ways:
+//!
+//! - Leaves are large, and are stepped by the CPU engine's vector code (`leaf.rs`).
+//! - All threads work on one step, and share the hash tables without locks (`table.rs`).
+//! - A step can be interrupted anywhere and loses nothing, since finished results are cached. That
+//!   is how it collects garbage (`collect.rs`), keeps to a memory limit and answers Ctrl+C.
+//! - It runs a torus whose sides are powers of two (`torus.rs`). It runs any other board until
+//!   cells reach an edge (`edges.rs`).
 
 mod advance;
 mod collect;
@@ -40,7 +59,8 @@ pub struct HashLifeUniverse {
     edge: Edge,
     rule: Rule,
     simd: Level,
-    /// Made at the first step, since a rule's circuit may take a search.
+    /// The code that steps leaves. It is made at the first step, because finding a rule's circuit
+    /// can be slow.
     stepper: Option<LeafStepper>,
     tree: Tree,
     stride: Stride,
@@ -65,7 +85,7 @@ impl HashLifeUniverse {
 }
 
 impl Universe for HashLifeUniverse {
-    /// The copy has the cells, but none of the results.
+    /// Copies the cells, but not the cached results.
     fn duplicate(&self) -> Result<Box<dyn Universe>> {
         let mut tree = self.empty_tree(self.tree.store.count_nodes(self.tree.root))?;
         tree.copy_from(&self.tree)?;

@@ -1,4 +1,4 @@
-//! The nodes of the quadtree, and what each remembers of its future. One of level k is 2^k cells a side.
+//! The nodes of the quadtree, and the results that they cache.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -8,7 +8,7 @@ use super::sync::{AtomicBool, AtomicU32, AtomicU64};
 use super::table::Entry;
 use crate::backend::cpu::square::Square;
 
-/// Names a node. Equal squares of cells have equal ids.
+/// Identifies a node in a `Store`. Equal squares of cells have equal ids.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 pub struct Id(u32);
@@ -19,6 +19,7 @@ impl Id {
     /// No table has this many entries.
     pub const MAX_ENTRIES: usize = Self::LEAF_BIT as usize - 1;
     const LEAF_BIT: u32 = 1 << 31;
+    /// Stands for a result that has not been computed.
     const UNKNOWN: Self = Self(u32::MAX);
 
     pub fn of_branch(number: u32) -> Self {
@@ -33,7 +34,7 @@ impl Id {
         self.0 & Self::LEAF_BIT != 0
     }
 
-    /// Its number in the table of its kind.
+    /// The node's number in the table of leaves, or in the table of branches.
     pub fn number(self) -> u32 {
         self.0 & !Self::LEAF_BIT
     }
@@ -42,12 +43,15 @@ impl Id {
 /// North-west, north-east, south-west and south-east.
 pub type Quarters = [Id; 4];
 
-/// How far a node is advanced. Its *result* is its middle, of half its side, after that.
+/// How many generations a node is advanced by. The node's *result* is its middle square, of half
+/// its side, after that many generations.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Span {
-    /// A quarter of its side in generations, the most that fixes its middle. The first is even.
+    /// A quarter of the node's side, which is as long as the cells outside the node cannot affect
+    /// its middle. It always starts at an even generation.
     Full,
-    /// Fewer generations than that, but at least one.
+    /// Fewer generations than `Full`, but at least one. `starts_odd` matters under a B0 rule whose
+    /// odd and even generations use different tables.
     Part { generations: u32, starts_odd: bool },
 }
 
@@ -72,14 +76,18 @@ impl Span {
     }
 }
 
+/// A node that is made of four smaller nodes. It caches a result for the full span, and one for a
+/// shorter span.
 #[repr(C, align(32))]
 #[derive(Zeroable)]
 pub struct Branch {
     pub quarters: Quarters,
-    /// The last `Span::Part`'s tag, above its result. A step needs only one such span per level.
+    /// The result for the latest `Span::Part` in the low half, and that span's tag in the high
+    /// half. One is enough, because a step uses only one such span at each level.
     part_result: AtomicU64,
     full_result: AtomicU32,
-    /// Only a hint to other threads, that they had better work elsewhere.
+    /// Whether a thread is computing this node's result. It is not a lock, but only a hint that
+    /// other threads should work elsewhere first.
     is_claimed: AtomicBool,
 }
 
@@ -105,7 +113,8 @@ impl Branch {
         self.result(Span::Full).into_iter().chain([Id(self.part_result.load(Acquire) as u32)])
     }
 
-    /// The same node with the ids that a collection gives. Results that were freed are forgotten.
+    /// A copy of this branch with the new ids from a garbage collection. A result whose node was
+    /// freed is forgotten.
     pub fn renamed(&self, new_id: impl Fn(Id) -> Option<Id>) -> Self {
         let branch = Self::new(&self.quarters.map(|id| new_id(id).expect("quarters are kept")));
         if let Some(result) = self.result(Span::Full).and_then(&new_id) {

@@ -1,4 +1,4 @@
-//! Reading cells, and counting them for pictures.
+//! Reads the tree's cells, and counts them in blocks for pictures.
 
 use std::iter;
 
@@ -13,7 +13,8 @@ use crate::pattern::CellsBuilder;
 use crate::universe::Counts;
 use crate::{Cells, Rect, Result};
 
-/// An area is read at once if it touches no more nodes than this. That takes some 20 MB at most.
+/// An area that touches more nodes than this is read in several pieces. A piece then takes at most
+/// about 20 MB.
 const MAX_NODES_AT_ONCE: usize = 1 << 15;
 
 /// The nodes with cells in one row of a level, from west to east.
@@ -30,7 +31,8 @@ impl Tree {
         self.pieces(area, |area| area.height >= area.width)
     }
 
-    /// Halves `area` until each piece is small, into a top and a bottom if `cuts_across` says so.
+    /// Halves `area` until each piece is small enough, and reads the pieces in turn. `cuts_across`
+    /// says whether to cut an area into top and bottom, or else into left and right.
     fn pieces(
         &self,
         area: Rect,
@@ -57,7 +59,8 @@ impl Tree {
         })
     }
 
-    /// Takes each node that has cells and touches `area` from `budget`, and says whether that lasted.
+    /// Whether at most `budget` non-empty nodes touch `area`. It subtracts from `budget` as it
+    /// counts.
     fn has_few_nodes(
         &self,
         node: Id,
@@ -76,6 +79,7 @@ impl Tree {
             })
     }
 
+    /// The non-empty leaves that touch `area`, one row of leaves at a time from the top down.
     fn leaf_rows(&self, area: Rect) -> impl Iterator<Item = NodeRow> {
         let mut stack = vec![vec![(self.root, self.footprint)]];
         iter::from_fn(move || {
@@ -124,7 +128,8 @@ impl Tree {
     pub fn count(&self, blocks: Blocks) -> Vec<u32> {
         let mut counts = Counts::new(blocks);
         for plane in 0..counts.planes_to_add(self.store.format.planes()) {
-            // Single cells are never measured, so those of any plane would do.
+            // Blocks of one cell never use the cached populations, so there is no need to measure
+            // each plane.
             let layer = if blocks.side == 1 { Layer::OCCUPIED } else { Layer::Plane(plane) };
             self.count_node(self.root, self.footprint, plane, &self.measures(layer).1, &mut counts);
         }
@@ -160,7 +165,7 @@ impl Tree {
     }
 }
 
-/// The two halves of `area`, in reading order. A long side is cut between leaves.
+/// The two halves of `area`, in reading order. A long side is cut on a boundary between leaves.
 fn halves(area: Rect, cuts_across: bool) -> [Rect; 2] {
     let middle = |start: i64, length: u32| {
         let (middle, side) = (start + i64::from(length / 2), Square::SIDE as i64);

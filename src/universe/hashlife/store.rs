@@ -1,4 +1,5 @@
-//! All of one universe's nodes, within its share of the memory.
+//! Holds all the nodes of one tree, in a table of branches and a table of leaves. The tables grow
+//! as far as the memory budget allows.
 
 use std::io;
 
@@ -10,7 +11,8 @@ use crate::universe::Lease;
 use crate::{Error, Result};
 
 const MIN_CAPACITY: usize = 256;
-/// Growing interrupts the work, so a table of fewer entries than this grows in larger strides.
+/// Growing interrupts a step, so a table with fewer entries than this grows fourfold. A larger
+/// table doubles.
 const SMALL_CAPACITY: usize = 1 << 18;
 
 pub struct Store {
@@ -22,11 +24,12 @@ pub struct Store {
     pub(super) max_cache_bytes: u64,
 }
 
-/// A table has no room for a new node.
+/// The error when a table has no room for a new node. The caller makes room and tries again.
 pub struct Full;
 
 impl Store {
-    /// With room for at least this many branches and leaves.
+    /// An empty store. `counts` are the numbers of branches and of leaves that it must have room
+    /// for.
     pub fn new(mut lease: Lease, format: LeafFormat, counts: [usize; 2]) -> Result<Self> {
         let [branches, leaves] = counts.map(|count| count + MIN_CAPACITY);
         let needed = Self::bytes_for(counts);
@@ -72,7 +75,7 @@ impl Store {
         Writer { store: self, branches: self.branches.inserter(), leaves: self.leaves.inserter() }
     }
 
-    /// The share of the fuller table that is in use.
+    /// The load factor: the fraction that is in use, of whichever table is fuller.
     pub(super) fn load(&self) -> f64 {
         load(&self.branches).max(load(&self.leaves))
     }
@@ -106,7 +109,8 @@ fn grow<E: Entry>(table: &mut NodeTable<E>, lease: &mut Lease, max_bytes: u64) -
     table.grow(capacity + more).or_else(|_| lease.resize(before).and(Err(refusal)))
 }
 
-/// One thread's way to make nodes.
+/// A handle through which one thread makes nodes. If an equal node exists already, each method
+/// returns that node's id.
 pub struct Writer<'a> {
     pub store: &'a Store,
     branches: Inserter<'a, Branch>,
@@ -135,7 +139,7 @@ impl Writer<'_> {
         self.hashed_leaf(square, table::hash(square))
     }
 
-    /// Makes a leaf like `leaf`, but for what `change` does to the rows of each plane.
+    /// Makes an edited copy of `leaf`. `change` is called with each plane's number and rows.
     pub fn changed_leaf(
         &mut self,
         leaf: Id,
@@ -160,7 +164,7 @@ impl Writer<'_> {
         self.branches.insert(quarters, hash).map(Id::of_branch).ok_or(Full)
     }
 
-    /// Makes a branch of what `quarter` makes of each index from 0 to 3.
+    /// Makes a branch, by calling `quarter` with each index from 0 to 3 to get its quarters.
     pub fn branch_of(
         &mut self,
         mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, Full>,

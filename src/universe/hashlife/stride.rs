@@ -1,8 +1,8 @@
-//! How many generations a step takes.
+//! Chooses the *stride*: the number of generations in the next step.
 //!
-//! A longer step can reuse more, so it is the faster way to get far. But only at the end of a step
-//! is there a board to show or to save. So steps lengthen for as long as they stay a small part of
-//! the run so far.
+//! A longer step reuses more results, so it is the faster way to get far. But there is a board to
+//! show or to save only at the end of a step. So the stride grows for as long as each step takes
+//! less than half of the time that the run has taken so far.
 
 use std::time::Duration;
 
@@ -13,8 +13,9 @@ const MAX_TARGET_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 pub struct Stride {
-    /// A power of two.
+    /// The maximum length of the next step. It is a power of two.
     pub generations: u64,
+    /// The time spent on all earlier steps.
     spent_before: Duration,
     spent_on_step: Duration,
 }
@@ -26,7 +27,7 @@ impl Default for Stride {
 }
 
 impl Stride {
-    /// Notes work on a step of `length`, and whether that finished it.
+    /// Records `time` spent on a step of `length` generations, and adjusts the stride.
     pub fn note(&mut self, length: u64, time: Duration, is_finished: bool) {
         self.spent_on_step += time;
         let aim = (self.spent_before / 2).clamp(MIN_TARGET_TIME, MAX_TARGET_TIME);
@@ -36,7 +37,8 @@ impl Stride {
                 self.generations = self.generations.saturating_mul(factor).min(LONGEST);
             }
         } else if self.spent_on_step > aim * 8 && length > FIRST {
-            // Little is lost, since a shorter step is made of the same small results.
+            // Give up this slow step for a shorter one. Little is lost, because the shorter step
+            // needs the same cached results of small nodes.
             self.generations = length.next_power_of_two() / 4;
         } else {
             return;

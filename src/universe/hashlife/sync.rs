@@ -1,4 +1,5 @@
-//! What the tables share between threads. `tests/weak_memory` puts loom's models in place of these.
+//! The atomics and cells that the node tables share between threads. They are gathered here so that
+//! `tests/weak_memory` can replace them with those of the model checker, loom.
 
 use std::cell::UnsafeCell;
 pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};

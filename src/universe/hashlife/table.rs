@@ -1,7 +1,9 @@
-//! A set that gives each distinct entry a number. Many threads can add to it at once.
+//! A lock-free hash set that gives each distinct entry a number. Many threads can add to it at
+//! once.
 //!
-//! Entries lie in the order in which they came, and never change their keys. An open-addressed
-//! index holds each one's hash and number, so most lookups touch no entry but the right one.
+//! The entries are in an array, in the order in which they were added, and their keys never change.
+//! A separate open-addressed *index* has a slot with each entry's hash and number. So most lookups
+//! read only the entry that they are looking for.
 
 use std::hash::Hasher;
 use std::io;
@@ -16,7 +18,8 @@ use crate::backend::cpu::prefetch;
 use crate::platform::pages::GrowableArray;
 
 const SLOTS_PER_ENTRY: usize = 2;
-/// A thread takes this many numbers at a time, so that threads seldom share a cache line.
+/// A thread reserves this many entry numbers at a time, so that threads seldom write to the same
+/// cache line.
 const NUMBERS_AT_ONCE: u32 = 32;
 
 pub trait Entry: Zeroable + Sync {
@@ -26,10 +29,11 @@ pub trait Entry: Zeroable + Sync {
     fn key(&self) -> &Self::Key;
 }
 
-/// Number 0 is the entry of all zeros, which is not in the index.
+/// The set. Entry number 0 is all zeros, and is not in the index.
 pub struct NodeTable<E> {
     entries: GrowableArray<SharedCell<E>>,
-    /// A hash in the high half and a number in the low half, or 0.
+    /// Each slot has an entry's hash in its high half and its number in its low half. An empty slot
+    /// is 0.
     index: GrowableArray<AtomicU64>,
     next_number: AtomicU32,
 }
@@ -70,11 +74,11 @@ impl<E: Entry> NodeTable<E> {
         Inserter { table: self, numbers: 0..0 }
     }
 
-    /// Entries keep their numbers.
+    /// Enlarges the table. Entries keep their numbers.
     pub fn grow(&mut self, capacity: usize) -> io::Result<()> {
         let index = GrowableArray::new(capacity * SLOTS_PER_ENTRY)?;
         self.entries.grow(capacity)?;
-        // Slots are in the order of their hashes, so this reads and writes straight through.
+        // Slots are nearly in the order of their hashes, so both indexes are accessed sequentially.
         let old = std::mem::replace(&mut self.index, index);
         for slot in old.iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0) {
             self.place(slot);
@@ -82,8 +86,8 @@ impl<E: Entry> NodeTable<E> {
         Ok(())
     }
 
-    /// Keeps only the entries with these `numbers`, which are in order. They are numbered anew from
-    /// 1, and each is replaced by what `update` makes of it.
+    /// Keeps only the entries with these `numbers`, which must be increasing. Each is replaced by
+    /// the result of `update`, and they are renumbered from 1.
     pub fn retain(&mut self, numbers: impl Iterator<Item = u32>, update: impl Fn(&E) -> E) {
         self.index.fill_with(AtomicU64::zeroed);
         let mut next = 1;
@@ -102,7 +106,7 @@ impl<E: Entry> NodeTable<E> {
         prefetch::whole(&self.index[self.home(hash)]);
     }
 
-    /// Starts loading the entry that a key with this hash probably has.
+    /// Starts loading the entry that is most likely to have this hash.
     #[inline(always)]
     pub fn prefetch_entry(&self, hash: u32) {
         let slot = self.index[self.home(hash)].load(Relaxed);

@@ -1,4 +1,6 @@
-//! A torus acts as endless copies of the board, side by side. In a quadtree the copies cost nothing.
+//! Steps a torus, which evolves like an endless grid of copies of the board. In a quadtree those
+//! copies cost nothing, because they are all the same node. So a step builds a large node of
+//! copies, computes its result, and cuts the board out of that.
 
 use rustc_hash::FxHashMap;
 
@@ -9,13 +11,15 @@ use super::node::{Id, Span};
 use super::store::{Full, Writer};
 use crate::Size;
 
-/// The longest step, of at most `most` generations, that one request can make.
+/// The longest step that one request can make, up to `most` generations. A step longer than half of
+/// the root's side must be a power of two.
 pub fn max_step_length(root: Footprint, most: u64) -> u64 {
     let is_short = most <= 1 << (root.level - 1);
     if is_short { most } else { 1 << most.ilog2() }
 }
 
-/// A node whose result starts, at its top-left, with the board after `generations`.
+/// Builds a node from copies of the board. The top-left corner of that node's result is the board
+/// after `generations`.
 pub fn request(
     writer: &mut Writer,
     root: Id,
@@ -27,7 +31,8 @@ pub fn request(
     let mut node = Tiler { size, known: FxHashMap::default() }.tiled(writer, root, root_level)?;
     let level = (root_level + 1).max(generations.ilog2() + 2);
     if level == root_level + 1 {
-        // The result starts half a root from the node's corner.
+        // The result starts half a root's side from the node's corner, so shift the copies by that
+        // much.
         let [nw, ne, sw, se] = writer.store.quarters(node);
         node = writer.branch([se, sw, ne, nw])?;
     }

@@ -1,4 +1,4 @@
-//! A board's cells as a quadtree in a store of its own.
+//! A board's cells as a quadtree: a root, and the store that holds its nodes.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -17,9 +17,9 @@ pub struct Tree {
     pub store: Store,
     pub root: Id,
     pub footprint: Footprint,
-    /// An earlier root, to notice when the board repeats.
+    /// The root of an earlier generation. If `root` equals it again, the board has repeated.
     pub landmark: Id,
-    /// For each layer.
+    /// The cached populations and bounding boxes, for each `Layer`.
     measures: [Mutex<Measures>; Layer::COUNT],
 }
 
@@ -35,7 +35,8 @@ impl Tree {
         })
     }
 
-    /// The measures of `layer` in the root, and in all its nodes.
+    /// Measures the cells of `layer`. Returns the root's measurement, and the cache that now holds
+    /// those of its nodes.
     pub fn measures(&self, layer: Layer) -> (Measure, MutexGuard<'_, Measures>) {
         let mut measures =
             self.measures[layer.index()].lock().unwrap_or_else(PoisonError::into_inner);
@@ -50,7 +51,8 @@ impl Tree {
         Some(self.measure(layer).bounds()?.moved(self.footprint.x, self.footprint.y))
     }
 
-    /// Runs `make` on `node`. Whenever the store fills up, it makes room and runs `make` again.
+    /// Calls `make` to build new nodes from `node`. Whenever the store fills up, this makes room
+    /// and calls `make` again, with the new id of `node`.
     pub fn build<T>(
         &mut self,
         mut node: Id,
@@ -61,7 +63,8 @@ impl Tree {
             if let Ok(made) = make(&mut self.store.writer(), node) {
                 return Ok(made);
             }
-            // A second collection would only free what `make` needs.
+            // A second collection would only free the nodes that `make` has just built, and needs
+            // again.
             if has_collected {
                 self.store.grow(self.store.max_bytes())?;
             } else {
@@ -87,7 +90,7 @@ impl Tree {
         (self.landmark, self.measures) = (Id::EMPTY, Default::default());
     }
 
-    /// Takes the cells of a tree of the same size.
+    /// Replaces the cells with those of another tree of the same size.
     pub fn copy_from(&mut self, other: &Self) -> Result<()> {
         self.root = self.build(Id::EMPTY, |writer, _| {
             copy(writer, &other.store, other.root, &mut FxHashMap::default())
@@ -119,7 +122,8 @@ fn copy(
     Ok(made)
 }
 
-/// `twins` has the other store's id for each node that has been found equal.
+/// Whether two nodes in different stores have the same cells. `equal_ids` maps each node of the
+/// first store that has been visited to its match in the second.
 fn are_equal(stores: [&Store; 2], [one, other]: [Id; 2], twins: &mut FxHashMap<Id, Id>) -> bool {
     if one.is_leaf() {
         return stores[0].leaf(one) == stores[1].leaf(other);

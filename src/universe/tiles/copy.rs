@@ -1,4 +1,4 @@
-//! Carries tiles over from another backend.
+//! Copies all the tiles of another `TileUniverse`, which may be on a different backend.
 
 use super::TileUniverse;
 use super::grid::Key;
@@ -10,7 +10,7 @@ use crate::geometry::tile::TileRows;
 impl TileUniverse {
     pub(super) fn copy_tiles_from(&mut self, other: &Self) -> Result<()> {
         let tiles: Vec<Placed> = other.tiles.all().collect();
-        // Tiles in reading order have few neighbours in other banks.
+        // Assign slots in reading order, so that on a GPU most neighbours share a bank of buffers.
         let mut keys: Vec<Key> = tiles.iter().map(|tile| other.tiles.key(tile.slot)).collect();
         keys.sort_unstable();
         self.tiles.add(&keys)?;

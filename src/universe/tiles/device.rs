@@ -1,4 +1,4 @@
-//! Something that tiles can run on, and the memory that they may take there.
+//! A `Device` is a GPU or the CPU, together with the memory budget for the boards on it.
 
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ use crate::{Edge, Result, Rule};
 #[derive(Clone)]
 pub enum Processor {
     Gpu(GpuSetup),
+    /// The CPU, with the set of vector instructions to use.
     Cpu(Level),
 }
 
@@ -48,11 +49,12 @@ impl Device {
         Self { budget: Budget::new(bytes), ..self }
     }
 
+    /// Whether the two are clones of one device, and so share a budget.
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.budget, &other.budget)
     }
 
-    /// An empty universe.
+    /// Makes an empty universe on this device.
     pub fn universe(&self, grid: Grid, edge: Edge, rule: Rule) -> Result<TileUniverse> {
         let backend: Box<dyn Backend> = match &self.processor {
             Processor::Gpu(setup) => Box::new(GpuBackend::new(setup.clone(), rule, edge)?),

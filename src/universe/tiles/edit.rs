@@ -1,4 +1,5 @@
-//! Changing cells. Each edit first gets all the tiles it needs, so it happens wholly or not at all.
+//! Changes cells. Each edit first allocates all the tiles that it needs, so running out of memory
+//! never leaves an edit half made.
 
 use std::array;
 
@@ -20,6 +21,7 @@ impl TileUniverse {
         self.tiles.add(&missing)
     }
 
+    /// Applies `brush` to all of `area`, in the tiles that exist there.
     pub fn paint_area(&mut self, area: Rect, brush: Brush) -> Result<()> {
         let patch = |tile: Placed| {
             let [columns, rows] = tile.part_in(area);
@@ -39,7 +41,8 @@ impl TileUniverse {
         Ok(())
     }
 
-    /// The patches name their tiles by the slots of plane 0.
+    /// Applies `patches` to one plane of their tiles, and wakes those tiles. Each patch gives its
+    /// tile's first slot, whichever `plane` is painted.
     pub(super) fn paint(
         &mut self,
         plane: usize,
@@ -59,7 +62,7 @@ impl TileUniverse {
         TileSet::draw(self.tiles.grid, cells, (dx, dy), |set| self.paint_tiles(&set, brush))
     }
 
-    /// Adds the tiles that `areas` touch: all of them, or none.
+    /// Allocates every missing tile that `areas` touch. If this fails, it has allocated none.
     pub fn add_tiles_for(&mut self, areas: impl Iterator<Item = Rect>) -> Result<()> {
         let mut missing = FxHashSet::default();
         for area in areas {
@@ -73,7 +76,8 @@ impl TileUniverse {
         self.tiles.add(&missing)
     }
 
-    /// The tiles must have been added. `Brush::Set` gives the cells their states too.
+    /// Paints the cells of `set`, whose tiles must have been allocated. `Brush::Set` also gives the
+    /// cells their states.
     pub fn paint_tiles(&mut self, set: &TileSet, brush: Brush) -> Result<()> {
         self.paint(0, self.patches(set, |planes| planes[0]), brush)?;
         for plane in (1..self.tiles.planes).filter(|_| matches!(brush, Brush::Set)) {
@@ -88,7 +92,8 @@ impl TileUniverse {
         Ok(())
     }
 
-    /// `cells` picks what to paint from a tile's planes.
+    /// Makes a patch for each tile of `set`. `cells` computes the rows to paint from the tile's
+    /// planes.
     fn patches(&self, set: &TileSet, cells: impl Fn(&[TileRows]) -> TileRows) -> Vec<Patch> {
         let patch = |(key, planes): (Key, &[TileRows])| {
             let rows = cells(planes);

@@ -1,8 +1,9 @@
-//! Cuts a board of any size into tiles, and says which lie next to which.
+//! Cuts a board of any size into tiles, and says which tiles are neighbours.
 //!
-//! A shard has the whole board's grid, so its tiles have the same positions, walls and neighbours
-//! as anywhere else. But it holds only its own tiles and a rim round them, and treats all others as
-//! empty. The wrong cells that this causes spread into the rim by one cell a generation at most.
+//! A *shard*, one part of a split board, uses the whole board's grid, so its tiles have the same
+//! positions, walls and neighbours as on an unsplit board. But it *holds* only its own tiles and a
+//! *rim* round them, and treats all other tiles as empty. The errors that this causes spread into
+//! the rim by at most one cell a generation.
 
 use std::ops::Range;
 
@@ -19,16 +20,19 @@ pub struct Key {
     pub column: u32,
 }
 
-/// The tiles along one side. All are full size but the last, which is never narrower than a deep
-/// halo: if need be it takes cells from the one before. A halo then never spans two tiles.
+/// How one axis of the board is cut into tiles. All tiles have the full size but the last. That one
+/// is never narrower than `DEEP_HALO`, and takes cells from the tile before it if need be, so a
+/// halo always comes from a single neighbour.
 #[derive(Clone, Copy)]
 struct Axis {
     origin: i64,
     length: u32,
     count: u32,
+    /// The first cell of the last tile, counted from the board's first cell.
     last_start: u32,
     wraps: bool,
-    /// The starts and ends of the tiles that may exist. A rim that wraps round makes two ranges.
+    /// The tiles that may be allocated, as two ranges of [start, end]. The second is needed only
+    /// for a shard whose rim wraps round a torus.
     held: [[u32; 2]; 2],
 }
 
@@ -39,7 +43,8 @@ impl Axis {
         Self { origin, length, count, last_start, wraps, held: [[0, count], [0, 0]] }
     }
 
-    /// Holds only the tiles that touch the cells from `start` to `end`, which may overhang the board.
+    /// A copy that holds only the tiles which touch the cells from `start` to `end`. That range may
+    /// extend past the board.
     fn holding(self, start: i64, end: i64) -> Self {
         let (start, end, length) = (start - self.origin, end - self.origin, i64::from(self.length));
         let tiles =
@@ -78,13 +83,13 @@ impl Axis {
         if cell >= self.last_start { self.count - 1 } else { cell / TILE }
     }
 
-    /// The held tiles that touch some cells of the board.
+    /// The held tiles that touch the cells from `start` to `end`, which lie on the board.
     fn tiles_between(self, start: i64, end: i64) -> impl Iterator<Item = Range<u32>> + Clone {
         let [first, last] = [start, end - 1].map(|cell| self.tile_at((cell - self.origin) as u32));
         self.held().map(move |tiles| tiles.start.max(first)..tiles.end.min(last + 1))
     }
 
-    /// The tiles before, at and after `tile`, unless a wall is in the way.
+    /// The previous tile, `tile` itself and the next tile. `None` means that the board ends there.
     fn around(self, tile: u32) -> [Option<u32>; 3] {
         let last = self.count - 1;
         let before = if tile > 0 { Some(tile - 1) } else { self.wraps.then_some(last) };
@@ -92,7 +97,7 @@ impl Axis {
         [before, Some(tile), after]
     }
 
-    /// The tiles within `reach` of some of the cells of `tile`. Some may come twice.
+    /// The tiles within `reach` cells of the range `cells` of `tile`. A tile may be listed twice.
     fn near(self, tile: u32, cells: Range<u32>, reach: u32) -> impl Iterator<Item = u32> + Clone {
         let (offset, length) = (i64::from(self.cells(tile).start), i64::from(self.length));
         let start = offset + i64::from(cells.start) - i64::from(reach);
@@ -153,7 +158,7 @@ impl Grid {
         (self.key_at(area.x, area.y), self.key_at(area.right() - 1, area.bottom() - 1))
     }
 
-    /// The cells of a rectangle of tiles, from its first to its last.
+    /// The area covered by a rectangle of tiles, given its top-left and bottom-right tiles.
     pub fn rect_of(self, first: Key, last: Key) -> Rect {
         self.placed(first, 0).rect().union(self.placed(last, 0).rect())
     }
@@ -172,12 +177,13 @@ impl Grid {
         self.own.contains(self.placed(key, 0).rect())
     }
 
-    /// How many tiles it may hold.
+    /// The number of tiles that this grid would have if all were allocated.
     pub fn tile_count(self) -> u64 {
         self.count_in(self.board())
     }
 
-    /// The most generations in a pass. A torus narrower than a halo can fill only part of one.
+    /// The maximum number of generations in a pass. A torus that is narrower than a halo can fill
+    /// only part of that halo, so it needs shorter passes.
     pub fn max_pass_length(self) -> u32 {
         if self.across.wraps { HALO.min(self.across.length).min(self.down.length) } else { HALO }
     }
@@ -215,12 +221,14 @@ impl Grid {
         keys(rows, self.across.tiles_between(area.x, area.right()).flatten())
     }
 
-    /// The tiles within `reach` of part of a tile. Some may come twice.
+    /// The tiles within `reach` cells of `part` of the tile at `key`. A tile may be listed twice.
     pub fn keys_near(self, key: Key, part: Extent, reach: u32) -> impl Iterator<Item = Key> {
         let [columns, rows] = part.ranges();
         keys(self.down.near(key.row, rows, reach), self.across.near(key.column, columns, reach))
     }
 
+    /// The job that steps the tile at `key`. `slot_of` looks up each neighbour's slot, and is given
+    /// `None` for a neighbour beyond a wall.
     pub fn job(self, key: Key, slot_of: impl Fn(Option<Key>) -> Slot) -> Job {
         let (columns, rows) = (self.across.around(key.column), self.down.around(key.row));
         let slots = std::array::from_fn(|i| {

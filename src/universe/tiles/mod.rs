@@ -1,5 +1,22 @@
-//! Sparse tiles that sleep, on a GPU or the CPU. Only the live parts of a board take memory, and
-//! only the changing parts take time.
+//! The universe of both the GPU engine and the CPU engine. It has two ideas.
+//!
+//! **Store only the tiles that have cells.** The board is cut into a `Grid` of square *tiles*, of
+//! up to 240 cells a side. A tile with life in or near it has a numbered *slot* in the backend's
+//! memory, and a map from positions to slots (`store.rs`) stays on the host. All other tiles are
+//! empty and take no memory. So the same code serves a full soup, and one glider on a board of 2^30
+//! cells a side.
+//!
+//! **Step only the tiles that can change.** A *pass* advances tiles by up to eight generations. If
+//! a pass leaves a tile and its surroundings as they were, the next pass would too, so the tile
+//! *sleeps* until a change comes near (`schedule.rs`). Still lifes and oscillators of period 2, 4
+//! and 8 therefore cost no time.
+//!
+//! The `Backend` holds the cells and runs the passes, but does not know where its tiles lie. For
+//! each awake tile it is given a `Job`, which names the slots of the tile and its eight neighbours.
+//! A torus is only a matter of which slots the jobs name.
+//!
+//! All decisions are made here on the host. So both engines share them, and memory can run out only
+//! between passes, when the board is at a whole generation.
 
 mod copy;
 mod device;
@@ -46,6 +63,7 @@ impl TileUniverse {
         Ok(Self { tiles: self.tiles.duplicate()?, schedule: self.schedule.clone(), ..*self })
     }
 
+    /// A lower bound on the number of tiles that the cells of `tree` need.
     pub fn min_tiles_for(tree: &Quadtree) -> u64 {
         const MAX_LEAVES_PER_TILE: u64 = (TILE as u64 / 8 + 1).pow(2);
         // A tile overlaps at most four squares that are larger than itself.

@@ -6,8 +6,9 @@ use crate::backend::{Placed, Slot};
 use crate::geometry::tile::{Row, TileRows};
 use crate::{Cells, Rect, Result};
 
-/// A longer row of tiles is cut into as many as this many bands. Each band reads every tile of the
-/// row again, so more would save little memory for much time.
+/// A row of more than `TILES_AT_ONCE` tiles is read in several bands, but at most this many. Each
+/// band reads every tile of the row again, so more bands would cost much time and save little
+/// memory.
 const MAX_BANDS_PER_ROW: usize = 16;
 
 impl TileUniverse {
@@ -67,7 +68,8 @@ impl TileUniverse {
         cells_of(&parts, area)
     }
 
-    /// This board's planes where `tiles` lie, tile after tile. Their slots may be another board's.
+    /// Reads all the planes of this board's tiles at the positions of `tiles`. Their slots are
+    /// ignored, so they may come from another board. A missing tile reads as empty.
     pub(super) fn read_tiles(&self, tiles: &[Placed]) -> Result<Vec<TileRows>> {
         let slot =
             |tile: &Placed| self.tiles.slot(self.tiles.grid.key_at(tile.x.into(), tile.y.into()));

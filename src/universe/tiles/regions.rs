@@ -1,4 +1,6 @@
-//! Groups the awake tiles for a rule whose neighbourhood reaches beyond a halo.
+//! Groups nearby awake tiles into `Region`s, for a wide rule (Larger than Life). Such a rule may
+//! count cells far beyond a tile's halo, so the backend gathers the surrounding cells once for a
+//! whole region.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +9,7 @@ use crate::Rect;
 use crate::backend::{Placed, Region, Slot};
 
 pub fn of(tiles: &Tiles, awake: &[Slot]) -> Vec<Region> {
-    // The wider the margin round a region, the more tiles it takes to pay for reading it.
+    // A wider range means a wider margin to read, so more tiles should share that cost.
     let side = (4 + tiles.range / 64).min(8);
     let mut groups: BTreeMap<_, Vec<Placed>> = BTreeMap::new();
     for &slot in awake {

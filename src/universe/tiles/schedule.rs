@@ -1,17 +1,18 @@
-//! Decides which tiles are awake.
+//! Decides which tiles are awake, and for how long.
 //!
-//! Suppose the last pass was of g generations. Changes spread by at most a cell a generation. So a
-//! cell that is more than r cells from any that the pass changed repeats every g generations, for
-//! the next r. A *plan* therefore wakes the tiles within r of a change, and is good for r
-//! generations with no word from the backend. Under a rule of a wider range, changes spread that
-//! many times as fast, and the plan lasts that much less.
+//! After a pass, an *activity scan* reads back roughly where each awake tile has live cells, and
+//! where the pass changed it. Changes spread by at most one cell a generation. So a cell that is
+//! more than r cells from every change will be left as it is by each such pass, for the next r
+//! generations. A *plan* therefore wakes the tiles within r cells of a change, and the backend can
+//! then run r generations without another scan. The backend chooses r, its *reach*. Under a rule of
+//! range n, changes spread n times as fast, so a plan lasts r/n generations.
 //!
-//! A GPU would stand idle while the host scans and plans. So the scan is taken before the last
-//! batch of a plan, and the next plan is made while that batch runs. Its r generations then count
-//! from the scan.
+//! A GPU would stand idle while the host waits for a scan and makes a plan. So the scan is started
+//! before the last batch of a plan, and the next plan is made while that batch runs. The new plan's
+//! r generations count from the scan.
 //!
-//! A tile that does not exist is just an empty one asleep. Waking it allocates it, and an empty
-//! tile that falls asleep is freed.
+//! An empty tile that is asleep is not stored. Waking such a tile allocates it, and an empty tile
+//! that falls asleep is freed.
 
 use std::mem;
 
@@ -24,16 +25,18 @@ use crate::backend::{ActivityScan, NO_TILE, Slot};
 use crate::geometry::tile::Extent;
 use crate::{Error, Result};
 
-/// The generations between scans when every tile is awake. They only look for tiles to sleep.
+/// How many generations a plan lasts if every tile of the board is awake. There is then no tile to
+/// wake, so a scan is needed only to find tiles that can sleep.
 const FULL_BOARD_REACH: u64 = 2048;
 
 #[derive(Clone, Default)]
 pub struct Schedule {
     /// For each slot, where its tile had live cells at the last scan.
     live: Vec<Extent>,
-    /// Edits since the plan was made.
+    /// The parts of tiles that have been edited since the plan was made.
     edits: Vec<(Slot, Extent)>,
-    /// The awake tiles' slots, sorted. Only these and edited tiles can differ between the buffers.
+    /// The awake tiles' slots, sorted. Only these tiles and edited ones can differ between the
+    /// backend's two buffers.
     awake: Vec<Slot>,
     /// The cells that each generation really computes, apart from a shard's rim.
     pub awake_cells: u64,
@@ -41,17 +44,22 @@ pub struct Schedule {
     pub is_at_border: bool,
     /// Scratch flags by slot for `within_reach`, kept so that a plan need not visit sleeping tiles.
     is_listed: Vec<bool>,
-    /// The `Tiles::version` for which the backend has `awake` as its jobs.
+    /// The value of `Tiles::version` when the backend was last given jobs. If the version has
+    /// changed, those jobs are stale.
     jobs_version: Option<u64>,
-    /// The plan holds for this many more generations, in passes of a multiple of `stride`.
+    /// The plan is valid for this many more generations.
     generations_left: u64,
+    /// The plan is valid only for passes whose length is a multiple of this, since a sleeping tile
+    /// may hold an oscillator.
     stride: u32,
-    /// The length of the last pass, if another as long would leave unchanged what that one did.
+    /// The number of generations in the last pass. `None` if that pass says nothing about the next,
+    /// as after a change of rule.
     last_pass: Option<u32>,
     /// Keeps all tiles awake for ever, to measure what the bookkeeping costs.
     pub never_sleeps: bool,
 }
 
+/// An activity scan that has been started, and the tiles that it covers.
 pub struct PendingScan {
     slots: Vec<Slot>,
     /// `None` if there are no slots.
@@ -70,7 +78,9 @@ impl Schedule {
         self.generations_left = 0;
     }
 
-    /// `repeatable` is false if the next pass of this length would apply different circuits.
+    /// Records that `passes` passes of `length` generations have run. `repeatable` is false if the
+    /// next such pass would apply different circuits, as it would after an odd length under some B0
+    /// rules.
     pub fn note_passes(&mut self, length: u32, passes: u64, repeatable: bool) {
         self.generations_left = self.generations_left.saturating_sub(u64::from(length) * passes);
         self.last_pass = repeatable.then_some(length);
@@ -85,7 +95,8 @@ impl Schedule {
         Ok(self.last_pass.filter(|_| is_idle).map(u64::from))
     }
 
-    /// Gives the backend its jobs, and says for how many passes of `length` they hold.
+    /// Makes a new plan if one is needed. Returns how many passes of `length` generations may run
+    /// next.
     pub fn prepare(&mut self, tiles: &mut Tiles, length: u32) -> Result<u64> {
         let holds =
             self.generations_left >= u64::from(length) && length.is_multiple_of(self.stride);
@@ -93,7 +104,7 @@ impl Schedule {
             self.generations_left = 0;
             self.plan(tiles, self.start_scan(tiles)?, length)?;
         }
-        // The plan's last batch must be short enough to have a scan before it.
+        // Stop short of the plan's last few passes, so that the next scan can start before them.
         let (length, lead) = (u64::from(length), lead(tiles));
         let passes = self.generations_left / length;
         Ok(if passes > lead / length { passes - lead / length } else { passes })
@@ -113,7 +124,7 @@ impl Schedule {
         is_due.then(|| self.start_scan(tiles)).transpose()
     }
 
-    /// Makes the next plan from a scan that is now `passes` old.
+    /// Makes the next plan from a scan that was started `passes` passes ago.
     pub fn plan_ahead(
         &mut self,
         tiles: &mut Tiles,
@@ -124,7 +135,8 @@ impl Schedule {
         self.generations_left = 0;
         match self.plan(tiles, scan, length) {
             Ok(()) => self.generations_left -= u64::from(length) * passes,
-            // The run may end here. If it goes on, `prepare` tries again and reports it.
+            // The run may end here, and so not need the new tiles. If it goes on, `prepare` tries
+            // again and reports the error.
             Err(Error::OutOfMemory { .. }) => {}
             Err(error) => return Err(error),
         }
@@ -182,7 +194,8 @@ impl Schedule {
         Ok(PendingScan { slots, result: result.transpose()? })
     }
 
-    /// Updates `live`, and returns every part of a tile that has changed.
+    /// Waits for the scan and updates `live`. Returns the parts of tiles that the last pass or an
+    /// edit changed.
     fn finish_scan(&mut self, tiles: &Tiles, scan: PendingScan) -> Result<Vec<(Slot, Extent)>> {
         let PendingScan { slots, result } = scan;
         self.live.resize(tiles.slot_limit(), Extent::default());
@@ -220,7 +233,8 @@ impl Schedule {
         Ok(())
     }
 
-    /// The tiles within `reach` of `parts`, in order: those with a slot, and those that have none.
+    /// The tiles within `reach` cells of `parts`, as two sorted lists: the slots of the tiles that
+    /// exist, and the keys of those that must be allocated.
     fn within_reach(
         &mut self,
         tiles: &Tiles,

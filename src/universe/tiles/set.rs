@@ -1,4 +1,5 @@
-//! Tiles on the host, on their way to or from a backend, another shard or a disk.
+//! A `TileSet` holds some tiles in main memory, on their way to or from a backend, another shard or
+//! a disk. This file also converts between tiles and `Cells`.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,10 +12,10 @@ use crate::backend::Placed;
 use crate::geometry::tile::{self, HALO, PlainRow, Row, TILE, TileRows};
 use crate::{Cells, Rect, Result};
 
-/// Keeps each transfer to a few megabytes.
+/// The maximum number of tiles in one transfer, which keeps it to a few megabytes.
 pub const TILES_AT_ONCE: usize = 512;
 
-/// A tile's planes, while they are drawn.
+/// A tile's planes while cells are drawn into them, before their rows are interleaved.
 type Canvas = Vec<[PlainRow; TILE as usize]>;
 
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
@@ -25,7 +26,7 @@ pub struct TileSet {
     pub tiles: Vec<TileRows>,
 }
 
-/// Tiles side by side in one row.
+/// A run of adjacent tiles in one row of the grid.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Run {
     pub first: Key,
@@ -33,6 +34,7 @@ pub struct Run {
 }
 
 impl Run {
+    /// Joins consecutive `keys` into runs.
     pub fn joining(keys: impl Iterator<Item = Key>) -> Vec<Self> {
         let mut runs: Vec<Self> = Vec::new();
         for key in keys {
@@ -54,7 +56,8 @@ impl Run {
 }
 
 impl TileSet {
-    /// Draws `cells`, moved by `dx` and `dy`, and hands them to `take` some rows of tiles at a time.
+    /// Converts `cells`, moved by `dx` and `dy`, into tiles. It calls `take` with at most
+    /// `TILES_AT_ONCE` tiles at a time.
     pub fn draw(
         grid: Grid,
         cells: &Cells,
@@ -120,7 +123,8 @@ impl TileSet {
         self.tiles.extend_from_slice(planes);
     }
 
-    /// The cells that `sets` have in `area`. Their tiles are distinct, and all touch it.
+    /// The cells of `sets` that lie in `area`. The tiles must be distinct, and must all touch
+    /// `area`.
     pub fn cells(sets: &[Self], grid: Grid, area: Rect) -> Result<Cells> {
         let tiles = sets.iter().flat_map(Self::iter);
         let mut parts: Vec<_> =
@@ -130,7 +134,8 @@ impl TileSet {
     }
 }
 
-/// A tile, and for each plane those of its rows and columns that lie in an area.
+/// A tile cut down to an area. Each plane has only the rows in the area, and the columns outside it
+/// are cleared.
 pub(super) type Clipped = (Placed, Vec<Vec<Row>>);
 
 pub(super) fn clip(tile: Placed, planes: &[TileRows], area: Rect) -> Clipped {

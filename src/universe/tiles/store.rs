@@ -1,6 +1,7 @@
-//! Which tiles exist, and in which of the backend's slots. An empty tile has none.
+//! Tracks which tiles exist and which of the backend's slots they are in, and resizes the backend's
+//! storage to fit them.
 //!
-//! A tile has a slot for each plane, side by side. The first of those slots identifies the tile.
+//! A tile takes consecutive slots, one for each plane. The first of them identifies the tile.
 
 use std::collections::BTreeSet;
 
@@ -26,11 +27,12 @@ pub struct Tiles {
     slots: FxHashMap<Key, Slot>,
     /// Each tile's key in order of slot, up to the last one in use. A free place has `None`.
     keys: Vec<Option<Key>>,
-    /// The gaps in `keys`. Filling the lowest first lets the storage shrink.
+    /// The free places in `keys`. The lowest is reused first, so that the storage can shrink.
     gaps: BTreeSet<usize>,
     /// How many tiles the backend has room for.
     capacity: u64,
-    /// Changes whenever a tile comes or goes, or the storage moves.
+    /// Increases whenever a tile is added or removed or the storage is resized, which makes the
+    /// backend's jobs stale.
     pub version: u64,
 }
 
@@ -100,7 +102,8 @@ impl Tiles {
         if has_slots { Ok(()) } else { Err(Error::OutOfMemory { needed, limit: None }) }
     }
 
-    /// Gives slots to `keys`, which are distinct and have none yet: to all of them or to none.
+    /// Allocates a tile for each of `keys`, which must be distinct and have no tile yet. If this
+    /// fails, it has allocated none.
     pub fn add(&mut self, keys: &[Key]) -> Result<()> {
         let needed = self.count() + keys.len() as u64;
         if needed > self.capacity {
@@ -133,7 +136,7 @@ impl Tiles {
         self.resize(0)
     }
 
-    /// Hands memory back if most of it lies unused.
+    /// Shrinks the storage if at most a quarter of it is in use.
     pub fn trim(&mut self) -> Result<()> {
         let enough = (self.keys.len() as u64 * 2).max(MIN_SLOTS);
         if enough * 2 > self.capacity {
@@ -150,7 +153,8 @@ impl Tiles {
         self.backend.memory_for(tiles) + if is_shard { tiles * BOOKKEEPING_BYTES } else { 0 }
     }
 
-    /// Takes extra room if it can, so that a growing pattern is not copied at every step.
+    /// Makes room for `needed` tiles, and for more if memory allows, so that a growing pattern is
+    /// not copied at every step.
     fn grow(&mut self, needed: u64) -> Result<()> {
         self.check_room(needed)?;
         for extra in [self.capacity / 2, self.capacity / 16] {

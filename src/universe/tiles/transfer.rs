@@ -1,5 +1,5 @@
-//! What a shard needs beyond an ordinary board: whole tiles in and out, and steps that cannot fail
-//! for want of memory.
+//! The extra methods that a *shard*, one part of a split board, needs. They export and import whole
+//! tiles, and allocate memory before a step, so that no shard fails after the others have advanced.
 
 use std::ops::Range;
 
@@ -38,7 +38,8 @@ impl TileUniverse {
         Ok(set)
     }
 
-    /// Replaces the rim's cells. If it fails, the shard's own cells are as they were.
+    /// Replaces the *rim*, this shard's copy of its neighbours' cells. If this fails, the shard's
+    /// own cells are unchanged.
     pub fn replace_rim(&mut self, sets: &[TileSet]) -> Result<()> {
         let grid = self.tiles.grid;
         let keys = sets.iter().flat_map(|set| &set.keys);

@@ -1,8 +1,10 @@
-//! Tries each kernel on a few tiles, against the CPU engine, before it touches a board.
+//! Tests each kernel before its first use on a board. Such a *trial* runs the kernel on a few
+//! tiles, and compares the result with the CPU backend's.
 //!
-//! That catches a driver that compiles a kernel wrongly. It also catches a kernel that shuffles, but
-//! whose workgroup is not exactly one subgroup. DirectX 12 can misreport the number of lanes, and
-//! compilers may choose it shader by shader, so only running the very kernel tells.
+//! That catches a driver that compiles a kernel wrongly. It also catches a kernel that uses
+//! subgroup shuffles when its workgroup is not exactly one subgroup. DirectX 12 can misreport the
+//! size of a subgroup, and a compiler may choose a different size for each shader, so the only sure
+//! test is to run that very kernel.
 
 mod others;
 mod steps;

@@ -1,4 +1,4 @@
-//! The trials of the kernels that edit cells and that look at them.
+//! The trials of the kernels that do not step cells: painting, the activity scan and the tally.
 
 use std::ops::Range;
 
@@ -24,7 +24,8 @@ pub fn paint_agrees(setup: &GpuSetup) -> Result<bool> {
     let (seed, threshold) = (Seed::new(1), soup_threshold(0.4));
     let states = Brush::SoupStates { seed, threshold, states: 7, plane: 2 };
     let brushes = [Brush::Soup { seed, threshold }, states, Brush::Set, Brush::Flip, Brush::Clear];
-    // Each brush covers less than the one before, so that some of every brush's work is left.
+    // Each brush covers a smaller area than the one before, so that some of every brush's cells
+    // remain to be compared.
     for (brush, inset) in brushes.into_iter().zip((0..).step_by(19)) {
         let patch = [patch(inset..RAGGED.width - inset, inset..RAGGED.height - inset)];
         gpu.paint(&patch, brush)?;
@@ -35,7 +36,8 @@ pub fn paint_agrees(setup: &GpuSetup) -> Result<bool> {
 
 pub fn scan_agrees(setup: &GpuSetup) -> Result<bool> {
     let (mut gpu, _) = backends(setup, Rule::default(), Edge::Torus, 1)?;
-    // The cells lie far apart, alone or one above another, so that overlooking any of them shows.
+    // The cells lie far apart, alone or one above another, so that the result is wrong if the scan
+    // misses any of them.
     let singles = (0..13).map(|index| (17 * index + 2, 230 - 19 * index));
     let cells = Vec::from_iter(singles.chain([(230, 41), (230, 42)]));
     let (live, changed) = (&cells[..], &cells[6..]);

@@ -10,6 +10,7 @@ use crate::{Edge, Result, Rule};
 /// The density of each test tile's soup. Few rules kill every cell of all three.
 const DENSITIES: [f64; 3] = [0.15, 0.7, 0.4];
 
+/// Whether `shader` and the CPU backend get the same cells from three tiles of soup.
 pub fn agree(setup: &GpuSetup, shader: Shader, rule: Rule) -> Result<bool> {
     let (edge, is_ragged) = match shader {
         Shader::Step(variant) => (variant.edge, variant.ragged),

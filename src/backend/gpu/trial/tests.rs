@@ -3,7 +3,8 @@ use crate::rule::tree::matcher::PAIRS;
 use crate::testing::{rule, size};
 use crate::{Board, Edge, Engine, Result, Search, Symmetry};
 
-/// On a device of its own, whose compiler takes one piece of WGSL for another.
+/// An engine on a newly opened device, which replaces the WGSL text `right` with `wrong` in every
+/// shader that it compiles.
 fn with_faulty_driver(right: &'static str, wrong: &'static str) -> Engine {
     let gpu = Gpu::find(None).unwrap();
     gpu.kernels.miscompilation.set((right, wrong)).unwrap();
