@@ -178,11 +178,11 @@ impl Passes {
     /// The range of generations for each pass. Only its length, and whether it starts at an odd
     /// number, are meaningful.
     ///
-    /// For a kernel with a deeper halo, full passes are joined into one of up to `longest`
+    /// For a kernel with a deeper halo, full passes are joined into one of up to `max_length`
     /// generations. The last pass is never joined, because an activity scan must report the changes
     /// of exactly one pass.
-    fn passes(self, longest: u32) -> impl Iterator<Item = Range<u32>> {
-        let max_joined = if self.generations == HALO { (longest / HALO).max(1) } else { 1 };
+    fn passes(self, max_length: u32) -> impl Iterator<Item = Range<u32>> {
+        let max_joined = if self.generations == HALO { (max_length / HALO).max(1) } else { 1 };
         let (mut left, mut start) = (self.passes, (self.first_generation % 2) as u32);
         std::iter::from_fn(move || {
             let joined = left.checked_sub(1)?.clamp(1, max_joined);
@@ -298,8 +298,8 @@ mod tests {
 
     #[test]
     fn only_whole_passes_are_joined_and_never_the_last() {
-        let passes = |passes, generations, longest| -> Vec<Range<u32>> {
-            Passes { passes, generations, first_generation: 7 }.passes(longest).collect()
+        let passes = |passes, generations, max_length| -> Vec<Range<u32>> {
+            Passes { passes, generations, first_generation: 7 }.passes(max_length).collect()
         };
         assert_eq!(passes(12, 8, 64), [1..65, 1..25, 1..9]);
         assert_eq!(passes(4, 8, 20), [1..17, 1..9, 1..9]);

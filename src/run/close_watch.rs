@@ -6,17 +6,17 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::sampling::{Effort, Sampling};
+use super::sampling::{SampleRate, Sampling};
 use crate::board::Overview;
 use crate::board::repeats::{SeenStates, Watch};
 use crate::platform::clock::Duration;
 use crate::{Board, Result};
 
 /// A board of at most this many tiles is cheap to hash, so it is sampled densely.
-const FEW_TILES: u64 = 16;
+const MAX_TILES_SAMPLED_DENSELY: u64 = 16;
 /// A board of more tiles than this is not hashed while its population is falling. A hash costs as
 /// much as about 25 generations, and more on a fresh soup.
-const MANY_TILES: u64 = 400;
+const MAX_TILES_ALWAYS_HASHED: u64 = 400;
 
 pub struct CloseWatch {
     first_generation: u64,
@@ -39,7 +39,7 @@ impl CloseWatch {
     pub fn new(board: &Board) -> Result<Self> {
         let mut watch = Self {
             first_generation: board.generation(),
-            sampling: Sampling::new(effort_for(board)),
+            sampling: Sampling::new(rate_for(board)),
             next_look: 0,
             samples: SeenStates::default(),
             populations: FxHashSet::default(),
@@ -59,7 +59,7 @@ impl CloseWatch {
     /// Whether hashing is suspended, because the board is large and its population is still
     /// falling.
     pub fn is_skipping(&self, board: &Board) -> bool {
-        board.tile_count() > MANY_TILES && self.is_dying_down
+        board.tile_count() > MAX_TILES_ALWAYS_HASHED && self.is_dying_down
     }
 
     /// Takes an extra sample now, because a short cycle may have begun since the last one.
@@ -80,7 +80,7 @@ impl CloseWatch {
         self.is_dying_down = population < lowest - lowest / 128;
         let is_first = self.lowest_population.replace(lowest.min(population)).is_none();
         // Whether the board will die down is not known at the first sample.
-        if board.tile_count() > MANY_TILES && (is_first || self.is_dying_down) {
+        if board.tile_count() > MAX_TILES_ALWAYS_HASHED && (is_first || self.is_dying_down) {
             return Ok(None);
         }
         self.populations.insert(population);
@@ -124,12 +124,16 @@ impl Watch for CloseWatch {
         } else if !self.sampling.is_sample(elapsed) {
             return self.look_up(board);
         }
-        let (distance, effort) = (self.take_sample(board)?, effort_for(board));
-        self.sampling.plan(elapsed, effort, effort == Effort::Generous || !self.is_dying_down);
+        let (distance, rate) = (self.take_sample(board)?, rate_for(board));
+        self.sampling.plan(elapsed, rate, rate == SampleRate::Dense || !self.is_dying_down);
         Ok(distance)
     }
 }
 
-fn effort_for(board: &Board) -> Effort {
-    if board.tile_count() <= FEW_TILES { Effort::Generous } else { Effort::Thrifty }
+fn rate_for(board: &Board) -> SampleRate {
+    if board.tile_count() <= MAX_TILES_SAMPLED_DENSELY {
+        SampleRate::Dense
+    } else {
+        SampleRate::Sparse
+    }
 }

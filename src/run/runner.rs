@@ -48,28 +48,30 @@ impl<'a> Runner<'a> {
         mut between_batches: impl FnMut(&Board) -> Result<u64, E>,
     ) -> Result<Option<u64>, E> {
         loop {
-            let most = between_batches(self.board)?;
+            let max_generations = between_batches(self.board)?;
             let left = target.saturating_sub(self.board.generation());
             if left == 0 {
                 return Ok(None);
             }
-            if let Some(distance) = self.batch(most.min(left))? {
+            if let Some(distance) = self.batch(max_generations.min(left))? {
                 return Ok(Some(distance));
             }
         }
     }
 
-    /// Runs one short batch of at most `most` generations, and returns the watch's result, as `run`
+    /// Runs one short batch of up to `max_generations`, and returns the watch's result, as `run`
     /// does. A long step, such as HashLife's, may not finish in one batch. The board then stays at
     /// its generation, and the next batch resumes the step.
-    pub fn batch(&mut self, most: u64) -> Result<Option<u64>> {
+    pub fn batch(&mut self, max_generations: u64) -> Result<Option<u64>> {
         let Self { board, control, watch, destination } = self;
         control.give_way()?;
-        board.generation_after(most)?;
-        let most = watch.as_mut().map_or(most, |watch| most.min(watch.max_batch(board)));
+        board.generation_after(max_generations)?;
+        let max_generations = watch
+            .as_mut()
+            .map_or(max_generations, |watch| max_generations.min(watch.max_batch(board)));
         let started = Instant::now();
-        if most > 0 {
-            board.advance_batch(most, *destination)?;
+        if max_generations > 0 {
+            board.advance_batch(max_generations, *destination)?;
         }
         watch.as_mut().map_or(Ok(None), |watch| watch.after_batch(board, started.elapsed()))
     }

@@ -15,23 +15,23 @@ const SPACINGS: [u64; 6] = [1, 2, 4, 8, 24, 120];
 
 /// How often a board can be hashed without slowing it much.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
+pub enum SampleRate {
     /// The board is so small that thousands of hashes go unnoticed.
-    Generous,
+    Dense,
     /// The board is large enough that hashing takes a noticeable part of the run's time.
-    Thrifty,
+    Sparse,
 }
 
 /// The schedule of samples and bursts. Generations are counted from the start of the watch.
 pub struct Sampling {
     spacing: u64,
-    scan_end: u64,
-    last_scan: u64,
+    burst_end: u64,
+    last_burst: u64,
 }
 
 impl Sampling {
-    pub fn new(effort: Effort) -> Self {
-        Self { spacing: spacing_at(0, effort), scan_end: 0, last_scan: 0 }
+    pub fn new(rate: SampleRate) -> Self {
+        Self { spacing: spacing_at(0, rate), burst_end: 0, last_burst: 0 }
     }
 
     /// No two samples so far are further apart than this.
@@ -41,7 +41,7 @@ impl Sampling {
 
     /// The number of generations until the board must next be looked at. During a burst, that is 1.
     pub fn until_next_look(&self, elapsed: u64) -> u64 {
-        if elapsed < self.scan_end { 1 } else { self.spacing - elapsed % self.spacing }
+        if elapsed < self.burst_end { 1 } else { self.spacing - elapsed % self.spacing }
     }
 
     pub fn is_sample(&self, elapsed: u64) -> bool {
@@ -50,38 +50,38 @@ impl Sampling {
 
     /// After the sample at `elapsed`, updates the spacing, and starts a burst if one is due and
     /// `may_burst` is true.
-    pub fn plan(&mut self, elapsed: u64, effort: Effort, may_scan: bool) {
-        self.spacing = self.spacing.max(spacing_at(elapsed, effort));
-        let between_scans = match effort {
-            Effort::Generous => self.last_scan / 8,
-            Effort::Thrifty => self.last_scan,
+    pub fn plan(&mut self, elapsed: u64, rate: SampleRate, may_burst: bool) {
+        self.spacing = self.spacing.max(spacing_at(elapsed, rate));
+        let between_bursts = match rate {
+            SampleRate::Dense => self.last_burst / 8,
+            SampleRate::Sparse => self.last_burst,
         };
-        if may_scan && elapsed - self.last_scan >= between_scans.max(2 * self.spacing) {
-            (self.last_scan, self.scan_end) = (elapsed, elapsed.saturating_add(self.spacing));
+        if may_burst && elapsed - self.last_burst >= between_bursts.max(2 * self.spacing) {
+            (self.last_burst, self.burst_end) = (elapsed, elapsed.saturating_add(self.spacing));
         }
     }
 }
 
-fn spacing_at(elapsed: u64, effort: Effort) -> u64 {
-    let most = match effort {
-        Effort::Generous => (2 * elapsed.isqrt()).min(elapsed / 512),
-        Effort::Thrifty if elapsed < 240 => 24,
-        Effort::Thrifty => (2 * elapsed.isqrt()).max(120),
+fn spacing_at(elapsed: u64, rate: SampleRate) -> u64 {
+    let limit = match rate {
+        SampleRate::Dense => (2 * elapsed.isqrt()).min(elapsed / 512),
+        SampleRate::Sparse if elapsed < 240 => 24,
+        SampleRate::Sparse => (2 * elapsed.isqrt()).max(120),
     };
     let doubled = (1..).map(|doublings| SPACINGS[SPACINGS.len() - 1] << doublings);
-    SPACINGS.into_iter().chain(doubled).take_while(|&spacing| spacing <= most).last().unwrap_or(1)
+    SPACINGS.into_iter().chain(doubled).take_while(|&spacing| spacing <= limit).last().unwrap_or(1)
 }
 
 #[cfg(test)]
 mod tests {
     use rustc_hash::FxHashSet;
 
-    use super::{Effort, Sampling};
+    use super::{SampleRate, Sampling};
 
     /// The generation at which a cycle is noticed, and how many hashes that takes.
-    fn notice(onset: u64, period: u64, effort: Effort) -> (u64, u64) {
+    fn notice(onset: u64, period: u64, rate: SampleRate) -> (u64, u64) {
         let state = |elapsed: u64| elapsed.min(onset) + elapsed.saturating_sub(onset) % period;
-        let (mut sampling, mut samples) = (Sampling::new(effort), FxHashSet::from_iter([0]));
+        let (mut sampling, mut samples) = (Sampling::new(rate), FxHashSet::from_iter([0]));
         let (mut elapsed, mut hashes) = (0, 0);
         loop {
             elapsed += sampling.until_next_look(elapsed);
@@ -91,7 +91,7 @@ mod tests {
             }
             if sampling.is_sample(elapsed) {
                 samples.insert(state(elapsed));
-                sampling.plan(elapsed, effort, true);
+                sampling.plan(elapsed, rate, true);
             }
         }
     }
@@ -106,18 +106,18 @@ mod tests {
         let long: Vec<_> = (0..400).map(|_| (number(22), 1 + number(22))).collect();
         for (onset, period) in (1..2100).map(|period| (0, period)).chain(long) {
             let closed = onset + period;
-            let (noticed, _) = notice(onset, period, Effort::Generous);
+            let (noticed, _) = notice(onset, period, SampleRate::Dense);
             assert!(noticed <= closed + closed / 7, "{period} from {onset}: {noticed}");
-            let (noticed, _) = notice(onset, period, Effort::Thrifty);
+            let (noticed, _) = notice(onset, period, SampleRate::Sparse);
             assert!(noticed <= 2 * closed + closed / 8 + 360, "{period} from {onset}: {noticed}");
         }
     }
 
     #[test]
     fn hashes_become_a_small_part_of_a_long_run() {
-        for (effort, most) in [(Effort::Generous, 1_000_000), (Effort::Thrifty, 200_000)] {
-            let (_, hashes) = notice(100_000_000, 1, effort);
-            assert!(hashes < most, "{effort:?}: {hashes}");
+        for (rate, limit) in [(SampleRate::Dense, 1_000_000), (SampleRate::Sparse, 200_000)] {
+            let (_, hashes) = notice(100_000_000, 1, rate);
+            assert!(hashes < limit, "{rate:?}: {hashes}");
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::app::workbench::{MIN_WINDOW_SIZE, Workbench};
 use crate::backend::gpu::{Gpu, adapter};
 
 /// How long to wait before trying again to draw a frame that had to be skipped.
-const RETRY: Duration = Duration::from_millis(50);
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 /// Which adapters the window may be drawn with, and how many of them have been tried.
 pub struct Adapters {
@@ -101,7 +101,7 @@ impl Display {
                 Ok((gpu, painter, wgpu::SurfaceConfiguration { format, ..usual }))
             })?;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let largest_texture = gpu.device.limits().max_texture_dimension_2d as usize;
+        let max_texture_side = gpu.device.limits().max_texture_dimension_2d as usize;
         let scale = window.scale_factor() as f32;
         Ok(Self {
             input: egui_winit::State::new(
@@ -110,7 +110,7 @@ impl Display {
                 &window,
                 Some(scale),
                 None,
-                Some(largest_texture),
+                Some(max_texture_side),
             ),
             painter,
             gpu,
@@ -137,7 +137,7 @@ impl Display {
         let gpu = self.gpu.clone();
         let turn = (gpu.info.backend == wgpu::Backend::Gl).then(|| gpu.trials.try_block_trials());
         if matches!(turn, Some(None)) {
-            context.request_repaint_after(RETRY);
+            context.request_repaint_after(RETRY_DELAY);
             return Ok(());
         }
         if let Some(action) = workbench.model.wants_clipboard.take() {
@@ -164,9 +164,9 @@ impl Display {
 
     /// Returns the surface's next texture, or `None` if this frame has to be skipped.
     fn next_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let largest = self.gpu.device.limits().max_texture_dimension_2d;
+        let max_side = self.gpu.device.limits().max_texture_dimension_2d;
         let size = self.window.inner_size();
-        let (width, height) = (size.width.min(largest), size.height.min(largest));
+        let (width, height) = (size.width.min(max_side), size.height.min(max_side));
         if width == 0 || height == 0 {
             return Ok(None);
         }
@@ -192,7 +192,7 @@ impl Display {
             CurrentSurfaceTexture::Outdated => self.is_configured = false,
             CurrentSurfaceTexture::Validation => {
                 self.is_configured = false;
-                self.input.egui_ctx().request_repaint_after(RETRY);
+                self.input.egui_ctx().request_repaint_after(RETRY_DELAY);
                 return Ok(None);
             }
             CurrentSurfaceTexture::Lost => {

@@ -33,7 +33,7 @@ pub type Lives = FxHashMap<Slot, Box<Plane>>;
 
 /// A circuit of adders counts a whole tile in about the time that running sums take for this many
 /// rows. So adders are used if the average tile has more active rows than this.
-const ROWS_WORTH_ADDERS: usize = 64;
+const MAX_ROWS_FOR_SUMS: usize = 64;
 
 #[derive(Clone)]
 pub struct Stepper {
@@ -91,7 +91,7 @@ impl Stepper {
             targets += region.targets.len();
         }
         let lives = |&(region, area): &(&Region, _)| sums.lives(region, area, tiles);
-        if kernel.has_adders() && rows > targets * ROWS_WORTH_ADDERS {
+        if kernel.has_adders() && rows > targets * MAX_ROWS_FOR_SUMS {
             None
         } else if rows <= TILE_ROWS {
             Some(active.iter().flat_map(lives).collect())

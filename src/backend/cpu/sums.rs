@@ -135,9 +135,10 @@ impl Sums {
         bitmap: &Bitmap,
     ) -> Vec<(Slot, Box<Plane>)> {
         let mut prefixes = Prefixes::new(bitmap.row_words, self.rule.range as usize);
-        let (mut results, mut above) = (Vec::new(), Vec::<Running<T>>::new());
+        let (mut results, mut above) = (Vec::new(), Vec::<RunningCounts<T>>::new());
         for band in targets.chunk_by(|a, b| a.y == b.y) {
-            let mut columns = Vec::from_iter(band.iter().map(|&tile| Running::below(&above, tile)));
+            let mut columns =
+                Vec::from_iter(band.iter().map(|&tile| RunningCounts::below(&above, tile)));
             let [_, lines] = band[0].part_in(stepped);
             for y in lines {
                 let row = (band[0].y + y as i32) as usize;
@@ -154,8 +155,8 @@ impl Sums {
                     prefixes.add(stretches, left_of(&column.tile), row, counts);
                     let alive = bitmap.read(left_of(&column.tile), row);
                     let (born, survives) = (
-                        among(simd, counts, &self.rule.births),
-                        among(simd, counts, &self.rule.survivals),
+                        positions_with_count(simd, counts, &self.rule.births),
+                        positions_with_count(simd, counts, &self.rule.survivals),
                     );
                     column.lives[(HALO + y) as usize] =
                         array::from_fn(|at| born[at] & !alive[at] | survives[at] & alive[at]);
@@ -195,7 +196,7 @@ impl Bitmap {
 
 /// The running counts of one tile, and the rows of its result so far.
 #[repr(C, align(64))]
-struct Running<T> {
+struct RunningCounts<T> {
     /// The count of live neighbours at each position of the row that was stepped last.
     counts: [T; POSITIONS],
     has_counts: bool,
@@ -203,7 +204,7 @@ struct Running<T> {
     tile: Placed,
 }
 
-impl<T: Count> Running<T> {
+impl<T: Count> RunningCounts<T> {
     /// Starts counting `tile`. If the tile directly above it is in `above`, the counts continue
     /// from that tile's last row.
     fn below(above: &[Self], tile: Placed) -> Self {
@@ -281,7 +282,11 @@ impl Prefixes {
 
 /// A row with a bit set at each position whose count is one of `wanted`.
 #[inline(always)]
-fn among<S: Simd, T: Count>(simd: S, counts: &[T; POSITIONS], wanted: &Counts) -> PlainRow {
+fn positions_with_count<S: Simd, T: Count>(
+    simd: S,
+    counts: &[T; POSITIONS],
+    wanted: &Counts,
+) -> PlainRow {
     let mut row = PlainRow::default();
     for wanted in wanted {
         for (word, counts) in row.iter_mut().zip(counts.as_chunks().0) {

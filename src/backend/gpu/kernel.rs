@@ -11,7 +11,7 @@ use super::shader::Shader;
 
 /// If the cache has more kernels than this, it drops all those that were compiled for a particular
 /// rule.
-const MAX_KEPT: usize = 64;
+const MAX_CACHED_KERNELS: usize = 64;
 
 #[derive(Clone)]
 pub struct ComputeKernel {
@@ -37,7 +37,7 @@ impl Kernels {
     /// run-time checks on indices and loops.
     pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKernel {
         let mut kernels = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-        if kernels.len() > MAX_KEPT {
+        if kernels.len() > MAX_CACHED_KERNELS {
             kernels.retain(|(shader, _), _| {
                 !matches!(
                     shader,

@@ -57,14 +57,14 @@ pub use kernel_shape::KernelShape;
 use lookups::Lookups;
 use pace::{Pace, TILE_ACCESS};
 use records::{PaintSettings, Pass, TallySettings, TileEdit, Totals};
-use setup::FEW_TILES;
+use setup::MIN_TILES_OF_LARGE_BOARD;
 pub use setup::{GpuSetup, Profile};
 use shader::{Shader, StepVariant};
-use stream::{Bound, STORAGE, Stream};
+use stream::{BoundKernel, STORAGE, Stream};
 use sums::Sums;
 
 /// The cost of computing a key for every cell of a tile, in the units of `TILE_ACCESS`.
-const KEYED_ACCESS: u32 = 8 * TILE_ACCESS;
+const TILE_KEYS_COST: u32 = 8 * TILE_ACCESS;
 
 pub struct GpuBackend {
     setup: GpuSetup,
@@ -76,7 +76,7 @@ pub struct GpuBackend {
     method: Method,
     /// How much longer to step with the first circuits that were found for the rule, before
     /// searching for smaller ones and compiling a second kernel.
-    time_on_quick_circuits: Duration,
+    time_before_optimising: Duration,
     /// Whether this backend exists only to test a kernel, and so may run kernels that have not been
     /// tested.
     is_on_trial: bool,
@@ -94,7 +94,7 @@ enum Method {
 
 /// For each group of jobs, the kernels that copy in its *ghosts* (its neighbours from other banks),
 /// and the kernel that steps it.
-type PassKernels = Vec<(Vec<Bound>, Bound)>;
+type PassKernels = Vec<(Vec<BoundKernel>, BoundKernel)>;
 
 impl GpuBackend {
     pub fn new(setup: GpuSetup, rule: Rule, edge: Edge) -> Result<Self> {
@@ -111,7 +111,7 @@ impl GpuBackend {
             edge,
             method,
             is_on_trial: false,
-            time_on_quick_circuits: time_on_quick_circuits(&setup, rule),
+            time_before_optimising: time_before_optimising(&setup, rule),
             banks: setup.banks_for(rule),
             stream: Stream::new(setup.gpu.clone(), setup.checked)?.into(),
             jobs: JobLists::default(),
@@ -152,8 +152,8 @@ impl GpuBackend {
             quarters: false,
             ragged: self.jobs.ragged,
             skips_branches: self.setup.profile.skips_branches,
-            is_optimised: self.time_on_quick_circuits.is_zero()
-                || u64::from(self.jobs.count) >= FEW_TILES,
+            is_optimised: self.time_before_optimising.is_zero()
+                || u64::from(self.jobs.count) >= MIN_TILES_OF_LARGE_BOARD,
         };
         if self.is_quartered() { by_tiles.by_quarters() } else { by_tiles }
     }
@@ -198,12 +198,12 @@ impl GpuBackend {
     /// Runs `batch` with `shader`, which must be one that steps a tile from its eight neighbours.
     fn run(&mut self, shader: Shader, batch: Passes) -> Result<()> {
         let mut kernels_by_direction: [Option<PassKernels>; 2] = [None, None];
-        let (windows_per_job, longest) = match (shader, &self.method) {
+        let (windows_per_job, max_length) = match (shader, &self.method) {
             (Shader::Step(variant), _) if variant.quarters => (4, self.jobs.max_halo),
             (_, Method::Lookups(lookups)) => (lookups.windows_per_job, 1),
             _ => (1, HALO),
         };
-        for (pass, range) in batch.passes(longest).enumerate() {
+        for (pass, range) in batch.passes(max_length).enumerate() {
             let (parity, generations) = (range.start, range.len() as u32);
             let kernels =
                 kernels_by_direction[pass % 2].get_or_insert_with(|| self.bind_pass(shader));
@@ -246,9 +246,9 @@ impl GpuBackend {
 /// How long a small board runs before its rule's circuits are optimised. Optimising needs a search
 /// and a second kernel, so the wait is about as long as those take, and a short run never pays for
 /// them. It is zero if the optimised circuits are cached.
-fn time_on_quick_circuits(setup: &GpuSetup, rule: Rule) -> Duration {
+fn time_before_optimising(setup: &GpuSetup, rule: Rule) -> Duration {
     let is_known = |&table| circuits::known(table, setup.shape.instructions).is_some();
-    let waits = setup.starts_quickly && !rule.two_state_tables().iter().flatten().all(is_known);
+    let waits = setup.defers_optimising && !rule.two_state_tables().iter().flatten().all(is_known);
     Duration::from_secs(waits.into())
 }
 
@@ -275,7 +275,7 @@ impl Backend for GpuBackend {
 
     fn set_rule(&mut self, rule: Rule) {
         self.rule = rule;
-        self.time_on_quick_circuits = time_on_quick_circuits(&self.setup, rule);
+        self.time_before_optimising = time_before_optimising(&self.setup, rule);
         self.stream().pace = Pace::default();
     }
 
@@ -336,7 +336,7 @@ impl Backend for GpuBackend {
             return self.stream().flush();
         }
         self.run(shader, batch)?;
-        self.time_on_quick_circuits = self.time_on_quick_circuits.saturating_sub(started.elapsed());
+        self.time_before_optimising = self.time_before_optimising.saturating_sub(started.elapsed());
         Ok(())
     }
 
@@ -374,7 +374,7 @@ impl Backend for GpuBackend {
             rows.extend(cells.iter().map(|row| [0, 2, 4, 6, 1, 3, 5, 7].map(|word| row[word])));
         }
         let is_soup = matches!(brush, Brush::Soup { .. } | Brush::SoupStates { .. });
-        let work = if is_soup { KEYED_ACCESS } else { TILE_ACCESS };
+        let work = if is_soup { TILE_KEYS_COST } else { TILE_ACCESS };
         let painting = |first_edit| PaintSettings::new(first_edit, brush);
 
         let mut stream = self.stream();
@@ -402,7 +402,7 @@ impl Backend for GpuBackend {
         self.try_first(Shader::Tally)?;
         let mut stream = self.stream();
         let totals = stream.upload("totals", &[Totals::empty()])?;
-        let work = if with_hash { KEYED_ACCESS } else { TILE_ACCESS };
+        let work = if with_hash { TILE_KEYS_COST } else { TILE_ACCESS };
         let [with_hash, only_odd] = [with_hash, only_odd].map(u32::from);
         let tallying = |first_tile| TallySettings { first_tile, with_hash, only_odd };
         for (cells, tiles) in self.buffers_holding(tiles) {

@@ -8,7 +8,7 @@ use crate::Rule;
 
 /// With at least this many awake tiles, a board counts as large. It then uses the kernel shape for
 /// large boards, and optimised circuits from the start.
-pub const FEW_TILES: u64 = 512;
+pub const MIN_TILES_OF_LARGE_BOARD: u64 = 512;
 
 /// An open GPU, and the settings with which boards run on it.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub struct GpuSetup {
     pub checked: bool,
     /// Whether a small board may start with the first circuits found for its rule, and optimise
     /// them only if the run goes on.
-    pub starts_quickly: bool,
+    pub defers_optimising: bool,
 }
 
 /// What differs between a real GPU and a software adapter. Any adapter can run either profile.
@@ -68,7 +68,7 @@ impl GpuSetup {
             profile: Profile::default_for(&gpu),
             tiles_per_bank: Banks::largest(&gpu, 1),
             checked: false,
-            starts_quickly: true,
+            defers_optimising: true,
             gpu,
         }
     }
@@ -77,7 +77,13 @@ impl GpuSetup {
     /// steps whole tiles, and uses optimised circuits.
     pub fn with_only(&self, shape: KernelShape) -> Self {
         let profile = Profile { max_quartered_tiles: 0, ..self.profile };
-        Self { shape, shape_for_few_tiles: shape, profile, starts_quickly: false, ..self.clone() }
+        Self {
+            shape,
+            shape_for_few_tiles: shape,
+            profile,
+            defers_optimising: false,
+            ..self.clone()
+        }
     }
 
     /// A setup that uses the kernel which a board of `tiles` awake tiles would get, even when fewer
@@ -105,6 +111,6 @@ impl GpuSetup {
     }
 
     pub fn shape_for(&self, tiles: u64) -> KernelShape {
-        if tiles < FEW_TILES { self.shape_for_few_tiles } else { self.shape }
+        if tiles < MIN_TILES_OF_LARGE_BOARD { self.shape_for_few_tiles } else { self.shape }
     }
 }

@@ -32,7 +32,7 @@ pub const STORAGE: BufferUsages =
 
 /// A kernel with its buffers bound, ready to dispatch.
 #[derive(Clone)]
-pub struct Bound {
+pub struct BoundKernel {
     pipeline: wgpu::ComputePipeline,
     buffers: wgpu::BindGroup,
 }
@@ -54,7 +54,7 @@ pub struct Stream {
     pub pace: Pace,
     uniforms: wgpu::Buffer,
     /// The dispatches for the next submission, each with its number of workgroups.
-    dispatches: Vec<(Bound, u32)>,
+    dispatches: Vec<(BoundKernel, u32)>,
     uniform_bytes: Vec<u8>,
     work: u32,
     staged_bytes: usize,
@@ -92,20 +92,20 @@ impl Stream {
         self.gpu.upload(label, items, STORAGE)
     }
 
-    pub fn bind(&self, shader: Shader, storage: &[&wgpu::Buffer]) -> Bound {
+    pub fn bind(&self, shader: Shader, storage: &[&wgpu::Buffer]) -> BoundKernel {
         let kernel = self.gpu.kernels.get(&self.gpu.device, shader, self.checked);
         let uniform = self.uniforms.slice(..UNIFORM_STRIDE as u64);
         let uniform = uniform.try_into().expect("the slice is not empty");
         let storage = storage.iter().map(|buffer| buffer.as_entire_binding());
         let buffers = self.gpu.bind_group(&kernel.layout, [uniform].into_iter().chain(storage));
-        Bound { pipeline: kernel.pipeline, buffers }
+        BoundKernel { pipeline: kernel.pipeline, buffers }
     }
 
     /// Runs one workgroup for each of `items`, in as many dispatches and submissions as it takes.
     /// `uniform` is given each dispatch's first item. The last dispatches may wait for `flush`.
     pub fn dispatch<U: Pod>(
         &mut self,
-        bound: &Bound,
+        bound: &BoundKernel,
         mut items: Range<u32>,
         work_per_item: u32,
         uniform: impl Fn(u32) -> U,
@@ -164,12 +164,12 @@ impl Stream {
         let Some(InFlight { index, work, started }) = self.in_flight.take() else {
             return self.gpu.check();
         };
-        let arrived = started.elapsed();
+        let before_wait = started.elapsed();
         self.gpu.wait_for(index)?;
         // If the work may have ended long before this wait began, `took` is only an upper bound.
         // That is useful only if it is under the target.
         let took = self.gpu.screen_waits.work_time(started, Instant::now());
-        if work > 0 && (took > arrived * 2 || took < Pace::TARGET) {
+        if work > 0 && (took > before_wait * 2 || took < Pace::TARGET) {
             self.pace.observe(work, took);
         }
         Ok(())

@@ -313,7 +313,8 @@ fn lists_of_tiles_may_be_longer_than_a_binding() {
     let binding = 256 << 10;
     let limits = wgpu::Limits { max_storage_buffer_binding_size: binding, ..Default::default() };
     let cramped = Engine::on_gpu(plain_device(wgpu::Backends::all(), limits));
-    // A scan's result is the smallest record that there is one of for each tile.
+    // An `Activity` is the smallest record that is kept for each tile, so with this many tiles
+    // every list is longer than a binding.
     let tiles = binding as u32 / size_of::<Activity>() as u32 + 1;
     let [on_gpu, on_cpu] = [cramped, Engine::cpu()].map(|engine| {
         let mut board = soup(&engine, size(8, tiles * TILE), 5);

@@ -12,7 +12,7 @@ use crate::{Board, Result};
 const HASH_TIME_PER_TILE: Duration = Duration::from_micros(10);
 const MIN_WAIT: Duration = Duration::from_micros(500);
 /// When this many hashes have been kept, they are all forgotten.
-const MAX_KEPT: usize = 1 << 20;
+const MAX_HASHES: usize = 1 << 20;
 
 pub struct HashSampler {
     /// Between samples, the board runs this many times as long as a sample takes.
@@ -48,7 +48,7 @@ impl Watch for HashSampler {
         let hash = board.overview()?.hash;
         (self.since_last, self.wait) =
             (Duration::ZERO, MIN_WAIT.max(started.elapsed() * self.overhead_divisor));
-        if self.seen.len() == MAX_KEPT {
+        if self.seen.len() == MAX_HASHES {
             self.seen = SeenStates::default();
         }
         Ok(hash.and_then(|hash| self.seen.insert(hash, board)).filter(|&distance| distance > 0))

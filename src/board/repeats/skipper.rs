@@ -25,9 +25,9 @@ impl Default for CycleSkipper {
 }
 
 impl CycleSkipper {
-    /// The generations in all the whole cycles that fit in `most`, or 0 if no cycle is proved.
-    pub fn generations_to_skip(&self, most: u64) -> u64 {
-        if let Self::Proved { period } = self { most / period * period } else { 0 }
+    /// The length of as many whole cycles as fit in `max_generations`, or 0 if no cycle is proved.
+    pub fn generations_to_skip(&self, max_generations: u64) -> u64 {
+        if let Self::Proved { period } = self { max_generations / period * period } else { 0 }
     }
 
     /// A batch must not pass the generation at which a suspected cycle is to be checked.

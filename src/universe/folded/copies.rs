@@ -39,17 +39,18 @@ pub fn around(size: Size, edge: Edge) -> Vec<BoardCopy> {
     places.filter(|&place| place != [0, 0]).map(copy).collect()
 }
 
-/// The orientation and the shift of the copy in this column and row. The board itself is at [0, 0].
+/// The orientation and the shift of the copy in this column and row. The board itself is at `[0,
+/// 0]`.
 fn placement(size: Size, edge: Edge, [column, row]: [i64; 2]) -> (Orientation, [i64; 2]) {
     let (odd_column, odd_row) = (column % 2 != 0, row % 2 != 0);
-    let unslid = |orientation| (orientation, [0, 0]);
+    let unshifted = |orientation| (orientation, [0, 0]);
     match edge {
-        Edge::Torus | Edge::Dead => unslid(Orientation::default()),
-        Edge::Mirror => unslid(Orientation::flipping(odd_column, odd_row)),
-        Edge::CrossSurface => unslid(Orientation::flipping(odd_row, odd_column)),
-        Edge::Sphere if odd_column == odd_row => unslid(Orientation::flipping(odd_row, odd_row)),
-        Edge::Sphere if odd_column => unslid(Orientation::CLOCKWISE),
-        Edge::Sphere => unslid(Orientation::ANTICLOCKWISE),
+        Edge::Torus | Edge::Dead => unshifted(Orientation::default()),
+        Edge::Mirror => unshifted(Orientation::flipping(odd_column, odd_row)),
+        Edge::CrossSurface => unshifted(Orientation::flipping(odd_row, odd_column)),
+        Edge::Sphere if odd_column == odd_row => unshifted(Orientation::flipping(odd_row, odd_row)),
+        Edge::Sphere if odd_column => unshifted(Orientation::CLOCKWISE),
+        Edge::Sphere => unshifted(Orientation::ANTICLOCKWISE),
         Edge::ShiftedTorus { axis, shift } => {
             let shift = i64::from(shift) % i64::from(size.along(axis));
             let slide = if axis == Axis::X { [-row * shift, 0] } else { [0, -column * shift] };

@@ -46,8 +46,8 @@ impl FoldedUniverse {
     ) -> Result<Self> {
         let rim = TILE.max(rule.range()).min(size.width()).min(size.height());
         let outer = Size::new(size.width() + 2 * rim, size.height() + 2 * rim).map_err(|_| {
-            let longest = Size::MAX_SIDE - 2 * rim;
-            invalid!("a board with {edge} edges needs a size, of at most {longest} a side")
+            let max_side = Size::MAX_SIDE - 2 * rim;
+            invalid!("a board with {edge} edges needs a size, of at most {max_side} a side")
         })?;
         Ok(Self { inner: torus(outer)?, size, edge, rule, rim, round: HALO })
     }
@@ -55,8 +55,8 @@ impl FoldedUniverse {
     /// The generations for which a filled rim stays valid. If turning or flipping changes the rule,
     /// a turned copy evolves wrongly, so the rim must be filled again for every generation.
     fn max_round_length(&self) -> u32 {
-        let only_slides = matches!(self.edge, Edge::ShiftedTorus { .. });
-        if only_slides || self.rule.is_isotropic() { self.rim / self.rule.range() } else { 1 }
+        let only_shifts = matches!(self.edge, Edge::ShiftedTorus { .. });
+        if only_shifts || self.rule.is_isotropic() { self.rim / self.rule.range() } else { 1 }
     }
 
     fn fill_rim(&mut self, depth: u32) -> Result<()> {

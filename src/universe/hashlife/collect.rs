@@ -8,7 +8,7 @@ use crate::Result;
 
 /// A collection should leave the tables at most this full. Otherwise the next one would come too
 /// soon.
-const ROOMY_LOAD: f64 = 0.5;
+const TARGET_LOAD: f64 = 0.5;
 /// If the store cannot grow, work goes on as long as a collection leaves it no fuller than this.
 const MAX_LOAD: f64 = 0.875;
 
@@ -35,7 +35,7 @@ impl Store {
         }
         for keep in [Keep::AllResults, Keep::ResultsOfRoots] {
             self.collect(roots, keep);
-            if self.load() <= ROOMY_LOAD {
+            if self.load() <= TARGET_LOAD {
                 return Ok(true);
             }
         }

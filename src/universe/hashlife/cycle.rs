@@ -7,8 +7,9 @@ use crate::Rule;
 #[derive(Clone, Copy, Default)]
 pub struct RootCycle {
     steps: u64,
-    /// Generations since `Tree::landmark` was set: after steps 1, 2, 4..., as in Brent's method.
-    landmark_age: u64,
+    /// The generations since `Tree::earlier_root` was set. It is set after 1, 2, 4, 8... steps, as
+    /// in Brent's method of finding cycles.
+    earlier_root_age: u64,
     /// A multiple of the board's period.
     pub period: Option<u64>,
     /// For this many more generations, no cell can reach an edge or the open board's border.
@@ -19,13 +20,16 @@ pub struct RootCycle {
 impl RootCycle {
     pub fn note_step(&mut self, tree: &mut Tree, rule: Rule, length: u64) {
         self.clearance = self.clearance.saturating_sub(length);
-        self.landmark_age += length;
-        if self.steps > 0 && tree.root == tree.landmark && rule.phase_at(self.landmark_age) == 0 {
-            self.period.get_or_insert(self.landmark_age);
+        self.earlier_root_age += length;
+        if self.steps > 0
+            && tree.root == tree.earlier_root
+            && rule.phase_at(self.earlier_root_age) == 0
+        {
+            self.period.get_or_insert(self.earlier_root_age);
         }
         self.steps += 1;
         if self.steps.is_power_of_two() {
-            (tree.landmark, self.landmark_age) = (tree.root, 0);
+            (tree.earlier_root, self.earlier_root_age) = (tree.root, 0);
         }
     }
 }

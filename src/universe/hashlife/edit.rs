@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::footprint::Footprint;
 use super::node::Id;
-use super::store::{Full, Store, Writer};
+use super::store::{Store, StoreFull, Writer};
 use super::tree::Tree;
 use crate::geometry::key::{Seed, soup_state};
 use crate::geometry::tile::planes_of;
@@ -13,7 +13,7 @@ use crate::{Cells, Rect, Result};
 
 /// A paste is added to the tree about this many leaves at a time, so that it needs only a few
 /// megabytes.
-const LEAVES_AT_ONCE: usize = 1 << 16;
+const MAX_PENDING_LEAVES: usize = 1 << 16;
 
 /// An edit of one leaf: the leaf's `z_order`, and the edit's rows for each plane in turn.
 type LeafEdit<'a> = (u64, &'a [u32]);
@@ -26,7 +26,7 @@ pub const FLIP: Blend = |old, new, _| old ^ new;
 
 impl Tree {
     /// Combines `cells`, moved by `dx` and `dy`, with the tree's cells.
-    pub fn stamp(&mut self, cells: &Cells, dx: i64, dy: i64, blend: Blend) -> Result<()> {
+    pub fn draw_cells(&mut self, cells: &Cells, dx: i64, dy: i64, blend: Blend) -> Result<()> {
         let (footprint, mut root) = (self.footprint, self.root);
         let (side, leaf_level) = (footprint.format.side(), footprint.format.level());
         // `starts` maps a leaf's column and row to the index in `rows` at which its rows start.
@@ -52,7 +52,7 @@ impl Tree {
             }
             let leaf_row = |y: i64| (y + dy - footprint.y) >> leaf_level;
             let is_last = |&(_, (_, next_y, _)): &(usize, (i64, i64, u64))| {
-                starts.len() >= LEAVES_AT_ONCE && leaf_row(next_y) > leaf_row(cells_y)
+                starts.len() >= MAX_PENDING_LEAVES && leaf_row(next_y) > leaf_row(cells_y)
             };
             if words.peek().is_none_or(is_last) {
                 let edit = |(leaf, start)| (z_order(leaf), &rows[start..start + rows_per_leaf]);
@@ -109,7 +109,7 @@ fn apply_edits(
     level: u32,
     mut edits: &[LeafEdit],
     blend: Blend,
-) -> Result<Id, Full> {
+) -> Result<Id, StoreFull> {
     let Some(&(_, edited)) = edits.first() else { return Ok(node) };
     let (leaf_level, side) = (writer.store.format.level(), writer.store.format.side());
     if level == leaf_level {
@@ -133,7 +133,7 @@ fn fill(
     footprint: Footprint,
     area: Rect,
     planes: &impl Fn((i64, i64)) -> u32,
-) -> Result<Id, Full> {
+) -> Result<Id, StoreFull> {
     if footprint.rect().intersection(area).is_none() {
         return Ok(node);
     }
@@ -152,7 +152,12 @@ fn fill(
 }
 
 /// Returns a copy of `node` without the cells that lie outside `area`.
-pub fn crop(writer: &mut Writer, node: Id, footprint: Footprint, area: Rect) -> Result<Id, Full> {
+pub fn crop(
+    writer: &mut Writer,
+    node: Id,
+    footprint: Footprint,
+    area: Rect,
+) -> Result<Id, StoreFull> {
     Mask::new(area, true).apply(writer, node, footprint)
 }
 
@@ -170,7 +175,12 @@ impl Mask {
         Self { area, keeps_inside, known: FxHashMap::default() }
     }
 
-    fn apply(&mut self, writer: &mut Writer, node: Id, footprint: Footprint) -> Result<Id, Full> {
+    fn apply(
+        &mut self,
+        writer: &mut Writer,
+        node: Id,
+        footprint: Footprint,
+    ) -> Result<Id, StoreFull> {
         let inside = footprint.rect().intersection(self.area);
         let Some(cut) = inside.filter(|&part| part != footprint.rect() && node != Id::EMPTY) else {
             return Ok(if inside.is_some() == self.keeps_inside { node } else { Id::EMPTY });

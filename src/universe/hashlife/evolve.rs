@@ -18,7 +18,7 @@ use std::{array, hint};
 
 use super::leaf::LeafStepper;
 use super::node::{Id, Quarters, Span};
-use super::store::{Full, Store, Writer};
+use super::store::{Store, StoreFull, Writer};
 use super::table;
 use crate::backend::cpu::prefetch;
 use crate::backend::cpu::square::{Square, SquareScratch};
@@ -61,7 +61,7 @@ pub fn attempt(
     threads: usize,
     deadline: Instant,
 ) -> Attempt {
-    let (is_over, outcome) = (AtomicBool::new(false), Mutex::new(Attempt::default()));
+    let (should_stop, outcome) = (AtomicBool::new(false), Mutex::new(Attempt::default()));
     let work = || {
         let mut evolver = Evolver {
             store,
@@ -69,19 +69,19 @@ pub fn attempt(
             stepper,
             scratch: SquareScratch::default(),
             leaf_level: store.format.level(),
-            has_company: threads > 1,
-            is_over: &is_over,
+            is_multithreaded: threads > 1,
+            should_stop: &should_stop,
             deadline,
             nodes_visited: 0,
             pinned: Vec::new(),
             leaf_generations: 0,
         };
         let result = evolver.results([request.node], request.level, request.span);
-        is_over.store(true, Ordering::Relaxed);
+        should_stop.store(true, Ordering::Relaxed);
         let mut outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner);
         match result {
             Ok([result]) => outcome.result = Some(result),
-            Err(halt) => outcome.is_store_full |= matches!(halt, Halt::Full),
+            Err(halt) => outcome.is_store_full |= matches!(halt, Halt::StoreFull),
         }
         outcome.pinned.append(&mut evolver.pinned);
         outcome.cell_updates += u128::from(evolver.leaf_generations) << (2 * evolver.leaf_level);
@@ -99,14 +99,14 @@ pub fn attempt(
 
 /// Why a thread left the recursion without a result.
 enum Halt {
-    Full,
+    StoreFull,
     /// The deadline has passed, or another thread has finished or halted.
-    Over,
+    Stopped,
 }
 
-impl From<Full> for Halt {
-    fn from(_: Full) -> Self {
-        Self::Full
+impl From<StoreFull> for Halt {
+    fn from(_: StoreFull) -> Self {
+        Self::StoreFull
     }
 }
 
@@ -117,8 +117,8 @@ struct Evolver<'a> {
     stepper: &'a LeafStepper,
     scratch: SquareScratch,
     leaf_level: u32,
-    has_company: bool,
-    is_over: &'a AtomicBool,
+    is_multithreaded: bool,
+    should_stop: &'a AtomicBool,
     deadline: Instant,
     nodes_visited: u32,
     pinned: Vec<Id>,
@@ -173,7 +173,7 @@ impl Evolver<'_> {
     }
 
     /// Cuts out the middles of nodes of `level`, without advancing them.
-    fn middles(&mut self, nodes: [Quarters; 9], level: u32) -> Result<[Id; 9], Full> {
+    fn middles(&mut self, nodes: [Quarters; 9], level: u32) -> Result<[Id; 9], StoreFull> {
         if level > self.leaf_level + 1 {
             let inner = |node: Quarters| array::from_fn(|at| self.store.quarters(node[at])[3 - at]);
             return self.writer.branches(nodes.map(inner));
@@ -222,8 +222,8 @@ impl Evolver<'_> {
         span: Span,
         results: &mut [Id],
     ) -> Result<(), Halt> {
-        let (store, mut put_off) = (self.store, Indices(0));
-        let claims = self.has_company && level >= self.leaf_level + MIN_CLAIMED_HEIGHT;
+        let (store, mut deferred) = (self.store, Indices(0));
+        let claims = self.is_multithreaded && level >= self.leaf_level + MIN_CLAIMED_HEIGHT;
         for quarter in unknown.flat_map(|index| store.quarters(nodes[index])) {
             prefetch::whole(store.branch(quarter));
         }
@@ -232,7 +232,7 @@ impl Evolver<'_> {
             match branch.result(span) {
                 Some(result) => results[index] = result,
                 None if !claims => results[index] = self.evolve(nodes[index], level, span)?,
-                None if branch.is_claimed() => put_off.0 |= 1 << index,
+                None if branch.is_claimed() => deferred.0 |= 1 << index,
                 None => {
                     branch.set_claimed(true);
                     let result = self.evolve(nodes[index], level, span);
@@ -241,7 +241,7 @@ impl Evolver<'_> {
                 }
             }
         }
-        for index in put_off {
+        for index in deferred {
             let branch = store.branch(nodes[index]);
             let spins = if level == self.leaf_level + MIN_CLAIMED_HEIGHT { MAX_SPINS } else { 0 };
             (0..spins).take_while(|_| branch.is_claimed()).for_each(|_| hint::spin_loop());
@@ -300,7 +300,11 @@ impl Evolver<'_> {
         let is_late = self.nodes_visited.is_multiple_of(NODES_BETWEEN_CLOCK_READINGS)
             && self.nodes_visited > NODES_BETWEEN_CLOCK_READINGS
             && Instant::now() >= self.deadline;
-        if is_late || self.is_over.load(Ordering::Relaxed) { Err(Halt::Over) } else { Ok(()) }
+        if is_late || self.should_stop.load(Ordering::Relaxed) {
+            Err(Halt::Stopped)
+        } else {
+            Ok(())
+        }
     }
 }
 

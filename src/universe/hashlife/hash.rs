@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::footprint::Footprint;
 use super::leaf::Layer;
-use super::measure::{Measure, Measures};
+use super::measure::{Measurement, MeasurementCache};
 use super::node::Id;
 use super::store::Store;
 use super::tree::Tree;
@@ -19,7 +19,7 @@ use crate::{Error, Result, Rule};
 
 /// A board with more live cells than this is hashed only if the CPU engine could hold it in this
 /// machine's memory. A tree can have more cells than could ever be visited.
-const ALWAYS_HASHED: u64 = 1 << 30;
+const MAX_CELLS_ALWAYS_HASHED: u64 = 1 << 30;
 /// Hashing more cells than this is slow, so it checks for Ctrl+C as it goes.
 const MAX_CELLS_UNINTERRUPTED: u64 = 1 << 27;
 /// A part of the tree with no more cells than this is one thread's task.
@@ -34,8 +34,8 @@ const LANES: usize = 16;
 impl Tree {
     /// The exclusive-or of the keys of the cells in `layer`.
     pub fn hash(&self, layer: Layer, rule: Rule, simd: Level) -> Result<u64> {
-        let (Measure { population, tiles, .. }, measures) = self.measures(layer);
-        if population > ALWAYS_HASHED
+        let (Measurement { population, tiles, .. }, measures) = self.measures(layer);
+        if population > MAX_CELLS_ALWAYS_HASHED
             && CpuBackend::bytes_for(tiles, rule) > machine::total_memory()
         {
             return Err(Error::TooManyToHash { population });
@@ -61,7 +61,7 @@ impl Tree {
 fn split(
     store: &Store,
     layer: Layer,
-    measures: &Measures,
+    measures: &MeasurementCache,
     node: Id,
     footprint: Footprint,
     tasks: &mut Vec<(Id, Footprint)>,
@@ -78,7 +78,7 @@ fn split(
 struct TreeHasher<'a> {
     store: &'a Store,
     layer: Layer,
-    measures: &'a Measures,
+    measures: &'a MeasurementCache,
     simd: Level,
     /// For each listed node, where its list starts in `cells`, and the list's length.
     lists: FxHashMap<Id, (usize, usize)>,

@@ -19,7 +19,7 @@ const MAX_CACHED_NODES: usize = 1 << 20;
 
 /// The population and bounding box of one node.
 #[derive(Clone, Copy)]
-pub struct Measure {
+pub struct Measurement {
     pub population: u64,
     /// An estimate of the tiles that these cells would need: the number of squares of `TILE_LEVEL`
     /// that are not empty.
@@ -30,7 +30,7 @@ pub struct Measure {
     end: [u32; 2],
 }
 
-impl Measure {
+impl Measurement {
     const EMPTY: Self = Self { population: 0, tiles: 0, start: [u32::MAX; 2], end: [0; 2] };
 
     fn of_leaf(rows: SquareRows) -> Self {
@@ -71,28 +71,28 @@ fn population_of(rows: SquareRows) -> u64 {
 
 /// The nodes that have been measured, for one `Layer` of cells.
 #[derive(Default)]
-pub struct Measures(FxHashMap<Id, Measure>);
+pub struct MeasurementCache(FxHashMap<Id, Measurement>);
 
-impl Measures {
-    pub fn of_root(&mut self, store: &Store, layer: Layer, root: Id, level: u32) -> Measure {
+impl MeasurementCache {
+    pub fn of_root(&mut self, store: &Store, layer: Layer, root: Id, level: u32) -> Measurement {
         if self.0.len() > MAX_CACHED_NODES && !self.0.contains_key(&root) {
             self.0.clear();
         }
         self.of(store, layer, root, level)
     }
 
-    fn of(&mut self, store: &Store, layer: Layer, node: Id, level: u32) -> Measure {
+    fn of(&mut self, store: &Store, layer: Layer, node: Id, level: u32) -> Measurement {
         if node == Id::EMPTY {
-            return Measure::EMPTY;
+            return Measurement::EMPTY;
         }
         if node.is_leaf() {
-            return Measure::of_leaf(store.rows(node, layer));
+            return Measurement::of_leaf(store.rows(node, layer));
         }
         let is_remembered = level >= store.format.level() + MIN_CACHED_HEIGHT;
         if is_remembered && let Some(&known) = self.0.get(&node) {
             return known;
         }
-        let mut whole = Measure::EMPTY;
+        let mut whole = Measurement::EMPTY;
         for (index, quarter) in (0..).zip(store.quarters(node)).filter(|it| it.1 != Id::EMPTY) {
             let offset = [index % 2, index / 2].map(|half: u32| half << (level - 1));
             whole.add(self.of(store, layer, quarter, level - 1), offset);

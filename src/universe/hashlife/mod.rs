@@ -22,11 +22,11 @@
 
 mod advance;
 mod collect;
+mod convert;
 mod cycle;
 mod edges;
 mod edit;
 mod evolve;
-mod exchange;
 mod footprint;
 mod hash;
 mod leaf;
@@ -120,8 +120,8 @@ impl Universe for HashLifeUniverse {
     fn edit(&mut self, edit: Edit) -> Result<()> {
         (self.stride, self.root_cycle) = Default::default();
         match edit {
-            Edit::Paste { cells, dx, dy } => self.tree.stamp(cells, dx, dy, edit::PASTE),
-            Edit::Flip(cells) => self.tree.stamp(cells, 0, 0, edit::FLIP),
+            Edit::Paste { cells, dx, dy } => self.tree.draw_cells(cells, dx, dy, edit::PASTE),
+            Edit::Flip(cells) => self.tree.draw_cells(cells, 0, 0, edit::FLIP),
             Edit::Erase(area) => self.tree.erase(area),
             Edit::Soup { area, seed, threshold } => {
                 self.tree.fill_soup(area, seed, threshold, self.rule.max_soup_state())

@@ -4,7 +4,7 @@ use std::iter;
 
 use super::footprint::Footprint;
 use super::leaf::Layer;
-use super::measure::Measures;
+use super::measure::MeasurementCache;
 use super::node::Id;
 use super::tree::Tree;
 use crate::backend::cpu::square::{Square, SquareRows};
@@ -141,7 +141,7 @@ impl Tree {
         node: Id,
         footprint: Footprint,
         plane: usize,
-        measures: &Measures,
+        measures: &MeasurementCache,
         counts: &mut Counts,
     ) {
         let (rect, area) = (footprint.rect(), counts.blocks.area);

@@ -25,7 +25,7 @@ pub struct Store {
 }
 
 /// The error when a table has no room for a new node. The caller makes room and tries again.
-pub struct Full;
+pub struct StoreFull;
 
 impl Store {
     /// An empty store. `counts` are the numbers of branches and of leaves that it must have room
@@ -118,13 +118,13 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    pub fn branch(&mut self, quarters: Quarters) -> Result<Id, Full> {
+    pub fn branch(&mut self, quarters: Quarters) -> Result<Id, StoreFull> {
         self.hashed_branch(&quarters, table::hash(&quarters))
     }
 
     /// Makes several branches. It is quicker than one at a time, as the waits for memory overlap.
     #[inline(always)]
-    pub fn branches<const N: usize>(&mut self, all: [Quarters; N]) -> Result<[Id; N], Full> {
+    pub fn branches<const N: usize>(&mut self, all: [Quarters; N]) -> Result<[Id; N], StoreFull> {
         let hashes = all.each_ref().map(table::hash);
         hashes.iter().for_each(|&hash| self.store.branches.prefetch(hash));
         hashes.iter().for_each(|&hash| self.store.branches.prefetch_entry(hash));
@@ -135,7 +135,7 @@ impl Writer<'_> {
         Ok(ids)
     }
 
-    pub fn leaf(&mut self, square: &Square) -> Result<Id, Full> {
+    pub fn leaf(&mut self, square: &Square) -> Result<Id, StoreFull> {
         self.hashed_leaf(square, table::hash(square))
     }
 
@@ -144,31 +144,31 @@ impl Writer<'_> {
         &mut self,
         leaf: Id,
         change: impl FnMut(usize, &mut SquareRows),
-    ) -> Result<Id, Full> {
+    ) -> Result<Id, StoreFull> {
         self.leaf(&self.store.format.changed(self.store.leaf(leaf), change))
     }
 
     #[inline(always)]
-    pub fn hashed_leaf(&mut self, square: &Square, hash: u32) -> Result<Id, Full> {
+    pub fn hashed_leaf(&mut self, square: &Square, hash: u32) -> Result<Id, StoreFull> {
         if *square == Square::default() {
             return Ok(Id::EMPTY);
         }
-        self.leaves.insert(square, hash).map(Id::of_leaf).ok_or(Full)
+        self.leaves.insert(square, hash).map(Id::of_leaf).ok_or(StoreFull)
     }
 
     #[inline(always)]
-    fn hashed_branch(&mut self, quarters: &Quarters, hash: u32) -> Result<Id, Full> {
+    fn hashed_branch(&mut self, quarters: &Quarters, hash: u32) -> Result<Id, StoreFull> {
         if *quarters == [Id::EMPTY; 4] {
             return Ok(Id::EMPTY);
         }
-        self.branches.insert(quarters, hash).map(Id::of_branch).ok_or(Full)
+        self.branches.insert(quarters, hash).map(Id::of_branch).ok_or(StoreFull)
     }
 
     /// Makes a branch, by calling `quarter` with each index from 0 to 3 to get its quarters.
     pub fn branch_of(
         &mut self,
-        mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, Full>,
-    ) -> Result<Id, Full> {
+        mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, StoreFull>,
+    ) -> Result<Id, StoreFull> {
         let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
         self.branch(quarters)
     }

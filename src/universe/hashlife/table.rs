@@ -103,31 +103,31 @@ impl<E: Entry> NodeTable<E> {
     /// Starts loading the part of the index where a key with this hash would be.
     #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
-        prefetch::whole(&self.index[self.home(hash)]);
+        prefetch::whole(&self.index[self.first_probe(hash)]);
     }
 
     /// Starts loading the entry that is most likely to have this hash.
     #[inline(always)]
     pub fn prefetch_entry(&self, hash: u32) {
-        let slot = self.index[self.home(hash)].load(Relaxed);
+        let slot = self.index[self.first_probe(hash)].load(Relaxed);
         prefetch::whole(&self.entries[slot as u32 as usize]);
     }
 
     fn place(&mut self, slot: u64) {
-        let mut at = self.home((slot >> 32) as u32);
+        let mut at = self.first_probe((slot >> 32) as u32);
         while self.index[at].load(Relaxed) != 0 {
-            at = self.after(at);
+            at = self.next_probe(at);
         }
         self.index[at].store(slot, Relaxed);
     }
 
     #[inline(always)]
-    fn home(&self, hash: u32) -> usize {
+    fn first_probe(&self, hash: u32) -> usize {
         ((u64::from(hash) * self.index.len() as u64) >> 32) as usize
     }
 
     #[inline(always)]
-    fn after(&self, at: usize) -> usize {
+    fn next_probe(&self, at: usize) -> usize {
         if at + 1 == self.index.len() { 0 } else { at + 1 }
     }
 }
@@ -155,31 +155,31 @@ impl<E: Entry> Inserter<'_, E> {
     /// The number of the entry with `key`, which is added if it is new. `None` if it does not fit.
     #[inline(always)]
     pub fn insert(&mut self, key: &E::Key, hash: u32) -> Option<u32> {
-        let (table, mut at) = (self.table, self.table.home(hash));
+        let (table, mut at) = (self.table, self.table.first_probe(hash));
         loop {
             let mut slot = table.index[at].load(Acquire);
             if slot == 0 {
                 if self.numbers.is_empty() {
-                    self.take_numbers()?;
+                    self.reserve_numbers()?;
                 }
                 let number = self.numbers.start;
                 // SAFETY: the number is this inserter's alone, and has not been given out.
                 unsafe { table.entries[number as usize].write(E::new(key)) };
                 match table.index[at].compare_exchange(0, slot_of(hash, number), Release, Acquire) {
                     Ok(_) => return self.numbers.next(),
-                    Err(rival) => slot = rival,
+                    Err(other_slot) => slot = other_slot,
                 }
             }
             // SAFETY: the slot was acquired, and the store that filled it released the entry.
             if (slot >> 32) as u32 == hash && unsafe { table.get(slot as u32) }.key() == key {
                 return Some(slot as u32);
             }
-            at = table.after(at);
+            at = table.next_probe(at);
         }
     }
 
     #[cold]
-    fn take_numbers(&mut self) -> Option<()> {
+    fn reserve_numbers(&mut self) -> Option<()> {
         let capacity = self.table.capacity() as u32;
         let end_from = |start: u32| (start + NUMBERS_AT_ONCE).min(capacity);
         let take = |start| (start < capacity).then(|| end_from(start));

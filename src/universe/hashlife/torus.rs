@@ -8,14 +8,14 @@ use super::edit;
 use super::evolve::Request;
 use super::footprint::Footprint;
 use super::node::{Id, Span};
-use super::store::{Full, Writer};
+use super::store::{StoreFull, Writer};
 use crate::Size;
 
-/// The longest step that one request can make, up to `most` generations. A step longer than half of
-/// the root's side must be a power of two.
-pub fn max_step_length(root: Footprint, most: u64) -> u64 {
-    let is_short = most <= 1 << (root.level - 1);
-    if is_short { most } else { 1 << most.ilog2() }
+/// The longest step that one request can make, up to `max_length` generations. A step longer than
+/// half of the root's side must be a power of two.
+pub fn max_step_length(root: Footprint, max_length: u64) -> u64 {
+    let is_short = max_length <= 1 << (root.level - 1);
+    if is_short { max_length } else { 1 << max_length.ilog2() }
 }
 
 /// Builds a node from copies of the board. The top-left corner of that node's result is the board
@@ -26,9 +26,10 @@ pub fn request(
     size: Size,
     generations: u64,
     starts_odd: bool,
-) -> Result<Request, Full> {
+) -> Result<Request, StoreFull> {
     let root_level = Footprint::of_root(size, writer.store.format).level;
-    let mut node = Tiler { size, known: FxHashMap::default() }.tiled(writer, root, root_level)?;
+    let mut node =
+        BoardRepeater { size, known: FxHashMap::default() }.filled(writer, root, root_level)?;
     let level = (root_level + 1).max(generations.ilog2() + 2);
     if level == root_level + 1 {
         // The result starts half a root's side from the node's corner, so shift the copies by that
@@ -48,30 +49,30 @@ pub fn root_from(
     request: Request,
     result: Id,
     size: Size,
-) -> Result<Id, Full> {
+) -> Result<Id, StoreFull> {
     let footprint = Footprint::of_root(size, writer.store.format);
-    let tiled =
+    let filled =
         (footprint.level..request.level - 1).fold(result, |id, _| writer.store.quarters(id)[0]);
-    edit::crop(writer, tiled, footprint, size.rect())
+    edit::crop(writer, filled, footprint, size.rect())
 }
 
 /// Repeats a board that is smaller than its root, until it fills the root.
-struct Tiler {
+struct BoardRepeater {
     size: Size,
     known: FxHashMap<Id, Id>,
 }
 
-impl Tiler {
-    fn tiled(&mut self, writer: &mut Writer, node: Id, level: u32) -> Result<Id, Full> {
+impl BoardRepeater {
+    fn filled(&mut self, writer: &mut Writer, node: Id, level: u32) -> Result<Id, StoreFull> {
         let (width, height) = (self.size.width() as usize, self.size.height() as usize);
         let (is_too_wide, is_too_tall) = (1 << level > width, 1 << level > height);
         if node == Id::EMPTY || !is_too_wide && !is_too_tall {
             return Ok(node);
         }
-        if let Some(&tiled) = self.known.get(&node) {
-            return Ok(tiled);
+        if let Some(&filled) = self.known.get(&node) {
+            return Ok(filled);
         }
-        let tiled = if node.is_leaf() {
+        let filled = if node.is_leaf() {
             let repeated = |row: u32| (0..1 << level).step_by(width).map(|x| row << x).sum();
             writer.changed_leaf(node, |_, rows| {
                 *rows = std::array::from_fn(|y| repeated(rows[y % height]))
@@ -80,9 +81,9 @@ impl Tiler {
             let quarters = writer.store.quarters(node);
             let kept = usize::from(!is_too_wide) | usize::from(!is_too_tall) << 1;
             writer
-                .branch_of(|writer, index| self.tiled(writer, quarters[index & kept], level - 1))?
+                .branch_of(|writer, index| self.filled(writer, quarters[index & kept], level - 1))?
         };
-        self.known.insert(node, tiled);
-        Ok(tiled)
+        self.known.insert(node, filled);
+        Ok(filled)
     }
 }

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::collect::Keep;
 use super::footprint::Footprint;
 use super::leaf::{Layer, LeafFormat};
-use super::measure::{Measure, Measures};
+use super::measure::{Measurement, MeasurementCache};
 use super::node::Id;
-use super::store::{Full, Store, Writer};
+use super::store::{Store, StoreFull, Writer};
 use crate::universe::Lease;
 use crate::{Rect, Result, Size};
 
@@ -18,9 +18,9 @@ pub struct Tree {
     pub root: Id,
     pub footprint: Footprint,
     /// The root of an earlier generation. If `root` equals it again, the board has repeated.
-    pub landmark: Id,
+    pub earlier_root: Id,
     /// The cached populations and bounding boxes, for each `Layer`.
-    measures: [Mutex<Measures>; Layer::COUNT],
+    measures: [Mutex<MeasurementCache>; Layer::COUNT],
 }
 
 impl Tree {
@@ -30,20 +30,20 @@ impl Tree {
             store: Store::new(lease, format, counts)?,
             root: Id::EMPTY,
             footprint: Footprint::of_root(size, format),
-            landmark: Id::EMPTY,
+            earlier_root: Id::EMPTY,
             measures: Default::default(),
         })
     }
 
     /// Measures the cells of `layer`. Returns the root's measurement, and the cache that now holds
     /// those of its nodes.
-    pub fn measures(&self, layer: Layer) -> (Measure, MutexGuard<'_, Measures>) {
+    pub fn measures(&self, layer: Layer) -> (Measurement, MutexGuard<'_, MeasurementCache>) {
         let mut measures =
             self.measures[layer.index()].lock().unwrap_or_else(PoisonError::into_inner);
         (measures.of_root(&self.store, layer, self.root, self.footprint.level), measures)
     }
 
-    pub fn measure(&self, layer: Layer) -> Measure {
+    pub fn measure(&self, layer: Layer) -> Measurement {
         self.measures(layer).0
     }
 
@@ -56,7 +56,7 @@ impl Tree {
     pub fn build<T>(
         &mut self,
         mut node: Id,
-        make: impl Fn(&mut Writer, Id) -> Result<T, Full>,
+        make: impl Fn(&mut Writer, Id) -> Result<T, StoreFull>,
     ) -> Result<T> {
         let mut has_collected = false;
         loop {
@@ -75,10 +75,11 @@ impl Tree {
 
     /// Calls [`Store::make_room`], and keeps the root, landmark and `pinned`, with their new ids.
     pub fn make_room(&mut self, pinned: &mut [Id]) -> Result<bool> {
-        let mut roots = [&[self.root, self.landmark], &*pinned].concat();
+        let mut roots = [&[self.root, self.earlier_root], &*pinned].concat();
         let has_collected = self.store.make_room(&mut roots);
         if !matches!(has_collected, Ok(false)) {
-            (self.root, self.landmark, self.measures) = (roots[0], roots[1], Default::default());
+            (self.root, self.earlier_root, self.measures) =
+                (roots[0], roots[1], Default::default());
             pinned.copy_from_slice(&roots[2..]);
         }
         has_collected
@@ -87,7 +88,7 @@ impl Tree {
     /// Frees every node but the root's, and forgets all results.
     pub fn forget_results(&mut self) {
         self.store.collect(std::slice::from_mut(&mut self.root), Keep::NoResults);
-        (self.landmark, self.measures) = (Id::EMPTY, Default::default());
+        (self.earlier_root, self.measures) = (Id::EMPTY, Default::default());
     }
 
     /// Replaces the cells with those of another tree of the same size.
@@ -99,8 +100,8 @@ impl Tree {
     }
 
     pub fn has_same_cells(&self, other: &Self) -> bool {
-        let mut twins = FxHashMap::from_iter([(Id::EMPTY, Id::EMPTY)]);
-        are_equal([&self.store, &other.store], [self.root, other.root], &mut twins)
+        let mut equal_ids = FxHashMap::from_iter([(Id::EMPTY, Id::EMPTY)]);
+        are_equal([&self.store, &other.store], [self.root, other.root], &mut equal_ids)
     }
 }
 
@@ -109,7 +110,7 @@ fn copy(
     from: &Store,
     node: Id,
     copies: &mut FxHashMap<Id, Id>,
-) -> Result<Id, Full> {
+) -> Result<Id, StoreFull> {
     if node == Id::EMPTY || node.is_leaf() {
         return writer.leaf(from.leaf(node));
     }
@@ -124,14 +125,18 @@ fn copy(
 
 /// Whether two nodes in different stores have the same cells. `equal_ids` maps each node of the
 /// first store that has been visited to its match in the second.
-fn are_equal(stores: [&Store; 2], [one, other]: [Id; 2], twins: &mut FxHashMap<Id, Id>) -> bool {
+fn are_equal(
+    stores: [&Store; 2],
+    [one, other]: [Id; 2],
+    equal_ids: &mut FxHashMap<Id, Id>,
+) -> bool {
     if one.is_leaf() {
         return stores[0].leaf(one) == stores[1].leaf(other);
     }
-    if let Some(&twin) = twins.get(&one) {
-        return twin == other;
+    if let Some(&equal_id) = equal_ids.get(&one) {
+        return equal_id == other;
     }
-    twins.insert(one, other);
+    equal_ids.insert(one, other);
     let pairs = stores[0].quarters(one).into_iter().zip(stores[1].quarters(other));
-    pairs.into_iter().all(|(one, other)| are_equal(stores, [one, other], twins))
+    pairs.into_iter().all(|(one, other)| are_equal(stores, [one, other], equal_ids))
 }

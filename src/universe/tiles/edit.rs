@@ -57,7 +57,13 @@ impl TileUniverse {
         patches.chunks(TILES_AT_ONCE).try_for_each(|chunk| self.tiles.backend.paint(chunk, brush))
     }
 
-    pub(super) fn stamp(&mut self, cells: &Cells, dx: i64, dy: i64, brush: Brush) -> Result<()> {
+    pub(super) fn draw_cells(
+        &mut self,
+        cells: &Cells,
+        dx: i64,
+        dy: i64,
+        brush: Brush,
+    ) -> Result<()> {
         self.add_tiles_for(cells.strip_bounds().map(|strip| strip.moved(dx, dy)))?;
         TileSet::draw(self.tiles.grid, cells, (dx, dy), |set| self.paint_tiles(&set, brush))
     }

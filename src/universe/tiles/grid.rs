@@ -31,7 +31,7 @@ struct Axis {
     /// The first cell of the last tile, counted from the board's first cell.
     last_start: u32,
     wraps: bool,
-    /// The tiles that may be allocated, as two ranges of [start, end]. The second is needed only
+    /// The tiles that may be allocated, as two `[start, end]` ranges. The second is needed only
     /// for a shard whose rim wraps round a torus.
     held: [[u32; 2]; 2],
 }
@@ -102,9 +102,10 @@ impl Axis {
         let (offset, length) = (i64::from(self.cells(tile).start), i64::from(self.length));
         let start = offset + i64::from(cells.start) - i64::from(reach);
         let end = offset + i64::from(cells.end + reach);
-        let laps = if self.wraps { -1..=1 } else { 0..=0 };
-        let pieces =
-            laps.map(move |lap| ((start + lap * length).max(0), (end + lap * length).min(length)));
+        let wrap_counts = if self.wraps { -1..=1 } else { 0..=0 };
+        let pieces = wrap_counts.map(move |wraps| {
+            ((start + wraps * length).max(0), (end + wraps * length).min(length))
+        });
         pieces
             .filter(|(start, end)| start < end)
             .flat_map(move |(start, end)| self.tile_at(start as u32)..=self.tile_at(end as u32 - 1))

@@ -129,8 +129,8 @@ impl Universe for TileUniverse {
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         match edit {
-            Edit::Paste { cells, dx, dy } => self.stamp(cells, dx, dy, Brush::Set),
-            Edit::Flip(cells) => self.stamp(cells, 0, 0, Brush::Flip),
+            Edit::Paste { cells, dx, dy } => self.draw_cells(cells, dx, dy, Brush::Set),
+            Edit::Flip(cells) => self.draw_cells(cells, 0, 0, Brush::Flip),
             Edit::Erase(area) => self.paint_area(area, Brush::Clear),
             Edit::Soup { area, seed, threshold } => {
                 self.add_tiles_in(area)?;

@@ -28,10 +28,10 @@ fn region(tiles: &Tiles, targets: Vec<Placed>) -> Region {
         Placed { x: place.x as i32, y: place.y as i32, ..tile }
     };
     // A torus is at least as wide as the range, so the area wraps round at most once each way.
-    let laps = if tiles.grid.wraps() { -1..=1 } else { 0..=0 };
+    let wrap_counts = if tiles.grid.wraps() { -1..=1 } else { 0..=0 };
     let mut sources = Vec::new();
-    for down in laps.clone() {
-        for across in laps.clone() {
+    for down in wrap_counts.clone() {
+        for across in wrap_counts.clone() {
             let area = area.moved(across * i64::from(board.width), down * i64::from(board.height));
             let touching = area.intersection(board).into_iter().flat_map(|part| tiles.within(part));
             sources.extend(touching.map(|tile| from_corner(tile, area)));

@@ -51,7 +51,7 @@ pub struct Schedule {
     generations_left: u64,
     /// The plan is valid only for passes whose length is a multiple of this, since a sleeping tile
     /// may hold an oscillator.
-    stride: u32,
+    pass_multiple: u32,
     /// The number of generations in the last pass. `None` if that pass says nothing about the next,
     /// as after a change of rule.
     last_pass: Option<u32>,
@@ -99,15 +99,15 @@ impl Schedule {
     /// next.
     pub fn prepare(&mut self, tiles: &mut Tiles, length: u32) -> Result<u64> {
         let holds =
-            self.generations_left >= u64::from(length) && length.is_multiple_of(self.stride);
+            self.generations_left >= u64::from(length) && length.is_multiple_of(self.pass_multiple);
         if !holds || self.jobs_version != Some(tiles.version) {
             self.generations_left = 0;
             self.plan(tiles, self.start_scan(tiles)?, length)?;
         }
         // Stop short of the plan's last few passes, so that the next scan can start before them.
-        let (length, lead) = (u64::from(length), lead(tiles));
+        let (length, lookahead) = (u64::from(length), lookahead(tiles));
         let passes = self.generations_left / length;
-        Ok(if passes > lead / length { passes - lead / length } else { passes })
+        Ok(if passes > lookahead / length { passes - lookahead / length } else { passes })
     }
 
     /// Starts the next plan's scan, if these passes are the last of this plan and are as long as
@@ -119,7 +119,7 @@ impl Schedule {
         passes: u64,
     ) -> Result<Option<PendingScan>> {
         let is_last_batch = self.generations_left / u64::from(length) == passes
-            && self.generations_left <= lead(tiles);
+            && self.generations_left <= lookahead(tiles);
         let is_due = is_last_batch && self.last_pass == Some(length);
         is_due.then(|| self.start_scan(tiles)).transpose()
     }
@@ -159,12 +159,12 @@ impl Schedule {
             awake = tiles.all().map(|tile| tile.slot).collect();
         }
         self.awake.retain(|&slot| {
-            let is_spent =
+            let is_unneeded =
                 self.live[slot as usize].is_empty() && awake.binary_search(&slot).is_err();
-            if is_spent {
+            if is_unneeded {
                 tiles.remove(slot);
             }
-            !is_spent
+            !is_unneeded
         });
         tiles.add(&missing)?;
         tiles.trim()?;
@@ -173,7 +173,7 @@ impl Schedule {
         self.assign_jobs(tiles, awake)?;
 
         self.edits.clear();
-        (self.generations_left, self.stride) = match self.awake.len() as u64 {
+        (self.generations_left, self.pass_multiple) = match self.awake.len() as u64 {
             all if all == tiles.grid.tile_count() => {
                 (if self.never_sleeps { u64::MAX } else { FULL_BOARD_REACH }, 1)
             }
@@ -273,6 +273,6 @@ fn plan_length(tiles: &Tiles) -> u32 {
 }
 
 /// How many generations the backend steps while the host makes the next plan.
-fn lead(tiles: &Tiles) -> u64 {
+fn lookahead(tiles: &Tiles) -> u64 {
     if tiles.backend.plans_ahead() { (plan_length(tiles) / 2).into() } else { 0 }
 }

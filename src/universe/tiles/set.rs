@@ -76,7 +76,7 @@ impl TileSet {
                 let starts_band =
                     || canvases.last_key_value().is_some_and(|(last, _)| last.row < key.row);
                 if canvases.len() >= TILES_AT_ONCE && starts_band() {
-                    Self::hand_over(mem::take(&mut canvases), &mut take)?;
+                    Self::emit_sets(mem::take(&mut canvases), &mut take)?;
                 }
                 let tile = grid.placed(key, 0).rect();
                 let canvas = canvases
@@ -90,10 +90,10 @@ impl TileSet {
                 }
             }
         }
-        Self::hand_over(canvases, &mut take)
+        Self::emit_sets(canvases, &mut take)
     }
 
-    fn hand_over(
+    fn emit_sets(
         canvases: BTreeMap<Key, Canvas>,
         take: &mut impl FnMut(Self) -> Result<()>,
     ) -> Result<()> {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::edit::PASTE;
 use super::leaf::Layer;
 use super::node::Id;
-use super::store::{Full, Store, Writer};
+use super::store::{Store, StoreFull, Writer};
 use super::tree::Tree;
 use crate::Result;
 use crate::backend::cpu::square::SquareRows;
@@ -39,7 +39,7 @@ fn union(
     plain: &Quadtree,
     number: u32,
     known: &mut FxHashMap<(Id, u32), Id>,
-) -> Result<Id, Full> {
+) -> Result<Id, StoreFull> {
     if number == 0 {
         return Ok(node);
     }
