@@ -1,4 +1,5 @@
-//! All of one universe's nodes, within its share of the memory.
+//! Holds all the nodes of one tree, in a table of branches and a table of leaves. The tables grow
+//! as far as the memory budget allows.
 
 use std::io;
 
@@ -10,7 +11,8 @@ use crate::universe::Lease;
 use crate::{Error, Result};
 
 const MIN_CAPACITY: usize = 256;
-/// Growing interrupts the work, so a table of fewer entries than this grows in larger strides.
+/// Growing interrupts a step, so a table with fewer entries than this grows fourfold. A larger
+/// table doubles.
 const SMALL_CAPACITY: usize = 1 << 18;
 
 pub struct Store {
@@ -22,11 +24,12 @@ pub struct Store {
     pub(super) max_cache_bytes: u64,
 }
 
-/// A table has no room for a new node.
-pub struct Full;
+/// The error when a table has no room for a new node. The caller makes room and tries again.
+pub struct StoreFull;
 
 impl Store {
-    /// With room for at least this many branches and leaves.
+    /// An empty store. `counts` are the numbers of branches and of leaves that it must have room
+    /// for.
     pub fn new(mut lease: Lease, format: LeafFormat, counts: [usize; 2]) -> Result<Self> {
         let [branches, leaves] = counts.map(|count| count + MIN_CAPACITY);
         let needed = Self::bytes_for(counts);
@@ -72,7 +75,7 @@ impl Store {
         Writer { store: self, branches: self.branches.inserter(), leaves: self.leaves.inserter() }
     }
 
-    /// The share of the fuller table that is in use.
+    /// The load factor: the fraction that is in use, of whichever table is fuller.
     pub(super) fn load(&self) -> f64 {
         load(&self.branches).max(load(&self.leaves))
     }
@@ -106,7 +109,8 @@ fn grow<E: Entry>(table: &mut NodeTable<E>, lease: &mut Lease, max_bytes: u64) -
     table.grow(capacity + more).or_else(|_| lease.resize(before).and(Err(refusal)))
 }
 
-/// One thread's way to make nodes.
+/// A handle through which one thread makes nodes. If an equal node exists already, each method
+/// returns that node's id.
 pub struct Writer<'a> {
     pub store: &'a Store,
     branches: Inserter<'a, Branch>,
@@ -114,13 +118,13 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    pub fn branch(&mut self, quarters: Quarters) -> Result<Id, Full> {
+    pub fn branch(&mut self, quarters: Quarters) -> Result<Id, StoreFull> {
         self.hashed_branch(&quarters, table::hash(&quarters))
     }
 
     /// Makes several branches. It is quicker than one at a time, as the waits for memory overlap.
     #[inline(always)]
-    pub fn branches<const N: usize>(&mut self, all: [Quarters; N]) -> Result<[Id; N], Full> {
+    pub fn branches<const N: usize>(&mut self, all: [Quarters; N]) -> Result<[Id; N], StoreFull> {
         let hashes = all.each_ref().map(table::hash);
         hashes.iter().for_each(|&hash| self.store.branches.prefetch(hash));
         hashes.iter().for_each(|&hash| self.store.branches.prefetch_entry(hash));
@@ -131,40 +135,40 @@ impl Writer<'_> {
         Ok(ids)
     }
 
-    pub fn leaf(&mut self, square: &Square) -> Result<Id, Full> {
+    pub fn leaf(&mut self, square: &Square) -> Result<Id, StoreFull> {
         self.hashed_leaf(square, table::hash(square))
     }
 
-    /// Makes a leaf like `leaf`, but for what `change` does to the rows of each plane.
+    /// Makes an edited copy of `leaf`. `change` is called with each plane's number and rows.
     pub fn changed_leaf(
         &mut self,
         leaf: Id,
         change: impl FnMut(usize, &mut SquareRows),
-    ) -> Result<Id, Full> {
+    ) -> Result<Id, StoreFull> {
         self.leaf(&self.store.format.changed(self.store.leaf(leaf), change))
     }
 
     #[inline(always)]
-    pub fn hashed_leaf(&mut self, square: &Square, hash: u32) -> Result<Id, Full> {
+    pub fn hashed_leaf(&mut self, square: &Square, hash: u32) -> Result<Id, StoreFull> {
         if *square == Square::default() {
             return Ok(Id::EMPTY);
         }
-        self.leaves.insert(square, hash).map(Id::of_leaf).ok_or(Full)
+        self.leaves.insert(square, hash).map(Id::of_leaf).ok_or(StoreFull)
     }
 
     #[inline(always)]
-    fn hashed_branch(&mut self, quarters: &Quarters, hash: u32) -> Result<Id, Full> {
+    fn hashed_branch(&mut self, quarters: &Quarters, hash: u32) -> Result<Id, StoreFull> {
         if *quarters == [Id::EMPTY; 4] {
             return Ok(Id::EMPTY);
         }
-        self.branches.insert(quarters, hash).map(Id::of_branch).ok_or(Full)
+        self.branches.insert(quarters, hash).map(Id::of_branch).ok_or(StoreFull)
     }
 
-    /// Makes a branch of what `quarter` makes of each index from 0 to 3.
+    /// Makes a branch, by calling `quarter` with each index from 0 to 3 to get its quarters.
     pub fn branch_of(
         &mut self,
-        mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, Full>,
-    ) -> Result<Id, Full> {
+        mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, StoreFull>,
+    ) -> Result<Id, StoreFull> {
         let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
         self.branch(quarters)
     }
