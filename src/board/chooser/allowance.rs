@@ -14,8 +14,11 @@
 const SHARE: f64 = 0.6;
 /// Its share if the cells are dense and random, or are at an edge that it cannot run.
 const SHARE_WITHOUT_PROSPECT: f64 = 0.015;
-/// The most of the tiles' future time that counts, since the board may settle or the user may stop it.
+/// At first, at most this much of the tiles' future time counts, since the board may settle or the
+/// user may stop it.
 const MAX_FUTURE_TIME: f64 = 5.0;
+/// As the run goes on, its share of the future may grow by this much of the tiles' past time.
+const FUTURE_PER_PAST_TIME: f64 = 0.3;
 /// The most that the tiles' time may be, as a multiple of the run's. Without this bound, a run that
 /// had once leapt ahead would stay on HashLife for ever, however slow that became.
 const MAX_LEAD: f64 = 5.0;
@@ -48,8 +51,9 @@ impl HashLifeAllowance {
     /// How much further HashLife may put behind a run that has taken `elapsed`. It may be negative.
     pub fn left(&self, elapsed: f64) -> f64 {
         let share = if self.is_promising { SHARE } else { SHARE_WITHOUT_PROSPECT };
-        let tile_time = self.past_tile_time + self.future_tile_time.min(MAX_FUTURE_TIME);
-        share * tile_time - (elapsed - self.past_tile_time)
+        let max_ahead = share * MAX_FUTURE_TIME + FUTURE_PER_PAST_TIME * self.past_tile_time;
+        let ahead = (share * self.future_tile_time).min(max_ahead);
+        share * self.past_tile_time + ahead - (elapsed - self.past_tile_time)
     }
 
     /// Notes progress that takes the tiles `tile_time`, in a run that has taken `elapsed`.

@@ -55,10 +55,10 @@ fn check_placed(start: &Cells, (x, y): (i64, i64), size: Size, rule: Rule, steps
 
 #[test]
 fn gliders_cross_tile_corners_and_the_torus_seam_in_every_direction_and_phase() {
-    let odd = size(1_000_003, 999_841);
+    let (odd, huge) = (size(1_000_003, 999_841), size(Size::MAX_SIDE - 8, Size::MAX_SIDE - 8));
     let crossings = [
         (Size::OPEN, (corner(), corner())),
-        (Size::OPEN, (Size::OPEN.rect().x, Size::OPEN.rect().y)),
+        (huge, (huge.rect().x, huge.rect().y)),
         (odd, (odd.rect().x, odd.rect().y)),
     ];
     for (size, (x, y)) in crossings {
