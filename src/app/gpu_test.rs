@@ -56,7 +56,7 @@ fn run(setup: Option<&GpuSetup>, say: &dyn Fn(String) -> Result<()>) -> Result<(
     let rate = rate_of(&Engine::cpu())?;
     say(format!("CPU: {rate} ({}; threads: {})", SimdLevel::best().name, threads::count()))?;
     let Some(setup) = setup else { return Ok(()) };
-    let rate = rate_of(&Engine::on_gpu(setup.with_only(setup.shape)))?;
+    let rate = rate_of(&Engine::on_gpu(setup.with_fixed_kernel(setup.shape)))?;
     say(format!("Shader: {rate} ({})\n", setup.shape))?;
 
     let mut failed = 0;

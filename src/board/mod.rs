@@ -156,7 +156,7 @@ impl Board {
     }
 
     fn next_step(&self, most: u64) -> Step {
-        Step { patience: MAX_BATCH_TIME, ..Step::new(self.generation, most) }
+        Step { timeout: MAX_BATCH_TIME, ..Step::new(self.generation, most) }
     }
 
     /// Runs one batch on the engine that the board is on.

@@ -111,16 +111,17 @@ pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
     // No real GPU's default shape has more than 8 rows. A software adapter's has 32, which takes too
     // long to compile for so many checks.
     let usual = setup.shape.with_max_rows(8);
-    let for_large_boards = setup.with_only(usual);
-    let for_few_tiles = setup.with_only(setup.shape_for_few_tiles);
+    let for_large_boards = setup.with_fixed_kernel(usual);
+    let for_few_tiles = setup.with_fixed_kernel(setup.shape_for_few_tiles);
     let by_quarters = GpuSetup { profile: Profile::HARDWARE, ..setup.clone() };
     let tiny = [Size::new(1, 1)?, Size::new(7, 5)?, Size::new(20, 250)?];
     // This is just short of the open board, on which the edit in the corner would print a notice.
     let vast = Size::new(Size::MAX_SIDE, Size::MAX_SIDE - 1)?;
     let small = [ragged, Size::new(100, 23)?];
 
-    let shaped =
-        |shape: KernelShape| check(format!("shape: {shape}"), setup.with_only(shape), &[ragged]);
+    let shaped = |shape: KernelShape| {
+        check(format!("shape: {shape}"), setup.with_fixed_kernel(shape), &[ragged])
+    };
     let mut shapes = KernelShape::candidates(&setup.gpu.device);
     // The choice of instructions is independent of the rest, so only one shape tries the other.
     shapes.retain(|&shape| {

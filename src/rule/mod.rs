@@ -7,8 +7,6 @@
 //! A two-state rule is a truth `Table` of the 512 possible neighbourhoods, from which `circuit`
 //! finds bitwise gates that step many cells at once. `states` builds on that for the other
 //! families.
-//!
-//! The build script compiles this module too, so it uses nothing else in the crate.
 
 pub(crate) mod circuit;
 pub(crate) mod colours;

@@ -151,7 +151,7 @@ pub struct Step {
     pub most: u64,
     /// A timeout. A universe whose steps can take long, such as HashLife, returns after this time
     /// even if the step is unfinished.
-    pub patience: Duration,
+    pub timeout: Duration,
     /// Whether a GPU may compile a new kernel. If it needs one and may not, it only sets
     /// [`Progress::needs_kernel`]. A failed compile loses the device and its cells, so the caller
     /// may want to copy the cells first.
@@ -163,7 +163,7 @@ pub struct Step {
 impl Step {
     /// A step with no limits on time, compiling or remembered results.
     pub fn new(from: u64, most: u64) -> Self {
-        Self { from, most, patience: Duration::MAX, may_compile: true, max_cache_bytes: u64::MAX }
+        Self { from, most, timeout: Duration::MAX, may_compile: true, max_cache_bytes: u64::MAX }
     }
 }
 

@@ -75,7 +75,7 @@ impl GpuSetup {
 
     /// A setup that always uses one kernel, however many tiles are awake. That kernel has `shape`,
     /// steps whole tiles, and uses optimised circuits.
-    pub fn with_only(&self, shape: KernelShape) -> Self {
+    pub fn with_fixed_kernel(&self, shape: KernelShape) -> Self {
         let profile = Profile { max_quartered_tiles: 0, ..self.profile };
         Self {
             shape,
@@ -90,9 +90,12 @@ impl GpuSetup {
     /// are awake.
     pub fn with_kernel_for(&self, tiles: u64) -> Self {
         if tiles <= u64::from(self.profile.max_quartered_tiles) {
-            Self { profile: self.profile, ..self.with_only(self.shape_for(tiles).for_quarters()) }
+            Self {
+                profile: self.profile,
+                ..self.with_fixed_kernel(self.shape_for(tiles).for_quarters())
+            }
         } else {
-            self.with_only(self.shape_for(tiles))
+            self.with_fixed_kernel(self.shape_for(tiles))
         }
     }
 

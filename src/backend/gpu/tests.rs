@@ -264,7 +264,7 @@ fn shuffles_give_way_if_the_subgroup_is_not_what_was_reported() {
     let working = trial::working(&setup, step_variant("Life", Edge::Torus, shape));
     assert_eq!(working.unwrap().shape, KernelShape { shuffles: false, ..shape });
     Scenario::of_soup(size(250, 30), Edge::Torus, rule("Life"))
-        .check(&[Engine::on_gpu(setup.with_only(shape))]);
+        .check(&[Engine::on_gpu(setup.with_fixed_kernel(shape))]);
 
     let sound = step_variant("Life", Edge::Torus, KernelShape::default_for(&setup.gpu));
     assert_eq!(trial::working(&setup, sound).unwrap(), sound);

@@ -44,7 +44,8 @@ fn validated_gpu() -> GpuSetup {
 #[test]
 fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_of_vulkan() {
     let setup = validated_gpu();
-    let banked = GpuSetup { tiles_per_bank: 2, ..setup.with_only(setup.shape.with_max_rows(4)) };
+    let banked =
+        GpuSetup { tiles_per_bank: 2, ..setup.with_fixed_kernel(setup.shape.with_max_rows(4)) };
     let by_quarters = GpuSetup { profile: Profile::HARDWARE, ..setup.clone() };
     for (setup, name, edge) in [
         (&banked, "Life", Edge::Mirror),

@@ -157,7 +157,7 @@ impl Chooser {
         step: Step,
     ) -> Result<()> {
         let time_left = self.sample_time() - self.run.sample.seconds;
-        let step = Step { patience: step.patience.min(Duration::from_secs_f64(time_left)), ..step };
+        let step = Step { timeout: step.timeout.min(Duration::from_secs_f64(time_left)), ..step };
         let (started, here, updates) = (self.now(), Target::of(board), board.cell_updates);
         let needs_kernel = std::cell::Cell::new(false);
         self.perform(board, preferred, &|board| {
@@ -208,9 +208,9 @@ impl Chooser {
                 run.allowance.note_copy(run.elapsed);
                 trial.catch_up_with(board)?;
             }
-            let (from, patience) = (trial.generation, step.patience.min(turn_left));
+            let (from, timeout) = (trial.generation, step.timeout.min(turn_left));
             if from < goal {
-                trial.step_universe(Step { from, most: goal - from, patience, ..step })?;
+                trial.step_universe(Step { from, most: goal - from, timeout, ..step })?;
             }
             Ok(trial)
         };

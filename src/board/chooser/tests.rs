@@ -87,7 +87,7 @@ impl Universe for Simulated {
             return self.finish().map(|()| Progress { needs_kernel: true, ..Progress::default() });
         }
         let time =
-            if self.name == "hashlife" { step.patience.as_secs_f64() } else { 0.01 }.max(1e-5);
+            if self.name == "hashlife" { step.timeout.as_secs_f64() } else { 0.01 }.max(1e-5);
         if self.warm_up_left > 0.0 {
             self.warm_up_left -= time;
             pass_time(time);
@@ -309,8 +309,11 @@ fn a_machine_that_hashlife_soon_finishes_does_not_wait_for_a_gpu() {
 
 #[test]
 fn a_board_leaves_a_gpu_that_is_slower() {
-    let pace =
-        |engine: &str, at| if engine == "gpu" { 1e-3 } else { (Simulation::SOUP.pace)(engine, at) };
+    let pace = |engine: &str, _| match engine {
+        "cpu" => 100e-6,
+        "gpu" => 1e-3,
+        _ => 30e-3,
+    };
     let run = Simulation { has_gpu: true, pace, ..Simulation::SOUP };
     assert_eq!(run.run().1, ["cpu", "gpu", "cpu"]);
     let (seconds, route) = Simulation { start: "gpu", ..run }.run();

@@ -40,7 +40,7 @@ proptest! {
         scenario in any_scenario(any_rule().boxed()),
     ) {
         let spelled_for = |instructions| {
-            Engine::on_gpu(gpu().with_only(KernelShape { rows: 2, shuffles: false, instructions }))
+            Engine::on_gpu(gpu().with_fixed_kernel(KernelShape { rows: 2, shuffles: false, instructions }))
         };
         scenario.check(&Instructions::ALL.map(spelled_for));
     }
@@ -59,7 +59,7 @@ fn every_tiny_board_matches() {
 #[test]
 fn every_kernel_shape_matches() {
     let setup = gpu();
-    let shaped = |shape| Engine::on_gpu(setup.with_only(shape));
+    let shaped = |shape| Engine::on_gpu(setup.with_fixed_kernel(shape));
     // How circuits are spelled has no bearing on the rest, and has a test of its own.
     let shapes = KernelShape::candidates(&setup.gpu.device).into_iter();
     let shapes = shapes.filter(|shape| shape.instructions == setup.shape.instructions);

@@ -42,7 +42,7 @@ proptest! {
 #[test]
 fn each_makers_shape_matches_with_aligned_and_ragged_tiles_on_one_board() {
     let shaped = |(rows, instructions)| {
-        Engine::on_gpu(gpu_as_hardware().with_only(KernelShape {
+        Engine::on_gpu(gpu_as_hardware().with_fixed_kernel(KernelShape {
             rows,
             shuffles: false,
             instructions,

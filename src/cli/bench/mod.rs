@@ -166,7 +166,7 @@ fn candidates(
     let mut candidates = Vec::new();
     if let Some(setup) = setup {
         let shaped = |&shape: &KernelShape| {
-            candidate(&shape.to_string(), Engine::on_gpu(setup.with_only(shape)))
+            candidate(&shape.to_string(), Engine::on_gpu(setup.with_fixed_kernel(shape)))
         };
         candidates.extend(shapes.iter().map(shaped));
         if shapes.is_empty() {

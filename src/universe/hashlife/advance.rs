@@ -25,7 +25,7 @@ impl HashLifeUniverse {
         let starts_odd = self.rule.phase_at(step.from) == 1;
         let length = self.step_length(if starts_odd { 1 } else { step.most })?;
         let mut progress = Progress::default();
-        let deadline = started + step.patience;
+        let deadline = started + step.timeout;
         let root = self.work_on(length, starts_odd, deadline, &mut progress.cell_updates)?;
         self.stride.note(length, started.elapsed(), root.is_some());
         if let Some(root) = root {

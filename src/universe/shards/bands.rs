@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::pattern::snapshot;
 use crate::platform::threads;
 use crate::universe::Universe;
-use crate::universe::tiles::{Grid, Key, TILES_AT_ONCE, TileUniverse};
+use crate::universe::tiles::{Grid, Key, MAX_TILES_PER_TRANSFER, TileUniverse};
 use crate::{Rect, Result};
 
 /// Cuts `area` into horizontal bands, from the top down, that cover its `occupied` parts. A band
@@ -44,7 +44,7 @@ pub fn covering(
 /// `area`.
 pub fn of_shard(shard: &TileUniverse, area: Rect) -> Vec<Rect> {
     let occupied = shard.occupied(area).into_iter().map(|run| run.rect(shard.grid()));
-    covering(shard.grid(), area, occupied, TILES_AT_ONCE as u64)
+    covering(shard.grid(), area, occupied, MAX_TILES_PER_TRANSFER as u64)
 }
 
 /// Takes a few of `bands` off the list, and compresses them into frames of a snapshot.

@@ -16,7 +16,7 @@ use crate::platform::atomic_file;
 use crate::platform::clock::Instant;
 use crate::platform::piece::Piece;
 use crate::universe::counts::Counts;
-use crate::universe::tiles::{Grid, Key, Run, TILES_AT_ONCE, TileSet};
+use crate::universe::tiles::{Grid, Key, MAX_TILES_PER_TRANSFER, Run, TileSet};
 use crate::universe::{Edit, ParallelWriter, Parts, Progress, Step, Tally, Universe};
 use crate::{Cells, Edge, Error, Rect, Result, Rule, Size};
 
@@ -212,7 +212,7 @@ impl Universe for ShardedUniverse {
             Ok(runs) => runs.into_iter().flatten().map(|run| run.rect(self.grid)),
             Err(error) => return Box::new(std::iter::once(Err(error))),
         };
-        let bands = bands::covering(self.grid, area, runs, TILES_AT_ONCE as u64);
+        let bands = bands::covering(self.grid, area, runs, MAX_TILES_PER_TRANSFER as u64);
         Box::new(bands.into_iter().map(|band| {
             let sets = self.ask_about(band, ShardOrder::Export, content!(Tiles))?;
             TileSet::cells(&sets, self.grid, band)

@@ -194,7 +194,7 @@ impl Universe for SpilledUniverse {
     fn advance(&mut self, step: Step) -> Result<Progress> {
         let under_way = self.sweep().take().filter(|sweep| sweep.task.generations <= step.most);
         let sweep = under_way.map_or_else(|| self.start_sweep(step), Ok)?;
-        let Some(outcome) = sweep.wait(step.patience) else {
+        let Some(outcome) = sweep.wait(step.timeout) else {
             let under_way = sweep.generations_done();
             *self.sweep() = Some(sweep);
             return Ok(Progress { under_way, ..Progress::default() });

@@ -7,7 +7,7 @@ use std::{iter, mem};
 
 use super::file::{StoredRun, TileFile};
 use crate::backend::Brush;
-use crate::universe::tiles::{Device, Grid, Run, TILES_AT_ONCE, TileSet, TileUniverse};
+use crate::universe::tiles::{Device, Grid, MAX_TILES_PER_TRANSFER, Run, TileSet, TileUniverse};
 use crate::universe::{Progress, Universe};
 use crate::{Edge, Rect, Result, Rule};
 
@@ -105,7 +105,7 @@ fn load(shard: &mut TileUniverse, file: &TileFile, runs: &[StoredRun], brush: Br
     for &stored in runs {
         for part in Run::joining(grid.keys_in(stored.run.rect(grid))) {
             file.read(stored, part, &mut set)?;
-            if set.keys.len() >= TILES_AT_ONCE {
+            if set.keys.len() >= MAX_TILES_PER_TRANSFER {
                 shard.paint_tiles(&mem::take(&mut set), brush)?;
             }
         }

@@ -2,7 +2,7 @@
 
 use super::TileUniverse;
 use super::grid::Key;
-use super::set::TILES_AT_ONCE;
+use super::set::MAX_TILES_PER_TRANSFER;
 use crate::Result;
 use crate::backend::{Brush, Patch, Placed, Slot};
 use crate::geometry::tile::TileRows;
@@ -14,7 +14,8 @@ impl TileUniverse {
         let mut keys: Vec<Key> = tiles.iter().map(|tile| other.tiles.key(tile.slot)).collect();
         keys.sort_unstable();
         self.tiles.add(&keys)?;
-        let chunks_of = |plane| tiles.chunks(TILES_AT_ONCE).map(move |tiles| (plane, tiles));
+        let chunks_of =
+            |plane| tiles.chunks(MAX_TILES_PER_TRANSFER).map(move |tiles| (plane, tiles));
         for (plane, tiles) in (0..self.tiles.planes).flat_map(chunks_of) {
             let patch = |(old, rows): (&Placed, TileRows)| {
                 let slot = self.tiles.slot(other.tiles.key(old.slot)).expect("the tile was added");

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::TileUniverse;
 use super::grid::Key;
-use super::set::{TILES_AT_ONCE, TileSet};
+use super::set::{MAX_TILES_PER_TRANSFER, TileSet};
 use crate::backend::{Brush, Patch, Placed};
 use crate::geometry::tile::{Extent, Row, TileRows};
 use crate::{Cells, Rect, Result};
@@ -54,7 +54,9 @@ impl TileUniverse {
             self.schedule.note_edit(patch.tile.slot, Extent::covering(&patch.columns, &patch.rows));
             patch.tile = patch.tile.in_plane(plane);
         }
-        patches.chunks(TILES_AT_ONCE).try_for_each(|chunk| self.tiles.backend.paint(chunk, brush))
+        patches
+            .chunks(MAX_TILES_PER_TRANSFER)
+            .try_for_each(|chunk| self.tiles.backend.paint(chunk, brush))
     }
 
     pub(super) fn draw_cells(

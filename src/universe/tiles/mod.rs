@@ -39,7 +39,7 @@ use crate::{Rect, Result, Rule};
 pub use device::{Device, Processor};
 pub use grid::{Grid, Key};
 use schedule::Schedule;
-pub use set::{Run, TILES_AT_ONCE, TileSet};
+pub use set::{MAX_TILES_PER_TRANSFER, Run, TileSet};
 pub use store::BOOKKEEPING_BYTES;
 use store::Tiles;
 

@@ -13,7 +13,7 @@ use crate::geometry::tile::{self, HALO, PlainRow, Row, TILE, TileRows};
 use crate::{Cells, Rect, Result};
 
 /// The maximum number of tiles in one transfer, which keeps it to a few megabytes.
-pub const TILES_AT_ONCE: usize = 512;
+pub const MAX_TILES_PER_TRANSFER: usize = 512;
 
 /// A tile's planes while cells are drawn into them, before their rows are interleaved.
 type Canvas = Vec<[PlainRow; TILE as usize]>;
@@ -57,7 +57,7 @@ impl Run {
 
 impl TileSet {
     /// Converts `cells`, moved by `dx` and `dy`, into tiles. It calls `take` with at most
-    /// `TILES_AT_ONCE` tiles at a time.
+    /// `MAX_TILES_PER_TRANSFER` tiles at a time.
     pub fn draw(
         grid: Grid,
         cells: &Cells,
@@ -75,7 +75,7 @@ impl TileSet {
                 let key = grid.key_at(left + start as i64, y);
                 let starts_band =
                     || canvases.last_key_value().is_some_and(|(last, _)| last.row < key.row);
-                if canvases.len() >= TILES_AT_ONCE && starts_band() {
+                if canvases.len() >= MAX_TILES_PER_TRANSFER && starts_band() {
                     Self::emit_sets(mem::take(&mut canvases), &mut take)?;
                 }
                 let tile = grid.placed(key, 0).rect();
@@ -101,7 +101,8 @@ impl TileSet {
             |row| if row == PlainRow::default() { Row::default() } else { tile::interleave(row) };
         let mut canvases = canvases.into_iter().peekable();
         while canvases.peek().is_some() {
-            let (keys, canvases): (_, Vec<Canvas>) = canvases.by_ref().take(TILES_AT_ONCE).unzip();
+            let (keys, canvases): (_, Vec<Canvas>) =
+                canvases.by_ref().take(MAX_TILES_PER_TRANSFER).unzip();
             let planes = Vec::from_iter(canvases.iter().flatten());
             let interleaved = planes.par_iter().with_min_len(16).map(|rows| rows.map(interleave));
             take(Self { keys, tiles: interleaved.collect() })?;

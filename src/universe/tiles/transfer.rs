@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::set::{Run, TILES_AT_ONCE, TileSet};
+use super::set::{MAX_TILES_PER_TRANSFER, Run, TileSet};
 use super::{Grid, TileUniverse};
 use crate::backend::{Brush, Placed};
 use crate::geometry::tile::Row;
@@ -27,7 +27,7 @@ impl TileUniverse {
     /// The tiles that touch `area` and have life in them.
     pub fn export(&self, area: Rect) -> Result<TileSet> {
         let mut set = TileSet::default();
-        for tiles in self.in_reading_order(area).chunks(TILES_AT_ONCE) {
+        for tiles in self.in_reading_order(area).chunks(MAX_TILES_PER_TRANSFER) {
             let contents = self.read_tiles(tiles)?;
             for (tile, planes) in tiles.iter().zip(contents.chunks(self.tiles.planes)) {
                 if planes[0].iter().any(|row| *row != Row::default()) {

@@ -9,7 +9,7 @@ fn with_faulty_driver(right: &'static str, wrong: &'static str) -> Engine {
     let gpu = Gpu::find(None).unwrap();
     gpu.kernels.miscompilation.set((right, wrong)).unwrap();
     let setup = GpuSetup::new(gpu);
-    let small_kernels = setup.with_only(setup.shape.with_max_rows(2));
+    let small_kernels = setup.with_fixed_kernel(setup.shape.with_max_rows(2));
     Engine::on_gpu(GpuSetup { tiles_per_bank: 3, ..small_kernels })
 }
 
