@@ -1,5 +1,6 @@
 //! The source keeps to the layers that `docs/architecture.md` draws.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
@@ -49,17 +50,52 @@ fn for_each_file(folder: &Path, visit: &mut impl FnMut(&Path, &str)) {
     }
 }
 
+/// The words of a piece of code.
+fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty())
+}
+
+/// For each name that `lib.rs` exports, the layer that it comes from.
+fn layers_of_exports(root: &str) -> HashMap<&str, &str> {
+    let exports =
+        root.split("\npub use ").skip(1).filter_map(|it| it.split(';').next()?.split_once("::"));
+    exports
+        .flat_map(|(layer, names)| {
+            words(names)
+                .filter(|it| it.starts_with(char::is_uppercase))
+                .map(move |name| (name, layer))
+        })
+        .collect()
+}
+
+/// The first name of each path that starts at the crate's root, as in `crate::board::Saved` and
+/// `crate::{Board, run}`.
+fn names_from_root(code: &str) -> impl Iterator<Item = &str> {
+    code.split("crate::").skip(1).flat_map(|path| {
+        let names = path.strip_prefix('{').map_or(path, |list| list.split('}').next().unwrap());
+        let count = if path.starts_with('{') { usize::MAX } else { 1 };
+        names.split(',').take(count).filter_map(|name| words(name).next())
+    })
+}
+
 #[test]
 fn no_module_reaches_up_or_round_the_platform() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let root = fs::read_to_string(source.join("lib.rs")).unwrap();
+    let (exports, mut faults) = (layers_of_exports(&root), Vec::new());
+    assert_eq!(exports["Board"], "board");
     for (height, layer) in LAYERS.into_iter().enumerate() {
-        let above = LAYERS[height + 1..].iter().chain(&["cli"]).map(|it| format!("crate::{it}::"));
-        let foreign = PLATFORM_ONLY.into_iter().filter(|_| layer != "platform").map(String::from);
-        let forbidden = Vec::from_iter(above.chain(foreign));
+        let is_above = |name: &&str| {
+            let owner = exports.get(name).unwrap_or(name);
+            *owner == "cli" || LAYERS[height + 1..].contains(owner)
+        };
         for_each_file(&source.join(layer), &mut |path, code| {
-            for name in &forbidden {
-                assert!(!code.contains(name), "{} names {name}", path.display());
+            let foreign =
+                PLATFORM_ONLY.into_iter().filter(|it| layer != "platform" && code.contains(it));
+            for name in names_from_root(code).filter(is_above).chain(foreign) {
+                faults.push(format!("{} names {name}", path.display()));
             }
         });
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
