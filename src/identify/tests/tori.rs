@@ -16,8 +16,9 @@ fn identify_on(size: Size, cells: &Cells, at: (i64, i64)) -> Identity {
 
 #[test]
 fn a_glider_is_followed_over_the_seam() {
-    let on_open_board = "#CXRLE Pos=536870909,536870909\nx = 3, y = 3";
-    for header in ["#CXRLE Pos=7,7\nx = 3, y = 3, rule = B3/S23:T20,20", on_open_board] {
+    let on_huge_torus =
+        "#CXRLE Pos=268435453,268435453\nx = 3, y = 3, rule = B3/S23:T536870912,536870912";
+    for header in ["#CXRLE Pos=7,7\nx = 3, y = 3, rule = B3/S23:T20,20", on_huge_torus] {
         let board = board(&Engine::cpu(), &format!("{header}\n{GLIDER}"));
         let found = board.identify(100, &NEVER).unwrap();
         assert_eq!((found.period, found.onset), (Some(4), Some(0)), "{header}");
