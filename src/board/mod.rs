@@ -59,7 +59,7 @@ pub struct Board {
 impl Board {
     /// An empty board at generation 0.
     pub fn new(engine: &Engine, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
-        let engine = engine.for_new_board();
+        let engine = engine.for_new_board().able_to_run(edge, rule);
         let universe = engine.universe(size, edge, rule)?;
         Ok(Self {
             engine,

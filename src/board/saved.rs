@@ -101,8 +101,9 @@ impl Saved {
         });
         // A plain error would tell the caller that the board is still whole.
         let generation = self.generation;
+        let chooser = board.chooser.take();
         *board = restored.map_err(|error| Error::BoardLost { generation, cause: error.into() })?;
-        board.cell_updates = cell_updates;
+        (board.cell_updates, board.chooser) = (cell_updates, chooser);
         Ok(())
     }
 }

@@ -63,14 +63,13 @@ fn notices(done: &Assert) -> Vec<String> {
     String::from_utf8_lossy(&done.get_output().stderr).lines().map(str::to_owned).collect()
 }
 
-#[test]
-fn a_soup_ends_right_whichever_shader_the_driver_refuses() {
+/// Makes the driver refuse its first shader, then its second, and so on until the run needs no more.
+fn check_each_refusal(arguments: &str) {
     let machine = Machine::new();
-    let expected = machine.expected(LONG_SOUP);
+    let expected = machine.expected(arguments);
     for first_refused in 1.. {
-        let done = machine
-            .run(&["discrete"], ("MOCK_SHADERS_FAIL_FROM", first_refused), LONG_SOUP)
-            .success();
+        let fault = ("MOCK_SHADERS_FAIL_FROM", first_refused);
+        let done = machine.run(&["discrete"], fault, arguments).success();
         assert_has(&json_of(&done), &expected);
         if notices(&done).is_empty() {
             assert!(first_refused > 4, "the card was hardly used");
@@ -81,6 +80,16 @@ fn a_soup_ends_right_whichever_shader_the_driver_refuses() {
         assert_says(&done, "using the CPU engine");
         assert_eq!(json_of(&done)["backend"], "cpu");
     }
+}
+
+#[test]
+fn a_soup_ends_right_whichever_shader_the_driver_refuses() {
+    check_each_refusal(LONG_SOUP);
+}
+
+#[test]
+fn a_split_board_ends_right_whichever_shader_the_driver_refuses() {
+    check_each_refusal("run --soup 0.5 --size 999x600 --edge dead -g 300 --shards 2 --json");
 }
 
 #[test]

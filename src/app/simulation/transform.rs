@@ -69,8 +69,11 @@ impl Turn {
 /// board at `generation`.
 pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
     let header = Header { rule: Some(rule), generation: generation % 2, ..Header::default() };
-    let mut alone =
-        Board::with_pattern(&Engine::cpu(), Pattern::new(header, cells), Overrides::default())?;
+    let mut alone = Board::with_pattern(
+        &Engine::auto_with(None),
+        Pattern::new(header, cells),
+        Overrides::default(),
+    )?;
     alone.step(rule.background_period())?;
     alone.read_with_marks(alone.size().rect())
 }

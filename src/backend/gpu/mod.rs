@@ -147,10 +147,14 @@ impl GpuBackend {
     fn simplest_variant(&self) -> StepVariant {
         let by_tiles = StepVariant {
             rule: self.rule,
-            edge: if self.jobs.has_walls { self.edge } else { Edge::Torus },
+            edge: if self.jobs.has_walls || self.setup.handles_any_job {
+                self.edge
+            } else {
+                Edge::Torus
+            },
             shape: self.setup.shape_for(self.jobs.count.into()),
             quarters: false,
-            ragged: self.jobs.ragged,
+            ragged: self.jobs.ragged || self.setup.handles_any_job,
             skips_branches: self.setup.profile.skips_branches,
             is_optimised: self.time_before_optimising.is_zero()
                 || u64::from(self.jobs.count) >= MIN_TILES_OF_LARGE_BOARD,
@@ -168,10 +172,11 @@ impl GpuBackend {
         }
     }
 
-    /// Whether a job has a neighbour in another bank, which the kernel for ghosts must fetch.
+    /// Whether a job may have a neighbour in another bank, which the kernel for ghosts must fetch.
     fn has_ghosts(&self) -> bool {
         !matches!(self.method, Method::Sums(_))
-            && self.jobs.groups.iter().any(|group| !group.imports.is_empty())
+            && (self.setup.handles_any_job
+                || self.jobs.groups.iter().any(|group| !group.imports.is_empty()))
     }
 
     /// Returns the kernel that steps the present jobs, once it has passed its trial.
@@ -323,7 +328,8 @@ impl Backend for GpuBackend {
     fn compile_kernels(&mut self) -> Result<()> {
         let others = [Shader::Paint, Shader::ActivityScan, Shader::Tally];
         others.into_iter().try_for_each(|shader| self.try_first(shader))?;
-        if self.jobs.count == 0 { Ok(()) } else { self.tried_step_shader().map(drop) }
+        let has_jobs = self.jobs.count > 0 || self.setup.handles_any_job;
+        if has_jobs { self.tried_step_shader().map(drop) } else { Ok(()) }
     }
 
     fn step(&mut self, batch: Passes) -> Result<()> {

@@ -24,6 +24,9 @@ pub struct GpuSetup {
     /// Whether a small board may start with the first circuits found for its rule, and optimise
     /// them only if the run goes on.
     pub defers_optimising: bool,
+    /// Whether the step kernel always has the code for walls and for odd sizes, whatever the jobs.
+    /// With a fixed kernel, a board then needs only one, which can be compiled before it has cells.
+    pub handles_any_job: bool,
 }
 
 /// What differs between a real GPU and a software adapter. Any adapter can run either profile.
@@ -69,6 +72,7 @@ impl GpuSetup {
             tiles_per_bank: Banks::largest(&gpu, 1),
             checked: false,
             defers_optimising: true,
+            handles_any_job: false,
             gpu,
         }
     }

@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::backend::gpu::{Gpu, GpuSetup};
+use crate::backend::Backend;
+use crate::backend::gpu::{Gpu, GpuBackend, GpuSetup};
 use crate::universe::Universe;
 use crate::universe::folded::FoldedUniverse;
 use crate::universe::tiles::{Device, Grid, Processor};
@@ -32,6 +33,8 @@ pub struct Engine {
     split: Option<Arc<Split>>,
     /// The engines to which its boards may move. Only `auto` has any.
     pub(crate) candidates: Option<Arc<Candidates>>,
+    /// The same split on the CPU, if the user asked for a split and left its GPU to `auto`.
+    cpu_fallback: Option<Arc<Engine>>,
 }
 
 impl Engine {
@@ -173,7 +176,7 @@ impl Engine {
     }
 
     pub(super) fn of(entry: &'static EngineEntry, device: Device) -> Self {
-        Self { entry, device, split: None, candidates: None }
+        Self { entry, device, split: None, candidates: None, cpu_fallback: None }
     }
 
     /// Like `auto`, with this GPU or none.
@@ -184,6 +187,22 @@ impl Engine {
     /// The engine for a new board. Under `auto` that is the CPU, wherever `self` has moved to.
     pub(super) fn for_new_board(&self) -> Self {
         self.candidates.as_ref().map_or_else(|| self.clone(), Candidates::cpu)
+    }
+
+    /// This engine, or its fallback if its GPU refuses the kernels for `edge` and `rule`. A split
+    /// board cannot move once it has cells, so they are all compiled now.
+    pub(super) fn able_to_run(self, edge: Edge, rule: Rule) -> Self {
+        let (Some(fallback), Some(setup)) = (&self.cpu_fallback, self.gpu_setup()) else {
+            return self;
+        };
+        let edge = if FoldedUniverse::is_needed(edge, rule) { Edge::Torus } else { edge };
+        match GpuBackend::new(setup.clone(), rule, edge).and_then(|mut it| it.compile_kernels()) {
+            Ok(()) => self,
+            Err(error) => {
+                log::warn!("{}; using {}", self.failure(&error), fallback.description());
+                Self::clone(fallback)
+            }
+        }
     }
 
     /// How a notice names it.

@@ -38,7 +38,7 @@ impl EngineRequest {
     /// Opens the engine. A backend or an adapter that is named is used, or else this fails.
     pub fn open(&self) -> Result<Engine> {
         let engine = match self.entry()? {
-            _ if self.is_split() => self.open_split()?,
+            _ if self.is_split() => return self.open_split(),
             None if self.adapters.is_empty() => Engine::auto(),
             Some(entry) if !entry.needs_gpu => Engine { entry, ..Engine::cpu() },
             _ => Engine::gpu(self.adapters.first().map(String::as_str))?,
@@ -144,22 +144,31 @@ impl EngineRequest {
     }
 
     fn open_split(&self) -> Result<Engine> {
-        let mut devices = match self.adapters.is_empty() {
-            true => vec![self.open_for_worker(0)?],
-            false => self.open_named_adapters()?,
+        if !self.adapters.is_empty() {
+            return self.split_among(self.open_named_adapters()?);
+        }
+        let device = self.open_for_worker(0)?;
+        let (None, Some(setup)) = (self.entry()?, device.gpu_setup()) else {
+            return self.split_among(vec![device]);
         };
+        let setup = GpuSetup { handles_any_job: true, ..setup.with_fixed_kernel(setup.shape) };
+        let cpu_fallback = Some(self.split_among(vec![Engine::cpu()])?.into());
+        Ok(Engine { cpu_fallback, ..self.split_among(vec![Engine::on_gpu(setup)])? })
+    }
+
+    fn split_among(&self, mut devices: Vec<Engine>) -> Result<Engine> {
         let engine = match self.shards.map_or(devices.len(), usize::from) {
             1 => devices.remove(0),
             count => Engine::sharded(&Vec::from_iter(devices.into_iter().cycle().take(count)))?,
         };
-        let Some(folder) = &self.spill else { return Ok(engine) };
+        let Some(folder) = &self.spill else { return Ok(self.limited(engine)) };
         files::create_dir_all(folder).map_err(|error| {
             std::io::Error::new(
                 error.kind(),
                 format!("cannot spill to {}: {error}", folder.display()),
             )
         })?;
-        engine.spilling_to(folder)
+        Ok(self.limited(engine.spilling_to(folder)?))
     }
 
     fn limited(&self, engine: Engine) -> Engine {
