@@ -30,7 +30,8 @@ impl Board {
             ));
         }
         // A cell that both have is in both populations, and counts once if it differs, or else not at all.
-        let mut distance = u128::from(self.population()?) + u128::from(other.population()?);
+        let mut distance =
+            u128::from(self.stored_population()?) + u128::from(other.stored_population()?);
         for part in self.parts(self.size.rect()) {
             let own = part?.live_under(self.rule)?;
             let [shared, equal] = own.overlap(&other.read(own.bounds().unwrap_or_default())?);

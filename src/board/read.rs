@@ -43,6 +43,11 @@ impl Board {
 
     /// How many cells are alive. It is several times quicker than [`summary`](Self::summary).
     pub fn population(&self) -> Result<u64> {
+        self.stored_population()
+    }
+
+    /// The population of a [`summary`](Self::summary), without the cost of the hash.
+    pub(crate) fn stored_population(&self) -> Result<u64> {
         Ok(self.universe.tally(false)?.population)
     }
 

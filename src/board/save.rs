@@ -131,7 +131,7 @@ impl Board {
     /// Whether it is held as a tree that stands for so many cells that listing them takes seconds.
     pub(crate) fn is_compact_tree(&self) -> Result<bool> {
         Ok(!self.engine.entry.has_tiles
-            && self.population()? > (16 * self.memory_of_copy()).max(1 << 24))
+            && self.stored_population()? > (16 * self.memory_of_copy()).max(1 << 24))
     }
 
     pub(crate) fn header(&self, notes: &Notes) -> Header {
@@ -157,7 +157,7 @@ impl CellReader for Board {
 
     fn tree(&self, small_bytes: u64) -> Result<Option<Quadtree>> {
         let bytes = self.memory_of_copy();
-        let suits_tree = bytes <= small_bytes || self.population()? / 16 > bytes;
+        let suits_tree = bytes <= small_bytes || self.stored_population()? / 16 > bytes;
         Ok(suits_tree.then(|| self.universe.tree()).flatten())
     }
 }

@@ -88,7 +88,7 @@ pub fn count_objects(board: &Board, is_steady: bool, control: Control) -> Result
     let is_settled = counter.is_settled();
     let mut objects = Vec::from_iter(counter.entries.into_values());
     objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
-    let population = board.population()?;
+    let population = board.stored_population()?;
     Ok(Census { objects, generation: board.generation(), population, is_settled })
 }
 

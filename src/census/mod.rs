@@ -70,7 +70,7 @@ pub fn take(board: &mut Board, limit: u64, control: Control) -> Result<Census> {
     let (mut sampler, mut seen, mut next_attempt) =
         (PopulationSampler::starting_at(0), SeenStates::default(), 0);
     loop {
-        let (age, population) = (board.generation() - first, board.population()?);
+        let (age, population) = (board.generation() - first, board.stored_population()?);
         check_size(board, population)?;
         sampler.push(population);
         let is_steady = population == 0 || sampler.has_repeated(3);

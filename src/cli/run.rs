@@ -216,7 +216,7 @@ fn report(
 /// each of its planes, and that can take far longer than HashLife took to grow the pattern.
 fn time_to_hash(board: &Board) -> Result<Duration> {
     const SECONDS_PER_CELL: f64 = 0.4e-9;
-    let cells = if board.engine().entry.has_tiles { 0 } else { board.population()? };
+    let cells = if board.engine().entry.has_tiles { 0 } else { board.stored_population()? };
     let planes = board.rule().planes() as f64;
     Ok(Duration::from_secs_f64(cells as f64 * planes * SECONDS_PER_CELL))
 }

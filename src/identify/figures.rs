@@ -75,7 +75,7 @@ impl Figures {
         let (Repeat { period, displacement }, rule, whole) =
             (repeat, board.rule(), board.size().rect());
         let max_cells = board.engine().working_memory() / BYTES_PER_CELL;
-        if board.population()? > max_cells.min(MAX_CHANGES / 16) {
+        if board.stored_population()? > max_cells.min(MAX_CHANGES / 16) {
             return Ok(None);
         }
         let first = board.read(whole)?;

@@ -60,7 +60,7 @@ impl CloseWatch {
 
     /// Adds a sample out of turn, since a short cycle may have begun after the last one.
     pub fn add_sample(&mut self, board: &Board) -> Result<()> {
-        self.populations.insert(board.population()?);
+        self.populations.insert(board.stored_population()?);
         let hash = self.hash(board)?;
         if self.samples.age_of(hash, board).is_none() {
             self.samples.insert(hash, board);
@@ -70,7 +70,7 @@ impl CloseWatch {
 
     /// Keeps the board's hash, and says how long ago a sample had the same one.
     fn take_sample(&mut self, board: &Board) -> Result<Option<u64>> {
-        let population = board.population()?;
+        let population = board.stored_population()?;
         let lowest = self.lowest_population.unwrap_or(population);
         self.is_dying_down = population < lowest - lowest / 128;
         let is_first = self.lowest_population.replace(lowest.min(population)).is_none();
@@ -84,7 +84,7 @@ impl CloseWatch {
 
     /// How long ago a sample had the board's hash.
     pub fn look_up(&self, board: &Board) -> Result<Option<u64>> {
-        if !self.populations.contains(&board.population()?) {
+        if !self.populations.contains(&board.stored_population()?) {
             return Ok(None);
         }
         Ok(self.samples.age_of(self.hash(board)?, board))

@@ -155,7 +155,7 @@ fn a_collision_never_becomes_a_period() {
         watch.hash_mask = 0xff;
         let cycle = find_cycle::<Error>(&mut board, limit, watch, Control::NONE, |_| Ok(u64::MAX));
         let cycle = cycle.unwrap();
-        (cycle.map(|cycle| (cycle.period, cycle.onset)), board.population().unwrap())
+        (cycle.map(|cycle| (cycle.period, cycle.onset)), board.stored_population().unwrap())
     };
     assert_eq!(weakly(board(&Engine::cpu(), "r-pentomino"), 1103), (None, 116));
     for engine in both_engines() {

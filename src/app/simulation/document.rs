@@ -383,7 +383,7 @@ impl Document {
         if is_first {
             state.start = timeline.start.clone().map(|start| (start, state.revision));
         }
-        timeline.populations.add(board.generation(), board.population()?);
+        timeline.populations.add(board.generation(), board.stored_population()?);
         self.history.start_run(timeline);
         Ok(())
     }

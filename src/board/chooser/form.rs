@@ -43,7 +43,7 @@ impl Chooser {
             // A small addition to a large board is not worth counting that board's cells for.
             let moves = here != Target::HashLife
                 && tiles >= old_tiles / 16
-                && suits_tree(tiles + old_tiles, cells + board.population()?, board.rule);
+                && suits_tree(tiles + old_tiles, cells + board.stored_population()?, board.rule);
             return Ok(moves.then_some(Target::HashLife));
         }
         let is_long_soup = matches!(addition, Addition::Soup(_))

@@ -82,7 +82,7 @@ fn an_empty_board_stays_empty_under_b0() {
         let mut board = board(&engine, "x = 0, y = 0, rule = B0/S:T4,4\n!");
         for _ in 0..5 {
             board.step(1).unwrap();
-            assert_eq!(board.population().unwrap(), 0);
+            assert_eq!(board.summary().unwrap().population, 0);
         }
     }
 }
