@@ -31,7 +31,8 @@ struct PaintSettings {
 fn soup_bit(keys: vec2<u32>, x: i32) -> u32 {
     let key = cell_key(keys, x);
     let planes = (((key.x >> 16u) * painting.states) >> 16u) * 2u + 1u;
-    return u32(key.y >> 1u < painting.threshold) & (planes >> painting.plane);
+    // The twin of `soup_bit` in `src/geometry/key.rs`.
+    return (((key.y >> 1u) - painting.threshold) >> 31u) & (planes >> painting.plane);
 }
 
 fn soup(tile: Placed, y: u32, words: vec4<u32>) -> vec4<u32> {

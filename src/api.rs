@@ -7,12 +7,13 @@ use std::sync::atomic::AtomicBool;
 use crate::platform::control::{Control, NEVER};
 use crate::run::{self, CloseWatch, Runner};
 use crate::{
-    Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, Rect, Result, Theme,
-    census, identify, invalid, render,
+    Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, Rect, Result, Size,
+    Theme, census, identify, invalid, render,
 };
 
 impl Pattern {
     /// What its cells become on the open board. Setting `stop` ends it with [`Error::Cancelled`].
+    /// It fails if the pattern's file names a bounded surface, which only a [`Board`] can run.
     ///
     /// ```
     /// let glider = gpulife::Pattern::builtin("glider").unwrap();
@@ -21,6 +22,13 @@ impl Pattern {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn advanced(&self, generations: u64, stop: &AtomicBool) -> Result<Self> {
+        if let (Some(size), Some(edge)) = (self.header.size, self.header.edge)
+            && size != Size::OPEN
+        {
+            return Err(invalid!(
+                "a pattern advances on the open board, and this one is for a {size} board with {edge} edges; put it on a Board"
+            ));
+        }
         // Making an engine asks the system about its memory, which takes longer than a small pattern.
         static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::auto);
         let mut board = Board::with_pattern(

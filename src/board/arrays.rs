@@ -1,8 +1,10 @@
 //! Reads and writes cells in plain forms: one at a time, or as arrays of bytes or of bits.
+//! These are the true cells, which `pattern/true_cells.rs` explains.
 
 use rayon::prelude::*;
 
 use super::Board;
+use crate::pattern::cells::dense;
 use crate::{Cells, Error, Rect, Result, invalid};
 
 impl Board {
@@ -36,9 +38,16 @@ impl Board {
         let place = Rect::of_cell((x, y));
         self.check_fits(place)?;
         match state {
-            0 => self.erase(place),
+            0 => self.clear_states(place),
+            _ if self.checked_is_inverted()? => self.write_states(place, &[state]),
             _ => self.paste(&Cells::from_bytes(place, &[state])?, 0, 0),
         }
+    }
+
+    /// Puts every cell of `area` in state 0. It differs from [`erase`](Self::erase) only
+    /// [under B0](Board).
+    pub fn clear_states(&mut self, area: Rect) -> Result<()> {
+        if self.checked_is_inverted()? { self.fill_soup(area, 0.0, 0) } else { self.erase(area) }
     }
 
     /// Fills `states` with a byte for each cell of `area`, in reading order. Cells off the board
@@ -57,7 +66,10 @@ impl Board {
         check_length(area, area.width, states)?;
         // The first write to each page of a new array is slow, so the cores share the clearing.
         states.par_chunks_mut(1 << 22).for_each(|states| states.fill(0));
-        self.parts(area).try_for_each(|part| part.map(|part| part.draw_bytes(area, states)))
+        self.draw_true_cells(area, |part| {
+            part.draw_bytes(area, states);
+            Ok(())
+        })
     }
 
     /// Replaces the cells of `area` with `states`, a byte for each in reading order. It fails, and
@@ -75,8 +87,8 @@ impl Board {
         self.replace(area, || Cells::from_bytes(area, states))
     }
 
-    /// Fills `bitmap` with a bit for each cell of `area`, which is set where [`read`](Self::read)
-    /// has a cell. As in PBM files and NumPy's `packbits`, each row is padded to whole bytes, and
+    /// Fills `bitmap` with a bit for each cell of `area`, which is set if that cell is
+    /// alive. As in PBM files and NumPy's `packbits`, each row is padded to whole bytes, and
     /// a byte's highest bit is westmost. It fails if `bitmap` has any other length.
     ///
     /// ```
@@ -91,10 +103,9 @@ impl Board {
     pub fn read_bitmap(&self, area: Rect, bitmap: &mut [u8]) -> Result<()> {
         check_length(area, area.width.div_ceil(8), bitmap)?;
         bitmap.fill(0);
-        for part in self.parts(area) {
-            part?.live_under(self.rule)?.draw_bits(area, bitmap);
-        }
-        Ok(())
+        self.draw_true_cells(area, |part| {
+            part.live_under(self.rule).map(|live| live.draw_bits(area, bitmap))
+        })
     }
 
     /// Like [`write_states`](Self::write_states), from a bitmap laid out as
@@ -112,6 +123,15 @@ impl Board {
         self.replace(area, || Cells::from_bits(area, bitmap))
     }
 
+    /// Calls `draw` with the true cells of `area` that are not in state 0, some at a time.
+    fn draw_true_cells(&self, area: Rect, mut draw: impl FnMut(Cells) -> Result<()>) -> Result<()> {
+        if !self.checked_is_inverted()? {
+            return self.parts(area).try_for_each(|part| draw(part?));
+        }
+        let mut pieces = self.clipped(area).into_iter().flat_map(dense::pieces);
+        pieces.try_for_each(|piece| draw(self.read(piece)?.inverted_in(piece)?))
+    }
+
     /// Replaces the area's cells. It calls `cells` only if the area is on the board, and not empty.
     fn replace(&mut self, area: Rect, cells: impl FnOnce() -> Result<Cells>) -> Result<()> {
         if area.area() == 0 {
@@ -120,6 +140,7 @@ impl Board {
         self.check_fits(area)?;
         let cells = cells()?;
         self.rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
+        let cells = if self.checked_is_inverted()? { cells.inverted_in(area)? } else { cells };
         let old = self.read_with_marks(area)?;
         if !old.is_empty() {
             self.erase(area)?;

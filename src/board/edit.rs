@@ -2,7 +2,7 @@
 
 use super::Board;
 use super::chooser::Addition;
-use crate::geometry::key::{Seed, soup_threshold};
+use crate::geometry::key::{Seed, inverted_threshold, soup_threshold};
 use crate::universe::Edit;
 use crate::{Cells, Error, Rect, Result, invalid};
 
@@ -29,7 +29,7 @@ impl Board {
         self.edit(Edit::Paste { cells, dx, dy })
     }
 
-    /// Kills every cell in `area`.
+    /// Turns `area` into empty space. That kills its cells, unless the rule has B0.
     pub fn erase(&mut self, area: Rect) -> Result<()> {
         let Some(area) = self.clipped(area) else { return Ok(()) };
         self.edit(Edit::Erase(area))
@@ -39,12 +39,23 @@ impl Board {
     /// and `density`, which is from 0 to 1. Under a rule file, the live cells are spread evenly
     /// over its states. Otherwise they are in state 1.
     pub fn fill_soup(&mut self, area: Rect, density: f64, seed: u64) -> Result<()> {
+        self.paint_soup(area, density, seed, self.is_inverted())
+    }
+
+    /// Like [`fill_soup`](Self::fill_soup), but the soup gives the stored cells.
+    pub(crate) fn fill_stored_soup(&mut self, area: Rect, density: f64, seed: u64) -> Result<()> {
+        self.paint_soup(area, density, seed, false)
+    }
+
+    fn paint_soup(&mut self, area: Rect, density: f64, seed: u64, is_inverted: bool) -> Result<()> {
         if !(0.0..=1.0).contains(&density) {
             return Err(invalid!("a soup's density is from 0 to 1"));
         }
         let Some(area) = self.clipped(area) else { return Ok(()) };
         self.note_cells_in(area);
-        self.edit(Edit::Soup { area, seed: Seed::new(seed), threshold: soup_threshold(density) })
+        let threshold = soup_threshold(density);
+        let threshold = if is_inverted { inverted_threshold(threshold) } else { threshold };
+        self.edit(Edit::Soup { area, seed: Seed::new(seed), threshold })
     }
 
     /// Kills every cell, frees their memory, and goes back to generation 0.
@@ -59,6 +70,11 @@ impl Board {
         let dying =
             Cells::from_points(cells.iter().filter(|cell| cell.2 == 0).map(|&(x, y, _)| (x, y)))?;
         self.paste(&living, 0, 0).and_then(|()| self.flip(&dying))
+    }
+
+    /// Takes `cells` out of the stored cells of a two-state board.
+    pub(super) fn remove(&mut self, cells: &Cells) -> Result<()> {
+        self.paste(cells, 0, 0).and_then(|()| self.flip(cells))
     }
 
     pub(crate) fn flip(&mut self, cells: &Cells) -> Result<()> {

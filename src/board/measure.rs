@@ -3,7 +3,7 @@
 use super::Board;
 use crate::geometry::Blocks;
 use crate::universe::counts::Counts;
-use crate::{Rect, Result, invalid};
+use crate::{Cells, Rect, Result, invalid};
 
 /// Up to this side, no count can overflow.
 const MAX_BLOCK_SIDE: u32 = 65_535;
@@ -29,6 +29,11 @@ impl Board {
                 other.size
             ));
         }
+        match (self.is_inverted(), other.is_inverted()) {
+            (true, false) => return other.distance_to_inverted(self),
+            (false, true) => return self.distance_to_inverted(other),
+            _ => {}
+        }
         // A cell that both have is in both populations, and counts once if it differs, or else not at all.
         let mut distance =
             u128::from(self.stored_population()?) + u128::from(other.stored_population()?);
@@ -38,6 +43,93 @@ impl Board {
             distance -= u128::from(shared + equal);
         }
         Ok(distance.try_into().unwrap_or(u64::MAX))
+    }
+
+    /// The distance from a board whose true cells are its stored ones, to one where they are not.
+    fn distance_to_inverted(&self, other: &Self) -> Result<u64> {
+        // This starts as the distance from a dead board, and each live cell then corrects it.
+        let mut distance = self.size.rect().area() - other.stored_population()?;
+        for part in self.parts(self.size.rect()) {
+            let own = part?.live_under(self.rule)?;
+            let dead = other.read(own.bounds().unwrap_or_default())?;
+            let on_live = own.without(&dead)?;
+            let [_, equal] = on_live.overlap(&on_live.capped_at(1)?);
+            distance = distance + (own.population() - on_live.population()) - equal;
+        }
+        Ok(distance)
+    }
+
+    /// Whether the boards have the same size, and each cell is in the same state on both, with any
+    /// marks. Their rules, edges and generations may differ.
+    ///
+    /// ```
+    /// # use gpulife::*;
+    /// let one = Board::with_pattern(&Engine::cpu(), "3o!".parse()?, Overrides::default())?;
+    /// let mut other = one.try_clone()?;
+    /// other.step(2)?;
+    /// assert!(one.has_same_states(&other)?);
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn has_same_states(&self, other: &Self) -> Result<bool> {
+        let [own_background, other_background] =
+            [self, other].map(|board| board.rule.is_background_alive(board.generation));
+        if self.size != other.size {
+            Ok(false)
+        } else if own_background != other_background {
+            let plain = if own_background { other } else { self };
+            Ok(!self.size.has_endless_side()
+                && self.distance(other)? == 0
+                && plain.all_parts(|part| Ok(part.highest_state() <= 1))?)
+        } else if (self.rule, self.edge) == (other.rule, other.edge) {
+            self.has_same_cells(other)
+        } else {
+            let is_on = |board: &Self, part: Cells| {
+                Ok(board.read_with_marks(part.bounds().unwrap_or_default())? == part)
+            };
+            Ok(self.all_parts(|part| is_on(other, part))?
+                && other.all_parts(|part| is_on(self, part))?)
+        }
+    }
+
+    fn all_parts(&self, test: impl Fn(Cells) -> Result<bool>) -> Result<bool> {
+        let mut results = self.parts(self.size.rect()).map(|part| test(part?));
+        results.find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
+    }
+
+    /// The smallest rectangle round the cells that are not in state 0, or `None` if there are none.
+    /// It differs from [`extent`](Self::extent) only [under B0](Board).
+    pub fn bounding_box(&self) -> Result<Option<Rect>> {
+        if !self.checked_is_inverted()? {
+            return self.extent();
+        } else if self.population()? == 0 {
+            return Ok(None);
+        }
+        let all @ Rect { x, y, width, height } = self.size.rect();
+        let (right, bottom) = (all.right(), all.bottom());
+        let rows = |top, count| Rect::new(x, top, width, count);
+        let columns = |left, count| Rect::new(left, y, count, height);
+        Ok(Some(Rect::from_edges(
+            x + self.full_lines(|skipped, count| columns(x + skipped, count))?,
+            y + self.full_lines(|skipped, count| rows(y + skipped, count))?,
+            right - self.full_lines(|skipped, n| columns(right - skipped - i64::from(n), n))?,
+            bottom - self.full_lines(|skipped, n| rows(bottom - skipped - i64::from(n), n))?,
+        )))
+    }
+
+    /// How many rows or columns, from one side of the board inwards, are full of stored cells.
+    /// `lines` gives the area of some that follow the first `skipped`.
+    fn full_lines(&self, lines: impl Fn(i64, u32) -> Rect) -> Result<i64> {
+        let (mut full, mut count) = (0, 1);
+        while count > 0 {
+            let area = lines(full, count);
+            let stored = self.parts(area).map(|part| part.map(|part| part.population()));
+            if stored.sum::<Result<u64>>()? == area.area() {
+                (full, count) = (full + i64::from(count), count * 2);
+            } else {
+                count /= 2;
+            }
+        }
+        Ok(full)
     }
 
     /// How many cells are alive in each square of `side` cells, in reading order. The squares start at the
@@ -53,7 +145,7 @@ impl Board {
         if !(1..=MAX_BLOCK_SIDE).contains(&side) {
             return Err(invalid!("a block's side is from 1 to {MAX_BLOCK_SIDE}"));
         }
-        let blocks = Blocks::new(area, side, 1);
+        let (blocks, is_inverted) = (Blocks::new(area, side, 1), self.checked_is_inverted()?);
         let [across, down] = blocks.count().map(u64::from);
         let mut counts = match across * down {
             0 => Vec::new(),
@@ -68,6 +160,16 @@ impl Board {
         // A block of one cell gets that cell's state.
         if side == 1 {
             counts.iter_mut().for_each(|state| *state = u32::from(*state > 0));
+        }
+        if is_inverted {
+            let starts = |first, end| (first..end).step_by(side as usize);
+            let squares = starts(area.y, area.bottom()).flat_map(|y| {
+                starts(area.x, area.right()).map(move |x| Rect::new(x, y, side, side))
+            });
+            for (count, square) in counts.iter_mut().zip(squares) {
+                let cells = square.intersection(area).and_then(|square| self.clipped(square));
+                *count = cells.map_or(0, |cells| cells.area() as u32) - *count;
+            }
         }
         Ok(counts)
     }

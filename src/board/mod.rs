@@ -19,6 +19,7 @@ pub(crate) mod tests;
 use std::fmt;
 use std::time::Duration;
 
+use crate::pattern::true_cells;
 use crate::universe::{Progress, Step, Universe};
 use crate::{Edge, Result, Rule, Size, invalid};
 use chooser::Chooser;
@@ -34,6 +35,13 @@ const MAX_BATCH_TIME: Duration = Duration::from_millis(40);
 /// A grid of cells that steps under a rule. Only its live and changing parts cost memory and time.
 ///
 /// Coordinates are Golly's: x grows right, y grows down, and (0, 0) is the middle.
+///
+/// Under a rule with B0, empty space comes alive. As in Golly, a board then stores the cells that
+/// differ from that background. Those *stored* cells are what [`Cells`](crate::Cells),
+/// [`Pattern`](crate::Pattern), [`summary`](Self::summary), [`extent`](Self::extent),
+/// [`erase`](Self::erase) and pictures deal in. On a board with no endless side, single cells, arrays,
+/// soups and counts are the *true* cells instead. There, cells, arrays and counts are refused under
+/// B0 if the edge is dead, since the background beyond that edge does not stay dead.
 pub struct Board {
     engine: Engine,
     size: Size,
@@ -57,7 +65,8 @@ pub struct Board {
 }
 
 impl Board {
-    /// An empty board at generation 0.
+    /// A board of empty space at generation 0. Under a rule with B0 and S8, empty space is alive, and
+    /// [`clear_states`](Self::clear_states) kills it.
     pub fn new(engine: &Engine, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
         let engine = engine.for_new_board();
         let universe = engine.universe(size, edge, rule)?;
@@ -130,6 +139,19 @@ impl Board {
     /// are kept. It fails, and changes nothing, if the engine cannot run the rule on this board, or
     /// has no room for a copy of the cells.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        let will_be_inverted = true_cells::is_inverted(self.size, rule, self.generation);
+        if self.is_inverted() == will_be_inverted {
+            return self.set_rule_keeping_stored_cells(rule);
+        }
+        // Only two states can be inverted, so that is done under whichever rule has B0.
+        let mut changed = if will_be_inverted { self.try_clone() } else { self.inverted() }?;
+        changed.set_rule_keeping_stored_cells(rule)?;
+        *self = if will_be_inverted { changed.inverted()? } else { changed };
+        Ok(())
+    }
+
+    /// Changes the rule as Golly does. To or from a rule with B0, that may invert the true cells.
+    pub(crate) fn set_rule_keeping_stored_cells(&mut self, rule: Rule) -> Result<()> {
         self.chooser = None;
         if rule.stores_cells_like(self.rule) {
             self.universe.set_rule(rule);
@@ -142,6 +164,24 @@ impl Board {
         }
         (self.rule, self.rule_with_marks) = (rule, None);
         Ok(())
+    }
+
+    /// A copy of a two-state board, with every cell flipped.
+    fn inverted(&self) -> Result<Self> {
+        let (mut copy, whole) = (self.try_clone()?, self.size.rect());
+        copy.fill_stored_soup(whole, 1.0, 0)?;
+        self.parts(whole).try_for_each(|part| copy.flip(&part?))?;
+        Ok(copy)
+    }
+
+    /// Whether the true cells are now the opposite of the stored ones.
+    fn is_inverted(&self) -> bool {
+        true_cells::is_inverted(self.size, self.rule, self.generation)
+    }
+
+    /// Like `is_inverted`, but it fails if the board has no true cells.
+    fn checked_is_inverted(&self) -> Result<bool> {
+        true_cells::check_edge(self.size, self.edge, self.rule).map(|()| self.is_inverted())
     }
 
     /// Runs one batch of from 1 to `most` generations, or of none if time runs out in a long step.

@@ -6,7 +6,7 @@ use super::chooser::Addition;
 use super::{Board, Engine};
 use crate::pattern::{Anchor, Content, Header, Quadtree, ReadOptions, Source};
 use crate::universe::tiles::TileUniverse;
-use crate::{Cells, Edge, Error, Notes, Pattern, Rect, Result, Rule, Size};
+use crate::{Cells, Edge, Error, Notes, Pattern, Rect, Result, Rule, Size, invalid};
 
 /// Settings that take the place of a pattern file's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -119,6 +119,9 @@ impl Board {
         let mut board = Self::new(engine, size, edge, rule_to_run)?;
         board.rule_with_marks = drops_marks.then_some(rule);
         board.generation = header.generation;
+        if header.has_true_cells && board.checked_is_inverted()? {
+            board.clear_states(size.rect())?;
+        }
         Ok(board)
     }
 
@@ -143,9 +146,35 @@ impl Board {
                 offset(source.header.anchor, cells.bounds().unwrap_or_default(), self.size)?;
             self.box_corner =
                 matches!(source.header.anchor, Anchor::Boxed { .. }).then_some((dx, dy));
-            self.paste(&cells, dx, dy)?;
+            if source.header.has_true_cells && self.is_inverted() {
+                self.remove(&cells.moved(dx, dy)?)?;
+            } else {
+                self.paste(&cells, dx, dy)?;
+            }
         }
         Ok(())
+    }
+
+    /// Adds the cells of `pattern`, moved by `dx` and `dy`. They must all fit.
+    ///
+    /// It differs from [`paste`](Self::paste) only [under B0](Board). The cells of a pattern whose
+    /// empty space is dead become true live cells. It fails if the pattern and the board both flash,
+    /// but are in different phases.
+    pub fn place(&mut self, pattern: &Pattern, dx: i64, dy: i64) -> Result<()> {
+        pattern.check_phase(self.rule, self.generation)?;
+        let cells = pattern.cells_with_marks().shifted(dx, dy)?;
+        if !self.is_inverted() {
+            self.paste(&cells, 0, 0)
+        } else if !pattern.rule().is_background_alive(pattern.phase()) {
+            self.checked_is_inverted().and_then(|_| self.remove(&cells))
+        } else if self.stored_population()? == self.size.rect().area() && !cells.is_empty() {
+            Err(invalid!(
+                "empty space is alive under {}, so this pattern is dead cells among live ones, and the board has no live cells; fill it first",
+                pattern.rule()
+            ))
+        } else {
+            self.paste(&cells, 0, 0)
+        }
     }
 
     /// The bounds of a pattern that has just been opened, with any blank rows and columns that its file

@@ -16,7 +16,7 @@ const LONE_CELL_BYTES: u64 = 20;
 #[non_exhaustive]
 pub struct Summary {
     /// How many cells are alive: those not in state 0, or under a History or Super rule those in
-    /// odd states.
+    /// odd states. Under B0 it counts the [stored cells](Board), as Golly and the command do.
     pub population: u64,
     /// The smallest rectangle round them, or `None` if there are none.
     pub bounds: Option<Rect>,
@@ -41,9 +41,11 @@ impl Board {
         Ok(Summary { population, bounds, hash })
     }
 
-    /// How many cells are alive. It is several times quicker than [`summary`](Self::summary).
+    /// How many cells are alive. It is several times quicker than [`summary`](Self::summary), from
+    /// which it differs only [under B0](Board).
     pub fn population(&self) -> Result<u64> {
-        self.stored_population()
+        let (is_inverted, stored) = (self.checked_is_inverted()?, self.stored_population()?);
+        Ok(if is_inverted { self.size.rect().area() - stored } else { stored })
     }
 
     /// The population of a [`summary`](Self::summary), without the cost of the hash.

@@ -29,7 +29,8 @@ impl Pattern {
 }
 
 impl Board {
-    /// Its cells and its rule, as a pattern on the open board.
+    /// Its cells and its rule, as a pattern on the open board. Under B0, those are the
+    /// [stored cells](Board).
     pub fn to_pattern(&self) -> Result<Pattern> {
         let mut pattern = Pattern::from_cells(self.read_with_marks(self.size.rect())?, self.rule)?;
         pattern.header.generation = self.rule.phase_at(self.generation);

@@ -42,6 +42,8 @@ pub struct Setup {
     /// A file, `-` for standard input, a built-in name, an apgcode or a search's soup.
     pub pattern: Option<PathBuf>,
     pub(crate) soup: Option<Soup>,
+    /// Whether the soup gives the stored cells, and not the true ones. They differ only under B0.
+    pub(crate) has_stored_soup: bool,
     /// They take the place of the pattern's own size, edge and rule.
     pub overrides: Overrides,
     pub(crate) rules: RuleFinder,
@@ -102,7 +104,12 @@ impl Setup {
                 return Err(self.blame(Error::Invalid(reason.to_owned())));
             }
             board.with_chooser(|chooser, _| chooser.generations = self.generations);
-            board.fill_soup(board.size().rect(), density, seed)?;
+            let whole = board.size().rect();
+            if self.has_stored_soup {
+                board.fill_stored_soup(whole, density, seed)?;
+            } else {
+                board.fill_soup(whole, density, seed)?;
+            }
         }
         let notes = self.notes.as_deref().unwrap_or(&source.header.notes).clone();
         board.add_cells_of(source).map_err(|error| self.blame(error))?;

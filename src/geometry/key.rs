@@ -33,7 +33,7 @@ impl Seed {
     /// Whether a cell is alive in the soup of this seed and [`soup_threshold`].
     #[inline(always)]
     pub fn is_alive(self, cell: (i64, i64), threshold: u32) -> bool {
-        self.key(cell) >> 33 < u64::from(threshold)
+        soup_bit((self.key(cell) >> 32) as u32, threshold) == 1
     }
 
     #[inline(always)]
@@ -65,6 +65,18 @@ pub fn hash_in_plane(keys: u64, plane: usize) -> u64 {
 /// A cell of a soup is alive if the top 31 bits of its key are less than this.
 pub fn soup_threshold(density: f64) -> u32 {
     (density * f64::from(1u32 << 31)).round() as u32
+}
+
+/// The threshold of the soup that has exactly the cells that the soup of `threshold` lacks.
+pub fn inverted_threshold(threshold: u32) -> u32 {
+    threshold ^ 1 << 31
+}
+
+/// 1 if a soup has the cell whose key has this `high` half, and otherwise 0. It compares by the sign
+/// of a difference, which an [`inverted_threshold`] flips.
+#[inline(always)]
+pub fn soup_bit(high: u32, threshold: u32) -> u32 {
+    (high >> 1).wrapping_sub(threshold) >> 31
 }
 
 /// Picks a state from 1 to `states` for a soup's live cell. `key` is the low half of the cell's

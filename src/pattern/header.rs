@@ -75,6 +75,8 @@ pub struct Header {
     pub rule_file: Option<String>,
     /// Whether a cell may be in the boundary state of a History or Super rule.
     pub has_boundary: bool,
+    /// Whether the cells are the true ones even under a B0 rule, as an array's are.
+    pub has_true_cells: bool,
     /// Whether the caller will never show or save the extra states of a History or Super rule. If
     /// so, the plain two-state rule can run instead, unless a cell is in the boundary state.
     pub needs_no_marks: bool,

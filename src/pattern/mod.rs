@@ -42,13 +42,14 @@ mod surface;
 mod surrounding_text;
 #[cfg(test)]
 mod tests;
+pub(crate) mod true_cells;
 mod xor_triangle;
 
 use std::hash::{Hash, Hasher};
 use std::io::Read;
 use std::str::FromStr;
 
-use crate::{Error, Result, Rule};
+use crate::{Error, Result, Rule, invalid};
 pub use cells::Cells;
 pub(crate) use cells::{CellsBuilder, Orientation};
 pub(crate) use contents::{CellReader, Contents, Output, Parts};
@@ -132,8 +133,34 @@ impl Pattern {
     }
 
     /// 1 at an odd generation of a rule under which empty space flashes, and otherwise 0.
-    fn phase(&self) -> u64 {
+    pub fn phase(&self) -> u64 {
         self.rule().phase_at(self.header.generation)
+    }
+
+    /// The same cells on the open board, in this [`phase`](Self::phase). Fails if the rule has no
+    /// such phase.
+    pub fn with_phase(&self, phase: u64) -> Result<Self> {
+        let rule = self.rule();
+        if phase >= rule.background_period() {
+            return Err(invalid!(
+                "{rule} has no phase {phase}; only a rule with B0 and without S8 has a phase 1"
+            ));
+        }
+        let mut pattern = self.with_cells(self.cells.clone())?;
+        pattern.header.generation = phase;
+        Ok(pattern)
+    }
+
+    /// Fails if the cells cannot be mixed with those of `rule` at `generation`, because empty space
+    /// flashes in both, and is alive in only one.
+    pub fn check_phase(&self, rule: Rule, generation: u64) -> Result<()> {
+        let (own, other) = (self.phase(), rule.phase_at(generation));
+        if own == other || !self.rule().alternates() || !rule.alternates() {
+            return Ok(());
+        }
+        Err(invalid!(
+            "empty space flashes under {rule}, so cells in phase {own} cannot be mixed with cells in phase {other}; advance either by one generation"
+        ))
     }
 
     /// The rule that the file names, or Life if it names none.

@@ -1,18 +1,18 @@
 //! Reads and writes NumPy's `.npy` files. A board is a two-dimensional array of states, indexed
-//! `[y, x]`, and the array's shape is the board's size.
+//! `[y, x]`, and the array's shape is the board's size. The states are the true cells.
 
 use std::io::{self, Read, Write};
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
-use super::{Cells, Content, Contents, Header, Orientation, Output, Source};
+use super::cells::dense::pieces;
+use super::{Cells, Content, Contents, Header, Orientation, Output, Source, true_cells};
 use crate::{Edge, Error, Rect, Result, Rule, Size, invalid};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// The most cells that an array may have. It is enough for a square of 65,536 cells a side.
 const MAX_CELLS: u64 = 1 << 32;
-const MAX_CELLS_PER_PIECE: u32 = 1 << 22;
 
 /// Reads an array as a board. Under a two-state `rule`, an array of only 0 and 255 is taken for a
 /// black and white image, in which 255 is alive.
@@ -26,7 +26,7 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
         ));
     };
     check_size(width, height)?;
-    let mut header = Header { has_boundary: true, ..Header::default() };
+    let mut header = Header { has_boundary: true, has_true_cells: true, ..Header::default() };
     if width == 0 || height == 0 {
         header.warn(Header::EMPTY_NOTICE);
     } else {
@@ -97,10 +97,15 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
         .shape(&[area.height.into(), area.width.into()])
         .writer(&mut *out)
         .write_header_only()?;
+    let is_inverted =
+        true_cells::is_inverted(contents.size, contents.rule, contents.header.generation);
     for piece in pieces(area) {
         let mut states = vec![0; piece.area() as usize];
         for part in contents.cells.parts(piece) {
             part?.draw_bytes(piece, &mut states);
+        }
+        if is_inverted {
+            states.iter_mut().for_each(|state| *state ^= 1);
         }
         out.write_all(&states)?;
     }
@@ -108,6 +113,7 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
 }
 
 pub(super) fn check(contents: &Contents) -> Result<()> {
+    true_cells::check_edge(contents.size, contents.edge, contents.rule)?;
     let area = saved_area(contents);
     check_size(area.width.into(), area.height.into())
 }
@@ -124,16 +130,6 @@ fn check_size(width: u64, height: u64) -> Result<()> {
     Err(invalid!(
         "an array of {width}x{height} has over 2^32 cells, which is the limit for a .npy file"
     ))
-}
-
-/// Splits `area` into pieces in reading order: several rows each, or parts of a very long row.
-fn pieces(area: Rect) -> impl Iterator<Item = Rect> {
-    let width = area.width.clamp(1, MAX_CELLS_PER_PIECE);
-    let height = MAX_CELLS_PER_PIECE / width;
-    (area.y..area.bottom()).step_by(height as usize).flat_map(move |y| {
-        let lefts = (area.x..area.right()).step_by(width as usize);
-        lefts.filter_map(move |x| Rect { x, y, width, height }.intersection(area))
-    })
 }
 
 fn read_header(input: &mut impl Read) -> Result<NpyHeader> {

@@ -128,6 +128,13 @@ impl Rule {
         matches!(self.0, Family::LifeLike(table) if table.get(0) && !table.get(ALL_CELLS))
     }
 
+    /// Whether empty space is alive at `generation`. Under a B0 rule it always is if the rule has S8,
+    /// and otherwise it is at odd generations.
+    pub(crate) fn is_background_alive(&self, generation: u64) -> bool {
+        matches!(self.0, Family::LifeLike(table) if table.get(0))
+            && (!self.alternates() || generation % 2 == 1)
+    }
+
     /// The period of empty space: 2 if it flashes, and otherwise 1. Every pattern's period is a
     /// multiple of it.
     pub(crate) fn background_period(&self) -> u64 {

@@ -44,7 +44,7 @@ impl UserEdit {
             }
             Self::Erase(area) => edit_areas(board, &[area], |board| board.erase(area)),
             Self::Fill(area, Soup { density, seed }) => {
-                edit_areas(board, &[area], |board| board.fill_soup(area, density, seed))
+                edit_areas(board, &[area], |board| board.fill_stored_soup(area, density, seed))
             }
             Self::Rule(RuleLine { rule, grid }) => {
                 let own_grid = (board.size(), board.edge());
@@ -87,10 +87,10 @@ fn change_board(
             on_new_grid(board, size, edge, rule).map(|new| *board = new)
         })
     } else if rule.stores_cells_like(old_rule) {
-        board.set_rule(rule).map(|()| Some(UndoRecord::Rule(old_rule)))
+        board.set_rule_keeping_stored_cells(rule).map(|()| Some(UndoRecord::Rule(old_rule)))
     } else {
         // This change of rule may alter cells' states, so undoing it needs a copy of the board.
-        edit_whole_board(board, |board| board.set_rule(rule))
+        edit_whole_board(board, |board| board.set_rule_keeping_stored_cells(rule))
     }
 }
 

@@ -77,7 +77,7 @@ impl UndoRecord {
                     board.erase(*area).and_then(|()| board.paste(cells, 0, 0))?;
                 }
             }
-            Self::Rule(rule) => board.set_rule(*rule)?,
+            Self::Rule(rule) => board.set_rule_keeping_stored_cells(*rule)?,
             Self::WholeBoard(saved) => saved.restore(board)?,
             Self::Nothing => {}
         }

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::plane::{BAND_ROWS, ExtentFinder, Rim, Tile};
 use crate::backend::{Brush, Patch, Placed};
-use crate::geometry::key::{Seed, soup_state};
+use crate::geometry::key::{Seed, soup_bit, soup_state};
 use crate::geometry::tile::{self, HALO, Row, planes_of};
 
 pub fn paint(level: Level, patch: &Patch, brush: Brush, tile: &mut Tile, rim: &mut Rim) {
@@ -54,7 +54,7 @@ fn soup(seed: Seed, tile: Placed, y: u32, threshold: u32, bit_for: impl Fn(u32) 
     for (word, cells) in row.iter_mut().enumerate() {
         for bit in 0..32 {
             let [low, high] = keys.at((tile.x - HALO as i32 + bit * 8 + word as i32) as u32);
-            *cells |= (u32::from(high >> 1 < threshold) & bit_for(low)) << bit;
+            *cells |= (soup_bit(high, threshold) & bit_for(low)) << bit;
         }
     }
     row

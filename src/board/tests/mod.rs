@@ -14,3 +14,4 @@ mod split;
 mod surfaces;
 mod tables;
 mod trees;
+mod true_cells;

@@ -73,8 +73,8 @@ pub fn play(board: &mut Board, next: &Move) {
         Move::Toggle(x, y) => board.toggle(x, y).unwrap(),
         Move::Paste(ref cells) => board.paste(&within_states(cells, board.rule()), 0, 0).unwrap(),
         Move::Erase(area) => board.erase(area).unwrap(),
-        Move::Soup(area, density, seed) => board.fill_soup(area, density, seed).unwrap(),
-        Move::Rule(rule) => board.set_rule(rule).unwrap(),
+        Move::Soup(area, density, seed) => board.fill_stored_soup(area, density, seed).unwrap(),
+        Move::Rule(rule) => board.set_rule_keeping_stored_cells(rule).unwrap(),
         Move::CarryOnWithCopy => *board = board.try_clone().unwrap(),
         Move::ThereAndBack => {
             for engine in [Engine::cpu(), Engine::hashlife(), board.engine().clone()] {

@@ -8,6 +8,7 @@ use crate::{Rect, Result};
 
 /// The lowest bit of each of eight bytes.
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+const MAX_CELLS_PER_PIECE: u32 = 1 << 22;
 
 impl Cells {
     /// Reads a byte for each cell of `area`, in reading order. The area must not be empty.
@@ -66,6 +67,16 @@ impl Cells {
             or_into(&mut row[start / 8..], shifted.reverse_bits().to_be_bytes());
         }
     }
+}
+
+/// Splits `area` into pieces in reading order: several rows each, or parts of a very long row.
+pub fn pieces(area: Rect) -> impl Iterator<Item = Rect> {
+    let width = area.width.clamp(1, MAX_CELLS_PER_PIECE);
+    let height = MAX_CELLS_PER_PIECE / width;
+    (area.y..area.bottom()).step_by(height as usize).flat_map(move |y| {
+        let lefts = (area.x..area.right()).step_by(width as usize);
+        lefts.filter_map(move |x| Rect { x, y, width, height }.intersection(area))
+    })
 }
 
 /// Copies `bytes` into an array, and fills the rest with zeros.

@@ -7,7 +7,7 @@
 
 mod builder;
 mod combining;
-mod dense;
+pub mod dense;
 mod operations;
 mod orientation;
 mod states;

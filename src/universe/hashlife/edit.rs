@@ -80,7 +80,8 @@ impl Tree {
         let (footprint, leaves) =
             (self.footprint, (area.area() >> (2 * self.store.format.level())) as usize);
         // In a soup that is nearly empty or nearly full, leaves repeat.
-        let distinct = if (1 << 22..511 << 22).contains(&threshold) { leaves } else { 0 };
+        let is_mixed = (1 << 22..511 << 22).contains(&(threshold % (1 << 31)));
+        let distinct = if is_mixed { leaves } else { 0 };
         self.store.lease.check(Store::bytes_for([leaves / 3, distinct]))?;
         let planes = |cell| {
             u32::from(seed.is_alive(cell, threshold))
