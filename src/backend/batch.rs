@@ -7,9 +7,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::Size;
 use crate::geometry::key::Seed;
 use crate::rule::table::Table;
+use crate::{Error, Result, Size};
 
 pub const GROUP: usize = 32;
 
@@ -98,4 +98,10 @@ pub fn terms_of(numbers: &[u32]) -> Terms {
         terms[case] = if [1, 18].contains(&case) { 0 } else { terms[case] ^ lesser };
     }
     terms
+}
+
+/// A vector of zeros, or an error if it cannot be allocated.
+pub fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
+    let needed = (length as u64).saturating_mul(size_of::<T>() as u64);
+    bytemuck::try_zeroed_vec(length).map_err(|()| Error::OutOfMemory { needed, limit: None })
 }

@@ -15,7 +15,7 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
-use crate::backend::batch::{BatchShape, BatchStep, GROUP, GroupCounts};
+use crate::backend::batch::{BatchShape, BatchStep, GROUP, GroupCounts, zeroed};
 use crate::backend::cpu::batch::slices;
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::platform::clock::{Duration, Instant};
@@ -133,10 +133,10 @@ impl Batch {
         let words = shape.words();
         let cells = |groups: Range<usize>| {
             let mut cells = zeroed(groups.len() * words)?;
-            cells.par_chunks_mut(words).zip(groups).for_each(|(words, group)| {
+            cells.par_chunks_mut(words).zip(groups).try_for_each(|(words, group)| {
                 let first = group * GROUP;
                 slices::pack(GROUP.min(count - first), words, |board, out| fill(first + board, out))
-            });
+            })?;
             Ok(cells)
         };
         let store = Store::new(engine, shape, count.div_ceil(GROUP), cells)?;
@@ -235,10 +235,4 @@ pub(crate) fn fill_soup(size: Size, density: f64, seed: u64, cells: &mut [u8]) {
             *cell = u8::from(keys.at((x as u32).wrapping_add(area.x as u32))[1] >> 1 < threshold);
         }
     }
-}
-
-/// A vector of zeros, or an error if it cannot be allocated.
-fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    let needed = (length as u64).saturating_mul(size_of::<T>() as u64);
-    bytemuck::try_zeroed_vec(length).map_err(|()| Error::OutOfMemory { needed, limit: None })
 }

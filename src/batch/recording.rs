@@ -6,8 +6,8 @@ use std::sync::atomic::AtomicBool;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::{Batch, Updating, zeroed};
-use crate::backend::batch::{GROUP, GroupCounts};
+use super::{Batch, Updating};
+use crate::backend::batch::{GROUP, GroupCounts, zeroed};
 use crate::backend::cpu::batch::{counts, slices};
 use crate::platform::control::NEVER;
 use crate::platform::machine;

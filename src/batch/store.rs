@@ -50,7 +50,7 @@ impl Store {
                 let working = BatchKernel::working_bytes(&shape)
                     .saturating_mul(threads::count().min(count) as u64);
                 lease.resize(bytes.saturating_add(working))?;
-                Groups::Cpu(BatchKernel::new(level, shape).into(), cells(0..count)?)
+                Groups::Cpu(BatchKernel::new(level, shape, count)?.into(), cells(0..count)?)
             }
             Processor::Gpu(setup) => {
                 // What the device has no room for stays on the host.

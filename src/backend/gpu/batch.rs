@@ -292,7 +292,7 @@ impl GpuBatch {
                 ..Self::new(&self.setup, shape.clone(), 1, u64::MAX, |_| Ok(words.clone()))?
             };
             let mut agrees = on_gpu.step(&step, true)?
-                == BatchKernel::new(Level::new(), shape).step(&mut words, &step, true);
+                == BatchKernel::new(Level::new(), shape, 1)?.step(&mut words, &step, true);
             on_gpu.read(|_, found| agrees &= found == words)?;
             Ok(agrees)
         })

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use serde::{Deserialize, Serialize};
 
 use super::rules::{self, SurveyRule};
+use crate::backend::batch::zeroed;
 use crate::backend::wire;
 use crate::batch::fill_soup;
 use crate::{Batch, Edge, Engine, Packing, Result, Size, Updating};
@@ -69,7 +70,7 @@ impl Experiment {
             return Batch::soups(engine, soups, size, edge, &batch_rules, density, seed);
         }
         // Every rule gets the same soups, so they are made once and then copied.
-        let mut all = vec![0; soups * area];
+        let mut all = zeroed(soups * area)?;
         for (cells, soup) in all.chunks_mut(area).zip(0..) {
             fill_soup(size, density, seed.wrapping_add(soup), cells);
         }

@@ -22,7 +22,7 @@ use crate::platform::atomic_file::AtomicFile;
 use crate::platform::clock::Duration;
 use crate::platform::numbers;
 use crate::render::contact_sheet;
-use crate::{Edge, Engine, Packing, Rule, Size, Updating};
+use crate::{Edge, Engine, Error, Packing, Rule, Size, Updating};
 use checkpoint::SurveyCheckpoint;
 use experiment::{Experiment, Totals};
 use rules::SurveyRule;
@@ -219,7 +219,10 @@ fn draw(path: &Path, engine: &Engine, experiment: Experiment, rules: &[SurveyRul
     for some_rules in rules::batches(rules, first_soups.rules_in_batch()) {
         let mut batch = first_soups.batch(engine, some_rules)?;
         batch.step(experiment.generations, Updating::default(), interrupt::stop_flag())?;
-        boards.extend(batch.cells(Packing::Bytes)?);
+        let cells = batch.cells(Packing::Bytes)?;
+        let needed = (boards.len() + cells.len()) as u64;
+        boards.try_reserve(cells.len()).map_err(|_| Error::OutOfMemory { needed, limit: None })?;
+        boards.extend(cells);
     }
     let (labels, mut file) =
         (Vec::from_iter(rules.iter().map(|it| it.name())), AtomicFile::create(path)?);

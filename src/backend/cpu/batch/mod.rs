@@ -8,24 +8,38 @@ pub mod counts;
 mod rules;
 pub mod slices;
 
+use std::sync::{Mutex, PoisonError};
+
 use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::gate::Line;
 use super::plane::LANES;
-use crate::backend::batch::{BatchShape, BatchStep, GroupCounts};
+use crate::Result;
+use crate::backend::batch::{BatchShape, BatchStep, GroupCounts, zeroed};
+use crate::platform::threads;
 use rules::{RuleKernel, Scratch};
 
 pub struct BatchKernel {
     level: Level,
     shape: BatchShape,
     rule: RuleKernel,
+    /// One for each thread, or for each group if those are fewer. They are allocated at the start, so
+    /// that no step runs out of memory with only some of its groups done.
+    workspaces: Vec<Mutex<Workspace>>,
+}
+
+/// A thread's working memory. It is aligned so that two threads share no cache line.
+#[repr(align(128))]
+struct Workspace {
+    present: PaddedGroup,
+    next: PaddedGroup,
+    scratch: Scratch,
 }
 
 /// One group's cells with a halo of one cell round them. Each row starts at the start of a `Line`, so
 /// its western halo cell is the last word of the previous `Line`. The words between the eastern halo
 /// cell and that word are padding.
-#[derive(Clone)]
 struct PaddedGroup {
     lines: Vec<Line>,
     width: usize,
@@ -35,8 +49,14 @@ struct PaddedGroup {
 }
 
 impl BatchKernel {
-    pub fn new(level: Level, shape: BatchShape) -> Self {
-        Self { level, rule: RuleKernel::new(level, &shape.rules), shape }
+    /// A kernel for a batch of this many `groups`.
+    pub fn new(level: Level, shape: BatchShape, groups: usize) -> Result<Self> {
+        let workspace = |_| {
+            let (present, next) = (PaddedGroup::new(&shape)?, PaddedGroup::new(&shape)?);
+            Ok(Mutex::new(Workspace { present, next, scratch: Scratch::default() }))
+        };
+        let workspaces = (0..threads::count().min(groups)).map(workspace).collect::<Result<_>>()?;
+        Ok(Self { level, rule: RuleKernel::new(level, &shape.rules), shape, workspaces })
     }
 
     /// The size of each thread's working memory.
@@ -48,8 +68,12 @@ impl BatchKernel {
     /// Steps all the groups of a batch. If `is_counted`, it returns each group's counts after each generation.
     pub fn step(&self, groups: &mut [u32], step: &BatchStep, is_counted: bool) -> Vec<GroupCounts> {
         let (level, wraps) = (self.level, self.shape.wraps);
-        let step_group = |([present, next], scratch): &mut ([PaddedGroup; 2], Scratch),
-                          (group, cells): (usize, &mut [u32])| {
+        let has_one_each = groups.len() / self.shape.words() <= self.workspaces.len();
+        let step_group = |(group, cells): (usize, &mut [u32])| {
+            let index = rayon::current_thread_index().filter(|_| !has_one_each).unwrap_or(group);
+            let workspace = self.workspaces[index % self.workspaces.len()].lock();
+            let Workspace { present, next, scratch } =
+                &mut *workspace.unwrap_or_else(PoisonError::into_inner);
             let mut counts = Vec::new();
             present.load(cells);
             for generation in step.generations.clone() {
@@ -69,26 +93,15 @@ impl BatchKernel {
             present.store(cells);
             counts
         };
-        let workspace = || ([(); 2].map(|()| PaddedGroup::new(&self.shape)), Scratch::default());
-        groups
-            .par_chunks_mut(self.shape.words())
-            .enumerate()
-            .map_init(workspace, step_group)
-            .flatten_iter()
-            .collect()
+        groups.par_chunks_mut(self.shape.words()).enumerate().flat_map_iter(step_group).collect()
     }
 }
 
 impl PaddedGroup {
-    fn new(shape: &BatchShape) -> Self {
+    fn new(shape: &BatchShape) -> Result<Self> {
         let (width, height) = (shape.size.width() as usize, shape.size.height() as usize);
         let stride = width.next_multiple_of(LANES) + LANES;
-        Self {
-            lines: vec![Line::default(); (height + 2) * stride / LANES + 1],
-            width,
-            height,
-            stride,
-        }
+        Ok(Self { lines: zeroed((height + 2) * stride / LANES + 1)?, width, height, stride })
     }
 
     #[inline(always)]

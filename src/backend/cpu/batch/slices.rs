@@ -4,30 +4,43 @@
 //! Eight boards are first combined into one byte for each cell. So most of the work is on bytes, and
 //! a vector holds four times as many bytes as words.
 
-use crate::backend::batch::GROUP;
+use crate::Result;
+use crate::backend::batch::{GROUP, zeroed};
+
+/// Unpacking goes in pieces of this many cells, so that it needs no memory that grows with a board.
+const CELLS_PER_PIECE: usize = 4096;
 
 /// Fills a group's `words`, which must start as zeros. It calls `fill` with each board's number in
 /// the group, to write that board's cells as 0 and 1.
-pub fn pack(boards: usize, words: &mut [u32], mut fill: impl FnMut(usize, &mut [u8])) {
-    let mut cells = vec![0; words.len()];
+pub fn pack(
+    boards: usize,
+    words: &mut [u32],
+    mut fill: impl FnMut(usize, &mut [u8]),
+) -> Result<()> {
+    let mut cells = zeroed(words.len())?;
     for first in (0..boards).step_by(8) {
-        let mut eight = vec![0u8; words.len()];
+        let mut eight = zeroed::<u8>(words.len())?;
         for board in first..boards.min(first + 8) {
             fill(board, &mut cells);
             eight.iter_mut().zip(&cells).for_each(|(bits, cell)| *bits |= cell << (board % 8));
         }
         words.iter_mut().zip(eight).for_each(|(word, bits)| *word |= u32::from(bits) << first);
     }
+    Ok(())
 }
 
 /// Writes each board's cells as 0 and 1 into the next of `boards`.
 pub fn unpack<'a>(words: &[u32], boards: impl Iterator<Item = &'a mut [u8]>) {
-    let mut eight = vec![0; words.len()];
-    for (board, cells) in (0..GROUP).zip(boards) {
-        if board % 8 == 0 {
-            eight.iter_mut().zip(words).for_each(|(bits, word)| *bits = (word >> board) as u8);
+    let (mut boards, mut eight) =
+        (Vec::from_iter(boards), vec![0; words.len().min(CELLS_PER_PIECE)]);
+    for (start, words) in (0..).step_by(CELLS_PER_PIECE).zip(words.chunks(CELLS_PER_PIECE)) {
+        for (board, cells) in (0..GROUP).zip(&mut boards) {
+            if board % 8 == 0 {
+                eight.iter_mut().zip(words).for_each(|(bits, word)| *bits = (word >> board) as u8);
+            }
+            let cells = cells[start..].iter_mut().zip(&eight);
+            cells.for_each(|(cell, bits)| *cell = bits >> (board % 8) & 1);
         }
-        cells.iter_mut().zip(&eight).for_each(|(cell, bits)| *cell = bits >> (board % 8) & 1);
     }
 }
 
