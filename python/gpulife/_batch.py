@@ -80,10 +80,18 @@ class Batch:
         edge: str = "torus",
         backend: str | Engine = "auto",
     ) -> Batch:
-        """Random cells. Board n has those of ``Board.soup(size, density, seed + n)``."""
+        """Random cells. Batches with different seeds share no board.
+
+        Board n has the cells of ``Board.soup(size, density, Batch.soup_seed(seed, n))``.
+        """
         count, soup = whole(count, "the count"), (density, whole(seed, "a seed"))
         rules = _rules(rule, count)
         return cls(_native.Batch.soups(opened(backend), count, both_sides(size), soup, edge, rules))
+
+    @staticmethod
+    def soup_seed(seed: int, board: int) -> int:
+        """The seed of one board in the `soups` of ``seed``. Under the seed 0, it is ``board``."""
+        return _native.soup_seed(whole(seed, "a seed"), whole(board, "a board's number"))
 
     @property
     def shape(self) -> tuple[int, int, int]:

@@ -45,6 +45,11 @@ pub fn rule_number(text: &str) -> PyResult<Option<u32>> {
     Ok(rule_of(text).map_err(exception)?.number())
 }
 
+#[pyfunction]
+pub fn soup_seed(seed: u64, board: u64) -> u64 {
+    gpulife::Batch::soup_seed(seed, board)
+}
+
 fn updating((probability, noise, seed): Chances) -> Updating {
     Updating::default().with_probability(probability).with_noise(noise).with_seed(seed)
 }

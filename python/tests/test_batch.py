@@ -31,7 +31,7 @@ def test_rules_are_strings_or_numbers_and_soups_are_a_boards():
     def after(rule):
         return Batch.soups(2, (20, 10), 0.4, 7, rule=rule).record(9, every=9)[1, 1]
 
-    board = Board.soup((20, 10), 0.4, 8)
+    board = Board.soup((20, 10), 0.4, Batch.soup_seed(7, 1))
     board.step(9)
     for rule in [
         "Life",
@@ -81,3 +81,9 @@ def test_ctrl_c_leaves_every_board_at_one_generation():
         batch.step(10**15)
     other.step(batch.generation)
     assert np.array_equal(batch, other)
+
+
+def test_batches_with_different_seeds_share_no_board():
+    batches = [Batch.soups(200, 16, seed=seed).to_bits() for seed in (0, 1, 2, 2**32, 2**64 - 1)]
+    assert len({board.tobytes() for batch in batches for board in batch}) == 1000
+    assert np.array_equal(batches[0][7], Board.soup(16, seed=7).to_bits())

@@ -91,7 +91,7 @@ impl Batch {
     }
 
     /// `count` boards of random cells. Board n has those that [`Board::fill_soup`](crate::Board::fill_soup)
-    /// gives for the seed `seed + n`.
+    /// gives for the seed [`soup_seed(seed, n)`](Self::soup_seed).
     pub fn soups(
         engine: &Engine,
         count: usize,
@@ -105,8 +105,16 @@ impl Batch {
             return Err(invalid!("a soup's density is from 0 to 1"));
         }
         Self::from_fn(engine, count, size, edge, rules, |board, out| {
-            fill_soup(size, density, seed.wrapping_add(board as u64), out)
+            fill_soup(size, density, Self::soup_seed(seed, board as u64), out)
         })
+    }
+
+    /// The seed of one board in the [`soups`](Self::soups) of `seed`. The boards' seeds count upwards
+    /// from a scrambled form of `seed`, so that batches with different seeds share no board. Under
+    /// the seed 0, board n has the seed n.
+    pub fn soup_seed(seed: u64, board: u64) -> u64 {
+        // This is 2^64 over the golden ratio, whose multiples lie as far apart as any number's can.
+        seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(board)
     }
 
     /// Makes `count` boards. `fill` gets a board's number and a byte for each cell, to set to 0 or

@@ -93,7 +93,10 @@ fn a_soup_and_its_bits_are_those_of_a_board() {
     let frames = batch.record(7, 4, Packing::Bits, Updating::default(), &NEVER).unwrap();
     let (mut board, mut expected) =
         (Board::new(&Engine::cpu(), size, Edge::Torus, Rule::default()).unwrap(), [0; 30]);
-    board.fill_soup(size.rect(), 0.3, 5 + 39).and_then(|()| board.step(4)).unwrap();
+    board
+        .fill_soup(size.rect(), 0.3, Batch::soup_seed(5, 39))
+        .and_then(|()| board.step(4))
+        .unwrap();
     board.read_bitmap(size.rect(), &mut expected).unwrap();
     assert_eq!((frames.len(), &frames[79 * 30..], batch.generation()), (80 * 30, &expected[..], 7));
 }

@@ -66,14 +66,15 @@ impl Experiment {
         let Self { size, edge, density, seed, .. } = *self;
         let (soups, area) = (self.soups as usize, size.rect().area() as usize);
         let batch_rules = rules::for_batch(rules, soups);
+        let fill = |soup: usize, cells: &mut [u8]| {
+            fill_soup(size, density, seed.wrapping_add(soup as u64), cells)
+        };
         if rules.len() == 1 {
-            return Batch::soups(engine, soups, size, edge, &batch_rules, density, seed);
+            return Batch::from_fn(engine, soups, size, edge, &batch_rules, fill);
         }
         // Every rule gets the same soups, so they are made once and then copied.
         let mut all = zeroed(soups * area)?;
-        for (cells, soup) in all.chunks_mut(area).zip(0..) {
-            fill_soup(size, density, seed.wrapping_add(soup), cells);
-        }
+        all.chunks_mut(area).enumerate().for_each(|(soup, cells)| fill(soup, cells));
         Batch::from_fn(engine, rules.len() * soups, size, edge, &batch_rules, |board, cells| {
             cells.copy_from_slice(&all[board % soups * area..][..area])
         })
