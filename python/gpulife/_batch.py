@@ -171,6 +171,16 @@ class Batch:
         """Like `to_array`, with each row as `numpy.packbits` gives it."""
         return self.record(0, packed=True)[:, 0]
 
+    def copy(self) -> Batch:
+        """An independent copy of the boards, with their rules and generation."""
+        return type(self)(self._core.copy())
+
+    def __copy__(self) -> Batch:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Batch:
+        return self.copy()
+
     def __len__(self) -> int:
         return self.shape[0]
 

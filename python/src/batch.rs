@@ -98,6 +98,11 @@ impl Batch {
         })
     }
 
+    fn copy(&self, py: Python) -> PyResult<Self> {
+        let batch = &mut *self.exclusive()?;
+        released(py, || Ok(Self(batch.try_clone()?.into())))
+    }
+
     fn shape(&self) -> PyResult<(usize, u32, u32)> {
         let batch = self.exclusive()?;
         Ok((batch.count(), batch.size().height(), batch.size().width()))

@@ -1,3 +1,4 @@
+import copy
 import os
 import signal
 import threading
@@ -87,3 +88,15 @@ def test_batches_with_different_seeds_share_no_board():
     batches = [Batch.soups(200, 16, seed=seed).to_bits() for seed in (0, 1, 2, 2**32, 2**64 - 1)]
     assert len({board.tobytes() for batch in batches for board in batch}) == 1000
     assert np.array_equal(batches[0][7], Board.soup(16, seed=7).to_bits())
+
+
+@pytest.mark.parametrize("backend", ["cpu", "gpu"])
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_has_cells_of_its_own(backend, duplicate):
+    batch = Batch.soups(40, (9, 7), rule=range(6150, 6190), edge="dead", backend=backend)
+    batch.step(2)
+    before, other = batch.to_array(), duplicate(batch)
+    other.step(5)
+    assert np.array_equal(batch, before) and (batch.generation, other.generation) == (2, 7)
+    batch.step(5)
+    assert np.array_equal(batch, other)

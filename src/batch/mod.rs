@@ -43,7 +43,7 @@ type CountsCallback<'a> = &'a mut dyn FnMut(&[GroupCounts]);
 /// Many small boards of one size, each of which may have its own rule.
 ///
 /// The boards stay on their engine between calls. Under a rule with B0, a batch holds the true
-/// cells, whereas a [`Board`](crate::Board) holds their difference from the background.
+/// cells, and those beyond a dead edge stay dead.
 ///
 /// ```
 /// use gpulife::{Batch, BatchRules, Edge, Engine, Size, Updating};
@@ -56,8 +56,9 @@ type CountsCallback<'a> = &'a mut dyn FnMut(&[GroupCounts]);
 /// ```
 pub struct Batch {
     store: Store,
+    engine: Engine,
+    shape: BatchShape,
     count: usize,
-    size: Size,
     generation: u64,
     /// How many generations the next round will have.
     round_generations: u64,
@@ -147,15 +148,32 @@ impl Batch {
             })?;
             Ok(cells)
         };
-        let store = Store::new(engine, shape, count.div_ceil(GROUP), cells)?;
+        let store = Store::new(engine, shape.clone(), count.div_ceil(GROUP), cells)?;
         Ok(Self {
             store,
+            engine: engine.clone(),
+            shape,
             count,
-            size,
             generation: 0,
             round_generations: MIN_ROUND_GENERATIONS,
             is_lost: false,
         })
+    }
+
+    /// An independent copy. It takes `&mut self` because it reads the cells, as
+    /// [`cells`](Self::cells) does.
+    pub fn try_clone(&mut self) -> Result<Self> {
+        let (groups, words) = (self.count.div_ceil(GROUP), self.shape.words());
+        let mut all = zeroed(groups * words)?;
+        self.store()?
+            .read(|first, some| all[first * words..][..some.len()].copy_from_slice(some))?;
+        let (engine, shape) = (self.engine.clone(), self.shape.clone());
+        let store = Store::new(&engine, shape.clone(), groups, |groups| {
+            let mut cells = zeroed(groups.len() * words)?;
+            cells.copy_from_slice(&all[groups.start * words..groups.end * words]);
+            Ok(cells)
+        })?;
+        Ok(Self { store, engine, shape, ..*self })
     }
 
     /// How many boards the batch has.
@@ -165,7 +183,7 @@ impl Batch {
 
     /// The width and height of each board.
     pub fn size(&self) -> Size {
-        self.size
+        self.shape.size
     }
 
     /// How many generations the boards have run.
@@ -230,7 +248,7 @@ impl Batch {
 
 impl fmt::Debug for Batch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Batch({} boards of {}, generation {})", self.count, self.size, self.generation)
+        write!(f, "Batch({} boards of {}, generation {})", self.count, self.size(), self.generation)
     }
 }
 

@@ -46,7 +46,7 @@ impl Batch {
 
     /// How many cells of each board are alive.
     pub fn populations(&mut self) -> Result<Vec<u32>> {
-        let (mut populations, words) = (Vec::new(), self.size.rect().area() as usize);
+        let (mut populations, words) = (Vec::new(), self.size().rect().area() as usize);
         self.store()?.read(|_, groups| {
             populations.par_extend(
                 groups.par_chunks(words).flat_map_iter(|group| counts::of(Level::new(), group)),
@@ -70,7 +70,7 @@ impl Batch {
         let later_frames = generations
             .checked_div(every)
             .ok_or_else(|| invalid!("frames are at least 1 generation apart"))?;
-        let (width, height) = (self.size.width() as usize, self.size.height() as usize);
+        let (width, height) = (self.size().width() as usize, self.size().height() as usize);
         let frame_bytes = height * if packing == Packing::Bits { width.div_ceil(8) } else { width };
         let board_bytes = later_frames.saturating_add(1).saturating_mul(frame_bytes as u64);
         let mut frames = self.allocate_per_board::<u8>(board_bytes)?;
