@@ -19,9 +19,9 @@ Rules: TypeAlias = str | int | Sequence[str | int] | ArrayLike
 class Counts(NamedTuple):
     """The result of `Batch.record_counts`. Both are indexed ``[board, generation]``."""
 
-    populations: NDArray[np.uint32]
+    populations: NDArray[np.int64]
     """The population at the start, and after each generation."""
-    changes: NDArray[np.uint32]
+    changes: NDArray[np.int64]
     """How many cells changed in each generation."""
 
 
@@ -109,9 +109,9 @@ class Batch:
         return self._core.backend()
 
     @property
-    def populations(self) -> NDArray[np.uint32]:
+    def populations(self) -> NDArray[np.int64]:
         """How many cells of each board are alive."""
-        return self._core.populations()
+        return self._core.populations().astype(np.int64)
 
     def step(
         self,
@@ -161,7 +161,10 @@ class Batch:
         generations = whole(generations, "generations")
         chances = update_probability, noise, whole(seed, "a seed")
         populations, changes = self._core.record_counts(generations, chances)
-        return Counts(populations.reshape(len(self), -1), changes.reshape(len(self), generations))
+        return Counts(
+            populations.astype(np.int64).reshape(len(self), -1),
+            changes.astype(np.int64).reshape(len(self), generations),
+        )
 
     def to_array(self) -> States:
         """A new ``uint8`` array, indexed ``[board, y, x]``."""

@@ -222,11 +222,10 @@ class Board(Grid):
             raise TypeError(f"a distance is between two boards, and this is {type(other).__name__}")
         return self._core.distance(other._core)
 
-    def record_populations(self, generations: int, every: int = 1) -> NDArray[np.uint64]:
+    def record_populations(self, generations: int, every: int = 1) -> NDArray[np.int64]:
         """Advances, and returns the population now and after each ``every`` generations."""
-        return self._core.record_populations(
-            count(generations, "generations"), count(every, "every")
-        )
+        generations, every = count(generations, "generations"), count(every, "every")
+        return self._core.record_populations(generations, every).view(np.int64)
 
     def to_pattern(self) -> Pattern:
         """The cells and the rule as a `Pattern`. ``board[y, x]`` becomes its cell ``(x, y)``."""

@@ -63,10 +63,10 @@ class Grid:
 
     def block_counts(
         self, side: int, region: tuple[int, int, int, int] | None = None
-    ) -> NDArray[np.uint32]:
+    ) -> NDArray[np.int64]:
         """The live cells in each square of ``side``, from the top-left of `to_array`'s region."""
         rect, side = self._region(region), count(side, "a side")
-        counts = self._core.block_counts(self._to_native(rect), side)
+        counts = self._core.block_counts(self._to_native(rect), side).astype(np.int64)
         return counts.reshape(-(-rect.height // side), -(-rect.width // side))
 
     def to_image(

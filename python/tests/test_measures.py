@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from oracle import life, soup
 
-from gpulife import Board
+from gpulife import Batch, Board
 
 
 @pytest.mark.parametrize("backend", ["cpu", "gpu", "hashlife"])
@@ -39,3 +39,10 @@ def test_an_array_makes_an_open_board():
     board = Board.from_array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], unbounded=True)
     board.step(400)
     assert board.bounding_box == (100, 100, 3, 3)
+
+
+def test_counts_are_signed():
+    board, batch = Board.from_text("2o!", size=8), Batch.soups(2, 8)
+    assert list(np.diff(board.record_populations(2))) == [-2, 0]
+    for counts in [board.block_counts(4), batch.populations, *batch.record_counts(2)]:
+        assert counts.dtype == np.int64
