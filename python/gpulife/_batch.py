@@ -42,8 +42,8 @@ class Batch:
     - ``seed``: with the same seed the cells are the same on every engine, however the steps are
       divided. The choices differ from board to board and from generation to generation.
 
-    Under a rule with B0, a batch holds the true cells, where a `Board` inverts them. Ctrl+C leaves
-    all the boards at the same generation.
+    Two batches are equal if they have the same shape and the same cells. Ctrl+C leaves all the
+    boards at the same generation.
     """
 
     def __init__(self, core: _native.Batch) -> None:
@@ -177,6 +177,11 @@ class Batch:
     def copy(self) -> Batch:
         """An independent copy of the boards, with their rules and generation."""
         return type(self)(self._core.copy())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Batch):
+            return NotImplemented
+        return self.shape == other.shape and np.array_equal(self.to_bits(), other.to_bits())
 
     def __copy__(self) -> Batch:
         return self.copy()

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import json
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
@@ -37,8 +36,11 @@ class Board(Grid):
     - ``rule``: such as ``B36/S23``, ``BriansBrain`` or a ``.rule`` file. The default is Life.
     - ``backend``: ``auto``, ``gpu``, ``cpu``, ``hashlife``, ``reference`` or an `Engine`.
 
-    Under a rule with B0, arrays and cells are inverted, as in Golly, so that the background stays
-    0. If the rule also has S8 they are inverted at every generation, and otherwise at odd ones.
+    Two boards are equal if they have the same size and the same cells. A board cannot be a key.
+
+    Under a rule with B0, a board with a size gives the true cells in its arrays and counts. With
+    dead edges it refuses them, since what lies beyond its edge comes alive; use a `Batch`. The open
+    board, patterns, pictures and `hash` have the cells that differ from empty space, as in Golly.
     """
 
     _backend: str | Engine
@@ -54,6 +56,9 @@ class Board(Grid):
         """An empty board."""
         self._core = _native.Board(opened(backend), None, None, sides(size), edge, rule)
         self._backend = backend
+        if self.edge != "dead":
+            # Under a rule with B0 and S8, the native board starts alive.
+            self._core.clear_states(self._core.rect())
 
     @classmethod
     def open(
@@ -228,7 +233,10 @@ class Board(Grid):
         return self._core.record_populations(generations, every).view(np.int64)
 
     def to_pattern(self) -> Pattern:
-        """The cells and the rule as a `Pattern`. ``board[y, x]`` becomes its cell ``(x, y)``."""
+        """The cells and the rule as a `Pattern`. ``board[y, x]`` becomes its cell ``(x, y)``.
+
+        Under a rule with B0, the pattern has the cells that differ from empty space.
+        """
         x, y = self._origin
         return Pattern._from_core(self._core.to_pattern()).shifted(-x, -y)
 
@@ -251,12 +259,7 @@ class Board(Grid):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
             return NotImplemented
-        if other is not self:
-            advice = "boards are equal only to themselves; compare their to_array() or their hash"
-            warnings.warn(advice, stacklevel=2)
-        return other is self
-
-    __hash__ = object.__hash__
+        return other is self or self._core.has_same_states(other._core)
 
     def __copy__(self) -> Board:
         return self.copy()

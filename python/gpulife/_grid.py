@@ -38,8 +38,8 @@ class Grid:
     @property
     def bounding_box(self) -> Rect | None:
         """The smallest rectangle round the cells that are not in state 0, if there are any."""
-        extent = self._core.extent()
-        return None if extent is None else self._from_native(Rect(*extent))
+        box = self._core.bounding_box()
+        return None if box is None else self._from_native(Rect(*box))
 
     def to_array(self, region: tuple[int, int, int, int] | None = None) -> States:
         """A new ``uint8`` array of states, indexed ``[y, x]``.
@@ -102,7 +102,7 @@ class Grid:
         elif values.any():
             array = np.empty((rect.height, rect.width), np.uint8)
         else:
-            return self._core.erase(self._to_native(rect))
+            return self._core.clear_states(self._to_native(rect))
         array[selection.picks] = picked
         self._core.write(self._to_native(rect), array)
 

@@ -129,7 +129,7 @@ impl Board {
 
     fn place(&self, py: Python, pattern: &Pattern, dx: i64, dy: i64) -> PyResult<()> {
         let board = &mut *self.exclusive()?;
-        released(py, || board.paste(&pattern.0.cells_with_marks().shifted(dx, dy)?, 0, 0))
+        released(py, || board.place(&pattern.0, dx, dy))
     }
 
     fn copy(&self, py: Python) -> PyResult<Self> {
@@ -171,9 +171,9 @@ impl Board {
         released(py, || Ok(board.summary()?.hash))
     }
 
-    fn extent(&self, py: Python) -> PyResult<Option<Area>> {
+    fn bounding_box(&self, py: Python) -> PyResult<Option<Area>> {
         let board = &*self.shared()?;
-        released(py, || Ok(board.extent()?.map(area)))
+        released(py, || Ok(board.bounding_box()?.map(area)))
     }
 
     fn read(&self, py: Python, area: Area, mut states: PyReadwriteArray2<u8>) -> PyResult<()> {
@@ -202,6 +202,11 @@ impl Board {
         released(py, || board.distance(other))
     }
 
+    fn has_same_states(&self, py: Python, other: &Self) -> PyResult<bool> {
+        let (board, other) = (&*self.shared()?, &*other.shared()?);
+        released(py, || board.has_same_states(other))
+    }
+
     fn block_counts<'py>(
         &self,
         py: Python<'py>,
@@ -225,9 +230,9 @@ impl Board {
         ))
     }
 
-    fn erase(&self, py: Python, area: Area) -> PyResult<()> {
+    fn clear_states(&self, py: Python, area: Area) -> PyResult<()> {
         let board = &mut *self.exclusive()?;
-        released(py, || board.erase(rect(area)))
+        released(py, || board.clear_states(rect(area)))
     }
 
     fn set_rule(&self, py: Python, rule: &str) -> PyResult<()> {

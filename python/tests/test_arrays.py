@@ -98,12 +98,21 @@ def test_text_takes_a_size_an_edge_and_a_rule():
     assert board.population == 3
 
 
-def test_comparing_two_boards_warns_and_they_stay_hashable():
-    one, other = Board(8), Board(8)
-    with pytest.warns(UserWarning, match="to_array"):
-        assert one != other
-    assert len({one, other, one}) == 2
-    assert (one != np.zeros((8, 8))).sum() == 0
+def test_boards_are_equal_if_their_cells_are():
+    cells = soup(8, 8)
+    kinds = [("Life", "cpu"), ("Life", "hashlife"), ("AntiLife", "cpu"), ("LifeHistory", "cpu")]
+    boards = [Board.from_array(cells, rule=rule, backend=backend) for rule, backend in kinds]
+    assert all(one == other for one in boards for other in boards)
+    for index, board in enumerate(boards):
+        changed = board.copy()
+        changed[3, 4] = 1 - board[3, 4]
+        assert all(changed != other and other != changed for other in boards), index
+    marked = Board.from_array(np.where(cells, 1, 2), rule="LifeHistory")
+    assert all(marked != other for other in boards)
+    assert Board(8) == Board(8) != Board(9) and Board() != Board(rule="AntiLife")
+    assert (Board(8) != np.zeros((8, 8))).sum() == 0
+    with pytest.raises(TypeError, match="unhashable"):
+        hash(Board(8))
 
 
 def test_white_is_alive_under_a_two_state_rule():

@@ -98,5 +98,6 @@ def test_a_copy_has_cells_of_its_own(backend, duplicate):
     before, other = batch.to_array(), duplicate(batch)
     other.step(5)
     assert np.array_equal(batch, before) and (batch.generation, other.generation) == (2, 7)
+    assert batch != other
     batch.step(5)
-    assert np.array_equal(batch, other)
+    assert batch == other
