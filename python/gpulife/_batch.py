@@ -32,7 +32,8 @@ class Batch:
 
     - ``rule``: any two-state rule for all the boards, or a B/S rule for each. A rule is a string,
       or a whole number in which bit n is birth on n neighbours and bit 9 + n is survival.
-    - ``edge``: ``torus`` or ``dead``.
+    - ``edge``: ``torus`` (the default) or ``dead``. A rule's suffix, such as ``:P16,16``, gives the
+      edge too, and must have the boards' size.
     - ``backend``: ``auto``, ``gpu``, ``cpu`` or an `Engine`.
 
     `step`, `record` and `record_counts` take these keywords:
@@ -58,14 +59,14 @@ class Batch:
         cells: ArrayLike,
         *,
         rule: Rules = "B3/S23",
-        edge: str = "torus",
+        edge: str | None = None,
         backend: str | Engine = "auto",
     ) -> Batch:
         """Makes a batch from an array or nested lists of 0 and 1, indexed ``[board, y, x]``."""
         array = numbers(cells)
         if array.ndim != 3:
             raise ValueError(f"a batch is an array of [board, y, x], not of shape {array.shape}")
-        rules = _rules(rule, len(array))
+        rules, edge = _rules_and_edge(rule, len(array), (array.shape[2], array.shape[1]), edge)
         return cls(_native.Batch.from_states(opened(backend), states(array), edge, rules))
 
     @classmethod
@@ -77,7 +78,7 @@ class Batch:
         seed: int = 0,
         *,
         rule: Rules = "B3/S23",
-        edge: str = "torus",
+        edge: str | None = None,
         backend: str | Engine = "auto",
     ) -> Batch:
         """Random cells. Batches with different seeds share no board.
@@ -85,8 +86,9 @@ class Batch:
         Board n has the cells of ``Board.soup(size, density, Batch.soup_seed(seed, n))``.
         """
         count, soup = whole(count, "the count"), (density, whole(seed, "a seed"))
-        rules = _rules(rule, count)
-        return cls(_native.Batch.soups(opened(backend), count, both_sides(size), soup, edge, rules))
+        size = both_sides(size)
+        rules, edge = _rules_and_edge(rule, count, size, edge)
+        return cls(_native.Batch.soups(opened(backend), count, size, soup, edge, rules))
 
     @staticmethod
     def soup_seed(seed: int, board: int) -> int:
@@ -202,17 +204,23 @@ class Batch:
         return f"<Batch of {count} boards of {width}x{height}, generation {self.generation}>"
 
 
-def _rules(rule: Rules, boards: int) -> str | int | list[int]:
-    """One rule if all the boards share it, or else a list with each board's rule number."""
+def _rules_and_edge(
+    rule: Rules, boards: int, size: tuple[int, int], edge: str | None
+) -> tuple[str | int | list[int], str]:
+    """One rule for all the boards, or each board's rule number, and the edge that they ask for."""
     given = np.asarray(rule if isinstance(rule, str | int | Sequence) else np.asarray(rule), object)
     if given.ndim > 1 or (given.ndim == 1 and len(given) != boards):
         raise ValueError(f"there are rules of shape {given.shape} for {boards} boards")
     each = given.ravel().tolist()
     distinct = set(each)
+    for one in distinct:
+        if isinstance(one, str) and ":" in one:
+            edge = _native.edge_under(one, size, edge)
+    edge = "torus" if edge is None else edge
     if len(distinct) == 1 and isinstance(each[0], str):
-        return each[0]
+        return each[0], edge
     number_of = {one: _number(one) for one in distinct}
-    return number_of[each[0]] if len(distinct) == 1 else [number_of[one] for one in each]
+    return number_of[each[0]] if len(distinct) == 1 else [number_of[one] for one in each], edge
 
 
 def _number(rule: str | int) -> int:

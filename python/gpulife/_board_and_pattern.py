@@ -33,7 +33,8 @@ class Board(Grid):
 
     - ``size``: a side, or ``(width, height)``. Without one, it is the open board.
     - ``edge``: ``torus`` (the default), ``dead``, ``mirror``, ``klein`` and so on.
-    - ``rule``: such as ``B36/S23``, ``BriansBrain`` or a ``.rule`` file. The default is Life.
+    - ``rule``: such as ``B36/S23``, ``BriansBrain`` or a ``.rule`` file. The default is Life. A
+      suffix such as ``:T80,60`` gives the size and edge, and must agree with any that are given.
     - ``backend``: ``auto``, ``gpu``, ``cpu``, ``hashlife``, ``reference`` or an `Engine`.
 
     Two boards are equal if they have the same size and the same cells. A board cannot be a key.
@@ -125,7 +126,7 @@ class Board(Grid):
                 f"a board is an array of two dimensions, and this one has shape {array.shape}"
             )
         height, width = array.shape
-        board = cls(None if unbounded else (width, height), edge=edge, rule=rule, backend=backend)
+        board = cls(_native.OPEN_SIDE if unbounded else (width, height), edge=edge, rule=rule, backend=backend)
         pieces = list(bands(Rect(0, 0, width, height)))
         is_picture = board.states == 2 and all(_is_black_and_white(array[at]) for at, _ in pieces)
         for rows, band in pieces:
@@ -154,7 +155,7 @@ class Board(Grid):
                 f"an array of shape {array.shape} is not rows of {width or 'some'} bits"
             )
         size = (8 * array.shape[1] if width is None else width), len(array)
-        board = cls(None if unbounded else size, edge=edge, rule=rule, backend=backend)
+        board = cls(_native.OPEN_SIDE if unbounded else size, edge=edge, rule=rule, backend=backend)
         for rows, band in bands(Rect(0, 0, *size)):
             board._core.write_bits(board._to_native(band), array[rows])
         return board
@@ -308,10 +309,8 @@ class Pattern:
         if not isinstance(source, str | os.PathLike):
             cells = [(x, y, state[0] if state else 1) for x, y, *state in source]
             self._core = _native.Pattern(cells, rule or "B3/S23")
-        elif isinstance(source, str) and set(source) & set("!$\n") and not os.path.isfile(source):
-            self._core = Board.from_text(source, rule=rule, backend="cpu")._core.to_pattern()
         else:
-            self._core = Board.open(source, rule=rule, backend="cpu")._core.to_pattern()
+            self._core = _board_for_pattern(source, rule)._core.to_pattern()
 
     @property
     def rule(self) -> str:
@@ -430,6 +429,23 @@ class Pattern:
         pattern = cls.__new__(cls)
         pattern._core = core
         return pattern
+
+
+def _board_for_pattern(source: str | os.PathLike[str], rule: str | None) -> Board:
+    """Opens a file, a name or the text of a file. It fails if that asks for a bounded surface."""
+    if isinstance(source, str) and set(source) & set("!$\n") and not os.path.isfile(source):
+        board = Board.from_text(source, rule=rule, backend="cpu")
+    elif os.fspath(source).lower().removesuffix(".gz").endswith((".npy", ".npz")):
+        # An array opens as a torus by default, but it does not ask for one.
+        board = Board.open(source, size=_native.OPEN_SIDE, rule=rule, backend="cpu")
+    else:
+        board = Board.open(source, rule=rule, backend="cpu")
+    if not board._is_open:
+        raise ValueError(
+            f"a pattern lies on the open board, and this is for a {board.width}x{board.height} "
+            f"board with {board.edge} edges; open it as a Board, whose to_pattern() gives its cells"
+        )
+    return board
 
 
 def _is_black_and_white(array: NDArray[Any]) -> bool:

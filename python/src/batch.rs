@@ -6,10 +6,9 @@ use gpulife::{BatchRules, Error, Packing, Updating};
 use numpy::{PyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::board::{checked_size, unless_busy};
+use crate::board::{checked_size, setup, unless_busy};
 use crate::calls::{exception, interruptible, released};
 use crate::engine::Engine;
-use crate::search::rule_of;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
 /// The update probability, the noise and the seed.
@@ -37,6 +36,19 @@ impl Rules {
             Self::Each(numbers) => BatchRules::Each(numbers),
         })
     }
+}
+
+/// Parses a rule without its suffix, which `edge_under` deals with.
+fn rule_of(text: &str) -> gpulife::Result<gpulife::Rule> {
+    Ok(setup(None, None, None, Some(text))?.overrides.rule.unwrap_or_default())
+}
+
+/// The edge that is given, or else the one in the rule's suffix. It fails if the suffix contradicts
+/// `size` or `edge`.
+#[pyfunction]
+pub fn edge_under(rule: &str, size: (u64, u64), edge: Option<&str>) -> PyResult<Option<String>> {
+    let setup = setup(None, Some(size), edge, Some(rule)).map_err(exception)?;
+    Ok(setup.overrides.edge.map(|edge| edge.to_string()))
 }
 
 /// The number of the rule `text`, or `None` if that is not a B/S rule.

@@ -1,6 +1,7 @@
 //! The native half of Python's `Board`. Positions here are the Rust library's, whose origin is in
 //! the middle of the board.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
 
@@ -73,7 +74,27 @@ pub fn setup(
     setup.pattern = pattern;
     setup.overrides.size = size.map(checked_size).transpose()?;
     setup.overrides.edge = edge.map(str::parse).transpose()?;
-    Ok(if let Some(rule) = rule { setup.with_rule(rule)? } else { setup })
+    let Some(rule) = rule else { return Ok(setup) };
+    let given = std::mem::take(&mut setup.overrides);
+    setup = setup.with_rule(rule)?;
+    let Overrides { size, edge, .. } = &mut setup.overrides;
+    (*size, *edge) = (agreed(given.size, *size, rule)?, agreed(given.edge, *edge, rule)?);
+    Ok(setup)
+}
+
+/// The size or edge that the caller gives, or else that the suffix of `rule` does. It fails if they
+/// both give one, and those differ.
+fn agreed<T: PartialEq + Display>(
+    given: Option<T>,
+    in_suffix: Option<T>,
+    rule: &str,
+) -> gpulife::Result<Option<T>> {
+    match (given, in_suffix) {
+        (Some(given), Some(in_suffix)) if given != in_suffix => Err(gpulife::Error::Invalid(
+            format!("the suffix of {rule} asks for {in_suffix}, but the board is {given}"),
+        )),
+        (given, in_suffix) => Ok(given.or(in_suffix)),
+    }
 }
 
 #[pymethods]

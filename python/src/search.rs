@@ -1,6 +1,6 @@
 //! Runs a whole soup search in one call, and returns its results as JSON.
 
-use gpulife::{Cells, Rule, Search, Setup, Symmetry};
+use gpulife::{Cells, Error, Overrides, Rule, Search, Setup, Size, Symmetry};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde_json::json;
@@ -47,7 +47,14 @@ pub fn search_own(
     })
 }
 
-/// Parses a rule as `--rule` does, so `text` may also name a rule file.
+/// Parses a rule as `--rule` does, so `text` may also name a rule file. The rule is for the open
+/// board, so it fails if a suffix names another.
 pub fn rule_of(text: &str) -> gpulife::Result<Rule> {
-    Ok(Setup::default().with_rule(text)?.overrides.rule.unwrap_or_default())
+    let Overrides { rule, size, .. } = Setup::default().with_rule(text)?.overrides;
+    if size.is_some_and(|size| size != Size::OPEN) {
+        return Err(Error::Invalid(format!(
+            "patterns and searches run on the open board, but the suffix of {text} asks for another; use a Board"
+        )));
+    }
+    Ok(rule.unwrap_or_default())
 }

@@ -101,3 +101,21 @@ def test_a_copy_has_cells_of_its_own(backend, duplicate):
     assert batch != other
     batch.step(5)
     assert batch == other
+
+
+def test_a_suffix_gives_the_edge_and_must_agree_with_the_rest():
+    for rule in ["B3/S23:P16,8", ["B3/S23:P16,8", "Life:P16,8"]]:
+        batches = [Batch.soups(2, (16, 8), rule=rule), Batch.soups(2, (16, 8), edge="dead")]
+        batches.append(Batch.from_array(batches[0], rule=rule))
+        frames = [batch.record(9) for batch in batches]
+        assert all(np.array_equal(it, frames[0]) for it in frames)
+    for make in [
+        lambda: Batch.soups(2, 8, rule="Life:P16,16"),
+        lambda: Batch.soups(2, 8, rule="Life:P8,8", edge="torus"),
+        lambda: Batch.soups(2, 8, rule=["Life:P8,8", "Life:T8,8"]),
+        lambda: Batch.soups(2, 8, rule="Life:K8*,8"),
+        lambda: Board.from_array(np.zeros((8, 8)), rule="Life:P16,16"),
+        lambda: Board.from_array(np.zeros((8, 8)), rule="Life:P8,8", unbounded=True),
+    ]:
+        with pytest.raises(ValueError, match="suffix|torus or dead"):
+            make()

@@ -1,8 +1,10 @@
 import pickle
 import random
 
+import numpy as np
 import pytest
 
+import gpulife
 from gpulife import Board, Pattern
 
 GLIDER = Pattern("glider")
@@ -67,3 +69,16 @@ def test_a_pattern_is_asked_about_and_placed():
     ]:
         with pytest.raises(ValueError):
             wrong()
+
+
+def test_a_pattern_refuses_a_bounded_surface(tmp_path):
+    for make in [
+        lambda: Pattern("glider", rule="B3/S23:T8,8"),
+        lambda: Pattern([(0, 0)], rule="B3/S23:T8,8"),
+        lambda: Pattern("x = 3, y = 1, rule = B3/S23:P8,8\n3o!"),
+        lambda: gpulife.search(1, "k_test", rule="B3/S23:T8,8"),
+    ]:
+        with pytest.raises(ValueError, match="open board"):
+            make()
+    np.save(tmp_path / "a.npy", GLIDER.to_array())
+    assert Pattern(tmp_path / "a.npy").normalised() == GLIDER == Pattern("glider", rule="Life:T0,0")
