@@ -1,6 +1,7 @@
 """Checks Python's values, and converts them for the native module."""
 
 import operator
+from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -52,3 +53,30 @@ def states(array: NDArray[Any]) -> States:
             f"the array holds {array[is_wrong][0]}, and a state is a whole number from 0 to 255"
         )
     return converted
+
+
+def cell_list(cells: Iterable[Sequence[int]]) -> list[tuple[int, int, int]]:
+    """Gives each cell as ``(x, y, state)``. It refuses what may be rows of states instead."""
+    is_array = hasattr(cells, "__array__")
+    rows = list(np.asarray(cells) if is_array else cells)
+    if any(len(row) not in (2, 3) for row in rows) or _may_be_rows_of_states(rows):
+        raise ValueError(
+            "these may be rows of states, and not cells; "
+            "use Pattern.from_array, or give each cell as a tuple (x, y) or (x, y, state)"
+        )
+    return [(x, y, state[0] if state else 1) for x, y, *state in rows]
+
+
+def _may_be_rows_of_states(rows: list[Any]) -> bool:
+    """Rows of two or three numbers can be read either way, so this goes by their type and values."""
+    if not rows:
+        return False
+    if isinstance(rows[0], np.ndarray) and rows[0].dtype in (np.bool_, np.uint8):
+        return True
+    if not all(value in (0, 1, 255) for row in rows for value in row):
+        return False
+    if isinstance(rows[0], tuple):
+        return any(row[2:] == (0,) for row in rows)
+    # Lists of distinct positions, such as those of a block, are how JSON gives cells.
+    are_positions = len(rows[0]) == 2 and len(set(map(tuple, rows))) == len(rows)
+    return isinstance(rows[0], np.ndarray) or not are_positions

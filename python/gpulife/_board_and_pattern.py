@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Size, States, count, numbers, sides, states
+from ._arguments import Size, States, cell_list, count, numbers, sides, states
 from ._engine import Engine, opened
 from ._grid import Grid, bands
 from ._results import Census, CensusEntry, Cycle, Identity, Rect, identity_of
@@ -290,8 +290,8 @@ class Pattern:
     """Cells on the open board, with a rule. It never changes: each method gives a new one.
 
     ``|``, ``&``, ``^`` and ``-`` combine two as they do sets, and the left one's states win.
-    Patterns are equal if they have the same cells in the same places and the same rule, and can be
-    keys. Positions are ``(x, y)``, with y growing downwards.
+    They must have the same rule and `phase`. Patterns are equal if they also have the same cells in
+    the same places, and can be keys. Positions are ``(x, y)``, with y growing downwards.
     """
 
     _core: _native.Pattern
@@ -301,16 +301,33 @@ class Pattern:
         source: str | os.PathLike[str] | Iterable[Sequence[int]] = (),
         *,
         rule: str | None = None,
+        phase: int | None = None,
     ) -> None:
         """Reads a built-in name, an apgcode, a file, the text of a file, or a list of cells.
 
-        A cell is ``(x, y)`` or ``(x, y, state)``.
+        A cell is ``(x, y)`` or ``(x, y, state)``. For an array of states, use `from_array`.
+        Without a `phase`, the pattern has that of its file's generation, or else 0.
         """
         if not isinstance(source, str | os.PathLike):
-            cells = [(x, y, state[0] if state else 1) for x, y, *state in source]
-            self._core = _native.Pattern(cells, rule or "B3/S23")
+            self._core = _native.Pattern(cell_list(source), rule or "B3/S23")
         else:
             self._core = _board_for_pattern(source, rule)._core.to_pattern()
+        if phase is not None:
+            self._core = self._core.with_phase(count(phase, "a phase"))
+
+    @classmethod
+    def from_array(cls, cells: ArrayLike, *, rule: str | None = None, phase: int = 0) -> Pattern:
+        """The cells of an array of states, indexed ``[y, x]``, with its top-left at (0, 0)."""
+        board = Board.from_array(cells, unbounded=True, rule=rule, backend="cpu")
+        return cls._from_core(board._core.to_pattern().with_phase(count(phase, "a phase")))
+
+    @property
+    def phase(self) -> int:
+        """1 at odd generations of a rule with B0 and without S8, and otherwise 0.
+
+        In phase 1 empty space is alive, and the pattern's cells are the dead ones.
+        """
+        return self._core.phase()
 
     @property
     def rule(self) -> str:
@@ -416,7 +433,8 @@ class Pattern:
         self._core = _native.Board.from_bytes(opened("cpu"), snapshot).to_pattern()
 
     def __repr__(self) -> str:
-        return f"<Pattern of {self.population} cells, {self.rule}>"
+        phase = ", phase 1" if self.phase else ""
+        return f"<Pattern of {self.population} cells, {self.rule}{phase}>"
 
     def _repr_png_(self) -> bytes:
         return self.to_board("cpu")._repr_png_()

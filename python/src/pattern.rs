@@ -37,6 +37,14 @@ impl Pattern {
         self.0.rule().to_string()
     }
 
+    fn phase(&self) -> u64 {
+        self.0.phase()
+    }
+
+    fn with_phase(&self, phase: u64) -> PyResult<Self> {
+        self.0.with_phase(phase).map(Self).map_err(exception)
+    }
+
     fn population(&self) -> u64 {
         self.0.cells().population()
     }
@@ -75,10 +83,12 @@ impl Pattern {
             '^' => Cells::xor,
             _ => Cells::without,
         };
+        self.0.check_phase(others, other.0.phase()).map_err(exception)?;
         self.changed(|cells| combine(cells, other.0.cells_with_marks()))
     }
 
     fn find(&self, py: Python, part: &Self, is_apart: bool) -> PyResult<Vec<(i64, i64)>> {
+        part.0.check_phase(self.0.rule(), self.0.phase()).map_err(exception)?;
         released(py, || Ok(self.0.cells().find(part.0.cells(), is_apart)))
     }
 

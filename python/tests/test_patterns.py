@@ -82,3 +82,29 @@ def test_a_pattern_refuses_a_bounded_surface(tmp_path):
             make()
     np.save(tmp_path / "a.npy", GLIDER.to_array())
     assert Pattern(tmp_path / "a.npy").normalised() == GLIDER == Pattern("glider", rule="Life:T0,0")
+
+
+def test_an_array_is_not_taken_for_a_list_of_cells():
+    array = GLIDER.to_array()
+    rows = [array.tolist(), list(array), list(map(tuple, array.tolist())), [[1, 1], [1, 1]]]
+    for cells in [array, array.astype(int), array > 0, np.eye(2), np.eye(5), Board(3), *rows]:
+        with pytest.raises(ValueError, match="from_array"):
+            Pattern(cells)
+    assert Pattern.from_array(array) == Pattern(np.array(GLIDER.cells())) == GLIDER
+    assert Pattern([[0, 0], [1, 0], [0, 1], [1, 1]]) == Pattern("2o$2o!")
+
+
+def test_phases_do_not_mix():
+    odd = Pattern("glider", rule="B03/S23").advanced(1)
+    even = Pattern(odd.cells(), rule=odd.rule)
+    assert (odd.phase, even.phase) == (1, 0)
+    assert Pattern(odd.cells(), rule=odd.rule, phase=1) == odd == odd | odd != even
+    for mix in [
+        lambda: odd | even,
+        lambda: even - odd,
+        lambda: odd.find(even),
+        lambda: even.to_board().place(odd),
+        lambda: Pattern("glider", phase=1),
+    ]:
+        with pytest.raises(ValueError, match="phase"):
+            mix()
