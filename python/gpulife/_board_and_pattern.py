@@ -6,8 +6,10 @@ Each class has methods that return the other, so they share a module.
 from __future__ import annotations
 
 import json
+import multiprocessing
 import os
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -270,7 +272,18 @@ class Board(Grid):
 
     def __setstate__(self, state: tuple[bytes, str | Engine]) -> None:
         snapshot, self._backend = state
-        self._core = _native.Board.from_bytes(opened(self._backend), snapshot)
+        if multiprocessing.parent_process() is None:
+            self._core = _native.Board.from_bytes(opened(self._backend), snapshot)
+        else:
+            # A pool's worker that fails while it unpickles a task dies, and the pool waits for
+            # ever. So a worker opens the board at its first use, where an error reaches the parent.
+            self._snapshot = snapshot
+
+    @cached_property
+    def _core(self) -> _native.Board:  # type: ignore[override]
+        core = _native.Board.from_bytes(opened(self._backend), self._snapshot)
+        del self._snapshot
+        return core
 
     def __repr__(self) -> str:
         shape = "open" if self._is_open else f"{self.width}x{self.height} {self.edge}"
@@ -430,7 +443,7 @@ class Pattern:
         return self.to_board("cpu")._core.snapshot()
 
     def __setstate__(self, snapshot: bytes) -> None:
-        self._core = _native.Board.from_bytes(opened("cpu"), snapshot).to_pattern()
+        self._core = _native.Pattern.from_snapshot(snapshot)
 
     def __repr__(self) -> str:
         phase = ", phase 1" if self.phase else ""

@@ -33,6 +33,13 @@ impl Pattern {
         new().map(Self).map_err(exception)
     }
 
+    /// Reads a pickle's snapshot. It needs no engine and no other thread, so it works in a fork.
+    #[staticmethod]
+    fn from_snapshot(snapshot: &[u8]) -> PyResult<Self> {
+        Self(gpulife::Pattern::read(snapshot).map_err(exception)?)
+            .changed(|cells| Ok(cells.clone()))
+    }
+
     fn rule(&self) -> String {
         self.0.rule().to_string()
     }

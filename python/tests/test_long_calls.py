@@ -7,7 +7,7 @@ import threading
 import pytest
 
 import gpulife
-from gpulife import Board
+from gpulife import Board, Pattern
 
 FOR_EVER = 2**63
 
@@ -70,3 +70,7 @@ def test_a_fork_fails_rather_than_hangs():
         result = pool.apply_async(Board.soup, [1000])
         with pytest.raises(RuntimeError, match="spawn"):
             result.get(60)
+        for function, argument in [(stepped, Board(8)), (Pattern.advanced, Pattern("glider"))]:
+            with pytest.raises(RuntimeError, match="spawn"):
+                pool.map_async(function, [argument] * 2).get(60)
+        assert pool.apply_async(len, [{Pattern("glider"), Pattern("3o!")}]).get(60) == 2
