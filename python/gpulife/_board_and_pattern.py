@@ -59,7 +59,7 @@ class Board(Grid):
         """An empty board."""
         self._core = _native.Board(opened(backend), None, None, sides(size), edge, rule)
         self._backend = backend
-        if self.edge != "dead":
+        if self.edge != "dead" and self.population > 0:
             # Under a rule with B0 and S8, the native board starts alive.
             self._core.clear_states(self._core.rect())
 
@@ -151,6 +151,8 @@ class Board(Grid):
 
         ``width`` is needed unless it is a multiple of 8.
         """
+        if numbers(bits).dtype == np.bool_:
+            raise TypeError("bits are packed eight to a byte; for an array of bools, use from_array")
         array = states(numbers(bits))
         if array.ndim != 2 or (width is not None and -(-width // 8) != array.shape[1]):
             raise ValueError(

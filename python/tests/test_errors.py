@@ -29,6 +29,7 @@ from gpulife import Board, Engine
         (lambda: Board.from_array([[-1]]), ValueError, "holds -1"),
         (lambda: Board.from_array([[np.nan]]), ValueError, "holds nan"),
         (lambda: Board.from_array([["o"]]), TypeError, "whole numbers"),
+        (lambda: Board.from_bits([[True]]), TypeError, "from_array"),
         (lambda: Board(2**29).to_array(), MemoryError, "allocate"),
         (lambda: Board(5).step(-1), ValueError, "from 0"),
         (lambda: Board(5).step(1.5), TypeError, "whole number"),
