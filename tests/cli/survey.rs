@@ -64,3 +64,28 @@ fn a_survey_that_cannot_be_done_is_refused_at_once() {
     }
     assert_eq!(folder.read("rules.txt"), "Life\nB9/S\n");
 }
+
+#[test]
+fn a_survey_and_a_run_start_from_the_same_soup_under_b0() {
+    let (folder, board) = (Folder::new(), "--rule B0123478/S34678 --size 20 --seed 5 -g 1");
+    folder.json(&format!("run --soup 0.2 {board} -o end.npy"));
+    let file = std::fs::read(folder.path("end.npy")).unwrap();
+    let alive = file.iter().rev().take(400).filter(|&&state| state == 1).count();
+    let found = rows(&folder, &format!("--density 0.2 --soups 1 {board}"));
+    assert_has(&found[0], &json!({"density": alive as f64 / 400.0}));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_survey_that_runs_out_of_memory_says_so() {
+    let (folder, survey) = (Folder::new(), "survey --rule Life --size 16384 -g 1 --backend cpu");
+    assert_says(
+        &folder.command_after("ulimit -v 2000000", survey).assert().code(1),
+        "out of memory",
+    );
+}
+
+#[test]
+fn a_rule_with_a_suffix_is_refused() {
+    assert_says(&Folder::new().run("survey --rule B3/S23:P16,16").code(2), "--size and --edge");
+}

@@ -37,7 +37,7 @@ const MAX_PICTURED_RULES: usize = 1024;
 )]
 pub struct SurveyOptions {
     /// Two-state rules of range 1
-    #[arg(long, value_name = "R", num_args = 1.., group = "which")]
+    #[arg(long, value_name = "R", value_parser = rules::parse, num_args = 1.., group = "which")]
     rule: Vec<Rule>,
     /// A file with a rule on each line
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath, group = "which")]

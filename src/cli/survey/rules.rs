@@ -55,16 +55,19 @@ pub fn for_batch(rules: &[SurveyRule], soups: usize) -> BatchRules {
     }
 }
 
+/// Parses a rule, which must not have a suffix, since all the rules run on the same boards.
+pub fn parse(text: &str) -> Result<Rule> {
+    ensure!(!text.contains(':'), "a survey's rules take no suffix; use --size and --edge");
+    Ok(text.parse()?)
+}
+
 /// Reads a file that has a rule on each line. Blank lines, and anything after a `#`, are ignored.
 pub fn read_list(path: &Path) -> Result<Vec<SurveyRule>> {
     let text = Lines::new(File::open(path)?).read_to_end(MAX_LIST_BYTES)?;
     ensure!(text.len() < MAX_LIST_BYTES, "a list of rules is under 64 MiB");
     let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
     let rule = |(number, line): (u64, &str)| {
-        line.parse()
-            .map_err(Into::into)
-            .and_then(SurveyRule::of)
-            .with_context(|| format!("line {number}"))
+        parse(line).and_then(SurveyRule::of).with_context(|| format!("line {number}"))
     };
     let rules: Vec<_> =
         (1..).zip(lines).filter(|it| !it.1.is_empty()).map(rule).collect::<Result<_>>()?;
