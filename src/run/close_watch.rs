@@ -1,28 +1,31 @@
-//! Notices that a running board has been here before, by hashing it when [`Sampling`] says to.
+//! A `Watch` that is sure to notice a cycle soon after the board has been round it once. It ends
+//! batches at the generations that [`Sampling`] chooses, and hashes the board there. `HashSampler`
+//! is the cheaper watch, which never shortens a batch but promises less.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::sampling::{Effort, Sampling};
+use super::sampling::{SampleRate, Sampling};
 use crate::board::Overview;
 use crate::board::repeats::{SeenStates, Watch};
 use crate::platform::clock::Duration;
 use crate::{Board, Result};
 
-/// A board of up to this many tiles is watched closely.
-const FEW_TILES: u64 = 16;
-/// A hash costs as much as some 25 generations, and more on a fresh soup. A board of over this many
-/// tiles is therefore not hashed while it is dying down.
-const MANY_TILES: u64 = 400;
+/// A board of at most this many tiles is cheap to hash, so it is sampled densely.
+const MAX_TILES_SAMPLED_DENSELY: u64 = 16;
+/// A board of more tiles than this is not hashed while its population is falling. A hash costs as
+/// much as about 25 generations, and more on a fresh soup.
+const MAX_TILES_ALWAYS_HASHED: u64 = 400;
 
 pub struct CloseWatch {
     first_generation: u64,
     sampling: Sampling,
-    /// The generation of the next sample, or of the next step of a scan.
+    /// The next generation at which to look at the board, either for a sample or within a burst.
     next_look: u64,
     samples: SeenStates,
-    /// The samples' populations. Counting is quicker than hashing, and rules out most of a scan.
+    /// The samples' populations. Counting is quicker than hashing, so during a burst the board is
+    /// hashed only if its population is one of these.
     populations: FxHashSet<u64>,
     lowest_population: Option<u64>,
     /// Whether the last sample's population was well under every earlier one, as a young soup's is.
@@ -36,7 +39,7 @@ impl CloseWatch {
     pub fn new(board: &Board) -> Result<Self> {
         let mut watch = Self {
             first_generation: board.generation(),
-            sampling: Sampling::new(effort_for(board)),
+            sampling: Sampling::new(rate_for(board)),
             next_look: 0,
             samples: SeenStates::default(),
             populations: FxHashSet::default(),
@@ -53,12 +56,13 @@ impl CloseWatch {
         self.sampling.spacing()
     }
 
-    /// Whether the board is too large to be worth hashing while its population falls.
+    /// Whether hashing is suspended, because the board is large and its population is still
+    /// falling.
     pub fn is_skipping(&self, board: &Board) -> bool {
-        board.tile_count() > MANY_TILES && self.is_dying_down
+        board.tile_count() > MAX_TILES_ALWAYS_HASHED && self.is_dying_down
     }
 
-    /// Adds a sample out of turn, since a short cycle may have begun after the last one.
+    /// Takes an extra sample now, because a short cycle may have begun since the last one.
     pub fn add_sample(&mut self, board: &Board) -> Result<()> {
         self.populations.insert(board.stored_population()?);
         let hash = self.hash(board)?;
@@ -68,21 +72,22 @@ impl CloseWatch {
         Ok(())
     }
 
-    /// Keeps the board's hash, and says how long ago a sample had the same one.
+    /// Records the board's hash. If an earlier sample had the same hash, returns how many
+    /// generations ago that was.
     fn take_sample(&mut self, board: &Board) -> Result<Option<u64>> {
         let population = board.stored_population()?;
         let lowest = self.lowest_population.unwrap_or(population);
         self.is_dying_down = population < lowest - lowest / 128;
         let is_first = self.lowest_population.replace(lowest.min(population)).is_none();
         // Whether the board will die down is not known at the first sample.
-        if board.tile_count() > MANY_TILES && (is_first || self.is_dying_down) {
+        if board.tile_count() > MAX_TILES_ALWAYS_HASHED && (is_first || self.is_dying_down) {
             return Ok(None);
         }
         self.populations.insert(population);
         Ok(self.samples.insert(self.hash(board)?, board))
     }
 
-    /// How long ago a sample had the board's hash.
+    /// If a sample had the board's present hash, returns how many generations ago that was.
     pub fn look_up(&self, board: &Board) -> Result<Option<u64>> {
         if !self.populations.contains(&board.stored_population()?) {
             return Ok(None);
@@ -92,7 +97,8 @@ impl CloseWatch {
 
     fn hash(&self, board: &Board) -> Result<u64> {
         let Overview { population, bounds, hash } = board.overview()?;
-        // Without a hash, the population and bounds stand in. That only adds suspicions to check.
+        // HashLife may have too many cells to hash, and then the population and bounds are used
+        // instead. That causes more false matches, but each match is checked anyway.
         let hash = hash.unwrap_or_else(|| {
             FxBuildHasher.hash_one((population, bounds.map(|it| (it.x, it.y, it.width, it.height))))
         });
@@ -118,12 +124,16 @@ impl Watch for CloseWatch {
         } else if !self.sampling.is_sample(elapsed) {
             return self.look_up(board);
         }
-        let (distance, effort) = (self.take_sample(board)?, effort_for(board));
-        self.sampling.plan(elapsed, effort, effort == Effort::Generous || !self.is_dying_down);
+        let (distance, rate) = (self.take_sample(board)?, rate_for(board));
+        self.sampling.plan(elapsed, rate, rate == SampleRate::Dense || !self.is_dying_down);
         Ok(distance)
     }
 }
 
-fn effort_for(board: &Board) -> Effort {
-    if board.tile_count() <= FEW_TILES { Effort::Generous } else { Effort::Thrifty }
+fn rate_for(board: &Board) -> SampleRate {
+    if board.tile_count() <= MAX_TILES_SAMPLED_DENSELY {
+        SampleRate::Dense
+    } else {
+        SampleRate::Sparse
+    }
 }

@@ -1,4 +1,4 @@
-//! The one loop that advances a board.
+//! The loop that advances a board, one short batch of generations at a time.
 
 use crate::board::repeats::Watch;
 use crate::platform::clock::Instant;
@@ -18,13 +18,13 @@ impl<'a> Runner<'a> {
         Self { board, control, watch: None, destination: None }
     }
 
-    /// A run then ends early if `watch` suspects a repeat.
+    /// Makes a run end early if `watch` suspects a repeat.
     pub fn watched_by(self, watch: &'a mut dyn Watch) -> Self {
         Self { watch: Some(watch), ..self }
     }
 
-    /// Tells `auto` how far the board will go, so that it can judge what a move is worth. Without
-    /// this, `auto` assumes that more runs may follow.
+    /// Tells `auto` at which generation the board will stop, so that it can judge whether moving to
+    /// another engine is worth the time. Without this, `auto` assumes that more runs may follow.
     pub fn ending_at(self, generation: u64) -> Self {
         Self { destination: Some(generation), ..self }
     }
@@ -37,38 +37,41 @@ impl<'a> Runner<'a> {
         self.run_to(self.board.generation_after(generations)?)
     }
 
-    /// Advances to generation `target`, unless the watch suspects a repeat first. Then it returns
-    /// the distance between the two states.
+    /// Advances to generation `target`. If the watch suspects a repeat before that, this stops and
+    /// returns the number of generations between the two states that matched.
     ///
-    /// `between_batches` is called at the start and after each batch, and returns the most
-    /// generations that the next batch may take.
+    /// `between_batches` is called at the start and after each batch. It returns the maximum number
+    /// of generations for the next batch.
     pub fn run<E: From<Error>>(
         &mut self,
         target: u64,
         mut between_batches: impl FnMut(&Board) -> Result<u64, E>,
     ) -> Result<Option<u64>, E> {
         loop {
-            let most = between_batches(self.board)?;
+            let max_generations = between_batches(self.board)?;
             let left = target.saturating_sub(self.board.generation());
             if left == 0 {
                 return Ok(None);
             }
-            if let Some(distance) = self.batch(most.min(left))? {
+            if let Some(distance) = self.batch(max_generations.min(left))? {
                 return Ok(Some(distance));
             }
         }
     }
 
-    /// Advances by as many of `most` generations as make a short batch, and returns what the watch
-    /// suspects. In the middle of a long step that may be none, and the next batch carries it on.
-    pub fn batch(&mut self, most: u64) -> Result<Option<u64>> {
+    /// Runs one short batch of up to `max_generations`, and returns the watch's result, as `run`
+    /// does. A long step, such as HashLife's, may not finish in one batch. The board then stays at
+    /// its generation, and the next batch resumes the step.
+    pub fn batch(&mut self, max_generations: u64) -> Result<Option<u64>> {
         let Self { board, control, watch, destination } = self;
         control.give_way()?;
-        board.generation_after(most)?;
-        let most = watch.as_mut().map_or(most, |watch| most.min(watch.max_batch(board)));
+        board.generation_after(max_generations)?;
+        let max_generations = watch
+            .as_mut()
+            .map_or(max_generations, |watch| max_generations.min(watch.max_batch(board)));
         let started = Instant::now();
-        if most > 0 {
-            board.advance_batch(most, *destination)?;
+        if max_generations > 0 {
+            board.advance_batch(max_generations, *destination)?;
         }
         watch.as_mut().map_or(Ok(None), |watch| watch.after_batch(board, started.elapsed()))
     }

@@ -1,4 +1,13 @@
-//! The GPU engine: each operation of a backend as dispatches of one of the shaders.
+//! The GPU backend, which carries out each operation by dispatching a compute shader from
+//! `shaders/`.
+//!
+//! The cells are in two storage buffers. A pass reads tiles from the current buffer and writes them
+//! to the other, with one workgroup for each tile, and then the two buffers swap roles
+//! (`banks.rs`). Edits, counts and drawing are shaders too, so the cells stay on the GPU.
+//!
+//! Drivers are not trusted. Each kernel is tested against the CPU backend before its first use
+//! (`trial`), and work is submitted a few milliseconds at a time and checked for having run
+//! (`stream.rs`).
 
 pub mod adapter;
 mod arena;
@@ -48,14 +57,14 @@ pub use kernel_shape::KernelShape;
 use lookups::Lookups;
 use pace::{Pace, TILE_ACCESS};
 use records::{PaintSettings, Pass, TallySettings, TileEdit, Totals};
-use setup::FEW_TILES;
+use setup::MIN_TILES_OF_LARGE_BOARD;
 pub use setup::{GpuSetup, Profile};
 use shader::{Shader, StepVariant};
-use stream::{Bound, STORAGE, Stream};
+use stream::{BoundKernel, STORAGE, Stream};
 use sums::Sums;
 
 /// The cost of computing a key for every cell of a tile, in the units of `TILE_ACCESS`.
-const KEYED_ACCESS: u32 = 8 * TILE_ACCESS;
+const TILE_KEYS_COST: u32 = 8 * TILE_ACCESS;
 
 pub struct GpuBackend {
     setup: GpuSetup,
@@ -65,22 +74,27 @@ pub struct GpuBackend {
     stream: Mutex<Stream>,
     jobs: JobLists,
     method: Method,
-    /// The stepping time left on quick circuits, before a kernel with optimised ones is compiled.
-    time_on_quick_circuits: Duration,
-    /// Whether this backend belongs to a trial, and so may run kernels that have not passed one.
+    /// How much longer to step with the first circuits that were found for the rule, before
+    /// searching for smaller ones and compiling a second kernel.
+    time_before_optimising: Duration,
+    /// Whether this backend exists only to test a kernel, and so may run kernels that have not been
+    /// tested.
     is_on_trial: bool,
 }
 
 /// Which kernels step the cells, and what those need.
 enum Method {
-    /// The number is the cost of a generation, as a multiple of Life's.
+    /// A circuit of gates. The number is the cost of a generation, as a multiple of Life's.
     Circuit(u32),
+    /// Running sums, for a wide rule whose range is too large for a circuit.
     Sums(Box<Sums>),
+    /// A lookup for each cell, for a rule file that is too large for a circuit.
     Lookups(Lookups),
 }
 
-/// For each group of jobs, the kernels that fetch its ghosts and the one that steps it.
-type PassKernels = Vec<(Vec<Bound>, Bound)>;
+/// For each group of jobs, the kernels that copy in its *ghosts* (its neighbours from other banks),
+/// and the kernel that steps it.
+type PassKernels = Vec<(Vec<BoundKernel>, BoundKernel)>;
 
 impl GpuBackend {
     pub fn new(setup: GpuSetup, rule: Rule, edge: Edge) -> Result<Self> {
@@ -97,7 +111,7 @@ impl GpuBackend {
             edge,
             method,
             is_on_trial: false,
-            time_on_quick_circuits: time_on_quick_circuits(&setup, rule),
+            time_before_optimising: time_before_optimising(&setup, rule),
             banks: setup.banks_for(rule),
             stream: Stream::new(setup.gpu.clone(), setup.checked)?.into(),
             jobs: JobLists::default(),
@@ -121,6 +135,8 @@ impl GpuBackend {
         self.stream.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether each tile is stepped by four workgroups, one for each quarter. That is faster when
+    /// few tiles are awake.
     fn is_quartered(&self) -> bool {
         self.rule.is_life_like()
             && self.jobs.count <= self.setup.profile.max_quartered_tiles
@@ -136,13 +152,14 @@ impl GpuBackend {
             quarters: false,
             ragged: self.jobs.ragged,
             skips_branches: self.setup.profile.skips_branches,
-            is_optimised: self.time_on_quick_circuits.is_zero()
-                || u64::from(self.jobs.count) >= FEW_TILES,
+            is_optimised: self.time_before_optimising.is_zero()
+                || u64::from(self.jobs.count) >= MIN_TILES_OF_LARGE_BOARD,
         };
         if self.is_quartered() { by_tiles.by_quarters() } else { by_tiles }
     }
 
-    /// The kernel that steps the present jobs, unless its trial finds that it cannot use shuffles.
+    /// The preferred kernel for the present jobs. If it uses subgroup shuffles and fails its trial,
+    /// `tried_step_shader` returns a different one.
     fn step_shader(&self) -> Shader {
         match &self.method {
             Method::Circuit(_) => Shader::Step(self.simplest_variant()),
@@ -169,6 +186,7 @@ impl GpuBackend {
         Ok(shader)
     }
 
+    /// The estimated cost of one workgroup's pass, in the same units as `TILE_ACCESS`.
     fn work_per_window(&self, generations: u32) -> u32 {
         match &self.method {
             Method::Circuit(cost) => TILE_ACCESS * self.rule.planes() as u32 + cost * generations,
@@ -180,12 +198,12 @@ impl GpuBackend {
     /// Runs `batch` with `shader`, which must be one that steps a tile from its eight neighbours.
     fn run(&mut self, shader: Shader, batch: Passes) -> Result<()> {
         let mut kernels_by_direction: [Option<PassKernels>; 2] = [None, None];
-        let (windows_per_job, longest) = match (shader, &self.method) {
+        let (windows_per_job, max_length) = match (shader, &self.method) {
             (Shader::Step(variant), _) if variant.quarters => (4, self.jobs.max_halo),
             (_, Method::Lookups(lookups)) => (lookups.windows_per_job, 1),
             _ => (1, HALO),
         };
-        for (pass, range) in batch.passes(longest).enumerate() {
+        for (pass, range) in batch.passes(max_length).enumerate() {
             let (parity, generations) = (range.start, range.len() as u32);
             let kernels =
                 kernels_by_direction[pass % 2].get_or_insert_with(|| self.bind_pass(shader));
@@ -225,11 +243,12 @@ impl GpuBackend {
     }
 }
 
-/// Optimising costs a search and a second kernel, so a small board first runs for about as long as
-/// those take. The time is zero if the optimised circuits are already known.
-fn time_on_quick_circuits(setup: &GpuSetup, rule: Rule) -> Duration {
+/// How long a small board runs before its rule's circuits are optimised. Optimising needs a search
+/// and a second kernel, so the wait is about as long as those take, and a short run never pays for
+/// them. It is zero if the optimised circuits are cached.
+fn time_before_optimising(setup: &GpuSetup, rule: Rule) -> Duration {
     let is_known = |&table| circuits::known(table, setup.shape.instructions).is_some();
-    let waits = setup.starts_quickly && !rule.two_state_tables().iter().flatten().all(is_known);
+    let waits = setup.defers_optimising && !rule.two_state_tables().iter().flatten().all(is_known);
     Duration::from_secs(waits.into())
 }
 
@@ -256,7 +275,7 @@ impl Backend for GpuBackend {
 
     fn set_rule(&mut self, rule: Rule) {
         self.rule = rule;
-        self.time_on_quick_circuits = time_on_quick_circuits(&self.setup, rule);
+        self.time_before_optimising = time_before_optimising(&self.setup, rule);
         self.stream().pace = Pace::default();
     }
 
@@ -317,7 +336,7 @@ impl Backend for GpuBackend {
             return self.stream().flush();
         }
         self.run(shader, batch)?;
-        self.time_on_quick_circuits = self.time_on_quick_circuits.saturating_sub(started.elapsed());
+        self.time_before_optimising = self.time_before_optimising.saturating_sub(started.elapsed());
         Ok(())
     }
 
@@ -355,7 +374,7 @@ impl Backend for GpuBackend {
             rows.extend(cells.iter().map(|row| [0, 2, 4, 6, 1, 3, 5, 7].map(|word| row[word])));
         }
         let is_soup = matches!(brush, Brush::Soup { .. } | Brush::SoupStates { .. });
-        let work = if is_soup { KEYED_ACCESS } else { TILE_ACCESS };
+        let work = if is_soup { TILE_KEYS_COST } else { TILE_ACCESS };
         let painting = |first_edit| PaintSettings::new(first_edit, brush);
 
         let mut stream = self.stream();
@@ -383,7 +402,7 @@ impl Backend for GpuBackend {
         self.try_first(Shader::Tally)?;
         let mut stream = self.stream();
         let totals = stream.upload("totals", &[Totals::empty()])?;
-        let work = if with_hash { KEYED_ACCESS } else { TILE_ACCESS };
+        let work = if with_hash { TILE_KEYS_COST } else { TILE_ACCESS };
         let [with_hash, only_odd] = [with_hash, only_odd].map(u32::from);
         let tallying = |first_tile| TallySettings { first_tile, with_hash, only_odd };
         for (cells, tiles) in self.buffers_holding(tiles) {

@@ -1,7 +1,9 @@
-//! A set that gives each distinct entry a number. Many threads can add to it at once.
+//! A lock-free hash set that gives each distinct entry a number. Many threads can add to it at
+//! once.
 //!
-//! Entries lie in the order in which they came, and never change their keys. An open-addressed
-//! index holds each one's hash and number, so most lookups touch no entry but the right one.
+//! The entries are in an array, in the order in which they were added, and their keys never change.
+//! A separate open-addressed *index* has a slot with each entry's hash and number. So most lookups
+//! read only the entry that they are looking for.
 
 use std::hash::Hasher;
 use std::io;
@@ -16,7 +18,8 @@ use crate::backend::cpu::prefetch;
 use crate::platform::pages::GrowableArray;
 
 const SLOTS_PER_ENTRY: usize = 2;
-/// A thread takes this many numbers at a time, so that threads seldom share a cache line.
+/// A thread reserves this many entry numbers at a time, so that threads seldom write to the same
+/// cache line.
 const NUMBERS_AT_ONCE: u32 = 32;
 
 pub trait Entry: Zeroable + Sync {
@@ -26,10 +29,11 @@ pub trait Entry: Zeroable + Sync {
     fn key(&self) -> &Self::Key;
 }
 
-/// Number 0 is the entry of all zeros, which is not in the index.
+/// The set. Entry number 0 is all zeros, and is not in the index.
 pub struct NodeTable<E> {
     entries: GrowableArray<SharedCell<E>>,
-    /// A hash in the high half and a number in the low half, or 0.
+    /// Each slot has an entry's hash in its high half and its number in its low half. An empty slot
+    /// is 0.
     index: GrowableArray<AtomicU64>,
     next_number: AtomicU32,
 }
@@ -70,11 +74,11 @@ impl<E: Entry> NodeTable<E> {
         Inserter { table: self, numbers: 0..0 }
     }
 
-    /// Entries keep their numbers.
+    /// Enlarges the table. Entries keep their numbers.
     pub fn grow(&mut self, capacity: usize) -> io::Result<()> {
         let index = GrowableArray::new(capacity * SLOTS_PER_ENTRY)?;
         self.entries.grow(capacity)?;
-        // Slots are in the order of their hashes, so this reads and writes straight through.
+        // Slots are nearly in the order of their hashes, so both indexes are accessed sequentially.
         let old = std::mem::replace(&mut self.index, index);
         for slot in old.iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0) {
             self.place(slot);
@@ -82,8 +86,8 @@ impl<E: Entry> NodeTable<E> {
         Ok(())
     }
 
-    /// Keeps only the entries with these `numbers`, which are in order. They are numbered anew from
-    /// 1, and each is replaced by what `update` makes of it.
+    /// Keeps only the entries with these `numbers`, which must be increasing. Each is replaced by
+    /// the result of `update`, and they are renumbered from 1.
     pub fn retain(&mut self, numbers: impl Iterator<Item = u32>, update: impl Fn(&E) -> E) {
         self.index.fill_with(AtomicU64::zeroed);
         let mut next = 1;
@@ -99,31 +103,31 @@ impl<E: Entry> NodeTable<E> {
     /// Starts loading the part of the index where a key with this hash would be.
     #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
-        prefetch::whole(&self.index[self.home(hash)]);
+        prefetch::whole(&self.index[self.first_probe(hash)]);
     }
 
-    /// Starts loading the entry that a key with this hash probably has.
+    /// Starts loading the entry that is most likely to have this hash.
     #[inline(always)]
     pub fn prefetch_entry(&self, hash: u32) {
-        let slot = self.index[self.home(hash)].load(Relaxed);
+        let slot = self.index[self.first_probe(hash)].load(Relaxed);
         prefetch::whole(&self.entries[slot as u32 as usize]);
     }
 
     fn place(&mut self, slot: u64) {
-        let mut at = self.home((slot >> 32) as u32);
+        let mut at = self.first_probe((slot >> 32) as u32);
         while self.index[at].load(Relaxed) != 0 {
-            at = self.after(at);
+            at = self.next_probe(at);
         }
         self.index[at].store(slot, Relaxed);
     }
 
     #[inline(always)]
-    fn home(&self, hash: u32) -> usize {
+    fn first_probe(&self, hash: u32) -> usize {
         ((u64::from(hash) * self.index.len() as u64) >> 32) as usize
     }
 
     #[inline(always)]
-    fn after(&self, at: usize) -> usize {
+    fn next_probe(&self, at: usize) -> usize {
         if at + 1 == self.index.len() { 0 } else { at + 1 }
     }
 }
@@ -151,31 +155,31 @@ impl<E: Entry> Inserter<'_, E> {
     /// The number of the entry with `key`, which is added if it is new. `None` if it does not fit.
     #[inline(always)]
     pub fn insert(&mut self, key: &E::Key, hash: u32) -> Option<u32> {
-        let (table, mut at) = (self.table, self.table.home(hash));
+        let (table, mut at) = (self.table, self.table.first_probe(hash));
         loop {
             let mut slot = table.index[at].load(Acquire);
             if slot == 0 {
                 if self.numbers.is_empty() {
-                    self.take_numbers()?;
+                    self.reserve_numbers()?;
                 }
                 let number = self.numbers.start;
                 // SAFETY: the number is this inserter's alone, and has not been given out.
                 unsafe { table.entries[number as usize].write(E::new(key)) };
                 match table.index[at].compare_exchange(0, slot_of(hash, number), Release, Acquire) {
                     Ok(_) => return self.numbers.next(),
-                    Err(rival) => slot = rival,
+                    Err(other_slot) => slot = other_slot,
                 }
             }
             // SAFETY: the slot was acquired, and the store that filled it released the entry.
             if (slot >> 32) as u32 == hash && unsafe { table.get(slot as u32) }.key() == key {
                 return Some(slot as u32);
             }
-            at = table.after(at);
+            at = table.next_probe(at);
         }
     }
 
     #[cold]
-    fn take_numbers(&mut self) -> Option<()> {
+    fn reserve_numbers(&mut self) -> Option<()> {
         let capacity = self.table.capacity() as u32;
         let end_from = |start: u32| (start + NUMBERS_AT_ONCE).min(capacity);
         let take = |start| (start < capacity).then(|| end_from(start));

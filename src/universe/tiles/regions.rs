@@ -1,4 +1,6 @@
-//! Groups the awake tiles for a rule whose neighbourhood reaches beyond a halo.
+//! Groups nearby awake tiles into `Region`s, for a wide rule (Larger than Life). Such a rule may
+//! count cells far beyond a tile's halo, so the backend gathers the surrounding cells once for a
+//! whole region.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +9,7 @@ use crate::Rect;
 use crate::backend::{Placed, Region, Slot};
 
 pub fn of(tiles: &Tiles, awake: &[Slot]) -> Vec<Region> {
-    // The wider the margin round a region, the more tiles it takes to pay for reading it.
+    // A wider range means a wider margin to read, so more tiles should share that cost.
     let side = (4 + tiles.range / 64).min(8);
     let mut groups: BTreeMap<_, Vec<Placed>> = BTreeMap::new();
     for &slot in awake {
@@ -26,10 +28,10 @@ fn region(tiles: &Tiles, targets: Vec<Placed>) -> Region {
         Placed { x: place.x as i32, y: place.y as i32, ..tile }
     };
     // A torus is at least as wide as the range, so the area wraps round at most once each way.
-    let laps = if tiles.grid.wraps() { -1..=1 } else { 0..=0 };
+    let wrap_counts = if tiles.grid.wraps() { -1..=1 } else { 0..=0 };
     let mut sources = Vec::new();
-    for down in laps.clone() {
-        for across in laps.clone() {
+    for down in wrap_counts.clone() {
+        for across in wrap_counts.clone() {
             let area = area.moved(across * i64::from(board.width), down * i64::from(board.height));
             let touching = area.intersection(board).into_iter().flat_map(|part| tiles.within(part));
             sources.extend(touching.map(|tile| from_corner(tile, area)));

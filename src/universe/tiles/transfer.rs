@@ -1,9 +1,9 @@
-//! What a shard needs beyond an ordinary board: whole tiles in and out, and steps that cannot fail
-//! for want of memory.
+//! The extra methods that a *shard*, one part of a split board, needs. They export and import whole
+//! tiles, and allocate memory before a step, so that no shard fails after the others have advanced.
 
 use std::ops::Range;
 
-use super::set::{Run, TILES_AT_ONCE, TileSet};
+use super::set::{MAX_TILES_PER_TRANSFER, Run, TileSet};
 use super::{Grid, TileUniverse};
 use crate::backend::{Brush, Placed};
 use crate::geometry::tile::Row;
@@ -27,7 +27,7 @@ impl TileUniverse {
     /// The tiles that touch `area` and have life in them.
     pub fn export(&self, area: Rect) -> Result<TileSet> {
         let mut set = TileSet::default();
-        for tiles in self.in_reading_order(area).chunks(TILES_AT_ONCE) {
+        for tiles in self.in_reading_order(area).chunks(MAX_TILES_PER_TRANSFER) {
             let contents = self.read_tiles(tiles)?;
             for (tile, planes) in tiles.iter().zip(contents.chunks(self.tiles.planes)) {
                 if planes[0].iter().any(|row| *row != Row::default()) {
@@ -38,7 +38,8 @@ impl TileUniverse {
         Ok(set)
     }
 
-    /// Replaces the rim's cells. If it fails, the shard's own cells are as they were.
+    /// Replaces the *rim*, this shard's copy of its neighbours' cells. If this fails, the shard's
+    /// own cells are unchanged.
     pub fn replace_rim(&mut self, sets: &[TileSet]) -> Result<()> {
         let grid = self.tiles.grid;
         let keys = sets.iter().flat_map(|set| &set.keys);
@@ -49,10 +50,11 @@ impl TileUniverse {
         sets.iter().try_for_each(|set| self.paint_tiles(set, Brush::Set))
     }
 
-    /// Allocates the tiles for a round of up to `most` generations, and returns the round's length.
-    pub fn prepare(&mut self, most: u64) -> Result<u64> {
-        let length = most.min(self.tiles.max_pass_length());
-        let mut passes = self.schedule.prepare(&mut self.tiles, length as u32)?.min(most / length);
+    /// Allocates the tiles for a round of up to `max_generations`, and returns the round's length.
+    pub fn prepare(&mut self, max_generations: u64) -> Result<u64> {
+        let length = max_generations.min(self.tiles.max_pass_length());
+        let mut passes =
+            self.schedule.prepare(&mut self.tiles, length as u32)?.min(max_generations / length);
         if self.schedule.is_any_awake() {
             let batch = self.tiles.backend.passes_per_batch();
             passes = passes.min(batch.saturating_mul(BATCHES_PER_ROUND).into());

@@ -3,12 +3,13 @@ use crate::rule::tree::matcher::PAIRS;
 use crate::testing::{rule, size};
 use crate::{Board, Edge, Engine, Result, Search, Symmetry};
 
-/// On a device of its own, whose compiler takes one piece of WGSL for another.
+/// An engine on a newly opened device, which replaces the WGSL text `right` with `wrong` in every
+/// shader that it compiles.
 fn with_faulty_driver(right: &'static str, wrong: &'static str) -> Engine {
     let gpu = Gpu::find(None).unwrap();
     gpu.kernels.miscompilation.set((right, wrong)).unwrap();
     let setup = GpuSetup::new(gpu);
-    let small_kernels = setup.with_only(setup.shape.with_max_rows(2));
+    let small_kernels = setup.with_fixed_kernel(setup.shape.with_max_rows(2));
     Engine::on_gpu(GpuSetup { tiles_per_bank: 3, ..small_kernels })
 }
 

@@ -1,4 +1,5 @@
-//! Converts to and from `Quadtree`, the *plain* tree that files hold, without listing its cells.
+//! Converts between HashLife's tree and a `Quadtree`, the plain tree that pattern files are read
+//! into. It goes node by node, so it never has to list the cells.
 
 use std::array;
 
@@ -7,13 +8,14 @@ use rustc_hash::FxHashMap;
 use super::edit::PASTE;
 use super::leaf::Layer;
 use super::node::Id;
-use super::store::{Full, Store, Writer};
+use super::store::{Store, StoreFull, Writer};
 use super::tree::Tree;
 use crate::Result;
 use crate::backend::cpu::square::SquareRows;
 use crate::pattern::quadtree::{self, Quadtree, QuadtreeBuilder};
 
 impl Tree {
+    /// Adds the live cells of `plain` to this tree.
     pub fn import(&mut self, plain: Quadtree) -> Result<()> {
         let footprint = self.footprint;
         let plain = plain.reframed((footprint.x, footprint.y), footprint.level);
@@ -37,7 +39,7 @@ fn union(
     plain: &Quadtree,
     number: u32,
     known: &mut FxHashMap<(Id, u32), Id>,
-) -> Result<Id, Full> {
+) -> Result<Id, StoreFull> {
     if number == 0 {
         return Ok(node);
     }
@@ -62,6 +64,7 @@ fn union(
     Ok(made)
 }
 
+/// Draws one plane of the plain tree's node `number` into a leaf's `rows`, at (`x`, `y`).
 fn draw(rows: &mut SquareRows, plain: &Quadtree, plane: usize, number: u32, x: usize, y: usize) {
     let quad = plain.node(number);
     if quad.level <= quadtree::LEAF_LEVEL {
@@ -99,6 +102,7 @@ fn export(
     number
 }
 
+/// Adds to the plain tree the square of `level` at (`x`, `y`) of a leaf, and returns its number.
 fn cut_out(
     planes: &[SquareRows],
     level: u32,
