@@ -142,7 +142,9 @@ def play(row: Row, options: argparse.Namespace, folder: Path) -> dict[str, Outco
         command += ["-p", str(os.cpu_count()), "-n", row.arguments[2], "-s", row.arguments[4]]
         outcomes["apgluxe"] = timed(command, options.limit, folder)
 
-    reports = check_agreement(row.name, [outcomes[it] for it in ["auto", *ENGINES] if it in outcomes])
+    reports = check_agreement(
+        row.name, [outcomes[it] for it in ["auto", *ENGINES] if it in outcomes]
+    )
     theirs = outcomes["bgolly"].output if "bgolly" in outcomes else None
     # Golly counts a History rule's marks too.
     if theirs and reports and "History" not in reports[0]["board"]:
@@ -284,7 +286,9 @@ def report_generated(options: argparse.Namespace, folder: Path) -> None:
             print(f"  {ratio(result):.2f}  {result}")
     if soups := [result for result in results if result.job.is_dense_soup]:
         total = sum(it.auto.seconds for it in soups) / sum(it.best.seconds for it in soups)
-        print(f"\nThe {len(soups)} dense soups together take {total:.2f} of the best engine's time.")
+        print(
+            f"\nThe {len(soups)} dense soups together take {total:.2f} of the best engine's time."
+        )
 
 
 def main() -> None:

@@ -55,11 +55,11 @@ def states(array: NDArray[Any]) -> States:
     return converted
 
 
-def cell_list(cells: Iterable[Sequence[int]]) -> list[tuple[int, int, int]]:
+def cell_list(cells: Iterable[Sequence[int]], states: int) -> list[tuple[int, int, int]]:
     """Gives each cell as ``(x, y, state)``. It refuses what may be rows of states instead."""
     is_array = hasattr(cells, "__array__")
     rows = list(np.asarray(cells) if is_array else cells)
-    if any(len(row) not in (2, 3) for row in rows) or _may_be_rows_of_states(rows):
+    if any(len(row) not in (2, 3) for row in rows) or _may_be_rows_of_states(rows, states):
         raise ValueError(
             "these may be rows of states, and not cells; "
             "use Pattern.from_array, or give each cell as a tuple (x, y) or (x, y, state)"
@@ -67,16 +67,16 @@ def cell_list(cells: Iterable[Sequence[int]]) -> list[tuple[int, int, int]]:
     return [(x, y, state[0] if state else 1) for x, y, *state in rows]
 
 
-def _may_be_rows_of_states(rows: list[Any]) -> bool:
-    """Rows of two or three numbers can be read either way, so this goes by their type and values."""
+def _may_be_rows_of_states(rows: list[Any], states: int) -> bool:
+    """Rows of two or three numbers can be read either way, so their type and values decide."""
     if not rows:
         return False
     if isinstance(rows[0], np.ndarray) and rows[0].dtype in (np.bool_, np.uint8):
         return True
-    if not all(value in (0, 1, 255) for row in rows for value in row):
+    if not all(0 <= value < states or value == 255 for row in rows for value in row):
         return False
     if isinstance(rows[0], tuple):
-        return any(row[2:] == (0,) for row in rows)
+        return states == 2 and any(row[2:] == (0,) for row in rows)
     # Lists of distinct positions, such as those of a block, are how JSON gives cells.
     are_positions = len(rows[0]) == 2 and len(set(map(tuple, rows))) == len(rows)
     return isinstance(rows[0], np.ndarray) or not are_positions

@@ -128,7 +128,12 @@ class Board(Grid):
                 f"a board is an array of two dimensions, and this one has shape {array.shape}"
             )
         height, width = array.shape
-        board = cls(_native.OPEN_SIDE if unbounded else (width, height), edge=edge, rule=rule, backend=backend)
+        board = cls(
+            _native.OPEN_SIDE if unbounded else (width, height),
+            edge=edge,
+            rule=rule,
+            backend=backend,
+        )
         pieces = list(bands(Rect(0, 0, width, height)))
         is_picture = board.states == 2 and all(_is_black_and_white(array[at]) for at, _ in pieces)
         for rows, band in pieces:
@@ -152,7 +157,9 @@ class Board(Grid):
         ``width`` is needed unless it is a multiple of 8.
         """
         if numbers(bits).dtype == np.bool_:
-            raise TypeError("bits are packed eight to a byte; for an array of bools, use from_array")
+            raise TypeError(
+                "bits are packed eight to a byte; for an array of bools, use from_array"
+            )
         array = states(numbers(bits))
         if array.ndim != 2 or (width is not None and -(-width // 8) != array.shape[1]):
             raise ValueError(
@@ -324,7 +331,8 @@ class Pattern:
         Without a `phase`, the pattern has that of its file's generation, or else 0.
         """
         if not isinstance(source, str | os.PathLike):
-            self._core = _native.Pattern(cell_list(source), rule or "B3/S23")
+            empty = _native.Pattern(rule or "B3/S23")
+            self._core = empty.with_cells(cell_list(source, empty.state_count()))
         else:
             self._core = _board_for_pattern(source, rule)._core.to_pattern()
         if phase is not None:

@@ -28,9 +28,17 @@ impl Pattern {
 #[pymethods]
 impl Pattern {
     #[new]
-    fn new(cells: Vec<(i64, i64, u8)>, rule: &str) -> PyResult<Self> {
-        let new = || gpulife::Pattern::from_cells(Cells::from_states(cells)?, rule_of(rule)?);
+    fn new(rule: &str) -> PyResult<Self> {
+        let new = || gpulife::Pattern::from_cells(Cells::default(), rule_of(rule)?);
         new().map(Self).map_err(exception)
+    }
+
+    fn with_cells(&self, cells: Vec<(i64, i64, u8)>) -> PyResult<Self> {
+        self.changed(|_| Cells::from_states(cells))
+    }
+
+    fn state_count(&self) -> u32 {
+        self.0.rule().states()
     }
 
     /// Reads a pickle's snapshot. It needs no engine and no other thread, so it works in a fork.

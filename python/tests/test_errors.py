@@ -16,7 +16,7 @@ from gpulife import Board, Engine
         (lambda: Board(rule="B9/Q"), ValueError, "B9/Q"),
         (lambda: Board(edge="round"), ValueError, "an edge is"),
         (lambda: Board(backend="tpu"), ValueError, "a backend is"),
-        (lambda: Board(100, backend="hashlife"), ValueError, "powers of two"),
+        (lambda: Board.soup(100, backend="hashlife").step(9), ValueError, "powers of two"),
         (lambda: Board(backend=Engine("gpu", adapter="none such")), RuntimeError, "none such"),
         (lambda: Board(backend=Engine("cpu", shards=0)), ValueError, "shards"),
         (lambda: Board.soup(10, float("nan")), ValueError, "density"),

@@ -90,6 +90,8 @@ def test_an_array_is_not_taken_for_a_list_of_cells():
     for cells in [array, array.astype(int), array > 0, np.eye(2), np.eye(5), Board(3), *rows]:
         with pytest.raises(ValueError, match="from_array"):
             Pattern(cells)
+    with pytest.raises(ValueError, match="from_array"):
+        Pattern([[0, 3, 1], [2, 3, 3]], rule="WireWorld")
     assert Pattern.from_array(array) == Pattern(np.array(GLIDER.cells())) == GLIDER
     assert Pattern([[0, 0], [1, 0], [0, 1], [1, 1]]) == Pattern("2o$2o!")
 

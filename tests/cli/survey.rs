@@ -78,6 +78,8 @@ fn a_survey_and_a_run_start_from_the_same_soup_under_b0() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_survey_that_runs_out_of_memory_says_so() {
+    use assert_cmd::assert::OutputAssertExt;
+
     let (folder, survey) = (Folder::new(), "survey --rule Life --size 16384 -g 1 --backend cpu");
     assert_says(
         &folder.command_after("ulimit -v 2000000", survey).assert().code(1),
