@@ -19,9 +19,9 @@ Rules: TypeAlias = str | int | Sequence[str | int] | ArrayLike
 class Counts(NamedTuple):
     """The result of `Batch.record_counts`. Both are indexed ``[board, generation]``."""
 
-    populations: NDArray[np.uint32]
+    populations: NDArray[np.int64]
     """The population at the start, and after each generation."""
-    changes: NDArray[np.uint32]
+    changes: NDArray[np.int64]
     """How many cells changed in each generation."""
 
 
@@ -32,7 +32,8 @@ class Batch:
 
     - ``rule``: any two-state rule for all the boards, or a B/S rule for each. A rule is a string,
       or a whole number in which bit n is birth on n neighbours and bit 9 + n is survival.
-    - ``edge``: ``torus`` or ``dead``.
+    - ``edge``: ``torus`` (the default) or ``dead``. A rule's suffix, such as ``:P16,16``, gives the
+      edge too, and must have the boards' size.
     - ``backend``: ``auto``, ``gpu``, ``cpu`` or an `Engine`.
 
     `step`, `record` and `record_counts` take these keywords:
@@ -42,8 +43,8 @@ class Batch:
     - ``seed``: with the same seed the cells are the same on every engine, however the steps are
       divided. The choices differ from board to board and from generation to generation.
 
-    Under a rule with B0, a batch holds the true cells, where a `Board` inverts them. Ctrl+C leaves
-    all the boards at the same generation.
+    Two batches are equal if they have the same shape and the same cells. Ctrl+C leaves all the
+    boards at the same generation.
     """
 
     def __init__(self, core: _native.Batch) -> None:
@@ -58,14 +59,14 @@ class Batch:
         cells: ArrayLike,
         *,
         rule: Rules = "B3/S23",
-        edge: str = "torus",
+        edge: str | None = None,
         backend: str | Engine = "auto",
     ) -> Batch:
         """Makes a batch from an array or nested lists of 0 and 1, indexed ``[board, y, x]``."""
         array = numbers(cells)
         if array.ndim != 3:
             raise ValueError(f"a batch is an array of [board, y, x], not of shape {array.shape}")
-        rules = _rules(rule, len(array))
+        rules, edge = _rules_and_edge(rule, len(array), (array.shape[2], array.shape[1]), edge)
         return cls(_native.Batch.from_states(opened(backend), states(array), edge, rules))
 
     @classmethod
@@ -77,13 +78,22 @@ class Batch:
         seed: int = 0,
         *,
         rule: Rules = "B3/S23",
-        edge: str = "torus",
+        edge: str | None = None,
         backend: str | Engine = "auto",
     ) -> Batch:
-        """Random cells. Board n has those of ``Board.soup(size, density, seed + n)``."""
+        """Random cells. Batches with different seeds share no board.
+
+        Board n has the cells of ``Board.soup(size, density, Batch.soup_seed(seed, n))``.
+        """
         count, soup = whole(count, "the count"), (density, whole(seed, "a seed"))
-        rules = _rules(rule, count)
-        return cls(_native.Batch.soups(opened(backend), count, both_sides(size), soup, edge, rules))
+        size = both_sides(size)
+        rules, edge = _rules_and_edge(rule, count, size, edge)
+        return cls(_native.Batch.soups(opened(backend), count, size, soup, edge, rules))
+
+    @staticmethod
+    def soup_seed(seed: int, board: int) -> int:
+        """The seed of one board in the `soups` of ``seed``. Under the seed 0, it is ``board``."""
+        return _native.soup_seed(whole(seed, "a seed"), whole(board, "a board's number"))
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -101,9 +111,9 @@ class Batch:
         return self._core.backend()
 
     @property
-    def populations(self) -> NDArray[np.uint32]:
+    def populations(self) -> NDArray[np.int64]:
         """How many cells of each board are alive."""
-        return self._core.populations()
+        return self._core.populations().astype(np.int64)
 
     def step(
         self,
@@ -153,7 +163,10 @@ class Batch:
         generations = whole(generations, "generations")
         chances = update_probability, noise, whole(seed, "a seed")
         populations, changes = self._core.record_counts(generations, chances)
-        return Counts(populations.reshape(len(self), -1), changes.reshape(len(self), generations))
+        return Counts(
+            populations.astype(np.int64).reshape(len(self), -1),
+            changes.astype(np.int64).reshape(len(self), generations),
+        )
 
     def to_array(self) -> States:
         """A new ``uint8`` array, indexed ``[board, y, x]``."""
@@ -162,6 +175,21 @@ class Batch:
     def to_bits(self) -> States:
         """Like `to_array`, with each row as `numpy.packbits` gives it."""
         return self.record(0, packed=True)[:, 0]
+
+    def copy(self) -> Batch:
+        """An independent copy of the boards, with their rules and generation."""
+        return type(self)(self._core.copy())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Batch):
+            return NotImplemented
+        return self.shape == other.shape and np.array_equal(self.to_bits(), other.to_bits())
+
+    def __copy__(self) -> Batch:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Batch:
+        return self.copy()
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -176,17 +204,23 @@ class Batch:
         return f"<Batch of {count} boards of {width}x{height}, generation {self.generation}>"
 
 
-def _rules(rule: Rules, boards: int) -> str | int | list[int]:
-    """One rule if all the boards share it, or else a list with each board's rule number."""
+def _rules_and_edge(
+    rule: Rules, boards: int, size: tuple[int, int], edge: str | None
+) -> tuple[str | int | list[int], str]:
+    """One rule for all the boards, or each board's rule number, and the edge that they ask for."""
     given = np.asarray(rule if isinstance(rule, str | int | Sequence) else np.asarray(rule), object)
     if given.ndim > 1 or (given.ndim == 1 and len(given) != boards):
         raise ValueError(f"there are rules of shape {given.shape} for {boards} boards")
     each = given.ravel().tolist()
     distinct = set(each)
+    for one in distinct:
+        if isinstance(one, str) and ":" in one:
+            edge = _native.edge_under(one, size, edge)
+    edge = "torus" if edge is None else edge
     if len(distinct) == 1 and isinstance(each[0], str):
-        return each[0]
+        return each[0], edge
     number_of = {one: _number(one) for one in distinct}
-    return number_of[each[0]] if len(distinct) == 1 else [number_of[one] for one in each]
+    return number_of[each[0]] if len(distinct) == 1 else [number_of[one] for one in each], edge
 
 
 def _number(rule: str | int) -> int:

@@ -6,16 +6,17 @@ Each class has methods that return the other, so they share a module.
 from __future__ import annotations
 
 import json
+import multiprocessing
 import os
-import warnings
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Size, States, count, numbers, sides, states
+from ._arguments import Size, States, cell_list, count, numbers, sides, states
 from ._engine import Engine, opened
 from ._grid import Grid, bands
 from ._results import Census, CensusEntry, Cycle, Identity, Rect, identity_of
@@ -34,11 +35,15 @@ class Board(Grid):
 
     - ``size``: a side, or ``(width, height)``. Without one, it is the open board.
     - ``edge``: ``torus`` (the default), ``dead``, ``mirror``, ``klein`` and so on.
-    - ``rule``: such as ``B36/S23``, ``BriansBrain`` or a ``.rule`` file. The default is Life.
+    - ``rule``: such as ``B36/S23``, ``BriansBrain`` or a ``.rule`` file. The default is Life. A
+      suffix such as ``:T80,60`` gives the size and edge, and must agree with any that are given.
     - ``backend``: ``auto``, ``gpu``, ``cpu``, ``hashlife``, ``reference`` or an `Engine`.
 
-    Under a rule with B0, arrays and cells are inverted, as in Golly, so that the background stays
-    0. If the rule also has S8 they are inverted at every generation, and otherwise at odd ones.
+    Two boards are equal if they have the same size and the same cells. A board cannot be a key.
+
+    Under a rule with B0, a board with a size gives the true cells in its arrays and counts. With
+    dead edges it refuses them, since what lies beyond its edge comes alive; use a `Batch`. The open
+    board, patterns, pictures and `hash` have the cells that differ from empty space, as in Golly.
     """
 
     _backend: str | Engine
@@ -54,6 +59,9 @@ class Board(Grid):
         """An empty board."""
         self._core = _native.Board(opened(backend), None, None, sides(size), edge, rule)
         self._backend = backend
+        if self.edge != "dead" and self.population > 0:
+            # Under a rule with B0 and S8, the native board starts alive.
+            self._core.clear_states(self._core.rect())
 
     @classmethod
     def open(
@@ -120,7 +128,12 @@ class Board(Grid):
                 f"a board is an array of two dimensions, and this one has shape {array.shape}"
             )
         height, width = array.shape
-        board = cls(None if unbounded else (width, height), edge=edge, rule=rule, backend=backend)
+        board = cls(
+            _native.OPEN_SIDE if unbounded else (width, height),
+            edge=edge,
+            rule=rule,
+            backend=backend,
+        )
         pieces = list(bands(Rect(0, 0, width, height)))
         is_picture = board.states == 2 and all(_is_black_and_white(array[at]) for at, _ in pieces)
         for rows, band in pieces:
@@ -143,13 +156,17 @@ class Board(Grid):
 
         ``width`` is needed unless it is a multiple of 8.
         """
+        if numbers(bits).dtype == np.bool_:
+            raise TypeError(
+                "bits are packed eight to a byte; for an array of bools, use from_array"
+            )
         array = states(numbers(bits))
         if array.ndim != 2 or (width is not None and -(-width // 8) != array.shape[1]):
             raise ValueError(
                 f"an array of shape {array.shape} is not rows of {width or 'some'} bits"
             )
         size = (8 * array.shape[1] if width is None else width), len(array)
-        board = cls(None if unbounded else size, edge=edge, rule=rule, backend=backend)
+        board = cls(_native.OPEN_SIDE if unbounded else size, edge=edge, rule=rule, backend=backend)
         for rows, band in bands(Rect(0, 0, *size)):
             board._core.write_bits(board._to_native(band), array[rows])
         return board
@@ -222,14 +239,16 @@ class Board(Grid):
             raise TypeError(f"a distance is between two boards, and this is {type(other).__name__}")
         return self._core.distance(other._core)
 
-    def record_populations(self, generations: int, every: int = 1) -> NDArray[np.uint64]:
+    def record_populations(self, generations: int, every: int = 1) -> NDArray[np.int64]:
         """Advances, and returns the population now and after each ``every`` generations."""
-        return self._core.record_populations(
-            count(generations, "generations"), count(every, "every")
-        )
+        generations, every = count(generations, "generations"), count(every, "every")
+        return self._core.record_populations(generations, every).view(np.int64)
 
     def to_pattern(self) -> Pattern:
-        """The cells and the rule as a `Pattern`. ``board[y, x]`` becomes its cell ``(x, y)``."""
+        """The cells and the rule as a `Pattern`. ``board[y, x]`` becomes its cell ``(x, y)``.
+
+        Under a rule with B0, the pattern has the cells that differ from empty space.
+        """
         x, y = self._origin
         return Pattern._from_core(self._core.to_pattern()).shifted(-x, -y)
 
@@ -252,12 +271,7 @@ class Board(Grid):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
             return NotImplemented
-        if other is not self:
-            advice = "boards are equal only to themselves; compare their to_array() or their hash"
-            warnings.warn(advice, stacklevel=2)
-        return other is self
-
-    __hash__ = object.__hash__
+        return other is self or self._core.has_same_states(other._core)
 
     def __copy__(self) -> Board:
         return self.copy()
@@ -267,7 +281,18 @@ class Board(Grid):
 
     def __setstate__(self, state: tuple[bytes, str | Engine]) -> None:
         snapshot, self._backend = state
-        self._core = _native.Board.from_bytes(opened(self._backend), snapshot)
+        if multiprocessing.parent_process() is None:
+            self._core = _native.Board.from_bytes(opened(self._backend), snapshot)
+        else:
+            # A pool's worker that fails while it unpickles a task dies, and the pool waits for
+            # ever. So a worker opens the board at its first use, where an error reaches the parent.
+            self._snapshot = snapshot
+
+    @cached_property
+    def _core(self) -> _native.Board:  # type: ignore[override]
+        core = _native.Board.from_bytes(opened(self._backend), self._snapshot)
+        del self._snapshot
+        return core
 
     def __repr__(self) -> str:
         shape = "open" if self._is_open else f"{self.width}x{self.height} {self.edge}"
@@ -287,8 +312,8 @@ class Pattern:
     """Cells on the open board, with a rule. It never changes: each method gives a new one.
 
     ``|``, ``&``, ``^`` and ``-`` combine two as they do sets, and the left one's states win.
-    Patterns are equal if they have the same cells in the same places and the same rule, and can be
-    keys. Positions are ``(x, y)``, with y growing downwards.
+    They must have the same rule and `phase`. Patterns are equal if they also have the same cells in
+    the same places, and can be keys. Positions are ``(x, y)``, with y growing downwards.
     """
 
     _core: _native.Pattern
@@ -298,18 +323,34 @@ class Pattern:
         source: str | os.PathLike[str] | Iterable[Sequence[int]] = (),
         *,
         rule: str | None = None,
+        phase: int | None = None,
     ) -> None:
         """Reads a built-in name, an apgcode, a file, the text of a file, or a list of cells.
 
-        A cell is ``(x, y)`` or ``(x, y, state)``.
+        A cell is ``(x, y)`` or ``(x, y, state)``. For an array of states, use `from_array`.
+        Without a `phase`, the pattern has that of its file's generation, or else 0.
         """
         if not isinstance(source, str | os.PathLike):
-            cells = [(x, y, state[0] if state else 1) for x, y, *state in source]
-            self._core = _native.Pattern(cells, rule or "B3/S23")
-        elif isinstance(source, str) and set(source) & set("!$\n") and not os.path.isfile(source):
-            self._core = Board.from_text(source, rule=rule, backend="cpu")._core.to_pattern()
+            empty = _native.Pattern(rule or "B3/S23")
+            self._core = empty.with_cells(cell_list(source, empty.state_count()))
         else:
-            self._core = Board.open(source, rule=rule, backend="cpu")._core.to_pattern()
+            self._core = _board_for_pattern(source, rule)._core.to_pattern()
+        if phase is not None:
+            self._core = self._core.with_phase(count(phase, "a phase"))
+
+    @classmethod
+    def from_array(cls, cells: ArrayLike, *, rule: str | None = None, phase: int = 0) -> Pattern:
+        """The cells of an array of states, indexed ``[y, x]``, with its top-left at (0, 0)."""
+        board = Board.from_array(cells, unbounded=True, rule=rule, backend="cpu")
+        return cls._from_core(board._core.to_pattern().with_phase(count(phase, "a phase")))
+
+    @property
+    def phase(self) -> int:
+        """1 at odd generations of a rule with B0 and without S8, and otherwise 0.
+
+        In phase 1 empty space is alive, and the pattern's cells are the dead ones.
+        """
+        return self._core.phase()
 
     @property
     def rule(self) -> str:
@@ -412,10 +453,11 @@ class Pattern:
         return self.to_board("cpu")._core.snapshot()
 
     def __setstate__(self, snapshot: bytes) -> None:
-        self._core = _native.Board.from_bytes(opened("cpu"), snapshot).to_pattern()
+        self._core = _native.Pattern.from_snapshot(snapshot)
 
     def __repr__(self) -> str:
-        return f"<Pattern of {self.population} cells, {self.rule}>"
+        phase = ", phase 1" if self.phase else ""
+        return f"<Pattern of {self.population} cells, {self.rule}{phase}>"
 
     def _repr_png_(self) -> bytes:
         return self.to_board("cpu")._repr_png_()
@@ -428,6 +470,23 @@ class Pattern:
         pattern = cls.__new__(cls)
         pattern._core = core
         return pattern
+
+
+def _board_for_pattern(source: str | os.PathLike[str], rule: str | None) -> Board:
+    """Opens a file, a name or the text of a file. It fails if that asks for a bounded surface."""
+    if isinstance(source, str) and set(source) & set("!$\n") and not os.path.isfile(source):
+        board = Board.from_text(source, rule=rule, backend="cpu")
+    elif os.fspath(source).lower().removesuffix(".gz").endswith((".npy", ".npz")):
+        # An array opens as a torus by default, but it does not ask for one.
+        board = Board.open(source, size=_native.OPEN_SIDE, rule=rule, backend="cpu")
+    else:
+        board = Board.open(source, rule=rule, backend="cpu")
+    if not board._is_open:
+        raise ValueError(
+            f"a pattern lies on the open board, and this is for a {board.width}x{board.height} "
+            f"board with {board.edge} edges; open it as a Board, whose to_pattern() gives its cells"
+        )
+    return board
 
 
 def _is_black_and_white(array: NDArray[Any]) -> bool:

@@ -6,10 +6,9 @@ use gpulife::{BatchRules, Error, Packing, Updating};
 use numpy::{PyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::board::{checked_size, unless_busy};
+use crate::board::{checked_size, setup, unless_busy};
 use crate::calls::{exception, interruptible, released};
 use crate::engine::Engine;
-use crate::search::rule_of;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
 /// The update probability, the noise and the seed.
@@ -39,10 +38,28 @@ impl Rules {
     }
 }
 
+/// Parses a rule without its suffix, which `edge_under` deals with.
+fn rule_of(text: &str) -> gpulife::Result<gpulife::Rule> {
+    Ok(setup(None, None, None, Some(text))?.overrides.rule.unwrap_or_default())
+}
+
+/// The edge that is given, or else the one in the rule's suffix. It fails if the suffix contradicts
+/// `size` or `edge`.
+#[pyfunction]
+pub fn edge_under(rule: &str, size: (u64, u64), edge: Option<&str>) -> PyResult<Option<String>> {
+    let setup = setup(None, Some(size), edge, Some(rule)).map_err(exception)?;
+    Ok(setup.overrides.edge.map(|edge| edge.to_string()))
+}
+
 /// The number of the rule `text`, or `None` if that is not a B/S rule.
 #[pyfunction]
 pub fn rule_number(text: &str) -> PyResult<Option<u32>> {
     Ok(rule_of(text).map_err(exception)?.number())
+}
+
+#[pyfunction]
+pub fn soup_seed(seed: u64, board: u64) -> u64 {
+    gpulife::Batch::soup_seed(seed, board)
 }
 
 fn updating((probability, noise, seed): Chances) -> Updating {
@@ -91,6 +108,11 @@ impl Batch {
                 gpulife::Batch::soups(&engine.0, count, size, edge, &rules, soup.0, soup.1)?;
             Ok(Self(batch.into()))
         })
+    }
+
+    fn copy(&self, py: Python) -> PyResult<Self> {
+        let batch = &mut *self.exclusive()?;
+        released(py, || Ok(Self(batch.try_clone()?.into())))
     }
 
     fn shape(&self) -> PyResult<(usize, u32, u32)> {

@@ -1,6 +1,7 @@
 //! The native half of Python's `Board`. Positions here are the Rust library's, whose origin is in
 //! the middle of the board.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
 
@@ -73,7 +74,27 @@ pub fn setup(
     setup.pattern = pattern;
     setup.overrides.size = size.map(checked_size).transpose()?;
     setup.overrides.edge = edge.map(str::parse).transpose()?;
-    Ok(if let Some(rule) = rule { setup.with_rule(rule)? } else { setup })
+    let Some(rule) = rule else { return Ok(setup) };
+    let given = std::mem::take(&mut setup.overrides);
+    setup = setup.with_rule(rule)?;
+    let Overrides { size, edge, .. } = &mut setup.overrides;
+    (*size, *edge) = (agreed(given.size, *size, rule)?, agreed(given.edge, *edge, rule)?);
+    Ok(setup)
+}
+
+/// The size or edge that the caller gives, or else that the suffix of `rule` does. It fails if they
+/// both give one, and those differ.
+fn agreed<T: PartialEq + Display>(
+    given: Option<T>,
+    in_suffix: Option<T>,
+    rule: &str,
+) -> gpulife::Result<Option<T>> {
+    match (given, in_suffix) {
+        (Some(given), Some(in_suffix)) if given != in_suffix => Err(gpulife::Error::Invalid(
+            format!("the suffix of {rule} asks for {in_suffix}, but the board is {given}"),
+        )),
+        (given, in_suffix) => Ok(given.or(in_suffix)),
+    }
 }
 
 #[pymethods]
@@ -129,7 +150,7 @@ impl Board {
 
     fn place(&self, py: Python, pattern: &Pattern, dx: i64, dy: i64) -> PyResult<()> {
         let board = &mut *self.exclusive()?;
-        released(py, || board.paste(&pattern.0.cells_with_marks().shifted(dx, dy)?, 0, 0))
+        released(py, || board.place(&pattern.0, dx, dy))
     }
 
     fn copy(&self, py: Python) -> PyResult<Self> {
@@ -171,9 +192,9 @@ impl Board {
         released(py, || Ok(board.summary()?.hash))
     }
 
-    fn extent(&self, py: Python) -> PyResult<Option<Area>> {
+    fn bounding_box(&self, py: Python) -> PyResult<Option<Area>> {
         let board = &*self.shared()?;
-        released(py, || Ok(board.extent()?.map(area)))
+        released(py, || Ok(board.bounding_box()?.map(area)))
     }
 
     fn read(&self, py: Python, area: Area, mut states: PyReadwriteArray2<u8>) -> PyResult<()> {
@@ -202,6 +223,11 @@ impl Board {
         released(py, || board.distance(other))
     }
 
+    fn has_same_states(&self, py: Python, other: &Self) -> PyResult<bool> {
+        let (board, other) = (&*self.shared()?, &*other.shared()?);
+        released(py, || board.has_same_states(other))
+    }
+
     fn block_counts<'py>(
         &self,
         py: Python<'py>,
@@ -225,9 +251,9 @@ impl Board {
         ))
     }
 
-    fn erase(&self, py: Python, area: Area) -> PyResult<()> {
+    fn clear_states(&self, py: Python, area: Area) -> PyResult<()> {
         let board = &mut *self.exclusive()?;
-        released(py, || board.erase(rect(area)))
+        released(py, || board.clear_states(rect(area)))
     }
 
     fn set_rule(&self, py: Python, rule: &str) -> PyResult<()> {

@@ -28,13 +28,36 @@ impl Pattern {
 #[pymethods]
 impl Pattern {
     #[new]
-    fn new(cells: Vec<(i64, i64, u8)>, rule: &str) -> PyResult<Self> {
-        let new = || gpulife::Pattern::from_cells(Cells::from_states(cells)?, rule_of(rule)?);
+    fn new(rule: &str) -> PyResult<Self> {
+        let new = || gpulife::Pattern::from_cells(Cells::default(), rule_of(rule)?);
         new().map(Self).map_err(exception)
+    }
+
+    fn with_cells(&self, cells: Vec<(i64, i64, u8)>) -> PyResult<Self> {
+        self.changed(|_| Cells::from_states(cells))
+    }
+
+    fn state_count(&self) -> u32 {
+        self.0.rule().states()
+    }
+
+    /// Reads a pickle's snapshot. It needs no engine and no other thread, so it works in a fork.
+    #[staticmethod]
+    fn from_snapshot(snapshot: &[u8]) -> PyResult<Self> {
+        Self(gpulife::Pattern::read(snapshot).map_err(exception)?)
+            .changed(|cells| Ok(cells.clone()))
     }
 
     fn rule(&self) -> String {
         self.0.rule().to_string()
+    }
+
+    fn phase(&self) -> u64 {
+        self.0.phase()
+    }
+
+    fn with_phase(&self, phase: u64) -> PyResult<Self> {
+        self.0.with_phase(phase).map(Self).map_err(exception)
     }
 
     fn population(&self) -> u64 {
@@ -75,10 +98,12 @@ impl Pattern {
             '^' => Cells::xor,
             _ => Cells::without,
         };
+        self.0.check_phase(others, other.0.phase()).map_err(exception)?;
         self.changed(|cells| combine(cells, other.0.cells_with_marks()))
     }
 
     fn find(&self, py: Python, part: &Self, is_apart: bool) -> PyResult<Vec<(i64, i64)>> {
+        part.0.check_phase(self.0.rule(), self.0.phase()).map_err(exception)?;
         released(py, || Ok(self.0.cells().find(part.0.cells(), is_apart)))
     }
 

@@ -1,3 +1,4 @@
+import copy
 import os
 import signal
 import threading
@@ -31,7 +32,7 @@ def test_rules_are_strings_or_numbers_and_soups_are_a_boards():
     def after(rule):
         return Batch.soups(2, (20, 10), 0.4, 7, rule=rule).record(9, every=9)[1, 1]
 
-    board = Board.soup((20, 10), 0.4, 8)
+    board = Board.soup((20, 10), 0.4, Batch.soup_seed(7, 1))
     board.step(9)
     for rule in [
         "Life",
@@ -81,3 +82,40 @@ def test_ctrl_c_leaves_every_board_at_one_generation():
         batch.step(10**15)
     other.step(batch.generation)
     assert np.array_equal(batch, other)
+
+
+def test_batches_with_different_seeds_share_no_board():
+    batches = [Batch.soups(200, 16, seed=seed).to_bits() for seed in (0, 1, 2, 2**32, 2**64 - 1)]
+    assert len({board.tobytes() for batch in batches for board in batch}) == 1000
+    assert np.array_equal(batches[0][7], Board.soup(16, seed=7).to_bits())
+
+
+@pytest.mark.parametrize("backend", ["cpu", "gpu"])
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_has_cells_of_its_own(backend, duplicate):
+    batch = Batch.soups(40, (9, 7), rule=range(6150, 6190), edge="dead", backend=backend)
+    batch.step(2)
+    before, other = batch.to_array(), duplicate(batch)
+    other.step(5)
+    assert np.array_equal(batch, before) and (batch.generation, other.generation) == (2, 7)
+    assert batch != other
+    batch.step(5)
+    assert batch == other
+
+
+def test_a_suffix_gives_the_edge_and_must_agree_with_the_rest():
+    for rule in ["B3/S23:P16,8", ["B3/S23:P16,8", "Life:P16,8"]]:
+        batches = [Batch.soups(2, (16, 8), rule=rule), Batch.soups(2, (16, 8), edge="dead")]
+        batches.append(Batch.from_array(batches[0], rule=rule))
+        frames = [batch.record(9) for batch in batches]
+        assert all(np.array_equal(it, frames[0]) for it in frames)
+    for make in [
+        lambda: Batch.soups(2, 8, rule="Life:P16,16"),
+        lambda: Batch.soups(2, 8, rule="Life:P8,8", edge="torus"),
+        lambda: Batch.soups(2, 8, rule=["Life:P8,8", "Life:T8,8"]),
+        lambda: Batch.soups(2, 8, rule="Life:K8*,8"),
+        lambda: Board.from_array(np.zeros((8, 8)), rule="Life:P16,16"),
+        lambda: Board.from_array(np.zeros((8, 8)), rule="Life:P8,8", unbounded=True),
+    ]:
+        with pytest.raises(ValueError, match="suffix|torus or dead"):
+            make()

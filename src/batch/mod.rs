@@ -15,7 +15,7 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
-use crate::backend::batch::{BatchShape, BatchStep, GROUP, GroupCounts};
+use crate::backend::batch::{BatchShape, BatchStep, GROUP, GroupCounts, zeroed};
 use crate::backend::cpu::batch::slices;
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::platform::clock::{Duration, Instant};
@@ -43,7 +43,7 @@ type CountsCallback<'a> = &'a mut dyn FnMut(&[GroupCounts]);
 /// Many small boards of one size, each of which may have its own rule.
 ///
 /// The boards stay on their engine between calls. Under a rule with B0, a batch holds the true
-/// cells, whereas a [`Board`](crate::Board) holds their difference from the background.
+/// cells, and those beyond a dead edge stay dead.
 ///
 /// ```
 /// use gpulife::{Batch, BatchRules, Edge, Engine, Size, Updating};
@@ -56,8 +56,9 @@ type CountsCallback<'a> = &'a mut dyn FnMut(&[GroupCounts]);
 /// ```
 pub struct Batch {
     store: Store,
+    engine: Engine,
+    shape: BatchShape,
     count: usize,
-    size: Size,
     generation: u64,
     /// How many generations the next round will have.
     round_generations: u64,
@@ -91,7 +92,7 @@ impl Batch {
     }
 
     /// `count` boards of random cells. Board n has those that [`Board::fill_soup`](crate::Board::fill_soup)
-    /// gives for the seed `seed + n`.
+    /// gives for the seed [`soup_seed(seed, n)`](Self::soup_seed).
     pub fn soups(
         engine: &Engine,
         count: usize,
@@ -105,8 +106,16 @@ impl Batch {
             return Err(invalid!("a soup's density is from 0 to 1"));
         }
         Self::from_fn(engine, count, size, edge, rules, |board, out| {
-            fill_soup(size, density, seed.wrapping_add(board as u64), out)
+            fill_soup(size, density, Self::soup_seed(seed, board as u64), out)
         })
+    }
+
+    /// The seed of one board in the [`soups`](Self::soups) of `seed`. The boards' seeds count upwards
+    /// from a scrambled form of `seed`, so that batches with different seeds share no board. Under
+    /// the seed 0, board n has the seed n.
+    pub fn soup_seed(seed: u64, board: u64) -> u64 {
+        // This is 2^64 over the golden ratio, whose multiples lie as far apart as any number's can.
+        seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(board)
     }
 
     /// Makes `count` boards. `fill` gets a board's number and a byte for each cell, to set to 0 or
@@ -133,21 +142,38 @@ impl Batch {
         let words = shape.words();
         let cells = |groups: Range<usize>| {
             let mut cells = zeroed(groups.len() * words)?;
-            cells.par_chunks_mut(words).zip(groups).for_each(|(words, group)| {
+            cells.par_chunks_mut(words).zip(groups).try_for_each(|(words, group)| {
                 let first = group * GROUP;
                 slices::pack(GROUP.min(count - first), words, |board, out| fill(first + board, out))
-            });
+            })?;
             Ok(cells)
         };
-        let store = Store::new(engine, shape, count.div_ceil(GROUP), cells)?;
+        let store = Store::new(engine, shape.clone(), count.div_ceil(GROUP), cells)?;
         Ok(Self {
             store,
+            engine: engine.clone(),
+            shape,
             count,
-            size,
             generation: 0,
             round_generations: MIN_ROUND_GENERATIONS,
             is_lost: false,
         })
+    }
+
+    /// An independent copy. It takes `&mut self` because it reads the cells, as
+    /// [`cells`](Self::cells) does.
+    pub fn try_clone(&mut self) -> Result<Self> {
+        let (groups, words) = (self.count.div_ceil(GROUP), self.shape.words());
+        let mut all = zeroed(groups * words)?;
+        self.store()?
+            .read(|first, some| all[first * words..][..some.len()].copy_from_slice(some))?;
+        let (engine, shape) = (self.engine.clone(), self.shape.clone());
+        let store = Store::new(&engine, shape.clone(), groups, |groups| {
+            let mut cells = zeroed(groups.len() * words)?;
+            cells.copy_from_slice(&all[groups.start * words..groups.end * words]);
+            Ok(cells)
+        })?;
+        Ok(Self { store, engine, shape, ..*self })
     }
 
     /// How many boards the batch has.
@@ -157,7 +183,7 @@ impl Batch {
 
     /// The width and height of each board.
     pub fn size(&self) -> Size {
-        self.size
+        self.shape.size
     }
 
     /// How many generations the boards have run.
@@ -222,7 +248,7 @@ impl Batch {
 
 impl fmt::Debug for Batch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Batch({} boards of {}, generation {})", self.count, self.size, self.generation)
+        write!(f, "Batch({} boards of {}, generation {})", self.count, self.size(), self.generation)
     }
 }
 
@@ -235,10 +261,4 @@ pub(crate) fn fill_soup(size: Size, density: f64, seed: u64, cells: &mut [u8]) {
             *cell = u8::from(keys.at((x as u32).wrapping_add(area.x as u32))[1] >> 1 < threshold);
         }
     }
-}
-
-/// A vector of zeros, or an error if it cannot be allocated.
-fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    let needed = (length as u64).saturating_mul(size_of::<T>() as u64);
-    bytemuck::try_zeroed_vec(length).map_err(|()| Error::OutOfMemory { needed, limit: None })
 }

@@ -64,7 +64,7 @@ impl CloseWatch {
 
     /// Takes an extra sample now, because a short cycle may have begun since the last one.
     pub fn add_sample(&mut self, board: &Board) -> Result<()> {
-        self.populations.insert(board.population()?);
+        self.populations.insert(board.stored_population()?);
         let hash = self.hash(board)?;
         if self.samples.age_of(hash, board).is_none() {
             self.samples.insert(hash, board);
@@ -75,7 +75,7 @@ impl CloseWatch {
     /// Records the board's hash. If an earlier sample had the same hash, returns how many
     /// generations ago that was.
     fn take_sample(&mut self, board: &Board) -> Result<Option<u64>> {
-        let population = board.population()?;
+        let population = board.stored_population()?;
         let lowest = self.lowest_population.unwrap_or(population);
         self.is_dying_down = population < lowest - lowest / 128;
         let is_first = self.lowest_population.replace(lowest.min(population)).is_none();
@@ -89,7 +89,7 @@ impl CloseWatch {
 
     /// If a sample had the board's present hash, returns how many generations ago that was.
     pub fn look_up(&self, board: &Board) -> Result<Option<u64>> {
-        if !self.populations.contains(&board.population()?) {
+        if !self.populations.contains(&board.stored_population()?) {
             return Ok(None);
         }
         Ok(self.samples.age_of(self.hash(board)?, board))
