@@ -21,8 +21,8 @@ const GOLLY_LINE_LIMIT: u32 = 20_000;
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
     let is_life_105 = preamble.has_life_heading || preamble.block.is_some();
-    let (mut left, mut next_y) =
-        preamble.block.take().unwrap_or((0, preamble.empty_rows.unwrap_or(0)));
+    let corner = preamble.block.take().or(preamble.position);
+    let (mut left, mut next_y) = corner.unwrap_or((0, preamble.empty_rows.unwrap_or(0)));
     let (mut x, mut y) = (left, next_y);
     let mut cells = CellsBuilder::within(preamble.max_bytes);
     let mut alphabet = Alphabet { dead: None, alive: preamble.hash_is_alive.then_some('#') };
@@ -66,7 +66,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             .warn("the rows are indented unevenly; blanks were not read as dead cells"),
         None => {}
     }
-    if is_life_105 {
+    if is_life_105 || corner.is_some() {
         preamble.header.anchor = Anchor::Fixed;
     }
     Ok(Pattern::new(preamble.finish()?, cells.finish()?))

@@ -32,8 +32,9 @@ pub struct Preamble {
     pub empty_rows: Option<i64>,
     /// The most memory that reading may take, copied from `ReadOptions`.
     pub max_bytes: Option<u64>,
-    /// Whether any comment line other than `#CXRLE` has been read.
-    has_seen_other_comment: bool,
+    has_seen_cxrle: bool,
+    /// Whether another comment has come after a `#CXRLE` line.
+    is_cxrle_final: bool,
     comment_bytes: usize,
 }
 
@@ -54,9 +55,10 @@ impl Preamble {
         let (tag, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         let notes = &mut self.header.notes;
         match tag {
-            // Golly reads these lines only at the very top of a file.
-            "#CXRLE" if self.has_seen_other_comment => {}
+            // Golly writes its own line at the top, and keeps an outdated one among the comments.
+            "#CXRLE" if self.is_cxrle_final => self.header.warn("a second #CXRLE line was ignored"),
             "#CXRLE" => {
+                self.has_seen_cxrle = true;
                 let malformed = || lines.error("expected #CXRLE Pos=x,y Gen=n");
                 return self.read_cxrle_fields(rest).ok_or_else(malformed);
             }
@@ -89,7 +91,7 @@ impl Preamble {
             "#C" | "#c" | "#D" | "#N" | "#O" | "#" | "!" => self.add_comment(rest),
             _ => self.add_comment(line.strip_prefix("#C").unwrap_or(&line[1..])),
         }
-        self.has_seen_other_comment = true;
+        self.is_cxrle_final = self.has_seen_cxrle;
         Ok(())
     }
 
@@ -117,10 +119,10 @@ impl Preamble {
     fn read_cxrle_fields(&mut self, fields: &str) -> Option<()> {
         let fields = fields.replace(", ", ",").replace(" =", "=").replace("= ", "=");
         for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
-            match key {
-                "Pos" => self.position = Some(pair(value)?),
-                "Gen" => self.header.generation = value.parse().ok()?,
-                "Edge" => self.header.edge = Some(value.parse().ok()?),
+            match &*key.to_ascii_lowercase() {
+                "pos" => self.position = Some(pair(value)?),
+                "gen" => self.header.generation = value.parse().ok()?,
+                "edge" => self.header.edge = Some(value.parse().ok()?),
                 _ => {}
             }
         }

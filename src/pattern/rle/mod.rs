@@ -20,6 +20,9 @@ pub(super) use header_line::{find_header, is_header};
 pub use sequence::SequenceReader;
 pub use write::write;
 
+/// The `#` lines that count even below the header: the rule, as in Golly, the notes and `#CXRLE`.
+const TAGS_READ_IN_BODY: [&str; 6] = ["#r ", "#C", "#c", "#D", "#N", "#O"];
+
 pub(super) fn check(contents: &Contents) -> Result<()> {
     contents.check_packed_size(0)
 }
@@ -55,15 +58,12 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
         Anchor::Boxed { width: 1.., height } => height,
         _ => 0,
     };
-    if preamble.position.is_some() {
-        preamble.header.anchor = Anchor::Fixed;
-    }
 
-    let mut body = BodyReader::new(preamble.position.unwrap_or_default(), preamble.max_bytes);
+    let origin = preamble.position.unwrap_or_default();
+    let mut body = BodyReader::new(origin, preamble.max_bytes);
     let end = loop {
         let is_comment = lines.starts_line() && lines.first_symbol() == Some(b'#');
-        if is_comment && lines.text().starts_with("#r ") {
-            // Golly takes the rule from a `#r` line even in the middle of the body.
+        if is_comment && TAGS_READ_IN_BODY.iter().any(|tag| lines.text().starts_with(tag)) {
             preamble.read(lines)?;
         } else if !is_comment && let Some(end) = body.read(lines, start, &mut preamble.header)? {
             break Some(end);
@@ -74,9 +74,14 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
         }
     };
     let bad_state = body.bad_state.take();
-    let cells = body.finish(lines)?;
-    let top = preamble.position.unwrap_or_default().1;
-    let rows = cells.bounds().map_or(0, |bounds| bounds.bottom().abs_diff(top));
+    let mut cells = body.finish(lines)?;
+    let rows = cells.bounds().map_or(0, |bounds| bounds.bottom().abs_diff(origin.1));
+    if let Some((x, y)) = preamble.position {
+        preamble.header.anchor = Anchor::Fixed;
+        if (x, y) != origin {
+            cells = cells.moved(x - origin.0, y - origin.1)?;
+        }
+    }
     match end {
         _ if !has_header && cells.is_empty() => return Err(lines.error("there are no cells here")),
         Some(end) => read_text_after_cells(lines, end, &mut preamble)?,

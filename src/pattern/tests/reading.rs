@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{assert_refused, gzipped};
-use crate::pattern::{rule_finder, sequence};
+use crate::pattern::{Anchor, rule_finder, sequence};
 use crate::testing::{GLIDER, cells, pattern, points, rule, seeded};
 use crate::{Cells, Pattern};
 
@@ -114,6 +114,24 @@ fn positions_are_kept() {
 
     let extended = pattern(&format!("#CXRLE Pos=-7,90 Gen=12\nx = 3, y = 3\n{GLIDER}"));
     assert_eq!((extended.cells, extended.header.generation), (glider().moved(-7, 90).unwrap(), 12));
+}
+
+#[test]
+fn a_cxrle_line_counts_wherever_it_stands_among_the_comments() {
+    let (line, header) = ("#CXRLE Pos=25,26 Gen=101", "x = 3, y = 3");
+    for text in [
+        format!("#C my note\n{line}\n{header}\n{GLIDER}"),
+        format!("#N Glider\n\n#CXRLE Pos=25,26\n#CXRLE gen=101\n#C my note\n{GLIDER}"),
+        format!("{header}\n#C my note\n{line}\n{GLIDER}"),
+        format!("Look at this\n#C my note\n{line}\n{header}\n{GLIDER}"),
+        format!("#C my note\n{line}\n.O\n..O\nOOO"),
+        format!("{line}\n#C my note\n#CXRLE Pos=1,2 Gen=3\n{header}\n{GLIDER}"),
+    ] {
+        let Pattern { cells, header, .. } = pattern(&text);
+        assert_eq!((cells, header.generation), (glider().moved(25, 26).unwrap(), 101), "{text}");
+        assert_eq!(header.anchor, Anchor::Fixed, "{text}");
+        assert_eq!(header.notes.comments, ["my note"], "{text}");
+    }
 }
 
 #[test]
