@@ -13,7 +13,7 @@ pub fn is_header(line: &str) -> bool {
 /// The index at which a header such as `x = 3, y = 3` starts, even in the middle of `line`.
 pub fn find_header(line: &str) -> Option<usize> {
     line.match_indices(['x', 'X']).map(|(at, _)| at).find(|&at| {
-        let width = value_of("x", &line[at..]).unwrap_or_default();
+        let width = value_of("x", &line[at..]).unwrap_or_default().trim_start_matches('-');
         let rest = width.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
         rest.len() < width.len() && value_of("y", rest.trim_start_matches([' ', ','])).is_some()
     })
@@ -38,6 +38,10 @@ fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> Rest<'a> {
     let number = |key, text: &'a str| {
         let malformed = || (text, "expected a header such as x = 3, y = 3, rule = B3/S23".into());
         let value = value_of(key, text).ok_or_else(malformed)?;
+        let (word, after) = value.split_at(value.find(SEPARATORS).unwrap_or(value.len()));
+        if let Some(side) = side(word) {
+            return Ok((side, value, after));
+        }
         let rest = value.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
         let number = value[..value.len() - rest.len()].parse::<u64>().map_err(|_| malformed())?;
         Ok((number, value, rest))
@@ -65,6 +69,13 @@ fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> Rest<'a> {
         };
     }
     Ok(rest.trim_start_matches(SEPARATORS))
+}
+
+/// Parses a header's width or height. As in Golly, one that no pattern could have counts as 0, which
+/// stands for an unknown size.
+fn side(word: &str) -> Option<u64> {
+    let number = if matches!(word, "" | "?") { 0.0 } else { word.parse::<f64>().ok()? };
+    Some(if (0.0..=f64::from(u32::MAX)).contains(&number) { number as u64 } else { 0 })
 }
 
 /// Splits `key = value…` into the key and everything after the `=`.

@@ -44,6 +44,16 @@ fn a_header_may_have_other_keys() {
 }
 
 #[test]
+fn a_headers_sizes_may_mean_nothing() {
+    for size in ["-2", "+2", "2.0", "", "?", "-2147483648", "4294967296", &"9".repeat(30)] {
+        for end in ["\n2o$2o!", "\n2o$2o", ", rule = B3/S23\n2o$2o!"] {
+            assert_reads(&format!("x = {size}, y = {size}{end}"), "2o$2o!", "");
+        }
+    }
+    assert_reads("#N Block x = -2, y = -2 2o$2o!", "2o$2o!", "");
+}
+
+#[test]
 fn the_line_break_after_a_header_may_be_lost() {
     for (header, runs, notice) in [
         ("x = 3, y = 3, rule = LifeHistory", ".A$2.A$3A!", ""),
