@@ -15,6 +15,7 @@ const MAX_NODES: usize = Limits::STANDARD.nodes as usize;
 
 pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     let (mut nodes, mut state_bits) = (vec![QuadNode::default()], FxHashMap::default());
+    let mut has_frames = false;
     while lines.next_line()? {
         let needed =
             size_of_val(&*nodes) as u64 + (state_bits.len() * size_of::<StateBits>()) as u64;
@@ -23,6 +24,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
                 return Err(Error::OutOfMemory { needed, limit: preamble.max_bytes });
             }
             None => {}
+            Some(b'#') if lines.text().starts_with("#FRAME") => has_frames = true,
             Some(b'#') => read_directive(lines, &mut preamble)?,
             _ if nodes.len() > MAX_NODES => {
                 return Err(lines.error(format!("the limit is {MAX_NODES} nodes")));
@@ -38,10 +40,24 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
     if nodes[nodes.len() - 1].is_empty() {
         preamble.header.warn(Header::EMPTY_NOTICE);
     }
+    // A timeline has a root for each of its frames.
+    if !has_frames && has_loose_nodes(&nodes) {
+        preamble
+            .header
+            .warn("the file seems cut short: its last node does not hold all the others");
+    }
     let half = 1 << nodes[nodes.len() - 1].level >> 1;
     let content = Content::Tree(Quadtree::new(nodes, (-half, 1 - half), state_bits));
     preamble.header.anchor = Anchor::Fixed;
     Ok(Source { header: preamble.finish()?, content })
+}
+
+/// Whether any node of a leaf's size or more, but for the last, has cells and no parent.
+fn has_loose_nodes(nodes: &[QuadNode]) -> bool {
+    let mut is_loose =
+        Vec::from_iter(nodes.iter().map(|it| it.level >= LEAF_LEVEL && !it.is_empty()));
+    nodes.iter().flat_map(|node| node.children).for_each(|child| is_loose[child as usize] = false);
+    is_loose[..nodes.len() - 1].contains(&true)
 }
 
 /// Reads a line that starts with `#`, such as `#R` for the rule or `#G` for the generation.
@@ -57,7 +73,6 @@ fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
             header.edge = Some(value.parse().map_err(|error| lines.error(error))?)
         }
         Some(("#File", line)) => header.add_to_rule_file(&format!("{line}\n")),
-        Some(("#FRAMES" | "#FRAME", _)) => {}
         _ => preamble.read(lines)?,
     }
     Ok(())

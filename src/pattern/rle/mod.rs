@@ -54,9 +54,9 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     if let Some(error) = preamble.bad_rule.take() {
         return Err(error);
     }
-    let promised_rows = match preamble.header.anchor {
-        Anchor::Boxed { width: 1.., height } => height,
-        _ => 0,
+    let (promised_columns, promised_rows) = match preamble.header.anchor {
+        Anchor::Boxed { width: width @ 1.., height } => (width, height),
+        _ => (0, 0),
     };
 
     let origin = preamble.position.unwrap_or_default();
@@ -75,7 +75,10 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     };
     let bad_state = body.bad_state.take();
     let mut cells = body.finish(lines)?;
-    let rows = cells.bounds().map_or(0, |bounds| bounds.bottom().abs_diff(origin.1));
+    let is_smaller_than_promised = cells.bounds().is_some_and(|bounds| {
+        bounds.right().abs_diff(origin.0) < promised_columns
+            || bounds.bottom().abs_diff(origin.1) < promised_rows
+    });
     if let Some((x, y)) = preamble.position {
         preamble.header.anchor = Anchor::Fixed;
         if (x, y) != origin {
@@ -88,8 +91,8 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
         None if promised_rows > 0 && cells.is_empty() => {
             return Err(lines.error("the file ends before its cells"));
         }
-        None if rows < promised_rows => preamble.header.warn(
-            "the file seems cut short: it has no final '!', and fewer rows than its header says",
+        None if is_smaller_than_promised => preamble.header.warn(
+            "the file seems cut short: it has no final '!', and is smaller than its header says",
         ),
         None => {}
     }

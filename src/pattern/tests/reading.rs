@@ -183,7 +183,12 @@ fn what_is_not_a_pattern_is_an_error_with_its_place() {
 
 #[test]
 fn a_doubtful_file_is_read_with_a_warning() {
-    for (text, cause) in [("x = 3, y = 3\nbo$2bo", "cut short"), ("..O\n  O\nOOO", "unevenly")] {
+    for (text, cause) in [
+        ("x = 3, y = 3\nbo$2bo", "cut short"),
+        ("x = 3, y = 2\no$2o", "cut short"),
+        ("[M2]\n**$\n***$\n4 0 0 0 1\n4 0 2 0 0", "cut short"),
+        ("..O\n  O\nOOO", "unevenly"),
+    ] {
         assert!(pattern(text).header.warnings[0].contains(cause), "{text}");
     }
     assert!(pattern("#CXRLE Pos=0,-9\nx = 3, y = 3\nbo$2bo$3o").header.warnings.is_empty());
