@@ -85,8 +85,9 @@ impl Preamble {
             "#I" if rest.split_whitespace().skip(1).take(2).flat_map(str::parse::<i64>).count()
                 == 2 =>
             {
-                self.header.warn("the cells that Xlife's #I lines include were not read");
-                self.add_comment(&line[1..]);
+                return Err(lines.error(
+                    "Xlife's #I includes are not supported, and the pattern is incomplete without them",
+                ));
             }
             "#C" | "#c" | "#D" | "#N" | "#O" | "#" | "!" => self.add_comment(rest),
             _ => self.add_comment(line.strip_prefix("#C").unwrap_or(&line[1..])),

@@ -118,8 +118,8 @@ fn a_stray_line_costs_no_cells() {
 }
 
 #[test]
-fn cells_that_are_left_out_get_a_notice() {
+fn cells_are_never_left_out_silently() {
     assert_reads("x = 3, y = 3\n3o!$2bo$o!", "3o!", "more cells after the '!'");
-    assert_reads("#I glider 10 -5 0 1 0\n#P 0 0\n***", "3o!", "Xlife");
+    assert_refused("#I glider 10 -5 0 1 0\n#P 0 0\n***", "Xlife");
     assert_eq!(pattern("x = 3, y = 1\n#r 23/36\n3o!").rule(), rule("HighLife"));
 }
