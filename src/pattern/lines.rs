@@ -60,7 +60,10 @@ impl<'a> Lines<'a> {
     /// Lets `edit` see and change the whole lines in the first mebibyte of the text, and tells it
     /// whether those are all the lines. The cursor, which must not have moved yet, then gives the
     /// changed lines.
-    pub fn preview(&mut self, edit: impl FnOnce(&mut Vec<String>, bool)) -> io::Result<()> {
+    pub fn preview(
+        &mut self,
+        edit: impl FnOnce(&mut Vec<String>, bool) -> crate::Result<()>,
+    ) -> crate::Result<()> {
         let (mut lines, mut bytes, mut piece_past_limit) = (Vec::new(), 0, None);
         while piece_past_limit.is_none() && self.read_piece()? {
             bytes += self.piece.len() + 1;
@@ -71,7 +74,7 @@ impl<'a> Lines<'a> {
                 piece_past_limit = Some((piece, mem::replace(&mut self.ends_line, true)));
             }
         }
-        edit(&mut lines, piece_past_limit.is_none());
+        edit(&mut lines, piece_past_limit.is_none())?;
         self.previewed =
             lines.into_iter().map(|line| (line, true)).chain(piece_past_limit).collect();
         Ok(())

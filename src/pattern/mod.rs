@@ -33,6 +33,7 @@ mod read_options;
 pub(crate) mod rle;
 mod rule_finder;
 pub(crate) mod rule_line;
+mod script;
 pub(crate) mod sequence;
 pub(crate) mod snapshot;
 pub(crate) mod soup;

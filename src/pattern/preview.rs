@@ -2,14 +2,21 @@
 //! from one line alone: where the pattern starts, and whether `#` is a comment or a cell.
 
 use super::preamble::{Preamble, is_life_heading};
-use super::{alphabet, mcell, plaintext, rle, surrounding_text};
+use super::{alphabet, mcell, plaintext, rle, script, surrounding_text};
+use crate::{Result, invalid};
 
 /// Blanks out any message round the pattern in `lines`, and notes in `preamble` which dialect of
-/// picture they are. `is_whole` is false if the text continues after these lines.
-pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble) {
+/// picture they are. `is_whole` is false if the text continues after these lines. Fails if
+/// the text is a script.
+pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble) -> Result<()> {
     // Binary files are left alone, since some line in one is sure to look like a pattern.
     if lines.iter().any(|line| line.contains('\0')) {
-        return;
+        return Ok(());
+    }
+    if script::is_script(lines) {
+        return Err(invalid!(
+            "this is a script, and scripts are not run; run it in Golly, and save the pattern that it makes"
+        ));
     }
     let written = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
     preamble.has_counts = plaintext::has_counts(written);
@@ -17,6 +24,7 @@ pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble)
         surrounding_text::remove(lines, is_whole, &mut preamble.header);
     }
     decide_what_hash_means(lines, preamble);
+    Ok(())
 }
 
 /// Decides whether `#` starts a comment, as in most files, or is a live cell, as in some pictures.

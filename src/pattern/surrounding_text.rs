@@ -113,6 +113,15 @@ fn restore_line_breaks(lines: &mut Vec<String>) {
     lines.splice(index..=index, pieces.lines().map(str::to_owned));
 }
 
+/// Whether a trimmed line is surely the start of a pattern. An assignment such as `x = 3` is not.
+pub fn starts_pattern(line: &str) -> bool {
+    if rle::is_header(line) {
+        rle::find_header(line) == Some(0)
+    } else {
+        is_heading(line) || is_cells(line)
+    }
+}
+
 fn is_comment(line: &str) -> bool {
     line.trim_start().starts_with(['#', '!'])
 }

@@ -74,3 +74,27 @@ fn prose_alone_and_damage_are_still_errors() {
         assert_refused(text, cause);
     }
 }
+
+#[test]
+fn a_script_is_refused_even_if_it_holds_cells() {
+    for text in [
+        "-- Makes a gun.\n\nlocal g = golly()\nx = 3\ng.new(\"gun\")",
+        "--[[\nA gun.\nx = 3, y = 1\n3o!\n--]]\nlocal g = golly()",
+        "--no space\nlocal function build()\nend",
+        "g = golly()\ng.putcells(g.parse([[\nb2o$2o$bo!\n]]))",
+        "# A gun\nimport golly as g\nrle = '''\nx = 3, y = 1\n3o!\n'''",
+        "\"\"\"A gun.\"\"\"\nfrom glife import *\nblock = pattern(\"\"\"\n**.\n**.\n\"\"\")",
+        "x = 5\ndef build():\n    pass",
+        "#!/usr/bin/env python3\npass",
+        "print('hello')",
+    ] {
+        assert_refused(text, "scripts are not run");
+    }
+    for text in [
+        "I made it with this:\nimport golly as g\ng.run(5)\n\nx = 3, y = 1\n3o!",
+        "x = 3, y = 1\n3o!\nlocal g = golly()",
+        "#C import golly\nBlinker(s)\n3o!",
+    ] {
+        assert_eq!(cells(text), cells("3o!"), "{text}");
+    }
+}
