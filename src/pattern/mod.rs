@@ -35,6 +35,7 @@ mod rule_finder;
 pub(crate) mod rule_line;
 mod script;
 pub(crate) mod sequence;
+mod size_line;
 pub(crate) mod snapshot;
 pub(crate) mod soup;
 pub(crate) mod soup_start;

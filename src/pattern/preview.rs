@@ -2,7 +2,7 @@
 //! from one line alone: where the pattern starts, and whether `#` is a comment or a cell.
 
 use super::preamble::{Preamble, is_life_heading};
-use super::{alphabet, mcell, plaintext, rle, script, surrounding_text};
+use super::{alphabet, mcell, plaintext, rle, script, size_line, surrounding_text};
 use crate::{Result, invalid};
 
 /// Blanks out any message round the pattern in `lines`, and notes in `preamble` which dialect of
@@ -23,6 +23,7 @@ pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble)
     if !preamble.has_counts {
         surrounding_text::remove(lines, is_whole, &mut preamble.header);
     }
+    size_line::remove(lines, is_whole, preamble);
     decide_what_hash_means(lines, preamble);
     Ok(())
 }

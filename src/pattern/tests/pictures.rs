@@ -56,3 +56,31 @@ fn a_doubtful_picture_gets_a_word() {
         assert_refused(text, cause);
     }
 }
+
+#[test]
+fn a_size_line_above_a_picture_is_no_row() {
+    let blinker = points([(1, 1), (2, 1), (3, 1)]);
+    for size in ["3 5", "5 3", "3,5", "5x3", "5 x 3", "3\t5\n", "3", "3\n5", "! Blinker\n3 5"] {
+        for picture in [
+            ".....\n.***.\n.....",
+            ".....\n.###.\n.....",
+            "00000\n01110\n00000",
+            "0 0 0 0 0\n0 1 1 1 0\n0 0 0 0 0",
+        ] {
+            let read = pattern(&format!("{size}\n{picture}"));
+            assert_eq!(
+                (&read.cells, read.header.warnings),
+                (&blinker, vec![]),
+                "{size}\n{picture}"
+            );
+        }
+    }
+    for size in ["10", "10 10", "10x10", "10\n10"] {
+        let text = format!("{size}\n{}", "0000000001\n".repeat(10));
+        assert_eq!(cells(&text), cells(&format!("{}!", "9bo$".repeat(10))), "{size}");
+    }
+    for (text, population) in [("11\n11", 4), ("1\n1", 2), ("1\n101", 3), ("10\n111\n1", 5)] {
+        assert_eq!(cells(text).population(), population, "{text}");
+    }
+    assert!(pattern("4 5\n.....\n.***.").header.warnings[0].contains("size"));
+}
