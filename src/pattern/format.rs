@@ -11,7 +11,7 @@ use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
     Contents, Output, ReadOptions, Source, alphabet, apgcode, life106, macrocell, mcell, npy,
-    plaintext, rle, snapshot,
+    plaintext, printed_array, rle, snapshot,
 };
 use crate::{Result, invalid};
 
@@ -70,7 +70,7 @@ pub(super) enum Reader {
 }
 
 /// Every format. The order matters, because the first entry that recognises a file reads it.
-pub static FORMATS: [FormatEntry; 8] = [
+pub static FORMATS: [FormatEntry; 9] = [
     FormatEntry {
         extensions: &["gpulife"],
         reader: Reader::Binary {
@@ -140,6 +140,18 @@ pub static FORMATS: [FormatEntry; 8] = [
             check: Some(plaintext::check),
             can_resume: false,
         }),
+    },
+    FormatEntry {
+        extensions: &[],
+        reader: Reader::Text {
+            recognises: |line, preamble| {
+                !preamble.has_life_heading && printed_array::is_start(line)
+            },
+            read: |lines, preamble| {
+                printed_array::read(lines, preamble).map(Source::of_text_pattern)
+            },
+        },
+        writer: None,
     },
     FormatEntry {
         extensions: &["rle"],

@@ -92,6 +92,8 @@ pub struct Header {
 impl Header {
     pub const EMPTY_NOTICE: &str = "the pattern has no live cells";
     pub const SKIPPED_TEXT_NOTICE: &str = "the text round the pattern was skipped";
+    pub const SECOND_PATTERN_NOTICE: &str =
+        "the text holds more than one pattern; only the first was read";
     pub const WRAPPED_COMMENT_NOTICE: &str =
         "a line with no comment mark was read as more of the comment above it";
 

@@ -158,6 +158,11 @@ impl<'a> Lines<'a> {
         self.offset == 0
     }
 
+    /// Whether the current piece is the last piece of its line.
+    pub fn ends_line(&self) -> bool {
+        self.ends_line
+    }
+
     /// How many blanks the piece starts with.
     pub fn indent(&self) -> usize {
         self.piece.len() - self.piece.trim_ascii_start().len()

@@ -28,6 +28,7 @@ mod open;
 mod plaintext;
 mod preamble;
 mod preview;
+mod printed_array;
 pub(crate) mod quadtree;
 mod read_options;
 pub(crate) mod rle;

@@ -3,7 +3,7 @@
 
 use super::lines::Lines;
 use super::{Anchor, Header, ReadOptions, alphabet};
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
 
 /// Comments past this total size are dropped. It is a hundred times what any public pattern has.
 const MAX_COMMENT_BYTES: usize = 4 << 20;
@@ -32,6 +32,8 @@ pub struct Preamble {
     pub empty_rows: Option<i64>,
     /// The most memory that reading may take, copied from `ReadOptions`.
     pub max_bytes: Option<u64>,
+    /// The rule that the user has given in place of the file's, copied from `ReadOptions`.
+    pub given_rule: Option<Rule>,
     has_seen_cxrle: bool,
     /// Whether another comment has come after a `#CXRLE` line.
     is_cxrle_final: bool,
@@ -42,7 +44,7 @@ impl Preamble {
     pub fn new(options: &ReadOptions) -> Self {
         let rule_is_overridden = options.rule.is_some();
         let header = Header { rule_is_overridden, anchor: Anchor::Loose, ..Header::default() };
-        Self { header, max_bytes: options.max_bytes, ..Self::default() }
+        Self { header, max_bytes: options.max_bytes, given_rule: options.rule, ..Self::default() }
     }
 
     pub fn is_comment(&self, line: &str) -> bool {

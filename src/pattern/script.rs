@@ -1,7 +1,7 @@
 //! Recognises the Lua and Python scripts that come with Golly's patterns, so that one is refused
 //! for what it is. A script often has RLE in its strings, which is only a part of what it builds.
 
-use super::surrounding_text;
+use super::{printed_array, surrounding_text};
 
 /// Whether these first lines of a text are a script. A message that has both a script and a pattern
 /// is not one.
@@ -38,6 +38,7 @@ fn is_code(line: &str) -> bool {
         "from" => is_name(first_word) && rest[first_word.len()..].starts_with(" import "),
         "require" if rest.starts_with(['"', '\'']) => true,
         _ => match after_assignment(line) {
+            _ if printed_array::is_start(line) => false,
             Some(value) => callee(value).is_some() || value.starts_with("require"),
             None => callee(line).is_some_and(|name| {
                 name.contains('.') || ["print", "require", "dofile"].contains(&name)

@@ -4,7 +4,7 @@
 //! an error still has the line and column that the user sees.
 
 use super::preamble::{is_life_heading, pair};
-use super::{Header, alphabet, apgcode, mcell, rle};
+use super::{Header, alphabet, apgcode, mcell, printed_array, rle};
 
 const MARKUP: [&str; 7] = ["[code]", "[/code]", "<pre>", "</pre>", "<code>", "</code>", "`"];
 
@@ -26,7 +26,22 @@ pub fn remove(lines: &mut Vec<String>, is_whole: bool, header: &mut Header) {
     // after them is only part of a comment.
     let bare_body = first_words.filter(|&first| is_rle_body(lines[first].trim()));
     let heading = find(lines, is_heading).filter(|_| bare_body.is_none());
-    let Some(start) = heading.or_else(|| find(lines, is_cells)) else { return };
+    let start = heading.or_else(|| find(lines, is_cells));
+
+    // The reader of arrays deals with the text after one itself.
+    let array = find(lines, printed_array::is_sure_start);
+    let has_other_heading = |array| heading.is_some_and(|heading| heading != array);
+    if let Some(array) =
+        array.filter(|&at| !has_other_heading(at) && start.is_none_or(|start| at <= start))
+    {
+        // Keep the lines above that may be the array's own start, such as `board = [`.
+        let is_text = |line: &str| !is_comment(line) && !printed_array::is_start(line.trim());
+        if blank(lines[..array].iter_mut().filter(|line| is_text(line))) {
+            header.warn(Header::SKIPPED_TEXT_NOTICE);
+        }
+        return;
+    }
+    let Some(start) = start else { return };
 
     // If there is no heading, keep the lines between the last prose and the cells. They may be
     // damaged rows, which the reader should report.
@@ -115,11 +130,9 @@ fn restore_line_breaks(lines: &mut Vec<String>) {
 
 /// Whether a trimmed line is surely the start of a pattern. An assignment such as `x = 3` is not.
 pub fn starts_pattern(line: &str) -> bool {
-    if rle::is_header(line) {
-        rle::find_header(line) == Some(0)
-    } else {
-        is_heading(line) || is_cells(line)
-    }
+    let is_marked =
+        if rle::is_header(line) { rle::find_header(line) == Some(0) } else { is_heading(line) };
+    is_marked || is_cells(line) || printed_array::is_sure_start(line)
 }
 
 fn is_comment(line: &str) -> bool {

@@ -12,7 +12,7 @@ mod write;
 
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Anchor, Contents, Output, Pattern};
+use super::{Anchor, Contents, Header, Output, Pattern};
 use crate::Result;
 use crate::rule::tree::file;
 use body::BodyReader;
@@ -118,7 +118,7 @@ fn read_text_after_cells(
             return Ok(());
         }
         if is_header(text) {
-            preamble.header.warn("the text holds more than one pattern; only the first was read");
+            preamble.header.warn(Header::SECOND_PATTERN_NOTICE);
             has_another = true;
         } else if !has_another
             && is_body(text)

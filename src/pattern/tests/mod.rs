@@ -7,6 +7,7 @@ mod messages;
 mod npy;
 mod pictures;
 mod placement;
+mod printed_arrays;
 mod reading;
 mod snapshots;
 mod writing;

@@ -1,0 +1,295 @@
+//! Reads a two-dimensional array as a program prints it, with a state for each cell.
+//!
+//! JSON, Python, NumPy and C nest the rows in brackets, as in `[[0, 1, 0], [1, 1, 1]]`, and may
+//! break the lines anywhere. MATLAB ends each row with `;`. A loop prints one list on each line,
+//! and `numpy.savetxt` writes lines of numbers with no brackets at all.
+
+use std::mem;
+
+use rustc_hash::FxHashSet;
+
+use super::alphabet::{self, Alphabet};
+use super::lines::Lines;
+use super::preamble::Preamble;
+use super::{CellsBuilder, Header, Pattern, script};
+use crate::Result;
+
+const OPENING: [char; 3] = ['[', '(', '{'];
+const CLOSING: [char; 3] = [']', ')', '}'];
+const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
+const QUOTES: [char; 2] = ['"', '\''];
+/// No number or quoted row is longer than this.
+const MAX_WORD_BYTES: usize = 1 << 16;
+
+/// Whether a trimmed line may be the first of an array. It may be only a bracket.
+pub fn is_start(line: &str) -> bool {
+    let array = without_prefix(line);
+    if array.starts_with(OPENING) {
+        first_word(array).is_none() || words(array).any(is_value)
+    } else {
+        is_bare_row(line)
+    }
+}
+
+/// Whether a trimmed line starts an array even if it stands among prose, where `[1]` does not.
+pub fn is_sure_start(line: &str) -> bool {
+    let array = without_prefix(line);
+    let is_row = || words(array).count() > 2 && words(array).all(is_value);
+    let is_nested = || array[1..].trim_start().starts_with(OPENING);
+    array == "["
+        || is_start(line) && (is_row() || is_nested() && first_word(array).is_some_and(is_value))
+}
+
+/// What follows any name and call at the start of a line, such as `board = np.array(`.
+fn without_prefix(line: &str) -> &str {
+    let value = script::after_assignment(line).unwrap_or(line);
+    let is_constructor = |name: &&str| {
+        let name = name.to_ascii_lowercase();
+        ["array", "matrix", "tensor"].iter().any(|ending| name.ends_with(ending))
+    };
+    script::callee(value)
+        .filter(is_constructor)
+        .map_or(value, |name| value[name.len() + 1..].trim_start())
+}
+
+fn ends_word(symbol: char) -> bool {
+    SEPARATORS.contains(&symbol) || OPENING.contains(&symbol) || CLOSING.contains(&symbol)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(ends_word).filter(|word| !word.is_empty())
+}
+
+fn first_word(text: &str) -> Option<&str> {
+    words(text).next()
+}
+
+fn is_value(word: &str) -> bool {
+    number(word).is_some() || quoted(word).is_some_and(alphabet::is_row)
+}
+
+/// Whether a line is a row such as `0.0 1.0 0.0` or `False,True,False`, which no picture has.
+fn is_bare_row(line: &str) -> bool {
+    let is_cell = |word: &str| matches!(number(quoted(word).unwrap_or(word)), Some(0.0 | 1.0));
+    let is_digits = |word: &str| word.bytes().all(|symbol| symbol.is_ascii_digit());
+    !line.contains(OPENING)
+        && words(line).all(is_cell)
+        && !words(line).all(is_digits)
+        && words(line).count() > 2
+}
+
+fn number(word: &str) -> Option<f64> {
+    match word {
+        "0" | "false" | "False" | "FALSE" => Some(0.0),
+        "1" | "true" | "True" | "TRUE" => Some(1.0),
+        _ => word.parse().ok().filter(|number: &f64| number.is_finite()),
+    }
+}
+
+fn quoted(word: &str) -> Option<&str> {
+    word.strip_prefix(QUOTES)?.strip_suffix(QUOTES)
+}
+
+pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
+    let array = without_prefix(lines.text());
+    let mut start = lines.indent() + lines.text().len() - array.len();
+    let mut reader = ArrayReader {
+        has_brackets: array.starts_with(OPENING),
+        cells: CellsBuilder::within(preamble.max_bytes),
+        preamble,
+        ..ArrayReader::default()
+    };
+    loop {
+        let is_comment = reader.read_piece(lines, start)?;
+        start = 0;
+        let has_more = if is_comment { lines.next_line()? } else { lines.next_piece()? };
+        if !has_more {
+            return reader.finish(lines);
+        }
+    }
+}
+
+#[derive(Default)]
+struct ArrayReader {
+    preamble: Preamble,
+    cells: CellsBuilder,
+    /// If the array has no brackets, each line is a row.
+    has_brackets: bool,
+    /// How many brackets are open.
+    depth: usize,
+    /// How many brackets were open round the first cell.
+    cell_depth: Option<usize>,
+    /// Whether the brackets round all the rows so far have closed.
+    has_closed: bool,
+    /// Whether the rest of the text is no part of the array.
+    has_ended: bool,
+    /// The part of a word that has been read so far.
+    word: String,
+    x: i64,
+    y: i64,
+    width: Option<i64>,
+    alphabet: Alphabet,
+    /// Whether the live cells are 255, as in an image. The first live cell decides.
+    is_image: Option<bool>,
+    /// The states of the last two cells.
+    last_states: [u8; 2],
+    /// If the rows have two cells, all the different rows.
+    pairs: FxHashSet<[u8; 2]>,
+}
+
+impl ArrayReader {
+    /// Reads the current piece of text from the index `start`. Returns whether the rest of its line
+    /// is to be skipped.
+    fn read_piece(&mut self, lines: &Lines, start: usize) -> Result<bool> {
+        let text = &lines.untrimmed()[start..];
+        if self.depth == 0 && self.y > 0 && lines.starts_line() {
+            let line = lines.text();
+            if line.starts_with('#') {
+                return Ok(true);
+            }
+            let is_next_row =
+                if self.has_brackets { is_start(line) } else { words(line).any(is_value) };
+            self.has_ended |= !is_next_row || self.cell_depth > Some(1);
+            if self.has_ended {
+                if is_sure_start(line) {
+                    self.preamble.header.warn(Header::SECOND_PATTERN_NOTICE);
+                } else if first_word(line).is_some() {
+                    self.preamble.header.warn(Header::SKIPPED_TEXT_NOTICE);
+                }
+                return Ok(true);
+            }
+        }
+        let mut is_rest_skipped = false;
+        for (index, symbol) in text.char_indices() {
+            let error = |reason| lines.error_at(start + index, reason);
+            // What follows the last bracket is a comment, or such as NumPy's `dtype=uint8)`.
+            let is_outside = self.has_brackets && self.depth == 0 && self.y > 0;
+            if is_outside && !OPENING.contains(&symbol) && !SEPARATORS.contains(&symbol)
+                || self.word.is_empty() && matches!(symbol, '#' | '/')
+            {
+                is_rest_skipped = true;
+                break;
+            }
+            if ends_word(symbol) {
+                self.end_word(lines, start + index)?;
+                self.read_punctuation(symbol).map_err(error)?;
+            } else if self.word.len() < MAX_WORD_BYTES {
+                self.word.push(symbol);
+            }
+        }
+        if is_rest_skipped || lines.ends_line() {
+            self.end_word(lines, lines.untrimmed().len())?;
+            if !self.has_brackets {
+                self.end_row().map_err(|reason| lines.error(reason))?;
+            }
+        }
+        Ok(is_rest_skipped)
+    }
+
+    fn read_punctuation(&mut self, symbol: char) -> Result<(), String> {
+        if OPENING.contains(&symbol) {
+            self.depth += 1;
+        } else if CLOSING.contains(&symbol) {
+            self.depth = self.depth.checked_sub(1).ok_or("this bracket closes nothing")?;
+            self.has_closed |= self.cell_depth.is_some_and(|depth| self.depth + 2 <= depth);
+            self.end_row()?;
+        } else if symbol == ';' && self.has_brackets {
+            self.end_row()?;
+        }
+        Ok(())
+    }
+
+    /// Adds the cells of the word that ends at the index `end` of the current piece.
+    fn end_word(&mut self, lines: &Lines, end: usize) -> Result<()> {
+        if self.word.is_empty() {
+            return Ok(());
+        }
+        let mut word = mem::take(&mut self.word);
+        let start = end.saturating_sub(word.len());
+        let error = |reason: &str| lines.error_at(start, reason);
+        if self.has_closed || *self.cell_depth.get_or_insert(self.depth) != self.depth {
+            return Err(error("a pattern is one array of two dimensions"));
+        }
+        match (number(&word), quoted(&word)) {
+            (Some(number), _) => {
+                let state = self.state_of(number).map_err(|reason| error(&reason))?;
+                self.add_cell(state)?;
+            }
+            (_, Some(symbols)) if alphabet::is_row(symbols) => {
+                if symbols.contains('#') {
+                    self.alphabet.alive.get_or_insert('#');
+                }
+                for symbol in symbols.chars() {
+                    let is_alive = self.alphabet.read(symbol);
+                    let expected = || error(&format!("expected {}", self.alphabet.describe()));
+                    self.add_cell(is_alive.ok_or_else(expected)?.into())?;
+                }
+                if symbols.chars().count() > 1 {
+                    self.end_row().map_err(|reason| error(&reason))?;
+                }
+            }
+            _ if word == "..." => {
+                return Err(error(
+                    "cells were left out when the array was printed; save it as .npy",
+                ));
+            }
+            _ => return Err(error(&format!("expected a cell's state, but found {word:.20?}"))),
+        }
+        word.clear();
+        self.word = word;
+        Ok(())
+    }
+
+    fn state_of(&mut self, number: f64) -> Result<u8, String> {
+        if number < 0.0 || number.fract() != 0.0 {
+            return Err(format!("a cell's state is a whole number from 0, not {number}"));
+        } else if number == 0.0 {
+            return Ok(0);
+        }
+        let rule = self.preamble.given_rule.or(self.preamble.header.rule).unwrap_or_default();
+        match (*self.is_image.get_or_insert(number == 255.0 && rule.states() == 2), number) {
+            (true, 255.0) => Ok(1),
+            (true, _) => Err(format!("the array holds both 255 and {number}")),
+            _ => self.preamble.header.checked_state(number as u32),
+        }
+    }
+
+    fn add_cell(&mut self, state: u8) -> Result<()> {
+        if state > 0 {
+            self.cells.add_run_of(state, self.x, self.y, 1)?;
+        }
+        self.last_states = [self.last_states[1], state];
+        self.x += 1;
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> Result<(), String> {
+        let length = mem::take(&mut self.x);
+        if length == 0 {
+            return Ok(());
+        }
+        let width = *self.width.get_or_insert(length);
+        if length != width {
+            return Err(format!("this row has {length} cells, and the first has {width}"));
+        } else if width == 2 {
+            self.pairs.insert(self.last_states);
+        }
+        self.y += 1;
+        Ok(())
+    }
+
+    fn finish(self, lines: &Lines) -> Result<Pattern> {
+        if self.depth > 0 {
+            return Err(lines.error("the file ends before the array's last bracket"));
+        } else if self.y == 0 {
+            return Err(lines.error("there are no cells here"));
+        } else if self.y == 1 && self.cell_depth == Some(1) {
+            return Err(lines.error("the array has one dimension, and a pattern needs two"));
+        } else if self.y > 2 && self.pairs.len() as i64 == self.y {
+            return Err(lines.error(
+                "these pairs may be rows of cells or coordinates; write them as a picture, or as Life 1.06",
+            ));
+        }
+        Ok(Pattern::new(self.preamble.finish()?, self.cells.finish()?))
+    }
+}
