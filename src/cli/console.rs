@@ -10,6 +10,8 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use log::{Level, LevelFilter};
 
+use crate::platform::escape;
+
 #[derive(Clone, Copy, clap::Args)]
 pub struct Style {
     /// Print one JSON object
@@ -35,9 +37,9 @@ pub fn prepare(headless: bool) {
         .filter_module("gpulife", LevelFilter::Warn)
         .parse_default_env()
         .format(|out, record| match record.level() {
-            Level::Error => writeln!(out, "error: {}", record.args()),
-            Level::Warn => writeln!(out, "note: {}", record.args()),
-            _ => writeln!(out, "{}: {}", record.target(), record.args()),
+            Level::Error => writeln!(out, "error: {}", escape::line(record.args())),
+            Level::Warn => writeln!(out, "note: {}", escape::line(record.args())),
+            _ => writeln!(out, "{}: {}", record.target(), escape::lines(record.args())),
         })
         .init();
 
@@ -51,8 +53,10 @@ pub fn prepare(headless: bool) {
     }));
 }
 
-/// Prints a line on standard output.
+/// Prints a line on standard output. Line feeds and tabs are the only control characters that get
+/// through, so pass users' text through `escape::line` first, unless it is in JSON.
 pub fn print(line: impl Display) -> Result<()> {
+    let line = escape::lines(line);
     ignore_broken_pipe(writeln!(io::stdout(), "{line}")).context("cannot write to standard output")
 }
 
@@ -72,7 +76,8 @@ pub fn ignore_broken_pipe(result: io::Result<()>) -> io::Result<()> {
 /// Formats `rows` as lines of a label and a value, with the values aligned.
 pub fn table(rows: &[(&str, String)]) -> String {
     let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-    let lines = rows.iter().map(|(label, value)| format!("{label:width$}  {value}"));
+    let lines =
+        rows.iter().map(|(label, value)| format!("{label:width$}  {}", escape::line(value)));
     Vec::from_iter(lines).join("\n")
 }
 
@@ -112,12 +117,12 @@ pub fn print_csv(fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<(
     print(String::from_utf8(out.into_inner()?)?.trim_end_matches('\n'))
 }
 
-/// Formats a JSON value as a CSV field. Text that a spreadsheet would run as a formula gets an
-/// apostrophe in front.
+/// Formats a JSON value as a CSV field of one line. Text that a spreadsheet would run as a formula
+/// gets an apostrophe in front.
 pub fn csv_field(value: &serde_json::Value) -> String {
-    match value.as_str() {
+    match value.as_str().map(escape::line) {
         Some(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
-        Some(text) => text.to_owned(),
+        Some(text) => text,
         None if value.is_null() => String::new(),
         None => value.to_string(),
     }

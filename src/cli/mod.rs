@@ -31,6 +31,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Error;
+use crate::platform::escape;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -92,7 +93,8 @@ pub fn main() -> ExitCode {
     {
         error.exit();
     }
-    let arguments = Arguments::parse();
+    let arguments =
+        Arguments::try_parse().unwrap_or_else(|error| with_plain_arguments(error).exit());
     console::prepare(arguments.command.is_some());
     let outcome = match arguments.command {
         None => window::run(arguments.window),
@@ -115,6 +117,13 @@ pub fn main() -> ExitCode {
     exit_code(outcome).into()
 }
 
+/// clap's errors quote an argument as it is, and a wildcard may have put any file's name there. So
+/// this gets the same error again from arguments whose control characters are spelled out.
+fn with_plain_arguments(error: clap::Error) -> clap::Error {
+    let arguments = std::env::args_os().map(|argument| escape::line(argument.display()));
+    Arguments::try_parse_from(arguments).err().unwrap_or(error)
+}
+
 /// Prints any error, and returns the process's exit code.
 fn exit_code(outcome: anyhow::Result<()>) -> u8 {
     let Err(error) = outcome else { return 0 };
@@ -133,5 +142,6 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 
 /// An error in the command line. It is printed like clap's own errors, and has the same exit code.
 fn usage_error(message: impl std::fmt::Display) -> anyhow::Error {
+    let message = escape::line(message);
     clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()
 }

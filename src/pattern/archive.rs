@@ -8,6 +8,7 @@ use bytesize::ByteSize;
 use zip::ZipArchive;
 
 use super::{ReadOptions, rule_finder};
+use crate::platform::escape;
 use crate::{Error, Result, invalid};
 
 pub const MAGIC: [u8; 4] = *b"PK\x03\x04";
@@ -105,12 +106,11 @@ fn error_listing_patterns(patterns: &[&Entry], is_missing: bool) -> Error {
         false => format!("{} patterns", patterns.len()),
     };
     let shown = patterns.iter().take(MAX_NAMES_SHOWN);
-    let list = String::from_iter(
-        shown.map(|(_, name)| format!("\n  {:.200}", name.replace(char::is_control, "?"))),
-    );
-    let more = if patterns.len() > MAX_NAMES_SHOWN { "\n  and more" } else { "" };
+    let list =
+        Vec::from_iter(shown.map(|(_, name)| format!("{:.200}", escape::line(name)))).join(", ");
+    let more = if patterns.len() > MAX_NAMES_SHOWN { ", and more" } else { "" };
     invalid!(
-        "the zip archive has {problem}; put a slash and one of these after its name:{list}{more}"
+        "the zip archive has {problem}; put a slash and one of these after its name: {list}{more}"
     )
 }
 

@@ -7,6 +7,7 @@
 
 pub mod checksum;
 pub mod control;
+pub mod escape;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 pub mod numbers;

@@ -90,3 +90,37 @@ fn convert_never_overwrites_an_input_or_one_result_with_another() {
     );
     assert_eq!(folder.json("run out/a.mc -g 0")["population"], 4);
 }
+
+#[test]
+#[cfg(unix)]
+fn control_characters_in_names_and_titles_are_printed_as_text() {
+    let folder = Folder::new();
+    let (name, title) = ("a\x1b[2J\n\u{9b}b", "\t=1\x1b]0;x\x07\u{9b}\x7f");
+    std::fs::create_dir(folder.path("in")).unwrap();
+    folder.write(&format!("in/{name}.rle"), &format!("#N T{title}\nx = 3, y = 3\n3o"));
+    folder.write(&format!("in/{name}2.rle"), "x = 1, y = 1, rule = \x1b[2J\no!");
+    folder.write(name, "3o!");
+    for (arguments, last) in [
+        ("identify", "in"),
+        ("identify --csv", "in"),
+        ("identify --json", "in"),
+        ("convert --to cells -o out", "in"),
+        ("run -g 1 -o -", &format!("in/{name}.rle")),
+        ("census", &format!("in/{name}2.rle")),
+        ("search --from", name),
+        ("run glider -g 1 -o", name),
+        ("run glider -g", name),
+        ("identify", &format!("--{name}")),
+    ] {
+        let mut command = folder.command(arguments);
+        let output = command.arg(last).env("CLICOLOR_FORCE", "1").output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        let raw = ["\x1b[2J", "\x1b]", "\x07", "\x7f", "\u{9b}", "[2J\n"];
+        assert!(!raw.iter().any(|it| text.contains(it)), "{arguments}: {text:?}");
+    }
+    let rows = stdout_of(&folder.run("identify in --json"));
+    assert_has(
+        &rows.lines().next().unwrap().parse().unwrap(),
+        &json!({"file": format!("in/{name}.rle"), "title": format!("T{title}")}),
+    );
+}

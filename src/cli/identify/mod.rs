@@ -12,7 +12,7 @@ use super::{console, interrupt, mpi, usage_error};
 use crate::Identity;
 use crate::pattern::listing;
 use crate::platform::clock::Duration;
-use crate::platform::numbers;
+use crate::platform::{escape, numbers};
 use rows::{Row, RowStyle};
 
 /// The table's column of file names is padded to at most this many characters.
@@ -72,7 +72,8 @@ fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
 fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()> {
     let IdentifyOptions { generations, time_limit, board, .. } = arguments;
     let files = listing::expanded(patterns);
-    let Some(width) = files.iter().map(|file| file.to_string_lossy().chars().count()).max() else {
+    let Some(width) = files.iter().map(|file| escape::line(file.display()).chars().count()).max()
+    else {
         anyhow::bail!("there are no pattern files in {}", patterns[0].display());
     };
     let style = match (arguments.json, arguments.csv) {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::cli::console;
 use crate::cli::object_table::fields_of;
 use crate::identify::record::{EmitterRecord, IdentityRecord};
-use crate::platform::numbers;
+use crate::platform::{escape, numbers};
 use crate::{Identified, Identity, Notes};
 
 /// The keys of one pattern's JSON. A pattern that has an error has all the same keys, with nulls.
@@ -111,7 +111,8 @@ fn details(identity: &Identity) -> String {
 }
 
 fn print_table_line(file: &str, width: usize, cells: [String; 5]) -> Result<()> {
-    let [kind, period, speed, population, details] = cells;
+    let (file, [kind, period, speed, population, details]) =
+        (escape::line(file), cells.map(escape::line));
     console::print(format!(
         "{file:width$}  {kind:10}  {period:>6}  {speed:17}  {population:>10}  {details}"
     ))

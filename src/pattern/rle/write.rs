@@ -38,9 +38,10 @@ pub fn write(
     // same name can replace it later. A selection on the clipboard leaves a built-in rule file out.
     let is_needed =
         |rule: &Rule| header.anchor == Anchor::Fixed || rule.to_string().parse() != Ok(*rule);
-    Ok(out.write_all(
-        header.rule.filter(is_needed).and_then(|rule| rule.file()).unwrap_or_default().as_bytes(),
-    )?)
+    let file = header.rule.filter(is_needed).and_then(|rule| rule.file()).unwrap_or_default();
+    // RLE may be printed on a terminal, and a rule file's comments may hold any character.
+    let is_unprintable = |symbol: char| symbol.is_control() && !"\n\r\t".contains(symbol);
+    Ok(out.write_all(file.replace(is_unprintable, " ").as_bytes())?)
 }
 
 fn write_two_states(

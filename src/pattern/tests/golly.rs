@@ -189,7 +189,7 @@ fn a_zip_archive_of_several_patterns_lists_them_and_opens_one_by_name() {
     for (name, problem) in [("x.zip", "3 patterns"), ("x.zip/d.rle", "no file of that name")] {
         let message = population(name).unwrap_err();
         assert!(message.contains(problem), "{message}");
-        assert!(message.ends_with("\n  a.rle\n  b.rle\n  more/c.rle"), "{message}");
+        assert!(message.ends_with(": a.rle, b.rle, more/c.rle"), "{message}");
     }
     let top_one = Pattern::read(&*zipped(&[files[0], files[2]])).unwrap();
     assert!(top_one.header.warnings[0].contains("more patterns"));
