@@ -28,6 +28,6 @@ def identify_each(
         opened(backend), paths, count(limit, "the limit"), time_limit, rule
     )
     return [
-        Identified(file, title, None if found is None else identity_of(*found), error)
-        for file, title, found, error in rows
+        Identified(file, title, None if found is None else identity_of(*found), error, (*notices,))
+        for file, title, found, error, notices in rows
     ]

@@ -101,12 +101,16 @@ def identity_of(text: str, description: str) -> Identity:
 
 @dataclass(frozen=True)
 class Identified:
-    """The result of `identify_each` for one pattern. It has an ``identity`` or an ``error``."""
+    """The result of `identify_each` for one pattern. It has an ``identity`` or an ``error``.
+
+    ``notices`` are warnings to read the answer with, such as that the file seems cut short.
+    """
 
     file: str
     title: str | None
     identity: Identity | None
     error: str | None
+    notices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ use crate::board::{JsonAndSentence, json_and_sentence, setup};
 use crate::calls::interruptible;
 use crate::engine::Engine;
 
-/// The file, its title, and its identity or else an error.
-type Row = (OsString, Option<String>, Option<JsonAndSentence>, Option<String>);
+/// The file, its title, its identity or else an error, and its notices.
+type Row = (OsString, Option<String>, Option<JsonAndSentence>, Option<String>, Vec<String>);
 
 #[pyfunction]
 pub fn identify_each(
@@ -28,9 +28,15 @@ pub fn identify_each(
         let time_limit =
             time_limit.map_err(|error| Error::Invalid(format!("time_limit: {error}")))?;
         let mut rows = Vec::new();
-        let add_row = |Identified { file, notes, identity, .. }| {
+        let add_row = |Identified { file, notes, notices, identity, .. }| {
             let error = identity.as_ref().err().map(ToString::to_string);
-            rows.push((file.into(), notes.name, identity.ok().map(json_and_sentence), error));
+            rows.push((
+                file.into(),
+                notes.name,
+                identity.ok().map(json_and_sentence),
+                error,
+                notices,
+            ));
             Ok::<_, Error>(())
         };
         let setup = setup(None, None, None, rule)?;

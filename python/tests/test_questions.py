@@ -68,6 +68,13 @@ def test_a_folder_is_identified_whatever_is_in_it(tmp_path):
     assert bad.identity is None and "line 2" in bad.error
 
 
+def test_each_file_of_a_folder_gets_its_notices(tmp_path, caplog):
+    (tmp_path / "cut.rle").write_text("x = 2, y = 9\n2o$2o")
+    cut, whole = gpulife.identify_each([tmp_path, "block"])
+    assert "cut short" in cut.notices[0] and whole.notices == ()
+    assert "cut.rle: the file seems cut short" in caplog.text
+
+
 def test_a_searchs_own_soups_give_the_same_haul():
     soups = [Board.open(f"soup:k_a{number}").to_array() for number in range(30)]
     assert gpulife.search_own(soups) == gpulife.search(30, "k_a")

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use log::{Level, LevelFilter};
 
-use crate::platform::escape;
+use crate::platform::{escape, notices};
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Style {
@@ -38,6 +38,7 @@ pub fn prepare(headless: bool) {
         .parse_default_env()
         .format(|out, record| match record.level() {
             Level::Error => writeln!(out, "error: {}", escape::line(record.args())),
+            Level::Warn if notices::keep(record.args()) => Ok(()),
             Level::Warn => writeln!(out, "note: {}", escape::line(record.args())),
             _ => writeln!(out, "{}: {}", record.target(), escape::lines(record.args())),
         })

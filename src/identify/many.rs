@@ -9,7 +9,7 @@ use super::Identity;
 use crate::pattern::listing;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
-use crate::platform::threads;
+use crate::platform::{notices, threads};
 use crate::{Engine, Error, Notes, Result, Setup, invalid};
 
 /// The result of [`Setup::identify_each`] for one pattern.
@@ -20,6 +20,8 @@ pub struct Identified {
     pub file: PathBuf,
     /// The title and comments in the file. They are empty if the file could not be read.
     pub notes: Notes,
+    /// Warnings that the answer should be read with, such as that the file seems cut short.
+    pub notices: Vec<String>,
     /// What the pattern is, or the error that kept it from being identified.
     pub identity: Result<Identity>,
 }
@@ -29,8 +31,9 @@ impl Setup {
     /// core. A folder stands for the pattern files in it and below it. Each pattern runs for at
     /// most `limit` generations, and for at most `time_limit`.
     ///
-    /// `report` gets the results in the order of the patterns. The work ends early if `report`
-    /// returns an error, or if `stop` is set.
+    /// `report` gets the results in the order of the patterns. Each result's notices are also
+    /// logged, with the file's name. The work ends early if `report` returns an error, or if `stop`
+    /// is set.
     ///
     /// ```
     /// use gpulife::{Engine, Error, Setup};
@@ -68,17 +71,17 @@ impl Setup {
                 (board, notes) = setup.build_with(engine, Control::from(&should_stop))?;
                 super::identify(board, limit, Control::from(&should_stop))
             };
-            let identity =
-                match (threads::on_one_core(work).map_err(Error::from).flatten(), time_limit) {
-                    (Err(_), Some(limit)) if is_late() => Err(invalid!(
-                        "no answer within the time limit of {} s",
-                        limit.as_secs_f64()
-                    )),
-                    (identity, _) => identity,
-                };
-            Identified { file: file.clone(), notes, identity }
+            let (identity, notices) = threads::on_one_core(|| notices::collect(work))
+                .unwrap_or_else(|error| (Err(error.into()), Vec::new()));
+            let identity = match (identity, time_limit) {
+                (Err(_), Some(limit)) if is_late() => {
+                    Err(invalid!("no answer within the time limit of {} s", limit.as_secs_f64()))
+                }
+                (identity, _) => identity,
+            };
+            Identified { file: file.clone(), notes, notices, identity }
         };
-        let (sender, results) = mpsc::channel();
+        let (sender, results) = mpsc::channel::<(usize, Identified)>();
         threads::scope(|scope| {
             for sender in std::iter::repeat_n(sender, threads::count()) {
                 let (files, next, identify) = (&files, &next, &identify);
@@ -94,6 +97,7 @@ impl Setup {
                 waiting.insert(index, found);
                 while let Some(found) = waiting.remove(&reported) {
                     reported += 1;
+                    notices::give_about(&found.file, &found.notices);
                     report(found)?;
                 }
                 Ok::<_, E>(())

@@ -31,7 +31,9 @@ impl Listing {
         others.retain(|path| {
             let is_known =
                 |own: &std::ffi::OsStr| extensions.iter().any(|it| own.eq_ignore_ascii_case(it));
-            path.extension().is_some_and(is_known) && files::is_file(path)
+            // A broken link is listed, so that the attempt to open it reports the missing file.
+            let is_broken_link = || path.is_symlink() && !path.exists();
+            path.extension().is_some_and(is_known) && (files::is_file(path) || is_broken_link())
         });
         Ok(Self { subfolders, files: others })
     }

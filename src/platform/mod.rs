@@ -10,6 +10,7 @@ pub mod control;
 pub mod escape;
 #[cfg(not(target_family = "wasm"))]
 mod native;
+pub mod notices;
 pub mod numbers;
 pub mod piece;
 pub mod threads;

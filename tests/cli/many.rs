@@ -22,8 +22,7 @@ fn identify_gives_a_row_for_each_pattern_whatever_becomes_of_the_others() {
         "slow.rle",
         "x = 53, y = 3, rule = B3/S23:T500000000,500000000\nbo50b2o$2bo49b2o$3o!",
     );
-    let done =
-        folder.run("identify slow.rle in gosper-gun -g 1e12 --time-limit 3 --json").success();
+    let done = folder.run("identify slow.rle in gosper-gun -g 1e12 --time-limit 3 --json").code(1);
     assert_says(&done, "2 of 5 patterns have no answer");
     let rows = Vec::from_iter(stdout_of(&done).lines().map(|it| it.parse::<Value>().unwrap()));
     assert_has(
@@ -54,10 +53,31 @@ fn a_table_has_true_periods_and_csv_keeps_a_formula_as_text() {
         "gun",
         "30"
     ]));
-    let text = stdout_of(&folder.run("identify in --csv").success());
+    let text = stdout_of(&folder.run("identify in --csv").code(1));
     let rows =
         Vec::from_iter(csv::Reader::from_reader(text.as_bytes()).records().map(Result::unwrap));
     assert_eq!((rows.len(), &rows[0][1], &rows[0][2]), (3, "'=SUM(1, 2)", "oscillator"));
+}
+
+#[test]
+fn each_of_many_files_gets_its_notices_and_any_failure_is_the_exit_code() {
+    let folder = Folder::new();
+    for name in ["cut.rle", "cut2.rle"] {
+        folder.write(name, "x = 2, y = 9\n2o$2o");
+    }
+    for style in ["", "--csv", "--json"] {
+        let done = folder.run(&format!("identify cut.rle block cut2.rle {style}")).success();
+        assert_says(&done, "note: cut.rle: the file seems cut short");
+        assert_says(&done, "note: cut2.rle: the file seems cut short");
+        let rows = stdout_of(&done);
+        let are_cut = rows.lines().rev().take(3).map(|row| row.contains("cut short"));
+        assert!(are_cut.eq([true, false, true]), "{rows}");
+
+        let done = folder.run(&format!("identify missing.rle block {style}")).code(1);
+        assert!(stdout_of(&done).contains("missing.rle") && stdout_of(&done).contains("still"));
+    }
+    assert!(folder.json("identify cut.rle")["notices"][0].as_str().unwrap().contains("cut short"));
+    folder.run("identify missing.rle --csv").code(1);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::{console, interrupt, mpi, usage_error};
 use crate::Identity;
 use crate::pattern::listing;
 use crate::platform::clock::Duration;
-use crate::platform::{escape, numbers};
+use crate::platform::{escape, notices, numbers};
 use rows::{Row, RowStyle};
 
 /// The table's column of file names is padded to at most this many characters.
@@ -57,13 +57,16 @@ pub fn run(arguments: &IdentifyOptions) -> Result<()> {
 }
 
 fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
-    let (board, notes) = arguments.board.open(mpi::join_job(&arguments.board.engine)?, 0, true)?;
+    let job = mpi::join_job(&arguments.board.engine)?;
+    let (opened, notices) = notices::collect(|| arguments.board.open(job, 0, true));
+    notices.iter().for_each(notices::give);
+    let (board, notes) = opened?;
     let spinner = console::spinner("looking for a repeat");
     let identity = board.identify(arguments.generations, interrupt::stop_flag())?;
     spinner.finish_and_clear();
     if arguments.json {
         let file = arguments.board.pattern.clone().unwrap_or_default();
-        let row = Row::new(&file.to_string_lossy(), &notes, Ok(identity));
+        let row = Row::new(&file.to_string_lossy(), &notes, notices, Ok(identity));
         return console::print(serde_json::json!(row));
     }
     console::print(format!("{identity}\n\n{}", console::table(&identity.facts())))
@@ -83,9 +86,6 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
     };
     let (setup, mut failures) = (board.setup()?, 0);
     let engine = board.engine.request()?.open()?;
-    // With several files, notices are hidden, since a notice does not say which file it is about.
-    let notices = log::max_level();
-    log::set_max_level(if files.len() > 1 { log::LevelFilter::Error } else { notices });
     style.print_heading()?;
     setup.identify_each(
         &engine,
@@ -98,14 +98,8 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
             style.print(found)
         },
     )?;
-    log::set_max_level(notices);
-    if failures > 0 {
-        log::warn!(
-            "{} of {} patterns have no answer; their rows say why",
-            numbers::count(failures),
-            numbers::count(files.len() as u64)
-        );
-    }
+    let [failed, all] = [failures, files.len() as u64].map(numbers::count);
+    anyhow::ensure!(failures == 0, "{failed} of {all} patterns have no answer; their rows say why");
     Ok(())
 }
 

@@ -18,24 +18,33 @@ pub struct Row {
     #[serde(flatten)]
     identity: IdentityRecord,
     error: Option<String>,
+    notices: Vec<String>,
 }
 
 impl Row {
-    pub fn new(file: &str, notes: &Notes, identity: Result<Identity, String>) -> Self {
+    pub fn new(
+        file: &str,
+        notes: &Notes,
+        notices: Vec<String>,
+        identity: Result<Identity, String>,
+    ) -> Self {
         let error = identity.as_ref().err().cloned();
         let identity = identity.map(IdentityRecord::from).unwrap_or_default();
-        Self { file: file.to_owned(), title: notes.name.clone(), identity, error }
+        Self { file: file.to_owned(), title: notes.name.clone(), identity, error, notices }
     }
 
     /// The row's CSV headings and values. CSV cannot nest, so each key of `source` gets a column at
-    /// the end, such as `source_period`. The list `source_emits` is given as the text `emits`.
+    /// the end, such as `source_period`. The list `source_emits` is given as the text `emits`. The
+    /// notices come last, as one text.
     fn columns(&self, emits: Option<String>) -> serde_json::Map<String, Value> {
         let mut columns = fields_of(self);
         let source = columns.shift_remove("source").unwrap_or_default();
+        columns.shift_remove("notices");
         for key in fields_of(EmitterRecord::default()).keys() {
             columns.insert(format!("source_{key}"), source[key].clone());
         }
         columns["source_emits"] = json!(emits);
+        columns.insert("notices".to_owned(), json!(self.notices.join("; ")));
         columns
     }
 }
@@ -57,7 +66,7 @@ impl RowStyle {
         }
     }
 
-    pub fn print(self, Identified { file, notes, identity }: Identified) -> Result<()> {
+    pub fn print(self, Identified { file, notes, notices, identity }: Identified) -> Result<()> {
         let file = file.to_string_lossy();
         // The row names the file already, so its error need not.
         let identity = identity.map_err(|error| {
@@ -66,13 +75,15 @@ impl RowStyle {
         });
         match self {
             Self::Table { file_width } => {
-                print_table_line(&file, file_width, table_cells(identity))
+                let mut cells = table_cells(identity);
+                cells[4].extend(notices.iter().map(|notice| format!(" (note: {notice})")));
+                print_table_line(&file, file_width, cells)
             }
-            Self::Json => console::print(json!(Row::new(&file, &notes, identity))),
+            Self::Json => console::print(json!(Row::new(&file, &notes, notices, identity))),
             Self::Csv => {
                 let source = identity.as_ref().ok().and_then(|it| it.source.as_ref());
                 let emits = source.map(|it| it.output_in_words());
-                let columns = Row::new(&file, &notes, identity).columns(emits);
+                let columns = Row::new(&file, &notes, notices, identity).columns(emits);
                 console::print_csv(columns.values().map(console::csv_field))
             }
         }
