@@ -90,7 +90,7 @@ fn convert_keeps_the_cells_and_the_notes_and_goes_on_after_a_bad_file() {
     folder.run("convert out --to rle -o back").success();
     assert!(folder.read("back/a.rle").contains("#N =SUM(1, 2)"));
     assert_eq!(
-        folder.json("run back/c.rle -g 0")["hash"],
+        folder.json("run back/deeper/c.rle -g 0")["hash"],
         folder.json("run in/deeper/c.cells -g 0")["hash"]
     );
     assert_says(&folder.run("convert in --to jpg -o out").code(2), "ends in .rle");
@@ -102,13 +102,69 @@ fn convert_never_overwrites_an_input_or_one_result_with_another() {
     [("a.rle", "3o!"), ("a.cells", "OO\nOO\n")]
         .into_iter()
         .for_each(|(name, text)| folder.write(name, text));
-    assert_says(&folder.run("convert a.cells ./a.rle --to rle -o .").code(1), "a.rle is an input");
+    assert_says(
+        &folder.run("convert a.cells ./a.rle --to rle -o . --force").code(1),
+        "a.rle is an input",
+    );
     assert_eq!(folder.read("a.rle"), "3o!");
     assert_says(
         &folder.run("convert a.cells a.rle --to mc -o out").code(1),
         "was made from a.cells",
     );
     assert_eq!(folder.json("run out/a.mc -g 0")["population"], 4);
+}
+
+#[test]
+fn convert_replaces_only_its_own_output_unless_it_is_forced() {
+    let folder = Folder::new();
+    let population = || folder.json("run a.rle -g 0")["population"].clone();
+    let convert = "convert a.cells --to rle -o .";
+    folder.write("a.cells", "OO\nOO\n");
+    folder.write("a.rle", "3o!");
+    assert_says(&folder.run(convert).code(1), "--force");
+    assert_eq!(folder.read("a.rle"), "3o!");
+    folder.run(&format!("{convert} --force")).success();
+    assert_eq!(population(), 4);
+
+    // A changed input replaces its own output, but another input does not.
+    folder.write("a.cells", "OOOOO\n");
+    folder.run(convert).success();
+    folder.write("a.lif", "#Life 1.06\n0 0\n");
+    folder.run("convert a.lif --to rle -o .").code(1);
+    assert_eq!(population(), 5);
+
+    // Without the record, an output is known only if it would be written again byte for byte.
+    std::fs::remove_dir_all(folder.path("cache")).unwrap();
+    folder.run(convert).success();
+    let edited = folder.read("a.rle") + "My own note";
+    folder.write("a.rle", &edited);
+    folder.run(convert).code(1);
+    assert_eq!((folder.read("a.rle"), folder.names().len()), (edited, 3));
+}
+
+#[test]
+fn convert_keeps_subfolders_and_names_the_file_of_each_notice() {
+    let folder = Folder::new();
+    for (name, text) in [("a", "x = 3, y = 9\n3o"), ("b", "x = 2, y = 1, rule = B2/S\n2o!")] {
+        std::fs::create_dir_all(folder.path(&format!("in/{name}"))).unwrap();
+        folder.write(&format!("in/{name}/x.rle"), text);
+    }
+    for (inputs, output) in [
+        ("in", "1"),
+        ("in/a in/b", "2"),
+        ("in/a/x.rle in/b/x.rle", "3"),
+        ("in in/a/x.rle", "4"),
+        ("in", "in/out"),
+        ("in", "in/out"),
+    ] {
+        let done = folder.run(&format!("convert {inputs} --to cells -o {output}")).success();
+        assert_says(&done, "x.rle: the file seems cut short");
+        assert_says(&done, "x.rle: a .cells file does not keep the rule");
+        let written = ["a", "b"].map(|name| folder.read(&format!("{output}/{name}/x.cells")));
+        assert_eq!(written, ["!\nOOO\n", "!\nOO\n"]);
+    }
+    folder.run("convert in/a/x.rle glider --to cells -o flat").success();
+    assert!(folder.path("flat/x.cells").exists() && folder.path("flat/glider.cells").exists());
 }
 
 #[test]
