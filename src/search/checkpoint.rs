@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::abort_flag::AbortFlag;
 use super::findings::{Findings, Occurrences};
+use super::soup_digest::SoupDigest;
 use super::soups::SoupSource;
 use super::{Lifespan, Search};
+use crate::pattern::soup_start::SoupStart;
+use crate::platform::control::Control;
 use crate::{Result, invalid};
 
 /// The keys of a search's checkpoint. They are a stored format, and must not change.
@@ -17,6 +21,9 @@ pub struct SearchCheckpoint {
     /// The file that `--from` named.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     from: Option<String>,
+    /// The `SoupDigest` of that file's soups that are done. Earlier releases did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from_digest: Option<String>,
     first: u64,
     soups: u64,
     objects: BTreeMap<String, Occurrences>,
@@ -32,6 +39,7 @@ impl Search {
             longest_lived: lifespans.collect(),
             source: self.soups.clone(),
             from: self.soups.from.clone(),
+            from_digest: self.soups.digest.map(|digest| digest.to_string()),
             first: self.first,
             soups: self.findings.soups,
             objects: self.findings.objects.clone(),
@@ -40,8 +48,9 @@ impl Search {
     }
 
     pub(crate) fn from_checkpoint(stored: SearchCheckpoint) -> Result<Self> {
-        let SearchCheckpoint { source, from, first, soups, objects, growing, longest_lived } =
-            stored;
+        let SearchCheckpoint {
+            source, from, first, soups, objects, growing, longest_lived, ..
+        } = stored;
         if !super::soup_numbers_fit(first, soups) {
             return Err(invalid!("it is damaged: its soups' numbers are too large"));
         }
@@ -51,5 +60,37 @@ impl Search {
         search.findings = Findings { soups, objects, growing, ..Findings::default() };
         search.longest_lived = longest_lived.into_iter().map(lifespan).collect();
         Ok(search)
+    }
+
+    /// Reads from `soups` as many as the search has done, and returns whether they are the ones
+    /// that it counted. `stored_digest` is its checkpoint's. From now on the search keeps a digest
+    /// of the user's soups, so a new search that will be saved must call this too.
+    ///
+    /// A checkpoint of an earlier release has no digest. Its longest-lived soups are then run
+    /// again, and most of them must live as long as it says.
+    pub(crate) fn replay_own_soups(
+        &mut self,
+        mut soups: impl Iterator<Item = Result<SoupStart>>,
+        stored_digest: Option<&str>,
+        control: Control,
+    ) -> Result<bool> {
+        let (mut digest, mut other_lifespans) = (SoupDigest::default(), 0);
+        let mut runner = self.soups.runners(AbortFlag::default())();
+        for number in (0..self.soups()).map(|done| self.first + done) {
+            control.check()?;
+            let Some(soup) = soups.next() else { return Ok(false) };
+            let soup = soup.map_err(|error| error.context(format!("soup {number}")))?;
+            digest.add(&soup);
+            if stored_digest.is_none()
+                && let Some(stored) = self.longest_lived.iter().find(|it| it.soup == number)
+            {
+                other_lifespans += usize::from(runner.lifespan(&soup) != Some(stored.generations));
+            }
+        }
+        self.soups.digest = Some(digest);
+        Ok(match stored_digest {
+            Some(stored) => stored == digest.to_string(),
+            None => other_lifespans <= self.longest_lived.len().saturating_sub(1) / 2,
+        })
     }
 }

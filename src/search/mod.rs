@@ -9,7 +9,7 @@
 //! carries on with the rest, so every engine gives the same counts.
 
 mod abort_flag;
-mod checkpoint;
+pub(crate) mod checkpoint;
 mod dictionary;
 pub(crate) mod findings;
 mod gpu_dispatcher;
@@ -22,6 +22,7 @@ mod results;
 pub(crate) mod round;
 mod runner;
 mod soup_cells;
+mod soup_digest;
 mod soups;
 #[cfg(test)]
 mod tests;
@@ -97,8 +98,14 @@ impl Search {
         if root.len() > MAX_ROOT_BYTES || root.contains(char::is_control) {
             return Err(invalid!("a root is one line of at most {MAX_ROOT_BYTES} bytes"));
         }
-        let soups =
-            SoupSource { root: root.to_owned(), symmetry, rule, from: None, own_soups: None };
+        let soups = SoupSource {
+            root: root.to_owned(),
+            symmetry,
+            rule,
+            from: None,
+            own_soups: None,
+            digest: None,
+        };
         Ok(Self { soups, first, findings: Findings::default(), longest_lived: Vec::new() })
     }
 
@@ -206,7 +213,9 @@ impl Search {
             // cancellation.
             let findings =
                 run(&round).or_else(|error| control.check().map_err(Error::from).and(Err(error)));
-            self.findings.merge(findings?);
+            let findings = findings?;
+            self.soups.add_to_digest(first, findings.soups);
+            self.findings.merge(findings);
             if self.findings.long_lived_candidates.len() > MAX_WAITING_CANDIDATES {
                 self.longest_lived();
             }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::abort_flag::AbortFlag;
 use super::runner::SoupRunner;
+use super::soup_digest::SoupDigest;
 use crate::backend::wire;
 use crate::pattern::soup_start::SoupStart;
 use crate::{Rule, Symmetry};
@@ -26,6 +27,9 @@ pub struct SoupSource {
     /// The user's own soups that are in memory now, with the number of the first.
     #[serde(skip)]
     pub(super) own_soups: Option<(u64, Arc<[SoupStart]>)>,
+    /// The digest of the user's own soups that are done, if a checkpoint will need it.
+    #[serde(skip)]
+    pub(super) digest: Option<SoupDigest>,
 }
 
 impl SoupSource {
@@ -33,6 +37,15 @@ impl SoupSource {
         match &self.own_soups {
             Some((first, soups)) => soups[(number - first) as usize].clone(),
             None => self.hashed(number),
+        }
+    }
+
+    /// Notes that `count` soups from number `first` on are done.
+    pub(super) fn add_to_digest(&mut self, first: u64, count: u64) {
+        if let (Some(digest), Some((start, soups))) = (&mut self.digest, &self.own_soups) {
+            soups[(first - start) as usize..][..count as usize]
+                .iter()
+                .for_each(|it| digest.add(it));
         }
     }
 

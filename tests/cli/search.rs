@@ -153,3 +153,42 @@ fn a_bad_soup_is_named_and_those_before_it_are_counted() {
         assert_eq!(crate::json_of(&done)["soups"], 2);
     }
 }
+
+#[test]
+fn a_checkpoint_knows_its_soups_by_their_content() {
+    let folder = Folder::new();
+    let (soups, others) =
+        ("3o! 4o! 5o! 40o! 7o!", ["3o! 4o! 5o! 39o! 7o!", "4o! 3o! 5o! 40o!", "3o! 4o!"]);
+    folder.write("s.rle", soups);
+    let whole = findings(&folder.json("search --from s.rle"));
+    folder.json("search --from s.rle --soups 4 --checkpoint c.json");
+    let kept = folder.read("c.json");
+    let mut stored: Value = kept.parse().unwrap();
+    let digest = stored.as_object_mut().unwrap().remove("from_digest").unwrap();
+    assert_eq!(digest, "fdf7801c9ad35286db6fcf7b9f16da39bd4f7834d753982ec2d8f8ed2160e32f");
+
+    // An earlier release stored no digest.
+    for (checkpoint, others) in
+        [(kept, &others[..]), (stored.to_string(), &["7o! 5o! 4o! 3o!", "3o!"])]
+    {
+        folder.write("c.json", &checkpoint);
+        for other in others {
+            folder.write("s.rle", other);
+            assert_says(
+                &folder.run("search --from s.rle --checkpoint c.json").code(1),
+                "other soups",
+            );
+            assert_eq!(folder.read("c.json"), checkpoint);
+        }
+        folder.write("s.rle", soups);
+        assert_eq!(findings(&folder.json("search --from s.rle --checkpoint c.json")), whole);
+    }
+
+    let piped = |text: &str| {
+        let command = folder.command("search --from - --checkpoint c.json --json");
+        assert_cmd::Command::from(command).write_stdin(text).assert()
+    };
+    assert_says(&piped(others[0]).code(1), "other soups");
+    let longer = format!("#C The same soups, and one more\n{soups}\n8o!");
+    assert_has(&crate::json_of(&piped(&longer).success()), &json!({"soups": 6}));
+}

@@ -23,12 +23,13 @@ use crate::backend::gpu::adapter;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
 use crate::platform::numbers;
+use crate::search::checkpoint::SearchCheckpoint;
 use crate::search::findings::Findings;
 use crate::search::round::Round;
 use crate::search::worker_pool::WorkerPool;
 use crate::search::{self, SoupSource};
 use crate::{Engine, Error, Rule, Search, Symmetry};
-use own_soups::OwnSoups;
+use own_soups::{OwnSoups, Soups};
 use rare_finds::RareFindPrinter;
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
@@ -95,13 +96,13 @@ pub fn run(options: &SearchOptions) -> Result<()> {
     #[cfg(feature = "mpi")]
     if options.mpi {
         let mut job = ranks::Job::join(&devices)?;
-        let (mut search, engine) = (options.search(None)?, job.engine.clone());
+        let (mut search, engine) = (options.search(None)?.0, job.engine.clone());
         job.start(&search.soups)?;
         return options.run_and_report(&mut search, None, &engine, |round| job.run(round));
     }
     mpi::join_job(&devices)?;
-    let mut own = options.from.as_deref().map(OwnSoups::open).transpose()?;
-    let mut search = options.search(own.as_mut())?;
+    let own = options.from.as_deref().map(OwnSoups::open).transpose()?;
+    let (mut search, own) = options.search(own)?;
     let mut engines = match options.backend {
         Backend::Cpu => Vec::new(),
         Backend::Auto if options.adapter.is_empty() => {
@@ -138,17 +139,41 @@ impl SearchOptions {
         self.max_soups().min(file.map_or(u64::MAX, |file| file.len() / 100))
     }
 
-    /// The search in the checkpoint file, if that exists, or else a new one.
-    fn search(&self, own: Option<&mut OwnSoups>) -> Result<Search> {
+    /// The search in the checkpoint file, if that exists, or else a new one. With it come the user's
+    /// own soups that are still to be done.
+    fn search(&self, mut own: Option<OwnSoups>) -> Result<(Search, Option<Soups>)> {
+        let resumed = self.checkpoint_file().load(|mut stored: SearchCheckpoint| {
+            Ok((stored.from_digest.take(), Search::from_checkpoint(stored)?))
+        })?;
+        let (digest, mut search) = match resumed {
+            Some(resumed) => resumed,
+            None => (None, self.new_search(own.as_mut())?),
+        };
         let from = own.as_ref().map(|own| own.name.clone());
-        let resumed = self.checkpoint_file().load(|stored| Ok(Search::from_checkpoint(stored)?))?;
-        if let Some((search, path)) = resumed.zip(self.checkpoint.as_ref()) {
-            let Some(difference) = self.difference_from(&search, from) else { return Ok(search) };
-            let name = path.display();
-            bail!(
-                "{name} is of another search, with {difference}; name another file to start afresh"
-            );
+        let rule = self.rule.is_none().then_some(search.soups.rule);
+        let mut soups = own.map(|own| own.starting_at(search.first, rule));
+        if let Some(path) = &self.checkpoint {
+            let mut difference = self.difference_from(&search, from.as_deref(), digest.is_some());
+            if let (None, Some(soups), Some(from)) = (&difference, &mut soups, &from) {
+                let replayed =
+                    search.replay_own_soups(soups, digest.as_deref(), interrupt::control());
+                let is_same =
+                    replayed.with_context(|| format!("cannot resume {}", path.display()))?;
+                difference = (!is_same).then(|| format!("other soups than {from} has now"));
+            }
+            if let Some(difference) = difference {
+                let name = path.display();
+                bail!(
+                    "{name} is of another search, with {difference}; name another file to start afresh"
+                );
+            }
         }
+        search.soups.from = from;
+        Ok((search, soups))
+    }
+
+    fn new_search(&self, own: Option<&mut OwnSoups>) -> Result<Search> {
+        let from = own.as_ref().map(|own| own.name.clone());
         let root = if own.is_some() {
             String::new()
         } else {
@@ -166,10 +191,16 @@ impl SearchOptions {
         CheckpointFile::new(self.checkpoint.as_deref(), "search")
     }
 
-    /// Describes the first setting of a resumed `search` that the options contradict, if any.
-    fn difference_from(&self, search: &Search, given_from: Option<String>) -> Option<String> {
+    /// Describes the first setting of a resumed `search` that the options contradict, if any. If
+    /// its checkpoint `has_digest`, the soups may come from a file of any name.
+    fn difference_from(
+        &self,
+        search: &Search,
+        given_from: Option<&str>,
+        has_digest: bool,
+    ) -> Option<String> {
         let SoupSource { root, symmetry, rule, from, .. } = &search.soups;
-        Some(if given_from != *from {
+        Some(if given_from != from.as_deref() && !(has_digest && given_from.is_some()) {
             from.as_ref().map_or("no --from".to_owned(), |from| format!("soups from {from}"))
         } else if self.root.as_ref().is_some_and(|it| it != root) {
             format!("--root {root}")
@@ -189,7 +220,7 @@ impl SearchOptions {
     fn run_and_report(
         &self,
         search: &mut Search,
-        own: Option<OwnSoups>,
+        own: Option<Soups>,
         engine: &Engine,
         run: impl FnMut(&Round) -> crate::Result<Findings>,
     ) -> Result<()> {
@@ -206,8 +237,7 @@ impl SearchOptions {
         };
         let outcome = match own {
             Some(own) => {
-                let rule = self.rule.is_none().then_some(search.soups.rule);
-                let soups = own.take(search.first + resumed_at, left, rule);
+                let soups = (0..left).zip(own).map(|(_, soup)| soup);
                 search.run_own_rounds(soups, control, run, after_round)
             }
             None => search.run_rounds(left, control, run, after_round),

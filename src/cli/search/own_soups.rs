@@ -11,6 +11,8 @@ use crate::pattern::sequence::{self, Sequence};
 use crate::pattern::soup_start::SoupStart;
 use crate::{Rule, invalid};
 
+pub type Soups = Box<dyn Iterator<Item = crate::Result<SoupStart>>>;
+
 pub struct OwnSoups {
     /// The file's name, or `standard input`.
     pub name: String,
@@ -37,22 +39,16 @@ impl OwnSoups {
         self.patterns.peek()?.as_ref().ok()?.1
     }
 
-    /// Skips to soup number `first`, and yields up to `count` soups. If `rule` is given, a soup
-    /// that names another rule is an error.
-    pub fn take(
-        self,
-        first: u64,
-        count: u64,
-        rule: Option<Rule>,
-    ) -> impl Iterator<Item = crate::Result<SoupStart>> {
-        let numbered = (0..first.saturating_add(count)).zip(self.patterns);
-        numbered.filter(move |(number, soup)| *number >= first || soup.is_err()).map(
-            move |(_, soup)| match (soup?, rule) {
-                ((_, Some(own)), Some(rule)) if own.without_marks() != rule => Err(invalid!(
-                    "its rule is {own}, and the search's is {rule}; --rule runs all under one"
-                )),
-                ((cells, _), _) => SoupStart::centred(&cells),
-            },
-        )
+    /// The soups from number `first` on. If `rule` is given, a soup that names another rule is an
+    /// error.
+    pub fn starting_at(self, first: u64, rule: Option<Rule>) -> Soups {
+        let numbered = (0u64..).zip(self.patterns);
+        let wanted = numbered.filter(move |(number, soup)| *number >= first || soup.is_err());
+        Box::new(wanted.map(move |(_, soup)| match (soup?, rule) {
+            ((_, Some(own)), Some(rule)) if own.without_marks() != rule => Err(invalid!(
+                "its rule is {own}, and the search's is {rule}; --rule runs all under one"
+            )),
+            ((cells, _), _) => SoupStart::centred(&cells),
+        }))
     }
 }

@@ -22,7 +22,7 @@ const FIRST_SHARE: u64 = 64;
 /// A message from rank 0 that tells a rank what to do.
 #[derive(Serialize, Deserialize)]
 enum Order {
-    Start(SoupSource),
+    Start(Box<SoupSource>),
     Run { first: u64, count: u64, min_lifespan: u64 },
 }
 
@@ -60,7 +60,7 @@ impl Job {
     }
 
     pub fn start(&mut self, soups: &SoupSource) -> Result<()> {
-        self.ask(|_| Order::Start(soups.clone())).map(drop)
+        self.ask(|_| Order::Start(soups.clone().into())).map(drop)
     }
 
     pub fn run(&mut self, round: &Round) -> Result<Findings> {
