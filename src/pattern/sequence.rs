@@ -5,11 +5,12 @@ use std::io::Read;
 
 use super::lines::Lines;
 use super::open::decompressed;
+use super::rule_line::RuleLine;
 use super::{Cells, npy, rle};
-use crate::{Result, Rule};
+use crate::Result;
 
-/// Each pattern's cells, with the rule that it names.
-pub type Sequence = Box<dyn Iterator<Item = Result<(Cells, Option<Rule>)>>>;
+/// Each pattern's cells, with the rule and the board that it names.
+pub type Sequence = Box<dyn Iterator<Item = Result<(Cells, Option<RuleLine>)>>>;
 
 /// Opens a stream of patterns. Each pattern is read only when it is asked for, so the input may be
 /// endless.

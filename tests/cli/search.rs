@@ -145,6 +145,8 @@ fn a_bad_soup_is_named_and_those_before_it_are_counted() {
         ("2o?o!", "soup 2: line 2, column 3"),
         ("2o$2o", "no final '!'"),
         ("x = 1, y = 1, rule = B36/S23\no!", "its rule is B36/S23"),
+        ("#r 23/36\nx = 1, y = 1\no!", "its rule is B36/S23"),
+        ("x = 1, y = 1, rule = B3/S23:T16,16\no!", "no bounded board"),
         ("o5000bo!", "sides of at most 4096"),
     ] {
         folder.write("soups.rle", &format!("3o! 4o!\n{third}"));
@@ -191,4 +193,12 @@ fn a_checkpoint_knows_its_soups_by_their_content() {
     assert_says(&piped(others[0]).code(1), "other soups");
     let longer = format!("#C The same soups, and one more\n{soups}\n8o!");
     assert_has(&crate::json_of(&piped(&longer).success()), &json!({"soups": 6}));
+}
+
+#[test]
+fn soups_of_a_bounded_board_run_in_empty_space_once_that_is_asked_for() {
+    let folder = Folder::new();
+    folder.write("s.rle", &"x = 3, y = 1, rule = B3/S23:T16,16\n3o!\n".repeat(3));
+    folder.json("search --from s.rle --rule Life --soups 1 --checkpoint c.json");
+    assert_eq!(folder.json("search --from s.rle --checkpoint c.json")["soups"], 3);
 }

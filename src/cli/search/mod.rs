@@ -151,7 +151,7 @@ impl SearchOptions {
         };
         let from = own.as_ref().map(|own| own.name.clone());
         let rule = self.rule.is_none().then_some(search.soups.rule);
-        let mut soups = own.map(|own| own.starting_at(search.first, rule));
+        let mut soups = own.map(|own| own.starting_at(search.first, rule, search.soups()));
         if let Some(path) = &self.checkpoint {
             let mut difference = self.difference_from(&search, from.as_deref(), digest.is_some());
             if let (None, Some(soups), Some(from)) = (&difference, &mut soups, &from) {

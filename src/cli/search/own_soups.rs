@@ -7,9 +7,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::pattern::rule_line::Surface;
 use crate::pattern::sequence::{self, Sequence};
 use crate::pattern::soup_start::SoupStart;
-use crate::{Rule, invalid};
+use crate::{Rule, Size, invalid};
 
 pub type Soups = Box<dyn Iterator<Item = crate::Result<SoupStart>>>;
 
@@ -36,19 +37,32 @@ impl OwnSoups {
 
     /// The rule that the first soup names, if it names one.
     pub fn first_rule(&mut self) -> Option<Rule> {
-        self.patterns.peek()?.as_ref().ok()?.1
+        Some(self.patterns.peek()?.as_ref().ok()?.1?.rule)
     }
 
     /// The soups from number `first` on. If `rule` is given, a soup that names another rule is an
-    /// error.
-    pub fn starting_at(self, first: u64, rule: Option<Rule>) -> Soups {
+    /// error. So is one that names a bounded board, unless such a soup is among those that
+    /// a checkpoint has `done`, since that search runs them in empty space already.
+    pub fn starting_at(self, first: u64, rule: Option<Rule>, done: u64) -> Soups {
         let numbered = (0u64..).zip(self.patterns);
         let wanted = numbered.filter(move |(number, soup)| *number >= first || soup.is_err());
-        Box::new(wanted.map(move |(_, soup)| match (soup?, rule) {
-            ((_, Some(own)), Some(rule)) if own.without_marks() != rule => Err(invalid!(
-                "its rule is {own}, and the search's is {rule}; --rule runs all under one"
-            )),
-            ((cells, _), _) => SoupStart::centred(&cells),
+        let mut ignores_boards = false;
+        Box::new(wanted.map(move |(number, soup)| {
+            let (cells, line) = soup?;
+            if let Some((own, rule)) = line.zip(rule) {
+                let is_bounded = matches!(own.grid, Some(Surface::Bounded(size, _)) if size != Size::OPEN);
+                ignores_boards |= is_bounded && number - first < done;
+                if own.rule.without_marks() != rule {
+                    return Err(invalid!(
+                        "its rule is {}, and the search's is {rule}; --rule runs all under one", own.rule
+                    ));
+                } else if is_bounded && !ignores_boards {
+                    return Err(invalid!(
+                        "its rule is {own}, and a search has no bounded board; --rule {rule} runs it in empty space"
+                    ));
+                }
+            }
+            SoupStart::centred(&cells)
         }))
     }
 }

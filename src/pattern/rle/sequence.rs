@@ -3,10 +3,11 @@
 
 use super::body::BodyReader;
 use super::header_line;
+use crate::Result;
 use crate::pattern::lines::Lines;
 use crate::pattern::preamble::Preamble;
+use crate::pattern::rule_line::RuleLine;
 use crate::pattern::{Cells, Header, RuleFinder};
-use crate::{Result, Rule};
 
 /// The most memory that one pattern's cells may take. No soup comes near it, and it makes sure that
 /// a stream with no `!` is soon refused.
@@ -18,7 +19,7 @@ pub struct SequenceReader {
     rest: Option<usize>,
     /// A cache of the last header: its text from the word `rule` onwards, and the parsed rule.
     /// Parsing a rule takes longer than reading a soup.
-    last_rule: (String, Option<Rule>),
+    last_rule: (String, Option<RuleLine>),
 }
 
 impl SequenceReader {
@@ -28,7 +29,7 @@ impl SequenceReader {
 
     /// Reads the next pattern's cells, and the rule that it names. Returns `None` at the end of the
     /// stream.
-    pub fn next_pattern(&mut self) -> Result<Option<(Cells, Option<Rule>)>> {
+    pub fn next_pattern(&mut self) -> Result<Option<(Cells, Option<RuleLine>)>> {
         let (mut body, mut rule, mut has_begun) =
             (BodyReader::new((0, 0), Some(MAX_PATTERN_BYTES)), None, false);
         let mut header = Header::default();
@@ -43,13 +44,19 @@ impl SequenceReader {
             };
             let text = self.lines.untrimmed()[start..].trim_ascii_start();
             if text.is_empty() || text.starts_with('#') {
+                if text.starts_with("#r ") || text.starts_with("#R ") {
+                    let mut preamble = Preamble::default();
+                    preamble.read(&self.lines)?;
+                    rule = named_rule(preamble.finish()?)?.or(rule);
+                }
                 continue;
             }
             if header_line::is_header(text) {
                 if has_begun {
                     return Err(self.lines.error("the pattern before this one has no final '!'"));
                 }
-                (rule, start) = self.read_header(start)?;
+                let (named, end) = self.read_header(start)?;
+                (rule, start) = (named.or(rule), end);
             }
             has_begun = true;
             if let Some(end) = body.read(&self.lines, start, &mut header)? {
@@ -61,7 +68,7 @@ impl SequenceReader {
 
     /// Reads the header at the index `start` of the current line. Returns its rule, and the index
     /// at which it ends.
-    fn read_header(&mut self, start: usize) -> Result<(Option<Rule>, usize)> {
+    fn read_header(&mut self, start: usize) -> Result<(Option<RuleLine>, usize)> {
         let line = self.lines.untrimmed();
         let from_rule = line.find("rule").map(|at| &line[at..]);
         if from_rule == Some(&self.last_rule.0) {
@@ -69,10 +76,16 @@ impl SequenceReader {
         }
         let mut preamble = Preamble::default();
         let end = header_line::read_from(start, &self.lines, &mut preamble)?;
-        preamble.header.find_rule(&RuleFinder::default())?;
+        let rule = named_rule(preamble.header)?;
         if let Some(text) = from_rule.filter(|_| end == line.len()) {
-            self.last_rule = (text.to_owned(), preamble.header.rule);
+            self.last_rule = (text.to_owned(), rule);
         }
-        Ok((preamble.header.rule, end))
+        Ok((rule, end))
     }
+}
+
+/// The rule and the board that `header` names, if it names a rule.
+fn named_rule(mut header: Header) -> Result<Option<RuleLine>> {
+    header.find_rule(&RuleFinder::default())?;
+    Ok(header.rule.map(|_| header.rule_line()))
 }
