@@ -19,12 +19,23 @@ pub fn is_row(line: &str) -> bool {
     match separator(line) {
         None => !line.is_empty() && line.chars().all(is_cell),
         Some(separator) => {
-            let cells = line.split(separator).map(|field| field.trim().parse().is_ok_and(is_cell));
+            let fields = line.strip_suffix(separator).unwrap_or(line).split(separator);
+            let cells = fields.map(|field| field.trim().parse().is_ok_and(is_cell));
             // A line such as `0 1` is more likely to be a cell's x and y than a row of two cells.
             cells.clone().all(|is_cell| is_cell)
                 && (cells.count() > 2 || !line.contains(['0', '1']))
         }
     }
+}
+
+/// Whether a line has three or more fields, of which most are `0` or `1`. It is then a row of a
+/// spreadsheet, even if a field is damaged, as in `#N/A,1,0`.
+pub fn is_spreadsheet_row(line: &str) -> bool {
+    let fields = line.split(SEPARATORS).filter(|field| !field.is_empty());
+    let (all, cells) = fields.fold((0, 0), |(all, cells), field| {
+        (all + 1, cells + usize::from(matches!(field, "0" | "1")))
+    });
+    all > 2 && 2 * cells > all
 }
 
 /// The character that separates the cells of `row`, such as the comma in `0,1,0`, if any.

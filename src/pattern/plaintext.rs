@@ -38,7 +38,9 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             preamble.read(lines)?;
             (left, next_y) = preamble.block.take().unwrap_or((left, next_y));
         } else if lines.first_symbol().is_none() {
-            next_y += i64::from(lines.starts_line() && !is_life_105);
+            // A table spells out its empty rows, so a blank line in one is only spacing.
+            let is_table = separator.is_some_and(|it| it != ' ' || alphabet.dead == Some('0'));
+            next_y += i64::from(lines.starts_line() && !is_life_105 && !is_table);
         } else {
             if lines.starts_line() {
                 (x, y, next_y) = (left, next_y, next_y + 1);

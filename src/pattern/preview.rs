@@ -45,11 +45,16 @@ fn decide_what_hash_means(lines: &[String], preamble: &mut Preamble) {
         .any(|row| is_drawn(row) || row.contains('#') && !has_hash_comments)
         && !rows().any(|row| row.contains(is_other_live_cell))
         && !lines().any(|line| is_life_heading(line) || !is_comment(line) && rle::is_body(line));
+    let is_spreadsheet_error = |line: &str| {
+        line.starts_with('#') && !line.contains(' ') && alphabet::is_spreadsheet_row(line)
+    };
+    let looks_like_row = rows().any(|row| row.starts_with('#') && is_drawn(row))
+        || lines().any(is_spreadsheet_error);
     if preamble.hash_is_alive && has_hash_comments {
         preamble.header.warn(
             "lines of only '#' and dead cells were read as rows, and other '#' lines as comments",
         );
-    } else if !preamble.hash_is_alive && rows().any(|row| row.starts_with('#') && is_drawn(row)) {
+    } else if !preamble.hash_is_alive && looks_like_row {
         let warning = "a line that starts with '#' looks like a row, but was read as a comment";
         preamble.header.warn(warning);
     }

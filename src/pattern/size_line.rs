@@ -61,5 +61,6 @@ fn numbers_in(line: &str) -> Vec<usize> {
 
 /// How many cells a row of a picture has.
 fn width_of(row: &str) -> usize {
-    alphabet::separator(row).map_or(row.chars().count(), |separator| row.split(separator).count())
+    alphabet::separator(row)
+        .map_or(row.chars().count(), |separator| row.split_terminator(separator).count())
 }

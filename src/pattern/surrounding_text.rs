@@ -156,7 +156,8 @@ fn is_rle_body(line: &str) -> bool {
 fn is_cells(line: &str) -> bool {
     let is_mixed = line.contains('.') && line.contains(alphabet::is_alive);
     let is_solid = line.len() > 1 && line.bytes().all(|symbol| symbol == b'O');
-    (is_mixed || is_solid) && alphabet::is_row(line)
+    let is_separated = alphabet::separator(line).is_some() && alphabet::is_spreadsheet_row(line);
+    (is_mixed || is_solid || is_separated) && alphabet::is_row(line)
         || is_rle_body(line)
             && line.contains(|symbol: char| symbol == '$' || symbol.is_ascii_digit())
         || apgcode::is_code(line)
@@ -178,5 +179,8 @@ fn is_prose(line: &str) -> bool {
     let is_cell = |symbol| alphabet::is_alive(symbol) || symbol == '.';
     let letters = line.chars().filter(|&symbol| symbol.is_alphabetic() && !is_cell(symbol)).count();
     let marks = line.matches(['.', '*', 'O', '#']).count();
-    letters > marks.max(1) && !is_comment(line) && !line.contains(['=', '$'])
+    letters > marks.max(1)
+        && !is_comment(line)
+        && !line.contains(['=', '$'])
+        && !alphabet::is_spreadsheet_row(line)
 }

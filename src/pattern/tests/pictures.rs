@@ -84,3 +84,17 @@ fn a_size_line_above_a_picture_is_no_row() {
     }
     assert!(pattern("4 5\n.....\n.***.").header.warnings[0].contains("size"));
 }
+
+#[test]
+fn a_table_is_read_as_a_spreadsheet_saves_it() {
+    for text in [
+        "0,1,1\r\r\n1,1,0\r\r\n0,1,0\r\r\n",
+        "0;1;1;\n1;1;0;\n0;1;0;",
+        "\"0\",\"1\",\"1\"\n\"1\",\"1\",\"0\"\n\"0\",\"1\",\"0\"",
+        "My pattern,,\n0,1,1\n1,1,0\n0,1,0",
+    ] {
+        assert_eq!(cells(text), cells("b2o$2o$bo!"), "{text}");
+    }
+    assert_refused("NaN,1,1\n1,1,0\n0,1,0", "line 1");
+    assert!(pattern("#N/A,1,1\n1,1,0").header.warnings[0].contains("looks like a row"));
+}
