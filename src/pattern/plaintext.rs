@@ -21,8 +21,8 @@ const GOLLY_LINE_LIMIT: u32 = 20_000;
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
     let is_life_105 = preamble.has_life_heading || preamble.block.is_some();
-    let (mut left, mut next_y) =
-        preamble.block.take().unwrap_or((0, preamble.empty_rows.unwrap_or(0)));
+    let corner = preamble.block.take().or(preamble.position);
+    let (mut left, mut next_y) = corner.unwrap_or((0, preamble.empty_rows.unwrap_or(0)));
     let (mut x, mut y) = (left, next_y);
     let mut cells = CellsBuilder::within(preamble.max_bytes);
     let mut alphabet = Alphabet { dead: None, alive: preamble.hash_is_alive.then_some('#') };
@@ -38,7 +38,9 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             preamble.read(lines)?;
             (left, next_y) = preamble.block.take().unwrap_or((left, next_y));
         } else if lines.first_symbol().is_none() {
-            next_y += i64::from(lines.starts_line() && !is_life_105);
+            // A table spells out its empty rows, so a blank line in one is only spacing.
+            let is_table = separator.is_some_and(|it| it != ' ' || alphabet.dead == Some('0'));
+            next_y += i64::from(lines.starts_line() && !is_life_105 && !is_table);
         } else {
             if lines.starts_line() {
                 (x, y, next_y) = (left, next_y, next_y + 1);
@@ -66,7 +68,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
             .warn("the rows are indented unevenly; blanks were not read as dead cells"),
         None => {}
     }
-    if is_life_105 {
+    if is_life_105 || corner.is_some() {
         preamble.header.anchor = Anchor::Fixed;
     }
     Ok(Pattern::new(preamble.finish()?, cells.finish()?))

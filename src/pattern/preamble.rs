@@ -3,7 +3,7 @@
 
 use super::lines::Lines;
 use super::{Anchor, Header, ReadOptions, alphabet};
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
 
 /// Comments past this total size are dropped. It is a hundred times what any public pattern has.
 const MAX_COMMENT_BYTES: usize = 4 << 20;
@@ -32,8 +32,11 @@ pub struct Preamble {
     pub empty_rows: Option<i64>,
     /// The most memory that reading may take, copied from `ReadOptions`.
     pub max_bytes: Option<u64>,
-    /// Whether any comment line other than `#CXRLE` has been read.
-    has_seen_other_comment: bool,
+    /// The rule that the user has given in place of the file's, copied from `ReadOptions`.
+    pub given_rule: Option<Rule>,
+    has_seen_cxrle: bool,
+    /// Whether another comment has come after a `#CXRLE` line.
+    is_cxrle_final: bool,
     comment_bytes: usize,
 }
 
@@ -41,7 +44,7 @@ impl Preamble {
     pub fn new(options: &ReadOptions) -> Self {
         let rule_is_overridden = options.rule.is_some();
         let header = Header { rule_is_overridden, anchor: Anchor::Loose, ..Header::default() };
-        Self { header, max_bytes: options.max_bytes, ..Self::default() }
+        Self { header, max_bytes: options.max_bytes, given_rule: options.rule, ..Self::default() }
     }
 
     pub fn is_comment(&self, line: &str) -> bool {
@@ -54,9 +57,10 @@ impl Preamble {
         let (tag, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         let notes = &mut self.header.notes;
         match tag {
-            // Golly reads these lines only at the very top of a file.
-            "#CXRLE" if self.has_seen_other_comment => {}
+            // Golly writes its own line at the top, and keeps an outdated one among the comments.
+            "#CXRLE" if self.is_cxrle_final => self.header.warn("a second #CXRLE line was ignored"),
             "#CXRLE" => {
+                self.has_seen_cxrle = true;
                 let malformed = || lines.error("expected #CXRLE Pos=x,y Gen=n");
                 return self.read_cxrle_fields(rest).ok_or_else(malformed);
             }
@@ -83,13 +87,14 @@ impl Preamble {
             "#I" if rest.split_whitespace().skip(1).take(2).flat_map(str::parse::<i64>).count()
                 == 2 =>
             {
-                self.header.warn("the cells that Xlife's #I lines include were not read");
-                self.add_comment(&line[1..]);
+                return Err(lines.error(
+                    "Xlife's #I includes are not supported, and the pattern is incomplete without them",
+                ));
             }
             "#C" | "#c" | "#D" | "#N" | "#O" | "#" | "!" => self.add_comment(rest),
             _ => self.add_comment(line.strip_prefix("#C").unwrap_or(&line[1..])),
         }
-        self.has_seen_other_comment = true;
+        self.is_cxrle_final = self.has_seen_cxrle;
         Ok(())
     }
 
@@ -117,10 +122,10 @@ impl Preamble {
     fn read_cxrle_fields(&mut self, fields: &str) -> Option<()> {
         let fields = fields.replace(", ", ",").replace(" =", "=").replace("= ", "=");
         for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
-            match key {
-                "Pos" => self.position = Some(pair(value)?),
-                "Gen" => self.header.generation = value.parse().ok()?,
-                "Edge" => self.header.edge = Some(value.parse().ok()?),
+            match &*key.to_ascii_lowercase() {
+                "pos" => self.position = Some(pair(value)?),
+                "gen" => self.header.generation = value.parse().ok()?,
+                "edge" => self.header.edge = Some(value.parse().ok()?),
                 _ => {}
             }
         }

@@ -2,21 +2,30 @@
 //! from one line alone: where the pattern starts, and whether `#` is a comment or a cell.
 
 use super::preamble::{Preamble, is_life_heading};
-use super::{alphabet, mcell, plaintext, rle, surrounding_text};
+use super::{alphabet, mcell, plaintext, rle, script, size_line, surrounding_text};
+use crate::{Result, invalid};
 
 /// Blanks out any message round the pattern in `lines`, and notes in `preamble` which dialect of
-/// picture they are. `is_whole` is false if the text continues after these lines.
-pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble) {
+/// picture they are. `is_whole` is false if the text continues after these lines. Fails if
+/// the text is a script.
+pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble) -> Result<()> {
     // Binary files are left alone, since some line in one is sure to look like a pattern.
     if lines.iter().any(|line| line.contains('\0')) {
-        return;
+        return Ok(());
+    }
+    if script::is_script(lines) {
+        return Err(invalid!(
+            "this is a script, and scripts are not run; run it in Golly, and save the pattern that it makes"
+        ));
     }
     let written = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
     preamble.has_counts = plaintext::has_counts(written);
     if !preamble.has_counts {
         surrounding_text::remove(lines, is_whole, &mut preamble.header);
     }
+    size_line::remove(lines, is_whole, preamble);
     decide_what_hash_means(lines, preamble);
+    Ok(())
 }
 
 /// Decides whether `#` starts a comment, as in most files, or is a live cell, as in some pictures.
@@ -36,11 +45,16 @@ fn decide_what_hash_means(lines: &[String], preamble: &mut Preamble) {
         .any(|row| is_drawn(row) || row.contains('#') && !has_hash_comments)
         && !rows().any(|row| row.contains(is_other_live_cell))
         && !lines().any(|line| is_life_heading(line) || !is_comment(line) && rle::is_body(line));
+    let is_spreadsheet_error = |line: &str| {
+        line.starts_with('#') && !line.contains(' ') && alphabet::is_spreadsheet_row(line)
+    };
+    let looks_like_row = rows().any(|row| row.starts_with('#') && is_drawn(row))
+        || lines().any(is_spreadsheet_error);
     if preamble.hash_is_alive && has_hash_comments {
         preamble.header.warn(
             "lines of only '#' and dead cells were read as rows, and other '#' lines as comments",
         );
-    } else if !preamble.hash_is_alive && rows().any(|row| row.starts_with('#') && is_drawn(row)) {
+    } else if !preamble.hash_is_alive && looks_like_row {
         let warning = "a line that starts with '#' looks like a row, but was read as a comment";
         preamble.header.warn(warning);
     }

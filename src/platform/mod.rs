@@ -7,8 +7,10 @@
 
 pub mod checksum;
 pub mod control;
+pub mod escape;
 #[cfg(not(target_family = "wasm"))]
 mod native;
+pub mod notices;
 pub mod numbers;
 pub mod piece;
 pub mod threads;

@@ -12,13 +12,16 @@ mod write;
 
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Anchor, Contents, Output, Pattern};
+use super::{Anchor, Contents, Header, Output, Pattern};
 use crate::Result;
 use crate::rule::tree::file;
 use body::BodyReader;
 pub(super) use header_line::{find_header, is_header};
 pub use sequence::SequenceReader;
 pub use write::write;
+
+/// The `#` lines that count even below the header: the rule, as in Golly, the notes and `#CXRLE`.
+const TAGS_READ_IN_BODY: [&str; 6] = ["#r ", "#C", "#c", "#D", "#N", "#O"];
 
 pub(super) fn check(contents: &Contents) -> Result<()> {
     contents.check_packed_size(0)
@@ -51,19 +54,16 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     if let Some(error) = preamble.bad_rule.take() {
         return Err(error);
     }
-    let promised_rows = match preamble.header.anchor {
-        Anchor::Boxed { width: 1.., height } => height,
-        _ => 0,
+    let (promised_columns, promised_rows) = match preamble.header.anchor {
+        Anchor::Boxed { width: width @ 1.., height } => (width, height),
+        _ => (0, 0),
     };
-    if preamble.position.is_some() {
-        preamble.header.anchor = Anchor::Fixed;
-    }
 
-    let mut body = BodyReader::new(preamble.position.unwrap_or_default(), preamble.max_bytes);
+    let origin = preamble.position.unwrap_or_default();
+    let mut body = BodyReader::new(origin, preamble.max_bytes);
     let end = loop {
         let is_comment = lines.starts_line() && lines.first_symbol() == Some(b'#');
-        if is_comment && lines.text().starts_with("#r ") {
-            // Golly takes the rule from a `#r` line even in the middle of the body.
+        if is_comment && TAGS_READ_IN_BODY.iter().any(|tag| lines.text().starts_with(tag)) {
             preamble.read(lines)?;
         } else if !is_comment && let Some(end) = body.read(lines, start, &mut preamble.header)? {
             break Some(end);
@@ -74,17 +74,25 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
         }
     };
     let bad_state = body.bad_state.take();
-    let cells = body.finish(lines)?;
-    let top = preamble.position.unwrap_or_default().1;
-    let rows = cells.bounds().map_or(0, |bounds| bounds.bottom().abs_diff(top));
+    let mut cells = body.finish(lines)?;
+    let is_smaller_than_promised = cells.bounds().is_some_and(|bounds| {
+        bounds.right().abs_diff(origin.0) < promised_columns
+            || bounds.bottom().abs_diff(origin.1) < promised_rows
+    });
+    if let Some((x, y)) = preamble.position {
+        preamble.header.anchor = Anchor::Fixed;
+        if (x, y) != origin {
+            cells = cells.moved(x - origin.0, y - origin.1)?;
+        }
+    }
     match end {
         _ if !has_header && cells.is_empty() => return Err(lines.error("there are no cells here")),
         Some(end) => read_text_after_cells(lines, end, &mut preamble)?,
         None if promised_rows > 0 && cells.is_empty() => {
             return Err(lines.error("the file ends before its cells"));
         }
-        None if rows < promised_rows => preamble.header.warn(
-            "the file seems cut short: it has no final '!', and fewer rows than its header says",
+        None if is_smaller_than_promised => preamble.header.warn(
+            "the file seems cut short: it has no final '!', and is smaller than its header says",
         ),
         None => {}
     }
@@ -110,7 +118,7 @@ fn read_text_after_cells(
             return Ok(());
         }
         if is_header(text) {
-            preamble.header.warn("the text holds more than one pattern; only the first was read");
+            preamble.header.warn(Header::SECOND_PATTERN_NOTICE);
             has_another = true;
         } else if !has_another
             && is_body(text)

@@ -44,6 +44,16 @@ fn a_header_may_have_other_keys() {
 }
 
 #[test]
+fn a_headers_sizes_may_mean_nothing() {
+    for size in ["-2", "+2", "2.0", "", "?", "-2147483648", "4294967296", &"9".repeat(30)] {
+        for end in ["\n2o$2o!", "\n2o$2o", ", rule = B3/S23\n2o$2o!"] {
+            assert_reads(&format!("x = {size}, y = {size}{end}"), "2o$2o!", "");
+        }
+    }
+    assert_reads("#N Block x = -2, y = -2 2o$2o!", "2o$2o!", "");
+}
+
+#[test]
 fn the_line_break_after_a_header_may_be_lost() {
     for (header, runs, notice) in [
         ("x = 3, y = 3, rule = LifeHistory", ".A$2.A$3A!", ""),
@@ -108,8 +118,8 @@ fn a_stray_line_costs_no_cells() {
 }
 
 #[test]
-fn cells_that_are_left_out_get_a_notice() {
+fn cells_are_never_left_out_silently() {
     assert_reads("x = 3, y = 3\n3o!$2bo$o!", "3o!", "more cells after the '!'");
-    assert_reads("#I glider 10 -5 0 1 0\n#P 0 0\n***", "3o!", "Xlife");
+    assert_refused("#I glider 10 -5 0 1 0\n#P 0 0\n***", "Xlife");
     assert_eq!(pattern("x = 3, y = 1\n#r 23/36\n3o!").rule(), rule("HighLife"));
 }

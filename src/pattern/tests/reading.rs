@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{assert_refused, gzipped};
-use crate::pattern::{rule_finder, sequence};
+use crate::pattern::{Anchor, rule_finder, sequence};
 use crate::testing::{GLIDER, cells, pattern, points, rule, seeded};
 use crate::{Cells, Pattern};
 
@@ -117,6 +117,24 @@ fn positions_are_kept() {
 }
 
 #[test]
+fn a_cxrle_line_counts_wherever_it_stands_among_the_comments() {
+    let (line, header) = ("#CXRLE Pos=25,26 Gen=101", "x = 3, y = 3");
+    for text in [
+        format!("#C my note\n{line}\n{header}\n{GLIDER}"),
+        format!("#N Glider\n\n#CXRLE Pos=25,26\n#CXRLE gen=101\n#C my note\n{GLIDER}"),
+        format!("{header}\n#C my note\n{line}\n{GLIDER}"),
+        format!("Look at this\n#C my note\n{line}\n{header}\n{GLIDER}"),
+        format!("#C my note\n{line}\n.O\n..O\nOOO"),
+        format!("{line}\n#C my note\n#CXRLE Pos=1,2 Gen=3\n{header}\n{GLIDER}"),
+    ] {
+        let Pattern { cells, header, .. } = pattern(&text);
+        assert_eq!((cells, header.generation), (glider().moved(25, 26).unwrap(), 101), "{text}");
+        assert_eq!(header.anchor, Anchor::Fixed, "{text}");
+        assert_eq!(header.notes.comments, ["my note"], "{text}");
+    }
+}
+
+#[test]
 fn a_bare_block_line_keeps_the_position() {
     assert_eq!(cells("#Life 1.05\n#P\n.**\n**\n.*"), cells("b2o$2o$bo!"));
     assert_eq!(cells("#life1.05\n#P-4 7\n*\n#P\n.*"), points([(-4, 7), (-3, 8)]));
@@ -165,7 +183,12 @@ fn what_is_not_a_pattern_is_an_error_with_its_place() {
 
 #[test]
 fn a_doubtful_file_is_read_with_a_warning() {
-    for (text, cause) in [("x = 3, y = 3\nbo$2bo", "cut short"), ("..O\n  O\nOOO", "unevenly")] {
+    for (text, cause) in [
+        ("x = 3, y = 3\nbo$2bo", "cut short"),
+        ("x = 3, y = 2\no$2o", "cut short"),
+        ("[M2]\n**$\n***$\n4 0 0 0 1\n4 0 2 0 0", "cut short"),
+        ("..O\n  O\nOOO", "unevenly"),
+    ] {
         assert!(pattern(text).header.warnings[0].contains(cause), "{text}");
     }
     assert!(pattern("#CXRLE Pos=0,-9\nx = 3, y = 3\nbo$2bo$3o").header.warnings.is_empty());
