@@ -20,6 +20,8 @@ import os
 import random
 import re
 import shutil
+import signal
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -62,11 +64,14 @@ def timed(command: list[str], limit: float, folder: Path) -> Outcome:
         process = subprocess.Popen(
             command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.DEVNULL
         )
-        timer = threading.Timer(limit, process.kill)
+        timer = threading.Timer(limit, os.kill, [process.pid, signal.SIGKILL])
         timer.start()
-        _, status, usage = os.wait4(process.pid, 0)
+        # The process is collected only once the timer can no longer signal it.
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
         seconds = time.perf_counter() - started
         timer.cancel()
+        timer.join()
+        _, status, usage = os.wait4(process.pid, 0)
         output.seek(0)
         text = output.read() if status == 0 else None
     return Outcome(seconds, usage.ru_maxrss / 1024, text, seconds >= limit)
@@ -284,11 +289,10 @@ def report_generated(options: argparse.Namespace, folder: Path) -> None:
         print(f"\n{within} of {len(results)} jobs are within {words}. The worst ratios:")
         for result in sorted(results, key=ratio, reverse=True)[:5]:
             print(f"  {ratio(result):.2f}  {result}")
-    if soups := [result for result in results if result.job.is_dense_soup]:
-        total = sum(it.auto.seconds for it in soups) / sum(it.best.seconds for it in soups)
-        print(
-            f"\nThe {len(soups)} dense soups together take {total:.2f} of the best engine's time."
-        )
+    # Shorter runs are mostly the start of the process.
+    if soups := [it for it in results if it.job.is_dense_soup and it.best.seconds > 0.1]:
+        median = statistics.median(it.ratio(0) for it in soups)
+        print(f"\nOn {len(soups)} dense soups, the median ratio of the times is {median:.2f}.")
 
 
 def main() -> None:
