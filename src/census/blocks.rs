@@ -10,9 +10,9 @@ use std::collections::BTreeSet;
 
 use fearless_simd::Level;
 
-use super::clusters::{Cluster, ClusterFinder};
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS};
+use crate::objects::envelope::{Cluster, ClusterFinder};
 use crate::objects::{Point, TOUCHING, sorted};
 use crate::platform::control::Control;
 use crate::universe::folded::copies::{self, BoardCopy};

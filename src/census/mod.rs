@@ -5,7 +5,6 @@
 //! remembers which objects each shape of cluster is, so most clusters cost only one lookup.
 
 mod blocks;
-pub(crate) mod clusters;
 mod count;
 #[cfg(test)]
 mod tests;

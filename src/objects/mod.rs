@@ -8,6 +8,7 @@
 //! without stepping, so it can be proved that two objects will never meet.
 
 mod catalogue;
+pub mod envelope;
 mod grouping;
 mod meeting;
 pub mod names;

@@ -9,7 +9,7 @@ use super::abort_flag::AbortFlag;
 use super::replicator;
 use super::soup_cells::SoupCells;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS};
-use crate::census::clusters::ClusterFinder;
+use crate::objects::envelope::ClusterFinder;
 use crate::objects::populations::PopulationSampler;
 use crate::objects::{Catalogue, CodeId, Point, Separation, ShapeId, names};
 use crate::pattern::soup_start::SoupStart;

@@ -5,9 +5,9 @@
 
 use bytemuck::Zeroable;
 
+use super::Point;
 use crate::backend::cpu::chunk::grid::{ChunkGrid, SlotId, set_bits};
 use crate::backend::cpu::chunk::{Chunk, PASS, SIDE, WINDOW};
-use crate::objects::Point;
 use crate::{Rect, Rule};
 
 #[derive(Default)]
