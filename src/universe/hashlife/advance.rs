@@ -1,4 +1,4 @@
-//! One batch: a step of the root, or as much of the work for one as there is time for.
+//! Advances the root by one step, or does as much of that step as there is time for.
 
 use super::evolve::{self, Request};
 use super::leaf::{Layer, LeafStepper};
@@ -25,7 +25,7 @@ impl HashLifeUniverse {
         let starts_odd = self.rule.phase_at(step.from) == 1;
         let length = self.step_length(if starts_odd { 1 } else { step.most })?;
         let mut progress = Progress::default();
-        let deadline = started + step.patience;
+        let deadline = started + step.timeout;
         let root = self.work_on(length, starts_odd, deadline, &mut progress.cell_updates)?;
         self.stride.note(length, started.elapsed(), root.is_some());
         if let Some(root) = root {

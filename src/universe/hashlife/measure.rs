@@ -1,4 +1,5 @@
-//! Population and bounds, worked out once for each distinct node.
+//! Computes the population and bounding box of a tree. They are cached for each node, so the work
+//! follows the number of distinct nodes, and not the number of cells.
 
 use rustc_hash::FxHashMap;
 
@@ -10,23 +11,26 @@ use crate::backend::cpu::square::SquareRows;
 
 /// A node of this level is about the size of a tile.
 const TILE_LEVEL: u32 = 8;
-/// Nodes that are fewer levels than this above the leaves are many, and quick to measure again.
+/// Only nodes at least this many levels above the leaves are cached. Smaller ones are numerous, and
+/// quick to measure again.
 const MIN_CACHED_HEIGHT: u32 = 2;
 /// The cache is cleared when it has more nodes than this, since most are of earlier generations.
 const MAX_CACHED_NODES: usize = 1 << 20;
 
+/// The population and bounding box of one node.
 #[derive(Clone, Copy)]
-pub struct Measure {
+pub struct Measurement {
     pub population: u64,
-    /// How many nodes of `TILE_LEVEL` have cells, with repeats.
+    /// An estimate of the tiles that these cells would need: the number of squares of `TILE_LEVEL`
+    /// that are not empty.
     pub tiles: u64,
-    /// The first live column and row, from the node's corner.
+    /// The first live column and row, counted from the node's top-left corner.
     start: [u32; 2],
     /// The column and row just past the last live ones.
     end: [u32; 2],
 }
 
-impl Measure {
+impl Measurement {
     const EMPTY: Self = Self { population: 0, tiles: 0, start: [u32::MAX; 2], end: [0; 2] };
 
     fn of_leaf(rows: SquareRows) -> Self {
@@ -41,7 +45,7 @@ impl Measure {
         }
     }
 
-    /// The bounds of the live cells, from the node's corner.
+    /// The bounding box of the live cells, relative to the node's top-left corner.
     pub fn bounds(self) -> Option<Rect> {
         let Self { population, start, end, .. } = self;
         let [left, top, right, bottom] = [start[0], start[1], end[0], end[1]].map(i64::from);
@@ -65,30 +69,30 @@ fn population_of(rows: SquareRows) -> u64 {
     rows.iter().map(|row| u64::from(row.count_ones())).sum()
 }
 
-/// The measures of one layer.
+/// The nodes that have been measured, for one `Layer` of cells.
 #[derive(Default)]
-pub struct Measures(FxHashMap<Id, Measure>);
+pub struct MeasurementCache(FxHashMap<Id, Measurement>);
 
-impl Measures {
-    pub fn of_root(&mut self, store: &Store, layer: Layer, root: Id, level: u32) -> Measure {
+impl MeasurementCache {
+    pub fn of_root(&mut self, store: &Store, layer: Layer, root: Id, level: u32) -> Measurement {
         if self.0.len() > MAX_CACHED_NODES && !self.0.contains_key(&root) {
             self.0.clear();
         }
         self.of(store, layer, root, level)
     }
 
-    fn of(&mut self, store: &Store, layer: Layer, node: Id, level: u32) -> Measure {
+    fn of(&mut self, store: &Store, layer: Layer, node: Id, level: u32) -> Measurement {
         if node == Id::EMPTY {
-            return Measure::EMPTY;
+            return Measurement::EMPTY;
         }
         if node.is_leaf() {
-            return Measure::of_leaf(store.rows(node, layer));
+            return Measurement::of_leaf(store.rows(node, layer));
         }
         let is_remembered = level >= store.format.level() + MIN_CACHED_HEIGHT;
         if is_remembered && let Some(&known) = self.0.get(&node) {
             return known;
         }
-        let mut whole = Measure::EMPTY;
+        let mut whole = Measurement::EMPTY;
         for (index, quarter) in (0..).zip(store.quarters(node)).filter(|it| it.1 != Id::EMPTY) {
             let offset = [index % 2, index / 2].map(|half: u32| half << (level - 1));
             whole.add(self.of(store, layer, quarter, level - 1), offset);
