@@ -58,7 +58,17 @@ impl Emitter {
 
     /// The emitted objects as text, such as `4 × block, 1 × glider`.
     pub(crate) fn output_in_words(&self) -> String {
-        let words = |it: &Emission| format!("{} × {}", it.count, it.name.unwrap_or(&it.apgcode));
+        self.output_with(str::to_owned)
+    }
+
+    /// The same text, but with long apgcodes cut short.
+    pub(crate) fn output_in_brief(&self) -> String {
+        self.output_with(super::facts::shortened)
+    }
+
+    fn output_with(&self, label: impl Fn(&str) -> String) -> String {
+        let words =
+            |it: &Emission| format!("{} × {}", it.count, label(it.name.unwrap_or(&it.apgcode)));
         Vec::from_iter(self.emits.iter().map(words)).join(", ")
     }
 }

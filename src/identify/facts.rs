@@ -3,6 +3,20 @@
 use super::{Identity, Kind};
 use crate::platform::numbers;
 
+/// People are shown a whole apgcode only if it has at most this many characters.
+const MAX_CODE_LENGTH: usize = 200;
+/// This many characters of a longer code are shown.
+const SHORTENED_CODE_LENGTH: usize = 40;
+
+/// An apgcode as it is shown to people. A long one is cut short, and its length is given.
+pub(super) fn shortened(code: &str) -> String {
+    if code.len() <= MAX_CODE_LENGTH {
+        return code.to_owned();
+    }
+    let length = numbers::count(code.len() as u64);
+    format!("{}… ({length} characters)", &code[..SHORTENED_CODE_LENGTH])
+}
+
 impl Identity {
     /// The kind as text, but with `gun`, `puffer` or `rake` in place of `grows` where that is
     /// proved.
@@ -16,8 +30,8 @@ impl Identity {
         self.source.as_ref().map(|source| source.period).or(self.period)
     }
 
-    /// Pairs of a label and a value, such as `("period", "3")`. Values that do not apply are left
-    /// out.
+    /// Pairs of a label and a value, such as `("period", "3")`. The answer comes first, and
+    /// values that do not apply are left out.
     pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
         let (figures, source) = (self.figures.as_ref(), self.source.as_ref());
         let changing = figures.filter(|_| self.kind != Kind::StillLife);
@@ -31,14 +45,15 @@ impl Identity {
         let share = |share: f64| format!("{share:.2}");
         let (least_rule, greatest_rule) = figures.and_then(|it| it.rules).unzip();
         let facts = [
-            ("name", self.name.map(str::to_owned)),
             ("kind", Some(self.specific_kind())),
             ("period", self.true_period().map(numbers::count)),
+            ("speed", self.speed().or_else(|| source?.speed())),
+            ("name", self.name.map(str::to_owned)),
             ("mod", changing.and_then(|it| it.modulus).map(numbers::count)),
             ("onset", self.onset.map(numbers::count)),
             ("population", Some(population)),
             ("dx, dy", movement.map(|(dx, dy)| format!("{dx}, {dy}"))),
-            ("emits", source.map(|it| it.output_in_words())),
+            ("emits", source.map(|it| it.output_in_brief())),
             (
                 "bounding box",
                 figures.and_then(|it| it.bounding_box).map(|(x, y)| format!("{x} × {y}")),
@@ -49,7 +64,7 @@ impl Identity {
             ("symmetry", figures.and_then(|it| it.symmetry).map(|it| it.to_string())),
             ("least rule", least_rule.map(|it| it.to_string())),
             ("greatest rule", greatest_rule.map(|it| it.to_string())),
-            ("apgcode", self.apgcode.clone()),
+            ("apgcode", self.apgcode.as_deref().map(shortened)),
         ];
         facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
     }

@@ -8,7 +8,7 @@ use crate::app::period_map::PeriodMap;
 use crate::platform::numbers;
 
 /// These facts are left out of the table, because the lines above the table already give them.
-const SHOWN_ELSEWHERE: [&str; 5] = ["name", "kind", "period", "onset", "apgcode"];
+const SHOWN_ELSEWHERE: [&str; 6] = ["name", "kind", "period", "speed", "onset", "apgcode"];
 const MAX_CELL_POINTS: f32 = 12.0;
 const MAX_MAP_HEIGHT: f32 = 200.0;
 

@@ -95,7 +95,7 @@ fn table_cells(identity: Result<Identity, String>) -> [String; 5] {
 
 fn details(identity: &Identity) -> String {
     match (&identity.source, identity.growth, &identity.figures) {
-        (Some(source), ..) => source.output_in_words(),
+        (Some(source), ..) => source.output_in_brief(),
         (_, Some(growth), _) => format!("{growth}, judged from the population"),
         (.., Some(figures)) => {
             let parts = [
