@@ -9,6 +9,7 @@
 use std::collections::BTreeSet;
 
 use fearless_simd::Level;
+use rustc_hash::FxHashSet;
 
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS};
@@ -45,6 +46,8 @@ pub struct BlockWalk<'a> {
     /// The bounding box of any *boundary cells*: cells of a History or Super rule that kill their
     /// neighbours. It is set by `blocks`.
     pub boundary: Option<Rect>,
+    /// Live cells that are counted in another way, and so are treated as dead.
+    pub omitted: FxHashSet<Point>,
 }
 
 impl<'a> BlockWalk<'a> {
@@ -55,7 +58,8 @@ impl<'a> BlockWalk<'a> {
             edge => copies::around(board.size(), edge),
         };
         let grid = ChunkGrid::new(ChunkStepper::new(Level::new(), rule, board.generation()));
-        Self { board, copies, grid, finder: ClusterFinder::new(rule), boundary: None }
+        let (finder, omitted) = (ClusterFinder::new(rule), FxHashSet::default());
+        Self { board, copies, grid, finder, boundary: None, omitted }
     }
 
     /// The blocks that have live cells.
@@ -85,13 +89,16 @@ impl<'a> BlockWalk<'a> {
     pub fn visit(&mut self, block: Rect, mut visit: impl FnMut(ClusterPart)) -> Result<()> {
         let (board, area) = (self.board.size().rect(), block.grown(MARGIN));
         self.grid.clear();
-        self.grid.flip(self.board.read(area)?.iter());
+        let is_kept = |cell: &Point| !self.omitted.contains(cell);
+        self.grid.flip(self.board.read(area)?.iter().filter(is_kept));
         for copy in &self.copies {
             let Some(part) = copy.area.intersection(area) else { continue };
             let cells = self.board.read(copy.source(board, part))?;
             let (dx, dy) = copy.offset(board);
             let seen = |cell| copy.orientation.of(Rect::of_cell(cell));
-            self.grid.flip(cells.iter().map(seen).map(|cell| (cell.x + dx, cell.y + dy)));
+            self.grid.flip(
+                cells.iter().filter(is_kept).map(seen).map(|cell| (cell.x + dx, cell.y + dy)),
+            );
         }
         let is_in_block = |cell: &Point| block.contains(Rect::of_cell(*cell));
         // A cluster behaves as in open space only if it stays on the board. Beside a mirror it must

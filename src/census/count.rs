@@ -3,7 +3,7 @@
 //! Nearly every cluster of a settled soup is a still life, a short oscillator or a small ship, and
 //! is looked up by its shape. The other clusters are *deferred*. At the end they go through the
 //! slower [`Separation`], together with the objects near them, since a shuttle repeats only with
-//! its blocks.
+//! its blocks. An [`Assembly`] is too large for either way, and must be found beforehand.
 
 use std::mem;
 
@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::blocks::{BlockWalk, ClusterPart};
 use super::{Census, CensusEntry};
 use crate::backend::cpu::chunk::PASS;
+use crate::identify::assemblies::Assembly;
 use crate::identify::identify;
 use crate::objects::{
     self, Catalogue, CodeId, Object, PlacedShape, Point, Separation, names, torus,
@@ -61,10 +62,18 @@ struct ObjectCounter<'a> {
     neighbours: Vec<PlacedShape>,
     /// Whether a gun, a puffer or a rake has been found.
     has_emitter: bool,
+    /// Whether a ship has been found that is too large for its path to be worked out.
+    has_oversized_ship: bool,
 }
 
 /// `is_steady` says whether the population has been repeating, which makes more effort worthwhile.
-pub fn count_objects(board: &Board, is_steady: bool, control: Control) -> Result<Census> {
+/// Each of `assemblies` is counted as it is, unless the board's edge or a boundary cell disturbs it.
+pub fn count_objects(
+    board: &Board,
+    is_steady: bool,
+    assemblies: &[Assembly],
+    control: Control,
+) -> Result<Census> {
     let mut walk = BlockWalk::new(board);
     let blocks = walk.blocks(control)?;
     let mut counter = ObjectCounter {
@@ -79,20 +88,63 @@ pub fn count_objects(board: &Board, is_steady: bool, control: Control) -> Result
         deferred: Vec::new(),
         neighbours: Vec::new(),
         has_emitter: false,
+        has_oversized_ship: false,
     };
+    let Size { width, height } = board.size();
+    for assembly in assemblies {
+        if counter.count_assembly(assembly) {
+            let on_board = |&(x, y): &Point| (torus::wrapped(x, width), torus::wrapped(y, height));
+            walk.omitted.extend(assembly.cells.iter().map(on_board));
+        }
+    }
     for block in blocks {
         control.give_way()?;
         counter.count_block(&mut walk, block)?;
     }
     counter.resolve_deferred(control)?;
-    let is_settled = counter.is_settled();
+    let population = board.population()?;
+    let is_settled = counter.is_settled(control)?;
     let mut objects = Vec::from_iter(counter.entries.into_values());
     objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
-    let population = board.population()?;
     Ok(Census { objects, generation: board.generation(), population, is_settled })
 }
 
 impl ObjectCounter<'_> {
+    /// Counts `assembly` if it behaves on the board as it does in open space, and says whether it
+    /// does.
+    fn count_assembly(&mut self, assembly: &Assembly) -> bool {
+        let Assembly { cells, period, envelope, .. } = assembly;
+        let is_near_boundary =
+            self.boundary.is_some_and(|it| it.intersection(envelope.grown(1)).is_some());
+        if is_near_boundary || !self.is_clear_of_edge(*envelope) {
+            return false;
+        }
+        let find = || self.catalogue.find_or_add(cells, *period);
+        if let Some(placed) = (!assembly.is_oversized()).then(find).flatten() {
+            self.count(placed);
+            return true;
+        }
+        let code = self.catalogue.code_id(&assembly.oversized_code());
+        self.add(code, cells.len() as u64, objects::bounds(cells));
+        if assembly.is_ship() {
+            self.has_oversized_ship = true;
+        } else {
+            self.add_stationary(*envelope);
+        }
+        true
+    }
+
+    /// Whether an object that stays within `extent` behaves as it would on the open board. It does
+    /// not beside a wall, or if it reaches right round a torus.
+    fn is_clear_of_edge(&self, extent: Rect) -> bool {
+        let size = self.board.size();
+        match self.board.edge() {
+            Edge::Dead => size.rect().contains(extent),
+            Edge::Mirror => size.rect().contains(extent.grown(1)),
+            _ => torus::is_clear_of_itself(extent, size),
+        }
+    }
+
     fn count_block(&mut self, walk: &mut BlockWalk, block: Rect) -> Result<()> {
         let square_of = |(x, y): Point| {
             (x.div_euclid(NEARNESS_SQUARE_SIDE), y.div_euclid(NEARNESS_SQUARE_SIDE))
@@ -178,20 +230,14 @@ impl ObjectCounter<'_> {
             cells.extend(self.catalogue.object(placed).cells_at(0));
             neighbours.push((placed, start..cells.len()));
         }
-        let (size, edge) = (self.board.size(), self.board.edge());
-        let board_area =
-            if edge == Edge::Torus { torus::cut_open(&mut cells, size) } else { size.rect() };
+        let size = self.board.size();
+        if self.board.edge() == Edge::Torus {
+            torus::cut_open(&mut cells, size);
+        }
         let (all, rule) = (Cells::from_points(cells.iter().copied())?, self.catalogue.rule());
         let separation = Separation::of(&all, rule, self.board.generation(), max_period, control)?;
         for object in separation.objects {
-            // Beside a wall, or where they reach right round a torus, cells behave differently from
-            // the object that they would be on the open board.
-            let extent = object.path(0, 0);
-            let is_free = match edge {
-                Edge::Dead => board_area.contains(extent),
-                Edge::Mirror => board_area.contains(extent.grown(1)),
-                _ => torus::is_clear_of_itself(extent, size),
-            };
+            let is_free = self.is_clear_of_edge(object.path(0, 0));
             if let Some(placed) = is_free.then(|| self.catalogue.add_object(&object))
                 && !self.touches_boundary(placed)?
             {
@@ -267,14 +313,15 @@ impl ObjectCounter<'_> {
         }
         let orbit = &self.catalogue[shape].orbit;
         if !orbit.is_ship() {
-            let envelope = orbit.envelope().moved(x, y);
-            self.stationary_bounds = Some(
-                self.stationary_bounds
-                    .map_or(envelope, |stationary_bounds| stationary_bounds.union(envelope)),
-            );
+            self.add_stationary(orbit.envelope().moved(x, y));
         } else if self.ships.len() <= MAX_SHIPS {
             self.ships.push(self.catalogue.object(placed));
         }
+    }
+
+    fn add_stationary(&mut self, envelope: Rect) {
+        self.stationary_bounds =
+            Some(self.stationary_bounds.map_or(envelope, |it| it.union(envelope)));
     }
 
     fn count_unresolved(&mut self, cells: &[Point]) {
@@ -299,16 +346,29 @@ impl ObjectCounter<'_> {
     }
 
     /// Whether the board holds nothing but objects that will never meet.
-    fn is_settled(&self) -> bool {
+    fn is_settled(&self, control: Control) -> Result<bool> {
+        if self.has_emitter || self.entries.values().any(|it| it.apgcode == names::UNRESOLVED) {
+            return Ok(false);
+        }
+        let is_open = self.board.size() == Size::OPEN;
+        if self.has_oversized_ship {
+            let count: u64 = self.entries.values().map(|entry| entry.count).sum();
+            return Ok(is_open && count == 1 && self.boundary.is_none());
+        } else if self.ships.is_empty() {
+            return Ok(true);
+        }
         let has_left = |ship: &Object| {
-            self.stationary_bounds.is_none_or(|stationary_bounds| {
-                ship.has_left(stationary_bounds.grown(objects::TOUCHING), 0)
-            })
+            self.stationary_bounds.is_none_or(|it| ship.has_left(it.grown(objects::TOUCHING), 0))
         };
-        let can_escape = self.board.size() == Size::OPEN && self.ships.len() <= MAX_SHIPS;
-        !self.has_emitter
-            && self.entries.values().all(|entry| entry.apgcode != names::UNRESOLVED)
-            && (self.ships.is_empty()
-                || can_escape && objects::ships_escape(&Vec::from_iter(&self.ships), has_left))
+        if !is_open || self.ships.len() > MAX_SHIPS || !self.ships.iter().all(has_left) {
+            return Ok(false);
+        }
+        // Ships that fly side by side may touch and yet not affect each other. A separation runs
+        // those together, as one object.
+        let cells = self.ships.iter().flat_map(|ship| ship.cells_at(0));
+        let (cells, rule) = (Cells::from_points(cells)?, self.catalogue.rule());
+        let (generation, max_period) = (self.board.generation(), PERIOD_LIMITS_IF_STEADY[0].1);
+        Ok(objects::ships_escape(&Vec::from_iter(&self.ships), |_| true)
+            || Separation::of(&cells, rule, generation, max_period, control)?.is_settled())
     }
 }

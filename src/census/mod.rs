@@ -3,6 +3,8 @@
 //! Counting is costly, so it is tried only when the population repeats. The board is read one block
 //! at a time, and cut into *clusters*: groups of cells that keep apart from all others. A catalogue
 //! remembers which objects each shape of cluster is, so most clusters cost only one lookup.
+//! If that leaves cells unexplained, they may belong to an *assembly*, such as a gun with a distant
+//! eater. So assemblies are looked for, and the board is counted again.
 
 mod blocks;
 mod count;
@@ -12,10 +14,19 @@ mod tests;
 use serde::Serialize;
 
 use crate::geometry::RectFields;
+use crate::identify::assemblies::{Assembly, AssemblyFinder};
+use crate::identify::can_separate;
 use crate::objects::populations::PopulationSampler;
+use crate::objects::{names, torus};
 use crate::platform::control::Control;
 use crate::run::{Runner, SeenStates};
-use crate::{Board, Error, Rect, Result, invalid};
+use crate::{Board, Edge, Error, Rect, Result, Size, invalid};
+
+/// The search for assemblies tries periods up to the board's age, clamped to this range.
+const ASSEMBLY_PERIOD_RANGE: (u64, u64) = (256, 1 << 16);
+/// A larger population is searched for assemblies only if it is level, and on the open board.
+/// Otherwise it is most likely a soup, which has none.
+const MAX_CELLS_TO_TRY_ASSEMBLIES: u64 = 1 << 16;
 
 /// The result of [`Board::census`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -37,8 +48,8 @@ pub struct Census {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct CensusEntry {
-    /// Catagolue's code for the object. The code of a gun or a puffer starts with `yl`. Other
-    /// groups of cells that were not seen to repeat are `PATHOLOGICAL`.
+    /// Catagolue's code for the object. The code of a gun or a puffer starts with `yl`, and that
+    /// of an object too large to spell out with `ov`. Other groups of cells that were not seen to repeat are `PATHOLOGICAL`.
     pub apgcode: String,
     /// The object's name, if it is a common one.
     pub name: Option<&'static str>,
@@ -57,6 +68,13 @@ pub struct CensusEntry {
 impl Census {
     /// A limit for [`Board::census`] that is enough for a soup of billions of cells.
     pub const DEFAULT_LIMIT: u64 = 250_000;
+
+    /// Whether some cells were not seen to repeat.
+    fn has_unexplained_cells(&self) -> bool {
+        self.objects
+            .iter()
+            .any(|it| it.apgcode == names::UNRESOLVED || it.apgcode.starts_with("yl"))
+    }
 }
 
 /// Implements [`Board::census`]. Its progress is the number of generations run so far.
@@ -68,17 +86,34 @@ pub fn take(board: &mut Board, limit: u64, control: Control) -> Result<Census> {
     let (first, last) = (board.generation(), board.generation_after(limit)?);
     let (mut sampler, mut seen, mut next_attempt) =
         (PopulationSampler::starting_at(0), SeenStates::default(), 0);
+    let (is_open, mut next_assembly_attempt) = (board.size() == Size::OPEN, 0);
     loop {
         let (age, population) = (board.generation() - first, board.population()?);
         check_size(board, population)?;
         sampler.push(population);
         let is_steady = population == 0 || sampler.has_repeated(3);
-        let repeats =
-            is_steady && board.overview()?.hash.and_then(|hash| seen.insert(hash, board)).is_some();
-        if age == limit || repeats || (is_steady && age >= next_attempt) {
-            let mut census = count::count_objects(board, is_steady, control)?;
-            census.is_settled |= repeats;
-            if census.is_settled || age == limit {
+        let hash = if is_steady { board.overview()?.hash } else { None };
+        let repeats_after = hash.and_then(|hash| seen.insert(hash, board));
+        let is_last = age == limit || repeats_after.is_some();
+        if is_last || (is_steady && age >= next_attempt) {
+            let mut census = count::count_objects(board, is_steady, &[], control)?;
+            let is_level = is_steady || sampler.is_level();
+            let is_due = is_open && age >= next_assembly_attempt && census.has_unexplained_cells();
+            if !census.is_settled
+                && (is_last || is_due)
+                && (population <= MAX_CELLS_TO_TRY_ASSEMBLIES || is_open && is_level)
+            {
+                let (shortest, longest) = ASSEMBLY_PERIOD_RANGE;
+                let max_period =
+                    repeats_after.unwrap_or(if is_level { age.min(longest) } else { 0 });
+                let assemblies = find_assemblies(board, max_period.max(shortest), control)?;
+                if !assemblies.is_empty() {
+                    census = count::count_objects(board, is_steady, &assemblies, control)?;
+                }
+                next_assembly_attempt = age.saturating_mul(4);
+            }
+            census.is_settled |= repeats_after.is_some();
+            if census.is_settled || is_last {
                 return Ok(census);
             }
             next_attempt = age + age / 4;
@@ -89,6 +124,19 @@ pub fn take(board: &mut Board, limit: u64, control: Control) -> Result<Census> {
             Ok::<_, Error>(u64::MAX)
         })?;
     }
+}
+
+/// The board's assemblies. On a torus their coordinates may continue past the border.
+fn find_assemblies(board: &Board, max_period: u64, control: Control) -> Result<Vec<Assembly>> {
+    if !can_separate(board)? {
+        return Ok(Vec::new());
+    }
+    let mut cells = Vec::from_iter(board.read(board.size().rect())?.iter());
+    if board.edge() == Edge::Torus && board.size() != Size::OPEN {
+        torus::cut_open(&mut cells, board.size());
+    }
+    let (rule, generation) = (board.rule().without_marks(), board.generation());
+    AssemblyFinder { rule, generation, max_period, control }.find(&cells)
 }
 
 /// Refuses a HashLife board that is too large. A census visits every live cell, and HashLife can

@@ -8,7 +8,7 @@ use crate::backend::cpu::chunk::{ChunkStepper, PASS};
 use crate::objects::{Orbit, names, torus};
 use crate::platform::control::NEVER;
 use crate::testing::{all_cells, board, both_engines, cells, rule, seeded, size, soup};
-use crate::{Board, Cells, Census, Edge, Engine, Error, Rect, Rule};
+use crate::{Board, Cells, Census, Edge, Engine, Error, Kind, Rect, Rule};
 
 /// Takes a census, and checks that it counts each live cell exactly once.
 fn census(board: &mut Board, limit: u64) -> Census {
@@ -233,5 +233,77 @@ fn a_gun_is_counted_on_either_side_of_the_origin() {
             Board::new(&Engine::cpu(), crate::Size::OPEN, Edge::Torus, Rule::default()).unwrap();
         board.paste(&gun, place, place).unwrap();
         assert_eq!(list(&census(&mut board, 0)), "1 gun");
+    }
+}
+
+/// A Gosper gun, with an eater in its stream. The eater is `distance` cells further off on each axis
+/// than one that nearly touches the gun.
+fn gun_and_eater(distance: i64) -> Cells {
+    let eater = cells("2o$obo$2bo$2b2o!").at_origin().unwrap().moved(34 + distance, 20 + distance);
+    cells("gosper-gun").at_origin().unwrap().or(&eater.unwrap()).unwrap()
+}
+
+fn open_board(cells: &Cells) -> Board {
+    Board::open_board_with(&Engine::cpu(), Rule::default(), 0, cells.clone()).unwrap()
+}
+
+#[test]
+fn a_gun_and_its_eater_are_one_object_at_any_distance() {
+    for (distance, code) in [(70, "xp30_"), (10_000, "ov_p30")] {
+        let mut board = open_board(&gun_and_eater(distance));
+        let found = census(&mut board, Census::DEFAULT_LIMIT);
+        assert!(found.is_settled && found.objects.len() == 1, "{}", list(&found));
+        assert!(list(&found).starts_with(&format!("1 {code}")), "{}", list(&found));
+    }
+    let on_seam = &mut wrapped(300, 300, Edge::Torus, &gun_and_eater(70), (100, 100));
+    let code = open_board(&gun_and_eater(70)).identify(2000, &NEVER).unwrap().apgcode.unwrap();
+    assert_eq!(list(&census(on_seam, 5000)), format!("1 {code}"));
+}
+
+#[test]
+fn what_has_no_part_in_an_assembly_is_counted_as_itself() {
+    let mut board = open_board(&gun_and_eater(70));
+    board.paste(&cells("block"), 20, 80).unwrap();
+    board.paste(&cells("glider"), 200, 0).unwrap();
+    let found = census(&mut board, Census::DEFAULT_LIMIT);
+    let names = Vec::from_iter(found.objects.iter().map(|it| (it.count, it.name)));
+    assert_eq!(names, [(1, None), (1, Some("glider")), (1, Some("block"))]);
+    assert!(found.is_settled);
+    assert_eq!(board.identify(10_000, &NEVER).unwrap().kind, Kind::Settles);
+}
+
+#[test]
+fn ships_that_fly_close_together_settle() {
+    let mut board = open_board(&cells("glider"));
+    board.paste(&cells("glider"), 3, -4).unwrap();
+    board.paste(&cells("block"), -30, -30).unwrap();
+    let found = census(&mut board, 0);
+    assert_eq!((list(&found).as_str(), found.is_settled), ("2 glider, 1 block", true));
+}
+
+/// A few copies of one ship close together, or else some oscillators and guns with eaters.
+fn scenes() -> impl Strategy<Value = Vec<(Cells, (i64, i64))>> {
+    let named = |names: &'static [&str]| prop::sample::select(names).prop_map(cells);
+    let flotilla = named(&["glider", "lwss", "hwss", "loafer"])
+        .prop_flat_map(|ship| prop::collection::vec((Just(ship), (0..14i64, 0..14i64)), 2..4));
+    let oscillator = prop_oneof![
+        named(&["block", "pulsar", "pentadecathlon", "queen-bee-shuttle", "tumbler"]),
+        (0..150i64).prop_map(gun_and_eater),
+    ];
+    prop_oneof![flotilla, prop::collection::vec((oscillator, (0..200i64, 0..200i64)), 1..4)]
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn whatever_identify_calls_an_oscillator_or_a_ship_has_a_settled_census(scene in scenes()) {
+        let mut board = open_board(&Cells::default());
+        scene.iter().for_each(|(cells, (x, y))| board.paste(cells, *x, *y).unwrap());
+        let kind = board.try_clone().unwrap().identify(1500, &NEVER).unwrap().kind;
+        if matches!(kind, Kind::Oscillator | Kind::Spaceship) {
+            let found = census(&mut board, Census::DEFAULT_LIMIT);
+            prop_assert!(found.is_settled && !found.has_unexplained_cells(), "{}", list(&found));
+        }
     }
 }

@@ -1,39 +1,36 @@
-//! Decides when a population has risen steadily for long enough to report linear growth.
+//! Decides whether a population that has been rising steadily will go on doing so.
+//!
+//! Growth can still stop or change: a gun's gliders reach a distant eater, a puffer catches a slower
+//! ship, two streams cross, or a fuse burns up to the engine that lays it. Each of those shows in the
+//! population. So a copy of the board runs ahead on HashLife, until even the slowest approach would
+//! have ended, and must have exactly the predicted population all the way. That takes little time,
+//! since a pattern that grows linearly is very regular.
 
 use super::population_history::{LinearGrowth, PopulationHistory};
-use crate::objects::Separation;
 use crate::platform::control::Control;
-use crate::{Board, Rect, Result};
+use crate::run::Runner;
+use crate::{Board, Engine, Error, Result};
 
-/// A slow ship takes this many generations to move by one cell.
-const SLOW_SHIP_GENERATIONS_PER_CELL: usize = 10;
-/// The longest period of object to look for. What guns and puffers leave has short periods, and
-/// looking for longer ones is slow.
-const MAX_PERIOD: u64 = 64;
-/// A collision shows in the population within this many generations.
-const COLLISION_DELAY: usize = 100;
+/// Growth is tested once it has lasted for this many generations, and for a third of the run.
+const MIN_DURATION: usize = 1024;
+/// At the end of the run, this many generations and an eighth of the run are enough.
+const MIN_LAST_DURATION: usize = 100;
+/// The copy runs for at least this many generations for each cell of the pattern's size.
+const MIN_GENERATIONS_PER_CELL: u64 = 1024;
+/// A long period does not make the copy run further than this, which keeps it on the open board.
+const MAX_GENERATIONS_FOR_PERIOD: u64 = 1 << 28;
+/// The copy may take this much memory.
+const MAX_BYTES: u64 = 1 << 30;
 
-/// Waits before it accepts growth, because growth can still stop, as when a gun's gliders reach a
-/// distant eater. The growth must outlast every collision that could be foreseen when it was first
-/// seen.
+#[derive(Default)]
 pub struct LinearGrowthCheck {
-    /// The age by which a slow ship could have crossed the starting pattern.
-    crossing_age: usize,
-    /// The growth that is being checked, and the age at which it will be accepted.
-    candidate: Option<(LinearGrowth, usize)>,
+    /// The last growth that a copy has failed to confirm. It is not tested again.
+    rejected: Option<LinearGrowth>,
 }
 
 impl LinearGrowthCheck {
-    /// `extent` is the starting pattern's bounding box. It includes any boundary cells of a History
-    /// or Super rule, since those can stop growth too.
-    pub fn new(extent: Rect) -> Self {
-        let crossing_age =
-            SLOW_SHIP_GENERATIONS_PER_CELL * (extent.width as usize + extent.height as usize);
-        Self { crossing_age, candidate: None }
-    }
-
-    /// Returns the growth once it is accepted. `last_chance` means that the run is at its limit,
-    /// and then a shorter stretch of growth is enough.
+    /// Returns the growth that `history` ends in, if it will last. `last_chance` means that the run
+    /// is at its limit.
     pub fn confirmed_growth(
         &mut self,
         board: &Board,
@@ -41,39 +38,72 @@ impl LinearGrowthCheck {
         last_chance: bool,
         control: Control,
     ) -> Result<Option<LinearGrowth>> {
-        let (age, crossing_age) = (history.age(), self.crossing_age);
-        let min_duration =
-            if last_chance { (age / 8).max(100) } else { (age / 3).max(crossing_age).max(1024) };
-        let Some(growth) = history.growth(min_duration).filter(|_| age >= crossing_age) else {
+        let age = history.age();
+        let min_duration = if last_chance {
+            (age / 8).max(MIN_LAST_DURATION)
+        } else {
+            (age / 3).max(MIN_DURATION)
+        };
+        let Some(growth) = history.growth(min_duration).filter(|&it| Some(it) != self.rejected)
+        else {
             return Ok(None);
         };
-        let accepted_at = match self.candidate {
-            Some((earlier, accepted_at)) if earlier == growth => accepted_at,
-            _ => age.saturating_add(time_until_collisions_end(board, control)?),
-        };
-        self.candidate = Some((growth, accepted_at));
-        Ok((age >= accepted_at).then_some(growth))
+        if !super::can_separate(board)? {
+            return Ok(None);
+        }
+        // HashLife cannot run a rule of a greater range.
+        if board.rule().range() > 1 {
+            let lasts = super::motion::nothing_closes(board, growth.period as u64, control)?;
+            return Ok(lasts.then_some(growth));
+        }
+        match lasts_on_hashlife(board, history, growth, control) {
+            Ok(true) => return Ok(Some(growth)),
+            Ok(false) | Err(Error::OutOfMemory { .. } | Error::ReachedBorder) => {}
+            Err(error) => return Err(error),
+        }
+        self.rejected = Some(growth);
+        Ok(None)
     }
 }
 
-/// In how many generations each object that is heading for a collision will have had its first, and
-/// the effect will show in the population.
-fn time_until_collisions_end(board: &Board, control: Control) -> Result<usize> {
-    // Collisions can be foreseen only under a rule whose patterns can be split into objects.
-    if !board.rule().has_objects() {
-        return Ok(0);
-    }
-    if !super::can_separate(board)? {
-        return Ok(usize::MAX);
-    }
-    let cells = board.read(board.size().rect())?;
-    let separation = Separation::of(&cells, board.rule(), board.generation(), MAX_PERIOD, control)?;
-    let mut first_meetings: Vec<Option<u64>> = vec![None; separation.objects.len()];
-    for meeting in separation.meetings() {
-        for object in meeting.objects {
-            let first = first_meetings[object].get_or_insert(meeting.time);
-            *first = meeting.time.min(*first);
+/// Whether a copy of `board` keeps to `growth` until all parts that approach each other have met.
+fn lasts_on_hashlife(
+    board: &Board,
+    history: &PopulationHistory,
+    growth: LinearGrowth,
+    control: Control,
+) -> Result<bool> {
+    let memory = board.engine().working_memory().min(MAX_BYTES);
+    let (engine, cells) =
+        (Engine::hashlife().with_memory_limit(memory), board.read_with_marks(board.size().rect())?);
+    let mut ahead = Board::open_board_with(&engine, board.rule(), board.generation(), cells)?;
+    let (first, horizon) = (ahead.generation(), horizon(board, growth.period as u64)?);
+    let mut runner = Runner::new(&mut ahead, control);
+    let mut holds = true;
+    // Each leg doubles the time, so that HashLife's steps are powers of two.
+    for leg in (MIN_DURATION.ilog2()..u64::BITS - 1).take_while(|leg| 1 << (leg - 1) < horizon) {
+        let outcome = runner.run(first + (1 << leg), |ahead| {
+            let predicted = history.predicted(growth, ahead.generation() - first);
+            holds = u128::from(ahead.population()?) == predicted;
+            if holds { Ok(u64::MAX) } else { Err(Error::Cancelled) }
+        });
+        if !holds {
+            return Ok(false);
         }
+        outcome?;
     }
-    Ok(first_meetings.into_iter().flatten().max().map_or(0, |time| time as usize + COLLISION_DELAY))
+    Ok(true)
+}
+
+/// In how many generations any two parts of the pattern that approach each other will have met.
+///
+/// Each part moves by whole cells in about a `period`. So one part gains on another by at least
+/// about a cell in a period. Two streams at a shallow angle may take a period times as long as that
+/// to cross.
+fn horizon(board: &Board, period: u64) -> Result<u64> {
+    // The extent includes the boundary cells of a History or Super rule, which can stop growth too.
+    let extent = board.extent()?.unwrap_or_default();
+    let size = u64::from(extent.width) + u64::from(extent.height);
+    let for_period = size.saturating_mul(period).saturating_mul(period);
+    Ok(for_period.min(MAX_GENERATIONS_FOR_PERIOD).max(size * MIN_GENERATIONS_PER_CELL))
 }

@@ -5,9 +5,11 @@
 //! repeats, in place or elsewhere.
 //!
 //! A pattern that sends out ships never repeats as a whole. So its population is recorded too. If
-//! the population is steady, `settling` tries to prove that only separate objects are left. If it
+//! the population is steady, `settling` tries to prove that only separate objects are left. That
+//! also gives the period of oscillators that would take too long to repeat together. If it
 //! rises, `linear_growth` and `quadratic_growth` judge whether it will go on rising.
 
+pub mod assemblies;
 mod emitter;
 mod emitter_proof;
 mod facts;
@@ -15,6 +17,7 @@ mod figures;
 mod identity;
 mod linear_growth;
 mod many;
+mod motion;
 mod past_generations;
 mod population_history;
 mod quadratic_growth;
@@ -36,10 +39,13 @@ pub use many::Identified;
 use past_generations::{PastGenerations, Repeat};
 use population_history::PopulationHistory;
 use quadratic_growth::QuadraticGrowthCheck;
-use settling::Settled;
+use settling::SettlingCheck;
 
 /// An object that is wider or taller than this gets no apgcode.
 const MAX_SIDE_FOR_APGCODE: u32 = 10_000;
+/// A pattern whose parts give it a longer period than this is not run through that period, and so
+/// is not measured.
+const MAX_PERIOD_TO_RUN: u64 = 1 << 18;
 
 /// Implements [`Board::identify`].
 pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identity> {
@@ -49,7 +55,8 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
     let start = Saved::of(&board)?;
     let (first, mut history) = (start.generation(), PopulationHistory::default());
     let (mut past, mut next_age_to_keep) = (PastGenerations::default(), 0);
-    let mut growth_check = LinearGrowthCheck::new(board.extent()?.unwrap_or_default());
+    let mut growth_check = LinearGrowthCheck::default();
+    let mut settling_check = SettlingCheck::default();
     let mut quadratic_check = QuadraticGrowthCheck::default();
     // Settling and growth can be judged only in open space. On any other board, a ship that escapes
     // comes back or meets a wall.
@@ -76,12 +83,7 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
                 first_generation_where(&mut board, &start, now - period, control, |board, _| {
                     repeats(board, repeat, control)
                 })?;
-            let kind = match (period, displacement) {
-                (1, (0, 0)) => Kind::StillLife,
-                (_, (0, 0)) => Kind::Oscillator,
-                _ => Kind::Spaceship,
-            };
-            let identity = found(kind, Some(period), onset);
+            let identity = found(repeat.kind(), Some(period), onset);
             return Ok(Identity {
                 displacement: Some(displacement),
                 apgcode,
@@ -92,11 +94,23 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
         }
 
         let (is_last, is_kept) = (now - first == limit, now - first == next_age_to_keep);
-        if (is_last || is_kept) && is_in_open_space {
-            if let Some(settled) = Settled::prove(&board, &history, control)? {
+        if (is_last || is_kept)
+            && let Some(settled) = settling_check.prove(&board, &history, is_last, control)?
+        {
+            if settled.moves_apart() && is_in_open_space {
                 let onset = settled.onset(&mut board, &start, &history, control)?;
                 return Ok(found(Kind::Settles, settled.population_period(), onset));
             }
+            if let Some(repeat) = settled.combined_repeat(board.rule())
+                && repeat.period > (limit - (now - first)).min(MAX_PERIOD_TO_RUN)
+                && (is_in_open_space || settled.stays_clear_of_edge(&board))
+            {
+                let onset = settled.onset(&mut board, &start, &history, control)?;
+                let identity = found(repeat.kind(), Some(repeat.period), onset);
+                return Ok(Identity { displacement: Some(repeat.displacement), ..identity });
+            }
+        }
+        if (is_last || is_kept) && is_in_open_space {
             if let Some(growth) =
                 growth_check.confirmed_growth(&board, &history, is_last, control)?
             {
@@ -138,7 +152,7 @@ fn has_boundary(board: &Board) -> Result<bool> {
 }
 
 /// Whether there is enough memory to split the pattern into objects.
-fn can_separate(board: &Board) -> Result<bool> {
+pub fn can_separate(board: &Board) -> Result<bool> {
     const BYTES_PER_CELL: u64 = 200;
     Ok(board.population()?.saturating_mul(BYTES_PER_CELL) <= board.engine().working_memory())
 }

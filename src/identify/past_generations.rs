@@ -3,7 +3,7 @@
 use crate::objects::{Point, torus};
 use crate::platform::control::Control;
 use crate::run::Runner;
-use crate::{Board, Cells, Edge, Rect, Result, Size};
+use crate::{Board, Cells, Edge, Kind, Rect, Result, Size};
 
 /// When the kept cells take more memory than this, they are all dropped.
 const MAX_BYTES: u64 = 256 << 20;
@@ -25,6 +25,17 @@ struct PastGeneration {
 pub struct Repeat {
     pub period: u64,
     pub displacement: Point,
+}
+
+impl Repeat {
+    /// What a pattern that repeats in this way is.
+    pub fn kind(self) -> Kind {
+        match (self.period, self.displacement) {
+            (1, (0, 0)) => Kind::StillLife,
+            (_, (0, 0)) => Kind::Oscillator,
+            _ => Kind::Spaceship,
+        }
+    }
 }
 
 impl PastGenerations {

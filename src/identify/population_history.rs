@@ -7,6 +7,8 @@ use crate::objects::populations::{ends_in_repeat, gain};
 const MIN_GROWTH_PERIODS: usize = 5;
 /// A population must have repeated for this many generations before it counts as steady.
 const MIN_STEADY_GENERATIONS: usize = 16;
+/// A population is level if it swings at least this many times as far as its average drifts.
+const MIN_SWING_TO_DRIFT_RATIO: u64 = 8;
 
 #[derive(Default)]
 pub struct PopulationHistory {
@@ -38,6 +40,29 @@ impl PopulationHistory {
     /// Whether the population has been repeating, for at least one whole period up to now.
     pub fn is_steady(&self) -> bool {
         ends_in_repeat(&self.populations, |period| period.max(MIN_STEADY_GENERATIONS) + 1)
+    }
+
+    /// Whether the population has kept the same average over the second half of the run. That of a
+    /// set of oscillators does so long before it repeats, and that of a chaotic pattern does not.
+    pub fn is_level(&self) -> bool {
+        let window = self.populations.len() / 8;
+        if window < MIN_STEADY_GENERATIONS {
+            return false;
+        }
+        let recent = &self.populations[self.populations.len() - 4 * window..];
+        let range = |values: &[u64]| {
+            values.iter().max().zip(values.iter().min()).map_or(0, |(most, least)| most - least)
+        };
+        let totals = Vec::from_iter(recent.chunks(window).map(|it| it.iter().sum::<u64>()));
+        range(&totals) / window as u64 <= range(recent) / MIN_SWING_TO_DRIFT_RATIO
+    }
+
+    /// The population that `growth` would give, this many `generations` after the last entry.
+    pub fn predicted(&self, growth: LinearGrowth, generations: u64) -> u128 {
+        let period = growth.period as u64;
+        let same_phase = self.age() - (period - generations % period) as usize;
+        let gain = gain(&self.populations, same_phase - growth.period, growth.period) as u128;
+        u128::from(self.populations[same_phase]) + gain * u128::from(generations / period + 1)
     }
 
     /// Finds linear growth that has lasted for at least the last `min_duration` generations, during

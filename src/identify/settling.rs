@@ -1,18 +1,87 @@
-//! Proves that a pattern has settled while ships escape from it, and finds when it did.
+//! Proves that a pattern has settled into objects that never meet, and finds when it did.
 
 use std::collections::BTreeMap;
 
+use super::assemblies::AssemblyFinder;
+use super::past_generations::Repeat;
 use super::population_history::PopulationHistory;
 use crate::board::Saved;
-use crate::objects::{Object, Separation, least_common_multiple};
+use crate::objects::{Object, Separation, least_common_multiple, sorted};
 use crate::platform::control::Control;
 use crate::run::Runner;
-use crate::{Board, Cells, Result};
+use crate::{Board, Cells, Result, Rule, Size};
 
 /// The search for objects tries periods up to the pattern's age, clamped to this range.
 const MAX_PERIOD_RANGE: (u64, u64) = (64, 4096);
 /// The population's period is not worked out if the objects' common period is longer than this.
 const MAX_POPULATION_PERIOD: u64 = 1 << 20;
+
+/// The search for assemblies is costly, so it first runs at this age, and then each time that the
+/// age has risen by [`ASSEMBLY_AGE_RATIO`].
+const MIN_ASSEMBLY_AGE: u64 = 2048;
+const ASSEMBLY_AGE_RATIO: u64 = 4;
+/// The longest period to look for in the cells that belong to no assembly.
+const MAX_PERIOD_BESIDE_ASSEMBLIES: u64 = 128;
+
+#[derive(Default)]
+pub struct SettlingCheck {
+    /// The age at which assemblies were last looked for.
+    assemblies_tried_at: u64,
+}
+
+impl SettlingCheck {
+    /// Returns the board's objects, if it can prove that they would never meet in open space.
+    /// `last_chance` means that the run is at its limit.
+    pub fn prove(
+        &mut self,
+        board: &Board,
+        history: &PopulationHistory,
+        last_chance: bool,
+        control: Control,
+    ) -> Result<Option<Settled>> {
+        let (rule, generation, age) = (board.rule(), board.generation(), history.age() as u64);
+        let is_due = age >= MIN_ASSEMBLY_AGE.max(ASSEMBLY_AGE_RATIO * self.assemblies_tried_at);
+        let tries_assemblies = (is_due || last_chance) && history.is_level();
+        let is_steady = board.size() == Size::OPEN && history.is_steady();
+        if !(is_steady || tries_assemblies) || !rule.has_objects() || !super::can_separate(board)? {
+            return Ok(None);
+        }
+        // A pattern that fills a bounded board has no room for objects that keep clear of the edge.
+        if !board.size().rect().contains(board.extent()?.unwrap_or_default().grown(1)) {
+            return Ok(None);
+        }
+        let cells = board.read(board.size().rect())?;
+        let max_period = age.clamp(MAX_PERIOD_RANGE.0, MAX_PERIOD_RANGE.1);
+        if is_steady {
+            let separation = Separation::of(&cells, rule, generation, max_period, control)?;
+            if separation.is_settled() {
+                return Ok(Some(Settled::new(separation.objects, generation)));
+            }
+        }
+        if !tries_assemblies {
+            return Ok(None);
+        }
+        self.assemblies_tried_at = age;
+        with_assemblies(&cells, AssemblyFinder { rule, generation, max_period, control })
+    }
+}
+
+/// Tries the proof with the assemblies among `cells` as objects.
+fn with_assemblies(cells: &Cells, finder: AssemblyFinder) -> Result<Option<Settled>> {
+    let AssemblyFinder { rule, generation, max_period, control } = finder;
+    let (assemblies, _) = finder.split(&Vec::from_iter(cells.iter()))?;
+    let Some(objects) = assemblies.iter().map(|it| finder.object(it)).collect::<Option<Vec<_>>>()
+    else {
+        return Ok(None);
+    };
+    let rest =
+        cells.without(&Cells::from_points(assemblies.into_iter().flat_map(|it| it.cells))?)?;
+    let max_period = max_period.min(MAX_PERIOD_BESIDE_ASSEMBLIES);
+    let mut separation = Separation::of(&rest, rule, generation, max_period, control)?;
+    // Objects that stay in place were in separate clusters for a whole period, so they never touch.
+    separation.objects.extend(objects);
+    Ok(separation.is_settled().then(|| Settled::new(separation.objects, generation)))
+}
 
 /// A pattern that consists only of objects that will never meet again.
 pub struct Settled {
@@ -24,34 +93,62 @@ pub struct Settled {
 }
 
 impl Settled {
-    /// Returns the board's objects, if it can prove that they will never meet in open space.
-    pub fn prove(
-        board: &Board,
-        history: &PopulationHistory,
-        control: Control,
-    ) -> Result<Option<Self>> {
-        if !history.is_steady() || !board.rule().has_objects() || !super::can_separate(board)? {
-            return Ok(None);
-        }
-        let (cells, generation) = (board.read(board.size().rect())?, board.generation());
-        let max_period = (history.age() as u64).clamp(MAX_PERIOD_RANGE.0, MAX_PERIOD_RANGE.1);
-        let separation = Separation::of(&cells, board.rule(), generation, max_period, control)?;
-        // If all the objects have one velocity, the whole pattern repeats, and the caller will see
-        // that.
-        let move_apart =
-            separation.objects.windows(2).any(|pair| pair[0].velocity() != pair[1].velocity());
-        if !move_apart || !separation.is_settled() {
-            return Ok(None);
-        }
+    fn new(objects: Vec<Object>, generation: u64) -> Self {
         let mut populations = BTreeMap::new();
-        for Object { orbit, .. } in &separation.objects {
+        for Object { orbit, .. } in &objects {
             let totals =
                 populations.entry(orbit.period()).or_insert_with(|| vec![0; orbit.phases().len()]);
             for (total, phase) in totals.iter_mut().zip(orbit.phases()) {
                 *total += phase.len() as u64;
             }
         }
-        Ok(Some(Self { objects: separation.objects, generation, populations }))
+        Self { objects, generation, populations }
+    }
+
+    /// Whether the objects have different velocities, so that the whole pattern never repeats.
+    pub fn moves_apart(&self) -> bool {
+        self.objects.windows(2).any(|pair| pair[0].velocity() != pair[1].velocity())
+    }
+
+    /// Whether the objects stay in place, and never come near the edge of `board`.
+    pub fn stays_clear_of_edge(&self, board: &Board) -> bool {
+        let area = board.size().rect();
+        self.objects.iter().all(|it| !it.orbit.is_ship() && area.contains(it.extent().grown(1)))
+    }
+
+    /// How the whole pattern repeats, if it is several objects of one velocity whose common period
+    /// is below 2^63.
+    pub fn combined_repeat(&self, rule: Rule) -> Option<Repeat> {
+        let [first, _, ..] = &self.objects[..] else { return None };
+        if self.moves_apart() {
+            return None;
+        }
+        let (own_period, (dx, dy)) = (first.orbit.period(), first.orbit.displacement());
+        let displacement_in = |time: i64| {
+            let [dx, dy] =
+                [dx, dy].map(|it| i128::from(it) * i128::from(time) / own_period as i128);
+            (dx as i64, dy as i64)
+        };
+        let shape_at = |time: i64| {
+            let ((dx, dy), objects) = (displacement_in(time), self.objects.iter());
+            sorted(objects.flat_map(|it| it.cells_at(time)).map(|(x, y)| (x - dx, y - dy)))
+        };
+        // Equal objects may take each other's places, and then the whole repeats sooner than they do.
+        let (mut period, start) = (i64::try_from(self.common_period()?).ok()?, shape_at(0));
+        for factor in 2..=*self.populations.keys().last()? as i64 {
+            while period % factor == 0
+                && rule.phase_at((period / factor) as u64) == 0
+                && shape_at(period / factor) == start
+            {
+                period /= factor;
+            }
+        }
+        Some(Repeat { period: period as u64, displacement: displacement_in(period) })
+    }
+
+    /// The least common multiple of the objects' periods, or `None` on overflow.
+    fn common_period(&self) -> Option<u64> {
+        self.populations.keys().copied().try_fold(1, least_common_multiple)
     }
 
     /// Finds when the pattern settled. That is the first generation from which the board's cells
@@ -86,8 +183,7 @@ impl Settled {
     /// The least period of the total population, or `None` if the objects' common period is too
     /// long.
     pub fn population_period(&self) -> Option<u64> {
-        let common = self.populations.keys().copied().try_fold(1, least_common_multiple);
-        let common = common.filter(|&common| common <= MAX_POPULATION_PERIOD)?;
+        let common = self.common_period().filter(|&common| common <= MAX_POPULATION_PERIOD)?;
         (1..=common).filter(|&period| common.is_multiple_of(period)).find(|&period| {
             (0..common as i64)
                 .all(|time| self.population_at(time) == self.population_at(time + period as i64))

@@ -43,11 +43,21 @@ impl ClusterFinder {
     }
 
     /// Advances `grid` by some passes, and gives `visit` each cluster of their envelope.
-    pub fn run(&mut self, grid: &mut ChunkGrid, passes: u64, mut visit: impl FnMut(&Cluster)) {
+    pub fn run(&mut self, grid: &mut ChunkGrid, passes: u64, visit: impl FnMut(&Cluster)) {
+        self.run_passes(grid, 0..passes, visit);
+    }
+
+    /// Like `run`, with one pass for each item of `passes`, so that a long run can be cut short.
+    pub fn run_passes(
+        &mut self,
+        grid: &mut ChunkGrid,
+        passes: impl Iterator<Item = u64>,
+        mut visit: impl FnMut(&Cluster),
+    ) {
         self.start.clear();
         self.start.extend(grid.slots().iter().map(|slot| slot.cells));
         self.envelope.clone_from(&self.start);
-        for _ in 0..passes {
+        for _ in passes {
             grid.watched_pass(|grid, age, id, window| {
                 self.envelope.resize(grid.slots().len(), Chunk::zeroed());
                 grid.stepper.add(window, age, &mut self.envelope[id]);

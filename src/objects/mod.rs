@@ -9,7 +9,7 @@
 
 mod catalogue;
 pub mod envelope;
-mod grouping;
+pub mod grouping;
 mod meeting;
 pub mod names;
 mod object;

@@ -56,6 +56,17 @@ impl PopulationSampler {
         }
     }
 
+    /// Whether the population neither rises nor falls in the long run: its range in the last quarter
+    /// of the run overlaps its range in the second.
+    pub fn is_level(&self) -> bool {
+        let quarter = self.samples.len() / 4;
+        let earlier = &self.samples[quarter..2 * quarter];
+        let later = &self.samples[self.samples.len() - quarter..];
+        quarter > 1
+            && later.iter().min() <= earlier.iter().max()
+            && earlier.iter().min() <= later.iter().max()
+    }
+
     /// Whether the last `count` samples have occurred before, in the same order.
     pub fn has_repeated(&self, count: usize) -> bool {
         ends_in_repeat(&self.samples, |_| count)

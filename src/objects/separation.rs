@@ -22,14 +22,6 @@ pub struct Separation {
     pub unresolved: Vec<Vec<Point>>,
 }
 
-/// Two objects of different velocities that will touch, unless something disturbs them first.
-pub struct Meeting {
-    /// The two objects' indices in [`Separation::objects`].
-    pub objects: [usize; 2],
-    /// The number of generations until they touch.
-    pub time: u64,
-}
-
 impl Separation {
     /// Splits `cells`, which are those of `generation`, into objects with periods up to
     /// `max_period`.
@@ -67,25 +59,6 @@ impl Separation {
             self.objects.iter().partition(|it| it.orbit.is_ship());
         self.unresolved.is_empty()
             && ships_escape(&ships, |ship| rest.iter().all(|it| ship.first_meeting(it).is_none()))
-    }
-
-    /// Every pair of objects that will touch, if each pair is left undisturbed.
-    pub fn meetings(&self) -> impl Iterator<Item = Meeting> {
-        let velocities: Vec<[f64; 2]> = self.objects.iter().map(Object::velocity).collect();
-        // With the ships first, every pair of different velocities starts with a ship.
-        let (mut order, at_rest): (Vec<usize>, Vec<usize>) =
-            (0..velocities.len()).partition(|&index| velocities[index] != [0.0; 2]);
-        let ships = order.len();
-        order.extend(at_rest);
-        (0..ships).flat_map(move |place| {
-            let ship = order[place];
-            let others = order[place + 1..].iter();
-            let others = others.filter(|&&other| velocities[other] != velocities[ship]);
-            Vec::from_iter(others.filter_map(|&other| {
-                let time = self.objects[ship].first_meeting(&self.objects[other])?;
-                Some(Meeting { objects: [ship, other], time })
-            }))
-        })
     }
 }
 

@@ -23,6 +23,12 @@ fn codes(separation: &Separation) -> Vec<String> {
     codes
 }
 
+/// When each pair of objects that will touch first does so.
+fn meeting_times(Separation { objects, .. }: &Separation) -> Vec<u64> {
+    let pairs = (0..objects.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+    pairs.filter_map(|(one, other)| objects[one].first_meeting(&objects[other])).collect()
+}
+
 #[test]
 fn the_ash_of_the_r_pentomino_is_the_published_one() {
     let mut board = board(&Engine::cpu(), "r-pentomino");
@@ -62,7 +68,7 @@ fn a_meeting_is_foreseen_however_far_off() {
     let far = 100_000_000;
     let times = |block| {
         let separation = separate(&scene(&[("glider", (0, 0)), ("block", block)]));
-        separation.meetings().map(|meeting| meeting.time).collect::<Vec<_>>()
+        meeting_times(&separation)
     };
     assert_eq!(times((far + 10, far + 10)), [times((10, 10))[0] + 4 * far as u64]);
     assert!(times((far + 20, far)).is_empty());
@@ -82,7 +88,7 @@ proptest! {
     ) {
         let mut board = scene(&parts);
         let separation = separate(&board);
-        let first_meeting = separation.meetings().map(|meeting| meeting.time).min();
+        let first_meeting = meeting_times(&separation).into_iter().min();
         let time = if separation.unresolved.is_empty() { first_meeting.unwrap_or(1000) } else { 0 };
         board.step(time).unwrap();
         let foreseen = separation.objects.iter().flat_map(|object| object.cells_at(time as i64));

@@ -47,3 +47,30 @@ fn on_a_bounded_board_nothing_escapes() {
     let board = torus(&Engine::cpu(), "r-pentomino", size(4000, 4000));
     assert_eq!(board.identify(3000, &NEVER).unwrap().kind, Kind::Unknown);
 }
+
+/// Oscillators of periods 7, 8, 11, 13 and 15.
+const MANY_CLOCKS: &str = "4b2ob2o17b2o20b2o23b2o19bo$5bobo2bo15b2o21bo23bo20bo$o2bobobob2o37bo25bo18bobo$4\
+    o3bo40b4o19b4o19bo$7bo17bob2o17b2o3bo18bo4b2o17bo$2b5o18bobo17bo2b2o20b2o2bo2bo1\
+    6bo$2bo23bo16bo2bobobo24b3o16bo$4bo21b2o15b2obobobo19b2o2bo18bobo$3b2o21b2o18bob\
+    3o19bo4b2obo15bo$26b2o18b2o23b3obob2o15bo$52b2o20bo$52bo20bo$53b3o17b2o$55bo!";
+
+#[test]
+fn parts_that_never_meet_give_their_combined_period_without_running_it() {
+    for mut board in
+        [board(&Engine::cpu(), MANY_CLOCKS), torus(&Engine::cpu(), MANY_CLOCKS, size(200, 200))]
+    {
+        // These three cells become a block.
+        board.paste(&cells("2o$o!"), 0, -50).unwrap();
+        let found = board.identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap();
+        assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(120_120)));
+        assert!(found.onset == Some(1) && found.examined < 10_000, "{found:?}");
+    }
+}
+
+#[test]
+fn oscillators_with_a_long_combined_period_settle_beside_a_ship() {
+    let mut board = board(&Engine::cpu(), MANY_CLOCKS);
+    board.paste(&cells(GLIDER), 100, 100).unwrap();
+    let found = board.identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap();
+    assert_eq!((found.kind, found.onset), (Kind::Settles, Some(0)));
+}

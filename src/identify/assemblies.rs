@@ -1,0 +1,156 @@
+//! Finds *assemblies*: objects that are too large or too spread out for a
+//! [`Separation`](crate::objects::Separation), such as a gun with a distant eater.
+//!
+//! The whole pattern is run for a while, and cut into the clusters of its envelope. The path of a
+//! glider is a part of the envelope, so it joins the gun to the eater however far apart they are.
+//! Each cluster is then run alone on a board, to see whether it repeats.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::past_generations::PastGenerations;
+use crate::backend::cpu::chunk::grid::ChunkGrid;
+use crate::backend::cpu::chunk::{ChunkStepper, PASS};
+use crate::objects::envelope::ClusterFinder;
+use crate::objects::{Catalogue, Object, Orbit, Point};
+use crate::platform::control::Control;
+use crate::run::Runner;
+use crate::{Board, Cells, Engine, Rect, Result, Rule};
+
+/// A cluster of at most this many cells is first looked up as a common object.
+const MAX_COMMON_CELLS: usize = 32;
+/// Cells are taken not to repeat once their number has risen by this factor, and by
+/// [`MAX_EXTRA_CELLS`] more.
+const MAX_POPULATION_RATIO: u64 = 16;
+const MAX_EXTRA_CELLS: u64 = 1 << 14;
+
+/// Cells that repeat on their own.
+pub struct Assembly {
+    pub cells: Vec<Point>,
+    pub period: u64,
+    pub displacement: Point,
+    /// The smallest rectangle round the phases of one period.
+    pub envelope: Rect,
+    /// The total population of the phases of one period.
+    cells_in_all_phases: u64,
+}
+
+impl Assembly {
+    pub fn is_ship(&self) -> bool {
+        self.displacement != (0, 0)
+    }
+
+    /// Whether it is too large to be given an apgcode.
+    pub fn is_oversized(&self) -> bool {
+        self.cells_in_all_phases > Orbit::MAX_CELLS as u64
+            || self.envelope.width.max(self.envelope.height) > super::MAX_SIDE_FOR_APGCODE
+    }
+
+    /// Catagolue's code for an oversized object, such as `ov_p30`.
+    pub fn oversized_code(&self) -> String {
+        match self.period {
+            period if self.is_ship() => format!("ov_q{period}"),
+            1 => format!("ov_s{}", self.cells.len()),
+            period => format!("ov_p{period}"),
+        }
+    }
+}
+
+/// Looks for assemblies among cells of one generation, as they would behave on the open board.
+#[derive(Clone, Copy)]
+pub struct AssemblyFinder<'a> {
+    pub rule: Rule,
+    pub generation: u64,
+    pub max_period: u64,
+    pub control: Control<'a>,
+}
+
+impl AssemblyFinder<'_> {
+    /// The assemblies among `cells`. Small, common objects are left out.
+    pub fn find(self, cells: &[Point]) -> Result<Vec<Assembly>> {
+        let Some(whole) = self.run_alone(cells)? else { return Ok(self.split(cells)?.0) };
+        // The gliders of a rake each have a lane of their own, so the envelope may fail to join a
+        // ship's parts. And nothing but the whole shows that oversized ships keep apart.
+        let (parts, is_complete) = Self { max_period: whole.period, ..self }.split(cells)?;
+        let has_oversized_ship = parts.iter().any(|it| it.is_ship() && it.is_oversized());
+        Ok(if is_complete && !has_oversized_ship { parts } else { vec![whole] })
+    }
+
+    /// The clusters of the envelope that repeat, other than small, common objects. The flag says
+    /// whether every cluster repeats.
+    pub fn split(self, cells: &[Point]) -> Result<(Vec<Assembly>, bool)> {
+        let mut grid = ChunkGrid::new(ChunkStepper::new(Level::new(), self.rule, self.generation));
+        grid.flip(cells.iter().copied());
+        let passes = (0..self.max_period.div_ceil(PASS as u64))
+            .take_while(|_| self.control.give_way().is_ok());
+        let mut clusters = Vec::new();
+        ClusterFinder::new(self.rule)
+            .run_passes(&mut grid, passes, |cluster| clusters.push(cluster.cells.clone()));
+        self.control.check()?;
+
+        let (mut assemblies, mut is_complete) = (Vec::new(), true);
+        let mut catalogue = Catalogue::new(self.rule, self.generation);
+        for cluster in clusters {
+            if cluster.len() > MAX_COMMON_CELLS
+                || catalogue.find_or_add(&cluster, PASS as u64).is_none()
+            {
+                let found = self.run_alone(&cluster)?;
+                is_complete &= found.is_some();
+                assemblies.extend(found);
+            }
+        }
+        Ok((assemblies, is_complete))
+    }
+
+    /// The assembly as an object with all its phases, unless those have too many cells.
+    pub fn object(self, assembly: &Assembly) -> Option<Object> {
+        let fits = assembly.cells_in_all_phases <= Orbit::MAX_CELLS as u64;
+        let orbit = fits.then(|| {
+            Orbit::of(assembly.cells.clone(), self.rule, self.generation, assembly.period)
+        });
+        Some(Object::new(Arc::new(orbit??), (0, 0)))
+    }
+
+    /// Runs `cells` alone, and returns them as an assembly if they come back to the same shape.
+    pub fn run_alone(self, cells: &[Point]) -> Result<Option<Assembly>> {
+        self.run_states_alone(&Cells::from_points(cells.iter().copied())?)
+    }
+
+    /// Like `run_alone`, under a rule of any kind.
+    pub fn run_states_alone(self, cells: &Cells) -> Result<Option<Assembly>> {
+        let Some(place) = cells.bounds() else { return Ok(None) };
+        let (x, y) = place.middle();
+        let mut board = Board::open_board_with(
+            &Engine::cpu(),
+            self.rule,
+            self.generation,
+            cells.moved(-x, -y)?,
+        )?;
+        let max_population = MAX_POPULATION_RATIO * cells.population() + MAX_EXTRA_CELLS;
+        let (mut past, mut phase_bounds, mut cells_in_all_phases) =
+            (PastGenerations::default(), None, 0);
+        for age in 0..=self.max_period {
+            let (population, Some(bounds)) = board.population_and_bounds()? else { break };
+            if let Some(repeat) = past.find(&board, population, bounds, self.control)? {
+                // If a later generation recurs first, the cells are in a cycle that lacks the start.
+                let envelope: Option<Rect> = phase_bounds.filter(|_| repeat.period == age);
+                return Ok(envelope.map(|envelope| Assembly {
+                    cells: cells.iter().collect(),
+                    period: age,
+                    displacement: repeat.displacement,
+                    envelope: envelope.moved(x, y),
+                    cells_in_all_phases,
+                }));
+            } else if population > max_population {
+                break;
+            } else if age == 0 || age.is_power_of_two() {
+                past.add(&board, population, bounds)?;
+            }
+            phase_bounds = Some(phase_bounds.map_or(bounds, |earlier| bounds.union(earlier)));
+            cells_in_all_phases += population;
+            Runner::new(&mut board, self.control).run_for(1)?;
+        }
+        Ok(None)
+    }
+}
