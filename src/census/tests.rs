@@ -261,6 +261,17 @@ fn a_gun_and_its_eater_are_one_object_at_any_distance() {
 }
 
 #[test]
+fn a_rake_and_the_ship_that_catches_its_output_are_one_object() {
+    let space_rake = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$\
+        7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
+    let mut board = open_board(&cells(space_rake));
+    board.paste(&cells("2b2o$o4bo$6bo$o5bo$b6o!"), -125, -116).unwrap();
+    let found = census(&mut board, Census::DEFAULT_LIMIT);
+    assert!(found.is_settled && found.objects.len() == 1, "{}", list(&found));
+    assert!(list(&found).starts_with("1 xq20_"), "{}", list(&found));
+}
+
+#[test]
 fn what_has_no_part_in_an_assembly_is_counted_as_itself() {
     let mut board = open_board(&gun_and_eater(70));
     board.paste(&cells("block"), 20, 80).unwrap();
