@@ -8,7 +8,8 @@
 //! without stepping, so it can be proved that two objects will never meet.
 
 mod catalogue;
-mod grouping;
+pub mod envelope;
+pub mod grouping;
 mod meeting;
 pub mod names;
 mod object;
