@@ -6,14 +6,16 @@
 //! uses some of it up, and only when too little is left are the cells measured again.
 
 use super::Board;
-use crate::{Error, Rect, Result, Size};
+use crate::{Edge, Error, Rect, Result, Size};
 
 impl Board {
     /// How many of `most` generations are sure to be right. It fails if none is.
     pub(super) fn generations_within_border(&mut self, most: u64) -> Result<u64> {
         let is_periodic = self.universe.is_known_to_repeat()
             || self.chooser.as_ref().is_some_and(|chooser| chooser.has_proved_cycle());
-        if is_periodic || !self.size.has_endless_side() {
+        // A user who gives the open board dead or mirrored edges means them to be reached.
+        let has_walls = self.size == Size::OPEN && self.edge != Edge::Torus;
+        if is_periodic || has_walls || !self.size.has_endless_side() {
             return Ok(most);
         }
         let range = u64::from(self.rule.range());

@@ -128,6 +128,15 @@ fn a_glider_stops_at_the_border_of_the_open_board_on_every_engine() {
 }
 
 #[test]
+fn a_dead_edge_on_a_board_of_the_largest_size_is_obeyed() {
+    let mut board =
+        Board::new(&Engine::auto_with(None), Size::OPEN, Edge::Dead, Rule::default()).unwrap();
+    board.paste(&cells(GLIDER), (1 << 29) - 103, 0).unwrap();
+    board.step(2000).unwrap();
+    assert_eq!(board.population().unwrap(), 4);
+}
+
+#[test]
 fn a_pattern_from_the_middle_stops_at_the_border_but_one_that_repeats_never_does() {
     for engine in [Engine::hashlife(), Engine::auto_with(None)] {
         let mut escaping = board(&engine, "r-pentomino");
