@@ -33,6 +33,8 @@ pub struct HashLifeAllowance {
     past_tile_time: f64,
     /// The time that the tiles would take for the rest of the run.
     future_tile_time: f64,
+    /// The time that HashLife lost before the last edit.
+    lost_before: f64,
     extra_cache_bytes: f64,
     /// Whether the last look at the cells found that HashLife has a prospect with them.
     is_promising: bool,
@@ -53,7 +55,15 @@ impl HashLifeAllowance {
         let share = if self.is_promising { SHARE } else { SHARE_WITHOUT_PROSPECT };
         let max_ahead = share * MAX_FUTURE_TIME + FUTURE_PER_PAST_TIME * self.past_tile_time;
         let ahead = (share * self.future_tile_time).min(max_ahead);
-        share * self.past_tile_time + ahead - (elapsed - self.past_tile_time)
+        share * self.past_tile_time + ahead - (self.lost_before + elapsed - self.past_tile_time)
+    }
+
+    /// The allowance for the run that follows an edit. What HashLife lost before is held against
+    /// it, or else someone who draws on a running board would pay for a new trial with each stroke.
+    pub fn after_edit(&self, elapsed: f64) -> Self {
+        let lost =
+            (self.lost_before + elapsed - self.past_tile_time).clamp(0.0, SHARE * MAX_FUTURE_TIME);
+        Self { lost_before: lost, ..Self::default() }
     }
 
     /// Notes progress that takes the tiles `tile_time`, in a run that has taken `elapsed`.
@@ -64,7 +74,7 @@ impl HashLifeAllowance {
 
     /// Forgives HashLife for being behind an engine that then could not take the board.
     pub fn forgive(&mut self, elapsed: f64) {
-        self.past_tile_time = self.past_tile_time.max(elapsed);
+        self.past_tile_time = self.past_tile_time.max(self.lost_before + elapsed);
     }
 
     /// Notes the time that the tiles would take for the rest of the run, and the memory.

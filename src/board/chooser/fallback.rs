@@ -81,7 +81,7 @@ impl Chooser {
     }
 
     /// Frees the copies of the board that the chooser keeps, and says whether there were any.
-    fn drop_copies(&mut self) -> bool {
+    pub(super) fn drop_copies(&mut self) -> bool {
         self.run.allowance.note_trial_dropped();
         self.run.hashlife_trial.take().is_some() | self.run.cycle.drop_copy()
     }
@@ -140,7 +140,7 @@ impl Chooser {
         }
         let old = board.replace_with(copy);
         // HashLife goes on as the trial, with what it remembers and any step that it has begun.
-        if Target::of(&old) == Target::HashLife && self.run.elapsed > 0.0 {
+        if Target::of(&old) == Target::HashLife {
             self.run.allowance.note_copy(self.run.elapsed);
             self.run.hashlife_trial = Some(old);
         } else if !engine.entry.has_tiles {

@@ -93,12 +93,6 @@ impl Chooser {
         Self { candidates, generations: None, failed_gpus: 0, reported, run }
     }
 
-    /// Forgets the run, because the cells or the rule are about to change.
-    pub fn note_edit(&mut self) {
-        let speeds = mem::take(&mut self.run.speeds);
-        self.run = Run { speeds, ..Run::default() };
-    }
-
     pub fn has_proved_cycle(&self) -> bool {
         matches!(self.run.cycle, CycleSkipper::Proved { .. })
     }
@@ -110,9 +104,15 @@ impl Chooser {
         addition: Addition,
         edit: &dyn Fn(&mut Board) -> Result<()>,
     ) -> Result<()> {
-        self.note_edit();
+        // The run starts afresh, but for the engines' speeds and any time that HashLife has lost.
+        let (speeds, allowance) =
+            (mem::take(&mut self.run.speeds), self.run.allowance.after_edit(self.run.elapsed));
+        self.run = Run { speeds, allowance, ..Run::default() };
         let preferred = self.target_for(board, addition)?;
-        self.perform(board, preferred, edit)
+        let edited = self.perform(board, preferred, edit);
+        // A move from HashLife leaves a copy there, which lacks the edit.
+        self.drop_copies();
+        edited
     }
 
     /// Skips whole cycles, or else runs one batch of at most `most` generations. `destination` is

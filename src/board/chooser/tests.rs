@@ -31,6 +31,8 @@ struct Simulation {
     pace: fn(&str, u64) -> f64,
     /// From this generation on, the GPU needs another kernel, and is lost if it compiles that.
     gpu_fails_at: u64,
+    /// The user edits the board after each of these many generations.
+    edit_every: u64,
 }
 
 thread_local! {
@@ -152,6 +154,7 @@ impl Simulation {
             _ => 3e-3,
         },
         gpu_fails_at: u64::MAX,
+        edit_every: u64::MAX,
     };
 
     /// How long the run takes, and the engines that it uses in turn.
@@ -183,15 +186,20 @@ impl Simulation {
             _ => {}
         }
         SECONDS.set(0.0);
-        let (mut runner, mut route) = (Runner::new(&mut board, Control::NONE), Vec::new());
-        if self.is_end_known {
-            runner = runner.ending_at(self.generations);
+        let mut route = Vec::new();
+        while board.generation() < self.generations {
+            let target = board.generation().saturating_add(self.edit_every).min(self.generations);
+            let mut runner = Runner::new(&mut board, Control::NONE);
+            if self.is_end_known {
+                runner = runner.ending_at(self.generations);
+            }
+            let note_engine = |board: &Board| {
+                route.push(board.engine().name());
+                Ok::<_, Error>(if self.is_end_known { u64::MAX } else { 4096 })
+            };
+            runner.run(target, note_engine).unwrap();
+            board.erase(Rect::new(0, 0, 1, 1)).unwrap();
         }
-        let note_engine = |board: &Board| {
-            route.push(board.engine().name());
-            Ok::<_, Error>(if self.is_end_known { u64::MAX } else { 4096 })
-        };
-        runner.run(self.generations, note_engine).unwrap();
         assert_eq!(board.summary().unwrap().hash, self.generations);
         route.dedup();
         (SECONDS.get(), route)
@@ -244,6 +252,12 @@ fn trying_hashlife_costs_a_soup_a_few_percent_at_most() {
             assert_eq!(route, ["cpu"]);
         }
     }
+}
+
+#[test]
+fn drawing_on_a_running_board_does_not_start_a_trial_for_each_stroke() {
+    let (seconds, _) = Simulation { is_random: false, edit_every: 500, ..Simulation::SOUP }.run();
+    assert!(seconds < 1.7 * 100.0, "{seconds} s");
 }
 
 #[test]
