@@ -51,7 +51,7 @@ pub fn run(options: &ConvertOptions) -> Result<()> {
         options,
         engine: Engine::auto(),
         taken: inputs.collect(),
-        record: OutputRecord::load(&place_of(output)),
+        record: OutputRecord::of_output_folder(&place_of(output)),
     };
     let mut failures = 0;
     let outcome = conversions.iter().try_for_each(|conversion| {

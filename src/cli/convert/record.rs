@@ -25,7 +25,7 @@ pub struct OutputRecord {
 }
 
 impl OutputRecord {
-    pub fn load(folder: &Path) -> Self {
+    pub fn of_output_folder(folder: &Path) -> Self {
         let entry = CacheEntry::new("converted", folder);
         let bytes = entry.as_ref().and_then(CacheEntry::load).unwrap_or_default();
         let (pairs, _) = bytes.as_chunks().0.as_chunks();
