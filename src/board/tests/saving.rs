@@ -24,7 +24,7 @@ fn any_board(size: Size, patch: Size, densities: &[f64]) -> impl Strategy<Value 
                 let dx = across % (size.width() - width + 1);
                 let dy = down % (size.height() - height + 1);
                 let area = Rect { width, height, ..size.rect() }.moved(dx.into(), dy.into());
-                board.fill_soup(area, density, seed).unwrap();
+                board.fill_stored_soup(area, density, seed).unwrap();
             }
             board
         },
