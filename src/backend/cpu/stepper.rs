@@ -82,18 +82,19 @@ impl Stepper {
     pub fn lives_by_sums(&self, regions: &[Region], tiles: &Slab<Tile>) -> Option<Lives> {
         let Method::States(kernel) = &self.method else { return None };
         let sums = kernel.sums.as_ref()?;
-        let with_area = |region| Some((region, sums.active_area(region, tiles)?));
-        let active = Vec::from_iter(regions.iter().filter_map(with_area));
-        let (mut rows, mut targets) = (0, 0);
-        for (region, area) in &active {
-            let parts = region.targets.iter().filter_map(|tile| tile.rect().intersection(*area));
+        let targets: usize = regions.iter().map(|region| region.targets.len()).sum();
+        let (mut active, mut rows) = (Vec::new(), 0);
+        for region in regions {
+            let Some(area) = sums.active_area(region, tiles) else { continue };
+            let parts = region.targets.iter().filter_map(|tile| tile.rect().intersection(area));
             rows += parts.map(|part| part.height as usize).sum::<usize>();
-            targets += region.targets.len();
+            if kernel.has_adders() && rows > targets * MAX_ROWS_FOR_SUMS {
+                return None;
+            }
+            active.push((region, area));
         }
         let lives = |&(region, area): &(&Region, _)| sums.lives(region, area, tiles);
-        if kernel.has_adders() && rows > targets * MAX_ROWS_FOR_SUMS {
-            None
-        } else if rows <= TILE_ROWS {
+        if rows <= TILE_ROWS {
             Some(active.iter().flat_map(lives).collect())
         } else {
             Some(active.par_iter().flat_map_iter(lives).collect())
