@@ -58,7 +58,7 @@ fn an_empty_board_has_no_bounding_box_and_a_soup_has_a_default_size() {
 }
 
 /// `auto` takes this for a job that is worth a GPU, but every cell survives and none is born.
-const LONG_FOR_ONE_THREAD: &str = "run --soup 0.5 --size 6000 --rule B/S012345678 -g 4096";
+const LONG_FOR_ONE_THREAD: &str = "run --soup 0.5 --size 11000 --rule B/S012345678 -g 1000";
 
 #[test]
 fn with_no_driver_auto_says_so_and_gpu_says_what_to_install() {
@@ -67,7 +67,7 @@ fn with_no_driver_auto_says_so_and_gpu_says_what_to_install() {
     long_job.env("RAYON_NUM_THREADS", "1");
     let auto = without_graphics(&mut long_job).assert().success();
     assert_says(&auto, "using the CPU engine");
-    assert_has(&json_of(&auto), &json!({"backend": "cpu", "generation": 4096}));
+    assert_has(&json_of(&auto), &json!({"backend": "cpu", "generation": 1000}));
 
     let gpu = without_graphics(&mut folder.command("run acorn -g 1 --backend gpu")).assert();
     assert_says(&gpu.code(1), "mesa-vulkan-drivers");

@@ -13,9 +13,8 @@ use serde_json::{Value, json};
 
 use super::{Folder, assert_has, assert_says, json_of};
 
-/// One thread would take long enough over this soup that `auto` makes it on a GPU. It dies at once,
-/// so the software adapter behind the mock card has little to do.
-const LONG_SOUP: &str = "run --soup 0.5 --size 6000 -g 4096 --rule B/S2345678 --json";
+/// One thread would take long enough over this soup that `auto` makes it on a GPU.
+const LONG_SOUP: &str = "run --soup 0.5 --size 11000 -g 1000 --rule B/S2345678 --json";
 
 struct Machine {
     folder: Folder,

@@ -27,8 +27,9 @@ const COPY_TIME_PER_TILE: f64 = 30e-6;
 const MIN_SPEED_UP: f64 = 1.5;
 /// A soup is expected to stay active for this many generations, whatever the length of the run.
 const SOUP_LIFETIME: u64 = 4096;
-/// A soup is expected to be run for this many generations, if the caller has not said.
-const USUAL_GENERATIONS: u64 = 1000;
+/// Where a soup is made depends on at most this many of its generations. In a longer run the copy to
+/// a GPU costs little, so that can wait until the CPU has been timed.
+const SOUP_LOOKAHEAD: u64 = 1000;
 /// Making a soup and hashing the result take about as long as this many generations.
 const SOUP_OVERHEAD: u64 = 100;
 /// A run that has been on a GPU for this many seconds can afford to time the CPU too.
@@ -157,9 +158,9 @@ fn cpu_time(cells: f64) -> f64 {
     cells / THREAD_RATE / (cells / MIN_CELLS_PER_THREAD).clamp(1.0, threads)
 }
 
-/// The seconds that the CPU would take to make a soup of `cells` and run it for `generations`.
+/// The seconds that the CPU would take to make a soup of `cells` and begin to run it for `generations`.
 pub fn cpu_time_for_soup(cells: u64, generations: Option<u64>) -> f64 {
-    let generations = generations.unwrap_or(USUAL_GENERATIONS).min(SOUP_LIFETIME);
+    let generations = generations.unwrap_or(u64::MAX).min(SOUP_LOOKAHEAD);
     cpu_time(cells as f64) * (SOUP_OVERHEAD + generations) as f64
 }
 
