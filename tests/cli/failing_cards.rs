@@ -92,6 +92,14 @@ fn a_split_board_ends_right_whichever_shader_the_driver_refuses() {
 }
 
 #[test]
+fn a_survey_of_many_batches_has_one_notice_of_a_lost_card() {
+    let (machine, survey) = (Machine::new(), "survey --all-life-like --soups 1 -g 8 --csv");
+    let done = machine.run(&["discrete"], ("MOCK_SHADERS_FAIL_FROM", 2), survey).success();
+    assert_eq!(notices(&done).len(), 1, "{:?}", notices(&done));
+    assert_says(&done, "Mock discrete");
+}
+
+#[test]
 fn the_next_card_or_the_cpu_takes_over_from_a_faulty_card() {
     let machine = Machine::new();
     let expected = machine.expected(LONG_SOUP);

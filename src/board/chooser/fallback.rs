@@ -100,9 +100,10 @@ impl Chooser {
             Target::HashLife => self.candidates.hashlife(),
             Target::Gpu => {
                 while let Some(gpu) = self.candidates.gpu(self.failed_gpus) {
-                    match self.move_to(board, &gpu, work) {
-                        Ok(()) => return Ok(Ok(())),
-                        Err(error) => failures.push(gpu.failure(&error)),
+                    match (!gpu.is_lost()).then(|| self.move_to(board, &gpu, work)) {
+                        Some(Ok(())) => return Ok(Ok(())),
+                        Some(Err(error)) => failures.push(gpu.failure(&error)),
+                        None => {}
                     }
                     self.failed_gpus += 1;
                 }

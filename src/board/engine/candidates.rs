@@ -95,7 +95,8 @@ impl Candidates {
     /// The GPUs in turn, each opened when it is reached. There are none if the work is too short.
     pub fn gpus_for(self: &Arc<Self>, cpu_seconds: f64) -> impl Iterator<Item = Engine> {
         let is_worthwhile = self.is_gpu_worthwhile(cpu_seconds, 0);
-        (0..).map_while(move |skipped| is_worthwhile.then(|| self.gpu(skipped)).flatten())
+        let gpus = (0..).map_while(move |skipped| is_worthwhile.then(|| self.gpu(skipped))?);
+        gpus.filter(|gpu| !gpu.is_lost())
     }
 
     fn under_auto(self: &Arc<Self>, engine: &Engine) -> Engine {

@@ -205,6 +205,11 @@ impl Engine {
         }
     }
 
+    /// Whether its GPU has failed for good. That has had its notice already.
+    pub(super) fn is_lost(&self) -> bool {
+        self.gpu_setup().is_some_and(|setup| setup.gpu.check().is_err())
+    }
+
     /// How a notice names it.
     pub(crate) fn description(&self) -> String {
         match self.adapter() {
