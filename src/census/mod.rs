@@ -15,12 +15,12 @@ use serde::Serialize;
 
 use crate::geometry::RectFields;
 use crate::identify::assemblies::{Assembly, AssemblyFinder};
-use crate::identify::can_separate;
+use crate::identify::{can_separate, identify};
 use crate::objects::populations::PopulationSampler;
 use crate::objects::{names, torus};
 use crate::platform::control::Control;
 use crate::run::{Runner, SeenStates};
-use crate::{Board, Edge, Error, Rect, Result, Size, invalid};
+use crate::{Board, Edge, Error, Identity, Kind, Rect, Result, Size, invalid};
 
 /// The search for assemblies tries periods up to the board's age, clamped to this range.
 const ASSEMBLY_PERIOD_RANGE: (u64, u64) = (256, 1 << 16);
@@ -112,7 +112,10 @@ pub fn take(board: &mut Board, limit: u64, control: Control) -> Result<Census> {
                 }
                 next_assembly_attempt = age.saturating_mul(4);
             }
-            census.is_settled |= repeats_after.is_some();
+            if let Some(distance) = repeats_after {
+                census.is_settled = true;
+                name_whole_board(&mut census, board, distance, control)?;
+            }
             if census.is_settled || is_last {
                 return Ok(census);
             }
@@ -137,6 +140,34 @@ fn find_assemblies(board: &Board, max_period: u64, control: Control) -> Result<V
     }
     let (rule, generation) = (board.rule().without_marks(), board.generation());
     AssemblyFinder { rule, generation, max_period, control }.find(&cells)
+}
+
+/// An agar that wraps round a torus, or a pattern that leans on a wall, would not repeat on the
+/// plane, and so is left unresolved. If it is all that there is, and the board has repeated within
+/// `distance` generations, it is one object with the board's own period.
+fn name_whole_board(
+    census: &mut Census,
+    board: &Board,
+    distance: u64,
+    control: Control,
+) -> Result<()> {
+    if let [only] = &mut census.objects[..]
+        && only.apgcode == names::UNRESOLVED
+        && let Identity { period: Some(period), kind, .. } =
+            identify(board.try_clone()?, 2 * distance, control)?
+    {
+        let example = board.extent()?.unwrap_or(only.example);
+        let apgcode = names::oversized(period, kind == Kind::Spaceship, only.cells);
+        *only = CensusEntry {
+            apgcode,
+            name: None,
+            count: 1,
+            cells: only.cells,
+            example,
+            examples: vec![example],
+        };
+    }
+    Ok(())
 }
 
 /// Refuses a HashLife board that is too large. A census visits every live cell, and HashLife can

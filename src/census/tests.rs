@@ -146,6 +146,14 @@ fn what_is_not_an_object_on_the_plane_is_unresolved() {
 }
 
 #[test]
+fn an_agar_that_wraps_round_a_torus_is_one_object() {
+    let stripes =
+        Cells::from_points((0..70).flat_map(|x| (0..15).map(move |y| (x, 2 * y)))).unwrap();
+    let counted = census(&mut wrapped(70, 30, Edge::Torus, &stripes, (0, 0)), 9999);
+    assert_eq!((&*list(&counted), counted.is_settled), ("1 ov_s1050", true));
+}
+
+#[test]
 fn what_stands_near_a_reaction_is_still_counted() {
     // A block and a glider, ten cells either side of an R-pentomino.
     let near = "2o11b2o11bo$2o10b2o13bo$13bo11b3o!";

@@ -49,11 +49,7 @@ impl Assembly {
 
     /// Catagolue's code for an oversized object, such as `ov_p30`.
     pub fn oversized_code(&self) -> String {
-        match self.period {
-            period if self.is_ship() => format!("ov_q{period}"),
-            1 => format!("ov_s{}", self.cells.len()),
-            period => format!("ov_p{period}"),
-        }
+        crate::objects::names::oversized(self.period, self.is_ship(), self.cells.len() as u64)
     }
 }
 

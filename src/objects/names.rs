@@ -81,6 +81,15 @@ pub const IN_LIFE: &[(&str, &str)] = &[
     ("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326", "glider-producing switch engine"),
 ];
 
+/// Catagolue's code for an object that has no apgcode of its own, such as `ov_p30`.
+pub fn oversized(period: u64, is_ship: bool, population: u64) -> String {
+    match period {
+        _ if is_ship => format!("ov_q{period}"),
+        1 => format!("ov_s{population}"),
+        _ => format!("ov_p{period}"),
+    }
+}
+
 /// What people call the object with `apgcode` under `rule`, if it has a name.
 pub fn of(apgcode: &str, rule: Rule) -> Option<&'static str> {
     match apgcode {
