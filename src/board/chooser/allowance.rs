@@ -61,8 +61,7 @@ impl HashLifeAllowance {
     /// The allowance for the run that follows an edit. What HashLife lost before is held against
     /// it, or else someone who draws on a running board would pay for a new trial with each stroke.
     pub fn after_edit(&self, elapsed: f64) -> Self {
-        let lost =
-            (self.lost_before + elapsed - self.past_tile_time).clamp(0.0, SHARE * MAX_FUTURE_TIME);
+        let lost = (self.lost_before + elapsed - self.past_tile_time).clamp(0.0, MAX_FUTURE_TIME);
         Self { lost_before: lost, ..Self::default() }
     }
 

@@ -257,7 +257,7 @@ fn trying_hashlife_costs_a_soup_a_few_percent_at_most() {
 #[test]
 fn drawing_on_a_running_board_does_not_start_a_trial_for_each_stroke() {
     let (seconds, _) = Simulation { is_random: false, edit_every: 500, ..Simulation::SOUP }.run();
-    assert!(seconds < 1.7 * 100.0, "{seconds} s");
+    assert!(seconds < 1.1 * 100.0, "{seconds} s");
 }
 
 #[test]
