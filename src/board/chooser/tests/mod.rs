@@ -1,0 +1,4 @@
+//! Tests of the choice of engine.
+
+mod real_engines;
+mod simulated;
