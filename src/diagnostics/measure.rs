@@ -2,15 +2,18 @@
 
 use anyhow::Result;
 
+use crate::geometry::tile::HALO;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::{Board, Edge, Engine, Rule, Size};
 
-pub const REPEATS: usize = 5;
+const MAX_RUNS: usize = 5;
 /// Engines are compared after this many generations, unless `-g` is given.
 pub const CHECKED_GENERATIONS: u64 = 43;
 const MIN_RUN_TIME: Duration = Duration::from_millis(200);
+/// A slow engine gets fewer runs, since no more are started after this time.
+const MAX_TOTAL_TIME: Duration = Duration::from_millis(1500);
 
 /// A board that is half alive, and on which nothing sleeps.
 #[derive(Clone, Copy)]
@@ -32,12 +35,18 @@ impl Workload {
     }
 }
 
-/// The speeds of the timed runs, in cell updates a second.
-#[derive(serde::Serialize)]
+/// The fewest generations in which the tile engines reach their full speed under `rule`.
+pub fn pass_length(rule: Rule) -> u64 {
+    if rule.range() == 1 && rule.has_circuit() { HALO.into() } else { 1 }
+}
+
+/// The speeds of the timed runs. All but `generations_per_second` are in cell updates a second.
+#[derive(Clone, Copy, serde::Serialize)]
 pub struct Rates {
     /// The number of generations in each timed run.
-    #[serde(skip)]
     pub generations: u64,
+    pub runs: usize,
+    pub generations_per_second: f64,
     #[serde(rename = "cell_updates_per_second")]
     pub median: f64,
     pub slowest: f64,
@@ -45,27 +54,51 @@ pub struct Rates {
 }
 
 impl Rates {
-    /// Times `REPEATS` runs. Each has `fixed` generations, or else enough to take a fifth of a
-    /// second. The board must already have run, so that its kernels are compiled.
+    /// Times several runs of a board. Each has `fixed` generations, or else enough to take a fifth
+    /// of a second. The board must already have run, so that its kernels are compiled.
     pub fn measure(
         board: &mut Board,
         fixed: Option<u64>,
         generations_per_call: u64,
     ) -> Result<Self> {
-        let run = |generations| time(board, generations, generations_per_call);
-        let generations = match fixed {
-            Some(generations) => generations,
-            None => double_until(MIN_RUN_TIME, 8, run)?.0,
-        };
-        let rate = |_| {
+        Self::of_runs(fixed, pass_length(board.rule()), |generations| {
             let before = board.cell_updates();
-            let seconds = time(board, generations, generations_per_call)?.as_secs_f64();
-            Ok((board.cell_updates() - before) as f64 / seconds)
+            run_to_end(board, generations, generations_per_call)?;
+            Ok((board.cell_updates() - before) as f64)
+        })
+    }
+
+    /// Times several calls of `run`, which takes a number of generations and returns how many cell
+    /// updates it made. That number is `fixed`, or else a multiple of `min_generations`.
+    pub fn of_runs(
+        fixed: Option<u64>,
+        min_generations: u64,
+        mut run: impl FnMut(u64) -> Result<f64>,
+    ) -> Result<Self> {
+        let min_time = if fixed.is_some() { Duration::ZERO } else { MIN_RUN_TIME };
+        let (generations, seconds, updates) =
+            double_until(min_time, fixed.unwrap_or(min_generations), &mut run)?;
+        let mut runs = vec![(seconds, updates)];
+        let has_time = |runs: &[(f64, f64)]| {
+            let total: f64 = runs.iter().map(|(seconds, _)| seconds).sum();
+            fixed.is_some() || total < MAX_TOTAL_TIME.as_secs_f64()
         };
-        let mut rates = (0..REPEATS).map(rate).collect::<Result<Vec<_>>>()?;
-        rates.sort_by(f64::total_cmp);
-        let [slowest, median, fastest] = [0, REPEATS / 2, REPEATS - 1].map(|rank| rates[rank]);
-        Ok(Self { generations, slowest, median, fastest })
+        while runs.len() < MAX_RUNS && has_time(&runs) {
+            let started = Instant::now();
+            let updates = run(generations)?;
+            runs.push((started.elapsed().as_secs_f64(), updates));
+        }
+        let rate = |(seconds, updates): (f64, f64)| updates / seconds;
+        runs.sort_by(|&a, &b| rate(a).total_cmp(&rate(b)));
+        let middle = runs[runs.len() / 2];
+        Ok(Self {
+            generations,
+            runs: runs.len(),
+            generations_per_second: generations as f64 / middle.0,
+            median: rate(middle),
+            slowest: rate(runs[0]),
+            fastest: rate(runs[runs.len() - 1]),
+        })
     }
 }
 
@@ -86,9 +119,9 @@ pub fn double_until<T>(
     }
 }
 
-pub fn time(board: &mut Board, generations: u64, generations_per_call: u64) -> Result<Duration> {
-    let (started, target) = (Instant::now(), board.generation_after(generations)?);
+/// Advances the board, and waits until the engine has really done the work.
+pub fn run_to_end(board: &mut Board, generations: u64, generations_per_call: u64) -> Result<()> {
+    let target = board.generation_after(generations)?;
     Runner::new(board, Control::NONE).run(target, |_| anyhow::Ok(generations_per_call))?;
-    board.finish()?;
-    Ok(started.elapsed())
+    Ok(board.finish()?)
 }

@@ -129,6 +129,9 @@ fn bench_measures_four_engines_that_agree() {
     for engine in engines {
         assert_eq!(engine["hash"], engines[0]["hash"]);
         assert!(engine["slowest"].as_f64() <= engine["cell_updates_per_second"].as_f64());
+        let [cells, generations] =
+            ["cell_updates_per_second", "generations_per_second"].map(|key| engine[key].as_f64());
+        assert_eq!((cells.unwrap() / generations.unwrap()).round(), 250.0 * 100.0);
     }
     assert!(report["adapter"].is_string() && report["software"].is_boolean());
 }
@@ -155,6 +158,19 @@ fn the_report_measures_the_cpu_where_there_is_no_adapter() {
 }
 
 #[test]
+fn the_report_can_be_held_to_some_rows() {
+    let folder = Folder::new();
+    let run = |only| {
+        let line = format!("bench --report --max-memory 1MiB -g 2 --only {only}");
+        without_graphics(&mut folder.command(&line)).assert()
+    };
+    let text = stdout_of(&run("BOSCO").success());
+    assert!(text.contains("Bosco's Rule") && text.contains("generations"), "{text}");
+    assert!(!text.contains("WireWorld") && !text.contains("search"), "{text}");
+    assert_says(&run("nothing").code(2), "matches no row");
+}
+
+#[test]
 #[ignore = "long: scripts/test --full runs it"]
 fn the_report_names_the_hardware_and_goes_up_to_the_largest_board_that_fits() {
     let report = Folder::new().json("bench --report --max-memory 1MiB -g 8");
@@ -164,7 +180,7 @@ fn the_report_names_the_hardware_and_goes_up_to_the_largest_board_that_fits() {
     // 7 by 7 tiles fit, and 8 by 8 do not.
     assert!((1600..=1680).contains(&boards[1]["width"].as_u64().unwrap()), "{report}");
     assert!(boards.iter().any(|board| board["edge"] == "mirror"));
-    for rule in ["B36/S23", "WireWorld", "LifeHistory", "LifeSuper"] {
+    for rule in ["B36/S23", "WireWorld", "LifeHistory", "LifeSuper", "JvN29"] {
         assert!(boards.iter().any(|board| board["rule"] == rule), "{rule} is not in {report}");
     }
     for engine in ["gpu", "cpu"] {

@@ -1,34 +1,59 @@
-//! Times a batch of small boards with a rule each.
+//! Times a batch of small boards.
 
 use anyhow::Result;
 
-use crate::diagnostics::measure::double_until;
-use crate::platform::clock::Duration;
+use crate::diagnostics::measure::{Rates, Workload};
 use crate::platform::control::NEVER;
+use crate::platform::numbers;
 use crate::{Batch, BatchRules, Edge, Engine, Rule, Size, Updating};
 
-const SIDE: u32 = 64;
-const BOARDS: u32 = 32_768;
-const MIN_RUN_TIME: Duration = Duration::from_millis(500);
+/// With fewer generations in a run, loading the cells would take much of the time.
+const MIN_GENERATIONS: u64 = 16;
 
-pub struct BatchRate {
-    pub cell_updates_per_second: f64,
-    /// Each board's population after two generations, by which the engines are compared.
-    pub checked_populations: Vec<u32>,
+#[derive(Clone, Copy)]
+pub struct BatchWorkload {
+    pub boards: u32,
+    /// The rule of all the boards, or `None` to give each its own.
+    pub rule: Option<Rule>,
 }
 
-impl BatchRate {
-    pub fn measure(engine: &Engine) -> Result<Self> {
-        let rules = BatchRules::Each(
-            (0..BOARDS).map(|board| board * (Rule::NUMBERS / BOARDS) + board % 8).collect(),
-        );
-        let size = Size::new(SIDE, SIDE)?;
-        let mut batch = Batch::soups(engine, BOARDS as usize, size, Edge::Torus, &rules, 0.5, 1)?;
+pub struct BatchMeasurement {
+    pub rates: Rates,
+    /// Each board's population after two generations, by which the engines are compared.
+    pub populations: Vec<u32>,
+}
+
+impl BatchWorkload {
+    /// The side of each board.
+    pub const SIDE: u32 = 64;
+
+    pub fn name(self) -> String {
+        let (boards, side) = (numbers::count(self.boards.into()), Self::SIDE);
+        let rules = if self.rule.is_some() { "one rule" } else { "a rule each" };
+        format!("batch of {boards} boards of {side}x{side}, {rules}")
+    }
+
+    /// Each timed run has `fixed` generations, if that is given.
+    pub fn measure(self, engine: &Engine, fixed: Option<u64>) -> Result<BatchMeasurement> {
+        let Self { boards, rule } = self;
+        let spread_out = (0..boards).map(|board| board * (Rule::NUMBERS / boards) + board % 4);
+        let rules = rule.map_or_else(|| BatchRules::Each(spread_out.collect()), BatchRules::All);
+        let (size, density) = (Size::new(Self::SIDE, Self::SIDE)?, Workload::DENSITY);
+        let mut batch = Batch::soups(
+            engine,
+            boards as usize,
+            size,
+            Edge::Torus,
+            &rules,
+            density,
+            Workload::SEED,
+        )?;
         batch.step(2, Updating::default(), &NEVER)?;
-        let checked_populations = batch.populations()?;
-        let step = |generations| Ok(batch.step(generations, Updating::default(), &NEVER)?);
-        let (generations, seconds, ()) = double_until(MIN_RUN_TIME, 8, step)?;
-        let updates = f64::from(BOARDS * SIDE * SIDE) * generations as f64;
-        Ok(Self { cell_updates_per_second: updates / seconds, checked_populations })
+        let populations = batch.populations()?;
+        let rates = Rates::of_runs(fixed, MIN_GENERATIONS, |generations| {
+            batch.step(generations, Updating::default(), &NEVER)?;
+            Ok(f64::from(boards * Self::SIDE * Self::SIDE) * generations as f64)
+        })?;
+        Ok(BatchMeasurement { rates, populations })
     }
 }

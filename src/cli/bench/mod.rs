@@ -4,6 +4,8 @@
 mod batch;
 mod report;
 mod search;
+mod text;
+mod workloads;
 
 use std::num::NonZeroU64;
 
@@ -15,7 +17,7 @@ use super::console::{self, Style};
 use super::{interrupt, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::{Gpu, GpuSetup, KernelShape, adapter, tuning};
-use crate::diagnostics::measure::{self, CHECKED_GENERATIONS, REPEATS, Rates, Workload};
+use crate::diagnostics::measure::{self, CHECKED_GENERATIONS, Rates, Workload};
 use crate::geometry::tile::TILE;
 use crate::platform::{numbers, threads};
 use crate::{Edge, Engine, Error, Rule, Size, Summary};
@@ -26,10 +28,10 @@ const REFERENCE_SIDE: u32 = 301;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gpulife bench\n  gpulife bench --size 65536 --json\n  gpulife bench --tune\n  gpulife bench --report"
+    after_help = "Examples:\n  gpulife bench\n  gpulife bench --size 65536 --json\n  gpulife bench --tune\n  gpulife bench --report\n  gpulife bench --report --only bosco --only batch"
 )]
 pub struct BenchOptions {
-    /// The soup's size: N or WxH
+    /// The size of the board of random cells: N or WxH
     #[arg(long, default_value = "8192")]
     size: Size,
     /// Generations in each timed run [default: enough for a fifth of a second]
@@ -50,9 +52,12 @@ pub struct BenchOptions {
     /// Measure every kernel shape on this adapter, and remember the fastest
     #[arg(long)]
     tune: bool,
-    /// Measure sizes up to the largest that fits, edges, rules, the search and start-up, as one table
+    /// Measure sizes up to the largest that fits, edges, rules, batches, the search and start-up, as one table
     #[arg(long, conflicts_with_all = ["size", "edge", "rule", "tune"])]
     report: bool,
+    /// Measure only the report's rows whose names contain this text. It can be repeated
+    #[arg(long, value_name = "TEXT", requires = "report")]
+    only: Vec<String>,
     /// The most that the report's largest board may take [default: what fits the machine]
     #[arg(long, value_name = "SIZE", requires = "report")]
     max_memory: Option<ByteSize>,
@@ -79,14 +84,18 @@ impl Candidate {
         let soup =
             |size| Workload { size, edge: arguments.edge, rule: arguments.rule }.on(&self.engine);
         let mut board = soup(small)?;
-        measure::time(&mut board, CHECKED_GENERATIONS, self.generations_per_call)?;
+        measure::run_to_end(&mut board, CHECKED_GENERATIONS, self.generations_per_call)?;
         let on_small_board = board.summary()?;
 
         // This run is also the warm-up.
         let mut board = soup(self.size)?;
         let fixed =
             arguments.generations.map(NonZeroU64::get).filter(|_| self.size == arguments.size);
-        measure::time(&mut board, fixed.unwrap_or(CHECKED_GENERATIONS), self.generations_per_call)?;
+        measure::run_to_end(
+            &mut board,
+            fixed.unwrap_or(CHECKED_GENERATIONS),
+            self.generations_per_call,
+        )?;
         let on_own_board = board.summary()?;
         let rates = Rates::measure(&mut board, fixed, self.generations_per_call)?;
         Ok(Measurement { on_small_board, on_own_board, rates })
@@ -202,38 +211,34 @@ fn print(
 ) -> Result<()> {
     let is_software = setup.map(|setup| adapter::is_software(&setup.gpu.info));
     let BenchOptions { size, edge, rule, .. } = arguments;
-    let mut about = vec![("board", format!("{size} {edge}, {rule}, 50% soup, nothing skipped"))];
+    let mut about = vec![
+        ("board", format!("{size} {edge}, {rule}, half of the cells alive at random")),
+        ("processor", text::processor(arguments.simd())),
+    ];
     if let Some(GpuSetup { gpu, shape, profile, .. }) = setup {
-        let caveat = if is_software == Some(true) { adapter::SOFTWARE_CAVEAT } else { "" };
-        about.push(("adapter", format!("{}, {}{caveat}", gpu.info.name, gpu.info.backend)));
+        about.push(("graphics", text::graphics(&gpu.info)));
         let is_quartered = profile.max_quartered_tiles > 0 && !arguments.tune;
         let windows = if is_quartered { ", a quarter of a tile at a time" } else { "" };
         if arguments.rule.is_life_like() {
-            about.push(("kernel", format!("{shape}{windows}")));
+            about.push(("shader", format!("{shape}{windows}")));
         }
     }
-    about.push(("threads", threads::count().to_string()));
-    about.push(("simd", arguments.simd().name.to_owned()));
 
-    let heading = format!("cell updates a second: median of {REPEATS} (slowest to fastest)");
-    let mut rows = vec![("engine", heading)];
+    let headings =
+        ["engine", "generations a second", "cells a second", "slowest run", "fastest run"];
+    let mut rows = vec![headings.map(String::from)];
     let mut objects = Vec::new();
-    for (candidate, result) in candidates.iter().zip(results) {
-        let Rates { generations, slowest, median, fastest } = result.rates;
-        let smaller =
-            if candidate.size == *size { String::new() } else { format!(" on {}", candidate.size) };
-        let [middle, low, high] = [median, slowest, fastest].map(numbers::rate);
-        rows.push((&candidate.name, format!("{middle:>6} ({low} to {high}){smaller}")));
-        objects.push(json!({
-            "name": candidate.name,
-            "width": candidate.size.width(),
-            "height": candidate.size.height(),
-            "generations": generations,
-            "cell_updates_per_second": median,
-            "slowest": slowest,
-            "fastest": fastest,
-            "hash": format!("{:016x}", result.on_own_board.hash),
-        }));
+    for (Candidate { name, size: own_size, .. }, result) in candidates.iter().zip(results) {
+        let Rates { generations_per_second, slowest, median, fastest, .. } = result.rates;
+        let label = if own_size == size { name.clone() } else { format!("{name}, on {own_size}") };
+        let [median, slowest, fastest] = [median, slowest, fastest].map(text::number);
+        rows.push([label, text::number(generations_per_second), median, slowest, fastest]);
+        let mut object = serde_json::to_value(result.rates)?;
+        object["name"] = json!(name);
+        object["width"] = json!(own_size.width());
+        object["height"] = json!(own_size.height());
+        object["hash"] = json!(format!("{:016x}", result.on_own_board.hash));
+        objects.push(object);
     }
     let json = json!({
         "rule": arguments.rule.to_string(),
@@ -245,7 +250,7 @@ fn print(
         "simd": arguments.simd().name,
         "engines": objects,
     });
-    let (about, rows) = (console::table(&about), console::table(&rows));
+    let (about, rows) = (console::table(&about), text::columns(&rows));
     arguments.style.print(&json, format!("{about}\n\n{rows}\n\nAll engines agree."))
 }
 

@@ -4,36 +4,88 @@
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
-use super::BenchOptions;
-use super::batch::BatchRate;
+use super::batch::BatchWorkload;
 use super::search::SearchRate;
+use super::workloads::{NamedSoup, Sides};
+use super::{BenchOptions, text};
 use crate::backend::gpu::{GpuSetup, adapter};
-use crate::cli::console;
-use crate::diagnostics::measure::{CHECKED_GENERATIONS, REPEATS, Rates, Workload};
-use crate::platform::clock::Instant;
-use crate::platform::{files, machine, numbers, threads};
-use crate::{Board, Edge, Engine, Error, Rect, Rule, Size};
+use crate::cli::{console, usage_error};
+use crate::diagnostics::measure::{self, CHECKED_GENERATIONS, Rates, Workload};
+use crate::platform::clock::{Duration, Instant};
+use crate::platform::{files, threads};
+use crate::{Board, Edge, Engine, Error, Rect, Size};
 
-const SIDES: [u32; 4] = [1024, 4096, 16_384, 65_536];
-/// Edges and rules are measured at this size, which fills any GPU.
-const USUAL_SIDE: u32 = 16_384;
-/// HighLife and tlife, which are a B/S rule and a Hensel rule, and a less known rule of each kind.
-const RULES: [&str; 4] = ["B36/S23", "B3/S2-i34q", "B37/S238", "B2n3/S23-q"];
-/// Each of these has a kernel of its own.
-const OTHER_FAMILIES: [&str; 5] =
-    ["Brian's Brain", "WireWorld", "LifeHistory", "LifeSuper", "Bosco's Rule"];
 /// The side of the patch that is compared with the reference. It spans more than one tile, but is
 /// quick for the reference to step.
 const PATCH_SIDE: u32 = 350;
+/// A slow engine's cells are checked after fewer generations, so that it warms up in about this time.
+const MAX_WARM_UP_TIME: Duration = Duration::from_millis(200);
 
-/// The GPU's figure, if there is one, and the CPU's.
-type BothEngines<T> = [Option<T>; 2];
+/// A figure for each engine. One that is missing, or has too little memory, has no figure.
+#[derive(Serialize)]
+struct BothEngines<T> {
+    gpu: Option<T>,
+    cpu: Option<T>,
+}
 
+impl<T> BothEngines<T> {
+    fn map<U>(&self, convert: impl Fn(&T) -> U) -> BothEngines<U> {
+        BothEngines { gpu: self.gpu.as_ref().map(&convert), cpu: self.cpu.as_ref().map(&convert) }
+    }
+
+    fn both(&self) -> Option<(&T, &T)> {
+        self.gpu.as_ref().zip(self.cpu.as_ref())
+    }
+
+    /// The table's two cells for these figures.
+    fn cells(&self, format: impl Fn(&T) -> String) -> [String; 2] {
+        [&self.gpu, &self.cpu].map(|figure| figure.as_ref().map_or("-".to_owned(), &format))
+    }
+}
+
+impl BothEngines<Engine> {
+    fn measure<T>(&self, measure: impl Fn(&Engine) -> Result<T>) -> Result<BothEngines<T>> {
+        let on = |engine: &Option<Engine>| match engine.as_ref().map(&measure) {
+            Some(Err(error)) if matches!(error.downcast_ref(), Some(Error::OutOfMemory { .. })) => {
+                Ok(None)
+            }
+            measured => measured.transpose(),
+        };
+        Ok(BothEngines { gpu: on(&self.gpu)?, cpu: on(&self.cpu)? })
+    }
+}
+
+/// One board or one batch, and its rates.
+#[derive(Serialize)]
 struct ReportRow {
-    soup: Workload,
+    name: String,
+    /// The number of boards in a batch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    boards: Option<u32>,
+    width: u32,
+    height: u32,
+    edge: String,
+    /// `None` if each board has its own.
+    rule: Option<String>,
+    #[serde(flatten)]
     rates: BothEngines<Rates>,
+}
+
+/// Seconds from launch to a result: with gpulife's cache empty, and then with it filled.
+#[derive(Serialize)]
+struct StartUp {
+    first: f64,
+    again: f64,
+}
+
+struct Report {
+    boards: Vec<ReportRow>,
+    batches: Vec<ReportRow>,
+    search: Option<BothEngines<SearchRate>>,
+    start_up: Option<BothEngines<StartUp>>,
 }
 
 pub fn run(arguments: &BenchOptions, setup: Option<&GpuSetup>) -> Result<()> {
@@ -41,73 +93,68 @@ pub fn run(arguments: &BenchOptions, setup: Option<&GpuSetup>) -> Result<()> {
         Some(limit) => engine.with_memory_limit(limit.as_u64()),
         None => engine,
     };
-    let engines =
-        [setup.cloned().map(Engine::on_gpu), Some(Engine::on_cpu(arguments.simd().level))]
-            .map(|it| it.map(limited));
+    // A board that optimised its circuits later would compile a kernel while it was being timed.
+    let on_gpu =
+        |setup: &GpuSetup| Engine::on_gpu(GpuSetup { defers_optimising: false, ..setup.clone() });
+    let (gpu, cpu) =
+        (setup.map(on_gpu).map(limited), limited(Engine::on_cpu(arguments.simd().level)));
     let spinner = console::spinner("finding the largest board");
-    let largest = largest_side(engines.iter().flatten().next().expect("there is a CPU"))?;
-
-    let mut rows = Vec::new();
-    for soup in soups(largest)? {
-        spinner.set_message(format!("measuring {}", name(soup)));
-        let mut rates = [None, None];
-        for (engine, rate) in engines.iter().zip(&mut rates) {
-            *rate = engine.as_ref().map(|it| measure(soup, it, arguments)).transpose()?.flatten();
-        }
-        rows.push(ReportRow { soup, rates });
-    }
-    spinner.set_message("measuring the soup search");
-    let searches = measure_searches(&engines)?;
-    spinner.set_message("measuring a batch");
-    let batches = measure_batches(&engines)?;
-    spinner.set_message("measuring the start-up");
-    let on_gpu = setup.map(|setup| start_up(&["--adapter", &setup.gpu.info.name])).transpose()?;
-    let start_ups = [on_gpu, Some(start_up(&["--backend", "cpu"])?)];
-    spinner.finish_and_clear();
-    print(arguments, setup, &rows, &searches, batches, start_ups)
-}
-
-fn square(side: u32) -> crate::Result<Workload> {
-    Ok(Workload { size: Size::new(side, side)?, edge: Edge::Torus, rule: Rule::default() })
-}
-
-/// A card does not say how much memory it has, so ever smaller boards are tried until one runs.
-fn largest_side(engine: &Engine) -> Result<u32> {
-    let mut side = Size::MAX_SIDE;
-    loop {
-        match square(side)?.on(engine).and_then(|mut board| board.step(1)) {
-            Err(Error::OutOfMemory { .. }) if side > 16 => side = (side - side / 32 - 1) / 8 * 8,
-            outcome => return Ok(outcome.map(|()| side)?),
-        }
-    }
-}
-
-fn soups(largest: u32) -> Result<Vec<Workload>> {
-    let sides = SIDES.into_iter().filter(|&side| side < largest).chain([largest]);
-    let mut soups = sides.map(square).collect::<crate::Result<Vec<_>>>()?;
-    let side = USUAL_SIDE.min(largest);
-    let usual = square(side)?;
-    soups.push(Workload { size: Size::new(side - 1, side - 3)?, ..usual });
-    soups.extend([Edge::Dead, Edge::Mirror].map(|edge| Workload { edge, ..usual }));
-    for name in RULES.into_iter().chain(OTHER_FAMILIES) {
-        let rule: Rule = name.parse()?;
-        soups.push(Workload { rule, ..square(side.min(largest / rule.planes() as u32))? });
-    }
-    Ok(soups)
-}
-
-/// Checks and times one soup on one engine. Gives `None` if the soup does not fit the engine's
-/// memory.
-fn measure(soup: Workload, engine: &Engine, arguments: &BenchOptions) -> Result<Option<Rates>> {
-    let mut board = match soup.on(engine) {
-        Err(Error::OutOfMemory { .. }) => return Ok(None),
-        made => made?,
+    let is_software = setup.is_some_and(|setup| adapter::is_software(&setup.gpu.info));
+    let sides =
+        Sides::new(gpu.as_ref().unwrap_or(&cpu), is_software, arguments.max_memory.is_some())?;
+    let engines = BothEngines { gpu, cpu: Some(cpu) };
+    let generations = arguments.generations.map(u64::from);
+    let is_wanted = |name: &str| {
+        spinner.set_message(format!("measuring {name}"));
+        let matches = |text: &String| name.to_lowercase().contains(&text.to_lowercase());
+        arguments.only.is_empty() || arguments.only.iter().any(matches)
     };
-    // This is also the warm-up.
-    board.step(CHECKED_GENERATIONS / u64::from(soup.rule.range()))?;
-    let is_right = last_corner_is_right(&board)?;
-    ensure!(is_right, "the {} engine has wrong cells on {}", engine.name(), name(soup));
-    Ok(Some(Rates::measure(&mut board, arguments.generations.map(u64::from), u64::MAX)?))
+
+    let soups = sides.soups()?.into_iter().filter(|soup| is_wanted(&soup.name));
+    let batches = sides.batches().filter(|batch| is_wanted(&batch.name()));
+    let report = Report {
+        boards: soups.map(|it| soup_row(it, &engines, generations)).collect::<Result<_>>()?,
+        batches: batches.map(|it| batch_row(it, &engines, generations)).collect::<Result<_>>()?,
+        search: is_wanted("search").then(|| measure_searches(&engines)).transpose()?,
+        start_up: is_wanted("start-up").then(|| measure_start_ups(setup)).transpose()?,
+    };
+    spinner.finish_and_clear();
+    let has_rates = !report.boards.is_empty() || !report.batches.is_empty();
+    if !has_rates && report.search.is_none() && report.start_up.is_none() {
+        return Err(usage_error(
+            "--only matches no row; give part of a name, such as 8192, Bosco, batch, search or start-up",
+        ));
+    }
+    print(arguments, setup, &report)
+}
+
+/// Checks and times one soup on both engines.
+fn soup_row(
+    NamedSoup { name, soup }: NamedSoup,
+    engines: &BothEngines<Engine>,
+    generations: Option<u64>,
+) -> Result<ReportRow> {
+    let rates = engines.measure(|engine| {
+        let mut board = soup.on(engine)?;
+        warm_up(&mut board)?;
+        let is_right = last_corner_is_right(&board)?;
+        ensure!(is_right, "the {} engine has wrong cells on {name}", engine.name());
+        Rates::measure(&mut board, generations, u64::MAX)
+    })?;
+    let (width, height) = (soup.size.width(), soup.size.height());
+    let (edge, rule) = (soup.edge.to_string(), Some(soup.rule.to_string()));
+    Ok(ReportRow { name, boards: None, width, height, edge, rule, rates })
+}
+
+/// Compiles the board's kernels, and runs the generations after which its cells are checked.
+fn warm_up(board: &mut Board) -> Result<()> {
+    let last = (CHECKED_GENERATIONS / u64::from(board.rule().range())).max(1);
+    let started = Instant::now();
+    while board.generation() < last && started.elapsed() < MAX_WARM_UP_TIME {
+        let generations = measure::pass_length(board.rule()).min(last - board.generation());
+        measure::run_to_end(board, generations, u64::MAX)?;
+    }
+    Ok(())
 }
 
 /// Checks the bottom-right corner, since a second copy of the largest board would not fit. A soup's
@@ -124,36 +171,38 @@ fn last_corner_is_right(board: &Board) -> Result<bool> {
     Ok(alone.read(unspoilt)? == board.read(unspoilt)?)
 }
 
+fn batch_row(
+    batch: BatchWorkload,
+    engines: &BothEngines<Engine>,
+    generations: Option<u64>,
+) -> Result<ReportRow> {
+    let measured = engines.measure(|engine| batch.measure(engine, generations))?;
+    let agree = measured.both().is_none_or(|(gpu, cpu)| gpu.populations == cpu.populations);
+    ensure!(agree, "the engines disagree on the {}", batch.name());
+    Ok(ReportRow {
+        name: batch.name(),
+        boards: Some(batch.boards),
+        width: BatchWorkload::SIDE,
+        height: BatchWorkload::SIDE,
+        edge: Edge::Torus.to_string(),
+        rule: batch.rule.map(|rule| rule.to_string()),
+        rates: measured.map(|it| it.rates),
+    })
+}
+
 fn measure_searches(engines: &BothEngines<Engine>) -> Result<BothEngines<SearchRate>> {
-    let [gpu, cpu] = engines.each_ref().map(|it| it.as_ref().map(SearchRate::measure).transpose());
-    let searches = [gpu?, cpu?];
-    if let [Some(gpu), Some(cpu)] = &searches {
-        ensure!(gpu.checked_objects == cpu.checked_objects, "the engines' searches disagree");
-    }
+    let searches = engines.measure(SearchRate::measure)?;
+    let agree = searches.both().is_none_or(|(gpu, cpu)| gpu.checked_objects == cpu.checked_objects);
+    ensure!(agree, "the engines' searches disagree");
     Ok(searches)
 }
 
-/// An engine whose memory limit is too small for the batch has no rate.
-fn measure_batches(engines: &BothEngines<Engine>) -> Result<BothEngines<f64>> {
-    let [gpu, cpu] =
-        engines.each_ref().map(|engine| match engine.as_ref().map(BatchRate::measure) {
-            Some(Err(error)) if matches!(error.downcast_ref(), Some(Error::OutOfMemory { .. })) => {
-                Ok(None)
-            }
-            measured => measured.transpose(),
-        });
-    let batches = [gpu?, cpu?];
-    if let [Some(gpu), Some(cpu)] = &batches {
-        ensure!(
-            gpu.checked_populations == cpu.checked_populations,
-            "the engines' batches disagree"
-        );
-    }
-    Ok(batches.map(|it| Some(it?.cell_updates_per_second)))
+fn measure_start_ups(setup: Option<&GpuSetup>) -> Result<BothEngines<StartUp>> {
+    let gpu = setup.map(|setup| start_up(&["--adapter", &setup.gpu.info.name])).transpose()?;
+    Ok(BothEngines { gpu, cpu: Some(start_up(&["--backend", "cpu"])?) })
 }
 
-/// Seconds from launch to a result: with gpulife's cache empty, and then with it filled.
-fn start_up(engine_options: &[&str]) -> Result<[f64; 2]> {
+fn start_up(engine_options: &[&str]) -> Result<StartUp> {
     let cache = files::tempdir()?;
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["run", "glider", "-g", "100"]).args(engine_options);
@@ -163,85 +212,84 @@ fn start_up(engine_options: &[&str]) -> Result<[f64; 2]> {
         ensure!(command.status()?.success(), "{command:?} failed");
         Ok(started.elapsed().as_secs_f64())
     };
-    Ok([launch()?, launch()?])
+    Ok(StartUp { first: launch()?, again: launch()? })
 }
 
-fn name(Workload { size, edge, rule }: Workload) -> String {
-    format!("{size} {edge}, {rule}")
-}
-
-fn print(
-    arguments: &BenchOptions,
-    setup: Option<&GpuSetup>,
-    rows: &[ReportRow],
-    searches: &BothEngines<SearchRate>,
-    batches: BothEngines<f64>,
-    start_ups: BothEngines<[f64; 2]>,
-) -> Result<()> {
+fn print(arguments: &BenchOptions, setup: Option<&GpuSetup>, report: &Report) -> Result<()> {
     let info = setup.map(|setup| &setup.gpu.info);
     let driver = info.map(|info| format!("{} {}", info.driver, info.driver_info).trim().to_owned());
-    let processor = machine::cores().pop().unwrap_or_else(|| std::env::consts::ARCH.to_owned());
-    let threads = threads::count();
     let mut about = vec![
         ("gpulife", format!("{}, on {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS)),
-        ("processor", format!("{processor}, {threads} threads, {}", arguments.simd().name)),
+        ("processor", text::processor(arguments.simd())),
     ];
     if let (Some(GpuSetup { gpu, shape, .. }), Some(driver)) = (setup, &driver) {
-        let caveat = if adapter::is_software(&gpu.info) { adapter::SOFTWARE_CAVEAT } else { "" };
-        let adapter = format!("{}, {}, {driver}{caveat}", gpu.info.name, gpu.info.backend);
-        about.push(("adapter", adapter));
-        about.push(("kernel", shape.to_string()));
+        about.push(("graphics", text::graphics(&gpu.info)));
+        about.push(("driver", driver.clone()));
+        about.push(("shader", shape.to_string()));
+    }
+    let mut paragraphs = vec![console::table(&about)];
+    paragraphs.extend(report.table_of_rates());
+    paragraphs.extend(report.table_of_search_and_start_up());
+    if !report.boards.is_empty() {
+        paragraphs.push("A patch of every board agrees with the reference.".to_owned());
     }
 
-    let columns = |cells: BothEngines<String>| {
-        cells.map(|cell| format!("{:>9}", cell.as_deref().unwrap_or("-"))).concat()
-    };
-    let heading = format!("cell updates a second, median of {REPEATS}");
-    let mut lines = vec![(heading, columns(["gpu", "cpu"].map(|it| Some(it.to_owned()))))];
-    lines.extend(rows.iter().map(|ReportRow { soup, rates }| {
-        (name(*soup), columns(rates.each_ref().map(|it| Some(numbers::rate(it.as_ref()?.median)))))
-    }));
-    lines.push((
-        "batch of 64x64, a rule each".to_owned(),
-        columns(batches.map(|it| it.map(numbers::rate))),
-    ));
-    let searches = searches.each_ref().map(Option::as_ref);
-    let rates = searches.map(|it| Some(numbers::rate(it?.soups_per_second)));
-    lines.push(("search, soups a second".to_owned(), columns(rates)));
-    let times = searches.map(|it| Some(format!("{:.1} µs", it?.host_seconds_per_soup * 1e6)));
-    lines.push(("search, host's time for a soup".to_owned(), columns(times)));
-    for (launch, label) in ["start-up, the first time", "start-up, again"].into_iter().enumerate() {
-        let seconds = start_ups.map(|times| Some(format!("{:.3} s", times?[launch])));
-        lines.push((label.to_owned(), columns(seconds)));
-    }
-    let lines: Vec<_> = lines.iter().map(|(label, cells)| (&label[..], cells.clone())).collect();
-
-    let of_row = |ReportRow { soup, rates: [gpu, cpu] }: &ReportRow| {
-        json!({
-            "width": soup.size.width(),
-            "height": soup.size.height(),
-            "edge": soup.edge.to_string(),
-            "rule": soup.rule.to_string(),
-            "gpu": gpu,
-            "cpu": cpu,
-        })
-    };
-    let [gpu, cpu] =
-        start_ups.map(|it| it.map(|[first, again]| json!({"first": first, "again": again})));
+    let with_a_rule_each = report.batches.iter().rfind(|row| row.rule.is_none());
     let json = json!({
-        "processor": processor,
-        "threads": threads,
+        "processor": text::processor_name(),
+        "threads": threads::count(),
         "simd": arguments.simd().name,
         "adapter": info.map(|info| &info.name),
         "driver": driver,
         "software": info.map(adapter::is_software),
         "shape": setup.map(|setup| setup.shape.to_string()),
-        "boards": rows.iter().map(of_row).collect::<Vec<Value>>(),
-        "batch_cell_updates_per_second": {"gpu": batches[0], "cpu": batches[1]},
-        "search": {"gpu": searches[0], "cpu": searches[1]},
-        "start_up_seconds": {"gpu": gpu, "cpu": cpu},
+        "boards": report.boards,
+        "batches": report.batches,
+        "batch_cell_updates_per_second": with_a_rule_each.map(|row| row.rates.map(|it| it.median)),
+        "search": report.search,
+        "start_up_seconds": report.start_up,
     });
-    let (about, lines) = (console::table(&about), console::table(&lines));
-    let text = format!("{about}\n\n{lines}\n\nA patch of every board agrees with the reference.");
-    arguments.style.print(&json, text)
+    arguments.style.print(&json, paragraphs.join("\n\n"))
+}
+
+impl Report {
+    fn table_of_rates(&self) -> Option<String> {
+        let headings = [
+            ["", "generations", "generations", "cells", "cells", ""],
+            ["", "a second, gpu", "a second, cpu", "a second, gpu", "a second, cpu", "gpu / cpu"],
+        ];
+        let mut lines = headings.map(|line| line.map(String::from)).to_vec();
+        for ReportRow { name, rates, .. } in self.boards.iter().chain(&self.batches) {
+            let [gpu_generations, cpu_generations] =
+                rates.cells(|it| text::number(it.generations_per_second));
+            let [gpu_cells, cpu_cells] = rates.cells(|it| text::number(it.median));
+            let ratio = rates.both().map(|(gpu, cpu)| text::number(gpu.median / cpu.median));
+            let ratio = ratio.unwrap_or("-".to_owned());
+            lines.push([
+                name.clone(),
+                gpu_generations,
+                cpu_generations,
+                gpu_cells,
+                cpu_cells,
+                ratio,
+            ]);
+        }
+        (lines.len() > headings.len()).then(|| text::columns(&lines))
+    }
+
+    fn table_of_search_and_start_up(&self) -> Option<String> {
+        let mut lines = vec![["", "gpu", "cpu"].map(String::from)];
+        let mut add =
+            |label: &str, [gpu, cpu]: [String; 2]| lines.push([label.to_owned(), gpu, cpu]);
+        if let Some(search) = &self.search {
+            add("search, soups a second", search.cells(|it| text::number(it.soups_per_second)));
+            let times = search.cells(|it| format!("{:.1} µs", it.host_seconds_per_soup * 1e6));
+            add("search, processor time for a soup", times);
+        }
+        if let Some(start_up) = &self.start_up {
+            add("start-up, the first time", start_up.cells(|it| format!("{:.3} s", it.first)));
+            add("start-up, again", start_up.cells(|it| format!("{:.3} s", it.again)));
+        }
+        (lines.len() > 1).then(|| text::columns(&lines))
+    }
 }
