@@ -49,7 +49,8 @@ impl Store {
 
     #[inline(always)]
     pub fn branch(&self, id: Id) -> &Branch {
-        debug_assert!(!id.is_leaf());
+        #[cfg(test)]
+        assert!(!id.is_leaf());
         // SAFETY: only a `Writer` and a collection make ids, and a collection renames all that are kept.
         // Threads pass them on only within entries and results, which are released and acquired.
         unsafe { self.branches.get(id.number()) }
@@ -62,7 +63,8 @@ impl Store {
 
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> &Square {
-        debug_assert!(id.is_leaf() || id == Id::EMPTY);
+        #[cfg(test)]
+        assert!(id.is_leaf() || id == Id::EMPTY);
         // SAFETY: as for `branch`.
         unsafe { self.leaves.get(id.number()) }
     }
