@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
-use crate::platform::control::{Control, NEVER};
-use crate::run::{self, CloseWatch, Runner};
+use crate::platform::control::{Control, NEVER_STOP};
+use crate::run::{self, Runner, ScheduledRepeatDetector};
 use crate::{
     Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, Rect, Result, Size,
     Theme, census, identify, invalid, render,
@@ -46,7 +46,7 @@ impl Board {
     ///
     /// If memory runs out, the board is left whole at the generation that it reached.
     pub fn step(&mut self, generations: u64) -> Result<()> {
-        self.step_with_progress(generations, &NEVER, |_| {})
+        self.step_with_progress(generations, &NEVER_STOP, |_| {})
     }
 
     /// Like [`step`](Self::step), but after each short batch `progress` gets how many generations
@@ -89,7 +89,7 @@ impl Board {
     pub fn advance(&mut self, most: u64) -> Result<u64> {
         let first = self.generation();
         while most > 0 && self.generation() == first {
-            Runner::new(self, Control::NONE).batch(most)?;
+            Runner::new(self, Control::NONE).run_one_batch(most)?;
         }
         Ok(self.generation() - first)
     }
@@ -121,8 +121,9 @@ impl Board {
     /// It stops where the repeat was noticed, which may be past the end of the first cycle. Setting
     /// `stop` ends it with [`Error::Cancelled`], and the board at a whole generation.
     pub fn run_until_periodic(&mut self, limit: u64, stop: &AtomicBool) -> Result<Option<Cycle>> {
-        let (last, watch) = (self.generation().saturating_add(limit), CloseWatch::new(self)?);
-        run::find_cycle(self, last, watch, stop.into(), |_| Ok(u64::MAX))
+        let (last, detector) =
+            (self.generation().saturating_add(limit), ScheduledRepeatDetector::new(self)?);
+        run::find_cycle(self, last, detector, stop.into(), |_| Ok(u64::MAX))
     }
 
     /// Runs the board for at most `limit` generations to find out what its pattern is. Setting

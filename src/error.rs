@@ -47,7 +47,7 @@ pub enum Error {
 
     /// The cells need more memory than there is. The board is intact, at the generation that it
     /// reached.
-    #[error("out of memory: the cells need at least {}, {}", ByteSize(*needed), shortfall(*limit))]
+    #[error("out of memory: the cells need at least {}, {}", ByteSize(*needed), memory_limit_in_words(*limit))]
     #[non_exhaustive]
     OutOfMemory {
         /// How many bytes the cells need, at least.
@@ -150,7 +150,7 @@ impl From<Cancelled> for Error {
     }
 }
 
-fn shortfall(limit: Option<u64>) -> String {
+fn memory_limit_in_words(limit: Option<u64>) -> String {
     match limit {
         Some(limit) => format!("and the limit is {}", ByteSize(limit)),
         None => "which the machine could not give".to_owned(),

@@ -3,12 +3,12 @@
 use gpulife::Rect;
 
 /// A rectangle as (x, y, width, height).
-pub type Area = (i64, i64, u32, u32);
+pub type RectTuple = (i64, i64, u32, u32);
 
-pub fn area(rect: Rect) -> Area {
+pub fn rect_to_tuple(rect: Rect) -> RectTuple {
     (rect.x, rect.y, rect.width, rect.height)
 }
 
-pub fn rect((x, y, width, height): Area) -> Rect {
+pub fn rect_from_tuple((x, y, width, height): RectTuple) -> Rect {
     Rect::new(x, y, width, height)
 }

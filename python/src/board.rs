@@ -11,8 +11,8 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::area::{Area, area, rect};
-use crate::calls::{exception, interruptible, released, with_signal_polling};
+use crate::area::{RectTuple, rect_from_tuple, rect_to_tuple};
+use crate::calls::{run_interruptibly, to_python_error, with_signal_polling, without_gil};
 use crate::engine::Engine;
 use crate::pattern::Pattern;
 
@@ -37,18 +37,18 @@ impl From<(gpulife::Board, Notes)> for Board {
 }
 
 impl Board {
-    fn shared(&self) -> PyResult<RwLockReadGuard<'_, gpulife::Board>> {
-        unless_busy(self.board.try_read())
+    fn lock_for_reading(&self) -> PyResult<RwLockReadGuard<'_, gpulife::Board>> {
+        guard_or_busy_error(self.board.try_read())
     }
 
-    fn exclusive(&self) -> PyResult<RwLockWriteGuard<'_, gpulife::Board>> {
-        unless_busy(self.board.try_write())
+    fn lock_for_writing(&self) -> PyResult<RwLockWriteGuard<'_, gpulife::Board>> {
+        guard_or_busy_error(self.board.try_write())
     }
 }
 
 /// Turns a failed `try_lock` into an exception. Waiting for the lock could deadlock, since this
 /// thread holds the GIL, and the thread that holds the lock takes the GIL now and then.
-pub fn unless_busy<T>(lock: TryLockResult<T>) -> PyResult<T> {
+pub fn guard_or_busy_error<T>(lock: TryLockResult<T>) -> PyResult<T> {
     lock.map_err(|error| {
         PyRuntimeError::new_err(match error {
             TryLockError::WouldBlock => "the board is busy in another call",
@@ -64,7 +64,7 @@ pub fn checked_size((width, height): (u64, u64)) -> gpulife::Result<Size> {
 }
 
 /// Parses the keyword arguments with which Python makes a board.
-pub fn setup(
+pub fn setup_from_arguments(
     pattern: Option<PathBuf>,
     size: Option<(u64, u64)>,
     edge: Option<&str>,
@@ -78,13 +78,16 @@ pub fn setup(
     let given = std::mem::take(&mut setup.overrides);
     setup = setup.with_rule(rule)?;
     let Overrides { size, edge, .. } = &mut setup.overrides;
-    (*size, *edge) = (agreed(given.size, *size, rule)?, agreed(given.edge, *edge, rule)?);
+    (*size, *edge) = (
+        given_or_from_suffix(given.size, *size, rule)?,
+        given_or_from_suffix(given.edge, *edge, rule)?,
+    );
     Ok(setup)
 }
 
 /// The size or edge that the caller gives, or else that the suffix of `rule` does. It fails if they
 /// both give one, and those differ.
-fn agreed<T: PartialEq + Display>(
+fn given_or_from_suffix<T: PartialEq + Display>(
     given: Option<T>,
     in_suffix: Option<T>,
     rule: &str,
@@ -109,8 +112,8 @@ impl Board {
         edge: Option<&str>,
         rule: Option<&str>,
     ) -> PyResult<Self> {
-        interruptible(py, |stop| {
-            let mut setup = setup(pattern, size, edge, rule)?;
+        run_interruptibly(py, |stop| {
+            let mut setup = setup_from_arguments(pattern, size, edge, rule)?;
             if let Some((density, seed)) = soup {
                 setup = setup.with_soup(density, seed);
             }
@@ -128,15 +131,15 @@ impl Board {
         edge: Option<&str>,
         rule: Option<&str>,
     ) -> PyResult<Self> {
-        released(py, || {
-            let overrides = setup(None, size, edge, rule)?.overrides;
+        without_gil(py, || {
+            let overrides = setup_from_arguments(None, size, edge, rule)?.overrides;
             gpulife::Board::open(&engine.0, file, overrides).map(Self::from)
         })
     }
 
     #[staticmethod]
     fn from_pattern(py: Python, engine: &Engine, pattern: &Pattern) -> PyResult<Self> {
-        released(py, || {
+        without_gil(py, || {
             let board =
                 gpulife::Board::with_pattern(&engine.0, pattern.0.clone(), Overrides::default())?;
             Ok((board, Notes::default()).into())
@@ -144,98 +147,106 @@ impl Board {
     }
 
     fn to_pattern(&self, py: Python) -> PyResult<Pattern> {
-        let board = &*self.shared()?;
-        released(py, || board.to_pattern().map(Pattern))
+        let board = &*self.lock_for_reading()?;
+        without_gil(py, || board.to_pattern().map(Pattern))
     }
 
     fn place(&self, py: Python, pattern: &Pattern, dx: i64, dy: i64) -> PyResult<()> {
-        let board = &mut *self.exclusive()?;
-        released(py, || board.place(&pattern.0, dx, dy))
+        let board = &mut *self.lock_for_writing()?;
+        without_gil(py, || board.place(&pattern.0, dx, dy))
     }
 
     fn copy(&self, py: Python) -> PyResult<Self> {
-        let board = &*self.shared()?;
-        released(py, || Ok((board.try_clone()?, self.notes.clone()).into()))
+        let board = &*self.lock_for_reading()?;
+        without_gil(py, || Ok((board.try_clone()?, self.notes.clone()).into()))
     }
 
-    fn rect(&self) -> PyResult<Area> {
-        Ok(area(self.shared()?.size().rect()))
+    fn rect(&self) -> PyResult<RectTuple> {
+        Ok(rect_to_tuple(self.lock_for_reading()?.size().rect()))
     }
 
     fn edge(&self) -> PyResult<String> {
-        Ok(self.shared()?.edge().to_string())
+        Ok(self.lock_for_reading()?.edge().to_string())
     }
 
     fn rule(&self) -> PyResult<String> {
-        Ok(self.shared()?.rule().to_string())
+        Ok(self.lock_for_reading()?.rule().to_string())
     }
 
     fn states(&self) -> PyResult<u32> {
-        Ok(self.shared()?.rule().states())
+        Ok(self.lock_for_reading()?.rule().states())
     }
 
     fn generation(&self) -> PyResult<u64> {
-        Ok(self.shared()?.generation())
+        Ok(self.lock_for_reading()?.generation())
     }
 
     fn backend(&self) -> PyResult<&'static str> {
-        Ok(self.shared()?.engine().name())
+        Ok(self.lock_for_reading()?.engine().name())
     }
 
     fn population(&self, py: Python) -> PyResult<u64> {
-        let board = &*self.shared()?;
-        released(py, || board.population())
+        let board = &*self.lock_for_reading()?;
+        without_gil(py, || board.population())
     }
 
     fn hash(&self, py: Python) -> PyResult<u64> {
-        let board = &*self.shared()?;
-        released(py, || Ok(board.summary()?.hash))
+        let board = &*self.lock_for_reading()?;
+        without_gil(py, || Ok(board.summary()?.hash))
     }
 
-    fn bounding_box(&self, py: Python) -> PyResult<Option<Area>> {
-        let board = &*self.shared()?;
-        released(py, || Ok(board.bounding_box()?.map(area)))
+    fn bounding_box(&self, py: Python) -> PyResult<Option<RectTuple>> {
+        let board = &*self.lock_for_reading()?;
+        without_gil(py, || Ok(board.bounding_box()?.map(rect_to_tuple)))
     }
 
-    fn read(&self, py: Python, area: Area, mut states: PyReadwriteArray2<u8>) -> PyResult<()> {
-        let (board, states) = (&*self.shared()?, states.as_slice_mut()?);
-        released(py, || board.read_states(rect(area), states))
+    fn read(&self, py: Python, area: RectTuple, mut states: PyReadwriteArray2<u8>) -> PyResult<()> {
+        let (board, states) = (&*self.lock_for_reading()?, states.as_slice_mut()?);
+        without_gil(py, || board.read_states(rect_from_tuple(area), states))
     }
 
-    fn write(&self, py: Python, area: Area, states: PyReadonlyArray2<u8>) -> PyResult<()> {
+    fn write(&self, py: Python, area: RectTuple, states: PyReadonlyArray2<u8>) -> PyResult<()> {
         // The array is copied, since another thread could change it once the GIL is released.
-        let (board, states) = (&mut *self.exclusive()?, states.to_vec()?);
-        released(py, || board.write_states(rect(area), &states))
+        let (board, states) = (&mut *self.lock_for_writing()?, states.to_vec()?);
+        without_gil(py, || board.write_states(rect_from_tuple(area), &states))
     }
 
-    fn read_bits(&self, py: Python, area: Area, mut bits: PyReadwriteArray2<u8>) -> PyResult<()> {
-        let (board, bits) = (&*self.shared()?, bits.as_slice_mut()?);
-        released(py, || board.read_bitmap(rect(area), bits))
+    fn read_bits(
+        &self,
+        py: Python,
+        area: RectTuple,
+        mut bits: PyReadwriteArray2<u8>,
+    ) -> PyResult<()> {
+        let (board, bits) = (&*self.lock_for_reading()?, bits.as_slice_mut()?);
+        without_gil(py, || board.read_bitmap(rect_from_tuple(area), bits))
     }
 
-    fn write_bits(&self, py: Python, area: Area, bits: PyReadonlyArray2<u8>) -> PyResult<()> {
-        let (board, bits) = (&mut *self.exclusive()?, bits.to_vec()?);
-        released(py, || board.write_bitmap(rect(area), &bits))
+    fn write_bits(&self, py: Python, area: RectTuple, bits: PyReadonlyArray2<u8>) -> PyResult<()> {
+        let (board, bits) = (&mut *self.lock_for_writing()?, bits.to_vec()?);
+        without_gil(py, || board.write_bitmap(rect_from_tuple(area), &bits))
     }
 
     fn distance(&self, py: Python, other: &Self) -> PyResult<u64> {
-        let (board, other) = (&*self.shared()?, &*other.shared()?);
-        released(py, || board.distance(other))
+        let (board, other) = (&*self.lock_for_reading()?, &*other.lock_for_reading()?);
+        without_gil(py, || board.distance(other))
     }
 
     fn has_same_states(&self, py: Python, other: &Self) -> PyResult<bool> {
-        let (board, other) = (&*self.shared()?, &*other.shared()?);
-        released(py, || board.has_same_states(other))
+        let (board, other) = (&*self.lock_for_reading()?, &*other.lock_for_reading()?);
+        without_gil(py, || board.has_same_states(other))
     }
 
     fn block_counts<'py>(
         &self,
         py: Python<'py>,
-        area: Area,
+        area: RectTuple,
         side: u64,
     ) -> PyResult<Bound<'py, PyArray1<u32>>> {
-        let (board, side) = (&*self.shared()?, side.try_into().unwrap_or(u32::MAX));
-        Ok(PyArray1::from_vec(py, released(py, || board.block_counts(rect(area), side))?))
+        let (board, side) = (&*self.lock_for_reading()?, side.try_into().unwrap_or(u32::MAX));
+        Ok(PyArray1::from_vec(
+            py,
+            without_gil(py, || board.block_counts(rect_from_tuple(area), side))?,
+        ))
     }
 
     fn record_populations<'py>(
@@ -244,82 +255,86 @@ impl Board {
         generations: u64,
         every: u64,
     ) -> PyResult<Bound<'py, PyArray1<u64>>> {
-        let board = &mut *self.exclusive()?;
+        let board = &mut *self.lock_for_writing()?;
         Ok(PyArray1::from_vec(
             py,
-            interruptible(py, |stop| board.record_populations(generations, every, stop))?,
+            run_interruptibly(py, |stop| board.record_populations(generations, every, stop))?,
         ))
     }
 
-    fn clear_states(&self, py: Python, area: Area) -> PyResult<()> {
-        let board = &mut *self.exclusive()?;
-        released(py, || board.clear_states(rect(area)))
+    fn clear_states(&self, py: Python, area: RectTuple) -> PyResult<()> {
+        let board = &mut *self.lock_for_writing()?;
+        without_gil(py, || board.clear_states(rect_from_tuple(area)))
     }
 
     fn set_rule(&self, py: Python, rule: &str) -> PyResult<()> {
-        let board = &mut *self.exclusive()?;
+        let board = &mut *self.lock_for_writing()?;
         let Overrides { rule, size, .. } =
-            Setup::default().with_rule(rule).map_err(exception)?.overrides;
-        released(py, || match size {
+            Setup::default().with_rule(rule).map_err(to_python_error)?.overrides;
+        without_gil(py, || match size {
             Some(_) => Err(gpulife::Error::Invalid("a board keeps its size and edge".to_owned())),
             None => board.set_rule(rule.unwrap_or_default()),
         })
     }
 
     fn step(&self, py: Python, generations: u64) -> PyResult<()> {
-        let board = &mut *self.exclusive()?;
+        let board = &mut *self.lock_for_writing()?;
         with_signal_polling(py, |stop, poll| {
             board.step_with_progress(generations, stop, |_| poll())
         })
     }
 
     fn run_until_periodic(&self, py: Python, limit: u64) -> PyResult<Option<(u64, u64, bool)>> {
-        let board = &mut *self.exclusive()?;
-        let cycle = interruptible(py, |stop| board.run_until_periodic(limit, stop))?;
+        let board = &mut *self.lock_for_writing()?;
+        let cycle = run_interruptibly(py, |stop| board.run_until_periodic(limit, stop))?;
         Ok(cycle.map(|cycle| (cycle.period, cycle.onset, cycle.confirmed)))
     }
 
     fn identify(&self, py: Python, limit: u64) -> PyResult<JsonAndSentence> {
-        let board = &*self.shared()?;
-        interruptible(py, |stop| board.try_clone()?.identify(limit, stop).map(json_and_sentence))
+        let board = &*self.lock_for_reading()?;
+        run_interruptibly(py, |stop| {
+            board.try_clone()?.identify(limit, stop).map(json_and_sentence)
+        })
     }
 
     /// Returns the census as JSON.
     fn census(&self, py: Python, limit: u64) -> PyResult<String> {
-        let board = &mut *self.exclusive()?;
-        interruptible(py, |stop| Ok(json!(board.census(limit, stop)?).to_string()))
+        let board = &mut *self.lock_for_writing()?;
+        run_interruptibly(py, |stop| Ok(json!(board.census(limit, stop)?).to_string()))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        let board = &*self.shared()?;
+        let board = &*self.lock_for_reading()?;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return released(py, || board.save_png(&path));
+            return without_gil(py, || board.save_png(&path));
         }
-        interruptible(py, |stop| board.save_cancellable(&path, &self.notes, stop))
+        run_interruptibly(py, |stop| board.save_cancellable(&path, &self.notes, stop))
     }
 
     fn image<'py>(
         &self,
         py: Python<'py>,
-        area: Option<Area>,
+        area: Option<RectTuple>,
         longest_side: u32,
         theme: &str,
     ) -> PyResult<Bound<'py, PyArray3<u8>>> {
-        let board = &*self.shared()?;
-        let image = released(py, || board.image(area.map(rect), longest_side, theme.parse()?))?;
+        let board = &*self.lock_for_reading()?;
+        let image = without_gil(py, || {
+            board.image(area.map(rect_from_tuple), longest_side, theme.parse()?)
+        })?;
         let shape = [image.height as usize, image.width as usize, 3];
         PyArray1::from_vec(py, image.pixels.into_flattened()).reshape(shape)
     }
 
     fn png(&self, py: Python, longest_side: u32) -> PyResult<Vec<u8>> {
-        let (board, mut file) = (&*self.shared()?, Vec::new());
-        released(py, || board.image(None, longest_side, Theme::Dark)?.write_png(&mut file))?;
+        let (board, mut file) = (&*self.lock_for_reading()?, Vec::new());
+        without_gil(py, || board.image(None, longest_side, Theme::Dark)?.write_png(&mut file))?;
         Ok(file)
     }
 
     fn snapshot(&self, py: Python) -> PyResult<Vec<u8>> {
-        let (board, mut file) = (&*self.shared()?, Vec::new());
-        released(py, || board.write(&mut file, Format::Snapshot, &self.notes))?;
+        let (board, mut file) = (&*self.lock_for_reading()?, Vec::new());
+        without_gil(py, || board.write(&mut file, Format::Snapshot, &self.notes))?;
         Ok(file)
     }
 }

@@ -12,9 +12,9 @@ use pyo3::prelude::*;
 
 /// How often to check for a signal. A check takes the GIL, which another thread may hold for some
 /// milliseconds.
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
-pub fn exception(error: impl Into<Error>) -> PyErr {
+pub fn to_python_error(error: impl Into<Error>) -> PyErr {
     match error.into() {
         Error::Io(error) => error.into(),
         error @ Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
@@ -26,11 +26,11 @@ pub fn exception(error: impl Into<Error>) -> PyErr {
 }
 
 /// Runs `work` without the GIL.
-pub fn released<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+pub fn without_gil<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
     check_not_forked()?;
     let result = py.detach(work);
     // Logging a notice runs Python code, so a signal's handler may have raised an exception there.
-    PyErr::take(py).map_or(result.map_err(exception), Err)
+    PyErr::take(py).map_or(result.map_err(to_python_error), Err)
 }
 
 /// Runs `work` without the GIL, and gives it a stop flag and a function to call often. That
@@ -41,20 +41,20 @@ pub fn with_signal_polling<T: Send>(
 ) -> PyResult<T> {
     let (stop, mut raised, mut last_check) = (AtomicBool::new(false), None, Instant::now());
     let mut poll = || {
-        if raised.is_none() && last_check.elapsed() >= SIGNAL_INTERVAL {
+        if raised.is_none() && last_check.elapsed() >= SIGNAL_CHECK_INTERVAL {
             raised = Python::attach(|py| PyErr::take(py).or_else(|| py.check_signals().err()));
             stop.store(raised.is_some(), Ordering::Relaxed);
             last_check = Instant::now();
         }
     };
-    let result = released(py, || work(&stop, &mut poll));
+    let result = without_gil(py, || work(&stop, &mut poll));
     raised.map_or(result, Err)
 }
 
 /// Like `with_signal_polling`, for `work` that watches a stop flag but has no callback to poll
 /// from. The work runs on a new thread while this one polls, because Python handles signals only on
 /// its main thread.
-pub fn interruptible<T: Send>(
+pub fn run_interruptibly<T: Send>(
     py: Python,
     work: impl FnOnce(&AtomicBool) -> Result<T> + Send,
 ) -> PyResult<T> {
@@ -65,7 +65,8 @@ pub fn interruptible<T: Send>(
                 let _running = running;
                 work(stop)
             })?;
-            while ended.recv_timeout(SIGNAL_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+            while ended.recv_timeout(SIGNAL_CHECK_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout)
+            {
                 poll();
             }
             worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
-use crate::calls::released;
+use crate::calls::without_gil;
 
 #[pyclass(frozen, module = "gpulife._native")]
 pub struct Engine(pub gpulife::Engine);
@@ -23,6 +23,6 @@ impl Engine {
         let mut request = gpulife::EngineRequest::default();
         (request.backend, request.adapters) = (Some(backend), Vec::from_iter(adapter));
         (request.max_memory, request.shards, request.spill) = (max_memory, shards, spill);
-        released(py, || request.open().map(Self))
+        without_gil(py, || request.open().map(Self))
     }
 }

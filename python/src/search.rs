@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde_json::json;
 
-use crate::calls::interruptible;
+use crate::calls::run_interruptibly;
 use crate::engine::Engine;
 
 #[pyfunction]
@@ -18,8 +18,8 @@ pub fn search(
     symmetry: &str,
     rule: &str,
 ) -> PyResult<String> {
-    interruptible(py, |stop| {
-        let mut search = Search::new(root, symmetry.parse()?, rule_of(rule)?, first)?;
+    run_interruptibly(py, |stop| {
+        let mut search = Search::new(root, symmetry.parse()?, parse_open_board_rule(rule)?, first)?;
         search.run(&engine.0, soups, stop)?;
         Ok(json!(search.results()).to_string())
     })
@@ -34,8 +34,8 @@ pub fn search_own(
     soups: Vec<(usize, PyBackedBytes)>,
     rule: &str,
 ) -> PyResult<String> {
-    interruptible(py, |stop| {
-        let mut search = Search::new("", Symmetry::default(), rule_of(rule)?, 0)?;
+    run_interruptibly(py, |stop| {
+        let mut search = Search::new("", Symmetry::default(), parse_open_board_rule(rule)?, 0)?;
         let cells = |(width, states): &(usize, PyBackedBytes)| {
             let live = states.iter().enumerate().filter(|(_, state)| **state != 0);
             Cells::from_states(
@@ -49,7 +49,7 @@ pub fn search_own(
 
 /// Parses a rule as `--rule` does, so `text` may also name a rule file. The rule is for the open
 /// board, so it fails if a suffix names another.
-pub fn rule_of(text: &str) -> gpulife::Result<Rule> {
+pub fn parse_open_board_rule(text: &str) -> gpulife::Result<Rule> {
     let Overrides { rule, size, .. } = Setup::default().with_rule(text)?.overrides;
     if size.is_some_and(|size| size != Size::OPEN) {
         return Err(Error::Invalid(format!(

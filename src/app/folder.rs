@@ -55,7 +55,7 @@ impl Folder {
 }
 
 fn fill_in_previews(folder: &Weak<Folder>, rules: &RuleFinder, wake: impl Fn()) -> Option<()> {
-    let engine = Engine::auto_with(None).with_memory_limit(MAX_PREVIEW_MEMORY);
+    let engine = Engine::auto_with_gpu(None).with_memory_limit(MAX_PREVIEW_MEMORY);
     (0..).try_for_each(|index| {
         let folder = folder.upgrade()?;
         let (path, slot) = folder.files.get(index)?;
@@ -78,17 +78,18 @@ fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> 
     let board = Board::from_source(engine, source, Overrides::default())?;
     let ((population, live), rule) = (board.population_and_extent()?, board.rule());
     let cells = match live {
-        Some(live) => {
-            thumbnail_cells(&board, Frame::aligned(live, board.size().rect(), THUMBNAIL_SIDE))?
-        }
+        Some(live) => thumbnail_cells(
+            &board,
+            Frame::aligned_to_power_of_two(live, board.size().rect(), THUMBNAIL_SIDE),
+        )?,
         None => Cells::default(),
     };
     Ok(Preview { cells, rule, detail: format!("{} cells, {rule}", numbers::count(population)) })
 }
 
 fn thumbnail_cells(board: &Board, frame: Frame) -> Result<Cells> {
-    let (counts, columns) = (frame.count(board)?, frame.blocks()[0] as i64);
-    let states = (0..).zip(frame.states(&counts));
+    let (counts, columns) = (frame.count_cells(board)?, frame.blocks_across_and_down()[0] as i64);
+    let states = (0..).zip(frame.commonest_states(&counts));
     Cells::from_states(states.map(|(index, state)| (index % columns, index / columns, state)))?
         .at_origin()
 }

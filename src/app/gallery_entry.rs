@@ -97,8 +97,9 @@ impl GalleryEntry {
 
     /// A small picture of the entry, and the colour of the dead cells in that picture.
     pub fn thumbnail(&self, theme: Theme) -> Result<(Image, Colour)> {
-        let (mut board, _) =
-            self.plain_setup(|_| THUMBNAIL_SOUP, 1).build_with(&Engine::cpu(), Control::NONE)?;
+        let (mut board, _) = self
+            .plain_setup(|_| THUMBNAIL_SOUP, 1)
+            .build_with_control(&Engine::cpu(), Control::NONE)?;
         board.step(self.thumbnail_generation)?;
         let theme = theme.with_heat();
         Ok((

@@ -56,7 +56,7 @@ impl Workbench {
         let first = if shows_gallery {
             gallery_entry::ALL[0].setup(gpu, settings.theme)
         } else {
-            Setup { rules: settings.finder(&setup.rules), ..setup.clone() }
+            Setup { rule_finder: settings.finder(&setup.rule_finder), ..setup.clone() }
         };
         let mut simulation =
             Simulation::start(gpu, engine, &first, paused, move || repaint.request_repaint())?;
@@ -64,7 +64,7 @@ impl Workbench {
         let mut state = State::new(
             gpu.clone(),
             engine.clone(),
-            setup.rules.clone(),
+            setup.rule_finder.clone(),
             simulation.status(),
             settings,
         );

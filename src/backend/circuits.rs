@@ -10,17 +10,17 @@ use crate::rule::circuit::{Circuit, Gate, Instructions, Wire};
 use crate::rule::table::Table;
 
 /// A circuit as its JSON file holds it: each gate's table and inputs, and then the output wire.
-type Stored = (Vec<(u8, [Wire; 3])>, Wire);
+type StoredCircuit = (Vec<(u8, [Wire; 3])>, Wire);
 
-static KNOWN: LazyLock<Mutex<HashMap<(Table, Instructions), Circuit>>> =
+static CACHED_CIRCUITS: LazyLock<Mutex<HashMap<(Table, Instructions), Circuit>>> =
     LazyLock::new(Mutex::default);
 
 /// The optimised circuit, if it is in the cache and so needs no search.
-pub fn known(table: Table, instructions: Instructions) -> Option<Circuit> {
+pub fn cached(table: Table, instructions: Instructions) -> Option<Circuit> {
     if table == Table::life() {
         return Some(Circuit::quick(table));
     }
-    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut known = CACHED_CIRCUITS.lock().unwrap_or_else(PoisonError::into_inner);
     match known.entry((table, instructions)) {
         Entry::Occupied(entry) => Some(entry.get().clone()),
         Entry::Vacant(entry) => {
@@ -30,26 +30,27 @@ pub fn known(table: Table, instructions: Instructions) -> Option<Circuit> {
     }
 }
 
-/// The optimised circuit. Unless it is `known`, the search for it takes a tenth of a second.
+/// The optimised circuit. Unless it is `cached`, the search for it takes a tenth of a second.
 pub fn optimised(table: Table, instructions: Instructions) -> Circuit {
-    known(table, instructions).unwrap_or_else(|| {
+    cached(table, instructions).unwrap_or_else(|| {
         let circuit = Circuit::optimised(table, instructions);
         CacheEntry::new("circuits", (table, instructions))
             .inspect(|it| it.store(&encode(&circuit)));
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = CACHED_CIRCUITS.lock().unwrap_or_else(PoisonError::into_inner);
         known.entry((table, instructions)).or_insert(circuit).clone()
     })
 }
 
 fn encode(circuit: &Circuit) -> Vec<u8> {
     let gates = circuit.gates.iter().map(|gate| (gate.table, gate.inputs));
-    serde_json::to_vec::<Stored>(&(gates.collect(), circuit.output)).expect("numbers are JSON")
+    serde_json::to_vec::<StoredCircuit>(&(gates.collect(), circuit.output))
+        .expect("numbers are JSON")
 }
 
 /// Reads a cached circuit. It is checked on all 512 neighbourhoods, so that a damaged file cannot
 /// change a rule.
 fn decode(bytes: &[u8], table: Table) -> Option<Circuit> {
-    let (gates, output): Stored = serde_json::from_slice(bytes).ok()?;
+    let (gates, output): StoredCircuit = serde_json::from_slice(bytes).ok()?;
     let gates = gates.into_iter().map(|(table, inputs)| Gate { table, inputs }).collect();
     Some(Circuit { gates, output }).filter(|circuit| circuit.computes(table))
 }

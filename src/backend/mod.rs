@@ -168,9 +168,9 @@ pub struct Region {
 #[derive(Clone, Copy)]
 pub struct Passes {
     /// The number of passes.
-    pub passes: u32,
+    pub pass_count: u32,
     /// The generations in each pass, which are at most `HALO`.
-    pub generations: u32,
+    pub generations_per_pass: u32,
     pub first_generation: u64,
 }
 
@@ -181,12 +181,13 @@ impl Passes {
     /// For a kernel with a deeper halo, full passes are joined into one of up to `max_length`
     /// generations. The last pass is never joined, because an activity scan must report the changes
     /// of exactly one pass.
-    fn passes(self, max_length: u32) -> impl Iterator<Item = Range<u32>> {
-        let max_joined = if self.generations == HALO { (max_length / HALO).max(1) } else { 1 };
-        let (mut left, mut start) = (self.passes, (self.first_generation % 2) as u32);
+    fn generation_ranges(self, max_length: u32) -> impl Iterator<Item = Range<u32>> {
+        let max_joined =
+            if self.generations_per_pass == HALO { (max_length / HALO).max(1) } else { 1 };
+        let (mut left, mut start) = (self.pass_count, (self.first_generation % 2) as u32);
         std::iter::from_fn(move || {
             let joined = left.checked_sub(1)?.clamp(1, max_joined);
-            let pass = start..start + joined * self.generations;
+            let pass = start..start + joined * self.generations_per_pass;
             (left, start) = (left - joined, pass.end % 2);
             Some(pass)
         })
@@ -224,7 +225,7 @@ impl Placed {
     }
 
     /// The tile's own columns and rows that lie in `area`, which must touch it.
-    pub fn part_in(&self, area: Rect) -> [Range<u32>; 2] {
+    pub fn columns_and_rows_in(&self, area: Rect) -> [Range<u32>; 2] {
         let part = self.rect().intersection(area).expect("the area touches the tile");
         let (left, top) =
             ((part.x - i64::from(self.x)) as u32, (part.y - i64::from(self.y)) as u32);
@@ -298,11 +299,13 @@ mod tests {
 
     #[test]
     fn only_whole_passes_are_joined_and_never_the_last() {
-        let passes = |passes, generations, max_length| -> Vec<Range<u32>> {
-            Passes { passes, generations, first_generation: 7 }.passes(max_length).collect()
+        let pass_count = |pass_count, generations_per_pass, max_length| -> Vec<Range<u32>> {
+            Passes { pass_count, generations_per_pass, first_generation: 7 }
+                .generation_ranges(max_length)
+                .collect()
         };
-        assert_eq!(passes(12, 8, 64), [1..65, 1..25, 1..9]);
-        assert_eq!(passes(4, 8, 20), [1..17, 1..9, 1..9]);
-        assert_eq!(passes(3, 5, 64), [1..6, 0..5, 1..6]);
+        assert_eq!(pass_count(12, 8, 64), [1..65, 1..25, 1..9]);
+        assert_eq!(pass_count(4, 8, 20), [1..17, 1..9, 1..9]);
+        assert_eq!(pass_count(3, 5, 64), [1..6, 0..5, 1..6]);
     }
 }

@@ -15,7 +15,7 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
-use crate::backend::batch::{BatchShape, BatchStep, GROUP, GroupCounts, zeroed};
+use crate::backend::batch::{BOARDS_PER_GROUP, BatchShape, BatchStep, GroupCounts, try_zeroed_vec};
 use crate::backend::cpu::batch::slices;
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::platform::clock::{Duration, Instant};
@@ -23,17 +23,17 @@ use crate::platform::control::Control;
 use crate::{Edge, Engine, Error, Result, Size, invalid};
 pub use options::{BatchRules, Updating};
 pub use recording::{BatchCounts, Packing};
-use store::Store;
+use store::BatchStore;
 
 /// The boards advance together in rounds, and a run can be stopped between two rounds. The rounds
 /// get longer until each takes about this long.
-const ROUND_TIME: Duration = Duration::from_millis(100);
+const TARGET_ROUND_TIME: Duration = Duration::from_millis(100);
 /// With fewer generations in a round, loading each group's cells would take much of the time.
 const MIN_ROUND_GENERATIONS: u64 = 16;
 const MAX_ROUND_GENERATIONS: u64 = 1 << 16;
 /// While cells are being counted, a round is kept short enough for its counts to fit in this
 /// memory.
-const MAX_COUNT_BYTES: usize = 32 << 20;
+const MAX_COUNT_BYTES_PER_ROUND: usize = 32 << 20;
 const MAX_CELLS_IN_BOARD: u64 = 1 << 28;
 
 /// A callback that gets each round's counts: all the generations of one group, and then of the
@@ -55,15 +55,15 @@ type CountsCallback<'a> = &'a mut dyn FnMut(&[GroupCounts]);
 /// # Ok::<(), gpulife::Error>(())
 /// ```
 pub struct Batch {
-    store: Store,
+    store: BatchStore,
     engine: Engine,
     shape: BatchShape,
-    count: usize,
+    board_count: usize,
     generation: u64,
     /// How many generations the next round will have.
-    round_generations: u64,
+    next_round_length: u64,
     /// Whether a GPU failed in the middle of a round, which leaves the cells unusable.
-    is_lost: bool,
+    has_gpu_failed: bool,
 }
 
 impl Batch {
@@ -118,17 +118,17 @@ impl Batch {
         seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(board)
     }
 
-    /// Makes `count` boards. `fill` gets a board's number and a byte for each cell, to set to 0 or
+    /// Makes `board_count` boards. `fill` gets a board's number and a byte for each cell, to set to 0 or
     /// 1.
     pub(crate) fn from_fn(
         engine: &Engine,
-        count: usize,
+        board_count: usize,
         size: Size,
         edge: Edge,
         rules: &BatchRules,
         fill: impl Fn(usize, &mut [u8]) + Sync,
     ) -> Result<Self> {
-        if count == 0 {
+        if board_count == 0 {
             return Err(invalid!("a batch needs at least one board"));
         } else if !matches!(edge, Edge::Torus | Edge::Dead) {
             return Err(invalid!("a batch's edge is torus or dead, not {edge}"));
@@ -137,39 +137,47 @@ impl Batch {
                 "a batch's boards have at most 2^28 cells each, and {size} has more"
             ));
         }
-        let shape =
-            BatchShape { size, wraps: edge == Edge::Torus, rules: rules.for_groups(count)? };
-        let words = shape.words();
+        let shape = BatchShape {
+            size,
+            is_torus: edge == Edge::Torus,
+            rules: rules.to_group_rules(board_count)?,
+        };
+        let words = shape.words_per_group();
         let cells = |groups: Range<usize>| {
-            let mut cells = zeroed(groups.len() * words)?;
+            let mut cells = try_zeroed_vec(groups.len() * words)?;
             cells.par_chunks_mut(words).zip(groups).try_for_each(|(words, group)| {
-                let first = group * GROUP;
-                slices::pack(GROUP.min(count - first), words, |board, out| fill(first + board, out))
+                let first = group * BOARDS_PER_GROUP;
+                slices::pack(BOARDS_PER_GROUP.min(board_count - first), words, |board, out| {
+                    fill(first + board, out)
+                })
             })?;
             Ok(cells)
         };
-        let store = Store::new(engine, shape.clone(), count.div_ceil(GROUP), cells)?;
+        let store =
+            BatchStore::new(engine, shape.clone(), board_count.div_ceil(BOARDS_PER_GROUP), cells)?;
         Ok(Self {
             store,
             engine: engine.clone(),
             shape,
-            count,
+            board_count,
             generation: 0,
-            round_generations: MIN_ROUND_GENERATIONS,
-            is_lost: false,
+            next_round_length: MIN_ROUND_GENERATIONS,
+            has_gpu_failed: false,
         })
     }
 
     /// An independent copy. It takes `&mut self` because it reads the cells, as
     /// [`cells`](Self::cells) does.
     pub fn try_clone(&mut self) -> Result<Self> {
-        let (groups, words) = (self.count.div_ceil(GROUP), self.shape.words());
-        let mut all = zeroed(groups * words)?;
-        self.store()?
-            .read(|first, some| all[first * words..][..some.len()].copy_from_slice(some))?;
+        let (groups, words) =
+            (self.board_count.div_ceil(BOARDS_PER_GROUP), self.shape.words_per_group());
+        let mut all = try_zeroed_vec(groups * words)?;
+        self.usable_store()?.visit_cell_words(|first, some| {
+            all[first * words..][..some.len()].copy_from_slice(some)
+        })?;
         let (engine, shape) = (self.engine.clone(), self.shape.clone());
-        let store = Store::new(&engine, shape.clone(), groups, |groups| {
-            let mut cells = zeroed(groups.len() * words)?;
+        let store = BatchStore::new(&engine, shape.clone(), groups, |groups| {
+            let mut cells = try_zeroed_vec(groups.len() * words)?;
             cells.copy_from_slice(&all[groups.start * words..groups.end * words]);
             Ok(cells)
         })?;
@@ -178,7 +186,7 @@ impl Batch {
 
     /// How many boards the batch has.
     pub fn count(&self) -> usize {
-        self.count
+        self.board_count
     }
 
     /// The width and height of each board.
@@ -199,47 +207,49 @@ impl Batch {
     /// Advances every board. Setting `stop` ends it with [`Error::Cancelled`], and leaves all the
     /// boards at the same generation.
     pub fn step(&mut self, generations: u64, updating: Updating, stop: &AtomicBool) -> Result<()> {
-        self.run(generations, updating, stop.into(), None)
+        self.run_in_rounds(generations, updating, stop.into(), None)
     }
 
-    fn run(
+    fn run_in_rounds(
         &mut self,
         generations: u64,
         updating: Updating,
         control: Control,
         mut on_counts: Option<CountsCallback>,
     ) -> Result<()> {
-        let chances = updating.chances()?;
+        let chances = updating.checked_chances()?;
         let end = self
             .generation
             .checked_add(generations)
             .ok_or_else(|| invalid!("generations are counted only up to {}", u64::MAX))?;
-        let fitting = MAX_COUNT_BYTES / size_of::<GroupCounts>() / self.count.div_ceil(GROUP);
+        let fitting = MAX_COUNT_BYTES_PER_ROUND
+            / size_of::<GroupCounts>()
+            / self.board_count.div_ceil(BOARDS_PER_GROUP);
         let max_length =
             if on_counts.is_some() { fitting.max(1) as u64 } else { MAX_ROUND_GENERATIONS };
         while self.generation < end {
             control.check()?;
             let (length, started) =
-                (self.round_generations.min(max_length).min(end - self.generation), Instant::now());
+                (self.next_round_length.min(max_length).min(end - self.generation), Instant::now());
             let step =
                 BatchStep { generations: self.generation..self.generation + length, chances };
             let counts = self
-                .store()?
+                .usable_store()?
                 .step(&step, on_counts.is_some())
-                .inspect_err(|_| self.is_lost = true)?;
+                .inspect_err(|_| self.has_gpu_failed = true)?;
             on_counts.iter_mut().for_each(|on_counts| on_counts(&counts));
             self.generation += length;
-            let fitting = length as f64 * ROUND_TIME.div_duration_f64(started.elapsed());
-            self.round_generations = (fitting as u64).clamp(
+            let fitting = length as f64 * TARGET_ROUND_TIME.div_duration_f64(started.elapsed());
+            self.next_round_length = (fitting as u64).clamp(
                 MIN_ROUND_GENERATIONS,
-                MAX_ROUND_GENERATIONS.min(4 * self.round_generations),
+                MAX_ROUND_GENERATIONS.min(4 * self.next_round_length),
             );
         }
         Ok(())
     }
 
-    fn store(&mut self) -> Result<&mut Store> {
-        if self.is_lost {
+    fn usable_store(&mut self) -> Result<&mut BatchStore> {
+        if self.has_gpu_failed {
             return Err(Error::Gpu("the batch was lost in an earlier failure".to_owned()));
         }
         Ok(&mut self.store)
@@ -248,7 +258,13 @@ impl Batch {
 
 impl fmt::Debug for Batch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Batch({} boards of {}, generation {})", self.count, self.size(), self.generation)
+        write!(
+            f,
+            "Batch({} boards of {}, generation {})",
+            self.board_count,
+            self.size(),
+            self.generation
+        )
     }
 }
 
@@ -256,9 +272,11 @@ impl fmt::Debug for Batch {
 pub(crate) fn fill_soup(size: Size, density: f64, seed: u64, cells: &mut [u8]) {
     let (area, seed, threshold) = (size.rect(), Seed::new(seed), soup_threshold(density));
     for (y, row) in (area.y..).zip(cells.chunks_mut(area.width as usize)) {
-        let keys = seed.row(y as u32);
+        let keys = seed.keys_of_row(y as u32);
         for (x, cell) in row.iter_mut().enumerate() {
-            *cell = u8::from(keys.at((x as u32).wrapping_add(area.x as u32))[1] >> 1 < threshold);
+            *cell = u8::from(
+                keys.key_at_column((x as u32).wrapping_add(area.x as u32))[1] >> 1 < threshold,
+            );
         }
     }
 }

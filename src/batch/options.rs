@@ -2,7 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::backend::batch::{Chances, GROUP, GroupRules, terms_of};
+use crate::backend::batch::{
+    BOARDS_PER_GROUP, GroupRules, RandomUpdateChances, polynomial_of_rules,
+};
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::rule::Family;
 use crate::{Result, Rule, invalid};
@@ -20,7 +22,7 @@ pub enum BatchRules {
 impl BatchRules {
     /// Checks the rules for this many `boards`, and converts them to the form that the kernels
     /// take.
-    pub(super) fn for_groups(&self, boards: usize) -> Result<GroupRules> {
+    pub(super) fn to_group_rules(&self, boards: usize) -> Result<GroupRules> {
         match self {
             &Self::All(Rule(Family::LifeLike(table))) => Ok(GroupRules::All {
                 table: table.inverted_unless(!table.get(0)),
@@ -34,7 +36,9 @@ impl BatchRules {
             }
             Self::Each(numbers) => match numbers.iter().find(|&&number| number >= Rule::NUMBERS) {
                 Some(number) => Err(invalid!("a rule's number is under 2^18, and {number} is not")),
-                None => Ok(GroupRules::Each(numbers.par_chunks(GROUP).map(terms_of).collect())),
+                None => Ok(GroupRules::Each(
+                    numbers.par_chunks(BOARDS_PER_GROUP).map(polynomial_of_rules).collect(),
+                )),
             },
         }
     }
@@ -47,26 +51,26 @@ impl BatchRules {
 /// cell. So the cells are the same on every engine, however the steps are divided.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Updating {
-    probability: f64,
-    noise: f64,
+    update_probability: f64,
+    flip_probability: f64,
     seed: u64,
 }
 
 impl Default for Updating {
     fn default() -> Self {
-        Self { probability: 1.0, noise: 0.0, seed: 0 }
+        Self { update_probability: 1.0, flip_probability: 0.0, seed: 0 }
     }
 }
 
 impl Updating {
     /// Each cell follows the rule with this probability, and otherwise keeps its state.
-    pub fn with_probability(self, probability: f64) -> Self {
-        Self { probability, ..self }
+    pub fn with_probability(self, update_probability: f64) -> Self {
+        Self { update_probability, ..self }
     }
 
     /// After the rule has been applied, each cell is flipped with this probability.
-    pub fn with_noise(self, noise: f64) -> Self {
-        Self { noise, ..self }
+    pub fn with_noise(self, flip_probability: f64) -> Self {
+        Self { flip_probability, ..self }
     }
 
     /// The seed for the random choices of which cells follow the rule, and which are flipped.
@@ -74,16 +78,17 @@ impl Updating {
         Self { seed, ..self }
     }
 
-    pub(super) fn chances(self) -> Result<Chances> {
-        if let Some(wrong) =
-            [self.probability, self.noise].iter().find(|it| !(0.0..=1.0).contains(*it))
+    pub(super) fn checked_chances(self) -> Result<RandomUpdateChances> {
+        if let Some(wrong) = [self.update_probability, self.flip_probability]
+            .iter()
+            .find(|it| !(0.0..=1.0).contains(*it))
         {
             return Err(invalid!("a probability is from 0 to 1, not {wrong}"));
         }
-        Ok(Chances {
+        Ok(RandomUpdateChances {
             seed: Seed::new(self.seed),
-            keeps: soup_threshold(1.0 - self.probability),
-            flips: soup_threshold(self.noise),
+            keep_state_threshold: soup_threshold(1.0 - self.update_probability),
+            flip_threshold: soup_threshold(self.flip_probability),
         })
     }
 }

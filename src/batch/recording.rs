@@ -7,15 +7,15 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::{Batch, Updating};
-use crate::backend::batch::{GROUP, GroupCounts, zeroed};
+use crate::backend::batch::{BOARDS_PER_GROUP, GroupCounts, try_zeroed_vec};
 use crate::backend::cpu::batch::{counts, slices};
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::platform::machine;
 use crate::{Error, Result, invalid};
 
 /// An allocation of up to this size is not checked against the free memory, since asking the system
 /// would take longer than filling it.
-const MAX_UNCHECKED_BYTES: u64 = 16 << 20;
+const MAX_BYTES_WITHOUT_MEMORY_CHECK: u64 = 16 << 20;
 
 /// How the cells of a frame are stored. They are always in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,18 +41,20 @@ pub struct BatchCounts {
 impl Batch {
     /// Each board's cells, one board after another.
     pub fn cells(&mut self, packing: Packing) -> Result<Vec<u8>> {
-        self.record(0, 1, packing, Updating::default(), &NEVER)
+        self.record(0, 1, packing, Updating::default(), &NEVER_STOP)
     }
 
     /// How many cells of each board are alive.
     pub fn populations(&mut self) -> Result<Vec<u32>> {
         let (mut populations, words) = (Vec::new(), self.size().rect().area() as usize);
-        self.store()?.read(|_, groups| {
+        self.usable_store()?.visit_cell_words(|_, groups| {
             populations.par_extend(
-                groups.par_chunks(words).flat_map_iter(|group| counts::of(Level::new(), group)),
+                groups
+                    .par_chunks(words)
+                    .flat_map_iter(|group| counts::live_cells_per_board(Level::new(), group)),
             )
         })?;
-        populations.truncate(self.count);
+        populations.truncate(self.board_count);
         Ok(populations)
     }
 
@@ -77,9 +79,9 @@ impl Batch {
         let board_bytes = board_bytes as usize;
         for start in (0..board_bytes).step_by(frame_bytes) {
             self.step(if start == 0 { 0 } else { every }, updating, stop)?;
-            self.store()?.read(|first, groups| {
-                let outputs =
-                    frames[first * GROUP * board_bytes..].par_chunks_mut(GROUP * board_bytes);
+            self.usable_store()?.visit_cell_words(|first, groups| {
+                let outputs = frames[first * BOARDS_PER_GROUP * board_bytes..]
+                    .par_chunks_mut(BOARDS_PER_GROUP * board_bytes);
                 groups.par_chunks(width * height).zip(outputs).for_each(|(words, boards)| {
                     let frames = boards
                         .chunks_mut(board_bytes)
@@ -108,7 +110,8 @@ impl Batch {
             self.allocate_per_board::<u32>(generations + 1)?,
             self.allocate_per_board::<u32>(generations)?,
         );
-        let (length, groups, mut done) = (generations as usize, self.count.div_ceil(GROUP), 0);
+        let (length, groups, mut done) =
+            (generations as usize, self.board_count.div_ceil(BOARDS_PER_GROUP), 0);
         populations
             .iter_mut()
             .step_by(length + 1)
@@ -119,30 +122,30 @@ impl Batch {
             let boards = populations.par_chunks_mut(length + 1).zip(changes.par_chunks_mut(length));
             boards.enumerate().for_each(|(board, (populations, changes))| {
                 for (at, [alive, changed]) in
-                    (done..).zip(&counts[board / GROUP * round..][..round])
+                    (done..).zip(&counts[board / BOARDS_PER_GROUP * round..][..round])
                 {
                     (populations[at + 1], changes[at]) =
-                        (alive[board % GROUP], changed[board % GROUP]);
+                        (alive[board % BOARDS_PER_GROUP], changed[board % BOARDS_PER_GROUP]);
                 }
             });
             done += round;
         };
-        self.run(generations, updating, stop.into(), Some(&mut note))?;
+        self.run_in_rounds(generations, updating, stop.into(), Some(&mut note))?;
         Ok(BatchCounts { populations, changes })
     }
 
     /// Allocates `length` zeros for each board.
     fn allocate_per_board<T: bytemuck::Zeroable>(&self, length: u64) -> Result<Vec<T>> {
         self.check_free_memory::<T>(length)?;
-        zeroed(self.count * length as usize)
+        try_zeroed_vec(self.board_count * length as usize)
     }
 
     /// Fails if `length` items for each board are more than the free memory. Just allocating them
     /// is no test, since the system may grant memory that it lacks, and kill the process when that
     /// is used.
     fn check_free_memory<T>(&self, length: u64) -> Result<()> {
-        let needed = length.saturating_mul((self.count * size_of::<T>()) as u64);
-        match (needed > MAX_UNCHECKED_BYTES).then(machine::free_memory) {
+        let needed = length.saturating_mul((self.board_count * size_of::<T>()) as u64);
+        match (needed > MAX_BYTES_WITHOUT_MEMORY_CHECK).then(machine::free_memory) {
             Some(free) if needed > free => Err(Error::OutOfMemory { needed, limit: Some(free) }),
             _ => Ok(()),
         }

@@ -12,19 +12,19 @@ use crate::universe::tiles::{Device, Processor};
 use crate::{Engine, Error, Result};
 
 /// About how many cells of a batch the CPU takes through a typical run of 1,000 generations in a second.
-const CELLS_PER_SECOND: f64 = 70e6;
+const CPU_CELLS_RUN_PER_SECOND: f64 = 70e6;
 
-pub struct Store {
-    groups: Groups,
+pub struct BatchStore {
+    storage: CellStorage,
     _lease: Lease,
 }
 
-enum Groups {
+enum CellStorage {
     Cpu(Box<BatchKernel>, Vec<u32>),
     Gpu(Box<GpuBatch>),
 }
 
-impl Store {
+impl BatchStore {
     /// `cells` gives the words of some groups.
     pub fn new(
         engine: &Engine,
@@ -34,7 +34,7 @@ impl Store {
     ) -> Result<Self> {
         let bytes = shape.size.rect().area().saturating_mul(4).saturating_mul(count as u64);
         let on_device = |device| Self::on_device(device, shape.clone(), count, bytes, &cells);
-        engine.on_first_working_device(8.0 * bytes as f64 / CELLS_PER_SECOND, on_device)
+        engine.on_first_working_device(8.0 * bytes as f64 / CPU_CELLS_RUN_PER_SECOND, on_device)
     }
 
     fn on_device(
@@ -45,45 +45,45 @@ impl Store {
         cells: impl Fn(Range<usize>) -> Result<Vec<u32>>,
     ) -> Result<Self> {
         let mut lease = Lease::new(budget);
-        let groups = match processor {
+        let storage = match processor {
             Processor::Cpu(level) => {
-                let working = BatchKernel::working_bytes(&shape)
+                let working = BatchKernel::bytes_per_thread(&shape)
                     .saturating_mul(threads::count().min(count) as u64);
                 lease.resize(bytes.saturating_add(working))?;
-                Groups::Cpu(BatchKernel::new(level, shape, count)?.into(), cells(0..count)?)
+                CellStorage::Cpu(BatchKernel::new(level, shape, count)?.into(), cells(0..count)?)
             }
             Processor::Gpu(setup) => {
                 // What the device has no room for stays on the host.
-                let limit = lease.spare().saturating_add(machine::free_memory());
+                let limit = lease.spare_bytes().saturating_add(machine::free_memory());
                 if bytes > limit {
                     return Err(Error::OutOfMemory { needed: bytes, limit: Some(limit) });
                 }
-                let batch = GpuBatch::new(&setup, shape, count, lease.spare(), cells)?;
+                let batch = GpuBatch::new(&setup, shape, count, lease.spare_bytes(), cells)?;
                 batch.compile_kernels()?;
                 lease.resize(batch.bytes())?;
-                Groups::Gpu(batch.into())
+                CellStorage::Gpu(batch.into())
             }
         };
-        Ok(Self { groups, _lease: lease })
+        Ok(Self { storage, _lease: lease })
     }
 
     pub fn engine_name(&self) -> &'static str {
-        if let Groups::Gpu(_) = self.groups { table::GPU.name } else { table::CPU.name }
+        if let CellStorage::Gpu(_) = self.storage { table::GPU.name } else { table::CPU.name }
     }
 
     /// If `is_counted`, it returns each group's counts after each generation.
     pub fn step(&mut self, step: &BatchStep, is_counted: bool) -> Result<Vec<GroupCounts>> {
-        match &mut self.groups {
-            Groups::Cpu(kernel, words) => Ok(kernel.step(words, step, is_counted)),
-            Groups::Gpu(batch) => batch.step(step, is_counted),
+        match &mut self.storage {
+            CellStorage::Cpu(kernel, words) => Ok(kernel.step(words, step, is_counted)),
+            CellStorage::Gpu(batch) => batch.step(step, is_counted),
         }
     }
 
     /// Calls `visit` with the words of all the groups, some at a time, and the number of the first.
-    pub fn read(&mut self, mut visit: impl FnMut(usize, &[u32])) -> Result<()> {
-        match &mut self.groups {
-            Groups::Cpu(_, words) => visit(0, words),
-            Groups::Gpu(batch) => batch.read(visit)?,
+    pub fn visit_cell_words(&mut self, mut visit: impl FnMut(usize, &[u32])) -> Result<()> {
+        match &mut self.storage {
+            CellStorage::Cpu(_, words) => visit(0, words),
+            CellStorage::Gpu(batch) => batch.read(visit)?,
         }
         Ok(())
     }

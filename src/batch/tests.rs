@@ -2,7 +2,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Batch, BatchRules, Packing, Updating};
 use crate::backend::cpu::simd::SimdLevel;
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::rule::Family;
 use crate::testing::{both_engines, gpu_engine, rule, size};
 use crate::{Board, Edge, Engine, Error, Rule, Size};
@@ -47,11 +47,11 @@ fn check_against_the_tables(engines: &[Engine]) {
         for engine in engines {
             let new = || Batch::from_states(engine, size, edge, &rules, &start).unwrap();
             assert!(
-                new().record(5, 1, Packing::Bytes, Updating::default(), &NEVER).unwrap()
+                new().record(5, 1, Packing::Bytes, Updating::default(), &NEVER_STOP).unwrap()
                     == expected.concat(),
                 "case {case} on {engine:?}"
             );
-            let counts = new().record_counts(5, Updating::default(), &NEVER).unwrap();
+            let counts = new().record_counts(5, Updating::default(), &NEVER_STOP).unwrap();
             let population = |cells: &Vec<u8>| cells.iter().map(|&it| u32::from(it)).sum::<u32>();
             let changes = |pair: &[Vec<u8>]| {
                 pair[0].iter().zip(&pair[1]).filter(|(a, b)| a != b).count() as u32
@@ -90,7 +90,7 @@ fn a_soup_and_its_bits_are_those_of_a_board() {
         5,
     )
     .unwrap();
-    let frames = batch.record(7, 4, Packing::Bits, Updating::default(), &NEVER).unwrap();
+    let frames = batch.record(7, 4, Packing::Bits, Updating::default(), &NEVER_STOP).unwrap();
     let (mut board, mut expected) =
         (Board::new(&Engine::cpu(), size, Edge::Torus, Rule::default()).unwrap(), [0; 30]);
     board
@@ -119,8 +119,11 @@ fn random_updates_are_the_same_on_every_engine_in_any_parts_and_steps() {
     let results = runs.map(|(engine, steps)| {
         let mut batch =
             Batch::soups(&engine, 300, size(19, 33), Edge::Torus, &rules, 0.5, 0).unwrap();
-        steps.iter().for_each(|&step| batch.step(step, updating, &NEVER).unwrap());
-        (batch.record_counts(2, updating, &NEVER).unwrap(), batch.cells(Packing::Bytes).unwrap())
+        steps.iter().for_each(|&step| batch.step(step, updating, &NEVER_STOP).unwrap());
+        (
+            batch.record_counts(2, updating, &NEVER_STOP).unwrap(),
+            batch.cells(Packing::Bytes).unwrap(),
+        )
     });
     assert!(results.iter().all(|it| *it == results[0]));
 }
@@ -138,7 +141,7 @@ fn each_cell_changes_with_the_chance_that_was_asked_for() {
             0,
         )
         .unwrap();
-        batch.step(1, updating, &NEVER).unwrap();
+        batch.step(1, updating, &NEVER_STOP).unwrap();
         f64::from(batch.populations().unwrap().iter().sum::<u32>()) / f64::from(1 << 20)
     };
     for chance in [0.0, 1e-4, 0.25, 0.91, 1.0f64] {
@@ -161,18 +164,18 @@ fn what_cannot_be_done_is_refused_before_it_starts() {
     };
     let mut batch = soups(1000, Edge::Torus, &life).unwrap();
     assert!(matches!(
-        batch.record(u64::MAX, 1, Packing::Bytes, Updating::default(), &NEVER),
+        batch.record(u64::MAX, 1, Packing::Bytes, Updating::default(), &NEVER_STOP),
         Err(Error::OutOfMemory { .. })
     ));
     assert!(matches!(
-        batch.record_counts(1 << 40, Updating::default(), &NEVER),
+        batch.record_counts(1 << 40, Updating::default(), &NEVER_STOP),
         Err(Error::OutOfMemory { .. })
     ));
     assert!(matches!(
         batch.step(9, Updating::default(), &AtomicBool::new(true)),
         Err(Error::Cancelled)
     ));
-    assert!(batch.step(9, Updating::default().with_noise(f64::NAN), &NEVER).is_err());
+    assert!(batch.step(9, Updating::default().with_noise(f64::NAN), &NEVER_STOP).is_err());
     assert_eq!(batch.generation(), 0);
     assert!(matches!(soups(1 << 50, Edge::Torus, &life), Err(Error::OutOfMemory { .. })));
     for rules in [

@@ -39,7 +39,7 @@ impl Board {
         self.check_fits(place)?;
         match state {
             0 => self.clear_states(place),
-            _ if self.checked_is_inverted()? => self.write_states(place, &[state]),
+            _ if self.try_stores_inverted_cells()? => self.write_states(place, &[state]),
             _ => self.paste(&Cells::from_bytes(place, &[state])?, 0, 0),
         }
     }
@@ -47,7 +47,11 @@ impl Board {
     /// Puts every cell of `area` in state 0. It differs from [`erase`](Self::erase) only
     /// [under B0](Board).
     pub fn clear_states(&mut self, area: Rect) -> Result<()> {
-        if self.checked_is_inverted()? { self.fill_soup(area, 0.0, 0) } else { self.erase(area) }
+        if self.try_stores_inverted_cells()? {
+            self.fill_soup(area, 0.0, 0)
+        } else {
+            self.erase(area)
+        }
     }
 
     /// Fills `states` with a byte for each cell of `area`, in reading order. Cells off the board
@@ -63,10 +67,10 @@ impl Board {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn read_states(&self, area: Rect, states: &mut [u8]) -> Result<()> {
-        check_length(area, area.width, states)?;
+        check_buffer_length(area, area.width, states)?;
         // The first write to each page of a new array is slow, so the cores share the clearing.
         states.par_chunks_mut(1 << 22).for_each(|states| states.fill(0));
-        self.draw_true_cells(area, |part| {
+        self.visit_true_cells(area, |part| {
             part.draw_bytes(area, states);
             Ok(())
         })
@@ -83,8 +87,8 @@ impl Board {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn write_states(&mut self, area: Rect, states: &[u8]) -> Result<()> {
-        check_length(area, area.width, states)?;
-        self.replace(area, || Cells::from_bytes(area, states))
+        check_buffer_length(area, area.width, states)?;
+        self.replace_area(area, || Cells::from_bytes(area, states))
     }
 
     /// Fills `bitmap` with a bit for each cell of `area`, which is set if that cell is
@@ -101,9 +105,9 @@ impl Board {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn read_bitmap(&self, area: Rect, bitmap: &mut [u8]) -> Result<()> {
-        check_length(area, area.width.div_ceil(8), bitmap)?;
+        check_buffer_length(area, area.width.div_ceil(8), bitmap)?;
         bitmap.fill(0);
-        self.draw_true_cells(area, |part| {
+        self.visit_true_cells(area, |part| {
             part.live_under(self.rule).map(|live| live.draw_bits(area, bitmap))
         })
     }
@@ -119,28 +123,33 @@ impl Board {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn write_bitmap(&mut self, area: Rect, bitmap: &[u8]) -> Result<()> {
-        check_length(area, area.width.div_ceil(8), bitmap)?;
-        self.replace(area, || Cells::from_bits(area, bitmap))
+        check_buffer_length(area, area.width.div_ceil(8), bitmap)?;
+        self.replace_area(area, || Cells::from_bits(area, bitmap))
     }
 
     /// Calls `draw` with the true cells of `area` that are not in state 0, some at a time.
-    fn draw_true_cells(&self, area: Rect, mut draw: impl FnMut(Cells) -> Result<()>) -> Result<()> {
-        if !self.checked_is_inverted()? {
+    fn visit_true_cells(
+        &self,
+        area: Rect,
+        mut draw: impl FnMut(Cells) -> Result<()>,
+    ) -> Result<()> {
+        if !self.try_stores_inverted_cells()? {
             return self.parts(area).try_for_each(|part| draw(part?));
         }
-        let mut pieces = self.clipped(area).into_iter().flat_map(dense::pieces);
+        let mut pieces = self.clipped_to_board(area).into_iter().flat_map(dense::pieces);
         pieces.try_for_each(|piece| draw(self.read(piece)?.inverted_in(piece)?))
     }
 
     /// Replaces the area's cells. It calls `cells` only if the area is on the board, and not empty.
-    fn replace(&mut self, area: Rect, cells: impl FnOnce() -> Result<Cells>) -> Result<()> {
+    fn replace_area(&mut self, area: Rect, cells: impl FnOnce() -> Result<Cells>) -> Result<()> {
         if area.area() == 0 {
             return Ok(());
         }
         self.check_fits(area)?;
         let cells = cells()?;
         self.rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
-        let cells = if self.checked_is_inverted()? { cells.inverted_in(area)? } else { cells };
+        let cells =
+            if self.try_stores_inverted_cells()? { cells.inverted_in(area)? } else { cells };
         let old = self.read_with_marks(area)?;
         if !old.is_empty() {
             self.erase(area)?;
@@ -150,7 +159,7 @@ impl Board {
     }
 }
 
-fn check_length(area: Rect, bytes_per_row: u32, bytes: &[u8]) -> Result<()> {
+fn check_buffer_length(area: Rect, bytes_per_row: u32, bytes: &[u8]) -> Result<()> {
     let (Rect { width, height, .. }, given) = (area, bytes.len() as u64);
     match u64::from(bytes_per_row) * u64::from(height) {
         needed if needed == given => Ok(()),

@@ -10,7 +10,7 @@ use crate::{Edge, Error, Rect, Result, Size};
 
 impl Board {
     /// How many of `most` generations are sure to be right. It fails if none is.
-    pub(super) fn generations_within_border(&mut self, most: u64) -> Result<u64> {
+    pub(super) fn generations_before_border(&mut self, most: u64) -> Result<u64> {
         let is_periodic = self.universe.is_known_to_repeat()
             || self.chooser.as_ref().is_some_and(|chooser| chooser.has_proved_cycle());
         // A user who gives the open board dead or mirrored edges means them to be reached.
@@ -19,11 +19,13 @@ impl Board {
             return Ok(most);
         }
         let range = u64::from(self.rule.range());
-        if self.clearance / range < most.min(self.measured_clearance / range / 2).max(1) {
-            self.clearance = self.extent()?.map_or(u64::MAX, |cells| self.clearance_of(cells));
-            self.measured_clearance = self.clearance;
+        if self.border_clearance / range < most.min(self.last_measured_clearance / range / 2).max(1)
+        {
+            self.border_clearance =
+                self.extent()?.map_or(u64::MAX, |cells| self.distance_to_border(cells));
+            self.last_measured_clearance = self.border_clearance;
         }
-        match self.clearance / range {
+        match self.border_clearance / range {
             0 => Err(Error::ReachedBorder),
             // HashLife is fastest at steps that are powers of two.
             safe if safe < most => Ok(1 << safe.ilog2()),
@@ -32,18 +34,18 @@ impl Board {
     }
 
     /// Notes that the board has advanced by `generations`.
-    pub(super) fn use_clearance(&mut self, generations: u64) {
+    pub(super) fn reduce_border_clearance(&mut self, generations: u64) {
         let spread = generations.saturating_mul(self.rule.range().into());
-        self.clearance = self.clearance.saturating_sub(spread);
+        self.border_clearance = self.border_clearance.saturating_sub(spread);
     }
 
     /// Notes that there may now be live cells anywhere in `area`.
-    pub(super) fn note_cells_in(&mut self, area: Rect) {
-        self.clearance = self.clearance.min(self.clearance_of(area));
-        self.measured_clearance = self.measured_clearance.min(self.clearance);
+    pub(super) fn limit_border_clearance_to(&mut self, area: Rect) {
+        self.border_clearance = self.border_clearance.min(self.distance_to_border(area));
+        self.last_measured_clearance = self.last_measured_clearance.min(self.border_clearance);
     }
 
-    fn clearance_of(&self, cells: Rect) -> u64 {
+    fn distance_to_border(&self, cells: Rect) -> u64 {
         let sides = [self.size.width(), self.size.height()];
         let margins = sides.into_iter().zip(self.size.margins_around(cells));
         let endless = margins.filter(|&(side, _)| side == Size::MAX_SIDE);

@@ -1,7 +1,7 @@
 //! Changing cells. Each edit happens wholly or not at all.
 
 use super::Board;
-use super::chooser::Addition;
+use super::chooser::AddedCells;
 use crate::geometry::key::{Seed, inverted_threshold, soup_threshold};
 use crate::universe::Edit;
 use crate::{Cells, Error, Rect, Result, invalid};
@@ -25,21 +25,21 @@ impl Board {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.check_fits(bounds.moved(dx, dy))?;
         self.rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
-        self.note_cells_in(bounds.moved(dx, dy));
-        self.edit(Edit::Paste { cells, dx, dy })
+        self.limit_border_clearance_to(bounds.moved(dx, dy));
+        self.apply_edit(Edit::Paste { cells, dx, dy })
     }
 
     /// Turns `area` into empty space. That kills its cells, unless the rule has B0.
     pub fn erase(&mut self, area: Rect) -> Result<()> {
-        let Some(area) = self.clipped(area) else { return Ok(()) };
-        self.edit(Edit::Erase(area))
+        let Some(area) = self.clipped_to_board(area) else { return Ok(()) };
+        self.apply_edit(Edit::Erase(area))
     }
 
     /// Replaces the cells in `area` with a random soup. A cell depends only on its position, `seed`
     /// and `density`, which is from 0 to 1. Under a rule file, the live cells are spread evenly
     /// over its states. Otherwise they are in state 1.
     pub fn fill_soup(&mut self, area: Rect, density: f64, seed: u64) -> Result<()> {
-        self.paint_soup(area, density, seed, self.is_inverted())
+        self.paint_soup(area, density, seed, self.stores_inverted_cells())
     }
 
     /// Like [`fill_soup`](Self::fill_soup), but the soup gives the stored cells.
@@ -51,17 +51,17 @@ impl Board {
         if !(0.0..=1.0).contains(&density) {
             return Err(invalid!("a soup's density is from 0 to 1"));
         }
-        let Some(area) = self.clipped(area) else { return Ok(()) };
-        self.note_cells_in(area);
+        let Some(area) = self.clipped_to_board(area) else { return Ok(()) };
+        self.limit_border_clearance_to(area);
         let threshold = soup_threshold(density);
         let threshold = if is_inverted { inverted_threshold(threshold) } else { threshold };
-        self.edit(Edit::Soup { area, seed: Seed::new(seed), threshold })
+        self.apply_edit(Edit::Soup { area, seed: Seed::new(seed), threshold })
     }
 
     /// Kills every cell, frees their memory, and goes back to generation 0.
     pub fn clear(&mut self) -> Result<()> {
         self.generation = 0;
-        self.edit(Edit::Clear)
+        self.apply_edit(Edit::Clear)
     }
 
     /// Gives distinct cells their states, which may be 0.
@@ -73,22 +73,22 @@ impl Board {
     }
 
     /// Takes `cells` out of the stored cells of a two-state board.
-    pub(super) fn remove(&mut self, cells: &Cells) -> Result<()> {
+    pub(super) fn remove_cells(&mut self, cells: &Cells) -> Result<()> {
         self.paste(cells, 0, 0).and_then(|()| self.flip(cells))
     }
 
     pub(crate) fn flip(&mut self, cells: &Cells) -> Result<()> {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.check_fits(bounds)?;
-        self.note_cells_in(bounds);
-        self.edit(Edit::Flip(cells))
+        self.limit_border_clearance_to(bounds);
+        self.apply_edit(Edit::Flip(cells))
     }
 
-    fn edit(&mut self, edit: Edit) -> Result<()> {
+    fn apply_edit(&mut self, edit: Edit) -> Result<()> {
         let addition = match edit {
-            Edit::Paste { cells, .. } | Edit::Flip(cells) => Addition::Cells(cells),
-            Edit::Soup { area, .. } => Addition::Soup(area),
-            _ => Addition::Nothing,
+            Edit::Paste { cells, .. } | Edit::Flip(cells) => AddedCells::Cells(cells),
+            Edit::Soup { area, .. } => AddedCells::Soup(area),
+            _ => AddedCells::Nothing,
         };
         self.change_cells(addition, &|board| board.universe.edit(edit))
     }
@@ -96,7 +96,7 @@ impl Board {
     /// Makes a change that adds `addition`. Under `auto`, the board may move to another engine for it.
     pub(super) fn change_cells(
         &mut self,
-        addition: Addition,
+        addition: AddedCells,
         change: &dyn Fn(&mut Self) -> Result<()>,
     ) -> Result<()> {
         self.with_chooser(|chooser, board| chooser.edit(board, addition, change))

@@ -2,7 +2,7 @@
 
 use super::Board;
 use crate::geometry::Blocks;
-use crate::universe::counts::Counts;
+use crate::universe::counts::BlockCounts;
 use crate::{Cells, Rect, Result, invalid};
 
 /// Up to this side, no count can overflow.
@@ -29,7 +29,7 @@ impl Board {
                 other.size
             ));
         }
-        match (self.is_inverted(), other.is_inverted()) {
+        match (self.stores_inverted_cells(), other.stores_inverted_cells()) {
             (true, false) => return other.distance_to_inverted(self),
             (false, true) => return self.distance_to_inverted(other),
             _ => {}
@@ -79,19 +79,19 @@ impl Board {
             let plain = if own_background { other } else { self };
             Ok(!self.size.has_endless_side()
                 && self.distance(other)? == 0
-                && plain.all_parts(|part| Ok(part.highest_state() <= 1))?)
+                && plain.holds_for_all_parts(|part| Ok(part.highest_state() <= 1))?)
         } else if (self.rule, self.edge) == (other.rule, other.edge) {
             self.has_same_cells(other)
         } else {
             let is_on = |board: &Self, part: Cells| {
                 Ok(board.read_with_marks(part.bounds().unwrap_or_default())? == part)
             };
-            Ok(self.all_parts(|part| is_on(other, part))?
-                && other.all_parts(|part| is_on(self, part))?)
+            Ok(self.holds_for_all_parts(|part| is_on(other, part))?
+                && other.holds_for_all_parts(|part| is_on(self, part))?)
         }
     }
 
-    fn all_parts(&self, test: impl Fn(Cells) -> Result<bool>) -> Result<bool> {
+    fn holds_for_all_parts(&self, test: impl Fn(Cells) -> Result<bool>) -> Result<bool> {
         let mut results = self.parts(self.size.rect()).map(|part| test(part?));
         results.find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
     }
@@ -99,7 +99,7 @@ impl Board {
     /// The smallest rectangle round the cells that are not in state 0, or `None` if there are none.
     /// It differs from [`extent`](Self::extent) only [under B0](Board).
     pub fn bounding_box(&self) -> Result<Option<Rect>> {
-        if !self.checked_is_inverted()? {
+        if !self.try_stores_inverted_cells()? {
             return self.extent();
         } else if self.population()? == 0 {
             return Ok(None);
@@ -109,16 +109,22 @@ impl Board {
         let rows = |top, count| Rect::new(x, top, width, count);
         let columns = |left, count| Rect::new(left, y, count, height);
         Ok(Some(Rect::from_edges(
-            x + self.full_lines(|skipped, count| columns(x + skipped, count))?,
-            y + self.full_lines(|skipped, count| rows(y + skipped, count))?,
-            right - self.full_lines(|skipped, n| columns(right - skipped - i64::from(n), n))?,
-            bottom - self.full_lines(|skipped, n| rows(bottom - skipped - i64::from(n), n))?,
+            x + self.count_full_lines_from_edge(|skipped, count| columns(x + skipped, count))?,
+            y + self.count_full_lines_from_edge(|skipped, count| rows(y + skipped, count))?,
+            right
+                - self.count_full_lines_from_edge(|skipped, n| {
+                    columns(right - skipped - i64::from(n), n)
+                })?,
+            bottom
+                - self.count_full_lines_from_edge(|skipped, n| {
+                    rows(bottom - skipped - i64::from(n), n)
+                })?,
         )))
     }
 
     /// How many rows or columns, from one side of the board inwards, are full of stored cells.
     /// `lines` gives the area of some that follow the first `skipped`.
-    fn full_lines(&self, lines: impl Fn(i64, u32) -> Rect) -> Result<i64> {
+    fn count_full_lines_from_edge(&self, lines: impl Fn(i64, u32) -> Rect) -> Result<i64> {
         let (mut full, mut count) = (0, 1);
         while count > 0 {
             let area = lines(full, count);
@@ -145,7 +151,7 @@ impl Board {
         if !(1..=MAX_BLOCK_SIDE).contains(&side) {
             return Err(invalid!("a block's side is from 1 to {MAX_BLOCK_SIDE}"));
         }
-        let (blocks, is_inverted) = (Blocks::new(area, side, 1), self.checked_is_inverted()?);
+        let (blocks, is_inverted) = (Blocks::new(area, side, 1), self.try_stores_inverted_cells()?);
         let [across, down] = blocks.count().map(u64::from);
         let mut counts = match across * down {
             0 => Vec::new(),
@@ -153,9 +159,9 @@ impl Board {
                 return Err(invalid!("{across}x{down} blocks are more than the limit of 2^28"));
             }
             _ if self.rule.has_marks() => {
-                Counts::of(blocks, self.parts(area).map(|part| part?.odd_states()))?.values
+                BlockCounts::of(blocks, self.parts(area).map(|part| part?.odd_states()))?.values
             }
-            _ => self.count(blocks)?,
+            _ => self.count_cells_in_blocks(blocks)?,
         };
         // A block of one cell gets that cell's state.
         if side == 1 {
@@ -167,7 +173,8 @@ impl Board {
                 starts(area.x, area.right()).map(move |x| Rect::new(x, y, side, side))
             });
             for (count, square) in counts.iter_mut().zip(squares) {
-                let cells = square.intersection(area).and_then(|square| self.clipped(square));
+                let cells =
+                    square.intersection(area).and_then(|square| self.clipped_to_board(square));
                 *count = cells.map_or(0, |cells| cells.area() as u32) - *count;
             }
         }

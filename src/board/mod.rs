@@ -51,14 +51,14 @@ pub struct Board {
     rule_with_marks: Option<Rule>,
     generation: u64,
     /// About how many generations the work done so far on an unfinished step is worth.
-    pub(crate) generations_under_way: u64,
+    pub(crate) unfinished_generations: u64,
     cell_updates: u128,
     /// There are at least this many empty cells between the pattern and an endless side's border.
-    clearance: u64,
-    /// What `clearance` was before the batches since it was last measured.
-    measured_clearance: u64,
+    border_clearance: u64,
+    /// What `border_clearance` was before the batches since it was last measured.
+    last_measured_clearance: u64,
     /// Where the top left of an RLE header's box went, if the board was given such a pattern.
-    box_corner: Option<(i64, i64)>,
+    rle_box_top_left: Option<(i64, i64)>,
     universe: Box<dyn Universe>,
     /// Under `auto`, what has been learnt of this board. It is made when it is first needed.
     chooser: Option<Box<Chooser>>,
@@ -68,8 +68,8 @@ impl Board {
     /// A board of empty space at generation 0. Under a rule with B0 and S8, empty space is alive, and
     /// [`clear_states`](Self::clear_states) kills it.
     pub fn new(engine: &Engine, size: Size, edge: Edge, rule: Rule) -> Result<Self> {
-        let engine = engine.for_new_board().able_to_run(edge, rule);
-        let universe = engine.universe(size, edge, rule)?;
+        let engine = engine.for_new_board().or_cpu_fallback(edge, rule);
+        let universe = engine.new_universe(size, edge, rule)?;
         Ok(Self {
             engine,
             size,
@@ -77,11 +77,11 @@ impl Board {
             rule,
             rule_with_marks: None,
             generation: 0,
-            generations_under_way: 0,
+            unfinished_generations: 0,
             cell_updates: 0,
-            clearance: u64::MAX,
-            measured_clearance: u64::MAX,
-            box_corner: None,
+            border_clearance: u64::MAX,
+            last_measured_clearance: u64::MAX,
+            rle_box_top_left: None,
             universe,
             chooser: None,
         })
@@ -115,7 +115,7 @@ impl Board {
     }
 
     /// The rule that was asked for, even if its marks are not kept.
-    pub(crate) fn named_rule(&self) -> Rule {
+    pub(crate) fn requested_rule(&self) -> Rule {
         self.rule_with_marks.unwrap_or(self.rule)
     }
 
@@ -140,13 +140,14 @@ impl Board {
     /// has no room for a copy of the cells.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let will_be_inverted = true_cells::is_inverted(self.size, rule, self.generation);
-        if self.is_inverted() == will_be_inverted {
+        if self.stores_inverted_cells() == will_be_inverted {
             return self.set_rule_keeping_stored_cells(rule);
         }
         // Only two states can be inverted, so that is done under whichever rule has B0.
-        let mut changed = if will_be_inverted { self.try_clone() } else { self.inverted() }?;
+        let mut changed =
+            if will_be_inverted { self.try_clone() } else { self.with_all_cells_flipped() }?;
         changed.set_rule_keeping_stored_cells(rule)?;
-        *self = if will_be_inverted { changed.inverted()? } else { changed };
+        *self = if will_be_inverted { changed.with_all_cells_flipped()? } else { changed };
         Ok(())
     }
 
@@ -167,7 +168,7 @@ impl Board {
     }
 
     /// A copy of a two-state board, with every cell flipped.
-    fn inverted(&self) -> Result<Self> {
+    fn with_all_cells_flipped(&self) -> Result<Self> {
         let (mut copy, whole) = (self.try_clone()?, self.size.rect());
         copy.fill_stored_soup(whole, 1.0, 0)?;
         self.parts(whole).try_for_each(|part| copy.flip(&part?))?;
@@ -175,27 +176,28 @@ impl Board {
     }
 
     /// Whether the true cells are now the opposite of the stored ones.
-    fn is_inverted(&self) -> bool {
+    fn stores_inverted_cells(&self) -> bool {
         true_cells::is_inverted(self.size, self.rule, self.generation)
     }
 
-    /// Like `is_inverted`, but it fails if the board has no true cells.
-    fn checked_is_inverted(&self) -> Result<bool> {
-        true_cells::check_edge(self.size, self.edge, self.rule).map(|()| self.is_inverted())
+    /// Like `stores_inverted_cells`, but it fails if the board has no true cells.
+    fn try_stores_inverted_cells(&self) -> Result<bool> {
+        true_cells::check_edge(self.size, self.edge, self.rule)
+            .map(|()| self.stores_inverted_cells())
     }
 
     /// Runs one batch of from 1 to `most` generations, or of none if time runs out in a long step.
     /// `destination` is the generation at which the run will end, if that is known.
     pub(crate) fn advance_batch(&mut self, most: u64, destination: Option<u64>) -> Result<()> {
-        let (most, first) = (self.generations_within_border(most)?, self.generation);
+        let (most, first) = (self.generations_before_border(most)?, self.generation);
         let outcome = self
             .with_chooser(|chooser, board| chooser.advance(board, most, destination))
-            .unwrap_or_else(|| self.step_universe(self.next_step(most)).map(drop));
-        self.use_clearance(self.generation - first);
+            .unwrap_or_else(|| self.step_universe(self.step_request(most)).map(drop));
+        self.reduce_border_clearance(self.generation - first);
         outcome
     }
 
-    fn next_step(&self, most: u64) -> Step {
+    fn step_request(&self, most: u64) -> Step {
         Step { timeout: MAX_BATCH_TIME, ..Step::new(self.generation, most) }
     }
 
@@ -203,7 +205,7 @@ impl Board {
     fn step_universe(&mut self, step: Step) -> Result<Progress> {
         let progress = self.universe.advance(step)?;
         self.generation += progress.generations;
-        self.generations_under_way = progress.under_way;
+        self.unfinished_generations = progress.unfinished_generations;
         self.cell_updates += progress.cell_updates;
         Ok(progress)
     }

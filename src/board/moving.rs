@@ -11,21 +11,21 @@ use crate::{Error, Format, Notes, Result};
 
 impl Board {
     /// A board like this one on `engine`, but with no cells.
-    pub(super) fn empty_on(&self, engine: &Engine) -> Result<Self> {
-        let universe = engine.universe(self.size, self.edge, self.rule)?;
+    pub(super) fn empty_copy_on(&self, engine: &Engine) -> Result<Self> {
+        let universe = engine.new_universe(self.size, self.edge, self.rule)?;
         Ok(Self { engine: engine.clone(), universe, cell_updates: 0, chooser: None, ..*self })
     }
 
     /// A copy on `engine`, whose count of cell updates starts at 0.
     pub(super) fn copy_on(&self, engine: &Engine) -> Result<Self> {
-        let mut copy = self.empty_on(engine)?;
+        let mut copy = self.empty_copy_on(engine)?;
         copy.universe.copy_from(&*self.universe, self.size.rect())?;
         copy.finish().map(|()| copy)
     }
 
     /// Gives this board the cells and the generation of `other`. If this board is on HashLife, its
     /// cached results are kept.
-    pub(super) fn catch_up_with(&mut self, other: &Self) -> Result<()> {
+    pub(super) fn copy_state_from(&mut self, other: &Self) -> Result<()> {
         self.universe.edit(Edit::Erase(self.size.rect()))?;
         self.generation = other.generation;
         self.universe.copy_from(&*other.universe, self.size.rect())
@@ -33,7 +33,8 @@ impl Board {
 
     /// Replaces this board with `copy`, which may be on another engine, and returns the old board.
     pub(super) fn replace_with(&mut self, mut copy: Self) -> Self {
-        (copy.clearance, copy.measured_clearance) = (self.clearance, self.measured_clearance);
+        (copy.border_clearance, copy.last_measured_clearance) =
+            (self.border_clearance, self.last_measured_clearance);
         mem::swap(self, &mut copy);
         self.cell_updates += mem::take(&mut copy.cell_updates);
         log::info!("generation {}: moved to {}", self.generation, self.engine.name());
@@ -56,7 +57,7 @@ impl Board {
         let Ok(file) = write() else { return Ok(false) };
         let read = |board: &Self, engine: &Engine| -> Result<Box<dyn Universe>> {
             let (mut input, mut universe) =
-                (BufReader::new(&file), engine.universe(board.size, board.edge, board.rule)?);
+                (BufReader::new(&file), engine.new_universe(board.size, board.edge, board.rule)?);
             input.rewind()?;
             match Source::open(input, ReadOptions::default())?.content {
                 Content::Parts(parts) => universe::paste_all(&mut *universe, parts)?,
@@ -64,7 +65,7 @@ impl Board {
             }
             Ok(universe)
         };
-        self.universe = Engine::reference().universe(self.size, self.edge, self.rule)?;
+        self.universe = Engine::reference().new_universe(self.size, self.edge, self.rule)?;
         if let Ok(universe) = read(self, engine) {
             (self.universe, self.engine) = (universe, engine.clone());
             log::info!("generation {}: moved to {} through a file", self.generation, engine.name());
@@ -72,7 +73,8 @@ impl Board {
         }
         // Put the cells back on their old engine. If they no longer fit its memory limit, ignore
         // the limit rather than lose them.
-        let unlimited = || Engine::of(self.engine.entry, self.engine.device_with_limit(u64::MAX));
+        let unlimited =
+            || Engine::from_entry(self.engine.entry, self.engine.device_with_limit(u64::MAX));
         let universe = read(self, &self.engine).or_else(|_| read(self, &unlimited()));
         let generation = self.generation;
         self.universe =

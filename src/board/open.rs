@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::chooser::Addition;
+use super::chooser::AddedCells;
 use super::{Board, Engine};
 use crate::pattern::{Anchor, Content, Header, Quadtree, ReadOptions, Source};
 use crate::platform::notices;
@@ -70,7 +70,7 @@ impl Board {
     pub fn open(engine: &Engine, input: impl Read, overrides: Overrides) -> Result<(Self, Notes)> {
         let options = ReadOptions {
             rule: overrides.rule,
-            max_bytes: Some(engine.working_memory()),
+            max_bytes: Some(engine.max_bytes_for_cell_lists()),
             ..ReadOptions::default()
         };
         let source = Source::open(input, options)?;
@@ -101,12 +101,12 @@ impl Board {
         source: Source,
         overrides: Overrides,
     ) -> Result<Self> {
-        let mut board = Self::empty_for(engine, &source, overrides)?;
+        let mut board = Self::empty_for_source(engine, &source, overrides)?;
         board.add_cells_of(source)?;
         Ok(board)
     }
 
-    pub(crate) fn empty_for(
+    pub(crate) fn empty_for_source(
         engine: &Engine,
         source: &Source,
         overrides: Overrides,
@@ -120,7 +120,7 @@ impl Board {
         let mut board = Self::new(engine, size, edge, rule_to_run)?;
         board.rule_with_marks = drops_marks.then_some(rule);
         board.generation = header.generation;
-        if header.has_true_cells && board.checked_is_inverted()? {
+        if header.has_true_cells && board.try_stores_inverted_cells()? {
             board.clear_states(size.rect())?;
         }
         Ok(board)
@@ -129,12 +129,12 @@ impl Board {
     /// Adds the source's cells to those that are here.
     pub(crate) fn add_cells_of(&mut self, source: Source) -> Result<()> {
         for warning in &source.header.warnings {
-            notices::give(warning);
+            notices::log_or_collect(warning);
         }
         let file_rule = source.header.rule.filter(|rule| rule.has_marks()).or(self.rule_with_marks);
         let loses_marks = file_rule.is_some_and(|rule| rule.loses_marks_under(self.rule));
         if loses_marks && source.header.has_boundary {
-            notices::give(
+            notices::log_or_collect(
                 "any state 6 cells, which kill their neighbours, are now plain dead cells",
             );
         }
@@ -145,12 +145,15 @@ impl Board {
         };
         for part in parts {
             let cells = if loses_marks { part?.odd_states() } else { part }?;
-            let (dx, dy) =
-                offset(source.header.anchor, cells.bounds().unwrap_or_default(), self.size)?;
-            self.box_corner =
+            let (dx, dy) = placement_offset(
+                source.header.anchor,
+                cells.bounds().unwrap_or_default(),
+                self.size,
+            )?;
+            self.rle_box_top_left =
                 matches!(source.header.anchor, Anchor::Boxed { .. }).then_some((dx, dy));
-            if source.header.has_true_cells && self.is_inverted() {
-                self.remove(&cells.moved(dx, dy)?)?;
+            if source.header.has_true_cells && self.stores_inverted_cells() {
+                self.remove_cells(&cells.moved(dx, dy)?)?;
             } else {
                 self.paste(&cells, dx, dy)?;
             }
@@ -166,10 +169,10 @@ impl Board {
     pub fn place(&mut self, pattern: &Pattern, dx: i64, dy: i64) -> Result<()> {
         pattern.check_phase(self.rule, self.generation)?;
         let cells = pattern.cells_with_marks().shifted(dx, dy)?;
-        if !self.is_inverted() {
+        if !self.stores_inverted_cells() {
             self.paste(&cells, 0, 0)
         } else if !pattern.rule().is_background_alive(pattern.phase()) {
-            self.checked_is_inverted().and_then(|_| self.remove(&cells))
+            self.try_stores_inverted_cells().and_then(|_| self.remove_cells(&cells))
         } else if self.stored_population()? == self.size.rect().area() && !cells.is_empty() {
             Err(invalid!(
                 "empty space is alive under {}, so this pattern is dead cells among live ones, and the board has no live cells; fill it first",
@@ -183,7 +186,7 @@ impl Board {
     /// The bounds of a pattern that has just been opened, with any blank rows and columns that its file
     /// starts with.
     pub(crate) fn pattern_box(&self) -> Result<Rect> {
-        let corner = self.box_corner.map(Rect::of_cell);
+        let corner = self.rle_box_top_left.map(Rect::of_cell);
         Ok(self.extent()?.into_iter().chain(corner).reduce(Rect::union).unwrap_or_default())
     }
 
@@ -192,17 +195,17 @@ impl Board {
         self.check_fits(bounds)?;
         self.rule.check_state(tree.highest_state()).map_err(Error::Invalid)?;
         // An engine of one device checks this itself, but no single shard can.
-        if self.engine.workers() > 1 {
+        if self.engine.worker_count() > 1 {
             let tiles = TileUniverse::min_tiles_for(&tree);
-            self.engine.check_working_memory(self.engine.memory_for(tiles, self.rule))?;
+            self.engine.check_cell_list_bytes(self.engine.bytes_for_tiles(tiles, self.rule))?;
         }
-        self.note_cells_in(bounds);
-        self.change_cells(Addition::Tree(&tree), &|board| board.universe.add_tree(&tree))
+        self.limit_border_clearance_to(bounds);
+        self.change_cells(AddedCells::Tree(&tree), &|board| board.universe.add_tree(&tree))
     }
 }
 
 /// How far to move cells with these `bounds`.
-fn offset(anchor: Anchor, bounds: Rect, size: Size) -> Result<(i64, i64)> {
+fn placement_offset(anchor: Anchor, bounds: Rect, size: Size) -> Result<(i64, i64)> {
     let board = size.rect();
     let corner = |start, length| if length == Size::MAX_SIDE { 0 } else { start };
     let (dx, dy) = match anchor {

@@ -8,8 +8,8 @@ use crate::universe::{self, Shading, Tally};
 use crate::{Cells, Error, Rect, Result};
 
 /// The bytes that a full tile takes in `Cells`.
-const TILE_BYTES: u64 = (TILE * TILE / 8) as u64;
-const LONE_CELL_BYTES: u64 = 20;
+const BYTES_PER_FULL_TILE: u64 = (TILE * TILE / 8) as u64;
+const BYTES_PER_ISOLATED_CELL: u64 = 20;
 
 /// A whole board in a few numbers, worked out where the cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Board {
     /// How many cells are alive. It is several times quicker than [`summary`](Self::summary), from
     /// which it differs only [under B0](Board).
     pub fn population(&self) -> Result<u64> {
-        let (is_inverted, stored) = (self.checked_is_inverted()?, self.stored_population()?);
+        let (is_inverted, stored) = (self.try_stores_inverted_cells()?, self.stored_population()?);
         Ok(if is_inverted { self.size.rect().area() - stored } else { stored })
     }
 
@@ -68,14 +68,14 @@ impl Board {
     /// Every cell in `area` that is not in state 0, with its state. It differs from
     /// [`read`](Self::read) only under a History or Super rule.
     pub fn read_with_marks(&self, area: Rect) -> Result<Cells> {
-        if area.area() / 8 > MAX_BYTES && self.tile_count() * TILE_BYTES > MAX_BYTES {
+        if area.area() / 8 > MAX_BYTES && self.tile_count() * BYTES_PER_FULL_TILE > MAX_BYTES {
             let (population, bounds) = self.population_and_bounds()?;
             if population / 8 > MAX_BYTES && bounds.is_some_and(|bounds| area.contains(bounds)) {
                 return Err(too_many(population / 8));
             }
         }
-        self.clipped(area)
-            .map_or(Ok(Cells::default()), |area| universe::read(&*self.universe, area))
+        self.clipped_to_board(area)
+            .map_or(Ok(Cells::default()), |area| universe::read_all_cells(&*self.universe, area))
     }
 
     pub(crate) fn overview(&self) -> Result<Overview> {
@@ -94,10 +94,10 @@ impl Board {
     }
 
     /// About the most bytes that the cells in `area` would take, if they were read.
-    pub(crate) fn max_bytes_in(&self, area: Rect) -> Result<u64> {
-        let if_dense = (area.area() / 8).min(self.tile_count() * TILE_BYTES);
+    pub(crate) fn max_bytes_to_read(&self, area: Rect) -> Result<u64> {
+        let if_dense = (area.area() / 8).min(self.tile_count() * BYTES_PER_FULL_TILE);
         let tally = self.universe.tally(false)?;
-        let if_sparse = (tally.population + tally.marks).saturating_mul(LONE_CELL_BYTES);
+        let if_sparse = (tally.population + tally.marks).saturating_mul(BYTES_PER_ISOLATED_CELL);
         Ok(if_dense.min(if_sparse).saturating_mul(self.rule.planes() as u64))
     }
 
@@ -113,13 +113,13 @@ impl Board {
 
     /// The live cells in `area`, in bands from the top down. Only a very long row may be cut.
     pub(crate) fn bands(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.clipped(area).into_iter().flat_map(|area| self.universe.bands(area))
+        self.clipped_to_board(area).into_iter().flat_map(|area| self.universe.bands(area))
     }
 
     /// The live cells in `area`, a few megabytes at a time. On a very wide board this is quicker
     /// than `bands`, but the cells do not come in reading order.
     pub(crate) fn parts(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.clipped(area).into_iter().flat_map(|area| self.universe.parts(area))
+        self.clipped_to_board(area).into_iter().flat_map(|area| self.universe.parts(area))
     }
 
     /// Compares cell for cell with a board of the same size.
@@ -145,17 +145,17 @@ impl Board {
     }
 
     /// How many cells are not in state 0 in each block, or the states if a block is one cell.
-    pub(crate) fn count(&self, blocks: Blocks) -> Result<Vec<u32>> {
+    pub(crate) fn count_cells_in_blocks(&self, blocks: Blocks) -> Result<Vec<u32>> {
         self.universe.count(blocks, self.size.rect())
     }
 
     /// Each block's count or density, for the window to draw. A block's side is a power of two.
-    pub(crate) fn shade(&self, blocks: Blocks) -> Result<Shading> {
+    pub(crate) fn block_densities(&self, blocks: Blocks) -> Result<Shading> {
         self.universe.shade(blocks, self.size.rect())
     }
 
     /// The part of `area` that lies on the board.
-    pub(super) fn clipped(&self, area: Rect) -> Option<Rect> {
+    pub(super) fn clipped_to_board(&self, area: Rect) -> Option<Rect> {
         area.intersection(self.size.rect())
     }
 }

@@ -8,8 +8,8 @@ use super::Board;
 use crate::pattern::gzip;
 use crate::pattern::{CellReader, Contents, Header, Limits, Parts, Quadtree, snapshot};
 use crate::platform::atomic_file::AtomicFile;
-use crate::platform::control::Stoppable;
-use crate::platform::control::{Control, NEVER};
+use crate::platform::control::CancellableStream;
+use crate::platform::control::{Control, NEVER_STOP};
 use crate::universe::Tally;
 use crate::{Engine, Format, Notes, Overrides, Pattern, Rect, Result};
 
@@ -40,7 +40,7 @@ impl Board {
     /// Saves in the format that the extension names, gzipped if `.gz` follows it. The file is
     /// replaced all at once, so a failure leaves the old one whole.
     pub fn save(&self, path: impl AsRef<Path>, notes: &Notes) -> Result<()> {
-        self.save_cancellable(path, notes, &NEVER)
+        self.save_cancellable(path, notes, &NEVER_STOP)
     }
 
     /// Like [`save`](Self::save), but setting `stop` ends it with
@@ -52,7 +52,8 @@ impl Board {
         stop: &AtomicBool,
     ) -> Result<()> {
         let (format, gzipped) = Format::of_path(path.as_ref())?;
-        let draft = self.draft(path.as_ref(), format, gzipped, self.header(notes), stop.into());
+        let draft =
+            self.write_draft_file(path.as_ref(), format, gzipped, self.header(notes), stop.into());
         Control::from(stop).check()?;
         Ok(draft?.commit()?)
     }
@@ -60,10 +61,16 @@ impl Board {
     /// Writes the live cells, and as much else as `format` holds. It fails if the result would be
     /// too large to read back. A snapshot holds any board.
     pub fn write(&self, mut out: impl Write, format: Format, notes: &Notes) -> Result<()> {
-        self.write_within(Limits::STANDARD, &mut out, format, self.header(notes), Control::NONE)
+        self.write_with_limits(
+            Limits::STANDARD,
+            &mut out,
+            format,
+            self.header(notes),
+            Control::NONE,
+        )
     }
 
-    pub(super) fn write_within(
+    pub(super) fn write_with_limits(
         &self,
         limits: Limits,
         out: &mut dyn Write,
@@ -71,19 +78,19 @@ impl Board {
         header: Header,
         control: Control,
     ) -> Result<()> {
-        let mut out = Stoppable { stream: out, control };
+        let mut out = CancellableStream { stream: out, control };
         let mut out = BufWriter::with_capacity(1 << 16, &mut out as &mut dyn Write);
-        (format.writer().save)(&mut out, &self.contents(header, limits, control)?)?;
+        (format.writer().save)(&mut out, &self.contents_to_save(header, limits, control)?)?;
         Ok(out.flush()?)
     }
 
     /// Fails if `write` would refuse the board as it is now.
     pub(crate) fn check_fits_in(&self, format: Format, limits: Limits) -> Result<()> {
         let Some(check) = format.writer().check else { return Ok(()) };
-        check(&self.contents(self.header(&Notes::default()), limits, Control::NONE)?)
+        check(&self.contents_to_save(self.header(&Notes::default()), limits, Control::NONE)?)
     }
 
-    fn contents<'a>(
+    fn contents_to_save<'a>(
         &'a self,
         header: Header,
         limits: Limits,
@@ -106,7 +113,7 @@ impl Board {
     }
 
     /// Writes a temporary file, which replaces `path` when it is committed.
-    pub(crate) fn draft(
+    pub(crate) fn write_draft_file(
         &self,
         path: &Path,
         format: Format,
@@ -117,20 +124,20 @@ impl Board {
         let mut file = AtomicFile::create(path)?;
         if gzipped {
             let mut encoder = gzip::encoder(&mut file);
-            self.write_within(Limits::STANDARD, &mut encoder, format, header, control)?;
+            self.write_with_limits(Limits::STANDARD, &mut encoder, format, header, control)?;
             encoder.finish()?;
         } else if let (Format::Snapshot, Some(writer)) = (format, self.universe.parallel_writer()) {
             snapshot::write_start(&mut file, &header)?;
             file.share(|path, offset| writer.write_frames(path, offset))?;
             snapshot::write_end(&mut file)?;
         } else {
-            self.write_within(Limits::STANDARD, &mut file, format, header, control)?;
+            self.write_with_limits(Limits::STANDARD, &mut file, format, header, control)?;
         }
         Ok(file)
     }
 
     /// Whether it is held as a tree that stands for so many cells that listing them takes seconds.
-    pub(crate) fn is_compact_tree(&self) -> Result<bool> {
+    pub(crate) fn is_tree_too_large_to_list(&self) -> Result<bool> {
         Ok(!self.engine.entry.has_tiles
             && self.stored_population()? > (16 * self.memory_of_copy()).max(1 << 24))
     }

@@ -9,10 +9,10 @@ use crate::{Engine, Error, Format, Notes, Result};
 
 pub struct Saved {
     generation: u64,
-    state: State,
+    storage: Storage,
 }
 
-enum State {
+enum Storage {
     Copy(Box<Board>),
     /// A snapshot, and the board's population, bounds and hash. The file has no name, so the system
     /// deletes it however the process ends.
@@ -21,16 +21,16 @@ enum State {
 
 impl Saved {
     pub fn of(board: &Board) -> Result<Self> {
-        if let Some(copy) = Self::copy_of(board)? {
+        if let Some(copy) = Self::copy_if_room(board)? {
             return Ok(copy);
         }
         let mut file = files::tempfile()?;
         board.write(&mut file, Format::Snapshot, &Notes::default())?;
-        Ok(Self { generation: board.generation, state: State::File(file, board.overview()?) })
+        Ok(Self { generation: board.generation, storage: Storage::File(file, board.overview()?) })
     }
 
     /// Whether a copy would fit, and leave the board room to grow.
-    pub fn has_room_for(board: &Board) -> bool {
+    pub fn has_room_to_copy(board: &Board) -> bool {
         let copy = board.memory_of_copy();
         let growth =
             board.engine.memory_for_full_board(board.size, board.rule).saturating_sub(copy);
@@ -39,12 +39,12 @@ impl Saved {
 
     /// Saves a copy on the engine, and never a file. Returns `None` if there is no room for the
     /// copy.
-    pub fn copy_of(board: &Board) -> Result<Option<Self>> {
-        if !Self::has_room_for(board) {
+    pub fn copy_if_room(board: &Board) -> Result<Option<Self>> {
+        if !Self::has_room_to_copy(board) {
             return Ok(None);
         }
-        match board.try_clone().map(|copy| State::Copy(copy.into())) {
-            Ok(state) => Ok(Some(Self { generation: board.generation, state })),
+        match board.try_clone().map(|copy| Storage::Copy(copy.into())) {
+            Ok(storage) => Ok(Some(Self { generation: board.generation, storage })),
             Err(Error::OutOfMemory { .. }) => Ok(None),
             Err(error) => Err(error),
         }
@@ -56,26 +56,26 @@ impl Saved {
 
     /// The bytes of the engine's memory that this state takes, which is 0 for a file.
     pub fn memory(&self) -> u64 {
-        if let State::Copy(copy) = &self.state { copy.memory() } else { 0 }
+        if let Storage::Copy(copy) = &self.storage { copy.memory() } else { 0 }
     }
 
-    /// Whether `matches` compares cells, rather than hashes.
-    pub fn is_exact(&self) -> bool {
-        matches!(self.state, State::Copy(_))
+    /// Whether `has_same_live_cells` compares cells, rather than hashes.
+    pub fn can_compare_cells(&self) -> bool {
+        matches!(self.storage, Storage::Copy(_))
     }
 
     /// Whether every cell of `board` is known to be in its saved state, including the marks of a
     /// History or Super rule. It is always false for a state in a file.
     pub fn is_identical_to(&self, board: &Board) -> Result<bool> {
-        let State::Copy(copy) = &self.state else { return Ok(false) };
+        let Storage::Copy(copy) = &self.storage else { return Ok(false) };
         copy.has_same_cells(board)
     }
 
     /// Whether `board` has the saved live cells. The marks of a History or Super rule are ignored.
-    pub fn matches(&self, board: &Board) -> Result<bool> {
-        match &self.state {
-            State::Copy(copy) => copy.has_same_live_cells(board),
-            State::File(_, saved) => Ok(saved.hash.is_some() && *saved == board.overview()?),
+    pub fn has_same_live_cells(&self, board: &Board) -> Result<bool> {
+        match &self.storage {
+            Storage::Copy(copy) => copy.has_same_live_cells(board),
+            Storage::File(_, saved) => Ok(saved.hash.is_some() && *saved == board.overview()?),
         }
     }
 
@@ -86,18 +86,18 @@ impl Saved {
         engine: &Engine,
         work: impl FnOnce(&Board) -> Result<T>,
     ) -> Result<T> {
-        match &self.state {
-            State::Copy(copy) => work(copy),
-            State::File(file, _) => work(&read(file, engine)?),
+        match &self.storage {
+            Storage::Copy(copy) => work(copy),
+            Storage::File(file, _) => work(&read_snapshot(file, engine)?),
         }
     }
 
     /// Puts `board` back in the saved state. If that fails, the board is lost.
     pub fn restore(&self, board: &mut Board) -> Result<()> {
         let cell_updates = board.cell_updates;
-        let restored = board.clear().and_then(|()| match &self.state {
-            State::Copy(copy) => copy.try_clone(),
-            State::File(file, _) => read(file, &board.engine),
+        let restored = board.clear().and_then(|()| match &self.storage {
+            Storage::Copy(copy) => copy.try_clone(),
+            Storage::File(file, _) => read_snapshot(file, &board.engine),
         });
         // A plain error would tell the caller that the board is still whole.
         let generation = self.generation;
@@ -108,7 +108,7 @@ impl Saved {
     }
 }
 
-fn read(file: &File, engine: &Engine) -> Result<Board> {
+fn read_snapshot(file: &File, engine: &Engine) -> Result<Board> {
     let mut input = BufReader::new(file);
     input.rewind()?;
     Ok(Board::open(engine, input, Overrides::default())?.0)

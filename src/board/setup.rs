@@ -7,12 +7,12 @@ use std::sync::atomic::AtomicBool;
 
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{ReadOptions, RuleFinder, Source, apgcode, soup};
+use crate::platform::control::CancellableStream;
 use crate::platform::control::Control;
-use crate::platform::control::Stoppable;
 use crate::platform::files::{self, File};
 use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, RuleError, Size};
 
-const SOUP_SIDE: u32 = 4096;
+const DEFAULT_SOUP_SIDE: u32 = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Soup {
@@ -46,14 +46,14 @@ pub struct Setup {
     pub(crate) has_stored_soup: bool,
     /// They take the place of the pattern's own size, edge and rule.
     pub overrides: Overrides,
-    pub(crate) rules: RuleFinder,
+    pub(crate) rule_finder: RuleFinder,
     /// They take the place of the pattern's own.
     pub(crate) notes: Option<Arc<Notes>>,
     /// Whether nothing will show or save the marks of a History or Super rule.
     pub(crate) needs_no_marks: bool,
     /// How many generations the board will run, if that is known. Under `auto`, a soup that will
     /// take long is made on the GPU.
-    pub(crate) generations: Option<u64>,
+    pub(crate) planned_generations: Option<u64>,
 }
 
 impl Setup {
@@ -65,8 +65,10 @@ impl Setup {
     /// The same, under a rule as a user has typed it, which may name a rule file. A suffix such as
     /// `:T80,60` gives any size or edge not yet set.
     pub fn with_rule(self, text: &str) -> Result<Self, RuleError> {
-        let finder =
-            self.pattern.as_ref().map_or(self.rules.clone(), |path| self.rules.beside(path));
+        let finder = self
+            .pattern
+            .as_ref()
+            .map_or(self.rule_finder.clone(), |path| self.rule_finder.beside(path));
         let line = RuleLine::typed(text, &finder)?;
         let (size, edge) = line.grid.map(Surface::size_and_edge).unzip();
         let overrides = Overrides {
@@ -79,31 +81,36 @@ impl Setup {
 
     /// Makes the board, and gives the pattern's notes. Setting `stop` makes the reading of a file fail.
     pub fn build(&self, engine: &Engine, stop: &AtomicBool) -> Result<(Board, Notes)> {
-        self.build_with(engine, stop.into())
+        self.build_with_control(engine, stop.into())
     }
 
-    pub(crate) fn build_with(&self, engine: &Engine, control: Control) -> Result<(Board, Notes)> {
+    pub(crate) fn build_with_control(
+        &self,
+        engine: &Engine,
+        control: Control,
+    ) -> Result<(Board, Notes)> {
         let options = ReadOptions {
             rule: self.overrides.rule,
-            max_bytes: Some(engine.working_memory()),
-            ..self.rules.clone().into()
+            max_bytes: Some(engine.max_bytes_for_cell_lists()),
+            ..self.rule_finder.clone().into()
         };
         let mut source = match &self.pattern {
-            Some(name) => find(name, options, control).map_err(|error| self.blame(error))?,
+            Some(name) => open_named_pattern(name, options, control)
+                .map_err(|error| self.name_pattern_in_error(error))?,
             None => Pattern::new(Default::default(), Default::default()).into(),
         };
         source.header.needs_no_marks = self.needs_no_marks;
         let mut overrides = self.overrides;
         if self.soup.is_some() && overrides.size.or(source.header.size).is_none() {
-            overrides.size = Some(Size::new(SOUP_SIDE, SOUP_SIDE)?);
+            overrides.size = Some(Size::new(DEFAULT_SOUP_SIDE, DEFAULT_SOUP_SIDE)?);
         }
-        let mut board = Board::empty_for(engine, &source, overrides)?;
+        let mut board = Board::empty_for_source(engine, &source, overrides)?;
         if let Some(Soup { density, seed }) = self.soup {
             if board.generation() > 0 {
                 let reason = "--soup would add cells to a run under way; leave it out to resume";
-                return Err(self.blame(Error::Invalid(reason.to_owned())));
+                return Err(self.name_pattern_in_error(Error::Invalid(reason.to_owned())));
             }
-            board.with_chooser(|chooser, _| chooser.generations = self.generations);
+            board.with_chooser(|chooser, _| chooser.planned_generations = self.planned_generations);
             let whole = board.size().rect();
             if self.has_stored_soup {
                 board.fill_stored_soup(whole, density, seed)?;
@@ -112,12 +119,12 @@ impl Setup {
             }
         }
         let notes = self.notes.as_deref().unwrap_or(&source.header.notes).clone();
-        board.add_cells_of(source).map_err(|error| self.blame(error))?;
+        board.add_cells_of(source).map_err(|error| self.name_pattern_in_error(error))?;
         Ok((board, notes))
     }
 
     /// Puts the pattern's name in front of an error.
-    fn blame(&self, error: Error) -> Error {
+    fn name_pattern_in_error(&self, error: Error) -> Error {
         let Some(path) = &self.pattern else { return error };
         let name = if path == "-" { "standard input".into() } else { path.to_string_lossy() };
         match error {
@@ -129,7 +136,11 @@ impl Setup {
 }
 
 /// Opens the pattern that `name` stands for. A file wins over a built-in pattern of that name.
-fn find<'a>(name: &Path, options: ReadOptions, control: Control<'a>) -> Result<Source<'a>> {
+fn open_named_pattern<'a>(
+    name: &Path,
+    options: ReadOptions,
+    control: Control<'a>,
+) -> Result<Source<'a>> {
     let text = name.to_string_lossy();
     if text == "-" {
         Source::open(io::stdin(), options)
@@ -150,6 +161,9 @@ fn find<'a>(name: &Path, options: ReadOptions, control: Control<'a>) -> Result<S
             _ => error,
         })?;
         let finder = options.finder.beside(path);
-        Source::open(Stoppable { stream, control }, ReadOptions { finder, member, ..options })
+        Source::open(
+            CancellableStream { stream, control },
+            ReadOptions { finder, member, ..options },
+        )
     }
 }

@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use rustc_hash::FxHashSet;
 
 use crate::backend::cpu::chunk::grid::ChunkGrid;
-use crate::backend::cpu::chunk::{ChunkStepper, PASS};
+use crate::backend::cpu::chunk::{ChunkStepper, PASS_GENERATIONS};
 use crate::objects::envelope::{Cluster, ClusterFinder};
 use crate::objects::{Point, TOUCHING, sorted};
 use crate::platform::control::Control;
@@ -23,7 +23,7 @@ const BLOCK_SIDE: i64 = 1024;
 /// A cluster is small if neither side of its bounding box is longer than this.
 const MAX_SMALL_SIDE: u32 = 48;
 /// A margin this wide holds any small cluster that enters the block, and all that can affect it.
-const MARGIN: i64 = MAX_SMALL_SIDE as i64 + TOUCHING + 2 * PASS as i64;
+const MARGIN: i64 = MAX_SMALL_SIDE as i64 + TOUCHING + 2 * PASS_GENERATIONS as i64;
 
 /// A cluster, as it is seen from one block.
 pub enum ClusterPart<'a> {

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::{BlockWalk, ClusterPart};
 use super::{Census, CensusEntry};
-use crate::backend::cpu::chunk::PASS;
+use crate::backend::cpu::chunk::PASS_GENERATIONS;
 use crate::identify::assemblies::Assembly;
 use crate::identify::identify;
 use crate::objects::{
@@ -98,7 +98,7 @@ pub fn count_objects(
         }
     }
     for block in blocks {
-        control.give_way()?;
+        control.yield_and_check()?;
         counter.count_block(&mut walk, block)?;
     }
     counter.resolve_deferred(control)?;
@@ -161,7 +161,7 @@ impl ObjectCounter<'_> {
             };
             let may_repeat = !cluster.has_changed || cluster.cells.len() <= MAX_QUICK_SHIP_CELLS;
             match may_repeat
-                .then(|| self.catalogue.find_or_add(&cluster.cells, PASS as u64))
+                .then(|| self.catalogue.find_or_add(&cluster.cells, PASS_GENERATIONS as u64))
                 .flatten()
             {
                 Some(placed) => found.extend(is_own.then_some(placed)),

@@ -123,7 +123,7 @@ pub fn take(board: &mut Board, limit: u64, control: Control) -> Result<Census> {
         }
         let due = first.saturating_add(sampler.next_sample_age()).min(last);
         Runner::new(board, control).ending_at(due).run(due, |board| {
-            control.report(board.generation() - first);
+            control.report_progress(board.generation() - first);
             Ok::<_, Error>(u64::MAX)
         })?;
     }
@@ -183,5 +183,5 @@ fn check_size(board: &Board, population: u64) -> Result<()> {
         ));
     }
     // The count of tiles is an upper bound for the count of blocks that have live cells.
-    board.engine().check_working_memory(board.tile_count().saturating_mul(BYTES_PER_BLOCK))
+    board.engine().check_cell_list_bytes(board.tile_count().saturating_mul(BYTES_PER_BLOCK))
 }

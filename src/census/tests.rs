@@ -4,15 +4,15 @@ use fearless_simd::Level;
 use proptest::prelude::*;
 
 use crate::backend::cpu::chunk::grid::ChunkGrid;
-use crate::backend::cpu::chunk::{ChunkStepper, PASS};
+use crate::backend::cpu::chunk::{ChunkStepper, PASS_GENERATIONS};
 use crate::objects::{Orbit, names, torus};
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::testing::{all_cells, board, both_engines, cells, rule, seeded, size, soup};
 use crate::{Board, Cells, Census, Edge, Engine, Error, Kind, Rect, Rule};
 
 /// Takes a census, and checks that it counts each live cell exactly once.
 fn census(board: &mut Board, limit: u64) -> Census {
-    let census = board.census(limit, &NEVER).unwrap();
+    let census = board.census(limit, &NEVER_STOP).unwrap();
     let counted: u64 = census.objects.iter().map(|entry| entry.cells).sum();
     assert_eq!((counted, census.population), (board.stored_population().unwrap(), counted));
     census
@@ -48,9 +48,9 @@ proptest! {
         let mut grid = ChunkGrid::new(ChunkStepper::new(level, rule(name), 0));
         grid.flip(start.iter());
         for _ in 0..12 {
-            if is_watched { grid.watched_pass(|_, _, _, _| {}) } else { grid.pass() }
+            if is_watched { grid.run_pass_with_callback(|_, _, _, _| {}) } else { grid.run_pass() }
         }
-        board.step(12 * PASS as u64).unwrap();
+        board.step(12 * PASS_GENERATIONS as u64).unwrap();
         prop_assert_eq!(Cells::from_points(grid.cells()).unwrap(), all_cells(&board));
     }
 }
@@ -185,7 +185,7 @@ fn other_two_state_rules_are_counted_and_the_rest_are_refused() {
     let mut flashing = under("B026/S1", "o!");
     flashing.fill_soup(Rect { x: 0, y: 0, width: 30, height: 30 }, 0.3, 1).unwrap();
     assert!(!census(&mut flashing, 101).objects.is_empty());
-    let refusal = under("/2/3", "glider").census(0, &NEVER).unwrap_err();
+    let refusal = under("/2/3", "glider").census(0, &NEVER_STOP).unwrap_err();
     assert!(refusal.to_string().contains("two-state rule"));
     let stopped = under("Life", "acorn").census(1000, &AtomicBool::new(true));
     assert!(matches!(stopped, Err(Error::Cancelled)));
@@ -222,7 +222,7 @@ fn a_gun_is_counted_as_a_gun_in_every_phase() {
     let mut gun = board(&Engine::cpu(), "gosper-gun");
     gun.step(300).unwrap();
     for _ in 0..30 {
-        let census = gun.census(1, &NEVER).unwrap();
+        let census = gun.census(1, &NEVER_STOP).unwrap();
         let names = Vec::from_iter(census.objects.iter().map(|it| it.name.unwrap()));
         assert_eq!(
             (names, census.objects[1].count, census.is_settled),
@@ -264,7 +264,7 @@ fn a_gun_and_its_eater_are_one_object_at_any_distance() {
         assert!(list(&found).starts_with(&format!("1 {code}")), "{}", list(&found));
     }
     let on_seam = &mut wrapped(300, 300, Edge::Torus, &gun_and_eater(70), (100, 100));
-    let code = open_board(&gun_and_eater(70)).identify(2000, &NEVER).unwrap().apgcode.unwrap();
+    let code = open_board(&gun_and_eater(70)).identify(2000, &NEVER_STOP).unwrap().apgcode.unwrap();
     assert_eq!(list(&census(on_seam, 5000)), format!("1 {code}"));
 }
 
@@ -288,7 +288,7 @@ fn what_has_no_part_in_an_assembly_is_counted_as_itself() {
     let names = Vec::from_iter(found.objects.iter().map(|it| (it.count, it.name)));
     assert_eq!(names, [(1, None), (1, Some("glider")), (1, Some("block"))]);
     assert!(found.is_settled);
-    assert_eq!(board.identify(10_000, &NEVER).unwrap().kind, Kind::Settles);
+    assert_eq!(board.identify(10_000, &NEVER_STOP).unwrap().kind, Kind::Settles);
 }
 
 #[test]
@@ -319,7 +319,7 @@ proptest! {
     fn whatever_identify_calls_an_oscillator_or_a_ship_has_a_settled_census(scene in scenes()) {
         let mut board = open_board(&Cells::default());
         scene.iter().for_each(|(cells, (x, y))| board.paste(cells, *x, *y).unwrap());
-        let kind = board.try_clone().unwrap().identify(1500, &NEVER).unwrap().kind;
+        let kind = board.try_clone().unwrap().identify(1500, &NEVER_STOP).unwrap().kind;
         if matches!(kind, Kind::Oscillator | Kind::Spaceship) {
             let found = census(&mut board, Census::DEFAULT_LIMIT);
             prop_assert!(found.is_settled && !found.has_unexplained_cells(), "{}", list(&found));

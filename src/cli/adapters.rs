@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde_json::json;
 use wgpu::DeviceType;
 
-use super::console::Style;
+use super::console::JsonFlag;
 use crate::backend::gpu::adapter;
 
-pub fn run(style: Style) -> Result<()> {
+pub fn run(style: JsonFlag) -> Result<()> {
     let adapters = adapter::all(&adapter::instance());
     let (mut objects, mut lines) = (Vec::new(), Vec::new());
     for (index, info) in adapters.iter().map(wgpu::Adapter::get_info).enumerate() {

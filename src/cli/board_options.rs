@@ -36,7 +36,7 @@ pub struct BoardOptions {
     rules: Vec<PathBuf>,
 
     /// Fill the board at random, with a density from 0 to 1
-    #[arg(long, value_name = "DENSITY", value_parser = density)]
+    #[arg(long, value_name = "DENSITY", value_parser = parse_density)]
     pub soup: Option<f64>,
 
     /// Which soup
@@ -57,7 +57,7 @@ impl BoardOptions {
             pattern: self.pattern.clone(),
             soup: self.soup.map(|density| Soup { density, seed: self.seed }),
             overrides: Overrides { size: self.size, edge: self.edge, rule: None },
-            rules: RuleFinder { folders: self.rules.clone(), ..RuleFinder::default() },
+            rule_finder: RuleFinder { folders: self.rules.clone(), ..RuleFinder::default() },
             ..Setup::default()
         };
         let Some(rule) = &self.rule else { return Ok(setup) };
@@ -68,23 +68,24 @@ impl BoardOptions {
     /// Makes the board, for a run of this many `generations`. Under MPI, `job` is the engine of the
     /// whole job. `needs_no_marks` says that nothing will show or save the marks of a History or
     /// Super rule.
-    pub fn open(
+    pub fn open_board(
         &self,
         job: Option<Engine>,
         generations: u64,
         needs_no_marks: bool,
     ) -> Result<(Board, Notes)> {
-        let setup = Setup { needs_no_marks, generations: Some(generations), ..self.setup()? };
+        let setup =
+            Setup { needs_no_marks, planned_generations: Some(generations), ..self.setup()? };
         let engine = match job {
             Some(engine) => engine,
             None => self.engine.request()?.open()?,
         };
-        Ok(setup.build_with(&engine, Control::NONE)?)
+        Ok(setup.build_with_control(&engine, Control::NONE)?)
     }
 }
 
 /// Parses a density such as `0.35` or `35%`.
-pub fn density(text: &str) -> Result<f64, &'static str> {
+pub fn parse_density(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
     let density = number.parse::<f64>().ok().map(|number| number / whole);
     density

@@ -13,24 +13,24 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::cli::console::cannot_write;
+use crate::cli::console::cannot_write_message;
 use crate::pattern::decoded;
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::clock::{Duration, Instant};
 
-const VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 1;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub struct CheckpointFile<'a> {
     /// `None` if the user asked for no checkpoint. Then nothing is loaded or saved.
     path: Option<&'a Path>,
     /// `search` or `survey`.
-    command: &'static str,
+    command_name: &'static str,
     last_saved: Instant,
 }
 
 #[derive(Serialize)]
-struct Versioned<T> {
+struct VersionedContents<T> {
     #[serde(flatten)]
     version: BTreeMap<String, u64>,
     #[serde(flatten)]
@@ -38,8 +38,8 @@ struct Versioned<T> {
 }
 
 impl<'a> CheckpointFile<'a> {
-    pub fn new(path: Option<&'a Path>, command: &'static str) -> Self {
-        Self { path, command, last_saved: Instant::now() }
+    pub fn new(path: Option<&'a Path>, command_name: &'static str) -> Self {
+        Self { path, command_name, last_saved: Instant::now() }
     }
 
     /// Reads the file if it exists, and returns what `resume` makes of its contents.
@@ -56,30 +56,31 @@ impl<'a> CheckpointFile<'a> {
     }
 
     fn parse<T: DeserializeOwned>(&self, file: File) -> Result<T> {
-        let unusable = || format!("it is not a {}'s checkpoint, or is damaged", self.command);
+        let unusable = || format!("it is not a {}'s checkpoint, or is damaged", self.command_name);
         let text = BufReader::new(decoded(file).take(MAX_FILE_BYTES));
         let json: serde_json::Value = serde_json::from_reader(text).with_context(unusable)?;
         let version = json[self.version_key()].as_u64().with_context(unusable)?;
-        ensure!(version <= VERSION, "it has format version {version}, from a newer gpulife");
+        ensure!(version <= FORMAT_VERSION, "it has format version {version}, from a newer gpulife");
         serde_json::from_value(json).with_context(unusable)
     }
 
     /// Fails now if a save would fail, so that long work does not find that out at its end.
     pub fn check_writable(&self) -> Result<()> {
         let Some(path) = self.path else { return Ok(()) };
-        AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
+        AtomicFile::create(path).map(drop).with_context(|| cannot_write_message(path))
     }
 
     /// Replaces the file all at once, so that a kill or a full disk leaves the old one intact.
     pub fn save(&self, contents: impl Serialize) -> Result<()> {
         let Some(path) = self.path else { return Ok(()) };
-        let versioned = Versioned { version: [(self.version_key(), VERSION)].into(), contents };
+        let versioned =
+            VersionedContents { version: [(self.version_key(), FORMAT_VERSION)].into(), contents };
         let write = || -> Result<()> {
             let mut file = AtomicFile::create(path)?;
             serde_json::to_writer(&mut file, &versioned)?;
             Ok(file.commit()?)
         };
-        write().with_context(|| cannot_write(path))
+        write().with_context(|| cannot_write_message(path))
     }
 
     /// Saves `contents` if `interval` has passed since the last time. A failure is only a warning,
@@ -99,7 +100,7 @@ impl<'a> CheckpointFile<'a> {
     }
 
     fn version_key(&self) -> String {
-        format!("gpulife_{}", self.command)
+        format!("gpulife_{}", self.command_name)
     }
 }
 

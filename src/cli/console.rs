@@ -13,20 +13,20 @@ use log::{Level, LevelFilter};
 use crate::platform::{escape, notices};
 
 #[derive(Clone, Copy, clap::Args)]
-pub struct Style {
+pub struct JsonFlag {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
 }
 
-impl Style {
+impl JsonFlag {
     pub fn print(self, json: &serde_json::Value, text: impl Display) -> Result<()> {
         if self.json { print(json) } else { print(text) }
     }
 }
 
 /// Sets up logging, the panic hook and the environment. Call it before any other thread starts.
-pub fn prepare(headless: bool) {
+pub fn set_up_logging_and_environment(headless: bool) {
     if headless && cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
         // Without this variable, Mesa prints an "error" about a Wayland socket that a headless
         // command does not need.
@@ -38,7 +38,7 @@ pub fn prepare(headless: bool) {
         .parse_default_env()
         .format(|out, record| match record.level() {
             Level::Error => writeln!(out, "error: {}", escape::line(record.args())),
-            Level::Warn if notices::keep(record.args()) => Ok(()),
+            Level::Warn if notices::try_collect(record.args()) => Ok(()),
             Level::Warn => writeln!(out, "note: {}", escape::line(record.args())),
             _ => writeln!(out, "{}: {}", record.target(), escape::lines(record.args())),
         })
@@ -62,7 +62,7 @@ pub fn print(line: impl Display) -> Result<()> {
 }
 
 /// The start of the error message for a file that could not be written.
-pub fn cannot_write(path: &Path) -> String {
+pub fn cannot_write_message(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
@@ -75,7 +75,7 @@ pub fn ignore_broken_pipe(result: io::Result<()>) -> io::Result<()> {
 }
 
 /// Formats `rows` as lines of a label and a value, with the values aligned.
-pub fn table(rows: &[(&str, String)]) -> String {
+pub fn format_table(rows: &[(&str, String)]) -> String {
     let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
     let lines =
         rows.iter().map(|(label, value)| format!("{label:width$}  {}", escape::line(value)));
@@ -83,28 +83,30 @@ pub fn table(rows: &[(&str, String)]) -> String {
 }
 
 /// A progress bar that counts `things`. It shows only on a terminal, and is wiped when dropped.
-pub fn progress_of(things: &str, length: Option<u64>) -> ProgressBar {
+pub fn progress_bar(things: &str, length: Option<u64>) -> ProgressBar {
     match length {
-        Some(length) => styled(
+        Some(length) => with_template(
             ProgressBar::new(length),
             &format!("{{bar:30}} {{human_pos}} of {{human_len}} {things}, {{eta}} left"),
         ),
-        None => styled(ProgressBar::no_length(), &format!("{{spinner}} {{human_pos}} {things}")),
+        None => {
+            with_template(ProgressBar::no_length(), &format!("{{spinner}} {{human_pos}} {things}"))
+        }
     }
 }
 
 pub fn spinner(message: &'static str) -> ProgressBar {
-    let spinner = styled(ProgressBar::no_length(), "{spinner} {msg}").with_message(message);
+    let spinner = with_template(ProgressBar::no_length(), "{spinner} {msg}").with_message(message);
     spinner.enable_steady_tick(Duration::from_millis(100));
     spinner
 }
 
-fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+fn with_template(bar: ProgressBar, template: &str) -> ProgressBar {
     bar.with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
 }
 
 /// Prints every failure in `results` but the last, and returns the last for `main` to print.
-pub fn all_failures(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+pub fn report_all_failures(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
     let mut failures = Vec::from_iter(results.into_iter().filter_map(Result::err));
     let last = failures.pop();
     failures.iter().for_each(|failure| log::error!("{failure:#}"));

@@ -46,7 +46,7 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     /// For work that has no board to split.
-    pub fn for_devices(backend: &str, adapter: Vec<String>, mpi: bool) -> Self {
+    pub fn without_splitting(backend: &str, adapter: Vec<String>, mpi: bool) -> Self {
         Self {
             backend: backend.to_owned(),
             adapter,

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, Once};
 use signal_hook::low_level;
 
 use crate::platform::clock::{Duration, Instant};
-use crate::platform::control::{Control, SIGNALLED};
+use crate::platform::control::{CTRL_C_PRESSED, Control};
 use crate::platform::threads;
 
 pub const EXIT_CODE: u8 = 130;
@@ -19,7 +19,7 @@ pub const EXIT_CODE: u8 = 130;
 const GRACE_PERIOD: Duration = Duration::from_millis(700);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+static SIGNAL_EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
 static HAS_WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
 
 /// Installs the signal handlers. From now on, a signal exits the process at once with `EXIT_CODE`.
@@ -29,8 +29,12 @@ pub fn listen() -> anyhow::Result<()> {
     use signal_hook::flag;
 
     for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_shutdown(signal, EXIT_CODE.into(), EXITS_AT_ONCE.clone())?;
-        flag::register(signal, SIGNALLED.clone())?;
+        flag::register_conditional_shutdown(
+            signal,
+            EXIT_CODE.into(),
+            SIGNAL_EXITS_AT_ONCE.clone(),
+        )?;
+        flag::register(signal, CTRL_C_PRESSED.clone())?;
     }
     // Passing `ulimit -f` would kill the process. With a handler, it only fails the write.
     flag::register(SIGXFSZ, Arc::default())?;
@@ -45,10 +49,10 @@ pub fn listen() -> anyhow::Result<()> {
 
     extern "system" fn on_event(event: u32) -> i32 {
         if event == CTRL_C_EVENT {
-            if EXITS_AT_ONCE.load(Ordering::Relaxed) {
+            if SIGNAL_EXITS_AT_ONCE.load(Ordering::Relaxed) {
                 low_level::exit(EXIT_CODE.into());
             }
-            SIGNALLED.store(true, Ordering::Relaxed);
+            CTRL_C_PRESSED.store(true, Ordering::Relaxed);
         }
         (event == CTRL_C_EVENT).into()
     }
@@ -61,10 +65,10 @@ pub fn listen() -> anyhow::Result<()> {
 /// Returns a flag that a signal sets from now on, in place of exiting at once. If the process is
 /// still running after `GRACE_PERIOD`, and has no work to save, it is ended whatever it is doing.
 pub fn stop_flag() -> &'static AtomicBool {
-    static WATCH: Once = Once::new();
-    WATCH.call_once(|| drop(threads::spawn(exit_after_grace)));
-    EXITS_AT_ONCE.store(false, Ordering::Relaxed);
-    &SIGNALLED
+    static START_GRACE_TIMER: Once = Once::new();
+    START_GRACE_TIMER.call_once(|| drop(threads::spawn(exit_after_grace_period)));
+    SIGNAL_EXITS_AT_ONCE.store(false, Ordering::Relaxed);
+    &CTRL_C_PRESSED
 }
 
 /// Like `stop_flag`, for work that takes a `Control`.
@@ -81,11 +85,11 @@ pub fn set_work_to_save(has_work: bool) {
 
 /// Runs on a thread of its own. It ends the process once `GRACE_PERIOD` has passed with a signal
 /// pending and no work to save.
-fn exit_after_grace() {
+fn exit_after_grace_period() {
     let mut grace_start = Instant::now();
     while grace_start.elapsed() < GRACE_PERIOD {
         threads::sleep(POLL_INTERVAL);
-        if !SIGNALLED.load(Ordering::Relaxed) || HAS_WORK_TO_SAVE.load(Ordering::Relaxed) {
+        if !CTRL_C_PRESSED.load(Ordering::Relaxed) || HAS_WORK_TO_SAVE.load(Ordering::Relaxed) {
             grace_start = Instant::now();
         }
     }

@@ -73,9 +73,9 @@ enum CliCommand {
     /// Check that a graphics adapter gets every cell right
     Selftest(selftest::SelftestOptions),
     /// List the graphics adapters
-    Adapters(console::Style),
+    Adapters(console::JsonFlag),
     /// List the built-in patterns
-    Patterns(console::Style),
+    Patterns(console::JsonFlag),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Write the manual pages into a folder, for a package
@@ -94,8 +94,8 @@ pub fn main() -> ExitCode {
         error.exit();
     }
     let arguments =
-        Arguments::try_parse().unwrap_or_else(|error| with_plain_arguments(error).exit());
-    console::prepare(arguments.command.is_some());
+        Arguments::try_parse().unwrap_or_else(|error| with_escaped_arguments(error).exit());
+    console::set_up_logging_and_environment(arguments.command.is_some());
     let outcome = match arguments.command {
         None => window::run(arguments.window),
         Some(CliCommand::Run(arguments)) => run::run(&arguments),
@@ -108,7 +108,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Selftest(arguments)) => selftest::run(&arguments),
         Some(CliCommand::Adapters(style)) => adapters::run(style),
         Some(CliCommand::Patterns(style)) => patterns::run(style),
-        Some(CliCommand::Completions { shell }) => completions(shell),
+        Some(CliCommand::Completions { shell }) => print_completions(shell),
         Some(CliCommand::Manual { folder }) => {
             clap_mangen::generate_to(Arguments::command(), folder).map_err(Into::into)
         }
@@ -119,7 +119,7 @@ pub fn main() -> ExitCode {
 
 /// clap's errors quote an argument as it is, and a wildcard may have put any file's name there. So
 /// this gets the same error again from arguments whose control characters are spelled out.
-fn with_plain_arguments(error: clap::Error) -> clap::Error {
+fn with_escaped_arguments(error: clap::Error) -> clap::Error {
     let arguments = std::env::args_os().map(|argument| escape::line(argument.display()));
     Arguments::try_parse_from(arguments).err().unwrap_or(error)
 }
@@ -134,7 +134,7 @@ fn exit_code(outcome: anyhow::Result<()>) -> u8 {
     if matches!(error.downcast_ref(), Some(Error::Cancelled)) { interrupt::EXIT_CODE } else { 1 }
 }
 
-fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "gpulife", &mut script);
     console::print(String::from_utf8_lossy(&script))

@@ -7,7 +7,7 @@ use super::console;
 use crate::platform::numbers;
 
 #[derive(Clone, Copy, clap::Args)]
-pub struct ListStyle {
+pub struct ObjectListFormat {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -16,7 +16,7 @@ pub struct ListStyle {
     csv: bool,
 }
 
-impl ListStyle {
+impl ObjectListFormat {
     /// Prints the whole `result` as JSON, or else lists its `objects`. The list has each object's
     /// name, apgcode and count, and the value of one more key, `extra_key`. In the table that column
     /// is headed `extra_heading`, and `summary` follows.
@@ -33,7 +33,7 @@ impl ListStyle {
         } else if !self.csv {
             return console::print(format!(
                 "{}\n{summary}",
-                table(objects, extra_key, extra_heading)
+                format_object_table(objects, extra_key, extra_heading)
             ));
         }
         let keys = ["name", "apgcode", "count", extra_key];
@@ -50,7 +50,7 @@ impl ListStyle {
 
 /// The apgcode is the last column, since a code may be very long. Of a list, the table shows only
 /// the first item.
-fn table(objects: &[Value], extra_key: &str, extra_heading: &str) -> String {
+fn format_object_table(objects: &[Value], extra_key: &str, extra_heading: &str) -> String {
     let cell = |value: &Value| match value.as_u64() {
         Some(count) => numbers::count(count),
         None if value.is_array() => console::csv_field(&value[0]),
@@ -69,7 +69,7 @@ fn table(objects: &[Value], extra_key: &str, extra_heading: &str) -> String {
 }
 
 /// The keys and values that a struct serialises as, in order. They are its CSV headings and fields.
-pub fn fields_of(row: impl serde::Serialize) -> Map<String, Value> {
+pub fn json_fields_of(row: impl serde::Serialize) -> Map<String, Value> {
     let Value::Object(fields) = json!(row) else { unreachable!("a row is a struct") };
     fields
 }

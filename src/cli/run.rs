@@ -4,13 +4,13 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
 use super::board_options::BoardOptions;
-use super::console::{self, Style};
+use super::console::{self, JsonFlag};
 use super::outputs::{OutputOptions, Outputs};
 use super::{interrupt, mpi, usage_error};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
 use crate::platform::numbers;
-use crate::run::{self, CloseWatch, Runner};
+use crate::run::{self, Runner, ScheduledRepeatDetector};
 use crate::{Board, Cycle, Engine, Error, Size};
 
 const EXAMPLES: &str = "\
@@ -23,7 +23,7 @@ Examples:
   gpulife run --soup 0.5 --size 1000000 -g 100 --spill /scratch --max-memory 4GiB";
 
 /// The table has the hash if that takes no longer than this, however short the run was.
-const UNNOTICED_TIME: Duration = Duration::from_millis(30);
+const HASH_TIME_ALWAYS_ALLOWED: Duration = Duration::from_millis(30);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -41,7 +41,7 @@ pub struct RunOptions {
     until_periodic: bool,
 
     #[command(flatten)]
-    style: Style,
+    output_format: JsonFlag,
     #[command(flatten)]
     outputs: OutputOptions,
     #[command(flatten)]
@@ -55,18 +55,22 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
     interrupt::listen()?;
     let command_started = Instant::now();
     let job = mpi::join_job(&arguments.board.engine)?;
-    arguments.outputs.check(arguments.style, arguments.board.pattern.as_deref())?;
+    arguments.outputs.check(arguments.output_format, arguments.board.pattern.as_deref())?;
     // A soup starts at generation 0, so for one `--to` is a count too.
     let sure_generations =
         arguments.generations.or(arguments.to).filter(|_| !arguments.until_periodic);
-    let opened =
-        arguments.board.open(job, sure_generations.unwrap_or(0), !arguments.outputs.has_cells());
-    let (mut board, notes) = opened.map_err(|error| with_advice(error, arguments))?;
-    let target = target(arguments, &board)?;
+    let opened = arguments.board.open_board(
+        job,
+        sure_generations.unwrap_or(0),
+        !arguments.outputs.writes_cells(),
+    );
+    let (mut board, notes) =
+        opened.map_err(|error| suggest_spill_if_out_of_memory(error, arguments))?;
+    let target = target_generation(arguments, &board)?;
     if target != Some(board.generation()) {
         arguments.outputs.warn_of_formats_too_small_for(&board);
     }
-    interrupt::set_work_to_save(arguments.outputs.has_any());
+    interrupt::set_work_to_save(arguments.outputs.has_any_output());
     let control = interrupt::control();
     let input = arguments.board.pattern.as_deref();
     let mut outputs = Outputs::start(&arguments.outputs, input, &board, notes, target)?;
@@ -78,16 +82,17 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
     let started = Instant::now();
     let outcome = advance(&mut board, target, arguments.until_periodic, &mut outputs, control);
     if outcome.as_ref().is_err_and(loses_the_board) {
-        return console::all_failures([outcome.map(drop), outputs.finish_without_board()]);
+        return console::report_all_failures([outcome.map(drop), outputs.finish_without_board()]);
     } else if let Err(error) = board.finish() {
         let results = [outcome.map(drop), Err(error.into()), outputs.finish_without_board()];
-        return console::all_failures(results);
+        return console::report_all_failures(results);
     }
-    let stepping = started.elapsed().saturating_sub(outputs.time_spent());
+    let stepping = started.elapsed().saturating_sub(outputs.time_spent_writing());
 
     let search = arguments.until_periodic.then(|| outcome.as_ref().ok().copied().flatten());
     let stopped = outcome.with_context(|| format!("stopped at generation {}", board.generation()));
-    let mut results = vec![stopped.map(drop).map_err(|error| with_advice(error, arguments))];
+    let mut results =
+        vec![stopped.map(drop).map_err(|error| suggest_spill_if_out_of_memory(error, arguments))];
     results.extend(outputs.finish(&board));
     // The report may take long, so a signal can cut it short, unless it has failures to tell of.
     let is_only_interrupted =
@@ -99,11 +104,11 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
         log::warn!("copies of the board did not fit in memory, so the period rests on the hash");
     }
     if !arguments.outputs.uses_standard_output() {
-        results.push(report(&board, stepping, command_started.elapsed(), search, arguments));
+        results.push(print_report(&board, stepping, command_started.elapsed(), search, arguments));
     } else if let Some(cycle) = search {
         log::warn!("period {}", period_in_words(cycle));
     }
-    console::all_failures(results)
+    console::report_all_failures(results)
 }
 
 /// After any other error, the board is whole at the generation that it has reached.
@@ -111,7 +116,7 @@ fn loses_the_board(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(Error::Gpu(_) | Error::BoardLost { .. }))
 }
 
-fn with_advice(error: anyhow::Error, arguments: &RunOptions) -> anyhow::Error {
+fn suggest_spill_if_out_of_memory(error: anyhow::Error, arguments: &RunOptions) -> anyhow::Error {
     match error.downcast_ref() {
         Some(Error::OutOfMemory { .. }) if arguments.board.engine.spill.is_none() => {
             anyhow!("{error:#}. With --spill DIR, a board need only fit on the disk")
@@ -120,7 +125,7 @@ fn with_advice(error: anyhow::Error, arguments: &RunOptions) -> anyhow::Error {
     }
 }
 
-fn target(arguments: &RunOptions, board: &Board) -> Result<Option<u64>> {
+fn target_generation(arguments: &RunOptions, board: &Board) -> Result<Option<u64>> {
     match (arguments.generations, arguments.to) {
         (Some(generations), _) => Ok(Some(board.generation_after(generations)?)),
         (_, Some(to)) if to < board.generation() => {
@@ -138,30 +143,31 @@ fn advance(
     control: Control,
 ) -> Result<Option<Cycle>> {
     let first = board.generation();
-    let progress = console::progress_of("generations", target.map(|target| target - first));
+    let progress = console::progress_bar("generations", target.map(|target| target - first));
     let last = target.unwrap_or(u64::MAX);
     let between_batches = |board: &Board| {
-        outputs.record(board)?;
-        progress.set_position(board.generation() + board.generations_under_way - first);
-        Ok(outputs.generations_until_due(board))
+        outputs.write_whatever_is_due(board)?;
+        progress.set_position(board.generation() + board.unfinished_generations - first);
+        Ok(outputs.generations_until_next_sample(board))
     };
     if until_periodic {
-        run::find_cycle(board, last, CloseWatch::new(board)?, control, between_batches)
+        run::find_cycle(board, last, ScheduledRepeatDetector::new(board)?, control, between_batches)
     } else {
         Runner::new(board, control).ending_at(last).run(last, between_batches).map(|_| None)
     }
 }
 
 /// `stepping` is a part of `elapsed`. `search` is what `--until-periodic` found, if it was given.
-fn report(
+fn print_report(
     board: &Board,
     stepping: Duration,
     elapsed: Duration,
     search: Option<Option<Cycle>>,
-    RunOptions { style, board: options, .. }: &RunOptions,
+    RunOptions { output_format, board: options, .. }: &RunOptions,
 ) -> Result<()> {
     let (engine, size) = (board.engine(), board.size());
-    let skips_hash = !style.json && time_to_hash(board)? > elapsed.max(UNNOTICED_TIME);
+    let skips_hash = !output_format.json
+        && estimated_time_to_hash(board)? > elapsed.max(HASH_TIME_ALWAYS_ALLOWED);
     let summary = if skips_hash { board.overview_without_hash() } else { board.overview() }?;
     let no_hash = if skips_hash {
         "left out to save time; --json asks for it"
@@ -177,14 +183,14 @@ fn report(
         "hash": hash,
         "width": size.width(),
         "height": size.height(),
-        "rule": board.named_rule().to_string(),
+        "rule": board.requested_rule().to_string(),
         "edge": board.edge().to_string(),
         "density": options.soup,
         "seed": options.soup.map(|_| options.seed),
         "bounding_box": summary.bounds.map(|b| json!({"x": b.x, "y": b.y, "width": b.width, "height": b.height})),
         "backend": engine.name(),
         "adapter": engine.adapter(),
-        "workers": engine.workers(),
+        "workers": engine.worker_count(),
         "seconds": seconds,
         "cell_updates_per_second": rate,
         "memory_bytes": board.memory(),
@@ -199,7 +205,7 @@ fn report(
         ("population", numbers::count(summary.population)),
         ("bounds", bounds.unwrap_or("none".to_owned())),
         ("hash", hash.unwrap_or(no_hash.to_owned())),
-        ("board", format!("{shape}, {}, in {memory}", board.named_rule())),
+        ("board", format!("{shape}, {}, in {memory}", board.requested_rule())),
         ("engine", engine_in_words(engine)),
         ("time", format!("{seconds:.3} s, {} cell updates a second", numbers::rate(rate))),
     ];
@@ -209,12 +215,12 @@ fn report(
         json["confirmed"] = json!(cycle.map(|cycle| cycle.confirmed));
         rows.insert(2, ("period", period_in_words(cycle)));
     }
-    style.print(&json, console::table(&rows))
+    output_format.print(&json, console::format_table(&rows))
 }
 
 /// Hashing tiles is quicker than filling them was. But the hash of a tree visits each cell, once for
 /// each of its planes, and that can take far longer than HashLife took to grow the pattern.
-fn time_to_hash(board: &Board) -> Result<Duration> {
+fn estimated_time_to_hash(board: &Board) -> Result<Duration> {
     const SECONDS_PER_CELL: f64 = 0.4e-9;
     let cells = if board.engine().entry.has_tiles { 0 } else { board.stored_population()? };
     let planes = board.rule().planes() as f64;
@@ -224,7 +230,11 @@ fn time_to_hash(board: &Board) -> Result<Duration> {
 fn engine_in_words(engine: &Engine) -> String {
     let first =
         engine.adapter().map_or(engine.name().to_owned(), |adapter| format!("gpu, {adapter}"));
-    if engine.workers() > 1 { format!("{first}, split {} ways", engine.workers()) } else { first }
+    if engine.worker_count() > 1 {
+        format!("{first}, split {} ways", engine.worker_count())
+    } else {
+        first
+    }
 }
 
 fn period_in_words(cycle: Option<Cycle>) -> String {

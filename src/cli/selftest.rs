@@ -4,7 +4,7 @@
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::console::{self, Style};
+use super::console::{self, JsonFlag};
 use super::interrupt;
 use crate::backend::gpu::{Gpu, GpuSetup};
 use crate::diagnostics::checks;
@@ -15,7 +15,7 @@ pub struct SelftestOptions {
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     #[command(flatten)]
-    style: Style,
+    output_format: JsonFlag,
 }
 
 pub fn run(arguments: &SelftestOptions) -> Result<()> {
@@ -39,7 +39,9 @@ pub fn run(arguments: &SelftestOptions) -> Result<()> {
     let json = json!({"adapter": info.name, "passed": failed == 0, "checks": objects});
     let heading = format!("{}, {}, {} {}", info.name, info.backend, info.driver, info.driver_info);
     let verdict = if failed == 0 { format!("\n\n{}", checks::ALL_PASSED) } else { String::new() };
-    arguments.style.print(&json, format!("{heading}\n\n{}{verdict}", console::table(&rows)))?;
+    arguments
+        .output_format
+        .print(&json, format!("{heading}\n\n{}{verdict}", console::format_table(&rows)))?;
     let total = checks.len();
     ensure!(failed == 0, "{failed} of {total} checks failed, so use --backend cpu for now");
     Ok(())

@@ -65,7 +65,7 @@ pub fn run(
     }
     let shape = KernelShape { rows, shuffles, instructions };
     ensure!(KernelShape::all().any(|known| known == shape), "--rows is a power of two up to 32");
-    let edge = if Edge::PLAIN.contains(&edge) { edge } else { Edge::Torus };
+    let edge = if Edge::HANDLED_BY_KERNELS.contains(&edge) { edge } else { Edge::Torus };
     let by_tiles = StepVariant {
         rule,
         edge,

@@ -19,7 +19,7 @@ pub fn for_mistyped_command(mut program: Command, first_argument: &OsStr) -> Opt
         return None;
     }
     let names = program.get_subcommands().filter(|it| !it.is_hide_set()).map(Command::get_name);
-    let nearest = nearest(&word.to_ascii_lowercase(), names)?.to_owned();
+    let nearest = closest_command_name(&word.to_ascii_lowercase(), names)?.to_owned();
 
     let mut error = clap::Error::new(ErrorKind::InvalidSubcommand).with_cmd(&program);
     error.insert(ContextKind::InvalidSubcommand, ContextValue::String(word.to_owned()));
@@ -30,7 +30,7 @@ pub fn for_mistyped_command(mut program: Command, first_argument: &OsStr) -> Opt
 /// The command name that is closest to `word`, if any is close. A name is close if at most about a
 /// third of its letters are wrong, or if one of the two is the start of the other, as with `ident`
 /// and `benchmark`.
-fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+fn closest_command_name<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let edits = |name: &str| strsim::damerau_levenshtein(word, name);
     let shares_start =
         |name: &str| word.len() >= 2 && name.starts_with(word) || word.starts_with(name);

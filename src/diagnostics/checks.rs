@@ -4,7 +4,7 @@
 use anyhow::{Result, ensure};
 
 use crate::backend::gpu::{GpuSetup, KernelShape, Profile};
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::rule::tree::matcher::PAIRS;
 use crate::{
     Batch, BatchRules, Board, Edge, Engine, Packing, Pattern, Rect, Rule, Search, Size, Symmetry,
@@ -129,7 +129,7 @@ pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
             || KernelShape { instructions: usual.instructions, ..shape } == usual
     });
     let mut checks: Vec<Check> = shapes.into_iter().map(shaped).collect();
-    for edge in Edge::PLAIN {
+    for edge in Edge::HANDLED_BY_KERNELS {
         let kinds = [
             ("large boards' kernel", &for_large_boards, &[ragged, aligned][..]),
             ("small boards, by quarters", &by_quarters, &small),
@@ -208,9 +208,9 @@ fn compare_batches(setup: &GpuSetup) -> Result<()> {
     for (rules, edge) in cases {
         let run = |engine: Engine| -> Result<_> {
             let mut batch = Batch::soups(&engine, 101, Size::new(45, 67)?, edge, &rules, 0.4, 1)?;
-            batch.step(20, Updating::default(), &NEVER)?;
+            batch.step(20, Updating::default(), &NEVER_STOP)?;
             let random = Updating::default().with_probability(0.9).with_noise(0.001);
-            Ok((batch.record_counts(5, random, &NEVER)?, batch.cells(Packing::Bits)?))
+            Ok((batch.record_counts(5, random, &NEVER_STOP)?, batch.cells(Packing::Bits)?))
         };
         ensure!(
             run(Engine::on_gpu(setup.clone()))? == run(Engine::cpu())?,

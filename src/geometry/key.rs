@@ -19,13 +19,13 @@ pub struct Seed(pub [u32; 2]);
 impl Seed {
     /// Scrambles `seed`, so that neighbouring seeds give unrelated soups.
     pub fn new(seed: u64) -> Self {
-        let low = mix(seed as u32 ^ 0x1319_8a2e);
-        Self([low, mix(low ^ (seed >> 32) as u32)])
+        let low = scramble_bits(seed as u32 ^ 0x1319_8a2e);
+        Self([low, scramble_bits(low ^ (seed >> 32) as u32)])
     }
 
     /// One cell's key.
     pub fn key(self, (x, y): (i64, i64)) -> u64 {
-        let [low, high] = self.row(y as u32).at(x as u32);
+        let [low, high] = self.keys_of_row(y as u32).key_at_column(x as u32);
         u64::from(high) << 32 | u64::from(low)
     }
 
@@ -37,9 +37,9 @@ impl Seed {
     }
 
     #[inline(always)]
-    pub fn row<W: Word>(self, y: W) -> RowKeys<W> {
-        let first = mix(y ^ self.0[0]);
-        RowKeys([first, mix(first ^ self.0[1])])
+    pub fn keys_of_row<W: Word>(self, y: W) -> RowKeys<W> {
+        let first = scramble_bits(y ^ self.0[0]);
+        RowKeys([first, scramble_bits(first ^ self.0[1])])
     }
 }
 
@@ -50,9 +50,9 @@ pub struct RowKeys<W>([W; 2]);
 impl<W: Word> RowKeys<W> {
     /// The low and high halves of the key of the cell at `x`. No two positions have the same key.
     #[inline(always)]
-    pub fn at(self, x: W) -> [W; 2] {
-        let low = mix(x ^ self.0[0]);
-        [low, mix(low ^ self.0[1])]
+    pub fn key_at_column(self, x: W) -> [W; 2] {
+        let low = scramble_bits(x ^ self.0[0]);
+        [low, scramble_bits(low ^ self.0[1])]
     }
 }
 
@@ -88,7 +88,7 @@ pub fn soup_state(key: u32, states: u32) -> u8 {
 
 /// An invertible hash of 32 bits, with the constants of Chris Wellons's `lowbias32`.
 #[inline(always)]
-pub fn mix<W: Word>(mut bits: W) -> W {
+pub fn scramble_bits<W: Word>(mut bits: W) -> W {
     bits = (bits ^ bits >> 16).times(0x7feb_352d);
     bits = (bits ^ bits >> 15).times(0x846c_a68b);
     bits ^ bits >> 16

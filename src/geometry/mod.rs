@@ -50,7 +50,7 @@ impl Size {
         [across as u64, down as u64]
     }
 
-    pub(crate) fn along(self, axis: Axis) -> u32 {
+    pub(crate) fn length_along(self, axis: Axis) -> u32 {
         if axis == Axis::X { self.width } else { self.height }
     }
 
@@ -113,7 +113,7 @@ pub enum Axis {
 
 impl Edge {
     /// The edges that the step kernels handle themselves. The others need `universe/folded`.
-    pub(crate) const PLAIN: [Self; 3] = [Self::Torus, Self::Dead, Self::Mirror];
+    pub(crate) const HANDLED_BY_KERNELS: [Self; 3] = [Self::Torus, Self::Dead, Self::Mirror];
 }
 
 /// Writes the edge as `--edge` spells it, such as `dead`, `klein-x` or `torus-y+3`.
@@ -314,7 +314,7 @@ impl Blocks {
     /// Picks one state to draw for each block, given the `counts` of its cells in each plane. Each
     /// bit of the state is decided by a majority of the block's cells. So if most of those cells
     /// share a state, that state is the result. An empty block gives 0.
-    pub fn states(self, counts: &[u32]) -> impl Iterator<Item = u8> {
+    pub fn majority_states(self, counts: &[u32]) -> impl Iterator<Item = u8> {
         let blocks = counts.len() / self.planes;
         (0..blocks).map(move |block| {
             let is_set = |plane: usize| counts[plane * blocks + block] > counts[block] / 2;

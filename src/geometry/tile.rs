@@ -39,7 +39,7 @@ pub const DEEP_HALO: u32 = 64;
 pub type Row = [u32; 8];
 
 /// A row in reading order: position `p` is bit `p % 64` of word `p / 64`.
-pub type PlainRow = [u64; 4];
+pub type ReadingOrderRow = [u64; 4];
 
 pub type TileRows = [Row; TILE as usize];
 
@@ -48,13 +48,13 @@ pub const MAX_PLANES: usize = 9;
 
 /// The planes in which a cell in `state` is set, as a mask in which bit n is plane n.
 #[inline(always)]
-pub fn planes_of(state: u8) -> u32 {
+pub fn plane_mask_of_state(state: u8) -> u32 {
     (2 * u32::from(state)).saturating_sub(1)
 }
 
-/// The inverse of `planes_of`.
+/// The inverse of `plane_mask_of_state`.
 #[inline(always)]
-pub fn state_of(planes: u32) -> u32 {
+pub fn state_of_plane_mask(planes: u32) -> u32 {
     planes.div_ceil(2)
 }
 
@@ -69,20 +69,20 @@ pub fn highest_state(mut cells: u64, state_bits: impl DoubleEndedIterator<Item =
 }
 
 #[inline]
-pub fn interleave(plain: PlainRow) -> Row {
+pub fn interleave(plain: ReadingOrderRow) -> Row {
     let blocks = plain.map(|word| transpose(word).to_le_bytes());
     array::from_fn(|word| u32::from_le_bytes(blocks.map(|block| block[word])))
 }
 
 #[inline]
-pub fn deinterleave(row: Row) -> PlainRow {
+pub fn deinterleave(row: Row) -> ReadingOrderRow {
     array::from_fn(|block| transpose(u64::from_le_bytes(row.map(|word| word.to_le_bytes()[block]))))
 }
 
 /// ORs the 64 cells of `bits` into `row`, starting at `position`. The row is in reading order, and
 /// not interleaved.
 #[inline]
-pub fn draw(row: &mut [u64], position: u32, bits: u64) {
+pub fn or_bits_into_row(row: &mut [u64], position: u32, bits: u64) {
     let shifted = u128::from(bits) << (position % 64);
     let parts = [shifted as u64, (shifted >> 64) as u64];
     for (word, part) in row[position as usize / 64..].iter_mut().zip(parts) {
@@ -103,15 +103,16 @@ fn transpose(mut bits: u64) -> u64 {
 /// In word number `word` of an interleaved row, the index of the first bit whose position is at
 /// least `position`.
 #[inline(always)]
-pub fn first_bit(word: usize, position: u32) -> u32 {
+pub fn first_bit_at_or_after(word: usize, position: u32) -> u32 {
     (position + 7 - word as u32) / 8
 }
 
 /// An interleaved row in which the bits of the columns `cells` are set.
 #[inline(always)]
-pub fn span(cells: Range<u32>) -> Row {
+pub fn column_mask(cells: Range<u32>) -> Row {
     array::from_fn(|word| {
-        (1 << first_bit(word, HALO + cells.end)) - (1 << first_bit(word, HALO + cells.start))
+        (1 << first_bit_at_or_after(word, HALO + cells.end))
+            - (1 << first_bit_at_or_after(word, HALO + cells.start))
     })
 }
 
@@ -153,7 +154,7 @@ mod tests {
     #[test]
     fn positions_are_interleaved_over_the_words() {
         for position in 0..256 {
-            let mut plain = PlainRow::default();
+            let mut plain = ReadingOrderRow::default();
             plain[position / 64] = 1 << (position % 64);
             let mut row = Row::default();
             row[position % 8] = 1 << (position / 8);
@@ -164,7 +165,7 @@ mod tests {
 
     #[test]
     fn a_span_covers_exactly_its_cells() {
-        assert_eq!(deinterleave(span(3..10)), [0x7f << 11, 0, 0, 0]);
-        assert_eq!(deinterleave(span(0..TILE)), [!0 << 8, !0, !0, !0 >> 8]);
+        assert_eq!(deinterleave(column_mask(3..10)), [0x7f << 11, 0, 0, 0]);
+        assert_eq!(deinterleave(column_mask(0..TILE)), [!0 << 8, !0, !0, !0 >> 8]);
     }
 }

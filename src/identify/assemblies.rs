@@ -11,7 +11,7 @@ use fearless_simd::Level;
 
 use super::past_generations::PastGenerations;
 use crate::backend::cpu::chunk::grid::ChunkGrid;
-use crate::backend::cpu::chunk::{ChunkStepper, PASS};
+use crate::backend::cpu::chunk::{ChunkStepper, PASS_GENERATIONS};
 use crate::objects::envelope::ClusterFinder;
 use crate::objects::{Catalogue, Object, Orbit, Point};
 use crate::platform::control::Control;
@@ -78,8 +78,8 @@ impl AssemblyFinder<'_> {
     pub fn split(self, cells: &[Point]) -> Result<(Vec<Assembly>, bool)> {
         let mut grid = ChunkGrid::new(ChunkStepper::new(Level::new(), self.rule, self.generation));
         grid.flip(cells.iter().copied());
-        let passes = (0..self.max_period.div_ceil(PASS as u64))
-            .take_while(|_| self.control.give_way().is_ok());
+        let passes = (0..self.max_period.div_ceil(PASS_GENERATIONS as u64))
+            .take_while(|_| self.control.yield_and_check().is_ok());
         let mut clusters = Vec::new();
         ClusterFinder::new(self.rule)
             .run_passes(&mut grid, passes, |cluster| clusters.push(cluster.cells.clone()));
@@ -89,7 +89,7 @@ impl AssemblyFinder<'_> {
         let mut catalogue = Catalogue::new(self.rule, self.generation);
         for cluster in clusters {
             if cluster.len() > MAX_COMMON_CELLS
-                || catalogue.find_or_add(&cluster, PASS as u64).is_none()
+                || catalogue.find_or_add(&cluster, PASS_GENERATIONS as u64).is_none()
             {
                 let found = self.run_alone(&cluster)?;
                 is_complete &= found.is_some();

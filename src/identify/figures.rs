@@ -74,7 +74,7 @@ impl Figures {
     pub(super) fn of(board: &mut Board, repeat: Repeat, control: Control) -> Result<Option<Self>> {
         let (Repeat { period, displacement }, rule, whole) =
             (repeat, board.rule(), board.size().rect());
-        let max_cells = board.engine().working_memory() / BYTES_PER_CELL;
+        let max_cells = board.engine().max_bytes_for_cell_lists() / BYTES_PER_CELL;
         if board.stored_population()? > max_cells.min(MAX_CHANGES / 16) {
             return Ok(None);
         }

@@ -73,7 +73,7 @@ fn lasts_on_hashlife(
     growth: LinearGrowth,
     control: Control,
 ) -> Result<bool> {
-    let memory = board.engine().working_memory().min(MAX_BYTES);
+    let memory = board.engine().max_bytes_for_cell_lists().min(MAX_BYTES);
     let (engine, cells) =
         (Engine::hashlife().with_memory_limit(memory), board.read_with_marks(board.size().rect())?);
     let mut ahead = Board::open_board_with(&engine, board.rule(), board.generation(), cells)?;

@@ -68,7 +68,7 @@ impl Setup {
             let should_stop = || is_late() || is_stopped();
             let work = || {
                 let board;
-                (board, notes) = setup.build_with(engine, Control::from(&should_stop))?;
+                (board, notes) = setup.build_with_control(engine, Control::from(&should_stop))?;
                 super::identify(board, limit, Control::from(&should_stop))
             };
             let (identity, notices) = threads::on_one_core(|| notices::collect(work))
@@ -97,7 +97,7 @@ impl Setup {
                 waiting.insert(index, found);
                 while let Some(found) = waiting.remove(&reported) {
                     reported += 1;
-                    notices::give_about(&found.file, &found.notices);
+                    notices::log_with_file_name(&found.file, &found.notices);
                     report(found)?;
                 }
                 Ok::<_, E>(())

@@ -154,7 +154,8 @@ fn has_boundary(board: &Board) -> Result<bool> {
 /// Whether there is enough memory to split the pattern into objects.
 pub fn can_separate(board: &Board) -> Result<bool> {
     const BYTES_PER_CELL: u64 = 200;
-    Ok(board.stored_population()?.saturating_mul(BYTES_PER_CELL) <= board.engine().working_memory())
+    Ok(board.stored_population()?.saturating_mul(BYTES_PER_CELL)
+        <= board.engine().max_bytes_for_cell_lists())
 }
 
 /// Advances the board by one period, and says whether its cells are then the same but for the move.

@@ -42,9 +42,10 @@ impl PastGenerations {
     /// Keeps the board's present cells, which have this `population` and these `bounds`.
     pub fn add(&mut self, board: &Board, population: u64, bounds: Rect) -> Result<()> {
         let engine = board.engine();
-        engine
-            .check_working_memory(board.max_bytes_in(bounds)?.saturating_mul(COPIES_TO_COMPARE))?;
-        let max_bytes = MAX_BYTES.min(engine.working_memory() / COPIES_TO_COMPARE);
+        engine.check_cell_list_bytes(
+            board.max_bytes_to_read(bounds)?.saturating_mul(COPIES_TO_COMPARE),
+        )?;
+        let max_bytes = MAX_BYTES.min(engine.max_bytes_for_cell_lists() / COPIES_TO_COMPARE);
         if self.0.iter().map(|kept| kept.cells.bytes()).sum::<u64>() > max_bytes {
             self.0.clear();
         }

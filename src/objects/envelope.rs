@@ -6,8 +6,8 @@
 use bytemuck::Zeroable;
 
 use super::Point;
-use crate::backend::cpu::chunk::grid::{ChunkGrid, SlotId, set_bits};
-use crate::backend::cpu::chunk::{Chunk, PASS, SIDE, WINDOW};
+use crate::backend::cpu::chunk::grid::{ChunkGrid, SlotId, indices_of_set_bits};
+use crate::backend::cpu::chunk::{CHUNK_SIDE, Chunk, PASS_GENERATIONS, WINDOW_SIDE};
 use crate::{Rect, Rule};
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub struct ClusterFinder {
     /// The cells of each slot that were alive at any time.
     envelope: Vec<Chunk>,
     /// The rows of each slot's envelope, without the cells that are already in a cluster.
-    unclaimed: Vec<[u64; WINDOW]>,
+    unclaimed: Vec<[u64; WINDOW_SIDE]>,
     /// The cells that the flood fill has yet to visit, each as a slot and a position in its window.
     frontier: Vec<(SlotId, usize, usize)>,
     cluster: Cluster,
@@ -58,18 +58,18 @@ impl ClusterFinder {
         self.start.extend(grid.slots().iter().map(|slot| slot.cells));
         self.envelope.clone_from(&self.start);
         for _ in passes {
-            grid.watched_pass(|grid, age, id, window| {
+            grid.run_pass_with_callback(|grid, age, id, window| {
                 self.envelope.resize(grid.slots().len(), Chunk::zeroed());
-                grid.stepper.add(window, age, &mut self.envelope[id]);
+                grid.stepper.accumulate_cells(window, age, &mut self.envelope[id]);
             });
         }
         self.start.resize(grid.slots().len(), Chunk::zeroed());
         self.unclaimed.clear();
         self.unclaimed.extend(self.envelope.iter().map(|chunk| grid.stepper.rows(chunk)));
-        self.unclaimed.resize(grid.slots().len(), [0; WINDOW]);
+        self.unclaimed.resize(grid.slots().len(), [0; WINDOW_SIDE]);
         for id in 0..self.unclaimed.len() {
-            for y in PASS..PASS + SIDE {
-                while let Some(x) = set_bits(self.unclaimed[id][y]).next() {
+            for y in PASS_GENERATIONS..PASS_GENERATIONS + CHUNK_SIDE {
+                while let Some(x) = indices_of_set_bits(self.unclaimed[id][y]).next() {
                     self.unclaimed[id][y] ^= 1 << x;
                     self.flood(grid, (id, x, y));
                     visit(&self.cluster);
@@ -86,7 +86,8 @@ impl ClusterFinder {
         self.frontier.push(first);
         while let Some((id, x, y)) = self.frontier.pop() {
             let slot = &grid.slots()[id];
-            let (point @ (px, py), was_alive) = (slot.point(x, y), self.start[id].get(x, y));
+            let (point @ (px, py), was_alive) =
+                (slot.board_position(x, y), self.start[id].get(x, y));
             (left, top, right, bottom) = (left.min(px), top.min(py), right.max(px), bottom.max(py));
             self.cluster.cells.extend(was_alive.then_some(point));
             self.cluster.has_changed |= was_alive != slot.cells.get(x, y);
@@ -96,7 +97,7 @@ impl ClusterFinder {
                 for (row, y) in
                     down.into_iter().chain([(1, y)]).filter(|it| (column, it.0) != (1, 1))
                 {
-                    self.claim_touching(slot.around[3 * row + column], x, y);
+                    self.claim_touching(slot.neighbour_slots[3 * row + column], x, y);
                 }
             }
         }
@@ -109,7 +110,7 @@ impl ClusterFinder {
         for ((row, touching), y) in rows.iter_mut().zip(self.touching).zip(y - 2..) {
             let found = *row & touching << (x - 2);
             *row ^= found;
-            self.frontier.extend(set_bits(found).map(|x| (id, x, y)));
+            self.frontier.extend(indices_of_set_bits(found).map(|x| (id, x, y)));
         }
     }
 }
@@ -119,8 +120,8 @@ impl ClusterFinder {
 /// window.
 fn next_chunk(at: usize) -> Option<(usize, usize)> {
     match at {
-        _ if at < PASS + 2 => Some((0, at + SIDE)),
-        _ if at >= PASS + SIDE - 2 => Some((2, at - SIDE)),
+        _ if at < PASS_GENERATIONS + 2 => Some((0, at + CHUNK_SIDE)),
+        _ if at >= PASS_GENERATIONS + CHUNK_SIDE - 2 => Some((2, at - CHUNK_SIDE)),
         _ => None,
     }
 }

@@ -88,7 +88,7 @@ impl Contents<'_> {
         let min_side = 2 * self.rule.range();
         let sides = [self.size.width(), self.size.height()];
         if self.rule.range() > 1 && self.size != Size::OPEN {
-            if !Edge::PLAIN.contains(&self.edge) {
+            if !Edge::HANDLED_BY_KERNELS.contains(&self.edge) {
                 log::warn!("Golly runs a long-range rule only on a plain torus or with dead edges");
             } else if sides.iter().any(|&side| side < min_side || side == Size::MAX_SIDE) {
                 log::warn!(

@@ -63,7 +63,7 @@ impl Surface {
         .ok_or_else(malformed)?;
         let edge = edge(letter, width, height).ok_or_else(malformed)?;
         match (width.length, height.length) {
-            (0, _) | (_, 0) if !Edge::PLAIN.contains(&edge) => {
+            (0, _) | (_, 0) if !Edge::HANDLED_BY_KERNELS.contains(&edge) => {
                 Err("only a plain torus or plane can have an endless side".to_owned())
             }
             (0, 0) => Ok(Some(Self::Unbounded)),

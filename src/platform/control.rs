@@ -8,17 +8,17 @@ use std::sync::{Arc, LazyLock};
 use super::threads;
 
 /// A flag that nobody sets, for the public calls that take one.
-pub static NEVER: AtomicBool = AtomicBool::new(false);
+pub static NEVER_STOP: AtomicBool = AtomicBool::new(false);
 
 /// The command sets this on Ctrl+C. The library never sets it.
-pub static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+pub static CTRL_C_PRESSED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Long work calls [`check`](Self::check) often, and gives up if that fails. The public API takes a
 /// plain flag, which converts into this.
 #[derive(Clone, Copy)]
 pub struct Control<'a> {
-    stop: &'a (dyn StopCondition + 'a),
-    progress: &'a (dyn Fn(u64) + Sync),
+    stop_condition: &'a (dyn StopCondition + 'a),
+    on_progress: &'a (dyn Fn(u64) + Sync),
 }
 
 /// A flag that another thread sets, or a function that says when to stop.
@@ -45,15 +45,15 @@ pub struct Cancelled;
 
 impl<'a> Control<'a> {
     /// For work that nobody will cancel or watch.
-    pub const NONE: Self = Self { stop: &|| false, progress: &|_| {} };
+    pub const NONE: Self = Self { stop_condition: &|| false, on_progress: &|_| {} };
 
-    /// The same, but `progress` is told how much of the work is done.
-    pub fn with_progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
-        Self { progress, ..self }
+    /// The same, but `on_progress` is told how much of the work is done.
+    pub fn with_progress(self, on_progress: &'a (dyn Fn(u64) + Sync)) -> Self {
+        Self { on_progress, ..self }
     }
 
     pub fn is_stopped(self) -> bool {
-        self.stop.is_met()
+        self.stop_condition.is_met()
     }
 
     /// Fails if the work should stop.
@@ -63,30 +63,30 @@ impl<'a> Control<'a> {
 
     /// Like `check`, but in a browser it first lets other tasks run. The caller must hold no lock,
     /// and must not be inside a rayon job.
-    pub fn give_way(self) -> Result<(), Cancelled> {
+    pub fn yield_and_check(self) -> Result<(), Cancelled> {
         threads::share_time();
         self.check()
     }
 
     /// Reports how much is done, in the units that the work's documentation names.
-    pub fn report(self, done: u64) {
-        (self.progress)(done);
+    pub fn report_progress(self, done: u64) {
+        (self.on_progress)(done);
     }
 }
 
 impl<'a, S: StopCondition> From<&'a S> for Control<'a> {
-    fn from(stop: &'a S) -> Self {
-        Self { stop, ..Self::NONE }
+    fn from(stop_condition: &'a S) -> Self {
+        Self { stop_condition, ..Self::NONE }
     }
 }
 
 /// A stream whose reads and writes fail once the work should stop.
-pub struct Stoppable<'a, T> {
+pub struct CancellableStream<'a, T> {
     pub stream: T,
     pub control: Control<'a>,
 }
 
-impl<T> Stoppable<'_, T> {
+impl<T> CancellableStream<'_, T> {
     fn check(&mut self) -> io::Result<&mut T> {
         // The error's kind must not be `Interrupted`, since callers try again after that.
         self.control.check().map_err(io::Error::other)?;
@@ -94,13 +94,13 @@ impl<T> Stoppable<'_, T> {
     }
 }
 
-impl<T: Read> Read for Stoppable<'_, T> {
+impl<T: Read> Read for CancellableStream<'_, T> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.check()?.read(buffer)
     }
 }
 
-impl<T: Write> Write for Stoppable<'_, T> {
+impl<T: Write> Write for CancellableStream<'_, T> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.check()?.write(bytes)
     }

@@ -9,19 +9,19 @@ use super::escape;
 
 thread_local! {
     /// The notices so far, if this thread is inside `collect`.
-    static COLLECTED: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+    static COLLECTED_NOTICES: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
 }
 
 /// Logs a notice, unless this thread is collecting them.
-pub fn give(notice: impl Display) {
-    if !keep(&notice) {
+pub fn log_or_collect(notice: impl Display) {
+    if !try_collect(&notice) {
         log::warn!("{notice}");
     }
 }
 
 /// If this thread is collecting notices, adds one to them and returns true.
-pub fn keep(notice: impl Display) -> bool {
-    COLLECTED.with_borrow_mut(|collected| {
+pub fn try_collect(notice: impl Display) -> bool {
+    COLLECTED_NOTICES.with_borrow_mut(|collected| {
         let Some(notices) = collected else { return false };
         let notice = notice.to_string();
         if !notices.contains(&notice) {
@@ -33,11 +33,13 @@ pub fn keep(notice: impl Display) -> bool {
 
 /// Runs `work`, and returns its result with the notices that it gave on this thread.
 pub fn collect<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
-    let outer = COLLECTED.replace(Some(Vec::new()));
-    (work(), COLLECTED.replace(outer).unwrap_or_default())
+    let outer = COLLECTED_NOTICES.replace(Some(Vec::new()));
+    (work(), COLLECTED_NOTICES.replace(outer).unwrap_or_default())
 }
 
 /// Logs each notice with the name of the file that it is about.
-pub fn give_about(file: &Path, notices: &[String]) {
-    notices.iter().for_each(|notice| give(escape::line(format!("{}: {notice}", file.display()))));
+pub fn log_with_file_name(file: &Path, notices: &[String]) {
+    notices
+        .iter()
+        .for_each(|notice| log_or_collect(escape::line(format!("{}: {notice}", file.display()))));
 }

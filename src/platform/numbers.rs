@@ -24,10 +24,11 @@ pub fn parse_count(text: &str) -> Result<u64, &'static str> {
         let power = |(base, exponent): (u64, u32)| base.checked_pow(exponent);
         parse_grouped_digits(base).zip(exponent.trim().parse().ok()).and_then(power)
     } else if let Some((number, exponent)) = text.split_once(['e', 'E']) {
-        exponent.parse().ok().and_then(|exponent| parse_scaled(number, exponent))
-    } else if let Some(&(_, exponent)) = PREFIXES.iter().find(|(prefix, _)| text.ends_with(*prefix))
+        exponent.parse().ok().and_then(|exponent| parse_times_power_of_ten(number, exponent))
+    } else if let Some(&(_, exponent)) =
+        METRIC_PREFIXES.iter().find(|(prefix, _)| text.ends_with(*prefix))
     {
-        parse_scaled(&text[..text.len() - 1], exponent)
+        parse_times_power_of_ten(&text[..text.len() - 1], exponent)
     } else {
         parse_grouped_digits(text)
     };
@@ -40,11 +41,11 @@ pub fn parse_positive_count(text: &str) -> Result<NonZeroU64, &'static str> {
 }
 
 /// The metric prefixes that may follow a count, each with its power of ten.
-const PREFIXES: [(char, u32); 5] = [('k', 3), ('K', 3), ('M', 6), ('G', 9), ('T', 12)];
+const METRIC_PREFIXES: [(char, u32); 5] = [('k', 3), ('K', 3), ('M', 6), ('G', 9), ('T', 12)];
 
 /// Parses `number`, which may have a decimal point, and multiplies it by 10^`exponent`. Returns
 /// `None` unless the result is a whole number that fits.
-fn parse_scaled(number: &str, exponent: u32) -> Option<u64> {
+fn parse_times_power_of_ten(number: &str, exponent: u32) -> Option<u64> {
     let (units, fraction) = number.trim().split_once('.').unwrap_or((number.trim(), ""));
     let fraction = fraction.trim_end_matches('0');
     let scale = 10u64.checked_pow(exponent.checked_sub(fraction.len().try_into().ok()?)?)?;

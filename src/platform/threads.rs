@@ -41,7 +41,7 @@ impl<T: Send + 'static> Task<T> {
 
     /// If the task in `slot` has finished, empties the slot and returns the task's result. Returns
     /// `None` if the task is still running, or has panicked.
-    pub fn collect(slot: &mut Option<Self>) -> Option<T> {
+    pub fn take_result_if_finished(slot: &mut Option<Self>) -> Option<T> {
         slot.take_if(|task| task.is_finished())?.thread.take()?.join().ok()
     }
 }

@@ -5,34 +5,42 @@ use super::{Image, Theme};
 use crate::Size;
 
 /// The side of each board's square, in pixels.
-const SIDE: usize = 192;
-const MARGIN: usize = 8;
+const BOARD_SIDE_PIXELS: usize = 192;
+const MARGIN_PIXELS: usize = 8;
 const LABEL_HEIGHT: usize = 14;
 /// As many letters as fit under a board, at 8 pixels each.
-const MAX_LABEL_CHARACTERS: usize = SIDE / 8;
+const MAX_LABEL_CHARACTERS: usize = BOARD_SIDE_PIXELS / 8;
 
 /// Draws one board for each label. `boards` holds them one after another, with a 0 or 1 for each
 /// cell. If a board is larger than its square, only its top-left part is drawn.
 pub fn draw(size: Size, boards: &[u8], labels: &[String]) -> Image {
     let (across, down) = (size.width() as usize, size.height() as usize);
-    let (scale, columns) =
-        ((SIDE / across.max(down)).max(1), (labels.len() as f64).sqrt().ceil() as usize);
-    let (pitch_x, pitch_y) = (SIDE + MARGIN, SIDE + LABEL_HEIGHT + MARGIN);
-    let (width, height) =
-        (MARGIN + columns * pitch_x, MARGIN + labels.len().div_ceil(columns) * pitch_y);
+    let (scale, columns) = (
+        (BOARD_SIDE_PIXELS / across.max(down)).max(1),
+        (labels.len() as f64).sqrt().ceil() as usize,
+    );
+    let (pitch_x, pitch_y) =
+        (BOARD_SIDE_PIXELS + MARGIN_PIXELS, BOARD_SIDE_PIXELS + LABEL_HEIGHT + MARGIN_PIXELS);
+    let (width, height) = (
+        MARGIN_PIXELS + columns * pitch_x,
+        MARGIN_PIXELS + labels.len().div_ceil(columns) * pitch_y,
+    );
     // Each pixel is an index into `colours` below: 0 for the background, 1 and 2 for dead and live
     // cells, and 3 for text.
     let mut pixels = vec![0; width * height];
     for (index, (cells, label)) in boards.chunks(across * down).zip(labels).enumerate() {
-        let (left, top) = (MARGIN + index % columns * pitch_x, MARGIN + index / columns * pitch_y);
-        for y in 0..SIDE.min(down * scale) {
-            let row = &mut pixels[(top + y) * width + left..][..SIDE.min(across * scale)];
+        let (left, top) =
+            (MARGIN_PIXELS + index % columns * pitch_x, MARGIN_PIXELS + index / columns * pitch_y);
+        for y in 0..BOARD_SIDE_PIXELS.min(down * scale) {
+            let row =
+                &mut pixels[(top + y) * width + left..][..BOARD_SIDE_PIXELS.min(across * scale)];
             row.iter_mut()
                 .enumerate()
                 .for_each(|(x, pixel)| *pixel = 1 + cells[y / scale * across + x / scale]);
         }
-        let middle = [left + SIDE / 2, top + SIDE + LABEL_HEIGHT / 2 + 1].map(|it| it as f64);
-        Canvas { pixels: &mut pixels, width }.write(
+        let middle = [left + BOARD_SIDE_PIXELS / 2, top + BOARD_SIDE_PIXELS + LABEL_HEIGHT / 2 + 1]
+            .map(|it| it as f64);
+        Canvas { pixels: &mut pixels, width }.draw_text(
             &format!("{label:.MAX_LABEL_CHARACTERS$}"),
             middle,
             13.0,

@@ -12,15 +12,15 @@ pub const MIN_SHADE_WHEN_SPARSE: f32 = 0.35;
 const MIN_SHADE_WHEN_CROWDED: f32 = 0.12;
 /// In a crowded view, the shades cover this many standard deviations on each side of the mean
 /// density.
-const DEVIATIONS: f32 = 1.3;
+const STANDARD_DEVIATIONS_SHADED: f32 = 1.3;
 
 #[derive(Clone, Copy)]
 pub struct Contrast {
-    /// Densities from `low` to `high` are mapped to shades from `min_shade` to 1.
-    low: f32,
-    high: f32,
+    /// Densities from `darkest_density` to `brightest_density` are mapped to shades from `min_shade` to 1.
+    darkest_density: f32,
+    brightest_density: f32,
     min_shade: f32,
-    /// How much `heat` reduces the heat of faint blocks. It goes from 0 in a mostly idle view to 1
+    /// How much `damped_heat` reduces the heat of faint blocks. It goes from 0 in a mostly idle view to 1
     /// in a view where nearly every block is changing.
     heat_damping: f32,
 }
@@ -39,38 +39,41 @@ impl Contrast {
             }
         }
         let [_, mean, square, heat] = sums.map(|sum| sum / sums[0].max(1.0));
-        let spread = DEVIATIONS * (square - mean * mean).max(0.0).sqrt() as f32;
+        let spread = STANDARD_DEVIATIONS_SHADED * (square - mean * mean).max(0.0).sqrt() as f32;
         let coverage = (sums[0] / f64::max(blocks, 1.0)) as f32;
-        let (crowding, high) = (ramp(0.05, 0.3, coverage), (mean as f32 + spread).min(1.0));
+        let (crowding, high) =
+            (fraction_between(0.05, 0.3, coverage), (mean as f32 + spread).min(1.0));
         Self {
-            low: crowding * (mean as f32 - spread).clamp(0.0, 0.995 * high),
-            high: full_density + crowding * (high - full_density),
+            darkest_density: crowding * (mean as f32 - spread).clamp(0.0, 0.995 * high),
+            brightest_density: full_density + crowding * (high - full_density),
             min_shade: MIN_SHADE_WHEN_SPARSE
                 + coverage.powi(4) * (MIN_SHADE_WHEN_CROWDED - MIN_SHADE_WHEN_SPARSE),
-            heat_damping: crowding * ramp(0.35, 0.8, heat as f32),
+            heat_damping: crowding * fraction_between(0.35, 0.8, heat as f32),
         }
     }
 
     /// A block's shade, from 0 for dead to 1 for alive.
     pub fn shade(self, density: f32) -> f32 {
-        let share = ((density - self.low) / (self.high - self.low)).clamp(0.0, 1.0);
+        let share = ((density - self.darkest_density)
+            / (self.brightest_density - self.darkest_density))
+            .clamp(0.0, 1.0);
         if density > 0.0 { (share * share.sqrt()).max(self.min_shade) } else { 0.0 }
     }
 
     /// The heat to draw for a block. If every block is changing, heat would light up the whole view
     /// evenly, so then only the denser blocks keep their heat.
-    pub fn heat(self, heat: f32, shade: f32) -> f32 {
+    pub fn damped_heat(self, heat: f32, shade: f32) -> f32 {
         heat * (1.0 + self.heat_damping * (shade * shade.sqrt() - 1.0))
     }
 }
 
 /// The density at which a block of `side` × `side` cells gets the full colour, in a view that is
 /// mostly empty. `mean_density` is the density of the whole pattern.
-pub fn full_density(mean_density: f64, side: u32) -> f32 {
+pub fn density_for_full_colour(mean_density: f64, side: u32) -> f32 {
     let four_more_cells = 4.0 / f64::from(side).powi(2);
     (1.5 * mean_density + four_more_cells).min(0.7) as f32
 }
 
-fn ramp(from: f32, to: f32, value: f32) -> f32 {
+fn fraction_between(from: f32, to: f32, value: f32) -> f32 {
     ((value - from) / (to - from)).clamp(0.0, 1.0)
 }

@@ -2,7 +2,7 @@
 
 use super::contrast::{self, Contrast};
 use crate::geometry::Blocks;
-use crate::geometry::tile::planes_of;
+use crate::geometry::tile::plane_mask_of_state;
 use crate::{Board, Rect, Result};
 
 pub const MAX_SIDE_PIXELS: u32 = 4096;
@@ -30,27 +30,28 @@ impl Frame {
     /// A frame that shows `area` of the `board` in at most `max_side` blocks a side.
     pub fn new(area: Rect, board: Rect, max_side: u32) -> Self {
         if area.width.max(area.height) <= max_side * MAX_UNALIGNED_BLOCK_SIDE {
-            Self::exactly(area, max_side)
+            Self::fitted_to_area(area, max_side)
         } else {
-            Self::aligned(area, board, max_side)
+            Self::aligned_to_power_of_two(area, board, max_side)
         }
     }
 
-    fn exactly(area: Rect, max_side: u32) -> Self {
+    fn fitted_to_area(area: Rect, max_side: u32) -> Self {
         let side = area.width.max(area.height);
         let pixels_per_cell = (PREFERRED_SIDE_PIXELS / side).clamp(1, MAX_PIXELS_PER_CELL);
         Self { area, pixels_per_cell, cells_per_pixel: side.div_ceil(max_side) }
     }
 
     /// A frame that covers `area` with blocks whose side is a power of two, on a grid that starts
-    /// at the board's corner. The blocks of two such frames never straddle each other, so `recount`
+    /// at the board's corner. The blocks of two such frames never straddle each other, so `merge_counts_from`
     /// can sum the smaller blocks into the larger.
-    pub fn aligned(area: Rect, board: Rect, max_side: u32) -> Self {
+    pub fn aligned_to_power_of_two(area: Rect, board: Rect, max_side: u32) -> Self {
         let mut block = 1;
         loop {
-            let frame = Self { area: board, pixels_per_cell: 1, cells_per_pixel: block }.part(area);
-            if frame.blocks().iter().all(|&blocks| blocks <= max_side as usize) {
-                return if block == 1 { Self::exactly(area, max_side) } else { frame };
+            let frame = Self { area: board, pixels_per_cell: 1, cells_per_pixel: block }
+                .blocks_covering(area);
+            if frame.blocks_across_and_down().iter().all(|&blocks| blocks <= max_side as usize) {
+                return if block == 1 { Self::fitted_to_area(area, max_side) } else { frame };
             }
             block *= 2;
         }
@@ -77,7 +78,7 @@ impl Frame {
 
     /// A frame with the same scale and grid as this one, made of the blocks that touch `area`. The
     /// area may lie outside this frame.
-    pub fn part(self, area: Rect) -> Self {
+    pub fn blocks_covering(self, area: Rect) -> Self {
         let block = i64::from(self.cells_per_pixel);
         let snapped = |cell: i64, origin: i64| cell - (cell - origin).rem_euclid(block);
         let (left, top) = (snapped(area.x, self.area.x), snapped(area.y, self.area.y));
@@ -89,17 +90,19 @@ impl Frame {
     }
 
     /// The top-left cell of the block at `index`. Blocks are numbered row by row.
-    pub fn corner_of(self, index: usize) -> (i64, i64) {
-        let (columns, side) = (self.blocks()[0], i64::from(self.cells_per_pixel));
+    pub fn top_left_of_block(self, index: usize) -> (i64, i64) {
+        let (columns, side) = (self.blocks_across_and_down()[0], i64::from(self.cells_per_pixel));
         let (column, row) = ((index % columns) as i64, (index / columns) as i64);
         (self.area.x + column * side, self.area.y + row * side)
     }
 
     /// The index of the block that holds a cell, or `None` if the cell is outside the frame.
-    pub fn index_of(self, (x, y): (i64, i64)) -> Option<usize> {
+    pub fn block_index_of(self, (x, y): (i64, i64)) -> Option<usize> {
         let block = |offset: i64| offset as usize / self.cells_per_pixel as usize;
         let is_inside = self.area.contains(Rect::of_cell((x, y)));
-        is_inside.then(|| block(y - self.area.y) * self.blocks()[0] + block(x - self.area.x))
+        is_inside.then(|| {
+            block(y - self.area.y) * self.blocks_across_and_down()[0] + block(x - self.area.x)
+        })
     }
 
     /// The area to show if the user chose none: the whole board if it is small or mostly in use,
@@ -115,13 +118,13 @@ impl Frame {
     }
 
     /// The picture's width and height, in pixels.
-    pub fn size(self) -> (u32, u32) {
+    pub fn size_in_pixels(self) -> (u32, u32) {
         let pixels = |cells: u32| cells.div_ceil(self.cells_per_pixel) * self.pixels_per_cell;
         (pixels(self.area.width), pixels(self.area.height))
     }
 
     /// The frame cut into slices from the top down, each of at most `rows` rows of blocks.
-    pub fn slices(self, rows: u32) -> impl Iterator<Item = Self> {
+    pub fn horizontal_slices(self, rows: u32) -> impl Iterator<Item = Self> {
         let height = rows * self.cells_per_pixel;
         (0..self.area.height).step_by(height as usize).map(move |above| {
             let height = height.min(self.area.height - above);
@@ -131,19 +134,23 @@ impl Frame {
 
     /// The number of live cells in each block, row by row. Under a rule with more states, the
     /// counts for each further bit plane of the cells' states follow, laid out in the same way.
-    pub fn count(self, board: &Board) -> Result<Vec<u32>> {
-        board.count(Blocks::new(self.area, self.cells_per_pixel, board.rule().planes()))
+    pub fn count_cells(self, board: &Board) -> Result<Vec<u32>> {
+        board.count_cells_in_blocks(Blocks::new(
+            self.area,
+            self.cells_per_pixel,
+            board.rule().planes(),
+        ))
     }
 
-    /// The first part of the result of `count`, which has the number of live cells in each block.
+    /// The first part of the result of `count_cells`, which has the number of live cells in each block.
     pub fn live_counts(self, counts: &[u32]) -> &[u32] {
-        &counts[..self.blocks().iter().product()]
+        &counts[..self.blocks_across_and_down().iter().product()]
     }
 
     /// Each block's commonest state.
-    pub fn states(self, counts: &[u32]) -> impl Iterator<Item = u8> {
+    pub fn commonest_states(self, counts: &[u32]) -> impl Iterator<Item = u8> {
         let planes = counts.len() / self.live_counts(counts).len();
-        Blocks::new(self.area, self.cells_per_pixel, planes).states(counts)
+        Blocks::new(self.area, self.cells_per_pixel, planes).majority_states(counts)
     }
 
     /// The contrast for a picture whose blocks have these live `counts`, which may be only a
@@ -155,24 +162,26 @@ impl Frame {
         let samples = samples.zip(heat.iter().copied().chain(std::iter::repeat(0.0)));
         // If each block is one cell, it is either dead or alive, so there are no shades to stretch.
         let samples = samples.take_while(|_| self.cells_per_pixel > 1);
-        Contrast::of(samples, contrast::full_density(mean_density, self.cells_per_pixel))
+        Contrast::of(samples, contrast::density_for_full_colour(mean_density, self.cells_per_pixel))
     }
 
     /// Sums `other_counts`, which were counted in the frame `other`, into this frame's blocks. No
     /// block of `other` may straddle two blocks of this frame.
-    pub fn recount(self, other: Self, other_counts: &[u32], planes: usize) -> Vec<u32> {
+    pub fn merge_counts_from(self, other: Self, other_counts: &[u32], planes: usize) -> Vec<u32> {
         let is_state = other.cells_per_pixel == 1 && self.cells_per_pixel > 1;
         let planes = Blocks::new(self.area, self.cells_per_pixel, planes).planes;
-        let [blocks, other_blocks] = [self, other].map(|it| it.blocks().iter().product::<usize>());
+        let [blocks, other_blocks] =
+            [self, other].map(|it| it.blocks_across_and_down().iter().product::<usize>());
         let mut counts = vec![0u32; planes * blocks];
         for (index, &count) in other.live_counts(other_counts).iter().enumerate() {
-            let Some(own) = (count > 0).then(|| self.index_of(other.corner_of(index))).flatten()
+            let Some(own) =
+                (count > 0).then(|| self.block_index_of(other.top_left_of_block(index))).flatten()
             else {
                 continue;
             };
             for (plane, total) in counts[own..].iter_mut().step_by(blocks).enumerate() {
                 let count = if is_state {
-                    planes_of(count as u8) >> plane & 1
+                    plane_mask_of_state(count as u8) >> plane & 1
                 } else {
                     other_counts[plane * other_blocks + index]
                 };
@@ -183,7 +192,7 @@ impl Frame {
     }
 
     /// The number of blocks across and down.
-    pub fn blocks(self) -> [usize; 2] {
+    pub fn blocks_across_and_down(self) -> [usize; 2] {
         [self.area.width, self.area.height]
             .map(|cells| cells.div_ceil(self.cells_per_pixel) as usize)
     }
@@ -214,12 +223,12 @@ mod tests {
             let size = size(1001, 903);
             let mut board = Board::new(&Engine::cpu(), size, Edge::Torus, Rule::default()).unwrap();
             board.fill_soup(live, 0.3, 1).unwrap();
-            let early = Frame::aligned(live, size.rect(), max_side).part(live);
-            let last = Frame::aligned(live.union(later), size.rect(), max_side);
-            let counts = last.count(&board).unwrap();
+            let early = Frame::aligned_to_power_of_two(live, size.rect(), max_side).blocks_covering(live);
+            let last = Frame::aligned_to_power_of_two(live.union(later), size.rect(), max_side);
+            let counts = last.count_cells(&board).unwrap();
             prop_assert_eq!(u64::from(counts.iter().sum::<u32>()), board.population().unwrap());
-            prop_assert_eq!(&last.recount(early, &early.count(&board).unwrap(), 1), &counts);
-            let slices = last.slices(7).flat_map(|slice| slice.count(&board).unwrap());
+            prop_assert_eq!(&last.merge_counts_from(early, &early.count_cells(&board).unwrap(), 1), &counts);
+            let slices = last.horizontal_slices(7).flat_map(|slice| slice.count_cells(&board).unwrap());
             prop_assert_eq!(slices.collect::<Vec<_>>(), counts);
         }
     }

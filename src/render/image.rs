@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::PictureStyle;
 use super::frame::{Frame, MAX_SIDE_PIXELS};
-use super::raster::Raster;
+use super::raster::Rasteriser;
 use crate::platform::atomic_file::AtomicFile;
 use crate::{Board, Result};
 
@@ -14,36 +14,36 @@ use crate::{Board, Result};
 const ROWS_AT_ONCE: u32 = 256;
 /// The contrast must be known before the first row is written, so it is chosen from this many rows,
 /// spread evenly over the picture.
-const SAMPLED_ROWS: usize = 8;
+const ROWS_SAMPLED_FOR_CONTRAST: usize = 8;
 
 pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> {
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
-    let (dx, dy) = style.travel(board.generation());
-    let area = style.view_of(whole)?.map_or(all, |view| view.moved(dx, dy));
+    let (dx, dy) = style.view_offset_at(board.generation());
+    let area = style.view_clipped_to(whole)?.map_or(all, |view| view.moved(dx, dy));
     let frame = Frame::new(area, whole, MAX_SIDE_PIXELS).with_cell_size(style.cell_size);
-    let raster = Raster::new(frame, style, board.rule());
+    let raster = Rasteriser::new(frame, style, board.rule());
 
     let mut file = AtomicFile::create(path)?;
     let (width, height) = raster.size(frame);
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(raster.colours());
+    encoder.set_palette(raster.colour_table());
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut rows = writer.stream_writer().map_err(io::Error::from)?;
-    let spacing = frame.blocks()[1].div_ceil(SAMPLED_ROWS);
+    let spacing = frame.blocks_across_and_down()[1].div_ceil(ROWS_SAMPLED_FOR_CONTRAST);
     let sampled_rows = frame
-        .slices(1)
+        .horizontal_slices(1)
         .skip(spacing / 2)
         .step_by(spacing)
-        .map(|row| Ok(row.live_counts(&row.count(board)?).to_vec()));
+        .map(|row| Ok(row.live_counts(&row.count_cells(board)?).to_vec()));
     let sample = sampled_rows.collect::<Result<Vec<_>>>()?.concat();
     let contrast = frame.contrast(&sample, &[], all.density(population));
     // Rows of hexagons overlap, so draw them all at once. Hexagons are drawn only when zoomed in,
     // so there are never many rows.
     let rows_at_once = if raster.has_hexagons { frame.area.height } else { ROWS_AT_ONCE };
-    for slice in frame.slices(rows_at_once) {
-        let mut pixels = raster.pixels(slice, &slice.count(board)?, &[], contrast);
+    for slice in frame.horizontal_slices(rows_at_once) {
+        let mut pixels = raster.colour_indices(slice, &slice.count_cells(board)?, &[], contrast);
         raster.add_labels(&mut pixels, slice, board.generation());
         rows.write_all(&pixels)?;
     }

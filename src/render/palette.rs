@@ -16,7 +16,7 @@ pub struct Palette {
     /// How many states the rule has.
     pub states: usize,
     /// The colours of the states from 2 on.
-    pub further_states: [Colour; 254],
+    pub higher_state_colours: [Colour; 254],
 }
 
 /// The colours that show a block's *heat*, which is 1 when the block has just changed and fades to
@@ -24,7 +24,7 @@ pub struct Palette {
 #[derive(Clone, Copy, PartialEq)]
 pub struct HeatColours {
     /// The colour of a cell that was just born, and of a busy block when zoomed out.
-    pub young: Colour,
+    pub newborn: Colour,
     /// The colour of a cell that has just died, and of a warm block when zoomed out.
     pub trail: Colour,
 }
@@ -37,7 +37,7 @@ pub const DARK: Palette = Palette {
     outside: [18, 20, 22],
     heat: None,
     states: 2,
-    further_states: [[0; 3]; _],
+    higher_state_colours: [[0; 3]; _],
 };
 
 pub const LIGHT: Palette = Palette {
@@ -48,12 +48,12 @@ pub const LIGHT: Palette = Palette {
     outside: [228, 229, 232],
     heat: None,
     states: 2,
-    further_states: [[0; 3]; _],
+    higher_state_colours: [[0; 3]; _],
 };
 
 /// Zoomed out under a theme with heat, a block that is not changing is dimmed to this fraction of
 /// its shade, so that the active blocks stand out.
-pub const IDLE_BRIGHTNESS: f32 = 0.6;
+pub const UNCHANGING_BLOCK_BRIGHTNESS: f32 = 0.6;
 /// One grid line in this many is bold.
 pub const BOLD_LINE_SPACING: i64 = 10;
 
@@ -64,7 +64,9 @@ impl Palette {
             return self;
         }
         let mut palette = Self { states: rule.states() as usize, heat: None, ..self };
-        (0..=u8::MAX).zip(rule.colours()).for_each(|(state, colour)| palette.set(state, colour));
+        (0..=u8::MAX)
+            .zip(rule.colours())
+            .for_each(|(state, colour)| palette.set_state_colour(state, colour));
         palette
     }
 
@@ -72,21 +74,21 @@ impl Palette {
     pub fn of_state(&self, state: u8) -> Colour {
         match usize::from(state) {
             0 => self.dead,
-            further @ 2.. if further < self.states => self.further_states[further - 2],
+            further @ 2.. if further < self.states => self.higher_state_colours[further - 2],
             _ => self.alive,
         }
     }
 
     /// Gives a state another colour. Changing state 0, the background, also gives the grid a colour
     /// to suit it.
-    pub fn set(&mut self, state: u8, colour: Colour) {
+    pub fn set_state_colour(&mut self, state: u8, colour: Colour) {
         match state {
             0 => {
                 self.dead = colour;
                 self.grid = colour.map(|part| if part < 128 { part + 30 } else { part - 40 });
             }
             1 => self.alive = colour,
-            _ => self.further_states[usize::from(state) - 2] = colour,
+            _ => self.higher_state_colours[usize::from(state) - 2] = colour,
         }
     }
 
@@ -96,15 +98,15 @@ impl Palette {
 
     /// The colour of a single cell, or of a block. `shaders/screen.wgsl` does the same.
     pub fn colour(&self, shade: f32, heat: f32, is_single_cell: bool) -> Colour {
-        let Some(HeatColours { young, trail }) = self.heat else {
+        let Some(HeatColours { newborn, trail }) = self.heat else {
             return mix(self.dead, self.alive, shade);
         };
-        let lit = mix(self.alive, young, heat);
+        let lit = mix(self.alive, newborn, heat);
         if is_single_cell {
             mix(mix(self.dead, trail, heat), lit, shade)
         } else {
             let glow = mix(self.dead, trail, (4.0 * heat).min(1.0));
-            mix(glow, lit, (IDLE_BRIGHTNESS * shade).max(heat.sqrt()))
+            mix(glow, lit, (UNCHANGING_BLOCK_BRIGHTNESS * shade).max(heat.sqrt()))
         }
     }
 }

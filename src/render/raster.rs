@@ -16,8 +16,8 @@ use crate::Rule;
 
 /// Cells of at least this size have a gap between them even with no grid, so that they can be
 /// counted.
-const MIN_PIXELS_FOR_GAP: usize = 6;
-const MIN_PIXELS_FOR_GRID: usize = 3;
+const MIN_CELL_PIXELS_FOR_GAP: usize = 6;
+const MIN_CELL_PIXELS_FOR_GRID: usize = 3;
 /// The colour indices of the grid's thin and bold lines. With two states these would be very faint
 /// shades, which no live block gets.
 const GRID_INDICES_TWO_STATES: [u8; 2] = [16, 17];
@@ -29,36 +29,45 @@ const FIRST_LABEL_INDEX_MULTI_STATE: u8 = 250;
 const MAX_LABEL_COLOURS: usize = 4;
 
 /// The colours, grid and labels for drawing the frames of one picture or film.
-pub struct Raster {
+pub struct Rasteriser {
     palette: Palette,
-    is_single_cells: bool,
+    is_one_cell_per_block: bool,
     pub has_hexagons: bool,
     /// The colour indices of the grid's thin and bold lines, if there is a grid.
-    grid: Option<[u8; 2]>,
+    grid_colour_indices: Option<[u8; 2]>,
     labels: Vec<Label>,
     /// The distinct colours of the labels. A label whose colour did not fit in this list uses the
     /// first.
     label_colours: Vec<Colour>,
 }
 
-impl Raster {
+impl Rasteriser {
     pub fn new(frame: Frame, style: &PictureStyle, rule: Rule) -> Self {
         let (palette, labels) = (style.palette(rule), style.script.labels.clone());
-        let is_single_cells = frame.cells_per_pixel == 1;
-        let grid = match palette.states {
-            _ if !style.has_grid || (frame.pixels_per_cell as usize) < MIN_PIXELS_FOR_GRID => None,
+        let is_one_cell_per_block = frame.cells_per_pixel == 1;
+        let grid_colour_indices = match palette.states {
+            _ if !style.has_grid || (frame.pixels_per_cell as usize) < MIN_CELL_PIXELS_FOR_GRID => {
+                None
+            }
             2 => Some(GRID_INDICES_TWO_STATES),
             states => Some(GRID_INDICES_MULTI_STATE).filter(|free| states <= free[0].into()),
         };
         let mut label_colours = Vec::new();
-        for colour in labels.iter().map(|label| label.colour_on(&palette)) {
+        for colour in labels.iter().map(|label| label.colour_against(&palette)) {
             let has_room = label_colours.len() < MAX_LABEL_COLOURS
                 && palette.states <= FIRST_LABEL_INDEX_MULTI_STATE.into();
             label_colours.extend((has_room && !label_colours.contains(&colour)).then_some(colour));
         }
         let has_hexagons = rule.is_hexagonal()
             && f64::from(frame.pixels_per_cell) >= hexagons::MIN_PIXELS_PER_CELL;
-        Self { palette, is_single_cells, has_hexagons, grid, labels, label_colours }
+        Self {
+            palette,
+            is_one_cell_per_block,
+            has_hexagons,
+            grid_colour_indices,
+            labels,
+            label_colours,
+        }
     }
 
     /// Writes the labels of `generation` on the `pixels` of `frame`.
@@ -66,15 +75,15 @@ impl Raster {
         let zoom = f64::from(frame.pixels_per_cell) / f64::from(frame.cells_per_pixel);
         let mut canvas = Canvas { pixels, width: self.size(frame).0 as usize };
         for label in &self.labels {
-            let Some(height) = label.size_at(zoom, generation) else { continue };
+            let Some(height) = label.visible_height_at(zoom, generation) else { continue };
             let label_colour = self
                 .label_colours
                 .iter()
-                .position(|&label_colour| label_colour == label.colour_on(&self.palette));
+                .position(|&label_colour| label_colour == label.colour_against(&self.palette));
             let label_colour = label_colour.map_or(self.first_label_index(), |label_colour| {
                 self.first_label_index() + label_colour as u8
             });
-            canvas.write(&label.text, self.pixel_of(frame, label.point), height, label_colour);
+            canvas.draw_text(&label.text, self.pixel_of(frame, label.point), height, label_colour);
         }
     }
 
@@ -89,7 +98,7 @@ impl Raster {
     /// The picture's width and height.
     pub fn size(&self, frame: Frame) -> (u32, u32) {
         if !self.has_hexagons {
-            return frame.size();
+            return frame.size_in_pixels();
         }
         let [width, top] = self.pixel_of(frame, [frame.area.right() as f64, frame.area.y as f64]);
         let [_, bottom] = self.pixel_of(frame, [0.0, frame.area.bottom() as f64]);
@@ -114,7 +123,7 @@ impl Raster {
     }
 
     pub fn without_bold_lines(self) -> Self {
-        Self { grid: self.grid.map(|[thin, _]| [thin; 2]), ..self }
+        Self { grid_colour_indices: self.grid_colour_indices.map(|[thin, _]| [thin; 2]), ..self }
     }
 
     pub fn shows_heat(&self) -> bool {
@@ -123,13 +132,13 @@ impl Raster {
 
     /// Under a rule of more than two states, how many colour indices each state other than 0 has.
     fn shades_per_state(&self) -> u8 {
-        if self.is_single_cells { 1 } else { (249 / (self.palette.states - 1)).max(1) as u8 }
+        if self.is_one_cell_per_block { 1 } else { (249 / (self.palette.states - 1)).max(1) as u8 }
     }
 
     /// The colour table, as red, green and blue bytes for each index in turn.
-    pub fn colours(&self) -> Vec<u8> {
-        let Self { palette, is_single_cells, .. } = self;
-        let colour = |colour_index: u8| match self.grid {
+    pub fn colour_table(&self) -> Vec<u8> {
+        let Self { palette, is_one_cell_per_block, .. } = self;
+        let colour = |colour_index: u8| match self.grid_colour_indices {
             Some([thin, _]) if colour_index == thin => palette.grid,
             Some([_, bold]) if colour_index == bold => palette.bold_grid(),
             _ if let Some(&label_colour) = self
@@ -146,16 +155,16 @@ impl Raster {
             _ if self.shows_heat() => {
                 let [shade, heat] =
                     [colour_index / 16, colour_index % 16].map(|level| f32::from(level) / 15.0);
-                palette.colour(shade, heat, *is_single_cells)
+                palette.colour(shade, heat, *is_one_cell_per_block)
             }
-            _ => palette.colour(f32::from(colour_index) / 255.0, 0.0, *is_single_cells),
+            _ => palette.colour(f32::from(colour_index) / 255.0, 0.0, *is_one_cell_per_block),
         };
         (0..=u8::MAX).flat_map(colour).collect()
     }
 
     /// The colour index of each pixel of `frame`, row by row. `heat` has each block's heat, or is
     /// empty.
-    pub fn pixels(
+    pub fn colour_indices(
         &self,
         frame: Frame,
         counts: &[u32],
@@ -173,32 +182,36 @@ impl Raster {
                 );
                 (state - 1) * shades + level(shade().sqrt(), shades.into()).max(1)
             } else if self.shows_heat() {
-                let heat = heat.get(index).map_or(0.0, |&heat| contrast.heat(heat, shade()));
+                let heat = heat.get(index).map_or(0.0, |&heat| contrast.damped_heat(heat, shade()));
                 16 * level(shade(), 15.0) + level(heat, 15.0)
             } else {
                 level(shade(), 255.0)
             }
         };
-        let blocks =
-            counts.iter().zip(frame.states(counts)).enumerate().map(colour_index).collect();
+        let blocks = counts
+            .iter()
+            .zip(frame.commonest_states(counts))
+            .enumerate()
+            .map(colour_index)
+            .collect();
         if self.has_hexagons {
             self.as_hexagons(frame, blocks)
         } else {
-            self.enlarged(frame, blocks)
+            self.as_enlarged_squares(frame, blocks)
         }
     }
 
     fn as_hexagons(&self, frame: Frame, cells: Vec<u8>) -> Vec<u8> {
         let ((width, height), (left, top)) = (self.size(frame), self.corner_offset(frame));
         let scale = f64::from(frame.pixels_per_cell);
-        let gap = (frame.pixels_per_cell as usize >= MIN_PIXELS_FOR_GAP).then_some(0);
-        let line = self.grid.map(|[thin, _]| thin).or(gap);
+        let gap = (frame.pixels_per_cell as usize >= MIN_CELL_PIXELS_FOR_GAP).then_some(0);
+        let line = self.grid_colour_indices.map(|[thin, _]| thin).or(gap);
         let pixel = |index: u32| {
             let [across, down] =
                 [index % width, index / width].map(|at| (f64::from(at) + 0.5) / scale);
             let ((x, y), from_edge) =
                 hexagons::cell_at(hexagons::point_at([across - left, down - top]));
-            let cell = frame.index_of((frame.area.x + x, frame.area.y + y));
+            let cell = frame.block_index_of((frame.area.x + x, frame.area.y + y));
             cell.map_or(0, |cell| line.filter(|_| from_edge * scale < 0.5).unwrap_or(cells[cell]))
         };
         (0..width * height).map(pixel).collect()
@@ -206,16 +219,16 @@ impl Raster {
 
     /// Draws each block as a square of `pixels_per_cell`, with any grid line or gap on its right
     /// and bottom.
-    fn enlarged(&self, frame: Frame, blocks: Vec<u8>) -> Vec<u8> {
-        let (scale, columns) = (frame.pixels_per_cell as usize, frame.blocks()[0]);
+    fn as_enlarged_squares(&self, frame: Frame, blocks: Vec<u8>) -> Vec<u8> {
+        let (scale, columns) = (frame.pixels_per_cell as usize, frame.blocks_across_and_down()[0]);
         if scale == 1 {
             return blocks;
         }
         // The colour index of any line or gap after a row or column. A bold line has the highest
         // index, so `max` draws it on top where two lines cross.
-        let line_after = |cell: i64| match self.grid {
+        let line_after = |cell: i64| match self.grid_colour_indices {
             Some(lines) => Some(lines[usize::from((cell + 1) % BOLD_LINE_SPACING == 0)]),
-            None => (scale >= MIN_PIXELS_FOR_GAP).then_some(0),
+            None => (scale >= MIN_CELL_PIXELS_FOR_GAP).then_some(0),
         };
         let mut pixels = Vec::with_capacity(blocks.len() * scale * scale);
         for (y, row) in (frame.area.y..).zip(blocks.chunks(columns)) {

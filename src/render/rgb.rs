@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::frame::{Frame, MAX_SIDE_PIXELS};
-use super::raster::Raster;
+use super::raster::Rasteriser;
 use super::{PictureStyle, Theme};
 use crate::{Board, Rect, Result, invalid};
 
@@ -32,15 +32,15 @@ pub fn image_of(
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
     let style = PictureStyle { theme, view: area, ..PictureStyle::default() };
-    let area = style.view_of(whole)?.unwrap_or(all);
+    let area = style.view_clipped_to(whole)?.unwrap_or(all);
     let frame = Frame::new(area, whole, longest_side).enlarged_within(longest_side);
-    let mut raster = Raster::new(frame, &style, board.rule());
+    let mut raster = Rasteriser::new(frame, &style, board.rule());
     // Hexagons would reach beyond `longest_side`.
     raster.has_hexagons = false;
-    let counts = frame.count(board)?;
+    let counts = frame.count_cells(board)?;
     let contrast = frame.contrast(frame.live_counts(&counts), &[], all.density(population));
-    let indices = raster.pixels(frame, &counts, &[], contrast);
-    let (colours, (width, height)) = (raster.colours(), frame.size());
+    let indices = raster.colour_indices(frame, &counts, &[], contrast);
+    let (colours, (width, height)) = (raster.colour_table(), frame.size_in_pixels());
     let colour = |&index: &u8| colours.as_chunks().0[usize::from(index)];
     Ok(Image { width, height, pixels: indices.iter().map(colour).collect() })
 }

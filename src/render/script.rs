@@ -9,7 +9,7 @@ use crate::{Board, Notes, Rect, Result};
 const MAX_LABELS: usize = 1000;
 const MAX_LABEL_CHARACTERS: usize = 200;
 /// The side of a viewer whose script gives no WIDTH or HEIGHT, in pixels.
-const DEFAULT_VIEWER_SIDE: f64 = 560.0;
+const DEFAULT_VIEWER_SIDE_PIXELS: f64 = 560.0;
 
 /// LifeViewer's themes, in the order of their numbers. Each has its name, the most similar gpulife
 /// theme, and a colour for live cells if that should differ from the gpulife theme's.
@@ -44,10 +44,10 @@ pub struct Script {
     /// Pixels along a cell's side.
     pub zoom: Option<f64>,
     /// The viewer's `WIDTH` and `HEIGHT`.
-    pixels: [Option<f64>; 2],
+    viewer_size_pixels: [Option<f64>; 2],
     /// How far the view moves in each generation, in cells.
     pub velocity: Option<[f64; 2]>,
-    pub keeps_fitted: bool,
+    pub auto_fits_view: bool,
 
     pub theme: Option<Theme>,
     pub colours: Vec<(ColourTarget, Colour)>,
@@ -58,10 +58,10 @@ pub struct Script {
     pub steps_per_second: Option<u64>,
     pub generations_per_step: Option<u64>,
     /// The generation at which the pattern starts. A script's times are relative to it, but it has
-    /// already been added to `loops_at`, `stops_at` and the labels' generations.
+    /// already been added to `loop_generation`, `stop_generation` and the labels' generations.
     pub first_generation: u64,
-    pub loops_at: Option<u64>,
-    pub stops_at: Option<u64>,
+    pub loop_generation: Option<u64>,
+    pub stop_generation: Option<u64>,
 }
 
 /// What a `COLOR` command sets the colour of.
@@ -79,23 +79,23 @@ pub struct Label {
     pub point: [f64; 2],
     colour: Option<Colour>,
     /// The height of the letters in pixels, when the view has the label's own `zoom`.
-    size: f64,
+    height_pixels: f64,
     zoom: f64,
     /// The first and last generations at which the label is shown.
-    generations: (u64, u64),
+    visible_generations: (u64, u64),
 }
 
 impl Label {
-    pub fn colour_on(&self, palette: &Palette) -> Colour {
+    pub fn colour_against(&self, palette: &Palette) -> Colour {
         self.colour.unwrap_or(if palette.dead[1] < 128 { [255, 240, 150] } else { [170, 30, 30] })
     }
 
     /// The height of the letters in pixels, or `None` if the label is hidden. It is hidden outside
     /// its generations, and when `zoom` differs from its own by more than a factor of 4.
-    pub fn size_at(&self, zoom: f64, generation: u64) -> Option<f64> {
-        let (scale, (first, last)) = (zoom / self.zoom, self.generations);
+    pub fn visible_height_at(&self, zoom: f64, generation: u64) -> Option<f64> {
+        let (scale, (first, last)) = (zoom / self.zoom, self.visible_generations);
         ((0.25..=4.0).contains(&scale) && (first..=last).contains(&generation))
-            .then_some(self.size * scale)
+            .then_some(self.height_pixels * scale)
     }
 }
 
@@ -109,23 +109,30 @@ impl Script {
         Ok(Self::parse(&notes.comments.join("\n"), board.pattern_box()?, board.generation()))
     }
 
-    /// Reads the script in `comments`. `area` is the pattern's bounding box. A label's position is
+    /// Reads the script in `comments`. `pattern_bounds` is the pattern's bounding box. A label's position is
     /// relative to the top-left of that box, and the view's position is relative to its middle.
-    pub fn parse(comments: &str, area: Rect, first_generation: u64) -> Self {
+    pub fn parse(comments: &str, pattern_bounds: Rect, first_generation: u64) -> Self {
         let blocks = comments.split("[[").skip(1).filter_map(|rest| Some(rest.split_once("]]")?.0));
-        let label = Label {
+        let next_label = Label {
             text: String::new(),
             point: [0.0; 2],
             colour: None,
-            size: 20.0,
+            height_pixels: 20.0,
             zoom: 1.0,
-            generations: (0, u64::MAX),
+            visible_generations: (0, u64::MAX),
         };
-        let (script, words) =
-            (Self { first_generation, ..Self::default() }, Vec::from_iter(blocks.flat_map(words)));
-        let mut reader =
-            ScriptReader { script, words: &words, area, label, is_in_later_waypoint: false };
-        while let Some(command) = reader.word() {
+        let (script, words) = (
+            Self { first_generation, ..Self::default() },
+            Vec::from_iter(blocks.flat_map(split_into_words)),
+        );
+        let mut reader = ScriptReader {
+            script,
+            words: &words,
+            pattern_bounds,
+            next_label,
+            is_in_later_waypoint: false,
+        };
+        while let Some(command) = reader.next_word() {
             reader.read_command(command);
         }
         // LifeViewer's background is dark by default, so a script's colours need a dark theme
@@ -141,7 +148,9 @@ impl Script {
     pub fn view(&self, pattern: Rect) -> Option<Rect> {
         let (centre, fitted) = (self.centre?, pattern.grown(8));
         let cells = |axis: usize| match self.zoom {
-            Some(zoom) => (self.pixels[axis].unwrap_or(DEFAULT_VIEWER_SIDE) / zoom).ceil(),
+            Some(zoom) => {
+                (self.viewer_size_pixels[axis].unwrap_or(DEFAULT_VIEWER_SIDE_PIXELS) / zoom).ceil()
+            }
             None => [fitted.width, fitted.height][axis].into(),
         };
         let [x, y] = [0, 1].map(|axis| (centre[axis] - cells(axis) / 2.0).round() as i64);
@@ -149,14 +158,14 @@ impl Script {
     }
 
     /// How far the view has moved by `generation`, in cells.
-    pub fn travel(&self, generation: u64) -> [f64; 2] {
+    pub fn view_offset_at(&self, generation: u64) -> [f64; 2] {
         let time = generation as f64 - self.first_generation as f64;
         self.velocity.unwrap_or_default().map(|speed| (speed * time).clamp(-4e9, 4e9))
     }
 
     /// The last generation that a film shows.
     pub fn last_generation(&self) -> Option<u64> {
-        self.stops_at.into_iter().chain(self.loops_at.map(|at| at - 1)).min()
+        self.stop_generation.into_iter().chain(self.loop_generation.map(|at| at - 1)).min()
     }
 }
 
@@ -165,8 +174,10 @@ impl Palette {
     pub fn with_colours(mut self, colours: &[(ColourTarget, Colour)]) -> Self {
         for &(target, colour) in colours {
             match (target, &mut self.heat) {
-                (ColourTarget::State(1), Some(heat)) => (heat.young, self.alive) = (colour, colour),
-                (ColourTarget::State(state), _) => self.set(state, colour),
+                (ColourTarget::State(1), Some(heat)) => {
+                    (heat.newborn, self.alive) = (colour, colour)
+                }
+                (ColourTarget::State(state), _) => self.set_state_colour(state, colour),
                 (ColourTarget::Trail, Some(heat)) => heat.trail = colour,
                 (ColourTarget::Trail, None) => {}
                 (ColourTarget::Grid, _) => self.grid = colour,
@@ -178,7 +189,7 @@ impl Palette {
 
 /// Splits a script into words at white space. Text in quotation marks is one word, which keeps its
 /// opening mark so that the reader can tell it from a command.
-fn words(block: &str) -> impl Iterator<Item = &str> {
+fn split_into_words(block: &str) -> impl Iterator<Item = &str> {
     let mut rest = block;
     std::iter::from_fn(move || {
         rest = rest.trim_start();
@@ -196,9 +207,9 @@ fn words(block: &str) -> impl Iterator<Item = &str> {
 struct ScriptReader<'a> {
     script: Script,
     words: &'a [&'a str],
-    area: Rect,
+    pattern_bounds: Rect,
     /// The style of the next label.
-    label: Label,
+    next_label: Label,
     /// Whether the reader has passed into a later waypoint of a LifeViewer animation. gpulife does
     /// not play animations, so from there on it ignores the commands for the camera, theme and
     /// speed.
@@ -209,44 +220,53 @@ impl<'a> ScriptReader<'a> {
     /// Reads the arguments of `command`, and updates the script. Returns `None` if they are
     /// malformed.
     fn read_command(&mut self, command: &str) -> Option<()> {
-        let Rect { x, y, width, height } = self.area;
+        let Rect { x, y, width, height } = self.pattern_bounds;
         let middle = [x as f64 + f64::from(width) / 2.0, y as f64 + f64::from(height) / 2.0];
         match command {
-            "T" => self.is_in_later_waypoint |= self.number()? > 0.0,
+            "T" => self.is_in_later_waypoint |= self.read_number()? > 0.0,
             "PAUSE" | "POI" => self.is_in_later_waypoint = true,
             "X" | "Y" | "ZOOM" | "Z" | "THEME" | "GPS" | "STEP" | "AUTOFIT"
                 if self.is_in_later_waypoint => {}
             "X" | "Y" => {
-                let (axis, offset) = (usize::from(command == "Y"), self.number()?);
+                let (axis, offset) = (usize::from(command == "Y"), self.read_number()?);
                 self.script.centre.get_or_insert(middle)[axis] = middle[axis] + offset;
             }
-            "ZOOM" | "Z" => self.script.zoom = Some(self.zoom()?),
-            "WIDTH" => self.script.pixels[0] = Some(self.number()?.clamp(64.0, 4096.0)),
-            "HEIGHT" => self.script.pixels[1] = Some(self.number()?.clamp(64.0, 4096.0)),
-            "AUTOFIT" => self.script.keeps_fitted = self.is_on(),
-            "TRACK" => self.script.velocity = Some([self.number()?, self.number()?]),
+            "ZOOM" | "Z" => self.script.zoom = Some(self.read_zoom()?),
+            "WIDTH" => {
+                self.script.viewer_size_pixels[0] = Some(self.read_number()?.clamp(64.0, 4096.0))
+            }
+            "HEIGHT" => {
+                self.script.viewer_size_pixels[1] = Some(self.read_number()?.clamp(64.0, 4096.0))
+            }
+            "AUTOFIT" => self.script.auto_fits_view = self.read_on_or_off(),
+            "TRACK" => self.script.velocity = Some([self.read_number()?, self.read_number()?]),
             "TRACKLOOP" => self.read_command("LOOP").and_then(|()| self.read_command("TRACK"))?,
 
-            "THEME" => self.theme()?,
-            "COLOR" | "COLOUR" => self.colour_command()?,
-            "GRID" => self.script.has_grid = Some(self.is_on()),
-            "LABELSIZE" => self.label.size = self.number()?.clamp(4.0, 128.0),
-            "LABELT" => self.label.generations = (self.generation()?, self.generation()?),
+            "THEME" => self.read_theme()?,
+            "COLOR" | "COLOUR" => self.read_colour_command()?,
+            "GRID" => self.script.has_grid = Some(self.read_on_or_off()),
+            "LABELSIZE" => self.next_label.height_pixels = self.read_number()?.clamp(4.0, 128.0),
+            "LABELT" => {
+                self.next_label.visible_generations =
+                    (self.read_generation()?, self.read_generation()?)
+            }
             "LABEL" => {
-                let point = [x as f64 + self.number()? + 0.5, y as f64 + self.number()? + 0.5];
-                let zoom = self.zoom()?;
-                self.take(|word| (word == "FIXED").then_some(()));
-                let text = self.take(|word| word.strip_prefix('"'))?.replace("\\n", "\n");
+                let point =
+                    [x as f64 + self.read_number()? + 0.5, y as f64 + self.read_number()? + 0.5];
+                let zoom = self.read_zoom()?;
+                self.parse_next_word(|word| (word == "FIXED").then_some(()));
+                let text =
+                    self.parse_next_word(|word| word.strip_prefix('"'))?.replace("\\n", "\n");
                 let text = text.chars().take(MAX_LABEL_CHARACTERS).collect();
-                self.script.labels.push(Label { text, point, zoom, ..self.label.clone() });
+                self.script.labels.push(Label { text, point, zoom, ..self.next_label.clone() });
                 self.script.labels.truncate(MAX_LABELS);
             }
 
-            "AUTOSTART" => self.script.starts_running = self.is_on(),
-            "GPS" => self.script.steps_per_second = Some(self.number()?.max(1.0) as u64),
-            "STEP" => self.script.generations_per_step = Some(self.number()?.max(1.0) as u64),
-            "LOOP" => self.script.loops_at = self.later_generation(),
-            "STOP" => self.script.stops_at = self.later_generation(),
+            "AUTOSTART" => self.script.starts_running = self.read_on_or_off(),
+            "GPS" => self.script.steps_per_second = Some(self.read_number()?.max(1.0) as u64),
+            "STEP" => self.script.generations_per_step = Some(self.read_number()?.max(1.0) as u64),
+            "LOOP" => self.script.loop_generation = self.read_later_generation(),
+            "STOP" => self.script.stop_generation = self.read_later_generation(),
             _ => {}
         }
         if self.script.zoom.is_some() || self.script.velocity.is_some() {
@@ -255,8 +275,8 @@ impl<'a> ScriptReader<'a> {
         Some(())
     }
 
-    fn theme(&mut self) -> Option<()> {
-        let (theme, alive) = self.take(|word| {
+    fn read_theme(&mut self) -> Option<()> {
+        let (theme, alive) = self.parse_next_word(|word| {
             let named = THEMES.iter().find(|theme| theme.0.eq_ignore_ascii_case(word));
             let known = named.or_else(|| THEMES.get(word.parse::<usize>().ok()?));
             known
@@ -268,9 +288,9 @@ impl<'a> ScriptReader<'a> {
         Some(())
     }
 
-    fn colour_command(&mut self) -> Option<()> {
-        let target = self.word()?;
-        let colour = self.take(|word| {
+    fn read_colour_command(&mut self) -> Option<()> {
+        let target = self.next_word()?;
+        let colour = self.parse_next_word(|word| {
             let named = COLOURS.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map(|it| it.1);
             let digits = word.strip_prefix('#').filter(|digits| digits.len() == 6);
             let [_, colour @ ..] = match digits {
@@ -279,12 +299,12 @@ impl<'a> ScriptReader<'a> {
             };
             Some(colour)
         });
-        let mut byte = || self.take(|word| word.parse().ok());
+        let mut byte = || self.parse_next_word(|word| word.parse().ok());
         let colour = colour.or_else(|| Some([byte()?, byte()?, byte()?]))?;
         let history_state = HISTORY_STATES.iter().position(|&name| name == target);
         let target = match target {
             "LABEL" => {
-                self.label.colour = Some(colour);
+                self.next_label.colour = Some(colour);
                 return Some(());
             }
             "BACKGROUND" => ColourTarget::State(0),
@@ -300,23 +320,23 @@ impl<'a> ScriptReader<'a> {
     }
 
     /// Parses the next word with `meaning`, and consumes the word only if that succeeds.
-    fn take<T>(&mut self, meaning: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
+    fn parse_next_word<T>(&mut self, meaning: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
         let (first, rest) = self.words.split_first()?;
         meaning(first).inspect(|_| self.words = rest)
     }
 
-    fn word(&mut self) -> Option<&'a str> {
-        self.take(Some)
+    fn next_word(&mut self) -> Option<&'a str> {
+        self.parse_next_word(Some)
     }
 
     /// Reads the optional `OFF` after a command such as `GRID`, and returns false if it was there.
-    fn is_on(&mut self) -> bool {
-        self.take(|word| (word == "OFF").then_some(())).is_none()
+    fn read_on_or_off(&mut self) -> bool {
+        self.parse_next_word(|word| (word == "OFF").then_some(())).is_none()
     }
 
     /// Reads a number, which may be a fraction such as -1/4.
-    fn number(&mut self) -> Option<f64> {
-        self.take(|word| {
+    fn read_number(&mut self) -> Option<f64> {
+        self.parse_next_word(|word| {
             let (numerator, denominator) = word.split_once('/').unwrap_or((word, "1"));
             let number = numerator.parse::<f64>().ok()? / denominator.parse::<f64>().ok()?;
             (number.abs() < 1e9).then_some(number)
@@ -324,17 +344,17 @@ impl<'a> ScriptReader<'a> {
     }
 
     /// Reads a zoom, as pixels to a cell. LifeViewer writes -4 for four cells to a pixel.
-    fn zoom(&mut self) -> Option<f64> {
-        let zoom = self.number().filter(|&zoom| zoom != 0.0)?;
+    fn read_zoom(&mut self) -> Option<f64> {
+        let zoom = self.read_number().filter(|&zoom| zoom != 0.0)?;
         Some(if zoom < 0.0 { -zoom.recip() } else { zoom }.clamp(1.0 / 1024.0, 64.0))
     }
 
-    fn later_generation(&mut self) -> Option<u64> {
-        self.generation().filter(|&at| at > self.script.first_generation)
+    fn read_later_generation(&mut self) -> Option<u64> {
+        self.read_generation().filter(|&at| at > self.script.first_generation)
     }
 
-    fn generation(&mut self) -> Option<u64> {
-        Some(self.script.first_generation.saturating_add(self.number()? as u64))
+    fn read_generation(&mut self) -> Option<u64> {
+        Some(self.script.first_generation.saturating_add(self.read_number()? as u64))
     }
 }
 
@@ -365,7 +385,7 @@ mod tests {
         ];
         assert_eq!(script.colours, colours);
         assert_eq!(
-            (script.loops_at, script.stops_at, script.travel(108)),
+            (script.loop_generation, script.stop_generation, script.view_offset_at(108)),
             (Some(104), Some(150), [-2.0, 2.0])
         );
         assert_eq!((script.steps_per_second, script.generations_per_step), (Some(12), Some(30)));
@@ -377,7 +397,8 @@ mod tests {
         let script = parse(r#"[[ LABELSIZE 10 LABELT 0 5 0 LABEL 1 -2 8 "ZOOM 2 é\nx" ]]"#);
         let [label] = &script.labels[..] else { panic!("there is not one label") };
         assert_eq!((&*label.text, label.point, script.zoom), ("ZOOM 2 é\nx", [11.5, 18.5], None));
-        let sizes = [(16.0, 105), (1.0, 105), (8.0, 106)].map(|(zoom, at)| label.size_at(zoom, at));
+        let sizes = [(16.0, 105), (1.0, 105), (8.0, 106)]
+            .map(|(zoom, at)| label.visible_height_at(zoom, at));
         assert_eq!(sizes, [Some(20.0), None, None]);
     }
 

@@ -16,7 +16,7 @@ pub struct PictureStyle {
     pub cell_size: Option<u32>,
     pub has_grid: bool,
     /// How long each frame of a film shows, in milliseconds.
-    pub frame_delay: u32,
+    pub frame_delay_ms: u32,
     /// The pattern's LifeViewer script. It gives the colours and labels, how a film's view moves,
     /// and when the film ends.
     pub script: Arc<Script>,
@@ -25,9 +25,9 @@ pub struct PictureStyle {
 impl PictureStyle {
     /// The maximum `cell_size`, in pixels.
     pub const MAX_CELL_SIZE: u32 = 64;
-    /// The minimum `frame_delay`, in milliseconds. Browsers slow down a GIF that is any faster.
-    pub const MIN_FRAME_DELAY: u32 = 20;
-    pub const MAX_FRAME_DELAY: u32 = 60_000;
+    /// The minimum `frame_delay_ms`, in milliseconds. Browsers slow down a GIF that is any faster.
+    pub const MIN_FRAME_DELAY_MS: u32 = 20;
+    pub const MAX_FRAME_DELAY_MS: u32 = 60_000;
 
     /// The style that a pattern's `script` asks for. `board` must hold that pattern.
     pub fn of(mut script: Script, board: &Board) -> Result<Self> {
@@ -41,14 +41,14 @@ impl PictureStyle {
             view,
             cell_size: script.zoom.filter(|&zoom| zoom >= 1.0).map(|zoom| zoom.round() as u32),
             has_grid: script.has_grid.unwrap_or(default_style.has_grid),
-            frame_delay: Self::frame_delay_for(&script),
+            frame_delay_ms: Self::frame_delay_for(&script),
             script: script.into(),
         })
     }
 
     pub fn frame_delay_for(script: &Script) -> u32 {
-        let delay = |rate: u64| (1000 / rate as u32).max(Self::MIN_FRAME_DELAY);
-        script.steps_per_second.map_or(Self::default().frame_delay, delay)
+        let delay = |rate: u64| (1000 / rate as u32).max(Self::MIN_FRAME_DELAY_MS);
+        script.steps_per_second.map_or(Self::default().frame_delay_ms, delay)
     }
 
     pub fn palette(&self, rule: Rule) -> Palette {
@@ -56,12 +56,12 @@ impl PictureStyle {
     }
 
     /// How many whole cells a view that tracks the pattern has moved by `generation`.
-    pub fn travel(&self, generation: u64) -> (i64, i64) {
-        self.script.travel(generation).map(|cells| cells.round() as i64).into()
+    pub fn view_offset_at(&self, generation: u64) -> (i64, i64) {
+        self.script.view_offset_at(generation).map(|cells| cells.round() as i64).into()
     }
 
     /// The part of `view` that lies on the `board`. It is an error if no part does.
-    pub fn view_of(&self, board: Rect) -> Result<Option<Rect>> {
+    pub fn view_clipped_to(&self, board: Rect) -> Result<Option<Rect>> {
         let elsewhere = || invalid!("the view has no cell of the board in it");
         self.view.map(|view| view.intersection(board).ok_or_else(elsewhere)).transpose()
     }
@@ -74,7 +74,7 @@ impl Default for PictureStyle {
             view: None,
             cell_size: None,
             has_grid: false,
-            frame_delay: 60,
+            frame_delay_ms: 60,
             script: Arc::default(),
         }
     }

@@ -36,7 +36,7 @@ impl Theme {
     pub const ALL: [Self; 5] = [Self::Dark, Self::Light, Self::Fire, Self::Ocean, Self::Ink];
 
     pub(crate) fn palette(self) -> Palette {
-        let heat = |young, trail| Some(HeatColours { young, trail });
+        let heat = |newborn, trail| Some(HeatColours { newborn, trail });
         match self {
             Self::Dark => DARK,
             Self::Light => LIGHT,

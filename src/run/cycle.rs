@@ -1,9 +1,9 @@
-//! Finds a board's cycle. A watch notices that a hash has come twice, some distance apart.
+//! Finds a board's cycle. A detector notices that a hash has come twice, some distance apart.
 //! Replaying the run then finds the least divisor of that distance after which the cells repeat,
 //! which is the period. Bisection finds the *onset*, the first generation of the cycle.
 
-use super::close_watch::CloseWatch;
 use super::runner::Runner;
+use super::scheduled_detector::ScheduledRepeatDetector;
 use crate::board::Saved;
 use crate::platform::control::Control;
 use crate::{Board, Error, Result};
@@ -27,46 +27,47 @@ pub struct Cycle {
 pub fn find_cycle<E: From<Error>>(
     board: &mut Board,
     limit: u64,
-    mut watch: CloseWatch,
+    mut detector: ScheduledRepeatDetector,
     control: Control,
     mut between_batches: impl FnMut(&Board) -> Result<u64, E>,
 ) -> Result<Option<Cycle>, E> {
     let start = Saved::of(board)?;
-    while let Some(distance) =
-        Runner::new(board, control).watched_by(&mut watch).run(limit, &mut between_batches)?
+    while let Some(distance) = Runner::new(board, control)
+        .with_repeat_detector(&mut detector)
+        .run(limit, &mut between_batches)?
     {
-        if let Some(cycle) = confirm(board, distance, &start, control)? {
+        if let Some(cycle) = confirm_cycle(board, distance, &start, control)? {
             return Ok(Some(cycle));
         }
     }
-    let cycle = missed_cycle(board, watch, &start, control)?;
+    let cycle = find_cycle_missed_at_end(board, detector, &start, control)?;
     Ok(cycle.filter(|cycle| cycle.onset + cycle.period <= limit))
 }
 
-/// At the end of a run, looks for a cycle that the board completed too recently for the watch to
+/// At the end of a run, looks for a cycle that the board completed too recently for the detector to
 /// notice. It runs a little further to do so, and then restores the board.
-fn missed_cycle(
+fn find_cycle_missed_at_end(
     board: &mut Board,
-    mut watch: CloseWatch,
+    mut detector: ScheduledRepeatDetector,
     start: &Saved,
     control: Control,
 ) -> Result<Option<Cycle>> {
-    let spacing = watch.spacing();
+    let spacing = detector.sample_spacing();
     let has_run = board.generation() != start.generation();
     if spacing == 1 || !has_run || board.generation_after(spacing).is_err() {
         return Ok(None);
     }
-    if watch.is_skipping(board) {
+    if detector.is_hashing_suspended(board) {
         let Some(idle) = board.idle_generations()? else { return Ok(None) };
-        return confirm(board, idle, start, control);
+        return confirm_cycle(board, idle, start, control);
     }
     let end = Saved::of(board)?;
     let mut look_further = || {
-        watch.add_sample(board)?;
+        detector.add_extra_sample(board)?;
         for _ in 0..spacing {
             Runner::new(board, control).run_for(1)?;
-            if let Some(distance) = watch.look_up(board)?
-                && let Some(cycle) = confirm(board, distance, start, control)?
+            if let Some(distance) = detector.generations_since_match(board)?
+                && let Some(cycle) = confirm_cycle(board, distance, start, control)?
             {
                 return Ok(Some(cycle));
             }
@@ -80,7 +81,7 @@ fn missed_cycle(
 
 /// The board's cycle, if it is in one whose period divides `distance`. `start` is an earlier state
 /// of the same run. The board is left as it was.
-pub fn confirm(
+pub fn confirm_cycle(
     board: &mut Board,
     distance: u64,
     start: &Saved,
@@ -89,11 +90,11 @@ pub fn confirm(
     let end = Saved::of(board)?;
     let mut search = || {
         let Some(period) = least_period(board, &end, distance, control)? else { return Ok(None) };
-        let mut confirmed = end.is_exact();
+        let mut confirmed = end.can_compare_cells();
         let mut repeats = |board: &mut Board, here: &Saved| {
-            confirmed &= here.is_exact();
+            confirmed &= here.can_compare_cells();
             Runner::new(board, control).run_for(period)?;
-            here.matches(board)
+            here.has_same_live_cells(board)
         };
         // Each test in the bisection runs a whole period. If that is most of the run, it pays to
         // test first the earlier of the two generations that matched, which leaves few to bisect.
@@ -126,7 +127,7 @@ fn least_period(
     divisors.dedup();
     for divisor in divisors {
         Runner::new(board, control).run_to(here.generation().saturating_add(divisor))?;
-        if here.matches(board)? {
+        if here.has_same_live_cells(board)? {
             return Ok(Some(divisor));
         }
     }

@@ -2,21 +2,21 @@
 //! through a [`Runner`].
 //!
 //! The runner advances the board in *batches* of some milliseconds each, and checks between them
-//! whether it should stop. It can also show the board to a `Watch`, which compares hashes to notice
+//! whether it should stop. It can also show the board to a `RepeatDetector`, which compares hashes to notice
 //! a repeat. Hashes can collide, so `cycle` then replays the run to prove the repeat cell for cell.
 
-mod close_watch;
 mod cycle;
 mod runner;
 mod sampling;
+mod scheduled_detector;
 #[cfg(test)]
 mod tests;
 
 pub use crate::board::repeats::SeenStates;
 #[cfg(feature = "workbench")]
-pub use crate::board::repeats::{HashSampler, Watch};
-pub use close_watch::CloseWatch;
+pub use crate::board::repeats::{HashSampler, RepeatDetector};
 #[cfg(feature = "workbench")]
-pub use cycle::confirm;
+pub use cycle::confirm_cycle;
 pub use cycle::{Cycle, find_cycle, first_generation_where};
 pub use runner::Runner;
+pub use scheduled_detector::ScheduledRepeatDetector;

@@ -1,8 +1,8 @@
 //! Chooses the generations at which to hash a board, so that few hashes find a cycle of any period.
 //!
-//! A *sample* is a hash that is kept. Samples are taken every `spacing` generations. Two of them
+//! A *sample* is a hash that is kept. Samples are taken every `sample_spacing` generations. Two of them
 //! soon match if the period divides the spacing, but otherwise that could take `spacing × period`
-//! generations. So now and then there is a *burst*, in which `spacing` consecutive generations are
+//! generations. So now and then there is a *burst*, in which `sample_spacing` consecutive generations are
 //! each compared with all the samples. If the board has been round its cycle, one of those
 //! generations is a whole period after a sample.
 //!
@@ -11,7 +11,7 @@
 
 /// The spacings of samples. Each is a multiple of the one before, and after the last they double.
 /// From 8 on they are whole passes, which let tiles sleep. The common periods divide 120.
-const SPACINGS: [u64; 6] = [1, 2, 4, 8, 24, 120];
+const GENERATIONS_BETWEEN_SAMPLES: [u64; 6] = [1, 2, 4, 8, 24, 120];
 
 /// How often a board can be hashed without slowing it much.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,42 +22,53 @@ pub enum SampleRate {
     Sparse,
 }
 
-/// The schedule of samples and bursts. Generations are counted from the start of the watch.
-pub struct Sampling {
-    spacing: u64,
-    burst_end: u64,
-    last_burst: u64,
+/// The schedule of samples and bursts. Generations are counted from the start of the detector.
+pub struct SampleSchedule {
+    sample_spacing: u64,
+    burst_end_generation: u64,
+    last_burst_generation: u64,
 }
 
-impl Sampling {
+impl SampleSchedule {
     pub fn new(rate: SampleRate) -> Self {
-        Self { spacing: spacing_at(0, rate), burst_end: 0, last_burst: 0 }
+        Self {
+            sample_spacing: spacing_at(0, rate),
+            burst_end_generation: 0,
+            last_burst_generation: 0,
+        }
     }
 
     /// No two samples so far are further apart than this.
-    pub fn spacing(&self) -> u64 {
-        self.spacing
+    pub fn sample_spacing(&self) -> u64 {
+        self.sample_spacing
     }
 
     /// The number of generations until the board must next be looked at. During a burst, that is 1.
-    pub fn until_next_look(&self, elapsed: u64) -> u64 {
-        if elapsed < self.burst_end { 1 } else { self.spacing - elapsed % self.spacing }
+    pub fn generations_to_next_check(&self, elapsed: u64) -> u64 {
+        if elapsed < self.burst_end_generation {
+            1
+        } else {
+            self.sample_spacing - elapsed % self.sample_spacing
+        }
     }
 
-    pub fn is_sample(&self, elapsed: u64) -> bool {
-        elapsed.is_multiple_of(self.spacing)
+    pub fn is_sample_due(&self, elapsed: u64) -> bool {
+        elapsed.is_multiple_of(self.sample_spacing)
     }
 
     /// After the sample at `elapsed`, updates the spacing, and starts a burst if one is due and
     /// `may_burst` is true.
-    pub fn plan(&mut self, elapsed: u64, rate: SampleRate, may_burst: bool) {
-        self.spacing = self.spacing.max(spacing_at(elapsed, rate));
+    pub fn update_after_sample(&mut self, elapsed: u64, rate: SampleRate, may_burst: bool) {
+        self.sample_spacing = self.sample_spacing.max(spacing_at(elapsed, rate));
         let between_bursts = match rate {
-            SampleRate::Dense => self.last_burst / 8,
-            SampleRate::Sparse => self.last_burst,
+            SampleRate::Dense => self.last_burst_generation / 8,
+            SampleRate::Sparse => self.last_burst_generation,
         };
-        if may_burst && elapsed - self.last_burst >= between_bursts.max(2 * self.spacing) {
-            (self.last_burst, self.burst_end) = (elapsed, elapsed.saturating_add(self.spacing));
+        if may_burst
+            && elapsed - self.last_burst_generation >= between_bursts.max(2 * self.sample_spacing)
+        {
+            (self.last_burst_generation, self.burst_end_generation) =
+                (elapsed, elapsed.saturating_add(self.sample_spacing));
         }
     }
 }
@@ -68,30 +79,37 @@ fn spacing_at(elapsed: u64, rate: SampleRate) -> u64 {
         SampleRate::Sparse if elapsed < 240 => 24,
         SampleRate::Sparse => (2 * elapsed.isqrt()).max(120),
     };
-    let doubled = (1..).map(|doublings| SPACINGS[SPACINGS.len() - 1] << doublings);
-    SPACINGS.into_iter().chain(doubled).take_while(|&spacing| spacing <= limit).last().unwrap_or(1)
+    let doubled = (1..).map(|doublings| {
+        GENERATIONS_BETWEEN_SAMPLES[GENERATIONS_BETWEEN_SAMPLES.len() - 1] << doublings
+    });
+    GENERATIONS_BETWEEN_SAMPLES
+        .into_iter()
+        .chain(doubled)
+        .take_while(|&spacing| spacing <= limit)
+        .last()
+        .unwrap_or(1)
 }
 
 #[cfg(test)]
 mod tests {
     use rustc_hash::FxHashSet;
 
-    use super::{SampleRate, Sampling};
+    use super::{SampleRate, SampleSchedule};
 
     /// The generation at which a cycle is noticed, and how many hashes that takes.
     fn notice(onset: u64, period: u64, rate: SampleRate) -> (u64, u64) {
         let state = |elapsed: u64| elapsed.min(onset) + elapsed.saturating_sub(onset) % period;
-        let (mut sampling, mut samples) = (Sampling::new(rate), FxHashSet::from_iter([0]));
+        let (mut sampling, mut samples) = (SampleSchedule::new(rate), FxHashSet::from_iter([0]));
         let (mut elapsed, mut hashes) = (0, 0);
         loop {
-            elapsed += sampling.until_next_look(elapsed);
+            elapsed += sampling.generations_to_next_check(elapsed);
             hashes += 1;
             if samples.contains(&state(elapsed)) {
                 return (elapsed, hashes);
             }
-            if sampling.is_sample(elapsed) {
+            if sampling.is_sample_due(elapsed) {
                 samples.insert(state(elapsed));
-                sampling.plan(elapsed, rate, true);
+                sampling.update_after_sample(elapsed, rate, true);
             }
         }
     }

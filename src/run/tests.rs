@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::board::tests::scenario::any_edge;
-use crate::platform::control::{Control, NEVER};
-use crate::run::{CloseWatch, find_cycle};
+use crate::platform::control::{Control, NEVER_STOP};
+use crate::run::{ScheduledRepeatDetector, find_cycle};
 use crate::testing::{
     GLIDER, all_cells, board, both_engines, cells, rule, seeded, size, soup, torus,
 };
@@ -14,7 +14,7 @@ use crate::universe::reference;
 use crate::{Board, Cycle, Edge, Engine, Error, Rect};
 
 fn period_and_onset(board: &mut Board, limit: u64) -> Option<(u64, u64)> {
-    let cycle = board.run_until_periodic(limit, &NEVER).unwrap()?;
+    let cycle = board.run_until_periodic(limit, &NEVER_STOP).unwrap()?;
     assert!(cycle.confirmed);
     Some((cycle.period, cycle.onset))
 }
@@ -79,7 +79,7 @@ fn a_period_far_longer_than_the_spacing_of_the_samples_is_exact() {
     assert_eq!(period_and_onset(&mut board, u64::MAX), Some((4 * 101 * 103, 0)));
 }
 
-/// Blocks in many tiles make the watch sample seldom, at a spacing that the period does not divide.
+/// Blocks in many tiles make the detector sample seldom, at a spacing that the period does not divide.
 #[test]
 fn an_odd_period_is_found_between_sparse_samples() {
     for engine in both_engines() {
@@ -151,9 +151,10 @@ fn a_large_board_that_has_just_died_down_is_seen_to_be_at_rest() {
 #[test]
 fn a_collision_never_becomes_a_period() {
     let weakly = |mut board: Board, limit| {
-        let mut watch = CloseWatch::new(&board).unwrap();
-        watch.hash_mask = 0xff;
-        let cycle = find_cycle::<Error>(&mut board, limit, watch, Control::NONE, |_| Ok(u64::MAX));
+        let mut detector = ScheduledRepeatDetector::new(&board).unwrap();
+        detector.hash_mask = 0xff;
+        let cycle =
+            find_cycle::<Error>(&mut board, limit, detector, Control::NONE, |_| Ok(u64::MAX));
         let cycle = cycle.unwrap();
         (cycle.map(|cycle| (cycle.period, cycle.onset)), board.stored_population().unwrap())
     };
@@ -168,7 +169,7 @@ fn with_no_room_for_a_copy_the_result_says_that_it_rests_on_the_hash() {
     let mut roomy = soup(&Engine::cpu(), size(30, 30), 4);
     let mut cramped = soup(&Engine::cpu().with_memory_limit(roomy.memory()), size(30, 30), 4);
     let (period, onset) = period_and_onset(&mut roomy, 100_000).unwrap();
-    let found = cramped.run_until_periodic(100_000, &NEVER).unwrap();
+    let found = cramped.run_until_periodic(100_000, &NEVER_STOP).unwrap();
     assert_eq!(found, Some(Cycle { period, onset, confirmed: false }));
 }
 

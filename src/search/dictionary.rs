@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::Rect;
-use crate::backend::cpu::chunk::PASS;
+use crate::backend::cpu::chunk::PASS_GENERATIONS;
 use crate::backend::gpu::soups::{COMMON_OBJECTS, DICTIONARY_SLOTS, Entry, SHIP_SIDE};
 use crate::objects::{Catalogue, Orbit, Point, Shape, TOUCHING, bounds, small_shape};
 use crate::pattern::Orientation;
@@ -85,8 +85,9 @@ fn ship_entry(orbit: &Orbit) -> Option<Entry> {
         bounds(phase).moved(-dx * age / period as i64, -dy * age / period as i64)
     };
     let body = (0..).zip(orbit.phases()).map(glides_from).reduce(Rect::union)?;
-    let travel = (PASS as u64 * dx.unsigned_abs().max(dy.unsigned_abs())).div_ceil(period);
-    let clear_area = body.grown(PASS as i64 + TOUCHING + travel as i64);
+    let travel =
+        (PASS_GENERATIONS as u64 * dx.unsigned_abs().max(dy.unsigned_abs())).div_ceil(period);
+    let clear_area = body.grown(PASS_GENERATIONS as i64 + TOUCHING + travel as i64);
     let fits = cells.iter().all(|&(x, y)| x.max(y) < SHIP_SIDE);
     fits.then(|| Entry::ship(small_shape(cells, (0, 0)), (dx, dy), period, clear_area))
 }

@@ -6,7 +6,7 @@
 use super::abort_flag::AbortFlag;
 use super::runner::{MAX_PERIOD, SoupFate, SoupRunner};
 use crate::backend::cpu::chunk::grid::ChunkGrid;
-use crate::backend::cpu::chunk::{Chunk, PASS};
+use crate::backend::cpu::chunk::{Chunk, PASS_GENERATIONS};
 use crate::objects::Point;
 use crate::objects::populations::{Trend, trend};
 
@@ -110,12 +110,12 @@ fn is_within_trail_radius((x, y): Point) -> bool {
 fn populations(grid: &mut ChunkGrid, cells: &[Point], abort_flag: &AbortFlag) -> Vec<u64> {
     grid.clear();
     grid.flip(cells.iter().copied());
-    (0..CLUSTER_PASSES).for_each(|_| grid.pass());
+    (0..CLUSTER_PASSES).for_each(|_| grid.run_pass());
     let mut populations = vec![0; 3 * MAX_GROWTH_PERIOD];
-    for pass in populations.chunks_mut(PASS).take_while(|_| !abort_flag.is_set()) {
-        grid.watched_pass(|grid, age, _, window| {
+    for pass in populations.chunks_mut(PASS_GENERATIONS).take_while(|_| !abort_flag.is_set()) {
+        grid.run_pass_with_callback(|grid, age, _, window| {
             let mut cells: Chunk = bytemuck::Zeroable::zeroed();
-            grid.stepper.add(window, age, &mut cells);
+            grid.stepper.accumulate_cells(window, age, &mut cells);
             pass[age - 1] += u64::from(grid.stepper.population(&cells));
         });
     }

@@ -4,7 +4,7 @@
 use bytemuck::Zeroable;
 
 use super::runner::{MAX_PERIOD, SoupFate, SoupRunner};
-use crate::backend::cpu::chunk::{Chunk, PASS};
+use crate::backend::cpu::chunk::{Chunk, PASS_GENERATIONS};
 use crate::objects::{Point, sorted};
 use crate::pattern::soup_start::SoupStart;
 
@@ -17,7 +17,11 @@ impl SoupRunner {
         let mut samples = Vec::new();
         self.soup_cells.start(soup);
         while self.soup_cells.generation < end {
-            if self.soup_cells.generation.is_multiple_of(PASSES_BETWEEN_SAMPLES * PASS as u64) {
+            if self
+                .soup_cells
+                .generation
+                .is_multiple_of(PASSES_BETWEEN_SAMPLES * PASS_GENERATIONS as u64)
+            {
                 samples.push((self.soup_cells.generation, self.soup_cells.population()));
             }
             self.soup_cells.pass(&self.catalogue);
@@ -42,12 +46,12 @@ impl SoupRunner {
         if has_settled(start, self.soup_cells.cells().collect()) {
             return Some(start);
         }
-        let found = (start..end).step_by(PASS).find_map(|from| {
-            let mut phases: [Vec<Point>; PASS] = Default::default();
-            self.soup_cells.chunks.watched_pass(|grid, age, id, window| {
+        let found = (start..end).step_by(PASS_GENERATIONS).find_map(|from| {
+            let mut phases: [Vec<Point>; PASS_GENERATIONS] = Default::default();
+            self.soup_cells.chunks.run_pass_with_callback(|grid, age, id, window| {
                 let mut cells = Chunk::zeroed();
-                grid.stepper.add(window, age, &mut cells);
-                phases[age - 1].extend(grid.points(id, &cells));
+                grid.stepper.accumulate_cells(window, age, &mut cells);
+                phases[age - 1].extend(grid.board_positions(id, &cells));
             });
             (from + 1..).zip(phases).find_map(|(at, cells)| has_settled(at, cells).then_some(at))
         });

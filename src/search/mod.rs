@@ -116,8 +116,11 @@ impl Search {
     /// Setting `stop` ends it with [`Error::Cancelled`]. The findings so far are kept, but up to
     /// two seconds of work are lost if a slow soup is running at that moment.
     pub fn run(&mut self, engine: &Engine, soups: u64, stop: &AtomicBool) -> Result<()> {
-        let mut pool =
-            WorkerPool::new(&self.soups, &engine.processors(cpu_seconds(soups))?, stop.into());
+        let mut pool = WorkerPool::new(
+            &self.soups,
+            &engine.search_processors(cpu_seconds(soups))?,
+            stop.into(),
+        );
         self.run_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))
     }
 
@@ -141,7 +144,7 @@ impl Search {
         stop: &AtomicBool,
     ) -> Result<()> {
         let soups = soups.into_iter();
-        let processors = engine.processors(cpu_seconds(soups.size_hint().0 as u64))?;
+        let processors = engine.search_processors(cpu_seconds(soups.size_hint().0 as u64))?;
         let mut pool = WorkerPool::new(&self.soups, &processors, stop.into());
         let soups = soups.map(|cells| SoupStart::centred(&cells?));
         self.run_own_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))

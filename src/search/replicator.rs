@@ -3,7 +3,7 @@
 
 use super::runner::SoupRunner;
 use crate::Rect;
-use crate::backend::cpu::chunk::PASS;
+use crate::backend::cpu::chunk::PASS_GENERATIONS;
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::objects::{Point, sorted};
 
@@ -17,7 +17,7 @@ const GROUP_RADIUS: i64 = 12;
 /// A group first runs alone for this many passes, so that its sparks die.
 const SETTLING_PASSES: usize = 12;
 /// A group has this many passes in which to turn into copies of itself.
-const WATCHED_PASSES: usize = 768 / PASS;
+const WATCHED_PASSES: usize = 768 / PASS_GENERATIONS;
 /// The outermost cells may be gliders that have outrun the replicator. So up to this many groups
 /// are tested, from the outside in.
 const MAX_GROUPS: usize = 64;
@@ -39,7 +39,7 @@ impl SoupRunner {
         // A replicator keeps its chunks awake. Most soups have only detached ships so far out, and
         // no chunk is awake there.
         let near = Rect::of_cell((0, 0)).grown(MIN_DISTANCE - 1);
-        if chunks.awake().iter().all(|&id| near.contains(chunks.slots()[id].area())) {
+        if chunks.awake_slots().iter().all(|&id| near.contains(chunks.slots()[id].area())) {
             return false;
         }
         // Detached ships are included. Which ships are detached depends on what this runner's
@@ -64,10 +64,10 @@ impl SoupRunner {
 
 /// Whether the cells on `grid` turn into two or more copies of themselves, and nothing else.
 fn replicates(grid: &mut ChunkGrid) -> bool {
-    (0..SETTLING_PASSES).for_each(|_| grid.pass());
+    (0..SETTLING_PASSES).for_each(|_| grid.run_pass());
     let original = sorted(grid.cells());
     for _ in 0..WATCHED_PASSES {
-        grid.pass();
+        grid.run_pass();
         let population = grid.population();
         if population > MAX_GROUP_CELLS {
             break;

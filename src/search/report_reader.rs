@@ -4,8 +4,8 @@
 use super::dictionary::Dictionary;
 use super::runner::SoupRunner;
 use super::soup_cells::{DetachedShip, SOUP_CORNER};
-use crate::backend::cpu::chunk::PASS;
-use crate::backend::cpu::chunk::grid::set_bits;
+use crate::backend::cpu::chunk::PASS_GENERATIONS;
+use crate::backend::cpu::chunk::grid::indices_of_set_bits;
 use crate::backend::gpu::soups::{Outcome, Report};
 use crate::objects::CodeId;
 
@@ -40,7 +40,7 @@ impl<'a> ReportReader<'a> {
             runner.objects.extend(std::iter::repeat_n(code, count.min(1 << 16) as usize));
         }
         for rows in report.other_shapes() {
-            let shape = runner.catalogue.find_bitmap(rows, PASS as u64)?;
+            let shape = runner.catalogue.find_bitmap(rows, PASS_GENERATIONS as u64)?;
             runner.count(shape);
         }
         Some(())
@@ -52,7 +52,8 @@ impl<'a> ReportReader<'a> {
         let words = report.cells()?;
         self.read_ships(report)?;
         let cells = words.flat_map(|((left, y), word)| {
-            set_bits(word.into()).map(move |x| (SOUP_CORNER + left + x as i64, SOUP_CORNER + y))
+            indices_of_set_bits(word.into())
+                .map(move |x| (SOUP_CORNER + left + x as i64, SOUP_CORNER + y))
         });
         self.runner.soup_cells.restore(report.generation(), cells, self.ships.drain(..))
     }

@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use super::abort_flag::AbortFlag;
 use super::replicator;
 use super::soup_cells::SoupCells;
-use crate::backend::cpu::chunk::{ChunkStepper, PASS};
+use crate::backend::cpu::chunk::{ChunkStepper, PASS_GENERATIONS};
 use crate::objects::envelope::ClusterFinder;
 use crate::objects::populations::PopulationSampler;
 use crate::objects::{Catalogue, CodeId, Point, Separation, ShapeId, names};
@@ -94,7 +94,7 @@ impl SoupRunner {
             let is_checked = GROWTH_CHECKS.contains(&generation);
             if generation == sampler.next_sample_age() {
                 let population = self.soup_cells.population();
-                let awake = self.soup_cells.chunks.awake().len();
+                let awake = self.soup_cells.chunks.awake_slots().len();
                 if population > max_population(generation)
                     || self.is_testing_rule && awake > MAX_AWAKE_IN_RULE_TEST
                 {
@@ -149,8 +149,9 @@ impl SoupRunner {
         };
         soup_cells.ships.iter().for_each(|ship| count(catalogue, ship.shape));
         finder.run(&mut soup_cells.chunks, 1, |cluster| {
-            let (shape, _) =
-                catalogue.find_or_add(&cluster.cells, PASS as u64).expect("it is at rest");
+            let (shape, _) = catalogue
+                .find_or_add(&cluster.cells, PASS_GENERATIONS as u64)
+                .expect("it is at rest");
             count(catalogue, shape);
         });
     }

@@ -9,14 +9,14 @@ use bytemuck::Zeroable;
 
 use crate::Rect;
 use crate::backend::cpu::chunk::grid::{ChunkGrid, SlotId};
-use crate::backend::cpu::chunk::{Chunk, ChunkStepper, PASS, WINDOW};
+use crate::backend::cpu::chunk::{Chunk, ChunkStepper, PASS_GENERATIONS, WINDOW_SIDE};
 use crate::objects::{Catalogue, Object, PlacedShape, Point, ShapeId, TOUCHING};
 use crate::pattern::soup_start::{self, SoupStart};
 
 /// Cells further than this from a ship's path cannot touch it within a pass.
-const CLEARANCE: i64 = PASS as i64 + TOUCHING;
+const CLEARANCE: i64 = PASS_GENERATIONS as i64 + TOUCHING;
 /// How often to look for ships that can be detached.
-const DETACH_INTERVAL: u64 = 8 * PASS as u64;
+const DETACH_INTERVAL: u64 = 8 * PASS_GENERATIONS as u64;
 /// A chunk is searched for a ship only if all its changes in the last pass fit a square of this
 /// side.
 const MAX_SHIP_CHANGES_SIDE: u32 = 12;
@@ -25,9 +25,9 @@ const MAX_SHIP_CHANGES_SIDE: u32 = 12;
 const SPARE_ROOM: i64 = 3;
 
 /// A soup starts this far inside a chunk's window, so that a short-lived one needs no other chunk.
-const INSET: usize = (WINDOW - soup_start::SIDE) / 2;
+const INSET: usize = (WINDOW_SIDE - soup_start::SIDE) / 2;
 /// The x and the y of the top-left corner of a soup's 32 by 32 cells.
-pub const SOUP_CORNER: i64 = (INSET - PASS) as i64;
+pub const SOUP_CORNER: i64 = (INSET - PASS_GENERATIONS) as i64;
 
 /// A ship that has been taken off the grid, and whose cells are worked out when they are needed.
 pub struct DetachedShip {
@@ -69,7 +69,7 @@ impl DetachedShip {
     /// `generation`.
     fn clear_area(&self, generation: u64) -> Rect {
         let time = self.time(generation);
-        self.object.path(time, time + PASS as i64).grown(CLEARANCE)
+        self.object.path(time, time + PASS_GENERATIONS as i64).grown(CLEARANCE)
     }
 }
 
@@ -107,7 +107,7 @@ impl SoupCells {
         for (y, &row) in rows.iter().enumerate().filter(|(_, row)| **row != 0) {
             chunk.set_row(y + INSET, u64::from(row) << INSET);
         }
-        self.chunks.set_first_chunk(chunk);
+        self.chunks.set_chunk_at_origin(chunk);
     }
 
     /// Loads a soup at `generation`, from its `cells` and the `ships` that a GPU has detached. The
@@ -138,15 +138,15 @@ impl SoupCells {
     /// Advances by one pass. A ship can be detached only if `catalogue` knows its shape.
     pub fn pass(&mut self, catalogue: &Catalogue) {
         self.reattach_ships_near_cells();
-        self.generation += PASS as u64;
-        if self.chunks.awake().is_empty() {
+        self.generation += PASS_GENERATIONS as u64;
+        if self.chunks.awake_slots().is_empty() {
             return;
         }
-        self.chunks.pass();
+        self.chunks.run_pass();
         self.last_activity = self.generation;
         if self.generation.is_multiple_of(DETACH_INTERVAL) {
-            for index in 0..self.chunks.awake().len() {
-                self.detach_if_alone(self.chunks.awake()[index], catalogue);
+            for index in 0..self.chunks.awake_slots().len() {
+                self.detach_if_alone(self.chunks.awake_slots()[index], catalogue);
             }
         }
     }
@@ -154,7 +154,7 @@ impl SoupCells {
     /// Whether every chunk is the same after each pass, and every ship has left the chunks for
     /// good.
     pub fn is_at_rest(&self) -> bool {
-        if !self.chunks.awake().is_empty() {
+        if !self.chunks.awake_slots().is_empty() {
             return false;
         }
         let occupied = self.chunks.slots().iter().filter(|slot| !slot.footprint.is_empty());
@@ -204,7 +204,7 @@ impl SoupCells {
             return;
         };
         self.cells.clear();
-        self.chunks.collect(changed.grown(TOUCHING), &mut self.cells);
+        self.chunks.append_cells_in(changed.grown(TOUCHING), &mut self.cells);
         let ship = catalogue.lookup(&self.cells).filter(|it| catalogue[it.0].orbit.is_ship());
         let Some(ship) = ship.map(|ship| DetachedShip::new(catalogue, ship, self.generation))
         else {
@@ -212,7 +212,8 @@ impl SoupCells {
         };
         let population = self.cells.len();
         self.cells.clear();
-        self.chunks.collect(ship.clear_area(self.generation).grown(SPARE_ROOM), &mut self.cells);
+        self.chunks
+            .append_cells_in(ship.clear_area(self.generation).grown(SPARE_ROOM), &mut self.cells);
         if self.cells.len() == population && !self.ships.iter().any(|other| ship.meets(other)) {
             self.chunks.flip(self.cells.iter().copied());
             self.ships.push(ship);

@@ -12,44 +12,49 @@ use crate::{Error, Result};
 /// The limit that stands for "a graphics card of unknown size". wgpu cannot say how much memory a
 /// card has, so a board finds out when an allocation fails. This limit only makes hopeless requests
 /// fail at once.
-const MAX_CARD_BYTES: u64 = 256 << 30;
+const UNKNOWN_GPU_LIMIT_BYTES: u64 = 256 << 30;
 /// The memory that any graphics card is assumed to have.
-const MIN_CARD_BYTES: u64 = 2 << 30;
+const ASSUMED_MIN_GPU_BYTES: u64 = 2 << 30;
 
 pub struct Budget {
-    limit: u64,
-    used: AtomicU64,
+    limit_bytes: u64,
+    used_bytes: AtomicU64,
 }
 
 impl Budget {
-    pub fn new(limit: u64) -> Arc<Self> {
-        Arc::new(Self { limit, used: AtomicU64::new(0) })
+    pub fn new(limit_bytes: u64) -> Arc<Self> {
+        Arc::new(Self { limit_bytes, used_bytes: AtomicU64::new(0) })
     }
 
     /// A budget of three quarters of the main memory that is free now.
-    pub fn of_host() -> Arc<Self> {
+    pub fn for_main_memory() -> Arc<Self> {
         Self::new(machine::free_memory() / 4 * 3)
     }
 
-    pub fn of_card() -> Arc<Self> {
-        Self::new(MAX_CARD_BYTES)
+    pub fn for_gpu() -> Arc<Self> {
+        Self::new(UNKNOWN_GPU_LIMIT_BYTES)
     }
 
     /// An equal share for one of `processes` on this host. A card's size is unknown, so its limit
     /// is not divided, and each process finds out for itself when the card is full.
     #[cfg(feature = "mpi")]
     pub fn share_for_one_of(&self, processes: usize) -> Arc<Self> {
-        let shares = if self.limit == MAX_CARD_BYTES { 1 } else { processes as u64 };
-        Self::new(self.limit / shares)
+        let shares = if self.limit_bytes == UNKNOWN_GPU_LIMIT_BYTES { 1 } else { processes as u64 };
+        Self::new(self.limit_bytes / shares)
     }
 
     /// Whether `bytes` are sure to fit. A card of unknown size is assumed to be a small one.
-    pub fn surely_has(&self, bytes: u64) -> bool {
-        bytes <= if self.limit == MAX_CARD_BYTES { MIN_CARD_BYTES } else { self.spare() }
+    pub fn surely_fits(&self, bytes: u64) -> bool {
+        bytes
+            <= if self.limit_bytes == UNKNOWN_GPU_LIMIT_BYTES {
+                ASSUMED_MIN_GPU_BYTES
+            } else {
+                self.spare_bytes()
+            }
     }
 
-    pub fn spare(&self) -> u64 {
-        self.limit - self.used.load(Relaxed)
+    pub fn spare_bytes(&self) -> u64 {
+        self.limit_bytes - self.used_bytes.load(Relaxed)
     }
 }
 
@@ -65,7 +70,7 @@ impl Lease {
     }
 
     /// Makes a separate lease of `bytes` from the same budget, as for a copy of the board.
-    pub fn another(&self, bytes: u64) -> Result<Self> {
+    pub fn new_from_same_budget(&self, bytes: u64) -> Result<Self> {
         let mut lease = Self::new(self.budget.clone());
         lease.resize(bytes)?;
         Ok(lease)
@@ -76,19 +81,19 @@ impl Lease {
     }
 
     /// The bytes of the budget that no lease has taken.
-    pub fn spare(&self) -> u64 {
-        self.budget.spare()
+    pub fn spare_bytes(&self) -> u64 {
+        self.budget.spare_bytes()
     }
 
     /// Fails if the lease could not grow to `bytes`.
-    pub fn check(&self, bytes: u64) -> Result<()> {
-        self.total_with(self.budget.used.load(Relaxed), bytes).map(drop)
+    pub fn check_can_grow_to(&self, bytes: u64) -> Result<()> {
+        self.total_after_resize(self.budget.used_bytes.load(Relaxed), bytes).map(drop)
     }
 
     pub fn resize(&mut self, bytes: u64) -> Result<()> {
-        let update = |used| self.total_with(used, bytes).ok();
-        if let Err(used) = self.budget.used.fetch_update(Relaxed, Relaxed, update) {
-            self.total_with(used, bytes)?;
+        let update = |used| self.total_after_resize(used, bytes).ok();
+        if let Err(used) = self.budget.used_bytes.fetch_update(Relaxed, Relaxed, update) {
+            self.total_after_resize(used, bytes)?;
         }
         self.bytes = bytes;
         Ok(())
@@ -96,8 +101,8 @@ impl Lease {
 
     /// What the budget's `used` bytes would become if this lease had `bytes`. Fails if that is over
     /// the limit.
-    fn total_with(&self, used: u64, bytes: u64) -> Result<u64> {
-        let (needed, limit) = ((used - self.bytes).saturating_add(bytes), self.budget.limit);
+    fn total_after_resize(&self, used: u64, bytes: u64) -> Result<u64> {
+        let (needed, limit) = ((used - self.bytes).saturating_add(bytes), self.budget.limit_bytes);
         if needed > limit {
             return Err(Error::OutOfMemory { needed, limit: Some(limit) });
         }
@@ -107,6 +112,6 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.budget.used.fetch_sub(self.bytes, Relaxed);
+        self.budget.used_bytes.fetch_sub(self.bytes, Relaxed);
     }
 }

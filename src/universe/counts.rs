@@ -7,7 +7,7 @@
 use crate::geometry::Blocks;
 use crate::{Cells, Rect, Result};
 
-pub struct Counts {
+pub struct BlockCounts {
     pub blocks: Blocks,
     columns: usize,
     blocks_per_plane: usize,
@@ -16,7 +16,7 @@ pub struct Counts {
     pub values: Vec<u32>,
 }
 
-impl Counts {
+impl BlockCounts {
     pub fn new(blocks: Blocks) -> Self {
         let [columns, rows] = blocks.count().map(|count| count as usize);
         let blocks_per_plane = columns * rows;
@@ -49,7 +49,7 @@ impl Counts {
     }
 
     /// If `part` lies within a single block, returns that block's count in `plane`.
-    pub fn of_block_around(&mut self, part: Rect, plane: usize) -> Option<&mut u32> {
+    pub fn count_of_enclosing_block(&mut self, part: Rect, plane: usize) -> Option<&mut u32> {
         let Blocks { area, side, .. } = self.blocks;
         if part.width > side || !area.contains(part) {
             return None;

@@ -24,7 +24,7 @@ use crate::geometry::key::Seed;
 use crate::pattern::{Parts, Quadtree};
 use crate::{Cells, Rect, Result, Rule};
 pub use budget::{Budget, Lease};
-use counts::Counts;
+use counts::BlockCounts;
 
 /// The cells of one board. The board has checked that all areas and cells lie on it.
 ///
@@ -104,7 +104,7 @@ pub trait Universe: Any + Send + Sync {
     /// board.
     fn count(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
         let parts = blocks.area.intersection(board).into_iter().flat_map(|area| self.parts(area));
-        Ok(Counts::of(blocks, parts)?.values)
+        Ok(BlockCounts::of(blocks, parts)?.values)
     }
 
     /// Like `count`, but for drawing, so the result may stay on the GPU as a texture. The side of a
@@ -146,24 +146,30 @@ pub trait ParallelWriter {
 pub struct Step {
     /// The generation that the cells are at now. It matters only under a B0 rule whose background
     /// alternates between dead and alive.
-    pub from: u64,
+    pub first_generation: u64,
     /// The maximum number of generations to advance. It is at least 1.
-    pub most: u64,
+    pub max_generations: u64,
     /// A timeout. A universe whose steps can take long, such as HashLife, returns after this time
     /// even if the step is unfinished.
     pub timeout: Duration,
     /// Whether a GPU may compile a new kernel. If it needs one and may not, it only sets
-    /// [`Progress::needs_kernel`]. A failed compile loses the device and its cells, so the caller
+    /// [`Progress::needs_kernel_compiled`]. A failed compile loses the device and its cells, so the caller
     /// may want to copy the cells first.
-    pub may_compile: bool,
+    pub may_compile_kernel: bool,
     /// HashLife collects garbage rather than let its remembered results take more than this.
     pub max_cache_bytes: u64,
 }
 
 impl Step {
     /// A step with no limits on time, compiling or remembered results.
-    pub fn new(from: u64, most: u64) -> Self {
-        Self { from, most, timeout: Duration::MAX, may_compile: true, max_cache_bytes: u64::MAX }
+    pub fn new(first_generation: u64, max_generations: u64) -> Self {
+        Self {
+            first_generation,
+            max_generations,
+            timeout: Duration::MAX,
+            may_compile_kernel: true,
+            max_cache_bytes: u64::MAX,
+        }
     }
 }
 
@@ -175,12 +181,12 @@ pub struct Progress {
     pub generations: u64,
     /// If the step timed out, an estimate of the work done on it so far, in generations. The cells
     /// have not advanced yet.
-    pub under_way: u64,
+    pub unfinished_generations: u64,
     /// The number of next states that were computed. Sleeping tiles and cached results do not
     /// count.
     pub cell_updates: u128,
-    /// Whether it stopped short because [`Step::may_compile`] was false.
-    pub needs_kernel: bool,
+    /// Whether it stopped short because [`Step::may_compile_kernel`] was false.
+    pub needs_kernel_compiled: bool,
 }
 
 impl Progress {
@@ -226,7 +232,7 @@ pub enum Edit<'a> {
 }
 
 /// The live cells in `area`, all at once.
-pub fn read(universe: &dyn Universe, area: Rect) -> Result<Cells> {
+pub fn read_all_cells(universe: &dyn Universe, area: Rect) -> Result<Cells> {
     Cells::union(universe.bands(area))
 }
 
@@ -246,7 +252,9 @@ fn compare_by_parts(
     }
     for part in one.parts(board) {
         let part = part?;
-        if part.bounds().map_or(Ok(Cells::default()), |bounds| read(other, bounds))? != part {
+        if part.bounds().map_or(Ok(Cells::default()), |bounds| read_all_cells(other, bounds))?
+            != part
+        {
             return Ok(false);
         }
     }

@@ -32,13 +32,13 @@ use std::sync::Arc;
 
 use loom::thread;
 
-use node::{Branch, Id, Quarters, Span};
+use node::{Branch, NodeId, Quarters, TimeSpan};
 use table::{Inserter, NodeTable};
 
 type Table = Arc<NodeTable<Branch>>;
 
 fn key(mark: u32) -> Quarters {
-    [Id::of_leaf(mark); 4]
+    [NodeId::of_leaf(mark); 4]
 }
 
 /// All keys get the same hash, so that they compete for the same slots.
@@ -93,17 +93,17 @@ fn a_number_that_is_given_back_is_safe_to_use_again() {
 
 #[test]
 fn a_result_can_be_read_as_soon_as_it_is_seen() {
-    for span in [Span::Full, Span::Part { generations: 3, starts_odd: true }] {
+    for span in [TimeSpan::Full, TimeSpan::Part { generations: 3, starts_odd: true }] {
         loom::model(move || {
             let table = Table::new(NodeTable::new(8).unwrap());
             let parent = insert(&mut table.inserter(), 1).unwrap();
             let writer = on_thread(&table, move |table| {
                 let result = insert(&mut table.inserter(), 2).unwrap();
-                branch(table, parent).remember(span, Id::of_branch(result));
+                branch(table, parent).cache_result(span, NodeId::of_branch(result));
             });
             let reader = on_thread(&table, move |table| {
-                let result = branch(table, parent).result(span);
-                assert!(result.is_none_or(|id| branch(table, id.number()).quarters == key(2)));
+                let result = branch(table, parent).cached_result(span);
+                assert!(result.is_none_or(|id| branch(table, id.table_index()).quarters == key(2)));
             });
             [writer, reader].into_iter().for_each(|it| it.join().unwrap());
         });

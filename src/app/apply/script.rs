@@ -21,7 +21,7 @@ pub fn apply(model: &mut Model, earlier: &Script) {
     view.pending_position = script.centre.map(|centre| (centre, script.zoom));
     if let Some(velocity) = script.velocity {
         view.tracking = Some(Tracking::Steady { velocity, generation: script.first_generation });
-    } else if script.keeps_fitted {
+    } else if script.auto_fits_view {
         (view.tracking, view.fitted) = (Some(Tracking::AutoFit), None);
     }
     if script.steps_per_second.or(earlier.steps_per_second).is_some() {

@@ -45,7 +45,7 @@ impl ExportForm {
             style: PictureStyle {
                 theme: appearance.theme,
                 has_grid: status.script.has_grid == Some(true),
-                frame_delay: PictureStyle::frame_delay_for(&status.script),
+                frame_delay_ms: PictureStyle::frame_delay_for(&status.script),
                 script: script.into(),
                 ..PictureStyle::default()
             },
@@ -113,8 +113,8 @@ impl ExportForm {
             });
             row(ui, "Frames", |ui| {
                 ui.add(DragValue::new(&mut length.every).range(1..=u64::MAX).prefix("every "));
-                let delays = PictureStyle::MIN_FRAME_DELAY..=PictureStyle::MAX_FRAME_DELAY;
-                let delay = DragValue::new(&mut style.frame_delay).range(delays);
+                let delays = PictureStyle::MIN_FRAME_DELAY_MS..=PictureStyle::MAX_FRAME_DELAY_MS;
+                let delay = DragValue::new(&mut style.frame_delay_ms).range(delays);
                 ui.add(delay.prefix("for ").suffix(" ms"));
             });
         }

@@ -39,7 +39,7 @@ impl GridFields {
                 }
             }
         });
-        for (label, edges) in [("Edge", Edge::PLAIN), ("", TWISTED)] {
+        for (label, edges) in [("Edge", Edge::HANDLED_BY_KERNELS), ("", TWISTED)] {
             row(ui, label, |ui| {
                 for edge in edges {
                     ui.radio_value(&mut self.edge, edge, edge.to_string());

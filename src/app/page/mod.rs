@@ -91,7 +91,7 @@ pub fn soup_hash(
             Overrides { size: Some(Size::new(side, side)?), rule: Some(rule.parse()?), edge: None };
         let setup = Setup { overrides, ..Setup::default() }.with_soup(0.5, seed.into());
         let (mut board, _) =
-            setup.build_with(&Screen::shared()?.engine(&engine)?, Control::NONE)?;
+            setup.build_with_control(&Screen::shared()?.engine(&engine)?, Control::NONE)?;
         board.step(generations.into())?;
         Ok(board.summary()?.hash)
     };

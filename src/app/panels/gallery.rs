@@ -50,7 +50,7 @@ impl Gallery {
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
-        self.thumbnails.extend(Task::collect(&mut self.task).into_iter().flatten());
+        self.thumbnails.extend(Task::take_result_if_finished(&mut self.task).into_iter().flatten());
         if self.task.is_some() {
             ui.ctx().request_repaint_after_secs(0.1);
         }

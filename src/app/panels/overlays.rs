@@ -76,9 +76,11 @@ fn show_labels(painter: &Painter, state: &State) {
     let zoom = state.view.camera.pixels_per_cell() / f64::from(painter.pixels_per_point());
     let palette = state.palette();
     for label in &state.status.script.labels {
-        let Some(size) = label.size_at(zoom, state.status.generation) else { continue };
-        let (font, colour) =
-            (FontId::proportional(size.round() as f32), theme::colour(label.colour_on(&palette)));
+        let Some(size) = label.visible_height_at(zoom, state.status.generation) else { continue };
+        let (font, colour) = (
+            FontId::proportional(size.round() as f32),
+            theme::colour(label.colour_against(&palette)),
+        );
         let text = painter.layout_no_wrap(label.text.clone(), font, colour);
         let area =
             Align2::CENTER_CENTER.anchor_size(state.view.on_screen(label.point), text.size());

@@ -122,7 +122,11 @@ fn engine(engine: &Engine) -> String {
         Some(info) => info.name.clone(),
         None => engine.entry.label.to_owned(),
     };
-    if engine.workers() > 1 { format!("{} shards, {first}", engine.workers()) } else { first }
+    if engine.worker_count() > 1 {
+        format!("{} shards, {first}", engine.worker_count())
+    } else {
+        first
+    }
 }
 
 /// Shows a label and its value in at least `width` points, so that the items after it stay still as

@@ -47,9 +47,9 @@ impl Analyses {
     /// Returns an event for each analysis that has finished, and one for the progress of a running
     /// census.
     pub fn take_events(&mut self) -> Vec<Event> {
-        let identity =
-            Task::collect(&mut self.identification).map(|it| Event::Identified(it.map(Box::new)));
-        let census = Task::collect(&mut self.census).map(Event::Counted);
+        let identity = Task::take_result_if_finished(&mut self.identification)
+            .map(|it| Event::Identified(it.map(Box::new)));
+        let census = Task::take_result_if_finished(&mut self.census).map(Event::Counted);
         let progress = self.census.as_ref().map(|_| Event::Counting(self.progress.load(Relaxed)));
         [identity, census, progress].into_iter().flatten().collect()
     }

@@ -20,7 +20,7 @@ impl Document {
     /// Returns the selected cells as plain RLE, for the clipboard.
     pub fn copy(&self) -> Result<String> {
         let selection @ &Selection { area, .. } = self.selection()?;
-        if self.board.max_bytes_in(area)? > MAX_COPIED_BYTES {
+        if self.board.max_bytes_to_read(area)? > MAX_COPIED_BYTES {
             return Err(invalid!("that is too much for the clipboard; save the selection instead"));
         }
         let rule = Some(self.board.rule());
@@ -39,7 +39,7 @@ impl Document {
         if soup.is_some() {
             let empty = Board::new(&Engine::cpu(), board.size(), board.edge(), board.rule())?;
             empty.write(&mut text, Format::Rle, &self.notes)?;
-        } else if board.max_bytes_in(board.size().rect())? <= link::MAX_RLE_BYTES / 16 {
+        } else if board.max_bytes_to_read(board.size().rect())? <= link::MAX_RLE_BYTES / 16 {
             board.write(&mut text, Format::Rle, &self.notes)?;
         } else {
             return Err(link::too_large());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::board::Saved;
 use crate::platform::control::Control;
 use crate::platform::threads::Task;
-use crate::run::{CloseWatch, HashSampler, Runner, Watch, confirm};
+use crate::run::{HashSampler, RepeatDetector, Runner, ScheduledRepeatDetector, confirm_cycle};
 use crate::{Board, Cycle, Result};
 
 /// In `Sampled` mode, hashing the board takes at most 1/30 of the running time.
@@ -34,7 +34,7 @@ pub enum Periodicity {
 #[derive(Default)]
 pub struct CycleDetector {
     pub periodicity: Periodicity,
-    watch: Option<CloseWatch>,
+    watch: Option<ScheduledRepeatDetector>,
     sampler: Option<HashSampler>,
     /// The thread that replays a copy of the board to find the exact period and onset.
     confirmation: Option<Task<Result<Option<Cycle>>>>,
@@ -52,23 +52,25 @@ impl CycleDetector {
         start: Option<&Arc<Saved>>,
     ) -> Result<bool> {
         if self.periodicity != Periodicity::Unknown {
-            return Runner::new(board, Control::NONE).batch(max_generations).map(|_| false);
+            return Runner::new(board, Control::NONE).run_one_batch(max_generations).map(|_| false);
         }
-        let watch: &mut dyn Watch = match (mode, &mut self.watch) {
+        let watch: &mut dyn RepeatDetector = match (mode, &mut self.watch) {
             (DetectionMode::Eager, Some(watch)) => watch,
-            (DetectionMode::Eager, none) => none.insert(CloseWatch::new(board)?),
+            (DetectionMode::Eager, none) => none.insert(ScheduledRepeatDetector::new(board)?),
             (DetectionMode::Sampled, close_watch) => {
                 *close_watch = None;
                 self.sampler.get_or_insert_with(|| HashSampler::new(OVERHEAD_DIVISOR))
             }
         };
-        let suspected =
-            Runner::new(board, Control::NONE).watched_by(watch).batch(max_generations)?;
+        let suspected = Runner::new(board, Control::NONE)
+            .with_repeat_detector(watch)
+            .run_one_batch(max_generations)?;
         let Some(distance) = suspected else { return Ok(false) };
         self.periodicity = Periodicity::Suspected;
         if let (Some(start), Ok(mut copy)) = (start.cloned(), board.try_clone()) {
-            self.confirmation =
-                Some(Task::start(move |control| confirm(&mut copy, distance, &start, control)));
+            self.confirmation = Some(Task::start(move |control| {
+                confirm_cycle(&mut copy, distance, &start, control)
+            }));
         }
         Ok(true)
     }
@@ -79,7 +81,9 @@ impl CycleDetector {
 
     /// Updates `periodicity` if the confirming thread has finished, and returns whether it had.
     pub fn poll(&mut self) -> bool {
-        let Some(Ok(cycle)) = Task::collect(&mut self.confirmation) else { return false };
+        let Some(Ok(cycle)) = Task::take_result_if_finished(&mut self.confirmation) else {
+            return false;
+        };
         self.periodicity = cycle.map_or(Periodicity::Unknown, Periodicity::Found);
         true
     }

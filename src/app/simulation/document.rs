@@ -124,7 +124,7 @@ impl Document {
     /// The generation at which the script's `LOOP` command sends the board back to the start. An
     /// edited board does not loop.
     pub fn loop_end(&self) -> Option<u64> {
-        self.script.loops_at.filter(|_| self.history.state.revision == 0)
+        self.script.loop_generation.filter(|_| self.history.state.revision == 0)
     }
 
     pub fn select(&mut self, area: Option<Rect>) {
@@ -181,7 +181,7 @@ impl Document {
 
     /// Whether there is memory for a copy of the whole board, as undoing Clear or Reset needs.
     pub fn can_undo_everything(&self) -> bool {
-        self.board.memory_of_copy() <= MAX_UNDO_BYTES && Saved::has_room_for(&self.board)
+        self.board.memory_of_copy() <= MAX_UNDO_BYTES && Saved::has_room_to_copy(&self.board)
     }
 
     /// Adds `cells` to the present stroke, or starts a stroke that draws in `state`.
@@ -279,7 +279,9 @@ impl Document {
             } else {
                 to_replay
             };
-            Runner::new(board, Control::NONE).batch(max_generations.min(limit)).map(|_| false)
+            Runner::new(board, Control::NONE)
+                .run_one_batch(max_generations.min(limit))
+                .map(|_| false)
         };
         let has_repeated = match outcome {
             Err(error @ Error::OutOfMemory { .. }) => {
@@ -378,7 +380,7 @@ impl Document {
         let (board, is_first) = (&self.board, self.start().is_none());
         let state = &mut self.history.state;
         state.start.take_if(|_| is_first);
-        let start = if is_first { Some(Saved::of(board)?) } else { Saved::copy_of(board)? };
+        let start = if is_first { Some(Saved::of(board)?) } else { Saved::copy_if_room(board)? };
         let mut timeline = Timeline::new(board.generation(), start.map(Arc::new));
         if is_first {
             state.start = timeline.start.clone().map(|start| (start, state.revision));

@@ -113,7 +113,7 @@ pub fn latest_abandoned_copy(parent: &Path) -> Option<PathBuf> {
 pub fn recover(engine: &Engine, folder: &Path) -> Result<Document> {
     let read = |name| {
         Setup { pattern: Some(folder.join(name)), ..Setup::default() }
-            .build_with(engine, Control::NONE)
+            .build_with_control(engine, Control::NONE)
     };
     let (board, notes) = read(START_FILE)?;
     let mut document = Document::new(board, "recovered".to_owned(), notes)?;

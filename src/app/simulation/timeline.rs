@@ -71,7 +71,7 @@ impl Timeline {
             self.copies.remove(self.least_useful(now));
         }
         if self.has_room(board, needed)
-            && let Some(copy) = Saved::copy_of(board)?
+            && let Some(copy) = Saved::copy_if_room(board)?
         {
             self.copies.insert(self.copies.partition_point(|it| it.generation() < now), copy);
         }

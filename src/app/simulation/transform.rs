@@ -70,7 +70,7 @@ impl Turn {
 pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
     let header = Header { rule: Some(rule), generation: generation % 2, ..Header::default() };
     let mut alone = Board::with_pattern(
-        &Engine::auto_with(None),
+        &Engine::auto_with_gpu(None),
         Pattern::new(header, cells),
         Overrides::default(),
     )?;

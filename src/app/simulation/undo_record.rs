@@ -30,15 +30,18 @@ impl UndoRecord {
     /// A record that restores the whole board to how it is now, or `None` if there is no memory for
     /// it.
     pub fn of_whole_board(board: &Board) -> Result<Option<Self>> {
-        let copy =
-            if board.memory_of_copy() <= MAX_UNDO_BYTES { Saved::copy_of(board)? } else { None };
+        let copy = if board.memory_of_copy() <= MAX_UNDO_BYTES {
+            Saved::copy_if_room(board)?
+        } else {
+            None
+        };
         Ok(copy.map(|copy| Self::WholeBoard(copy.into())))
     }
 
     /// A record that restores `areas` to how they are now, or `None` if there is no memory for it.
     /// If the areas hold very many cells, it copies the whole board instead.
     pub fn of_areas(board: &Board, areas: &[Rect]) -> Result<Option<Self>> {
-        if areas.iter().map(|&area| board.max_bytes_in(area)).sum::<Result<u64>>()?
+        if areas.iter().map(|&area| board.max_bytes_to_read(area)).sum::<Result<u64>>()?
             > MAX_UNDO_BYTES / 16
         {
             return Self::of_whole_board(board);

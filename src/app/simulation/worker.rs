@@ -107,7 +107,7 @@ impl SimulationWorker {
                 }
                 self.reporter.events.push(event);
             }
-            self.reporter.events.extend(Task::collect(&mut self.film));
+            self.reporter.events.extend(Task::take_result_if_finished(&mut self.film));
             let notices = self.document.notices.drain(..);
             self.reporter.events.extend(notices.map(|text| Event::Notice(text.to_owned())));
             self.run_state.is_filming = self.film.is_some();
@@ -151,7 +151,7 @@ impl SimulationWorker {
     /// stroke, so that the start of the line does not evolve before its end is drawn.
     fn step(&mut self) -> Result<()> {
         let is_playing = self.run_state.is_running && self.run_state.target.is_none();
-        let (loop_end, control) = (self.document.loop_end(), self.document.script.stops_at);
+        let (loop_end, control) = (self.document.loop_end(), self.document.script.stop_generation);
         let before = self.document.board.generation();
         let next_stop = loop_end.into_iter().chain(control).filter(|&at| at > before).min();
         let max_generations = match self.run_state.target {

@@ -8,30 +8,30 @@
 
 use fearless_simd::Level;
 
-use super::gate::Line;
+use super::gate::CacheLine;
 use super::interpreter::Program;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-use super::jit::{Extension, MachineCode};
-use super::plane::{Plane, TILE_ROWS, WORDS};
+use super::jit::{MachineCode, SimdExtension};
+use super::plane::{Plane, TILE_ROWS, WORDS_PER_ROW};
 use crate::rule::circuit::Instructions;
 use crate::rule::circuit::netlist::Netlist;
 
-pub enum Executable<const WIDTH: usize = WORDS, const ROWS: usize = TILE_ROWS> {
+pub enum RunnableCircuit<const WIDTH: usize = WORDS_PER_ROW, const ROWS: usize = TILE_ROWS> {
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     MachineCode(MachineCode<WIDTH, ROWS>),
     Interpreted(Program<ROWS>),
 }
 
 /// The kind of instruction for which to optimise a circuit that will run at `level`.
-pub fn instructions(level: Level) -> Instructions {
+pub fn instruction_kind(level: Level) -> Instructions {
     cfg_select! {
-        any(target_arch = "x86_64", target_arch = "aarch64") => Extension::of(level).instructions(),
+        any(target_arch = "x86_64", target_arch = "aarch64") => SimdExtension::of(level).instructions(),
         // The interpreter's time depends on the number of gates, whatever the processor.
         _ => Instructions::ThreeInput,
     }
 }
 
-impl<const WIDTH: usize, const ROWS: usize> Executable<WIDTH, ROWS> {
+impl<const WIDTH: usize, const ROWS: usize> RunnableCircuit<WIDTH, ROWS> {
     pub fn new(level: Level, netlist: &Netlist) -> Self {
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         if let Some(code) = MachineCode::new(level, netlist) {
@@ -46,7 +46,7 @@ impl<const WIDTH: usize, const ROWS: usize> Executable<WIDTH, ROWS> {
         &self,
         planes: &mut [Plane<WIDTH, ROWS>],
         [from, to]: [usize; 2],
-        scratch: &mut Vec<Line>,
+        scratch: &mut Vec<CacheLine>,
     ) {
         match self {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

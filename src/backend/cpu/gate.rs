@@ -9,7 +9,7 @@ use super::plane::LANES;
 /// every band.
 #[repr(C, align(64))]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Line(pub [u32; LANES]);
+pub struct CacheLine(pub [u32; LANES]);
 
 /// The truth table of a formula of three inputs: bit `a + 2b + 4c` is its value for `a`, `b` and `c`.
 macro_rules! truth_table {
@@ -79,24 +79,32 @@ impl<S: Simd> Trio<S> {
 }
 
 /// The sum of a cell and its eight neighbours, with the partial sums on the way to it.
-pub struct Total<S: Simd> {
+pub struct NineCellSum<S: Simd> {
     /// The high bit of the sum of the three rows' `ones`. Its low bit is the total's `ones`.
-    pub carry: S::u32s,
+    pub ones_carry: S::u32s,
     /// The low bit and the high bit of the sum of the three rows' `twos`.
-    pub odd_twos: S::u32s,
-    pub two_twos: S::u32s,
+    pub twos_sum_low_bit: S::u32s,
+    pub twos_sum_high_bit: S::u32s,
     /// The lowest three bits of the total.
     pub ones: S::u32s,
     pub twos: S::u32s,
     pub fours: S::u32s,
 }
 
-impl<S: Simd> Total<S> {
+impl<S: Simd> NineCellSum<S> {
     #[inline(always)]
     pub fn of(simd: S, [above, middle, below]: [Trio<S>; 3]) -> Self {
-        let [ones, carry] = full_adder(simd, above.ones, middle.ones, below.ones);
-        let [odd_twos, two_twos] = full_adder(simd, above.twos, middle.twos, below.twos);
-        let fours = gate!(simd, two_twos, carry, odd_twos => two_twos ^ (carry & odd_twos));
-        Self { carry, odd_twos, two_twos, ones, twos: carry ^ odd_twos, fours }
+        let [ones, ones_carry] = full_adder(simd, above.ones, middle.ones, below.ones);
+        let [twos_sum_low_bit, twos_sum_high_bit] =
+            full_adder(simd, above.twos, middle.twos, below.twos);
+        let fours = gate!(simd, twos_sum_high_bit, ones_carry, twos_sum_low_bit => twos_sum_high_bit ^ (ones_carry & twos_sum_low_bit));
+        Self {
+            ones_carry,
+            twos_sum_low_bit,
+            twos_sum_high_bit,
+            ones,
+            twos: ones_carry ^ twos_sum_low_bit,
+            fours,
+        }
     }
 }

@@ -26,9 +26,9 @@ mod kernel;
 mod lookups;
 mod paint;
 mod pass;
-mod plain;
 mod plane;
 pub mod prefetch;
+mod reading_order;
 pub mod simd;
 mod slab;
 pub mod square;
@@ -48,7 +48,7 @@ use super::{
 use crate::geometry::tile::{HALO, TileRows};
 use crate::platform::threads;
 use crate::{Edge, Error, Result, Rule};
-use pass::Work;
+use pass::TilePass;
 use plane::{Plane, Rim, Tile};
 use slab::Slab;
 use stepper::Stepper;
@@ -58,7 +58,7 @@ const MIN_TILES_PER_TASK: usize = 8;
 /// Every tile of a task but the first is prefetched, so long tasks are quicker.
 const MAX_TILES_PER_TASK: usize = 64;
 /// In one batch, each thread does about this many passes of a single tile under Life.
-const TILE_PASSES_PER_THREAD: usize = 2048;
+const TILE_PASSES_PER_THREAD_IN_BATCH: usize = 2048;
 
 const SLOT_BYTES: u64 = (size_of::<Tile>() + 2 * size_of::<Rim>()) as u64;
 
@@ -93,17 +93,17 @@ impl CpuBackend {
         MIN_TILES_PER_TASK.div_ceil(cost)
     }
 
-    fn run(&mut self, batch: Passes) {
+    fn run_passes(&mut self, batch: Passes) {
         let planes = self.rule.planes();
         let slots = || self.jobs.iter().flat_map(|job| (job.slot()..).take(planes));
 
         let task = (self.jobs.len() / (16 * threads::count()))
             .clamp(self.min_tiles_per_task(), MAX_TILES_PER_TASK);
-        for generations in batch.passes(HALO) {
+        for generations in batch.generation_ranges(HALO) {
             let lives = self.stepper.lives_by_sums(&self.regions, &self.tiles);
-            let mut tiles = self.tiles.pick_mut(slots());
+            let mut tiles = self.tiles.get_many_mut(slots());
             let [rims, new_rims] = &mut self.rims;
-            let mut new_rims = new_rims.pick_mut(slots());
+            let mut new_rims = new_rims.get_many_mut(slots());
             let rim = |slot, plane| if slot == NO_TILE { &Rim::EMPTY } else { &rims[slot + plane] };
             let work = (self.jobs.par_chunks(task))
                 .zip(tiles.par_chunks_mut(task * planes))
@@ -111,9 +111,13 @@ impl CpuBackend {
             work.for_each(|((jobs, tiles), new_rims)| {
                 let jobs =
                     jobs.iter().flat_map(|job| (0..planes as Slot).map(move |plane| (job, plane)));
-                let work = jobs.zip(tiles).zip(new_rims).map(|(((job, plane), tile), new_rim)| {
-                    Work { job, tile, rims: job.slots.map(|slot| rim(slot, plane)), new_rim }
-                });
+                let work =
+                    jobs.zip(tiles).zip(new_rims).map(|(((job, plane), tile), new_rim)| TilePass {
+                        job,
+                        tile,
+                        neighbour_rims: job.slots.map(|slot| rim(slot, plane)),
+                        new_rim,
+                    });
                 self.stepper.advance(work, generations.clone(), lives.as_ref());
             });
             self.rims.swap(0, 1);
@@ -167,16 +171,16 @@ impl Backend for CpuBackend {
     }
 
     fn passes_per_batch(&self) -> u32 {
-        (TILE_PASSES_PER_THREAD * threads::count())
+        (TILE_PASSES_PER_THREAD_IN_BATCH * threads::count())
             .div_ceil(self.jobs.len().max(1) * self.stepper.cost()) as u32
     }
 
     fn step(&mut self, batch: Passes) -> Result<()> {
         if self.jobs.len() <= self.min_tiles_per_task() {
-            self.run(batch);
+            self.run_passes(batch);
         } else {
             // Entering the pool once keeps its threads awake from pass to pass.
-            rayon::scope(|_| self.run(batch));
+            rayon::scope(|_| self.run_passes(batch));
         }
         Ok(())
     }
@@ -188,7 +192,7 @@ impl Backend for CpuBackend {
 
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {
         let slots = || patches.iter().map(|patch| patch.tile.slot);
-        let work = (patches, self.tiles.pick_mut(slots()), self.rims[0].pick_mut(slots()));
+        let work = (patches, self.tiles.get_many_mut(slots()), self.rims[0].get_many_mut(slots()));
         work.into_par_iter()
             .for_each(|(patch, tile, rim)| paint::paint(self.level, patch, brush, tile, rim));
         Ok(())

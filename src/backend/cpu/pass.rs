@@ -7,10 +7,11 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
-use super::gate::Line;
+use super::gate::CacheLine;
 use super::kernel::Kernel;
 use super::plane::{
-    BAND_ROWS, ExtentFinder, Plane, Rim, TILE_ROWS, Tile, WORDS, move_bit, place_in_byte,
+    BAND_ROWS, ExtentFinder, Plane, Rim, TILE_ROWS, Tile, WORDS_PER_ROW, index_among_eight_cells,
+    move_bit,
 };
 use super::prefetch;
 use crate::Edge;
@@ -21,43 +22,43 @@ use crate::geometry::tile::{self, HALO};
 #[derive(Default)]
 pub struct Scratch {
     planes: Vec<Plane>,
-    wires: Vec<Line>,
+    wires: Vec<CacheLine>,
 }
 
 impl Scratch {
     /// Returns `count` planes, and room for a circuit's wires.
-    pub fn with_planes(&mut self, count: usize) -> (&mut [Plane], &mut Vec<Line>) {
+    pub fn with_planes(&mut self, count: usize) -> (&mut [Plane], &mut Vec<CacheLine>) {
         self.planes.resize_with(count.max(self.planes.len()), Plane::zeroed);
         (&mut self.planes[..count], &mut self.wires)
     }
 }
 
 /// All that a pass over one plane of a tile reads and writes.
-pub struct Work<'a> {
+pub struct TilePass<'a> {
     pub job: &'a Job,
     pub tile: &'a mut Tile,
-    pub rims: [&'a Rim; 9],
+    pub neighbour_rims: [&'a Rim; 9],
     pub new_rim: &'a mut Rim,
 }
 
-impl Work<'_> {
+impl TilePass<'_> {
     pub fn load(&self, level: Level, to: &mut Plane) {
-        dispatch!(level, simd => load_with_halo(simd, self.job, &self.tile.cells, self.rims, to));
+        dispatch!(level, simd => load_with_halo(simd, self.job, &self.tile.cells, self.neighbour_rims, to));
     }
 
     pub fn store(&mut self, level: Level, stepped: &Plane) {
-        dispatch!(level, simd => keep_inside(simd, self.job, stepped, self.tile, self.new_rim));
+        dispatch!(level, simd => store_interior(simd, self.job, stepped, self.tile, self.new_rim));
     }
 
     /// Takes the place of a pass for a tile that is empty, and has no life near it.
-    pub fn stay_empty(&mut self) {
+    pub fn skip_as_empty(&mut self) {
         (self.tile.activity, *self.new_rim) = (Activity::default(), Rim::EMPTY);
     }
 
     /// Prefetches part number `part` of the memory that this work will touch, out of `parts` equal
     /// parts. The other neighbours' rims are left out, because the previous tile has just read them.
     pub fn prefetch(&self, part: usize, parts: usize) {
-        let [_, _, north_east, _, _, east, _, _, south_east] = self.rims;
+        let [_, _, north_east, _, _, east, _, _, south_east] = self.neighbour_rims;
         prefetch::part_of(self.tile, part, parts);
         prefetch::part_of(self.new_rim, part, parts);
         prefetch::part_of(east, part, parts);
@@ -70,9 +71,9 @@ impl Work<'_> {
 /// length of `generations` and whether it starts on an odd one matter.
 pub fn advance<'a>(
     level: Level,
-    kernels: &[Kernel<WORDS, TILE_ROWS>; 2],
+    kernels: &[Kernel<WORDS_PER_ROW, TILE_ROWS>; 2],
     edge: Edge,
-    work: impl Iterator<Item = Work<'a>>,
+    work: impl Iterator<Item = TilePass<'a>>,
     generations: Range<u32>,
     scratch: &mut Scratch,
 ) {
@@ -86,7 +87,7 @@ pub fn advance<'a>(
             }
             apply_walls(this.job, edge, &mut planes[current]);
             let kernel = &kernels[generation as usize % 2];
-            kernel.generation(level, planes, [current, 1 - current], wires);
+            kernel.step_one_generation(level, planes, [current, 1 - current], wires);
             current = 1 - current;
         }
         this.store(level, &planes[current]);
@@ -98,10 +99,13 @@ fn load_with_halo<S: Simd>(simd: S, job: &Job, cells: &Plane, rims: [&Rim; 9], t
     let [north_west, north, north_east, west, _, east, south_west, south, south_east] = rims;
     let east_halo = HALO + job.width;
     for (word, (to, cells)) in to.0.iter_mut().zip(&cells.0).enumerate() {
-        let (from_bit, to_bit) = (place_in_byte(word, east_halo), tile::first_bit(word, east_halo));
+        let (from_bit, to_bit) = (
+            index_among_eight_cells(word, east_halo),
+            tile::first_bit_at_or_after(word, east_halo),
+        );
         for row in 0..BAND_ROWS {
-            let from_west = move_bit(west.sides.load(simd, row), 8 + word as u32, 0);
-            let from_east = move_bit(east.sides.load(simd, row), from_bit, to_bit);
+            let from_west = move_bit(west.side_columns.load(simd, row), 8 + word as u32, 0);
+            let from_east = move_bit(east.side_columns.load(simd, row), from_bit, to_bit);
             to.store(row, cells.load(simd, row) | from_west | from_east);
         }
     }
@@ -112,9 +116,9 @@ fn load_with_halo<S: Simd>(simd: S, job: &Job, cells: &Plane, rims: [&Rim; 9], t
             [(i as u32, above), (HALO + job.height + i as u32, below)]
         {
             let with_corners = array::from_fn(|word| {
-                let from_east = (east.sides >> place_in_byte(word, east_halo) & 1)
-                    << tile::first_bit(word, east_halo);
-                middle.cells[word] | west.sides >> (8 + word) & 1 | from_east
+                let from_east = (east.side_cells >> index_among_eight_cells(word, east_halo) & 1)
+                    << tile::first_bit_at_or_after(word, east_halo);
+                middle.cells[word] | west.side_cells >> (8 + word) & 1 | from_east
             });
             to.set_row(row, with_corners);
         }
@@ -135,7 +139,7 @@ pub fn apply_walls(job: &Job, edge: Edge, plane: &mut Plane) {
     for (_, outside, inside) in columns.into_iter().filter(|(wall, ..)| job.walls & wall != 0) {
         let [to, from] = plane
             .0
-            .get_disjoint_mut([outside as usize % WORDS, inside as usize % WORDS])
+            .get_disjoint_mut([outside as usize % WORDS_PER_ROW, inside as usize % WORDS_PER_ROW])
             .expect("neighbours are in different words");
         for (to, from) in to.0.iter_mut().zip(&from.0) {
             *to = *to & !(1 << (outside / 8)) | (from >> (inside / 8) & reflected) << (outside / 8);
@@ -153,9 +157,9 @@ pub fn apply_walls(job: &Job, edge: Edge, plane: &mut Plane) {
 /// Copies the cells inside the halo from `stepped` to `tile`, and updates the tile's activity and its
 /// rim.
 #[inline(always)]
-fn keep_inside<S: Simd>(simd: S, job: &Job, stepped: &Plane, tile: &mut Tile, rim: &mut Rim) {
+fn store_interior<S: Simd>(simd: S, job: &Job, stepped: &Plane, tile: &mut Tile, rim: &mut Rim) {
     let (mut live, mut changed) = (ExtentFinder::new(simd), ExtentFinder::new(simd));
-    let columns = tile::span(0..job.width);
+    let columns = tile::column_mask(0..job.width);
     let band_tops = u32x16::from_fn(simd, |lane| ((lane * BAND_ROWS) as u32).wrapping_sub(HALO));
     for row in 0..BAND_ROWS {
         let is_inside = (band_tops + row as u32).simd_lt(job.height);
@@ -171,5 +175,5 @@ fn keep_inside<S: Simd>(simd: S, job: &Job, stepped: &Plane, tile: &mut Tile, ri
         changed.add(row, any_changed);
     }
     tile.activity = Activity { live: live.extent(), changed: changed.extent() };
-    rim.refresh(simd, &tile.cells, job.width, job.height);
+    rim.copy_from_tile(simd, &tile.cells, job.width, job.height);
 }

@@ -16,7 +16,7 @@ use crate::geometry::tile::{self, Extent, HALO, Row, TileRows};
 
 pub const LANES: usize = 16;
 pub const BAND_ROWS: usize = 16;
-pub const WORDS: usize = 8;
+pub const WORDS_PER_ROW: usize = 8;
 pub const TILE_ROWS: usize = BAND_ROWS * LANES;
 
 /// One word of each row.
@@ -50,7 +50,7 @@ impl<const ROWS: usize> Column<ROWS> {
 /// lane, so the vector for it starts one word early, and the vector for the row after the last starts
 /// one word late. The first and last lanes then read wrong rows, but that spoils only the halo.
 #[inline(always)]
-pub const fn row_start(rows: usize, band_row: isize) -> isize {
+pub const fn start_of_band_row(rows: usize, band_row: isize) -> isize {
     let band_rows = (rows / LANES) as isize;
     band_row.rem_euclid(band_rows) * LANES as isize + band_row.div_euclid(band_rows)
 }
@@ -59,7 +59,7 @@ pub const fn row_start(rows: usize, band_row: isize) -> isize {
 /// fewer rows to a band.
 #[repr(C)]
 #[derive(Clone, Copy, Zeroable)]
-pub struct Plane<const WIDTH: usize = WORDS, const ROWS: usize = TILE_ROWS>(
+pub struct Plane<const WIDTH: usize = WORDS_PER_ROW, const ROWS: usize = TILE_ROWS>(
     pub [Column<ROWS>; WIDTH],
 );
 
@@ -112,7 +112,7 @@ impl Tile {
 #[derive(Clone, Copy, Zeroable)]
 pub struct Rim {
     /// Each row's first eight cells in the low byte, and its last eight in the next.
-    pub sides: Column,
+    pub side_columns: Column,
     pub top: [RimRow; HALO as usize],
     pub bottom: [RimRow; HALO as usize],
 }
@@ -120,31 +120,36 @@ pub struct Rim {
 #[derive(Clone, Copy, Zeroable)]
 pub struct RimRow {
     pub cells: Row,
-    pub sides: u32,
+    pub side_cells: u32,
 }
 
 impl Rim {
     pub const EMPTY: Self = {
-        let rows = [RimRow { cells: [0; _], sides: 0 }; _];
-        Self { sides: Column([0; _]), top: rows, bottom: rows }
+        let rows = [RimRow { cells: [0; _], side_cells: 0 }; _];
+        Self { side_columns: Column([0; _]), top: rows, bottom: rows }
     };
 
     /// Copies the outer cells of a tile of this size from `cells`.
     #[inline(always)]
-    pub fn refresh<S: Simd>(&mut self, simd: S, cells: &Plane, width: u32, height: u32) {
+    pub fn copy_from_tile<S: Simd>(&mut self, simd: S, cells: &Plane, width: u32, height: u32) {
         for band_row in 0..BAND_ROWS {
             let mut sides = u32x16::splat(simd, 0);
             for (word, column) in cells.0.iter().enumerate() {
                 let words = column.load(simd, band_row);
                 sides |= move_bit(words, 1, word as u32);
-                sides |=
-                    move_bit(words, tile::first_bit(word, width), 8 + place_in_byte(word, width));
+                sides |= move_bit(
+                    words,
+                    tile::first_bit_at_or_after(word, width),
+                    8 + index_among_eight_cells(word, width),
+                );
             }
-            self.sides.store(band_row, sides);
+            self.side_columns.store(band_row, sides);
         }
         for i in 0..HALO {
-            let rim_row =
-                |row| RimRow { cells: cells.row(row), sides: self.sides.0[Column::index(row)] };
+            let rim_row = |row| RimRow {
+                cells: cells.row(row),
+                side_cells: self.side_columns.0[Column::index(row)],
+            };
             (self.top[i as usize], self.bottom[i as usize]) =
                 (rim_row(HALO + i), rim_row(height + i));
         }
@@ -154,7 +159,7 @@ impl Rim {
 /// Any eight cells in a row lie in eight different words. Of the eight that start at `position`, this
 /// gives the index of the one that lies in `word`.
 #[inline(always)]
-pub fn place_in_byte(word: usize, position: u32) -> u32 {
+pub fn index_among_eight_cells(word: usize, position: u32) -> u32 {
     (word as u32).wrapping_sub(position) % 8
 }
 
@@ -168,23 +173,27 @@ pub fn move_bit<S: Simd>(words: u32x16<S>, from: u32, to: u32) -> u32x16<S> {
 /// Collects the `Extent` of the set bits of a plane's vectors.
 pub struct ExtentFinder<S: Simd> {
     /// The upper and the lower eight rows of each band.
-    halves: [u32x16<S>; 2],
+    upper_and_lower_bits: [u32x16<S>; 2],
 }
 
 impl<S: Simd> ExtentFinder<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Self { halves: [u32x16::splat(simd, 0); 2] }
+        Self { upper_and_lower_bits: [u32x16::splat(simd, 0); 2] }
     }
 
     #[inline(always)]
     pub fn add(&mut self, band_row: usize, words: u32x16<S>) {
-        if band_row < BAND_ROWS / 2 { self.halves[0] |= words } else { self.halves[1] |= words }
+        if band_row < BAND_ROWS / 2 {
+            self.upper_and_lower_bits[0] |= words
+        } else {
+            self.upper_and_lower_bits[1] |= words
+        }
     }
 
     #[inline(always)]
     pub fn extent(&self) -> Extent {
-        let [upper, lower] = self.halves.map(|half| half.to_array());
+        let [upper, lower] = self.upper_and_lower_bits.map(|half| half.to_array());
         let (mut columns, mut rows) = (0, 0);
         for lane in 0..LANES {
             columns |= upper[lane] | lower[lane];

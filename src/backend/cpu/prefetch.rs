@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-const CACHE_LINE: usize = 64;
+const CACHE_LINE_BYTES: usize = 64;
 
 #[inline(always)]
 pub fn whole<T>(item: &T) {
@@ -13,9 +13,9 @@ pub fn whole<T>(item: &T) {
 /// for a large item all at once would stall the processor.
 #[inline(always)]
 pub fn part_of<T>(item: &T, part: usize, parts: usize) {
-    let lines = size_of::<T>().div_ceil(CACHE_LINE);
+    let lines = size_of::<T>().div_ceil(CACHE_LINE_BYTES);
     for line in lines * part / parts..lines * (part + 1) / parts {
-        prefetch(ptr::from_ref(item).cast::<i8>().wrapping_add(line * CACHE_LINE));
+        prefetch(ptr::from_ref(item).cast::<i8>().wrapping_add(line * CACHE_LINE_BYTES));
     }
 }
 

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 
 use crate::backend::Slot;
 
-const CHUNK: usize = 256;
+const ITEMS_PER_CHUNK: usize = 256;
 
 pub struct Slab<T> {
     chunks: Vec<Vec<T>>,
@@ -26,8 +26,8 @@ impl<T: Copy + Zeroable> Slab<T> {
     }
 
     pub fn resize(&mut self, length: usize) -> Result<(), TryReserveError> {
-        self.chunks.resize_with(length.div_ceil(CHUNK), Vec::new);
-        let wanted = |index: usize| (length - index * CHUNK).min(CHUNK);
+        self.chunks.resize_with(length.div_ceil(ITEMS_PER_CHUNK), Vec::new);
+        let wanted = |index: usize| (length - index * ITEMS_PER_CHUNK).min(ITEMS_PER_CHUNK);
         // All the memory is reserved before any is written, so that a request that is too large fails
         // quickly.
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
@@ -46,7 +46,7 @@ impl<T: Copy + Zeroable> Slab<T> {
     }
 
     /// Mutable references to the items in `slots`, which must be in increasing order.
-    pub fn pick_mut(&mut self, slots: impl Iterator<Item = Slot>) -> Vec<&mut T> {
+    pub fn get_many_mut(&mut self, slots: impl Iterator<Item = Slot>) -> Vec<&mut T> {
         let mut items = self.chunks.iter_mut().flatten();
         let mut next = 0;
         let pick = |slot: Slot| {
@@ -62,6 +62,6 @@ impl<T> Index<Slot> for Slab<T> {
     type Output = T;
 
     fn index(&self, slot: Slot) -> &T {
-        &self.chunks[slot as usize / CHUNK][slot as usize % CHUNK]
+        &self.chunks[slot as usize / ITEMS_PER_CHUNK][slot as usize % ITEMS_PER_CHUNK]
     }
 }

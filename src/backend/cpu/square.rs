@@ -7,12 +7,12 @@ use std::array;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, prelude::*, u16x8, u32x16};
 
-use super::gate::Line;
+use super::gate::CacheLine;
 use super::kernel::Kernel;
 use super::plane::{LANES, Plane};
 use crate::Rule;
 
-const WIDTH: usize = 2;
+const WORDS_PER_ROW: usize = 2;
 const ROWS: usize = 2 * Square::SIDE;
 const BAND_ROWS: usize = ROWS / LANES;
 
@@ -20,7 +20,7 @@ const BAND_ROWS: usize = ROWS / LANES;
 /// `x / 2` of `self.0[x % 2 * 4 + y % 4][y / 4]`.
 #[repr(C, align(64))]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
-pub struct Square([[u16; LANES / 2]; WIDTH * BAND_ROWS]);
+pub struct Square([[u16; LANES / 2]; WORDS_PER_ROW * BAND_ROWS]);
 
 /// Bit 0 of a row is its westmost cell.
 pub type SquareRows = [u32; Square::SIDE];
@@ -31,13 +31,13 @@ impl Square {
     pub fn from_rows(rows: &SquareRows) -> Self {
         Self(array::from_fn(|vector| {
             let (word, row) = (vector / BAND_ROWS, vector % BAND_ROWS);
-            array::from_fn(|band| even_bits(rows[band * BAND_ROWS + row] >> word))
+            array::from_fn(|band| pack_even_bits(rows[band * BAND_ROWS + row] >> word))
         }))
     }
 
     pub fn rows(&self) -> SquareRows {
         let word = |word: usize, y: usize| self.0[word * BAND_ROWS + y % BAND_ROWS][y / BAND_ROWS];
-        array::from_fn(|y| spread(word(0, y)) | spread(word(1, y)) << 1)
+        array::from_fn(|y| spread_to_even_bits(word(0, y)) | spread_to_even_bits(word(1, y)) << 1)
     }
 
     pub fn population(&self) -> u64 {
@@ -47,14 +47,14 @@ impl Square {
 }
 
 /// Packs bits 0, 2, 4 and so on side by side.
-fn even_bits(bits: u32) -> u16 {
+fn pack_even_bits(bits: u32) -> u16 {
     let steps = [(1, 0x3333_3333), (2, 0x0f0f_0f0f), (4, 0x00ff_00ff), (8, 0xffff)];
     steps.iter().fold(bits & 0x5555_5555, |bits, (shift, mask)| (bits | bits >> shift) & mask)
         as u16
 }
 
-/// The inverse of `even_bits`.
-fn spread(bits: u16) -> u32 {
+/// The inverse of `pack_even_bits`.
+fn spread_to_even_bits(bits: u16) -> u32 {
     let steps = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
     steps.iter().fold(bits.into(), |bits, (shift, mask)| (bits | bits << shift) & mask)
 }
@@ -63,13 +63,13 @@ fn spread(bits: u16) -> u32 {
 pub struct SquareStepper {
     level: Level,
     /// The kernels for even and for odd generations.
-    kernels: [Kernel<WIDTH, ROWS>; 2],
+    kernels: [Kernel<WORDS_PER_ROW, ROWS>; 2],
 }
 
 /// A thread's working memory.
 pub struct SquareScratch {
-    planes: [Plane<WIDTH, ROWS>; 2],
-    wires: Vec<Line>,
+    planes: [Plane<WORDS_PER_ROW, ROWS>; 2],
+    wires: Vec<CacheLine>,
 }
 
 impl Default for SquareScratch {
@@ -80,32 +80,32 @@ impl Default for SquareScratch {
 
 impl SquareStepper {
     pub fn new(level: Level, rule: Rule) -> Self {
-        Self { level, kernels: Kernel::pair(level, rule) }
+        Self { level, kernels: Kernel::for_even_and_odd_generations(level, rule) }
     }
 
     /// Joins four squares, given in reading order, steps them by at most 16 generations, and returns
     /// the square in their middle. Only the length of `generations` and whether it starts on an odd
     /// one matter.
-    pub fn middle_after(
+    pub fn centre_after_stepping(
         &self,
         quarters: [&Square; 4],
         generations: std::ops::Range<usize>,
         scratch: &mut SquareScratch,
     ) -> Square {
         let (SquareScratch { planes, wires }, mut current) = (scratch, 0);
-        dispatch!(self.level, simd => join(simd, quarters, &mut planes[0]));
+        dispatch!(self.level, simd => join_quarters(simd, quarters, &mut planes[0]));
         for generation in generations {
             let kernel = &self.kernels[generation % 2];
-            kernel.generation(self.level, planes, [current, 1 - current], wires);
+            kernel.step_one_generation(self.level, planes, [current, 1 - current], wires);
             current = 1 - current;
         }
-        dispatch!(self.level, _ => middle(&planes[current]))
+        dispatch!(self.level, _ => centre_square(&planes[current]))
     }
 }
 
 #[inline(always)]
-fn join<S: Simd>(simd: S, quarters: [&Square; 4], plane: &mut Plane<WIDTH, ROWS>) {
-    for vector in 0..WIDTH * BAND_ROWS {
+fn join_quarters<S: Simd>(simd: S, quarters: [&Square; 4], plane: &mut Plane<WORDS_PER_ROW, ROWS>) {
+    for vector in 0..WORDS_PER_ROW * BAND_ROWS {
         let [nw, ne, sw, se] = quarters.map(|it| u16x8::from_slice(simd, &it.0[vector]));
         let north = nw.zip_low(ne).combine(nw.zip_high(ne));
         let south = sw.zip_low(se).combine(sw.zip_high(se));
@@ -116,7 +116,7 @@ fn join<S: Simd>(simd: S, quarters: [&Square; 4], plane: &mut Plane<WIDTH, ROWS>
 }
 
 #[inline(always)]
-fn middle(plane: &Plane<WIDTH, ROWS>) -> Square {
+fn centre_square(plane: &Plane<WORDS_PER_ROW, ROWS>) -> Square {
     let mut square = Square::default();
     for (vector, bands) in square.0.iter_mut().enumerate() {
         let words = &plane.0[vector / BAND_ROWS].0[vector % BAND_ROWS * LANES + LANES / 4..];

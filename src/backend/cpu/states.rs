@@ -2,12 +2,12 @@
 
 use fearless_simd::Level;
 
-use super::executable::Executable;
-use super::gate::Line;
+use super::executable::RunnableCircuit;
+use super::gate::CacheLine;
 use super::kernel::Kernel;
-use super::pass::{self, Scratch, Work};
-use super::plane::{Plane, TILE_ROWS, WORDS};
-use super::sums::Sums;
+use super::pass::{self, Scratch, TilePass};
+use super::plane::{Plane, TILE_ROWS, WORDS_PER_ROW};
+use super::sums::RunningSums;
 use crate::rule::states::{LowStatesCircuit, StateCircuit, TwoStateRule};
 use crate::{Edge, Rule};
 
@@ -17,35 +17,35 @@ pub struct StateKernel {
     circuit: StateCircuit,
     two_state: TwoStateKernel,
     /// The running sums of a wide rule. One that has adders uses them where little of a tile is active.
-    pub sums: Option<Sums>,
-    encode: Executable,
-    update: Executable,
-    decode: Executable,
+    pub running_sums: Option<RunningSums>,
+    encode_circuit: RunnableCircuit,
+    update_circuit: RunnableCircuit,
+    decode_circuit: RunnableCircuit,
     /// How many planes of working memory a pass needs.
     scratch_planes: usize,
     /// The rule's `LowStatesCircuit`, if it has one: a smaller kernel for tiles that use only some of the
     /// states, with a circuit that finds cells in any other state.
-    shortcut: Option<Box<(Executable, StateKernel)>>,
+    low_states_kernel: Option<Box<(RunnableCircuit, StateKernel)>>,
 }
 
 enum TwoStateKernel {
     Unused,
-    Table(Kernel<WORDS, TILE_ROWS>),
-    Adders { columns: Executable, lives: Executable },
+    Table(Kernel<WORDS_PER_ROW, TILE_ROWS>),
+    Adders { columns: RunnableCircuit, lives: RunnableCircuit },
 }
 
 impl StateKernel {
     pub fn new(level: Level, rule: Rule, circuit: StateCircuit) -> Self {
-        let shortcut =
+        let low_states_kernel =
             LowStatesCircuit::of(rule).map(|LowStatesCircuit { has_other_state, circuit }| {
-                let has_other_state = Executable::new(level, &has_other_state);
+                let has_other_state = RunnableCircuit::new(level, &has_other_state);
                 Box::new((has_other_state, Self::of_circuit(level, rule, circuit)))
             });
-        Self { shortcut, ..Self::of_circuit(level, rule, circuit) }
+        Self { low_states_kernel, ..Self::of_circuit(level, rule, circuit) }
     }
 
     fn of_circuit(level: Level, rule: Rule, circuit: StateCircuit) -> Self {
-        let compile = |netlist| Executable::new(level, netlist);
+        let compile = |netlist| RunnableCircuit::new(level, netlist);
         let mut scratch_planes = 2 * (circuit.planes + 1);
         let two_state = match &circuit.two_state {
             TwoStateRule::Unused | TwoStateRule::RunningSums(_) => TwoStateKernel::Unused,
@@ -56,19 +56,19 @@ impl StateKernel {
                 TwoStateKernel::Adders { columns, lives }
             }
         };
-        let [encode, update, decode] =
+        let [encode_circuit, update_circuit, decode_circuit] =
             [&circuit.encode, &circuit.update, &circuit.decode].map(compile);
-        let sums = rule.wide().map(|wide| Sums::new(level, wide, rule.planes()));
+        let running_sums = rule.wide().map(|wide| RunningSums::new(level, wide, rule.planes()));
         Self {
             level,
             circuit,
             two_state,
-            sums,
-            encode,
-            update,
-            decode,
+            running_sums,
+            encode_circuit,
+            update_circuit,
+            decode_circuit,
             scratch_planes,
-            shortcut: None,
+            low_states_kernel: None,
         }
     }
 
@@ -79,7 +79,7 @@ impl StateKernel {
 
     /// The rough cost of a pass, as a multiple of Life's.
     pub fn cost(&self) -> usize {
-        let of_sums = self.sums.as_ref().filter(|_| !self.has_adders());
+        let of_sums = self.running_sums.as_ref().filter(|_| !self.has_adders());
         let of_sums = of_sums.map_or(0, |sums| 3 + sums.stretches.per_cell());
         (self.circuit.cost() + of_sums) as usize
     }
@@ -87,8 +87,8 @@ impl StateKernel {
     /// Runs a pass. `tile` has the work for each plane, and `upcoming` is the next tile's.
     pub fn advance(
         &self,
-        tile: &mut [Work],
-        upcoming: &[Work],
+        tile: &mut [TilePass],
+        upcoming: &[TilePass],
         edge: Edge,
         generations: usize,
         lives_by_sums: Option<&Plane>,
@@ -101,7 +101,7 @@ impl StateKernel {
         let working = kernel.circuit.planes;
         let (shared, is_in_place) =
             (kernel.circuit.shared_planes(), kernel.circuit.updates_in_place());
-        kernel.encode.run(planes, [0, 0], wires);
+        kernel.encode_circuit.run(planes, [0, 0], wires);
 
         // `first` is the index of the first working plane. The plane after the last working plane
         // receives the two-state rule's answer: which cells are born or survive.
@@ -115,18 +115,20 @@ impl StateKernel {
             match &kernel.two_state {
                 _ if let Some(lives) = lives_by_sums => planes[answer] = *lives,
                 TwoStateKernel::Unused => {}
-                TwoStateKernel::Table(it) => it.generation(level, planes, [first, answer], wires),
+                TwoStateKernel::Table(it) => {
+                    it.step_one_generation(level, planes, [first, answer], wires)
+                }
                 TwoStateKernel::Adders { columns, lives } => {
                     columns.run(planes, [first, answer + 1], wires);
                     lives.run(planes, [answer + 1, answer], wires);
                 }
             }
             let next = if is_in_place { first } else { working + 1 - first };
-            kernel.update.run(planes, [first, next], wires);
+            kernel.update_circuit.run(planes, [first, next], wires);
             first = next;
         }
 
-        kernel.decode.run(planes, [first, first], wires);
+        kernel.decode_circuit.run(planes, [first, first], wires);
         tile.iter_mut().zip(&planes[first..]).for_each(|(work, plane)| work.store(level, plane));
     }
 
@@ -136,9 +138,11 @@ impl StateKernel {
         &self,
         planes: &mut [Plane],
         stored: usize,
-        wires: &mut Vec<Line>,
+        wires: &mut Vec<CacheLine>,
     ) -> &Self {
-        let Some((has_other_state, kernel)) = self.shortcut.as_deref() else { return self };
+        let Some((has_other_state, kernel)) = self.low_states_kernel.as_deref() else {
+            return self;
+        };
         has_other_state.run(planes, [0, stored], wires);
         let words = planes[stored].0.iter().flat_map(|column| &column.0);
         if words.fold(0, |any, word| any | word) == 0 { kernel } else { self }

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::kernel::Kernel;
 use super::lookups::{Lookups, NextStates};
-use super::pass::{self, Scratch, Work};
-use super::plane::{Plane, TILE_ROWS, Tile, WORDS};
+use super::pass::{self, Scratch, TilePass};
+use super::plane::{Plane, TILE_ROWS, Tile, WORDS_PER_ROW};
 use super::slab::Slab;
 use super::states::StateKernel;
 use super::tree::ByteTile;
@@ -46,7 +46,7 @@ pub struct Stepper {
 #[derive(Clone)]
 enum Method {
     /// The kernels for even and for odd generations.
-    TwoStates([Kernel<WORDS, TILE_ROWS>; 2]),
+    TwoStates([Kernel<WORDS_PER_ROW, TILE_ROWS>; 2]),
     /// Circuits over several planes, for a rule with more states or a wider range.
     States(Arc<StateKernel>),
     /// A rule file's decision tree, which is looked up cell by cell.
@@ -61,7 +61,7 @@ impl Stepper {
             (Some(circuit), _) => Method::States(StateKernel::new(level, rule, circuit).into()),
             (_, Some(Lookup::Tree(tree))) => Method::Tree(Lookups::new(tree, rule.states()).into()),
             (_, Some(Lookup::Lines(lines))) => Method::Lines(lines),
-            _ => Method::TwoStates(Kernel::pair(level, rule)),
+            _ => Method::TwoStates(Kernel::for_even_and_odd_generations(level, rule)),
         };
         Self { level, planes: rule.planes(), edge, method }
     }
@@ -81,7 +81,7 @@ impl Stepper {
     /// quicker.
     pub fn lives_by_sums(&self, regions: &[Region], tiles: &Slab<Tile>) -> Option<Lives> {
         let Method::States(kernel) = &self.method else { return None };
-        let sums = kernel.sums.as_ref()?;
+        let sums = kernel.running_sums.as_ref()?;
         let targets: usize = regions.iter().map(|region| region.targets.len()).sum();
         let (mut active, mut rows) = (Vec::new(), 0);
         for region in regions {
@@ -93,7 +93,7 @@ impl Stepper {
             }
             active.push((region, area));
         }
-        let lives = |&(region, area): &(&Region, _)| sums.lives(region, area, tiles);
+        let lives = |&(region, area): &(&Region, _)| sums.births_and_survivals(region, area, tiles);
         if rows <= TILE_ROWS {
             Some(active.iter().flat_map(lives).collect())
         } else {
@@ -104,7 +104,7 @@ impl Stepper {
     /// Runs a pass over some tiles. `work` has every plane of each tile in turn.
     pub fn advance<'a>(
         &self,
-        work: impl Iterator<Item = Work<'a>>,
+        work: impl Iterator<Item = TilePass<'a>>,
         generations: Range<u32>,
         lives: Option<&Lives>,
     ) {
@@ -119,7 +119,7 @@ impl Stepper {
                 while let Some(tile) = tiles.next() {
                     let upcoming = tiles.peek().map_or(&[][..], |tile| tile);
                     match lives.map(|lives| lives.get(&tile[0].job.slot()).map(Box::as_ref)) {
-                        Some(None) => tile.iter_mut().for_each(Work::stay_empty),
+                        Some(None) => tile.iter_mut().for_each(TilePass::skip_as_empty),
                         lives => kernel.advance(
                             tile,
                             upcoming,
@@ -139,7 +139,7 @@ impl Stepper {
     fn look_up<'a>(
         &self,
         lookups: &impl NextStates,
-        work: impl Iterator<Item = Work<'a>>,
+        work: impl Iterator<Item = TilePass<'a>>,
         generations: u32,
         scratch: &mut Scratch,
     ) {

@@ -9,24 +9,24 @@ use std::{array, mem};
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x8, u16x32, u32x16};
 
-use super::plain::{self, PlainRows};
 use super::plane::{Plane, Tile};
+use super::reading_order::{self, ReadingOrderRows};
 use super::slab::Slab;
 use crate::Rect;
 use crate::backend::{Placed, Region, Slot};
-use crate::geometry::tile::{self, HALO, PlainRow};
+use crate::geometry::tile::{self, HALO, ReadingOrderRow};
 use crate::rule::wide::stretches::{Stretch, Stretches};
 use crate::rule::wide::{Counts, WideRule};
 
 /// The number of cells in a tile's row, including the halo.
-const POSITIONS: usize = 256;
+const CELLS_PER_PADDED_ROW: usize = 256;
 /// Each row of the bitmap starts this many cells left of the region, so that any tile which touches
 /// the region fits in it.
-const MARGIN: usize = POSITIONS;
+const LEFT_MARGIN_CELLS: usize = CELLS_PER_PADDED_ROW;
 
 /// For each value of a byte, two vectors with a lane for each bit: the number of set bits below
 /// that bit, and the number in the whole byte.
-static BYTE_COUNTS: [[[u16; 8]; 2]; 256] = {
+static BYTE_PREFIX_POPCOUNTS: [[[u16; 8]; 2]; 256] = {
     let (mut table, mut index) = ([[[0; 8]; 2]; 256], 0usize);
     while index < 256 * 8 {
         let (byte, bit) = (index / 8, index % 8);
@@ -37,14 +37,14 @@ static BYTE_COUNTS: [[[u16; 8]; 2]; 256] = {
     table
 };
 
-pub struct Sums {
+pub struct RunningSums {
     level: Level,
     rule: &'static WideRule,
     planes: usize,
     pub stretches: Stretches,
 }
 
-impl Sums {
+impl RunningSums {
     pub fn new(level: Level, rule: &'static WideRule, planes: usize) -> Self {
         Self { level, rule, planes, stretches: Stretches::of(rule) }
     }
@@ -67,7 +67,7 @@ impl Sums {
 
     /// For each target tile that touches the `active` area, the cells whose neighbour count gives a
     /// birth or a survival. The caller deals with the cells that are fading.
-    pub fn lives(
+    pub fn births_and_survivals(
         &self,
         region: &Region,
         active: Rect,
@@ -87,23 +87,25 @@ impl Sums {
                 .collect()
         };
         let (sources, targets) = (within(&region.sources, area), within(&region.targets, stepped));
-        let bitmap = self.draw(
+        let bitmap = self.live_cell_bitmap(
             &Region { width: area.width, height: area.height, sources, targets: Vec::new() },
             tiles,
         );
         let stepped = stepped.moved(-area.x, -area.y);
         // 16-bit counts are used if they are large enough, since twice as many fit in a vector.
         if (2 * self.rule.range + 1).pow(2) <= u16::MAX.into() {
-            dispatch!(self.level, simd => self.lives_by::<_, u16>(simd, &targets, stepped, &bitmap))
+            dispatch!(self.level, simd => self.births_and_survivals_with_simd::<_, u16>(simd, &targets, stepped, &bitmap))
         } else {
-            dispatch!(self.level, simd => self.lives_by::<_, u32>(simd, &targets, stepped, &bitmap))
+            dispatch!(self.level, simd => self.births_and_survivals_with_simd::<_, u32>(simd, &targets, stepped, &bitmap))
         }
     }
 
-    fn draw(&self, region: &Region, tiles: &Slab<Tile>) -> Bitmap {
-        let row_words = (MARGIN + region.width as usize + POSITIONS).div_ceil(64);
-        let mut bitmap = Bitmap { words: vec![0; row_words * region.height as usize], row_words };
-        let mut rows = [PlainRow::default(); _];
+    fn live_cell_bitmap(&self, region: &Region, tiles: &Slab<Tile>) -> Bitmap {
+        let words_per_row =
+            (LEFT_MARGIN_CELLS + region.width as usize + CELLS_PER_PADDED_ROW).div_ceil(64);
+        let mut bitmap =
+            Bitmap { words: vec![0; words_per_row * region.height as usize], words_per_row };
+        let mut rows = [ReadingOrderRow::default(); _];
         let area = Rect { x: 0, y: 0, width: region.width, height: region.height };
         for source in region.sources.iter().filter(|it| !tiles[it.slot].activity.live.is_empty()) {
             let cells = &tiles[source.slot].cells;
@@ -111,14 +113,15 @@ impl Sums {
                 let ages = (1..self.planes).map(|plane| &tiles[source.in_plane(plane).slot]);
                 ages.fold(tiles[source.slot], Tile::without).cells
             });
-            plain::deinterleave(self.level, alive.as_ref().unwrap_or(cells), &mut rows);
-            let [_, lines] = source.part_in(area);
-            for y in lines.filter(|&y| rows[(HALO + y) as usize] != PlainRow::default()) {
-                let line = &mut bitmap.words[(source.y + y as i32) as usize * row_words..];
-                for (word, x) in
-                    rows[(HALO + y) as usize].into_iter().zip((left_of(source)..).step_by(64))
+            reading_order::deinterleave(self.level, alive.as_ref().unwrap_or(cells), &mut rows);
+            let [_, lines] = source.columns_and_rows_in(area);
+            for y in lines.filter(|&y| rows[(HALO + y) as usize] != ReadingOrderRow::default()) {
+                let line = &mut bitmap.words[(source.y + y as i32) as usize * words_per_row..];
+                for (word, x) in rows[(HALO + y) as usize]
+                    .into_iter()
+                    .zip((first_bitmap_column(source)..).step_by(64))
                 {
-                    tile::draw(line, x as u32, word);
+                    tile::or_bits_into_row(line, x as u32, word);
                 }
             }
         }
@@ -127,22 +130,23 @@ impl Sums {
 
     /// Steps the rows of `targets` that lie in the area `stepped`.
     #[inline(always)]
-    fn lives_by<S: Simd, T: Count>(
+    fn births_and_survivals_with_simd<S: Simd, T: Count>(
         &self,
         simd: S,
         targets: &[Placed],
         stepped: Rect,
         bitmap: &Bitmap,
     ) -> Vec<(Slot, Box<Plane>)> {
-        let mut prefixes = Prefixes::new(bitmap.row_words, self.rule.range as usize);
+        let mut prefixes = PrefixSumRing::new(bitmap.words_per_row, self.rule.range as usize);
         let (mut results, mut above) = (Vec::new(), Vec::<RunningCounts<T>>::new());
         for band in targets.chunk_by(|a, b| a.y == b.y) {
-            let mut columns =
-                Vec::from_iter(band.iter().map(|&tile| RunningCounts::below(&above, tile)));
-            let [_, lines] = band[0].part_in(stepped);
+            let mut columns = Vec::from_iter(
+                band.iter().map(|&tile| RunningCounts::continued_from_above(&above, tile)),
+            );
+            let [_, lines] = band[0].columns_and_rows_in(stepped);
             for y in lines {
                 let row = (band[0].y + y as i32) as usize;
-                prefixes.count_up_to(simd, row + self.rule.range as usize, bitmap);
+                prefixes.sum_rows_up_to(simd, row + self.rule.range as usize, bitmap);
                 for column in &mut columns {
                     let is_running = mem::replace(&mut column.has_counts, true)
                         && !self.stretches.change.is_empty();
@@ -152,19 +156,19 @@ impl Sums {
                     }
                     let stretches =
                         if is_running { &self.stretches.change } else { &self.stretches.whole };
-                    prefixes.add(stretches, left_of(&column.tile), row, counts);
-                    let alive = bitmap.read(left_of(&column.tile), row);
+                    prefixes.add(stretches, first_bitmap_column(&column.tile), row, counts);
+                    let alive = bitmap.read(first_bitmap_column(&column.tile), row);
                     let (born, survives) = (
                         positions_with_count(simd, counts, &self.rule.births),
                         positions_with_count(simd, counts, &self.rule.survivals),
                     );
-                    column.lives[(HALO + y) as usize] =
+                    column.born_or_surviving[(HALO + y) as usize] =
                         array::from_fn(|at| born[at] & !alive[at] | survives[at] & alive[at]);
                 }
             }
             for column in &columns {
                 let mut plane = bytemuck::zeroed_box();
-                plain::interleave(self.level, &column.lives, &mut plane);
+                reading_order::interleave(self.level, &column.born_or_surviving, &mut plane);
                 results.push((column.tile.slot, plane));
             }
             above = columns;
@@ -174,20 +178,20 @@ impl Sums {
 }
 
 /// Where a tile's row starts in a row of the bitmap, with its halo.
-fn left_of(tile: &Placed) -> usize {
-    (MARGIN as i32 + tile.x) as usize - HALO as usize
+fn first_bitmap_column(tile: &Placed) -> usize {
+    (LEFT_MARGIN_CELLS as i32 + tile.x) as usize - HALO as usize
 }
 
 /// A region's cells in state 1, in reading order.
 struct Bitmap {
     words: Vec<u64>,
-    row_words: usize,
+    words_per_row: usize,
 }
 
 impl Bitmap {
     #[inline(always)]
-    fn read(&self, x: usize, y: usize) -> PlainRow {
-        let words = &self.words[y * self.row_words + x / 64..][..5];
+    fn read(&self, x: usize, y: usize) -> ReadingOrderRow {
+        let words = &self.words[y * self.words_per_row + x / 64..][..5];
         array::from_fn(|at| {
             ((u128::from(words[at + 1]) << 64 | u128::from(words[at])) >> (x % 64)) as u64
         })
@@ -198,55 +202,55 @@ impl Bitmap {
 #[repr(C, align(64))]
 struct RunningCounts<T> {
     /// The count of live neighbours at each position of the row that was stepped last.
-    counts: [T; POSITIONS],
+    counts: [T; CELLS_PER_PADDED_ROW],
     has_counts: bool,
-    lives: PlainRows,
+    born_or_surviving: ReadingOrderRows,
     tile: Placed,
 }
 
 impl<T: Count> RunningCounts<T> {
     /// Starts counting `tile`. If the tile directly above it is in `above`, the counts continue
     /// from that tile's last row.
-    fn below(above: &[Self], tile: Placed) -> Self {
+    fn continued_from_above(above: &[Self], tile: Placed) -> Self {
         let is_above =
             |it: &&Self| (it.tile.x, it.tile.y + it.tile.height as i32) == (tile.x, tile.y);
         let counts = above.iter().find(is_above).map(|it| it.counts);
-        let lives = [PlainRow::default(); _];
+        let born_or_surviving = [ReadingOrderRow::default(); _];
         let has_counts = counts.is_some();
-        Self { counts: counts.unwrap_or([T::default(); _]), has_counts, lives, tile }
+        Self { counts: counts.unwrap_or([T::default(); _]), has_counts, born_or_surviving, tile }
     }
 }
 
 /// A ring buffer of the latest rows' prefix sums. They may overflow, as only differences are used.
-struct Prefixes {
+struct PrefixSumRing {
     values: Vec<u16>,
     row_length: usize,
     rows: usize,
     next_row: usize,
 }
 
-impl Prefixes {
+impl PrefixSumRing {
     fn new(row_words: usize, range: usize) -> Self {
         let (row_length, rows) = (row_words * 64, 2 * range + 2);
         Self { values: vec![0; rows * row_length], row_length, rows, next_row: 0 }
     }
 
     #[inline(always)]
-    fn count_up_to<S: Simd>(&mut self, simd: S, last: usize, bitmap: &Bitmap) {
+    fn sum_rows_up_to<S: Simd>(&mut self, simd: S, last: usize, bitmap: &Bitmap) {
         for y in self.next_row.max((last + 1).saturating_sub(self.rows))..=last {
             let row = &mut self.values[y % self.rows * self.row_length..][..self.row_length];
             // No target cell has a neighbour in the margins, so those are skipped.
-            let words = &bitmap.words[y * bitmap.row_words..]
-                [MARGIN / 64..bitmap.row_words - POSITIONS / 64 + 1];
+            let words = &bitmap.words[y * bitmap.words_per_row..]
+                [LEFT_MARGIN_CELLS / 64..bitmap.words_per_row - CELLS_PER_PADDED_ROW / 64 + 1];
             let mut total = u16x8::splat(simd, 0);
-            for (word, row) in words.iter().zip(row[MARGIN..].as_chunks_mut::<64>().0) {
+            for (word, row) in words.iter().zip(row[LEFT_MARGIN_CELLS..].as_chunks_mut::<64>().0) {
                 if *word == 0 {
                     *row = [total[0]; 64];
                     continue;
                 }
                 for (byte, eight) in word.to_le_bytes().into_iter().zip(row.as_chunks_mut::<8>().0)
                 {
-                    let [below, all] = &BYTE_COUNTS[usize::from(byte)];
+                    let [below, all] = &BYTE_PREFIX_POPCOUNTS[usize::from(byte)];
                     (total + u16x8::from_slice(simd, below)).store_slice(eight);
                     total += u16x8::from_slice(simd, all);
                 }
@@ -262,14 +266,14 @@ impl Prefixes {
         stretches: &[Stretch],
         left: usize,
         y: usize,
-        counts: &mut [T; POSITIONS],
+        counts: &mut [T; CELLS_PER_PADDED_ROW],
     ) {
         for stretch in stretches {
             let row = (y as i32 + stretch.y) as u32 % self.rows as u32;
             let at = |x: i32| {
                 &self.values
                     [(row as usize * self.row_length + left).wrapping_add_signed(x as isize)..]
-                    [..POSITIONS]
+                    [..CELLS_PER_PADDED_ROW]
             };
             for ((count, end), start) in
                 counts.iter_mut().zip(at(stretch.end)).zip(at(stretch.start))
@@ -284,10 +288,10 @@ impl Prefixes {
 #[inline(always)]
 fn positions_with_count<S: Simd, T: Count>(
     simd: S,
-    counts: &[T; POSITIONS],
+    counts: &[T; CELLS_PER_PADDED_ROW],
     wanted: &Counts,
-) -> PlainRow {
-    let mut row = PlainRow::default();
+) -> ReadingOrderRow {
+    let mut row = ReadingOrderRow::default();
     for wanted in wanted {
         for (word, counts) in row.iter_mut().zip(counts.as_chunks().0) {
             *word |= T::within(simd, counts, wanted);

@@ -12,11 +12,11 @@ pub fn tally(level: Level, placed: &Placed, tile: &Tile, with_hash: bool) -> Tal
     if tile.activity.live.is_empty() {
         return Tally::default();
     }
-    dispatch!(level, simd => tally_with(simd, placed, tile, with_hash))
+    dispatch!(level, simd => tally_with_simd(simd, placed, tile, with_hash))
 }
 
 #[inline(always)]
-fn tally_with<S: Simd>(simd: S, placed: &Placed, tile: &Tile, with_hash: bool) -> Tally {
+fn tally_with_simd<S: Simd>(simd: S, placed: &Placed, tile: &Tile, with_hash: bool) -> Tally {
     let mut population = 0;
     let mut any_row = Row::default();
     for (column, any) in tile.cells.0.iter().zip(&mut any_row) {
@@ -49,8 +49,9 @@ fn hash<S: Simd>(simd: S, placed: &Placed, columns: &[Column]) -> u64 {
     let zero = u32x16::splat(simd, 0);
     let mut hash = [zero; 2];
     for band_row in 0..BAND_ROWS {
-        let keys = HASH_SEED
-            .row(u32x16::from_fn(simd, |lane| (top + (lane * BAND_ROWS + band_row) as i32) as u32));
+        let keys = HASH_SEED.keys_of_row(u32x16::from_fn(simd, |lane| {
+            (top + (lane * BAND_ROWS + band_row) as i32) as u32
+        }));
         for (word, column) in columns.iter().enumerate() {
             let mut cells = column.load(simd, band_row);
             loop {
@@ -60,7 +61,7 @@ fn hash<S: Simd>(simd: S, placed: &Placed, columns: &[Column]) -> u64 {
                     break;
                 }
                 let bit = (!cells & (cells - 1)).count_ones();
-                let key = keys.at((bit << 3) + (left + word as i32) as u32);
+                let key = keys.key_at_column((bit << 3) + (left + word as i32) as u32);
                 hash = [
                     hash[0] ^ is_done.select(zero, key[0]),
                     hash[1] ^ is_done.select(zero, key[1]),

@@ -21,7 +21,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::kernel::Kernel;
-use super::plane::{Plane, Rim, TILE_ROWS, Tile, WORDS};
+use super::plane::{Plane, Rim, TILE_ROWS, Tile, WORDS_PER_ROW};
 use super::{paint, tally};
 use crate::backend::{
     Activity, ActivityScan, Backend, Brush, Job, NO_TILE, Passes, Patch, Placed, Slot, Tally,
@@ -32,21 +32,21 @@ use crate::rule::table::Table;
 use crate::{Edge, Error, Rect, Result, Rule};
 
 /// Four tiles of this many lines fit in a plane, with their guard lines.
-const MAX_LINES: u32 = 62;
+const MAX_BOARD_THICKNESS: u32 = 62;
 /// A shorter board has too few tiles to stack.
-const MIN_LENGTH: u32 = 4 * TILE;
+const MIN_BOARD_LENGTH: u32 = 4 * TILE;
 const MIN_PLANES_PER_TASK: usize = 4;
-const PLANE_PASSES_PER_THREAD: usize = 1024;
+const PLANE_PASSES_PER_THREAD_IN_BATCH: usize = 1024;
 
 #[derive(Clone)]
 pub struct ThinBackend {
     level: Level,
     edge: Edge,
     /// Whether the lines are the board's columns.
-    is_narrow: bool,
+    is_transposed: bool,
     lines_per_tile: usize,
     /// The kernels for even and for odd generations.
-    kernels: [Kernel<WORDS, TILE_ROWS>; 2],
+    kernels: [Kernel<WORDS_PER_ROW, TILE_ROWS>; 2],
     /// The lines of each slot in turn, laid out as a tile's rows are.
     lines: Vec<Row>,
     activities: Vec<Activity>,
@@ -58,38 +58,40 @@ pub struct ThinBackend {
 struct Segment {
     slot: Slot,
     length: u32,
-    before: Option<Slot>,
-    length_before: u32,
-    after: Option<Slot>,
+    previous_tile: Option<Slot>,
+    previous_length: u32,
+    next_tile: Option<Slot>,
 }
 
 impl ThinBackend {
     /// `None` unless the board is thin and long, and the rule has two states and a range of 1.
     pub fn new(level: Level, rule: Rule, edge: Edge, board: Rect) -> Option<Self> {
         let (lines, length) = (board.width.min(board.height), board.width.max(board.height));
-        let is_narrow = board.width < board.height;
-        (rule.is_life_like() && lines <= MAX_LINES && length >= MIN_LENGTH).then(|| Self {
-            level,
-            edge,
-            is_narrow,
-            lines_per_tile: lines as usize,
-            kernels: kernels(level, rule, is_narrow),
-            lines: Vec::new(),
-            activities: Vec::new(),
-            segments: Vec::new(),
-        })
+        let is_transposed = board.width < board.height;
+        (rule.is_life_like() && lines <= MAX_BOARD_THICKNESS && length >= MIN_BOARD_LENGTH).then(
+            || Self {
+                level,
+                edge,
+                is_transposed,
+                lines_per_tile: lines as usize,
+                kernels: kernels(level, rule, is_transposed),
+                lines: Vec::new(),
+                activities: Vec::new(),
+                segments: Vec::new(),
+            },
+        )
     }
 
     fn tiles_per_plane(&self) -> usize {
         TILE_ROWS / (self.lines_per_tile + 2)
     }
 
-    fn range_of(&self, slot: Slot) -> Range<usize> {
+    fn line_range_of(&self, slot: Slot) -> Range<usize> {
         slot as usize * self.lines_per_tile..(slot as usize + 1) * self.lines_per_tile
     }
 
     /// The plane's row for each line of the tile that is at this `place` in the stack.
-    fn rows_of(&self, place: usize) -> Range<u32> {
+    fn rows_at_stack_position(&self, place: usize) -> Range<u32> {
         let first = (place * (self.lines_per_tile + 2) + 1) as u32;
         first..first + self.lines_per_tile as u32
     }
@@ -107,12 +109,12 @@ impl ThinBackend {
                 for generation in generations.clone() {
                     self.apply_edges(segments, &mut planes[current]);
                     let kernel = &self.kernels[generation as usize % 2];
-                    kernel.generation(self.level, planes, [current, 1 - current], wires);
+                    kernel.step_one_generation(self.level, planes, [current, 1 - current], wires);
                     current = 1 - current;
                 }
                 for (place, lines) in stepped.chunks_mut(count).enumerate() {
-                    let inside = tile::span(0..segments[place].length);
-                    for (line, row) in lines.iter_mut().zip(self.rows_of(place)) {
+                    let inside = tile::column_mask(0..segments[place].length);
+                    for (line, row) in lines.iter_mut().zip(self.rows_at_stack_position(place)) {
                         let row = planes[current].row(row);
                         *line = array::from_fn(|word| row[word] & inside[word]);
                     }
@@ -127,16 +129,20 @@ impl ThinBackend {
     /// Stacks some tiles in `plane`, each with a halo at both ends.
     fn load(&self, segments: &[Segment], plane: &mut Plane) {
         for (place, segment) in segments.iter().enumerate() {
-            for (index, row) in self.rows_of(place).enumerate() {
+            for (index, row) in self.rows_at_stack_position(place).enumerate() {
                 let line_of = |slot: Option<Slot>| match slot {
                     None | Some(NO_TILE) => Row::default(),
-                    Some(slot) => self.lines[self.range_of(slot).start + index],
+                    Some(slot) => self.lines[self.line_range_of(slot).start + index],
                 };
-                let (before, after) = (line_of(segment.before), line_of(segment.after));
+                let (before, after) = (line_of(segment.previous_tile), line_of(segment.next_tile));
                 let mut line = line_of(Some(segment.slot));
                 for offset in 0..HALO {
-                    add_cell(&mut line, offset, cell(&before, segment.length_before + offset));
-                    add_cell(
+                    or_cell_into(
+                        &mut line,
+                        offset,
+                        cell(&before, segment.previous_length + offset),
+                    );
+                    or_cell_into(
                         &mut line,
                         HALO + segment.length + offset,
                         cell(&after, HALO + offset),
@@ -151,16 +157,16 @@ impl ThinBackend {
     fn apply_edges(&self, segments: &[Segment], plane: &mut Plane) {
         let reflected = u32::from(self.edge == Edge::Mirror);
         for (place, segment) in segments.iter().enumerate() {
-            let (rows, end) = (self.rows_of(place), HALO + segment.length);
-            let ends = [(segment.before, HALO - 1, HALO), (segment.after, end, end - 1)];
+            let (rows, end) = (self.rows_at_stack_position(place), HALO + segment.length);
+            let ends = [(segment.previous_tile, HALO - 1, HALO), (segment.next_tile, end, end - 1)];
             for (_, outside, inside) in
                 ends.into_iter().filter(|(neighbour, ..)| neighbour.is_none())
             {
                 for row in rows.clone() {
                     let mut line = plane.row(row);
                     let beyond = cell(&line, inside) & reflected;
-                    line[outside as usize % WORDS] &= !(1 << (outside / 8));
-                    add_cell(&mut line, outside, beyond);
+                    line[outside as usize % WORDS_PER_ROW] &= !(1 << (outside / 8));
+                    or_cell_into(&mut line, outside, beyond);
                     plane.set_row(row, line);
                 }
             }
@@ -177,14 +183,14 @@ impl ThinBackend {
 
     /// Replaces a tile's lines, and notes where they are alive and where they changed.
     fn store(&mut self, slot: Slot, lines: &[Row]) {
-        let range = self.range_of(slot);
+        let range = self.line_range_of(slot);
         let words = self.lines[range.clone()].as_flattened().iter().zip(lines.as_flattened());
         let (live, changed) =
             words.fold((0, 0), |(live, changed), (old, new)| (live | new, changed | old ^ new));
         let [live, changed] = [live, changed].map(|bits: u32| {
             let across = if bits == 0 { 0 } else { 1 | 1 << ((self.lines_per_tile - 1) / 8) };
             let (columns, rows) =
-                if self.is_narrow { (across, bits >> 1) } else { (bits >> 1, across) };
+                if self.is_transposed { (across, bits >> 1) } else { (bits >> 1, across) };
             Extent { columns, rows }
         });
         self.activities[slot as usize] = Activity { live, changed };
@@ -192,17 +198,17 @@ impl ThinBackend {
     }
 
     /// A slot's cells as an ordinary tile, for the code that paints, reads and counts those.
-    fn expanded(&self, slot: Slot) -> Tile {
+    fn as_full_tile(&self, slot: Slot) -> Tile {
         let mut tile = Tile { activity: self.activities[slot as usize], ..Tile::zeroed() };
-        let lines = &self.lines[self.range_of(slot)];
-        let rows = if self.is_narrow { &transposed(lines, TILE as usize) } else { lines };
+        let lines = &self.lines[self.line_range_of(slot)];
+        let rows = if self.is_transposed { &transposed(lines, TILE as usize) } else { lines };
         (HALO..).zip(rows).for_each(|(y, &row)| tile.cells.set_row(y, row));
         tile
     }
 
-    /// The inverse of `expanded`.
+    /// The inverse of `as_full_tile`.
     fn lines_of(&self, tile: &Tile) -> Vec<Row> {
-        match self.is_narrow {
+        match self.is_transposed {
             true => transposed(&tile.cells.tile_rows(), self.lines_per_tile),
             false => (HALO..).take(self.lines_per_tile).map(|y| tile.cells.row(y)).collect(),
         }
@@ -211,11 +217,11 @@ impl ThinBackend {
 
 /// The cell at a position of a line, as 0 or 1. Positions count from the start of the halo.
 fn cell(line: &Row, position: u32) -> u32 {
-    line[position as usize % WORDS] >> (position / 8) & 1
+    line[position as usize % WORDS_PER_ROW] >> (position / 8) & 1
 }
 
-fn add_cell(line: &mut Row, position: u32, cell: u32) {
-    line[position as usize % WORDS] |= cell << (position / 8);
+fn or_cell_into(line: &mut Row, position: u32, cell: u32) {
+    line[position as usize % WORDS_PER_ROW] |= cell << (position / 8);
 }
 
 /// The first `count` columns of `rows`, each as a row.
@@ -225,7 +231,7 @@ fn transposed(rows: &[Row], count: usize) -> Vec<Row> {
         for (word, mut bits) in row.iter().copied().enumerate() {
             while bits != 0 {
                 let column = 8 * bits.trailing_zeros() as usize + word - HALO as usize;
-                add_cell(&mut columns[column], position, 1);
+                or_cell_into(&mut columns[column], position, 1);
                 bits &= bits - 1;
             }
         }
@@ -234,9 +240,9 @@ fn transposed(rows: &[Row], count: usize) -> Vec<Row> {
 }
 
 /// On a narrow board the lines are columns, so the rule's rows and columns change places too.
-fn kernels(level: Level, rule: Rule, is_narrow: bool) -> [Kernel<WORDS, TILE_ROWS>; 2] {
+fn kernels(level: Level, rule: Rule, is_narrow: bool) -> [Kernel<WORDS_PER_ROW, TILE_ROWS>; 2] {
     if !is_narrow {
-        return Kernel::pair(level, rule);
+        return Kernel::for_even_and_odd_generations(level, rule);
     }
     let swapped = |cells: usize| (0..9).map(|at| (cells >> at & 1) << (at % 3 * 3 + at / 3)).sum();
     rule.stored_tables()
@@ -251,7 +257,7 @@ impl Backend for ThinBackend {
     }
 
     fn resize(&mut self, slots: u32) -> Result<()> {
-        let (length, needed) = (self.range_of(slots).start, self.memory_for(slots.into()));
+        let (length, needed) = (self.line_range_of(slots).start, self.memory_for(slots.into()));
         let reserved = self.lines.try_reserve_exact(length.saturating_sub(self.lines.len()));
         reserved.map_err(|_| Error::OutOfMemory { needed, limit: None })?;
         self.lines.resize(length, Row::default());
@@ -265,14 +271,14 @@ impl Backend for ThinBackend {
     }
 
     fn set_rule(&mut self, rule: Rule) {
-        self.kernels = kernels(self.level, rule, self.is_narrow);
+        self.kernels = kernels(self.level, rule, self.is_transposed);
     }
 
     fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()> {
         let segment = |job: Job| {
             let neighbour =
                 |index: usize, wall| (job.walls & wall == 0).then_some(job.slots[index]);
-            let (length, length_before, before, after) = match self.is_narrow {
+            let (length, previous_length, previous_tile, next_tile) = match self.is_transposed {
                 true => (
                     job.height,
                     job.north_height,
@@ -286,7 +292,7 @@ impl Backend for ThinBackend {
                     neighbour(5, Job::EAST_WALL),
                 ),
             };
-            Segment { slot: job.slot(), length, before, length_before, after }
+            Segment { slot: job.slot(), length, previous_tile, previous_length, next_tile }
         };
         self.segments = jobs.into_iter().map(segment).collect();
         Ok(())
@@ -294,11 +300,11 @@ impl Backend for ThinBackend {
 
     fn passes_per_batch(&self) -> u32 {
         let planes = self.segments.len().div_ceil(self.tiles_per_plane()).max(1);
-        (PLANE_PASSES_PER_THREAD * threads::count()).div_ceil(planes) as u32
+        (PLANE_PASSES_PER_THREAD_IN_BATCH * threads::count()).div_ceil(planes) as u32
     }
 
     fn step(&mut self, batch: Passes) -> Result<()> {
-        batch.passes(HALO).for_each(|generations| self.run_pass(generations));
+        batch.generation_ranges(HALO).for_each(|generations| self.run_pass(generations));
         Ok(())
     }
 
@@ -309,7 +315,7 @@ impl Backend for ThinBackend {
 
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {
         let painted = |patch: &Patch| {
-            let mut tile = self.expanded(patch.tile.slot);
+            let mut tile = self.as_full_tile(patch.tile.slot);
             paint::paint(self.level, patch, brush, &mut tile, &mut Rim::zeroed());
             self.lines_of(&tile)
         };
@@ -325,12 +331,12 @@ impl Backend for ThinBackend {
     }
 
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>> {
-        Ok(slots.iter().map(|&slot| self.expanded(slot).cells.tile_rows()).collect())
+        Ok(slots.iter().map(|&slot| self.as_full_tile(slot).cells.tile_rows()).collect())
     }
 
     fn tally(&self, tiles: &[Placed], with_hash: bool, _: bool) -> Result<Tally> {
         let of_tile =
-            |it: &Placed| tally::tally(self.level, it, &self.expanded(it.slot), with_hash);
+            |it: &Placed| tally::tally(self.level, it, &self.as_full_tile(it.slot), with_hash);
         Ok(tiles.par_iter().with_min_len(64).map(of_tile).reduce(Tally::default, Tally::merged))
     }
 }

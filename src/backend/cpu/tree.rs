@@ -9,11 +9,11 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::lookups::{NextStates, ROW_BYTES};
-use super::plain;
 use super::plane::{Plane, TILE_ROWS};
+use super::reading_order;
 use crate::backend::Job;
 
-use crate::geometry::tile::{HALO, PlainRow};
+use crate::geometry::tile::{HALO, ReadingOrderRow};
 
 const GROUPS: usize = ROW_BYTES / 8;
 
@@ -93,11 +93,12 @@ impl ByteTile {
 
     /// Converts `planes` to a byte for each cell, and returns the groups that are not empty.
     fn unpack(&mut self, level: Level, planes: &[Plane]) -> GroupSet {
-        let (mut rows, mut occupied) = ([PlainRow::default(); _], [0; _]);
+        let (mut rows, mut occupied) = ([ReadingOrderRow::default(); _], [0; _]);
         self.groups.fill(0);
         for (index, plane) in planes.iter().enumerate() {
-            plain::deinterleave(level, plane, &mut rows);
-            for (y, row) in rows.iter().enumerate().filter(|(_, row)| **row != PlainRow::default())
+            reading_order::deinterleave(level, plane, &mut rows);
+            for (y, row) in
+                rows.iter().enumerate().filter(|(_, row)| **row != ReadingOrderRow::default())
             {
                 let (groups, bytes) =
                     (&mut self.groups[1 + y * GROUPS..], row.map(u64::to_le_bytes));
@@ -114,9 +115,9 @@ impl ByteTile {
 
     /// Writes the rows that have `changed` groups back into `planes`. The rest are up to date.
     fn pack(&self, level: Level, changed: &GroupSet, planes: &mut [Plane]) {
-        let mut rows = [PlainRow::default(); _];
+        let mut rows = [ReadingOrderRow::default(); _];
         for (index, plane) in planes.iter_mut().enumerate() {
-            plain::deinterleave(level, plane, &mut rows);
+            reading_order::deinterleave(level, plane, &mut rows);
             for y in (0..TILE_ROWS).filter(|&y| changed[y] != 0) {
                 for (word, groups) in
                     rows[y].iter_mut().zip(self.groups[1 + y * GROUPS..].chunks(8))
@@ -127,7 +128,7 @@ impl ByteTile {
                         .fold(0, |word, group| word << 8 | bits_of(*group, index));
                 }
             }
-            plain::interleave(level, &rows, plane);
+            reading_order::interleave(level, &rows, plane);
         }
     }
 }

@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use super::shader::{BATCH_LANES, BatchVariant, COUNTED_WORDS, STRIP_ROWS, Shader};
 use super::stream::{STORAGE, Stream};
 use super::{GpuSetup, trial};
-use crate::backend::batch::{BatchShape, BatchStep, Chances, GroupCounts, GroupRules};
+use crate::backend::batch::{BatchShape, BatchStep, GroupCounts, GroupRules, RandomUpdateChances};
 use crate::backend::cpu::batch::BatchKernel;
 use crate::geometry::key::Seed;
 use crate::rule::Family;
@@ -83,7 +83,7 @@ impl GpuBatch {
         max_bytes: u64,
         mut cells: impl FnMut(Range<usize>) -> Result<Vec<u32>>,
     ) -> Result<Self> {
-        let (gpu, group_bytes) = (&setup.gpu, 4 * shape.words() as u64);
+        let (gpu, group_bytes) = (&setup.gpu, 4 * shape.words_per_group() as u64);
         let limits = gpu.device.limits();
         let largest = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
         if group_bytes > largest {
@@ -150,7 +150,7 @@ impl GpuBatch {
     /// Calls `visit` for each part, with the number of its first group and its words.
     pub fn read(&mut self, mut visit: impl FnMut(usize, &[u32])) -> Result<()> {
         for Part { groups, cells, .. } in &self.parts {
-            let bytes = (4 * groups.len() * self.shape.words()) as u64;
+            let bytes = (4 * groups.len() * self.shape.words_per_group()) as u64;
             match cells {
                 Place::Device(buffer) => {
                     visit(groups.start, &self.stream.read(&[(buffer, 0..bytes)])?)
@@ -196,8 +196,9 @@ impl GpuBatch {
         is_counted: bool,
     ) -> Result<Vec<GroupCounts>> {
         let (Size { width, height }, words, count) =
-            (self.shape.size, self.shape.words() as u32, groups.len() as u32);
-        let Chances { seed: Seed(seed), keeps, flips } = step.chances;
+            (self.shape.size, self.shape.words_per_group() as u32, groups.len() as u32);
+        let RandomUpdateChances { seed: Seed(seed), keep_state_threshold, flip_threshold } =
+            step.chances;
         let generations = (step.generations.end - step.generations.start) as u32;
         let count_bytes = (groups.len() * size_of::<GroupCounts>()) as u64 * u64::from(generations);
         let counts = is_counted
@@ -220,9 +221,9 @@ impl GpuBatch {
                 groups: count,
                 width,
                 height,
-                beyond_edges: u32::from(self.shape.wraps).wrapping_neg(),
-                keeps,
-                flips,
+                beyond_edges: u32::from(self.shape.is_torus).wrapping_neg(),
+                keeps: keep_state_threshold,
+                flips: flip_threshold,
             };
             let strips = workgroups(width * height.div_ceil(STRIP_ROWS));
             self.stream.dispatch(&stepping[place as usize % 2], strips, 1, uniform)?;
@@ -278,14 +279,18 @@ impl GpuBatch {
             }
         };
         trial::require(&self.setup, self.shader(is_random), rule, || {
-            let shape = BatchShape { size: Size::new(19, STRIP_ROWS + 3)?, wraps: true, rules };
+            let shape = BatchShape { size: Size::new(19, STRIP_ROWS + 3)?, is_torus: true, rules };
             let mut words = Vec::from_iter(
-                (0..shape.words() as i64).map(|at| Seed::new(0).key((at, 0)) as u32),
+                (0..shape.words_per_group() as i64).map(|at| Seed::new(0).key((at, 0)) as u32),
             );
             let chance = if is_random { 0x1234_5678 } else { 0 };
             let step = BatchStep {
                 generations: 0..3,
-                chances: Chances { seed: Seed::new(0), keeps: chance, flips: chance },
+                chances: RandomUpdateChances {
+                    seed: Seed::new(0),
+                    keep_state_threshold: chance,
+                    flip_threshold: chance,
+                },
             };
             let mut on_gpu = Self {
                 is_on_trial: true,

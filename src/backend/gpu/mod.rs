@@ -208,7 +208,7 @@ impl GpuBackend {
             (_, Method::Lookups(lookups)) => (lookups.windows_per_job, 1),
             _ => (1, HALO),
         };
-        for (pass, range) in batch.passes(max_length).enumerate() {
+        for (pass, range) in batch.generation_ranges(max_length).enumerate() {
             let (parity, generations) = (range.start, range.len() as u32);
             let kernels =
                 kernels_by_direction[pass % 2].get_or_insert_with(|| self.bind_pass(shader));
@@ -252,7 +252,7 @@ impl GpuBackend {
 /// and a second kernel, so the wait is about as long as those take, and a short run never pays for
 /// them. It is zero if the optimised circuits are cached.
 fn time_before_optimising(setup: &GpuSetup, rule: Rule) -> Duration {
-    let is_known = |&table| circuits::known(table, setup.shape.instructions).is_some();
+    let is_known = |&table| circuits::cached(table, setup.shape.instructions).is_some();
     let waits = setup.defers_optimising && !rule.two_state_tables().iter().flatten().all(is_known);
     Duration::from_secs(waits.into())
 }
@@ -335,7 +335,7 @@ impl Backend for GpuBackend {
     fn step(&mut self, batch: Passes) -> Result<()> {
         let (shader, started) = (self.tried_step_shader()?, Instant::now());
         if let Method::Sums(sums) = &self.method {
-            for _ in 0..batch.passes {
+            for _ in 0..batch.pass_count {
                 sums.step(&self.banks, &mut self.stream())?;
                 self.banks.swap();
             }

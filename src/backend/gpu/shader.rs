@@ -174,7 +174,7 @@ fn wide_source(rule: Rule) -> String {
 fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> String {
     let constants = declared(&[
         ("SIDE", arena.side),
-        ("PASS", chunk::PASS as u32),
+        ("PASS", chunk::PASS_GENERATIONS as u32),
         ("MAX_SHIPS", arena.max_ships as u32),
         ("MAX_SHAPES", arena.max_shapes as u32),
         ("COMMON_OBJECTS", arena::COMMON_OBJECTS as u32),

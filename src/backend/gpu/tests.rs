@@ -18,7 +18,7 @@ use super::{Gpu, GpuBackend, GpuSetup, KernelShape, adapter, trial};
 use crate::backend::{Activity, Backend, Brush, Job, Passes, Patch, Placed};
 use crate::board::tests::scenario::Scenario;
 use crate::geometry::key::{Seed, soup_threshold};
-use crate::geometry::tile::{Extent, TILE, planes_of};
+use crate::geometry::tile::{Extent, TILE, plane_mask_of_state};
 use crate::rule::circuit::Instructions;
 use crate::testing::{GLIDER, board, gpu, one_in, rule, size, soup};
 use crate::{Edge, Engine, Error};
@@ -134,7 +134,7 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
         }
     }
     let with_states = ["/2/3", "345/2/4", "2/13/256", "Bosco", "WireWorld", "LifeSuper"];
-    for (name, edge) in with_states.into_iter().zip(Edge::PLAIN.into_iter().cycle()) {
+    for (name, edge) in with_states.into_iter().zip(Edge::HANDLED_BY_KERNELS.into_iter().cycle()) {
         let variant = step_variant(name, edge, KernelShape::default_for(&gpu().gpu));
         validated(&Shader::Step(variant).source(), Capabilities::empty());
     }
@@ -144,7 +144,7 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
         for rule in ["tlife", "B036/S125", "B/S"] {
             check(step_variant(rule, Edge::Torus, shape));
         }
-        for edge in Edge::PLAIN {
+        for edge in Edge::HANDLED_BY_KERNELS {
             if shape == shape.for_quarters() {
                 check(step_variant("Life", edge, shape).by_quarters());
             }
@@ -277,7 +277,7 @@ fn lookups_take_a_state_that_the_rule_lacks_for_its_last() {
         let mut backend = GpuBackend::new(gpu(), rule, Edge::Torus).unwrap();
         let slots = Vec::from_iter(0..rule.planes() as u32);
         backend.resize(slots.len() as u32).unwrap();
-        for &slot in slots.iter().filter(|&slot| planes_of(state) >> slot & 1 == 1) {
+        for &slot in slots.iter().filter(|&slot| plane_mask_of_state(state) >> slot & 1 == 1) {
             let tile = Placed { slot, x: 0, y: 0, width: TILE, height: TILE };
             let patch = Patch { tile, columns: 0..TILE, rows: 0..TILE, cells: Vec::new() };
             let soup = Brush::Soup { seed: Seed::new(1), threshold: soup_threshold(0.5) };
@@ -286,7 +286,9 @@ fn lookups_take_a_state_that_the_rule_lacks_for_its_last() {
         let [width, height, west_width, north_height] = [TILE; 4];
         let job = Job { slots: [0; 9], width, height, west_width, north_height, walls: 0 };
         backend.set_jobs(vec![job]).unwrap();
-        backend.step(Passes { passes: 1, generations: 1, first_generation: 0 }).unwrap();
+        backend
+            .step(Passes { pass_count: 1, generations_per_pass: 1, first_generation: 0 })
+            .unwrap();
         backend.read(&slots).unwrap()
     };
     assert!(stepped(32) == stepped(28) && stepped(28) != stepped(1));

@@ -1,20 +1,20 @@
 //! Moves a board to another engine without risk, and finds one that works after a failure.
 
-use super::{Chooser, Target, randomness};
+use super::{Chooser, EngineKind, randomness};
 use crate::universe::Step;
 use crate::{Board, Engine, Error, Result};
 
 /// An edit, or a batch of generations. If it fails, it can be done again on another engine.
-type Work<'a> = &'a dyn Fn(&mut Board) -> Result<()>;
+type BoardOperation<'a> = &'a dyn Fn(&mut Board) -> Result<()>;
 
 impl Chooser {
     /// Does `work` on the `preferred` engine if that can do it, or else where the board is, or
     /// else on any other engine. Each engine that the board has to do without gets one notice.
-    pub(super) fn perform(
+    pub(super) fn run_on_preferred_engine(
         &mut self,
         board: &mut Board,
-        preferred: Option<Target>,
-        work: Work,
+        preferred: Option<EngineKind>,
+        work: BoardOperation,
     ) -> Result<()> {
         let mut failures = Vec::new();
         let has_moved = match preferred {
@@ -23,50 +23,51 @@ impl Chooser {
         };
         if !has_moved {
             if preferred.is_some() {
-                self.run.allowance.forgive(self.run.elapsed);
+                self.run.allowance.forgive_lost_time(self.run.seconds);
             }
-            self.perform_anywhere(board, work, &mut failures)?;
+            self.run_with_fallback(board, work, &mut failures)?;
         }
-        report(&failures, board);
+        warn_of_failed_engines(&failures, board);
         Ok(())
     }
 
-    fn perform_anywhere(
+    fn run_with_fallback(
         &mut self,
         board: &mut Board,
-        work: Work,
+        work: BoardOperation,
         failures: &mut Vec<String>,
     ) -> Result<()> {
         let mut error = match work(board) {
-            Err(Error::OutOfMemory { .. }) if self.drop_copies() => {
-                return self.perform_anywhere(board, work, failures);
+            Err(Error::OutOfMemory { .. }) if self.drop_board_copies() => {
+                return self.run_with_fallback(board, work, failures);
             }
             Err(error @ (Error::OutOfMemory { .. } | Error::UnsupportedBoard { .. })) => error,
             outcome => return outcome,
         };
-        let here = Target::of(board);
+        let here = EngineKind::of(board);
         // Cells that reach an edge are an ordinary reason to leave HashLife, and need no notice.
-        if matches!(error, Error::OutOfMemory { .. }) && !self.reported.contains(&here) {
-            self.reported.push(here);
-            failures.push(board.engine.failure(&error));
+        if matches!(error, Error::OutOfMemory { .. }) && !self.engines_warned_about.contains(&here)
+        {
+            self.engines_warned_about.push(here);
+            failures.push(board.engine.failure_message(&error));
         }
         let others = match here {
-            Target::Gpu => &[Target::Gpu, Target::Cpu, Target::HashLife][..],
-            Target::Cpu => &[Target::HashLife, Target::Gpu],
-            Target::HashLife => &[Target::Cpu, Target::Gpu],
+            EngineKind::Gpu => &[EngineKind::Gpu, EngineKind::Cpu, EngineKind::HashLife][..],
+            EngineKind::Cpu => &[EngineKind::HashLife, EngineKind::Gpu],
+            EngineKind::HashLife => &[EngineKind::Cpu, EngineKind::Gpu],
         };
-        self.failed_gpus += usize::from(here == Target::Gpu);
+        self.failed_gpus += usize::from(here == EngineKind::Gpu);
         for &target in others {
             // A tree of random cells takes more memory than their tiles do.
-            if target == Target::HashLife
+            if target == EngineKind::HashLife
                 && randomness::is_dense_and_random(board, board.extent()?)?
             {
                 continue;
             }
             match self.try_move(board, target, work, failures)? {
                 Ok(()) => {
-                    self.drop_copies();
-                    self.run.no_move_before = 2.0 * self.run.elapsed;
+                    self.drop_board_copies();
+                    self.run.earliest_move_seconds = 2.0 * self.run.seconds;
                     return Ok(());
                 }
                 Err(later @ Error::OutOfMemory { .. })
@@ -81,9 +82,9 @@ impl Chooser {
     }
 
     /// Frees the copies of the board that the chooser keeps, and says whether there were any.
-    pub(super) fn drop_copies(&mut self) -> bool {
-        self.run.allowance.note_trial_dropped();
-        self.run.hashlife_trial.take().is_some() | self.run.cycle.drop_copy()
+    pub(super) fn drop_board_copies(&mut self) -> bool {
+        self.run.allowance.reset_for_dropped_trial();
+        self.run.hashlife_trial.take().is_some() | self.run.cycle_skipper.drop_board_copy()
     }
 
     /// Moves the board to `target` and does `work` there. The inner result says whether that could
@@ -91,18 +92,20 @@ impl Chooser {
     fn try_move(
         &mut self,
         board: &mut Board,
-        target: Target,
-        work: Work,
+        target: EngineKind,
+        work: BoardOperation,
         failures: &mut Vec<String>,
     ) -> Result<Result<()>> {
         let engine = match target {
-            Target::Cpu => self.candidates.cpu(),
-            Target::HashLife => self.candidates.hashlife(),
-            Target::Gpu => {
-                while let Some(gpu) = self.candidates.gpu(self.failed_gpus) {
-                    match (!gpu.is_lost()).then(|| self.move_to(board, &gpu, work)) {
+            EngineKind::Cpu => self.candidates.cpu(),
+            EngineKind::HashLife => self.candidates.hashlife(),
+            EngineKind::Gpu => {
+                while let Some(gpu) = self.candidates.nth_working_gpu(self.failed_gpus) {
+                    match (!gpu.has_lost_gpu())
+                        .then(|| self.run_on_copy_and_switch(board, &gpu, work))
+                    {
                         Some(Ok(())) => return Ok(Ok(())),
-                        Some(Err(error)) => failures.push(gpu.failure(&error)),
+                        Some(Err(error)) => failures.push(gpu.failure_message(&error)),
                         None => {}
                     }
                     self.failed_gpus += 1;
@@ -110,17 +113,17 @@ impl Chooser {
                 return Ok(Err(crate::backend::gpu::adapter::none_found()));
             }
         };
-        let moved = self.move_to(board, &engine, work);
+        let moved = self.run_on_copy_and_switch(board, &engine, work);
         // The CPU engine and HashLife share the host's memory. The cells may fit either of them, but
         // not both at once.
-        let needed = if target == Target::Cpu {
-            engine.memory_for(board.tile_count(), board.rule)
+        let needed = if target == EngineKind::Cpu {
+            engine.bytes_for_tiles(board.tile_count(), board.rule)
         } else {
             0
         };
         let (held, spare) = (board.memory(), engine.spare_memory());
         let is_in_the_way =
-            Target::of(board) != Target::Gpu && held > spare / 4 && needed <= held + spare;
+            EngineKind::of(board) != EngineKind::Gpu && held > spare / 4 && needed <= held + spare;
         if matches!(moved, Err(Error::OutOfMemory { .. }))
             && is_in_the_way
             && board.move_through_file(&engine)?
@@ -132,7 +135,12 @@ impl Chooser {
 
     /// Does `work` on a copy of the board on `engine`. Only if that succeeds, and every kernel that
     /// the copy needs has compiled, does the copy take the board's place.
-    fn move_to(&mut self, board: &mut Board, engine: &Engine, work: Work) -> Result<()> {
+    fn run_on_copy_and_switch(
+        &mut self,
+        board: &mut Board,
+        engine: &Engine,
+        work: BoardOperation,
+    ) -> Result<()> {
         let mut copy = board.copy_on(engine)?;
         work(&mut copy)?;
         if engine.entry.needs_gpu {
@@ -141,11 +149,11 @@ impl Chooser {
         }
         let old = board.replace_with(copy);
         // HashLife goes on as the trial, with what it remembers and any step that it has begun.
-        if Target::of(&old) == Target::HashLife {
-            self.run.allowance.note_copy(self.run.elapsed);
+        if EngineKind::of(&old) == EngineKind::HashLife {
+            self.run.allowance.record_copy_time(self.run.seconds);
             self.run.hashlife_trial = Some(old);
         } else if !engine.entry.has_tiles {
-            self.drop_copies();
+            self.drop_board_copies();
         }
         Ok(())
     }
@@ -153,15 +161,15 @@ impl Chooser {
     /// Runs a batch for which the board's GPU must compile another kernel. If the driver refuses
     /// that, the GPU is lost, so a copy of the cells is made on the host first if there is room.
     pub(super) fn step_with_backup(&mut self, board: &mut Board, step: Step) -> Result<()> {
-        let most = step.from + step.most - board.generation;
+        let most = step.first_generation + step.max_generations - board.generation;
         let backup = board.copy_on(&self.candidates.cpu());
-        let stepped = board.step_universe(board.next_step(most)).and_then(|_| board.finish());
+        let stepped = board.step_universe(board.step_request(most)).and_then(|_| board.finish());
         match (stepped, backup) {
             (Err(error), Ok(backup)) => {
                 self.failed_gpus += 1;
-                self.drop_copies();
+                self.drop_board_copies();
                 let lost = board.replace_with(backup);
-                report(&[lost.engine.failure(&error)], board);
+                warn_of_failed_engines(&[lost.engine.failure_message(&error)], board);
                 Ok(())
             }
             (stepped, _) => stepped,
@@ -169,7 +177,7 @@ impl Chooser {
     }
 }
 
-fn report(failures: &[String], board: &Board) {
+fn warn_of_failed_engines(failures: &[String], board: &Board) {
     for failure in failures {
         log::warn!("{failure}; using {}", board.engine.description());
     }

@@ -17,9 +17,9 @@ use crate::universe::Universe;
 use crate::universe::folded::FoldedUniverse;
 use crate::universe::tiles::{Device, Grid, Processor};
 use crate::{Edge, Error, Result, Rule, Size, invalid};
-use candidates::Candidates;
+use candidates::CandidateEngines;
 pub use request::EngineRequest;
-pub use split::Split;
+pub use split::BoardSplit;
 use table::EngineEntry;
 
 /// Something to run boards on. Every engine gives the same cells and the same hashes.
@@ -30,9 +30,9 @@ pub struct Engine {
     pub(crate) entry: &'static EngineEntry,
     /// The device that it runs on. A split engine has several, and this is the first.
     device: Device,
-    split: Option<Arc<Split>>,
+    split: Option<Arc<BoardSplit>>,
     /// The engines to which its boards may move. Only `auto` has any.
-    pub(crate) candidates: Option<Arc<Candidates>>,
+    pub(crate) candidates: Option<Arc<CandidateEngines>>,
     /// The same split on the CPU, if the user asked for a split and left its GPU to `auto`.
     cpu_fallback: Option<Arc<Engine>>,
 }
@@ -46,7 +46,7 @@ impl Engine {
     ///
     /// [`Board::engine`]: crate::Board::engine
     pub fn auto() -> Self {
-        Arc::new(Candidates::new(None)).cpu()
+        Arc::new(CandidateEngines::new(None)).cpu()
     }
 
     /// The engine that `--backend` and `--adapter` would give. [`EngineRequest`] has the other options.
@@ -91,12 +91,12 @@ impl Engine {
     /// of repeated parts. It runs only rules on the three by three neighbourhood. Except on a torus
     /// whose sides are powers of two, it stops with an error when cells reach the board's edge.
     pub fn hashlife() -> Self {
-        Self::of(&table::HASHLIFE, Device::cpu(Level::new()))
+        Self::from_entry(&table::HASHLIFE, Device::cpu(Level::new()))
     }
 
     /// One cell at a time: very slow, and obviously right.
     pub fn reference() -> Self {
-        Self::of(&table::REFERENCE, Device::cpu(Level::new()))
+        Self::from_entry(&table::REFERENCE, Device::cpu(Level::new()))
     }
 
     /// Splits each board into a rectangle for each of `engines`, in proportion to their measured
@@ -116,8 +116,8 @@ impl Engine {
         if !(1..=Self::MAX_SHARDS).contains(&engines.len()) {
             return Err(invalid!("a board has from 1 to {} shards", Self::MAX_SHARDS));
         }
-        let devices = engines.iter().map(Self::device).collect::<Result<_>>()?;
-        Ok(Self::on_split(Split::in_threads(devices, None)))
+        let devices = engines.iter().map(Self::single_device).collect::<Result<_>>()?;
+        Ok(Self::from_split(BoardSplit::in_threads(devices, None)))
     }
 
     /// Keeps in `folder` each board that could outgrow the memory limit, and runs it a shard at a
@@ -127,9 +127,9 @@ impl Engine {
     pub fn spilling_to(self, folder: impl Into<PathBuf>) -> Result<Self> {
         let devices = match &self.split {
             Some(split) => split.devices.clone(),
-            None => vec![self.device()?],
+            None => vec![self.single_device()?],
         };
-        Ok(Self::on_split(Split::in_threads(devices, Some(folder.into()))))
+        Ok(Self::from_split(BoardSplit::in_threads(devices, Some(folder.into()))))
     }
 
     /// Limits the memory that the cells of all this engine's future boards take together. Under
@@ -138,7 +138,7 @@ impl Engine {
     pub fn with_memory_limit(self, bytes: u64) -> Self {
         match (&self.candidates, &self.split) {
             (Some(candidates), _) => Arc::new(candidates.with_memory_limit(bytes)).cpu(),
-            (_, Some(split)) => Self::on_split(split.with_memory_limit(bytes)),
+            (_, Some(split)) => Self::from_split(split.with_memory_limit(bytes)),
             _ => Self { device: self.device.with_memory_limit(bytes), ..self },
         }
     }
@@ -167,31 +167,31 @@ impl Engine {
 
     pub(crate) fn on_device(device: Device) -> Self {
         let is_gpu = matches!(device.processor, Processor::Gpu(_));
-        Self::of(if is_gpu { &table::GPU } else { &table::CPU }, device)
+        Self::from_entry(if is_gpu { &table::GPU } else { &table::CPU }, device)
     }
 
-    pub(crate) fn on_split(split: Split) -> Self {
+    pub(crate) fn from_split(split: BoardSplit) -> Self {
         let first = Self::on_device(split.devices[0].clone());
         Self { split: Some(split.into()), ..first }
     }
 
-    pub(super) fn of(entry: &'static EngineEntry, device: Device) -> Self {
+    pub(super) fn from_entry(entry: &'static EngineEntry, device: Device) -> Self {
         Self { entry, device, split: None, candidates: None, cpu_fallback: None }
     }
 
     /// Like `auto`, with this GPU or none.
-    pub(crate) fn auto_with(gpu: Option<Self>) -> Self {
-        Arc::new(Candidates::new(Some(gpu.into_iter().collect()))).cpu()
+    pub(crate) fn auto_with_gpu(gpu: Option<Self>) -> Self {
+        Arc::new(CandidateEngines::new(Some(gpu.into_iter().collect()))).cpu()
     }
 
     /// The engine for a new board. Under `auto` that is the CPU, wherever `self` has moved to.
     pub(super) fn for_new_board(&self) -> Self {
-        self.candidates.as_ref().map_or_else(|| self.clone(), Candidates::cpu)
+        self.candidates.as_ref().map_or_else(|| self.clone(), CandidateEngines::cpu)
     }
 
     /// This engine, or its fallback if its GPU refuses the kernels for `edge` and `rule`. A split
     /// board cannot move once it has cells, so they are all compiled now.
-    pub(super) fn able_to_run(self, edge: Edge, rule: Rule) -> Self {
+    pub(super) fn or_cpu_fallback(self, edge: Edge, rule: Rule) -> Self {
         let (Some(fallback), Some(setup)) = (&self.cpu_fallback, self.gpu_setup()) else {
             return self;
         };
@@ -199,14 +199,14 @@ impl Engine {
         match GpuBackend::new(setup.clone(), rule, edge).and_then(|mut it| it.compile_kernels()) {
             Ok(()) => self,
             Err(error) => {
-                log::warn!("{}; using {}", self.failure(&error), fallback.description());
+                log::warn!("{}; using {}", self.failure_message(&error), fallback.description());
                 Self::clone(fallback)
             }
         }
     }
 
     /// Whether its GPU has failed for good. That has had its notice already.
-    pub(super) fn is_lost(&self) -> bool {
+    pub(super) fn has_lost_gpu(&self) -> bool {
         self.gpu_setup().is_some_and(|setup| setup.gpu.check().is_err())
     }
 
@@ -223,9 +223,9 @@ impl Engine {
     }
 
     /// The one GPU or CPU that it stands for as a shard.
-    pub(crate) fn device(&self) -> Result<Device> {
+    pub(crate) fn single_device(&self) -> Result<Device> {
         let engine = match &self.candidates {
-            Some(candidates) => &candidates.gpu(0).unwrap_or_else(|| candidates.cpu()),
+            Some(candidates) => &candidates.nth_working_gpu(0).unwrap_or_else(|| candidates.cpu()),
             None => self,
         };
         let device =
@@ -242,12 +242,12 @@ impl Engine {
     ) -> Result<T> {
         let Some(candidates) = &self.candidates else {
             let device =
-                self.device().map_err(|_| invalid!("a batch runs on one GPU or CPU engine"));
+                self.single_device().map_err(|_| invalid!("a batch runs on one GPU or CPU engine"));
             return open(device?);
         };
-        for gpu in candidates.gpus_for(cpu_seconds) {
+        for gpu in candidates.worthwhile_gpus(cpu_seconds) {
             match open(gpu.device.clone()) {
-                Err(error) => log::warn!("{}; trying the next engine", gpu.failure(&error)),
+                Err(error) => log::warn!("{}; trying the next engine", gpu.failure_message(&error)),
                 opened => return opened,
             }
         }
@@ -255,7 +255,7 @@ impl Engine {
     }
 
     /// Says for a notice that this engine has failed with `error`, while the cells are safe elsewhere.
-    pub(super) fn failure(&self, error: &Error) -> String {
+    pub(super) fn failure_message(&self, error: &Error) -> String {
         match error {
             // That error's own message says that the board is lost.
             Error::Gpu(cause) => format!("{} cannot do the work: {cause}", self.description()),
@@ -265,9 +265,9 @@ impl Engine {
 
     /// Under `auto`, every card that should join the CPU in work that it would take about
     /// `cpu_seconds` over alone. Any other engine has none.
-    pub(crate) fn cards_for(&self, cpu_seconds: f64) -> Vec<Self> {
+    pub(crate) fn worthwhile_gpus(&self, cpu_seconds: f64) -> Vec<Self> {
         let mut gpus =
-            Vec::from_iter(self.candidates.iter().flat_map(|it| it.gpus_for(cpu_seconds)));
+            Vec::from_iter(self.candidates.iter().flat_map(|it| it.worthwhile_gpus(cpu_seconds)));
         // Other APIs list the same cards again.
         let api = |gpu: &Self| gpu.gpu_setup().map(|setup| setup.gpu.info.backend);
         let best_api = gpus.first().and_then(api);
@@ -276,19 +276,19 @@ impl Engine {
     }
 
     /// The processors that share a soup search, which would take the CPU about `cpu_seconds` alone.
-    pub(crate) fn processors(&self, cpu_seconds: f64) -> Result<Vec<Processor>> {
+    pub(crate) fn search_processors(&self, cpu_seconds: f64) -> Result<Vec<Processor>> {
         let own = self.for_new_board();
         let devices = match &own.split {
             Some(split) => split.distinct_devices().collect(),
             None if own.entry.has_tiles => vec![&own.device],
             None => return Err(invalid!("a search runs on the GPU or the CPU engine")),
         };
-        let cards = self.cards_for(cpu_seconds).into_iter().map(|card| card.device.processor);
+        let cards = self.worthwhile_gpus(cpu_seconds).into_iter().map(|card| card.device.processor);
         Ok(cards.chain(devices.into_iter().map(|device| device.processor.clone())).collect())
     }
 
     /// How many workers a board is split among, in threads or in ranks.
-    pub(crate) fn workers(&self) -> usize {
+    pub(crate) fn worker_count(&self) -> usize {
         self.split.as_ref().map_or(1, |split| split.team.size())
     }
 
@@ -298,36 +298,43 @@ impl Engine {
 
     /// The bytes that a board of `size` takes when all of its tiles have live cells.
     pub(crate) fn memory_for_full_board(&self, size: Size, rule: Rule) -> u64 {
-        self.memory_for(Grid::new(size, Edge::Torus).tile_count(), rule)
+        self.bytes_for_tiles(Grid::new(size, Edge::Torus).tile_count(), rule)
     }
 
-    pub(crate) fn memory_for(&self, tiles: u64, rule: Rule) -> u64 {
+    pub(crate) fn bytes_for_tiles(&self, tiles: u64, rule: Rule) -> u64 {
         self.device.processor.memory_for(tiles, rule)
     }
 
     /// What is left of the memory limit.
     pub(crate) fn spare_memory(&self) -> u64 {
-        self.split.as_ref().map_or_else(|| self.device.budget.spare(), |split| split.spare_memory())
+        self.split
+            .as_ref()
+            .map_or_else(|| self.device.budget.spare_bytes(), |split| split.spare_memory())
     }
 
     /// What the host may spend on lists of cells, as it reads a file or looks at a pattern. It is what
     /// is left of the memory limit, but enough for any ordinary pattern.
-    pub(crate) fn working_memory(&self) -> u64 {
-        const LEAST: u64 = 64 << 20;
-        let spills = self.split.as_ref().is_some_and(|split| split.spills());
-        if spills { u64::MAX } else { self.spare_memory().max(LEAST) }
+    pub(crate) fn max_bytes_for_cell_lists(&self) -> u64 {
+        const MIN_BYTES: u64 = 64 << 20;
+        let spills = self.split.as_ref().is_some_and(|split| split.spills_to_disk());
+        if spills { u64::MAX } else { self.spare_memory().max(MIN_BYTES) }
     }
 
     /// Fails if `bytes` are more than the working memory.
-    pub(crate) fn check_working_memory(&self, bytes: u64) -> Result<()> {
-        match self.working_memory() {
+    pub(crate) fn check_cell_list_bytes(&self, bytes: u64) -> Result<()> {
+        match self.max_bytes_for_cell_lists() {
             limit if bytes > limit => Err(Error::OutOfMemory { needed: bytes, limit: Some(limit) }),
             _ => Ok(()),
         }
     }
 
     /// An empty universe.
-    pub(super) fn universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
+    pub(super) fn new_universe(
+        &self,
+        size: Size,
+        edge: Edge,
+        rule: Rule,
+    ) -> Result<Box<dyn Universe>> {
         if edge == Edge::Sphere && size.width() != size.height() {
             return Err(invalid!("a sphere needs a square board, not {size}"));
         }
@@ -338,11 +345,11 @@ impl Engine {
             ));
         }
         if self.entry.has_tiles && FoldedUniverse::is_needed(edge, rule) {
-            let torus = |outer| self.universe(outer, Edge::Torus, rule);
+            let torus = |outer| self.new_universe(outer, Edge::Torus, rule);
             return Ok(Box::new(FoldedUniverse::new(size, edge, rule, torus)?));
         }
         match &self.split {
-            Some(split) => split.universe(size, edge, rule),
+            Some(split) => split.new_universe(size, edge, rule),
             None => (self.entry.new_universe)(&self.device, size, edge, rule),
         }
     }

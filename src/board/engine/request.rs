@@ -37,13 +37,13 @@ pub struct EngineRequest {
 impl EngineRequest {
     /// Opens the engine. A backend or an adapter that is named is used, or else this fails.
     pub fn open(&self) -> Result<Engine> {
-        let engine = match self.entry()? {
+        let engine = match self.named_backend()? {
             _ if self.is_split() => return self.open_split(),
             None if self.adapters.is_empty() => Engine::auto(),
             Some(entry) if !entry.needs_gpu => Engine { entry, ..Engine::cpu() },
             _ => Engine::gpu(self.adapters.first().map(String::as_str))?,
         };
-        Ok(self.limited(engine))
+        Ok(self.apply_memory_limit(engine))
     }
 
     /// Opens the engine for a window that draws with `display`. A board that is not split uses no
@@ -52,23 +52,23 @@ impl EngineRequest {
     pub(crate) fn open_for_window(&self, display: &Arc<Gpu>) -> Result<Engine> {
         let on_display =
             display.can_compute().then(|| Engine::on_gpu(GpuSetup::new(display.clone())));
-        let engine = match self.entry()? {
+        let engine = match self.named_backend()? {
             Some(entry) if !entry.needs_gpu => return self.open(),
             _ if self.is_split() => return self.open(),
             None if self.adapters.is_empty() => {
-                Engine::auto_with(on_display.filter(|_| !adapter::is_software(&display.info)))
+                Engine::auto_with_gpu(on_display.filter(|_| !adapter::is_software(&display.info)))
             }
             _ => on_display.ok_or_else(|| {
                 Error::NoAdapter("the GPU engine needs WebGPU, which this browser lacks".to_owned())
             })?,
         };
-        Ok(self.limited(engine))
+        Ok(self.apply_memory_limit(engine))
     }
 
     /// Opens one GPU or CPU engine for a shard or an MPI rank. Those with different `number`s get
     /// different cards, as far as there are any.
     pub(crate) fn open_for_worker(&self, number: usize) -> Result<Engine> {
-        let entry = self.tile_entry()?;
+        let entry = self.named_tile_backend()?;
         let mut adapters = match entry {
             _ if !self.adapters.is_empty() => {
                 let named = self.named_adapters()?;
@@ -104,7 +104,7 @@ impl EngineRequest {
 
     /// Fails if the parts of the request contradict each other. It opens nothing.
     pub(crate) fn check(&self) -> Result<()> {
-        if self.is_split() { self.tile_entry() } else { self.entry() }.map(drop)
+        if self.is_split() { self.named_tile_backend() } else { self.named_backend() }.map(drop)
     }
 
     pub(crate) fn is_split(&self) -> bool {
@@ -114,7 +114,7 @@ impl EngineRequest {
     }
 
     /// The backend that is named, or `None` for `auto`.
-    fn entry(&self) -> Result<Option<&'static EngineEntry>> {
+    fn named_backend(&self) -> Result<Option<&'static EngineEntry>> {
         let Some(name) = self.backend.as_deref().filter(|&name| name != table::AUTO) else {
             return Ok(None);
         };
@@ -129,9 +129,9 @@ impl EngineRequest {
         Ok(Some(entry))
     }
 
-    /// Like `entry`, for a board that is split.
-    fn tile_entry(&self) -> Result<Option<&'static EngineEntry>> {
-        match self.entry()? {
+    /// Like `named_backend`, for a board that is split.
+    fn named_tile_backend(&self) -> Result<Option<&'static EngineEntry>> {
+        match self.named_backend()? {
             Some(entry) if !entry.has_tiles => {
                 Err(invalid!("a split board needs the backend gpu, cpu or auto"))
             }
@@ -148,7 +148,7 @@ impl EngineRequest {
             return self.split_among(self.open_named_adapters()?);
         }
         let device = self.open_for_worker(0)?;
-        let (None, Some(setup)) = (self.entry()?, device.gpu_setup()) else {
+        let (None, Some(setup)) = (self.named_backend()?, device.gpu_setup()) else {
             return self.split_among(vec![device]);
         };
         let setup = GpuSetup { handles_any_job: true, ..setup.with_fixed_kernel(setup.shape) };
@@ -161,17 +161,17 @@ impl EngineRequest {
             1 => devices.remove(0),
             count => Engine::sharded(&Vec::from_iter(devices.into_iter().cycle().take(count)))?,
         };
-        let Some(folder) = &self.spill else { return Ok(self.limited(engine)) };
+        let Some(folder) = &self.spill else { return Ok(self.apply_memory_limit(engine)) };
         files::create_dir_all(folder).map_err(|error| {
             std::io::Error::new(
                 error.kind(),
                 format!("cannot spill to {}: {error}", folder.display()),
             )
         })?;
-        Ok(self.limited(engine.spilling_to(folder)?))
+        Ok(self.apply_memory_limit(engine.spilling_to(folder)?))
     }
 
-    fn limited(&self, engine: Engine) -> Engine {
+    fn apply_memory_limit(&self, engine: Engine) -> Engine {
         self.max_memory.into_iter().fold(engine, Engine::with_memory_limit)
     }
 }

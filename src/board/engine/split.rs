@@ -9,30 +9,30 @@ use crate::universe::tiles::{Device, Grid};
 use crate::universe::{Budget, Universe};
 use crate::{Edge, Result, Rule, Size};
 
-pub struct Split {
+pub struct BoardSplit {
     /// One for each of this process's shards. Those that share a budget are the same device.
     pub devices: Vec<Device>,
     pub team: Arc<dyn Team>,
     /// The workers' relative speeds, which are measured when the first board is made.
-    speeds: OnceLock<Vec<u32>>,
+    relative_speeds: OnceLock<Vec<u32>>,
     /// If this is set, shards are kept on disk and take turns in memory, and `team` is not used.
     spill_folder: Option<PathBuf>,
 }
 
-impl Split {
+impl BoardSplit {
     pub fn in_threads(devices: Vec<Device>, spill_folder: Option<PathBuf>) -> Self {
         let team = Arc::new(Threads::new(&devices));
-        let split = Self { devices, team, speeds: OnceLock::new(), spill_folder };
+        let split = Self { devices, team, relative_speeds: OnceLock::new(), spill_folder };
         if split.distinct_devices().count() == 1 {
-            split.speeds.get_or_init(|| vec![1; split.devices.len()]);
+            split.relative_speeds.get_or_init(|| vec![1; split.devices.len()]);
         }
         split
     }
 
     /// The team's other workers are in other processes. `device` is this one's.
     #[cfg(feature = "mpi")]
-    pub fn leading(team: Arc<dyn Team>, device: Device) -> Self {
-        Self { devices: vec![device], team, speeds: OnceLock::new(), spill_folder: None }
+    pub fn led_by_this_rank(team: Arc<dyn Team>, device: Device) -> Self {
+        Self { devices: vec![device], team, relative_speeds: OnceLock::new(), spill_folder: None }
     }
 
     pub fn with_memory_limit(&self, bytes: u64) -> Self {
@@ -46,27 +46,32 @@ impl Split {
 
     /// The bytes left on all devices. Each other MPI rank is assumed to have as many as this one.
     pub fn spare_memory(&self) -> u64 {
-        let here = self.distinct_devices().map(|device| device.budget.spare());
+        let here = self.distinct_devices().map(|device| device.budget.spare_bytes());
         here.fold(0, u64::saturating_add)
             .saturating_mul((self.team.size() / self.devices.len()) as u64)
     }
 
-    pub fn spills(&self) -> bool {
+    pub fn spills_to_disk(&self) -> bool {
         self.spill_folder.is_some()
     }
 
-    pub fn universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
+    pub fn new_universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
         let Some(folder) = &self.spill_folder else {
-            if self.speeds.get().is_none() {
-                _ = self.speeds.set(shards::measure_speeds(&*self.team)?);
+            if self.relative_speeds.get().is_none() {
+                _ = self.relative_speeds.set(shards::measure_speeds(&*self.team)?);
             }
-            let universe =
-                ShardedUniverse::new(self.team.clone(), self.speeds.wait(), size, edge, rule)?;
+            let universe = ShardedUniverse::new(
+                self.team.clone(),
+                self.relative_speeds.wait(),
+                size,
+                edge,
+                rule,
+            )?;
             return Ok(Box::new(universe));
         };
         let grid = Grid::new(size, edge);
         if let [only] = &self.devices[..]
-            && only.budget.surely_has(only.processor.memory_for(grid.tile_count(), rule))
+            && only.budget.surely_fits(only.processor.memory_for(grid.tile_count(), rule))
         {
             return Ok(Box::new(only.universe(grid, edge, rule)?));
         }

@@ -17,10 +17,10 @@ pub struct EngineEntry {
     /// Whether it steps tiles. Only such an engine can take a shard, run a search, or be wrapped in
     /// a `FoldedUniverse` to run the surfaces that its kernel lacks.
     pub has_tiles: bool,
-    pub new_universe: NewUniverse,
+    pub new_universe: UniverseConstructor,
 }
 
-type NewUniverse = fn(&Device, Size, Edge, Rule) -> Result<Box<dyn Universe>>;
+type UniverseConstructor = fn(&Device, Size, Edge, Rule) -> Result<Box<dyn Universe>>;
 
 pub const ENGINES: [&EngineEntry; 4] = [&GPU, &CPU, &HASHLIFE, &REFERENCE];
 

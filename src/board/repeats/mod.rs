@@ -1,6 +1,6 @@
 //! Notices when a running board returns to an earlier state.
 //!
-//! A [`Watch`] hashes the board between batches of generations, and keeps the hashes in
+//! A [`RepeatDetector`] hashes the board between batches of generations, and keeps the hashes in
 //! [`SeenStates`]. Hashes can collide, so when one comes twice, the caller still has to compare the
 //! cells. [`CycleSkipper`] does that for `auto`, and then skips whole cycles.
 
@@ -15,7 +15,7 @@ pub use hash_sampler::HashSampler;
 pub use skipper::CycleSkipper;
 
 /// Looks at a board between batches, for a state that it has been in before.
-pub trait Watch {
+pub trait RepeatDetector {
     /// The maximum number of generations for the next batch.
     fn max_batch(&mut self, _: &Board) -> u64 {
         u64::MAX
@@ -37,16 +37,16 @@ impl SeenStates {
     }
 
     /// Given the board's present `hash`, returns how many generations ago it last had that hash.
-    pub fn age_of(&self, hash: u64, board: &Board) -> Option<u64> {
-        Some(board.generation() - self.0.get(&key(hash, board))?)
+    pub fn generations_since_seen(&self, hash: u64, board: &Board) -> Option<u64> {
+        Some(board.generation() - self.0.get(&hash_and_phase(hash, board))?)
     }
 
-    /// Like `age_of`, but it also records the present state.
+    /// Like `generations_since_seen`, but it also records the present state.
     pub fn insert(&mut self, hash: u64, board: &Board) -> Option<u64> {
-        Some(board.generation() - self.0.insert(key(hash, board), board.generation())?)
+        Some(board.generation() - self.0.insert(hash_and_phase(hash, board), board.generation())?)
     }
 }
 
-fn key(hash: u64, board: &Board) -> (u64, u64) {
+fn hash_and_phase(hash: u64, board: &Board) -> (u64, u64) {
     (hash, board.rule().phase_at(board.generation()))
 }

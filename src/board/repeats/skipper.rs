@@ -1,13 +1,13 @@
 //! Proves that a board on a tile engine is in a cycle, and from then on skips whole cycles without
 //! computing them.
 
-use super::{HashSampler, Watch};
+use super::{HashSampler, RepeatDetector};
 use crate::board::Saved;
 use crate::platform::clock::Duration;
 use crate::{Board, Result};
 
 /// Looking for a cycle may take at most the run's time divided by this.
-const OVERHEAD_DIVISOR: u32 = 100;
+const RUN_TO_HASH_TIME_RATIO: u32 = 100;
 
 pub enum CycleSkipper {
     /// No hash has come twice yet.
@@ -20,7 +20,7 @@ pub enum CycleSkipper {
 
 impl Default for CycleSkipper {
     fn default() -> Self {
-        Self::Looking(HashSampler::new(OVERHEAD_DIVISOR))
+        Self::Looking(HashSampler::new(RUN_TO_HASH_TIME_RATIO))
     }
 }
 
@@ -31,14 +31,14 @@ impl CycleSkipper {
     }
 
     /// A batch must not pass the generation at which a suspected cycle is to be checked.
-    pub fn max_batch(&self, board: &Board) -> u64 {
+    pub fn generations_until_check(&self, board: &Board) -> u64 {
         let Self::Suspected { state, period } = self else { return u64::MAX };
         period - (board.generation() - state.generation())
     }
 
     /// If a suspected cycle is being checked, abandons the check to free its copy of the board.
     /// Returns whether it did so.
-    pub fn drop_copy(&mut self) -> bool {
+    pub fn drop_board_copy(&mut self) -> bool {
         let has_copy = matches!(self, Self::Suspected { .. });
         if has_copy {
             *self = Self::default();
@@ -48,12 +48,12 @@ impl CycleSkipper {
 
     /// Looks for a cycle, or checks a suspected one, after a batch that took `time`.
     pub fn after_batch(&mut self, board: &Board, time: Duration) -> Result<()> {
-        let is_due = self.max_batch(board) == 0;
+        let is_due = self.generations_until_check(board) == 0;
         match self {
             // HashLife gets through a cycle quickly by itself.
             Self::Looking(sampler) if board.engine().entry.has_tiles => {
                 if let Some(period) = sampler.after_batch(board, time)?
-                    && let Some(state) = Saved::copy_of(board)?
+                    && let Some(state) = Saved::copy_if_room(board)?
                 {
                     *self = Self::Suspected { state, period };
                 }

@@ -48,7 +48,7 @@ proptest! {
 
 #[test]
 fn every_tiny_board_matches() {
-    for edge in Edge::PLAIN {
+    for edge in Edge::HANDLED_BY_KERNELS {
         for (width, height) in (1..=9).flat_map(|width| [1, 2, 3, 8].map(|height| (width, height)))
         {
             Scenario::of_soup(size(width, height), edge, rule("Life")).check(&both_engines());
@@ -64,7 +64,7 @@ fn every_kernel_shape_matches() {
     let shapes = KernelShape::candidates(&setup.gpu.device).into_iter();
     let shapes = shapes.filter(|shape| shape.instructions == setup.shape.instructions);
     let engines: Vec<Engine> = shapes.step_by(one_in(3)).map(shaped).collect();
-    for edge in Edge::PLAIN {
+    for edge in Edge::HANDLED_BY_KERNELS {
         Scenario::of_soup(size(483, 271), edge, rule("Life")).check(&engines);
     }
     // With sides that are multiples of eight, the kernel loads and stores in another way.

@@ -50,7 +50,7 @@ fn each_makers_shape_matches_with_aligned_and_ragged_tiles_on_one_board() {
     };
     let two = Instructions::TwoInput;
     let engines = [(8, Instructions::ThreeInput), (4, two), (2, two)].map(shaped);
-    for edge in Edge::PLAIN {
+    for edge in Edge::HANDLED_BY_KERNELS {
         Scenario::of_soup(size(601, 603), edge, rule("Life")).check(&engines);
     }
 }
@@ -60,7 +60,7 @@ fn deep_passes_match_at_every_kind_of_size_and_edge() {
     let sizes = [(16, 23), (63, 64), (100, 121), (127, 240), (241, 305), (544, 70), (3, 250)];
     for (size, edge) in sizes
         .into_iter()
-        .flat_map(|(x, y)| Edge::PLAIN.map(|edge| (size(x, y), edge)))
+        .flat_map(|(x, y)| Edge::HANDLED_BY_KERNELS.map(|edge| (size(x, y), edge)))
         .step_by(one_in(4))
     {
         let soup = |engine: &Engine| {

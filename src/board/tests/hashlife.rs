@@ -27,7 +27,7 @@ proptest! {
     fn it_matches_the_reference_under_any_rule(
         scenario in any_scenario_on(any_side(), Just(Edge::Torus), any_rule().boxed()),
     ) {
-        let on = |level| Engine::of(&HASHLIFE, Device::cpu(level));
+        let on = |level| Engine::from_entry(&HASHLIFE, Device::cpu(level));
         let others = [Engine::hashlife().with_memory_limit(400_000), Engine::cpu()];
         scenario.check(&Vec::from_iter(simd_levels().map(on).chain(others)));
     }
@@ -61,7 +61,7 @@ proptest! {
     ) {
         let blocks = Blocks { area: Rect { x, y, width: 300, height: 170 }, side, planes: 1 };
         let [tiles, tree] = [Engine::cpu(), Engine::hashlife()]
-            .map(|engine| patch_of_soup(&engine, Size::OPEN, Rule::default(), 2).count(blocks).unwrap());
+            .map(|engine| patch_of_soup(&engine, Size::OPEN, Rule::default(), 2).count_cells_in_blocks(blocks).unwrap());
         prop_assert_eq!(tree, tiles);
     }
 }
@@ -110,8 +110,13 @@ fn a_gun_fires_a_glider_every_30_generations_for_a_billion() {
 #[test]
 fn a_glider_stops_at_the_border_of_the_open_board_on_every_engine() {
     let sharded = Engine::sharded(&[Engine::cpu(), Engine::cpu()]).unwrap();
-    let engines =
-        [Engine::cpu(), Engine::hashlife(), Engine::reference(), Engine::auto_with(None), sharded];
+    let engines = [
+        Engine::cpu(),
+        Engine::hashlife(),
+        Engine::reference(),
+        Engine::auto_with_gpu(None),
+        sharded,
+    ];
     let tube = size(Size::MAX_SIDE, 2048);
     for (engine, size) in engines.iter().flat_map(|it| [(it, Size::OPEN), (it, tube)]) {
         let mut board = Board::new(engine, size, Edge::Torus, Rule::default()).unwrap();
@@ -130,7 +135,7 @@ fn a_glider_stops_at_the_border_of_the_open_board_on_every_engine() {
 #[test]
 fn a_dead_edge_on_a_board_of_the_largest_size_is_obeyed() {
     let mut board =
-        Board::new(&Engine::auto_with(None), Size::OPEN, Edge::Dead, Rule::default()).unwrap();
+        Board::new(&Engine::auto_with_gpu(None), Size::OPEN, Edge::Dead, Rule::default()).unwrap();
     board.paste(&cells(GLIDER), (1 << 29) - 103, 0).unwrap();
     board.step(2000).unwrap();
     assert_eq!(board.population().unwrap(), 4);
@@ -138,7 +143,7 @@ fn a_dead_edge_on_a_board_of_the_largest_size_is_obeyed() {
 
 #[test]
 fn a_pattern_from_the_middle_stops_at_the_border_but_one_that_repeats_never_does() {
-    for engine in [Engine::hashlife(), Engine::auto_with(None)] {
+    for engine in [Engine::hashlife(), Engine::auto_with_gpu(None)] {
         let mut escaping = board(&engine, "r-pentomino");
         assert!(matches!(escaping.step(1 << 40), Err(Error::ReachedBorder)));
         assert_eq!(escaping.population().unwrap(), 116);

@@ -157,7 +157,7 @@ fn a_file_that_compresses_very_well_is_not_taken_for_a_gzip_bomb() {
 
 /// Whether the board is written, which the check before a run must foresee.
 fn is_written(board: &Board, format: Format, limits: Limits) -> bool {
-    let written = board.write_within(
+    let written = board.write_with_limits(
         limits,
         &mut std::io::sink(),
         format,

@@ -182,7 +182,7 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
 }
 
 pub fn any_edge() -> impl Strategy<Value = Edge> {
-    select(Edge::PLAIN.to_vec())
+    select(Edge::HANDLED_BY_KERNELS.to_vec())
 }
 
 pub fn any_side() -> impl Strategy<Value = u32> {

@@ -32,7 +32,10 @@ pub fn check(engine: &Engine, size: Size, edge: Edge, rule: Rule, moves: &[Move]
     assert_eq!(all_cells(&split), all_cells(&whole));
     assert!(split.has_same_cells(&whole).unwrap());
     let blocks = Blocks { area: size.rect().moved(-13, 7), side: 37, planes: 1 };
-    assert_eq!(split.count(blocks).unwrap(), whole.count(blocks).unwrap());
+    assert_eq!(
+        split.count_cells_in_blocks(blocks).unwrap(),
+        whole.count_cells_in_blocks(blocks).unwrap()
+    );
 
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("board.gpulife");
@@ -93,7 +96,7 @@ fn unlike_devices_share_a_board_in_memory_and_on_disk() {
     let (in_memory, folder) = (Engine::sharded(&devices).unwrap(), TempDir::new().unwrap());
     let size = size(1501, 1203);
     for engine in [in_memory.clone(), in_memory.spilling_to(folder.path()).unwrap()] {
-        for edge in Edge::PLAIN.into_iter().step_by(one_in(3)) {
+        for edge in Edge::HANDLED_BY_KERNELS.into_iter().step_by(one_in(3)) {
             let moves = [
                 Move::Soup(size.rect(), 0.4, 1),
                 Move::Step(1003),

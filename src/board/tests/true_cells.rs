@@ -1,6 +1,6 @@
 //! Under B0, a bounded board's arrays and counts are those of a batch, which holds the true cells.
 
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::testing::{GLIDER, board, gpu_engine, pattern, rule, size};
 use crate::{
     Batch, BatchRules, Board, Edge, Engine, Format, Notes, Overrides, Packing, Rect, Rule, Setup,
@@ -36,7 +36,7 @@ fn a_soup_runs_as_in_a_batch_on_every_engine() {
             let rules = BatchRules::All(rule(name));
             let mut batch = Batch::soups(&cpu, 1, size, Edge::Torus, &rules, density, 0).unwrap();
             let setup = Setup::default().with_rule(&format!("{name}:T64,32")).unwrap();
-            let (mut board, _) = setup.with_soup(density, 0).build(&engine, &NEVER).unwrap();
+            let (mut board, _) = setup.with_soup(density, 0).build(&engine, &NEVER_STOP).unwrap();
             for _ in 0..3 {
                 let (cells, mut bits) = (batch.cells(Packing::Bytes).unwrap(), [0; 256]);
                 board.read_bitmap(size.rect(), &mut bits).unwrap();
@@ -44,7 +44,10 @@ fn a_soup_runs_as_in_a_batch_on_every_engine() {
                 assert!(batch.cells(Packing::Bits).unwrap() == bits);
                 assert!(npy(&board).unwrap().ends_with(&cells));
                 assert_eq!(board.population().unwrap(), u64::from(batch.populations().unwrap()[0]));
-                board.step(1).and_then(|()| batch.step(1, Updating::default(), &NEVER)).unwrap();
+                board
+                    .step(1)
+                    .and_then(|()| batch.step(1, Updating::default(), &NEVER_STOP))
+                    .unwrap();
             }
         }
     }
@@ -95,5 +98,5 @@ fn the_open_board_gives_the_cells_that_differ_from_empty_space() {
 #[test]
 fn a_pattern_does_not_leave_its_surface_unasked() {
     let on_torus = pattern(&format!("x = 3, y = 3, rule = B3/S23:T8,8\n{GLIDER}"));
-    assert!(on_torus.advanced(32, &NEVER).unwrap_err().to_string().contains("8x8"));
+    assert!(on_torus.advanced(32, &NEVER_STOP).unwrap_err().to_string().contains("8x8"));
 }

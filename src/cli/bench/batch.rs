@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::diagnostics::measure::{Rates, Workload};
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::platform::numbers;
 use crate::{Batch, BatchRules, Edge, Engine, Rule, Size, Updating};
 
@@ -48,10 +48,10 @@ impl BatchWorkload {
             density,
             Workload::SEED,
         )?;
-        batch.step(2, Updating::default(), &NEVER)?;
+        batch.step(2, Updating::default(), &NEVER_STOP)?;
         let populations = batch.populations()?;
         let rates = Rates::of_runs(fixed, MIN_GENERATIONS, |generations| {
-            batch.step(generations, Updating::default(), &NEVER)?;
+            batch.step(generations, Updating::default(), &NEVER_STOP)?;
             Ok(f64::from(boards * Self::SIDE * Self::SIDE) * generations as f64)
         })?;
         Ok(BatchMeasurement { rates, populations })

@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use serde_json::json;
 
-use super::console::{self, Style};
+use super::console::{self, JsonFlag};
 use super::{interrupt, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::{Gpu, GpuSetup, KernelShape, adapter, tuning};
@@ -62,7 +62,7 @@ pub struct BenchOptions {
     #[arg(long, value_name = "SIZE", requires = "report")]
     max_memory: Option<ByteSize>,
     #[command(flatten)]
-    style: Style,
+    style: JsonFlag,
 }
 
 impl BenchOptions {
@@ -250,7 +250,7 @@ fn print(
         "simd": arguments.simd().name,
         "engines": objects,
     });
-    let (about, rows) = (console::table(&about), text::columns(&rows));
+    let (about, rows) = (console::format_table(&about), text::columns(&rows));
     arguments.style.print(&json, format!("{about}\n\n{rows}\n\nAll engines agree."))
 }
 

@@ -227,7 +227,7 @@ fn print(arguments: &BenchOptions, setup: Option<&GpuSetup>, report: &Report) ->
         about.push(("driver", driver.clone()));
         about.push(("shader", shape.to_string()));
     }
-    let mut paragraphs = vec![console::table(&about)];
+    let mut paragraphs = vec![console::format_table(&about)];
     paragraphs.extend(report.table_of_rates());
     paragraphs.extend(report.table_of_search_and_start_up());
     if !report.boards.is_empty() {

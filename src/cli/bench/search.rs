@@ -30,7 +30,7 @@ impl SearchRate {
     pub fn measure(engine: &Engine) -> Result<Self> {
         let mut search = Search::new(ROOT, Symmetry::default(), Rule::default(), 0)?;
         let mut pool =
-            WorkerPool::new(&search.soups, &engine.processors(0.0)?, interrupt::control());
+            WorkerPool::new(&search.soups, &engine.search_processors(0.0)?, interrupt::control());
         let mut run = |search: &mut Search, soups: u64| {
             let control = interrupt::control();
             search.run_rounds(soups, control, |round| pool.run(round), |_| Ok::<_, Error>(()))

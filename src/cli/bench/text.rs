@@ -29,7 +29,7 @@ pub fn columns<const N: usize>(rows: &[[String; N]]) -> String {
 }
 
 pub fn processor_name() -> String {
-    machine::cores().pop().unwrap_or_else(|| std::env::consts::ARCH.to_owned())
+    machine::core_brand_names().pop().unwrap_or_else(|| std::env::consts::ARCH.to_owned())
 }
 
 pub fn processor(simd: SimdLevel) -> String {

@@ -9,14 +9,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxHashMap;
 
-use super::console::cannot_write;
+use super::console::cannot_write_message;
 use super::interrupt;
 use crate::board::setup::Setup;
 use crate::pattern::RuleFinder;
 use crate::platform::{atomic_file, notices, numbers};
 use crate::{Engine, Error, Format};
 use layout::Conversion;
-use record::OutputRecord;
+use record::WrittenFiles;
 
 #[derive(clap::Args)]
 #[command(
@@ -27,7 +27,7 @@ pub struct ConvertOptions {
     #[arg(required = true, value_hint = clap::ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     /// The new extension: rle, cells, mc, gpulife or npy, with .gz to compress it
-    #[arg(long, value_name = "EXT", value_parser = extension)]
+    #[arg(long, value_name = "EXT", value_parser = parse_extension)]
     to: String,
     /// The folder to write into. Subfolders are kept
     #[arg(short, long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
@@ -43,20 +43,20 @@ pub struct ConvertOptions {
 pub fn run(options: &ConvertOptions) -> Result<()> {
     let ConvertOptions { files, to, output, .. } = options;
     interrupt::listen()?;
-    let conversions = layout::plan(files, output, to);
+    let conversions = layout::plan_conversions(files, output, to);
     ensure!(!conversions.is_empty(), "there are no pattern files in {}", files[0].display());
-    fs::create_dir_all(output).with_context(|| cannot_write(output))?;
-    let inputs = conversions.iter().map(|it| (place_of(&it.input), "is an input".to_owned()));
+    fs::create_dir_all(output).with_context(|| cannot_write_message(output))?;
+    let inputs = conversions.iter().map(|it| (canonical_path(&it.input), "is an input".to_owned()));
     let mut converter = Converter {
         options,
         engine: Engine::auto(),
-        taken: inputs.collect(),
-        record: OutputRecord::of_output_folder(&place_of(output)),
+        protected_files: inputs.collect(),
+        earlier_outputs: WrittenFiles::of_output_folder(&canonical_path(output)),
     };
     let mut failures = 0;
     let outcome = conversions.iter().try_for_each(|conversion| {
         let (outcome, notices) = notices::collect(|| converter.convert(conversion));
-        notices::give_about(&conversion.input, &notices);
+        notices::log_with_file_name(&conversion.input, &notices);
         interrupt::control().check().map_err(Error::from)?;
         if let Err(error) = outcome {
             let (name, message) =
@@ -66,7 +66,7 @@ pub fn run(options: &ConvertOptions) -> Result<()> {
         }
         Ok::<_, Error>(())
     });
-    converter.record.store();
+    converter.earlier_outputs.save_to_cache();
     outcome?;
     let [failed, all] = [failures, conversions.len() as u64].map(numbers::count);
     ensure!(failures == 0, "{failed} of {all} files were not converted");
@@ -77,49 +77,53 @@ struct Converter<'a> {
     options: &'a ConvertOptions,
     engine: Engine,
     /// The files that not even `--force` replaces, each with the reason.
-    taken: FxHashMap<PathBuf, String>,
-    record: OutputRecord,
+    protected_files: FxHashMap<PathBuf, String>,
+    earlier_outputs: WrittenFiles,
 }
 
 impl Converter<'_> {
     fn convert(&mut self, Conversion { input, output }: &Conversion) -> Result<()> {
-        if let Some(reason) = self.taken.get(&place_of(output)) {
+        if let Some(reason) = self.protected_files.get(&canonical_path(output)) {
             bail!("it is not converted, since {} {reason}", output.display());
         }
-        let rules = RuleFinder { folders: self.options.rules.clone(), ..RuleFinder::default() };
-        let setup = Setup { pattern: Some(input.clone()), rules, ..Setup::default() };
+        let rule_finder =
+            RuleFinder { folders: self.options.rules.clone(), ..RuleFinder::default() };
+        let setup = Setup { pattern: Some(input.clone()), rule_finder, ..Setup::default() };
         let control = interrupt::control();
-        let (board, notes) = setup.build_with(&self.engine, control)?;
+        let (board, notes) = setup.build_with_control(&self.engine, control)?;
 
         let (format, gzipped) = Format::of_path(output)?;
         let write = || {
             output.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let mut draft = board.draft(output, format, gzipped, board.header(&notes), control)?;
+            let mut draft =
+                board.write_draft_file(output, format, gzipped, board.header(&notes), control)?;
             Ok::<_, Error>((record::digest_of_draft(&mut draft, control)?, draft))
         };
-        let (digest, mut draft) = write().with_context(|| cannot_write(output))?;
-        let (input_place, place) = (place_of(input), place_of(output));
+        let (digest, mut draft) = write().with_context(|| cannot_write_message(output))?;
+        let (input_place, place) = (canonical_path(input), canonical_path(output));
         if !self.options.force && fs::symlink_metadata(output).is_ok() {
-            let is_own = |old| old == digest || self.record.has(&input_place, &place, old);
+            let is_own = |old| {
+                old == digest || self.earlier_outputs.is_unchanged_output(&input_place, &place, old)
+            };
             ensure!(
                 record::digest_of_file(output, control).is_ok_and(is_own),
                 "it is not converted, since {} exists already; --force replaces it",
                 output.display()
             );
         }
-        draft.commit().with_context(|| cannot_write(output))?;
-        self.record.add(&input_place, &place, digest);
-        self.taken.insert(place, format!("was made from {}", input.display()));
+        draft.commit().with_context(|| cannot_write_message(output))?;
+        self.earlier_outputs.add(&input_place, &place, digest);
+        self.protected_files.insert(place, format!("was made from {}", input.display()));
         Ok(())
     }
 }
 
 /// It is the same for all paths to one file.
-fn place_of(path: &Path) -> PathBuf {
+fn canonical_path(path: &Path) -> PathBuf {
     atomic_file::target(path).unwrap_or_else(|_| path.to_owned())
 }
 
-fn extension(text: &str) -> crate::Result<String> {
+fn parse_extension(text: &str) -> crate::Result<String> {
     let text = text.trim_start_matches('.').replace(['/', '\\'], " ");
     Format::of_path(&Path::new("pattern").with_added_extension(&text)).map(|_| text)
 }

@@ -13,7 +13,7 @@ use crate::Identity;
 use crate::pattern::listing;
 use crate::platform::clock::Duration;
 use crate::platform::{escape, notices, numbers};
-use rows::{Row, RowStyle};
+use rows::{Row, RowFormat};
 
 /// The table's column of file names is padded to at most this many characters.
 const MAX_FILE_COLUMN_WIDTH: usize = 48;
@@ -27,7 +27,7 @@ pub struct IdentifyOptions {
     #[arg(short, long, value_name = "N", value_parser = numbers::parse_count, default_value_t = Identity::DEFAULT_LIMIT)]
     generations: u64,
     /// Give up on a pattern after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "mpi")]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, conflicts_with = "mpi")]
     time_limit: Option<Duration>,
     /// Print a line of JSON for each pattern
     #[arg(long)]
@@ -58,8 +58,8 @@ pub fn run(arguments: &IdentifyOptions) -> Result<()> {
 
 fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
     let job = mpi::join_job(&arguments.board.engine)?;
-    let (opened, notices) = notices::collect(|| arguments.board.open(job, 0, true));
-    notices.iter().for_each(notices::give);
+    let (opened, notices) = notices::collect(|| arguments.board.open_board(job, 0, true));
+    notices.iter().for_each(notices::log_or_collect);
     let (board, notes) = opened?;
     let spinner = console::spinner("looking for a repeat");
     let identity = board.identify(arguments.generations, interrupt::stop_flag())?;
@@ -69,7 +69,7 @@ fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
         let row = Row::new(&file.to_string_lossy(), &notes, notices, Ok(identity));
         return console::print(serde_json::json!(row));
     }
-    console::print(format!("{identity}\n\n{}", console::table(&identity.facts())))
+    console::print(format!("{identity}\n\n{}", console::format_table(&identity.facts())))
 }
 
 fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()> {
@@ -80,9 +80,9 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
         anyhow::bail!("there are no pattern files in {}", patterns[0].display());
     };
     let style = match (arguments.json, arguments.csv) {
-        (true, _) => RowStyle::Json,
-        (_, true) => RowStyle::Csv,
-        _ => RowStyle::Table { file_width: width.min(MAX_FILE_COLUMN_WIDTH) },
+        (true, _) => RowFormat::Json,
+        (_, true) => RowFormat::Csv,
+        _ => RowFormat::Table { file_width: width.min(MAX_FILE_COLUMN_WIDTH) },
     };
     let (setup, mut failures) = (board.setup()?, 0);
     let engine = board.engine.request()?.open()?;
@@ -103,7 +103,7 @@ fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()
     Ok(())
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero())
         .ok_or("a time is a number of seconds above 0, such as 2 or 0.5")

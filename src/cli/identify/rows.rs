@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::cli::console;
-use crate::cli::object_table::fields_of;
+use crate::cli::object_table::json_fields_of;
 use crate::identify::record::{EmitterRecord, IdentityRecord};
 use crate::platform::{escape, numbers};
 use crate::{Identified, Identity, Notes};
@@ -36,11 +36,11 @@ impl Row {
     /// The row's CSV headings and values. CSV cannot nest, so each key of `source` gets a column at
     /// the end, such as `source_period`. The list `source_emits` is given as the text `emits`. The
     /// notices come last, as one text.
-    fn columns(&self, emits: Option<String>) -> serde_json::Map<String, Value> {
-        let mut columns = fields_of(self);
+    fn csv_columns(&self, emits: Option<String>) -> serde_json::Map<String, Value> {
+        let mut columns = json_fields_of(self);
         let source = columns.shift_remove("source").unwrap_or_default();
         columns.shift_remove("notices");
-        for key in fields_of(EmitterRecord::default()).keys() {
+        for key in json_fields_of(EmitterRecord::default()).keys() {
             columns.insert(format!("source_{key}"), source[key].clone());
         }
         columns["source_emits"] = json!(emits);
@@ -50,18 +50,18 @@ impl Row {
 }
 
 #[derive(Clone, Copy)]
-pub enum RowStyle {
+pub enum RowFormat {
     Table { file_width: usize },
     Csv,
     Json,
 }
 
-impl RowStyle {
+impl RowFormat {
     pub fn print_heading(self) -> Result<()> {
         let headings = ["kind", "period", "speed", "population", "details"].map(String::from);
         match self {
             Self::Table { file_width } => print_table_line("file", file_width, headings),
-            Self::Csv => console::print_csv(Row::default().columns(None).keys()),
+            Self::Csv => console::print_csv(Row::default().csv_columns(None).keys()),
             Self::Json => Ok(()),
         }
     }
@@ -83,7 +83,7 @@ impl RowStyle {
             Self::Csv => {
                 let source = identity.as_ref().ok().and_then(|it| it.source.as_ref());
                 let emits = source.map(|it| it.output_in_words());
-                let columns = Row::new(&file, &notes, notices, identity).columns(emits);
+                let columns = Row::new(&file, &notes, notices, identity).csv_columns(emits);
                 console::print_csv(columns.values().map(console::csv_field))
             }
         }
@@ -99,12 +99,12 @@ fn table_cells(identity: Result<Identity, String>) -> [String; 5] {
             it.true_period().map(numbers::count).unwrap_or_default(),
             it.speed().or_else(|| it.source.as_ref()?.speed()).unwrap_or_default(),
             numbers::count(it.population),
-            details(&it),
+            details_column(&it),
         ],
     }
 }
 
-fn details(identity: &Identity) -> String {
+fn details_column(identity: &Identity) -> String {
     match (&identity.source, identity.growth, &identity.figures) {
         (Some(source), ..) => source.output_in_brief(),
         (_, Some(growth), _) => format!("{growth}, judged from the population"),

@@ -7,7 +7,7 @@ use std::{env, process, thread};
 use anyhow::{Result, bail};
 
 use crate::Engine;
-use crate::board::engine::Split;
+use crate::board::engine::BoardSplit;
 use crate::cli::engine_options::EngineOptions;
 use crate::cli::interrupt;
 use crate::platform::machine;
@@ -22,7 +22,7 @@ pub fn join(options: &EngineOptions) -> Result<Engine> {
     let (rank, device) = join_with_device(options)?;
     if rank.number == 0 {
         let ranks = Arc::new(Ranks::new(rank, device.clone()));
-        return Ok(Engine::on_split(Split::leading(ranks, device)));
+        return Ok(Engine::from_split(BoardSplit::led_by_this_rank(ranks, device)));
     }
     // A scheduler sends its stop signal to every rank. This rank must keep running until rank 0 has
     // saved the board.
@@ -57,7 +57,7 @@ fn device_for(rank: &Rank, options: &EngineOptions) -> Result<Device> {
     if env::var_os("RAYON_NUM_THREADS").is_none() {
         // The launcher may have bound the rank to fewer cores already.
         let allowed = thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = (machine::cores().len() / rank.ranks_on_host).clamp(1, allowed);
+        let threads = (machine::core_brand_names().len() / rank.ranks_on_host).clamp(1, allowed);
         rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     }
     // Every rank would log the same notice that it has no GPU, so only rank 0's notices are shown.
@@ -65,7 +65,7 @@ fn device_for(rank: &Rank, options: &EngineOptions) -> Result<Device> {
     log::set_max_level(if rank.number == 0 { notices } else { log::LevelFilter::Error });
     let engine = options.request()?.open_for_worker(rank.number_on_host);
     log::set_max_level(notices);
-    let device = engine?.device()?;
+    let device = engine?.single_device()?;
     let budget = match options.max_memory {
         Some(limit) => Budget::new(limit.as_u64()),
         None => device.budget.share_for_one_of(rank.ranks_on_host),

@@ -1,6 +1,6 @@
 //! The files that `gpulife run` writes: saved boards, pictures, GIFs, statistics and checkpoints.
 //!
-//! The run calls `Outputs::record` between batches of generations, which writes whatever is due,
+//! The run calls `Outputs::write_whatever_is_due` between batches of generations, which writes whatever is due,
 //! and `Outputs::finish` at the end. A *sample* is one row of the statistics and one frame of each
 //! GIF. A file that fails never stops the others from being written, so that a long run's work is
 //! not lost.
@@ -17,7 +17,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::console::{self, cannot_write};
+use super::console::{self, cannot_write_message};
 use super::usage_error;
 use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
@@ -29,23 +29,23 @@ use board_file::BoardFile;
 use checkpoint::Checkpoint;
 use options::OutputKind;
 pub use options::OutputOptions;
-use statistics::Statistics;
+use statistics::StatisticsFile;
 
 /// All the output files of one run.
 pub struct Outputs<'a> {
     options: &'a OutputOptions,
     notes: Notes,
-    style: PictureStyle,
+    picture_style: PictureStyle,
     checkpoint: Option<Checkpoint<'a>>,
-    statistics: Option<Statistics<'a>>,
+    statistics: Option<StatisticsFile<'a>>,
     /// The GIFs that are being recorded. A GIF that fails is removed from the list, so that a
     /// partial file never replaces the old one.
     animations: Vec<(&'a Path, Animation)>,
     /// The number of generations between samples, or `None` if no output takes samples.
-    every: Option<u64>,
+    generations_between_samples: Option<u64>,
     last_sampled_generation: Option<u64>,
     last_recorded_generation: Option<u64>,
-    time_spent: Duration,
+    time_spent_writing: Duration,
     /// If several outputs fail at the same sample, the first error stops the run. The other errors
     /// are kept here, and reported at the end.
     other_failures: Vec<anyhow::Error>,
@@ -62,66 +62,73 @@ impl<'a> Outputs<'a> {
         notes: Notes,
         target: Option<u64>,
     ) -> Result<Self> {
-        let style = options.pictures.style(Script::of(&notes, board)?, board)?;
-        style.view_of(board.size().rect()).map_err(usage_error)?;
+        let picture_style = options.pictures.picture_style(Script::of(&notes, board)?, board)?;
+        picture_style.view_clipped_to(board.size().rect()).map_err(usage_error)?;
         let animation = |path| {
-            let animation =
-                Animation::new(path, board, style.clone()).with_context(|| cannot_write(path))?;
+            let animation = Animation::new(path, board, picture_style.clone())
+                .with_context(|| cannot_write_message(path))?;
             anyhow::Ok((path, animation))
         };
         let animations: Vec<_> =
-            options.of_kind(OutputKind::Gif).map(animation).collect::<Result<_>>()?;
+            options.paths_of_kind(OutputKind::Gif).map(animation).collect::<Result<_>>()?;
         let takes_samples = options.stats.is_some() || !animations.is_empty();
         let given_every = options.every.map(NonZeroU64::get);
         // A pattern's LifeViewer script can set the generations between a GIF's frames. Ignore that
         // if there are statistics, which would otherwise lose rows.
-        let usual_every = style.script.generations_per_step.filter(|_| options.stats.is_none());
-        let every = given_every.or(takes_samples.then_some(usual_every.unwrap_or(1)));
-        let frames = target.zip(every).map(|(target, every)| (target - board.generation()) / every);
+        let usual_every =
+            picture_style.script.generations_per_step.filter(|_| options.stats.is_none());
+        let generations_between_samples =
+            given_every.or(takes_samples.then_some(usual_every.unwrap_or(1)));
+        let frames =
+            target.zip(generations_between_samples).map(|(target, generations_between_samples)| {
+                (target - board.generation()) / generations_between_samples
+            });
         if !animations.is_empty() && frames.is_none_or(|frames| frames > MAX_FRAMES) {
             return Err(usage_error(format!(
                 "a GIF has at most {MAX_FRAMES} frames, so it needs a -g of at most {MAX_FRAMES} times --every"
             )));
         }
-        let checkpoint =
-            |path| Checkpoint::new(BoardFile::checkpoint(path, board, input), given_every, board);
-        let statistics = |path| Statistics::start(path, board, input);
+        let checkpoint = |path| {
+            Checkpoint::new(BoardFile::for_checkpoint(path, board, input), given_every, board)
+        };
+        let statistics = |path| StatisticsFile::start(path, board, input);
         let checkpoint = options.checkpoint.as_deref().map(checkpoint);
         Ok(Self {
             checkpoint,
             statistics: options.stats.as_deref().map(statistics).transpose()?,
             options,
             notes,
-            style,
+            picture_style,
             animations,
-            every,
+            generations_between_samples,
             last_sampled_generation: None,
             last_recorded_generation: None,
-            time_spent: Duration::ZERO,
+            time_spent_writing: Duration::ZERO,
             other_failures: Vec::new(),
             last_checkpoint_failed: false,
         })
     }
 
     /// How long the run has spent on writing samples and checkpoints.
-    pub fn time_spent(&self) -> Duration {
-        self.time_spent
+    pub fn time_spent_writing(&self) -> Duration {
+        self.time_spent_writing
     }
 
     /// How many generations the board may advance before the next sample. Samples fall on multiples
-    /// of `every`, so a resumed run takes the same ones.
-    pub fn generations_until_due(&self, board: &Board) -> u64 {
-        self.every.map_or(u64::MAX, |every| every - board.generation() % every)
+    /// of `generations_between_samples`, so a resumed run takes the same ones.
+    pub fn generations_until_next_sample(&self, board: &Board) -> u64 {
+        self.generations_between_samples
+            .map_or(u64::MAX, |every| every - board.generation() % every)
     }
 
     /// Writes whatever is due at this generation.
-    pub fn record(&mut self, board: &Board) -> Result<()> {
+    pub fn write_whatever_is_due(&mut self, board: &Board) -> Result<()> {
         // If the generation has not changed, the engine is in the middle of a long step, and
         // writing now could throw away its progress.
         if self.last_recorded_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
-        let wants_sample = self.every.is_some_and(|every| {
+        let wants_sample = self.generations_between_samples.is_some_and(|every| {
             board.generation().is_multiple_of(every) || self.last_sampled_generation.is_none()
         });
         let wants_checkpoint = self.checkpoint.as_ref().is_some_and(|it| it.is_due(board));
@@ -130,11 +137,11 @@ impl<'a> Outputs<'a> {
         }
         board.finish()?;
         let started = Instant::now();
-        let result = if wants_sample { self.sample(board) } else { Ok(()) };
+        let result = if wants_sample { self.add_row_and_frames(board) } else { Ok(()) };
         if wants_checkpoint {
             self.save_rows_and_checkpoint(board);
         }
-        self.time_spent += started.elapsed();
+        self.time_spent_writing += started.elapsed();
         result
     }
 
@@ -144,51 +151,50 @@ impl<'a> Outputs<'a> {
         let _spinner = (!self.options.uses_standard_output()).then(|| console::spinner("saving"));
         // Write the statistics first, so that the checkpoint is never at a later generation than
         // their last row.
-        let mut results = vec![self.sample(board)];
+        let mut results = vec![self.add_row_and_frames(board)];
         results.extend(self.other_failures.drain(..).map(Err));
-        results.extend(self.statistics.as_mut().map(Statistics::finish));
+        results.extend(self.statistics.as_mut().map(StatisticsFile::finish));
         results.push(self.save_checkpoint(board));
         let header = self.header(board);
         for path in &self.options.output {
             results.push(match OutputKind::of(path) {
-                Some(OutputKind::Pattern(_)) => BoardFile::output(path).save(board, &header),
-                Some(OutputKind::Png) => {
-                    image::save_png(board, path, &self.style).with_context(|| cannot_write(path))
-                }
-                Some(OutputKind::StandardOutput) => self.print(board),
+                Some(OutputKind::Pattern(_)) => BoardFile::for_output(path).save(board, &header),
+                Some(OutputKind::Png) => image::save_png(board, path, &self.picture_style)
+                    .with_context(|| cannot_write_message(path)),
+                Some(OutputKind::StandardOutput) => self.print_as_rle(board),
                 Some(OutputKind::Gif) | None => continue,
             });
         }
         for (path, animation) in self.animations {
-            results.push(animation.finish(board).with_context(|| cannot_write(path)));
+            results.push(animation.finish(board).with_context(|| cannot_write_message(path)));
         }
         results
     }
 
     /// Saves the statistics so far. This takes the place of `finish` when the board has been lost.
     pub fn finish_without_board(mut self) -> Result<()> {
-        self.statistics.as_mut().map_or(Ok(()), Statistics::finish)
+        self.statistics.as_mut().map_or(Ok(()), StatisticsFile::finish)
     }
 
     /// Prints the board as RLE. If that fails, it saves a rescue snapshot in the current folder.
-    fn print(&self, board: &Board) -> Result<()> {
+    fn print_as_rle(&self, board: &Board) -> Result<()> {
         let printed = match board.write(io::stdout(), Format::Rle, &self.notes) {
             Err(Error::Io(error)) => console::ignore_broken_pipe(Err(error)).map_err(Error::from),
             other => other,
         };
-        let mut stand_in = BoardFile::output(Path::new("stdout"));
-        printed.map_err(|error| stand_in.rescue(board, &self.header(board), &error))
+        let mut stand_in = BoardFile::for_output(Path::new("stdout"));
+        printed.map_err(|error| stand_in.save_rescue_snapshot(board, &self.header(board), &error))
     }
 
     /// Adds a row to the statistics and a frame to each GIF, unless this generation has been
     /// sampled already.
-    fn sample(&mut self, board: &Board) -> Result<()> {
+    fn add_row_and_frames(&mut self, board: &Board) -> Result<()> {
         if self.last_sampled_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
         let mut results = Vec::from_iter(self.statistics.as_mut().map(|it| it.add_row(board)));
         self.animations.retain_mut(|(path, animation)| {
-            let added = animation.add_frame(board).with_context(|| cannot_write(path));
+            let added = animation.add_frame(board).with_context(|| cannot_write_message(path));
             let is_whole = added.is_ok();
             results.push(added);
             is_whole
@@ -202,7 +208,8 @@ impl<'a> Outputs<'a> {
     /// Saves the statistics and the checkpoint during the run. A failure may be temporary, so it is
     /// logged, and the run goes on.
     fn save_rows_and_checkpoint(&mut self, board: &Board) {
-        let published = self.statistics.as_mut().map_or(Ok(()), Statistics::publish);
+        let published =
+            self.statistics.as_mut().map_or(Ok(()), StatisticsFile::flush_and_replace_old_file);
         let failures =
             Vec::from_iter(self.save_checkpoint(board).err().into_iter().chain(published.err()));
         if !self.last_checkpoint_failed {

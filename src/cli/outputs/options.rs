@@ -10,7 +10,7 @@ use super::board_file::BoardFile;
 use super::picture_options::PictureOptions;
 use crate::Board;
 use crate::Format;
-use crate::cli::console::{Style, cannot_write};
+use crate::cli::console::{JsonFlag, cannot_write_message};
 use crate::cli::usage_error;
 use crate::pattern::format;
 use crate::platform::atomic_file::{self, AtomicFile};
@@ -66,46 +66,46 @@ impl OutputKind {
 }
 
 impl OutputOptions {
-    pub fn has_any(&self) -> bool {
-        self.has_cells() || self.stats.is_some()
+    pub fn has_any_output(&self) -> bool {
+        self.writes_cells() || self.stats.is_some()
     }
 
     pub fn warn_of_formats_too_small_for(&self, board: &Board) {
         let holds_cells =
             |path: &&PathBuf| matches!(OutputKind::of(path), Some(OutputKind::Pattern(_)));
         for path in self.checkpoint.iter().chain(self.output.iter().filter(holds_cells)) {
-            BoardFile::output(path).warn_if_format_cannot_hold(board);
+            BoardFile::for_output(path).warn_if_format_cannot_hold(board);
         }
     }
 
     pub fn uses_standard_output(&self) -> bool {
-        self.of_kind(OutputKind::StandardOutput).next().is_some()
+        self.paths_of_kind(OutputKind::StandardOutput).next().is_some()
     }
 
     /// Whether any output saves or shows the cells themselves.
-    pub fn has_cells(&self) -> bool {
+    pub fn writes_cells(&self) -> bool {
         !self.output.is_empty() || self.checkpoint.is_some()
     }
 
     /// Checks before the run that the options make sense together, that no output would overwrite a
     /// file in use for something else, and that each file can be created.
-    pub fn check(&self, style: Style, input: Option<&Path>) -> Result<()> {
+    pub fn check(&self, style: JsonFlag, input: Option<&Path>) -> Result<()> {
         if let Some(mistake) = self.usage_mistake(style, input) {
             return Err(usage_error(mistake));
         }
         let files = self.output.iter().chain(&self.stats).chain(&self.checkpoint);
         files.filter(|path| *path != "-").try_for_each(|path| {
-            AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
+            AtomicFile::create(path).map(drop).with_context(|| cannot_write_message(path))
         })
     }
 
-    pub(super) fn of_kind(&self, wanted: OutputKind) -> impl Iterator<Item = &Path> {
+    pub(super) fn paths_of_kind(&self, wanted: OutputKind) -> impl Iterator<Item = &Path> {
         let is_wanted = move |path: &&Path| OutputKind::of(path) == Some(wanted);
         self.output.iter().map(PathBuf::as_path).filter(is_wanted)
     }
 
     /// Describes the first mistake in how the options are combined, if there is one.
-    fn usage_mistake(&self, style: Style, input: Option<&Path>) -> Option<String> {
+    fn usage_mistake(&self, style: JsonFlag, input: Option<&Path>) -> Option<String> {
         let (stats, checkpoint) = (self.stats.as_deref(), self.checkpoint.as_deref());
         let has_other_use = |path| {
             let target = |path| atomic_file::target(path).ok();
@@ -114,7 +114,7 @@ impl OutputOptions {
         };
         let can_resume =
             |kind| matches!(kind, OutputKind::Pattern(format) if format.writer().can_resume);
-        let has = |kind| self.of_kind(kind).next().is_some();
+        let has = |kind| self.paths_of_kind(kind).next().is_some();
         let uses_every = stats.or(checkpoint).is_some() || has(OutputKind::Gif);
         let has_picture = has(OutputKind::Png) || has(OutputKind::Gif);
 
@@ -126,7 +126,7 @@ impl OutputOptions {
             Some("--json and -o - both need standard output".to_owned())
         } else if self.every.is_some() && !uses_every {
             Some("--every needs --stats, --checkpoint or -o FILE.gif".to_owned())
-        } else if self.pictures.are_given() && !has_picture {
+        } else if self.pictures.has_any_non_default() && !has_picture {
             Some("picture options need -o FILE.png or -o FILE.gif".to_owned())
         } else if stats.is_some_and(has_other_use) {
             Some("--stats needs a file of its own, such as growth.csv".to_owned())

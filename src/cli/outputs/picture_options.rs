@@ -18,7 +18,7 @@ pub struct PictureOptions {
     cell_size: Option<u32>,
 
     /// Milliseconds that each frame of a GIF shows [default: 60]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(i64::from(PictureStyle::MIN_FRAME_DELAY)..=i64::from(PictureStyle::MAX_FRAME_DELAY)))]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(i64::from(PictureStyle::MIN_FRAME_DELAY_MS)..=i64::from(PictureStyle::MAX_FRAME_DELAY_MS)))]
     frame_delay: Option<u32>,
 
     /// The colours [default: dark]
@@ -33,7 +33,7 @@ pub struct PictureOptions {
 impl PictureOptions {
     /// The style for the pictures. It starts from the pattern's LifeViewer script, and any option
     /// that was given overrides the script.
-    pub fn style(&self, mut script: Script, board: &Board) -> Result<PictureStyle> {
+    pub fn picture_style(&self, mut script: Script, board: &Board) -> Result<PictureStyle> {
         let Self { view, cell_size, frame_delay, theme, grid } = *self;
         if view.is_some() {
             (script.zoom, script.velocity) = (None, None);
@@ -47,19 +47,19 @@ impl PictureOptions {
             view: view.or(own.view),
             cell_size: cell_size.or(own.cell_size),
             has_grid: grid || own.has_grid,
-            frame_delay: frame_delay.unwrap_or(own.frame_delay),
+            frame_delay_ms: frame_delay.unwrap_or(own.frame_delay_ms),
             script: own.script,
         })
     }
 
     /// Whether any picture option differs from its default.
-    pub fn are_given(&self) -> bool {
+    pub fn has_any_non_default(&self) -> bool {
         let usual = PictureStyle::default();
         self.view.is_some()
             || self.cell_size.is_some()
             || self.grid
             || self.theme.is_some_and(|theme| theme != usual.theme)
-            || self.frame_delay.is_some_and(|delay| delay != usual.frame_delay)
+            || self.frame_delay.is_some_and(|delay| delay != usual.frame_delay_ms)
     }
 }
 

@@ -9,31 +9,31 @@ use anyhow::{Context, Result};
 
 use super::board_file;
 use crate::board::Overview;
-use crate::cli::console::cannot_write;
+use crate::cli::console::cannot_write_message;
 use crate::platform::atomic_file::{self, AtomicFile};
 use crate::platform::numbers;
 use crate::{Board, Rect};
 
 const HEADER: &str = "generation,population,x,y,width,height,hash";
 /// Stands for a missing hash, since an empty last field would look like a row that was cut short.
-const NO_HASH: &str = "null";
+const MISSING_HASH_TEXT: &str = "null";
 /// How many of the last rows are stored in a snapshot.
 const MAX_RECENT_ROWS: usize = 8;
 
-pub struct Statistics<'a> {
+pub struct StatisticsFile<'a> {
     path: &'a Path,
     file: AtomicFile,
     /// Whether the temporary file has replaced the old file yet. After that, rows are appended to
     /// the real file.
-    is_published: bool,
+    has_replaced_old_file: bool,
     /// The file's length in bytes, to the end of the last whole row.
-    length: u64,
+    bytes_in_whole_rows: u64,
     /// The last few rows, which are stored in snapshots. A resumed run compares them with the CSV
     /// file, to be sure that the file is its own even if the file's final rows were lost.
     pub recent_rows: Vec<String>,
 }
 
-impl<'a> Statistics<'a> {
+impl<'a> StatisticsFile<'a> {
     /// Starts a new file. If the rows of the existing file lead up to `board`, the run is being
     /// resumed, and those rows are copied into the new file. `input` is the path of the pattern
     /// that `board` was made from.
@@ -45,62 +45,71 @@ impl<'a> Statistics<'a> {
             let mut recent_rows = Vec::new();
             for old in lines_of(path).skip(1).take(kept) {
                 writeln!(file, "{old}")?;
-                remember(&mut recent_rows, old);
+                push_recent_row(&mut recent_rows, old);
             }
             file.flush()?;
-            let length = file.as_file().metadata()?.len();
-            anyhow::Ok(Self { path, file, is_published: false, length, recent_rows })
+            let bytes_in_whole_rows = file.as_file().metadata()?.len();
+            anyhow::Ok(Self {
+                path,
+                file,
+                has_replaced_old_file: false,
+                bytes_in_whole_rows,
+                recent_rows,
+            })
         };
-        start().with_context(|| cannot_write(path))
+        start().with_context(|| cannot_write_message(path))
     }
 
     /// Appends the row for the board's generation. Rows are not buffered, so a failure loses only
     /// this row, and a resumed run writes it again.
     pub fn add_row(&mut self, board: &Board) -> Result<()> {
-        let (row, mut file) = (row(board)? + "\n", self.file.as_file());
+        let (row, mut file) = (csv_row(board)? + "\n", self.file.as_file());
         if let Err(error) = file.write_all(row.as_bytes()) {
             // Cut off the partly written row. If even that fails, a resumed run will drop the row.
-            _ = file.set_len(self.length).and_then(|()| file.seek(SeekFrom::End(0)));
-            return Err(error).with_context(|| cannot_write(self.path));
+            _ = file.set_len(self.bytes_in_whole_rows).and_then(|()| file.seek(SeekFrom::End(0)));
+            return Err(error).with_context(|| cannot_write_message(self.path));
         }
-        self.length += row.len() as u64;
-        remember(&mut self.recent_rows, row.trim_end().to_owned());
+        self.bytes_in_whole_rows += row.len() as u64;
+        push_recent_row(&mut self.recent_rows, row.trim_end().to_owned());
         Ok(())
     }
 
     /// Flushes the rows to disk. The first time, it also renames the temporary file into place, so
     /// that later rows survive too if the run is killed.
-    pub fn publish(&mut self) -> Result<()> {
-        let done =
-            if self.is_published { self.file.sync() } else { self.file.commit_with_backup() };
-        self.is_published |= done.is_ok();
-        done.with_context(|| cannot_write(self.path))
+    pub fn flush_and_replace_old_file(&mut self) -> Result<()> {
+        let done = if self.has_replaced_old_file {
+            self.file.sync()
+        } else {
+            self.file.commit_with_backup()
+        };
+        self.has_replaced_old_file |= done.is_ok();
+        done.with_context(|| cannot_write_message(self.path))
     }
 
     /// Publishes the file at the end of the run. If the old file cannot be replaced, the rows are
     /// saved beside it under another name.
     pub fn finish(&mut self) -> Result<()> {
-        let Err(error) = self.publish() else { return Ok(()) };
+        let Err(error) = self.flush_and_replace_old_file() else { return Ok(()) };
         let rescue = atomic_file::unused_name(self.path, "rescue", ".csv");
-        if !self.is_published && self.file.commit_as(&rescue).is_ok() {
+        if !self.has_replaced_old_file && self.file.commit_as(&rescue).is_ok() {
             anyhow::bail!("{error:#}. The rows are saved in {} instead", rescue.display());
         }
         Err(error)
     }
 }
 
-fn remember(recent_rows: &mut Vec<String>, row: String) {
+fn push_recent_row(recent_rows: &mut Vec<String>, row: String) {
     recent_rows.push(row);
     recent_rows.drain(..recent_rows.len().saturating_sub(MAX_RECENT_ROWS));
 }
 
-fn row(board: &Board) -> crate::Result<String> {
+fn csv_row(board: &Board) -> crate::Result<String> {
     let Overview { population, bounds, hash } = board.overview()?;
     let bounds = match bounds {
         Some(Rect { x, y, width, height }) => format!("{x},{y},{width},{height}"),
         None => ",,,".to_owned(),
     };
-    let hash = hash.map_or(NO_HASH.to_owned(), |hash| format!("{hash:016x}"));
+    let hash = hash.map_or(MISSING_HASH_TEXT.to_owned(), |hash| format!("{hash:016x}"));
     Ok(format!("{},{population},{bounds},{hash}", board.generation()))
 }
 
@@ -108,7 +117,7 @@ fn row(board: &Board) -> crate::Result<String> {
 fn generation_of(row: &str) -> Option<u64> {
     let fields: Vec<&str> = row.split(',').collect();
     let &[generation, _, _, _, _, _, hash] = fields.as_slice() else { return None };
-    generation.parse().ok().filter(|_| hash.len() == 16 || hash == NO_HASH)
+    generation.parse().ok().filter(|_| hash.len() == 16 || hash == MISSING_HASH_TEXT)
 }
 
 /// How many rows of the existing file at `path` are earlier generations of the run that `board`
@@ -120,7 +129,7 @@ fn rows_leading_up_to(board: &Board, path: &Path, input: Option<&Path>) -> crate
             Some(generation) if generation < now => {
                 (count, last) = (count + 1, Some((generation, old)))
             }
-            Some(_) => return Ok(if old == row(board)? { count } else { 0 }),
+            Some(_) => return Ok(if old == csv_row(board)? { count } else { 0 }),
             None => break,
         }
     }

@@ -3,11 +3,11 @@
 //! The library's `Search` does the work in rounds. Between rounds, this command prints rare finds
 //! and saves the checkpoint.
 
-mod own_soups;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod rare_finds;
 mod report;
+mod soup_file;
 
 use std::path::PathBuf;
 
@@ -16,7 +16,7 @@ use clap::ValueEnum;
 
 use super::checkpoint_file::CheckpointFile;
 use super::engine_options::EngineOptions;
-use super::object_table::ListStyle;
+use super::object_table::ObjectListFormat;
 use super::{console, interrupt, mpi, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::adapter;
@@ -29,8 +29,8 @@ use crate::search::round::Round;
 use crate::search::worker_pool::WorkerPool;
 use crate::search::{self, SoupSource};
 use crate::{Engine, Error, Rule, Search, Symmetry};
-use own_soups::{OwnSoups, Soups};
 use rare_finds::RareFindPrinter;
+use soup_file::{SoupFile, SoupIterator};
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
 
@@ -61,7 +61,7 @@ pub struct SearchOptions {
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
-    style: ListStyle,
+    output_format: ObjectListFormat,
 
     /// Where to run the soups
     #[arg(long, value_enum, default_value_t = Backend::Auto, help_heading = "Engine options")]
@@ -91,22 +91,22 @@ pub fn run(options: &SearchOptions) -> Result<()> {
     interrupt::listen()?;
     let backend = options.backend.to_possible_value().expect("none is hidden");
     let mut devices =
-        EngineOptions::for_devices(backend.get_name(), options.adapter.clone(), options.mpi);
+        EngineOptions::without_splitting(backend.get_name(), options.adapter.clone(), options.mpi);
     devices.request()?;
     #[cfg(feature = "mpi")]
     if options.mpi {
-        let mut job = ranks::Job::join(&devices)?;
-        let (mut search, engine) = (options.search(None)?.0, job.engine.clone());
+        let mut job = ranks::MpiSearchJob::join(&devices)?;
+        let (mut search, engine) = (options.resumed_or_new_search(None)?.0, job.engine.clone());
         job.start(&search.soups)?;
         return options.run_and_report(&mut search, None, &engine, |round| job.run(round));
     }
     mpi::join_job(&devices)?;
-    let own = options.from.as_deref().map(OwnSoups::open).transpose()?;
-    let (mut search, own) = options.search(own)?;
+    let own = options.from.as_deref().map(SoupFile::open).transpose()?;
+    let (mut search, own) = options.resumed_or_new_search(own)?;
     let mut engines = match options.backend {
         Backend::Cpu => Vec::new(),
         Backend::Auto if options.adapter.is_empty() => {
-            Engine::auto().cards_for(search::cpu_seconds(options.likely_soups()))
+            Engine::auto().worthwhile_gpus(search::cpu_seconds(options.estimated_soup_count()))
         }
         Backend::Auto | Backend::Gpu => {
             devices.adapter.resize(options.adapter.len().max(1), adapter::ALL.to_owned());
@@ -117,7 +117,7 @@ pub fn run(options: &SearchOptions) -> Result<()> {
         engines.push(Engine::on_cpu(options.simd.unwrap_or_else(SimdLevel::best).level));
     }
     let engine = Engine::sharded(&engines)?;
-    let mut pool = WorkerPool::new(&search.soups, &engine.processors(0.0)?, Control::NONE);
+    let mut pool = WorkerPool::new(&search.soups, &engine.search_processors(0.0)?, Control::NONE);
     let outcome = options.run_and_report(&mut search, own, &engine, |round| pool.run(round));
     if pool.is_compiling() {
         // Exit at once: unloading the driver while it compiles is unsafe, and waiting would be
@@ -133,7 +133,7 @@ impl SearchOptions {
     }
 
     /// A soup takes about a hundred bytes of a file, and a pipe may never end.
-    fn likely_soups(&self) -> u64 {
+    fn estimated_soup_count(&self) -> u64 {
         let file =
             self.from.as_ref().and_then(|path| path.metadata().ok()).filter(|it| it.is_file());
         self.max_soups().min(file.map_or(u64::MAX, |file| file.len() / 100))
@@ -141,7 +141,10 @@ impl SearchOptions {
 
     /// The search in the checkpoint file, if that exists, or else a new one. With it come the user's
     /// own soups that are still to be done.
-    fn search(&self, mut own: Option<OwnSoups>) -> Result<(Search, Option<Soups>)> {
+    fn resumed_or_new_search(
+        &self,
+        mut own: Option<SoupFile>,
+    ) -> Result<(Search, Option<SoupIterator>)> {
         let resumed = self.checkpoint_file().load(|mut stored: SearchCheckpoint| {
             Ok((stored.from_digest.take(), Search::from_checkpoint(stored)?))
         })?;
@@ -151,9 +154,10 @@ impl SearchOptions {
         };
         let from = own.as_ref().map(|own| own.name.clone());
         let rule = self.rule.is_none().then_some(search.soups.rule);
-        let mut soups = own.map(|own| own.starting_at(search.first, rule, search.soups()));
+        let mut soups = own.map(|own| own.soups_from(search.first, rule, search.soups()));
         if let Some(path) = &self.checkpoint {
-            let mut difference = self.difference_from(&search, from.as_deref(), digest.is_some());
+            let mut difference =
+                self.conflict_with_checkpoint(&search, from.as_deref(), digest.is_some());
             if let (None, Some(soups), Some(from)) = (&difference, &mut soups, &from) {
                 let replayed =
                     search.replay_own_soups(soups, digest.as_deref(), interrupt::control());
@@ -172,14 +176,14 @@ impl SearchOptions {
         Ok((search, soups))
     }
 
-    fn new_search(&self, own: Option<&mut OwnSoups>) -> Result<Search> {
+    fn new_search(&self, own: Option<&mut SoupFile>) -> Result<Search> {
         let from = own.as_ref().map(|own| own.name.clone());
         let root = if own.is_some() {
             String::new()
         } else {
             self.root.clone().unwrap_or_else(random_root)
         };
-        let rule = self.rule.or_else(|| own?.first_rule()).unwrap_or_default();
+        let rule = self.rule.or_else(|| own?.rule_of_first_soup()).unwrap_or_default();
         let search =
             Search::new(&root, self.symmetry.unwrap_or_default(), rule, self.first.unwrap_or(0));
         let mut search = search.map_err(usage_error)?;
@@ -193,7 +197,7 @@ impl SearchOptions {
 
     /// Describes the first setting of a resumed `search` that the options contradict, if any. If
     /// its checkpoint `has_digest`, the soups may come from a file of any name.
-    fn difference_from(
+    fn conflict_with_checkpoint(
         &self,
         search: &Search,
         given_from: Option<&str>,
@@ -220,7 +224,7 @@ impl SearchOptions {
     fn run_and_report(
         &self,
         search: &mut Search,
-        own: Option<Soups>,
+        own: Option<SoupIterator>,
         engine: &Engine,
         run: impl FnMut(&Round) -> crate::Result<Findings>,
     ) -> Result<()> {
@@ -252,7 +256,11 @@ impl SearchOptions {
         let saved = file.save(search.checkpoint());
         let stopped = outcome
             .with_context(|| format!("stopped after {} soups", numbers::count(search.soups())));
-        console::all_failures([stopped, saved, report::print(search, &performance, self.style)])
+        console::report_all_failures([
+            stopped,
+            saved,
+            report::print(search, &performance, self.output_format),
+        ])
     }
 }
 

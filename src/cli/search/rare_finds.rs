@@ -8,19 +8,19 @@ use crate::cli::console;
 use crate::objects::names;
 
 /// An object counts as rare if it first turns up after this many soups.
-const SOUPS_BEFORE_RARE: u64 = 10_000;
+const MIN_SOUPS_BEFORE_RARE_FIND: u64 = 10_000;
 
 pub struct RareFindPrinter {
     pub progress: ProgressBar,
     /// The apgcodes that have been seen already, and so are not printed again.
-    known: FxHashSet<String>,
+    seen_apgcodes: FxHashSet<String>,
 }
 
 impl RareFindPrinter {
     pub fn new(search: &Search, soups: Option<u64>) -> Self {
-        let progress = console::progress_of("soups", soups).with_position(search.soups());
+        let progress = console::progress_bar("soups", soups).with_position(search.soups());
         progress.reset_eta();
-        Self { progress, known: search.findings.objects.keys().cloned().collect() }
+        Self { progress, seen_apgcodes: search.findings.objects.keys().cloned().collect() }
     }
 
     /// Updates the progress bar, and prints any new rare oscillator or ship, and any new kind of
@@ -30,8 +30,8 @@ impl RareFindPrinter {
         for (code, found) in &search.findings.objects {
             if !code.starts_with("xs")
                 && let Some(&soup) = found.samples.first()
-                && self.known.insert(code.clone())
-                && (!code.starts_with('x') || soup - search.first >= SOUPS_BEFORE_RARE)
+                && self.seen_apgcodes.insert(code.clone())
+                && (!code.starts_with('x') || soup - search.first >= MIN_SOUPS_BEFORE_RARE_FIND)
             {
                 let name = names::of(code, search.soups.rule)
                     .map_or(String::new(), |it| format!(" ({it})"));

@@ -4,12 +4,12 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::cli::console;
-use crate::cli::object_table::{ListStyle, fields_of};
+use crate::cli::object_table::{ObjectListFormat, json_fields_of};
 use crate::platform::numbers;
 use crate::{Engine, Search};
 
 /// The summary names at most this many of the longest-lived soups, and of those that grow.
-const MAX_SOUPS_NAMED: usize = 3;
+const MAX_SOUPS_LISTED_IN_SUMMARY: usize = 3;
 
 /// How fast this run of the command searched. The soups of a resumed checkpoint do not count.
 #[derive(Serialize)]
@@ -38,9 +38,13 @@ impl Performance {
     }
 }
 
-pub fn print(search: &mut Search, performance: &Performance, style: ListStyle) -> Result<()> {
-    let mut json = fields_of(search.results());
-    json.extend(fields_of(performance));
+pub fn print(
+    search: &mut Search,
+    performance: &Performance,
+    style: ObjectListFormat,
+) -> Result<()> {
+    let mut json = json_fields_of(search.results());
+    json.extend(json_fields_of(performance));
     style.print(&json.into(), "samples", "first soup", &summary(search, performance))
 }
 
@@ -57,11 +61,11 @@ fn summary(search: &mut Search, performance: &Performance) -> String {
     lines.extend(soups.from.is_none().then(|| ("root", soups.root.clone())));
     lines.push(("rate", format!("{rate} soups a second on the {device}")));
     // Only the first line of each list has its label.
-    let labels = |first| [first].into_iter().chain([""; MAX_SOUPS_NAMED - 1]);
+    let labels = |first| [first].into_iter().chain([""; MAX_SOUPS_LISTED_IN_SUMMARY - 1]);
     lines.extend(labels("longest lived").zip(longest_lived.iter().map(|it| {
         format!("{}, {} generations", soups.pattern_name(it.soup), numbers::count(it.generations))
     })));
     let growing = search.growing().map(|(soup, _)| soups.pattern_name(soup));
     lines.extend(labels("grow for ever").zip(growing));
-    console::table(&lines)
+    console::format_table(&lines)
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::experiment::{Experiment, Totals};
+use super::experiment::{Experiment, RuleTotals};
 use super::rules::SurveyRule;
 
 /// The keys of a survey's checkpoint. They are a stored format, and must not change.
@@ -15,7 +15,7 @@ pub struct SurveyCheckpoint {
     /// long.
     rules: String,
     /// The totals of each rule that is finished, in the order of the rules.
-    pub rows: Vec<Totals>,
+    pub rows: Vec<RuleTotals>,
 }
 
 impl SurveyCheckpoint {
@@ -34,7 +34,7 @@ impl SurveyCheckpoint {
             stored.experiment == self.experiment,
             "it is of another survey, with {settings}; {advice}"
         );
-        let is_possible = |it: &Totals| {
+        let is_possible = |it: &RuleTotals| {
             u64::from(it.died) + u64::from(it.settled) <= u64::from(self.experiment.soups)
         };
         ensure!(

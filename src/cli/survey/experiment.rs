@@ -5,17 +5,17 @@ use std::sync::atomic::AtomicBool;
 use serde::{Deserialize, Serialize};
 
 use super::rules::{self, SurveyRule};
-use crate::backend::batch::zeroed;
+use crate::backend::batch::try_zeroed_vec;
 use crate::backend::wire;
 use crate::batch::fill_soup;
 use crate::{Batch, Edge, Engine, Packing, Result, Size, Updating};
 
 /// A soup counts as settled if its cells are the same again after this many generations. The common
 /// periods all divide it.
-const SETTLED_PERIOD: u64 = 120;
+const GENERATIONS_TO_TEST_SETTLING: u64 = 120;
 /// A batch has about this many cells. That is enough to keep a GPU busy, and takes a CPU a few
 /// seconds.
-const CELLS_IN_BATCH: u64 = 1 << 28;
+const TARGET_CELLS_PER_BATCH: u64 = 1 << 28;
 
 /// The survey's settings, which are the same for every rule.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub struct Experiment {
 /// What became of one rule's soups. A checkpoint stores it as an array of these four numbers.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(into = "[u64; 4]")]
-pub struct Totals {
+pub struct RuleTotals {
     /// How many soups ended with no cells.
     pub died: u32,
     /// How many soups ended with cells that repeat.
@@ -45,8 +45,8 @@ pub struct Totals {
     pub changed_cells: u64,
 }
 
-impl From<Totals> for [u64; 4] {
-    fn from(totals: Totals) -> Self {
+impl From<RuleTotals> for [u64; 4] {
+    fn from(totals: RuleTotals) -> Self {
         [totals.died.into(), totals.settled.into(), totals.live_cells, totals.changed_cells]
     }
 }
@@ -56,16 +56,16 @@ impl Experiment {
         self.size.rect().area().saturating_mul(self.soups.into())
     }
 
-    pub fn rules_in_batch(&self) -> usize {
-        (CELLS_IN_BATCH / self.cells_per_rule().max(256)).max(1) as usize
+    pub fn rules_per_batch(&self) -> usize {
+        (TARGET_CELLS_PER_BATCH / self.cells_per_rule().max(256)).max(1) as usize
     }
 
     /// Makes a batch with all the soups of each of `rules`. Soup n has the same cells as `gpulife
     /// run --soup` gives with the seed plus n.
-    pub fn batch(&self, engine: &Engine, rules: &[SurveyRule]) -> Result<Batch> {
+    pub fn new_batch(&self, engine: &Engine, rules: &[SurveyRule]) -> Result<Batch> {
         let Self { size, edge, density, seed, .. } = *self;
         let (soups, area) = (self.soups as usize, size.rect().area() as usize);
-        let batch_rules = rules::for_batch(rules, soups);
+        let batch_rules = rules::batch_rules(rules, soups);
         let fill = |soup: usize, cells: &mut [u8]| {
             fill_soup(size, density, seed.wrapping_add(soup as u64), cells)
         };
@@ -73,7 +73,7 @@ impl Experiment {
             return Batch::from_fn(engine, soups, size, edge, &batch_rules, fill);
         }
         // Every rule gets the same soups, so they are made once and then copied.
-        let mut all = zeroed(soups * area)?;
+        let mut all = try_zeroed_vec(soups * area)?;
         all.chunks_mut(area).enumerate().for_each(|(soup, cells)| fill(soup, cells));
         Batch::from_fn(engine, rules.len() * soups, size, edge, &batch_rules, |board, cells| {
             cells.copy_from_slice(&all[board % soups * area..][..area])
@@ -86,12 +86,18 @@ impl Experiment {
         engine: &Engine,
         rules: &[SurveyRule],
         stop: &AtomicBool,
-    ) -> Result<Vec<Totals>> {
-        let (mut batch, updating) = (self.batch(engine, rules)?, Updating::default());
+    ) -> Result<Vec<RuleTotals>> {
+        let (mut batch, updating) = (self.new_batch(engine, rules)?, Updating::default());
         batch.step(self.generations - 1, updating, stop)?;
         let last = batch.record_counts(1, updating, stop)?;
-        let frames = batch.record(SETTLED_PERIOD, SETTLED_PERIOD, Packing::Bits, updating, stop)?;
-        let mut totals = vec![Totals::default(); rules.len()];
+        let frames = batch.record(
+            GENERATIONS_TO_TEST_SETTLING,
+            GENERATIONS_TO_TEST_SETTLING,
+            Packing::Bits,
+            updating,
+            stop,
+        )?;
+        let mut totals = vec![RuleTotals::default(); rules.len()];
         for (board, both) in frames.chunks(frames.len() / batch.count()).enumerate() {
             let total = &mut totals[board / self.soups as usize];
             let (populations, (now, later)) =

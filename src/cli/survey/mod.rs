@@ -15,8 +15,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::checkpoint_file::CheckpointFile;
-use super::console::{self, cannot_write};
-use super::object_table::fields_of;
+use super::console::{self, cannot_write_message};
+use super::object_table::json_fields_of;
 use super::{board_options, interrupt, usage_error};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::clock::Duration;
@@ -24,11 +24,11 @@ use crate::platform::numbers;
 use crate::render::contact_sheet;
 use crate::{Edge, Engine, Error, Packing, Rule, Size, Updating};
 use checkpoint::SurveyCheckpoint;
-use experiment::{Experiment, Totals};
+use experiment::{Experiment, RuleTotals};
 use rules::SurveyRule;
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
-const MAX_PICTURED_RULES: usize = 1024;
+const MAX_RULES_ON_CONTACT_SHEET: usize = 1024;
 
 #[derive(clap::Args)]
 #[command(
@@ -55,7 +55,7 @@ pub struct SurveyOptions {
     #[arg(long, default_value_t)]
     edge: Edge,
     /// How much of each soup is alive
-    #[arg(long, value_parser = board_options::density, default_value_t = 0.5)]
+    #[arg(long, value_parser = board_options::parse_density, default_value_t = 0.5)]
     density: f64,
     /// The first soup's seed
     #[arg(long, value_name = "N", value_parser = numbers::parse_count, default_value_t = 0)]
@@ -107,9 +107,11 @@ pub fn run(options: &SurveyOptions) -> Result<()> {
     let engine = Engine::from_name(&options.backend, options.adapter.as_deref())?;
     interrupt::set_work_to_save(options.checkpoint.is_some());
     let outcome = options.run_remaining_rules(&engine, experiment, &rules, &mut done, &mut file);
-    console::all_failures([outcome, file.save(&done)])?;
-    let draw =
-        |path: &Path| draw(path, &engine, experiment, &rules).with_context(|| cannot_write(path));
+    console::report_all_failures([outcome, file.save(&done)])?;
+    let draw = |path: &Path| {
+        save_contact_sheet(path, &engine, experiment, &rules)
+            .with_context(|| cannot_write_message(path))
+    };
     options.output.as_deref().map_or(Ok(()), draw)
 }
 
@@ -146,14 +148,14 @@ impl SurveyOptions {
         let Some(path) = &self.output else { return Ok(()) };
         if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
             return Err(usage_error("a contact sheet's name must end in .png"));
-        } else if rules > MAX_PICTURED_RULES {
+        } else if rules > MAX_RULES_ON_CONTACT_SHEET {
             return Err(usage_error(format!(
-                "a contact sheet has at most {MAX_PICTURED_RULES} rules, and there are {rules}"
+                "a contact sheet has at most {MAX_RULES_ON_CONTACT_SHEET} rules, and there are {rules}"
             )));
         } else if self.checkpoint.as_ref() == Some(path) {
             return Err(usage_error("the checkpoint needs a file of its own"));
         }
-        AtomicFile::create(path).map(drop).with_context(|| cannot_write(path))
+        AtomicFile::create(path).map(drop).with_context(|| cannot_write_message(path))
     }
 
     /// Prints the rows that are `done`, and then runs and prints the remaining rules.
@@ -165,8 +167,8 @@ impl SurveyOptions {
         done: &mut SurveyCheckpoint,
         file: &mut CheckpointFile,
     ) -> Result<()> {
-        let progress = console::progress_of("rules", Some(rules.len() as u64));
-        let print = |rules: &[SurveyRule], rows: &[Totals]| {
+        let progress = console::progress_bar("rules", Some(rules.len() as u64));
+        let print = |rules: &[SurveyRule], rows: &[RuleTotals]| {
             progress.inc(rows.len() as u64);
             progress.suspend(|| {
                 rules
@@ -177,7 +179,7 @@ impl SurveyOptions {
         };
         match (self.json, self.csv) {
             (true, _) => {}
-            (_, true) => console::print_csv(fields_of(Row::default()).keys())?,
+            (_, true) => console::print_csv(json_fields_of(Row::default()).keys())?,
             _ => console::print(format!(
                 "{:22}{:>9}{:>9}{:>9}{:>9}{:>10}",
                 "rule", "died", "settled", "active", "density", "activity"
@@ -185,7 +187,9 @@ impl SurveyOptions {
         }
         print(rules, &done.rows)?;
         progress.reset_eta();
-        for some_rules in rules::batches(&rules[done.rows.len()..], experiment.rules_in_batch()) {
+        for some_rules in
+            rules::split_into_batches(&rules[done.rows.len()..], experiment.rules_per_batch())
+        {
             let rows = experiment.run(engine, some_rules, interrupt::stop_flag())?;
             done.rows.extend(&rows);
             print(some_rules, &rows)?;
@@ -194,8 +198,13 @@ impl SurveyOptions {
         Ok(())
     }
 
-    fn print_row(&self, experiment: Experiment, rule: SurveyRule, totals: Totals) -> Result<()> {
-        let Totals { died, settled, live_cells, changed_cells } = totals;
+    fn print_row(
+        &self,
+        experiment: Experiment,
+        rule: SurveyRule,
+        totals: RuleTotals,
+    ) -> Result<()> {
+        let RuleTotals { died, settled, live_cells, changed_cells } = totals;
         let (number, rule, soups) = (rule.number(), rule.name(), experiment.soups);
         let active = soups - died - settled;
         let [density, activity] =
@@ -204,7 +213,7 @@ impl SurveyOptions {
             Row { rule: rule.clone(), number, soups, died, settled, active, density, activity };
         match (self.json, self.csv) {
             (true, _) => console::print(serde_json::to_string(&row)?),
-            (_, true) => console::print_csv(fields_of(row).values().map(console::csv_field)),
+            (_, true) => console::print_csv(json_fields_of(row).values().map(console::csv_field)),
             _ => console::print(format!(
                 "{rule:22}{died:>9}{settled:>9}{active:>9}{density:>9.4}{activity:>10.4}"
             )),
@@ -214,10 +223,15 @@ impl SurveyOptions {
 
 /// Saves a contact sheet with the end of each rule's first soup. Those soups are run again, since a
 /// checkpoint does not keep their cells.
-fn draw(path: &Path, engine: &Engine, experiment: Experiment, rules: &[SurveyRule]) -> Result<()> {
+fn save_contact_sheet(
+    path: &Path,
+    engine: &Engine,
+    experiment: Experiment,
+    rules: &[SurveyRule],
+) -> Result<()> {
     let (first_soups, mut boards) = (Experiment { soups: 1, ..experiment }, Vec::new());
-    for some_rules in rules::batches(rules, first_soups.rules_in_batch()) {
-        let mut batch = first_soups.batch(engine, some_rules)?;
+    for some_rules in rules::split_into_batches(rules, first_soups.rules_per_batch()) {
+        let mut batch = first_soups.new_batch(engine, some_rules)?;
         batch.step(experiment.generations, Updating::default(), interrupt::stop_flag())?;
         let cells = batch.cells(Packing::Bytes)?;
         let needed = (boards.len() + cells.len()) as u64;

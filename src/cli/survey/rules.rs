@@ -9,7 +9,7 @@ use crate::pattern::Lines;
 use crate::rule::number;
 use crate::{BatchRules, Rule};
 
-const MAX_LIST_BYTES: usize = 64 << 20;
+const MAX_RULE_LIST_BYTES: usize = 64 << 20;
 
 /// One rule of a survey. A B/S rule is kept as just its number, since a survey may cover all
 /// 262,144.
@@ -39,14 +39,17 @@ impl SurveyRule {
 
 /// Cuts `rules` into slices of at most `max_rules` that can share a batch. Only B/S rules can, so
 /// any other rule is alone in its slice.
-pub fn batches(rules: &[SurveyRule], max_rules: usize) -> impl Iterator<Item = &[SurveyRule]> {
+pub fn split_into_batches(
+    rules: &[SurveyRule],
+    max_rules: usize,
+) -> impl Iterator<Item = &[SurveyRule]> {
     rules
         .chunk_by(|one, next| one.number().and(next.number()).is_some())
         .flat_map(move |run| run.chunks(max_rules))
 }
 
 /// The rule of each board in a batch that has `soups` boards for each of `rules`.
-pub fn for_batch(rules: &[SurveyRule], soups: usize) -> BatchRules {
+pub fn batch_rules(rules: &[SurveyRule], soups: usize) -> BatchRules {
     match rules[0] {
         SurveyRule::Other(rule) => BatchRules::All(rule),
         _ => BatchRules::Each(
@@ -63,8 +66,8 @@ pub fn parse(text: &str) -> Result<Rule> {
 
 /// Reads a file that has a rule on each line. Blank lines, and anything after a `#`, are ignored.
 pub fn read_list(path: &Path) -> Result<Vec<SurveyRule>> {
-    let text = Lines::new(File::open(path)?).read_to_end(MAX_LIST_BYTES)?;
-    ensure!(text.len() < MAX_LIST_BYTES, "a list of rules is under 64 MiB");
+    let text = Lines::new(File::open(path)?).read_to_end(MAX_RULE_LIST_BYTES)?;
+    ensure!(text.len() < MAX_RULE_LIST_BYTES, "a list of rules is under 64 MiB");
     let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
     let rule = |(number, line): (u64, &str)| {
         parse(line).and_then(SurveyRule::of).with_context(|| format!("line {number}"))

@@ -1,7 +1,7 @@
 //! The figures of patterns that repeat.
 
 use crate::pattern::soup::Symmetry;
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::rule::Family;
 use crate::rule::table::Table;
 use crate::testing::{all_cells, board, size, torus};
@@ -10,7 +10,7 @@ use crate::{Board, Cells, Engine, Figures, Overrides, Pattern, Rule, Size};
 const QUEEN_BEE_SHUTTLE: &str = "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!";
 
 fn figures(board: Board) -> Figures {
-    board.identify(1000, &NEVER).unwrap().figures.unwrap()
+    board.identify(1000, &NEVER_STOP).unwrap().figures.unwrap()
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_pattern_works_in_its_least_and_greatest_rules_and_fails_one_transition_beyo
     let mut random = fastrand::Rng::with_seed(1);
     for name in ["beehive", "blinker", "glider", "lwss", "pulsar", "loafer", QUEEN_BEE_SHUTTLE] {
         let start = board(&Engine::cpu(), name);
-        let found = start.try_clone().unwrap().identify(1000, &NEVER).unwrap();
+        let found = start.try_clone().unwrap().identify(1000, &NEVER_STOP).unwrap();
         let phases = |table| -> Vec<Cells> {
             let pattern =
                 Pattern::from_cells(all_cells(&start), Rule(Family::LifeLike(table))).unwrap();

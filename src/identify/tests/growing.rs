@@ -2,14 +2,14 @@
 
 use crate::identify::motion;
 use crate::pattern::Orientation;
-use crate::platform::control::{Control, NEVER};
+use crate::platform::control::{Control, NEVER_STOP};
 use crate::testing::{board, cells, turned};
 use crate::{Board, Engine, Growth, Identity, Kind};
 
 #[test]
 fn growth_may_differ_from_phase_to_phase() {
     let board = board(&Engine::cpu(), "x = 2, y = 2, rule = B02a8/S012ae4\n2o$o!");
-    let found = board.identify(2000, &NEVER).unwrap();
+    let found = board.identify(2000, &NEVER_STOP).unwrap();
     assert_eq!((found.kind, found.period), (Kind::Grows, Some(2)));
 }
 
@@ -17,7 +17,7 @@ fn growth_may_differ_from_phase_to_phase() {
 fn growth_is_not_believed_before_a_glider_could_have_crossed_the_pattern() {
     let mut board = board(&Engine::cpu(), "gosper-gun");
     board.paste(&cells("block"), 100_010, 100_000).unwrap();
-    assert_eq!(board.identify(2000, &NEVER).unwrap().kind, Kind::Unknown);
+    assert_eq!(board.identify(2000, &NEVER_STOP).unwrap().kind, Kind::Unknown);
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn growth_is_not_believed_while_one_ship_is_catching_another() {
                 -20,
             )
             .unwrap();
-        board.identify(2000, &NEVER).unwrap().kind
+        board.identify(2000, &NEVER_STOP).unwrap().kind
     };
     assert_eq!(kind_with(0), Kind::Unknown);
     assert_eq!(kind_with(-17), Kind::Grows);
@@ -44,7 +44,7 @@ fn growth_is_not_believed_before_a_glider_could_have_reached_a_boundary_cell() {
     let kind_with = |gun_x| {
         let mut board = board(&Engine::cpu(), "x = 1, y = 1, rule = LifeHistory\nF!");
         board.paste(&cells("gosper-gun"), gun_x, -5000).unwrap();
-        board.identify(2000, &NEVER).unwrap().kind
+        board.identify(2000, &NEVER_STOP).unwrap().kind
     };
     // The first stream hits the cell, and the second passes it by.
     assert_eq!([kind_with(-5014), kind_with(-5000)], [Kind::Unknown, Kind::Grows]);
@@ -53,7 +53,7 @@ fn growth_is_not_believed_before_a_glider_could_have_reached_a_boundary_cell() {
 const PUFFER_2: &str = "b3o11b3o$o2bo10bo2bo$3bo4b3o6bo$3bo4bo2bo5bo$2bo4bo8bo!";
 
 fn source(board: Board) -> String {
-    let source = board.identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap().source;
+    let source = board.identify(Identity::DEFAULT_LIMIT, &NEVER_STOP).unwrap().source;
     source.map_or(String::new(), |it| format!("{it}: {}", it.output_in_words()))
 }
 
@@ -80,14 +80,15 @@ fn the_true_period_is_that_of_all_that_stays_with_the_gun() {
 fn two_puffers_that_part_are_no_one_source() {
     let mut both = board(&Engine::cpu(), "6bo$4bob2o$4bobo$4bo$2bo$obo!");
     both.paste(&cells("gosper-gun"), 300, -100).unwrap();
-    let found = both.identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap();
+    let found = both.identify(Identity::DEFAULT_LIMIT, &NEVER_STOP).unwrap();
     assert_eq!((found.growth, found.source), (Some(Growth::Linear), None));
 }
 
 #[test]
 fn a_breeder_and_an_explosion_grow_quadratically_and_a_replicator_does_not() {
-    let growth =
-        |text, limit| board(&Engine::auto_with(None), text).identify(limit, &NEVER).unwrap().growth;
+    let growth = |text, limit| {
+        board(&Engine::auto_with_gpu(None), text).identify(limit, &NEVER_STOP).unwrap().growth
+    };
     assert_eq!(growth("breeder", Identity::DEFAULT_LIMIT), Some(Growth::Quadratic));
     assert_eq!(
         growth("x = 4, y = 3, rule = B2/S\nob2o$2bo$2o!", u64::MAX),
@@ -110,8 +111,9 @@ const SLOW_CATCH_UP: &str = "37bo$35b2o$34bobobobob2o$33b2obobob2o$32b3o4bo$31bo
 
 #[test]
 fn growth_ends_when_a_puffer_catches_a_slightly_slower_ship() {
-    let end =
-        board(&Engine::cpu(), SLOW_CATCH_UP).identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap();
+    let end = board(&Engine::cpu(), SLOW_CATCH_UP)
+        .identify(Identity::DEFAULT_LIMIT, &NEVER_STOP)
+        .unwrap();
     assert_eq!((end.kind, end.population), (Kind::Settles, 3887));
 }
 
@@ -122,7 +124,7 @@ fn streams_that_will_cross_are_foreseen() {
         let mirrored =
             turned("gosper-gun", Orientation { flips_x: true, ..Orientation::default() });
         both.paste(&mirrored, x, 0).unwrap();
-        both.identify(2000, &NEVER).unwrap().kind
+        both.identify(2000, &NEVER_STOP).unwrap().kind
     };
     assert_eq!([kind_with(20_000), kind_with(-20_000)], [Kind::Unknown, Kind::Grows]);
 }
@@ -135,7 +137,7 @@ fn growth_has_no_period_while_a_fuse_burns_towards_its_puffer() {
         board.paste(&cells(blinker_puffer).at_origin().unwrap(), 0, 0).unwrap();
         board.step(2001).unwrap();
         spark.iter().for_each(|&(x, y)| board.toggle(x, y).unwrap());
-        board.identify(3000, &NEVER).unwrap().kind
+        board.identify(3000, &NEVER_STOP).unwrap().kind
     };
     assert_eq!(kind_with(&[]), Kind::Grows);
     // These cells light the trail of blinkers, which then burns cleanly at 2c/3.

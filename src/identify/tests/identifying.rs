@@ -1,16 +1,16 @@
 use crate::pattern::builtin;
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::testing::{GLIDER, board, both_engines, cells};
 use crate::{Engine, Identity, Kind};
 
 fn identify(text: &str) -> Identity {
-    board(&Engine::cpu(), text).identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap()
+    board(&Engine::cpu(), text).identify(Identity::DEFAULT_LIMIT, &NEVER_STOP).unwrap()
 }
 
 #[test]
 fn a_glider_is_the_same_spaceship_on_both_engines() {
     for engine in both_engines() {
-        let found = board(&engine, GLIDER).identify(100, &NEVER).unwrap();
+        let found = board(&engine, GLIDER).identify(100, &NEVER_STOP).unwrap();
         assert_eq!((found.kind, found.period, found.onset), (Kind::Spaceship, Some(4), Some(0)));
         assert_eq!((found.displacement, found.apgcode.as_deref()), (Some((1, 1)), Some("xq4_153")));
     }
@@ -88,7 +88,7 @@ fn evidence_from_the_population_is_labelled_and_the_limit_is_reported() {
     assert!(identify("gosper-gun").to_string().contains("proved from the cells"));
     assert!(identify("breeder").to_string().contains("judged from the population"));
 
-    let cut_short = board(&Engine::cpu(), "r-pentomino").identify(500, &NEVER).unwrap();
+    let cut_short = board(&Engine::cpu(), "r-pentomino").identify(500, &NEVER_STOP).unwrap();
     assert_eq!((cut_short.kind, cut_short.period, cut_short.examined), (Kind::Unknown, None, 500));
 }
 
@@ -96,7 +96,7 @@ fn evidence_from_the_population_is_labelled_and_the_limit_is_reported() {
 fn a_glider_on_its_way_to_a_crash_has_not_settled() {
     let mut board = board(&Engine::cpu(), GLIDER);
     board.paste(&cells("block"), 400, 401).unwrap();
-    let found = board.identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap();
+    let found = board.identify(Identity::DEFAULT_LIMIT, &NEVER_STOP).unwrap();
     assert!(found.onset > Some(1500), "{found}");
 }
 

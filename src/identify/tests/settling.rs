@@ -1,11 +1,11 @@
 //! Patterns that end as ash and escaping ships.
 
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::testing::{GLIDER, board, cells, size, torus};
 use crate::{Engine, Identity, Kind};
 
 fn outcome(text: &str) -> (Kind, Option<u64>, Option<u64>, u64) {
-    let found = board(&Engine::cpu(), text).identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap();
+    let found = board(&Engine::cpu(), text).identify(Identity::DEFAULT_LIMIT, &NEVER_STOP).unwrap();
     (found.kind, found.period, found.onset, found.population)
 }
 
@@ -37,7 +37,7 @@ fn a_crash_beyond_the_limit_leaves_the_answer_unknown_and_a_miss_does_not() {
     {
         let mut board = board(&Engine::cpu(), GLIDER);
         board.paste(&cells("block"), x, 1_000_000).unwrap();
-        let found = board.identify(2000, &NEVER).unwrap();
+        let found = board.identify(2000, &NEVER_STOP).unwrap();
         assert_eq!((found.kind, found.onset), (kind, onset));
     }
 }
@@ -45,7 +45,7 @@ fn a_crash_beyond_the_limit_leaves_the_answer_unknown_and_a_miss_does_not() {
 #[test]
 fn on_a_bounded_board_nothing_escapes() {
     let board = torus(&Engine::cpu(), "r-pentomino", size(4000, 4000));
-    assert_eq!(board.identify(3000, &NEVER).unwrap().kind, Kind::Unknown);
+    assert_eq!(board.identify(3000, &NEVER_STOP).unwrap().kind, Kind::Unknown);
 }
 
 /// Oscillators of periods 7, 8, 11, 13 and 15.
@@ -61,7 +61,7 @@ fn parts_that_never_meet_give_their_combined_period_without_running_it() {
     {
         // These three cells become a block.
         board.paste(&cells("2o$o!"), 0, -50).unwrap();
-        let found = board.identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap();
+        let found = board.identify(Identity::DEFAULT_LIMIT, &NEVER_STOP).unwrap();
         assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(120_120)));
         assert!(found.onset == Some(1) && found.examined < 10_000, "{found:?}");
     }
@@ -71,6 +71,6 @@ fn parts_that_never_meet_give_their_combined_period_without_running_it() {
 fn oscillators_with_a_long_combined_period_settle_beside_a_ship() {
     let mut board = board(&Engine::cpu(), MANY_CLOCKS);
     board.paste(&cells(GLIDER), 100, 100).unwrap();
-    let found = board.identify(Identity::DEFAULT_LIMIT, &NEVER).unwrap();
+    let found = board.identify(Identity::DEFAULT_LIMIT, &NEVER_STOP).unwrap();
     assert_eq!((found.kind, found.onset), (Kind::Settles, Some(0)));
 }

@@ -4,14 +4,14 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::objects::torus::moved;
-use crate::platform::control::NEVER;
+use crate::platform::control::NEVER_STOP;
 use crate::testing::{GLIDER, all_cells, board, cells, rule, seeded, size};
 use crate::{Board, Cells, Edge, Engine, Identity, Kind, Size};
 
 fn identify_on(size: Size, cells: &Cells, at: (i64, i64)) -> Identity {
     let mut board = Board::new(&Engine::cpu(), size, Edge::Torus, rule("Life")).unwrap();
     board.paste(&moved(cells, at, size).unwrap(), 0, 0).unwrap();
-    board.identify(1000, &NEVER).unwrap()
+    board.identify(1000, &NEVER_STOP).unwrap()
 }
 
 #[test]
@@ -20,7 +20,7 @@ fn a_glider_is_followed_over_the_seam() {
         "#CXRLE Pos=268435453,268435453\nx = 3, y = 3, rule = B3/S23:T536870912,536870912";
     for header in ["#CXRLE Pos=7,7\nx = 3, y = 3, rule = B3/S23:T20,20", on_huge_torus] {
         let board = board(&Engine::cpu(), &format!("{header}\n{GLIDER}"));
-        let found = board.identify(100, &NEVER).unwrap();
+        let found = board.identify(100, &NEVER_STOP).unwrap();
         assert_eq!((found.period, found.onset), (Some(4), Some(0)), "{header}");
         assert_eq!((found.displacement, found.apgcode.as_deref()), (Some((1, 1)), Some("xq4_153")));
     }

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{Cells, MAX_BYTES, MAX_COORDINATE, Strip, WordPosition, too_far, too_many};
-use crate::geometry::tile::planes_of;
+use crate::geometry::tile::plane_mask_of_state;
 use crate::{Error, Result};
 
 /// Collects cells in any order, and fastest in reading order.
@@ -66,7 +66,7 @@ impl CellsBuilder {
 
     /// Adds `length` cells in `state`, from `x` eastwards.
     pub fn add_run_of(&mut self, state: u8, x: i64, y: i64, length: i64) -> Result<()> {
-        let mut planes = planes_of(state);
+        let mut planes = plane_mask_of_state(state);
         while planes != 0 {
             self.plane(planes.trailing_zeros() as usize).add_run(x, y, length)?;
             self.check_size_with_states()?;

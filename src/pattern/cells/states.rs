@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::{Cells, CellsBuilder};
-use crate::geometry::tile::{highest_state, state_of};
+use crate::geometry::tile::{highest_state, state_of_plane_mask};
 use crate::rule::marks::BOUNDARY;
 use crate::{Rect, Result, Rule};
 
@@ -67,7 +67,12 @@ impl Cells {
                 }
                 let length = (alike >> start).trailing_ones();
                 word &= u64::MAX.unbounded_shl(start + length);
-                Some((x + i64::from(start), y, i64::from(length), state_of(planes) as u8))
+                Some((
+                    x + i64::from(start),
+                    y,
+                    i64::from(length),
+                    state_of_plane_mask(planes) as u8,
+                ))
             })
         })
     }

@@ -4,7 +4,7 @@ use std::array;
 
 use rustc_hash::FxHashMap;
 
-use crate::geometry::tile::planes_of;
+use crate::geometry::tile::plane_mask_of_state;
 use crate::pattern::lines::Lines;
 use crate::pattern::preamble::Preamble;
 use crate::pattern::quadtree::{LEAF_LEVEL, QuadNode, StateBits};
@@ -114,7 +114,8 @@ fn branch(
     let (node, quarters): (QuadNode, [StateBits; 4]) = if level == 1 {
         // In a file with more than two states, the children of a level 1 node are the states of
         // four cells.
-        let [nw, ne, sw, se] = children.map(|state| header.checked_state(state).map(planes_of));
+        let [nw, ne, sw, se] =
+            children.map(|state| header.checked_state(state).map(plane_mask_of_state));
         let cells = [nw?, ne?, sw?, se?].map(u64::from);
         let bits = cells.map(|planes| array::from_fn(|bit| planes >> (bit + 1) & 1));
         (QuadNode::of_quarter_bitmaps(level, cells.map(|planes| planes & 1)), bits)

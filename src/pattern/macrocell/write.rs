@@ -11,7 +11,7 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use crate::geometry::tile::state_of;
+use crate::geometry::tile::state_of_plane_mask;
 use crate::pattern::quadtree::LEAF_LEVEL;
 use crate::pattern::{Cells, Contents, Header, Limits, Quadtree};
 use crate::platform::numbers;
@@ -176,7 +176,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
     /// `planes`. At level 0, the result is that cell's state.
     fn write_multi_state_square(&mut self, planes: &[u64], level: u32, first: u32) -> Result<u32> {
         if level == 0 {
-            return Ok(state_of(
+            return Ok(state_of_plane_mask(
                 planes.iter().rev().fold(0, |bits, plane| bits << 1 | (plane >> first & 1) as u32),
             ));
         }

@@ -77,9 +77,9 @@ impl AtomicFile {
     /// no room on the disk.
     pub fn commit_with_backup(&mut self) -> io::Result<()> {
         self.sync()?;
-        if self.path.is_file() && !starts_with(self.draft.get_ref().path(), &self.path) {
+        if self.path.is_file() && !file_starts_with(self.draft.get_ref().path(), &self.path) {
             let backup = unused_name(&self.path, "old", "");
-            rename(&self.path, &backup)?;
+            rename_with_retries(&self.path, &backup)?;
             log::warn!("the earlier {} is kept as {}", self.path.display(), backup.display());
         }
         self.rename_into_place()
@@ -114,7 +114,7 @@ impl AtomicFile {
     }
 
     fn rename_into_place(&mut self) -> io::Result<()> {
-        rename(self.draft.get_ref().path(), &self.path)?;
+        rename_with_retries(self.draft.get_ref().path(), &self.path)?;
         self.draft.get_mut().disable_cleanup(true);
         Ok(())
     }
@@ -149,7 +149,7 @@ fn sync(file: &File) -> io::Result<()> {
 }
 
 /// Whether one file begins with all of the file `prefix`. False if either cannot be read.
-fn starts_with(path: &Path, prefix: &Path) -> bool {
+fn file_starts_with(path: &Path, prefix: &Path) -> bool {
     let bytes = |path| File::open(path).map(|file| BufReader::new(file).bytes().map(Result::ok));
     let (Ok(mut whole), Ok(mut prefix)) = (bytes(path), bytes(prefix)) else { return false };
     prefix.all(|byte| byte.is_some() && whole.next() == Some(byte))
@@ -157,7 +157,7 @@ fn starts_with(path: &Path, prefix: &Path) -> bool {
 
 /// Renames a file, and retries for a few seconds. On Windows, a rename fails while a virus scanner
 /// or a sync client has either file open.
-fn rename(from: &Path, to: &Path) -> io::Result<()> {
+fn rename_with_retries(from: &Path, to: &Path) -> io::Result<()> {
     for milliseconds in [10, 50, 250, 1000, 2000] {
         if fs::rename(from, to).is_ok() {
             return Ok(());

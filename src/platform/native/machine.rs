@@ -29,7 +29,7 @@ fn cgroup_limit() -> u64 {
 }
 
 /// The brand name of each core, including those that this process may not use.
-pub fn cores() -> Vec<String> {
+pub fn core_brand_names() -> Vec<String> {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     system.iter().flat_map(System::cpus).map(|core| core.brand().trim().to_owned()).collect()

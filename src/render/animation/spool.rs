@@ -26,32 +26,36 @@ pub struct SpooledFrame {
     /// A hash of the frame's counts and size, which does not depend on its position.
     pub hash: u64,
     /// Where the frame's counts start in the file, in bytes.
-    offset: u64,
+    file_offset: u64,
     /// How many counts the frame has.
-    length: usize,
+    number_of_counts: usize,
 }
 
 impl Spool {
     /// Makes the spool in the same folder as the film, because the system's temporary folder may be
     /// in memory.
-    pub fn beside(film: &Path) -> Result<Self> {
+    pub fn in_folder_of(film: &Path) -> Result<Self> {
         let film = atomic_file::target(film)?;
         Ok(Self { file: files::tempfile_in(film.parent().unwrap_or(&film))?, frames: Vec::new() })
     }
 
     pub fn add(&mut self, frame: Frame, board: &Board) -> Result<()> {
-        let (counts, offset) = (frame.count(board)?, self.file.stream_position()?);
+        let (counts, file_offset) = (frame.count_cells(board)?, self.file.stream_position()?);
         let bytes: &[u8] = bytemuck::cast_slice(&counts);
         zstd::stream::copy_encode(bytes, &self.file, COMPRESSION_LEVEL)?;
-        let hash = FxBuildHasher.hash_one((&counts, frame.blocks(), frame.cells_per_pixel));
-        let (generation, length) = (board.generation(), counts.len());
-        self.frames.push(SpooledFrame { frame, generation, hash, offset, length });
+        let hash = FxBuildHasher.hash_one((
+            &counts,
+            frame.blocks_across_and_down(),
+            frame.cells_per_pixel,
+        ));
+        let (generation, number_of_counts) = (board.generation(), counts.len());
+        self.frames.push(SpooledFrame { frame, generation, hash, file_offset, number_of_counts });
         Ok(())
     }
 
-    pub fn counts(&mut self, spooled: SpooledFrame) -> Result<Vec<u32>> {
-        self.file.seek(SeekFrom::Start(spooled.offset))?;
-        let mut counts = vec![0u32; spooled.length];
+    pub fn read_counts(&mut self, spooled: SpooledFrame) -> Result<Vec<u32>> {
+        self.file.seek(SeekFrom::Start(spooled.file_offset))?;
+        let mut counts = vec![0u32; spooled.number_of_counts];
         zstd::Decoder::new(&self.file)?.read_exact(bytemuck::cast_slice_mut(&mut counts))?;
         Ok(counts)
     }

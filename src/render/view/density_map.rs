@@ -27,7 +27,7 @@ impl DensityMap {
         let max_texels = gpu.device.limits().max_texture_dimension_2d;
         let area = area_to_draw(board.size().rect(), region, margin, max_texels.into());
         let blocks = Blocks::new(area, 1 << region.level, board.rule().planes());
-        let texture = match board.shade(blocks)? {
+        let texture = match board.block_densities(blocks)? {
             Shading::Densities(texture) => texture,
             Shading::Counts(counts) => upload(gpu, blocks, counts)?,
         };
@@ -65,7 +65,7 @@ fn upload(gpu: &Gpu, blocks: Blocks, counts: Vec<u32>) -> Result<wgpu::TextureVi
     let cells = (blocks.side as f32).powi(2);
     let densities = counts.iter().map(|&count| count as f32 / cells);
     let texels: Vec<f32> = if blocks.planes > 1 {
-        let blocks = densities.zip(blocks.states(&counts));
+        let blocks = densities.zip(blocks.majority_states(&counts));
         blocks.flat_map(|(density, state)| [density, 0.0, 0.0, state.into()]).collect()
     } else {
         densities.collect()

@@ -7,7 +7,7 @@ use wgpu::{BindingResource, BufferUsages};
 use super::DensityMap;
 use crate::Result;
 use crate::backend::gpu::{Gpu, render_pass};
-use crate::render::heat::{CHANGE_SCALE, COOLING};
+use crate::render::heat::{HEAT_KEPT_PER_FRAME, POPULATION_CHANGE_SCALE};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/heat.wgsl");
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
@@ -87,8 +87,8 @@ impl Comparison {
             start: [to.x - from.x, to.y - from.y].map(start),
             scale: (side / last_side) as f32,
             side: side as f32,
-            cooling: if generations > 0 { COOLING } else { 1.0 },
-            change_scale: CHANGE_SCALE,
+            cooling: if generations > 0 { HEAT_KEPT_PER_FRAME } else { 1.0 },
+            change_scale: POPULATION_CHANGE_SCALE,
             has_advanced: (generations > 0).into(),
             is_odd_distance: (generations % 2) as u32,
         }

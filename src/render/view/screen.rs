@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 use super::{Camera, DensityMap, Pixel};
 use crate::backend::gpu::{Gpu, render_pass};
 use crate::render::contrast::{self, MIN_SHADE_WHEN_SPARSE};
-use crate::render::palette::{BOLD_LINE_SPACING, Colour, IDLE_BRIGHTNESS, Palette};
+use crate::render::palette::{BOLD_LINE_SPACING, Colour, Palette, UNCHANGING_BLOCK_BRIGHTNESS};
 use crate::{Edge, Rect, Result};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
@@ -163,7 +163,7 @@ impl Scene<'_> {
             texture_start: pixel((area.x, area.y)).map(|at| at as f32),
             grid_start: pixel((0, 0)).map(|at| (at.rem_euclid(bold_spacing) - bold_spacing) as f32),
             bold_grid: colour(palette.bold_grid()),
-            young: colour(palette.heat.map_or(palette.alive, |heat| heat.young)),
+            young: colour(palette.heat.map_or(palette.alive, |heat| heat.newborn)),
             trail: colour(palette.heat.map_or(palette.dead, |heat| heat.trail)),
             dash: match self.edge {
                 Edge::Dead | Edge::Mirror => [1.0, 1.0],
@@ -174,11 +174,11 @@ impl Scene<'_> {
             down: camera.point_at([0.0, 1.0]).map(|part| part as f32),
             min_pixels_for_grid: if self.has_grid { MIN_PIXELS_FOR_GRID } else { f32::MAX },
             padding: 0.0,
-            idle_brightness: IDLE_BRIGHTNESS,
+            idle_brightness: UNCHANGING_BLOCK_BRIGHTNESS,
             pixels_per_texel: (scale * f64::from(1u32 << level)) as f32,
             pixels_per_cell: scale as f32,
             min_shade: MIN_SHADE_WHEN_SPARSE,
-            full_density: contrast::full_density(self.mean_density, 1 << level),
+            full_density: contrast::density_for_full_colour(self.mean_density, 1 << level),
             view_start: [view.x - area.x, view.y - area.y].map(texels),
             view_size: [view.width, view.height].map(i64::from).map(texels),
         }

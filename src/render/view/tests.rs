@@ -9,7 +9,7 @@ use crate::backend::gpu::GpuSetup;
 use crate::backend::gpu::tests::{assert_same_layout, validated};
 use crate::render::Theme;
 use crate::render::contrast::Contrast;
-use crate::render::heat::COOLING;
+use crate::render::heat::HEAT_KEPT_PER_FRAME;
 use crate::render::palette::{Colour, DARK};
 use crate::testing::{GLIDER, all_cells, board, cells, gpu, gpu_engine, rule, size, soup};
 use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
@@ -281,7 +281,7 @@ fn close_up_cells_cool_with_age_and_leave_trails_that_survive_a_pan() {
         for age in 0..4 {
             board.step(1).unwrap();
             view.camera.pan([-16.0, 8.0], board.size().rect());
-            let (shot, heat) = (Screenshot::next(&mut view, &board), COOLING.powi(age));
+            let (shot, heat) = (Screenshot::next(&mut view, &board), HEAT_KEPT_PER_FRAME.powi(age));
             for (cell, shade, heat) in
                 [((0, 0), 1.0, 0.0), ((1, 1), 1.0, heat), ((6, 0), 0.0, heat), ((4, 4), 0.0, 0.0)]
             {

@@ -158,7 +158,7 @@ impl LowStatesCircuit {
 
 /// The bits that a cell in `state` has in the stored planes. `src/geometry/tile.rs` explains them.
 fn stored_code(state: usize) -> usize {
-    crate::geometry::tile::planes_of(state as u8) as usize
+    crate::geometry::tile::plane_mask_of_state(state as u8) as usize
 }
 
 /// How many bit planes are needed to hold any of `codes`.

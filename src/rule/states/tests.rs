@@ -1,7 +1,7 @@
 //! Checks each family's circuits against that family's definition, one cell at a time.
 
 use super::{LowStatesCircuit, StateCircuit, TwoStateRule};
-use crate::geometry::tile::{planes_of, state_of};
+use crate::geometry::tile::{plane_mask_of_state, state_of_plane_mask};
 use crate::rule::circuit::netlist::{Input, Netlist};
 use crate::rule::{Family, Rule};
 use crate::testing::rule;
@@ -18,14 +18,15 @@ fn run(netlist: &Netlist, bit: impl Fn(Input) -> u32) -> u32 {
 }
 
 fn next_state(circuit: &StateCircuit, cells: [u8; 9]) -> u8 {
-    let mut codes = cells.map(|state| run(&circuit.encode, |it| planes_of(state) >> it.plane));
+    let mut codes =
+        cells.map(|state| run(&circuit.encode, |it| plane_mask_of_state(state) >> it.plane));
     if let TwoStateRule::Table(table) = circuit.two_state {
         let alive = codes.iter().fold(0, |alive, code| alive << 1 | *code as usize & 1);
         codes[4] |= u32::from(table.get(alive)) << circuit.planes;
     }
     let next =
         run(&circuit.update, |it| codes[(4 + 3 * it.row + it.column()) as usize] >> it.plane);
-    state_of(run(&circuit.decode, |it| next >> it.plane)) as u8
+    state_of_plane_mask(run(&circuit.decode, |it| next >> it.plane)) as u8
 }
 
 /// Random neighbourhoods. Each one uses only a few states, since many of a rule's cases apply only
@@ -63,7 +64,8 @@ fn a_shortcut_is_right_wherever_it_finds_no_other_state() {
             (LowStatesCircuit::of(rule(name)).unwrap(), rule(name).marks().unwrap());
         assert!(shortcut.circuit.updates_in_place() && shortcut.circuit.update.gates.len() <= 8);
         for state in 0..marks.states {
-            let is_other = run(&shortcut.has_other_state, |it| planes_of(state) >> it.plane);
+            let is_other =
+                run(&shortcut.has_other_state, |it| plane_mask_of_state(state) >> it.plane);
             assert_eq!(is_other == 1, state >= 6, "{name} {state}");
         }
         for cells in neighbourhoods(rule("/2/6"), 20_000) {

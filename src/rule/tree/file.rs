@@ -50,7 +50,7 @@ pub fn parse(text: &str) -> Result<&'static TreeRule, String> {
         notices.push(format!("there are {others} more notes like these"));
     }
     let notices = notices.into_iter().map(|notice| format!("rule {}, {notice}", rule.name));
-    let notices = notices.filter(|notice| !crate::platform::notices::keep(notice));
+    let notices = notices.filter(|notice| !crate::platform::notices::try_collect(notice));
     let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
     notices.filter(|notice| logged.insert(notice.clone())).for_each(|new| log::warn!("{new}"));
     Ok(rule.interned())

@@ -119,8 +119,9 @@ fn the_host_carries_on_with_the_soups_that_the_kernel_cannot_finish() {
 #[test]
 fn the_cpu_searches_while_the_kernels_compile_and_then_the_gpu_joins_it() {
     let (setup, soups) = (cramped_gpu(), new("k_test", "C1", "Life", 0).soups);
-    let processors =
-        Engine::auto_with(Some(Engine::on_gpu(setup.clone()))).processors(f64::MAX).unwrap();
+    let processors = Engine::auto_with_gpu(Some(Engine::on_gpu(setup.clone())))
+        .search_processors(f64::MAX)
+        .unwrap();
     let compiler_held_up = setup.gpu.trials.try_block_trials().unwrap();
     let mut pool = WorkerPool::new(&soups, &processors, Control::NONE);
     let alone = [0, 1].map(|_| pool.run(&round(2000)).unwrap());

@@ -6,7 +6,7 @@ use super::runner::SoupFate;
 use super::*;
 use crate::pattern::soup_start::SoupStart;
 use crate::pattern::{Orientation, soup};
-use crate::platform::control::{Control, NEVER};
+use crate::platform::control::{Control, NEVER_STOP};
 use crate::testing::{gpu, gpu_engine, rule};
 use crate::{Board, Census, Identity, Overrides};
 
@@ -15,7 +15,7 @@ fn new(root: &str, symmetry: &str, rule_name: &str, first: u64) -> Search {
 }
 
 fn after(mut search: Search, engine: &Engine, soups: u64) -> Search {
-    search.run(engine, soups, &NEVER).unwrap();
+    search.run(engine, soups, &NEVER_STOP).unwrap();
     search
 }
 
@@ -38,7 +38,7 @@ fn board_of(soups: &SoupSource, number: u64) -> Board {
 fn census_counts(search: &Search, limit: u64) -> BTreeMap<String, u64> {
     let mut counts = BTreeMap::new();
     for number in search.first..search.first + search.soups() {
-        for entry in board_of(&search.soups, number).census(limit, &NEVER).unwrap().objects {
+        for entry in board_of(&search.soups, number).census(limit, &NEVER_STOP).unwrap().objects {
             *counts.entry(entry.apgcode).or_default() += entry.count;
         }
     }
@@ -127,7 +127,7 @@ fn the_longest_lived_soups_have_identifys_lifespans() {
     let mut search = after(new("k_test", "C1", "Life", 0), &Engine::cpu(), 24);
     let onset = |number| {
         board_of(&search.soups, number)
-            .identify(Identity::DEFAULT_LIMIT, &NEVER)
+            .identify(Identity::DEFAULT_LIMIT, &NEVER_STOP)
             .unwrap()
             .onset
             .unwrap()
@@ -174,7 +174,7 @@ fn rules_that_cannot_be_searched_are_refused() {
     );
     assert!(
         explosive
-            .run(&Engine::cpu(), 1 << 40, &NEVER)
+            .run(&Engine::cpu(), 1 << 40, &NEVER_STOP)
             .unwrap_err()
             .to_string()
             .contains("explosive")

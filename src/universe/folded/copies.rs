@@ -52,13 +52,13 @@ fn placement(size: Size, edge: Edge, [column, row]: [i64; 2]) -> (Orientation, [
         Edge::Sphere if odd_column => unshifted(Orientation::CLOCKWISE),
         Edge::Sphere => unshifted(Orientation::ANTICLOCKWISE),
         Edge::ShiftedTorus { axis, shift } => {
-            let shift = i64::from(shift) % i64::from(size.along(axis));
+            let shift = i64::from(shift) % i64::from(size.length_along(axis));
             let slide = if axis == Axis::X { [-row * shift, 0] } else { [0, -column * shift] };
             (Orientation::default(), slide)
         }
         Edge::KleinBottle { axis, is_shifted } => {
             let flips = [axis == Axis::X && odd_row, axis == Axis::Y && odd_column];
-            let slides = is_shifted && size.along(axis).is_multiple_of(2);
+            let slides = is_shifted && size.length_along(axis).is_multiple_of(2);
             let slide = flips.map(|flips| -i64::from(flips && slides));
             (Orientation::flipping(flips[0], flips[1]), slide)
         }

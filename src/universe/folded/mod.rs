@@ -34,7 +34,7 @@ impl FoldedUniverse {
     /// Whether the kernels cannot run this edge by themselves. They can mirror an edge only under a
     /// rule of range 1 that has a circuit.
     pub fn is_needed(edge: Edge, rule: Rule) -> bool {
-        !Edge::PLAIN.contains(&edge) || edge == Edge::Mirror && !rule.has_circuit()
+        !Edge::HANDLED_BY_KERNELS.contains(&edge) || edge == Edge::Mirror && !rule.has_circuit()
     }
 
     /// `torus` is called to make the larger universe, an empty torus of the given size.
@@ -63,7 +63,7 @@ impl FoldedUniverse {
         let board = self.size.rect();
         for copy in copies::around(self.size, self.edge) {
             let Some(wanted) = copy.area.intersection(board.grown(depth.into())) else { continue };
-            let cells = super::read(&*self.inner, copy.source(board, wanted))?;
+            let cells = super::read_all_cells(&*self.inner, copy.source(board, wanted))?;
             let (cells, (dx, dy)) = (cells.oriented(copy.orientation)?, copy.offset(board));
             self.inner.edit(Edit::Paste { cells: &cells, dx, dy })?;
         }
@@ -79,13 +79,16 @@ impl FoldedUniverse {
     /// Runs all of `step`, or less if memory runs out or a kernel is needed part of the way.
     fn run(&mut self, step: Step) -> Result<Progress> {
         let mut total = Progress::default();
-        while total.generations < step.most && !total.needs_kernel {
-            let (from, most) = (step.from + total.generations, step.most - total.generations);
-            match self.inner.advance(Step { from, most, ..step }) {
+        while total.generations < step.max_generations && !total.needs_kernel_compiled {
+            let (first_generation, max_generations) = (
+                step.first_generation + total.generations,
+                step.max_generations - total.generations,
+            );
+            match self.inner.advance(Step { first_generation, max_generations, ..step }) {
                 Ok(batch) => {
                     total.generations += batch.generations;
                     total.cell_updates += batch.cell_updates;
-                    total.needs_kernel = batch.needs_kernel;
+                    total.needs_kernel_compiled = batch.needs_kernel_compiled;
                 }
                 Err(Error::OutOfMemory { .. }) if total.generations > 0 => break,
                 Err(error) => return Err(error),
@@ -122,10 +125,11 @@ impl Universe for FoldedUniverse {
 
     fn advance(&mut self, step: Step) -> Result<Progress> {
         self.round = self.round.min(self.max_round_length());
-        let (started, generations) = (Instant::now(), step.most.min(self.round.into()));
+        let (started, generations) = (Instant::now(), step.max_generations.min(self.round.into()));
         let filled = self.fill_rim(generations as u32 * self.rule.range());
         let filling = started.elapsed();
-        let progress = filled.and_then(|()| self.run(Step { most: generations, ..step }));
+        let progress =
+            filled.and_then(|()| self.run(Step { max_generations: generations, ..step }));
         self.empty_rim()?;
         if generations == u64::from(self.round) && started.elapsed() < ROUND_TIME.max(8 * filling) {
             self.round *= 2;

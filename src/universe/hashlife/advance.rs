@@ -1,8 +1,8 @@
 //! Advances the root by one step, or does as much of that step as there is time for.
 
-use super::evolve::{self, Request};
-use super::leaf::{Layer, LeafStepper};
-use super::node::Id;
+use super::evolve::{self, EvolveRequest};
+use super::leaf::{CellFilter, LeafStepper};
+use super::node::NodeId;
 use super::{HashLifeUniverse, edges, torus};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads;
@@ -10,42 +10,47 @@ use crate::universe::{Progress, Step};
 use crate::{Error, Result};
 
 /// A step that is done sooner than this is not worth waking other threads for.
-const TIME_ALONE: Duration = Duration::from_micros(300);
+const TIME_BEFORE_USING_THREADS: Duration = Duration::from_micros(300);
 /// If a step makes no progress over this many garbage collections in a row, the store must grow.
-const MAX_IDLE_COLLECTIONS: u32 = 8;
+const MAX_COLLECTIONS_WITHOUT_PROGRESS: u32 = 8;
 
 impl HashLifeUniverse {
     pub(super) fn advance_root(&mut self, step: Step) -> Result<Progress> {
-        if let Some(period) = self.root_cycle.period.filter(|&period| period <= step.most) {
-            let generations = step.most / period * period;
+        if let Some(period) =
+            self.root_cycle.period.filter(|&period| period <= step.max_generations)
+        {
+            let generations = step.max_generations / period * period;
             return Ok(Progress { generations, ..Progress::default() });
         }
         let started = Instant::now();
         self.tree.store.max_cache_bytes = step.max_cache_bytes;
-        let starts_odd = self.rule.phase_at(step.from) == 1;
-        let length = self.step_length(if starts_odd { 1 } else { step.most })?;
+        let starts_odd = self.rule.phase_at(step.first_generation) == 1;
+        let length =
+            self.next_step_generations(if starts_odd { 1 } else { step.max_generations })?;
         let mut progress = Progress::default();
         let deadline = started + step.timeout;
-        let root = self.work_on(length, starts_odd, deadline, &mut progress.cell_updates)?;
-        self.stride.note(length, started.elapsed(), root.is_some());
+        let root =
+            self.evolve_root_until(length, starts_odd, deadline, &mut progress.cell_updates)?;
+        self.step_length.adjust_after_step(length, started.elapsed(), root.is_some());
         if let Some(root) = root {
             (self.tree.root, progress.generations) = (root, length);
-            self.root_cycle.note_step(&mut self.tree, self.rule, length);
+            self.root_cycle.record_step(&mut self.tree, self.rule, length);
         }
         Ok(progress)
     }
 
     /// The next step's length. No cell can reach an edge that the tree cannot run in that time.
     /// It fails if cells are at such an edge already.
-    fn step_length(&mut self, most: u64) -> Result<u64> {
-        let length = torus::max_step_length(self.tree.footprint, most.min(self.stride.generations));
+    fn next_step_generations(&mut self, most: u64) -> Result<u64> {
+        let length =
+            torus::max_step_length(self.tree.footprint, most.min(self.step_length.max_generations));
         let (size, edge, cycle) = (self.size, self.edge, &mut self.root_cycle);
-        if length <= cycle.clearance {
+        if length <= cycle.generations_before_edge {
             return Ok(length);
         }
-        let bounds = self.tree.bounds(Layer::OCCUPIED);
-        cycle.clearance = edges::clearance(size, edge, bounds);
-        match cycle.clearance {
+        let bounds = self.tree.bounds(CellFilter::OCCUPIED);
+        cycle.generations_before_edge = edges::distance_to_unsupported_edge(size, edge, bounds);
+        match cycle.generations_before_edge {
             0 => Err(Error::UnsupportedBoard { size, edge }),
             clearance if clearance < length => Ok(1 << clearance.ilog2()),
             _ => Ok(length),
@@ -53,33 +58,36 @@ impl HashLifeUniverse {
     }
 
     /// The root after `length` generations, unless the deadline comes first.
-    fn work_on(
+    fn evolve_root_until(
         &mut self,
         length: u64,
         starts_odd: bool,
         deadline: Instant,
         cell_updates: &mut u128,
-    ) -> Result<Option<Id>> {
-        let (size, tree) = (edges::torus_around(self.size), &mut self.tree);
-        let stepper = self.stepper.get_or_insert_with(|| LeafStepper::new(self.simd, self.rule));
-        let alone_until = deadline.min(Instant::now() + TIME_ALONE);
+    ) -> Result<Option<NodeId>> {
+        let (size, tree) = (edges::enclosing_power_of_two_size(self.size), &mut self.tree);
+        let stepper =
+            self.leaf_stepper.get_or_insert_with(|| LeafStepper::new(self.simd, self.rule));
+        let alone_until = deadline.min(Instant::now() + TIME_BEFORE_USING_THREADS);
         let (mut is_alone, mut idle_collections) = (true, 0);
         loop {
-            let request: Request = tree.build(tree.root, |writer, root| {
-                torus::request(writer, root, size, length, starts_odd)
+            let request: EvolveRequest = tree.build_with_retries(tree.root, |writer, root| {
+                torus::request_for_tiled_board(writer, root, size, length, starts_odd)
             })?;
             let (threads, until) =
                 if is_alone { (1, alone_until) } else { (threads::count(), deadline) };
-            let mut attempt = evolve::attempt(&tree.store, stepper, request, threads, until);
+            let mut attempt =
+                evolve::evolve_until_deadline(&tree.store, stepper, request, threads, until);
             *cell_updates += attempt.cell_updates;
             if let Some(result) = attempt.result {
-                let root =
-                    tree.build(result, |writer, id| torus::root_from(writer, request, id, size));
+                let root = tree.build_with_retries(result, |writer, id| {
+                    torus::crop_result_to_board(writer, request, id, size)
+                });
                 return root.map(Some);
             }
-            if attempt.is_store_full && idle_collections >= MAX_IDLE_COLLECTIONS {
+            if attempt.is_store_full && idle_collections >= MAX_COLLECTIONS_WITHOUT_PROGRESS {
                 tree.store.grow(tree.store.max_bytes())?;
-            } else if attempt.is_store_full && tree.make_room(&mut attempt.pinned)? {
+            } else if attempt.is_store_full && tree.make_room(&mut attempt.nodes_in_progress)? {
                 idle_collections = if attempt.cell_updates > 0 { 0 } else { idle_collections + 1 };
             }
             if idle_collections == 0 && Instant::now() >= deadline {

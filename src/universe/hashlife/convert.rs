@@ -6,9 +6,9 @@ use std::array;
 use rustc_hash::FxHashMap;
 
 use super::edit::PASTE;
-use super::leaf::Layer;
-use super::node::Id;
-use super::store::{Store, StoreFull, Writer};
+use super::leaf::CellFilter;
+use super::node::NodeId;
+use super::store::{NodeStore, NodeWriter, StoreFull};
 use super::tree::Tree;
 use crate::Result;
 use crate::backend::cpu::square::SquareRows;
@@ -19,8 +19,8 @@ impl Tree {
     pub fn import(&mut self, plain: Quadtree) -> Result<()> {
         let footprint = self.footprint;
         let plain = plain.reframed((footprint.x, footprint.y), footprint.level);
-        self.root = self.build(self.root, |writer, root| {
-            union(writer, root, &plain, plain.root(), &mut FxHashMap::default())
+        self.root = self.build_with_retries(self.root, |writer, root| {
+            union_with_imported(writer, root, &plain, plain.root(), &mut FxHashMap::default())
         })?;
         Ok(())
     }
@@ -33,13 +33,13 @@ impl Tree {
 }
 
 /// The cells of `node` together with those of the plain tree's node `number`.
-fn union(
-    writer: &mut Writer,
-    node: Id,
+fn union_with_imported(
+    writer: &mut NodeWriter,
+    node: NodeId,
     plain: &Quadtree,
     number: u32,
-    known: &mut FxHashMap<(Id, u32), Id>,
-) -> Result<Id, StoreFull> {
+    known: &mut FxHashMap<(NodeId, u32), NodeId>,
+) -> Result<NodeId, StoreFull> {
     if number == 0 {
         return Ok(node);
     }
@@ -49,23 +49,31 @@ fn union(
     let quad = plain.node(number);
     let made = if quad.level == writer.store.format.level() {
         let mut edited = SquareRows::default();
-        writer.changed_leaf(node, |plane, rows| {
+        writer.edited_leaf(node, |plane, rows| {
             let mut new = SquareRows::default();
-            draw(&mut new, plain, plane, number, 0, 0);
+            draw_into_leaf(&mut new, plain, plane, number, 0, 0);
             edited = if plane == 0 { new } else { edited };
             (0..rows.len()).for_each(|y| rows[y] = PASTE(rows[y], new[y], edited[y]));
         })?
     } else {
         let quarters = writer.store.quarters(node);
-        writer
-            .branch_of(|writer, at| union(writer, quarters[at], plain, quad.children[at], known))?
+        writer.branch_from_fn(|writer, at| {
+            union_with_imported(writer, quarters[at], plain, quad.children[at], known)
+        })?
     };
     known.insert((node, number), made);
     Ok(made)
 }
 
 /// Draws one plane of the plain tree's node `number` into a leaf's `rows`, at (`x`, `y`).
-fn draw(rows: &mut SquareRows, plain: &Quadtree, plane: usize, number: u32, x: usize, y: usize) {
+fn draw_into_leaf(
+    rows: &mut SquareRows,
+    plain: &Quadtree,
+    plane: usize,
+    number: u32,
+    x: usize,
+    y: usize,
+) {
     let quad = plain.node(number);
     if quad.level <= quadtree::LEAF_LEVEL {
         let bytes = plain.planes(number)[plane].to_le_bytes();
@@ -74,26 +82,27 @@ fn draw(rows: &mut SquareRows, plain: &Quadtree, plane: usize, number: u32, x: u
     }
     let half = 1 << (quad.level - 1);
     for (at, child) in quad.children.into_iter().enumerate() {
-        draw(rows, plain, plane, child, x + at % 2 * half, y + at / 2 * half);
+        draw_into_leaf(rows, plain, plane, child, x + at % 2 * half, y + at / 2 * half);
     }
 }
 
 fn export(
-    store: &Store,
-    node: Id,
+    store: &NodeStore,
+    node: NodeId,
     level: u32,
     plain: &mut QuadtreeBuilder,
-    known: &mut FxHashMap<Id, u32>,
+    known: &mut FxHashMap<NodeId, u32>,
 ) -> u32 {
-    if node == Id::EMPTY {
+    if node == NodeId::EMPTY {
         return 0;
     }
     if let Some(&number) = known.get(&node) {
         return number;
     }
     let number = if node.is_leaf() {
-        let planes = (0..store.format.planes()).map(|plane| store.rows(node, Layer::Plane(plane)));
-        cut_out(&Vec::from_iter(planes), level, 0, 0, plain)
+        let planes =
+            (0..store.format.planes()).map(|plane| store.rows(node, CellFilter::Plane(plane)));
+        export_part_of_leaf(&Vec::from_iter(planes), level, 0, 0, plain)
     } else {
         let children = store.quarters(node).map(|id| export(store, id, level - 1, plain, known));
         plain.branch(level, children)
@@ -103,7 +112,7 @@ fn export(
 }
 
 /// Adds to the plain tree the square of `level` at (`x`, `y`) of a leaf, and returns its number.
-fn cut_out(
+fn export_part_of_leaf(
     planes: &[SquareRows],
     level: u32,
     x: usize,
@@ -117,7 +126,9 @@ fn cut_out(
         return plain.leaf(array::from_fn(|plane| planes.get(plane).map_or(0, cells)));
     }
     let half = 1 << (level - 1);
-    let child = |at: usize| cut_out(planes, level - 1, x + at % 2 * half, y + at / 2 * half, plain);
+    let child = |at: usize| {
+        export_part_of_leaf(planes, level - 1, x + at % 2 * half, y + at / 2 * half, plain)
+    };
     let children = array::from_fn(child);
     plain.branch(level, children)
 }

@@ -3,12 +3,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::footprint::Footprint;
-use super::node::Id;
-use super::store::{Store, StoreFull, Writer};
+use super::footprint::NodeFootprint;
+use super::node::NodeId;
+use super::store::{NodeStore, NodeWriter, StoreFull};
 use super::tree::Tree;
 use crate::geometry::key::{Seed, soup_state};
-use crate::geometry::tile::planes_of;
+use crate::geometry::tile::plane_mask_of_state;
 use crate::{Cells, Rect, Result};
 
 /// A paste is added to the tree about this many leaves at a time, so that it needs only a few
@@ -20,15 +20,21 @@ type LeafEdit<'a> = (u64, &'a [u32]);
 
 /// Computes a new row of one plane. Its arguments are the old row, the edit's row, and a mask of
 /// the cells that the edit touches.
-pub type Blend = fn(u32, u32, u32) -> u32;
-pub const PASTE: Blend = |old, new, edited| old & !edited | new;
-pub const FLIP: Blend = |old, new, _| old ^ new;
+pub type RowCombiner = fn(u32, u32, u32) -> u32;
+pub const PASTE: RowCombiner = |old, new, edited| old & !edited | new;
+pub const FLIP: RowCombiner = |old, new, _| old ^ new;
 
 impl Tree {
     /// Combines `cells`, moved by `dx` and `dy`, with the tree's cells.
-    pub fn draw_cells(&mut self, cells: &Cells, dx: i64, dy: i64, blend: Blend) -> Result<()> {
+    pub fn draw_cells(
+        &mut self,
+        cells: &Cells,
+        dx: i64,
+        dy: i64,
+        blend: RowCombiner,
+    ) -> Result<()> {
         let (footprint, mut root) = (self.footprint, self.root);
-        let (side, leaf_level) = (footprint.format.side(), footprint.format.level());
+        let (side, leaf_level) = (footprint.leaf_format.side(), footprint.leaf_format.level());
         // `starts` maps a leaf's column and row to the index in `rows` at which its rows start.
         let (mut starts, mut rows) = (FxHashMap::<[u32; 2], usize>::default(), Vec::new());
         let rows_per_leaf = cells.planes() * side;
@@ -58,7 +64,7 @@ impl Tree {
                 let edit = |(leaf, start)| (z_order(leaf), &rows[start..start + rows_per_leaf]);
                 let mut all: Vec<LeafEdit> = starts.drain().map(edit).collect();
                 all.sort_unstable_by_key(|&(place, _)| place);
-                root = self.build(root, |writer, root| {
+                root = self.build_with_retries(root, |writer, root| {
                     apply_edits(writer, root, footprint.level, &all, blend)
                 })?;
                 rows.clear();
@@ -70,8 +76,8 @@ impl Tree {
 
     pub fn erase(&mut self, area: Rect) -> Result<()> {
         let footprint = self.footprint;
-        self.root = self.build(self.root, |writer, root| {
-            Mask::new(area, false).apply(writer, root, footprint)
+        self.root = self.build_with_retries(self.root, |writer, root| {
+            AreaClipper::new(area, false).apply(writer, root, footprint)
         })?;
         Ok(())
     }
@@ -87,13 +93,14 @@ impl Tree {
         // soup is almost empty or almost full.
         let is_mixed = (1 << 22..511 << 22).contains(&(threshold % (1 << 31)));
         let distinct = if is_mixed { leaves } else { 0 };
-        self.store.lease.check(Store::bytes_for([leaves / 3, distinct]))?;
+        self.store.lease.check_can_grow_to(NodeStore::bytes_for([leaves / 3, distinct]))?;
         let planes = |cell| {
             u32::from(seed.is_alive(cell, threshold))
-                * planes_of(soup_state(seed.key(cell) as u32, states))
+                * plane_mask_of_state(soup_state(seed.key(cell) as u32, states))
         };
-        self.root =
-            self.build(self.root, |writer, root| fill(writer, root, footprint, area, &planes))?;
+        self.root = self.build_with_retries(self.root, |writer, root| {
+            fill_with_soup(writer, root, footprint, area, &planes)
+        })?;
         Ok(())
     }
 }
@@ -105,22 +112,22 @@ fn z_order([column, row]: [u32; 2]) -> u64 {
 }
 
 fn apply_edits(
-    writer: &mut Writer,
-    node: Id,
+    writer: &mut NodeWriter,
+    node: NodeId,
     level: u32,
     mut edits: &[LeafEdit],
-    blend: Blend,
-) -> Result<Id, StoreFull> {
+    blend: RowCombiner,
+) -> Result<NodeId, StoreFull> {
     let Some(&(_, edited)) = edits.first() else { return Ok(node) };
     let (leaf_level, side) = (writer.store.format.level(), writer.store.format.side());
     if level == leaf_level {
-        return writer.changed_leaf(node, |plane, rows| {
+        return writer.edited_leaf(node, |plane, rows| {
             let new = |y: usize| edited.get(plane * side + y).copied().unwrap_or(0);
             (0..side).for_each(|y| rows[y] = blend(rows[y], new(y), edited[y]));
         });
     }
     let (quarters, shift) = (writer.store.quarters(node), 2 * (level - 1 - leaf_level));
-    writer.branch_of(|writer, index| {
+    writer.branch_from_fn(|writer, index| {
         let own;
         (own, edits) =
             edits.split_at(edits.partition_point(|&(place, _)| place >> shift & 3 <= index as u64));
@@ -128,24 +135,26 @@ fn apply_edits(
     })
 }
 
-fn fill(
-    writer: &mut Writer,
-    node: Id,
-    footprint: Footprint,
+fn fill_with_soup(
+    writer: &mut NodeWriter,
+    node: NodeId,
+    footprint: NodeFootprint,
     area: Rect,
     planes: &impl Fn((i64, i64)) -> u32,
-) -> Result<Id, StoreFull> {
+) -> Result<NodeId, StoreFull> {
     if footprint.rect().intersection(area).is_none() {
         return Ok(node);
     }
     if !footprint.is_leaf() {
         let quarters = writer.store.quarters(node);
-        return writer.branch_of(|writer, index| {
-            fill(writer, quarters[index], footprint.quarter(index), area, planes)
+        return writer.branch_from_fn(|writer, index| {
+            fill_with_soup(writer, quarters[index], footprint.quarter(index), area, planes)
         });
     }
-    writer.changed_leaf(node, |plane, rows| {
-        for ((row, mask), y) in rows.iter_mut().zip(footprint.masks(area)).zip(footprint.y..) {
+    writer.edited_leaf(node, |plane, rows| {
+        for ((row, mask), y) in
+            rows.iter_mut().zip(footprint.row_masks_within(area)).zip(footprint.y..)
+        {
             let cell = |x: i64| (planes((footprint.x + x, y)) >> plane & 1) << x;
             *row = *row & !mask | (0..1 << footprint.level).map(cell).sum::<u32>() & mask;
         }
@@ -154,56 +163,57 @@ fn fill(
 
 /// Returns a copy of `node` without the cells that lie outside `area`.
 pub fn crop(
-    writer: &mut Writer,
-    node: Id,
-    footprint: Footprint,
+    writer: &mut NodeWriter,
+    node: NodeId,
+    footprint: NodeFootprint,
     area: Rect,
-) -> Result<Id, StoreFull> {
-    Mask::new(area, true).apply(writer, node, footprint)
+) -> Result<NodeId, StoreFull> {
+    AreaClipper::new(area, true).apply(writer, node, footprint)
 }
 
 /// Kills either all the cells inside an area, or all those outside it.
-struct Mask {
+struct AreaClipper {
     area: Rect,
     keeps_inside: bool,
     /// The masked node, for each node and each part of it that the area covers. A long border cuts
     /// equal nodes in the same way many times.
-    known: FxHashMap<(Id, [u32; 4]), Id>,
+    cached_results: FxHashMap<(NodeId, [u32; 4]), NodeId>,
 }
 
-impl Mask {
+impl AreaClipper {
     fn new(area: Rect, keeps_inside: bool) -> Self {
-        Self { area, keeps_inside, known: FxHashMap::default() }
+        Self { area, keeps_inside, cached_results: FxHashMap::default() }
     }
 
     fn apply(
         &mut self,
-        writer: &mut Writer,
-        node: Id,
-        footprint: Footprint,
-    ) -> Result<Id, StoreFull> {
+        writer: &mut NodeWriter,
+        node: NodeId,
+        footprint: NodeFootprint,
+    ) -> Result<NodeId, StoreFull> {
         let inside = footprint.rect().intersection(self.area);
-        let Some(cut) = inside.filter(|&part| part != footprint.rect() && node != Id::EMPTY) else {
-            return Ok(if inside.is_some() == self.keeps_inside { node } else { Id::EMPTY });
+        let Some(cut) = inside.filter(|&part| part != footprint.rect() && node != NodeId::EMPTY)
+        else {
+            return Ok(if inside.is_some() == self.keeps_inside { node } else { NodeId::EMPTY });
         };
         let (left, top) = ((cut.x - footprint.x) as u32, (cut.y - footprint.y) as u32);
         let key = (node, [left, top, cut.width, cut.height]);
-        if let Some(&masked) = self.known.get(&key) {
+        if let Some(&masked) = self.cached_results.get(&key) {
             return Ok(masked);
         }
         let masked = if footprint.is_leaf() {
-            writer.changed_leaf(node, |_, rows| {
-                for (row, mask) in rows.iter_mut().zip(footprint.masks(cut)) {
+            writer.edited_leaf(node, |_, rows| {
+                for (row, mask) in rows.iter_mut().zip(footprint.row_masks_within(cut)) {
                     *row &= if self.keeps_inside { mask } else { !mask };
                 }
             })?
         } else {
             let quarters = writer.store.quarters(node);
-            writer.branch_of(|writer, index| {
+            writer.branch_from_fn(|writer, index| {
                 self.apply(writer, quarters[index], footprint.quarter(index))
             })?
         };
-        self.known.insert(key, masked);
+        self.cached_results.insert(key, masked);
         Ok(masked)
     }
 }

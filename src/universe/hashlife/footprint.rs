@@ -1,27 +1,27 @@
 //! The square of the board that a node covers. A node does not know its own position, since it may
-//! occur in many places, so a walk down the tree carries a `Footprint` with it.
+//! occur in many places, so a walk down the tree carries a `NodeFootprint` with it.
 
 use super::leaf::LeafFormat;
 use crate::{Rect, Size};
 
 #[derive(Clone, Copy)]
-pub struct Footprint {
+pub struct NodeFootprint {
     pub x: i64,
     pub y: i64,
     pub level: u32,
-    pub format: LeafFormat,
+    pub leaf_format: LeafFormat,
 }
 
-impl Footprint {
+impl NodeFootprint {
     /// The root's square, which has the board in its top-left corner. The root is never a leaf.
-    pub fn of_root(size: Size, format: LeafFormat) -> Self {
+    pub fn of_root(size: Size, leaf_format: LeafFormat) -> Self {
         let Rect { x, y, width, height } = size.rect();
         let level = width.max(height).next_power_of_two().ilog2();
-        Self { x, y, level: level.max(format.level() + 1), format }
+        Self { x, y, level: level.max(leaf_format.level() + 1), leaf_format }
     }
 
     pub fn is_leaf(self) -> bool {
-        self.level == self.format.level()
+        self.level == self.leaf_format.level()
     }
 
     pub fn rect(self) -> Rect {
@@ -35,7 +35,7 @@ impl Footprint {
     }
 
     /// For each row of a leaf, a mask of the cells that lie in `area`.
-    pub fn masks(self, area: Rect) -> impl Iterator<Item = u32> {
+    pub fn row_masks_within(self, area: Rect) -> impl Iterator<Item = u32> {
         let part = self.rect().intersection(area).unwrap_or(Rect { width: 0, ..self.rect() });
         let columns = (((1u64 << part.width) - 1) << (part.x - self.x)) as u32;
         let rows = self.y..self.rect().bottom();

@@ -5,15 +5,15 @@ use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::footprint::Footprint;
-use super::leaf::Layer;
+use super::footprint::NodeFootprint;
+use super::leaf::CellFilter;
 use super::measure::{Measurement, MeasurementCache};
-use super::node::Id;
-use super::store::Store;
+use super::node::NodeId;
+use super::store::NodeStore;
 use super::tree::Tree;
 use crate::backend::cpu::CpuBackend;
 use crate::geometry::key::HASH_SEED;
-use crate::platform::control::{Control, SIGNALLED};
+use crate::platform::control::{CTRL_C_PRESSED, Control};
 use crate::platform::machine;
 use crate::{Error, Result, Rule};
 
@@ -21,34 +21,36 @@ use crate::{Error, Result, Rule};
 /// machine's memory. A tree can have more cells than could ever be visited.
 const MAX_CELLS_ALWAYS_HASHED: u64 = 1 << 30;
 /// Hashing more cells than this is slow, so it checks for Ctrl+C as it goes.
-const MAX_CELLS_UNINTERRUPTED: u64 = 1 << 27;
+const MAX_CELLS_WITHOUT_CTRL_C_CHECK: u64 = 1 << 27;
 /// A part of the tree with no more cells than this is one thread's task.
 const MAX_CELLS_PER_TASK: u64 = 1 << 22;
 /// A node with at most this many live cells has their positions put in a list, which is then reused
 /// wherever that node occurs.
-const MAX_LISTED_CELLS: u64 = 2048;
+const MAX_CELLS_IN_CACHED_LIST: u64 = 2048;
 /// A list has 16 bits for each coordinate, so a node above this level cannot have one.
-const MAX_LISTED_LEVEL: u32 = 16;
+const MAX_LEVEL_WITH_CACHED_LIST: u32 = 16;
 const LANES: usize = 16;
 
 impl Tree {
-    /// The exclusive-or of the keys of the cells in `layer`.
-    pub fn hash(&self, layer: Layer, rule: Rule, simd: Level) -> Result<u64> {
-        let (Measurement { population, tiles, .. }, measures) = self.measures(layer);
+    /// The exclusive-or of the keys of the cells in `filter`.
+    pub fn hash(&self, filter: CellFilter, rule: Rule, simd: Level) -> Result<u64> {
+        let (Measurement { population, occupied_tiles, .. }, measurements) =
+            self.measure_with_cache(filter);
         if population > MAX_CELLS_ALWAYS_HASHED
-            && CpuBackend::bytes_for(tiles, rule) > machine::total_memory()
+            && CpuBackend::bytes_for(occupied_tiles, rule) > machine::total_memory()
         {
             return Err(Error::TooManyToHash { population });
         }
         let mut tasks = Vec::new();
-        split(&self.store, layer, &measures, self.root, self.footprint, &mut tasks);
-        let (store, measures) = (&self.store, &*measures);
+        split_into_tasks(&self.store, filter, &measurements, self.root, self.footprint, &mut tasks);
+        let (store, measurements) = (&self.store, &*measurements);
         let hash = |(node, footprint)| {
-            if population > MAX_CELLS_UNINTERRUPTED {
-                Control::from(&**SIGNALLED).check()?;
+            if population > MAX_CELLS_WITHOUT_CTRL_C_CHECK {
+                Control::from(&**CTRL_C_PRESSED).check()?;
             }
-            let (lists, cells) = Default::default();
-            Ok(TreeHasher { store, layer, measures, simd, lists, cells }.hash(node, footprint))
+            let (list_range_of_node, listed_cells) = Default::default();
+            Ok(TreeHasher { store, filter, measurements, simd, list_range_of_node, listed_cells }
+                .hash(node, footprint))
         };
         match tasks[..] {
             [only] => hash(only),
@@ -58,83 +60,89 @@ impl Tree {
 }
 
 /// Divides the tree into `tasks` for threads, each of at most `MAX_CELLS_PER_TASK` live cells.
-fn split(
-    store: &Store,
-    layer: Layer,
+fn split_into_tasks(
+    store: &NodeStore,
+    filter: CellFilter,
     measures: &MeasurementCache,
-    node: Id,
-    footprint: Footprint,
-    tasks: &mut Vec<(Id, Footprint)>,
+    node: NodeId,
+    footprint: NodeFootprint,
+    tasks: &mut Vec<(NodeId, NodeFootprint)>,
 ) {
-    match measures.population(store, layer, node, footprint.level) {
+    match measures.population(store, filter, node, footprint.level) {
         0 => {}
         1..=MAX_CELLS_PER_TASK => tasks.push((node, footprint)),
         _ => (0..4).zip(store.quarters(node)).for_each(|(index, quarter)| {
-            split(store, layer, measures, quarter, footprint.quarter(index), tasks);
+            split_into_tasks(store, filter, measures, quarter, footprint.quarter(index), tasks);
         }),
     }
 }
 
 struct TreeHasher<'a> {
-    store: &'a Store,
-    layer: Layer,
-    measures: &'a MeasurementCache,
+    store: &'a NodeStore,
+    filter: CellFilter,
+    measurements: &'a MeasurementCache,
     simd: Level,
-    /// For each listed node, where its list starts in `cells`, and the list's length.
-    lists: FxHashMap<Id, (usize, usize)>,
+    /// For each listed node, where its list starts in `listed_cells`, and the list's length.
+    list_range_of_node: FxHashMap<NodeId, (usize, usize)>,
     /// All the lists, each padded to a multiple of `LANES`. An entry has a cell's column in its low
     /// 16 bits, and its row in the high 16 bits.
-    cells: Vec<u32>,
+    listed_cells: Vec<u32>,
 }
 
 impl TreeHasher<'_> {
-    fn hash(&mut self, node: Id, footprint: Footprint) -> u64 {
-        if node == Id::EMPTY {
+    fn hash(&mut self, node: NodeId, footprint: NodeFootprint) -> u64 {
+        if node == NodeId::EMPTY {
             return 0;
         }
-        let population = || self.measures.population(self.store, self.layer, node, footprint.level);
-        let (start, count) = match self.lists.get(&node) {
+        let population =
+            || self.measurements.population(self.store, self.filter, node, footprint.level);
+        let (start, count) = match self.list_range_of_node.get(&node) {
             Some(&list) => list,
-            None if footprint.level > MAX_LISTED_LEVEL && population() == 0 => return 0,
-            None if footprint.level > MAX_LISTED_LEVEL || population() > MAX_LISTED_CELLS => {
+            None if footprint.level > MAX_LEVEL_WITH_CACHED_LIST && population() == 0 => return 0,
+            None if footprint.level > MAX_LEVEL_WITH_CACHED_LIST
+                || population() > MAX_CELLS_IN_CACHED_LIST =>
+            {
                 let quarters = (0..4).zip(self.store.quarters(node));
                 return quarters
                     .fold(0, |hash, (at, id)| hash ^ self.hash(id, footprint.quarter(at)));
             }
             None => {
-                let start = self.cells.len();
-                self.list(node, Footprint { x: 0, y: 0, ..footprint });
-                let list = (start, self.cells.len() - start);
-                self.cells.resize(self.cells.len().next_multiple_of(LANES), 0);
-                *self.lists.entry(node).or_insert(list)
+                let start = self.listed_cells.len();
+                self.list_live_cells(node, NodeFootprint { x: 0, y: 0, ..footprint });
+                let list = (start, self.listed_cells.len() - start);
+                self.listed_cells.resize(self.listed_cells.len().next_multiple_of(LANES), 0);
+                *self.list_range_of_node.entry(node).or_insert(list)
             }
         };
-        dispatch!(self.simd, simd => hash_list(simd, &self.cells[start..], count, footprint))
+        dispatch!(self.simd, simd => hash_listed_cells(simd, &self.listed_cells[start..], count, footprint))
     }
 
-    fn list(&mut self, node: Id, footprint: Footprint) {
+    fn list_live_cells(&mut self, node: NodeId, footprint: NodeFootprint) {
         if node.is_leaf() {
-            for (y, mut row) in (footprint.y as u32..).zip(self.store.rows(node, self.layer)) {
+            for (y, mut row) in (footprint.y as u32..).zip(self.store.rows(node, self.filter)) {
                 while row != 0 {
-                    self.cells.push(y << 16 | (footprint.x as u32 + row.trailing_zeros()));
+                    self.listed_cells.push(y << 16 | (footprint.x as u32 + row.trailing_zeros()));
                     row &= row - 1;
                 }
             }
-        } else if self.measures.population(self.store, self.layer, node, footprint.level) > 0 {
+        } else if self.measurements.population(self.store, self.filter, node, footprint.level) > 0 {
             let quarters = (0..4).zip(self.store.quarters(node));
-            quarters.for_each(|(index, quarter)| self.list(quarter, footprint.quarter(index)));
+            quarters.for_each(|(index, quarter)| {
+                self.list_live_cells(quarter, footprint.quarter(index))
+            });
         }
     }
 }
 
 #[inline(always)]
-fn hash_list<S: Simd>(simd: S, cells: &[u32], count: usize, corner: Footprint) -> u64 {
+fn hash_listed_cells<S: Simd>(simd: S, cells: &[u32], count: usize, corner: NodeFootprint) -> u64 {
     let (zero, lanes) = (u32x16::splat(simd, 0), u32x16::from_fn(simd, |lane| lane as u32));
     let mut hash = [zero; 2];
     for first in (0..count).step_by(LANES) {
         let cells = u32x16::from_slice(simd, &cells[first..][..LANES]);
         let (x, y) = ((cells & 0xffff) + corner.x as u32, (cells >> 16) + corner.y as u32);
-        let (key, is_cell) = (HASH_SEED.row(y).at(x), lanes.simd_lt((count - first) as u32));
+        let (key, is_cell) =
+            (HASH_SEED.keys_of_row(y).key_at_column(x), lanes.simd_lt((count - first) as u32));
         hash = [hash[0] ^ is_cell.select(key[0], zero), hash[1] ^ is_cell.select(key[1], zero)];
     }
     let [low, high] = hash.map(|half| (0..LANES).fold(0, |all, lane| all ^ half[lane]));

@@ -26,14 +26,14 @@ pub enum LeafFormat {
 
 /// Selects cells by their state, for counting, hashing or reading them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layer {
+pub enum CellFilter {
     /// The cells whose bit is set in this plane. `src/geometry/tile.rs` explains planes.
     Plane(usize),
     /// The cells in odd states, which are the live ones under a History or Super rule.
     OddStates,
 }
 
-impl Layer {
+impl CellFilter {
     /// Every cell that is not in state 0.
     pub const OCCUPIED: Self = Self::Plane(0);
     pub const COUNT: usize = MAX_PLANES + 1;
@@ -60,18 +60,18 @@ impl LeafFormat {
         if let Self::Bytes { planes } = self { planes } else { 1 }
     }
 
-    /// The cells of `layer` in a leaf, as rows of bits. Rows and bits past the leaf's side are
+    /// The cells of `filter` in a leaf, as rows of bits. Rows and bits past the leaf's side are
     /// zero.
     #[inline]
-    pub fn rows(self, square: &Square, layer: Layer) -> SquareRows {
+    pub fn rows(self, square: &Square, filter: CellFilter) -> SquareRows {
         if let Self::Bits = self {
             return square.rows();
         }
         let mut rows = SquareRows::default();
         for (row, &group) in rows.iter_mut().zip(byte_square::groups(square)) {
-            *row = match layer {
-                Layer::Plane(plane) => bits_of(group, plane),
-                Layer::OddStates => bits_of(group, 0) & !bits_of(group, 1),
+            *row = match filter {
+                CellFilter::Plane(plane) => bits_of(group, plane),
+                CellFilter::OddStates => bits_of(group, 0) & !bits_of(group, 1),
             } as u32;
         }
         rows
@@ -80,13 +80,13 @@ impl LeafFormat {
     /// Returns an edited copy of `square`. `change` is called for each plane, with the plane's
     /// number and its rows to edit.
     #[inline]
-    pub fn changed(
+    pub fn with_edited_rows(
         self,
         square: &Square,
         mut change: impl FnMut(usize, &mut SquareRows),
     ) -> Square {
         let mut rows_of = |plane| {
-            let mut rows = self.rows(square, Layer::Plane(plane));
+            let mut rows = self.rows(square, CellFilter::Plane(plane));
             change(plane, &mut rows);
             rows
         };
@@ -116,14 +116,14 @@ impl LeafStepper {
     /// Steps the square that four leaves make, and returns its middle. The number of `generations`
     /// is at most half of a leaf's side.
     #[inline]
-    pub fn middle_after(
+    pub fn centre_after_stepping(
         &self,
         quarters: [&Square; 4],
         generations: Range<usize>,
         scratch: &mut SquareScratch,
     ) -> Square {
         match self {
-            Self::Bits(stepper) => stepper.middle_after(quarters, generations, scratch),
+            Self::Bits(stepper) => stepper.centre_after_stepping(quarters, generations, scratch),
             Self::Bytes(stepper) => stepper.middle_after(quarters, generations.len()),
         }
     }

@@ -33,8 +33,8 @@ mod leaf;
 mod measure;
 mod node;
 mod read;
+mod step_length;
 mod store;
-mod stride;
 mod sync;
 mod table;
 mod torus;
@@ -47,11 +47,11 @@ use crate::geometry::Blocks;
 use crate::geometry::key::hash_in_plane;
 use crate::pattern::Quadtree;
 use crate::{Edge, Rect, Result, Rule, Size, invalid};
-use cycle::RootCycle;
-pub use edges::clearance;
-use leaf::{Layer, LeafFormat, LeafStepper};
-use store::Store;
-use stride::Stride;
+use cycle::RootCycleDetector;
+pub use edges::distance_to_unsupported_edge;
+use leaf::{CellFilter, LeafFormat, LeafStepper};
+use step_length::StepLengthTuner;
+use store::NodeStore;
 use tree::Tree;
 
 pub struct HashLifeUniverse {
@@ -61,10 +61,10 @@ pub struct HashLifeUniverse {
     simd: Level,
     /// The code that steps leaves. It is made at the first step, because finding a rule's circuit
     /// can be slow.
-    stepper: Option<LeafStepper>,
+    leaf_stepper: Option<LeafStepper>,
     tree: Tree,
-    stride: Stride,
-    root_cycle: RootCycle,
+    step_length: StepLengthTuner,
+    root_cycle: RootCycleDetector,
 }
 
 impl HashLifeUniverse {
@@ -75,12 +75,17 @@ impl HashLifeUniverse {
             ));
         }
         let tree = Tree::new(lease, size, LeafFormat::of(rule), [0; 2])?;
-        let (stepper, stride, root_cycle) = Default::default();
-        Ok(Self { size, edge, rule, simd, stepper, tree, stride, root_cycle })
+        let (leaf_stepper, step_length, root_cycle) = Default::default();
+        Ok(Self { size, edge, rule, simd, leaf_stepper, tree, step_length, root_cycle })
     }
 
     fn empty_tree(&self, counts: [usize; 2]) -> Result<Tree> {
-        Tree::new(self.tree.store.lease.another(0)?, self.size, self.tree.store.format, counts)
+        Tree::new(
+            self.tree.store.lease.new_from_same_budget(0)?,
+            self.size,
+            self.tree.store.format,
+            counts,
+        )
     }
 }
 
@@ -89,8 +94,14 @@ impl Universe for HashLifeUniverse {
     fn duplicate(&self) -> Result<Box<dyn Universe>> {
         let mut tree = self.empty_tree(self.tree.store.count_nodes(self.tree.root))?;
         tree.copy_from(&self.tree)?;
-        let (stride, root_cycle) = Default::default();
-        Ok(Box::new(Self { stepper: self.stepper.clone(), tree, stride, root_cycle, ..*self }))
+        let (step_length, root_cycle) = Default::default();
+        Ok(Box::new(Self {
+            leaf_stepper: self.leaf_stepper.clone(),
+            tree,
+            step_length,
+            root_cycle,
+            ..*self
+        }))
     }
 
     fn memory(&self) -> u64 {
@@ -98,17 +109,17 @@ impl Universe for HashLifeUniverse {
     }
 
     fn memory_of_copy(&self) -> u64 {
-        Store::bytes_for(self.tree.store.count_nodes(self.tree.root))
+        NodeStore::bytes_for(self.tree.store.count_nodes(self.tree.root))
     }
 
     fn tile_count(&self) -> u64 {
-        self.tree.measure(Layer::OCCUPIED).tiles
+        self.tree.measure(CellFilter::OCCUPIED).occupied_tiles
     }
 
     fn set_rule(&mut self, rule: Rule) {
         if rule != self.rule {
             self.rule = rule;
-            (self.stepper, self.stride, self.root_cycle) = Default::default();
+            (self.leaf_stepper, self.step_length, self.root_cycle) = Default::default();
             self.tree.forget_results();
         }
     }
@@ -122,7 +133,7 @@ impl Universe for HashLifeUniverse {
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        (self.stride, self.root_cycle) = Default::default();
+        (self.step_length, self.root_cycle) = Default::default();
         match edit {
             Edit::Paste { cells, dx, dy } => self.tree.draw_cells(cells, dx, dy, edit::PASTE),
             Edit::Flip(cells) => self.tree.draw_cells(cells, 0, 0, edit::FLIP),
@@ -144,7 +155,7 @@ impl Universe for HashLifeUniverse {
     }
 
     fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
-        (self.stride, self.root_cycle) = Default::default();
+        (self.step_length, self.root_cycle) = Default::default();
         self.tree.import(tree.clone())
     }
 
@@ -153,15 +164,17 @@ impl Universe for HashLifeUniverse {
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
-        let of = |layer| (self.tree.measure(layer).population, self.tree.bounds(layer));
+        let of = |filter| (self.tree.measure(filter).population, self.tree.bounds(filter));
         let has_marks = self.rule.has_marks();
-        let live = if has_marks { Layer::OddStates } else { Layer::OCCUPIED };
+        let live = if has_marks { CellFilter::OddStates } else { CellFilter::OCCUPIED };
         let (population, bounds) = of(live);
-        let (marks, mark_bounds) = if has_marks { of(Layer::Plane(1)) } else { (0, None) };
+        let (marks, mark_bounds) = if has_marks { of(CellFilter::Plane(1)) } else { (0, None) };
         let mut hash = if with_hash { self.tree.hash(live, self.rule, self.simd)? } else { 0 };
         for plane in (1..self.rule.planes()).filter(|_| with_hash && !has_marks) {
-            hash ^=
-                hash_in_plane(self.tree.hash(Layer::Plane(plane), self.rule, self.simd)?, plane);
+            hash ^= hash_in_plane(
+                self.tree.hash(CellFilter::Plane(plane), self.rule, self.simd)?,
+                plane,
+            );
         }
         Ok(Tally { population, bounds, hash, marks, mark_bounds })
     }

@@ -8,19 +8,19 @@ use super::sync::{AtomicBool, AtomicU32, AtomicU64};
 use super::table::Entry;
 use crate::backend::cpu::square::Square;
 
-/// Identifies a node in a `Store`. Equal squares of cells have equal ids.
+/// Identifies a node in a `NodeStore`. Equal squares of cells have equal ids.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
-pub struct Id(u32);
+pub struct NodeId(u32);
 
-impl Id {
+impl NodeId {
     /// The node with no live cells, at every level.
     pub const EMPTY: Self = Self(0);
     /// No table has this many entries.
     pub const MAX_ENTRIES: usize = Self::LEAF_BIT as usize - 1;
     const LEAF_BIT: u32 = 1 << 31;
     /// Stands for a result that has not been computed.
-    const UNKNOWN: Self = Self(u32::MAX);
+    const NOT_YET_COMPUTED: Self = Self(u32::MAX);
 
     pub fn of_branch(number: u32) -> Self {
         Self(number)
@@ -35,18 +35,18 @@ impl Id {
     }
 
     /// The node's number in the table of leaves, or in the table of branches.
-    pub fn number(self) -> u32 {
+    pub fn table_index(self) -> u32 {
         self.0 & !Self::LEAF_BIT
     }
 }
 
 /// North-west, north-east, south-west and south-east.
-pub type Quarters = [Id; 4];
+pub type Quarters = [NodeId; 4];
 
 /// How many generations a node is advanced by. The node's *result* is its middle square, of half
 /// its side, after that many generations.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Span {
+pub enum TimeSpan {
     /// A quarter of the node's side, which is as long as the cells outside the node cannot affect
     /// its middle. It always starts at an even generation.
     Full,
@@ -55,7 +55,7 @@ pub enum Span {
     Part { generations: u32, starts_odd: bool },
 }
 
-impl Span {
+impl TimeSpan {
     /// `generations` is under 2^31, unless it is the full span.
     pub fn new(level: u32, generations: u64, starts_odd: bool) -> Self {
         if generations == 1 << (level - 2) {
@@ -66,7 +66,7 @@ impl Span {
     }
 
     /// Packs the span into a number that identifies a cached result. Only `Full` gives 0.
-    fn tag(self) -> u64 {
+    fn cache_tag(self) -> u64 {
         match self {
             Self::Full => 0,
             Self::Part { generations, starts_odd } => {
@@ -82,57 +82,62 @@ impl Span {
 #[derive(Zeroable)]
 pub struct Branch {
     pub quarters: Quarters,
-    /// The result for the latest `Span::Part` in the low half, and that span's tag in the high
+    /// The result for the latest `TimeSpan::Part` in the low half, and that span's tag in the high
     /// half. One is enough, because a step uses only one such span at each level.
-    part_result: AtomicU64,
-    full_result: AtomicU32,
+    partial_span_result: AtomicU64,
+    full_span_result: AtomicU32,
     /// Whether a thread is computing this node's result. It is not a lock, but only a hint that
     /// other threads should work elsewhere first.
-    is_claimed: AtomicBool,
+    is_being_computed: AtomicBool,
 }
 
 impl Branch {
     #[inline(always)]
-    pub fn result(&self, span: Span) -> Option<Id> {
-        if span == Span::Full {
-            return Some(Id(self.full_result.load(Acquire))).filter(|&id| id != Id::UNKNOWN);
+    pub fn cached_result(&self, span: TimeSpan) -> Option<NodeId> {
+        if span == TimeSpan::Full {
+            return Some(NodeId(self.full_span_result.load(Acquire)))
+                .filter(|&id| id != NodeId::NOT_YET_COMPUTED);
         }
-        let both = self.part_result.load(Acquire);
-        (both >> 32 == span.tag()).then_some(Id(both as u32))
+        let both = self.partial_span_result.load(Acquire);
+        (both >> 32 == span.cache_tag()).then_some(NodeId(both as u32))
     }
 
     #[inline(always)]
-    pub fn remember(&self, span: Span, Id(result): Id) {
+    pub fn cache_result(&self, span: TimeSpan, NodeId(result): NodeId) {
         match span {
-            Span::Full => self.full_result.store(result, Release),
-            _ => self.part_result.store(span.tag() << 32 | u64::from(result), Release),
+            TimeSpan::Full => self.full_span_result.store(result, Release),
+            _ => {
+                self.partial_span_result.store(span.cache_tag() << 32 | u64::from(result), Release)
+            }
         }
     }
 
-    pub fn results(&self) -> impl Iterator<Item = Id> {
-        self.result(Span::Full).into_iter().chain([Id(self.part_result.load(Acquire) as u32)])
+    pub fn cached_results(&self) -> impl Iterator<Item = NodeId> {
+        self.cached_result(TimeSpan::Full)
+            .into_iter()
+            .chain([NodeId(self.partial_span_result.load(Acquire) as u32)])
     }
 
     /// A copy of this branch with the new ids from a garbage collection. A result whose node was
     /// freed is forgotten.
-    pub fn renamed(&self, new_id: impl Fn(Id) -> Option<Id>) -> Self {
+    pub fn with_new_ids(&self, new_id: impl Fn(NodeId) -> Option<NodeId>) -> Self {
         let branch = Self::new(&self.quarters.map(|id| new_id(id).expect("quarters are kept")));
-        if let Some(result) = self.result(Span::Full).and_then(&new_id) {
-            branch.remember(Span::Full, result);
+        if let Some(result) = self.cached_result(TimeSpan::Full).and_then(&new_id) {
+            branch.cache_result(TimeSpan::Full, result);
         }
-        let both = self.part_result.load(Relaxed);
-        if let Some(Id(result)) = new_id(Id(both as u32)) {
-            branch.part_result.store(both >> 32 << 32 | u64::from(result), Relaxed);
+        let both = self.partial_span_result.load(Relaxed);
+        if let Some(NodeId(result)) = new_id(NodeId(both as u32)) {
+            branch.partial_span_result.store(both >> 32 << 32 | u64::from(result), Relaxed);
         }
         branch
     }
 
-    pub fn is_claimed(&self) -> bool {
-        self.is_claimed.load(Relaxed)
+    pub fn is_being_computed(&self) -> bool {
+        self.is_being_computed.load(Relaxed)
     }
 
-    pub fn set_claimed(&self, is_claimed: bool) {
-        self.is_claimed.store(is_claimed, Relaxed);
+    pub fn set_being_computed(&self, is_claimed: bool) {
+        self.is_being_computed.store(is_claimed, Relaxed);
     }
 }
 
@@ -141,8 +146,14 @@ impl Entry for Branch {
 
     #[inline(always)]
     fn new(&quarters: &Quarters) -> Self {
-        let (part_result, full_result) = (AtomicU64::new(0), AtomicU32::new(Id::UNKNOWN.0));
-        Self { quarters, part_result, full_result, is_claimed: AtomicBool::new(false) }
+        let (partial_span_result, full_span_result) =
+            (AtomicU64::new(0), AtomicU32::new(NodeId::NOT_YET_COMPUTED.0));
+        Self {
+            quarters,
+            partial_span_result,
+            full_span_result,
+            is_being_computed: AtomicBool::new(false),
+        }
     }
 
     #[inline(always)]

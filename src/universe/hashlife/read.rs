@@ -2,38 +2,38 @@
 
 use std::iter;
 
-use super::footprint::Footprint;
-use super::leaf::Layer;
+use super::footprint::NodeFootprint;
+use super::leaf::CellFilter;
 use super::measure::MeasurementCache;
-use super::node::Id;
+use super::node::NodeId;
 use super::tree::Tree;
 use crate::backend::cpu::square::{Square, SquareRows};
 use crate::geometry::Blocks;
 use crate::pattern::CellsBuilder;
-use crate::universe::Counts;
+use crate::universe::BlockCounts;
 use crate::{Cells, Rect, Result};
 
 /// An area that touches more nodes than this is read in several pieces. A piece then takes at most
 /// about 20 MB.
-const MAX_NODES_AT_ONCE: usize = 1 << 15;
+const MAX_NODES_READ_AT_ONCE: usize = 1 << 15;
 
 /// The nodes with cells in one row of a level, from west to east.
-type NodeRow = Vec<(Id, Footprint)>;
+type NodeRow = Vec<(NodeId, NodeFootprint)>;
 
 impl Tree {
     /// The live cells in `area`, in reading order. A row of millions of cells comes in several bands.
     pub fn bands(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.pieces(area, |area| area.height > 1)
+        self.read_in_pieces(area, |area| area.height > 1)
     }
 
     /// The live cells in `area`, in pieces that are roughly square.
     pub fn parts(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.pieces(area, |area| area.height >= area.width)
+        self.read_in_pieces(area, |area| area.height >= area.width)
     }
 
     /// Halves `area` until each piece is small enough, and reads the pieces in turn. `cuts_across`
     /// says whether to cut an area into top and bottom, or else into left and right.
-    fn pieces(
+    fn read_in_pieces(
         &self,
         area: Rect,
         cuts_across: fn(Rect) -> bool,
@@ -42,9 +42,9 @@ impl Tree {
         iter::from_fn(move || {
             loop {
                 let area = waiting.pop()?;
-                let mut budget = MAX_NODES_AT_ONCE;
-                if !self.has_few_nodes(self.root, self.footprint, area, &mut budget) {
-                    waiting.extend(halves(area, cuts_across(area)).into_iter().rev());
+                let mut budget = MAX_NODES_READ_AT_ONCE;
+                if !self.is_within_node_budget(self.root, self.footprint, area, &mut budget) {
+                    waiting.extend(split_in_half(area, cuts_across(area)).into_iter().rev());
                     continue;
                 }
                 let mut cells = CellsBuilder::default();
@@ -61,21 +61,21 @@ impl Tree {
 
     /// Whether at most `budget` non-empty nodes touch `area`. It subtracts from `budget` as it
     /// counts.
-    fn has_few_nodes(
+    fn is_within_node_budget(
         &self,
-        node: Id,
-        footprint: Footprint,
+        node: NodeId,
+        footprint: NodeFootprint,
         area: Rect,
         budget: &mut usize,
     ) -> bool {
-        if node == Id::EMPTY || footprint.rect().intersection(area).is_none() {
+        if node == NodeId::EMPTY || footprint.rect().intersection(area).is_none() {
             return true;
         }
         let Some(left) = budget.checked_sub(1) else { return false };
         *budget = left;
         footprint.is_leaf()
             || self.store.quarters(node).into_iter().enumerate().all(|(index, quarter)| {
-                self.has_few_nodes(quarter, footprint.quarter(index), area, budget)
+                self.is_within_node_budget(quarter, footprint.quarter(index), area, budget)
             })
     }
 
@@ -92,8 +92,8 @@ impl Tree {
                     let quarters = row.iter().flat_map(|&(node, footprint)| {
                         half.map(|at| (self.store.quarters(node)[at], footprint.quarter(at)))
                     });
-                    let is_wanted = |&(node, footprint): &(Id, Footprint)| {
-                        node != Id::EMPTY && footprint.rect().intersection(area).is_some()
+                    let is_wanted = |&(node, footprint): &(NodeId, NodeFootprint)| {
+                        node != NodeId::EMPTY && footprint.rect().intersection(area).is_some()
                     };
                     let row: NodeRow = quarters.filter(is_wanted).collect();
                     stack.extend((!row.is_empty()).then_some(row));
@@ -105,8 +105,9 @@ impl Tree {
     fn add_leaves(&self, row: &NodeRow, area: Rect, cells: &mut CellsBuilder) -> Result<()> {
         let format = self.store.format;
         for plane in 0..format.planes() {
-            let leaves =
-                Vec::from_iter(row.iter().map(|&(leaf, at)| self.rows_in(leaf, plane, at, area)));
+            let leaves = Vec::from_iter(
+                row.iter().map(|&(leaf, at)| self.leaf_rows_within(leaf, plane, at, area)),
+            );
             for y in 0..format.side() {
                 for (rows, (_, at)) in leaves.iter().zip(row).filter(|(rows, _)| rows[y] != 0) {
                     cells.plane(plane).add_word(at.x, at.y + y as i64, rows[y].into())?;
@@ -116,44 +117,59 @@ impl Tree {
         Ok(())
     }
 
-    fn rows_in(&self, leaf: Id, plane: usize, footprint: Footprint, area: Rect) -> SquareRows {
-        let mut rows = self.store.rows(leaf, Layer::Plane(plane));
+    fn leaf_rows_within(
+        &self,
+        leaf: NodeId,
+        plane: usize,
+        footprint: NodeFootprint,
+        area: Rect,
+    ) -> SquareRows {
+        let mut rows = self.store.rows(leaf, CellFilter::Plane(plane));
         if !area.contains(footprint.rect()) {
-            rows.iter_mut().zip(footprint.masks(area)).for_each(|(row, mask)| *row &= mask);
+            rows.iter_mut()
+                .zip(footprint.row_masks_within(area))
+                .for_each(|(row, mask)| *row &= mask);
         }
         rows
     }
 
     /// Counts the live cells in each block. It is quickest if the blocks line up with nodes.
     pub fn count(&self, blocks: Blocks) -> Vec<u32> {
-        let mut counts = Counts::new(blocks);
+        let mut counts = BlockCounts::new(blocks);
         for plane in 0..counts.planes_to_add(self.store.format.planes()) {
             // Blocks of one cell never use the cached populations, so there is no need to measure
             // each plane.
-            let layer = if blocks.side == 1 { Layer::OCCUPIED } else { Layer::Plane(plane) };
-            self.count_node(self.root, self.footprint, plane, &self.measures(layer).1, &mut counts);
+            let filter =
+                if blocks.side == 1 { CellFilter::OCCUPIED } else { CellFilter::Plane(plane) };
+            self.count_node(
+                self.root,
+                self.footprint,
+                plane,
+                &self.measure_with_cache(filter).1,
+                &mut counts,
+            );
         }
         counts.values
     }
 
     fn count_node(
         &self,
-        node: Id,
-        footprint: Footprint,
+        node: NodeId,
+        footprint: NodeFootprint,
         plane: usize,
         measures: &MeasurementCache,
-        counts: &mut Counts,
+        counts: &mut BlockCounts,
     ) {
         let (rect, area) = (footprint.rect(), counts.blocks.area);
-        if node == Id::EMPTY || rect.intersection(area).is_none() {
+        if node == NodeId::EMPTY || rect.intersection(area).is_none() {
             return;
         }
-        if let Some(count) = counts.of_block_around(rect, plane) {
+        if let Some(count) = counts.count_of_enclosing_block(rect, plane) {
             let population =
-                measures.population(&self.store, Layer::Plane(plane), node, footprint.level);
+                measures.population(&self.store, CellFilter::Plane(plane), node, footprint.level);
             *count = count.saturating_add(population.try_into().unwrap_or(u32::MAX));
         } else if footprint.is_leaf() {
-            let rows = (footprint.y..).zip(self.rows_in(node, plane, footprint, area));
+            let rows = (footprint.y..).zip(self.leaf_rows_within(node, plane, footprint, area));
             for (y, row) in rows.filter(|&(_, row)| row != 0) {
                 counts.add_word(footprint.x, y, row.into(), plane);
             }
@@ -166,7 +182,7 @@ impl Tree {
 }
 
 /// The two halves of `area`, in reading order. A long side is cut on a boundary between leaves.
-fn halves(area: Rect, cuts_across: bool) -> [Rect; 2] {
+fn split_in_half(area: Rect, cuts_across: bool) -> [Rect; 2] {
     let middle = |start: i64, length: u32| {
         let (middle, side) = (start + i64::from(length / 2), Square::SIDE as i64);
         if i64::from(length) >= 2 * side { middle - middle.rem_euclid(side) } else { middle }

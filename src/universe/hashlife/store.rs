@@ -3,8 +3,8 @@
 
 use std::io;
 
-use super::leaf::{Layer, LeafFormat};
-use super::node::{Branch, Id, Quarters};
+use super::leaf::{CellFilter, LeafFormat};
+use super::node::{Branch, NodeId, Quarters};
 use super::table::{self, Entry, Inserter, NodeTable};
 use crate::backend::cpu::square::{Square, SquareRows};
 use crate::universe::Lease;
@@ -13,9 +13,9 @@ use crate::{Error, Result};
 const MIN_CAPACITY: usize = 256;
 /// Growing interrupts a step, so a table with fewer entries than this grows fourfold. A larger
 /// table doubles.
-const SMALL_CAPACITY: usize = 1 << 18;
+const CAPACITY_BELOW_WHICH_TO_QUADRUPLE: usize = 1 << 18;
 
-pub struct Store {
+pub struct NodeStore {
     pub(super) branches: NodeTable<Branch>,
     pub(super) leaves: NodeTable<Square>,
     pub(super) lease: Lease,
@@ -27,7 +27,7 @@ pub struct Store {
 /// The error when a table has no room for a new node. The caller makes room and tries again.
 pub struct StoreFull;
 
-impl Store {
+impl NodeStore {
     /// An empty store. `counts` are the numbers of branches and of leaves that it must have room
     /// for.
     pub fn new(mut lease: Lease, format: LeafFormat, counts: [usize; 2]) -> Result<Self> {
@@ -48,43 +48,47 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn branch(&self, id: Id) -> &Branch {
+    pub fn branch(&self, id: NodeId) -> &Branch {
         #[cfg(test)]
         assert!(!id.is_leaf());
-        // SAFETY: only a `Writer` and a collection make ids, and a collection renames all that are kept.
+        // SAFETY: only a `NodeWriter` and a collection make ids, and a collection renames all that are kept.
         // Threads pass them on only within entries and results, which are released and acquired.
-        unsafe { self.branches.get(id.number()) }
+        unsafe { self.branches.get(id.table_index()) }
     }
 
     #[inline(always)]
-    pub fn quarters(&self, id: Id) -> Quarters {
+    pub fn quarters(&self, id: NodeId) -> Quarters {
         self.branch(id).quarters
     }
 
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> &Square {
+    pub fn leaf(&self, id: NodeId) -> &Square {
         #[cfg(test)]
-        assert!(id.is_leaf() || id == Id::EMPTY);
+        assert!(id.is_leaf() || id == NodeId::EMPTY);
         // SAFETY: as for `branch`.
-        unsafe { self.leaves.get(id.number()) }
+        unsafe { self.leaves.get(id.table_index()) }
     }
 
-    pub fn rows(&self, leaf: Id, layer: Layer) -> SquareRows {
-        self.format.rows(self.leaf(leaf), layer)
+    pub fn rows(&self, leaf: NodeId, filter: CellFilter) -> SquareRows {
+        self.format.rows(self.leaf(leaf), filter)
     }
 
-    pub fn writer(&self) -> Writer<'_> {
-        Writer { store: self, branches: self.branches.inserter(), leaves: self.leaves.inserter() }
+    pub fn writer(&self) -> NodeWriter<'_> {
+        NodeWriter {
+            store: self,
+            branches: self.branches.inserter(),
+            leaves: self.leaves.inserter(),
+        }
     }
 
     /// The load factor: the fraction that is in use, of whichever table is fuller.
-    pub(super) fn load(&self) -> f64 {
-        load(&self.branches).max(load(&self.leaves))
+    pub(super) fn load_factor(&self) -> f64 {
+        load_factor(&self.branches).max(load_factor(&self.leaves))
     }
 
     /// Enlarges the fuller table, if that leaves the store within `max_bytes`.
     pub(super) fn grow(&mut self, max_bytes: u64) -> Result<()> {
-        if load(&self.branches) >= load(&self.leaves) {
+        if load_factor(&self.branches) >= load_factor(&self.leaves) {
             grow(&mut self.branches, &mut self.lease, max_bytes)
         } else {
             grow(&mut self.leaves, &mut self.lease, max_bytes)
@@ -92,19 +96,19 @@ impl Store {
     }
 }
 
-fn load<E: Entry>(table: &NodeTable<E>) -> f64 {
-    table.used() as f64 / table.capacity() as f64
+fn load_factor<E: Entry>(table: &NodeTable<E>) -> f64 {
+    table.used_entries() as f64 / table.capacity() as f64
 }
 
 fn grow<E: Entry>(table: &mut NodeTable<E>, lease: &mut Lease, max_bytes: u64) -> Result<()> {
     let (capacity, before) = (table.capacity(), lease.bytes());
-    let wanted = if capacity < SMALL_CAPACITY { 3 * capacity } else { capacity };
+    let wanted = if capacity < CAPACITY_BELOW_WHICH_TO_QUADRUPLE { 3 * capacity } else { capacity };
     let affordable = max_bytes.saturating_sub(before) / NodeTable::<E>::BYTES_PER_ENTRY;
     let more = (affordable as usize).clamp(capacity / 8, wanted);
     let needed = before + more as u64 * NodeTable::<E>::BYTES_PER_ENTRY;
-    lease.check(needed)?;
+    lease.check_can_grow_to(needed)?;
     let refusal = Error::OutOfMemory { needed, limit: None };
-    if needed > max_bytes || capacity + more > Id::MAX_ENTRIES {
+    if needed > max_bytes || capacity + more > NodeId::MAX_ENTRIES {
         return Err(refusal);
     }
     lease.resize(needed)?;
@@ -113,64 +117,67 @@ fn grow<E: Entry>(table: &mut NodeTable<E>, lease: &mut Lease, max_bytes: u64) -
 
 /// A handle through which one thread makes nodes. If an equal node exists already, each method
 /// returns that node's id.
-pub struct Writer<'a> {
-    pub store: &'a Store,
+pub struct NodeWriter<'a> {
+    pub store: &'a NodeStore,
     branches: Inserter<'a, Branch>,
     leaves: Inserter<'a, Square>,
 }
 
-impl Writer<'_> {
-    pub fn branch(&mut self, quarters: Quarters) -> Result<Id, StoreFull> {
-        self.hashed_branch(&quarters, table::hash(&quarters))
+impl NodeWriter<'_> {
+    pub fn branch(&mut self, quarters: Quarters) -> Result<NodeId, StoreFull> {
+        self.branch_with_hash(&quarters, table::hash(&quarters))
     }
 
     /// Makes several branches. It is quicker than one at a time, as the waits for memory overlap.
     #[inline(always)]
-    pub fn branches<const N: usize>(&mut self, all: [Quarters; N]) -> Result<[Id; N], StoreFull> {
+    pub fn branches<const N: usize>(
+        &mut self,
+        all: [Quarters; N],
+    ) -> Result<[NodeId; N], StoreFull> {
         let hashes = all.each_ref().map(table::hash);
         hashes.iter().for_each(|&hash| self.store.branches.prefetch(hash));
         hashes.iter().for_each(|&hash| self.store.branches.prefetch_entry(hash));
-        let mut ids = [Id::EMPTY; N];
+        let mut ids = [NodeId::EMPTY; N];
         for (id, (quarters, hash)) in ids.iter_mut().zip(all.iter().zip(hashes)) {
-            *id = self.hashed_branch(quarters, hash)?;
+            *id = self.branch_with_hash(quarters, hash)?;
         }
         Ok(ids)
     }
 
-    pub fn leaf(&mut self, square: &Square) -> Result<Id, StoreFull> {
-        self.hashed_leaf(square, table::hash(square))
+    pub fn leaf(&mut self, square: &Square) -> Result<NodeId, StoreFull> {
+        self.leaf_with_hash(square, table::hash(square))
     }
 
     /// Makes an edited copy of `leaf`. `change` is called with each plane's number and rows.
-    pub fn changed_leaf(
+    pub fn edited_leaf(
         &mut self,
-        leaf: Id,
+        leaf: NodeId,
         change: impl FnMut(usize, &mut SquareRows),
-    ) -> Result<Id, StoreFull> {
-        self.leaf(&self.store.format.changed(self.store.leaf(leaf), change))
+    ) -> Result<NodeId, StoreFull> {
+        self.leaf(&self.store.format.with_edited_rows(self.store.leaf(leaf), change))
     }
 
     #[inline(always)]
-    pub fn hashed_leaf(&mut self, square: &Square, hash: u32) -> Result<Id, StoreFull> {
+    pub fn leaf_with_hash(&mut self, square: &Square, hash: u32) -> Result<NodeId, StoreFull> {
         if *square == Square::default() {
-            return Ok(Id::EMPTY);
+            return Ok(NodeId::EMPTY);
         }
-        self.leaves.insert(square, hash).map(Id::of_leaf).ok_or(StoreFull)
+        self.leaves.insert(square, hash).map(NodeId::of_leaf).ok_or(StoreFull)
     }
 
     #[inline(always)]
-    fn hashed_branch(&mut self, quarters: &Quarters, hash: u32) -> Result<Id, StoreFull> {
-        if *quarters == [Id::EMPTY; 4] {
-            return Ok(Id::EMPTY);
+    fn branch_with_hash(&mut self, quarters: &Quarters, hash: u32) -> Result<NodeId, StoreFull> {
+        if *quarters == [NodeId::EMPTY; 4] {
+            return Ok(NodeId::EMPTY);
         }
-        self.branches.insert(quarters, hash).map(Id::of_branch).ok_or(StoreFull)
+        self.branches.insert(quarters, hash).map(NodeId::of_branch).ok_or(StoreFull)
     }
 
     /// Makes a branch, by calling `quarter` with each index from 0 to 3 to get its quarters.
-    pub fn branch_of(
+    pub fn branch_from_fn(
         &mut self,
-        mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, StoreFull>,
-    ) -> Result<Id, StoreFull> {
+        mut quarter: impl FnMut(&mut Self, usize) -> Result<NodeId, StoreFull>,
+    ) -> Result<NodeId, StoreFull> {
         let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
         self.branch(quarters)
     }

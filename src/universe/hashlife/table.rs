@@ -20,7 +20,7 @@ use crate::platform::pages::GrowableArray;
 const SLOTS_PER_ENTRY: usize = 2;
 /// A thread reserves this many entry numbers at a time, so that threads seldom write to the same
 /// cache line.
-const NUMBERS_AT_ONCE: u32 = 32;
+const ENTRIES_RESERVED_AT_ONCE: u32 = 32;
 
 pub trait Entry: Zeroable + Sync {
     type Key: Pod + Eq;
@@ -35,7 +35,7 @@ pub struct NodeTable<E> {
     /// Each slot has an entry's hash in its high half and its number in its low half. An empty slot
     /// is 0.
     index: GrowableArray<AtomicU64>,
-    next_number: AtomicU32,
+    next_entry_number: AtomicU32,
 }
 
 // SAFETY: a shared table writes an entry only through the one `Inserter` that holds its number.
@@ -48,7 +48,7 @@ impl<E: Entry> NodeTable<E> {
     pub fn new(capacity: usize) -> io::Result<Self> {
         let (entries, index) =
             (GrowableArray::new(capacity)?, GrowableArray::new(capacity * SLOTS_PER_ENTRY)?);
-        Ok(Self { entries, index, next_number: AtomicU32::new(1) })
+        Ok(Self { entries, index, next_entry_number: AtomicU32::new(1) })
     }
 
     pub fn capacity(&self) -> usize {
@@ -56,8 +56,8 @@ impl<E: Entry> NodeTable<E> {
     }
 
     /// The numbers below this are taken.
-    pub fn used(&self) -> usize {
-        self.next_number.load(Relaxed) as usize
+    pub fn used_entries(&self) -> usize {
+        self.next_entry_number.load(Relaxed) as usize
     }
 
     /// # Safety
@@ -71,7 +71,7 @@ impl<E: Entry> NodeTable<E> {
     }
 
     pub fn inserter(&self) -> Inserter<'_, E> {
-        Inserter { table: self, numbers: 0..0 }
+        Inserter { table: self, reserved_numbers: 0..0 }
     }
 
     /// Enlarges the table. Entries keep their numbers.
@@ -81,7 +81,7 @@ impl<E: Entry> NodeTable<E> {
         // Slots are nearly in the order of their hashes, so both indexes are accessed sequentially.
         let old = std::mem::replace(&mut self.index, index);
         for slot in old.iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0) {
-            self.place(slot);
+            self.insert_into_index(slot);
         }
         Ok(())
     }
@@ -93,11 +93,11 @@ impl<E: Entry> NodeTable<E> {
         let mut next = 1;
         for number in numbers {
             let entry = update(self.entries[number as usize].get_mut());
-            self.place(slot_of(hash(entry.key()), next));
+            self.insert_into_index(pack_index_slot(hash(entry.key()), next));
             *self.entries[next as usize].get_mut() = entry;
             next += 1;
         }
-        self.next_number.store(next, Relaxed);
+        self.next_entry_number.store(next, Relaxed);
     }
 
     /// Starts loading the part of the index where a key with this hash would be.
@@ -113,7 +113,7 @@ impl<E: Entry> NodeTable<E> {
         prefetch::whole(&self.entries[slot as u32 as usize]);
     }
 
-    fn place(&mut self, slot: u64) {
+    fn insert_into_index(&mut self, slot: u64) {
         let mut at = self.first_probe((slot >> 32) as u32);
         while self.index[at].load(Relaxed) != 0 {
             at = self.next_probe(at);
@@ -140,7 +140,7 @@ pub fn hash(key: &impl Pod) -> u32 {
 }
 
 #[inline(always)]
-fn slot_of(hash: u32, number: u32) -> u64 {
+fn pack_index_slot(hash: u32, number: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(number)
 }
 
@@ -148,7 +148,7 @@ fn slot_of(hash: u32, number: u32) -> u64 {
 pub struct Inserter<'a, E: Entry> {
     table: &'a NodeTable<E>,
     /// Entry numbers that are reserved for this thread, and not yet used.
-    numbers: Range<u32>,
+    reserved_numbers: Range<u32>,
 }
 
 impl<E: Entry> Inserter<'_, E> {
@@ -159,14 +159,19 @@ impl<E: Entry> Inserter<'_, E> {
         loop {
             let mut slot = table.index[at].load(Acquire);
             if slot == 0 {
-                if self.numbers.is_empty() {
+                if self.reserved_numbers.is_empty() {
                     self.reserve_numbers()?;
                 }
-                let number = self.numbers.start;
+                let number = self.reserved_numbers.start;
                 // SAFETY: the number is this inserter's alone, and has not been given out.
                 unsafe { table.entries[number as usize].write(E::new(key)) };
-                match table.index[at].compare_exchange(0, slot_of(hash, number), Release, Acquire) {
-                    Ok(_) => return self.numbers.next(),
+                match table.index[at].compare_exchange(
+                    0,
+                    pack_index_slot(hash, number),
+                    Release,
+                    Acquire,
+                ) {
+                    Ok(_) => return self.reserved_numbers.next(),
                     Err(other_slot) => slot = other_slot,
                 }
             }
@@ -181,10 +186,10 @@ impl<E: Entry> Inserter<'_, E> {
     #[cold]
     fn reserve_numbers(&mut self) -> Option<()> {
         let capacity = self.table.capacity() as u32;
-        let end_from = |start: u32| (start + NUMBERS_AT_ONCE).min(capacity);
+        let end_from = |start: u32| (start + ENTRIES_RESERVED_AT_ONCE).min(capacity);
         let take = |start| (start < capacity).then(|| end_from(start));
-        let start = self.table.next_number.fetch_update(Acquire, Relaxed, take).ok()?;
-        self.numbers = start..end_from(start);
+        let start = self.table.next_entry_number.fetch_update(Acquire, Relaxed, take).ok()?;
+        self.reserved_numbers = start..end_from(start);
         Some(())
     }
 }
@@ -192,7 +197,7 @@ impl<E: Entry> Inserter<'_, E> {
 /// Gives back the numbers that are left, unless another thread has taken later ones.
 impl<E: Entry> Drop for Inserter<'_, E> {
     fn drop(&mut self) {
-        let Range { start, end } = self.numbers;
-        _ = self.table.next_number.compare_exchange(end, start, Release, Relaxed);
+        let Range { start, end } = self.reserved_numbers;
+        _ = self.table.next_entry_number.compare_exchange(end, start, Release, Relaxed);
     }
 }

@@ -5,31 +5,31 @@
 use rustc_hash::FxHashMap;
 
 use super::edit;
-use super::evolve::Request;
-use super::footprint::Footprint;
-use super::node::{Id, Span};
-use super::store::{StoreFull, Writer};
+use super::evolve::EvolveRequest;
+use super::footprint::NodeFootprint;
+use super::node::{NodeId, TimeSpan};
+use super::store::{NodeWriter, StoreFull};
 use crate::Size;
 
 /// The longest step that one request can make, up to `max_length` generations. A step longer than
 /// half of the root's side must be a power of two.
-pub fn max_step_length(root: Footprint, max_length: u64) -> u64 {
+pub fn max_step_length(root: NodeFootprint, max_length: u64) -> u64 {
     let is_short = max_length <= 1 << (root.level - 1);
     if is_short { max_length } else { 1 << max_length.ilog2() }
 }
 
 /// Builds a node from copies of the board. The top-left corner of that node's result is the board
 /// after `generations`.
-pub fn request(
-    writer: &mut Writer,
-    root: Id,
+pub fn request_for_tiled_board(
+    writer: &mut NodeWriter,
+    root: NodeId,
     size: Size,
     generations: u64,
     starts_odd: bool,
-) -> Result<Request, StoreFull> {
-    let root_level = Footprint::of_root(size, writer.store.format).level;
-    let mut node =
-        BoardRepeater { size, known: FxHashMap::default() }.filled(writer, root, root_level)?;
+) -> Result<EvolveRequest, StoreFull> {
+    let root_level = NodeFootprint::of_root(size, writer.store.format).level;
+    let mut node = BoardRepeater { size, cached_results: FxHashMap::default() }
+        .repeated_to_fill(writer, root, root_level)?;
     let level = (root_level + 1).max(generations.ilog2() + 2);
     if level == root_level + 1 {
         // The result starts half a root's side from the node's corner, so shift the copies by that
@@ -40,17 +40,17 @@ pub fn request(
     for _ in root_level..level {
         node = writer.branch([node; 4])?;
     }
-    Ok(Request { node, level, span: Span::new(level, generations, starts_odd) })
+    Ok(EvolveRequest { node, level, span: TimeSpan::new(level, generations, starts_odd) })
 }
 
 /// Cuts the board's new root out of the result of `request`.
-pub fn root_from(
-    writer: &mut Writer,
-    request: Request,
-    result: Id,
+pub fn crop_result_to_board(
+    writer: &mut NodeWriter,
+    request: EvolveRequest,
+    result: NodeId,
     size: Size,
-) -> Result<Id, StoreFull> {
-    let footprint = Footprint::of_root(size, writer.store.format);
+) -> Result<NodeId, StoreFull> {
+    let footprint = NodeFootprint::of_root(size, writer.store.format);
     let filled =
         (footprint.level..request.level - 1).fold(result, |id, _| writer.store.quarters(id)[0]);
     edit::crop(writer, filled, footprint, size.rect())
@@ -59,31 +59,37 @@ pub fn root_from(
 /// Repeats a board that is smaller than its root, until it fills the root.
 struct BoardRepeater {
     size: Size,
-    known: FxHashMap<Id, Id>,
+    cached_results: FxHashMap<NodeId, NodeId>,
 }
 
 impl BoardRepeater {
-    fn filled(&mut self, writer: &mut Writer, node: Id, level: u32) -> Result<Id, StoreFull> {
+    fn repeated_to_fill(
+        &mut self,
+        writer: &mut NodeWriter,
+        node: NodeId,
+        level: u32,
+    ) -> Result<NodeId, StoreFull> {
         let (width, height) = (self.size.width() as usize, self.size.height() as usize);
         let (is_too_wide, is_too_tall) = (1 << level > width, 1 << level > height);
-        if node == Id::EMPTY || !is_too_wide && !is_too_tall {
+        if node == NodeId::EMPTY || !is_too_wide && !is_too_tall {
             return Ok(node);
         }
-        if let Some(&filled) = self.known.get(&node) {
+        if let Some(&filled) = self.cached_results.get(&node) {
             return Ok(filled);
         }
         let filled = if node.is_leaf() {
             let repeated = |row: u32| (0..1 << level).step_by(width).map(|x| row << x).sum();
-            writer.changed_leaf(node, |_, rows| {
+            writer.edited_leaf(node, |_, rows| {
                 *rows = std::array::from_fn(|y| repeated(rows[y % height]))
             })?
         } else {
             let quarters = writer.store.quarters(node);
             let kept = usize::from(!is_too_wide) | usize::from(!is_too_tall) << 1;
-            writer
-                .branch_of(|writer, index| self.filled(writer, quarters[index & kept], level - 1))?
+            writer.branch_from_fn(|writer, index| {
+                self.repeated_to_fill(writer, quarters[index & kept], level - 1)
+            })?
         };
-        self.known.insert(node, filled);
+        self.cached_results.insert(node, filled);
         Ok(filled)
     }
 }

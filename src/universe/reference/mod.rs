@@ -9,7 +9,7 @@ use std::iter;
 
 use super::{Edit, Lease, Parts, Progress, Step, Tally, Universe};
 use crate::geometry::key::{HASH_SEED, Seed, hash_in_plane, soup_state};
-use crate::geometry::tile::{MAX_PLANES, planes_of};
+use crate::geometry::tile::{MAX_PLANES, plane_mask_of_state};
 use crate::pattern::{CellsBuilder, Quadtree};
 use crate::{Cells, Edge, Rect, Result, Rule, Size};
 pub use step::step;
@@ -27,7 +27,7 @@ impl ReferenceUniverse {
         Self { size, edge, rule, cells: Cells::default(), lease }
     }
 
-    fn replace(&mut self, cells: Cells) -> Result<()> {
+    fn replace_cells(&mut self, cells: Cells) -> Result<()> {
         self.lease.resize(cells.bytes())?;
         self.cells = cells;
         Ok(())
@@ -40,7 +40,7 @@ impl ReferenceUniverse {
 
 impl Universe for ReferenceUniverse {
     fn duplicate(&self) -> Result<Box<dyn Universe>> {
-        let lease = self.lease.another(self.lease.bytes())?;
+        let lease = self.lease.new_from_same_budget(self.lease.bytes())?;
         Ok(Box::new(Self { cells: self.cells.clone(), lease, ..*self }))
     }
 
@@ -57,16 +57,16 @@ impl Universe for ReferenceUniverse {
         self.rule = rule;
     }
 
-    fn advance(&mut self, Step { from, .. }: Step) -> Result<Progress> {
-        let cell_updates = step::area(&self.cells, self.size, self.rule).area().into();
-        self.replace(step(&self.cells, self.size, self.edge, self.rule, from)?)?;
+    fn advance(&mut self, Step { first_generation, .. }: Step) -> Result<Progress> {
+        let cell_updates = step::area_to_step(&self.cells, self.size, self.rule).area().into();
+        self.replace_cells(step(&self.cells, self.size, self.edge, self.rule, first_generation)?)?;
         Ok(Progress { generations: 1, cell_updates, ..Progress::default() })
     }
 
     fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
         // `edit` makes lists that take some tens of bytes for each cell, so the memory for them is
         // checked first.
-        self.lease.check(tree.leaves().saturating_mul(256))?;
+        self.lease.check_can_grow_to(tree.leaves().saturating_mul(256))?;
         self.edit(Edit::Paste { cells: &tree.cells()?, dx: 0, dy: 0 })
     }
 
@@ -91,12 +91,13 @@ impl Universe for ReferenceUniverse {
             }
             Edit::Clear => Ok(Cells::default()),
         };
-        self.replace(edited?)
+        self.replace_cells(edited?)
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
         let key = |(x, y, state)| {
-            let planes = (0..MAX_PLANES).filter(|plane| planes_of(state) >> plane & 1 == 1);
+            let planes =
+                (0..MAX_PLANES).filter(|plane| plane_mask_of_state(state) >> plane & 1 == 1);
             planes.fold(0, |key, plane| key ^ hash_in_plane(HASH_SEED.key((x, y)), plane))
         };
         let is_live = |&(.., state): &(i64, i64, u8)| state % 2 == 1 || !self.rule.has_marks();

@@ -13,7 +13,7 @@ const MAX_CELLS: u64 = 1 << 30;
 /// The next generation of `cells`. `generation` is their own number, which matters only under a rule
 /// with B0.
 pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) -> Result<Cells> {
-    let area = area(cells, size, rule);
+    let area = area_to_step(cells, size, rule);
     check_size(area)?;
     let mut grid = ByteGrid { size, edge, area, states: vec![0; area.area() as usize] };
     for (x, y, state) in cells.states() {
@@ -21,22 +21,31 @@ pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) 
         grid.states[index] = state;
     }
 
-    let counts = if let Family::Wide(rule) = rule.0 { grid.counts(rule) } else { Vec::new() };
+    let counts =
+        if let Family::Wide(rule) = rule.0 { grid.neighbour_counts(rule) } else { Vec::new() };
     let mut next = CellsBuilder::default();
     for y in area.y..area.bottom() {
         for x in area.x..area.right() {
             let state = match rule.0 {
-                Family::LifeLike(table) => life_like(table, grid.around(x, y), generation),
-                Family::Generations { table, states } => {
-                    let lives = table.get(neighbourhood(grid.around(x, y).map(|state| state == 1)));
-                    aged(grid.state(x, y), lives, states)
+                Family::LifeLike(table) => {
+                    next_life_like_state(table, grid.three_by_three_states(x, y), generation)
                 }
-                Family::Marks(marks) => marks.next_state(grid.around(x, y)),
-                Family::Tree(tree) => tree.lookup.next_state(grid.around(x, y)),
+                Family::Generations { table, states } => {
+                    let lives = table.get(neighbourhood_bits(
+                        grid.three_by_three_states(x, y).map(|state| state == 1),
+                    ));
+                    next_state_with_ageing(grid.state(x, y), lives, states)
+                }
+                Family::Marks(marks) => marks.next_state(grid.three_by_three_states(x, y)),
+                Family::Tree(tree) => tree.lookup.next_state(grid.three_by_three_states(x, y)),
                 Family::Wide(rule) => {
                     let index = grid.index(x, y).expect("it is in the area");
                     let state = grid.states[index];
-                    aged(state, rule.lives(state == 1, counts[index]), rule.states)
+                    next_state_with_ageing(
+                        state,
+                        rule.lives(state == 1, counts[index]),
+                        rule.states,
+                    )
                 }
             };
             next.add_run_of(state, x, y, 1)?;
@@ -71,7 +80,7 @@ impl ByteGrid {
     ///
     /// A neighbourhood may have a million cells, so each unbroken run of them in a row is counted by one
     /// subtraction.
-    fn counts(&self, rule: &WideRule) -> Vec<u32> {
+    fn neighbour_counts(&self, rule: &WideRule) -> Vec<u32> {
         let near = self.area.grown(rule.range.into());
         // Entry x of a row is the number of live cells among that row's first x.
         let totals = Vec::from_iter((near.y..near.bottom()).map(|y| {
@@ -99,23 +108,23 @@ impl ByteGrid {
     }
 
     /// The three by three cells round one, in reading order.
-    fn around(&self, x: i64, y: i64) -> [u8; 9] {
+    fn three_by_three_states(&self, x: i64, y: i64) -> [u8; 9] {
         std::array::from_fn(|at| self.state(x + at as i64 % 3 - 1, y + at as i64 / 3 - 1))
     }
 }
 
-fn neighbourhood(alive: [bool; 9]) -> usize {
+fn neighbourhood_bits(alive: [bool; 9]) -> usize {
     alive.into_iter().fold(0, |cells, alive| cells << 1 | usize::from(alive))
 }
 
-fn life_like(table: Table, stored: [u8; 9], generation: u64) -> u8 {
-    let alive = stored.map(|state| (state == 1) != background(table, generation));
-    u8::from(table.get(neighbourhood(alive)) != background(table, generation % 2 + 1))
+fn next_life_like_state(table: Table, stored: [u8; 9], generation: u64) -> u8 {
+    let alive = stored.map(|state| (state == 1) != is_background_alive(table, generation));
+    u8::from(table.get(neighbourhood_bits(alive)) != is_background_alive(table, generation % 2 + 1))
 }
 
 /// The next state of a cell under a rule in which dying cells count up through the states. `lives`
 /// says whether its neighbours would let it be born or survive.
-fn aged(state: u8, lives: bool, states: u32) -> u8 {
+fn next_state_with_ageing(state: u8, lives: bool, states: u32) -> u8 {
     match state {
         0 | 1 if lives => 1,
         0 => 0,
@@ -132,7 +141,7 @@ pub fn check_size(area: Rect) -> Result<()> {
 }
 
 /// The part of the board outside which no cell is alive now, or can be next.
-pub fn area(cells: &Cells, size: Size, rule: Rule) -> Rect {
+pub fn area_to_step(cells: &Cells, size: Size, rule: Rule) -> Rect {
     let Some(bounds) = cells.bounds() else { return Rect::default() };
     let near = bounds.grown(rule.range().into());
     if size.rect().contains(near) { near } else { size.rect() }
@@ -140,7 +149,7 @@ pub fn area(cells: &Cells, size: Size, rule: Rule) -> Rect {
 
 /// Whether empty space is alive at this generation, as it can be under a rule with B0. As in Golly, a
 /// cell is stored as 1 if it differs from that background.
-fn background(table: Table, generation: u64) -> bool {
+fn is_background_alive(table: Table, generation: u64) -> bool {
     let (is_born, survives) = (table.get(0), table.get(0b111_111_111));
     is_born && (survives || generation % 2 == 1)
 }

@@ -22,7 +22,7 @@ pub fn cell_at(size: Size, edge: Edge, (x, y): (i64, i64)) -> Option<(i64, i64)>
         Edge::ShiftedTorus { axis: Axis::X, shift } => (x + laps_down * i64::from(shift), y),
         Edge::ShiftedTorus { axis: Axis::Y, shift } => (x, y + laps_across * i64::from(shift)),
         Edge::KleinBottle { axis, is_shifted } => {
-            let shift = i64::from(is_shifted && size.along(axis).is_multiple_of(2));
+            let shift = i64::from(is_shifted && size.length_along(axis).is_multiple_of(2));
             match axis {
                 Axis::X if is_above_or_below => (-1 - x - shift, y),
                 Axis::Y if is_beside => (x, -1 - y - shift),

@@ -14,8 +14,8 @@ use crate::geometry::tile::HALO;
 use crate::pattern::snapshot;
 use crate::platform::atomic_file;
 use crate::platform::clock::Instant;
-use crate::platform::piece::Piece;
-use crate::universe::counts::Counts;
+use crate::platform::piece::SharedFilePiece;
+use crate::universe::counts::BlockCounts;
 use crate::universe::tiles::{Grid, Key, MAX_TILES_PER_TRANSFER, Run, TileSet};
 use crate::universe::{Edit, ParallelWriter, Parts, Progress, Step, Tally, Universe};
 use crate::{Cells, Edge, Error, Rect, Result, Rule, Size};
@@ -89,8 +89,8 @@ impl ShardedUniverse {
     /// whose piece is not empty, and returns whether there was any such shard.
     fn ask_about_pieces(
         &self,
-        pieces: &[Piece],
-        order: impl Fn(Piece) -> ShardOrder,
+        pieces: &[SharedFilePiece],
+        order: impl Fn(SharedFilePiece) -> ShardOrder,
     ) -> Result<bool> {
         let mut pieces = pieces.iter().copied();
         let replies = self.ask_each(|_| pieces.next().filter(|it| it.length > 0).map(&order))?;
@@ -161,16 +161,20 @@ impl Universe for ShardedUniverse {
 
     /// Every shard allocates its memory before any of them steps. So if one runs out, all are still
     /// at the same generation.
-    fn advance(&mut self, Step { from, most, .. }: Step) -> Result<Progress> {
+    fn advance(
+        &mut self,
+        Step { first_generation, max_generations, .. }: Step,
+    ) -> Result<Progress> {
         if self.generations_until_exchange
-            < most.min(HALO.into()).min(self.generations_per_exchange)
+            < max_generations.min(HALO.into()).min(self.generations_per_exchange)
         {
             self.exchange_rims()?;
         }
-        let prepare = ShardOrder::Prepare(most.min(self.generations_until_exchange));
+        let prepare = ShardOrder::Prepare(max_generations.min(self.generations_until_exchange));
         let generations =
-            self.ask_all(&prepare, content!(Number))?.into_iter().fold(most, u64::min);
-        let stepped = self.ask_all(&ShardOrder::Step { from, generations }, content!(Progress));
+            self.ask_all(&prepare, content!(Number))?.into_iter().fold(max_generations, u64::min);
+        let stepped = self
+            .ask_all(&ShardOrder::Step { from: first_generation, generations }, content!(Progress));
         // If one shard failed, the others have still stepped, so the board is lost in any case.
         let progress = stepped.map_err(|error| match error {
             Error::Gpu(_) => error,
@@ -222,7 +226,7 @@ impl Universe for ShardedUniverse {
     fn count(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
         let replies = self.ask_each(|own| blocks.covering(own).map(ShardOrder::Count))?;
         let parts = self.shards.iter().filter_map(|&(_, own)| blocks.covering(own));
-        let mut total = Counts::new(blocks);
+        let mut total = BlockCounts::new(blocks);
         for (part, counts) in parts.zip(replies.into_iter().map(content!(Counts))) {
             total.add(part, &counts);
         }
@@ -244,8 +248,10 @@ impl ParallelWriter for ShardedUniverse {
             for piece in &mut pieces {
                 (piece.offset, end) = (end, end + piece.length);
             }
-            let write =
-                |it: Piece| ShardOrder::WritePacked { path: path.into(), offset: it.offset };
+            let write = |it: SharedFilePiece| ShardOrder::WritePacked {
+                path: path.into(),
+                offset: it.offset,
+            };
             if !self.ask_about_pieces(&pieces, write)? {
                 break;
             }

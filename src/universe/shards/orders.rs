@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::backend::Brush;
 use crate::backend::wire::text;
 use crate::geometry::{Blocks, RectFields};
-use crate::platform::piece::Piece;
+use crate::platform::piece::SharedFilePiece;
 use crate::universe::tiles::{Run, TileSet};
 use crate::universe::{Progress, Tally};
 use crate::{Edge, Rect, Rule, Size};
@@ -68,7 +68,7 @@ pub enum ShardOrder {
     Export(#[serde(with = "RectFields")] Rect),
     /// Begins a snapshot, by listing the bands that `Pack` will compress.
     StartPacking,
-    /// Compresses some more bands for a snapshot. Answered with a `Piece` that describes the bytes,
+    /// Compresses some more bands for a snapshot. Answered with a `SharedFilePiece` that describes the bytes,
     /// and is empty once all the bands are done.
     Pack,
     /// Writes the bytes from the last `Pack` into a file.
@@ -77,14 +77,14 @@ pub enum ShardOrder {
         offset: u64,
     },
     /// Fails unless the file has the piece.
-    CheckPiece(PathBuf, Piece),
+    CheckPiece(PathBuf, SharedFilePiece),
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub enum Reply {
     Done,
     Number(u64),
-    Piece(Piece),
+    Piece(SharedFilePiece),
     Progress(Progress),
     Tally(Tally),
     Counts(Vec<u32>),

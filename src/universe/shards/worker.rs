@@ -8,7 +8,7 @@ use super::orders::{BoardId, Order, Reply, ShardOrder};
 use super::{bands, layout, rim_depth, speed};
 use crate::pattern::snapshot;
 use crate::platform::atomic_file;
-use crate::platform::piece::Piece;
+use crate::platform::piece::SharedFilePiece;
 use crate::universe::tiles::{Device, Grid, TileSet, TileUniverse};
 use crate::universe::{Edit, Universe};
 use crate::{Edge, Rect, Result, Rule, Size};
@@ -104,7 +104,7 @@ impl Shard {
                 if !self.packed.is_empty() {
                     self.packed.extend(snapshot::padding(self.packed.len() as u64));
                 }
-                return Ok(Reply::Piece(Piece::of(&self.packed)));
+                return Ok(Reply::Piece(SharedFilePiece::of(&self.packed)));
             }
             ShardOrder::SetRule(rule) => tiles.set_rule(rule),
             ShardOrder::ReserveRuns(runs) => {
@@ -121,7 +121,7 @@ impl Shard {
             ShardOrder::TakeRim => tiles.replace_rim(&mem::take(&mut self.inbox))?,
             ShardOrder::Finish => tiles.finish()?,
             ShardOrder::StartPacking => self.unpacked = bands::of_shard(tiles, grid.own),
-            ShardOrder::CheckPiece(path, piece) => piece.check(&path)?,
+            ShardOrder::CheckPiece(path, piece) => piece.verify_written(&path)?,
             ShardOrder::WritePacked { path, offset } => {
                 atomic_file::write_piece(&path, offset, &mem::take(&mut self.packed))?
             }

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use super::counts::Counts;
+use super::counts::BlockCounts;
 use super::shards::bands;
 use super::tiles::{Device, Grid, TileSet, TileUniverse};
 use super::{Edit, ParallelWriter, Parts, Progress, Step, Tally, Universe};
@@ -77,12 +77,14 @@ impl SpilledUniverse {
         })
     }
 
-    fn start_sweep(&self, Step { from, most, .. }: Step) -> Result<Sweep> {
-        let generations =
-            most.min(((self.plan.depth - self.recipe.depth()) / self.rule.range()).into());
+    fn start_sweep(&self, Step { first_generation, max_generations, .. }: Step) -> Result<Sweep> {
+        let generations = max_generations
+            .min(((self.plan.depth - self.recipe.depth()) / self.rule.range()).into());
         let mut recipe = self.recipe.clone();
-        recipe.changes.push(Change::Advance(from..from + generations, self.rule));
-        let is_last = generations == most;
+        recipe
+            .changes
+            .push(Change::Advance(first_generation..first_generation + generations, self.rule));
+        let is_last = generations == max_generations;
         let mut wanted = Wanted { tally: is_last, cells: None };
         if self.has_swept || !is_last {
             // The second sweep will need the first one's file beside its own.
@@ -192,12 +194,13 @@ impl Universe for SpilledUniverse {
     }
 
     fn advance(&mut self, step: Step) -> Result<Progress> {
-        let under_way = self.sweep().take().filter(|sweep| sweep.task.generations <= step.most);
-        let sweep = under_way.map_or_else(|| self.start_sweep(step), Ok)?;
+        let unfinished_generations =
+            self.sweep().take().filter(|sweep| sweep.task.generations <= step.max_generations);
+        let sweep = unfinished_generations.map_or_else(|| self.start_sweep(step), Ok)?;
         let Some(outcome) = sweep.wait(step.timeout) else {
-            let under_way = sweep.generations_done();
+            let unfinished_generations = sweep.generations_done();
             *self.sweep() = Some(sweep);
-            return Ok(Progress { under_way, ..Progress::default() });
+            return Ok(Progress { unfinished_generations, ..Progress::default() });
         };
         let kept = outcome?;
         let progress = Progress { generations: sweep.task.generations, ..kept.progress };
@@ -264,7 +267,7 @@ impl Universe for SpilledUniverse {
             let part = blocks.covering(own).expect("the shard touches the area");
             Ok((part, shard.count(part, own)?))
         })?;
-        let mut total = Counts::new(blocks);
+        let mut total = BlockCounts::new(blocks);
         parts.iter().for_each(|(part, counts)| total.add(*part, counts));
         Ok(total.values)
     }

@@ -112,7 +112,7 @@ fn tiles_that_fit(device: &Device, rule: Rule) -> Result<u64> {
         |tiles: u64| device.processor.memory_for(tiles, rule) + tiles * BOOKKEEPING_BYTES;
     // The smallest shard is a tile and its rim, plus a tile each way in case the rim's are narrow.
     let min_tiles = u64::from(2 * min_rim(rule) + 3).pow(2);
-    let spare = device.budget.spare();
+    let spare = device.budget.spare_bytes();
     let share = (spare / SHARDS_PER_DEVICE).min(MAX_SHARD_BYTES);
     let share = share - BUFFER_BYTES.min(share / 8);
     let estimate = share / (bytes_for(1024) / 1024);

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use super::*;
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::universe::tiles::Processor;
-use crate::universe::{Budget, read};
+use crate::universe::{Budget, read_all_cells};
 
 const SIDE: i64 = 1_000_000;
 const GENERATIONS: i64 = 100;
@@ -57,9 +57,9 @@ fn shards_of_a_trillion_cells_match_an_ordinary_board_across_seams() {
         let ordinary = ordinary_board(point, 500, seed, threshold);
         for patch in squares_round(point, 500) {
             let (shard, _) = recipe.make(shard_of(patch), &context).unwrap();
-            let cells = read(&shard, patch).unwrap();
+            let cells = read_all_cells(&shard, patch).unwrap();
             assert!(cells.population() > 20_000);
-            assert_eq!(cells, read(&ordinary, patch).unwrap(), "{patch:?}");
+            assert_eq!(cells, read_all_cells(&ordinary, patch).unwrap(), "{patch:?}");
         }
     }
 }

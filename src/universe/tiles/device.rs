@@ -36,12 +36,12 @@ impl Processor {
 
 impl Device {
     pub fn cpu(level: Level) -> Self {
-        Self { processor: Processor::Cpu(level), budget: Budget::of_host() }
+        Self { processor: Processor::Cpu(level), budget: Budget::for_main_memory() }
     }
 
     pub fn gpu(setup: GpuSetup) -> Self {
         let has_own_memory = setup.gpu.info.device_type == wgpu::DeviceType::DiscreteGpu;
-        let budget = if has_own_memory { Budget::of_card() } else { Budget::of_host() };
+        let budget = if has_own_memory { Budget::for_gpu() } else { Budget::for_main_memory() };
         Self { processor: Processor::Gpu(setup), budget }
     }
 

@@ -24,7 +24,7 @@ impl TileUniverse {
     /// Applies `brush` to all of `area`, in the tiles that exist there.
     pub fn paint_area(&mut self, area: Rect, brush: Brush) -> Result<()> {
         let patch = |tile: Placed| {
-            let [columns, rows] = tile.part_in(area);
+            let [columns, rows] = tile.columns_and_rows_in(area);
             Patch { tile, columns, rows, cells: Vec::new() }
         };
         let tiles = self.tiles.within(area);

@@ -91,19 +91,27 @@ impl Universe for TileUniverse {
         self.schedule.note_new_rule();
     }
 
-    fn advance(&mut self, Step { from, most, may_compile, .. }: Step) -> Result<Progress> {
-        let length = most.min(self.tiles.max_pass_length()) as u32;
-        let mut passes =
-            self.schedule.prepare(&mut self.tiles, length)?.min(most / u64::from(length));
+    fn advance(
+        &mut self,
+        Step { first_generation, max_generations, may_compile_kernel, .. }: Step,
+    ) -> Result<Progress> {
+        let length = max_generations.min(self.tiles.max_pass_length()) as u32;
+        let mut passes = self
+            .schedule
+            .prepare(&mut self.tiles, length)?
+            .min(max_generations / u64::from(length));
         let mut scan = None;
         if self.schedule.is_any_awake() {
-            if !may_compile && self.tiles.backend.needs_kernel() {
-                return Ok(Progress { needs_kernel: true, ..Progress::default() });
+            if !may_compile_kernel && self.tiles.backend.needs_kernel() {
+                return Ok(Progress { needs_kernel_compiled: true, ..Progress::default() });
             }
             passes = passes.min(self.tiles.backend.passes_per_batch().into());
             scan = self.schedule.scan_ahead(&self.tiles, length, passes)?;
-            let batch =
-                Passes { passes: passes as u32, generations: length, first_generation: from };
+            let batch = Passes {
+                pass_count: passes as u32,
+                generations_per_pass: length,
+                first_generation,
+            };
             self.tiles.backend.step(batch)?;
         }
         let is_repeatable = self.rule.phase_at(length.into()) == 0;

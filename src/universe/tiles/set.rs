@@ -9,14 +9,14 @@ use rayon::prelude::*;
 
 use super::grid::{Grid, Key};
 use crate::backend::Placed;
-use crate::geometry::tile::{self, HALO, PlainRow, Row, TILE, TileRows};
+use crate::geometry::tile::{self, HALO, ReadingOrderRow, Row, TILE, TileRows};
 use crate::{Cells, Rect, Result};
 
 /// The maximum number of tiles in one transfer, which keeps it to a few megabytes.
 pub const MAX_TILES_PER_TRANSFER: usize = 512;
 
 /// A tile's planes while cells are drawn into them, before their rows are interleaved.
-type Canvas = Vec<[PlainRow; TILE as usize]>;
+type Canvas = Vec<[ReadingOrderRow; TILE as usize]>;
 
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct TileSet {
@@ -81,7 +81,7 @@ impl TileSet {
                 let tile = grid.placed(key, 0).rect();
                 let canvas = canvases
                     .entry(key)
-                    .or_insert_with(|| vec![[PlainRow::default(); _]; cells.planes()]);
+                    .or_insert_with(|| vec![[ReadingOrderRow::default(); _]; cells.planes()]);
                 end = (tile.right() - left) as usize;
                 let position = HALO + (left + start as i64 - tile.x) as u32;
                 for (plane, rows) in canvas.iter_mut().enumerate() {
@@ -97,8 +97,9 @@ impl TileSet {
         canvases: BTreeMap<Key, Canvas>,
         take: &mut impl FnMut(Self) -> Result<()>,
     ) -> Result<()> {
-        let interleave =
-            |row| if row == PlainRow::default() { Row::default() } else { tile::interleave(row) };
+        let interleave = |row| {
+            if row == ReadingOrderRow::default() { Row::default() } else { tile::interleave(row) }
+        };
         let mut canvases = canvases.into_iter().peekable();
         while canvases.peek().is_some() {
             let (keys, canvases): (_, Vec<Canvas>) =
@@ -140,8 +141,8 @@ impl TileSet {
 pub(super) type Clipped = (Placed, Vec<Vec<Row>>);
 
 pub(super) fn clip(tile: Placed, planes: &[TileRows], area: Rect) -> Clipped {
-    let [columns, lines] = tile.part_in(area);
-    let mask = tile::span(columns);
+    let [columns, lines] = tile.columns_and_rows_in(area);
+    let mask = tile::column_mask(columns);
     let masked = |row: &Row| array::from_fn(|word| row[word] & mask[word]);
     let clipped = |rows: &TileRows| {
         rows[lines.start as usize..lines.end as usize].iter().map(masked).collect()
@@ -154,7 +155,7 @@ pub(super) fn cells_of(parts: &[Clipped], area: Rect) -> Result<Cells> {
     let rows_of_tiles = Vec::from_iter(parts.chunk_by(|a, b| a.0.y == b.0.y));
     let cells = parts.iter().map(|(tile, planes)| u64::from(tile.width) * planes[0].len() as u64);
     Cells::of_bands(&rows_of_tiles, cells.sum(), |builder, &row_of_tiles| {
-        let [_, lines] = row_of_tiles[0].0.part_in(area);
+        let [_, lines] = row_of_tiles[0].0.columns_and_rows_in(area);
         for (index, y) in lines.enumerate() {
             for (tile, planes) in row_of_tiles {
                 let rows = planes.iter().map(|rows| rows[index]).enumerate();
@@ -181,11 +182,11 @@ fn first_cell_from(strip: &[u64], start: usize) -> Option<usize> {
 }
 
 /// Adds a `range` of a strip's cells to `row`, from `position` on.
-fn copy_cells(strip: &[u64], range: Range<usize>, row: &mut PlainRow, position: u32) {
+fn copy_cells(strip: &[u64], range: Range<usize>, row: &mut ReadingOrderRow, position: u32) {
     let word = |index: usize| u128::from(strip.get(index).copied().unwrap_or(0));
     for (start, position) in range.clone().step_by(64).zip((position..).step_by(64)) {
         let bits = (word(start / 64 + 1) << 64 | word(start / 64)) >> (start % 64);
         let beyond = u64::MAX.unbounded_shl((range.end - start) as u32);
-        tile::draw(row, position, bits as u64 & !beyond);
+        tile::or_bits_into_row(row, position, bits as u64 & !beyond);
     }
 }

@@ -44,7 +44,7 @@ impl Tiles {
     }
 
     pub fn duplicate(&self) -> Result<Self> {
-        let lease = self.lease.another(self.lease.bytes())?;
+        let lease = self.lease.new_from_same_budget(self.lease.bytes())?;
         let (slots, keys, gaps) = (self.slots.clone(), self.keys.clone(), self.gaps.clone());
         let (backend, version) = (self.backend.duplicate()?, self.version + 1);
         Ok(Self { backend, lease, slots, keys, gaps, version, ..*self })
@@ -97,7 +97,7 @@ impl Tiles {
     /// Fails if this many tiles could never fit.
     pub fn check_room(&self, tiles: u64) -> Result<()> {
         let needed = self.memory_for(tiles);
-        self.lease.check(needed)?;
+        self.lease.check_can_grow_to(needed)?;
         let has_slots = tiles < u64::from(Slot::MAX) / self.planes as u64;
         if has_slots { Ok(()) } else { Err(Error::OutOfMemory { needed, limit: None }) }
     }

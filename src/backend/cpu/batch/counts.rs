@@ -2,17 +2,17 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
-use crate::backend::batch::GROUP;
+use crate::backend::batch::BOARDS_PER_GROUP;
 use crate::backend::cpu::plane::LANES;
 
 /// For each of the 32 bits, how many of `words` have that bit set.
-pub fn of(level: Level, words: &[u32]) -> [u32; GROUP] {
-    dispatch!(level, simd => count(simd, words))
+pub fn live_cells_per_board(level: Level, words: &[u32]) -> [u32; BOARDS_PER_GROUP] {
+    dispatch!(level, simd => count_with_simd(simd, words))
 }
 
 #[inline(always)]
-fn count<S: Simd>(simd: S, words: &[u32]) -> [u32; GROUP] {
-    let ((vectors, rest), mut counts) = (words.as_chunks::<LANES>(), [0; GROUP]);
+fn count_with_simd<S: Simd>(simd: S, words: &[u32]) -> [u32; BOARDS_PER_GROUP] {
+    let ((vectors, rest), mut counts) = (words.as_chunks::<LANES>(), [0; BOARDS_PER_GROUP]);
     // Each byte of a sum is the counter for one bit, so a sum can take 255 words before it overflows.
     for some in vectors.chunks(255) {
         let mut sums = [u32x16::splat(simd, 0); 8];
@@ -30,7 +30,7 @@ fn count<S: Simd>(simd: S, words: &[u32]) -> [u32; GROUP] {
         }
     }
     for word in rest {
-        (0..GROUP).for_each(|board| counts[board] += word >> board & 1);
+        (0..BOARDS_PER_GROUP).for_each(|board| counts[board] += word >> board & 1);
     }
     counts
 }

@@ -13,17 +13,17 @@ use std::sync::{Mutex, PoisonError};
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::gate::Line;
+use super::gate::CacheLine;
 use super::plane::LANES;
 use crate::Result;
-use crate::backend::batch::{BatchShape, BatchStep, GroupCounts, zeroed};
+use crate::backend::batch::{BatchShape, BatchStep, GroupCounts, try_zeroed_vec};
 use crate::platform::threads;
 use rules::{RuleKernel, Scratch};
 
 pub struct BatchKernel {
     level: Level,
     shape: BatchShape,
-    rule: RuleKernel,
+    rule_kernel: RuleKernel,
     /// One for each thread, or for each group if those are fewer. They are allocated at the start, so
     /// that no step runs out of memory with only some of its groups done.
     workspaces: Vec<Mutex<Workspace>>,
@@ -32,16 +32,16 @@ pub struct BatchKernel {
 /// A thread's working memory. It is aligned so that two threads share no cache line.
 #[repr(align(128))]
 struct Workspace {
-    present: PaddedGroup,
+    current: PaddedGroup,
     next: PaddedGroup,
     scratch: Scratch,
 }
 
-/// One group's cells with a halo of one cell round them. Each row starts at the start of a `Line`, so
-/// its western halo cell is the last word of the previous `Line`. The words between the eastern halo
+/// One group's cells with a halo of one cell round them. Each row starts at the start of a `CacheLine`, so
+/// its western halo cell is the last word of the previous `CacheLine`. The words between the eastern halo
 /// cell and that word are padding.
 struct PaddedGroup {
-    lines: Vec<Line>,
+    cache_lines: Vec<CacheLine>,
     width: usize,
     height: usize,
     /// The distance from one row to the next, in words.
@@ -52,48 +52,59 @@ impl BatchKernel {
     /// A kernel for a batch of this many `groups`.
     pub fn new(level: Level, shape: BatchShape, groups: usize) -> Result<Self> {
         let workspace = |_| {
-            let (present, next) = (PaddedGroup::new(&shape)?, PaddedGroup::new(&shape)?);
-            Ok(Mutex::new(Workspace { present, next, scratch: Scratch::default() }))
+            let (current, next) = (PaddedGroup::new(&shape)?, PaddedGroup::new(&shape)?);
+            Ok(Mutex::new(Workspace { current, next, scratch: Scratch::default() }))
         };
         let workspaces = (0..threads::count().min(groups)).map(workspace).collect::<Result<_>>()?;
-        Ok(Self { level, rule: RuleKernel::new(level, &shape.rules), shape, workspaces })
+        Ok(Self { level, rule_kernel: RuleKernel::new(level, &shape.rules), shape, workspaces })
     }
 
     /// The size of each thread's working memory.
-    pub fn working_bytes(shape: &BatchShape) -> u64 {
+    pub fn bytes_per_thread(shape: &BatchShape) -> u64 {
         8 * (u64::from(shape.size.width()) + 2 * LANES as u64)
             * (u64::from(shape.size.height()) + 3)
     }
 
     /// Steps all the groups of a batch. If `is_counted`, it returns each group's counts after each generation.
     pub fn step(&self, groups: &mut [u32], step: &BatchStep, is_counted: bool) -> Vec<GroupCounts> {
-        let (level, wraps) = (self.level, self.shape.wraps);
-        let has_one_each = groups.len() / self.shape.words() <= self.workspaces.len();
+        let (level, wraps) = (self.level, self.shape.is_torus);
+        let has_one_each = groups.len() / self.shape.words_per_group() <= self.workspaces.len();
         let step_group = |(group, cells): (usize, &mut [u32])| {
             let index = rayon::current_thread_index().filter(|_| !has_one_each).unwrap_or(group);
             let workspace = self.workspaces[index % self.workspaces.len()].lock();
-            let Workspace { present, next, scratch } =
+            let Workspace { current, next, scratch } =
                 &mut *workspace.unwrap_or_else(PoisonError::into_inner);
             let mut counts = Vec::new();
-            present.load(cells);
+            current.load(cells);
             for generation in step.generations.clone() {
-                present.fill_halo(wraps);
-                self.rule.generation(level, group, present, next, scratch);
+                current.fill_halo(wraps);
+                self.rule_kernel.step_one_generation(level, group, current, next, scratch);
                 if step.chances.is_random() {
-                    chance::apply(level, step.chances, generation, group, present, next);
+                    chance::apply_random_updates(
+                        level,
+                        step.chances,
+                        generation,
+                        group,
+                        current,
+                        next,
+                    );
                 }
-                std::mem::swap(present, next);
+                std::mem::swap(current, next);
                 if is_counted {
-                    present.xor_into(cells);
-                    let changes = counts::of(level, cells);
-                    present.store(cells);
-                    counts.push([counts::of(level, cells), changes]);
+                    current.xor_into(cells);
+                    let changes = counts::live_cells_per_board(level, cells);
+                    current.store(cells);
+                    counts.push([counts::live_cells_per_board(level, cells), changes]);
                 }
             }
-            present.store(cells);
+            current.store(cells);
             counts
         };
-        groups.par_chunks_mut(self.shape.words()).enumerate().flat_map_iter(step_group).collect()
+        groups
+            .par_chunks_mut(self.shape.words_per_group())
+            .enumerate()
+            .flat_map_iter(step_group)
+            .collect()
     }
 }
 
@@ -101,34 +112,39 @@ impl PaddedGroup {
     fn new(shape: &BatchShape) -> Result<Self> {
         let (width, height) = (shape.size.width() as usize, shape.size.height() as usize);
         let stride = width.next_multiple_of(LANES) + LANES;
-        Ok(Self { lines: zeroed((height + 2) * stride / LANES + 1)?, width, height, stride })
+        Ok(Self {
+            cache_lines: try_zeroed_vec((height + 2) * stride / LANES + 1)?,
+            width,
+            height,
+            stride,
+        })
     }
 
     #[inline(always)]
     fn words(&self) -> &[u32] {
-        bytemuck::cast_slice(&self.lines)
+        bytemuck::cast_slice(&self.cache_lines)
     }
 
     #[inline(always)]
     fn words_mut(&mut self) -> &mut [u32] {
-        bytemuck::cast_slice_mut(&mut self.lines)
+        bytemuck::cast_slice_mut(&mut self.cache_lines)
     }
 
     /// The index in `words` of the top-left cell.
     #[inline(always)]
-    fn origin(&self) -> usize {
+    fn index_of_first_cell(&self) -> usize {
         self.stride + LANES
     }
 
     fn rows(&self) -> impl Iterator<Item = &[u32]> {
-        self.words()[self.origin()..]
+        self.words()[self.index_of_first_cell()..]
             .chunks(self.stride)
             .take(self.height)
             .map(|row| &row[..self.width])
     }
 
     fn load(&mut self, cells: &[u32]) {
-        let (origin, stride, width) = (self.origin(), self.stride, self.width);
+        let (origin, stride, width) = (self.index_of_first_cell(), self.stride, self.width);
         let rows = self.words_mut()[origin..].chunks_mut(stride).zip(cells.chunks(width));
         rows.for_each(|(row, cells)| row[..width].copy_from_slice(cells));
     }
@@ -152,7 +168,7 @@ impl PaddedGroup {
     /// rows above and below need no clearing, because no step writes to them.
     fn fill_halo(&mut self, wraps: bool) {
         let Self { width, height, stride, .. } = *self;
-        let (west, kept) = (self.origin() - 1, if wraps { u32::MAX } else { 0 });
+        let (west, kept) = (self.index_of_first_cell() - 1, if wraps { u32::MAX } else { 0 });
         let words = self.words_mut();
         for row in words[west..].chunks_exact_mut(stride).take(height) {
             (row[0], row[width + 1]) = (row[width] & kept, row[1] & kept);

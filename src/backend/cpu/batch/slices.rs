@@ -5,7 +5,7 @@
 //! a vector holds four times as many bytes as words.
 
 use crate::Result;
-use crate::backend::batch::{GROUP, zeroed};
+use crate::backend::batch::{BOARDS_PER_GROUP, try_zeroed_vec};
 
 /// Unpacking goes in pieces of this many cells, so that it needs no memory that grows with a board.
 const CELLS_PER_PIECE: usize = 4096;
@@ -17,9 +17,9 @@ pub fn pack(
     words: &mut [u32],
     mut fill: impl FnMut(usize, &mut [u8]),
 ) -> Result<()> {
-    let mut cells = zeroed(words.len())?;
+    let mut cells = try_zeroed_vec(words.len())?;
     for first in (0..boards).step_by(8) {
-        let mut eight = zeroed::<u8>(words.len())?;
+        let mut eight = try_zeroed_vec::<u8>(words.len())?;
         for board in first..boards.min(first + 8) {
             fill(board, &mut cells);
             eight.iter_mut().zip(&cells).for_each(|(bits, cell)| *bits |= cell << (board % 8));
@@ -34,7 +34,7 @@ pub fn unpack<'a>(words: &[u32], boards: impl Iterator<Item = &'a mut [u8]>) {
     let (mut boards, mut eight) =
         (Vec::from_iter(boards), vec![0; words.len().min(CELLS_PER_PIECE)]);
     for (start, words) in (0..).step_by(CELLS_PER_PIECE).zip(words.chunks(CELLS_PER_PIECE)) {
-        for (board, cells) in (0..GROUP).zip(&mut boards) {
+        for (board, cells) in (0..BOARDS_PER_GROUP).zip(&mut boards) {
             if board % 8 == 0 {
                 eight.iter_mut().zip(words).for_each(|(bits, word)| *bits = (word >> board) as u8);
             }

@@ -9,15 +9,15 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::super::compiled::{CompiledKernel, CompiledRule};
 use super::super::gate::Trio;
 use super::super::plane::{LANES, Plane};
-use super::window::{BAND_ROWS, PASS, WINDOW, Window};
+use super::window::{BAND_ROWS, PASS_GENERATIONS, WINDOW_SIDE, Window};
 
 #[derive(Clone, Copy)]
-pub struct WholePass(pub fn(Level, &mut [Window]));
+pub struct WholePassKernel(pub fn(Level, &mut [Window]));
 
 /// The even and the odd cells of one row of each band.
 type Row = [[u32; LANES]; 2];
 
-impl CompiledKernel for WholePass {
+impl CompiledKernel for WholePassKernel {
     fn for_rule<R: CompiledRule>() -> Self {
         Self(|level, windows| dispatch!(level, simd => run::<_, R>(simd, windows)))
     }
@@ -30,19 +30,19 @@ fn run<S: Simd, R: CompiledRule>(simd: S, windows: &mut [Window]) {
     let mut odd = Plane::zeroed();
     for Window { planes: [even, _], halves } in windows {
         let lanes = if S::u32s::LEN < LANES { halves.lanes() } else { 0..LANES };
-        for _ in 0..PASS / 2 {
-            generation::<S, R>(simd, &lanes, even, &mut odd);
-            generation::<S, R>(simd, &lanes, &odd, even);
+        for _ in 0..PASS_GENERATIONS / 2 {
+            step_one_generation::<S, R>(simd, &lanes, even, &mut odd);
+            step_one_generation::<S, R>(simd, &lanes, &odd, even);
         }
     }
 }
 
 #[inline(always)]
-fn generation<S: Simd, R: CompiledRule>(
+fn step_one_generation<S: Simd, R: CompiledRule>(
     simd: S,
     lanes: &Range<usize>,
-    from: &Plane<2, WINDOW>,
-    to: &mut Plane<2, WINDOW>,
+    from: &Plane<2, WINDOW_SIDE>,
+    to: &mut Plane<2, WINDOW_SIDE>,
 ) {
     // The first and last lanes get each other's rows, which makes only the halo wrong.
     let [mut before, mut after] = [Row::default(); 2];
@@ -57,14 +57,14 @@ fn generation<S: Simd, R: CompiledRule>(
         if !lanes.contains(&lane) {
             continue;
         }
-        let mut above = trios(simd, [&before[0], &before[1]], lane);
-        let mut middle = trios(simd, [&even.0, &odd.0], lane);
+        let mut above = even_and_odd_trios(simd, [&before[0], &before[1]], lane);
+        let mut middle = even_and_odd_trios(simd, [&even.0, &odd.0], lane);
         for y in 0..BAND_ROWS {
             let at = y * LANES + lane;
             let below = if y + 1 < BAND_ROWS {
-                trios(simd, [&even.0, &odd.0], at + LANES)
+                even_and_odd_trios(simd, [&even.0, &odd.0], at + LANES)
             } else {
-                trios(simd, [&after[0], &after[1]], lane)
+                even_and_odd_trios(simd, [&after[0], &after[1]], lane)
             };
             for word in 0..2 {
                 R::next_cells(simd, [above[word], middle[word], below[word]])
@@ -77,7 +77,7 @@ fn generation<S: Simd, R: CompiledRule>(
 
 /// The trios centred on the even cells and on the odd cells of the vector that starts at `at`.
 #[inline(always)]
-fn trios<S: Simd>(simd: S, [even, odd]: [&[u32]; 2], at: usize) -> [Trio<S>; 2] {
+fn even_and_odd_trios<S: Simd>(simd: S, [even, odd]: [&[u32]; 2], at: usize) -> [Trio<S>; 2] {
     let even = S::u32s::from_slice(simd, &even[at..][..S::u32s::LEN]);
     let odd = S::u32s::from_slice(simd, &odd[at..][..S::u32s::LEN]);
     let round_even = Trio::new(simd, odd << 1, even, odd);

@@ -10,31 +10,32 @@ use bytemuck::Zeroable;
 use crate::backend::cpu::plane::{LANES, Plane};
 
 /// The depth of the halo, and so the generations in a pass. Periods 1, 2, 3 and 6 divide it.
-pub const PASS: usize = 6;
-pub const WINDOW: usize = 64;
-pub const SIDE: usize = WINDOW - 2 * PASS;
+pub const PASS_GENERATIONS: usize = 6;
+pub const WINDOW_SIDE: usize = 64;
+pub const CHUNK_SIDE: usize = WINDOW_SIDE - 2 * PASS_GENERATIONS;
 
-pub const BAND_ROWS: usize = WINDOW / LANES;
+pub const BAND_ROWS: usize = WINDOW_SIDE / LANES;
 /// The distance from one chunk to the next, in the bits of a word going east, and in lanes going
 /// south.
-pub const BITS_ACROSS: u32 = SIDE as u32 / 2;
-pub const LANES_DOWN: usize = SIDE / BAND_ROWS;
+pub const BITS_PER_CHUNK_WIDTH: u32 = CHUNK_SIDE as u32 / 2;
+pub const LANES_PER_CHUNK_HEIGHT: usize = CHUNK_SIDE / BAND_ROWS;
 
-pub const OWN_BITS: u32 = ((1 << BITS_ACROSS) - 1) << (PASS / 2);
+pub const INTERIOR_COLUMNS_MASK: u32 = ((1 << BITS_PER_CHUNK_WIDTH) - 1) << (PASS_GENERATIONS / 2);
 /// A mask for one word of each row, which keeps the chunk's own cells and clears the halo.
-pub static OWN_CELLS: [u32; WINDOW] = own_cells_in(PASS..PASS + SIDE);
+pub static INTERIOR_MASK: [u32; WINDOW_SIDE] =
+    interior_mask_of_rows(PASS_GENERATIONS..PASS_GENERATIONS + CHUNK_SIDE);
 
-const fn own_cells_in(rows: Range<usize>) -> [u32; WINDOW] {
-    let (mut words, mut y) = ([0; WINDOW], rows.start);
+const fn interior_mask_of_rows(rows: Range<usize>) -> [u32; WINDOW_SIDE] {
+    let (mut words, mut y) = ([0; WINDOW_SIDE], rows.start);
     while y < rows.end {
-        words[index(y)] = OWN_BITS;
+        words[index_of_row(y)] = INTERIOR_COLUMNS_MASK;
         y += 1;
     }
     words
 }
 
 /// The index of row `y` in a column of a window.
-pub const fn index(y: usize) -> usize {
+pub const fn index_of_row(y: usize) -> usize {
     y % BAND_ROWS * LANES + y / BAND_ROWS
 }
 
@@ -42,23 +43,23 @@ pub const fn index(y: usize) -> usize {
 #[derive(Clone, Copy, Zeroable)]
 pub struct Window {
     /// The cells at an even generation and at an odd one.
-    pub(super) planes: [Plane<2, WINDOW>; 2],
-    pub(super) halves: Halves,
+    pub(super) planes: [Plane<2, WINDOW_SIDE>; 2],
+    pub(super) halves: AwakeHalves,
 }
 
 /// If all the changes are within this many lanes of the window's top or bottom, only that half has to
-/// be stepped. In a pass they spread no nearer to the middle than `PASS` rows, so the rows that they
+/// be stepped. In a pass they spread no nearer to the middle than `PASS_GENERATIONS` rows, so the rows that they
 /// reach do not depend on the other half.
-pub const END_LANES: usize = (WINDOW / 2 - 2 * PASS) / BAND_ROWS;
+pub const LANES_NEAR_TOP_OR_BOTTOM: usize = (WINDOW_SIDE / 2 - 2 * PASS_GENERATIONS) / BAND_ROWS;
 
 /// The halves that a pass has to step.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Zeroable)]
-pub struct Halves {
+pub struct AwakeHalves {
     pub upper: bool,
     pub lower: bool,
 }
 
-impl Halves {
+impl AwakeHalves {
     #[inline(always)]
     pub(super) fn lanes(self) -> Range<usize> {
         (if self.upper { 0 } else { LANES / 2 })..(if self.lower { LANES } else { LANES / 2 })
@@ -67,9 +68,13 @@ impl Halves {
     /// A mask of the cells that are exact after only these halves have been stepped. The other cells
     /// cannot have changed.
     #[inline(always)]
-    pub(super) fn stepped_cells(self) -> &'static [u32; WINDOW] {
-        static UPPER: [u32; WINDOW] = own_cells_in(PASS..WINDOW / 2 - PASS);
-        static LOWER: [u32; WINDOW] = own_cells_in(WINDOW / 2 + PASS..PASS + SIDE);
-        [&UPPER, &LOWER, &OWN_CELLS][usize::from(self.lower) + usize::from(self.upper & self.lower)]
+    pub(super) fn mask_of_stepped_cells(self) -> &'static [u32; WINDOW_SIDE] {
+        static UPPER: [u32; WINDOW_SIDE] =
+            interior_mask_of_rows(PASS_GENERATIONS..WINDOW_SIDE / 2 - PASS_GENERATIONS);
+        static LOWER: [u32; WINDOW_SIDE] = interior_mask_of_rows(
+            WINDOW_SIDE / 2 + PASS_GENERATIONS..PASS_GENERATIONS + CHUNK_SIDE,
+        );
+        [&UPPER, &LOWER, &INTERIOR_MASK]
+            [usize::from(self.lower) + usize::from(self.upper & self.lower)]
     }
 }

@@ -8,7 +8,7 @@ mod named;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::gate::{Trio, gate};
-use super::plane::{Column, LANES, Plane, row_start};
+use super::plane::{Column, LANES, Plane, start_of_band_row};
 use crate::rule::table::Table;
 
 pub trait CompiledRule {
@@ -85,19 +85,23 @@ fn step_column<S: Simd, R: CompiledRule, const ROWS: usize>(
     const { assert!(ROWS / LANES % 3 == 1) };
     for part in 0..LANES / S::u32s::LEN {
         let lane = part * S::u32s::LEN;
-        let mut above = trio(simd, from, shifts, row_start(ROWS, -1) as usize + lane);
-        let mut middle = trio(simd, from, shifts, lane);
+        let mut above = load_trio(simd, from, shifts, start_of_band_row(ROWS, -1) as usize + lane);
+        let mut middle = load_trio(simd, from, shifts, lane);
         // Unrolled by three rows, the trios return to their registers without any moves.
         for three in 0..ROWS / LANES / 3 {
             for row in [0, 1, 2].map(|row| 3 * three + row) {
-                let below = trio(simd, from, shifts, (row + 1) * LANES + lane);
+                let below = load_trio(simd, from, shifts, (row + 1) * LANES + lane);
                 R::next_cells(simd, [above, middle, below])
                     .store_slice(&mut to.0[row * LANES + lane..][..S::u32s::LEN]);
                 (above, middle) = (middle, below);
             }
         }
-        let below =
-            trio(simd, from, shifts, row_start(ROWS, (ROWS / LANES) as isize) as usize + lane);
+        let below = load_trio(
+            simd,
+            from,
+            shifts,
+            start_of_band_row(ROWS, (ROWS / LANES) as isize) as usize + lane,
+        );
         R::next_cells(simd, [above, middle, below])
             .store_slice(&mut to.0[ROWS - LANES + lane..][..S::u32s::LEN]);
     }
@@ -105,7 +109,7 @@ fn step_column<S: Simd, R: CompiledRule, const ROWS: usize>(
 
 /// The `Trio` of the vector that starts at index `at` of the middle column.
 #[inline(always)]
-fn trio<S: Simd, const ROWS: usize>(
+fn load_trio<S: Simd, const ROWS: usize>(
     simd: S,
     [west, centre, east]: [&Column<ROWS>; 3],
     [west_shift, east_shift]: [u32; 2],

@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 
 use super::{CompiledKernel, CompiledRule};
 use crate::Rule;
-use crate::backend::cpu::gate::{Total, Trio};
+use crate::backend::cpu::gate::{NineCellSum, Trio};
 use crate::rule::table::Table;
 
 /// Defines `find`, from each rule's name and its formula for the next cells. The formulas may use the
@@ -23,7 +23,7 @@ macro_rules! named_rules {
                     #[inline(always)]
                     #[allow(unused_variables, reason = "no formula needs them all")]
                     fn next_cells<S: Simd>(simd: S, rows: [Trio<S>; 3]) -> S::u32s {
-                        let ($rows, $cell, $total) = (rows, rows[1].centre, Total::of(simd, rows));
+                        let ($rows, $cell, $total) = (rows, rows[1].centre, NineCellSum::of(simd, rows));
                         $formula
                     }
                 }
@@ -42,30 +42,30 @@ fn table_of(name: &str) -> Table {
 }
 
 named_rules! {
-    |[above, middle, below], cell, Total { ones, twos, fours, carry, odd_twos, two_twos }|
-    "HighLife" => (twos & (ones ^ two_twos)) ^ (!ones & cell & fours),
+    |[above, middle, below], cell, NineCellSum { ones, twos, fours, ones_carry, twos_sum_low_bit, twos_sum_high_bit }|
+    "HighLife" => (twos & (ones ^ twos_sum_high_bit)) ^ (!ones & cell & fours),
     "Day & Night" => {
-        let a = ((cell ^ two_twos) & (ones ^ two_twos)) ^ ones;
-        let b = ((cell ^ carry) & fours) ^ carry;
+        let a = ((cell ^ twos_sum_high_bit) & (ones ^ twos_sum_high_bit)) ^ ones;
+        let b = ((cell ^ ones_carry) & fours) ^ ones_carry;
         ((a ^ b) & twos) ^ b
     },
-    "Seeds" => twos & !(two_twos | (ones | cell)),
+    "Seeds" => twos & !(twos_sum_high_bit | (ones | cell)),
     "Life without Death" => (!fours & (ones & twos)) | cell,
     "Diamoeba" => {
-        let (a, b) = (ones & !cell, carry | odd_twos);
-        (two_twos & (a ^ b)) ^ (a & b)
+        let (a, b) = (ones & !cell, ones_carry | twos_sum_low_bit);
+        (twos_sum_high_bit & (a ^ b)) ^ (a & b)
     },
     "Replicator" => ones ^ cell,
     "Morley" => {
-        let a = !(odd_twos & (ones ^ cell)) & (ones ^ two_twos);
-        let b = !(odd_twos ^ (ones ^ two_twos)) & (odd_twos | cell);
-        ((a ^ b) & carry) ^ b
+        let a = !(twos_sum_low_bit & (ones ^ cell)) & (ones ^ twos_sum_high_bit);
+        let b = !(twos_sum_low_bit ^ (ones ^ twos_sum_high_bit)) & (twos_sum_low_bit | cell);
+        ((a ^ b) & ones_carry) ^ b
     },
     "3-4 Life" => (fours ^ twos) & (fours ^ (ones & !cell)),
-    "LongLife" => !(cell ^ (two_twos & !ones & twos)) & ((twos & ones) ^ fours),
+    "LongLife" => !(cell ^ (twos_sum_high_bit & !ones & twos)) & ((twos & ones) ^ fours),
     "Maze" => ((twos & !ones) | (twos ^ fours)) & (cell | (ones & twos)),
     "tlife" => {
-        let a = (two_twos ^ (ones | carry)) & (!(ones ^ twos) & (ones | cell));
+        let a = (twos_sum_high_bit ^ (ones | ones_carry)) & (!(ones ^ twos) & (ones | cell));
         let b = (above.west ^ below.east) | (above.centre ^ below.east);
         let c = (above.centre ^ below.west) | (above.east ^ below.west);
         let d = !middle.ones & (!twos & cell & ((b ^ c) & (middle.west ^ b)));

@@ -3,18 +3,18 @@
 
 use rustc_hash::FxHashMap;
 
-use super::walks::Layout;
-use crate::backend::cpu::plane::row_start;
+use super::walks::PlaneLayout;
+use crate::backend::cpu::plane::start_of_band_row;
 use crate::rule::circuit::formula::{self, Operation};
 use crate::rule::circuit::netlist::{Input, Netlist, Part};
 use crate::rule::circuit::{Instructions, MAJORITY, PARITY, Wire};
 
 /// The result of the operation with this index.
-pub type Value = usize;
+pub type ValueId = usize;
 
 /// The pointer arguments of the generated function, in order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Base {
+pub enum BasePointer {
     Inputs,
     Outputs,
     Spills,
@@ -22,7 +22,7 @@ pub enum Base {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Address {
-    pub base: Base,
+    pub base: BasePointer,
     /// The distance from the base pointer, in 32-bit words.
     pub offset: isize,
 }
@@ -58,18 +58,18 @@ impl<T: Copy> Op<T> {
 }
 
 /// Lists the operations that compute `netlist` at each (word, row) of `positions`.
-pub fn of(
+pub fn list_operations(
     netlist: &Netlist,
-    layout: Layout,
+    layout: PlaneLayout,
     positions: &[(isize, isize)],
     instructions: Instructions,
-) -> Vec<Op<Value>> {
+) -> Vec<Op<ValueId>> {
     let mut listing =
-        Listing { ops: Vec::new(), known: FxHashMap::default(), layout, instructions };
+        Listing { ops: Vec::new(), value_of_op: FxHashMap::default(), layout, instructions };
     for &(word, row) in positions {
         let mut gates = Vec::new();
         let value_of =
-            |listing: &mut Listing, gates: &[Value], wire: Wire| match netlist.inputs.get(wire) {
+            |listing: &mut Listing, gates: &[ValueId], wire: Wire| match netlist.inputs.get(wire) {
                 Some(&input) => listing.input(input, word, row),
                 None => gates[wire - netlist.inputs.len()],
             };
@@ -83,34 +83,34 @@ pub fn of(
             listing.copied_if_loaded(value)
         }));
         for (plane, output) in outputs.into_iter().enumerate() {
-            listing.add(Op::Store(listing.address(Base::Outputs, plane, word, row), output));
+            listing.add(Op::Store(listing.address(BasePointer::Outputs, plane, word, row), output));
         }
     }
     listing.ops
 }
 
 struct Listing {
-    ops: Vec<Op<Value>>,
-    known: FxHashMap<Op<Value>, Value>,
-    layout: Layout,
+    ops: Vec<Op<ValueId>>,
+    value_of_op: FxHashMap<Op<ValueId>, ValueId>,
+    layout: PlaneLayout,
     instructions: Instructions,
 }
 
 impl Listing {
     /// Adds `op`, or reuses an equal one. That is how three rows come to share each row's sums.
-    fn add(&mut self, op: Op<Value>) -> Value {
-        *self.known.entry(op).or_insert_with(|| {
+    fn add(&mut self, op: Op<ValueId>) -> ValueId {
+        *self.value_of_op.entry(op).or_insert_with(|| {
             self.ops.push(op);
             self.ops.len() - 1
         })
     }
 
-    fn address(&self, base: Base, plane: usize, word: isize, row: isize) -> Address {
-        let column = plane * self.layout.words() + word as usize * self.layout.rows;
-        Address { base, offset: column as isize + row_start(self.layout.rows, row) }
+    fn address(&self, base: BasePointer, plane: usize, word: isize, row: isize) -> Address {
+        let column = plane * self.layout.words_per_plane() + word as usize * self.layout.rows;
+        Address { base, offset: column as isize + start_of_band_row(self.layout.rows, row) }
     }
 
-    fn input(&mut self, input: Input, word: isize, row: isize) -> Value {
+    fn input(&mut self, input: Input, word: isize, row: isize) -> ValueId {
         let Part::Cell(column) = input.part else {
             let cells =
                 [-1, 0, 1].map(|x| self.input(Input { part: Part::Cell(x), ..input }, word, row));
@@ -119,9 +119,9 @@ impl Listing {
             return bits[usize::from(input.part == Part::Twos)];
         };
         // A word beyond either end of the row is one from the other end, shifted.
-        let (word, width) = (word + column, self.layout.width as isize);
+        let (word, width) = (word + column, self.layout.words_per_row as isize);
         let address =
-            self.address(Base::Inputs, input.plane, word.rem_euclid(width), row + input.row);
+            self.address(BasePointer::Inputs, input.plane, word.rem_euclid(width), row + input.row);
         let loaded = self.add(Op::Load(address));
         match word.div_euclid(width) {
             ..0 => self.add(Op::ShiftLeft(loaded)),
@@ -132,7 +132,7 @@ impl Listing {
 
     /// Returns `value`, or a copy if it comes straight from a load. The allocator may repeat a load
     /// later, and by then an output may have overwritten that memory.
-    fn copied_if_loaded(&mut self, value: Value) -> Value {
+    fn copied_if_loaded(&mut self, value: ValueId) -> ValueId {
         match (self.ops[value], self.instructions) {
             (Op::Load(_), Instructions::TwoInput) => self.binary(Operation::Or, value, value),
             (Op::Load(_), Instructions::ThreeInput) => self.gate(MAJORITY, [value; 3]),
@@ -140,7 +140,7 @@ impl Listing {
         }
     }
 
-    fn gate(&mut self, table: u8, inputs @ [a, b, c]: [Value; 3]) -> Value {
+    fn gate(&mut self, table: u8, inputs @ [a, b, c]: [ValueId; 3]) -> ValueId {
         match (self.instructions, table) {
             (Instructions::ThreeInput, _) => self.add(Op::Gate(table, inputs)),
             // The two halves of a full adder share a term.
@@ -161,7 +161,7 @@ impl Listing {
     }
 
     /// Adds the operation in a canonical form, so that `add` recognises equal ones.
-    fn binary(&mut self, operation: Operation, a: Value, b: Value) -> Value {
+    fn binary(&mut self, operation: Operation, a: ValueId, b: ValueId) -> ValueId {
         self.add(match operation {
             Operation::AndNot => Op::Binary(Operation::NotAnd, b, a),
             Operation::NotAnd => Op::Binary(operation, a, b),

@@ -21,18 +21,18 @@ use std::io;
 use fearless_simd::Level;
 use memmap2::{Mmap, MmapMut};
 
-use super::gate::Line;
+use super::gate::CacheLine;
 use super::plane::{LANES, Plane};
 use crate::rule::circuit::netlist::Netlist;
-pub use encoder::Extension;
+pub use encoder::SimdExtension;
 use encoder::WalkFunction;
-use listing::{Address, Base, Op};
-use walks::Layout;
+use listing::{Address, BasePointer, Op};
+use walks::PlaneLayout;
 
 /// A walk's function, and the offsets into the planes at which to call it.
 struct Routine<Code> {
     code: Code,
-    offsets: Vec<usize>,
+    call_offsets: Vec<usize>,
     spilled_lines: usize,
 }
 
@@ -46,13 +46,14 @@ impl<const WIDTH: usize, const ROWS: usize> MachineCode<WIDTH, ROWS> {
     /// Compiles `netlist`. Gives `None` if the system forbids making memory executable.
     pub fn new(level: Level, netlist: &Netlist) -> Option<Self> {
         const { assert!(size_of::<Plane<WIDTH, ROWS>>() == WIDTH * ROWS * size_of::<u32>()) };
-        let (extension, layout) = (Extension::of(level), Layout { width: WIDTH, rows: ROWS });
-        let load = |Routine { code, offsets, spilled_lines }: Routine<Vec<u8>>| {
-            let code = executable(&code);
+        let (extension, layout) =
+            (SimdExtension::of(level), PlaneLayout { words_per_row: WIDTH, rows: ROWS });
+        let load = |Routine { code, call_offsets, spilled_lines }: Routine<Vec<u8>>| {
+            let code = map_as_executable(&code);
             let code = code.inspect_err(|error| log::info!("cannot compile the rule: {error}"));
-            Some(Routine { code: code.ok()?, offsets, spilled_lines })
+            Some(Routine { code: code.ok()?, call_offsets, spilled_lines })
         };
-        let routines = compile(netlist, layout, extension, extension.registers());
+        let routines = compile(netlist, layout, extension, extension.register_count());
         Some(Self {
             routines: routines.into_iter().map(load).collect::<Option<_>>()?,
             input_planes: netlist.input_planes(),
@@ -64,17 +65,17 @@ impl<const WIDTH: usize, const ROWS: usize> MachineCode<WIDTH, ROWS> {
         &self,
         planes: &mut [Plane<WIDTH, ROWS>],
         [from, to]: [usize; 2],
-        spills: &mut Vec<Line>,
+        spills: &mut Vec<CacheLine>,
     ) {
         assert!(planes[from..].len() >= self.input_planes);
         assert!(planes[to..].len() >= self.output_planes);
         let start = planes.as_mut_ptr();
         let [from, to] = [from, to].map(|plane| start.wrapping_add(plane).cast::<u32>());
-        for Routine { code, offsets, spilled_lines } in &self.routines {
-            spills.resize(spills.len().max(*spilled_lines), Line::default());
+        for Routine { code, call_offsets, spilled_lines } in &self.routines {
+            spills.resize(spills.len().max(*spilled_lines), CacheLine::default());
             // SAFETY: the map is executable, and holds a whole function with this signature.
             let walk = unsafe { std::mem::transmute::<*const u8, WalkFunction>(code.as_ptr()) };
-            for &offset in offsets {
+            for &offset in call_offsets {
                 // SAFETY: `level` proved that the processor has the extension. `compile` has asserted
                 // that, from this offset, the code stays inside the planes and spill lines whose
                 // presence is checked above.
@@ -87,34 +88,43 @@ impl<const WIDTH: usize, const ROWS: usize> MachineCode<WIDTH, ROWS> {
 /// Compiles each walk. Panics if the code would reach outside its planes or its spilled lines.
 fn compile(
     netlist: &Netlist,
-    layout: Layout,
-    extension: Extension,
+    layout: PlaneLayout,
+    extension: SimdExtension,
     registers: usize,
 ) -> Vec<Routine<Vec<u8>>> {
     let routine = |walk: walks::Walk| {
-        let listing = listing::of(netlist, layout, &walk.positions, extension.instructions());
+        let listing =
+            listing::list_operations(netlist, layout, &walk.positions, extension.instructions());
         let (program, spilled_lines) = registers::allocate(&listing, registers);
-        let last_call = walk.offsets.iter().copied().max().unwrap_or(0);
+        let last_call = walk.call_offsets.iter().copied().max().unwrap_or(0);
         for instruction in &program {
             if let Op::Load(Address { base, offset }) | Op::Store(Address { base, offset }, _) =
                 instruction.op
             {
                 let (moved, words) = match base {
-                    Base::Inputs => (last_call, netlist.input_planes() * layout.words()),
-                    Base::Outputs => (last_call, netlist.outputs.len() * layout.words()),
-                    Base::Spills => (0, spilled_lines * LANES),
+                    BasePointer::Inputs => {
+                        (last_call, netlist.input_planes() * layout.words_per_plane())
+                    }
+                    BasePointer::Outputs => {
+                        (last_call, netlist.outputs.len() * layout.words_per_plane())
+                    }
+                    BasePointer::Spills => (0, spilled_lines * LANES),
                 };
                 let end = usize::try_from(offset).map(|start| start + moved + extension.lanes());
                 assert!(end.is_ok_and(|end| end <= words), "offset {offset} is out of bounds");
             }
         }
-        Routine { code: encoder::encode(&program, extension), offsets: walk.offsets, spilled_lines }
+        Routine {
+            code: encoder::encode(&program, extension),
+            call_offsets: walk.call_offsets,
+            spilled_lines,
+        }
     };
     layout.walks(netlist, extension.lanes()).into_iter().map(routine).collect()
 }
 
 /// Copies `code` into memory that the processor may execute.
-fn executable(code: &[u8]) -> io::Result<Mmap> {
+fn map_as_executable(code: &[u8]) -> io::Result<Mmap> {
     let mut map = MmapMut::map_anon(code.len())?;
     map.copy_from_slice(code);
     let map = map.make_exec()?;

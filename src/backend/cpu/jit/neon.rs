@@ -14,9 +14,9 @@ pub type WalkFunction = unsafe extern "C" fn(*const u32, *mut u32, *mut Line);
 
 /// Every AArch64 processor has NEON.
 #[derive(Clone, Copy)]
-pub struct Extension;
+pub struct SimdExtension;
 
-impl Extension {
+impl SimdExtension {
     pub fn of(_: Level) -> Self {
         Self
     }
@@ -30,7 +30,7 @@ impl Extension {
     }
 
     /// A function must preserve v8 to v15, so the code does without them.
-    pub fn registers(self) -> usize {
+    pub fn register_count(self) -> usize {
         24
     }
 }
@@ -58,18 +58,18 @@ const RETURN: u32 = 0xd65f_03c0;
 const OFFSET_REGISTER: u32 = 9;
 const VECTOR_BYTES: u32 = 16;
 
-pub fn encode(program: &[Instruction], _: Extension) -> Vec<u8> {
-    let body = program.iter().flat_map(|&instruction| select(instruction));
+pub fn encode(program: &[Instruction], _: SimdExtension) -> Vec<u8> {
+    let body = program.iter().flat_map(|&instruction| encode_instruction(instruction));
     body.chain([RETURN]).flat_map(u32::to_le_bytes).collect()
 }
 
-fn select(Instruction { result, op }: Instruction) -> Vec<u32> {
+fn encode_instruction(Instruction { result, op }: Instruction) -> Vec<u32> {
     let name = |register: Register| (if register < 8 { register } else { register + 8 }) as u32;
     let unary = |code: u32, from| code | name(from) << 5 | name(result);
     let binary = |code, a, b| unary(code, a) | name(b) << 16;
     vec![match op {
-        Op::Load(address) => return transfer(LOAD | name(result), address),
-        Op::Store(address, from) => return transfer(name(from), address),
+        Op::Load(address) => return encode_load_or_store(LOAD | name(result), address),
+        Op::Store(address, from) => return encode_load_or_store(name(from), address),
         Op::ShiftLeft(from) => unary(SHIFT_LEFT_BY_ONE, from),
         Op::ShiftRight(from) => unary(SHIFT_RIGHT_BY_ONE, from),
         Op::Binary(Operation::Xor, a, b) => binary(XOR, a, b),
@@ -83,7 +83,7 @@ fn select(Instruction { result, op }: Instruction) -> Vec<u32> {
 }
 
 /// A load or a store, whose `fields` name its direction and its vector register.
-fn transfer(fields: u32, Address { base, offset }: Address) -> Vec<u32> {
+fn encode_load_or_store(fields: u32, Address { base, offset }: Address) -> Vec<u32> {
     let bytes = u32::try_from(offset * 4).expect("`compile` has checked the offset");
     let (fields, vectors) = (fields | (base as u32) << 5, bytes / VECTOR_BYTES);
     if bytes.is_multiple_of(VECTOR_BYTES) && vectors < 1 << 12 {

@@ -8,9 +8,9 @@ use crate::rule::circuit::netlist::{Input, Netlist, Part};
 
 /// The size of a plane.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct PlaneLayout {
     /// Words in a row.
-    pub width: usize,
+    pub words_per_row: usize,
     pub rows: usize,
 }
 
@@ -18,12 +18,12 @@ pub struct Walk {
     /// The word and the row in the band of each vector that the walk's first call computes.
     pub positions: Vec<(isize, isize)>,
     /// For each call, how many words further into the planes it is than the first.
-    pub offsets: Vec<usize>,
+    pub call_offsets: Vec<usize>,
 }
 
-impl Layout {
-    pub fn words(self) -> usize {
-        self.width * self.rows
+impl PlaneLayout {
+    pub fn words_per_plane(self) -> usize {
+        self.words_per_row * self.rows
     }
 
     /// Walks that cover the plane between them, in vectors of `lanes` words.
@@ -34,7 +34,7 @@ impl Layout {
         // Walking down a column lets three rows of output share each row's sums. Walking along a row
         // instead lets neighbouring words share whatever was computed from one column.
         let goes_down = has_row_sums || columns == 0;
-        let (width, band_rows) = (self.width as isize, (self.rows / LANES) as isize);
+        let (width, band_rows) = (self.words_per_row as isize, (self.rows / LANES) as isize);
         let (lines, length, reach, stride) = match goes_down {
             true => (width, band_rows, columns, self.rows),
             false => (band_rows, width, rows, LANES),
@@ -43,8 +43,8 @@ impl Layout {
             let position = |step| if goes_down { (alike.start, step) } else { (step, alike.start) };
             let calls =
                 |line: usize| (0..LANES).step_by(lanes).map(move |lane| line * stride + lane);
-            let offsets = (0..alike.len()).flat_map(calls).collect();
-            Walk { positions: (0..length).map(position).collect(), offsets }
+            let call_offsets = (0..alike.len()).flat_map(calls).collect();
+            Walk { positions: (0..length).map(position).collect(), call_offsets }
         };
         // Near an edge of the plane, some neighbours wrap round to the other edge. So each column or
         // row there needs a function of its own.

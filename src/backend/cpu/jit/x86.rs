@@ -5,23 +5,23 @@ use iced_x86::{Code, Encoder, IcedError, Instruction as X86, MemoryOperand, Regi
 
 use super::listing::{Address, Op};
 use super::registers::{Instruction, Register};
-use crate::backend::cpu::gate::Line;
+use crate::backend::cpu::gate::CacheLine;
 use crate::rule::circuit::formula::Operation::{self, And, AndNot, NotAnd, Or, Xor};
 use crate::rule::circuit::{Gate, Instructions};
 
 /// The generated function. Its arguments point to the input planes, the output planes, and memory for
 /// spilled registers.
-pub type WalkFunction = unsafe extern "sysv64" fn(*const u32, *mut u32, *mut Line);
+pub type WalkFunction = unsafe extern "sysv64" fn(*const u32, *mut u32, *mut CacheLine);
 
 /// The set of vector instructions that the code may use.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Extension {
+pub enum SimdExtension {
     Sse2,
     Avx2,
     Avx512,
 }
 
-impl Extension {
+impl SimdExtension {
     pub fn of(level: Level) -> Self {
         match (level.as_avx512(), level.as_avx2()) {
             (Some(_), _) => Self::Avx512,
@@ -39,7 +39,7 @@ impl Extension {
         4 << self as usize
     }
 
-    pub fn registers(self) -> usize {
+    pub fn register_count(self) -> usize {
         if self == Self::Avx512 { 32 } else { 16 }
     }
 
@@ -49,13 +49,13 @@ impl Extension {
 }
 
 /// The registers in which the arguments arrive. The function may overwrite every vector register.
-const ARGUMENTS: [Name; 3] = [Name::RDI, Name::RSI, Name::RDX];
+const ARGUMENT_REGISTERS: [Name; 3] = [Name::RDI, Name::RSI, Name::RDX];
 
-pub fn encode(program: &[Instruction], extension: Extension) -> Vec<u8> {
+pub fn encode(program: &[Instruction], extension: SimdExtension) -> Vec<u8> {
     let mut encoder = Encoder::new(64);
-    let body = program.iter().flat_map(|&instruction| select(instruction, extension));
+    let body = program.iter().flat_map(|&instruction| select_instructions(instruction, extension));
     // SSE code that runs after AVX code is slow, unless the registers' upper halves were cleared.
-    let clear = (extension != Extension::Sse2).then_some(Code::VEX_Vzeroupper);
+    let clear = (extension != SimdExtension::Sse2).then_some(Code::VEX_Vzeroupper);
     for instruction in body.chain(clear.into_iter().chain([Code::Retnq]).map(X86::with).map(Ok)) {
         instruction
             .and_then(|it| encoder.encode(&it, 0))
@@ -65,24 +65,24 @@ pub fn encode(program: &[Instruction], extension: Extension) -> Vec<u8> {
 }
 
 /// The x86 instructions that carry out one `Instruction`.
-fn select(
+fn select_instructions(
     Instruction { result, op }: Instruction,
-    extension: Extension,
+    extension: SimdExtension,
 ) -> Vec<Result<X86, IcedError>> {
     let (load, store, shift_left, shift_right) = match extension {
-        Extension::Sse2 => (
+        SimdExtension::Sse2 => (
             Code::Movdqu_xmm_xmmm128,
             Code::Movdqu_xmmm128_xmm,
             Code::Pslld_xmm_imm8,
             Code::Psrld_xmm_imm8,
         ),
-        Extension::Avx2 => (
+        SimdExtension::Avx2 => (
             Code::VEX_Vmovdqu_ymm_ymmm256,
             Code::VEX_Vmovdqu_ymmm256_ymm,
             Code::VEX_Vpslld_ymm_ymm_imm8,
             Code::VEX_Vpsrld_ymm_ymm_imm8,
         ),
-        Extension::Avx512 => (
+        SimdExtension::Avx512 => (
             Code::EVEX_Vmovdqu32_zmm_k1z_zmmm512,
             Code::EVEX_Vmovdqu32_zmmm512_k1z_zmm,
             Code::EVEX_Vpslld_zmm_k1z_zmmm512b32_imm8,
@@ -92,7 +92,7 @@ fn select(
     let name = |register: Register| extension.first_register() + register as u32;
     let memory = |Address { base, offset }| {
         MemoryOperand::with_base_displ(
-            ARGUMENTS[base as usize],
+            ARGUMENT_REGISTERS[base as usize],
             offset as i64 * size_of::<u32>() as i64,
         )
     };
@@ -101,7 +101,7 @@ fn select(
         let copy = (operand != result).then(|| X86::with2(load, name(result), name(operand)));
         Vec::from_iter(copy.into_iter().chain([instruction]))
     };
-    let is_sse = extension == Extension::Sse2;
+    let is_sse = extension == SimdExtension::Sse2;
     let shift = |code, from| match is_sse {
         true => overwriting(from, X86::with2(code, name(result), 1)),
         false => vec![X86::with3(code, name(result), name(from), 1)],

@@ -10,7 +10,7 @@ pub use super::arena::{
 use super::shader::Shader;
 use super::stream::{STORAGE, Stream};
 use super::{GpuSetup, adapter};
-use crate::backend::cpu::chunk::PASS;
+use crate::backend::cpu::chunk::PASS_GENERATIONS;
 use crate::pattern::soup_start::{SIDE, SoupStart};
 use crate::platform::clock::{Duration, Instant};
 use crate::{Rect, Result, Rule};
@@ -148,7 +148,7 @@ impl SoupDevice for SoupKernel {
             self.stream.bind(self.shader(arena), &[&cells, &dictionary, &reports, &leftovers]);
         let uniform = |first_soup| SoupSettings {
             first_soup,
-            pass_length: PASS as u32,
+            pass_length: PASS_GENERATIONS as u32,
             max_generations: batch.max_generations,
             keeps_outgrown: batch.keeps_outgrown.into(),
             max_leftovers: batch.max_leftovers as u32,

@@ -14,7 +14,7 @@ const RAGGED: Placed = Placed { slot: 0, x: -100, y: -7, width: TILE - 3, height
 
 /// A patch of `RAGGED`, with random cells for the brushes that use them.
 fn patch(columns: Range<u32>, rows: Range<u32>) -> Patch {
-    let (mut random, mask) = (fastrand::Rng::with_seed(1), tile::span(columns.clone()));
+    let (mut random, mask) = (fastrand::Rng::with_seed(1), tile::column_mask(columns.clone()));
     let cells = rows.clone().map(|_| mask.map(|word| word & random.u32(..))).collect();
     Patch { tile: RAGGED, columns, rows, cells }
 }
@@ -43,7 +43,7 @@ pub fn scan_agrees(setup: &GpuSetup) -> Result<bool> {
     let (live, changed) = (&cells[..], &cells[6..]);
     let set = |gpu: &mut dyn Backend, cells: &[(u32, u32)]| {
         let mut rows = vec![Row::default(); RAGGED.height as usize];
-        cells.iter().for_each(|&(x, y)| rows[y as usize] = tile::span(x..x + 1));
+        cells.iter().for_each(|&(x, y)| rows[y as usize] = tile::column_mask(x..x + 1));
         gpu.paint(&[Patch { cells: rows, ..patch(0..RAGGED.width, 0..RAGGED.height) }], Brush::Set)
     };
     set(&mut gpu, &cells[..6])?;

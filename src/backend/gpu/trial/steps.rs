@@ -20,8 +20,11 @@ pub fn agree(setup: &GpuSetup, shader: Shader, rule: Rule) -> Result<bool> {
     lay_out(&mut gpu, rule, edge, is_ragged)?;
     lay_out(&mut cpu, rule, edge, is_ragged)?;
     // Two generations run both circuits of a B0 rule, and are too few for a soup to die out.
-    let batch =
-        Passes { passes: 1, generations: gpu.max_pass_length().min(2), first_generation: 0 };
+    let batch = Passes {
+        pass_count: 1,
+        generations_per_pass: gpu.max_pass_length().min(2),
+        first_generation: 0,
+    };
     if let Shader::Step(_) = shader { gpu.run(shader, batch) } else { gpu.step(batch) }?;
     cpu.step(batch)?;
     let slots = Vec::from_iter(0..(DENSITIES.len() * rule.planes()) as Slot);

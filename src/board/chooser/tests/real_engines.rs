@@ -6,10 +6,10 @@ use crate::{Board, Cells, Edge, Engine, Format, Notes, Overrides, Rect, Rule, Si
 
 #[test]
 fn a_board_that_outgrows_the_gpu_carries_on_with_the_cpu() {
-    let engine = Engine::auto_with(Some(gpu_engine().with_memory_limit(1 << 20)));
+    let engine = Engine::auto_with_gpu(Some(gpu_engine().with_memory_limit(1 << 20)));
     let [mut cramped, mut expected] = [&engine, &Engine::cpu()]
         .map(|engine| board(engine, "x = 3, y = 2, rule = B2/S:T4000,4000\n2o$obo!"));
-    cramped.move_to(&engine.candidates.unwrap().gpu(0).unwrap()).unwrap();
+    cramped.move_to(&engine.candidates.unwrap().nth_working_gpu(0).unwrap()).unwrap();
     for board in [&mut cramped, &mut expected] {
         board.fill_soup(Rect::new(-2000, -2000, 4000, 2000), 0.3, 1).unwrap();
         board.step(20).unwrap();
@@ -21,7 +21,7 @@ fn a_board_that_outgrows_the_gpu_carries_on_with_the_cpu() {
 #[test]
 fn a_gun_ends_up_on_hashlife_on_any_board_and_new_boards_start_on_the_cpu() {
     for side in [1 << 30, 1_000_000_001] {
-        let mut gun = torus(&Engine::auto_with(None), "gosper-gun", size(side, side));
+        let mut gun = torus(&Engine::auto_with_gpu(None), "gosper-gun", size(side, side));
         gun.step(30 * 30_000_000).unwrap();
         assert_eq!((gun.engine().name(), gun.population().unwrap()), ("hashlife", 150_000_036));
         let new = Board::new(gun.engine(), size(9, 9), Edge::Dead, Rule::default()).unwrap();
@@ -34,13 +34,14 @@ fn a_tree_goes_to_tiles_when_its_cells_reach_an_edge() {
     let gliders =
         Cells::union((0..100).map(|at| cells(GLIDER).moved(300 * at - 15_000, 0))).unwrap();
     for edge in ["dead", "mirror", "torus", "klein"] {
-        let [mut moving, mut expected] = [Engine::auto_with(None), Engine::cpu()].map(|engine| {
-            let mut board =
-                Board::new(&engine, size(40_000, 700), edge.parse().unwrap(), Rule::default())
-                    .unwrap();
-            board.paste(&gliders, 0, 0).unwrap();
-            board
-        });
+        let [mut moving, mut expected] =
+            [Engine::auto_with_gpu(None), Engine::cpu()].map(|engine| {
+                let mut board =
+                    Board::new(&engine, size(40_000, 700), edge.parse().unwrap(), Rule::default())
+                        .unwrap();
+                board.paste(&gliders, 0, 0).unwrap();
+                board
+            });
         assert_eq!(moving.engine().name(), "hashlife");
         [&mut moving, &mut expected].into_iter().for_each(|board| board.step(1500).unwrap());
         assert_eq!(all_cells(&moving), all_cells(&expected), "{edge}");
@@ -60,7 +61,7 @@ fn sparse_cells_open_as_a_tree_and_dense_ones_as_tiles_from_every_format() {
             let mut file = Vec::new();
             board.write(&mut file, format, &Notes::default()).unwrap();
             // The sparse cells' tiles would take 30 MB.
-            let engine = Engine::auto_with(None).with_memory_limit(4 << 20);
+            let engine = Engine::auto_with_gpu(None).with_memory_limit(4 << 20);
             let (opened, _) = Board::open(&engine, &file[..], Overrides::default()).unwrap();
             assert_eq!(opened.engine().name(), expected, "{format:?}");
             assert_eq!(opened.summary().unwrap(), board.summary().unwrap(), "{format:?}");
@@ -70,7 +71,7 @@ fn sparse_cells_open_as_a_tree_and_dense_ones_as_tiles_from_every_format() {
 
 #[test]
 fn a_machine_under_a_large_rule_table_starts_on_hashlife_and_a_soup_does_not() {
-    let mut machine = board(&Engine::auto_with(None), "x = 0, y = 0, rule = JvN29\n3I$3I!");
+    let mut machine = board(&Engine::auto_with_gpu(None), "x = 0, y = 0, rule = JvN29\n3I$3I!");
     assert_eq!(machine.engine().name(), "hashlife");
     machine.fill_soup(Rect::new(0, 0, 500, 500), 0.5, 1).unwrap();
     assert_eq!(machine.engine().name(), "cpu");
@@ -84,7 +85,7 @@ fn a_run_finishes_under_a_limit_that_only_one_engine_can_keep_to() {
         (chaos, 3000, 700 << 10, Engine::cpu()),
         ("gosper-gun", 300_000, 1 << 20, Engine::hashlife()),
     ] {
-        let engine = Engine::auto_with(None).with_memory_limit(limit);
+        let engine = Engine::auto_with_gpu(None).with_memory_limit(limit);
         let (mut cramped, mut expected) = (board(&engine, text), board(&right, text));
         let candidates = engine.candidates.unwrap();
         let wrong = if right.name() == "cpu" { candidates.hashlife() } else { candidates.cpu() };
@@ -99,8 +100,8 @@ fn a_run_finishes_under_a_limit_that_only_one_engine_can_keep_to() {
 #[test]
 fn a_periodic_board_jumps_until_it_is_edited() {
     // The glider takes 4 × 101 × 7 generations to come round.
-    let [mut jumper, mut plodder] =
-        [Engine::auto_with(None), Engine::cpu()].map(|engine| torus(&engine, GLIDER, size(101, 7)));
+    let [mut jumper, mut plodder] = [Engine::auto_with_gpu(None), Engine::cpu()]
+        .map(|engine| torus(&engine, GLIDER, size(101, 7)));
     jumper.step(2828 * 1_000_000_000_000 + 1001).unwrap();
     plodder.step(1001).unwrap();
     assert_eq!(all_cells(&jumper), all_cells(&plodder));
@@ -116,7 +117,7 @@ fn a_periodic_board_jumps_until_it_is_edited() {
 #[test]
 fn a_jump_keeps_the_parity_of_a_flashing_background() {
     let [mut jumper, mut plodder] =
-        [Engine::auto_with(None), Engine::cpu()].map(|engine| soup(&engine, size(5, 3), 1));
+        [Engine::auto_with_gpu(None), Engine::cpu()].map(|engine| soup(&engine, size(5, 3), 1));
     for (board, turns) in [(&mut jumper, 1_000_000_000), (&mut plodder, 1)] {
         board.set_rule("B01/S2".parse().unwrap()).unwrap();
         board.step(55_440 * turns + 1001).unwrap();

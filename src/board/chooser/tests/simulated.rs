@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::{Arc, LazyLock};
 
-use crate::board::engine::candidates::Candidates;
+use crate::board::engine::candidates::CandidateEngines;
 use crate::board::engine::table::{CPU, EngineEntry, GPU, HASHLIFE};
 use crate::pattern::Parts;
 use crate::platform::clock::{Duration, Instant};
@@ -79,10 +79,12 @@ impl Universe for Simulated {
 
     fn advance(&mut self, step: Step) -> Result<Progress> {
         let simulation = SIMULATION.get();
-        assert_eq!(step.from, self.generation);
-        if self.name == "gpu" && step.from >= simulation.gpu_fails_at {
-            self.is_lost = step.may_compile;
-            return self.finish().map(|()| Progress { needs_kernel: true, ..Progress::default() });
+        assert_eq!(step.first_generation, self.generation);
+        if self.name == "gpu" && step.first_generation >= simulation.gpu_fails_at {
+            self.is_lost = step.may_compile_kernel;
+            return self
+                .finish()
+                .map(|()| Progress { needs_kernel_compiled: true, ..Progress::default() });
         }
         let time =
             if self.name == "hashlife" { step.timeout.as_secs_f64() } else { 0.01 }.max(1e-5);
@@ -91,8 +93,8 @@ impl Universe for Simulated {
             pass_time(time);
             return Ok(Progress::default());
         }
-        let pace = (simulation.pace)(self.name, step.from);
-        let generations = ((time / pace) as u64).clamp(1, step.most);
+        let pace = (simulation.pace)(self.name, step.first_generation);
+        let generations = ((time / pace) as u64).clamp(1, step.max_generations);
         pass_time(generations as f64 * pace);
         self.generation += generations;
         let cell_updates = u128::from(generations) * u128::from(simulation.tiles * 240 * 240);
@@ -167,7 +169,7 @@ impl Simulation {
             engine.entry = entry;
             engine
         });
-        let mut candidates = Candidates::of_engines(
+        let mut candidates = CandidateEngines::from_engines(
             cpu,
             hashlife,
             Some(Vec::from_iter(self.has_gpu.then_some(gpu))),
@@ -177,7 +179,7 @@ impl Simulation {
         let mut board =
             Board::new(&candidates.cpu(), Size::OPEN, Edge::Torus, Rule::default()).unwrap();
         match self.start {
-            "gpu" => board.move_to(&candidates.gpu(0).unwrap()).unwrap(),
+            "gpu" => board.move_to(&candidates.nth_working_gpu(0).unwrap()).unwrap(),
             "hashlife" => board.move_to(&candidates.hashlife()).unwrap(),
             _ => {}
         }

@@ -6,10 +6,10 @@ mod processor;
 
 use processor::{TARGETS, run};
 
-use super::walks::Layout;
-use super::{Extension, compile};
+use super::walks::PlaneLayout;
+use super::{SimdExtension, compile};
 use crate::backend::cpu::interpreter::Program;
-use crate::backend::cpu::plane::{Column, LANES, Plane, TILE_ROWS, WORDS};
+use crate::backend::cpu::plane::{Column, LANES, Plane, TILE_ROWS, WORDS_PER_ROW};
 use crate::rule::circuit::netlist::{Input, Netlist, Part};
 use crate::rule::circuit::{Circuit, Gate};
 use crate::rule::states::{StateCircuit, TwoStateRule};
@@ -26,18 +26,25 @@ fn gate(table: u8, inputs: [u32; 3]) -> u32 {
 
 /// The index in memory of one word of row `y`, where `y` counts from the top of the plane and not of
 /// a band.
-fn index(layout: Layout, plane: usize, word: usize, y: usize) -> usize {
+fn index(layout: PlaneLayout, plane: usize, word: usize, y: usize) -> usize {
     let band_rows = layout.rows / LANES;
-    plane * layout.words() + word * layout.rows + y % band_rows * LANES + y / band_rows
+    plane * layout.words_per_plane() + word * layout.rows + y % band_rows * LANES + y / band_rows
 }
 
 /// What `netlist` makes of one word of a row, worked out a gate at a time.
-fn outputs(netlist: &Netlist, layout: Layout, planes: &[u32], word: usize, y: usize) -> Vec<u32> {
+fn outputs(
+    netlist: &Netlist,
+    layout: PlaneLayout,
+    planes: &[u32],
+    word: usize,
+    y: usize,
+) -> Vec<u32> {
     let input = |&Input { plane, row, part }: &Input| {
         let cells = |column: isize| {
-            let word = (word + layout.width).strict_add_signed(column);
-            let bits = planes[index(layout, plane, word % layout.width, y.strict_add_signed(row))];
-            [bits << 1, bits, bits >> 1][word / layout.width]
+            let word = (word + layout.words_per_row).strict_add_signed(column);
+            let bits =
+                planes[index(layout, plane, word % layout.words_per_row, y.strict_add_signed(row))];
+            [bits << 1, bits, bits >> 1][word / layout.words_per_row]
         };
         match part {
             Part::Cell(column) => cells(column),
@@ -55,11 +62,12 @@ fn outputs(netlist: &Netlist, layout: Layout, planes: &[u32], word: usize, y: us
 /// Runs `netlist` on random planes in every way that there is. If it reads only each cell's own bits,
 /// its outputs overwrite its inputs.
 fn check<const WIDTH: usize, const ROWS: usize>(netlist: &Netlist) {
-    let layout = Layout { width: WIDTH, rows: ROWS };
+    let layout = PlaneLayout { words_per_row: WIDTH, rows: ROWS };
     let mut random = fastrand::Rng::with_seed(3);
     let is_in_place = netlist.inputs.iter().all(|input| input.is_own());
     let first_output = if is_in_place { 0 } else { netlist.input_planes() };
-    let words = netlist.input_planes().max(first_output + netlist.outputs.len()) * layout.words();
+    let words =
+        netlist.input_planes().max(first_output + netlist.outputs.len()) * layout.words_per_plane();
     let start = Vec::from_iter((0..words).map(|_| random.u32(..)));
     let reach = netlist.inputs.iter().map(|input| input.row.unsigned_abs()).max().unwrap();
 
@@ -67,8 +75,8 @@ fn check<const WIDTH: usize, const ROWS: usize>(netlist: &Netlist) {
         let mut memory = start.clone();
         for routine in compile(netlist, layout, extension, registers) {
             memory.resize(words + routine.spilled_lines * LANES, 0);
-            for offset in routine.offsets {
-                let arguments = [offset, first_output * layout.words() + offset, words];
+            for offset in routine.call_offsets {
+                let arguments = [offset, first_output * layout.words_per_plane() + offset, words];
                 run(&routine.code, extension, &mut memory, arguments);
             }
         }
@@ -82,7 +90,7 @@ fn check<const WIDTH: usize, const ROWS: usize>(netlist: &Netlist) {
 
     for memory in results {
         for y in reach..layout.rows - reach {
-            for word in 0..layout.width {
+            for word in 0..layout.words_per_row {
                 let planes = (first_output..).take(netlist.outputs.len());
                 let actual = Vec::from_iter(planes.map(|it| memory[index(layout, it, word, y)]));
                 assert_eq!(
@@ -103,7 +111,7 @@ fn the_code_computes_a_two_state_rule_however_few_registers_it_has() {
     tables.push(Table::from_fn(|cells| cells > 0 && random.bool()));
     for table in tables {
         let netlist = Circuit::quick(table).into();
-        check::<WORDS, TILE_ROWS>(&netlist);
+        check::<WORDS_PER_ROW, TILE_ROWS>(&netlist);
         check::<2, 64>(&netlist);
     }
 }
@@ -119,9 +127,11 @@ fn the_code_computes_every_gate() {
 fn the_code_computes_netlists_of_several_planes_and_of_long_reach() {
     for name in ["345/2/4", "WireWorld", "LifeHistory", "R8,C2,S9-70,B30-60", "R2,C3,S2,B3,NC"] {
         let circuit = StateCircuit::of(rule(name)).unwrap();
-        [circuit.encode, circuit.update, circuit.decode].iter().for_each(check::<WORDS, TILE_ROWS>);
+        [circuit.encode, circuit.update, circuit.decode]
+            .iter()
+            .for_each(check::<WORDS_PER_ROW, TILE_ROWS>);
         if let TwoStateRule::Adders(adders) = circuit.two_state {
-            [adders.columns, adders.lives].iter().for_each(check::<WORDS, TILE_ROWS>);
+            [adders.columns, adders.lives].iter().for_each(check::<WORDS_PER_ROW, TILE_ROWS>);
         }
     }
 }
@@ -130,6 +140,6 @@ fn the_code_computes_netlists_of_several_planes_and_of_long_reach() {
 #[should_panic = "out of bounds"]
 fn code_that_would_reach_outside_its_planes_is_never_made() {
     let inputs = vec![Input { plane: 0, row: -16, part: Part::Cell(0) }];
-    let tile = Layout { width: WORDS, rows: TILE_ROWS };
+    let tile = PlaneLayout { words_per_row: WORDS_PER_ROW, rows: TILE_ROWS };
     compile(&Netlist { inputs, gates: Vec::new(), outputs: vec![0] }, tile, TARGETS[0].0, 16);
 }

@@ -1,13 +1,13 @@
 //! Runs NEON code on this processor.
 
 use super::super::{WalkFunction, executable};
-use super::Extension;
+use super::SimdExtension;
 
 /// NEON with all of its registers, and with so few that the code must spill.
-pub const TARGETS: [(Extension, usize); 2] = [(Extension, 24), (Extension, 3)];
+pub const TARGETS: [(SimdExtension, usize); 2] = [(SimdExtension, 24), (SimdExtension, 3)];
 
 /// Runs `code`. `arguments` are the indices in `memory` to which its three pointers point.
-pub fn run(code: &[u8], _: Extension, memory: &mut [u32], arguments: [usize; 3]) {
+pub fn run(code: &[u8], _: SimdExtension, memory: &mut [u32], arguments: [usize; 3]) {
     let (code, start) = (executable(code).unwrap(), memory.as_mut_ptr());
     let [from, to, spills] = arguments.map(|at| start.wrapping_add(at));
     // SAFETY: the code is a whole function, and `compile` has checked that it keeps to its planes.

@@ -5,20 +5,20 @@ use std::array;
 
 use iced_x86::{Decoder, Mnemonic::*, OpKind, Register};
 
-use super::Extension::{self, Avx2, Avx512, Sse2};
+use super::SimdExtension::{self, Avx2, Avx512, Sse2};
 use super::{LANES, gate};
 
 /// Each extension, with all of its registers and with very few.
-pub const TARGETS: [(Extension, usize); 6] =
+pub const TARGETS: [(SimdExtension, usize); 6] =
     [(Sse2, 16), (Sse2, 3), (Avx2, 16), (Avx2, 3), (Avx512, 32), (Avx512, 4)];
 
 /// Emulates `code`. `arguments` are the indices in `memory` to which its three pointers point. An
 /// access outside `memory` panics.
-pub fn run(code: &[u8], extension: Extension, memory: &mut [u32], arguments: [usize; 3]) {
+pub fn run(code: &[u8], extension: SimdExtension, memory: &mut [u32], arguments: [usize; 3]) {
     let (lanes, first_register) = (extension.lanes(), extension.first_register());
     // An SSE instruction names no register for its result, which replaces its first input.
     let input = u32::from(extension != Sse2);
-    let mut registers = vec![[0u32; LANES]; extension.registers()];
+    let mut registers = vec![[0u32; LANES]; extension.register_count()];
     for instruction in Decoder::new(64, code, 0) {
         let register =
             |operand| instruction.op_register(operand) as usize - first_register as usize;

@@ -1,14 +1,14 @@
-//! A `Watch` that is sure to notice a cycle soon after the board has been round it once. It ends
-//! batches at the generations that [`Sampling`] chooses, and hashes the board there. `HashSampler`
-//! is the cheaper watch, which never shortens a batch but promises less.
+//! A `RepeatDetector` that is sure to notice a cycle soon after the board has been round it once. It ends
+//! batches at the generations that [`SampleSchedule`] chooses, and hashes the board there. `HashSampler`
+//! is the cheaper detector, which never shortens a batch but promises less.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::sampling::{SampleRate, Sampling};
+use super::sampling::{SampleRate, SampleSchedule};
 use crate::board::Overview;
-use crate::board::repeats::{SeenStates, Watch};
+use crate::board::repeats::{RepeatDetector, SeenStates};
 use crate::platform::clock::Duration;
 use crate::{Board, Result};
 
@@ -18,55 +18,55 @@ const MAX_TILES_SAMPLED_DENSELY: u64 = 16;
 /// much as about 25 generations, and more on a fresh soup.
 const MAX_TILES_ALWAYS_HASHED: u64 = 400;
 
-pub struct CloseWatch {
+pub struct ScheduledRepeatDetector {
     first_generation: u64,
-    sampling: Sampling,
+    sampling: SampleSchedule,
     /// The next generation at which to look at the board, either for a sample or within a burst.
-    next_look: u64,
+    next_check_generation: u64,
     samples: SeenStates,
     /// The samples' populations. Counting is quicker than hashing, so during a burst the board is
     /// hashed only if its population is one of these.
-    populations: FxHashSet<u64>,
+    sampled_populations: FxHashSet<u64>,
     lowest_population: Option<u64>,
     /// Whether the last sample's population was well under every earlier one, as a young soup's is.
     /// Such a board is unlikely to be in a cycle yet.
-    is_dying_down: bool,
+    is_population_falling: bool,
     /// Tests use this mask to weaken the hash, and so cause collisions.
     pub(super) hash_mask: u64,
 }
 
-impl CloseWatch {
+impl ScheduledRepeatDetector {
     pub fn new(board: &Board) -> Result<Self> {
-        let mut watch = Self {
+        let mut detector = Self {
             first_generation: board.generation(),
-            sampling: Sampling::new(rate_for(board)),
-            next_look: 0,
+            sampling: SampleSchedule::new(sample_rate_for(board)),
+            next_check_generation: 0,
             samples: SeenStates::default(),
-            populations: FxHashSet::default(),
+            sampled_populations: FxHashSet::default(),
             lowest_population: None,
-            is_dying_down: false,
+            is_population_falling: false,
             hash_mask: u64::MAX,
         };
-        watch.take_sample(board)?;
-        Ok(watch)
+        detector.take_sample(board)?;
+        Ok(detector)
     }
 
     /// No two samples are further apart than this, so a cycle may be noticed this much too late.
-    pub fn spacing(&self) -> u64 {
-        self.sampling.spacing()
+    pub fn sample_spacing(&self) -> u64 {
+        self.sampling.sample_spacing()
     }
 
     /// Whether hashing is suspended, because the board is large and its population is still
     /// falling.
-    pub fn is_skipping(&self, board: &Board) -> bool {
-        board.tile_count() > MAX_TILES_ALWAYS_HASHED && self.is_dying_down
+    pub fn is_hashing_suspended(&self, board: &Board) -> bool {
+        board.tile_count() > MAX_TILES_ALWAYS_HASHED && self.is_population_falling
     }
 
     /// Takes an extra sample now, because a short cycle may have begun since the last one.
-    pub fn add_sample(&mut self, board: &Board) -> Result<()> {
-        self.populations.insert(board.stored_population()?);
+    pub fn add_extra_sample(&mut self, board: &Board) -> Result<()> {
+        self.sampled_populations.insert(board.stored_population()?);
         let hash = self.hash(board)?;
-        if self.samples.age_of(hash, board).is_none() {
+        if self.samples.generations_since_seen(hash, board).is_none() {
             self.samples.insert(hash, board);
         }
         Ok(())
@@ -77,22 +77,23 @@ impl CloseWatch {
     fn take_sample(&mut self, board: &Board) -> Result<Option<u64>> {
         let population = board.stored_population()?;
         let lowest = self.lowest_population.unwrap_or(population);
-        self.is_dying_down = population < lowest - lowest / 128;
+        self.is_population_falling = population < lowest - lowest / 128;
         let is_first = self.lowest_population.replace(lowest.min(population)).is_none();
         // Whether the board will die down is not known at the first sample.
-        if board.tile_count() > MAX_TILES_ALWAYS_HASHED && (is_first || self.is_dying_down) {
+        if board.tile_count() > MAX_TILES_ALWAYS_HASHED && (is_first || self.is_population_falling)
+        {
             return Ok(None);
         }
-        self.populations.insert(population);
+        self.sampled_populations.insert(population);
         Ok(self.samples.insert(self.hash(board)?, board))
     }
 
     /// If a sample had the board's present hash, returns how many generations ago that was.
-    pub fn look_up(&self, board: &Board) -> Result<Option<u64>> {
-        if !self.populations.contains(&board.stored_population()?) {
+    pub fn generations_since_match(&self, board: &Board) -> Result<Option<u64>> {
+        if !self.sampled_populations.contains(&board.stored_population()?) {
             return Ok(None);
         }
-        Ok(self.samples.age_of(self.hash(board)?, board))
+        Ok(self.samples.generations_since_seen(self.hash(board)?, board))
     }
 
     fn hash(&self, board: &Board) -> Result<u64> {
@@ -105,32 +106,36 @@ impl CloseWatch {
         Ok(hash & self.hash_mask)
     }
 
-    fn elapsed(&self, board: &Board) -> u64 {
+    fn generations_run(&self, board: &Board) -> u64 {
         board.generation() - self.first_generation
     }
 }
 
-impl Watch for CloseWatch {
+impl RepeatDetector for ScheduledRepeatDetector {
     fn max_batch(&mut self, board: &Board) -> u64 {
-        let until_look = self.sampling.until_next_look(self.elapsed(board));
-        self.next_look = board.generation().saturating_add(until_look);
+        let until_look = self.sampling.generations_to_next_check(self.generations_run(board));
+        self.next_check_generation = board.generation().saturating_add(until_look);
         until_look
     }
 
     fn after_batch(&mut self, board: &Board, _: Duration) -> Result<Option<u64>> {
-        let elapsed = self.elapsed(board);
-        if board.generation() < self.next_look {
+        let elapsed = self.generations_run(board);
+        if board.generation() < self.next_check_generation {
             return Ok(None);
-        } else if !self.sampling.is_sample(elapsed) {
-            return self.look_up(board);
+        } else if !self.sampling.is_sample_due(elapsed) {
+            return self.generations_since_match(board);
         }
-        let (distance, rate) = (self.take_sample(board)?, rate_for(board));
-        self.sampling.plan(elapsed, rate, rate == SampleRate::Dense || !self.is_dying_down);
+        let (distance, rate) = (self.take_sample(board)?, sample_rate_for(board));
+        self.sampling.update_after_sample(
+            elapsed,
+            rate,
+            rate == SampleRate::Dense || !self.is_population_falling,
+        );
         Ok(distance)
     }
 }
 
-fn rate_for(board: &Board) -> SampleRate {
+fn sample_rate_for(board: &Board) -> SampleRate {
     if board.tile_count() <= MAX_TILES_SAMPLED_DENSELY {
         SampleRate::Dense
     } else {

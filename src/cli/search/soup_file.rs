@@ -12,15 +12,15 @@ use crate::pattern::sequence::{self, Sequence};
 use crate::pattern::soup_start::SoupStart;
 use crate::{Rule, Size, invalid};
 
-pub type Soups = Box<dyn Iterator<Item = crate::Result<SoupStart>>>;
+pub type SoupIterator = Box<dyn Iterator<Item = crate::Result<SoupStart>>>;
 
-pub struct OwnSoups {
+pub struct SoupFile {
     /// The file's name, or `standard input`.
     pub name: String,
     patterns: Peekable<Sequence>,
 }
 
-impl OwnSoups {
+impl SoupFile {
     pub fn open(path: &Path) -> Result<Self> {
         let (name, patterns) = if path == "-" {
             ("standard input".to_owned(), sequence::open(io::stdin()))
@@ -36,14 +36,14 @@ impl OwnSoups {
     }
 
     /// The rule that the first soup names, if it names one.
-    pub fn first_rule(&mut self) -> Option<Rule> {
+    pub fn rule_of_first_soup(&mut self) -> Option<Rule> {
         Some(self.patterns.peek()?.as_ref().ok()?.1?.rule)
     }
 
     /// The soups from number `first` on. If `rule` is given, a soup that names another rule is an
     /// error. So is one that names a bounded board, unless such a soup is among those that
     /// a checkpoint has `done`, since that search runs them in empty space already.
-    pub fn starting_at(self, first: u64, rule: Option<Rule>, done: u64) -> Soups {
+    pub fn soups_from(self, first: u64, rule: Option<Rule>, done: u64) -> SoupIterator {
         let numbered = (0u64..).zip(self.patterns);
         let wanted = numbered.filter(move |(number, soup)| *number >= first || soup.is_err());
         let mut ignores_boards = false;

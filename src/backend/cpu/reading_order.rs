@@ -9,32 +9,32 @@ use std::array;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
-use super::plane::{BAND_ROWS, LANES, Plane, TILE_ROWS, WORDS};
-use crate::geometry::tile::PlainRow;
+use super::plane::{BAND_ROWS, LANES, Plane, TILE_ROWS, WORDS_PER_ROW};
+use crate::geometry::tile::ReadingOrderRow;
 
 /// A tile's rows in reading order, including the halo.
-pub type PlainRows = [PlainRow; TILE_ROWS];
+pub type ReadingOrderRows = [ReadingOrderRow; TILE_ROWS];
 
 /// For each swap, the distance between the two words, and between the bits that they exchange.
-const SWAPS: [(usize, u32); 5] = [(1, 1), (2, 2), (4, 4), (1, 8), (2, 16)];
+const BIT_SWAP_DISTANCES: [(usize, u32); 5] = [(1, 1), (2, 2), (4, 4), (1, 8), (2, 16)];
 
-pub fn deinterleave(level: Level, plane: &Plane, rows: &mut PlainRows) {
-    dispatch!(level, simd => deinterleave_with(simd, plane, rows));
+pub fn deinterleave(level: Level, plane: &Plane, rows: &mut ReadingOrderRows) {
+    dispatch!(level, simd => deinterleave_with_simd(simd, plane, rows));
 }
 
-pub fn interleave(level: Level, rows: &PlainRows, plane: &mut Plane) {
-    dispatch!(level, simd => interleave_with(simd, rows, plane));
+pub fn interleave(level: Level, rows: &ReadingOrderRows, plane: &mut Plane) {
+    dispatch!(level, simd => interleave_with_simd(simd, rows, plane));
 }
 
 #[inline(always)]
-fn deinterleave_with<S: Simd>(simd: S, plane: &Plane, rows: &mut PlainRows) {
+fn deinterleave_with_simd<S: Simd>(simd: S, plane: &Plane, rows: &mut ReadingOrderRows) {
     for band_row in 0..BAND_ROWS {
-        let mut words = [u32x16::splat(simd, 0); WORDS];
+        let mut words = [u32x16::splat(simd, 0); WORDS_PER_ROW];
         for (words, column) in words.iter_mut().zip(&plane.0) {
             *words = column.load(simd, band_row);
         }
-        for (word_distance, bit_distance) in SWAPS {
-            swap(&mut words, word_distance, bit_distance);
+        for (word_distance, bit_distance) in BIT_SWAP_DISTANCES {
+            swap_bits_between_words(&mut words, word_distance, bit_distance);
         }
         for lane in 0..LANES {
             let joined =
@@ -45,17 +45,17 @@ fn deinterleave_with<S: Simd>(simd: S, plane: &Plane, rows: &mut PlainRows) {
 }
 
 #[inline(always)]
-fn interleave_with<S: Simd>(simd: S, rows: &PlainRows, plane: &mut Plane) {
+fn interleave_with_simd<S: Simd>(simd: S, rows: &ReadingOrderRows, plane: &mut Plane) {
     for band_row in 0..BAND_ROWS {
-        let mut words = [u32x16::splat(simd, 0); WORDS];
+        let mut words = [u32x16::splat(simd, 0); WORDS_PER_ROW];
         for (word, words) in words.iter_mut().enumerate() {
             let half = |lane: usize| {
                 (rows[lane * BAND_ROWS + band_row][word % 4] >> (word / 4 * 32)) as u32
             };
             *words = u32x16::from_fn(simd, half);
         }
-        for (word_distance, bit_distance) in SWAPS.into_iter().rev() {
-            swap(&mut words, word_distance, bit_distance);
+        for (word_distance, bit_distance) in BIT_SWAP_DISTANCES.into_iter().rev() {
+            swap_bits_between_words(&mut words, word_distance, bit_distance);
         }
         for (words, column) in words.into_iter().zip(&mut plane.0) {
             column.store(band_row, words);
@@ -64,9 +64,13 @@ fn interleave_with<S: Simd>(simd: S, rows: &PlainRows, plane: &mut Plane) {
 }
 
 #[inline(always)]
-fn swap<S: Simd>(words: &mut [u32x16<S>; WORDS], word_distance: usize, bit_distance: u32) {
+fn swap_bits_between_words<S: Simd>(
+    words: &mut [u32x16<S>; WORDS_PER_ROW],
+    word_distance: usize,
+    bit_distance: u32,
+) {
     let low_bits = u32::MAX / ((1 << bit_distance) + 1);
-    for first in 0..WORDS {
+    for first in 0..WORDS_PER_ROW {
         if first & word_distance == 0 {
             let differing =
                 (words[first] >> bit_distance ^ words[first + word_distance]) & low_bits;

@@ -1,0 +1,54 @@
+//! Chooses the *stride*: the number of generations in the next step.
+//!
+//! A longer step reuses more results, so it is the faster way to get far. But there is a board to
+//! show or to save only at the end of a step. So the stride grows only while a step takes less than
+//! half of the run's time so far, and less than `MAX_TARGET_STEP_TIME`.
+
+use std::time::Duration;
+
+const FIRST_STEP_GENERATIONS: u64 = 256;
+const MAX_STEP_GENERATIONS: u64 = 1 << 62;
+const MIN_TARGET_STEP_TIME: Duration = Duration::from_millis(2);
+const MAX_TARGET_STEP_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy)]
+pub struct StepLengthTuner {
+    /// The maximum length of the next step. It is a power of two.
+    pub max_generations: u64,
+    /// The time spent on all earlier steps.
+    time_of_earlier_steps: Duration,
+    time_of_this_step: Duration,
+}
+
+impl Default for StepLengthTuner {
+    fn default() -> Self {
+        Self {
+            max_generations: FIRST_STEP_GENERATIONS,
+            time_of_earlier_steps: Duration::ZERO,
+            time_of_this_step: Duration::ZERO,
+        }
+    }
+}
+
+impl StepLengthTuner {
+    /// Records `time` spent on a step of `length` generations, and adjusts the stride.
+    pub fn adjust_after_step(&mut self, length: u64, time: Duration, is_finished: bool) {
+        self.time_of_this_step += time;
+        let target_time =
+            (self.time_of_earlier_steps / 2).clamp(MIN_TARGET_STEP_TIME, MAX_TARGET_STEP_TIME);
+        if is_finished {
+            let factor = if self.time_of_this_step < target_time / 4 { 8 } else { 2 };
+            if self.time_of_this_step < target_time && length > self.max_generations / 2 {
+                self.max_generations =
+                    self.max_generations.saturating_mul(factor).min(MAX_STEP_GENERATIONS);
+            }
+        } else if self.time_of_this_step > target_time * 8 && length > FIRST_STEP_GENERATIONS {
+            // Give up this slow step for a shorter one. Little is lost, because the shorter step
+            // needs the same cached results of small nodes.
+            self.max_generations = length.next_power_of_two() / 4;
+        } else {
+            return;
+        }
+        self.time_of_earlier_steps += std::mem::take(&mut self.time_of_this_step);
+    }
+}
