@@ -15,6 +15,19 @@ fn add_word(source: RegionTile, row: u32, column: i32, word: u32) {
     }
 }
 
+fn add_words(source: RegionTile, row: u32, column: i32, words: vec4<u32>) {
+    add_word(source, row, column, words.x);
+    add_word(source, row, column + 1, words.y);
+    add_word(source, row, column + 2, words.z);
+    add_word(source, row, column + 3, words.w);
+}
+
+// Moves four words' cells east by `shift`, and fills the gap from the word `before` them.
+fn moved_east(words: vec4<u32>, before: u32, shift: u32) -> vec4<u32> {
+    // WGSL takes a shift modulo 32, so two shifts are needed to get 0 when `shift` is 0.
+    return (words << vec4(shift)) | ((vec4(before, words.xyz) >> vec4(1u)) >> vec4(31u - shift));
+}
+
 @compute @workgroup_size(TILE)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) y: u32) {
     let source = sources[summing.first_item + group.x];
@@ -26,13 +39,11 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     for (var plane = 1u; plane < summing.planes; plane++) {
         alive = without(alive, stored_row(source.tile.slot + plane, y));
     }
-    for (var position = 0u; position < 256u; position += 32u) {
-        let bytes = vec4(byte_at(alive, position), byte_at(alive, position + 8u), byte_at(alive, position + 16u), byte_at(alive, position + 24u));
-        let word = any_word(bytes << vec4(0u, 8u, 16u, 24u));
-        let x = source.tile.x + i32(position) - i32(HALO);
-        let shift = u32(x) % 32u;
-        add_word(source, row, x >> 5u, word << shift);
-        // WGSL takes a shift modulo 32, so two shifts are needed to get 0 when `shift` is 0.
-        add_word(source, row, (x >> 5u) + 1, (word >> 1u) >> (31u - shift));
-    }
+    let plain = in_reading_order(alive);
+    let x = source.tile.x - i32(HALO);
+    let column = x >> 5u;
+    let shift = u32(x) % 32u;
+    add_words(source, row, column, moved_east(plain.low, 0u, shift));
+    add_words(source, row, column + 4, moved_east(plain.high, plain.low.w, shift));
+    add_word(source, row, column + 8, moved_east(vec4(0u), plain.high.w, shift).x);
 }

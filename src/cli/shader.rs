@@ -7,6 +7,7 @@ use super::console;
 use crate::backend::gpu::KernelShape;
 use crate::backend::gpu::shader::{BatchVariant, Shader, StepVariant};
 use crate::backend::gpu::soups::{Arena, SoupVariant};
+use crate::backend::gpu::sums::counting::CountVariant;
 use crate::rule::circuit::Instructions;
 use crate::rule::states::{StateCircuit, TwoStateRule};
 use crate::rule::tree::Lookup;
@@ -76,7 +77,7 @@ pub fn run(
         is_optimised: true,
     };
     let shader = match StateCircuit::of(rule).map(|circuit| circuit.two_state) {
-        Some(TwoStateRule::RunningSums(_)) => Shader::StepWide(rule),
+        Some(TwoStateRule::RunningSums(wide)) => Shader::CountWide(CountVariant::of(wide)),
         None if let Some(Lookup::Lines(_)) = rule.lookup() => Shader::StepLines,
         None if !rule.is_life_like() => Shader::StepTree,
         None if quarters => Shader::Step(by_tiles.by_quarters()),

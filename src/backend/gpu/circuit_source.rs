@@ -20,7 +20,7 @@ pub fn two_state(circuit: &Circuit, instructions: Instructions) -> String {
     format!("{gates}    return {output};\n")
 }
 
-/// The functions and constants that `states.wgsl` and `sums/step.wgsl` need.
+/// The functions and constants that `states.wgsl` and `sums/finish.wgsl` need.
 pub fn states(circuit: &StateCircuit, instructions: Instructions) -> String {
     let stored = circuit.decode.outputs.len();
     let planes = stored.max(circuit.planes);

@@ -29,7 +29,7 @@ mod setup;
 pub mod shader;
 pub mod soups;
 mod stream;
-mod sums;
+pub mod sums;
 #[cfg(test)]
 pub(crate) mod tests;
 pub mod trial;

@@ -1,9 +1,8 @@
 //! Makes each shader's source by joining files from `shaders/`. Only constants and a rule's circuits
 //! are generated.
 
-use std::ops::RangeInclusive;
-
 use super::arena::{self, Outcome, SoupVariant};
+use super::sums::counting::{self, CountMethod, CountVariant};
 use super::{KernelShape, circuit_source};
 use crate::backend::cpu::chunk;
 use crate::backend::{Job, circuits};
@@ -12,7 +11,6 @@ use crate::geometry::tile::{DEEP_HALO, HALO, TILE};
 use crate::rule::circuit::{Circuit, Instructions};
 use crate::rule::states::{StateCircuit, TwoStateRule};
 use crate::rule::table::Table;
-use crate::rule::wide::Counts;
 use crate::{Edge, Rule};
 
 macro_rules! wgsl {
@@ -45,6 +43,7 @@ pub enum Shader {
     Step(StepVariant),
     DrawRegions,
     Prefixes,
+    CountWide(CountVariant),
     StepWide(Rule),
     StepTree,
     StepLines,
@@ -89,6 +88,7 @@ impl Shader {
     pub fn source(self) -> String {
         let own = match self {
             Self::Step(variant) => return with_tile_layout(&variant.source()),
+            Self::CountWide(variant) => return with_tile_layout(&count_source(variant)),
             Self::StepWide(rule) => return with_tile_layout(&wide_source(rule)),
             Self::Soups(variant) => return soups_source(variant),
             Self::Batch(variant) => return with_tile_layout(&variant.source()),
@@ -99,7 +99,7 @@ impl Shader {
             Self::StepLines => {
                 wgsl!("common/job", "transfer/source", "transfer/word", "common/lookup", "lines")
             }
-            Self::DrawRegions => wgsl!("sums/region", "sums/draw"),
+            Self::DrawRegions => wgsl!("sums/region", "sums/interleave", "sums/draw"),
             Self::Prefixes => wgsl!("sums/region", "sums/prefixes"),
             Self::Ghosts => wgsl!("ghosts"),
             Self::Paint => wgsl!("common/key", "paint"),
@@ -116,9 +116,9 @@ impl Shader {
             Self::Step(_) | Self::Ghosts => (3, 2),
             Self::DrawRegions | Self::Tally | Self::Batch(_) | Self::BatchCounts => (2, 1),
             Self::Prefixes => (1, 2),
-            Self::StepWide(_) | Self::StepTree | Self::StepLines => (4, 1),
+            Self::CountWide(_) | Self::StepTree | Self::StepLines => (4, 1),
             Self::Paint | Self::Soups(_) => (2, 2),
-            Self::ActivityScan => (3, 1),
+            Self::ActivityScan | Self::StepWide(_) => (3, 1),
             Self::Receipt => (0, 1),
         }
     }
@@ -156,19 +156,24 @@ fn optimised_body(table: Table, instructions: Instructions) -> String {
     circuit_source::two_state(&circuits::optimised(table, instructions), instructions)
 }
 
+fn count_source(CountVariant { method, field_bits, uses_table }: CountVariant) -> String {
+    let constants = declared(&[
+        ("FIELD_BITS", field_bits),
+        ("COUNT_LANES", counting::LANES),
+        ("MAX_INTERVALS", counting::MAX_INTERVALS as u32),
+    ]);
+    let is_square = method == CountMethod::Square;
+    format!(
+        "{constants}const USES_TABLE = {uses_table};\nconst IS_SQUARE = {is_square};\n{}{}",
+        wgsl!("sums/packed", "sums/count"),
+        if method == CountMethod::Diamond { wgsl!("sums/diagonals") } else { wgsl!("sums/rows") }
+    )
+}
+
 fn wide_source(rule: Rule) -> String {
-    let wide = rule.wide().expect("only a wide rule gets this kernel");
-    let test = |name: &str, counts: &Counts| {
-        let within = |counts: &RangeInclusive<u32>| {
-            format!(" | (count - {}u <= {}u)", counts.start(), counts.end() - counts.start())
-        };
-        let terms = String::from_iter(counts.iter().map(within));
-        format!("fn {name}(count: u32) -> bool {{\n    return false{terms};\n}}\n")
-    };
     let circuit = StateCircuit::of(rule).expect("every wide rule has one");
-    let tests = test("is_born", &wide.births) + &test("survives", &wide.survivals);
-    let circuits = circuit_source::states(&circuit, Instructions::TwoInput);
-    tests + &circuits + wgsl!("sums/region", "sums/step")
+    circuit_source::states(&circuit, Instructions::TwoInput)
+        + wgsl!("sums/region", "sums/interleave", "sums/finish")
 }
 
 fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> String {

@@ -13,6 +13,7 @@ use super::records::{PaintSettings, Pass, TallySettings, TileEdit, Totals};
 use super::seams::Crossing;
 use super::shader::{BatchVariant, Shader, StepVariant};
 use super::soups::{Arena, Entry, SoupSettings, SoupVariant};
+use super::sums::counting::{CountMethod, CountSettings, CountVariant, Strips};
 use super::sums::{RegionTile, RowGroup, Summing};
 use super::{Gpu, GpuBackend, GpuSetup, KernelShape, adapter, trial};
 use crate::backend::{Activity, Backend, Brush, Job, Passes, Patch, Placed};
@@ -124,6 +125,12 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     for wide in ["R20,C2,S9-90,B30", "R9,C256,S,B2,4-7"] {
         validated(&Shader::StepWide(rule(wide)).source(), Capabilities::empty());
     }
+    for method in [CountMethod::Square, CountMethod::Diamond, CountMethod::Listed] {
+        for (field_bits, uses_table) in [(16, false), (16, true), (32, false), (32, true)] {
+            let variant = CountVariant { method, field_bits, uses_table };
+            validated(&Shader::CountWide(variant).source(), Capabilities::empty());
+        }
+    }
     validated(&Shader::BatchCounts.source(), Capabilities::empty());
     for table in [None, Some(rule("tlife").stored_tables()[0])] {
         for (is_random, instructions) in [false, true].into_iter().zip(Instructions::ALL) {
@@ -189,9 +196,19 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     let prefixes = Shader::Prefixes.source();
     assert_same_layout!(prefixes, RegionTile { tile, first_word, row_words, rows });
     assert_same_layout!(prefixes, RowGroup { first_word, row_words, rows });
+    assert_same_layout!(prefixes, Summing { first_item, planes });
+    let count = Shader::CountWide(CountVariant::of(rule("Bosco").wide().unwrap())).source();
+    assert_same_layout!(count, Strips { first_word, row_words, columns, margin, strip_rows, rows });
     assert_same_layout!(
-        prefixes,
-        Summing { first_item, planes, strip_rows, whole_stretches, change_stretches }
+        count,
+        CountSettings {
+            intervals,
+            interval_count,
+            first_item,
+            range,
+            whole_stretches,
+            change_stretches
+        }
     );
     let instructions = Instructions::TwoInput;
     let soups =

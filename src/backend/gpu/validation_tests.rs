@@ -81,7 +81,7 @@ fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_o
         Shader::Step(_) => 3,
         Shader::DrawRegions => 4,
         Shader::Prefixes => 5,
-        Shader::StepWide(_) => 6,
+        Shader::CountWide(_) | Shader::StepWide(_) => 6,
         Shader::StepTree => 7,
         Shader::Ghosts => 8,
         Shader::Paint => 9,

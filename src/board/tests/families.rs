@@ -189,6 +189,25 @@ fn the_longest_ranges_match() {
     }
 }
 
+/// The GPU has a kernel for each way to count, each width of a count and each way to test one. The
+/// boards have several strips each way, and ragged tiles.
+#[test]
+fn every_kernel_for_running_sums_matches() {
+    let cases = [(9, 'M'), (33, 'N'), (12, 'C'), (32, '+'), (10, '*'), (91, 'M'), (128, 'N')];
+    let edges = Edge::HANDLED_BY_KERNELS.into_iter().cycle();
+    for (((range, shape), edge), states) in cases.into_iter().zip(edges).zip([2, 3].repeat(4)) {
+        let empty = rule(&format!("R{range},C0,S,B,N{shape}"));
+        let mean = empty.wide().unwrap().neighbourhood().count() * 2 / 5;
+        let every_other = (mean - 13..mean + 13).step_by(2).map(|count| format!("{count},"));
+        for births in [format!("{mean}-{},", 2 * mean), String::from_iter(every_other)] {
+            let rule = rule(&format!("R{range},C{states},S1-{mean},B{births}N{shape}"));
+            let size = size(283, 301);
+            let moves = vec![Move::Soup(size.rect(), 0.4, 1), Move::Step(1)];
+            Scenario { size, edge, rule, moves }.check(&[gpu_engine()]);
+        }
+    }
+}
+
 /// Counts pass 16 bits, and there are many regions, on which the engines work quite differently.
 #[test]
 fn the_engines_agree_on_a_dense_soup_at_a_long_range() {

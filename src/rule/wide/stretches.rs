@@ -3,7 +3,8 @@
 //! The *prefix* at a position is the number of live cells to its left in the same row. A *stretch*
 //! is part of a row, and its count is the difference of two prefixes, however long it is. A square
 //! neighbourhood differs from that of the cell above by only two stretches, one added and one
-//! removed. So counting it takes the same time at any range.
+//! removed. So counting it takes the same time at any range. `shaders/sums/diagonals.wgsl` does
+//! the same for a diamond, on a GPU only.
 
 use super::WideRule;
 
