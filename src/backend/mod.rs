@@ -261,14 +261,12 @@ pub enum Brush {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     pub population: u64,
-    #[serde(with = "crate::backend::wire::bounds")]
     pub bounds: Option<Rect>,
     /// The hash of the cells, or 0 if it was not asked for.
     pub hash: u64,
     /// Under a History or Super rule, the number of cells in even states above 0, which are dead
     /// but marked. The fields above then cover only the odd states, which are alive.
     pub marks: u64,
-    #[serde(with = "crate::backend::wire::bounds")]
     pub mark_bounds: Option<Rect>,
 }
 
@@ -276,21 +274,17 @@ impl Tally {
     pub fn merged(self, other: Self) -> Self {
         Self {
             population: self.population + other.population,
-            bounds: union(self.bounds, other.bounds),
+            bounds: Rect::union_of_options(self.bounds, other.bounds),
             hash: self.hash ^ other.hash,
             marks: self.marks + other.marks,
-            mark_bounds: union(self.mark_bounds, other.mark_bounds),
+            mark_bounds: Rect::union_of_options(self.mark_bounds, other.mark_bounds),
         }
     }
 
     /// The bounds of every cell that is not in state 0.
     pub fn extent(self) -> Option<Rect> {
-        union(self.bounds, self.mark_bounds)
+        Rect::union_of_options(self.bounds, self.mark_bounds)
     }
-}
-
-fn union(one: Option<Rect>, other: Option<Rect>) -> Option<Rect> {
-    one.into_iter().chain(other).reduce(Rect::union)
 }
 
 #[cfg(test)]

@@ -3,22 +3,6 @@
 
 use serde::{Deserialize, Deserializer, Serializer};
 
-use crate::Rect;
-use crate::geometry::RectFields;
-
-/// Sends an `Option<Rect>`, with `None` as an empty rectangle.
-pub mod bounds {
-    use super::*;
-
-    pub fn serialize<S: Serializer>(bounds: &Option<Rect>, to: S) -> Result<S::Ok, S::Error> {
-        RectFields::serialize(&bounds.unwrap_or_default(), to)
-    }
-
-    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Rect>, D::Error> {
-        Ok(Some(RectFields::deserialize(from)?).filter(|bounds| bounds.area() > 0))
-    }
-}
-
 /// Sends a value as the text that the command line would use.
 pub mod text {
     use std::fmt::Display;

@@ -13,7 +13,6 @@ mod tests;
 
 use serde::Serialize;
 
-use crate::geometry::RectFields;
 use crate::identify::assemblies::{Assembly, AssemblyFinder};
 use crate::identify::{can_separate, identify};
 use crate::objects::populations::PopulationSampler;
@@ -58,7 +57,6 @@ pub struct CensusEntry {
     /// The total population of all these objects.
     pub cells: u64,
     /// The bounding box of one of these objects.
-    #[serde(with = "RectFields")]
     pub example: Rect,
     /// The bounding boxes of the first few hundred of these objects, for the window to visit.
     #[serde(skip)]

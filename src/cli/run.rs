@@ -187,7 +187,7 @@ fn print_report(
         "edge": board.edge().to_string(),
         "density": options.soup,
         "seed": options.soup.map(|_| options.seed),
-        "bounding_box": summary.bounds.map(|b| json!({"x": b.x, "y": b.y, "width": b.width, "height": b.height})),
+        "bounding_box": summary.bounds,
         "backend": engine.name(),
         "adapter": engine.adapter(),
         "workers": engine.worker_count(),

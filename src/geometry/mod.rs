@@ -137,7 +137,7 @@ impl fmt::Display for Edge {
 }
 
 /// A rectangle of cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Rect {
     /// The leftmost column.
     pub x: i64,
@@ -236,6 +236,11 @@ impl Rect {
         Self::from_edges(self.x.min(other.x), self.y.min(other.y), right, bottom)
     }
 
+    /// Like `union`, where either rectangle may be missing.
+    pub(crate) fn union_of_options(one: Option<Self>, other: Option<Self>) -> Option<Self> {
+        one.into_iter().chain(other).reduce(Self::union)
+    }
+
     /// The parts of this rectangle that lie outside `hole`, as up to four rectangles.
     pub(crate) fn without(self, hole: Self) -> Vec<Self> {
         let Some(hole) = self.intersection(hole) else { return vec![self] };
@@ -281,22 +286,11 @@ impl Rect {
     }
 }
 
-/// Tells serde how to write a `Rect` in messages between processes.
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(remote = "Rect")]
-pub struct RectFields {
-    x: i64,
-    y: i64,
-    width: u32,
-    height: u32,
-}
-
 /// An area that is divided into square blocks, so that the cells in each block can be counted for a
 /// zoomed-out view. The blocks start at the top-left corner, so those at the right and the bottom
 /// may be partial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Blocks {
-    #[serde(with = "RectFields")]
     pub area: Rect,
     /// The side of a block, in cells.
     pub side: u32,

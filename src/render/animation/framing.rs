@@ -54,7 +54,7 @@ impl FilmFraming {
             return Ok(frame);
         }
         let (population, live) = board.population_and_extent()?;
-        self.bounds_of_all_cells = union(self.bounds_of_all_cells, live);
+        self.bounds_of_all_cells = Rect::union_of_options(self.bounds_of_all_cells, live);
         if self.frame_count >= self.next_update_frame || !can_split_into_objects(board, population)
         {
             self.update_bounds_without_ships(board)?;
@@ -76,7 +76,8 @@ impl FilmFraming {
         } else {
             None
         };
-        self.bounds_without_ships = union(self.bounds_without_ships, at_rest.or(live));
+        self.bounds_without_ships =
+            Rect::union_of_options(self.bounds_without_ships, at_rest.or(live));
         Ok(())
     }
 
@@ -109,8 +110,4 @@ fn measure_without_ships(board: &Board) -> Result<Option<Rect>> {
         Separation::of(&cells, board.rule(), board.generation(), MAX_SHIP_PERIOD, Control::NONE)?;
     let at_rest = objects.iter().filter(|it| !it.orbit.is_ship()).map(|it| it.extent());
     Ok(at_rest.chain(unresolved.iter().map(|cells| objects::bounds(cells))).reduce(Rect::union))
-}
-
-fn union(one: Option<Rect>, another: Option<Rect>) -> Option<Rect> {
-    one.into_iter().chain(another).reduce(Rect::union)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::backend::Brush;
 use crate::backend::wire::text;
-use crate::geometry::{Blocks, RectFields};
+use crate::geometry::Blocks;
 use crate::platform::piece::SharedFilePiece;
 use crate::universe::tiles::{Run, TileSet};
 use crate::universe::{Progress, Tally};
@@ -41,9 +41,9 @@ pub enum ShardOrder {
     ReserveRuns(Vec<Run>),
     /// Allocates the tiles for a soup. That includes the rim's tiles, so that a GPU need not grow its
     /// buffers again at the first exchange.
-    ReserveArea(#[serde(with = "RectFields")] Rect),
+    ReserveArea(Rect),
     PaintTiles(TileSet, Brush),
-    PaintArea(#[serde(with = "RectFields")] Rect, Brush),
+    PaintArea(Rect, Brush),
     Clear,
     /// Copies into the outbox the shard's tiles that other shards need for their rims.
     SendRims,
@@ -63,9 +63,9 @@ pub enum ShardOrder {
     },
     Count(Blocks),
     /// Answered with the runs of tiles that may have life in this area.
-    Occupied(#[serde(with = "RectFields")] Rect),
+    Occupied(Rect),
     /// Answered with the cells of the tiles in this area.
-    Export(#[serde(with = "RectFields")] Rect),
+    Export(Rect),
     /// Begins a snapshot, by listing the bands that `Pack` will compress.
     StartPacking,
     /// Compresses some more bands for a snapshot. Answered with a `SharedFilePiece` that describes the bytes,
