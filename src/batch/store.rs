@@ -33,38 +33,34 @@ impl BatchStore {
         cells: impl Fn(Range<usize>) -> Result<Vec<u32>>,
     ) -> Result<Self> {
         let bytes = shape.size.rect().area().saturating_mul(4).saturating_mul(count as u64);
-        let on_device = |device| Self::on_device(device, shape.clone(), count, bytes, &cells);
-        engine.on_first_working_device(8.0 * bytes as f64 / CPU_CELLS_RUN_PER_SECOND, on_device)
-    }
-
-    fn on_device(
-        Device { processor, budget }: Device,
-        shape: BatchShape,
-        count: usize,
-        bytes: u64,
-        cells: impl Fn(Range<usize>) -> Result<Vec<u32>>,
-    ) -> Result<Self> {
-        let mut lease = Lease::new(budget);
-        let storage = match processor {
-            Processor::Cpu(level) => {
-                let working = BatchKernel::bytes_per_thread(&shape)
-                    .saturating_mul(threads::count().min(count) as u64);
-                lease.resize(bytes.saturating_add(working))?;
-                CellStorage::Cpu(BatchKernel::new(level, shape, count)?.into(), cells(0..count)?)
-            }
-            Processor::Gpu(setup) => {
-                // What the device has no room for stays on the host.
-                let limit = lease.spare_bytes().saturating_add(machine::free_memory());
-                if bytes > limit {
-                    return Err(Error::OutOfMemory { needed: bytes, limit: Some(limit) });
+        let cpu_seconds = 8.0 * bytes as f64 / CPU_CELLS_RUN_PER_SECOND;
+        engine.on_first_working_device(cpu_seconds, |Device { processor, budget }| {
+            let mut lease = Lease::new(budget);
+            let storage = match processor {
+                Processor::Cpu(level) => {
+                    let working = BatchKernel::bytes_per_thread(&shape)
+                        .saturating_mul(threads::count().min(count) as u64);
+                    lease.resize(bytes.saturating_add(working))?;
+                    CellStorage::Cpu(
+                        BatchKernel::new(level, shape.clone(), count)?.into(),
+                        cells(0..count)?,
+                    )
                 }
-                let batch = GpuBatch::new(&setup, shape, count, lease.spare_bytes(), cells)?;
-                batch.compile_kernels()?;
-                lease.resize(batch.bytes())?;
-                CellStorage::Gpu(batch.into())
-            }
-        };
-        Ok(Self { storage, _lease: lease })
+                Processor::Gpu(setup) => {
+                    // What the device has no room for stays on the host.
+                    let limit = lease.spare_bytes().saturating_add(machine::free_memory());
+                    if bytes > limit {
+                        return Err(Error::OutOfMemory { needed: bytes, limit: Some(limit) });
+                    }
+                    let batch =
+                        GpuBatch::new(&setup, shape.clone(), count, lease.spare_bytes(), &cells)?;
+                    batch.compile_kernels()?;
+                    lease.resize(batch.bytes())?;
+                    CellStorage::Gpu(batch.into())
+                }
+            };
+            Ok(Self { storage, _lease: lease })
+        })
     }
 
     pub fn engine_name(&self) -> &'static str {

@@ -91,7 +91,7 @@ impl Board {
         }
     }
 
-    fn holds_for_all_parts(&self, test: impl Fn(Cells) -> Result<bool>) -> Result<bool> {
+    pub(super) fn holds_for_all_parts(&self, test: impl Fn(Cells) -> Result<bool>) -> Result<bool> {
         let mut results = self.parts(self.size.rect()).map(|part| test(part?));
         results.find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
     }

@@ -5,9 +5,8 @@ use std::mem;
 
 use super::{Board, Engine};
 use crate::pattern::{Content, ReadOptions, Source};
-use crate::platform::files;
 use crate::universe::{self, Edit, Universe};
-use crate::{Error, Format, Notes, Result};
+use crate::{Error, Result};
 
 impl Board {
     /// A board like this one on `engine`, but with no cells.
@@ -50,11 +49,7 @@ impl Board {
     /// Moves the cells to `engine` by way of a temporary file, so that the two engines never hold
     /// them at once. Returns false if they did not fit there, or the file could not be written.
     pub(super) fn move_through_file(&mut self, engine: &Engine) -> Result<bool> {
-        let write = || {
-            let mut file = files::tempfile()?;
-            self.write(&mut file, Format::Snapshot, &Notes::default()).map(|()| file)
-        };
-        let Ok(file) = write() else { return Ok(false) };
+        let Ok(file) = self.write_temporary_snapshot() else { return Ok(false) };
         let read = |board: &Self, engine: &Engine| -> Result<Box<dyn Universe>> {
             let (mut input, mut universe) =
                 (BufReader::new(&file), engine.new_universe(board.size, board.edge, board.rule)?);
@@ -73,8 +68,7 @@ impl Board {
         }
         // Put the cells back on their old engine. If they no longer fit its memory limit, ignore
         // the limit rather than lose them.
-        let unlimited =
-            || Engine::from_entry(self.engine.entry, self.engine.device_with_limit(u64::MAX));
+        let unlimited = || self.engine.without_memory_limit();
         let universe = read(self, &self.engine).or_else(|_| read(self, &unlimited()));
         let generation = self.generation;
         self.universe =

@@ -135,13 +135,10 @@ impl Board {
         if !self.rule.has_marks() {
             return self.has_same_cells(other);
         }
-        for part in self.parts(self.size.rect()) {
-            let live = part?.odd_states()?;
-            if other.read(live.bounds().unwrap_or_default())? != live {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        self.holds_for_all_parts(|part| {
+            let live = part.odd_states()?;
+            Ok(other.read(live.bounds().unwrap_or_default())? == live)
+        })
     }
 
     /// How many cells are not in state 0 in each block, or the states if a block is one cell.

@@ -10,6 +10,7 @@ use crate::pattern::{CellReader, Contents, Header, Limits, Parts, Quadtree, snap
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::control::CancellableStream;
 use crate::platform::control::{Control, NEVER_STOP};
+use crate::platform::files::{self, File};
 use crate::universe::Tally;
 use crate::{Engine, Format, Notes, Overrides, Pattern, Rect, Result};
 
@@ -68,6 +69,12 @@ impl Board {
             self.header(notes),
             Control::NONE,
         )
+    }
+
+    /// Writes a snapshot into a file that has no name, and is deleted when it is closed.
+    pub(super) fn write_temporary_snapshot(&self) -> Result<File> {
+        let mut file = files::tempfile()?;
+        self.write(&mut file, Format::Snapshot, &Notes::default()).map(|()| file)
     }
 
     pub(super) fn write_with_limits(

@@ -4,8 +4,8 @@
 use std::io::{BufReader, Seek};
 
 use super::{Board, Overrides, Overview};
-use crate::platform::files::{self, File};
-use crate::{Engine, Error, Format, Notes, Result};
+use crate::platform::files::File;
+use crate::{Engine, Error, Result};
 
 pub struct Saved {
     generation: u64,
@@ -24,8 +24,7 @@ impl Saved {
         if let Some(copy) = Self::copy_if_room(board)? {
             return Ok(copy);
         }
-        let mut file = files::tempfile()?;
-        board.write(&mut file, Format::Snapshot, &Notes::default())?;
+        let file = board.write_temporary_snapshot()?;
         Ok(Self { generation: board.generation, storage: Storage::File(file, board.overview()?) })
     }
 

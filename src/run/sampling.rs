@@ -24,7 +24,8 @@ pub enum SampleRate {
 
 /// The schedule of samples and bursts. Generations are counted from the start of the detector.
 pub struct SampleSchedule {
-    sample_spacing: u64,
+    /// No two samples so far are further apart than this, so a cycle may be noticed this much too late.
+    pub sample_spacing: u64,
     burst_end_generation: u64,
     last_burst_generation: u64,
 }
@@ -36,11 +37,6 @@ impl SampleSchedule {
             burst_end_generation: 0,
             last_burst_generation: 0,
         }
-    }
-
-    /// No two samples so far are further apart than this.
-    pub fn sample_spacing(&self) -> u64 {
-        self.sample_spacing
     }
 
     /// The number of generations until the board must next be looked at. During a burst, that is 1.

@@ -20,7 +20,7 @@ const MAX_TILES_ALWAYS_HASHED: u64 = 400;
 
 pub struct ScheduledRepeatDetector {
     first_generation: u64,
-    sampling: SampleSchedule,
+    pub(super) sampling: SampleSchedule,
     /// The next generation at which to look at the board, either for a sample or within a burst.
     next_check_generation: u64,
     samples: SeenStates,
@@ -49,11 +49,6 @@ impl ScheduledRepeatDetector {
         };
         detector.take_sample(board)?;
         Ok(detector)
-    }
-
-    /// No two samples are further apart than this, so a cycle may be noticed this much too late.
-    pub fn sample_spacing(&self) -> u64 {
-        self.sampling.sample_spacing()
     }
 
     /// Whether hashing is suspended, because the board is large and its population is still

@@ -42,7 +42,7 @@ pub struct HashLifeAllowance {
     next_cell_check_seconds: f64,
     /// The length of the trial's latest turn, and how much of it is left.
     trial_turn_seconds: f64,
-    turn_seconds_left: f64,
+    pub turn_seconds_left: f64,
     /// After a trial is dropped, the next one must get a longer turn than that had.
     min_turn_seconds: f64,
     /// The time in the run at which the trial last got the board's cells. `None` if there is no trial.
@@ -114,14 +114,6 @@ impl HashLifeAllowance {
             (self.trial_turn_seconds, self.turn_seconds_left) = (left, left);
         }
         self.turn_seconds_left > 0.0
-    }
-
-    pub fn turn_seconds_left(&self) -> f64 {
-        self.turn_seconds_left
-    }
-
-    pub fn spend_turn_seconds(&mut self, seconds: f64) {
-        self.turn_seconds_left -= seconds;
     }
 
     pub fn end_trial_turn(&mut self) {

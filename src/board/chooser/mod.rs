@@ -135,7 +135,7 @@ impl Chooser {
         let run = &mut self.run;
         let step = board.step_request(most.min(run.cycle_skipper.generations_until_check(board)));
         let step = Step { max_cache_bytes: run.allowance.max_cache_bytes(), ..step };
-        run.trial_ran_last = run.allowance.turn_seconds_left() > 0.0 && !run.trial_ran_last;
+        run.trial_ran_last = run.allowance.turn_seconds_left > 0.0 && !run.trial_ran_last;
         if run.trial_ran_last {
             self.advance_trial(board, step);
         } else {
@@ -202,7 +202,7 @@ impl Chooser {
     /// board than the tiles would have got in that time. A trial that fails is only dropped.
     fn advance_trial(&mut self, board: &mut Board, step: Step) {
         let (started, run) = (self.now(), &mut self.run);
-        let turn_left = Duration::from_secs_f64(run.allowance.turn_seconds_left());
+        let turn_left = Duration::from_secs_f64(run.allowance.turn_seconds_left);
         let mut advanced = || -> Result<Board> {
             let mut trial = match run.hashlife_trial.take() {
                 Some(trial) => trial,
@@ -230,7 +230,7 @@ impl Chooser {
         let trial = advanced().ok();
         let seconds = self.seconds_since(started);
         let run = &mut self.run;
-        run.allowance.spend_turn_seconds(seconds);
+        run.allowance.turn_seconds_left -= seconds;
         let ahead = trial.as_ref().map_or(0, |it| it.generation.saturating_sub(board.generation));
         let lead = ahead as f64 * run.speeds.seconds_per_generation;
         match trial {

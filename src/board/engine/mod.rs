@@ -218,8 +218,9 @@ impl Engine {
         }
     }
 
-    pub(super) fn device_with_limit(&self, bytes: u64) -> Device {
-        self.device.clone().with_memory_limit(bytes)
+    /// The same kind of engine on the same device, alone and with no memory limit.
+    pub(super) fn without_memory_limit(&self) -> Self {
+        Self::from_entry(self.entry, self.device.clone().with_memory_limit(u64::MAX))
     }
 
     /// The one GPU or CPU that it stands for as a shard.
