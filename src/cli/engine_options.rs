@@ -16,7 +16,7 @@ fn backend_parser() -> PossibleValuesParser {
     PossibleValuesParser::new(all.map(|(name, help)| PossibleValue::new(name).help(help)))
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Engine options")]
 pub struct EngineOptions {
     /// Which engine
@@ -33,7 +33,7 @@ pub struct EngineOptions {
 
     /// Split the board this many ways [default: one for each adapter]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Engine::MAX_SHARDS as i64))]
-    shards: Option<u16>,
+    pub shards: Option<u16>,
 
     /// Keep in this folder a board that is too large for memory
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
@@ -45,18 +45,6 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
-    /// For work that has no board to split.
-    pub fn without_splitting(backend: &str, adapter: Vec<String>, mpi: bool) -> Self {
-        Self {
-            backend: backend.to_owned(),
-            adapter,
-            max_memory: None,
-            shards: None,
-            spill: None,
-            mpi,
-        }
-    }
-
     /// What the options ask for. It is a usage error if they contradict each other.
     pub fn request(&self) -> Result<EngineRequest> {
         let request = EngineRequest {

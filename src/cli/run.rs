@@ -87,7 +87,7 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
         let results = [outcome.map(drop), Err(error.into()), outputs.finish_without_board()];
         return console::report_all_failures(results);
     }
-    let stepping = started.elapsed().saturating_sub(outputs.time_spent_writing());
+    let stepping = started.elapsed().saturating_sub(outputs.time_spent_writing);
 
     let search = arguments.until_periodic.then(|| outcome.as_ref().ok().copied().flatten());
     let stopped = outcome.with_context(|| format!("stopped at generation {}", board.generation()));

@@ -23,19 +23,17 @@ pub fn run(arguments: &SelftestOptions) -> Result<()> {
     let setup = GpuSetup::new(Gpu::find(arguments.adapter.as_deref())?);
     let checks = checks::all(&setup)?;
     let spinner = console::spinner("checking");
-    let faults: Vec<Option<String>> = (checks.iter())
-        .inspect(|check| spinner.set_message(check.name.clone()))
-        .map(|check| check.run().err().map(|error| format!("{error:#}")))
-        .collect();
-    spinner.finish_and_clear();
-
-    let info = &setup.gpu.info;
-    let (mut rows, mut objects) = (Vec::new(), Vec::new());
-    for (check, fault) in checks.iter().zip(&faults) {
+    let (mut rows, mut objects, mut failed) = (Vec::new(), Vec::new(), 0);
+    for check in &checks {
+        spinner.set_message(check.name.clone());
+        let fault = check.run().err().map(|error| format!("{error:#}"));
+        failed += usize::from(fault.is_some());
         rows.push((&check.name[..], checks::verdict(fault.as_deref())));
         objects.push(json!({"name": check.name, "passed": fault.is_none(), "error": fault}));
     }
-    let failed = faults.iter().flatten().count();
+    spinner.finish_and_clear();
+
+    let info = &setup.gpu.info;
     let json = json!({"adapter": info.name, "passed": failed == 0, "checks": objects});
     let heading = format!("{}, {}, {} {}", info.name, info.backend, info.driver, info.driver_info);
     let verdict = if failed == 0 { format!("\n\n{}", checks::ALL_PASSED) } else { String::new() };

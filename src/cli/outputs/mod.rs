@@ -45,7 +45,8 @@ pub struct Outputs<'a> {
     generations_between_samples: Option<u64>,
     last_sampled_generation: Option<u64>,
     last_recorded_generation: Option<u64>,
-    time_spent_writing: Duration,
+    /// How long the run has spent on writing samples and checkpoints.
+    pub time_spent_writing: Duration,
     /// If several outputs fail at the same sample, the first error stops the run. The other errors
     /// are kept here, and reported at the end.
     other_failures: Vec<anyhow::Error>,
@@ -107,11 +108,6 @@ impl<'a> Outputs<'a> {
             other_failures: Vec::new(),
             last_checkpoint_failed: false,
         })
-    }
-
-    /// How long the run has spent on writing samples and checkpoints.
-    pub fn time_spent_writing(&self) -> Duration {
-        self.time_spent_writing
     }
 
     /// How many generations the board may advance before the next sample. Samples fall on multiples

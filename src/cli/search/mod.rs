@@ -90,8 +90,8 @@ enum Backend {
 pub fn run(options: &SearchOptions) -> Result<()> {
     interrupt::listen()?;
     let backend = options.backend.to_possible_value().expect("none is hidden");
-    let mut devices =
-        EngineOptions::without_splitting(backend.get_name(), options.adapter.clone(), options.mpi);
+    let (backend, adapter) = (backend.get_name().to_owned(), options.adapter.clone());
+    let mut devices = EngineOptions { backend, adapter, mpi: options.mpi, ..Default::default() };
     devices.request()?;
     #[cfg(feature = "mpi")]
     if options.mpi {
