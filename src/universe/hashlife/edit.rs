@@ -161,18 +161,8 @@ fn fill_with_soup(
     })
 }
 
-/// Returns a copy of `node` without the cells that lie outside `area`.
-pub fn crop(
-    writer: &mut NodeWriter,
-    node: NodeId,
-    footprint: NodeFootprint,
-    area: Rect,
-) -> Result<NodeId, StoreFull> {
-    AreaClipper::new(area, true).apply(writer, node, footprint)
-}
-
 /// Kills either all the cells inside an area, or all those outside it.
-struct AreaClipper {
+pub struct AreaClipper {
     area: Rect,
     keeps_inside: bool,
     /// The masked node, for each node and each part of it that the area covers. A long border cuts
@@ -181,11 +171,11 @@ struct AreaClipper {
 }
 
 impl AreaClipper {
-    fn new(area: Rect, keeps_inside: bool) -> Self {
+    pub fn new(area: Rect, keeps_inside: bool) -> Self {
         Self { area, keeps_inside, cached_results: FxHashMap::default() }
     }
 
-    fn apply(
+    pub fn apply(
         &mut self,
         writer: &mut NodeWriter,
         node: NodeId,

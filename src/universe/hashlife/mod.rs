@@ -180,11 +180,11 @@ impl Universe for HashLifeUniverse {
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {
-        Box::new(self.tree.bands(area))
+        Box::new(self.tree.read_in_pieces(area, |area| area.height > 1))
     }
 
     fn parts(&self, area: Rect) -> Parts<'_> {
-        Box::new(self.tree.parts(area))
+        Box::new(self.tree.read_in_pieces(area, |area| area.height >= area.width))
     }
 
     fn count(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {

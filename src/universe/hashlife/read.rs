@@ -21,19 +21,9 @@ const MAX_NODES_READ_AT_ONCE: usize = 1 << 15;
 type NodeRow = Vec<(NodeId, NodeFootprint)>;
 
 impl Tree {
-    /// The live cells in `area`, in reading order. A row of millions of cells comes in several bands.
-    pub fn bands(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.read_in_pieces(area, |area| area.height > 1)
-    }
-
-    /// The live cells in `area`, in pieces that are roughly square.
-    pub fn parts(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.read_in_pieces(area, |area| area.height >= area.width)
-    }
-
     /// Halves `area` until each piece is small enough, and reads the pieces in turn. `cuts_across`
     /// says whether to cut an area into top and bottom, or else into left and right.
-    fn read_in_pieces(
+    pub fn read_in_pieces(
         &self,
         area: Rect,
         cuts_across: fn(Rect) -> bool,

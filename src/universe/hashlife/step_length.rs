@@ -1,7 +1,7 @@
-//! Chooses the *stride*: the number of generations in the next step.
+//! Chooses the number of generations in the next step.
 //!
 //! A longer step reuses more results, so it is the faster way to get far. But there is a board to
-//! show or to save only at the end of a step. So the stride grows only while a step takes less than
+//! show or to save only at the end of a step. So the length grows only while a step takes less than
 //! half of the run's time so far, and less than `MAX_TARGET_STEP_TIME`.
 
 use std::time::Duration;
@@ -31,7 +31,7 @@ impl Default for StepLengthTuner {
 }
 
 impl StepLengthTuner {
-    /// Records `time` spent on a step of `length` generations, and adjusts the stride.
+    /// Records `time` spent on a step of `length` generations, and adjusts the next length.
     pub fn adjust_after_step(&mut self, length: u64, time: Duration, is_finished: bool) {
         self.time_of_this_step += time;
         let target_time =

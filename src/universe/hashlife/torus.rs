@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::edit;
+use super::edit::AreaClipper;
 use super::evolve::EvolveRequest;
 use super::footprint::NodeFootprint;
 use super::node::{NodeId, TimeSpan};
@@ -53,7 +53,7 @@ pub fn crop_result_to_board(
     let footprint = NodeFootprint::of_root(size, writer.store.format);
     let filled =
         (footprint.level..request.level - 1).fold(result, |id, _| writer.store.quarters(id)[0]);
-    edit::crop(writer, filled, footprint, size.rect())
+    AreaClipper::new(size.rect(), true).apply(writer, filled, footprint)
 }
 
 /// Repeats a board that is smaller than its root, until it fills the root.

@@ -76,7 +76,7 @@ impl Tree {
         }
     }
 
-    /// Calls [`NodeStore::make_room`], and keeps the root, landmark and `pinned`, with their new ids.
+    /// Calls [`NodeStore::make_room`], and keeps both roots and `pinned`, with their new ids.
     pub fn make_room(&mut self, pinned: &mut [NodeId]) -> Result<bool> {
         let mut roots = [&[self.root, self.earlier_root], &*pinned].concat();
         let has_collected = self.store.make_room(&mut roots);
