@@ -5,6 +5,7 @@ use super::node::NodeId;
 use super::store::NodeStore;
 use super::table::Entry;
 use crate::Result;
+use crate::backend::cpu::chunk::grid::indices_of_set_bits;
 
 /// A collection should leave the tables at most this full. Otherwise the next one would come too
 /// soon.
@@ -159,9 +160,7 @@ impl RankedBitSet {
     }
 
     fn members(&self) -> impl Iterator<Item = u32> {
-        let words = self.words.iter().zip((0..).step_by(64)).filter(|&(&word, _)| word != 0);
-        words.flat_map(|(&word, first)| {
-            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| first + bit)
-        })
+        let words = self.words.iter().zip((0..).step_by(64));
+        words.flat_map(|(&word, first)| indices_of_set_bits(word).map(move |at| first + at as u32))
     }
 }

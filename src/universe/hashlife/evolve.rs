@@ -20,6 +20,7 @@ use super::leaf::LeafStepper;
 use super::node::{NodeId, Quarters, TimeSpan};
 use super::store::{NodeStore, NodeWriter, StoreFull};
 use super::table;
+use crate::backend::cpu::chunk::grid::indices_of_set_bits;
 use crate::backend::cpu::prefetch;
 use crate::backend::cpu::square::{Square, SquareScratch};
 use crate::platform::clock::Instant;
@@ -212,7 +213,6 @@ impl Evolver<'_> {
             }
         }
         if unknown != 0 {
-            let unknown = IndexBitSet(unknown);
             let done = if level == self.leaf_level + 1 {
                 self.step_leaves(&nodes, unknown, span, &mut results)
             } else {
@@ -226,23 +226,25 @@ impl Evolver<'_> {
     fn evolve_each(
         &mut self,
         nodes: &[NodeId],
-        unknown: IndexBitSet,
+        unknown_mask: u64,
         level: u32,
         span: TimeSpan,
         results: &mut [NodeId],
     ) -> Result<(), StopReason> {
-        let (store, mut deferred) = (self.store, IndexBitSet(0));
+        let (store, mut deferred) = (self.store, 0);
         let claims =
             self.is_multithreaded && level >= self.leaf_level + MIN_HEIGHT_FOR_THREAD_CLAIM;
-        for quarter in unknown.flat_map(|index| store.quarters(nodes[index])) {
+        for quarter in
+            indices_of_set_bits(unknown_mask).flat_map(|index| store.quarters(nodes[index]))
+        {
             prefetch::whole(store.branch(quarter));
         }
-        for index in unknown {
+        for index in indices_of_set_bits(unknown_mask) {
             let branch = store.branch(nodes[index]);
             match branch.cached_result(span) {
                 Some(result) => results[index] = result,
                 None if !claims => results[index] = self.evolve(nodes[index], level, span)?,
-                None if branch.is_being_computed() => deferred.0 |= 1 << index,
+                None if branch.is_being_computed() => deferred |= 1 << index,
                 None => {
                     branch.set_being_computed(true);
                     let result = self.evolve(nodes[index], level, span);
@@ -251,7 +253,7 @@ impl Evolver<'_> {
                 }
             }
         }
-        for index in deferred {
+        for index in indices_of_set_bits(deferred) {
             let branch = store.branch(nodes[index]);
             let spins = if level == self.leaf_level + MIN_HEIGHT_FOR_THREAD_CLAIM {
                 MAX_SPIN_WAITS
@@ -273,7 +275,7 @@ impl Evolver<'_> {
     fn step_leaves(
         &mut self,
         nodes: &[NodeId],
-        unknown: IndexBitSet,
+        unknown_mask: u64,
         span: TimeSpan,
         results: &mut [NodeId],
     ) -> Result<(), StopReason> {
@@ -284,11 +286,13 @@ impl Evolver<'_> {
                 usize::from(starts_odd)..usize::from(starts_odd) + generations as usize
             }
         };
-        for quarter in unknown.flat_map(|index| store.quarters(nodes[index])) {
+        for quarter in
+            indices_of_set_bits(unknown_mask).flat_map(|index| store.quarters(nodes[index]))
+        {
             prefetch::whole(store.leaf(quarter));
         }
         let mut waiting: Option<(usize, Square, u32)> = None;
-        for index in unknown.map(Some).chain([None]) {
+        for index in indices_of_set_bits(unknown_mask).map(Some).chain([None]) {
             let stepped = index.map(|index| {
                 let squares = store.quarters(nodes[index]).map(|id| store.leaf(id));
                 let square = self.stepper.centre_after_stepping(
@@ -322,20 +326,5 @@ impl Evolver<'_> {
         } else {
             Ok(())
         }
-    }
-}
-
-/// A set of indices below 16, with one bit for each.
-#[derive(Clone, Copy)]
-struct IndexBitSet(u16);
-
-impl Iterator for IndexBitSet {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let index = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
-        self.0 &= self.0.wrapping_sub(1);
-        index
     }
 }

@@ -12,6 +12,7 @@ use super::node::NodeId;
 use super::store::NodeStore;
 use super::tree::Tree;
 use crate::backend::cpu::CpuBackend;
+use crate::backend::cpu::chunk::grid::indices_of_set_bits;
 use crate::geometry::key::HASH_SEED;
 use crate::platform::control::{CTRL_C_PRESSED, Control};
 use crate::platform::machine;
@@ -119,11 +120,10 @@ impl TreeHasher<'_> {
 
     fn list_live_cells(&mut self, node: NodeId, footprint: NodeFootprint) {
         if node.is_leaf() {
-            for (y, mut row) in (footprint.y as u32..).zip(self.store.rows(node, self.filter)) {
-                while row != 0 {
-                    self.listed_cells.push(y << 16 | (footprint.x as u32 + row.trailing_zeros()));
-                    row &= row - 1;
-                }
+            for (y, row) in (footprint.y as u32..).zip(self.store.rows(node, self.filter)) {
+                let columns =
+                    indices_of_set_bits(row.into()).map(|x| footprint.x as u32 + x as u32);
+                self.listed_cells.extend(columns.map(|x| y << 16 | x));
             }
         } else if self.measurements.population(self.store, self.filter, node, footprint.level) > 0 {
             let quarters = (0..4).zip(self.store.quarters(node));

@@ -315,6 +315,7 @@ fn neighbour_position((x, y): Point, direction: usize) -> Point {
     (x + direction as i64 % 3 - 1, y + direction as i64 / 3 - 1)
 }
 
+#[inline(always)]
 pub fn indices_of_set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
