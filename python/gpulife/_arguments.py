@@ -11,7 +11,7 @@ States: TypeAlias = NDArray[np.uint8]
 Size: TypeAlias = int | tuple[int, int]
 
 
-def count(value: SupportsIndex | float, name: str) -> int:
+def checked_count(value: SupportsIndex | float, name: str) -> int:
     """Checks that ``value`` fits a ``u64``. A whole float such as ``1e6`` is accepted too."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
@@ -23,17 +23,17 @@ def count(value: SupportsIndex | float, name: str) -> int:
     return number
 
 
-def sides(size: Size | None) -> tuple[int, int] | None:
+def optional_sides(size: Size | None) -> tuple[int, int] | None:
     return None if size is None else both_sides(size)
 
 
 def both_sides(size: Size) -> tuple[int, int]:
     """The width and the height. A single number is the side of a square."""
     width, height = size if isinstance(size, tuple | list) else (size, size)
-    return count(width, "a side"), count(height, "a side")
+    return checked_count(width, "a side"), checked_count(height, "a side")
 
 
-def numbers(cells: ArrayLike) -> NDArray[Any]:
+def number_array(cells: ArrayLike) -> NDArray[Any]:
     """Makes an array of ``cells``, which must be bools or numbers."""
     array = np.asarray(cells)
     if array.dtype.kind not in "biuf":
@@ -41,7 +41,7 @@ def numbers(cells: ArrayLike) -> NDArray[Any]:
     return array
 
 
-def states(array: NDArray[Any]) -> States:
+def state_array(array: NDArray[Any]) -> States:
     """Converts to ``uint8`` in C order. An array that is already in that form is not copied."""
     if array.dtype in (np.bool_, np.uint8):
         return np.asarray(array.view(np.uint8), order="C")

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._arguments import Size, States, both_sides, numbers, states
-from ._arguments import count as whole
-from ._engine import Engine, opened
+from ._arguments import Size, States, both_sides, checked_count, number_array, state_array
+from ._engine import Engine, open_engine
 
 Rules: TypeAlias = str | int | Sequence[str | int] | ArrayLike
 
@@ -63,11 +62,11 @@ class Batch:
         backend: str | Engine = "auto",
     ) -> Batch:
         """Makes a batch from an array or nested lists of 0 and 1, indexed ``[board, y, x]``."""
-        array = numbers(cells)
+        array = number_array(cells)
         if array.ndim != 3:
             raise ValueError(f"a batch is an array of [board, y, x], not of shape {array.shape}")
         rules, edge = _rules_and_edge(rule, len(array), (array.shape[2], array.shape[1]), edge)
-        return cls(_native.Batch.from_states(opened(backend), states(array), edge, rules))
+        return cls(_native.Batch.from_states(open_engine(backend), state_array(array), edge, rules))
 
     @classmethod
     def soups(
@@ -85,15 +84,17 @@ class Batch:
 
         Board n has the cells of ``Board.soup(size, density, Batch.soup_seed(seed, n))``.
         """
-        count, soup = whole(count, "the count"), (density, whole(seed, "a seed"))
+        count, soup = checked_count(count, "the count"), (density, checked_count(seed, "a seed"))
         size = both_sides(size)
         rules, edge = _rules_and_edge(rule, count, size, edge)
-        return cls(_native.Batch.soups(opened(backend), count, size, soup, edge, rules))
+        return cls(_native.Batch.soups(open_engine(backend), count, size, soup, edge, rules))
 
     @staticmethod
     def soup_seed(seed: int, board: int) -> int:
         """The seed of one board in the `soups` of ``seed``. Under the seed 0, it is ``board``."""
-        return _native.soup_seed(whole(seed, "a seed"), whole(board, "a board's number"))
+        return _native.soup_seed(
+            checked_count(seed, "a seed"), checked_count(board, "a board's number")
+        )
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -124,8 +125,8 @@ class Batch:
         seed: int = 0,
     ) -> None:
         """Advances every board."""
-        chances = update_probability, noise, whole(seed, "a seed")
-        self._core.step(whole(generations, "generations"), chances)
+        chances = update_probability, noise, checked_count(seed, "a seed")
+        self._core.step(checked_count(generations, "generations"), chances)
 
     def record(
         self,
@@ -145,9 +146,12 @@ class Batch:
         memory, it raises `MemoryError` before it starts.
         """
         count, height, width = self.shape
-        chances = update_probability, noise, whole(seed, "a seed")
+        chances = update_probability, noise, checked_count(seed, "a seed")
         frames = self._core.record(
-            whole(generations, "generations"), whole(every, "every"), packed, chances
+            checked_count(generations, "generations"),
+            checked_count(every, "every"),
+            packed,
+            chances,
         )
         return frames.reshape(count, -1, height, -(-width // 8) if packed else width)
 
@@ -160,8 +164,8 @@ class Batch:
         seed: int = 0,
     ) -> Counts:
         """Advances, and counts the live and the changed cells in each generation."""
-        generations = whole(generations, "generations")
-        chances = update_probability, noise, whole(seed, "a seed")
+        generations = checked_count(generations, "generations")
+        chances = update_probability, noise, checked_count(seed, "a seed")
         populations, changes = self._core.record_counts(generations, chances)
         return Counts(
             populations.astype(np.int64).reshape(len(self), -1),
@@ -215,16 +219,20 @@ def _rules_and_edge(
     distinct = set(each)
     for one in distinct:
         if isinstance(one, str) and ":" in one:
-            edge = _native.edge_under(one, size, edge)
+            edge = _native.edge_from_rule_suffix(one, size, edge)
     edge = "torus" if edge is None else edge
     if len(distinct) == 1 and isinstance(each[0], str):
         return each[0], edge
-    number_of = {one: _number(one) for one in distinct}
+    number_of = {one: _rule_number(one) for one in distinct}
     return number_of[each[0]] if len(distinct) == 1 else [number_of[one] for one in each], edge
 
 
-def _number(rule: str | int) -> int:
-    number = _native.rule_number(rule) if isinstance(rule, str) else whole(rule, "a rule's number")
+def _rule_number(rule: str | int) -> int:
+    number = (
+        _native.rule_number(rule)
+        if isinstance(rule, str)
+        else checked_count(rule, "a rule's number")
+    )
     if number is None:
         raise ValueError(f"where boards have rules of their own, each is a B/S rule, unlike {rule}")
     if number >= 2**18:

@@ -16,9 +16,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Size, States, cell_list, count, numbers, sides, states
-from ._engine import Engine, opened
-from ._grid import Grid, bands
+from ._arguments import (
+    Size,
+    States,
+    cell_list,
+    checked_count,
+    number_array,
+    optional_sides,
+    state_array,
+)
+from ._engine import Engine, open_engine
+from ._grid import Grid, split_into_bands
 from ._results import Census, CensusEntry, Cycle, Identity, Rect, identity_of
 
 _NOTEBOOK_PIXELS = 512
@@ -57,7 +65,9 @@ class Board(Grid):
         backend: str | Engine = "auto",
     ) -> None:
         """An empty board."""
-        self._core = _native.Board(opened(backend), None, None, sides(size), edge, rule)
+        self._core = _native.Board(
+            open_engine(backend), None, None, optional_sides(size), edge, rule
+        )
         self._backend = backend
         if self.edge != "dead" and self.population > 0:
             # Under a rule with B0 and S8, the native board starts alive.
@@ -74,7 +84,9 @@ class Board(Grid):
         backend: str | Engine = "auto",
     ) -> Board:
         """Opens a file in any format, a built-in name such as ``acorn``, or an apgcode."""
-        native = _native.Board(opened(backend), pattern, None, sides(size), edge, rule)
+        native = _native.Board(
+            open_engine(backend), pattern, None, optional_sides(size), edge, rule
+        )
         return cls._from_core(native, backend)
 
     @classmethod
@@ -88,7 +100,9 @@ class Board(Grid):
         backend: str | Engine = "auto",
     ) -> Board:
         """Reads the text of a pattern file, such as the RLE ``bo$2bo$3o!``."""
-        native = _native.Board.from_bytes(opened(backend), text.encode(), sides(size), edge, rule)
+        native = _native.Board.from_bytes(
+            open_engine(backend), text.encode(), optional_sides(size), edge, rule
+        )
         return cls._from_core(native, backend)
 
     @classmethod
@@ -103,8 +117,8 @@ class Board(Grid):
         backend: str | Engine = "auto",
     ) -> Board:
         """Random cells: the same as ``gpulife run --soup DENSITY --seed SEED`` makes."""
-        soup = density, count(seed, "a seed")
-        native = _native.Board(opened(backend), None, soup, sides(size), edge, rule)
+        soup = density, checked_count(seed, "a seed")
+        native = _native.Board(open_engine(backend), None, soup, optional_sides(size), edge, rule)
         return cls._from_core(native, backend)
 
     @classmethod
@@ -122,7 +136,7 @@ class Board(Grid):
         With ``unbounded`` it is the open board instead, with the array's top-left at (0, 0).
         Under a two-state rule, an array of only 0 and 255 is a picture whose live cells are white.
         """
-        array = numbers(cells)
+        array = number_array(cells)
         if array.ndim != 2:
             raise ValueError(
                 f"a board is an array of two dimensions, and this one has shape {array.shape}"
@@ -134,11 +148,11 @@ class Board(Grid):
             rule=rule,
             backend=backend,
         )
-        pieces = list(bands(Rect(0, 0, width, height)))
+        pieces = list(split_into_bands(Rect(0, 0, width, height)))
         is_picture = board.states == 2 and all(_is_black_and_white(array[at]) for at, _ in pieces)
         for rows, band in pieces:
             some = array[rows] != 0 if is_picture else array[rows]
-            board._core.write(board._to_native(band), states(some))
+            board._core.write(board._to_native(band), state_array(some))
         return board
 
     @classmethod
@@ -156,18 +170,18 @@ class Board(Grid):
 
         ``width`` is needed unless it is a multiple of 8.
         """
-        if numbers(bits).dtype == np.bool_:
+        if number_array(bits).dtype == np.bool_:
             raise TypeError(
                 "bits are packed eight to a byte; for an array of bools, use from_array"
             )
-        array = states(numbers(bits))
+        array = state_array(number_array(bits))
         if array.ndim != 2 or (width is not None and -(-width // 8) != array.shape[1]):
             raise ValueError(
                 f"an array of shape {array.shape} is not rows of {width or 'some'} bits"
             )
         size = (8 * array.shape[1] if width is None else width), len(array)
         board = cls(_native.OPEN_SIDE if unbounded else size, edge=edge, rule=rule, backend=backend)
-        for rows, band in bands(Rect(0, 0, *size)):
+        for rows, band in split_into_bands(Rect(0, 0, *size)):
             board._core.write_bits(board._to_native(band), array[rows])
         return board
 
@@ -215,20 +229,20 @@ class Board(Grid):
 
         After Ctrl+C or a `MemoryError`, the board is intact at the generation that it had reached.
         """
-        self._core.step(count(generations, "generations"))
+        self._core.step(checked_count(generations, "generations"))
 
     def run_until_periodic(self, limit: int) -> Cycle | None:
         """Advances until the board is seen to repeat, or else by ``limit`` generations."""
-        cycle = self._core.run_until_periodic(count(limit, "the limit"))
+        cycle = self._core.run_until_periodic(checked_count(limit, "the limit"))
         return None if cycle is None else Cycle(*cycle)
 
     def identify(self, limit: int = _native.IDENTIFY_LIMIT) -> Identity:
         """Says what the pattern is, from a copy that runs for at most ``limit`` generations."""
-        return identity_of(*self._core.identify(count(limit, "the limit")))
+        return identity_of(*self._core.identify(checked_count(limit, "the limit")))
 
     def census(self, limit: int = _native.CENSUS_LIMIT) -> Census:
         """Advances until it has settled, or by ``limit`` generations, and counts its objects."""
-        census = json.loads(self._core.census(count(limit, "the limit")))
+        census = json.loads(self._core.census(checked_count(limit, "the limit")))
         for entry in census["objects"]:
             entry["example"] = self._from_native(Rect(**entry["example"]))
         return Census([CensusEntry(**entry) for entry in census.pop("objects")], **census)
@@ -241,7 +255,10 @@ class Board(Grid):
 
     def record_populations(self, generations: int, every: int = 1) -> NDArray[np.int64]:
         """Advances, and returns the population now and after each ``every`` generations."""
-        generations, every = count(generations, "generations"), count(every, "every")
+        generations, every = (
+            checked_count(generations, "generations"),
+            checked_count(every, "every"),
+        )
         return self._core.record_populations(generations, every).view(np.int64)
 
     def to_pattern(self) -> Pattern:
@@ -282,7 +299,7 @@ class Board(Grid):
     def __setstate__(self, state: tuple[bytes, str | Engine]) -> None:
         snapshot, self._backend = state
         if multiprocessing.parent_process() is None:
-            self._core = _native.Board.from_bytes(opened(self._backend), snapshot)
+            self._core = _native.Board.from_bytes(open_engine(self._backend), snapshot)
         else:
             # A pool's worker that fails while it unpickles a task dies, and the pool waits for
             # ever. So a worker opens the board at its first use, where an error reaches the parent.
@@ -290,7 +307,7 @@ class Board(Grid):
 
     @cached_property
     def _core(self) -> _native.Board:  # type: ignore[override]
-        core = _native.Board.from_bytes(opened(self._backend), self._snapshot)
+        core = _native.Board.from_bytes(open_engine(self._backend), self._snapshot)
         del self._snapshot
         return core
 
@@ -336,13 +353,13 @@ class Pattern:
         else:
             self._core = _board_for_pattern(source, rule)._core.to_pattern()
         if phase is not None:
-            self._core = self._core.with_phase(count(phase, "a phase"))
+            self._core = self._core.with_phase(checked_count(phase, "a phase"))
 
     @classmethod
     def from_array(cls, cells: ArrayLike, *, rule: str | None = None, phase: int = 0) -> Pattern:
         """The cells of an array of states, indexed ``[y, x]``, with its top-left at (0, 0)."""
         board = Board.from_array(cells, unbounded=True, rule=rule, backend="cpu")
-        return cls._from_core(board._core.to_pattern().with_phase(count(phase, "a phase")))
+        return cls._from_core(board._core.to_pattern().with_phase(checked_count(phase, "a phase")))
 
     @property
     def phase(self) -> int:
@@ -399,7 +416,7 @@ class Pattern:
 
     def advanced(self, generations: int = 1) -> Pattern:
         """What the pattern becomes after ``generations``."""
-        return self._from_core(self._core.advanced(count(generations, "generations")))
+        return self._from_core(self._core.advanced(checked_count(generations, "generations")))
 
     def find(self, part: Pattern, *, apart: bool = True) -> list[tuple[int, int]]:
         """Each ``(dx, dy)`` that shifts ``part`` onto live cells of this pattern.
@@ -426,7 +443,9 @@ class Pattern:
 
     def to_board(self, backend: str | Engine = "auto") -> Board:
         """The open board, with these cells. For a board with a size, use `Board.place`."""
-        return Board._from_core(_native.Board.from_pattern(opened(backend), self._core), backend)
+        return Board._from_core(
+            _native.Board.from_pattern(open_engine(backend), self._core), backend
+        )
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined("|", other) if isinstance(other, Pattern) else NotImplemented

@@ -28,10 +28,10 @@ class Engine:
 
 
 @functools.lru_cache(maxsize=16)
-def opened(backend: str | Engine) -> _native.Engine:
+def open_engine(backend: str | Engine) -> _native.Engine:
     """Opening a GPU takes far longer than making a board, so each engine is kept."""
     if not isinstance(backend, Engine):
-        return opened(Engine(backend))
+        return open_engine(Engine(backend))
     adapter = None if backend.adapter is None else str(backend.adapter)
     return _native.Engine(
         backend.backend, adapter, backend.max_memory, backend.shards, backend.spill

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._arguments import States, count, numbers, states
-from ._indexing import Index, select
+from ._arguments import States, checked_count, number_array, state_array
+from ._indexing import Index, selection_of
 from ._results import Rect
 
 # Arrays are copied in bands of rows with about this many cells. Converting a band takes little
@@ -49,7 +49,7 @@ class Grid:
         """
         rect = self._region(region)
         array = np.empty((rect.height, rect.width), np.uint8)
-        for rows, band in bands(rect):
+        for rows, band in split_into_bands(rect):
             self._core.read(self._to_native(band), array[rows])
         return array
 
@@ -57,7 +57,7 @@ class Grid:
         """The live cells of `to_array`'s region, with each row as `numpy.packbits` gives it."""
         rect = self._region(region)
         array = np.empty((rect.height, -(-rect.width // 8)), np.uint8)
-        for rows, band in bands(rect):
+        for rows, band in split_into_bands(rect):
             self._core.read_bits(self._to_native(band), array[rows])
         return array
 
@@ -65,7 +65,7 @@ class Grid:
         self, side: int, region: tuple[int, int, int, int] | None = None
     ) -> NDArray[np.int64]:
         """The live cells in each square of ``side``, from the top-left of `to_array`'s region."""
-        rect, side = self._region(region), count(side, "a side")
+        rect, side = self._region(region), checked_count(side, "a side")
         counts = self._core.block_counts(self._to_native(rect), side).astype(np.int64)
         return counts.reshape(-(-rect.height // side), -(-rect.width // side))
 
@@ -89,13 +89,13 @@ class Grid:
     @overload
     def __getitem__(self, key: Index | tuple[slice, Index] | tuple[Index, slice]) -> States: ...
     def __getitem__(self, key: Index | tuple[Index, ...]) -> int | States:
-        selection = select(key, self._rect, self._is_open)
-        picked = self.to_array(selection.rect)[selection.picks]
+        selection = selection_of(key, self._rect, self._is_open)
+        picked = self.to_array(selection.rect)[selection.array_index]
         return picked if selection.shape else int(picked)
 
     def __setitem__(self, key: Index | tuple[Index, ...], cells: ArrayLike) -> None:
-        selection = select(key, self._rect, self._is_open)
-        rect, values = selection.rect, states(numbers(cells))
+        selection = selection_of(key, self._rect, self._is_open)
+        rect, values = selection.rect, state_array(number_array(cells))
         picked = np.broadcast_to(values, selection.shape)
         if not selection.fills_rect:
             array = self.to_array(rect)
@@ -103,7 +103,7 @@ class Grid:
             array = np.empty((rect.height, rect.width), np.uint8)
         else:
             return self._core.clear_states(self._to_native(rect))
-        array[selection.picks] = picked
+        array[selection.array_index] = picked
         self._core.write(self._to_native(rect), array)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -138,7 +138,7 @@ class Grid:
         return rect._replace(x=rect.x - x, y=rect.y - y)
 
 
-def bands(rect: Rect) -> Iterator[tuple[slice, Rect]]:
+def split_into_bands(rect: Rect) -> Iterator[tuple[slice, Rect]]:
     """Cuts ``rect`` into bands of rows. Yields each band's rows in an array, and its rectangle."""
     if rect.width == 0:
         return

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 
 from . import _native
-from ._arguments import count
-from ._engine import Engine, opened
+from ._arguments import checked_count
+from ._engine import Engine, open_engine
 from ._results import Identified, identity_of
 
 
@@ -25,7 +25,7 @@ def identify_each(
     """
     paths = [patterns] if isinstance(patterns, str | os.PathLike) else list(patterns)
     rows = _native.identify_each(
-        opened(backend), paths, count(limit, "the limit"), time_limit, rule
+        open_engine(backend), paths, checked_count(limit, "the limit"), time_limit, rule
     )
     return [
         Identified(file, title, None if found is None else identity_of(*found), error, (*notices,))

@@ -15,30 +15,33 @@ class Selection:
 
     rect: Rect
     """The smallest rectangle round the selected cells."""
-    picks: tuple[int | slice, int | slice]
+    array_index: tuple[int | slice, int | slice]
     """The index that picks the selected cells out of an array of ``rect``."""
     shape: tuple[int, ...]
-    """The shape of the array that ``picks`` gives."""
+    """The shape of the array that ``array_index`` gives."""
 
     @property
     def fills_rect(self) -> bool:
         """Whether every cell of ``rect`` is selected, as it is unless a slice skips some."""
-        return all(isinstance(pick, int) or abs(pick.step) == 1 for pick in self.picks)
+        return all(isinstance(pick, int) or abs(pick.step) == 1 for pick in self.array_index)
 
 
-def select(key: Index | tuple[Index, ...], board: Rect, is_open: bool) -> Selection:
+def selection_of(key: Index | tuple[Index, ...], board: Rect, is_open: bool) -> Selection:
     indices = key if isinstance(key, tuple) else (key,)
     if len(indices) > 2:
         raise IndexError("a board has two dimensions, [y, x]")
     y, x = (*indices, slice(None), slice(None))[:2]
-    rows = _positions(y, range(board.y, board.y + board.height), is_open)
-    columns = _positions(x, range(board.x, board.x + board.width), is_open)
-    (top, height, row_pick), (left, width, column_pick) = _span(rows), _span(columns)
+    rows = _positions_on_axis(y, range(board.y, board.y + board.height), is_open)
+    columns = _positions_on_axis(x, range(board.x, board.x + board.width), is_open)
+    (top, height, row_pick), (left, width, column_pick) = (
+        _covering_range(rows),
+        _covering_range(columns),
+    )
     shape = tuple(len(axis) for axis in (rows, columns) if isinstance(axis, range))
     return Selection(Rect(left, top, width, height), (row_pick, column_pick), shape)
 
 
-def _positions(index: Index, axis: range, is_open: bool) -> int | range:
+def _positions_on_axis(index: Index, axis: range, is_open: bool) -> int | range:
     if not isinstance(index, slice):
         position = operator.index(index)
         if position not in (axis if is_open else range(-len(axis), len(axis))):
@@ -54,7 +57,7 @@ def _positions(index: Index, axis: range, is_open: bool) -> int | range:
     return positions
 
 
-def _span(positions: int | range) -> tuple[int, int, int | slice]:
+def _covering_range(positions: int | range) -> tuple[int, int, int | slice]:
     """The start and length of the stretch that covers ``positions``, and their index within it."""
     if isinstance(positions, int):
         return positions, 1, 0

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import count, numbers, states
-from ._engine import Engine, opened
+from ._arguments import checked_count, number_array, state_array
+from ._engine import Engine, open_engine
 from ._results import Haul, SearchEntry
 
 
@@ -26,7 +26,12 @@ def search(
     opens as ``Board.open("soup:k_test7")``. ``backend="gpu"`` runs them on a GPU.
     """
     found = _native.search(
-        opened(backend), count(soups, "soups"), root, count(first, "first"), symmetry, rule
+        open_engine(backend),
+        checked_count(soups, "soups"),
+        root,
+        checked_count(first, "first"),
+        symmetry,
+        rule,
     )
     return _haul_of(found)
 
@@ -35,11 +40,11 @@ def search_own(
     soups: Iterable[ArrayLike], *, rule: str = "B3/S23", backend: str | Engine = "cpu"
 ) -> Haul:
     """Like `search`, on your own soups: arrays indexed ``[y, x]``, or one of ``[soup, y, x]``."""
-    arrays = [states(numbers(soup)) for soup in soups]
+    arrays = [state_array(number_array(soup)) for soup in soups]
     if any(array.ndim != 2 for array in arrays):
         raise ValueError("each soup is an array of two dimensions")
     cells = [(array.shape[1], array.tobytes()) for array in arrays]
-    return _haul_of(_native.search_own(opened(backend), cells, rule))
+    return _haul_of(_native.search_own(open_engine(backend), cells, rule))
 
 
 def _haul_of(text: str) -> Haul:

@@ -38,7 +38,7 @@ impl Rules {
     }
 }
 
-/// Parses a rule without its suffix, which `edge_under` deals with.
+/// Parses a rule without its suffix, which `edge_from_rule_suffix` deals with.
 fn parse_rule_without_suffix(text: &str) -> gpulife::Result<gpulife::Rule> {
     Ok(setup_from_arguments(None, None, None, Some(text))?.overrides.rule.unwrap_or_default())
 }
@@ -46,7 +46,11 @@ fn parse_rule_without_suffix(text: &str) -> gpulife::Result<gpulife::Rule> {
 /// The edge that is given, or else the one in the rule's suffix. It fails if the suffix contradicts
 /// `size` or `edge`.
 #[pyfunction]
-pub fn edge_under(rule: &str, size: (u64, u64), edge: Option<&str>) -> PyResult<Option<String>> {
+pub fn edge_from_rule_suffix(
+    rule: &str,
+    size: (u64, u64),
+    edge: Option<&str>,
+) -> PyResult<Option<String>> {
     let setup =
         setup_from_arguments(None, Some(size), edge, Some(rule)).map_err(to_python_error)?;
     Ok(setup.overrides.edge.map(|edge| edge.to_string()))

@@ -30,7 +30,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<batch::Batch>()?;
     module.add_function(wrap_pyfunction!(batch::rule_number, module)?)?;
     module.add_function(wrap_pyfunction!(batch::soup_seed, module)?)?;
-    module.add_function(wrap_pyfunction!(batch::edge_under, module)?)?;
+    module.add_function(wrap_pyfunction!(batch::edge_from_rule_suffix, module)?)?;
     module.add_class::<board::Board>()?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<pattern::Pattern>()?;

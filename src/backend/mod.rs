@@ -48,9 +48,9 @@ pub trait Backend: Send + Sync {
     /// Changes the rule. The new rule must have as many planes as the old one.
     fn set_rule(&mut self, rule: Rule);
 
-    /// Tiles within this many cells of a change are woken. A longer reach needs fewer activity
+    /// Tiles within this many cells of a change are woken. A longer distance needs fewer activity
     /// scans, but steps more tiles that do not change.
-    fn reach(&self) -> u32 {
+    fn wake_distance(&self) -> u32 {
         32
     }
 

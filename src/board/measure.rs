@@ -152,7 +152,7 @@ impl Board {
             return Err(invalid!("a block's side is from 1 to {MAX_BLOCK_SIDE}"));
         }
         let (blocks, is_inverted) = (Blocks::new(area, side, 1), self.try_stores_inverted_cells()?);
-        let [across, down] = blocks.count().map(u64::from);
+        let [across, down] = blocks.across_and_down().map(u64::from);
         let mut counts = match across * down {
             0 => Vec::new(),
             count if count > MAX_BLOCKS => {
@@ -161,7 +161,7 @@ impl Board {
             _ if self.rule.has_marks() => {
                 BlockCounts::of(blocks, self.parts(area).map(|part| part?.odd_states()))?.values
             }
-            _ => self.count_cells_in_blocks(blocks)?,
+            _ => self.count_in_blocks(blocks)?,
         };
         // A block of one cell gets that cell's state.
         if side == 1 {

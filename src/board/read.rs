@@ -142,13 +142,13 @@ impl Board {
     }
 
     /// How many cells are not in state 0 in each block, or the states if a block is one cell.
-    pub(crate) fn count_cells_in_blocks(&self, blocks: Blocks) -> Result<Vec<u32>> {
-        self.universe.count(blocks, self.size.rect())
+    pub(crate) fn count_in_blocks(&self, blocks: Blocks) -> Result<Vec<u32>> {
+        self.universe.count_in_blocks(blocks, self.size.rect())
     }
 
     /// Each block's count or density, for the window to draw. A block's side is a power of two.
     pub(crate) fn block_densities(&self, blocks: Blocks) -> Result<Shading> {
-        self.universe.shade(blocks, self.size.rect())
+        self.universe.block_densities(blocks, self.size.rect())
     }
 
     /// The part of `area` that lies on the board.

@@ -53,8 +53,13 @@ impl Board {
         stop: &AtomicBool,
     ) -> Result<()> {
         let (format, gzipped) = Format::of_path(path.as_ref())?;
-        let draft =
-            self.write_draft_file(path.as_ref(), format, gzipped, self.header(notes), stop.into());
+        let draft = self.write_draft_file(
+            path.as_ref(),
+            format,
+            gzipped,
+            self.file_header(notes),
+            stop.into(),
+        );
         Control::from(stop).check()?;
         Ok(draft?.commit()?)
     }
@@ -66,7 +71,7 @@ impl Board {
             Limits::STANDARD,
             &mut out,
             format,
-            self.header(notes),
+            self.file_header(notes),
             Control::NONE,
         )
     }
@@ -94,7 +99,7 @@ impl Board {
     /// Fails if `write` would refuse the board as it is now.
     pub(crate) fn check_fits_in(&self, format: Format, limits: Limits) -> Result<()> {
         let Some(check) = format.writer().check else { return Ok(()) };
-        check(&self.contents_to_save(self.header(&Notes::default()), limits, Control::NONE)?)
+        check(&self.contents_to_save(self.file_header(&Notes::default()), limits, Control::NONE)?)
     }
 
     fn contents_to_save<'a>(
@@ -145,11 +150,11 @@ impl Board {
 
     /// Whether it is held as a tree that stands for so many cells that listing them takes seconds.
     pub(crate) fn is_tree_too_large_to_list(&self) -> Result<bool> {
-        Ok(!self.engine.entry.has_tiles
+        Ok(!self.engine.table_entry.has_tiles
             && self.stored_population()? > (16 * self.memory_of_copy()).max(1 << 24))
     }
 
-    pub(crate) fn header(&self, notes: &Notes) -> Header {
+    pub(crate) fn file_header(&self, notes: &Notes) -> Header {
         Header {
             notes: notes.clone(),
             rule: Some(self.rule),

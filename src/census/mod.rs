@@ -173,7 +173,7 @@ fn name_whole_board(
 fn check_size(board: &Board, population: u64) -> Result<()> {
     const MAX_CELLS: u64 = 1 << 36;
     const BYTES_PER_BLOCK: u64 = 64;
-    if board.engine().entry.has_tiles {
+    if board.engine().table_entry.has_tiles {
         return Ok(());
     } else if population > MAX_CELLS {
         return Err(invalid!(

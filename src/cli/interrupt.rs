@@ -72,7 +72,7 @@ pub fn stop_flag() -> &'static AtomicBool {
 }
 
 /// Like `stop_flag`, for work that takes a `Control`.
-pub fn control() -> Control<'static> {
+pub fn signal_control() -> Control<'static> {
     stop_flag().into()
 }
 

@@ -55,7 +55,9 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
     interrupt::listen()?;
     let command_started = Instant::now();
     let job = mpi::join_job(&arguments.board.engine)?;
-    arguments.outputs.check(arguments.output_format, arguments.board.pattern.as_deref())?;
+    arguments
+        .outputs
+        .check_before_run(arguments.output_format, arguments.board.pattern.as_deref())?;
     // A soup starts at generation 0, so for one `--to` is a count too.
     let sure_generations =
         arguments.generations.or(arguments.to).filter(|_| !arguments.until_periodic);
@@ -71,7 +73,7 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
         arguments.outputs.warn_of_formats_too_small_for(&board);
     }
     interrupt::set_work_to_save(arguments.outputs.has_any_output());
-    let control = interrupt::control();
+    let control = interrupt::signal_control();
     let input = arguments.board.pattern.as_deref();
     let mut outputs = Outputs::start(&arguments.outputs, input, &board, notes, target)?;
     if target.is_none() && board.size() == Size::OPEN {
@@ -80,7 +82,8 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
 
     board.finish()?;
     let started = Instant::now();
-    let outcome = advance(&mut board, target, arguments.until_periodic, &mut outputs, control);
+    let outcome =
+        advance_with_outputs(&mut board, target, arguments.until_periodic, &mut outputs, control);
     if outcome.as_ref().is_err_and(loses_the_board) {
         return console::report_all_failures([outcome.map(drop), outputs.finish_without_board()]);
     } else if let Err(error) = board.finish() {
@@ -135,7 +138,7 @@ fn target_generation(arguments: &RunOptions, board: &Board) -> Result<Option<u64
     }
 }
 
-fn advance(
+fn advance_with_outputs(
     board: &mut Board,
     target: Option<u64>,
     until_periodic: bool,
@@ -222,7 +225,7 @@ fn print_report(
 /// each of its planes, and that can take far longer than HashLife took to grow the pattern.
 fn estimated_time_to_hash(board: &Board) -> Result<Duration> {
     const SECONDS_PER_CELL: f64 = 0.4e-9;
-    let cells = if board.engine().entry.has_tiles { 0 } else { board.stored_population()? };
+    let cells = if board.engine().table_entry.has_tiles { 0 } else { board.stored_population()? };
     let planes = board.rule().planes() as f64;
     Ok(Duration::from_secs_f64(cells as f64 * planes * SECONDS_PER_CELL))
 }

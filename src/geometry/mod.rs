@@ -323,7 +323,7 @@ impl Blocks {
     }
 
     /// How many blocks there are across, and how many down.
-    pub fn count(self) -> [u32; 2] {
+    pub fn across_and_down(self) -> [u32; 2] {
         [self.area.width, self.area.height].map(|cells| cells.div_ceil(self.side))
     }
 

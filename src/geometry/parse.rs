@@ -12,11 +12,11 @@ impl Size {
         if [width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             Ok(Self { width, height })
         } else {
-            Err(Self::invalid())
+            Err(Self::invalid_size_error())
         }
     }
 
-    fn invalid() -> Error {
+    fn invalid_size_error() -> Error {
         invalid!("a size is N or WxH, with each side from 1 to {}", Self::MAX_SIDE)
     }
 }
@@ -32,7 +32,7 @@ impl FromStr for Size {
         }
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         let side = |text: &str| u32::try_from(numbers::parse_count(text).ok()?).ok();
-        let (width, height) = side(width).zip(side(height)).ok_or_else(Self::invalid)?;
+        let (width, height) = side(width).zip(side(height)).ok_or_else(Self::invalid_size_error)?;
         Self::new(width, height)
     }
 }

@@ -5,16 +5,16 @@ use std::fmt::{Display, Write};
 
 /// Spells out every control character, so that the result is one line of plain text.
 pub fn line(text: impl Display) -> String {
-    escaped(&text.to_string(), &[])
+    escape_all_but(&text.to_string(), &[])
 }
 
 /// Like `line`, but keeps line feeds and tabs.
 pub fn lines(text: impl Display) -> String {
-    escaped(&text.to_string(), &['\n', '\t'])
+    escape_all_but(&text.to_string(), &['\n', '\t'])
 }
 
 /// The escapes are those of JSON, so JSON text keeps its value.
-fn escaped(text: &str, kept: &[char]) -> String {
+fn escape_all_but(text: &str, kept: &[char]) -> String {
     let mut result = String::with_capacity(text.len());
     for symbol in text.chars() {
         // These are Unicode's line breaks, and the marks that reorder the text after them.

@@ -53,7 +53,7 @@ impl Contrast {
     }
 
     /// A block's shade, from 0 for dead to 1 for alive.
-    pub fn shade(self, density: f32) -> f32 {
+    pub fn shade_of_density(self, density: f32) -> f32 {
         let share = ((density - self.darkest_density)
             / (self.brightest_density - self.darkest_density))
             .clamp(0.0, 1.0);

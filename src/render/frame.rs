@@ -135,11 +135,7 @@ impl Frame {
     /// The number of live cells in each block, row by row. Under a rule with more states, the
     /// counts for each further bit plane of the cells' states follow, laid out in the same way.
     pub fn count_cells(self, board: &Board) -> Result<Vec<u32>> {
-        board.count_cells_in_blocks(Blocks::new(
-            self.area,
-            self.cells_per_pixel,
-            board.rule().planes(),
-        ))
+        board.count_in_blocks(Blocks::new(self.area, self.cells_per_pixel, board.rule().planes()))
     }
 
     /// The first part of the result of `count_cells`, which has the number of live cells in each block.

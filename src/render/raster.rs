@@ -174,7 +174,7 @@ impl Rasteriser {
         let cells = (frame.cells_per_pixel as f32).powi(2);
         let level = |share: f32, highest: f32| (share * highest + 0.5) as u8;
         let colour_index = |(index, (&count, state)): (usize, (&u32, u8))| {
-            let shade = || contrast.shade(count as f32 / cells);
+            let shade = || contrast.shade_of_density(count as f32 / cells);
             if self.palette.states > 2 && count > 0 {
                 let (shades, state) = (
                     self.shades_per_state(),

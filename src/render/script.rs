@@ -46,7 +46,7 @@ pub struct Script {
     /// The viewer's `WIDTH` and `HEIGHT`.
     viewer_size_pixels: [Option<f64>; 2],
     /// How far the view moves in each generation, in cells.
-    pub velocity: Option<[f64; 2]>,
+    pub view_velocity: Option<[f64; 2]>,
     pub auto_fits_view: bool,
 
     pub theme: Option<Theme>,
@@ -160,7 +160,7 @@ impl Script {
     /// How far the view has moved by `generation`, in cells.
     pub fn view_offset_at(&self, generation: u64) -> [f64; 2] {
         let time = generation as f64 - self.first_generation as f64;
-        self.velocity.unwrap_or_default().map(|speed| (speed * time).clamp(-4e9, 4e9))
+        self.view_velocity.unwrap_or_default().map(|speed| (speed * time).clamp(-4e9, 4e9))
     }
 
     /// The last generation that a film shows.
@@ -239,7 +239,7 @@ impl<'a> ScriptReader<'a> {
                 self.script.viewer_size_pixels[1] = Some(self.read_number()?.clamp(64.0, 4096.0))
             }
             "AUTOFIT" => self.script.auto_fits_view = self.read_on_or_off(),
-            "TRACK" => self.script.velocity = Some([self.read_number()?, self.read_number()?]),
+            "TRACK" => self.script.view_velocity = Some([self.read_number()?, self.read_number()?]),
             "TRACKLOOP" => self.read_command("LOOP").and_then(|()| self.read_command("TRACK"))?,
 
             "THEME" => self.read_theme()?,
@@ -269,7 +269,7 @@ impl<'a> ScriptReader<'a> {
             "STOP" => self.script.stop_generation = self.read_later_generation(),
             _ => {}
         }
-        if self.script.zoom.is_some() || self.script.velocity.is_some() {
+        if self.script.zoom.is_some() || self.script.view_velocity.is_some() {
             self.script.centre.get_or_insert(middle);
         }
         Some(())

@@ -35,7 +35,7 @@ impl PictureStyle {
         let pattern = if script.centre.is_some() { board.pattern_box()? } else { Rect::default() };
         let view = script.view(pattern).and_then(|view| view.intersection(whole));
         // Only the open board gets a moving view, which would soon leave a bounded board.
-        script.velocity.take_if(|_| view.is_none() || board.size() != Size::OPEN);
+        script.view_velocity.take_if(|_| view.is_none() || board.size() != Size::OPEN);
         Ok(Self {
             theme: script.theme.unwrap_or(default_style.theme),
             view,

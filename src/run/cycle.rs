@@ -52,7 +52,7 @@ fn find_cycle_missed_at_end(
     start: &Saved,
     control: Control,
 ) -> Result<Option<Cycle>> {
-    let spacing = detector.sampling.sample_spacing;
+    let spacing = detector.schedule.sample_spacing;
     let has_run = board.generation() != start.generation();
     if spacing == 1 || !has_run || board.generation_after(spacing).is_err() {
         return Ok(None);

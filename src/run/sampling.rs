@@ -22,7 +22,7 @@ pub enum SampleRate {
     Sparse,
 }
 
-/// The schedule of samples and bursts. Generations are counted from the start of the detector.
+/// The schedule of samples and bursts. Generations are counted from when the detector began.
 pub struct SampleSchedule {
     /// No two samples so far are further apart than this, so a cycle may be noticed this much too late.
     pub sample_spacing: u64,

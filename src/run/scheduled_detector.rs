@@ -20,10 +20,10 @@ const MAX_TILES_ALWAYS_HASHED: u64 = 400;
 
 pub struct ScheduledRepeatDetector {
     first_generation: u64,
-    pub(super) sampling: SampleSchedule,
+    pub(super) schedule: SampleSchedule,
     /// The next generation at which to look at the board, either for a sample or within a burst.
     next_check_generation: u64,
-    samples: SeenStates,
+    sampled_hashes: SeenStates,
     /// The samples' populations. Counting is quicker than hashing, so during a burst the board is
     /// hashed only if its population is one of these.
     sampled_populations: FxHashSet<u64>,
@@ -39,9 +39,9 @@ impl ScheduledRepeatDetector {
     pub fn new(board: &Board) -> Result<Self> {
         let mut detector = Self {
             first_generation: board.generation(),
-            sampling: SampleSchedule::new(sample_rate_for(board)),
+            schedule: SampleSchedule::new(sample_rate_for(board)),
             next_check_generation: 0,
-            samples: SeenStates::default(),
+            sampled_hashes: SeenStates::default(),
             sampled_populations: FxHashSet::default(),
             lowest_population: None,
             is_population_falling: false,
@@ -61,8 +61,8 @@ impl ScheduledRepeatDetector {
     pub fn add_extra_sample(&mut self, board: &Board) -> Result<()> {
         self.sampled_populations.insert(board.stored_population()?);
         let hash = self.hash(board)?;
-        if self.samples.generations_since_seen(hash, board).is_none() {
-            self.samples.insert(hash, board);
+        if self.sampled_hashes.generations_since_seen(hash, board).is_none() {
+            self.sampled_hashes.insert(hash, board);
         }
         Ok(())
     }
@@ -80,7 +80,7 @@ impl ScheduledRepeatDetector {
             return Ok(None);
         }
         self.sampled_populations.insert(population);
-        Ok(self.samples.insert(self.hash(board)?, board))
+        Ok(self.sampled_hashes.insert(self.hash(board)?, board))
     }
 
     /// If a sample had the board's present hash, returns how many generations ago that was.
@@ -88,7 +88,7 @@ impl ScheduledRepeatDetector {
         if !self.sampled_populations.contains(&board.stored_population()?) {
             return Ok(None);
         }
-        Ok(self.samples.generations_since_seen(self.hash(board)?, board))
+        Ok(self.sampled_hashes.generations_since_seen(self.hash(board)?, board))
     }
 
     fn hash(&self, board: &Board) -> Result<u64> {
@@ -108,7 +108,7 @@ impl ScheduledRepeatDetector {
 
 impl RepeatDetector for ScheduledRepeatDetector {
     fn max_batch(&mut self, board: &Board) -> u64 {
-        let until_look = self.sampling.generations_to_next_check(self.generations_run(board));
+        let until_look = self.schedule.generations_to_next_check(self.generations_run(board));
         self.next_check_generation = board.generation().saturating_add(until_look);
         until_look
     }
@@ -117,11 +117,11 @@ impl RepeatDetector for ScheduledRepeatDetector {
         let elapsed = self.generations_run(board);
         if board.generation() < self.next_check_generation {
             return Ok(None);
-        } else if !self.sampling.is_sample_due(elapsed) {
+        } else if !self.schedule.is_sample_due(elapsed) {
             return self.generations_since_match(board);
         }
         let (distance, rate) = (self.take_sample(board)?, sample_rate_for(board));
-        self.sampling.update_after_sample(
+        self.schedule.update_after_sample(
             elapsed,
             rate,
             rate == SampleRate::Dense || !self.is_population_falling,

@@ -18,7 +18,7 @@ pub struct BlockCounts {
 
 impl BlockCounts {
     pub fn new(blocks: Blocks) -> Self {
-        let [columns, rows] = blocks.count().map(|count| count as usize);
+        let [columns, rows] = blocks.across_and_down().map(|count| count as usize);
         let blocks_per_plane = columns * rows;
         Self {
             blocks,
@@ -63,11 +63,11 @@ impl BlockCounts {
     }
 
     /// Adds `counts`, in reading order, to the blocks that `part` covers.
-    pub fn add(&mut self, part: Blocks, counts: &[u32]) {
+    pub fn add_counts(&mut self, part: Blocks, counts: &[u32]) {
         let Blocks { area, side, .. } = self.blocks;
         let [left, top] = [part.area.x - area.x, part.area.y - area.y]
             .map(|cells| (cells / i64::from(side)) as usize);
-        let [columns, rows] = part.count().map(|count| count as usize);
+        let [columns, rows] = part.across_and_down().map(|count| count as usize);
         for (index, counts) in counts.chunks(columns).enumerate() {
             let first =
                 index / rows * self.blocks_per_plane + (top + index % rows) * self.columns + left;

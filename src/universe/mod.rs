@@ -102,15 +102,15 @@ pub trait Universe: Any + Send + Sync {
     /// For each of `blocks`, in reading order, the number of cells that are not in state 0. If a
     /// block is a single cell, the result is that cell's state. The blocks may extend past the
     /// board.
-    fn count(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
+    fn count_in_blocks(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
         let parts = blocks.area.intersection(board).into_iter().flat_map(|area| self.parts(area));
         Ok(BlockCounts::of(blocks, parts)?.values)
     }
 
-    /// Like `count`, but for drawing, so the result may stay on the GPU as a texture. The side of a
+    /// Like `count_in_blocks`, but for drawing, so the result may stay on the GPU as a texture. The side of a
     /// block must be a power of two.
-    fn shade(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
-        self.count(blocks, board).map(Shading::Counts)
+    fn block_densities(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
+        self.count_in_blocks(blocks, board).map(Shading::Counts)
     }
 
     /// Compares cell for cell with a universe of the same size.
@@ -202,7 +202,7 @@ impl Progress {
 
 /// How full each block of cells is, for drawing. The data is either on the host or on the GPU.
 pub enum Shading {
-    /// The same as [`Universe::count`] returns.
+    /// The same as [`Universe::count_in_blocks`] returns.
     Counts(Vec<u32>),
     /// A texture with one texel for each block, which holds the fraction of the block that is
     /// alive.

@@ -19,7 +19,7 @@ pub fn apply(model: &mut Model, earlier: &Script) {
         has_grid: script.has_grid.unwrap_or(settings.has_grid),
     };
     view.pending_position = script.centre.map(|centre| (centre, script.zoom));
-    if let Some(velocity) = script.velocity {
+    if let Some(velocity) = script.view_velocity {
         view.tracking = Some(Tracking::Steady { velocity, generation: script.first_generation });
     } else if script.auto_fits_view {
         (view.tracking, view.fitted) = (Some(Tracking::AutoFit), None);

@@ -89,7 +89,7 @@ fn board(Status { size, edge, .. }: &Status) -> String {
 /// most results up and does not compute them.
 fn speed(status: &Status) -> String {
     let [generations, updates] = [status.generations_per_second, status.cell_updates_per_second];
-    match (generations > 0.0, updates > 0.0 && status.engine.entry.has_tiles) {
+    match (generations > 0.0, updates > 0.0 && status.engine.table_entry.has_tiles) {
         (false, _) => String::new(),
         (true, false) => format!("{} gen/s", numbers::rate(generations)),
         (true, true) => {
@@ -120,7 +120,7 @@ fn engine(engine: &Engine) -> String {
     let first = match engine.gpu_setup().map(|setup| &setup.gpu.info) {
         Some(info) if adapter::is_software(info) => format!("Software: {}", info.name),
         Some(info) => info.name.clone(),
-        None => engine.entry.label.to_owned(),
+        None => engine.table_entry.label.to_owned(),
     };
     if engine.worker_count() > 1 {
         format!("{} shards, {first}", engine.worker_count())

@@ -46,7 +46,7 @@ impl<const WIDTH: usize, const ROWS: usize> Kernel<WIDTH, ROWS> {
     }
 
     pub fn new(level: Level, table: Table) -> Self {
-        compiled::find(table).map(Self::Compiled).unwrap_or_else(|| {
+        compiled::kernel_for_table(table).map(Self::Compiled).unwrap_or_else(|| {
             let known = circuits::cached(table, executable::instruction_kind(level));
             let optimised = known.map(|circuit| RunnableCircuit::new(level, &circuit.into()));
             let optimised = optimised.map_or_else(OnceLock::new, OnceLock::from);

@@ -22,14 +22,14 @@ use crate::geometry::tile::{self, HALO};
 #[derive(Default)]
 pub struct Scratch {
     planes: Vec<Plane>,
-    wires: Vec<CacheLine>,
+    circuit_scratch: Vec<CacheLine>,
 }
 
 impl Scratch {
     /// Returns `count` planes, and room for a circuit's wires.
     pub fn with_planes(&mut self, count: usize) -> (&mut [Plane], &mut Vec<CacheLine>) {
         self.planes.resize_with(count.max(self.planes.len()), Plane::zeroed);
-        (&mut self.planes[..count], &mut self.wires)
+        (&mut self.planes[..count], &mut self.circuit_scratch)
     }
 }
 
@@ -42,11 +42,11 @@ pub struct TilePass<'a> {
 }
 
 impl TilePass<'_> {
-    pub fn load(&self, level: Level, to: &mut Plane) {
+    pub fn load_with_halo(&self, level: Level, to: &mut Plane) {
         dispatch!(level, simd => load_with_halo(simd, self.job, &self.tile.cells, self.neighbour_rims, to));
     }
 
-    pub fn store(&mut self, level: Level, stepped: &Plane) {
+    pub fn store_result(&mut self, level: Level, stepped: &Plane) {
         dispatch!(level, simd => store_interior(simd, self.job, stepped, self.tile, self.new_rim));
     }
 
@@ -69,7 +69,7 @@ impl TilePass<'_> {
 
 /// Steps tiles under a two-state rule. `kernels` are for even and for odd generations, so only the
 /// length of `generations` and whether it starts on an odd one matter.
-pub fn advance<'a>(
+pub fn step_two_state_tiles<'a>(
     level: Level,
     kernels: &[Kernel<WORDS_PER_ROW, TILE_ROWS>; 2],
     edge: Edge,
@@ -80,7 +80,7 @@ pub fn advance<'a>(
     let (mut work, (planes, wires)) = (work.peekable(), scratch.with_planes(2));
     while let Some(mut this) = work.next() {
         let mut current = 0;
-        this.load(level, &mut planes[current]);
+        this.load_with_halo(level, &mut planes[current]);
         for (index, generation) in generations.clone().enumerate() {
             if let Some(upcoming) = work.peek() {
                 upcoming.prefetch(index, generations.len());
@@ -90,7 +90,7 @@ pub fn advance<'a>(
             kernel.step_one_generation(level, planes, [current, 1 - current], wires);
             current = 1 - current;
         }
-        this.store(level, &planes[current]);
+        this.store_result(level, &planes[current]);
     }
 }
 

@@ -69,12 +69,12 @@ pub struct SquareStepper {
 /// A thread's working memory.
 pub struct SquareScratch {
     planes: [Plane<WORDS_PER_ROW, ROWS>; 2],
-    wires: Vec<CacheLine>,
+    circuit_scratch: Vec<CacheLine>,
 }
 
 impl Default for SquareScratch {
     fn default() -> Self {
-        Self { planes: Zeroable::zeroed(), wires: Vec::new() }
+        Self { planes: Zeroable::zeroed(), circuit_scratch: Vec::new() }
     }
 }
 
@@ -92,11 +92,11 @@ impl SquareStepper {
         generations: std::ops::Range<usize>,
         scratch: &mut SquareScratch,
     ) -> Square {
-        let (SquareScratch { planes, wires }, mut current) = (scratch, 0);
+        let (SquareScratch { planes, circuit_scratch }, mut current) = (scratch, 0);
         dispatch!(self.level, simd => join_quarters(simd, quarters, &mut planes[0]));
         for generation in generations {
             let kernel = &self.kernels[generation % 2];
-            kernel.step_one_generation(self.level, planes, [current, 1 - current], wires);
+            kernel.step_one_generation(self.level, planes, [current, 1 - current], circuit_scratch);
             current = 1 - current;
         }
         dispatch!(self.level, _ => centre_square(&planes[current]))

@@ -78,14 +78,14 @@ impl StateKernel {
     }
 
     /// The rough cost of a pass, as a multiple of Life's.
-    pub fn cost(&self) -> usize {
+    pub fn cost_relative_to_life(&self) -> usize {
         let of_sums = self.running_sums.as_ref().filter(|_| !self.has_adders());
         let of_sums = of_sums.map_or(0, |sums| 3 + sums.stretches.per_cell());
         (self.circuit.cost() + of_sums) as usize
     }
 
     /// Runs a pass. `tile` has the work for each plane, and `upcoming` is the next tile's.
-    pub fn advance(
+    pub fn run_pass(
         &self,
         tile: &mut [TilePass],
         upcoming: &[TilePass],
@@ -96,7 +96,7 @@ impl StateKernel {
     ) {
         let (level, job) = (self.level, tile[0].job);
         let (planes, wires) = scratch.with_planes(self.scratch_planes);
-        tile.iter().zip(&mut *planes).for_each(|(work, plane)| work.load(level, plane));
+        tile.iter().zip(&mut *planes).for_each(|(work, plane)| work.load_with_halo(level, plane));
         let kernel = self.fastest_kernel_for(planes, tile.len(), wires);
         let working = kernel.circuit.planes;
         let (shared, is_in_place) =
@@ -129,7 +129,9 @@ impl StateKernel {
         }
 
         kernel.decode_circuit.run(planes, [first, first], wires);
-        tile.iter_mut().zip(&planes[first..]).for_each(|(work, plane)| work.store(level, plane));
+        tile.iter_mut()
+            .zip(&planes[first..])
+            .for_each(|(work, plane)| work.store_result(level, plane));
     }
 
     /// The shortcut's kernel if it can handle every state in the first `stored` planes, and otherwise

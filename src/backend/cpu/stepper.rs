@@ -70,7 +70,7 @@ impl Stepper {
     pub fn cost(&self) -> usize {
         match &self.method {
             Method::TwoStates(_) => 1,
-            Method::States(kernel) => kernel.cost(),
+            Method::States(kernel) => kernel.cost_relative_to_life(),
             Method::Tree(_) => 64,
             Method::Lines(matcher) => 1024 + 16 * matcher.lines.len(),
         }
@@ -111,7 +111,7 @@ impl Stepper {
         let Self { level, planes, edge, .. } = *self;
         SCRATCH.with_borrow_mut(|scratch| match &self.method {
             Method::TwoStates(kernels) => {
-                pass::advance(level, kernels, edge, work, generations, scratch)
+                pass::step_two_state_tiles(level, kernels, edge, work, generations, scratch)
             }
             Method::States(kernel) => {
                 let mut work = Vec::from_iter(work);
@@ -120,7 +120,7 @@ impl Stepper {
                     let upcoming = tiles.peek().map_or(&[][..], |tile| tile);
                     match lives.map(|lives| lives.get(&tile[0].job.slot()).map(Box::as_ref)) {
                         Some(None) => tile.iter_mut().for_each(TilePass::skip_as_empty),
-                        lives => kernel.advance(
+                        lives => kernel.run_pass(
                             tile,
                             upcoming,
                             edge,
@@ -146,9 +146,13 @@ impl Stepper {
         let (level, (planes, _)) = (self.level, scratch.with_planes(self.planes));
         BYTES.with_borrow_mut(|bytes| {
             for tile in Vec::from_iter(work).chunks_mut(planes.len()) {
-                tile.iter().zip(&mut *planes).for_each(|(work, plane)| work.load(level, plane));
+                tile.iter()
+                    .zip(&mut *planes)
+                    .for_each(|(work, plane)| work.load_with_halo(level, plane));
                 bytes.advance(level, lookups, tile[0].job, planes, generations);
-                tile.iter_mut().zip(&*planes).for_each(|(work, plane)| work.store(level, plane));
+                tile.iter_mut()
+                    .zip(&*planes)
+                    .for_each(|(work, plane)| work.store_result(level, plane));
             }
         });
     }

@@ -156,8 +156,13 @@ impl RunningSums {
                     }
                     let stretches =
                         if is_running { &self.stretches.change } else { &self.stretches.whole };
-                    prefixes.add(stretches, first_bitmap_column(&column.tile), row, counts);
-                    let alive = bitmap.read(first_bitmap_column(&column.tile), row);
+                    prefixes.add_to_counts(
+                        stretches,
+                        first_bitmap_column(&column.tile),
+                        row,
+                        counts,
+                    );
+                    let alive = bitmap.read_row(first_bitmap_column(&column.tile), row);
                     let (born, survives) = (
                         positions_with_count(simd, counts, &self.rule.births),
                         positions_with_count(simd, counts, &self.rule.survivals),
@@ -190,7 +195,7 @@ struct Bitmap {
 
 impl Bitmap {
     #[inline(always)]
-    fn read(&self, x: usize, y: usize) -> ReadingOrderRow {
+    fn read_row(&self, x: usize, y: usize) -> ReadingOrderRow {
         let words = &self.words[y * self.words_per_row + x / 64..][..5];
         array::from_fn(|at| {
             ((u128::from(words[at + 1]) << 64 | u128::from(words[at])) >> (x % 64)) as u64
@@ -261,7 +266,7 @@ impl PrefixSumRing {
 
     /// Adds `stretches` to the counts of a tile's row.
     #[inline(always)]
-    fn add<T: Count>(
+    fn add_to_counts<T: Count>(
         &self,
         stretches: &[Stretch],
         left: usize,

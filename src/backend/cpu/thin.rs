@@ -104,7 +104,7 @@ impl ThinBackend {
         stacks.with_min_len(MIN_PLANES_PER_TASK).for_each_init(
             || ([Plane::zeroed(); 2], Vec::new()),
             |(planes, wires), (segments, stepped)| {
-                self.load(segments, &mut planes[0]);
+                self.stack_tiles_in_plane(segments, &mut planes[0]);
                 let mut current = 0;
                 for generation in generations.clone() {
                     self.apply_edges(segments, &mut planes[current]);
@@ -122,12 +122,12 @@ impl ThinBackend {
             },
         );
         for (index, lines) in stepped.chunks(count).enumerate() {
-            self.store(self.segments[index].slot, lines);
+            self.store_lines(self.segments[index].slot, lines);
         }
     }
 
     /// Stacks some tiles in `plane`, each with a halo at both ends.
-    fn load(&self, segments: &[Segment], plane: &mut Plane) {
+    fn stack_tiles_in_plane(&self, segments: &[Segment], plane: &mut Plane) {
         for (place, segment) in segments.iter().enumerate() {
             for (index, row) in self.rows_at_stack_position(place).enumerate() {
                 let line_of = |slot: Option<Slot>| match slot {
@@ -140,12 +140,12 @@ impl ThinBackend {
                     or_cell_into(
                         &mut line,
                         offset,
-                        cell(&before, segment.previous_length + offset),
+                        cell_at(&before, segment.previous_length + offset),
                     );
                     or_cell_into(
                         &mut line,
                         HALO + segment.length + offset,
-                        cell(&after, HALO + offset),
+                        cell_at(&after, HALO + offset),
                     );
                 }
                 plane.set_row(row, line);
@@ -164,7 +164,7 @@ impl ThinBackend {
             {
                 for row in rows.clone() {
                     let mut line = plane.row(row);
-                    let beyond = cell(&line, inside) & reflected;
+                    let beyond = cell_at(&line, inside) & reflected;
                     line[outside as usize % WORDS_PER_ROW] &= !(1 << (outside / 8));
                     or_cell_into(&mut line, outside, beyond);
                     plane.set_row(row, line);
@@ -182,7 +182,7 @@ impl ThinBackend {
     }
 
     /// Replaces a tile's lines, and notes where they are alive and where they changed.
-    fn store(&mut self, slot: Slot, lines: &[Row]) {
+    fn store_lines(&mut self, slot: Slot, lines: &[Row]) {
         let range = self.line_range_of(slot);
         let words = self.lines[range.clone()].as_flattened().iter().zip(lines.as_flattened());
         let (live, changed) =
@@ -216,7 +216,7 @@ impl ThinBackend {
 }
 
 /// The cell at a position of a line, as 0 or 1. Positions count from the start of the halo.
-fn cell(line: &Row, position: u32) -> u32 {
+fn cell_at(line: &Row, position: u32) -> u32 {
     line[position as usize % WORDS_PER_ROW] >> (position / 8) & 1
 }
 
@@ -324,7 +324,7 @@ impl Backend for ThinBackend {
             // What the last pass changed must still be reported, along with the edit.
             let slot = patch.tile.slot;
             let changed = self.activities[slot as usize].changed;
-            self.store(slot, &lines);
+            self.store_lines(slot, &lines);
             self.activities[slot as usize].changed = changed;
         }
         Ok(())

@@ -38,7 +38,7 @@ pub fn draw(
     let (entry_point, format) = OUTPUTS[output];
     let pipeline = gpu.density_pipelines[output].get_or_init(|| pipeline(gpu, entry_point, format));
     let mut pace = gpu.density_pace.lock().unwrap_or_else(PoisonError::into_inner);
-    let count = blocks.count();
+    let count = blocks.across_and_down();
     let texture = render_pass::canvas(gpu, count, format)?.create_view(&Default::default());
     let origin = [blocks.area.x as i32, blocks.area.y as i32];
     let texels = Texels { origin, count, level: blocks.side.ilog2(), planes };

@@ -284,7 +284,7 @@ impl Backend for GpuBackend {
         self.stream().pace = Pace::default();
     }
 
-    fn reach(&self) -> u32 {
+    fn wake_distance(&self) -> u32 {
         self.setup.profile.reach
     }
 

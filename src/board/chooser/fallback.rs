@@ -23,7 +23,7 @@ impl Chooser {
         };
         if !has_moved {
             if preferred.is_some() {
-                self.run.allowance.forgive_lost_time(self.run.seconds);
+                self.run.hashlife_allowance.forgive_lost_time(self.run.elapsed_seconds);
             }
             self.run_with_fallback(board, work, &mut failures)?;
         }
@@ -67,7 +67,7 @@ impl Chooser {
             match self.try_move(board, target, work, failures)? {
                 Ok(()) => {
                     self.drop_board_copies();
-                    self.run.earliest_move_seconds = 2.0 * self.run.seconds;
+                    self.run.earliest_move_seconds = 2.0 * self.run.elapsed_seconds;
                     return Ok(());
                 }
                 Err(later @ Error::OutOfMemory { .. })
@@ -83,7 +83,7 @@ impl Chooser {
 
     /// Frees the copies of the board that the chooser keeps, and says whether there were any.
     pub(super) fn drop_board_copies(&mut self) -> bool {
-        self.run.allowance.reset_for_dropped_trial();
+        self.run.hashlife_allowance.reset_for_dropped_trial();
         self.run.hashlife_trial.take().is_some() | self.run.cycle_skipper.drop_board_copy()
     }
 
@@ -143,16 +143,16 @@ impl Chooser {
     ) -> Result<()> {
         let mut copy = board.copy_on(engine)?;
         work(&mut copy)?;
-        if engine.entry.needs_gpu {
+        if engine.table_entry.needs_gpu {
             copy.universe.compile_kernels()?;
             copy.finish()?;
         }
         let old = board.replace_with(copy);
         // HashLife goes on as the trial, with what it remembers and any step that it has begun.
         if EngineKind::of(&old) == EngineKind::HashLife {
-            self.run.allowance.record_copy_time(self.run.seconds);
+            self.run.hashlife_allowance.record_copy_time(self.run.elapsed_seconds);
             self.run.hashlife_trial = Some(old);
-        } else if !engine.entry.has_tiles {
+        } else if !engine.table_entry.has_tiles {
             self.drop_board_copies();
         }
         Ok(())

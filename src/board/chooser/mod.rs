@@ -49,7 +49,7 @@ enum EngineKind {
 
 impl EngineKind {
     fn of(board: &Board) -> Self {
-        match board.engine.entry {
+        match board.engine.table_entry {
             entry if entry.needs_gpu => Self::Gpu,
             entry if entry.has_tiles => Self::Cpu,
             _ => Self::HashLife,
@@ -73,16 +73,16 @@ pub struct Chooser {
 #[derive(Default)]
 struct RunSinceEdit {
     /// All the time that its batches have taken, with moves and trials.
-    seconds: f64,
+    elapsed_seconds: f64,
     timing_sample: TimingSample,
-    speeds: TileEngineSpeeds,
-    allowance: HashLifeAllowance,
+    tile_speeds: TileEngineSpeeds,
+    hashlife_allowance: HashLifeAllowance,
     /// While the board is on tiles, a copy on HashLife. It takes over as soon as it is ahead.
     hashlife_trial: Option<Board>,
     /// During the trial's turn, the trial and the board take batches alternately. So the board
     /// keeps moving for someone who is watching it.
     trial_ran_last: bool,
-    /// After a move, or one that failed, the board stays where it is until `seconds` reaches this.
+    /// After a move, or one that failed, the board stays where it is until `elapsed_seconds` reaches this.
     earliest_move_seconds: f64,
     cycle_skipper: CycleSkipper,
 }
@@ -105,9 +105,11 @@ impl Chooser {
         edit: &dyn Fn(&mut Board) -> Result<()>,
     ) -> Result<()> {
         // The run starts afresh, but for the engines' speeds and any time that HashLife has lost.
-        let (speeds, allowance) =
-            (mem::take(&mut self.run.speeds), self.run.allowance.after_edit(self.run.seconds));
-        self.run = RunSinceEdit { speeds, allowance, ..RunSinceEdit::default() };
+        let (tile_speeds, hashlife_allowance) = (
+            mem::take(&mut self.run.tile_speeds),
+            self.run.hashlife_allowance.after_edit(self.run.elapsed_seconds),
+        );
+        self.run = RunSinceEdit { tile_speeds, hashlife_allowance, ..RunSinceEdit::default() };
         let preferred = self.engine_for_added_cells(board, addition)?;
         let edited = self.run_on_preferred_engine(board, preferred, edit);
         // A move from HashLife leaves a copy there, which lacks the edit.
@@ -134,17 +136,17 @@ impl Chooser {
         };
         let run = &mut self.run;
         let step = board.step_request(most.min(run.cycle_skipper.generations_until_check(board)));
-        let step = Step { max_cache_bytes: run.allowance.max_cache_bytes(), ..step };
-        run.trial_ran_last = run.allowance.turn_seconds_left > 0.0 && !run.trial_ran_last;
+        let step = Step { max_cache_bytes: run.hashlife_allowance.max_cache_bytes(), ..step };
+        run.trial_ran_last = run.hashlife_allowance.turn_seconds_left > 0.0 && !run.trial_ran_last;
         if run.trial_ran_last {
             self.advance_trial(board, step);
         } else {
             self.advance_board(board, preferred, step)?;
         }
         let time = self.now() - started;
-        self.run.seconds += time.as_secs_f64();
+        self.run.elapsed_seconds += time.as_secs_f64();
         if preferred.is_some() {
-            self.run.earliest_move_seconds = self.run.seconds + time.as_secs_f64();
+            self.run.earliest_move_seconds = self.run.elapsed_seconds + time.as_secs_f64();
         }
         self.run.cycle_skipper.after_batch(board, time)
     }
@@ -173,8 +175,8 @@ impl Chooser {
         }
         let generations = board.generation - step.first_generation;
         if here == EngineKind::HashLife {
-            let tile_seconds = generations as f64 * self.run.speeds.seconds_per_generation;
-            self.run.allowance.credit_progress(tile_seconds, self.run.seconds);
+            let tile_seconds = generations as f64 * self.run.tile_speeds.seconds_per_generation;
+            self.run.hashlife_allowance.credit_progress(tile_seconds, self.run.elapsed_seconds);
         }
         // The time of a batch that came with a move says nothing of either engine's speed.
         if preferred.is_some() || EngineKind::of(board) != here {
@@ -193,7 +195,7 @@ impl Chooser {
             step.max_generations,
         );
         if here != EngineKind::HashLife {
-            self.run.allowance.credit_progress(seconds, f64::INFINITY);
+            self.run.hashlife_allowance.credit_progress(seconds, f64::INFINITY);
         }
         Ok(())
     }
@@ -202,7 +204,7 @@ impl Chooser {
     /// board than the tiles would have got in that time. A trial that fails is only dropped.
     fn advance_trial(&mut self, board: &mut Board, step: Step) {
         let (started, run) = (self.now(), &mut self.run);
-        let turn_left = Duration::from_secs_f64(run.allowance.turn_seconds_left);
+        let turn_left = Duration::from_secs_f64(run.hashlife_allowance.turn_seconds_left);
         let mut advanced = || -> Result<Board> {
             let mut trial = match run.hashlife_trial.take() {
                 Some(trial) => trial,
@@ -211,9 +213,9 @@ impl Chooser {
             // A trial may be past the goal, if the caller allowed longer batches before.
             let goal = step.first_generation + step.max_generations;
             let is_due = trial.generation <= step.first_generation
-                && run.allowance.is_fresh_copy_due(run.seconds);
+                && run.hashlife_allowance.is_fresh_copy_due(run.elapsed_seconds);
             if is_due || trial.generation > goal {
-                run.allowance.record_copy_time(run.seconds);
+                run.hashlife_allowance.record_copy_time(run.elapsed_seconds);
                 trial.copy_state_from(board)?;
             }
             let (first_generation, timeout) = (trial.generation, step.timeout.min(turn_left));
@@ -230,21 +232,21 @@ impl Chooser {
         let trial = advanced().ok();
         let seconds = self.seconds_since(started);
         let run = &mut self.run;
-        run.allowance.turn_seconds_left -= seconds;
+        run.hashlife_allowance.turn_seconds_left -= seconds;
         let ahead = trial.as_ref().map_or(0, |it| it.generation.saturating_sub(board.generation));
-        let lead = ahead as f64 * run.speeds.seconds_per_generation;
+        let lead = ahead as f64 * run.tile_speeds.seconds_per_generation;
         match trial {
             Some(trial) if lead > seconds => {
-                run.allowance.credit_progress(lead, run.seconds);
-                run.allowance.end_trial_turn();
-                run.speeds.record_move_to_hashlife(board.tile_count());
+                run.hashlife_allowance.credit_progress(lead, run.elapsed_seconds);
+                run.hashlife_allowance.end_trial_turn();
+                run.tile_speeds.record_move_to_hashlife(board.tile_count());
                 run.timing_sample = TimingSample::default();
                 board.replace_with(trial);
             }
-            Some(trial) if run.allowance.is_trial_worth_keeping() => {
+            Some(trial) if run.hashlife_allowance.is_trial_worth_keeping() => {
                 run.hashlife_trial = Some(trial)
             }
-            _ => run.allowance.reset_for_dropped_trial(),
+            _ => run.hashlife_allowance.reset_for_dropped_trial(),
         }
     }
 
@@ -257,7 +259,7 @@ impl Chooser {
         destination: Option<u64>,
     ) -> Result<Option<EngineKind>> {
         let (here, tiles) = (EngineKind::of(board), board.tile_count());
-        let load = self.run.speeds.learn_from_sample(
+        let load = self.run.tile_speeds.learn_from_sample(
             mem::take(&mut self.run.timing_sample),
             here,
             tiles,
@@ -266,29 +268,38 @@ impl Chooser {
         let gpu_start_up = self.candidates.gpu_start_up_seconds(self.failed_gpus);
         let run = &mut self.run;
         let tiles_to_beat = (here == EngineKind::HashLife)
-            .then(|| run.speeds.fastest_tile_engine(load, gpu_start_up, run.seconds));
+            .then(|| run.tile_speeds.fastest_tile_engine(load, gpu_start_up, run.elapsed_seconds));
         let sure_generations = destination.map_or(most, |end| end.saturating_sub(board.generation));
         let copying = speed::seconds_to_copy(tiles, board.rule);
         let tile_bytes = self.candidates.cpu().bytes_for_tiles(tiles, board.rule);
-        run.allowance.set_tile_forecast(
-            sure_generations as f64 * run.speeds.seconds_per_generation,
+        run.hashlife_allowance.set_tile_forecast(
+            sure_generations as f64 * run.tile_speeds.seconds_per_generation,
             tile_bytes,
         );
 
         let may_try =
             load.generations_per_batch >= MIN_GENERATIONS_FOR_HASHLIFE && board.rule.range() == 1;
-        if (may_try || here == EngineKind::HashLife) && run.allowance.is_cell_check_due(run.seconds)
+        if (may_try || here == EngineKind::HashLife)
+            && run.hashlife_allowance.is_cell_check_due(run.elapsed_seconds)
         {
             self.check_cells_suit_hashlife(board)?;
         }
         let run = &mut self.run;
         let target = if here == EngineKind::HashLife {
-            tiles_to_beat.filter(|_| run.allowance.seconds_left(run.seconds) < -copying)
-        } else if may_try && run.allowance.try_start_trial_turn(run.seconds, copying) {
+            tiles_to_beat
+                .filter(|_| run.hashlife_allowance.seconds_left(run.elapsed_seconds) < -copying)
+        } else if may_try
+            && run.hashlife_allowance.try_start_trial_turn(run.elapsed_seconds, copying)
+        {
             None
         } else {
             let generations = if destination.is_some() { sure_generations } else { u64::MAX };
-            let saving = run.speeds.seconds_saved_by_moving(here, load, generations, run.seconds);
+            let saving = run.tile_speeds.seconds_saved_by_moving(
+                here,
+                load,
+                generations,
+                run.elapsed_seconds,
+            );
             match here {
                 EngineKind::Gpu => (saving > copying).then_some(EngineKind::Cpu),
                 _ => gpu_start_up
@@ -296,7 +307,7 @@ impl Chooser {
                     .map(|_| EngineKind::Gpu),
             }
         };
-        Ok(target.filter(|_| run.seconds >= run.earliest_move_seconds))
+        Ok(target.filter(|_| run.elapsed_seconds >= run.earliest_move_seconds))
     }
 
     /// Samples the cells, to find out whether HashLife has any prospect with them.
@@ -306,12 +317,16 @@ impl Chooser {
             >= MIN_GENERATIONS_FOR_HASHLIFE;
         let is_promising = has_room && !randomness::is_dense_and_random(board, extent)?;
         let seconds = self.seconds_since(started);
-        self.run.allowance.record_cell_check(is_promising, self.run.seconds, seconds);
+        self.run.hashlife_allowance.record_cell_check(
+            is_promising,
+            self.run.elapsed_seconds,
+            seconds,
+        );
         Ok(())
     }
 
     fn sample_seconds(&self) -> f64 {
-        (self.run.seconds / 8.0).clamp(SAMPLE_SECONDS_RANGE[0], SAMPLE_SECONDS_RANGE[1])
+        (self.run.elapsed_seconds / 8.0).clamp(SAMPLE_SECONDS_RANGE[0], SAMPLE_SECONDS_RANGE[1])
     }
 
     fn now(&self) -> Instant {

@@ -1,8 +1,8 @@
 //! Predicts the speeds of the two tile engines, the CPU and the GPU.
 //!
-//! A *pace* is the seconds that one generation takes. It is a fixed overhead, plus a time for each
-//! cell that is awake. The constants here describe middling hardware under Life. An engine's
-//! *slowdown* is how many times as long its cells really take, on this machine and under this rule.
+//! One generation takes a fixed overhead, plus a time for each cell that is awake. The constants
+//! here describe middling hardware under Life. An engine's *slowdown* is how many times as long its
+//! cells really take, on this machine and under this rule.
 
 use super::EngineKind;
 use crate::Rule;
@@ -74,7 +74,7 @@ pub struct TileEngineSpeeds {
     last_awake_cells: f64,
     /// How many more cells the board's tiles had than were awake, when the board went to HashLife.
     sleeping_cells: f64,
-    /// The board's pace on tiles at the last review: measured if it was on them, and else predicted.
+    /// The latest speed on tiles: measured if the board was on them, and else predicted.
     pub seconds_per_generation: f64,
 }
 
@@ -116,8 +116,8 @@ impl TileEngineSpeeds {
         self.sleeping_cells = tiles as f64 * CELLS_PER_TILE - self.last_awake_cells;
     }
 
-    /// The tile engine that HashLife has to beat, whose pace becomes `seconds_per_generation`. A GPU counts once
-    /// the run has taken as long as starting it would.
+    /// The tile engine that HashLife has to beat, whose speed becomes `seconds_per_generation`. A
+    /// GPU counts once the run has taken as long as starting it would.
     pub fn fastest_tile_engine(
         &mut self,
         load: Workload,
@@ -159,7 +159,7 @@ impl TileEngineSpeeds {
     }
 }
 
-/// The two parts of the pace on middling hardware under Life: the overhead, and the cells' time.
+/// The two parts of a generation's time, on middling hardware under Life.
 fn overhead_and_cell_seconds(engine: EngineKind, load: Workload) -> (f64, f64) {
     if engine == EngineKind::Gpu {
         let round_trip = GPU_READ_BACK_SECONDS / load.generations_per_batch as f64;

@@ -36,7 +36,7 @@ impl CandidateEngines {
     /// machine's hardware GPUs.
     pub fn new(gpus: Option<Vec<Engine>>) -> Self {
         let cpu = Engine::cpu();
-        let hashlife = Engine { entry: &super::table::HASHLIFE, ..cpu.clone() };
+        let hashlife = Engine { table_entry: &super::table::HASHLIFE, ..cpu.clone() };
         Self::from_engines(cpu, hashlife, gpus)
     }
 
@@ -48,7 +48,7 @@ impl CandidateEngines {
 
     pub fn with_memory_limit(&self, bytes: u64) -> Self {
         let cpu = self.cpu.clone().with_memory_limit(bytes);
-        let hashlife = Engine { entry: self.hashlife.entry, ..cpu.clone() };
+        let hashlife = Engine { table_entry: self.hashlife.table_entry, ..cpu.clone() };
         let mut gpus = self.lock_gpus().clone();
         gpus.opened.iter_mut().for_each(|gpu| *gpu = gpu.clone().with_memory_limit(bytes));
         Self { cpu, hashlife, gpus: gpus.into(), memory_limit: Some(bytes), ..*self }

@@ -27,7 +27,7 @@ use table::EngineEntry;
 /// Clones share one device and one memory limit.
 #[derive(Clone)]
 pub struct Engine {
-    pub(crate) entry: &'static EngineEntry,
+    pub(crate) table_entry: &'static EngineEntry,
     /// The device that it runs on. A split engine has several, and this is the first.
     device: Device,
     split: Option<Arc<BoardSplit>>,
@@ -145,7 +145,7 @@ impl Engine {
 
     /// `gpu`, `cpu`, `hashlife` or `reference`. An engine of several devices is named for the first.
     pub fn name(&self) -> &'static str {
-        self.entry.name
+        self.table_entry.name
     }
 
     /// The graphics adapter's name, if this engine uses one.
@@ -175,8 +175,8 @@ impl Engine {
         Self { split: Some(split.into()), ..first }
     }
 
-    pub(super) fn from_entry(entry: &'static EngineEntry, device: Device) -> Self {
-        Self { entry, device, split: None, candidates: None, cpu_fallback: None }
+    pub(super) fn from_entry(table_entry: &'static EngineEntry, device: Device) -> Self {
+        Self { table_entry, device, split: None, candidates: None, cpu_fallback: None }
     }
 
     /// Like `auto`, with this GPU or none.
@@ -214,13 +214,13 @@ impl Engine {
     pub(crate) fn description(&self) -> String {
         match self.adapter() {
             Some(adapter) => adapter.to_owned(),
-            None => format!("the {} engine", self.entry.label),
+            None => format!("the {} engine", self.table_entry.label),
         }
     }
 
     /// The same kind of engine on the same device, alone and with no memory limit.
     pub(super) fn without_memory_limit(&self) -> Self {
-        Self::from_entry(self.entry, self.device.clone().with_memory_limit(u64::MAX))
+        Self::from_entry(self.table_entry, self.device.clone().with_memory_limit(u64::MAX))
     }
 
     /// The one GPU or CPU that it stands for as a shard.
@@ -230,7 +230,7 @@ impl Engine {
             None => self,
         };
         let device =
-            (engine.entry.has_tiles && engine.split.is_none()).then(|| engine.device.clone());
+            (engine.table_entry.has_tiles && engine.split.is_none()).then(|| engine.device.clone());
         device.ok_or_else(|| invalid!("a shard runs on one GPU or CPU engine"))
     }
 
@@ -281,7 +281,7 @@ impl Engine {
         let own = self.for_new_board();
         let devices = match &own.split {
             Some(split) => split.distinct_devices().collect(),
-            None if own.entry.has_tiles => vec![&own.device],
+            None if own.table_entry.has_tiles => vec![&own.device],
             None => return Err(invalid!("a search runs on the GPU or the CPU engine")),
         };
         let cards = self.worthwhile_gpus(cpu_seconds).into_iter().map(|card| card.device.processor);
@@ -345,13 +345,13 @@ impl Engine {
                 "a rule of range {range} needs a board of at least that many cells a side, or dead edges"
             ));
         }
-        if self.entry.has_tiles && FoldedUniverse::is_needed(edge, rule) {
+        if self.table_entry.has_tiles && FoldedUniverse::is_needed(edge, rule) {
             let torus = |outer| self.new_universe(outer, Edge::Torus, rule);
             return Ok(Box::new(FoldedUniverse::new(size, edge, rule, torus)?));
         }
         match &self.split {
             Some(split) => split.new_universe(size, edge, rule),
-            None => (self.entry.new_universe)(&self.device, size, edge, rule),
+            None => (self.table_entry.new_universe)(&self.device, size, edge, rule),
         }
     }
 }

@@ -40,7 +40,7 @@ impl EngineRequest {
         let engine = match self.named_backend()? {
             _ if self.is_split() => return self.open_split(),
             None if self.adapters.is_empty() => Engine::auto(),
-            Some(entry) if !entry.needs_gpu => Engine { entry, ..Engine::cpu() },
+            Some(table_entry) if !table_entry.needs_gpu => Engine { table_entry, ..Engine::cpu() },
             _ => Engine::gpu(self.adapters.first().map(String::as_str))?,
         };
         Ok(self.apply_memory_limit(engine))

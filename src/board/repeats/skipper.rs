@@ -51,7 +51,7 @@ impl CycleSkipper {
         let is_due = self.generations_until_check(board) == 0;
         match self {
             // HashLife gets through a cycle quickly by itself.
-            Self::Looking(sampler) if board.engine().entry.has_tiles => {
+            Self::Looking(sampler) if board.engine().table_entry.has_tiles => {
                 if let Some(period) = sampler.after_batch(board, time)?
                     && let Some(state) = Saved::copy_if_room(board)?
                 {

@@ -117,7 +117,7 @@ proptest! {
         }
         for side in [1, 3, 8] {
             let blocks = crate::geometry::Blocks { area: Rect { x: -30, y: -20, width: 50, height: 45 }, side, planes: 1 };
-            prop_assert_eq!(moving.count_cells_in_blocks(blocks).unwrap(), tiles.count_cells_in_blocks(blocks).unwrap());
+            prop_assert_eq!(moving.count_in_blocks(blocks).unwrap(), tiles.count_in_blocks(blocks).unwrap());
         }
     }
 }

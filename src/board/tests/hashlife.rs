@@ -61,7 +61,7 @@ proptest! {
     ) {
         let blocks = Blocks { area: Rect { x, y, width: 300, height: 170 }, side, planes: 1 };
         let [tiles, tree] = [Engine::cpu(), Engine::hashlife()]
-            .map(|engine| patch_of_soup(&engine, Size::OPEN, Rule::default(), 2).count_cells_in_blocks(blocks).unwrap());
+            .map(|engine| patch_of_soup(&engine, Size::OPEN, Rule::default(), 2).count_in_blocks(blocks).unwrap());
         prop_assert_eq!(tree, tiles);
     }
 }

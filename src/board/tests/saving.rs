@@ -161,7 +161,7 @@ fn is_written(board: &Board, format: Format, limits: Limits) -> bool {
         limits,
         &mut std::io::sink(),
         format,
-        board.header(&Notes::default()),
+        board.file_header(&Notes::default()),
         Control::NONE,
     );
     assert_eq!(board.check_fits_in(format, limits).is_ok(), written.is_ok());

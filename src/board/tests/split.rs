@@ -32,10 +32,7 @@ pub fn check(engine: &Engine, size: Size, edge: Edge, rule: Rule, moves: &[Move]
     assert_eq!(all_cells(&split), all_cells(&whole));
     assert!(split.has_same_cells(&whole).unwrap());
     let blocks = Blocks { area: size.rect().moved(-13, 7), side: 37, planes: 1 };
-    assert_eq!(
-        split.count_cells_in_blocks(blocks).unwrap(),
-        whole.count_cells_in_blocks(blocks).unwrap()
-    );
+    assert_eq!(split.count_in_blocks(blocks).unwrap(), whole.count_in_blocks(blocks).unwrap());
 
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("board.gpulife");

@@ -29,10 +29,13 @@ impl SearchRate {
     /// Runs twice as many soups each time, until a run is long enough to time well.
     pub fn measure(engine: &Engine) -> Result<Self> {
         let mut search = Search::new(ROOT, Symmetry::default(), Rule::default(), 0)?;
-        let mut pool =
-            WorkerPool::new(&search.soups, &engine.search_processors(0.0)?, interrupt::control());
+        let mut pool = WorkerPool::new(
+            &search.soups,
+            &engine.search_processors(0.0)?,
+            interrupt::signal_control(),
+        );
         let mut run = |search: &mut Search, soups: u64| {
-            let control = interrupt::control();
+            let control = interrupt::signal_control();
             search.run_rounds(soups, control, |round| pool.run(round), |_| Ok::<_, Error>(()))
         };
         run(&mut search, CHECKED_SOUPS)?;

@@ -57,7 +57,7 @@ pub fn run(options: &ConvertOptions) -> Result<()> {
     let outcome = conversions.iter().try_for_each(|conversion| {
         let (outcome, notices) = notices::collect(|| converter.convert(conversion));
         notices::log_with_file_name(&conversion.input, &notices);
-        interrupt::control().check().map_err(Error::from)?;
+        interrupt::signal_control().check().map_err(Error::from)?;
         if let Err(error) = outcome {
             let (name, message) =
                 (format!("{}: ", conversion.input.display()), format!("{error:#}"));
@@ -89,14 +89,19 @@ impl Converter<'_> {
         let rule_finder =
             RuleFinder { folders: self.options.rules.clone(), ..RuleFinder::default() };
         let setup = Setup { pattern: Some(input.clone()), rule_finder, ..Setup::default() };
-        let control = interrupt::control();
+        let control = interrupt::signal_control();
         let (board, notes) = setup.build_with_control(&self.engine, control)?;
 
         let (format, gzipped) = Format::of_path(output)?;
         let write = || {
             output.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let mut draft =
-                board.write_draft_file(output, format, gzipped, board.header(&notes), control)?;
+            let mut draft = board.write_draft_file(
+                output,
+                format,
+                gzipped,
+                board.file_header(&notes),
+                control,
+            )?;
             Ok::<_, Error>((record::digest_of_draft(&mut draft, control)?, draft))
         };
         let (digest, mut draft) = write().with_context(|| cannot_write_message(output))?;

@@ -109,7 +109,8 @@ impl<'a> BoardFile<'a> {
         // is quick. So let Ctrl+C stop such a save, and the caller then writes a rescue snapshot.
         let is_quicker_as_snapshot = !matches!(self.format, Format::Snapshot | Format::Macrocell)
             && board.is_tree_too_large_to_list()?;
-        let control = if is_quicker_as_snapshot { interrupt::control() } else { Control::NONE };
+        let control =
+            if is_quicker_as_snapshot { interrupt::signal_control() } else { Control::NONE };
         let mut draft = board.write_draft_file(
             self.path,
             self.format,

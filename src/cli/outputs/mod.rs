@@ -225,6 +225,6 @@ impl<'a> Outputs<'a> {
 
     fn header(&self, board: &Board) -> Header {
         let recent_rows = self.statistics.as_ref().map_or(Vec::new(), |it| it.recent_rows.clone());
-        Header { recent_rows, ..board.header(&self.notes) }
+        Header { recent_rows, ..board.file_header(&self.notes) }
     }
 }

@@ -89,7 +89,7 @@ impl OutputOptions {
 
     /// Checks before the run that the options make sense together, that no output would overwrite a
     /// file in use for something else, and that each file can be created.
-    pub fn check(&self, style: JsonFlag, input: Option<&Path>) -> Result<()> {
+    pub fn check_before_run(&self, style: JsonFlag, input: Option<&Path>) -> Result<()> {
         if let Some(mistake) = self.usage_mistake(style, input) {
             return Err(usage_error(mistake));
         }

@@ -36,7 +36,7 @@ impl PictureOptions {
     pub fn picture_style(&self, mut script: Script, board: &Board) -> Result<PictureStyle> {
         let Self { view, cell_size, frame_delay, theme, grid } = *self;
         if view.is_some() {
-            (script.zoom, script.velocity) = (None, None);
+            (script.zoom, script.view_velocity) = (None, None);
         }
         if theme.is_some() {
             script.colours.clear();

@@ -160,7 +160,7 @@ impl SearchOptions {
                 self.conflict_with_checkpoint(&search, from.as_deref(), digest.is_some());
             if let (None, Some(soups), Some(from)) = (&difference, &mut soups, &from) {
                 let replayed =
-                    search.replay_own_soups(soups, digest.as_deref(), interrupt::control());
+                    search.replay_own_soups(soups, digest.as_deref(), interrupt::signal_control());
                 let is_same =
                     replayed.with_context(|| format!("cannot resume {}", path.display()))?;
                 difference = (!is_same).then(|| format!("other soups than {from} has now"));
@@ -233,7 +233,7 @@ impl SearchOptions {
         let (resumed_at, started) = (search.soups(), Instant::now());
         interrupt::set_work_to_save(true);
         let mut printer = RareFindPrinter::new(search, self.soups);
-        let (left, control) = (self.max_soups() - resumed_at, interrupt::control());
+        let (left, control) = (self.max_soups() - resumed_at, interrupt::signal_control());
         let after_round = |search: &mut Search| {
             printer.print_new_finds(search);
             file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &printer.progress, || search.checkpoint());

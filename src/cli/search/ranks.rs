@@ -103,7 +103,7 @@ fn execute_command(
     engine: &Engine,
     pool: &mut Option<WorkerPool>,
 ) -> Result<FindingsAndDuration> {
-    let (started, control) = (Instant::now(), interrupt::control());
+    let (started, control) = (Instant::now(), interrupt::signal_control());
     let findings = match (order, pool) {
         (RankCommand::Start(soups), pool) => {
             *pool = Some(WorkerPool::new(&soups, &engine.search_processors(0.0)?, control));

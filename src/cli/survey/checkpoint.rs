@@ -26,7 +26,7 @@ impl SurveyCheckpoint {
     }
 
     /// Takes the rows of `stored`, which must be from this same survey, of `rule_count` rules.
-    pub fn resume(&mut self, stored: Self, rule_count: usize) -> Result<()> {
+    pub fn resume_from(&mut self, stored: Self, rule_count: usize) -> Result<()> {
         let advice = "name another file to start afresh";
         ensure!(stored.rules == self.rules, "it is of a survey of other rules; {advice}");
         let settings = serde_json::to_string(&stored.experiment)?;
@@ -58,7 +58,7 @@ mod tests {
         let stored = include_str!("../../../tests/data/survey-version-1.json");
         check_version_1("survey", stored, |stored: SurveyCheckpoint| {
             let mut resumed = SurveyCheckpoint::new(stored.experiment, &rules);
-            resumed.resume(stored, rules.len())?;
+            resumed.resume_from(stored, rules.len())?;
             Ok(resumed)
         });
     }

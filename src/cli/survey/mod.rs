@@ -103,7 +103,7 @@ pub fn run(options: &SurveyOptions) -> Result<()> {
     let mut file = CheckpointFile::new(options.checkpoint.as_deref(), "survey");
     file.check_writable()?;
     let mut done = SurveyCheckpoint::new(experiment, &rules);
-    file.load(|stored| done.resume(stored, rules.len()))?;
+    file.load(|stored| done.resume_from(stored, rules.len()))?;
     let engine = Engine::from_name(&options.backend, options.adapter.as_deref())?;
     interrupt::set_work_to_save(options.checkpoint.is_some());
     let outcome = options.run_remaining_rules(&engine, experiment, &rules, &mut done, &mut file);

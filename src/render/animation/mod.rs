@@ -59,7 +59,8 @@ impl Animation {
     /// Writes the GIF. `board` must be as it was for the last frame.
     pub fn finish(self, board: &Board) -> Result<()> {
         let Self { file, style, framing, mut spool } = self;
-        let film_loop = FilmLoop::detect(&spool.frames).filter(|_| style.script.velocity.is_none());
+        let film_loop =
+            FilmLoop::detect(&spool.frames).filter(|_| style.script.view_velocity.is_none());
         let followed = |ship: &FilmLoop| {
             let view = ship.view_around_ship(&spool.frames);
             let fits = view.width.max(view.height) <= max_side_pixels(&style);

@@ -70,6 +70,6 @@ fn upload(gpu: &Gpu, blocks: Blocks, counts: Vec<u32>) -> Result<wgpu::TextureVi
     } else {
         densities.collect()
     };
-    let texture = render_pass::image(gpu, blocks.count(), &texels)?;
+    let texture = render_pass::image(gpu, blocks.across_and_down(), &texels)?;
     Ok(texture.create_view(&Default::default()))
 }

@@ -222,7 +222,7 @@ fn far_out_the_shade_follows_the_density() {
         let green = |y: i64| f32::from(shot.at(shot.camera.pixel_of((x + 1000, y * 50)))[1]);
         let mean = (-50..50).map(green).sum::<f32>() / 100.0;
         let contrast = Contrast::of(stripes.iter().map(|stripe| (stripe.1 as f32, 0.0)), 1.0);
-        let expected = 255.0 * contrast.shade(density as f32);
+        let expected = 255.0 * contrast.shade_of_density(density as f32);
         assert!((mean - expected).abs() < 4.0, "{mean}, not {expected}");
     }
 }

@@ -171,12 +171,12 @@ impl Universe for FoldedUniverse {
         self.inner.parts(area)
     }
 
-    fn count(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
-        self.inner.count(blocks, board)
+    fn count_in_blocks(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
+        self.inner.count_in_blocks(blocks, board)
     }
 
-    fn shade(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
-        self.inner.shade(blocks, board)
+    fn block_densities(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
+        self.inner.block_densities(blocks, board)
     }
 
     fn never_sleep(&mut self) {

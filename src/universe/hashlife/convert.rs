@@ -16,7 +16,7 @@ use crate::pattern::quadtree::{self, Quadtree, QuadtreeBuilder};
 
 impl Tree {
     /// Adds the live cells of `plain` to this tree.
-    pub fn import(&mut self, plain: Quadtree) -> Result<()> {
+    pub fn add_quadtree(&mut self, plain: Quadtree) -> Result<()> {
         let footprint = self.footprint;
         let plain = plain.reframed((footprint.x, footprint.y), footprint.level);
         self.root = self.build_with_retries(self.root, |writer, root| {
@@ -25,9 +25,9 @@ impl Tree {
         Ok(())
     }
 
-    pub fn export(&self) -> Quadtree {
+    pub fn to_quadtree(&self) -> Quadtree {
         let (mut plain, mut known) = (QuadtreeBuilder::default(), FxHashMap::default());
-        export(&self.store, self.root, self.footprint.level, &mut plain, &mut known);
+        export_subtree(&self.store, self.root, self.footprint.level, &mut plain, &mut known);
         plain.finish((self.footprint.x, self.footprint.y))
     }
 }
@@ -86,7 +86,7 @@ fn draw_into_leaf(
     }
 }
 
-fn export(
+fn export_subtree(
     store: &NodeStore,
     node: NodeId,
     level: u32,
@@ -101,10 +101,11 @@ fn export(
     }
     let number = if node.is_leaf() {
         let planes =
-            (0..store.format.planes()).map(|plane| store.rows(node, CellFilter::Plane(plane)));
+            (0..store.format.planes()).map(|plane| store.leaf_rows(node, CellFilter::Plane(plane)));
         export_part_of_leaf(&Vec::from_iter(planes), level, 0, 0, plain)
     } else {
-        let children = store.quarters(node).map(|id| export(store, id, level - 1, plain, known));
+        let children =
+            store.quarters(node).map(|id| export_subtree(store, id, level - 1, plain, known));
         plain.branch(level, children)
     };
     known.insert(node, number);

@@ -153,7 +153,7 @@ impl Evolver<'_> {
                 let between =
                     [window(1, 0), window(0, 1), window(1, 1), window(2, 1), window(1, 2)];
                 let ([nw, ne, sw, se], [n, w, c, e, s]) =
-                    (quarters, self.writer.branches(between)?);
+                    (quarters, self.writer.make_branches(between)?);
                 nine = [nw, n, ne, w, c, e, sw, s, se];
                 self.cached_or_new_results(nine, below, TimeSpan::Full)?
             }
@@ -174,21 +174,21 @@ impl Evolver<'_> {
         span: TimeSpan,
     ) -> Result<NodeId, StopReason> {
         let from = |first: usize| [0, 1, 3, 4].map(|offset| middles[first + offset]);
-        let four = self.writer.branches([0, 1, 3, 4].map(from))?;
+        let four = self.writer.make_branches([0, 1, 3, 4].map(from))?;
         let results = self.cached_or_new_results(four, level, span)?;
-        Ok(self.writer.branch(results).inspect_err(|_| self.nodes_in_progress.extend(four))?)
+        Ok(self.writer.make_branch(results).inspect_err(|_| self.nodes_in_progress.extend(four))?)
     }
 
     /// Cuts out the middles of nodes of `level`, without advancing them.
     fn centre_nodes(&mut self, nodes: [Quarters; 9], level: u32) -> Result<[NodeId; 9], StoreFull> {
         if level > self.leaf_level + 1 {
             let inner = |node: Quarters| array::from_fn(|at| self.store.quarters(node[at])[3 - at]);
-            return self.writer.branches(nodes.map(inner));
+            return self.writer.make_branches(nodes.map(inner));
         }
         let mut leaves = [NodeId::EMPTY; 9];
         for (leaf, node) in leaves.iter_mut().zip(nodes).filter(|it| it.1 != [NodeId::EMPTY; 4]) {
             let squares = node.map(|id| self.store.leaf(id));
-            *leaf = self.writer.leaf(&self.stepper.centre_after_stepping(
+            *leaf = self.writer.make_leaf(&self.stepper.centre_after_stepping(
                 squares,
                 0..0,
                 &mut self.scratch,

@@ -120,7 +120,7 @@ impl TreeHasher<'_> {
 
     fn list_live_cells(&mut self, node: NodeId, footprint: NodeFootprint) {
         if node.is_leaf() {
-            for (y, row) in (footprint.y as u32..).zip(self.store.rows(node, self.filter)) {
+            for (y, row) in (footprint.y as u32..).zip(self.store.leaf_rows(node, self.filter)) {
                 let columns =
                     indices_of_set_bits(row.into()).map(|x| footprint.x as u32 + x as u32);
                 self.listed_cells.extend(columns.map(|x| y << 16 | x));

@@ -54,7 +54,7 @@ impl Measurement {
         (population > 0).then(|| Rect::from_edges(left, top, right, bottom))
     }
 
-    fn add(&mut self, part: Self, offset: [u32; 2]) {
+    fn include_quarter(&mut self, part: Self, offset: [u32; 2]) {
         if part.population == 0 {
             return;
         }
@@ -100,7 +100,7 @@ impl MeasurementCache {
             return Measurement::EMPTY;
         }
         if node.is_leaf() {
-            return Measurement::of_leaf(store.rows(node, filter));
+            return Measurement::of_leaf(store.leaf_rows(node, filter));
         }
         let is_remembered = level >= store.format.level() + MIN_CACHED_HEIGHT;
         if is_remembered && let Some(&known) = self.0.get(&node) {
@@ -109,7 +109,7 @@ impl MeasurementCache {
         let mut whole = Measurement::EMPTY;
         for (index, quarter) in (0..).zip(store.quarters(node)).filter(|it| it.1 != NodeId::EMPTY) {
             let offset = [index % 2, index / 2].map(|half: u32| half << (level - 1));
-            whole.add(self.measure_node(store, filter, quarter, level - 1), offset);
+            whole.include_quarter(self.measure_node(store, filter, quarter, level - 1), offset);
         }
         if level <= LEVEL_OF_TILE_SIZED_NODE {
             whole.occupied_tiles = 1;
@@ -131,7 +131,7 @@ impl MeasurementCache {
         match level - store.format.level() {
             _ if node == NodeId::EMPTY => 0,
             0 if let LeafFormat::Bits = store.format => store.leaf(node).population(),
-            0 => population_of(store.rows(node, filter)),
+            0 => population_of(store.leaf_rows(node, filter)),
             MIN_CACHED_HEIGHT.. => self.0[&node].population,
             _ => store
                 .quarters(node)

@@ -156,11 +156,11 @@ impl Universe for HashLifeUniverse {
 
     fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
         (self.step_length, self.root_cycle) = Default::default();
-        self.tree.import(tree.clone())
+        self.tree.add_quadtree(tree.clone())
     }
 
     fn tree(&self) -> Option<Quadtree> {
-        Some(self.tree.export())
+        Some(self.tree.to_quadtree())
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
@@ -187,8 +187,8 @@ impl Universe for HashLifeUniverse {
         Box::new(self.tree.read_in_pieces(area, |area| area.height >= area.width))
     }
 
-    fn count(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
-        Ok(self.tree.count(blocks))
+    fn count_in_blocks(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
+        Ok(self.tree.count_in_blocks(blocks))
     }
 
     fn has_same_cells(&self, other: &dyn Universe, board: Rect) -> Result<bool> {

@@ -114,7 +114,7 @@ impl Tree {
         footprint: NodeFootprint,
         area: Rect,
     ) -> SquareRows {
-        let mut rows = self.store.rows(leaf, CellFilter::Plane(plane));
+        let mut rows = self.store.leaf_rows(leaf, CellFilter::Plane(plane));
         if !area.contains(footprint.rect()) {
             rows.iter_mut()
                 .zip(footprint.row_masks_within(area))
@@ -124,7 +124,7 @@ impl Tree {
     }
 
     /// Counts the live cells in each block. It is quickest if the blocks line up with nodes.
-    pub fn count(&self, blocks: Blocks) -> Vec<u32> {
+    pub fn count_in_blocks(&self, blocks: Blocks) -> Vec<u32> {
         let mut counts = BlockCounts::new(blocks);
         for plane in 0..counts.planes_to_add(self.store.format.planes()) {
             // Blocks of one cell never use the cached populations, so there is no need to measure

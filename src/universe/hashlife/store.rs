@@ -69,7 +69,7 @@ impl NodeStore {
         unsafe { self.leaves.get(id.table_index()) }
     }
 
-    pub fn rows(&self, leaf: NodeId, filter: CellFilter) -> SquareRows {
+    pub fn leaf_rows(&self, leaf: NodeId, filter: CellFilter) -> SquareRows {
         self.format.rows(self.leaf(leaf), filter)
     }
 
@@ -124,13 +124,13 @@ pub struct NodeWriter<'a> {
 }
 
 impl NodeWriter<'_> {
-    pub fn branch(&mut self, quarters: Quarters) -> Result<NodeId, StoreFull> {
+    pub fn make_branch(&mut self, quarters: Quarters) -> Result<NodeId, StoreFull> {
         self.branch_with_hash(&quarters, table::hash(&quarters))
     }
 
     /// Makes several branches. It is quicker than one at a time, as the waits for memory overlap.
     #[inline(always)]
-    pub fn branches<const N: usize>(
+    pub fn make_branches<const N: usize>(
         &mut self,
         all: [Quarters; N],
     ) -> Result<[NodeId; N], StoreFull> {
@@ -144,7 +144,7 @@ impl NodeWriter<'_> {
         Ok(ids)
     }
 
-    pub fn leaf(&mut self, square: &Square) -> Result<NodeId, StoreFull> {
+    pub fn make_leaf(&mut self, square: &Square) -> Result<NodeId, StoreFull> {
         self.leaf_with_hash(square, table::hash(square))
     }
 
@@ -154,7 +154,7 @@ impl NodeWriter<'_> {
         leaf: NodeId,
         change: impl FnMut(usize, &mut SquareRows),
     ) -> Result<NodeId, StoreFull> {
-        self.leaf(&self.store.format.with_edited_rows(self.store.leaf(leaf), change))
+        self.make_leaf(&self.store.format.with_edited_rows(self.store.leaf(leaf), change))
     }
 
     #[inline(always)]
@@ -179,6 +179,6 @@ impl NodeWriter<'_> {
         mut quarter: impl FnMut(&mut Self, usize) -> Result<NodeId, StoreFull>,
     ) -> Result<NodeId, StoreFull> {
         let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
-        self.branch(quarters)
+        self.make_branch(quarters)
     }
 }

@@ -35,10 +35,10 @@ pub fn request_for_tiled_board(
         // The result starts half a root's side from the node's corner, so shift the copies by that
         // much.
         let [nw, ne, sw, se] = writer.store.quarters(node);
-        node = writer.branch([se, sw, ne, nw])?;
+        node = writer.make_branch([se, sw, ne, nw])?;
     }
     for _ in root_level..level {
-        node = writer.branch([node; 4])?;
+        node = writer.make_branch([node; 4])?;
     }
     Ok(EvolveRequest { node, level, span: TimeSpan::new(level, generations, starts_odd) })
 }

@@ -115,7 +115,7 @@ fn copy_subtree(
     copies: &mut FxHashMap<NodeId, NodeId>,
 ) -> Result<NodeId, StoreFull> {
     if node == NodeId::EMPTY || node.is_leaf() {
-        return writer.leaf(from.leaf(node));
+        return writer.make_leaf(from.leaf(node));
     }
     if let Some(&copy) = copies.get(&node) {
         return Ok(copy);

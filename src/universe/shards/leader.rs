@@ -223,12 +223,12 @@ impl Universe for ShardedUniverse {
         }))
     }
 
-    fn count(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
+    fn count_in_blocks(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
         let replies = self.ask_each(|own| blocks.covering(own).map(ShardOrder::Count))?;
         let parts = self.shards.iter().filter_map(|&(_, own)| blocks.covering(own));
         let mut total = BlockCounts::new(blocks);
         for (part, counts) in parts.zip(replies.into_iter().map(content!(Counts))) {
-            total.add(part, &counts);
+            total.add_counts(part, &counts);
         }
         Ok(total.values)
     }

@@ -96,7 +96,9 @@ impl Shard {
             ShardOrder::Memory => return Ok(Reply::Number(tiles.memory())),
             ShardOrder::TileCount => return Ok(Reply::Number(tiles.tile_count())),
             ShardOrder::Tally { with_hash } => return tiles.tally(with_hash).map(Reply::Tally),
-            ShardOrder::Count(blocks) => return tiles.count(blocks, grid.own).map(Reply::Counts),
+            ShardOrder::Count(blocks) => {
+                return tiles.count_in_blocks(blocks, grid.own).map(Reply::Counts);
+            }
             ShardOrder::Occupied(area) => return Ok(Reply::Runs(tiles.occupied(area))),
             ShardOrder::Export(area) => return tiles.export(area).map(Reply::Tiles),
             ShardOrder::Pack => {

@@ -261,14 +261,14 @@ impl Universe for SpilledUniverse {
         self.read_each(self.shards_in(area))
     }
 
-    fn count(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
+    fn count_in_blocks(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
         let parts = self.map_shards(blocks.area, |shard| {
             let own = shard.grid().own;
             let part = blocks.covering(own).expect("the shard touches the area");
-            Ok((part, shard.count(part, own)?))
+            Ok((part, shard.count_in_blocks(part, own)?))
         })?;
         let mut total = BlockCounts::new(blocks);
-        parts.iter().for_each(|(part, counts)| total.add(*part, counts));
+        parts.iter().for_each(|(part, counts)| total.add_counts(*part, counts));
         Ok(total.values)
     }
 }

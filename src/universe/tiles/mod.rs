@@ -185,14 +185,14 @@ impl Universe for TileUniverse {
         Box::new(self.read_by_tiles(area))
     }
 
-    fn shade(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
+    fn block_densities(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
         let in_view = blocks.area.intersection(board).map(|area| self.tiles.within(area));
         let planes = if blocks.side == 1 { self.tiles.planes } else { 1 };
         let planes_of = |tile: Placed| (0..planes).map(move |plane| tile.in_plane(plane));
         let tiles = Vec::from_iter(in_view.into_iter().flatten().flat_map(planes_of));
         match self.tiles.backend.draw_densities(&tiles, blocks)? {
             Some(texture) => Ok(Shading::Densities(texture)),
-            None => self.count(blocks, board).map(Shading::Counts),
+            None => self.count_in_blocks(blocks, board).map(Shading::Counts),
         }
     }
 

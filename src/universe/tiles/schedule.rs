@@ -271,7 +271,7 @@ impl Schedule {
 
 /// How many generations a plan lasts while some tiles sleep.
 fn plan_length(tiles: &Tiles) -> u32 {
-    (tiles.backend.reach() / tiles.range).max(1)
+    (tiles.backend.wake_distance() / tiles.range).max(1)
 }
 
 /// How many generations the backend steps while the host makes the next plan.

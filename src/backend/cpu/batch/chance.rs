@@ -33,7 +33,7 @@ fn apply_with_simd<S: Simd>(
     for y in 0..present.height {
         for x in (0..present.width).step_by(LANES) {
             let (at, cells) = (
-                present.index_of_first_cell() + y * present.stride + x,
+                present.index_of_first_cell() + y * present.words_between_rows + x,
                 lanes + (y * present.width + x) as u32,
             );
             let old = u32x16::from_slice(simd, &present.words()[at..][..LANES]);

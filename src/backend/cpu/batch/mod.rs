@@ -45,7 +45,7 @@ struct PaddedGroup {
     width: usize,
     height: usize,
     /// The distance from one row to the next, in words.
-    stride: usize,
+    words_between_rows: usize,
 }
 
 impl BatchKernel {
@@ -75,7 +75,7 @@ impl BatchKernel {
             let Workspace { current, next, scratch } =
                 &mut *workspace.unwrap_or_else(PoisonError::into_inner);
             let mut counts = Vec::new();
-            current.load(cells);
+            current.copy_in(cells);
             for generation in step.generations.clone() {
                 current.fill_halo(wraps);
                 self.rule_kernel.step_one_generation(level, group, current, next, scratch);
@@ -93,11 +93,11 @@ impl BatchKernel {
                 if is_counted {
                     current.xor_into(cells);
                     let changes = counts::live_cells_per_board(level, cells);
-                    current.store(cells);
+                    current.copy_out(cells);
                     counts.push([counts::live_cells_per_board(level, cells), changes]);
                 }
             }
-            current.store(cells);
+            current.copy_out(cells);
             counts
         };
         groups
@@ -111,12 +111,12 @@ impl BatchKernel {
 impl PaddedGroup {
     fn new(shape: &BatchShape) -> Result<Self> {
         let (width, height) = (shape.size.width() as usize, shape.size.height() as usize);
-        let stride = width.next_multiple_of(LANES) + LANES;
+        let words_between_rows = width.next_multiple_of(LANES) + LANES;
         Ok(Self {
-            cache_lines: try_zeroed_vec((height + 2) * stride / LANES + 1)?,
+            cache_lines: try_zeroed_vec((height + 2) * words_between_rows / LANES + 1)?,
             width,
             height,
-            stride,
+            words_between_rows,
         })
     }
 
@@ -133,23 +133,24 @@ impl PaddedGroup {
     /// The index in `words` of the top-left cell.
     #[inline(always)]
     fn index_of_first_cell(&self) -> usize {
-        self.stride + LANES
+        self.words_between_rows + LANES
     }
 
     fn rows(&self) -> impl Iterator<Item = &[u32]> {
         self.words()[self.index_of_first_cell()..]
-            .chunks(self.stride)
+            .chunks(self.words_between_rows)
             .take(self.height)
             .map(|row| &row[..self.width])
     }
 
-    fn load(&mut self, cells: &[u32]) {
-        let (origin, stride, width) = (self.index_of_first_cell(), self.stride, self.width);
+    fn copy_in(&mut self, cells: &[u32]) {
+        let (origin, stride, width) =
+            (self.index_of_first_cell(), self.words_between_rows, self.width);
         let rows = self.words_mut()[origin..].chunks_mut(stride).zip(cells.chunks(width));
         rows.for_each(|(row, cells)| row[..width].copy_from_slice(cells));
     }
 
-    fn store(&self, cells: &mut [u32]) {
+    fn copy_out(&self, cells: &mut [u32]) {
         cells
             .chunks_mut(self.width)
             .zip(self.rows())
@@ -167,15 +168,16 @@ impl PaddedGroup {
     /// Copies the opposite edges into the halo if the board `wraps`, and otherwise clears it. The
     /// rows above and below need no clearing, because no step writes to them.
     fn fill_halo(&mut self, wraps: bool) {
-        let Self { width, height, stride, .. } = *self;
+        let Self { width, height, words_between_rows, .. } = *self;
         let (west, kept) = (self.index_of_first_cell() - 1, if wraps { u32::MAX } else { 0 });
         let words = self.words_mut();
-        for row in words[west..].chunks_exact_mut(stride).take(height) {
+        for row in words[west..].chunks_exact_mut(words_between_rows).take(height) {
             (row[0], row[width + 1]) = (row[width] & kept, row[1] & kept);
         }
         if wraps {
-            let row = |y: usize| west + y * stride..west + y * stride + width + 2;
-            words.copy_within(row(height - 1), west - stride);
+            let row =
+                |y: usize| west + y * words_between_rows..west + y * words_between_rows + width + 2;
+            words.copy_within(row(height - 1), west - words_between_rows);
             words.copy_within(row(0), row(height).start);
         }
     }

@@ -41,7 +41,7 @@ impl RuleKernel {
             GroupRules::Each(ref terms) => return Self::Polynomials(terms.clone()),
             GroupRules::All { table, is_inverted } => (table, is_inverted),
         };
-        if let Some(walk) = compiled::find(table).filter(|_| !is_inverted) {
+        if let Some(walk) = compiled::kernel_for_table(table).filter(|_| !is_inverted) {
             return Self::Compiled(walk);
         }
         if let Some(number) = Rule(Family::LifeLike(table.inverted_unless(!is_inverted))).number() {
@@ -84,7 +84,7 @@ impl RuleKernel {
                 // halo right.
                 let (origin, end) = (
                     from.index_of_first_cell(),
-                    from.index_of_first_cell() + from.height * from.stride - LANES,
+                    from.index_of_first_cell() + from.height * from.words_between_rows - LANES,
                 );
                 for start in (origin..end).step_by(WORDS_PER_CALL) {
                     let length = WORDS_PER_CALL.min(end - start);
@@ -164,7 +164,8 @@ fn step_down_columns<S: Simd>(
     to: &mut PaddedGroup,
     next_cells: impl Fn([Trio<S>; 3]) -> S::u32s,
 ) {
-    let (origin, stride, words) = (from.index_of_first_cell(), from.stride, from.words());
+    let (origin, stride, words) =
+        (from.index_of_first_cell(), from.words_between_rows, from.words());
     let outputs = to.words_mut();
     for top in (origin..origin + from.width).step_by(S::u32s::LEN) {
         let (mut above, mut middle) =
@@ -195,7 +196,8 @@ fn gather_circuit_input<S: Simd>(
     input: Input,
     words: &mut [u32],
 ) {
-    let start = start.strict_add_signed(input.row * from.stride as isize + input.column());
+    let start =
+        start.strict_add_signed(input.row * from.words_between_rows as isize + input.column());
     if let Part::Cell(_) = input.part {
         return words.copy_from_slice(&from.words()[start..][..words.len()]);
     }

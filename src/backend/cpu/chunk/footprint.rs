@@ -18,7 +18,7 @@ const EAST_EDGE_MASK: u32 =
 /// Roughly where some of a chunk's cells are: a bit for each block two cells wide and four high.
 #[repr(align(64))]
 #[derive(Clone, Copy, Default)]
-pub struct Footprint(pub(super) [u32; LANES]);
+pub struct ChunkFootprint(pub(super) [u32; LANES]);
 
 /// The chunks that a change wakes, among the changed chunk and its eight neighbours. Each field has a
 /// bit for each of the nine, in reading order, which says whether that chunk must step that half.
@@ -28,7 +28,7 @@ pub struct ChunksToWake {
     pub lower_halves: u32,
 }
 
-impl Footprint {
+impl ChunkFootprint {
     #[inline(always)]
     fn occupied_columns(&self) -> u32 {
         self.0.iter().fold(0, |all, lane| all | lane)

@@ -11,7 +11,7 @@ use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 
 use super::{
-    AwakeHalves, CHUNK_SIDE, Chunk, ChunkStepper, ChunksToWake, Footprint, PASS_GENERATIONS,
+    AwakeHalves, CHUNK_SIDE, Chunk, ChunkFootprint, ChunkStepper, ChunksToWake, PASS_GENERATIONS,
     WINDOW_SIDE, Window,
 };
 use crate::Rect;
@@ -25,9 +25,9 @@ const CENTRE_OF_THREE_BY_THREE: usize = 4;
 
 pub struct Slot {
     pub cells: Chunk,
-    pub footprint: Footprint,
+    pub footprint: ChunkFootprint,
     /// The footprint of the cells that changed when the chunk was last stepped.
-    changed_footprint: Footprint,
+    changed_footprint: ChunkFootprint,
     /// The chunk's position on the board, counted in chunks.
     chunk_position: Point,
     /// This slot and its eight neighbours, in reading order.
@@ -247,7 +247,7 @@ impl ChunkGrid {
             for (cells, &other) in around.iter_mut().zip(&self.slots[id].neighbour_slots) {
                 *cells = &self.slots[other].cells;
             }
-            self.stepper.load(window, &around, halves);
+            self.stepper.load_window(window, &around, halves);
         }
     }
 
@@ -255,7 +255,7 @@ impl ChunkGrid {
         for index in 0..self.slots_being_stepped.len() {
             let id = self.slots_being_stepped[index];
             let slot = &mut self.slots[id];
-            let chunks_to_wake = self.stepper.store(
+            let chunks_to_wake = self.stepper.store_window(
                 &self.windows[index],
                 &mut slot.cells,
                 [&mut slot.footprint, &mut slot.changed_footprint],

@@ -20,7 +20,7 @@ use super::gate::CacheLine;
 use super::kernel::Kernel;
 use super::plane::{LANES, Plane};
 use crate::Rule;
-pub use footprint::{ChunksToWake, Footprint};
+pub use footprint::{ChunkFootprint, ChunksToWake};
 use whole_pass::WholePassKernel;
 pub use window::{AwakeHalves, CHUNK_SIDE, PASS_GENERATIONS, WINDOW_SIDE, Window};
 use window::{BITS_PER_CHUNK_WIDTH, INTERIOR_MASK, LANES_PER_CHUNK_HEIGHT, index_of_row};
@@ -83,7 +83,7 @@ pub struct ChunkStepper {
     /// The kernels for a pass's even and odd generations.
     kernels: [Kernel<2, WINDOW_SIDE>; 2],
     whole_pass_kernel: Option<WholePassKernel>,
-    wires: Vec<CacheLine>,
+    circuit_scratch: Vec<CacheLine>,
 }
 
 impl ChunkStepper {
@@ -92,15 +92,15 @@ impl ChunkStepper {
         let mut kernels = Kernel::for_even_and_odd_generations(level, rule);
         kernels.rotate_left((generation % 2) as usize);
         let whole_pass_kernel =
-            compiled::find(rule.stored_tables()[0]).filter(|_| !rule.alternates());
-        Self { level, kernels, whole_pass_kernel, wires: Vec::new() }
+            compiled::kernel_for_table(rule.stored_tables()[0]).filter(|_| !rule.alternates());
+        Self { level, kernels, whole_pass_kernel, circuit_scratch: Vec::new() }
     }
 
     /// Fills `window` from a chunk and its eight neighbours, which `around` has in reading order.
     #[inline(always)]
-    pub fn load(&self, window: &mut Window, around: &[&Chunk; 9], halves: AwakeHalves) {
+    pub fn load_window(&self, window: &mut Window, around: &[&Chunk; 9], halves: AwakeHalves) {
         window.halves = halves;
-        dispatch!(self.level, simd => load(simd, &mut window.planes[0], around));
+        dispatch!(self.level, simd => load_with_halo(simd, &mut window.planes[0], around));
     }
 
     pub fn run_pass(&mut self, windows: &mut [Window]) {
@@ -117,7 +117,12 @@ impl ChunkStepper {
     pub fn step(&mut self, windows: &mut [Window], age: usize) {
         let (parity, kernel) = (age % 2, &self.kernels[age % 2]);
         for Window { planes, .. } in windows {
-            kernel.step_one_generation(self.level, planes, [parity, 1 - parity], &mut self.wires);
+            kernel.step_one_generation(
+                self.level,
+                planes,
+                [parity, 1 - parity],
+                &mut self.circuit_scratch,
+            );
         }
     }
 
@@ -125,14 +130,14 @@ impl ChunkStepper {
     /// footprints of its live cells and of its changed cells, and returns which chunks the changes
     /// wake.
     #[inline(always)]
-    pub fn store(
+    pub fn store_window(
         &self,
         window: &Window,
         chunk: &mut Chunk,
-        [alive, changes]: [&mut Footprint; 2],
+        [alive, changes]: [&mut ChunkFootprint; 2],
     ) -> ChunksToWake {
         dispatch!(self.level, simd => {
-            [*alive, *changes] = store(simd, &window.planes[0], window.halves.mask_of_stepped_cells(), chunk);
+            [*alive, *changes] = store_masked(simd, &window.planes[0], window.halves.mask_of_stepped_cells(), chunk);
             changes.chunks_to_wake()
         })
     }
@@ -148,8 +153,8 @@ impl ChunkStepper {
         });
     }
 
-    pub fn footprint(&self, chunk: &Chunk) -> Footprint {
-        dispatch!(self.level, simd => store(simd, &chunk.0, &INTERIOR_MASK, &mut Chunk::zeroed())[0])
+    pub fn footprint(&self, chunk: &Chunk) -> ChunkFootprint {
+        dispatch!(self.level, simd => store_masked(simd, &chunk.0, &INTERIOR_MASK, &mut Chunk::zeroed())[0])
     }
 
     pub fn population(&self, chunk: &Chunk) -> u32 {
@@ -175,7 +180,7 @@ impl ChunkStepper {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, window: &mut Plane<2, WINDOW_SIDE>, around: &[&Chunk; 9]) {
+fn load_with_halo<S: Simd>(simd: S, window: &mut Plane<2, WINDOW_SIDE>, around: &[&Chunk; 9]) {
     let none = u32x16::splat(simd, 0);
     for word in 0..2 {
         for at in (0..WINDOW_SIDE).step_by(LANES) {
@@ -202,12 +207,12 @@ fn with_side_halos<S: Simd>(simd: S, chunks: &[&Chunk], word: usize, at: usize) 
 
 /// Copies the cells in `mask`. Returns the footprints of the chunk's cells, and of those that changed.
 #[inline(always)]
-fn store<S: Simd>(
+fn store_masked<S: Simd>(
     simd: S,
     window: &Plane<2, WINDOW_SIDE>,
     mask: &[u32; WINDOW_SIDE],
     chunk: &mut Chunk,
-) -> [Footprint; 2] {
+) -> [ChunkFootprint; 2] {
     let [mut alive, mut changes] = [u32x16::splat(simd, 0); 2];
     for (to, from) in chunk.0.0.iter_mut().zip(&window.0) {
         for at in (0..WINDOW_SIDE).step_by(LANES) {
@@ -219,5 +224,5 @@ fn store<S: Simd>(
             cells.store_slice(&mut to.0[at..][..LANES]);
         }
     }
-    [Footprint(alive.to_array()), Footprint(changes.to_array())]
+    [ChunkFootprint(alive.to_array()), ChunkFootprint(changes.to_array())]
 }

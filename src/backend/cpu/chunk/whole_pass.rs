@@ -29,7 +29,7 @@ fn run<S: Simd, R: CompiledRule>(simd: S, windows: &mut [Window]) {
     // fits.
     let mut odd = Plane::zeroed();
     for Window { planes: [even, _], halves } in windows {
-        let lanes = if S::u32s::LEN < LANES { halves.lanes() } else { 0..LANES };
+        let lanes = if S::u32s::LEN < LANES { halves.lanes_to_step() } else { 0..LANES };
         for _ in 0..PASS_GENERATIONS / 2 {
             step_one_generation::<S, R>(simd, &lanes, even, &mut odd);
             step_one_generation::<S, R>(simd, &lanes, &odd, even);

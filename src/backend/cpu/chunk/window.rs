@@ -61,7 +61,7 @@ pub struct AwakeHalves {
 
 impl AwakeHalves {
     #[inline(always)]
-    pub(super) fn lanes(self) -> Range<usize> {
+    pub(super) fn lanes_to_step(self) -> Range<usize> {
         (if self.upper { 0 } else { LANES / 2 })..(if self.lower { LANES } else { LANES / 2 })
     }
 
@@ -69,12 +69,12 @@ impl AwakeHalves {
     /// cannot have changed.
     #[inline(always)]
     pub(super) fn mask_of_stepped_cells(self) -> &'static [u32; WINDOW_SIDE] {
-        static UPPER: [u32; WINDOW_SIDE] =
+        static UPPER_HALF_MASK: [u32; WINDOW_SIDE] =
             interior_mask_of_rows(PASS_GENERATIONS..WINDOW_SIDE / 2 - PASS_GENERATIONS);
-        static LOWER: [u32; WINDOW_SIDE] = interior_mask_of_rows(
+        static LOWER_HALF_MASK: [u32; WINDOW_SIDE] = interior_mask_of_rows(
             WINDOW_SIDE / 2 + PASS_GENERATIONS..PASS_GENERATIONS + CHUNK_SIDE,
         );
-        [&UPPER, &LOWER, &INTERIOR_MASK]
+        [&UPPER_HALF_MASK, &LOWER_HALF_MASK, &INTERIOR_MASK]
             [usize::from(self.lower) + usize::from(self.upper & self.lower)]
     }
 }

@@ -22,7 +22,7 @@ pub trait CompiledKernel {
 }
 
 /// The kernel `K` for the rule with this table, if that rule is compiled in.
-pub fn find<K: CompiledKernel>(table: Table) -> Option<K> {
+pub fn kernel_for_table<K: CompiledKernel>(table: Table) -> Option<K> {
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     if let Some(kernel) = named::find(table) {
         return Some(kernel);

@@ -70,12 +70,12 @@ pub fn list_operations(
         let mut gates = Vec::new();
         let value_of =
             |listing: &mut Listing, gates: &[ValueId], wire: Wire| match netlist.inputs.get(wire) {
-                Some(&input) => listing.input(input, word, row),
+                Some(&input) => listing.add_input(input, word, row),
                 None => gates[wire - netlist.inputs.len()],
             };
         for gate in &netlist.gates {
             let inputs = gate.inputs.map(|wire| value_of(&mut listing, &gates, wire));
-            gates.push(listing.gate(gate.table, inputs));
+            gates.push(listing.add_gate(gate.table, inputs));
         }
         // An output may overwrite an input, so all outputs are computed before any is stored.
         let outputs = Vec::from_iter(netlist.outputs.iter().map(|&wire| {
@@ -83,7 +83,10 @@ pub fn list_operations(
             listing.copied_if_loaded(value)
         }));
         for (plane, output) in outputs.into_iter().enumerate() {
-            listing.add(Op::Store(listing.address(BasePointer::Outputs, plane, word, row), output));
+            listing.add_or_reuse(Op::Store(
+                listing.address(BasePointer::Outputs, plane, word, row),
+                output,
+            ));
         }
     }
     listing.ops
@@ -98,7 +101,7 @@ struct Listing {
 
 impl Listing {
     /// Adds `op`, or reuses an equal one. That is how three rows come to share each row's sums.
-    fn add(&mut self, op: Op<ValueId>) -> ValueId {
+    fn add_or_reuse(&mut self, op: Op<ValueId>) -> ValueId {
         *self.value_of_op.entry(op).or_insert_with(|| {
             self.ops.push(op);
             self.ops.len() - 1
@@ -110,23 +113,23 @@ impl Listing {
         Address { base, offset: column as isize + start_of_band_row(self.layout.rows, row) }
     }
 
-    fn input(&mut self, input: Input, word: isize, row: isize) -> ValueId {
+    fn add_input(&mut self, input: Input, word: isize, row: isize) -> ValueId {
         let Part::Cell(column) = input.part else {
-            let cells =
-                [-1, 0, 1].map(|x| self.input(Input { part: Part::Cell(x), ..input }, word, row));
+            let cells = [-1, 0, 1]
+                .map(|x| self.add_input(Input { part: Part::Cell(x), ..input }, word, row));
             // Both bits are worked out together, so that the cells' registers are soon free.
-            let bits = [PARITY, MAJORITY].map(|table| self.gate(table, cells));
+            let bits = [PARITY, MAJORITY].map(|table| self.add_gate(table, cells));
             return bits[usize::from(input.part == Part::Twos)];
         };
         // A word beyond either end of the row is one from the other end, shifted.
         let (word, width) = (word + column, self.layout.words_per_row as isize);
         let address =
             self.address(BasePointer::Inputs, input.plane, word.rem_euclid(width), row + input.row);
-        let loaded = self.add(Op::Load(address));
+        let loaded = self.add_or_reuse(Op::Load(address));
         match word.div_euclid(width) {
-            ..0 => self.add(Op::ShiftLeft(loaded)),
+            ..0 => self.add_or_reuse(Op::ShiftLeft(loaded)),
             0 => loaded,
-            1.. => self.add(Op::ShiftRight(loaded)),
+            1.. => self.add_or_reuse(Op::ShiftRight(loaded)),
         }
     }
 
@@ -134,35 +137,39 @@ impl Listing {
     /// later, and by then an output may have overwritten that memory.
     fn copied_if_loaded(&mut self, value: ValueId) -> ValueId {
         match (self.ops[value], self.instructions) {
-            (Op::Load(_), Instructions::TwoInput) => self.binary(Operation::Or, value, value),
-            (Op::Load(_), Instructions::ThreeInput) => self.gate(MAJORITY, [value; 3]),
+            (Op::Load(_), Instructions::TwoInput) => {
+                self.add_binary_op(Operation::Or, value, value)
+            }
+            (Op::Load(_), Instructions::ThreeInput) => self.add_gate(MAJORITY, [value; 3]),
             _ => value,
         }
     }
 
-    fn gate(&mut self, table: u8, inputs @ [a, b, c]: [ValueId; 3]) -> ValueId {
+    fn add_gate(&mut self, table: u8, inputs @ [a, b, c]: [ValueId; 3]) -> ValueId {
         match (self.instructions, table) {
-            (Instructions::ThreeInput, _) => self.add(Op::Gate(table, inputs)),
+            (Instructions::ThreeInput, _) => self.add_or_reuse(Op::Gate(table, inputs)),
             // The two halves of a full adder share a term.
             (_, PARITY) => {
-                let one = self.binary(Operation::Xor, a, b);
-                self.binary(Operation::Xor, one, c)
+                let one = self.add_binary_op(Operation::Xor, a, b);
+                self.add_binary_op(Operation::Xor, one, c)
             }
             (_, MAJORITY) => {
-                let (one, two) =
-                    (self.binary(Operation::Xor, a, b), self.binary(Operation::And, a, b));
-                let carry = self.binary(Operation::And, one, c);
-                self.binary(Operation::Or, two, carry)
+                let (one, two) = (
+                    self.add_binary_op(Operation::Xor, a, b),
+                    self.add_binary_op(Operation::And, a, b),
+                );
+                let carry = self.add_binary_op(Operation::And, one, c);
+                self.add_binary_op(Operation::Or, two, carry)
             }
             _ => formula::evaluate(table, &inputs, &mut |operation, a, b| {
-                self.binary(operation, a, b)
+                self.add_binary_op(operation, a, b)
             }),
         }
     }
 
-    /// Adds the operation in a canonical form, so that `add` recognises equal ones.
-    fn binary(&mut self, operation: Operation, a: ValueId, b: ValueId) -> ValueId {
-        self.add(match operation {
+    /// Adds the operation in a canonical form, so that `add_or_reuse` recognises equal ones.
+    fn add_binary_op(&mut self, operation: Operation, a: ValueId, b: ValueId) -> ValueId {
+        self.add_or_reuse(match operation {
             Operation::AndNot => Op::Binary(Operation::NotAnd, b, a),
             Operation::NotAnd => Op::Binary(operation, a, b),
             _ => Op::Binary(operation, a.min(b), a.max(b)),

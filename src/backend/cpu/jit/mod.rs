@@ -30,14 +30,14 @@ use listing::{Address, BasePointer, Op};
 use walks::PlaneLayout;
 
 /// A walk's function, and the offsets into the planes at which to call it.
-struct Routine<Code> {
+struct CompiledWalk<Code> {
     code: Code,
     call_offsets: Vec<usize>,
     spilled_lines: usize,
 }
 
 pub struct MachineCode<const WIDTH: usize, const ROWS: usize> {
-    routines: Vec<Routine<Mmap>>,
+    routines: Vec<CompiledWalk<Mmap>>,
     input_planes: usize,
     output_planes: usize,
 }
@@ -48,10 +48,10 @@ impl<const WIDTH: usize, const ROWS: usize> MachineCode<WIDTH, ROWS> {
         const { assert!(size_of::<Plane<WIDTH, ROWS>>() == WIDTH * ROWS * size_of::<u32>()) };
         let (extension, layout) =
             (SimdExtension::of(level), PlaneLayout { words_per_row: WIDTH, rows: ROWS });
-        let load = |Routine { code, call_offsets, spilled_lines }: Routine<Vec<u8>>| {
+        let load = |CompiledWalk { code, call_offsets, spilled_lines }: CompiledWalk<Vec<u8>>| {
             let code = map_as_executable(&code);
             let code = code.inspect_err(|error| log::info!("cannot compile the rule: {error}"));
-            Some(Routine { code: code.ok()?, call_offsets, spilled_lines })
+            Some(CompiledWalk { code: code.ok()?, call_offsets, spilled_lines })
         };
         let routines = compile(netlist, layout, extension, extension.register_count());
         Some(Self {
@@ -71,7 +71,7 @@ impl<const WIDTH: usize, const ROWS: usize> MachineCode<WIDTH, ROWS> {
         assert!(planes[to..].len() >= self.output_planes);
         let start = planes.as_mut_ptr();
         let [from, to] = [from, to].map(|plane| start.wrapping_add(plane).cast::<u32>());
-        for Routine { code, call_offsets, spilled_lines } in &self.routines {
+        for CompiledWalk { code, call_offsets, spilled_lines } in &self.routines {
             spills.resize(spills.len().max(*spilled_lines), CacheLine::default());
             // SAFETY: the map is executable, and holds a whole function with this signature.
             let walk = unsafe { std::mem::transmute::<*const u8, WalkFunction>(code.as_ptr()) };
@@ -91,7 +91,7 @@ fn compile(
     layout: PlaneLayout,
     extension: SimdExtension,
     registers: usize,
-) -> Vec<Routine<Vec<u8>>> {
+) -> Vec<CompiledWalk<Vec<u8>>> {
     let routine = |walk: walks::Walk| {
         let listing =
             listing::list_operations(netlist, layout, &walk.positions, extension.instructions());
@@ -114,7 +114,7 @@ fn compile(
                 assert!(end.is_ok_and(|end| end <= words), "offset {offset} is out of bounds");
             }
         }
-        Routine {
+        CompiledWalk {
             code: encoder::encode(&program, extension),
             call_offsets: walk.call_offsets,
             spilled_lines,

@@ -166,7 +166,7 @@ impl Simulation {
         SIMULATION.set(self);
         let [cpu, hashlife, gpu] = ENTRIES.each_ref().map(|entry| {
             let mut engine = HOST.clone();
-            engine.entry = entry;
+            engine.table_entry = entry;
             engine
         });
         let mut candidates = CandidateEngines::from_engines(
