@@ -69,7 +69,7 @@ fn block_density(tile: Corner) -> @location(0) vec4<f32> {
 }
 
 // For a rule with more states: writes the density in red, and the block's commonest state in alpha.
-// If tiles share a block, blending keeps the highest state. `Blocks::states` in
+// If tiles share a block, blending keeps the highest state. `Blocks::majority_states` in
 // `src/geometry/mod.rs` finds the state in the same way.
 @fragment
 fn block_density_and_state(tile: Corner) -> @location(0) vec4<f32> {

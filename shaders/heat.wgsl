@@ -15,7 +15,7 @@ struct Comparison {
     side: f32,
     // The factor by which the last map's heat fades.
     cooling: f32,
-    // `CHANGE_SCALE` in `src/render/heat.rs`.
+    // `POPULATION_CHANGE_SCALE` in `src/render/heat.rs`.
     change_scale: f32,
     // 1 if the board has advanced since the last map, and otherwise 0.
     has_advanced: u32,

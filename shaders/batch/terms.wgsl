@@ -1,4 +1,4 @@
-// A B/S rule for each of a group's boards. `Terms` in `src/backend/batch.rs` explains the polynomial.
+// A B/S rule for each of a group's boards. `RulePolynomial` in `src/backend/batch.rs` explains the polynomial.
 
 // Each vector has the terms for one value of the total's upper three bits.
 alias Rule = array<vec4<u32>, 5>;

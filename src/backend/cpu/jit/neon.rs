@@ -4,13 +4,13 @@ use fearless_simd::Level;
 
 use super::listing::{Address, Op};
 use super::registers::{Instruction, Register};
-use crate::backend::cpu::gate::Line;
+use crate::backend::cpu::gate::CacheLine;
 use crate::rule::circuit::Instructions;
 use crate::rule::circuit::formula::Operation;
 
 /// The generated function. Its arguments, which arrive in x0 to x2, point to the input planes, the
 /// output planes, and memory for spilled registers.
-pub type WalkFunction = unsafe extern "C" fn(*const u32, *mut u32, *mut Line);
+pub type WalkFunction = unsafe extern "C" fn(*const u32, *mut u32, *mut CacheLine);
 
 /// Every AArch64 processor has NEON.
 #[derive(Clone, Copy)]

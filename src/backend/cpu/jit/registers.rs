@@ -13,7 +13,7 @@ pub struct Instruction {
     pub op: Op<Register>,
 }
 
-/// Returns the instructions, and the number of `Line`s of memory that they need for spilled values.
+/// Returns the instructions, and the number of `CacheLine`s of memory that they need for spilled values.
 pub fn allocate(listing: &[Op<ValueId>], registers: usize) -> (Vec<Instruction>, usize) {
     let mut pending_readers = vec![Vec::new(); listing.len()];
     for (index, op) in listing.iter().enumerate().rev() {

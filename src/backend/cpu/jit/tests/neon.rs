@@ -1,6 +1,6 @@
 //! Runs NEON code on this processor.
 
-use super::super::{WalkFunction, executable};
+use super::super::{WalkFunction, map_as_executable};
 use super::SimdExtension;
 
 /// NEON with all of its registers, and with so few that the code must spill.
@@ -8,7 +8,7 @@ pub const TARGETS: [(SimdExtension, usize); 2] = [(SimdExtension, 24), (SimdExte
 
 /// Runs `code`. `arguments` are the indices in `memory` to which its three pointers point.
 pub fn run(code: &[u8], _: SimdExtension, memory: &mut [u32], arguments: [usize; 3]) {
-    let (code, start) = (executable(code).unwrap(), memory.as_mut_ptr());
+    let (code, start) = (map_as_executable(code).unwrap(), memory.as_mut_ptr());
     let [from, to, spills] = arguments.map(|at| start.wrapping_add(at));
     // SAFETY: the code is a whole function, and `compile` has checked that it keeps to its planes.
     unsafe {
