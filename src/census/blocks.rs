@@ -95,16 +95,14 @@ impl<'a> BlockWalk<'a> {
             let Some(part) = copy.area.intersection(area) else { continue };
             let cells = self.board.read(copy.source(board, part))?;
             let (dx, dy) = copy.offset(board);
-            let seen = |cell| copy.orientation.of(Rect::of_cell(cell));
-            self.grid.flip(
-                cells.iter().filter(is_kept).map(seen).map(|cell| (cell.x + dx, cell.y + dy)),
-            );
+            let oriented = cells.iter().filter(is_kept).map(|cell| copy.orientation.of_cell(cell));
+            self.grid.flip(oriented.map(|(x, y)| (x + dx, y + dy)));
         }
         let is_in_block = |cell: &Point| block.contains(Rect::of_cell(*cell));
         // A cluster behaves as in open space only if it stays on the board. Beside a mirror it must
         // also keep off the outermost cells, which have their own images as neighbours.
         let free_area = board.grown(-i64::from(self.board.edge() == Edge::Mirror));
-        self.finder.run(&mut self.grid, 1, |cluster| {
+        self.finder.run(&mut self.grid, 0..1, |cluster| {
             let is_small = cluster.bounds.width.max(cluster.bounds.height) <= MAX_SMALL_SIDE;
             let least = match () {
                 () if !is_small => None,

@@ -14,6 +14,7 @@ use super::{Census, CensusEntry};
 use crate::backend::cpu::chunk::PASS_GENERATIONS;
 use crate::identify::assemblies::Assembly;
 use crate::identify::identify;
+use crate::objects::names::UNRESOLVED;
 use crate::objects::{
     self, Catalogue, CodeId, Object, PlacedShape, Point, Separation, names, torus,
 };
@@ -124,8 +125,7 @@ impl ObjectCounter<'_> {
             self.count(placed);
             return true;
         }
-        let code = self.catalogue.code_id(&assembly.oversized_code());
-        self.add(code, cells.len() as u64, objects::bounds(cells));
+        self.add_group(&names::oversized(*period, assembly.is_ship(), cells.len() as u64), cells);
         if assembly.is_ship() {
             self.has_oversized_ship = true;
         } else {
@@ -174,7 +174,8 @@ impl ObjectCounter<'_> {
         for placed @ (_, origin) in found {
             let mut squares = objects::neighbourhoods_of(square_of(origin));
             if self.touches_boundary(placed)? {
-                self.count_unresolved(&Vec::from_iter(self.catalogue.object(placed).cells_at(0)));
+                let cells = Vec::from_iter(self.catalogue.object(placed).cells_at(0));
+                self.add_group(UNRESOLVED, &cells);
             } else if self.max_period().is_some()
                 && squares.any(|(it, _)| deferred_squares.contains(&it))
             {
@@ -216,7 +217,9 @@ impl ObjectCounter<'_> {
         self.deferred.extend((!cells.is_empty()).then_some(cells));
         if self.max_period().is_none() {
             mem::take(&mut self.neighbours).into_iter().for_each(|placed| self.count(placed));
-            mem::take(&mut self.deferred).iter().for_each(|cells| self.count_unresolved(cells));
+            for cells in mem::take(&mut self.deferred) {
+                self.add_group(UNRESOLVED, &cells);
+            }
         }
     }
 
@@ -234,7 +237,7 @@ impl ObjectCounter<'_> {
         if self.board.edge() == Edge::Torus {
             torus::cut_open(&mut cells, size);
         }
-        let (all, rule) = (Cells::from_points(cells.iter().copied())?, self.catalogue.rule());
+        let (all, rule) = (Cells::from_points(cells.iter().copied())?, self.catalogue.rule);
         let separation = Separation::of(&all, rule, self.board.generation(), max_period, control)?;
         for object in separation.objects {
             let is_free = self.is_clear_of_edge(object.path(0, 0));
@@ -243,7 +246,7 @@ impl ObjectCounter<'_> {
             {
                 self.count(placed);
             } else {
-                self.count_unresolved(&Vec::from_iter(object.cells_at(0)));
+                self.add_group(UNRESOLVED, &Vec::from_iter(object.cells_at(0)));
             }
         }
         let may_have_emitters = size == Size::OPEN
@@ -262,7 +265,9 @@ impl ObjectCounter<'_> {
         for (placed, range) in neighbours {
             let velocity = self.catalogue.object(placed).velocity();
             let is_apart = |source: &&Option<Emitter>| {
-                source.as_ref().is_none_or(|it| it.velocity() != velocity)
+                source
+                    .as_ref()
+                    .is_none_or(|it| objects::velocity(it.displacement, it.period) != velocity)
             };
             if cells[range.clone()].iter().all(|cell| unresolved.get(cell).is_some_and(is_apart)) {
                 cells[range].iter().for_each(|cell| _ = unresolved.remove(cell));
@@ -274,8 +279,11 @@ impl ObjectCounter<'_> {
                 Vec::from_iter(group.iter().filter(|it| unresolved.contains_key(it)).copied());
             match source {
                 _ if rest.is_empty() => {}
-                Some(source) => self.count_emitter(source, &rest),
-                None => self.count_unresolved(&rest),
+                Some(source) => {
+                    self.add_group(&source.apgcode, &rest).name.get_or_insert(source.kind());
+                    self.has_emitter = true;
+                }
+                None => _ = self.add_group(UNRESOLVED, &rest),
             }
         }
         Ok(())
@@ -287,33 +295,22 @@ impl ObjectCounter<'_> {
         if cells.len() > MAX_EMITTER_CELLS {
             return Ok(None);
         }
-        let (rule, cells) = (self.catalogue.rule(), Cells::from_points(cells.iter().copied())?);
-        let alone = Board::open_board_with(
-            &Engine::cpu(),
-            rule,
-            self.board.generation(),
-            cells.at_origin()?,
-        )?;
+        let cells = Cells::from_points(cells.iter().copied())?.at_origin()?;
+        let (rule, generation) = (self.catalogue.rule, self.board.generation());
+        let alone = Board::open_board_with(&Engine::cpu(), rule, generation, cells)?;
         let (generation, found) =
             (alone.generation(), identify(alone, MAX_EMITTER_GENERATIONS, control)?);
         Ok(found.source.filter(|source| found.onset <= Some(generation + 2 * source.period)))
     }
 
-    fn count_emitter(&mut self, source: &Emitter, cells: &[Point]) {
-        let code = self.catalogue.code_id(&source.apgcode);
-        self.add(code, cells.len() as u64, objects::bounds(cells));
-        self.entries.entry(code).and_modify(|entry| _ = entry.name.get_or_insert(source.kind()));
-        self.has_emitter = true;
-    }
-
     fn count(&mut self, placed @ (shape, (x, y)): PlacedShape) {
-        for index in 0..self.catalogue[shape].parts.len() {
-            let part = &self.catalogue[shape].parts[index];
+        for index in 0..self.catalogue.shapes[shape].parts.len() {
+            let part = &self.catalogue.shapes[shape].parts[index];
             self.add(part.code, part.population, part.bounds.moved(x, y));
         }
-        let orbit = &self.catalogue[shape].orbit;
+        let orbit = &self.catalogue.shapes[shape].orbit;
         if !orbit.is_ship() {
-            self.add_stationary(orbit.envelope().moved(x, y));
+            self.add_stationary(orbit.envelope.moved(x, y));
         } else if self.ships.len() <= MAX_SHIPS {
             self.ships.push(self.catalogue.object(placed));
         }
@@ -324,30 +321,32 @@ impl ObjectCounter<'_> {
             Some(self.stationary_bounds.map_or(envelope, |it| it.union(envelope)));
     }
 
-    fn count_unresolved(&mut self, cells: &[Point]) {
-        let code = self.catalogue.code_id(names::UNRESOLVED);
-        self.add(code, cells.len() as u64, objects::bounds(cells));
+    /// Counts `cells` as one object with this `apgcode`, without looking them up in the catalogue.
+    fn add_group(&mut self, apgcode: &str, cells: &[Point]) -> &mut CensusEntry {
+        let code = self.catalogue.code_id(apgcode);
+        self.add(code, cells.len() as u64, objects::bounds(cells))
     }
 
     /// Counts one object of the kind `code`, which has a population of `cells`.
-    fn add(&mut self, code: CodeId, cells: u64, bounds: Rect) {
+    fn add(&mut self, code: CodeId, cells: u64, bounds: Rect) -> &mut CensusEntry {
         let Size { width, height } = self.board.size();
         // On a torus, `bounds` may be in coordinates that continue past the border.
         let (x, y) = (torus::wrapped(bounds.x, width), torus::wrapped(bounds.y, height));
         let example = Rect { x, y, ..bounds };
         let entry = self.entries.entry(code).or_insert_with(|| {
             let apgcode = self.catalogue.code(code).to_owned();
-            let name = names::of(&apgcode, self.catalogue.rule());
+            let name = names::of(&apgcode, self.catalogue.rule);
             CensusEntry { apgcode, name, count: 0, cells: 0, example, examples: Vec::new() }
         });
         entry.examples.extend((entry.count < MAX_EXAMPLES).then_some(example));
         entry.count += 1;
         entry.cells += cells;
+        entry
     }
 
     /// Whether the board holds nothing but objects that will never meet.
     fn is_settled(&self, control: Control) -> Result<bool> {
-        if self.has_emitter || self.entries.values().any(|it| it.apgcode == names::UNRESOLVED) {
+        if self.has_emitter || self.entries.values().any(|it| it.apgcode == UNRESOLVED) {
             return Ok(false);
         }
         let is_open = self.board.size() == Size::OPEN;
@@ -366,9 +365,9 @@ impl ObjectCounter<'_> {
         // Ships that fly side by side may touch and yet not affect each other. A separation runs
         // those together, as one object.
         let cells = self.ships.iter().flat_map(|ship| ship.cells_at(0));
-        let (cells, rule) = (Cells::from_points(cells)?, self.catalogue.rule());
+        let (cells, rule) = (Cells::from_points(cells)?, self.catalogue.rule);
         let (generation, max_period) = (self.board.generation(), PERIOD_LIMITS_IF_STEADY[0].1);
-        Ok(objects::ships_escape(&Vec::from_iter(&self.ships), |_| true)
+        Ok(objects::ships_never_meet(&Vec::from_iter(&self.ships))
             || Separation::of(&cells, rule, generation, max_period, control)?.is_settled())
     }
 }

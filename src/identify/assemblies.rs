@@ -46,11 +46,6 @@ impl Assembly {
         self.cells_in_all_phases > Orbit::MAX_CELLS as u64
             || self.envelope.width.max(self.envelope.height) > super::MAX_SIDE_FOR_APGCODE
     }
-
-    /// Catagolue's code for an oversized object, such as `ov_p30`.
-    pub fn oversized_code(&self) -> String {
-        crate::objects::names::oversized(self.period, self.is_ship(), self.cells.len() as u64)
-    }
 }
 
 /// Looks for assemblies among cells of one generation, as they would behave on the open board.
@@ -82,7 +77,7 @@ impl AssemblyFinder<'_> {
             .take_while(|_| self.control.yield_and_check().is_ok());
         let mut clusters = Vec::new();
         ClusterFinder::new(self.rule)
-            .run_passes(&mut grid, passes, |cluster| clusters.push(cluster.cells.clone()));
+            .run(&mut grid, passes, |cluster| clusters.push(cluster.cells.clone()));
         self.control.check()?;
 
         let (mut assemblies, mut is_complete) = (Vec::new(), true);
@@ -101,11 +96,11 @@ impl AssemblyFinder<'_> {
 
     /// The assembly as an object with all its phases, unless those have too many cells.
     pub fn object(self, assembly: &Assembly) -> Option<Object> {
-        let fits = assembly.cells_in_all_phases <= Orbit::MAX_CELLS as u64;
-        let orbit = fits.then(|| {
-            Orbit::of(assembly.cells.clone(), self.rule, self.generation, assembly.period)
-        });
-        Some(Object::new(Arc::new(orbit??), (0, 0)))
+        if assembly.cells_in_all_phases > Orbit::MAX_CELLS as u64 {
+            return None;
+        }
+        let orbit = Orbit::of(assembly.cells.clone(), self.rule, self.generation, assembly.period)?;
+        Some(Object::new(Arc::new(orbit), (0, 0)))
     }
 
     /// Runs `cells` alone, and returns them as an assembly if they come back to the same shape.
@@ -117,12 +112,9 @@ impl AssemblyFinder<'_> {
     pub fn run_states_alone(self, cells: &Cells) -> Result<Option<Assembly>> {
         let Some(place) = cells.bounds() else { return Ok(None) };
         let (x, y) = place.middle();
-        let mut board = Board::open_board_with(
-            &Engine::cpu(),
-            self.rule,
-            self.generation,
-            cells.moved(-x, -y)?,
-        )?;
+        let centred = cells.moved(-x, -y)?;
+        let mut board =
+            Board::open_board_with(&Engine::cpu(), self.rule, self.generation, centred)?;
         let max_population = MAX_POPULATION_RATIO * cells.population() + MAX_EXTRA_CELLS;
         let (mut past, mut phase_bounds, mut cells_in_all_phases) =
             (PastGenerations::default(), None, 0);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::identity::speed_in_words;
@@ -50,26 +51,11 @@ impl Emitter {
         (self.displacement != (0, 0)).then(|| speed_in_words(self.displacement, self.period))
     }
 
-    /// The velocity, in cells per generation.
-    pub(crate) fn velocity(&self) -> [f64; 2] {
-        [self.displacement.0, self.displacement.1]
-            .map(|distance| distance as f64 / self.period as f64)
-    }
-
-    /// The emitted objects as text, such as `4 × block, 1 × glider`.
-    pub(crate) fn output_in_words(&self) -> String {
-        self.output_with(str::to_owned)
-    }
-
-    /// The same text, but with long apgcodes cut short.
-    pub(crate) fn output_in_brief(&self) -> String {
-        self.output_with(super::facts::shortened)
-    }
-
-    fn output_with(&self, label: impl Fn(&str) -> String) -> String {
+    /// The emitted objects as text, such as `4 × block, 1 × glider`. `label` may shorten each name.
+    pub(crate) fn output_in_words(&self, label: impl Fn(&str) -> String) -> String {
         let words =
             |it: &Emission| format!("{} × {}", it.count, label(it.name.unwrap_or(&it.apgcode)));
-        Vec::from_iter(self.emits.iter().map(words)).join(", ")
+        self.emits.iter().map(words).join(", ")
     }
 }
 

@@ -12,8 +12,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::RunSoFar;
 use super::emitter::{Emission, Emitter};
-use super::population_history::PopulationHistory;
 use crate::objects::populations::{Trend, trend};
 use crate::objects::{self, Catalogue, Object, Point, Separation, names};
 use crate::platform::control::Control;
@@ -39,34 +39,24 @@ const MAX_ESCAPE_GENERATIONS: u64 = 1 << 20;
 /// To guess how far the emitter has moved, this many of its largest clusters are looked for again.
 const MAX_CLUSTERS_FOLLOWED: usize = 8;
 
-/// The gun, puffer or rake that makes `board` grow, if it can be proved to be one. `history` has
+/// The gun, puffer or rake that makes the board grow, if it can be proved to be one. The run has
 /// shown linear growth with `population_period`.
-pub fn prove(
-    board: &Board,
-    history: &PopulationHistory,
-    population_period: usize,
-    control: Control,
-) -> Result<Option<Emitter>> {
+pub(super) fn prove(run: RunSoFar, population_period: usize) -> Result<Option<Emitter>> {
+    let RunSoFar { board, history, .. } = run;
     if !board.rule().has_objects() {
         return Ok(None);
     }
     let latest = &history.populations[history.age() - 3 * population_period - 2..];
     let Some(Trend::Linear { apgcode }) = trend(latest) else { return Ok(None) };
-    match attempt_proofs(board, &apgcode, population_period as u64, history.age() as u64, control) {
+    match attempt_proofs(run, &apgcode, population_period as u64) {
         // The caller can still report the growth, without the copies that the proof needs.
         Err(Error::OutOfMemory { .. }) => Ok(None),
         found => found,
     }
 }
 
-fn attempt_proofs(
-    board: &Board,
-    apgcode: &str,
-    population_period: u64,
-    age: u64,
-    control: Control,
-) -> Result<Option<Emitter>> {
-    let mut board = board.try_clone()?;
+fn attempt_proofs(run: RunSoFar, apgcode: &str, population_period: u64) -> Result<Option<Emitter>> {
+    let (mut board, age, control) = (run.board.try_clone()?, run.history.age() as u64, run.control);
     for attempt in 0..MAX_ATTEMPTS {
         if attempt > 0 {
             Runner::new(&mut board, control).run_for((age << (attempt - 1)) + 1)?;
@@ -178,13 +168,13 @@ impl Baseline<'_> {
         for (separation, sign) in [(earlier, -1), (later, 1)] {
             for object in &separation.objects {
                 let (shape, _) = self.catalogue.add_object(object);
-                for part in &self.catalogue[shape].parts {
+                for part in &self.catalogue.shapes[shape].parts {
                     *gains.entry(self.catalogue.code(part.code).to_owned()).or_default() += sign;
                 }
             }
         }
         let emission = |(apgcode, count): (String, i64)| {
-            let name = names::of(&apgcode, self.catalogue.rule());
+            let name = names::of(&apgcode, self.catalogue.rule);
             Some(Emission { apgcode, name, count: count.try_into().ok()? })
         };
         let mut emits: Vec<_> =

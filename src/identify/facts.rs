@@ -9,7 +9,7 @@ const MAX_CODE_LENGTH: usize = 200;
 const SHORTENED_CODE_LENGTH: usize = 40;
 
 /// An apgcode as it is shown to people. A long one is cut short, and its length is given.
-pub(super) fn shortened(code: &str) -> String {
+pub fn shortened(code: &str) -> String {
     if code.len() <= MAX_CODE_LENGTH {
         return code.to_owned();
     }
@@ -53,7 +53,7 @@ impl Identity {
             ("onset", self.onset.map(numbers::count)),
             ("population", Some(population)),
             ("dx, dy", movement.map(|(dx, dy)| format!("{dx}, {dy}"))),
-            ("emits", source.map(|it| it.output_in_brief())),
+            ("emits", source.map(|it| it.output_in_words(shortened))),
             (
                 "bounding box",
                 figures.and_then(|it| it.bounding_box).map(|(x, y)| format!("{x} × {y}")),

@@ -15,8 +15,6 @@ use crate::{Board, Cells, Rect, Result, Rule, Symmetry};
 /// A pattern is not measured if its cells change more than this many times in a period, or if it
 /// has more than a sixteenth as many live cells.
 const MAX_CHANGES: u64 = 1 << 24;
-/// Roughly the memory that measuring takes for each live cell.
-const BYTES_PER_CELL: u64 = 200;
 
 /// Measurements of one period of a repeating pattern, as LifeWiki defines them.
 ///
@@ -74,7 +72,7 @@ impl Figures {
     pub(super) fn of(board: &mut Board, repeat: Repeat, control: Control) -> Result<Option<Self>> {
         let (Repeat { period, displacement }, rule, whole) =
             (repeat, board.rule(), board.size().rect());
-        let max_cells = board.engine().max_bytes_for_cell_lists() / BYTES_PER_CELL;
+        let max_cells = board.engine().max_bytes_for_cell_lists() / super::ANALYSIS_BYTES_PER_CELL;
         if board.stored_population()? > max_cells.min(MAX_CHANGES / 16) {
             return Ok(None);
         }
@@ -84,12 +82,13 @@ impl Figures {
             Family::LifeLike(table) if rule.is_isotropic() && !table.get(0) => Some(table),
             _ => None,
         };
-        let mut neighbourhoods = table.map(|_| SeenNeighbourhoods::of(&first));
+        let mut neighbourhoods = table.map(|table| SeenNeighbourhoods::of(&first, table));
         let mut histories = (displacement == (0, 0)).then(|| CellHistories::of(&first));
-        let (mut cells, mut phases, mut changes, mut modulus) =
-            (first.clone(), Vec::new(), 0, None);
+        let (mut cells, mut changes, mut modulus) = (first.clone(), 0, None);
+        let (mut populations, mut bounds) = (Vec::new(), Vec::new());
         for age in 1..=period {
-            phases.push((cells.population(), cells.bounds().unwrap_or_default()));
+            populations.push(cells.population());
+            bounds.push(cells.bounds().unwrap_or_default());
             Runner::new(board, control).run_for(1)?;
             let next = board.read(whole)?;
             let changed = next.differing_from(&cells)?;
@@ -108,7 +107,6 @@ impl Figures {
             cells = next;
         }
 
-        let (populations, bounds): (Vec<u64>, Vec<Rect>) = phases.into_iter().unzip();
         let envelope = bounds.iter().copied().reduce(Rect::union).unwrap_or_default();
         let greatest = |side: fn(&Rect) -> u32| bounds.iter().map(side).max().unwrap_or(0);
         let bounding_box = match displacement {
@@ -123,10 +121,7 @@ impl Figures {
             max_population: populations.iter().copied().max().unwrap_or(0),
             bounding_box: is_free.then_some(bounding_box),
             symmetry: may_turn.then(|| Symmetry::of(&first)).transpose()?,
-            rules: neighbourhoods
-                .zip(table)
-                .filter(|_| is_free)
-                .map(|(seen, table)| seen.least_and_greatest(table)),
+            rules: neighbourhoods.filter(|_| is_free).map(|seen| seen.least_and_greatest()),
             period,
             changes,
             cell_periods: histories.map(|it| it.periods(period, envelope)).unwrap_or_default(),
@@ -147,14 +142,15 @@ fn is_reorientation_of(one: &Cells, other: &Cells) -> Result<bool> {
 
 /// Records which of the 512 possible 3 by 3 neighbourhoods occur while a pattern runs.
 struct SeenNeighbourhoods {
+    table: Table,
     /// The present neighbourhood of each cell near the pattern.
     present: FxHashMap<Point, usize>,
     seen: [bool; 512],
 }
 
 impl SeenNeighbourhoods {
-    fn of(cells: &Cells) -> Self {
-        let mut all = Self { present: FxHashMap::default(), seen: [false; 512] };
+    fn of(cells: &Cells, table: Table) -> Self {
+        let mut all = Self { table, present: FxHashMap::default(), seen: [false; 512] };
         all.seen[0] = true;
         all.flip(cells);
         all
@@ -165,17 +161,16 @@ impl SeenNeighbourhoods {
         for (cell, bit) in cells.iter().flat_map(neighbourhoods_of) {
             *self.present.entry(cell).or_default() ^= bit;
         }
-        cells
-            .iter()
-            .flat_map(neighbourhoods_of)
-            .for_each(|(cell, _)| self.seen[self.present[&cell]] = true);
+        for (cell, _) in cells.iter().flat_map(neighbourhoods_of) {
+            self.seen[self.present[&cell]] = true;
+        }
     }
 
     /// The two rules that agree with `table` on the neighbourhoods that were seen. In the first,
     /// every other neighbourhood gives a dead cell, and in the second a live one.
-    fn least_and_greatest(&self, table: Table) -> (Rule, Rule) {
+    fn least_and_greatest(&self) -> (Rule, Rule) {
         let seen = Table::from_fn(|cells| self.seen[cells]).in_every_orientation();
-        [table & seen, table | !seen].map(|it| Rule(Family::LifeLike(it))).into()
+        [self.table & seen, self.table | !seen].map(|it| Rule(Family::LifeLike(it))).into()
     }
 }
 

@@ -9,7 +9,8 @@ use super::{Emitter, Figures};
 use crate::objects::greatest_common_divisor;
 
 /// What a pattern turns out to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kind {
     /// No cell is left.
@@ -26,26 +27,20 @@ pub enum Kind {
     /// [`Identity::source`] proves it.
     Grows,
     /// The pattern did none of these within the limit on generations.
+    #[default]
     Unknown,
 }
 
 /// The name that the JSON output uses, such as `still_life`.
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Dies => "dies",
-            Self::StillLife => "still_life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Settles => "settles",
-            Self::Grows => "grows",
-            Self::Unknown => "unknown",
-        })
+        self.serialize(f)
     }
 }
 
 /// How fast a population rises. It displays as `linear` or `quadratic`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Growth {
     /// The population rises by the same amount in each period.
@@ -56,16 +51,13 @@ pub enum Growth {
 
 impl fmt::Display for Growth {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Linear => "linear",
-            Self::Quadratic => "quadratic",
-        })
+        self.serialize(f)
     }
 }
 
 /// The result of [`Board::identify`](crate::Board::identify). It displays as a sentence, and
 /// serialises with the keys of `gpulife identify --json`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(into = "IdentityRecord")]
 #[non_exhaustive]
 pub struct Identity {
@@ -97,27 +89,10 @@ impl Identity {
     /// A limit for [`Board::identify`](crate::Board::identify) that is enough for the classic methuselahs.
     pub const DEFAULT_LIMIT: u64 = 40_000;
 
-    pub(crate) fn unknown(population: u64, examined: u64) -> Self {
-        Self {
-            kind: Kind::Unknown,
-            period: None,
-            onset: None,
-            population,
-            displacement: None,
-            apgcode: None,
-            name: None,
-            examined,
-            figures: None,
-            growth: None,
-            source: None,
-        }
-    }
-
     /// A spaceship's speed as Life users write it: `c/4 diagonal`, `(2,1)c/6`.
     pub fn speed(&self) -> Option<String> {
-        let ((dx, dy), period) =
-            self.displacement.zip(self.period).filter(|_| self.kind == Kind::Spaceship)?;
-        Some(speed_in_words((dx, dy), period))
+        let (displacement, period) = (self.displacement?, self.period?);
+        (self.kind == Kind::Spaceship).then(|| speed_in_words(displacement, period))
     }
 }
 

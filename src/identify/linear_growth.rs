@@ -6,8 +6,8 @@
 //! have ended, and must have exactly the predicted population all the way. That takes little time,
 //! since a pattern that grows linearly is very regular.
 
-use super::population_history::{LinearGrowth, PopulationHistory};
-use crate::platform::control::Control;
+use super::RunSoFar;
+use super::population_history::LinearGrowth;
 use crate::run::Runner;
 use crate::{Board, Engine, Error, Result};
 
@@ -29,17 +29,11 @@ pub struct LinearGrowthCheck {
 }
 
 impl LinearGrowthCheck {
-    /// Returns the growth that `history` ends in, if it will last. `last_chance` means that the run
-    /// is at its limit.
-    pub fn confirmed_growth(
-        &mut self,
-        board: &Board,
-        history: &PopulationHistory,
-        last_chance: bool,
-        control: Control,
-    ) -> Result<Option<LinearGrowth>> {
+    /// Returns the growth that the run ends in, if it will last.
+    pub(super) fn confirmed_growth(&mut self, run: RunSoFar) -> Result<Option<LinearGrowth>> {
+        let RunSoFar { board, history, is_at_limit, control } = run;
         let age = history.age();
-        let min_duration = if last_chance {
+        let min_duration = if is_at_limit {
             (age / 8).max(MIN_LAST_DURATION)
         } else {
             (age / 3).max(MIN_DURATION)
@@ -56,7 +50,7 @@ impl LinearGrowthCheck {
             let lasts = super::motion::nothing_closes(board, growth.period as u64, control)?;
             return Ok(lasts.then_some(growth));
         }
-        match lasts_on_hashlife(board, history, growth, control) {
+        match lasts_on_hashlife(run, growth) {
             Ok(true) => return Ok(Some(growth)),
             Ok(false) | Err(Error::OutOfMemory { .. } | Error::ReachedBorder) => {}
             Err(error) => return Err(error),
@@ -66,13 +60,9 @@ impl LinearGrowthCheck {
     }
 }
 
-/// Whether a copy of `board` keeps to `growth` until all parts that approach each other have met.
-fn lasts_on_hashlife(
-    board: &Board,
-    history: &PopulationHistory,
-    growth: LinearGrowth,
-    control: Control,
-) -> Result<bool> {
+/// Whether a copy of the board keeps to `growth` until all parts that approach each other have met.
+fn lasts_on_hashlife(run: RunSoFar, growth: LinearGrowth) -> Result<bool> {
+    let RunSoFar { board, history, control, .. } = run;
     let memory = board.engine().max_bytes_for_cell_lists().min(MAX_BYTES);
     let (engine, cells) =
         (Engine::hashlife().with_memory_limit(memory), board.read_with_marks(board.size().rect())?);

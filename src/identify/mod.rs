@@ -12,7 +12,7 @@
 pub mod assemblies;
 mod emitter;
 mod emitter_proof;
-mod facts;
+pub mod facts;
 mod figures;
 mod identity;
 mod linear_growth;
@@ -43,9 +43,21 @@ use settling::SettlingCheck;
 
 /// An object that is wider or taller than this gets no apgcode.
 const MAX_SIDE_FOR_APGCODE: u32 = 10_000;
+/// Roughly the memory that it takes to measure or to separate a pattern, for each live cell.
+const ANALYSIS_BYTES_PER_CELL: u64 = 200;
 /// A pattern whose parts give it a longer period than this is not run through that period, and so
 /// is not measured.
 const MAX_PERIOD_TO_RUN: u64 = 1 << 18;
+
+/// The run so far, as the checks for settling and for growth are shown it.
+#[derive(Clone, Copy)]
+struct RunSoFar<'a> {
+    board: &'a Board,
+    history: &'a PopulationHistory,
+    /// Whether the run has reached its limit, so that there will be no later check.
+    is_at_limit: bool,
+    control: Control<'a>,
+}
 
 /// Implements [`Board::identify`].
 pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identity> {
@@ -63,7 +75,7 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
     let mut is_in_open_space = board.size() == Size::OPEN;
     loop {
         let (now, (population, bounds)) = (board.generation(), board.population_and_bounds()?);
-        let unknown = Identity::unknown(population, now);
+        let unknown = Identity { population, examined: now, ..Identity::default() };
         let Some(bounds) = bounds else {
             let (period, onset, displacement) = (Some(1), Some(now), Some((0, 0)));
             return Ok(Identity { kind: Kind::Dies, period, onset, displacement, ..unknown });
@@ -84,18 +96,14 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
                     repeats(board, repeat, control)
                 })?;
             let identity = found(repeat.kind(), Some(period), onset);
-            return Ok(Identity {
-                displacement: Some(displacement),
-                apgcode,
-                name,
-                figures,
-                ..identity
-            });
+            let displacement = Some(displacement);
+            return Ok(Identity { displacement, apgcode, name, figures, ..identity });
         }
 
         let (is_last, is_kept) = (now - first == limit, now - first == next_age_to_keep);
+        let run = RunSoFar { board: &board, history: &history, is_at_limit: is_last, control };
         if (is_last || is_kept)
-            && let Some(settled) = settling_check.prove(&board, &history, is_last, control)?
+            && let Some(settled) = settling_check.prove(run)?
         {
             if settled.moves_apart() && is_in_open_space {
                 let onset = settled.onset(&mut board, &start, &history, control)?;
@@ -111,20 +119,16 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
             }
         }
         if (is_last || is_kept) && is_in_open_space {
-            if let Some(growth) =
-                growth_check.confirmed_growth(&board, &history, is_last, control)?
-            {
+            if let Some(growth) = growth_check.confirmed_growth(run)? {
                 let (period, onset) = (growth.period as u64, first + growth.onset as u64);
-                let source = emitter_proof::prove(&board, &history, growth.period, control)?;
+                let source = emitter_proof::prove(run, growth.period)?;
                 return Ok(Identity {
                     growth: Some(Growth::Linear),
                     source,
                     ..found(Kind::Grows, Some(period), onset)
                 });
             }
-            if let Some((examined, population)) =
-                quadratic_check.confirmed_growth(&board, &history, limit, control)?
-            {
+            if let Some((examined, population)) = quadratic_check.confirmed_growth(run, limit)? {
                 let growth = Some(Growth::Quadratic);
                 return Ok(Identity { kind: Kind::Grows, growth, population, examined, ..unknown });
             }
@@ -153,9 +157,8 @@ fn has_boundary(board: &Board) -> Result<bool> {
 
 /// Whether there is enough memory to split the pattern into objects.
 pub fn can_separate(board: &Board) -> Result<bool> {
-    const BYTES_PER_CELL: u64 = 200;
-    Ok(board.stored_population()?.saturating_mul(BYTES_PER_CELL)
-        <= board.engine().max_bytes_for_cell_lists())
+    Ok(board.stored_population()?
+        <= board.engine().max_bytes_for_cell_lists() / ANALYSIS_BYTES_PER_CELL)
 }
 
 /// Advances the board by one period, and says whether its cells are then the same but for the move.
@@ -201,5 +204,5 @@ fn apgcode(board: &Board, cells: &Cells, period: u64) -> Option<String> {
         };
         has_room && bounds.width.max(bounds.height) <= MAX_SIDE_FOR_APGCODE
     };
-    (orbit.period() == period && orbit.phases().iter().all(is_codable)).then(|| orbit.apgcode())?
+    (orbit.period() == period && orbit.phases.iter().all(is_codable)).then(|| orbit.apgcode())?
 }

@@ -9,7 +9,7 @@
 use rustc_hash::FxHashSet;
 
 use super::assemblies::AssemblyFinder;
-use crate::objects::{Point, grouping};
+use crate::objects::{Point, grouping, velocity};
 use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::{Board, Cells, Rect, Result};
@@ -112,8 +112,4 @@ fn area_of(&(x, y, _): &Cell) -> Rect {
 
 fn length((dx, dy): Point) -> i64 {
     dx.abs().max(dy.abs())
-}
-
-fn velocity((dx, dy): Point, period: u64) -> [f64; 2] {
-    [dx, dy].map(|distance| distance as f64 / period as f64)
 }

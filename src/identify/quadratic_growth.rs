@@ -3,10 +3,9 @@
 //! Such a pattern soon gets too large to count at each generation. So a copy of the board runs
 //! ahead in long steps, and is counted only each time that its age doubles.
 
-use super::population_history::PopulationHistory;
-use crate::platform::control::Control;
+use super::RunSoFar;
 use crate::run::Runner;
-use crate::{Board, Error, Result};
+use crate::{Error, Result};
 
 /// A [`curvature`] below this many cells may be just the noise of oscillators changing phase.
 const MIN_CURVATURE: f64 = 500.0;
@@ -24,13 +23,12 @@ pub struct QuadraticGrowthCheck {
 
 impl QuadraticGrowthCheck {
     /// If the growth is quadratic, returns the last generation examined and the population there.
-    pub fn confirmed_growth(
+    pub(super) fn confirmed_growth(
         &mut self,
-        board: &Board,
-        history: &PopulationHistory,
+        run: RunSoFar,
         limit: u64,
-        control: Control,
     ) -> Result<Option<(u64, u64)>> {
+        let RunSoFar { board, history, control, .. } = run;
         let age = history.age() as u64;
         // Under a B0 rule the background may alternate, so only even ages are compared.
         let known = |age: u64| history.populations[age as usize & !1];
@@ -39,12 +37,18 @@ impl QuadraticGrowthCheck {
             return Ok(None);
         }
         let (first, mut ahead, mut populations) = (board.generation() - age, None, Vec::new());
+        let mut run_ahead_and_count = |generation| {
+            let copy = ahead.take().map_or_else(|| board.try_clone(), Ok)?;
+            let ahead = ahead.insert(copy);
+            Runner::new(ahead, control).run_to(generation)?;
+            ahead.population()
+        };
         for due in (0..u64::BITS).rev().map(|halvings| limit >> halvings & !1) {
             self.tried_until = due;
             populations.push(if due <= age {
                 known(due)
             } else {
-                match population_at(first.saturating_add(due), &mut ahead, board, control) {
+                match run_ahead_and_count(first.saturating_add(due)) {
                     Err(Error::OutOfMemory { .. }) => return Ok(None),
                     population => population?,
                 }
@@ -66,20 +70,6 @@ impl QuadraticGrowthCheck {
         }
         Ok(None)
     }
-}
-
-/// Runs `ahead` to `generation`, and counts its cells. If `ahead` is `None`, it first becomes a
-/// copy of `board`.
-fn population_at(
-    generation: u64,
-    ahead: &mut Option<Board>,
-    board: &Board,
-    control: Control,
-) -> Result<u64> {
-    let copy = ahead.take().map_or_else(|| board.try_clone(), Ok)?;
-    let ahead = ahead.insert(copy);
-    Runner::new(ahead, control).run_to(generation)?;
-    ahead.population()
 }
 
 /// Takes the populations at ages t, 2t and 4t, and returns how far the third lies above the

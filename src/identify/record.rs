@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::{Emission, Emitter, Identity, Kind};
+use super::{Emission, Emitter, Growth, Identity, Kind};
 
 /// An identity as one flat list of keys, which `docs/identify.md` describes. In the default record
 /// every key is null, as in the row of a pattern that could not be identified.
 #[derive(Default, Serialize)]
 pub struct IdentityRecord {
-    kind: Option<String>,
+    kind: Option<Kind>,
     period: Option<u64>,
     onset: Option<u64>,
     population: Option<u64>,
@@ -30,7 +30,7 @@ pub struct IdentityRecord {
     symmetry: Option<String>,
     min_rule: Option<String>,
     max_rule: Option<String>,
-    growth: Option<String>,
+    growth: Option<Growth>,
     source: Option<Emitter>,
 }
 
@@ -40,7 +40,7 @@ impl From<Identity> for IdentityRecord {
         let (min_rule, max_rule) = figures.and_then(|it| it.rules).unzip();
         let (width, height) = figures.and_then(|it| it.bounding_box).unzip();
         Self {
-            kind: Some(identity.kind.to_string()),
+            kind: Some(identity.kind),
             period: identity.period,
             onset: identity.onset,
             population: Some(identity.population),
@@ -66,7 +66,7 @@ impl From<Identity> for IdentityRecord {
             symmetry: figures.and_then(|it| it.symmetry).map(|it| it.to_string()),
             min_rule: min_rule.map(|it| it.to_string()),
             max_rule: max_rule.map(|it| it.to_string()),
-            growth: identity.growth.map(|it| it.to_string()),
+            growth: identity.growth,
             source: identity.source,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::RunSoFar;
 use super::assemblies::AssemblyFinder;
 use super::past_generations::Repeat;
 use super::population_history::PopulationHistory;
@@ -31,17 +32,11 @@ pub struct SettlingCheck {
 
 impl SettlingCheck {
     /// Returns the board's objects, if it can prove that they would never meet in open space.
-    /// `last_chance` means that the run is at its limit.
-    pub fn prove(
-        &mut self,
-        board: &Board,
-        history: &PopulationHistory,
-        last_chance: bool,
-        control: Control,
-    ) -> Result<Option<Settled>> {
+    pub(super) fn prove(&mut self, run: RunSoFar) -> Result<Option<Settled>> {
+        let RunSoFar { board, history, is_at_limit, control } = run;
         let (rule, generation, age) = (board.rule(), board.generation(), history.age() as u64);
         let is_due = age >= MIN_ASSEMBLY_AGE.max(ASSEMBLY_AGE_RATIO * self.assemblies_tried_at);
-        let tries_assemblies = (is_due || last_chance) && history.is_level();
+        let tries_assemblies = (is_due || is_at_limit) && history.is_level();
         let is_steady = board.size() == Size::OPEN && history.is_steady();
         if !(is_steady || tries_assemblies) || !rule.has_objects() || !super::can_separate(board)? {
             return Ok(None);
@@ -97,8 +92,8 @@ impl Settled {
         let mut populations = BTreeMap::new();
         for Object { orbit, .. } in &objects {
             let totals =
-                populations.entry(orbit.period()).or_insert_with(|| vec![0; orbit.phases().len()]);
-            for (total, phase) in totals.iter_mut().zip(orbit.phases()) {
+                populations.entry(orbit.period()).or_insert_with(|| vec![0; orbit.phases.len()]);
+            for (total, phase) in totals.iter_mut().zip(&orbit.phases) {
                 *total += phase.len() as u64;
             }
         }
@@ -123,7 +118,7 @@ impl Settled {
         if self.moves_apart() {
             return None;
         }
-        let (own_period, (dx, dy)) = (first.orbit.period(), first.orbit.displacement());
+        let (own_period, (dx, dy)) = (first.orbit.period(), first.orbit.displacement);
         let displacement_in = |time: i64| {
             let [dx, dy] =
                 [dx, dy].map(|it| i128::from(it) * i128::from(time) / own_period as i128);

@@ -3,10 +3,10 @@
 //! What a soup leaves is mostly a few shapes, such as blocks and blinkers, many times over. So each
 //! shape is run and named only once.
 
-use std::ops::Index;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Object, Orbit, Point, bounds, sorted};
 use crate::{Rect, Rule};
@@ -46,25 +46,20 @@ enum Key {
 
 #[derive(Default)]
 pub struct Catalogue {
-    rule: Rule,
+    pub rule: Rule,
     /// The generation that all looked-up cells belong to. Only its parity matters, under a B0 rule.
     generation: u64,
-    shapes: Vec<Shape>,
+    pub shapes: Vec<Shape>,
     shape_ids: FxHashMap<Key, ShapeId>,
     /// The shapes that did not repeat, each with the longest period that was tried.
     misses: FxHashMap<Key, u64>,
     /// The apgcode of each [`CodeId`].
-    codes: Vec<String>,
-    code_ids: FxHashMap<String, CodeId>,
+    codes: IndexSet<String, FxBuildHasher>,
 }
 
 impl Catalogue {
     pub fn new(rule: Rule, generation: u64) -> Self {
         Self { rule, generation, ..Self::default() }
-    }
-
-    pub fn rule(&self) -> Rule {
-        self.rule
     }
 
     /// The shape of `cells` and its position, if the catalogue already has that shape.
@@ -92,8 +87,8 @@ impl Catalogue {
         };
         let part = |part: Orbit| Part {
             code: self.code_id(&part.code()),
-            population: part.phases()[0].len() as u64,
-            bounds: bounds(&part.phases()[0]),
+            population: part.phases[0].len() as u64,
+            bounds: bounds(&part.phases[0]),
         };
         let parts = orbit.clone().parts().into_iter().map(part).collect();
         self.shapes.push(Shape { orbit: Arc::new(orbit), parts });
@@ -106,7 +101,7 @@ impl Catalogue {
         if let Some(&id) = self.shape_ids.get(&Key::Small(*rows)) {
             return Some(id);
         }
-        let square = (0..16).flat_map(|y| (0..16).map(move |x| (x, y)));
+        let square = itertools::iproduct!(0..16, 0..16);
         let cells = Vec::from_iter(square.filter(|&(x, y)| rows[y as usize] >> x & 1 == 1));
         let (id, _) = self.find_or_add(&cells, max_period)?;
         self.shape_ids.insert(Key::Small(*rows), id);
@@ -120,31 +115,16 @@ impl Catalogue {
     }
 
     pub fn object(&self, (shape, origin): PlacedShape) -> Object {
-        Object::new(self[shape].orbit.clone(), origin)
-    }
-
-    pub fn shapes(&self) -> &[Shape] {
-        &self.shapes
+        Object::new(self.shapes[shape].orbit.clone(), origin)
     }
 
     /// The index of an apgcode, which is added if it is new.
     pub fn code_id(&mut self, code: &str) -> CodeId {
-        *self.code_ids.entry(code.to_owned()).or_insert_with(|| {
-            self.codes.push(code.to_owned());
-            self.codes.len() - 1
-        })
+        self.codes.insert_full(code.to_owned()).0
     }
 
     pub fn code(&self, id: CodeId) -> &str {
         &self.codes[id]
-    }
-}
-
-impl Index<ShapeId> for Catalogue {
-    type Output = Shape;
-
-    fn index(&self, id: ShapeId) -> &Shape {
-        &self.shapes[id]
     }
 }
 

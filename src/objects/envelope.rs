@@ -42,13 +42,9 @@ impl ClusterFinder {
         Self { touching: [outer, 0b11111, 0b11111, 0b11111, outer], ..Self::default() }
     }
 
-    /// Advances `grid` by some passes, and gives `visit` each cluster of their envelope.
-    pub fn run(&mut self, grid: &mut ChunkGrid, passes: u64, visit: impl FnMut(&Cluster)) {
-        self.run_passes(grid, 0..passes, visit);
-    }
-
-    /// Like `run`, with one pass for each item of `passes`, so that a long run can be cut short.
-    pub fn run_passes(
+    /// Advances `grid` by one pass for each item of `passes`, and gives `visit` each cluster of
+    /// their envelope.
+    pub fn run(
         &mut self,
         grid: &mut ChunkGrid,
         passes: impl Iterator<Item = u64>,

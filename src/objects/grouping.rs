@@ -2,17 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Point, TOUCHING};
+use super::{Point, touching_offsets};
 use crate::Rect;
 
 /// The sets of cells that are joined by chains of touching cells.
 pub fn clusters(cells: impl Iterator<Item = Point>) -> Vec<Vec<Point>> {
     let cells: Vec<Point> = cells.collect();
     let indices: FxHashMap<Point, usize> = cells.iter().copied().zip(0..).collect();
-    let near = || -TOUCHING..=TOUCHING;
     // Half of the offsets are enough, since joining a to b also joins b to a.
-    let offsets: Vec<Point> =
-        near().flat_map(|dx| near().map(move |dy| (dx, dy))).filter(|&to| to > (0, 0)).collect();
+    let offsets = Vec::from_iter(touching_offsets().filter(|&to| to > (0, 0)));
     let mut sets = DisjointSets::new(cells.len());
     for (index, (x, y)) in cells.iter().enumerate() {
         for &other in offsets.iter().filter_map(|(dx, dy)| indices.get(&(x + dx, y + dy))) {

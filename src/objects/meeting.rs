@@ -4,15 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Object, TOUCHING, least_common_multiple};
+use super::{Object, TOUCHING, least_common_multiple, touching_offsets};
 
-/// Whether no two `ships` will ever touch, and `misses_the_rest` holds for each of them. If that
-/// test covers all the stationary objects, this proves that the pattern has settled.
-pub fn ships_escape(ships: &[&Object], misses_the_rest: impl Fn(&Object) -> bool) -> bool {
-    let meets_none = |(index, ship): (usize, &&Object)| {
-        ships[..index].iter().all(|other| ship.first_meeting(other).is_none())
-    };
-    ships.iter().all(|ship| misses_the_rest(ship)) && ships.iter().enumerate().all(meets_none)
+/// Whether no two `ships` will ever touch.
+pub fn ships_never_meet(ships: &[&Object]) -> bool {
+    (0..ships.len())
+        .all(|at| ships[..at].iter().all(|other| ships[at].first_meeting(other).is_none()))
 }
 
 impl Object {
@@ -49,9 +46,8 @@ impl Object {
     }
 
     fn touches(&self, other: &Self, time: i64) -> bool {
-        let near = || -TOUCHING..=TOUCHING;
         let theirs: FxHashSet<_> = other.cells_at(time).collect();
         self.cells_at(time)
-            .any(|(x, y)| near().any(|dy| near().any(|dx| theirs.contains(&(x + dx, y + dy)))))
+            .any(|(x, y)| touching_offsets().any(|(dx, dy)| theirs.contains(&(x + dx, y + dy))))
     }
 }

@@ -23,7 +23,7 @@ pub mod torus;
 
 pub use catalogue::{Catalogue, CodeId, PlacedShape, Shape, ShapeId, small_shape};
 pub use grouping::clusters;
-pub use meeting::ships_escape;
+pub use meeting::ships_never_meet;
 pub use object::Object;
 pub use orbit::Orbit;
 pub use separation::Separation;
@@ -33,6 +33,17 @@ pub(crate) use crate::geometry::Point;
 
 /// Cells at most this far apart have a neighbour in common.
 pub const TOUCHING: i64 = 2;
+
+/// The offsets from a cell to all the cells that touch it.
+fn touching_offsets() -> impl Iterator<Item = Point> {
+    (-TOUCHING..=TOUCHING).flat_map(|dx| (-TOUCHING..=TOUCHING).map(move |dy| (dx, dy)))
+}
+
+/// The velocity, in cells per generation, of a move by (`dx`, `dy`) in each `period`. Equal fractions
+/// round to the same `f64`, so two velocities can be compared with `==`.
+pub fn velocity((dx, dy): Point, period: u64) -> [f64; 2] {
+    [dx, dy].map(|distance| distance as f64 / period as f64)
+}
 
 /// The smallest rectangle that holds `cells`.
 pub fn bounds(cells: &[Point]) -> Rect {

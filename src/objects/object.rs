@@ -32,7 +32,7 @@ impl Object {
 
     /// The orbit's origin and phase at `time`.
     fn place_at(&self, time: i64) -> (Point, i64) {
-        let (period, (dx, dy)) = (self.orbit.period() as i64, self.orbit.displacement());
+        let (period, (dx, dy)) = (self.orbit.period() as i64, self.orbit.displacement);
         let periods = (self.phase + time).div_euclid(period);
         (
             (self.origin.0 + periods * dx, self.origin.1 + periods * dy),
@@ -43,42 +43,39 @@ impl Object {
     /// The object's cells at `time`, if nothing disturbs it.
     pub fn cells_at(&self, time: i64) -> impl Iterator<Item = Point> + Clone {
         let ((left, top), phase) = self.place_at(time);
-        self.orbit.phases()[phase as usize].iter().map(move |(x, y)| (left + x, top + y))
+        self.orbit.phases[phase as usize].iter().map(move |(x, y)| (left + x, top + y))
     }
 
     pub fn population_at(&self, time: i64) -> u64 {
-        self.orbit.phases()[self.place_at(time).1 as usize].len() as u64
+        self.orbit.phases[self.place_at(time).1 as usize].len() as u64
     }
 
     /// A rectangle that holds the object's cells at all times between `from` and `to`.
     pub fn path(&self, from: i64, to: i64) -> Rect {
         let [(from, _), (to, _)] = [from, to].map(|time| self.place_at(time));
-        let envelope = self.orbit.envelope();
+        let envelope = self.orbit.envelope;
         envelope.moved(from.0, from.1).union(envelope.moved(to.0, to.1))
     }
 
     /// Whether the object is beyond one side of `area` at `time`, and is not moving back towards
     /// it.
     pub fn has_left(&self, area: Rect, time: i64) -> bool {
-        let (path, (dx, dy)) = (self.path(time, time), self.orbit.displacement());
+        let (path, (dx, dy)) = (self.path(time, time), self.orbit.displacement);
         (path.x >= area.right() && dx >= 0)
             || (path.right() <= area.x && dx <= 0)
             || (path.y >= area.bottom() && dy >= 0)
             || (path.bottom() <= area.y && dy <= 0)
     }
 
-    /// The velocity in cells per generation. Equal fractions round to the same `f64`, so two
-    /// velocities can be compared with `==`.
     pub fn velocity(&self) -> [f64; 2] {
-        let (dx, dy) = self.orbit.displacement();
-        [dx, dy].map(|distance| distance as f64 / self.orbit.period() as f64)
+        super::velocity(self.orbit.displacement, self.orbit.period())
     }
 
     /// A rectangle round the object at time 0. If the rectangle slides along at the object's
     /// velocity, it holds the object at every other time too.
     pub fn extent(&self) -> Rect {
-        let (dx, dy) = self.orbit.displacement();
-        let envelope = self.orbit.envelope().moved(self.origin.0, self.origin.1);
+        let (dx, dy) = self.orbit.displacement;
+        let envelope = self.orbit.envelope.moved(self.origin.0, self.origin.1);
         let extent = envelope.union(envelope.moved(-dx, -dy));
         if self.phase == 0 { extent } else { extent.union(extent.moved(dx, dy)) }
     }

@@ -13,10 +13,11 @@ use crate::{Rect, Rule};
 #[derive(Clone)]
 pub struct Orbit {
     /// The cells of each generation of one period. Each list is sorted.
-    phases: Vec<Vec<Point>>,
-    displacement: Point,
+    pub phases: Vec<Vec<Point>>,
+    /// How far the object moves right and down in a period.
+    pub displacement: Point,
     /// The smallest rectangle round all the phases.
-    envelope: Rect,
+    pub envelope: Rect,
     rule: Rule,
     /// The generation of the first phase. Under a B0 rule, its parity says which table applies.
     first_generation: u64,
@@ -80,19 +81,6 @@ impl Orbit {
 
     pub fn period(&self) -> u64 {
         self.phases.len() as u64
-    }
-
-    /// How far the object moves right and down in a period.
-    pub fn displacement(&self) -> Point {
-        self.displacement
-    }
-
-    pub fn phases(&self) -> &[Vec<Point>] {
-        &self.phases
-    }
-
-    pub fn envelope(&self) -> Rect {
-        self.envelope
     }
 
     /// Catagolue's code for the object. The code ignores orientation, so there is none unless the

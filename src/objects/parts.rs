@@ -6,7 +6,8 @@
 //! that some of them alone would bring to life. So an object splits if its islands can be sorted
 //! into groups, none of which would cause such a birth by itself.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::grouping::DisjointSets;
 use super::{Orbit, Point, neighbourhoods_of};
@@ -37,7 +38,7 @@ impl Orbit {
             return vec![self];
         };
         let group = |group: u8| {
-            let cells = self.phases()[0].iter().copied();
+            let cells = self.phases[0].iter().copied();
             self.of_part(cells.filter(|&cell| group_of[island_of[&(0, cell)]] == group).collect())
         };
         (0..MAX_GROUPS).filter_map(group).flat_map(Self::parts).collect()
@@ -45,21 +46,21 @@ impl Orbit {
 
     /// The island of each cell of each phase, and how many islands there are.
     fn islands(&self) -> (FxHashMap<(usize, Point), usize>, usize) {
-        let cells: Vec<(usize, Point)> = (self.phases().iter().enumerate())
+        let phases = self.phases.iter().enumerate();
+        let cells: IndexSet<(usize, Point), FxBuildHasher> = phases
             .flat_map(|(phase, cells)| cells.iter().map(move |&cell| (phase, cell)))
             .collect();
-        let indices: FxHashMap<(usize, Point), usize> = cells.iter().copied().zip(0..).collect();
         let mut sets = DisjointSets::new(cells.len());
         for (index, &(phase, (x, y))) in cells.iter().enumerate() {
-            let next = (phase + 1) % self.phases().len();
-            let (dx, dy) = if next == 0 { self.displacement() } else { (0, 0) };
+            let next = (phase + 1) % self.phases.len();
+            let (dx, dy) = if next == 0 { self.displacement } else { (0, 0) };
             for ((x, y), _) in neighbourhoods_of((x, y)) {
                 for other in [(phase, (x, y)), (next, (x - dx, y - dy))] {
-                    indices.get(&other).inspect(|&&other| sets.join(index, other));
+                    cells.get_index_of(&other).inspect(|&other| sets.join(index, other));
                 }
             }
         }
-        let islands = sets.partition(cells);
+        let islands = sets.partition(Vec::from_iter(cells));
         let numbered = islands.iter().zip(0..);
         let island_of =
             numbered.flat_map(|(cells, island)| cells.iter().map(move |&it| (it, island)));
@@ -90,10 +91,6 @@ impl Orbit {
 }
 
 impl SharedNeighbour {
-    fn last_island(&self) -> usize {
-        self.islands[self.islands.len() - 1].0
-    }
-
     /// Whether the cell stays dead beside each group alone. `group_of` gives each island's group.
     fn allows(&self, group_of: &[u8]) -> bool {
         let mut neighbourhoods = [0; MAX_GROUPS as usize];
@@ -109,7 +106,7 @@ impl SharedNeighbour {
 fn grouping(islands: usize, shared_neighbours: &[SharedNeighbour]) -> Option<Vec<u8>> {
     // A shared neighbour is checked as soon as the last of its islands has been given a group.
     let mut checks: Vec<Vec<&SharedNeighbour>> = vec![Vec::new(); islands];
-    shared_neighbours.iter().for_each(|neighbour| checks[neighbour.last_island()].push(neighbour));
+    shared_neighbours.iter().for_each(|it| checks[it.islands[it.islands.len() - 1].0].push(it));
     (2..=MAX_GROUPS).find_map(|groups| {
         let (mut group_of, mut candidate) = (vec![0], 0);
         for _ in 0..MAX_SEARCH_STEPS {

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use itertools::iproduct;
 use rustc_hash::FxHashMap;
 
 use super::orbit::shape;
-use super::{Object, Orbit, Point, TOUCHING, bounds, grouping, ships_escape};
+use super::{Object, Orbit, Point, TOUCHING, bounds, grouping, ships_never_meet};
 use crate::platform::control::Control;
 use crate::{Cells, Rect, Result, Rule};
 
@@ -58,7 +59,8 @@ impl Separation {
         let (ships, rest): (Vec<_>, Vec<_>) =
             self.objects.iter().partition(|it| it.orbit.is_ship());
         self.unresolved.is_empty()
-            && ships_escape(&ships, |ship| rest.iter().all(|it| ship.first_meeting(it).is_none()))
+            && iproduct!(&ships, &rest).all(|(ship, other)| ship.first_meeting(other).is_none())
+            && ships_never_meet(&ships)
     }
 }
 

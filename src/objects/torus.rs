@@ -30,8 +30,7 @@ pub fn displacement(
         return Ok(None);
     }
     let rights = shifts(&columns(earlier), &columns(later), max_distance, size.width());
-    let mut moves: Vec<Point> =
-        downs.iter().flat_map(|&dy| rights.iter().map(move |&dx| (dx, dy))).collect();
+    let mut moves = Vec::from_iter(itertools::iproduct!(rights, downs));
     moves.sort_unstable_by_key(|&(dx, dy)| (dx.abs() + dy.abs(), dx, dy));
     for displacement in moves {
         if moved(earlier, displacement, size)? == *later {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{CellsBuilder, Pattern};
+use super::{CellsBuilder, Orientation, Pattern};
 use crate::Result;
 
 const STRIP_HEIGHT: i64 = 5;
@@ -71,15 +71,12 @@ pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
 /// object's `phases`, in any orientation if `may_turn`. Of equally short ones, the first in
 /// character order wins.
 pub fn canonical(phases: &[&[(i64, i64)]], may_turn: bool) -> String {
-    let orientations = (0..if may_turn { 8 } else { 1 }).flat_map(|orientation| {
-        let sign = move |bit: u8| if orientation & bit == 0 { 1 } else { -1 };
-        let orient = move |&(x, y): &(i64, i64)| {
-            let (x, y) = if orientation & 4 == 0 { (x, y) } else { (y, x) };
-            (x * sign(1), y * sign(2))
-        };
-        phases.iter().map(move |phase| encode(&phase.iter().map(orient).collect::<Vec<_>>()))
-    });
-    orientations.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()
+    let encode_oriented = |(orientation, phase): (&Orientation, &&[(i64, i64)])| {
+        encode(&Vec::from_iter(phase.iter().map(|&cell| orientation.of_cell(cell))))
+    };
+    let orientations = &Orientation::all()[..if may_turn { 8 } else { 1 }];
+    let codes = itertools::iproduct!(orientations, phases).map(encode_oriented);
+    codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()
 }
 
 fn encode(points: &[(i64, i64)]) -> String {

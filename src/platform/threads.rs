@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-pub use std::thread::{ScopedJoinHandle, scope};
+pub use std::thread::scope;
 
 /// How many threads share the work on cells.
 pub use rayon::current_num_threads as count;

@@ -39,12 +39,12 @@ impl Dictionary {
             _ => None,
         };
 
-        let wanted = catalogue.shapes().iter().filter(|shape| entry(catalogue, shape).is_some());
+        let wanted = catalogue.shapes.iter().filter(|shape| entry(catalogue, shape).is_some());
         let orbits = Vec::from_iter(wanted.take(DICTIONARY_SLOTS / 2).map(|it| it.orbit.clone()));
         orbits.iter().for_each(|orbit| add_every_orientation(catalogue, orbit));
 
         let mut table = vec![Entry::default(); DICTIONARY_SLOTS];
-        let entries = catalogue.shapes().iter().filter_map(|shape| entry(catalogue, shape));
+        let entries = catalogue.shapes.iter().filter_map(|shape| entry(catalogue, shape));
         for entry in entries.take(DICTIONARY_SLOTS / 2) {
             let mut slots = (entry.first_slot()..).map(|slot| slot % DICTIONARY_SLOTS);
             let slot = slots.find(|&slot| table[slot].is_empty()).expect("half are empty");
@@ -57,12 +57,11 @@ impl Dictionary {
 /// Adds an object's phases to the catalogue, in all eight orientations. Under a B0 rule whose
 /// background alternates, the kernel sees only every other phase, so only those are added.
 fn add_every_orientation(catalogue: &mut Catalogue, orbit: &Orbit) {
-    let step = catalogue.rule().background_period() as usize;
-    for phase in orbit.phases().iter().step_by(step) {
+    let step = catalogue.rule.background_period() as usize;
+    for phase in orbit.phases.iter().step_by(step) {
         for orientation in Orientation::all() {
-            let turned = phase.iter().map(|&cell| orientation.of(Rect::of_cell(cell)));
-            catalogue
-                .find_or_add(&Vec::from_iter(turned.map(|cell| (cell.x, cell.y))), orbit.period());
+            let turned = Vec::from_iter(phase.iter().map(|&cell| orientation.of_cell(cell)));
+            catalogue.find_or_add(&turned, orbit.period());
         }
     }
 }
@@ -70,21 +69,21 @@ fn add_every_orientation(catalogue: &mut Catalogue, orbit: &Orbit) {
 /// The entry for a still life or an oscillator that the kernel's `counter` counts, if it fits 16 by
 /// 16 cells. Its bitmap starts at the corner of the box round all its phases.
 fn stationary_entry(orbit: &Orbit, counter: usize) -> Option<Entry> {
-    let envelope = orbit.envelope();
+    let envelope = orbit.envelope;
     (envelope.width.max(envelope.height) <= 16)
-        .then(|| Entry::common(small_shape(&orbit.phases()[0], (envelope.x, envelope.y)), counter))
+        .then(|| Entry::common(small_shape(&orbit.phases[0], (envelope.x, envelope.y)), counter))
 }
 
 /// The entry for a ship, if it is small enough. The entry includes the area round the ship that
 /// must stay empty while the kernel leaves the ship out of its arena.
 fn ship_entry(orbit: &Orbit) -> Option<Entry> {
-    let (cells, (dx, dy), period) = (&orbit.phases()[0], orbit.displacement(), orbit.period());
+    let (cells, (dx, dy), period) = (&orbit.phases[0], orbit.displacement, orbit.period());
     // The kernel moves a ship at a constant speed, rounded as here. Each phase lies a little off
     // that course, so `body` is a box round all the phases, relative to the course.
     let glides_from = |(age, phase): (i64, &Vec<Point>)| {
         bounds(phase).moved(-dx * age / period as i64, -dy * age / period as i64)
     };
-    let body = (0..).zip(orbit.phases()).map(glides_from).reduce(Rect::union)?;
+    let body = (0..).zip(&orbit.phases).map(glides_from).reduce(Rect::union)?;
     let travel =
         (PASS_GENERATIONS as u64 * dx.unsigned_abs().max(dy.unsigned_abs())).div_ceil(period);
     let clear_area = body.grown(PASS_GENERATIONS as i64 + TOUCHING + travel as i64);

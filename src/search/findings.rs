@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::runner::SoupFate;
+use super::runner::{SoupFate, SoupRunner};
 use crate::objects::{Catalogue, CodeId};
 
 /// For each kind of object, the numbers of at most this many soups that left it are kept.
@@ -68,16 +68,12 @@ fn keep_lowest<T: Ord>(own: &mut Vec<T>, others: Vec<T>, max_count: usize) {
 #[derive(Default)]
 pub struct FindingsBuilder {
     pub findings: Findings,
-    objects: Vec<Occurrences>,
-    min_lifespan: u64,
+    pub objects: Vec<Occurrences>,
+    /// A soup that settles before this generation is no candidate for the longest lived.
+    pub min_lifespan: u64,
 }
 
 impl FindingsBuilder {
-    /// A soup that settles before `min_lifespan` is not kept as a candidate for the longest lived.
-    pub fn new(min_lifespan: u64) -> Self {
-        Self { min_lifespan, ..Self::default() }
-    }
-
     fn add(&mut self, soup: u64, code: CodeId) {
         if code >= self.objects.len() {
             self.objects.resize_with(code + 1, Occurrences::default);
@@ -92,19 +88,15 @@ impl FindingsBuilder {
         }
     }
 
-    pub fn add_soup(
-        &mut self,
-        soup: u64,
-        fate: SoupFate,
-        objects: &[CodeId],
-        catalogue: &Catalogue,
-    ) {
+    /// Adds the soup with the number `soup`, which `runner` has just finished.
+    pub fn add_soup(&mut self, soup: u64, fate: SoupFate, runner: &SoupRunner) {
+        let SoupRunner { objects, catalogue, .. } = runner;
         self.findings.soups += 1;
         objects.iter().for_each(|&code| self.add(soup, code));
         if let SoupFate::Settles(generation) = fate {
-            self.findings
-                .long_lived_candidates
-                .extend((generation >= self.min_lifespan).then_some((soup, generation)));
+            if generation >= self.min_lifespan {
+                self.findings.long_lived_candidates.push((soup, generation));
+            }
         } else {
             let codes = objects.iter().map(|&code| catalogue.code(code));
             let growing = codes.filter(|code| code.starts_with(['y', 'z']));

@@ -141,9 +141,9 @@ impl GpuDispatcher {
             let side = soup.side();
             match self.stages.iter().position(|stage| stage.arena.has_room_for(side)) {
                 Some(first) => {
-                    self.stages[first..]
-                        .iter_mut()
-                        .for_each(|it| it.max_soup_side = it.max_soup_side.max(side));
+                    for stage in &mut self.stages[first..] {
+                        stage.max_soup_side = stage.max_soup_side.max(side);
+                    }
                     self.stages[first].waiting.push((number, soup));
                 }
                 None => too_large.push(number),

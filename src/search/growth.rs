@@ -36,15 +36,18 @@ impl SoupRunner {
         let mut grid = ChunkGrid::new(self.soup_cells.chunks.stepper.clone());
         grid.flip(self.soup_cells.cells());
         let (mut clusters, abort_flag) = (Vec::new(), self.abort_flag.clone());
-        self.finder
-            .run(&mut grid, CLUSTER_PASSES, |it| clusters.push((it.cells.clone(), it.has_changed)));
+        self.finder.run(&mut grid, 0..CLUSTER_PASSES, |it| {
+            clusters.push((it.cells.clone(), it.has_changed))
+        });
 
         let mut resting = Vec::new();
         for (cells, has_changed) in clusters.into_iter().take_while(|_| !abort_flag.is_set()) {
             let may_repeat = !has_changed || cells.len() <= MAX_QUICK_OBJECT_CELLS;
             let max_period = if has_changed { 64 } else { MAX_PERIOD };
             match may_repeat.then(|| self.catalogue.find_or_add(&cells, max_period)).flatten() {
-                Some((shape, _)) if self.catalogue[shape].orbit.is_ship() => self.count(shape),
+                Some((shape, _)) if self.catalogue.shapes[shape].orbit.is_ship() => {
+                    self.count(shape)
+                }
                 Some(placed) => resting.push(placed),
                 None if fate == SoupFate::NeverSettles => {}
                 None => match trend(&populations(&mut grid, &cells, &abort_flag)) {
@@ -89,7 +92,7 @@ impl SoupRunner {
         let (time, mut ships) = (SHIP_DEADLINE - self.soup_cells.generation as i64, Vec::new());
         grid.clear();
         grid.flip(cells.iter().copied());
-        self.finder.run(grid, 1, |cluster| {
+        self.finder.run(grid, 0..1, |cluster| {
             let is_small = cluster.has_changed && cluster.cells.len() <= MAX_QUICK_OBJECT_CELLS;
             let found = is_small.then(|| self.catalogue.find_or_add(&cluster.cells, 64)).flatten();
             ships.extend(found.filter(|&found| {

@@ -62,11 +62,7 @@ fn kernel_is_correct(
             keeps_outgrown: true,
             max_leftovers: soups.len(),
         })?()?;
-        if !soups
-            .iter()
-            .zip(0..)
-            .all(|(soup, index)| report_is_correct(&reports.get(index), soup, reader))
-        {
+        if !(0..soups.len()).all(|at| report_is_correct(&reports.get(at), &soups[at], reader)) {
             return Ok(false);
         }
     }

@@ -98,14 +98,7 @@ impl Search {
         if root.len() > MAX_ROOT_BYTES || root.contains(char::is_control) {
             return Err(invalid!("a root is one line of at most {MAX_ROOT_BYTES} bytes"));
         }
-        let soups = SoupSource {
-            root: root.to_owned(),
-            symmetry,
-            rule,
-            from: None,
-            own_soups: None,
-            digest: None,
-        };
+        let soups = SoupSource { root: root.to_owned(), symmetry, rule, ..SoupSource::default() };
         Ok(Self { soups, first, findings: Findings::default(), longest_lived: Vec::new() })
     }
 
@@ -214,9 +207,8 @@ impl Search {
             let round = Round { first, count, min_lifespan, time: ROUND_TIME, control, own_soups };
             // An MPI rank that was interrupted sends its error as text. Report that as a
             // cancellation.
-            let findings =
-                run(&round).or_else(|error| control.check().map_err(Error::from).and(Err(error)));
-            let findings = findings?;
+            let findings = run(&round)
+                .or_else(|error| control.check().map_err(Error::from).and(Err(error)))?;
             self.soups.add_to_digest(first, findings.soups);
             self.findings.merge(findings);
             if self.findings.long_lived_candidates.len() > MAX_WAITING_CANDIDATES {

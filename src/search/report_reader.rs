@@ -33,7 +33,7 @@ impl<'a> ReportReader<'a> {
         let runner = &mut *self.runner;
         runner.objects.clear();
         for (index, ship) in self.ships.iter().enumerate() {
-            (!self.ships[..index].iter().any(|other| ship.meets(other))).then_some(())?;
+            self.ships[..index].iter().all(|it| ship.meeting(it).is_none()).then_some(())?;
             runner.count(ship.shape);
         }
         for (&code, &count) in self.common.iter().zip(report.counts()) {

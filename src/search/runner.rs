@@ -138,17 +138,17 @@ impl SoupRunner {
 
     /// Adds the objects that `shape` consists of to the soup's list.
     pub fn count(&mut self, shape: ShapeId) {
-        self.objects.extend(self.catalogue[shape].parts.iter().map(|part| part.code));
+        self.objects.extend(self.catalogue.shapes[shape].parts.iter().map(|part| part.code));
     }
 
     /// Counts a soup whose chunks have all stopped changing, and whose ships have all escaped.
     fn count_at_rest(&mut self) {
         let Self { catalogue, objects, soup_cells, finder, .. } = self;
         let mut count = |catalogue: &Catalogue, shape: ShapeId| {
-            objects.extend(catalogue[shape].parts.iter().map(|part| part.code));
+            objects.extend(catalogue.shapes[shape].parts.iter().map(|part| part.code));
         };
         soup_cells.ships.iter().for_each(|ship| count(catalogue, ship.shape));
-        finder.run(&mut soup_cells.chunks, 1, |cluster| {
+        finder.run(&mut soup_cells.chunks, 0..1, |cluster| {
             let (shape, _) = catalogue
                 .find_or_add(&cluster.cells, PASS_GENERATIONS as u64)
                 .expect("it is at rest");
@@ -168,7 +168,7 @@ impl SoupRunner {
 
     /// Splits `cells` into objects. If the search is aborted meanwhile, the result is unresolved.
     pub fn separated(&self, cells: impl Iterator<Item = Point>, max_period: u64) -> Separation {
-        let rule = self.catalogue.rule();
+        let rule = self.catalogue.rule;
         let cells = Cells::from_points(cells).expect("a soup stays small");
         let aborted = |_| Separation { objects: Vec::new(), unresolved: vec![Vec::new()] };
         Separation::of(&cells, rule, 0, max_period, self.abort_flag.control())

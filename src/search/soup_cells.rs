@@ -44,13 +44,8 @@ impl DetachedShip {
         Self { shape, object: catalogue.object(placed), since, is_safe_until: since }
     }
 
-    /// Whether the two ships touch at any time after both were detached.
-    pub fn meets(&self, other: &Self) -> bool {
-        self.meeting(other).is_some()
-    }
-
-    /// The first generation at which the two ships touch.
-    fn meeting(&self, other: &Self) -> Option<u64> {
+    /// The first generation at which the two ships touch, once both have been detached.
+    pub fn meeting(&self, other: &Self) -> Option<u64> {
         let now = self.since.max(other.since);
         let [one, other] = [self, other].map(|it| it.object.after(it.time(now)));
         one.first_meeting(&other).map(|time| now + time)
@@ -99,9 +94,8 @@ impl SoupCells {
         self.clear();
         let SoupStart::Small(rows) = soup else {
             let middle = SOUP_CORNER + soup_start::SIDE as i64 / 2;
-            return self
-                .chunks
-                .flip(soup.points().into_iter().map(|(x, y)| (middle + x, middle + y)));
+            let cells = soup.points().into_iter().map(|(x, y)| (middle + x, middle + y));
+            return self.chunks.flip(cells);
         };
         let mut chunk = Chunk::zeroed();
         for (y, &row) in rows.iter().enumerate().filter(|(_, row)| **row != 0) {
@@ -205,7 +199,8 @@ impl SoupCells {
         };
         self.cells.clear();
         self.chunks.append_cells_in(changed.grown(TOUCHING), &mut self.cells);
-        let ship = catalogue.lookup(&self.cells).filter(|it| catalogue[it.0].orbit.is_ship());
+        let ship =
+            catalogue.lookup(&self.cells).filter(|it| catalogue.shapes[it.0].orbit.is_ship());
         let Some(ship) = ship.map(|ship| DetachedShip::new(catalogue, ship, self.generation))
         else {
             return;
@@ -214,7 +209,8 @@ impl SoupCells {
         self.cells.clear();
         self.chunks
             .append_cells_in(ship.clear_area(self.generation).grown(SPARE_ROOM), &mut self.cells);
-        if self.cells.len() == population && !self.ships.iter().any(|other| ship.meets(other)) {
+        if self.cells.len() == population && self.ships.iter().all(|it| ship.meeting(it).is_none())
+        {
             self.chunks.flip(self.cells.iter().copied());
             self.ships.push(ship);
         }
@@ -223,7 +219,5 @@ impl SoupCells {
 
 /// How many cells lie between two rectangles, along the axis on which they are further apart.
 fn gap(a: Rect, b: Rect) -> u64 {
-    [a.x - b.right(), b.x - a.right(), a.y - b.bottom(), b.y - a.bottom(), 0]
-        .into_iter()
-        .fold(0, i64::max) as u64
+    (a.x - b.right()).max(b.x - a.right()).max(a.y - b.bottom()).max(b.y - a.bottom()).max(0) as u64
 }

@@ -14,7 +14,7 @@ use crate::{Rule, Symmetry};
 
 /// The numbered soups of a search. Soup n is made from the hash of the text `root` followed by n,
 /// unless the user supplies the soups.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct SoupSource {
     pub root: String,
     #[serde(with = "wire::text")]
@@ -43,9 +43,8 @@ impl SoupSource {
     /// Notes that `count` soups from number `first` on are done.
     pub(super) fn add_to_digest(&mut self, first: u64, count: u64) {
         if let (Some(digest), Some((start, soups))) = (&mut self.digest, &self.own_soups) {
-            soups[(first - start) as usize..][..count as usize]
-                .iter()
-                .for_each(|it| digest.add(it));
+            let done = &soups[(first - start) as usize..][..count as usize];
+            done.iter().for_each(|soup| digest.add(soup));
         }
     }
 

@@ -41,7 +41,8 @@ impl SoupWorker {
     /// Works until the round is over and the GPUs have no more jobs to send. Their jobs come before
     /// new soups, so that no GPU has to wait.
     pub fn run(&mut self, context: &RoundContext, jobs: &Mutex<Receiver<WorkerJob>>) -> Findings {
-        let mut builder = FindingsBuilder::new(context.min_lifespan);
+        let mut builder =
+            FindingsBuilder { min_lifespan: context.min_lifespan, ..Default::default() };
         let jobs = || jobs.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             let waiting = context.queue.and_then(|_| jobs().try_recv().ok());
@@ -68,7 +69,7 @@ impl SoupWorker {
         let count = numbers.end() - numbers.start() + 1;
         for number in numbers {
             let fate = self.runner.run(&soups.get(number));
-            builder.add_soup(number, fate, &self.runner.objects, &self.runner.catalogue);
+            builder.add_soup(number, fate, &self.runner);
         }
         builder.findings.host_seconds += thread_time.elapsed().as_secs_f64();
         let fits = (count as f64 * CLAIM_TIME.div_duration_f64(started.elapsed())) as u64;
@@ -84,10 +85,10 @@ impl SoupWorker {
     ) {
         let (started, (numbers, reports)) = (ThreadTime::now(), &*job.batch);
         let Some(reports) = reports else {
-            let numbers = &numbers[job.indices.clone()];
-            return numbers
-                .iter()
-                .for_each(|&number| self.run_soups(context.soups, number..=number, builder));
+            for &number in &numbers[job.indices.clone()] {
+                self.run_soups(context.soups, number..=number, builder);
+            }
+            return;
         };
         let mut reader = ReportReader::new(&mut self.runner, context.dictionary);
         for index in job.indices.clone() {
@@ -102,7 +103,7 @@ impl SoupWorker {
                 let resumed = reader.restore(&report).and_then(|()| reader.runner.resume());
                 resumed.unwrap_or_else(|| reader.runner.run(&context.soups.get(number)))
             };
-            builder.add_soup(number, fate, &reader.runner.objects, &reader.runner.catalogue);
+            builder.add_soup(number, fate, reader.runner);
         }
         builder.findings.host_seconds += started.elapsed().as_secs_f64();
     }

@@ -20,7 +20,7 @@ use crate::Result;
 use crate::backend::gpu::soups::SoupKernel;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
-use crate::platform::threads::{self, ScopedJoinHandle, Task};
+use crate::platform::threads::{self, Task, unwrap_joined};
 use crate::universe::tiles::Processor;
 
 /// Before a GPU starts, the CPU runs this many soups to learn the rule's commonest objects. It
@@ -166,9 +166,9 @@ impl WorkerPool {
             }));
             drop(sender);
             let mut findings = Findings::default();
-            workers.into_iter().for_each(|worker| findings.merge(joined(worker)));
+            workers.into_iter().for_each(|worker| findings.merge(unwrap_joined(worker.join())));
             for dispatcher in dispatchers {
-                findings.host_seconds += joined(dispatcher)?.as_secs_f64();
+                findings.host_seconds += unwrap_joined(dispatcher.join())?.as_secs_f64();
             }
             Ok(findings)
         })
@@ -182,7 +182,7 @@ impl WorkerPool {
         let (runner, mut builder) = (&mut self.workers[0].runner, FindingsBuilder::default());
         for number in 0..TRAINING_SOUPS {
             let fate = runner.run(&self.soups.hashed(number));
-            builder.add_soup(number, fate, &runner.objects, &runner.catalogue);
+            builder.add_soup(number, fate, runner);
             if fate == SoupFate::NeverSettles {
                 break;
             }
@@ -243,10 +243,6 @@ impl CpuBaseline {
         self.slower_rounds = if had_gpu && rate < *alone { self.slower_rounds + 1 } else { 0 };
         self.slower_rounds >= MAX_SLOWER_ROUNDS
     }
-}
-
-fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
-    threads::unwrap_joined(thread.join())
 }
 
 #[cfg(test)]

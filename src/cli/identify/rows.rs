@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::cli::console;
 use crate::cli::object_table::json_fields_of;
+use crate::identify::facts::shortened;
 use crate::identify::record::{EmitterRecord, IdentityRecord};
 use crate::platform::{escape, numbers};
 use crate::{Identified, Identity, Notes};
@@ -82,7 +83,7 @@ impl RowFormat {
             Self::Json => console::print(json!(Row::new(&file, &notes, notices, identity))),
             Self::Csv => {
                 let source = identity.as_ref().ok().and_then(|it| it.source.as_ref());
-                let emits = source.map(|it| it.output_in_words());
+                let emits = source.map(|it| it.output_in_words(str::to_owned));
                 let columns = Row::new(&file, &notes, notices, identity).csv_columns(emits);
                 console::print_csv(columns.values().map(console::csv_field))
             }
@@ -106,7 +107,7 @@ fn table_cells(identity: Result<Identity, String>) -> [String; 5] {
 
 fn details_column(identity: &Identity) -> String {
     match (&identity.source, identity.growth, &identity.figures) {
-        (Some(source), ..) => source.output_in_brief(),
+        (Some(source), ..) => source.output_in_words(shortened),
         (_, Some(growth), _) => format!("{growth}, judged from the population"),
         (.., Some(figures)) => {
             let parts = [

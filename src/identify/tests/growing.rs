@@ -54,7 +54,7 @@ const PUFFER_2: &str = "b3o11b3o$o2bo10bo2bo$3bo4b3o6bo$3bo4bo2bo5bo$2bo4bo8bo!"
 
 fn source(board: Board) -> String {
     let source = board.identify(Identity::DEFAULT_LIMIT, &NEVER_STOP).unwrap().source;
-    source.map_or(String::new(), |it| format!("{it}: {}", it.output_in_words()))
+    source.map_or(String::new(), |it| format!("{it}: {}", it.output_in_words(str::to_owned)))
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cells, MAX_COORDINATE, Orientation, too_far};
-use crate::{Axis, Rect, Result};
+use crate::{Axis, Result};
 
 impl Cells {
     /// The cells moved `dx` to the right and `dy` down.
@@ -70,7 +70,7 @@ impl Cells {
     }
 
     fn oriented_about_origin_cell(&self, orientation: Orientation) -> Result<Self> {
-        let moved = orientation.of(Rect::of_cell((0, 0)));
-        self.oriented(orientation)?.moved(-moved.x, -moved.y)
+        let (x, y) = orientation.of_cell((0, 0));
+        self.oriented(orientation)?.moved(-x, -y)
     }
 }

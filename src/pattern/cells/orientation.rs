@@ -35,6 +35,12 @@ impl Orientation {
         if self.swaps_axes { swapped } else { self }
     }
 
+    /// The cell that `cell` becomes, as [`of`](Self::of) moves it.
+    pub fn of_cell(self, cell: (i64, i64)) -> (i64, i64) {
+        let Rect { x, y, .. } = self.of(Rect::of_cell(cell));
+        (x, y)
+    }
+
     /// The rectangle that `area` becomes when it is turned or flipped about the origin. The origin
     /// is the top-left corner of cell (0, 0).
     pub fn of(self, area: Rect) -> Rect {
