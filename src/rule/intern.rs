@@ -17,8 +17,7 @@ impl<T: Eq + Hash> Interner<T> {
     /// stores that.
     pub fn intern(&self, value: T) -> &'static T {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = kept.get(&value).copied();
-        let value = known.unwrap_or_else(|| Box::leak(Box::new(value)));
+        let value = kept.get(&value).copied().unwrap_or_else(|| Box::leak(Box::new(value)));
         kept.insert(value);
         value
     }

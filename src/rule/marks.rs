@@ -18,7 +18,7 @@ const SUFFIXES: [(&str, u8); 2] = [("History", 7), ("Super", 26)];
 
 /// Golly's colour for each state.
 #[rustfmt::skip]
-const COLOURS: [Colour; 26] = [
+pub const COLOURS: [Colour; 26] = [
     [0, 0, 0], [0, 255, 0], [0, 0, 160], [255, 216, 255], [255, 0, 0], [255, 255, 0], [96, 96, 96],
     [255, 105, 180], [128, 0, 128], [0, 191, 255], [0, 64, 128], [64, 224, 208], [0, 128, 64],
     [255, 255, 255], [255, 99, 71], [250, 128, 114], [219, 112, 147], [255, 165, 0], [245, 222, 179],
@@ -76,11 +76,6 @@ impl Marks {
             _ => MOORE,
         };
         Ok(Self { table, states, neighbours })
-    }
-
-    /// The colour of each state.
-    pub fn colours(self) -> &'static [Colour] {
-        &COLOURS[..self.states.into()]
     }
 
     pub fn spelled(self, spell: fn(Table) -> String) -> String {

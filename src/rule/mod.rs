@@ -235,7 +235,7 @@ impl Rule {
     pub(crate) fn colours(&self) -> Vec<Colour> {
         match self.0 {
             Family::Tree(rule) => rule.colours.clone(),
-            Family::Marks(marks) => marks.colours().to_vec(),
+            Family::Marks(marks) => marks::COLOURS[..marks.states.into()].to_vec(),
             _ => colours::fading(self.states()),
         }
     }

@@ -8,41 +8,26 @@ use super::{hensel, two_state};
 
 /// The spelling that gpulife displays.
 pub fn canonical(table: Table) -> String {
-    shortest(table, Some(spell(|centre| counts_with_letters(table, centre, HEXAGONAL), "H")))
+    shortest(table, |_| true)
 }
 
 /// The spelling that Golly can read. Golly has no letters for hexagonal rules, so a rule that needs
 /// them is spelled as a MAP.
 pub fn for_golly(table: Table) -> String {
-    shortest(table, None)
+    shortest(table, |text| !text.ends_with('H') || !text.contains(['o', 'm', 'p']))
 }
 
 /// Spells `table` in each B/S notation, and picks the shortest spelling that parses back to the
-/// same table. If none does, it falls back on a Wolfram number, and then on a MAP.
-fn shortest(table: Table, lettered_hexagonal: Option<String>) -> String {
-    let candidates = [
-        spell(|centre| counts_with_letters(table, centre, MOORE), ""),
-        spell(|centre| counts(table, centre, VON_NEUMANN), "V"),
-        spell(|centre| counts(table, centre, HEXAGONAL), "H"),
-    ];
-    candidates
-        .into_iter()
-        .chain(lettered_hexagonal)
-        .filter(|text| two_state::table(text) == Ok(table))
-        .min_by_key(String::len)
-        .or_else(|| wolfram(table))
-        .unwrap_or_else(|| map(table))
-}
-
-/// Makes `B…/S…`. `half` spells the births when it is given 0, and the survivals when it is given
-/// `CENTRE`.
-fn spell(half: impl Fn(usize) -> String, suffix: &str) -> String {
-    format!("B{}/S{}{suffix}", half(0), half(CENTRE))
-}
-
-fn counts(table: Table, centre: usize, neighbours: usize) -> String {
-    let counts = (0..=8).filter(|&count| any_lives_with_count(table, centre, neighbours, count));
-    counts.map(|count| count.to_string()).collect()
+/// same table and `is_allowed`. If none does, it falls back on a Wolfram number, and then on a MAP.
+fn shortest(table: Table, is_allowed: fn(&str) -> bool) -> String {
+    let spell = |(neighbours, suffix)| {
+        let [births, survivals] =
+            [0, CENTRE].map(|centre| counts_with_letters(table, centre, neighbours));
+        format!("B{births}/S{survivals}{suffix}")
+    };
+    let candidates = [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")].map(spell).into_iter();
+    let valid = candidates.filter(|text| is_allowed(text) && two_state::table(text) == Ok(table));
+    valid.min_by_key(String::len).or_else(|| wolfram(table)).unwrap_or_else(|| map(table))
 }
 
 fn any_lives_with_count(table: Table, centre: usize, neighbours: usize, count: u32) -> bool {
@@ -53,7 +38,8 @@ fn any_lives_with_count(table: Table, centre: usize, neighbours: usize, count: u
     })
 }
 
-/// One half of a rule in Hensel notation, such as `2-i34q`.
+/// One half of a rule in Hensel notation, such as `2-i34q`. It is the births if `centre` is 0, and the
+/// survivals if it is `CENTRE`.
 fn counts_with_letters(table: Table, centre: usize, neighbours: usize) -> String {
     let term = |count| {
         let letters = |lives| -> String {

@@ -22,25 +22,23 @@ impl Rule {
     /// The inverse of [`from_number`](Self::from_number). Only a B/S rule has a number.
     pub fn number(&self) -> Option<u32> {
         let Family::LifeLike(table) = self.0 else { return None };
-        let number = (0..512)
-            .filter(|&cells| table.get(cells))
-            .fold(0, |all, cells| all | 1 << bit_for(cells));
+        let living = (0..512).filter(|&cells| table.get(cells));
+        let number = living.fold(0, |all, cells| all | 1 << bit_for(cells));
         (Self::from_number(number) == Some(*self)).then_some(number)
     }
 }
 
 /// The bit of a rule's number that decides the neighbourhood `cells`.
-fn bit_for(cells: usize) -> u32 {
-    (cells & MOORE).count_ones() + if cells & CENTRE == 0 { 0 } else { 9 }
+pub(super) fn bit_for(cells: usize) -> usize {
+    (cells & MOORE).count_ones() as usize + if cells & CENTRE == 0 { 0 } else { 9 }
 }
 
 /// Spells the rule with this `number`, as in `B3/S23`. It is far quicker than making a `Rule` and
 /// displaying that.
 pub fn spelled(number: u32) -> String {
     let counts = |first: u32| {
-        String::from_iter(
-            ('0'..='8').zip(first..).filter(|it| number >> it.1 & 1 == 1).map(|it| it.0),
-        )
+        let digits = ('0'..='8').zip(first..).filter(|it| number >> it.1 & 1 == 1);
+        String::from_iter(digits.map(|it| it.0))
     };
     format!("B{}/S{}", counts(0), counts(9))
 }

@@ -39,10 +39,8 @@ pub fn family(text: &str) -> Result<Family, String> {
     let lower = compact.to_ascii_lowercase();
     if compact.is_empty() || compact.len() > MAX_RULE_LENGTH {
         Err("expected a rule such as B3/S23".to_owned())
-    } else if let Some(rule) = file::built_in(&compact) {
+    } else if let Some(rule) = file::built_in(&compact).or_else(|| von_neumann::rule(&compact)) {
         Ok(Family::Tree(rule))
-    } else if let Some(rule) = von_neumann::rule(&compact) {
-        rule.map(Family::Tree)
     } else if let Some(family) = unsupported_family(&lower) {
         Err(format!("{family} rules are not supported"))
     } else if let Some((stem, states)) = marks::split(&compact) {

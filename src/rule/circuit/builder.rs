@@ -5,7 +5,8 @@
 
 use std::ops::Not;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::formula::{self, INPUT_TABLES};
 use super::netlist::{Input, Netlist, Part};
@@ -46,21 +47,20 @@ enum Node {
 pub type Case = (usize, bool);
 
 pub struct Builder {
-    nodes: Vec<Node>,
-    numbers: FxHashMap<Node, usize>,
+    nodes: IndexSet<Node, FxBuildHasher>,
 }
 
 impl Default for Builder {
     fn default() -> Self {
-        Self { nodes: vec![Node::Zero], numbers: FxHashMap::default() }
+        Self { nodes: IndexSet::from_iter([Node::Zero]) }
     }
 }
 
 impl Builder {
     /// A bit of the cell that is `x` columns further east and `y` rows further south.
     pub fn cell(&mut self, plane: usize, x: isize, y: isize) -> Signal {
-        let node = self.number(Node::Input(Input { plane, row: y, part: Part::Cell(x) }));
-        Signal { node, is_inverted: false }
+        let input = Input { plane, row: y, part: Part::Cell(x) };
+        Signal { node: self.nodes.insert_full(Node::Input(input)).0, is_inverted: false }
     }
 
     /// Like `cell`, for each of the first `planes` planes.
@@ -87,7 +87,9 @@ impl Builder {
             [] => 0,
             [only] => only,
             [a, b, ..] => {
-                self.number(Node::Gate(normalised(table), [a, b, nodes[nodes.len() - 1]]))
+                self.nodes
+                    .insert_full(Node::Gate(normalised(table), [a, b, nodes[nodes.len() - 1]]))
+                    .0
             }
         };
         Signal { node, is_inverted: table & 1 == 1 }
@@ -153,22 +155,23 @@ impl Builder {
         assert!(outputs.iter().all(|it| !it.is_inverted), "empty space must stay empty");
         // A netlist has no constants, but a gate can ignore its inputs.
         let any_cell = self.cell(0, 0, 0).node;
-        self.nodes[0] = Node::Gate(0, [any_cell; 3]);
+        let mut nodes = Vec::from_iter(self.nodes);
+        nodes[0] = Node::Gate(0, [any_cell; 3]);
 
-        let mut is_needed = vec![false; self.nodes.len()];
+        let mut is_needed = vec![false; nodes.len()];
         outputs.iter().map(|it| it.node).chain([any_cell]).for_each(|node| is_needed[node] = true);
-        for (node, &kind) in self.nodes.iter().enumerate().rev() {
+        for (node, &kind) in nodes.iter().enumerate().rev() {
             if let (Node::Gate(_, inputs), true) = (kind, is_needed[node]) {
                 inputs.into_iter().for_each(|input| is_needed[input] = true);
             }
         }
-        let mut order = Vec::from_iter((0..self.nodes.len()).filter(|&node| is_needed[node]));
-        order.sort_by_key(|&node| matches!(self.nodes[node], Node::Gate(..)));
+        let mut order = Vec::from_iter((0..nodes.len()).filter(|&node| is_needed[node]));
+        order.sort_by_key(|&node| matches!(nodes[node], Node::Gate(..)));
         let wires: FxHashMap<usize, Wire> = order.iter().copied().zip(0..).collect();
         let outputs = outputs.iter().map(|output| wires[&output.node]).collect();
         let mut netlist = Netlist { inputs: Vec::new(), gates: Vec::new(), outputs };
         for node in order {
-            match self.nodes[node] {
+            match nodes[node] {
                 Node::Input(input) => netlist.inputs.push(input),
                 Node::Gate(table, inputs) => {
                     netlist.gates.push(Gate { table, inputs: inputs.map(|node| wires[&node]) })
@@ -177,14 +180,6 @@ impl Builder {
             }
         }
         netlist
-    }
-
-    /// The index of `node`, which is added if it is new.
-    fn number(&mut self, node: Node) -> usize {
-        *self.numbers.entry(node).or_insert_with(|| {
-            self.nodes.push(node);
-            self.nodes.len() - 1
-        })
     }
 }
 

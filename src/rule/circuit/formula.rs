@@ -67,9 +67,7 @@ static SHORTEST_FORMULAS: LazyLock<[Option<(u32, Formula)>; 256]> = LazyLock::ne
     for _ in 0..4 {
         let known: Vec<(u8, u32)> =
             (0..=255).filter_map(|t| Some((t, best[usize::from(t)]?.0))).collect();
-        for (&(a, cost_a), &(b, cost_b)) in
-            known.iter().flat_map(|a| known.iter().map(move |b| (a, b)))
-        {
+        for (&(a, cost_a), &(b, cost_b)) in itertools::iproduct!(&known, &known) {
             for operation in Operation::ALL {
                 let (table, cost) = (operation.apply(a, b), cost_a + cost_b + operation.cost());
                 let entry = &mut best[usize::from(table)];

@@ -8,7 +8,8 @@
 use super::goal::Goal;
 use super::{CENTRE, Circuit, Gate, INPUTS, MAJORITY, ONES, PARITY, TWOS, Wire};
 use super::{formula, input_tables};
-use crate::rule::table::{self, MOORE, Table};
+use crate::rule::number;
+use crate::rule::table::Table;
 
 /// The search settles for the best circuit so far once it has tried this many pairs of wires.
 const MAX_PAIRS_TRIED: usize = 100_000;
@@ -43,14 +44,11 @@ pub fn smallest(target: Table, max_attempts: usize) -> Circuit {
 
 /// The B/S rule that agrees with `target` on the most neighbourhoods.
 pub fn nearest_totalistic(target: Table) -> Table {
-    let class = |cells: usize| {
-        (cells & MOORE).count_ones() as usize * 2 + usize::from(cells & table::CENTRE != 0)
-    };
     let mut votes = [0; 18];
     for cells in 0..512 {
-        votes[class(cells)] += if target.get(cells) { 1 } else { -1 };
+        votes[number::bit_for(cells)] += if target.get(cells) { 1 } else { -1 };
     }
-    Table::from_fn(|cells| votes[class(cells)] > 0)
+    Table::from_fn(|cells| votes[number::bit_for(cells)] > 0)
 }
 
 #[derive(Clone)]

@@ -14,6 +14,8 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use itertools::iproduct;
+
 use super::formula::{self, Operation};
 use super::{Circuit, Gate, INPUTS, input_tables};
 use crate::rule::table::{ALL_CELLS, CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
@@ -74,11 +76,11 @@ static CHAINS: LazyLock<Vec<Vec<Chain>>> = LazyLock::new(|| {
     for links_left in (0..=2).rev() {
         let mut longer = Vec::new();
         for (table, chain) in longest {
-            for operation in Operation::ALL.into_iter().filter(|_| links_left > 0) {
-                for &term in &terms {
-                    let links = [&chain.links[..], &[(operation, term)]].concat();
-                    longer.push((operation.apply(table, term), Chain { links, ..chain }));
-                }
+            for (operation, &term) in
+                iproduct!(Operation::ALL, &terms).take_while(|_| links_left > 0)
+            {
+                let links = [&chain.links[..], &[(operation, term)]].concat();
+                longer.push((operation.apply(table, term), Chain { links, ..chain }));
             }
             by_table[usize::from(table)].push(chain);
         }

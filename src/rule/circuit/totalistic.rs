@@ -4,6 +4,8 @@
 //! function of those four wires and the centre cell, whose whole truth table is one word. That is
 //! small enough to try every way to finish in three gates, and many ways to finish in four.
 
+use itertools::iproduct;
+
 use super::{CENTRE, Circuit, Gate, INPUTS, MAJORITY, ONES, PARITY, TWOS, Wire};
 use super::{formula, input_tables};
 use crate::rule::table::Table;
@@ -17,15 +19,13 @@ const ATTEMPTS: usize = 4000;
 
 /// Returns `None` if no such circuit is found, as happens for a few rules.
 pub fn smallest(target: Table) -> Option<Circuit> {
-    let starts: Vec<Prefix> = (COUNTERS.iter())
-        .flat_map(|&ones| COUNTERS.map(|twos| Prefix::counting(ones, twos, target)))
-        .collect();
+    let counters = iproduct!(COUNTERS, COUNTERS);
+    let starts = Vec::from_iter(counters.map(|(ones, twos)| Prefix::counting(ones, twos, target)));
     let tables: Vec<u8> = (0..=254).step_by(2).filter(|&table| formula::reads_all(table)).collect();
 
     let with_one_gate = starts.iter().flat_map(|start| {
-        let gates = triples(start.words.len())
-            .flat_map(|inputs| tables.iter().map(move |&table| (table, inputs)));
-        gates.map(|(table, inputs)| start.with_gate(table, inputs))
+        let gates = iproduct!(triples(start.words.len()), &tables);
+        gates.map(|(inputs, &table)| start.with_gate(table, inputs))
     });
     let mut random = fastrand::Rng::with_seed(1);
     let with_two_gates = (0..ATTEMPTS).map(|attempt| {

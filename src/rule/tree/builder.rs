@@ -146,6 +146,7 @@ impl TreeBuilder {
             self.add(&sets, state);
         }
         let mut tries = 0;
+        let always_matches = |&id: &RemainderId| self.remainders[id as usize].always_matches;
         let branches = |matching: &Vec<RemainderId>, _| {
             let mut branches: Vec<Vec<RemainderId>> = vec![Vec::new(); self.states];
             for &(set, remainder) in
@@ -154,10 +155,7 @@ impl TreeBuilder {
                 for state in set.iter() {
                     tries += 1;
                     let branch = &mut branches[usize::from(state)];
-                    if !branch
-                        .last()
-                        .is_some_and(|&last| self.remainders[last as usize].always_matches)
-                    {
+                    if !branch.last().is_some_and(always_matches) {
                         branch.push(remainder);
                     }
                 }
@@ -177,9 +175,8 @@ impl TreeBuilder {
         if matching.len() == 1 {
             return;
         }
-        let (mut seen, result) = (FxHashSet::default(), |remainder: &RemainderId| {
-            self.remainders[*remainder as usize].result
-        });
+        let mut seen = FxHashSet::default();
+        let result = |&id: &RemainderId| self.remainders[id as usize].result;
         matching.retain(|&remainder| seen.insert(remainder));
         let fallback = matching.pop().expect("the last always matches");
         while matching.pop_if(|remainder| result(remainder) == result(&fallback)).is_some() {}

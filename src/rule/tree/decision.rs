@@ -4,7 +4,8 @@
 
 use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::place::CENTRE;
 
@@ -36,25 +37,21 @@ impl DecisionTree {
         mut branches: impl FnMut(&K, usize) -> Result<Vec<K>, String>,
         outcome: impl Fn(&K) -> u8,
     ) -> Result<Self, String> {
-        let (mut keys, mut levels, mut size) = (vec![start], Vec::new(), 0);
+        let mut keys = IndexSet::<K, FxBuildHasher>::from_iter([start]);
+        let (mut levels, mut size) = (Vec::new(), 0);
         for depth in 0..inputs.len() {
-            let (mut numbers, mut nodes) = (FxHashMap::default(), Vec::new());
+            let (mut next_keys, mut nodes) = (IndexSet::default(), Vec::new());
             for key in &keys {
-                let number = |key| {
-                    let next = numbers.len();
-                    *numbers.entry(key).or_insert(next) as u32
-                };
+                let number = |key| next_keys.insert_full(key).0 as u32;
                 let node = Vec::from_iter(branches(key, depth)?.into_iter().map(number));
                 size += node.len();
-                let next_level = if depth + 1 < inputs.len() { numbers.len() } else { 0 };
+                let next_level = if depth + 1 < inputs.len() { next_keys.len() } else { 0 };
                 if size + next_level * node.len() > MAX_ENTRIES {
                     return Err(TOO_COMPLEX.to_owned());
                 }
                 nodes.push(node);
             }
-            let mut numbered = Vec::from_iter(numbers);
-            numbered.sort_unstable_by_key(|&(_, number)| number);
-            keys = numbered.into_iter().map(|(key, _)| key).collect();
+            keys = next_keys;
             levels.push(nodes);
         }
 

@@ -4,6 +4,8 @@
 use std::collections::BTreeSet;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use itertools::Itertools;
+
 use super::section::{Line, Notices, ParsedSection};
 use super::{Origin, TreeRule, table_section, tree_section};
 use crate::rule::colours::{self, Colour};
@@ -88,7 +90,7 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
 
     let named = |line: &Line| {
         let mut words = line.text.split_whitespace();
-        Some((words.next()?.parse().ok()?, Vec::from_iter(words).join(" ")))
+        Some((words.next()?.parse().ok()?, words.join(" ")))
     };
     let state_names = names.iter().flat_map(|section| &section.lines).filter_map(named).collect();
 
@@ -96,19 +98,11 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     for Section { heading, lines } in [main].into_iter().chain(palette).chain(names) {
         // Reduce the text to words with single spaces between them, so that it reads back unchanged
         // when it is embedded in any kind of pattern file.
-        let words = [heading].into_iter().chain(lines).map(|line| line.text.split_whitespace());
-        kept.extend(words.map(|words| Vec::from_iter(words).join(" ") + "\n"));
+        let lines = [heading].into_iter().chain(lines);
+        kept.extend(lines.map(|line| line.text.split_whitespace().join(" ") + "\n"));
     }
-    let origin = Origin::File(kept);
-    Ok(TreeRule {
-        name: name.to_owned(),
-        origin,
-        lookup,
-        colours,
-        state_names,
-        is_isotropic,
-        is_hexagonal,
-    })
+    let (name, origin) = (name.to_owned(), Origin::File(kept));
+    Ok(TreeRule { name, origin, lookup, colours, state_names, is_isotropic, is_hexagonal })
 }
 
 /// Splits a rule file into its sections, without comments or blank lines. The first section is

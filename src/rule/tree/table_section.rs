@@ -29,7 +29,24 @@ struct TableReader<'a> {
 }
 
 pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, String> {
-    TableReader::read(lines, notices)?.finish()
+    let mut table = TableReader::with_settings(lines, notices)?;
+    for line in lines.iter().filter(|line| setting_on(line).is_none()) {
+        let mut remarks = Vec::new();
+        let read = match line.text.split_once(char::is_whitespace) {
+            Some((first, rest)) if first.eq_ignore_ascii_case("var") => {
+                table.declare(rest, &mut remarks)
+            }
+            _ => table.transition(line.text, &mut remarks).map(|it| table.add(it)),
+        };
+        match read {
+            Ok(()) => notices.extend(remarks.into_iter().map(|remark| line.error(remark))),
+            Err(reason) if line.text.contains(':') => {
+                notices.push(line.ignored(&format!("it is no setting, and {reason}")));
+            }
+            Err(reason) => return Err(line.error(reason)),
+        }
+    }
+    table.finish()
 }
 
 /// The name and the value of the setting on `line`, if it has one.
@@ -56,27 +73,6 @@ fn setting<'a>(
 }
 
 impl<'a> TableReader<'a> {
-    fn read(lines: &[Line<'a>], notices: &mut Notices) -> Result<Self, String> {
-        let mut table = Self::with_settings(lines, notices)?;
-        for line in lines.iter().filter(|line| setting_on(line).is_none()) {
-            let mut remarks = Vec::new();
-            let read = match line.text.split_once(char::is_whitespace) {
-                Some((first, rest)) if first.eq_ignore_ascii_case("var") => {
-                    table.declare(rest, &mut remarks)
-                }
-                _ => table.transition(line.text, &mut remarks).map(|it| table.add(it)),
-            };
-            match read {
-                Ok(()) => notices.extend(remarks.into_iter().map(|remark| line.error(remark))),
-                Err(reason) if line.text.contains(':') => {
-                    notices.push(line.ignored(&format!("it is no setting, and {reason}")));
-                }
-                Err(reason) => return Err(line.error(reason)),
-            }
-        }
-        Ok(table)
-    }
-
     fn with_settings(lines: &[Line], notices: &mut Notices) -> Result<Self, String> {
         let [states, neighbourhood, symmetries] = SETTINGS.map(|it| setting(it, lines, notices));
         let (line, text) = states?;

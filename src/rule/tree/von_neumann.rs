@@ -98,7 +98,7 @@ impl Surroundings {
 }
 
 /// Builds the rule called `name`, or returns `None` if that is not in `RULES`.
-pub fn rule(name: &str) -> Option<Result<&'static TreeRule, String>> {
+pub fn rule(name: &str) -> Option<&'static TreeRule> {
     let (name, states) =
         RULES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.replace('-', "")))?;
     let branches = |&(centre, around): &(u8, Surroundings), depth: usize| {
@@ -110,20 +110,16 @@ pub fn rule(name: &str) -> Option<Result<&'static TreeRule, String>> {
     };
     let outcome = |&(centre, around): &(u8, Surroundings)| around.next_state(centre, states > 29);
     let tree = DecisionTree::build(vec![CENTRE, E, N, W, S], Default::default(), branches, outcome);
-    let (name, origin, colours) =
-        (name.to_owned(), Origin::VonNeumann { states }, (0..states).map(colour).collect());
-    Some(tree.map(Lookup::Tree).map(|lookup| {
-        TreeRule {
-            name,
-            origin,
-            lookup,
-            colours,
-            state_names: Default::default(),
-            is_isotropic: false,
-            is_hexagonal: false,
-        }
-        .interned()
-    }))
+    let rule = TreeRule {
+        name: name.to_owned(),
+        origin: Origin::VonNeumann { states },
+        lookup: Lookup::Tree(tree.expect("both trees are within the limit")),
+        colours: (0..states).map(colour).collect(),
+        state_names: Default::default(),
+        is_isotropic: false,
+        is_hexagonal: false,
+    };
+    Some(rule.interned())
 }
 
 /// The colour of `state`. Each kind of state has its own hue, and higher states of a kind are

@@ -5,6 +5,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use super::{Counts, Neighbourhood, WideRule};
 use crate::rule::Family;
 use crate::rule::generations::{self, MAX_STATES};
@@ -43,7 +45,7 @@ fn fields(text: &str) -> Result<WideRule, String> {
     let malformed =
         || "expected a rule such as R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45".to_owned();
     let number = |digits: &str| digits.parse::<u32>().map_err(|_| malformed());
-    if let [range, births_from, births_to, from, to] = text.split(',').collect::<Vec<_>>()[..]
+    if let [range, births_from, births_to, from, to] = text.split(',').collect_vec()[..]
         && !text.starts_with('R')
     {
         return fields(&format!("R{range},M1,S{from}..{to},B{births_from}..{births_to}"));
@@ -121,7 +123,7 @@ impl fmt::Display for WideRule {
                 let (first, last) = (counts.start() - middle, counts.end() - middle);
                 if first == last { first.to_string() } else { format!("{first}-{last}") }
             };
-            counts.iter().map(item).collect::<Vec<_>>().join(",")
+            counts.iter().map(item).join(",")
         };
         write!(f, "R{range},C{states},S{},B{}", list(survivals, 1), list(births, 0))?;
         if *shape == Neighbourhood::Moore { Ok(()) } else { write!(f, ",N{letter}") }
