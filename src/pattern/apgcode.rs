@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{CellsBuilder, Orientation, Pattern};
+use super::{CellsBuilder, Orientation, Source};
 use crate::Result;
 
 const STRIP_HEIGHT: i64 = 5;
@@ -24,7 +24,7 @@ pub fn is_code(text: &str) -> bool {
     number.is_some_and(|number| number.parse::<u64>().is_ok()) || has_no_cells
 }
 
-pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Source<'static>> {
     let code = lines.text();
     let (prefix, strips) = code.split_once('_').unwrap_or_default();
     if !prefix.starts_with('x') {
@@ -64,7 +64,7 @@ pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
             return Err(lines.error("expected nothing after the apgcode"));
         }
     }
-    Ok(Pattern::new(preamble.finish()?, cells))
+    Ok(Source::of_text_pattern(preamble.finish()?, cells))
 }
 
 /// The part of an object's code after the underscore. It is the shortest encoding of any of the

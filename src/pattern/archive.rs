@@ -5,6 +5,7 @@
 use std::io::{Cursor, Read};
 
 use bytesize::ByteSize;
+use itertools::Itertools;
 use zip::ZipArchive;
 
 use super::{ReadOptions, rule_finder};
@@ -58,7 +59,8 @@ pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<(Vec<u8>, V
         Vec::from_iter(has_scripts.then_some("the zip archive's script was not run"));
     let wanted = match &options.member {
         Some(member) => entries_named(member, &names),
-        None => shallowest(&patterns),
+        // As in Golly, a pattern need not be named if it alone lies in the fewest nested folders.
+        None => patterns.iter().copied().min_set_by_key(|(_, name)| name.matches('/').count()),
     };
     let &[&(index, _)] = &wanted[..] else {
         return Err(match (&patterns[..], has_scripts) {
@@ -70,12 +72,8 @@ pub fn unpack(input: impl Read, options: &mut ReadOptions) -> Result<(Vec<u8>, V
     if options.member.is_none() && patterns.len() > 1 {
         warnings.push("the zip archive has more patterns in its folders; x.zip/NAME opens one");
     }
-    let pattern = read_within_limit(
-        zip.by_index(index).map_err(damaged)?,
-        "the zip archive's pattern",
-        limit,
-    )?;
-    Ok((pattern, warnings))
+    let file = zip.by_index(index).map_err(damaged)?;
+    Ok((read_within_limit(file, "the zip archive's pattern", limit)?, warnings))
 }
 
 /// A file's index in the archive, and its path there.
@@ -90,14 +88,6 @@ fn entries_named<'a>(member: &str, entries: &'a [Entry]) -> Vec<&'a Entry> {
     }
 }
 
-/// The patterns that lie in the fewest nested folders. As in Golly, a pattern is opened without
-/// being named only if it is the only one of these.
-fn shallowest<'a>(patterns: &[&'a Entry]) -> Vec<&'a Entry> {
-    let depth = |(_, name): &Entry| name.matches('/').count();
-    let top = patterns.iter().copied().map(depth).min();
-    patterns.iter().copied().filter(|entry| Some(depth(entry)) == top).collect()
-}
-
 /// The error that asks the user to choose one of an archive's patterns. `is_missing` says that the
 /// user did name one, but the archive lacks it.
 fn error_listing_patterns(patterns: &[&Entry], is_missing: bool) -> Error {
@@ -106,8 +96,7 @@ fn error_listing_patterns(patterns: &[&Entry], is_missing: bool) -> Error {
         false => format!("{} patterns", patterns.len()),
     };
     let shown = patterns.iter().take(MAX_NAMES_SHOWN);
-    let list =
-        Vec::from_iter(shown.map(|(_, name)| format!("{:.200}", escape::line(name)))).join(", ");
+    let list = shown.map(|(_, name)| format!("{:.200}", escape::line(name))).join(", ");
     let more = if patterns.len() > MAX_NAMES_SHOWN { ", and more" } else { "" };
     invalid!(
         "the zip archive has {problem}; put a slash and one of these after its name: {list}{more}"

@@ -99,10 +99,7 @@ pub static FORMATS: [FormatEntry; 9] = [
     },
     FormatEntry {
         extensions: &["mcl"],
-        reader: Reader::Text {
-            recognises: |line, _| mcell::is_heading(line),
-            read: |lines, preamble| mcell::read(lines, preamble).map(Source::of_text_pattern),
-        },
+        reader: Reader::Text { recognises: |line, _| mcell::is_heading(line), read: mcell::read },
         writer: None,
     },
     FormatEntry {
@@ -120,10 +117,7 @@ pub static FORMATS: [FormatEntry; 9] = [
     },
     FormatEntry {
         extensions: &[],
-        reader: Reader::Text {
-            recognises: |line, _| apgcode::is_code(line),
-            read: |lines, preamble| apgcode::read(lines, preamble).map(Source::of_text_pattern),
-        },
+        reader: Reader::Text { recognises: |line, _| apgcode::is_code(line), read: apgcode::read },
         writer: None,
     },
     FormatEntry {
@@ -132,7 +126,7 @@ pub static FORMATS: [FormatEntry; 9] = [
             recognises: |line, preamble| {
                 !preamble.is_comment(line) && (preamble.has_counts || alphabet::is_row(line))
             },
-            read: |lines, preamble| plaintext::read(lines, preamble).map(Source::of_text_pattern),
+            read: plaintext::read,
         },
         writer: Some(Writer {
             format: Format::Plaintext,
@@ -147,9 +141,7 @@ pub static FORMATS: [FormatEntry; 9] = [
             recognises: |line, preamble| {
                 !preamble.has_life_heading && printed_array::is_start(line)
             },
-            read: |lines, preamble| {
-                printed_array::read(lines, preamble).map(Source::of_text_pattern)
-            },
+            read: printed_array::read,
         },
         writer: None,
     },
@@ -159,7 +151,7 @@ pub static FORMATS: [FormatEntry; 9] = [
             recognises: |line, preamble| {
                 rle::is_header(line) || !preamble.has_life_heading && rle::is_body(line)
             },
-            read: |lines, preamble| rle::read(lines, preamble).map(Source::of_text_pattern),
+            read: rle::read,
         },
         writer: Some(Writer {
             format: Format::Rle,
@@ -172,7 +164,7 @@ pub static FORMATS: [FormatEntry; 9] = [
         extensions: &["lif", "life"],
         reader: Reader::Text {
             recognises: |line, preamble| preamble.has_life_heading && !preamble.is_comment(line),
-            read: |lines, preamble| life106::read(lines, preamble).map(Source::of_text_pattern),
+            read: life106::read,
         },
         writer: None,
     },

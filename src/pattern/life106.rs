@@ -2,10 +2,10 @@
 
 use super::lines::Lines;
 use super::preamble::{Preamble, pair};
-use super::{Anchor, CellsBuilder, Pattern};
+use super::{Anchor, CellsBuilder, Source};
 use crate::Result;
 
-pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
+pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     let mut cells = CellsBuilder::within(preamble.max_bytes);
     loop {
         match lines.first_symbol() {
@@ -19,7 +19,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
         }
         if !lines.next_line()? {
             preamble.header.anchor = Anchor::Fixed;
-            return Ok(Pattern::new(preamble.finish()?, cells.finish()?));
+            return Ok(Source::of_text_pattern(preamble.finish()?, cells.finish()?));
         }
     }
 }

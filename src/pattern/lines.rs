@@ -28,6 +28,11 @@ pub fn decoded(input: impl Read) -> impl Read {
     DecodeReaderBytes::new(input)
 }
 
+/// The lines that are not blank, trimmed.
+pub fn non_blank(lines: &[String]) -> impl Iterator<Item = &str> + Clone {
+    lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty())
+}
+
 /// A cursor over a text file. It holds the current line, or piece of a line, and knows the line
 /// and column for error messages.
 pub struct Lines<'a> {

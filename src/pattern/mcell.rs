@@ -4,7 +4,7 @@
 use super::cells::MAX_COORDINATE;
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Anchor, Cells, CellsBuilder, Header, Pattern};
+use super::{Anchor, Cells, CellsBuilder, Header, Source};
 use crate::{Edge, Error, Result, Size};
 
 /// MCell calls a family of rules a game. It spells the rules of these games as Golly does.
@@ -32,7 +32,7 @@ struct Settings {
     wraps: bool,
 }
 
-pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     let mut runs =
         RunReader { cells: CellsBuilder::within(preamble.max_bytes), ..RunReader::default() };
     let (mut settings, mut is_cells, mut is_comment) = (Settings::default(), false, false);
@@ -108,8 +108,8 @@ impl Settings {
 }
 
 /// Puts the cells in the middle of the file's board, as MCell and Golly do.
-fn place(mut header: Header, cells: Cells, settings: &Settings) -> Result<Pattern> {
-    let Some(size) = settings.board else { return Ok(Pattern::new(header, cells)) };
+fn place(mut header: Header, cells: Cells, settings: &Settings) -> Result<Source<'static>> {
+    let Some(size) = settings.board else { return Ok(Source::of_text_pattern(header, cells)) };
     (header.size, header.edge) =
         (Some(size), Some(if settings.wraps { Edge::Torus } else { Edge::Dead }));
     let (board, bounds) = (size.rect(), cells.bounds().unwrap_or_default());
@@ -118,7 +118,7 @@ fn place(mut header: Header, cells: Cells, settings: &Settings) -> Result<Patter
     let dy = board.y + margin(board.height, bounds.height);
     header.anchor =
         if board.contains(bounds.moved(dx, dy)) { Anchor::Fixed } else { Anchor::Loose };
-    Ok(Pattern::new(header, cells.moved(dx, dy)?))
+    Ok(Source::of_text_pattern(header, cells.moved(dx, dy)?))
 }
 
 /// Decodes the runs of the `#L` lines, such as `2A$.B`. A run may continue on the next line.

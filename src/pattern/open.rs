@@ -7,7 +7,7 @@ use super::format::{FORMATS, Reader};
 use super::gzip::{self, Inflater};
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Cells, Pattern, ReadOptions, Source, archive, preview};
+use super::{Cells, ReadOptions, Source, archive, preview};
 use crate::{Result, invalid};
 
 /// Every binary format can be recognised from this many bytes.
@@ -90,7 +90,7 @@ fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static
         preamble.empty_rows = (symbol == b'!').then_some(0);
     }
     if preamble.has_life_heading {
-        return Ok(Source::of_text_pattern(Pattern::new(preamble.finish()?, Cells::default())));
+        return Ok(Source::of_text_pattern(preamble.finish()?, Cells::default()));
     }
     Err(lines.error("there is no pattern here, only blank lines and comments"))
 }

@@ -12,14 +12,14 @@ use super::alphabet::{self, Alphabet};
 use super::cells::MAX_COORDINATE;
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Anchor, CellsBuilder, Contents, Notes, Output, Pattern};
+use super::{Anchor, CellsBuilder, Contents, Notes, Output, Source};
 use crate::{Result, Rule, Size, invalid};
 
 const MAX_WRITTEN_BYTES: u64 = 4 << 30;
 /// Golly cuts a line at this length, and so misreads a wider pattern.
 const GOLLY_LINE_LIMIT: u32 = 20_000;
 
-pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     let is_life_105 = preamble.has_life_heading || preamble.block.is_some();
     let corner = preamble.block.take().or(preamble.position);
     let (mut left, mut next_y) = corner.unwrap_or((0, preamble.empty_rows.unwrap_or(0)));
@@ -71,7 +71,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     if is_life_105 || corner.is_some() {
         preamble.header.anchor = Anchor::Fixed;
     }
-    Ok(Pattern::new(preamble.finish()?, cells.finish()?))
+    Ok(Source::of_text_pattern(preamble.finish()?, cells.finish()?))
 }
 
 /// Adds the live cells of the current piece of a row, starting at `x`. Returns the x after its last

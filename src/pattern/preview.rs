@@ -1,6 +1,7 @@
 //! Examines the first lines of a text file before any reader starts, to settle what cannot be told
 //! from one line alone: where the pattern starts, and whether `#` is a comment or a cell.
 
+use super::lines::non_blank;
 use super::preamble::{Preamble, is_life_heading};
 use super::{alphabet, mcell, plaintext, rle, script, size_line, surrounding_text};
 use crate::{Result, invalid};
@@ -18,8 +19,7 @@ pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble)
             "this is a script, and scripts are not run; run it in Golly, and save the pattern that it makes"
         ));
     }
-    let written = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
-    preamble.has_counts = plaintext::has_counts(written);
+    preamble.has_counts = plaintext::has_counts(non_blank(lines));
     if !preamble.has_counts {
         surrounding_text::remove(lines, is_whole, &mut preamble.header);
     }
@@ -30,7 +30,7 @@ pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble)
 
 /// Decides whether `#` starts a comment, as in most files, or is a live cell, as in some pictures.
 fn decide_what_hash_means(lines: &[String], preamble: &mut Preamble) {
-    let lines = || lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
+    let lines = || non_blank(lines);
     let is_comment = |line: &str| line.starts_with(['#', '!']) && !alphabet::is_row(line);
     let names_format = |line| rle::is_header(line) || mcell::is_heading(line);
     if lines().any(|line| names_format(line) || line.starts_with("[M2]")) {

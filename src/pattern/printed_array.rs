@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::alphabet::{self, Alphabet};
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{CellsBuilder, Header, Pattern, script};
+use super::{CellsBuilder, Header, Source, script};
 use crate::Result;
 
 const OPENING: [char; 3] = ['[', '(', '{'];
@@ -25,7 +25,7 @@ const MAX_WORD_BYTES: usize = 1 << 16;
 pub fn is_start(line: &str) -> bool {
     let array = without_prefix(line);
     if array.starts_with(OPENING) {
-        first_word(array).is_none() || words(array).any(is_value)
+        words(array).next().is_none() || words(array).any(is_value)
     } else {
         is_bare_row(line)
     }
@@ -37,7 +37,7 @@ pub fn is_sure_start(line: &str) -> bool {
     let is_row = || words(array).count() > 2 && words(array).all(is_value);
     let is_nested = || array[1..].trim_start().starts_with(OPENING);
     array == "["
-        || is_start(line) && (is_row() || is_nested() && first_word(array).is_some_and(is_value))
+        || is_start(line) && (is_row() || is_nested() && words(array).next().is_some_and(is_value))
 }
 
 /// What follows any name and call at the start of a line, such as `board = np.array(`.
@@ -58,10 +58,6 @@ fn ends_word(symbol: char) -> bool {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(ends_word).filter(|word| !word.is_empty())
-}
-
-fn first_word(text: &str) -> Option<&str> {
-    words(text).next()
 }
 
 fn is_value(word: &str) -> bool {
@@ -90,7 +86,7 @@ fn quoted(word: &str) -> Option<&str> {
     word.strip_prefix(QUOTES)?.strip_suffix(QUOTES)
 }
 
-pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Source<'static>> {
     let array = without_prefix(lines.text());
     let mut start = lines.indent() + lines.text().len() - array.len();
     let mut reader = ArrayReader {
@@ -153,7 +149,7 @@ impl ArrayReader {
             if self.has_ended {
                 if is_sure_start(line) {
                     self.preamble.header.warn(Header::SECOND_PATTERN_NOTICE);
-                } else if first_word(line).is_some() {
+                } else if words(line).next().is_some() {
                     self.preamble.header.warn(Header::SKIPPED_TEXT_NOTICE);
                 }
                 return Ok(true);
@@ -278,7 +274,7 @@ impl ArrayReader {
         Ok(())
     }
 
-    fn finish(self, lines: &Lines) -> Result<Pattern> {
+    fn finish(self, lines: &Lines) -> Result<Source<'static>> {
         if self.depth > 0 {
             return Err(lines.error("the file ends before the array's last bracket"));
         } else if self.y == 0 {
@@ -290,6 +286,6 @@ impl ArrayReader {
                 "these pairs may be rows of cells or coordinates; write them as a picture, or as Life 1.06",
             ));
         }
-        Ok(Pattern::new(self.preamble.finish()?, self.cells.finish()?))
+        Ok(Source::of_text_pattern(self.preamble.finish()?, self.cells.finish()?))
     }
 }

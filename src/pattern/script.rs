@@ -1,24 +1,25 @@
 //! Recognises the Lua and Python scripts that come with Golly's patterns, so that one is refused
 //! for what it is. A script often has RLE in its strings, which is only a part of what it builds.
 
-use super::{printed_array, surrounding_text};
+use super::lines::non_blank;
+use super::printed_array;
+use super::surrounding_text::starts_pattern;
 
 /// Whether these first lines of a text are a script. A message that has both a script and a pattern
 /// is not one.
 pub fn is_script(lines: &[String]) -> bool {
-    let lines = || lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
+    let lines = || non_blank(lines);
     let is_shebang = |line: &str| line.starts_with("#!/") && line.contains("bin/");
     let opens_script = |line: &str| {
         is_code(line)
             || after_assignment(line).is_some()
             || ["--[", "-- ", "\"\"\"", "'''"].iter().any(|mark| line.starts_with(mark))
     };
-    let is_pattern = |line: &str| surrounding_text::starts_pattern(line);
-    let first = lines().find(|line| is_pattern(line) || !line.starts_with('#'));
-    lines().next().is_some_and(is_shebang) && !first.is_some_and(is_pattern)
+    let first = lines().find(|line| starts_pattern(line) || !line.starts_with('#'));
+    lines().next().is_some_and(is_shebang) && !first.is_some_and(starts_pattern)
         || lines().any(is_code)
-            && (first.is_some_and(|line| opens_script(line) && !is_pattern(line))
-                || !lines().any(is_pattern))
+            && (first.is_some_and(|line| opens_script(line) && !starts_pattern(line))
+                || !lines().any(starts_pattern))
 }
 
 /// Whether a line can only be a statement of Lua or Python.

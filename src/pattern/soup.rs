@@ -5,6 +5,7 @@
 use std::str::FromStr;
 use std::{array, fmt};
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::soup_start::{SIDE, SoupRows, SoupStart};
@@ -200,7 +201,7 @@ impl FromStr for Symmetry {
             .iter()
             .find(|it| it.name.eq_ignore_ascii_case(name) && inflations <= MAX_INFLATIONS);
         found.map(|&it| Self { inflations, ..it }).ok_or_else(|| {
-            let names = Vec::from_iter(known.iter().map(|it| it.name)).join(", ");
+            let names = known.iter().map(|it| it.name).join(", ");
             invalid!("the symmetry {text:.20} is not one of {names}, or one of those after i or ii")
         })
     }

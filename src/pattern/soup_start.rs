@@ -64,10 +64,9 @@ impl SoupStart {
     pub fn points(&self) -> Vec<(i64, i64)> {
         match self {
             Self::Small(rows) => {
-                let all = (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)));
-                all.filter(|&(x, y)| rows[y] >> x & 1 == 1)
-                    .map(|(x, y)| (x as i64 - 16, y as i64 - 16))
-                    .collect()
+                let all =
+                    itertools::iproduct!(0..SIDE, 0..SIDE).filter(|&(x, y)| rows[y] >> x & 1 == 1);
+                all.map(|(x, y)| (x as i64 - 16, y as i64 - 16)).collect()
             }
             Self::Large(cells) => cells.iter().collect(),
         }

@@ -19,11 +19,11 @@ pub enum Content<'a> {
 
 impl Source<'_> {
     /// Wraps a pattern that was read whole, and adds a warning if it is empty.
-    pub(super) fn of_text_pattern(mut pattern: Pattern) -> Self {
-        if pattern.cells.is_empty() {
-            pattern.header.warn(Header::EMPTY_NOTICE);
+    pub(super) fn of_text_pattern(mut header: Header, cells: Cells) -> Self {
+        if cells.is_empty() {
+            header.warn(Header::EMPTY_NOTICE);
         }
-        pattern.into()
+        Pattern::new(header, cells).into()
     }
 
     /// Reads all the cells into memory. Fails if a cell has a state that the rule lacks.

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 #[derive(Default)]
 pub struct CellsBuilder {
     /// The words that arrived in reading order.
-    in_order: Cells,
+    pub(super) in_order: Cells,
     /// The words that arrived out of order. `finish` sorts them, and merges them with the others.
     unsorted: Vec<(WordPosition, u64)>,
     /// The builders of planes 1 and up. Bits that have no cell in plane 0 are dropped.
@@ -23,16 +23,6 @@ impl CellsBuilder {
     /// Makes a builder that fails with `OutOfMemory` once its cells take more than `max_bytes`.
     pub fn within(max_bytes: Option<u64>) -> Self {
         Self { max_bytes, ..Self::default() }
-    }
-
-    /// Makes a builder that already contains `cells`.
-    pub fn with(cells: Cells) -> Result<Self> {
-        if cells.planes() == 1 {
-            return Ok(Self { in_order: cells, ..Self::default() });
-        }
-        let mut builder = Self::default();
-        builder.add_moved(&cells, 0, 0)?;
-        Ok(builder)
     }
 
     /// The builder for one bit plane. Plane 0 is this builder itself.

@@ -84,10 +84,14 @@ impl Cells {
     }
 
     /// Joins `parts` into one set. This is quickest if the parts come in reading order.
-    pub(crate) fn union(mut parts: impl Iterator<Item = Result<Self>>) -> Result<Self> {
-        let mut builder = CellsBuilder::with(parts.next().transpose()?.unwrap_or_default())?;
-        for part in parts {
-            builder.add_moved(&part?, 0, 0)?;
+    pub(crate) fn union(parts: impl Iterator<Item = Result<Self>>) -> Result<Self> {
+        let mut builder = CellsBuilder::default();
+        for (index, part) in parts.enumerate() {
+            match part? {
+                // The first part may be the only one, so it is not copied.
+                part if index == 0 && part.planes() == 1 => builder.in_order = part,
+                part => builder.add_moved(&part, 0, 0)?,
+            }
         }
         builder.finish()
     }

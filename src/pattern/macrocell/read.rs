@@ -47,7 +47,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
             .warn("the file seems cut short: its last node does not hold all the others");
     }
     let half = 1 << nodes[nodes.len() - 1].level >> 1;
-    let content = Content::Tree(Quadtree::new(nodes, (-half, 1 - half), state_bits));
+    let content = Content::Tree(Quadtree { nodes, corner: (-half, 1 - half), state_bits });
     preamble.header.anchor = Anchor::Fixed;
     Ok(Source { header: preamble.finish()?, content })
 }

@@ -115,7 +115,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
 
     fn write_tree(&mut self, tree: &Quadtree) -> Result<()> {
         let mut numbers = vec![0];
-        for (number, node) in (1..).zip(&tree.nodes()[1..]) {
+        for (number, node) in (1..).zip(&tree.nodes[1..]) {
             numbers.push(match node.level {
                 LEAF_LEVEL if self.has_multi_state_leaves => {
                     self.write_multi_state_square(&tree.planes(number), LEAF_LEVEL, 0)?

@@ -77,13 +77,14 @@ impl QuadNode {
 
 #[derive(Clone)]
 pub struct Quadtree {
-    /// The nodes, indexed by number. Children come before their parents, and the root is last.
-    nodes: Vec<QuadNode>,
+    /// The nodes, indexed by number. The first is the empty node, children come before their parents,
+    /// and the root is last.
+    pub nodes: Vec<QuadNode>,
     /// The position of the root's top-left cell.
-    corner: (i64, i64),
+    pub(super) corner: (i64, i64),
     /// The states of the nodes at or below `LEAF_LEVEL`, keyed by node number. Only a node with a
     /// state above 1 has an entry.
-    state_bits: FxHashMap<u32, StateBits>,
+    pub(super) state_bits: FxHashMap<u32, StateBits>,
 }
 
 /// Planes 1 and up of a node at or below `LEAF_LEVEL`. Each is a bitmap like `QuadNode::cells`.
@@ -93,15 +94,6 @@ pub type StateBits = [u64; MAX_PLANES - 1];
 pub type Planes = [u64; MAX_PLANES];
 
 impl Quadtree {
-    /// The first of `nodes` must be the empty node.
-    pub fn new(
-        nodes: Vec<QuadNode>,
-        corner: (i64, i64),
-        state_bits: FxHashMap<u32, StateBits>,
-    ) -> Self {
-        Self { nodes, corner, state_bits }
-    }
-
     /// Keeps only the cells in odd states, and puts them all in state 1.
     pub fn odd_states(mut self) -> Self {
         for number in 1..self.nodes.len() {
@@ -112,17 +104,13 @@ impl Quadtree {
                 _ => QuadNode::branch(level, children, &self.nodes),
             };
         }
-        Self::new(self.nodes, self.corner, FxHashMap::default())
+        Self { state_bits: FxHashMap::default(), ..self }
     }
 
     /// The highest state in any node, even one that the root does not use, or 1 if there is none.
     pub fn highest_state(&self) -> u32 {
         let in_node = |bits: &StateBits| highest_state(u64::MAX, bits.iter().copied());
         self.state_bits.values().map(in_node).max().unwrap_or(1)
-    }
-
-    pub fn nodes(&self) -> &[QuadNode] {
-        &self.nodes
     }
 
     pub fn node(&self, number: u32) -> &QuadNode {

@@ -54,7 +54,7 @@ impl QuadtreeBuilder {
     pub fn finish(self, corner: (i64, i64)) -> Quadtree {
         let with_states = self.leaves_with_states.into_iter();
         let state_bits = with_states.map(|([_, bits @ ..], number)| (number, bits)).collect();
-        Quadtree::new(self.nodes, corner, state_bits)
+        Quadtree { nodes: self.nodes, corner, state_bits }
     }
 }
 

@@ -83,9 +83,8 @@ fn field(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start_matches(SEPARATORS);
     let key = &text[..text.find(|symbol: char| !symbol.is_ascii_alphabetic() && symbol != '_')?];
     // A MAP rule may end in `==`, which must not be taken for the `=` after a key.
-    value_of(key, text)
-        .filter(|value| !key.is_empty() && !value.starts_with('='))
-        .map(|it| (key, it))
+    let value = value_of(key, text)?;
+    (!key.is_empty() && !value.starts_with('=')).then_some((key, value))
 }
 
 fn read_rule<'a>(value: &'a str, width: u64, preamble: &mut Preamble) -> Rest<'a> {

@@ -2,6 +2,8 @@
 //! and left no space, as in `rule = B3/S23bo$2bo$3o!`. Every split is tried, and the width and
 //! height in the header rule out most of them.
 
+use itertools::Itertools;
+
 use crate::Rule;
 use crate::pattern::{Header, rule_line};
 
@@ -21,7 +23,7 @@ pub fn split_height(text: &str, width: u64) -> Option<(u64, &str)> {
         let has_every_row = if runs.contains('!') { rows == height } else { rows <= height };
         (widest <= width && has_every_row).then_some((height, runs))
     });
-    only_one(fitting)
+    fitting.exactly_one().ok()
 }
 
 /// Finds the rule at the start of `text`, where the body follows it with no space. If several
@@ -46,11 +48,7 @@ pub fn rule_of<'a>(text: &'a str, width: u64, header: &mut Header) -> Option<&'a
         return Some(name);
     }
     header.warn("the line break after the header is missing; the rule was taken to be Life");
-    only_one(fitting.into_iter().filter(|it| it.1 == Rule::default())).map(|(name, _)| name)
-}
-
-fn only_one<T>(mut candidates: impl Iterator<Item = T>) -> Option<T> {
-    candidates.next().filter(|_| candidates.next().is_none())
+    fitting.iter().filter(|it| it.1 == Rule::default()).map(|it| it.0).exactly_one().ok()
 }
 
 /// The length of the longest row in the body `runs`, and the number of rows. Returns `None` if the

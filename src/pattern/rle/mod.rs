@@ -12,7 +12,7 @@ mod write;
 
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Anchor, Contents, Header, Output, Pattern};
+use super::{Anchor, Contents, Header, Output, Source};
 use crate::Result;
 use crate::rule::tree::file;
 use body::BodyReader;
@@ -48,7 +48,7 @@ pub(super) fn has_only_runs(text: &str) -> bool {
         .all(|it| matches!(it, b'0'..=b'9' | b'A'..=b'X' | b'o'..=b'z' | b'b' | b'.' | b'$' | b' '))
 }
 
-pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     let has_header = is_header(lines.text());
     let mut start = if has_header { header_line::read_from(0, lines, &mut preamble)? } else { 0 };
     if let Some(error) = preamble.bad_rule.take() {
@@ -99,7 +99,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Pattern>
     if let Some(error) = bad_state.filter(|_| preamble.header.is_rule_final()) {
         return Err(error);
     }
-    Ok(Pattern::new(preamble.finish()?, cells))
+    Ok(Source::of_text_pattern(preamble.finish()?, cells))
 }
 
 /// Reads the text after the final `!` as comments. A line with `@RULE` starts an embedded rule

@@ -28,9 +28,9 @@ pub fn write(
 
     let mut items = ItemWriter { out, line: [0; _], length: 0 };
     if header.rule.is_some_and(|rule| rule.states() > 2) {
-        write_states(&mut items, bounds, bands)?;
+        write_runs::<true>(&mut items, bounds, bands)?;
     } else {
-        write_two_states(&mut items, bounds, bands)?;
+        write_runs::<false>(&mut items, bounds, bands)?;
     }
     items.add(1, *b"!")?;
     items.end_line()?;
@@ -44,53 +44,35 @@ pub fn write(
     Ok(out.write_all(file.replace(is_unprintable, " ").as_bytes())?)
 }
 
-fn write_two_states(
+/// Writes the cells with `.` and `A` onwards if `HAS_STATES`, and otherwise with `b` and `o`.
+fn write_runs<const HAS_STATES: bool>(
     items: &mut ItemWriter<impl Write>,
     bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
-    // `start..end` in `row` is a run of live cells that is not yet written, because the next run
-    // may continue it.
-    let (mut start, mut end, mut row) = (bounds.x, bounds.x, bounds.y);
-    for band in bands {
-        band?.runs().try_for_each(|(x, y, length)| {
-            if (x, y) != (end, row) {
-                items.add(end - start, *b"o")?;
-                if y != row {
-                    items.add(y - row, *b"$")?;
-                    (end, row) = (bounds.x, y);
-                }
-                items.add(x - end, *b"b")?;
-                start = x;
-            }
-            end = x + length;
-            io::Result::Ok(())
-        })?;
-    }
-    Ok(items.add(end - start, *b"o")?)
-}
-
-fn write_states(
-    items: &mut ItemWriter<impl Write>,
-    bounds: Rect,
-    bands: impl Iterator<Item = Result<Cells>>,
-) -> Result<()> {
+    // `start..end` in `row` is a run of cells that is not yet written, because the next run may
+    // continue it.
     let (mut start, mut end, mut row, mut run_state) = (bounds.x, bounds.x, bounds.y, 1);
-    for band in bands {
-        for (x, y, length, state) in band?.state_runs() {
-            if (x, y, state) != (end, row, run_state) {
-                items.add_state(end - start, run_state)?;
-                if y != row {
-                    items.add(y - row, *b"$")?;
-                    (end, row) = (bounds.x, y);
-                }
-                items.add(x - end, *b".")?;
-                (start, run_state) = (x, state);
+    let mut add_run = |(x, y, length, state)| {
+        if (x, y) != (end, row) || HAS_STATES && state != run_state {
+            items.add_state::<HAS_STATES>(end - start, run_state)?;
+            if y != row {
+                items.add(y - row, *b"$")?;
+                (end, row) = (bounds.x, y);
             }
-            end = x + length;
+            items.add(x - end, if HAS_STATES { *b"." } else { *b"b" })?;
+            (start, run_state) = (x, state);
+        }
+        end = x + length;
+        io::Result::Ok(())
+    };
+    for band in bands {
+        match HAS_STATES {
+            true => band?.state_runs().try_for_each(&mut add_run)?,
+            false => band?.runs().try_for_each(|(x, y, length)| add_run((x, y, length, 1)))?,
         }
     }
-    Ok(items.add_state(end - start, run_state)?)
+    Ok(items.add_state::<HAS_STATES>(end - start, run_state)?)
 }
 
 /// Writes the items of a body, such as `12o` or `3$`, and wraps lines only between items.
@@ -101,9 +83,11 @@ struct ItemWriter<'a, W> {
 }
 
 impl<W: Write> ItemWriter<'_, W> {
-    /// Writes a run of cells in `state`, which is spelled `A` to `X`, and then `pA` onwards.
-    fn add_state(&mut self, count: i64, state: u8) -> io::Result<()> {
+    /// Writes a run of cells in `state`, which is spelled `o`, or else `A` to `X` and then `pA` onwards.
+    #[inline(always)]
+    fn add_state<const HAS_STATES: bool>(&mut self, count: i64, state: u8) -> io::Result<()> {
         match ((state - 1) / 24, b'A' + (state - 1) % 24) {
+            _ if !HAS_STATES => self.add(count, *b"o"),
             (0, letter) => self.add(count, [letter]),
             (prefix, letter) => self.add(count, [b'o' + prefix, letter]),
         }

@@ -50,16 +50,17 @@ struct JsonHeader {
 
 pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     let &Contents { ref header, rule, population, bounds, cells, .. } = contents;
-    if population > MAX_CELLS_IN_STRIPS
-        && let Some(tree) = cells.tree(0)?
-    {
-        let version = if rule.states() == 2 { TREE_VERSION } else { TREE_OF_STATES_VERSION };
-        return write_version(out, header, version, |body| {
-            nodes::write(body, rule.planes(), &tree)
-        });
-    }
-    let parts = cells.parts(bounds);
-    write_version(out, header, version_for(rule), |body| strips::write(body, rule.planes(), parts))
+    let tree = if population > MAX_CELLS_IN_STRIPS { cells.tree(0)? } else { None };
+    let tree_version = if rule.states() == 2 { TREE_VERSION } else { TREE_OF_STATES_VERSION };
+    write_header(out, header, if tree.is_some() { tree_version } else { version_for(rule) })?;
+    write_frame(out, |body| {
+        match &tree {
+            Some(tree) => nodes::write(body, rule.planes(), tree)?,
+            None => strips::write(body, rule.planes(), cells.parts(bounds))?,
+        }
+        Ok(body.write_all(&END)?)
+    })?;
+    Ok(())
 }
 
 /// Writes the header of a snapshot whose body several shards will write. The caller then appends
@@ -92,17 +93,6 @@ pub fn write_end(out: &mut impl Write) -> Result<()> {
 /// The format version of a snapshot whose body is strips.
 fn version_for(rule: Rule) -> u32 {
     if rule.states() == 2 { STRIPS_VERSION } else { STATES_VERSION }
-}
-
-/// Writes a whole snapshot in the format `version`.
-fn write_version<W: Write>(
-    mut out: W,
-    header: &Header,
-    version: u32,
-    write_body: impl FnOnce(&mut BufWriter<zstd::Encoder<W>>) -> Result<()>,
-) -> Result<()> {
-    write_header(&mut out, header, version)?;
-    write_frame(out, |body| write_body(body).and_then(|()| Ok(body.write_all(&END)?))).map(drop)
 }
 
 fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<()> {

@@ -17,7 +17,7 @@ pub fn write(body: &mut impl Write, planes: usize, tree: &Quadtree) -> Result<()
     if tree.root() > MAX_NODES {
         return Err(too_many());
     }
-    for (number, node) in (1..).zip(&tree.nodes()[1..]) {
+    for (number, node) in (1..).zip(&tree.nodes[1..]) {
         body.write_all(&node.level.to_le_bytes())?;
         match node.level {
             LEAF_LEVEL => {
@@ -52,7 +52,7 @@ pub fn read(mut body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtr
             }
         });
     }
-    let tree = Quadtree::new(nodes, (board.x, board.y), state_bits);
+    let tree = Quadtree { nodes, corner: (board.x, board.y), state_bits };
     check_on_board(tree.bounds().map_err(damaged)?, board)?;
     Ok(tree)
 }
