@@ -3,7 +3,7 @@
 use super::assert_refused;
 use crate::platform::checksum::crc32;
 use crate::testing::{all_cells, board, both_engines, pattern, points, rule, size, soup};
-use crate::{Board, Edge, Engine, Format, Notes, Overrides, Pattern};
+use crate::{Board, Edge, Engine, Format, Notes, Overrides, Pattern, Rect};
 
 /// A snapshot of format version 1. Every release must open this very file, so never regenerate it.
 const VERSION_1: &[u8] = include_bytes!("../../../tests/data/version-1.gpulife");
@@ -13,6 +13,9 @@ const VERSION_2: &[u8] = include_bytes!("../../../tests/data/version-2.gpulife")
 
 /// A snapshot of version 3, which is also never regenerated. It embeds its rule file.
 const VERSION_3: &[u8] = include_bytes!("../../../tests/data/version-3.gpulife");
+/// A snapshot of version 4, which is also never regenerated: the Gosper gun under LifeHistory, at
+/// generation 30,000,000.
+const VERSION_4: &[u8] = include_bytes!("../../../tests/data/version-4.gpulife");
 
 #[test]
 fn a_version_1_snapshot_opens_whole() {
@@ -49,8 +52,23 @@ fn a_version_3_snapshot_opens_whole() {
 }
 
 #[test]
+fn a_version_4_snapshot_opens_whole() {
+    assert_eq!(VERSION_4[8..12], 4u32.to_le_bytes());
+    let (read, notes) = Board::open(&Engine::hashlife(), VERSION_4, Overrides::default()).unwrap();
+    let mut gun = board(&Engine::hashlife(), "gosper-gun");
+    gun.set_rule(rule("LifeHistory")).unwrap();
+    gun.step(30_000_000).unwrap();
+    assert_eq!((read.rule(), read.generation()), (rule("LifeHistory"), 30_000_000));
+    assert_eq!(read.population().unwrap(), 5_000_036);
+    assert!(read.has_same_cells(&gun).unwrap());
+    let near_gun = read.read_with_marks(Rect::new(0, 0, 100, 100)).unwrap();
+    assert_eq!(near_gun.highest_state(), 2, "the trail is kept");
+    assert_eq!(notes.name.unwrap(), "Gun with a trail");
+}
+
+#[test]
 fn every_truncation_is_called_that() {
-    for file in [VERSION_1, VERSION_2, VERSION_3] {
+    for file in [VERSION_1, VERSION_2, VERSION_3, VERSION_4] {
         (1..file.len()).for_each(|length| assert_refused(&file[..length], "truncated"));
     }
 }
