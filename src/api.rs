@@ -145,7 +145,7 @@ impl Board {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn census(&mut self, limit: u64, stop: &AtomicBool) -> Result<Census> {
-        census::take(self, limit, stop.into())
+        census::run_and_count(self, limit, stop.into())
     }
 
     /// A picture of the part of `area` that is on the board. `None` shows the board, or the live

@@ -72,7 +72,7 @@ fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> 
     if bytes > MAX_PREVIEW_FILE_BYTES {
         return Ok(Preview { detail: bytesize::ByteSize(bytes).to_string(), ..Preview::default() });
     }
-    let mut source = Source::open(file, rules.beside(path).into())?;
+    let mut source = Source::open(file, rules.with_folder_of(path).into())?;
     // The file's warnings are shown when the user opens it, and not for a preview.
     source.header.warnings.clear();
     let board = Board::from_source(engine, source, Overrides::default())?;

@@ -155,7 +155,7 @@ impl State {
     /// the folder of the board's file.
     pub fn rule_finder(&self) -> RuleFinder {
         let finder = self.settings.finder(&self.rules).with_rule_file_of(self.status.rule);
-        self.status.file.as_ref().map_or(finder.clone(), |file| finder.beside(file))
+        self.status.file.as_ref().map_or(finder.clone(), |file| finder.with_folder_of(file))
     }
 
     /// Shows a message that disappears after a few seconds.

@@ -34,7 +34,7 @@ impl BatchRules {
             Self::Each(numbers) if numbers.len() != boards => {
                 Err(invalid!("there are {} rules for {boards} boards", numbers.len()))
             }
-            Self::Each(numbers) => match numbers.iter().find(|&&number| number >= Rule::NUMBERS) {
+            Self::Each(numbers) => match numbers.iter().find(|&&it| it >= Rule::BS_RULE_COUNT) {
                 Some(number) => Err(invalid!("a rule's number is under 2^18, and {number} is not")),
                 None => Ok(GroupRules::Each(
                     numbers.par_chunks(BOARDS_PER_GROUP).map(polynomial_of_rules).collect(),

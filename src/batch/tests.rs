@@ -33,7 +33,7 @@ fn check_against_the_tables(engines: &[Engine]) {
         let ((width, height), count) = (sizes[(case + 3) % sizes.len()], random.usize(1..70));
         let (size, edge, area) =
             (size(width, height), [Edge::Torus, Edge::Dead][case % 2], (width * height) as usize);
-        let numbers = Vec::from_iter((0..count).map(|_| random.u32(..Rule::NUMBERS)));
+        let numbers = Vec::from_iter((0..count).map(|_| random.u32(..Rule::BS_RULE_COUNT)));
         let start = Vec::from_iter((0..count * area).map(|_| random.u8(..2)));
         let frames_of = |(cells, &number): (&[u8], &u32)| {
             let rule = one_rule.or(Rule::from_number(number)).unwrap();

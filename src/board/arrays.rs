@@ -108,7 +108,7 @@ impl Board {
         check_buffer_length(area, area.width.div_ceil(8), bitmap)?;
         bitmap.fill(0);
         self.visit_true_cells(area, |part| {
-            part.live_under(self.rule).map(|live| live.draw_bits(area, bitmap))
+            part.live_cells_under_rule(self.rule).map(|live| live.draw_bits(area, bitmap))
         })
     }
 

@@ -38,7 +38,7 @@ impl Board {
         let mut distance =
             u128::from(self.stored_population()?) + u128::from(other.stored_population()?);
         for part in self.parts(self.size.rect()) {
-            let own = part?.live_under(self.rule)?;
+            let own = part?.live_cells_under_rule(self.rule)?;
             let [shared, equal] = own.overlap(&other.read(own.bounds().unwrap_or_default())?);
             distance -= u128::from(shared + equal);
         }
@@ -50,10 +50,10 @@ impl Board {
         // This starts as the distance from a dead board, and each live cell then corrects it.
         let mut distance = self.size.rect().area() - other.stored_population()?;
         for part in self.parts(self.size.rect()) {
-            let own = part?.live_under(self.rule)?;
+            let own = part?.live_cells_under_rule(self.rule)?;
             let dead = other.read(own.bounds().unwrap_or_default())?;
             let on_live = own.without(&dead)?;
-            let [_, equal] = on_live.overlap(&on_live.capped_at(1)?);
+            let [_, equal] = on_live.overlap(&on_live.cap_states(1)?);
             distance = distance + (own.population() - on_live.population()) - equal;
         }
         Ok(distance)

@@ -3,7 +3,7 @@
 use super::Board;
 use crate::geometry::Blocks;
 use crate::geometry::tile::TILE;
-use crate::pattern::cells::{MAX_BYTES, too_many};
+use crate::pattern::cells::{MAX_BYTES, too_many_cells_error};
 use crate::universe::{self, Shading, Tally};
 use crate::{Cells, Error, Rect, Result};
 
@@ -62,7 +62,7 @@ impl Board {
     /// The live cells in `area`, with their states. Under a History or Super rule, they are the cells
     /// in odd states, and all come in state 1.
     pub fn read(&self, area: Rect) -> Result<Cells> {
-        self.read_with_marks(area)?.live_under(self.rule)
+        self.read_with_marks(area)?.live_cells_under_rule(self.rule)
     }
 
     /// Every cell in `area` that is not in state 0, with its state. It differs from
@@ -71,7 +71,7 @@ impl Board {
         if area.area() / 8 > MAX_BYTES && self.tile_count() * BYTES_PER_FULL_TILE > MAX_BYTES {
             let (population, bounds) = self.population_and_bounds()?;
             if population / 8 > MAX_BYTES && bounds.is_some_and(|bounds| area.contains(bounds)) {
-                return Err(too_many(population / 8));
+                return Err(too_many_cells_error(population / 8));
             }
         }
         self.clipped_to_board(area)

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::Board;
 use crate::pattern::gzip;
-use crate::pattern::{CellReader, Contents, Header, Limits, Parts, Quadtree, snapshot};
+use crate::pattern::{BoardToSave, CellReader, Header, Limits, Parts, Quadtree, snapshot};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::control::CancellableStream;
 use crate::platform::control::{Control, NEVER_STOP};
@@ -107,9 +107,9 @@ impl Board {
         header: Header,
         limits: Limits,
         control: Control<'a>,
-    ) -> Result<Contents<'a>> {
+    ) -> Result<BoardToSave<'a>> {
         let tally @ Tally { population, bounds, .. } = self.universe.tally(false)?;
-        Ok(Contents {
+        Ok(BoardToSave {
             header,
             size: self.size,
             edge: self.edge,
@@ -117,7 +117,7 @@ impl Board {
             population,
             bounds: tally.extent().unwrap_or_default(),
             live_bounds: bounds.unwrap_or_default(),
-            tiles: self.tile_count(),
+            occupied_tile_count: self.tile_count(),
             limits,
             cells: self,
             control,

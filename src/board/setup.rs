@@ -68,8 +68,8 @@ impl Setup {
         let finder = self
             .pattern
             .as_ref()
-            .map_or(self.rule_finder.clone(), |path| self.rule_finder.beside(path));
-        let line = RuleLine::typed(text, &finder)?;
+            .map_or(self.rule_finder.clone(), |path| self.rule_finder.with_folder_of(path));
+        let line = RuleLine::parse_user_input(text, &finder)?;
         let (size, edge) = line.grid.map(Surface::size_and_edge).unzip();
         let overrides = Overrides {
             size: self.overrides.size.or(size),
@@ -146,24 +146,26 @@ fn open_named_pattern<'a>(
         Source::open(io::stdin(), options)
     } else if let Some(pattern) = Pattern::builtin(&text).filter(|_| !files::is_file(name)) {
         Ok(pattern.into())
-    } else if let Some(soup) = text.strip_prefix(soup::PREFIX).filter(|_| !files::is_file(name)) {
-        Ok(soup::named(soup)?.into())
-    } else if apgcode::is_code(&text) && !files::is_file(name) && name.extension().is_none() {
+    } else if let Some(soup) =
+        text.strip_prefix(soup::SOUP_NAME_PREFIX).filter(|_| !files::is_file(name))
+    {
+        Ok(soup::from_name(soup)?.into())
+    } else if apgcode::is_apgcode(&text) && !files::is_file(name) && name.extension().is_none() {
         Ok(text.parse::<Pattern>()?.into())
     } else {
         let advice = "no such file or built-in pattern; `gpulife patterns` lists those";
         // A path that leads through a file names a pattern in a zip archive.
         let path = name.ancestors().find(|path| files::is_file(path)).unwrap_or(name);
         let inside = name.strip_prefix(path).ok().filter(|_| path != name);
-        let member = inside.map(|inside| inside.to_string_lossy().replace('\\', "/"));
+        let zip_member = inside.map(|inside| inside.to_string_lossy().replace('\\', "/"));
         let stream = File::open(path).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => io::Error::new(error.kind(), advice),
             _ => error,
         })?;
-        let finder = options.finder.beside(path);
+        let finder = options.finder.with_folder_of(path);
         Source::open(
             CancellableStream { stream, control },
-            ReadOptions { finder, member, ..options },
+            ReadOptions { finder, zip_member, ..options },
         )
     }
 }

@@ -14,63 +14,65 @@ use rustc_hash::FxHashSet;
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS_GENERATIONS};
 use crate::objects::envelope::{Cluster, ClusterFinder};
-use crate::objects::{Point, TOUCHING, sorted};
+use crate::objects::{Point, TOUCH_DISTANCE, sorted};
 use crate::platform::control::Control;
 use crate::universe::folded::copies::{self, BoardCopy};
 use crate::{Board, Edge, Rect, Result};
 
 const BLOCK_SIDE: i64 = 1024;
 /// A cluster is small if neither side of its bounding box is longer than this.
-const MAX_SMALL_SIDE: u32 = 48;
+const MAX_SMALL_CLUSTER_SIDE: u32 = 48;
 /// A margin this wide holds any small cluster that enters the block, and all that can affect it.
-const MARGIN: i64 = MAX_SMALL_SIDE as i64 + TOUCHING + 2 * PASS_GENERATIONS as i64;
+const BLOCK_MARGIN_CELLS: i64 =
+    MAX_SMALL_CLUSTER_SIDE as i64 + TOUCH_DISTANCE + 2 * PASS_GENERATIONS as i64;
 
 /// A cluster, as it is seen from one block.
-pub enum ClusterPart<'a> {
+pub enum ClusterInBlock<'a> {
     /// A small cluster that this block counts, and that is clear of any wall. If it lies across a
     /// seam, some of its cells have positions beyond the board's border.
     Whole(&'a Cluster),
     /// The block's cells of a cluster that is large, touches a wall, or wraps round to meet itself.
-    Piece(Vec<Point>),
+    PartOfLargeCluster(Vec<Point>),
     /// A small cluster that belongs to another block.
-    OwnedElsewhere(&'a Cluster),
+    CountedInOtherBlock(&'a Cluster),
 }
 
 /// Lists the blocks of a board, and finds the clusters in each.
-pub struct BlockWalk<'a> {
+pub struct BlockClusterVisitor<'a> {
     board: &'a Board,
     /// The images of the board that lie beyond its seams. A board with walls has none.
-    copies: Vec<BoardCopy>,
+    board_copies: Vec<BoardCopy>,
     grid: ChunkGrid,
     finder: ClusterFinder,
     /// The bounding box of any *boundary cells*: cells of a History or Super rule that kill their
-    /// neighbours. It is set by `blocks`.
-    pub boundary: Option<Rect>,
+    /// neighbours. It is set by `occupied_blocks`.
+    pub boundary_bounds: Option<Rect>,
     /// Live cells that are counted in another way, and so are treated as dead.
-    pub omitted: FxHashSet<Point>,
+    pub ignored_cells: FxHashSet<Point>,
 }
 
-impl<'a> BlockWalk<'a> {
+impl<'a> BlockClusterVisitor<'a> {
     pub fn new(board: &'a Board) -> Self {
         let rule = board.rule().without_marks();
-        let copies = match board.edge() {
+        let board_copies = match board.edge() {
             Edge::Dead | Edge::Mirror => Vec::new(),
             edge => copies::around(board.size(), edge),
         };
         let grid = ChunkGrid::new(ChunkStepper::new(Level::new(), rule, board.generation()));
-        let (finder, omitted) = (ClusterFinder::new(rule), FxHashSet::default());
-        Self { board, copies, grid, finder, boundary: None, omitted }
+        let (finder, ignored_cells) = (ClusterFinder::new(rule), FxHashSet::default());
+        Self { board, board_copies, grid, finder, boundary_bounds: None, ignored_cells }
     }
 
     /// The blocks that have live cells.
-    pub fn blocks(&mut self, control: Control) -> Result<Vec<Rect>> {
+    pub fn occupied_blocks(&mut self, control: Control) -> Result<Vec<Rect>> {
         let board = self.board.size().rect();
         let mut places = BTreeSet::new();
         for part in self.board.parts(board) {
             control.check()?;
             let part = part?;
             if self.board.rule().has_marks() {
-                self.boundary = part.boundary_runs().chain(self.boundary).reduce(Rect::union);
+                self.boundary_bounds =
+                    part.boundary_state_runs().chain(self.boundary_bounds).reduce(Rect::union);
             }
             for strip in part.strip_bounds() {
                 let [first, last] =
@@ -86,12 +88,12 @@ impl<'a> BlockWalk<'a> {
     }
 
     /// Calls `visit` for each cluster in `block` or in its margin.
-    pub fn visit(&mut self, block: Rect, mut visit: impl FnMut(ClusterPart)) -> Result<()> {
-        let (board, area) = (self.board.size().rect(), block.grown(MARGIN));
+    pub fn visit(&mut self, block: Rect, mut visit: impl FnMut(ClusterInBlock)) -> Result<()> {
+        let (board, area) = (self.board.size().rect(), block.grown(BLOCK_MARGIN_CELLS));
         self.grid.clear();
-        let is_kept = |cell: &Point| !self.omitted.contains(cell);
+        let is_kept = |cell: &Point| !self.ignored_cells.contains(cell);
         self.grid.flip(self.board.read(area)?.iter().filter(is_kept));
-        for copy in &self.copies {
+        for copy in &self.board_copies {
             let Some(part) = copy.area.intersection(area) else { continue };
             let cells = self.board.read(copy.source(board, part))?;
             let (dx, dy) = copy.offset(board);
@@ -103,18 +105,19 @@ impl<'a> BlockWalk<'a> {
         // also keep off the outermost cells, which have their own images as neighbours.
         let free_area = board.grown(-i64::from(self.board.edge() == Edge::Mirror));
         self.finder.run(&mut self.grid, 0..1, |cluster| {
-            let is_small = cluster.bounds.width.max(cluster.bounds.height) <= MAX_SMALL_SIDE;
+            let is_small =
+                cluster.bounds.width.max(cluster.bounds.height) <= MAX_SMALL_CLUSTER_SIDE;
             let least = match () {
                 () if !is_small => None,
                 () if free_area.contains(cluster.bounds) => cluster.cells.iter().min().copied(),
-                () => least_on_board(&cluster.cells, board, &self.copies),
+                () => least_cell_after_wrapping(&cluster.cells, board, &self.board_copies),
             };
             visit(match least {
-                Some(least) if is_in_block(&least) => ClusterPart::Whole(cluster),
-                Some(_) => ClusterPart::OwnedElsewhere(cluster),
-                None => {
-                    ClusterPart::Piece(cluster.cells.iter().copied().filter(is_in_block).collect())
-                }
+                Some(least) if is_in_block(&least) => ClusterInBlock::Whole(cluster),
+                Some(_) => ClusterInBlock::CountedInOtherBlock(cluster),
+                None => ClusterInBlock::PartOfLargeCluster(
+                    cluster.cells.iter().copied().filter(is_in_block).collect(),
+                ),
             });
         });
         Ok(())
@@ -124,7 +127,7 @@ impl<'a> BlockWalk<'a> {
 /// Of `cells`, some of which lie beyond a seam, returns the one whose true position on the board is
 /// least. Returns `None` if the board has no seams, or if the cluster wraps round to overlap
 /// itself.
-fn least_on_board(cells: &[Point], board: Rect, copies: &[BoardCopy]) -> Option<Point> {
+fn least_cell_after_wrapping(cells: &[Point], board: Rect, copies: &[BoardCopy]) -> Option<Point> {
     let on_board = |&cell: &Point| {
         let area = Rect::of_cell(cell);
         let copy = copies.iter().find(|copy| copy.area.contains(area));

@@ -3,8 +3,8 @@
 //! Counting is costly, so it is tried only when the population repeats. The board is read one block
 //! at a time, and cut into *clusters*: groups of cells that keep apart from all others. A catalogue
 //! remembers which objects each shape of cluster is, so most clusters cost only one lookup.
-//! If that leaves cells unexplained, they may belong to an *assembly*, such as a gun with a distant
-//! eater. So assemblies are looked for, and the board is counted again.
+//! If that leaves cells unexplained, they may belong to a *large object*, such as a gun with a distant
+//! eater. So large objects are looked for, and the board is counted again.
 
 mod blocks;
 mod count;
@@ -13,19 +13,19 @@ mod tests;
 
 use serde::Serialize;
 
-use crate::identify::assemblies::{Assembly, AssemblyFinder};
-use crate::identify::{can_separate, identify};
+use crate::identify::large_objects::{LargeObject, LargeObjectFinder};
+use crate::identify::{has_memory_for_analysis, identify};
 use crate::objects::populations::PopulationSampler;
 use crate::objects::{names, torus};
 use crate::platform::control::Control;
 use crate::run::{Runner, SeenStates};
 use crate::{Board, Edge, Error, Identity, Kind, Rect, Result, Size, invalid};
 
-/// The search for assemblies tries periods up to the board's age, clamped to this range.
-const ASSEMBLY_PERIOD_RANGE: (u64, u64) = (256, 1 << 16);
-/// A larger population is searched for assemblies only if it is level, and on the open board.
+/// The search for large objects tries periods up to the board's age, clamped to this range.
+const LARGE_OBJECT_PERIOD_LIMIT_RANGE: (u64, u64) = (256, 1 << 16);
+/// A larger population is searched for large objects only if it is level, and on the open board.
 /// Otherwise it is most likely a soup, which has none.
-const MAX_CELLS_TO_TRY_ASSEMBLIES: u64 = 1 << 16;
+const MAX_CELLS_TO_SEEK_LARGE_OBJECTS: u64 = 1 << 16;
 
 /// The result of [`Board::census`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -60,7 +60,7 @@ pub struct CensusEntry {
     pub example: Rect,
     /// The bounding boxes of the first few hundred of these objects, for the window to visit.
     #[serde(skip)]
-    pub(crate) examples: Vec<Rect>,
+    pub(crate) example_bounds: Vec<Rect>,
 }
 
 impl Census {
@@ -76,43 +76,43 @@ impl Census {
 }
 
 /// Implements [`Board::census`]. Its progress is the number of generations run so far.
-pub fn take(board: &mut Board, limit: u64, control: Control) -> Result<Census> {
+pub fn run_and_count(board: &mut Board, limit: u64, control: Control) -> Result<Census> {
     let rule = board.rule();
-    if !rule.without_marks().has_objects() {
+    if !rule.without_marks().has_separable_objects() {
         return Err(invalid!("a census needs a two-state rule of range 1, not {rule}"));
     }
     let (first, last) = (board.generation(), board.generation_after(limit)?);
     let (mut sampler, mut seen, mut next_attempt) =
-        (PopulationSampler::starting_at(0), SeenStates::default(), 0);
-    let (is_open, mut next_assembly_attempt) = (board.size() == Size::OPEN, 0);
+        (PopulationSampler::starting_at_age(0), SeenStates::default(), 0);
+    let (is_open, mut next_large_search) = (board.size() == Size::OPEN, 0);
     loop {
         let (age, population) = (board.generation() - first, board.stored_population()?);
-        check_size(board, population)?;
+        check_population_is_countable(board, population)?;
         sampler.push(population);
-        let is_steady = population == 0 || sampler.has_repeated(3);
+        let is_steady = population == 0 || sampler.last_samples_have_repeated(3);
         let hash = if is_steady { board.overview()?.hash } else { None };
         let repeats_after = hash.and_then(|hash| seen.insert(hash, board));
         let is_last = age == limit || repeats_after.is_some();
         if is_last || (is_steady && age >= next_attempt) {
             let mut census = count::count_objects(board, is_steady, &[], control)?;
-            let is_level = is_steady || sampler.is_level();
-            let is_due = is_open && age >= next_assembly_attempt && census.has_unexplained_cells();
+            let is_level = is_steady || sampler.has_no_long_term_trend();
+            let is_due = is_open && age >= next_large_search && census.has_unexplained_cells();
             if !census.is_settled
                 && (is_last || is_due)
-                && (population <= MAX_CELLS_TO_TRY_ASSEMBLIES || is_open && is_level)
+                && (population <= MAX_CELLS_TO_SEEK_LARGE_OBJECTS || is_open && is_level)
             {
-                let (shortest, longest) = ASSEMBLY_PERIOD_RANGE;
+                let (shortest, longest) = LARGE_OBJECT_PERIOD_LIMIT_RANGE;
                 let max_period =
                     repeats_after.unwrap_or(if is_level { age.min(longest) } else { 0 });
-                let assemblies = find_assemblies(board, max_period.max(shortest), control)?;
-                if !assemblies.is_empty() {
-                    census = count::count_objects(board, is_steady, &assemblies, control)?;
+                let large_objects = find_large_objects(board, max_period.max(shortest), control)?;
+                if !large_objects.is_empty() {
+                    census = count::count_objects(board, is_steady, &large_objects, control)?;
                 }
-                next_assembly_attempt = age.saturating_mul(4);
+                next_large_search = age.saturating_mul(4);
             }
             if let Some(distance) = repeats_after {
                 census.is_settled = true;
-                name_whole_board(&mut census, board, distance, control)?;
+                count_whole_board_as_one_object(&mut census, board, distance, control)?;
             }
             if census.is_settled || is_last {
                 return Ok(census);
@@ -127,23 +127,27 @@ pub fn take(board: &mut Board, limit: u64, control: Control) -> Result<Census> {
     }
 }
 
-/// The board's assemblies. On a torus their coordinates may continue past the border.
-fn find_assemblies(board: &Board, max_period: u64, control: Control) -> Result<Vec<Assembly>> {
-    if !can_separate(board)? {
+/// The board's large objects. On a torus their coordinates may continue past the border.
+fn find_large_objects(
+    board: &Board,
+    max_period: u64,
+    control: Control,
+) -> Result<Vec<LargeObject>> {
+    if !has_memory_for_analysis(board)? {
         return Ok(Vec::new());
     }
     let mut cells = Vec::from_iter(board.read(board.size().rect())?.iter());
     if board.edge() == Edge::Torus && board.size() != Size::OPEN {
-        torus::cut_open(&mut cells, board.size());
+        torus::unwrap_at_widest_gaps(&mut cells, board.size());
     }
     let (rule, generation) = (board.rule().without_marks(), board.generation());
-    AssemblyFinder { rule, generation, max_period, control }.find(&cells)
+    LargeObjectFinder { rule, generation, max_period, control }.find(&cells)
 }
 
 /// An agar that wraps round a torus, or a pattern that leans on a wall, would not repeat on the
 /// plane, and so is left unresolved. If it is all that there is, and the board has repeated within
 /// `distance` generations, it is one object with the board's own period.
-fn name_whole_board(
+fn count_whole_board_as_one_object(
     census: &mut Census,
     board: &Board,
     distance: u64,
@@ -155,14 +159,14 @@ fn name_whole_board(
             identify(board.try_clone()?, 2 * distance, control)?
     {
         let example = board.extent()?.unwrap_or(only.example);
-        let apgcode = names::oversized(period, kind == Kind::Spaceship, only.cells);
+        let apgcode = names::oversized_code(period, kind == Kind::Spaceship, only.cells);
         *only = CensusEntry {
             apgcode,
             name: None,
             count: 1,
             cells: only.cells,
             example,
-            examples: vec![example],
+            example_bounds: vec![example],
         };
     }
     Ok(())
@@ -170,7 +174,7 @@ fn name_whole_board(
 
 /// Refuses a HashLife board that is too large. A census visits every live cell, and HashLife can
 /// hold far more cells than there is time to visit.
-fn check_size(board: &Board, population: u64) -> Result<()> {
+fn check_population_is_countable(board: &Board, population: u64) -> Result<()> {
     const MAX_CELLS: u64 = 1 << 36;
     const BYTES_PER_BLOCK: u64 = 64;
     if board.engine().table_entry.has_tiles {

@@ -193,10 +193,11 @@ fn other_two_state_rules_are_counted_and_the_rest_are_refused() {
 
 #[test]
 fn every_named_object_is_whole_and_has_its_canonical_code() {
-    for (code, name) in names::IN_LIFE.iter().filter(|(code, _)| code.starts_with('x')) {
-        let parts =
-            Orbit::of(cells(code).iter().collect(), Rule::default(), 0, 30).expect(name).parts();
-        assert_eq!(Vec::from_iter(parts.iter().map(Orbit::code)), [*code], "{name}");
+    for (code, name) in names::NAMES_BY_APGCODE.iter().filter(|(code, _)| code.starts_with('x')) {
+        let parts = Orbit::of_cells(cells(code).iter().collect(), Rule::default(), 0, 30)
+            .expect(name)
+            .parts();
+        assert_eq!(Vec::from_iter(parts.iter().map(Orbit::code_under_any_rule)), [*code], "{name}");
     }
 }
 
@@ -280,7 +281,7 @@ fn a_rake_and_the_ship_that_catches_its_output_are_one_object() {
 }
 
 #[test]
-fn what_has_no_part_in_an_assembly_is_counted_as_itself() {
+fn what_has_no_part_in_a_large_object_is_counted_as_itself() {
     let mut board = open_board(&gun_and_eater(70));
     board.paste(&cells("block"), 20, 80).unwrap();
     board.paste(&cells("glider"), 200, 0).unwrap();

@@ -38,8 +38,11 @@ pub fn run(
         options.open_board(job, TYPICAL_GENERATIONS_TO_SETTLE.min(*generations), true)?;
     let progress = console::progress_bar("generations", None);
     let show = |age| progress.set_position(age);
-    let census =
-        census::take(&mut board, *generations, interrupt::signal_control().with_progress(&show))?;
+    let census = census::run_and_count(
+        &mut board,
+        *generations,
+        interrupt::signal_control().with_progress(&show),
+    )?;
     progress.finish_and_clear();
 
     let mut json = json!(census);

@@ -61,7 +61,7 @@ pub fn run(
         let arena = Arena::ALL.into_iter().find(|arena| arena.side == side);
         let arena = arena
             .with_context(|| format!("--arena is one of {:?}", Arena::ALL.map(|it| it.side)))?;
-        ensure!(rule.has_objects(), "a search needs a two-state rule of range 1");
+        ensure!(rule.has_separable_objects(), "a search needs a two-state rule of range 1");
         return console::print(Shader::Soups(SoupVariant { rule, arena, instructions }).source());
     }
     let shape = KernelShape { rows, shuffles, instructions };

@@ -203,7 +203,7 @@ impl ScriptLine {
 }
 
 fn compare_batches(setup: &GpuSetup) -> Result<()> {
-    let each = BatchRules::Each((0..Rule::NUMBERS).step_by(2621).collect());
+    let each = BatchRules::Each((0..Rule::BS_RULE_COUNT).step_by(2621).collect());
     let cases = [(each, Edge::Torus), (BatchRules::All("B0123478/S34678".parse()?), Edge::Dead)];
     for (rules, edge) in cases {
         let run = |engine: Engine| -> Result<_> {

@@ -52,7 +52,7 @@ impl Emitter {
     }
 
     /// The emitted objects as text, such as `4 × block, 1 × glider`. `label` may shorten each name.
-    pub(crate) fn output_in_words(&self, label: impl Fn(&str) -> String) -> String {
+    pub(crate) fn emissions_in_words(&self, label: impl Fn(&str) -> String) -> String {
         let words =
             |it: &Emission| format!("{} × {}", it.count, label(it.name.unwrap_or(&it.apgcode)));
         self.emits.iter().map(words).join(", ")

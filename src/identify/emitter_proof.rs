@@ -14,19 +14,19 @@ use rustc_hash::FxHashSet;
 
 use super::RunSoFar;
 use super::emitter::{Emission, Emitter};
-use crate::objects::populations::{Trend, trend};
+use crate::objects::populations::{PopulationTrend, trend_of};
 use crate::objects::{self, Catalogue, Object, Point, Separation, names};
 use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::{Board, Cells, Error, Rect, Result};
 
 /// The cells' period may be longer than the population's, so this many multiples of that are tried.
-const MAX_MULTIPLES: u64 = 12;
+const MAX_PERIOD_MULTIPLES_TRIED: u64 = 12;
 /// If the population's period is short, its multiples are tried up to this many generations.
-const MAX_SHORT_MULTIPLE: u64 = 96;
+const MAX_MULTIPLE_OF_SHORT_PERIOD: u64 = 96;
 /// The proof fails while the debris of the pattern's start is still active. So it is tried up to
 /// this many times, at twice the age each time.
-const MAX_ATTEMPTS: u32 = 3;
+const MAX_PROOF_ATTEMPTS: u32 = 3;
 /// The longest period that an emitted object may have. It allows for Corderships, with period 96.
 const MAX_EMITTED_PERIOD: u64 = 128;
 /// The proof gives up if more cells than this differ after a period.
@@ -37,17 +37,17 @@ const MAX_DIFFERING_CLUSTER_CELLS: usize = 400;
 /// The proof gives up if the objects need more generations than this to get clear of the core.
 const MAX_ESCAPE_GENERATIONS: u64 = 1 << 20;
 /// To guess how far the emitter has moved, this many of its largest clusters are looked for again.
-const MAX_CLUSTERS_FOLLOWED: usize = 8;
+const MAX_CLUSTERS_TO_GUESS_MOVE: usize = 8;
 
 /// The gun, puffer or rake that makes the board grow, if it can be proved to be one. The run has
 /// shown linear growth with `population_period`.
-pub(super) fn prove(run: RunSoFar, population_period: usize) -> Result<Option<Emitter>> {
+pub(super) fn prove_emitter(run: RunSoFar, population_period: usize) -> Result<Option<Emitter>> {
     let RunSoFar { board, history, .. } = run;
-    if !board.rule().has_objects() {
+    if !board.rule().has_separable_objects() {
         return Ok(None);
     }
     let latest = &history.populations[history.age() - 3 * population_period - 2..];
-    let Some(Trend::Linear { apgcode }) = trend(latest) else { return Ok(None) };
+    let Some(PopulationTrend::Linear { apgcode }) = trend_of(latest) else { return Ok(None) };
     match attempt_proofs(run, &apgcode, population_period as u64) {
         // The caller can still report the growth, without the copies that the proof needs.
         Err(Error::OutOfMemory { .. }) => Ok(None),
@@ -57,25 +57,25 @@ pub(super) fn prove(run: RunSoFar, population_period: usize) -> Result<Option<Em
 
 fn attempt_proofs(run: RunSoFar, apgcode: &str, population_period: u64) -> Result<Option<Emitter>> {
     let (mut board, age, control) = (run.board.try_clone()?, run.history.age() as u64, run.control);
-    for attempt in 0..MAX_ATTEMPTS {
+    for attempt in 0..MAX_PROOF_ATTEMPTS {
         if attempt > 0 {
             Runner::new(&mut board, control).run_for((age << (attempt - 1)) + 1)?;
         }
-        if !super::can_separate(&board)? {
+        if !super::has_memory_for_analysis(&board)? {
             break;
         }
         let catalogue = Catalogue::new(board.rule(), board.generation());
-        let mut baseline =
-            Baseline { board: &board, cells: all_cells(&board)?, apgcode, catalogue, control };
-        if let Some(emitter) = baseline.prove_some_period(population_period)? {
-            return baseline.reduce_to_least_period(emitter).map(Some);
+        let mut proof =
+            ProofAttempt { board: &board, cells: all_cells(&board)?, apgcode, catalogue, control };
+        if let Some(emitter) = proof.try_period_multiples(population_period)? {
+            return proof.reduce_to_least_period(emitter).map(Some);
         }
     }
     Ok(None)
 }
 
 /// The board at the start of one attempt at the proof. Later generations are compared with it.
-struct Baseline<'a> {
+struct ProofAttempt<'a> {
     board: &'a Board,
     cells: Cells,
     /// Catagolue's code for the growth, which comes from the populations.
@@ -84,14 +84,16 @@ struct Baseline<'a> {
     control: Control<'a>,
 }
 
-impl Baseline<'_> {
+impl ProofAttempt<'_> {
     /// Tries the proof with each multiple of `population_period` as the period, until one works.
-    fn prove_some_period(&mut self, population_period: u64) -> Result<Option<Emitter>> {
+    fn try_period_multiples(&mut self, population_period: u64) -> Result<Option<Emitter>> {
         let mut active = objects::clusters(self.cells.iter());
         active.retain(|cluster| self.catalogue.find_or_add(cluster, 8).is_none());
         active.sort_by_key(|cluster| Reverse(cluster.len()));
         let mut later = self.board.try_clone()?;
-        for multiple in 1..=MAX_MULTIPLES.max(MAX_SHORT_MULTIPLE / population_period) {
+        for multiple in
+            1..=MAX_PERIOD_MULTIPLES_TRIED.max(MAX_MULTIPLE_OF_SHORT_PERIOD / population_period)
+        {
             let period = multiple * population_period;
             Runner::new(&mut later, self.control).run_for(population_period)?;
             for displacement in likely_displacements(&active, &later, period)? {
@@ -103,21 +105,21 @@ impl Baseline<'_> {
         Ok(None)
     }
 
-    /// Tries the proof again with the divisors of the `known` period, from the shortest up.
-    fn reduce_to_least_period(&mut self, known: Emitter) -> Result<Emitter> {
-        let (mut later, (dx, dy)) = (self.board.try_clone()?, known.displacement);
-        let counts = known.emits.iter().map(|it| it.count as i64);
-        let totals = Vec::from_iter(counts.chain([known.period as i64, dx, dy]));
+    /// Tries the proof again with the divisors of the `proved` period, from the shortest up.
+    fn reduce_to_least_period(&mut self, proved: Emitter) -> Result<Emitter> {
+        let (mut later, (dx, dy)) = (self.board.try_clone()?, proved.displacement);
+        let counts = proved.emits.iter().map(|it| it.count as i64);
+        let totals = Vec::from_iter(counts.chain([proved.period as i64, dx, dy]));
         for parts in
-            (2..=known.period as i64).rev().filter(|parts| totals.iter().all(|it| it % parts == 0))
+            (2..=proved.period as i64).rev().filter(|parts| totals.iter().all(|it| it % parts == 0))
         {
             Runner::new(&mut later, self.control)
-                .run_to(self.board.generation() + known.period / parts as u64)?;
+                .run_to(self.board.generation() + proved.period / parts as u64)?;
             if let Some(emitter) = self.check(&later, (dx / parts, dy / parts))? {
                 return Ok(emitter);
             }
         }
-        Ok(known)
+        Ok(proved)
     }
 
     /// Tries the proof for one `displacement`, with the time from the baseline to `later` as the
@@ -126,7 +128,7 @@ impl Baseline<'_> {
         self.control.check()?;
         let (rule, period) = (later.rule(), later.generation() - self.board.generation());
         let (before, after) = (self.cells.moved(dx, dy)?, all_cells(later)?);
-        let differing = before.differing_from(&after)?;
+        let differing = before.positions_differing_from(&after)?;
         if rule.phase_at(period) != 0 || differing.population() > MAX_DIFFERING_CELLS {
             return Ok(None);
         }
@@ -169,12 +171,14 @@ impl Baseline<'_> {
             for object in &separation.objects {
                 let (shape, _) = self.catalogue.add_object(object);
                 for part in &self.catalogue.shapes[shape].parts {
-                    *gains.entry(self.catalogue.code(part.code).to_owned()).or_default() += sign;
+                    *gains
+                        .entry(self.catalogue.apgcode(part.apgcode_id).to_owned())
+                        .or_default() += sign;
                 }
             }
         }
         let emission = |(apgcode, count): (String, i64)| {
-            let name = names::of(&apgcode, self.catalogue.rule);
+            let name = names::common_name(&apgcode, self.catalogue.rule);
             Some(Emission { apgcode, name, count: count.try_into().ok()? })
         };
         let mut emits: Vec<_> =
@@ -195,7 +199,7 @@ impl Baseline<'_> {
         let &Emitter { period, displacement: (dx, dy), .. } = emitter;
         let Some(bounds) = core.bounds() else { return Ok(false) };
         // Nothing spreads by more than a cell in a generation.
-        let reach = bounds.grown(period as i64 + objects::TOUCHING);
+        let reach = bounds.grown(period as i64 + objects::TOUCH_DISTANCE);
         let periods = objects
             .iter()
             .map(|object| periods_to_leave(object, reach, emitter))
@@ -242,7 +246,7 @@ fn likely_displacements(active: &[Vec<Point>], later: &Board, period: u64) -> Re
         cluster.iter().all(|(x, y)| cells.contains(&(x + dx, y + dy)))
     };
     let mut moves = vec![(0, 0)];
-    for cluster in active.iter().take(MAX_CLUSTERS_FOLLOWED) {
+    for cluster in active.iter().take(MAX_CLUSTERS_TO_GUESS_MOVE) {
         let all = cells.iter().map(|(x, y)| (x - cluster[0].0, y - cluster[0].1));
         moves.extend(all.filter(|&(dx, dy)| {
             dx.abs().max(dy.abs()) as u64 <= period && fits(cluster, (dx, dy))

@@ -4,13 +4,13 @@ use super::{Identity, Kind};
 use crate::platform::numbers;
 
 /// People are shown a whole apgcode only if it has at most this many characters.
-const MAX_CODE_LENGTH: usize = 200;
+const MAX_SHOWN_APGCODE_LENGTH: usize = 200;
 /// This many characters of a longer code are shown.
 const SHORTENED_CODE_LENGTH: usize = 40;
 
 /// An apgcode as it is shown to people. A long one is cut short, and its length is given.
-pub fn shortened(code: &str) -> String {
-    if code.len() <= MAX_CODE_LENGTH {
+pub fn shortened_apgcode(code: &str) -> String {
+    if code.len() <= MAX_SHOWN_APGCODE_LENGTH {
         return code.to_owned();
     }
     let length = numbers::count(code.len() as u64);
@@ -20,19 +20,19 @@ pub fn shortened(code: &str) -> String {
 impl Identity {
     /// The kind as text, but with `gun`, `puffer` or `rake` in place of `grows` where that is
     /// proved.
-    pub(crate) fn specific_kind(&self) -> String {
+    pub(crate) fn kind_or_emitter_kind(&self) -> String {
         self.source.as_ref().map_or(self.kind.to_string(), |source| source.kind().to_owned())
     }
 
     /// The period. For a gun, a puffer or a rake, it is that of the cells and not of the
     /// population.
-    pub(crate) fn true_period(&self) -> Option<u64> {
+    pub(crate) fn period_of_cells(&self) -> Option<u64> {
         self.source.as_ref().map(|source| source.period).or(self.period)
     }
 
     /// Pairs of a label and a value, such as `("period", "3")`. The answer comes first, and
     /// values that do not apply are left out.
-    pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
+    pub(crate) fn labelled_values(&self) -> Vec<(&'static str, String)> {
         let (figures, source) = (self.figures.as_ref(), self.source.as_ref());
         let changing = figures.filter(|_| self.kind != Kind::StillLife);
         let movement =
@@ -45,15 +45,15 @@ impl Identity {
         let share = |share: f64| format!("{share:.2}");
         let (least_rule, greatest_rule) = figures.and_then(|it| it.rules).unzip();
         let facts = [
-            ("kind", Some(self.specific_kind())),
-            ("period", self.true_period().map(numbers::count)),
+            ("kind", Some(self.kind_or_emitter_kind())),
+            ("period", self.period_of_cells().map(numbers::count)),
             ("speed", self.speed().or_else(|| source?.speed())),
             ("name", self.name.map(str::to_owned)),
             ("mod", changing.and_then(|it| it.modulus).map(numbers::count)),
             ("onset", self.onset.map(numbers::count)),
             ("population", Some(population)),
             ("dx, dy", movement.map(|(dx, dy)| format!("{dx}, {dy}"))),
-            ("emits", source.map(|it| it.output_in_words(shortened))),
+            ("emits", source.map(|it| it.emissions_in_words(shortened_apgcode))),
             (
                 "bounding box",
                 figures.and_then(|it| it.bounding_box).map(|(x, y)| format!("{x} × {y}")),
@@ -64,7 +64,7 @@ impl Identity {
             ("symmetry", figures.and_then(|it| it.symmetry).map(|it| it.to_string())),
             ("least rule", least_rule.map(|it| it.to_string())),
             ("greatest rule", greatest_rule.map(|it| it.to_string())),
-            ("apgcode", self.apgcode.as_deref().map(shortened)),
+            ("apgcode", self.apgcode.as_deref().map(shortened_apgcode)),
         ];
         facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
     }

@@ -14,7 +14,7 @@ use crate::{Board, Cells, Rect, Result, Rule, Symmetry};
 
 /// A pattern is not measured if its cells change more than this many times in a period, or if it
 /// has more than a sixteenth as many live cells.
-const MAX_CHANGES: u64 = 1 << 24;
+const MAX_CELL_CHANGES_PER_PERIOD: u64 = 1 << 24;
 
 /// Measurements of one period of a repeating pattern, as LifeWiki defines them.
 ///
@@ -41,7 +41,7 @@ pub struct Figures {
     pub rules: Option<(Rule, Rule)>,
     period: u64,
     /// How many births and deaths there are in one period.
-    changes: u64,
+    cell_changes_per_period: u64,
     /// The position of each cell that is ever alive, with that cell's own period, sorted by
     /// position. The list is empty for a ship.
     pub(crate) cell_periods: Vec<(Point, u64)>,
@@ -50,20 +50,20 @@ pub struct Figures {
 impl Figures {
     /// How many cells change in a generation, on average.
     pub fn heat(&self) -> f64 {
-        self.changes as f64 / self.period as f64
+        self.cell_changes_per_period as f64 / self.period as f64
     }
 
     /// Of the cells that are ever alive, the fraction that change. It is `None` for a ship.
     pub fn volatility(&self) -> Option<f64> {
-        self.share_of_cells(|period| period > 1)
+        self.fraction_of_cells_by_period(|period| period > 1)
     }
 
     /// Of the cells that are ever alive, the fraction whose own period is the whole pattern's.
     pub fn strict_volatility(&self) -> Option<f64> {
-        self.share_of_cells(|period| period > 1 && period == self.period)
+        self.fraction_of_cells_by_period(|period| period > 1 && period == self.period)
     }
 
-    fn share_of_cells(&self, counts: impl Fn(u64) -> bool) -> Option<f64> {
+    fn fraction_of_cells_by_period(&self, counts: impl Fn(u64) -> bool) -> Option<f64> {
         let counted = self.cell_periods.iter().filter(|&&(_, period)| counts(period)).count();
         (!self.cell_periods.is_empty()).then(|| counted as f64 / self.cell_periods.len() as f64)
     }
@@ -73,7 +73,7 @@ impl Figures {
         let (Repeat { period, displacement }, rule, whole) =
             (repeat, board.rule(), board.size().rect());
         let max_cells = board.engine().max_bytes_for_cell_lists() / super::ANALYSIS_BYTES_PER_CELL;
-        if board.stored_population()? > max_cells.min(MAX_CHANGES / 16) {
+        if board.stored_population()? > max_cells.min(MAX_CELL_CHANGES_PER_PERIOD / 16) {
             return Ok(None);
         }
         let first = board.read(whole)?;
@@ -83,7 +83,7 @@ impl Figures {
             _ => None,
         };
         let mut neighbourhoods = table.map(|table| SeenNeighbourhoods::of(&first, table));
-        let mut histories = (displacement == (0, 0)).then(|| CellHistories::of(&first));
+        let mut histories = (displacement == (0, 0)).then(|| CellChangeHistories::of(&first));
         let (mut cells, mut changes, mut modulus) = (first.clone(), 0, None);
         let (mut populations, mut bounds) = (Vec::new(), Vec::new());
         for age in 1..=period {
@@ -91,13 +91,13 @@ impl Figures {
             bounds.push(cells.bounds().unwrap_or_default());
             Runner::new(board, control).run_for(1)?;
             let next = board.read(whole)?;
-            let changed = next.differing_from(&cells)?;
+            let changed = next.positions_differing_from(&cells)?;
             changes += changed.population();
-            if changes > MAX_CHANGES.min(8 * max_cells) {
+            if changes > MAX_CELL_CHANGES_PER_PERIOD.min(8 * max_cells) {
                 return Ok(None);
             }
-            neighbourhoods.iter_mut().for_each(|it| it.flip(&changed));
-            histories.iter_mut().try_for_each(|it| it.note(age, &changed, &next))?;
+            neighbourhoods.iter_mut().for_each(|it| it.toggle_cells(&changed));
+            histories.iter_mut().try_for_each(|it| it.record_changes(age, &changed, &next))?;
             // Any turn or flip is undone by doing it two or four times. So the mod can only be the
             // period, or a half or a quarter of it.
             let may_be_mod = [age, 2 * age, 4 * age].contains(&period) && rule.phase_at(age) == 0;
@@ -121,10 +121,12 @@ impl Figures {
             max_population: populations.iter().copied().max().unwrap_or(0),
             bounding_box: is_free.then_some(bounding_box),
             symmetry: may_turn.then(|| Symmetry::of(&first)).transpose()?,
-            rules: neighbourhoods.filter(|_| is_free).map(|seen| seen.least_and_greatest()),
+            rules: neighbourhoods.filter(|_| is_free).map(|seen| seen.min_and_max_rules()),
             period,
-            changes,
-            cell_periods: histories.map(|it| it.periods(period, envelope)).unwrap_or_default(),
+            cell_changes_per_period: changes,
+            cell_periods: histories
+                .map(|it| it.period_of_each_cell(period, envelope))
+                .unwrap_or_default(),
         }))
     }
 }
@@ -144,45 +146,46 @@ fn is_reorientation_of(one: &Cells, other: &Cells) -> Result<bool> {
 struct SeenNeighbourhoods {
     table: Table,
     /// The present neighbourhood of each cell near the pattern.
-    present: FxHashMap<Point, usize>,
-    seen: [bool; 512],
+    neighbourhood_by_cell: FxHashMap<Point, usize>,
+    has_occurred: [bool; 512],
 }
 
 impl SeenNeighbourhoods {
     fn of(cells: &Cells, table: Table) -> Self {
-        let mut all = Self { table, present: FxHashMap::default(), seen: [false; 512] };
-        all.seen[0] = true;
-        all.flip(cells);
+        let mut all =
+            Self { table, neighbourhood_by_cell: FxHashMap::default(), has_occurred: [false; 512] };
+        all.has_occurred[0] = true;
+        all.toggle_cells(cells);
         all
     }
 
     /// Toggles `cells`, and records the neighbourhoods that result.
-    fn flip(&mut self, cells: &Cells) {
+    fn toggle_cells(&mut self, cells: &Cells) {
         for (cell, bit) in cells.iter().flat_map(neighbourhoods_of) {
-            *self.present.entry(cell).or_default() ^= bit;
+            *self.neighbourhood_by_cell.entry(cell).or_default() ^= bit;
         }
         for (cell, _) in cells.iter().flat_map(neighbourhoods_of) {
-            self.seen[self.present[&cell]] = true;
+            self.has_occurred[self.neighbourhood_by_cell[&cell]] = true;
         }
     }
 
     /// The two rules that agree with `table` on the neighbourhoods that were seen. In the first,
     /// every other neighbourhood gives a dead cell, and in the second a live one.
-    fn least_and_greatest(&self) -> (Rule, Rule) {
-        let seen = Table::from_fn(|cells| self.seen[cells]).in_every_orientation();
+    fn min_and_max_rules(&self) -> (Rule, Rule) {
+        let seen = Table::from_fn(|cells| self.has_occurred[cells]).in_every_orientation();
         [self.table & seen, self.table | !seen].map(|it| Rule(Family::LifeLike(it))).into()
     }
 }
 
 /// For each cell that is ever alive, the generations at which it changes, each with its new state.
-struct CellHistories(FxHashMap<Point, Vec<(u64, u8)>>);
+struct CellChangeHistories(FxHashMap<Point, Vec<(u64, u8)>>);
 
-impl CellHistories {
+impl CellChangeHistories {
     fn of(cells: &Cells) -> Self {
         Self(cells.iter().map(|cell| (cell, Vec::new())).collect())
     }
 
-    fn note(&mut self, age: u64, changed: &Cells, cells: &Cells) -> Result<()> {
+    fn record_changes(&mut self, age: u64, changed: &Cells, cells: &Cells) -> Result<()> {
         let (living, dead) = (cells.and(changed)?, changed.without(cells)?);
         for (x, y, state) in living.states().chain(dead.iter().map(|(x, y)| (x, y, 0))) {
             self.0.entry((x, y)).or_default().push((age, state));
@@ -191,7 +194,7 @@ impl CellHistories {
     }
 
     /// Each cell's own period, with its position counted from the top-left of `envelope`.
-    fn periods(self, period: u64, envelope: Rect) -> Vec<(Point, u64)> {
+    fn period_of_each_cell(self, period: u64, envelope: Rect) -> Vec<(Point, u64)> {
         let least_period = |changes: &[(u64, u8)]| {
             let count = changes.len();
             let repeats = |&times: &usize| {

@@ -56,7 +56,7 @@ impl Setup {
         mut report: impl FnMut(Identified) -> Result<(), E>,
     ) -> Result<(), E> {
         let (files, next, is_over) =
-            (listing::expanded(patterns), AtomicUsize::new(0), AtomicBool::new(false));
+            (listing::with_folders_expanded(patterns), AtomicUsize::new(0), AtomicBool::new(false));
         let is_stopped = || stop.load(Ordering::Relaxed) || is_over.load(Ordering::Relaxed);
         let identify = |file: &PathBuf| {
             let (setup, mut notes) = (

@@ -9,12 +9,12 @@
 //! also gives the period of oscillators that would take too long to repeat together. If it
 //! rises, `linear_growth` and `quadratic_growth` judge whether it will go on rising.
 
-pub mod assemblies;
 mod emitter;
 mod emitter_proof;
 pub mod facts;
 mod figures;
 mod identity;
+pub mod large_objects;
 mod linear_growth;
 mod many;
 mod motion;
@@ -47,7 +47,7 @@ const MAX_SIDE_FOR_APGCODE: u32 = 10_000;
 const ANALYSIS_BYTES_PER_CELL: u64 = 200;
 /// A pattern whose parts give it a longer period than this is not run through that period, and so
 /// is not measured.
-const MAX_PERIOD_TO_RUN: u64 = 1 << 18;
+const MAX_PERIOD_TO_MEASURE: u64 = 1 << 18;
 
 /// The run so far, as the checks for settling and for growth are shown it.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ struct RunSoFar<'a> {
 
 /// Implements [`Board::identify`].
 pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identity> {
-    if board.rule().has_marks() && !has_boundary(&board)? {
+    if board.rule().has_marks() && !has_boundary_state_cell(&board)? {
         board.set_rule(board.rule().without_marks())?;
     }
     let start = Saved::of(&board)?;
@@ -90,10 +90,11 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
         if let Some(repeat) = past.find(&board, population, bounds, control)? {
             let Repeat { period, displacement } = repeat;
             let (apgcode, figures) = apgcode_and_figures(&mut board, population, repeat, control)?;
-            let name = apgcode.as_ref().and_then(|code| objects::names::of(code, board.rule()));
+            let name =
+                apgcode.as_ref().and_then(|code| objects::names::common_name(code, board.rule()));
             let onset =
                 first_generation_where(&mut board, &start, now - period, control, |board, _| {
-                    repeats(board, repeat, control)
+                    repeats_after_one_period(board, repeat, control)
                 })?;
             let identity = found(repeat.kind(), Some(period), onset);
             let displacement = Some(displacement);
@@ -103,14 +104,14 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
         let (is_last, is_kept) = (now - first == limit, now - first == next_age_to_keep);
         let run = RunSoFar { board: &board, history: &history, is_at_limit: is_last, control };
         if (is_last || is_kept)
-            && let Some(settled) = settling_check.prove(run)?
+            && let Some(settled) = settling_check.prove_settled(run)?
         {
-            if settled.moves_apart() && is_in_open_space {
+            if settled.has_different_velocities() && is_in_open_space {
                 let onset = settled.onset(&mut board, &start, &history, control)?;
                 return Ok(found(Kind::Settles, settled.population_period(), onset));
             }
-            if let Some(repeat) = settled.combined_repeat(board.rule())
-                && repeat.period > (limit - (now - first)).min(MAX_PERIOD_TO_RUN)
+            if let Some(repeat) = settled.repeat_of_whole_pattern(board.rule())
+                && repeat.period > (limit - (now - first)).min(MAX_PERIOD_TO_MEASURE)
                 && (is_in_open_space || settled.stays_clear_of_edge(&board))
             {
                 let onset = settled.onset(&mut board, &start, &history, control)?;
@@ -121,7 +122,7 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
         if (is_last || is_kept) && is_in_open_space {
             if let Some(growth) = growth_check.confirmed_growth(run)? {
                 let (period, onset) = (growth.period as u64, first + growth.onset as u64);
-                let source = emitter_proof::prove(run, growth.period)?;
+                let source = emitter_proof::prove_emitter(run, growth.period)?;
                 return Ok(Identity {
                     growth: Some(Growth::Linear),
                     source,
@@ -146,9 +147,9 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
 
 /// Whether the board has a boundary cell, which kills its neighbours. That is the only mark of a
 /// History or Super rule that affects live cells.
-fn has_boundary(board: &Board) -> Result<bool> {
+fn has_boundary_state_cell(board: &Board) -> Result<bool> {
     for part in board.parts(board.size().rect()) {
-        if part?.boundary_runs().next().is_some() {
+        if part?.boundary_state_runs().next().is_some() {
             return Ok(true);
         }
     }
@@ -156,13 +157,13 @@ fn has_boundary(board: &Board) -> Result<bool> {
 }
 
 /// Whether there is enough memory to split the pattern into objects.
-pub fn can_separate(board: &Board) -> Result<bool> {
+pub fn has_memory_for_analysis(board: &Board) -> Result<bool> {
     Ok(board.stored_population()?
         <= board.engine().max_bytes_for_cell_lists() / ANALYSIS_BYTES_PER_CELL)
 }
 
 /// Advances the board by one period, and says whether its cells are then the same but for the move.
-fn repeats(board: &mut Board, repeat: Repeat, control: Control) -> Result<bool> {
+fn repeats_after_one_period(board: &mut Board, repeat: Repeat, control: Control) -> Result<bool> {
     let size = board.size();
     let expected = torus::moved(&board.read(size.rect())?, repeat.displacement, size)?;
     Runner::new(board, control).run_for(repeat.period)?;
@@ -178,9 +179,9 @@ fn apgcode_and_figures(
 ) -> Result<(Option<String>, Option<Figures>)> {
     let (size, is_torus) = (board.size(), board.edge() == Edge::Torus);
     let mut cells = None;
-    if board.rule().has_objects() && population <= Orbit::MAX_CELLS as u64 {
+    if board.rule().has_separable_objects() && population <= Orbit::MAX_CELLS as u64 {
         let all = board.read(size.rect())?;
-        cells = if is_torus { torus::unrolled(&all, size)? } else { Some(all) };
+        cells = if is_torus { torus::moved_off_seams(&all, size)? } else { Some(all) };
     }
     let apgcode = cells.as_ref().and_then(|cells| apgcode(board, cells, repeat.period));
     // A torus's seam may cut the object in two, so it is measured in one piece on the open board.
@@ -194,11 +195,11 @@ fn apgcode_and_figures(
 /// The apgcode of the board's `cells`, if they would repeat with the same `period` in open space.
 fn apgcode(board: &Board, cells: &Cells, period: u64) -> Option<String> {
     let (size, is_torus) = (board.size(), board.edge() == Edge::Torus);
-    let orbit = Orbit::of(cells.iter().collect(), board.rule(), board.generation(), period)?;
+    let orbit = Orbit::of_cells(cells.iter().collect(), board.rule(), board.generation(), period)?;
     let is_codable = |phase: &Vec<Point>| {
         let bounds = objects::bounds(phase);
         let has_room = if is_torus {
-            torus::is_clear_of_itself(bounds, size)
+            torus::fits_without_touching_itself(bounds, size)
         } else {
             size.rect().contains(bounds.grown(1))
         };

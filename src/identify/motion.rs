@@ -8,50 +8,55 @@
 
 use rustc_hash::FxHashSet;
 
-use super::assemblies::AssemblyFinder;
+use super::large_objects::LargeObjectFinder;
 use crate::objects::{Point, grouping, velocity};
 use crate::platform::control::Control;
 use crate::run::Runner;
 use crate::{Board, Cells, Rect, Result};
 
 /// The cells' period may be longer than the population's, so this many multiples of that are tried.
-const MAX_MULTIPLES: u64 = 4;
+const MAX_PERIOD_MULTIPLES_TRIED: u64 = 4;
 
 /// A cell's position and state.
-type Cell = (i64, i64, u8);
+type CellWithState = (i64, i64, u8);
 
 /// An object, or the source.
-struct Part {
-    cells: Vec<Cell>,
+struct MovingPart {
+    cells: Vec<CellWithState>,
     /// A rectangle that holds all that the part can affect, if it slides along at `velocity`.
-    area: Rect,
+    affected_area: Rect,
     velocity: [f64; 2],
 }
 
 /// Whether `board`, whose population grows with `period`, is one source with objects that never
 /// meet it or each other.
-pub fn nothing_closes(board: &Board, period: u64, control: Control) -> Result<bool> {
+pub fn no_parts_will_collide(board: &Board, period: u64, control: Control) -> Result<bool> {
     let earlier = FxHashSet::from_iter(board.read(board.size().rect())?.states());
-    let was_there = |cells: &[Cell], (dx, dy): Point| {
+    let was_there = |cells: &[CellWithState], (dx, dy): Point| {
         cells.iter().all(|&(x, y, state)| earlier.contains(&(x - dx, y - dy, state)))
     };
     let (mut later, range) = (board.try_clone()?, i64::from(board.rule().range()));
-    for time in (1..=MAX_MULTIPLES).map(|multiple| multiple * period) {
+    for time in (1..=MAX_PERIOD_MULTIPLES_TRIED).map(|multiple| multiple * period) {
         Runner::new(&mut later, control).run_for(period)?;
-        let (mut parts, source) = objects_and_source(&later, MAX_MULTIPLES * period, control)?;
+        let (mut parts, source) =
+            objects_and_emitter_cells(&later, MAX_PERIOD_MULTIPLES_TRIED * period, control)?;
         let Some(&(x, y, _)) = source.first() else { continue };
         let moves = earlier.iter().map(|cell| (x - cell.0, y - cell.1));
         let Some(step) =
-            moves.filter(|&it| was_there(&source, it)).min_by_key(|it| (length(*it), *it))
+            moves.filter(|&it| was_there(&source, it)).min_by_key(|it| (longer_axis(*it), *it))
         else {
             continue;
         };
-        let bounds = source.iter().map(area_of).reduce(Rect::union).unwrap_or_default();
+        let bounds = source.iter().map(rect_of_cell).reduce(Rect::union).unwrap_or_default();
         let own = velocity(step, time);
-        parts.push(Part { cells: source, area: bounds.grown(range + length(step)), velocity: own });
+        parts.push(MovingPart {
+            cells: source,
+            affected_area: bounds.grown(range + longer_axis(step)),
+            velocity: own,
+        });
         let mut new = parts.iter().filter(|part| !was_there(&part.cells, step));
-        let is_clear = |part: &Part| {
-            part.velocity != own && parts.iter().all(|other| !part.crosses(other, own))
+        let is_clear = |part: &MovingPart| {
+            part.velocity != own && parts.iter().all(|other| !part.path_crosses(other, own))
         };
         if new.all(is_clear) {
             return Ok(true);
@@ -61,20 +66,22 @@ pub fn nothing_closes(board: &Board, period: u64, control: Control) -> Result<bo
 }
 
 /// The clusters of `board` that repeat alone within `max_period`, and the cells of all the others.
-fn objects_and_source(
+fn objects_and_emitter_cells(
     board: &Board,
     max_period: u64,
     control: Control,
-) -> Result<(Vec<Part>, Vec<Cell>)> {
+) -> Result<(Vec<MovingPart>, Vec<CellWithState>)> {
     let (rule, generation) = (board.rule(), board.generation());
-    let finder = AssemblyFinder { rule, generation, max_period, control };
+    let finder = LargeObjectFinder { rule, generation, max_period, control };
     let (cells, range) = (board.read(board.size().rect())?, i64::from(rule.range()));
     let (mut objects, mut source) = (Vec::new(), Vec::new());
-    for cells in grouping::by_nearness(cells.states().collect(), 2 * range, area_of, |_, _| true) {
-        match finder.run_states_alone(&Cells::from_states(cells.iter().copied())?)? {
-            Some(object) => objects.push(Part {
+    for cells in
+        grouping::group_nearby_items(cells.states().collect(), 2 * range, rect_of_cell, |_, _| true)
+    {
+        match finder.repeat_of_states_alone(&Cells::from_states(cells.iter().copied())?)? {
+            Some(object) => objects.push(MovingPart {
                 cells,
-                area: object.envelope.grown(range + length(object.displacement)),
+                affected_area: object.envelope.grown(range + longer_axis(object.displacement)),
                 velocity: velocity(object.displacement, object.period),
             }),
             None => source.extend(cells),
@@ -83,10 +90,10 @@ fn objects_and_source(
     Ok((objects, source))
 }
 
-impl Part {
+impl MovingPart {
     /// Whether the two parts' rays cross, as seen from something that moves at `frame`. Parts of
     /// one velocity never meet, whatever their rays.
-    fn crosses(&self, other: &Self, frame: [f64; 2]) -> bool {
+    fn path_crosses(&self, other: &Self, frame: [f64; 2]) -> bool {
         let [mine, theirs] = [self, other].map(|it| [0, 1].map(|at| it.velocity[at] - frame[at]));
         let dot = |a: [f64; 2], b: [f64; 2]| a[0] * b[0] + a[1] * b[1];
         let corners = |area: Rect, direction| {
@@ -98,18 +105,18 @@ impl Part {
         let separates = |direction: [f64; 2]| {
             dot(mine, direction) <= 0.0
                 && dot(theirs, direction) >= 0.0
-                && corners(self.area, direction).fold(f64::MIN, f64::max)
-                    < corners(other.area, direction).fold(f64::MAX, f64::min)
+                && corners(self.affected_area, direction).fold(f64::MIN, f64::max)
+                    < corners(other.affected_area, direction).fold(f64::MAX, f64::min)
         };
         let across = [[1.0, 0.0], [0.0, 1.0], mine, theirs].map(|[x, y]| [[-y, x], [y, -x]]);
         mine != theirs && !across.into_iter().flatten().any(separates)
     }
 }
 
-fn area_of(&(x, y, _): &Cell) -> Rect {
+fn rect_of_cell(&(x, y, _): &CellWithState) -> Rect {
     Rect::of_cell((x, y))
 }
 
-fn length((dx, dy): Point) -> i64 {
+fn longer_axis((dx, dy): Point) -> i64 {
     dx.abs().max(dy.abs())
 }

@@ -6,9 +6,9 @@ use crate::run::Runner;
 use crate::{Board, Cells, Edge, Kind, Rect, Result, Size};
 
 /// When the kept cells take more memory than this, they are all dropped.
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_STORED_CELL_BYTES: u64 = 256 << 20;
 /// Comparing two generations needs memory for up to this many copies of the cells.
-const COPIES_TO_COMPARE: u64 = 4;
+const CELL_COPIES_PER_COMPARISON: u64 = 4;
 
 #[derive(Default)]
 pub struct PastGenerations(Vec<PastGeneration>);
@@ -43,9 +43,10 @@ impl PastGenerations {
     pub fn add(&mut self, board: &Board, population: u64, bounds: Rect) -> Result<()> {
         let engine = board.engine();
         engine.check_cell_list_bytes(
-            board.max_bytes_to_read(bounds)?.saturating_mul(COPIES_TO_COMPARE),
+            board.max_bytes_to_read(bounds)?.saturating_mul(CELL_COPIES_PER_COMPARISON),
         )?;
-        let max_bytes = MAX_BYTES.min(engine.max_bytes_for_cell_lists() / COPIES_TO_COMPARE);
+        let max_bytes = MAX_STORED_CELL_BYTES
+            .min(engine.max_bytes_for_cell_lists() / CELL_COPIES_PER_COMPARISON);
         if self.0.iter().map(|kept| kept.cells.bytes()).sum::<u64>() > max_bytes {
             self.0.clear();
         }
@@ -71,7 +72,7 @@ impl PastGenerations {
         let could_match = |earlier: &&PastGeneration| {
             earlier.population == population
                 && (earlier.bounds == bounds
-                    || may_move && could_be_alike(earlier.bounds, bounds, size))
+                    || may_move && may_bound_same_shape(earlier.bounds, bounds, size))
                 && board.rule().phase_at(board.generation() - earlier.generation) == 0
         };
         let mut candidates = self.0.iter().rev().filter(could_match).peekable();
@@ -82,7 +83,7 @@ impl PastGenerations {
         for earlier in candidates {
             let period = board.generation() - earlier.generation;
             let displacement = if may_move {
-                movement(board, &earlier.cells, &cells, period, control)?
+                displacement_between(board, &earlier.cells, &cells, period, control)?
             } else {
                 (earlier.cells == cells).then_some((0, 0))
             };
@@ -96,7 +97,7 @@ impl PastGenerations {
 
 /// Whether two bounding boxes could belong to the same shape. A box that spans over half of a torus
 /// may belong to a small shape that lies across the seam, so its length proves nothing.
-fn could_be_alike(one: Rect, another: Rect, size: Size) -> bool {
+fn may_bound_same_shape(one: Rect, another: Rect, size: Size) -> bool {
     let alike = |one: u32, another: u32, side: u32| one == another || one.max(another) > side / 2;
     alike(one.width, another.width, size.width())
         && alike(one.height, another.height, size.height())
@@ -104,7 +105,7 @@ fn could_be_alike(one: Rect, another: Rect, size: Size) -> bool {
 
 /// If `later` is just `earlier` moved round the board, returns how far the pattern has moved in
 /// those `period` generations.
-fn movement(
+fn displacement_between(
     board: &Board,
     earlier: &Cells,
     later: &Cells,
@@ -115,7 +116,7 @@ fn movement(
     let Some(shortest) = torus::displacement(earlier, later, max_distance, size)? else {
         return Ok(None);
     };
-    let Some(unrolled) = torus::unrolled(later, size)? else { return Ok(Some(shortest)) };
+    let Some(unrolled) = torus::moved_off_seams(later, size)? else { return Ok(Some(shortest)) };
 
     // On a torus, a move looks the same as one that is a whole side longer. It can also be mimicked
     // by identical oscillators that swap phases. Running the pattern on the open board gives the

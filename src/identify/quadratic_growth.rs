@@ -7,18 +7,18 @@ use super::RunSoFar;
 use crate::run::Runner;
 use crate::{Error, Result};
 
-/// A [`curvature`] below this many cells may be just the noise of oscillators changing phase.
-const MIN_CURVATURE: f64 = 500.0;
-/// The [`curvature`] must rise by this factor each time that the age doubles. Quadratic growth
+/// An [`excess_over_linear`] below this many cells may be just the noise of oscillators changing phase.
+const MIN_CELLS_OVER_LINEAR: f64 = 500.0;
+/// The [`excess_over_linear`] must rise by this factor each time that the age doubles. Quadratic growth
 /// gives a factor of 4, and a replicator only 3.
-const MIN_CURVATURE_RATIO: f64 = 3.3;
+const MIN_EXCESS_RATIO_PER_DOUBLING: f64 = 3.3;
 /// The copy stops running ahead once it has gained this many cells.
-const MAX_CELLS_GAINED: u64 = 1 << 20;
+const MAX_LOOKAHEAD_POPULATION_GAIN: u64 = 1 << 20;
 
 #[derive(Default)]
 pub struct QuadraticGrowthCheck {
     /// The age up to which a copy has already run ahead without showing quadratic growth.
-    tried_until: u64,
+    last_age_tried: u64,
 }
 
 impl QuadraticGrowthCheck {
@@ -31,8 +31,9 @@ impl QuadraticGrowthCheck {
         let RunSoFar { board, history, control, .. } = run;
         let age = history.age() as u64;
         // Under a B0 rule the background may alternate, so only even ages are compared.
-        let known = |age: u64| history.populations[age as usize & !1];
-        if age <= self.tried_until || curvature(&[age / 4, age / 2, age].map(known)) < MIN_CURVATURE
+        let recorded = |age: u64| history.populations[age as usize & !1];
+        if age <= self.last_age_tried
+            || excess_over_linear(&[age / 4, age / 2, age].map(recorded)) < MIN_CELLS_OVER_LINEAR
         {
             return Ok(None);
         }
@@ -44,9 +45,9 @@ impl QuadraticGrowthCheck {
             ahead.population()
         };
         for due in (0..u64::BITS).rev().map(|halvings| limit >> halvings & !1) {
-            self.tried_until = due;
+            self.last_age_tried = due;
             populations.push(if due <= age {
-                known(due)
+                recorded(due)
             } else {
                 match run_ahead_and_count(first.saturating_add(due)) {
                     Err(Error::OutOfMemory { .. }) => return Ok(None),
@@ -58,11 +59,11 @@ impl QuadraticGrowthCheck {
             else {
                 continue;
             };
-            let [oldest, older, latest] = [0, 1, 2].map(|at| curvature(&last[at..]));
-            if due + 1 >= limit || *population >= known(0) + MAX_CELLS_GAINED {
-                let holds = older >= MIN_CURVATURE
-                    && older >= MIN_CURVATURE_RATIO * oldest
-                    && latest >= MIN_CURVATURE_RATIO * older;
+            let [oldest, older, latest] = [0, 1, 2].map(|at| excess_over_linear(&last[at..]));
+            if due + 1 >= limit || *population >= recorded(0) + MAX_LOOKAHEAD_POPULATION_GAIN {
+                let holds = older >= MIN_CELLS_OVER_LINEAR
+                    && older >= MIN_EXCESS_RATIO_PER_DOUBLING * oldest
+                    && latest >= MIN_EXCESS_RATIO_PER_DOUBLING * older;
                 return Ok(holds.then_some((first + due, *population)));
             } else if latest < older.max(0.0) {
                 break;
@@ -74,7 +75,7 @@ impl QuadraticGrowthCheck {
 
 /// Takes the populations at ages t, 2t and 4t, and returns how far the third lies above the
 /// straight line through the first two. It is 0 for linear growth.
-fn curvature(populations: &[u64]) -> f64 {
+fn excess_over_linear(populations: &[u64]) -> f64 {
     let [quarter, half, whole] = [0, 1, 2].map(|at| populations[at] as f64);
     (whole - half) - 2.0 * (half - quarter)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::RunSoFar;
-use super::assemblies::AssemblyFinder;
+use super::large_objects::LargeObjectFinder;
 use super::past_generations::Repeat;
 use super::population_history::PopulationHistory;
 use crate::board::Saved;
@@ -13,32 +13,36 @@ use crate::run::Runner;
 use crate::{Board, Cells, Result, Rule, Size};
 
 /// The search for objects tries periods up to the pattern's age, clamped to this range.
-const MAX_PERIOD_RANGE: (u64, u64) = (64, 4096);
+const OBJECT_PERIOD_LIMIT_RANGE: (u64, u64) = (64, 4096);
 /// The population's period is not worked out if the objects' common period is longer than this.
 const MAX_POPULATION_PERIOD: u64 = 1 << 20;
 
-/// The search for assemblies is costly, so it first runs at this age, and then each time that the
-/// age has risen by [`ASSEMBLY_AGE_RATIO`].
-const MIN_ASSEMBLY_AGE: u64 = 2048;
-const ASSEMBLY_AGE_RATIO: u64 = 4;
-/// The longest period to look for in the cells that belong to no assembly.
-const MAX_PERIOD_BESIDE_ASSEMBLIES: u64 = 128;
+/// The search for large objects is costly, so it first runs at this age, and then each time that the
+/// age has risen by [`SEARCH_AGE_RATIO`].
+const MIN_AGE_FOR_LARGE_OBJECTS: u64 = 2048;
+const SEARCH_AGE_RATIO: u64 = 4;
+/// The longest period to look for in the cells that belong to no large object.
+const MAX_SMALL_OBJECT_PERIOD: u64 = 128;
 
 #[derive(Default)]
 pub struct SettlingCheck {
-    /// The age at which assemblies were last looked for.
-    assemblies_tried_at: u64,
+    /// The age at which large objects were last looked for.
+    last_large_search_age: u64,
 }
 
 impl SettlingCheck {
     /// Returns the board's objects, if it can prove that they would never meet in open space.
-    pub(super) fn prove(&mut self, run: RunSoFar) -> Result<Option<Settled>> {
+    pub(super) fn prove_settled(&mut self, run: RunSoFar) -> Result<Option<SettledPattern>> {
         let RunSoFar { board, history, is_at_limit, control } = run;
         let (rule, generation, age) = (board.rule(), board.generation(), history.age() as u64);
-        let is_due = age >= MIN_ASSEMBLY_AGE.max(ASSEMBLY_AGE_RATIO * self.assemblies_tried_at);
-        let tries_assemblies = (is_due || is_at_limit) && history.is_level();
-        let is_steady = board.size() == Size::OPEN && history.is_steady();
-        if !(is_steady || tries_assemblies) || !rule.has_objects() || !super::can_separate(board)? {
+        let next_search_age = SEARCH_AGE_RATIO * self.last_large_search_age;
+        let is_due = age >= MIN_AGE_FOR_LARGE_OBJECTS.max(next_search_age);
+        let tries_large_objects = (is_due || is_at_limit) && history.has_constant_average();
+        let is_steady = board.size() == Size::OPEN && history.is_repeating();
+        if !(is_steady || tries_large_objects)
+            || !rule.has_separable_objects()
+            || !super::has_memory_for_analysis(board)?
+        {
             return Ok(None);
         }
         // A pattern that fills a bounded board has no room for objects that keep clear of the edge.
@@ -46,48 +50,53 @@ impl SettlingCheck {
             return Ok(None);
         }
         let cells = board.read(board.size().rect())?;
-        let max_period = age.clamp(MAX_PERIOD_RANGE.0, MAX_PERIOD_RANGE.1);
+        let max_period = age.clamp(OBJECT_PERIOD_LIMIT_RANGE.0, OBJECT_PERIOD_LIMIT_RANGE.1);
         if is_steady {
             let separation = Separation::of(&cells, rule, generation, max_period, control)?;
             if separation.is_settled() {
-                return Ok(Some(Settled::new(separation.objects, generation)));
+                return Ok(Some(SettledPattern::new(separation.objects, generation)));
             }
         }
-        if !tries_assemblies {
+        if !tries_large_objects {
             return Ok(None);
         }
-        self.assemblies_tried_at = age;
-        with_assemblies(&cells, AssemblyFinder { rule, generation, max_period, control })
+        self.last_large_search_age = age;
+        let finder = LargeObjectFinder { rule, generation, max_period, control };
+        prove_using_large_objects(&cells, finder)
     }
 }
 
-/// Tries the proof with the assemblies among `cells` as objects.
-fn with_assemblies(cells: &Cells, finder: AssemblyFinder) -> Result<Option<Settled>> {
-    let AssemblyFinder { rule, generation, max_period, control } = finder;
-    let (assemblies, _) = finder.split(&Vec::from_iter(cells.iter()))?;
-    let Some(objects) = assemblies.iter().map(|it| finder.object(it)).collect::<Option<Vec<_>>>()
+/// Tries the proof with the large objects among `cells` as objects.
+fn prove_using_large_objects(
+    cells: &Cells,
+    finder: LargeObjectFinder,
+) -> Result<Option<SettledPattern>> {
+    let LargeObjectFinder { rule, generation, max_period, control } = finder;
+    let (large_objects, _) = finder.repeating_clusters(&Vec::from_iter(cells.iter()))?;
+    let Some(objects) =
+        large_objects.iter().map(|it| finder.with_all_phases(it)).collect::<Option<Vec<_>>>()
     else {
         return Ok(None);
     };
     let rest =
-        cells.without(&Cells::from_points(assemblies.into_iter().flat_map(|it| it.cells))?)?;
-    let max_period = max_period.min(MAX_PERIOD_BESIDE_ASSEMBLIES);
+        cells.without(&Cells::from_points(large_objects.into_iter().flat_map(|it| it.cells))?)?;
+    let max_period = max_period.min(MAX_SMALL_OBJECT_PERIOD);
     let mut separation = Separation::of(&rest, rule, generation, max_period, control)?;
     // Objects that stay in place were in separate clusters for a whole period, so they never touch.
     separation.objects.extend(objects);
-    Ok(separation.is_settled().then(|| Settled::new(separation.objects, generation)))
+    Ok(separation.is_settled().then(|| SettledPattern::new(separation.objects, generation)))
 }
 
 /// A pattern that consists only of objects that will never meet again.
-pub struct Settled {
+pub struct SettledPattern {
     objects: Vec<Object>,
     /// The generation at which the objects were found, which is their time 0.
     generation: u64,
     /// For each period, the population of all objects of that period in each phase.
-    populations: BTreeMap<u64, Vec<u64>>,
+    populations_by_period: BTreeMap<u64, Vec<u64>>,
 }
 
-impl Settled {
+impl SettledPattern {
     fn new(objects: Vec<Object>, generation: u64) -> Self {
         let mut populations = BTreeMap::new();
         for Object { orbit, .. } in &objects {
@@ -97,11 +106,11 @@ impl Settled {
                 *total += phase.len() as u64;
             }
         }
-        Self { objects, generation, populations }
+        Self { objects, generation, populations_by_period: populations }
     }
 
     /// Whether the objects have different velocities, so that the whole pattern never repeats.
-    pub fn moves_apart(&self) -> bool {
+    pub fn has_different_velocities(&self) -> bool {
         self.objects.windows(2).any(|pair| pair[0].velocity() != pair[1].velocity())
     }
 
@@ -113,9 +122,9 @@ impl Settled {
 
     /// How the whole pattern repeats, if it is several objects of one velocity whose common period
     /// is below 2^63.
-    pub fn combined_repeat(&self, rule: Rule) -> Option<Repeat> {
+    pub fn repeat_of_whole_pattern(&self, rule: Rule) -> Option<Repeat> {
         let [first, _, ..] = &self.objects[..] else { return None };
-        if self.moves_apart() {
+        if self.has_different_velocities() {
             return None;
         }
         let (own_period, (dx, dy)) = (first.orbit.period(), first.orbit.displacement);
@@ -130,7 +139,7 @@ impl Settled {
         };
         // Equal objects may take each other's places, and then the whole repeats sooner than they do.
         let (mut period, start) = (i64::try_from(self.common_period()?).ok()?, shape_at(0));
-        for factor in 2..=*self.populations.keys().last()? as i64 {
+        for factor in 2..=*self.populations_by_period.keys().last()? as i64 {
             while period % factor == 0
                 && rule.phase_at((period / factor) as u64) == 0
                 && shape_at(period / factor) == start
@@ -143,7 +152,7 @@ impl Settled {
 
     /// The least common multiple of the objects' periods, or `None` on overflow.
     fn common_period(&self) -> Option<u64> {
-        self.populations.keys().copied().try_fold(1, least_common_multiple)
+        self.populations_by_period.keys().copied().try_fold(1, least_common_multiple)
     }
 
     /// Finds when the pattern settled. That is the first generation from which the board's cells
@@ -186,7 +195,7 @@ impl Settled {
     }
 
     fn population_at(&self, time: i64) -> u64 {
-        let phases = self.populations.iter();
+        let phases = self.populations_by_period.iter();
         phases.map(|(&period, totals)| totals[time.rem_euclid(period as i64) as usize]).sum()
     }
 }

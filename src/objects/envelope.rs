@@ -24,22 +24,22 @@ pub struct Cluster {
 #[derive(Default)]
 pub struct ClusterFinder {
     /// The cells that touch the middle one of a 5 by 5 square. Each element is a row of bits.
-    touching: [u64; 5],
+    touching_cell_masks: [u64; 5],
     /// The cells of each of the grid's slots, before stepping.
-    start: Vec<Chunk>,
+    cells_before_stepping: Vec<Chunk>,
     /// The cells of each slot that were alive at any time.
-    envelope: Vec<Chunk>,
+    cells_ever_alive: Vec<Chunk>,
     /// The rows of each slot's envelope, without the cells that are already in a cluster.
-    unclaimed: Vec<[u64; WINDOW_SIDE]>,
+    unclustered_rows: Vec<[u64; WINDOW_SIDE]>,
     /// The cells that the flood fill has yet to visit, each as a slot and a position in its window.
-    frontier: Vec<(SlotId, usize, usize)>,
-    cluster: Cluster,
+    cells_to_visit: Vec<(SlotId, usize, usize)>,
+    current_cluster: Cluster,
 }
 
 impl ClusterFinder {
     pub fn new(rule: Rule) -> Self {
         let outer = if rule.diagonal_cells_interact() { 0b11111 } else { 0b01110 };
-        Self { touching: [outer, 0b11111, 0b11111, 0b11111, outer], ..Self::default() }
+        Self { touching_cell_masks: [outer, 0b11111, 0b11111, 0b11111, outer], ..Self::default() }
     }
 
     /// Advances `grid` by one pass for each item of `passes`, and gives `visit` each cluster of
@@ -50,63 +50,64 @@ impl ClusterFinder {
         passes: impl Iterator<Item = u64>,
         mut visit: impl FnMut(&Cluster),
     ) {
-        self.start.clear();
-        self.start.extend(grid.slots().iter().map(|slot| slot.cells));
-        self.envelope.clone_from(&self.start);
+        self.cells_before_stepping.clear();
+        self.cells_before_stepping.extend(grid.slots().iter().map(|slot| slot.cells));
+        self.cells_ever_alive.clone_from(&self.cells_before_stepping);
         for _ in passes {
             grid.run_pass_with_callback(|grid, age, id, window| {
-                self.envelope.resize(grid.slots().len(), Chunk::zeroed());
-                grid.stepper.accumulate_cells(window, age, &mut self.envelope[id]);
+                self.cells_ever_alive.resize(grid.slots().len(), Chunk::zeroed());
+                grid.stepper.accumulate_cells(window, age, &mut self.cells_ever_alive[id]);
             });
         }
-        self.start.resize(grid.slots().len(), Chunk::zeroed());
-        self.unclaimed.clear();
-        self.unclaimed.extend(self.envelope.iter().map(|chunk| grid.stepper.rows(chunk)));
-        self.unclaimed.resize(grid.slots().len(), [0; WINDOW_SIDE]);
-        for id in 0..self.unclaimed.len() {
+        self.cells_before_stepping.resize(grid.slots().len(), Chunk::zeroed());
+        self.unclustered_rows.clear();
+        self.unclustered_rows
+            .extend(self.cells_ever_alive.iter().map(|chunk| grid.stepper.rows(chunk)));
+        self.unclustered_rows.resize(grid.slots().len(), [0; WINDOW_SIDE]);
+        for id in 0..self.unclustered_rows.len() {
             for y in PASS_GENERATIONS..PASS_GENERATIONS + CHUNK_SIDE {
-                while let Some(x) = indices_of_set_bits(self.unclaimed[id][y]).next() {
-                    self.unclaimed[id][y] ^= 1 << x;
-                    self.flood(grid, (id, x, y));
-                    visit(&self.cluster);
+                while let Some(x) = indices_of_set_bits(self.unclustered_rows[id][y]).next() {
+                    self.unclustered_rows[id][y] ^= 1 << x;
+                    self.flood_fill_cluster(grid, (id, x, y));
+                    visit(&self.current_cluster);
                 }
             }
         }
     }
 
     /// Flood-fills the envelope from the cell `first`, and leaves the result in `self.cluster`.
-    fn flood(&mut self, grid: &ChunkGrid, first: (SlotId, usize, usize)) {
-        self.cluster.cells.clear();
-        self.cluster.has_changed = false;
+    fn flood_fill_cluster(&mut self, grid: &ChunkGrid, first: (SlotId, usize, usize)) {
+        self.current_cluster.cells.clear();
+        self.current_cluster.has_changed = false;
         let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
-        self.frontier.push(first);
-        while let Some((id, x, y)) = self.frontier.pop() {
+        self.cells_to_visit.push(first);
+        while let Some((id, x, y)) = self.cells_to_visit.pop() {
             let slot = &grid.slots()[id];
             let (point @ (px, py), was_alive) =
-                (slot.board_position(x, y), self.start[id].get(x, y));
+                (slot.board_position(x, y), self.cells_before_stepping[id].get(x, y));
             (left, top, right, bottom) = (left.min(px), top.min(py), right.max(px), bottom.max(py));
-            self.cluster.cells.extend(was_alive.then_some(point));
-            self.cluster.has_changed |= was_alive != slot.cells.get(x, y);
-            self.claim_touching(id, x, y);
-            let (across, down) = (next_chunk(x), next_chunk(y));
+            self.current_cluster.cells.extend(was_alive.then_some(point));
+            self.current_cluster.has_changed |= was_alive != slot.cells.get(x, y);
+            self.queue_touching_cells(id, x, y);
+            let (across, down) = (position_in_adjacent_chunk(x), position_in_adjacent_chunk(y));
             for (column, x) in across.into_iter().chain([(1, x)]) {
                 for (row, y) in
                     down.into_iter().chain([(1, y)]).filter(|it| (column, it.0) != (1, 1))
                 {
-                    self.claim_touching(slot.neighbour_slots[3 * row + column], x, y);
+                    self.queue_touching_cells(slot.neighbour_slots[3 * row + column], x, y);
                 }
             }
         }
-        self.cluster.bounds = Rect::from_edges(left, top, right + 1, bottom + 1);
+        self.current_cluster.bounds = Rect::from_edges(left, top, right + 1, bottom + 1);
     }
 
     /// Moves the unclaimed cells that touch (`x`, `y`) in slot `id` to the frontier.
-    fn claim_touching(&mut self, id: SlotId, x: usize, y: usize) {
-        let rows = &mut self.unclaimed[id][y - 2..=y + 2];
-        for ((row, touching), y) in rows.iter_mut().zip(self.touching).zip(y - 2..) {
+    fn queue_touching_cells(&mut self, id: SlotId, x: usize, y: usize) {
+        let rows = &mut self.unclustered_rows[id][y - 2..=y + 2];
+        for ((row, touching), y) in rows.iter_mut().zip(self.touching_cell_masks).zip(y - 2..) {
             let found = *row & touching << (x - 2);
             *row ^= found;
-            self.frontier.extend(indices_of_set_bits(found).map(|x| (id, x, y)));
+            self.cells_to_visit.extend(indices_of_set_bits(found).map(|x| (id, x, y)));
         }
     }
 }
@@ -114,7 +115,7 @@ impl ClusterFinder {
 /// If column or row `at` of a chunk's window is close enough to touch a neighbouring chunk, returns
 /// which chunk (0 for the one before, 2 for the one after), and the same line's place in its
 /// window.
-fn next_chunk(at: usize) -> Option<(usize, usize)> {
+fn position_in_adjacent_chunk(at: usize) -> Option<(usize, usize)> {
     match at {
         _ if at < PASS_GENERATIONS + 2 => Some((0, at + CHUNK_SIDE)),
         _ if at >= PASS_GENERATIONS + CHUNK_SIDE - 2 => Some((2, at - CHUNK_SIDE)),

@@ -17,12 +17,12 @@ pub fn clusters(cells: impl Iterator<Item = Point>) -> Vec<Vec<Point>> {
             sets.join(index, other);
         }
     }
-    sets.partition(cells)
+    sets.split_into_sets(cells)
 }
 
 /// Groups `items` by joining each pair for which `belong_together` is true. That is called only for
 /// pairs whose `extent`s are at most `gap` cells apart.
-pub fn by_nearness<T>(
+pub fn group_nearby_items<T>(
     items: Vec<T>,
     gap: i64,
     extent: impl Fn(&T) -> Rect,
@@ -41,7 +41,7 @@ pub fn by_nearness<T>(
             }
         }
     }
-    sets.partition(items)
+    sets.split_into_sets(items)
 }
 
 /// Union-find, over the indices of a list.
@@ -54,7 +54,7 @@ impl DisjointSets {
         Self { parents: (0..length).collect() }
     }
 
-    fn root(&mut self, mut index: usize) -> usize {
+    fn root_of_set(&mut self, mut index: usize) -> usize {
         while self.parents[index] != index {
             self.parents[index] = self.parents[self.parents[index]];
             index = self.parents[index];
@@ -63,15 +63,15 @@ impl DisjointSets {
     }
 
     pub fn join(&mut self, one: usize, another: usize) {
-        let (one, another) = (self.root(one), self.root(another));
+        let (one, another) = (self.root_of_set(one), self.root_of_set(another));
         self.parents[one.max(another)] = one.min(another);
     }
 
     /// Splits `items`, which has one item for each index, into the sets that have been joined.
-    pub fn partition<T>(mut self, items: Vec<T>) -> Vec<Vec<T>> {
+    pub fn split_into_sets<T>(mut self, items: Vec<T>) -> Vec<Vec<T>> {
         let mut sets: Vec<Vec<T>> = items.iter().map(|_| Vec::new()).collect();
         for (index, item) in items.into_iter().enumerate() {
-            sets[self.root(index)].push(item);
+            sets[self.root_of_set(index)].push(item);
         }
         sets.retain(|set| !set.is_empty());
         sets

@@ -4,23 +4,25 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Object, TOUCHING, least_common_multiple, touching_offsets};
+use super::{Object, TOUCH_DISTANCE, least_common_multiple, touching_offsets};
 
 /// Whether no two `ships` will ever touch.
 pub fn ships_never_meet(ships: &[&Object]) -> bool {
     (0..ships.len())
-        .all(|at| ships[..at].iter().all(|other| ships[at].first_meeting(other).is_none()))
+        .all(|at| ships[..at].iter().all(|other| ships[at].first_meeting_time(other).is_none()))
 }
 
 impl Object {
     /// In how many generations the two objects first touch, if nothing else disturbs them.
-    pub fn first_meeting(&self, other: &Self) -> Option<u64> {
-        self.times_near(other).find(|&time| self.touches(other, time)).map(|time| time as u64)
+    pub fn first_meeting_time(&self, other: &Self) -> Option<u64> {
+        self.times_when_extents_overlap(other)
+            .find(|&time| self.touches_at_time(other, time))
+            .map(|time| time as u64)
     }
 
     /// A range of times that holds the first meeting, if there is one.
-    fn times_near(&self, other: &Self) -> Range<i64> {
-        let (mine, theirs) = (self.extent().grown(TOUCHING), other.extent());
+    fn times_when_extents_overlap(&self, other: &Self) -> Range<i64> {
+        let (mine, theirs) = (self.extent().grown(TOUCH_DISTANCE), other.extent());
         // On each axis, the extents overlap while `self` has moved, relative to `other`, by a
         // distance between these two.
         let gains = [
@@ -45,7 +47,7 @@ impl Object {
         start.floor() as i64..end.ceil() as i64
     }
 
-    fn touches(&self, other: &Self, time: i64) -> bool {
+    fn touches_at_time(&self, other: &Self, time: i64) -> bool {
         let theirs: FxHashSet<_> = other.cells_at(time).collect();
         self.cells_at(time)
             .any(|(x, y)| touching_offsets().any(|(dx, dy)| theirs.contains(&(x + dx, y + dy))))

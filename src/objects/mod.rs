@@ -21,7 +21,7 @@ mod separation;
 mod tests;
 pub mod torus;
 
-pub use catalogue::{Catalogue, CodeId, PlacedShape, Shape, ShapeId, small_shape};
+pub use catalogue::{ApgcodeId, Catalogue, PlacedShape, RepeatingShape, ShapeId, bitmap_16x16};
 pub use grouping::clusters;
 pub use meeting::ships_never_meet;
 pub use object::Object;
@@ -32,11 +32,12 @@ use crate::Rect;
 pub(crate) use crate::geometry::Point;
 
 /// Cells at most this far apart have a neighbour in common.
-pub const TOUCHING: i64 = 2;
+pub const TOUCH_DISTANCE: i64 = 2;
 
 /// The offsets from a cell to all the cells that touch it.
 fn touching_offsets() -> impl Iterator<Item = Point> {
-    (-TOUCHING..=TOUCHING).flat_map(|dx| (-TOUCHING..=TOUCHING).map(move |dy| (dx, dy)))
+    (-TOUCH_DISTANCE..=TOUCH_DISTANCE)
+        .flat_map(|dx| (-TOUCH_DISTANCE..=TOUCH_DISTANCE).map(move |dy| (dx, dy)))
 }
 
 /// The velocity, in cells per generation, of a move by (`dx`, `dy`) in each `period`. Equal fractions

@@ -12,7 +12,7 @@ pub const REPLICATOR: &str = "zz_REPLICATOR";
 pub const IRREGULAR_GROWTH: &str = "zz_IRREGULAR";
 
 /// Pairs of an apgcode and the name of that object in Life.
-pub const IN_LIFE: &[(&str, &str)] = &[
+pub const NAMES_BY_APGCODE: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs4_252", "tub"),
     ("xs5_253", "boat"),
@@ -82,7 +82,7 @@ pub const IN_LIFE: &[(&str, &str)] = &[
 ];
 
 /// Catagolue's code for an object that has no apgcode of its own, such as `ov_p30`.
-pub fn oversized(period: u64, is_ship: bool, population: u64) -> String {
+pub fn oversized_code(period: u64, is_ship: bool, population: u64) -> String {
     match period {
         _ if is_ship => format!("ov_q{period}"),
         1 => format!("ov_s{population}"),
@@ -91,7 +91,7 @@ pub fn oversized(period: u64, is_ship: bool, population: u64) -> String {
 }
 
 /// What people call the object with `apgcode` under `rule`, if it has a name.
-pub fn of(apgcode: &str, rule: Rule) -> Option<&'static str> {
+pub fn common_name(apgcode: &str, rule: Rule) -> Option<&'static str> {
     match apgcode {
         UNRESOLVED => Some("unresolved"),
         EXPLOSIVE => Some("explosive growth"),
@@ -100,7 +100,7 @@ pub fn of(apgcode: &str, rule: Rule) -> Option<&'static str> {
         // Under another rule the same cells may move differently, so most of Life's names do not
         // apply.
         _ if rule.without_marks() != Rule::default() && !is_named_in_every_rule(apgcode) => None,
-        _ => IN_LIFE.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name),
+        _ => NAMES_BY_APGCODE.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name),
     }
 }
 

@@ -16,51 +16,51 @@ pub struct Object {
     /// The position on the board of the orbit's (0, 0).
     pub origin: Point,
     /// The orbit's phase at time 0.
-    phase: i64,
+    phase_at_time_zero: i64,
 }
 
 impl Object {
     pub fn new(orbit: Arc<Orbit>, origin: Point) -> Self {
-        Self { orbit, origin, phase: 0 }
+        Self { orbit, origin, phase_at_time_zero: 0 }
     }
 
     /// The same object, with its clock reset so that `time` becomes time 0.
-    pub fn after(&self, time: i64) -> Self {
-        let (origin, phase) = self.place_at(time);
-        Self { orbit: self.orbit.clone(), origin, phase }
+    pub fn advanced_by(&self, time: i64) -> Self {
+        let (origin, phase) = self.origin_and_phase_at(time);
+        Self { orbit: self.orbit.clone(), origin, phase_at_time_zero: phase }
     }
 
     /// The orbit's origin and phase at `time`.
-    fn place_at(&self, time: i64) -> (Point, i64) {
+    fn origin_and_phase_at(&self, time: i64) -> (Point, i64) {
         let (period, (dx, dy)) = (self.orbit.period() as i64, self.orbit.displacement);
-        let periods = (self.phase + time).div_euclid(period);
+        let periods = (self.phase_at_time_zero + time).div_euclid(period);
         (
             (self.origin.0 + periods * dx, self.origin.1 + periods * dy),
-            self.phase + time - periods * period,
+            self.phase_at_time_zero + time - periods * period,
         )
     }
 
     /// The object's cells at `time`, if nothing disturbs it.
     pub fn cells_at(&self, time: i64) -> impl Iterator<Item = Point> + Clone {
-        let ((left, top), phase) = self.place_at(time);
+        let ((left, top), phase) = self.origin_and_phase_at(time);
         self.orbit.phases[phase as usize].iter().map(move |(x, y)| (left + x, top + y))
     }
 
     pub fn population_at(&self, time: i64) -> u64 {
-        self.orbit.phases[self.place_at(time).1 as usize].len() as u64
+        self.orbit.phases[self.origin_and_phase_at(time).1 as usize].len() as u64
     }
 
     /// A rectangle that holds the object's cells at all times between `from` and `to`.
-    pub fn path(&self, from: i64, to: i64) -> Rect {
-        let [(from, _), (to, _)] = [from, to].map(|time| self.place_at(time));
+    pub fn bounds_between_times(&self, from: i64, to: i64) -> Rect {
+        let [(from, _), (to, _)] = [from, to].map(|time| self.origin_and_phase_at(time));
         let envelope = self.orbit.envelope;
         envelope.moved(from.0, from.1).union(envelope.moved(to.0, to.1))
     }
 
     /// Whether the object is beyond one side of `area` at `time`, and is not moving back towards
     /// it.
-    pub fn has_left(&self, area: Rect, time: i64) -> bool {
-        let (path, (dx, dy)) = (self.path(time, time), self.orbit.displacement);
+    pub fn has_left_for_good(&self, area: Rect, time: i64) -> bool {
+        let (path, (dx, dy)) = (self.bounds_between_times(time, time), self.orbit.displacement);
         (path.x >= area.right() && dx >= 0)
             || (path.right() <= area.x && dx <= 0)
             || (path.y >= area.bottom() && dy >= 0)
@@ -77,6 +77,6 @@ impl Object {
         let (dx, dy) = self.orbit.displacement;
         let envelope = self.orbit.envelope.moved(self.origin.0, self.origin.1);
         let extent = envelope.union(envelope.moved(-dx, -dy));
-        if self.phase == 0 { extent } else { extent.union(extent.moved(dx, dy)) }
+        if self.phase_at_time_zero == 0 { extent } else { extent.union(extent.moved(dx, dy)) }
     }
 }

@@ -29,21 +29,23 @@ impl Orbit {
 
     /// Runs `cells`, which are those of `first_generation`. Returns their orbit if they come back
     /// to the same shape, perhaps in another place, within `max_period` generations.
-    pub fn of(
+    pub fn of_cells(
         mut cells: Vec<Point>,
         rule: Rule,
         first_generation: u64,
         max_period: u64,
     ) -> Option<Self> {
         cells.sort_unstable();
-        let (start, first_shape, tables) = (*cells.first()?, shape(&cells), rule.stored_tables());
+        let (start, first_shape, tables) =
+            (*cells.first()?, relative_to_first_cell(&cells), rule.stored_tables());
         let (mut phases, mut total, mut seen) = (Vec::new(), 0, FxHashSet::default());
         for age in 1..=max_period {
             total += cells.len();
             if total > Self::MAX_CELLS {
                 return None;
             }
-            let next = step(&cells, tables[((first_generation % 2 + age - 1) % 2) as usize]);
+            let next =
+                next_generation(&cells, tables[((first_generation % 2 + age - 1) % 2) as usize]);
             phases.push(std::mem::replace(&mut cells, next));
             let (x, y) = *cells.first()?;
             // Under a B0 rule whose background alternates, the same stored cells mean different
@@ -51,7 +53,7 @@ impl Orbit {
             if rule.phase_at(age) != 0 {
                 continue;
             }
-            let shape = shape(&cells);
+            let shape = relative_to_first_cell(&cells);
             if shape == first_shape {
                 let envelope = phases.iter().map(|phase| bounds(phase)).reduce(Rect::union)?;
                 let displacement = (x - start.0, y - start.1);
@@ -66,12 +68,12 @@ impl Orbit {
     }
 
     /// The orbit of a subset of the first phase's cells, if it repeats within this orbit's period.
-    pub(super) fn of_part(&self, cells: Vec<Point>) -> Option<Self> {
-        Self::of(cells, self.rule, self.first_generation, self.period())
+    pub(super) fn orbit_of_subset(&self, cells: Vec<Point>) -> Option<Self> {
+        Self::of_cells(cells, self.rule, self.first_generation, self.period())
     }
 
     /// The rule table that advances `phase` to the next phase.
-    pub(super) fn table_for(&self, phase: usize) -> Table {
+    pub(super) fn table_for_phase(&self, phase: usize) -> Table {
         self.rule.stored_tables()[(self.first_generation % 2) as usize ^ (phase % 2)]
     }
 
@@ -86,19 +88,19 @@ impl Orbit {
     /// Catagolue's code for the object. The code ignores orientation, so there is none unless the
     /// rule is isotropic.
     pub fn apgcode(&self) -> Option<String> {
-        self.rule.is_isotropic().then(|| self.code())
+        self.rule.is_isotropic().then(|| self.code_under_any_rule())
     }
 
     /// The apgcode under an isotropic rule. Under any other rule, a code of the same form for the
     /// cells as they lie, without turning or flipping them.
-    pub fn code(&self) -> String {
+    pub fn code_under_any_rule(&self) -> String {
         // Under a B0 rule whose background alternates, only the phases at even generations show the
         // true cells. The others are inverted.
         let is_upright =
             |age: u64| self.rule.phase_at(age) == self.rule.phase_at(self.first_generation);
         let upright = (0..).zip(&self.phases).filter(|&(age, _)| is_upright(age));
         let phases = Vec::from_iter(upright.map(|(_, phase)| &phase[..]));
-        let strips = apgcode::canonical(&phases, self.rule.is_isotropic());
+        let strips = apgcode::shortest_encoding(&phases, self.rule.is_isotropic());
         match (self.period(), self.displacement) {
             (1, (0, 0)) => format!("xs{}_{strips}", self.phases[0].len()),
             (period, (0, 0)) => format!("xp{period}_{strips}"),
@@ -108,12 +110,12 @@ impl Orbit {
 }
 
 /// Moves `cells`, which are sorted, so that the first is at the origin.
-pub fn shape(cells: &[Point]) -> Vec<Point> {
+pub fn relative_to_first_cell(cells: &[Point]) -> Vec<Point> {
     cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect()
 }
 
 /// Advances `cells` by one generation. The cost depends on their number, and not on their spread.
-fn step(cells: &[Point], table: Table) -> Vec<Point> {
+fn next_generation(cells: &[Point], table: Table) -> Vec<Point> {
     let mut neighbourhoods = FxHashMap::<Point, usize>::default();
     neighbourhoods.reserve(4 * cells.len());
     for &cell in cells {

@@ -15,37 +15,39 @@ use crate::rule::table::Table;
 
 /// Islands are sorted into at most this many groups. Some still lifes split into four groups, but
 /// into no fewer.
-const MAX_GROUPS: u8 = 4;
+const MAX_ISLAND_GROUPS: u8 = 4;
 /// The backtracking search for a grouping takes at most this many steps for each number of groups.
-const MAX_SEARCH_STEPS: u32 = 1 << 20;
+const MAX_BACKTRACKING_STEPS: u32 = 1 << 20;
 
 /// A dead cell that has neighbours in several islands, and stays dead.
-struct SharedNeighbour {
+struct CellBetweenIslands {
     /// The rule table that applies in the cell's phase.
-    table: Table,
+    rule_table: Table,
     /// Pairs of an island beside the cell and the bits of the cell's neighbourhood that the island
     /// sets, sorted by island.
-    islands: Vec<(usize, usize)>,
+    island_bits: Vec<(usize, usize)>,
 }
 
 impl Orbit {
     /// Splits the object into the smallest parts that each behave the same when alone. The parts
     /// keep the positions that they have in the object's first phase.
     pub fn parts(self) -> Vec<Self> {
-        let (island_of, count) = self.islands();
-        let grouping = || grouping(count, &self.shared_neighbours(&island_of));
+        let (island_of, count) = self.number_the_islands();
+        let grouping = || independent_island_groups(count, &self.cells_between_islands(&island_of));
         let Some(group_of) = (count > 1).then(grouping).flatten() else {
             return vec![self];
         };
         let group = |group: u8| {
             let cells = self.phases[0].iter().copied();
-            self.of_part(cells.filter(|&cell| group_of[island_of[&(0, cell)]] == group).collect())
+            self.orbit_of_subset(
+                cells.filter(|&cell| group_of[island_of[&(0, cell)]] == group).collect(),
+            )
         };
-        (0..MAX_GROUPS).filter_map(group).flat_map(Self::parts).collect()
+        (0..MAX_ISLAND_GROUPS).filter_map(group).flat_map(Self::parts).collect()
     }
 
     /// The island of each cell of each phase, and how many islands there are.
-    fn islands(&self) -> (FxHashMap<(usize, Point), usize>, usize) {
+    fn number_the_islands(&self) -> (FxHashMap<(usize, Point), usize>, usize) {
         let phases = self.phases.iter().enumerate();
         let cells: IndexSet<(usize, Point), FxBuildHasher> = phases
             .flat_map(|(phase, cells)| cells.iter().map(move |&cell| (phase, cell)))
@@ -60,17 +62,17 @@ impl Orbit {
                 }
             }
         }
-        let islands = sets.partition(Vec::from_iter(cells));
+        let islands = sets.split_into_sets(Vec::from_iter(cells));
         let numbered = islands.iter().zip(0..);
         let island_of =
             numbered.flat_map(|(cells, island)| cells.iter().map(move |&it| (it, island)));
         (island_of.collect(), islands.len())
     }
 
-    fn shared_neighbours(
+    fn cells_between_islands(
         &self,
         island_of: &FxHashMap<(usize, Point), usize>,
-    ) -> Vec<SharedNeighbour> {
+    ) -> Vec<CellBetweenIslands> {
         let mut seen_from = FxHashMap::<(usize, Point), Vec<(usize, usize)>>::default();
         for (&(phase, cell), &island) in island_of {
             for (neighbour, bit) in neighbourhoods_of(cell) {
@@ -84,32 +86,32 @@ impl Orbit {
         let shared = seen_from.into_iter().filter(|(_, islands)| islands.len() > 1);
         let neighbour = |((phase, _), mut islands): (_, Vec<(usize, usize)>)| {
             islands.sort_unstable();
-            SharedNeighbour { table: self.table_for(phase), islands }
+            CellBetweenIslands { rule_table: self.table_for_phase(phase), island_bits: islands }
         };
         shared.map(neighbour).collect()
     }
 }
 
-impl SharedNeighbour {
+impl CellBetweenIslands {
     /// Whether the cell stays dead beside each group alone. `group_of` gives each island's group.
-    fn allows(&self, group_of: &[u8]) -> bool {
-        let mut neighbourhoods = [0; MAX_GROUPS as usize];
-        for &(island, bits) in &self.islands {
+    fn stays_dead_with_groups(&self, group_of: &[u8]) -> bool {
+        let mut neighbourhoods = [0; MAX_ISLAND_GROUPS as usize];
+        for &(island, bits) in &self.island_bits {
             neighbourhoods[usize::from(group_of[island])] |= bits;
         }
-        !neighbourhoods.into_iter().any(|neighbourhood| self.table.get(neighbourhood))
+        !neighbourhoods.into_iter().any(|neighbourhood| self.rule_table.get(neighbourhood))
     }
 }
 
 /// Assigns each island to a group, so that every shared neighbour stays dead. It uses as few groups
 /// as it can, but at least two. Returns `None` if the object does not split.
-fn grouping(islands: usize, shared_neighbours: &[SharedNeighbour]) -> Option<Vec<u8>> {
+fn independent_island_groups(islands: usize, cells: &[CellBetweenIslands]) -> Option<Vec<u8>> {
     // A shared neighbour is checked as soon as the last of its islands has been given a group.
-    let mut checks: Vec<Vec<&SharedNeighbour>> = vec![Vec::new(); islands];
-    shared_neighbours.iter().for_each(|it| checks[it.islands[it.islands.len() - 1].0].push(it));
-    (2..=MAX_GROUPS).find_map(|groups| {
+    let mut checks: Vec<Vec<&CellBetweenIslands>> = vec![Vec::new(); islands];
+    cells.iter().for_each(|it| checks[it.island_bits[it.island_bits.len() - 1].0].push(it));
+    (2..=MAX_ISLAND_GROUPS).find_map(|groups| {
         let (mut group_of, mut candidate) = (vec![0], 0);
-        for _ in 0..MAX_SEARCH_STEPS {
+        for _ in 0..MAX_BACKTRACKING_STEPS {
             let used = group_of.iter().max()? + 1;
             if group_of.len() == islands && used == groups {
                 return Some(group_of);
@@ -120,7 +122,8 @@ fn grouping(islands: usize, shared_neighbours: &[SharedNeighbour]) -> Option<Vec
                 continue;
             }
             group_of.push(candidate);
-            let is_allowed = checks[group_of.len() - 1].iter().all(|it| it.allows(&group_of));
+            let is_allowed =
+                checks[group_of.len() - 1].iter().all(|it| it.stays_dead_with_groups(&group_of));
             candidate = if is_allowed { 0 } else { group_of.pop()? + 1 };
         }
         None

@@ -6,7 +6,7 @@
 use md5::{Digest, Md5};
 
 /// The generations between a [`PopulationSampler`]'s first samples. The common periods divide it.
-const FIRST_INTERVAL: u64 = 120;
+const FIRST_SAMPLE_GENERATIONS: u64 = 120;
 /// At this many samples, a [`PopulationSampler`] drops every other one and doubles its interval.
 const MAX_SAMPLES: usize = 128;
 
@@ -28,14 +28,15 @@ pub fn gain(populations: &[u64], at: usize, span: usize) -> i64 {
 pub struct PopulationSampler {
     samples: Vec<u64>,
     /// The generations from one sample to the next.
-    interval: u64,
+    generations_per_sample: u64,
 }
 
 impl PopulationSampler {
     /// A sampler for a run that is already `age` generations old. Its samples fall due at the same
     /// generations as if it had watched from the start.
-    pub fn starting_at(age: u64) -> Self {
-        let mut sampler = Self { samples: Vec::new(), interval: FIRST_INTERVAL };
+    pub fn starting_at_age(age: u64) -> Self {
+        let mut sampler =
+            Self { samples: Vec::new(), generations_per_sample: FIRST_SAMPLE_GENERATIONS };
         while sampler.next_sample_age() < age {
             // Each missed sample gets a placeholder that equals no other sample.
             sampler.push(u64::MAX - sampler.next_sample_age());
@@ -45,20 +46,20 @@ impl PopulationSampler {
 
     /// How many generations after the start of the run the next sample is due.
     pub fn next_sample_age(&self) -> u64 {
-        self.samples.len() as u64 * self.interval
+        self.samples.len() as u64 * self.generations_per_sample
     }
 
     pub fn push(&mut self, population: u64) {
         self.samples.push(population);
         if self.samples.len() == MAX_SAMPLES {
             self.samples = self.samples.iter().copied().step_by(2).collect();
-            self.interval *= 2;
+            self.generations_per_sample *= 2;
         }
     }
 
     /// Whether the population neither rises nor falls in the long run: its range in the last quarter
     /// of the run overlaps its range in the second.
-    pub fn is_level(&self) -> bool {
+    pub fn has_no_long_term_trend(&self) -> bool {
         let quarter = self.samples.len() / 4;
         let earlier = &self.samples[quarter..2 * quarter];
         let later = &self.samples[self.samples.len() - quarter..];
@@ -68,22 +69,22 @@ impl PopulationSampler {
     }
 
     /// Whether the last `count` samples have occurred before, in the same order.
-    pub fn has_repeated(&self, count: usize) -> bool {
+    pub fn last_samples_have_repeated(&self, count: usize) -> bool {
         ends_in_repeat(&self.samples, |_| count)
     }
 }
 
 /// How a population changes from one period to the next.
-pub enum Trend {
+pub enum PopulationTrend {
     /// The population comes back to the same value.
-    Level,
+    Bounded,
     /// The population rises by a fixed amount. Catagolue's code for that starts with `yl`.
     Linear { apgcode: String },
 }
 
 /// Classifies the populations of consecutive generations, as apgsearch does. Returns `None` if
 /// their gains have no period within a third of the list's length.
-pub fn trend(populations: &[u64]) -> Option<Trend> {
+pub fn trend_of(populations: &[u64]) -> Option<PopulationTrend> {
     let third = populations.len() / 3;
     let gain = |at, span| gain(populations, at, span);
     let do_gains_repeat =
@@ -94,10 +95,10 @@ pub fn trend(populations: &[u64]) -> Option<Trend> {
         (0..period).map(|at| i128::from(gain(at, debris_period)).pow(power)).sum::<i128>()
     };
     if moment(1) == 0 {
-        return Some(Trend::Level);
+        return Some(PopulationTrend::Bounded);
     }
     let digest = u128::from_be_bytes(Md5::digest(format!("{}#{}", moment(2), moment(3))).into());
-    Some(Trend::Linear {
+    Some(PopulationTrend::Linear {
         apgcode: format!("yl{period}_{debris_period}_{}_{digest:032x}", moment(1)),
     })
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use itertools::iproduct;
 use rustc_hash::FxHashMap;
 
-use super::orbit::shape;
-use super::{Object, Orbit, Point, TOUCHING, bounds, grouping, ships_never_meet};
+use super::orbit::relative_to_first_cell;
+use super::{Object, Orbit, Point, TOUCH_DISTANCE, bounds, grouping, ships_never_meet};
 use crate::platform::control::Control;
 use crate::{Cells, Rect, Result, Rule};
 
 /// Cells that do not repeat alone may be part of something larger, as a queen bee shuttle needs its
 /// blocks. So they are run again together with whatever lies within each of these distances.
-const JOIN_DISTANCES: [i64; 4] = [4, 8, 16, 32];
+const GROUP_MERGE_DISTANCES: [i64; 4] = [4, 8, 16, 32];
 
 /// A pattern split into objects. Every live cell is in exactly one object or one unresolved group.
 pub struct Separation {
@@ -36,16 +36,19 @@ impl Separation {
         let mut separator =
             Separator { rule, generation, max_period, orbits: FxHashMap::default(), control };
         let clusters = grouping::clusters(cells.iter()).into_iter();
-        let mut groups = clusters.map(|cells| separator.group(cells)).collect::<Result<_>>()?;
-        for gap in JOIN_DISTANCES {
+        let mut groups =
+            clusters.map(|cells| separator.run_as_group(cells)).collect::<Result<_>>()?;
+        for gap in GROUP_MERGE_DISTANCES {
             // Unresolved groups are joined to each other first, so that an object which merely
             // stands near them stays separate if it can.
-            groups = separator.join_touching(groups)?;
-            groups = separator.join(groups, gap, |a, b| a.is_unresolved() && b.is_unresolved())?;
-            groups = separator.join(groups, gap, |a, b| a.is_unresolved() || b.is_unresolved())?;
+            groups = separator.merge_touching_objects(groups)?;
+            groups = separator
+                .merge_nearby_groups(groups, gap, |a, b| a.is_unresolved() && b.is_unresolved())?;
+            groups = separator
+                .merge_nearby_groups(groups, gap, |a, b| a.is_unresolved() || b.is_unresolved())?;
         }
         let mut separation = Self { objects: Vec::new(), unresolved: Vec::new() };
-        for group in separator.join_touching(groups)? {
+        for group in separator.merge_touching_objects(groups)? {
             match group.object {
                 Some(object) => separation.objects.push(object),
                 None => separation.unresolved.push(group.cells),
@@ -59,19 +62,20 @@ impl Separation {
         let (ships, rest): (Vec<_>, Vec<_>) =
             self.objects.iter().partition(|it| it.orbit.is_ship());
         self.unresolved.is_empty()
-            && iproduct!(&ships, &rest).all(|(ship, other)| ship.first_meeting(other).is_none())
+            && iproduct!(&ships, &rest)
+                .all(|(ship, other)| ship.first_meeting_time(other).is_none())
             && ships_never_meet(&ships)
     }
 }
 
 /// Cells that are run together, to see whether they repeat.
-struct Group {
+struct CellGroup {
     cells: Vec<Point>,
     /// The object that the cells form on their own, if they repeat.
     object: Option<Object>,
 }
 
-impl Group {
+impl CellGroup {
     fn is_unresolved(&self) -> bool {
         self.object.is_none()
     }
@@ -93,40 +97,41 @@ struct Separator<'a> {
 }
 
 impl Separator<'_> {
-    fn group(&mut self, mut cells: Vec<Point>) -> Result<Group> {
+    fn run_as_group(&mut self, mut cells: Vec<Point>) -> Result<CellGroup> {
         self.control.check()?;
         cells.sort_unstable();
-        let orbit = self.orbits.entry(shape(&cells)).or_insert_with_key(|shape| {
-            Orbit::of(shape.clone(), self.rule, self.generation, self.max_period).map(Arc::new)
+        let orbit = self.orbits.entry(relative_to_first_cell(&cells)).or_insert_with_key(|shape| {
+            Orbit::of_cells(shape.clone(), self.rule, self.generation, self.max_period)
+                .map(Arc::new)
         });
         let object = orbit.clone().map(|orbit| Object::new(orbit, cells[0]));
-        Ok(Group { cells, object })
+        Ok(CellGroup { cells, object })
     }
 
     /// Merges the groups that are within `gap` cells and `belong_together`, and runs each merger.
-    fn join(
+    fn merge_nearby_groups(
         &mut self,
-        groups: Vec<Group>,
+        groups: Vec<CellGroup>,
         gap: i64,
-        belong_together: impl Fn(&Group, &Group) -> bool,
-    ) -> Result<Vec<Group>> {
-        let sets = grouping::by_nearness(groups, gap, Group::extent, belong_together);
-        let joined = |set: Vec<Group>| match <[Group; 1]>::try_from(set) {
+        belong_together: impl Fn(&CellGroup, &CellGroup) -> bool,
+    ) -> Result<Vec<CellGroup>> {
+        let sets = grouping::group_nearby_items(groups, gap, CellGroup::extent, belong_together);
+        let joined = |set: Vec<CellGroup>| match <[CellGroup; 1]>::try_from(set) {
             Ok([alone]) => Ok(alone),
-            Err(set) => self.group(set.into_iter().flat_map(|group| group.cells).collect()),
+            Err(set) => self.run_as_group(set.into_iter().flat_map(|group| group.cells).collect()),
         };
         sets.into_iter().map(joined).collect()
     }
 
     /// Joins objects that have the same velocity and touch in some phase, until no such pair is
     /// left.
-    fn join_touching(&mut self, mut groups: Vec<Group>) -> Result<Vec<Group>> {
+    fn merge_touching_objects(&mut self, mut groups: Vec<CellGroup>) -> Result<Vec<CellGroup>> {
         loop {
             let before = groups.len();
-            groups = self.join(groups, TOUCHING, |a, b| {
+            groups = self.merge_nearby_groups(groups, TOUCH_DISTANCE, |a, b| {
                 let objects = a.object.as_ref().zip(b.object.as_ref());
                 objects.is_some_and(|(a, b)| {
-                    a.velocity() == b.velocity() && a.first_meeting(b).is_some()
+                    a.velocity() == b.velocity() && a.first_meeting_time(b).is_some()
                 })
             })?;
             if groups.len() == before {

@@ -26,7 +26,7 @@ fn codes(separation: &Separation) -> Vec<String> {
 /// When each pair of objects that will touch first does so.
 fn meeting_times(Separation { objects, .. }: &Separation) -> Vec<u64> {
     let pairs = (0..objects.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
-    pairs.filter_map(|(one, other)| objects[one].first_meeting(&objects[other])).collect()
+    pairs.filter_map(|(one, other)| objects[one].first_meeting_time(&objects[other])).collect()
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::Point;
 use crate::{Cells, Rect, Result, Size};
 
 /// For each row (or each column) that has live cells, in order: its position and its population.
-type LineCounts = Vec<(i64, u64)>;
+type LineTotals = Vec<(i64, u64)>;
 
 /// The cells moved round a torus of `size`.
 pub fn moved(cells: &Cells, (dx, dy): Point, size: Size) -> Result<Cells> {
@@ -25,11 +25,11 @@ pub fn displacement(
     max_distance: u64,
     size: Size,
 ) -> Result<Option<Point>> {
-    let downs = shifts(&rows(earlier), &rows(later), max_distance, size.height());
+    let downs = shifts(&row_totals(earlier), &row_totals(later), max_distance, size.height());
     if downs.is_empty() {
         return Ok(None);
     }
-    let rights = shifts(&columns(earlier), &columns(later), max_distance, size.width());
+    let rights = shifts(&column_totals(earlier), &column_totals(later), max_distance, size.width());
     let mut moves = Vec::from_iter(itertools::iproduct!(rights, downs));
     moves.sort_unstable_by_key(|&(dx, dy)| (dx.abs() + dy.abs(), dx, dy));
     for displacement in moves {
@@ -42,23 +42,24 @@ pub fn displacement(
 
 /// Moves the cells round the torus so that the seam does not cut them, and they can be put on the
 /// open board. Returns `None` if the pattern reaches right round the torus and touches itself.
-pub fn unrolled(cells: &Cells, size: Size) -> Result<Option<Cells>> {
+pub fn moved_off_seams(cells: &Cells, size: Size) -> Result<Option<Cells>> {
     // Moving the middle of the widest gap to the seam leaves the pattern in the middle.
-    let to_edge = |lines: LineCounts, length: u32| {
-        widest_gap(&lines, length).map(|(gap, next)| -i64::from(length / 2) - next + gap / 2)
+    let to_edge = |lines: LineTotals, length: u32| {
+        widest_empty_gap(&lines, length).map(|(gap, next)| -i64::from(length / 2) - next + gap / 2)
     };
-    let dx = to_edge(columns(cells), size.width()).unwrap_or(0);
-    let dy = to_edge(rows(cells), size.height()).unwrap_or(0);
+    let dx = to_edge(column_totals(cells), size.width()).unwrap_or(0);
+    let dy = to_edge(row_totals(cells), size.height()).unwrap_or(0);
     let cells = moved(cells, (dx, dy), size)?;
-    Ok(is_clear_of_itself(cells.bounds().unwrap_or_default(), size).then_some(cells))
+    Ok(fits_without_touching_itself(cells.bounds().unwrap_or_default(), size).then_some(cells))
 }
 
 /// Gives `cells` new coordinates, as if the torus's seams ran through the widest gaps between the
 /// cells. Returns the rectangle that the board covers in those coordinates.
-pub fn cut_open(cells: &mut [Point], size: Size) -> Rect {
+pub fn unwrap_at_widest_gaps(cells: &mut [Point], size: Size) -> Rect {
     let start = |along: fn(&Point) -> i64, length: u32| {
-        let lines = line_counts(cells.iter().map(|cell| (wrapped(along(cell), length), 1)));
-        let first = widest_gap(&lines, length).map_or(-i64::from(length / 2), |(_, next)| next);
+        let lines = line_totals(cells.iter().map(|cell| (wrapped(along(cell), length), 1)));
+        let first =
+            widest_empty_gap(&lines, length).map_or(-i64::from(length / 2), |(_, next)| next);
         // Starting at or before 0 keeps the coordinates within one board's length of the origin.
         if first > 0 { first - i64::from(length) } else { first }
     };
@@ -73,13 +74,13 @@ pub fn cut_open(cells: &mut [Point], size: Size) -> Rect {
 
 /// Finds the longest run of empty rows or columns round an axis of `length`. Returns the length of
 /// the run, and the position of the first line after it.
-fn widest_gap(lines: &LineCounts, length: u32) -> Option<(i64, i64)> {
+fn widest_empty_gap(lines: &LineTotals, length: u32) -> Option<(i64, i64)> {
     let pairs = lines.iter().zip(lines.iter().cycle().skip(1));
     pairs.map(|(&(line, _), &(next, _))| ((next - line - 1).rem_euclid(length.into()), next)).max()
 }
 
 /// Whether a pattern with these bounds is too small to affect itself round the torus.
-pub fn is_clear_of_itself(bounds: Rect, size: Size) -> bool {
+pub fn fits_without_touching_itself(bounds: Rect, size: Size) -> bool {
     bounds.width + 2 <= size.width() && bounds.height + 2 <= size.height()
 }
 
@@ -89,15 +90,15 @@ pub fn wrapped(at: i64, length: u32) -> i64 {
     start + (at - start).rem_euclid(length.into())
 }
 
-fn rows(cells: &Cells) -> LineCounts {
-    line_counts(cells.words().map(|(_, y, word)| (y, word.count_ones().into())))
+fn row_totals(cells: &Cells) -> LineTotals {
+    line_totals(cells.words().map(|(_, y, word)| (y, word.count_ones().into())))
 }
 
-fn columns(cells: &Cells) -> LineCounts {
-    line_counts(cells.iter().map(|(x, _)| (x, 1)))
+fn column_totals(cells: &Cells) -> LineTotals {
+    line_totals(cells.iter().map(|(x, _)| (x, 1)))
 }
 
-fn line_counts(counts: impl Iterator<Item = (i64, u64)>) -> LineCounts {
+fn line_totals(counts: impl Iterator<Item = (i64, u64)>) -> LineTotals {
     let mut totals = BTreeMap::new();
     for (line, count) in counts {
         *totals.entry(line).or_default() += count;
@@ -107,7 +108,7 @@ fn line_counts(counts: impl Iterator<Item = (i64, u64)>) -> LineCounts {
 
 /// Every shift of at most `max_distance`, round an axis of `length`, that takes the `earlier`
 /// counts to the `later` ones.
-fn shifts(earlier: &LineCounts, later: &LineCounts, max_distance: u64, length: u32) -> Vec<i64> {
+fn shifts(earlier: &LineTotals, later: &LineTotals, max_distance: u64, length: u32) -> Vec<i64> {
     if earlier.len() != later.len() {
         return Vec::new();
     }

@@ -1,16 +1,16 @@
 //! The characters that stand for dead and live cells in a text picture, such as `.O.` or `0,1,0`.
 
-const DEAD: [char; 7] = ['.', '-', '_', '0', '·', '□', '⬜'];
-const ALIVE: [char; 13] = ['O', 'o', '*', '#', 'X', 'x', '@', '+', '1', '█', '■', '●', '⬛'];
+const DEAD_SYMBOLS: [char; 7] = ['.', '-', '_', '0', '·', '□', '⬜'];
+const LIVE_SYMBOLS: [char; 13] = ['O', 'o', '*', '#', 'X', 'x', '@', '+', '1', '█', '■', '●', '⬛'];
 /// A row may have one of these between its cells, as a printed array or a spreadsheet does.
-const SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
+const CELL_SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
 
 pub fn is_alive(symbol: char) -> bool {
-    ALIVE.contains(&symbol)
+    LIVE_SYMBOLS.contains(&symbol)
 }
 
 pub fn is_dead(symbol: char) -> bool {
-    DEAD.contains(&symbol)
+    DEAD_SYMBOLS.contains(&symbol)
 }
 
 /// Whether a trimmed line could be a row of a text picture.
@@ -31,7 +31,7 @@ pub fn is_row(line: &str) -> bool {
 /// Whether a line has three or more fields, of which most are `0` or `1`. It is then a row of a
 /// spreadsheet, even if a field is damaged, as in `#N/A,1,0`.
 pub fn is_spreadsheet_row(line: &str) -> bool {
-    let fields = line.split(SEPARATORS).filter(|field| !field.is_empty());
+    let fields = line.split(CELL_SEPARATORS).filter(|field| !field.is_empty());
     let (all, cells) = fields.fold((0, 0), |(all, cells), field| {
         (all + 1, cells + usize::from(matches!(field, "0" | "1")))
     });
@@ -40,18 +40,18 @@ pub fn is_spreadsheet_row(line: &str) -> bool {
 
 /// The character that separates the cells of `row`, such as the comma in `0,1,0`, if any.
 pub fn separator(row: &str) -> Option<char> {
-    row.chars().nth(1).filter(|symbol| SEPARATORS.contains(symbol))
+    row.chars().nth(1).filter(|symbol| CELL_SEPARATORS.contains(symbol))
 }
 
 /// The two characters with which one picture draws its dead and live cells. The first character of
 /// each kind in the file decides, and any third character is an error.
 #[derive(Default)]
-pub struct Alphabet {
+pub struct CellSymbols {
     pub dead: Option<char>,
     pub alive: Option<char>,
 }
 
-impl Alphabet {
+impl CellSymbols {
     /// Whether `symbol` is a live cell or a dead one. `None` if this picture cannot have that
     /// symbol.
     #[inline]

@@ -13,10 +13,10 @@ use crate::Result;
 
 const STRIP_HEIGHT: i64 = 5;
 /// The most empty columns that one `y` and its digit can skip.
-const MAX_GAP: i64 = 39;
+const MAX_SKIPPED_COLUMNS: i64 = 39;
 
 /// Whether `text` starts like an apgcode, even of a kind that does not describe its cells.
-pub fn is_code(text: &str) -> bool {
+pub fn is_apgcode(text: &str) -> bool {
     let Some((prefix, _)) = text.split_once('_') else { return false };
     let number = ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind));
     let kind = prefix.trim_end_matches(|symbol: char| symbol.is_ascii_digit());
@@ -64,13 +64,13 @@ pub(super) fn read(lines: &mut Lines, preamble: Preamble) -> Result<Source<'stat
             return Err(lines.error("expected nothing after the apgcode"));
         }
     }
-    Ok(Source::of_text_pattern(preamble.finish()?, cells))
+    Ok(Source::from_parsed_text(preamble.finish()?, cells))
 }
 
 /// The part of an object's code after the underscore. It is the shortest encoding of any of the
 /// object's `phases`, in any orientation if `may_turn`. Of equally short ones, the first in
 /// character order wins.
-pub fn canonical(phases: &[&[(i64, i64)]], may_turn: bool) -> String {
+pub fn shortest_encoding(phases: &[&[(i64, i64)]], may_turn: bool) -> String {
     let encode_oriented = |(orientation, phase): (&Orientation, &&[(i64, i64)])| {
         encode(&Vec::from_iter(phase.iter().map(|&cell| orientation.of_cell(cell))))
     };
@@ -95,7 +95,7 @@ fn encode(points: &[(i64, i64)]) -> String {
             (current_strip, next_x) = (current_strip + 1, 0);
         }
         while next_x < x {
-            let gap = (x - next_x).min(MAX_GAP);
+            let gap = (x - next_x).min(MAX_SKIPPED_COLUMNS);
             match gap {
                 1 => code.push('0'),
                 2 => code.push('w'),

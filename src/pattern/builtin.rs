@@ -7,19 +7,19 @@ pub struct Builtin {
     pub name: &'static str,
     pub description: &'static str,
     /// The cells as an apgcode or as RLE. The RLE has a header unless its rule is Life.
-    cells: &'static str,
+    rle_or_apgcode: &'static str,
 }
 
 /// The glider, blinker and beehive of the pattern `classic`, measured from the top-left of its 80
 /// by 60 torus.
-const CLASSIC_SCENE: [&[(i64, i64)]; 3] = [
+const CLASSIC_PATTERN_CELLS: [&[(i64, i64)]; 3] = [
     &[(7, 5), (5, 6), (7, 6), (6, 7), (7, 7)],
     &[(30, 21), (31, 21), (32, 21)],
     &[(51, 40), (50, 41), (52, 41), (50, 42), (52, 42), (51, 43)],
 ];
 
 const fn builtin(name: &'static str, description: &'static str, cells: &'static str) -> Builtin {
-    Builtin { name, description, cells }
+    Builtin { name, description, rle_or_apgcode: cells }
 }
 
 pub const CLASSIC: Builtin = builtin("classic", "a small scene, on an 80 x 60 torus", "");
@@ -93,9 +93,9 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 impl Builtin {
     pub fn pattern(&self) -> Pattern {
         let mut pattern = match self.name {
-            name if name == CLASSIC.name => classic(),
+            name if name == CLASSIC.name => classic_pattern(),
             name if name == XOR_TRIANGLE.name => super::xor_triangle::pattern(),
-            _ => centred(self.cells),
+            _ => parse_centred(self.rle_or_apgcode),
         };
         pattern.header.notes.name = Some(self.name.to_owned());
         pattern
@@ -103,7 +103,7 @@ impl Builtin {
 }
 
 /// Parses a built-in pattern, and marks it to be placed in the middle of a bounded board.
-fn centred(text: &str) -> Pattern {
+fn parse_centred(text: &str) -> Pattern {
     let mut pattern: Pattern = text.parse().expect("built-in patterns parse");
     let bounds = pattern.cells.bounds().unwrap_or_default();
     pattern.header.anchor =
@@ -111,10 +111,11 @@ fn centred(text: &str) -> Pattern {
     pattern
 }
 
-fn classic() -> Pattern {
+fn classic_pattern() -> Pattern {
     let size = Size::new(80, 60).expect("it is within the limits");
     let board = size.rect();
-    let points = CLASSIC_SCENE.concat().into_iter().map(|(x, y)| (board.x + x, board.y + y));
+    let points =
+        CLASSIC_PATTERN_CELLS.concat().into_iter().map(|(x, y)| (board.x + x, board.y + y));
     let header = super::Header { size: Some(size), ..Default::default() };
     Pattern::new(header, Cells::from_points(points).expect("they are near the origin"))
 }

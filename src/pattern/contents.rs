@@ -20,7 +20,7 @@ pub type Output<'a> = BufWriter<&'a mut dyn Write>;
 pub type Parts<'a> = Box<dyn Iterator<Item = Result<Cells>> + 'a>;
 
 /// Everything about a board that a format's writer needs.
-pub struct Contents<'a> {
+pub struct BoardToSave<'a> {
     pub header: Header,
     pub size: Size,
     pub edge: Edge,
@@ -31,7 +31,7 @@ pub struct Contents<'a> {
     /// The bounds of the live cells, which leave out the dead marks of a History or Super rule.
     pub live_bounds: Rect,
     /// How many tiles have cells. Writers estimate the size of the file from it.
-    pub tiles: u64,
+    pub occupied_tile_count: u64,
     pub limits: Limits,
     pub cells: &'a dyn CellReader,
     pub control: Control<'a>,
@@ -51,13 +51,14 @@ pub trait CellReader {
     fn tree(&self, small_bytes: u64) -> Result<Option<Quadtree>>;
 }
 
-impl Contents<'_> {
+impl BoardToSave<'_> {
     /// Fails if the saved file would be too large to read back, because its cells would not fit in
     /// one `Cells`. `dx` is how far reading shifts the cells, which changes how they pack into
     /// words. Only a board of billions of cells takes long to check.
-    pub fn check_packed_size(&self, dx: i64) -> Result<()> {
-        let limit = self.limits.packed_bytes;
-        if self.tiles * self.rule.planes() as u64 * MAX_PACKED_BYTES_PER_TILE < limit {
+    pub fn check_fits_in_memory_when_read(&self, dx: i64) -> Result<()> {
+        let limit = self.limits.max_cell_bytes;
+        if self.occupied_tile_count * self.rule.planes() as u64 * MAX_PACKED_BYTES_PER_TILE < limit
+        {
             return Ok(());
         }
         let check = |bytes: u64| {

@@ -10,7 +10,7 @@ use std::path::Path;
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{
-    Contents, Output, ReadOptions, Source, alphabet, apgcode, life106, macrocell, mcell, npy,
+    BoardToSave, Output, ReadOptions, Source, alphabet, apgcode, life106, macrocell, mcell, npy,
     plaintext, printed_array, rle, snapshot,
 };
 use crate::{Result, invalid};
@@ -46,10 +46,10 @@ pub struct FormatEntry {
 #[derive(Clone, Copy)]
 pub struct Writer {
     format: Format,
-    pub save: fn(&mut Output, &Contents) -> Result<()>,
+    pub save: fn(&mut Output, &BoardToSave) -> Result<()>,
     /// Fails if `save` would refuse the board, so that a run can warn before it starts. `None` if
     /// the format can hold any board.
-    pub check: Option<fn(&Contents) -> Result<()>>,
+    pub check: Option<fn(&BoardToSave) -> Result<()>>,
     /// Whether the format stores the rule, size, edge and generation, as a checkpoint must.
     pub can_resume: bool,
 }
@@ -117,14 +117,17 @@ pub static FORMATS: [FormatEntry; 9] = [
     },
     FormatEntry {
         extensions: &[],
-        reader: Reader::Text { recognises: |line, _| apgcode::is_code(line), read: apgcode::read },
+        reader: Reader::Text {
+            recognises: |line, _| apgcode::is_apgcode(line),
+            read: apgcode::read,
+        },
         writer: None,
     },
     FormatEntry {
         extensions: &["cells"],
         reader: Reader::Text {
             recognises: |line, preamble| {
-                !preamble.is_comment(line) && (preamble.has_counts || alphabet::is_row(line))
+                !preamble.is_comment(line) && (preamble.is_dblife_dialect || alphabet::is_row(line))
             },
             read: plaintext::read,
         },
@@ -139,7 +142,7 @@ pub static FORMATS: [FormatEntry; 9] = [
         extensions: &[],
         reader: Reader::Text {
             recognises: |line, preamble| {
-                !preamble.has_life_heading && printed_array::is_start(line)
+                !preamble.has_life_heading && printed_array::may_start_array(line)
             },
             read: printed_array::read,
         },
@@ -171,7 +174,7 @@ pub static FORMATS: [FormatEntry; 9] = [
 ];
 
 /// The extension of a gzipped file, which may follow any other.
-const GZIP: &str = "gz";
+const GZIP_EXTENSION: &str = "gz";
 
 impl Format {
     pub(crate) fn writer(self) -> Writer {
@@ -183,7 +186,7 @@ impl Format {
     pub(crate) fn of_path(path: &Path) -> Result<(Self, bool)> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut extensions = name.split('.').skip(1).collect::<Vec<_>>();
-        let is_gzipped = extensions.pop_if(|last| *last == GZIP).is_some();
+        let is_gzipped = extensions.pop_if(|last| *last == GZIP_EXTENSION).is_some();
         let entry = FORMATS.iter().find(|entry| entry.extensions.first() == extensions.last());
         let Writer { format, .. } = entry.and_then(|entry| entry.writer).ok_or_else(|| {
             let known = written_extensions_in_words();
@@ -195,19 +198,19 @@ impl Format {
 
 /// The extensions that a readable file's name may end in, including `gz`.
 pub fn read_extensions() -> impl Iterator<Item = &'static str> {
-    FORMATS.iter().flat_map(|entry| entry.extensions).copied().chain([GZIP])
+    FORMATS.iter().flat_map(|entry| entry.extensions).copied().chain([GZIP_EXTENSION])
 }
 
 /// The extensions that a saved file's name may end in, including `gz`.
 pub fn written_extensions() -> impl Iterator<Item = &'static str> {
     let mut written = Vec::from_iter(FORMATS.iter().filter(|entry| entry.writer.is_some()));
     written.sort_by_key(|entry| entry.writer.map(|writer| writer.format as u8));
-    written.into_iter().map(|entry| entry.extensions[0]).chain([GZIP])
+    written.into_iter().map(|entry| entry.extensions[0]).chain([GZIP_EXTENSION])
 }
 
 /// The extensions of the writable formats, as a list for a message: ".rle, .cells or .mc".
 pub fn written_extensions_in_words() -> String {
-    let mut extensions = Vec::from_iter(written_extensions().filter(|&it| it != GZIP));
+    let mut extensions = Vec::from_iter(written_extensions().filter(|&it| it != GZIP_EXTENSION));
     let last = extensions.pop().unwrap_or_default();
     format!(".{} or .{last}", extensions.join(", ."))
 }

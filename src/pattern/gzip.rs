@@ -14,9 +14,9 @@ use flate2::write::GzEncoder;
 pub const MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// Any file may inflate to this many bytes, however small it is.
-const BASE_ALLOWANCE: u64 = 256 << 20;
+const INFLATED_BYTES_ALWAYS_ALLOWED: u64 = 256 << 20;
 /// Each compressed byte that has been read adds this many bytes to the allowance.
-const ALLOWANCE_PER_BYTE: u64 = 250;
+const MAX_INFLATION_RATIO: u64 = 250;
 
 /// A gzip decoder that fails as soon as its output passes the allowance.
 pub struct Inflater<R> {
@@ -37,11 +37,13 @@ impl<R: Read> Read for Inflater<R> {
         let count = self.decoder.read(buffer).map_err(explain)?;
         self.inflated_bytes += count as u64;
         let compressed_bytes = u64::MAX - self.decoder.get_ref().limit();
-        if self.inflated_bytes > BASE_ALLOWANCE + compressed_bytes * ALLOWANCE_PER_BYTE {
+        if self.inflated_bytes
+            > INFLATED_BYTES_ALWAYS_ALLOWED + compressed_bytes * MAX_INFLATION_RATIO
+        {
             return Err(io::Error::other(format!(
-                "the gzip data inflates to more than {} plus {ALLOWANCE_PER_BYTE} times its size, which is the limit; \
+                "the gzip data inflates to more than {} plus {MAX_INFLATION_RATIO} times its size, which is the limit; \
                  if it really is a pattern, unpack it first",
-                ByteSize(BASE_ALLOWANCE)
+                ByteSize(INFLATED_BYTES_ALWAYS_ALLOWED)
             )));
         }
         Ok(count)
@@ -64,7 +66,7 @@ mod tests {
             let mut encoder = encoder(Vec::new());
             encoder.write_all(data.as_bytes()).unwrap();
             let ratio = data.len() / encoder.finish().unwrap().len();
-            assert!((ratio as u64) < ALLOWANCE_PER_BYTE, "period {period} shrinks {ratio} times");
+            assert!((ratio as u64) < MAX_INFLATION_RATIO, "period {period} shrinks {ratio} times");
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rule_line::{self, RuleLine, Surface};
 use super::{RuleFinder, rule_finder};
-use crate::rule::marks::BOUNDARY;
+use crate::rule::marks::BOUNDARY_STATE;
 use crate::rule::names;
 use crate::rule::tree::file;
 use crate::{Edge, Rule, RuleError, Size};
@@ -70,7 +70,7 @@ pub struct Header {
     /// The rule as the pattern file spells it, if that spelling could be the name of a rule file.
     pub rule_name: Option<String>,
     /// Whether `find_rule` should look outside the pattern file for a rule file called `rule_name`.
-    pub awaits_rule_file: bool,
+    pub needs_rule_file_lookup: bool,
     /// The text of a rule file that is embedded in the pattern file.
     pub rule_file: Option<String>,
     /// Whether a cell may be in the boundary state of a History or Super rule.
@@ -102,13 +102,14 @@ impl Header {
     /// Sets the rule, and any size and edge, from text such as `B3/S23:T80,60`. If the rule may be
     /// the name of a rule file, `find_rule` settles it later.
     pub fn set_rule_line(&mut self, text: &str) -> Result<(), RuleError> {
-        let (name, grid) = rule_line::split(text)?;
+        let (name, grid) = rule_line::split_suffix(text)?;
         let parsed = name.parse::<Rule>();
-        let may_be_file = file::is_name(name) && (parsed.is_err() || names::yields_to_file(name));
+        let may_be_file = file::is_valid_rule_name(name)
+            && (parsed.is_err() || names::rule_file_overrides_name(name));
         self.rule =
             if may_be_file || self.rule_is_overridden { parsed.ok() } else { Some(parsed?) };
-        self.rule_name = file::is_name(name).then(|| name.to_owned());
-        self.awaits_rule_file = may_be_file;
+        self.rule_name = file::is_valid_rule_name(name).then(|| name.to_owned());
+        self.needs_rule_file_lookup = may_be_file;
         // An unbounded grid such as `:T0,0` sets no size, so that a soup still gets its default
         // size.
         let bounded = grid.filter(|&grid| grid != Surface::Unbounded);
@@ -123,7 +124,7 @@ impl Header {
     pub fn find_rule(&mut self, finder: &RuleFinder) -> Result<(), RuleError> {
         let name = self.rule_name.take().unwrap_or_default();
         match self.rule_file.take() {
-            Some(text) if file::name_in(&text) == Some(&name) => {
+            Some(text) if file::rule_name_in_text(&text) == Some(&name) => {
                 let parsed = text.parse();
                 self.rule = if self.rule_is_overridden { parsed.ok() } else { Some(parsed?) };
                 return Ok(());
@@ -133,8 +134,8 @@ impl Header {
             }
             _ => {}
         }
-        if self.awaits_rule_file && !self.rule_is_overridden {
-            let known = || name.parse().map_err(|error| rule_finder::not_found(&name, error));
+        if self.needs_rule_file_lookup && !self.rule_is_overridden {
+            let known = || name.parse().map_err(|error| rule_finder::not_found_error(&name, error));
             self.rule = Some(finder.find(&name)?.map_or_else(known, Ok)?);
         }
         Ok(())
@@ -159,16 +160,16 @@ impl Header {
 
     /// Whether `rule` is certain to be the rule that runs, because neither the user nor a rule file
     /// can replace it.
-    pub fn is_rule_final(&self) -> bool {
-        !self.rule_is_overridden && !self.awaits_rule_file && self.rule_file.is_none()
+    pub fn rule_cannot_be_replaced(&self) -> bool {
+        !self.rule_is_overridden && !self.needs_rule_file_lookup && self.rule_file.is_none()
     }
 
     /// Narrows a cell's `state` to a byte, and notes whether it is the boundary state. Fails if the
     /// file's rule lacks that state. While another rule may yet replace the file's, that check is
     /// left to the board.
     pub fn checked_state(&mut self, state: u32) -> Result<u8, String> {
-        self.has_boundary |= state == u32::from(BOUNDARY);
-        if self.is_rule_final() {
+        self.has_boundary |= state == u32::from(BOUNDARY_STATE);
+        if self.rule_cannot_be_replaced() {
             self.rule.unwrap_or_default().check_state(state)?;
         }
         state.try_into().map_err(|_| format!("a cell has state {state}, and the highest is 255"))

@@ -6,12 +6,12 @@ use super::cells::MAX_BYTES;
 #[derive(Clone, Copy)]
 pub struct Limits {
     /// The cells of an RLE or plaintext file must take fewer bytes than this in a `Cells`.
-    pub packed_bytes: u64,
+    pub max_cell_bytes: u64,
     /// The most nodes that a macrocell file may have.
-    pub nodes: u64,
+    pub max_macrocell_nodes: u64,
 }
 
 impl Limits {
     /// The limits that the readers enforce. Only tests use others.
-    pub const STANDARD: Self = Self { packed_bytes: MAX_BYTES, nodes: 1 << 25 };
+    pub const STANDARD: Self = Self { max_cell_bytes: MAX_BYTES, max_macrocell_nodes: 1 << 25 };
 }

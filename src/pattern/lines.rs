@@ -4,7 +4,7 @@
 //! - A byte-order mark selects UTF-8 or UTF-16. A file without one is UTF-8.
 //! - A byte that is not UTF-8, such as a Latin-1 letter in a comment, becomes U+FFFD.
 //! - A line may end in LF, CR LF or a lone CR.
-//! - A few invisible characters become spaces. See `INVISIBLE`.
+//! - A few invisible characters become spaces. See `CHARACTERS_READ_AS_SPACES`.
 //!
 //! A line can be gigabytes long, so a long line is delivered in several *pieces*.
 
@@ -17,11 +17,11 @@ use encoding_rs_io::DecodeReaderBytes;
 use crate::Error;
 
 /// A line is cut into pieces of about this size.
-const MAX_PIECE_BYTES: usize = 1 << 20;
+const MAX_LINE_PIECE_BYTES: usize = 1 << 20;
 
 /// The characters that are read as spaces: the byte with which DOS ends a file, the no-break space
 /// with which web pages indent, and the byte-order marks that are left where files were joined.
-const INVISIBLE: [char; 3] = ['\u{1a}', '\u{a0}', '\u{feff}'];
+const CHARACTERS_READ_AS_SPACES: [char; 3] = ['\u{1a}', '\u{a0}', '\u{feff}'];
 
 /// Removes any byte-order mark from the start of `input`, and converts UTF-16 to UTF-8.
 pub fn decoded(input: impl Read) -> impl Read {
@@ -38,12 +38,12 @@ pub fn non_blank(lines: &[String]) -> impl Iterator<Item = &str> + Clone {
 pub struct Lines<'a> {
     input: BufReader<Box<dyn Read + 'a>>,
     /// Pieces that `preview` has already taken from `input`, each with its `ends_line`.
-    previewed: VecDeque<(String, bool)>,
-    piece: String,
+    pieces_read_ahead: VecDeque<(String, bool)>,
+    line_piece: String,
     line_number: u64,
-    /// How many bytes of the current line came before `piece`.
-    offset: u64,
-    /// Whether `piece` is the last piece of its line.
+    /// How many bytes of the current line came before `line_piece`.
+    piece_offset_in_line: u64,
+    /// Whether `line_piece` is the last piece of its line.
     ends_line: bool,
     /// Whether the last line ended in CR, so that an LF after it is part of the same line ending.
     after_carriage_return: bool,
@@ -53,10 +53,10 @@ impl<'a> Lines<'a> {
     pub fn new(input: impl Read + 'a) -> Self {
         Self {
             input: BufReader::with_capacity(1 << 16, Box::new(decoded(input))),
-            previewed: VecDeque::new(),
-            piece: String::new(),
+            pieces_read_ahead: VecDeque::new(),
+            line_piece: String::new(),
             line_number: 0,
-            offset: 0,
+            piece_offset_in_line: 0,
             ends_line: true,
             after_carriage_return: false,
         }
@@ -71,39 +71,43 @@ impl<'a> Lines<'a> {
     ) -> crate::Result<()> {
         let (mut lines, mut bytes, mut piece_past_limit) = (Vec::new(), 0, None);
         while piece_past_limit.is_none() && self.read_piece()? {
-            bytes += self.piece.len() + 1;
-            let piece = mem::take(&mut self.piece);
-            if bytes <= MAX_PIECE_BYTES {
+            bytes += self.line_piece.len() + 1;
+            let piece = mem::take(&mut self.line_piece);
+            if bytes <= MAX_LINE_PIECE_BYTES {
                 lines.push(piece);
             } else {
                 piece_past_limit = Some((piece, mem::replace(&mut self.ends_line, true)));
             }
         }
         edit(&mut lines, piece_past_limit.is_none())?;
-        self.previewed =
+        self.pieces_read_ahead =
             lines.into_iter().map(|line| (line, true)).chain(piece_past_limit).collect();
         Ok(())
     }
 
     /// Moves to the next line, or to the next piece of a long line. Returns false at the end.
-    pub fn next_piece(&mut self) -> io::Result<bool> {
-        let offset = if self.ends_line { 0 } else { self.offset + self.piece.len() as u64 };
-        if let Some(previewed) = self.previewed.pop_front() {
-            (self.piece, self.ends_line) = previewed;
+    pub fn next_line_piece(&mut self) -> io::Result<bool> {
+        let offset = if self.ends_line {
+            0
+        } else {
+            self.piece_offset_in_line + self.line_piece.len() as u64
+        };
+        if let Some(next) = self.pieces_read_ahead.pop_front() {
+            (self.line_piece, self.ends_line) = next;
         } else if !self.read_piece()? {
             return Ok(false);
         }
-        self.offset = offset;
+        self.piece_offset_in_line = offset;
         self.line_number += u64::from(offset == 0);
         Ok(true)
     }
 
-    /// Fills `piece` and `ends_line` from `input`. Returns false at the end.
+    /// Fills `line_piece` and `ends_line` from `input`. Returns false at the end.
     fn read_piece(&mut self) -> io::Result<bool> {
-        let mut bytes = mem::take(&mut self.piece).into_bytes();
+        let mut bytes = mem::take(&mut self.line_piece).into_bytes();
         bytes.clear();
         self.ends_line = false;
-        while !self.ends_line && bytes.len() < MAX_PIECE_BYTES {
+        while !self.ends_line && bytes.len() < MAX_LINE_PIECE_BYTES {
             let buffer = self.input.fill_buf()?;
             if buffer.is_empty() {
                 self.ends_line = true;
@@ -121,10 +125,10 @@ impl<'a> Lines<'a> {
             self.input.consume(end + usize::from(self.ends_line));
         }
         // Nearly every line is plain ASCII, which needs no copy.
-        self.piece = if bytes.is_ascii() && !bytes.contains(&0x1a) {
+        self.line_piece = if bytes.is_ascii() && !bytes.contains(&0x1a) {
             String::from_utf8(bytes).expect("ASCII is UTF-8")
         } else {
-            String::from_utf8_lossy(&bytes).replace(INVISIBLE, " ")
+            String::from_utf8_lossy(&bytes).replace(CHARACTERS_READ_AS_SPACES, " ")
         };
         Ok(true)
     }
@@ -133,8 +137,8 @@ impl<'a> Lines<'a> {
     /// `max_bytes`, so a result that is longer than that may be incomplete.
     pub fn read_to_end(&mut self, max_bytes: usize) -> io::Result<String> {
         let mut text = String::new();
-        while text.len() <= max_bytes && self.next_piece()? {
-            text += &self.piece;
+        while text.len() <= max_bytes && self.next_line_piece()? {
+            text += &self.line_piece;
             text.extend(self.ends_line.then_some('\n'));
         }
         Ok(text)
@@ -143,24 +147,24 @@ impl<'a> Lines<'a> {
     /// Moves to the next line, skipping any remaining pieces of this one. Returns false at the end.
     pub fn next_line(&mut self) -> io::Result<bool> {
         while !self.ends_line {
-            self.next_piece()?;
+            self.next_line_piece()?;
         }
-        self.next_piece()
+        self.next_line_piece()
     }
 
     /// The current piece with its indentation. `error_at` takes an index into this.
-    pub fn untrimmed(&self) -> &str {
-        &self.piece
+    pub fn untrimmed_text(&self) -> &str {
+        &self.line_piece
     }
 
     /// The current piece, without the spaces at either end.
     pub fn text(&self) -> &str {
-        self.piece.trim_ascii()
+        self.line_piece.trim_ascii()
     }
 
     /// Whether the current piece is the first piece of its line.
     pub fn starts_line(&self) -> bool {
-        self.offset == 0
+        self.piece_offset_in_line == 0
     }
 
     /// Whether the current piece is the last piece of its line.
@@ -170,12 +174,12 @@ impl<'a> Lines<'a> {
 
     /// How many blanks the piece starts with.
     pub fn indent(&self) -> usize {
-        self.piece.len() - self.piece.trim_ascii_start().len()
+        self.line_piece.len() - self.line_piece.trim_ascii_start().len()
     }
 
     /// The first byte of the current piece after its indentation, or `None` if the piece is blank.
     pub fn first_symbol(&self) -> Option<u8> {
-        self.piece.trim_ascii_start().bytes().next()
+        self.line_piece.trim_ascii_start().bytes().next()
     }
 
     /// An error that points at the current piece's first symbol.
@@ -187,14 +191,14 @@ impl<'a> Lines<'a> {
     pub fn error_at(&self, index: usize, reason: impl ToString) -> Error {
         Error::Syntax {
             line: self.line_number.max(1),
-            column: self.offset + index as u64 + 1,
+            column: self.piece_offset_in_line + index as u64 + 1,
             reason: reason.to_string(),
         }
     }
 
     /// An error which says that the character at `index` is not what was `expected`.
     pub fn unexpected(&self, index: usize, expected: &str) -> Error {
-        let found = self.piece[index..].chars().next().unwrap_or(' ');
+        let found = self.line_piece[index..].chars().next().unwrap_or(' ');
         self.error_at(index, format!("expected {expected}, but found {found:?}"))
     }
 }

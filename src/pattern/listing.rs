@@ -42,11 +42,11 @@ impl Listing {
 /// Replaces each folder in `paths` with the pattern files in it and in its subfolders. A symbolic
 /// link to a folder is followed only if it is itself in `paths`. A folder that cannot be read is
 /// left in the list, so that the attempt to open it reports the cause.
-pub fn expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
+pub fn with_folders_expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
     let contents = |path: &PathBuf| match files::is_folder(path).then(|| Listing::of(path)) {
         Some(Ok(Listing { mut subfolders, files })) => {
             subfolders.retain(|it| !it.is_symlink());
-            [files, expanded(&subfolders)].concat()
+            [files, with_folders_expanded(&subfolders)].concat()
         }
         _ => vec![path.clone()],
     };

@@ -6,7 +6,7 @@
 //!   `Header`, which holds everything else that a file says, such as the rule and the comments.
 //! - `format.rs` has one table of all the file formats. To open a file, `open.rs` unpacks it and
 //!   gives it to the first format in the table that recognises its content. To save one, the
-//!   format's writer takes the board's cells a few megabytes at a time, through `Contents`.
+//!   format's writer takes the board's cells a few megabytes at a time, through `BoardToSave`.
 
 mod alphabet;
 pub(crate) mod apgcode;
@@ -55,7 +55,7 @@ use std::str::FromStr;
 use crate::{Error, Result, Rule, invalid};
 pub use cells::Cells;
 pub(crate) use cells::{CellsBuilder, Orientation};
-pub(crate) use contents::{CellReader, Contents, Output, Parts};
+pub(crate) use contents::{BoardToSave, CellReader, Output, Parts};
 pub use format::Format;
 pub use header::Notes;
 pub(crate) use header::{Anchor, Header};

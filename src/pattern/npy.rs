@@ -6,26 +6,26 @@ use std::io::{self, Read, Write};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
 use super::cells::dense::pieces;
-use super::{Cells, Content, Contents, Header, Orientation, Output, Source, true_cells};
+use super::{BoardToSave, Cells, Content, Header, Orientation, Output, Source, true_cells};
 use crate::{Edge, Error, Rect, Result, Rule, Size, invalid};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// The most cells that an array may have. It is enough for a square of 65,536 cells a side.
-const MAX_CELLS: u64 = 1 << 32;
+const MAX_ARRAY_CELLS: u64 = 1 << 32;
 
 /// Reads an array as a board. Under a two-state `rule`, an array of only 0 and 255 is taken for a
 /// black and white image, in which 255 is alive.
 pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
     let array = read_header(&mut input)?;
-    let element = Element::of(&array.dtype())?;
+    let element = ElementType::of(&array.dtype())?;
     let &[height, width] = array.shape() else {
         return Err(invalid!(
             "a board is an array of two dimensions, and this one has shape {:?}",
             array.shape()
         ));
     };
-    check_size(width, height)?;
+    check_cell_count(width, height)?;
     let mut header = Header { has_boundary: true, has_true_cells: true, ..Header::default() };
     if width == 0 || height == 0 {
         header.warn(Header::EMPTY_NOTICE);
@@ -63,9 +63,9 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
 }
 
 /// Reads a three-dimensional array that is indexed `[pattern, y, x]`, one pattern at a time.
-pub fn read_stack(mut input: impl Read) -> Result<impl Iterator<Item = Result<Cells>>> {
+pub fn read_3d_array(mut input: impl Read) -> Result<impl Iterator<Item = Result<Cells>>> {
     let array = read_header(&mut input)?;
-    let element = Element::of(&array.dtype())?;
+    let element = ElementType::of(&array.dtype())?;
     let (&[count, height @ 1..=4096, width @ 1..=4096], Order::C) = (array.shape(), array.order())
     else {
         let (shape, order) = (array.shape(), array.order());
@@ -84,7 +84,7 @@ pub fn read_stack(mut input: impl Read) -> Result<impl Iterator<Item = Result<Ce
 }
 
 /// Writes the states as `uint8`.
-pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
+pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     check(contents)?;
     if contents.size == Size::OPEN {
         crate::platform::notices::log_or_collect(
@@ -114,19 +114,19 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn check(contents: &Contents) -> Result<()> {
+pub(super) fn check(contents: &BoardToSave) -> Result<()> {
     true_cells::check_edge(contents.size, contents.edge, contents.rule)?;
     let area = saved_area(contents);
-    check_size(area.width.into(), area.height.into())
+    check_cell_count(area.width.into(), area.height.into())
 }
 
 /// The area that is saved: all of a bounded board, or the bounds of the cells on the open board.
-fn saved_area(contents: &Contents) -> Rect {
+fn saved_area(contents: &BoardToSave) -> Rect {
     if contents.size == Size::OPEN { contents.bounds } else { contents.size.rect() }
 }
 
-fn check_size(width: u64, height: u64) -> Result<()> {
-    if width.saturating_mul(height) <= MAX_CELLS {
+fn check_cell_count(width: u64, height: u64) -> Result<()> {
+    if width.saturating_mul(height) <= MAX_ARRAY_CELLS {
         return Ok(());
     }
     Err(invalid!(
@@ -136,12 +136,12 @@ fn check_size(width: u64, height: u64) -> Result<()> {
 
 fn read_header(input: &mut impl Read) -> Result<NpyHeader> {
     let mut start = [0; 10];
-    input.read_exact(&mut start).map_err(cut_short)?;
+    input.read_exact(&mut start).map_err(explain_if_truncated)?;
     // From version 2 of the format on, the header's length takes four bytes and not two.
     let [.., version, _, low, high] = start;
     let mut text =
         vec![0; usize::from(u16::from_le_bytes([low, high])) + 2 * usize::from(version > 1)];
-    input.read_exact(&mut text).map_err(cut_short)?;
+    input.read_exact(&mut text).map_err(explain_if_truncated)?;
     // Refuse an implausible header before `npyz` sees it. Its parser takes exponential time on
     // nested brackets, and multiplies the sides without checking for overflow.
     let count = |symbols: &[u8]| text.iter().filter(|byte| symbols.contains(byte)).count();
@@ -154,7 +154,7 @@ fn read_header(input: &mut impl Read) -> Result<NpyHeader> {
         .map_err(|error| invalid!("the .npy file's header is damaged: {error}"))
 }
 
-fn cut_short(error: io::Error) -> Error {
+fn explain_if_truncated(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::UnexpectedEof => invalid!("the .npy file is cut short"),
         _ => error.into(),
@@ -163,13 +163,13 @@ fn cut_short(error: io::Error) -> Error {
 
 /// The type of an array's elements, such as a little-endian integer of four bytes.
 #[derive(Clone, Copy)]
-struct Element {
+struct ElementType {
     kind: TypeChar,
     bytes: usize,
     is_big_endian: bool,
 }
 
-impl Element {
+impl ElementType {
     fn of(dtype: &DType) -> Result<Self> {
         use TypeChar::{Bool, Float, Int, Uint};
         if let DType::Plain(plain) = dtype
@@ -188,13 +188,13 @@ impl Element {
     /// number is not a state.
     fn read_states(self, input: &mut impl Read, area: Rect, bytes: &mut Vec<u8>) -> Result<()> {
         bytes.resize(area.area() as usize * self.bytes, 0);
-        input.read_exact(bytes).map_err(cut_short)?;
+        input.read_exact(bytes).map_err(explain_if_truncated)?;
         if self.bytes == 1 && self.kind != TypeChar::Int {
             return Ok(());
         }
         let count = bytes.len() / self.bytes;
         for index in 0..count {
-            let number = self.number(&bytes[index * self.bytes..][..self.bytes]);
+            let number = self.decode_number(&bytes[index * self.bytes..][..self.bytes]);
             bytes[index] = number as u8;
             if f64::from(bytes[index]) != number {
                 return Err(invalid!(
@@ -206,7 +206,7 @@ impl Element {
         Ok(())
     }
 
-    fn number(self, bytes: &[u8]) -> f64 {
+    fn decode_number(self, bytes: &[u8]) -> f64 {
         let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
         let bytes = bytes.iter();
         let bits = if self.is_big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) };

@@ -11,14 +11,14 @@ use super::{Cells, ReadOptions, Source, archive, preview};
 use crate::{Result, invalid};
 
 /// Every binary format can be recognised from this many bytes.
-const PEEKED_BYTES: u64 = 8;
+const BYTES_TO_RECOGNISE_FORMAT: u64 = 8;
 
 impl<'a> Source<'a> {
     /// Reads a file in any format. The cells of a binary format are read later, from `content`.
     pub fn open(input: impl Read + 'a, mut options: ReadOptions) -> Result<Self> {
         let (start, input) = peek(input)?;
         if !start.starts_with(&archive::MAGIC) {
-            return match options.member {
+            return match options.zip_member {
                 Some(_) => Err(invalid!("only a folder or a zip archive has files inside it")),
                 None => Self::open_unzipped(input, &options),
             };
@@ -30,7 +30,7 @@ impl<'a> Source<'a> {
     }
 
     fn open_unzipped(input: Box<dyn Read + 'a>, options: &ReadOptions) -> Result<Self> {
-        let (start, input) = decompressed(input)?;
+        let (start, input) = peek_decompressed(input)?;
         for format in &FORMATS {
             if let Reader::Binary { recognises, read } = format.reader
                 && recognises(&start)
@@ -46,7 +46,7 @@ impl<'a> Source<'a> {
         lines.preview(|first, is_whole| preview::examine(first, is_whole, &mut preamble))?;
         let mut source = read_text(&mut lines, preamble)?;
         // Read to the end, because only there does gzip verify its checksum.
-        while lines.next_piece()? {}
+        while lines.next_line_piece()? {}
         source.header.find_rule(&options.finder)?;
         Ok(source)
     }
@@ -55,12 +55,14 @@ impl<'a> Source<'a> {
 /// Returns the first few bytes, and a reader of the whole input, including those bytes.
 fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let mut start = Vec::new();
-    input.by_ref().take(PEEKED_BYTES).read_to_end(&mut start)?;
+    input.by_ref().take(BYTES_TO_RECOGNISE_FORMAT).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(io::Cursor::new(start).chain(input))))
 }
 
 /// Like `peek`, but if the input is gzipped, both results are of the inflated data.
-pub(super) fn decompressed<'a>(input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+pub(super) fn peek_decompressed<'a>(
+    input: impl Read + 'a,
+) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let (start, input) = peek(input)?;
     if start.starts_with(&gzip::MAGIC) { peek(Inflater::new(input)) } else { Ok((start, input)) }
 }
@@ -69,7 +71,7 @@ pub(super) fn decompressed<'a>(input: impl Read + 'a) -> io::Result<(Vec<u8>, Bo
 fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     while lines.next_line()? {
         let Some(symbol) = lines.first_symbol() else {
-            preamble.empty_rows = preamble.empty_rows.map(|rows| rows + 1);
+            preamble.leading_blank_rows = preamble.leading_blank_rows.map(|rows| rows + 1);
             continue;
         };
         let line = lines.text();
@@ -81,16 +83,17 @@ fn read_text(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static
             }
         }
         if !preamble.is_comment(line) {
-            let stray = lines.untrimmed().find(|symbol| !" \t.O*0123456789bo$".contains(symbol));
+            let stray =
+                lines.untrimmed_text().find(|symbol| !" \t.O*0123456789bo$".contains(symbol));
             let expected =
                 "a pattern (RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode)";
             return Err(lines.unexpected(stray.unwrap_or(lines.indent()), expected));
         }
         preamble.read(lines)?;
-        preamble.empty_rows = (symbol == b'!').then_some(0);
+        preamble.leading_blank_rows = (symbol == b'!').then_some(0);
     }
     if preamble.has_life_heading {
-        return Ok(Source::of_text_pattern(preamble.finish()?, Cells::default()));
+        return Ok(Source::from_parsed_text(preamble.finish()?, Cells::default()));
     }
     Err(lines.error("there is no pattern here, only blank lines and comments"))
 }

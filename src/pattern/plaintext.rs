@@ -8,35 +8,37 @@ use std::io::{self, Read, Write};
 
 use bytesize::ByteSize;
 
-use super::alphabet::{self, Alphabet};
+use super::alphabet::{self, CellSymbols};
 use super::cells::MAX_COORDINATE;
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Anchor, CellsBuilder, Contents, Notes, Output, Source};
+use super::{Anchor, BoardToSave, CellsBuilder, Notes, Output, Source};
 use crate::{Result, Rule, Size, invalid};
 
 const MAX_WRITTEN_BYTES: u64 = 4 << 30;
 /// Golly cuts a line at this length, and so misreads a wider pattern.
-const GOLLY_LINE_LIMIT: u32 = 20_000;
+const GOLLY_MAX_LINE_LENGTH: u32 = 20_000;
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
-    let is_life_105 = preamble.has_life_heading || preamble.block.is_some();
-    let corner = preamble.block.take().or(preamble.position);
-    let (mut left, mut next_y) = corner.unwrap_or((0, preamble.empty_rows.unwrap_or(0)));
+    let is_life_105 = preamble.has_life_heading || preamble.next_block_position.is_some();
+    let corner = preamble.next_block_position.take().or(preamble.cxrle_position);
+    let (mut left, mut next_y) = corner.unwrap_or((0, preamble.leading_blank_rows.unwrap_or(0)));
     let (mut x, mut y) = (left, next_y);
-    let mut cells = CellsBuilder::within(preamble.max_bytes);
-    let mut alphabet = Alphabet { dead: None, alive: preamble.hash_is_alive.then_some('#') };
+    let mut cells = CellsBuilder::with_memory_limit(preamble.max_bytes);
+    let mut alphabet =
+        CellSymbols { dead: None, alive: preamble.hash_sign_is_live_cell.then_some('#') };
     let separator = alphabet::separator(lines.text());
     // The author may have meant spaces as dead cells, especially if the picture turns out to have
     // no dead symbol. So prepare errors for uneven indentation and for gaps in the first row.
     let (first_indent, mut uneven) = (lines.indent(), None);
     let spaced = separator.map(|_| lines.error("the row has gaps; draw dead cells as '.'"));
     loop {
-        let starts_comment = |symbol| symbol == b'!' || symbol == b'#' && !preamble.hash_is_alive;
+        let starts_comment =
+            |symbol| symbol == b'!' || symbol == b'#' && !preamble.hash_sign_is_live_cell;
         let is_comment = lines.starts_line() && lines.first_symbol().is_some_and(starts_comment);
         if is_comment {
             preamble.read(lines)?;
-            (left, next_y) = preamble.block.take().unwrap_or((left, next_y));
+            (left, next_y) = preamble.next_block_position.take().unwrap_or((left, next_y));
         } else if lines.first_symbol().is_none() {
             // A table spells out its empty rows, so a blank line in one is only spacing.
             let is_table = separator.is_some_and(|it| it != ' ' || alphabet.dead == Some('0'));
@@ -49,12 +51,12 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'
                         Some(lines.error("the rows are indented unevenly; draw dead cells as '.'"));
                 }
             }
-            x = match preamble.has_counts {
-                true => read_counted_row(lines, (x, y), &mut cells)?,
+            x = match preamble.is_dblife_dialect {
+                true => read_row_with_run_counts(lines, (x, y), &mut cells)?,
                 false => read_row(lines, (x, y), &mut alphabet, separator, &mut cells)?,
             };
         }
-        if !if is_comment { lines.next_line()? } else { lines.next_piece()? } {
+        if !if is_comment { lines.next_line()? } else { lines.next_line_piece()? } {
             break;
         }
     }
@@ -71,7 +73,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'
     if is_life_105 || corner.is_some() {
         preamble.header.anchor = Anchor::Fixed;
     }
-    Ok(Source::of_text_pattern(preamble.finish()?, cells.finish()?))
+    Ok(Source::from_parsed_text(preamble.finish()?, cells.finish()?))
 }
 
 /// Adds the live cells of the current piece of a row, starting at `x`. Returns the x after its last
@@ -79,7 +81,7 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'
 fn read_row(
     lines: &Lines,
     (mut x, y): (i64, i64),
-    alphabet: &mut Alphabet,
+    alphabet: &mut CellSymbols,
     separator: Option<char>,
     cells: &mut CellsBuilder,
 ) -> Result<i64> {
@@ -105,7 +107,7 @@ fn read_row(
 
 /// Whether these lines are in dblife's dialect. They must start with a `!` comment, and some row
 /// must have a count or be a cursor command.
-pub(super) fn has_counts<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
+pub(super) fn is_dblife_dialect<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
     let starts_with_comment = lines.next().is_some_and(|first| first.starts_with('!'));
     let mut rows = lines.filter(|line| !line.starts_with('!'));
     let is_counted = |row: &str| {
@@ -116,26 +118,26 @@ pub(super) fn has_counts<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -
     };
     // In a picture with no `O` or `*`, the digit 1 may be a live cell and not a count.
     starts_with_comment
-        && rows.clone().all(|row| is_counted(row) || is_command(row))
+        && rows.clone().all(|row| is_counted(row) || is_dblife_cursor_command(row))
         && rows.clone().any(|row| row.contains(['O', '*']))
         && rows.any(|row| !alphabet::is_row(row) || row.contains('1'))
 }
 
 /// Whether a line is a command that moves dblife's cursor, such as `2k3h@!`. As in Golly, such a
 /// line is read as an empty row.
-fn is_command(line: &str) -> bool {
+fn is_dblife_cursor_command(line: &str) -> bool {
     let is_move = |symbol: char| symbol.is_ascii_digit() || "hjklyubn".contains(symbol);
     matches!(line.trim_start_matches(is_move), "@!" | "@") && line != "@"
 }
 
 /// Reads a row such as `OOO9.3O`, and returns the x that follows its last cell.
-fn read_counted_row(
+fn read_row_with_run_counts(
     lines: &Lines,
     (mut x, y): (i64, i64),
     cells: &mut CellsBuilder,
 ) -> Result<i64> {
     let (text, mut count) = (lines.text(), 0);
-    if is_command(text) {
+    if is_dblife_cursor_command(text) {
         return Ok(x);
     }
     for (index, symbol) in text.char_indices() {
@@ -155,9 +157,9 @@ fn read_counted_row(
 }
 
 /// Writes plaintext, which keeps the shape and the notes but not the position, rule or board.
-pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
+pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     check(contents)?;
-    if contents.bounds.width >= GOLLY_LINE_LIMIT {
+    if contents.bounds.width >= GOLLY_MAX_LINE_LENGTH {
         log::warn!("Golly misreads a .cells file this wide");
     } else if contents.rule != Rule::default() || contents.size != Size::OPEN {
         log::warn!("a .cells file does not keep the rule or the board's size");
@@ -174,7 +176,7 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     let repeat =
         |out: &mut _, symbol, count: i64| io::copy(&mut io::repeat(symbol).take(count as u64), out);
     for band in contents.cells.bands(bounds) {
-        for (x, y, length) in band?.live_under(contents.rule)?.runs() {
+        for (x, y, length) in band?.live_cells_under_rule(contents.rule)?.runs() {
             while row < y {
                 // An empty row gets a dot, so that it survives tools that drop blank lines.
                 out.write_all(if next_x == bounds.x { b".\n" } else { b"\n" })?;
@@ -188,7 +190,7 @@ pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
     Ok(out.write_all(if next_x == bounds.x { b".\n" } else { b"\n" })?)
 }
 
-pub(super) fn check(contents @ &Contents { bounds, rule, .. }: &Contents) -> Result<()> {
+pub(super) fn check(contents @ &BoardToSave { bounds, rule, .. }: &BoardToSave) -> Result<()> {
     if rule.without_marks().states() > 2 {
         return Err(invalid!("a .cells file has only two states; use .rle"));
     }
@@ -199,5 +201,5 @@ pub(super) fn check(contents @ &Contents { bounds, rule, .. }: &Contents) -> Res
         ));
     }
     // A reader starts the rows at x = 0, which changes how the cells pack into words.
-    contents.check_packed_size(-bounds.x)
+    contents.check_fits_in_memory_when_read(-bounds.x)
 }

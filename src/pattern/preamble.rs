@@ -14,29 +14,29 @@ const MAX_COMMENT_BYTES: usize = 4 << 20;
 pub struct Preamble {
     pub header: Header,
     /// The pattern's position, from a `#CXRLE` line.
-    pub position: Option<(i64, i64)>,
+    pub cxrle_position: Option<(i64, i64)>,
     /// The position of the next block of rows, from a `#P` line. Only Life 1.05 uses it.
-    pub block: Option<(i64, i64)>,
+    pub next_block_position: Option<(i64, i64)>,
     /// Whether a `#Life` line has been seen, so that the file is Life 1.05 or 1.06.
     pub has_life_heading: bool,
     /// Whether the text is a picture whose live cells are `#`.
-    pub hash_is_alive: bool,
+    pub hash_sign_is_live_cell: bool,
     /// Whether the text is a picture in dblife's dialect, whose rows may have counts, as in
     /// `3O9.3O`.
-    pub has_counts: bool,
+    pub is_dblife_dialect: bool,
     /// The error from a `#R` line whose rule did not parse. It is reported only if no RLE header
     /// names a rule later.
-    pub bad_rule: Option<Error>,
+    pub rule_line_error: Option<Error>,
     /// How many blank lines have come since the last comment, if that was a `!` comment. In a
     /// plaintext file they are empty rows.
-    pub empty_rows: Option<i64>,
+    pub leading_blank_rows: Option<i64>,
     /// The most memory that reading may take, copied from `ReadOptions`.
     pub max_bytes: Option<u64>,
     /// The rule that the user has given in place of the file's, copied from `ReadOptions`.
-    pub given_rule: Option<Rule>,
+    pub user_rule: Option<Rule>,
     has_seen_cxrle: bool,
     /// Whether another comment has come after a `#CXRLE` line.
-    is_cxrle_final: bool,
+    ignores_further_cxrle_lines: bool,
     comment_bytes: usize,
 }
 
@@ -44,11 +44,11 @@ impl Preamble {
     pub fn new(options: &ReadOptions) -> Self {
         let rule_is_overridden = options.rule.is_some();
         let header = Header { rule_is_overridden, anchor: Anchor::Loose, ..Header::default() };
-        Self { header, max_bytes: options.max_bytes, given_rule: options.rule, ..Self::default() }
+        Self { header, max_bytes: options.max_bytes, user_rule: options.rule, ..Self::default() }
     }
 
     pub fn is_comment(&self, line: &str) -> bool {
-        line.starts_with(['#', '!']) && !(self.hash_is_alive && alphabet::is_row(line))
+        line.starts_with(['#', '!']) && !(self.hash_sign_is_live_cell && alphabet::is_row(line))
     }
 
     /// Reads the current line, which starts with `#` or `!`, as a setting or a comment.
@@ -58,7 +58,9 @@ impl Preamble {
         let notes = &mut self.header.notes;
         match tag {
             // Golly writes its own line at the top, and keeps an outdated one among the comments.
-            "#CXRLE" if self.is_cxrle_final => self.header.warn("a second #CXRLE line was ignored"),
+            "#CXRLE" if self.ignores_further_cxrle_lines => {
+                self.header.warn("a second #CXRLE line was ignored")
+            }
             "#CXRLE" => {
                 self.has_seen_cxrle = true;
                 let malformed = || lines.error("expected #CXRLE Pos=x,y Gen=n");
@@ -73,15 +75,15 @@ impl Preamble {
             "#O" | "!Author:" if notes.author.is_none() => notes.author = Some(rest.trim().into()),
             // After a `#P` with no position, the rows continue below the previous block.
             "#P" if rest.is_empty() => {}
-            "#P" if self.has_life_heading && pair(rest).is_none() => {
+            "#P" if self.has_life_heading && parse_coordinates(rest).is_none() => {
                 return Err(lines.error("expected #P x y"));
             }
-            _ if let Some(block) = line.strip_prefix("#P").and_then(pair) => {
-                self.block = Some(block)
+            _ if let Some(block) = line.strip_prefix("#P").and_then(parse_coordinates) => {
+                self.next_block_position = Some(block)
             }
-            "#R" | "#r" if pair(rest).is_some() => {}
+            "#R" | "#r" if parse_coordinates(rest).is_some() => {}
             "#R" | "#r" => {
-                self.bad_rule =
+                self.rule_line_error =
                     self.header.set_rule_line(rest).err().map(|error| lines.error(error))
             }
             "#I" if rest.split_whitespace().skip(1).take(2).flat_map(str::parse::<i64>).count()
@@ -94,7 +96,7 @@ impl Preamble {
             "#C" | "#c" | "#D" | "#N" | "#O" | "#" | "!" => self.add_comment(rest),
             _ => self.add_comment(line.strip_prefix("#C").unwrap_or(&line[1..])),
         }
-        self.is_cxrle_final = self.has_seen_cxrle;
+        self.ignores_further_cxrle_lines = self.has_seen_cxrle;
         Ok(())
     }
 
@@ -114,7 +116,7 @@ impl Preamble {
 
     /// Returns the header, or fails if a bad `#R` line was never superseded.
     pub fn finish(self) -> Result<Header> {
-        self.bad_rule.map_or(Ok(self.header), Err)
+        self.rule_line_error.map_or(Ok(self.header), Err)
     }
 
     /// Reads the fields after `#CXRLE`, such as `Pos=-7,90 Gen=12`. Returns `None` if one is
@@ -123,7 +125,7 @@ impl Preamble {
         let fields = fields.replace(", ", ",").replace(" =", "=").replace("= ", "=");
         for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
             match &*key.to_ascii_lowercase() {
-                "pos" => self.position = Some(pair(value)?),
+                "pos" => self.cxrle_position = Some(parse_coordinates(value)?),
                 "gen" => self.header.generation = value.parse().ok()?,
                 "edge" => self.header.edge = Some(value.parse().ok()?),
                 _ => {}
@@ -140,7 +142,7 @@ pub fn is_life_heading(line: &str) -> bool {
 }
 
 /// Parses two integers that have spaces or a comma between them.
-pub fn pair(text: &str) -> Option<(i64, i64)> {
+pub fn parse_coordinates(text: &str) -> Option<(i64, i64)> {
     let (x, y) = text.trim().split_once([' ', '\t', ','])?;
     // Clamping prevents overflow. A clamped position is still refused as too far from the origin.
     let number = |text: &str| text.trim().parse::<i64>().ok().map(|n| n.clamp(-1 << 40, 1 << 40));

@@ -19,17 +19,17 @@ pub fn examine(lines: &mut Vec<String>, is_whole: bool, preamble: &mut Preamble)
             "this is a script, and scripts are not run; run it in Golly, and save the pattern that it makes"
         ));
     }
-    preamble.has_counts = plaintext::has_counts(non_blank(lines));
-    if !preamble.has_counts {
-        surrounding_text::remove(lines, is_whole, &mut preamble.header);
+    preamble.is_dblife_dialect = plaintext::is_dblife_dialect(non_blank(lines));
+    if !preamble.is_dblife_dialect {
+        surrounding_text::blank_out_text_round_pattern(lines, is_whole, &mut preamble.header);
     }
-    size_line::remove(lines, is_whole, preamble);
-    decide_what_hash_means(lines, preamble);
+    size_line::blank_out_size_line(lines, is_whole, preamble);
+    decide_if_hash_sign_is_a_cell(lines, preamble);
     Ok(())
 }
 
 /// Decides whether `#` starts a comment, as in most files, or is a live cell, as in some pictures.
-fn decide_what_hash_means(lines: &[String], preamble: &mut Preamble) {
+fn decide_if_hash_sign_is_a_cell(lines: &[String], preamble: &mut Preamble) {
     let lines = || non_blank(lines);
     let is_comment = |line: &str| line.starts_with(['#', '!']) && !alphabet::is_row(line);
     let names_format = |line| rle::is_header(line) || mcell::is_heading(line);
@@ -41,7 +41,7 @@ fn decide_what_hash_means(lines: &[String], preamble: &mut Preamble) {
     // In a file with `#` comments, a line of only `#` and dashes may be a divider, and not a row.
     let is_drawn = |row: &str| row.contains('#') && (row.contains('.') || !row.starts_with('#'));
     let has_hash_comments = lines().any(|line| line.starts_with('#') && is_comment(line));
-    preamble.hash_is_alive = rows()
+    preamble.hash_sign_is_live_cell = rows()
         .any(|row| is_drawn(row) || row.contains('#') && !has_hash_comments)
         && !rows().any(|row| row.contains(is_other_live_cell))
         && !lines().any(|line| is_life_heading(line) || !is_comment(line) && rle::is_body(line));
@@ -50,11 +50,11 @@ fn decide_what_hash_means(lines: &[String], preamble: &mut Preamble) {
     };
     let looks_like_row = rows().any(|row| row.starts_with('#') && is_drawn(row))
         || lines().any(is_spreadsheet_error);
-    if preamble.hash_is_alive && has_hash_comments {
+    if preamble.hash_sign_is_live_cell && has_hash_comments {
         preamble.header.warn(
             "lines of only '#' and dead cells were read as rows, and other '#' lines as comments",
         );
-    } else if !preamble.hash_is_alive && looks_like_row {
+    } else if !preamble.hash_sign_is_live_cell && looks_like_row {
         let warning = "a line that starts with '#' looks like a row, but was read as a comment";
         preamble.header.warn(warning);
     }

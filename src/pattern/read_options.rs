@@ -11,7 +11,7 @@ pub struct ReadOptions {
     /// Where to look for a rule file that the pattern names.
     pub finder: RuleFinder,
     /// The name of the pattern to take from a zip archive.
-    pub member: Option<String>,
+    pub zip_member: Option<String>,
     /// The most memory that reading may take. Each format's own limits apply too.
     pub max_bytes: Option<u64>,
 }

@@ -19,30 +19,30 @@ impl FromStr for RuleLine {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        Self::typed(text, &RuleFinder::default())
+        Self::parse_user_input(text, &RuleFinder::default())
     }
 }
 
 impl RuleLine {
     /// Parses what a user has typed, using `finder` to look up rule files.
-    pub fn typed(text: &str, finder: &RuleFinder) -> Result<Self, RuleError> {
+    pub fn parse_user_input(text: &str, finder: &RuleFinder) -> Result<Self, RuleError> {
         // The path of a rule file may contain a colon, as on Windows, which does not start a
         // suffix.
         let (name, grid) =
-            if super::rule_finder::is_path(text) { (text, None) } else { split(text)? };
-        Ok(Self { rule: finder.typed(name)?, grid })
+            if super::rule_finder::is_path(text) { (text, None) } else { split_suffix(text)? };
+        Ok(Self { rule: finder.parse_user_input(name)?, grid })
     }
 }
 
 /// Splits `text` at its colon, into the rule's text and the board that the suffix names.
-pub fn split(text: &str) -> Result<(&str, Option<Surface>), RuleError> {
+pub fn split_suffix(text: &str) -> Result<(&str, Option<Surface>), RuleError> {
     let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
     Ok((name.trim(), Surface::parse(suffix).map_err(|reason| RuleError::new(text, reason))?))
 }
 
 impl fmt::Display for RuleLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.rule.for_golly())?;
+        f.write_str(&self.rule.golly_spelling())?;
         self.grid.map_or(Ok(()), |grid| write!(f, "{grid}"))
     }
 }

@@ -11,37 +11,39 @@ pub fn is_script(lines: &[String]) -> bool {
     let lines = || non_blank(lines);
     let is_shebang = |line: &str| line.starts_with("#!/") && line.contains("bin/");
     let opens_script = |line: &str| {
-        is_code(line)
-            || after_assignment(line).is_some()
+        is_lua_or_python_statement(line)
+            || assigned_value(line).is_some()
             || ["--[", "-- ", "\"\"\"", "'''"].iter().any(|mark| line.starts_with(mark))
     };
     let first = lines().find(|line| starts_pattern(line) || !line.starts_with('#'));
     lines().next().is_some_and(is_shebang) && !first.is_some_and(starts_pattern)
-        || lines().any(is_code)
+        || lines().any(is_lua_or_python_statement)
             && (first.is_some_and(|line| opens_script(line) && !starts_pattern(line))
                 || !lines().any(starts_pattern))
 }
 
 /// Whether a line can only be a statement of Lua or Python.
-fn is_code(line: &str) -> bool {
+fn is_lua_or_python_statement(line: &str) -> bool {
     let (keyword, rest) = line.split_once(' ').unwrap_or((line, ""));
     let first_word = rest.split([' ', ',', ';']).next().unwrap_or_default();
     match keyword {
-        "local" => first_word == "function" || after_assignment(rest).is_some(),
-        "function" | "def" => callee(rest).is_some(),
+        "local" => first_word == "function" || assigned_value(rest).is_some(),
+        "function" | "def" => called_function_name(rest).is_some(),
         "import" => {
             let after = rest[first_word.len()..].trim_start();
-            is_name(first_word)
+            is_dotted_identifier(first_word)
                 && (after.is_empty()
                     || after.starts_with([',', ';', '#'])
                     || after.starts_with("as "))
         }
-        "from" => is_name(first_word) && rest[first_word.len()..].starts_with(" import "),
+        "from" => {
+            is_dotted_identifier(first_word) && rest[first_word.len()..].starts_with(" import ")
+        }
         "require" if rest.starts_with(['"', '\'']) => true,
-        _ => match after_assignment(line) {
-            _ if printed_array::is_start(line) => false,
-            Some(value) => callee(value).is_some() || value.starts_with("require"),
-            None => callee(line).is_some_and(|name| {
+        _ => match assigned_value(line) {
+            _ if printed_array::may_start_array(line) => false,
+            Some(value) => called_function_name(value).is_some() || value.starts_with("require"),
+            None => called_function_name(line).is_some_and(|name| {
                 name.contains('.') || ["print", "require", "dofile"].contains(&name)
             }),
         },
@@ -49,18 +51,18 @@ fn is_code(line: &str) -> bool {
 }
 
 /// What follows `name =` at the start of `line`.
-pub fn after_assignment(line: &str) -> Option<&str> {
+pub fn assigned_value(line: &str) -> Option<&str> {
     let (names, value) = line.split_once('=')?;
-    names.split(',').all(|name| is_name(name.trim())).then_some(value.trim_start())
+    names.split(',').all(|name| is_dotted_identifier(name.trim())).then_some(value.trim_start())
 }
 
 /// The name of the function that `text` starts by calling, such as `g.new`.
-pub fn callee(text: &str) -> Option<&str> {
-    text.split_once('(').map(|(name, _)| name).filter(|name| is_name(name))
+pub fn called_function_name(text: &str) -> Option<&str> {
+    text.split_once('(').map(|(name, _)| name).filter(|name| is_dotted_identifier(name))
 }
 
 /// Whether `text` is a name such as `glider` or `np.array`.
-fn is_name(text: &str) -> bool {
+fn is_dotted_identifier(text: &str) -> bool {
     text.split('.').all(|part| {
         part.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
             && part.bytes().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == b'_')

@@ -6,8 +6,8 @@ use super::preamble::{Preamble, is_life_heading};
 
 /// Empties the size line in `lines`, if they have one. `is_whole` is false if the text continues
 /// after these lines.
-pub fn remove(lines: &mut [String], is_whole: bool, preamble: &mut Preamble) {
-    if preamble.has_counts || lines.iter().any(|line| is_life_heading(line.trim())) {
+pub fn blank_out_size_line(lines: &mut [String], is_whole: bool, preamble: &mut Preamble) {
+    if preamble.is_dblife_dialect || lines.iter().any(|line| is_life_heading(line.trim())) {
         return;
     }
     let is_content =
@@ -17,7 +17,7 @@ pub fn remove(lines: &mut [String], is_whole: bool, preamble: &mut Preamble) {
     let is_height_given = |sizes: [usize; 2]| sizes.contains(&(content.len() - 2));
     let (count, sizes) = match (&numbers_in(line(0))[..], &numbers_in(line(1))[..]) {
         (&[one], &[other])
-            if is_height_given([one, other]) && width_of(line(1)) < width_of(line(2)) =>
+            if is_height_given([one, other]) && cells_in_row(line(1)) < cells_in_row(line(2)) =>
         {
             (2, vec![one, other])
         }
@@ -28,14 +28,15 @@ pub fn remove(lines: &mut [String], is_whole: bool, preamble: &mut Preamble) {
     if rows.is_empty() || !rows.iter().all(|row| alphabet::is_row(row)) {
         return;
     }
-    let (width, height) = (rows.iter().map(|row| width_of(row)).max().unwrap_or(0), rows.len());
+    let (width, height) = (rows.iter().map(|row| cells_in_row(row)).max().unwrap_or(0), rows.len());
     let fits = match sizes[..] {
         [one, other] => one == height && other >= width || other == height && one >= width,
         _ => sizes == [height] || sizes == [width],
     };
     // A line such as `10` may be the picture's first row.
     let may_be_row = alphabet::is_row(line(0)) && !line(0).contains(['x', 'X']);
-    let is_odd_one_out = width_of(line(0)) != width && rows.iter().all(|it| width_of(it) == width);
+    let is_odd_one_out =
+        cells_in_row(line(0)) != width && rows.iter().all(|it| cells_in_row(it) == width);
     if may_be_row && !(fits && is_odd_one_out && width > 1 && height > 1) {
         return;
     }
@@ -60,7 +61,7 @@ fn numbers_in(line: &str) -> Vec<usize> {
 }
 
 /// How many cells a row of a picture has.
-fn width_of(row: &str) -> usize {
+fn cells_in_row(row: &str) -> usize {
     alphabet::separator(row)
         .map_or(row.chars().count(), |separator| row.split_terminator(separator).count())
 }

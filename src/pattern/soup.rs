@@ -13,10 +13,10 @@ use super::{Cells, Header, Orientation, Pattern};
 use crate::{Error, Result, invalid};
 
 /// The start of a pattern's name that stands for a soup, as in `soup:k_gpulife0`.
-pub const PREFIX: &str = "soup:";
+pub const SOUP_NAME_PREFIX: &str = "soup:";
 
 /// 16 by 16 cells, with one word for each row.
-type Square = [u16; 16];
+type Bitmap16x16 = [u16; 16];
 
 /// How a soup is mirrored or turned, with Catagolue's names: `C1` for not at all, `C2_1`, `C2_2`,
 /// `C2_4`, `C4_1`, `C4_4`, `D2_+1`, `D2_+2`, `D2_x`, `D4_+1`, `D4_+2`, `D4_+4`, `D4_x1`, `D4_x4`,
@@ -28,8 +28,8 @@ pub struct Symmetry {
     group: Group,
     /// Whether the soup's width, and its height, is even. If so, its axis of symmetry lies between
     /// two cells, and not through a cell.
-    is_even: [bool; 2],
-    inflations: usize,
+    has_even_sides: [bool; 2],
+    cell_doublings: usize,
 }
 
 /// The turns and reflections that leave a soup unchanged.
@@ -44,12 +44,12 @@ enum Group {
     TwoDiagonals,
     Full,
     /// The 256 cells fill an oblong with this many rows, and have no symmetry.
-    Rows(usize),
+    OblongOfHeight(usize),
 }
 
 const OBLONG_SHAPES: [(&str, usize); 4] = [("8x32", 8), ("4x64", 4), ("2x128", 2), ("1x256", 1)];
 /// A soup that was inflated more often could have too many cells for a search.
-const MAX_INFLATIONS: usize = 2;
+const MAX_CELL_DOUBLINGS: usize = 2;
 
 const SYMMETRIES: [(&str, Group, [bool; 2]); 16] = [
     ("C1", Group::None, [false, false]),
@@ -73,7 +73,12 @@ const SYMMETRIES: [(&str, Group, [bool; 2]); 16] = [
 impl Symmetry {
     /// Every symmetry of a square soup that is not inflated.
     pub(crate) fn all() -> [Self; 16] {
-        SYMMETRIES.map(|(name, group, is_even)| Self { name, group, is_even, inflations: 0 })
+        SYMMETRIES.map(|(name, group, has_even_sides)| Self {
+            name,
+            group,
+            has_even_sides,
+            cell_doublings: 0,
+        })
     }
 
     /// The largest symmetry group that `cells` have, such as `D8_4` for a block.
@@ -96,8 +101,9 @@ impl Symmetry {
             (.., true) => (Group::Diagonal, 0),
             _ => (Group::None, 0),
         };
-        let is_match =
-            |it: &Self| it.group == group && it.is_even.iter().filter(|&&it| it).count() == evens;
+        let is_match = |it: &Self| {
+            it.group == group && it.has_even_sides.iter().filter(|&&it| it).count() == evens
+        };
         Ok(Self::all().into_iter().find(is_match).expect("every symmetry has a name"))
     }
 
@@ -105,15 +111,15 @@ impl Symmetry {
     /// `k_gpulife0`.
     pub(crate) fn soup(self, seed: &str) -> SoupStart {
         let points = match self.group {
-            Group::Rows(height) => {
+            Group::OblongOfHeight(height) => {
                 let (digest, width) = (Sha256::digest(seed), 256 / height);
                 let alive = (0..256).filter(|bit| digest[bit / 8] << (bit % 8) >= 0x80);
                 alive.map(|bit| ((bit % width) as i64, (bit / width) as i64)).collect()
             }
-            _ if self.inflations == 0 => return SoupStart::Small(self.symmetric_rows(seed)),
+            _ if self.cell_doublings == 0 => return SoupStart::Small(self.symmetric_rows(seed)),
             _ => SoupStart::Small(self.symmetric_rows(seed)).points(),
         };
-        let scale = 1 << self.inflations;
+        let scale = 1 << self.cell_doublings;
         let block = |(x, y): (i64, i64)| {
             (0..scale * scale).map(move |at| (scale * x + at % scale, scale * y + at / scale))
         };
@@ -124,7 +130,7 @@ impl Symmetry {
     /// The seed's square of cells, together with the copies of it that this symmetry needs.
     fn symmetric_rows(self, seed: &str) -> SoupRows {
         let digest = Sha256::digest(seed);
-        let mut square: Square = array::from_fn(|y| {
+        let mut square: Bitmap16x16 = array::from_fn(|y| {
             u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits()
         });
         // Catagolue transposes these soups, to stay compatible with its oldest ones.
@@ -134,14 +140,16 @@ impl Symmetry {
         // `own` fills the bottom-right quarter and, turned by 180 degrees, the top-left. `beside`
         // is mirrored into the other two quarters.
         let (own, beside) = match self.group {
-            Group::None | Group::HalfTurn | Group::Rows(_) => (square, [0; 16]),
+            Group::None | Group::HalfTurn | Group::OblongOfHeight(_) => (square, [0; 16]),
             Group::QuarterTurn => (square, transposed(square)),
             Group::Mirror | Group::TwoMirrors => (square, square),
-            Group::Diagonal | Group::Full => (upper_triangle(square), upper_triangle(square)),
-            Group::TwoDiagonals => (upper_triangle(square), upper_triangle(transposed(square))),
+            Group::Diagonal | Group::Full => (mirror_upper_half(square), mirror_upper_half(square)),
+            Group::TwoDiagonals => {
+                (mirror_upper_half(square), mirror_upper_half(transposed(square)))
+            }
         };
         let mut rows = [0; SIDE];
-        let [even_x, even_y] = self.is_even.map(usize::from);
+        let [even_x, even_y] = self.has_even_sides.map(usize::from);
         let right = |row: u16| u32::from(row) << 16;
         let left = |row: u16| u32::from(row.reverse_bits()) << (1 - even_x);
         for y in 0..16 {
@@ -161,19 +169,19 @@ impl Symmetry {
     }
 }
 
-fn transposed(square: Square) -> Square {
+fn transposed(square: Bitmap16x16) -> Bitmap16x16 {
     array::from_fn(|y| (0..16).map(|x| (square[x] >> y & 1) << x).sum())
 }
 
 /// The cells on and above the diagonal, and their reflection below it.
-fn upper_triangle(square: Square) -> Square {
-    let upper: Square = array::from_fn(|y| square[y] & u16::MAX << y);
+fn mirror_upper_half(square: Bitmap16x16) -> Bitmap16x16 {
+    let upper: Bitmap16x16 = array::from_fn(|y| square[y] & u16::MAX << y);
     let lower = transposed(upper);
     array::from_fn(|y| upper[y] | lower[y])
 }
 
 /// The soup that `SEED` or `SYMMETRY:SEED` names.
-pub fn named(name: &str) -> Result<Pattern> {
+pub fn from_name(name: &str) -> Result<Pattern> {
     let (symmetry, seed) = name.split_once(':').unwrap_or(("C1", name));
     if seed.is_empty() {
         return Err(invalid!("a soup needs a root and a number, as in soup:k_gpulife0"));
@@ -193,14 +201,15 @@ impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let long = |(name, height)| Self { name, group: Group::Rows(height), ..Self::default() };
+        let long =
+            |(name, height)| Self { name, group: Group::OblongOfHeight(height), ..Self::default() };
         let known = [&Self::all()[..], &OBLONG_SHAPES.map(long)].concat();
         let name = text.trim().trim_start_matches('i');
-        let inflations = text.trim().len() - name.len();
+        let cell_doublings = text.trim().len() - name.len();
         let found = known
             .iter()
-            .find(|it| it.name.eq_ignore_ascii_case(name) && inflations <= MAX_INFLATIONS);
-        found.map(|&it| Self { inflations, ..it }).ok_or_else(|| {
+            .find(|it| it.name.eq_ignore_ascii_case(name) && cell_doublings <= MAX_CELL_DOUBLINGS);
+        found.map(|&it| Self { cell_doublings, ..it }).ok_or_else(|| {
             let names = known.iter().map(|it| it.name).join(", ");
             invalid!("the symmetry {text:.20} is not one of {names}, or one of those after i or ii")
         })
@@ -209,6 +218,6 @@ impl FromStr for Symmetry {
 
 impl fmt::Display for Symmetry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&("i".repeat(self.inflations) + self.name))
+        f.pad(&("i".repeat(self.cell_doublings) + self.name))
     }
 }

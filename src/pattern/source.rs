@@ -19,7 +19,7 @@ pub enum Content<'a> {
 
 impl Source<'_> {
     /// Wraps a pattern that was read whole, and adds a warning if it is empty.
-    pub(super) fn of_text_pattern(mut header: Header, cells: Cells) -> Self {
+    pub(super) fn from_parsed_text(mut header: Header, cells: Cells) -> Self {
         if cells.is_empty() {
             header.warn(Header::EMPTY_NOTICE);
         }

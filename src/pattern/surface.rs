@@ -17,14 +17,14 @@ pub enum Surface {
 /// The width or the height in a suffix, such as `40*+1`. The `*` twists that pair of edges, and the
 /// `+1` shifts them.
 #[derive(Clone, Copy)]
-struct Side {
+struct SideInSuffix {
     /// A length of 0 means that the side is endless.
     length: u32,
     is_twisted: bool,
     shift: i32,
 }
 
-impl Side {
+impl SideInSuffix {
     fn parse(text: &str) -> Option<Self> {
         let (text, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let length = text.strip_suffix('*').unwrap_or(text);
@@ -35,7 +35,7 @@ impl Side {
         })
     }
 
-    fn is_plain(self) -> bool {
+    fn has_no_twist_or_shift(self) -> bool {
         !self.is_twisted && self.shift == 0
     }
 }
@@ -54,14 +54,13 @@ impl Surface {
         let Some(letter) = symbols.next() else { return Ok(None) };
         let sides = symbols.as_str().strip_suffix(',').unwrap_or(symbols.as_str());
         let (width, height) = match sides.split_once(',') {
-            Some((width, height)) => Side::parse(width).zip(Side::parse(height)),
+            Some((width, height)) => SideInSuffix::parse(width).zip(SideInSuffix::parse(height)),
             // With no height, even after a comma, the board is square.
-            None => {
-                Side::parse(sides).map(|side| (side, Side { is_twisted: false, shift: 0, ..side }))
-            }
+            None => SideInSuffix::parse(sides)
+                .map(|side| (side, SideInSuffix { is_twisted: false, shift: 0, ..side })),
         }
         .ok_or_else(malformed)?;
-        let edge = edge(letter, width, height).ok_or_else(malformed)?;
+        let edge = edge_from_suffix(letter, width, height).ok_or_else(malformed)?;
         match (width.length, height.length) {
             (0, _) | (_, 0) if !Edge::HANDLED_BY_KERNELS.contains(&edge) => {
                 Err("only a plain torus or plane can have an endless side".to_owned())
@@ -84,18 +83,21 @@ impl Surface {
 }
 
 /// The edge that a suffix's letter and sides describe, or `None` if they do not go together.
-fn edge(letter: char, width: Side, height: Side) -> Option<Edge> {
-    let (axis, side, other) =
-        if width.is_plain() { (Axis::Y, height, width) } else { (Axis::X, width, height) };
+fn edge_from_suffix(letter: char, width: SideInSuffix, height: SideInSuffix) -> Option<Edge> {
+    let (axis, side, other) = if width.has_no_twist_or_shift() {
+        (Axis::Y, height, width)
+    } else {
+        (Axis::X, width, height)
+    };
     let shift = side.shift.checked_rem(side.length.try_into().ok()?).unwrap_or(side.shift);
     match letter {
-        _ if !other.is_plain() => None,
+        _ if !other.has_no_twist_or_shift() => None,
         'K' if side.is_twisted || side.shift == 0 => {
             Some(Edge::KleinBottle { axis, is_shifted: shift != 0 })
         }
         'T' if !side.is_twisted && shift == 0 => Some(Edge::Torus),
         'T' if !side.is_twisted => Some(Edge::ShiftedTorus { axis, shift }),
-        _ if !side.is_plain() => None,
+        _ if !side.has_no_twist_or_shift() => None,
         'P' => Some(Edge::Dead),
         'C' => Some(Edge::CrossSurface),
         'S' if width.length == height.length => Some(Edge::Sphere),

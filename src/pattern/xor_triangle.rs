@@ -6,14 +6,14 @@
 
 use super::{Cells, Header, Pattern};
 
-const ROWS: i64 = 16;
+const GATE_ROWS: i64 = 16;
 /// The distance in cells between the gates of a row, and between the rows.
-const SPACING: (i64, i64) = (16, 10);
+const GATE_SPACING: (i64, i64) = (16, 10);
 
 /// One exclusive-or gate. Its inputs are at the top. Its output forks, and ends just above the
 /// inputs of two gates in the next row.
 #[rustfmt::skip]
-const GATE: [&str; 10] = [
+const XOR_GATE_PICTURE: [&str; 10] = [
     "..o.....o..",
     "..o.ooo.o..",
     "...oo.oo...",
@@ -27,19 +27,21 @@ const GATE: [&str; 10] = [
 ];
 /// The clock: a loop of six cells with one electron on it (`H` and `T`, its head and tail), and a
 /// wire down to the first gate.
-const CLOCK: [&str; 7] = ["..o", ".T.o", ".H.o", "..o", "..o", "..o", "..o"];
+const CLOCK_PICTURE: [&str; 7] = ["..o", ".T.o", ".H.o", "..o", "..o", "..o", "..o"];
 
 pub fn pattern() -> Pattern {
-    let gates = (0..ROWS).flat_map(|row| (0..=row).map(move |column| (row, column)));
+    let gates = (0..GATE_ROWS).flat_map(|row| (0..=row).map(move |column| (row, column)));
     let gates = gates.flat_map(|(row, column)| {
-        cells(&GATE, (2 * column - row) * SPACING.0 / 2, row * SPACING.1)
+        let (dx, dy) = GATE_SPACING;
+        cells_drawn(&XOR_GATE_PICTURE, (2 * column - row) * dx / 2, row * dy)
     });
-    let all = Cells::from_states(gates.chain(cells(&CLOCK, 0, -(CLOCK.len() as i64))));
+    let clock = cells_drawn(&CLOCK_PICTURE, 0, -(CLOCK_PICTURE.len() as i64));
+    let all = Cells::from_states(gates.chain(clock));
     let header = Header { rule: "WireWorld".parse().ok(), ..Header::default() };
     Pattern::new(header, all.expect("they are near the origin"))
 }
 
-fn cells(rows: &[&str], left: i64, top: i64) -> impl Iterator<Item = (i64, i64, u8)> {
+fn cells_drawn(rows: &[&str], left: i64, top: i64) -> impl Iterator<Item = (i64, i64, u8)> {
     let state = |symbol: char| ".HTo".find(symbol).unwrap_or(0) as u8;
     (top..)
         .zip(rows)
@@ -56,8 +58,11 @@ mod tests {
         let mut board =
             Board::with_pattern(&Engine::cpu(), pattern(), Overrides::default()).unwrap();
         board.step(600).unwrap();
-        for (row, column) in (0..ROWS).flat_map(|row| (0..=row).map(move |column| (row, column))) {
-            let output = Rect::new((2 * column - row) * SPACING.0 / 2, row * SPACING.1 + 5, 6, 5);
+        for (row, column) in
+            (0..GATE_ROWS).flat_map(|row| (0..=row).map(move |column| (row, column)))
+        {
+            let output =
+                Rect::new((2 * column - row) * GATE_SPACING.0 / 2, row * GATE_SPACING.1 + 5, 6, 5);
             let has_pulse = board.read(output).unwrap().states().any(|cell| cell.2 != 3);
             assert_eq!(has_pulse, column & !row == 0, "row {row}, column {column}");
         }

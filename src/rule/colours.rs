@@ -6,7 +6,7 @@ pub type Colour = [u8; 3];
 const BLACK: Colour = [0; 3];
 
 /// Colours that are easy to tell apart, for a rule file that gives none.
-const DISTINCT: [Colour; 10] = [
+const DISTINCT_COLOURS: [Colour; 10] = [
     [70, 130, 255],
     [255, 80, 70],
     [70, 220, 100],
@@ -19,14 +19,14 @@ const DISTINCT: [Colour; 10] = [
     [255, 160, 190],
 ];
 
-/// A colour for each state: black for state 0, and then `DISTINCT`, repeated as needed.
-pub fn distinct(states: u32) -> Vec<Colour> {
-    [BLACK].into_iter().chain(DISTINCT.into_iter().cycle()).take(states as usize).collect()
+/// A colour for each state: black for state 0, and then `DISTINCT_COLOURS`, repeated as needed.
+pub fn distinct_colours(states: u32) -> Vec<Colour> {
+    [BLACK].into_iter().chain(DISTINCT_COLOURS.into_iter().cycle()).take(states as usize).collect()
 }
 
 /// A colour for each state of a rule whose cells fade. Live cells are yellow, and dying cells go
 /// from orange to dark red.
-pub fn fading(states: u32) -> Vec<Colour> {
+pub fn fading_state_colours(states: u32) -> Vec<Colour> {
     let dying = gradient([240, 90, 30], [100, 15, 50], states - 2);
     [BLACK, [255, 240, 110]].into_iter().chain(dying).collect()
 }

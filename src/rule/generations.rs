@@ -9,7 +9,7 @@ pub const MAX_STATES: u32 = 256;
 
 /// Splits a Generations rule into its two-state rule and its number of states: `345/2/4` gives
 /// `345/2` and 4. Returns `None` if `text` has no number of states.
-pub fn split(text: &str) -> Option<(String, u32)> {
+pub fn split_off_state_count(text: &str) -> Option<(String, u32)> {
     let is_digit = |symbol: char| symbol.is_ascii_digit();
     let number = |digits: &str| (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX));
     if let Some(rest) = text.strip_prefix(['g', 'G', 'c', 'C']) {
@@ -30,7 +30,7 @@ pub fn split(text: &str) -> Option<(String, u32)> {
 
 /// The rule that adds fading states to `table`, so that there are `states` in all. With 2 states it
 /// is a plain Life-like rule.
-pub fn family(table: Table, states: u32) -> Result<Family, String> {
+pub fn family_with_states(table: Table, states: u32) -> Result<Family, String> {
     match states {
         2 => Ok(Family::LifeLike(table)),
         3..=MAX_STATES if table.get(0) => Err("a Generations rule cannot have B0".to_owned()),
@@ -50,7 +50,7 @@ pub fn next_state(table: Table, states: u32, cells: [u8; 9]) -> u8 {
 }
 
 /// Spells a Generations rule as Golly does: survival first, and the neighbourhood's letter last.
-pub fn spelled(two_state: &str, states: u32) -> String {
+pub fn golly_spelling(two_state: &str, states: u32) -> String {
     let Some((birth, rest)) = two_state.strip_prefix('B').and_then(|it| it.split_once("/S")) else {
         return format!("{two_state}/{states}");
     };

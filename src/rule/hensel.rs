@@ -49,11 +49,11 @@ const HEXAGONAL_SHAPES: [&[(char, usize)]; 4] = [
     &[('o', N | E | SE), ('m', N | E | S), ('p', N | SE | W)],
 ];
 
-const CLOCKWISE: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
+const NEIGHBOURS_CLOCKWISE: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
 
 /// The letters for `count` live cells in the neighbourhood `neighbours`, each with one example of
 /// its shape. Some counts have no letters.
-pub fn shapes(count: u32, neighbours: usize) -> impl Iterator<Item = (char, usize)> {
+pub fn letters_and_shapes(count: u32, neighbours: usize) -> impl Iterator<Item = (char, usize)> {
     let rest = neighbours.count_ones() - count;
     let shapes = match neighbours {
         MOORE => MOORE_SHAPES[count.min(rest) as usize],
@@ -65,9 +65,9 @@ pub fn shapes(count: u32, neighbours: usize) -> impl Iterator<Item = (char, usiz
 }
 
 /// The letter for the shape that `cells` make among `neighbours`.
-pub fn letter(cells: usize, neighbours: usize) -> Option<char> {
+pub fn letter_of_shape(cells: usize, neighbours: usize) -> Option<char> {
     let ring = |cells: usize| -> Vec<bool> {
-        let clockwise = CLOCKWISE.iter().filter(|&cell| neighbours & cell != 0);
+        let clockwise = NEIGHBOURS_CLOCKWISE.iter().filter(|&cell| neighbours & cell != 0);
         clockwise.map(|cell| cells & cell != 0).collect()
     };
     let own = ring(cells);
@@ -81,6 +81,6 @@ pub fn letter(cells: usize, neighbours: usize) -> Option<char> {
                 || (0..length).all(|at| other[at] == own[(turn + length - at) % length])
         })
     };
-    let mut shapes = shapes((cells & neighbours).count_ones(), neighbours);
+    let mut shapes = letters_and_shapes((cells & neighbours).count_ones(), neighbours);
     shapes.find(|&(_, shape)| is_turn(ring(shape))).map(|(letter, _)| letter)
 }

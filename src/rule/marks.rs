@@ -11,14 +11,14 @@ use super::table::{HEXAGONAL, MOORE, Table, VON_NEUMANN};
 use super::tree::place::CENTRE;
 
 /// A cell in the boundary state never lives, and kills the live cells beside it.
-pub const BOUNDARY: u8 = 6;
+pub const BOUNDARY_STATE: u8 = 6;
 
 /// The suffix of each kind of rule, with its number of states.
-const SUFFIXES: [(&str, u8); 2] = [("History", 7), ("Super", 26)];
+const SUFFIXES_AND_STATE_COUNTS: [(&str, u8); 2] = [("History", 7), ("Super", 26)];
 
 /// Golly's colour for each state.
 #[rustfmt::skip]
-pub const COLOURS: [Colour; 26] = [
+pub const STATE_COLOURS: [Colour; 26] = [
     [0, 0, 0], [0, 255, 0], [0, 0, 160], [255, 216, 255], [255, 0, 0], [255, 255, 0], [96, 96, 96],
     [255, 105, 180], [128, 0, 128], [0, 191, 255], [0, 64, 128], [64, 224, 208], [0, 128, 64],
     [255, 255, 255], [255, 99, 71], [250, 128, 114], [219, 112, 147], [255, 165, 0], [245, 222, 179],
@@ -27,22 +27,22 @@ pub const COLOURS: [Colour; 26] = [
 
 /// The odd states, which are alive. This and the next three constants are sets of states, in which
 /// bit n stands for state n.
-pub const LIVE: u32 = 0x02aa_aaaa;
+pub const LIVE_STATE_SET: u32 = 0x02aa_aaaa;
 /// The live states whose children are always in state 1.
-pub const PLAIN: u32 = 1 << 1 | 1 << 5;
+pub const STATES_NOT_INHERITED: u32 = 1 << 1 | 1 << 5;
 /// The live states that are inherited, and leave a trail in a state of their own.
-const OWN_TRAIL: u32 = 1 << 9 | 1 << 11;
+const OWN_TRAIL_STATES: u32 = 1 << 9 | 1 << 11;
 /// The live states that are inherited, and leave no trail.
-pub const NO_TRAIL: u32 = LIVE >> 13 << 13;
+pub const NO_TRAIL_STATES: u32 = LIVE_STATE_SET >> 13 << 13;
 
 /// The dead states that change when certain others are beside them. Each entry has the state, the
 /// set of neighbours' states that changes it, and the state that it becomes.
-pub const LABELS: [(u8, u32, u8); 5] = [
-    (16, LIVE | 1 << 14, 14),
+pub const DEAD_STATE_TRANSITIONS: [(u8, u32, u8); 5] = [
+    (16, LIVE_STATE_SET | 1 << 14, 14),
     (18, 1 << 22, 22),
     (20, 1 << 18, 18),
     (22, 1 << 20, 20),
-    (24, LIVE | 1 << 14 | 1 << 18, 18),
+    (24, LIVE_STATE_SET | 1 << 14 | 1 << 18, 18),
 ];
 
 /// A History or Super rule.
@@ -52,13 +52,13 @@ pub struct Marks {
     pub table: Table,
     pub states: u8,
     /// Which of the surrounding cells are neighbours, as a mask such as `MOORE`.
-    neighbours: usize,
+    neighbourhood_mask: usize,
 }
 
 /// Splits a name such as `B36/S23History` into the two-state rule, and the number of states that
 /// the suffix gives. Returns `None` if there is no such suffix.
-pub fn split(text: &str) -> Option<(&str, u8)> {
-    SUFFIXES.into_iter().find_map(|(suffix, states)| {
+pub fn split_off_suffix(text: &str) -> Option<(&str, u8)> {
+    SUFFIXES_AND_STATE_COUNTS.into_iter().find_map(|(suffix, states)| {
         let (stem, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
         end.eq_ignore_ascii_case(suffix).then_some((stem, states))
     })
@@ -69,30 +69,31 @@ impl Marks {
         if table.get(0) {
             return Err("a History or Super rule cannot have B0".to_owned());
         }
-        let spelling = notation::canonical(table);
+        let spelling = notation::canonical_spelling(table);
         let neighbours = match spelling.chars().last().filter(|_| spelling.starts_with('B')) {
             Some('V') => VON_NEUMANN,
             Some('H') => HEXAGONAL,
             _ => MOORE,
         };
-        Ok(Self { table, states, neighbours })
+        Ok(Self { table, states, neighbourhood_mask: neighbours })
     }
 
-    pub fn spelled(self, spell: fn(Table) -> String) -> String {
+    pub fn spelled_with(self, spell: fn(Table) -> String) -> String {
         let stem = if self.table == Table::life() { "Life".to_owned() } else { spell(self.table) };
-        stem + SUFFIXES[usize::from(self.states == SUFFIXES[1].1)].0
+        stem + SUFFIXES_AND_STATE_COUNTS[usize::from(self.states == SUFFIXES_AND_STATE_COUNTS[1].1)]
+            .0
     }
 
     pub fn next_state(self, cells: [u8; 9]) -> u8 {
         let alive = cells.iter().fold(0, |alive, state| alive << 1 | usize::from(state % 2));
-        let is_neighbour = |place: usize| (self.neighbours >> (8 - place)) as u32 & 1;
+        let is_neighbour = |place: usize| (self.neighbourhood_mask >> (8 - place)) as u32 & 1;
         let beside = (0..9).fold(0, |beside, place| beside | is_neighbour(place) << cells[place]);
         next_state(cells[CENTRE], self.table.get(alive), beside)
     }
 
     /// Whether the cell that is `x` columns further east and `y` rows further south is a neighbour.
-    pub fn is_beside(self, x: isize, y: isize) -> bool {
-        self.neighbours >> (4 - 3 * y - x) & 1 == 1
+    pub fn is_neighbour_offset(self, x: isize, y: isize) -> bool {
+        self.neighbourhood_mask >> (4 - 3 * y - x) & 1 == 1
     }
 }
 
@@ -102,31 +103,32 @@ pub fn next_state(centre: u8, lives: bool, beside: u32) -> u8 {
     let has = |state: u8| beside >> state & 1 == 1;
     let is_alive = centre % 2 == 1;
     match centre {
-        7 | 8 | 13.. if has(BOUNDARY) => 0,
-        _ if is_alive && lives && !has(BOUNDARY) => centre,
+        7 | 8 | 13.. if has(BOUNDARY_STATE) => 0,
+        _ if is_alive && lives && !has(BOUNDARY_STATE) => centre,
         5 => 4,
         13.. if is_alive => 0,
         _ if is_alive => centre + 1,
-        BOUNDARY => BOUNDARY,
+        BOUNDARY_STATE => BOUNDARY_STATE,
         4 | 8 if lives => centre - 1,
-        _ if lives => newborn(beside & LIVE),
+        _ if lives => newborn_state(beside & LIVE_STATE_SET),
         14 => 0,
         _ => {
             let applies =
                 |&&(label, others, _): &&(u8, u32, u8)| label == centre && beside & others != 0;
-            LABELS.iter().find(applies).map_or(centre, |&(.., changed)| changed)
+            DEAD_STATE_TRANSITIONS.iter().find(applies).map_or(centre, |&(.., changed)| changed)
         }
     }
 }
 
 /// The state of a newborn cell, given the set of its live neighbours' states. It inherits their
-/// state if they agree. A parent in state 3 is ignored beside a `NO_TRAIL` state, and a parent in
-/// state 7 is ignored beside an `OWN_TRAIL` state.
-fn newborn(parents: u32) -> u8 {
+/// state if they agree. A parent in state 3 is ignored beside one of `NO_TRAIL_STATES`, and a parent in
+/// state 7 is ignored beside one of `OWN_TRAIL_STATES`.
+fn newborn_state(parents: u32) -> u8 {
     let only = |others: u32, among: u32| {
         let rest = parents & !others;
         (rest.is_power_of_two() && rest & among != 0).then(|| rest.ilog2() as u8)
     };
-    let is_untraced = parents != 0 && parents & !(1 << 7 | NO_TRAIL) == 0;
-    only(1 << 3, NO_TRAIL).or(only(1 << 7, OWN_TRAIL)).unwrap_or(if is_untraced { 13 } else { 1 })
+    let is_untraced = parents != 0 && parents & !(1 << 7 | NO_TRAIL_STATES) == 0;
+    let inherited = only(1 << 3, NO_TRAIL_STATES).or(only(1 << 7, OWN_TRAIL_STATES));
+    inherited.unwrap_or(if is_untraced { 13 } else { 1 })
 }

@@ -33,7 +33,7 @@ use std::str::FromStr;
 use colours::Colour;
 use marks::Marks;
 pub use parse::RuleError;
-use table::{ALL_CELLS, Table};
+use table::{ALL_NINE_CELLS, Table};
 use tree::{Lookup, Origin, TreeRule};
 use wide::WideRule;
 
@@ -111,7 +111,7 @@ impl Rule {
 
     /// Whether the module `objects` can split this rule's patterns into separate objects, as a
     /// census or a search needs.
-    pub(crate) fn has_objects(&self) -> bool {
+    pub(crate) fn has_separable_objects(&self) -> bool {
         self.is_life_like()
     }
 
@@ -123,7 +123,7 @@ impl Rule {
 
     /// Whether empty space flashes, so that even and odd generations step differently.
     pub(crate) fn alternates(&self) -> bool {
-        matches!(self.0, Family::LifeLike(table) if table.get(0) && !table.get(ALL_CELLS))
+        matches!(self.0, Family::LifeLike(table) if table.get(0) && !table.get(ALL_NINE_CELLS))
     }
 
     /// Whether empty space is alive at `generation`. Under a B0 rule it always is if the rule has S8,
@@ -235,25 +235,27 @@ impl Rule {
     pub(crate) fn colours(&self) -> Vec<Colour> {
         match self.0 {
             Family::Tree(rule) => rule.colours.clone(),
-            Family::Marks(marks) => marks::COLOURS[..marks.states.into()].to_vec(),
-            _ => colours::fading(self.states()),
+            Family::Marks(marks) => marks::STATE_COLOURS[..marks.states.into()].to_vec(),
+            _ => colours::fading_state_colours(self.states()),
         }
     }
 
     /// The rule's spelling for saved files. Unlike the displayed spelling, Golly can always read
     /// it.
-    pub(crate) fn for_golly(&self) -> String {
-        self.spelled(notation::for_golly)
+    pub(crate) fn golly_spelling(&self) -> String {
+        self.spelled_with(notation::golly_spelling)
     }
 
     /// Spells the rule, and uses `spell` for any two-state table within it.
-    fn spelled(&self, spell: fn(Table) -> String) -> String {
+    fn spelled_with(&self, spell: fn(Table) -> String) -> String {
         match self.0 {
             Family::LifeLike(table) => spell(table),
             Family::Wide(rule) => rule.to_string(),
-            Family::Marks(marks) => marks.spelled(spell),
+            Family::Marks(marks) => marks.spelled_with(spell),
             Family::Tree(rule) => rule.name.clone(),
-            Family::Generations { table, states } => generations::spelled(&spell(table), states),
+            Family::Generations { table, states } => {
+                generations::golly_spelling(&spell(table), states)
+            }
         }
     }
 
@@ -265,7 +267,7 @@ impl Rule {
     /// then stays empty under every rule.
     pub(crate) fn stored_tables(&self) -> [Table; 2] {
         let Family::LifeLike(table) = self.0 else { unreachable!("{self} is more than a table") };
-        let of_inverted = || Table::from_fn(|cells| table.get(cells ^ ALL_CELLS));
+        let of_inverted = || Table::from_fn(|cells| table.get(cells ^ ALL_NINE_CELLS));
         if self.alternates() {
             [!table, of_inverted()]
         } else if table.get(0) {
@@ -289,8 +291,9 @@ impl FromStr for Rule {
         // A program may pass the text of a rule file just as an editor saved it.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let text = &text.replace(['\u{feff}', '\u{1a}'], " ");
-        let error = |reason| RuleError::new(tree::file::name_in(text).unwrap_or(text), reason);
-        parse::family(text).map(Self).map_err(error)
+        let error =
+            |reason| RuleError::new(tree::file::rule_name_in_text(text).unwrap_or(text), reason);
+        parse::parse_family(text).map(Self).map_err(error)
     }
 }
 
@@ -298,7 +301,7 @@ impl FromStr for Rule {
 /// rule, as `B2o/S2m34H` does.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.spelled(notation::canonical))
+        f.pad(&self.spelled_with(notation::canonical_spelling))
     }
 }
 

@@ -19,7 +19,7 @@ pub const NAMED_RULES: [(&str, &str); 13] = [
 ];
 
 /// The best-known rules of the other families. The window lists them too.
-pub const OTHER_FAMILIES: [(&str, &str); 5] = [
+pub const NAMED_RULES_OF_OTHER_FAMILIES: [(&str, &str); 5] = [
     ("Brian's Brain", "/2/3"),
     ("Star Wars", "345/2/4"),
     ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
@@ -28,7 +28,7 @@ pub const OTHER_FAMILIES: [(&str, &str); 5] = [
 ];
 
 /// Further names that files and forums use, some of them for the rules above.
-pub const OTHER_NAMES: &[(&str, &str)] = &[
+pub const LESSER_KNOWN_RULE_NAMES: &[(&str, &str)] = &[
     ("2x2", "B36/S125"),
     ("Amoeba", "B357/S1358"),
     ("Anneal", "B4678/S35678"),
@@ -108,21 +108,23 @@ pub const OTHER_NAMES: &[(&str, &str)] = &[
 
 /// Whether a rule file with this name is used in preference to gpulife's own rule of that name. Golly
 /// knows only Life by name, and reads any other name from a file, which may hold a different rule.
-pub fn yields_to_file(name: &str) -> bool {
-    spelling(name).is_some_and(|spelling| spelling != "B3/S23") && simplified(name) != "lifehistory"
+pub fn rule_file_overrides_name(name: &str) -> bool {
+    notation_for_name(name).is_some_and(|spelling| spelling != "B3/S23")
+        && lowercase_alphanumerics(name) != "lifehistory"
 }
 
 /// The spelling of a named rule. Case, spaces and punctuation do not matter.
-pub fn spelling(name: &str) -> Option<&'static str> {
+pub fn notation_for_name(name: &str) -> Option<&'static str> {
     // Conway++ and Conway-- are other rules than Conway.
     if name.trim_end().ends_with(['+', '-']) {
         return None;
     }
-    let wanted = simplified(name);
-    let mut names = NAMED_RULES.iter().chain(&OTHER_FAMILIES).chain(OTHER_NAMES);
-    names.find(|(name, _)| simplified(name) == wanted).map(|&(_, spelling)| spelling)
+    let wanted = lowercase_alphanumerics(name);
+    let mut names =
+        NAMED_RULES.iter().chain(&NAMED_RULES_OF_OTHER_FAMILIES).chain(LESSER_KNOWN_RULE_NAMES);
+    names.find(|(name, _)| lowercase_alphanumerics(name) == wanted).map(|&(_, spelling)| spelling)
 }
 
-fn simplified(name: &str) -> String {
+fn lowercase_alphanumerics(name: &str) -> String {
     name.to_lowercase().replace('&', "and").replace(|c: char| !c.is_alphanumeric(), "")
 }

@@ -7,27 +7,29 @@ use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
 use super::{hensel, two_state};
 
 /// The spelling that gpulife displays.
-pub fn canonical(table: Table) -> String {
-    shortest(table, |_| true)
+pub fn canonical_spelling(table: Table) -> String {
+    shortest_spelling(table, |_| true)
 }
 
 /// The spelling that Golly can read. Golly has no letters for hexagonal rules, so a rule that needs
 /// them is spelled as a MAP.
-pub fn for_golly(table: Table) -> String {
-    shortest(table, |text| !text.ends_with('H') || !text.contains(['o', 'm', 'p']))
+pub fn golly_spelling(table: Table) -> String {
+    shortest_spelling(table, |text| !text.ends_with('H') || !text.contains(['o', 'm', 'p']))
 }
 
 /// Spells `table` in each B/S notation, and picks the shortest spelling that parses back to the
 /// same table and `is_allowed`. If none does, it falls back on a Wolfram number, and then on a MAP.
-fn shortest(table: Table, is_allowed: fn(&str) -> bool) -> String {
+fn shortest_spelling(table: Table, is_allowed: fn(&str) -> bool) -> String {
     let spell = |(neighbours, suffix)| {
         let [births, survivals] =
-            [0, CENTRE].map(|centre| counts_with_letters(table, centre, neighbours));
+            [0, CENTRE].map(|centre| hensel_counts_and_letters(table, centre, neighbours));
         format!("B{births}/S{survivals}{suffix}")
     };
     let candidates = [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")].map(spell).into_iter();
-    let valid = candidates.filter(|text| is_allowed(text) && two_state::table(text) == Ok(table));
-    valid.min_by_key(String::len).or_else(|| wolfram(table)).unwrap_or_else(|| map(table))
+    let valid =
+        candidates.filter(|text| is_allowed(text) && two_state::parse_table(text) == Ok(table));
+    let shortest = valid.min_by_key(String::len);
+    shortest.or_else(|| wolfram_spelling(table)).unwrap_or_else(|| map_spelling(table))
 }
 
 fn any_lives_with_count(table: Table, centre: usize, neighbours: usize, count: u32) -> bool {
@@ -40,10 +42,10 @@ fn any_lives_with_count(table: Table, centre: usize, neighbours: usize, count: u
 
 /// One half of a rule in Hensel notation, such as `2-i34q`. It is the births if `centre` is 0, and the
 /// survivals if it is `CENTRE`.
-fn counts_with_letters(table: Table, centre: usize, neighbours: usize) -> String {
+fn hensel_counts_and_letters(table: Table, centre: usize, neighbours: usize) -> String {
     let term = |count| {
         let letters = |lives| -> String {
-            let shapes = hensel::shapes(count, neighbours);
+            let shapes = hensel::letters_and_shapes(count, neighbours);
             let matching = shapes.filter(|(_, shape)| table.get(shape | centre) == lives);
             matching.map(|(letter, _)| letter).collect()
         };
@@ -58,12 +60,12 @@ fn counts_with_letters(table: Table, centre: usize, neighbours: usize) -> String
     (0..=neighbours.count_ones()).map(term).collect()
 }
 
-fn wolfram(table: Table) -> Option<String> {
+fn wolfram_spelling(table: Table) -> Option<String> {
     let number: u32 = (0..8).map(|above| u32::from(table.get(above << 6)) << above).sum();
-    Some(format!("W{number}")).filter(|text| two_state::table(text) == Ok(table))
+    Some(format!("W{number}")).filter(|text| two_state::parse_table(text) == Ok(table))
 }
 
-fn map(table: Table) -> String {
+fn map_spelling(table: Table) -> String {
     let bytes = table.0.map(|word| word.reverse_bits().to_be_bytes());
     format!("MAP{}", STANDARD_NO_PAD.encode(bytes.as_flattened()))
 }

@@ -3,7 +3,7 @@
 
 use super::marks::{self, Marks};
 use super::tree::{file, von_neumann};
-use super::two_state::{UNRECOGNISED, table};
+use super::two_state::{UNRECOGNISED_MESSAGE, parse_table};
 use super::{Family, generations, names, wide};
 
 /// Longer text is refused unread. The longest rule in Hensel notation, with every letter spelled
@@ -26,36 +26,39 @@ impl RuleError {
     /// Whether the text resembles no known notation. It is false if the text is in a known
     /// notation, but has a mistake.
     pub(crate) fn is_unrecognised(&self) -> bool {
-        self.reason == UNRECOGNISED
+        self.reason == UNRECOGNISED_MESSAGE
     }
 }
 
 /// Parses a rule in any notation, a rule's name, or the whole text of a rule file.
-pub fn family(text: &str) -> Result<Family, String> {
-    if file::name_in(text).is_some() {
+pub fn parse_family(text: &str) -> Result<Family, String> {
+    if file::rule_name_in_text(text).is_some() {
         return file::parse(text).map(Family::Tree);
     }
-    let compact: String = names::spelling(text).unwrap_or(text).split_whitespace().collect();
+    let compact: String =
+        names::notation_for_name(text).unwrap_or(text).split_whitespace().collect();
     let lower = compact.to_ascii_lowercase();
     if compact.is_empty() || compact.len() > MAX_RULE_LENGTH {
         Err("expected a rule such as B3/S23".to_owned())
-    } else if let Some(rule) = file::built_in(&compact).or_else(|| von_neumann::rule(&compact)) {
+    } else if let Some(rule) =
+        file::built_in(&compact).or_else(|| von_neumann::rule_named(&compact))
+    {
         Ok(Family::Tree(rule))
     } else if let Some(family) = unsupported_family(&lower) {
         Err(format!("{family} rules are not supported"))
-    } else if let Some((stem, states)) = marks::split(&compact) {
-        match family(stem)? {
+    } else if let Some((stem, states)) = marks::split_off_suffix(&compact) {
+        match parse_family(stem)? {
             Family::LifeLike(table) => Marks::new(table, states).map(Family::Marks),
             _ => Err("History and Super go only with a two-state rule of range 1".to_owned()),
         }
-    } else if let Some(respelled) = wide::catagolue::respelled(&lower) {
+    } else if let Some(respelled) = wide::catagolue::to_golly_notation(&lower) {
         wide::notation::parse(&respelled)
     } else if compact.contains(',') {
         wide::notation::parse(&compact)
-    } else if let Some((two_state, states)) = generations::split(&compact) {
-        generations::family(table(&two_state)?, states)
+    } else if let Some((two_state, states)) = generations::split_off_state_count(&compact) {
+        generations::family_with_states(parse_table(&two_state)?, states)
     } else {
-        table(&compact).map(Family::LifeLike)
+        parse_table(&compact).map(Family::LifeLike)
     }
 }
 

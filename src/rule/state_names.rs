@@ -3,19 +3,21 @@
 use super::tree::Origin;
 use super::{Family, Rule};
 
-const WIREWORLD: [&str; 4] = ["empty", "head", "tail", "wire"];
-#[rustfmt::skip]
-const MARKS: [&str; 7] = ["dead", "alive", "history", "marked alive", "marked dead", "start", "boundary"];
+const WIREWORLD_STATE_NAMES: [&str; 4] = ["empty", "head", "tail", "wire"];
+const HISTORY_STATE_NAMES: [&str; 7] =
+    ["dead", "alive", "history", "marked alive", "marked dead", "start", "boundary"];
 
 impl Rule {
     /// The name of `state` under this rule, or `None` if it has no name.
     pub(crate) fn state_name(&self, state: u8) -> Option<String> {
         let listed = |names: &[&str]| names.get(usize::from(state)).map(|&name| name.to_owned());
         match self.0 {
-            Family::Marks(_) => listed(&MARKS).or_else(|| listed(&["dead", "alive"].repeat(13))),
-            Family::Tree(rule) if rule.name == "WireWorld" => listed(&WIREWORLD),
+            Family::Marks(_) => {
+                listed(&HISTORY_STATE_NAMES).or_else(|| listed(&["dead", "alive"].repeat(13)))
+            }
+            Family::Tree(rule) if rule.name == "WireWorld" => listed(&WIREWORLD_STATE_NAMES),
             Family::Tree(rule) if matches!(rule.origin, Origin::VonNeumann { .. }) => {
-                Some(of_von_neumann(state))
+                Some(von_neumann_state_name(state))
             }
             Family::Tree(rule) => rule.state_names.get(&state).cloned(),
             _ => listed(&["dead", "alive"]).or(Some("dying".to_owned())),
@@ -23,7 +25,7 @@ impl Rule {
     }
 }
 
-fn of_von_neumann(state: u8) -> String {
+fn von_neumann_state_name(state: u8) -> String {
     match state {
         0 => "ground".to_owned(),
         1..9 => "sensitised".to_owned(),

@@ -14,8 +14,8 @@ pub const SW: usize = 4;
 pub const S: usize = 2;
 pub const SE: usize = 1;
 
-pub const ALL_CELLS: usize = 511;
-pub const MOORE: usize = ALL_CELLS ^ CENTRE;
+pub const ALL_NINE_CELLS: usize = 511;
+pub const MOORE: usize = ALL_NINE_CELLS ^ CENTRE;
 pub const HEXAGONAL: usize = MOORE ^ NE ^ SW;
 pub const VON_NEUMANN: usize = N | W | E | S;
 
@@ -55,7 +55,8 @@ impl Table {
     /// Whether the result depends on the north-west and south-east neighbours, but not on the
     /// north-east and south-west ones. That is how a square grid stands in for a hexagonal one.
     pub fn is_hexagonal(self) -> bool {
-        let heeds = |place: usize| (0..=ALL_CELLS).any(|it| self.get(it) != self.get(it ^ place));
+        let heeds =
+            |place: usize| (0..=ALL_NINE_CELLS).any(|it| self.get(it) != self.get(it ^ place));
         !heeds(NE) && !heeds(SW) && heeds(NW) && heeds(SE)
     }
 

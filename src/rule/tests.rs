@@ -57,8 +57,10 @@ fn rules_are_spelled_canonically() {
     ] {
         assert_eq!(rule(text).to_string(), canonical);
     }
-    for &(name, spelling) in
-        names::NAMED_RULES.iter().chain(&names::OTHER_FAMILIES).chain(names::OTHER_NAMES)
+    for &(name, spelling) in names::NAMED_RULES
+        .iter()
+        .chain(&names::NAMED_RULES_OF_OTHER_FAMILIES)
+        .chain(names::LESSER_KNOWN_RULE_NAMES)
     {
         assert_eq!(rule(name).to_string(), spelling);
     }
@@ -71,7 +73,7 @@ fn generations_rules_are_read_in_every_spelling() {
     }
     for canonical in ["/2/3", "1e2-a/2ce/256", "12/2/5V", "2m34/2o/7H", "W110/3"] {
         assert_eq!(rule(canonical).to_string(), canonical);
-        assert_eq!(rule(&rule(canonical).for_golly()), rule(canonical));
+        assert_eq!(rule(&rule(canonical).golly_spelling()), rule(canonical));
     }
     assert_eq!((rule(&format!("{LIFE_MAP}/3")), rule("23/3/2")), (rule("23/3/3"), Rule::default()));
     assert_eq!(rule("MAPAAAA/3").states(), 2);
@@ -110,7 +112,7 @@ fn any_table_survives_being_spelled() {
 #[test]
 fn letters_name_every_shape_and_its_rotations() {
     for cells in (0..512usize).filter(|cells| cells & CENTRE == 0) {
-        assert_eq!(hensel::letter(cells, MOORE).is_none(), cells.count_ones() % 8 == 0);
+        assert_eq!(hensel::letter_of_shape(cells, MOORE).is_none(), cells.count_ones() % 8 == 0);
     }
     let tlife = table("tlife");
     assert!(!tlife.get(CENTRE | W | E));
@@ -131,8 +133,8 @@ fn hexagonal_letters_turn_by_sixths() {
         assert_eq!(table("B2o/S2m34H").get(cells), lives, "{cells:09b}");
     }
     assert!(table("B3p/SH").get(NW | E | S) && table("B3m/SH").get(S | W | N));
-    assert!(callahan.for_golly().starts_with("MAP"));
-    assert_eq!(rule(&callahan.for_golly()), callahan);
+    assert!(callahan.golly_spelling().starts_with("MAP"));
+    assert_eq!(rule(&callahan.golly_spelling()), callahan);
 }
 
 #[test]

@@ -7,23 +7,23 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use super::hensel;
 use super::table::{CENTRE, E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SW, Table, VON_NEUMANN, W};
 
-pub const UNRECOGNISED: &str = "expected a rule such as B3/S23, or a name such as HighLife";
+pub const UNRECOGNISED_MESSAGE: &str = "expected a rule such as B3/S23, or a name such as HighLife";
 
 /// Parses a two-state rule on the three by three neighbourhood. `text` has no blanks.
-pub fn table(text: &str) -> Result<Table, String> {
+pub fn parse_table(text: &str) -> Result<Table, String> {
     let lower = text.to_ascii_lowercase();
     if lower.starts_with("map") {
-        map(&text[3..])
+        parse_map_data(&text[3..])
     } else if let Some(Ok(number)) = lower.strip_prefix('w').map(str::parse) {
-        wolfram(number)
+        parse_wolfram_number(number)
     } else {
-        birth_and_survival(&lower)
+        parse_birth_and_survival(&lower)
     }
 }
 
 /// The table for one of Wolfram's one-dimensional rules, such as `W110`. As in Golly, each row of
 /// the board shows the next generation of the row above, and no cell ever dies.
-fn wolfram(number: u64) -> Result<Table, String> {
+fn parse_wolfram_number(number: u64) -> Result<Table, String> {
     if number > 254 || number % 2 == 1 {
         return Err("a Wolfram rule's number is even, and at most 254".to_owned());
     }
@@ -31,7 +31,7 @@ fn wolfram(number: u64) -> Result<Table, String> {
 }
 
 /// Parses the base64 data of a MAP rule, which lists the result for every neighbourhood.
-fn map(data: &str) -> Result<Table, String> {
+fn parse_map_data(data: &str) -> Result<Table, String> {
     const BASE64: GeneralPurpose =
         GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let data = data.trim_end_matches('=');
@@ -49,14 +49,15 @@ fn map(data: &str) -> Result<Table, String> {
     }))
 }
 
-fn birth_and_survival(rule: &str) -> Result<Table, String> {
+fn parse_birth_and_survival(rule: &str) -> Result<Table, String> {
     let (rule, neighbours) = match (rule.strip_suffix('v'), rule.strip_suffix('h')) {
         (Some(rule), _) => (rule, VON_NEUMANN),
         (_, Some(rule)) => (rule, HEXAGONAL),
         _ => (rule, MOORE),
     };
-    let (birth, survival) = split_birth_and_survival(rule).ok_or(UNRECOGNISED)?;
-    let (birth, survival) = (terms(birth, neighbours)?, terms(survival, neighbours)?);
+    let (birth, survival) = split_birth_and_survival(rule).ok_or(UNRECOGNISED_MESSAGE)?;
+    let (birth, survival) =
+        (parse_hensel_terms(birth, neighbours)?, parse_hensel_terms(survival, neighbours)?);
     Ok(Table::from_fn(|cells| {
         let terms = if cells & CENTRE == 0 { &birth } else { &survival };
         terms.iter().any(|term| term.matches(cells, neighbours))
@@ -82,32 +83,36 @@ fn split_birth_and_survival(rule: &str) -> Option<(&str, &str)> {
 
 /// One term of Hensel notation. `2` is any two neighbours, `2ak` is only the shapes a and k, and
 /// `2-ak` is every shape but those.
-struct Term {
+struct HenselTerm {
     count: u32,
     letters: String,
     negated: bool,
 }
 
-impl Term {
+impl HenselTerm {
     fn matches(&self, cells: usize, neighbours: usize) -> bool {
         let listed = || {
-            hensel::letter(cells, neighbours).is_some_and(|letter| self.letters.contains(letter))
+            hensel::letter_of_shape(cells, neighbours)
+                .is_some_and(|letter| self.letters.contains(letter))
         };
         (cells & neighbours).count_ones() == self.count
             && (self.letters.is_empty() || listed() != self.negated)
     }
 }
 
-fn terms(half: &str, neighbours: usize) -> Result<Vec<Term>, String> {
+fn parse_hensel_terms(half: &str, neighbours: usize) -> Result<Vec<HenselTerm>, String> {
     let max_count = neighbours.count_ones();
-    let mut terms: Vec<Term> = Vec::new();
+    let mut terms: Vec<HenselTerm> = Vec::new();
     for symbol in half.chars() {
-        let is_shape_of = |count| hensel::shapes(count, neighbours).any(|it| it.0 == symbol);
+        let is_shape_of =
+            |count| hensel::letters_and_shapes(count, neighbours).any(|it| it.0 == symbol);
         match (symbol.to_digit(10), terms.last_mut()) {
             (Some(count), _) if count > max_count => {
                 return Err(format!("a cell has at most {max_count} neighbours"));
             }
-            (Some(count), _) => terms.push(Term { count, letters: String::new(), negated: false }),
+            (Some(count), _) => {
+                terms.push(HenselTerm { count, letters: String::new(), negated: false })
+            }
             _ if neighbours == VON_NEUMANN => return Err("V rules take only digits".to_owned()),
             (None, Some(term)) if symbol == '-' && term.letters.is_empty() && !term.negated => {
                 term.negated = true

@@ -30,7 +30,11 @@ impl AbortFlag {
 
     /// Calls `work`. If that is still running [`GRACE_PERIOD`] after `control` has said to stop, this sets the
     /// abort flag, and returns an error in place of the result.
-    pub fn watch<T>(&self, control: Control, work: impl FnOnce() -> T) -> Result<T, Cancelled> {
+    pub fn run_abortable<T>(
+        &self,
+        control: Control,
+        work: impl FnOnce() -> T,
+    ) -> Result<T, Cancelled> {
         self.0.store(false, Relaxed);
         let (working, ended) = mpsc::channel::<()>();
         let result = threads::scope(|scope| {

@@ -68,14 +68,14 @@ impl Search {
     ///
     /// A checkpoint of an earlier release has no digest. Its longest-lived soups are then run
     /// again, and most of them must live as long as it says.
-    pub(crate) fn replay_own_soups(
+    pub(crate) fn verify_user_soups(
         &mut self,
         mut soups: impl Iterator<Item = Result<SoupStart>>,
         stored_digest: Option<&str>,
         control: Control,
     ) -> Result<bool> {
         let (mut digest, mut other_lifespans) = (SoupDigest::default(), 0);
-        let mut runner = self.soups.runners(AbortFlag::default())();
+        let mut runner = self.soups.runner_factory(AbortFlag::default())();
         for number in (0..self.soups()).map(|done| self.first + done) {
             control.check()?;
             let Some(soup) = soups.next() else { return Ok(false) };

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::runner::{SoupFate, SoupRunner};
-use crate::objects::{Catalogue, CodeId};
+use crate::objects::{ApgcodeId, Catalogue};
 
 /// For each kind of object, the numbers of at most this many soups that left it are kept.
-const MAX_SAMPLES: usize = 10;
+const MAX_SAMPLE_SOUPS_PER_OBJECT: usize = 10;
 /// The numbers of at most this many soups that grow for ever are kept.
 const MAX_GROWING_SOUPS: usize = 1000;
 
@@ -33,7 +33,7 @@ pub struct Findings {
     pub growing: Vec<(u64, String)>,
     /// The numbers of soups that may be among the longest lived, each with an upper bound for its
     /// lifespan.
-    pub long_lived_candidates: Vec<(u64, u64)>,
+    pub lifespan_upper_bounds: Vec<(u64, u64)>,
     /// How many soups a GPU finished, so that the CPU did not have to step them.
     pub finished_on_gpu: u64,
     /// The processor time spent on all the soups, summed over the CPU's threads.
@@ -45,10 +45,10 @@ impl Findings {
         for (code, Occurrences { count, samples }) in other.objects {
             let own = self.objects.entry(code).or_default();
             own.count += count;
-            keep_lowest(&mut own.samples, samples, MAX_SAMPLES);
+            keep_lowest(&mut own.samples, samples, MAX_SAMPLE_SOUPS_PER_OBJECT);
         }
         keep_lowest(&mut self.growing, other.growing, MAX_GROWING_SOUPS);
-        self.long_lived_candidates.extend(other.long_lived_candidates);
+        self.lifespan_upper_bounds.extend(other.lifespan_upper_bounds);
         self.soups += other.soups;
         self.finished_on_gpu += other.finished_on_gpu;
         self.host_seconds += other.host_seconds;
@@ -63,7 +63,7 @@ fn keep_lowest<T: Ord>(own: &mut Vec<T>, others: Vec<T>, max_count: usize) {
     own.truncate(max_count);
 }
 
-/// Collects one worker's findings during a round. It counts objects by [`CodeId`], so that it
+/// Collects one worker's findings during a round. It counts objects by [`ApgcodeId`], so that it
 /// handles no strings until the round ends.
 #[derive(Default)]
 pub struct FindingsBuilder {
@@ -74,17 +74,17 @@ pub struct FindingsBuilder {
 }
 
 impl FindingsBuilder {
-    fn add(&mut self, soup: u64, code: CodeId) {
+    fn add_occurrence(&mut self, soup: u64, code: ApgcodeId) {
         if code >= self.objects.len() {
             self.objects.resize_with(code + 1, Occurrences::default);
         }
         let Occurrences { count, samples } = &mut self.objects[code];
         *count += 1;
-        if samples.get(MAX_SAMPLES - 1).is_none_or(|&last| soup < last)
+        if samples.get(MAX_SAMPLE_SOUPS_PER_OBJECT - 1).is_none_or(|&last| soup < last)
             && let Err(place) = samples.binary_search(&soup)
         {
             samples.insert(place, soup);
-            samples.truncate(MAX_SAMPLES);
+            samples.truncate(MAX_SAMPLE_SOUPS_PER_OBJECT);
         }
     }
 
@@ -92,13 +92,13 @@ impl FindingsBuilder {
     pub fn add_soup(&mut self, soup: u64, fate: SoupFate, runner: &SoupRunner) {
         let SoupRunner { objects, catalogue, .. } = runner;
         self.findings.soups += 1;
-        objects.iter().for_each(|&code| self.add(soup, code));
+        objects.iter().for_each(|&code| self.add_occurrence(soup, code));
         if let SoupFate::Settles(generation) = fate {
             if generation >= self.min_lifespan {
-                self.findings.long_lived_candidates.push((soup, generation));
+                self.findings.lifespan_upper_bounds.push((soup, generation));
             }
         } else {
-            let codes = objects.iter().map(|&code| catalogue.code(code));
+            let codes = objects.iter().map(|&code| catalogue.apgcode(code));
             let growing = codes.filter(|code| code.starts_with(['y', 'z']));
             self.findings.growing.extend(growing.map(|code| (soup, code.to_owned())));
         }
@@ -106,7 +106,7 @@ impl FindingsBuilder {
 
     pub fn into_findings(self, catalogue: &Catalogue) -> Findings {
         let found = self.objects.into_iter().enumerate().filter(|(_, it)| it.count > 0);
-        let objects = found.map(|(code, it)| (catalogue.code(code).to_owned(), it)).collect();
+        let objects = found.map(|(code, it)| (catalogue.apgcode(code).to_owned(), it)).collect();
         Findings { objects, ..self.findings }
     }
 }

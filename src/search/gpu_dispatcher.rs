@@ -11,7 +11,7 @@ use std::sync::mpsc::SyncSender;
 
 use rayon::prelude::*;
 
-use super::dictionary::Dictionary;
+use super::dictionary::ShapeDictionary;
 use super::round::SoupQueue;
 use super::soups::SoupSource;
 use crate::Result;
@@ -22,36 +22,36 @@ use crate::platform::clock::{Duration, ThreadTime};
 
 /// The time that a batch should take. It is far below any driver's timeout, but a few times as long
 /// as the longest-lived soup needs.
-const BATCH_TIME: Duration = Duration::from_millis(48);
+const TARGET_BATCH_TIME: Duration = Duration::from_millis(48);
 /// The most memory that a batch's buffers may take. Every adapter allows this much.
 const MAX_BATCH_BYTES: usize = 32 << 20;
 /// A worker gets this many reports in one job, if they come from the smallest arena. Each larger
 /// arena's jobs are a quarter as long, since its reports leave the CPU more to do.
-const REPORTS_PER_JOB: usize = 256;
+const REPORTS_PER_WORKER_JOB: usize = 256;
 
 /// Sends batches of soups to one GPU. It runs on a thread of its own.
 pub struct GpuDispatcher {
     device: Box<dyn SoupDevice>,
     /// One stage for each size of arena, from the smallest up.
-    stages: Vec<Stage>,
+    arena_stages: Vec<ArenaStage>,
 }
 
 /// The soups that wait to run in one size of arena, and what decides the size of their batches.
-struct Stage {
+struct ArenaStage {
     arena: Arena,
-    pace: Pace,
+    batch_size_pace: Pace,
     /// The fraction of the last batch's soups that were unfinished, and had cells to send back.
-    leftover_share: f64,
+    unfinished_fraction: f64,
     /// The soups that wait for a batch, each with its number.
-    waiting: Vec<(u64, SoupStart)>,
+    waiting_soups: Vec<(u64, SoupStart)>,
     /// The longest side of any soup that this stage has had, which sets the memory for each soup.
     max_soup_side: usize,
 }
 
 /// A batch that has been sent to the GPU, and whose reports have not been read yet.
 struct RunningBatch {
-    stage: usize,
-    numbers: Vec<u64>,
+    arena_index: usize,
+    soup_numbers: Vec<u64>,
     soups: Vec<SoupStart>,
     reports: PendingReports,
 }
@@ -60,38 +60,38 @@ struct RunningBatch {
 pub struct WorkerJob {
     /// The numbers of all the batch's soups, and the GPU's reports on them. Soups that are too
     /// large for every arena have no reports, and the worker runs them from the start.
-    pub batch: Arc<(Vec<u64>, Option<Reports>)>,
+    pub numbers_and_reports: Arc<(Vec<u64>, Option<Reports>)>,
     /// Which of the batch's soups this job covers.
-    pub indices: Range<usize>,
+    pub indices_in_batch: Range<usize>,
     /// Whether the soups that outgrew the arena will run in a larger one.
     pub has_larger_arena: bool,
 }
 
-impl Stage {
+impl ArenaStage {
     fn batch_size(&self) -> usize {
         let fitting = MAX_BATCH_BYTES
-            / self.arena.bytes_per_soup(self.max_soup_side, self.room_for_leftovers());
-        fitting.min(self.pace.work_per_submission as usize)
+            / self.arena.bytes_per_soup(self.max_soup_side, self.fraction_with_room_for_cells());
+        fitting.min(self.batch_size_pace.work_per_submission as usize)
     }
 
     /// The fraction of a batch's soups that get room to send their cells back. If more soups than
     /// that are unfinished, the CPU runs the others again from the start.
-    fn room_for_leftovers(&self) -> f64 {
-        (1.5 * self.leftover_share).min(1.0)
+    fn fraction_with_room_for_cells(&self) -> f64 {
+        (1.5 * self.unfinished_fraction).min(1.0)
     }
 }
 
 impl GpuDispatcher {
     pub fn new(device: Box<dyn SoupDevice>) -> Self {
-        let pace = Pace::new(device.min_batch_size(), BATCH_TIME);
-        let stage = |arena| Stage {
+        let pace = Pace::new(device.min_batch_size(), TARGET_BATCH_TIME);
+        let stage = |arena| ArenaStage {
             arena,
-            pace,
-            leftover_share: 1.0,
-            waiting: Vec::new(),
+            batch_size_pace: pace,
+            unfinished_fraction: 1.0,
+            waiting_soups: Vec::new(),
             max_soup_side: 0,
         };
-        Self { stages: device.arenas().into_iter().map(stage).collect(), device }
+        Self { arena_stages: device.arenas().into_iter().map(stage).collect(), device }
     }
 
     /// Runs soups until the round is over and all their reports have gone to the workers. Returns
@@ -99,34 +99,36 @@ impl GpuDispatcher {
     pub fn run(
         &mut self,
         soups: &SoupSource,
-        dictionary: &Dictionary,
+        dictionary: &ShapeDictionary,
         queue: &SoupQueue,
         workers: &SyncSender<WorkerJob>,
     ) -> Result<Duration> {
         let (mut running, mut host_time) = (None::<RunningBatch>, Duration::ZERO);
-        self.stages.iter_mut().for_each(|stage| stage.waiting.clear());
+        self.arena_stages.iter_mut().for_each(|stage| stage.waiting_soups.clear());
         loop {
-            let has_whole_batch = |stage: &Stage| stage.waiting.len() >= stage.batch_size();
-            if !self.stages.iter().any(has_whole_batch)
-                && let Some(numbers) = queue.claim(self.stages[0].batch_size() as u64)
+            let has_whole_batch =
+                |stage: &ArenaStage| stage.waiting_soups.len() >= stage.batch_size();
+            if !self.arena_stages.iter().any(has_whole_batch)
+                && let Some(numbers) = queue.claim(self.arena_stages[0].batch_size() as u64)
             {
                 let (new, time) = make_soups(soups, numbers);
                 host_time += time;
                 self.enqueue(new, workers);
-                if !queue.is_closed() && !self.stages.iter().any(has_whole_batch) {
+                if !queue.is_round_over() && !self.arena_stages.iter().any(has_whole_batch) {
                     continue;
                 }
             }
             // At the end of the round, the waiting soups go in partial batches, smallest arena
             // first. A stage waits while a batch of a smaller arena runs, since that batch may send
             // it more soups.
-            let last_closed = running.as_ref().map_or(usize::MAX, |running| running.stage);
-            let first_waiting = self.stages.iter().position(|stage| !stage.waiting.is_empty());
+            let last_closed = running.as_ref().map_or(usize::MAX, |running| running.arena_index);
+            let first_waiting =
+                self.arena_stages.iter().position(|stage| !stage.waiting_soups.is_empty());
             let partial_batch = first_waiting.filter(|&stage| stage <= last_closed);
-            let stage = self.stages.iter().rposition(has_whole_batch).or(partial_batch);
+            let stage = self.arena_stages.iter().rposition(has_whole_batch).or(partial_batch);
             let next = stage.map(|stage| self.start(stage, dictionary)).transpose()?;
             match mem::replace(&mut running, next) {
-                Some(finished) => self.deliver(finished, workers)?,
+                Some(finished) => self.finish_batch(finished, workers)?,
                 None if running.is_none() => return Ok(host_time),
                 None => {}
             }
@@ -139,12 +141,12 @@ impl GpuDispatcher {
         let mut too_large = Vec::new();
         for (number, soup) in soups {
             let side = soup.side();
-            match self.stages.iter().position(|stage| stage.arena.has_room_for(side)) {
+            match self.arena_stages.iter().position(|stage| stage.arena.has_room_for(side)) {
                 Some(first) => {
-                    for stage in &mut self.stages[first..] {
+                    for stage in &mut self.arena_stages[first..] {
                         stage.max_soup_side = stage.max_soup_side.max(side);
                     }
-                    self.stages[first].waiting.push((number, soup));
+                    self.arena_stages[first].waiting_soups.push((number, soup));
                 }
                 None => too_large.push(number),
             }
@@ -153,38 +155,43 @@ impl GpuDispatcher {
     }
 
     /// Sends the GPU a batch of the soups that wait at stage `index`.
-    fn start(&mut self, index: usize, dictionary: &Dictionary) -> Result<RunningBatch> {
-        let keeps_outgrown = index + 1 == self.stages.len();
-        let stage = &mut self.stages[index];
-        let count = stage.batch_size().min(stage.waiting.len());
-        let (numbers, soups): (Vec<_>, Vec<_>) = stage.waiting.drain(..count).unzip();
+    fn start(&mut self, index: usize, dictionary: &ShapeDictionary) -> Result<RunningBatch> {
+        let keeps_outgrown = index + 1 == self.arena_stages.len();
+        let stage = &mut self.arena_stages[index];
+        let count = stage.batch_size().min(stage.waiting_soups.len());
+        let (numbers, soups): (Vec<_>, Vec<_>) = stage.waiting_soups.drain(..count).unzip();
         let reports = self.device.start(SoupBatch {
             arena: stage.arena,
             soups: &soups,
             dictionary: &dictionary.entries,
             max_generations: stage.arena.max_generations(),
             keeps_outgrown,
-            max_leftovers: count.min(16 + (count as f64 * stage.room_for_leftovers()) as usize),
+            max_leftovers: count
+                .min(16 + (count as f64 * stage.fraction_with_room_for_cells()) as usize),
         })?;
-        Ok(RunningBatch { stage: index, numbers, soups, reports })
+        Ok(RunningBatch { arena_index: index, soup_numbers: numbers, soups, reports })
     }
 
     /// Waits for a batch's reports. Soups that outgrew their arena are queued for the next, and the
     /// reports go to the workers.
-    fn deliver(&mut self, finished: RunningBatch, workers: &SyncSender<WorkerJob>) -> Result<()> {
-        let RunningBatch { stage, numbers, soups, reports } = finished;
+    fn finish_batch(
+        &mut self,
+        finished: RunningBatch,
+        workers: &SyncSender<WorkerJob>,
+    ) -> Result<()> {
+        let RunningBatch { arena_index: stage, soup_numbers: numbers, soups, reports } = finished;
         let ((reports, took), count) = (reports()?, numbers.len());
-        self.stages[stage].pace.observe(count as u32, took);
-        self.stages[stage].leftover_share = reports.leftovers() as f64 / count as f64;
+        self.arena_stages[stage].batch_size_pace.observe(count as u32, took);
+        self.arena_stages[stage].unfinished_fraction = reports.leftovers() as f64 / count as f64;
 
-        let has_larger_arena = stage + 1 < self.stages.len();
+        let has_larger_arena = stage + 1 < self.arena_stages.len();
         if has_larger_arena {
             let outgrown = (0..count).filter(|&at| reports.get(at).outcome() == Outcome::Outgrown);
-            self.stages[stage + 1]
-                .waiting
+            self.arena_stages[stage + 1]
+                .waiting_soups
                 .extend(outgrown.map(|at| (numbers[at], soups[at].clone())));
         }
-        let length = REPORTS_PER_JOB >> (2 * stage);
+        let length = REPORTS_PER_WORKER_JOB >> (2 * stage);
         send_to_workers(numbers, Some(reports), length, has_larger_arena, workers);
         Ok(())
     }
@@ -201,7 +208,11 @@ fn send_to_workers(
     let (count, batch) = (numbers.len(), Arc::new((numbers, reports)));
     for first in (0..count).step_by(length) {
         let indices = first..count.min(first + length);
-        let job = WorkerJob { batch: batch.clone(), indices, has_larger_arena };
+        let job = WorkerJob {
+            numbers_and_reports: batch.clone(),
+            indices_in_batch: indices,
+            has_larger_arena,
+        };
         workers.send(job).expect("the workers outlast the dispatchers, unless they panic");
     }
 }

@@ -4,23 +4,23 @@
 //! lets the two programs' counts be compared.
 
 use super::abort_flag::AbortFlag;
-use super::runner::{MAX_PERIOD, SoupFate, SoupRunner};
+use super::runner::{MAX_OBJECT_PERIOD, SoupFate, SoupRunner};
 use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{Chunk, PASS_GENERATIONS};
 use crate::objects::Point;
-use crate::objects::populations::{Trend, trend};
+use crate::objects::populations::{PopulationTrend, trend_of};
 
 /// Clusters are found over this many passes. That is long enough for a puffer's cluster to take in
 /// the objects that the puffer needs or emits.
-const CLUSTER_PASSES: u64 = 214;
+const PASSES_TO_FIND_CLUSTERS: u64 = 214;
 const MAX_GROWTH_PERIOD: usize = 4800;
 /// A puffer's trail has no end, so only the objects within this distance of the soup are counted.
-const TRAIL_RADIUS: i64 = 4160;
-/// A puffer's ships are counted only if they are beyond `TRAIL_RADIUS` by this generation, which is
-/// about when a switch engine gets that far.
-const SHIP_DEADLINE: i64 = 36_000;
+const COUNTED_TRAIL_RADIUS: i64 = 4160;
+/// A puffer's ships are counted only if they are beyond `COUNTED_TRAIL_RADIUS` by this generation,
+/// which is about when a switch engine gets that far.
+const GENERATION_TO_COUNT_SHIPS: i64 = 36_000;
 /// A changing cluster is tested for being a ship or an oscillator only up to this many cells.
-const MAX_QUICK_OBJECT_CELLS: usize = 64;
+const MAX_CELLS_FOR_OBJECT_LOOKUP: usize = 64;
 
 impl SoupRunner {
     /// Counts the soup's objects and growing parts, and returns the soup's fate. The caller passes
@@ -28,7 +28,7 @@ impl SoupRunner {
     ///
     /// If some part neither repeats nor grows steadily, the soup is counted under `fallback_code`.
     /// If there is no such code, nothing is counted, and the result is `None`.
-    pub(super) fn count_with_growth(
+    pub(super) fn count_objects_and_growth(
         &mut self,
         mut fate: SoupFate,
         fallback_code: Option<&str>,
@@ -36,29 +36,31 @@ impl SoupRunner {
         let mut grid = ChunkGrid::new(self.soup_cells.chunks.stepper.clone());
         grid.flip(self.soup_cells.cells());
         let (mut clusters, abort_flag) = (Vec::new(), self.abort_flag.clone());
-        self.finder.run(&mut grid, 0..CLUSTER_PASSES, |it| {
+        self.finder.run(&mut grid, 0..PASSES_TO_FIND_CLUSTERS, |it| {
             clusters.push((it.cells.clone(), it.has_changed))
         });
 
         let mut resting = Vec::new();
         for (cells, has_changed) in clusters.into_iter().take_while(|_| !abort_flag.is_set()) {
-            let may_repeat = !has_changed || cells.len() <= MAX_QUICK_OBJECT_CELLS;
-            let max_period = if has_changed { 64 } else { MAX_PERIOD };
+            let may_repeat = !has_changed || cells.len() <= MAX_CELLS_FOR_OBJECT_LOOKUP;
+            let max_period = if has_changed { 64 } else { MAX_OBJECT_PERIOD };
             match may_repeat.then(|| self.catalogue.find_or_add(&cells, max_period)).flatten() {
                 Some((shape, _)) if self.catalogue.shapes[shape].orbit.is_ship() => {
                     self.count(shape)
                 }
                 Some(placed) => resting.push(placed),
                 None if fate == SoupFate::NeverSettles => {}
-                None => match trend(&populations(&mut grid, &cells, &abort_flag)) {
-                    Some(Trend::Linear { apgcode }) => {
-                        self.objects.push(self.catalogue.code_id(&apgcode));
-                        self.count_ships_fired(&mut grid, &cells);
+                None => match trend_of(&record_populations(&mut grid, &cells, &abort_flag)) {
+                    Some(PopulationTrend::Linear { apgcode }) => {
+                        self.objects.push(self.catalogue.apgcode_id(&apgcode));
+                        self.count_emitted_ships(&mut grid, &cells);
                         fate = SoupFate::Grows;
                     }
                     // The cluster has since settled, as the last sparks behind a puffer do.
-                    Some(Trend::Level)
-                        if self.count_separated(&self.separated(grid.cells(), MAX_PERIOD)) => {}
+                    Some(PopulationTrend::Bounded)
+                        if self.count_if_settled(
+                            &self.to_objects(grid.cells(), MAX_OBJECT_PERIOD),
+                        ) => {}
                     _ if fallback_code.is_some() => fate = SoupFate::NeverSettles,
                     _ => {
                         self.objects.clear();
@@ -70,8 +72,8 @@ impl SoupRunner {
         if let SoupFate::Settles(_) = fate {
             // Each part repeats alone, but two may yet meet.
             self.objects.clear();
-            let whole = self.separated(self.soup_cells.cells(), MAX_PERIOD);
-            if self.count_separated(&whole) {
+            let whole = self.to_objects(self.soup_cells.cells(), MAX_OBJECT_PERIOD);
+            if self.count_if_settled(&whole) {
                 return Some(fate);
             }
             fallback_code?;
@@ -82,18 +84,20 @@ impl SoupRunner {
             self.count(shape);
         }
         let unresolved = fallback_code.filter(|_| fate == SoupFate::NeverSettles);
-        self.objects.extend(unresolved.map(|code| self.catalogue.code_id(code)));
+        self.objects.extend(unresolved.map(|code| self.catalogue.apgcode_id(code)));
         Some(fate)
     }
 
-    /// Counts the ships among a growing cluster's `cells` that will be beyond `TRAIL_RADIUS` by
-    /// generation `SHIP_DEADLINE`.
-    fn count_ships_fired(&mut self, grid: &mut ChunkGrid, cells: &[Point]) {
-        let (time, mut ships) = (SHIP_DEADLINE - self.soup_cells.generation as i64, Vec::new());
+    /// Counts the ships among a growing cluster's `cells` that will be beyond `COUNTED_TRAIL_RADIUS` by
+    /// generation `GENERATION_TO_COUNT_SHIPS`.
+    fn count_emitted_ships(&mut self, grid: &mut ChunkGrid, cells: &[Point]) {
+        let (time, mut ships) =
+            (GENERATION_TO_COUNT_SHIPS - self.soup_cells.generation as i64, Vec::new());
         grid.clear();
         grid.flip(cells.iter().copied());
         self.finder.run(grid, 0..1, |cluster| {
-            let is_small = cluster.has_changed && cluster.cells.len() <= MAX_QUICK_OBJECT_CELLS;
+            let is_small =
+                cluster.has_changed && cluster.cells.len() <= MAX_CELLS_FOR_OBJECT_LOOKUP;
             let found = is_small.then(|| self.catalogue.find_or_add(&cluster.cells, 64)).flatten();
             ships.extend(found.filter(|&found| {
                 let object = self.catalogue.object(found);
@@ -105,15 +109,15 @@ impl SoupRunner {
 }
 
 fn is_within_trail_radius((x, y): Point) -> bool {
-    x * x + y * y < TRAIL_RADIUS * TRAIL_RADIUS
+    x * x + y * y < COUNTED_TRAIL_RADIUS * COUNTED_TRAIL_RADIUS
 }
 
 /// Runs `cells` alone on `grid`. After a warm-up, it records each generation's population, for
 /// three times the longest period of growth.
-fn populations(grid: &mut ChunkGrid, cells: &[Point], abort_flag: &AbortFlag) -> Vec<u64> {
+fn record_populations(grid: &mut ChunkGrid, cells: &[Point], abort_flag: &AbortFlag) -> Vec<u64> {
     grid.clear();
     grid.flip(cells.iter().copied());
-    (0..CLUSTER_PASSES).for_each(|_| grid.run_pass());
+    (0..PASSES_TO_FIND_CLUSTERS).for_each(|_| grid.run_pass());
     let mut populations = vec![0; 3 * MAX_GROWTH_PERIOD];
     for pass in populations.chunks_mut(PASS_GENERATIONS).take_while(|_| !abort_flag.is_set()) {
         grid.run_pass_with_callback(|grid, age, _, window| {

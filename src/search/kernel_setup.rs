@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::dictionary::Dictionary;
+use super::dictionary::ShapeDictionary;
 use super::report_reader::ReportReader;
 use super::runner::SoupRunner;
 use super::soups::SoupSource;
@@ -14,26 +14,26 @@ use crate::platform::threads::Task;
 use crate::{Result, Symmetry};
 
 /// Each kernel is checked on this many soups.
-const TRIAL_SOUPS: u64 = 12;
+const SOUPS_PER_KERNEL_CHECK: u64 = 12;
 /// Each kernel is also run for only this many generations. Few soups settle so soon, so that checks
 /// how the kernel sends unfinished cells back.
-const SHORT_TRIAL_GENERATIONS: u32 = 240;
+const SHORT_CHECK_GENERATIONS: u32 = 240;
 
 /// Starts compiling and checking the kernel of each arena. Dropping the task waits for the kernel
 /// that is being compiled, and skips the others.
 pub fn start(
     setup: GpuSetup,
     soups: SoupSource,
-    dictionary: Arc<Dictionary>,
+    dictionary: Arc<ShapeDictionary>,
 ) -> Task<Result<SoupKernel>> {
     Task::start(move |control| {
         let (mut kernel, mut runner) =
-            (SoupKernel::new(&setup, soups.rule)?, soups.runners(Default::default())());
+            (SoupKernel::new(&setup, soups.rule)?, soups.runner_factory(Default::default())());
         let mut reader = ReportReader::new(&mut runner, &dictionary);
         for arena in kernel.arenas() {
             control.check()?;
-            let soups_on_trial = Vec::from_iter((0..TRIAL_SOUPS).map(|number| {
-                Some(soups.hashed(number))
+            let soups_on_trial = Vec::from_iter((0..SOUPS_PER_KERNEL_CHECK).map(|number| {
+                Some(soups.generated_from_root(number))
                     .filter(|it| arena.has_room_for(it.side()))
                     .unwrap_or_else(|| Symmetry::default().soup(&number.to_string()))
             }));
@@ -50,10 +50,10 @@ fn kernel_is_correct(
     kernel: &mut SoupKernel,
     arena: Arena,
     soups: &[SoupStart],
-    dictionary: &Dictionary,
+    dictionary: &ShapeDictionary,
     reader: &mut ReportReader,
 ) -> Result<bool> {
-    for max_generations in [SHORT_TRIAL_GENERATIONS, arena.max_generations()] {
+    for max_generations in [SHORT_CHECK_GENERATIONS, arena.max_generations()] {
         let (reports, _) = kernel.start(SoupBatch {
             arena,
             soups,

@@ -3,12 +3,12 @@
 
 use bytemuck::Zeroable;
 
-use super::runner::{MAX_PERIOD, SoupFate, SoupRunner};
+use super::runner::{MAX_OBJECT_PERIOD, SoupFate, SoupRunner};
 use crate::backend::cpu::chunk::{Chunk, PASS_GENERATIONS};
 use crate::objects::{Point, sorted};
 use crate::pattern::soup_start::SoupStart;
 
-const PASSES_BETWEEN_SAMPLES: u64 = 8;
+const PASSES_PER_POPULATION_SAMPLE: u64 = 8;
 
 impl SoupRunner {
     /// The generation at which `soup` settles, or `None` if it never does.
@@ -20,13 +20,13 @@ impl SoupRunner {
             if self
                 .soup_cells
                 .generation
-                .is_multiple_of(PASSES_BETWEEN_SAMPLES * PASS_GENERATIONS as u64)
+                .is_multiple_of(PASSES_PER_POPULATION_SAMPLE * PASS_GENERATIONS as u64)
             {
                 samples.push((self.soup_cells.generation, self.soup_cells.population()));
             }
             self.soup_cells.pass(&self.catalogue);
         }
-        let objects = self.separated(self.soup_cells.cells(), MAX_PERIOD).objects;
+        let objects = self.to_objects(self.soup_cells.cells(), MAX_OBJECT_PERIOD).objects;
         let time = |generation: u64| generation as i64 - end as i64;
         let traced = |at: u64| objects.iter().flat_map(move |object| object.cells_at(time(at)));
         let population = |at: u64| objects.iter().map(|it| it.population_at(time(at))).sum::<u64>();
@@ -36,7 +36,7 @@ impl SoupRunner {
         while last_unlike.is_some_and(|&(at, _)| self.soup_cells.generation < at) {
             self.soup_cells.pass(&self.catalogue);
         }
-        self.soup_cells.reattach_all();
+        self.soup_cells.reattach_all_ships();
 
         let has_settled = |generation: u64, cells: Vec<Point>| {
             population(generation) == cells.len() as u64

@@ -48,19 +48,19 @@ use runner::{SoupFate, SoupRunner};
 pub(crate) use soups::SoupSource;
 use worker_pool::WorkerPool;
 
-const MAX_ROOT_BYTES: usize = 256;
+const MAX_SEED_PREFIX_BYTES: usize = 256;
 /// A search keeps a list of this many of its longest-lived soups.
-const MAX_LONGEST_LIVED: usize = 10;
+const MAX_LONGEST_LIVED_SOUPS: usize = 10;
 /// Finding a soup's exact lifespan costs several runs of it. So the candidates for the longest
 /// lived are measured only when this many are waiting, or when the list is asked for.
-const MAX_WAITING_CANDIDATES: usize = 1 << 18;
+const MAX_UNMEASURED_LIFESPANS: usize = 1 << 18;
 /// Before a search starts, this many soups are run to test whether the rule is explosive.
-const TRIAL_SOUPS: u64 = 32;
+const EXPLOSION_TEST_SOUPS: u64 = 32;
 /// A rule is refused as explosive if at least this many of its test soups never settle.
-const MIN_FAILURES_IF_EXPLOSIVE: u64 = 8;
+const MIN_UNSETTLED_IF_EXPLOSIVE: u64 = 8;
 /// The user's own soups are read until they take this much memory, and are run before more are
 /// read.
-const MAX_OWN_SOUP_BYTES: u64 = 128 << 20;
+const MAX_USER_SOUP_BYTES: u64 = 128 << 20;
 /// A round starts no more soups after this long.
 const ROUND_TIME: Duration = Duration::from_secs(2);
 
@@ -90,13 +90,13 @@ impl Search {
     /// A search that will start at soup number `first`. The rule must be isotropic, with two states.
     pub fn new(root: &str, symmetry: Symmetry, rule: Rule, first: u64) -> Result<Self> {
         let rule = rule.without_marks();
-        if !rule.has_objects() || !rule.is_isotropic() {
+        if !rule.has_separable_objects() || !rule.is_isotropic() {
             return Err(invalid!(
                 "a search needs an isotropic two-state rule of range 1, not {rule}"
             ));
         }
-        if root.len() > MAX_ROOT_BYTES || root.contains(char::is_control) {
-            return Err(invalid!("a root is one line of at most {MAX_ROOT_BYTES} bytes"));
+        if root.len() > MAX_SEED_PREFIX_BYTES || root.contains(char::is_control) {
+            return Err(invalid!("a root is one line of at most {MAX_SEED_PREFIX_BYTES} bytes"));
         }
         let soups = SoupSource { root: root.to_owned(), symmetry, rule, ..SoupSource::default() };
         Ok(Self { soups, first, findings: Findings::default(), longest_lived: Vec::new() })
@@ -140,12 +140,12 @@ impl Search {
         let processors = engine.search_processors(cpu_seconds(soups.size_hint().0 as u64))?;
         let mut pool = WorkerPool::new(&self.soups, &processors, stop.into());
         let soups = soups.map(|cells| SoupStart::centred(&cells?));
-        self.run_own_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))
+        self.run_user_soup_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))
     }
 
     /// Like `run_rounds`, for the user's own soups. It reads as many as fit in memory and in one
     /// round's time, runs those, and then reads more.
-    pub(crate) fn run_own_rounds(
+    pub(crate) fn run_user_soup_rounds(
         &mut self,
         soups: impl Iterator<Item = Result<SoupStart>>,
         control: Control,
@@ -157,7 +157,7 @@ impl Search {
             let (first, started, mut some) =
                 (self.first + self.soups(), Instant::now(), Vec::new());
             let mut bytes = 0;
-            while bytes < MAX_OWN_SOUP_BYTES
+            while bytes < MAX_USER_SOUP_BYTES
                 && started.elapsed() < ROUND_TIME
                 && !control.is_stopped()
             {
@@ -175,12 +175,12 @@ impl Search {
             }
             let count = some.len() as u64;
             self.longest_lived();
-            self.soups.own_soups = Some((first, some.into()));
+            self.soups.user_soups = Some((first, some.into()));
             outcome = self.run_rounds(count, control, &mut run, &mut after_round).and(outcome);
             // Measuring a lifespan runs the soup again, so it must be done before these soups are
             // dropped.
             self.longest_lived();
-            self.soups.own_soups = None;
+            self.soups.user_soups = None;
         }
         outcome.and(control.check().map_err(Error::from))
     }
@@ -197,21 +197,22 @@ impl Search {
         let total =
             self.soups().checked_add(soups).filter(|&total| soup_numbers_fit(self.first, total));
         let total = total.ok_or_else(|| invalid!("a soup's number must be under 2^64"))?;
-        if self.findings.soups == 0 && self.soups.own_soups.is_none() {
+        if self.findings.soups == 0 && self.soups.user_soups.is_none() {
             self.refuse_explosive_rule(control)?;
         }
         while self.soups() < total {
             control.check().map_err(Error::from)?;
             let (first, count) = (self.first + self.soups(), total - self.soups());
-            let (min_lifespan, own_soups) = (self.min_lifespan(), self.soups.own_soups.clone());
-            let round = Round { first, count, min_lifespan, time: ROUND_TIME, control, own_soups };
+            let (min_lifespan, user_soups) = (self.min_lifespan(), self.soups.user_soups.clone());
+            let round =
+                Round { first, count, min_lifespan, time_limit: ROUND_TIME, control, user_soups };
             // An MPI rank that was interrupted sends its error as text. Report that as a
             // cancellation.
             let findings = run(&round)
                 .or_else(|error| control.check().map_err(Error::from).and(Err(error)))?;
             self.soups.add_to_digest(first, findings.soups);
             self.findings.merge(findings);
-            if self.findings.long_lived_candidates.len() > MAX_WAITING_CANDIDATES {
+            if self.findings.lifespan_upper_bounds.len() > MAX_UNMEASURED_LIFESPANS {
                 self.longest_lived();
             }
             after_round(self)?;
@@ -228,7 +229,7 @@ impl Search {
     pub fn objects(&self) -> Vec<SearchEntry> {
         let entry = |(apgcode, found): (&String, &findings::Occurrences)| SearchEntry {
             apgcode: apgcode.clone(),
-            name: names::of(apgcode, self.soups.rule),
+            name: names::common_name(apgcode, self.soups.rule),
             count: found.count,
             samples: found.samples.clone(),
         };
@@ -240,9 +241,10 @@ impl Search {
     /// The ten soups that took longest to settle, with the longest first. This runs some soups
     /// again, to measure them exactly.
     pub fn longest_lived(&mut self) -> &[Lifespan] {
-        let mut candidates = std::mem::take(&mut self.findings.long_lived_candidates);
+        let mut candidates = std::mem::take(&mut self.findings.lifespan_upper_bounds);
         candidates.sort_unstable_by_key(|&(_, generation)| Reverse(generation));
-        let (mut rest, new_runner) = (&candidates[..], self.soups.runners(AbortFlag::default()));
+        let (mut rest, new_runner) =
+            (&candidates[..], self.soups.runner_factory(AbortFlag::default()));
         let mut runners = Vec::from_iter((0..threads::count()).map(|_| new_runner()));
         // Each candidate has an upper bound for its lifespan. They are measured from the highest
         // bound down, until no bound that is left could reach the top ten.
@@ -253,7 +255,7 @@ impl Search {
             });
             self.longest_lived.par_extend(found);
             self.longest_lived.sort_unstable_by_key(|it| (Reverse(it.generations), it.soup));
-            self.longest_lived.truncate(MAX_LONGEST_LIVED);
+            self.longest_lived.truncate(MAX_LONGEST_LIVED_SOUPS);
             rest = later;
         }
         &self.longest_lived
@@ -267,31 +269,32 @@ impl Search {
 
     /// The lifespan that a soup needs in order to enter the list of the longest lived.
     fn min_lifespan(&self) -> u64 {
-        self.longest_lived.get(MAX_LONGEST_LIVED - 1).map_or(0, |last| last.generations)
+        self.longest_lived.get(MAX_LONGEST_LIVED_SOUPS - 1).map_or(0, |last| last.generations)
     }
 
     /// Runs a few soups, and fails if too many of them never settle. Each such soup costs as much
     /// as thousands that do settle, so the search would be useless.
     fn refuse_explosive_rule(&self, control: Control) -> Result<()> {
         let (failures, example) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
-        let has_failed = || failures.load(Ordering::Relaxed) >= MIN_FAILURES_IF_EXPLOSIVE;
+        let has_failed = || failures.load(Ordering::Relaxed) >= MIN_UNSETTLED_IF_EXPLOSIVE;
         let abort_flag = AbortFlag::default();
         let try_soup = |runner: &mut SoupRunner, number| {
-            runner.is_testing_rule = true;
+            runner.is_explosion_test = true;
             let is_over = has_failed() || control.is_stopped();
             if !is_over && runner.run(&self.soups.get(number)) == SoupFate::NeverSettles {
                 failures.fetch_add(1, Ordering::Relaxed);
                 example.fetch_min(number, Ordering::Relaxed);
             }
         };
-        let runners = self.soups.runners(abort_flag.clone());
-        abort_flag
-            .watch(control, || (0..TRIAL_SOUPS).into_par_iter().for_each_init(runners, try_soup))?;
+        let runners = self.soups.runner_factory(abort_flag.clone());
+        abort_flag.run_abortable(control, || {
+            (0..EXPLOSION_TEST_SOUPS).into_par_iter().for_each_init(runners, try_soup)
+        })?;
         if !has_failed() {
             return Ok(());
         }
         Err(invalid!(
-            "{} is explosive: at least {MIN_FAILURES_IF_EXPLOSIVE} of the first {TRIAL_SOUPS} soups, such as {}, never settle, so there is nothing to count",
+            "{} is explosive: at least {MIN_UNSETTLED_IF_EXPLOSIVE} of the first {EXPLOSION_TEST_SOUPS} soups, such as {}, never settle, so there is nothing to count",
             self.soups.rule,
             self.soups.pattern_name(example.into_inner()),
         ))

@@ -8,27 +8,27 @@ use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::objects::{Point, sorted};
 
 /// Soups are checked for replicators only at multiples of this many generations.
-const CHECK_INTERVAL: u64 = 960;
+const CHECK_INTERVAL_GENERATIONS: u64 = 960;
 /// Only cells at least this far from the soup's start are tested. No GPU's arena reaches so far, so
 /// a check that could succeed always happens on the CPU, and every engine gives the same result.
-const MIN_DISTANCE: i64 = 300;
+const MIN_DISTANCE_FROM_ORIGIN: i64 = 300;
 /// Cells are tested in groups. A group is all the cells within this distance of its outermost cell.
-const GROUP_RADIUS: i64 = 12;
+const TESTED_GROUP_RADIUS: i64 = 12;
 /// A group first runs alone for this many passes, so that its sparks die.
-const SETTLING_PASSES: usize = 12;
+const PASSES_FOR_SPARKS_TO_DIE: usize = 12;
 /// A group has this many passes in which to turn into copies of itself.
-const WATCHED_PASSES: usize = 768 / PASS_GENERATIONS;
+const MAX_PASSES_TO_REPLICATE: usize = 768 / PASS_GENERATIONS;
 /// The outermost cells may be gliders that have outrun the replicator. So up to this many groups
 /// are tested, from the outside in.
-const MAX_GROUPS: usize = 64;
+const MAX_GROUPS_TESTED: usize = 64;
 /// A group that grows beyond this population is taken not to be a replicator.
 const MAX_GROUP_CELLS: u64 = 1000;
 
 /// Checks get rarer as a soup ages: they come after 1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 16...
 /// intervals.
 pub fn is_check_due(generation: u64) -> bool {
-    generation.is_multiple_of(CHECK_INTERVAL)
-        && (1..=2).contains(&(generation / CHECK_INTERVAL).count_ones())
+    generation.is_multiple_of(CHECK_INTERVAL_GENERATIONS)
+        && (1..=2).contains(&(generation / CHECK_INTERVAL_GENERATIONS).count_ones())
 }
 
 impl SoupRunner {
@@ -38,22 +38,25 @@ impl SoupRunner {
         let distance = |(x, y): Point, from: Point| (x - from.0).abs().max((y - from.1).abs());
         // A replicator keeps its chunks awake. Most soups have only detached ships so far out, and
         // no chunk is awake there.
-        let near = Rect::of_cell((0, 0)).grown(MIN_DISTANCE - 1);
+        let near = Rect::of_cell((0, 0)).grown(MIN_DISTANCE_FROM_ORIGIN - 1);
         if chunks.awake_slots().iter().all(|&id| near.contains(chunks.slots()[id].area())) {
             return false;
         }
         // Detached ships are included. Which ships are detached depends on what this runner's
         // catalogue has learnt, and the result must not depend on that.
         let mut all = Vec::from_iter(
-            self.soup_cells.cells().filter(|&cell| distance(cell, (0, 0)) >= MIN_DISTANCE),
+            self.soup_cells
+                .cells()
+                .filter(|&cell| distance(cell, (0, 0)) >= MIN_DISTANCE_FROM_ORIGIN),
         );
         all.sort_unstable_by_key(|&cell| (-distance(cell, (0, 0)), cell));
         let mut scratch_grid = ChunkGrid::new(chunks.stepper.clone());
-        for _ in 0..MAX_GROUPS {
+        for _ in 0..MAX_GROUPS_TESTED {
             let Some(&farthest) = all.first() else { break };
             scratch_grid.clear();
-            scratch_grid
-                .flip(all.extract_if(.., |&mut cell| distance(cell, farthest) <= GROUP_RADIUS));
+            scratch_grid.flip(
+                all.extract_if(.., |&mut cell| distance(cell, farthest) <= TESTED_GROUP_RADIUS),
+            );
             if replicates(&mut scratch_grid) {
                 return true;
             }
@@ -64,9 +67,9 @@ impl SoupRunner {
 
 /// Whether the cells on `grid` turn into two or more copies of themselves, and nothing else.
 fn replicates(grid: &mut ChunkGrid) -> bool {
-    (0..SETTLING_PASSES).for_each(|_| grid.run_pass());
+    (0..PASSES_FOR_SPARKS_TO_DIE).for_each(|_| grid.run_pass());
     let original = sorted(grid.cells());
-    for _ in 0..WATCHED_PASSES {
+    for _ in 0..MAX_PASSES_TO_REPLICATE {
         grid.run_pass();
         let population = grid.population();
         if population > MAX_GROUP_CELLS {

@@ -1,28 +1,29 @@
 //! Reads the GPU's report on a soup, and either counts the soup's objects or lets the CPU resume
 //! it.
 
-use super::dictionary::Dictionary;
+use super::dictionary::ShapeDictionary;
 use super::runner::SoupRunner;
-use super::soup_cells::{DetachedShip, SOUP_CORNER};
+use super::soup_cells::{DetachedShip, SOUP_TOP_LEFT};
 use crate::backend::cpu::chunk::PASS_GENERATIONS;
 use crate::backend::cpu::chunk::grid::indices_of_set_bits;
 use crate::backend::gpu::soups::{Outcome, Report};
-use crate::objects::CodeId;
+use crate::objects::ApgcodeId;
 
 /// Puts the contents of the GPU's reports into a [`SoupRunner`].
 pub struct ReportReader<'a> {
     pub runner: &'a mut SoupRunner,
-    dictionary: &'a Dictionary,
+    dictionary: &'a ShapeDictionary,
     /// The kind of object that each of the kernel's counters counts.
-    common: Vec<CodeId>,
+    counted_apgcodes: Vec<ApgcodeId>,
     /// The ships that the kernel took out of its arena, in the report that is being read.
     ships: Vec<DetachedShip>,
 }
 
 impl<'a> ReportReader<'a> {
-    pub fn new(runner: &'a mut SoupRunner, dictionary: &'a Dictionary) -> Self {
-        let common = dictionary.common.iter().map(|code| runner.catalogue.code_id(code)).collect();
-        Self { runner, dictionary, common, ships: Vec::new() }
+    pub fn new(runner: &'a mut SoupRunner, dictionary: &'a ShapeDictionary) -> Self {
+        let codes = dictionary.counted_apgcodes.iter();
+        let counted_apgcodes = codes.map(|code| runner.catalogue.apgcode_id(code)).collect();
+        Self { runner, dictionary, counted_apgcodes, ships: Vec::new() }
     }
 
     /// Puts a settled soup's objects in the runner's list. Returns `None` if the soup has not
@@ -33,10 +34,10 @@ impl<'a> ReportReader<'a> {
         let runner = &mut *self.runner;
         runner.objects.clear();
         for (index, ship) in self.ships.iter().enumerate() {
-            self.ships[..index].iter().all(|it| ship.meeting(it).is_none()).then_some(())?;
+            self.ships[..index].iter().all(|it| ship.meeting_time(it).is_none()).then_some(())?;
             runner.count(ship.shape);
         }
-        for (&code, &count) in self.common.iter().zip(report.counts()) {
+        for (&code, &count) in self.counted_apgcodes.iter().zip(report.counts()) {
             runner.objects.extend(std::iter::repeat_n(code, count.min(1 << 16) as usize));
         }
         for rows in report.other_shapes() {
@@ -53,7 +54,7 @@ impl<'a> ReportReader<'a> {
         self.read_ships(report)?;
         let cells = words.flat_map(|((left, y), word)| {
             indices_of_set_bits(word.into())
-                .map(move |x| (SOUP_CORNER + left + x as i64, SOUP_CORNER + y))
+                .map(move |x| (SOUP_TOP_LEFT + left + x as i64, SOUP_TOP_LEFT + y))
         });
         self.runner.soup_cells.restore(report.generation(), cells, self.ships.drain(..))
     }
@@ -63,7 +64,8 @@ impl<'a> ReportReader<'a> {
         let catalogue = &mut self.runner.catalogue;
         for (slot, (x, y), generation) in report.ships() {
             let (rows, period) = self.dictionary.entries[slot].shape_and_period();
-            let placed = (catalogue.find_bitmap(rows, period)?, (SOUP_CORNER + x, SOUP_CORNER + y));
+            let placed =
+                (catalogue.find_bitmap(rows, period)?, (SOUP_TOP_LEFT + x, SOUP_TOP_LEFT + y));
             self.ships.push(DetachedShip::new(catalogue, placed, generation));
         }
         Some(())

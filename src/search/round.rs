@@ -17,10 +17,10 @@ pub struct Round<'a> {
     /// A soup that settles before this generation cannot be among the longest lived.
     pub min_lifespan: u64,
     /// No more soups are started after this long, or once `control` says to stop.
-    pub time: Duration,
+    pub time_limit: Duration,
     pub control: Control<'a>,
     /// The user's own soups, if the round runs those, with the number of the first.
-    pub own_soups: Option<(u64, Arc<[SoupStart]>)>,
+    pub user_soups: Option<(u64, Arc<[SoupStart]>)>,
 }
 
 /// Hands out a round's soup numbers in order. Each thread claims more whenever it is ready, so a
@@ -29,34 +29,36 @@ pub struct SoupQueue<'a> {
     round: &'a Round<'a>,
     started: Instant,
     /// How many soups have been handed out.
-    claimed: Mutex<u64>,
+    claimed_soups: Mutex<u64>,
 }
 
 impl<'a> SoupQueue<'a> {
     pub fn new(round: &'a Round) -> Self {
-        Self { round, started: Instant::now(), claimed: Mutex::default() }
+        Self { round, started: Instant::now(), claimed_soups: Mutex::default() }
     }
 
     /// Claims up to `max_count` soups, which the caller must then run. Returns `None` once the
     /// round is over.
     pub fn claim(&self, max_count: u64) -> Option<RangeInclusive<u64>> {
-        let mut claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.is_closed_after(*claimed) {
+        let mut claimed_soups = self.claimed_soups.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.is_round_over_after(*claimed_soups) {
             return None;
         }
-        let (first, count) =
-            (self.round.first + *claimed, max_count.clamp(1, self.round.count - *claimed));
-        *claimed += count;
+        let (first, count) = (
+            self.round.first + *claimed_soups,
+            max_count.clamp(1, self.round.count - *claimed_soups),
+        );
+        *claimed_soups += count;
         Some(first..=first + (count - 1))
     }
 
     /// Whether the round is over, so that no more soups will be handed out.
-    pub fn is_closed(&self) -> bool {
-        self.is_closed_after(*self.claimed.lock().unwrap_or_else(PoisonError::into_inner))
+    pub fn is_round_over(&self) -> bool {
+        self.is_round_over_after(*self.claimed_soups.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn is_closed_after(&self, claimed: u64) -> bool {
-        let Round { count, time, control, .. } = *self.round;
-        claimed == count || self.started.elapsed() > time || control.is_stopped()
+    fn is_round_over_after(&self, claimed_soups: u64) -> bool {
+        let Round { count, time_limit: time, control, .. } = *self.round;
+        claimed_soups == count || self.started.elapsed() > time || control.is_stopped()
     }
 }

@@ -11,18 +11,18 @@ use super::soup_cells::SoupCells;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS_GENERATIONS};
 use crate::objects::envelope::ClusterFinder;
 use crate::objects::populations::PopulationSampler;
-use crate::objects::{Catalogue, CodeId, Point, Separation, ShapeId, names};
+use crate::objects::{ApgcodeId, Catalogue, Point, Separation, ShapeId, names};
 use crate::pattern::soup_start::SoupStart;
 use crate::{Cells, Rule};
 
 /// Cells that do not repeat within this many generations are not recognised as an object.
-pub(super) const MAX_PERIOD: u64 = 4096;
+pub(super) const MAX_OBJECT_PERIOD: u64 = 4096;
 /// A soup that has not settled is checked for growth at these generations. At the second, the
 /// search gives up on it.
-const GROWTH_CHECKS: [u64; 2] = [48_000, 96_000];
+const GROWTH_CHECK_GENERATIONS: [u64; 2] = [48_000, 96_000];
 /// The costly proof that a soup has settled is tried once this many samples of its population have
 /// repeated. With fewer, an escaping glider that is not yet detached would often set it off.
-const STEADY_SAMPLES: usize = 4;
+const REPEATED_SAMPLES_BEFORE_PROOF: usize = 4;
 
 /// A soup with more cells than this has exploded. Even eight switch engines stay under the limit.
 fn max_population(generation: u64) -> u64 {
@@ -31,7 +31,7 @@ fn max_population(generation: u64) -> u64 {
 
 /// While the rule is being tested for explosiveness, a soup with more awake chunks than this counts
 /// as exploded. Life's longest-lived soups have a few dozen, and a puffer's trail falls asleep.
-const MAX_AWAKE_IN_RULE_TEST: usize = 100;
+const MAX_AWAKE_CHUNKS_IN_EXPLOSION_TEST: usize = 100;
 
 /// How a soup ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,13 +48,13 @@ pub enum SoupFate {
 pub struct SoupRunner {
     pub catalogue: Catalogue,
     /// The objects that the last soup left.
-    pub objects: Vec<CodeId>,
+    pub objects: Vec<ApgcodeId>,
     pub(super) soup_cells: SoupCells,
     pub(super) finder: ClusterFinder,
     pub(super) abort_flag: AbortFlag,
     /// Whether the soups only test the rule for explosiveness. If so, a slow explosion is given up
     /// early.
-    pub is_testing_rule: bool,
+    pub is_explosion_test: bool,
 }
 
 impl SoupRunner {
@@ -63,7 +63,7 @@ impl SoupRunner {
         let stepper = ChunkStepper::new(level, rule, 0);
         move || Self {
             abort_flag: abort_flag.clone(),
-            is_testing_rule: false,
+            is_explosion_test: false,
             catalogue: Catalogue::new(rule, 0),
             objects: Vec::new(),
             soup_cells: SoupCells::new(stepper.clone()),
@@ -83,7 +83,7 @@ impl SoupRunner {
     pub fn resume(&mut self) -> Option<SoupFate> {
         self.objects.clear();
         let start = self.soup_cells.generation;
-        let (mut sampler, mut next_attempt) = (PopulationSampler::starting_at(start), 0);
+        let (mut sampler, mut next_attempt) = (PopulationSampler::starting_at_age(start), 0);
         // The highest population before the first check for growth, and the highest after it.
         let mut peaks = [0; 2];
         while !self.soup_cells.is_at_rest() {
@@ -91,61 +91,65 @@ impl SoupRunner {
                 return Some(SoupFate::NeverSettles);
             }
             let generation = self.soup_cells.generation;
-            let is_checked = GROWTH_CHECKS.contains(&generation);
+            let is_checked = GROWTH_CHECK_GENERATIONS.contains(&generation);
             if generation == sampler.next_sample_age() {
                 let population = self.soup_cells.population();
                 let awake = self.soup_cells.chunks.awake_slots().len();
                 if population > max_population(generation)
-                    || self.is_testing_rule && awake > MAX_AWAKE_IN_RULE_TEST
+                    || self.is_explosion_test && awake > MAX_AWAKE_CHUNKS_IN_EXPLOSION_TEST
                 {
-                    self.objects.push(self.catalogue.code_id(names::EXPLOSIVE));
+                    self.objects.push(self.catalogue.apgcode_id(names::EXPLOSIVE));
                     return Some(SoupFate::NeverSettles);
                 }
-                let peak = &mut peaks[usize::from(generation > GROWTH_CHECKS[0])];
+                let peak = &mut peaks[usize::from(generation > GROWTH_CHECK_GENERATIONS[0])];
                 *peak = population.max(*peak);
                 sampler.push(population);
-                if generation >= next_attempt && sampler.has_repeated(STEADY_SAMPLES) {
-                    let max_period = generation.min(MAX_PERIOD);
-                    let separation = self.separated(self.soup_cells.cells(), max_period);
-                    if self.count_separated(&separation) {
+                if generation >= next_attempt
+                    && sampler.last_samples_have_repeated(REPEATED_SAMPLES_BEFORE_PROOF)
+                {
+                    let max_period = generation.min(MAX_OBJECT_PERIOD);
+                    let separation = self.to_objects(self.soup_cells.cells(), max_period);
+                    if self.count_if_settled(&separation) {
                         return Some(SoupFate::Settles(generation));
                     }
                     next_attempt = generation + generation / 4;
                 }
             }
             if replicator::is_check_due(generation) && self.has_replicator() {
-                return self.count_with_growth(SoupFate::NeverSettles, Some(names::REPLICATOR));
+                return self
+                    .count_objects_and_growth(SoupFate::NeverSettles, Some(names::REPLICATOR));
             }
-            if generation == GROWTH_CHECKS[1] && start > 0 {
+            if generation == GROWTH_CHECK_GENERATIONS[1] && start > 0 {
                 return None;
             }
             if is_checked {
                 let has_grown = peaks[1] > peaks[0] + peaks[0] / 4;
                 let fallback_code =
                     if has_grown { names::IRREGULAR_GROWTH } else { names::UNRESOLVED };
-                let fallback_code = (generation == GROWTH_CHECKS[1]).then_some(fallback_code);
+                let fallback_code =
+                    (generation == GROWTH_CHECK_GENERATIONS[1]).then_some(fallback_code);
                 if let Some(fate) =
-                    self.count_with_growth(SoupFate::Settles(generation), fallback_code)
+                    self.count_objects_and_growth(SoupFate::Settles(generation), fallback_code)
                 {
                     return Some(fate);
                 }
             }
             self.soup_cells.pass(&self.catalogue);
         }
-        self.count_at_rest();
+        self.count_settled_objects();
         Some(SoupFate::Settles(self.soup_cells.last_activity))
     }
 
     /// Adds the objects that `shape` consists of to the soup's list.
     pub fn count(&mut self, shape: ShapeId) {
-        self.objects.extend(self.catalogue.shapes[shape].parts.iter().map(|part| part.code));
+        self.objects.extend(self.catalogue.shapes[shape].parts.iter().map(|part| part.apgcode_id));
     }
 
     /// Counts a soup whose chunks have all stopped changing, and whose ships have all escaped.
-    fn count_at_rest(&mut self) {
+    fn count_settled_objects(&mut self) {
         let Self { catalogue, objects, soup_cells, finder, .. } = self;
         let mut count = |catalogue: &Catalogue, shape: ShapeId| {
-            objects.extend(catalogue.shapes[shape].parts.iter().map(|part| part.code));
+            objects.extend(catalogue.shapes[shape].parts.iter().map(|part| part.apgcode_id));
         };
         soup_cells.ships.iter().for_each(|ship| count(catalogue, ship.shape));
         finder.run(&mut soup_cells.chunks, 0..1, |cluster| {
@@ -157,7 +161,7 @@ impl SoupRunner {
     }
 
     /// If `separation` has only objects that will never meet, counts them and returns true.
-    pub(super) fn count_separated(&mut self, separation: &Separation) -> bool {
+    pub(super) fn count_if_settled(&mut self, separation: &Separation) -> bool {
         let is_settled = separation.is_settled();
         for object in separation.objects.iter().filter(|_| is_settled) {
             let (shape, _) = self.catalogue.add_object(object);
@@ -167,7 +171,7 @@ impl SoupRunner {
     }
 
     /// Splits `cells` into objects. If the search is aborted meanwhile, the result is unresolved.
-    pub fn separated(&self, cells: impl Iterator<Item = Point>, max_period: u64) -> Separation {
+    pub fn to_objects(&self, cells: impl Iterator<Item = Point>, max_period: u64) -> Separation {
         let rule = self.catalogue.rule;
         let cells = Cells::from_points(cells).expect("a soup stays small");
         let aborted = |_| Separation { objects: Vec::new(), unresolved: vec![Vec::new()] };

@@ -10,61 +10,68 @@ use bytemuck::Zeroable;
 use crate::Rect;
 use crate::backend::cpu::chunk::grid::{ChunkGrid, SlotId};
 use crate::backend::cpu::chunk::{Chunk, ChunkStepper, PASS_GENERATIONS, WINDOW_SIDE};
-use crate::objects::{Catalogue, Object, PlacedShape, Point, ShapeId, TOUCHING};
+use crate::objects::{Catalogue, Object, PlacedShape, Point, ShapeId, TOUCH_DISTANCE};
 use crate::pattern::soup_start::{self, SoupStart};
 
 /// Cells further than this from a ship's path cannot touch it within a pass.
-const CLEARANCE: i64 = PASS_GENERATIONS as i64 + TOUCHING;
+const SHIP_CLEARANCE_CELLS: i64 = PASS_GENERATIONS as i64 + TOUCH_DISTANCE;
 /// How often to look for ships that can be detached.
-const DETACH_INTERVAL: u64 = 8 * PASS_GENERATIONS as u64;
+const DETACH_INTERVAL_GENERATIONS: u64 = 8 * PASS_GENERATIONS as u64;
 /// A chunk is searched for a ship only if all its changes in the last pass fit a square of this
 /// side.
-const MAX_SHIP_CHANGES_SIDE: u32 = 12;
+const MAX_CHANGED_SIDE_FOR_SHIP: u32 = 12;
 /// A ship is detached only if it has this many cells of extra room, so that it is not reattached at
 /// once.
-const SPARE_ROOM: i64 = 3;
+const EXTRA_CLEARANCE_CELLS: i64 = 3;
 
 /// A soup starts this far inside a chunk's window, so that a short-lived one needs no other chunk.
-const INSET: usize = (WINDOW_SIDE - soup_start::SIDE) / 2;
+const SOUP_OFFSET_IN_WINDOW: usize = (WINDOW_SIDE - soup_start::SIDE) / 2;
 /// The x and the y of the top-left corner of a soup's 32 by 32 cells.
-pub const SOUP_CORNER: i64 = (INSET - PASS_GENERATIONS) as i64;
+pub const SOUP_TOP_LEFT: i64 = (SOUP_OFFSET_IN_WINDOW - PASS_GENERATIONS) as i64;
 
 /// A ship that has been taken off the grid, and whose cells are worked out when they are needed.
 pub struct DetachedShip {
     pub shape: ShapeId,
     object: Object,
     /// The generation at which the ship was detached, which is the object's time 0.
-    since: u64,
+    detached_at: u64,
     /// No other cell can come near the ship before this generation.
-    is_safe_until: u64,
+    next_proximity_check: u64,
 }
 
 impl DetachedShip {
-    pub fn new(catalogue: &Catalogue, placed @ (shape, _): PlacedShape, since: u64) -> Self {
-        Self { shape, object: catalogue.object(placed), since, is_safe_until: since }
+    pub fn new(catalogue: &Catalogue, placed @ (shape, _): PlacedShape, detached_at: u64) -> Self {
+        Self {
+            shape,
+            object: catalogue.object(placed),
+            detached_at,
+            next_proximity_check: detached_at,
+        }
     }
 
     /// The first generation at which the two ships touch, once both have been detached.
-    pub fn meeting(&self, other: &Self) -> Option<u64> {
-        let now = self.since.max(other.since);
-        let [one, other] = [self, other].map(|it| it.object.after(it.time(now)));
-        one.first_meeting(&other).map(|time| now + time)
+    pub fn meeting_time(&self, other: &Self) -> Option<u64> {
+        let now = self.detached_at.max(other.detached_at);
+        let [one, other] = [self, other].map(|it| it.object.advanced_by(it.time_detached(now)));
+        one.first_meeting_time(&other).map(|time| now + time)
     }
 
     /// Converts a generation of the soup to the object's time.
-    fn time(&self, generation: u64) -> i64 {
-        (generation - self.since) as i64
+    fn time_detached(&self, generation: u64) -> i64 {
+        (generation - self.detached_at) as i64
     }
 
     fn cells(&self, generation: u64) -> impl Iterator<Item = Point> {
-        self.object.cells_at(self.time(generation))
+        self.object.cells_at(self.time_detached(generation))
     }
 
     /// The area that must be empty for the ship to stay detached in the pass that starts at
     /// `generation`.
-    fn clear_area(&self, generation: u64) -> Rect {
-        let time = self.time(generation);
-        self.object.path(time, time + PASS_GENERATIONS as i64).grown(CLEARANCE)
+    fn clearance_area(&self, generation: u64) -> Rect {
+        let time = self.time_detached(generation);
+        self.object
+            .bounds_between_times(time, time + PASS_GENERATIONS as i64)
+            .grown(SHIP_CLEARANCE_CELLS)
     }
 }
 
@@ -74,14 +81,14 @@ pub struct SoupCells {
     pub generation: u64,
     /// The generation at the end of the last pass in which any chunk was awake.
     pub last_activity: u64,
-    /// A buffer that `detach_if_alone` reuses, to save allocations.
-    cells: Vec<Point>,
+    /// A buffer that `detach_ship_if_alone` reuses, to save allocations.
+    scratch: Vec<Point>,
 }
 
 impl SoupCells {
     pub fn new(stepper: ChunkStepper) -> Self {
         let chunks = ChunkGrid::new(stepper);
-        Self { chunks, ships: Vec::new(), generation: 0, last_activity: 0, cells: Vec::new() }
+        Self { chunks, ships: Vec::new(), generation: 0, last_activity: 0, scratch: Vec::new() }
     }
 
     pub fn clear(&mut self) {
@@ -93,13 +100,13 @@ impl SoupCells {
     pub fn start(&mut self, soup: &SoupStart) {
         self.clear();
         let SoupStart::Small(rows) = soup else {
-            let middle = SOUP_CORNER + soup_start::SIDE as i64 / 2;
+            let middle = SOUP_TOP_LEFT + soup_start::SIDE as i64 / 2;
             let cells = soup.points().into_iter().map(|(x, y)| (middle + x, middle + y));
             return self.chunks.flip(cells);
         };
         let mut chunk = Chunk::zeroed();
         for (y, &row) in rows.iter().enumerate().filter(|(_, row)| **row != 0) {
-            chunk.set_row(y + INSET, u64::from(row) << INSET);
+            chunk.set_row(y + SOUP_OFFSET_IN_WINDOW, u64::from(row) << SOUP_OFFSET_IN_WINDOW);
         }
         self.chunks.set_chunk_at_origin(chunk);
     }
@@ -119,7 +126,8 @@ impl SoupCells {
         self.chunks.flip(cells);
         let mut to_reattach = Vec::new();
         for ship in ships {
-            match self.ships.iter().chain(&to_reattach).filter_map(|it| ship.meeting(it)).min() {
+            match self.ships.iter().chain(&to_reattach).filter_map(|it| ship.meeting_time(it)).min()
+            {
                 None => self.ships.push(ship),
                 Some(meeting) if meeting > generation => to_reattach.push(ship),
                 Some(_) => return None,
@@ -138,9 +146,9 @@ impl SoupCells {
         }
         self.chunks.run_pass();
         self.last_activity = self.generation;
-        if self.generation.is_multiple_of(DETACH_INTERVAL) {
+        if self.generation.is_multiple_of(DETACH_INTERVAL_GENERATIONS) {
             for index in 0..self.chunks.awake_slots().len() {
-                self.detach_if_alone(self.chunks.awake_slots()[index], catalogue);
+                self.detach_ship_if_alone(self.chunks.awake_slots()[index], catalogue);
             }
         }
     }
@@ -152,14 +160,16 @@ impl SoupCells {
             return false;
         }
         let occupied = self.chunks.slots().iter().filter(|slot| !slot.footprint.is_empty());
-        occupied.map(|slot| slot.area().grown(CLEARANCE)).all(|area| {
-            self.ships.iter().all(|it| it.object.has_left(area, it.time(self.generation)))
+        occupied.map(|slot| slot.area().grown(SHIP_CLEARANCE_CELLS)).all(|area| {
+            self.ships
+                .iter()
+                .all(|it| it.object.has_left_for_good(area, it.time_detached(self.generation)))
         })
     }
 
     pub fn population(&self) -> u64 {
         let detached =
-            self.ships.iter().map(|it| it.object.population_at(it.time(self.generation)));
+            self.ships.iter().map(|it| it.object.population_at(it.time_detached(self.generation)));
         self.chunks.population() + detached.sum::<u64>()
     }
 
@@ -167,20 +177,20 @@ impl SoupCells {
         self.chunks.cells().chain(self.ships.iter().flat_map(|it| it.cells(self.generation)))
     }
 
-    pub fn reattach_all(&mut self) {
+    pub fn reattach_all_ships(&mut self) {
         self.ships.drain(..).for_each(|ship| self.chunks.flip(ship.cells(self.generation)));
     }
 
     fn reattach_ships_near_cells(&mut self) {
         let Self { chunks, ships, generation, .. } = self;
         ships.retain_mut(|ship| {
-            if ship.is_safe_until > *generation {
+            if ship.next_proximity_check > *generation {
                 return true;
             }
-            let clear_area = ship.clear_area(*generation);
-            let gap = chunks.extent().map_or(0, |extent| gap(clear_area, extent));
+            let clear_area = ship.clearance_area(*generation);
+            let gap = chunks.extent().map_or(0, |extent| cells_between(clear_area, extent));
             // The gap closes by at most two cells per generation, one from each side.
-            ship.is_safe_until = *generation + gap / 2;
+            ship.next_proximity_check = *generation + gap / 2;
             let must_reattach = gap == 0 && chunks.has_cells_near(clear_area);
             if must_reattach {
                 chunks.flip(ship.cells(*generation));
@@ -191,33 +201,37 @@ impl SoupCells {
 
     /// Detaches the changing cells of chunk `id`, if they are one known ship with nothing near its
     /// path.
-    fn detach_if_alone(&mut self, id: SlotId, catalogue: &Catalogue) {
+    fn detach_ship_if_alone(&mut self, id: SlotId, catalogue: &Catalogue) {
         let changed = self.chunks.slots()[id].changed_area();
-        let Some(changed) = changed.filter(|it| it.width.max(it.height) <= MAX_SHIP_CHANGES_SIDE)
+        let Some(changed) =
+            changed.filter(|it| it.width.max(it.height) <= MAX_CHANGED_SIDE_FOR_SHIP)
         else {
             return;
         };
-        self.cells.clear();
-        self.chunks.append_cells_in(changed.grown(TOUCHING), &mut self.cells);
+        self.scratch.clear();
+        self.chunks.append_cells_in(changed.grown(TOUCH_DISTANCE), &mut self.scratch);
         let ship =
-            catalogue.lookup(&self.cells).filter(|it| catalogue.shapes[it.0].orbit.is_ship());
+            catalogue.find_known(&self.scratch).filter(|it| catalogue.shapes[it.0].orbit.is_ship());
         let Some(ship) = ship.map(|ship| DetachedShip::new(catalogue, ship, self.generation))
         else {
             return;
         };
-        let population = self.cells.len();
-        self.cells.clear();
-        self.chunks
-            .append_cells_in(ship.clear_area(self.generation).grown(SPARE_ROOM), &mut self.cells);
-        if self.cells.len() == population && self.ships.iter().all(|it| ship.meeting(it).is_none())
+        let population = self.scratch.len();
+        self.scratch.clear();
+        self.chunks.append_cells_in(
+            ship.clearance_area(self.generation).grown(EXTRA_CLEARANCE_CELLS),
+            &mut self.scratch,
+        );
+        if self.scratch.len() == population
+            && self.ships.iter().all(|it| ship.meeting_time(it).is_none())
         {
-            self.chunks.flip(self.cells.iter().copied());
+            self.chunks.flip(self.scratch.iter().copied());
             self.ships.push(ship);
         }
     }
 }
 
 /// How many cells lie between two rectangles, along the axis on which they are further apart.
-fn gap(a: Rect, b: Rect) -> u64 {
+fn cells_between(a: Rect, b: Rect) -> u64 {
     (a.x - b.right()).max(b.x - a.right()).max(a.y - b.bottom()).max(b.y - a.bottom()).max(0) as u64
 }

@@ -26,7 +26,7 @@ pub struct SoupSource {
     pub from: Option<String>,
     /// The user's own soups that are in memory now, with the number of the first.
     #[serde(skip)]
-    pub(super) own_soups: Option<(u64, Arc<[SoupStart]>)>,
+    pub(super) user_soups: Option<(u64, Arc<[SoupStart]>)>,
     /// The digest of the user's own soups that are done, if a checkpoint will need it.
     #[serde(skip)]
     pub(super) digest: Option<SoupDigest>,
@@ -34,27 +34,27 @@ pub struct SoupSource {
 
 impl SoupSource {
     pub(super) fn get(&self, number: u64) -> SoupStart {
-        match &self.own_soups {
+        match &self.user_soups {
             Some((first, soups)) => soups[(number - first) as usize].clone(),
-            None => self.hashed(number),
+            None => self.generated_from_root(number),
         }
     }
 
     /// Notes that `count` soups from number `first` on are done.
     pub(super) fn add_to_digest(&mut self, first: u64, count: u64) {
-        if let (Some(digest), Some((start, soups))) = (&mut self.digest, &self.own_soups) {
+        if let (Some(digest), Some((start, soups))) = (&mut self.digest, &self.user_soups) {
             let done = &soups[(first - start) as usize..][..count as usize];
             done.iter().for_each(|soup| digest.add(soup));
         }
     }
 
     /// The soup that `root` gives for `number`, even in a search of the user's own soups.
-    pub(super) fn hashed(&self, number: u64) -> SoupStart {
+    pub(super) fn generated_from_root(&self, number: u64) -> SoupStart {
         self.symmetry.soup(&format!("{}{number}", self.root))
     }
 
     /// A function that makes runners for these soups, with the CPU's best vector instructions.
-    pub(super) fn runners(&self, abort_flag: AbortFlag) -> impl Fn() -> SoupRunner + use<> {
+    pub(super) fn runner_factory(&self, abort_flag: AbortFlag) -> impl Fn() -> SoupRunner + use<> {
         SoupRunner::factory(Level::new(), self.rule, abort_flag)
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::mpsc::Receiver;
 use std::sync::{Mutex, PoisonError};
 
-use super::dictionary::Dictionary;
+use super::dictionary::ShapeDictionary;
 use super::findings::{Findings, FindingsBuilder};
 use super::gpu_dispatcher::WorkerJob;
 use super::report_reader::ReportReader;
@@ -16,12 +16,12 @@ use crate::platform::clock::{Duration, Instant, ThreadTime};
 
 /// A worker claims as many soups at once as take about this long to run, so that it can stop
 /// promptly.
-const CLAIM_TIME: Duration = Duration::from_millis(10);
+const TARGET_TIME_PER_CLAIM: Duration = Duration::from_millis(10);
 
 pub struct SoupWorker {
     pub runner: SoupRunner,
     /// How many soups to claim next time.
-    claim_size: u64,
+    soups_per_claim: u64,
 }
 
 /// What the workers of one round share.
@@ -30,12 +30,12 @@ pub struct RoundContext<'a> {
     pub min_lifespan: u64,
     /// Where the workers claim new soups. It is `None` if only the GPUs start soups.
     pub queue: Option<&'a SoupQueue<'a>>,
-    pub dictionary: &'a Dictionary,
+    pub dictionary: &'a ShapeDictionary,
 }
 
 impl SoupWorker {
     pub fn new(runner: SoupRunner) -> Self {
-        Self { runner, claim_size: 1 }
+        Self { runner, soups_per_claim: 1 }
     }
 
     /// Works until the round is over and the GPUs have no more jobs to send. Their jobs come before
@@ -47,11 +47,12 @@ impl SoupWorker {
         loop {
             let waiting = context.queue.and_then(|_| jobs().try_recv().ok());
             if waiting.is_none()
-                && let Some(numbers) = context.queue.and_then(|queue| queue.claim(self.claim_size))
+                && let Some(numbers) =
+                    context.queue.and_then(|queue| queue.claim(self.soups_per_claim))
             {
                 self.run_soups(context.soups, numbers, &mut builder);
             } else if let Some(job) = waiting.or_else(|| jobs().recv().ok()) {
-                self.finish_soups(context, &job, &mut builder);
+                self.finish_gpu_soups(context, &job, &mut builder);
             } else {
                 return builder.into_findings(&self.runner.catalogue);
             }
@@ -72,26 +73,28 @@ impl SoupWorker {
             builder.add_soup(number, fate, &self.runner);
         }
         builder.findings.host_seconds += thread_time.elapsed().as_secs_f64();
-        let fits = (count as f64 * CLAIM_TIME.div_duration_f64(started.elapsed())) as u64;
-        self.claim_size = fits.clamp(self.claim_size.div_ceil(2), 2 * self.claim_size);
+        let fits =
+            (count as f64 * TARGET_TIME_PER_CLAIM.div_duration_f64(started.elapsed())) as u64;
+        self.soups_per_claim =
+            fits.clamp(self.soups_per_claim.div_ceil(2), 2 * self.soups_per_claim);
     }
 
     /// Counts the soups of a GPU's job, after running on any that the GPU did not finish.
-    fn finish_soups(
+    fn finish_gpu_soups(
         &mut self,
         context: &RoundContext,
         job: &WorkerJob,
         builder: &mut FindingsBuilder,
     ) {
-        let (started, (numbers, reports)) = (ThreadTime::now(), &*job.batch);
+        let (started, (numbers, reports)) = (ThreadTime::now(), &*job.numbers_and_reports);
         let Some(reports) = reports else {
-            for &number in &numbers[job.indices.clone()] {
+            for &number in &numbers[job.indices_in_batch.clone()] {
                 self.run_soups(context.soups, number..=number, builder);
             }
             return;
         };
         let mut reader = ReportReader::new(&mut self.runner, context.dictionary);
-        for index in job.indices.clone() {
+        for index in job.indices_in_batch.clone() {
             let (number, report) = (numbers[index], reports.get(index));
             if job.has_larger_arena && report.outcome() == Outcome::Outgrown {
                 continue;

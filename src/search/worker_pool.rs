@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use fearless_simd::Level;
 
 use super::abort_flag::AbortFlag;
-use super::dictionary::Dictionary;
+use super::dictionary::ShapeDictionary;
 use super::findings::{Findings, FindingsBuilder};
 use super::gpu_dispatcher::{GpuDispatcher, WorkerJob};
 use super::kernel_setup;
@@ -25,24 +25,24 @@ use crate::universe::tiles::Processor;
 
 /// Before a GPU starts, the CPU runs this many soups to learn the rule's commonest objects. It
 /// stops early at a soup that never settles.
-const TRAINING_SOUPS: u64 = 128;
+const SOUPS_TO_LEARN_COMMON_OBJECTS: u64 = 128;
 /// A GPU's dispatcher blocks once this many jobs per worker are waiting.
 const MAX_JOBS_PER_WORKER: usize = 64;
 /// How often to check whether a GPU's kernels have finished compiling.
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// The search stops using the GPUs after this many rounds in a row that were slower than the CPU
 /// alone.
-const MAX_SLOWER_ROUNDS: u32 = 2;
+const MAX_ROUNDS_SLOWER_WITH_GPU: u32 = 2;
 
 pub struct WorkerPool {
     soups: SoupSource,
     workers: Vec<SoupWorker>,
     gpus: Vec<GpuState>,
     /// `None` if the CPU starts no soups of its own, and only finishes those of the GPUs.
-    cpu_baseline: Option<CpuBaseline>,
+    cpu_only_speed: Option<CpuOnlySpeed>,
     /// How often each apgcode has been seen, which decides what goes in the dictionary.
-    totals: BTreeMap<String, u64>,
-    dictionary: Arc<Dictionary>,
+    count_by_apgcode: BTreeMap<String, u64>,
+    dictionary: Arc<ShapeDictionary>,
     abort_flag: AbortFlag,
 }
 
@@ -54,23 +54,24 @@ enum GpuState {
 
 /// The speed of the CPU alone, which the search must beat for the GPUs to be worth using.
 #[derive(Default)]
-struct CpuBaseline {
+struct CpuOnlySpeed {
     /// The CPU's rate without a GPU, in soups a second, once it has been measured.
-    rate: Option<f64>,
-    /// How many rounds in a row have been slower with the GPUs than `rate`.
-    slower_rounds: u32,
+    soups_per_second: Option<f64>,
+    /// How many rounds in a row have been slower with the GPUs than `soups_per_second`.
+    rounds_slower_with_gpu: u32,
 }
 
 impl WorkerPool {
     /// If `processors` includes a CPU, the workers start soups of their own too. The search then
     /// begins without waiting for any GPU's kernels to compile.
     pub fn new(soups: &SoupSource, processors: &[Processor], control: Control) -> Self {
-        let mut pool = Self::of_workers(soups, processors, threads::count());
+        let mut pool = Self::without_gpus(soups, processors, threads::count());
         for processor in processors {
             if let Processor::Gpu(setup) = processor {
                 // Training only makes the search faster, so it does no harm if a stop cuts it
                 // short.
-                _ = pool.abort_flag.clone().watch(control, || pool.train());
+                let abort_flag = pool.abort_flag.clone();
+                _ = abort_flag.run_abortable(control, || pool.build_first_dictionary());
                 let task =
                     kernel_setup::start(setup.clone(), soups.clone(), pool.dictionary.clone());
                 pool.gpus.push(GpuState::Compiling(task));
@@ -86,12 +87,12 @@ impl WorkerPool {
         dispatcher: GpuDispatcher,
         workers: usize,
     ) -> Self {
-        let mut pool = Self::of_workers(soups, &[], workers);
-        pool.train();
+        let mut pool = Self::without_gpus(soups, &[], workers);
+        pool.build_first_dictionary();
         Self { gpus: vec![GpuState::Running(dispatcher)], ..pool }
     }
 
-    fn of_workers(soups: &SoupSource, processors: &[Processor], count: usize) -> Self {
+    fn without_gpus(soups: &SoupSource, processors: &[Processor], count: usize) -> Self {
         let level = processors.iter().find_map(|processor| match processor {
             Processor::Cpu(level) => Some(*level),
             Processor::Gpu(_) => None,
@@ -103,8 +104,8 @@ impl WorkerPool {
             soups: soups.clone(),
             workers: (0..count).map(|_| SoupWorker::new(new_runner())).collect(),
             gpus: Vec::new(),
-            cpu_baseline: level.map(|_| CpuBaseline::default()),
-            totals: BTreeMap::new(),
+            cpu_only_speed: level.map(|_| CpuOnlySpeed::default()),
+            count_by_apgcode: BTreeMap::new(),
             dictionary: Arc::default(),
             abort_flag,
         }
@@ -117,35 +118,38 @@ impl WorkerPool {
 
     /// Runs one round. If the round ends early, the findings cover its first soups, with no gaps.
     pub fn run(&mut self, round: &Round) -> Result<Findings> {
-        self.soups.own_soups.clone_from(&round.own_soups);
-        self.abort_flag.clone().watch(round.control, || self.run_and_learn(round))?
+        self.soups.user_soups.clone_from(&round.user_soups);
+        self.abort_flag
+            .clone()
+            .run_abortable(round.control, || self.run_and_update_gpu_use(round))?
     }
 
-    fn run_and_learn(&mut self, round: &Round) -> Result<Findings> {
+    fn run_and_update_gpu_use(&mut self, round: &Round) -> Result<Findings> {
         if self.gpus.is_empty() {
-            return self.run_with(round, 0);
+            return self.run_with_gpus(round, 0);
         }
         // The CPU first runs a short round alone, to measure the speed that the GPUs have to beat.
         let started = Instant::now();
-        let findings = if self.cpu_baseline.as_ref().is_some_and(|alone| alone.rate.is_none()) {
-            self.run_with(&Round { time: round.time / 8, ..round.clone() }, 0)
-        } else {
-            self.run_with(round, self.gpus.len())
-        }?;
+        let findings =
+            if self.cpu_only_speed.as_ref().is_some_and(|alone| alone.soups_per_second.is_none()) {
+                self.run_with_gpus(&Round { time_limit: round.time_limit / 8, ..round.clone() }, 0)
+            } else {
+                self.run_with_gpus(round, self.gpus.len())
+            }?;
         let rate = findings.soups as f64 / started.elapsed().as_secs_f64();
         let had_gpu = findings.finished_on_gpu > 0;
-        if self.cpu_baseline.as_mut().is_some_and(|it| it.is_faster(rate, had_gpu)) {
+        if self.cpu_only_speed.as_mut().is_some_and(|it| it.beats_gpus(rate, had_gpu)) {
             log::info!("the search is faster without a GPU");
             self.gpus.retain(|gpu| matches!(gpu, GpuState::Compiling(_)));
         }
-        self.learn_from(&findings);
+        self.update_dictionary(&findings);
         Ok(findings)
     }
 
     /// Runs a round on all the workers, and on the first `gpus` GPUs.
-    fn run_with(&mut self, round: &Round, gpus: usize) -> Result<Findings> {
+    fn run_with_gpus(&mut self, round: &Round, gpus: usize) -> Result<Findings> {
         let (soups, dictionary, queue) = (&self.soups, &*self.dictionary, &SoupQueue::new(round));
-        let has_cpu = self.cpu_baseline.is_some();
+        let has_cpu = self.cpu_only_speed.is_some();
         let context = &RoundContext {
             soups,
             dictionary,
@@ -175,30 +179,31 @@ impl WorkerPool {
     }
 
     /// Builds the first dictionary from a few soups, unless that has been done.
-    fn train(&mut self) {
-        if !self.totals.is_empty() {
+    fn build_first_dictionary(&mut self) {
+        if !self.count_by_apgcode.is_empty() {
             return;
         }
         let (runner, mut builder) = (&mut self.workers[0].runner, FindingsBuilder::default());
-        for number in 0..TRAINING_SOUPS {
-            let fate = runner.run(&self.soups.hashed(number));
+        for number in 0..SOUPS_TO_LEARN_COMMON_OBJECTS {
+            let fate = runner.run(&self.soups.generated_from_root(number));
             builder.add_soup(number, fate, runner);
             if fate == SoupFate::NeverSettles {
                 break;
             }
         }
         let findings = builder.into_findings(&runner.catalogue);
-        self.learn_from(&findings);
+        self.update_dictionary(&findings);
     }
 
     /// Adds `findings` to the totals, and rebuilds the GPUs' dictionary. Its shapes come from the
     /// first worker's catalogue, which soon has every common object.
-    fn learn_from(&mut self, findings: &Findings) {
+    fn update_dictionary(&mut self, findings: &Findings) {
         for (code, found) in &findings.objects {
-            *self.totals.entry(code.clone()).or_default() += found.count;
+            *self.count_by_apgcode.entry(code.clone()).or_default() += found.count;
         }
         self.dictionary =
-            Dictionary::new(&mut self.workers[0].runner.catalogue, &self.totals).into();
+            ShapeDictionary::new(&mut self.workers[0].runner.catalogue, &self.count_by_apgcode)
+                .into();
     }
 }
 
@@ -212,7 +217,7 @@ impl GpuState {
         workers: &SyncSender<WorkerJob>,
     ) -> Result<Duration> {
         while matches!(self, Self::Compiling(it) if !it.is_finished()) {
-            if queue.is_closed() {
+            if queue.is_round_over() {
                 return Ok(Duration::ZERO);
             }
             threads::sleep(POLL_INTERVAL);
@@ -233,15 +238,16 @@ impl GpuState {
     }
 }
 
-impl CpuBaseline {
+impl CpuOnlySpeed {
     /// Records a round's `rate`, and says whether the CPU alone has now proved to be faster.
-    fn is_faster(&mut self, rate: f64, had_gpu: bool) -> bool {
-        let alone = self.rate.get_or_insert(rate);
+    fn beats_gpus(&mut self, rate: f64, had_gpu: bool) -> bool {
+        let alone = self.soups_per_second.get_or_insert(rate);
         if !had_gpu {
             *alone = alone.max(rate);
         }
-        self.slower_rounds = if had_gpu && rate < *alone { self.slower_rounds + 1 } else { 0 };
-        self.slower_rounds >= MAX_SLOWER_ROUNDS
+        self.rounds_slower_with_gpu =
+            if had_gpu && rate < *alone { self.rounds_slower_with_gpu + 1 } else { 0 };
+        self.rounds_slower_with_gpu >= MAX_ROUNDS_SLOWER_WITH_GPU
     }
 }
 
@@ -251,9 +257,9 @@ mod tests {
 
     #[test]
     fn gpus_are_given_up_only_after_two_slower_rounds_in_a_row() {
-        let mut cpu = CpuBaseline::default();
+        let mut cpu = CpuOnlySpeed::default();
         let rounds = [(80.0, false), (100.0, false), (90.0, true), (900.0, true), (90.0, true)];
-        assert!(!rounds.into_iter().any(|(rate, had_gpu)| cpu.is_faster(rate, had_gpu)));
-        assert!(cpu.is_faster(95.0, true));
+        assert!(!rounds.into_iter().any(|(rate, had_gpu)| cpu.beats_gpus(rate, had_gpu)));
+        assert!(cpu.beats_gpus(95.0, true));
     }
 }

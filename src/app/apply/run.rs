@@ -70,8 +70,8 @@ fn set_pace(state: &mut State, Speed(speed): Speed, generations_per_step: u64) -
 fn visit(model: &mut Model, entry: usize, example: usize) {
     let Analysis::Found(list) = &mut model.state.inspection.census else { return };
     let Some(object) = list.census.objects.get(entry) else { return };
-    let example = example % object.examples.len();
-    let area = object.examples[example];
+    let example = example % object.example_bounds.len();
+    let area = object.example_bounds[example];
     list.visited = Some((entry, example));
     edit::apply(model, EditAction::Select(Some(area)));
     view::apply(model, ViewAction::FlyTo(area));

@@ -10,7 +10,7 @@ use crate::app::action::{Action, Actions};
 use crate::app::state::State;
 use crate::pattern::RuleFinder;
 use crate::pattern::rule_line::RuleLine;
-use crate::rule::names::{NAMED_RULES, OTHER_FAMILIES};
+use crate::rule::names::{NAMED_RULES, NAMED_RULES_OF_OTHER_FAMILIES};
 
 /// Shows a heading, and a text field whose contents are selected so that typing replaces them.
 pub fn heading_and_field(ui: &mut Ui, heading: &str, text: &mut String) {
@@ -40,7 +40,7 @@ impl RuleField {
 
     pub fn line(&mut self) -> Result<RuleLine, RuleError> {
         self.last.take_if(|(text, _)| *text != self.text);
-        let read = || (self.text.clone(), RuleLine::typed(&self.text, &self.finder));
+        let read = || (self.text.clone(), RuleLine::parse_user_input(&self.text, &self.finder));
         self.last.get_or_insert_with(read).1.clone()
     }
 }
@@ -49,7 +49,7 @@ impl RuleField {
 pub fn rule_menu(ui: &mut Ui, text: &mut String) {
     let menu = ComboBox::from_id_salt("named rules").selected_text("Well-known rules");
     menu.height(400.0).show_ui(ui, |ui| {
-        for (name, spelling) in NAMED_RULES.into_iter().chain(OTHER_FAMILIES) {
+        for (name, spelling) in NAMED_RULES.into_iter().chain(NAMED_RULES_OF_OTHER_FAMILIES) {
             ui.selectable_value(text, spelling.to_owned(), name);
         }
     });

@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, list: &CensusList, state: &State, actions: &mut Actions
             ui.weak("Click one to see it");
             return;
         };
-        let examples = census.objects[entry].examples.len();
+        let examples = census.objects[entry].example_bounds.len();
         actions.button(
             ui,
             "Previous",

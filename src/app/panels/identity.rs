@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, identity: &Identity, map: Option<&PeriodMap>) {
     ui.style_mut().interaction.selectable_labels = true;
     Grid::new("figures").num_columns(2).min_row_height(14.0).spacing([8.0, 2.0]).show(ui, |ui| {
         for (label, value) in
-            identity.facts().into_iter().filter(|it| !SHOWN_ELSEWHERE.contains(&it.0))
+            identity.labelled_values().into_iter().filter(|it| !SHOWN_ELSEWHERE.contains(&it.0))
         {
             ui.weak(capitalised(label));
             ui.add(Label::new(value).wrap());

@@ -32,7 +32,7 @@ impl Analyses {
         (self.census, self.progress) = Default::default();
         let (board, progress) = (board.try_clone(), self.progress.clone());
         self.census = Some(Task::start(move |control| {
-            census::take(
+            census::run_and_count(
                 &mut board?,
                 limit,
                 control.with_progress(&|done| progress.store(done, Relaxed)),

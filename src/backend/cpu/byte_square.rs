@@ -59,7 +59,8 @@ impl ByteStepper {
     /// The rule must have range 1.
     pub fn new(rule: Rule) -> Self {
         let tree = if let Some(Lookup::Tree(tree)) = rule.lookup() { Some(tree) } else { None };
-        let quiet = tree.map_or(vec![0], |tree| tree.quiet_states(rule.states()));
+        let quiet =
+            tree.map_or(vec![0], |tree| tree.states_that_never_change_together(rule.states()));
         let is_corner = |place: &usize| [NW, NE, SW, SE].contains(place);
         Self {
             rule,

@@ -1,7 +1,7 @@
 //! Writes a rule's circuits as WGSL functions.
 
 use crate::rule::circuit::netlist::{Input, Netlist};
-use crate::rule::circuit::spelling::Speller;
+use crate::rule::circuit::spelling::FusableGateWriter;
 use crate::rule::circuit::{Circuit, Instructions, MAJORITY, PARITY, formula};
 use crate::rule::states::StateCircuit;
 use crate::rule::wide::adders::Adders;
@@ -13,7 +13,7 @@ pub fn two_state(circuit: &Circuit, instructions: Instructions) -> String {
             circuit.source(|gate, inputs| formula::expression(gate.table, &inputs, '~'))
         }
         Instructions::ThreeInput => {
-            let mut speller = Speller::new(circuit);
+            let mut speller = FusableGateWriter::new(circuit);
             circuit.source(|gate, inputs| speller.expression(gate, &inputs))
         }
     };

@@ -38,8 +38,10 @@ impl Chooser {
         // Each distinct node of a tree costs about as much as one cell of a list.
         let (tiles, cells) = match addition {
             AddedCells::Nothing => return Ok(None),
-            AddedCells::Cells(cells) => (occupied_squares(cells), cells.population()),
-            AddedCells::Tree(tree) => (tree.occupied_squares(TILE_SIDE_LOG2), tree.root().into()),
+            AddedCells::Cells(cells) => (occupied_square_count(cells), cells.population()),
+            AddedCells::Tree(tree) => {
+                (tree.occupied_square_count(TILE_SIDE_LOG2), tree.root().into())
+            }
             AddedCells::Soup(area) => ((area.area() >> (2 * TILE_SIDE_LOG2)).max(1), area.area()),
         };
         let (here, old_tiles) = (EngineKind::of(board), board.tile_count());
@@ -79,7 +81,7 @@ fn is_sparse_enough_for_tree(tiles: u64, cells: u64, rule: Rule) -> bool {
 }
 
 /// How many of the aligned squares of `TILE_SIDE_LOG2` have cells.
-fn occupied_squares(cells: &Cells) -> u64 {
+fn occupied_square_count(cells: &Cells) -> u64 {
     // The cells come in reading order, so only one row of squares need be remembered.
     let (mut count, mut row, mut columns) = (0, None, FxHashSet::default());
     for strip in cells.strip_bounds() {

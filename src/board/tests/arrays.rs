@@ -88,7 +88,7 @@ fn a_bitmap_replaces_an_area_and_reads_back() {
 
             board.step(3).unwrap();
             board.read_bitmap(area, &mut bitmap).unwrap();
-            assert_eq!(cells_in(&bitmap), board.read(area).unwrap().capped_at(1).unwrap());
+            assert_eq!(cells_in(&bitmap), board.read(area).unwrap().cap_states(1).unwrap());
         }
     }
 }

@@ -181,7 +181,7 @@ proptest! {
     fn a_writer_refuses_exactly_the_cells_that_a_reader_would(
         board in any_board(size(1001, 700), size(600, 300), &[0.01, 0.5, 1.0]),
     ) {
-        let within = |packed_bytes| Limits { packed_bytes, ..Limits::STANDARD };
+        let within = |max_cell_bytes| Limits { max_cell_bytes, ..Limits::STANDARD };
         for format in [Format::Rle, Format::Plaintext] {
             let needed = Pattern::read(&*written(&board, format)).unwrap().cells.bytes();
             prop_assert!(is_written(&board, format, within(needed + 1)), "{:?}", format);
@@ -196,9 +196,9 @@ proptest! {
     ) {
         let text = String::from_utf8(written(&board, Format::Macrocell)).unwrap();
         let nodes = text.lines().filter(|line| !line.starts_with(['[', '#'])).count() as u64;
-        let enough = Limits { nodes, ..Limits::STANDARD };
+        let enough = Limits { max_macrocell_nodes: nodes, ..Limits::STANDARD };
         prop_assert!(is_written(&board, Format::Macrocell, enough));
-        let few_nodes = Limits { nodes: nodes - 1, ..enough };
+        let few_nodes = Limits { max_macrocell_nodes: nodes - 1, ..enough };
         prop_assert!(!is_written(&board, Format::Macrocell, few_nodes));
     }
 }

@@ -36,7 +36,8 @@ impl BatchWorkload {
     /// Each timed run has `fixed` generations, if that is given.
     pub fn measure(self, engine: &Engine, fixed: Option<u64>) -> Result<BatchMeasurement> {
         let Self { boards, rule } = self;
-        let spread_out = (0..boards).map(|board| board * (Rule::NUMBERS / boards) + board % 4);
+        let spread_out =
+            (0..boards).map(|board| board * (Rule::BS_RULE_COUNT / boards) + board % 4);
         let rules = rule.map_or_else(|| BatchRules::Each(spread_out.collect()), BatchRules::All);
         let (size, density) = (Size::new(Self::SIDE, Self::SIDE)?, Workload::DENSITY);
         let mut batch = Batch::soups(

@@ -49,7 +49,7 @@ pub fn plan_conversions(arguments: &[PathBuf], folder: &Path, extension: &str) -
 }
 
 fn input_files_of(argument: &PathBuf, output_folder: &Path) -> Vec<InputFile> {
-    let files = listing::expanded(slice::from_ref(argument));
+    let files = listing::with_folders_expanded(slice::from_ref(argument));
     if files == slice::from_ref(argument) {
         let named_folder =
             canonical_path(&Path::new(".").join(argument.parent().unwrap_or(argument)));

@@ -69,12 +69,12 @@ fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
         let row = Row::new(&file.to_string_lossy(), &notes, notices, Ok(identity));
         return console::print(serde_json::json!(row));
     }
-    console::print(format!("{identity}\n\n{}", console::format_table(&identity.facts())))
+    console::print(format!("{identity}\n\n{}", console::format_table(&identity.labelled_values())))
 }
 
 fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()> {
     let IdentifyOptions { generations, time_limit, board, .. } = arguments;
-    let files = listing::expanded(patterns);
+    let files = listing::with_folders_expanded(patterns);
     let Some(width) = files.iter().map(|file| escape::line(file.display()).chars().count()).max()
     else {
         anyhow::bail!("there are no pattern files in {}", patterns[0].display());

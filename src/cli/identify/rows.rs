@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::cli::console;
 use crate::cli::object_table::json_fields_of;
-use crate::identify::facts::shortened;
+use crate::identify::facts::shortened_apgcode;
 use crate::identify::record::{EmitterRecord, IdentityRecord};
 use crate::platform::{escape, numbers};
 use crate::{Identified, Identity, Notes};
@@ -83,7 +83,7 @@ impl RowFormat {
             Self::Json => console::print(json!(Row::new(&file, &notes, notices, identity))),
             Self::Csv => {
                 let source = identity.as_ref().ok().and_then(|it| it.source.as_ref());
-                let emits = source.map(|it| it.output_in_words(str::to_owned));
+                let emits = source.map(|it| it.emissions_in_words(str::to_owned));
                 let columns = Row::new(&file, &notes, notices, identity).csv_columns(emits);
                 console::print_csv(columns.values().map(console::csv_field))
             }
@@ -96,8 +96,8 @@ fn table_cells(identity: Result<Identity, String>) -> [String; 5] {
     match identity {
         Err(error) => ["error", "", "", "", &error].map(String::from),
         Ok(it) => [
-            it.specific_kind(),
-            it.true_period().map(numbers::count).unwrap_or_default(),
+            it.kind_or_emitter_kind(),
+            it.period_of_cells().map(numbers::count).unwrap_or_default(),
             it.speed().or_else(|| it.source.as_ref()?.speed()).unwrap_or_default(),
             numbers::count(it.population),
             details_column(&it),
@@ -107,7 +107,7 @@ fn table_cells(identity: Result<Identity, String>) -> [String; 5] {
 
 fn details_column(identity: &Identity) -> String {
     match (&identity.source, identity.growth, &identity.figures) {
-        (Some(source), ..) => source.output_in_words(shortened),
+        (Some(source), ..) => source.emissions_in_words(shortened_apgcode),
         (_, Some(growth), _) => format!("{growth}, judged from the population"),
         (.., Some(figures)) => {
             let parts = [

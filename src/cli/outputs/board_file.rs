@@ -133,7 +133,8 @@ impl<'a> BoardFile<'a> {
 
 /// The header of the pattern file at `path`, or `None` if the file cannot be read.
 pub fn header_of(path: &Path) -> Option<Header> {
-    let source = Source::open(File::open(path).ok()?, RuleFinder::default().beside(path).into());
+    let source =
+        Source::open(File::open(path).ok()?, RuleFinder::default().with_folder_of(path).into());
     Some(source.ok()?.header)
 }
 

@@ -160,7 +160,7 @@ impl SearchOptions {
                 self.conflict_with_checkpoint(&search, from.as_deref(), digest.is_some());
             if let (None, Some(soups), Some(from)) = (&difference, &mut soups, &from) {
                 let replayed =
-                    search.replay_own_soups(soups, digest.as_deref(), interrupt::signal_control());
+                    search.verify_user_soups(soups, digest.as_deref(), interrupt::signal_control());
                 let is_same =
                     replayed.with_context(|| format!("cannot resume {}", path.display()))?;
                 difference = (!is_same).then(|| format!("other soups than {from} has now"));
@@ -242,7 +242,7 @@ impl SearchOptions {
         let outcome = match own {
             Some(own) => {
                 let soups = (0..left).zip(own).map(|(_, soup)| soup);
-                search.run_own_rounds(soups, control, run, after_round)
+                search.run_user_soup_rounds(soups, control, run, after_round)
             }
             None => search.run_rounds(left, control, run, after_round),
         };

@@ -78,7 +78,7 @@ impl MpiSearchJob {
         })?;
         let mut all = Findings::default();
         for (share, (findings, took)) in self.soups_per_rank.iter_mut().zip(replies) {
-            let fits = (findings.soups as f64 * round.time.div_duration_f64(took)) as u64;
+            let fits = (findings.soups as f64 * round.time_limit.div_duration_f64(took)) as u64;
             *share = fits.clamp(share.div_ceil(2), 4 * *share);
             all.merge(findings);
         }
@@ -114,9 +114,9 @@ fn execute_command(
                 first,
                 count,
                 min_lifespan,
-                time: Duration::MAX,
+                time_limit: Duration::MAX,
                 control,
-                own_soups: None,
+                user_soups: None,
             })?;
             // If a stop cut this range short, its findings are dropped. They would leave a gap
             // before the next rank's range.

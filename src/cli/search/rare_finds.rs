@@ -33,7 +33,7 @@ impl RareFindPrinter {
                 && self.seen_apgcodes.insert(code.clone())
                 && (!code.starts_with('x') || soup - search.first >= MIN_SOUPS_BEFORE_RARE_FIND)
             {
-                let name = names::of(code, search.soups.rule)
+                let name = names::common_name(code, search.soups.rule)
                     .map_or(String::new(), |it| format!(" ({it})"));
                 let soup = search.soups.pattern_name(soup);
                 self.progress.suspend(|| log::warn!("found {code}{name} in {soup}"));

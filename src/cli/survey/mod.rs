@@ -128,7 +128,7 @@ impl SurveyOptions {
             rules.extend(rules::read_list(path).with_context(|| path.display().to_string())?);
         }
         rules.extend(
-            (0..Rule::NUMBERS).take_while(|_| self.all_life_like).map(SurveyRule::Numbered),
+            (0..Rule::BS_RULE_COUNT).take_while(|_| self.all_life_like).map(SurveyRule::Numbered),
         );
         Ok(rules)
     }

@@ -31,7 +31,7 @@ impl SurveyRule {
 
     pub fn name(self) -> String {
         match self {
-            Self::Numbered(it) => number::spelled(it),
+            Self::Numbered(it) => number::notation_of_number(it),
             Self::Other(rule) => rule.to_string(),
         }
     }

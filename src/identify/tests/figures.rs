@@ -48,7 +48,7 @@ fn a_pattern_that_reaches_round_a_torus_has_heat_but_no_shape() {
 #[test]
 fn every_soup_has_the_symmetry_that_it_was_made_with() {
     for symmetry in Symmetry::all() {
-        let soup = crate::pattern::soup::named(&format!("{symmetry}:k_test7")).unwrap();
+        let soup = crate::pattern::soup::from_name(&format!("{symmetry}:k_test7")).unwrap();
         assert_eq!(Symmetry::of(&soup.cells).unwrap(), symmetry);
     }
 }

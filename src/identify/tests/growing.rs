@@ -54,7 +54,7 @@ const PUFFER_2: &str = "b3o11b3o$o2bo10bo2bo$3bo4b3o6bo$3bo4bo2bo5bo$2bo4bo8bo!"
 
 fn source(board: Board) -> String {
     let source = board.identify(Identity::DEFAULT_LIMIT, &NEVER_STOP).unwrap().source;
-    source.map_or(String::new(), |it| format!("{it}: {}", it.output_in_words(str::to_owned)))
+    source.map_or(String::new(), |it| format!("{it}: {}", it.emissions_in_words(str::to_owned)))
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn the_motion_of_the_parts_shows_whether_a_stream_will_hit_something() {
         let mut board = board(&Engine::cpu(), "gosper-gun");
         board.paste(&cells("block"), x, y).unwrap();
         board.step(300).unwrap();
-        motion::nothing_closes(&board, 30, Control::NONE).unwrap()
+        motion::no_parts_will_collide(&board, 30, Control::NONE).unwrap()
     };
     let places = [(100_005, 100_000), (100_100, 100_000), (-500, -500)];
     assert_eq!(places.map(nothing_closes_with), [false, true, true]);

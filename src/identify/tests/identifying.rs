@@ -103,7 +103,7 @@ fn a_glider_on_its_way_to_a_crash_has_not_settled() {
 #[test]
 fn the_table_starts_with_the_answer_and_shortens_a_long_code() {
     let apgcode = Some(format!("xq4_{}", "1".repeat(32_996)));
-    let facts = Identity { apgcode, ..identify(GLIDER) }.facts();
+    let facts = Identity { apgcode, ..identify(GLIDER) }.labelled_values();
     let answer = Vec::from_iter(facts[..3].iter().map(|(_, value)| value.as_str()));
     assert_eq!(answer, ["spaceship", "4", "c/4 diagonal"]);
     let (_, code) = facts.last().unwrap();

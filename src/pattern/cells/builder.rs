@@ -2,7 +2,9 @@
 
 use std::mem;
 
-use super::{Cells, MAX_BYTES, MAX_COORDINATE, Strip, WordPosition, too_far, too_many};
+use super::{
+    Cells, MAX_BYTES, MAX_COORDINATE, Strip, WordPosition, too_far_error, too_many_cells_error,
+};
 use crate::geometry::tile::plane_mask_of_state;
 use crate::{Error, Result};
 
@@ -10,9 +12,9 @@ use crate::{Error, Result};
 #[derive(Default)]
 pub struct CellsBuilder {
     /// The words that arrived in reading order.
-    pub(super) in_order: Cells,
+    pub(super) cells_in_reading_order: Cells,
     /// The words that arrived out of order. `finish` sorts them, and merges them with the others.
-    unsorted: Vec<(WordPosition, u64)>,
+    out_of_order_words: Vec<(WordPosition, u64)>,
     /// The builders of planes 1 and up. Bits that have no cell in plane 0 are dropped.
     state_bits: Vec<CellsBuilder>,
     /// The caller's limit on this builder's memory. The limit for any `Cells` applies too.
@@ -21,7 +23,7 @@ pub struct CellsBuilder {
 
 impl CellsBuilder {
     /// Makes a builder that fails with `OutOfMemory` once its cells take more than `max_bytes`.
-    pub fn within(max_bytes: Option<u64>) -> Self {
+    pub fn with_memory_limit(max_bytes: Option<u64>) -> Self {
         Self { max_bytes, ..Self::default() }
     }
 
@@ -39,12 +41,12 @@ impl CellsBuilder {
     /// Adds `cells`, moved by `dx` and `dy`. Where cells overlap, their state bits are ORed.
     pub fn add_moved(&mut self, cells: &Cells, dx: i64, dy: i64) -> Result<()> {
         // Two-state rows that lie below all the earlier ones are in order, so they are only copied.
-        let last_row = self.in_order.last_position().map(|last| last.y);
+        let last_row = self.cells_in_reading_order.last_position().map(|last| last.y);
         let first_row = cells.strips.first().map(|strip| strip.position.y);
         if (dx, dy) == (0, 0) && cells.planes() == 1 && first_row > last_row {
-            self.in_order.strips.extend(&cells.strips);
-            self.in_order.words.extend(&cells.words);
-            return self.check_size_with_states();
+            self.cells_in_reading_order.strips.extend(&cells.strips);
+            self.cells_in_reading_order.words.extend(&cells.words);
+            return self.check_memory_of_all_planes();
         }
         (0..cells.planes()).try_for_each(|plane| {
             let builder = self.plane(plane);
@@ -55,11 +57,11 @@ impl CellsBuilder {
     }
 
     /// Adds `length` cells in `state`, from `x` eastwards.
-    pub fn add_run_of(&mut self, state: u8, x: i64, y: i64, length: i64) -> Result<()> {
+    pub fn add_run_in_state(&mut self, state: u8, x: i64, y: i64, length: i64) -> Result<()> {
         let mut planes = plane_mask_of_state(state);
         while planes != 0 {
             self.plane(planes.trailing_zeros() as usize).add_run(x, y, length)?;
-            self.check_size_with_states()?;
+            self.check_memory_of_all_planes()?;
             planes &= planes - 1;
         }
         Ok(())
@@ -69,7 +71,7 @@ impl CellsBuilder {
     pub fn add_run(&mut self, x: i64, y: i64, length: i64) -> Result<()> {
         let end = x.saturating_add(length);
         if x < -MAX_COORDINATE || end > MAX_COORDINATE {
-            return Err(too_far());
+            return Err(too_far_error());
         }
         (x..end)
             .step_by(64)
@@ -80,29 +82,29 @@ impl CellsBuilder {
     #[inline]
     pub fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
         let shifted = u128::from(word) << (x & 63);
-        self.add_aligned(x >> 6, y, shifted as u64)?;
-        self.add_aligned((x >> 6) + 1, y, (shifted >> 64) as u64)
+        self.add_aligned_word(x >> 6, y, shifted as u64)?;
+        self.add_aligned_word((x >> 6) + 1, y, (shifted >> 64) as u64)
     }
 
     #[inline]
-    fn add_aligned(&mut self, column: i64, y: i64, word: u64) -> Result<()> {
+    fn add_aligned_word(&mut self, column: i64, y: i64, word: u64) -> Result<()> {
         if word == 0 {
             return Ok(());
         }
         if !(-MAX_COORDINATE / 64..MAX_COORDINATE / 64).contains(&column)
             || !(-MAX_COORDINATE..MAX_COORDINATE).contains(&y)
         {
-            return Err(too_far());
+            return Err(too_far_error());
         }
-        self.add(WordPosition { y: y as i32, column: column as i32 }, word)
+        self.add_word_at_position(WordPosition { y: y as i32, column: column as i32 }, word)
     }
 
-    fn add(&mut self, position: WordPosition, word: u64) -> Result<()> {
-        let cells = &mut self.in_order;
+    fn add_word_at_position(&mut self, position: WordPosition, word: u64) -> Result<()> {
+        let cells = &mut self.cells_in_reading_order;
         let last = cells.last_position();
         match (cells.strips.last_mut(), cells.words.last_mut()) {
             (_, Some(last_word)) if last == Some(position) => *last_word |= word,
-            _ if last > Some(position) => self.unsorted.push((position, word)),
+            _ if last > Some(position) => self.out_of_order_words.push((position, word)),
             (Some(strip), _)
                 if last == Some(WordPosition { column: position.column - 1, ..position }) =>
             {
@@ -114,29 +116,32 @@ impl CellsBuilder {
                 cells.words.push(word);
             }
         }
-        self.check_size(self.in_order.bytes() + size_of_val(&*self.unsorted) as u64)
+        self.check_memory_limit(
+            self.cells_in_reading_order.bytes() + size_of_val(&*self.out_of_order_words) as u64,
+        )
     }
 
-    fn check_size(&self, bytes: u64) -> Result<()> {
+    fn check_memory_limit(&self, bytes: u64) -> Result<()> {
         match self.max_bytes {
             limit @ Some(max) if bytes > max => Err(Error::OutOfMemory { needed: bytes, limit }),
-            _ if bytes >= MAX_BYTES => Err(too_many(bytes)),
+            _ if bytes >= MAX_BYTES => Err(too_many_cells_error(bytes)),
             _ => Ok(()),
         }
     }
 
-    fn check_size_with_states(&self) -> Result<()> {
-        let words = size_of_val(&*self.in_order.words) + size_of_val(&*self.unsorted);
-        let bytes = self.in_order.bytes() + (words * self.state_bits.len()) as u64;
-        self.check_size(bytes)
+    fn check_memory_of_all_planes(&self) -> Result<()> {
+        let words = size_of_val(&*self.cells_in_reading_order.words)
+            + size_of_val(&*self.out_of_order_words);
+        let bytes = self.cells_in_reading_order.bytes() + (words * self.state_bits.len()) as u64;
+        self.check_memory_limit(bytes)
     }
 
     pub fn finish(mut self) -> Result<Cells> {
-        self.check_size_with_states()?;
+        self.check_memory_of_all_planes()?;
         let planes = mem::take(&mut self.state_bits);
-        let mut cells = self.sorted()?;
+        let mut cells = self.into_sorted_cells()?;
         for plane in planes {
-            let plane = plane.sorted()?;
+            let plane = plane.into_sorted_cells()?;
             let mut bits = plane.words().peekable();
             let bits_of = |(x, y, word): (i64, i64, u64)| {
                 while bits.next_if(|it| (it.1, it.0) < (y, x)).is_some() {}
@@ -149,22 +154,22 @@ impl CellsBuilder {
         Ok(cells)
     }
 
-    fn sorted(mut self) -> Result<Cells> {
-        let mut unsorted = mem::take(&mut self.unsorted);
+    fn into_sorted_cells(mut self) -> Result<Cells> {
+        let mut unsorted = mem::take(&mut self.out_of_order_words);
         if unsorted.is_empty() {
-            return Ok(self.in_order);
+            return Ok(self.cells_in_reading_order);
         }
         unsorted.sort_unstable_by_key(|&(position, _)| position);
         let mut unsorted = unsorted.into_iter().peekable();
         let mut merged = Self::default();
         // Every out-of-order word comes before the last in-order one, so none is left at the end.
-        for (x, y, word) in self.in_order.words() {
+        for (x, y, word) in self.cells_in_reading_order.words() {
             let position = WordPosition { y: y as i32, column: (x / 64) as i32 };
             while let Some((position, word)) = unsorted.next_if(|&(other, _)| other <= position) {
-                merged.add(position, word)?;
+                merged.add_word_at_position(position, word)?;
             }
-            merged.add(position, word)?;
+            merged.add_word_at_position(position, word)?;
         }
-        Ok(merged.in_order)
+        Ok(merged.cells_in_reading_order)
     }
 }

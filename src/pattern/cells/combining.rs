@@ -15,11 +15,11 @@ impl Cells {
         choose: impl Fn(u64, u64) -> [u64; 2],
     ) -> Result<Self> {
         let (mut cells, planes) = (CellsBuilder::default(), self.planes().max(other.planes()));
-        for (x, y, indices) in self.paired_with(other) {
-            let [own, others] = self.words_at(other, indices, 0);
+        for (x, y, indices) in self.zip_words(other) {
+            let [own, others] = self.word_pair(other, indices, 0);
             let [from_own, from_others] = choose(own, others);
             for plane in 0..planes {
-                let [own, others] = self.words_at(other, indices, plane);
+                let [own, others] = self.word_pair(other, indices, plane);
                 cells.plane(plane).add_word(x, y, own & from_own | others & from_others)?;
             }
         }
@@ -41,19 +41,19 @@ impl Cells {
     /// Counts the cells that are in both sets, and how many of those have the same state in both.
     pub(crate) fn overlap(&self, other: &Self) -> [u64; 2] {
         let planes = self.planes().max(other.planes());
-        self.paired_with(other).fold([0; 2], |[shared, equal], (.., indices)| {
-            let [own, others] = self.words_at(other, indices, 0);
-            let states = (1..planes).map(|plane| self.words_at(other, indices, plane));
+        self.zip_words(other).fold([0; 2], |[shared, equal], (.., indices)| {
+            let [own, others] = self.word_pair(other, indices, 0);
+            let states = (1..planes).map(|plane| self.word_pair(other, indices, plane));
             let alike = states.fold(own & others, |alike, [own, others]| alike & !(own ^ others));
             [shared + u64::from((own & others).count_ones()), equal + u64::from(alike.count_ones())]
         })
     }
 
     /// The positions at which the two sets have different states, as cells in state 1.
-    pub(crate) fn differing_from(&self, other: &Self) -> Result<Self> {
+    pub(crate) fn positions_differing_from(&self, other: &Self) -> Result<Self> {
         let (mut cells, planes) = (CellsBuilder::default(), self.planes().max(other.planes()));
-        for (x, y, indices) in self.paired_with(other) {
-            let words = (0..planes).map(|plane| self.words_at(other, indices, plane));
+        for (x, y, indices) in self.zip_words(other) {
+            let words = (0..planes).map(|plane| self.word_pair(other, indices, plane));
             cells.add_word(x, y, words.fold(0, |any, [own, others]| any | own ^ others))?;
         }
         cells.finish()
@@ -61,7 +61,7 @@ impl Cells {
 
     /// Walks both sets together in reading order. For each position at which either set has a word,
     /// it gives the x and y, and the index of that word in each set that has one.
-    fn paired_with<'a>(
+    fn zip_words<'a>(
         &'a self,
         other: &'a Self,
     ) -> impl Iterator<Item = (i64, i64, [Option<usize>; 2])> + 'a {
@@ -73,10 +73,10 @@ impl Cells {
         })
     }
 
-    /// The words of `plane` in both sets, at indices from `paired_with`. A missing word is 0.
-    fn words_at(&self, other: &Self, [own, others]: [Option<usize>; 2], plane: usize) -> [u64; 2] {
+    /// The words of `plane` in both sets, at indices from `zip_words`. A missing word is 0.
+    fn word_pair(&self, other: &Self, [own, others]: [Option<usize>; 2], plane: usize) -> [u64; 2] {
         [(self, own), (other, others)]
-            .map(|(cells, index)| index.map_or(0, |at| cells.word_in(plane, at)))
+            .map(|(cells, index)| index.map_or(0, |at| cells.word_of_plane(plane, at)))
     }
 }
 
@@ -99,6 +99,6 @@ mod tests {
             of(|a, b| if a > 0 { a } else { b })
         );
         assert_eq!(one.without(&other).unwrap(), of(|a, b| if b > 0 { 0 } else { a }));
-        assert_eq!(one.differing_from(&other).unwrap(), of(|a, b| u8::from(a != b)));
+        assert_eq!(one.positions_differing_from(&other).unwrap(), of(|a, b| u8::from(a != b)));
     }
 }

@@ -7,16 +7,16 @@ use crate::geometry::tile::MAX_PLANES;
 use crate::{Rect, Result};
 
 /// The lowest bit of each of eight bytes.
-const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+const LOWEST_BIT_OF_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 const MAX_CELLS_PER_PIECE: u32 = 1 << 22;
 
 impl Cells {
     /// Reads a byte for each cell of `area`, in reading order. The area must not be empty.
     pub(crate) fn from_bytes(area: Rect, states: &[u8]) -> Result<Self> {
         let rows = Vec::from_iter((area.y..).zip(states.chunks(area.width as usize)));
-        Self::of_bands(&rows, area.area(), |builder, &(y, row)| {
+        Self::from_row_bands(&rows, area.area(), |builder, &(y, row)| {
             for (x, chunk) in (area.x..).step_by(64).zip(row.chunks(64)) {
-                let planes = planes_of_word(padded(chunk));
+                let planes = planes_of_word(zero_padded(chunk));
                 for (plane, &word) in planes.iter().enumerate().filter(|(_, word)| **word != 0) {
                     builder.plane(plane).add_word(x, y, word)?;
                 }
@@ -32,7 +32,7 @@ impl Cells {
         for (y, row) in (area.y..).zip(bits.chunks(area.width.div_ceil(8) as usize)) {
             for (x, chunk) in (area.x..).step_by(64).zip(row.chunks(8)) {
                 let padding = u64::MAX.unbounded_shl((area.right() - x) as u32);
-                let word = u64::from_be_bytes(padded(chunk)).reverse_bits();
+                let word = u64::from_be_bytes(zero_padded(chunk)).reverse_bits();
                 builder.add_word(x, y, word & !padding)?;
             }
         }
@@ -81,7 +81,7 @@ pub fn pieces(area: Rect) -> impl Iterator<Item = Rect> {
 
 /// Copies `bytes` into an array, and fills the rest with zeros.
 #[inline]
-fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+fn zero_padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     bytes.try_into().unwrap_or_else(|_| array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)))
 }
 
@@ -122,12 +122,12 @@ fn planes_of_word(states: [u8; 64]) -> [u64; MAX_PLANES] {
 /// byte n to bit 56 + n.
 #[inline]
 fn gather_low_bits(bytes: u64) -> u8 {
-    ((bytes & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    ((bytes & LOWEST_BIT_OF_EACH_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
 /// The inverse of `gather_low_bits`. The mask leaves bit n in byte n, and adding 0x7f carries it to bit 7.
 #[inline]
 fn spread_to_low_bits(bits: u8) -> u64 {
-    let kept = (u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201;
-    (kept + 0x7f * LOW_BITS) >> 7 & LOW_BITS
+    let kept = (u64::from(bits) * LOWEST_BIT_OF_EACH_BYTE) & 0x8040_2010_0804_0201;
+    (kept + 0x7f * LOWEST_BIT_OF_EACH_BYTE) >> 7 & LOWEST_BIT_OF_EACH_BYTE
 }

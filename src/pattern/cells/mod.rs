@@ -89,7 +89,7 @@ impl Cells {
         for (index, part) in parts.enumerate() {
             match part? {
                 // The first part may be the only one, so it is not copied.
-                part if index == 0 && part.planes() == 1 => builder.in_order = part,
+                part if index == 0 && part.planes() == 1 => builder.cells_in_reading_order = part,
                 part => builder.add_moved(&part, 0, 0)?,
             }
         }
@@ -99,7 +99,7 @@ impl Cells {
     /// Builds a set by calling `add` for each of `bands`, which are bands of rows from the top
     /// down. `area` is roughly how many cells the bands cover. If it is large, the work is split
     /// among the cores.
-    pub(crate) fn of_bands<T: Sync>(
+    pub(crate) fn from_row_bands<T: Sync>(
         bands: &[T],
         area: u64,
         add: impl Fn(&mut CellsBuilder, &T) -> Result<()> + Sync,
@@ -195,14 +195,14 @@ impl fmt::Debug for Cells {
 }
 
 /// The error for a cell that lies beyond `MAX_COORDINATE`.
-pub fn too_far() -> Error {
+pub fn too_far_error() -> Error {
     invalid!(
         "the pattern reaches more than {MAX_COORDINATE} cells from the origin, which is the limit"
     )
 }
 
 /// The error for cells that would take `needed` bytes, which is more than one `Cells` may.
-pub fn too_many(needed: u64) -> Error {
+pub fn too_many_cells_error(needed: u64) -> Error {
     invalid!(
         "the pattern's cells need {} or more, and the limit for a pattern is {}",
         ByteSize(needed),

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cells, MAX_COORDINATE, Orientation, too_far};
+use super::{Cells, MAX_COORDINATE, Orientation, too_far_error};
 use crate::{Axis, Result};
 
 impl Cells {
@@ -18,7 +18,7 @@ impl Cells {
     /// ```
     pub fn shifted(&self, dx: i64, dy: i64) -> Result<Self> {
         if dx.unsigned_abs().max(dy.unsigned_abs()) > 2 * MAX_COORDINATE as u64 {
-            Err(too_far())
+            Err(too_far_error())
         } else {
             self.moved(dx, dy)
         }

@@ -4,7 +4,7 @@ use std::iter;
 
 use super::{Cells, CellsBuilder};
 use crate::geometry::tile::{highest_state, state_of_plane_mask};
-use crate::rule::marks::BOUNDARY;
+use crate::rule::marks::BOUNDARY_STATE;
 use crate::{Rect, Result, Rule};
 
 impl Cells {
@@ -19,7 +19,7 @@ impl Cells {
     pub fn from_states(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Result<Self> {
         let mut builder = CellsBuilder::default();
         for (x, y, state) in cells {
-            builder.add_run_of(state, x, y, 1)?;
+            builder.add_run_in_state(state, x, y, 1)?;
         }
         builder.finish()
     }
@@ -44,13 +44,15 @@ impl Cells {
     }
 
     /// Word number `index` of `plane`, or 0 if no cell needs that plane.
-    pub(crate) fn word_in(&self, plane: usize, index: usize) -> u64 {
+    pub(crate) fn word_of_plane(&self, plane: usize, index: usize) -> u64 {
         if plane < self.planes() { self.plane(plane)[index] } else { 0 }
     }
 
     /// Like `words`, but gives the words of `plane`, which may be zero.
     pub(crate) fn plane_words(&self, plane: usize) -> impl Iterator<Item = (i64, i64, u64)> {
-        self.words().enumerate().map(move |(index, (x, y, _))| (x, y, self.word_in(plane, index)))
+        self.words()
+            .enumerate()
+            .map(move |(index, (x, y, _))| (x, y, self.word_of_plane(plane, index)))
     }
 
     /// The x, y, length and state of each horizontal run of cells in one state. A run that crosses
@@ -78,8 +80,8 @@ impl Cells {
     }
 
     /// The runs of cells in the boundary state of a History or Super rule.
-    pub(crate) fn boundary_runs(&self) -> impl Iterator<Item = Rect> {
-        let runs = self.state_runs().filter(|&(.., state)| state == BOUNDARY);
+    pub(crate) fn boundary_state_runs(&self) -> impl Iterator<Item = Rect> {
+        let runs = self.state_runs().filter(|&(.., state)| state == BOUNDARY_STATE);
         runs.map(|(x, y, length, _)| Rect::from_edges(x, y, x + length, y + 1))
     }
 
@@ -94,7 +96,7 @@ impl Cells {
 
     /// The cells that count as alive under `rule`. Under a History or Super rule those are the odd
     /// states, which become state 1. Under any other rule, the cells are unchanged.
-    pub(crate) fn live_under(self, rule: Rule) -> Result<Self> {
+    pub(crate) fn live_cells_under_rule(self, rule: Rule) -> Result<Self> {
         if rule.has_marks() { self.odd_states() } else { Ok(self) }
     }
 
@@ -113,16 +115,16 @@ impl Cells {
     pub(crate) fn after_rule_change(self, from: Rule, to: Rule) -> Result<Self> {
         match to.states() - 1 {
             _ if from.loses_marks_under(to) => self.odd_states(),
-            highest if highest < self.highest_state() => self.capped_at(highest as u8),
+            highest if highest < self.highest_state() => self.cap_states(highest as u8),
             _ => Ok(self),
         }
     }
 
     /// The same cells, with every state above `highest` lowered to `highest`.
-    pub(crate) fn capped_at(&self, highest: u8) -> Result<Self> {
+    pub(crate) fn cap_states(&self, highest: u8) -> Result<Self> {
         let mut builder = CellsBuilder::default();
         for (x, y, length, state) in self.state_runs() {
-            builder.add_run_of(state.min(highest), x, y, length)?;
+            builder.add_run_in_state(state.min(highest), x, y, length)?;
         }
         builder.finish()
     }
@@ -152,7 +154,7 @@ mod tests {
         let turned = cells.oriented(Orientation::CLOCKWISE).unwrap();
         assert_eq!(turned, changed(|(x, y, state)| (-1 - y, x, state)));
         assert_eq!(cells.odd_states().unwrap(), changed(|(x, y, state)| (x, y, state % 2)));
-        assert_eq!(cells.capped_at(3).unwrap(), changed(|(x, y, state)| (x, y, state.min(3))));
-        assert_eq!(cells.capped_at(77).unwrap().highest_state(), 77);
+        assert_eq!(cells.cap_states(3).unwrap(), changed(|(x, y, state)| (x, y, state.min(3))));
+        assert_eq!(cells.cap_states(77).unwrap().highest_state(), 77);
     }
 }

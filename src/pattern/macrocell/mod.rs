@@ -10,7 +10,7 @@ mod write;
 
 use std::io;
 
-use super::{Contents, Output};
+use super::{BoardToSave, Output};
 use crate::Result;
 pub(super) use read::read;
 
@@ -20,15 +20,16 @@ const MAX_NODES_PER_TILE: u64 = 1500;
 
 /// Fails if the file would have too many nodes. For a large board, it counts them by writing the
 /// file to nowhere. `save` does not call this, since it counts the nodes as it writes.
-pub(super) fn check(contents: &Contents) -> Result<()> {
+pub(super) fn check(contents: &BoardToSave) -> Result<()> {
     // A rule that is not Life-like is written with leaves of 2 by 2 cells, so each 8 by 8 square
     // takes up to 21 nodes.
     let max_nodes = MAX_NODES_PER_TILE * if contents.rule.is_life_like() { 1 } else { 21 };
-    let surely_fits = contents.tiles * max_nodes <= contents.limits.nodes;
+    let surely_fits =
+        contents.occupied_tile_count * max_nodes <= contents.limits.max_macrocell_nodes;
     if surely_fits { Ok(()) } else { write::write(&mut Output::new(&mut io::sink()), contents) }
 }
 
-pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
+pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     if contents.rule.range() > 1 {
         log::warn!("Golly cannot open a .mc file with a Larger than Life rule; use .rle");
     } else if contents.rule.alternates() {

@@ -11,7 +11,7 @@ use crate::pattern::quadtree::{LEAF_LEVEL, QuadNode, StateBits};
 use crate::pattern::{Anchor, Content, Header, Limits, Quadtree, Source};
 use crate::{Error, Result};
 
-const MAX_NODES: usize = Limits::STANDARD.nodes as usize;
+const MAX_NODES: usize = Limits::STANDARD.max_macrocell_nodes as usize;
 
 pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     let (mut nodes, mut state_bits) = (vec![QuadNode::default()], FxHashMap::default());
@@ -29,9 +29,9 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
             _ if nodes.len() > MAX_NODES => {
                 return Err(lines.error(format!("the limit is {MAX_NODES} nodes")));
             }
-            Some(b'.' | b'*' | b'$') => nodes.push(leaf(lines)?),
+            Some(b'.' | b'*' | b'$') => nodes.push(parse_leaf(lines)?),
             Some(_) => nodes.push(
-                branch(lines.text(), &nodes, &mut state_bits, &mut preamble.header)
+                parse_branch(lines.text(), &nodes, &mut state_bits, &mut preamble.header)
                     .map_err(|reason| lines.error(reason))?,
             ),
         }
@@ -41,7 +41,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
         preamble.header.warn(Header::EMPTY_NOTICE);
     }
     // A timeline has a root for each of its frames.
-    if !has_frames && has_loose_nodes(&nodes) {
+    if !has_frames && has_unreferenced_nodes(&nodes) {
         preamble
             .header
             .warn("the file seems cut short: its last node does not hold all the others");
@@ -53,7 +53,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
 }
 
 /// Whether any node of a leaf's size or more, but for the last, has cells and no parent.
-fn has_loose_nodes(nodes: &[QuadNode]) -> bool {
+fn has_unreferenced_nodes(nodes: &[QuadNode]) -> bool {
     let mut is_loose =
         Vec::from_iter(nodes.iter().map(|it| it.level >= LEAF_LEVEL && !it.is_empty()));
     nodes.iter().flat_map(|node| node.children).for_each(|child| is_loose[child as usize] = false);
@@ -79,9 +79,9 @@ fn read_directive(lines: &Lines, preamble: &mut Preamble) -> Result<()> {
 }
 
 /// Parses a leaf of 8 by 8 cells, such as `.*$..*$***$`.
-fn leaf(lines: &Lines) -> Result<QuadNode> {
+fn parse_leaf(lines: &Lines) -> Result<QuadNode> {
     let (mut x, mut y, mut cells) = (0, 0, 0);
-    for (index, symbol) in lines.untrimmed().bytes().enumerate() {
+    for (index, symbol) in lines.untrimmed_text().bytes().enumerate() {
         match symbol {
             b'.' | b'*' if x >= 8 || y >= 8 => {
                 return Err(lines.error_at(index, "a leaf is only 8 cells a side"));
@@ -100,7 +100,7 @@ fn leaf(lines: &Lines) -> Result<QuadNode> {
 
 /// Parses a node such as `4 0 0 0 1`, which is its level and four children. If the node is no
 /// larger than a leaf and has states above 1, those are added to `state_bits`.
-fn branch(
+fn parse_branch(
     text: &str,
     nodes: &[QuadNode],
     state_bits: &mut FxHashMap<u32, StateBits>,
@@ -120,7 +120,7 @@ fn branch(
         let bits = cells.map(|planes| array::from_fn(|bit| planes >> (bit + 1) & 1));
         (QuadNode::of_quarter_bitmaps(level, cells.map(|planes| planes & 1)), bits)
     } else {
-        let node = QuadNode::checked(level, children, nodes)?;
+        let node = QuadNode::checked_branch(level, children, nodes)?;
         if level > LEAF_LEVEL {
             return Ok(node);
         }

@@ -13,34 +13,35 @@ use rustc_hash::FxHashMap;
 
 use crate::geometry::tile::state_of_plane_mask;
 use crate::pattern::quadtree::LEAF_LEVEL;
-use crate::pattern::{Cells, Contents, Header, Limits, Quadtree};
+use crate::pattern::{BoardToSave, Cells, Header, Limits, Quadtree};
 use crate::platform::numbers;
 use crate::{Edge, Rect, Result, Rule, invalid};
 
 /// Converting the engine's tree takes many times its memory, so a tree larger than this is used
 /// only if it is far smaller than its cells.
-const SMALL_TREE_BYTES: u64 = 16 << 20;
+const MAX_TREE_BYTES_ALWAYS_USED: u64 = 16 << 20;
 /// The writer remembers at most this many leaves, and this many branches, to bound its memory. A
 /// square that it has forgotten is written again, which makes the file longer but still correct.
-const MAX_REMEMBERED_SQUARES: usize = 400_000;
+const MAX_NODES_REMEMBERED_FOR_REUSE: usize = 400_000;
 
 /// Writes the board's own quadtree if it has a compact one, and otherwise builds a tree from its cells.
-pub fn write(out: &mut impl Write, contents: &Contents) -> Result<()> {
-    let &Contents { ref header, rule, bounds, limits, cells, .. } = contents;
+pub fn write(out: &mut impl Write, contents: &BoardToSave) -> Result<()> {
+    let &BoardToSave { ref header, rule, bounds, limits, cells, .. } = contents;
     write_header(out, header)?;
-    let mut writer = TreeWriter::around(bounds, rule, out);
-    if let Some(tree) = cells.tree(SMALL_TREE_BYTES)? {
-        let tree = tree.reframed((-writer.half, 1 - writer.half), writer.half.ilog2() + 1);
-        check_count(tree.root(), limits)?;
+    let mut writer = TreeWriter::for_bounds(bounds, rule, out);
+    if let Some(tree) = cells.tree(MAX_TREE_BYTES_ALWAYS_USED)? {
+        let half = writer.half_root_side;
+        let tree = tree.with_root_square((-half, 1 - half), half.ilog2() + 1);
+        check_node_count(tree.root(), limits)?;
         writer.write_tree(&tree)?;
     } else {
         for band in cells.bands(bounds) {
             writer.add_band(&band?)?;
-            check_count(writer.nodes_written, limits)?;
+            check_node_count(writer.nodes_written, limits)?;
         }
         writer.finish()?;
     }
-    check_count(writer.nodes_written, limits)
+    check_node_count(writer.nodes_written, limits)
 }
 
 fn write_header(out: &mut impl Write, header: &Header) -> Result<()> {
@@ -58,34 +59,34 @@ fn write_header(out: &mut impl Write, header: &Header) -> Result<()> {
     Ok(())
 }
 
-fn check_count(nodes: u32, limits: Limits) -> Result<()> {
-    if u64::from(nodes) <= limits.nodes {
+fn check_node_count(nodes: u32, limits: Limits) -> Result<()> {
+    if u64::from(nodes) <= limits.max_macrocell_nodes {
         return Ok(());
     }
-    let limit = numbers::count(limits.nodes);
+    let limit = numbers::count(limits.max_macrocell_nodes);
     Err(invalid!("a .mc file would have more than {limit} nodes, which is the limit; use .gpulife"))
 }
 
-/// The row of squares that one level of the tree is collecting. `squares` has the non-empty ones so
-/// far, keyed by column.
+/// The row of squares that one level of the tree is collecting. `nodes_by_column` has the non-empty
+/// ones so far, keyed by column.
 #[derive(Clone, Default)]
-struct SquareRow<T> {
-    index: i64,
-    squares: BTreeMap<i32, T>,
+struct RowOfNodes<T> {
+    row_index: i64,
+    nodes_by_column: BTreeMap<i32, T>,
 }
 
 /// Writes each distinct square as a line of the file, and remembers the number of that line.
 struct TreeWriter<'a, W> {
     out: &'a mut W,
     /// Half the root's side. Rows and columns are counted from the root's top-left.
-    half: i64,
+    half_root_side: i64,
     /// The current row of leaves, once for each plane. Each entry covers eight leaves side by side,
     /// with one word for each of their eight rows of cells.
-    leaves: Vec<SquareRow<[u64; 8]>>,
+    leaf_row_by_plane: Vec<RowOfNodes<[u64; 8]>>,
     /// Whether leaves are 2 by 2 cells. Golly reads 8 by 8 leaves only under a Life-like rule.
     has_multi_state_leaves: bool,
     /// The current row of each level above the leaves, with each square's four child numbers.
-    branches: Vec<SquareRow<[u32; 4]>>,
+    branch_rows: Vec<RowOfNodes<[u32; 4]>>,
     /// The node number of each leaf written so far. The key is the leaf's 64 cells, or the four
     /// states of a 2 by 2 leaf.
     leaf_numbers: FxHashMap<u64, u32>,
@@ -97,16 +98,16 @@ struct TreeWriter<'a, W> {
 
 impl<'a, W: Write> TreeWriter<'a, W> {
     /// Makes a writer whose root is the smallest square that holds `bounds`.
-    fn around(bounds: Rect, rule: Rule, out: &'a mut W) -> Self {
+    fn for_bounds(bounds: Rect, rule: Rule, out: &'a mut W) -> Self {
         let reach = [-bounds.x, bounds.right(), 1 - bounds.y, bounds.bottom() - 1];
         let half = (reach.into_iter().fold(8, i64::max) as u64).next_power_of_two() as i64;
         let root_level = half.ilog2() + 1;
         Self {
             out,
-            half,
-            leaves: vec![SquareRow::default(); rule.planes()],
+            half_root_side: half,
+            leaf_row_by_plane: vec![RowOfNodes::default(); rule.planes()],
             has_multi_state_leaves: !rule.is_life_like(),
-            branches: vec![SquareRow::default(); (root_level - LEAF_LEVEL) as usize],
+            branch_rows: vec![RowOfNodes::default(); (root_level - LEAF_LEVEL) as usize],
             leaf_numbers: FxHashMap::default(),
             branch_numbers: FxHashMap::default(),
             nodes_written: 0,
@@ -120,8 +121,10 @@ impl<'a, W: Write> TreeWriter<'a, W> {
                 LEAF_LEVEL if self.has_multi_state_leaves => {
                     self.write_multi_state_square(&tree.planes(number), LEAF_LEVEL, 0)?
                 }
-                LEAF_LEVEL => self.leaf(node.cells, |out| write_leaf(out, node.cells))?,
-                level => self.branch(level, node.children.map(|child| numbers[child as usize]))?,
+                LEAF_LEVEL => self.leaf_number(node.cells, |out| write_leaf(out, node.cells))?,
+                level => {
+                    self.branch_number(level, node.children.map(|child| numbers[child as usize]))?
+                }
             });
         }
         Ok(())
@@ -129,15 +132,15 @@ impl<'a, W: Write> TreeWriter<'a, W> {
 
     fn add_band(&mut self, cells: &Cells) -> Result<()> {
         for (index, (x, y, _)) in cells.words().enumerate() {
-            let y = y - 1 + self.half;
-            if y / 8 != self.leaves[0].index {
+            let y = y - 1 + self.half_root_side;
+            if y / 8 != self.leaf_row_by_plane[0].row_index {
                 self.write_leaves()?;
-                self.leaves[0].index = y / 8;
+                self.leaf_row_by_plane[0].row_index = y / 8;
             }
-            let first_column = ((x + self.half) / 8) as i32;
-            for (plane, leaves) in self.leaves.iter_mut().enumerate() {
-                leaves.squares.entry(first_column).or_default()[y as usize % 8] |=
-                    cells.word_in(plane, index);
+            let first_column = ((x + self.half_root_side) / 8) as i32;
+            for (plane, leaves) in self.leaf_row_by_plane.iter_mut().enumerate() {
+                leaves.nodes_by_column.entry(first_column).or_default()[y as usize % 8] |=
+                    cells.word_of_plane(plane, index);
             }
         }
         Ok(())
@@ -145,12 +148,14 @@ impl<'a, W: Write> TreeWriter<'a, W> {
 
     fn finish(&mut self) -> Result<()> {
         self.write_leaves()?;
-        (0..self.branches.len()).try_for_each(|height| self.write_branches(height))
+        (0..self.branch_rows.len()).try_for_each(|height| self.write_branches(height))
     }
 
     /// Writes out the current row of leaves, and passes their numbers to the level above.
     fn write_leaves(&mut self) -> Result<()> {
-        let planes = Vec::from_iter(self.leaves.iter_mut().map(|row| mem::take(&mut row.squares)));
+        let planes = Vec::from_iter(
+            self.leaf_row_by_plane.iter_mut().map(|row| mem::take(&mut row.nodes_by_column)),
+        );
         for (&first_column, words) in &planes[0] {
             for (byte, column) in (0..8).zip(first_column..) {
                 let leaf = |words: &[u64; 8]| {
@@ -163,9 +168,9 @@ impl<'a, W: Write> TreeWriter<'a, W> {
                             Vec::from_iter(planes.iter().map(|plane| leaf(&plane[&first_column])));
                         self.write_multi_state_square(&planes, LEAF_LEVEL, 0)?
                     }
-                    cells => self.leaf(cells, |out| write_leaf(out, cells))?,
+                    cells => self.leaf_number(cells, |out| write_leaf(out, cells))?,
                 };
-                self.add_child(0, self.leaves[0].index, column, number)?;
+                self.add_child(0, self.leaf_row_by_plane[0].row_index, column, number)?;
             }
         }
         Ok(())
@@ -187,16 +192,16 @@ impl<'a, W: Write> TreeWriter<'a, W> {
             [0, 0, 0, 0] => Ok(0),
             states if level == 1 => {
                 let key = u32::from_le_bytes(states.map(|state| state as u8));
-                self.leaf(key.into(), |out| write_branch(out, level, states))
+                self.leaf_number(key.into(), |out| write_branch(out, level, states))
             }
-            children => self.branch(level, children),
+            children => self.branch_number(level, children),
         }
     }
 
     /// Returns the node number of the leaf with this `key`. If the leaf is new, `write` writes its
     /// line.
-    fn leaf(&mut self, key: u64, write: impl FnOnce(&mut W) -> Result<()>) -> Result<u32> {
-        let number = number_of(key, &mut self.leaf_numbers, self.nodes_written + 1);
+    fn leaf_number(&mut self, key: u64, write: impl FnOnce(&mut W) -> Result<()>) -> Result<u32> {
+        let number = node_number(key, &mut self.leaf_numbers, self.nodes_written + 1);
         if number > self.nodes_written {
             self.nodes_written = number;
             write(self.out)?;
@@ -206,8 +211,8 @@ impl<'a, W: Write> TreeWriter<'a, W> {
 
     /// Returns the node number of the branch with these `children`, and writes its line if it is
     /// new.
-    fn branch(&mut self, level: u32, children: [u32; 4]) -> Result<u32> {
-        let number = number_of(children, &mut self.branch_numbers, self.nodes_written + 1);
+    fn branch_number(&mut self, level: u32, children: [u32; 4]) -> Result<u32> {
+        let number = node_number(children, &mut self.branch_numbers, self.nodes_written + 1);
         if number > self.nodes_written {
             self.nodes_written = number;
             write_branch(self.out, level, children)?;
@@ -217,10 +222,10 @@ impl<'a, W: Write> TreeWriter<'a, W> {
 
     /// Writes out the row `branches[height]`, and passes its nodes' numbers to the level above.
     fn write_branches(&mut self, height: usize) -> Result<()> {
-        for (column, children) in mem::take(&mut self.branches[height].squares) {
-            let number = self.branch(LEAF_LEVEL + 1 + height as u32, children)?;
-            if height + 1 < self.branches.len() {
-                self.add_child(height + 1, self.branches[height].index, column, number)?;
+        for (column, children) in mem::take(&mut self.branch_rows[height].nodes_by_column) {
+            let number = self.branch_number(LEAF_LEVEL + 1 + height as u32, children)?;
+            if height + 1 < self.branch_rows.len() {
+                self.add_child(height + 1, self.branch_rows[height].row_index, column, number)?;
             }
         }
         Ok(())
@@ -229,19 +234,19 @@ impl<'a, W: Write> TreeWriter<'a, W> {
     /// Records node `number` as a child of its parent in `branches[height]`. `row` and `column` are
     /// the child's position, counted in squares of its own size.
     fn add_child(&mut self, height: usize, row: i64, column: i32, number: u32) -> Result<()> {
-        if row / 2 != self.branches[height].index {
+        if row / 2 != self.branch_rows[height].row_index {
             self.write_branches(height)?;
-            self.branches[height].index = row / 2;
+            self.branch_rows[height].row_index = row / 2;
         }
-        let parent = self.branches[height].squares.entry(column / 2).or_default();
+        let parent = self.branch_rows[height].nodes_by_column.entry(column / 2).or_default();
         parent[row as usize % 2 * 2 + column as usize % 2] = number;
         Ok(())
     }
 }
 
 /// The node number that `square` already has. If it has none, it is given the number `next`.
-fn number_of<T: Eq + Hash>(square: T, numbers: &mut FxHashMap<T, u32>, next: u32) -> u32 {
-    if numbers.len() == MAX_REMEMBERED_SQUARES {
+fn node_number<T: Eq + Hash>(square: T, numbers: &mut FxHashMap<T, u32>, next: u32) -> u32 {
+    if numbers.len() == MAX_NODES_REMEMBERED_FOR_REUSE {
         numbers.clear();
     }
     *numbers.entry(square).or_insert(next)

@@ -4,7 +4,7 @@ use std::iter;
 
 use super::{LEAF_LEVEL, Quadtree};
 use crate::Result;
-use crate::pattern::cells::{MAX_BYTES, too_many};
+use crate::pattern::cells::{MAX_BYTES, too_many_cells_error};
 use crate::pattern::{Cells, CellsBuilder};
 
 const LEAF_BYTES: u64 = size_of::<u64>() as u64;
@@ -15,9 +15,9 @@ impl Quadtree {
     /// allocated.
     pub fn cells(&self) -> Result<Cells> {
         if self.leaves() >= MAX_BYTES / LEAF_BYTES {
-            return Err(too_many(self.leaves().saturating_mul(LEAF_BYTES)));
+            return Err(too_many_cells_error(self.leaves().saturating_mul(LEAF_BYTES)));
         }
-        self.cells_of(self.root(), self.corner)
+        self.cells_of_node(self.root(), self.corner)
     }
 
     /// Expands the tree one subtree at a time, into sets of a few megabytes.
@@ -27,8 +27,8 @@ impl Quadtree {
             loop {
                 let (number, (x, y)) = stack.pop()?;
                 let node = self.node(number);
-                if node.leaves <= MAX_LEAVES_PER_PART {
-                    return Some(self.cells_of(number, (x, y)));
+                if node.occupied_leaf_count <= MAX_LEAVES_PER_PART {
+                    return Some(self.cells_of_node(number, (x, y)));
                 }
                 let half = 1 << (node.level - 1);
                 let corners = [(x, y), (x + half, y), (x, y + half), (x + half, y + half)];
@@ -37,15 +37,15 @@ impl Quadtree {
         })
     }
 
-    fn cells_of(&self, number: u32, (x, y): (i64, i64)) -> Result<Cells> {
+    fn cells_of_node(&self, number: u32, (x, y): (i64, i64)) -> Result<Cells> {
         let mut cells = CellsBuilder::default();
-        self.expand(&[(x, number)], self.node(number).level, y, &mut cells)?;
+        self.add_cells_of_node_row(&[(x, number)], self.node(number).level, y, &mut cells)?;
         cells.finish()
     }
 
     /// Adds the cells of `row`, which lists the x and the number of some nodes of `level` that lie
     /// side by side. Expanding them together makes the cells come out in reading order.
-    fn expand(
+    fn add_cells_of_node_row(
         &self,
         row: &[(i64, u32)],
         level: u32,
@@ -73,7 +73,7 @@ impl Quadtree {
             let children: Vec<_> =
                 children.filter(|&(_, child)| !self.node(child).is_empty()).collect();
             if !children.is_empty() {
-                self.expand(&children, level - 1, top, cells)?;
+                self.add_cells_of_node_row(&children, level - 1, top, cells)?;
             }
         }
         Ok(())

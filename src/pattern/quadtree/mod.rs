@@ -8,7 +8,7 @@ mod reframe;
 
 use rustc_hash::FxHashMap;
 
-use super::cells::{MAX_COORDINATE, too_far};
+use super::cells::{MAX_COORDINATE, too_far_error};
 use crate::geometry::tile::{MAX_PLANES, highest_state};
 use crate::{Rect, Result};
 pub use reframe::QuadtreeBuilder;
@@ -28,16 +28,16 @@ pub struct QuadNode {
     /// south-west and south-east.
     pub children: [u32; 4],
     /// How many non-empty leaves the node expands to, counting every copy of a shared leaf.
-    leaves: u64,
+    occupied_leaf_count: u64,
 }
 
 impl QuadNode {
     pub fn of_bitmap(level: u32, cells: u64) -> Self {
-        Self { level, cells, leaves: (cells != 0).into(), ..Self::default() }
+        Self { level, cells, occupied_leaf_count: (cells != 0).into(), ..Self::default() }
     }
 
     /// Makes a node that a file describes, checking its children against the earlier `nodes`.
-    pub fn checked(level: u32, children: [u32; 4], nodes: &[Self]) -> Result<Self, String> {
+    pub fn checked_branch(level: u32, children: [u32; 4], nodes: &[Self]) -> Result<Self, String> {
         if !(1..=MAX_LEVEL).contains(&level) {
             return Err(format!("a node's level is from 1 to {MAX_LEVEL}"));
         }
@@ -60,8 +60,9 @@ impl QuadNode {
         if level <= LEAF_LEVEL {
             return Self::of_quarter_bitmaps(level, quarters.map(|quarter| quarter.cells));
         }
-        let leaves = quarters.iter().map(|quarter| quarter.leaves).fold(0, u64::saturating_add);
-        Self { level, cells: 0, children, leaves }
+        let leaves =
+            quarters.iter().map(|quarter| quarter.occupied_leaf_count).fold(0, u64::saturating_add);
+        Self { level, cells: 0, children, occupied_leaf_count: leaves }
     }
 
     /// Makes a node at or below `LEAF_LEVEL` from the bitmaps of its four quarters.
@@ -71,7 +72,7 @@ impl QuadNode {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.leaves == 0
+        self.occupied_leaf_count == 0
     }
 }
 
@@ -133,11 +134,11 @@ impl Quadtree {
 
     /// How many 8 by 8 squares have cells.
     pub fn leaves(&self) -> u64 {
-        self.node(self.root()).leaves
+        self.node(self.root()).occupied_leaf_count
     }
 
     /// How many squares of `level` have cells.
-    pub fn occupied_squares(&self, level: u32) -> u64 {
+    pub fn occupied_square_count(&self, level: u32) -> u64 {
         let mut counts: Vec<u64> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
             counts.push(match node.level <= level {
@@ -158,12 +159,14 @@ impl Quadtree {
         }
         let columns = |cells: u64| cells.to_le_bytes().into_iter().fold(0, |any, row| any | row);
         let ((x, y), side) = (self.corner, 1 << self.level());
-        let left = x + self.margin([0, 2], [1, 3], |cells| columns(cells).trailing_zeros());
-        let right = x + side - self.margin([1, 3], [0, 2], |cells| columns(cells).leading_zeros());
-        let top = y + self.margin([0, 1], [2, 3], |cells| cells.trailing_zeros() / 8);
-        let bottom = y + side - self.margin([2, 3], [0, 1], |cells| cells.leading_zeros() / 8);
+        let left = x + self.margin_width([0, 2], [1, 3], |cells| columns(cells).trailing_zeros());
+        let right =
+            x + side - self.margin_width([1, 3], [0, 2], |cells| columns(cells).leading_zeros());
+        let top = y + self.margin_width([0, 1], [2, 3], |cells| cells.trailing_zeros() / 8);
+        let bottom =
+            y + side - self.margin_width([2, 3], [0, 1], |cells| cells.leading_zeros() / 8);
         if left.min(top) < -MAX_COORDINATE || right.max(bottom) > MAX_COORDINATE {
-            return Err(too_far());
+            return Err(too_far_error());
         }
         Ok(Some(Rect::from_edges(left, top, right, bottom)))
     }
@@ -174,7 +177,7 @@ impl Quadtree {
 
     /// The width of the empty margin along one side of the root. `near` are the quarters on that
     /// side, `far` are the other two, and `of_leaf` measures the same margin within a leaf.
-    fn margin(&self, near: [usize; 2], far: [usize; 2], of_leaf: impl Fn(u64) -> u32) -> i64 {
+    fn margin_width(&self, near: [usize; 2], far: [usize; 2], of_leaf: impl Fn(u64) -> u32) -> i64 {
         let (mut outermost, mut margin) = (vec![self.root()], 0);
         for level in (LEAF_LEVEL..self.level()).rev() {
             let children = |half: [usize; 2]| -> Vec<u32> {

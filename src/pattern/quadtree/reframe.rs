@@ -11,21 +11,21 @@ use super::{LEAF_LEVEL, Planes, QuadNode, Quadtree, StateBits};
 /// Builds a tree in which equal squares are always the same node.
 pub struct QuadtreeBuilder {
     nodes: Vec<QuadNode>,
-    leaves: FxHashMap<u64, u32>,
+    two_state_leaf_numbers: FxHashMap<u64, u32>,
     /// The leaves that have cells above state 1.
-    leaves_with_states: FxHashMap<Planes, u32>,
+    multi_state_leaf_numbers: FxHashMap<Planes, u32>,
     /// The number of each branch, keyed by its children. The children imply the level, so one map
     /// serves all levels.
-    branches: FxHashMap<[u32; 4], u32>,
+    branch_numbers: FxHashMap<[u32; 4], u32>,
 }
 
 impl Default for QuadtreeBuilder {
     fn default() -> Self {
         Self {
             nodes: vec![QuadNode::default()],
-            leaves: FxHashMap::from_iter([(0, 0)]),
-            leaves_with_states: FxHashMap::default(),
-            branches: FxHashMap::from_iter([([0; 4], 0)]),
+            two_state_leaf_numbers: FxHashMap::from_iter([(0, 0)]),
+            multi_state_leaf_numbers: FxHashMap::default(),
+            branch_numbers: FxHashMap::from_iter([([0; 4], 0)]),
         }
     }
 }
@@ -38,13 +38,13 @@ impl QuadtreeBuilder {
             self.nodes.len() as u32 - 1
         };
         match state_bits == StateBits::default() {
-            true => *self.leaves.entry(cells).or_insert_with(add),
-            false => *self.leaves_with_states.entry(planes).or_insert_with(add),
+            true => *self.two_state_leaf_numbers.entry(cells).or_insert_with(add),
+            false => *self.multi_state_leaf_numbers.entry(planes).or_insert_with(add),
         }
     }
 
     pub fn branch(&mut self, level: u32, children: [u32; 4]) -> u32 {
-        *self.branches.entry(children).or_insert_with(|| {
+        *self.branch_numbers.entry(children).or_insert_with(|| {
             self.nodes.push(QuadNode::branch(level, children, &self.nodes));
             self.nodes.len() as u32 - 1
         })
@@ -52,7 +52,7 @@ impl QuadtreeBuilder {
 
     /// The caller must have added the root after every other node.
     pub fn finish(self, corner: (i64, i64)) -> Quadtree {
-        let with_states = self.leaves_with_states.into_iter();
+        let with_states = self.multi_state_leaf_numbers.into_iter();
         let state_bits = with_states.map(|([_, bits @ ..], number)| (number, bits)).collect();
         Quadtree { nodes: self.nodes, corner, state_bits }
     }
@@ -60,17 +60,18 @@ impl QuadtreeBuilder {
 
 impl Quadtree {
     /// A new tree whose root has `level` and its top-left at `corner`. Cells outside it are lost.
-    pub fn reframed(mut self, corner: (i64, i64), level: u32) -> Self {
+    pub fn with_root_square(mut self, corner: (i64, i64), level: u32) -> Self {
         for level in self.level() + 1..=level {
             self.nodes.push(QuadNode::branch(level, [self.root(), 0, 0, 0], &self.nodes));
         }
         let offset = [corner.0 - self.corner.0, corner.1 - self.corner.1];
         let [column, row] = offset.map(|offset| offset >> level);
         let old_block = [0, 1, 2, 3].map(|at| self.node_at(level, column + at % 2, row + at / 2));
-        let (new_tree, memo) = Default::default();
-        let mut reframer = Reframer { tree: &self, offset, new_tree, memo };
-        reframer.build_node(level, old_block);
-        reframer.new_tree.finish(corner)
+        let (new_tree, node_cache) = Default::default();
+        let mut realigner =
+            TreeRealigner { old_tree: &self, corner_offset: offset, new_tree, node_cache };
+        realigner.build_node(level, old_block);
+        realigner.new_tree.finish(corner)
     }
 
     /// The node of `level` at `column` and `row`, counted in such nodes from the root's corner.
@@ -85,29 +86,29 @@ impl Quadtree {
     }
 }
 
-/// The working state of `Quadtree::reframed`.
-struct Reframer<'a> {
-    tree: &'a Quadtree,
+/// The working state of `Quadtree::with_root_square`.
+struct TreeRealigner<'a> {
+    old_tree: &'a Quadtree,
     /// The distance from the old root's corner to the new root's.
-    offset: [i64; 2],
+    corner_offset: [i64; 2],
     new_tree: QuadtreeBuilder,
     /// The new node that was built from each 2 by 2 block of old nodes.
-    memo: FxHashMap<[u32; 4], u32>,
+    node_cache: FxHashMap<[u32; 4], u32>,
 }
 
-impl Reframer<'_> {
+impl TreeRealigner<'_> {
     /// Makes the new node of `level` that overlaps `old_block`, a 2 by 2 block of old nodes.
     fn build_node(&mut self, level: u32, old_block: [u32; 4]) -> u32 {
-        let [x, y] = self.offset.map(|offset| offset & ((1 << level) - 1));
+        let [x, y] = self.corner_offset.map(|offset| offset & ((1 << level) - 1));
         let is_overlapped = [true, x > 0, y > 0, x > 0 && y > 0];
         let old_block = array::from_fn(|at| if is_overlapped[at] { old_block[at] } else { 0 });
-        let nodes = old_block.map(|number| self.tree.node(number));
+        let nodes = old_block.map(|number| self.old_tree.node(number));
         if nodes.iter().all(|node| node.is_empty()) {
             return 0;
         }
         if level == LEAF_LEVEL {
             let (planes, from_west) =
-                (old_block.map(|it| self.tree.planes(it)), u64::from_le_bytes([0xff >> x; 8]));
+                (old_block.map(|it| self.old_tree.planes(it)), u64::from_le_bytes([0xff >> x; 8]));
             return self.new_tree.leaf(array::from_fn(|plane| {
                 let [nw, ne, sw, se] = planes.each_ref().map(|planes| u128::from(planes[plane]));
                 let [west, east] =
@@ -115,7 +116,7 @@ impl Reframer<'_> {
                 west >> x & from_west | east << (8 - x) & !from_west
             }));
         }
-        if let Some(&number) = self.memo.get(&old_block) {
+        if let Some(&number) = self.node_cache.get(&old_block) {
             return number;
         }
         let [left, top] = [x, y].map(|offset| (offset >> (level - 1)) as usize);
@@ -125,7 +126,7 @@ impl Reframer<'_> {
             self.build_node(level - 1, [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])
         });
         let number = self.new_tree.branch(level, children);
-        self.memo.insert(old_block, number);
+        self.node_cache.insert(old_block, number);
         number
     }
 }

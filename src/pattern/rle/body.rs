@@ -10,23 +10,33 @@ const MAX_RUN_LENGTH: i64 = 2 * MAX_COORDINATE;
 pub struct BodyReader {
     cells: CellsBuilder,
     /// The x at which each row starts.
-    left: i64,
+    left_x: i64,
     y: i64,
-    /// Short runs are collected in `word`, which starts at `word_x` and has `used` cells so far.
-    word_x: i64,
-    word: u64,
-    used: i64,
+    /// Short runs are collected in `pending_cells`, which starts at `pending_cells_x` and has
+    /// `pending_cell_count` cells so far.
+    pending_cells_x: i64,
+    pending_cells: u64,
+    pending_cell_count: i64,
     /// The run count read so far, or 0 if there is none. A line break may split its digits.
-    count: i64,
+    run_length_so_far: i64,
     /// The error for the first state that the header's rule lacks. It is not reported yet, because
     /// a rule file after the cells may replace that rule.
-    pub bad_state: Option<Error>,
+    pub invalid_state_error: Option<Error>,
 }
 
 impl BodyReader {
     pub fn new((left, y): (i64, i64), max_bytes: Option<u64>) -> Self {
-        let cells = CellsBuilder::within(max_bytes);
-        Self { cells, left, y, word_x: left, word: 0, used: 0, count: 0, bad_state: None }
+        let cells = CellsBuilder::with_memory_limit(max_bytes);
+        Self {
+            cells,
+            left_x: left,
+            y,
+            pending_cells_x: left,
+            pending_cells: 0,
+            pending_cell_count: 0,
+            run_length_so_far: 0,
+            invalid_state_error: None,
+        }
     }
 
     /// Reads the current piece of text, from the index `start`. If the piece has the final `!`,
@@ -37,14 +47,14 @@ impl BodyReader {
         start: usize,
         header: &mut Header,
     ) -> Result<Option<usize>> {
-        let text = lines.untrimmed().as_bytes();
+        let text = lines.untrimmed_text().as_bytes();
         let mut index = start;
         while let Some(&symbol) = text.get(index) {
             match symbol {
                 b'b' | b'o' => self.add_run(symbol == b'o')?,
                 b'0'..=b'9' => {
-                    self.count = self.count * 10 + i64::from(symbol - b'0');
-                    if !(1..=MAX_RUN_LENGTH).contains(&self.count) {
+                    self.run_length_so_far = self.run_length_so_far * 10 + i64::from(symbol - b'0');
+                    if !(1..=MAX_RUN_LENGTH).contains(&self.run_length_so_far) {
                         return Err(lines.error_at(
                             index,
                             format!("a count is from 1 to {MAX_RUN_LENGTH}, with no leading 0"),
@@ -52,13 +62,14 @@ impl BodyReader {
                     }
                 }
                 b'$' => {
-                    self.flush()?;
-                    (self.word_x, self.y) = (self.left, self.y.saturating_add(self.take_count()));
+                    self.flush_pending_cells()?;
+                    (self.pending_cells_x, self.y) =
+                        (self.left_x, self.y.saturating_add(self.take_run_length()));
                 }
-                b'!' if self.count == 0 => return Ok(Some(index + 1)),
+                b'!' if self.run_length_so_far == 0 => return Ok(Some(index + 1)),
                 b' ' | b'\t' => {}
                 _ => {
-                    let (state, length) = state_at(&text[index..])
+                    let (state, length) = parse_state_letters(&text[index..])
                         .ok_or_else(|| lines.unexpected(index, "b, o, $ or a count"))?;
                     if let Err(reason) = header.checked_state(state.into()) {
                         // Only a rule that the header gives by name can be replaced by a rule file.
@@ -66,9 +77,10 @@ impl BodyReader {
                         if state > 255 || header.rule_name.is_none() {
                             return Err(lines.error_at(index, reason));
                         }
-                        self.bad_state.get_or_insert_with(|| lines.error_at(index, reason));
+                        self.invalid_state_error
+                            .get_or_insert_with(|| lines.error_at(index, reason));
                     }
-                    self.add_run_of(state as u8)?;
+                    self.add_run_in_state(state as u8)?;
                     index += length - 1;
                 }
             }
@@ -78,55 +90,57 @@ impl BodyReader {
     }
 
     pub fn finish(mut self, lines: &Lines) -> Result<Cells> {
-        if self.count != 0 {
+        if self.run_length_so_far != 0 {
             return Err(lines.error("the file ends in the middle of a run"));
         }
-        self.flush()?;
+        self.flush_pending_cells()?;
         self.cells.finish()
     }
 
     #[inline]
     fn add_run(&mut self, alive: bool) -> Result<()> {
-        let length = self.take_count();
-        if self.used + length > 64 {
-            self.flush()?;
+        let length = self.take_run_length();
+        if self.pending_cell_count + length > 64 {
+            self.flush_pending_cells()?;
         }
         if length > 64 {
             if alive {
-                self.cells.add_run(self.word_x, self.y, length)?;
+                self.cells.add_run(self.pending_cells_x, self.y, length)?;
             }
-            self.word_x = (self.word_x + length).min(2 * MAX_RUN_LENGTH);
+            self.pending_cells_x = (self.pending_cells_x + length).min(2 * MAX_RUN_LENGTH);
         } else {
-            self.word |= (u64::MAX * u64::from(alive)) >> (64 - length) << self.used;
-            self.used += length;
+            self.pending_cells |=
+                (u64::MAX * u64::from(alive)) >> (64 - length) << self.pending_cell_count;
+            self.pending_cell_count += length;
         }
         Ok(())
     }
 
-    fn add_run_of(&mut self, state: u8) -> Result<()> {
+    fn add_run_in_state(&mut self, state: u8) -> Result<()> {
         if state <= 1 {
             return self.add_run(state == 1);
         }
-        self.flush()?;
-        let length = self.take_count();
-        self.cells.add_run_of(state, self.word_x, self.y, length)?;
-        self.word_x += length;
+        self.flush_pending_cells()?;
+        let length = self.take_run_length();
+        self.cells.add_run_in_state(state, self.pending_cells_x, self.y, length)?;
+        self.pending_cells_x += length;
         Ok(())
     }
 
-    fn take_count(&mut self) -> i64 {
-        std::mem::take(&mut self.count).max(1)
+    fn take_run_length(&mut self) -> i64 {
+        std::mem::take(&mut self.run_length_so_far).max(1)
     }
 
-    fn flush(&mut self) -> Result<()> {
-        self.cells.add_word(self.word_x, self.y, self.word)?;
-        (self.word_x, self.word, self.used) = (self.word_x + self.used, 0, 0);
+    fn flush_pending_cells(&mut self) -> Result<()> {
+        self.cells.add_word(self.pending_cells_x, self.y, self.pending_cells)?;
+        (self.pending_cells_x, self.pending_cells, self.pending_cell_count) =
+            (self.pending_cells_x + self.pending_cell_count, 0, 0);
         Ok(())
     }
 }
 
 /// The state that `text` starts with, and how many letters spell it.
-fn state_at(text: &[u8]) -> Option<(u16, usize)> {
+fn parse_state_letters(text: &[u8]) -> Option<(u16, usize)> {
     let number = |letter: u8, first: u8| u16::from(letter - first) + 1;
     match *text {
         [b'.', ..] => Some((0, 1)),

@@ -7,22 +7,23 @@ use crate::pattern::preamble::Preamble;
 use crate::pattern::{Anchor, Header};
 
 pub fn is_header(line: &str) -> bool {
-    value_of("x", line).is_some()
+    text_after_key("x", line).is_some()
 }
 
 /// The index at which a header such as `x = 3, y = 3` starts, even in the middle of `line`.
 pub fn find_header(line: &str) -> Option<usize> {
     line.match_indices(['x', 'X']).map(|(at, _)| at).find(|&at| {
-        let width = value_of("x", &line[at..]).unwrap_or_default().trim_start_matches('-');
+        let width = text_after_key("x", &line[at..]).unwrap_or_default().trim_start_matches('-');
         let rest = width.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-        rest.len() < width.len() && value_of("y", rest.trim_start_matches([' ', ','])).is_some()
+        rest.len() < width.len()
+            && text_after_key("y", rest.trim_start_matches([' ', ','])).is_some()
     })
 }
 
 /// Reads the header that starts at the index `start` of the current line, and returns the index at
 /// which it ends. In text that was copied from a web page, the body may follow on the same line.
-pub fn read_from(start: usize, lines: &Lines, preamble: &mut Preamble) -> Result<usize> {
-    let line = lines.untrimmed();
+pub fn read_header_at(start: usize, lines: &Lines, preamble: &mut Preamble) -> Result<usize> {
+    let line = lines.untrimmed_text();
     let rest = read_fields(&line[start..], preamble)
         .map_err(|(rest, reason)| lines.error_at(line.len() - rest.trim_start().len(), reason))?;
     Ok(line.len() - rest.len())
@@ -30,16 +31,16 @@ pub fn read_from(start: usize, lines: &Lines, preamble: &mut Preamble) -> Result
 
 /// The result of parsing part of a header. On success, it is the text that remains. On failure, it
 /// is the text from the mistake onwards, and the error message.
-type Rest<'a> = Result<&'a str, (&'a str, String)>;
+type RemainingTextOrError<'a> = Result<&'a str, (&'a str, String)>;
 
 const SEPARATORS: [char; 3] = [' ', '\t', ','];
 
-fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> Rest<'a> {
+fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> RemainingTextOrError<'a> {
     let number = |key, text: &'a str| {
         let malformed = || (text, "expected a header such as x = 3, y = 3, rule = B3/S23".into());
-        let value = value_of(key, text).ok_or_else(malformed)?;
+        let value = text_after_key(key, text).ok_or_else(malformed)?;
         let (word, after) = value.split_at(value.find(SEPARATORS).unwrap_or(value.len()));
-        if let Some(side) = side(word) {
+        if let Some(side) = parse_side_length(word) {
             return Ok((side, value, after));
         }
         let rest = value.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
@@ -49,19 +50,19 @@ fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> Rest<'a> {
     let (width, _, rest) = number("x", line)?;
     let (mut height, value, mut rest) = number("y", rest.trim_start_matches(SEPARATORS))?;
     if value.len() > rest.len() + 1 && rest.starts_with(['b', 'o', '$', '.', 'A']) {
-        (height, rest) = missing_line_break::split_height(value, width)
-            .ok_or((value, missing_line_break::AMBIGUOUS_SPLIT.into()))?;
+        (height, rest) = missing_line_break::split_height_from_cells(value, width)
+            .ok_or((value, missing_line_break::AMBIGUOUS_SPLIT_MESSAGE.into()))?;
     }
     preamble.header.anchor = Anchor::Boxed { width, height };
 
-    while let Some((key, value)) = field(rest) {
+    while let Some((key, value)) = split_key_and_value(rest) {
         rest = if key.eq_ignore_ascii_case("rule") {
             read_rule(value, width, preamble)?
         } else {
             // Other programs store their view or their speed in extra keys. Golly ignores them too.
             let (word, after) = value.split_at(value.find(SEPARATORS).unwrap_or(value.len()));
             if word.contains(['$', '!']) {
-                return Err((value, missing_line_break::AMBIGUOUS_SPLIT.into()));
+                return Err((value, missing_line_break::AMBIGUOUS_SPLIT_MESSAGE.into()));
             } else if word.parse::<f64>().is_err() {
                 preamble.header.warn("a key of the header other than x, y and rule was ignored");
             }
@@ -73,38 +74,39 @@ fn read_fields<'a>(line: &'a str, preamble: &mut Preamble) -> Rest<'a> {
 
 /// Parses a header's width or height. As in Golly, one that no pattern could have counts as 0, which
 /// stands for an unknown size.
-fn side(word: &str) -> Option<u64> {
+fn parse_side_length(word: &str) -> Option<u64> {
     let number = if matches!(word, "" | "?") { 0.0 } else { word.parse::<f64>().ok()? };
     Some(if (0.0..=f64::from(u32::MAX)).contains(&number) { number as u64 } else { 0 })
 }
 
 /// Splits `key = value…` into the key and everything after the `=`.
-fn field(text: &str) -> Option<(&str, &str)> {
+fn split_key_and_value(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start_matches(SEPARATORS);
     let key = &text[..text.find(|symbol: char| !symbol.is_ascii_alphabetic() && symbol != '_')?];
     // A MAP rule may end in `==`, which must not be taken for the `=` after a key.
-    let value = value_of(key, text)?;
+    let value = text_after_key(key, text)?;
     (!key.is_empty() && !value.starts_with('=')).then_some((key, value))
 }
 
-fn read_rule<'a>(value: &'a str, width: u64, preamble: &mut Preamble) -> Rest<'a> {
+fn read_rule<'a>(value: &'a str, width: u64, preamble: &mut Preamble) -> RemainingTextOrError<'a> {
     // A rule may contain commas and spaces, as "Day & Night" does. So first try all the text up to
     // the next key. If that is no rule, the body must follow on the same line.
     let mut gaps =
         value.match_indices(SEPARATORS).map(|(at, _)| at).take(missing_line_break::MAX_RULE_LENGTH);
-    let (whole, next) =
-        value.split_at(gaps.find(|&at| field(&value[at..]).is_some()).unwrap_or(value.len()));
+    let (whole, next) = value.split_at(
+        gaps.find(|&at| split_key_and_value(&value[at..]).is_some()).unwrap_or(value.len()),
+    );
     let word = whole.split([' ', '\t']).next().unwrap_or_default();
     let header = &mut preamble.header;
     let set_rule =
         |header: &mut Header, text: &str| header.set_rule_line(text.trim_end_matches(SEPARATORS));
-    preamble.bad_rule = None;
+    preamble.rule_line_error = None;
     if whole.is_empty() || !whole.contains(['$', '!']) && set_rule(header, whole).is_ok() {
         return Ok(next);
     }
     let rule = match word.contains(['$', '!']) {
-        true => missing_line_break::rule_of(value, width, header)
-            .ok_or((value, missing_line_break::AMBIGUOUS_SPLIT.into()))?,
+        true => missing_line_break::rule_before_cells(value, width, header)
+            .ok_or((value, missing_line_break::AMBIGUOUS_SPLIT_MESSAGE.into()))?,
         false => word,
     };
     set_rule(header, rule).map_err(|error| (value, error.to_string()))?;
@@ -112,7 +114,7 @@ fn read_rule<'a>(value: &'a str, width: u64, preamble: &mut Preamble) -> Rest<'a
 }
 
 /// What follows `key =` at the start of `text`.
-fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
+fn text_after_key<'a>(key: &str, text: &'a str) -> Option<&'a str> {
     let (found, rest) = text.trim_start().split_at_checked(key.len())?;
     found.eq_ignore_ascii_case(key).then_some(rest.trim_start().strip_prefix('=')?.trim_start())
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::Rule;
 use crate::pattern::{Header, rule_line};
 
-pub const AMBIGUOUS_SPLIT: &str =
+pub const AMBIGUOUS_SPLIT_MESSAGE: &str =
     "the line break after the header is missing, and it is not clear where the cells start";
 
 /// The longest rule in Hensel notation, with a board's suffix after it, has fewer characters than
@@ -16,10 +16,11 @@ pub const MAX_RULE_LENGTH: usize = 160;
 
 /// Splits text such as `13o!` into the header's height and the body, which may also start with
 /// digits. Returns `None` unless exactly one split fits.
-pub fn split_height(text: &str, width: u64) -> Option<(u64, &str)> {
+pub fn split_height_from_cells(text: &str, width: u64) -> Option<(u64, &str)> {
     let splits = (1..=20).filter_map(|at| text.split_at_checked(at));
     let fitting = splits.filter_map(|(height, runs)| {
-        let (height, (widest, rows)) = (height.parse().ok()?, measure(runs, "boA.")?);
+        let (height, (widest, rows)) =
+            (height.parse().ok()?, width_and_height_of_runs(runs, "boA.")?);
         let has_every_row = if runs.contains('!') { rows == height } else { rows <= height };
         (widest <= width && has_every_row).then_some((height, runs))
     });
@@ -28,13 +29,14 @@ pub fn split_height(text: &str, width: u64) -> Option<(u64, &str)> {
 
 /// Finds the rule at the start of `text`, where the body follows it with no space. If several
 /// splits fit and one of them gives Life, that one is chosen, with a warning.
-pub fn rule_of<'a>(text: &'a str, width: u64, header: &mut Header) -> Option<&'a str> {
+pub fn rule_before_cells<'a>(text: &'a str, width: u64, header: &mut Header) -> Option<&'a str> {
     let splits = (1..MAX_RULE_LENGTH).filter_map(|at| text.split_at_checked(at));
     let fitting = Vec::from_iter(splits.filter_map(|(name, runs)| {
         let is_cut_cleanly =
             name.ends_with(|last: char| last.is_alphanumeric() || "*/".contains(last));
-        let (rule, _) =
-            rule_line::split(name).ok().filter(|_| is_cut_cleanly && !name.contains(['$', '!']))?;
+        let (rule, _) = rule_line::split_suffix(name)
+            .ok()
+            .filter(|_| is_cut_cleanly && !name.contains(['$', '!']))?;
         // Nobody lists a count of neighbours twice or out of order. So in `S232o`, the last 2
         // belongs to the body.
         let mut pairs =
@@ -42,7 +44,7 @@ pub fn rule_of<'a>(text: &'a str, width: u64, header: &mut Header) -> Option<&'a
         let is_in_order = pairs.all(|pair| pair[0] < pair[1]);
         let rule = rule.parse::<Rule>().ok().filter(|rule| is_in_order || !rule.is_life_like())?;
         let symbols = if rule.states() == 2 { "boA." } else { ".boABCDEFGHIJKLMNOPQRSTUVWX" };
-        (measure(runs, symbols)?.0 <= width).then_some((name, rule))
+        (width_and_height_of_runs(runs, symbols)?.0 <= width).then_some((name, rule))
     }));
     if let [(name, _)] = fitting[..] {
         return Some(name);
@@ -53,7 +55,7 @@ pub fn rule_of<'a>(text: &'a str, width: u64, header: &mut Header) -> Option<&'a
 
 /// The length of the longest row in the body `runs`, and the number of rows. Returns `None` if the
 /// body has a cell that is not one of `symbols`.
-fn measure(runs: &str, symbols: &str) -> Option<(u64, u64)> {
+fn width_and_height_of_runs(runs: &str, symbols: &str) -> Option<(u64, u64)> {
     let (mut count, mut x, mut widest, mut rows) = (0u64, 0u64, 0, 1u64);
     for symbol in runs.chars().take_while(|&symbol| symbol != '!').filter(|&symbol| symbol != ' ') {
         if let Some(digit) = symbol.to_digit(10) {

@@ -12,7 +12,7 @@ mod write;
 
 use super::lines::Lines;
 use super::preamble::Preamble;
-use super::{Anchor, Contents, Header, Output, Source};
+use super::{Anchor, BoardToSave, Header, Output, Source};
 use crate::Result;
 use crate::rule::tree::file;
 use body::BodyReader;
@@ -21,13 +21,13 @@ pub use sequence::SequenceReader;
 pub use write::write;
 
 /// The `#` lines that count even below the header: the rule, as in Golly, the notes and `#CXRLE`.
-const TAGS_READ_IN_BODY: [&str; 6] = ["#r ", "#C", "#c", "#D", "#N", "#O"];
+const COMMENT_TAGS_READ_BELOW_HEADER: [&str; 6] = ["#r ", "#C", "#c", "#D", "#N", "#O"];
 
-pub(super) fn check(contents: &Contents) -> Result<()> {
-    contents.check_packed_size(0)
+pub(super) fn check(contents: &BoardToSave) -> Result<()> {
+    contents.check_fits_in_memory_when_read(0)
 }
 
-pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
+pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     check(contents)?;
     contents.warn_of_differences_in_golly();
     write(out, &contents.header, contents.bounds, contents.cells.bands(contents.bounds))
@@ -43,15 +43,16 @@ pub(super) fn is_body(line: &str) -> bool {
 
 /// Whether every character of `text` is allowed in an RLE body, under a rule with any number of
 /// states.
-pub(super) fn has_only_runs(text: &str) -> bool {
+pub(super) fn has_only_rle_symbols(text: &str) -> bool {
     text.bytes()
         .all(|it| matches!(it, b'0'..=b'9' | b'A'..=b'X' | b'o'..=b'z' | b'b' | b'.' | b'$' | b' '))
 }
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     let has_header = is_header(lines.text());
-    let mut start = if has_header { header_line::read_from(0, lines, &mut preamble)? } else { 0 };
-    if let Some(error) = preamble.bad_rule.take() {
+    let mut start =
+        if has_header { header_line::read_header_at(0, lines, &mut preamble)? } else { 0 };
+    if let Some(error) = preamble.rule_line_error.take() {
         return Err(error);
     }
     let (promised_columns, promised_rows) = match preamble.header.anchor {
@@ -59,27 +60,29 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'
         _ => (0, 0),
     };
 
-    let origin = preamble.position.unwrap_or_default();
+    let origin = preamble.cxrle_position.unwrap_or_default();
     let mut body = BodyReader::new(origin, preamble.max_bytes);
     let end = loop {
         let is_comment = lines.starts_line() && lines.first_symbol() == Some(b'#');
-        if is_comment && TAGS_READ_IN_BODY.iter().any(|tag| lines.text().starts_with(tag)) {
+        if is_comment
+            && COMMENT_TAGS_READ_BELOW_HEADER.iter().any(|tag| lines.text().starts_with(tag))
+        {
             preamble.read(lines)?;
         } else if !is_comment && let Some(end) = body.read(lines, start, &mut preamble.header)? {
             break Some(end);
         }
         start = 0;
-        if !if is_comment { lines.next_line()? } else { lines.next_piece()? } {
+        if !if is_comment { lines.next_line()? } else { lines.next_line_piece()? } {
             break None;
         }
     };
-    let bad_state = body.bad_state.take();
+    let invalid_state_error = body.invalid_state_error.take();
     let mut cells = body.finish(lines)?;
     let is_smaller_than_promised = cells.bounds().is_some_and(|bounds| {
         bounds.right().abs_diff(origin.0) < promised_columns
             || bounds.bottom().abs_diff(origin.1) < promised_rows
     });
-    if let Some((x, y)) = preamble.position {
+    if let Some((x, y)) = preamble.cxrle_position {
         preamble.header.anchor = Anchor::Fixed;
         if (x, y) != origin {
             cells = cells.moved(x - origin.0, y - origin.1)?;
@@ -96,10 +99,10 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'
         ),
         None => {}
     }
-    if let Some(error) = bad_state.filter(|_| preamble.header.is_rule_final()) {
+    if let Some(error) = invalid_state_error.filter(|_| preamble.header.rule_cannot_be_replaced()) {
         return Err(error);
     }
-    Ok(Source::of_text_pattern(preamble.finish()?, cells))
+    Ok(Source::from_parsed_text(preamble.finish()?, cells))
 }
 
 /// Reads the text after the final `!` as comments. A line with `@RULE` starts an embedded rule
@@ -111,8 +114,8 @@ fn read_text_after_cells(
 ) -> Result<()> {
     let mut has_another = false;
     loop {
-        let text = lines.untrimmed()[start..].trim_ascii();
-        if file::name_in(text).is_some() {
+        let text = lines.untrimmed_text()[start..].trim_ascii();
+        if file::rule_name_in_text(text).is_some() {
             let heading = format!("{text}\n");
             preamble.header.rule_file = Some(heading + &lines.read_to_end(file::MAX_BYTES)?);
             return Ok(());

@@ -16,15 +16,15 @@ const MAX_PATTERN_BYTES: u64 = 1 << 20;
 pub struct SequenceReader {
     lines: Lines<'static>,
     /// If the last pattern ended in the current line, the index just after its `!`.
-    rest: Option<usize>,
+    end_of_last_pattern: Option<usize>,
     /// A cache of the last header: its text from the word `rule` onwards, and the parsed rule.
     /// Parsing a rule takes longer than reading a soup.
-    last_rule: (String, Option<RuleLine>),
+    cached_rule_text_and_rule: (String, Option<RuleLine>),
 }
 
 impl SequenceReader {
     pub fn new(lines: Lines<'static>) -> Self {
-        Self { lines, rest: None, last_rule: Default::default() }
+        Self { lines, end_of_last_pattern: None, cached_rule_text_and_rule: Default::default() }
     }
 
     /// Reads the next pattern's cells, and the rule that it names. Returns `None` at the end of the
@@ -34,20 +34,20 @@ impl SequenceReader {
             (BodyReader::new((0, 0), Some(MAX_PATTERN_BYTES)), None, false);
         let mut header = Header::default();
         loop {
-            let mut start = match self.rest.take() {
+            let mut start = match self.end_of_last_pattern.take() {
                 Some(start) => start,
-                None if self.lines.next_piece()? => 0,
+                None if self.lines.next_line_piece()? => 0,
                 None if has_begun => {
                     return Err(self.lines.error("the last pattern has no final '!'"));
                 }
                 None => return Ok(None),
             };
-            let text = self.lines.untrimmed()[start..].trim_ascii_start();
+            let text = self.lines.untrimmed_text()[start..].trim_ascii_start();
             if text.is_empty() || text.starts_with('#') {
                 if text.starts_with("#r ") || text.starts_with("#R ") {
                     let mut preamble = Preamble::default();
                     preamble.read(&self.lines)?;
-                    rule = named_rule(preamble.finish()?)?.or(rule);
+                    rule = rule_line_of_header(preamble.finish()?)?.or(rule);
                 }
                 continue;
             }
@@ -60,7 +60,7 @@ impl SequenceReader {
             }
             has_begun = true;
             if let Some(end) = body.read(&self.lines, start, &mut header)? {
-                self.rest = Some(end);
+                self.end_of_last_pattern = Some(end);
                 return Ok(Some((body.finish(&self.lines)?, rule)));
             }
         }
@@ -69,23 +69,23 @@ impl SequenceReader {
     /// Reads the header at the index `start` of the current line. Returns its rule, and the index
     /// at which it ends.
     fn read_header(&mut self, start: usize) -> Result<(Option<RuleLine>, usize)> {
-        let line = self.lines.untrimmed();
+        let line = self.lines.untrimmed_text();
         let from_rule = line.find("rule").map(|at| &line[at..]);
-        if from_rule == Some(&self.last_rule.0) {
-            return Ok((self.last_rule.1, line.len()));
+        if from_rule == Some(&self.cached_rule_text_and_rule.0) {
+            return Ok((self.cached_rule_text_and_rule.1, line.len()));
         }
         let mut preamble = Preamble::default();
-        let end = header_line::read_from(start, &self.lines, &mut preamble)?;
-        let rule = named_rule(preamble.header)?;
+        let end = header_line::read_header_at(start, &self.lines, &mut preamble)?;
+        let rule = rule_line_of_header(preamble.header)?;
         if let Some(text) = from_rule.filter(|_| end == line.len()) {
-            self.last_rule = (text.to_owned(), rule);
+            self.cached_rule_text_and_rule = (text.to_owned(), rule);
         }
         Ok((rule, end))
     }
 }
 
 /// The rule and the board that `header` names, if it names a rule.
-fn named_rule(mut header: Header) -> Result<Option<RuleLine>> {
+fn rule_line_of_header(mut header: Header) -> Result<Option<RuleLine>> {
     header.find_rule(&RuleFinder::default())?;
     Ok(header.rule.map(|_| header.rule_line()))
 }

@@ -26,7 +26,7 @@ pub fn write(
     header.notes.write(out, ["#N ", "#O ", "#C "])?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, header.rule_line())?;
 
-    let mut items = ItemWriter { out, line: [0; _], length: 0 };
+    let mut items = LineWrappingRunWriter { out, line: [0; _], line_length: 0 };
     if header.rule.is_some_and(|rule| rule.states() > 2) {
         write_runs::<true>(&mut items, bounds, bands)?;
     } else {
@@ -46,7 +46,7 @@ pub fn write(
 
 /// Writes the cells with `.` and `A` onwards if `HAS_STATES`, and otherwise with `b` and `o`.
 fn write_runs<const HAS_STATES: bool>(
-    items: &mut ItemWriter<impl Write>,
+    items: &mut LineWrappingRunWriter<impl Write>,
     bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
@@ -76,14 +76,15 @@ fn write_runs<const HAS_STATES: bool>(
 }
 
 /// Writes the items of a body, such as `12o` or `3$`, and wraps lines only between items.
-struct ItemWriter<'a, W> {
+struct LineWrappingRunWriter<'a, W> {
     out: &'a mut W,
     line: [u8; MAX_LINE_LENGTH + 1],
-    length: usize,
+    line_length: usize,
 }
 
-impl<W: Write> ItemWriter<'_, W> {
-    /// Writes a run of cells in `state`, which is spelled `o`, or else `A` to `X` and then `pA` onwards.
+impl<W: Write> LineWrappingRunWriter<'_, W> {
+    /// Writes a run of cells in `state`, which is spelled `o`, or else `A` to `X` and then `pA`
+    /// onwards.
     #[inline(always)]
     fn add_state<const HAS_STATES: bool>(&mut self, count: i64, state: u8) -> io::Result<()> {
         match ((state - 1) / 24, b'A' + (state - 1) % 24) {
@@ -100,29 +101,29 @@ impl<W: Write> ItemWriter<'_, W> {
             // Nearly every run in a soup has one digit. The digit is always stored, and the tag
             // then overwrites it if it is 1. That avoids an unpredictable branch.
             1..=9 => {
-                self.make_room(1 + LETTERS)?;
-                self.line[self.length] = b'0' + count as u8;
-                self.length += usize::from(count > 1);
+                self.wrap_line_unless_room(1 + LETTERS)?;
+                self.line[self.line_length] = b'0' + count as u8;
+                self.line_length += usize::from(count > 1);
             }
             _ => {
                 let digits = count.ilog10() as usize + 1;
-                self.make_room(digits + LETTERS)?;
-                write!(&mut self.line[self.length..], "{count}")?;
-                self.length += digits;
+                self.wrap_line_unless_room(digits + LETTERS)?;
+                write!(&mut self.line[self.line_length..], "{count}")?;
+                self.line_length += digits;
             }
         }
-        self.line[self.length..][..LETTERS].copy_from_slice(&tag);
-        self.length += LETTERS;
+        self.line[self.line_length..][..LETTERS].copy_from_slice(&tag);
+        self.line_length += LETTERS;
         Ok(())
     }
 
     #[inline(always)]
-    fn make_room(&mut self, bytes: usize) -> io::Result<()> {
-        if self.length + bytes > MAX_LINE_LENGTH { self.end_line() } else { Ok(()) }
+    fn wrap_line_unless_room(&mut self, bytes: usize) -> io::Result<()> {
+        if self.line_length + bytes > MAX_LINE_LENGTH { self.end_line() } else { Ok(()) }
     }
 
     fn end_line(&mut self) -> io::Result<()> {
-        self.line[self.length] = b'\n';
-        self.out.write_all(&self.line[..=std::mem::take(&mut self.length)])
+        self.line[self.line_length] = b'\n';
+        self.out.write_all(&self.line[..=std::mem::take(&mut self.line_length)])
     }
 }

@@ -11,19 +11,19 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, Content, Contents, Header, Notes, Output, Source};
+use super::{BoardToSave, Cells, Content, Header, Notes, Output, Source};
 use crate::platform::checksum::crc32;
 use crate::{Error, Rect, Result, Rule, Size, invalid};
 
 pub const MAGIC: [u8; 8] = *b"\x89GPULIFE";
-const STRIPS_VERSION: u32 = 1;
-const TREE_VERSION: u32 = 2;
-const STATES_VERSION: u32 = 3;
-const TREE_OF_STATES_VERSION: u32 = 4;
+const TWO_STATE_STRIPS_VERSION: u32 = 1;
+const TWO_STATE_TREE_VERSION: u32 = 2;
+const MULTI_STATE_STRIPS_VERSION: u32 = 3;
+const MULTI_STATE_TREE_VERSION: u32 = 4;
 /// The largest page of memory that Linux commonly has.
-const PAGE: u64 = 64 << 10;
+const MAX_MEMORY_PAGE_BYTES: u64 = 64 << 10;
 /// The record that ends the body.
-const END: [u8; 4] = 0u32.to_le_bytes();
+const END_OF_BODY_MARKER: [u8; 4] = 0u32.to_le_bytes();
 const MAX_JSON_HEADER_BYTES: u32 = 64 << 20;
 /// The zstd level. A random soup hardly compresses at any level, so this is a fast one.
 const COMPRESSION_LEVEL: i32 = 1;
@@ -48,38 +48,40 @@ struct JsonHeader {
     recent_rows: Vec<String>,
 }
 
-pub(super) fn save(out: &mut Output, contents: &Contents) -> Result<()> {
-    let &Contents { ref header, rule, population, bounds, cells, .. } = contents;
+pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
+    let &BoardToSave { ref header, rule, population, bounds, cells, .. } = contents;
     let tree = if population > MAX_CELLS_IN_STRIPS { cells.tree(0)? } else { None };
-    let tree_version = if rule.states() == 2 { TREE_VERSION } else { TREE_OF_STATES_VERSION };
-    write_header(out, header, if tree.is_some() { tree_version } else { version_for(rule) })?;
+    let tree_version =
+        if rule.states() == 2 { TWO_STATE_TREE_VERSION } else { MULTI_STATE_TREE_VERSION };
+    let version = if tree.is_some() { tree_version } else { strips_version_for(rule) };
+    write_header(out, header, version)?;
     write_frame(out, |body| {
         match &tree {
             Some(tree) => nodes::write(body, rule.planes(), tree)?,
             None => strips::write(body, rule.planes(), cells.parts(bounds))?,
         }
-        Ok(body.write_all(&END)?)
+        Ok(body.write_all(&END_OF_BODY_MARKER)?)
     })?;
     Ok(())
 }
 
 /// Writes the header of a snapshot whose body several shards will write. The caller then appends
-/// any number of results of `frame`, in any order, and calls `write_end`.
+/// any number of results of `compressed_frame`, in any order, and calls `write_end`.
 pub fn write_start(out: &mut impl Write, header: &Header) -> Result<()> {
-    write_header(out, header, version_for(header.rule.unwrap_or_default()))
+    write_header(out, header, strips_version_for(header.rule.unwrap_or_default()))
 }
 
 /// Compresses `parts` into one zstd frame, which can go anywhere in a snapshot's body.
-pub fn frame(rule: Rule, parts: impl Iterator<Item = Result<Cells>>) -> Result<Vec<u8>> {
+pub fn compressed_frame(rule: Rule, parts: impl Iterator<Item = Result<Cells>>) -> Result<Vec<u8>> {
     write_frame(Vec::new(), |body| strips::write(body, rule.planes(), parts))
 }
 
 /// Makes a zstd frame that readers skip, just long enough to pad a file of `end` bytes to a whole
 /// number of pages. NFS writes back whole pages, so two machines that wrote to the same page could
 /// undo each other's writes.
-pub fn padding(end: u64) -> Vec<u8> {
+pub fn page_padding_frame(end: u64) -> Vec<u8> {
     const SKIPPABLE_MAGIC: u32 = 0x184d_2a50;
-    let length = (end + 8).next_multiple_of(PAGE) - end;
+    let length = (end + 8).next_multiple_of(MAX_MEMORY_PAGE_BYTES) - end;
     let mut frame = [SKIPPABLE_MAGIC, length as u32 - 8].map(u32::to_le_bytes).concat();
     frame.resize(length as usize, 0);
     frame
@@ -87,12 +89,12 @@ pub fn padding(end: u64) -> Vec<u8> {
 
 /// Ends a snapshot that `write_start` began.
 pub fn write_end(out: &mut impl Write) -> Result<()> {
-    write_frame(out, |body| Ok(body.write_all(&END)?)).map(drop)
+    write_frame(out, |body| Ok(body.write_all(&END_OF_BODY_MARKER)?)).map(drop)
 }
 
 /// The format version of a snapshot whose body is strips.
-fn version_for(rule: Rule) -> u32 {
-    if rule.states() == 2 { STRIPS_VERSION } else { STATES_VERSION }
+fn strips_version_for(rule: Rule) -> u32 {
+    if rule.states() == 2 { TWO_STATE_STRIPS_VERSION } else { MULTI_STATE_STRIPS_VERSION }
 }
 
 fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<()> {
@@ -101,7 +103,7 @@ fn write_header(out: &mut impl Write, header: &Header, version: u32) -> Result<(
         width: size.width(),
         height: size.height(),
         edge: header.edge.unwrap_or_default().to_string(),
-        rule: header.rule.unwrap_or_default().for_golly(),
+        rule: header.rule.unwrap_or_default().golly_spelling(),
         rule_file: header.rule.and_then(|rule| rule.file()).map(str::to_owned),
         generation: header.generation,
         name: header.notes.name.clone(),
@@ -138,9 +140,9 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     let opening = read_checked_block(&mut input, 16)?;
     let [_, _, version, length] =
         [0, 1, 2, 3].map(|index| u32::from_le_bytes(opening.as_chunks().0[index]));
-    if version > TREE_OF_STATES_VERSION {
+    if version > MULTI_STATE_TREE_VERSION {
         return Err(invalid!(
-            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {TREE_OF_STATES_VERSION}"
+            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {MULTI_STATE_TREE_VERSION}"
         ));
     }
     if length > MAX_JSON_HEADER_BYTES {
@@ -164,9 +166,9 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
 
     let body = BufReader::new(zstd::Decoder::new(input)?);
     let content = match version {
-        TREE_VERSION => Content::Tree(nodes::read(body, size.rect(), 1)?),
-        TREE_OF_STATES_VERSION => Content::Tree(nodes::read(body, size.rect(), rule.planes())?),
-        _ if version.max(STRIPS_VERSION) != version_for(rule) => {
+        TWO_STATE_TREE_VERSION => Content::Tree(nodes::read(body, size.rect(), 1)?),
+        MULTI_STATE_TREE_VERSION => Content::Tree(nodes::read(body, size.rect(), rule.planes())?),
+        _ if version.max(TWO_STATE_STRIPS_VERSION) != strips_version_for(rule) => {
             return Err(damaged("its rule does not suit its version"));
         }
         _ => Content::Parts(Box::new(strips::read(body, size.rect(), rule))),
@@ -176,7 +178,7 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
 
 /// Reads the number that starts the body's next record, which is a strip's length or a node's
 /// level. Returns `None` at the end of the body.
-fn next_record(body: &mut impl BufRead) -> Result<Option<u32>> {
+fn next_record_number(body: &mut impl BufRead) -> Result<Option<u32>> {
     match u32::from_le_bytes(read_bytes(body)?) {
         // Reading to the end is what makes zstd verify its checksum.
         0 if body.fill_buf().map_err(explain_read_error)?.is_empty() => Ok(None),

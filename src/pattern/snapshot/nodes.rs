@@ -5,7 +5,7 @@ use std::io::{BufRead, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{check_on_board, damaged, next_record, read_bytes};
+use super::{check_on_board, damaged, next_record_number, read_bytes};
 use crate::pattern::quadtree::{LEAF_LEVEL, QuadNode, Quadtree, StateBits};
 use crate::{Error, Rect, Result, invalid};
 
@@ -15,7 +15,7 @@ const MAX_NODES: u32 = 1 << 28;
 /// does not record the root's position.
 pub fn write(body: &mut impl Write, planes: usize, tree: &Quadtree) -> Result<()> {
     if tree.root() > MAX_NODES {
-        return Err(too_many());
+        return Err(too_many_nodes_error());
     }
     for (number, node) in (1..).zip(&tree.nodes[1..]) {
         body.write_all(&node.level.to_le_bytes())?;
@@ -31,9 +31,9 @@ pub fn write(body: &mut impl Write, planes: usize, tree: &Quadtree) -> Result<()
 
 pub fn read(mut body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtree> {
     let (mut nodes, mut state_bits) = (vec![QuadNode::default()], FxHashMap::default());
-    while let Some(level) = next_record(&mut body)? {
+    while let Some(level) = next_record_number(&mut body)? {
         nodes.push(match level {
-            _ if nodes.len() > MAX_NODES as usize => return Err(too_many()),
+            _ if nodes.len() > MAX_NODES as usize => return Err(too_many_nodes_error()),
             ..LEAF_LEVEL => return Err(damaged("a node is smaller than a leaf")),
             LEAF_LEVEL => {
                 let (cells, mut bits) =
@@ -47,7 +47,7 @@ pub fn read(mut body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtr
             }
             _ => {
                 let children: [[u8; 4]; 4] = bytemuck::cast(read_bytes::<16>(&mut body)?);
-                QuadNode::checked(level, children.map(u32::from_le_bytes), &nodes)
+                QuadNode::checked_branch(level, children.map(u32::from_le_bytes), &nodes)
                     .map_err(damaged)?
             }
         });
@@ -57,6 +57,6 @@ pub fn read(mut body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtr
     Ok(tree)
 }
 
-fn too_many() -> Error {
+fn too_many_nodes_error() -> Error {
     invalid!("a snapshot's tree has at most {MAX_NODES} nodes")
 }

@@ -3,11 +3,11 @@
 
 use std::io::{BufRead, Write};
 
-use super::{check_on_board, damaged, next_record, read_bytes};
+use super::{check_on_board, damaged, next_record_number, read_bytes};
 use crate::pattern::{Cells, CellsBuilder};
 use crate::{Rect, Result, Rule};
 
-const PART_BYTES: u64 = 8 << 20;
+const BYTES_READ_AT_ONCE: u64 = 8 << 20;
 
 pub fn write(
     body: &mut impl Write,
@@ -21,7 +21,7 @@ pub fn write(
             body.write_all(start.map(i32::to_le_bytes).as_flattened())?;
             for index in first..first + words.len() {
                 (0..planes).try_for_each(|plane| {
-                    body.write_all(&part.word_in(plane, index).to_le_bytes())
+                    body.write_all(&part.word_of_plane(plane, index).to_le_bytes())
                 })?;
             }
             first += words.len();
@@ -39,11 +39,11 @@ pub fn read(body: impl BufRead, board: Rect, rule: Rule) -> impl Iterator<Item =
     })
 }
 
-/// Reads about `PART_BYTES` of strips, and says whether the body has ended.
+/// Reads about `BYTES_READ_AT_ONCE` of strips, and says whether the body has ended.
 fn read_part(body: &mut impl BufRead, board: Rect, rule: Rule) -> Result<(Cells, bool)> {
     let (mut cells, mut bytes, planes) = (CellsBuilder::default(), 0, rule.planes());
-    while bytes < PART_BYTES
-        && let Some(length) = next_record(body)?
+    while bytes < BYTES_READ_AT_ONCE
+        && let Some(length) = next_record_number(body)?
     {
         let (x, y) = (i32::from_le_bytes(read_bytes(body)?), i32::from_le_bytes(read_bytes(body)?));
         for x in (i64::from(x)..).step_by(64).take(length as usize) {
@@ -62,5 +62,5 @@ fn read_part(body: &mut impl BufRead, board: Rect, rule: Rule) -> Result<(Cells,
     let cells = cells.finish()?;
     check_on_board(cells.bounds(), board)?;
     rule.check_state(cells.highest_state()).map_err(damaged)?;
-    Ok((cells, bytes < PART_BYTES))
+    Ok((cells, bytes < BYTES_READ_AT_ONCE))
 }

@@ -64,10 +64,10 @@ proptest! {
 
     #[test]
     fn an_apgcode_keeps_the_shape(points in prop::collection::vec((0..90i64, 0..30i64), 1..20)) {
-        let code = apgcode::canonical(&[&Vec::from_iter(points.clone())], true);
+        let code = apgcode::shortest_encoding(&[&Vec::from_iter(points.clone())], true);
         let read = cells(&format!("xp2_{code}"));
         prop_assert_eq!(read.population(), Cells::from_points(points).unwrap().population());
-        prop_assert_eq!(apgcode::canonical(&[&Vec::from_iter(read.iter())], true), code);
+        prop_assert_eq!(apgcode::shortest_encoding(&[&Vec::from_iter(read.iter())], true), code);
     }
 }
 

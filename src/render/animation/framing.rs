@@ -101,7 +101,7 @@ impl FilmFraming {
 }
 
 fn can_split_into_objects(board: &Board, population: u64) -> bool {
-    population <= MAX_CELLS_TO_SPLIT_INTO_OBJECTS && board.rule().has_objects()
+    population <= MAX_CELLS_TO_SPLIT_INTO_OBJECTS && board.rule().has_separable_objects()
 }
 
 fn measure_without_ships(board: &Board) -> Result<Option<Rect>> {

@@ -37,22 +37,22 @@ impl Not for Signal {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node {
+enum NetlistNode {
     Zero,
     Input(Input),
     Gate(u8, [usize; 3]),
 }
 
 /// A row of a truth table: the inputs as the bits of a number, and the output.
-pub type Case = (usize, bool);
+pub type TruthTableRow = (usize, bool);
 
 pub struct Builder {
-    nodes: IndexSet<Node, FxBuildHasher>,
+    nodes: IndexSet<NetlistNode, FxBuildHasher>,
 }
 
 impl Default for Builder {
     fn default() -> Self {
-        Self { nodes: IndexSet::from_iter([Node::Zero]) }
+        Self { nodes: IndexSet::from_iter([NetlistNode::Zero]) }
     }
 }
 
@@ -60,7 +60,7 @@ impl Builder {
     /// A bit of the cell that is `x` columns further east and `y` rows further south.
     pub fn cell(&mut self, plane: usize, x: isize, y: isize) -> Signal {
         let input = Input { plane, row: y, part: Part::Cell(x) };
-        Signal { node: self.nodes.insert_full(Node::Input(input)).0, is_inverted: false }
+        Signal { node: self.nodes.insert_full(NetlistNode::Input(input)).0, is_inverted: false }
     }
 
     /// Like `cell`, for each of the first `planes` planes.
@@ -78,7 +78,7 @@ impl Builder {
             if is_inverted { !table } else { table }
         });
         let table = formula(a, b, c);
-        if let Some(unread) = (0..nodes.len()).find(|&at| !formula::reads(table, at)) {
+        if let Some(unread) = (0..nodes.len()).find(|&at| !formula::reads_input(table, at)) {
             let cleared =
                 |it: Signal| if it.node == nodes[unread] { Signal { node: 0, ..it } } else { it };
             return self.gate(inputs.map(cleared), formula);
@@ -87,9 +87,9 @@ impl Builder {
             [] => 0,
             [only] => only,
             [a, b, ..] => {
-                self.nodes
-                    .insert_full(Node::Gate(normalised(table), [a, b, nodes[nodes.len() - 1]]))
-                    .0
+                let gate =
+                    NetlistNode::Gate(with_bit_0_clear(table), [a, b, nodes[nodes.len() - 1]]);
+                self.nodes.insert_full(gate).0
             }
         };
         Signal { node, is_inverted: table & 1 == 1 }
@@ -112,10 +112,10 @@ impl Builder {
     }
 
     /// A signal that agrees with all of `cases`. It may be anything for the other values of `inputs`.
-    pub fn function(&mut self, inputs: &[Signal], cases: &[Case]) -> Signal {
+    pub fn gates_for_table(&mut self, inputs: &[Signal], cases: &[TruthTableRow]) -> Signal {
         let needed = needed_inputs(inputs.len(), cases);
         if needed.len() <= 3 {
-            let table = cheapest_table(&needed, cases);
+            let table = cheapest_gate_table(&needed, cases);
             let inputs = [0, 1, 2].map(|at| needed.get(at).map_or(Signal::ZERO, |&it| inputs[it]));
             return self.gate(inputs, |a, b, c| {
                 let case = |bit: u8| (a >> bit & 1) | (b >> bit & 1) << 1 | (c >> bit & 1) << 2;
@@ -123,30 +123,30 @@ impl Builder {
             });
         }
         // A larger function is split on the input that leaves the simplest two halves.
-        let halves = |input: usize| -> [Vec<Case>; 2] {
+        let halves = |input: usize| -> [Vec<TruthTableRow>; 2] {
             [1, 0].map(|bit| cases.iter().copied().filter(|it| it.0 >> input & 1 == bit).collect())
         };
         let inputs_left = |&input: &usize| -> usize {
             halves(input).iter().map(|half| needed_inputs(inputs.len(), half).len().pow(2)).sum()
         };
         let split = needed.into_iter().min_by_key(inputs_left).expect("there are over three");
-        let [high, low] = halves(split).map(|half| self.function(inputs, &half));
+        let [high, low] = halves(split).map(|half| self.gates_for_table(inputs, &half));
         self.select(inputs[split], high, low)
     }
 
-    /// Like `function`, for `bits` outputs. Each row has the inputs and the outputs as numbers.
-    pub fn functions(
+    /// Like `gates_for_table`, for `bits` outputs. Each row has the inputs and the outputs as numbers.
+    pub fn gates_for_outputs(
         &mut self,
         inputs: &[Signal],
         rows: &[(usize, usize)],
         bits: usize,
     ) -> Vec<Signal> {
         let cases = |bit| Vec::from_iter(rows.iter().map(|&(case, to)| (case, to >> bit & 1 == 1)));
-        (0..bits).map(|bit| self.function(inputs, &cases(bit))).collect()
+        (0..bits).map(|bit| self.gates_for_table(inputs, &cases(bit))).collect()
     }
 
     /// How many inputs and gates have been made, whether or not an output will need them.
-    pub fn size(&self) -> usize {
+    pub fn node_count(&self) -> usize {
         self.nodes.len()
     }
 
@@ -156,27 +156,27 @@ impl Builder {
         // A netlist has no constants, but a gate can ignore its inputs.
         let any_cell = self.cell(0, 0, 0).node;
         let mut nodes = Vec::from_iter(self.nodes);
-        nodes[0] = Node::Gate(0, [any_cell; 3]);
+        nodes[0] = NetlistNode::Gate(0, [any_cell; 3]);
 
         let mut is_needed = vec![false; nodes.len()];
         outputs.iter().map(|it| it.node).chain([any_cell]).for_each(|node| is_needed[node] = true);
         for (node, &kind) in nodes.iter().enumerate().rev() {
-            if let (Node::Gate(_, inputs), true) = (kind, is_needed[node]) {
+            if let (NetlistNode::Gate(_, inputs), true) = (kind, is_needed[node]) {
                 inputs.into_iter().for_each(|input| is_needed[input] = true);
             }
         }
         let mut order = Vec::from_iter((0..nodes.len()).filter(|&node| is_needed[node]));
-        order.sort_by_key(|&node| matches!(nodes[node], Node::Gate(..)));
+        order.sort_by_key(|&node| matches!(nodes[node], NetlistNode::Gate(..)));
         let wires: FxHashMap<usize, Wire> = order.iter().copied().zip(0..).collect();
         let outputs = outputs.iter().map(|output| wires[&output.node]).collect();
         let mut netlist = Netlist { inputs: Vec::new(), gates: Vec::new(), outputs };
         for node in order {
             match nodes[node] {
-                Node::Input(input) => netlist.inputs.push(input),
-                Node::Gate(table, inputs) => {
+                NetlistNode::Input(input) => netlist.inputs.push(input),
+                NetlistNode::Gate(table, inputs) => {
                     netlist.gates.push(Gate { table, inputs: inputs.map(|node| wires[&node]) })
                 }
-                Node::Zero => unreachable!("it has become a gate"),
+                NetlistNode::Zero => unreachable!("it has become a gate"),
             }
         }
         netlist
@@ -184,13 +184,13 @@ impl Builder {
 }
 
 /// `table` or its inverse, whichever is 0 in empty space.
-fn normalised(table: u8) -> u8 {
+fn with_bit_0_clear(table: u8) -> u8 {
     if table & 1 == 1 { !table } else { table }
 }
 
 /// A subset of the first `count` inputs that decides the output in all of `cases`, and from which no
 /// input can be left out.
-fn needed_inputs(count: usize, cases: &[Case]) -> Vec<usize> {
+fn needed_inputs(count: usize, cases: &[TruthTableRow]) -> Vec<usize> {
     let is_enough = |mask: usize| {
         let mut outputs = vec![None; 1 << count];
         cases.iter().all(|&(case, output)| *outputs[case & mask].get_or_insert(output) == output)
@@ -206,12 +206,12 @@ fn needed_inputs(count: usize, cases: &[Case]) -> Vec<usize> {
 
 /// The table of the cheapest gate on `inputs` that agrees with `cases`. There must be at most three
 /// inputs, and they must decide the output.
-fn cheapest_table(inputs: &[usize], cases: &[Case]) -> u8 {
+fn cheapest_gate_table(inputs: &[usize], cases: &[TruthTableRow]) -> u8 {
     let (mut known, mut on) = (0u8, 0u8);
     for &(case, output) in cases {
         let index = inputs.iter().rev().fold(0, |index, input| index << 1 | case >> input & 1);
         (known, on) = (known | 1 << index, on | u8::from(output) << index);
     }
     let fitting = (0..=255).filter(|table| table & known == on);
-    fitting.min_by_key(|&table| formula::cost(normalised(table))).expect("`on` fits")
+    fitting.min_by_key(|&table| formula::cost(with_bit_0_clear(table))).expect("`on` fits")
 }

@@ -80,13 +80,13 @@ static SHORTEST_FORMULAS: LazyLock<[Option<(u32, Formula)>; 256]> = LazyLock::ne
     best
 });
 
-fn shortest(table: u8) -> (u32, Formula) {
+fn shortest_formula(table: u8) -> (u32, Formula) {
     SHORTEST_FORMULAS[usize::from(table)].expect("gates leave empty space empty")
 }
 
 /// The cost of the gate's shortest formula, at about four for each operation.
 pub fn cost(table: u8) -> u32 {
-    shortest(table).0
+    shortest_formula(table).0
 }
 
 /// The gate as a parenthesised expression, in a language whose bitwise "not" is `not`.
@@ -100,7 +100,7 @@ pub fn evaluate<T: Clone>(
     inputs: &[T; 3],
     operate: &mut impl FnMut(Operation, T, T) -> T,
 ) -> T {
-    match shortest(table).1 {
+    match shortest_formula(table).1 {
         Formula::Input(input) => inputs[input].clone(),
         Formula::Operation(operation, a, b) => {
             let (a, b) = (evaluate(a, inputs, operate), evaluate(b, inputs, operate));
@@ -110,11 +110,11 @@ pub fn evaluate<T: Clone>(
 }
 
 /// Whether the gate's output ever depends on this input.
-pub fn reads(table: u8, input: usize) -> bool {
+pub fn reads_input(table: u8, input: usize) -> bool {
     let high = INPUT_TABLES[input];
     (table & high) >> (1 << input) != table & !high
 }
 
-pub fn reads_all(table: u8) -> bool {
-    (0..3).all(|input| reads(table, input))
+pub fn reads_all_inputs(table: u8) -> bool {
+    (0..3).all(|input| reads_input(table, input))
 }

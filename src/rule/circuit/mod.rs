@@ -19,17 +19,17 @@ mod totalistic;
 
 use super::table::Table;
 
-const ROWS: [&str; 3] = ["above", "middle", "below"];
-const PARTS: [&str; 5] = ["west", "centre", "east", "ones", "twos"];
-pub const INPUTS: usize = ROWS.len() * PARTS.len();
+const ROW_NAMES: [&str; 3] = ["above", "middle", "below"];
+const INPUT_NAMES: [&str; 5] = ["west", "centre", "east", "ones", "twos"];
+pub const INPUTS: usize = ROW_NAMES.len() * INPUT_NAMES.len();
 
 /// A wire's number. Those below `INPUTS` are inputs, and the rest are the outputs of gates.
 pub type Wire = usize;
 
 /// The wire of the cell itself, and those of the low and the high bits of the three rows' sums.
-const CENTRE: Wire = 6;
-const ONES: [Wire; 3] = [3, 8, 13];
-const TWOS: [Wire; 3] = [4, 9, 14];
+const CENTRE_WIRE: Wire = 6;
+const ONES_WIRES: [Wire; 3] = [3, 8, 13];
+const TWOS_WIRES: [Wire; 3] = [4, 9, 14];
 
 /// The gates that give the low bit and the high bit of the sum of their three inputs.
 pub const PARITY: u8 = 0x96;
@@ -56,7 +56,7 @@ impl Gate {
         Self { inputs: order.map(|i| self.inputs[i]), table }
     }
 
-    /// An equal gate that reads no wire twice. An input that the gate ignores becomes `CENTRE`, so
+    /// An equal gate that reads no wire twice. An input that the gate ignores becomes `CENTRE_WIRE`, so
     /// that `pruned` does not keep another gate for its sake.
     fn simplified(mut self) -> Self {
         for (first, second) in [(0, 1), (0, 2), (1, 2)] {
@@ -66,8 +66,8 @@ impl Gate {
             }
         }
         for (position, input) in self.inputs.iter_mut().enumerate() {
-            if !formula::reads(self.table, position) {
-                *input = CENTRE;
+            if !formula::reads_input(self.table, position) {
+                *input = CENTRE_WIRE;
             }
         }
         self
@@ -75,19 +75,19 @@ impl Gate {
 
     fn output(self, wires: &[Table]) -> Table {
         let cases = (0..8).filter(|case| self.table >> case & 1 == 1);
-        cases.fold(Table::default(), |on, case| on | where_inputs_are(case, self.inputs, wires))
+        cases.fold(Table::default(), |on, case| on | cases_with_inputs(case, self.inputs, wires))
     }
 }
 
 /// B3/S23 in six gates, where `search.rs` needs seven. It comes from simulated annealing, and has the
 /// fewest two-input operations of the six-gate circuits that were found.
-const LIFE: [Gate; 6] = [
-    Gate::new(PARITY, ONES),
-    Gate::new(0x7e, ONES),
-    Gate::new(0x28, [ONES[2], TWOS[0], TWOS[2]]),
-    Gate::new(0x34, [INPUTS + 2, TWOS[1], INPUTS + 1]),
-    Gate::new(0xd6, [INPUTS + 3, TWOS[0], TWOS[2]]),
-    Gate::new(0x54, [INPUTS + 4, INPUTS, CENTRE]),
+const LIFE_GATES: [Gate; 6] = [
+    Gate::new(PARITY, ONES_WIRES),
+    Gate::new(0x7e, ONES_WIRES),
+    Gate::new(0x28, [ONES_WIRES[2], TWOS_WIRES[0], TWOS_WIRES[2]]),
+    Gate::new(0x34, [INPUTS + 2, TWOS_WIRES[1], INPUTS + 1]),
+    Gate::new(0xd6, [INPUTS + 3, TWOS_WIRES[0], TWOS_WIRES[2]]),
+    Gate::new(0x54, [INPUTS + 4, INPUTS, CENTRE_WIRE]),
 ];
 
 /// The bitwise instructions that a processor has, which decide what a circuit costs on it.
@@ -113,20 +113,20 @@ impl Circuit {
     /// The first circuit that the search finds for `table`. Empty space must stay empty under that
     /// table.
     pub fn quick(table: Table) -> Self {
-        Self::best_of(1, table)
+        Self::best_of_attempts(1, table)
     }
 
     /// The smallest circuit that many attempts find for `table`.
     pub fn small(table: Table) -> Self {
-        Self::best_of(search::MANY_ATTEMPTS, table)
+        Self::best_of_attempts(search::THOROUGH_SEARCH_ATTEMPTS, table)
     }
 
-    fn best_of(attempts: usize, table: Table) -> Self {
+    fn best_of_attempts(attempts: usize, table: Table) -> Self {
         assert!(!table.get(0), "B0 rules are stored relative to their background");
         if table == Table::life() {
-            Self { gates: LIFE.to_vec(), output: INPUTS + LIFE.len() - 1 }
+            Self { gates: LIFE_GATES.to_vec(), output: INPUTS + LIFE_GATES.len() - 1 }
         } else {
-            search::smallest(table, attempts)
+            search::smallest_circuit(table, attempts)
         }
     }
 
@@ -138,7 +138,7 @@ impl Circuit {
         }
         let is_totalistic = search::nearest_totalistic(table) == table;
         let has_exact_search = is_totalistic && instructions == Instructions::ThreeInput;
-        (has_exact_search.then(|| totalistic::smallest(table)).flatten())
+        (has_exact_search.then(|| totalistic::smallest_circuit(table)).flatten())
             .unwrap_or_else(|| anneal::anneal(Self::small(table), instructions, is_totalistic))
     }
 
@@ -149,9 +149,10 @@ impl Circuit {
         mut expression: impl FnMut(Gate, [String; 3]) -> String,
     ) -> (String, String) {
         let statements = self.gates.iter().zip(INPUTS..).map(|(gate, wire)| {
-            format!("    let {} = {};\n", name(wire), expression(*gate, gate.inputs.map(name)))
+            let value = expression(*gate, gate.inputs.map(wire_name));
+            format!("    let {} = {value};\n", wire_name(wire))
         });
-        (statements.collect(), name(self.output))
+        (statements.collect(), wire_name(self.output))
     }
 
     /// Whether the circuit is well formed, and gives `table` for every neighbourhood.
@@ -160,11 +161,11 @@ impl Circuit {
             gate.table & 1 == 0 && gate.inputs.iter().all(|&input| input < wire)
         };
         self.gates.iter().zip(INPUTS..).all(is_sound)
-            && self.wires(&input_tables()).get(self.output) == Some(&table)
+            && self.wire_truth_tables(&input_tables()).get(self.output) == Some(&table)
     }
 
     /// The truth table of every wire over all 512 neighbourhoods, given those of the inputs.
-    fn wires(&self, inputs: &[Table]) -> Vec<Table> {
+    fn wire_truth_tables(&self, inputs: &[Table]) -> Vec<Table> {
         let mut wires = inputs.to_vec();
         for gate in &self.gates {
             wires.push(gate.output(&wires));
@@ -184,26 +185,32 @@ impl Circuit {
     /// The circuit's cost on NVIDIA's GPUs. Their compiler merges a two-input gate into the gates
     /// that read it, and those then often need two instructions each. So such a gate costs more than
     /// one with three inputs.
-    fn cost_when_fused(&self) -> u32 {
-        self.gates.iter().map(|gate| if formula::reads_all(gate.table) { 4 } else { 7 }).sum()
+    fn cost_on_nvidia(&self) -> u32 {
+        let cost = |gate: &Gate| if formula::reads_all_inputs(gate.table) { 4 } else { 7 };
+        self.gates.iter().map(cost).sum()
     }
 
     /// The circuit without the gates that its output does not need. Each gate comes after the gates
     /// that it reads.
     fn pruned(&self) -> Self {
         let mut kept = Vec::new();
-        let output = self.keep(self.output, &mut vec![None; self.gates.len()], &mut kept);
+        let output = self.copy_needed(self.output, &mut vec![None; self.gates.len()], &mut kept);
         Self { gates: kept, output }
     }
 
     /// Adds the gates that `wire` depends on to `kept`, and returns the wire's number there.
-    fn keep(&self, wire: Wire, new_wires: &mut [Option<Wire>], kept: &mut Vec<Gate>) -> Wire {
+    fn copy_needed(
+        &self,
+        wire: Wire,
+        new_wires: &mut [Option<Wire>],
+        kept: &mut Vec<Gate>,
+    ) -> Wire {
         let Some(index) = wire.checked_sub(INPUTS) else { return wire };
         if let Some(known) = new_wires[index] {
             return known;
         }
         let Gate { inputs, table } = self.gates[index];
-        let inputs = inputs.map(|input| self.keep(input, new_wires, kept));
+        let inputs = inputs.map(|input| self.copy_needed(input, new_wires, kept));
         let copied = formula::INPUT_TABLES.iter().position(|&copy| copy == table);
         let new_wire = copied.map(|position| inputs[position]).unwrap_or_else(|| {
             kept.push(Gate { inputs, table });
@@ -213,26 +220,27 @@ impl Circuit {
     }
 }
 
-fn name(wire: Wire) -> String {
+fn wire_name(wire: Wire) -> String {
+    let (row, part) = (wire / INPUT_NAMES.len(), wire % INPUT_NAMES.len());
     match wire.checked_sub(INPUTS) {
         Some(gate) => format!("gate{gate}"),
-        None => format!("{}.{}", ROWS[wire / PARTS.len()], PARTS[wire % PARTS.len()]),
+        None => format!("{}.{}", ROW_NAMES[row], INPUT_NAMES[part]),
     }
 }
 
 fn input_tables() -> Vec<Table> {
     let input = |wire: Wire| {
         Table::from_fn(|cells| {
-            let row = (cells >> (6 - wire / PARTS.len() * 3) & 7) as u32;
+            let row = (cells >> (6 - wire / INPUT_NAMES.len() * 3) & 7) as u32;
             let parts = [row >> 2, row >> 1, row, row.count_ones(), row.count_ones() >> 1];
-            parts[wire % PARTS.len()] & 1 == 1
+            parts[wire % INPUT_NAMES.len()] & 1 == 1
         })
     };
     (0..INPUTS).map(input).collect()
 }
 
 /// The neighbourhoods in which `inputs` have the values of the bits of `case`.
-fn where_inputs_are(case: u8, inputs: [Wire; 3], wires: &[Table]) -> Table {
+fn cases_with_inputs(case: u8, inputs: [Wire; 3], wires: &[Table]) -> Table {
     let [a, b, c] = [0, 1, 2].map(|i| wires[inputs[i]].inverted_unless(case >> i & 1 == 1));
     a & b & c
 }

@@ -1,6 +1,6 @@
 //! A circuit in its most general form: any number of outputs, from cells of several bit planes.
 
-use super::{Circuit, Gate, INPUTS, PARTS, Wire};
+use super::{Circuit, Gate, INPUT_NAMES, INPUTS, Wire};
 
 /// A bit that a netlist reads. Its position is relative to the cell whose outputs are computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +50,7 @@ impl Netlist {
 
 impl From<Circuit> for Netlist {
     fn from(Circuit { gates, output }: Circuit) -> Self {
-        let parts: [Part; PARTS.len()] =
+        let parts: [Part; INPUT_NAMES.len()] =
             [Part::Cell(-1), Part::Cell(0), Part::Cell(1), Part::Ones, Part::Twos];
         let input = |wire: Wire| Input {
             plane: 0,

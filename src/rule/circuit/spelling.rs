@@ -18,14 +18,14 @@ use itertools::iproduct;
 
 use super::formula::{self, Operation};
 use super::{Circuit, Gate, INPUTS, input_tables};
-use crate::rule::table::{ALL_CELLS, CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
+use crate::rule::table::{ALL_NINE_CELLS, CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
 
 /// A formula of the form `(first OP term) OP term`. Each term is given by its truth table over the
 /// gate's inputs.
 #[derive(Clone)]
-struct Chain {
-    first: u8,
-    links: Vec<(Operation, u8)>,
+struct OperatorChain {
+    first_term: u8,
+    later_terms: Vec<(Operation, u8)>,
 }
 
 /// One operation of a chain. Its operands and its result are tables over the gate's inputs.
@@ -36,7 +36,7 @@ struct ChainStep {
     result: u8,
 }
 
-impl Chain {
+impl OperatorChain {
     fn steps(&self) -> Vec<ChainStep> {
         let mut steps = Vec::new();
         let mut operate = |operation: Operation, left, right| {
@@ -44,8 +44,8 @@ impl Chain {
             steps.push(ChainStep { operation, left, right, result });
             result
         };
-        let mut so_far = formula::evaluate(self.first, &formula::INPUT_TABLES, &mut operate);
-        for &(operation, term) in &self.links {
+        let mut so_far = formula::evaluate(self.first_term, &formula::INPUT_TABLES, &mut operate);
+        for &(operation, term) in &self.later_terms {
             let term = formula::evaluate(term, &formula::INPUT_TABLES, &mut operate);
             so_far = operate(operation, so_far, term);
         }
@@ -53,8 +53,9 @@ impl Chain {
     }
 
     fn cost(&self) -> u32 {
-        let links = self.links.iter().map(|&(link, term)| link.cost() + formula::cost(term));
-        formula::cost(self.first) + links.sum::<u32>()
+        let later_terms =
+            self.later_terms.iter().map(|&(link, term)| link.cost() + formula::cost(term));
+        formula::cost(self.first_term) + later_terms.sum::<u32>()
     }
 
     fn expression(&self, inputs: &[String; 3]) -> String {
@@ -62,34 +63,36 @@ impl Chain {
         let linked = |so_far: String, &(operation, term): &(Operation, u8)| {
             operation.expression(&so_far, &spelled(term), '~')
         };
-        self.links.iter().fold(spelled(self.first), linked)
+        self.later_terms.iter().fold(spelled(self.first_term), linked)
     }
 }
 
 /// For each gate's table, the chains of up to two links that compute it, shortest first.
-static CHAINS: LazyLock<Vec<Vec<Chain>>> = LazyLock::new(|| {
-    let is_term = |&table: &u8| !formula::reads_all(table);
+static CHAINS_BY_GATE_TABLE: LazyLock<Vec<Vec<OperatorChain>>> = LazyLock::new(|| {
+    let is_term = |&table: &u8| !formula::reads_all_inputs(table);
     let terms: Vec<u8> = (2..=254).step_by(2).filter(is_term).collect();
     let mut by_table = vec![Vec::new(); 256];
-    let mut longest: Vec<(u8, Chain)> =
-        terms.iter().map(|&first| (first, Chain { first, links: Vec::new() })).collect();
+    let mut longest: Vec<(u8, OperatorChain)> = terms
+        .iter()
+        .map(|&first| (first, OperatorChain { first_term: first, later_terms: Vec::new() }))
+        .collect();
     for links_left in (0..=2).rev() {
         let mut longer = Vec::new();
         for (table, chain) in longest {
             for (operation, &term) in
                 iproduct!(Operation::ALL, &terms).take_while(|_| links_left > 0)
             {
-                let links = [&chain.links[..], &[(operation, term)]].concat();
-                longer.push((operation.apply(table, term), Chain { links, ..chain }));
+                let later_terms = [&chain.later_terms[..], &[(operation, term)]].concat();
+                longer.push((operation.apply(table, term), OperatorChain { later_terms, ..chain }));
             }
             by_table[usize::from(table)].push(chain);
         }
         longest = longer;
     }
     by_table.iter_mut().for_each(|chains| {
-        chains.sort_by_cached_key(Chain::cost);
+        chains.sort_by_cached_key(OperatorChain::cost);
         // The compiler would only shorten a much longer chain, in some way of its own.
-        let least = chains.first().map_or(0, Chain::cost);
+        let least = chains.first().map_or(0, OperatorChain::cost);
         chains.retain(|chain| chain.cost() <= least + 6);
     });
     by_table
@@ -97,78 +100,81 @@ static CHAINS: LazyLock<Vec<Vec<Chain>>> = LazyLock::new(|| {
 
 /// Writes the gates of one circuit in turn. It remembers the terms that earlier gates have used, so
 /// that later gates can avoid them.
-pub struct Speller {
+pub struct FusableGateWriter {
     wires: Vec<Table>,
-    /// The values of all wires and terms so far, each normalised by `moved_to_corner`.
-    taken: HashSet<Table>,
+    /// The values of all wires and terms so far, each normalised by `term_shifted_to_north_west`.
+    terms_already_used: HashSet<Table>,
     /// The result and the two operands of every exclusive-or so far.
-    xors: Vec<[Table; 3]>,
+    xors_already_used: Vec<[Table; 3]>,
 }
 
-impl Speller {
+impl FusableGateWriter {
     pub fn new(circuit: &Circuit) -> Self {
-        let wires = circuit.wires(&input_tables());
+        let wires = circuit.wire_truth_tables(&input_tables());
         // The row sums in `shaders/gates/three_input.wgsl` already use these terms.
         let [west, centre, east] = [wires[0], wires[1], wires[2]];
         let in_sums = [west ^ east, west & east, west | east, centre | (west & east)];
         let xors = wires[..INPUTS]
             .chunks(INPUTS / 3)
             .flat_map(|row| [[row[0] ^ row[2], row[0], row[2]], [row[3], row[1], row[0] ^ row[2]]]);
-        let taken = wires.iter().copied().chain(in_sums).map(moved_to_corner).collect();
-        Self { taken, xors: xors.collect(), wires }
+        let terms_already_used =
+            wires.iter().copied().chain(in_sums).map(term_shifted_to_north_west).collect();
+        Self { terms_already_used, xors_already_used: xors.collect(), wires }
     }
 
     /// `gate` as a WGSL expression, where its inputs are called `names`.
     pub fn expression(&mut self, gate: Gate, names: &[String; 3]) -> String {
-        if !formula::reads_all(gate.table) {
+        if !formula::reads_all_inputs(gate.table) {
             return formula::expression(gate.table, names, '~');
         }
         let values: [LazyCell<_, _>; 256] = array::from_fn(|part| {
             let wires = &self.wires;
             LazyCell::new(move || {
                 let value = Gate::new(part as u8, gate.inputs).output(wires);
-                (value, moved_to_corner(value))
+                (value, term_shifted_to_north_west(value))
             })
         });
-        let terms = |chain: &Chain| -> Vec<Table> {
+        let terms = |chain: &OperatorChain| -> Vec<Table> {
             let results = chain.steps().into_iter().map(|step| step.result);
             let parts = results.filter(|&part| part != gate.table);
             parts.map(|part| values[usize::from(part)].1).collect()
         };
-        let xors = |chain: &Chain| -> Vec<[Table; 3]> {
+        let xors = |chain: &OperatorChain| -> Vec<[Table; 3]> {
             let xors = chain.steps().into_iter().filter(|step| step.operation == Operation::Xor);
             let parts = xors.map(|step| [step.result, step.left, step.right]);
             parts.map(|parts| parts.map(|part| values[usize::from(part)].0)).collect()
         };
-        let faults = |chain: &Chain| {
+        let faults = |chain: &OperatorChain| {
             let terms = terms(chain);
-            let is_shared =
-                |&i: &usize| self.taken.contains(&terms[i]) || terms[..i].contains(&terms[i]);
-            let cancelling = xors(chain).into_iter().filter(|&[_, a, b]| self.cancels(a, b));
+            let is_shared = |&i: &usize| {
+                self.terms_already_used.contains(&terms[i]) || terms[..i].contains(&terms[i])
+            };
+            let cancelling =
+                xors(chain).into_iter().filter(|&[_, a, b]| self.has_common_xor_operand(a, b));
             // A last exclusive-or may merge with one in the gate that reads this one.
-            let ends_in_xor = chain.links.last().is_some_and(|link| link.0 == Operation::Xor);
+            let ends_in_xor = chain.later_terms.last().is_some_and(|link| link.0 == Operation::Xor);
             2 * ((0..terms.len()).filter(is_shared).count() + cancelling.count())
                 + usize::from(ends_in_xor)
         };
-        let chains = &CHAINS[usize::from(gate.table)];
+        let chains = &CHAINS_BY_GATE_TABLE[usize::from(gate.table)];
         let chain =
             chains.iter().min_by_key(|chain| faults(chain)).expect("every gate has a chain");
         let (terms, xors) = (terms(chain), xors(chain));
-        self.taken.extend(terms);
-        self.xors.extend(xors);
+        self.terms_already_used.extend(terms);
+        self.xors_already_used.extend(xors);
         chain.expression(names)
     }
 
     /// Whether `a` and `b` have an exclusive-or operand in common, which would cancel in `a ^ b`.
-    fn cancels(&self, a: Table, b: Table) -> bool {
-        let in_b = self.xor_tree(b);
-        self.xor_tree(a).iter().any(|part| in_b.contains(part))
+    fn has_common_xor_operand(&self, a: Table, b: Table) -> bool {
+        let in_b = self.xor_operands(b);
+        self.xor_operands(a).iter().any(|part| in_b.contains(part))
     }
 
     /// `value`, and every operand from which it was made by exclusive-ors alone.
-    fn xor_tree(&self, value: Table) -> Vec<Table> {
+    fn xor_operands(&self, value: Table) -> Vec<Table> {
         let mut parts = vec![value];
-        for [result, a, b] in self.xors.iter().rev() {
+        for [result, a, b] in self.xors_already_used.iter().rev() {
             if parts.contains(result) {
                 parts.extend([a, b]);
             }
@@ -179,9 +185,9 @@ impl Speller {
 
 /// Moves a term as far north and west as the cells that it reads allow. If two terms are equal after
 /// that, then one is the other as computed for a nearby cell, and the compiler would share it.
-fn moved_to_corner(mut term: Table) -> Table {
+fn term_shifted_to_north_west(mut term: Table) -> Table {
     let ignores = |term: Table, ignored: usize| {
-        (0..=ALL_CELLS).all(|cells| term.get(cells) == term.get(cells & !ignored))
+        (0..=ALL_NINE_CELLS).all(|cells| term.get(cells) == term.get(cells & !ignored))
     };
     for _ in 0..2 {
         if ignores(term, NW | N | NE) {

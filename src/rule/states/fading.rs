@@ -23,14 +23,14 @@ pub fn circuit(rule: Rule, two_state: TwoStateRule) -> StateCircuit {
         planes,
         two_state,
         encode: with_first_plane(|occupied, is_fading, _| occupied & !is_fading),
-        update: update(planes, rule.states() - 2),
+        update: ageing_netlist(planes, rule.states() - 2),
         decode: with_first_plane(|is_alive, is_fading, _| is_alive | is_fading),
     }
 }
 
 /// The circuit that starts a dying cell at age 1, adds 1 to every other age, and clears a cell
 /// whose age is `oldest`.
-fn update(planes: usize, oldest: u32) -> Netlist {
+fn ageing_netlist(planes: usize, oldest: u32) -> Netlist {
     let mut builder = Builder::default();
     let (bits, lives) = (builder.cell_bits(planes, 0, 0), builder.cell(planes, 0, 0));
     let (is_alive, age) = (bits[0], &bits[1..]);

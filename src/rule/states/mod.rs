@@ -17,7 +17,7 @@ mod tree;
 
 use super::circuit::builder::Builder;
 use super::circuit::netlist::Netlist;
-use super::marks::BOUNDARY;
+use super::marks::BOUNDARY_STATE;
 use super::table::Table;
 use super::tree::Lookup;
 use super::wide::WideRule;
@@ -72,17 +72,17 @@ impl StateCircuit {
     }
 
     /// Makes a circuit whose working planes hold each state as the bits of `codes[state]`.
-    fn with_codes(codes: &[usize], two_state: TwoStateRule, update: Netlist) -> Self {
-        let stored = Vec::from_iter((0..codes.len()).map(stored_code));
+    fn with_encoding(codes: &[usize], two_state: TwoStateRule, update: Netlist) -> Self {
+        let stored = Vec::from_iter((0..codes.len()).map(stored_plane_bits));
         let translation = |from: &[usize], to: &[usize]| {
             let mut builder = Builder::default();
-            let inputs = builder.cell_bits(bits_in(from), 0, 0);
+            let inputs = builder.cell_bits(planes_needed_for(from), 0, 0);
             let rows = Vec::from_iter(from.iter().copied().zip(to.iter().copied()));
-            let outputs = builder.functions(&inputs, &rows, bits_in(to));
+            let outputs = builder.gates_for_outputs(&inputs, &rows, planes_needed_for(to));
             builder.finish(&outputs)
         };
         let (encode, decode) = (translation(&stored, codes), translation(codes, &stored));
-        Self { planes: bits_in(codes), two_state, encode, update, decode }
+        Self { planes: planes_needed_for(codes), two_state, encode, update, decode }
     }
 
     /// Roughly how many times as many gates as Life this rule takes for one generation.
@@ -97,21 +97,22 @@ impl StateCircuit {
 
     /// A mask of the working planes that `update` reads at a cell's neighbours, and not only at the
     /// cell itself.
-    fn planes_read_nearby(&self) -> u32 {
+    fn planes_read_at_neighbours(&self) -> u32 {
         let nearby = self.update.inputs.iter().filter(|input| !input.is_own());
         nearby.fold(0, |planes, input| planes | 1 << input.plane)
     }
 
     /// Whether `update` may overwrite the planes that it reads.
     pub fn updates_in_place(&self) -> bool {
-        self.planes_read_nearby() == 0
+        self.planes_read_at_neighbours() == 0
     }
 
     /// A mask of the working planes that either part of a generation reads at a cell's eight
     /// neighbours. At a dead or mirrored edge, only these planes need the cells beyond the edge to
     /// be filled in.
     pub fn shared_planes(&self) -> u32 {
-        self.planes_read_nearby() | u32::from(matches!(self.two_state, TwoStateRule::Table(_)))
+        self.planes_read_at_neighbours()
+            | u32::from(matches!(self.two_state, TwoStateRule::Table(_)))
     }
 }
 
@@ -148,20 +149,21 @@ pub struct LowStatesCircuit {
 impl LowStatesCircuit {
     pub fn of(rule: Rule) -> Option<Self> {
         let (marks, mut builder) = (rule.marks()?, Builder::default());
-        let case = |state: u8| (stored_code(state.into()), state >= BOUNDARY);
+        let case = |state: u8| (stored_plane_bits(state.into()), state >= BOUNDARY_STATE);
         let stored = builder.cell_bits(rule.planes(), 0, 0);
-        let is_other = builder.function(&stored, &Vec::from_iter((0..marks.states).map(case)));
-        let circuit = marks::circuit(marks, BOUNDARY);
+        let is_other =
+            builder.gates_for_table(&stored, &Vec::from_iter((0..marks.states).map(case)));
+        let circuit = marks::circuit(marks, BOUNDARY_STATE);
         Some(Self { has_other_state: builder.finish(&[is_other]), circuit })
     }
 }
 
 /// The bits that a cell in `state` has in the stored planes. `src/geometry/tile.rs` explains them.
-fn stored_code(state: usize) -> usize {
+fn stored_plane_bits(state: usize) -> usize {
     crate::geometry::tile::plane_mask_of_state(state as u8) as usize
 }
 
 /// How many bit planes are needed to hold any of `codes`.
-fn bits_in(codes: &[usize]) -> usize {
+fn planes_needed_for(codes: &[usize]) -> usize {
     codes.iter().fold(1, |all, code| all | code).ilog2() as usize + 1
 }

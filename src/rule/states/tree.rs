@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{StateCircuit, TwoStateRule, bits_in};
+use super::{StateCircuit, TwoStateRule, planes_needed_for};
 use crate::rule::Rule;
 use crate::rule::circuit::builder::{Builder, Signal};
 use crate::rule::table::{self, Table};
@@ -15,14 +15,15 @@ use crate::rule::tree::place::CENTRE;
 const MAX_GATES: usize = 256;
 /// A tree beyond these limits would never fit in `MAX_GATES`, so no circuit is tried for it.
 const MAX_STATES: u32 = 32;
-const MAX_ENTRIES: usize = 1 << 14;
+const MAX_TREE_ENTRIES: usize = 1 << 14;
 
 pub fn circuit(rule: Rule, tree: &DecisionTree) -> Option<StateCircuit> {
-    if rule.states() > MAX_STATES || tree.entries.len() > MAX_ENTRIES {
+    if rule.states() > MAX_STATES || tree.entries.len() > MAX_TREE_ENTRIES {
         return None;
     }
     let states = rule.states() as usize;
-    let circuit = with_two_classes(tree, states).or_else(|| with_multiplexers(tree, states))?;
+    let circuit = circuit_counting_one_state_class(tree, states)
+        .or_else(|| multiplexer_circuit(tree, states))?;
     Some(circuit).filter(|circuit| circuit.update.gates.len() <= MAX_GATES)
 }
 
@@ -30,8 +31,8 @@ pub fn circuit(rule: Rule, tree: &DecisionTree) -> Option<StateCircuit> {
 /// neighbours count, and those that they ignore. Each state must have at most two next states,
 /// chosen by which neighbours are counted. Working plane 0 has the counted cells, and the other
 /// planes number the states within each class. Returns `None` for any other rule.
-fn with_two_classes(tree: &DecisionTree, states: usize) -> Option<StateCircuit> {
-    let classes = classes_of(tree, states);
+fn circuit_counting_one_state_class(tree: &DecisionTree, states: usize) -> Option<StateCircuit> {
+    let classes = neighbour_equivalence_classes(tree, states);
     let counted = *classes.iter().max().filter(|&&class| class > 0)?;
     if classes.iter().any(|&class| class != 0 && class != counted) {
         return None;
@@ -40,7 +41,7 @@ fn with_two_classes(tree: &DecisionTree, states: usize) -> Option<StateCircuit> 
         |state: usize| classes[..state].iter().filter(|&&it| it == classes[state]).count();
     let code = |state: usize| earlier(state) << 1 | usize::from(classes[state] == counted);
     let codes = Vec::from_iter((0..states).map(code));
-    let planes = bits_in(&codes);
+    let planes = planes_needed_for(&codes);
 
     // For each class, `tables` has the neighbourhoods in which a cell's next state is not what it
     // would be with no counted neighbours.
@@ -66,13 +67,13 @@ fn with_two_classes(tree: &DecisionTree, states: usize) -> Option<StateCircuit> 
     });
     let mut builder = Builder::default();
     let inputs = builder.cell_bits(planes + 1, 0, 0);
-    let next = builder.functions(&inputs, &rows, planes);
-    Some(StateCircuit::with_codes(&codes, TwoStateRule::Table(table), builder.finish(&next)))
+    let next = builder.gates_for_outputs(&inputs, &rows, planes);
+    Some(StateCircuit::with_encoding(&codes, TwoStateRule::Table(table), builder.finish(&next)))
 }
 
 /// Groups the states by their effect as neighbours. For each state, it gives the lowest state that
 /// has exactly the same effect.
-fn classes_of(tree: &DecisionTree, states: usize) -> Vec<usize> {
+fn neighbour_equivalence_classes(tree: &DecisionTree, states: usize) -> Vec<usize> {
     let (mut level, mut about_neighbours) = (FxHashSet::from_iter([tree.root]), Vec::new());
     for &place in &tree.inputs {
         let branches = level.iter().map(|&node| &tree.entries[node as usize..][..states]);
@@ -85,12 +86,13 @@ fn classes_of(tree: &DecisionTree, states: usize) -> Vec<usize> {
 
 /// Builds the circuit for any decision tree, unless it takes too many gates. The working planes are
 /// the bits of the state, and each node of the tree becomes a multiplexer.
-fn with_multiplexers(tree: &DecisionTree, states: usize) -> Option<StateCircuit> {
+fn multiplexer_circuit(tree: &DecisionTree, states: usize) -> Option<StateCircuit> {
     let codes = Vec::from_iter(0..states);
-    let (gates, known) = Default::default();
-    let mut builder = MultiplexerBuilder { gates, tree, states, planes: bits_in(&codes), known };
-    let next = builder.outcome(tree.root, 0)?;
-    Some(StateCircuit::with_codes(&codes, TwoStateRule::Unused, builder.gates.finish(&next)))
+    let (gates, node_signals) = Default::default();
+    let mut builder =
+        MultiplexerBuilder { gates, tree, states, planes: planes_needed_for(&codes), node_signals };
+    let next = builder.output_signals(tree.root, 0)?;
+    Some(StateCircuit::with_encoding(&codes, TwoStateRule::Unused, builder.gates.finish(&next)))
 }
 
 struct MultiplexerBuilder<'a> {
@@ -98,23 +100,23 @@ struct MultiplexerBuilder<'a> {
     tree: &'a DecisionTree,
     states: usize,
     planes: usize,
-    /// The result of `outcome` for each node that has been built.
-    known: FxHashMap<u32, Vec<Signal>>,
+    /// The result of `output_signals` for each node that has been built.
+    node_signals: FxHashMap<u32, Vec<Signal>>,
 }
 
 impl MultiplexerBuilder<'_> {
     /// The bits of the state that `node` leads to. `None` once there are too many gates.
-    fn outcome(&mut self, node: u32, depth: usize) -> Option<Vec<Signal>> {
+    fn output_signals(&mut self, node: u32, depth: usize) -> Option<Vec<Signal>> {
         let Some(&place) = self.tree.inputs.get(depth) else {
             let constant = |bit| Signal::constant(node >> bit & 1 == 1);
             return Some((0..self.planes).map(constant).collect());
         };
-        if let Some(known) = self.known.get(&node) {
-            return Some(known.clone());
+        if let Some(node_signals) = self.node_signals.get(&node) {
+            return Some(node_signals.clone());
         }
         let branches = &self.tree.entries[node as usize..][..self.states];
         let mut choices: Vec<Vec<Signal>> =
-            branches.iter().map(|&it| self.outcome(it, depth + 1)).collect::<Option<_>>()?;
+            branches.iter().map(|&it| self.output_signals(it, depth + 1)).collect::<Option<_>>()?;
         for bit in self.gates.cell_bits(self.planes, place as isize % 3 - 1, place as isize / 3 - 1)
         {
             let select = |pair: &[Vec<Signal>]| {
@@ -123,7 +125,7 @@ impl MultiplexerBuilder<'_> {
             };
             choices = choices.chunks(2).map(select).collect();
         }
-        self.known.insert(node, choices[0].clone());
-        choices.pop().filter(|_| self.gates.size() < 2 * MAX_GATES)
+        self.node_signals.insert(node, choices[0].clone());
+        choices.pop().filter(|_| self.gates.node_count() < 2 * MAX_GATES)
     }
 }

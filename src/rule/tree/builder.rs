@@ -8,24 +8,24 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::decision::{DecisionTree, TOO_COMPLEX};
+use super::decision::{DecisionTree, TOO_COMPLEX_MESSAGE};
 use super::transition::{NextState, StateSet, Transition};
 
 /// The limit on transitions, counted after expanding repeated variables and symmetries.
 const MAX_TRANSITIONS: usize = 1 << 20;
 /// The limit on how often a transition is tried against a state while one tree is built. It bounds
 /// both time and memory.
-const MAX_TRIES: usize = 1 << 24;
+const MAX_MATCH_ATTEMPTS: usize = 1 << 24;
 
 /// An index into `TreeBuilder::remainders`.
 type RemainderId = u32;
 
 /// The part of a transition that remains to be matched after some of its inputs have been read.
-struct Remainder {
+struct TransitionRemainder {
     /// Each set of states that the next input may be in, with the remainder that is left if it is.
     /// There are several only if the neighbours may come in any order, and none once every input
     /// has been read.
-    steps: Vec<(StateSet, RemainderId)>,
+    continuations: Vec<(StateSet, RemainderId)>,
     /// Whether the remaining inputs match whatever their states are.
     always_matches: bool,
     /// The cell's next state, if the transition matches.
@@ -35,43 +35,45 @@ struct Remainder {
 #[derive(Default)]
 pub struct TreeBuilder {
     states: usize,
-    any_state: StateSet,
+    all_states: StateSet,
     /// The orders in which the table's symmetry lets the neighbours match. Empty if it allows any
     /// order.
-    orders: Vec<Vec<usize>>,
+    ring_orders: Vec<Vec<usize>>,
     /// How many transitions the lines so far stand for, once their variables and symmetries are
     /// expanded.
-    expanded_count: usize,
+    expanded_transition_count: usize,
     /// The complete transitions, in order of precedence.
     transitions: Vec<RemainderId>,
-    remainders: Vec<Remainder>,
+    remainders: Vec<TransitionRemainder>,
     /// The id of each remainder, keyed by its steps and result, so that equal remainders are stored
     /// once.
-    ids: FxHashMap<(Vec<(StateSet, RemainderId)>, u8), RemainderId>,
-    /// A cache of the results of `unordered`.
-    unordered_ids: FxHashMap<(Vec<StateSet>, u8), RemainderId>,
+    remainder_ids: FxHashMap<(Vec<(StateSet, RemainderId)>, u8), RemainderId>,
+    /// A cache of the results of `any_order_id`.
+    any_order_remainder_ids: FxHashMap<(Vec<StateSet>, u8), RemainderId>,
 }
 
 impl TreeBuilder {
-    pub fn new(states: u32, orders: Vec<Vec<usize>>) -> Self {
-        let any_state = (0..states).map(|state| state as u8).collect();
-        Self { states: states as usize, any_state, orders, ..Self::default() }
+    pub fn new(states: u32, ring_orders: Vec<Vec<usize>>) -> Self {
+        let all_states = (0..states).map(|state| state as u8).collect();
+        Self { states: states as usize, all_states, ring_orders, ..Self::default() }
     }
 
     /// Adds `line` once for each choice of its bound variables' values. Returns `None` if the table
     /// then has too many transitions for a tree.
-    pub fn with(mut self, line: &Transition) -> Option<Self> {
-        let values = line.bound.iter().map(|variable| variable.values.len());
+    pub fn with_transition(mut self, line: &Transition) -> Option<Self> {
+        let values = line.repeated_variables.iter().map(|variable| variable.values.len());
         let cases = values.fold(1, usize::saturating_mul);
         // A transition that matches in any order takes about as much memory as 32 ordinary ones.
-        let copies = if self.orders.is_empty() { 32 } else { self.orders.len() };
-        self.expanded_count = self.expanded_count.saturating_add(cases.saturating_mul(copies));
-        if self.expanded_count > MAX_TRANSITIONS {
+        let copies = if self.ring_orders.is_empty() { 32 } else { self.ring_orders.len() };
+        self.expanded_transition_count =
+            self.expanded_transition_count.saturating_add(cases.saturating_mul(copies));
+        if self.expanded_transition_count > MAX_TRANSITIONS {
             return None;
         }
-        let (mut inputs, mut chosen) = (line.inputs.clone(), vec![0; line.bound.len()]);
+        let (mut inputs, mut chosen) =
+            (line.inputs.clone(), vec![0; line.repeated_variables.len()]);
         for mut case in 0..cases {
-            for (variable, state) in line.bound.iter().zip(&mut chosen).rev() {
+            for (variable, state) in line.repeated_variables.iter().zip(&mut chosen).rev() {
                 *state = variable.values[case % variable.values.len()];
                 case /= variable.values.len();
                 variable.inputs.iter().for_each(|&at| inputs[at] = StateSet::from_iter([*state]));
@@ -80,59 +82,65 @@ impl TreeBuilder {
                 NextState::State(state) => state,
                 NextState::Variable(index) => chosen[index],
             };
-            self.add(&inputs, result);
+            self.add_in_every_order(&inputs, result);
         }
         Some(self)
     }
 
     /// Adds one transition, in every order that the symmetry allows. The first of `inputs` is for
     /// the cell's own state.
-    fn add(&mut self, inputs: &[StateSet], result: u8) {
+    fn add_in_every_order(&mut self, inputs: &[StateSet], result: u8) {
         let mut ring = inputs[1..].to_vec();
-        if self.orders.is_empty() {
+        if self.ring_orders.is_empty() {
             ring.sort_unstable();
-            let neighbours = self.unordered(ring, result);
+            let neighbours = self.any_order_id(ring, result);
             return self.add_transition(inputs[0], neighbours, result);
         }
-        for order in 0..self.orders.len() {
-            let mut neighbours = self.remainder(Vec::new(), result);
+        for order in 0..self.ring_orders.len() {
+            let mut neighbours = self.remainder_id(Vec::new(), result);
             for input in (0..ring.len()).rev() {
-                neighbours =
-                    self.remainder(vec![(ring[self.orders[order][input]], neighbours)], result);
+                neighbours = self
+                    .remainder_id(vec![(ring[self.ring_orders[order][input]], neighbours)], result);
             }
             self.add_transition(inputs[0], neighbours, result);
         }
     }
 
     fn add_transition(&mut self, centre: StateSet, neighbours: RemainderId, result: u8) {
-        let transition = self.remainder(vec![(centre, neighbours)], result);
+        let transition = self.remainder_id(vec![(centre, neighbours)], result);
         self.transitions.push(transition);
     }
 
     /// The remainder that matches `sets` in any order. They must be sorted.
-    fn unordered(&mut self, sets: Vec<StateSet>, result: u8) -> RemainderId {
+    fn any_order_id(&mut self, sets: Vec<StateSet>, result: u8) -> RemainderId {
         let key = (sets, result);
-        if let Some(&known) = self.unordered_ids.get(&key) {
+        if let Some(&known) = self.any_order_remainder_ids.get(&key) {
             return known;
         }
         let sets = &key.0;
         let distinct = (0..sets.len()).filter(|&at| at == 0 || sets[at] != sets[at - 1]);
         let steps = distinct
-            .map(|at| (sets[at], self.unordered([&sets[..at], &sets[at + 1..]].concat(), result)))
+            .map(|at| {
+                (sets[at], self.any_order_id([&sets[..at], &sets[at + 1..]].concat(), result))
+            })
             .collect();
-        let remainder = self.remainder(steps, result);
-        self.unordered_ids.insert(key, remainder);
+        let remainder = self.remainder_id(steps, result);
+        self.any_order_remainder_ids.insert(key, remainder);
         remainder
     }
 
     /// The id of the remainder with these `steps` and this `result`, which is stored if it is new.
-    fn remainder(&mut self, steps: Vec<(StateSet, RemainderId)>, result: u8) -> RemainderId {
-        *self.ids.entry((steps, result)).or_insert_with_key(|(steps, _)| {
+    fn remainder_id(&mut self, steps: Vec<(StateSet, RemainderId)>, result: u8) -> RemainderId {
+        *self.remainder_ids.entry((steps, result)).or_insert_with_key(|(steps, _)| {
             let is_open = |&(set, remainder): &(StateSet, RemainderId)| {
-                set == self.any_state && self.remainders[remainder as usize].always_matches
+                set == self.all_states && self.remainders[remainder as usize].always_matches
             };
             let always_matches = steps.iter().all(is_open);
-            self.remainders.push(Remainder { steps: steps.clone(), always_matches, result });
+            self.remainders.push(TransitionRemainder {
+                continuations: steps.clone(),
+                always_matches,
+                result,
+            });
             self.remainders.len() as RemainderId - 1
         })
     }
@@ -140,17 +148,17 @@ impl TreeBuilder {
     /// Builds the tree, in which a cell that no transition matches keeps its state. Returns `None`
     /// if the tree would be too large.
     pub fn into_tree(mut self, inputs: Vec<usize>) -> Option<DecisionTree> {
-        for state in self.any_state.iter() {
-            let mut sets = vec![self.any_state; inputs.len()];
+        for state in self.all_states.iter() {
+            let mut sets = vec![self.all_states; inputs.len()];
             sets[0] = StateSet::from_iter([state]);
-            self.add(&sets, state);
+            self.add_in_every_order(&sets, state);
         }
         let mut tries = 0;
         let always_matches = |&id: &RemainderId| self.remainders[id as usize].always_matches;
         let branches = |matching: &Vec<RemainderId>, _| {
             let mut branches: Vec<Vec<RemainderId>> = vec![Vec::new(); self.states];
             for &(set, remainder) in
-                matching.iter().flat_map(|&it| &self.remainders[it as usize].steps)
+                matching.iter().flat_map(|&it| &self.remainders[it as usize].continuations)
             {
                 for state in set.iter() {
                     tries += 1;
@@ -159,11 +167,11 @@ impl TreeBuilder {
                         branch.push(remainder);
                     }
                 }
-                if tries > MAX_TRIES {
-                    return Err(TOO_COMPLEX.to_owned());
+                if tries > MAX_MATCH_ATTEMPTS {
+                    return Err(TOO_COMPLEX_MESSAGE.to_owned());
                 }
             }
-            branches.iter_mut().for_each(|branch| self.normalise(branch));
+            branches.iter_mut().for_each(|branch| self.normalise_matching_remainders(branch));
             Ok(branches)
         };
         let outcome = |matching: &Vec<RemainderId>| self.remainders[matching[0] as usize].result;
@@ -171,7 +179,7 @@ impl TreeBuilder {
     }
 
     /// Normalises a list of matching remainders, so that equivalent lists more often share a tree node.
-    fn normalise(&self, matching: &mut Vec<RemainderId>) {
+    fn normalise_matching_remainders(&self, matching: &mut Vec<RemainderId>) {
         if matching.len() == 1 {
             return;
         }

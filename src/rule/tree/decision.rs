@@ -10,9 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::place::CENTRE;
 
 /// The limit on a tree's entries, counted before equal branches are merged.
-const MAX_ENTRIES: usize = 1 << 24;
+const MAX_TREE_ENTRIES: usize = 1 << 24;
 
-pub const TOO_COMPLEX: &str =
+pub const TOO_COMPLEX_MESSAGE: &str =
     "the rule is too complex: making its decision tree would pass the limit of 2^24 steps";
 
 pub struct DecisionTree {
@@ -46,8 +46,8 @@ impl DecisionTree {
                 let node = Vec::from_iter(branches(key, depth)?.into_iter().map(number));
                 size += node.len();
                 let next_level = if depth + 1 < inputs.len() { next_keys.len() } else { 0 };
-                if size + next_level * node.len() > MAX_ENTRIES {
-                    return Err(TOO_COMPLEX.to_owned());
+                if size + next_level * node.len() > MAX_TREE_ENTRIES {
+                    return Err(TOO_COMPLEX_MESSAGE.to_owned());
                 }
                 nodes.push(node);
             }
@@ -80,14 +80,14 @@ impl DecisionTree {
     /// Finds a set of states such that a cell never changes while it and all its neighbours are in
     /// that set. Examples are a machine's idle wires, or the trail of an ant. The set is chosen
     /// greedily, from state 0 upwards.
-    pub fn quiet_states(&self, states: u32) -> Vec<u8> {
+    pub fn states_that_never_change_together(&self, states: u32) -> Vec<u8> {
         /// A larger set would take long to verify, and would seldom save more work.
         const MAX_QUIET_STATES: usize = 32;
         let mut quiet = Vec::new();
         for state in (0..=u8::MAX).take(states as usize) {
             quiet.push(state);
             if quiet.len() > MAX_QUIET_STATES
-                || !self.keeps_centre(&quiet, self.root, 0, 0, &mut FxHashSet::default())
+                || !self.centre_never_changes(&quiet, self.root, 0, 0, &mut FxHashSet::default())
             {
                 quiet.pop();
             }
@@ -97,7 +97,7 @@ impl DecisionTree {
 
     /// Whether every path from `node` that reads only `states` ends in the middle cell's own state.
     /// `centre` is that state, once the path has read it.
-    fn keeps_centre(
+    fn centre_never_changes(
         &self,
         states: &[u8],
         node: u32,
@@ -110,7 +110,7 @@ impl DecisionTree {
             || states.iter().rev().all(|&state| {
                 let next = self.entries[node as usize + usize::from(state)];
                 let centre = if place == CENTRE { state } else { centre };
-                self.keeps_centre(states, next, depth + 1, centre, visited)
+                self.centre_never_changes(states, next, depth + 1, centre, visited)
             })
     }
 }

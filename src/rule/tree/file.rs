@@ -24,13 +24,13 @@ pub fn built_in(name: &str) -> Option<&'static TreeRule> {
 
 /// Whether `text` is allowed as the name of a rule file. It must be safe both as a file's name and
 /// in a pattern's header.
-pub fn is_name(text: &str) -> bool {
+pub fn is_valid_rule_name(text: &str) -> bool {
     let is_allowed = |symbol: char| symbol.is_alphanumeric() || "-_+.()".contains(symbol);
     (1..=200).contains(&text.len()) && text.chars().all(is_allowed) && !text.starts_with('.')
 }
 
 /// The name after `@RULE`, or `None` if `text` is not a rule file.
-pub fn name_in(text: &str) -> Option<&str> {
+pub fn rule_name_in_text(text: &str) -> Option<&str> {
     let first_line = text.trim_start().lines().next()?;
     Some(first_line.strip_prefix("@RULE")?.split_whitespace().next().unwrap_or_default())
 }
@@ -62,11 +62,11 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     if text.len() > MAX_BYTES {
         return Err(format!("a rule file has at most {} MiB", MAX_BYTES >> 20));
     }
-    let name = name_in(text).filter(|name| is_name(name));
+    let name = rule_name_in_text(text).filter(|name| is_valid_rule_name(name));
     let name =
         name.ok_or("a rule file starts with @RULE and a name of letters, digits, '-' and '_'")?;
     let (mut main, mut palette, mut names) = (None, None, None);
-    for section in sections(text).into_iter().skip(1) {
+    for section in split_into_sections(text).into_iter().skip(1) {
         match section.heading.text {
             "@TABLE" | "@TREE" if main.is_none() => main = Some(section),
             "@COLORS" if palette.is_none() => palette = Some(section),
@@ -74,9 +74,9 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
             // Only Golly's window uses icons.
             "@ICONS" => {}
             "@TABLE" | "@TREE" | "@COLORS" | "@RULE" => {
-                notices.push(section.heading.ignored("an earlier section takes its place"));
+                notices.push(section.heading.ignored_notice("an earlier section takes its place"));
             }
-            _ => notices.push(section.heading.ignored("no section has that name")),
+            _ => notices.push(section.heading.ignored_notice("no section has that name")),
         }
     }
     let main = main.ok_or("the file has no @TABLE or @TREE")?;
@@ -86,7 +86,7 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     if lookup.next_state([0; 9]) != 0 {
         return Err("empty space must stay empty, but this rule brings it to life".to_owned());
     }
-    let colours = colours(palette.as_ref().map_or(&[], |it| &it.lines), states, notices);
+    let colours = parse_colours(palette.as_ref().map_or(&[], |it| &it.lines), states, notices);
 
     let named = |line: &Line| {
         let mut words = line.text.split_whitespace();
@@ -107,7 +107,7 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
 
 /// Splits a rule file into its sections, without comments or blank lines. The first section is
 /// `@RULE`, whose lines only describe the rule in words.
-fn sections(text: &str) -> Vec<Section<'_>> {
+fn split_into_sections(text: &str) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
     for (line, number) in text.lines().zip(1..) {
         let text = line.split('#').next().unwrap_or_default().trim();
@@ -125,8 +125,8 @@ fn sections(text: &str) -> Vec<Section<'_>> {
 }
 
 /// Reads a `@COLORS` section. As in Golly, a malformed line is skipped, and is not an error.
-fn colours(lines: &[Line], states: u32, notices: &mut Notices) -> Vec<Colour> {
-    let mut all = colours::distinct(states);
+fn parse_colours(lines: &[Line], states: u32, notices: &mut Notices) -> Vec<Colour> {
+    let mut all = colours::distinct_colours(states);
     for line in lines {
         let numbers: Vec<u8> =
             line.text.split_whitespace().map_while(|word| word.parse::<u8>().ok()).collect();
@@ -138,8 +138,8 @@ fn colours(lines: &[Line], states: u32, notices: &mut Notices) -> Vec<Colour> {
             [state, red, green, blue, ..] if u32::from(state) < states => {
                 all[usize::from(state)] = [red, green, blue]
             }
-            [_, _, _, _, ..] => notices.push(line.ignored("the rule has no such state")),
-            _ => notices.push(line.ignored("it is not a state and three numbers up to 255")),
+            [_, _, _, _, ..] => notices.push(line.ignored_notice("the rule has no such state")),
+            _ => notices.push(line.ignored_notice("it is not a state and three numbers up to 255")),
         }
     }
     all

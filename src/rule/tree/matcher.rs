@@ -21,8 +21,8 @@ pub const PAIRS: &str = include_str!("../../../rules/Pairs.rule");
 /// In a mask of a line's inputs, this bit is the cell's own state. Bits 0 to 7 are the neighbours.
 pub const OWN_INPUT: u16 = 1 << 8;
 
-/// The cache of results has 2^`CACHE_BITS` entries. See `LineMatcher::next_state`.
-const CACHE_BITS: u32 = 17;
+/// The cache of results has 2^`LOG2_CACHE_ENTRIES` entries. See `LineMatcher::next_state`.
+const LOG2_CACHE_ENTRIES: u32 = 17;
 
 /// For each of a cell's eight neighbours, a mask of the inputs of a line that it could play.
 pub type Fit = [u8; 8];
@@ -44,7 +44,7 @@ pub struct LineMatcher {
     /// above that its rank among the variable's declared values. A state that is not one of the
     /// values has the key 0.
     pub keys: Vec<u32>,
-    cache: Vec<AtomicU64>,
+    next_state_cache: Vec<AtomicU64>,
 }
 
 /// What the matcher keeps of one line of the table, besides `LineMatcher::accepting`.
@@ -87,7 +87,7 @@ impl LineMatcher {
                 set.iter()
                     .for_each(|it| accepting[usize::from(it) * table.len() + number] |= bit(input));
             }
-            let variables = line.bound.iter().map(|variable| {
+            let variables = line.repeated_variables.iter().map(|variable| {
                 let first_key = *known.entry(&variable.values).or_insert_with(|| {
                     let first = keys.len();
                     keys.resize(first + states, 0);
@@ -102,8 +102,8 @@ impl LineMatcher {
             lines.push(MatchedLine { variables: variables.collect(), result: line.result });
         }
         let places = std::array::from_fn(|at| *inputs.get(1 + at).unwrap_or(&CENTRE));
-        let cache = (0..1 << CACHE_BITS).map(|_| AtomicU64::new(0)).collect();
-        Self { places, reachable, orders, accepting, lines, keys, cache }
+        let cache = (0..1 << LOG2_CACHE_ENTRIES).map(|_| AtomicU64::new(0)).collect();
+        Self { places, reachable, orders, accepting, lines, keys, next_state_cache: cache }
     }
 
     /// The next state of the middle cell of `cells`. Recent results are cached. The neighbours are
@@ -112,18 +112,19 @@ impl LineMatcher {
     pub fn next_state(&self, cells: [u8; 9]) -> u8 {
         let (own, neighbours) = (cells[CENTRE], self.places.map(|place| cells[place]));
         let mixed = u64::from_le_bytes(neighbours).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let entry = &self.cache[(mixed >> (64 - CACHE_BITS)) as usize ^ usize::from(own)];
-        let tag = 1 << 55 | mixed << CACHE_BITS >> CACHE_BITS << 8 | u64::from(own);
+        let entry = &self.next_state_cache
+            [(mixed >> (64 - LOG2_CACHE_ENTRIES)) as usize ^ usize::from(own)];
+        let tag = 1 << 55 | mixed << LOG2_CACHE_ENTRIES >> LOG2_CACHE_ENTRIES << 8 | u64::from(own);
         let cached = entry.load(Ordering::Relaxed);
         if cached >> 8 == tag {
             return cached as u8;
         }
-        let state = self.first_match(own, neighbours).unwrap_or(own);
+        let state = self.result_of_first_matching_line(own, neighbours).unwrap_or(own);
         entry.store(tag << 8 | u64::from(state), Ordering::Relaxed);
         state
     }
 
-    fn first_match(&self, own: u8, neighbours: [u8; 8]) -> Option<u8> {
+    fn result_of_first_matching_line(&self, own: u8, neighbours: [u8; 8]) -> Option<u8> {
         let count = self.lines.len();
         let accepting = |state: u8| &self.accepting[usize::from(state) * count..][..count];
         let (for_own, for_neighbours) = (accepting(own), neighbours.map(accepting));
@@ -131,25 +132,24 @@ impl LineMatcher {
             let fit =
                 std::array::from_fn(|at| for_neighbours[at][number] as u8 & self.reachable[at]);
             let (line, mut values) = (&self.lines[number], [0; 5]);
-            self.bind(&line.variables, (own, neighbours), fit, &mut values).then(|| {
-                match line.result {
+            self.match_with_variable_values(&line.variables, (own, neighbours), fit, &mut values)
+                .then(|| match line.result {
                     NextState::State(state) => state,
                     NextState::Variable(index) => values[index],
-                }
-            })
+                })
         })
     }
 
     /// Searches for states of `variables` with which the line matches, in Golly's order. It stores
     /// the first that it finds in `values`, and returns whether it found any.
-    fn bind(
+    fn match_with_variable_values(
         &self,
         variables: &[Variable],
         cells: (u8, [u8; 8]),
         fit: Fit,
         values: &mut [u8],
     ) -> bool {
-        if !self.has_an_order(fit) {
+        if !self.matches_in_some_order(fit) {
             return false;
         }
         let [variable, later @ ..] = variables else { return true };
@@ -162,12 +162,12 @@ impl LineMatcher {
             let barred =
                 |at: usize| if neighbours[at] == values[0] { 0 } else { variable.inputs as u8 };
             let fit = std::array::from_fn(|at| fit[at] & !barred(at));
-            self.bind(later, cells, fit, &mut values[1..])
+            self.match_with_variable_values(later, cells, fit, &mut values[1..])
         })
     }
 
     /// Whether the symmetry allows an order in which every neighbour fits.
-    fn has_an_order(&self, fit: Fit) -> bool {
+    fn matches_in_some_order(&self, fit: Fit) -> bool {
         if fit.contains(&0) {
             return false;
         }

@@ -16,7 +16,7 @@ impl Line<'_> {
     }
 
     /// The notice for a line that has no effect.
-    pub fn ignored(self, reason: &str) -> String {
+    pub fn ignored_notice(self, reason: &str) -> String {
         self.error(format!("\"{:.60}\" is ignored, because {reason}", self.text))
     }
 }

@@ -9,10 +9,10 @@ use super::builder::TreeBuilder;
 use super::matcher::{LineMatcher, MAX_LINES};
 use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
 use super::section::{Line, Notices, ParsedSection};
-use super::transition::{BoundVariable, NextState, Symmetry, Transition};
+use super::transition::{NextState, RepeatedVariable, Symmetry, Transition};
 use crate::rule::generations::MAX_STATES;
 
-const SETTINGS: [&str; 3] = ["n_states", "neighborhood", "symmetries"];
+const SETTING_NAMES: [&str; 3] = ["n_states", "neighborhood", "symmetries"];
 
 /// The state of parsing one table. It builds a decision tree and keeps the lines too, in case the
 /// tree turns out too large.
@@ -30,18 +30,18 @@ struct TableReader<'a> {
 
 pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, String> {
     let mut table = TableReader::with_settings(lines, notices)?;
-    for line in lines.iter().filter(|line| setting_on(line).is_none()) {
+    for line in lines.iter().filter(|line| setting_name_and_value(line).is_none()) {
         let mut remarks = Vec::new();
         let read = match line.text.split_once(char::is_whitespace) {
             Some((first, rest)) if first.eq_ignore_ascii_case("var") => {
-                table.declare(rest, &mut remarks)
+                table.declare_variable(rest, &mut remarks)
             }
-            _ => table.transition(line.text, &mut remarks).map(|it| table.add(it)),
+            _ => table.parse_transition(line.text, &mut remarks).map(|it| table.add(it)),
         };
         match read {
             Ok(()) => notices.extend(remarks.into_iter().map(|remark| line.error(remark))),
             Err(reason) if line.text.contains(':') => {
-                notices.push(line.ignored(&format!("it is no setting, and {reason}")));
+                notices.push(line.ignored_notice(&format!("it is no setting, and {reason}")));
             }
             Err(reason) => return Err(line.error(reason)),
         }
@@ -50,40 +50,43 @@ pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, Str
 }
 
 /// The name and the value of the setting on `line`, if it has one.
-fn setting_on<'a>(line: &Line<'a>) -> Option<(&'static str, &'a str)> {
+fn setting_name_and_value<'a>(line: &Line<'a>) -> Option<(&'static str, &'a str)> {
     let (key, value) = line.text.split_once(':')?;
-    let name = SETTINGS.into_iter().find(|name| key.trim().eq_ignore_ascii_case(name))?;
+    let name = SETTING_NAMES.into_iter().find(|name| key.trim().eq_ignore_ascii_case(name))?;
     Some((name, value.trim()))
 }
 
 /// Finds the last line that sets `name`, and returns it with its value. Earlier lines with other
 /// values get a notice.
-fn setting<'a>(
+fn last_value_of_setting<'a>(
     name: &str,
     lines: &[Line<'a>],
     notices: &mut Notices,
 ) -> Result<(Line<'a>, &'a str), String> {
     let mut all = lines.iter().rev().filter_map(|line| {
-        setting_on(line).filter(|&(key, _)| key == name).map(|(_, value)| (*line, value))
+        setting_name_and_value(line)
+            .filter(|&(key, _)| key == name)
+            .map(|(_, value)| (*line, value))
     });
     let last = all.next().ok_or(format!("the table has no line for {name}:"))?;
     let others = all.filter(|&(_, value)| value != last.1);
-    notices.extend(others.map(|(line, _)| line.ignored("a later line sets the same")));
+    notices.extend(others.map(|(line, _)| line.ignored_notice("a later line sets the same")));
     Ok(last)
 }
 
 impl<'a> TableReader<'a> {
     fn with_settings(lines: &[Line], notices: &mut Notices) -> Result<Self, String> {
-        let [states, neighbourhood, symmetries] = SETTINGS.map(|it| setting(it, lines, notices));
+        let [states, neighbourhood, symmetries] =
+            SETTING_NAMES.map(|it| last_value_of_setting(it, lines, notices));
         let (line, text) = states?;
         let states = text.parse().ok().filter(|states| (2..=MAX_STATES).contains(states));
         let states =
             states.ok_or_else(|| line.error(format!("n_states is from 2 to {MAX_STATES}")))?;
         let (line, text) = neighbourhood?;
-        let inputs = inputs(text).map_err(|reason| line.error(reason))?;
+        let inputs = input_cells(text).map_err(|reason| line.error(reason))?;
         let (line, text) = symmetries?;
         let (symmetry, is_isotropic) =
-            symmetry(text, inputs.len() - 1).map_err(|reason| line.error(reason))?;
+            parse_symmetry(text, inputs.len() - 1).map_err(|reason| line.error(reason))?;
         let tree = Some(TreeBuilder::new(states, symmetry.orders(inputs.len() - 1)));
         let (variables, transitions) = (FxHashMap::default(), Some(Vec::new()));
         Ok(Self { states, inputs, symmetry, is_isotropic, variables, tree, transitions })
@@ -91,7 +94,7 @@ impl<'a> TableReader<'a> {
 
     /// The states that `word`, a variable or a number, stands for. As in Golly, any characters
     /// after a number are ignored.
-    fn values(&self, word: &str, remarks: &mut Notices) -> Result<Vec<u8>, String> {
+    fn states_of_word(&self, word: &str, remarks: &mut Notices) -> Result<Vec<u8>, String> {
         if let Some(values) = self.variables.get(word) {
             return Ok(values.clone());
         }
@@ -110,12 +113,12 @@ impl<'a> TableReader<'a> {
     }
 
     /// Reads a variable's declaration, such as `a={1,2}`.
-    fn declare(&mut self, text: &'a str, remarks: &mut Notices) -> Result<(), String> {
+    fn declare_variable(&mut self, text: &'a str, remarks: &mut Notices) -> Result<(), String> {
         let (mut words, mut all, mut is_listed) = (words(text, "={,}"), Vec::new(), [false; 256]);
         let name = words.next().unwrap_or_default();
         for word in words {
             let is_new = |&it: &u8| !std::mem::replace(&mut is_listed[usize::from(it)], true);
-            all.extend(self.values(word, remarks)?.into_iter().filter(is_new));
+            all.extend(self.states_of_word(word, remarks)?.into_iter().filter(is_new));
         }
         if all.is_empty() {
             return Err("expected a variable such as var a={0,1}".to_owned());
@@ -124,7 +127,7 @@ impl<'a> TableReader<'a> {
         Ok(())
     }
 
-    fn transition(&self, text: &str, remarks: &mut Notices) -> Result<Transition, String> {
+    fn parse_transition(&self, text: &str, remarks: &mut Notices) -> Result<Transition, String> {
         let inputs = self.inputs.len();
         let is_bare_digits =
             self.states <= 10 && text.bytes().take(inputs + 1).all(|it| it.is_ascii_digit());
@@ -135,11 +138,13 @@ impl<'a> TableReader<'a> {
         let Some((words, surplus)) = words.split_at_checked(inputs + 1) else {
             return Err(format!("a transition has {} states", inputs + 1));
         };
-        if surplus.iter().any(|word| self.values(word, &mut Vec::new()).is_ok()) {
+        if surplus.iter().any(|word| self.states_of_word(word, &mut Vec::new()).is_ok()) {
             remarks.push(format!("only its first {} states are read", inputs + 1));
         }
-        let values: Vec<Vec<u8>> =
-            words.iter().map(|word| self.values(word, remarks)).collect::<Result<_, _>>()?;
+        let values: Vec<Vec<u8>> = words
+            .iter()
+            .map(|word| self.states_of_word(word, remarks))
+            .collect::<Result<_, _>>()?;
 
         // Golly sorts a line's bound variables by name, and tries their values with the first
         // variable changing fastest. In a `Transition` the last changes fastest, so sort them in
@@ -155,19 +160,19 @@ impl<'a> TableReader<'a> {
             None if let [state] = values[inputs][..] => NextState::State(state),
             None => return Err("the next state must be a number, or one of the inputs".to_owned()),
         };
-        let variable = |first: usize| BoundVariable {
+        let variable = |first: usize| RepeatedVariable {
             values: values[first].clone(),
             inputs: (0..inputs).filter(|&at| words[at] == words[first]).collect(),
         };
         Ok(Transition {
             inputs: values[..inputs].iter().map(|set| set.iter().copied().collect()).collect(),
-            bound: firsts.into_iter().map(variable).collect(),
+            repeated_variables: firsts.into_iter().map(variable).collect(),
             result,
         })
     }
 
     fn add(&mut self, transition: Transition) {
-        self.tree = self.tree.take().and_then(|tree| tree.with(&transition));
+        self.tree = self.tree.take().and_then(|tree| tree.with_transition(&transition));
         match &mut self.transitions {
             Some(transitions) if transitions.len() < MAX_LINES => transitions.push(transition),
             _ => self.transitions = None,
@@ -194,7 +199,7 @@ impl<'a> TableReader<'a> {
 }
 
 /// The cells of a neighbourhood, in the order in which a transition lists them.
-fn inputs(neighbourhood: &str) -> Result<Vec<usize>, String> {
+fn input_cells(neighbourhood: &str) -> Result<Vec<usize>, String> {
     match &*neighbourhood.to_ascii_lowercase() {
         "moore" => Ok(vec![CENTRE, N, NE, E, SE, S, SW, W, NW]),
         "vonneumann" => Ok(vec![CENTRE, N, E, S, W]),
@@ -207,9 +212,9 @@ fn inputs(neighbourhood: &str) -> Result<Vec<usize>, String> {
 }
 
 /// The symmetry called `name`, and whether it includes every turn and flip of the square.
-fn symmetry(name: &str, neighbours: usize) -> Result<(Symmetry, bool), String> {
+fn parse_symmetry(name: &str, neighbours: usize) -> Result<(Symmetry, bool), String> {
     let is_square = neighbours.is_multiple_of(4);
-    let (turns, reflects) = match (name, neighbours) {
+    let (rotations, reflects) = match (name, neighbours) {
         ("permute", _) => return Ok((Symmetry::AnyOrder, is_square)),
         ("none", _) => (1, false),
         ("reflect_horizontal", 4 | 8) => (1, true),
@@ -220,7 +225,7 @@ fn symmetry(name: &str, neighbours: usize) -> Result<(Symmetry, bool), String> {
         ("rotate8" | "rotate8reflect", 8) => (8, name != "rotate8"),
         _ => return Err(format!("this neighborhood has no symmetry called {name:.40}")),
     };
-    Ok((Symmetry::Ring { turns, reflects }, is_square && turns >= 4 && reflects))
+    Ok((Symmetry::Ring { rotations, reflects }, is_square && rotations >= 4 && reflects))
 }
 
 fn words<'a>(text: &'a str, separators: &'a str) -> impl Iterator<Item = &'a str> {

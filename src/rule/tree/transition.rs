@@ -9,12 +9,12 @@ pub struct Transition {
     /// The variables that occur more than once. As in Golly, the line stands for one transition for
     /// each choice of their values, and the first that matches applies. The last variable in this
     /// list changes fastest.
-    pub bound: Vec<BoundVariable>,
+    pub repeated_variables: Vec<RepeatedVariable>,
     pub result: NextState,
 }
 
 /// A variable that occurs more than once in a line, and so has the same state each time.
-pub struct BoundVariable {
+pub struct RepeatedVariable {
     /// The states that the variable can have, in the order in which they were declared.
     pub values: Vec<u8>,
     /// The indices of the inputs at which the variable occurs.
@@ -55,9 +55,9 @@ impl FromIterator<u8> for StateSet {
 /// The ways in which a cell's neighbours may be rearranged to match a transition.
 #[derive(Clone, Copy)]
 pub enum Symmetry {
-    /// The neighbours form a ring, which may be turned to `turns` evenly spaced positions, and also
+    /// The neighbours form a ring, which may be turned to `rotations` evenly spaced positions, and also
     /// mirrored if `reflects`.
-    Ring { turns: usize, reflects: bool },
+    Ring { rotations: usize, reflects: bool },
     /// The neighbours may come in any order. Golly calls this `permute`.
     AnyOrder,
 }
@@ -65,12 +65,12 @@ impl Symmetry {
     /// Each order in which a ring of `neighbours` may be matched against a transition's inputs.
     /// It is empty for `AnyOrder`, whose orders are too many to list.
     pub fn orders(self, neighbours: usize) -> Vec<Vec<usize>> {
-        let Self::Ring { turns, reflects } = self else { return Vec::new() };
+        let Self::Ring { rotations, reflects } = self else { return Vec::new() };
         let (mut ring, mut orders) = (Vec::from_iter(0..neighbours), Vec::new());
         for _ in 0..=u8::from(reflects) {
-            for _ in 0..turns {
+            for _ in 0..rotations {
                 orders.push(ring.clone());
-                ring.rotate_left(neighbours / turns);
+                ring.rotate_left(neighbours / rotations);
             }
             ring[1..].reverse();
         }

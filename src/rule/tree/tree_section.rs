@@ -24,9 +24,11 @@ pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, Str
     for line in settings {
         let (key, value) = line.text.split_once('=').unwrap_or_default();
         match key.trim() {
-            key if values.contains_key(key) => notices.push(line.ignored("it is set already")),
+            key if values.contains_key(key) => {
+                notices.push(line.ignored_notice("it is set already"))
+            }
             key @ ("num_states" | "num_neighbors" | "num_nodes") => _ = values.insert(key, value),
-            _ => notices.push(line.ignored("a tree has no such setting")),
+            _ => notices.push(line.ignored_notice("a tree has no such setting")),
         }
     }
     let setting = |name: &str| {
@@ -44,7 +46,7 @@ pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, Str
     };
     let mut nodes = Vec::new();
     for line in lines {
-        nodes.push(node(line.text, states, &nodes).map_err(|reason| line.error(reason))?);
+        nodes.push(parse_node(line.text, states, &nodes).map_err(|reason| line.error(reason))?);
     }
     let promised = setting("num_nodes")?;
     if promised as usize != nodes.len() {
@@ -63,7 +65,7 @@ pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, Str
     })
 }
 
-fn node(text: &str, states: u32, earlier: &[Node]) -> Result<Node, String> {
+fn parse_node(text: &str, states: u32, earlier: &[Node]) -> Result<Node, String> {
     let numbers: Result<Vec<u32>, _> = text.split_whitespace().map(str::parse).collect();
     let (level, branches) = match numbers.as_deref() {
         Ok([level @ 1..=9, rest @ ..]) if rest.len() == states as usize => (*level, rest),

@@ -14,101 +14,117 @@ use super::place::{CENTRE, E, N, S, W};
 use super::{Lookup, Origin, TreeRule};
 use crate::rule::colours::Colour;
 
-const RULES: [(&str, u8); 2] = [("JvN29", 29), ("Nobili32", 32)];
+const NAMES_AND_STATE_COUNTS: [(&str, u8); 2] = [("JvN29", 29), ("Nobili32", 32)];
 
-const ORDINARY: u8 = 9;
-const SPECIAL: u8 = 17;
-const EXCITED: u8 = 4;
-const CONFLUENT: u8 = 25;
-const LAST_CONFLUENT: u8 = 28;
+const FIRST_ORDINARY_ARROW: u8 = 9;
+const FIRST_SPECIAL_ARROW: u8 = 17;
+const EXCITED_STATE_OFFSET: u8 = 4;
+const FIRST_CONFLUENT_STATE: u8 = 25;
+const LAST_CONFLUENT_STATE: u8 = 28;
 
 /// The next state of each of the states 0 to 8: first if no signal arrives, and then if one does.
-const SENSITISED: [[u8; 2]; 9] =
+const SENSITISED_NEXT_STATES: [[u8; 2]; 9] =
     [[0, 1], [2, 3], [4, 5], [6, 7], [8, 11], [12, 17], [18, 19], [20, 25], [9, 10]];
 
 /// All that matters about a cell's four neighbours. In each pair of flags, the first is for the
 /// horizontal axis and the second for the vertical.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Surroundings {
+struct NeighbourSummary {
     /// Whether an ordinary arrow points at the cell, excited or not.
-    inputs: [bool; 2],
+    has_inward_arrow: [bool; 2],
     /// Whether an excited ordinary arrow points at the cell.
-    signals: [bool; 2],
-    has_quiet_input: bool,
+    has_signal_by_axis: [bool; 2],
+    has_unexcited_inward_arrow: bool,
     has_special_signal: bool,
     /// Whether a neighbour is an arrow that does not point at the cell.
-    outputs: [bool; 2],
+    has_outward_arrow: [bool; 2],
     /// Whether the cell is an arrow, and a signal arrives from a side that it does not point to.
-    is_fed: bool,
+    arrow_gets_signal: bool,
 }
 
 /// Decodes an arrow's state into its direction (0 is east, 1 north), whether it is special, and
 /// whether it is excited. Returns `None` if `state` is not an arrow.
-fn arrow(state: u8) -> Option<(u8, bool, bool)> {
-    let number = (ORDINARY..CONFLUENT).contains(&state).then(|| state - ORDINARY)?;
-    Some((number % 4, state >= SPECIAL, number & EXCITED != 0))
+fn decode_arrow_state(state: u8) -> Option<(u8, bool, bool)> {
+    let number = (FIRST_ORDINARY_ARROW..FIRST_CONFLUENT_STATE)
+        .contains(&state)
+        .then(|| state - FIRST_ORDINARY_ARROW)?;
+    Some((number % 4, state >= FIRST_SPECIAL_ARROW, number & EXCITED_STATE_OFFSET != 0))
 }
 
-impl Surroundings {
+impl NeighbourSummary {
     /// Adds a neighbour, which lies in the direction `side` from the cell.
-    fn with(mut self, centre: u8, side: u8, neighbour: u8) -> Self {
+    fn with_neighbour(mut self, centre: u8, side: u8, neighbour: u8) -> Self {
         let axis = usize::from(side % 2);
-        let sends = match arrow(neighbour) {
+        let sends = match decode_arrow_state(neighbour) {
             Some((direction, is_special, is_excited)) if direction == side ^ 2 => {
-                self.inputs[axis] |= !is_special;
-                self.signals[axis] |= !is_special && is_excited;
-                self.has_quiet_input |= !is_special && !is_excited;
+                self.has_inward_arrow[axis] |= !is_special;
+                self.has_signal_by_axis[axis] |= !is_special && is_excited;
+                self.has_unexcited_inward_arrow |= !is_special && !is_excited;
                 self.has_special_signal |= is_special && is_excited;
                 is_excited
             }
             Some(_) => {
-                self.outputs[axis] = true;
+                self.has_outward_arrow[axis] = true;
                 false
             }
             None => matches!((neighbour, axis), (27 | 28 | 31, _) | (29, 0) | (30, 1)),
         };
-        self.is_fed |= sends && arrow(centre).is_some_and(|(direction, ..)| direction != side);
+        self.arrow_gets_signal |=
+            sends && decode_arrow_state(centre).is_some_and(|(direction, ..)| direction != side);
         self
     }
 
     fn next_state(self, centre: u8, has_crossings: bool) -> u8 {
-        let has_signal = self.signals != [false; 2];
-        if let Some(next) = SENSITISED.get(usize::from(centre)) {
+        let has_signal = self.has_signal_by_axis != [false; 2];
+        if let Some(next) = SENSITISED_NEXT_STATES.get(usize::from(centre)) {
             return next[usize::from(has_signal || self.has_special_signal)];
         }
-        if let Some((direction, is_special, _)) = arrow(centre) {
+        if let Some((direction, is_special, _)) = decode_arrow_state(centre) {
             let is_destroyed = if is_special { has_signal } else { self.has_special_signal };
-            let quiet = direction + if is_special { SPECIAL } else { ORDINARY };
-            return if is_destroyed { 0 } else { quiet + EXCITED * u8::from(self.is_fed) };
+            let quiet =
+                direction + if is_special { FIRST_SPECIAL_ARROW } else { FIRST_ORDINARY_ARROW };
+            return if is_destroyed {
+                0
+            } else {
+                quiet + EXCITED_STATE_OFFSET * u8::from(self.arrow_gets_signal)
+            };
         }
-        let centre = if centre > LAST_CONFLUENT { CONFLUENT } else { centre };
-        let takes_signal = has_signal && !self.has_quiet_input;
+        let centre = if centre > LAST_CONFLUENT_STATE { FIRST_CONFLUENT_STATE } else { centre };
+        let takes_signal = has_signal && !self.has_unexcited_inward_arrow;
         if self.has_special_signal {
             0
-        } else if has_crossings && self.inputs == [true; 2] && self.outputs == [true; 2] {
-            let signals = u8::from(self.signals[0]) + 2 * u8::from(self.signals[1]);
-            if has_signal { LAST_CONFLUENT + signals } else { CONFLUENT }
-        } else if has_crossings && !takes_signal && self.outputs == [false; 2] {
+        } else if has_crossings
+            && self.has_inward_arrow == [true; 2]
+            && self.has_outward_arrow == [true; 2]
+        {
+            let signals =
+                u8::from(self.has_signal_by_axis[0]) + 2 * u8::from(self.has_signal_by_axis[1]);
+            if has_signal { LAST_CONFLUENT_STATE + signals } else { FIRST_CONFLUENT_STATE }
+        } else if has_crossings && !takes_signal && self.has_outward_arrow == [false; 2] {
             // A confluent cell with no outputs keeps its state, and so acts as a memory.
             centre
         } else {
-            CONFLUENT + u8::from(takes_signal) + 2 * ((centre - CONFLUENT) % 2)
+            FIRST_CONFLUENT_STATE
+                + u8::from(takes_signal)
+                + 2 * ((centre - FIRST_CONFLUENT_STATE) % 2)
         }
     }
 }
 
-/// Builds the rule called `name`, or returns `None` if that is not in `RULES`.
-pub fn rule(name: &str) -> Option<&'static TreeRule> {
-    let (name, states) =
-        RULES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.replace('-', "")))?;
-    let branches = |&(centre, around): &(u8, Surroundings), depth: usize| {
+/// Builds the rule called `name`, or returns `None` if that is not in `NAMES_AND_STATE_COUNTS`.
+pub fn rule_named(name: &str) -> Option<&'static TreeRule> {
+    let (name, states) = NAMES_AND_STATE_COUNTS
+        .into_iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(&name.replace('-', "")))?;
+    let branches = |&(centre, around): &(u8, NeighbourSummary), depth: usize| {
         let branch = |state| match depth {
             0 => (state, around),
-            _ => (centre, around.with(centre, depth as u8 - 1, state)),
+            _ => (centre, around.with_neighbour(centre, depth as u8 - 1, state)),
         };
         Ok((0..states).map(branch).collect())
     };
-    let outcome = |&(centre, around): &(u8, Surroundings)| around.next_state(centre, states > 29);
+    let outcome =
+        |&(centre, around): &(u8, NeighbourSummary)| around.next_state(centre, states > 29);
     let tree = DecisionTree::build(vec![CENTRE, E, N, W, S], Default::default(), branches, outcome);
     let rule = TreeRule {
         name: name.to_owned(),

@@ -47,8 +47,8 @@ impl Adders {
             }
         }
         let count = sum(&mut second, &terms);
-        let [is_born, survives] =
-            [&rule.births, &rule.survivals].map(|counts| is_among(&mut second, &count, counts));
+        let [is_born, survives] = [&rule.births, &rule.survivals]
+            .map(|counts| is_in_count_ranges(&mut second, &count, counts));
         let is_alive = second.cell(0, 0, 0);
         let lives = second.select(is_alive, survives, is_born);
 
@@ -80,7 +80,7 @@ fn sum(builder: &mut Builder, terms: &[(usize, Signal)]) -> Vec<Signal> {
 }
 
 /// Whether `number`, given as bits from the lowest up, is one of `counts`.
-fn is_among(builder: &mut Builder, number: &[Signal], counts: &Counts) -> Signal {
+fn is_in_count_ranges(builder: &mut Builder, number: &[Signal], counts: &Counts) -> Signal {
     let within = Vec::from_iter(counts.iter().map(|counts| {
         let [is_enough, is_too_many] = [*counts.start(), counts.end() + 1]
             .map(|minimum| is_at_least(builder, number, minimum));

@@ -3,7 +3,7 @@
 /// Converts a rule such as `r5b34t45s34t58` or `r2b000008s03ff00` to Golly's notation. Either form
 /// may start with `g` and a number of states. `text` is in lower case. Returns `None` if it is in
 /// neither form.
-pub fn respelled(text: &str) -> Option<String> {
+pub fn to_golly_notation(text: &str) -> Option<String> {
     let (states, rest) = text.split_once('r')?;
     let states =
         if states.is_empty() { 2 } else { states.strip_prefix('g')?.parse::<u32>().ok()? };

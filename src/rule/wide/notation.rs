@@ -18,7 +18,7 @@ const MAX_RANGE: u32 = 500;
 /// Parses a rule in any of the three spellings. `text` has no blanks.
 pub fn parse(text: &str) -> Result<Family, String> {
     static RULES: Interner<WideRule> = Interner::new();
-    let rule = fields(&text.to_ascii_uppercase())?;
+    let rule = parse_fields(&text.to_ascii_uppercase())?;
     if !(1..=MAX_RANGE).contains(&rule.range) {
         return Err(format!("the range is from 1 to {MAX_RANGE}"));
     }
@@ -32,7 +32,7 @@ pub fn parse(text: &str) -> Result<Family, String> {
     if rule.range == 1 {
         let counted: usize = rule.neighbourhood().map(|(x, y)| 1 << (4 - 3 * y - x)).sum();
         let lives = |cells: usize| rule.lives(cells & CENTRE != 0, (cells & counted).count_ones());
-        generations::family(Table::from_fn(lives), rule.states)
+        generations::family_with_states(Table::from_fn(lives), rule.states)
     } else if rule.lives(false, 0) {
         Err("B0 is supported only at range 1".to_owned())
     } else {
@@ -41,14 +41,14 @@ pub fn parse(text: &str) -> Result<Family, String> {
 }
 
 /// Parses the comma-separated fields of a rule in upper case, without checking their limits.
-fn fields(text: &str) -> Result<WideRule, String> {
+fn parse_fields(text: &str) -> Result<WideRule, String> {
     let malformed =
         || "expected a rule such as R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45".to_owned();
     let number = |digits: &str| digits.parse::<u32>().map_err(|_| malformed());
     if let [range, births_from, births_to, from, to] = text.split(',').collect_vec()[..]
         && !text.starts_with('R')
     {
-        return fields(&format!("R{range},M1,S{from}..{to},B{births_from}..{births_to}"));
+        return parse_fields(&format!("R{range},M1,S{from}..{to},B{births_from}..{births_to}"));
     }
     let (text, letters) = text.split_once(",N").unwrap_or((text, "M"));
     let shape = Neighbourhood::ALL.into_iter().find(|(letter, _)| letters == letter.to_string());
@@ -88,12 +88,12 @@ fn fields(text: &str) -> Result<WideRule, String> {
     let with_middle = |count: &u32| count.saturating_add((!counts_middle).into());
     let survivals =
         survivals.iter().map(|it| with_middle(it.start()).max(1)..=with_middle(it.end()));
-    let survivals = merged(survivals.collect());
-    Ok(WideRule { range, states, shape, births: merged(births), survivals })
+    let survivals = merge_touching_ranges(survivals.collect());
+    Ok(WideRule { range, states, shape, births: merge_touching_ranges(births), survivals })
 }
 
 /// Sorts the ranges, and joins those that overlap or touch.
-fn merged(mut counts: Counts) -> Counts {
+fn merge_touching_ranges(mut counts: Counts) -> Counts {
     counts.retain(|counts| !counts.is_empty());
     counts.sort_by_key(|counts| *counts.start());
     counts.dedup_by(|later, earlier| {

@@ -68,9 +68,9 @@ fn round(count: u64) -> Round<'static> {
         first: 0,
         count,
         min_lifespan: u64::MAX,
-        time: Duration::MAX,
+        time_limit: Duration::MAX,
         control: Control::NONE,
-        own_soups: None,
+        user_soups: None,
     }
 }
 

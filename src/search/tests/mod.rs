@@ -29,7 +29,8 @@ fn counts(search: &Search) -> BTreeMap<String, u64> {
 }
 
 fn board_of(soups: &SoupSource, number: u64) -> Board {
-    let pattern = soup::named(&soups.pattern_name(number)[soup::PREFIX.len()..]).unwrap();
+    let pattern =
+        soup::from_name(&soups.pattern_name(number)[soup::SOUP_NAME_PREFIX.len()..]).unwrap();
     let overrides = Overrides { rule: Some(soups.rule), ..Overrides::default() };
     Board::with_pattern(&Engine::cpu(), pattern, overrides).unwrap()
 }
@@ -60,7 +61,8 @@ fn a_soup_is_catagolues() {
 #[test]
 fn each_symmetry_has_as_many_ways_to_lie_as_its_name_says() {
     for symmetry in Symmetry::all() {
-        let cells = soup::named(&format!("{symmetry}:k_test7")).unwrap().cells.at_origin().unwrap();
+        let cells =
+            soup::from_name(&format!("{symmetry}:k_test7")).unwrap().cells.at_origin().unwrap();
         let is_alike =
             |&way: &Orientation| cells.oriented(way).unwrap().at_origin().unwrap() == cells;
         let ways = Orientation::all().into_iter().filter(is_alike).count();
@@ -135,7 +137,7 @@ fn the_longest_lived_soups_have_identifys_lifespans() {
     let mut expected =
         Vec::from_iter((0..24).map(|soup| Lifespan { soup, generations: onset(soup) }));
     expected.sort_by_key(|it| Reverse(it.generations));
-    assert_eq!(search.longest_lived(), &expected[..MAX_LONGEST_LIVED]);
+    assert_eq!(search.longest_lived(), &expected[..MAX_LONGEST_LIVED_SOUPS]);
 }
 
 #[test]
@@ -148,7 +150,7 @@ fn switch_engines_get_catagolues_codes() {
             panic!("{name} is missing")
         };
         assert_eq!(
-            (soup, names::of(code, Rule::default())),
+            (soup, names::common_name(code, Rule::default())),
             (number, Some(&*format!("{name} switch engine")))
         );
     }
@@ -169,7 +171,7 @@ fn a_result_is_the_same_in_parts_and_through_a_checkpoint() {
 fn rules_that_cannot_be_searched_are_refused() {
     let mut explosive = new("k_test", "C1", "Seeds", 0);
     assert!(
-        explosive.soups.runners(Default::default())().run(&explosive.soups.get(0))
+        explosive.soups.runner_factory(Default::default())().run(&explosive.soups.get(0))
             == SoupFate::NeverSettles
     );
     assert!(
@@ -189,21 +191,21 @@ fn a_stop_aborts_a_slow_soup_and_counts_none_of_its_round() {
     let (abort_flag, stop) =
         (super::AbortFlag::default(), std::sync::atomic::AtomicBool::new(true));
     let search = Search::new("a", Symmetry::default(), rule("Life"), 0).unwrap();
-    let mut runner = search.soups.runners(abort_flag.clone())();
-    let watched = abort_flag.watch(Control::from(&stop), || {
+    let mut runner = search.soups.runner_factory(abort_flag.clone())();
+    let watched = abort_flag.run_abortable(Control::from(&stop), || {
         crate::testing::wait_until(|| runner.run(&search.soups.get(0)) == SoupFate::NeverSettles);
     });
     assert!(watched.is_err());
     assert_eq!(runner.soup_cells.generation, 0);
-    assert!(abort_flag.watch(Control::from(&stop), || ()).is_ok(), "quick work is kept");
+    assert!(abort_flag.run_abortable(Control::from(&stop), || ()).is_ok(), "quick work is kept");
 }
 
 #[test]
 fn a_replicator_is_recognised_early() {
     let search = Search::new("k_gpulife", Symmetry::default(), rule("HighLife"), 0).unwrap();
-    let mut runner = search.soups.runners(Default::default())();
+    let mut runner = search.soups.runner_factory(Default::default())();
     assert!(runner.run(&search.soups.get(134)) == SoupFate::NeverSettles);
-    assert!(runner.objects.iter().any(|&code| runner.catalogue.code(code) == "zz_REPLICATOR"));
+    assert!(runner.objects.iter().any(|&code| runner.catalogue.apgcode(code) == "zz_REPLICATOR"));
     assert!(runner.soup_cells.generation < 10_000);
 }
 
@@ -211,8 +213,8 @@ fn a_replicator_is_recognised_early() {
 fn a_trial_gives_up_early_on_a_soup_that_explodes_slowly_but_not_on_one_of_life() {
     for (name, explodes) in [("DryLife", true), ("Life", false)] {
         let search = new("a", "C1", name, 0);
-        let mut runner = search.soups.runners(Default::default())();
-        runner.is_testing_rule = true;
+        let mut runner = search.soups.runner_factory(Default::default())();
+        runner.is_explosion_test = true;
         assert_eq!(runner.run(&search.soups.get(0)) == SoupFate::NeverSettles, explodes);
         assert!(runner.soup_cells.population() < 20_000);
     }
@@ -220,8 +222,9 @@ fn a_trial_gives_up_early_on_a_soup_that_explodes_slowly_but_not_on_one_of_life(
 
 #[test]
 fn long_and_inflated_soups_are_catagolues() {
-    let cells =
-        |name: &str| soup::named(&format!("{name}:k_gpulife0")).unwrap().cells.at_origin().unwrap();
+    let cells = |name: &str| {
+        soup::from_name(&format!("{name}:k_gpulife0")).unwrap().cells.at_origin().unwrap()
+    };
     let (square, line) = (cells("C1"), cells("1x256"));
     assert!(square.iter().map(|(x, y)| (16 * y + x, 0)).eq(line.iter()));
     assert!(line.iter().map(|(x, _)| (x % 64, x / 64)).eq(cells("4x64").iter()));

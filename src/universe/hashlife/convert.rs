@@ -18,7 +18,7 @@ impl Tree {
     /// Adds the live cells of `plain` to this tree.
     pub fn add_quadtree(&mut self, plain: Quadtree) -> Result<()> {
         let footprint = self.footprint;
-        let plain = plain.reframed((footprint.x, footprint.y), footprint.level);
+        let plain = plain.with_root_square((footprint.x, footprint.y), footprint.level);
         self.root = self.build_with_retries(self.root, |writer, root| {
             union_with_imported(writer, root, &plain, plain.root(), &mut FxHashMap::default())
         })?;

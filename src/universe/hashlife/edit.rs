@@ -42,7 +42,8 @@ impl Tree {
         while let Some((index, (x, cells_y, _))) = words.next() {
             let (x, y) = (x + dx - footprint.x, (cells_y + dy - footprint.y) as usize);
             for plane in 0..cells.planes() {
-                let mut rest = u128::from(cells.word_in(plane, index)) << (x & (side as i64 - 1));
+                let mut rest =
+                    u128::from(cells.word_of_plane(plane, index)) << (x & (side as i64 - 1));
                 for column in (x >> leaf_level..).take(64 / side + 1) {
                     let bits = (rest & ((1 << side) - 1)) as u32;
                     if bits != 0 {

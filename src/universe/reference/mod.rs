@@ -123,7 +123,7 @@ fn soup(area: Rect, seed: Seed, threshold: u32, states: u32) -> Result<Cells> {
     let mut cells = CellsBuilder::default();
     for y in area.y..area.bottom() {
         for x in (area.x..area.right()).filter(|&x| seed.is_alive((x, y), threshold)) {
-            cells.add_run_of(soup_state(seed.key((x, y)) as u32, states), x, y, 1)?;
+            cells.add_run_in_state(soup_state(seed.key((x, y)) as u32, states), x, y, 1)?;
         }
     }
     cells.finish()

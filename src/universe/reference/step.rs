@@ -48,7 +48,7 @@ pub fn step(cells: &Cells, size: Size, edge: Edge, rule: Rule, generation: u64) 
                     )
                 }
             };
-            next.add_run_of(state, x, y, 1)?;
+            next.add_run_in_state(state, x, y, 1)?;
         }
     }
     next.finish()

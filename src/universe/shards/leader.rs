@@ -239,7 +239,7 @@ impl ParallelWriter for ShardedUniverse {
     /// file to write them. At the end, each shard reads back what the next shard wrote. In a cluster
     /// that was another machine, so this checks that all of them see the same file.
     fn write_frames(&self, path: &Path, header_end: u64) -> Result<u64> {
-        let padding = snapshot::padding(header_end);
+        let padding = snapshot::page_padding_frame(header_end);
         atomic_file::write_piece(path, header_end, &padding)?;
         let (mut end, mut rounds) = (header_end + padding.len() as u64, Vec::new());
         self.ask_all(&ShardOrder::StartPacking, drop)?;

@@ -104,7 +104,7 @@ impl Shard {
             ShardOrder::Pack => {
                 self.packed = bands::pack_some(tiles, &mut self.unpacked)?;
                 if !self.packed.is_empty() {
-                    self.packed.extend(snapshot::padding(self.packed.len() as u64));
+                    self.packed.extend(snapshot::page_padding_frame(self.packed.len() as u64));
                 }
                 return Ok(Reply::Piece(SharedFilePiece::of(&self.packed)));
             }

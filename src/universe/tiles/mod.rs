@@ -67,7 +67,7 @@ impl TileUniverse {
     pub fn min_tiles_for(tree: &Quadtree) -> u64 {
         const MAX_LEAVES_PER_TILE: u64 = (TILE as u64 / 8 + 1).pow(2);
         // A tile overlaps at most four squares that are larger than itself.
-        let larger_squares = tree.occupied_squares(TILE.next_power_of_two().ilog2());
+        let larger_squares = tree.occupied_square_count(TILE.next_power_of_two().ilog2());
         (tree.leaves() / MAX_LEAVES_PER_TILE).max(larger_squares / 4)
     }
 }

@@ -154,7 +154,7 @@ pub(super) fn clip(tile: Placed, planes: &[TileRows], area: Rect) -> Clipped {
 pub(super) fn cells_of(parts: &[Clipped], area: Rect) -> Result<Cells> {
     let rows_of_tiles = Vec::from_iter(parts.chunk_by(|a, b| a.0.y == b.0.y));
     let cells = parts.iter().map(|(tile, planes)| u64::from(tile.width) * planes[0].len() as u64);
-    Cells::of_bands(&rows_of_tiles, cells.sum(), |builder, &row_of_tiles| {
+    Cells::from_row_bands(&rows_of_tiles, cells.sum(), |builder, &row_of_tiles| {
         let [_, lines] = row_of_tiles[0].0.columns_and_rows_in(area);
         for (index, y) in lines.enumerate() {
             for (tile, planes) in row_of_tiles {

@@ -1,4 +1,4 @@
-//! Finds *assemblies*: objects that are too large or too spread out for a
+//! Finds *large objects*: those that have too many cells or are too spread out for a
 //! [`Separation`](crate::objects::Separation), such as a gun with a distant eater.
 //!
 //! The whole pattern is run for a while, and cut into the clusters of its envelope. The path of a
@@ -19,14 +19,14 @@ use crate::run::Runner;
 use crate::{Board, Cells, Engine, Rect, Result, Rule};
 
 /// A cluster of at most this many cells is first looked up as a common object.
-const MAX_COMMON_CELLS: usize = 32;
+const MAX_COMMON_OBJECT_CELLS: usize = 32;
 /// Cells are taken not to repeat once their number has risen by this factor, and by
-/// [`MAX_EXTRA_CELLS`] more.
-const MAX_POPULATION_RATIO: u64 = 16;
-const MAX_EXTRA_CELLS: u64 = 1 << 14;
+/// [`MAX_GROWTH_BEYOND_FACTOR`] more.
+const MAX_GROWTH_FACTOR: u64 = 16;
+const MAX_GROWTH_BEYOND_FACTOR: u64 = 1 << 14;
 
 /// Cells that repeat on their own.
-pub struct Assembly {
+pub struct LargeObject {
     pub cells: Vec<Point>,
     pub period: u64,
     pub displacement: Point,
@@ -36,41 +36,45 @@ pub struct Assembly {
     cells_in_all_phases: u64,
 }
 
-impl Assembly {
+impl LargeObject {
     pub fn is_ship(&self) -> bool {
         self.displacement != (0, 0)
     }
 
     /// Whether it is too large to be given an apgcode.
-    pub fn is_oversized(&self) -> bool {
+    pub fn is_too_large_for_apgcode(&self) -> bool {
         self.cells_in_all_phases > Orbit::MAX_CELLS as u64
             || self.envelope.width.max(self.envelope.height) > super::MAX_SIDE_FOR_APGCODE
     }
 }
 
-/// Looks for assemblies among cells of one generation, as they would behave on the open board.
+/// Looks for large objects among cells of one generation, as they would behave on the open board.
 #[derive(Clone, Copy)]
-pub struct AssemblyFinder<'a> {
+pub struct LargeObjectFinder<'a> {
     pub rule: Rule,
     pub generation: u64,
     pub max_period: u64,
     pub control: Control<'a>,
 }
 
-impl AssemblyFinder<'_> {
-    /// The assemblies among `cells`. Small, common objects are left out.
-    pub fn find(self, cells: &[Point]) -> Result<Vec<Assembly>> {
-        let Some(whole) = self.run_alone(cells)? else { return Ok(self.split(cells)?.0) };
+impl LargeObjectFinder<'_> {
+    /// The large objects among `cells`. Small, common objects are left out.
+    pub fn find(self, cells: &[Point]) -> Result<Vec<LargeObject>> {
+        let Some(whole) = self.repeat_when_run_alone(cells)? else {
+            return Ok(self.repeating_clusters(cells)?.0);
+        };
         // The gliders of a rake each have a lane of their own, so the envelope may fail to join a
         // ship's parts. And nothing but the whole shows that oversized ships keep apart.
-        let (parts, is_complete) = Self { max_period: whole.period, ..self }.split(cells)?;
-        let has_oversized_ship = parts.iter().any(|it| it.is_ship() && it.is_oversized());
+        let (parts, is_complete) =
+            Self { max_period: whole.period, ..self }.repeating_clusters(cells)?;
+        let has_oversized_ship =
+            parts.iter().any(|it| it.is_ship() && it.is_too_large_for_apgcode());
         Ok(if is_complete && !has_oversized_ship { parts } else { vec![whole] })
     }
 
     /// The clusters of the envelope that repeat, other than small, common objects. The flag says
     /// whether every cluster repeats.
-    pub fn split(self, cells: &[Point]) -> Result<(Vec<Assembly>, bool)> {
+    pub fn repeating_clusters(self, cells: &[Point]) -> Result<(Vec<LargeObject>, bool)> {
         let mut grid = ChunkGrid::new(ChunkStepper::new(Level::new(), self.rule, self.generation));
         grid.flip(cells.iter().copied());
         let passes = (0..self.max_period.div_ceil(PASS_GENERATIONS as u64))
@@ -80,42 +84,43 @@ impl AssemblyFinder<'_> {
             .run(&mut grid, passes, |cluster| clusters.push(cluster.cells.clone()));
         self.control.check()?;
 
-        let (mut assemblies, mut is_complete) = (Vec::new(), true);
+        let (mut large_objects, mut is_complete) = (Vec::new(), true);
         let mut catalogue = Catalogue::new(self.rule, self.generation);
         for cluster in clusters {
-            if cluster.len() > MAX_COMMON_CELLS
+            if cluster.len() > MAX_COMMON_OBJECT_CELLS
                 || catalogue.find_or_add(&cluster, PASS_GENERATIONS as u64).is_none()
             {
-                let found = self.run_alone(&cluster)?;
+                let found = self.repeat_when_run_alone(&cluster)?;
                 is_complete &= found.is_some();
-                assemblies.extend(found);
+                large_objects.extend(found);
             }
         }
-        Ok((assemblies, is_complete))
+        Ok((large_objects, is_complete))
     }
 
-    /// The assembly as an object with all its phases, unless those have too many cells.
-    pub fn object(self, assembly: &Assembly) -> Option<Object> {
-        if assembly.cells_in_all_phases > Orbit::MAX_CELLS as u64 {
+    /// The [`Object`] with all the phases of `object`, unless those have too many cells.
+    pub fn with_all_phases(self, object: &LargeObject) -> Option<Object> {
+        if object.cells_in_all_phases > Orbit::MAX_CELLS as u64 {
             return None;
         }
-        let orbit = Orbit::of(assembly.cells.clone(), self.rule, self.generation, assembly.period)?;
+        let orbit =
+            Orbit::of_cells(object.cells.clone(), self.rule, self.generation, object.period)?;
         Some(Object::new(Arc::new(orbit), (0, 0)))
     }
 
-    /// Runs `cells` alone, and returns them as an assembly if they come back to the same shape.
-    pub fn run_alone(self, cells: &[Point]) -> Result<Option<Assembly>> {
-        self.run_states_alone(&Cells::from_points(cells.iter().copied())?)
+    /// Runs `cells` alone, and returns them as a large object if they come back to the same shape.
+    pub fn repeat_when_run_alone(self, cells: &[Point]) -> Result<Option<LargeObject>> {
+        self.repeat_of_states_alone(&Cells::from_points(cells.iter().copied())?)
     }
 
-    /// Like `run_alone`, under a rule of any kind.
-    pub fn run_states_alone(self, cells: &Cells) -> Result<Option<Assembly>> {
+    /// Like `repeat_when_run_alone`, under a rule of any kind.
+    pub fn repeat_of_states_alone(self, cells: &Cells) -> Result<Option<LargeObject>> {
         let Some(place) = cells.bounds() else { return Ok(None) };
         let (x, y) = place.middle();
         let centred = cells.moved(-x, -y)?;
         let mut board =
             Board::open_board_with(&Engine::cpu(), self.rule, self.generation, centred)?;
-        let max_population = MAX_POPULATION_RATIO * cells.population() + MAX_EXTRA_CELLS;
+        let max_population = MAX_GROWTH_FACTOR * cells.population() + MAX_GROWTH_BEYOND_FACTOR;
         let (mut past, mut phase_bounds, mut cells_in_all_phases) =
             (PastGenerations::default(), None, 0);
         for age in 0..=self.max_period {
@@ -123,7 +128,7 @@ impl AssemblyFinder<'_> {
             if let Some(repeat) = past.find(&board, population, bounds, self.control)? {
                 // If a later generation recurs first, the cells are in a cycle that lacks the start.
                 let envelope: Option<Rect> = phase_bounds.filter(|_| repeat.period == age);
-                return Ok(envelope.map(|envelope| Assembly {
+                return Ok(envelope.map(|envelope| LargeObject {
                     cells: cells.iter().collect(),
                     period: age,
                     displacement: repeat.displacement,
