@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use super::orbit::relative_to_first_cell;
@@ -47,14 +47,9 @@ impl Separation {
             groups = separator
                 .merge_nearby_groups(groups, gap, |a, b| a.is_unresolved() || b.is_unresolved())?;
         }
-        let mut separation = Self { objects: Vec::new(), unresolved: Vec::new() };
-        for group in separator.merge_touching_objects(groups)? {
-            match group.object {
-                Some(object) => separation.objects.push(object),
-                None => separation.unresolved.push(group.cells),
-            }
-        }
-        Ok(separation)
+        let groups = separator.merge_touching_objects(groups)?.into_iter();
+        let (objects, unresolved) = groups.map(|it| it.object.ok_or(it.cells)).partition_result();
+        Ok(Self { objects, unresolved })
     }
 
     /// Whether the pattern is nothing but objects that will never meet.

@@ -7,6 +7,7 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
 use super::cells::dense::pieces;
 use super::{BoardToSave, Cells, Content, Header, Orientation, Output, Source, true_cells};
+use crate::platform::notices;
 use crate::{Edge, Error, Rect, Result, Rule, Size, invalid};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
@@ -52,7 +53,7 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
         }
         let is_last = (piece.right(), piece.bottom()) == (stored.right(), stored.bottom());
         if is_last && input.read(&mut [0])? > 0 {
-            crate::platform::notices::log_or_collect(
+            notices::log_or_collect(
                 "the .npy file has more after its first array, which was not read",
             );
         }
@@ -87,11 +88,11 @@ pub fn read_3d_array(mut input: impl Read) -> Result<impl Iterator<Item = Result
 pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     check(contents)?;
     if contents.size == Size::OPEN {
-        crate::platform::notices::log_or_collect(
+        notices::log_or_collect(
             "a .npy file keeps only the live part of the open board, and opens as a torus of that size",
         );
     } else if contents.rule != Rule::default() || contents.edge != Edge::Torus {
-        crate::platform::notices::log_or_collect("a .npy file does not keep the rule or the edge");
+        notices::log_or_collect("a .npy file does not keep the rule or the edge");
     }
     let area = saved_area(contents);
     npyz::WriteOptions::new_header_only()

@@ -209,7 +209,7 @@ fn common_circuits_are_small() {
 #[test]
 fn formulas_are_short() {
     let names = ["a", "b", "c"].map(String::from);
-    assert_eq!(formula::expression(0x22, &names, '~'), "(a & ~b)");
+    assert_eq!(formula::expression(0x22, &names), "(a & ~b)");
     assert!((0..=254).step_by(2).all(|table| formula::cost(table) < 20));
 }
 

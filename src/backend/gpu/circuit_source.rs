@@ -10,7 +10,7 @@ use crate::rule::wide::adders::Adders;
 pub fn two_state(circuit: &Circuit, instructions: Instructions) -> String {
     let (gates, output) = match instructions {
         Instructions::TwoInput => {
-            circuit.source(|gate, inputs| formula::expression(gate.table, &inputs, '~'))
+            circuit.source(|gate, inputs| formula::expression(gate.table, &inputs))
         }
         Instructions::ThreeInput => {
             let mut speller = FusableGateWriter::new(circuit);
@@ -102,6 +102,6 @@ fn expression(table: u8, inputs @ [a, b, c]: &[String; 3], instructions: Instruc
         (PARITY, _) => format!("({a} ^ {b}) ^ {c}"),
         (MAJORITY, Instructions::TwoInput) => format!("({a} & {b}) | (({a} ^ {b}) & {c})"),
         (MAJORITY, Instructions::ThreeInput) => format!("({c} | ({a} & {b})) & ({a} | {b})"),
-        _ => formula::expression(table, inputs, '~'),
+        _ => formula::expression(table, inputs),
     }
 }

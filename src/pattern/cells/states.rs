@@ -17,10 +17,13 @@ impl Cells {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn from_states(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Result<Self> {
+        Self::from_state_runs(cells.into_iter().map(|(x, y, state)| (x, y, 1, state)))
+    }
+
+    /// The inverse of `state_runs`.
+    fn from_state_runs(mut runs: impl Iterator<Item = (i64, i64, i64, u8)>) -> Result<Self> {
         let mut builder = CellsBuilder::default();
-        for (x, y, state) in cells {
-            builder.add_run_in_state(state, x, y, 1)?;
-        }
+        runs.try_for_each(|(x, y, length, state)| builder.add_run_in_state(state, x, y, length))?;
         builder.finish()
     }
 
@@ -122,11 +125,8 @@ impl Cells {
 
     /// The same cells, with every state above `highest` lowered to `highest`.
     pub(crate) fn cap_states(&self, highest: u8) -> Result<Self> {
-        let mut builder = CellsBuilder::default();
-        for (x, y, length, state) in self.state_runs() {
-            builder.add_run_in_state(state.min(highest), x, y, length)?;
-        }
-        builder.finish()
+        let runs = self.state_runs();
+        Self::from_state_runs(runs.map(|(x, y, length, state)| (x, y, length, state.min(highest))))
     }
 }
 

@@ -44,14 +44,14 @@ impl Operation {
         if matches!(self, Self::AndNot | Self::NotAnd) { 5 } else { 4 }
     }
 
-    /// The operation as a parenthesised expression, in a language whose bitwise "not" is `not`.
-    pub fn expression(self, a: &str, b: &str, not: char) -> String {
+    /// The operation as a parenthesised expression in WGSL.
+    pub fn expression(self, a: &str, b: &str) -> String {
         match self {
             Self::Xor => format!("({a} ^ {b})"),
             Self::And => format!("({a} & {b})"),
             Self::Or => format!("({a} | {b})"),
-            Self::AndNot => format!("({a} & {not}{b})"),
-            Self::NotAnd => format!("({not}{a} & {b})"),
+            Self::AndNot => format!("({a} & ~{b})"),
+            Self::NotAnd => format!("(~{a} & {b})"),
         }
     }
 }
@@ -89,9 +89,9 @@ pub fn cost(table: u8) -> u32 {
     shortest_formula(table).0
 }
 
-/// The gate as a parenthesised expression, in a language whose bitwise "not" is `not`.
-pub fn expression(table: u8, inputs: &[String; 3], not: char) -> String {
-    evaluate(table, inputs, &mut |operation, a, b| operation.expression(&a, &b, not))
+/// The gate as a parenthesised expression in WGSL.
+pub fn expression(table: u8, inputs: &[String; 3]) -> String {
+    evaluate(table, inputs, &mut |operation, a, b| operation.expression(&a, &b))
 }
 
 /// Evaluates the gate's shortest formula on `inputs`, calling `operate` for each operation.

@@ -59,9 +59,9 @@ impl OperatorChain {
     }
 
     fn expression(&self, inputs: &[String; 3]) -> String {
-        let spelled = |term| formula::expression(term, inputs, '~');
+        let spelled = |term| formula::expression(term, inputs);
         let linked = |so_far: String, &(operation, term): &(Operation, u8)| {
-            operation.expression(&so_far, &spelled(term), '~')
+            operation.expression(&so_far, &spelled(term))
         };
         self.later_terms.iter().fold(spelled(self.first_term), linked)
     }
@@ -125,7 +125,7 @@ impl FusableGateWriter {
     /// `gate` as a WGSL expression, where its inputs are called `names`.
     pub fn expression(&mut self, gate: Gate, names: &[String; 3]) -> String {
         if !formula::reads_all_inputs(gate.table) {
-            return formula::expression(gate.table, names, '~');
+            return formula::expression(gate.table, names);
         }
         let values: [LazyCell<_, _>; 256] = array::from_fn(|part| {
             let wires = &self.wires;
