@@ -136,7 +136,7 @@ impl Board {
         if !self.try_stores_inverted_cells()? {
             return self.parts(area).try_for_each(|part| draw(part?));
         }
-        let mut pieces = self.clipped_to_board(area).into_iter().flat_map(dense::pieces);
+        let mut pieces = self.clipped_to_board(area).into_iter().flat_map(dense::split_into_pieces);
         pieces.try_for_each(|piece| draw(self.read(piece)?.inverted_in(piece)?))
     }
 

@@ -104,7 +104,7 @@ impl<'a> BlockClusterVisitor<'a> {
         // A cluster behaves as in open space only if it stays on the board. Beside a mirror it must
         // also keep off the outermost cells, which have their own images as neighbours.
         let free_area = board.grown(-i64::from(self.board.edge() == Edge::Mirror));
-        self.finder.run(&mut self.grid, 0..1, |cluster| {
+        self.finder.find_clusters(&mut self.grid, 0..1, |cluster| {
             let is_small =
                 cluster.bounds.width.max(cluster.bounds.height) <= MAX_SMALL_CLUSTER_SIDE;
             let least = match () {

@@ -141,7 +141,7 @@ fn find_large_objects(
         torus::unwrap_at_widest_gaps(&mut cells, board.size());
     }
     let (rule, generation) = (board.rule().without_marks(), board.generation());
-    LargeObjectFinder { rule, generation, max_period, control }.find(&cells)
+    LargeObjectFinder { rule, generation, max_period, control }.find_in(&cells)
 }
 
 /// An agar that wraps round a torus, or a pattern that leans on a wall, would not repeat on the

@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::cli::console::cannot_write_message;
-use crate::pattern::decoded;
+use crate::pattern::decoded_to_utf8;
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::clock::{Duration, Instant};
 
@@ -57,7 +57,7 @@ impl<'a> CheckpointFile<'a> {
 
     fn parse<T: DeserializeOwned>(&self, file: File) -> Result<T> {
         let unusable = || format!("it is not a {}'s checkpoint, or is damaged", self.command_name);
-        let text = BufReader::new(decoded(file).take(MAX_FILE_BYTES));
+        let text = BufReader::new(decoded_to_utf8(file).take(MAX_FILE_BYTES));
         let json: serde_json::Value = serde_json::from_reader(text).with_context(unusable)?;
         let version = json[self.version_key()].as_u64().with_context(unusable)?;
         ensure!(version <= FORMAT_VERSION, "it has format version {version}, from a newer gpulife");

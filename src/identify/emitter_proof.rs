@@ -97,7 +97,7 @@ impl ProofAttempt<'_> {
             let period = multiple * population_period;
             Runner::new(&mut later, self.control).run_for(population_period)?;
             for displacement in likely_displacements(&active, &later, period)? {
-                if let Some(emitter) = self.check(&later, displacement)? {
+                if let Some(emitter) = self.try_proof(&later, displacement)? {
                     return Ok(Some(emitter));
                 }
             }
@@ -115,7 +115,7 @@ impl ProofAttempt<'_> {
         {
             Runner::new(&mut later, self.control)
                 .run_to(self.board.generation() + proved.period / parts as u64)?;
-            if let Some(emitter) = self.check(&later, (dx / parts, dy / parts))? {
+            if let Some(emitter) = self.try_proof(&later, (dx / parts, dy / parts))? {
                 return Ok(emitter);
             }
         }
@@ -124,7 +124,11 @@ impl ProofAttempt<'_> {
 
     /// Tries the proof for one `displacement`, with the time from the baseline to `later` as the
     /// period.
-    fn check(&mut self, later: &Board, displacement @ (dx, dy): Point) -> Result<Option<Emitter>> {
+    fn try_proof(
+        &mut self,
+        later: &Board,
+        displacement @ (dx, dy): Point,
+    ) -> Result<Option<Emitter>> {
         self.control.check()?;
         let (rule, period) = (later.rule(), later.generation() - self.board.generation());
         let (before, after) = (self.cells.moved(dx, dy)?, all_cells(later)?);

@@ -59,7 +59,7 @@ pub struct LargeObjectFinder<'a> {
 
 impl LargeObjectFinder<'_> {
     /// The large objects among `cells`. Small, common objects are left out.
-    pub fn find(self, cells: &[Point]) -> Result<Vec<LargeObject>> {
+    pub fn find_in(self, cells: &[Point]) -> Result<Vec<LargeObject>> {
         let Some(whole) = self.repeat_when_run_alone(cells)? else {
             return Ok(self.repeating_clusters(cells)?.0);
         };
@@ -81,7 +81,7 @@ impl LargeObjectFinder<'_> {
             .take_while(|_| self.control.yield_and_check().is_ok());
         let mut clusters = Vec::new();
         ClusterFinder::new(self.rule)
-            .run(&mut grid, passes, |cluster| clusters.push(cluster.cells.clone()));
+            .find_clusters(&mut grid, passes, |cluster| clusters.push(cluster.cells.clone()));
         self.control.check()?;
 
         let (mut large_objects, mut is_complete) = (Vec::new(), true);

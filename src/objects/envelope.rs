@@ -44,7 +44,7 @@ impl ClusterFinder {
 
     /// Advances `grid` by one pass for each item of `passes`, and gives `visit` each cluster of
     /// their envelope.
-    pub fn run(
+    pub fn find_clusters(
         &mut self,
         grid: &mut ChunkGrid,
         passes: impl Iterator<Item = u64>,

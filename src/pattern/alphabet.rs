@@ -55,7 +55,7 @@ impl CellSymbols {
     /// Whether `symbol` is a live cell or a dead one. `None` if this picture cannot have that
     /// symbol.
     #[inline]
-    pub fn read(&mut self, symbol: char) -> Option<bool> {
+    pub fn is_live(&mut self, symbol: char) -> Option<bool> {
         // Plaintext files mix `O`, `o` and `*`, so they count as one symbol.
         let symbol = if matches!(symbol, 'o' | '*') { 'O' } else { symbol };
         if self.dead == Some(symbol) {

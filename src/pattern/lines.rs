@@ -24,7 +24,7 @@ const MAX_LINE_PIECE_BYTES: usize = 1 << 20;
 const CHARACTERS_READ_AS_SPACES: [char; 3] = ['\u{1a}', '\u{a0}', '\u{feff}'];
 
 /// Removes any byte-order mark from the start of `input`, and converts UTF-16 to UTF-8.
-pub fn decoded(input: impl Read) -> impl Read {
+pub fn decoded_to_utf8(input: impl Read) -> impl Read {
     DecodeReaderBytes::new(input)
 }
 
@@ -52,7 +52,7 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(input: impl Read + 'a) -> Self {
         Self {
-            input: BufReader::with_capacity(1 << 16, Box::new(decoded(input))),
+            input: BufReader::with_capacity(1 << 16, Box::new(decoded_to_utf8(input))),
             pieces_read_ahead: VecDeque::new(),
             line_piece: String::new(),
             line_number: 0,

@@ -60,7 +60,7 @@ pub use format::Format;
 pub use header::Notes;
 pub(crate) use header::{Anchor, Header};
 pub(crate) use limits::Limits;
-pub(crate) use lines::{Lines, decoded};
+pub(crate) use lines::{Lines, decoded_to_utf8};
 pub(crate) use quadtree::Quadtree;
 pub(crate) use read_options::ReadOptions;
 pub(crate) use rule_finder::RuleFinder;

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
-use super::cells::dense::pieces;
+use super::cells::dense::split_into_pieces;
 use super::{BoardToSave, Cells, Content, Header, Orientation, Output, Source, true_cells};
 use crate::platform::notices;
 use crate::{Edge, Error, Rect, Result, Rule, Size, invalid};
@@ -40,7 +40,7 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
         Orientation { swaps_axes: array.order() == Order::Fortran, ..Orientation::default() };
     let stored = orientation.of(header.size.map(Size::rect).unwrap_or_default());
     let (mut bytes, mut first_live) = (Vec::new(), None);
-    let parts = pieces(stored).map(move |piece| {
+    let parts = split_into_pieces(stored).map(move |piece| {
         element.read_states(&mut input, piece, &mut bytes)?;
         first_live = first_live.or_else(|| bytes.iter().copied().find(|&state| state != 0));
         if first_live == Some(u8::MAX) && rule.states() == 2 {
@@ -102,7 +102,7 @@ pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
         .write_header_only()?;
     let is_inverted =
         true_cells::is_inverted(contents.size, contents.rule, contents.header.generation);
-    for piece in pieces(area) {
+    for piece in split_into_pieces(area) {
         let mut states = vec![0; piece.area() as usize];
         for part in contents.cells.parts(piece) {
             part?.draw_bytes(piece, &mut states);

@@ -93,7 +93,8 @@ fn read_row(
                 return Err(unexpected(&format!("{separator:?} between cells")));
             }
         } else if symbol != ' ' || separator.is_none_or(|separator| separator == ' ') {
-            let is_alive = alphabet.read(symbol).ok_or_else(|| unexpected(&alphabet.describe()))?;
+            let is_alive =
+                alphabet.is_live(symbol).ok_or_else(|| unexpected(&alphabet.describe()))?;
             (word, used, awaited) = (word | u64::from(is_alive) << used, used + 1, separator);
             if used == 64 {
                 cells.add_word(x, y, word)?;

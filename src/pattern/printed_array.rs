@@ -228,7 +228,7 @@ impl ArrayReader {
                     self.alphabet.alive.get_or_insert('#');
                 }
                 for symbol in symbols.chars() {
-                    let is_alive = self.alphabet.read(symbol);
+                    let is_alive = self.alphabet.is_live(symbol);
                     let expected = || error(&format!("expected {}", self.alphabet.describe()));
                     self.add_cell(is_alive.ok_or_else(expected)?.into())?;
                 }

@@ -191,7 +191,9 @@ fn circuits_compute_their_tables() {
     rules.extend(["B/S", "B/S012345678", "B2/S34H", "B1/S1V", "B2-a/S12"].map(rule));
     rules.extend((0..3).map(|_| Rule(Family::LifeLike(random_table(&mut random)))));
     for table in rules.iter().step_by(one_in(4)).flat_map(Rule::stored_tables) {
-        assert!(Circuit::quick(table).computes(table) && Circuit::small(table).computes(table));
+        assert!(
+            Circuit::quick(table).computes(table) && Circuit::smallest_found(table).computes(table)
+        );
         for instructions in Instructions::ALL {
             assert!(Circuit::optimised(table, instructions).computes(table));
         }

@@ -36,7 +36,7 @@ impl SoupRunner {
         let mut grid = ChunkGrid::new(self.soup_cells.chunks.stepper.clone());
         grid.flip(self.soup_cells.cells());
         let (mut clusters, abort_flag) = (Vec::new(), self.abort_flag.clone());
-        self.finder.run(&mut grid, 0..PASSES_TO_FIND_CLUSTERS, |it| {
+        self.finder.find_clusters(&mut grid, 0..PASSES_TO_FIND_CLUSTERS, |it| {
             clusters.push((it.cells.clone(), it.has_changed))
         });
 
@@ -46,7 +46,7 @@ impl SoupRunner {
             let max_period = if has_changed { 64 } else { MAX_OBJECT_PERIOD };
             match may_repeat.then(|| self.catalogue.find_or_add(&cells, max_period)).flatten() {
                 Some((shape, _)) if self.catalogue.shapes[shape].orbit.is_ship() => {
-                    self.count(shape)
+                    self.count_shape(shape)
                 }
                 Some(placed) => resting.push(placed),
                 None if fate == SoupFate::NeverSettles => {}
@@ -81,7 +81,7 @@ impl SoupRunner {
         }
         for (shape, _) in resting.into_iter().filter(|&(_, origin)| is_within_trail_radius(origin))
         {
-            self.count(shape);
+            self.count_shape(shape);
         }
         let unresolved = fallback_code.filter(|_| fate == SoupFate::NeverSettles);
         self.objects.extend(unresolved.map(|code| self.catalogue.apgcode_id(code)));
@@ -95,7 +95,7 @@ impl SoupRunner {
             (GENERATION_TO_COUNT_SHIPS - self.soup_cells.generation as i64, Vec::new());
         grid.clear();
         grid.flip(cells.iter().copied());
-        self.finder.run(grid, 0..1, |cluster| {
+        self.finder.find_clusters(grid, 0..1, |cluster| {
             let is_small =
                 cluster.has_changed && cluster.cells.len() <= MAX_CELLS_FOR_OBJECT_LOOKUP;
             let found = is_small.then(|| self.catalogue.find_or_add(&cluster.cells, 64)).flatten();
@@ -104,7 +104,7 @@ impl SoupRunner {
                 object.orbit.is_ship() && !object.cells_at(time).any(is_within_trail_radius)
             }));
         });
-        ships.into_iter().for_each(|(shape, _)| self.count(shape));
+        ships.into_iter().for_each(|(shape, _)| self.count_shape(shape));
     }
 }
 

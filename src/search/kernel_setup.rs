@@ -21,7 +21,7 @@ const SHORT_CHECK_GENERATIONS: u32 = 240;
 
 /// Starts compiling and checking the kernel of each arena. Dropping the task waits for the kernel
 /// that is being compiled, and skips the others.
-pub fn start(
+pub fn start_compiling(
     setup: GpuSetup,
     soups: SoupSource,
     dictionary: Arc<ShapeDictionary>,
@@ -72,11 +72,11 @@ fn kernel_is_correct(
 /// Whether the objects or the cells in `report` are those that the CPU gets by running `soup`
 /// itself. A report that a search would not use counts as correct.
 fn report_is_correct(report: &Report, soup: &SoupStart, reader: &mut ReportReader) -> bool {
-    if reader.count(report).is_some() {
+    if reader.count_objects(report).is_some() {
         let reported = sorted(reader.runner.objects.clone());
         reader.runner.run(soup);
         reported == sorted(reader.runner.objects.clone())
-    } else if reader.restore(report).is_some() {
+    } else if reader.restore_soup(report).is_some() {
         let SoupRunner { soup_cells, catalogue, .. } = &mut *reader.runner;
         let reported = sorted(soup_cells.cells());
         soup_cells.start(soup);

@@ -28,35 +28,35 @@ impl<'a> ReportReader<'a> {
 
     /// Puts a settled soup's objects in the runner's list. Returns `None` if the soup has not
     /// settled, or if two of its ships will meet.
-    pub fn count(&mut self, report: &Report) -> Option<()> {
+    pub fn count_objects(&mut self, report: &Report) -> Option<()> {
         (report.outcome() == Outcome::Settled).then_some(())?;
         self.read_ships(report)?;
         let runner = &mut *self.runner;
         runner.objects.clear();
         for (index, ship) in self.ships.iter().enumerate() {
             self.ships[..index].iter().all(|it| ship.meeting_time(it).is_none()).then_some(())?;
-            runner.count(ship.shape);
+            runner.count_shape(ship.shape);
         }
         for (&code, &count) in self.counted_apgcodes.iter().zip(report.counts()) {
             runner.objects.extend(std::iter::repeat_n(code, count.min(1 << 16) as usize));
         }
         for rows in report.other_shapes() {
             let shape = runner.catalogue.find_bitmap(rows, PASS_GENERATIONS as u64)?;
-            runner.count(shape);
+            runner.count_shape(shape);
         }
         Some(())
     }
 
     /// Loads the soup into the runner, at the generation where the kernel stopped. Returns `None`
     /// if the kernel did not send the cells back, or if two ships have already met.
-    pub fn restore(&mut self, report: &Report) -> Option<()> {
+    pub fn restore_soup(&mut self, report: &Report) -> Option<()> {
         let words = report.cells()?;
         self.read_ships(report)?;
         let cells = words.flat_map(|((left, y), word)| {
             indices_of_set_bits(word.into())
                 .map(move |x| (SOUP_TOP_LEFT + left + x as i64, SOUP_TOP_LEFT + y))
         });
-        self.runner.soup_cells.restore(report.generation(), cells, self.ships.drain(..))
+        self.runner.soup_cells.restore_soup(report.generation(), cells, self.ships.drain(..))
     }
 
     fn read_ships(&mut self, report: &Report) -> Option<()> {

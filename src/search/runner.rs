@@ -141,7 +141,7 @@ impl SoupRunner {
     }
 
     /// Adds the objects that `shape` consists of to the soup's list.
-    pub fn count(&mut self, shape: ShapeId) {
+    pub fn count_shape(&mut self, shape: ShapeId) {
         self.objects.extend(self.catalogue.shapes[shape].parts.iter().map(|part| part.apgcode_id));
     }
 
@@ -152,7 +152,7 @@ impl SoupRunner {
             objects.extend(catalogue.shapes[shape].parts.iter().map(|part| part.apgcode_id));
         };
         soup_cells.ships.iter().for_each(|ship| count(catalogue, ship.shape));
-        finder.run(&mut soup_cells.chunks, 0..1, |cluster| {
+        finder.find_clusters(&mut soup_cells.chunks, 0..1, |cluster| {
             let (shape, _) = catalogue
                 .find_or_add(&cluster.cells, PASS_GENERATIONS as u64)
                 .expect("it is at rest");
@@ -165,7 +165,7 @@ impl SoupRunner {
         let is_settled = separation.is_settled();
         for object in separation.objects.iter().filter(|_| is_settled) {
             let (shape, _) = self.catalogue.add_object(object);
-            self.count(shape);
+            self.count_shape(shape);
         }
         is_settled
     }

@@ -115,7 +115,7 @@ impl SoupCells {
     /// GPU has checked that no other cells came near those ships, but not whether the ships met
     /// each other. Returns `None` if two of them have already met. A ship that will meet another
     /// later is reattached.
-    pub fn restore(
+    pub fn restore_soup(
         &mut self,
         generation: u64,
         cells: impl Iterator<Item = Point>,

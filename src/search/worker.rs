@@ -99,11 +99,11 @@ impl SoupWorker {
             if job.has_larger_arena && report.outcome() == Outcome::Outgrown {
                 continue;
             }
-            let fate = if reader.count(&report).is_some() {
+            let fate = if reader.count_objects(&report).is_some() {
                 builder.findings.finished_on_gpu += 1;
                 SoupFate::Settles(report.generation())
             } else {
-                let resumed = reader.restore(&report).and_then(|()| reader.runner.resume());
+                let resumed = reader.restore_soup(&report).and_then(|()| reader.runner.resume());
                 resumed.unwrap_or_else(|| reader.runner.run(&context.soups.get(number)))
             };
             builder.add_soup(number, fate, reader.runner);

@@ -72,8 +72,11 @@ impl WorkerPool {
                 // short.
                 let abort_flag = pool.abort_flag.clone();
                 _ = abort_flag.run_abortable(control, || pool.build_first_dictionary());
-                let task =
-                    kernel_setup::start(setup.clone(), soups.clone(), pool.dictionary.clone());
+                let task = kernel_setup::start_compiling(
+                    setup.clone(),
+                    soups.clone(),
+                    pool.dictionary.clone(),
+                );
                 pool.gpus.push(GpuState::Compiling(task));
             }
         }

@@ -70,7 +70,7 @@ impl Cells {
 }
 
 /// Splits `area` into pieces in reading order: several rows each, or parts of a very long row.
-pub fn pieces(area: Rect) -> impl Iterator<Item = Rect> {
+pub fn split_into_pieces(area: Rect) -> impl Iterator<Item = Rect> {
     let width = area.width.clamp(1, MAX_CELLS_PER_PIECE);
     let height = MAX_CELLS_PER_PIECE / width;
     (area.y..area.bottom()).step_by(height as usize).flat_map(move |y| {

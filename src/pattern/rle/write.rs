@@ -32,7 +32,7 @@ pub fn write(
     } else {
         write_runs::<false>(&mut items, bounds, bands)?;
     }
-    items.add(1, *b"!")?;
+    items.add_run(1, *b"!")?;
     items.end_line()?;
     // A saved board embeds its rule file even if that is built in, so that no other file of the
     // same name can replace it later. A selection on the clipboard leaves a built-in rule file out.
@@ -57,10 +57,10 @@ fn write_runs<const HAS_STATES: bool>(
         if (x, y) != (end, row) || HAS_STATES && state != run_state {
             items.add_state::<HAS_STATES>(end - start, run_state)?;
             if y != row {
-                items.add(y - row, *b"$")?;
+                items.add_run(y - row, *b"$")?;
                 (end, row) = (bounds.x, y);
             }
-            items.add(x - end, if HAS_STATES { *b"." } else { *b"b" })?;
+            items.add_run(x - end, if HAS_STATES { *b"." } else { *b"b" })?;
             (start, run_state) = (x, state);
         }
         end = x + length;
@@ -88,14 +88,14 @@ impl<W: Write> LineWrappingRunWriter<'_, W> {
     #[inline(always)]
     fn add_state<const HAS_STATES: bool>(&mut self, count: i64, state: u8) -> io::Result<()> {
         match ((state - 1) / 24, b'A' + (state - 1) % 24) {
-            _ if !HAS_STATES => self.add(count, *b"o"),
-            (0, letter) => self.add(count, [letter]),
-            (prefix, letter) => self.add(count, [b'o' + prefix, letter]),
+            _ if !HAS_STATES => self.add_run(count, *b"o"),
+            (0, letter) => self.add_run(count, [letter]),
+            (prefix, letter) => self.add_run(count, [b'o' + prefix, letter]),
         }
     }
 
     #[inline(always)]
-    fn add<const LETTERS: usize>(&mut self, count: i64, tag: [u8; LETTERS]) -> io::Result<()> {
+    fn add_run<const LETTERS: usize>(&mut self, count: i64, tag: [u8; LETTERS]) -> io::Result<()> {
         match count {
             0 => return Ok(()),
             // Nearly every run in a soup has one digit. The digit is always stored, and the tag

@@ -83,7 +83,7 @@ impl Annealer {
             });
             let spare = Gate::new(self.random.u8(1..128) * 2, inputs).simplified();
             candidates.push(wires.len());
-            wires.push(spare.output(&wires));
+            wires.push(spare.output_table(&wires));
             circuit.gates.push(spare);
         }
         self.random.shuffle(&mut candidates);
@@ -142,7 +142,7 @@ fn goal_for_wire(circuit: &Circuit, wires: &[Table], wire: Wire) -> (Goal, Vec<b
     (flipped[wire], is_downstream[wire]) = (!wires[wire], true);
     for (gate, output) in circuit.gates.iter().zip(INPUTS..) {
         if gate.inputs.iter().any(|&input| is_downstream[input]) {
-            (flipped[output], is_downstream[output]) = (gate.output(&flipped), true);
+            (flipped[output], is_downstream[output]) = (gate.output_table(&flipped), true);
         }
     }
     // Every gate must also leave empty space empty.

@@ -73,7 +73,7 @@ impl Gate {
         self
     }
 
-    fn output(self, wires: &[Table]) -> Table {
+    fn output_table(self, wires: &[Table]) -> Table {
         let cases = (0..8).filter(|case| self.table >> case & 1 == 1);
         cases.fold(Table::default(), |on, case| on | cases_with_inputs(case, self.inputs, wires))
     }
@@ -117,7 +117,7 @@ impl Circuit {
     }
 
     /// The smallest circuit that many attempts find for `table`.
-    pub fn small(table: Table) -> Self {
+    pub fn smallest_found(table: Table) -> Self {
         Self::best_of_attempts(search::THOROUGH_SEARCH_ATTEMPTS, table)
     }
 
@@ -138,8 +138,9 @@ impl Circuit {
         }
         let is_totalistic = search::nearest_totalistic(table) == table;
         let has_exact_search = is_totalistic && instructions == Instructions::ThreeInput;
-        (has_exact_search.then(|| totalistic::smallest_circuit(table)).flatten())
-            .unwrap_or_else(|| anneal::anneal(Self::small(table), instructions, is_totalistic))
+        (has_exact_search.then(|| totalistic::smallest_circuit(table)).flatten()).unwrap_or_else(
+            || anneal::anneal(Self::smallest_found(table), instructions, is_totalistic),
+        )
     }
 
     /// The circuit in WGSL: one `let` statement for each gate, and the name of the output.
@@ -168,7 +169,7 @@ impl Circuit {
     fn wire_truth_tables(&self, inputs: &[Table]) -> Vec<Table> {
         let mut wires = inputs.to_vec();
         for gate in &self.gates {
-            wires.push(gate.output(&wires));
+            wires.push(gate.output_table(&wires));
         }
         wires
     }

@@ -63,7 +63,7 @@ struct Draft {
 
 impl Draft {
     fn add_gate(&mut self, gate: Gate) -> Wire {
-        self.wires.push(gate.output(&self.wires));
+        self.wires.push(gate.output_table(&self.wires));
         self.gates.push(gate);
         self.wires.len() - 1
     }

@@ -130,7 +130,7 @@ impl FusableGateWriter {
         let values: [LazyCell<_, _>; 256] = array::from_fn(|part| {
             let wires = &self.wires;
             LazyCell::new(move || {
-                let value = Gate::new(part as u8, gate.inputs).output(wires);
+                let value = Gate::new(part as u8, gate.inputs).output_table(wires);
                 (value, term_shifted_to_north_west(value))
             })
         });

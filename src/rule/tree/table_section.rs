@@ -36,7 +36,7 @@ pub fn parse(lines: &[Line], notices: &mut Notices) -> Result<ParsedSection, Str
             Some((first, rest)) if first.eq_ignore_ascii_case("var") => {
                 table.declare_variable(rest, &mut remarks)
             }
-            _ => table.parse_transition(line.text, &mut remarks).map(|it| table.add(it)),
+            _ => table.parse_transition(line.text, &mut remarks).map(|it| table.add_transition(it)),
         };
         match read {
             Ok(()) => notices.extend(remarks.into_iter().map(|remark| line.error(remark))),
@@ -171,7 +171,7 @@ impl<'a> TableReader<'a> {
         })
     }
 
-    fn add(&mut self, transition: Transition) {
+    fn add_transition(&mut self, transition: Transition) {
         self.tree = self.tree.take().and_then(|tree| tree.with_transition(&transition));
         match &mut self.transitions {
             Some(transitions) if transitions.len() < MAX_LINES => transitions.push(transition),

@@ -38,7 +38,7 @@ impl Adders {
                 Vec::from_iter((-range..=range).filter(|&y| rule.shape.contains(range, x, y)));
             rows.sort_by_key(|y| y.abs());
             let cells = Vec::from_iter(rows.into_iter().map(|y| (0, first.cell(0, 0, y as isize))));
-            for (weight, bit) in sum(&mut first, &cells).into_iter().enumerate() {
+            for (weight, bit) in add_up_bits(&mut first, &cells).into_iter().enumerate() {
                 let plane = planes.iter().position(|&known| known == bit).unwrap_or_else(|| {
                     planes.push(bit);
                     planes.len() - 1
@@ -46,7 +46,7 @@ impl Adders {
                 terms.push((weight, second.cell(plane, x as isize, 0)));
             }
         }
-        let count = sum(&mut second, &terms);
+        let count = add_up_bits(&mut second, &terms);
         let [is_born, survives] = [&rule.births, &rule.survivals]
             .map(|counts| is_in_count_ranges(&mut second, &count, counts));
         let is_alive = second.cell(0, 0, 0);
@@ -63,7 +63,7 @@ impl Adders {
 
 /// Adds up `terms`, and returns the bits of the sum from the lowest up. A term `(n, bit)` is worth
 /// 2^n if `bit` is set.
-fn sum(builder: &mut Builder, terms: &[(usize, Signal)]) -> Vec<Signal> {
+fn add_up_bits(builder: &mut Builder, terms: &[(usize, Signal)]) -> Vec<Signal> {
     let max_sum: usize = terms.iter().map(|(weight, _)| 1 << weight).sum();
     let mut carries = Vec::new();
     let bit = |weight: usize| {
