@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::backend::gpu::{Gpu, GpuSetup, Profile};
+use crate::backend::gpu::{Gpu, GpuSetup, Profile, ShapeChoice};
 use crate::pattern::Orientation;
 use crate::{Board, Cells, Edge, Engine, Overrides, Pattern, Rule, Size};
 
@@ -15,12 +15,20 @@ pub const GLIDER: &str = "bo$2bo$3o!";
 pub fn gpu() -> GpuSetup {
     static GPU: OnceLock<Arc<Gpu>> = OnceLock::new();
     let open = || Gpu::find(None).unwrap_or_else(|error| panic!("{error}"));
-    GpuSetup::new(GPU.get_or_init(open).clone())
+    // Tests run side by side on this GPU, so their timings would mean nothing.
+    let shape_choice = ShapeChoice::Tuned { after: Duration::MAX };
+    GpuSetup { shape_choice, ..GpuSetup::new(GPU.get_or_init(open).clone()) }
 }
 
 /// As a real GPU is set up, whatever the adapter.
 pub fn gpu_as_hardware() -> GpuSetup {
     GpuSetup { profile: Profile::HARDWARE, ..gpu() }
+}
+
+/// As a real GPU may come to step a small board.
+pub fn gpu_by_quarters() -> GpuSetup {
+    let setup = gpu_as_hardware();
+    GpuSetup { defers_optimising: true, ..setup.with_fixed_kernel(setup.shape.by_quarters()) }
 }
 
 pub fn gpu_engine() -> Engine {

@@ -114,7 +114,13 @@ pub fn main() -> ExitCode {
         }
         Some(CliCommand::Shader(arguments)) => shader::run(&arguments),
     };
-    exit_code(outcome).into()
+    let code = exit_code(outcome);
+    if crate::platform::driver_work::is_running() {
+        // An ordinary exit would wait for a kernel that is no longer needed to compile.
+        _ = std::io::Write::flush(&mut std::io::stdout());
+        signal_hook::low_level::exit(code.into());
+    }
+    code.into()
 }
 
 /// clap's errors quote an argument as it is, and a wildcard may have put any file's name there. So

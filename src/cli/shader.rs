@@ -64,23 +64,16 @@ pub fn run(
         ensure!(rule.has_separable_objects(), "a search needs a two-state rule of range 1");
         return console::print(Shader::Soups(SoupVariant { rule, arena, instructions }).source());
     }
-    let shape = KernelShape { rows, shuffles, instructions };
+    let shape = KernelShape { rows, shuffles, instructions, quarters: false };
     ensure!(KernelShape::all().any(|known| known == shape), "--rows is a power of two up to 32");
     let edge = if Edge::HANDLED_BY_KERNELS.contains(&edge) { edge } else { Edge::Torus };
-    let by_tiles = StepVariant {
-        rule,
-        edge,
-        shape,
-        quarters: false,
-        ragged,
-        skips_branches: true,
-        is_optimised: true,
-    };
+    let by_tiles =
+        StepVariant { rule, edge, shape, ragged, skips_branches: true, is_optimised: true };
     let shader = match StateCircuit::of(rule).map(|circuit| circuit.two_state) {
         Some(TwoStateRule::RunningSums(wide)) => Shader::CountWide(CountVariant::of(wide)),
         None if let Some(Lookup::Lines(_)) = rule.lookup() => Shader::StepLines,
         None if !rule.is_life_like() => Shader::StepTree,
-        None if quarters => Shader::Step(by_tiles.by_quarters()),
+        None if quarters => Shader::Step(StepVariant { shape: shape.by_quarters(), ..by_tiles }),
         _ => Shader::Step(by_tiles),
     };
     console::print(shader.source())

@@ -112,8 +112,11 @@ pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
     // long to compile for so many checks.
     let usual = setup.shape.with_max_rows(8);
     let for_large_boards = setup.with_fixed_kernel(usual);
-    let for_few_tiles = setup.with_fixed_kernel(setup.shape_for_few_tiles);
-    let by_quarters = GpuSetup { profile: Profile::HARDWARE, ..setup.clone() };
+    let for_few_tiles = setup.with_fixed_kernel(setup.shape.with_max_rows(4));
+    let by_quarters = GpuSetup {
+        profile: Profile::HARDWARE,
+        ..setup.with_fixed_kernel(setup.shape.by_quarters())
+    };
     let tiny = [Size::new(1, 1)?, Size::new(7, 5)?, Size::new(20, 250)?];
     // This is just short of the open board, on which the edit in the corner would print a notice.
     let vast = Size::new(Size::MAX_SIDE - 8, Size::MAX_SIDE - 1)?;

@@ -5,12 +5,16 @@
 //! | `MOCK_NO_DEVICE=1` | It refuses to open |
 //! | `MOCK_MEMORY_MIB=N` | It has only so much memory |
 //! | `MOCK_SHADERS_FAIL_FROM=N` | Its Nth shader and all later ones fail, which loses the device |
+//! | `MOCK_SPARE_FAILS_FROM=N` | Likewise, but only on the devices after the first, which the tuner uses. It writes the file `spare-faulted` |
+//! | `MOCK_SPARE_HANGS_FROM=N` | Likewise, but the shader never finishes compiling |
 
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
 use serde_json::{Value, json};
 
+use super::faults::{send, wait_for_file};
 use super::{Folder, assert_has, assert_says, json_of};
 
 /// One thread would take long enough over this soup that `auto` makes it on a GPU.
@@ -44,11 +48,16 @@ impl Machine {
     }
 
     fn run(&self, cards: &[&str], fault: (&str, u32), arguments: &str) -> Assert {
+        self.command(cards, fault, arguments).assert()
+    }
+
+    fn command(&self, cards: &[&str], fault: (&str, u32), arguments: &str) -> Command {
         let manifests = cards.iter().map(|card| self.folder.path(&format!("{card}.json")));
         let mut command = self.folder.command(arguments);
         command.env("VK_ICD_FILENAMES", std::env::join_paths(manifests).unwrap());
         command.envs([("WGPU_BACKEND", "vulkan"), ("RAYON_NUM_THREADS", "1")]);
-        command.env(fault.0, fault.1.to_string()).assert()
+        command.env(fault.0, fault.1.to_string());
+        command
     }
 
     /// The result that the CPU engine gives.
@@ -130,4 +139,42 @@ fn a_named_backend_or_adapter_is_obeyed_or_fails_with_the_cause() {
         let done = machine.run(cards, fault, &format!("run glider -g 4 {options}")).code(1);
         assert_says(&done, "cannot use Mock discrete through vulkan");
     }
+}
+
+/// Runs a soup on the card until `file` appears, and checks that the run goes on with the right cells.
+fn check_tuning(fault: (&str, u32), file: &str) -> Machine {
+    let (machine, soup) = (Machine::new(), "run --soup 0.5 --size 480 --rule B34/S34 --json");
+    let endless = format!("{soup} --backend gpu -g 1000000000");
+    let mut command = machine.command(&["discrete"], fault, &endless);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_for_file(&machine.folder, file, &mut child);
+    std::thread::sleep(Duration::from_millis(200));
+    send("-INT", &child);
+    let done = child.wait_with_output().unwrap().assert().code(130);
+    assert_eq!(notices(&done).len(), 1, "{:?}", notices(&done));
+    let report = json_of(&done);
+    assert_has(&report, &machine.expected(&format!("{soup} -g {}", report["generation"])));
+    machine
+}
+
+/// The spare device first compiles the running shape, and two kernels that its trial needs.
+const FIRST_OTHER_SHAPE: u32 = 4;
+
+#[test]
+fn a_run_outlives_a_shape_that_the_driver_refuses() {
+    check_tuning(("MOCK_SPARE_FAILS_FROM", FIRST_OTHER_SHAPE), "spare-faulted");
+}
+
+#[test]
+fn a_run_goes_on_and_ends_while_a_shape_compiles_for_ever() {
+    check_tuning(("MOCK_SPARE_HANGS_FROM", FIRST_OTHER_SHAPE), "spare-faulted");
+}
+
+#[test]
+fn a_long_run_compares_shapes_and_saves_the_faster() {
+    let machine = check_tuning(("MOCK_NO_DEVICE", 0), "cache/tuning.json");
+    let record: Value = machine.folder.read("cache/tuning.json").parse().unwrap();
+    let (adapter, found) = record.as_object().unwrap().iter().next().unwrap();
+    assert!(adapter.starts_with("Mock discrete"), "{adapter}");
+    assert!(found["boards"]["B34/S34 on 4 tiles"]["rows"].is_u64(), "{found}");
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <vulkan/vulkan.h>
 
 #define MAX_ALLOCATIONS 65536
@@ -19,6 +20,7 @@ static PFN_vkGetDeviceProcAddr real_device_function;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct { VkDeviceMemory memory; uint64_t size; } allocations[MAX_ALLOCATIONS];
 static uint64_t used;
+static VkDevice first_device;
 
 // Only the discrete card has faults.
 static uint64_t setting(const char *name) {
@@ -42,7 +44,9 @@ static void properties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *ou
 }
 
 static VkResult create_device(VkPhysicalDevice card, const VkDeviceCreateInfo *info, const VkAllocationCallbacks *host, VkDevice *out) {
-    return setting("MOCK_NO_DEVICE") ? VK_ERROR_INITIALIZATION_FAILED : real_create_device(card, info, host, out);
+    VkResult result = setting("MOCK_NO_DEVICE") ? VK_ERROR_INITIALIZATION_FAILED : real_create_device(card, info, host, out);
+    if (result == VK_SUCCESS && !first_device) first_device = *out;
+    return result;
 }
 
 static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *host, VkDeviceMemory *out) {
@@ -74,7 +78,14 @@ static void free_memory(VkDevice device, VkDeviceMemory memory, const VkAllocati
 }
 
 static VkResult create_shader(VkDevice device, const VkShaderModuleCreateInfo *info, const VkAllocationCallbacks *host, VkShaderModule *out) {
-    static uint64_t count;
+    static uint64_t count, spare_count;
+    uint64_t spare_fails_from = setting("MOCK_SPARE_FAILS_FROM"), spare_hangs_from = setting("MOCK_SPARE_HANGS_FROM");
+    uint64_t spare_fault_from = spare_fails_from + spare_hangs_from;
+    if (device != first_device && spare_fault_from && __atomic_add_fetch(&spare_count, 1, __ATOMIC_SEQ_CST) >= spare_fault_from) {
+        fclose(fopen("spare-faulted", "w"));
+        while (spare_hangs_from) pause();
+        return VK_ERROR_INVALID_SHADER_NV;
+    }
     uint64_t number = __atomic_add_fetch(&count, 1, __ATOMIC_SEQ_CST), first_bad = setting("MOCK_SHADERS_FAIL_FROM");
     return first_bad && number >= first_bad ? VK_ERROR_INVALID_SHADER_NV : real_create_shader(device, info, host, out);
 }

@@ -3,6 +3,7 @@
 import { viewers, type Output } from "./viewer.js";
 
 export { addFile, allFiles, pickFiles, readFile, removeFile, writeFile } from "./files.js";
+export { precompile } from "./precompile.js";
 export { sharedCanvas } from "./viewer.js";
 
 /** The longest delay that `setTimeout` accepts, in milliseconds. */

@@ -10,6 +10,7 @@ use super::adapter::{self, unusable};
 use super::kernel::Kernels;
 use super::pace::{Pace, ScreenWaits};
 use super::trial_results::TrialResults;
+use super::tuning::Tuner;
 use crate::platform::gpu_wait;
 use crate::{Error, Result};
 
@@ -23,6 +24,7 @@ pub struct Gpu {
     pub(super) density_pipelines: [OnceLock<wgpu::RenderPipeline>; 2],
     pub(super) density_pace: Mutex<Pace>,
     pub trials: TrialResults,
+    pub(super) tuner: Tuner,
     pub screen_waits: ScreenWaits,
     /// The first error from the driver. After it, no result can be trusted.
     fault: Arc<OnceLock<String>>,
@@ -33,6 +35,10 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    /// The optional features that are used where an adapter has them.
+    pub(super) const USEFUL_FEATURES: wgpu::Features =
+        wgpu::Features::SUBGROUP.union(wgpu::Features::PIPELINE_CACHE);
+
     /// Opens the best adapter that works, among those whose names contain `name`.
     pub fn find(name: Option<&str>) -> Result<Arc<Self>> {
         let adapters = adapter::matching(&adapter::all(&adapter::instance()), name)?;
@@ -41,8 +47,7 @@ impl Gpu {
 
     /// Opens `adapter` with all its limits, and with the optional features that it has.
     pub fn open(adapter: &wgpu::Adapter) -> Result<Arc<Self>> {
-        let useful = wgpu::Features::SUBGROUP | wgpu::Features::PIPELINE_CACHE;
-        Self::open_with(adapter, adapter.features() & useful, adapter.limits())
+        Self::open_with(adapter, adapter.features() & Self::USEFUL_FEATURES, adapter.limits())
     }
 
     pub fn open_with(
@@ -96,6 +101,7 @@ impl Gpu {
             density_pipelines: Default::default(),
             density_pace: Mutex::default(),
             trials: TrialResults::default(),
+            tuner: Tuner::default(),
             screen_waits: ScreenWaits::default(),
             fault: Arc::default(),
             submitting: Mutex::new(()),

@@ -28,7 +28,7 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    #[cfg(all(test, target_os = "linux"))]
+    #[cfg(test)]
     pub fn shaders(&self) -> Vec<Shader> {
         self.compiled.lock().unwrap().keys().map(|&(shader, _)| shader).collect()
     }

@@ -1,5 +1,5 @@
-//! How the kernel that steps tiles divides its work among lanes, and a good default for each kind of
-//! adapter.
+//! How the kernel that steps tiles divides its work among lanes, and the shape to try first on each
+//! kind of adapter.
 
 use std::fmt;
 
@@ -9,6 +9,12 @@ use crate::geometry::tile::{HALO, TILE};
 use crate::rule::circuit::Instructions;
 use crate::rule::states::{StateCircuit, TwoStateRule};
 
+/// `shaders/transfer/quarter.wgsl` loads at most this many rows for a lane.
+const MAX_ROWS_BY_QUARTERS: u32 = 2;
+/// A kernel with at most this many rows to a lane compiles quickly everywhere. With twice as many,
+/// Microsoft's FXC may not finish in minutes.
+pub const MAX_QUICKLY_COMPILED_ROWS: u32 = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KernelShape {
     /// Rows of the tile that each lane keeps in registers, at eight registers a row.
@@ -17,18 +23,27 @@ pub struct KernelShape {
     pub shuffles: bool,
     /// The kind of instruction that circuits are optimised and written for.
     pub instructions: Instructions,
+    /// Whether a workgroup takes a quarter of a tile with a deep halo, rather than a whole tile.
+    /// `shaders/transfer/quarter.wgsl` says why that can suit a small board.
+    pub quarters: bool,
 }
 
 impl KernelShape {
+    /// Every shape that steps whole tiles.
     pub fn all() -> impl Iterator<Item = Self> {
         let both_ways = |rows| [false, true].map(|shuffles| (rows, shuffles));
         let both_spellings = |(rows, shuffles)| {
-            Instructions::ALL.map(|instructions| Self { rows, shuffles, instructions })
+            Instructions::ALL.map(|instructions| Self {
+                rows,
+                shuffles,
+                instructions,
+                quarters: false,
+            })
         };
         [1, 2, 4, 8, 16, 32].into_iter().flat_map(both_ways).flat_map(both_spellings)
     }
 
-    /// Every shape that `device` can run.
+    /// Every shape that steps whole tiles, and that `device` can run.
     pub fn candidates(device: &wgpu::Device) -> Vec<Self> {
         Self::all().filter(|shape| shape.runs_on(device)).collect()
     }
@@ -45,13 +60,35 @@ impl KernelShape {
             _ => 4,
         };
         // On OpenGL, all other threads wait while a shader compiles, so the kernel is kept small.
-        let rows = if info.backend == wgpu::Backend::Gl { rows.min(4) } else { rows };
+        let is_kept_small = info.backend == wgpu::Backend::Gl || may_use_fxc(device);
+        let rows = if is_kept_small { rows.min(MAX_QUICKLY_COMPILED_ROWS) } else { rows };
         let instructions = match info.vendor {
             NVIDIA => Instructions::ThreeInput,
             _ => Instructions::TwoInput,
         };
-        let shuffling = Self { rows, shuffles: true, instructions };
-        Self { shuffles: shuffling.runs_on(device), ..shuffling }
+        Self { rows, shuffles: false, instructions, quarters: false }.shuffling_on(device)
+    }
+
+    /// The shapes that differ from this one in one way, and that `device` can run. Quarters give a
+    /// tile more lanes, so they are only worth trying where few rows to a lane are best.
+    pub fn similar(self, device: &wgpu::Device) -> Vec<Self> {
+        let instructions = match self.instructions {
+            Instructions::TwoInput => Instructions::ThreeInput,
+            Instructions::ThreeInput => Instructions::TwoInput,
+        };
+        let other_windows = match self.quarters {
+            true => Some(Self { quarters: false, ..self }),
+            false => (self.rows <= 2 * MAX_ROWS_BY_QUARTERS).then(|| self.by_quarters()),
+        };
+        let other_rows = [self.rows * 2, self.rows / 2].map(|rows| Self { rows, ..self });
+        let all =
+            other_windows.into_iter().chain(other_rows).chain([Self { instructions, ..self }]);
+        all.map(|shape| shape.shuffling_on(device)).filter(|shape| shape.runs_on(device)).collect()
+    }
+
+    /// This shape, with shuffles if `device` can run it so.
+    fn shuffling_on(self, device: &wgpu::Device) -> Self {
+        Self { shuffles: Self { shuffles: true, ..self }.runs_on(device), ..self }
     }
 
     /// The shape to use with a circuit of so many gates. The kernel holds a copy of the circuit for
@@ -77,16 +114,9 @@ impl KernelShape {
         }
     }
 
-    /// The shape to use for a board of few tiles. Fewer rows to a lane means more lanes to a tile,
-    /// which finish sooner, and the kernel also compiles sooner.
-    pub fn for_few_tiles(self) -> Self {
-        self.with_max_rows(4)
-    }
-
-    /// The shape to use for quarters of tiles. Tiles are split only when there are too few to fill
-    /// the GPU, so each quarter gets many lanes.
-    pub fn for_quarters(self) -> Self {
-        self.with_max_rows(2)
+    /// The nearest shape that steps a quarter of a tile at a time.
+    pub fn by_quarters(self) -> Self {
+        Self { quarters: true, ..self.with_max_rows(MAX_ROWS_BY_QUARTERS) }
     }
 
     /// This shape, with at most `rows` rows to a lane. Fewer rows need more lanes than one subgroup
@@ -99,11 +129,23 @@ impl KernelShape {
         (TILE + 2 * HALO) / self.rows
     }
 
-    fn runs_on(self, device: &wgpu::Device) -> bool {
+    pub fn runs_on(self, device: &wgpu::Device) -> bool {
         let info = device.adapter_info();
-        let is_one_subgroup = [info.subgroup_min_size, info.subgroup_max_size] == [self.lanes(); 2];
-        !self.shuffles || is_one_subgroup && device.features().contains(wgpu::Features::SUBGROUP)
+        let is_one_subgroup = || {
+            device.features().contains(wgpu::Features::SUBGROUP)
+                && [info.subgroup_min_size, info.subgroup_max_size] == [self.lanes(); 2]
+        };
+        Self::all().any(|known| Self { quarters: self.quarters, ..known } == self)
+            && (!self.quarters || self.rows <= MAX_ROWS_BY_QUARTERS)
+            && (!may_use_fxc(device) || self.rows <= MAX_QUICKLY_COMPILED_ROWS)
+            && (!self.shuffles || is_one_subgroup())
     }
+}
+
+/// wgpu does not say which compiler it found for DirectX 12, but it has subgroups only with DXC.
+fn may_use_fxc(device: &wgpu::Device) -> bool {
+    device.adapter_info().backend == wgpu::Backend::Dx12
+        && !device.features().contains(wgpu::Features::SUBGROUP)
 }
 
 impl fmt::Display for KernelShape {
@@ -113,6 +155,7 @@ impl fmt::Display for KernelShape {
             Instructions::TwoInput => "",
             Instructions::ThreeInput => ", three-input gates",
         };
-        f.pad(&format!("{} lanes x {} rows, {exchange}{gates}", self.lanes(), self.rows))
+        let windows = if self.quarters { ", a quarter of a tile at a time" } else { "" };
+        f.pad(&format!("{} lanes x {} rows, {exchange}{gates}{windows}", self.lanes(), self.rows))
     }
 }

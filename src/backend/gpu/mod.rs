@@ -7,7 +7,8 @@
 //!
 //! Drivers are not trusted. Each kernel is tested against the CPU backend before its first use
 //! (`trial`), and work is submitted a few milliseconds at a time and checked for having run
-//! (`stream.rs`).
+//! (`stream.rs`). In a long run, the step kernel changes to the shape that proves fastest
+//! (`tuning`).
 
 pub mod adapter;
 mod arena;
@@ -57,11 +58,11 @@ pub use kernel_shape::KernelShape;
 use lookups::Lookups;
 use pace::{Pace, TILE_ACCESS};
 use records::{PaintSettings, Pass, TallySettings, TileEdit, Totals};
-use setup::MIN_TILES_OF_LARGE_BOARD;
-pub use setup::{GpuSetup, Profile};
+pub use setup::{GpuSetup, MIN_TILES_OF_LARGE_BOARD, Profile, ShapeChoice};
 use shader::{Shader, StepVariant};
 use stream::{BoundKernel, STORAGE, Stream};
 use sums::Sums;
+use tuning::BoardKind;
 
 /// The cost of computing a key for every cell of a tile, in the units of `TILE_ACCESS`.
 const TILE_KEYS_COST: u32 = 8 * TILE_ACCESS;
@@ -74,6 +75,10 @@ pub struct GpuBackend {
     stream: Mutex<Stream>,
     jobs: JobLists,
     method: Method,
+    /// The shape of the step kernel. Until `has_stepped`, it follows the number of jobs. After that
+    /// only the tuner changes it, since another shape has to be compiled.
+    shape: KernelShape,
+    has_stepped: bool,
     /// How much longer to step with the first circuits that were found for the rule, before
     /// searching for smaller ones and compiling a second kernel.
     time_before_optimising: Duration,
@@ -110,6 +115,8 @@ impl GpuBackend {
             rule,
             edge,
             method,
+            shape: setup.first_shape(rule, 0),
+            has_stepped: false,
             is_on_trial: false,
             time_before_optimising: time_before_optimising(&setup, rule),
             banks: setup.banks_for(rule),
@@ -135,38 +142,34 @@ impl GpuBackend {
         self.stream.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether each tile is stepped by four workgroups, one for each quarter. That is faster when
-    /// few tiles are awake.
-    fn is_quartered(&self) -> bool {
-        self.rule.is_life_like()
-            && self.jobs.count <= self.setup.profile.max_quartered_tiles
-            && self.jobs.max_halo >= 2 * HALO
+    fn kind(&self) -> BoardKind {
+        BoardKind::new(self.rule, self.jobs.count.into())
     }
 
-    /// The simplest kernel that can do these jobs.
-    fn simplest_variant(&self) -> StepVariant {
-        let by_tiles = StepVariant {
+    /// The simplest kernel of `shape` that can do these jobs.
+    fn variant(&self, shape: KernelShape) -> StepVariant {
+        let has_deep_halo = self.rule.is_life_like() && self.jobs.max_halo >= 2 * HALO;
+        let quarters = shape.quarters && has_deep_halo;
+        StepVariant {
             rule: self.rule,
             edge: if self.jobs.has_walls || self.setup.handles_any_job {
                 self.edge
             } else {
                 Edge::Torus
             },
-            shape: self.setup.shape_for(self.jobs.count.into()),
-            quarters: false,
+            shape: KernelShape { quarters, ..shape },
             ragged: self.jobs.ragged || self.setup.handles_any_job,
             skips_branches: self.setup.profile.skips_branches,
             is_optimised: self.time_before_optimising.is_zero()
                 || u64::from(self.jobs.count) >= MIN_TILES_OF_LARGE_BOARD,
-        };
-        if self.is_quartered() { by_tiles.by_quarters() } else { by_tiles }
+        }
     }
 
     /// The preferred kernel for the present jobs. If it uses subgroup shuffles and fails its trial,
     /// `tried_step_shader` returns a different one.
     fn step_shader(&self) -> Shader {
         match &self.method {
-            Method::Circuit(_) => Shader::Step(self.simplest_variant()),
+            Method::Circuit(_) => Shader::Step(self.variant(self.shape)),
             Method::Lookups(lookups) => lookups.shader,
             Method::Sums(_) => Shader::StepWide(self.rule),
         }
@@ -200,11 +203,22 @@ impl GpuBackend {
         }
     }
 
+    /// The estimated cost of a full pass over one job.
+    fn work_per_job(&self) -> u32 {
+        match &self.method {
+            Method::Circuit(_) if self.variant(self.shape).shape.quarters => {
+                4 * (TILE_ACCESS / 8 + HALO)
+            }
+            Method::Lookups(lookups) => lookups.windows_per_job * lookups.work_per_window,
+            _ => self.work_per_window(self.max_pass_length()),
+        }
+    }
+
     /// Runs `batch` with `shader`, which must be one that steps a tile from its eight neighbours.
     fn run(&mut self, shader: Shader, batch: Passes) -> Result<()> {
         let mut kernels_by_direction: [Option<PassKernels>; 2] = [None, None];
         let (windows_per_job, max_length) = match (shader, &self.method) {
-            (Shader::Step(variant), _) if variant.quarters => (4, self.jobs.max_halo),
+            (Shader::Step(variant), _) if variant.shape.quarters => (4, self.jobs.max_halo),
             (_, Method::Lookups(lookups)) => (lookups.windows_per_job, 1),
             _ => (1, HALO),
         };
@@ -273,13 +287,21 @@ impl Backend for GpuBackend {
 
     fn duplicate(&self) -> Result<Box<dyn Backend>> {
         let banks = self.banks.duplicate(&self.setup.gpu, &mut self.stream())?;
-        let copy = Self { banks, ..Self::new(self.setup.clone(), self.rule, self.edge)? };
+        let (shape, has_stepped) = (self.shape, self.has_stepped);
+        let copy = Self {
+            banks,
+            shape,
+            has_stepped,
+            ..Self::new(self.setup.clone(), self.rule, self.edge)?
+        };
         copy.stream().pace = self.stream().pace;
         Ok(Box::new(copy))
     }
 
     fn set_rule(&mut self, rule: Rule) {
         self.rule = rule;
+        (self.shape, self.has_stepped) =
+            (self.setup.first_shape(rule, self.jobs.count.into()), false);
         self.time_before_optimising = time_before_optimising(&self.setup, rule);
         self.stream().pace = Pace::default();
     }
@@ -307,15 +329,14 @@ impl Backend for GpuBackend {
         self.jobs = JobLists::default();
         let lists = JobLists::upload(jobs, &self.banks, &mut self.stream())?;
         self.jobs = lists;
+        if !self.has_stepped {
+            self.shape = self.setup.first_shape(self.rule, self.jobs.count.into());
+        }
         Ok(())
     }
 
     fn passes_per_batch(&self) -> u32 {
-        let work_per_job = match &self.method {
-            Method::Circuit(_) if self.is_quartered() => 4 * (TILE_ACCESS / 8 + HALO),
-            Method::Lookups(lookups) => lookups.windows_per_job * lookups.work_per_window,
-            _ => self.work_per_window(self.max_pass_length()),
-        };
+        let work_per_job = self.work_per_job();
         (self.stream().pace.work_per_submission / work_per_job / self.jobs.count.max(1)).max(1)
     }
 
@@ -342,7 +363,14 @@ impl Backend for GpuBackend {
             return self.stream().flush();
         }
         self.run(shader, batch)?;
-        self.time_before_optimising = self.time_before_optimising.saturating_sub(started.elapsed());
+        let took = started.elapsed();
+        self.time_before_optimising = self.time_before_optimising.saturating_sub(took);
+        self.has_stepped = true;
+        if let (Method::Circuit(_), ShapeChoice::Tuned { after }) =
+            (&self.method, self.setup.shape_choice)
+        {
+            self.shape = self.setup.gpu.tuner.after_batch(self, took, after).unwrap_or(self.shape);
+        }
         Ok(())
     }
 

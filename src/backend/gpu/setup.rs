@@ -3,19 +3,23 @@
 use std::sync::Arc;
 
 use super::banks::Banks;
-use super::{Gpu, KernelShape, tuning};
+use super::kernel_shape::MAX_QUICKLY_COMPILED_ROWS;
+use super::tuning::{self, BoardKind};
+use super::{Gpu, KernelShape};
 use crate::Rule;
+use crate::platform::clock::Duration;
 
-/// With at least this many awake tiles, a board counts as large. It then uses the kernel shape for
-/// large boards, and optimised circuits from the start.
+/// With at least this many awake tiles, even a short run repays a slow compile. Such a board starts
+/// with the adapter's default shape and with optimised circuits.
 pub const MIN_TILES_OF_LARGE_BOARD: u64 = 512;
 
 /// An open GPU, and the settings with which boards run on it.
 #[derive(Clone)]
 pub struct GpuSetup {
     pub gpu: Arc<Gpu>,
+    /// The shape that is likely to be fastest on a large board, or else the fixed one.
     pub shape: KernelShape,
-    pub shape_for_few_tiles: KernelShape,
+    pub shape_choice: ShapeChoice,
     pub profile: Profile,
     /// The number of tiles in one pair of storage buffers. `banks.rs` explains banks.
     pub tiles_per_bank: u32,
@@ -27,6 +31,18 @@ pub struct GpuSetup {
     /// Whether the step kernel always has the code for walls and for odd sizes, whatever the jobs.
     /// With a fixed kernel, a board then needs only one, which can be compiled before it has cells.
     pub handles_any_job: bool,
+}
+
+/// How a board gets the shape of its step kernel.
+#[derive(Clone, Copy)]
+pub enum ShapeChoice {
+    /// It always has `GpuSetup::shape`.
+    Fixed,
+    /// It has the fastest shape that has been found for its kind, or else `GpuSetup::shape`.
+    BestKnown,
+    /// As `BestKnown`, but a small board would rather start with a shape that compiles quickly.
+    /// Other shapes are tried once boards of its kind have been stepped for the time `after`.
+    Tuned { after: Duration },
 }
 
 /// What differs between a real GPU and a software adapter. Any adapter can run either profile.
@@ -41,33 +57,25 @@ pub struct Profile {
     /// Whether the host decides which tiles to wake while the adapter is still stepping. That needs
     /// twice as many activity scans, and gains nothing if the adapter runs on the host's own cores.
     pub plans_ahead: bool,
-    /// If at most this many tiles are awake, each is stepped by four workgroups.
-    /// `shaders/transfer/quarter.wgsl` says why.
-    pub max_quartered_tiles: u32,
 }
 
 impl Profile {
-    pub const HARDWARE: Self =
-        Self { skips_branches: true, reach: 192, plans_ahead: true, max_quartered_tiles: 36 };
-    pub const SOFTWARE: Self =
-        Self { skips_branches: false, reach: 64, plans_ahead: false, max_quartered_tiles: 0 };
+    pub const HARDWARE: Self = Self { skips_branches: true, reach: 192, plans_ahead: true };
+    pub const SOFTWARE: Self = Self { skips_branches: false, reach: 64, plans_ahead: false };
 
     fn default_for(gpu: &Gpu) -> Self {
         match gpu.info.device_type {
             wgpu::DeviceType::Cpu => Self::SOFTWARE,
-            wgpu::DeviceType::DiscreteGpu => Self::HARDWARE,
-            // An integrated GPU has fewer idle cores for the extra work of stepping by quarters.
-            _ => Self { max_quartered_tiles: 4, ..Self::HARDWARE },
+            _ => Self::HARDWARE,
         }
     }
 }
 
 impl GpuSetup {
     pub fn new(gpu: Arc<Gpu>) -> Self {
-        let shape = tuning::recall(&gpu).unwrap_or_else(|| KernelShape::default_for(&gpu));
         Self {
-            shape,
-            shape_for_few_tiles: shape.for_few_tiles(),
+            shape: tuning::recall_default(&gpu).unwrap_or_else(|| KernelShape::default_for(&gpu)),
+            shape_choice: ShapeChoice::Tuned { after: Duration::from_secs(1) },
             profile: Profile::default_for(&gpu),
             tiles_per_bank: Banks::largest(&gpu, 1),
             checked: false,
@@ -77,30 +85,15 @@ impl GpuSetup {
         }
     }
 
-    /// A setup that always uses one kernel, however many tiles are awake. That kernel has `shape`,
-    /// steps whole tiles, and uses optimised circuits.
+    /// A setup whose kernels always have `shape`, and use optimised circuits.
     pub fn with_fixed_kernel(&self, shape: KernelShape) -> Self {
-        let profile = Profile { max_quartered_tiles: 0, ..self.profile };
-        Self {
-            shape,
-            shape_for_few_tiles: shape,
-            profile,
-            defers_optimising: false,
-            ..self.clone()
-        }
+        Self { shape, shape_choice: ShapeChoice::Fixed, defers_optimising: false, ..self.clone() }
     }
 
-    /// A setup that uses the kernel which a board of `tiles` awake tiles would get, even when fewer
-    /// are awake.
-    pub fn with_kernel_for(&self, tiles: u64) -> Self {
-        if tiles <= u64::from(self.profile.max_quartered_tiles) {
-            Self {
-                profile: self.profile,
-                ..self.with_fixed_kernel(self.shape_for(tiles).for_quarters())
-            }
-        } else {
-            self.with_fixed_kernel(self.shape_for(tiles))
-        }
+    /// A setup for measuring. Each board has the best kernel that is known from the start, and no
+    /// others are tried meanwhile.
+    pub fn with_best_known_kernels(&self) -> Self {
+        Self { shape_choice: ShapeChoice::BestKnown, defers_optimising: false, ..self.clone() }
     }
 
     pub fn bytes_for(&self, tiles: u64, rule: Rule) -> u64 {
@@ -117,7 +110,15 @@ impl GpuSetup {
         }
     }
 
-    pub fn shape_for(&self, tiles: u64) -> KernelShape {
-        if tiles < MIN_TILES_OF_LARGE_BOARD { self.shape_for_few_tiles } else { self.shape }
+    /// The shape with which a board of so many awake `tiles` starts.
+    pub fn first_shape(&self, rule: Rule, tiles: u64) -> KernelShape {
+        let unmeasured = match self.shape_choice {
+            ShapeChoice::Fixed => return self.shape,
+            ShapeChoice::Tuned { .. } if tiles < MIN_TILES_OF_LARGE_BOARD => {
+                self.shape.with_max_rows(MAX_QUICKLY_COMPILED_ROWS)
+            }
+            _ => self.shape,
+        };
+        tuning::recall(&self.gpu, BoardKind::new(rule, tiles)).unwrap_or(unmeasured)
     }
 }

@@ -63,8 +63,6 @@ pub struct StepVariant {
     pub rule: Rule,
     pub edge: Edge,
     pub shape: KernelShape,
-    /// Whether a workgroup takes a quarter of a tile with a deep halo, rather than a whole one.
-    pub quarters: bool,
     /// Whether some tile has a side that is not a multiple of eight.
     pub ragged: bool,
     /// Whether the GPU saves time by jumping over code that no lane needs. Software adapters run both
@@ -229,22 +227,33 @@ impl BatchVariant {
 }
 
 impl StepVariant {
-    /// The variant that does the same jobs a quarter of a tile at a time, for up to `DEEP_HALO`
-    /// generations a dispatch.
-    pub fn by_quarters(self) -> Self {
-        Self { quarters: true, shape: self.shape.for_quarters(), ragged: true, ..self }
+    /// The shape that the kernel really has. A rule that needs more gates or planes gets fewer rows
+    /// than `shape` asks for, and only a two-state rule of range 1 is stepped by quarters.
+    pub fn fitted_shape(self) -> KernelShape {
+        self.shape_for(self.circuits().1)
+    }
+
+    fn shape_for(self, gates: usize) -> KernelShape {
+        let shape = self.shape.for_circuit(gates);
+        let shape = StateCircuit::of(self.rule).map_or(shape, |circuit| shape.for_states(&circuit));
+        KernelShape { quarters: shape.quarters && self.rule.is_life_like(), ..shape }
+    }
+
+    /// The bodies of the functions for even generations and, if they differ, for odd ones. The
+    /// number is that of all their gates.
+    fn circuits(self) -> ((String, Option<String>), usize) {
+        // A rule without tables never calls `after_even` or `after_odd`, so Life's stand in.
+        let [even, odd] = self.rule.two_state_tables().unwrap_or([Table::life(); 2]);
+        let (even_body, even_gates) = self.circuit(even);
+        let (odd_body, odd_gates) = (odd != even).then(|| self.circuit(odd)).unzip();
+        ((even_body, odd_body), even_gates + odd_gates.unwrap_or(0))
     }
 
     fn source(self) -> String {
         let states = StateCircuit::of(self.rule);
-        // A rule without tables never calls `after_even` or `after_odd`, so Life's stand in.
-        let [even_table, odd_table] = self.rule.two_state_tables().unwrap_or([Table::life(); 2]);
-        let (even_body, even_gates) = self.circuit(even_table);
-        let alternates = odd_table != even_table;
-        let (odd_body, odd_gates) =
-            if alternates { self.circuit(odd_table) } else { (even_body.clone(), 0) };
-        let shape = self.shape.for_circuit(even_gates + odd_gates);
-        let shape = states.as_ref().map_or(shape, |circuit| shape.for_states(circuit));
+        let ((even_body, odd_body), gates) = self.circuits();
+        let (shape, alternates) = (self.shape_for(gates), odd_body.is_some());
+        let odd_body = odd_body.as_ref().unwrap_or(&even_body);
         let switches = [
             ("WALLED", self.edge != Edge::Torus),
             ("MIRROR", self.edge == Edge::Mirror),
@@ -263,7 +272,7 @@ impl StepVariant {
                 Instructions::TwoInput => wgsl!("gates/two_input"),
                 Instructions::ThreeInput => wgsl!("gates/three_input"),
             },
-            if self.quarters {
+            if shape.quarters {
                 wgsl!("transfer/word", "transfer/quarter")
             } else {
                 wgsl!("transfer/tile")

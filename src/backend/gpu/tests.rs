@@ -101,7 +101,6 @@ fn step_variant(rule_name: &str, edge: Edge, shape: KernelShape) -> StepVariant 
         rule: rule(rule_name),
         edge,
         shape,
-        quarters: false,
         ragged: true,
         skips_branches: true,
         is_optimised: true,
@@ -152,8 +151,8 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
             check(step_variant(rule, Edge::Torus, shape));
         }
         for edge in Edge::HANDLED_BY_KERNELS {
-            if shape == shape.for_quarters() {
-                check(step_variant("Life", edge, shape).by_quarters());
+            if shape.rows == shape.by_quarters().rows {
+                check(step_variant("Life", edge, shape.by_quarters()));
             }
             for [ragged, skips_branches] in [[false; 2], [false, true], [true, false], [true; 2]] {
                 check(StepVariant { ragged, skips_branches, ..step_variant("Life", edge, shape) });

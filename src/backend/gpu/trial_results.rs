@@ -30,6 +30,10 @@ impl TrialResults {
         self.passed.lock().unwrap_or_else(PoisonError::into_inner).contains_key(&key)
     }
 
+    pub fn has_passed(&self, key: (Shader, Rule, bool)) -> bool {
+        self.passed.lock().unwrap_or_else(PoisonError::into_inner).get(&key) == Some(&true)
+    }
+
     /// Runs `trial`, unless its result is known.
     pub fn passes(
         &self,

@@ -46,7 +46,10 @@ fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_o
     let setup = validated_gpu();
     let banked =
         GpuSetup { tiles_per_bank: 2, ..setup.with_fixed_kernel(setup.shape.with_max_rows(4)) };
-    let by_quarters = GpuSetup { profile: Profile::HARDWARE, ..setup.clone() };
+    let by_quarters = GpuSetup {
+        profile: Profile::HARDWARE,
+        ..setup.with_fixed_kernel(setup.shape.by_quarters())
+    };
     for (setup, name, edge) in [
         (&banked, "Life", Edge::Mirror),
         (&by_quarters, "Life", Edge::Dead),
@@ -75,7 +78,7 @@ fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_o
 
     // A new kernel has to be given a number here, and then has to be run above.
     let number = |shader: Shader| match shader {
-        Shader::Step(variant) if variant.quarters => 0,
+        Shader::Step(variant) if variant.shape.quarters => 0,
         Shader::Step(variant) if variant.rule.is_life_like() => 1,
         Shader::Step(variant) if variant.rule.range() == 1 => 2,
         Shader::Step(_) => 3,

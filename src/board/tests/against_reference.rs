@@ -40,7 +40,7 @@ proptest! {
         scenario in any_scenario(any_rule().boxed()),
     ) {
         let spelled_for = |instructions| {
-            Engine::on_gpu(gpu().with_fixed_kernel(KernelShape { rows: 2, shuffles: false, instructions }))
+            Engine::on_gpu(gpu().with_fixed_kernel(KernelShape { rows: 2, shuffles: false, instructions, quarters: false }))
         };
         scenario.check(&Instructions::ALL.map(spelled_for));
     }

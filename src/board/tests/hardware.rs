@@ -4,16 +4,16 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::scenario::{Scenario, any_scenario};
-use crate::backend::gpu::{GpuSetup, KernelShape, Profile};
+use crate::backend::gpu::{GpuSetup, KernelShape};
 use crate::rule::circuit::Instructions;
-use crate::testing::{all_cells, board, cells, gpu_as_hardware, one_in, rule, seeded, size};
+use crate::testing::{
+    all_cells, board, cells, gpu_as_hardware, gpu_by_quarters, one_in, rule, seeded, size,
+};
 use crate::{Board, Edge, Engine, Error, Overrides, Size};
 
 /// Stepping by quarters, and by whole tiles across seams between banks.
 fn engines() -> [Engine; 2] {
-    let setup = gpu_as_hardware();
-    let profile = Profile { max_quartered_tiles: 0, ..setup.profile };
-    [setup.clone(), GpuSetup { profile, tiles_per_bank: 5, ..setup }].map(Engine::on_gpu)
+    [gpu_by_quarters(), GpuSetup { tiles_per_bank: 5, ..gpu_as_hardware() }].map(Engine::on_gpu)
 }
 
 /// The reference would take minutes over so many generations.
@@ -46,6 +46,7 @@ fn each_makers_shape_matches_with_aligned_and_ragged_tiles_on_one_board() {
             rows,
             shuffles: false,
             instructions,
+            quarters: false,
         }))
     };
     let two = Instructions::TwoInput;

@@ -10,7 +10,7 @@ use super::scenario::{Move, any_edge, any_move, any_rule, play};
 use crate::backend::gpu::{Gpu, GpuSetup};
 use crate::geometry::Blocks;
 use crate::testing::{
-    GLIDER, all_cells, board, gpu_as_hardware, gpu_engine, one_in, rule, seeded, size, soup, torus,
+    GLIDER, all_cells, board, gpu_by_quarters, gpu_engine, one_in, rule, seeded, size, soup, torus,
 };
 use crate::{Board, Edge, Engine, Error, Notes, Overrides, Rect, Rule, Size};
 
@@ -89,7 +89,7 @@ proptest! {
 #[test]
 fn unlike_devices_share_a_board_in_memory_and_on_disk() {
     let second_card = Engine::on_gpu(GpuSetup::new(Gpu::find(None).unwrap()));
-    let devices = [Engine::on_gpu(gpu_as_hardware()), Engine::cpu(), second_card];
+    let devices = [Engine::on_gpu(gpu_by_quarters()), Engine::cpu(), second_card];
     let (in_memory, folder) = (Engine::sharded(&devices).unwrap(), TempDir::new().unwrap());
     let size = size(1501, 1203);
     for engine in [in_memory.clone(), in_memory.spilling_to(folder.path()).unwrap()] {

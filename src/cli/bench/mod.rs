@@ -16,7 +16,8 @@ use serde_json::json;
 use super::console::{self, JsonFlag};
 use super::{interrupt, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
-use crate::backend::gpu::{Gpu, GpuSetup, KernelShape, adapter, tuning};
+use crate::backend::gpu::tuning::{self, BoardKind};
+use crate::backend::gpu::{Gpu, GpuSetup, KernelShape, MIN_TILES_OF_LARGE_BOARD, adapter};
 use crate::diagnostics::measure::{self, CHECKED_GENERATIONS, Rates, Workload};
 use crate::geometry::tile::TILE;
 use crate::platform::{numbers, threads};
@@ -118,7 +119,7 @@ pub fn run(arguments: &BenchOptions) -> Result<()> {
             log::warn!("{reason}");
             None
         }
-        found => Some(GpuSetup::new(found?)),
+        found => Some(GpuSetup::new(found?).with_best_known_kernels()),
     };
     if arguments.report {
         return report::run(arguments, setup.as_ref());
@@ -127,10 +128,10 @@ pub fn run(arguments: &BenchOptions) -> Result<()> {
     // same kernel as is timed.
     let (width, height) = (arguments.size.width(), arguments.size.height());
     let tiles = u64::from(width.div_ceil(TILE)) * u64::from(height.div_ceil(TILE));
-    setup = setup.map(|setup| setup.with_kernel_for(tiles));
+    setup = setup.map(|setup| setup.with_fixed_kernel(setup.first_shape(arguments.rule, tiles)));
     let small = reference_size(arguments.size, arguments.rule)?;
     let shapes = match &setup {
-        Some(setup) if arguments.tune => KernelShape::candidates(&setup.gpu.device),
+        Some(setup) if arguments.tune => shapes_to_tune(setup, tiles),
         _ => Vec::new(),
     };
     let candidates = candidates(setup.as_ref(), &shapes, arguments, small);
@@ -145,10 +146,20 @@ pub fn run(arguments: &BenchOptions) -> Result<()> {
         shapes.iter().zip(&results).max_by(|a, b| a.1.rates.median.total_cmp(&b.1.rates.median));
     if let (Some(setup), Some((&shape, _))) = (&mut setup, fastest) {
         setup.shape = shape;
-        let record = tuning::remember(&setup.gpu, shape)?;
+        let record = tuning::remember(&setup.gpu, BoardKind::new(arguments.rule, tiles), shape)?;
         log::warn!("the fastest shape is remembered in {}", record.display());
     }
     print(arguments, setup.as_ref(), &candidates, &results)
+}
+
+/// Every shape that the adapter can run. Stepping by quarters is left out on a large board, where it
+/// only multiplies the work.
+fn shapes_to_tune(setup: &GpuSetup, tiles: u64) -> Vec<KernelShape> {
+    let whole = KernelShape::candidates(&setup.gpu.device);
+    let by_quarters = whole.iter().map(|&shape| KernelShape { quarters: true, ..shape });
+    let is_small = tiles < MIN_TILES_OF_LARGE_BOARD;
+    let by_quarters = by_quarters.filter(|shape| is_small && shape.runs_on(&setup.gpu.device));
+    whole.iter().copied().chain(by_quarters).collect()
 }
 
 /// The size of the board on which every engine is compared with the reference.
@@ -215,12 +226,10 @@ fn print(
         ("board", format!("{size} {edge}, {rule}, half of the cells alive at random")),
         ("processor", text::processor(arguments.simd())),
     ];
-    if let Some(GpuSetup { gpu, shape, profile, .. }) = setup {
+    if let Some(GpuSetup { gpu, shape, .. }) = setup {
         about.push(("graphics", text::graphics(&gpu.info)));
-        let is_quartered = profile.max_quartered_tiles > 0 && !arguments.tune;
-        let windows = if is_quartered { ", a quarter of a tile at a time" } else { "" };
         if arguments.rule.is_life_like() {
-            about.push(("shader", format!("{shape}{windows}")));
+            about.push(("shader", shape.to_string()));
         }
     }
 

@@ -5,6 +5,7 @@ pub mod cache;
 pub mod clock;
 #[cfg(feature = "app")]
 pub mod console;
+pub mod driver_work;
 #[cfg(feature = "app")]
 pub mod file_dialog;
 pub mod files;

@@ -142,7 +142,7 @@ pub fn available_space(_: &Path) -> io::Result<u64> {
 }
 
 pub fn cache_folder() -> Option<PathBuf> {
-    None
+    Some(settings_folder()?.join("cache"))
 }
 
 pub fn settings_folder() -> Option<PathBuf> {

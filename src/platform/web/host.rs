@@ -1,6 +1,7 @@
 //! Bindings to the functions of `web/src/host.ts`, where each is documented.
 
 use js_sys::Promise;
+use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(raw_module = "./host.js")]
@@ -12,6 +13,7 @@ extern "C" {
     #[wasm_bindgen(js_name = memoryLimit)]
     pub fn memory_limit() -> f64;
     pub fn fail(message: &str);
+    pub fn precompile(device: &JsValue, code: &str, read: u32, written: u32) -> Promise;
 
     #[wasm_bindgen(js_name = readFile)]
     pub fn read_file(path: &str) -> Option<Vec<u8>>;

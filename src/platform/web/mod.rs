@@ -4,6 +4,7 @@
 pub mod atomic_file;
 pub mod cache;
 pub mod clock;
+pub mod driver_work;
 pub mod file_dialog;
 pub mod files;
 pub mod gpu_wait;

@@ -13,7 +13,7 @@ const DENSITIES: [f64; 3] = [0.15, 0.7, 0.4];
 /// Whether `shader` and the CPU backend get the same cells from three tiles of soup.
 pub fn agree(setup: &GpuSetup, shader: Shader, rule: Rule) -> Result<bool> {
     let (edge, is_ragged) = match shader {
-        Shader::Step(variant) => (variant.edge, variant.ragged),
+        Shader::Step(variant) => (variant.edge, variant.ragged || variant.shape.quarters),
         _ => (Edge::Dead, true),
     };
     let (mut gpu, mut cpu) = backends(setup, rule, edge, DENSITIES.len())?;

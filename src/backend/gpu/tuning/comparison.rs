@@ -1,0 +1,107 @@
+//! Times two kernels in turn, on empty tiles on the spare device. A circuit takes the same time
+//! whatever the cells are.
+
+use super::spare::SpareDevice;
+use crate::Result;
+use crate::backend::gpu::pace::Pace;
+use crate::backend::gpu::shader::{Shader, StepVariant};
+use crate::backend::gpu::{GpuBackend, KernelShape};
+use crate::backend::{Backend, Job, Passes};
+use crate::geometry::tile::TILE;
+use crate::platform::clock::{Duration, Instant};
+
+/// Each kernel is timed this many times, and its shortest time counts.
+const ROUNDS: u32 = 5;
+/// The new kernel must be this many times as fast to win, so that noise does not change the shape.
+const MIN_SPEEDUP: f64 = 1.04;
+/// A new kernel that takes this many times as long is not timed again.
+const MAX_SLOWDOWN: u32 = 3;
+/// The board runs for at least this long between rounds.
+const ROUND_INTERVAL: Duration = Duration::from_millis(80);
+const MAX_PASSES: u32 = 256;
+
+/// The work that is timed. It is what the board does in one submission, on at most `max_tiles`.
+#[derive(Clone, Copy)]
+pub struct TimedWork {
+    tiles: u32,
+    passes: Passes,
+    pace: Pace,
+}
+
+impl TimedWork {
+    pub fn like(board: &GpuBackend, max_tiles: u32) -> Self {
+        let (pace, generations) = (board.stream().pace, board.max_pass_length());
+        let windows = (pace.work_per_submission / board.work_per_job()).max(1);
+        let tiles = board.jobs.count.min(max_tiles).min(windows);
+        let passes = (windows / tiles).min(MAX_PASSES);
+        Self { tiles, passes: Passes { passes, generations, first_generation: 0 }, pace }
+    }
+}
+
+pub struct Comparison {
+    backend: GpuBackend,
+    work: TimedWork,
+    /// The fastest kernel so far, and then the new one.
+    variants: [StepVariant; 2],
+    shortest: [Duration; 2],
+    rounds: u32,
+    last_round: Instant,
+}
+
+impl Comparison {
+    /// Compiles both kernels, and lays out the tiles. That may take long.
+    pub fn prepare(
+        spare: &SpareDevice,
+        variants: [StepVariant; 2],
+        work: TimedWork,
+    ) -> Result<Self> {
+        let variants @ [StepVariant { rule, edge, .. }, _] =
+            [spare.compile(variants[0])?, spare.compile(variants[1])?];
+        let mut backend = GpuBackend::new(spare.setup.clone(), rule, edge)?;
+        let (tiles, planes) = (work.tiles, rule.planes() as u32);
+        backend.resize(tiles * planes)?;
+        // The tiles are a square torus, in which each row continues in the next.
+        let side = tiles.isqrt();
+        let job = |tile: u32| {
+            let slot = |at: u32| (tile + at / 3 * side + at % 3 + 2 * tiles - side - 1) % tiles;
+            let slots = std::array::from_fn(|at| slot(at as u32) * planes);
+            let [width, height, west_width, north_height] = [TILE; 4];
+            Job { slots, width, height, west_width, north_height, walls: 0 }
+        };
+        backend.set_jobs((0..tiles).map(job).collect())?;
+        let (shortest, last_round) = ([Duration::MAX; 2], Instant::now());
+        let mut comparison = Self { backend, work, variants, shortest, rounds: 0, last_round };
+        // Buffers are cleared when they are first used, which must not be timed.
+        comparison.time(variants[0]).map(|_| comparison)
+    }
+
+    pub fn shapes(&self) -> [KernelShape; 2] {
+        self.variants.map(|variant| variant.shape)
+    }
+
+    pub fn is_round_due(&self) -> bool {
+        self.last_round.elapsed() >= ROUND_INTERVAL
+    }
+
+    /// Times each kernel once, and returns the faster one's shape if that is now known. The adapter
+    /// must have no other work.
+    pub fn run_round(&mut self) -> Result<Option<KernelShape>> {
+        for (index, variant) in self.variants.into_iter().enumerate() {
+            self.shortest[index] = self.shortest[index].min(self.time(variant)?);
+        }
+        (self.rounds, self.last_round) = (self.rounds + 1, Instant::now());
+        let ([old, new], [old_time, new_time]) = (self.shapes(), self.shortest);
+        if self.rounds < ROUNDS && new_time < old_time * MAX_SLOWDOWN {
+            return Ok(None);
+        }
+        log::info!("{new} takes {new_time:.1?}, and {old} takes {old_time:.1?}");
+        Ok(Some(if new_time.mul_f64(MIN_SPEEDUP) < old_time { new } else { old }))
+    }
+
+    fn time(&mut self, variant: StepVariant) -> Result<Duration> {
+        self.backend.stream().pace = self.work.pace;
+        let started = Instant::now();
+        self.backend.run(Shader::Step(variant), self.work.passes)?;
+        self.backend.finish().map(|()| started.elapsed())
+    }
+}
