@@ -10,8 +10,8 @@ struct Beyond {
     below: Row,
 }
 
-// A lane's rows. Every loop over them runs the array's whole length, which is what makes Mesa
-// unroll it and keep the rows in registers.
+// A lane's rows. They stay in registers only if every index is a constant, so every loop over them
+// is marked `unroll`, and `src/backend/gpu/unroll.rs` writes it out.
 alias Band = array<Row, ROWS>;
 
 // An even word and the odd one after it. A row is four pairs.
@@ -51,7 +51,7 @@ fn next_column(band: ptr<function, Band>, beyond: Beyond, pair: u32, odd_generat
     var column: array<Pair, ROWS>;
     var above = trio(beyond.above, pair);
     var middle = trio((*band)[0], pair);
-    for (var i = 0u; i < ROWS; i++) {
+    for (var i = 0u; i < ROWS; i++) { // unroll
         let below = trio(row_below(band, beyond, i), pair);
         column[i] = next_cells(above, middle, below, odd_generation);
         above = middle;
@@ -67,7 +67,7 @@ fn advance(band: ptr<function, Band>, beyond: Beyond, odd_generation: bool) {
     var b = next_column(band, beyond, 1u, odd_generation);
     var c = next_column(band, beyond, 2u, odd_generation);
     var d = next_column(band, beyond, 3u, odd_generation);
-    for (var i = 0u; i < ROWS; i++) {
+    for (var i = 0u; i < ROWS; i++) { // unroll
         (*band)[i] = Row(vec4(a[i].x, b[i].x, c[i].x, d[i].x), vec4(a[i].y, b[i].y, c[i].y, d[i].y));
     }
 }

@@ -5,8 +5,7 @@
 // `encode`, `update` and `decode`, which `src/rule/states/mod.rs` explains. The circuits work on
 // `Planes`, which are the same row of each plane.
 //
-// The loops over rows and planes are unrolled by hand, for the reason that `transfer/tile.wgsl`
-// gives.
+// The loops over rows and planes are unrolled by hand, for the reason that `band.wgsl` gives.
 
 const_assert ROWS <= 4u && STORED_PLANES <= 9u && SHARED_PLANES < 32u;
 

@@ -40,33 +40,14 @@ fn walled_row(ring: Ring, i: i32, above: Row, own: Row, below: Row) -> Row {
     return either(without(row, columns), reflections);
 }
 
-// Applies the walls to row `i`, if the lane has such a row. Returns the row as it was before, which
-// is the next row's `above`.
-fn apply_to_row(ring: Ring, i: u32, above: Row, band: ptr<function, Band>, beyond: Beyond) -> Row {
-    if i >= ROWS {
-        return above;
-    }
-    let own = (*band)[i];
-    (*band)[i] = walled_row(ring, i32(i), above, own, row_below(band, beyond, i));
-    return own;
-}
-
-fn apply_to_quad(ring: Ring, first: u32, above: Row, band: ptr<function, Band>, beyond: Beyond) -> Row {
-    var row = apply_to_row(ring, first, above, band, beyond);
-    row = apply_to_row(ring, first + 1u, row, band, beyond);
-    row = apply_to_row(ring, first + 2u, row, band, beyond);
-    return apply_to_row(ring, first + 3u, row, band, beyond);
-}
-
-// The first eight rows are unrolled by hand, for the reason that `transfer/tile.wgsl` gives.
 fn apply_walls(ring: Ring, band: ptr<function, Band>, beyond: ptr<function, Beyond>) {
     let first = (*band)[0];
-    var last = apply_to_quad(ring, 0u, (*beyond).above, band, *beyond);
-    last = apply_to_quad(ring, QUAD, last, band, *beyond);
-    for (var i = 0u; i < ROWS; i++) {
-        if i >= 2u * QUAD {
-            last = apply_to_row(ring, i, last, band, *beyond);
-        }
+    // The row above, as it was before the walls were applied to it.
+    var last = (*beyond).above;
+    for (var i = 0u; i < ROWS; i++) { // unroll
+        let own = (*band)[i];
+        (*band)[i] = walled_row(ring, i32(i), last, own, row_below(band, *beyond, i));
+        last = own;
     }
     // A mirrored ring row may come out wrong here, but only if none of this lane's rows reads it.
     (*beyond).above = walled_row(ring, -1, (*beyond).above, (*beyond).above, first);

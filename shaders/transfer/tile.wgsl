@@ -5,14 +5,10 @@
 // nearly all are. Then a quad of rows comes from one tile, and no cell changes its word on the way
 // to a halo. The flag is a constant in every call, so the compiler drops the other case's code.
 //
-// The loops over rows are unrolled by hand. NVIDIA's compiler unrolls loops this large only after it
-// has decided where variables live, and so would keep the whole band on the stack.
+// A lane holds QUAD_ROWS_HELD rows of each of QUADS_HELD quads.
 
 @group(0) @binding(4) var<storage, read_write> new_cells: array<vec4<u32>>;
 @group(0) @binding(5) var<storage, read_write> new_sides: array<Sides>;
-
-// How many rows of a quad one lane holds.
-const QUAD_ROWS_HELD = min(ROWS, QUAD);
 
 fn window_of(index: u32) -> Window {
     return Window(jobs[index], -i32(HALO), -i32(HALO));
@@ -76,26 +72,14 @@ fn load_row(job: Job, y: i32, i: u32, halo: Sides, aligned: bool) -> Row {
 fn load_quad(job: Job, top: i32, first: u32, aligned: bool, band: ptr<function, Band>) {
     let y = top + i32(first);
     let halo = load_halo(job, y, aligned) >> sides_shift(u32(y));
-    (*band)[first] = load_row(job, y, 0u, halo, aligned);
-    if QUAD_ROWS_HELD > 1u {
-        (*band)[first + 1u] = load_row(job, y, 1u, halo, aligned);
-    }
-    if QUAD_ROWS_HELD > 2u {
-        (*band)[first + 2u] = load_row(job, y, 2u, halo, aligned);
-        (*band)[first + 3u] = load_row(job, y, 3u, halo, aligned);
+    for (var i = 0u; i < QUAD_ROWS_HELD; i++) { // unroll
+        (*band)[first + i] = load_row(job, y, i, halo, aligned);
     }
 }
 
 fn load_quads(job: Job, top: i32, aligned: bool, band: ptr<function, Band>) {
-    load_quad(job, top, 0u, aligned, band);
-    if ROWS > QUAD {
-        load_quad(job, top, QUAD, aligned, band);
-    }
-    // Only software adapters hold more rows, and Mesa unrolls a loop over the whole array.
-    for (var i = 0u; i < ROWS; i++) {
-        if i >= 2u * QUAD && i % QUAD == 0u {
-            load_quad(job, top, i, aligned, band);
-        }
+    for (var quad = 0u; quad < QUADS_HELD; quad++) { // unroll
+        load_quad(job, top, quad * QUAD, aligned, band);
     }
 }
 
@@ -140,13 +124,9 @@ fn gathered(lane: u32, part: Sides) -> Sides {
 
 fn store_quad(job: Job, lane: u32, top: i32, first: u32, aligned: bool, band: ptr<function, Band>) {
     let y = u32(top) + first;
-    var part = store_row(job, y, 0u, (*band)[first], aligned);
-    if QUAD_ROWS_HELD > 1u {
-        part |= store_row(job, y, 1u, (*band)[first + 1u], aligned);
-    }
-    if QUAD_ROWS_HELD > 2u {
-        part |= store_row(job, y, 2u, (*band)[first + 2u], aligned);
-        part |= store_row(job, y, 3u, (*band)[first + 3u], aligned);
+    var part = Sides();
+    for (var i = 0u; i < QUAD_ROWS_HELD; i++) { // unroll
+        part |= store_row(job, y, i, (*band)[first + i], aligned);
     }
     if !aligned {
         part.y = rotated_bytes(part.y, 8u - job.width % 8u);
@@ -158,14 +138,8 @@ fn store_quad(job: Job, lane: u32, top: i32, first: u32, aligned: bool, band: pt
 }
 
 fn store_quads(job: Job, lane: u32, top: i32, aligned: bool, band: ptr<function, Band>) {
-    store_quad(job, lane, top, 0u, aligned, band);
-    if ROWS > QUAD {
-        store_quad(job, lane, top, QUAD, aligned, band);
-    }
-    for (var i = 0u; i < ROWS; i++) {
-        if i >= 2u * QUAD && i % QUAD == 0u {
-            store_quad(job, lane, top, i, aligned, band);
-        }
+    for (var quad = 0u; quad < QUADS_HELD; quad++) { // unroll
+        store_quad(job, lane, top, quad * QUAD, aligned, band);
     }
 }
 

@@ -36,6 +36,7 @@ pub(crate) mod tests;
 pub mod trial;
 mod trial_results;
 pub mod tuning;
+mod unroll;
 #[cfg(all(test, target_os = "linux"))]
 mod validation_tests;
 mod visible_cards;

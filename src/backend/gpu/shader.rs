@@ -1,8 +1,9 @@
 //! Makes each shader's source by joining files from `shaders/`. Only constants and a rule's circuits
-//! are generated.
+//! are generated, and marked loops are unrolled.
 
 use super::arena::{self, Outcome, SoupVariant};
 use super::sums::counting::{self, CountMethod, CountVariant};
+use super::unroll::unrolled;
 use super::{KernelShape, circuit_source};
 use crate::backend::cpu::chunk;
 use crate::backend::{Job, circuits};
@@ -262,8 +263,13 @@ impl StepVariant {
             ("SKIPS_BRANCHES", self.skips_branches),
         ];
         let signature = "(above: Trio, middle: Trio, below: Trio) -> Pair";
-        [
-            format!("const ROWS = {}u;\n", shape.rows).as_str(),
+        let bounds = [
+            ("ROWS", shape.rows),
+            ("QUADS_HELD", shape.rows.div_ceil(4)),
+            ("QUAD_ROWS_HELD", shape.rows.min(4)),
+        ];
+        let files = [
+            declared(&bounds).as_str(),
             &switches.map(|(name, value)| format!("const {name} = {value};\n")).concat(),
             &format!("fn after_even{signature} {{\n{even_body}}}\n"),
             &format!("fn after_odd{signature} {{\n{odd_body}}}\n"),
@@ -280,7 +286,8 @@ impl StepVariant {
             wgsl!("common/job", "common/trio", "transfer/source", "band", "walls"),
             &states.map_or(wgsl!("step").to_owned(), |it| states_source(&it, shape.instructions)),
         ]
-        .concat()
+        .concat();
+        unrolled(&files, &bounds)
     }
 
     /// The body of a function that applies `table`, and how many gates it has.
