@@ -16,10 +16,6 @@ struct Texels {
 @group(0) @binding(0) var<uniform> texels: Texels;
 @group(0) @binding(1) var<storage> cells: array<vec4<u32>>;
 
-// The smallest normal 16-bit float. A block with a live cell gets at least this density, so that it
-// does not round to zero.
-const MIN_DENSITY = 1.0 / 16384.0;
-
 struct Corner {
     @builtin(position) position: vec4<f32>,
     @location(0) @interpolate(flat) slot: u32,

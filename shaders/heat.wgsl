@@ -28,8 +28,6 @@ struct Comparison {
 @group(0) @binding(2) var last: texture_2d<f32>;
 
 const UNKNOWN = -1.0;
-// The smallest normal 16-bit float, as in `density.wgsl`.
-const MIN_DENSITY = 1.0 / 16384.0;
 // Densities are stored as 16-bit floats, so a relative difference this small may be only rounding.
 const ROUNDING = 1.0 / 512.0;
 // Zoomed out, a block passes this fraction of its heat to its neighbours, so that a lone hot block

@@ -71,7 +71,7 @@ pub fn draw(
 }
 
 pub fn source() -> String {
-    shader::with_tile_layout(include_str!("../../../shaders/density.wgsl"))
+    shader::with_tile_layout(shader::wgsl!("common/density", "density"))
 }
 
 fn pipeline(gpu: &Gpu, entry_point: &str, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {

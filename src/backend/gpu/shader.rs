@@ -14,11 +14,13 @@ use crate::rule::states::{StateCircuit, TwoStateRule};
 use crate::rule::table::Table;
 use crate::{Edge, Rule};
 
+/// The text of these files of `shaders/`, joined.
 macro_rules! wgsl {
     ($($name:literal),+) => {
         concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))),+)
     };
 }
+pub(crate) use wgsl;
 
 /// A workgroup of `sums/prefixes.wgsl` takes this many rows.
 pub const GROUP_ROWS: u32 = 64;

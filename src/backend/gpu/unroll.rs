@@ -13,17 +13,21 @@
 pub fn unrolled(source: &str, bounds: &[(&str, u32)]) -> String {
     let (mut lines, mut result) = (source.split_inclusive('\n'), String::new());
     while let Some(line) = lines.next() {
-        let Some((indent, header)) = line.split_once("for (var ").filter(|_| is_marked(line)) else {
+        let Some((indent, header)) = line.split_once("for (var ").filter(|_| is_marked(line))
+        else {
             result += line;
             continue;
         };
         let (counter, _) = header.split_once(' ').expect("the loop has a counter");
-        let has_bound = |bound| header.starts_with(&format!("{counter} = 0u; {counter} < {bound};"));
-        let (_, turns) = bounds.iter().find(|(name, _)| has_bound(name)).expect("the bound is known");
+        let has_bound =
+            |bound| header.starts_with(&format!("{counter} = 0u; {counter} < {bound};"));
+        let (_, turns) =
+            bounds.iter().find(|(name, _)| has_bound(name)).expect("the bound is known");
         let is_end = |line: &str| line.trim_end().strip_prefix(indent) == Some("}");
         let body = String::from_iter(lines.by_ref().take_while(|line| !is_end(line)));
         for turn in 0..*turns {
-            result += &format!("{indent}{{\n{indent}    let {counter} = {turn}u;\n{body}{indent}}}\n");
+            result +=
+                &format!("{indent}{{\n{indent}    let {counter} = {turn}u;\n{body}{indent}}}\n");
         }
     }
     result

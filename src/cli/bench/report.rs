@@ -94,8 +94,7 @@ pub fn run(arguments: &BenchOptions, setup: Option<&GpuSetup>) -> Result<()> {
         None => engine,
     };
     // A board that optimised its circuits later would compile a kernel while it was being timed.
-    let on_gpu =
-        |setup: &GpuSetup| Engine::on_gpu(setup.clone());
+    let on_gpu = |setup: &GpuSetup| Engine::on_gpu(setup.clone());
     let (gpu, cpu) =
         (setup.map(on_gpu).map(limited), limited(Engine::on_cpu(arguments.simd().level)));
     let spinner = console::spinner("finding the largest board");

@@ -6,10 +6,10 @@ use wgpu::{BindingResource, BufferUsages};
 
 use super::DensityMap;
 use crate::Result;
-use crate::backend::gpu::{Gpu, render_pass};
+use crate::backend::gpu::{Gpu, render_pass, shader};
 use crate::render::heat::{HEAT_KEPT_PER_FRAME, POPULATION_CHANGE_SCALE};
 
-pub(super) const SOURCE: &str = include_str!("../../../shaders/heat.wgsl");
+pub(super) const SOURCE: &str = shader::wgsl!("common/density", "heat");
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 /// The shader's uniform, which says how the new density map lies relative to the last one. The
