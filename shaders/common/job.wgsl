@@ -34,9 +34,12 @@ struct Pass {
 // The same window in another plane. A tile's planes are in consecutive slots, except that the empty
 // slot 0 serves for all of them.
 fn in_plane(window: Window, plane: u32) -> Window {
-    var moved = window;
+    // FXC cannot assign to an array inside a struct by a variable index.
+    var slots = window.job.slots;
     for (var i = 0u; i < 9u; i++) {
-        moved.job.slots[i] += select(plane, 0u, moved.job.slots[i] == 0u);
+        slots[i] += select(plane, 0u, slots[i] == 0u);
     }
+    var moved = window;
+    moved.job.slots = slots;
     return moved;
 }

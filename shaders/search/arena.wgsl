@@ -79,14 +79,17 @@ fn next_cells(is_odd: bool, above: Trio, middle: Trio, below: Trio) -> u32 {
 // This works on single words, as NVIDIA's compiler takes far longer over the same gates on vectors.
 fn advance_word(word: u32, is_odd: bool, old: ptr<function, Surroundings>, band: ptr<function, Band>) {
     if word < WORDS {
+        // FXC cannot assign to an element of a vector by a variable index.
+        var next: array<u32, 4>;
         var above = trio(old, 0u, word);
         var middle = trio(old, 1u, word);
         for (var y = 0u; y < 4u; y++) {
             let below = trio(old, y + 2u, word);
-            (*band)[word][y] = next_cells(is_odd, above, middle, below);
+            next[y] = next_cells(is_odd, above, middle, below);
             above = middle;
             middle = below;
         }
+        (*band)[word] = vec4(next[0], next[1], next[2], next[3]);
     }
 }
 

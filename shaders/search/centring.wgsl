@@ -32,19 +32,19 @@ fn centre_cells(lane: u32) -> bool {
     let margin = margins(lane);
     let is_in_rim = any(margin < vec4(PASS));
     let fits = all(margin.xy + margin.zw >= vec2(2u * (PASS + SPARE_ROOM)));
-    if !is_in_rim || !fits {
-        return false;
+    // After an early return, FXC takes the result to differ between lanes, and refuses later barriers.
+    if is_in_rim && fits {
+        let distance = (vec2<i32>(margin.xy) - vec2<i32>(margin.zw)) / 2;
+        for (var i = 0u; i < 4u * WORDS; i++) {
+            let y = 4u * lane + i % 4u;
+            memory[SPARE + address(i / 4u, y)] = cells_from(COPY, i32(32u * (i / 4u)) + distance.x, i32(y) + distance.y);
+        }
+        workgroupBarrier();
+        for (var word = 0u; word < WORDS; word++) {
+            set_own_rows(COPY, word, lane, own_rows(SPARE, word, lane));
+        }
+        workgroupBarrier();
+        arena_offset += distance;
     }
-    let distance = (vec2<i32>(margin.xy) - vec2<i32>(margin.zw)) / 2;
-    for (var i = 0u; i < 4u * WORDS; i++) {
-        let y = 4u * lane + i % 4u;
-        memory[SPARE + address(i / 4u, y)] = cells_from(COPY, i32(32u * (i / 4u)) + distance.x, i32(y) + distance.y);
-    }
-    workgroupBarrier();
-    for (var word = 0u; word < WORDS; word++) {
-        set_own_rows(COPY, word, lane, own_rows(SPARE, word, lane));
-    }
-    workgroupBarrier();
-    arena_offset += distance;
-    return true;
+    return is_in_rim && fits;
 }

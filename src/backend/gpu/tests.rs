@@ -5,10 +5,11 @@ use std::hash::BuildHasher;
 use std::path::Path;
 
 use naga::back::{hlsl, msl};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::batch::{Counting, Stepping};
 use super::density::{self, Texels};
+use super::kernel_shape::MAX_QUICKLY_COMPILED_ROWS;
 use super::records::{PaintSettings, Pass, TallySettings, TileEdit, Totals};
 use super::seams::Crossing;
 use super::shader::{BatchVariant, Shader, StepVariant};
@@ -29,12 +30,51 @@ const OTHER_SHADERS: [Shader; 5] =
 
 /// Checks `source`, and that it translates to the languages of Metal and DirectX 12.
 pub fn validated(source: &str, capabilities: Capabilities) -> naga::Module {
+    let (module, info) = translated(source, capabilities);
+    // `scripts/test-ports` gives these to Microsoft's FXC, with which wgpu has no subgroups.
+    if let Some(folder) = std::env::var_os("GPULIFE_KEEP_HLSL")
+        && capabilities.is_empty()
+    {
+        write_for_fxc(&module, &info, &Path::new(&folder).join(file_stem(source)));
+    }
+    module
+}
+
+fn file_stem(source: &str) -> String {
+    format!("{:016x}", rustc_hash::FxBuildHasher.hash_one(source))
+}
+
+/// Writes each entry point to `STEM.PROFILE.ENTRY.hlsl`, with the checks that its pipeline has.
+fn write_for_fxc(module: &naga::Module, info: &ModuleInfo, stem: &Path) {
+    for entry in &module.entry_points {
+        let is_checked = entry.stage != naga::ShaderStage::Compute;
+        let options = hlsl::Options {
+            shader_model: hlsl::ShaderModel::V5_1,
+            zero_initialize_workgroup_memory: false,
+            restrict_indexing: is_checked,
+            force_loop_bounding: is_checked,
+            ..Default::default()
+        };
+        let only = hlsl::PipelineOptions { entry_point: Some((entry.stage, entry.name.clone())) };
+        let mut text = String::new();
+        let written = hlsl::Writer::new(&mut text, &options, &only).write(module, info, None);
+        let name = written.unwrap().entry_point_names.remove(0).unwrap();
+        let stage = match entry.stage {
+            naga::ShaderStage::Vertex => "vs",
+            naga::ShaderStage::Fragment => "ps",
+            _ => "cs",
+        };
+        std::fs::write(stem.with_extension(format!("{stage}_5_1.{name}.hlsl")), text).unwrap();
+    }
+}
+
+/// The checks of `validated`, for a shader that FXC is never given.
+fn translated(source: &str, capabilities: Capabilities) -> (naga::Module, ModuleInfo) {
     // `scripts/test-web` gives these to Chromium's compiler too. wgpu has no subgroups in a browser.
     if let Some(folder) = std::env::var_os("GPULIFE_KEEP_SHADERS")
         && capabilities.is_empty()
     {
-        let name = format!("{:016x}.wgsl", rustc_hash::FxBuildHasher.hash_one(source));
-        std::fs::write(Path::new(&folder).join(name), source).unwrap();
+        std::fs::write(Path::new(&folder).join(file_stem(source) + ".wgsl"), source).unwrap();
     }
     let module = naga::front::wgsl::parse_str(source)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
@@ -59,7 +99,7 @@ pub fn validated(source: &str, capabilities: Capabilities) -> naga::Module {
         .write(&module, &info, None)
         .unwrap();
     assert!(written.entry_point_names.iter().all(Result::is_ok), "{:?}", written.entry_point_names);
-    module
+    (module, info)
 }
 
 /// Every Mac allows a workgroup 1,024 threads and 32 KiB. WebGPU promises only 256 threads.
@@ -146,7 +186,13 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     }
     for shape in KernelShape::all().step_by(one_in(5)) {
         let needs = if shape.shuffles { Capabilities::SUBGROUP } else { Capabilities::empty() };
-        let check = |variant| validated(&Shader::Step(variant).source(), needs);
+        let check = |variant| {
+            let source = Shader::Step(variant).source();
+            match shape.rows {
+                ..=MAX_QUICKLY_COMPILED_ROWS => validated(&source, needs),
+                _ => translated(&source, needs).0,
+            }
+        };
         for rule in ["tlife", "B036/S125", "B/S"] {
             check(step_variant(rule, Edge::Torus, shape));
         }
