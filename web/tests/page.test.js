@@ -49,6 +49,22 @@ describe("with WebGPU", () => {
     await page.close();
   });
 
+  test("a long run compares kernel shapes, saves the faster, and keeps its cells", async () => {
+    const page = await openEmpty(site);
+    const saved = () =>
+      page.evaluate(async () => {
+        const bytes = (await import("./host.js")).readFile("/.settings/cache/tuning.json");
+        return new TextDecoder().decode(bytes);
+      });
+    const expected = nativeHash("B34/S34", 480, 2000);
+    for (let runs = 0; !(await saved()).includes("B34/S34 on 4 tiles"); runs++) {
+      assert.ok(runs < 1000, "no shape was ever saved");
+      assert.equal(await soupHash(page, "gpu", "B34/S34", 480, 7, 2000), expected);
+    }
+    assert.equal(await soupHash(page, "gpu", "B34/S34", 480, 7, 2000), expected);
+    await page.close();
+  });
+
   test("every shader variant passes the browser's compiler", async () => {
     const page = await site.open("page.css");
     const device = await page.evaluateHandle(async () => (await navigator.gpu.requestAdapter()).requestDevice());

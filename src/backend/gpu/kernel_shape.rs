@@ -50,6 +50,8 @@ impl KernelShape {
 
     pub fn default_for(Gpu { device, info, .. }: &Gpu) -> Self {
         let rows = match info.vendor {
+            // It does as well with 32 rows, but takes much longer to compile them.
+            _ if info.name.to_lowercase().contains("swiftshader") => 16,
             // In software, workgroup memory is very slow, and eight lanes fill a vector.
             _ if adapter::is_software(info) => 32,
             // One warp holds the whole tile.

@@ -93,10 +93,10 @@ pub fn run(arguments: &BenchOptions, setup: Option<&GpuSetup>) -> Result<()> {
         Some(limit) => engine.with_memory_limit(limit.as_u64()),
         None => engine,
     };
-    // A board that optimised its circuits later would compile a kernel while it was being timed.
-    let on_gpu = |setup: &GpuSetup| Engine::on_gpu(setup.clone());
-    let (gpu, cpu) =
-        (setup.map(on_gpu).map(limited), limited(Engine::on_cpu(arguments.simd().level)));
+    let (gpu, cpu) = (
+        setup.cloned().map(Engine::on_gpu).map(limited),
+        limited(Engine::on_cpu(arguments.simd().level)),
+    );
     let spinner = console::spinner("finding the largest board");
     let is_software = setup.is_some_and(|setup| adapter::is_software(&setup.gpu.info));
     let sides =

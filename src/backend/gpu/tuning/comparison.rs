@@ -10,12 +10,13 @@ use crate::backend::{Backend, Job, Passes};
 use crate::geometry::tile::TILE;
 use crate::platform::clock::{Duration, Instant};
 
-/// Each kernel is timed this many times, and its shortest time counts.
-const ROUNDS: u32 = 5;
+/// Each kernel is timed once in a round, and the median of the rounds' speedups counts. A ratio of
+/// neighbouring timings is not misled when the adapter's clock rate or its other load changes.
+const ROUNDS: usize = 7;
 /// The new kernel must be this many times as fast to win, so that noise does not change the shape.
 const MIN_SPEEDUP: f64 = 1.04;
-/// A new kernel that takes this many times as long is not timed again.
-const MAX_SLOWDOWN: u32 = 3;
+/// A new kernel that takes this many times as long in each of the first two rounds has lost.
+const MAX_SLOWDOWN: f64 = 2.5;
 /// The board runs for at least this long between rounds.
 const ROUND_INTERVAL: Duration = Duration::from_millis(80);
 const MAX_PASSES: u32 = 256;
@@ -43,8 +44,8 @@ pub struct Comparison {
     work: TimedWork,
     /// The fastest kernel so far, and then the new one.
     variants: [StepVariant; 2],
-    shortest: [Duration; 2],
-    rounds: u32,
+    /// For each round so far, how many times as fast the new kernel was, in increasing order.
+    speedups: Vec<f64>,
     last_round: Instant,
 }
 
@@ -69,8 +70,8 @@ impl Comparison {
             Job { slots, width, height, west_width, north_height, walls: 0 }
         };
         backend.set_jobs((0..tiles).map(job).collect())?;
-        let (shortest, last_round) = ([Duration::MAX; 2], Instant::now());
-        let mut comparison = Self { backend, work, variants, shortest, rounds: 0, last_round };
+        let (speedups, last_round) = (Vec::new(), Instant::now());
+        let mut comparison = Self { backend, work, variants, speedups, last_round };
         // Buffers are cleared when they are first used, which must not be timed.
         comparison.time(variants[0]).map(|_| comparison)
     }
@@ -86,22 +87,24 @@ impl Comparison {
     /// Times each kernel once, and returns the faster one's shape if that is now known. The adapter
     /// must have no other work.
     pub fn run_round(&mut self) -> Result<Option<KernelShape>> {
-        for (index, variant) in self.variants.into_iter().enumerate() {
-            self.shortest[index] = self.shortest[index].min(self.time(variant)?);
-        }
-        (self.rounds, self.last_round) = (self.rounds + 1, Instant::now());
-        let ([old, new], [old_time, new_time]) = (self.shapes(), self.shortest);
-        if self.rounds < ROUNDS && new_time < old_time * MAX_SLOWDOWN {
+        let [old_time, new_time] = [self.time(self.variants[0])?, self.time(self.variants[1])?];
+        self.speedups.push(old_time.div_duration_f64(new_time));
+        self.speedups.sort_by(f64::total_cmp);
+        self.last_round = Instant::now();
+        let is_far_slower = matches!(self.speedups[..], [_, best] if best * MAX_SLOWDOWN < 1.0);
+        if self.speedups.len() < ROUNDS && !is_far_slower {
             return Ok(None);
         }
-        log::info!("{new} takes {new_time:.1?}, and {old} takes {old_time:.1?}");
-        Ok(Some(if new_time.mul_f64(MIN_SPEEDUP) < old_time { new } else { old }))
+        let ([old, new], speedup) = (self.shapes(), self.speedups[self.speedups.len() / 2]);
+        log::info!("{new} is {speedup:.2} times as fast as {old}");
+        Ok(Some(if speedup > MIN_SPEEDUP { new } else { old }))
     }
 
     fn time(&mut self, variant: StepVariant) -> Result<Duration> {
         self.backend.stream().pace = self.work.pace;
         let started = Instant::now();
         self.backend.run(Shader::Step(variant), self.work.passes)?;
-        self.backend.finish().map(|()| started.elapsed())
+        // A browser's clock is so coarse that it may not have moved.
+        self.backend.finish().map(|()| started.elapsed().max(Duration::from_micros(1)))
     }
 }
