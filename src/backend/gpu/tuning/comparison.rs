@@ -31,11 +31,15 @@ pub struct TimedWork {
 
 impl TimedWork {
     pub fn like(board: &GpuBackend, max_tiles: u32) -> Self {
-        let (pace, generations) = (board.stream().pace, board.max_pass_length());
+        let (pace, generations_per_pass) = (board.stream().pace, board.max_pass_length());
         let windows = (pace.work_per_submission / board.work_per_job()).max(1);
         let tiles = board.jobs.count.min(max_tiles).min(windows);
-        let passes = (windows / tiles).min(MAX_PASSES);
-        Self { tiles, passes: Passes { passes, generations, first_generation: 0 }, pace }
+        let pass_count = (windows / tiles).min(MAX_PASSES);
+        Self {
+            tiles,
+            passes: Passes { pass_count, generations_per_pass, first_generation: 0 },
+            pace,
+        }
     }
 }
 

@@ -17,7 +17,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::shader::{Shader, StepVariant};
 use super::{Gpu, GpuBackend, KernelShape};
@@ -60,31 +60,45 @@ impl fmt::Display for BoardKind {
 
 /// The shape that `gpulife bench --tune` found on `gpu`.
 pub fn recall_default(gpu: &Gpu) -> Option<KernelShape> {
-    gpu.tuner.lock().record(gpu).default_shape(gpu)
+    record(gpu).default_shape(gpu)
 }
 
 /// The fastest shape that has been found on `gpu` for boards of this `kind`.
 pub fn recall(gpu: &Gpu, kind: BoardKind) -> Option<KernelShape> {
-    gpu.tuner.lock().record(gpu).fastest(gpu, kind)
+    record(gpu).fastest(gpu, kind)
 }
 
 /// Saves `shape` as the fastest of all for `kind`, and as the default for other kinds. Returns the
 /// path of the file.
 pub fn remember(gpu: &Gpu, kind: BoardKind, shape: KernelShape) -> Result<PathBuf> {
-    gpu.tuner.lock().record(gpu).update(gpu, |record| {
+    record(gpu).update(gpu, |record| {
         record.set_default_shape(shape);
         record.set_fastest(kind, shape, true);
     })
 }
 
+fn record(gpu: &Gpu) -> MutexGuard<'_, Record> {
+    let record = gpu.tuner.record.get_or_init(|| Record::load(gpu).into());
+    record.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn save(gpu: &Gpu, kind: BoardKind, fastest: KernelShape, is_final: bool) {
+    if let Err(error) = record(gpu).update(gpu, |it| it.set_fastest(kind, fastest, is_final)) {
+        log::info!("cannot save the fastest shape: {error}");
+    }
+}
+
 /// The tuning of all the boards on one GPU.
 #[derive(Default)]
-pub struct Tuner(Mutex<State>);
+pub struct Tuner {
+    /// It is loaded when it is first needed. It has a lock of its own, which is never held while
+    /// waiting for the GPU, so that a web page's frame may take it.
+    record: OnceLock<Mutex<Record>>,
+    state: Mutex<State>,
+}
 
 #[derive(Default)]
 struct State {
-    /// It is loaded when it is first needed.
-    record: Option<Record>,
     kinds: HashMap<BoardKind, Progress>,
     /// How long a board would wait for each of these kernels. It is `Duration::MAX` for one that
     /// failed.
@@ -135,7 +149,7 @@ impl Tuner {
         state.collect(gpu);
         state.compare(board);
 
-        let fastest = state.record(gpu).fastest(gpu, kind).unwrap_or(board.shape);
+        let fastest = record(gpu).fastest(gpu, kind).unwrap_or(board.shape);
         let variant = board.variant(fastest);
         if fastest != board.shape {
             let max_pause = MAX_PAUSE.max(stepped.mul_f64(MAX_PAUSE_SHARE));
@@ -153,7 +167,7 @@ impl Tuner {
                 });
             }
         }
-        if !state.record(gpu).is_final(gpu, kind) {
+        if !record(gpu).is_final(gpu, kind) {
             state.start_next_shape(board, variant);
         } else if state.is_idle() {
             state.spare.take().map(|spare| driver_work::spawn(move || drop(spare)));
@@ -162,22 +176,11 @@ impl Tuner {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl State {
-    fn record(&mut self, gpu: &Gpu) -> &mut Record {
-        self.record.get_or_insert_with(|| Record::load(gpu))
-    }
-
-    fn save(&mut self, gpu: &Gpu, kind: BoardKind, fastest: KernelShape, is_final: bool) {
-        let saved = self.record(gpu).update(gpu, |it| it.set_fastest(kind, fastest, is_final));
-        if let Err(error) = saved {
-            log::info!("cannot save the fastest shape: {error}");
-        }
-    }
-
     fn is_idle(&self) -> bool {
         self.pending.is_none() && self.comparison.is_none() && !self.has_given_up
     }
@@ -241,7 +244,7 @@ impl State {
                 let comparison = comparison.inspect_err(|error| log::info!("{shape}: {error}"));
                 self.comparison = comparison.ok().map(|comparison| (kind, *comparison));
             }
-            Outcome::Finished(kind, fastest) => self.save(gpu, kind, fastest, true),
+            Outcome::Finished(kind, fastest) => save(gpu, kind, fastest, true),
             Outcome::Pause(variant, pause) => _ = self.pauses.insert(variant, pause),
             Outcome::Failed(error) => {
                 log::info!("no more shapes are tried: {error}");
@@ -258,7 +261,7 @@ impl State {
             Ok(None) => self.comparison = Some((kind, comparison)),
             Ok(Some(faster)) => {
                 self.kinds.entry(kind).or_default().tried.extend(comparison.shapes());
-                self.save(&board.setup.gpu, kind, faster, false);
+                save(&board.setup.gpu, kind, faster, false);
             }
             Err(error) => {
                 log::info!("cannot time a shape: {error}");

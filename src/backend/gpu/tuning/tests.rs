@@ -30,7 +30,7 @@ fn a_running_board_takes_each_shape_that_is_found_fastest_and_keeps_its_cells() 
     // Nothing dies out under this rule, so any error would remain.
     let (rule, size) = (rule("Replicator"), size(300, 250));
     let kind = BoardKind::new(rule, 4);
-    let find_fastest = |shape| gpu.tuner.lock().record(&gpu).set_fastest(kind, shape, true);
+    let find_fastest = |shape| record(&gpu).set_fastest(kind, shape, true);
     let first = setup.shape.with_max_rows(4);
     find_fastest(first);
     let [mut board, mut expected] = [Engine::on_gpu(setup), Engine::cpu()].map(|engine| {
