@@ -12,7 +12,7 @@ use crate::rule::states::{StateCircuit, TwoStateRule};
 /// `shaders/transfer/quarter.wgsl` loads at most this many rows for a lane.
 const MAX_ROWS_BY_QUARTERS: u32 = 2;
 /// A kernel with at most this many rows to a lane compiles quickly everywhere. With twice as many,
-/// Microsoft's FXC may not finish in minutes.
+/// Microsoft's FXC takes five times as long.
 pub const MAX_QUICKLY_COMPILED_ROWS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
