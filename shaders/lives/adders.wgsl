@@ -5,14 +5,14 @@
 
 const_assert ROWS == 1u;
 
-alias RowsInRange = array<Row, 2u * RANGE + 1u>;
+alias RowsInRange = array<Row, ROWS_IN_RANGE>;
 
 fn find_lives(lane: u32, beyond: Beyond, band: ptr<function, Band>) {
     exchanged[0][lane] = (*band)[0].even;
     exchanged[1][lane] = (*band)[0].odd;
     workgroupBarrier();
     var rows: RowsInRange;
-    for (var i = 0u; i <= 2u * RANGE; i++) {
+    for (var i = 0u; i < ROWS_IN_RANGE; i++) { // unroll
         // The outermost lanes get rows from the other end, which makes only the halo wrong.
         let other = (lane + LANES + i - RANGE) % LANES;
         rows[i] = Row(exchanged[0][other], exchanged[1][other]);

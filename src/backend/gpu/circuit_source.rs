@@ -20,25 +20,32 @@ pub fn two_state(circuit: &Circuit, instructions: Instructions) -> String {
     format!("{gates}    return {output};\n")
 }
 
+/// The names and values of two constants that `states` declares: the number of stored planes, and the
+/// number that a kernel holds.
+pub fn plane_counts(circuit: &StateCircuit) -> [(&'static str, u32); 2] {
+    let stored = circuit.decode.outputs.len() as u32;
+    [("STORED_PLANES", stored), ("PLANES", stored.max(circuit.planes as u32))]
+}
+
 /// The functions and constants that `states.wgsl` and `sums/finish.wgsl` need.
 pub fn states(circuit: &StateCircuit, instructions: Instructions) -> String {
-    let stored = circuit.decode.outputs.len();
-    let planes = stored.max(circuit.planes);
+    let [(_, stored), (_, planes)] = plane_counts(circuit);
     let body = |netlist: &Netlist, lives: Option<usize>| {
         let row_of = |input: Input| match input.plane {
             plane if Some(plane) == lives => "lives".to_owned(),
             plane => format!("{}[{plane}]", ["above", "middle", "below"][(input.row + 1) as usize]),
         };
         let (gates, mut rows) = statements(netlist, instructions, row_of);
-        rows.resize(planes, "Row()".to_owned());
+        rows.resize(planes as usize, "Row()".to_owned());
         format!("{gates}    return Planes({});", rows.join(", "))
     };
     let (encode, decode) = (body(&circuit.encode, None), body(&circuit.decode, None));
     let (update, shared) = (body(&circuit.update, Some(circuit.planes)), circuit.shared_planes());
     format!(
         "const STORED_PLANES = {stored}u;
+const PLANES = {planes}u;
 const SHARED_PLANES = {shared}u;
-alias Planes = array<Row, {planes}>;
+alias Planes = array<Row, PLANES>;
 fn encode(middle: Planes) -> Planes {{\n{encode}\n}}
 fn update(above: Planes, middle: Planes, below: Planes, lives: Row) -> Planes {{\n{update}\n}}
 fn decode(middle: Planes) -> Planes {{\n{decode}\n}}\n"
@@ -54,6 +61,7 @@ pub fn adders(Adders { columns, lives }: &Adders, instructions: Instructions) ->
     let (planes, sums, lives) = (sums.len(), sums.join(", "), &lives[0]);
     format!(
         "const RANGE = {range}u;
+const ROWS_IN_RANGE = 2u * RANGE + 1u;
 alias Sums = array<Row, {planes}>;
 fn sum_columns(rows: RowsInRange) -> Sums {{\n{column_gates}    return Sums({sums});\n}}
 fn lives_by_sums(sums: Sums) -> Row {{\n{gates}    return {lives};\n}}\n"

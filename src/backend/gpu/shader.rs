@@ -164,11 +164,12 @@ fn count_source(CountVariant { method, field_bits, uses_table }: CountVariant) -
         ("MAX_INTERVALS", counting::MAX_INTERVALS as u32),
     ]);
     let is_square = method == CountMethod::Square;
-    format!(
+    let source = format!(
         "{constants}const USES_TABLE = {uses_table};\nconst IS_SQUARE = {is_square};\n{}{}",
         wgsl!("sums/packed", "sums/count"),
         if method == CountMethod::Diamond { wgsl!("sums/diagonals") } else { wgsl!("sums/rows") }
-    )
+    );
+    unrolled(&source, &[("VECTORS", field_bits / 4)])
 }
 
 fn wide_source(rule: Rule) -> String {
@@ -286,7 +287,9 @@ impl StepVariant {
                 wgsl!("transfer/tile")
             },
             wgsl!("common/job", "common/trio", "transfer/source", "band", "walls"),
-            &states.map_or(wgsl!("step").to_owned(), |it| states_source(&it, shape.instructions)),
+            &states.map_or(wgsl!("step").to_owned(), |it| {
+                states_source(&it, shape, self.rule.range())
+            }),
         ]
         .concat();
         unrolled(&files, &bounds)
@@ -308,12 +311,14 @@ impl StepVariant {
     }
 }
 
-fn states_source(circuit: &StateCircuit, instructions: Instructions) -> String {
-    let lives = match &circuit.two_state {
-        TwoStateRule::Adders(it) => {
-            circuit_source::adders(it, instructions) + wgsl!("lives/adders")
+fn states_source(circuit: &StateCircuit, shape: KernelShape, range: u32) -> String {
+    let (adders, files) = match &circuit.two_state {
+        TwoStateRule::Adders(adders) => {
+            (circuit_source::adders(adders, shape.instructions), wgsl!("lives/adders", "states"))
         }
-        _ => wgsl!("lives/table").to_owned(),
+        _ => (String::new(), wgsl!("lives/table", "states")),
     };
-    circuit_source::states(circuit, instructions) + &lives + wgsl!("states")
+    let [stored, held] = circuit_source::plane_counts(circuit);
+    let bounds = [stored, held, ("ROWS", shape.rows), ("ROWS_IN_RANGE", 2 * range + 1)];
+    circuit_source::states(circuit, shape.instructions) + &adders + &unrolled(files, &bounds)
 }
