@@ -112,6 +112,14 @@ fn store_row(job: Job, y: u32, i: u32, stepped: Row, aligned: bool) -> Sides {
     return select(Sides(), part, is_inside || aligned);
 }
 
+// `store_row` gives each row's last cells in the order of their words. This puts the westmost first.
+fn in_stored_order(job: Job, part: Sides, aligned: bool) -> Sides {
+    if aligned {
+        return part;
+    }
+    return Sides(part.x, rotated_bytes(part.y, 8u - job.width % 8u));
+}
+
 // Combines the `Sides` of a quad whose rows are in several lanes. Each lane passes what it has to the
 // lane above, until the quad's first lane has the whole.
 fn gathered(lane: u32, part: Sides) -> Sides {
@@ -128,10 +136,7 @@ fn store_quad(job: Job, lane: u32, top: i32, first: u32, aligned: bool, band: pt
     for (var i = 0u; i < QUAD_ROWS_HELD; i++) { // unroll
         part |= store_row(job, y, i, (*band)[first + i], aligned);
     }
-    if !aligned {
-        part.y = rotated_bytes(part.y, 8u - job.width % 8u);
-    }
-    let quad = gathered(lane, part << sides_shift(y));
+    let quad = gathered(lane, in_stored_order(job, part, aligned) << sides_shift(y));
     if y % QUAD == 0u && y < job.height {
         new_sides[sides_index(job.slots[4], y)] = quad;
     }

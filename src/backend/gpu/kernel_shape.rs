@@ -103,17 +103,22 @@ impl KernelShape {
         }
     }
 
-    /// The shape to use for a rule with more states. More planes and larger circuits both need more
-    /// registers, so they get fewer rows.
-    pub fn for_states(self, circuit: &StateCircuit) -> Self {
-        match (circuit.planes, circuit.cost()) {
-            _ if matches!(circuit.two_state, TwoStateRule::Adders(_)) => {
-                Self { rows: 1, shuffles: false, ..self }
-            }
-            (..=3, ..=2) => self.with_max_rows(4),
-            (..=4, ..=4) => self.with_max_rows(2),
-            _ => self.with_max_rows(1),
+    /// The shape to use for a rule with more states or a wider range. On a GPU, more planes and larger
+    /// circuits both need more registers, so they get fewer rows. A software adapter loses more by
+    /// trading rows than by spilling registers, so only the time to compile limits its rows.
+    pub fn for_states(self, circuit: &StateCircuit, is_software: bool) -> Self {
+        if matches!(circuit.two_state, TwoStateRule::Adders(_)) {
+            // `shaders/adder_strips.wgsl` needs at least a quad of rows.
+            let rows = if is_software && self.rows >= 4 { self.rows } else { 1 };
+            return Self { rows, shuffles: false, ..self };
         }
+        self.with_max_rows(match (circuit.planes, circuit.cost()) {
+            (..=3, ..=4) if is_software => 8,
+            (_, ..=6) if is_software => 4,
+            (..=3, ..=2) => 4,
+            (..=4, ..=4) => 2,
+            _ => 1,
+        })
     }
 
     /// The nearest shape that steps a quarter of a tile at a time.

@@ -238,8 +238,9 @@ impl StepVariant {
     }
 
     fn shape_for(self, gates: usize) -> KernelShape {
-        let shape = self.shape.for_circuit(gates);
-        let shape = StateCircuit::of(self.rule).map_or(shape, |circuit| shape.for_states(&circuit));
+        let (shape, is_software) = (self.shape.for_circuit(gates), !self.skips_branches);
+        let shape = StateCircuit::of(self.rule)
+            .map_or(shape, |circuit| shape.for_states(&circuit, is_software));
         KernelShape { quarters: shape.quarters && self.rule.is_life_like(), ..shape }
     }
 
@@ -314,7 +315,12 @@ impl StepVariant {
 fn states_source(circuit: &StateCircuit, shape: KernelShape, range: u32) -> String {
     let (adders, files) = match &circuit.two_state {
         TwoStateRule::Adders(adders) => {
-            (circuit_source::adders(adders, shape.instructions), wgsl!("lives/adders", "states"))
+            let files = if shape.rows == 1 {
+                wgsl!("lives/adders", "states")
+            } else {
+                wgsl!("adder_strips")
+            };
+            (circuit_source::adders(adders, shape.instructions), files)
         }
         _ => (String::new(), wgsl!("lives/table", "states")),
     };

@@ -182,7 +182,10 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     let with_states = ["/2/3", "345/2/4", "2/13/256", "Bosco", "WireWorld", "LifeSuper"];
     for (name, edge) in with_states.into_iter().zip(Edge::HANDLED_BY_KERNELS.into_iter().cycle()) {
         let variant = step_variant(name, edge, KernelShape::default_for(&gpu().gpu));
-        validated(&Shader::Step(variant).source(), Capabilities::empty());
+        for skips_branches in [true, false] {
+            let variant = StepVariant { skips_branches, ..variant };
+            validated(&Shader::Step(variant).source(), Capabilities::empty());
+        }
     }
     for shape in KernelShape::all().step_by(one_in(5)) {
         let needs = if shape.shuffles { Capabilities::SUBGROUP } else { Capabilities::empty() };

@@ -9,7 +9,7 @@ use super::scenario::{
 };
 use super::split;
 use super::surfaces::any_surface;
-use crate::backend::gpu::GpuSetup;
+use crate::backend::gpu::{GpuSetup, KernelShape, Profile};
 use crate::rule::Family;
 use crate::rule::tree::matcher::PAIRS;
 use crate::testing::{
@@ -131,7 +131,9 @@ fn any_tree_scenario() -> impl Strategy<Value = Scenario> {
 }
 
 fn check_on_gpu(scenario: &Scenario, tiles_per_bank: u32) {
-    scenario.check(&[gpu_engine(), Engine::on_gpu(GpuSetup { tiles_per_bank, ..gpu() })]);
+    // A GPU gets other kernels for these rules than a software adapter does.
+    let banked = GpuSetup { tiles_per_bank, ..gpu_as_hardware() };
+    scenario.check(&[gpu_engine(), Engine::on_gpu(banked)]);
 }
 
 proptest! {
@@ -238,6 +240,24 @@ fn a_rare_mark_has_its_effect_across_the_seam_of_a_tile() {
 fn adders_reach_round_a_torus_that_is_only_as_wide_as_their_range() {
     for (text, size) in [("R2,C2,S5-12,B7-11", size(2, 3)), ("R5,C3,S30-70,B34-60", size(7, 5))] {
         Scenario::of_soup(size, Edge::Torus, rule(text)).check(&both_engines());
+    }
+}
+
+/// A software adapter holds more rows to a lane than a GPU, but only once a board is large.
+#[test]
+fn the_shapes_for_a_software_adapter_match() {
+    let shape = KernelShape { rows: 32, shuffles: false, ..gpu().shape };
+    let setup = GpuSetup {
+        profile: Profile::SOFTWARE,
+        tiles_per_bank: 3,
+        ..gpu().with_fixed_kernel(shape)
+    };
+    for (text, size, edge) in [
+        ("R5,C3,S30-70,B34-60", size(307, 301), Edge::Torus),
+        ("R2,C2,S3-7,B4-6,NN", size(248, 312), Edge::Dead),
+        ("/2/3", size(248, 72), Edge::Torus),
+    ] {
+        Scenario::of_soup(size, edge, rule(text)).check(&[Engine::on_gpu(setup.clone())]);
     }
 }
 
