@@ -4,6 +4,10 @@
 The archive has the program, its licences, completions and manual pages, and for Linux a desktop
 entry and an icon. The program itself writes the completions and the pages, so a target that this
 machine cannot run needs cargo's CARGO_TARGET_..._RUNNER.
+
+The packages start on systems older and barer than the one that builds them. For Linux, Zig's linker
+uses only what an old glibc has. For Windows, the C runtime is linked in. The tools for this are in
+scripts/requirements-package.txt.
 """
 
 import argparse
@@ -12,12 +16,15 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = ROOT / "target" / "packages"
+# RHEL 8 and Debian 10 have this version, and it is the one that manylinux builds for.
+OLDEST_GLIBC = "2.28"
 COMPLETIONS = {
     "bash": "bash-completion/completions/gpulife",
     "zsh": "zsh/site-functions/_gpulife",
@@ -68,10 +75,38 @@ def lay_out(folder: Path, program: Path, target: str, crates: list[dict[str, Any
             write(share / place / name, (ROOT / "scripts/linux" / name).read_bytes())
 
 
-def make_wheel(layout: Path, scratch: Path) -> None:
+def uses_glibc(target: str) -> bool:
+    return "linux-gnu" in target
+
+
+def prepare_environment(target: str) -> None:
+    """Sets the variables with which both the program and the wheel are built."""
+    os.environ["CARGO_PROFILE_RELEASE_STRIP"] = "symbols"
+    # The tools that pip installed must be found even if their environment is not activated.
+    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    if target.endswith("windows-msvc"):
+        # Otherwise the program needs VCRUNTIME140.dll, which a new Windows lacks.
+        flags = os.environ.get("RUSTFLAGS", "")
+        os.environ["RUSTFLAGS"] = f"{flags} -C target-feature=+crt-static"
+    if uses_glibc(target) and not shutil.which("cargo-zigbuild"):
+        sys.exit("cargo-zigbuild is missing: run pip install -r scripts/requirements-package.txt")
+
+
+def build_program(target: str) -> None:
+    if uses_glibc(target):
+        command = ["zigbuild", "--target", f"{target}.{OLDEST_GLIBC}"]
+    else:
+        command = ["build", "--target", target]
+    output_of("cargo", *command, "--release", "--locked")
+
+
+def make_wheel(layout: Path, target: str, scratch: Path) -> None:
     """Builds the Python package, and adds the program as its command."""
     python = [sys.executable, "-m"]
-    output_of(*python, "maturin", "build", "--release", "-m", "python/Cargo.toml", "-o", scratch)
+    options = ["--release", "--target", target, "-m", "python/Cargo.toml"]
+    if uses_glibc(target):
+        options += ["--zig", "--compatibility", f"manylinux_{OLDEST_GLIBC.replace('.', '_')}"]
+    output_of(*python, "maturin", "build", *options, "-o", scratch)
     [wheel] = scratch.glob("*.whl")
     output_of(*python, "wheel", "unpack", wheel, "-d", scratch / "wheel")
     [unpacked] = (scratch / "wheel").iterdir()
@@ -87,18 +122,17 @@ def main() -> None:
     host = output_of("rustc", "--print", "host-tuple").decode().strip()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("target", nargs="?", default=host, help="as rustup names it")
-    parser.add_argument("--wheel", action="store_true", help="also a wheel, by maturin and wheel")
+    parser.add_argument("--wheel", action="store_true", help="also make a wheel for Python")
     arguments = parser.parse_args()
     target, is_windows = arguments.target, "windows" in arguments.target
     if arguments.wheel and target != host:
         parser.error("a wheel can be made only for this machine")
 
-    os.environ["CARGO_PROFILE_RELEASE_STRIP"] = "symbols"
-    cross = [] if target == host else ["--target", target]
-    output_of("cargo", "build", "--release", "--locked", *cross)
+    prepare_environment(target)
+    build_program(target)
     listing = ["cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", target]
     metadata = json.loads(output_of(*listing))
-    program = Path(metadata["target_directory"], *cross[1:], "release", "gpulife")
+    program = Path(metadata["target_directory"], target, "release", "gpulife")
     [version] = [crate["version"] for crate in metadata["packages"] if crate["name"] == "gpulife"]
 
     name = f"gpulife-{version}-{target}"
@@ -109,7 +143,7 @@ def main() -> None:
         kind = "zip" if is_windows else "gztar"
         print(shutil.make_archive(str(PACKAGES / name), kind, scratch, name))
         if arguments.wheel:
-            make_wheel(layout, Path(scratch))
+            make_wheel(layout, target, Path(scratch))
 
 
 if __name__ == "__main__":

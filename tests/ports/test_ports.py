@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -16,7 +17,7 @@ TARGET = Path(__file__).resolve().parents[2] / "target"
 SOUP = ["run", "--soup", "0.5", "--size", "4096"]
 FOR_EVER = ["run", "--soup", "0.5", "--size", "512", "--rule", "B2/S", "--backend", "cpu"]
 # Only a hung program takes this long.
-PATIENCE = 900
+TIMEOUT_SECONDS = 900
 
 
 @pytest.fixture(scope="session")
@@ -52,14 +53,18 @@ def soup_hash(programs):
 
 def report(program, *arguments):
     command = [*program, *arguments, "--json"]
-    return json.loads(subprocess.check_output(command, timeout=PATIENCE))
+    return json.loads(subprocess.check_output(command, timeout=TIMEOUT_SECONDS))
 
 
 def wait_until(is_done):
-    deadline = time.monotonic() + PATIENCE / 5
+    deadline = time.monotonic() + TIMEOUT_SECONDS / 5
     while not is_done():
         assert time.monotonic() < deadline
         time.sleep(0.1)
+
+
+def headers_of(binary):
+    return subprocess.check_output(["objdump", "--private-headers", binary], text=True)
 
 
 def xdotool(*commands):
@@ -93,6 +98,27 @@ def test_the_wheel_has_the_command_and_the_library(soup_hash):
     subprocess.check_call(["fresh/bin/python", "-c", "import gpulife; gpulife.Board(8)"])
 
 
+def test_the_linux_archive_and_the_wheel_need_only_glibc_2_28(programs):
+    [wheel] = TARGET.glob("packages/*manylinux_2_28*.whl")
+    shutil.unpack_archive(wheel, "wheel", "zip")
+    [library] = Path("wheel").rglob("*.so")
+    [command] = Path("wheel").glob("*.data/scripts/gpulife")
+    for binary in [*programs["linux"], library, command]:
+        headers = headers_of(binary)
+        versions = re.findall(r"GLIBC_(\S+)", headers)
+        assert max(tuple(map(int, version.split("."))) for version in versions) <= (2, 28), binary
+        needed = re.findall(r"NEEDED\s+(\S+)\.so", headers)
+        glibc = {"libc", "libm", "libdl", "libpthread", "librt", "libutil", "ld-linux-x86-64"}
+        assert "libc" in needed and set(needed) <= glibc, binary
+
+
+def test_the_windows_program_needs_no_compilers_runtime(programs):
+    needed = re.findall(r"DLL Name: (\S+)", headers_of(programs["windows"][1]))
+    assert "kernel32.dll" in map(str.lower, needed)
+    runtimes = ("vcruntime", "msvcp", "libgcc", "libstdc++", "libwinpthread")
+    assert [name for name in needed if name.lower().startswith(runtimes)] == []
+
+
 def test_the_linux_archive_has_all_that_a_desktop_needs(unpacked):
     [share] = unpacked.glob("*linux*/share")
     subprocess.check_call(["desktop-file-validate", share / "applications/gpulife.desktop"])
@@ -111,7 +137,7 @@ def test_wines_directx_12_which_compiles_no_compute_shader_is_refused_by_name(
 ):
     monkeypatch.setenv("WGPU_BACKEND", "dx12")
     command = [*programs["windows"], "run", "glider", "-g", "100", "--backend", "gpu"]
-    refused = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    refused = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
     assert refused.returncode == 1
     assert "through dx12" in refused.stderr and "cannot use" in refused.stderr
 
