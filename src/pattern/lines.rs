@@ -15,6 +15,7 @@ use std::mem;
 use encoding_rs_io::DecodeReaderBytes;
 
 use crate::Error;
+use crate::platform::threads;
 
 /// A line is cut into pieces of about this size.
 const MAX_LINE_PIECE_BYTES: usize = 1 << 20;
@@ -104,6 +105,7 @@ impl<'a> Lines<'a> {
 
     /// Fills `line_piece` and `ends_line` from `input`. Returns false at the end.
     fn read_piece(&mut self) -> io::Result<bool> {
+        threads::allow_frames();
         let mut bytes = mem::take(&mut self.line_piece).into_bytes();
         bytes.clear();
         self.ends_line = false;

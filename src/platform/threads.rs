@@ -10,7 +10,7 @@ pub use rayon::current_num_threads as count;
 
 use super::control::Control;
 use super::scheduler::JoinHandle;
-pub use super::scheduler::{receive, send, share_time, sleep, spawn};
+pub use super::scheduler::{allow_frames, receive, send, share_time, sleep, spawn};
 
 /// Returns the result of a joined thread. If that thread panicked, the panic continues in the
 /// calling thread.

@@ -5,6 +5,7 @@
 //! that is the same as its count.
 
 use crate::geometry::Blocks;
+use crate::platform::threads;
 use crate::{Cells, Rect, Result};
 
 pub struct BlockCounts {
@@ -34,6 +35,7 @@ impl BlockCounts {
         for cells in parts {
             let cells = cells?;
             for plane in 0..counts.planes_to_add(cells.planes()) {
+                threads::allow_frames();
                 cells
                     .plane_words(plane)
                     .for_each(|(x, y, word)| counts.add_word(x, y, word, plane));

@@ -109,6 +109,7 @@ impl CpuBackend {
                 .zip(tiles.par_chunks_mut(task * planes))
                 .zip(new_rims.par_chunks_mut(task * planes));
             work.for_each(|((jobs, tiles), new_rims)| {
+                threads::allow_frames();
                 let jobs =
                     jobs.iter().flat_map(|job| (0..planes as Slot).map(move |plane| (job, plane)));
                 let work =
@@ -193,17 +194,21 @@ impl Backend for CpuBackend {
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {
         let slots = || patches.iter().map(|patch| patch.tile.slot);
         let work = (patches, self.tiles.get_many_mut(slots()), self.rims[0].get_many_mut(slots()));
-        work.into_par_iter()
-            .for_each(|(patch, tile, rim)| paint::paint(self.level, patch, brush, tile, rim));
+        work.into_par_iter().for_each(|(patch, tile, rim)| {
+            threads::allow_frames();
+            paint::paint(self.level, patch, brush, tile, rim)
+        });
         Ok(())
     }
 
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>> {
+        threads::allow_frames();
         Ok(slots.iter().map(|&slot| self.tiles[slot].cells.tile_rows()).collect())
     }
 
     fn tally(&self, tiles: &[Placed], with_hash: bool, only_odd: bool) -> Result<Tally> {
         let of_tile = |placed: &Placed| {
+            threads::allow_frames();
             let tile = &self.tiles[placed.slot];
             let tile = if only_odd { &tile.without(&self.tiles[placed.slot + 1]) } else { tile };
             tally::tally(self.level, placed, tile, with_hash)

@@ -7,6 +7,7 @@ use std::ops::Index;
 use bytemuck::Zeroable;
 
 use crate::backend::Slot;
+use crate::platform::threads;
 
 const ITEMS_PER_CHUNK: usize = 256;
 
@@ -34,6 +35,7 @@ impl<T: Copy + Zeroable> Slab<T> {
             chunk.try_reserve_exact(wanted(index).saturating_sub(chunk.len()))?;
         }
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
+            threads::allow_frames();
             chunk.resize(wanted(index), T::zeroed());
         }
         Ok(())
@@ -41,6 +43,7 @@ impl<T: Copy + Zeroable> Slab<T> {
 
     pub fn copy_from(&mut self, other: &Self) {
         for (to, from) in self.chunks.iter_mut().zip(&other.chunks) {
+            threads::allow_frames();
             to.copy_from_slice(from);
         }
     }

@@ -10,6 +10,11 @@ use std::time::Duration;
 #[inline]
 pub fn share_time() {}
 
+/// Lets a browser handle input and draw, and does nothing here. Every loop over a whole board's
+/// cells calls it. Unlike `share_time`, it may be called inside a rayon job.
+#[inline]
+pub fn allow_frames() {}
+
 /// Sends a message to a thread that waits in [`receive`].
 pub fn send<T>(sender: &Sender<T>, message: T) -> Result<(), SendError<T>> {
     sender.send(message)

@@ -4,8 +4,9 @@
 //!
 //! Only the thread that holds the *turn* runs. It gives up the turn only when it sleeps, waits for
 //! a message or calls `share_time`. While a thread waits for the GPU it may hold locks, so it keeps
-//! the turn: the browser's event loop runs, but no other thread does. The exception is the drawing
-//! of a frame, which takes none of those locks, and so may *borrow* the turn.
+//! the turn: the browser's event loop runs, but no other thread does. It keeps the turn in
+//! `allow_frames` too. The exception is the drawing of a frame, which takes none of those locks,
+//! and so may *borrow* the turn.
 
 use std::cell::Cell;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError, Sender, TryRecvError};
@@ -44,7 +45,9 @@ impl Signal {
 thread_local! {
     /// When the present turn began, or `None` between turns.
     static TURN: Cell<Option<Instant>> = const { Cell::new(None) };
-    /// Whether the running thread has borrowed the turn of one that waits for the GPU.
+    /// When the running thread last resumed.
+    static RESUMED: Cell<Instant> = Cell::new(Instant::now());
+    /// Whether the running thread has borrowed the turn of one that is suspended.
     static IS_BORROWED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -54,7 +57,9 @@ pub fn wait_for(promise: &Promise) -> JsValue {
     if IS_BORROWED.take() {
         take_turn();
     }
-    js_sys::futures::jspi_block_on_promise(promise).unwrap_or_default()
+    let value = js_sys::futures::jspi_block_on_promise(promise).unwrap_or_default();
+    RESUMED.set(Instant::now());
+    value
 }
 
 /// Lets other threads run until `promise` settles.
@@ -66,7 +71,7 @@ pub fn give_way_until(promise: &Promise) -> JsValue {
 }
 
 /// Like `give_way_until`, for the thread that draws frames. It resumes as soon as `promise`
-/// settles, and borrows the turn if another thread holds that while it waits for the GPU.
+/// settles, and borrows the turn if another thread holds that while it is suspended.
 pub fn give_way_until_frame(promise: &Promise) -> JsValue {
     end_turn();
     let value = wait_for(promise);
@@ -107,6 +112,15 @@ fn end_turn() {
 pub fn share_time() {
     if TURN.get().is_some_and(|start| start.elapsed() >= TIME_SLICE) {
         give_way_until(&host::next_turn());
+    }
+}
+
+/// Lets the browser handle input and draw a frame, if this thread has run for a whole time slice.
+/// No other thread runs, so this may be called in the middle of a step or an edit, and even inside
+/// a rayon job: a frame never suspends inside a job of its own, so it runs only its own jobs.
+pub fn allow_frames() {
+    if !IS_BORROWED.get() && RESUMED.get().elapsed() >= TIME_SLICE {
+        wait_for(&host::next_turn());
     }
 }
 
