@@ -168,6 +168,6 @@ impl Board {
 
     /// Saves a PNG file, as `gpulife run -o FILE.png` does. It is replaced all at once.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
-        render::image::save_png(self, path.as_ref(), &Default::default())
+        render::image::save_png(self, path.as_ref(), &Default::default(), Control::NONE)
     }
 }

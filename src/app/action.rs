@@ -80,8 +80,8 @@ pub enum EditAction {
     StartPaste(Cells, Option<Rule>),
     SelectAll,
     Select(Option<Rect>),
-    /// The Escape key. It does the first that applies: drop the floating paste, pause, dismiss the
-    /// message, or deselect.
+    /// The Escape key. It does the first that applies: stop long work, drop the floating paste,
+    /// pause, dismiss the message, or deselect.
     Cancel,
     /// The Enter key. It puts down a floating paste or selection, or otherwise runs or pauses the
     /// board.

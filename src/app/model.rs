@@ -17,6 +17,8 @@ pub struct Model {
     pub has_file_dialog: bool,
     /// The action to carry out once the save in progress has succeeded, such as quitting.
     pub after_saving: Option<Action>,
+    /// Whether the user has saved since the board was opened.
+    pub has_saved: bool,
     /// The dialog in which the user typed the path that is now being opened or written. If that
     /// fails, the dialog opens again with the error, so that the user can correct the path.
     pub pending_path_form: Option<PathForm>,
@@ -40,6 +42,7 @@ impl Model {
             file_chooser: None,
             has_file_dialog: true,
             after_saving: None,
+            has_saved: false,
             pending_path_form: None,
             wants_clipboard: None,
             link: None,

@@ -9,6 +9,8 @@ pub struct Paste {
     pub cells: Cells,
     /// The rule that the cells were made for, if their text named one.
     pub rule: Option<Rule>,
+    /// The pasted text, if it has a script. A paste ignores that, but opening the text obeys it.
+    pub scripted_text: Option<String>,
     /// The last cell that the pointer was on.
     pub pointer: Cell,
     /// How far the arrow keys have moved the paste away from the pointer.

@@ -7,7 +7,7 @@ use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, View
 use super::editor::{Editor, Tool};
 use super::inspection::{Inspection, InspectorTab};
 use super::settings::Settings;
-use super::simulation::{Command, SavedPart, SelectionEdit, Speed, Status, StepSize};
+use super::simulation::{Command, SavedPart, SelectionEdit, Speed, Status, StepSize, WorkProgress};
 use super::view::{Cell, View};
 use crate::Engine;
 use crate::backend::gpu::Gpu;
@@ -59,6 +59,8 @@ pub struct State {
     pub editor: Editor,
     pub pointer_cell: Option<Cell>,
     pub message: Option<Message>,
+    /// The command that is keeping the simulation thread busy, once it has taken a noticeable time.
+    pub long_work: Option<WorkProgress>,
     pub inspection: Inspection,
     pub shows_library: bool,
     pub shows_gallery: bool,
@@ -91,6 +93,7 @@ impl State {
             editor: Editor::default(),
             pointer_cell: None,
             message: None,
+            long_work: None,
             inspection: Inspection::default(),
             shows_library: false,
             shows_gallery: false,

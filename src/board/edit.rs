@@ -3,6 +3,7 @@
 use super::Board;
 use super::chooser::AddedCells;
 use crate::geometry::key::{Seed, inverted_threshold, soup_threshold};
+use crate::platform::control::Control;
 use crate::universe::Edit;
 use crate::{Cells, Error, Rect, Result, invalid};
 
@@ -39,15 +40,23 @@ impl Board {
     /// and `density`, which is from 0 to 1. Under a rule file, the live cells are spread evenly
     /// over its states. Otherwise they are in state 1.
     pub fn fill_soup(&mut self, area: Rect, density: f64, seed: u64) -> Result<()> {
-        self.paint_soup(area, density, seed, self.stores_inverted_cells())
+        self.paint_soup(area, density, seed, self.stores_inverted_cells(), Control::NONE)
     }
 
     /// Like [`fill_soup`](Self::fill_soup), but the soup gives the stored cells.
     pub(crate) fn fill_stored_soup(&mut self, area: Rect, density: f64, seed: u64) -> Result<()> {
-        self.paint_soup(area, density, seed, false)
+        self.paint_soup(area, density, seed, false, Control::NONE)
     }
 
-    fn paint_soup(&mut self, area: Rect, density: f64, seed: u64, is_inverted: bool) -> Result<()> {
+    /// If `control` stops this, only a part of the area may have been filled.
+    pub(super) fn paint_soup(
+        &mut self,
+        area: Rect,
+        density: f64,
+        seed: u64,
+        is_inverted: bool,
+        control: Control,
+    ) -> Result<()> {
         if !(0.0..=1.0).contains(&density) {
             return Err(invalid!("a soup's density is from 0 to 1"));
         }
@@ -55,7 +64,9 @@ impl Board {
         self.limit_border_clearance_to(area);
         let threshold = soup_threshold(density);
         let threshold = if is_inverted { inverted_threshold(threshold) } else { threshold };
-        self.apply_edit(Edit::Soup { area, seed: Seed::new(seed), threshold })
+        let fill =
+            |board: &mut Self| board.universe.fill_soup(area, Seed::new(seed), threshold, control);
+        self.change_cells(AddedCells::Soup(area), &fill)
     }
 
     /// Kills every cell, frees their memory, and goes back to generation 0.
@@ -87,7 +98,6 @@ impl Board {
     fn apply_edit(&mut self, edit: Edit) -> Result<()> {
         let addition = match edit {
             Edit::Paste { cells, .. } | Edit::Flip(cells) => AddedCells::Cells(cells),
-            Edit::Soup { area, .. } => AddedCells::Soup(area),
             _ => AddedCells::Nothing,
         };
         self.change_cells(addition, &|board| board.universe.edit(edit))

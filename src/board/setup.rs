@@ -79,7 +79,8 @@ impl Setup {
         Ok(Self { overrides, ..self })
     }
 
-    /// Makes the board, and gives the pattern's notes. Setting `stop` makes the reading of a file fail.
+    /// Makes the board, and gives the pattern's notes. Setting `stop` makes the reading of a file,
+    /// or the making of a large soup, fail.
     pub fn build(&self, engine: &Engine, stop: &AtomicBool) -> Result<(Board, Notes)> {
         self.build_with_control(engine, stop.into())
     }
@@ -111,12 +112,8 @@ impl Setup {
                 return Err(self.name_pattern_in_error(Error::Invalid(reason.to_owned())));
             }
             board.with_chooser(|chooser, _| chooser.planned_generations = self.planned_generations);
-            let whole = board.size().rect();
-            if self.has_stored_soup {
-                board.fill_stored_soup(whole, density, seed)?;
-            } else {
-                board.fill_soup(whole, density, seed)?;
-            }
+            let is_inverted = board.stores_inverted_cells() && !self.has_stored_soup;
+            board.paint_soup(board.size().rect(), density, seed, is_inverted, control)?;
         }
         let notes = self.notes.as_deref().unwrap_or(&source.header.notes).clone();
         board.add_cells_of(source).map_err(|error| self.name_pattern_in_error(error))?;

@@ -7,6 +7,7 @@ use super::PictureStyle;
 use super::frame::{Frame, MAX_SIDE_PIXELS};
 use super::raster::Rasteriser;
 use crate::platform::atomic_file::AtomicFile;
+use crate::platform::control::Control;
 use crate::{Board, Result};
 
 /// The picture is counted and written this many rows of blocks at a time, which keeps its memory to
@@ -16,7 +17,8 @@ const ROWS_AT_ONCE: u32 = 256;
 /// spread evenly over the picture.
 const ROWS_SAMPLED_FOR_CONTRAST: usize = 8;
 
-pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> {
+/// Reports the percentage that is done to `control`.
+pub fn save_png(board: &Board, path: &Path, style: &PictureStyle, control: Control) -> Result<()> {
     let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
     let (dx, dy) = style.view_offset_at(board.generation());
@@ -43,6 +45,10 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle) -> Result<()> 
     // so there are never many rows.
     let rows_at_once = if raster.has_hexagons { frame.area.height } else { ROWS_AT_ONCE };
     for slice in frame.horizontal_slices(rows_at_once) {
+        control.report_progress(
+            100 * slice.area.y.abs_diff(frame.area.y) / u64::from(frame.area.height),
+        );
+        control.yield_and_check()?;
         let mut pixels = raster.colour_indices(slice, &slice.count_cells(board)?, &[], contrast);
         raster.add_labels(&mut pixels, slice, board.generation());
         rows.write_all(&pixels)?;

@@ -22,6 +22,7 @@ pub use crate::backend::Tally;
 use crate::geometry::Blocks;
 use crate::geometry::key::Seed;
 use crate::pattern::{Parts, Quadtree};
+use crate::platform::control::Control;
 use crate::{Cells, Rect, Result, Rule};
 pub use budget::{Budget, Lease};
 use counts::BlockCounts;
@@ -56,6 +57,12 @@ pub trait Universe: Any + Send + Sync {
     /// The live cells in `area`, as bands of whole rows from the top down. Only a very long row may
     /// be split between two bands.
     fn bands(&self, area: Rect) -> Parts<'_>;
+
+    /// Makes the edit `Edit::Soup`, and reports the percentage that is done. If `control` stops
+    /// it, only a part of the area may have been filled.
+    fn fill_soup(&mut self, area: Rect, seed: Seed, threshold: u32, _: Control) -> Result<()> {
+        self.edit(Edit::Soup { area, seed, threshold })
+    }
 
     /// The bytes that a duplicate would take.
     fn memory_of_copy(&self) -> u64 {

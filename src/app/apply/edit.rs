@@ -16,6 +16,9 @@ const MIN_PASTE_PIXELS: f64 = 3.0;
 const ZOOM_IN_TO_EDIT: &str = "Zoom in to edit: from here the change would be too small to see";
 
 pub fn apply(model: &mut Model, action: EditAction) {
+    if action == EditAction::Cancel && model.state.long_work.is_some() {
+        return model.simulation.long_work.stop();
+    }
     match apply_to_paste(model, &action) {
         Ok(true) => {}
         Ok(false) => apply_to_editor(model, action).into_iter().for_each(|it| model.send(it)),
@@ -57,7 +60,8 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
         EditAction::StartPaste(cells, rule) => {
             let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
             let pointer = state.pointer_cell.unwrap_or(middle);
-            state.editor.paste = Some(Paste { cells, rule, pointer, nudge: (0, 0) });
+            state.editor.paste =
+                Some(Paste { cells, rule, scripted_text: None, pointer, nudge: (0, 0) });
             // Deselect, or a key that is meant for the paste could change the cells that were
             // copied.
             return select(state, None);

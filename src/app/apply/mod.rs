@@ -18,6 +18,10 @@ use super::period_map::PeriodMap;
 use super::simulation::{Command, Event, UserEdit};
 use super::view::View;
 use crate::Identity;
+use crate::platform::clock::Duration;
+
+/// The progress of long work is shown after this time, and is then updated this often.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Carries out `action`, but first asks the user if it would discard unsaved edits.
 pub fn action(model: &mut Model, action: Action) {
@@ -67,7 +71,11 @@ pub fn simulation_updates(model: &mut Model) {
     }
     if model.simulation.is_up_to_date(&state.status) {
         state.editor.selection = state.status.selection;
+    } else {
+        model.context.request_repaint_after(PROGRESS_INTERVAL);
     }
+    let progress = model.simulation.long_work.progress();
+    state.long_work = progress.filter(|it| it.started.elapsed() >= PROGRESS_INTERVAL);
     state.editor.state = state.editor.state.min((state.status.rule.states() - 1) as u8);
     let has_opened = events.iter().any(|it| matches!(it, Event::Opened));
     events.into_iter().for_each(|it| event(model, it));
@@ -77,9 +85,11 @@ pub fn simulation_updates(model: &mut Model) {
 }
 
 fn event(model: &mut Model, event: Event) {
+    let is_untouched = !model.has_unsaved_edits() && !model.has_saved;
     let state = &mut model.state;
     match event {
         Event::Opened => {
+            model.has_saved = false;
             state.status.file.iter().for_each(|file| state.settings.note_file(file));
             let tab = state.inspection.tab.filter(|&tab| tab == InspectorTab::Notes);
             state.inspection = Inspection { tab, ..Inspection::default() };
@@ -90,6 +100,7 @@ fn event(model: &mut Model, event: Event) {
             state.editor.tool = state.initial_tool();
         }
         Event::Saved(path) => {
+            model.has_saved = true;
             state.settings.note_file(&path);
             state.show_notice(format!("Saved {}", path.display()));
             model.after_saving.take().into_iter().for_each(|it| action(model, it));
@@ -108,9 +119,15 @@ fn event(model: &mut Model, event: Event) {
             };
             model.link = link.fragment().inspect_err(|error| state.show_error(error)).ok();
         }
-        Event::Parsed(cells, rule) => {
+        Event::Parsed(_, _, Some(text)) if is_untouched => {
+            action(model, FileAction::OpenText(text).into())
+        }
+        Event::Parsed(cells, rule, scripted_text) => {
             state.message = None;
             action(model, EditAction::StartPaste(cells, rule).into());
+            if let Some(paste) = &mut model.state.editor.paste {
+                paste.scripted_text = scripted_text;
+            }
         }
         Event::Identified(answer) => {
             let map = |it: &Identity| PeriodMap::of(it.figures.as_ref()?, &model.context);

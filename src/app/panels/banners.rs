@@ -1,12 +1,12 @@
 //! The small boxes that float over the board: messages, the offer to recover unsaved work, the
-//! states to draw in, the progress of a film, and the controls for a paste.
+//! states to draw in, the progress of long work, and the controls for a paste.
 
 use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 
 use crate::app::action::{Actions, EditAction, FileAction, ViewAction};
 use crate::app::editor::Tool;
 use crate::app::paste::Paste;
-use crate::app::simulation::{Command, PasteMode, SelectionEdit, Turn, UserEdit};
+use crate::app::simulation::{Command, PasteMode, SelectionEdit, Turn, UserEdit, WorkProgress};
 use crate::app::state::{Message, State};
 use crate::pattern::rule_line::RuleLine;
 use crate::platform::clock::Instant;
@@ -42,6 +42,15 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
             super::states::show(ui, state, actions)
         });
     }
+    if let Some(WorkProgress { activity, percent, .. }) = state.long_work {
+        banner(Id::unique("long work"), Align2::CENTER_CENTER, &mut |ui| {
+            ui.horizontal(|ui| {
+                actions.button(ui, "Stop", EditAction::Cancel);
+                ui.label(format!("{activity}…"));
+                percent.map(|percent| ui.label(format!("{percent}%")));
+            });
+        });
+    }
     if state.status.is_filming {
         banner(Id::unique("film"), Align2::RIGHT_TOP, &mut |ui| {
             ui.horizontal(|ui| {
@@ -74,6 +83,14 @@ fn show_paste_controls(ui: &mut Ui, paste: &Paste, state: &State, actions: &mut 
             ui.colored_label(ui.visuals().warn_fg_color, format!("This pattern is for {rule}"));
             let switch = UserEdit::Rule(RuleLine { rule, grid: None });
             actions.button(ui, "Switch to its rule", switch);
+        });
+    }
+    if let Some(text) = &paste.scripted_text {
+        ui.horizontal_wrapped(|ui| {
+            ui.colored_label(ui.visuals().warn_fg_color, "A paste ignores this pattern's script");
+            if ui.button("Open it as a pattern").clicked() {
+                actions.push(FileAction::OpenText(text.clone()));
+            }
         });
     }
 

@@ -5,6 +5,7 @@ use super::messages::Event;
 use super::selection::Selection;
 use crate::app::link;
 use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
+use crate::render::script::Script;
 use crate::{Board, Engine, Format, Overrides, Pattern, Result, invalid};
 
 const MAX_COPIED_BYTES: u64 = 16 << 20;
@@ -56,5 +57,9 @@ pub fn parse_paste(text: &str, finder: RuleFinder) -> Result<Vec<Event>> {
         return Err(invalid!("the pattern has no live cells"));
     }
     let notices = header.warnings.iter().map(|&warning| Event::Notice(warning.to_owned()));
-    Ok([Event::Parsed(cells.at_origin()?, header.rule)].into_iter().chain(notices).collect())
+    let scripted_text = Script::is_in(&header.notes).then(|| text.to_owned());
+    Ok([Event::Parsed(cells.at_origin()?, header.rule, scripted_text)]
+        .into_iter()
+        .chain(notices)
+        .collect())
 }

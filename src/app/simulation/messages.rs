@@ -72,6 +72,12 @@ pub enum Command {
     StartHere,
 
     PauseWhenPeriodic(bool),
+    /// From now on, no board runs as it opens. This is for a user who asks for reduced motion.
+    #[cfg_attr(
+        not(target_family = "wasm"),
+        allow(dead_code, reason = "only a browser tells of that")
+    )]
+    OpenBoardsPaused,
     /// Works out what kind of pattern the selection is, as if it were alone on the open board. With
     /// no selection, it identifies the whole board.
     Identify,
@@ -124,8 +130,8 @@ pub enum Event {
     Copied(String),
     /// The board as RLE, and the seed of any soup, for the window to make into a link.
     Shared(String, Option<Soup>),
-    /// The cells of pasted text, and the rule that the text names.
-    Parsed(Cells, Option<Rule>),
+    /// The cells of pasted text, the rule that it names, and the text itself if it has a script.
+    Parsed(Cells, Option<Rule>, Option<String>),
     Identified(Result<Box<Identity>>),
     /// The census has run for this many generations so far.
     Counting(u64),

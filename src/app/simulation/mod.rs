@@ -13,6 +13,7 @@ mod document;
 mod edits;
 mod export;
 mod history;
+mod long_work;
 mod messages;
 #[cfg(test)]
 mod model_test;
@@ -33,6 +34,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 use crate::backend::gpu::Gpu;
 use crate::board::setup::Setup;
+use crate::platform::control::Control;
 use crate::platform::threads::{self, Task};
 use crate::{Engine, Result};
 pub use clock::{Speed, StepSize};
@@ -40,6 +42,8 @@ pub use cycle_detector::Periodicity;
 use document::Document;
 pub use edits::UserEdit;
 pub use export::{Export, FilmLength};
+use long_work::LongWork;
+pub use long_work::WorkProgress;
 use messages::Mailbox;
 pub use messages::{Command, Event, SavedPart, Status, ViewRequest};
 pub use paste::{PasteMode, landing_places};
@@ -58,6 +62,7 @@ pub struct Simulation {
     /// The number of the last command to which the thread is sure to answer with a new status.
     last_status_change: u64,
     mailbox: Arc<Mutex<Mailbox>>,
+    pub long_work: LongWork,
     /// Fields are dropped in order. Dropping `commands` ends the thread's loop, and dropping this
     /// field then waits for the thread, so that a save in progress can finish.
     _thread: Task<()>,
@@ -76,7 +81,12 @@ impl Simulation {
     ) -> Result<Self> {
         let (mailbox, (commands, inbox)) = (Arc::<Mutex<Mailbox>>::default(), mpsc::channel());
         let reporter = Reporter::new(gpu.clone(), mailbox.clone(), Box::new(wake));
-        let worker = SimulationWorker::new(Document::open(engine, setup)?, reporter, !paused)?;
+        let worker = SimulationWorker::new(
+            Document::open(engine, setup, Control::NONE)?,
+            reporter,
+            !paused,
+        )?;
+        let long_work = worker.long_work.clone();
         let _thread = Task::start(move |_| worker.run(&inbox));
         Ok(Self {
             commands,
@@ -84,6 +94,7 @@ impl Simulation {
             last_edit: 0,
             last_status_change: 0,
             mailbox,
+            long_work,
             _thread,
         })
     }

@@ -10,10 +10,10 @@ use crate::platform::files;
 use crate::{Engine, Error, Notes, Result, invalid};
 
 impl Document {
-    pub fn open(engine: &Engine, setup: &Setup) -> Result<Self> {
+    pub fn open(engine: &Engine, setup: &Setup, control: Control) -> Result<Self> {
         // The window shows the stored cells, and the links that it has made name soups of those.
         let setup = Setup { has_stored_soup: true, ..setup.clone() };
-        let (board, notes) = setup.build_with_control(engine, Control::NONE)?;
+        let (board, notes) = setup.build_with_control(engine, control)?;
         let unnamed = if setup.soup.is_some() { "soup" } else { "new board" };
         let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
         let name = setup.notes.as_ref().and_then(|notes| notes.name.clone()).unwrap_or(name);

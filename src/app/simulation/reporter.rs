@@ -84,6 +84,10 @@ impl Reporter {
     }
 
     pub fn set_view(&mut self, view: ViewRequest) {
+        // A map of another zoom level shows little, so do not wait to replace it.
+        if view.region.map(|it| it.level) != self.view.region.map(|it| it.level) {
+            self.map_refresh.due = Instant::now();
+        }
         (self.view, self.painter.wants_heat) = (view, view.wants_heat);
     }
 

@@ -15,8 +15,12 @@ use crate::testing::{all_cells, board, cells, rule, size, soup};
 use crate::{Engine, Rect};
 
 pub fn open(name: &str) -> Document {
-    Document::open(&Engine::cpu(), &Setup { pattern: Some(name.into()), ..Setup::default() })
-        .unwrap()
+    Document::open(
+        &Engine::cpu(),
+        &Setup { pattern: Some(name.into()), ..Setup::default() },
+        Control::NONE,
+    )
+    .unwrap()
 }
 
 fn run_to(document: &mut Document, generation: u64) {
@@ -138,7 +142,7 @@ fn undo_and_redo_keep_the_timeline_and_the_graph() {
 #[test]
 fn an_undo_that_the_board_refuses_is_reported_and_changes_nothing() {
     let setup = Setup { pattern: Some("glider".into()), ..Setup::default() };
-    let mut document = Document::open(&Engine::hashlife(), &setup).unwrap();
+    let mut document = Document::open(&Engine::hashlife(), &setup, Control::NONE).unwrap();
     // HashLife cannot run a Larger than Life rule.
     document.record_edit(Some(UndoRecord::Rule(rule("Bosco"))), 0);
     for has_run in [false, true] {

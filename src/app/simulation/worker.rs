@@ -10,12 +10,14 @@ use super::cycle_detector::DetectionMode;
 use super::document::Document;
 use super::edits::UserEdit;
 use super::export::Export;
+use super::long_work::LongWork;
 use super::messages::{Command, Event};
 use super::open_save::{cannot_write, with_default_extension};
 use super::recovery::{self, Recovery};
 use super::reporter::{Reporter, RunState};
 use super::selection::SelectionEdit;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::platform::files;
 use crate::platform::threads::{self, Task};
 use crate::render::image;
@@ -37,6 +39,9 @@ pub struct SimulationWorker {
     /// The thread that is recording a GIF, if any.
     film: Option<Task<Event>>,
     recovery: Option<Recovery>,
+    pub long_work: LongWork,
+    /// Whether a board stays paused when it opens, whatever its script says.
+    opens_paused: bool,
 }
 
 impl SimulationWorker {
@@ -53,6 +58,8 @@ impl SimulationWorker {
             analyses: Analyses::default(),
             film: None,
             recovery: None,
+            long_work: LongWork::default(),
+            opens_paused: false,
         })
     }
 
@@ -207,17 +214,17 @@ impl SimulationWorker {
             (self.clock.step_size.generations(), &mut self.document, &mut self.reporter.events);
         match command {
             Command::Open { setup, run } => {
-                self.open(run, |engine| Document::open(engine, &setup))?
+                self.open(run, |engine, control| Document::open(engine, &setup, control))?
             }
             Command::OpenText(text, finder) => self
-                .open(false, |engine| Document::of_clipboard(engine, &text, finder))
+                .open(false, |engine, _| Document::of_clipboard(engine, &text, finder))
                 .map_err(|error| error.context("cannot open the clipboard"))?,
             Command::KeepRecoveryCopy(folder) => {
                 self.recovery.iter_mut().for_each(Recovery::delete);
                 self.recovery = folder.as_deref().map(Recovery::new);
             }
             Command::Recover(folder) => {
-                self.open(false, |engine| recovery::recover(engine, &folder))?;
+                self.open(false, |engine, _| recovery::recover(engine, &folder))?;
                 if self.update_recovery(true) {
                     files::remove_dir_all(folder)?;
                 }
@@ -270,6 +277,7 @@ impl SimulationWorker {
             Command::StartHere => document.start_here(),
 
             Command::PauseWhenPeriodic(pauses) => self.pauses_when_periodic = pauses,
+            Command::OpenBoardsPaused => self.opens_paused = true,
             Command::Identify => self.analyses.identify(document),
             Command::Census(limit) => {
                 self.pause();
@@ -281,15 +289,24 @@ impl SimulationWorker {
         Ok(())
     }
 
-    fn open(&mut self, run: bool, open: impl FnOnce(&Engine) -> Result<Document>) -> Result<()> {
+    fn open(
+        &mut self,
+        run: bool,
+        open: impl FnOnce(&Engine, Control) -> Result<Document>,
+    ) -> Result<()> {
         // The old board must stay until the new one has opened, but its history's copies can be
         // freed now to make room.
         self.document.history.forget_copies();
-        self.document = open(self.document.board.engine())?;
+        let opened =
+            self.long_work.run("Opening", |control| open(self.document.board.engine(), control))?;
+        let Some(document) = opened else { return Ok(()) };
+        self.document = document;
         self.recovery.iter_mut().for_each(Recovery::delete);
         self.pause();
-        (self.run_state.is_running, self.analyses) =
-            (run || self.document.script.starts_running, Analyses::default());
+        (self.run_state.is_running, self.analyses) = (
+            (run || self.document.script.starts_running) && !self.opens_paused,
+            Analyses::default(),
+        );
         self.reporter.note_new_board();
         self.reporter.events.push(Event::Opened);
         Ok(())
@@ -314,8 +331,10 @@ impl SimulationWorker {
                 }));
             }
             None => {
-                let saved = image::save_png(board, &path, &export.style);
-                self.reporter.events.push(export_notice(&path, saved)?);
+                let save = |control: Control| {
+                    export_notice(&path, image::save_png(board, &path, &export.style, control))
+                };
+                self.reporter.events.extend(self.long_work.run("Making the picture", save)?);
             }
         }
         Ok(())

@@ -273,3 +273,17 @@ fn every_gallery_entry_opens_running_with_a_thumbnail_and_leaves_the_users_theme
         (Theme::Fire, Theme::Dark)
     );
 }
+
+#[test]
+fn a_pasted_script_opens_on_an_untouched_board_and_is_offered_on_an_edited_one() {
+    let post = "Look:\n[code]\nx = 3, y = 3\nbo$2bo$3o!\n#C [[ AUTOSTART GPS 60 STOP 8 ]]\n[/code]";
+    let mut window = Window::open(None);
+    window.start_paste(post);
+    window.wait_for(8, 5);
+
+    window.click((0, 0));
+    window.wait_for(8, 6);
+    window.start_paste(&post.replace("STOP 8", "STOP 4"));
+    window.choose_each(&["Open it as a pattern", "Discard"]);
+    window.wait_for(4, 5);
+}

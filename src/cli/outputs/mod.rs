@@ -21,6 +21,7 @@ use super::console::{self, cannot_write_message};
 use super::usage_error;
 use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::render::animation::{Animation, MAX_FRAMES};
 use crate::render::script::Script;
 use crate::render::{PictureStyle, image};
@@ -155,8 +156,10 @@ impl<'a> Outputs<'a> {
         for path in &self.options.output {
             results.push(match OutputKind::of(path) {
                 Some(OutputKind::Pattern(_)) => BoardFile::for_output(path).save(board, &header),
-                Some(OutputKind::Png) => image::save_png(board, path, &self.picture_style)
-                    .with_context(|| cannot_write_message(path)),
+                Some(OutputKind::Png) => {
+                    image::save_png(board, path, &self.picture_style, Control::NONE)
+                        .with_context(|| cannot_write_message(path))
+                }
                 Some(OutputKind::StandardOutput) => self.print_as_rle(board),
                 Some(OutputKind::Gif) | None => continue,
             });

@@ -23,11 +23,15 @@ impl TileUniverse {
 
     /// Applies `brush` to all of `area`, in the tiles that exist there.
     pub fn paint_area(&mut self, area: Rect, brush: Brush) -> Result<()> {
+        self.paint_parts(&self.tiles.within(area), area, brush)
+    }
+
+    /// Applies `brush` to the part of each of `tiles` that lies in `area`.
+    pub(super) fn paint_parts(&mut self, tiles: &[Placed], area: Rect, brush: Brush) -> Result<()> {
         let patch = |tile: Placed| {
             let [columns, rows] = tile.columns_and_rows_in(area);
             Patch { tile, columns, rows, cells: Vec::new() }
         };
-        let tiles = self.tiles.within(area);
         for plane in 0..self.tiles.planes {
             let brush = match (brush, self.rule.max_soup_state()) {
                 _ if plane == 0 => brush,

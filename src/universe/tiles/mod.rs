@@ -32,9 +32,11 @@ mod transfer;
 use super::{Edit, Lease, Parts, Progress, Shading, Step, Tally, Universe};
 use crate::backend::{Backend, Brush, Passes, Placed};
 use crate::geometry::Blocks;
+use crate::geometry::key::Seed;
 use crate::geometry::key::hash_in_plane;
 use crate::geometry::tile::TILE;
 use crate::pattern::Quadtree;
+use crate::platform::control::Control;
 use crate::{Rect, Result, Rule};
 pub use device::{Device, Processor};
 pub use grid::{Grid, Key};
@@ -144,14 +146,31 @@ impl Universe for TileUniverse {
             Edit::Flip(cells) => self.draw_cells(cells, 0, 0, Brush::Flip),
             Edit::Erase(area) => self.paint_area(area, Brush::Clear),
             Edit::Soup { area, seed, threshold } => {
-                self.add_tiles_in(area)?;
-                self.paint_area(area, Brush::Soup { seed, threshold })
+                self.fill_soup(area, seed, threshold, Control::NONE)
             }
             Edit::Clear => {
                 self.schedule = Schedule::default();
                 self.tiles.remove_all()
             }
         }
+    }
+
+    fn fill_soup(
+        &mut self,
+        area: Rect,
+        seed: Seed,
+        threshold: u32,
+        control: Control,
+    ) -> Result<()> {
+        control.check()?;
+        self.add_tiles_in(area)?;
+        let tiles = self.tiles.within(area);
+        for (index, some) in tiles.chunks(MAX_TILES_PER_TRANSFER).enumerate() {
+            control.report_progress((100 * index * MAX_TILES_PER_TRANSFER / tiles.len()) as u64);
+            control.check()?;
+            self.paint_parts(some, area, Brush::Soup { seed, threshold })?;
+        }
+        Ok(())
     }
 
     fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
