@@ -106,13 +106,16 @@ pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'
 }
 
 /// Reads the text after the final `!` as comments. A line with `@RULE` starts an embedded rule
-/// file, which takes up the rest of the text.
+/// file, which takes up the rest of the text. A second pattern is kept as comments too, but the
+/// brackets of its script are spaced apart, so that the script does not apply to the first pattern.
 fn read_text_after_cells(
     lines: &mut Lines,
     mut start: usize,
     preamble: &mut Preamble,
 ) -> Result<()> {
     let mut has_another = false;
+    // The index of the first of the `#` lines that come directly above the present line.
+    let mut first_comment_above = None;
     loop {
         let text = lines.untrimmed_text()[start..].trim_ascii();
         if file::rule_name_in_text(text).is_some() {
@@ -120,6 +123,9 @@ fn read_text_after_cells(
             preamble.header.rule_file = Some(heading + &lines.read_to_end(file::MAX_BYTES)?);
             return Ok(());
         }
+        let comment_count = preamble.header.notes.comments.len();
+        let first_of_pattern = first_comment_above.unwrap_or(comment_count);
+        first_comment_above = text.starts_with('#').then_some(first_of_pattern);
         if is_header(text) {
             preamble.header.warn(Header::SECOND_PATTERN_NOTICE);
             has_another = true;
@@ -132,6 +138,12 @@ fn read_text_after_cells(
         }
         if !text.is_empty() {
             preamble.add_comment(text.strip_prefix("#C ").unwrap_or(text));
+        }
+        let first_foreign = if is_header(text) { first_of_pattern } else { comment_count };
+        for comment in
+            preamble.header.notes.comments[first_foreign..].iter_mut().filter(|_| has_another)
+        {
+            *comment = comment.replace("[[", "[ [");
         }
         start = 0;
         if !lines.next_line()? {

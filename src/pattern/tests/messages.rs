@@ -98,3 +98,15 @@ fn a_script_is_refused_even_if_it_holds_cells() {
         assert_eq!(cells(text), cells("3o!"), "{text}");
     }
 }
+
+#[test]
+fn the_first_of_two_patterns_has_only_its_own_script() {
+    let first = "#C [[ GRID ]]\nx = 3, y = 1\n3o!\n#C [[ ZOOM 4 ]]";
+    let second = "#N Two\n#C [[ ZOOM 9 ]]\nx = 2, y = 1\n2o!\n[[ AUTOSTART ]]";
+    for between in ["\n\n", "\n[/code]\nAnd this:\n[code]\n"] {
+        let comments = pattern(&format!("{first}{between}{second}")).header.notes.comments;
+        let scripts = Vec::from_iter(comments.iter().filter(|line| line.contains("[[")));
+        assert_eq!(scripts, ["[[ GRID ]]", "[[ ZOOM 4 ]]"]);
+        assert!(comments.iter().any(|line| line == "2o!"));
+    }
+}
