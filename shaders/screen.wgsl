@@ -121,7 +121,13 @@ fn blended(pixel: Pixel) -> vec2<f32> {
     // Boost the weight of live blocks, so that interpolation widens a lone block and does not fade
     // it out.
     let presence = min(3.0 * dot(weights, sign(four[0])), 1.0);
-    return vec2(presence * shade(dot(weights, four[0]), pixel), dot(weights, four[1]));
+    let density = dot(weights, four[0]);
+    // A block is under two pixels wide, unless the view has zoomed in since the map was drawn.
+    // Until the next map comes, show the true density, since a bright block would look like a
+    // patch of live cells.
+    let magnified = ramp(2.0, 6.0, screen.pixels_per_texel);
+    let lit = mix(presence * shade(density, pixel), density, magnified);
+    return vec2(lit, dot(weights, four[1]) * mix(1.0, density * density, magnified));
 }
 
 fn straightened(pixel: Pixel) -> vec2<f32> {

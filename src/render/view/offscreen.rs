@@ -56,6 +56,12 @@ impl Offscreen {
             };
             painter.draw(board, region, margin)?;
         }
+        self.frame_from_last_map(board)
+    }
+
+    /// Draws a frame as the window does while it waits for a new density map.
+    pub(super) fn frame_from_last_map(&self, board: &Board) -> Result<()> {
+        let palette = self.theme.palette().for_rule(board.rule());
         let target = self.target.create_view(&Default::default());
         let encoder = self.renderer.encode(board, self.camera, palette, self.mean_density, &target);
         self.renderer.gpu.wait_for(self.renderer.gpu.submit(encoder))

@@ -172,7 +172,11 @@ impl Scene<'_> {
             },
             second_border: f32::from(self.edge == Edge::Mirror),
             down: camera.point_at([0.0, 1.0]).map(|part| part as f32),
-            min_pixels_for_grid: if self.has_grid { MIN_PIXELS_FOR_GRID } else { f32::MAX },
+            min_pixels_for_grid: if self.has_grid && level == 0 {
+                MIN_PIXELS_FOR_GRID
+            } else {
+                f32::MAX
+            },
             padding: 0.0,
             idle_brightness: UNCHANGING_BLOCK_BRIGHTNESS,
             pixels_per_texel: (scale * f64::from(1u32 << level)) as f32,

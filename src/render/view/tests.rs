@@ -351,3 +351,22 @@ fn the_board_cannot_be_panned_out_of_sight() {
     camera.pan([1e9, -1e9], board);
     assert!(camera.visible_region(board).is_some());
 }
+
+#[test]
+fn a_map_that_was_drawn_from_far_out_does_not_look_alive_close_up() {
+    for theme in [Theme::Dark, Theme::Fire] {
+        let mut board = soup(&gpu_engine(), size(2048, 2048), 1);
+        let mut view = Offscreen::new(board.engine(), &board, [SIDE; 2]).unwrap();
+        view.theme = theme;
+        for _ in 0..3 {
+            board.step(20).unwrap();
+            view.frame(&board).unwrap();
+        }
+        view.camera.look_at([0.0; 2], 16.0);
+        view.frame_from_last_map(&board).unwrap();
+        let brightness = |colour: &Colour| colour.iter().map(|&part| u32::from(part)).sum::<u32>();
+        let brightest = view.pixels().unwrap().iter().map(brightness).max().unwrap();
+        let (dead, alive) = (brightness(&theme.palette().dead), brightness(&theme.palette().alive));
+        assert!(dead < brightest && brightest < (dead + alive) / 2, "{theme:?}: {brightest}");
+    }
+}
