@@ -9,7 +9,7 @@ use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::{GpuSetup, adapter};
 use crate::diagnostics::checks;
 use crate::diagnostics::measure::{CHECKED_GENERATIONS, Rates, Workload};
-use crate::platform::{numbers, threads};
+use crate::platform::{numbers, threads, wording};
 use crate::{Edge, Engine, Rule, Size};
 
 const SOUP_SIDE: u32 = 8192;
@@ -23,8 +23,13 @@ pub struct GpuTest {
 }
 
 impl GpuTest {
-    /// Starts the test. Without a GPU `setup`, it measures only the CPU engine.
-    pub fn start(setup: Option<GpuSetup>, context: egui::Context) -> Self {
+    /// Starts the test. Without a GPU `setup`, it names the adapter that draws the window, and
+    /// measures only the CPU engine.
+    pub fn start(
+        setup: Option<GpuSetup>,
+        drawing: wgpu::AdapterInfo,
+        context: egui::Context,
+    ) -> Self {
         let (sender, lines) = mpsc::channel();
         threads::spawn(move || {
             let say = |line: String| {
@@ -32,7 +37,8 @@ impl GpuTest {
                 threads::share_time();
                 sender.send(line).map_err(|_| anyhow!("nobody is reading the report"))
             };
-            _ = run(setup.as_ref(), &say).or_else(|error| say(format!("FAILED: {error:#}")));
+            _ = run(setup.as_ref(), &drawing, &say)
+                .or_else(|error| say(format!("FAILED: {error:#}")));
             drop(sender);
             context.request_repaint();
         });
@@ -49,9 +55,16 @@ impl GpuTest {
     }
 }
 
-fn run(setup: Option<&GpuSetup>, say: &dyn Fn(String) -> Result<()>) -> Result<()> {
+fn run(
+    setup: Option<&GpuSetup>,
+    drawing: &wgpu::AdapterInfo,
+    say: &dyn Fn(String) -> Result<()>,
+) -> Result<()> {
     say(format!("gpulife {}", env!("CARGO_PKG_VERSION")))?;
-    say(setup.map_or("There is no adapter with compute shaders.".to_owned(), describe))?;
+    say(describe(setup.map_or(drawing, |setup| &setup.gpu.info)))?;
+    if setup.is_none() {
+        say(wording::NO_COMPUTE_SHADERS.to_owned())?;
+    }
     say(format!("\nCell updates a second, on a {SOUP_SIDE} × {SOUP_SIDE} soup:"))?;
     let rate = rate_of(&Engine::cpu())?;
     say(format!("CPU: {rate} ({}; threads: {})", SimdLevel::best().name, threads::count()))?;
@@ -75,8 +88,7 @@ fn run(setup: Option<&GpuSetup>, say: &dyn Fn(String) -> Result<()>) -> Result<(
     })
 }
 
-fn describe(setup: &GpuSetup) -> String {
-    let info = &setup.gpu.info;
+fn describe(info: &wgpu::AdapterInfo) -> String {
     let caveat = if adapter::is_software(info) { adapter::SOFTWARE_CAVEAT } else { "" };
     format!("Adapter: {}, {}{caveat}", info.name, info.backend)
 }

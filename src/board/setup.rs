@@ -10,6 +10,7 @@ use crate::pattern::{ReadOptions, RuleFinder, Source, apgcode, soup};
 use crate::platform::control::CancellableStream;
 use crate::platform::control::Control;
 use crate::platform::files::{self, File};
+use crate::platform::wording;
 use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, RuleError, Size};
 
 const DEFAULT_SOUP_SIDE: u32 = 4096;
@@ -123,7 +124,7 @@ impl Setup {
     /// Puts the pattern's name in front of an error.
     fn name_pattern_in_error(&self, error: Error) -> Error {
         let Some(path) = &self.pattern else { return error };
-        let name = if path == "-" { "standard input".into() } else { path.to_string_lossy() };
+        let name = if path == "-" { "standard input".into() } else { wording::file(path) };
         match error {
             Error::Gpu(_) | Error::OutOfMemory { .. } => error,
             Error::Io(error) => io::Error::new(error.kind(), format!("{name}: {error}")).into(),
@@ -150,13 +151,12 @@ fn open_named_pattern<'a>(
     } else if apgcode::is_apgcode(&text) && !files::is_file(name) && name.extension().is_none() {
         Ok(text.parse::<Pattern>()?.into())
     } else {
-        let advice = "no such file or built-in pattern; `gpulife patterns` lists those";
         // A path that leads through a file names a pattern in a zip archive.
         let path = name.ancestors().find(|path| files::is_file(path)).unwrap_or(name);
         let inside = name.strip_prefix(path).ok().filter(|_| path != name);
         let zip_member = inside.map(|inside| inside.to_string_lossy().replace('\\', "/"));
         let stream = File::open(path).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => io::Error::new(error.kind(), advice),
+            io::ErrorKind::NotFound => io::Error::new(error.kind(), wording::NO_SUCH_PATTERN),
             _ => error,
         })?;
         let finder = options.finder.with_folder_of(path);

@@ -8,6 +8,7 @@ use std::{env, iter};
 
 use super::lines::Lines;
 use crate::platform::files::File;
+use crate::platform::wording;
 use crate::rule::tree::file::{self, MAX_BYTES};
 use crate::{Rule, RuleError};
 
@@ -83,7 +84,8 @@ pub fn not_found_error(name: &str, error: RuleError) -> RuleError {
         return error;
     }
     let reason = format!(
-        "expected a rule such as B3/S23, or a rule table, but there is no {name}.rule beside the pattern, in --rules or in GPULIFE_RULES"
+        "expected a rule such as B3/S23, or a rule table, but there is no {name}.rule {}",
+        wording::WHERE_RULE_FILES_ARE
     );
     RuleError::new(name, reason)
 }
@@ -100,7 +102,7 @@ pub fn is_path(text: &str) -> bool {
 
 /// Reads and parses the rule file at `path`. Returns `None` if there is no such file.
 fn load_rule_file(path: &Path) -> Result<Option<Rule>, RuleError> {
-    let failed = |reason: &str| RuleError::new(&path.display().to_string(), reason);
+    let failed = |reason: &str| RuleError::new(&wording::file(path), reason);
     match File::open(path).and_then(read_text) {
         Ok(text) if file::rule_name_in_text(&text).is_none() => {
             Err(failed("a rule file starts with @RULE and its name"))

@@ -19,6 +19,7 @@ use super::simulation::{Command, Event, UserEdit};
 use super::view::View;
 use crate::Identity;
 use crate::platform::clock::Duration;
+use crate::platform::wording;
 
 /// The progress of long work is shown after this time, and is then updated this often.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -102,7 +103,7 @@ fn event(model: &mut Model, event: Event) {
         Event::Saved(path) => {
             model.has_saved = true;
             state.settings.note_file(&path);
-            state.show_notice(format!("Saved {}", path.display()));
+            state.show_notice(format!("Saved {}", wording::file(&path)));
             model.after_saving.take().into_iter().for_each(|it| action(model, it));
         }
         Event::Picked(picked) => (state.editor.state, state.editor.tool) = (picked, Tool::Draw),

@@ -42,7 +42,11 @@ pub fn apply(model: &mut Model, action: RunAction) {
         RunAction::TestGpu => {
             let drawing = || state.gpu.can_compute().then(|| GpuSetup::new(state.gpu.clone()));
             let setup = state.engine.gpu_setup().cloned().or_else(drawing);
-            model.dialog = Some(Dialog::GpuReport(GpuTest::start(setup, model.context.clone())));
+            model.dialog = Some(Dialog::GpuReport(GpuTest::start(
+                setup,
+                state.gpu.info.clone(),
+                model.context.clone(),
+            )));
             // A running board would slow the benchmark.
             Command::Pause
         }

@@ -19,7 +19,7 @@ use super::gpu_test::GpuTest;
 use super::simulation::{Command, Status, UserEdit};
 use super::state::State;
 use crate::board::setup::Setup;
-use crate::platform::numbers;
+use crate::platform::{numbers, wording};
 pub use export::ExportForm;
 pub use grid_fields::GridFields;
 pub use new_board::NewBoard;
@@ -101,7 +101,7 @@ impl Dialog {
 
 fn show_replace(ui: &mut Ui, path: &Path, purpose: &FilePurpose, actions: &mut Actions) -> bool {
     ui.heading("Replace the file?");
-    ui.label(format!("{} already exists.", path.display()));
+    ui.label(format!("{} already exists.", wording::file(path)));
     let [replace, go_back] = [FileAction::UsePath, FileAction::AskForPath]
         .map(|action| Some(action(purpose.clone(), path.to_owned()).into()));
     choices(ui, [("Replace", replace), ("Cancel", go_back)], actions)

@@ -6,6 +6,7 @@ use egui::Ui;
 
 use super::widgets::{confirm_or_cancel, heading_and_field};
 use crate::app::action::{Actions, FileAction, FilePurpose};
+use crate::platform::wording;
 
 pub struct PathForm {
     pub text: String,
@@ -16,7 +17,7 @@ pub struct PathForm {
 
 impl PathForm {
     pub fn new(purpose: FilePurpose, path: &Path) -> Self {
-        Self { text: path.display().to_string(), purpose, error: None }
+        Self { text: wording::file(path).into_owned(), purpose, error: None }
     }
 
     /// Shows the dialog, and returns whether it should close.

@@ -7,6 +7,7 @@ use super::messages::SavedPart;
 use crate::board::setup::Setup;
 use crate::platform::control::Control;
 use crate::platform::files;
+use crate::platform::wording;
 use crate::{Engine, Error, Notes, Result, invalid};
 
 impl Document {
@@ -55,12 +56,12 @@ pub fn with_default_extension(path: PathBuf, extension: &str) -> Result<PathBuf>
     }
     let path = path.with_extension(extension);
     if files::is_file(&path) {
-        Err(invalid!("{} exists; type its whole name to replace it", path.display()))
+        Err(invalid!("{} exists; type its whole name to replace it", wording::file(&path)))
     } else {
         Ok(path)
     }
 }
 
 pub fn cannot_write(path: &Path, error: Error) -> Error {
-    error.context(format!("cannot write {}", path.display()))
+    error.context(format!("cannot write {}", wording::file(path)))
 }

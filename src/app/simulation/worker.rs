@@ -20,6 +20,7 @@ use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
 use crate::platform::files;
 use crate::platform::threads::{self, Task};
+use crate::platform::wording;
 use crate::render::image;
 use crate::{Engine, Result, invalid};
 
@@ -316,7 +317,7 @@ impl SimulationWorker {
         let (board, extension) = (&self.document.board, export.extension());
         let path = with_default_extension(path, extension)?;
         if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
-            return Err(invalid!("{}: the name must end in .{extension}", path.display()));
+            return Err(invalid!("{}: the name must end in .{extension}", wording::file(&path)));
         }
         match export.film {
             Some(_) if self.film.is_some() => {
@@ -358,5 +359,5 @@ impl SimulationWorker {
 /// Turns the outcome of an export into a notice for the user, or an error that names the file.
 fn export_notice(path: &Path, outcome: Result<()>) -> Result<Event> {
     outcome.map_err(|error| cannot_write(path, error))?;
-    Ok(Event::Notice(format!("Exported {}", path.display())))
+    Ok(Event::Notice(format!("Exported {}", wording::file(path))))
 }

@@ -13,3 +13,4 @@ pub mod gpu_wait;
 pub mod machine;
 pub mod pages;
 pub mod scheduler;
+pub mod wording;

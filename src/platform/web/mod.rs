@@ -12,3 +12,4 @@ pub mod host;
 pub mod machine;
 pub mod pages;
 pub mod scheduler;
+pub mod wording;
