@@ -10,7 +10,9 @@ use super::file_chooser::FileChooser;
 use super::model::Model;
 use super::panels::gallery::Gallery;
 use super::panels::library::Library;
-use super::panels::{banners, canvas, graph, inspector, overlays, status, timeline, toolbar};
+use super::panels::{
+    MIN_WIDTH_FOR_ONE_ROW, banners, canvas, graph, inspector, overlays, status, timeline, toolbar,
+};
 use super::settings::SettingsFile;
 use super::simulation::{Command, Simulation, Status, ViewRequest, recovery};
 use super::state::{Host, State};
@@ -22,7 +24,6 @@ use crate::render::view::Scene;
 use crate::{Engine, Result};
 
 /// The minimum size of the window on a desktop, in points. Every control fits in it.
-#[cfg_attr(not(feature = "app"), allow(dead_code, reason = "a page may have any size"))]
 pub const MIN_WINDOW_SIZE: [f32; 2] = [640.0, 480.0];
 
 /// The contents of the window, which are the same on a desktop and in a page.
@@ -164,8 +165,12 @@ impl Workbench {
             timeline::show(ui, &state.status, actions);
             status::show(ui, state, actions);
         });
+        // On a phone, an open panel takes the gallery's room.
+        let is_narrow = ui.available_width() < MIN_WIDTH_FOR_ONE_ROW;
+        let is_small = is_narrow || ui.ctx().content_rect().height() < MIN_WINDOW_SIZE[1];
+        let has_side_panel = state.shows_library || state.inspection.tab.is_some();
         self.gallery.take_if(|it| !state.shows_gallery || it.theme != state.settings.theme);
-        if state.shows_gallery {
+        if state.shows_gallery && !(is_small && (has_side_panel || state.settings.shows_graph)) {
             let gallery = self
                 .gallery
                 .get_or_insert_with(|| Gallery::new(ui.ctx().clone(), state.settings.theme));
@@ -173,14 +178,20 @@ impl Workbench {
                 .resizable(false)
                 .show(ui, |ui| gallery.show(ui, state, actions));
         }
-        let fixed = |panel: Panel, size: f32| panel.resizable(false).exact_size(size);
-        let side = (ui.available_width() / 3.0).min(250.0).floor();
+        let fixed = |panel: Panel, size: f32| panel.resizable(false).exact_size(size.floor());
+        let room = ui.available_size();
+        let beside_or_below = |beside: Panel, name: &str| match is_narrow {
+            true => fixed(Panel::bottom((name, "below")), room.y * 0.55),
+            false => fixed(beside, (room.x / 3.0).clamp(213.0, 250.0)),
+        };
         self.library = state.shows_library.then(|| self.library.take().unwrap_or_default());
-        if let Some(library) = &mut self.library {
-            fixed(Panel::left("library"), side).show(ui, |ui| library.show(ui, state, actions));
+        let has_room_for_library = !is_narrow || state.inspection.tab.is_none();
+        if let Some(library) = self.library.as_mut().filter(|_| has_room_for_library) {
+            beside_or_below(Panel::left("library"), "library")
+                .show(ui, |ui| library.show(ui, state, actions));
         }
         if let Some(tab) = state.inspection.tab {
-            fixed(Panel::right("inspector"), side)
+            beside_or_below(Panel::right("inspector"), "inspector")
                 .show(ui, |ui| inspector::show(ui, tab, state, actions));
         }
         if state.settings.shows_graph {

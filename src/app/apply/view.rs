@@ -4,6 +4,7 @@ use crate::app::action::ViewAction;
 use crate::app::dialogs::Dialog;
 use crate::app::glide::Glide;
 use crate::app::model::Model;
+use crate::app::panels::MIN_WIDTH_FOR_ONE_ROW;
 use crate::app::state::State;
 use crate::app::view::Tracking;
 use crate::render::Theme;
@@ -63,7 +64,12 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         }
         ViewAction::FitBoard => view.fitted = Some(board),
 
-        ViewAction::ToggleLibrary => state.shows_library ^= true,
+        ViewAction::ToggleLibrary => {
+            // A narrow window has room for one panel, so the library replaces the inspector there.
+            let is_narrow = context.content_rect().width() < MIN_WIDTH_FOR_ONE_ROW;
+            let was_hidden = state.inspection.tab.take_if(|_| is_narrow).is_some();
+            state.shows_library = was_hidden || !state.shows_library;
+        }
         ViewAction::ToggleGallery => state.shows_gallery ^= true,
         ViewAction::ToggleGraph => state.settings.shows_graph ^= true,
         ViewAction::ToggleLogScale => state.settings.has_log_scale ^= true,

@@ -27,7 +27,7 @@ impl NotesForm {
             .return_key(new_line)
             .hint_text("Comments. Shift+Enter starts a new line");
         ScrollArea::vertical()
-            .max_height(200.0)
+            .max_height((ui.ctx().content_rect().height() - 200.0).clamp(60.0, 200.0))
             .show(ui, |ui| ui.add(comments.desired_width(f32::INFINITY)));
         let [name, author] = [&self.name, &self.author]
             .map(|it| Some(it.trim().to_owned()).filter(|it| !it.is_empty()));

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Button, ComboBox, Event, Key, TextEdit, Ui};
+use egui::{Button, ComboBox, Event, Grid, Key, Label, ScrollArea, TextEdit, Ui};
 
 use crate::RuleError;
 use crate::app::action::{Action, Actions};
@@ -113,11 +113,17 @@ pub fn confirm_or_cancel(
 /// Shows a heading and a grid of labelled rows, which `rows` adds with [`row`].
 pub fn form(ui: &mut Ui, heading: &str, rows: impl FnOnce(&mut Ui)) {
     ui.heading(heading);
-    egui::Grid::new(heading).spacing([14.0, 8.0]).show(ui, rows);
+    // In a small window, a row's controls wrap and the rows scroll.
+    let room = ui.ctx().content_rect().size() - egui::vec2(120.0, 160.0);
+    let grid = Grid::new(heading).spacing([14.0, 8.0]).max_col_width(room.x.min(340.0));
+    ScrollArea::vertical()
+        .max_height(room.y)
+        .min_scrolled_height(room.y)
+        .show(ui, |ui| grid.show(ui, rows));
 }
 
 pub fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.label(label);
-    ui.horizontal(contents);
+    ui.add(Label::new(label).extend());
+    ui.horizontal_wrapped(contents);
     ui.end_row();
 }

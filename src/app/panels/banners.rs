@@ -37,9 +37,10 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
         }
         None => {}
     }
-    if state.status.rule.states() > 2 && matches!(state.editor.tool, Tool::Draw | Tool::Pick) {
+    let has_choice = state.status.rule.states() > 2 || state.editor.state == 0;
+    if has_choice && matches!(state.editor.tool, Tool::Draw | Tool::Pick) {
         banner(Id::unique("states"), Align2::LEFT_CENTER, &mut |ui| {
-            super::states::show(ui, state, actions)
+            super::states::show(ui, (canvas.height() - 70.0).clamp(40.0, 400.0), state, actions)
         });
     }
     if let Some(WorkProgress { activity, percent, .. }) = state.long_work {

@@ -5,6 +5,7 @@ use egui::{
     Ui, WidgetInfo, vec2,
 };
 
+use super::MIN_WIDTH_FOR_ONE_ROW;
 use crate::app::action::{Actions, ViewAction};
 use crate::app::gallery_entry::{self, GalleryEntry};
 use crate::app::simulation::Command;
@@ -15,8 +16,8 @@ use crate::render::Theme;
 
 const HINT: &str = "Scroll to zoom, drag to move, Space to pause. Take the pencil to draw, or press ? for every key.";
 const HINT_FOR_PHONES: &str = "Drag to move, and pinch to zoom.";
-/// In a narrower window, the gallery has two rows of cards, each half as tall.
-const MIN_WIDTH_FOR_ONE_ROW: f32 = 600.0;
+/// In a lower window, and in a narrow one, the thumbnails are half as tall.
+const MIN_HEIGHT_FOR_LARGE_THUMBNAILS: f32 = 480.0;
 const THUMBNAIL_HEIGHT: f32 = 63.0;
 const TITLE_HEIGHT: f32 = 20.0;
 
@@ -55,11 +56,10 @@ impl Gallery {
             ui.ctx().request_repaint_after_secs(0.1);
         }
         ui.add_space(3.0);
-        let (rows, hint) = if ui.available_width() < MIN_WIDTH_FOR_ONE_ROW {
-            (2, HINT_FOR_PHONES)
-        } else {
-            (1, HINT)
-        };
+        let rows = if ui.available_width() < MIN_WIDTH_FOR_ONE_ROW { 2 } else { 1 };
+        let is_phone =
+            rows > 1 || ui.ctx().content_rect().height() < MIN_HEIGHT_FOR_LARGE_THUMBNAILS;
+        let hint = if is_phone { HINT_FOR_PHONES } else { HINT };
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 actions.button(ui, "Hide", ViewAction::ToggleGallery);
@@ -68,7 +68,7 @@ impl Gallery {
                 });
             });
         });
-        let height = THUMBNAIL_HEIGHT / rows as f32;
+        let height = if is_phone { THUMBNAIL_HEIGHT / 2.0 } else { THUMBNAIL_HEIGHT };
         ui.columns(gallery_entry::ALL.len() / rows, |columns| {
             for (index, entry) in gallery_entry::ALL.iter().enumerate() {
                 let ui = &mut columns[index % columns.len()];

@@ -1,10 +1,10 @@
 //! The library panel: a searchable list of the built-in patterns, or of those in a folder.
 
-use egui::{ScrollArea, TextEdit, Ui};
+use egui::{Align, Layout, ScrollArea, TextEdit, Ui};
 
 use super::browser::Browser;
 use super::pattern_row;
-use crate::app::action::{Actions, EditAction};
+use crate::app::action::{Actions, EditAction, ViewAction};
 use crate::app::simulation::Command;
 use crate::app::state::State;
 use crate::board::setup::Setup;
@@ -52,6 +52,9 @@ impl Library {
                     *browser = browses.then(Browser::default);
                 }
             }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                actions.button(ui, "Close", ViewAction::ToggleLibrary)
+            });
         });
         let field = TextEdit::singleline(search).hint_text("Search patterns");
         ui.add(field.desired_width(f32::INFINITY));

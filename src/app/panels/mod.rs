@@ -18,3 +18,7 @@ mod states;
 pub mod status;
 pub mod timeline;
 pub mod toolbar;
+
+/// In a narrower window, such as an upright phone's, each bar takes two rows, and a side panel goes
+/// below the board.
+pub const MIN_WIDTH_FOR_ONE_ROW: f32 = 600.0;

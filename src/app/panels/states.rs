@@ -1,4 +1,5 @@
-//! The list of cell states to draw in, which appears under a rule with more than two states.
+//! The list of cell states to draw in, which appears under a rule with more than two states, or
+//! while the pencil erases.
 
 use egui::{Button, Color32, RichText, ScrollArea, Ui, vec2};
 
@@ -8,13 +9,14 @@ use crate::app::theme;
 
 const MAX_NAME_CHARACTERS: usize = 24;
 
-pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+pub fn show(ui: &mut Ui, max_height: f32, state: &State, actions: &mut Actions) {
     let (rule, palette) = (state.status.rule, state.palette());
     ui.weak("Draw in state")
         .on_hover_text("The keys 0 to 9 choose one too, and E takes the one under the pointer");
     ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
     ui.spacing_mut().button_padding = vec2(4.0, 1.0);
-    ScrollArea::vertical().max_height(ui.ctx().content_rect().height() / 2.0).show(ui, |ui| {
+    // Without a minimum, the list could never outgrow its height in the last frame.
+    ScrollArea::vertical().max_height(max_height).min_scrolled_height(max_height).show(ui, |ui| {
         for number in (0..=u8::MAX).take(palette.states) {
             let colour = theme::colour(palette.of_state(number));
             let ink = if colour.intensity() < 0.5 { Color32::WHITE } else { Color32::BLACK };

@@ -1,7 +1,8 @@
 //! The status line at the bottom of the window.
 
-use egui::{Align, Button, Label, Layout, RichText, Ui};
+use egui::{Align, Button, Layout, RichText, TextWrapMode, Ui};
 
+use super::MIN_WIDTH_FOR_ONE_ROW;
 use crate::app::action::{Actions, EditAction};
 use crate::app::simulation::{Periodicity, Status};
 use crate::app::state::State;
@@ -16,40 +17,46 @@ const MAX_RULE_CHARACTERS: usize = 24;
 /// Shows the items in order of importance. In a narrow window, the last ones are left out.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let status = &state.status;
+    let has_two_rows = ui.available_width() < MIN_WIDTH_FOR_ONE_ROW;
+    ui.spacing_mut().item_spacing.x = 4.0;
+    ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
         field(ui, 125.0, "Generation", &numbers::count(status.generation));
         field(ui, 135.0, "Population", &numbers::count(status.population));
-        rule_button(ui, status, actions);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 16.0;
-            let accent = theme::accent(ui.ctx().theme());
-            let selection =
-                state.editor.selection.map(|it| format!("Selected {} × {}", it.width, it.height));
-            progress_or_period(status)
-                .into_iter()
-                .for_each(|it| _ = ui.add(Label::new(RichText::new(it).color(accent)).truncate()));
-            let width = if status.rule.states() > 2 { 150.0 } else { 70.0 };
-            let room = egui::vec2(ui.available_width().clamp(0.0, width), ui.available_height());
-            ui.allocate_ui(room, |ui| {
-                // Give the pointer's coordinates a fixed width, so that the other items stay still
-                // as it moves.
-                ui.set_min_width(room.x);
-                pointer(state)
-                    .filter(|_| ui.available_width() > 40.0)
-                    .map(|text| ui.add(Label::new(text).truncate()))
-            });
-            let details = [board(status), speed(status), zoom(state), engine(&status.engine)];
-            let items = selection
-                .map(RichText::new)
-                .into_iter()
-                .chain(details.map(|it| RichText::new(it).weak()));
-            for text in items.filter(|text| !text.is_empty()) {
-                if ui.available_width() > 60.0 {
-                    ui.add(Label::new(text).truncate());
-                }
+        if !has_two_rows {
+            rule_and_details(ui, state, actions);
+        }
+    });
+    if has_two_rows {
+        ui.horizontal(|ui| rule_and_details(ui, state, actions));
+    }
+}
+
+fn rule_and_details(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let status = &state.status;
+    rule_button(ui, status, actions);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 16.0;
+        let accent = theme::accent(ui.ctx().theme());
+        progress_or_period(status).into_iter().for_each(|it| _ = ui.colored_label(accent, it));
+        // Keep some room for the pointer's coordinates, so that the other items seldom move.
+        let usual_width = if status.rule.states() > 2 { 150.0 } else { 70.0 };
+        let text = pointer(state).filter(|_| ui.available_width() > 40.0);
+        let needed = text.map_or(0.0, |text| ui.label(text).rect.width() + 16.0);
+        let kept = (needed / 30.0).ceil() * 30.0;
+        ui.add_space((kept.max(usual_width) - needed).min(ui.available_width()).max(0.0));
+        let selection =
+            state.editor.selection.map(|it| format!("Selected {} × {}", it.width, it.height));
+        let details = [board(status), speed(status), zoom(state), engine(&status.engine)];
+        let items = selection
+            .map(RichText::new)
+            .into_iter()
+            .chain(details.map(|it| RichText::new(it).weak()));
+        for text in items.filter(|text| !text.is_empty()) {
+            if ui.available_width() > 60.0 {
+                ui.label(text);
             }
-        });
+        }
     });
 }
 

@@ -2,6 +2,7 @@
 
 use egui::{Align, Button, DragValue, Label, Layout, Role, Slider, Ui, WidgetInfo, vec2};
 
+use super::MIN_WIDTH_FOR_ONE_ROW;
 use super::icons::Icon;
 use crate::app::action::{Action, Actions, EditAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
@@ -12,7 +13,6 @@ use crate::app::view::Tracking;
 use crate::platform::numbers;
 
 const BUTTON_SIDE: f32 = 26.0;
-const MIN_WIDTH_FOR_ONE_ROW: f32 = 600.0;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_space(1.0);
@@ -35,9 +35,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             (Icon::PAN, Tool::Pan),
             (Icon::EYEDROPPER, Tool::Pick),
         ];
-        for (icon, tool) in
-            tools.into_iter().filter(|it| it.1 != Tool::Pick || state.status.rule.states() > 2)
-        {
+        for (icon, tool) in tools.into_iter().filter(|it| {
+            it.1 != Tool::Pick || state.status.rule.states() > 2 || state.editor.tool == Tool::Pick
+        }) {
             button(ui, icon, EditAction::Use(tool), state, actions);
         }
         ui.separator();

@@ -1,14 +1,16 @@
-//! Checks that no control is cut off when the window has its minimum size.
+//! Checks that no control is cut off when the window has its minimum size, or a phone's.
 
-use egui::{Key, Modifiers, Rect, Role};
+use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::driver::Window;
 use crate::app::workbench::MIN_WINDOW_SIZE;
 
-fn smallest(pattern: &str) -> Window {
+const SIZES: [[f32; 2]; 3] = [MIN_WINDOW_SIZE, [360.0, 640.0], [640.0, 360.0]];
+
+fn of_size(size: [f32; 2], pattern: &str) -> Window {
     let mut window = Window::open(Some(pattern));
-    window.0.set_size(MIN_WINDOW_SIZE.into());
+    window.0.set_size(size.into());
     window.0.run_steps(3);
     window
 }
@@ -18,65 +20,85 @@ fn smallest(pattern: &str) -> Window {
 #[track_caller]
 fn assert_all_shows(window: &mut Window, has_list: bool) {
     window.0.run_steps(5);
-    let mut screen = Rect::from_min_size(egui::Pos2::ZERO, MIN_WINDOW_SIZE.into()).expand(0.5);
+    let mut screen = window.0.ctx.content_rect().expand(0.5);
     if has_list {
         screen.max.y = f32::INFINITY;
     }
     for role in [Role::Button, Role::Label, Role::Slider, Role::CheckBox, Role::RadioButton] {
         for node in window.0.query_all_by_role(role) {
             let (name, rect) = (node.accesskit_node().label().or(node.value()), node.rect());
-            assert!(screen.contains_rect(rect), "{name:?} is at {rect}");
+            assert!(screen.contains_rect(rect), "{name:?} is at {rect}, outside {screen}");
         }
     }
 }
 
 #[test]
 fn the_bars_and_panels_fit_while_a_period_is_shown() {
-    let mut window = smallest("pulsar");
-    window.key(Modifiers::COMMAND, Key::A);
-    // The selection holds only the pulsar's first phase, so it is identified before the run.
-    window.key(Modifiers::NONE, Key::I);
-    window.wait_for_text("Copy the apgcode");
-    window.key(Modifiers::NONE, Key::Space);
-    window.wait_for_text("Period 3 since");
-    window.wait_for_text("Period 3: 64 cells");
-    window.wait_for_text("42.7");
-    assert_all_shows(&mut window, true);
-    window.start_paste("x = 3, y = 1, rule = B36/S23\n3o!");
-    window.wait_for_text("Switch to its rule");
-    assert_all_shows(&mut window, true);
-    window.key(Modifiers::NONE, Key::L);
-    assert_all_shows(&mut window, true);
+    for size in SIZES {
+        let mut window = of_size(size, "pulsar");
+        window.key(Modifiers::COMMAND, Key::A);
+        // The selection holds only the pulsar's first phase, so it is identified before the run.
+        window.key(Modifiers::NONE, Key::I);
+        window.wait_for_text("Copy the apgcode");
+        window.key(Modifiers::NONE, Key::Space);
+        window.wait_for_text("Period 3 since");
+        window.wait_for_text("Period 3: 64 cells");
+        window.wait_for_text("42.7");
+        assert_all_shows(&mut window, true);
+        window.start_paste("x = 3, y = 1, rule = B36/S23\n3o!");
+        window.wait_for_text("Switch to its rule");
+        assert_all_shows(&mut window, true);
+        window.key(Modifiers::NONE, Key::L);
+        window.wait_for_text("Built in");
+        assert_all_shows(&mut window, true);
+    }
 }
 
 #[test]
 fn the_menus_and_dialogs_fit() {
-    let mut window = smallest("pulsar");
-    for menu in ["File", "Edit", "Selection", "Control", "View"] {
-        window.choose(menu);
-        assert_all_shows(&mut window, false);
-        window.key(Modifiers::NONE, Key::Escape);
-    }
-    for (modifiers, key, longest_form) in [
-        (Modifiers::COMMAND, Key::N, Some("soup")),
-        (Modifiers::COMMAND, Key::E, Some("GIF")),
-        (Modifiers::COMMAND, Key::B, None),
-        (Modifiers::NONE, Key::U, None),
-        (Modifiers::NONE, Key::G, None),
-        (Modifiers::NONE, Key::F1, None),
-        (Modifiers::NONE, Key::F8, None),
-    ] {
-        window.key(modifiers, key);
-        assert!(window.workbench().model.dialog.is_some());
-        longest_form.into_iter().for_each(|choice| window.choose(choice));
-        assert_all_shows(&mut window, key == Key::F1);
-        window.key(Modifiers::NONE, Key::Escape);
+    for size in SIZES {
+        let mut window = of_size(size, "pulsar");
+        // In a window that is lower than the minimum, menus and forms scroll.
+        let is_low = size[1] < MIN_WINDOW_SIZE[1];
+        for menu in ["File", "Edit", "Selection", "Control", "View"] {
+            window.choose(menu);
+            assert_all_shows(&mut window, is_low);
+            window.key(Modifiers::NONE, Key::Escape);
+        }
+        for (modifiers, key, longest_form) in [
+            (Modifiers::COMMAND, Key::N, Some("soup")),
+            (Modifiers::COMMAND, Key::E, Some("GIF")),
+            (Modifiers::COMMAND, Key::B, None),
+            (Modifiers::NONE, Key::U, None),
+            (Modifiers::NONE, Key::G, None),
+            (Modifiers::NONE, Key::F1, None),
+            (Modifiers::NONE, Key::F8, None),
+        ] {
+            window.key(modifiers, key);
+            assert!(window.workbench().model.dialog.is_some());
+            longest_form.into_iter().for_each(|choice| window.choose(choice));
+            assert_all_shows(&mut window, is_low || key == Key::F1);
+            window.key(Modifiers::NONE, Key::Escape);
+        }
     }
 }
 
 #[test]
 fn a_pattern_stays_fitted_when_the_window_shrinks_after_launch() {
-    let mut window = smallest("classic");
+    let mut window = of_size(MIN_WINDOW_SIZE, "classic");
     let board = window.state().status.size.rect();
     assert_eq!(window.state().view.camera.visible_region(board).unwrap().area, board);
+}
+
+#[test]
+fn the_list_of_states_grows_with_the_rule() {
+    let mut window = Window::open(None);
+    for (rule, last) in [("/2/3", "state 2"), ("/2/12", "state 11")] {
+        window.change_rule(rule);
+        window.wait_for_text(last);
+        window.0.run_steps(5);
+        // A row that is scrolled out of sight takes no click.
+        window.choose(last);
+        assert_eq!(format!("state {}", window.state().editor.state), last);
+    }
 }
