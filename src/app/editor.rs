@@ -132,7 +132,7 @@ impl Editor {
 }
 
 /// A line of cells with no gaps, from just after `from` up to and including `to`.
-fn line(from: Cell, to: Cell) -> Vec<Cell> {
+pub fn line(from: Cell, to: Cell) -> Vec<Cell> {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
     let steps = dx.abs().max(dy.abs());
     let along = |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps);

@@ -6,6 +6,7 @@ use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, View
 use super::editor::Tool;
 use super::simulation::Turn::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBottom};
 use super::simulation::{Command, SavedPart, SelectionEdit, UserEdit};
+use super::state::Host;
 use super::view::Tracking::{AutoFit, Follow};
 
 /// A menu item and its shortcuts.
@@ -19,13 +20,59 @@ fn bind(action: impl Into<Action>, label: &'static str, keys: &[KeyboardShortcut
     Binding { action: action.into(), label, keys: keys.to_vec() }
 }
 
-pub fn bindings() -> impl Iterator<Item = Binding> {
-    menus().into_iter().flat_map(|(_, groups)| groups).flatten()
+type Menus = [(&'static str, Vec<Vec<Binding>>); 5];
+
+pub fn bindings(host: Host) -> impl Iterator<Item = Binding> {
+    let open_in_full =
+        bind(Command::Share, "Open in full", &[KeyboardShortcut::new(Modifiers::NONE, Key::O)]);
+    let in_menus = menus(host).into_iter().flat_map(|(_, groups)| groups).flatten();
+    in_menus.chain((host == Host::Viewer).then_some(open_in_full))
 }
 
-/// Each menu's title, and its items in groups between separators. The keys are Golly's where
-/// possible.
-pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
+/// Each menu's title, and its items in groups between separators. In a browser, the items lack the
+/// browser's own keys, and an item that is left with no key is dropped.
+pub fn menus(host: Host) -> Menus {
+    let mut menus = desktop_menus();
+    for (_, groups) in menus.iter_mut().filter(|_| host != Host::Desktop) {
+        for Binding { action, keys, .. } in groups.iter_mut().flatten() {
+            keys.retain(|keys| !is_for_browser(keys, host));
+            keys.retain(|_| host == Host::Page || is_for_viewer(action));
+        }
+        groups.iter_mut().for_each(|group| group.retain(|it| !it.keys.is_empty()));
+        groups.retain(|group| !group.is_empty());
+    }
+    menus
+}
+
+/// Whether a browser uses this shortcut for something that a page should not take away, such as
+/// reloading. An embedded viewer also lets Tab move on to the rest of the page.
+fn is_for_browser(keys: &KeyboardShortcut, host: Host) -> bool {
+    match keys.logical_key {
+        Key::F5 => true,
+        Key::N | Key::Q | Key::R | Key::Num5 => keys.modifiers.command,
+        Key::Tab => host == Host::Viewer,
+        _ => false,
+    }
+}
+
+/// Whether an embedded viewer has this action.
+fn is_for_viewer(action: &Action) -> bool {
+    use ViewAction::{Fit, Pan, ZoomIn, ZoomOut};
+    matches!(
+        action,
+        Action::Send(
+            Command::RunOrPause
+                | Command::Step
+                | Command::StepBack
+                | Command::Reset
+                | Command::Share
+        ) | Action::Run(RunAction::Faster | RunAction::Slower)
+            | Action::View(Fit | Pan(..) | ZoomIn | ZoomOut)
+    )
+}
+
+/// The keys are Golly's where possible.
+fn desktop_menus() -> Menus {
     let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
     let shift = |key| KeyboardShortcut::new(Modifiers::SHIFT, key);
     let ctrl = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
@@ -34,7 +81,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
     let delete_keys = [plain(Key::Delete), plain(Key::Backspace)];
     let file = vec![
         vec![
-            bind(FileAction::NewBoard, "New board…", &[ctrl(Key::N)]),
+            bind(FileAction::NewBoard, "New board…", &[ctrl(Key::N), shift(Key::N)]),
             bind(FileAction::Choose(FilePurpose::Open), "Open…", &[ctrl(Key::O)]),
             bind(FileAction::OpenClipboard, "Open the clipboard", &[ctrl_shift(Key::O)]),
         ],
@@ -70,7 +117,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
             bind(EditAction::Use(Tool::Draw), "Draw tool", &[plain(Key::F2)]),
             bind(EditAction::Use(Tool::Select), "Select tool", &[plain(Key::F3)]),
             bind(EditAction::Use(Tool::Pan), "Pan tool", &[plain(Key::F4)]),
-            bind(EditAction::Use(Tool::Pick), "Eyedropper", &[plain(Key::F5)]),
+            bind(EditAction::Use(Tool::Pick), "Eyedropper", &[plain(Key::F5), shift(Key::E)]),
             bind(EditAction::Pick, "Take the state under the pointer", &[plain(Key::E)]),
         ],
         vec![
@@ -103,7 +150,11 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
         vec![
             bind(SelectionEdit::Erase, "Clear the selection", &delete_keys),
             bind(SelectionEdit::EraseOutside, "Clear outside", &[shift(Key::Backspace)]),
-            bind(EditAction::FillSelection, "Fill the selection at random", &[ctrl(Key::Num5)]),
+            bind(
+                EditAction::FillSelection,
+                "Fill the selection at random",
+                &[ctrl(Key::Num5), shift(Key::A)],
+            ),
         ],
     ];
     let control = vec![
@@ -112,8 +163,12 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
             bind(Command::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
             bind(Command::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
             bind(RunAction::AskForGeneration, "Go to generation…", &[plain(Key::G)]),
-            bind(Command::Reset, "Reset to the start", &[ctrl(Key::R)]),
-            bind(Command::StartHere, "Make this the start", &[ctrl_shift(Key::R)]),
+            bind(Command::Reset, "Reset to the start", &[ctrl(Key::R), plain(Key::Home)]),
+            bind(
+                Command::StartHere,
+                "Make this the start",
+                &[ctrl_shift(Key::R), shift(Key::Home)],
+            ),
         ],
         vec![
             bind(RunAction::Faster, "Faster", &[plain(Key::Plus), plain(Key::Equals)]),
@@ -159,8 +214,8 @@ pub fn menus() -> [(&'static str, Vec<Vec<Binding>>); 5] {
 }
 
 /// The action for a key press or a clipboard event, if it has one.
-pub fn action_for(event: &Event) -> Option<Action> {
-    match *event {
+pub fn action_for(event: &Event, host: Host) -> Option<Action> {
+    let action: Option<Action> = match *event {
         Event::Paste(ref text) => Some(EditAction::PasteText(text.clone()).into()),
         Event::Copy => Some(EditAction::Copy.into()),
         Event::Cut => Some(EditAction::Cut.into()),
@@ -179,7 +234,7 @@ pub fn action_for(event: &Event) -> Option<Action> {
             Some(EditAction::DrawIn(state).into())
         }
         Event::Key { key, pressed: true, modifiers, repeat, .. } => {
-            let shortcuts = bindings().flat_map(|Binding { action, keys, .. }| {
+            let shortcuts = bindings(host).flat_map(|Binding { action, keys, .. }| {
                 keys.into_iter().map(move |keys| (keys, action.clone()))
             });
             // Some keyboard layouts need Shift to type + or ?, so a binding without Shift matches
@@ -187,11 +242,18 @@ pub fn action_for(event: &Event) -> Option<Action> {
             let matching = shortcuts.filter(|(keys, _)| {
                 keys.logical_key == key && modifiers.matches_logically(keys.modifiers)
             });
-            let (_, action) = matching.max_by_key(|(keys, _)| keys.modifiers.shift)?;
+            let (keys, action) = matching.max_by_key(|(keys, _)| keys.modifiers.shift)?;
+            // A browser has its own uses for the likes of Ctrl+Shift+I and Alt+D.
+            let has_extra_modifier = modifiers.command && modifiers.shift != keys.modifiers.shift
+                || modifiers.alt && (Key::A..=Key::Z).contains(&key);
+            if host != Host::Desktop && has_extra_modifier {
+                return None;
+            }
             (!repeat || ![Key::Space, Key::Enter].contains(&key)).then_some(action)
         }
         _ => None,
-    }
+    };
+    action.filter(|action| host != Host::Viewer || is_for_viewer(action))
 }
 
 fn direction(key: Key) -> Option<(i8, i8)> {
@@ -215,5 +277,44 @@ impl Binding {
             _ => context.format_shortcut(keys),
         };
         self.keys.iter().map(hint).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn action(host: Host, modifiers: Modifiers, key: Key) -> Option<Action> {
+        action_for(
+            &Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers },
+            host,
+        )
+    }
+
+    #[test]
+    fn a_page_leaves_the_browsers_keys_alone_and_has_a_key_for_all_but_quit() {
+        let (none, ctrl) = (Modifiers::NONE, Modifiers::COMMAND);
+        let ctrl_shift = ctrl | Modifiers::SHIFT;
+        for (modifiers, key) in [
+            (none, Key::F5),
+            (ctrl, Key::R),
+            (ctrl, Key::Q),
+            (ctrl_shift, Key::R),
+            (ctrl_shift, Key::I),
+            (ctrl_shift, Key::Delete),
+            (Modifiers::ALT, Key::D),
+        ] {
+            assert!(action(Host::Desktop, modifiers, key).is_some(), "{key:?}");
+            assert!(action(Host::Page, modifiers, key).is_none(), "{key:?}");
+        }
+        assert_eq!(bindings(Host::Page).count(), bindings(Host::Desktop).count() - 1);
+    }
+
+    #[test]
+    fn a_viewer_takes_no_key_that_edits_and_lets_tab_pass() {
+        for key in [Key::Tab, Key::Delete, Key::Num1, Key::U, Key::PageDown] {
+            assert!(action(Host::Viewer, Modifiers::NONE, key).is_none(), "{key:?}");
+        }
+        assert!(action(Host::Viewer, Modifiers::NONE, Key::F) == Some(ViewAction::Fit.into()));
     }
 }

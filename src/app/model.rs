@@ -17,6 +17,8 @@ pub struct Model {
     pub has_file_dialog: bool,
     /// The action to carry out once the save in progress has succeeded, such as quitting.
     pub after_saving: Option<Action>,
+    /// Set when another board opens. The page then takes any link out of its address.
+    pub has_opened: bool,
     /// Whether the user has saved since the board was opened.
     pub has_saved: bool,
     /// The dialog in which the user typed the path that is now being opened or written. If that
@@ -43,6 +45,7 @@ impl Model {
             has_file_dialog: true,
             after_saving: None,
             has_saved: false,
+            has_opened: false,
             pending_path_form: None,
             wants_clipboard: None,
             link: None,

@@ -121,7 +121,6 @@ impl State {
         use EditAction::{Copy, Cut, FillSelection, Selection, ShrinkSelection};
         let has_selection = self.editor.selection.is_some();
         match action {
-            Action::File(FileAction::Quit) => self.host == Host::Desktop,
             Action::Send(Command::Undo) => self.status.can_undo,
             Action::Send(Command::Redo) => self.status.can_redo,
             Action::Edit(Selection(SelectionEdit::Turn(_) | SelectionEdit::Advance)) => {

@@ -8,10 +8,11 @@ use egui::{CentralPanel, FocusDirection, Panel, Ui};
 use super::action::{Actions, FileAction};
 use super::file_chooser::FileChooser;
 use super::model::Model;
+use super::panels::canvas::Canvas;
 use super::panels::gallery::Gallery;
 use super::panels::library::Library;
 use super::panels::{
-    MIN_WIDTH_FOR_ONE_ROW, banners, canvas, graph, inspector, overlays, status, timeline, toolbar,
+    MIN_WIDTH_FOR_ONE_ROW, banners, graph, inspector, overlays, status, timeline, toolbar,
 };
 use super::settings::SettingsFile;
 use super::simulation::{Command, Simulation, Status, ViewRequest, recovery};
@@ -33,6 +34,7 @@ pub struct Workbench {
     /// The library panel, while it is open. It keeps its own search text, outside the `State`.
     library: Option<Library>,
     gallery: Option<Gallery>,
+    canvas: Canvas,
     /// The view that the simulation thread was last told of.
     view_request: ViewRequest,
 }
@@ -80,6 +82,7 @@ impl Workbench {
             settings_file,
             library: None,
             gallery: None,
+            canvas: Canvas::default(),
             view_request: ViewRequest::default(),
         })
     }
@@ -91,9 +94,8 @@ impl Workbench {
             .into_iter()
             .for_each(|it| actions.push(it));
         let board_has_input = self.model.dialog.is_none() && !egui::Popup::is_any_open(ui.ctx());
-        if board_has_input && !ui.ctx().text_edit_focused() && self.model.state.host != Host::Viewer
-        {
-            use_keyboard(ui, actions);
+        if board_has_input && !ui.ctx().text_edit_focused() {
+            use_keyboard(ui, self.model.state.host, actions);
         }
         let dropped =
             ui.input(|it| it.raw.dropped_files.first().map(|file| file.path().to_owned()));
@@ -118,7 +120,7 @@ impl Workbench {
             if live.is_some_and(|live| view.track(live, status.size.rect())) {
                 ui.ctx().request_repaint();
             }
-            canvas::show(ui, area, board_has_input, &self.model.state, actions);
+            self.canvas.show(ui, area, board_has_input, &self.model.state, actions);
             self.apply(actions);
             overlays::show(&ui.painter_at(area), &self.model.state);
             banners::show(ui.ctx(), area, &self.model.state, actions);
@@ -217,13 +219,15 @@ impl Workbench {
     }
 }
 
-fn use_keyboard(ui: &Ui, actions: &mut Actions) {
+fn use_keyboard(ui: &Ui, host: Host, actions: &mut Actions) {
     // Take the focus from egui, or Tab and the arrows would move it and Space would press a button.
     ui.memory_mut(|memory| {
         memory.move_focus(FocusDirection::None);
         memory.focused().into_iter().for_each(|widget| memory.surrender_focus(widget));
     });
-    ui.input(|input| actions.0.extend(input.events.iter().filter_map(keys::action_for)));
+    ui.input(|input| {
+        actions.0.extend(input.events.iter().filter_map(|it| keys::action_for(it, host)))
+    });
     // A key that opens a dialog must not be typed into it as well.
     ui.input_mut(|input| {
         input.events.retain(|it| !matches!(it, egui::Event::Text(_) | egui::Event::Key { .. }))

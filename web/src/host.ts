@@ -69,10 +69,6 @@ export function fail(message: string): void {
   });
 }
 
-export function readClipboard(): Promise<string> {
-  return navigator.clipboard.readText();
-}
-
 export function requestFrame(viewer: number, milliseconds: number): void {
   viewers.get(viewer)?.requestFrame(Math.min(milliseconds, MAX_TIMEOUT));
 }

@@ -11,112 +11,61 @@ export type PageEvent =
   | { kind: "move"; at: Point }
   | { kind: "button"; at: Point; button: number; pressed: boolean }
   | { kind: "wheel"; by: Point }
-  | { kind: "pinch"; factor: number }
+  | { kind: "touch"; id: number; phase: Phase; at: Point }
   | { kind: "key"; name: string; pressed: boolean; repeat: boolean }
   | { kind: "text" | "paste"; text: string }
   | { kind: "open"; path: string }
+  | { kind: "clipboardRead"; text: string | null }
+  | { kind: "clipboardWritten"; isLink: boolean; hasSucceeded: boolean }
   | { kind: "leave" | "copy" | "cut" | "blur" };
 
 type Send = (event: PageEvent) => void;
 
-/** A drag with two fingers is sent as a drag with the middle button, which pans the view. */
-const MIDDLE_BUTTON = 1;
-/** A finger counts as a press only after it moves this far or lifts, because a second finger may still join it. */
-const MIN_DRAG_POINTS = 6;
+/** A key's modifiers. `command` is Ctrl, or Cmd on a Mac. */
+export interface Modifiers {
+  alt: boolean;
+  shift: boolean;
+  command: boolean;
+}
+
+const PHASES = { pointerdown: "start", pointermove: "move", pointerup: "end", pointercancel: "cancel" } as const;
+type Phase = (typeof PHASES)[keyof typeof PHASES];
+
 const POINTS_PER_LINE = 40;
+/** Text fields use these keys, whether or not they are shortcuts too. */
+const EDITING_KEYS = /^(Backspace|Delete|Home|End)$/;
 
-function modifiers(event: MouseEvent | KeyboardEvent): PageEvent {
-  const command = event.ctrlKey || event.metaKey;
-  return { kind: "modifiers", alt: event.altKey, shift: event.shiftKey, command };
-}
-
-function pointOf(event: MouseEvent): Point {
-  return [event.offsetX, event.offsetY];
-}
-
-function distance(one: Point, other: Point): number {
-  return Math.hypot(one[0] - other[0], one[1] - other[1]);
-}
-
-/** Turns touches into mouse events. One finger acts as the left button, and two fingers pan and zoom. */
-class TouchGestures {
-  private readonly points = new Map<number, Point>();
-  /** Where the first finger came down, until it is clear that no second finger is joining it. */
-  private pendingPress?: Point;
-  private heldButton?: number;
-
-  constructor(private readonly send: Send) {}
-
-  down(id: number, at: Point): void {
-    this.release();
-    this.points.set(id, at);
-    this.pendingPress = this.points.size === 1 ? at : undefined;
-    if (this.points.size > 1) this.press(this.middle(), MIDDLE_BUTTON);
-  }
-
-  move(id: number, at: Point): void {
-    const before = this.spread();
-    this.points.set(id, at);
-    if (this.pendingPress && distance(this.pendingPress, at) >= MIN_DRAG_POINTS) this.press(this.pendingPress, 0);
-    if (this.heldButton !== undefined) this.send({ kind: "move", at: this.middle() });
-    if (before > 0) this.send({ kind: "pinch", factor: this.spread() / before });
-  }
-
-  up(id: number, isCancelled: boolean): void {
-    if (this.pendingPress && !isCancelled) this.press(this.pendingPress, 0);
-    this.release();
-    this.pendingPress = undefined;
-    this.points.delete(id);
-  }
-
-  private press(at: Point, button: number): void {
-    [this.pendingPress, this.heldButton] = [undefined, button];
-    this.send({ kind: "move", at });
-    this.send({ kind: "button", at, button, pressed: true });
-  }
-
-  private release(): void {
-    if (this.heldButton === undefined) return;
-    this.send({ kind: "button", at: this.middle(), button: this.heldButton, pressed: false });
-    this.heldButton = undefined;
-  }
-
-  private middle(): Point {
-    const all = [...this.points.values()];
-    const mean = (axis: 0 | 1): number => all.reduce((sum, at) => sum + at[axis], 0) / all.length;
-    return [mean(0), mean(1)];
-  }
-
-  private spread(): number {
-    const [one, other] = this.points.values();
-    return one && other ? distance(one, other) : 0;
-  }
+function modifiersOf(event: MouseEvent | KeyboardEvent): Modifiers {
+  // Windows reports AltGr, which types symbols such as `[`, as Ctrl and Alt.
+  const isPlain = event.getModifierState("AltGraph");
+  return { alt: event.altKey && !isPlain, shift: event.shiftKey, command: (event.ctrlKey || event.metaKey) && !isPlain };
 }
 
 /** Listens to the mouse and to touches. With `sharesPage`, the wheel scrolls the page, and only a pinch zooms. */
 export function listenToPointer(canvas: HTMLCanvasElement, sharesPage: boolean, send: Send): void {
-  const fingers = new TouchGestures(send);
-  const button = (event: PointerEvent, pressed: boolean): void => {
-    send(modifiers(event));
-    send({ kind: "button", at: pointOf(event), button: event.button, pressed });
+  let heldButtons = 0;
+  let at: Point = [0, 0];
+  const onPointer = (event: PointerEvent): void => {
+    const phase = PHASES[event.type as keyof typeof PHASES];
+    const point: Point = [event.offsetX, event.offsetY];
+    if (phase === "start") canvas.setPointerCapture(event.pointerId);
+    if (event.pointerType === "touch") send({ kind: "touch", id: event.pointerId, phase, at: point });
+    // The first finger acts as the mouse too. A cancelled event has no position.
+    if (!event.isPrimary) return;
+    if (phase !== "cancel") at = point;
+    send({ kind: "modifiers", ...modifiersOf(event) });
+    send({ kind: "move", at });
+    // While one button is held, another's press or release comes as a move. So compare the set of
+    // held buttons at every event, but ignore a drag that began outside the canvas.
+    const buttons = phase === "start" || heldButtons !== 0 ? event.buttons : 0;
+    for (const button of [0, 1, 2].filter((button) => (buttons ^ heldButtons) & (1 << button))) {
+      send({ kind: "button", at, button, pressed: (buttons & (1 << button)) !== 0 });
+    }
+    heldButtons = buttons;
   };
-  canvas.addEventListener("pointerdown", (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    if (event.pointerType === "touch") fingers.down(event.pointerId, pointOf(event));
-    else button(event, true);
-  });
-  canvas.addEventListener("pointermove", (event) => {
-    if (event.pointerType === "touch") fingers.move(event.pointerId, pointOf(event));
-    else send({ kind: "move", at: pointOf(event) });
-  });
-  for (const kind of ["pointerup", "pointercancel"] as const) {
-    canvas.addEventListener(kind, (event) => {
-      if (event.pointerType === "touch") fingers.up(event.pointerId, kind === "pointercancel");
-      else button(event, false);
-    });
-  }
-  canvas.addEventListener("pointerleave", () => {
-    send({ kind: "leave" });
+  for (const type of Object.keys(PHASES)) canvas.addEventListener(type as keyof typeof PHASES, onPointer);
+  canvas.addEventListener("pointerleave", (event) => {
+    if (event.isPrimary) send({ kind: "leave" });
   });
   canvas.addEventListener("contextmenu", (event) => {
     event.preventDefault();
@@ -130,22 +79,36 @@ export function listenToPointer(canvas: HTMLCanvasElement, sharesPage: boolean, 
   canvas.addEventListener("wheel", wheel, { passive: false });
 }
 
-/** Listens to the whole page's keys, clipboard events and dropped files. */
-export function listenToPage(send: Send): void {
+/**
+ * Sends the keys for which `isUsed` is true, and leaves the rest to the browser. With `takesText`, it also sends
+ * whatever a text field needs.
+ */
+export function listenToKeys(
+  target: GlobalEventHandlers,
+  takesText: boolean,
+  isUsed: (name: string, modifiers: Modifiers) => boolean,
+  send: Send,
+): void {
   for (const kind of ["keydown", "keyup"] as const) {
-    addEventListener(kind, (event) => {
-      const [pressed, command] = [kind === "keydown", event.ctrlKey || event.metaKey];
-      send(modifiers(event));
-      // Leave Ctrl+C, X and V to the browser, which turns them into clipboard events. Leave it F11
-      // and F12 too.
-      if ((command && /^[cxv]$/i.test(event.key)) || /^F1[12]$/.test(event.key)) return;
+    target.addEventListener(kind, (event) => {
+      const [name, pressed, modifiers] = [event.key, kind === "keydown", modifiersOf(event)];
+      send({ kind: "modifiers", ...modifiers });
+      // The browser turns Ctrl+C, X and V into clipboard events.
+      if (modifiers.command && /^[cxv]$/i.test(name)) return;
       // These keys compose text, which arrives through `listenToTextField` instead.
-      if (event.isComposing || ["Unidentified", "Process", "Dead"].includes(event.key)) return;
-      event.preventDefault();
-      send({ kind: "key", name: event.key, pressed, repeat: event.repeat });
-      if (pressed && !command && /^.$/u.test(event.key)) send({ kind: "text", text: event.key });
+      if (event.isComposing || ["Unidentified", "Process", "Dead"].includes(name)) return;
+      const isText = takesText && !modifiers.command && (modifiers.alt ? /^[^a-z]$/iu : /^.$/u).test(name);
+      const isEditing = takesText && document.activeElement instanceof HTMLInputElement && EDITING_KEYS.test(name);
+      if (pressed && !isText && !isEditing && !isUsed(name, modifiers)) return;
+      if (pressed) event.preventDefault();
+      send({ kind: "key", name, pressed, repeat: event.repeat });
+      if (pressed && isText) send({ kind: "text", text: name });
     });
   }
+}
+
+/** Listens to the whole page's clipboard events and dropped files. */
+export function listenToPage(send: Send): void {
   for (const kind of ["copy", "cut", "blur"] as const) {
     addEventListener(kind, () => {
       send({ kind });

@@ -1,7 +1,8 @@
 // A viewer is a canvas in which the Rust program shows a board. All the viewers in a page share one
 // WebAssembly instance and one GPU device.
 
-import { listenToPointer, type PageEvent } from "./input.js";
+import { listenToKeys, listenToPointer, type Modifiers, type PageEvent } from "./input.js";
+import { loadProgram, type Program } from "./program.js";
 
 /** How to start a viewer. It matches `Options` in `src/app/page/mod.rs`. */
 export interface Options {
@@ -22,23 +23,19 @@ interface FrameInput {
 /** What the program returns after each frame. It matches `Output` in `src/app/page/mod.rs`. */
 export interface Output {
   title: string;
+  label: string;
   cursor: string;
   copied: string | null;
   link: string | null;
   message: string | null;
   hasUnsavedEdits: boolean;
   wantsText: boolean;
+  wantsClipboard: boolean;
+  hasOpened: boolean;
 }
 
-/** The module that wasm-bindgen writes. */
-interface Program {
-  default(): Promise<unknown>;
-  show(viewer: number, options: string): Promise<void>;
-}
-
-const NO_JSPI_MESSAGE =
-  "gpulife needs a newer browser: Chrome or Edge 137, Firefox 153, Safari 27, or later ones. " +
-  "This one lacks WebAssembly's JavaScript Promise Integration.";
+/** CSS's names for egui's cursors, where they differ by more than their case. */
+const CURSORS: Record<string, string> = { PointingHand: "pointer", ResizeHorizontal: "ew-resize" };
 
 export const viewers = new Map<number, Viewer>();
 let viewersMade = 0;
@@ -50,15 +47,14 @@ export function sharedCanvas(): HTMLCanvasElement {
   return gpuCanvas;
 }
 
-async function load(): Promise<Program> {
-  if (!("Suspending" in WebAssembly)) throw new Error(NO_JSPI_MESSAGE);
-  const loaded = (await import(new URL("gpulife.js", import.meta.url).href)) as Program;
-  await loaded.default();
-  return loaded;
+function showProgress(text: string): void {
+  viewers.forEach((viewer) => (viewer.progress.textContent = text));
 }
 
 export class Viewer {
   readonly canvas: HTMLCanvasElement;
+  /** It stands over the canvas until the first frame. */
+  readonly progress = Object.assign(document.createElement("p"), { textContent: "Loading gpulife…" });
   private readonly id = viewersMade++;
   private events: PageEvent[] = [];
   private isOnScreen = true;
@@ -76,8 +72,8 @@ export class Viewer {
     this.canvas = isEmbedded ? document.createElement("canvas") : gpuCanvas;
     const touchAction = isEmbedded ? "pan-y" : "none";
     Object.assign(this.canvas.style, { display: "block", width: "100%", height: "100%", touchAction });
-    this.canvas.role = "img";
-    parent.replaceChildren(this.canvas);
+    this.canvas.role = "application";
+    parent.replaceChildren(this.progress, this.canvas);
     listenToPointer(this.canvas, isEmbedded, this.send);
     new ResizeObserver(this.wantFrame).observe(this.canvas);
     new IntersectionObserver((entries) => {
@@ -92,7 +88,12 @@ export class Viewer {
   async run(): Promise<void> {
     const reducesMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
     try {
-      await (await (program ??= load())).show(this.id, JSON.stringify({ ...this.options, reducesMotion }));
+      const loaded = await (program ??= loadProgram(showProgress));
+      const isEmbedded = this.canvas !== gpuCanvas;
+      const isUsed = (name: string, { alt, shift, command }: Modifiers): boolean =>
+        viewers.has(this.id) && loaded.usesKey(isEmbedded, name, alt, shift, command);
+      listenToKeys(isEmbedded ? this.canvas : window, !isEmbedded, isUsed, this.send);
+      await loaded.show(this.id, JSON.stringify({ ...this.options, reducesMotion }));
     } catch (error) {
       this.fail(error instanceof Error ? error.message : String(error));
     }
@@ -155,8 +156,9 @@ export class Viewer {
       [this.canvas.width, this.canvas.height] = [gpuCanvas.width, gpuCanvas.height];
       this.canvas.getContext("2d")?.drawImage(gpuCanvas, 0, 0);
     }
-    this.canvas.ariaLabel = output.title;
-    this.canvas.style.cursor = output.cursor === "PointingHand" ? "pointer" : output.cursor.toLowerCase();
+    this.progress.remove();
+    this.canvas.ariaLabel = output.label;
+    this.canvas.style.cursor = CURSORS[output.cursor] ?? output.cursor.toLowerCase();
     this.onFrame(output);
   }
 

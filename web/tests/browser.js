@@ -12,6 +12,8 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 /** Only a hung page takes this long. */
 const TIMEOUT = 120_000;
 
+export const SHARE_BUTTON = [765, 16];
+
 const SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 export const ADAPTERS = {
   webgpu: [
@@ -40,14 +42,18 @@ export async function launch(adapter, pages = {}) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: adapter });
   return {
     base,
-    /** Opens a page of the site. `page.requests` lists every URL that the page has requested. */
-    async open(path = "", options = {}) {
+    /**
+     * Opens a page of the site, after any `prepare(page)`. `page.requests` lists every URL that the page has
+     * requested.
+     */
+    async open(path = "", { prepare, ...options } = {}) {
       const page = await browser.newPage({ viewport: { width: 800, height: 500 }, reducedMotion: "reduce", ...options });
       page.setDefaultTimeout(TIMEOUT);
       page.requests = [];
       page.on("request", (request) => page.requests.push(request.url()));
       page.on("pageerror", console.error);
       page.on("dialog", (dialog) => dialog.accept());
+      await prepare?.(page);
       await page.goto(base + path);
       return page;
     },
@@ -56,6 +62,16 @@ export async function launch(adapter, pages = {}) {
       server.close();
     },
   };
+}
+
+/** Opens the page on an empty torus of 40 × 20 cells. */
+export async function openEmpty(site, options) {
+  const page = await site.open("", options);
+  await waitForTitle(page, /A huge soup - generation 0/);
+  await drop(page, "empty.rle", "x = 0, y = 0, rule = B3/S23:T40,20\n!");
+  await waitForTitle(page, /empty.rle - generation 0 - population 0$/);
+  await frames(page);
+  return page;
 }
 
 /** Waits until the title matches `pattern`. Fails at once if the page shows a fatal error instead. */

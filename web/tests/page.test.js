@@ -3,11 +3,9 @@ import { execFileSync } from "node:child_process";
 import { readdir, readFile } from "node:fs/promises";
 import { after, before, describe, test } from "node:test";
 
-import { ADAPTERS, click, drop, frames, launch, soupHash, waitForMessage, waitForTextField, waitForTitle } from "./browser.js";
+import { ADAPTERS, SHARE_BUTTON, click, drop, frames, launch, openEmpty, soupHash, waitForMessage, waitForTextField, waitForTitle } from "./browser.js";
 
-const EMPTY_TORUS = "x = 0, y = 0, rule = B3/S23:T40,20\n!";
 const RULES = ["Life", "B3/S2-i34q", "B2/S34H", "/2/3", "WireWorld", "LifeHistory", "Bosco", "R12,C0,M1,S150..300,B200..260,NM", "JvN29"];
-const SHARE_BUTTON = [765, 16];
 const RECOVER_BUTTON = [450, 60];
 
 const viewer = (script) => `<gpulife-view>
@@ -22,15 +20,6 @@ function nativeHash(rule, side, generations) {
   const soup = ["--soup", "0.5", "--seed", "7", "--size", side, "--rule", rule, "-g", generations];
   const program = new URL("../../target/debug/gpulife", import.meta.url).pathname;
   return JSON.parse(execFileSync(program, ["run", "--json", "--backend", "cpu", ...soup.map(String)])).hash;
-}
-
-async function openEmpty(site, options) {
-  const page = await site.open("", options);
-  await waitForTitle(page, /A huge soup - generation 0/);
-  await drop(page, "empty.rle", EMPTY_TORUS);
-  await waitForTitle(page, /empty.rle - generation 0 - population 0$/);
-  await frames(page);
-  return page;
 }
 
 describe("with WebGPU", () => {
@@ -142,11 +131,11 @@ describe("with WebGPU", () => {
 
   test("embedded viewers obey their scripts, start in view, share a download and let the page scroll", async () => {
     const page = await site.open("post.html", { reducedMotion: "no-preference" });
-    await page.getByRole("img", { name: "generation 20 - population 5" }).waitFor();
+    await page.getByRole("application", { name: "generation 20, population 5" }).waitFor();
     assert.equal(await page.locator("canvas").count(), 1);
     await page.mouse.move(200, 150);
     await page.mouse.wheel(0, 5000);
-    const second = page.getByRole("img", { name: "generation 0 - population 5" });
+    const second = page.getByRole("application", { name: "generation 0, population 5" });
     await second.waitFor();
     const corner = (canvas) => canvas.getContext("2d").getImageData(5, 5, 1, 1).data[0];
     assert.ok((await second.evaluate(corner)) > 150);

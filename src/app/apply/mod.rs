@@ -90,7 +90,7 @@ fn event(model: &mut Model, event: Event) {
     let state = &mut model.state;
     match event {
         Event::Opened => {
-            model.has_saved = false;
+            (model.has_opened, model.has_saved) = (true, false);
             state.status.file.iter().for_each(|file| state.settings.note_file(file));
             let tab = state.inspection.tab.filter(|&tab| tab == InspectorTab::Notes);
             state.inspection = Inspection { tab, ..Inspection::default() };

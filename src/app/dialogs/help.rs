@@ -3,6 +3,7 @@
 use egui::{Grid, ScrollArea, Ui};
 
 use crate::app::keys::{self, Binding};
+use crate::app::state::Host;
 
 /// The width that two columns need, in points. A narrower window gets one column.
 const TWO_COLUMN_WIDTH: f32 = 800.0;
@@ -20,12 +21,12 @@ const GESTURES: [(&str, &str); 9] = [
 ];
 
 /// Shows the help, and returns whether the user closed it.
-pub fn show(ui: &mut Ui) -> bool {
+pub fn show(ui: &mut Ui, host: Host) -> bool {
     let room = ui.ctx().content_rect().size() - egui::vec2(60.0, 150.0);
     ui.set_max_width(room.x.min(TWO_COLUMN_WIDTH));
     ui.heading("Keys and mouse");
     let row = |binding: &Binding| (binding.hints(ui.ctx()).join("  or  "), binding.label);
-    let [file, edit, selection, control, view] = keys::menus()
+    let [file, edit, selection, control, view] = keys::menus(host)
         .map(|(title, groups)| (title, Vec::from_iter(groups.iter().flatten().map(row))));
     let mouse = ("Mouse", GESTURES.map(|(gesture, effect)| (gesture.to_owned(), effect)).to_vec());
     let mut columns = vec![vec![mouse, control, view], vec![edit, selection, file]];

@@ -94,7 +94,7 @@ impl Dialog {
             Self::Unsaved(action) => show_unsaved(ui, action, actions),
             Self::StartOrPresent(both) => show_start_or_present(ui, &state.status, both, actions),
             Self::GpuReport(test) => gpu_report::show(ui, test),
-            Self::Help => help::show(ui),
+            Self::Help => help::show(ui, state.host),
         }
     }
 }

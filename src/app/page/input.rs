@@ -3,11 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 
-use egui::{Event, Key, Modifiers, PointerButton};
+use egui::{Event, Key, Modifiers, PointerButton, TouchPhase};
 use serde::Deserialize;
 
 use crate::Result;
-use crate::app::action::FileAction;
+use crate::app::action::{Action, FileAction};
 use crate::app::apply;
 use crate::app::model::Model;
 use crate::app::simulation::Command;
@@ -29,32 +29,80 @@ struct FrameInput {
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 enum PageEvent {
-    Modifiers { alt: bool, shift: bool, command: bool },
-    Move { at: [f32; 2] },
-    Button { at: [f32; 2], button: u8, pressed: bool },
+    Modifiers {
+        alt: bool,
+        shift: bool,
+        command: bool,
+    },
+    Move {
+        at: [f32; 2],
+    },
+    Button {
+        at: [f32; 2],
+        button: u8,
+        pressed: bool,
+    },
     Leave,
-    Wheel { by: [f32; 2] },
-    Pinch { factor: f32 },
-    Key { name: String, pressed: bool, repeat: bool },
-    Text { text: String },
-    Paste { text: String },
+    Wheel {
+        by: [f32; 2],
+    },
+    Touch {
+        id: u64,
+        phase: Phase,
+        at: [f32; 2],
+    },
+    Key {
+        name: String,
+        pressed: bool,
+        repeat: bool,
+    },
+    Text {
+        text: String,
+    },
+    Paste {
+        text: String,
+    },
     Copy,
     Cut,
     Blur,
-    Open { path: PathBuf },
+    Open {
+        path: PathBuf,
+    },
+    ClipboardRead {
+        text: Option<String>,
+    },
+    #[serde(rename_all = "camelCase")]
+    ClipboardWritten {
+        is_link: bool,
+        has_succeeded: bool,
+    },
 }
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Phase {
+    Start,
+    Move,
+    End,
+    Cancel,
+}
+
+const CANNOT_READ_CLIPBOARD: &str =
+    "The browser does not let the page read the clipboard. Press Ctrl+V instead";
 
 #[derive(Default)]
 pub struct PageInput {
     modifiers: Modifiers,
     /// Whether the board was paused only because it was scrolled out of view.
     is_paused_out_of_view: bool,
+    /// What to do with the clipboard's text, which the page has been asked to read.
+    pub clipboard_action: Option<fn(String) -> Action>,
 }
 
 impl PageInput {
-    /// Parses a `FrameInput` from JSON. Returns egui's input, and the frame's size in pixels. Two
-    /// things go straight to `model` instead: a dropped file, and pausing while the canvas is out
-    /// of view.
+    /// Parses a `FrameInput` from JSON. Returns egui's input, and the frame's size in pixels. Some
+    /// things go straight to `model` instead: a dropped file, the clipboard's answers, and pausing
+    /// while the canvas is out of view.
     pub fn read(
         &mut self,
         json: &str,
@@ -87,13 +135,13 @@ impl PageInput {
         let modifiers = self.modifiers;
         Some(match event {
             PageEvent::Modifiers { alt, shift, command } => {
-                self.modifiers = Modifiers { alt, shift, command, ctrl: command, mac_cmd: false };
+                self.modifiers = self::modifiers(alt, shift, command);
                 Event::ModifiersChanged(self.modifiers)
             }
             PageEvent::Move { at } => Event::PointerMoved(at.into()),
             PageEvent::Button { at, button, pressed } => {
                 let buttons =
-                    [PointerButton::Primary, PointerButton::Middle, PointerButton::Secondary];
+                    [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
                 Event::PointerButton {
                     pos: at.into(),
                     button: *buttons.get(usize::from(button))?,
@@ -105,11 +153,22 @@ impl PageInput {
             PageEvent::Wheel { by } => Event::MouseWheel {
                 unit: egui::MouseWheelUnit::Point,
                 delta: by.into(),
-                phase: egui::TouchPhase::Move,
+                phase: TouchPhase::Move,
                 source: egui::MouseWheelSource::Unknown,
                 modifiers,
             },
-            PageEvent::Pinch { factor } => Event::Zoom(factor),
+            PageEvent::Touch { id, phase, at } => Event::Touch {
+                device_id: egui::TouchDeviceId(0),
+                id: id.into(),
+                phase: match phase {
+                    Phase::Start => TouchPhase::Start,
+                    Phase::Move => TouchPhase::Move,
+                    Phase::End => TouchPhase::End,
+                    Phase::Cancel => TouchPhase::Cancel,
+                },
+                pos: at.into(),
+                force: None,
+            },
             PageEvent::Key { name, pressed, repeat } => Event::Key {
                 key: Key::from_name(&name)?,
                 physical_key: None,
@@ -118,7 +177,39 @@ impl PageInput {
                 modifiers,
             },
             PageEvent::Text { text } => Event::Text(text),
-            PageEvent::Paste { text } => Event::Paste(text),
+            PageEvent::Paste { text } => {
+                // If the page has just asked for Ctrl+V, this is the text that it could not read.
+                let action = self.clipboard_action.take();
+                if model.state.message.take_if(|it| it.text == CANNOT_READ_CLIPBOARD).is_some()
+                    && let Some(action) = action
+                {
+                    apply::action(model, action(text));
+                    return None;
+                }
+                Event::Paste(text)
+            }
+            PageEvent::ClipboardRead { text } => {
+                match text {
+                    Some(text) => apply::action(model, self.clipboard_action.take()?(text)),
+                    None => model.state.show_error(CANNOT_READ_CLIPBOARD),
+                }
+                return None;
+            }
+            PageEvent::ClipboardWritten { is_link, has_succeeded } => {
+                match (is_link, has_succeeded) {
+                    (true, true) => {
+                        model.state.show_notice("The link is copied, and is in the address bar too")
+                    }
+                    (true, false) => model.state.show_error(
+                        "The browser refused the clipboard. Copy the link from the address bar",
+                    ),
+                    (false, true) => {}
+                    (false, false) => model
+                        .state
+                        .show_error("The browser refused the clipboard, so nothing was copied"),
+                }
+                return None;
+            }
             PageEvent::Copy => Event::Copy,
             PageEvent::Cut => Event::Cut,
             PageEvent::Blur => Event::WindowFocused(false),
@@ -128,4 +219,8 @@ impl PageInput {
             }
         })
     }
+}
+
+pub fn modifiers(alt: bool, shift: bool, command: bool) -> Modifiers {
+    Modifiers { alt, shift, command, ctrl: command, mac_cmd: false }
 }

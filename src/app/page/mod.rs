@@ -12,14 +12,14 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::action::RunAction;
-use super::apply;
 use super::editor::Tool;
 use super::frame::FramePainter;
 use super::link::Link;
 use super::settings::SettingsFile;
-use super::simulation::{Command, Speed, StepSize};
+use super::simulation::{Command, Speed, Status, StepSize};
 use super::state::Host;
 use super::workbench::Workbench;
+use super::{apply, keys};
 use crate::board::setup::{Setup, Soup};
 use crate::platform::control::Control;
 use crate::platform::{host, scheduler};
@@ -60,6 +60,8 @@ struct Options {
 #[serde(rename_all = "camelCase")]
 struct Output {
     title: String,
+    /// The board's name, generation and population, for a screen reader.
+    label: String,
     cursor: String,
     copied: Option<String>,
     link: Option<String>,
@@ -67,6 +69,8 @@ struct Output {
     has_unsaved_edits: bool,
     /// Whether a text field has the focus, so that a phone should show its keyboard.
     wants_text: bool,
+    wants_clipboard: bool,
+    has_opened: bool,
 }
 
 /// Shows a viewer until the page removes it. The error is a message for the user.
@@ -74,6 +78,17 @@ struct Output {
 pub fn show(viewer: u32, options: String) -> Result<(), String> {
     let options = serde_json::from_str(&options).map_err(|error| error.to_string())?;
     scheduler::as_thread(|| run(viewer, &options)).map_err(|error| error.to_string())
+}
+
+/// Whether a viewer has a use for the key that the browser calls `name`. The page leaves every
+/// other key to the browser. This never waits, so it needs no turn.
+#[wasm_bindgen(js_name = usesKey)]
+pub fn uses_key(is_embedded: bool, name: &str, alt: bool, shift: bool, command: bool) -> bool {
+    let Some(key) = egui::Key::from_name(name) else { return false };
+    let modifiers = input::modifiers(alt, shift, command);
+    let event =
+        egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    keys::action_for(&event, if is_embedded { Host::Viewer } else { Host::Page }).is_some()
 }
 
 /// For the page's tests: the hash of a half-full soup on a torus after `generations`, in the form
@@ -114,13 +129,10 @@ fn run(viewer: u32, options: &Options) -> Result<()> {
     let mut input = PageInput::default();
     while let Some(frame_input) = scheduler::give_way_until_frame(&next_frame(viewer)).as_string() {
         screen.gpu.check()?;
-        if let Some(action) = workbench.model.wants_clipboard.take() {
-            let text = scheduler::give_way_until(&host::read_clipboard()).as_string();
-            apply::action(&mut workbench.model, action(text.unwrap_or_default()));
-        }
         let (raw_input, pixels) = input.read(&frame_input, &mut workbench.model, &screen.gpu)?;
         let mut output = context.run_ui(raw_input, |ui| workbench.show(ui));
         let for_page = output_of(std::mem::take(&mut output.platform_output), &mut workbench);
+        input.clipboard_action = workbench.model.wants_clipboard.take().or(input.clipboard_action);
         // The shared canvas keeps its picture only until this thread next yields to the browser, so
         // draw and show the frame with no wait between them.
         screen.draw(pixels, |target| painter.paint(target, &workbench, output));
@@ -165,6 +177,9 @@ fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<W
         }
     };
     workbench.model.state.host = Host::Page;
+    if options.reduces_motion {
+        workbench.model.send(Command::OpenBoardsPaused);
+    }
     Ok(workbench)
 }
 
@@ -188,12 +203,13 @@ fn output_of(output: egui::PlatformOutput, workbench: &mut Workbench) -> Output 
         _ => None,
     });
     let (title, model) = (workbench.title(), &mut workbench.model);
-    if model.link.is_some() && model.state.host == Host::Page {
-        model.state.show_notice("The link is copied, and is in the address bar too");
-        model.context.request_repaint();
-    }
+    let Status { name, notes, generation, population, .. } = &model.state.status;
+    let name = notes.name.as_ref().unwrap_or(name);
     Output {
         title,
+        label: format!("{name}, generation {generation}, population {population}"),
+        wants_clipboard: model.wants_clipboard.is_some(),
+        has_opened: std::mem::take(&mut model.has_opened),
         cursor: format!("{:?}", output.cursor_icon),
         copied,
         link: model.link.take(),

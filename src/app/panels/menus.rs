@@ -20,7 +20,7 @@ const SOUPS: [(u32, &str); 5] = [
 ];
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    for (title, groups) in keys::menus() {
+    for (title, groups) in keys::menus(state.host) {
         ui.menu_button(title, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.spacing_mut().button_padding.y = 2.0;

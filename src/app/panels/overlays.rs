@@ -3,10 +3,12 @@
 use egui::{Align2, Color32, FontId, Mesh, Painter, Shape, Stroke};
 
 use crate::Rect;
+use crate::app::editor::{self, Tool};
 use crate::app::paste::Paste;
 use crate::app::simulation::landing_places;
 use crate::app::state::State;
 use crate::app::theme;
+use crate::render::view::Pixel;
 
 /// A floating paste with more cells than this is drawn only as an outline.
 const MAX_PREVIEW_CELLS: u64 = 50_000;
@@ -16,10 +18,7 @@ const ORIGIN_CROSS_RADIUS: f32 = 10.0;
 
 pub fn show(painter: &Painter, state: &State) {
     let State { view, editor, status, .. } = state;
-    let outline = |cells: Rect, colour: Color32| {
-        let (fill, line) = (colour.gamma_multiply(0.15), Stroke::new(1.5, colour));
-        painter.add(Shape::convex_polygon(view.outline(cells), fill, line));
-    };
+    let outline = |cells, colour| outline(painter, state, cells, colour);
     mark_origin(painter, state);
     show_labels(painter, state);
     if let Some(selection) = editor.selection {
@@ -43,6 +42,38 @@ pub fn show(painter: &Painter, state: &State) {
         let line = Stroke::new(1.0, theme::colour(state.palette().border));
         painter.add(Shape::closed_line(view.outline(cell), line));
     }
+}
+
+/// Shows what a finger that has moved along `path` will draw or select when it lifts.
+pub fn show_finger_path(painter: &Painter, path: &[Pixel], state: &State) {
+    let State { view, editor, .. } = state;
+    let cells = Vec::from_iter(path.iter().map(|&pixel| view.camera.cell_at(pixel)));
+    let (Some(&first), Some(&last), None) = (cells.first(), cells.last(), &editor.paste) else {
+        return;
+    };
+    match (editor.tool, editor.selection) {
+        (Tool::Draw, _) if view.camera.shows_single_cells() => {
+            let later = cells.windows(2).flat_map(|pair| editor::line(pair[0], pair[1]));
+            for cell in later.chain([first]) {
+                outline(painter, state, Rect::of_cell(cell), theme::FLOATING);
+            }
+        }
+        (Tool::Select, Some(area)) if editor.would_move(first) => {
+            outline(painter, state, area.moved(last.0 - first.0, last.1 - first.1), theme::FLOATING)
+        }
+        (Tool::Select, _) => outline(
+            painter,
+            state,
+            Rect::of_cell(first).union(Rect::of_cell(last)),
+            theme::SELECTION,
+        ),
+        _ => {}
+    }
+}
+
+fn outline(painter: &Painter, state: &State, cells: Rect, colour: Color32) {
+    let (fill, line) = (colour.gamma_multiply(0.15), Stroke::new(1.5, colour));
+    painter.add(Shape::convex_polygon(state.view.outline(cells), fill, line));
 }
 
 /// The cells of a floating paste. With two states they are orange, to stand out from the board's

@@ -64,6 +64,7 @@ pub fn show_in_viewer(ui: &mut Ui, state: &State, actions: &mut Actions) {
         button(ui, Icon::RESET, Command::Reset, state, actions);
         button(ui, Icon::MINUS, ViewAction::ZoomOut, state, actions);
         button(ui, Icon::PLUS, ViewAction::ZoomIn, state, actions);
+        button(ui, Icon::FIT, ViewAction::Fit, state, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             actions.button(ui, "Open in full", Command::Share);
             ui.add_space(6.0);
@@ -135,8 +136,9 @@ fn button(
     actions: &mut Actions,
 ) {
     let action = action.into();
-    let binding =
-        || keys::bindings().find(|it| it.action == action).expect("every button has a key");
+    let binding = || {
+        keys::bindings(state.host).find(|it| it.action == action).expect("every button has a key")
+    };
     let is_lit = state.is_switched_on(&action) || action == Command::RunOrPause.into();
     let is_available = state.is_available(&action);
     let button = Button::selectable(is_lit, "").min_size(vec2(BUTTON_SIDE, BUTTON_SIDE));

@@ -10,6 +10,7 @@ use super::populations::Populations;
 use super::timeline::Timeline;
 use super::undo_record::UndoRecord;
 use crate::board::setup::{Setup, Soup};
+use crate::platform::control::Control;
 use crate::testing::wait_until;
 use crate::testing::{all_cells, board, cells, rule, size, soup};
 use crate::{Engine, Rect};

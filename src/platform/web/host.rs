@@ -25,6 +25,4 @@ extern "C" {
     pub fn all_files() -> Vec<String>;
     #[wasm_bindgen(js_name = pickFiles)]
     pub fn pick_files() -> Promise;
-    #[wasm_bindgen(js_name = readClipboard)]
-    pub fn read_clipboard() -> Promise;
 }

@@ -84,7 +84,7 @@ pub fn give_way_until_frame(promise: &Promise) -> JsValue {
 }
 
 /// Runs `work` while holding the turn. Every Rust function that JavaScript calls must wrap its body
-/// in this.
+/// in this, if it may wait or take a lock.
 pub fn as_thread<T>(work: impl FnOnce() -> T) -> T {
     take_turn();
     let result = work();
