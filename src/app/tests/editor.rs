@@ -51,7 +51,13 @@ fn shift_and_drag_selects_within_the_board() {
 
 #[test]
 fn a_paste_turns_flips_and_lands_centred_on_the_pointer() {
-    let mut paste = Paste { cells: cells("3o$o!"), rule: None, pointer: (10, 10), nudge: (0, 0) };
+    let mut paste = Paste {
+        scripted_text: None,
+        cells: cells("3o$o!"),
+        rule: None,
+        pointer: (10, 10),
+        nudge: (0, 0),
+    };
     for (turn, expected) in [
         (Turn::Clockwise, "2o$bo$bo!"),
         (Turn::FlipLeftRight, "2o$o$o!"),
