@@ -12,6 +12,15 @@ use super::control::Control;
 use super::scheduler::JoinHandle;
 pub use super::scheduler::{allow_frames, receive, send, share_time, sleep, spawn};
 
+/// Calls `allow_frames` now and then, for a loop whose turns are quicker than reading the clock.
+/// `index` counts those turns.
+#[inline]
+pub fn allow_frames_at(index: usize) {
+    if index % 4096 == 4095 {
+        allow_frames();
+    }
+}
+
 /// Returns the result of a joined thread. If that thread panicked, the panic continues in the
 /// calling thread.
 pub fn unwrap_joined<T>(joined: std::thread::Result<T>) -> T {

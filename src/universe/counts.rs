@@ -35,10 +35,10 @@ impl BlockCounts {
         for cells in parts {
             let cells = cells?;
             for plane in 0..counts.planes_to_add(cells.planes()) {
-                threads::allow_frames();
-                cells
-                    .plane_words(plane)
-                    .for_each(|(x, y, word)| counts.add_word(x, y, word, plane));
+                cells.plane_words(plane).enumerate().for_each(|(index, (x, y, word))| {
+                    threads::allow_frames_at(index);
+                    counts.add_word(x, y, word, plane)
+                });
             }
         }
         Ok(counts)

@@ -26,6 +26,9 @@ mod platform {
     pub mod pages {
         pub use crate::sync::GrowableArray;
     }
+    pub mod threads {
+        pub fn allow_frames_at(_: usize) {}
+    }
 }
 
 use std::sync::Arc;

@@ -16,6 +16,7 @@ use super::slab::Slab;
 use super::states::StateKernel;
 use super::tree::ByteTile;
 use crate::backend::{Region, Slot};
+use crate::platform::threads;
 use crate::rule::states::StateCircuit;
 use crate::rule::tree::Lookup;
 use crate::rule::tree::matcher::LineMatcher;
@@ -93,7 +94,10 @@ impl Stepper {
             }
             active.push((region, area));
         }
-        let lives = |&(region, area): &(&Region, _)| sums.births_and_survivals(region, area, tiles);
+        let lives = |&(region, area): &(&Region, _)| {
+            threads::allow_frames();
+            sums.births_and_survivals(region, area, tiles)
+        };
         if rows <= TILE_ROWS {
             Some(active.iter().flat_map(lives).collect())
         } else {

@@ -104,6 +104,7 @@ impl ThinBackend {
         stacks.with_min_len(MIN_PLANES_PER_TASK).for_each_init(
             || ([Plane::zeroed(); 2], Vec::new()),
             |(planes, wires), (segments, stepped)| {
+                threads::allow_frames();
                 self.stack_tiles_in_plane(segments, &mut planes[0]);
                 let mut current = 0;
                 for generation in generations.clone() {
@@ -315,6 +316,7 @@ impl Backend for ThinBackend {
 
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {
         let painted = |patch: &Patch| {
+            threads::allow_frames();
             let mut tile = self.as_full_tile(patch.tile.slot);
             paint::paint(self.level, patch, brush, &mut tile, &mut Rim::zeroed());
             self.lines_of(&tile)

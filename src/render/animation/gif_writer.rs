@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::Result;
 use crate::platform::atomic_file::AtomicFile;
+use crate::platform::threads;
 use crate::render::frame::Frame;
 use crate::render::heat::HeatMap;
 use crate::render::raster::Rasteriser;
@@ -89,6 +90,7 @@ impl GifWriter {
         let (width, height) = raster.size(view);
         let view_corner = raster.pixel_of(view, [view.area.x as f64, view.area.y as f64]);
         let compress = |PendingFrame { frame, counts, heat, crop_corner, generation }| {
+            threads::allow_frames();
             let [left, top] = [0, 1].map(|axis| {
                 (raster.pixel_of(frame, crop_corner)[axis] - view_corner[axis] + 0.01) as usize
             });

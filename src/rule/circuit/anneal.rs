@@ -7,6 +7,7 @@
 use super::goal::Goal;
 use super::{CENTRE_WIRE, Circuit, Gate, INPUTS, Instructions, ONES_WIRES, TWOS_WIRES, Wire};
 use super::{formula, input_tables};
+use crate::platform::threads;
 use crate::rule::table::Table;
 
 /// How many pairs of wires to try in all. This many take about a twentieth of a second.
@@ -43,6 +44,7 @@ pub fn anneal(start: Circuit, instructions: Instructions, counts_only: bool) -> 
     };
     let (mut best, mut current) = (start.clone(), start);
     while annealer.wire_pairs_tried < MAX_WIRE_PAIRS_TRIED && !current.gates.is_empty() {
+        threads::allow_frames();
         let temperature = start_temperature
             * (1.0 - 0.7 * annealer.wire_pairs_tried as f64 / MAX_WIRE_PAIRS_TRIED as f64);
         let next = annealer.with_one_gate_rebuilt(current.clone());

@@ -6,6 +6,7 @@ use super::store::NodeStore;
 use super::table::Entry;
 use crate::Result;
 use crate::backend::cpu::chunk::grid::indices_of_set_bits;
+use crate::platform::threads;
 
 /// A collection should leave the tables at most this full. Otherwise the next one would come too
 /// soon.
@@ -141,6 +142,7 @@ impl RankedBitSet {
         let is_new = *word & bit == 0;
         *word |= bit;
         self.count += usize::from(is_new);
+        threads::allow_frames_at(self.count);
         is_new
     }
 
@@ -160,7 +162,10 @@ impl RankedBitSet {
     }
 
     fn members(&self) -> impl Iterator<Item = u32> {
-        let words = self.words.iter().zip((0..).step_by(64));
-        words.flat_map(|(&word, first)| indices_of_set_bits(word).map(move |at| first + at as u32))
+        let words = self.words.iter().zip((0u32..).step_by(64));
+        words.flat_map(|(&word, first)| {
+            threads::allow_frames_at(first as usize / 64);
+            indices_of_set_bits(word).map(move |at| first + at as u32)
+        })
     }
 }

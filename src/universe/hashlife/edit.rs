@@ -9,6 +9,7 @@ use super::store::{NodeStore, NodeWriter, StoreFull};
 use super::tree::Tree;
 use crate::geometry::key::{Seed, soup_state};
 use crate::geometry::tile::plane_mask_of_state;
+use crate::platform::threads;
 use crate::{Cells, Rect, Result};
 
 /// A paste is added to the tree about this many leaves at a time, so that it needs only a few
@@ -147,6 +148,7 @@ fn fill_with_soup(
         return Ok(node);
     }
     if !footprint.is_leaf() {
+        threads::allow_frames();
         let quarters = writer.store.quarters(node);
         return writer.branch_from_fn(|writer, index| {
             fill_with_soup(writer, quarters[index], footprint.quarter(index), area, planes)

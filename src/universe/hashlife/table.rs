@@ -16,6 +16,7 @@ use rustc_hash::FxHasher;
 use super::sync::{AtomicU32, AtomicU64, SharedCell};
 use crate::backend::cpu::prefetch;
 use crate::platform::pages::GrowableArray;
+use crate::platform::threads;
 
 const SLOTS_PER_ENTRY: usize = 2;
 /// A thread reserves this many entry numbers at a time, so that threads seldom write to the same
@@ -80,7 +81,10 @@ impl<E: Entry> NodeTable<E> {
         self.entries.grow(capacity)?;
         // Slots are nearly in the order of their hashes, so both indexes are accessed sequentially.
         let old = std::mem::replace(&mut self.index, index);
-        for slot in old.iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0) {
+        for (count, slot) in
+            old.iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0).enumerate()
+        {
+            threads::allow_frames_at(count);
             self.insert_into_index(slot);
         }
         Ok(())
