@@ -76,11 +76,11 @@ test("a pinch with the pencil zooms and draws nothing, and one finger draws a li
   await touch([360, 256], [440, 256]);
   await touch();
   assert.match(await page.title(), /empty.rle - generation 0 - population 0$/);
-  // Before the pinch, this line would have crossed eight cells or more.
+  // Before the pinch, this line would have crossed nine cells or more.
   await touch([330, 256]);
   await touch([470, 256]);
   await touch();
-  await waitForTitle(page, /population [45]$/);
+  await waitForTitle(page, /population [56]$/);
   await page.close();
 });
 

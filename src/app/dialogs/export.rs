@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Button, DragValue, Ui};
+use egui::{Button, DragValue, RadioButton, Ui};
 
 use super::widgets::{form, row};
 use crate::Rect;
@@ -80,11 +80,10 @@ impl ExportForm {
         row(ui, "Show", |ui| {
             ui.radio_value(&mut style.view, None, "the pattern");
             for (label, area) in [("the view", *view), ("the selection", *selection)] {
-                ui.add_enabled_ui(area.is_some(), |ui| {
-                    if ui.radio(area.is_some() && style.view == area, label).clicked() {
-                        style.view = area;
-                    }
-                });
+                let choice = RadioButton::new(area.is_some() && style.view == area, label);
+                if ui.add_enabled(area.is_some(), choice).clicked() {
+                    style.view = area;
+                }
             }
         });
         row(ui, "Cell size", |ui| {

@@ -8,13 +8,14 @@ use crate::app::state::Host;
 /// The width that two columns need, in points. A narrower window gets one column.
 const TWO_COLUMN_WIDTH: f32 = 800.0;
 
-const GESTURES: [(&str, &str); 9] = [
+const GESTURES: [(&str, &str); 10] = [
     ("Click", "Flip a cell"),
     ("Drag", "Paint or erase a line"),
     ("0 to 9", "The state to draw in"),
     ("Shift+drag", "Select"),
     (if cfg!(target_os = "macos") { "Wheel, pinch" } else { "Wheel" }, "Zoom about the pointer"),
     ("Right or middle drag", "Pan"),
+    ("Two fingers", "Pan and zoom"),
     ("Arrows", "Pan"),
     ("Alt+arrows", "Nudge the selection"),
     ("Drag with the Select tool", "Select, or move the selection"),
@@ -33,11 +34,12 @@ pub fn show(ui: &mut Ui, host: Host) -> bool {
     if room.x < TWO_COLUMN_WIDTH {
         columns = vec![columns.concat()];
     }
-    ScrollArea::both().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+    ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 28.0;
             for (index, column) in columns.into_iter().enumerate() {
-                Grid::new(index).spacing([16.0, 1.0]).min_row_height(17.0).show(ui, |ui| {
+                let grid = Grid::new(index).spacing([16.0, 1.0]).min_row_height(17.0);
+                grid.max_col_width((room.x - 16.0) / 2.0).show(ui, |ui| {
                     column.into_iter().for_each(|(title, rows)| section(ui, title, rows))
                 });
             }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Button, ComboBox, Event, Grid, Key, Label, ScrollArea, TextEdit, Ui};
+use egui::{Button, ComboBox, Event, Key, ScrollArea, TextEdit, Ui};
 
 use crate::RuleError;
 use crate::app::action::{Action, Actions};
@@ -11,6 +11,8 @@ use crate::app::state::State;
 use crate::pattern::RuleFinder;
 use crate::pattern::rule_line::RuleLine;
 use crate::rule::names::{NAMED_RULES, NAMED_RULES_OF_OTHER_FAMILIES};
+
+const LABEL_WIDTH: f32 = 56.0;
 
 /// Shows a heading, and a text field whose contents are selected so that typing replaces them.
 pub fn heading_and_field(ui: &mut Ui, heading: &str, text: &mut String) {
@@ -110,20 +112,23 @@ pub fn confirm_or_cancel(
     }
 }
 
-/// Shows a heading and a grid of labelled rows, which `rows` adds with [`row`].
+/// Shows a heading and labelled rows, which `rows` adds with [`row`]. In a small window, a row's
+/// controls wrap and the rows scroll.
 pub fn form(ui: &mut Ui, heading: &str, rows: impl FnOnce(&mut Ui)) {
     ui.heading(heading);
-    // In a small window, a row's controls wrap and the rows scroll.
-    let room = ui.ctx().content_rect().size() - egui::vec2(120.0, 160.0);
-    let grid = Grid::new(heading).spacing([14.0, 8.0]).max_col_width(room.x.min(340.0));
-    ScrollArea::vertical()
-        .max_height(room.y)
-        .min_scrolled_height(room.y)
-        .show(ui, |ui| grid.show(ui, rows));
+    let room = ui.ctx().content_rect().height() - 160.0;
+    ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 23.0;
+        rows(ui)
+    });
 }
 
 pub fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.add(Label::new(label).extend());
-    ui.horizontal_wrapped(contents);
-    ui.end_row();
+    ui.horizontal_top(|ui| {
+        ui.horizontal(|ui| {
+            ui.set_min_width(LABEL_WIDTH);
+            ui.label(label);
+        });
+        ui.vertical(|ui| ui.horizontal_wrapped(contents));
+    });
 }

@@ -120,7 +120,8 @@ fn speed_slider(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if ui.add(slider).on_hover_text(format!("Speed: {} (+ and -)", state.speed)).changed() {
         actions.push(RunAction::SetSpeed(speed));
     }
-    if ui.available_width() > 110.0 {
+    let room_for_share = if state.host == Host::Page { 55.0 } else { 0.0 };
+    if ui.available_size_before_wrap().x > 110.0 + room_for_share {
         ui.add_space(4.0);
         ui.label(speed.to_string());
     }

@@ -93,12 +93,12 @@ fn a_pattern_stays_fitted_when_the_window_shrinks_after_launch() {
 #[test]
 fn the_list_of_states_grows_with_the_rule() {
     let mut window = Window::open(None);
-    for (rule, last) in [("/2/3", "state 2"), ("/2/12", "state 11")] {
+    for (rule, last) in [("/2/3", 2), ("/2/12", 11)] {
         window.change_rule(rule);
-        window.wait_for_text(last);
+        window.wait_for_simulation();
         window.0.run_steps(5);
         // A row that is scrolled out of sight takes no click.
-        window.choose(last);
-        assert_eq!(format!("state {}", window.state().editor.state), last);
+        window.choose(&last.to_string());
+        assert_eq!(window.state().editor.state, last);
     }
 }
