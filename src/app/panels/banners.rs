@@ -38,9 +38,7 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
         None => {}
     }
     let has_choice = state.status.rule.states() > 2 || state.editor.state == 0;
-    let draws =
-        matches!(state.editor.tool, Tool::Draw | Tool::Pick) && state.editor.paste.is_none();
-    if has_choice && draws {
+    if has_choice && matches!(state.editor.tool, Tool::Draw | Tool::Pick) {
         banner(Id::unique("states"), Align2::LEFT_CENTER, &mut |ui| {
             super::states::show(ui, (canvas.height() - 70.0).clamp(40.0, 400.0), state, actions)
         });
