@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::pattern::rule_line::{RuleLine, Surface};
-use crate::pattern::{ReadOptions, RuleFinder, Source, apgcode, soup};
+use crate::pattern::{ReadOptions, RuleFinder, Source, apgcode, listing, soup};
 use crate::platform::control::CancellableStream;
 use crate::platform::control::Control;
 use crate::platform::files::{self, File};
@@ -150,6 +150,8 @@ fn open_named_pattern<'a>(
         Ok(soup::from_name(soup)?.into())
     } else if apgcode::is_apgcode(&text) && !files::is_file(name) && name.extension().is_none() {
         Ok(text.parse::<Pattern>()?.into())
+    } else if listing::files_below(name).is_empty() {
+        Err(Error::Invalid("there are no pattern files in this folder".to_owned()))
     } else {
         // A path that leads through a file names a pattern in a zip archive.
         let path = name.ancestors().find(|path| files::is_file(path)).unwrap_or(name);

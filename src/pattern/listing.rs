@@ -39,16 +39,23 @@ impl Listing {
     }
 }
 
-/// Replaces each folder in `paths` with the pattern files in it and in its subfolders. A symbolic
-/// link to a folder is followed only if it is itself in `paths`. A folder that cannot be read is
-/// left in the list, so that the attempt to open it reports the cause.
+/// Replaces each folder in `paths` with the pattern files in it and in its subfolders. A folder that
+/// has none is left in the list, so that the attempt to open it says so.
 pub fn with_folders_expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let contents = |path: &PathBuf| match files::is_folder(path).then(|| Listing::of(path)) {
-        Some(Ok(Listing { mut subfolders, files })) => {
-            subfolders.retain(|it| !it.is_symlink());
-            [files, with_folders_expanded(&subfolders)].concat()
-        }
-        _ => vec![path.clone()],
+    let files_or_itself = |path: &PathBuf| {
+        let files = files_below(path);
+        if files.is_empty() { vec![path.clone()] } else { files }
     };
-    paths.iter().flat_map(contents).collect()
+    paths.iter().flat_map(files_or_itself).collect()
+}
+
+/// The pattern files in the folder `path` and in its subfolders, without following symbolic links to
+/// subfolders. A file, or a folder that cannot be read, gives only itself.
+pub fn files_below(path: &Path) -> Vec<PathBuf> {
+    let Some(Ok(Listing { subfolders, files })) = files::is_folder(path).then(|| Listing::of(path))
+    else {
+        return vec![path.to_owned()];
+    };
+    let deeper = subfolders.iter().filter(|it| !it.is_symlink()).flat_map(|it| files_below(it));
+    files.into_iter().chain(deeper).collect()
 }

@@ -45,6 +45,24 @@ fn identify_gives_a_row_for_each_pattern_whatever_becomes_of_the_others() {
 }
 
 #[test]
+fn a_folder_without_patterns_is_an_error_even_among_other_arguments() {
+    let folder = collection();
+    std::fs::create_dir_all(folder.path("empty/deeper")).unwrap();
+    std::fs::create_dir(folder.path("in/deeper/unused")).unwrap();
+    let error = "there are no pattern files in this folder";
+
+    let done = folder.run("identify block empty in/deeper --json").code(1);
+    assert_says(&done, "1 of 3 patterns have no answer");
+    let rows = Vec::from_iter(stdout_of(&done).lines().map(|it| it.parse::<Value>().unwrap()));
+    assert_has(&rows[1], &json!({"file": "empty", "kind": null, "error": error}));
+    assert_has(&rows[2], &json!({"name": "glider"}));
+    assert!(stdout_of(&folder.run("identify empty").code(1)).contains(error));
+
+    assert_says(&folder.run("convert empty in/a.rle --to cells -o out").code(1), error);
+    assert!(folder.path("out/a.cells").exists());
+}
+
+#[test]
 fn a_table_has_true_periods_and_csv_keeps_a_formula_as_text() {
     let folder = collection();
     let table = stdout_of(&folder.run("identify glider gosper-gun").success());

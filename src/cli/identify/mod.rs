@@ -75,10 +75,8 @@ fn identify_one(arguments: &IdentifyOptions) -> Result<()> {
 fn identify_each(arguments: &IdentifyOptions, patterns: &[PathBuf]) -> Result<()> {
     let IdentifyOptions { generations, time_limit, board, .. } = arguments;
     let files = listing::with_folders_expanded(patterns);
-    let Some(width) = files.iter().map(|file| escape::line(file.display()).chars().count()).max()
-    else {
-        anyhow::bail!("there are no pattern files in {}", patterns[0].display());
-    };
+    let widths = files.iter().map(|file| escape::line(file.display()).chars().count());
+    let width = widths.max().unwrap_or(0);
     let style = match (arguments.json, arguments.csv) {
         (true, _) => RowFormat::Json,
         (_, true) => RowFormat::Csv,
