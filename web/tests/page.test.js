@@ -45,12 +45,12 @@ describe("with WebGPU", () => {
         const bytes = (await import("./host.js")).readFile("/.settings/cache/tuning.json");
         return new TextDecoder().decode(bytes);
       });
-    const expected = nativeHash("B34/S34", 480, 2000);
-    for (let runs = 0; !(await saved()).includes("B34/S34 on 4 tiles"); runs++) {
+    const expected = nativeHash("Life", 480, 2000);
+    for (let runs = 0; !(await saved()).includes("B3/S23 on 4 tiles"); runs++) {
       assert.ok(runs < 1000, "no shape was ever saved");
-      assert.equal(await soupHash(page, "gpu", "B34/S34", 480, 7, 2000), expected);
+      assert.equal(await soupHash(page, "gpu", "Life", 480, 7, 2000), expected);
     }
-    assert.equal(await soupHash(page, "gpu", "B34/S34", 480, 7, 2000), expected);
+    assert.equal(await soupHash(page, "gpu", "Life", 480, 7, 2000), expected);
     await page.close();
   });
 
