@@ -7,8 +7,8 @@ use crate::backend::gpu::{GpuSetup, KernelShape, Profile};
 use crate::platform::control::NEVER_STOP;
 use crate::rule::tree::matcher::PAIRS;
 use crate::{
-    Batch, BatchRules, Board, Edge, Engine, Packing, Pattern, Rect, Rule, Search, Size, Symmetry,
-    Updating,
+    Batch, BatchRules, Board, Cells, Edge, Engine, Packing, Pattern, Rect, Rule, Search, Size,
+    Symmetry, Updating,
 };
 
 /// One rule of each kind that takes a different path through the circuits or the kernel.
@@ -26,13 +26,15 @@ const RULES: [(&str, &str); 7] = [
 ];
 
 /// A rule for each other kernel, and for each variant of `states.wgsl` by its planes and gates.
-const FAMILIES: [(&str, &str); 11] = [
+const FAMILIES: [(&str, &str); 13] = [
     ("Generations, 3 states", "/2/3"),
     ("Generations, 4 states", "345/2/4"),
     ("Generations, 21 states", "2/13/21"),
     ("Larger than Life", "R5,C0,M1,S34..58,B34..45,NM"),
     ("HROT, in a circle", "R3,C4,S7-12,20,B8-11,NC"),
     ("HROT, by running sums", "R9,C3,S100-170,B110-150"),
+    ("HROT, in a wide diamond", "R9,C2,S50-85,B55-75,NN"),
+    ("HROT, with many counts", "R9,C2,S20,22,24,26,28,30,32,B21,23,25,27,29,31,33,N*"),
     ("rule table", "WireWorld"),
     ("rule table, by lookups", "JvN29"),
     ("rule table, line by line", PAIRS),
@@ -59,6 +61,8 @@ enum ScriptLine {
     /// Toggles the bottom-right cell, and erases one rectangle and fills another across the middle of
     /// the board.
     Edit,
+    /// Draws a line in each of the rule's states.
+    PasteEveryState,
     Step(u64),
     CarryOnWithCopy,
 }
@@ -67,6 +71,16 @@ enum ScriptLine {
 /// long passes that small boards get.
 const SOUP: &[ScriptLine] =
     &[ScriptLine::FillBoard, ScriptLine::Step(11), ScriptLine::Edit, ScriptLine::Step(88)];
+
+/// A script for a rule with more states. A History or Super rule gets another kernel at the paste.
+const STATES: &[ScriptLine] = &[
+    ScriptLine::FillBoard,
+    ScriptLine::Step(11),
+    ScriptLine::Edit,
+    ScriptLine::Step(44),
+    ScriptLine::PasteEveryState,
+    ScriptLine::Step(44),
+];
 
 /// A script for a nearly empty board. The tiles of the still life and the oscillators fall asleep.
 /// The ship wakes new tiles, leaves old ones to be freed, and hits the blinker.
@@ -150,7 +164,7 @@ pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
     for (kind, rule) in FAMILIES {
         let banked = GpuSetup { tiles_per_bank: 12, ..for_large_boards.clone() };
         let life = check(format!("rule: {kind}"), banked, &[Size::new(491, 269)?]);
-        checks.push(Check { rule: rule.parse()?, ..life });
+        checks.push(Check { rule: rule.parse()?, script: STATES, ..life });
     }
     for (kind, setup) in [("whole tiles", for_few_tiles), ("by quarters", by_quarters)] {
         let split = GpuSetup { tiles_per_bank: 3, ..setup.clone() };
@@ -198,6 +212,11 @@ impl ScriptLine {
                 board.toggle(whole.right() - 1, whole.bottom() - 1)?;
                 board.erase(Rect { x: -150, y: -20, width: 300, height: 9 })?;
                 board.fill_soup(Rect { x: -5, y: -130, width: 21, height: 260 }, 0.3, 2)
+            }
+            Self::PasteEveryState => {
+                let line =
+                    |state: u32| (-30..30).map(move |x| (x, 3 * i64::from(state), state as u8));
+                board.paste(&Cells::from_states((1..board.rule().states()).flat_map(line))?, 0, 0)
             }
             Self::Step(generations) => board.step(generations),
             Self::CarryOnWithCopy => board.try_clone().map(|copy| *board = copy),
