@@ -37,8 +37,10 @@ fn a_kernel_that_is_compiled_wrongly_never_touches_a_board() {
         ("LifeHistory", "below[2].odd.w << 1u", "below[2].odd.w"),
         ("Bosco", "LANES + i - RANGE", "LANES + min(i, 9u) - RANGE"),
         ("R9,C2,S100-170,B110-150", "total += countOneBits(word);", "total += word & 7u;"),
-        ("R9,C2,S100-170,B110-150", "u32(x) % 32u;\n        add_word", "0u;\n        add_word"),
-        ("R9,C2,S100-170,B110-150", "<< (row % 32u);", "<< (row % 16u);"),
+        ("R9,C2,S100-170,B110-150", "u32(x) % 32u;\n    add_words", "0u;\n    add_words"),
+        ("R9,C2,S100-170,B110-150", "x = w + steps.w;", "x = w;"),
+        ("R9,C2,S100-170,B110-150", "lives[first + 3u]", "lives[first + 2u]"),
+        ("R9,C2,S50-85,B55-75,NN", "entering = old.x;", "entering = old.y;"),
         ("JvN29", "high >> vec4(8u * byte)", "low >> vec4(8u * byte)"),
         (PAIRS, "key & 0xffu", "key & 0x1fu"),
     ] {
