@@ -259,12 +259,14 @@ impl StepVariant {
         let ((even_body, odd_body), gates) = self.circuits();
         let (shape, alternates) = (self.shape_for(gates), odd_body.is_some());
         let odd_body = odd_body.as_ref().unwrap_or(&even_body);
+        // Several planes and a mirror leave no registers for a second way to load and store a tile.
+        let is_short_of_registers = states.is_some() && self.edge == Edge::Mirror;
         let switches = [
             ("WALLED", self.edge != Edge::Torus),
             ("MIRROR", self.edge == Edge::Mirror),
             ("RAGGED", self.ragged),
             ("ALTERNATES", alternates),
-            ("SKIPS_BRANCHES", self.skips_branches),
+            ("SKIPS_BRANCHES", self.skips_branches && !is_short_of_registers),
         ];
         let signature = "(above: Trio, middle: Trio, below: Trio) -> Pair";
         let bounds = [
