@@ -12,7 +12,8 @@ fn find_lives(lane: u32, beyond: Beyond, band: ptr<function, Band>) {
     exchanged[1][lane] = (*band)[0].odd;
     workgroupBarrier();
     var rows: RowsInRange;
-    for (var i = 0u; i < ROWS_IN_RANGE; i++) { // unroll
+    // Written out, this loop would take a third more registers under NVIDIA's compiler.
+    for (var i = 0u; i <= 2u * RANGE; i++) {
         // The outermost lanes get rows from the other end, which makes only the halo wrong.
         let other = (lane + LANES + i - RANGE) % LANES;
         rows[i] = Row(exchanged[0][other], exchanged[1][other]);
