@@ -119,10 +119,14 @@ impl fmt::Display for Identity {
         let evidence = format!("judged from the population up to generation {examined}");
         let speed = self.speed().unwrap_or_default();
         match self.kind {
+            Kind::Dies if self.onset.is_none() => write!(f, "has died"),
             Kind::Dies => write!(f, "dies at generation {onset}"),
             Kind::StillLife => write!(f, "still life of {population} cells{from}"),
             Kind::Oscillator => write!(f, "oscillator with period {period}{from}"),
             Kind::Spaceship => write!(f, "spaceship, {speed}, with period {period}{from}"),
+            Kind::Settles if self.onset.is_none() => {
+                write!(f, "has settled, with {population} cells")
+            }
             Kind::Settles => write!(f, "settles at generation {onset} with {population} cells"),
             Kind::Grows if let Some(source) = &self.source => {
                 write!(f, "{source} (proved from the cells)")

@@ -23,8 +23,15 @@ impl Analyses {
         let has_selection = document.selection().is_ok();
         let board =
             if has_selection { document.selection_alone() } else { document.board.try_clone() };
-        self.identification = Some(Task::start(|control| {
-            identify::identify(board?, Identity::DEFAULT_LIMIT, control)
+        let has_run = document.board.generation() > 0;
+        self.identification = Some(Task::start(move |control| {
+            let board = board?;
+            let first = board.generation();
+            let mut identity = identify::identify(board, Identity::DEFAULT_LIMIT, control)?;
+            // If the pattern behaved so from the first generation that was examined, it may have
+            // begun to at any earlier one.
+            identity.onset.take_if(|&mut onset| has_run && onset == first);
+            Ok(identity)
         }));
     }
 

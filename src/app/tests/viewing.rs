@@ -153,6 +153,17 @@ fn the_graph_has_a_log_scale_tells_its_values_and_is_exported() {
 }
 
 #[test]
+fn identify_names_no_onset_that_it_did_not_see() {
+    let mut window = Window::launch(Engine::cpu(), Some("pulsar"), None);
+    window.go_to("90");
+    window.wait_for_text("Period 3 since generation 0");
+    window.wait_for(90, 72);
+    window.key(Modifiers::NONE, Key::I);
+    window.wait_for_text("Oscillator with period 3");
+    assert!(window.0.query_by_label_contains("from generation").is_none());
+}
+
+#[test]
 fn the_notes_are_those_of_the_open_pattern() {
     let mut window = Window::open(None);
     window.key(Modifiers::SHIFT, Key::I);
