@@ -148,6 +148,42 @@ fn a_paused_pattern_waits_and_quitting_is_clean() {
 }
 
 #[test]
+fn a_stroke_on_a_billion_cell_soup_survives_a_kill() {
+    let desktop = Desktop::start();
+    let launch = |arguments: &str| {
+        let mut command = desktop.command(env!("CARGO_BIN_EXE_gpulife"));
+        KillOnDrop(command.args(arguments.split(' ')).args(["--backend", "cpu"]).spawn().unwrap())
+    };
+    let mouse = |commands: &str| {
+        assert!(desktop.command("xdotool").args(commands.split(' ')).status().unwrap().success());
+    };
+    let app = launch("--soup 0.5 --size 32768 --paused");
+    desktop.wait_for_title(|title| title.contains("generation 0"));
+    let population = |title: &str| title.trim().rsplit(' ').next().unwrap().to_owned();
+    let before = population(&desktop.xdotool("getwindowname"));
+    desktop.xdotool("windowfocus --sync mousemove --window %1 300 400");
+    (0..9).for_each(|_| desktop.press("bracketright"));
+    mouse("mousedown 1 mousemove_relative 400 0 mouseup 1");
+    desktop.press("Tab");
+    desktop.wait_for_title(|title| title.contains("soup* - generation 1 "));
+    let drawn = desktop.xdotool("getwindowname");
+    assert_ne!(population(&drawn), before);
+    drop(app);
+
+    let _app = launch("glider --paused");
+    desktop.wait_for(0, 5);
+    desktop.wait_for_title(|title| {
+        // The offer takes a few frames to appear, and the Pan tool makes a miss harmless.
+        if title.contains("glider") {
+            desktop.xdotool("windowfocus --sync mousemove --window %1 365 91");
+            desktop.press("F4");
+            mouse("click 1");
+        }
+        title == drawn.trim()
+    });
+}
+
+#[test]
 fn memory_stays_level_from_frame_to_frame() {
     let desktop = Desktop::start();
     let app =

@@ -34,10 +34,8 @@ pub enum FileAction {
     Browse(PathBuf),
     OpenClipboard,
     OpenText(String),
-    /// Opens the unsaved work that an earlier window left behind.
-    Recover,
-    /// Deletes that work instead.
-    DeleteRecoverable,
+    /// Hides the offers to recover unsaved work, until the next launch.
+    PostponeRecovery,
     /// Saves the board to its own file. If it has none, or `as_new_file` is set, the user chooses a
     /// file first. `then` is an action to carry out once the save has succeeded, such as quitting.
     Save {

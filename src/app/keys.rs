@@ -106,6 +106,12 @@ fn desktop_menus() -> Menus {
         vec![
             bind(Command::Undo, "Undo", &[ctrl(Key::Z)]),
             bind(Command::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
+            bind(
+                Command::VisitChange { is_later: false },
+                "Go to the edit before",
+                &[plain(Key::J)],
+            ),
+            bind(Command::VisitChange { is_later: true }, "Go to the edit after", &[shift(Key::J)]),
         ],
         vec![
             bind(EditAction::Cut, "Cut", &[ctrl(Key::X)]),

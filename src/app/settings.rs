@@ -93,6 +93,7 @@ impl SettingsFile {
 
     /// Writes `settings` to the file if they have changed.
     pub fn keep(&mut self, settings: &Settings) {
+        files::keep_for_next_launch(&settings.recent_files);
         if self.stored != *settings {
             self.stored = settings.clone();
             if let Err(error) = self.write() {

@@ -1,13 +1,14 @@
 //! The state that the panels and dialogs read in order to draw themselves.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, ViewAction};
 use super::editor::{Editor, Tool};
 use super::inspection::{Inspection, InspectorTab};
 use super::settings::Settings;
-use super::simulation::{Command, SavedPart, SelectionEdit, Speed, Status, StepSize, WorkProgress};
+use super::simulation::{
+    AbandonedCopy, Command, SavedPart, SelectionEdit, Speed, Status, StepSize, WorkProgress,
+};
 use super::view::{Cell, View};
 use crate::Engine;
 use crate::backend::gpu::Gpu;
@@ -66,9 +67,8 @@ pub struct State {
     pub shows_gallery: bool,
     /// The device that draws the window.
     pub gpu: Arc<Gpu>,
-    /// The folder of a recovery copy that an earlier window left, until the user recovers or
-    /// deletes it.
-    pub recoverable: Option<PathBuf>,
+    /// The unsaved work that earlier windows left, the newest first.
+    pub recoverable: Vec<AbandonedCopy>,
 }
 
 impl State {
@@ -98,7 +98,7 @@ impl State {
             shows_library: false,
             shows_gallery: false,
             gpu,
-            recoverable: None,
+            recoverable: Vec::new(),
         }
     }
 

@@ -2,6 +2,7 @@
 //! or follows the pattern.
 
 use egui::Pos2;
+use serde::{Deserialize, Serialize};
 
 use super::glide::Glide;
 use crate::Rect;
@@ -18,7 +19,8 @@ const EASING: f64 = 0.1;
 pub type Cell = (i64, i64);
 
 /// How the view keeps up with the pattern.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Tracking {
     /// Zoom and pan to keep all the live cells in view.
     AutoFit,

@@ -15,7 +15,7 @@ use super::panels::{
     MIN_WIDTH_FOR_ONE_ROW, banners, graph, inspector, overlays, status, timeline, toolbar,
 };
 use super::settings::SettingsFile;
-use super::simulation::{Command, Simulation, Status, ViewRequest, recovery};
+use super::simulation::{Command, Opening, Simulation, Status, ViewRequest};
 use super::state::{Host, State};
 use super::view::Tracking;
 use super::{apply, gallery_entry, keys, theme};
@@ -40,13 +40,12 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    /// Opens the board that `setup` describes. If `setup` is empty, the window opens on the
-    /// gallery.
+    /// Opens the board of `opening`. If that is an empty `Setup`, the window opens on the gallery.
     pub fn new(
         context: &egui::Context,
         gpu: &Arc<Gpu>,
         engine: &Engine,
-        setup: &Setup,
+        opening: Opening,
         paused: bool,
         settings_path: Option<PathBuf>,
     ) -> Result<Self> {
@@ -55,28 +54,34 @@ impl Workbench {
         let recovery_folder = settings_path.as_ref().map(|path| path.with_file_name("recovery"));
         let settings_file = settings_path.map(SettingsFile::open);
         let settings = settings_file.as_ref().map(|file| file.stored.clone()).unwrap_or_default();
-        let shows_gallery = *setup == Setup::default();
-        let first = if shows_gallery {
-            gallery_entry::ALL[0].setup(gpu, settings.theme)
-        } else {
-            Setup { rule_finder: settings.finder(&setup.rule_finder), ..setup.clone() }
+        let (rules, shows_gallery) = match opening {
+            Opening::Setup(setup) => (setup.rule_finder.clone(), *setup == Setup::default()),
+            _ => Default::default(),
+        };
+        let (opening, paused) = match opening {
+            _ if shows_gallery => {
+                (Opening::Setup(&gallery_entry::ALL[0].setup(gpu, settings.theme)), paused)
+            }
+            Opening::Setup(setup) => (
+                Opening::Setup(&Setup { rule_finder: settings.finder(&rules), ..setup.clone() }),
+                paused,
+            ),
+            Opening::Link(link) => (opening, paused || link.is_running == Some(false)),
+            Opening::Resumption(_) => (opening, true),
         };
         let mut simulation =
-            Simulation::start(gpu, engine, &first, paused, move || repaint.request_repaint())?;
+            Simulation::start(gpu, engine, opening, paused, move || repaint.request_repaint())?;
         simulation.send(Command::PauseWhenPeriodic(settings.pauses_when_periodic));
-        let mut state = State::new(
-            gpu.clone(),
-            engine.clone(),
-            setup.rule_finder.clone(),
-            simulation.status(),
-            settings,
-        );
+        let mut state =
+            State::new(gpu.clone(), engine.clone(), rules, simulation.status(), settings);
         state.shows_gallery = shows_gallery;
         state.editor.tool = state.initial_tool();
-        state.recoverable = recovery_folder.as_deref().and_then(recovery::latest_abandoned_copy);
         simulation.send(Command::KeepRecoveryCopy(recovery_folder));
         let mut model = Model::new(context.clone(), state, simulation);
         apply::script::apply(&mut model, &Default::default());
+        if let Opening::Link(link) = opening {
+            apply::link::apply(&mut model, link);
+        }
         Ok(Self {
             model,
             settings_file,
@@ -116,7 +121,7 @@ impl Workbench {
                 .density_map
                 .iter()
                 .for_each(|it| view.advance_tracking(it.generation, status.size.rect()));
-            let live = status.bounds.filter(|_| !editor.is_drawing());
+            let live = status.bounds.filter(|_| !editor.is_drawing() && !status.is_replaying);
             if live.is_some_and(|live| view.track(live, status.size.rect())) {
                 ui.ctx().request_repaint();
             }
@@ -210,6 +215,7 @@ impl Workbench {
         let view_request = ViewRequest {
             region: view.camera.visible_region(status.size.rect()),
             wants_heat: self.model.state.palette().heat.is_some(),
+            wants_graph: self.model.state.settings.shows_graph,
             pointer: self.model.state.pointer_cell.filter(|_| status.rule.states() > 2),
             follows: matches!(view.tracking, Some(Tracking::Follow | Tracking::AutoFit)),
         };

@@ -1,5 +1,5 @@
-//! Helpers for `#[serde(with)]`, for types in the messages between MPI ranks. They give these types
-//! a form that is private to those messages, so that a later release may change it.
+//! Helpers for `#[serde(with)]`, for types in the messages between MPI ranks. The window's recovery
+//! copies and links also use `text` and `rule`, so a later release must still read those two.
 
 use serde::{Deserialize, Deserializer, Serializer};
 

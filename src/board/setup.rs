@@ -15,7 +15,7 @@ use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, RuleError, 
 
 const DEFAULT_SOUP_SIDE: u32 = 4096;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Soup {
     pub density: f64,
     pub seed: u64,

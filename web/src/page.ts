@@ -1,6 +1,7 @@
 // The script of `index.html`, which fills the page with the whole gpulife window.
 
 import { readClipboard, writeClipboard } from "./clipboard.js";
+import { openFiles } from "./files.js";
 import { listenToPage, listenToTextField } from "./input.js";
 import { Viewer, type Output } from "./viewer.js";
 
@@ -44,4 +45,5 @@ addEventListener("hashchange", () => {
 addEventListener("beforeunload", (event) => {
   if (hasUnsavedEdits) event.preventDefault();
 });
+await openFiles();
 await viewer.run();

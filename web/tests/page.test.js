@@ -6,7 +6,6 @@ import { after, before, describe, test } from "node:test";
 import { ADAPTERS, SHARE_BUTTON, click, drop, frames, launch, openEmpty, soupHash, waitForMessage, waitForTextField, waitForTitle } from "./browser.js";
 
 const RULES = ["Life", "B3/S2-i34q", "B2/S34H", "/2/3", "WireWorld", "LifeHistory", "Bosco", "R12,C0,M1,S150..300,B200..260,NM", "JvN29"];
-const RECOVER_BUTTON = [450, 60];
 
 const viewer = (script) => `<gpulife-view>
     #N <script>document.title = "broken"<\\/script>
@@ -71,7 +70,7 @@ describe("with WebGPU", () => {
     await page.close();
   });
 
-  test("the mouse draws, the work survives a reload, and it leaves as a download", async () => {
+  test("the mouse draws, a setting is stored, and the work leaves as a download", async () => {
     const page = await openEmpty(site);
     await page.mouse.move(408, 256);
     await page.mouse.down();
@@ -79,14 +78,9 @@ describe("with WebGPU", () => {
     await page.mouse.up();
     await waitForTitle(page, /\* - generation 0 - population 3$/);
     await page.keyboard.press("t");
-    await page.waitForFunction(() => sessionStorage.length > 0);
-    await page.reload();
-    await waitForTitle(page, /A huge soup/);
-    assert.match(await page.evaluate(() => localStorage["/.settings/settings.json"]), /"light"/);
-    await click(page, ...RECOVER_BUTTON);
-    await waitForTitle(page, /recovered\* - generation 0 - population 3$/);
+    await page.waitForFunction(() => localStorage["/.settings/settings.json"].includes('"light"'));
 
-    await page.keyboard.press("Control+s");
+    await page.keyboard.press("Control+Shift+s");
     await waitForTextField(page);
     await frames(page);
     const download = page.waitForEvent("download");
@@ -115,7 +109,7 @@ describe("with WebGPU", () => {
       await page.close();
       assert.ok(link.length < 600);
       const other = await site.open(link);
-      await waitForTitle(other, new RegExp(`link.rle - generation 0 - population ${population}$`));
+      await waitForTitle(other, new RegExp(`(soup|glider.rle) - generation 0 - population ${population}$`));
       await other.close();
     }
   });

@@ -63,10 +63,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
             }
         }
         FileAction::AskForExport => model.dialog = Some(Dialog::Export(ExportForm::new(state))),
-        FileAction::Recover => {
-            state.recoverable.take().into_iter().for_each(|it| model.send(Command::Recover(it)))
-        }
-        FileAction::DeleteRecoverable => _ = state.recoverable.take().map(files::remove_dir_all),
+        FileAction::PostponeRecovery => state.recoverable.clear(),
         FileAction::Quit => {
             model.send(Command::KeepRecoveryCopy(None));
             model.is_closing = true;

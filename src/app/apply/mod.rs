@@ -3,6 +3,7 @@
 
 mod edit;
 mod file;
+pub mod link;
 mod run;
 pub mod script;
 mod view;
@@ -12,10 +13,9 @@ use super::dialogs::Dialog;
 use super::editor::{Editor, Tool};
 use super::gallery_entry;
 use super::inspection::{Analysis, CensusList, Inspection, InspectorTab};
-use super::link::Link;
 use super::model::Model;
 use super::period_map::PeriodMap;
-use super::simulation::{Command, Event, UserEdit};
+use super::simulation::{Command, Event};
 use super::view::View;
 use crate::Identity;
 use crate::platform::clock::Duration;
@@ -26,15 +26,12 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Carries out `action`, but first asks the user if it would discard unsaved edits.
 pub fn action(model: &mut Model, action: Action) {
-    use FileAction::{OpenPath, OpenText, Quit, Recover, UsePath, UseTypedPath};
+    use FileAction::{OpenPath, OpenText, Quit, UsePath, UseTypedPath};
     let discards = match &action {
-        Action::File(OpenPath(_) | OpenText(_) | Recover | Quit)
-        | Action::Send(Command::Open { .. }) => true,
+        Action::File(OpenPath(_) | OpenText(_) | Quit)
+        | Action::Send(Command::Open { .. } | Command::Recover(_)) => true,
         Action::File(UsePath(purpose, _) | UseTypedPath(purpose, _)) => {
             *purpose == FilePurpose::Open
-        }
-        Action::Send(Command::Reset | Command::Edit(UserEdit::Clear)) => {
-            !model.state.status.can_undo_everything
         }
         _ => false,
     };
@@ -108,18 +105,8 @@ fn event(model: &mut Model, event: Event) {
         }
         Event::Picked(picked) => (state.editor.state, state.editor.tool) = (picked, Tool::Draw),
         Event::Copied(text) => model.context.copy_text(text),
-        Event::Shared(rle, soup) => {
-            let link = Link {
-                rle,
-                soup: soup.map(|soup| (soup.density, soup.seed)),
-                centre: state.view.camera.centre,
-                zoom: state.view.camera.pixels_per_cell()
-                    / f64::from(model.context.pixels_per_point()),
-                steps_per_second: state.speed.per_second(),
-                generations_per_step: state.step_size.generations(),
-            };
-            model.link = link.fragment().inspect_err(|error| state.show_error(error)).ok();
-        }
+        Event::Shared(board) => link::share(model, *board),
+        Event::Recoverable(copies) => state.recoverable = copies,
         Event::Parsed(_, _, Some(text)) if is_untouched => {
             action(model, FileAction::OpenText(text).into())
         }

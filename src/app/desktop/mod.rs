@@ -12,6 +12,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::WindowId;
 
 use super::action::FileAction;
+use super::simulation::{Opening, Resumption};
 use super::workbench::Workbench;
 use super::{apply, settings};
 use crate::EngineRequest;
@@ -44,7 +45,8 @@ pub fn run(mut launch: Launch) -> Result<()> {
     let (proxy, outcome) = (event_loop.create_proxy(), Ok(()));
     let adapter = launch.request.adapters.first().filter(|_| !launch.request.is_split());
     let adapters = Adapters::named(adapter.cloned());
-    let mut app = App { launch, proxy, adapters, open: None, next_frame: None, outcome };
+    let mut app =
+        App { launch, proxy, adapters, open: None, resumption: None, next_frame: None, outcome };
     event_loop.run_app(&mut app)?;
     app.outcome
 }
@@ -80,6 +82,8 @@ struct App {
     proxy: EventLoopProxy<Repaint>,
     adapters: Adapters,
     open: Option<(Workbench, Display)>,
+    /// The document of a window whose GPU failed, until another window has opened it.
+    resumption: Option<Resumption>,
     next_frame: Option<Instant>,
     outcome: Result<()>,
 }
@@ -97,18 +101,26 @@ impl App {
         let Launch { setup, paused, request } = &self.launch;
         let engine = request.open_for_window(&display.gpu)?;
         let settings_path = settings::SettingsFile::usual_path();
-        let workbench =
-            Workbench::new(&context, &display.gpu, &engine, setup, *paused, settings_path)?;
+        let opening = self.resumption.as_ref().map_or(Opening::Setup(setup), Opening::Resumption);
+        let mut workbench =
+            Workbench::new(&context, &display.gpu, &engine, opening, *paused, settings_path)?;
+        let state = &mut workbench.model.state;
+        state.rules = setup.rule_finder.clone();
+        if self.resumption.take().is_some() {
+            state.show_notice("The GPU failed, so the window has moved to another adapter");
+        }
         display.window.set_visible(true);
         Ok((workbench, display))
     }
 
     /// Ends the program with `error`. But if the GPU failed and there is another adapter, it opens
-    /// the window again on that one.
+    /// the window again on that one, with the same document.
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
         if matches!(error.downcast_ref(), Some(crate::Error::Gpu(_))) && self.adapters.has_more() {
             log::warn!("{error}; opening the window again on the next adapter");
-            self.open = None;
+            if let Some((workbench, _display)) = self.open.take() {
+                self.resumption = Some(workbench.model.simulation.finish());
+            }
             return self.resumed(event_loop);
         }
         self.outcome = Err(error);

@@ -111,8 +111,10 @@ impl PageInput {
     ) -> Result<(egui::RawInput, [u32; 2])> {
         let FrameInput { seconds, points, pixels_per_point, is_in_view, events } =
             serde_json::from_str(json).map_err(io::Error::from)?;
-        let must_pause =
-            !is_in_view && !self.is_paused_out_of_view && model.state.status.is_running;
+        let must_pause = !is_in_view
+            && !self.is_paused_out_of_view
+            && model.state.status.is_running
+            && model.state.status.target.is_none();
         if must_pause || is_in_view && self.is_paused_out_of_view {
             self.is_paused_out_of_view = must_pause;
             apply::action(model, Command::RunOrPause.into());

@@ -11,30 +11,23 @@ use js_sys::Promise;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::action::RunAction;
 use super::editor::Tool;
 use super::frame::FramePainter;
 use super::link::Link;
 use super::settings::SettingsFile;
-use super::simulation::{Command, Speed, Status, StepSize};
+use super::simulation::{Command, Opening, Status};
 use super::state::Host;
 use super::workbench::Workbench;
 use super::{apply, keys};
-use crate::board::setup::{Setup, Soup};
+use crate::board::setup::Setup;
 use crate::platform::control::Control;
 use crate::platform::{host, scheduler};
 use crate::{Overrides, Result, Size};
 use input::PageInput;
 use screen::Screen;
 
-/// The path under which a link's RLE is stored in the page's in-memory files, so that it opens like
-/// any file.
-const LINKED_FILE: &str = "/link.rle";
-
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
-    #[wasm_bindgen(js_name = addFile)]
-    fn add_file(path: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = requestFrame)]
     fn request_frame(viewer: u32, milliseconds: f64);
     #[wasm_bindgen(js_name = nextFrame)]
@@ -143,12 +136,12 @@ fn run(viewer: u32, options: &Options) -> Result<()> {
 
 fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<Workbench> {
     let engine = screen.engine(&options.engine)?;
-    let open = |setup: &Setup, paused, settings| {
-        Workbench::new(context, &screen.gpu, &engine, setup, paused, settings)
+    let open = |opening: Opening, paused, settings| {
+        Workbench::new(context, &screen.gpu, &engine, opening, paused, settings)
     };
     if options.embedded_file.is_some() {
         let mut workbench = open(
-            &Setup { pattern: options.embedded_file.clone(), ..Setup::default() },
+            Opening::Setup(&Setup { pattern: options.embedded_file.clone(), ..Setup::default() }),
             true,
             None,
         )?;
@@ -159,12 +152,13 @@ fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<W
         }
         return Ok(workbench);
     }
-    let open = |setup: &Setup| open(setup, options.reduces_motion, SettingsFile::usual_path());
-    let linked = (!options.fragment.is_empty()).then(|| open_link(&options.fragment, open));
+    let open = |opening: Opening| open(opening, options.reduces_motion, SettingsFile::usual_path());
+    let linked = (!options.fragment.is_empty())
+        .then(|| open(Opening::Link(&Link::of_fragment(&options.fragment)?)));
     let mut workbench = match linked {
         Some(Ok(workbench)) => workbench,
         failure => {
-            let mut workbench = open(&Setup::default())?;
+            let mut workbench = open(Opening::Setup(&Setup::default()))?;
             match failure {
                 Some(Err(error)) => workbench.model.state.show_error(error),
                 _ if !screen.gpu.can_compute() => workbench
@@ -180,20 +174,6 @@ fn open(context: &egui::Context, screen: &Screen, options: &Options) -> Result<W
     if options.reduces_motion {
         workbench.model.send(Command::OpenBoardsPaused);
     }
-    Ok(workbench)
-}
-
-fn open_link(fragment: &str, open: impl Fn(&Setup) -> Result<Workbench>) -> Result<Workbench> {
-    let link = Link::of_fragment(fragment)?;
-    add_file(LINKED_FILE, link.rle.as_bytes());
-    let soup = link.soup.map(|(density, seed)| Soup { density, seed });
-    let mut workbench =
-        open(&Setup { pattern: Some(LINKED_FILE.into()), soup, ..Setup::default() })?;
-    let model = &mut workbench.model;
-    model.state.view.pending_position = Some((link.centre, Some(link.zoom)));
-    let speed = link.steps_per_second.map_or(Speed::FASTEST, Speed::at_least);
-    apply::action(model, RunAction::SetSpeed(speed).into());
-    apply::action(model, RunAction::SetStepSize(StepSize::new(link.generations_per_step)).into());
     Ok(workbench)
 }
 

@@ -10,6 +10,7 @@ use crate::app::simulation::{Command, PasteMode, SelectionEdit, Turn, UserEdit, 
 use crate::app::state::{Message, State};
 use crate::pattern::rule_line::RuleLine;
 use crate::platform::clock::Instant;
+use crate::platform::numbers;
 
 pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions: &mut Actions) {
     let banner = |id: Id, align: Align2, contents: &mut dyn FnMut(&mut Ui)| {
@@ -26,13 +27,9 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
         Some(message) => banner(Id::unique("message"), Align2::CENTER_TOP, &mut |ui| {
             _ = ui.horizontal(|ui| show_message(ui, message, actions))
         }),
-        None if state.recoverable.is_some() => {
+        None if !state.recoverable.is_empty() => {
             banner(Id::unique("recovery"), Align2::CENTER_TOP, &mut |ui| {
-                ui.horizontal_wrapped(|ui| {
-                    ui.label("gpulife was closed with unsaved work");
-                    actions.button(ui, "Recover it", FileAction::Recover);
-                    actions.button(ui, "Delete it", FileAction::DeleteRecoverable);
-                });
+                super::recovery::show(ui, canvas.height() / 2.0, &state.recoverable, actions)
             })
         }
         None => {}
@@ -49,6 +46,15 @@ pub fn show(context: &egui::Context, canvas: egui::Rect, state: &State, actions:
                 actions.button(ui, "Stop", EditAction::Cancel);
                 ui.label(format!("{activity}…"));
                 percent.map(|percent| ui.label(format!("{percent}%")));
+            });
+        });
+    }
+    if let Some(goal) = state.status.target.filter(|_| state.status.is_in_long_replay) {
+        banner(Id::unique("replay"), Align2::CENTER_BOTTOM, &mut |ui| {
+            ui.horizontal_wrapped(|ui| {
+                actions.button(ui, "Stop", Command::Pause);
+                let [now, goal] = [state.status.generation, goal].map(numbers::count);
+                ui.label(format!("Running the board again: generation {now} of {goal}"));
             });
         });
     }

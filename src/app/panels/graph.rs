@@ -1,9 +1,10 @@
 //! The population graph.
 
 use egui::{Align, Layout, Ui};
-use egui_plot::{AxisHints, GridMark, HoverPosition, Line, Plot};
+use egui_plot::{AxisHints, GridMark, HoverPosition, Line, LineStyle, Plot, Points};
 
 use crate::app::action::{Actions, FileAction, FilePurpose, ViewAction};
+use crate::app::simulation::Populations;
 use crate::app::state::State;
 use crate::app::theme;
 use crate::platform::numbers;
@@ -44,11 +45,11 @@ fn plot(ui: &mut Ui, state: &State) {
             }
         });
     let marks_across = f64::from(ui.available_width() / GENERATION_LABEL_WIDTH).max(1.0);
-    let line = Line::new("", points)
-        .color(theme::accent(ui.ctx().theme()))
-        .width(1.5)
-        .fill(0.0)
-        .fill_alpha(0.12);
+    let ends = populations.0.first().zip(populations.0.last());
+    let span = ends.map_or(0, |(first, last)| last.0 - first.0);
+    let stretches = populations.0.chunk_by(|from, to| !Populations::is_gap(from.0, to.0, span));
+    let stretches = Vec::from_iter(stretches.map(|it| Vec::from_iter(it.iter().map(point))));
+    let colour = theme::accent(ui.ctx().theme());
     Plot::new("population")
         .custom_x_axes(vec![generations])
         .custom_y_axes(vec![counts])
@@ -72,7 +73,20 @@ fn plot(ui: &mut Ui, state: &State) {
         .include_x(first + 10.0)
         .include_y(0.0)
         .include_y(highest * 1.15)
-        .show(ui, |plot| plot.line(line));
+        .show(ui, |plot| {
+            // Where generations were skipped, a faint dotted line shows that the curve is unknown.
+            for pair in stretches.windows(2) {
+                let gap = vec![pair[0][pair[0].len() - 1], pair[1][0]];
+                plot.points(Points::new("", gap.clone()).color(colour).radius(1.5));
+                let faint = colour.gamma_multiply(0.4);
+                plot.line(Line::new("", gap).color(faint).style(LineStyle::dotted_loose()));
+            }
+            for stretch in stretches {
+                plot.line(
+                    Line::new("", stretch).color(colour).width(1.5).fill(0.0).fill_alpha(0.12),
+                );
+            }
+        });
 }
 
 /// Grid lines from `low` to `high` at multiples of a round step (1, 2, 5, 10, 20 and so on). The

@@ -7,6 +7,7 @@ use crate::app::keys::{self, Binding};
 use crate::app::simulation::Command;
 use crate::app::state::State;
 use crate::board::setup::{Setup, Soup};
+use crate::platform::files;
 use crate::render::Theme;
 use crate::{Overrides, Size};
 
@@ -56,7 +57,11 @@ fn recent_files_and_soups(ui: &mut Ui, state: &State, actions: &mut Actions) {
         ui.menu_button("Open recent", |ui| {
             for path in &state.settings.recent_files {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                if ui.button(name).on_hover_text(path.to_string_lossy()).clicked() {
+                if ui
+                    .add_enabled(files::is_file(path), Button::new(name))
+                    .on_hover_text(path.to_string_lossy())
+                    .clicked()
+                {
                     actions.push(FileAction::OpenPath(path.clone()));
                 }
             }

@@ -14,6 +14,7 @@ pub mod library;
 mod menus;
 pub mod overlays;
 mod pattern_row;
+mod recovery;
 mod states;
 pub mod status;
 pub mod timeline;

@@ -1,30 +1,25 @@
 //! The open board and its history: drawing and other edits, undo and redo, running, and going back
 //! to an earlier generation.
 //!
-//! `open_save` and `as_text` add the methods for files, the clipboard and links.
+//! `open_save`, `as_text` and `as_link` add the methods for files, the clipboard and links.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+use super::change::{Change, Origin};
 use super::cycle_detector::{CycleDetector, DetectionMode};
 use super::edits::UserEdit;
-use super::history::{EditState, History};
+use super::history::History;
+use super::record::{Place, Record};
 use super::selection::{Selection, SelectionEdit};
-use super::timeline::Timeline;
-use super::undo_record::{MAX_UNDO_BYTES, UndoRecord};
-use crate::board::Saved;
-use crate::board::setup::Soup;
-use crate::platform::clock::Instant;
-use crate::platform::control::Control;
+use super::stored_form;
+use super::undo_record::UndoRecord;
+use crate::platform::files;
 use crate::render::script::Script;
-use crate::run::Runner;
-use crate::{Board, Error, Notes, Rect, Result, invalid};
-
-/// Replaying this many generations counts as quick. A longer replay saves a copy of the board this
-/// many generations before its end, so that stepping back again is quick too.
-const SHORT_REPLAY_GENERATIONS: u64 = 64;
+use crate::{Board, Cells, Engine, Notes, Rect, Result, invalid};
 
 /// A pencil stroke that the user is still drawing.
 struct Stroke {
@@ -44,6 +39,36 @@ impl Stroke {
     }
 }
 
+/// The pattern's bounding box and generation when it was opened. A script's positions and times are
+/// relative to these.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct ScriptOrigin(#[serde(with = "stored_form::area")] Rect, u64);
+
+/// What the user's file holds, or what was opened if there is no such file.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct SavedVersion {
+    /// `None` if no version of the document is known to be in a file.
+    pub revision: Option<usize>,
+    /// A file cannot give back an earlier generation, so an edited board counts as unsaved again
+    /// once it goes back before this one.
+    generation: u64,
+    notes: Notes,
+    /// How many steps the record had then.
+    step_count: usize,
+}
+
+/// All that is needed to make a document again. It holds no board.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StoredDocument {
+    name: String,
+    file: Option<PathBuf>,
+    notes: Notes,
+    script_origin: ScriptOrigin,
+    saved: SavedVersion,
+    pub place: Place,
+    pub record: Record,
+}
+
 pub struct Document {
     pub board: Board,
     pub name: String,
@@ -54,97 +79,141 @@ pub struct Document {
     pub notes: Arc<Notes>,
     /// The LifeViewer script in the notes' comments.
     pub script: Arc<Script>,
-    /// The soup that the board was opened with.
-    pub soup: Option<Soup>,
-    /// The pattern's bounding box and generation when it was opened. The script's positions and
-    /// times are relative to these.
-    origin: (Rect, u64),
+    pub script_origin: ScriptOrigin,
     /// Messages for the user, which the worker takes and passes on to the window.
     pub notices: Vec<&'static str>,
-    saved_revision: u64,
-    /// The generation that was last saved. A file cannot give back an earlier generation, so an
-    /// edited board counts as unsaved again once it goes back before this one.
-    saved_generation: u64,
-    saved_notes: Arc<Notes>,
-    /// How many edits there have been, including undone ones. It gives each new edit its revision
-    /// number.
-    revisions_made: u64,
-    /// After a seek, the board is replayed up to this generation without looking for a cycle.
-    replay_end: u64,
+    pub saved: SavedVersion,
     stroke: Option<Stroke>,
 }
 
 impl Document {
-    pub fn new(board: Board, name: String, notes: Notes) -> Result<Self> {
-        let (script, notes) = (Script::of(&notes, &board)?.into(), Arc::new(notes));
-        Ok(Self {
-            script,
-            soup: None,
-            origin: (board.pattern_box()?, board.generation()),
+    /// The document of a `board` that has just been made from `origin`.
+    pub fn new(board: Board, origin: Origin, name: String, notes: Notes) -> Result<Self> {
+        let mut document = Self {
+            script: Script::of(&notes, &board)?.into(),
+            script_origin: ScriptOrigin(board.pattern_box()?, board.generation()),
             board,
             name,
             file: None,
-            history: History::default(),
+            history: History::new(Record::new(origin), 0),
             detector: CycleDetector::default(),
-            saved_notes: notes.clone(),
-            notes,
+            notes: notes.into(),
             notices: Vec::new(),
-            saved_revision: 0,
-            saved_generation: 0,
-            revisions_made: 0,
-            replay_end: 0,
+            saved: SavedVersion::default(),
             stroke: None,
-        })
+        };
+        document.mark_saved(document.place());
+        Ok(document)
     }
 
-    /// Notes that the file now holds this revision at this generation, and the present notes.
-    pub fn mark_saved(&mut self, revision: u64, generation: u64) {
-        (self.saved_revision, self.saved_generation) = (revision, generation);
-        self.saved_notes = self.notes.clone();
+    pub fn stored(&self) -> StoredDocument {
+        let file = self.file.as_ref().and_then(|file| files::absolute(file).ok());
+        StoredDocument {
+            name: self.name.clone(),
+            // JSON cannot hold a path that is not Unicode.
+            file: file.filter(|file| file.to_str().is_some()),
+            notes: Notes::clone(&self.notes),
+            script_origin: self.script_origin,
+            saved: self.saved.clone(),
+            place: self.place(),
+            record: self.history.record.clone(),
+        }
+    }
+
+    /// Makes a stored document again. `snapshot` is a board on the way to the stored place, and the
+    /// step that it is in. The document may still have to replay its record from there.
+    pub fn of_stored(
+        engine: &Engine,
+        stored: StoredDocument,
+        snapshot: Option<(Board, usize)>,
+    ) -> Result<Self> {
+        let StoredDocument { name, file, notes, script_origin, saved, place, record } = stored;
+        let (board, step) = match snapshot {
+            Some(snapshot) => snapshot,
+            None => (record.origin().open(engine)?, 0),
+        };
+        let mut document = Self::new(board, record.origin().clone(), name, notes)?;
+        (document.file, document.script_origin, document.saved) = (file, script_origin, saved);
+        document.parse_script();
+        document.take_record(record, step, place)?;
+        Ok(document)
+    }
+
+    /// Replaces the record with one in whose `step` the board is, and starts towards `goal`.
+    pub fn take_record(&mut self, record: Record, step: usize, goal: Place) -> Result<()> {
+        self.history = History::new(record, step);
+        if self.place() != self.history.record.beginning(0) {
+            // This board may have taken long to reach, so going back should not start from scratch.
+            self.history.timeline().keep_copy(&self.board)?;
+        }
+        self.go(goal)
+    }
+
+    /// Where the board is in the record, or where it will be once any replay has ended.
+    pub fn place(&self) -> Place {
+        self.history.place(&self.board)
+    }
+
+    /// Whether the board is still on its way to `place`. Until it arrives, the caller must call
+    /// `advance`, and must not edit or save the document.
+    pub fn is_replaying(&self) -> bool {
+        self.history.is_replaying()
+    }
+
+    /// Notes that the file now holds the board at `place`, and the present notes.
+    pub fn mark_saved(&mut self, place: Place) {
+        let record = &self.history.record;
+        self.saved = SavedVersion {
+            revision: Some(record[place.step].revision),
+            generation: place.generation,
+            notes: Notes::clone(&self.notes),
+            step_count: record.step_count(),
+        };
     }
 
     pub fn set_notes(&mut self, notes: Notes) -> Result<()> {
-        if self.history.state.revision != 0 {
+        if self.revision() != 0 {
             // The pattern has been edited since it was opened. Measure the script's origin again,
             // so that the script acts now as it will when the starting pattern is saved and
             // reopened.
-            let origin =
-                |board: &Board| Ok((board.extent()?.unwrap_or_default(), board.generation()));
-            self.origin = match self.start() {
-                Some((start, _)) => start.with_board(self.board.engine(), origin),
-                None => origin(&self.board),
-            }?;
+            let start = self.start().map(|it| self.history.board_at(it, self.board.engine()));
+            let start = start.transpose()?;
+            let start = start.as_ref().unwrap_or(&self.board);
+            self.script_origin =
+                ScriptOrigin(start.extent()?.unwrap_or_default(), start.generation());
         }
-        self.script =
-            Script::parse(&notes.comments.join("\n"), self.origin.0, self.origin.1).into();
         self.notes = notes.into();
+        self.parse_script();
         Ok(())
+    }
+
+    pub fn parse_script(&mut self) {
+        let ScriptOrigin(area, generation) = self.script_origin;
+        self.script = Script::parse(&self.notes.comments.join("\n"), area, generation).into();
     }
 
     /// The generation at which the script's `LOOP` command sends the board back to the start. An
     /// edited board does not loop.
     pub fn loop_end(&self) -> Option<u64> {
-        self.script.loop_generation.filter(|_| self.history.state.revision == 0)
+        self.script.loop_generation.filter(|_| self.revision() == 0)
     }
 
     pub fn select(&mut self, area: Option<Rect>) {
-        self.history.state.selection = area.map(Selection::of);
+        self.history.selection = area.map(Selection::of);
     }
 
     pub fn selection(&self) -> Result<&Selection> {
-        self.history.state.selection.as_ref().ok_or_else(|| invalid!("nothing is selected"))
+        self.history.selection.as_ref().ok_or_else(|| invalid!("nothing is selected"))
     }
 
     pub fn shrink_selection(&mut self) -> Result<()> {
-        self.history.state.selection = Some(self.selection()?.shrunk(&self.board)?);
+        self.history.selection = Some(self.selection()?.shrunk(&self.board)?);
         Ok(())
     }
 
     pub fn edit_selection(&mut self, edit: SelectionEdit) -> Result<()> {
-        let (selection, undo_record) = self.selection()?.clone().edit(edit, &mut self.board)?;
-        self.record_edit(undo_record, self.board.generation());
-        self.history.state.selection = Some(selection);
-        Ok(())
+        let (area, is_floating) = self.selection().map(|it| (it.area, it.is_floating()))?;
+        self.make(Change::EditSelection { area, is_floating, edit })
     }
 
     /// A new open board that holds only the selected cells.
@@ -152,18 +221,41 @@ impl Document {
         self.board.alone_on_open_board(self.selection()?.cells(&self.board)?)
     }
 
-    pub fn has_unsaved_edits(&self) -> bool {
-        self.is_drawing()
-            || self.history.last_revision() != self.saved_revision
-            || self.saved_revision != 0 && self.board.generation() < self.saved_generation
-            || self.notes != self.saved_notes
+    fn revision(&self) -> usize {
+        self.history.record[self.place().step].revision
     }
 
-    /// The pattern that Reset goes back to, and its revision. `None` if the board has not run past
-    /// it.
-    pub fn start(&self) -> Option<&(Arc<Saved>, u64)> {
-        let start = self.history.state.start.as_ref();
-        start.filter(|(saved, _)| saved.generation() < self.board.generation())
+    pub fn has_unsaved_edits(&self) -> bool {
+        let (record, place, saved) = (&self.history.record, self.place(), &self.saved);
+        let last_step = record.rewound_edits(place).last().unwrap_or(place.step);
+        self.is_drawing()
+            || Some(record[last_step].revision) != saved.revision
+            || saved.revision != Some(0) && place.generation < saved.generation
+            || *self.notes != saved.notes
+    }
+
+    /// Whether the end of the program would lose anything. That includes an edit since the last
+    /// save that only Undo or Redo can bring back.
+    pub fn has_work_to_recover(&self) -> bool {
+        let latest_edit = self.history.record.edits().next_back();
+        self.has_unsaved_edits() || latest_edit.is_some_and(|it| it >= self.saved.step_count)
+    }
+
+    /// Whether the board has gone back in time to before some of its edits.
+    pub fn has_rewound_edits(&self) -> bool {
+        self.history.record.rewound_edits(self.place()).next().is_some()
+    }
+
+    /// Whether the board has been edited since the starting pattern.
+    pub fn has_edits_after_start(&self) -> bool {
+        self.start().is_some_and(|it| self.history.record[it.step].revision != self.revision())
+    }
+
+    /// The place of the pattern that Reset goes back to. `None` if the board has not run past it.
+    pub fn start(&self) -> Option<Place> {
+        let (record, place) = (&self.history.record, self.place());
+        Some(record.beginning(record[place.step].start))
+            .filter(|it| it.generation < place.generation)
     }
 
     pub fn state_at(&self, cell: (i64, i64)) -> Result<u8> {
@@ -179,17 +271,13 @@ impl Document {
         self.stroke.is_some()
     }
 
-    /// Whether there is memory for a copy of the whole board, as undoing Clear or Reset needs.
-    pub fn can_undo_everything(&self) -> bool {
-        self.board.memory_of_copy() <= MAX_UNDO_BYTES && Saved::has_room_to_copy(&self.board)
-    }
-
     /// Adds `cells` to the present stroke, or starts a stroke that draws in `state`.
     ///
     /// A stroke that starts on a cell which already has that state erases instead. Under a rule of
     /// more than two states, only a single click erases, so that a drag from a wire extends the
     /// wire.
     pub fn draw(&mut self, mut cells: Vec<(i64, i64)>, state: u8) -> Result<()> {
+        self.history.check_board()?;
         cells.retain(|&cell| self.board.size().rect().contains(Rect::of_cell(cell)));
         let Some(area) = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union) else {
             return Ok(());
@@ -224,196 +312,120 @@ impl Document {
             self.draw(vec![cell], 0)?;
         }
         if let Some(stroke) = self.stroke.take().filter(|stroke| !stroke.changed.is_empty()) {
-            let present = stroke.painted(&stroke.changed);
-            let undo_record = UndoRecord::Drawn { wanted: stroke.changed, present };
-            self.record_edit(Some(undo_record), self.board.generation());
+            let cells = Cells::from_points(stroke.changed.iter().map(|&(x, y, _)| (x, y)))?;
+            let undo_record = UndoRecord::Drawn(stroke.changed);
+            self.note_change(self.has_rewound_edits());
+            self.history.add(self.place(), Change::Draw(cells, stroke.state), Some(undo_record));
+            Selection::put_down_in(&mut self.history.selection);
         }
         Ok(())
     }
 
     pub fn edit(&mut self, edit: UserEdit) -> Result<()> {
-        let generation = self.board.generation();
-        let undo_record = edit.apply(&mut self.board)?;
-        self.record_edit(undo_record, generation);
-        Ok(())
+        self.make(Change::Edit(edit))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.record.can_undo(self.place())
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.record.after_redo(self.place()).is_some()
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        self.forget_detection();
+        if !self.can_undo() {
+            return Ok(());
+        }
+        self.detector = CycleDetector::default();
         self.history.undo(&mut self.board).map_err(|error| error.context("cannot undo"))
     }
 
-    /// Redoes the next step. If that step is a run, this returns the run's last generation, and the
-    /// caller must still advance the board to there.
-    pub fn redo(&mut self) -> Result<Option<u64>> {
-        self.forget_detection();
-        let end_of_run =
-            self.history.redo(&mut self.board).map_err(|error| error.context("cannot redo"))?;
-        end_of_run.map(|end| self.seek(end).map(|_| end)).transpose()
+    pub fn redo(&mut self) -> Result<()> {
+        let Some(goal) = self.history.record.after_redo(self.place()) else { return Ok(()) };
+        self.go(goal).map_err(|error| error.context("cannot redo"))
     }
 
-    /// Runs one batch of at most `max_generations`, and returns whether that batch found a repeated
-    /// hash.
-    pub fn advance(&mut self, max_generations: u64, mode: DetectionMode) -> Result<bool> {
-        self.history.state.put_down_selection();
-        self.history.resume_run();
-        if self.history.timeline().is_none() {
-            self.start_run()?;
-        }
-        let (board, started) = (&mut self.board, Instant::now());
-        let before = board.generation();
-        if self.history.end_of_run() == Some(before) {
-            self.history.clear_redo_steps();
-        }
-        let max_generations = self
-            .history
-            .end_of_run()
-            .map_or(max_generations, |end| max_generations.min(end - before));
-        let Some(timeline) = self.history.timeline() else { return Ok(false) };
-        let to_replay = self.replay_end.saturating_sub(before);
-        let outcome = if to_replay == 0 {
-            self.detector.advance(board, max_generations, mode, timeline.start.as_ref())
+    /// Goes to the board as it was just after the change that the user made before the present one,
+    /// or after it. Unlike Undo and Redo, this also reaches changes that others have replaced.
+    pub fn visit_change(&mut self, is_later: bool) -> Result<()> {
+        let (record, place) = (&self.history.record, self.place());
+        let step = if is_later {
+            Some(place.step + 1).filter(|&step| step < record.step_count())
+        } else if place == record.beginning(place.step) {
+            place.step.checked_sub(1)
         } else {
-            let limit = if to_replay > SHORT_REPLAY_GENERATIONS {
-                to_replay - SHORT_REPLAY_GENERATIONS
-            } else {
-                to_replay
-            };
-            Runner::new(board, Control::NONE)
-                .run_one_batch(max_generations.min(limit))
-                .map(|_| false)
+            Some(place.step)
         };
-        let has_repeated = match outcome {
-            Err(error @ Error::OutOfMemory { .. }) => {
-                return if self.history.forget_copies() { Ok(false) } else { Err(error) };
-            }
-            outcome => outcome?,
-        };
-        if board.generation() - before == max_generations {
-            // Wait for the GPU, so that its work counts in the time that the timeline is given.
-            board.finish()?;
+        let which = if is_later { "later" } else { "earlier" };
+        self.go(record.beginning(step.ok_or_else(|| invalid!("there is no {which} edit"))?))
+    }
+
+    /// Runs one batch of a replay, or else of at most `max_generations`. Returns whether that batch
+    /// found a repeated hash.
+    pub fn advance(&mut self, max_generations: u64, mode: DetectionMode) -> Result<bool> {
+        if self.is_replaying() {
+            return self.history.replay(&mut self.board).map(|()| false);
         }
-        timeline.note_step(board, started.elapsed())?;
-        if self.replay_end.checked_sub(board.generation()) == Some(SHORT_REPLAY_GENERATIONS) {
-            timeline.keep_copy(board)?;
-        }
-        if self.history.replay_due_edits(board)? {
-            self.detector = CycleDetector::default();
+        let (record, place) = (&self.history.record, self.place());
+        let next_edit = record.rewound_edits(place).next().map(|step| record[step].made_at);
+        let max_generations = next_edit
+            .map_or(max_generations, |it| max_generations.min(it.generation - place.generation));
+        let has_repeated = self.history.run(&mut self.board, max_generations, |board, start| {
+            self.detector.advance(board, max_generations, mode, start)
+        })?;
+        if let Some(place) = next_edit.filter(|&it| it == self.place()) {
+            self.go(self.history.record.on_timeline(place, place.generation).unwrap_or(place))?;
         }
         Ok(has_repeated)
     }
 
-    /// Starts a jump to `generation`: restores the latest saved copy at or before it, unless the
-    /// board is already about as close. The caller then calls `advance` to run the rest of the way.
-    /// Returns whether the board's generation changed.
+    /// Starts a jump to `generation`. The caller then calls `advance` to run the rest of the way.
+    /// Returns false if the board only has to run on.
     pub fn seek(&mut self, generation: u64) -> Result<bool> {
-        let before = self.board.generation();
-        if generation >= before {
-            self.history.resume_run();
-        } else if self.history.range().is_some_and(|range| *range.start() <= generation) {
-            let rewound = self.history.rewind_to_run_with(generation, &mut self.board);
-            rewound.inspect_err(|_| self.forget_detection())?;
-        } else if self.start().is_some_and(|(start, revision)| {
-            start.generation() <= generation && *revision == self.history.state.revision
-        }) && self.can_undo_everything()
-        {
-            self.reset()?;
-        } else {
-            return Err(invalid!(
-                "generation {generation} is further back than this board remembers"
-            ));
+        let (record, place) = (&self.history.record, self.place());
+        let too_early =
+            || invalid!("generation {generation} is further back than this board remembers");
+        let goal = record.on_timeline(place, generation).ok_or_else(too_early)?;
+        // Beyond the generations that have been run, `advance` must look for a cycle.
+        let goal = Place { generation: generation.min(record[goal.step].last), ..goal };
+        if self.history.is_straight_ahead(goal, &self.board) {
+            return Ok(false);
         }
-        while self.restore_copy_before(generation)?
-            && self.history.replay_due_edits(&mut self.board)?
-        {}
-        let has_changed = self.board.generation() != before;
-        if has_changed {
-            (self.replay_end, self.detector) = (generation, CycleDetector::default());
-        }
-        Ok(has_changed)
+        self.go(goal).map(|()| true)
     }
 
     /// Goes back to the starting pattern.
     pub fn reset(&mut self) -> Result<()> {
-        let Some((start, revision)) = self.start().cloned() else { return Ok(()) };
-        if self.history.has_rewound_edits()
-            && self.history.range().is_some_and(|it| it.contains(&start.generation()))
-        {
-            return self.seek(start.generation()).map(drop);
+        match self.start() {
+            Some(start) if self.has_rewound_edits() => self.seek(start.generation).map(drop),
+            Some(_) => self.make(Change::Reset),
+            None => Ok(()),
         }
-        let (undo_record, generation) =
-            (UndoRecord::of_whole_board(&self.board)?, self.board.generation());
-        self.record(
-            undo_record,
-            EditState { revision, ..self.history.state.clone() },
-            generation,
-            true,
-        );
-        start.restore(&mut self.board)
     }
 
     /// Makes the present generation the one that a reset goes back to.
-    pub fn start_here(&mut self) {
-        if self.start().is_some() {
-            let state = EditState { start: None, ..self.history.state.clone() };
-            self.record(Some(UndoRecord::Nothing), state, self.board.generation(), true);
-        }
+    pub fn start_here(&mut self) -> Result<()> {
+        self.start().map_or(Ok(()), |_| self.make(Change::StartHere))
     }
 
-    /// Restores the present run's latest copy at or before `generation`, and returns whether it
-    /// did. When going forward, a copy that saves only a few generations is not worth restoring.
-    fn restore_copy_before(&mut self, generation: u64) -> Result<bool> {
-        let now = self.board.generation();
-        let goal = self.history.end_of_run().map_or(generation, |end| end.min(generation));
-        let is_better = |saved: &&Saved| {
-            let gain = saved.generation().saturating_sub(now);
-            goal < now || gain > SHORT_REPLAY_GENERATIONS || gain > 0 && saved.generation() == goal
-        };
-        let kept = self.history.timeline().and_then(|timeline| timeline.latest_up_to(goal));
-        let Some(saved) = kept.filter(is_better) else { return Ok(false) };
-        saved.restore(&mut self.board)?;
-        self.history.state.put_down_selection();
-        Ok(true)
+    fn go(&mut self, goal: Place) -> Result<()> {
+        self.detector = CycleDetector::default();
+        self.history.go(goal, &mut self.board)
     }
 
-    fn start_run(&mut self) -> Result<()> {
-        let (board, is_first) = (&self.board, self.start().is_none());
-        let state = &mut self.history.state;
-        state.start.take_if(|_| is_first);
-        let start = if is_first { Some(Saved::of(board)?) } else { Saved::copy_if_room(board)? };
-        let mut timeline = Timeline::new(board.generation(), start.map(Arc::new));
-        if is_first {
-            state.start = timeline.start.clone().map(|start| (start, state.revision));
-        }
-        timeline.populations.add(board.generation(), board.stored_population()?);
-        self.history.start_run(timeline);
+    fn make(&mut self, change: Change) -> Result<()> {
+        let had_rewound_edits = self.has_rewound_edits();
+        self.history.make(change, &mut self.board)?;
+        self.note_change(had_rewound_edits);
         Ok(())
     }
 
-    /// Adds an edit that has just been made to the history, and gives the document a new revision.
-    /// `generation` is the board's generation before the edit.
-    pub fn record_edit(&mut self, undo_record: Option<UndoRecord>, generation: u64) {
-        self.revisions_made += 1;
-        let state = EditState { revision: self.revisions_made, ..self.history.state.clone() };
-        self.record(undo_record, state, generation, generation != self.board.generation());
-    }
-
-    fn record(
-        &mut self,
-        undo_record: Option<UndoRecord>,
-        state: EditState,
-        generation: u64,
-        restarts_timeline: bool,
-    ) {
-        if self.history.has_rewound_edits() {
-            self.notices.push("This takes the place of your edits at later generations");
+    fn note_change(&mut self, replaces_edits: bool) {
+        if replaces_edits {
+            self.notices
+                .push("This replaces your edits at later generations. Undo brings them back");
         }
-        self.history.record(undo_record, state, generation, restarts_timeline);
-        self.history.state.put_down_selection();
-        self.forget_detection();
-    }
-
-    fn forget_detection(&mut self) {
-        (self.replay_end, self.detector) = (0, CycleDetector::default());
+        self.detector = CycleDetector::default();
     }
 }

@@ -1,35 +1,42 @@
 //! The changes that a user makes to a board, other than by drawing.
 
+use serde::{Deserialize, Serialize};
+
 use super::paste::{self, PasteMode};
+use super::stored_form;
 use super::undo_record::UndoRecord;
+use crate::backend::wire;
 use crate::board::setup::Soup;
 use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::pattern::{Anchor, Header};
 use crate::{Board, Cells, Edge, Error, Overrides, Pattern, Rect, Result, Rule, Size, invalid};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum UserEdit {
     /// Pastes `cells`, whose coordinates are relative to the top-left corner of `area`.
     Paste {
+        #[serde(with = "stored_form::cells")]
         cells: Cells,
+        #[serde(with = "stored_form::area")]
         area: Rect,
         mode: PasteMode,
     },
-    Erase(Rect),
-    EraseOutside(Rect),
-    Fill(Rect, Soup),
+    Erase(#[serde(with = "stored_form::area")] Rect),
+    EraseOutside(#[serde(with = "stored_form::area")] Rect),
+    Fill(#[serde(with = "stored_form::area")] Rect, Soup),
     /// Changes the rule. A suffix such as `:T80,60` changes the board's size and edge too.
-    Rule(RuleLine),
-    Grid(Size, Edge),
+    Rule(#[serde(with = "stored_form::rule_line")] RuleLine),
+    Grid(#[serde(with = "wire::text")] Size, #[serde(with = "wire::text")] Edge),
     Clear,
 }
 
 impl UserEdit {
     /// Makes the edit, and returns the record that undoes it, or `None` if there is no memory for
     /// that.
-    pub fn apply(self, board: &mut Board) -> Result<Option<UndoRecord>> {
-        match self {
-            Self::Paste { cells, area, mode } => {
+    pub fn apply(&self, board: &mut Board) -> Result<Option<UndoRecord>> {
+        match *self {
+            Self::Paste { ref cells, area, mode } => {
                 let (size, edge) = (board.size(), board.edge());
                 let areas = paste::landing_places(area, size, edge)
                     .ok_or_else(|| does_not_fit("paste", area))?;
@@ -57,15 +64,17 @@ impl UserEdit {
 }
 
 /// Makes an `edit` that touches only `areas`, and returns the record that undoes it. An edit that
-/// fails part of the way through is rolled back.
+/// fails part of the way through is rolled back. If it cannot be, the error is `BoardLost`.
 pub fn edit_areas(
     board: &mut Board,
     areas: &[Rect],
     edit: impl FnOnce(&mut Board) -> Result<()>,
 ) -> Result<Option<UndoRecord>> {
     let before = UndoRecord::of_areas(board, areas)?;
-    edit(board).inspect_err(|_| _ = before.as_ref().map(|before| before.apply(board)))?;
-    Ok(before)
+    let Err(error) = edit(board) else { return Ok(before) };
+    let is_rolled_back = before.is_some_and(|before| before.apply(board).is_ok());
+    let generation = board.generation();
+    Err(if is_rolled_back { error } else { Error::BoardLost { generation, cause: error.into() } })
 }
 
 fn edit_whole_board(

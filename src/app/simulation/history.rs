@@ -1,346 +1,343 @@
-//! The undo history: one list of *steps*, each of which is an edit or the run between two edits.
+//! Takes the board to any place in the document's record.
 //!
-//! Undo and Redo move the board along the list by whole steps. The timeline slider and Step Back
-//! move it by generations, and undo any edit that they pass. Such an edit is *rewound*: it is made
-//! again automatically when the board next reaches its generation. For example, draw a cell at
-//! generation 10 and step back to 9. The cell disappears, and it returns when you step forward to
-//! 10.
+//! Every place can be reached by *replaying* the record from the opened pattern. To make that
+//! quick, the history keeps copies of the board, and the cells that each edit overwrote. Those only
+//! save time, so any of them can be freed when memory is short.
 
-use std::collections::VecDeque;
-use std::mem;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::change::Change;
 use super::populations::Populations;
+use super::record::{Place, Record};
 use super::selection::Selection;
 use super::timeline::Timeline;
 use super::undo_record::{MAX_UNDO_BYTES, UndoRecord};
 use crate::board::Saved;
-use crate::{Board, Result};
+use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
+use crate::platform::threads;
+use crate::run::Runner;
+use crate::{Board, Engine, Error, Result, invalid};
 
-const MAX_STEPS: usize = 1000;
+/// Replaying this many generations counts as quick. A longer replay saves a copy of the board this
+/// many generations before its end, so that stepping back again is quick too.
+const SHORT_REPLAY_GENERATIONS: u64 = 64;
+const MAX_UNNOTICED_TIME: Duration = Duration::from_millis(400);
+/// Only this many steps keep anything in their `StepCache`.
+const MAX_CACHED_STEPS: usize = 1000;
+/// A replay frees old caches after each edit whose undo record takes more than this.
+const MAX_BYTES_BETWEEN_TRIMS: u64 = 1 << 20;
 
-/// The parts of a document, besides the board, that undoing an edit restores.
-#[derive(Clone, Default)]
-pub struct EditState {
-    /// Identifies the version of the pattern. Each edit gives a new number, and running the board
-    /// does not. A document that has just been opened has revision 0.
-    pub revision: u64,
-    /// The board that Reset goes back to, as it was when it first ran, and its revision then.
-    pub start: Option<(Arc<Saved>, u64)>,
-    pub selection: Option<Selection>,
+/// What is kept in memory for one step of the record.
+#[derive(Default)]
+struct StepCache {
+    timeline: Timeline,
+    undo_record: Option<UndoRecord>,
+    /// The selection just before the step's change.
+    selection: Option<Selection>,
 }
 
-impl EditState {
-    pub fn put_down_selection(&mut self) {
-        self.selection = self.selection.as_ref().map(Selection::put_down);
+impl StepCache {
+    fn bytes(&self) -> u64 {
+        self.undo_record.as_ref().map_or(0, UndoRecord::bytes)
+            + self.selection.as_ref().map_or(0, Selection::bytes)
+            + self.timeline.bytes()
     }
 }
 
-enum Step {
-    Edit {
-        undo_record: UndoRecord,
-        /// The state to swap in when this step is next undone or redone.
-        state: EditState,
-        /// Whether the timeline slider cannot go back past this edit, as after a reset.
-        restarts_timeline: bool,
-    },
-    Run {
-        timeline: Timeline,
-        /// The generation at which the run ended. While this run is the history's last step and the
-        /// board is in it, the run has not ended, and this value is out of date.
-        end: u64,
-    },
+/// A replay that is under way.
+struct Replay {
+    goal: Place,
+    /// The steps whose changes are still to be made, with the next one last.
+    steps: Vec<usize>,
+    started: Instant,
 }
 
-#[derive(Default)]
 pub struct History {
-    pub state: EditState,
-    /// The steps that led to the present board, oldest first. If the last is a run, the board is at
-    /// some generation of that run.
-    done: VecDeque<Step>,
-    /// The steps that can be redone, with the next one last.
-    undone: VecDeque<Step>,
-    /// How many of the next steps in `undone` were rewound, and so will be redone automatically.
-    rewound_steps: usize,
+    pub record: Record,
+    pub selection: Option<Selection>,
+    /// All the time that has been spent on running the board. No replay should take much longer.
+    pub running_time: Duration,
+    /// One for each step of the record.
+    caches: Vec<StepCache>,
+    /// The step whose run the board is in.
+    step: usize,
+    replay: Option<Replay>,
+    /// If the board lost its cells on the way to a place, this is that place.
+    lost_at: Option<Place>,
 }
 
 impl History {
-    /// Adds an edit that was made at `generation`. `state` is the state after the edit. An edit
-    /// without an `undo_record` cannot be undone, so all the steps before it are dropped.
-    pub fn record(
-        &mut self,
-        undo_record: Option<UndoRecord>,
-        state: EditState,
-        generation: u64,
-        restarts_timeline: bool,
-    ) {
-        self.clear_redo_steps();
-        self.record_end_of_run(generation);
-        let state = mem::replace(&mut self.state, state);
-        match undo_record {
-            Some(undo_record) => {
-                self.done.push_back(Step::Edit { undo_record, state, restarts_timeline })
-            }
-            None => self.done.clear(),
-        }
-        self.trim();
+    /// The history of a board that is in the run of `step`.
+    pub fn new(record: Record, step: usize) -> Self {
+        let caches = Vec::from_iter((0..record.step_count()).map(|_| StepCache::default()));
+        let (selection, running_time, replay, lost_at) = Default::default();
+        Self { record, selection, running_time, caches, step, replay, lost_at }
     }
 
-    pub fn start_run(&mut self, timeline: Timeline) {
-        self.clear_redo_steps();
-        // Free the copies of older runs. The latest run keeps its copies, so that stepping back
-        // over the last edit stays quick.
-        timelines(&mut self.done).rev().skip(1).for_each(|old| _ = old.forget_copies());
-        if timeline.start.is_none() {
-            self.done.clear();
-        }
-        self.done.push_back(Step::Run { end: timeline.first, timeline });
-        self.trim();
+    /// Where `board` is, or where it will be once any replay has ended.
+    pub fn place(&self, board: &Board) -> Place {
+        let goal = self.replay.as_ref().map(|replay| replay.goal);
+        self.lost_at.or(goal).unwrap_or(Place { step: self.step, generation: board.generation() })
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.replay.is_some()
+    }
+
+    /// Whether a replay has gone on for long enough for the user to notice it.
+    pub fn is_in_long_replay(&self) -> bool {
+        self.replay.as_ref().is_some_and(|replay| replay.started.elapsed() > MAX_UNNOTICED_TIME)
+    }
+
+    /// Leaves the board where the replay has got to. Redo leads on from there.
+    pub fn stop_replay(&mut self) {
+        self.replay.take().into_iter().for_each(|it| self.record.let_redo_reach(it.goal));
+    }
+
+    /// Fails if the board's cells are not those of its place in the record.
+    pub fn check_board(&self) -> Result<()> {
+        let advice = "the board could not be rebuilt; undo, or go to a generation, to try again";
+        self.lost_at.map_or(Ok(()), |_| Err(invalid!("{advice}")))
     }
 
     /// The timeline of the run that the board is in.
-    pub fn timeline(&mut self) -> Option<&mut Timeline> {
-        match self.done.back_mut()? {
-            Step::Run { timeline, .. } => Some(timeline),
-            Step::Edit { .. } => None,
+    pub fn timeline(&mut self) -> &mut Timeline {
+        self.timeline_of(self.step)
+    }
+
+    pub fn timeline_of(&mut self, step: usize) -> &mut Timeline {
+        &mut self.caches[step].timeline
+    }
+
+    /// The generations that the timeline slider can go to from `place`, if the board has run.
+    pub fn range(&self, place: Place) -> Option<RangeInclusive<u64>> {
+        let runs = self.record.runs(place);
+        let (first, last) = (self.record[runs.first()?.step].first, runs.last()?.generation);
+        (first < last).then_some(first..=last)
+    }
+
+    /// The populations that were counted over the generations of `range`, for the graph.
+    pub fn populations(&self, place: Place) -> Populations {
+        let points = |end: &Place| self.caches[end.step].timeline.populations.up_to(end.generation);
+        Populations::joined(self.record.runs(place).iter().map(points))
+    }
+
+    /// Makes a new change, and adds it to the record.
+    pub fn make(&mut self, change: Change, board: &mut Board) -> Result<()> {
+        self.check_board()?;
+        let (place, selection) = (self.place(board), self.selection.clone());
+        let undo_record = match change {
+            Change::Reset => UndoRecord::of_whole_board(board),
+            _ => change.apply(board, &mut self.selection),
+        };
+        if let Err(Error::BoardLost { cause, .. }) = undo_record {
+            self.lost_at = Some(place);
+            return self.go(place, board).and(Err(*cause));
         }
-    }
-
-    /// If the next step to redo is a run, makes it the present run. A new run from here would only
-    /// repeat the same generations.
-    pub fn resume_run(&mut self) {
-        if let Some(run) = self.undone.pop_back_if(|step| step.is_run()) {
-            self.done.push_back(run);
-            self.rewound_steps = self.rewound_steps.saturating_sub(1);
+        let goal = self.add(place, change, undo_record?);
+        self.caches[goal.step].selection = selection;
+        if self.record.source(goal.step) != Some(place) {
+            self.step = place.step;
+            return self.go(goal, board);
         }
-    }
-
-    /// If the board is in a run and another step follows that run, the generation at which the run
-    /// ends.
-    pub fn end_of_run(&self) -> Option<u64> {
-        match self.done.back()? {
-            Step::Run { end, .. } if !self.undone.is_empty() => Some(*end),
-            _ => None,
-        }
-    }
-
-    pub fn has_rewound_edits(&self) -> bool {
-        self.rewound_steps > 0
-    }
-
-    /// The revision that the document will have once all its rewound edits have been made again.
-    pub fn last_revision(&self) -> u64 {
-        let mut revisions =
-            self.undone.iter().rev().take(self.rewound_steps).filter_map(|step| match step {
-                Step::Edit { state, .. } => Some(state.revision),
-                Step::Run { .. } => None,
-            });
-        revisions.next_back().unwrap_or(self.state.revision)
-    }
-
-    pub fn clear_redo_steps(&mut self) {
-        (self.undone, self.rewound_steps) = Default::default();
-    }
-
-    /// Frees the copies of the board that every run keeps, and returns whether there were any.
-    pub fn forget_copies(&mut self) -> bool {
-        let all = timelines(&mut self.done).chain(timelines(&mut self.undone));
-        all.map(Timeline::forget_copies).filter(|&had_any| had_any).count() > 0
-    }
-
-    pub fn can_undo(&self, generation: u64) -> bool {
-        match self.done.back() {
-            Some(Step::Run { timeline, .. }) if timeline.first == generation => self.done.len() > 1,
-            Some(Step::Run { timeline, .. }) => timeline.start.is_some(),
-            last => last.is_some(),
-        }
-    }
-
-    pub fn can_redo(&self) -> bool {
-        !self.undone.is_empty()
-    }
-
-    /// Undoes the last step. A run of no generations does not count as a step. If the board refuses
-    /// the change, the history stays as it was, so that the user can try again.
-    pub fn undo(&mut self, board: &mut Board) -> Result<()> {
-        if !self.can_undo(board.generation()) {
-            return Ok(());
-        }
-        let first = self.timeline().map(|timeline| timeline.first);
-        let is_run = first.is_some_and(|first| first < board.generation());
-        let skips_empty_run = first == Some(board.generation());
-        if skips_empty_run {
-            self.undo_step(board)?;
-        }
-        if let Err(error) = self.undo_step(board) {
-            self.done.extend(self.undone.pop_back_if(|_| skips_empty_run));
-            return Err(error);
-        }
-        // If edits after this run were rewound, they stay rewound, and the run joins them.
-        self.rewound_steps =
-            if is_run && self.rewound_steps > 0 { self.rewound_steps + 1 } else { 0 };
         Ok(())
     }
 
-    /// Redoes the next edit. If some of a run comes before that edit, this only returns the
-    /// generation at which the run ends, and the caller must take the board there.
-    pub fn redo(&mut self, board: &mut Board) -> Result<Option<u64>> {
-        if let Some(end) = self.end_of_run().filter(|&end| end > board.generation()) {
-            return Ok(Some(end));
-        }
-        if let Some(&Step::Run { end, .. }) = self.undone.back() {
-            self.resume_run();
-            return Ok(Some(end));
-        }
-        move_step(&mut self.undone, &mut self.done, &mut self.state, board)?;
-        if matches!(self.undone.back(), Some(Step::Run { timeline, end }) if timeline.first == *end)
-        {
-            self.resume_run();
-        }
+    /// Adds a change that has already been made to the board, and returns the place after it.
+    pub fn add(&mut self, place: Place, change: Change, undo_record: Option<UndoRecord>) -> Place {
+        let after = self.record.add(place, change);
+        self.caches.push(StepCache { undo_record, ..StepCache::default() });
+        self.step = after.step;
         self.trim();
-        Ok(None)
+        after
     }
 
-    /// Rewinds steps until the board is in the run that contains `generation`.
-    pub fn rewind_to_run_with(&mut self, generation: u64, board: &mut Board) -> Result<()> {
-        while !self.done.is_empty() && self.timeline().is_none_or(|it| it.first > generation) {
-            self.undo_step(board)?;
-            self.rewound_steps = (self.rewound_steps + 1).min(self.undone.len());
+    pub fn undo(&mut self, board: &mut Board) -> Result<()> {
+        let place = self.place(board);
+        let goal = self.record.undo(place);
+        let is_ready = self.replay.is_none() && self.lost_at.is_none();
+        let cache = &self.caches[place.step];
+        let selection = cache.selection.clone().filter(|_| goal.step != place.step);
+        if is_ready && goal.step == place.step {
+            // With this copy, redoing the run need not replay it.
+            self.timeline().keep_copy(board)?;
+        } else if let Some(undo_record) = cache.undo_record.as_ref().filter(|_| is_ready) {
+            self.lost_at = undo_record.apply(board).err().map(|_| goal);
+            self.step = goal.step;
         }
-        self.copy_end_of_run(board)
-    }
-
-    /// Makes again the rewound edits that belong to the board's present generation, and returns
-    /// whether there were any.
-    pub fn replay_due_edits(&mut self, board: &mut Board) -> Result<bool> {
-        let before = self.rewound_steps;
-        while self.rewound_steps > 0
-            && self.end_of_run().is_none_or(|end| end == board.generation())
-        {
-            move_step(&mut self.undone, &mut self.done, &mut self.state, board)?;
-            self.rewound_steps -= 1;
+        self.go(goal, board)?;
+        if self.replay.is_none() && selection.is_some() {
+            self.selection = selection;
         }
-        Ok(self.rewound_steps != before)
+        Ok(())
     }
 
-    /// The generations that the timeline slider can go to.
-    pub fn range(&self) -> Option<RangeInclusive<u64>> {
-        let runs = self.reachable_runs();
-        let first = runs.iter().find_map(|(timeline, _)| timeline.earliest())?;
-        Some(first..=runs.last()?.1)
+    /// Whether running the board on is the quickest way to `goal`, with no change on the way.
+    pub fn is_straight_ahead(&self, goal: Place, board: &Board) -> bool {
+        let (step, copy, steps) = self.route(goal, Some(board));
+        self.replay.is_none() && step == self.step && copy.is_none() && steps.is_empty()
     }
 
-    /// The populations that were recorded over the generations of `range`, for the graph.
-    pub fn populations(&self) -> Populations {
-        let runs = self.reachable_runs();
-        Populations::joined(runs.iter().map(|&(timeline, end)| timeline.populations.up_to(end)))
+    /// Starts to take the board to `goal`. If that needs a run, the caller then calls `replay` until
+    /// the replay has ended.
+    pub fn go(&mut self, goal: Place, board: &mut Board) -> Result<()> {
+        let (step, copy, steps) = self.route(goal, Some(board));
+        self.record.choose(goal.step);
+        self.record.note_run(goal);
+        Selection::put_down_in(&mut self.selection);
+        (self.replay, self.lost_at) = (None, Some(goal));
+        copy.map(|copy| copy.restore(board)).transpose()?;
+        let started = Instant::now();
+        (self.step, self.lost_at, self.replay) =
+            (step, None, Some(Replay { goal, steps, started }));
+        self.make_due_changes(board)
     }
 
-    /// The runs that the timeline slider can reach, oldest first, each with its last generation.
-    /// They go back to the last edit that restarted the timeline, and forward over any rewound
-    /// edits.
-    fn reachable_runs(&self) -> Vec<(&Timeline, u64)> {
-        let restarts_timeline =
-            |step: &Step| matches!(step, Step::Edit { restarts_timeline: true, .. });
-        let first = self.done.iter().rposition(restarts_timeline).unwrap_or(0);
-        let future = self.undone.iter().rev().enumerate();
-        let future =
-            future.take_while(|(index, step)| *index < self.rewound_steps || step.is_run());
-        let mut steps = self.done.range(first..).chain(future.map(|(_, step)| step)).peekable();
-        let mut runs = Vec::new();
-        while let Some(step) = steps.next() {
-            if let Step::Run { timeline, end } = step {
-                runs.push((timeline, if steps.peek().is_some() { *end } else { timeline.last }));
-            }
+    /// Runs one batch of the replay, and makes the changes that are then due.
+    pub fn replay(&mut self, board: &mut Board) -> Result<()> {
+        let Some(Replay { goal, steps, .. }) = &self.replay else { return Ok(()) };
+        let is_last_run = steps.is_empty();
+        let end = steps.last().and_then(|&it| self.record.source(it)).unwrap_or(*goal).generation;
+        let left = end - board.generation();
+        let is_long = is_last_run && left > SHORT_REPLAY_GENERATIONS;
+        let max_generations = if is_long { left - SHORT_REPLAY_GENERATIONS } else { left };
+        self.run(board, max_generations, |board, _| {
+            Runner::new(board, Control::NONE).run_one_batch(max_generations).map(|_| false)
+        })?;
+        if is_long && end - board.generation() == SHORT_REPLAY_GENERATIONS {
+            self.timeline().keep_copy(board)?;
         }
-        runs
+        self.make_due_changes(board)
     }
 
-    fn undo_step(&mut self, board: &mut Board) -> Result<()> {
-        self.record_end_of_run(board.generation());
-        if self.timeline().is_some_and(|timeline| timeline.first < board.generation()) {
-            self.state.put_down_selection();
-            self.copy_end_of_run(board)?;
-            self.timeline()
-                .and_then(|it| it.start.clone())
-                .map(|it| it.restore(board))
-                .transpose()?;
+    /// Calls `batch`, which runs the board for up to `max_generations`, and keeps copies as they are
+    /// due. `batch` is also given the board as it was at the start of this run, if that is kept.
+    pub fn run(
+        &mut self,
+        board: &mut Board,
+        max_generations: u64,
+        batch: impl FnOnce(&mut Board, Option<&Arc<Saved>>) -> Result<bool>,
+    ) -> Result<bool> {
+        self.check_board()?;
+        Selection::put_down_in(&mut self.selection);
+        let (before, first) = (board.generation(), self.record[self.step].first);
+        if before == first {
+            self.timeline().start(board)?;
+            self.trim();
         }
-        move_step(&mut self.done, &mut self.undone, &mut self.state, board)
-    }
-
-    fn record_end_of_run(&mut self, generation: u64) {
-        if let (Some(Step::Run { end, .. }), None) = (self.done.back_mut(), self.undone.back()) {
-            *end = generation;
+        let started = Instant::now();
+        let outcome = batch(board, self.timeline().latest_up_to(first));
+        self.record.note_run(Place { step: self.step, generation: board.generation() });
+        if matches!(outcome, Err(Error::OutOfMemory { .. })) && self.forget_copies() {
+            return Ok(false);
         }
-    }
-
-    /// If the board is at the end of its run, saves a copy, so that redoing the run need not replay
-    /// it.
-    fn copy_end_of_run(&mut self, board: &Board) -> Result<()> {
-        match self.done.back_mut() {
-            Some(Step::Run { timeline, end }) if *end == board.generation() => {
-                timeline.keep_copy(board)
-            }
-            _ => Ok(()),
+        let outcome = outcome?;
+        if board.generation() - before == max_generations {
+            // Wait for the GPU, so that its work counts in the time that the timeline is given.
+            board.finish()?;
         }
+        self.running_time += started.elapsed();
+        self.timeline().note_step(board, started.elapsed())?;
+        Ok(outcome)
     }
 
-    /// Drops the oldest steps until the history is within `MAX_STEPS` and `MAX_UNDO_BYTES`. The run
-    /// that the board is in is never dropped.
-    fn trim(&mut self) {
-        let mut bytes: u64 = self.done.iter().chain(&self.undone).map(Step::bytes).sum();
-        while self.done.len() > MAX_STEPS || bytes > MAX_UNDO_BYTES {
-            let is_last = self.done.len() == 1;
-            let oldest = self.done.pop_front_if(|step| !(is_last && step.is_run()));
-            let Some(dropped) = oldest.or_else(|| self.undone.pop_front()) else { break };
-            bytes -= dropped.bytes();
+    /// Makes a separate board with the cells at `goal`.
+    pub fn board_at(&self, goal: Place, engine: &Engine) -> Result<Board> {
+        let (_, copy, steps) = self.route(goal, None);
+        let mut board = Board::new(engine, crate::Size::OPEN, <_>::default(), <_>::default())?;
+        copy.map(|copy| copy.restore(&mut board)).transpose()?;
+        let mut selection = None;
+        for step in steps.into_iter().rev() {
+            let due = self.record.source(step).map_or(0, |source| source.generation);
+            Runner::new(&mut board, Control::NONE).run_to(due)?;
+            selection = self.caches[step].selection.clone().or(selection);
+            self.record[step].change.apply(&mut board, &mut selection)?;
         }
-        self.rewound_steps = self.rewound_steps.min(self.undone.len());
-    }
-}
-
-impl Step {
-    fn is_run(&self) -> bool {
-        matches!(self, Self::Run { .. })
+        Runner::new(&mut board, Control::NONE).run_to(goal.generation)?;
+        Ok(board)
     }
 
-    fn bytes(&self) -> u64 {
-        match self {
-            Self::Edit { undo_record, .. } => undo_record.bytes(),
-            Self::Run { timeline, .. } => timeline.start.as_ref().map_or(0, |start| start.memory()),
-        }
-    }
-}
-
-/// Moves the last step of `from` to the end of `to`. If the step is an edit, this undoes or redoes
-/// it on `board` and `state`. If that fails, the step stays where it was.
-fn move_step(
-    from: &mut VecDeque<Step>,
-    to: &mut VecDeque<Step>,
-    state: &mut EditState,
-    board: &mut Board,
-) -> Result<()> {
-    if let Some(Step::Edit { undo_record, state: other, .. }) = from.back_mut() {
-        let inverse = undo_record.apply(board)?;
-        mem::swap(state, other);
-        let Some(inverse) = inverse else {
-            // There is no memory for the opposite record, so neither this step nor those in `to`
-            // can be reached again.
-            from.pop_back();
-            to.clear();
-            return Ok(());
+    /// Frees every copy of the board, and returns whether there were any.
+    pub fn forget_copies(&mut self) -> bool {
+        let forget = |cache: &mut StepCache| {
+            let is_copy = |it: &mut UndoRecord| matches!(it, UndoRecord::WholeBoard(_));
+            cache.undo_record.take_if(is_copy).is_some() | cache.timeline.forget_copies()
         };
-        *undo_record = inverse;
+        self.caches.iter_mut().map(forget).filter(|&had_any| had_any).count() > 0
     }
-    to.extend(from.pop_back());
-    Ok(())
-}
 
-fn timelines(steps: &mut VecDeque<Step>) -> impl DoubleEndedIterator<Item = &mut Timeline> {
-    steps.iter_mut().filter_map(|step| match step {
-        Step::Run { timeline, .. } => Some(timeline),
-        Step::Edit { .. } => None,
-    })
+    /// Plans a replay to `goal`. Returns the step to start in, the copy to restore if `board` is not
+    /// the best start, and the steps to make from there, with the first one last.
+    fn route(&self, goal: Place, board: Option<&Board>) -> (usize, Option<Arc<Saved>>, Vec<usize>) {
+        let mut steps: Vec<usize> = Vec::new();
+        for Place { step, generation } in self.record.path_back_from(goal) {
+            // A board does not show which of its cells are floating.
+            let lacks_selection = steps.last().is_some_and(|&next| {
+                matches!(self.record[next].change, Change::EditSelection { is_floating: true, .. })
+                    && self.caches[next].selection.is_none()
+            });
+            let now = board.filter(|_| step == self.step && self.lost_at.is_none());
+            let now = now.map(Board::generation).filter(|&now| now <= generation);
+            let copy = self.caches[step].timeline.latest_up_to(generation).filter(|copy| {
+                let gain = now.map_or(u64::MAX, |now| copy.generation().saturating_sub(now));
+                gain > SHORT_REPLAY_GENERATIONS || gain > 0 && copy.generation() == generation
+            });
+            if !lacks_selection && (now.is_some() || copy.is_some()) {
+                return (step, copy.cloned(), steps);
+            }
+            steps.push(step);
+        }
+        (self.step, None, steps)
+    }
+
+    /// Makes the replay's changes until it has to run the board, or has ended.
+    fn make_due_changes(&mut self, board: &mut Board) -> Result<()> {
+        let Some(mut replay) = self.replay.take() else { return Ok(()) };
+        while let Some(step) = replay.steps.pop_if(|&mut step| {
+            self.record.source(step).is_none_or(|it| it.generation == board.generation())
+        }) {
+            threads::share_time();
+            let (cache, change) = (&mut self.caches[step], &self.record[step].change);
+            if matches!(change, Change::EditSelection { .. }) {
+                self.selection = cache.selection.take().or(self.selection.take());
+                cache.selection = self.selection.clone();
+            }
+            let undo_record = change.apply(board, &mut self.selection).inspect_err(|error| {
+                let is_lost = matches!(error, Error::BoardLost { .. });
+                self.lost_at =
+                    Some(replay.goal).filter(|_| is_lost || matches!(change, Change::Open(_)));
+            })?;
+            let is_large =
+                undo_record.as_ref().is_some_and(|it| it.bytes() > MAX_BYTES_BETWEEN_TRIMS);
+            (cache.undo_record, self.step) = (undo_record.or(cache.undo_record.take()), step);
+            if is_large {
+                self.trim();
+            }
+        }
+        let has_ended = replay.steps.is_empty() && board.generation() == replay.goal.generation;
+        self.replay = (!has_ended).then_some(replay);
+        Ok(())
+    }
+
+    /// Empties caches until the rest are within `MAX_CACHED_STEPS` and `MAX_UNDO_BYTES`. The steps
+    /// that led to the board are the last to lose theirs. The latest run that has copies keeps them
+    /// in any case, so that stepping back stays quick.
+    fn trim(&mut self) {
+        let mut order = Vec::from_iter(self.record.ancestors(self.step));
+        let is_other = |step: &usize| order.binary_search_by(|it| step.cmp(it)).is_err();
+        let others = Vec::from_iter((0..self.caches.len()).rev().filter(is_other));
+        order.extend(others);
+        let latest_run = order.iter().copied().find(|&it| self.caches[it].timeline.has_copies());
+        let mut bytes = 0;
+        for (rank, step) in order.into_iter().filter(|&it| Some(it) != latest_run).enumerate() {
+            let cache = &mut self.caches[step];
+            bytes += cache.bytes();
+            if rank >= MAX_CACHED_STEPS || bytes > MAX_UNDO_BYTES {
+                (cache.undo_record, cache.selection) = (None, None);
+                cache.timeline.leave();
+            }
+        }
+    }
 }

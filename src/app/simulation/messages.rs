@@ -10,8 +10,10 @@ use super::cycle_detector::Periodicity;
 use super::edits::UserEdit;
 use super::export::Export;
 use super::populations::Populations;
+use super::recovery::AbandonedCopy;
 use super::selection::SelectionEdit;
-use crate::board::setup::{Setup, Soup};
+use crate::app::link::Link;
+use crate::board::setup::Setup;
 use crate::pattern::RuleFinder;
 use crate::render::script::Script;
 use crate::render::view::{DensityMap, VisibleRegion};
@@ -30,11 +32,13 @@ pub enum Command {
     },
     /// Opens the clipboard's text as a new document.
     OpenText(String, RuleFinder),
-    /// From now on, keep a recovery copy of unsaved work in a subfolder of this folder. `None`
-    /// deletes the copy, and stops making them.
+    /// From now on, keep a recovery copy of unsaved work in a subfolder of this folder. The answer
+    /// is `Event::Recoverable`. `None` deletes the copy, and stops making them.
     KeepRecoveryCopy(Option<PathBuf>),
     /// Opens the recovery copy that an earlier window left in this folder.
     Recover(PathBuf),
+    /// Deletes that copy instead.
+    DeleteRecoveryCopy(PathBuf),
     Save(PathBuf, SavedPart),
     /// Asks for the board's part of a link. The answer is `Event::Shared`.
     Share,
@@ -60,6 +64,10 @@ pub enum Command {
     SetNotes(Notes),
     Undo,
     Redo,
+    /// Goes to the change that the user made before or after the present one, in order of time.
+    VisitChange {
+        is_later: bool,
+    },
 
     RunOrPause,
     Pause,
@@ -99,6 +107,23 @@ impl Command {
             Draw(..) | EndStroke | Edit(_) | EditSelection(_) | SetNotes(_) | Copy { cut: true }
         )
     }
+
+    /// Whether this command needs the board at its place, and so must wait for any replay to end.
+    pub fn needs_board(&self) -> bool {
+        use Command::*;
+        let replaces_board = matches!(self, Open { .. } | OpenText(..) | Recover(_));
+        let moves_board =
+            matches!(self, Undo | Redo | VisitChange { .. } | Step | StepBack | GoTo(_));
+        let ignores_board = matches!(
+            self,
+            KeepRecoveryCopy(_)
+                | DeleteRecoveryCopy(_)
+                | SetPace(..)
+                | PauseWhenPeriodic(_)
+                | SetView(_)
+        );
+        !(replaces_board || moves_board || ignores_board)
+    }
 }
 
 /// What Save writes to the file.
@@ -119,6 +144,8 @@ pub struct ViewRequest {
     pub wants_heat: bool,
     /// Whether the view is following the live cells, and so will move to wherever they are next.
     pub follows: bool,
+    /// Whether the population graph is shown.
+    pub wants_graph: bool,
     /// The cell under the pointer. The status will report its state.
     pub pointer: Option<(i64, i64)>,
 }
@@ -128,8 +155,10 @@ pub enum Event {
     Saved(PathBuf),
     Picked(u8),
     Copied(String),
-    /// The board as RLE, and the seed of any soup, for the window to make into a link.
-    Shared(String, Option<Soup>),
+    /// A link to the board, to which the window adds its view and speed.
+    Shared(Box<Link>),
+    /// The copies of unsaved work that can now be recovered, the newest first.
+    Recoverable(Vec<AbandonedCopy>),
     /// The cells of pasted text, the rule that it names, and the text itself if it has a script.
     Parsed(Cells, Option<Rule>, Option<String>),
     Identified(Result<Box<Identity>>),
@@ -177,6 +206,10 @@ pub struct Status {
     pub is_filming: bool,
     /// The generation that the board is jumping to, after Step or Go to generation.
     pub target: Option<u64>,
+    /// Whether the board is replaying its record on the way to `target`.
+    pub is_replaying: bool,
+    /// Whether that replay has gone on for long enough to be noticed.
+    pub is_in_long_replay: bool,
     /// The generation that a reset would go back to.
     pub start: Option<u64>,
     /// Whether the board has been edited since the generation in `start`.
@@ -193,8 +226,6 @@ pub struct Status {
     pub is_selection_floating: bool,
     pub can_undo: bool,
     pub can_redo: bool,
-    /// Whether the board is small enough for clearing or resetting it to be undone.
-    pub can_undo_everything: bool,
     pub has_unsaved_edits: bool,
     /// How many commands the thread had carried out when it made this status.
     pub commands_done: u64,

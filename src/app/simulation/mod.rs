@@ -2,17 +2,21 @@
 //!
 //! The window sends `Command`s over a channel. The thread answers through a mailbox, which holds
 //! its latest `Status` and any `Event`s that the window has not read yet. On the thread, `worker`
-//! runs the loop, `document` holds the board and its undo `history`, and `reporter` fills the
-//! mailbox.
+//! runs the loop, `document` holds the board and its `record`, and `reporter` fills the mailbox.
 
 mod analyses;
+mod as_link;
 mod as_text;
+mod change;
 mod clock;
 mod cycle_detector;
 mod document;
 mod edits;
 mod export;
+mod graph_filler;
 mod history;
+#[cfg(test)]
+mod link_tests;
 mod long_work;
 mod messages;
 #[cfg(test)]
@@ -20,9 +24,13 @@ mod model_test;
 mod open_save;
 mod paste;
 mod populations;
-pub mod recovery;
+mod record;
+mod recovery;
+#[cfg(test)]
+mod recovery_tests;
 mod reporter;
 mod selection;
+mod stored_form;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -30,16 +38,20 @@ mod transform;
 mod undo_record;
 mod worker;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
+use super::link::Link;
 use crate::backend::gpu::Gpu;
 use crate::board::setup::Setup;
 use crate::platform::control::Control;
 use crate::platform::threads::{self, Task};
 use crate::{Engine, Result};
+pub use change::Change;
 pub use clock::{Speed, StepSize};
 pub use cycle_detector::Periodicity;
-use document::Document;
+pub use document::ScriptOrigin;
+use document::{Document, StoredDocument};
 pub use edits::UserEdit;
 pub use export::{Export, FilmLength};
 use long_work::LongWork;
@@ -47,10 +59,28 @@ pub use long_work::WorkProgress;
 use messages::Mailbox;
 pub use messages::{Command, Event, SavedPart, Status, ViewRequest};
 pub use paste::{PasteMode, landing_places};
+pub use populations::Populations;
+use recovery::LockedFolder;
+pub use recovery::{AbandonedCopy, CopySummary};
 use reporter::Reporter;
 pub use selection::SelectionEdit;
 pub use transform::{Turn, advanced};
 use worker::SimulationWorker;
+
+/// What a window opens with.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "only the page opens links, and only the desktop resumes")]
+pub enum Opening<'a> {
+    Setup(&'a Setup),
+    Link(&'a Link),
+    Resumption(&'a Resumption),
+}
+
+/// The document of a window that has ended, from which another window can go on. It needs no GPU.
+pub struct Resumption {
+    document: StoredDocument,
+    recovery_folder: Option<PathBuf>,
+}
 
 /// The window's handle on the simulation thread.
 pub struct Simulation {
@@ -65,29 +95,33 @@ pub struct Simulation {
     pub long_work: LongWork,
     /// Fields are dropped in order. Dropping `commands` ends the thread's loop, and dropping this
     /// field then waits for the thread, so that a save in progress can finish.
-    _thread: Task<()>,
+    thread: Task<Resumption>,
 }
 
 impl Simulation {
-    /// Opens the board that `setup` describes on `engine`, and starts the thread. `gpu` is the
+    /// Opens the board of `opening` on `engine`, and starts the thread. `gpu` is the
     /// device that draws the window. The thread calls `wake` whenever it has published a new
     /// status.
     pub fn start(
         gpu: &Arc<Gpu>,
         engine: &Engine,
-        setup: &Setup,
+        opening: Opening,
         paused: bool,
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self> {
         let (mailbox, (commands, inbox)) = (Arc::<Mutex<Mailbox>>::default(), mpsc::channel());
         let reporter = Reporter::new(gpu.clone(), mailbox.clone(), Box::new(wake));
-        let worker = SimulationWorker::new(
-            Document::open(engine, setup, Control::NONE)?,
-            reporter,
-            !paused,
-        )?;
+        let (document, folder) = match opening {
+            Opening::Setup(setup) => (Document::open(engine, setup, Control::NONE)?, None),
+            Opening::Link(link) => (Document::of_link(engine, link)?, None),
+            Opening::Resumption(Resumption { document, recovery_folder }) => (
+                recovery::resume(engine, document.clone(), recovery_folder.as_deref())?,
+                recovery_folder.clone().and_then(|folder| LockedFolder::lock(folder).ok()),
+            ),
+        };
+        let worker = SimulationWorker::new(document, folder, reporter, !paused)?;
         let long_work = worker.long_work.clone();
-        let _thread = Task::start(move |_| worker.run(&inbox));
+        let thread = Task::start(move |_| worker.run(&inbox));
         Ok(Self {
             commands,
             commands_sent: 0,
@@ -95,8 +129,15 @@ impl Simulation {
             last_status_change: 0,
             mailbox,
             long_work,
-            _thread,
+            thread,
         })
+    }
+
+    /// Ends the thread, and returns its document.
+    #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "a page reloads instead"))]
+    pub fn finish(self) -> Resumption {
+        drop(self.commands);
+        self.thread.join()
     }
 
     pub fn send(&mut self, command: Command) {

@@ -1,11 +1,12 @@
-//! Makes random edits, runs and undos on a document, and compares it with a simple model that
-//! stores every state of the board in full.
+//! Makes random edits, runs, resets and undos on a document, and kills and recovers it at random.
+//! The document is compared with a simple model that stores every state of the board in full.
 
 use std::collections::BTreeSet;
 
-use super::cycle_detector::DetectionMode;
 use super::document::Document;
-use super::tests::{draw, open};
+use super::recovery::Recovery;
+use super::recovery_tests::kill_and_recover;
+use super::tests::{draw, finish_replay, go_to, open, redo, undo};
 use super::{SelectionEdit, Turn, UserEdit};
 use crate::testing::{all_cells, rule};
 use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
@@ -36,71 +37,87 @@ impl Moment {
     }
 }
 
-/// Every state so far. Two neighbouring moments differ by one generation, or else by one edit.
+/// How the board came to be as it is.
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Generation,
+    Edit,
+    /// A change that stepping back cannot pass, and after which the board is the starting pattern.
+    Restart,
+}
+
+struct Entry {
+    moment: Moment,
+    cause: Cause,
+    /// The future that this change replaced.
+    replaced: Vec<Entry>,
+}
+
+/// Two neighbouring entries differ by one generation, or else by one change.
 struct Model {
-    moments: Vec<Moment>,
-    now: usize,
-    /// Stepping forward replays the stored moments up to this index. Later moments have been
-    /// undone.
-    horizon: usize,
+    /// The last of these is the present.
+    past: Vec<Entry>,
+    /// What stepping forward will pass through, with the next entry last.
+    future: Vec<Entry>,
+    /// The board after each change that was ever made, in order of time.
+    changes: Vec<Moment>,
 }
 
 impl Model {
     fn present(&self) -> &Moment {
-        &self.moments[self.now]
+        &self.past.last().unwrap().moment
     }
 
-    /// Whether the moment at `index` came from running a generation, rather than from an edit.
-    fn is_step(&self, index: usize) -> bool {
-        let pair = self.moments.get(index.wrapping_sub(1)).zip(self.moments.get(index));
-        pair.is_some_and(|(before, after)| before.generation != after.generation)
+    fn cause(&self) -> Cause {
+        self.past.last().unwrap().cause
     }
 
-    fn add(&mut self, moment: Moment) {
-        self.moments.truncate(self.now + 1);
-        self.moments.push(moment);
-        self.now += 1;
-        self.horizon = self.now;
+    fn add(&mut self, moment: Moment, cause: Cause) {
+        self.changes.push(moment.clone());
+        self.past.push(Entry { moment, cause, replaced: std::mem::take(&mut self.future) });
     }
 
     fn step(&mut self) {
-        if !self.is_step(self.now + 1) {
-            return self.add(self.present().next());
+        let next =
+            || Entry { moment: self.present().next(), cause: Cause::Generation, replaced: vec![] };
+        let next = self.future.is_empty().then(next);
+        self.past.extend(next.or_else(|| self.future.pop()));
+        while let Some(edit) = self.future.pop_if(|it| it.cause == Cause::Edit) {
+            self.past.push(edit);
         }
-        self.now += 1;
-        while self.now < self.horizon && !self.is_step(self.now + 1) {
-            self.now += 1;
-        }
-        self.horizon = self.horizon.max(self.now);
     }
 
-    fn step_back(&mut self) {
-        let generation = self.present().generation - 1;
-        self.now =
-            self.moments[..self.now].iter().rposition(|it| it.generation == generation).unwrap();
+    /// The starting pattern: the board after the last restart, and any edits before it ran.
+    fn start(&self) -> Moment {
+        let restart = self.past.iter().rposition(|it| it.cause == Cause::Restart).unwrap();
+        let before_run = self.past[restart..].iter().take_while(|it| it.cause != Cause::Generation);
+        before_run.last().unwrap().moment.clone()
+    }
+
+    fn go_back_to(&mut self, generation: u64) {
+        while self.present().generation > generation {
+            self.future.extend(self.past.pop());
+        }
     }
 
     fn undo(&mut self) {
-        let was_step = self.is_step(self.now);
-        self.now = self.now.saturating_sub(1);
-        while was_step && self.is_step(self.now) {
-            self.now -= 1;
+        if self.cause() != Cause::Generation && self.past.len() > 1 {
+            self.future = self.past.pop().unwrap().replaced;
+            return;
         }
-        if !was_step {
-            self.horizon = self.now;
+        while self.cause() == Cause::Generation {
+            self.future.extend(self.past.pop());
         }
     }
-}
 
-fn go_to(document: &mut Document, generation: u64) {
-    document.seek(generation).unwrap();
-    while document.board.generation() < generation {
-        document.advance(generation - document.board.generation(), DetectionMode::Sampled).unwrap();
+    fn reset(&mut self) {
+        let start = self.start();
+        if self.future.iter().any(|it| it.cause == Cause::Edit) {
+            self.go_back_to(start.generation);
+        } else if start.generation < self.present().generation {
+            self.add(start, Cause::Restart);
+        }
     }
-}
-
-fn redo(document: &mut Document) {
-    document.redo().unwrap().into_iter().for_each(|end| go_to(document, end));
 }
 
 /// Selects a random area, and moves and turns it a few times. The unselected cells must stay as
@@ -125,73 +142,102 @@ fn carry_a_selection(document: &mut Document, model: &mut Model, random: &mut fa
                 .collect();
         }
         area = document.selection().unwrap().area;
-        model.add(Moment { cells: &rest | &lifted, ..model.present().clone() });
+        model.add(Moment { cells: &rest | &lifted, ..model.present().clone() }, Cause::Edit);
         assert_eq!(&Moment::of(&document.board), model.present());
     }
 }
 
+/// Does one random thing to both the document and the model.
+fn act(document: &mut Document, model: &mut Model, random: &mut fastrand::Rng) {
+    let (present, start) = (model.present().clone(), model.start());
+    match random.u8(..24) {
+        0..4 => {
+            let cell = (random.i64(-6..6), random.i64(-6..6));
+            draw(document, &[cell]);
+            let cells = &present.cells ^ &Points::from([cell]);
+            model.add(Moment { cells, ..present }, Cause::Edit);
+        }
+        4 | 5 => carry_a_selection(document, model, random),
+        6 => {
+            let name = ["Life", "HighLife"][random.usize(..2)];
+            document.edit(UserEdit::Rule(name.parse().unwrap())).unwrap();
+            model.add(Moment { rule: rule(name), ..present }, Cause::Edit);
+        }
+        7..12 => {
+            let generations = random.u64(1..8);
+            go_to(document, present.generation + generations);
+            (0..generations).for_each(|_| model.step());
+        }
+        12..15 if present.generation > start.generation => {
+            let generation = random.u64(start.generation..present.generation);
+            go_to(document, generation);
+            model.go_back_to(generation);
+        }
+        15..19 => {
+            assert_eq!(document.can_undo(), model.past.len() > 1);
+            undo(document);
+            model.undo();
+        }
+        19 if model.cause() != Cause::Generation && model.past.len() > 1 => {
+            undo(document);
+            redo(document);
+        }
+        20 => {
+            document.reset().unwrap();
+            finish_replay(document);
+            model.reset();
+        }
+        21 if present.generation > start.generation => {
+            if random.bool() {
+                document.start_here().unwrap();
+                model.add(present, Cause::Restart);
+            } else {
+                document.edit(UserEdit::Clear).unwrap();
+                model
+                    .add(Moment { cells: Points::new(), generation: 0, ..present }, Cause::Restart);
+            }
+        }
+        _ => _ = document.history.forget_copies(),
+    }
+}
+
 #[test]
-fn random_edits_runs_steps_back_undos_and_redos_match_a_model() {
+fn random_work_with_kills_matches_a_model_and_no_edit_is_ever_beyond_reach() {
     for seed in 0..40 {
         let (mut document, mut random) = (open("r-pentomino"), fastrand::Rng::with_seed(seed));
-        let first = Moment::of(&document.board);
-        let mut model = Model { moments: vec![first.clone()], now: 0, horizon: 0 };
-        for action in 0..50 {
-            let present = model.present().clone();
-            match random.u8(..8) {
-                0 => {
-                    let cell = (random.i64(-6..6), random.i64(-6..6));
-                    draw(&mut document, &[cell]);
-                    model.add(Moment { cells: &present.cells ^ &Points::from([cell]), ..present });
+        let (folder, mut recovery) = (tempfile::tempdir().unwrap(), Recovery::default());
+        recovery.parent = Some(folder.path().to_owned());
+        let mut model = Model { past: vec![], future: vec![], changes: vec![] };
+        model.add(Moment::of(&document.board), Cause::Restart);
+        for action in 0..60 {
+            act(&mut document, &mut model, &mut random);
+            match random.u8(..20) {
+                0 | 1 if document.has_work_to_recover() => {
+                    (document, recovery) = kill_and_recover(&document, recovery)
                 }
-                1 => carry_a_selection(&mut document, &mut model, &mut random),
-                2 => {
-                    let name = ["Life", "HighLife"][random.usize(..2)];
-                    document.edit(UserEdit::Rule(name.parse().unwrap())).unwrap();
-                    model.add(Moment { rule: rule(name), ..present });
-                }
-                3 | 4 => {
-                    let generations = random.u64(1..6);
-                    go_to(&mut document, present.generation + generations);
-                    (0..generations).for_each(|_| model.step());
-                }
-                5 => {
-                    let generations = random.u64(1..6).min(present.generation);
-                    go_to(&mut document, present.generation - generations);
-                    (0..generations).for_each(|_| model.step_back());
-                }
-                6 => {
-                    let could_undo = model.now > 0;
-                    assert_eq!(document.history.can_undo(present.generation), could_undo);
-                    document.undo().unwrap();
-                    if could_undo {
-                        model.undo();
-                    }
-                }
-                _ if model.now > 0 && model.now == model.horizon => {
-                    document.undo().unwrap();
-                    redo(&mut document);
-                }
+                2 => recovery.write_snapshot(&document),
                 _ => {}
             }
-            assert_eq!(
-                &Moment::of(&document.board),
-                model.present(),
-                "seed {seed}, action {action}"
-            );
+            let message = format!("seed {seed}, action {action}");
+            assert_eq!(&Moment::of(&document.board), model.present(), "{message}");
         }
 
         carry_a_selection(&mut document, &mut model, &mut random);
-        while document.history.can_undo(document.board.generation()) {
-            document.undo().unwrap();
+        while document.can_undo() {
+            undo(&mut document);
         }
-        assert!(
-            Moment::of(&document.board) == first && !document.has_unsaved_edits(),
-            "seed {seed}"
-        );
-        while document.history.can_redo() {
+        assert_eq!(Moment::of(&document.board), model.changes[0], "seed {seed}");
+        while document.can_redo() {
             redo(&mut document);
         }
         assert_eq!(&Moment::of(&document.board), model.present(), "seed {seed}");
+
+        (document, _) = kill_and_recover(&document, recovery);
+        for change in model.changes.iter().rev().skip(1) {
+            document.visit_change(false).unwrap();
+            finish_replay(&mut document);
+            assert_eq!(&Moment::of(&document.board), change, "seed {seed}");
+        }
+        assert!(document.visit_change(false).is_err());
     }
 }

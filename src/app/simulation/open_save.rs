@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::change::Origin;
 use super::document::Document;
 use super::messages::SavedPart;
 use crate::board::setup::Setup;
@@ -19,24 +20,26 @@ impl Document {
         let name = setup.pattern.as_deref().map_or(unnamed.to_owned(), file_name);
         let name = setup.notes.as_ref().and_then(|notes| notes.name.clone()).unwrap_or(name);
         let file = setup.pattern.clone().filter(|path| files::is_file(path));
-        let mut document = Self::new(board, name, notes)?;
-        (document.file, document.soup) = (file, setup.soup);
+        let origin = Origin::of(&board, setup.soup.filter(|_| setup.pattern.is_none()))?;
+        let mut document = Self::new(board, origin, name, notes)?;
+        document.file = file;
         Ok(document)
     }
 
     /// Saving only the selection leaves the document's own name and unsaved edits as they are.
     pub fn save(&mut self, path: &Path, part: SavedPart) -> Result<()> {
+        self.history.check_board()?;
         match (part, self.start()) {
             (SavedPart::Selection, _) => {
                 return self.selection_alone()?.save(path, &Notes::default());
             }
-            (SavedPart::Start, Some((start, revision))) => {
-                start.with_board(self.board.engine(), |board| board.save(path, &self.notes))?;
-                self.mark_saved(*revision, start.generation());
+            (SavedPart::Start, Some(start)) => {
+                self.history.board_at(start, self.board.engine())?.save(path, &self.notes)?;
+                self.mark_saved(start);
             }
             _ => {
                 self.board.save(path, &self.notes)?;
-                self.mark_saved(self.history.state.revision, self.board.generation());
+                self.mark_saved(self.place());
             }
         }
         (self.name, self.file) = (file_name(path), Some(path.to_owned()));

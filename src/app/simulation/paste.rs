@@ -2,11 +2,13 @@
 //! edge continues on the other side.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::universe::folded::copies;
 use crate::{Board, Cells, Edge, Rect, Result, Size};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PasteMode {
     /// The paste's live cells are added to those on the board.
     #[default]

@@ -6,7 +6,9 @@ use std::path::Path;
 use crate::Result;
 use crate::platform::atomic_file::AtomicFile;
 
-const MAX_POINTS: usize = 2000;
+pub const MAX_POINTS: usize = 2000;
+/// Two neighbouring points may be this fraction of the graph's width apart, and still be joined.
+const MAX_JOINED_DIVISOR: u64 = 100;
 
 /// Pairs of a generation and its population, in order of generation.
 #[derive(Clone, Default)]
@@ -27,6 +29,25 @@ impl Populations {
             self.0.dedup_by_key(|(earlier, _)| *earlier / spacing);
         }
         self.0.push((generation, population));
+    }
+
+    /// Whether too much could have happened between two generations for a line to join them, in a
+    /// graph that spans `span` generations.
+    pub fn is_gap(from: u64, to: u64, span: u64) -> bool {
+        to.saturating_sub(from) > (span / MAX_JOINED_DIVISOR).max(1)
+    }
+
+    /// Whether there is a gap anywhere from generation `first` to `last`.
+    pub fn has_gap(&self, first: u64, last: u64, span: u64) -> bool {
+        let counted = self.up_to(last).iter().map(|point| point.0);
+        let mut pairs = [first].into_iter().chain(counted.clone()).zip(counted.chain([last]));
+        pairs.any(|(from, to)| Self::is_gap(from, to, span))
+    }
+
+    /// Replaces the points with those of `start`, as far as they go.
+    pub fn fill_in(&mut self, start: Self) {
+        let replaced = start.0.last().map_or(0, |&(last, _)| self.up_to(last).len());
+        self.0.splice(..replaced, start.0);
     }
 
     pub fn up_to(&self, generation: u64) -> &[(u64, u64)] {

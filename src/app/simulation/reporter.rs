@@ -32,6 +32,13 @@ pub struct RunState {
     pub commands_done: u64,
 }
 
+impl RunState {
+    /// Whether the board is running, jumping or replaying.
+    pub fn is_busy(&self, document: &Document) -> bool {
+        self.is_running || self.target.is_some() || document.is_replaying()
+    }
+}
+
 /// The schedule of the density map, or of the population count: the earliest time for the next one,
 /// and whether the cells have changed since the last one.
 #[derive(Clone, Copy)]
@@ -51,8 +58,6 @@ pub struct Reporter {
     painter: DensityPainter,
     /// The generation, population and bounds when the cells were last counted.
     count: (u64, u64, Option<Rect>),
-    /// Measuring a HashLife tree takes time, so this is updated only when the cells are counted.
-    can_undo_everything: bool,
     map_refresh: Refresh,
     count_refresh: Refresh,
     /// If the board is part of the way through a step of many generations, when that step began.
@@ -74,7 +79,6 @@ impl Reporter {
             last_pointed_cell: None,
             painter: DensityPainter::new(gpu),
             count: (0, 0, None),
-            can_undo_everything: false,
             map_refresh: due,
             count_refresh: due,
             mid_step_since: None,
@@ -89,6 +93,10 @@ impl Reporter {
             self.map_refresh.due = Instant::now();
         }
         (self.view, self.painter.wants_heat) = (view, view.wants_heat);
+    }
+
+    pub fn wants_graph(&self) -> bool {
+        self.view.wants_graph
     }
 
     /// Notes that the board has advanced. The window is shown the middle of a long step only if the
@@ -132,7 +140,7 @@ impl Reporter {
         run_state: RunState,
         has_changed: bool,
     ) -> Result<()> {
-        let is_busy = run_state.is_running || run_state.target.is_some();
+        let is_busy = run_state.is_busy(document);
         let is_held = self.mid_step_since.is_some_and(|since| since.elapsed() < MAX_COUNT_INTERVAL);
         let is_due = |time| !is_busy || !is_held && time <= Instant::now();
         let is_count_due = self.count_refresh.is_stale && is_due(self.count_refresh.due);
@@ -173,7 +181,7 @@ impl Reporter {
     /// has a point.
     pub fn populations(&self, document: &Document) -> Populations {
         let (mut populations, (generation, population, _)) =
-            (document.history.populations(), self.count);
+            (document.history.populations(document.place()), self.count);
         populations.add(generation, population);
         populations
     }
@@ -216,12 +224,11 @@ impl Reporter {
         let (started, generation) = (Instant::now(), board.generation());
         let (population, bounds) = board.population_and_extent()?;
         self.count = (generation, population, bounds);
-        self.can_undo_everything = document.can_undo_everything();
         let wait =
             (started.elapsed() * 2 * WAIT_FACTOR).clamp(MIN_REFRESH_INTERVAL, MAX_COUNT_INTERVAL);
         self.count_refresh = Refresh { due: Instant::now() + wait, is_stale: false };
-        if let Some(timeline) = document.history.timeline() {
-            timeline.populations.add(generation, population);
+        if document.history.check_board().is_ok() && !document.is_drawing() {
+            document.history.timeline().populations.add(generation, population);
         }
         Ok(())
     }
@@ -244,7 +251,8 @@ impl Reporter {
 
     fn publish(&mut self, document: &Document, run_state: RunState) {
         let (board, (generation, population, bounds)) = (&document.board, self.count);
-        let (start, selection) = (document.start(), document.history.state.selection.as_ref());
+        let (start, selection) = (document.start(), document.history.selection.as_ref());
+        let replay_goal = document.is_replaying().then(|| document.place().generation);
         let status = Status {
             name: document.name.clone(),
             file: document.file.clone(),
@@ -260,21 +268,22 @@ impl Reporter {
             state_under_pointer: self.last_pointed_cell.map(|(_, state)| state),
             populations: self.populations(document),
             density_map: self.painter.density_map.clone(),
-            is_running: run_state.is_running || run_state.target.is_some(),
+            is_running: run_state.is_busy(document),
             is_filming: run_state.is_filming,
-            target: run_state.target,
-            start: start.map(|(start, _)| start.generation()),
-            has_later_edits: start.is_some_and(|it| it.1 != document.history.state.revision),
-            has_rewound_edits: document.history.has_rewound_edits(),
-            timeline: document.history.range(),
+            target: run_state.target.or(replay_goal),
+            is_replaying: document.is_replaying(),
+            is_in_long_replay: document.history.is_in_long_replay(),
+            start: start.map(|start| start.generation),
+            has_later_edits: document.has_edits_after_start(),
+            has_rewound_edits: document.has_rewound_edits(),
+            timeline: document.history.range(document.place()),
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,
             periodicity: document.detector.periodicity,
             selection: selection.and_then(|it| it.area.intersection(board.size().rect())),
             is_selection_floating: selection.is_some_and(|it| it.is_floating()),
-            can_undo: document.history.can_undo(board.generation()),
-            can_redo: document.history.can_redo(),
-            can_undo_everything: self.can_undo_everything,
+            can_undo: document.can_undo(),
+            can_redo: document.can_redo(),
             has_unsaved_edits: document.has_unsaved_edits(),
             commands_done: run_state.commands_done,
         };

@@ -6,16 +6,23 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::edits::{self, UserEdit, does_not_fit};
+use super::stored_form;
 use super::transform::{Turn, advanced};
 use super::undo_record::UndoRecord;
 use crate::board::setup::Soup;
 use crate::{Board, Cells, Rect, Result, invalid};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum SelectionEdit {
     Turn(Turn),
-    Move(i64, i64),
+    Move(
+        #[serde(deserialize_with = "stored_form::distance")] i64,
+        #[serde(deserialize_with = "stored_form::distance")] i64,
+    ),
     Advance,
     Erase,
     EraseOutside,
@@ -46,7 +53,20 @@ impl Selection {
         self.floating.is_some()
     }
 
-    pub fn put_down(&self) -> Self {
+    /// The same floating cells, if there are any, in another rectangle.
+    pub fn with_area(&self, area: Rect) -> Self {
+        Self { area, ..self.clone() }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.floating.as_ref().map_or(0, |it| it.cells.bytes() + it.beneath.bytes())
+    }
+
+    pub fn put_down_in(slot: &mut Option<Self>) {
+        *slot = slot.as_ref().map(Self::put_down);
+    }
+
+    fn put_down(&self) -> Self {
         Self::of(self.area)
     }
 
@@ -60,10 +80,7 @@ impl Selection {
     /// The selection, shrunk to the bounding box of its live cells.
     pub fn shrunk(&self, board: &Board) -> Result<Self> {
         let area = self.cells(board)?.bounds();
-        Ok(Self {
-            area: area.ok_or_else(|| invalid!("the selection has no live cells"))?,
-            ..self.clone()
-        })
+        Ok(self.with_area(area.ok_or_else(|| invalid!("the selection has no live cells"))?))
     }
 
     /// Makes the edit. Returns the selection afterwards, and the record that undoes the edit.

@@ -8,11 +8,10 @@ use super::document::Document;
 use super::edits::UserEdit;
 use super::populations::Populations;
 use super::timeline::Timeline;
-use super::undo_record::UndoRecord;
 use crate::board::setup::{Setup, Soup};
 use crate::platform::control::Control;
 use crate::testing::wait_until;
-use crate::testing::{all_cells, board, cells, rule, size, soup};
+use crate::testing::{all_cells, board, cells, size, soup};
 use crate::{Engine, Rect};
 
 pub fn open(name: &str) -> Document {
@@ -22,6 +21,22 @@ pub fn open(name: &str) -> Document {
         Control::NONE,
     )
     .unwrap()
+}
+
+pub fn finish_replay(document: &mut Document) {
+    while document.is_replaying() {
+        document.advance(u64::MAX, DetectionMode::Eager).unwrap();
+    }
+}
+
+pub fn undo(document: &mut Document) {
+    document.undo().unwrap();
+    finish_replay(document);
+}
+
+pub fn redo(document: &mut Document) {
+    document.redo().unwrap();
+    finish_replay(document);
 }
 
 fn run_to(document: &mut Document, generation: u64) {
@@ -59,17 +74,18 @@ fn every_kind_of_change_is_undone_and_redone_exactly() {
         states.push(state(&document));
     }
     for earlier in states.iter().rev().skip(1) {
-        document.undo().unwrap();
+        undo(&mut document);
         assert_eq!(&state(&document), earlier);
     }
     for later in &states[1..] {
-        document.redo().unwrap();
+        redo(&mut document);
         assert_eq!(&state(&document), later);
     }
 }
 
-fn go_to(document: &mut Document, generation: u64) {
+pub fn go_to(document: &mut Document, generation: u64) {
     document.seek(generation).unwrap();
+    finish_replay(document);
     run_to(document, generation);
 }
 
@@ -88,14 +104,27 @@ fn an_edit_comes_back_after_a_step_back_and_forward_and_is_the_first_to_be_undon
     assert_eq!(state(&document), (9, 4));
     go_to(&mut document, 10);
     assert_eq!(state(&document), (10, 5));
-    document.undo().unwrap();
+    undo(&mut document);
     assert_eq!(state(&document), (10, 4));
     assert!(!document.has_unsaved_edits() && document.notices.is_empty());
 
-    document.redo().unwrap();
+    redo(&mut document);
     go_to(&mut document, 5);
     draw(&mut document, &[(30, 30)]);
     assert!(document.notices[0].contains("later generations"));
+}
+
+#[test]
+fn undoing_an_edit_in_the_past_restores_the_future_that_it_replaced() {
+    let mut document = open("gosper-gun");
+    go_to(&mut document, 150);
+    draw(&mut document, &Vec::from_iter((0..7).map(|x| (x, -40))));
+    go_to(&mut document, 100);
+    draw(&mut document, &[(0, -50)]);
+    undo(&mut document);
+    assert!(document.has_unsaved_edits());
+    go_to(&mut document, 150);
+    assert_eq!(document.board.population().unwrap(), 68);
 }
 
 #[test]
@@ -127,47 +156,67 @@ fn a_drawing_is_unsaved_if_only_a_later_generation_of_it_was_saved() {
 fn undo_and_redo_keep_the_timeline_and_the_graph() {
     let mut document = open("r-pentomino");
     run_to(&mut document, 100);
-    document.history.timeline().unwrap().populations.add(100, 121);
+    document.history.timeline().populations.add(100, 121);
     go_to(&mut document, 40);
     draw(&mut document, &[(90, 90)]);
-    let shown = |it: &Document| (it.history.range(), it.history.populations().0);
+    let shown =
+        |it: &Document| (it.history.range(it.place()), it.history.populations(it.place()).0);
     assert_eq!(shown(&document), (Some(0..=40), vec![(0, 5)]));
     for _ in 0..2 {
-        document.undo().unwrap();
+        undo(&mut document);
         assert_eq!(shown(&document), (Some(0..=100), vec![(0, 5), (100, 121)]));
     }
-    assert_eq!(document.redo().unwrap(), Some(40));
+    redo(&mut document);
+    assert_eq!(document.board.generation(), 40);
     assert_eq!(shown(&document).0, Some(0..=100));
 }
 
 #[test]
-fn an_undo_that_the_board_refuses_is_reported_and_changes_nothing() {
-    let setup = Setup { pattern: Some("glider".into()), ..Setup::default() };
-    let mut document = Document::open(&Engine::hashlife(), &setup, Control::NONE).unwrap();
-    // HashLife cannot run a Larger than Life rule.
-    document.record_edit(Some(UndoRecord::Rule(rule("Bosco"))), 0);
-    for has_run in [false, true] {
-        if has_run {
-            run_to(&mut document, 4);
-            go_to(&mut document, 0);
-        }
-        assert!(document.undo().unwrap_err().to_string().starts_with("cannot undo"));
-        assert_eq!(document.board.rule(), rule("Life"));
-        assert!(document.has_unsaved_edits());
-        assert!(document.history.can_undo(0) && !document.history.can_redo());
-        assert_eq!(document.history.timeline().is_some(), has_run);
-    }
+fn a_board_with_no_room_for_a_copy_is_cleared_reset_and_brought_back_by_replay() {
+    let setup = Setup::default().with_soup(0.5, 1).with_rule("Life:T1920,1920").unwrap();
+    let memory = Document::open(&Engine::cpu(), &setup, Control::NONE).unwrap().board.memory();
+    let engine = Engine::cpu().with_memory_limit(memory * 3 / 2);
+    let mut document = Document::open(&engine, &setup, Control::NONE).unwrap();
+    let hash = |document: &Document| document.board.summary().unwrap().hash;
+    let first = hash(&document);
+    go_to(&mut document, 20);
+    draw(&mut document, &[(0, 0), (1, 0), (2, 0)]);
+    go_to(&mut document, 30);
+    let last = hash(&document);
+    document.reset().unwrap();
+    assert_eq!(hash(&document), first);
+    undo(&mut document);
+    document.edit(UserEdit::Clear).unwrap();
+    assert!(!document.history.forget_copies());
+    undo(&mut document);
+    assert_eq!(hash(&document), last);
+}
+
+#[test]
+fn a_stopped_replay_keeps_the_later_edits_and_redo_leads_on() {
+    let mut document = open("acorn");
+    go_to(&mut document, 50);
+    draw(&mut document, &[(90, 90)]);
+    go_to(&mut document, 60);
+    let expected = all_cells(&document.board);
+    document.edit(UserEdit::Clear).unwrap();
+    document.history.forget_copies();
+    document.undo().unwrap();
+    document.history.stop_replay();
+    assert!(document.board.generation() == 0 && document.has_rewound_edits());
+    (0..2).for_each(|_| redo(&mut document));
+    assert_eq!(all_cells(&document.board), expected);
 }
 
 #[test]
 fn the_present_generation_can_become_the_start() {
     let mut document = open("glider");
     run_to(&mut document, 8);
-    document.start_here();
+    document.start_here().unwrap();
     run_to(&mut document, 20);
     document.reset().unwrap();
     assert_eq!(document.board.generation(), 8);
-    (0..3).for_each(|_| document.undo().unwrap());
+    (0..3).for_each(|_| undo(&mut document));
     document.reset().unwrap();
     assert_eq!(document.board.generation(), 0);
 }
@@ -189,7 +238,8 @@ fn copies_stay_within_the_memory_limit_and_close_together_near_the_present() {
     let limit = 16 << 20;
     let engine = Engine::cpu().with_memory_limit(limit);
     let mut board = soup(&engine, size(960, 960), 1);
-    let mut timeline = Timeline::new(0, None);
+    let mut timeline = Timeline::default();
+    timeline.start(&board).unwrap();
     for _ in 0..400 {
         board.step(5).unwrap();
         timeline.note_step(&board, Duration::from_secs(3600)).unwrap();
@@ -205,7 +255,7 @@ fn copies_stay_within_the_memory_limit_and_close_together_near_the_present() {
 fn a_jump_forward_starts_from_a_copy_and_gives_the_same_cells() {
     let mut document = open("acorn");
     run_to(&mut document, 900);
-    document.history.timeline().unwrap().keep_copy(&document.board).unwrap();
+    document.history.timeline().keep_copy(&document.board).unwrap();
     run_to(&mut document, 1000);
     let expected = all_cells(&document.board);
     assert!(document.seek(0).unwrap() && document.seek(1000).unwrap());
@@ -223,11 +273,11 @@ fn the_graph_keeps_the_whole_of_a_long_run() {
 }
 
 #[test]
-fn the_oldest_steps_are_forgotten() {
+fn the_oldest_of_very_many_steps_are_undone_too() {
     let mut document = open("block");
     (10..1020).for_each(|x| draw(&mut document, &[(x, 0)]));
-    (0..1010).for_each(|_| document.undo().unwrap());
-    assert_eq!(document.board.population().unwrap(), 4 + 10);
+    (0..1010).for_each(|_| undo(&mut document));
+    assert_eq!(document.board.population().unwrap(), 4);
 }
 
 #[test]

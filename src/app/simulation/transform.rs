@@ -1,5 +1,7 @@
 //! Rotates, flips or advances a loose group of cells, for a selection or a paste.
 
+use serde::{Deserialize, Serialize};
+
 use crate::pattern::{Header, Orientation};
 use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
 
@@ -7,7 +9,8 @@ use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invali
 const MAX_HEXAGONS: u64 = 1 << 22;
 
 /// A rotation or a flip.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Turn {
     Clockwise,
     Anticlockwise,

@@ -1,22 +1,17 @@
-//! The data that the history stores to undo or redo one edit.
+//! The data that the history stores to undo one edit without a replay.
 
 use std::sync::Arc;
 
 use crate::board::Saved;
 use crate::{Board, Cells, Rect, Result, Rule};
 
-/// The undo history drops its oldest steps to stay within this many bytes.
+/// The history keeps at most this many bytes for older steps, and replays to undo any others.
 pub const MAX_UNDO_BYTES: u64 = 512 << 20;
 
-/// A stored change to the board that reverses one edit. Applying a record returns the opposite
-/// record, so the same type serves Undo and Redo.
+/// A stored change to the board that reverses one edit.
 pub enum UndoRecord {
-    /// Reverses a pencil stroke. Both lists hold (x, y, state) for the same cells: `wanted` has the
-    /// states to restore, and `present` has the states that the cells have now.
-    Drawn {
-        wanted: Vec<(i64, i64, u8)>,
-        present: Vec<(i64, i64, u8)>,
-    },
+    /// Reverses a pencil stroke, by giving each cell at (x, y) its old state.
+    Drawn(Vec<(i64, i64, u8)>),
     /// Replaces the contents of each rectangle with the stored cells.
     Areas(Vec<(Rect, Cells)>),
     Rule(Rule),
@@ -52,38 +47,22 @@ impl UndoRecord {
 
     pub fn bytes(&self) -> u64 {
         match self {
-            Self::Drawn { wanted, .. } => 2 * size_of_val(&**wanted) as u64,
+            Self::Drawn(cells) => size_of_val(&**cells) as u64,
             Self::Areas(parts) => parts.iter().map(|(_, cells)| cells.bytes()).sum(),
             Self::Rule(_) | Self::Nothing => 0,
             Self::WholeBoard(saved) => saved.memory(),
         }
     }
 
-    /// Changes `board`, and returns the record that would change it back, or `None` if there is no
-    /// memory for that record.
-    pub fn apply(&self, board: &mut Board) -> Result<Option<Self>> {
-        let inverse = match self {
-            Self::Drawn { wanted, present } => {
-                Some(Self::Drawn { wanted: present.clone(), present: wanted.clone() })
-            }
-            Self::Areas(parts) => {
-                Self::of_areas(board, &Vec::from_iter(parts.iter().map(|part| part.0)))?
-            }
-            Self::Rule(_) => Some(Self::Rule(board.rule())),
-            Self::WholeBoard(_) => Self::of_whole_board(board)?,
-            Self::Nothing => Some(Self::Nothing),
-        };
+    pub fn apply(&self, board: &mut Board) -> Result<()> {
         match self {
-            Self::Drawn { wanted, .. } => board.set_states(wanted)?,
-            Self::Areas(parts) => {
-                for (area, cells) in parts {
-                    board.erase(*area).and_then(|()| board.paste(cells, 0, 0))?;
-                }
-            }
-            Self::Rule(rule) => board.set_rule_keeping_stored_cells(*rule)?,
-            Self::WholeBoard(saved) => saved.restore(board)?,
-            Self::Nothing => {}
+            Self::Drawn(cells) => board.set_states(cells),
+            Self::Areas(parts) => parts.iter().try_for_each(|(area, cells)| {
+                board.erase(*area).and_then(|()| board.paste(cells, 0, 0))
+            }),
+            Self::Rule(rule) => board.set_rule_keeping_stored_cells(*rule),
+            Self::WholeBoard(saved) => saved.restore(board),
+            Self::Nothing => Ok(()),
         }
-        Ok(inverse)
     }
 }

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use crate::app::action::{Action, EditAction};
 use crate::app::apply;
+use crate::app::simulation::Opening;
 use crate::app::state::State;
 use crate::app::view::{Cell, View};
 use crate::app::workbench::Workbench;
@@ -34,12 +35,16 @@ impl Window {
         let overrides =
             Overrides { size: pattern.is_none().then(|| size(80, 60)), ..Default::default() };
         let setup = Setup { pattern: pattern.map(PathBuf::from), overrides, ..Setup::default() };
+        Self::of(move |context| {
+            let opening = Opening::Setup(&setup);
+            Workbench::new(context, &gpu().gpu, &engine, opening, true, settings.clone())
+        })
+    }
+
+    /// Opens a window on the workbench that `new` makes.
+    pub fn of(new: impl Fn(&egui::Context) -> crate::Result<Workbench> + 'static) -> Self {
         let show = move |ui: &mut egui::Ui, workbench: &mut Option<Workbench>| {
-            let new = || {
-                Workbench::new(ui.ctx(), &gpu().gpu, &engine, &setup, true, settings.clone())
-                    .unwrap()
-            };
-            workbench.get_or_insert_with(new).show(ui);
+            workbench.get_or_insert_with(|| new(ui.ctx()).unwrap()).show(ui);
         };
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_pixels_per_point(1.5);
         let mut window = Self(

@@ -5,5 +5,6 @@ mod driver;
 mod editor;
 mod min_window_size;
 mod saving;
+mod sharing;
 mod tools;
 mod viewing;

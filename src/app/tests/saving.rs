@@ -3,9 +3,14 @@
 use std::path::Path;
 
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 use super::driver::Window;
 use crate::app::dialogs::typed_path;
+use crate::app::simulation::Opening;
+use crate::app::workbench::Workbench;
+use crate::backend::gpu::{Gpu, GpuSetup};
+use crate::testing::gpu;
 use crate::{Engine, Pattern};
 
 fn read(path: &Path) -> Pattern {
@@ -92,19 +97,72 @@ fn unsaved_work_is_offered_after_an_abrupt_end_but_not_once_it_is_discarded() {
     window.click((9, 9));
     let copies =
         || std::fs::read_dir(folder.path().join("recovery")).into_iter().flatten().flatten();
-    window.wait(|_| copies().any(|it| it.path().join("present.gpulife").exists()));
-    assert!(launch().state().recoverable.is_none(), "the first window still has it");
+    window.wait_for(1, 4);
+    let mut other = launch();
+    other.wait_for_simulation();
+    assert!(other.state().recoverable.is_empty(), "the first window still has it");
     drop(window);
 
     let mut window = launch();
     window.choose("Recover it");
     window.wait_for(1, 4);
     window.key(Modifiers::NONE, Key::B);
-    window.wait_for_text("further back");
+    window.wait_for(0, 3);
     window.key(Modifiers::COMMAND, Key::R);
     window.wait_for_cells("3o!", (0, 0));
     window.key(Modifiers::COMMAND, Key::Q);
     window.choose("Discard");
     drop(window);
     assert_eq!(copies().count(), 0);
+}
+
+#[test]
+fn each_abandoned_copy_is_offered_with_the_newest_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let launch = |name| Window::launch(Engine::cpu(), name, Some(folder.path().join("s.json")));
+    for (name, population) in [("glider", 6), ("block", 5), ("acorn", 8)] {
+        let mut window = launch(Some(name));
+        window.click((-2, 3));
+        window.wait_for(0, population);
+    }
+    let mut window = launch(None);
+    let mut choose_first = |label, offered: &str| {
+        window.wait(|it| {
+            it.state()
+                .recoverable
+                .first()
+                .is_some_and(|it| it.summary.as_ref().unwrap().name == offered)
+        });
+        window.wait_for_text(&format!("ago: {offered}, 1 edit"));
+        window.0.get_all_by_label(label).next().unwrap().click();
+    };
+    choose_first("Delete it", "acorn");
+    choose_first("Recover it", "block");
+    window.wait_for(0, 5);
+    window.wait(|window| window.state().recoverable.len() == 1);
+    assert_eq!(std::fs::read_dir(folder.path().join("recovery")).unwrap().count(), 2);
+}
+
+#[test]
+fn the_work_moves_to_a_new_window_when_the_gpu_is_lost() {
+    let failing = GpuSetup::new(Gpu::find(None).unwrap());
+    let device = failing.gpu.clone();
+    let mut window = Window::launch(Engine::on_gpu(failing), Some("acorn"), None);
+    window.drop_file("block.rle", "2o$2o!");
+    window.wait_for(0, 4);
+    window.go_to("70");
+    window.wait_for(70, 4);
+    window.click((3, 3));
+    window.wait_for(70, 5);
+    device.device.destroy();
+
+    let resumption = window.0.state_mut().take().unwrap().model.simulation.finish();
+    let mut window = Window::of(move |context| {
+        let opening = Opening::Resumption(&resumption);
+        Workbench::new(context, &gpu().gpu, &Engine::cpu(), opening, false, None)
+    });
+    window.wait_for(70, 5);
+    assert!(window.workbench().title().contains("block.rle*"));
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.wait_for(70, 4);
 }

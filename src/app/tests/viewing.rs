@@ -153,6 +153,17 @@ fn the_graph_has_a_log_scale_tells_its_values_and_is_exported() {
 }
 
 #[test]
+fn the_graph_fills_in_the_generations_that_a_jump_skipped() {
+    let mut window = Window::launch(Engine::cpu(), Some("r-pentomino"), None);
+    window.go_to("1103");
+    window.wait_for(1103, 116);
+    window.key(Modifiers::NONE, Key::P);
+    window.wait(|window| window.state().status.populations.0.len() == 1104);
+    let points = &window.state().status.populations.0;
+    assert_eq!(points.iter().max_by_key(|point| point.1), Some(&(821, 319)));
+}
+
+#[test]
 fn identify_names_no_onset_that_it_did_not_see() {
     let mut window = Window::launch(Engine::cpu(), Some("pulsar"), None);
     window.go_to("90");

@@ -1,6 +1,6 @@
 //! The clocks. `std::time::Instant` does not work in a browser, so every other module imports its
 //! clock from here.
 
-pub use std::time::{Duration, Instant};
+pub use std::time::{Duration, Instant, SystemTime};
 
 pub use cpu_time::ThreadTime;

@@ -3,7 +3,6 @@
 pub use std::fs::{File, create_dir_all, remove_dir_all, remove_file};
 pub use std::path::absolute;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{env, fs, io};
 
 use directories::ProjectDirs;
@@ -22,9 +21,9 @@ pub fn length(file: &File) -> io::Result<u64> {
     Ok(file.metadata()?.len())
 }
 
-pub fn modified(path: &Path) -> io::Result<SystemTime> {
-    path.metadata()?.modified()
-}
+/// Does nothing, since files on a disk stay there.
+#[cfg(feature = "workbench")]
+pub fn keep_for_next_launch(_: &[PathBuf]) {}
 
 /// The files and folders in `folder`.
 pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {

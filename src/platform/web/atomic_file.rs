@@ -57,6 +57,6 @@ pub fn write_piece(_: &Path, _: u64, _: &[u8]) -> io::Result<()> {
 }
 
 fn write(path: &Path, file: &File) -> io::Result<()> {
-    let is_written = host::write_file(&files::name_of(path), file.contents().get_ref());
-    is_written.then_some(()).ok_or(ErrorKind::StorageFull.into())
+    let answer = host::write_file(&files::name_of(path), file.contents().get_ref());
+    files::resolved(answer).as_string().map_or(Ok(()), |reason| Err(io::Error::other(reason)))
 }

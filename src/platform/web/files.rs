@@ -3,21 +3,24 @@
 //!
 //! There are no real folders. A folder exists if it is the start of some file's path.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::host;
+use js_sys::{Promise, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
+
+use super::{host, scheduler};
 
 #[derive(Default)]
 pub struct File(Mutex<Cursor<Vec<u8>>>);
 
 impl File {
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
-        let bytes = host::read_file(&name_of(path.as_ref())).ok_or(ErrorKind::NotFound)?;
-        Ok(Self(Cursor::new(bytes).into()))
+        let bytes = resolved(host::read_file(&name_of(path.as_ref())));
+        let bytes = bytes.dyn_into::<Uint8Array>().map_err(|_| ErrorKind::NotFound)?;
+        Ok(Self(Cursor::new(bytes.to_vec()).into()))
     }
 
     pub(super) fn contents(&self) -> MutexGuard<'_, Cursor<Vec<u8>>> {
@@ -62,6 +65,12 @@ pub(super) fn name_of(path: &Path) -> String {
     PathBuf::from_iter(Path::new("/").join(path).components()).to_string_lossy().into_owned()
 }
 
+/// Waits for `answer` if it is a promise, as it is for a file in the browser's database. Drawing a
+/// frame uses only files for which it is not.
+pub(super) fn resolved(answer: JsValue) -> JsValue {
+    answer.dyn_ref::<Promise>().map(scheduler::wait_for).unwrap_or(answer)
+}
+
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let folder = name_of(folder);
     host::all_files().into_iter().map(PathBuf::from).filter(move |path| path.starts_with(&folder))
@@ -83,10 +92,10 @@ pub fn length(file: &File) -> io::Result<u64> {
     Ok(file.contents().get_ref().len() as u64)
 }
 
-/// Stands in for a file's time of modification. Files have no dates here, so all compare as equally
-/// new.
-pub fn modified(path: &Path) -> io::Result<()> {
-    is_file(path).then_some(()).ok_or(ErrorKind::NotFound.into())
+/// Makes the browser store these of the user's files, which are otherwise lost at a reload, and
+/// forget any others that it has stored.
+pub fn keep_for_next_launch(paths: &[PathBuf]) {
+    host::keep_files(paths.iter().map(|path| name_of(path)).collect());
 }
 
 /// The files and folders in `folder`.
@@ -109,22 +118,19 @@ pub fn remove_dir_all(folder: impl AsRef<Path>) -> io::Result<()> {
     files_in(folder.as_ref()).try_for_each(remove_file)
 }
 
-thread_local! {
-    static LOCKS: RefCell<BTreeSet<PathBuf>> = RefCell::default();
-}
-
-/// An exclusive lock on a path, which is released when it is dropped. Locks are not shared between
-/// tabs, since each tab has its own unsaved work.
-pub struct Lock(PathBuf);
+/// An exclusive lock on a path, among all the tabs. It is released when it is dropped, or when its
+/// tab closes.
+pub struct Lock(String);
 
 pub fn lock(path: &Path) -> io::Result<Lock> {
-    let is_new = LOCKS.with_borrow_mut(|locks| locks.insert(path.to_owned()));
-    is_new.then(|| Lock(path.to_owned())).ok_or(ErrorKind::WouldBlock.into())
+    let name = name_of(path);
+    let is_free = scheduler::wait_for(&host::lock(&name)).is_truthy();
+    is_free.then(|| Lock(name)).ok_or(ErrorKind::WouldBlock.into())
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        LOCKS.with_borrow_mut(|locks| locks.remove(&self.0));
+        host::unlock(&self.0);
     }
 }
 

@@ -16,13 +16,17 @@ extern "C" {
     pub fn precompile(device: &JsValue, code: &str, read: u32, written: u32) -> Promise;
 
     #[wasm_bindgen(js_name = readFile)]
-    pub fn read_file(path: &str) -> Option<Vec<u8>>;
+    pub fn read_file(path: &str) -> JsValue;
     #[wasm_bindgen(js_name = writeFile)]
-    pub fn write_file(path: &str, bytes: &[u8]) -> bool;
+    pub fn write_file(path: &str, bytes: &[u8]) -> JsValue;
     #[wasm_bindgen(js_name = removeFile)]
     pub fn remove_file(path: &str);
     #[wasm_bindgen(js_name = allFiles)]
     pub fn all_files() -> Vec<String>;
+    #[wasm_bindgen(js_name = keepFiles)]
+    pub fn keep_files(paths: Vec<String>);
+    pub fn lock(name: &str) -> Promise;
+    pub fn unlock(name: &str);
     #[wasm_bindgen(js_name = pickFiles)]
     pub fn pick_files() -> Promise;
 }
