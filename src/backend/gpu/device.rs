@@ -133,9 +133,9 @@ impl Gpu {
         Error::Gpu(self.fault.get_or_init(|| reason.to_string()).clone())
     }
 
-    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> gpu_wait::Submission {
         let _turn = self.hold_submissions();
-        self.queue.submit([encoder.finish()])
+        gpu_wait::submit(&self.queue, encoder.finish())
     }
 
     /// Blocks other threads' submissions until the guard is dropped. Configuring a window's surface
@@ -144,10 +144,9 @@ impl Gpu {
         self.submitting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+    pub fn wait_for(&self, submission: gpu_wait::Submission) -> Result<()> {
         self.check()?;
-        gpu_wait::until_done(&self.device, &self.queue, submission)
-            .map_err(|reason| self.fail(reason))?;
+        gpu_wait::until_done(&self.device, submission).map_err(|reason| self.fail(reason))?;
         self.check()
     }
 

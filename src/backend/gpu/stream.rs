@@ -42,7 +42,7 @@ pub type BufferRange<'a> = (&'a wgpu::Buffer, Range<u64>);
 
 /// A submission that the GPU may still be running.
 struct InFlight {
-    index: wgpu::SubmissionIndex,
+    index: gpu_wait::Submission,
     /// The estimated cost of the submission, in the units of `Pace`.
     work: u32,
     started: Instant,
@@ -211,7 +211,7 @@ impl Stream {
 /// A read-back from the GPU that has been started.
 pub struct Reading {
     gpu: Arc<Gpu>,
-    submission: wgpu::SubmissionIndex,
+    submission: gpu_wait::Submission,
     /// The bytes, and then the GPU's count of submissions, which must equal `receipt`.
     staging: wgpu::Buffer,
     is_mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,

@@ -6,12 +6,15 @@ use std::sync::mpsc::{Receiver, RecvError};
 
 pub use pollster::block_on;
 
+/// Work that has been submitted.
+pub type Submission = wgpu::SubmissionIndex;
+
+pub fn submit(queue: &wgpu::Queue, commands: wgpu::CommandBuffer) -> Submission {
+    queue.submit([commands])
+}
+
 /// Waits until the device has finished `submission`. If it never will, the error says why.
-pub fn until_done(
-    device: &wgpu::Device,
-    _: &wgpu::Queue,
-    submission: wgpu::SubmissionIndex,
-) -> Result<(), String> {
+pub fn until_done(device: &wgpu::Device, submission: Submission) -> Result<(), String> {
     let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
     // wgpu panics if the device is lost during the wait.
     let polled = panic::catch_unwind(AssertUnwindSafe(|| device.poll(wait)));

@@ -3,7 +3,8 @@
 
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvError, TryRecvError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvError, TryRecvError};
 use std::task::{Context, Poll, Wake, Waker};
 
 use super::clock::Duration;
@@ -32,22 +33,31 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     }
 }
 
-/// Waits until the device has finished all the work that was submitted. On WebGL it returns at
-/// once, because that is used only for drawing, which happens in order anyway.
-pub fn until_done(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    _: wgpu::SubmissionIndex,
-) -> Result<(), String> {
-    if device.adapter_info().backend == wgpu::Backend::Gl {
-        return Ok(());
-    }
-    let (sender, receiver) = mpsc::channel();
+/// Work that has been submitted. It holds whether that work is done.
+#[derive(Clone)]
+pub struct Submission(Arc<AtomicBool>);
+
+/// A browser can only say when all the work so far is done. Asking at once lets a thread later wait
+/// for this submission alone, while the GPU already has the next one.
+pub fn submit(queue: &wgpu::Queue, commands: wgpu::CommandBuffer) -> Submission {
+    queue.submit([commands]);
+    let is_done = Arc::new(AtomicBool::new(false));
+    let submission = Submission(is_done.clone());
     queue.on_submitted_work_done(move || {
-        _ = sender.send(());
+        is_done.store(true, Ordering::Relaxed);
         Signal::Gpu.give();
     });
-    receive(&receiver).map_err(|_| "the device was lost".to_owned())
+    submission
+}
+
+/// Waits until the device has finished `submission`, or is lost. On WebGL it returns at once,
+/// because that is used only for drawing, which happens in order anyway.
+pub fn until_done(device: &wgpu::Device, submission: Submission) -> Result<(), String> {
+    let is_done = || submission.0.load(Ordering::Relaxed);
+    while !is_done() && device.adapter_info().backend != wgpu::Backend::Gl {
+        scheduler::wait_for(&Signal::Gpu.within(Duration::MAX));
+    }
+    Ok(())
 }
 
 /// Waits for what one of wgpu's callbacks sends.
