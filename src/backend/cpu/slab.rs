@@ -32,6 +32,7 @@ impl<T: Copy + Zeroable> Slab<T> {
         // All the memory is reserved before any is written, so that a request that is too large fails
         // quickly.
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
+            threads::allow_frames();
             chunk.try_reserve_exact(wanted(index).saturating_sub(chunk.len()))?;
         }
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
