@@ -1,4 +1,5 @@
 // Copies tiles from one bank into the ghost slots of another, where their neighbours can see them.
+// It also gathers and scatters the tiles that the shards of a split board send each other.
 
 struct Crossing {
     source: u32,

@@ -19,6 +19,7 @@ fn main() {
     stepping::measure(&mut criterion, "gpu", &gpu);
     for engine in [&Engine::cpu(), &gpu] {
         overheads::on_a_dense_soup(&mut criterion, engine);
+        overheads::of_exchanging_rims(&mut criterion, engine);
         overheads::on_small_patterns(&mut criterion, engine.name(), engine);
     }
     overheads::on_small_patterns(&mut criterion, "hashlife", &Engine::hashlife());

@@ -1,5 +1,5 @@
 //! Measures the cost of tracking which tiles sleep, of the open board, and of watching for a period.
-//! Each is timed beside a run that does without it.
+//! Each is timed beside a run that does without it. It also times the exchange of a split board's rims.
 
 use std::sync::atomic::AtomicBool;
 
@@ -30,6 +30,17 @@ pub fn on_a_dense_soup(criterion: &mut Criterion, engine: &Engine) {
             None
         );
         board.step(0).unwrap();
+    });
+}
+
+/// Two shards each send and receive 2,000 tiles at once, which is about the rim of one of 64 shards
+/// of a board of a million cells a side.
+pub fn of_exchanging_rims(criterion: &mut Criterion, engine: &Engine) {
+    let mut exchange = None;
+    group(criterion, "rims").bench_function(engine.name(), |bencher| {
+        let exchange =
+            exchange.get_or_insert_with(|| gpulife::internal::rim_exchange(engine, 2000).unwrap());
+        bencher.iter(|| exchange().unwrap());
     });
 }
 

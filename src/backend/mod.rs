@@ -11,6 +11,7 @@ pub mod batch;
 mod circuits;
 pub mod cpu;
 pub mod gpu;
+pub mod raw;
 pub mod wire;
 
 use std::ops::Range;
@@ -21,6 +22,7 @@ use crate::geometry::Blocks;
 use crate::geometry::key::Seed;
 use crate::geometry::tile::{DEEP_HALO, Extent, HALO, Row, TileRows};
 use crate::{Rect, Result, Rule};
+use raw::RawPlanes;
 
 /// A place in a backend's storage, for one plane of a tile. The tile's other planes are in the slots
 /// that follow. A slot that holds no tile is all dead cells.
@@ -29,9 +31,11 @@ pub type Slot = u32;
 /// Stands for a neighbour that is empty, or beyond a wall.
 pub const NO_TILE: Slot = Slot::MAX;
 
-/// An activity scan that has been started. Calling it waits for the result, which is an `Activity`
-/// for each slot that was scanned.
-pub type ActivityScan = Box<dyn FnOnce() -> Result<Vec<Activity>>>;
+/// A read-back that has been started. Calling it waits for the result.
+pub type Pending<T> = Box<dyn FnOnce() -> Result<T>>;
+
+/// An activity scan that has been started. It gives an `Activity` for each slot that was scanned.
+pub type ActivityScan = Pending<Vec<Activity>>;
 
 /// Stores and steps tiles. Every list of slots that it is given is in increasing order.
 pub trait Backend: Send + Sync {
@@ -102,6 +106,14 @@ pub trait Backend: Send + Sync {
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()>;
 
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>>;
+
+    /// Starts to copy out some planes, of which there is at least one. The caller may queue more
+    /// work before it waits for the result.
+    fn read_raw(&self, planes: &[Placed]) -> Result<Pending<RawPlanes>>;
+
+    /// Replaces all the cells of some planes. Each of `places` is the index of a plane in `raw`, and
+    /// where that plane goes.
+    fn write_raw(&mut self, raw: &RawPlanes, places: &[(usize, Placed)]) -> Result<()>;
 
     /// Computes the population, bounding box and hash of `tiles`. With `only_odd`, it counts only
     /// the cells in odd states: those whose bit in the next plane is clear.

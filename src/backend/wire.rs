@@ -31,19 +31,17 @@ pub mod rule {
     }
 }
 
-/// Sends tiles as one block of bytes, which is many times quicker than word by word.
-pub mod tiles {
-    use super::*;
-    use crate::geometry::tile::{Row, TileRows};
+/// Sends words or tiles as one block of bytes, which is many times quicker than word by word.
+pub mod words {
+    use bytemuck::Pod;
 
-    pub fn serialize<S: Serializer>(tiles: &[TileRows], to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_bytes(bytemuck::cast_slice(tiles.as_flattened()))
+    use super::*;
+
+    pub fn serialize<S: Serializer, T: Pod>(items: &[T], to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bytes(bytemuck::cast_slice(items))
     }
 
-    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Vec<TileRows>, D::Error> {
-        let bytes = <&[u8]>::deserialize(from)?;
-        let mut tiles = vec![[Row::default(); _]; bytes.len() / size_of::<TileRows>()];
-        bytemuck::cast_slice_mut(tiles.as_flattened_mut()).copy_from_slice(bytes);
-        Ok(tiles)
+    pub fn deserialize<'a, D: Deserializer<'a>, T: Pod>(from: D) -> Result<Vec<T>, D::Error> {
+        <&[u8]>::deserialize(from).map(bytemuck::pod_collect_to_vec)
     }
 }

@@ -28,6 +28,7 @@ mod paint;
 mod pass;
 mod plane;
 pub mod prefetch;
+mod raw;
 mod reading_order;
 pub mod simd;
 mod slab;
@@ -42,8 +43,9 @@ pub mod tree;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
+use super::raw::RawPlanes;
 use super::{
-    ActivityScan, Backend, Brush, Job, NO_TILE, Passes, Patch, Placed, Region, Slot, Tally,
+    ActivityScan, Backend, Brush, Job, NO_TILE, Passes, Patch, Pending, Placed, Region, Slot, Tally,
 };
 use crate::geometry::tile::{HALO, TileRows};
 use crate::platform::threads;
@@ -204,6 +206,21 @@ impl Backend for CpuBackend {
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>> {
         threads::allow_frames();
         Ok(slots.iter().map(|&slot| self.tiles[slot].cells.tile_rows()).collect())
+    }
+
+    fn read_raw(&self, planes: &[Placed]) -> Result<Pending<RawPlanes>> {
+        let raw = raw::read(self.level, planes, |plane| &self.tiles[plane.slot]);
+        Ok(Box::new(|| Ok(raw)))
+    }
+
+    fn write_raw(&mut self, raw: &RawPlanes, places: &[(usize, Placed)]) -> Result<()> {
+        let slots = || places.iter().map(|(_, plane)| plane.slot);
+        let work = (places, self.tiles.get_many_mut(slots()), self.rims[0].get_many_mut(slots()));
+        let work = work.into_par_iter().with_min_len(raw::MIN_PLANES_PER_TASK);
+        work.for_each(|(&(index, plane), tile, rim)| {
+            raw::write(self.level, plane, &raw.cells()[index], tile, rim)
+        });
+        Ok(())
     }
 
     fn tally(&self, tiles: &[Placed], with_hash: bool, only_odd: bool) -> Result<Tally> {

@@ -37,7 +37,12 @@ fn paint_with_simd<S: Simd>(simd: S, patch: &Patch, brush: Brush, tile: &mut Til
             array::from_fn(|word| old[word] & !cleared[word] ^ flipped[word] & area[word]),
         );
     }
+    finish_edit(simd, patch.tile, tile, rim);
+}
 
+/// Brings a tile's rim, and the extent of its live cells, up to date with its cells.
+#[inline(always)]
+pub fn finish_edit<S: Simd>(simd: S, placed: Placed, tile: &mut Tile, rim: &mut Rim) {
     let mut live = ExtentFinder::new(simd);
     for column in &tile.cells.0 {
         for row in 0..BAND_ROWS {
@@ -45,7 +50,7 @@ fn paint_with_simd<S: Simd>(simd: S, patch: &Patch, brush: Brush, tile: &mut Til
         }
     }
     tile.activity.live = live.extent();
-    rim.copy_from_tile(simd, &tile.cells, patch.tile.width, patch.tile.height);
+    rim.copy_from_tile(simd, &tile.cells, placed.width, placed.height);
 }
 
 /// Row `y` of a random soup. `bit_for` takes the low half of a live cell's key, and gives that cell's

@@ -23,8 +23,10 @@ use rayon::prelude::*;
 use super::kernel::Kernel;
 use super::plane::{Plane, Rim, TILE_ROWS, Tile, WORDS_PER_ROW};
 use super::{paint, tally};
+use crate::backend::raw::RawPlanes;
 use crate::backend::{
-    Activity, ActivityScan, Backend, Brush, Job, NO_TILE, Passes, Patch, Placed, Slot, Tally,
+    Activity, ActivityScan, Backend, Brush, Job, NO_TILE, Passes, Patch, Pending, Placed, Slot,
+    Tally,
 };
 use crate::geometry::tile::{self, Extent, HALO, Row, TILE, TileRows};
 use crate::platform::threads;
@@ -125,6 +127,13 @@ impl ThinBackend {
         for (index, lines) in stepped.chunks(count).enumerate() {
             self.store_lines(self.segments[index].slot, lines);
         }
+    }
+
+    fn store_edited(&mut self, slot: Slot, lines: &[Row]) {
+        // What the last pass changed must still be reported, along with the edit.
+        let changed = self.activities[slot as usize].changed;
+        self.store_lines(slot, lines);
+        self.activities[slot as usize].changed = changed;
     }
 
     /// Stacks some tiles in `plane`, each with a halo at both ends.
@@ -323,17 +332,27 @@ impl Backend for ThinBackend {
         };
         let all: Vec<Vec<Row>> = patches.par_iter().map(painted).collect();
         for (patch, lines) in patches.iter().zip(all) {
-            // What the last pass changed must still be reported, along with the edit.
-            let slot = patch.tile.slot;
-            let changed = self.activities[slot as usize].changed;
-            self.store_lines(slot, &lines);
-            self.activities[slot as usize].changed = changed;
+            self.store_edited(patch.tile.slot, &lines);
         }
         Ok(())
     }
 
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>> {
         Ok(slots.iter().map(|&slot| self.as_full_tile(slot).cells.tile_rows()).collect())
+    }
+
+    fn read_raw(&self, planes: &[Placed]) -> Result<Pending<RawPlanes>> {
+        let raw = super::raw::read(self.level, planes, |plane| self.as_full_tile(plane.slot));
+        Ok(Box::new(|| Ok(raw)))
+    }
+
+    fn write_raw(&mut self, raw: &RawPlanes, places: &[(usize, Placed)]) -> Result<()> {
+        let (mut tile, mut rim) = (Tile::zeroed(), Rim::EMPTY);
+        for &(index, plane) in places {
+            super::raw::write(self.level, plane, &raw.cells()[index], &mut tile, &mut rim);
+            self.store_edited(plane.slot, &self.lines_of(&tile));
+        }
+        Ok(())
     }
 
     fn tally(&self, tiles: &[Placed], with_hash: bool, _: bool) -> Result<Tally> {

@@ -10,10 +10,10 @@ use super::Gpu;
 use super::stream::{STORAGE, Stream};
 use crate::Result;
 use crate::backend::Slot;
-use crate::geometry::tile::{TILE, TileRows};
+use crate::backend::raw::{RawCells, RawSides};
 
-pub const CELL_BYTES: u64 = size_of::<TileRows>() as u64;
-const SIDE_BYTES: u64 = TILE as u64 * 2;
+pub const CELL_BYTES: u64 = size_of::<RawCells>() as u64;
+const SIDE_BYTES: u64 = size_of::<RawSides>() as u64;
 
 /// Buffers are kept to this size, because growing a bank needs room for the old and new at once.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
@@ -29,6 +29,13 @@ pub struct Buffers {
     /// The first eight and the last eight cells of each row, from which the tiles to the west and
     /// east fill their halos.
     pub sides: wgpu::Buffer,
+}
+
+impl Buffers {
+    pub fn new(gpu: &Gpu, slots: u64) -> Result<Self> {
+        let cells = gpu.buffer("cells", slots * CELL_BYTES, STORAGE)?;
+        Ok(Self { cells, sides: gpu.buffer("sides", slots * SIDE_BYTES, STORAGE)? })
+    }
 }
 
 #[derive(Clone)]
@@ -52,10 +59,7 @@ impl Layout {
 
 impl Bank {
     fn new(gpu: &Gpu, layout: Layout) -> Result<Self> {
-        let buffers = || -> Result<_> {
-            let cells = gpu.buffer("cells", layout.slots() * CELL_BYTES, STORAGE)?;
-            Ok(Buffers { cells, sides: gpu.buffer("sides", layout.slots() * SIDE_BYTES, STORAGE)? })
-        };
+        let buffers = || Buffers::new(gpu, layout.slots());
         Ok(Self { current: buffers()?, other: buffers()?, layout })
     }
 
@@ -184,12 +188,4 @@ fn check_headroom(gpu: &Gpu, banks: &[Bank]) -> Result<()> {
 /// How many ghost slots a bank has. There are always enough for the neighbours of one tile.
 fn ghosts_for(tiles: u32, planes: u32) -> u32 {
     (tiles / 64).max(8 * planes)
-}
-
-/// Puts a tile's rows back in order. `shaders/common/tile.wgsl` explains their stored order.
-pub fn rows_in_order(stored: &[[u32; 4]; 2 * TILE as usize]) -> TileRows {
-    std::array::from_fn(|y| {
-        let even = y % 8 * (TILE as usize / 8) + y / 8;
-        std::array::from_fn(|word| stored[even + word % 2 * TILE as usize][word / 2])
-    })
 }

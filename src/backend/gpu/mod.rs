@@ -23,6 +23,7 @@ mod kernel_shape;
 mod lookups;
 pub mod pace;
 mod pipeline_cache;
+mod raw;
 mod records;
 pub mod render_pass;
 mod seams;
@@ -43,9 +44,10 @@ mod visible_cards;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::raw::{RawPlanes, rows_in_order};
 use super::{
-    Activity, ActivityScan, Backend, Brush, Job, Passes, Patch, Placed, Region, Slot, Tally,
-    circuits,
+    Activity, ActivityScan, Backend, Brush, Job, Passes, Patch, Pending, Placed, Region, Slot,
+    Tally, circuits,
 };
 use crate::geometry::Blocks;
 use crate::geometry::tile::{HALO, Row, TileRows};
@@ -190,7 +192,7 @@ impl GpuBackend {
             shader => self.try_first(shader).map(|()| shader)?,
         };
         if self.has_ghosts() {
-            self.try_ghosts_first(shader)?;
+            self.try_first(Shader::Ghosts)?;
         }
         Ok(shader)
     }
@@ -343,8 +345,9 @@ impl Backend for GpuBackend {
 
     fn needs_kernel(&self) -> bool {
         let is_new =
-            |shader| !self.setup.gpu.trials.has_run((shader, self.rule, self.setup.checked));
-        is_new(self.step_shader()) || self.has_ghosts() && is_new(Shader::Ghosts)
+            |shader, rule| !self.setup.gpu.trials.has_run((shader, rule, self.setup.checked));
+        is_new(self.step_shader(), self.rule)
+            || self.has_ghosts() && is_new(Shader::Ghosts, Rule::default())
     }
 
     fn compile_kernels(&mut self) -> Result<()> {
@@ -430,7 +433,15 @@ impl Backend for GpuBackend {
         };
         let vectors: Vec<[u32; 4]> =
             self.stream().read(&slots.iter().map(source).collect::<Vec<_>>())?;
-        Ok(vectors.as_chunks().0.iter().map(banks::rows_in_order).collect())
+        Ok(vectors.as_chunks().0.iter().map(rows_in_order).collect())
+    }
+
+    fn read_raw(&self, planes: &[Placed]) -> Result<Pending<RawPlanes>> {
+        self.gather(planes)
+    }
+
+    fn write_raw(&mut self, raw: &RawPlanes, places: &[(usize, Placed)]) -> Result<()> {
+        self.scatter(raw, places)
     }
 
     fn tally(&self, tiles: &[Placed], with_hash: bool, only_odd: bool) -> Result<Tally> {

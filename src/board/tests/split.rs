@@ -106,6 +106,17 @@ fn unlike_devices_share_a_board_in_memory_and_on_disk() {
 }
 
 #[test]
+fn a_gpu_and_the_cpu_exchange_the_rims_of_thin_boards_and_of_several_planes() {
+    let engine = Engine::sharded(&[gpu_engine(), Engine::cpu()]).unwrap();
+    for (size, name) in
+        [(size(5003, 5), "B2/S"), (size(5, 5003), "B2/S"), (size(1203, 301), "/2/3")]
+    {
+        let moves = [Move::Soup(size.rect(), 0.3, 1), Move::Step(250)];
+        check(&engine, size, Edge::Torus, rule(name), &moves);
+    }
+}
+
+#[test]
 fn a_sparse_pattern_crosses_seams_and_wraps_round() {
     let folder = TempDir::new().unwrap();
     let spilled = Engine::cpu().with_memory_limit(CRAMPED).spilling_to(folder.path()).unwrap();

@@ -97,7 +97,7 @@ impl ShardedUniverse {
         Ok(!replies.is_empty())
     }
 
-    fn exchange_rims(&mut self) -> Result<()> {
+    pub fn exchange_rims(&mut self) -> Result<()> {
         let started = Instant::now();
         self.generations_until_exchange = 0;
         self.ask_all(&ShardOrder::SendRims, drop)?;

@@ -124,15 +124,16 @@ pub(super) fn world() -> SimpleCommunicator {
 }
 
 fn send(rank: i32, message: &impl Serialize) {
-    world().process_at_rank(rank).send(&encode(message)[..]);
+    world().process_at_rank(rank).send(&encode_after(Vec::new(), message)[..]);
 }
 
 fn receive<T: DeserializeOwned>(rank: i32) -> T {
     decode(&world().process_at_rank(rank).receive_vec().0)
 }
 
-pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(message).expect("every message can be spelled")
+/// Appends the bytes of `message` to `bytes`.
+pub(super) fn encode_after(bytes: Vec<u8>, message: &impl Serialize) -> Vec<u8> {
+    postcard::to_io(message, bytes).expect("every message can be encoded")
 }
 
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Team;
 use super::orders::{BoardId, Order, Reply};
-use super::rank::{Rank, decode, encode, world};
+use super::rank::{Rank, decode, encode_after, world};
 use super::worker::ShardWorker;
 use crate::Result;
-use crate::universe::tiles::{Device, TileSet};
+use crate::universe::tiles::{Device, RimTiles};
 
 #[derive(Serialize, Deserialize)]
 enum Message {
@@ -70,24 +70,27 @@ impl Team for Ranks {
 
 /// The halo exchange: in one collective call, every rank sends its outbox and fills its inbox.
 fn exchange_rims(worker: &mut ShardWorker, board: BoardId) {
-    let mut parcels: Vec<Vec<TileSet>> = vec![Vec::new(); world().size() as usize];
+    let mut parcels: Vec<Vec<RimTiles>> = vec![Vec::new(); world().size() as usize];
     worker.take_outbox(board).into_iter().for_each(|(rank, tiles)| parcels[rank].push(tiles));
-    let pack = |parcel: Vec<TileSet>| if parcel.is_empty() { Vec::new() } else { encode(&parcel) };
-    let mut parcels: Vec<Vec<u8>> = parcels.into_iter().map(pack).collect();
-
+    // Each buffer has room for a spare byte, since Open MPI takes the address of an unallocated
+    // vector, which is 1, for MPI_IN_PLACE.
+    let (mut out, mut lengths_out) = (Vec::with_capacity(1), Vec::new());
     let count = |bytes: usize| i32::try_from(bytes).expect("a rim is under 2 GiB");
+    for parcel in parcels {
+        let start = out.len();
+        if !parcel.is_empty() {
+            out = encode_after(out, &parcel);
+        }
+        lengths_out.push(count(out.len() - start));
+    }
     let starts = |lengths: &[i32]| -> Vec<i32> {
         let start =
             |end: &mut usize, &length| Some(count(std::mem::replace(end, *end + length as usize)));
         lengths.iter().scan(0, start).collect()
     };
-    let lengths_out: Vec<i32> = parcels.iter().map(|parcel| count(parcel.len())).collect();
-    let mut lengths_in = vec![0; parcels.len()];
+    let mut lengths_in = vec![0; lengths_out.len()];
     world().all_to_all_into(&lengths_out[..], &mut lengths_in[..]);
-    // A spare byte keeps each buffer from being empty. Open MPI takes the address of an empty
-    // vector, which is 1, for MPI_IN_PLACE.
-    parcels.push(vec![0]);
-    let (out, starts_in) = (parcels.concat(), starts(&lengths_in));
+    let starts_in = starts(&lengths_in);
     let mut received =
         vec![0u8; 1 + lengths_in.iter().map(|&length| length as usize).sum::<usize>()];
     world().all_to_all_varcount_into(
@@ -96,7 +99,7 @@ fn exchange_rims(worker: &mut ShardWorker, board: BoardId) {
     );
 
     for (&start, &length) in starts_in.iter().zip(&lengths_in).filter(|&(_, &length)| length > 0) {
-        let parcel: Vec<TileSet> = decode(&received[start as usize..][..length as usize]);
+        let parcel: Vec<RimTiles> = decode(&received[start as usize..][..length as usize]);
         parcel.into_iter().for_each(|tiles| worker.receive(board, tiles));
     }
 }

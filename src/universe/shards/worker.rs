@@ -9,7 +9,7 @@ use super::{bands, layout, rim_depth, speed};
 use crate::pattern::snapshot;
 use crate::platform::atomic_file;
 use crate::platform::piece::SharedFilePiece;
-use crate::universe::tiles::{Device, Grid, TileSet, TileUniverse};
+use crate::universe::tiles::{Device, Grid, RimTiles, TileUniverse};
 use crate::universe::{Edit, Universe};
 use crate::{Edge, Rect, Result, Rule, Size};
 
@@ -23,8 +23,8 @@ struct Shard {
     tiles: TileUniverse,
     /// The parts of this shard that lie in other shards' rims, each with that shard's worker.
     shared: Vec<(usize, Rect)>,
-    outbox: Vec<(usize, TileSet)>,
-    inbox: Vec<TileSet>,
+    outbox: Vec<(usize, RimTiles)>,
+    inbox: Vec<RimTiles>,
     /// While a snapshot is written: the bands still to compress, and the bytes still to write.
     unpacked: Vec<Rect>,
     packed: Vec<u8>,
@@ -56,11 +56,11 @@ impl ShardWorker {
     }
 
     /// The tiles that are on their way to other workers.
-    pub fn take_outbox(&mut self, board: BoardId) -> Vec<(usize, TileSet)> {
+    pub fn take_outbox(&mut self, board: BoardId) -> Vec<(usize, RimTiles)> {
         self.shards.get_mut(&board).map_or(Vec::new(), |shard| mem::take(&mut shard.outbox))
     }
 
-    pub fn receive(&mut self, board: BoardId, tiles: TileSet) {
+    pub fn receive(&mut self, board: BoardId, tiles: RimTiles) {
         self.shards.get_mut(&board).expect("the board is open").inbox.push(tiles);
     }
 
@@ -82,6 +82,16 @@ impl Shard {
     fn new(tiles: TileUniverse, shared: Vec<(usize, Rect)>) -> Self {
         let (outbox, inbox, unpacked, packed) = Default::default();
         Self { tiles, shared, outbox, inbox, unpacked, packed }
+    }
+
+    fn fill_outbox(&mut self) -> Result<()> {
+        let mut reads = Vec::new();
+        for &(worker, area) in &self.shared {
+            reads.extend(self.tiles.read_for_rim(area)?.into_iter().map(|wait| (worker, wait)));
+        }
+        self.outbox =
+            reads.into_iter().map(|(worker, wait)| Ok((worker, wait()?))).collect::<Result<_>>()?;
+        Ok(())
     }
 
     fn obey(&mut self, order: ShardOrder) -> Result<Reply> {
@@ -116,10 +126,7 @@ impl Shard {
             ShardOrder::PaintTiles(set, brush) => tiles.paint_tiles(&set, brush)?,
             ShardOrder::PaintArea(area, brush) => tiles.paint_area(area, brush)?,
             ShardOrder::Clear => tiles.edit(Edit::Clear)?,
-            ShardOrder::SendRims => {
-                let export = |&(worker, area): &(usize, Rect)| Ok((worker, tiles.export(area)?));
-                self.outbox = self.shared.iter().map(export).collect::<Result<_>>()?;
-            }
+            ShardOrder::SendRims => self.fill_outbox()?,
             ShardOrder::TakeRim => tiles.replace_rim(&mem::take(&mut self.inbox))?,
             ShardOrder::Finish => tiles.finish()?,
             ShardOrder::StartPacking => self.unpacked = bands::of_shard(tiles, grid.own),

@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 use super::grid::Key;
 use super::regions;
 use super::store::Tiles;
-use crate::backend::{ActivityScan, NO_TILE, Slot};
+use crate::backend::{ActivityScan, NO_TILE, Placed, Slot};
 use crate::geometry::tile::Extent;
 use crate::{Error, Result};
 
@@ -53,6 +53,8 @@ pub struct Schedule {
     /// The number of generations in the last pass. `None` if that pass says nothing about the next,
     /// as after a change of rule.
     last_pass: Option<u32>,
+    /// Whether the plan found changes near every tile that the grid can hold, after a real pass.
+    is_all_active: bool,
     /// Keeps all tiles awake for ever, to measure what the bookkeeping costs.
     pub never_sleeps: bool,
 }
@@ -68,6 +70,15 @@ impl Schedule {
     pub fn note_edit(&mut self, slot: Slot, part: Extent) {
         self.edits.push((slot, part));
         self.generations_left = 0;
+    }
+
+    /// A shard's rim is replaced often, and planning visits every awake tile. So the plan is kept if
+    /// it leaves no tile to wake.
+    pub fn note_new_rim_tile(&mut self, tile: Placed) {
+        self.edits.push((tile.slot, Extent::covering(&(0..tile.width), &(0..tile.height))));
+        if !self.is_all_active {
+            self.generations_left = 0;
+        }
     }
 
     /// Under a new rule, anything alive may change.
@@ -176,6 +187,7 @@ impl Schedule {
         self.assign_jobs(tiles, awake)?;
 
         self.edits.clear();
+        self.is_all_active = keeps_sleeping && self.awake.len() as u64 == tiles.grid.tile_count();
         (self.generations_left, self.pass_multiple) = match self.awake.len() as u64 {
             all if all == tiles.grid.tile_count() => {
                 (if self.never_sleeps { u64::MAX } else { FULL_BOARD_REACH }, 1)

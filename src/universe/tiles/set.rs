@@ -22,7 +22,7 @@ type Canvas = Vec<[ReadingOrderRow; TILE as usize]>;
 pub struct TileSet {
     pub keys: Vec<Key>,
     /// The planes of each tile in turn. Every tile has the same number of planes.
-    #[serde(with = "crate::backend::wire::tiles")]
+    #[serde(with = "crate::backend::wire::words")]
     pub tiles: Vec<TileRows>,
 }
 

@@ -1,11 +1,11 @@
-//! The extra methods that a *shard*, one part of a split board, needs. They export and import whole
+//! The extra methods that a *shard*, one part of a split board, needs. They export whole
 //! tiles, and allocate memory before a step, so that no shard fails after the others have advanced.
 
 use std::ops::Range;
 
 use super::set::{MAX_TILES_PER_TRANSFER, Run, TileSet};
 use super::{Grid, TileUniverse};
-use crate::backend::{Brush, Placed};
+use crate::backend::Placed;
 use crate::geometry::tile::Row;
 use crate::universe::{Progress, Step, Universe};
 use crate::{Rect, Result};
@@ -36,18 +36,6 @@ impl TileUniverse {
             }
         }
         Ok(set)
-    }
-
-    /// Replaces the *rim*, this shard's copy of its neighbours' cells. If this fails, the shard's
-    /// own cells are unchanged.
-    pub fn replace_rim(&mut self, sets: &[TileSet]) -> Result<()> {
-        let grid = self.tiles.grid;
-        let keys = sets.iter().flat_map(|set| &set.keys);
-        self.add_tiles_for(keys.map(|&key| grid.rect_of(key, key)))?;
-        for side in grid.held_areas().flat_map(|area| area.without(grid.own)) {
-            self.paint_area(side, Brush::Clear)?;
-        }
-        sets.iter().try_for_each(|set| self.paint_tiles(set, Brush::Set))
     }
 
     /// Allocates the tiles for a round of up to `max_generations`, and returns the round's length.

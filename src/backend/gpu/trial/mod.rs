@@ -68,6 +68,7 @@ impl GpuBackend {
         let trial = match shader {
             Shader::Paint => others::paint_agrees,
             Shader::ActivityScan => others::scan_agrees,
+            Shader::Ghosts => others::copy_agrees,
             Shader::Tally => others::tally_agrees,
             _ => {
                 let trial = || steps::agree(setup, shader, self.rule);
@@ -75,16 +76,6 @@ impl GpuBackend {
             }
         };
         require(setup, shader, Rule::default(), || trial(setup))
-    }
-
-    /// Tries the kernel that fetches ghosts, by running `step` with each tile in a bank of its own.
-    pub(super) fn try_ghosts_first(&self, step: Shader) -> Result<()> {
-        if self.is_on_trial {
-            return Ok(());
-        }
-        let trial =
-            || steps::agree(&GpuSetup { tiles_per_bank: 1, ..self.setup.clone() }, step, self.rule);
-        require(&self.setup, Shader::Ghosts, self.rule, trial)
     }
 }
 

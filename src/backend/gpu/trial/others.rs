@@ -1,4 +1,5 @@
-//! The trials of the kernels that do not step cells: painting, the activity scan and the tally.
+//! The trials of the kernels that do not step cells: painting, copying, the activity scan and the
+//! tally.
 
 use std::ops::Range;
 
@@ -32,6 +33,18 @@ pub fn paint_agrees(setup: &GpuSetup) -> Result<bool> {
         cpu.paint(&patch, brush)?;
     }
     Ok(gpu.read(&[0])? == cpu.read(&[0])?)
+}
+
+pub fn copy_agrees(setup: &GpuSetup) -> Result<bool> {
+    let (mut gpu, mut cpu) = backends(setup, Rule::default(), Edge::Torus, 2)?;
+    let full = Placed { width: TILE, height: TILE, ..RAGGED };
+    let planes = [0, 1].map(|plane| full.in_plane(plane));
+    (0..2).try_for_each(|plane| fill(&mut cpu, full, 0.5, plane, 2))?;
+    let (raw, swapped) = (cpu.read_raw(&planes)?()?, [(1, planes[0]), (0, planes[1])]);
+    gpu.write_raw(&raw, &swapped)?;
+    cpu.write_raw(&raw, &swapped)?;
+    let has_same_words = gpu.read_raw(&planes)?()? == cpu.read_raw(&planes)?()?;
+    Ok(has_same_words && gpu.read(&[0, 1])? == cpu.read(&[0, 1])?)
 }
 
 pub fn scan_agrees(setup: &GpuSetup) -> Result<bool> {
