@@ -28,7 +28,7 @@ pub fn rim_exchange(engine: &Engine, rim_tiles: u32) -> Result<impl FnMut() -> R
         let area = Rect { width: TILE, ..size.rect().moved(left.into(), 0) };
         universe.edit(Edit::Soup { area, seed: Seed::new(1), threshold: soup_threshold(0.5) })?;
     }
-    Ok(move || universe.exchange_rims().and_then(|()| universe.finish()))
+    Ok(move || universe.exchange_rims(0, 1).and_then(|()| universe.finish()))
 }
 
 /// The CPU engine with each set of vector instructions that this processor has, from the best down.

@@ -93,6 +93,19 @@ pub trait Backend: Send + Sync {
     /// take effect after that work.
     fn step(&mut self, batch: Passes) -> Result<()>;
 
+    /// Starts one pass over the jobs, but leaves the tiles as they are until `complete_early_pass`.
+    /// Meanwhile they can be read and written. Returns `false`, having done nothing, if this backend
+    /// cannot step while the host does other work.
+    fn start_early_pass(&mut self, _: Passes) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Does what `step` does, given that the same pass was started early, and that `outdated` has
+    /// every job that reads a tile which has been written since.
+    fn complete_early_pass(&mut self, pass: Passes, _outdated: Vec<Job>) -> Result<()> {
+        self.step(pass)
+    }
+
     /// Returns when all work is done.
     fn finish(&self) -> Result<()> {
         Ok(())
@@ -177,7 +190,7 @@ pub struct Region {
 }
 
 /// A batch of passes of equal length, which one call of `Backend::step` runs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Passes {
     /// The number of passes.
     pub pass_count: u32,

@@ -378,6 +378,25 @@ impl Backend for GpuBackend {
         Ok(())
     }
 
+    fn start_early_pass(&mut self, pass: Passes) -> Result<bool> {
+        let can_start = self.plans_ahead() && matches!(self.method, Method::Circuit(_));
+        if can_start {
+            self.run(self.tried_step_shader()?, pass)?;
+            // The results wait in the other buffers.
+            self.banks.swap();
+        }
+        Ok(can_start)
+    }
+
+    fn complete_early_pass(&mut self, pass: Passes, outdated: Vec<Job>) -> Result<()> {
+        let shader = self.tried_step_shader()?;
+        let outdated = JobLists::upload(outdated, &self.banks, &mut self.stream())?;
+        let all = std::mem::replace(&mut self.jobs, outdated);
+        let outcome = self.run(shader, pass);
+        self.jobs = all;
+        outcome
+    }
+
     fn finish(&self) -> Result<()> {
         self.stream().read::<u8>(&[]).map(drop)
     }

@@ -97,10 +97,11 @@ impl ShardedUniverse {
         Ok(!replies.is_empty())
     }
 
-    pub fn exchange_rims(&mut self) -> Result<()> {
+    /// `from` and `max_generations` describe the step that follows.
+    pub fn exchange_rims(&mut self, from: u64, max_generations: u64) -> Result<()> {
         let started = Instant::now();
         self.generations_until_exchange = 0;
-        self.ask_all(&ShardOrder::SendRims, drop)?;
+        self.ask_all(&ShardOrder::SendRims { from, max_generations }, drop)?;
         self.team.deliver(self.id);
         self.ask_all(&ShardOrder::TakeRim, drop)?;
         self.generations_until_exchange = self.generations_per_exchange;
@@ -168,7 +169,10 @@ impl Universe for ShardedUniverse {
         if self.generations_until_exchange
             < max_generations.min(HALO.into()).min(self.generations_per_exchange)
         {
-            self.exchange_rims()?;
+            self.exchange_rims(
+                first_generation,
+                max_generations.min(self.generations_per_exchange),
+            )?;
         }
         let prepare = ShardOrder::Prepare(max_generations.min(self.generations_until_exchange));
         let generations =

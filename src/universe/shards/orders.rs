@@ -45,8 +45,12 @@ pub enum ShardOrder {
     PaintTiles(TileSet, Brush),
     PaintArea(Rect, Brush),
     Clear,
-    /// Copies into the outbox the shard's tiles that other shards need for their rims.
-    SendRims,
+    /// Copies into the outbox the shard's tiles that other shards need for their rims. The shard
+    /// may then start on the step that follows, while the tiles travel.
+    SendRims {
+        from: u64,
+        max_generations: u64,
+    },
     /// Replaces the shard's rim by the tiles in the inbox.
     TakeRim,
     /// Allocates tiles for up to this many generations. Answered with how many the shard can run.

@@ -84,11 +84,12 @@ impl Shard {
         Self { tiles, shared, outbox, inbox, unpacked, packed }
     }
 
-    fn fill_outbox(&mut self) -> Result<()> {
+    fn fill_outbox(&mut self, from: u64, max_generations: u64) -> Result<()> {
         let mut reads = Vec::new();
         for &(worker, area) in &self.shared {
             reads.extend(self.tiles.read_for_rim(area)?.into_iter().map(|wait| (worker, wait)));
         }
+        self.tiles.start_early_pass(from, max_generations)?;
         self.outbox =
             reads.into_iter().map(|(worker, wait)| Ok((worker, wait()?))).collect::<Result<_>>()?;
         Ok(())
@@ -126,7 +127,9 @@ impl Shard {
             ShardOrder::PaintTiles(set, brush) => tiles.paint_tiles(&set, brush)?,
             ShardOrder::PaintArea(area, brush) => tiles.paint_area(area, brush)?,
             ShardOrder::Clear => tiles.edit(Edit::Clear)?,
-            ShardOrder::SendRims => self.fill_outbox()?,
+            ShardOrder::SendRims { from, max_generations } => {
+                self.fill_outbox(from, max_generations)?
+            }
             ShardOrder::TakeRim => tiles.replace_rim(&mem::take(&mut self.inbox))?,
             ShardOrder::Finish => tiles.finish()?,
             ShardOrder::StartPacking => self.unpacked = bands::of_shard(tiles, grid.own),

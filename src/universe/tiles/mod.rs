@@ -105,18 +105,17 @@ impl Universe for TileUniverse {
             .prepare(&mut self.tiles, length)?
             .min(max_generations / u64::from(length));
         let mut scan = None;
-        if self.schedule.is_any_awake() {
+        let first_pass = Passes { pass_count: 1, generations_per_pass: length, first_generation };
+        if let Some(outdated) = self.schedule.take_early_pass(first_pass) {
+            self.tiles.backend.complete_early_pass(first_pass, outdated)?;
+            passes = 1;
+        } else if self.schedule.is_any_awake() {
             if !may_compile_kernel && self.tiles.backend.needs_kernel() {
                 return Ok(Progress { needs_kernel_compiled: true, ..Progress::default() });
             }
             passes = passes.min(self.tiles.backend.passes_per_batch().into());
             scan = self.schedule.scan_ahead(&self.tiles, length, passes)?;
-            let batch = Passes {
-                pass_count: passes as u32,
-                generations_per_pass: length,
-                first_generation,
-            };
-            self.tiles.backend.step(batch)?;
+            self.tiles.backend.step(Passes { pass_count: passes as u32, ..first_pass })?;
         }
         let is_repeatable = self.rule.phase_at(length.into()) == 0;
         self.schedule.note_passes(length, passes, is_repeatable);

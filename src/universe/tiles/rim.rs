@@ -1,12 +1,18 @@
 //! Copies out the tiles that other shards need, and replaces this shard's *rim*, which is its copy of
 //! their cells.
+//!
+//! A GPU would stand idle while the tiles travel. So a shard whose tiles are all awake starts its next
+//! pass at once, with the old rim. That *early pass* is right for all the inner tiles. When the new rim
+//! is in place, the pass is repeated only for the rim and the tiles next to it.
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
 use super::set::MAX_TILES_PER_TRANSFER;
 use super::{Key, TileUniverse};
 use crate::backend::raw::RawPlanes;
-use crate::backend::{Brush, Pending, Placed};
+use crate::backend::{Brush, NO_TILE, Passes, Pending, Placed};
 use crate::{Rect, Result};
 
 /// Some of one shard's tiles, on their way to the rim of another.
@@ -29,6 +35,24 @@ impl TileUniverse {
             Ok(Box::new(|| Ok(RimTiles { keys, planes: wait()? })))
         };
         self.tiles.within(area).chunks(MAX_TILES_PER_TRANSFER / planes).map(start).collect()
+    }
+
+    /// Starts the early pass, if the shard and its backend can, and returns whether it did. The next
+    /// step completes it, unless that step begins with another pass or an edit comes first.
+    pub fn start_early_pass(&mut self, from: u64, max_generations: u64) -> Result<bool> {
+        let generations = max_generations.min(self.tiles.max_pass_length()) as u32;
+        let pass =
+            Passes { pass_count: 1, generations_per_pass: generations, first_generation: from };
+        let has_started = self.schedule.allows_early_pass(&self.tiles, generations)
+            && self.tiles.backend.start_early_pass(pass)?;
+        if has_started {
+            let near_rim =
+                self.rim_tiles().into_iter().flat_map(|tile| self.tiles.job(tile.slot).slots);
+            let near_rim = BTreeSet::from_iter(near_rim.filter(|&slot| slot != NO_TILE));
+            let outdated = near_rim.into_iter().map(|slot| self.tiles.job(slot)).collect();
+            self.schedule.note_early_pass(pass, outdated);
+        }
+        Ok(has_started)
     }
 
     /// Replaces the whole rim by the tiles that have `arrived`. If this fails, the shard's own cells
@@ -73,5 +97,57 @@ impl TileUniverse {
         }
         places.sort_unstable_by_key(|(_, plane)| plane.slot);
         if places.is_empty() { Ok(()) } else { self.tiles.backend.write_raw(raw, &places) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+    use crate::Edge;
+    use crate::backend::gpu::GpuSetup;
+    use crate::geometry::key::{Seed, soup_threshold};
+    use crate::geometry::tile::TILE;
+    use crate::testing::{gpu_as_hardware, rule, size};
+    use crate::universe::tiles::{Device, Grid};
+    use crate::universe::{Edit, Universe};
+
+    /// One shard of three by three tiles takes its rims from an unsplit copy of the board. Under these
+    /// rules, the old rim is wrong right up to the shard's own cells.
+    #[test]
+    fn an_early_pass_is_completed_or_dropped_and_never_changes_the_cells() {
+        let grid = Grid::new(size(6 * TILE, 6 * TILE), Edge::Torus);
+        let own = Rect { width: 3 * TILE, height: 3 * TILE, ..grid.board() };
+        let patch = Rect { width: 9, height: 9, ..own.moved(300, 300) };
+        let soup = |area| Edit::Soup { area, seed: Seed::new(1), threshold: soup_threshold(0.3) };
+        let in_banks = GpuSetup { tiles_per_bank: 20, ..gpu_as_hardware() };
+        for (setup, rule) in [(gpu_as_hardware(), rule("B2/S")), (in_banks, rule("/2/3"))] {
+            let shard_grid = grid.of_shard(own, TILE);
+            let mut whole = Device::cpu(Level::new()).universe(grid, Edge::Torus, rule).unwrap();
+            let mut shard = Device::gpu(setup).universe(shard_grid, Edge::Torus, rule).unwrap();
+            for universe in [&mut whole, &mut shard] {
+                universe.edit(soup(grid.board())).unwrap();
+            }
+            // The first two rounds have no plan that was made after a pass.
+            let rounds =
+                [(240, false), (240, false), (240, false), (3, false), (240, false), (8, true)];
+            let mut from = 0;
+            for (round, (generations, is_edited)) in rounds.into_iter().enumerate() {
+                assert_eq!(shard.start_early_pass(from, 240).unwrap(), round >= 2, "{round}");
+                let sides = shard_grid.held_areas().flat_map(|area| area.without(own));
+                let reads = sides.flat_map(|side| whole.read_for_rim(side).unwrap());
+                shard.replace_rim(&Vec::from_iter(reads.map(|wait| wait().unwrap()))).unwrap();
+                for universe in [&mut whole, &mut shard] {
+                    if is_edited {
+                        universe.edit(soup(patch)).unwrap();
+                    }
+                    universe.advance_fully(from..from + generations, || Ok(())).unwrap();
+                }
+                let [expected, actual] = [&whole, &shard].map(|it| it.export(own).unwrap().tiles);
+                assert!(expected == actual, "{rule}, round {round}");
+                from += generations;
+            }
+        }
     }
 }

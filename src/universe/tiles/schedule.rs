@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 use super::grid::Key;
 use super::regions;
 use super::store::Tiles;
-use crate::backend::{ActivityScan, NO_TILE, Placed, Slot};
+use crate::backend::{ActivityScan, Job, Passes, Placed, Slot};
 use crate::geometry::tile::Extent;
 use crate::{Error, Result};
 
@@ -55,6 +55,9 @@ pub struct Schedule {
     last_pass: Option<u32>,
     /// Whether the plan found changes near every tile that the grid can hold, after a real pass.
     is_all_active: bool,
+    /// A pass of this plan that a shard started before its new rim arrived, and the jobs that it must
+    /// repeat because they read the rim.
+    early_pass: Option<(Passes, Vec<Job>)>,
     /// Keeps all tiles awake for ever, to measure what the bookkeeping costs.
     pub never_sleeps: bool,
 }
@@ -95,6 +98,22 @@ impl Schedule {
         self.last_pass = repeatable.then_some(length);
     }
 
+    /// Whether a pass of `length` generations can follow a new rim with no new plan.
+    pub fn allows_early_pass(&self, tiles: &Tiles, length: u32) -> bool {
+        self.is_all_active && self.holds(tiles, length)
+    }
+
+    pub fn note_early_pass(&mut self, pass: Passes, outdated: Vec<Job>) {
+        self.early_pass = Some((pass, outdated));
+        // That pass has overwritten the cells with which a scan would compare the present ones.
+        self.last_pass = None;
+    }
+
+    /// If `pass` was started early, returns the jobs that it must repeat.
+    pub fn take_early_pass(&mut self, pass: Passes) -> Option<Vec<Job>> {
+        self.early_pass.take().filter(|(early, _)| *early == pass).map(|(_, outdated)| outdated)
+    }
+
     pub fn is_any_awake(&self) -> bool {
         !self.awake.is_empty()
     }
@@ -112,9 +131,7 @@ impl Schedule {
     /// Makes a new plan if one is needed. Returns how many passes of `length` generations may run
     /// next.
     pub fn prepare(&mut self, tiles: &mut Tiles, length: u32) -> Result<u64> {
-        let holds =
-            self.generations_left >= u64::from(length) && length.is_multiple_of(self.pass_multiple);
-        if !holds || self.jobs_version != Some(tiles.version) {
+        if !self.holds(tiles, length) {
             self.generations_left = 0;
             self.plan(tiles, self.start_scan(tiles)?, length)?;
         }
@@ -157,8 +174,16 @@ impl Schedule {
         Ok(())
     }
 
+    /// Whether the plan is valid for another pass of `length` generations.
+    fn holds(&self, tiles: &Tiles, length: u32) -> bool {
+        self.generations_left >= u64::from(length)
+            && length.is_multiple_of(self.pass_multiple)
+            && self.jobs_version == Some(tiles.version)
+    }
+
     /// Decides which tiles are awake, and for how long. If it fails, it can be tried again.
     fn plan(&mut self, tiles: &mut Tiles, scan: PendingScan, length: u32) -> Result<()> {
+        self.early_pass = None;
         let mut changed_regions = self.finish_scan(tiles, scan)?;
         let keeps_sleeping = self.last_pass.is_some_and(|last| length.is_multiple_of(last));
         if !keeps_sleeping {
@@ -231,9 +256,7 @@ impl Schedule {
         let is_unchanged = self.jobs_version.take() == Some(tiles.version) && awake == self.awake;
         self.awake = awake;
         if !is_unchanged {
-            let slot_of = |key: Option<Key>| key.and_then(|key| tiles.slot(key)).unwrap_or(NO_TILE);
-            let jobs: Vec<_> =
-                self.awake.iter().map(|&slot| tiles.grid.job(tiles.key(slot), slot_of)).collect();
+            let jobs = Vec::from_iter(self.awake.iter().map(|&slot| tiles.job(slot)));
             self.awake_cells = 0;
             for job in jobs.iter().filter(|job| tiles.grid.owns(tiles.key(job.slot()))) {
                 self.awake_cells += u64::from(job.width * job.height);

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::grid::{Grid, Key};
-use crate::backend::{Backend, Placed, Slot};
+use crate::backend::{Backend, Job, NO_TILE, Placed, Slot};
 use crate::universe::Lease;
 use crate::{Error, Rect, Result, Rule};
 
@@ -74,6 +74,11 @@ impl Tiles {
 
     pub fn key(&self, slot: Slot) -> Key {
         self.keys[slot as usize / self.planes].expect("the slot is in use")
+    }
+
+    /// The job that steps the tile in `slot`.
+    pub fn job(&self, slot: Slot) -> Job {
+        self.grid.job(self.key(slot), |key| key.and_then(|key| self.slot(key)).unwrap_or(NO_TILE))
     }
 
     /// Every tile, in order of slot.
