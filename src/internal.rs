@@ -8,7 +8,7 @@ pub use crate::cli::main;
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::geometry::tile::TILE;
 pub use crate::render::view::Offscreen;
-use crate::universe::shards::{ShardedUniverse, Threads};
+use crate::universe::shards::{ShardedUniverse, ThreadTeam};
 use crate::universe::{Edit, Universe};
 use crate::{Board, Edge, Engine, Rect, Result, Rule, Size};
 
@@ -22,7 +22,7 @@ pub fn never_sleep(board: &mut Board) {
 pub fn rim_exchange(engine: &Engine, rim_tiles: u32) -> Result<impl FnMut() -> Result<()> + use<>> {
     let side = rim_tiles / 2 * TILE;
     let (size, device) = (Size::new(2 * side, side)?, engine.single_device()?);
-    let team = Arc::new(Threads::new(&[device.clone(), device]));
+    let team = Arc::new(ThreadTeam::new(&[device.clone(), device]));
     let mut universe = ShardedUniverse::new(team, &[1, 1], size, Edge::Torus, Rule::default())?;
     for left in [0, side - TILE, side, 2 * side - TILE] {
         let area = Rect { width: TILE, ..size.rect().moved(left.into(), 0) };

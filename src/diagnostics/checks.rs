@@ -51,7 +51,7 @@ pub struct Check {
     script: &'static [ScriptLine],
     /// For a check of batches or of the search, the function that makes it. Such a check has no
     /// `sizes`.
-    other: Option<fn(&GpuSetup) -> Result<()>>,
+    custom_check: Option<fn(&GpuSetup) -> Result<()>>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,7 +105,7 @@ pub fn verdict(fault: Option<&str>) -> String {
 pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
     let mut checks = of_boards(setup)?;
     checks.push(Check {
-        other: Some(compare_searches),
+        custom_check: Some(compare_searches),
         ..check("soup search".to_owned(), setup.clone(), &[])
     });
     Ok(checks)
@@ -114,7 +114,7 @@ pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
 /// A check that runs the `SOUP` script under Life on a torus of each of `sizes`.
 fn check(name: String, setup: GpuSetup, sizes: &[Size]) -> Check {
     let (sizes, rule) = (sizes.to_vec(), Rule::default());
-    Check { name, setup, sizes, edge: Edge::Torus, rule, script: SOUP, other: None }
+    Check { name, setup, sizes, edge: Edge::Torus, rule, script: SOUP, custom_check: None }
 }
 
 /// Every check but that of the soup search. The window runs these, since it has no search.
@@ -177,7 +177,7 @@ pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
     let large = Size::new(12_000, 12_000)?;
     checks.push(check("thousands of tiles".to_owned(), setup.clone(), &[large]));
     checks.push(Check {
-        other: Some(compare_batches),
+        custom_check: Some(compare_batches),
         ..check("batches of small boards".to_owned(), setup.clone(), &[])
     });
     Ok(checks)
@@ -185,7 +185,7 @@ pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
 
 impl Check {
     pub fn run(&self) -> Result<()> {
-        self.other.iter().try_for_each(|check| check(&self.setup))?;
+        self.custom_check.iter().try_for_each(|check| check(&self.setup))?;
         for &size in &self.sizes {
             let new = |engine| Board::new(&engine, size, self.edge, self.rule);
             let (mut on_gpu, mut on_cpu) =

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use crate::universe::shards::{self, ShardedUniverse, Team, Threads};
+use crate::universe::shards::{self, ShardedUniverse, Team, ThreadTeam};
 use crate::universe::spill::SpilledUniverse;
 use crate::universe::tiles::{Device, Grid};
 use crate::universe::{Budget, Universe};
@@ -21,7 +21,7 @@ pub struct BoardSplit {
 
 impl BoardSplit {
     pub fn in_threads(devices: Vec<Device>, spill_folder: Option<PathBuf>) -> Self {
-        let team = Arc::new(Threads::new(&devices));
+        let team = Arc::new(ThreadTeam::new(&devices));
         let split = Self { devices, team, relative_speeds: OnceLock::new(), spill_folder };
         if split.distinct_devices().count() == 1 {
             split.relative_speeds.get_or_init(|| vec![1; split.devices.len()]);

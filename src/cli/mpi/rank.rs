@@ -12,8 +12,8 @@ use crate::cli::engine_options::EngineOptions;
 use crate::cli::interrupt;
 use crate::platform::machine;
 use crate::universe::Budget;
+use crate::universe::shards::mpi_team::{self, MpiTeam};
 use crate::universe::shards::rank::Rank;
-use crate::universe::shards::ranks::{self, Ranks};
 use crate::universe::tiles::Device;
 
 /// On rank 0, returns an engine that uses all the ranks. Every other rank carries out rank 0's
@@ -21,13 +21,13 @@ use crate::universe::tiles::Device;
 pub fn join(options: &EngineOptions) -> Result<Engine> {
     let (rank, device) = join_with_device(options)?;
     if rank.number == 0 {
-        let ranks = Arc::new(Ranks::new(rank, device.clone()));
+        let ranks = Arc::new(MpiTeam::new(rank, device.clone()));
         return Ok(Engine::from_split(BoardSplit::led_by_this_rank(ranks, device)));
     }
     // A scheduler sends its stop signal to every rank. This rank must keep running until rank 0 has
     // saved the board.
     interrupt::set_work_to_save(true);
-    ranks::serve(rank, device);
+    mpi_team::serve(rank, device);
     process::exit(0)
 }
 

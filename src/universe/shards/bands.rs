@@ -48,7 +48,7 @@ pub fn of_shard(shard: &TileUniverse, area: Rect) -> Vec<Rect> {
 }
 
 /// Takes a few of `bands` off the list, and compresses them into frames of a snapshot.
-pub fn pack_some(shard: &TileUniverse, bands: &mut Vec<Rect>) -> Result<Vec<u8>> {
+pub fn compress_some(shard: &TileUniverse, bands: &mut Vec<Rect>) -> Result<Vec<u8>> {
     let some = bands.split_off(bands.len().saturating_sub(4 * threads::count()));
     let frames = some
         .into_par_iter()

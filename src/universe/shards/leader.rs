@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::orders::{BoardId, Order, Reply, ShardOrder, content};
+use super::orders::{BoardId, Order, Reply, ShardOrder, unwrap_reply};
 use super::{Team, bands, layout, rim_depth};
 use crate::backend::Brush;
 use crate::geometry::Blocks;
@@ -16,7 +16,7 @@ use crate::platform::atomic_file;
 use crate::platform::clock::Instant;
 use crate::platform::piece::SharedFilePiece;
 use crate::universe::counts::BlockCounts;
-use crate::universe::tiles::{Grid, Key, MAX_TILES_PER_TRANSFER, Run, TileSet};
+use crate::universe::tiles::{Grid, Key, MAX_TILES_PER_TRANSFER, TileRun, TileSet};
 use crate::universe::{Edit, ParallelWriter, Parts, Progress, Step, Tally, Universe};
 use crate::{Cells, Edge, Error, Rect, Result, Rule, Size};
 
@@ -117,7 +117,7 @@ impl ShardedUniverse {
         let mut keys = BTreeSet::new();
         cells.strip_bounds().for_each(|strip| keys.extend(grid.keys_in(strip.moved(dx, dy))));
         self.ask_each(|own| {
-            let runs = Run::joining(keys.iter().copied().filter(|&key| is_in(own, key)));
+            let runs = TileRun::joining(keys.iter().copied().filter(|&key| is_in(own, key)));
             (!runs.is_empty()).then_some(ShardOrder::ReserveRuns(runs))
         })?;
         TileSet::draw(grid, cells, (dx, dy), |set| {
@@ -136,7 +136,7 @@ impl ShardedUniverse {
     }
 
     fn sum(&self, order: &ShardOrder) -> u64 {
-        self.ask_all(order, content!(Number)).expect("counting cannot fail").iter().sum()
+        self.ask_all(order, unwrap_reply!(Number)).expect("counting cannot fail").iter().sum()
     }
 }
 
@@ -174,11 +174,16 @@ impl Universe for ShardedUniverse {
                 max_generations.min(self.generations_per_exchange),
             )?;
         }
-        let prepare = ShardOrder::Prepare(max_generations.min(self.generations_until_exchange));
-        let generations =
-            self.ask_all(&prepare, content!(Number))?.into_iter().fold(max_generations, u64::min);
-        let stepped = self
-            .ask_all(&ShardOrder::Step { from: first_generation, generations }, content!(Progress));
+        let prepare =
+            ShardOrder::AllocateForStep(max_generations.min(self.generations_until_exchange));
+        let generations = self
+            .ask_all(&prepare, unwrap_reply!(Number))?
+            .into_iter()
+            .fold(max_generations, u64::min);
+        let stepped = self.ask_all(
+            &ShardOrder::Step { from: first_generation, generations },
+            unwrap_reply!(Progress),
+        );
         // If one shard failed, the others have still stepped, so the board is lost in any case.
         let progress = stepped.map_err(|error| match error {
             Error::Gpu(_) => error,
@@ -211,18 +216,18 @@ impl Universe for ShardedUniverse {
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {
-        let tallies = self.ask_all(&ShardOrder::Tally { with_hash }, content!(Tally))?;
+        let tallies = self.ask_all(&ShardOrder::Tally { with_hash }, unwrap_reply!(Tally))?;
         Ok(tallies.into_iter().fold(Tally::default(), Tally::merged))
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {
-        let runs = match self.ask_about(area, ShardOrder::Occupied, content!(Runs)) {
+        let runs = match self.ask_about(area, ShardOrder::Occupied, unwrap_reply!(Runs)) {
             Ok(runs) => runs.into_iter().flatten().map(|run| run.rect(self.grid)),
             Err(error) => return Box::new(std::iter::once(Err(error))),
         };
         let bands = bands::covering(self.grid, area, runs, MAX_TILES_PER_TRANSFER as u64);
         Box::new(bands.into_iter().map(|band| {
-            let sets = self.ask_about(band, ShardOrder::Export, content!(Tiles))?;
+            let sets = self.ask_about(band, ShardOrder::Export, unwrap_reply!(Tiles))?;
             TileSet::cells(&sets, self.grid, band)
         }))
     }
@@ -231,7 +236,7 @@ impl Universe for ShardedUniverse {
         let replies = self.ask_each(|own| blocks.covering(own).map(ShardOrder::Count))?;
         let parts = self.shards.iter().filter_map(|&(_, own)| blocks.covering(own));
         let mut total = BlockCounts::new(blocks);
-        for (part, counts) in parts.zip(replies.into_iter().map(content!(Counts))) {
+        for (part, counts) in parts.zip(replies.into_iter().map(unwrap_reply!(Counts))) {
             total.add_counts(part, &counts);
         }
         Ok(total.values)
@@ -246,13 +251,13 @@ impl ParallelWriter for ShardedUniverse {
         let padding = snapshot::page_padding_frame(header_end);
         atomic_file::write_piece(path, header_end, &padding)?;
         let (mut end, mut rounds) = (header_end + padding.len() as u64, Vec::new());
-        self.ask_all(&ShardOrder::StartPacking, drop)?;
+        self.ask_all(&ShardOrder::StartSnapshot, drop)?;
         loop {
-            let mut pieces = self.ask_all(&ShardOrder::Pack, content!(Piece))?;
+            let mut pieces = self.ask_all(&ShardOrder::CompressBands, unwrap_reply!(Piece))?;
             for piece in &mut pieces {
                 (piece.offset, end) = (end, end + piece.length);
             }
-            let write = |it: SharedFilePiece| ShardOrder::WritePacked {
+            let write = |it: SharedFilePiece| ShardOrder::WriteCompressed {
                 path: path.into(),
                 offset: it.offset,
             };

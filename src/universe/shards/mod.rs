@@ -11,11 +11,11 @@
 pub mod bands;
 mod layout;
 mod leader;
+#[cfg(feature = "mpi")]
+pub mod mpi_team;
 mod orders;
 #[cfg(feature = "mpi")]
 pub mod rank;
-#[cfg(feature = "mpi")]
-pub mod ranks;
 mod speed;
 mod team;
 mod worker;
@@ -23,8 +23,8 @@ mod worker;
 use crate::geometry::tile::TILE;
 use crate::{Result, Rule};
 pub use leader::ShardedUniverse;
-use orders::{Order, content};
-pub use team::{Team, Threads};
+use orders::{Order, unwrap_reply};
+pub use team::{Team, ThreadTeam};
 
 /// The depth of a shard's rim, in cells. A rim takes whole tiles, so a shallower one would save
 /// nothing. A deeper one would be exchanged less often, but it would be larger in proportion, and
@@ -38,7 +38,7 @@ fn rim_depth(rule: Rule) -> u32 {
 pub fn measure_speeds(team: &dyn Team) -> Result<Vec<u32>> {
     let speeds = speed::compare(|| {
         let orders = (0..team.size()).map(|worker| (worker, Order::MeasureSpeed)).collect();
-        team.ask(0, orders).into_iter().map(|reply| reply.map(content!(Number))).collect()
+        team.ask(0, orders).into_iter().map(|reply| reply.map(unwrap_reply!(Number))).collect()
     })?;
     log::info!("the shards' speeds, in thousandths of the fastest: {speeds:?}");
     Ok(speeds)

@@ -6,7 +6,7 @@ use crate::backend::Brush;
 use crate::backend::wire::text;
 use crate::geometry::Blocks;
 use crate::platform::piece::SharedFilePiece;
-use crate::universe::tiles::{Run, TileSet};
+use crate::universe::tiles::{TileRun, TileSet};
 use crate::universe::{Progress, Tally};
 use crate::{Edge, Rect, Rule, Size};
 
@@ -38,7 +38,7 @@ pub enum Order {
 pub enum ShardOrder {
     SetRule(#[serde(with = "text")] Rule),
     /// Allocates the tiles for an edit. No shard makes the edit until all have their tiles.
-    ReserveRuns(Vec<Run>),
+    ReserveRuns(Vec<TileRun>),
     /// Allocates the tiles for a soup. That includes the rim's tiles, so that a GPU need not grow its
     /// buffers again at the first exchange.
     ReserveArea(Rect),
@@ -54,7 +54,7 @@ pub enum ShardOrder {
     /// Replaces the shard's rim by the tiles in the inbox.
     TakeRim,
     /// Allocates tiles for up to this many generations. Answered with how many the shard can run.
-    Prepare(u64),
+    AllocateForStep(u64),
     Step {
         from: u64,
         generations: u64,
@@ -70,13 +70,13 @@ pub enum ShardOrder {
     Occupied(Rect),
     /// Answered with the cells of the tiles in this area.
     Export(Rect),
-    /// Begins a snapshot, by listing the bands that `Pack` will compress.
-    StartPacking,
+    /// Begins a snapshot, by listing the bands that `CompressBands` will compress.
+    StartSnapshot,
     /// Compresses some more bands for a snapshot. Answered with a `SharedFilePiece` that describes the bytes,
     /// and is empty once all the bands are done.
-    Pack,
-    /// Writes the bytes from the last `Pack` into a file.
-    WritePacked {
+    CompressBands,
+    /// Writes the bytes from the last `CompressBands` into a file.
+    WriteCompressed {
         path: PathBuf,
         offset: u64,
     },
@@ -92,13 +92,13 @@ pub enum Reply {
     Progress(Progress),
     Tally(Tally),
     Counts(Vec<u32>),
-    Runs(Vec<Run>),
+    Runs(Vec<TileRun>),
     Tiles(TileSet),
 }
 
 /// Makes a function that unwraps one variant of `Reply`. Each order has only one kind of reply, so
 /// any other variant is a bug.
-macro_rules! content {
+macro_rules! unwrap_reply {
     ($kind:ident) => {
         |reply: $crate::universe::shards::orders::Reply| match reply {
             $crate::universe::shards::orders::Reply::$kind(content) => content,
@@ -106,4 +106,4 @@ macro_rules! content {
         }
     };
 }
-pub(super) use content;
+pub(super) use unwrap_reply;

@@ -10,7 +10,7 @@ use crate::{Edge, Result, Rule, Size};
 const TRIAL_TIME: Duration = Duration::from_millis(100);
 /// Timings are noisy, so a device with at least this fraction of the best speed counts as equal to
 /// the best.
-const AS_GOOD_AS_FASTEST: f64 = 0.75;
+const MIN_SHARE_TO_COUNT_AS_FASTEST: f64 = 0.75;
 const MAX_TRIALS: usize = 8;
 const FASTEST_SPEED: u32 = 1000;
 
@@ -55,7 +55,8 @@ pub fn compare(mut trial: impl FnMut() -> Result<Vec<u64>>) -> Result<Vec<u32>> 
 fn relative(rates: &[u64]) -> Vec<u32> {
     let fastest = rates.iter().copied().fold(1, u64::max) as f64;
     let shares = rates.iter().map(|&rate| rate as f64 / fastest);
-    let evened = shares.map(|share| if share >= AS_GOOD_AS_FASTEST { 1.0 } else { share });
+    let evened =
+        shares.map(|share| if share >= MIN_SHARE_TO_COUNT_AS_FASTEST { 1.0 } else { share });
     evened.map(|share| ((share * f64::from(FASTEST_SPEED)) as u32).max(1)).collect()
 }
 

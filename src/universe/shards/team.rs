@@ -21,9 +21,9 @@ pub trait Team: Send + Sync {
 }
 
 /// Workers in this process.
-pub struct Threads(Vec<Mutex<ShardWorker>>);
+pub struct ThreadTeam(Vec<Mutex<ShardWorker>>);
 
-impl Threads {
+impl ThreadTeam {
     pub fn new(devices: &[Device]) -> Self {
         let worker = |(number, device): (usize, &Device)| ShardWorker::new(number, device.clone());
         Self(devices.iter().enumerate().map(worker).map(Mutex::new).collect())
@@ -36,7 +36,7 @@ impl Threads {
     }
 }
 
-impl Team for Threads {
+impl Team for ThreadTeam {
     fn size(&self) -> usize {
         self.0.len()
     }

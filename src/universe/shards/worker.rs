@@ -26,8 +26,8 @@ struct Shard {
     outbox: Vec<(usize, RimTiles)>,
     inbox: Vec<RimTiles>,
     /// While a snapshot is written: the bands still to compress, and the bytes still to write.
-    unpacked: Vec<Rect>,
-    packed: Vec<u8>,
+    bands_to_compress: Vec<Rect>,
+    compressed: Vec<u8>,
 }
 
 impl ShardWorker {
@@ -80,8 +80,8 @@ impl ShardWorker {
 
 impl Shard {
     fn new(tiles: TileUniverse, shared: Vec<(usize, Rect)>) -> Self {
-        let (outbox, inbox, unpacked, packed) = Default::default();
-        Self { tiles, shared, outbox, inbox, unpacked, packed }
+        let (outbox, inbox, bands_to_compress, compressed) = Default::default();
+        Self { tiles, shared, outbox, inbox, bands_to_compress, compressed }
     }
 
     fn fill_outbox(&mut self, from: u64, max_generations: u64) -> Result<()> {
@@ -98,7 +98,7 @@ impl Shard {
     fn obey(&mut self, order: ShardOrder) -> Result<Reply> {
         let (grid, tiles) = (self.tiles.grid(), &mut self.tiles);
         match order {
-            ShardOrder::Prepare(most) => return tiles.prepare(most).map(Reply::Number),
+            ShardOrder::AllocateForStep(most) => return tiles.prepare(most).map(Reply::Number),
             ShardOrder::Step { from, generations } => {
                 return tiles
                     .advance_fully(from..from + generations, || Ok(()))
@@ -112,12 +112,12 @@ impl Shard {
             }
             ShardOrder::Occupied(area) => return Ok(Reply::Runs(tiles.occupied(area))),
             ShardOrder::Export(area) => return tiles.export(area).map(Reply::Tiles),
-            ShardOrder::Pack => {
-                self.packed = bands::pack_some(tiles, &mut self.unpacked)?;
-                if !self.packed.is_empty() {
-                    self.packed.extend(snapshot::page_padding_frame(self.packed.len() as u64));
+            ShardOrder::CompressBands => {
+                self.compressed = bands::compress_some(tiles, &mut self.bands_to_compress)?;
+                if !self.compressed.is_empty() {
+                    self.compressed.extend(snapshot::page_padding_frame(self.compressed.len() as u64));
                 }
-                return Ok(Reply::Piece(SharedFilePiece::of(&self.packed)));
+                return Ok(Reply::Piece(SharedFilePiece::of(&self.compressed)));
             }
             ShardOrder::SetRule(rule) => tiles.set_rule(rule),
             ShardOrder::ReserveRuns(runs) => {
@@ -132,10 +132,10 @@ impl Shard {
             }
             ShardOrder::TakeRim => tiles.replace_rim(&mem::take(&mut self.inbox))?,
             ShardOrder::Finish => tiles.finish()?,
-            ShardOrder::StartPacking => self.unpacked = bands::of_shard(tiles, grid.own),
+            ShardOrder::StartSnapshot => self.bands_to_compress = bands::of_shard(tiles, grid.own),
             ShardOrder::CheckPiece(path, piece) => piece.verify_written(&path)?,
-            ShardOrder::WritePacked { path, offset } => {
-                atomic_file::write_piece(&path, offset, &mem::take(&mut self.packed))?
+            ShardOrder::WriteCompressed { path, offset } => {
+                atomic_file::write_piece(&path, offset, &mem::take(&mut self.compressed))?
             }
         }
         Ok(Reply::Done)

@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 
 use crate::geometry::tile::{Row, TileRows};
 use crate::platform::files::{self, File};
-use crate::universe::tiles::{Run, TileSet};
+use crate::universe::tiles::{TileRun, TileSet};
 use crate::{Error, Result, Rule};
 
 const PLANE_BYTES: u64 = size_of::<TileRows>() as u64;
@@ -23,7 +23,7 @@ pub struct TileFile {
 /// Where a run of neighbouring tiles is in a `TileFile`.
 #[derive(Clone, Copy)]
 pub struct StoredRun {
-    pub run: Run,
+    pub run: TileRun,
     planes: usize,
     offset: u64,
 }
@@ -45,16 +45,16 @@ impl TileFile {
             let start = file.seek(SeekFrom::End(0))?;
             file.write_all(bytemuck::cast_slice(set.tiles.as_flattened())).map(|()| start)
         })?;
-        let stored = |run: Run| {
+        let stored = |run: TileRun| {
             let stored = StoredRun { run, planes: set.planes(), offset };
             offset += u64::from(run.length) * stored.tile_bytes();
             stored
         };
-        Ok(Run::joining(set.keys.iter().copied()).into_iter().map(stored).collect())
+        Ok(TileRun::joining(set.keys.iter().copied()).into_iter().map(stored).collect())
     }
 
     /// Reads the tiles of `part`, which must lie within `stored`, and adds them to `set`.
-    pub fn read(&self, stored: StoredRun, part: Run, set: &mut TileSet) -> Result<()> {
+    pub fn read(&self, stored: StoredRun, part: TileRun, set: &mut TileSet) -> Result<()> {
         let (start, skipped) = (set.tiles.len(), part.first.column - stored.run.first.column);
         set.keys.extend((0..part.length).map(|index| part.key(index)));
         set.tiles.resize(set.keys.len() * stored.planes, [Row::default(); _]);

@@ -32,7 +32,7 @@ use crate::{Cells, Edge, Rect, Result, Rule, Size};
 use file::TileFile;
 use plan::{Plan, SHARDS_PER_DEVICE};
 use recipe::{Change, Recipe, ShardContext};
-use sweep::{Sweep, SweepResult, SweepTask, Wanted};
+use sweep::{Sweep, SweepOutputs, SweepResult, SweepTask};
 
 pub struct SpilledUniverse {
     devices: Arc<[Device]>,
@@ -85,7 +85,7 @@ impl SpilledUniverse {
             .changes
             .push(Change::Advance(first_generation..first_generation + generations, self.rule));
         let is_last = generations == max_generations;
-        let mut wanted = Wanted { tally: is_last, cells: None };
+        let mut wanted = SweepOutputs { tally: is_last, cells: None };
         if self.has_swept || !is_last {
             // The second sweep will need the first one's file beside its own.
             let files = if self.has_swept { 1 } else { 2 };
@@ -151,7 +151,7 @@ impl SpilledUniverse {
         Box::new(areas.into_iter().flat_map(|area| -> Parts {
             let device = &self.devices[0];
             let context = ShardContext { device, step_lock: &Mutex::default(), check: &|| Ok(()) };
-            let shard = match self.recipe.make(area, &context) {
+            let shard = match self.recipe.build_shard(area, &context) {
                 Ok((shard, _)) => shard,
                 Err(error) => return Box::new(iter::once(Err(error))),
             };
@@ -277,9 +277,9 @@ impl ParallelWriter for SpilledUniverse {
     fn write_frames(&self, path: &Path, offset: u64) -> Result<u64> {
         let end = AtomicU64::new(offset);
         self.map_shards(self.recipe.grid.board(), |shard| {
-            let mut unpacked = bands::of_shard(shard, shard.grid().own);
-            while !unpacked.is_empty() {
-                let frames = bands::pack_some(shard, &mut unpacked)?;
+            let mut bands_to_compress = bands::of_shard(shard, shard.grid().own);
+            while !bands_to_compress.is_empty() {
+                let frames = bands::compress_some(shard, &mut bands_to_compress)?;
                 let offset = end.fetch_add(frames.len() as u64, Ordering::Relaxed);
                 atomic_file::write_piece(path, offset, &frames)?;
             }

@@ -18,7 +18,7 @@ const BUFFER_BYTES: u64 = 16 << 20;
 const MAX_RIM_TILES: u32 = 4;
 /// A shard's side is at least this many times the depth of its rim, except that the rim is never
 /// thinner than `min_rim`.
-const SIDE_PER_RIM: u32 = 32;
+const MIN_SIDE_OVER_RIM_DEPTH: u32 = 32;
 const MAX_SHARDS: u64 = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,8 @@ impl Plan {
         for device in devices {
             max_tiles = max_tiles.min(tiles_that_fit(device, rule)?);
         }
-        let rim = (max_tiles.isqrt() as u32 / SIDE_PER_RIM).clamp(min_rim(rule), MAX_RIM_TILES);
+        let rim = (max_tiles.isqrt() as u32 / MIN_SIDE_OVER_RIM_DEPTH)
+            .clamp(min_rim(rule), MAX_RIM_TILES);
         let board = grid.dimensions();
         let mut sides = largest_sides(board, max_tiles, rim);
         let counts = |sides: [u32; 2]| [0, 1].map(|axis| board[axis].div_ceil(sides[axis]));

@@ -7,7 +7,9 @@ use std::{iter, mem};
 
 use super::file::{StoredRun, TileFile};
 use crate::backend::Brush;
-use crate::universe::tiles::{Device, Grid, MAX_TILES_PER_TRANSFER, Run, TileSet, TileUniverse};
+use crate::universe::tiles::{
+    Device, Grid, MAX_TILES_PER_TRANSFER, TileRun, TileSet, TileUniverse,
+};
 use crate::universe::{Progress, Universe};
 use crate::{Edge, Rect, Result, Rule};
 
@@ -72,7 +74,11 @@ impl Recipe {
 
     /// Builds the shard that owns `area`. Returns it with the `Progress` of the last
     /// `Change::Advance`.
-    pub fn make(&self, area: Rect, context: &ShardContext) -> Result<(TileUniverse, Progress)> {
+    pub fn build_shard(
+        &self,
+        area: Rect,
+        context: &ShardContext,
+    ) -> Result<(TileUniverse, Progress)> {
         let grid = self.grid.of_shard(area, self.depth());
         let mut shard = context.device.universe(grid, self.edge, self.first_rule)?;
         let mut progress = Progress::default();
@@ -103,7 +109,7 @@ fn load(shard: &mut TileUniverse, file: &TileFile, runs: &[StoredRun], brush: Br
     shard.add_tiles_for(runs.iter().map(|stored| stored.run.rect(grid)))?;
     let mut set = TileSet::default();
     for &stored in runs {
-        for part in Run::joining(grid.keys_in(stored.run.rect(grid))) {
+        for part in TileRun::joining(grid.keys_in(stored.run.rect(grid))) {
             file.read(stored, part, &mut set)?;
             if set.keys.len() >= MAX_TILES_PER_TRANSFER {
                 shard.paint_tiles(&mem::take(&mut set), brush)?;

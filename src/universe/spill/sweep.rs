@@ -30,8 +30,9 @@ pub fn map_shards<T: Send>(
     // Each thread takes the next shard when it is free, so a faster device does more of them.
     let work = |context: ShardContext| {
         while let Some(&area) = areas.get(next.fetch_add(1, Relaxed)) {
-            let result =
-                recipe.make(area, &context).and_then(|(shard, done)| use_shard(&shard, done));
+            let result = recipe
+                .build_shard(area, &context)
+                .and_then(|(shard, done)| use_shard(&shard, done));
             let has_failed = result.is_err();
             _ = sender.send(result);
             if has_failed {
@@ -51,7 +52,7 @@ pub fn map_shards<T: Send>(
 }
 
 /// What a sweep is to keep of each shard.
-pub struct Wanted {
+pub struct SweepOutputs {
     pub tally: bool,
     /// The file in which to store the cells, if they are to be stored.
     pub cells: Option<Arc<TileFile>>,
@@ -68,7 +69,7 @@ pub struct SweepResult {
 }
 
 impl SweepResult {
-    fn of(shard: &TileUniverse, progress: Progress, wanted: &Wanted) -> Result<Self> {
+    fn of(shard: &TileUniverse, progress: Progress, wanted: &SweepOutputs) -> Result<Self> {
         let tally = if wanted.tally { shard.tally(true)? } else { Tally::default() };
         let mut runs = Vec::new();
         if let Some(file) = &wanted.cells {
@@ -96,7 +97,7 @@ pub struct SweepTask {
     /// that were not stored.
     pub generations: u64,
     pub areas: Vec<Rect>,
-    pub wanted: Wanted,
+    pub wanted: SweepOutputs,
 }
 
 /// A sweep that runs in the background, so that its caller can show progress. Dropping it stops it.

@@ -56,7 +56,7 @@ fn shards_of_a_trillion_cells_match_an_ordinary_board_across_seams() {
     for point in [(middle.x, middle.y), (-SIDE / 2, -SIDE / 2)] {
         let ordinary = ordinary_board(point, 500, seed, threshold);
         for patch in squares_round(point, 500) {
-            let (shard, _) = recipe.make(shard_of(patch), &context).unwrap();
+            let (shard, _) = recipe.build_shard(shard_of(patch), &context).unwrap();
             let cells = read_all_cells(&shard, patch).unwrap();
             assert!(cells.population() > 20_000);
             assert_eq!(cells, read_all_cells(&ordinary, patch).unwrap(), "{patch:?}");

@@ -43,7 +43,7 @@ pub use device::{Device, Processor};
 pub use grid::{Grid, Key};
 pub use rim::RimTiles;
 use schedule::Schedule;
-pub use set::{MAX_TILES_PER_TRANSFER, Run, TileSet};
+pub use set::{MAX_TILES_PER_TRANSFER, TileRun, TileSet};
 pub use store::BOOKKEEPING_BYTES;
 use store::Tiles;
 

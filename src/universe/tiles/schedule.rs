@@ -27,7 +27,7 @@ use crate::{Error, Result};
 
 /// How many generations a plan lasts if every tile of the board is awake. There is then no tile to
 /// wake, so a scan is needed only to find tiles that can sleep.
-const FULL_BOARD_REACH: u64 = 2048;
+const FULL_BOARD_PLAN_LENGTH: u64 = 2048;
 
 #[derive(Clone, Default)]
 pub struct Schedule {
@@ -215,7 +215,7 @@ impl Schedule {
         self.is_all_active = keeps_sleeping && self.awake.len() as u64 == tiles.grid.tile_count();
         (self.generations_left, self.pass_multiple) = match self.awake.len() as u64 {
             all if all == tiles.grid.tile_count() => {
-                (if self.never_sleeps { u64::MAX } else { FULL_BOARD_REACH }, 1)
+                (if self.never_sleeps { u64::MAX } else { FULL_BOARD_PLAN_LENGTH }, 1)
             }
             0 if keeps_sleeping => (u64::MAX, length),
             0 => (u64::MAX, 1),

@@ -28,12 +28,12 @@ pub struct TileSet {
 
 /// A run of adjacent tiles in one row of the grid.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-pub struct Run {
+pub struct TileRun {
     pub first: Key,
     pub length: u32,
 }
 
-impl Run {
+impl TileRun {
     /// Joins consecutive `keys` into runs.
     pub fn joining(keys: impl Iterator<Item = Key>) -> Vec<Self> {
         let mut runs: Vec<Self> = Vec::new();

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::set::{MAX_TILES_PER_TRANSFER, Run, TileSet};
+use super::set::{MAX_TILES_PER_TRANSFER, TileRun, TileSet};
 use super::{Grid, TileUniverse};
 use crate::backend::Placed;
 use crate::geometry::tile::Row;
@@ -19,9 +19,9 @@ impl TileUniverse {
     }
 
     /// The tiles that touch `area` and may have life in them, in reading order.
-    pub fn occupied(&self, area: Rect) -> Vec<Run> {
+    pub fn occupied(&self, area: Rect) -> Vec<TileRun> {
         let tiles = self.in_reading_order(area);
-        Run::joining(tiles.iter().map(|tile| self.tiles.key(tile.slot)))
+        TileRun::joining(tiles.iter().map(|tile| self.tiles.key(tile.slot)))
     }
 
     /// The tiles that touch `area` and have life in them.

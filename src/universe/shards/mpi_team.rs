@@ -36,13 +36,13 @@ fn obey(worker: &mut ShardWorker, message: Message) -> Result<Reply> {
 }
 
 /// The team, as the leader holds it. Dropping it ends the job.
-pub struct Ranks {
+pub struct MpiTeam {
     /// The leader's own worker. Only the thread that holds this lock may call MPI.
     worker: Mutex<ShardWorker>,
     leader: Rank,
 }
 
-impl Ranks {
+impl MpiTeam {
     pub fn new(leader: Rank, device: Device) -> Self {
         Self { worker: Mutex::new(ShardWorker::new(leader.number, device)), leader }
     }
@@ -54,7 +54,7 @@ impl Ranks {
     }
 }
 
-impl Team for Ranks {
+impl Team for MpiTeam {
     fn size(&self) -> usize {
         self.leader.job_size
     }
