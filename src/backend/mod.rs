@@ -121,8 +121,9 @@ pub trait Backend: Send + Sync {
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>>;
 
     /// Starts to copy out some planes, of which there is at least one. The caller may queue more
-    /// work before it waits for the result.
-    fn read_raw(&self, planes: &[Placed]) -> Result<Pending<RawPlanes>>;
+    /// work before it waits for the result. That reuses the memory of `spare`, because the system
+    /// takes longer to supply new memory than the copy does to fill it.
+    fn read_raw(&self, planes: &[Placed], spare: RawPlanes) -> Result<Pending<RawPlanes>>;
 
     /// Replaces all the cells of some planes. Each of `places` is the index of a plane in `raw`, and
     /// where that plane goes.

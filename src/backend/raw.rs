@@ -17,12 +17,13 @@ const CELL_WORDS: usize = size_of::<RawCells>() / size_of::<u32>();
 const PLANE_WORDS: usize = CELL_WORDS + size_of::<RawSides>() / size_of::<u32>();
 
 /// Some planes of tiles. The cells of all the planes come first, and then their sides.
-#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct RawPlanes(#[serde(with = "super::wire::words")] pub(super) Vec<u32>);
 
 impl RawPlanes {
-    pub(super) fn empty(planes: usize) -> Self {
-        Self(vec![0; planes * PLANE_WORDS])
+    /// Changes the number of planes. Their words are left as they were.
+    pub(super) fn resize(&mut self, planes: usize) {
+        self.0.resize(planes * PLANE_WORDS, 0);
     }
 
     pub fn cells(&self) -> &[RawCells] {
@@ -45,6 +46,7 @@ impl RawPlanes {
 }
 
 /// Where the even and the odd words of row `y` are in `RawCells`.
+#[inline(always)]
 fn indices_of_row(y: usize) -> [usize; 2] {
     let even = y % 8 * (TILE as usize / 8) + y / 8;
     [even, even + TILE as usize]
@@ -52,15 +54,16 @@ fn indices_of_row(y: usize) -> [usize; 2] {
 
 #[inline(always)]
 pub(super) fn row(cells: &RawCells, y: usize) -> Row {
-    let halves = indices_of_row(y).map(|index| cells[index]);
-    array::from_fn(|word| halves[word % 2][word / 2])
+    let [even, odd] = indices_of_row(y);
+    let (even, odd) = (cells[even], cells[odd]);
+    [even[0], odd[0], even[1], odd[1], even[2], odd[2], even[3], odd[3]]
 }
 
 #[inline(always)]
 pub(super) fn set_row(cells: &mut RawCells, y: usize, row: Row) {
-    for (half, index) in indices_of_row(y).into_iter().enumerate() {
-        cells[index] = array::from_fn(|word| row[2 * word + half]);
-    }
+    let [even, odd] = indices_of_row(y);
+    cells[even] = [row[0], row[2], row[4], row[6]];
+    cells[odd] = [row[1], row[3], row[5], row[7]];
 }
 
 pub(super) fn rows_in_order(cells: &RawCells) -> TileRows {

@@ -208,8 +208,8 @@ impl Backend for CpuBackend {
         Ok(slots.iter().map(|&slot| self.tiles[slot].cells.tile_rows()).collect())
     }
 
-    fn read_raw(&self, planes: &[Placed]) -> Result<Pending<RawPlanes>> {
-        let raw = raw::read(self.level, planes, |plane| &self.tiles[plane.slot]);
+    fn read_raw(&self, planes: &[Placed], spare: RawPlanes) -> Result<Pending<RawPlanes>> {
+        let raw = raw::read(self.level, planes, spare, |plane| &self.tiles[plane.slot]);
         Ok(Box::new(|| Ok(raw)))
     }
 

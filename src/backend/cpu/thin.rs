@@ -341,8 +341,9 @@ impl Backend for ThinBackend {
         Ok(slots.iter().map(|&slot| self.as_full_tile(slot).cells.tile_rows()).collect())
     }
 
-    fn read_raw(&self, planes: &[Placed]) -> Result<Pending<RawPlanes>> {
-        let raw = super::raw::read(self.level, planes, |plane| self.as_full_tile(plane.slot));
+    fn read_raw(&self, planes: &[Placed], spare: RawPlanes) -> Result<Pending<RawPlanes>> {
+        let raw =
+            super::raw::read(self.level, planes, spare, |plane| self.as_full_tile(plane.slot));
         Ok(Box::new(|| Ok(raw)))
     }
 

@@ -455,8 +455,8 @@ impl Backend for GpuBackend {
         Ok(vectors.as_chunks().0.iter().map(rows_in_order).collect())
     }
 
-    fn read_raw(&self, planes: &[Placed]) -> Result<Pending<RawPlanes>> {
-        self.gather(planes)
+    fn read_raw(&self, planes: &[Placed], spare: RawPlanes) -> Result<Pending<RawPlanes>> {
+        self.gather(planes, spare)
     }
 
     fn write_raw(&mut self, raw: &RawPlanes, places: &[(usize, Placed)]) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::backend::raw::RawPlanes;
 use crate::backend::{Pending, Placed, Slot};
 
 impl GpuBackend {
-    pub(super) fn gather(&self, planes: &[Placed]) -> Result<Pending<RawPlanes>> {
+    pub(super) fn gather(&self, planes: &[Placed], spare: RawPlanes) -> Result<Pending<RawPlanes>> {
         self.try_first(Shader::Ghosts)?;
         let packed = Buffers::new(&self.setup.gpu, planes.len() as u64)?;
         let crossing = |(ghost, &plane)| Crossing { source: self.in_bank(plane).slot, ghost };
@@ -25,7 +25,7 @@ impl GpuBackend {
         }
         let sources = [&packed.cells, &packed.sides].map(|buffer| (buffer, 0..buffer.size()));
         let reading = stream.start_reading(&sources)?;
-        Ok(Box::new(|| reading.finish().map(RawPlanes)))
+        Ok(Box::new(|| reading.finish_into(spare.0).map(RawPlanes)))
     }
 
     pub(super) fn scatter(&self, raw: &RawPlanes, places: &[(usize, Placed)]) -> Result<()> {

@@ -220,6 +220,11 @@ pub struct Reading {
 
 impl Reading {
     pub fn finish<T: Pod>(self) -> Result<Vec<T>> {
+        self.finish_into(Vec::new())
+    }
+
+    /// Like `finish`, but reuses the memory of `items`.
+    pub fn finish_into<T: Pod>(self, mut items: Vec<T>) -> Result<Vec<T>> {
         let Self { gpu, submission, staging, is_mapped, receipt } = self;
         gpu.wait_for(submission)?;
         gpu_wait::receive(&is_mapped)
@@ -230,6 +235,8 @@ impl Reading {
         if count != receipt.to_le_bytes() {
             return Err(gpu.fail("the driver dropped some work"));
         }
-        Ok(bytemuck::pod_collect_to_vec(data))
+        items.resize(data.len().div_ceil(size_of::<T>()), T::zeroed());
+        bytemuck::cast_slice_mut::<T, u8>(&mut items)[..data.len()].copy_from_slice(data);
+        Ok(items)
     }
 }

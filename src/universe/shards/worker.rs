@@ -25,6 +25,8 @@ struct Shard {
     shared: Vec<(usize, Rect)>,
     outbox: Vec<(usize, RimTiles)>,
     inbox: Vec<RimTiles>,
+    /// The last rim that arrived, whose memory the next outbox reuses.
+    spares: Vec<RimTiles>,
     /// While a snapshot is written: the bands still to compress, and the bytes still to write.
     bands_to_compress: Vec<Rect>,
     compressed: Vec<u8>,
@@ -80,14 +82,19 @@ impl ShardWorker {
 
 impl Shard {
     fn new(tiles: TileUniverse, shared: Vec<(usize, Rect)>) -> Self {
-        let (outbox, inbox, bands_to_compress, compressed) = Default::default();
-        Self { tiles, shared, outbox, inbox, bands_to_compress, compressed }
+        let (outbox, inbox, spares, bands_to_compress, compressed) = Default::default();
+        Self { tiles, shared, outbox, inbox, spares, bands_to_compress, compressed }
     }
 
     fn fill_outbox(&mut self, from: u64, max_generations: u64) -> Result<()> {
         let mut reads = Vec::new();
         for &(worker, area) in &self.shared {
-            reads.extend(self.tiles.read_for_rim(area)?.into_iter().map(|wait| (worker, wait)));
+            reads.extend(
+                self.tiles
+                    .read_for_rim(area, &mut self.spares)?
+                    .into_iter()
+                    .map(|wait| (worker, wait)),
+            );
         }
         self.tiles.start_early_pass(from, max_generations)?;
         self.outbox =
@@ -130,7 +137,10 @@ impl Shard {
             ShardOrder::SendRims { from, max_generations } => {
                 self.fill_outbox(from, max_generations)?
             }
-            ShardOrder::TakeRim => tiles.replace_rim(&mem::take(&mut self.inbox))?,
+            ShardOrder::TakeRim => {
+                self.spares = mem::take(&mut self.inbox);
+                tiles.replace_rim(&self.spares)?
+            }
             ShardOrder::Finish => tiles.finish()?,
             ShardOrder::StartSnapshot => self.bands_to_compress = bands::of_shard(tiles, grid.own),
             ShardOrder::CheckPiece(path, piece) => piece.verify_written(&path)?,

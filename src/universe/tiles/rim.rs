@@ -24,14 +24,20 @@ pub struct RimTiles {
 }
 
 impl TileUniverse {
-    /// Starts to copy out the tiles that touch `area`, a few megabytes at a time.
-    pub fn read_for_rim(&self, area: Rect) -> Result<Vec<Pending<RimTiles>>> {
+    /// Starts to copy out the tiles that touch `area`, a few megabytes at a time. It takes the
+    /// memory for them from `spares`, as long as those last.
+    pub fn read_for_rim(
+        &self,
+        area: Rect,
+        spares: &mut Vec<RimTiles>,
+    ) -> Result<Vec<Pending<RimTiles>>> {
         let planes = self.tiles.planes;
         let start = |tiles: &[Placed]| -> Result<Pending<RimTiles>> {
             let keys = tiles.iter().map(|tile| self.tiles.key(tile.slot)).collect();
             let planes_of = |&tile: &Placed| (0..planes).map(move |plane| tile.in_plane(plane));
-            let wait =
-                self.tiles.backend.read_raw(&Vec::from_iter(tiles.iter().flat_map(planes_of)))?;
+            let wanted = Vec::from_iter(tiles.iter().flat_map(planes_of));
+            let spare = spares.pop().map(|it| it.planes).unwrap_or_default();
+            let wait = self.tiles.backend.read_raw(&wanted, spare)?;
             Ok(Box::new(|| Ok(RimTiles { keys, planes: wait()? })))
         };
         self.tiles.within(area).chunks(MAX_TILES_PER_TRANSFER / planes).map(start).collect()
@@ -136,7 +142,8 @@ mod tests {
             for (round, (generations, is_edited)) in rounds.into_iter().enumerate() {
                 assert_eq!(shard.start_early_pass(from, 240).unwrap(), round >= 2, "{round}");
                 let sides = shard_grid.held_areas().flat_map(|area| area.without(own));
-                let reads = sides.flat_map(|side| whole.read_for_rim(side).unwrap());
+                let reads =
+                    sides.flat_map(|side| whole.read_for_rim(side, &mut Vec::new()).unwrap());
                 shard.replace_rim(&Vec::from_iter(reads.map(|wait| wait().unwrap()))).unwrap();
                 for universe in [&mut whole, &mut shard] {
                     if is_edited {

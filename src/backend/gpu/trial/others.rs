@@ -40,10 +40,12 @@ pub fn copy_agrees(setup: &GpuSetup) -> Result<bool> {
     let full = Placed { width: TILE, height: TILE, ..RAGGED };
     let planes = [0, 1].map(|plane| full.in_plane(plane));
     (0..2).try_for_each(|plane| fill(&mut cpu, full, 0.5, plane, 2))?;
-    let (raw, swapped) = (cpu.read_raw(&planes)?()?, [(1, planes[0]), (0, planes[1])]);
+    let (raw, swapped) =
+        (cpu.read_raw(&planes, Default::default())?()?, [(1, planes[0]), (0, planes[1])]);
     gpu.write_raw(&raw, &swapped)?;
     cpu.write_raw(&raw, &swapped)?;
-    let has_same_words = gpu.read_raw(&planes)?()? == cpu.read_raw(&planes)?()?;
+    let has_same_words = gpu.read_raw(&planes, Default::default())?()?
+        == cpu.read_raw(&planes, Default::default())?()?;
     Ok(has_same_words && gpu.read(&[0, 1])? == cpu.read(&[0, 1])?)
 }
 
