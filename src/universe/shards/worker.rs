@@ -122,7 +122,8 @@ impl Shard {
             ShardOrder::CompressBands => {
                 self.compressed = bands::compress_some(tiles, &mut self.bands_to_compress)?;
                 if !self.compressed.is_empty() {
-                    self.compressed.extend(snapshot::page_padding_frame(self.compressed.len() as u64));
+                    self.compressed
+                        .extend(snapshot::page_padding_frame(self.compressed.len() as u64));
                 }
                 return Ok(Reply::Piece(SharedFilePiece::of(&self.compressed)));
             }
