@@ -41,7 +41,7 @@ macro_rules! implement_io {
         impl Write for $file {
             fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
                 let mut contents = self.contents();
-                contents.get_mut().try_reserve(bytes.len())?;
+                reserve(contents.get_mut(), bytes.len())?;
                 contents.write(bytes)
             }
 
@@ -59,6 +59,21 @@ macro_rules! implement_io {
 }
 implement_io!(File);
 implement_io!(&File);
+
+/// Like `Vec::try_reserve`, but it moves the bytes a megabyte at a time, so that a huge file does
+/// not block the tab as it grows.
+fn reserve(bytes: &mut Vec<u8>, more: usize) -> io::Result<()> {
+    if bytes.capacity() - bytes.len() < more {
+        let mut larger = Vec::new();
+        larger.try_reserve_exact(bytes.len().saturating_add(more.max(bytes.len())))?;
+        for piece in bytes.chunks(1 << 20) {
+            scheduler::allow_frames();
+            larger.extend_from_slice(piece);
+        }
+        *bytes = larger;
+    }
+    Ok(())
+}
 
 /// The absolute path under which `web/src/files.ts` stores the file at `path`.
 pub(super) fn name_of(path: &Path) -> String {
