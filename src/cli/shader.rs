@@ -31,6 +31,9 @@ pub struct ShaderOptions {
     /// For a board with a side that is not a multiple of eight
     #[arg(long)]
     ragged: bool,
+    /// For a board under a History or Super rule that has only states 0 to 4
+    #[arg(long)]
+    low_states: bool,
     /// For a small board: a quarter of a tile to a workgroup, and at most 2 rows to a lane
     #[arg(long)]
     quarters: bool,
@@ -43,7 +46,18 @@ pub struct ShaderOptions {
 }
 
 pub fn run(
-    &ShaderOptions { rows, shuffles, gate_inputs, rule, edge, ragged, quarters, arena, ref batch }: &ShaderOptions,
+    &ShaderOptions {
+        rows,
+        shuffles,
+        gate_inputs,
+        rule,
+        edge,
+        ragged,
+        low_states,
+        quarters,
+        arena,
+        ref batch,
+    }: &ShaderOptions,
 ) -> Result<()> {
     let instructions = match (gate_inputs, rows, shuffles) {
         (Some(3), ..) | (None, 8, true) => Instructions::ThreeInput,
@@ -67,8 +81,15 @@ pub fn run(
     let shape = KernelShape { rows, shuffles, instructions, quarters: false };
     ensure!(KernelShape::all().any(|known| known == shape), "--rows is a power of two up to 32");
     let edge = if Edge::HANDLED_BY_KERNELS.contains(&edge) { edge } else { Edge::Torus };
-    let by_tiles =
-        StepVariant { rule, edge, shape, ragged, skips_branches: true, is_optimised: true };
+    let by_tiles = StepVariant {
+        rule,
+        edge,
+        shape,
+        ragged,
+        has_only_low_states: low_states && rule.has_marks(),
+        skips_branches: true,
+        is_optimised: true,
+    };
     let shader = match StateCircuit::of(rule).map(|circuit| circuit.two_state) {
         Some(TwoStateRule::RunningSums(wide)) => Shader::CountWide(CountVariant::of(wide)),
         None if let Some(Lookup::Lines(_)) = rule.lookup() => Shader::StepLines,

@@ -17,6 +17,7 @@ pub mod batch;
 mod circuit_source;
 mod density;
 mod device;
+mod high_states;
 mod job_lists;
 mod kernel;
 mod kernel_shape;
@@ -56,6 +57,7 @@ use crate::rule::states::{StateCircuit, TwoStateRule};
 use crate::{Edge, Error, Result, Rule};
 use banks::{Banks, CELL_BYTES};
 pub use device::Gpu;
+use high_states::HighStates;
 use job_lists::{JobLists, UploadedGroup};
 pub use kernel_shape::KernelShape;
 use lookups::Lookups;
@@ -78,6 +80,7 @@ pub struct GpuBackend {
     stream: Mutex<Stream>,
     jobs: JobLists,
     method: Method,
+    high_states: HighStates,
     /// The shape of the step kernel. Until `has_stepped`, it follows the number of jobs. After that
     /// only the tuner changes it, since another shape has to be compiled.
     shape: KernelShape,
@@ -118,6 +121,7 @@ impl GpuBackend {
             rule,
             edge,
             method,
+            high_states: HighStates::default(),
             shape: setup.first_shape(rule, 0),
             has_stepped: false,
             is_on_trial: false,
@@ -162,6 +166,7 @@ impl GpuBackend {
             },
             shape: KernelShape { quarters, ..shape },
             ragged: self.jobs.ragged || self.setup.handles_any_job,
+            has_only_low_states: self.has_only_low_states(),
             skips_branches: self.setup.profile.skips_branches,
             is_optimised: self.time_before_optimising.is_zero()
                 || u64::from(self.jobs.count) >= MIN_TILES_OF_LARGE_BOARD,
@@ -186,7 +191,8 @@ impl GpuBackend {
     }
 
     /// Returns the kernel that steps the present jobs, once it has passed its trial.
-    fn tried_step_shader(&self) -> Result<Shader> {
+    fn tried_step_shader(&mut self) -> Result<Shader> {
+        self.scan_for_high_states()?;
         let shader = match self.step_shader() {
             Shader::Step(variant) => Shader::Step(trial::working(&self.setup, variant)?),
             shader => self.try_first(shader).map(|()| shader)?,
@@ -280,6 +286,7 @@ impl Backend for GpuBackend {
     }
 
     fn resize(&mut self, slots: u32) -> Result<()> {
+        self.scan_for_high_states()?;
         let needed = self.banks.bytes_for(slots.into());
         let stream = self.stream.get_mut().unwrap_or_else(PoisonError::into_inner);
         self.banks.resize(&self.setup.gpu, stream, slots).map_err(|error| match error {
@@ -293,6 +300,7 @@ impl Backend for GpuBackend {
         let (shape, has_stepped) = (self.shape, self.has_stepped);
         let copy = Self {
             banks,
+            high_states: self.high_states.clone(),
             shape,
             has_stepped,
             ..Self::new(self.setup.clone(), self.rule, self.edge)?
@@ -302,6 +310,8 @@ impl Backend for GpuBackend {
     }
 
     fn set_rule(&mut self, rule: Rule) {
+        // The old rule may have made any state.
+        self.high_states.were_seen = true;
         self.rule = rule;
         (self.shape, self.has_stepped) =
             (self.setup.first_shape(rule, self.jobs.count.into()), false);
@@ -423,6 +433,9 @@ impl Backend for GpuBackend {
 
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()> {
         self.try_first(Shader::Paint)?;
+        if !matches!(brush, Brush::Clear) {
+            self.note_written(patches.iter().map(|patch| patch.tile.slot));
+        }
         let (mut edits, mut rows) = (Vec::new(), Vec::<Row>::new());
         for Patch { tile, columns, rows: lines, cells } in patches {
             let (left, right, top, bottom) = (columns.start, columns.end, lines.start, lines.end);

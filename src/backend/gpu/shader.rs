@@ -68,6 +68,9 @@ pub struct StepVariant {
     pub shape: KernelShape,
     /// Whether some tile has a side that is not a multiple of eight.
     pub ragged: bool,
+    /// Whether the kernel has the small circuit of a History or Super rule. `high_states.rs` says
+    /// when that is enough.
+    pub has_only_low_states: bool,
     /// Whether the GPU saves time by jumping over code that no lane needs. Software adapters run both
     /// sides of every branch, so on them a test for a quicker case only adds work.
     pub skips_branches: bool,
@@ -237,10 +240,17 @@ impl StepVariant {
         self.shape_for(self.circuits().1)
     }
 
+    fn state_circuit(self) -> Option<StateCircuit> {
+        match self.has_only_low_states {
+            true => StateCircuit::for_low_states(self.rule),
+            false => StateCircuit::of(self.rule),
+        }
+    }
+
     fn shape_for(self, gates: usize) -> KernelShape {
         let (shape, is_software) = (self.shape.for_circuit(gates), !self.skips_branches);
-        let shape = StateCircuit::of(self.rule)
-            .map_or(shape, |circuit| shape.for_states(&circuit, is_software));
+        let shape =
+            self.state_circuit().map_or(shape, |circuit| shape.for_states(&circuit, is_software));
         KernelShape { quarters: shape.quarters && self.rule.is_life_like(), ..shape }
     }
 
@@ -255,7 +265,7 @@ impl StepVariant {
     }
 
     fn source(self) -> String {
-        let states = StateCircuit::of(self.rule);
+        let states = self.state_circuit();
         let ((even_body, odd_body), gates) = self.circuits();
         let (shape, alternates) = (self.shape_for(gates), odd_body.is_some());
         let odd_body = odd_body.as_ref().unwrap_or(&even_body);

@@ -142,6 +142,7 @@ fn step_variant(rule_name: &str, edge: Edge, shape: KernelShape) -> StepVariant 
         edge,
         shape,
         ragged: true,
+        has_only_low_states: false,
         skips_branches: true,
         is_optimised: true,
     }
@@ -181,9 +182,11 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     }
     let with_states = ["/2/3", "345/2/4", "2/13/256", "Bosco", "WireWorld", "LifeSuper"];
     for (name, edge) in with_states.into_iter().zip(Edge::HANDLED_BY_KERNELS.into_iter().cycle()) {
-        let variant = step_variant(name, edge, KernelShape::default_for(&gpu().gpu));
+        let shape = KernelShape::default_for(&gpu().gpu).with_max_rows(MAX_QUICKLY_COMPILED_ROWS);
+        let variant = step_variant(name, edge, shape);
         for skips_branches in [true, false] {
-            let variant = StepVariant { skips_branches, ..variant };
+            let has_only_low_states = variant.rule.has_marks() && !skips_branches;
+            let variant = StepVariant { skips_branches, has_only_low_states, ..variant };
             validated(&Shader::Step(variant).source(), Capabilities::empty());
         }
     }

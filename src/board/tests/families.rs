@@ -236,6 +236,30 @@ fn a_rare_mark_has_its_effect_across_the_seam_of_a_tile() {
     }
 }
 
+/// The GPU steps a board with a smaller kernel until an edit, or another shard, brings in a state
+/// above 4.
+#[test]
+fn the_first_high_state_on_a_board_has_its_effect() {
+    let (size, rule) = (size(500, 40), rule("LifeHistory"));
+    let Rect { x, y, .. } = size.rect();
+    let marks = |state| Cells::from_states((0..40).map(|row| (x + 230, y + row, state))).unwrap();
+    let moves = vec![
+        Move::Soup(size.rect(), 0.4, 1),
+        Move::Paste(marks(3)),
+        Move::Step(9),
+        Move::Paste(marks(6)),
+        Move::CarryOnWithCopy,
+        Move::Step(9),
+    ];
+    Scenario { size, edge: Edge::Torus, rule, moves }.check(&[gpu_engine()]);
+
+    // A boundary is only ever in the tiles of one shard, and in the other's copy of those.
+    let sharded = Engine::sharded(&vec![gpu_engine(); 2]).unwrap();
+    let moves =
+        [Move::Soup(size.rect(), 0.4, 1), Move::Step(9), Move::Paste(marks(6)), Move::Step(30)];
+    split::check(&sharded, size, Edge::Torus, rule, &moves);
+}
+
 #[test]
 fn adders_reach_round_a_torus_that_is_only_as_wide_as_their_range() {
     for (text, size) in [("R2,C2,S5-12,B7-11", size(2, 3)), ("R5,C3,S30-70,B34-60", size(7, 5))] {

@@ -24,6 +24,10 @@ use super::wide::WideRule;
 use super::wide::adders::Adders;
 use super::{Family, Rule};
 
+/// The first planes of a tile, which are all that the states below `FIRST_HIGH_STATE` use.
+pub const LOW_STATE_PLANES: u32 = 3;
+pub const FIRST_HIGH_STATE: u8 = (1 << (LOW_STATE_PLANES - 1)) + 1;
+
 /// All the circuits that a kernel needs to run one rule.
 pub struct StateCircuit {
     /// How many working planes there are. `update` reads which cells live from one extra plane.
@@ -69,6 +73,13 @@ impl StateCircuit {
                 Lookup::Lines(_) => None,
             },
         }
+    }
+
+    /// A far smaller circuit for a History or Super rule, on a board that has only the states below
+    /// `FIRST_HIGH_STATE`. It is what `LowStatesCircuit` has, less the one state that needs a
+    /// fourth plane.
+    pub fn for_low_states(rule: Rule) -> Option<Self> {
+        Some(marks::circuit(rule.marks()?, FIRST_HIGH_STATE))
     }
 
     /// Makes a circuit whose working planes hold each state as the bits of `codes[state]`.

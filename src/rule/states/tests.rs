@@ -1,6 +1,6 @@
 //! Checks each family's circuits against that family's definition, one cell at a time.
 
-use super::{LowStatesCircuit, StateCircuit, TwoStateRule};
+use super::{FIRST_HIGH_STATE, LOW_STATE_PLANES, LowStatesCircuit, StateCircuit, TwoStateRule};
 use crate::geometry::tile::{plane_mask_of_state, state_of_plane_mask};
 use crate::rule::circuit::netlist::{Input, Netlist};
 use crate::rule::{Family, Rule};
@@ -70,6 +70,19 @@ fn a_shortcut_is_right_wherever_it_finds_no_other_state() {
         }
         for cells in neighbourhoods(rule("/2/6"), 20_000) {
             assert_eq!(next_state(&shortcut.circuit, cells), marks.next_state(cells), "{cells:?}");
+        }
+    }
+}
+
+#[test]
+fn the_low_states_only_turn_into_each_other() {
+    for name in ["LifeHistory", "LifeSuper", "B2/S34HSuper"] {
+        let (circuit, marks) =
+            (StateCircuit::for_low_states(rule(name)).unwrap(), rule(name).marks().unwrap());
+        assert_eq!(circuit.decode.outputs.len(), LOW_STATE_PLANES as usize);
+        for cells in neighbourhoods(rule(&format!("/2/{FIRST_HIGH_STATE}")), 20_000) {
+            let next = marks.next_state(cells);
+            assert!(next < FIRST_HIGH_STATE && next_state(&circuit, cells) == next, "{cells:?}");
         }
     }
 }

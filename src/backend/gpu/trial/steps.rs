@@ -5,6 +5,7 @@ use crate::backend::gpu::GpuSetup;
 use crate::backend::gpu::shader::Shader;
 use crate::backend::{Backend, Job, NO_TILE, Passes, Placed, Region, Slot};
 use crate::geometry::tile::TILE;
+use crate::rule::states::FIRST_HIGH_STATE;
 use crate::{Edge, Result, Rule};
 
 /// The density of each test tile's soup. Few rules kill every cell of all three.
@@ -17,8 +18,12 @@ pub fn agree(setup: &GpuSetup, shader: Shader, rule: Rule) -> Result<bool> {
         _ => (Edge::Dead, true),
     };
     let (mut gpu, mut cpu) = backends(setup, rule, edge, DENSITIES.len())?;
-    lay_out(&mut gpu, rule, edge, is_ragged)?;
-    lay_out(&mut cpu, rule, edge, is_ragged)?;
+    let states = match shader {
+        Shader::Step(variant) if variant.has_only_low_states => FIRST_HIGH_STATE.into(),
+        _ => rule.states(),
+    };
+    lay_out(&mut gpu, rule, states, edge, is_ragged)?;
+    lay_out(&mut cpu, rule, states, edge, is_ragged)?;
     // Two generations run both circuits of a B0 rule, and are too few for a soup to die out.
     let batch = Passes {
         pass_count: 1,
@@ -32,7 +37,13 @@ pub fn agree(setup: &GpuSetup, shader: Shader, rule: Rule) -> Result<bool> {
 }
 
 /// Sets up two full tiles, each the other's neighbour on all sides, and a lone tile with `edge`.
-fn lay_out(backend: &mut dyn Backend, rule: Rule, edge: Edge, is_ragged: bool) -> Result<()> {
+fn lay_out(
+    backend: &mut dyn Backend,
+    rule: Rule,
+    states: u32,
+    edge: Edge,
+    is_ragged: bool,
+) -> Result<()> {
     let [first, second, third] = [0, 1, 2].map(|tile| tile * rule.planes() as Slot);
     let all_walls = Job::WEST_WALL | Job::EAST_WALL | Job::NORTH_WALL | Job::SOUTH_WALL;
     let (beyond, walls) = if edge == Edge::Torus { (third, 0) } else { (NO_TILE, all_walls) };
@@ -44,7 +55,7 @@ fn lay_out(backend: &mut dyn Backend, rule: Rule, edge: Edge, is_ragged: bool) -
     for ((slot, neighbour, side, walls), density) in tiles.into_iter().zip(DENSITIES) {
         let tile = Placed { slot, x: range as i32, y: range as i32, width: side, height: side };
         for plane in 0..rule.planes() {
-            fill(backend, tile, density, plane, rule.states() - 1)?;
+            fill(backend, tile, density, plane, states - 1)?;
         }
         let mut slots = [neighbour; 9];
         slots[4] = slot;
