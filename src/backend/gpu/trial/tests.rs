@@ -1,7 +1,7 @@
 use crate::backend::gpu::{Gpu, GpuSetup};
 use crate::rule::tree::matcher::PAIRS;
 use crate::testing::{rule, size};
-use crate::{Board, Edge, Engine, Result, Search, Symmetry};
+use crate::{Board, Cells, Edge, Engine, Result, Search, Symmetry};
 
 /// An engine on a newly opened device, which replaces the WGSL text `right` with `wrong` in every
 /// shader that it compiles.
@@ -16,6 +16,10 @@ fn with_faulty_driver(right: &'static str, wrong: &'static str) -> Engine {
 fn use_a_board(engine: &Engine, rule_name: &str) -> Result<()> {
     let mut board = Board::new(engine, size(500, 300), Edge::Torus, rule(rule_name))?;
     board.fill_soup(size(300, 200).rect(), 0.4, 1)?;
+    if rule_name == "LifeHistory" {
+        // With a boundary cell, the board needs the rule's whole circuit.
+        board.paste(&Cells::from_states([(0, 0, 6)])?, 0, 0)?;
+    }
     board.step(2)?;
     board.summary().map(drop)
 }
@@ -35,6 +39,7 @@ fn a_kernel_that_is_compiled_wrongly_never_touches_a_board() {
         ("Life", "if y % QUAD == 0u {\n        ghost", "if y % QUAD == 9u {\n        ghost"),
         ("Life", "row.odd.w << 1u", "row.odd.w << 2u"),
         ("LifeHistory", "below[2].odd.w << 1u", "below[2].odd.w"),
+        ("LifeSuper", "= decode(rows[i]);", "= rows[i];"),
         ("Bosco", "LANES + i - RANGE", "LANES + min(i, 9u) - RANGE"),
         ("R9,C2,S100-170,B110-150", "total += countOneBits(word);", "total += word & 7u;"),
         ("R9,C2,S100-170,B110-150", "u32(x) % 32u;\n    add_words", "0u;\n    add_words"),
