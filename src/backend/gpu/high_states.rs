@@ -21,8 +21,9 @@ pub struct HighStates {
 }
 
 impl GpuBackend {
+    /// Whether the small kernel is used. A board whose kernel must handle any job never gets it.
     pub(super) fn has_only_low_states(&self) -> bool {
-        self.rule.has_marks() && !self.high_states.were_seen
+        self.rule.has_marks() && !self.high_states.were_seen && !self.setup.handles_any_job
     }
 
     /// Everything that may set a cell's bit, other than a step, must call this with the slots.
