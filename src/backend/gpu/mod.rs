@@ -391,7 +391,8 @@ impl Backend for GpuBackend {
     fn start_early_pass(&mut self, pass: Passes) -> Result<bool> {
         let can_start = self.plans_ahead() && matches!(self.method, Method::Circuit(_));
         if can_start {
-            self.run(self.tried_step_shader()?, pass)?;
+            let shader = self.tried_step_shader()?;
+            self.run(shader, pass)?;
             // The results wait in the other buffers.
             self.banks.swap();
         }
@@ -473,6 +474,7 @@ impl Backend for GpuBackend {
     }
 
     fn write_raw(&mut self, raw: &RawPlanes, places: &[(usize, Placed)]) -> Result<()> {
+        self.note_written(places.iter().map(|(_, plane)| plane.slot));
         self.scatter(raw, places)
     }
 
