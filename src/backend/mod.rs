@@ -11,6 +11,7 @@ pub mod batch;
 mod circuits;
 pub mod cpu;
 pub mod gpu;
+mod merged_tree;
 pub mod raw;
 pub mod wire;
 

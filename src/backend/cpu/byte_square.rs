@@ -6,11 +6,11 @@
 //! and look up fewer cells.
 
 use std::array;
+use std::sync::Arc;
 
+use super::lookups::{LookupTask, Lookups, NextStates};
 use super::square::Square;
 use crate::Rule;
-use crate::rule::tree::Lookup;
-use crate::rule::tree::decision::DecisionTree;
 use crate::rule::tree::place::{NE, NW, SE, SW};
 
 pub const SIDE: usize = 8;
@@ -46,9 +46,7 @@ const NEAR_MIDDLE: [CellSet; 4] = {
 /// change.
 #[derive(Clone)]
 pub struct ByteStepper {
-    rule: Rule,
-    /// The rule's tree, if it has one, and how far each of its inputs is from the cell in a `Grid`.
-    tree: Option<(&'static DecisionTree, Vec<u8>)>,
+    lookups: Arc<Lookups<{ 2 * SIDE }>>,
     /// Whether the rule reads the four diagonal neighbours.
     reads_corners: bool,
     /// For each state, whether a cell in that state can make itself or a neighbour change.
@@ -58,13 +56,13 @@ pub struct ByteStepper {
 impl ByteStepper {
     /// The rule must have range 1.
     pub fn new(rule: Rule) -> Self {
-        let tree = if let Some(Lookup::Tree(tree)) = rule.lookup() { Some(tree) } else { None };
+        let lookups = Arc::new(Lookups::new(rule));
+        let tree = lookups.tree();
         let quiet =
             tree.map_or(vec![0], |tree| tree.states_that_never_change_together(rule.states()));
         let is_corner = |place: &usize| [NW, NE, SW, SE].contains(place);
         Self {
-            rule,
-            tree: tree.map(|tree| (tree, tree.inputs.iter().copied().map(offset).collect())),
+            lookups,
             reads_corners: tree.is_none_or(|tree| tree.inputs.iter().any(is_corner)),
             is_active: array::from_fn(|state| !quiet.contains(&(state as u8))),
         }
@@ -77,26 +75,14 @@ impl ByteStepper {
             groups(quarters[y / SIDE * 2 + east])[y % SIDE]
         });
         let mut grid: Grid = bytemuck::cast(halves);
-        match &self.tree {
-            // With a known number of inputs, the walk down the tree is unrolled.
-            Some((tree, offsets)) => match offsets.len() {
-                5 => self.advance(&mut grid, generations, walk(tree, &offsets[..5])),
-                9 => self.advance(&mut grid, generations, walk(tree, &offsets[..9])),
-                _ => self.advance(&mut grid, generations, walk(tree, offsets)),
-            },
-            None => self.advance(&mut grid, generations, |grid, cell| {
-                self.rule.next_state(array::from_fn(|place| {
-                    grid[usize::from(cell.wrapping_add(offset(place)))]
-                }))
-            }),
-        }
+        self.lookups.run(GridTask { stepper: self, grid: &mut grid, generations });
         from_groups(|y| {
             bytemuck::pod_read_unaligned(&grid[(SIDE / 2 + y) * 16 + SIDE / 2..][..SIDE])
         })
     }
 
     #[inline(always)]
-    fn advance(&self, grid: &mut Grid, generations: usize, next_state: impl Fn(&Grid, u8) -> u8) {
+    fn advance(&self, grid: &mut Grid, generations: usize, lookups: &impl NextStates) {
         // At first a cell can change only beside an active one, and then only beside one that has changed.
         let mut causes = CellSet::default();
         for (index, group) in grid.as_chunks::<8>().0.iter().enumerate() {
@@ -111,7 +97,9 @@ impl ByteStepper {
                 while waiting != 0 {
                     let bit = waiting.trailing_zeros();
                     let cell = (word as u32 * 64 + bit) as u8;
-                    let state = next_state(&old, cell);
+                    let north_west = cell.wrapping_sub(2 * SIDE as u8 + 1);
+                    let state = lookups
+                        .next_state(|at| old[usize::from(north_west.wrapping_add(at as u8))]);
                     changed |= u64::from(state != old[usize::from(cell)]) << bit;
                     grid[usize::from(cell)] = state;
                     waiting &= waiting - 1;
@@ -135,18 +123,16 @@ impl ByteStepper {
     }
 }
 
-/// Looks a cell up in `tree`, whose inputs are at these `offsets` from it.
-#[inline(always)]
-fn walk(tree: &DecisionTree, offsets: &[u8]) -> impl Fn(&Grid, u8) -> u8 {
-    let (root, entries) = (tree.root, &tree.entries[..]);
-    move |grid, cell| {
-        let branch = |offset: u8| usize::from(grid[usize::from(cell.wrapping_add(offset))]);
-        offsets.iter().fold(root, |node, &at| entries[node as usize + branch(at)]) as u8
-    }
+/// Some generations of one `Grid`.
+struct GridTask<'a> {
+    stepper: &'a ByteStepper,
+    grid: &'a mut Grid,
+    generations: usize,
 }
 
-/// What to add to a cell's index in a `Grid`, modulo 256, to get the index of a neighbour. `place`
-/// numbers the three by three neighbourhood in reading order.
-fn offset(place: usize) -> u8 {
-    ((place / 3 * 16 + place % 3) as u8).wrapping_sub(17)
+impl LookupTask for GridTask<'_> {
+    #[inline(always)]
+    fn run(self, lookups: &impl NextStates) {
+        self.stepper.advance(self.grid, self.generations, lookups);
+    }
 }

@@ -1,91 +1,151 @@
-//! How the CPU looks up the next states of eight cells at a time, in a tree or in a table.
+//! How the CPU looks up next states in a grid that has a byte for each cell. The tile engine looks up
+//! eight cells at a time, and HashLife one.
 
-use rustc_hash::FxHashMap;
+use std::array;
 
+use crate::Rule;
+use crate::backend::merged_tree::{self, MergedTree};
+use crate::rule::tree::Lookup;
 use crate::rule::tree::decision::DecisionTree;
-use crate::rule::tree::matcher::LineMatcher;
 
-/// The length of a row of cells, which take a byte each.
-pub const ROW_BYTES: usize = 256;
-const MAX_WIDENED_ENTRIES: usize = 1 << 16;
-
+/// One way to look up the cells of a grid.
 pub trait NextStates {
+    /// The next state of one cell. `byte_at` gives the byte at a distance from its north-west neighbour.
+    fn next_state(&self, byte_at: impl Fn(usize) -> u8) -> u8;
+
     /// The next states of eight cells in a row. `bytes` starts north-west of the first of them.
-    fn next_states(&self, bytes: &[u8]) -> u64;
-}
-
-/// The distance in bytes from a cell's north-west neighbour to another of its neighbours. `place`
-/// numbers the three by three neighbourhood in reading order.
-fn offset(place: usize) -> usize {
-    place / 3 * ROW_BYTES + place % 3
-}
-
-impl NextStates for LineMatcher {
     fn next_states(&self, bytes: &[u8]) -> u64 {
-        let around = |cell: usize| std::array::from_fn(|place| bytes[cell + offset(place)]);
-        u64::from_ne_bytes(std::array::from_fn(|cell| self.next_state(around(cell))))
+        u64::from_ne_bytes(array::from_fn(|cell| self.next_state(|offset| bytes[cell + offset])))
     }
 }
 
-/// A decision tree with several levels merged into one, so that a cell needs fewer lookups. Each node
-/// branches on as many neighbours' states as fit in one byte together.
-pub struct Lookups {
+/// Work that looks up many cells. It is compiled once for each way of doing that, since choosing
+/// among them for each cell costs a tenth of the speed.
+pub trait LookupTask {
+    fn run(self, lookups: &impl NextStates);
+}
+
+/// Looks up the cells of a grid whose rows are `ROW` bytes long, under a rule of range 1.
+pub enum Lookups<const ROW: usize> {
+    Tree(TreeInGrid),
+    /// The rule has no decision tree, so it is asked about each cell in turn.
+    EachCell(Rule),
+}
+
+/// A decision tree, and where in the grid its inputs are. Both lists hold results of `offset`.
+pub struct TreeInGrid {
     states: u64,
-    /// For each level, the offsets of its inputs from the cell's north-west neighbour, in bytes.
-    offsets: Vec<Vec<usize>>,
-    entries: Vec<u32>,
-    root: u32,
+    /// Single cells go down the plain tree, which takes less room in the caches.
+    plain: &'static DecisionTree,
+    inputs: Vec<usize>,
+    merged: MergedTree,
+    inputs_by_level: Vec<Vec<usize>>,
 }
 
-impl Lookups {
-    pub fn new(tree: &DecisionTree, states: u32) -> Self {
-        // A large tree keeps one input to a node, since wider nodes would outgrow the caches.
-        let fitting =
-            if tree.entries.len() > MAX_WIDENED_ENTRIES { 1 } else { 256u32.ilog(states) };
-        let levels = Vec::from_iter(tree.inputs.rchunks(fitting as usize).rev());
-        let offsets =
-            levels.iter().map(|places| places.iter().copied().map(offset).collect()).collect();
-        let mut lookups = Self { states: states.into(), offsets, entries: Vec::new(), root: 0 };
-        lookups.root = lookups.widened(tree, tree.root, 0, &mut FxHashMap::default());
-        lookups
+impl<const ROW: usize> Lookups<ROW> {
+    pub fn new(rule: Rule) -> Self {
+        let Some(Lookup::Tree(plain)) = rule.lookup() else { return Self::EachCell(rule) };
+        let offsets = |places: &[usize]| places.iter().copied().map(Self::offset).collect();
+        let levels = merged_tree::levels(plain, rule.states());
+        Self::Tree(TreeInGrid {
+            states: rule.states().into(),
+            plain,
+            inputs: offsets(&plain.inputs),
+            merged: MergedTree::new(plain, rule.states()),
+            inputs_by_level: levels.into_iter().map(offsets).collect(),
+        })
     }
 
-    /// Merges `node` and its descendants in the same level into one node, and returns its index.
-    fn widened(
-        &mut self,
-        tree: &DecisionTree,
-        node: u32,
-        level: usize,
-        known: &mut FxHashMap<u32, u32>,
-    ) -> u32 {
-        let Some(inputs) = self.offsets.get(level).map(Vec::len) else { return node };
-        if let Some(&start) = known.get(&node) {
-            return start;
+    /// The distance in bytes from a cell's north-west neighbour to another of its neighbours. `place`
+    /// numbers the three by three neighbourhood in reading order.
+    fn offset(place: usize) -> usize {
+        place / 3 * ROW + place % 3
+    }
+
+    pub fn tree(&self) -> Option<&'static DecisionTree> {
+        if let Self::Tree(tree) = self { Some(tree.plain) } else { None }
+    }
+
+    /// The rough cost of looking up every cell of a tile, as a multiple of a pass under Life.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::EachCell(rule) if let Some(Lookup::Lines(table)) = rule.lookup() => {
+                1024 + 16 * table.lines.len()
+            }
+            _ => 64,
         }
-        let branches = |&node: &u32| &tree.entries[node as usize..][..self.states as usize];
-        let ends = (0..inputs)
-            .fold(vec![node], |nodes, _| nodes.iter().flat_map(branches).copied().collect());
-        let ends =
-            Vec::from_iter(ends.into_iter().map(|end| self.widened(tree, end, level + 1, known)));
-        known.insert(node, self.entries.len() as u32);
-        self.entries.extend(ends);
-        known[&node]
+    }
+
+    /// Runs `task` with the way of looking up that suits the rule.
+    #[inline(always)]
+    pub fn run(&self, task: impl LookupTask) {
+        match self {
+            // With a known number of inputs, a single cell's walk down the tree is unrolled.
+            Self::Tree(tree) => match tree.inputs.len() {
+                5 => task.run(&tree.walk(5)),
+                9 => task.run(&tree.walk(9)),
+                inputs => task.run(&tree.walk(inputs)),
+            },
+            &Self::EachCell(rule) => task.run(&RuleLookup::<ROW>(rule)),
+        }
     }
 }
 
-impl NextStates for Lookups {
+struct RuleLookup<const ROW: usize>(Rule);
+
+impl<const ROW: usize> NextStates for RuleLookup<ROW> {
+    #[inline(always)]
+    fn next_state(&self, byte_at: impl Fn(usize) -> u8) -> u8 {
+        self.0.next_state(array::from_fn(|place| byte_at(Lookups::<ROW>::offset(place))))
+    }
+}
+
+/// A `TreeInGrid`, with its numbers and slices copied out, so that a lookup follows fewer pointers.
+struct TreeWalk<'a> {
+    root: u32,
+    entries: &'a [u32],
+    inputs: &'a [usize],
+    states: u64,
+    merged_root: u32,
+    merged_entries: &'a [u32],
+    inputs_by_level: &'a [Vec<usize>],
+}
+
+impl TreeInGrid {
+    #[inline(always)]
+    fn walk(&self, input_count: usize) -> TreeWalk<'_> {
+        TreeWalk {
+            root: self.plain.root,
+            entries: &self.plain.entries,
+            inputs: &self.inputs[..input_count],
+            states: self.states,
+            merged_root: self.merged.root,
+            merged_entries: &self.merged.entries,
+            inputs_by_level: &self.inputs_by_level,
+        }
+    }
+}
+
+impl NextStates for TreeWalk<'_> {
+    #[inline(always)]
+    fn next_state(&self, byte_at: impl Fn(usize) -> u8) -> u8 {
+        let follow =
+            |node: u32, &at: &usize| self.entries[node as usize + usize::from(byte_at(at))];
+        self.inputs.iter().fold(self.root, follow) as u8
+    }
+
     #[inline(always)]
     fn next_states(&self, bytes: &[u8]) -> u64 {
         let group = |offset: usize| {
             u64::from_ne_bytes(bytes[offset..][..8].try_into().expect("they are eight"))
         };
         // The eight cells go down the tree side by side, so that their waits for memory overlap.
-        let mut nodes = [self.root; 8];
-        for offsets in &self.offsets {
+        let mut nodes = [self.merged_root; 8];
+        for offsets in self.inputs_by_level {
             let branches =
                 offsets.iter().fold(0, |so_far, &offset| so_far * self.states + group(offset));
             for (node, branch) in nodes.iter_mut().zip(branches.to_ne_bytes()) {
-                *node = self.entries[*node as usize + usize::from(branch)];
+                *node = self.merged_entries[*node as usize + usize::from(branch)];
             }
         }
         u64::from_ne_bytes(nodes.map(|state| state as u8))

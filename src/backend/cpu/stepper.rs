@@ -9,17 +9,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::kernel::Kernel;
-use super::lookups::{Lookups, NextStates};
+use super::lookups::{LookupTask, Lookups, NextStates};
 use super::pass::{self, Scratch, TilePass};
 use super::plane::{Plane, TILE_ROWS, Tile, WORDS_PER_ROW};
 use super::slab::Slab;
 use super::states::StateKernel;
-use super::tree::ByteTile;
-use crate::backend::{Region, Slot};
+use super::tree::{ByteTile, ROW_BYTES};
+use crate::backend::{Job, Region, Slot};
 use crate::platform::threads;
 use crate::rule::states::StateCircuit;
-use crate::rule::tree::Lookup;
-use crate::rule::tree::matcher::LineMatcher;
 use crate::{Edge, Rule};
 
 thread_local! {
@@ -50,18 +48,15 @@ enum Method {
     TwoStates([Kernel<WORDS_PER_ROW, TILE_ROWS>; 2]),
     /// Circuits over several planes, for a rule with more states or a wider range.
     States(Arc<StateKernel>),
-    /// A rule file's decision tree, which is looked up cell by cell.
-    Tree(Arc<Lookups>),
-    /// A rule table whose tree would be too large, so that its lines are tried in turn.
-    Lines(&'static LineMatcher),
+    /// A lookup for each cell, for a rule file that is too large for a circuit.
+    Lookups(Arc<Lookups<ROW_BYTES>>),
 }
 
 impl Stepper {
     pub fn new(level: Level, rule: Rule, edge: Edge) -> Self {
         let method = match (StateCircuit::of(rule), rule.lookup()) {
             (Some(circuit), _) => Method::States(StateKernel::new(level, rule, circuit).into()),
-            (_, Some(Lookup::Tree(tree))) => Method::Tree(Lookups::new(tree, rule.states()).into()),
-            (_, Some(Lookup::Lines(lines))) => Method::Lines(lines),
+            (_, Some(_)) => Method::Lookups(Lookups::new(rule).into()),
             _ => Method::TwoStates(Kernel::for_even_and_odd_generations(level, rule)),
         };
         Self { level, planes: rule.planes(), edge, method }
@@ -72,8 +67,7 @@ impl Stepper {
         match &self.method {
             Method::TwoStates(_) => 1,
             Method::States(kernel) => kernel.cost_relative_to_life(),
-            Method::Tree(_) => 64,
-            Method::Lines(matcher) => 1024 + 16 * matcher.lines.len(),
+            Method::Lookups(lookups) => lookups.cost(),
         }
     }
 
@@ -135,14 +129,15 @@ impl Stepper {
                     }
                 }
             }
-            Method::Tree(tree) => self.look_up(&**tree, work, generations.len() as u32, scratch),
-            Method::Lines(lines) => self.look_up(*lines, work, generations.len() as u32, scratch),
+            Method::Lookups(lookups) => {
+                self.look_up(lookups, work, generations.len() as u32, scratch)
+            }
         });
     }
 
     fn look_up<'a>(
         &self,
-        lookups: &impl NextStates,
+        lookups: &Lookups<ROW_BYTES>,
         work: impl Iterator<Item = TilePass<'a>>,
         generations: u32,
         scratch: &mut Scratch,
@@ -153,11 +148,26 @@ impl Stepper {
                 tile.iter()
                     .zip(&mut *planes)
                     .for_each(|(work, plane)| work.load_with_halo(level, plane));
-                bytes.advance(level, lookups, tile[0].job, planes, generations);
+                lookups.run(TileTask { bytes, level, job: tile[0].job, planes, generations });
                 tile.iter_mut()
                     .zip(&*planes)
                     .for_each(|(work, plane)| work.store_result(level, plane));
             }
         });
+    }
+}
+
+/// A pass over one tile, whose cells are looked up.
+struct TileTask<'a> {
+    bytes: &'a mut ByteTile,
+    level: Level,
+    job: &'a Job,
+    planes: &'a mut [Plane],
+    generations: u32,
+}
+
+impl LookupTask for TileTask<'_> {
+    fn run(self, lookups: &impl NextStates) {
+        self.bytes.advance(self.level, lookups, self.job, self.planes, self.generations);
     }
 }

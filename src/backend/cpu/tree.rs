@@ -8,13 +8,15 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::lookups::{NextStates, ROW_BYTES};
+use super::lookups::NextStates;
 use super::plane::{Plane, TILE_ROWS};
 use super::reading_order;
 use crate::backend::Job;
 
 use crate::geometry::tile::{HALO, ReadingOrderRow};
 
+/// The length of a row of cells, which take a byte each.
+pub const ROW_BYTES: usize = 256;
 const GROUPS: usize = ROW_BYTES / 8;
 
 const LOWEST_BITS: u64 = u64::from_le_bytes([1; 8]);
