@@ -1,84 +1,185 @@
-// One generation under a rule that is a decision tree. The tree is in a buffer, so one compiled
-// kernel serves every such rule. A lane takes one word of one row, and takes its 32 cells down the
-// tree side by side, so that their waits for memory overlap.
+// Up to eight generations under a rule that is a decision tree. The twin of `src/backend/cpu/tree.rs`.
+//
+// Most such rules model machines, in which only a few signals move. So a *group* of eight cells is looked
+// up only if it is *due*, because it or a group beside it has just changed. The due groups are dealt out
+// to the lanes in reading order, so every lane has work wherever the changes are.
+//
+// Joined with `common/lookup.wgsl`, and with the rule's `walk_tree`, which calls `follow` for each level.
 
 struct Tree {
     root: u32,
-    planes: u32,
-    last_state: u32,
-    // Which of the three by three cells are asked about, numbered in reading order.
-    input_count: u32,
-    inputs: array<u32, 9>,
-    // Each node has an entry for each state: where the next node starts, or at the last input a state.
+    // Each node has an entry for each branch: where the next node starts, or in the last level a state.
     entries: array<u32>,
 }
 
 @group(0) @binding(4) var<storage> tree: Tree;
 
-// The tree nodes of 32 cells. Element k of `low[j]` is cell 8j + k, and of `high[j]` 8j + 4 + k.
+// A byte for each cell of a group. The even positions are in x, and the odd ones in y.
+alias Group = vec2<u32>;
+// A group's west neighbours, the group itself, and its east neighbours.
+alias ThreeGroups = array<Group, 3>;
+
+// Where a group's cells are in the tree. They go down it side by side, so that their waits for memory
+// overlap.
 struct Nodes {
-    low: array<vec4<u32>, 4>,
-    high: array<vec4<u32>, 4>,
+    even: vec4<u32>,
+    odd: vec4<u32>,
 }
 
-const LOW_BITS = vec4(0u, 1u, 2u, 3u);
-const HIGH_BITS = vec4(4u, 5u, 6u, 7u);
+// The new states of the group in `column` of `row`. Nothing changes unless `is_needed`.
+struct Change {
+    is_needed: bool,
+    row: u32,
+    column: u32,
+    group: Group,
+}
 
-// The planes can encode states that the rule lacks. Those count as its last, to stay in bounds.
-fn followed(nodes: vec4<u32>, states: vec4<u32>) -> vec4<u32> {
-    let at = nodes + min(states & vec4(0xffu), vec4(tree.last_state));
+const LANES = 128u;
+const_assert LANES >= 2u * WINDOW_ROWS;
+
+// Each of these has a bit for each group of each row.
+var<workgroup> changed: array<atomic<u32>, WINDOW_ROWS>;
+var<workgroup> due: array<u32, WINDOW_ROWS>;
+var<workgroup> due_so_far: atomic<u32>;
+var<workgroup> due_count: u32;
+
+fn branches_of(nodes: vec4<u32>, branches: u32) -> vec4<u32> {
+    let at = nodes + bytes_of(branches);
     return vec4(tree.entries[at.x], tree.entries[at.y], tree.entries[at.z], tree.entries[at.w]);
 }
 
-fn follow(window: Window, y: u32, word: u32, place: u32, nodes: ptr<function, Nodes>) {
-    // The states, a byte each.
-    var low = vec4(0u);
-    var high = vec4(0u);
-    for (var plane = 0u; plane < tree.planes; plane++) {
-        let bits = vec4(neighbours(in_plane(window, plane), y, word, place));
-        let weight = vec4(max(plane, 1u) - 1u);
-        low += ((bits >> LOW_BITS) & vec4(0x01010101u)) << weight;
-        high += ((bits >> HIGH_BITS) & vec4(0x01010101u)) << weight;
-    }
-    for (var byte = 0u; byte < 4u; byte++) {
-        (*nodes).low[byte] = followed((*nodes).low[byte], low >> vec4(8u * byte));
-        (*nodes).high[byte] = followed((*nodes).high[byte], high >> vec4(8u * byte));
+fn follow(nodes: Nodes, branches: Group) -> Nodes {
+    return Nodes(branches_of(nodes.even, branches.x), branches_of(nodes.odd, branches.y));
+}
+
+// `at` is the index in `states` of the middle group's even word.
+fn three_groups(at: u32) -> ThreeGroups {
+    let even = states[at];
+    let odd = states[at + HALF_ROW_WORDS];
+    let west = (odd << 8u) | (states[at + HALF_ROW_WORDS - 1u] >> 24u);
+    let east = (even >> 8u) | (states[at + 1u] << 24u);
+    return ThreeGroups(Group(west, even), Group(even, odd), Group(odd, east));
+}
+
+// A mask of the bytes whose positions are from `columns.x` up to `columns.y`.
+fn bytes_within(positions: vec4<u32>, columns: vec2<u32>) -> u32 {
+    return any_word(select(vec4(0u), vec4(0xffu) << BYTE_SHIFTS, positions - columns.x < vec4(columns.y - columns.x)));
+}
+
+// Looks up one group. Only its cells in `columns` may change.
+fn change_of(root: u32, row: u32, column: u32, columns: vec2<u32>) -> Change {
+    let pitch = 2u * HALF_ROW_WORDS;
+    let at = row * pitch + column;
+    let middle = three_groups(at);
+    let ends = walk_tree(Nodes(vec4(root), vec4(root)), three_groups(at - pitch), middle, three_groups(at + pitch));
+    let next = Group(any_word(ends.even << BYTE_SHIFTS), any_word(ends.odd << BYTE_SHIFTS));
+    let wanted = Group(bytes_within(8u * column + EVEN_WORDS, columns), bytes_within(8u * column + ODD_WORDS, columns));
+    let differing = (next ^ middle[1]) & wanted;
+    return Change((differing.x | differing.y) != 0u, row, column, middle[1] ^ differing);
+}
+
+fn apply(change: Change) {
+    if change.is_needed {
+        let at = change.row * 2u * HALF_ROW_WORDS + change.column;
+        states[at] = change.group.x;
+        states[at + HALF_ROW_WORDS] = change.group.y;
+        atomicOr(&changed[change.row], 1u << change.column);
     }
 }
 
-fn word_of(plane: u32, states: ptr<function, Nodes>) -> u32 {
-    var bits = vec4(0u);
-    for (var byte = 0u; byte < 4u; byte++) {
-        bits |= bits_in(plane, (*states).low[byte]) << (8u * byte + LOW_BITS);
-        bits |= bits_in(plane, (*states).high[byte]) << (8u * byte + HIGH_BITS);
+// Fills `due` with the groups in `rows` and `columns` that are beside a change, clears `changed`, and
+// returns how many groups are due.
+fn find_due_groups(lane: u32, rows: vec2<u32>, columns: vec2<u32>) -> u32 {
+    if lane >= rows.x && lane < rows.y {
+        let near = atomicLoad(&changed[lane - 1u]) | atomicLoad(&changed[lane]) | atomicLoad(&changed[lane + 1u]);
+        let groups = ((near << 1u) | near | (near >> 1u)) & ((2u << ((columns.y - 1u) / 8u)) - 1u);
+        due[lane] = groups;
+        atomicAdd(&due_so_far, countOneBits(groups));
     }
-    return any_word(bits);
+    workgroupBarrier();
+    if lane < WINDOW_ROWS {
+        atomicStore(&changed[lane], 0u);
+    }
+    if lane == 0u {
+        due_count = atomicExchange(&due_so_far, 0u);
+    }
+    return workgroupUniformLoad(&due_count);
 }
 
-@compute @workgroup_size(TILE)
+// The position of the set bit that has `rank` set bits below it.
+fn nth_set_bit(bits: u32, rank: u32) -> u32 {
+    var position = 0u;
+    for (var width = 16u; width > 0u; width /= 2u) {
+        let below = countOneBits(bits & ((1u << (position + width)) - 1u));
+        position += select(0u, width, below <= rank);
+    }
+    return position;
+}
+
+// Steps the `count` due groups in place, in rounds of one group for each lane. A round's changes are
+// applied after the next round has read its cells. A round is longer than a row, so the rounds after
+// that never read those cells.
+fn step_due_groups(root: u32, lane: u32, count: u32, first_row: u32, columns: vec2<u32>) {
+    var row = first_row;
+    var groups = due[row];
+    // How many due groups come before the lane's next, from the start of `row`.
+    var rank = lane;
+    var waiting: Change;
+    for (var first = 0u; first < count; first += LANES) {
+        var change: Change;
+        if first + lane < count {
+            while rank >= countOneBits(groups) {
+                rank -= countOneBits(groups);
+                row++;
+                groups = due[row];
+            }
+            change = change_of(root, row, nth_set_bit(groups, rank), columns);
+            rank += LANES;
+        }
+        workgroupBarrier();
+        apply(waiting);
+        waiting = change;
+    }
+    apply(waiting);
+    workgroupBarrier();
+}
+
+fn step_window(job: Job, top: u32, lane: u32) {
+    if lane < WINDOW_ROWS {
+        atomicStore(&changed[lane], 0u);
+        atomicStore(&due_so_far, 0u);
+    }
+    workgroupBarrier();
+    // Empty space stays empty, and every other group counts as changed at first.
+    let first_needed = HALO_ROWS - this_pass.generations;
+    if lane / 2u >= first_needed && lane / 2u < WINDOW_ROWS - first_needed {
+        atomicOr(&changed[lane / 2u], load_half_row(job, top, lane));
+    }
+    workgroupBarrier();
+
+    let root = tree.root;
+    let bottom = min(top + OWN_ROWS, job.height);
+    let is_wall = (vec4(job.walls) & vec4(WEST_WALL, EAST_WALL, NORTH_WALL, SOUTH_WALL)) != vec4(0u);
+    // How far the board goes on to the west, east, north and south. Cells beyond a wall stay empty.
+    let room = select(vec4(HALO), vec4(0u, 0u, top, job.height - bottom), is_wall);
+    var count = 1u;
+    for (var left = this_pass.generations; left > 0u && count > 0u; left--) {
+        // Cells further out cannot affect the window's own cells in time.
+        let margin = min(room, vec4(left - 1u));
+        let columns = vec2(HALO - margin.x, HALO + job.width + margin.y);
+        let rows = vec2(HALO_ROWS - margin.z, HALO_ROWS + bottom - top + margin.w);
+        count = find_due_groups(lane, rows, columns);
+        step_due_groups(root, lane, count, rows.x, columns);
+    }
+    store_half_row(job, top, lane);
+}
+
+@compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let item = this_pass.first_window + group.x;
-    let window = Window(jobs[item / 8u], -i32(HALO), -i32(HALO));
-    let word = item % 8u;
-    // Neighbouring lanes take rows that are neighbours in memory.
-    let y = lane % BANDS * 8u + lane / BANDS;
-    if y >= window.job.height {
-        return;
-    }
-
-    var occupied = 0u;
-    for (var input = 0u; input < tree.input_count; input++) {
-        occupied |= neighbours(window, y, word, tree.inputs[input]);
-    }
-    // Empty space stays empty, and needs no lookups.
-    let lookups = select(tree.input_count, 0u, occupied == 0u);
-    let start = vec4(select(tree.root, 0u, occupied == 0u));
-    var nodes = Nodes(array(start, start, start, start), array(start, start, start, start));
-    for (var input = 0u; input < lookups; input++) {
-        follow(window, y, word, tree.inputs[input], &nodes);
-    }
-
-    for (var plane = 0u; plane < tree.planes; plane++) {
-        store_word(window.job, plane, y, word, word_of(plane, &nodes));
+    let job = jobs[item / WINDOWS_PER_TILE];
+    let top = item % WINDOWS_PER_TILE * OWN_ROWS;
+    if top < job.height {
+        step_window(job, top, lane);
     }
 }

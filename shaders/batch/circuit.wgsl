@@ -4,10 +4,12 @@
 // all ones to invert that again. For any other rule this word is 0.
 @group(0) @binding(1) var<storage> inversion: u32;
 
-fn rule_of(group: u32) -> u32 {
+alias Rule = u32;
+
+fn rule_of(group: u32) -> Rule {
     return inversion;
 }
 
-fn next_cells(rule: u32, above: Trio, middle: Trio, below: Trio) -> u32 {
+fn next_cells(rule: Rule, above: Trio, middle: Trio, below: Trio) -> u32 {
     return circuit(above, middle, below) ^ rule;
 }

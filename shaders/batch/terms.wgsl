@@ -23,7 +23,10 @@ fn next_cells(rule: Rule, above: Trio, middle: Trio, below: Trio) -> u32 {
     let eights = two_twos & carry & odd_twos;
 
     let cell = middle.centre;
-    let under_4 = four_terms(rule[0], cell, ones) ^ (four_terms(rule[1], cell, ones) & twos);
+    // Two of the terms are always 0: `rule[0].y` and `rule[4].z`.
+    let from_0 = rule[0].x ^ ((rule[0].z ^ (rule[0].w & cell)) & ones);
+    let from_8 = rule[4].x ^ ((rule[4].y ^ (rule[4].w & ones)) & cell);
+    let under_4 = from_0 ^ (four_terms(rule[1], cell, ones) & twos);
     let from_4 = four_terms(rule[2], cell, ones) ^ (four_terms(rule[3], cell, ones) & twos);
-    return under_4 ^ (from_4 & fours) ^ (four_terms(rule[4], cell, ones) & eights);
+    return under_4 ^ (from_4 & fours) ^ (from_8 & eights);
 }

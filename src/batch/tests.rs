@@ -78,6 +78,37 @@ fn every_rule_size_and_edge_gives_the_true_cells_on_the_gpu() {
 }
 
 #[test]
+fn long_steps_in_a_gpus_registers_give_the_cpus_cells() {
+    let each = |count: u32| {
+        BatchRules::Each((0..count).map(|it| it * 6151 % Rule::BS_RULE_COUNT).collect())
+    };
+    let all = |name| BatchRules::All(rule(name));
+    // The sizes call for blocks of every size, with and without short ones, and then for none.
+    for (width, height, edge, count, rules) in [
+        (1, 1, Edge::Torus, 70, each(70)),
+        (5, 9, Edge::Dead, 400, each(400)),
+        (13, 2, Edge::Torus, 33, all("B02a8/S012ae4")),
+        (64, 64, Edge::Torus, 40, each(40)),
+        (62, 101, Edge::Dead, 40, all("Life")),
+        (128, 121, Edge::Torus, 3, all("Life")),
+        (29, 32, Edge::Torus, 4600, all("Life")),
+        (300, 290, Edge::Dead, 2, each(2)),
+    ] {
+        let [on_cpu, on_gpu] = both_engines().map(|engine| {
+            let mut batch =
+                Batch::soups(&engine, count, size(width, height), edge, &rules, 0.4, 1).unwrap();
+            // A round of more generations than one dispatch runs must leave the cells in the right buffer.
+            for generations in [2, 67, 131] {
+                batch.next_round_length = 200;
+                batch.step(generations, Updating::default(), &NEVER_STOP).unwrap();
+            }
+            batch.cells(Packing::Bits).unwrap()
+        });
+        assert!(on_cpu == on_gpu, "{width}x{height}");
+    }
+}
+
+#[test]
 fn a_soup_and_its_bits_are_those_of_a_board() {
     let size = size(21, 10);
     let mut batch = Batch::soups(

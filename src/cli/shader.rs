@@ -5,13 +5,14 @@ use anyhow::{Context, Result, ensure};
 
 use super::console;
 use crate::backend::gpu::KernelShape;
-use crate::backend::gpu::shader::{BatchVariant, Shader, StepVariant};
+use crate::backend::gpu::batch_blocks::BlockLayout;
+use crate::backend::gpu::shader::{BatchMethod, BatchVariant, Shader, StepVariant};
 use crate::backend::gpu::soups::{Arena, SoupVariant};
 use crate::backend::gpu::sums::counting::CountVariant;
 use crate::rule::circuit::Instructions;
 use crate::rule::states::{StateCircuit, TwoStateRule};
 use crate::rule::tree::Lookup;
-use crate::{Edge, Rule};
+use crate::{Edge, Rule, Size};
 
 #[derive(clap::Args)]
 pub struct ShaderOptions {
@@ -43,6 +44,9 @@ pub struct ShaderOptions {
     /// A kernel for batches instead
     #[arg(long, value_parser = ["each", "all", "random", "counts"])]
     batch: Option<String>,
+    /// With --batch each or all, the kernel that holds boards of this size in registers
+    #[arg(long, requires = "batch")]
+    size: Option<Size>,
 }
 
 pub fn run(
@@ -57,6 +61,7 @@ pub fn run(
         quarters,
         arena,
         ref batch,
+        size,
     }: &ShaderOptions,
 ) -> Result<()> {
     let instructions = match (gate_inputs, rows, shuffles) {
@@ -65,8 +70,17 @@ pub fn run(
     };
     if let Some(kind) = batch {
         let table = rule.two_state_tables().filter(|_| kind == "all").map(|[table, _]| table);
-        let stepping =
-            Shader::Batch(BatchVariant { table, instructions, is_random: kind == "random" });
+        let method = match size {
+            Some(size) => {
+                let layout =
+                    BlockLayout::all(size, edge == Edge::Torus, rows.saturating_mul(8)).next();
+                BatchMethod::Blocks(
+                    layout.context("a workgroup cannot hold a board of this --size")?,
+                )
+            }
+            None => BatchMethod::Strips { is_random: kind == "random" },
+        };
+        let stepping = Shader::Batch(BatchVariant { table, instructions, method });
         return console::print(
             if kind == "counts" { Shader::BatchCounts } else { stepping }.source(),
         );
@@ -92,8 +106,8 @@ pub fn run(
     };
     let shader = match StateCircuit::of(rule).map(|circuit| circuit.two_state) {
         Some(TwoStateRule::RunningSums(wide)) => Shader::CountWide(CountVariant::of(wide)),
-        None if let Some(Lookup::Lines(_)) = rule.lookup() => Shader::StepLines,
-        None if !rule.is_life_like() => Shader::StepTree,
+        None if let Some(Lookup::Lines(_)) = rule.lookup() => Shader::StepLines(rule),
+        None if !rule.is_life_like() => Shader::StepTree(rule),
         None if quarters => Shader::Step(StepVariant { shape: shape.by_quarters(), ..by_tiles }),
         _ => Shader::Step(by_tiles),
     };

@@ -14,7 +14,7 @@ use std::fmt;
 pub(crate) type Point = (i64, i64);
 
 /// A board's width and height in cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
     pub(crate) width: u32,
     pub(crate) height: u32,

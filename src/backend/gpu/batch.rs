@@ -9,7 +9,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::Level;
 
-use super::shader::{BATCH_LANES, BatchVariant, COUNTED_WORDS, STRIP_ROWS, Shader};
+use super::batch_blocks::BlockLayout;
+use super::shader::{BATCH_LANES, BatchMethod, BatchVariant, COUNTED_WORDS, STRIP_ROWS, Shader};
 use super::stream::{STORAGE, Stream};
 use super::{GpuSetup, trial};
 use crate::backend::batch::{BatchShape, BatchStep, GroupCounts, GroupRules, RandomUpdateChances};
@@ -20,10 +21,14 @@ use crate::{Error, Result, Rule, Size, invalid};
 
 /// The limit on a part's size. A single group that is larger still makes one part.
 const MAX_PART_BYTES: u64 = 64 << 20;
+/// Stepping this many words by one generation is one unit of work for `Pace`.
+const WORDS_PER_WORK: u32 = BATCH_LANES * STRIP_ROWS;
 /// Uploads go in pieces of this many words.
 const WORDS_AT_ONCE: usize = 1 << 20;
+/// The most generations in one dispatch of `blocks.wgsl`. Loading and storing then take little of its time.
+const MAX_PASS_LENGTH: usize = 128;
 
-/// `Stepping` in `batch/step.wgsl`.
+/// `Stepping` in `batch/stepping.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Stepping {
@@ -37,6 +42,8 @@ pub(super) struct Stepping {
     pub beyond_edges: u32,
     pub keeps: u32,
     pub flips: u32,
+    pub generations: u32,
+    pub padding: u32,
 }
 
 /// `Counting` in `batch/counts.wgsl`.
@@ -54,6 +61,8 @@ pub struct GpuBatch {
     setup: GpuSetup,
     stream: Stream,
     shape: BatchShape,
+    /// How a workgroup holds the boards in its registers, if they are small enough.
+    blocks: Option<BlockLayout>,
     parts: Vec<Part>,
     spare: wgpu::Buffer,
     /// The buffer into which a part that lives on the host is uploaded for a step. A batch of one
@@ -108,6 +117,7 @@ impl GpuBatch {
         let mut batch = Self {
             setup: setup.clone(),
             stream,
+            blocks: BlockLayout::choose(setup, &shape, groups),
             shape,
             parts: Vec::new(),
             spare,
@@ -135,9 +145,11 @@ impl GpuBatch {
         Ok(batch)
     }
 
-    /// Compiles and tries the kernels for plain and for random steps, before the cells depend on them.
+    /// Compiles and tries every kernel that a step may need, before the cells depend on them.
     pub fn compile_kernels(&self) -> Result<()> {
-        [false, true].into_iter().try_for_each(|is_random| self.try_first(is_random))
+        let strips = [false, true].map(|is_random| BatchMethod::Strips { is_random });
+        let mut methods = strips.into_iter().chain(self.blocks.map(BatchMethod::Blocks));
+        methods.try_for_each(|method| self.try_first(method))
     }
 
     /// The memory that the batch's cells take on the device.
@@ -164,7 +176,7 @@ impl GpuBatch {
     /// Does on the GPU what [`BatchKernel::step`] does on the CPU. After an error, the cells are
     /// lost.
     pub fn step(&mut self, step: &BatchStep, is_counted: bool) -> Result<Vec<GroupCounts>> {
-        self.try_first(step.chances.is_random())?;
+        self.try_first(self.method(step, is_counted))?;
         let (mut parts, mut counts) = (std::mem::take(&mut self.parts), Vec::new());
         for Part { groups, rules, cells } in &mut parts {
             match cells {
@@ -205,14 +217,25 @@ impl GpuBatch {
             .then(|| self.setup.gpu.buffer("counts", count_bytes, STORAGE))
             .transpose()?;
 
-        let shader = self.shader(step.chances.is_random());
+        let method = self.method(step, is_counted);
+        let shader = self.shader(method);
         let directions = [(&*cells, &self.spare), (&self.spare, &*cells)];
         let stepping = directions.map(|(from, to)| self.stream.bind(shader, &[rules, from, to]));
         let counting = directions.map(|(from, to)| {
             Some(self.stream.bind(Shader::BatchCounts, &[from, to, counts.as_ref()?]))
         });
         let workgroups = |lanes_per_group: u32| 0..(count * lanes_per_group).div_ceil(BATCH_LANES);
-        for (place, generation) in (0..).zip(step.generations.clone()) {
+        let (items, words_per_item, max_length) = match method {
+            BatchMethod::Strips { .. } => {
+                (workgroups(width * height.div_ceil(STRIP_ROWS)), WORDS_PER_WORK, 1)
+            }
+            BatchMethod::Blocks(layout) => {
+                let together = layout.groups_per_workgroup();
+                (0..count.div_ceil(together), together * words, MAX_PASS_LENGTH)
+            }
+        };
+        for (place, generation) in (0..).zip(step.generations.clone().step_by(max_length)) {
+            let length = (step.generations.end - generation).min(max_length as u64) as u32;
             let uniform = |first_workgroup| Stepping {
                 seed,
                 generation: [generation as u32, (generation >> 32) as u32],
@@ -224,9 +247,11 @@ impl GpuBatch {
                 beyond_edges: u32::from(self.shape.is_torus).wrapping_neg(),
                 keeps: keep_state_threshold,
                 flips: flip_threshold,
+                generations: length,
+                padding: 0,
             };
-            let strips = workgroups(width * height.div_ceil(STRIP_ROWS));
-            self.stream.dispatch(&stepping[place as usize % 2], strips, 1, uniform)?;
+            let work = (length * words_per_item).div_ceil(WORDS_PER_WORK);
+            self.stream.dispatch(&stepping[place as usize % 2], items.clone(), work, uniform)?;
             if let Some(bound) = &counting[place as usize % 2] {
                 let uniform = |first_workgroup| Counting {
                     first_workgroup,
@@ -239,20 +264,25 @@ impl GpuBatch {
                 self.stream.dispatch(bound, pieces, COUNTED_WORDS / STRIP_ROWS, uniform)?;
             }
         }
-        if generations % 2 == 1 {
+        if generations.div_ceil(max_length as u32) % 2 == 1 {
             std::mem::swap(cells, &mut self.spare);
         }
         counts.map_or(Ok(Vec::new()), |counts| self.stream.read(&[(&counts, 0..count_bytes)]))
     }
 
-    fn shader(&self, is_random: bool) -> Shader {
+    /// Counts are taken from memory after each generation, and the time of a random step goes to its
+    /// random numbers. So only plain steps gain from keeping their cells in registers.
+    fn method(&self, step: &BatchStep, is_counted: bool) -> BatchMethod {
+        let is_random = step.chances.is_random();
+        let is_long = step.generations.end - step.generations.start > 1;
+        let blocks = self.blocks.filter(|_| is_long && !is_random && !is_counted);
+        blocks.map_or(BatchMethod::Strips { is_random }, BatchMethod::Blocks)
+    }
+
+    fn shader(&self, method: BatchMethod) -> Shader {
         let table =
             if let GroupRules::All { table, .. } = self.shape.rules { Some(table) } else { None };
-        Shader::Batch(BatchVariant {
-            table,
-            instructions: self.setup.shape.instructions,
-            is_random,
-        })
+        Shader::Batch(BatchVariant { table, instructions: self.setup.shape.instructions, method })
     }
 
     /// Uploads `words`. wgpu does a write before every dispatch of the same submission, so the
@@ -266,9 +296,9 @@ impl GpuBatch {
         Ok(())
     }
 
-    /// Returns an error unless the kernels for stepping and for counting agree with the CPU's on one
-    /// group of random cells.
-    fn try_first(&self, is_random: bool) -> Result<()> {
+    /// Returns an error unless the kernel for `method` agrees with the CPU's on one group of random cells.
+    /// The kernel for counting is tried along with those for strips.
+    fn try_first(&self, method: BatchMethod) -> Result<()> {
         if self.is_on_trial {
             return Ok(());
         }
@@ -278,11 +308,16 @@ impl GpuBatch {
                 (self.shape.rules.clone(), Rule(Family::LifeLike(table)))
             }
         };
-        trial::require(&self.setup, self.shader(is_random), rule, || {
-            let shape = BatchShape { size: Size::new(19, STRIP_ROWS + 3)?, is_torus: true, rules };
+        trial::require(&self.setup, self.shader(method), rule, || {
+            let (size, is_torus, is_counted) = match method {
+                BatchMethod::Strips { .. } => (Size::new(19, STRIP_ROWS + 3)?, true, true),
+                BatchMethod::Blocks(layout) => (layout.size, layout.is_torus, false),
+            };
+            let shape = BatchShape { size, is_torus, rules };
             let mut words = Vec::from_iter(
                 (0..shape.words_per_group() as i64).map(|at| Seed::new(0).key((at, 0)) as u32),
             );
+            let is_random = method == BatchMethod::Strips { is_random: true };
             let chance = if is_random { 0x1234_5678 } else { 0 };
             let step = BatchStep {
                 generations: 0..3,
@@ -294,10 +329,11 @@ impl GpuBatch {
             };
             let mut on_gpu = Self {
                 is_on_trial: true,
+                blocks: self.blocks,
                 ..Self::new(&self.setup, shape.clone(), 1, u64::MAX, |_| Ok(words.clone()))?
             };
-            let mut agrees = on_gpu.step(&step, true)?
-                == BatchKernel::new(Level::new(), shape, 1)?.step(&mut words, &step, true);
+            let mut agrees = on_gpu.step(&step, is_counted)?
+                == BatchKernel::new(Level::new(), shape, 1)?.step(&mut words, &step, is_counted);
             on_gpu.read(|_, found| agrees &= found == words)?;
             Ok(agrees)
         })

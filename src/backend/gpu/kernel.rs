@@ -41,7 +41,12 @@ impl Kernels {
             kernels.retain(|(shader, _), _| {
                 !matches!(
                     shader,
-                    Shader::Step(_) | Shader::StepWide(_) | Shader::Soups(_) | Shader::Batch(_)
+                    Shader::Step(_)
+                        | Shader::StepWide(_)
+                        | Shader::StepTree(_)
+                        | Shader::StepLines(_)
+                        | Shader::Soups(_)
+                        | Shader::Batch(_)
                 )
             });
         }

@@ -14,6 +14,7 @@ pub mod adapter;
 mod arena;
 mod banks;
 pub mod batch;
+pub mod batch_blocks;
 mod circuit_source;
 mod density;
 mod device;
@@ -208,7 +209,7 @@ impl GpuBackend {
         match &self.method {
             Method::Circuit(cost) => TILE_ACCESS * self.rule.planes() as u32 + cost * generations,
             Method::Sums(sums) => sums.work_per_tile(),
-            Method::Lookups(lookups) => lookups.work_per_window,
+            Method::Lookups(lookups) => lookups.work_per_window(generations),
         }
     }
 
@@ -218,7 +219,9 @@ impl GpuBackend {
             Method::Circuit(_) if self.variant(self.shape).shape.quarters => {
                 4 * (TILE_ACCESS / 8 + HALO)
             }
-            Method::Lookups(lookups) => lookups.windows_per_job * lookups.work_per_window,
+            Method::Lookups(lookups) => {
+                lookups.windows_per_job * lookups.work_per_window(lookups.max_pass_length)
+            }
             _ => self.work_per_window(self.max_pass_length()),
         }
     }
@@ -228,7 +231,10 @@ impl GpuBackend {
         let mut kernels_by_direction: [Option<PassKernels>; 2] = [None, None];
         let (windows_per_job, max_length) = match (shader, &self.method) {
             (Shader::Step(variant), _) if variant.shape.quarters => (4, self.jobs.max_halo),
-            (_, Method::Lookups(lookups)) => (lookups.windows_per_job, 1),
+            (_, Method::Lookups(lookups)) => {
+                lookups.clear_cache(&mut self.stream())?;
+                (lookups.windows_per_job, lookups.max_pass_length)
+            }
             _ => (1, HALO),
         };
         for (pass, range) in batch.generation_ranges(max_length).enumerate() {
@@ -259,8 +265,9 @@ impl GpuBackend {
         let bind_group = |UploadedGroup { bank, jobs, crossings, imports, .. }: &UploadedGroup| {
             let (from, to) = (&banks[*bank].current, &banks[*bank].other);
             let step = match &self.method {
-                Method::Lookups(Lookups { buffer, .. }) => {
-                    stream.bind(shader, &[jobs, &from.cells, &from.sides, buffer, &to.cells])
+                Method::Lookups(Lookups { buffer, cache, .. }) => {
+                    let buffers = [jobs, &from.cells, &from.sides, buffer, &to.cells];
+                    stream.bind(shader, &Vec::from_iter(buffers.into_iter().chain(cache)))
                 }
                 _ => bind(shader, jobs, from, to),
             };
@@ -328,7 +335,11 @@ impl Backend for GpuBackend {
     }
 
     fn max_pass_length(&self) -> u32 {
-        if matches!(self.method, Method::Circuit(_)) && self.rule.range() == 1 { HALO } else { 1 }
+        match &self.method {
+            Method::Circuit(_) if self.rule.range() == 1 => HALO,
+            Method::Lookups(lookups) => lookups.max_pass_length,
+            _ => 1,
+        }
     }
 
     fn set_regions(&mut self, regions: Vec<Region>) -> Result<()> {

@@ -2,9 +2,10 @@
 //! are generated, and marked loops are unrolled.
 
 use super::arena::{self, Outcome, SoupVariant};
+use super::batch_blocks::BlockLayout;
 use super::sums::counting::{self, CountMethod, CountVariant};
 use super::unroll::unrolled;
-use super::{KernelShape, circuit_source};
+use super::{KernelShape, circuit_source, lookups};
 use crate::backend::cpu::chunk;
 use crate::backend::{Job, circuits};
 use crate::geometry::key::HASH_SEED;
@@ -25,8 +26,8 @@ pub(crate) use wgsl;
 /// A workgroup of `sums/prefixes.wgsl` takes this many rows.
 pub const GROUP_ROWS: u32 = 64;
 
-/// `BATCH_LANES` is the size of a workgroup in both kernels of `shaders/batch/`. A lane of
-/// `step.wgsl` steps `STRIP_ROWS` cells of one column, and a lane of `counts.wgsl` counts
+/// `BATCH_LANES` is the size of a workgroup in `batch/strips.wgsl` and `batch/counts.wgsl`. A lane of
+/// `strips.wgsl` steps `STRIP_ROWS` cells of one column, and a lane of `counts.wgsl` counts
 /// `COUNTED_WORDS` words.
 pub const BATCH_LANES: u32 = 64;
 pub const STRIP_ROWS: u32 = 32;
@@ -48,8 +49,8 @@ pub enum Shader {
     Prefixes,
     CountWide(CountVariant),
     StepWide(Rule),
-    StepTree,
-    StepLines,
+    StepTree(Rule),
+    StepLines(Rule),
     Soups(SoupVariant),
     Batch(BatchVariant),
     BatchCounts,
@@ -85,7 +86,15 @@ pub struct BatchVariant {
     /// rule.
     pub table: Option<Table>,
     pub instructions: Instructions,
-    pub is_random: bool,
+    pub method: BatchMethod,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BatchMethod {
+    /// `batch/strips.wgsl`, which runs one generation a dispatch.
+    Strips { is_random: bool },
+    /// `batch/blocks.wgsl`, which runs many.
+    Blocks(BlockLayout),
 }
 
 impl Shader {
@@ -97,12 +106,8 @@ impl Shader {
             Self::Soups(variant) => return soups_source(variant),
             Self::Batch(variant) => return with_tile_layout(&variant.source()),
             Self::BatchCounts => wgsl!("batch/counts"),
-            Self::StepTree => {
-                wgsl!("common/job", "transfer/source", "transfer/word", "common/lookup", "tree")
-            }
-            Self::StepLines => {
-                wgsl!("common/job", "transfer/source", "transfer/word", "common/lookup", "lines")
-            }
+            Self::StepTree(rule) => &lookups_source(rule, wgsl!("tree")),
+            Self::StepLines(rule) => &lookups_source(rule, wgsl!("lines")),
             Self::DrawRegions => wgsl!("sums/region", "sums/interleave", "sums/draw"),
             Self::Prefixes => wgsl!("sums/region", "sums/prefixes"),
             Self::Ghosts => wgsl!("ghosts"),
@@ -120,7 +125,8 @@ impl Shader {
             Self::Step(_) | Self::Ghosts => (3, 2),
             Self::DrawRegions | Self::Tally | Self::Batch(_) | Self::BatchCounts => (2, 1),
             Self::Prefixes => (1, 2),
-            Self::CountWide(_) | Self::StepTree | Self::StepLines => (4, 1),
+            Self::CountWide(_) | Self::StepTree(_) => (4, 1),
+            Self::StepLines(_) => (4, 2),
             Self::Paint | Self::Soups(_) => (2, 2),
             Self::ActivityScan | Self::StepWide(_) => (3, 1),
             Self::Receipt => (0, 1),
@@ -151,7 +157,7 @@ pub fn with_tile_layout(source: &str) -> String {
     format!("{constants}const HASH_SEED = vec2({low}u, {high}u);\n{}{source}", wgsl!("common/tile"))
 }
 
-fn declared(constants: &[(&str, u32)]) -> String {
+pub(super) fn declared(constants: &[(&str, u32)]) -> String {
     constants.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
 }
 
@@ -179,6 +185,10 @@ fn wide_source(rule: Rule) -> String {
     let circuit = StateCircuit::of(rule).expect("every wide rule has one");
     circuit_source::states(&circuit, Instructions::TwoInput)
         + wgsl!("sums/region", "sums/interleave", "sums/finish")
+}
+
+fn lookups_source(rule: Rule, kernel: &str) -> String {
+    lookups::definitions(rule) + wgsl!("common/job", "transfer/source", "common/lookup") + kernel
 }
 
 fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> String {
@@ -225,10 +235,17 @@ impl BatchVariant {
                 wgsl!("batch/circuit")
             )
         });
+        let kernel = match self.method {
+            BatchMethod::Strips { is_random } => {
+                format!("const IS_RANDOM = {is_random};\n")
+                    + wgsl!("common/key", "batch/chance", "batch/strips")
+            }
+            BatchMethod::Blocks(layout) => layout.source(wgsl!("batch/blocks")),
+        };
         format!(
-            "const IS_RANDOM = {};\n{rule}{}",
-            self.is_random,
-            wgsl!("common/key", "common/trio", "batch/chance", "batch/step")
+            "const HAS_THREE_INPUT_GATES = {};\n{rule}{}{kernel}",
+            self.instructions == Instructions::ThreeInput,
+            wgsl!("common/trio", "batch/stepping")
         )
     }
 }

@@ -8,11 +8,12 @@ use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::batch::{Counting, Stepping};
+use super::batch_blocks::BlockLayout;
 use super::density::{self, Texels};
 use super::kernel_shape::MAX_QUICKLY_COMPILED_ROWS;
 use super::records::{PaintSettings, Pass, TallySettings, TileEdit, Totals};
 use super::seams::Crossing;
-use super::shader::{BatchVariant, Shader, StepVariant};
+use super::shader::{BatchMethod, BatchVariant, Shader, StepVariant};
 use super::soups::{Arena, Entry, SoupSettings, SoupVariant};
 use super::sums::counting::{CountMethod, CountSettings, CountVariant, Strips};
 use super::sums::{RegionTile, RowGroup, Summing};
@@ -22,6 +23,7 @@ use crate::board::tests::scenario::Scenario;
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::geometry::tile::{Extent, TILE, plane_mask_of_state};
 use crate::rule::circuit::Instructions;
+use crate::rule::tree::matcher::PAIRS;
 use crate::testing::{GLIDER, board, gpu, one_in, rule, size, soup};
 use crate::{Edge, Engine, Error};
 
@@ -159,7 +161,12 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
             validated(&Shader::Soups(variant).source(), Capabilities::empty());
         }
     }
-    for shader in [Shader::StepTree, Shader::StepLines, Shader::DrawRegions, Shader::Prefixes] {
+    for shader in [
+        Shader::StepTree(rule("JvN29")),
+        Shader::StepLines(rule(PAIRS)),
+        Shader::DrawRegions,
+        Shader::Prefixes,
+    ] {
         validated(&shader.source(), Capabilities::empty());
     }
     for wide in ["R20,C2,S9-90,B30", "R9,C256,S,B2,4-7"] {
@@ -173,9 +180,12 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     }
     validated(&Shader::BatchCounts.source(), Capabilities::empty());
     for table in [None, Some(rule("tlife").stored_tables()[0])] {
-        for (is_random, instructions) in [false, true].into_iter().zip(Instructions::ALL) {
+        let strips = [false, true].map(|is_random| BatchMethod::Strips { is_random });
+        let blocks = BlockLayout::all(size(61, 64), table.is_none(), 256).map(BatchMethod::Blocks);
+        let methods = strips.into_iter().chain(blocks);
+        for (method, instructions) in methods.zip(Instructions::ALL.into_iter().cycle()) {
             validated(
-                &Shader::Batch(BatchVariant { table, instructions, is_random }).source(),
+                &Shader::Batch(BatchVariant { table, instructions, method }).source(),
                 Capabilities::empty(),
             );
         }
@@ -223,7 +233,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     let batch = Shader::Batch(BatchVariant {
         table: None,
         instructions: shape.instructions,
-        is_random: true,
+        method: BatchMethod::Strips { is_random: true },
     });
     assert_same_layout!(
         batch.source(),
@@ -237,7 +247,9 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
             height,
             beyond_edges,
             keeps,
-            flips
+            flips,
+            generations,
+            padding
         }
     );
     assert_same_layout!(

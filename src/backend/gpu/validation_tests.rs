@@ -72,6 +72,7 @@ fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_o
     let [on_gpu, on_cpu] = [Engine::on_gpu(setup.clone()), Engine::cpu()].map(|engine| {
         let mut batch =
             Batch::soups(&engine, 70, size(21, 37), Edge::Dead, &rules, 0.5, 0).unwrap();
+        batch.step(3, Updating::default(), &Default::default()).unwrap();
         batch.record_counts(3, Updating::default().with_noise(0.1), &Default::default()).unwrap()
     });
     assert_eq!(on_gpu, on_cpu);
@@ -85,13 +86,13 @@ fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_o
         Shader::DrawRegions => 4,
         Shader::Prefixes => 5,
         Shader::CountWide(_) | Shader::StepWide(_) => 6,
-        Shader::StepTree => 7,
+        Shader::StepTree(_) => 7,
         Shader::Ghosts => 8,
         Shader::Paint => 9,
         Shader::ActivityScan => 10,
         Shader::Tally => 11,
         Shader::Receipt => 12,
-        Shader::StepLines => 13,
+        Shader::StepLines(_) => 13,
         Shader::Batch(_) => 14,
         Shader::BatchCounts => 15,
         Shader::Soups(it) => 16 + Arena::ALL.iter().position(|&arena| arena == it.arena).unwrap(),
