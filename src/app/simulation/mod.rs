@@ -20,7 +20,7 @@ mod link_tests;
 mod long_work;
 mod messages;
 #[cfg(test)]
-mod model_test;
+mod model_tests;
 mod open_save;
 mod paste;
 mod populations;
