@@ -33,9 +33,10 @@ MACHINE_DETAILS = [
     r"(?<=^engine  ) +(cpu|gpu|hashlife)\b.*",
     r"(?<=^time    ).*",
     r"(?<=, in )[\d.]+ \w*B$",
-    r"(?<=^adapter  ).*|(?<=^kernel   ).*|(?<=^threads  ).*|(?<=^simd     ).*",
-    # This is a row of rates from `bench`.
-    r"(?<=\w)  +[\d.,]+ [kMGT] .*",
+    # These are from `bench`: the hardware, the table's spacing, and a row of rates.
+    r"^(processor|graphics|shader)  .*",
+    r"(?<=^engine) +generations a second.*",
+    r"(?<=\w)  +[\d.,]+ .*illion$",
 ]
 
 
