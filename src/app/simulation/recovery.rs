@@ -32,7 +32,8 @@ const LOCK_FILE: &str = "lock";
 /// after it had run, of the present board.
 const OLD_FILES: [&str; 2] = ["start.gpulife", "present.gpulife"];
 
-/// After a write, the next one waits for this many times as long as that write took.
+/// A new edit is written at once. Any other write first waits for this many times as long as the
+/// last write took.
 const WAIT_FACTOR: u32 = 3;
 /// While the board runs and is not edited, or after a write has failed, writes are this far apart.
 const SLOW_WRITE_INTERVAL: Duration = Duration::from_secs(2);
@@ -149,9 +150,11 @@ impl Recovery {
             saved: document.saved.clone(),
         };
         let written = self.written.as_ref().filter(|it| it.0 == version).map(|it| it.1);
-        let can_wait = self.has_failed || is_running && written.is_some();
-        let min_wait = if can_wait { SLOW_WRITE_INTERVAL } else { Duration::ZERO };
-        let due = self.last_write.map(|(end, took)| end + min_wait.max(took * WAIT_FACTOR));
+        let can_wait = self.has_failed || written.is_some();
+        let is_slow = self.has_failed || is_running;
+        let min_wait = if is_slow { SLOW_WRITE_INTERVAL } else { Duration::ZERO };
+        let last_write = self.last_write.filter(|_| can_wait);
+        let due = last_write.map(|(end, took)| end + min_wait.max(took * WAIT_FACTOR));
         self.due = None;
         if written != Some(place.generation) {
             self.due = due.filter(|&due| due > Instant::now());

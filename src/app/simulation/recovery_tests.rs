@@ -129,6 +129,19 @@ fn a_soup_is_stored_as_its_seed_and_a_snapshot_saves_the_replay_unless_it_is_dam
 }
 
 #[test]
+fn an_edit_is_written_at_once_even_just_after_another_write() {
+    let (parent, mut document) = (tempfile::tempdir().unwrap(), open("block"));
+    let mut recovery = recovery_in(parent.path());
+    for x in 9..19 {
+        draw(&mut document, &[(x, 9)]);
+        recovery.update(&document, false).unwrap();
+        assert!(recovery.due.is_none());
+    }
+    let folder = &recovery.folder.as_ref().unwrap().path;
+    assert_eq!(state(&recover(&Engine::cpu(), folder).unwrap()), state(&document));
+}
+
+#[test]
 fn a_write_that_fails_is_reported_and_tried_again() {
     let (folder, mut document) = (tempfile::tempdir().unwrap(), open("block"));
     let parent = folder.path().join("recovery");
