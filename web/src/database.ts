@@ -65,25 +65,3 @@ export function removeStored(path: string): void {
   otherTabs?.postMessage([path, false]);
   transact("readwrite", (store) => store.delete(path)).catch(console.warn);
 }
-
-/** The function that releases each lock that this tab holds. */
-const heldLocks = new Map<string, () => void>();
-
-/** Takes the lock called `name`, and resolves to false if another tab holds it. Plain http has no locks. */
-export async function lock(name: string): Promise<boolean> {
-  if (!("locks" in navigator)) return true;
-  return new Promise((resolve) => {
-    const hold = async (lock: Lock | null): Promise<void> => {
-      resolve(lock !== null);
-      if (lock) await new Promise<void>((release) => heldLocks.set(name, release));
-    };
-    navigator.locks.request(name, { ifAvailable: true }, hold).catch(() => {
-      resolve(true);
-    });
-  });
-}
-
-export function unlock(name: string): void {
-  heldLocks.get(name)?.();
-  heldLocks.delete(name);
-}

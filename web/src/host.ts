@@ -2,8 +2,8 @@
 
 import { viewers, type Output } from "./viewer.js";
 
-export { lock, unlock } from "./database.js";
 export { allFiles, keepFiles, pickFiles, readFile, removeFile, writeFile } from "./files.js";
+export { lock, unlock } from "./locks.js";
 export { precompile } from "./precompile.js";
 export { sharedCanvas } from "./viewer.js";
 

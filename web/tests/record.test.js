@@ -98,23 +98,26 @@ describe("with WebGL", () => {
     await page.close();
   });
 
-  test("each copy is offered, the newest first, but not one that another tab is using", async () => {
-    const page = await site.open();
-    const drawings = [];
-    for (let count = 0; count < 3; count++) {
+  const removeWebLocks = (page) => page.context().addInitScript(() => delete Navigator.prototype.locks);
+  for (const [scheme, prepare] of [["https"], ["plain http", removeWebLocks]]) {
+    test(`on ${scheme}, each copy is offered, the newest first, but not one that another tab is using`, async () => {
+      const page = await site.open("", { prepare });
+      const drawings = [];
+      for (let count = 0; count < 3; count++) {
+        await reload(page);
+        drawings.push(await stroke(page, 280));
+      }
+      const opened = page.context().waitForEvent("page");
+      await page.evaluate(() => open(location.href, "_blank", "noopener"));
+      const other = await opened;
+      await waitForTitle(other, /A huge soup - generation 0/);
+      await recover(other, 0, drawings[1]);
+      await other.close();
       await reload(page);
-      drawings.push(await stroke(page, 280));
-    }
-    const opened = page.context().waitForEvent("page");
-    await page.evaluate(() => open(location.href, "_blank", "noopener"));
-    const other = await opened;
-    await waitForTitle(other, /A huge soup - generation 0/);
-    await recover(other, 0, drawings[1]);
-    await other.close();
-    await reload(page);
-    await recover(page, 2, drawings[0]);
-    await page.close();
-  });
+      await recover(page, 2, drawings[0]);
+      await page.close();
+    });
+  }
 
   test("full storage is reported, and the work is kept once there is room", async () => {
     let setQuota;
