@@ -1,6 +1,8 @@
 // Counts neighbours, and marks the cells that are born or survive. Each lane goes down a *strip* of
 // a region, one word wide, and keeps the counts of its 32 cells in registers. It adds up the whole
 // neighbourhood only in the strip's first row, and after that adds the change from the row above.
+// A strip is twice as long as the range, up to 480 rows, so that its first row is a small part of
+// the work. Two counts share a register if they fit 15 bits.
 //
 // Joined with `packed.wgsl`, and with `rows.wgsl` or `diagonals.wgsl` for `step_strips`.
 
