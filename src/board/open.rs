@@ -5,7 +5,6 @@ use std::io::Read;
 use super::chooser::AddedCells;
 use super::{Board, Engine};
 use crate::pattern::{Anchor, Content, Header, Quadtree, ReadOptions, Source};
-use crate::platform::notices;
 use crate::universe::tiles::TileUniverse;
 use crate::{Cells, Edge, Error, Notes, Pattern, Rect, Result, Rule, Size, invalid};
 
@@ -128,16 +127,9 @@ impl Board {
 
     /// Adds the source's cells to those that are here.
     pub(crate) fn add_cells_of(&mut self, source: Source) -> Result<()> {
-        for warning in &source.header.warnings {
-            notices::log_or_collect(warning);
-        }
         let file_rule = source.header.rule.filter(|rule| rule.has_marks()).or(self.rule_with_marks);
         let loses_marks = file_rule.is_some_and(|rule| rule.loses_marks_under(self.rule));
-        if loses_marks && source.header.has_boundary {
-            notices::log_or_collect(
-                "any state 6 cells, which kill their neighbours, are now plain dead cells",
-            );
-        }
+        source.header.log_warnings(file_rule, self.rule);
         let parts = match source.content {
             Content::Parts(parts) => parts,
             Content::Tree(tree) if loses_marks => return self.add_tree(tree.odd_states()),

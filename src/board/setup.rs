@@ -1,17 +1,15 @@
 //! What the user asks a new board to hold: a pattern from somewhere, a soup, or both.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::pattern::rule_line::{RuleLine, Surface};
-use crate::pattern::{ReadOptions, RuleFinder, Source, apgcode, listing, soup};
-use crate::platform::control::CancellableStream;
-use crate::platform::control::Control;
-use crate::platform::files::{self, File};
+use crate::pattern::{ReadOptions, RuleFinder, Source, named};
+use crate::platform::control::{Control, NEVER_STOP};
 use crate::platform::wording;
-use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, RuleError, Size};
+use crate::{Board, Engine, Error, Notes, Overrides, Pattern, Result, RuleError, Size, invalid};
 
 const DEFAULT_SOUP_SIDE: u32 = 4096;
 
@@ -40,7 +38,8 @@ impl Soup {
 /// ```
 #[derive(Clone, Default, PartialEq)]
 pub struct Setup {
-    /// A file, `-` for standard input, a built-in name, an apgcode or a search's soup.
+    /// A file, `-` for standard input, a built-in name, an apgcode, a search's soup, or the text of
+    /// a file.
     pub pattern: Option<PathBuf>,
     pub(crate) soup: Option<Soup>,
     /// Whether the soup gives the stored cells, and not the true ones. They differ only under B0.
@@ -91,16 +90,7 @@ impl Setup {
         engine: &Engine,
         control: Control,
     ) -> Result<(Board, Notes)> {
-        let options = ReadOptions {
-            rule: self.overrides.rule,
-            max_bytes: Some(engine.max_bytes_for_cell_lists()),
-            ..self.rule_finder.clone().into()
-        };
-        let mut source = match &self.pattern {
-            Some(name) => open_named_pattern(name, options, control)
-                .map_err(|error| self.name_pattern_in_error(error))?,
-            None => Pattern::new(Default::default(), Default::default()).into(),
-        };
+        let mut source = self.open_source(Some(engine.max_bytes_for_cell_lists()), control)?;
         source.header.needs_no_marks = self.needs_no_marks;
         let mut overrides = self.overrides;
         if self.soup.is_some() && overrides.size.or(source.header.size).is_none() {
@@ -121,9 +111,35 @@ impl Setup {
         Ok((board, notes))
     }
 
+    /// Reads the pattern without making a board, so any soup is left out. It fails if the pattern or
+    /// the overrides ask for a bounded board.
+    pub fn build_pattern(&self, stop: &AtomicBool) -> Result<Pattern> {
+        let source = self.open_source(None, stop.into())?;
+        // An array has a size of its own, but it does not ask for a board.
+        let own_size = source.header.size.filter(|_| !source.header.has_true_cells);
+        if let Some(size) = self.overrides.size.or(own_size).filter(|&size| size != Size::OPEN) {
+            let edge = self.overrides.edge.or(source.header.edge).unwrap_or_default();
+            return Err(self.name_pattern_in_error(invalid!(
+                "a pattern lies on the open board, and this is for a {size} board with {edge} edges; open it as a board"
+            )));
+        }
+        source.into_pattern_under(self.overrides.rule).map_err(|it| self.name_pattern_in_error(it))
+    }
+
+    fn open_source<'a>(&self, max_bytes: Option<u64>, control: Control<'a>) -> Result<Source<'a>> {
+        let Some(name) = &self.pattern else {
+            return Ok(Pattern::new(Default::default(), Default::default()).into());
+        };
+        let options =
+            ReadOptions { rule: self.overrides.rule, max_bytes, ..self.rule_finder.clone().into() };
+        named::open(name, options, control).map_err(|error| self.name_pattern_in_error(error))
+    }
+
     /// Puts the pattern's name in front of an error.
     fn name_pattern_in_error(&self, error: Error) -> Error {
-        let Some(path) = &self.pattern else { return error };
+        let Some(path) = self.pattern.as_ref().filter(|it| !named::is_text_of_file(it)) else {
+            return error;
+        };
         let name = if path == "-" { "standard input".into() } else { wording::file(path) };
         match error {
             Error::Gpu(_) | Error::OutOfMemory { .. } => error,
@@ -133,38 +149,19 @@ impl Setup {
     }
 }
 
-/// Opens the pattern that `name` stands for. A file wins over a built-in pattern of that name.
-fn open_named_pattern<'a>(
-    name: &Path,
-    options: ReadOptions,
-    control: Control<'a>,
-) -> Result<Source<'a>> {
-    let text = name.to_string_lossy();
-    if text == "-" {
-        Source::open(io::stdin(), options)
-    } else if let Some(pattern) = Pattern::builtin(&text).filter(|_| !files::is_file(name)) {
-        Ok(pattern.into())
-    } else if let Some(soup) =
-        text.strip_prefix(soup::SOUP_NAME_PREFIX).filter(|_| !files::is_file(name))
-    {
-        Ok(soup::from_name(soup)?.into())
-    } else if apgcode::is_apgcode(&text) && !files::is_file(name) && name.extension().is_none() {
-        Ok(text.parse::<Pattern>()?.into())
-    } else if listing::files_below(name).is_empty() {
-        Err(Error::Invalid("there are no pattern files in this folder".to_owned()))
-    } else {
-        // A path that leads through a file names a pattern in a zip archive.
-        let path = name.ancestors().find(|path| files::is_file(path)).unwrap_or(name);
-        let inside = name.strip_prefix(path).ok().filter(|_| path != name);
-        let zip_member = inside.map(|inside| inside.to_string_lossy().replace('\\', "/"));
-        let stream = File::open(path).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => io::Error::new(error.kind(), wording::NO_SUCH_PATTERN),
-            _ => error,
-        })?;
-        let finder = options.finder.with_folder_of(path);
-        Source::open(
-            CancellableStream { stream, control },
-            ReadOptions { finder, zip_member, ..options },
-        )
+impl Pattern {
+    /// The pattern that a user means by `name`: a file, a [built-in name](Self::builtin), an apgcode,
+    /// a search's soup, or the text of a file. It fails if that is for a bounded board.
+    /// [`Setup::build_pattern`] does the same under another rule.
+    ///
+    /// ```
+    /// use gpulife::Pattern;
+    ///
+    /// assert_eq!(Pattern::open("long boat")?, Pattern::open("xs7_25ac")?);
+    /// assert_eq!(Pattern::open("blinker")?, Pattern::open("3o!")?);
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn open(name: impl Into<PathBuf>) -> Result<Self> {
+        Setup { pattern: Some(name.into()), ..Setup::default() }.build_pattern(&NEVER_STOP)
     }
 }

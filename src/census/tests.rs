@@ -202,6 +202,23 @@ fn every_named_object_is_whole_and_has_its_canonical_code() {
 }
 
 #[test]
+fn every_name_that_a_census_prints_opens_as_that_object() {
+    for &(code, name) in names::NAMES_BY_APGCODE {
+        let pattern = crate::Pattern::open(name.to_uppercase()).expect(name);
+        let board = Board::with_pattern(&Engine::cpu(), pattern.clone(), Default::default());
+        if code.starts_with('x') {
+            let identity = board.unwrap().identify(100, &NEVER_STOP).unwrap();
+            assert_eq!(identity.name, Some(name));
+        } else {
+            let mut search =
+                crate::Search::new("", Default::default(), Rule::default(), 0).unwrap();
+            search.run_own(&Engine::cpu(), [Ok(pattern.cells)], &NEVER_STOP).unwrap();
+            assert!(serde_json::json!(search.results()).to_string().contains(code), "{name}");
+        }
+    }
+}
+
+#[test]
 fn a_boundary_cell_is_not_forgotten() {
     let history =
         |runs| board(&Engine::cpu(), &format!("x = 0, y = 0, rule = LifeHistory\n{runs}"));

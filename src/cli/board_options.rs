@@ -15,7 +15,7 @@ use crate::{Board, Edge, Engine, Notes, Overrides, Size};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board options")]
 pub struct BoardOptions {
-    /// A file, - for standard input, a built-in name, an apgcode, or a search's soup:SEED
+    /// A file, - for standard input, a name, an apgcode, RLE, or a search's soup:SEED
     #[arg(help_heading = None, value_hint = clap::ValueHint::FilePath)]
     pub pattern: Option<PathBuf>,
 

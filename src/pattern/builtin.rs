@@ -86,8 +86,15 @@ pub static ALL: [Builtin; 48] = [
 
 /// Finds a pattern by name, ignoring case and punctuation.
 pub fn find(name: &str) -> Option<&'static Builtin> {
-    let simplified = |name: &str| name.to_lowercase().replace(['-', '_', ' ', '\''], "");
-    ALL.iter().find(|builtin| simplified(builtin.name) == simplified(name))
+    ALL.iter().find(|builtin| is_same_name(builtin.name, name))
+}
+
+/// Whether two names differ only in case and punctuation.
+pub(super) fn is_same_name(one: &str, other: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|it| !b"-_ '".contains(it)).map(|it| it.to_ascii_lowercase())
+    }
+    letters(one).eq(letters(other))
 }
 
 impl Builtin {
@@ -103,8 +110,8 @@ impl Builtin {
 }
 
 /// Parses a built-in pattern, and marks it to be placed in the middle of a bounded board.
-fn parse_centred(text: &str) -> Pattern {
-    let mut pattern: Pattern = text.parse().expect("built-in patterns parse");
+pub(super) fn parse_centred(text: &str) -> Pattern {
+    let mut pattern = Pattern::read(text.as_bytes()).expect("built-in patterns parse");
     let bounds = pattern.cells.bounds().unwrap_or_default();
     pattern.header.anchor =
         Anchor::Boxed { width: bounds.width.into(), height: bounds.height.into() };

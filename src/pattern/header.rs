@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rule_line::{self, RuleLine, Surface};
 use super::{RuleFinder, rule_finder};
+use crate::platform::notices;
 use crate::rule::marks::BOUNDARY_STATE;
 use crate::rule::names;
 use crate::rule::tree::file;
@@ -173,6 +174,16 @@ impl Header {
             self.rule.unwrap_or_default().check_state(state)?;
         }
         state.try_into().map_err(|_| format!("a cell has state {state}, and the highest is 255"))
+    }
+
+    /// Logs the warnings, for cells that were made for `own_rule` and will run under `rule`.
+    pub fn log_warnings(&self, own_rule: Option<Rule>, rule: Rule) {
+        self.warnings.iter().for_each(notices::log_or_collect);
+        if self.has_boundary && own_rule.is_some_and(|own| own.loses_marks_under(rule)) {
+            notices::log_or_collect(
+                "any state 6 cells, which kill their neighbours, are now plain dead cells",
+            );
+        }
     }
 
     /// Adds a warning for the user, unless it has been added already.

@@ -23,7 +23,9 @@ mod lines;
 pub(crate) mod listing;
 mod macrocell;
 mod mcell;
+pub(crate) mod named;
 mod npy;
+pub(crate) mod object_names;
 mod open;
 mod plaintext;
 mod preamble;
@@ -110,9 +112,10 @@ impl Pattern {
         Source::open(input, ReadOptions::default())?.into_pattern()
     }
 
-    /// The built-in pattern called `name`, if there is one. `gpulife patterns` lists the names.
+    /// The built-in pattern called `name`, if there is one. It may have a name that
+    /// `gpulife patterns` lists, or one that a census prints. Case and punctuation are ignored.
     pub fn builtin(name: &str) -> Option<Self> {
-        builtin::find(name).map(builtin::Builtin::pattern)
+        builtin::find(name).map(builtin::Builtin::pattern).or_else(|| object_names::find(name))
     }
 
     /// The live cells, at the positions that the file gives them on the open board. They are the
@@ -212,11 +215,11 @@ impl Hash for Pattern {
     }
 }
 
-/// Reads the text of a file, or an apgcode.
+/// Reads a [built-in name](Pattern::builtin), an apgcode, or the text of a file. It opens no pattern file.
 impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::read(text.as_bytes())
+        Self::builtin(text).map_or_else(|| Self::read(text.as_bytes()), Ok)
     }
 }

@@ -1,7 +1,7 @@
 //! A pattern file that has been opened, as a format's reader returns it.
 
 use super::{Cells, Header, Pattern, Quadtree};
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
 
 /// A pattern whose header has been read, but whose cells may not have been yet.
 pub struct Source<'a> {
@@ -28,14 +28,35 @@ impl Source<'_> {
 
     /// Reads all the cells into memory. Fails if a cell has a state that the rule lacks.
     pub fn into_pattern(self) -> Result<Pattern> {
-        let cells = match self.content {
-            Content::Parts(parts) => Cells::union(parts)?,
-            Content::Tree(tree) => tree.cells()?,
-        };
+        let cells = self.content.into_cells()?;
         let rule = self.header.rule.unwrap_or_default();
         rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
         let live_cells = rule.has_marks().then(|| cells.odd_states()).transpose()?;
         Ok(Pattern { header: self.header, cells, live_cells })
+    }
+
+    /// The pattern that an open board would hold after opening this file, under `rule` if that is
+    /// given. It keeps the notes, and logs the warnings.
+    pub fn into_pattern_under(self, rule: Option<Rule>) -> Result<Pattern> {
+        let Self { header, content } = self;
+        let rule = rule.or(header.rule).unwrap_or_default();
+        header.log_warnings(header.rule, rule);
+        let (cells, loses_marks) =
+            (content.into_cells()?, header.rule.is_some_and(|own| own.loses_marks_under(rule)));
+        let mut pattern =
+            Pattern::from_cells(if loses_marks { cells.odd_states()? } else { cells }, rule)?;
+        pattern.header.generation = rule.phase_at(header.generation);
+        pattern.header.notes = header.notes;
+        Ok(pattern)
+    }
+}
+
+impl Content<'_> {
+    fn into_cells(self) -> Result<Cells> {
+        match self {
+            Self::Parts(parts) => Cells::union(parts),
+            Self::Tree(tree) => tree.cells(),
+        }
     }
 }
 

@@ -237,3 +237,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn text_is_told_from_a_mistyped_path() {
+    let glider = crate::Pattern::open("glider").unwrap();
+    for text in
+        ["bo$2bo$3o!", "bo$2bo$3o", "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!", ".O\n..O\nOOO"]
+    {
+        assert_eq!(crate::Pattern::open(text).unwrap(), glider, "{text}");
+    }
+    for path in ["$HOME/glider", "bo$2bo.rle", "no such thing"] {
+        let error = crate::Pattern::open(path).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("{path}: no such file")), "{error}");
+    }
+    assert!(crate::Pattern::open("classic").unwrap_err().to_string().contains("80x60"));
+}
