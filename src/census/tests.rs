@@ -210,10 +210,14 @@ fn every_name_that_a_census_prints_opens_as_that_object() {
             let identity = board.unwrap().identify(100, &NEVER_STOP).unwrap();
             assert_eq!(identity.name, Some(name));
         } else {
-            let mut search =
-                crate::Search::new("", Default::default(), Rule::default(), 0).unwrap();
-            search.run_own(&Engine::cpu(), [Ok(pattern.cells)], &NEVER_STOP).unwrap();
-            assert!(serde_json::json!(search.results()).to_string().contains(code), "{name}");
+            // Catagolue's code gives the period of the population, and its growth in that time.
+            let fields = Vec::from_iter(code[2..].split('_').map_while(|it| it.parse().ok()));
+            let (period, growth): (u64, u64) = (fields[0], fields[2]);
+            let mut board = board.unwrap();
+            board.step(1600).unwrap();
+            let populations =
+                board.record_populations(2 * period, 2 * period, &NEVER_STOP).unwrap();
+            assert_eq!(populations[1] - populations[0], 2 * growth, "{name}");
         }
     }
 }
